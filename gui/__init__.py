@@ -1,0 +1,1 @@
+"""The window. Views read a scene and its solution; the mathematics is in `solver`."""

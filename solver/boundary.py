@@ -1,0 +1,47 @@
+"""The decision function f, in its two forms."""
+
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import numpy as np
+
+from .arrays import Floats
+from .kernels import LINEAR, Kernel
+
+_BLOCK = 200_000  # kernel values computed at once: small enough to stay in the cache
+
+
+@dataclass(frozen=True, eq=False)
+class Hyperplane:
+    """f(x) = w·Φ(x) + b, where Φ is explicit."""
+
+    weights: Floats
+    b: float
+    kernel: Kernel = LINEAR
+
+    def __call__(self, X: Floats) -> Floats:
+        with np.errstate(invalid="ignore", over="ignore"):  # a typed Φ may be undefined here
+            return self.kernel.family.features(X) @ self.weights + self.b
+
+
+@dataclass(frozen=True, eq=False)
+class Expansion:
+    """f(x) = Σ αₙyₙK(xₙ, x) + b, over the support vectors."""
+
+    vectors: Floats
+    coefficients: Floats
+    b: float
+    kernel: Kernel
+    diameter: float
+    weights = None
+
+    def __call__(self, X: Floats) -> Floats:
+        f = np.empty(len(X))
+        step = max(1, _BLOCK // max(1, len(self.vectors)))
+        for start in range(0, len(X), step):
+            K = self.kernel.family.shifted_gram(self.vectors, X[start : start + step], self.diameter)
+            f[start : start + step] = self.coefficients @ K
+        return f + self.b
+
+
+Boundary: TypeAlias = Hyperplane | Expansion

@@ -1,0 +1,1 @@
+"""The steps of a solve; `solver.pipeline` puts them in order."""

@@ -1,0 +1,1 @@
+"""Reading and writing scenes, data sets and handouts."""

@@ -1,0 +1,1 @@
+"""The mathematics behind the overlays, the study tabs and the lessons."""

@@ -1,0 +1,87 @@
+"""Numbers as people type and read them."""
+
+import math
+from fractions import Fraction
+
+from .errors import InputError
+
+MAX_DENOMINATOR = 1000
+
+
+def parse_number(text: str) -> float:
+    """Read 2.5, 2,5, −1/3, 1e-3 or inf."""
+    top, slash, bottom = text.replace("−", "-").replace(",", ".").replace("∞", "inf").partition("/")
+    try:
+        value = float(top) / float(bottom) if slash else float(top)
+    except ZeroDivisionError:
+        raise InputError(f"“{text}” divides by zero.") from None
+    except ValueError:
+        value = math.nan
+    if math.isnan(value):
+        raise InputError(f"“{text}” is not a number. Type one like 2.5, 2,5 or 1/3.")
+    return value
+
+
+def as_fraction(value: float) -> Fraction | None:
+    """The small fraction that `value` is, up to rounding; None for a near miss.
+
+    The distance allowed shrinks for large values, so that fewer than one arbitrary number
+    in a million is that close to a fraction by chance.
+    """
+    if not math.isfinite(value):
+        return None
+    fraction = Fraction(value).limit_denominator(MAX_DENOMINATOR)
+    return fraction if abs(value - fraction) <= min(1e-13 * abs(value), 1e-12) else None
+
+
+def show(value: float, fractions: bool = False, digits: int = 4) -> str:
+    """A short form for prose and formulas: 0.2778, 5/18, −1, 1.5e−07."""
+    if fractions and (fraction := as_fraction(value)) is not None:
+        return _typeset(str(fraction))
+    whole = 10**digits <= abs(value) < 1e7
+    return _typeset(f"{value:.0f}" if whole else f"{value + 0.0:.{digits}g}")
+
+
+def show_fixed(value: float, fractions: bool = False) -> str:
+    """A form for columns, which keeps its width as it changes. Only a true zero reads as 0."""
+    if fractions and (fraction := as_fraction(value)) is not None:
+        return _typeset(str(fraction))
+    plain = value == 0 or 1e-3 <= abs(value) < 1e7
+    return _typeset(f"{value + 0.0:.4f}" if plain else f"{value:.3e}")
+
+
+def show_exact(value: float) -> str:
+    """The shortest text that `parse_number` reads back as this very value."""
+    decimal = repr(float(value)).removesuffix(".0")
+    fraction = as_fraction(value)
+    if fraction is not None and float(fraction) == value and len(decimal) > 12:
+        return str(fraction)
+    return decimal
+
+
+def show_sum(terms: list[tuple[float, str]], fractions: bool = False) -> str:
+    """“x₁ − 2x₂ + 1” from [(1, "x₁"), (-2, "x₂"), (1, "")]."""
+    text = ""
+    for coefficient, symbol in terms:
+        if coefficient == 0:
+            continue
+        size = show(abs(coefficient), fractions)
+        if symbol and ("/" in size or "e" in size):
+            size = f"({size})"
+        elif symbol and size == "1":
+            size = ""
+        signs = (" + ", " − ") if text else ("", "−")
+        text += signs[bool(coefficient < 0)] + size + symbol
+    return text or "0"
+
+
+def subscript(number: int) -> str:
+    return str(number).translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def _typeset(text: str) -> str:
+    return text.replace("-", "−").replace("inf", "∞")

@@ -1,0 +1,177 @@
+"""What a solve returns."""
+
+import math
+from dataclasses import dataclass, field
+from enum import IntEnum, StrEnum
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .arrays import EPS, Floats, Mask, Rows
+from .boundary import Boundary
+from .certificate import Certificate
+from .problem import Problem
+
+
+class Status(StrEnum):
+    OPTIMAL = "optimal"
+    NOT_SEPARABLE = "not_separable"
+    NOT_CERTIFIED = "not_certified"
+    NEEDS_BOTH_CLASSES = "needs_both_classes"
+
+
+class Role(IntEnum):
+    """Where a point stands, from the safest place to the worst."""
+
+    BEYOND = 0
+    CANDIDATE = 1
+    ON_MARGIN = 2
+    INSIDE = 3
+    ON_BOUNDARY = 4
+    MISCLASSIFIED = 5
+
+    @property
+    def text(self) -> str:
+        return (
+            "beyond the margin",
+            "on the margin, candidate only",
+            "on the margin",
+            "inside the margin",
+            "on the boundary",
+            "misclassified",
+        )[self]
+
+
+@dataclass(frozen=True, eq=False)
+class Optimum:
+    """A certified answer. Arrays have one entry for each point, in the problem's order."""
+
+    problem: Problem
+    boundary: Boundary
+    b_range: tuple[float, float]
+    alpha: Floats
+    alpha_unique: bool
+    margins: Floats
+    """mₙ = yₙf(xₙ); exactly 1 on the margin."""
+    xi: Floats
+    on_margin: Mask
+    norm: float
+    """‖w‖, in feature space where there is a kernel."""
+    certificate: Certificate
+
+    @property
+    def w(self) -> Floats | None:
+        """None with a non-linear kernel; see `boundary.weights`."""
+        return self.boundary.weights if self.problem.kernel.linear else None
+
+    @property
+    def b(self) -> float:
+        return self.boundary.b
+
+    @property
+    def margin(self) -> float | None:
+        """1/‖w‖, or None when w = 0."""
+        return 1 / self.norm if self.norm > 0 else None
+
+    @property
+    def width(self) -> float | None:
+        return 2 / self.norm if self.norm > 0 else None
+
+    @cached_property
+    def primal_objective(self) -> float:
+        return self.norm**2 / 2 + (self.problem.C or 0) * float(self.xi.sum())
+
+    @cached_property
+    def dual_objective(self) -> float:
+        return float(self.alpha.sum()) - self.norm**2 / 2
+
+    @property
+    def gap(self) -> float:
+        return abs(self.primal_objective - self.dual_objective)
+
+    @cached_property
+    def support(self) -> Mask:
+        return self.alpha > 0
+
+    @cached_property
+    def bounded(self) -> Mask:
+        return self.alpha == self.problem.bound
+
+    @cached_property
+    def roles(self) -> NDArray[np.int8]:
+        """A `Role` for each point."""
+        m, blur = self.margins, 1e-12 + 8 * EPS * abs(self.b)
+        past = (self.support & ~self.on_margin).view(np.int8)
+        past = past * (np.int8(Role.INSIDE) + (m <= blur) + (m < -blur))
+        roles: NDArray[np.int8] = past + self.on_margin * (np.int8(Role.CANDIDATE) + self.support)
+        return roles
+
+    @property
+    def errors(self) -> int:
+        """Points that are misclassified or on the boundary."""
+        return int(np.count_nonzero(self.roles >= Role.ON_BOUNDARY))
+
+
+@dataclass(frozen=True, eq=False)
+class Witness:
+    """Proof that no hard margin exists: the weights of each class sum to 1, and both classes'
+    weighted means of Φ(x) are the same point."""
+
+    rows: Rows
+    weights: Floats
+    point: Floats | None
+    """That point, where it lies in the plane of the plot."""
+
+
+@dataclass(eq=False)
+class Run:
+    """Who did what on the way to the answer."""
+
+    formulation: str
+    method: str
+    """The method that was chosen. It did work only if `rounds` > 0."""
+    reused: bool = False
+    """The roles from before the edit still certified, so no optimiser ran."""
+    estimated: bool = False
+    """Newton's method on a smoothed hinge, or the hulls, chose the first working set."""
+    rounds: int = 0
+    """How many working sets the method was given."""
+    working_set: int = 0
+    iterations: int = 0
+    message: str = ""
+    """The method's own last word."""
+    raw_alpha: Floats = field(default_factory=lambda: np.empty(0))
+    """α as the method left it, before the finish."""
+    pivots: int = 0
+    """Steps of the built-in active-set method, taken where the method's roles did not certify."""
+    rescued: bool = False
+    """The method stalled or failed, and the active-set method took over."""
+    seconds: float = math.nan
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    """The outcome of `solve`. `w`, `b`, `alpha` and `xi` are None unless it is optimal."""
+
+    problem: Problem
+    status: Status
+    run: Run
+    optimum: Optimum | None = None
+    witness: Witness | None = None
+
+    @property
+    def w(self) -> Floats | None:
+        return self.optimum.w if self.optimum else None
+
+    @property
+    def b(self) -> float | None:
+        return self.optimum.b if self.optimum else None
+
+    @property
+    def alpha(self) -> Floats | None:
+        return self.optimum.alpha if self.optimum else None
+
+    @property
+    def xi(self) -> Floats | None:
+        return self.optimum.xi if self.optimum else None
