@@ -33,6 +33,9 @@ class Expansion:
     b: float
     kernel: Kernel
     diameter: float
+    """Of the data; see `Family.shifted_gram`."""
+    peak: float
+    """The largest size of a kernel value in the sum."""
     weights = None
 
     def __call__(self, X: Floats) -> Floats:

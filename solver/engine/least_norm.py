@@ -1,0 +1,49 @@
+"""Where many α are optimal, the shortest: minimise ‖α‖² subject to Pᵀα fixed and 0 ≤ α ≤ C.
+
+A pseudo-inverse would ignore the bounds. The answer is αₙ = clip(pₙ·λ, 0, C) for some λ with
+one entry for each column of P, however many points are on the margin.
+"""
+
+import numpy as np
+from scipy import optimize
+
+from ..arrays import Floats
+from .newton import ClippedSystem
+
+
+def least_norm(P: Floats, alpha: Floats, C: float, flat: float) -> tuple[Floats, bool] | None:
+    """The shortest α and whether it is the only one; None if none is within bounds.
+
+    `alpha` need not be within bounds. Directions of P thinner than `flat` are rounding.
+    """
+    U, widths, _ = np.linalg.svd(P, full_matrices=False)
+    U = np.asfortranarray(U[:, widths > flat * widths[0]])
+    rank = U.shape[1]
+    if rank == len(alpha):
+        return alpha, True
+    wanted = alpha @ U
+    size = float(np.linalg.norm(wanted))
+    system = ClippedSystem(-U, np.zeros(len(U)), np.zeros((rank, rank)), -wanted, 1.0, C)
+    _, shortest = system.solve(wanted, tolerance=1e-13 * size)
+    if np.linalg.norm(shortest @ U - wanted) > max(1e-12, flat) * size:
+        return None
+    return shortest, _is_only_one(U, shortest, C)
+
+
+def _is_only_one(U: Floats, alpha: Floats, C: float) -> bool:
+    """Whether no change of α within its bounds leaves Uᵀα as it is."""
+    dust = 1e-11 * alpha.max()
+    at_zero, at_C = alpha <= dust, alpha >= C - dust
+    free = ~(at_zero | at_C)
+    if free.sum() > U.shape[1]:
+        return False
+    _, widths, axes = np.linalg.svd(U[free])
+    if (widths < 1e-10).any():
+        return False
+    if free.all():
+        return True
+    # The free α can cancel anything in their own span. Across it, can the rest cancel each other
+    # while each moves only inwards?
+    inwards = np.where(at_zero, 1, -1)[~free, None] * U[~free] @ axes[len(widths) :].T
+    convex = np.vstack([inwards.T, np.ones(len(inwards))])
+    return bool(optimize.nnls(convex, np.eye(len(convex))[-1])[1] > 1e-10)

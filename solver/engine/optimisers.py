@@ -1,0 +1,86 @@
+"""Hands a QP to scipy."""
+
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy import optimize
+
+from ..arrays import Floats
+from ..qp import QP
+from ..routes import METHODS
+from ..watch import checkpoint
+
+OnIterate = Callable[[Floats, Floats], None]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    u: Floats
+    multipliers: Floats
+    """Of Pu ≥ r or Pu = r, with the sign that makes ∇objective = Pᵀ·multipliers."""
+    iterations: int
+    message: str
+
+
+def minimise(qp: QP, method: str, on_iterate: OnIterate | None = None) -> Outcome:
+    """Run scipy's `method`. SLSQP has multipliers only at its end; until then they are NaN."""
+    scaled = qp.rescaled()
+    A, c = scaled.A, scaled.c
+
+    def unscaled(state: Any) -> tuple[Floats, Floats]:
+        if "v" in state:
+            multipliers = -state.v[0]
+        else:
+            multipliers = state.get("multipliers", np.full(len(qp.r), np.nan))
+        return qp.start + qp.units * state.x, multipliers * (qp.objective_unit / qp.constraint_unit)
+
+    def callback(intermediate_result: Any) -> None:  # scipy goes by this parameter's name
+        checkpoint(f"{METHODS[method]} is optimising")
+        if on_iterate:
+            on_iterate(*unscaled(intermediate_result))
+
+    arguments = _for_slsqp(scaled) if method == "slsqp" else _for_trust_constr(scaled)
+    # The certificate judges the result, so scipy's remarks about rank and rounding add nothing.
+    with warnings.catch_warnings(action="ignore"):
+        result = optimize.minimize(
+            lambda v: v @ (0.5 * (A @ v) + c),
+            scaled.start,
+            jac=lambda v: A @ v + c,
+            callback=callback,
+            **arguments,
+        )
+    return Outcome(*unscaled(result), int(result.nit), str(result.message))
+
+
+def _for_slsqp(qp: QP) -> dict[str, Any]:
+    return {
+        "method": "SLSQP",
+        "bounds": optimize.Bounds(qp.lower, qp.upper),
+        "constraints": {
+            "type": "eq" if qp.equality else "ineq",
+            "fun": lambda v: qp.P @ v - qp.r,
+            "jac": lambda _: qp.P,
+        },
+        "options": {"ftol": 1e-12, "maxiter": 200 + 5 * len(qp.c)},
+    }
+
+
+def _for_trust_constr(qp: QP) -> dict[str, Any]:
+    bounded = np.isfinite(qp.lower).any()
+    return {
+        "method": "trust-constr",
+        "hess": lambda _: qp.A,
+        "bounds": optimize.Bounds(qp.lower, qp.upper) if bounded else None,
+        "constraints": optimize.LinearConstraint(qp.P, qp.r, qp.r if qp.equality else np.inf),
+        "options": {
+            # gtol alone would stop it while the barrier still holds every α off its bound.
+            "gtol": 1e-13,
+            "xtol": 1e-9,
+            "barrier_tol": 1e-10,
+            "maxiter": 400,
+            "sparse_jacobian": False,
+        },
+    }

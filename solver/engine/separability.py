@@ -1,0 +1,60 @@
+"""Decides whether a hard margin exists, by geometry, before any optimiser is asked.
+
+The classes are separable exactly when their convex hulls are apart. Scaled to sum to 1 in each
+class, a feasible α names one point in each hull, and pivoting brings the two together.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from ..arrays import EPS, Floats
+from ..problem import Problem
+from ..solution import Witness
+from .active_set import pivot
+from .feature_space import FeatureSpace
+from .space import TOUCH, Space
+
+
+@dataclass(frozen=True)
+class Hulls:
+    witness: Witness | None
+    """Set where they meet."""
+    nearest: Floats | None = None
+    """Where they are apart in the problem's own space: the α of their nearest points."""
+
+
+def compare_hulls(space: Space) -> Hulls:
+    problem = space.problem
+    if not isinstance(space, FeatureSpace):
+        return Hulls(_shared_position(problem))
+    own = problem.kernel.linear
+    if not own:
+        space = FeatureSpace(problem, problem.kernel.family.separating_features(problem.X))
+    touch = max(TOUCH * space.radius, 2 * space.blur)
+    limit = 200 + 50 * space.dimension
+    result = pivot(space, np.zeros(len(space.y)), limit, 2 / touch if touch else math.inf)
+    if not result.unbounded:
+        return Hulls(None, result.alpha if own else None)
+    rows = result.alpha.nonzero()[0]
+    weights, y = result.alpha[rows], space.y[rows]
+    weights /= np.where(y > 0, weights[y > 0].sum(), weights[y < 0].sum())
+    # The proof is checked, not taken on trust.
+    if not np.linalg.norm((weights * y) @ space.Z[rows]) <= 2 * touch + 8 * EPS:
+        return Hulls(None)
+    return Hulls(Witness(rows, weights, weights @ problem.X[rows] / 2 if own else None))
+
+
+def _shared_position(problem: Problem) -> Witness | None:
+    """An RBF kernel separates any points, unless one position has both labels."""
+    X = problem.X
+    positive, negative = (problem.y > 0).nonzero()[0], (problem.y < 0).nonzero()[0]
+    distance, partner = KDTree(X[negative]).query(X[positive])
+    closest = int(np.argmin(distance))
+    touch = max(TOUCH * math.hypot(*np.ptp(X, axis=0)) / 2, 2 * EPS * np.abs(X).max())
+    if np.min(distance) > touch:
+        return None
+    rows = np.array([positive[closest], negative[partner][closest]])
+    return Witness(rows, np.ones(2), X[rows[0]])

@@ -1,0 +1,114 @@
+"""`solve`: normalise, decide separability, optimise, finish, certify."""
+
+import time
+
+import numpy as np
+
+from .engine.active_set import balanced, pivot
+from .engine.estimate import estimate
+from .engine.feature_space import FeatureSpace
+from .engine.finish import finish
+from .engine.gram_space import GramSpace
+from .engine.separability import compare_hulls
+from .engine.space import Space, State
+from .engine.warm_start import carried_alpha, carried_state, is_near
+from .engine.working_set import WHOLE, Recorder, Search
+from .problem import Problem
+from .routes import choose_method
+from .solution import Optimum, Run, Solution, Status, Witness
+
+_QUICK_PIVOTS = 40
+
+
+def solve(
+    problem: Problem,
+    formulation: str = "dual",
+    method: str | None = None,
+    start: Solution | None = None,
+) -> Solution:
+    """Solve by one route: "primal" or "dual", handed to "slsqp", "trust-constr" or "smo".
+
+    The default method is SLSQP, or with a kernel the fastest. `start` is the solution from
+    before an edit; it changes the speed, never the answer.
+    """
+    began = time.perf_counter()
+    run = Run(formulation, choose_method(problem, formulation, method))
+    if abs(problem.y.sum()) == len(problem.y):
+        solution = Solution(problem, Status.NEEDS_BOTH_CLASSES, run)
+    else:
+        same_route = start and (start.run.formulation, start.run.method) == (formulation, run.method)
+        before = start.optimum if start and same_route else None
+        solution = solve_in(normalised(problem), run, before, fastest=method is None)
+    run.seconds = time.perf_counter() - began
+    return solution
+
+
+def normalised(problem: Problem) -> Space:
+    family = problem.kernel.family
+    if family.explicit:
+        return FeatureSpace(problem, family.features(problem.X))
+    return GramSpace(problem)
+
+
+def solve_in(
+    space: Space,
+    run: Run,
+    before: Optimum | None = None,
+    fastest: bool = False,
+    record: Recorder | None = None,
+) -> Solution:
+    """The pipeline, for a problem with both classes. It notes its work in `run`."""
+
+    def outcome(optimum: Optimum | None, witness: Witness | None = None) -> Solution:
+        failure = Status.NOT_SEPARABLE if witness else Status.NOT_CERTIFIED
+        return Solution(space.problem, Status.OPTIMAL if optimum else failure, run, optimum, witness)
+
+    n = len(space.y)
+    alpha = carried_alpha(space, before) if before else np.zeros(n)
+    if before and (optimum := finish(space, alpha)):
+        run.reused = True
+        return outcome(optimum)
+
+    nearest = None
+    if space.problem.C is None:
+        hulls = compare_hulls(space)
+        if hulls.witness:
+            return outcome(None, hulls.witness)
+        nearest = hulls.nearest
+
+    state = carried_state(space, before, alpha) if before else space.state(alpha)
+    state = _feasible(space, state)
+    if before and fastest and run.method == "smo":
+        # After a small edit, a few pivots are quicker than any number of SMO's steps.
+        if optimum := _pivot_to_the_end(space, state, run, _QUICK_PIVOTS):
+            return outcome(optimum)
+        run.pivots = 0
+
+    whole = n <= WHOLE and not state.alpha.any()
+    if not whole and isinstance(space, FeatureSpace):
+        few = 2 * space.dimension + 4
+        if nearest is not None:
+            state, run.estimated = space.state(nearest), True
+        elif space.problem.C is not None and not (before and is_near(space, state, few)):
+            state, run.estimated = _feasible(space, estimate(space, few)), True
+
+    search = Search(space, state, run, record)
+    if optimum := search.optimise(whole, None if nearest is None else float(nearest.max())):
+        return outcome(optimum)
+    run.rescued = run.method != "smo"
+    limit = 500 + 20 * n if n < 10_000 else n
+    for fallback in (search.state, space.state(np.zeros(n) if nearest is None else nearest)):
+        if optimum := _pivot_to_the_end(space, _feasible(space, fallback), run, limit):
+            break
+    return outcome(optimum)
+
+
+def _feasible(space: Space, state: State) -> State:
+    alpha = balanced(space, state)
+    return State(alpha, state.w, state.votes) if space.dimension else space.state(alpha)
+
+
+def _pivot_to_the_end(space: Space, state: State, run: Run, limit: int) -> Optimum | None:
+    result = pivot(space, state.alpha, limit)
+    run.pivots += result.pivots
+    return None if result.unbounded else finish(space, result.alpha)

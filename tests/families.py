@@ -1,0 +1,161 @@
+"""Seeded families of hard problems. Each takes a generator and returns X, y and C."""
+
+import numpy as np
+
+
+def labels(rng, n):
+    y = rng.choice([-1.0, 1.0], n)
+    y[:2] = 1, -1
+    return y
+
+
+def size(rng):
+    return int(rng.choice([rng.integers(3, 12), rng.integers(12, 31), rng.integers(31, 200)]))
+
+
+def any_C(rng, low=-2, high=2):
+    return float(10 ** rng.uniform(low, high))
+
+
+def blobs(rng, n=None, apart=1.0):
+    y = labels(rng, n or size(rng))
+    return rng.normal(size=(len(y), 2)) + apart * np.outer(y, [0.8, 0.6]), y
+
+
+def rotation(rng):
+    angle = rng.uniform(0, 2 * np.pi)
+    return np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
+
+
+def split(rng, gap, n=None):
+    """Two classes either side of x₁ = 0, exactly `gap` apart."""
+    y = labels(rng, max(4, n or size(rng)))
+    y[2] = 1
+    X = np.column_stack([y * (gap / 2 + rng.exponential(size=len(y))), rng.normal(size=len(y))])
+    X[:3] = [[gap / 2, 1], [-gap / 2, rng.uniform(-0.9, 0.9)], [gap / 2, -1]]
+    return X, y
+
+
+def either(rng):
+    """Overlapping with a soft margin, or separable with either."""
+    if rng.random() < 0.5:
+        return *blobs(rng), any_C(rng)
+    X, y = split(rng, rng.uniform(0.2, 2))
+    return X @ rotation(rng), y, None if rng.random() < 0.6 else any_C(rng)
+
+
+def overlapping(rng):
+    return *blobs(rng), any_C(rng, -1, 1)
+
+
+def separable(rng):
+    X, y = split(rng, rng.uniform(0.2, 2))
+    return X @ rotation(rng), y, None if rng.random() < 0.5 else any_C(rng, -1, 2)
+
+
+def extreme_C(rng):
+    return *either(rng)[:2], any_C(rng, -6, 6)
+
+
+def grid(rng, n=None):
+    X = rng.integers(0, rng.integers(2, 7), (n or size(rng), 2)).astype(float)
+    y = labels(rng, len(X))
+    if rng.random() < 0.5:
+        score = X @ rng.integers(-2, 3, 2)
+        y[2:] = np.where(score > np.median(score), 1, -1)[2:]
+        if rng.random() < 0.6 and score.max() > np.median(score):
+            y = np.where(score > np.median(score), 1.0, -1.0)
+    return X, y, [None, 1e-6, 0.01, 0.25, 0.5, 1.0, 2.0, 10.0, 1e3, 1e6][rng.integers(10)]
+
+
+def decimal_grid(rng):
+    X, y, C = grid(rng)
+    return np.round(X / 10 + rng.integers(-3, 4, 2), 1), y, C
+
+
+def one_line(rng):
+    X, y, C = either(rng)
+    t = np.round(X[:, :1], rng.choice([1, 8]))
+    return t * [[1, 0], [1, 2], [0.3, -0.7], [0, 1]][rng.integers(4)] + rng.integers(-2, 3, 2), y, C
+
+
+def both_labels(rng):
+    X, y, C = either(rng)
+    rows = rng.integers(len(y), size=rng.integers(1, 4))
+    return np.vstack([X, X[rows]]), np.append(y, -y[rows]), C
+
+
+def rare_point(rng):
+    X = rng.normal(size=(size(rng) + 5, 2))
+    y = np.full(len(X), rng.choice([-1.0, 1.0]))
+    X[0], y[0] = X[1:].mean(axis=0) + rng.normal(0, 0.3, 2), -y[0]
+    return X, y, any_C(rng, -4, 4)
+
+
+def units(rng):
+    X, y, C = either(rng)
+    return X * 10 ** rng.uniform(-6, 6), y, C
+
+
+def small_units_small_C(rng):
+    X, y, _ = either(rng)
+    return X * 10 ** rng.uniform(-6, -2), y, any_C(rng, -6, -2)
+
+
+def large_units_large_C(rng):
+    X, y, _ = either(rng) if rng.random() < 0.7 else grid(rng)
+    return X * 10.0 ** rng.integers(3, 7), y, any_C(rng, 2, 6)
+
+
+def far_away(rng):
+    X, y, C = either(rng) if rng.random() < 0.7 else grid(rng)
+    return X + rng.choice([-1e6, 1e6], 2), y, C
+
+
+def age_and_salary(rng):
+    X, y, C = either(rng)
+    X = X * [10, 10 ** rng.uniform(4, 5)] + [40, 70_000]
+    return (X.round() if rng.random() < 0.5 else X), y, C
+
+
+def thin_gap(rng):
+    X, y = split(rng, 1e-5)
+    return X @ rotation(rng), y, None if rng.random() < 0.7 else any_C(rng, 0, 6)
+
+
+def crossing(rng):
+    X, y = split(rng, 1.0)
+    X[1] = X[0] / 2 + X[2] / 2 + [0.01, 0]
+    return X @ rotation(rng), y, None
+
+
+def touching(rng):
+    X, y = split(rng, 0.0)
+    return X @ rotation(rng) + rng.normal(size=2), y, None
+
+
+def two_points(rng):
+    X = rng.normal(size=(2, 2)) * 10 ** rng.uniform(-3, 3)
+    return X, np.array([1.0, -1.0]), None if rng.random() < 0.4 else any_C(rng, -6, 6)
+
+
+CLASSROOM = [overlapping, separable]
+FAMILIES = [
+    *CLASSROOM,
+    extreme_C,
+    grid,
+    decimal_grid,
+    one_line,
+    both_labels,
+    rare_point,
+    units,
+    small_units_small_C,
+    large_units_large_C,
+    far_away,
+    age_and_salary,
+    thin_gap,
+    crossing,
+    touching,
+    two_points,
+]
+ROUTES = [(f, m) for f in ("primal", "dual") for m in ("slsqp", "trust-constr")]
