@@ -1,0 +1,202 @@
+"""The Lagrangian, the KKT conditions and weak duality, with a problem's own numbers."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+import numpy as np
+
+from ..arrays import Floats, Rows
+from ..errors import InputError
+from ..pipeline import solve
+from ..problem import Problem
+from ..routes import RouteTooSlow
+from ..solution import Optimum, Solution
+from ..watch import checkpoint
+
+_BLOCK = 200  # rows of the Gram matrix computed at once
+
+
+@dataclass(frozen=True)
+class Lagrangian:
+    """L = ½‖w‖² + CΣξₙ − Σαₙ(mₙ − 1 + ξₙ) − Σrₙξₙ, term by term."""
+
+    regulariser: float
+    penalty: float
+    margin_term: float
+    slack_term: float
+
+    @property
+    def value(self) -> float:
+        return self.regulariser + self.penalty - self.margin_term - self.slack_term
+
+
+class BiasRule(StrEnum):
+    HARD = "b = −½[max over y = −1 of w·x + min over y = +1 of w·x]"
+    FREE = "a support vector with 0 < α < C is on its margin, so b = y − w·x"
+    INTERVAL = "no α is strictly between 0 and C, so b is the midpoint of what KKT allows"
+
+
+@dataclass(frozen=True)
+class Bias:
+    """How b follows from w."""
+
+    rule: BiasRule
+    rows: tuple[int, ...]
+    """The points that decide it: the nearest of class −1 and +1; one free support vector; or
+    those that set the interval's lower and upper end."""
+    scores: tuple[float, ...]
+    """w·x for each of those."""
+    interval: tuple[float, float]
+    b: float
+
+
+@dataclass(frozen=True)
+class Condition:
+    name: str
+    formula: str
+    residual: float
+    """The worst violation; 0 where it holds exactly."""
+
+
+@dataclass(frozen=True, eq=False)
+class Duality:
+    lagrangian: Lagrangian
+    support: Rows
+    coefficients: Floats
+    """αₙyₙ for each support vector."""
+    w_terms: Floats | None
+    """αₙyₙΦ(xₙ) for each support vector; None where Φ has infinitely many coordinates."""
+    w_sum: Floats | None
+    balance: float
+    """Σαₙyₙ."""
+    r: Floats | None
+    """C − αₙ for every point; None for the hard margin."""
+    bias: Bias
+    conditions: tuple[Condition, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    """One problem, solved from cold by each formulation."""
+
+    primal: Solution | None
+    dual: Solution
+    refusal: str = ""
+    """Why the primal is missing."""
+    gap: float | None = None
+    """|P from the primal − D from the dual|."""
+    disagreement: float | None = None
+    """The largest difference between their f, over the points."""
+
+
+def explain(optimum: Optimum) -> Duality:
+    problem, alpha, xi = optimum.problem, optimum.alpha, optimum.xi
+    family, soft = problem.kernel.family, problem.C is not None
+    # The optimum's own mₙ are rounded to exactly 1, which would hide the residuals.
+    f = optimum.boundary(problem.X)
+    surplus = problem.y * f - 1 + xi
+    r = problem.bound - alpha if soft else None
+    support = np.flatnonzero(optimum.support)
+    coefficients = (alpha * problem.y)[support]
+    terms = coefficients[:, None] * family.features(problem.X[support]) if family.explicit else None
+    w_sum = None if terms is None else terms.sum(axis=0)
+    balance = float(coefficients.sum())
+
+    w = optimum.boundary.weights  # an expansion is that sum by definition
+    drift = 0.0 if w is None or w_sum is None else np.abs(w - w_sum)
+    checks: list[tuple[str, str, Floats | float]] = [
+        ("stationarity in w", f"w = Σαₙyₙ{'xₙ' if problem.kernel.linear else 'Φ(xₙ)'}", drift),
+        ("stationarity in b", "Σαₙyₙ = 0", abs(balance)),
+        ("primal feasibility", "mₙ ≥ 1 − ξₙ" if soft else "mₙ ≥ 1", -surplus),
+        ("dual feasibility", "αₙ ≥ 0", -alpha),
+        ("complementary slackness", f"αₙ(mₙ − 1{' + ξₙ' * soft}) = 0", np.abs(alpha * surplus)),
+    ]
+    if r is not None:
+        checks += [
+            ("primal feasibility", "ξₙ ≥ 0", -xi),
+            ("dual feasibility", "rₙ = C − αₙ ≥ 0", -r),
+            ("complementary slackness", "rₙξₙ = 0", np.abs(r * xi)),
+        ]
+    conditions = tuple(Condition(n, text, max(0.0, float(np.max(v)))) for n, text, v in checks)
+    lagrangian = Lagrangian(
+        regulariser=optimum.norm**2 / 2,
+        penalty=(problem.C or 0) * float(xi.sum()),
+        margin_term=float(alpha @ surplus),
+        slack_term=0.0 if r is None else float(r @ xi),
+    )
+    bias = _bias(optimum, f - optimum.b)
+    return Duality(lagrangian, support, coefficients, terms, w_sum, balance, r, bias, conditions)
+
+
+def _bias(optimum: Optimum, scores: Floats) -> Bias:
+    y, free = optimum.problem.y, optimum.support & ~optimum.bounded
+    if optimum.problem.C is not None and free.any():
+        rule, rows = BiasRule.FREE, [free.argmax()]
+    elif optimum.problem.C is None:
+        nearest = [np.where(y == label, y * scores, np.inf).argmin() for label in (-1, 1)]
+        rule, rows = BiasRule.HARD, nearest
+    else:
+        # b = y − w·x puts a point on its margin; its α says on which side of that b must stay.
+        level, floor = y - scores, (y > 0) != optimum.bounded
+        ends = [np.where(floor, level, -np.inf).argmax(), np.where(floor, np.inf, level).argmin()]
+        rule, rows = BiasRule.INTERVAL, ends
+    values = tuple(float(scores[row]) for row in rows)
+    return Bias(rule, tuple(map(int, rows)), values, optimum.b_range, optimum.b)
+
+
+def dual_objective(problem: Problem, alpha: Floats) -> float:
+    """D(α) = Σαₙ − ½ΣΣαₙαₘyₙyₘK(xₙ, xₘ), for a feasible α."""
+    rows, family = np.flatnonzero(alpha), problem.kernel.family
+    if len(rows) == 0:
+        return 0.0
+    X, coefficients = problem.X[rows], (alpha * problem.y)[rows]
+    if family.explicit:
+        Z = family.features(X)
+        w = coefficients @ (Z - Z[0])  # Σαy = 0 cancels the shift, which saves digits
+        return float(alpha.sum() - w @ w / 2)
+    squared, diameter = 0.0, float(np.hypot(*np.ptp(X, axis=0)))
+    for start in range(0, len(X), _BLOCK):
+        checkpoint("evaluating the dual")
+        block = slice(start, start + _BLOCK)
+        K = family.shifted_gram(X[block], X, diameter)
+        squared += float(coefficients[block] @ K @ coefficients)
+    return float(alpha.sum() - squared / 2)
+
+
+def with_alpha(problem: Problem, alpha: Floats, row: int, value: float) -> Floats:
+    """A feasible α, with this row as near to `value` as the box and Σαy = 0 allow.
+
+    The other class's support vectors make up the difference if they can, then the rest of the
+    support vectors, and only then points with α = 0.
+    """
+    y, alpha = problem.y, alpha.astype(np.float64)
+    alpha[row] = np.clip(value, 0, problem.bound)
+    if not alpha[row] <= 1e150:
+        raise InputError(f"α cannot be set to {value:g}.")
+    excess = float(alpha @ y)
+    need, direction = abs(excess), -np.sign(excess) * y
+    others, support = np.arange(len(y)) != row, alpha > 0
+    for movers in (support & (y != y[row]), support & others, others, ~others):
+        room = np.where(direction > 0, problem.bound - alpha, alpha)
+        room = np.minimum(room, need) * movers
+        total = float(room.sum())
+        if total > 0:
+            alpha = np.clip(alpha + direction * room * min(1, need / total), 0, problem.bound)
+        need -= total
+        if need <= 1e-14 * abs(excess):
+            break
+    return alpha
+
+
+def both_routes(problem: Problem, method: str | None = None) -> Comparison:
+    """SMO has no primal form, so beside it the primal gets the default method."""
+    dual = solve(problem, "dual", method)
+    try:
+        primal = solve(problem, "primal", None if method == "smo" else method)
+    except RouteTooSlow as refusal:
+        return Comparison(None, dual, str(refusal))
+    if primal.optimum is None or dual.optimum is None:
+        return Comparison(primal, dual)
+    gap = abs(primal.optimum.primal_objective - dual.optimum.dual_objective)
+    apart = primal.optimum.boundary(problem.X) - dual.optimum.boundary(problem.X)
+    return Comparison(primal, dual, gap=gap, disagreement=float(np.abs(apart).max()))

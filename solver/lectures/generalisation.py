@@ -1,0 +1,77 @@
+"""Errors on points that the machine has not seen."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Floats, Mask, Rows
+from ..errors import InputError
+from ..examples import sample
+from ..pipeline import solve
+from ..problem import Problem
+from ..scene import Recipe
+from ..solution import Optimum, Solution
+from ..watch import checkpoint
+
+_BLOCK = 2000  # test points classified at once
+
+
+@dataclass(frozen=True, eq=False)
+class Generalisation:
+    X: Floats
+    """The test points."""
+    y: Floats
+    wrong: Mask
+    """The test points that are misclassified, on the boundary, or where Φ is undefined."""
+    test_error: float
+    training_error: float
+    training_size: int
+    support_vectors: int
+
+    @property
+    def leave_one_out_bound(self) -> float:
+        """Only a support vector can become an error by being left out."""
+        return self.support_vectors / self.training_size
+
+
+@dataclass(frozen=True, eq=False)
+class HeldOut:
+    rows: Rows
+    """The rows kept back for the test."""
+    solution: Solution
+    """For the other rows."""
+    result: Generalisation | None
+    """None if that has no optimum."""
+
+
+def on_fresh_points(
+    optimum: Optimum, recipe: Recipe, size: int = 1000, stream: int = 1
+) -> Generalisation:
+    """Test on new points from the recipe. Stream 0 made the example itself."""
+    return _tested(optimum, *sample(recipe, size, stream))
+
+
+def on_held_out(problem: Problem, share: float = 0.3, seed: int = 0) -> HeldOut:
+    """Keep back this share of each class, and train on the rest."""
+    if not 0 < share < 1:
+        raise InputError(f"The held-out share must be between 0 and 1, not {share:g}.")
+    X, y, rng = problem.X, problem.y, np.random.default_rng(seed)
+    held = np.zeros(len(y), dtype=np.bool_)
+    for label in (-1, 1):
+        rows = rng.permutation(np.flatnonzero(y == label))
+        if len(rows) < 2:
+            raise InputError("Holding points out needs at least two of each class.")
+        held[rows[: np.clip(round(share * len(rows)), 1, len(rows) - 1)]] = True
+    solution = solve(Problem(X[~held], y[~held], problem.C, problem.kernel))
+    result = _tested(solution.optimum, X[held], y[held]) if solution.optimum else None
+    return HeldOut(np.flatnonzero(held), solution, result)
+
+
+def _tested(optimum: Optimum, X: Floats, y: Floats) -> Generalisation:
+    wrong = np.empty(len(y), dtype=np.bool_)
+    for start in range(0, len(y), _BLOCK):
+        checkpoint("classifying the test points")
+        block = slice(start, start + _BLOCK)
+        wrong[block] = ~(y[block] * optimum.boundary(X[block]) > 0)
+    size, support = len(optimum.alpha), int(optimum.support.sum())
+    return Generalisation(X, y, wrong, float(wrong.mean()), optimum.errors / size, size, support)

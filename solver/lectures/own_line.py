@@ -1,0 +1,106 @@
+"""A line of the user's own, judged as the SVM would judge it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Floats, Rows
+from ..boundary import Hyperplane
+from ..problem import Problem
+
+_TILT = 0.35  # radians; enough that the starting line is plainly not the best
+
+
+@dataclass(frozen=True, eq=False)
+class Verdict:
+    functional_margin: float
+    """min mₙ, which changes with the scale of (w, b)."""
+    margin: float | None
+    """min mₙ/‖w‖, which does not. Negative if a point is misclassified; None when w = 0."""
+    band: tuple[float, float] | None
+    """The values of f at the edges of the fat band; None if the line does not separate."""
+    limiting: int
+    """The row with the least mₙ."""
+    errors: Rows
+    """The rows that are misclassified or on the line."""
+    objective: float | None
+    """Soft margin: ½‖w‖² + CΣξ as it stands. Hard margin: ½‖w‖² after rescaling to min mₙ = 1,
+    or None if the line does not separate."""
+
+    @property
+    def width(self) -> float | None:
+        return 2 * self.margin if self.band and self.margin else None
+
+
+def line_from(numbers: tuple[float, float, float]) -> Hyperplane:
+    """From (w₁, w₂, b), as a scene keeps it."""
+    return Hyperplane(np.array(numbers[:2], dtype=np.float64), numbers[2])
+
+
+def numbers_of(line: Hyperplane) -> tuple[float, float, float]:
+    return float(line.weights[0]), float(line.weights[1]), float(line.b)
+
+
+def judge(line: Hyperplane, problem: Problem) -> Verdict | None:
+    """None when there are no points."""
+    if len(problem.y) == 0:
+        return None
+    margins = problem.y * line(problem.X)
+    least, norm = float(margins.min()), float(np.hypot(*line.weights))
+    objective = None
+    if problem.C is not None:
+        objective = norm * norm / 2 + problem.C * float(np.maximum(0, 1 - margins).sum())
+    elif least > 0:
+        objective = (norm / least) * (norm / least) / 2
+    return Verdict(
+        functional_margin=least,
+        margin=least / norm if norm > 0 else None,
+        band=(-least, least) if least > 0 and norm > 0 else None,
+        limiting=int(margins.argmin()),
+        errors=np.flatnonzero(margins <= 0),
+        objective=objective,
+    )
+
+
+def scaled(line: Hyperplane, k: float) -> Hyperplane:
+    """(kw, kb): for k > 0, the same line."""
+    return Hyperplane(k * line.weights, k * line.b)
+
+
+def starting_line(X: Floats, y: Floats) -> Hyperplane:
+    """A line between the classes' means, tilted so that there is something to improve."""
+    if len(X) == 0:
+        return Hyperplane(np.array([1.0, 0.0]), 0.0)
+    positive, negative = ((side if len(side) else X).mean(axis=0) for side in (X[y > 0], X[y < 0]))
+    across = positive - negative
+    angle = np.arctan2(across[1], across[0]) + _TILT
+    size = float(np.hypot(*np.ptp(X, axis=0))) or 1.0
+    w = np.array([np.cos(angle), np.sin(angle)]) * 4 / size
+    return Hyperplane(w, -float(w @ (0.45 * positive + 0.55 * negative)))
+
+
+def handles(line: Hyperplane, near: Floats, reach: float) -> Floats | None:
+    """Two points on the line, `reach` either side of the place nearest to `near`.
+
+    Going from the first to the second, the positive side is on the left. None when w = 0.
+    """
+    norm = np.hypot(*line.weights)
+    if norm == 0:
+        return None
+    normal = line.weights / norm
+    middle = near - (normal @ near + line.b / norm) * normal
+    ends: Floats = middle + np.outer([-reach, reach], [normal[1], -normal[0]])
+    return ends
+
+
+def through_handles(line: Hyperplane, first: Floats, second: Floats) -> Hyperplane:
+    """The line through two `handles`, with the same ‖w‖. Handles that meet change nothing."""
+    along = second - first
+    if not along.any():
+        return line
+    w = np.array([-along[1], along[0]]) / np.hypot(*along) * np.hypot(*line.weights)
+    return Hyperplane(w, -float(w @ first))
+
+
+def shifted_through(line: Hyperplane, point: Floats) -> Hyperplane:
+    return Hyperplane(line.weights, -float(line.weights @ point))

@@ -1,0 +1,63 @@
+"""The perceptron learning algorithm (PLA), whose answer depends on its order of visits."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Floats
+from ..boundary import Hyperplane
+from ..watch import checkpoint
+
+MAX_UPDATES = 1000
+_MAX_VISITS = 10_000_000  # for one line; large problems get fewer updates
+
+
+@dataclass(frozen=True, eq=False)
+class PerceptronLine:
+    line: Hyperplane
+    margin: float | None
+    """min mₙ/‖w‖: negative if a point is misclassified, None when w = 0."""
+    updates: int
+    errors: int
+
+    @property
+    def converged(self) -> bool:
+        """If not, the line is the one with the fewest errors on the way (the pocket line)."""
+        return self.errors == 0
+
+
+def perceptron_lines(X: Floats, y: Floats, count: int = 5, seed: int = 0) -> list[PerceptronLine]:
+    """A line for each of `count` orders of visits; none without both classes."""
+    if len(np.unique(y)) < 2:
+        return []
+    # PLA needs (radius/margin)² updates, so raw units or a distant origin would stall it.
+    centre = X.mean(axis=0)
+    radius = float(np.hypot(*(X - centre).T).max()) or 1.0
+    Z = y[:, None] * np.column_stack([np.ones(len(y)), (X - centre) / radius])
+
+    lines = []
+    for number in range(count):
+        order = np.random.default_rng([seed, number]).permutation(len(y))
+        u, updates, errors = _learn(np.asfortranarray(Z[order]))
+        w = u[1:] / radius
+        margin = float((Z @ u).min() / np.hypot(*w)) if w.any() else None
+        line = Hyperplane(w, float(u[0] - w @ centre))
+        lines.append(PerceptronLine(line, margin, updates, errors))
+    return lines
+
+
+def _learn(Z: Floats) -> tuple[Floats, int, int]:
+    """Go round the rows zₙ = yₙ[1, xₙ], adding each one that u = [b; w] gets wrong."""
+    limit = min(MAX_UPDATES, _MAX_VISITS // len(Z))
+    u, row = Z[0], 0
+    pocket, fewest = u, len(Z) + 1
+    for updates in range(1, limit + 1):
+        checkpoint("running the perceptron")
+        wrong = (Z @ u <= 1e-12).nonzero()[0]  # on the line, up to rounding, is wrong too
+        if len(wrong) == 0:
+            return u, updates, 0
+        if len(wrong) < fewest:
+            pocket, fewest = u, len(wrong)
+        row = int(wrong[wrong.searchsorted(row, side="right") % len(wrong)])
+        u = u + Z[row]
+    return pocket, limit, fewest
