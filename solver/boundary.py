@@ -23,6 +23,10 @@ class Hyperplane:
         with np.errstate(invalid="ignore", over="ignore"):  # a typed Φ may be undefined here
             return self.kernel.family.features(X) @ self.weights + self.b
 
+    def on_grid(self, xs: Floats, ys: Floats) -> Floats:
+        nodes = np.stack(np.meshgrid(xs, ys)).reshape(2, -1).T
+        return self(nodes).reshape(len(ys), len(xs))
+
 
 @dataclass(frozen=True, eq=False)
 class Expansion:
@@ -42,9 +46,15 @@ class Expansion:
         f = np.empty(len(X))
         step = max(1, _BLOCK // max(1, len(self.vectors)))
         for start in range(0, len(X), step):
-            K = self.kernel.family.shifted_gram(self.vectors, X[start : start + step], self.diameter)
+            K = self.kernel.family.shifted_gram(
+                self.vectors, X[start : start + step], self.diameter
+            )
             f[start : start + step] = self.coefficients @ K
         return f + self.b
+
+    def on_grid(self, xs: Floats, ys: Floats) -> Floats:
+        family = self.kernel.family
+        return family.on_grid(self.vectors, self.coefficients, xs, ys, self.diameter) + self.b
 
 
 Boundary: TypeAlias = Hyperplane | Expansion

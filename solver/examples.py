@@ -28,7 +28,7 @@ def _separable(y: Floats, noise: float, rng: Generator) -> Floats:
 
 
 def _overlapping(y: Floats, noise: float, rng: Generator) -> Floats:
-    return np.outer(y, [0.9, 0.6]) + rng.normal(0, 0.3 + 2 * noise, (len(y), 2))
+    return rng.normal(np.outer(y, [0.9, 0.6]), 0.3 + 2 * noise)
 
 
 def _xor(y: Floats, noise: float, rng: Generator) -> Floats:

@@ -79,6 +79,11 @@ class Family:
         """K less any constant, for data of this diameter. Σαy = 0 cancels the constant."""
         return self.gram(A, B)
 
+    def on_grid(self, A: Floats, beta: Floats, xs: Floats, ys: Floats, diameter: float) -> Floats:
+        """Σβₙ·shifted_gram(aₙ, x) at each x of a grid, with a row for each of `ys`."""
+        nodes = np.stack(np.meshgrid(xs, ys), axis=-1)
+        return np.array([beta @ self.shifted_gram(A, row, diameter) for row in nodes])
+
     def separating_features(self, X: Floats) -> Floats:
         """Well-scaled features that are separable exactly when Φ(X) is."""
         return self.features(X)
@@ -159,10 +164,18 @@ class RadialBasis(Family):
         return np.exp(exponent, out=exponent)
 
     def shifted_gram(self, A: Floats, B: Floats, diameter: float) -> Floats:
-        # Where K ≈ 1 throughout, all that it says is in K − 1.
-        if self.kernel.gamma * diameter**2 < 1:
-            return np.expm1(self._exponent(A, B))
-        return self.gram(A, B)
+        return np.expm1(self._exponent(A, B)) if self._near_one(diameter) else self.gram(A, B)
+
+    def _near_one(self, diameter: float) -> bool:
+        """Where K ≈ 1 throughout, all that it says is in K − 1."""
+        return self.kernel.gamma * diameter**2 < 1
+
+    def on_grid(self, A: Floats, beta: Floats, xs: Floats, ys: Floats, diameter: float) -> Floats:
+        # K is a product of one factor for each axis, so the whole grid is one matrix product.
+        across = self.shifted_gram(A[:, :1], xs[:, None], diameter)
+        up = self.shifted_gram(A[:, 1:], ys[:, None], diameter)
+        f: Floats = (up.T * beta) @ across
+        return f + beta @ across + (beta @ up)[:, None] if self._near_one(diameter) else f
 
 
 class Transform(Family):

@@ -36,7 +36,10 @@ def solve(
     if abs(problem.y.sum()) == len(problem.y):
         solution = Solution(problem, Status.NEEDS_BOTH_CLASSES, run)
     else:
-        same_route = start and (start.run.formulation, start.run.method) == (formulation, run.method)
+        same_route = start and (start.run.formulation, start.run.method) == (
+            formulation,
+            run.method,
+        )
         before = start.optimum if start and same_route else None
         solution = solve_in(normalised(problem), run, before, fastest=method is None)
     run.seconds = time.perf_counter() - began
@@ -61,7 +64,9 @@ def solve_in(
 
     def outcome(optimum: Optimum | None, witness: Witness | None = None) -> Solution:
         failure = Status.NOT_SEPARABLE if witness else Status.NOT_CERTIFIED
-        return Solution(space.problem, Status.OPTIMAL if optimum else failure, run, optimum, witness)
+        return Solution(
+            space.problem, Status.OPTIMAL if optimum else failure, run, optimum, witness
+        )
 
     n = len(space.y)
     alpha = carried_alpha(space, before) if before else np.zeros(n)

@@ -88,9 +88,20 @@ class Scene:
             a is b or np.array_equal(a, b) for a, b in ((self.X, other.X), (self.y, other.y))
         )
 
+    def same_as(self, other: "Scene") -> bool:
+        rest = ("names", "overlays", "own_line", "recipe", "view")
+        return self.poses_same_problem(other) and all(
+            getattr(self, name) == getattr(other, name) for name in rest
+        )
+
+    def with_overlay(self, name: str, on: bool) -> Self:
+        return replace(self, overlays=self.overlays | {name} if on else self.overlays - {name})
+
     def with_C(self, C: float) -> Self:
         """A soft margin with this C, or the hard margin for infinity."""
-        return replace(self, hard=True) if math.isinf(C) and C > 0 else replace(self, hard=False, C=C)
+        return (
+            replace(self, hard=True) if math.isinf(C) and C > 0 else replace(self, hard=False, C=C)
+        )
 
     def added(self, points: ArrayLike, label: float) -> Self:
         new = np.reshape(points, (-1, 2))
@@ -111,4 +122,7 @@ class Scene:
 
 
 def _is_frozen_like(given: Floats, checked: Floats) -> bool:
-    return not given.flags.writeable and (given.shape, given.dtype) == (checked.shape, checked.dtype)
+    return not given.flags.writeable and (given.shape, given.dtype) == (
+        checked.shape,
+        checked.dtype,
+    )

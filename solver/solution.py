@@ -102,10 +102,9 @@ class Optimum:
     def roles(self) -> NDArray[np.int8]:
         """A `Role` for each point."""
         m, blur = self.margins, 1e-12 + 8 * EPS * abs(self.b)
-        past = (self.support & ~self.on_margin).view(np.int8)
-        past = past * (np.int8(Role.INSIDE) + (m <= blur) + (m < -blur))
-        roles: NDArray[np.int8] = past + self.on_margin * (np.int8(Role.CANDIDATE) + self.support)
-        return roles
+        past = (self.support & ~self.on_margin) * (np.int8(Role.INSIDE) + (m <= blur) + (m < -blur))
+        on = self.on_margin * (np.int8(Role.CANDIDATE) + self.support)
+        return np.asarray(past + on, dtype=np.int8)
 
     @property
     def errors(self) -> int:

@@ -31,7 +31,7 @@ def balanced(space: Space, state: State) -> Floats:
     rising, falling = space.movable_votes(State(alpha, state.w, state.votes))
     reluctance = falling if surplus > 0 else -rising
     count = min(len(y), len(space.free(alpha)) + math.ceil(abs(surplus) / space.C) + 2)
-    rows = np.argpartition(reluctance, count - 1)[:count]
+    rows: Rows = np.argpartition(reluctance, count - 1)[:count]
     rows = rows[np.argsort(reluctance[rows], kind="stable")]
     sign = -math.copysign(1, surplus) * y[rows]
     room = np.where(sign > 0, space.C - alpha[rows], alpha[rows]).clip(0, abs(surplus))

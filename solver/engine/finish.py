@@ -41,11 +41,14 @@ def finish(space: Space, alpha: Floats) -> Optimum | None:
     if len(rows) > len(basis) and (shortest := space.least_norm(rows, alpha)):
         choices.insert(0, shortest)
     for choice, unique in choices:
-        if (snapped := _snap(choice, space.C, space.norm(state))) is None:
+        alpha[rows] = choice
+        if (snapped := _snap(choice, space.C, float(alpha.max()), space.norm(state))) is None:
             continue
         alpha[rows] = snapped
-        if len(basis) and not ((snapped > 0) & (snapped < space.C)).any():
-            return finish(space, alpha)  # the basis sat on its bounds, so b may be an interval
+        # Where the whole basis sat on its bounds, b may be an interval after all.
+        pinned = not len(basis) or ((snapped > 0) & (snapped < space.C)).any()
+        if not pinned and (optimum := finish(space, alpha)):
+            return optimum
         spare = (high - low) / 2 if high - low > 2 * tie else 0.0
         if optimum := _publish(space, state, b, spare, on_margin, unique):
             return optimum
@@ -58,12 +61,11 @@ def _interval(space: Space, state: State) -> tuple[float, float]:
     return float(rising.max()), float(falling.min())
 
 
-def _snap(alpha: Floats, C: float, norm: float) -> Floats | None:
+def _snap(alpha: Floats, C: float, size: float, norm: float) -> Floats | None:
     """Put α that miss a bound by rounding exactly on it. None if any is truly out of bounds."""
     if not len(alpha):
         return alpha
     low, high = float(alpha.min()), float(alpha.max())
-    size = max(high, -low)
     dust = min(1e-10 * size, 1e-9 * norm + 2e-13 * size)
     if low > dust and high < C - dust:
         return alpha

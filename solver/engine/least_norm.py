@@ -27,14 +27,18 @@ def least_norm(P: Floats, alpha: Floats, C: float, flat: float) -> tuple[Floats,
     _, shortest = system.solve(wanted, tolerance=1e-13 * size)
     if np.linalg.norm(shortest @ U - wanted) > max(1e-12, flat) * size:
         return None
+    # Newton's damping leaves dust on the α that belong on a bound; the others take it up.
+    dust = 10 * flat * shortest.max()
+    shortest = np.where(shortest <= dust, 0, np.where(shortest >= C - dust, C, shortest))
+    free = (shortest > 0) & (shortest < C)
+    shortest[free] += np.linalg.lstsq(U[free].T, wanted - shortest @ U, rcond=1e-8)[0]
     return shortest, _is_only_one(U, shortest, C)
 
 
 def _is_only_one(U: Floats, alpha: Floats, C: float) -> bool:
     """Whether no change of α within its bounds leaves Uᵀα as it is."""
-    dust = 1e-11 * alpha.max()
-    at_zero, at_C = alpha <= dust, alpha >= C - dust
-    free = ~(at_zero | at_C)
+    at_zero = alpha <= 0
+    free = ~at_zero & (alpha < C)
     if free.sum() > U.shape[1]:
         return False
     _, widths, axes = np.linalg.svd(U[free])

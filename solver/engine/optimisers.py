@@ -42,15 +42,17 @@ def minimise(qp: QP, method: str, on_iterate: OnIterate | None = None) -> Outcom
         if on_iterate:
             on_iterate(*unscaled(intermediate_result))
 
+    def objective(v: Floats) -> float:
+        return float(v @ (0.5 * (A @ v) + c))
+
+    def gradient(v: Floats) -> Floats:
+        return A @ v + c
+
     arguments = _for_slsqp(scaled) if method == "slsqp" else _for_trust_constr(scaled)
     # The certificate judges the result, so scipy's remarks about rank and rounding add nothing.
     with warnings.catch_warnings(action="ignore"):
         result = optimize.minimize(
-            lambda v: v @ (0.5 * (A @ v) + c),
-            scaled.start,
-            jac=lambda v: A @ v + c,
-            callback=callback,
-            **arguments,
+            objective, scaled.start, jac=gradient, callback=callback, **arguments
         )
     return Outcome(*unscaled(result), int(result.nit), str(result.message))
 

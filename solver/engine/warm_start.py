@@ -19,7 +19,7 @@ def carried_alpha(space: Space, before: Optimum) -> Floats:
     if old.C != new.C:
         alpha = np.minimum(alpha, space.C)
     if len(old.y) == len(new.y):
-        return alpha * (old.y == new.y)
+        return np.where(old.y == new.y, alpha, 0.0)
 
     # Points came or went: match the rows before the first change and after the last.
     carried, shorter = np.zeros(len(new.y)), min(len(old.y), len(new.y))

@@ -1,0 +1,60 @@
+"""MarginLab. Run it with no arguments for the window, or with --help."""
+
+import io
+import multiprocessing
+import os
+import sys
+from pathlib import Path
+
+
+def main() -> int:
+    multiprocessing.freeze_support()  # in a bundle, the worker process starts here
+    # Installed, this folder is the package `marginlab`; this makes it look like a checkout.
+    sys.path.insert(0, str(Path(__file__).resolve().parent))
+    # Waking BLAS's threads costs more than they save on matrices this small.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    _prepare_output()
+
+    from solver.errors import InputError
+
+    try:
+        return _run(sys.argv[1:])
+    except InputError as error:
+        print(f"marginlab: {error}", file=sys.stderr)
+        return 2
+    except BrokenPipeError:  # as in `marginlab solve FILE | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+
+
+def _prepare_output() -> None:
+    """α must survive a pipe on Windows, and a windowed program has no streams at all."""
+    for name in ("stdout", "stderr"):
+        stream = getattr(sys, name)
+        if stream is None:
+            setattr(sys, name, io.StringIO())
+        elif isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+
+
+def _run(argv: list[str]) -> int:
+    """Each command imports only what it needs: `solve` and `path` load no Qt."""
+    from solver.cli import arguments, commands
+
+    args = arguments.parse(argv)
+    if args.command == "solve":
+        return commands.run_solve(args)
+    if args.command == "path":
+        return commands.run_path(args)
+
+    from gui import entry
+
+    if args.command == "export":
+        return commands.run_export(args, entry.draw_figure)
+    if args.command == "launcher":
+        return entry.launcher(args.remove)
+    return entry.window(args)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,165 @@
+"""Times `solve` beside its peers, and checks that they agree.
+
+uv run python -m tests.benchmarks.solving [drag] [others] [kernel]
+"""
+
+import os
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as in the application, for every solver
+
+import subprocess
+import sys
+import time
+
+import clarabel
+import numpy as np
+import piqp
+from scipy import sparse
+from sklearn.svm import SVC
+
+from solver import Kernel, Problem, solve
+from solver.examples import sample
+from solver.scene import Recipe
+from tests import families, judge
+
+
+def blobs(n):
+    return families.blobs(np.random.default_rng(1), n)
+
+
+def timed(work, repeats):
+    """The median time in milliseconds, and the result."""
+    times = []
+    for _ in range(repeats):
+        began = time.perf_counter()
+        result = work()
+        times.append(time.perf_counter() - began)
+    return 1e3 * float(np.median(times)), result
+
+
+def peers(X, y):
+    """Each peer's fit at C = 1, returning w. Their matrices are built outside the timing."""
+    n = len(y)
+    A = sparse.diags([np.r_[1.0, 1, np.zeros(n + 1)]], [0], format="csc")
+    c = np.r_[0, 0, 0, np.ones(n)]
+    G = sparse.hstack([y[:, None] * np.c_[X, np.ones(n)], sparse.eye(n)], format="csc")
+    both = sparse.vstack([-G, -sparse.eye(n, n + 3, 3)], format="csc")
+    lower = np.r_[np.full(3, -np.inf), np.zeros(n)]
+
+    def by_piqp():
+        solver = piqp.SparseSolver()
+        solver.setup(A, c, None, None, G, np.ones(n), None, lower, None)
+        solver.solve()
+        return solver.result.x[:2].copy()
+
+    def by_clarabel():
+        settings = clarabel.DefaultSettings()
+        settings.verbose = False
+        right, cones = np.r_[-np.ones(n), np.zeros(n)], [clarabel.NonnegativeConeT(2 * n)]
+        return np.array(clarabel.DefaultSolver(A, c, both, right, cones, settings).solve().x[:2])
+
+    fits = {"PIQP": by_piqp, "Clarabel": by_clarabel}
+    if n <= 20_000:  # beyond, SVC takes minutes
+        fits["SVC"] = lambda: SVC(kernel="linear").fit(X, y).coef_[0]
+    return fits
+
+
+def follow(problems, **route):
+    """Solve each from the one before. The mean and p95 in ms, and how often the roles changed."""
+    solution, times, changed = solve(Problem(*problems[0]), **route), [], 0
+    for arguments in problems[1:]:
+        began = time.perf_counter()
+        solution = solve(Problem(*arguments), start=solution, **route)
+        times.append(1e3 * (time.perf_counter() - began))
+        assert solution.status == "optimal"
+        changed += not solution.run.reused
+    judge.assert_same_table(solve(Problem(*problems[-1])), solution, 1e-6)
+    return np.mean(times), np.percentile(times, 95), changed / len(times)
+
+
+def drag(X, y, C, kernel=None, steps=200, radius=0.5):
+    """A free support vector goes round a circle, in and out of the margin."""
+    best = solve(Problem(X, y, C, kernel)).optimum
+    row = np.flatnonzero(
+        best.support & ~best.bounded if (best.support > best.bounded).any() else best.support
+    )[0]
+    problems = []
+    for angle in np.linspace(0, 2 * np.pi, steps):
+        moved = X.copy()
+        moved[row] += radius * np.array([np.sin(angle), 1 - np.cos(angle)])
+        problems.append((moved, y, C, kernel))
+    return problems
+
+
+def peak_megabytes(setup):
+    """The peak memory of a whole fresh process that solves one problem."""
+    code = (
+        "from solver import *; from solver.examples import *; from tests.families import *\n"
+        f"assert solve({setup}).status == 'optimal'\n"
+        "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
+    )
+    return int(subprocess.check_output([sys.executable, "-c", code])) / 1024
+
+
+def main_drag():
+    for n in (200, 2_000, 20_000, 200_000):
+        X, y = blobs(n)
+        repeats = 15 if n <= 2_000 else 3
+        cold, solution = timed(lambda X=X, y=y: solve(Problem(X, y, 1.0)), repeats)
+        judge.assert_optimal(X, y, 1.0, solution)
+        fits = {name: timed(fit, repeats) for name, fit in peers(X, y).items()}
+        assert all(np.allclose(w, solution.w, atol=5e-3) for _, w in fits.values())
+        mean, p95, changed = follow(drag(X, y, 1.0))
+        print(
+            f"{n:>7} points: drag {mean:.3f} ms (p95 {p95:.2f}, roles change in {changed:.0%}), "
+            f"{min(t for t, _ in fits.values()) / mean:.1f}× the fastest peer; "
+            f"cold {cold:.1f} ms, {fits['PIQP'][0] / cold:.1f}× PIQP; "
+            + ", ".join(f"{name} {t:.2f} ms" for name, (t, _) in fits.items())
+        )
+    memory = peak_megabytes("Problem(*blobs(np.random.default_rng(1), 200_000), 1.0)")
+    print(f"peak memory at 200,000 points: {memory:.0f} MB")
+
+
+def main_others():
+    print("ms, cold / mean warm step")
+    for n in (200, 2_000, 20_000, 200_000):
+        X, y = blobs(n)
+        rng = np.random.default_rng(2)
+        rare = rng.normal(size=(n, 2)), np.where(np.arange(n) % 10, -1.0, 1.0)
+        assert not solve(Problem(*rare, 1.0)).w.any()
+        cases = {
+            "hard": (drag(*families.split(rng, 0.5, n), None, steps=40, radius=0.1), {}),
+            "C sweep": ([(X, y, C) for C in np.logspace(-3, 3, 120)], {}),
+            "w = 0": (drag(*rare, 1.0, steps=20), {}),
+            "trust-constr": (drag(X, y, 1.0, steps=40), {"method": "trust-constr"}),
+        }
+        line = f"{n:>7} points:"
+        for name, (problems, route) in cases.items():
+            middle = problems[len(problems) // 2]
+            cold, _ = timed(lambda p=middle, r=route: solve(Problem(*p), **r), 3)
+            line += f"  {name} {cold:.1f} / {follow(problems, **route)[0]:.2f}"
+        print(line)
+
+
+def main_kernel():
+    rbf = Kernel("rbf", gamma=1.0)
+    for n in (1_000, 5_000, 10_000):
+        X, y = sample(Recipe("moons", noise=0.5), n)
+        cold, solution = timed(lambda X=X, y=y: solve(Problem(X, y, 1.0, rbf)), 5)
+        fit, peer = timed(lambda X=X, y=y: SVC(gamma=1.0).fit(X, y), 5)
+        assert np.allclose(solution.optimum.boundary(X), peer.decision_function(X), atol=1e-2)
+        line = f"{n:>6} moons: SVC {fit:.1f} ms; cold {cold:.1f} ms, {cold / fit:.2f}× its time"
+        if n == 1_000:
+            for method in (None, "smo"):
+                mean = follow(drag(X, y, 1.0, rbf), method=method)[0]
+                line += f"; drag ({method or 'default'}) {mean:.2f} ms, {fit / mean:.1f}× faster"
+        print(line)
+    memory = peak_megabytes(
+        "Problem(*sample(Recipe('moons', noise=0.5), 5000), 1.0, Kernel('rbf'))"
+    )
+    print(f"peak memory at 5,000 points: {memory:.0f} MB")
+
+
+if __name__ == "__main__":
+    for part in sys.argv[1:] or ["drag", "others", "kernel"]:
+        globals()[f"main_{part}"]()

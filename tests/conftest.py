@@ -1,0 +1,40 @@
+import os
+from collections import Counter
+
+import pytest
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+RESCUES, SOLVES = Counter(), Counter()
+
+
+def pytest_addoption(parser):
+    parser.addoption("--long", action="store_true", help="run 25 times as many random cases")
+    parser.addoption("--seed", type=int, default=0, help="the first seed of the random cases")
+
+
+@pytest.fixture
+def seeds(request):
+    """seeds(n) gives n seeds, or many more with --long."""
+    first, times = request.config.getoption("--seed"), 25 if request.config.option.long else 1
+    return lambda count: range(first, first + count * times)
+
+
+@pytest.fixture
+def tally():
+    """Notes a solution for the closing report of rescues."""
+
+    def note(group, solution):
+        key = (group, f"{solution.run.formulation} {solution.run.method}")
+        SOLVES[key] += solution.run.rounds > 0
+        RESCUES[key] += solution.run.rescued
+
+    return note
+
+
+def pytest_terminal_summary(terminalreporter):
+    if SOLVES:
+        terminalreporter.section("rescues by the active-set method")
+        for (group, route), count in sorted(SOLVES.items()):
+            terminalreporter.line(f"{group:10} {route:20} {RESCUES[group, route]:4} of {count}")

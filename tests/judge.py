@@ -1,0 +1,106 @@
+"""What "optimal" means, written out apart from the product's own certificate."""
+
+from fractions import Fraction
+
+import clarabel
+import numpy as np
+from scipy import sparse
+
+WIDE = np.longdouble
+EPS = np.finfo(float).eps
+
+
+def assert_optimal(X, y, C, solution):
+    assert solution.status == "optimal"
+    X, w, alpha = X.astype(WIDE), solution.w.astype(WIDE), solution.alpha.astype(WIDE)
+    centred = X - X.mean(axis=0)
+    m = y * (X @ w + solution.b)
+    rounding = 8 * EPS * (np.abs(X) @ np.abs(w) + abs(solution.b))
+    tol = 1e-7 * min(1, np.abs(centred @ w).max()) + rounding
+    C = np.inf if C is None else C
+    assert ((alpha >= 0) & (alpha <= C)).all()
+    assert (alpha[m > 1 + tol] == 0).all()
+    assert (alpha[m < 1 - tol] == C).all()
+    assert abs(alpha @ y) <= 1e-9 * alpha.sum()
+    allowed = 1e-7 * np.abs(w).max() + 1e-12 * (alpha @ np.abs(centred)).max()
+    assert np.abs(w - (alpha * y) @ centred).max() <= allowed
+    assert (np.abs(solution.xi - np.maximum(0, 1 - m)) <= tol + EPS * solution.xi).all()
+
+
+def assert_hulls_meet(X, y, solution):
+    assert solution.status == "not_separable"
+    rows, weights = solution.witness.rows, solution.witness.weights
+    assert (weights >= 0).all()
+    radius = np.linalg.norm(X - X.mean(axis=0), axis=1).max()
+    for label in (1, -1):
+        mine = y[rows] == label
+        assert abs(weights[mine].sum() - 1) < 1e-12
+        miss = np.linalg.norm(weights[mine] @ X[rows[mine]] - solution.witness.point)
+        assert miss <= 2e-10 * radius + 8 * EPS * np.abs(X).max()
+
+
+def assert_right(X, y, C, solution):
+    """Either verdict carries its own proof, so no reference answer is needed."""
+    if solution.status == "not_separable":
+        assert C is None
+        assert_hulls_meet(X, y, solution)
+    else:
+        assert_optimal(X, y, C, solution)
+
+
+def assert_same_table(one, other, tolerance=1e-8):
+    assert one.status == other.status
+    if one.optimum:
+        a, b = one.optimum, other.optimum
+        assert np.abs(a.alpha - b.alpha).max() <= tolerance * a.alpha.max()
+        assert np.allclose(a.margins, b.margins, rtol=tolerance, atol=tolerance)
+        assert np.allclose(a.b_range, b.b_range, rtol=tolerance, atol=tolerance)
+        assert (a.roles == b.roles).all()
+        assert a.alpha_unique == b.alpha_unique
+
+
+def exactly(value):
+    fraction = Fraction(float(value)).limit_denominator(10**6)
+    assert abs(fraction - Fraction(float(value))) <= 1e-11 * max(1, abs(value))
+    return fraction
+
+
+def assert_exactly_optimal(X, y, C, solution):
+    """The answer is a set of small fractions that meets the KKT conditions with no tolerance."""
+    points, labels = [[int(v) for v in row] for row in X], [int(v) for v in y]
+    w, b = [exactly(v) for v in solution.w], exactly(solution.b)
+    alpha = [exactly(v) for v in solution.alpha]
+    assert sum(a * s for a, s in zip(alpha, labels, strict=True)) == 0
+    for axis in (0, 1):
+        terms = zip(alpha, labels, points, strict=True)
+        assert w[axis] == sum(a * s * x[axis] for a, s, x in terms)
+    lows, highs = [], []
+    for a, s, x, flag in zip(alpha, labels, points, solution.optimum.support, strict=True):
+        score = w[0] * x[0] + w[1] * x[1]
+        assert a >= 0 and (C is None or a <= C) and flag == (a > 0)
+        if a != C:
+            assert s * (score + b) >= 1
+            (lows if s > 0 else highs).append(s - score)
+        if a > 0:
+            assert s * (score + b) <= 1
+            (highs if s > 0 else lows).append(s - score)
+    assert [exactly(v) for v in solution.optimum.b_range] == [max(lows), min(highs)]
+    assert b == (max(lows) + min(highs)) / 2
+
+
+def clarabel_qp(A, c, equalities, inequalities):
+    """Minimise ½uᵀAu + cᵀu subject to Eu = e and Gu ≤ g."""
+    (E, e), (G, g) = equalities, inequalities
+    settings = clarabel.DefaultSettings()
+    settings.verbose = False
+    settings.tol_gap_abs = settings.tol_gap_rel = settings.tol_feas = 1e-12
+    cones = [clarabel.ZeroConeT(len(e)), clarabel.NonnegativeConeT(len(g))]
+    rows = sparse.csc_matrix(np.vstack([E, G]))
+    solver = clarabel.DefaultSolver(sparse.csc_matrix(A), c, rows, np.append(e, g), cones, settings)
+    return np.array(solver.solve().x)
+
+
+def box(n, C):
+    if C is None:
+        return -np.eye(n), np.zeros(n)
+    return np.vstack([-np.eye(n), np.eye(n)]), np.append(np.zeros(n), np.full(n, C))
