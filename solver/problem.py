@@ -40,7 +40,7 @@ class Problem:
             )
         object.__setattr__(self, "X", points)
         object.__setattr__(self, "y", labels)
-        object.__setattr__(self, "C", None if C is None or C == math.inf else checked_C(C))
+        object.__setattr__(self, "C", None if C is None or math.inf == C else checked_C(C))
         object.__setattr__(self, "kernel", kernel)
 
     @property

@@ -103,6 +103,15 @@ class Scene:
             replace(self, hard=True) if math.isinf(C) and C > 0 else replace(self, hard=False, C=C)
         )
 
+    def with_formulation(self, formulation: str) -> Self:
+        """SMO cannot take the primal, so that choice returns to the default method."""
+        stranded = formulation == "primal" and self.method == "smo"
+        return replace(self, formulation=formulation, method=None if stranded else self.method)
+
+    def with_method(self, method: str | None) -> Self:
+        formulation = "dual" if method == "smo" else self.formulation
+        return replace(self, formulation=formulation, method=method)
+
     def added(self, points: ArrayLike, label: float) -> Self:
         new = np.reshape(points, (-1, 2))
         return replace(self, X=np.vstack([self.X, new]), y=np.append(self.y, [label] * len(new)))

@@ -1,0 +1,1 @@
+"""One file for each thing that the plot draws; `stack.LAYERS` lists them."""

@@ -1,0 +1,1 @@
+"""The tabs of the study dock; `dock.TABS` lists them."""

@@ -1,1 +1,1 @@
-"""Reading and writing scenes, data sets and handouts."""
+"""Reading data files and scenes, and writing tables, points and scripts."""

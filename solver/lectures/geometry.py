@@ -82,11 +82,11 @@ def perpendiculars(line: Hyperplane, X: Floats) -> Segments | None:
     return _to_level(line, X, np.arange(len(X)), 0.0)
 
 
-def slack_segments(optimum: Optimum) -> Segments | None:
+def slack_segments(optimum: Optimum, rows: Rows | None = None) -> Segments | None:
     """From each point with ξ > 0 to its own margin line, ξ/‖w‖ away. None without a line."""
     if optimum.w is None:
         return None
-    rows, y = np.flatnonzero(optimum.xi > 0), optimum.problem.y
+    rows, y = np.flatnonzero(optimum.xi > 0) if rows is None else rows, optimum.problem.y
     found = _to_level(Hyperplane(optimum.w, optimum.b), optimum.problem.X, rows, y[rows])
     return found and Segments(rows, found.points, found.feet, optimum.xi[rows] / optimum.norm)
 

@@ -1,0 +1,66 @@
+"""Starts the application. The log and the exception hook come before any window."""
+
+import argparse
+import logging
+import sys
+from logging.handlers import RotatingFileHandler
+from pathlib import Path
+from types import TracebackType
+
+from PySide6.QtCore import QStandardPaths, QTimer
+from PySide6.QtWidgets import QApplication
+
+from solver.version import VERSION
+
+from .window import MainWindow
+
+log = logging.getLogger(__name__)
+
+
+def application() -> QApplication:
+    app = QApplication.instance()
+    if not isinstance(app, QApplication):
+        app = QApplication(sys.argv[:1])
+    app.setOrganizationName("MarginLab")
+    app.setApplicationName("MarginLab")
+    app.setApplicationVersion(VERSION)
+    app.setStyle("Fusion")  # it honours the palette on every platform
+    font = app.font()
+    font.setPointSizeF(max(font.pointSizeF(), 10))
+    app.setFont(font)
+    return app
+
+
+def start_log() -> None:
+    folder = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppDataLocation))
+    handlers: list[logging.Handler] = [logging.StreamHandler()]
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        handlers.append(RotatingFileHandler(folder / "marginlab.log", "a", 10**6, 1, "utf-8"))
+    except OSError as error:  # a locked-down account must still get its window
+        print(f"marginlab: no log file: {error}", file=sys.stderr)
+    logging.basicConfig(handlers=handlers, format="%(asctime)s %(levelname)s %(message)s")
+
+
+def report_exception(
+    kind: type[BaseException], error: BaseException, traceback: TracebackType | None
+) -> None:
+    """Log it, show it, and carry on: scenes are immutable, so the points are intact."""
+    log.error("Unexpected error", exc_info=(kind, error, traceback))
+    for window in QApplication.topLevelWidgets():
+        if isinstance(window, MainWindow):
+            window.document.complain(
+                f"Something went wrong ({kind.__name__}: {error}). "
+                "Your points are safe, and the details are in the log."
+            )
+
+
+def run(args: argparse.Namespace) -> int:
+    app = application()
+    start_log()
+    sys.excepthook = report_exception
+    window = MainWindow()
+    window.show()
+    window.files.start(args)
+    QTimer.singleShot(300, window, window.document.solving.worker.warm_up)
+    return app.exec()

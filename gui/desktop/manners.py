@@ -1,0 +1,3 @@
+class Manners:
+    def __init__(self, window: object) -> None:
+        pass

@@ -1,0 +1,1 @@
+"""Opening, saving, recovering, importing and exporting from the window."""

@@ -1,0 +1,82 @@
+"""Thousands of markers, kept as one picture that is repainted only where it changes."""
+
+import numpy as np
+from pyqtgraph.Qt.internals import PrimitiveArray
+from PySide6.QtCore import QPointF, QRect, Qt
+from PySide6.QtGui import QPainter, QPixmap
+
+from solver.arrays import Floats, Rows
+
+from ..plot.canvas import Canvas
+from ..plot.viewport import Viewport
+from .markers import BOUNDED, Marker, Styles
+
+_MOST_PATCHES = 120
+
+
+class Crowd:
+    def __init__(self) -> None:
+        self._setting: tuple[Viewport, Marker, float] | None = None
+        self._pixels: Floats = np.empty((0, 2))
+        self._styles: Styles = np.empty(0, dtype=np.int8)
+        self._fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
+
+    def paint(self, canvas: Canvas, marker: Marker, pixels: Floats, styles: Styles) -> None:
+        """A style below 0 hides its point."""
+        ratio = canvas.painter.device().devicePixelRatioF()
+        area = canvas.viewport.rect.toRect()
+        # On whole device pixels, a marker is a plain copy.
+        pixels = np.rint((pixels - (area.left(), area.top())) * ratio)
+        fresh = self._setting != (canvas.viewport, marker, ratio)
+        if fresh:
+            self._setting = (canvas.viewport, marker, ratio)
+            self._picture = QPixmap(area.size() * ratio)
+            self._make_sheet(marker, ratio)
+        before = self._pixels, self._styles
+        self._pixels, self._styles = pixels, styles
+        patches = None if fresh else self._changes(*before)
+        if patches is None:
+            self._picture.fill(Qt.GlobalColor.transparent)
+        with QPainter(self._picture) as painter:
+            for patch in [self._picture.rect()] if patches is None else patches:
+                self._repaint(painter, patch)
+        canvas.painter.drawPixmap(area, self._picture)
+
+    def _make_sheet(self, marker: Marker, ratio: float) -> None:
+        self._side = 2 * int(np.ceil(marker.reach * ratio))
+        count = 2 * (BOUNDED + 1)
+        self._sheet = QPixmap(self._side * count, self._side)
+        self._sheet.fill(Qt.GlobalColor.transparent)
+        with QPainter(self._sheet) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.scale(ratio, ratio)
+            for style in range(count):
+                marker.draw(painter, QPointF(style + 0.5, 0.5) * (self._side / ratio), style)
+
+    def _changes(self, pixels: Floats, styles: Styles) -> list[QRect] | None:
+        """The squares to repaint, or None if it is quicker to start again."""
+        if len(styles) != len(self._styles):
+            return None
+        moved = (pixels[:, 0] != self._pixels[:, 0]) | (pixels[:, 1] != self._pixels[:, 1])
+        centres = np.vstack([pixels[moved], self._pixels[moved | (styles != self._styles)]])
+        if len(centres) > _MOST_PATCHES:
+            return None
+        corners = (centres - self._side // 2).clip(-1e6, 1e6).astype(int).tolist()
+        return [QRect(x, y, self._side, self._side) for x, y in corners]
+
+    def _repaint(self, painter: QPainter, patch: QRect) -> None:
+        painter.setClipRect(patch)
+        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Clear)
+        painter.fillRect(patch, Qt.GlobalColor.black)
+        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceOver)
+        x, y, half = self._pixels[:, 0], self._pixels[:, 1], self._side // 2
+        rows: Rows = ((x > patch.left() - half) & (x <= patch.right() + half)).nonzero()[0]
+        near = (y[rows] > patch.top() - half) & (y[rows] <= patch.bottom() + half)
+        rows = rows[near & (self._styles[rows] >= 0)]
+        if len(rows):
+            self._fragments.resize(len(rows))
+            table = self._fragments.ndarray()
+            table[:, :2] = self._pixels[rows]
+            table[:, 2] = self._styles[rows] * float(self._side)
+            table[:, 3:] = (0, self._side, self._side, 1, 1, 0, 1)
+            painter.drawPixmapFragments(*self._fragments.drawargs(), self._sheet)

@@ -1,0 +1,89 @@
+"""The points, their numbers, and the marks on those that are selected or hovered."""
+
+from collections import defaultdict
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QPointF
+
+from ..frame import Frame
+from ..plot.canvas import DOTTED, Canvas, polygon
+from ..theme import faded
+from .crowd import Crowd
+from .layer import Key, Layer
+from .markers import BOUNDED, Marker, styles
+
+_MOST_DRAWN_SINGLY = 120
+_MOST_NUMBERED = 40
+_MOST_RINGED = 300
+
+
+class Points(Layer):
+    def __init__(self) -> None:
+        self._crowd = Crowd()
+
+    def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
+        scene, painter = frame.scene, canvas.painter
+        marker = Marker.for_count(canvas.theme, len(scene.y))
+        pixels, codes = canvas.viewport.to_pixels(scene.X), styles(scene.y, frame.optimum)
+        if (hidden := frame.hidden) is not None:
+            codes[hidden] = -1
+        if canvas.on_screen and len(codes) > _MOST_DRAWN_SINGLY:
+            self._crowd.paint(canvas, marker, pixels, codes)
+        else:
+            seen = canvas.viewport.sees(pixels, marker.reach) & (codes >= 0)
+            for (x, y), code in zip(pixels[seen].tolist(), codes[seen].tolist(), strict=True):
+                marker.draw(painter, QPointF(x, y), code)
+
+        small = Marker(canvas.theme, 5 * canvas.scale)
+        keys = [
+            Key(scene.names.of_class(label), partial(small.draw, painter, style=int(label > 0)))
+            for label in (1, -1)
+        ]
+        ring = partial(small.draw_ring, painter, radius=7 * canvas.scale, colour=canvas.theme.muted)
+        if ((codes > 1) & (codes < 2 * BOUNDED)).any():
+            keys.append(Key("support vector, sized by α", partial(ring, bounded=False)))
+        if (codes >= 2 * BOUNDED).any():
+            keys.append(Key("bounded, α = C", partial(ring, bounded=True)))
+        return keys
+
+
+class PointNumbers(Layer):
+    def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
+        scene, hidden = frame.scene, frame.hidden
+        rows = np.arange(len(scene.y)) if len(scene.y) <= _MOST_NUMBERED else frame.pointed_at
+        if not 0 < len(rows) <= _MOST_NUMBERED:
+            return []
+        rows = rows if hidden is None else rows[~hidden[rows]]
+        pixels = canvas.viewport.to_pixels(scene.X[rows])
+        seen = canvas.viewport.sees(pixels)
+        together = defaultdict(list)  # coincident points share one label
+        for row, (x, y) in zip(rows[seen].tolist(), pixels[seen].round().tolist(), strict=True):
+            together[x, y].append(row)
+        marker = Marker.for_count(canvas.theme, len(scene.y))
+        rings = styles(scene.y, frame.optimum) // 2
+        canvas.use_font(13 if len(scene.y) < 16 else 11)
+        canvas.painter.setPen(canvas.theme.ink)
+        for (x, y), group in together.items():
+            ring = int(rings[group].max())
+            away = 0.75 * (marker.ring_radius(ring) if ring else marker.radius) + 2
+            text = ", ".join(str(row + 1) for row in group)
+            canvas.painter.drawText(QPointF(x + away, y - away), text)
+        return []
+
+
+class Highlights(Layer):
+    def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
+        X, accent = frame.scene.X, canvas.theme.accent
+        radius = Marker.for_count(canvas.theme, len(X)).radius / canvas.scale + 4.5
+        if len(frame.selection) <= _MOST_RINGED:
+            canvas.rings(X[frame.selection], radius, canvas.pen(accent, 2.5), faded(accent, 0.18))
+        else:
+            pixels = canvas.viewport.to_pixels(X[frame.selection])
+            canvas.painter.setRenderHint(canvas.painter.RenderHint.Antialiasing, False)
+            canvas.painter.setPen(canvas.pen(accent, 3))
+            canvas.painter.drawPoints(polygon(pixels[canvas.viewport.sees(pixels)]))
+            canvas.painter.setRenderHint(canvas.painter.RenderHint.Antialiasing)
+        if frame.hovered is not None:
+            canvas.rings(X[frame.hovered], radius + 3, canvas.pen(accent, 2, DOTTED))
+        return []

@@ -1,0 +1,3 @@
+class Lessons:
+    def __init__(self, window: object) -> None:
+        pass

@@ -1,0 +1,3 @@
+class Overlays:
+    def __init__(self, window: object) -> None:
+        pass

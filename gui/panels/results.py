@@ -1,0 +1,127 @@
+"""The status sentence, the way out of a dead end, and the numbers of the optimum."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPalette
+from PySide6.QtWidgets import QProgressBar, QPushButton, QSizePolicy, QVBoxLayout, QWidget
+
+from solver import report
+from solver.routes import RouteTooSlow
+from solver.scene import Scene
+
+from ..document import Document
+from ..widgets import described, plain_label
+
+_Remedy = tuple[str, Callable[[Scene], Scene]]
+_SOFTEN: _Remedy = ("Use a soft margin", lambda scene: replace(scene, hard=False))
+_USE_FASTEST: _Remedy = (
+    "Solve the dual with SMO",
+    lambda s: replace(s, formulation="dual", method=None),
+)
+_REVEAL: _Remedy = ("Reveal the optimum", lambda scene: scene.with_overlay("reveal", True))
+
+
+class Figures(QWidget):
+    """Labelled numbers. One widget paints them all: a label each would lay out on every drag."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.rows: list[tuple[str, str]] = []
+        self.setAccessibleName("Results")
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def show_rows(self, rows: list[tuple[str, str]]) -> None:
+        resized, self.rows = len(rows) != len(self.rows), rows
+        self.setAccessibleDescription("; ".join(f"{name}: {value}" for name, value in rows))
+        if resized:
+            self.updateGeometry()
+        self.update()
+
+    def sizeHint(self) -> QSize:
+        return QSize(200, len(self.rows) * (self.fontMetrics().height() + 5))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        metrics, middle = self.fontMetrics(), Qt.AlignmentFlag.AlignVCenter
+        line = QRect(0, 0, self.width(), metrics.height() + 5)
+        with QPainter(self) as painter:
+            for name, value in self.rows:
+                painter.setFont(self.font())
+                painter.setPen(self.palette().placeholderText().color())
+                painter.drawText(line, middle, name)
+                # A long equation shrinks; cutting it would change what it says.
+                room = line.width() - metrics.horizontalAdvance(name + " ")
+                if (squeeze := room / max(metrics.horizontalAdvance(value), 1)) < 1:
+                    font = self.font()
+                    font.setPointSizeF(font.pointSizeF() * max(0.5, squeeze * 0.97))
+                    painter.setFont(font)
+                painter.setPen(self.palette().text().color())
+                painter.drawText(line, middle | Qt.AlignmentFlag.AlignRight, value)
+                line.translate(0, line.height())
+
+
+class ResultsPanel(QWidget):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self.document = document
+        self.status = plain_label(wrap=True)
+        self.status.setAccessibleName("Status")
+        self.status.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.status.setStyleSheet("font-weight: bold")
+        self.busy = QProgressBar(minimum=0, maximum=0, textVisible=False)
+        self.busy.setAccessibleName("Solving")
+        self.busy.setFixedHeight(6)
+        self.remedy = QPushButton()
+        self.remedy.clicked.connect(lambda: self._remedy and document.edit(*self._remedy))
+        self._remedy: _Remedy | None = None
+        self.figures = Figures()
+        self.notes = plain_label(wrap=True)
+        self.work = plain_label(wrap=True, muted=True)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        for widget in (self.status, self.busy, self.remedy, self.figures, self.notes, self.work):
+            column.addWidget(widget)
+        for signal in (document.changed, document.solving.progressed, document.appearance.changed):
+            signal.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        document = self.document
+        solution, optimum = document.solution, document.optimum
+        sentence, colour, self._remedy = self._verdict()
+        # Room for three lines keeps the numbers below from jumping as the sentence changes.
+        self.status.setMinimumHeight(3 * self.status.fontMetrics().lineSpacing())
+        self.status.setText(sentence)
+        palette = self.status.palette()
+        if palette.color(QPalette.ColorRole.WindowText) != QColor(colour):
+            self.status.setStyleSheet(f"font-weight: bold; color: {colour}")
+        self.busy.setVisible(document.solving.busy)
+        self.remedy.setVisible(self._remedy is not None)
+        if self._remedy:
+            self.remedy.setText(self._remedy[0])
+            described(self.remedy, self._remedy[0], self._remedy[0])
+        shown = solution if optimum else None
+        self.figures.show_rows(report.results(shown, document.fractions) if shown else [])
+        notes = report.notes(shown, document.fractions) if shown else []
+        self.notes.setText("\n\n".join(notes))
+        self.notes.setVisible(bool(notes))
+        self.work.setText(report.work_sentence(solution) if solution else "")
+
+    def _verdict(self) -> tuple[str, str, _Remedy | None]:
+        """The sentence, its colour, and the one click that leads on from here."""
+        document, theme = self.document, self.document.appearance.theme
+        solving, solution = document.solving, document.solution
+        if solving.trouble:
+            way_out = _USE_FASTEST if isinstance(solving.trouble, RouteTooSlow) else None
+            return f"Not solved. {solving.trouble}", theme.bad, way_out
+        if solution is None:
+            return f"Solving… Esc cancels.\n{solving.progress}", theme.muted, None
+        if solution.optimum and document.frame().concealed:
+            return "The optimum is hidden while you try a line of your own.", theme.ink, _REVEAL
+        sentence = report.status_sentence(solution, document.scene.names)
+        if solution.status == "needs_both_classes":
+            return sentence, theme.ink, None
+        if solution.optimum:
+            return sentence, theme.good, None
+        return sentence, theme.bad, _SOFTEN if document.scene.hard else None

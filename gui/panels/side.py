@@ -1,0 +1,31 @@
+"""The side panel: settings above, results below."""
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QFrame, QScrollArea, QVBoxLayout, QWidget
+
+from ..document import Document
+from .results import ResultsPanel
+from .settings import SettingsPanel
+
+
+class SidePanel(QScrollArea):
+    def __init__(self, document: Document) -> None:
+        super().__init__(widgetResizable=True)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.settings, self.results = SettingsPanel(document), ResultsPanel(document)
+        content = QWidget()
+        column = QVBoxLayout(content)
+        column.setSpacing(10)
+        column.addWidget(self.settings)
+        column.addWidget(QFrame(frameShape=QFrame.Shape.HLine, frameShadow=QFrame.Shadow.Sunken))
+        column.addWidget(self.results)
+        column.addStretch()
+        self.setWidget(content)
+
+    def sizeHint(self) -> QSize:
+        return QSize(self.fontMetrics().horizontalAdvance("0") * 38, 400)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(self.fontMetrics().horizontalAdvance("0") * 31, 100)

@@ -1,0 +1,199 @@
+"""The table, linked with the plot through the document's selection and hover."""
+
+import numpy as np
+from PySide6.QtCore import (
+    QAbstractItemModel,
+    QEvent,
+    QItemSelection,
+    QItemSelectionModel,
+    QRect,
+    QSize,
+    Qt,
+)
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QHeaderView,
+    QLineEdit,
+    QStyledItemDelegate,
+    QTableView,
+    QWidget,
+)
+
+from solver.table import Column
+
+from ..document import Document
+from .table_model import Index, PointsModel, alignment
+
+_DIGITS = (6, 11, 11, 6, 11, 11, 11, 16, 26)
+"""Each column's width, in digits. Fitting them to their contents would read every row."""
+_MOST_RANGES = 500
+
+
+class _Typing(QStyledItemDelegate):
+    """Remembers which point an editor is for: a sorted table can move while someone types."""
+
+    def __init__(self, model: PointsModel) -> None:
+        super().__init__(model)
+        self._model = model
+
+    def setEditorData(self, editor: QWidget, index: Index) -> None:
+        editor.setProperty("row", int(self._model.order[index.row()]))
+        editor.setAccessibleName("Cell")
+        super().setEditorData(editor, index)
+
+    def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
+        row = editor.property("row")
+        if isinstance(editor, QLineEdit) and editor.isModified() and row < self._model.table.size:
+            editor.setModified(False)
+            self._model.type_into(row, index.column(), editor.text())
+
+
+class PointsTable(QTableView):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self.document = document
+        self.points = PointsModel(document)
+        self._syncing = False
+        self._selection = document.selection
+        self.setModel(self.points)
+        self.setItemDelegate(_Typing(self.points))
+        self.setAccessibleName("Table of points")
+        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        self.setTabKeyNavigation(False)  # Tab leaves the table, except while typing in a cell
+        self.setMouseTracking(True)
+        self.verticalHeader().hide()
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        header = self.horizontalHeader()
+        header.setStretchLastSection(True)
+        header.setHighlightSections(False)
+        header.setSortIndicator(Column.NUMBER, Qt.SortOrder.AscendingOrder)
+        self.setSortingEnabled(True)
+        self.points.reordered.connect(self._show_selection)
+        self.points.headerDataChanged.connect(self._size_columns)
+        document.changed.connect(self._follow)
+        document.pointed.connect(self._follow)
+        document.appearance.changed.connect(self._follow)
+
+    def add_row(self) -> None:
+        """Start typing into the last point, which was just added."""
+        row = len(self.document.scene.y) - 1
+        self.document.select([row])
+        index = self.points.index(int(self.points.lines_of(np.array([row]))[0]), Column.X1)
+        self.setFocus()
+        self.setCurrentIndex(index)
+        self.edit(index)
+
+    def sizeHint(self) -> QSize:
+        return QSize(600, 7 * (self.fontMetrics().height() + 8))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._size_columns()
+
+    def _size_columns(self) -> None:
+        metrics, names = self.fontMetrics(), self.document.scene.names
+        digit = metrics.horizontalAdvance("0")
+        widths = np.array(_DIGITS, dtype=float) * digit
+        for column, texts in (
+            (Column.X1, [names.x1]),
+            (Column.X2, [names.x2]),
+            (Column.Y, [names.of_class(1), names.of_class(-1)]),
+        ):
+            needed = max(map(metrics.horizontalAdvance, texts)) + 3 * digit
+            widths[column] = np.clip(needed, widths[column], 24 * digit)
+        widths *= np.clip(self.viewport().width() / widths.sum(), 0.9, 1.4)
+        for index, width in enumerate(widths[:-1]):
+            self.setColumnWidth(index, int(width))
+        self.verticalHeader().setDefaultSectionSize(metrics.height() + 8)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """Qt's own painting calls Python ten times for each cell, which is too slow for a drag."""
+        document, theme, table = self.document, self.document.appearance.theme, self.points.table
+        support, labels = table.values.get(Column.SUPPORT), table.values[Column.Y]
+        spans = [(self.columnViewportPosition(c), self.columnWidth(c)) for c in Column]
+        height, metrics = self.verticalHeader().defaultSectionSize(), self.fontMetrics()
+        first, current = max(self.rowAt(0), 0), self.currentIndex()
+        rows = self.points.order[first : first + self.viewport().height() // height + 2]
+        selected = np.isin(rows, document.selection)
+        with QPainter(self.viewport()) as painter:
+            for offset, row in enumerate(rows.tolist()):
+                line = first + offset
+                band = QRect(0, self.rowViewportPosition(line), self.viewport().width(), height)
+                strength = 0.22 * selected[offset] + 0.09 * (row == document.hovered)
+                plain = theme.tint(theme.ink, 0.035 * (line % 2))
+                painter.fillRect(band, theme.tint(theme.accent, strength) if strength else plain)
+                ink = QColor(theme.ink if support is None or support[row] else theme.muted)
+                for column, (left, width) in zip(Column, spans, strict=True):
+                    cell = QRect(left + 8, band.top(), width - 14, height)
+                    text = table.text(row, column, document.fractions)
+                    painter.setPen(
+                        QColor(theme.of_class(labels.item(row))) if column == Column.Y else ink
+                    )
+                    if column in (Column.Y, Column.ROLE):
+                        text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, cell.width())
+                    painter.drawText(cell, alignment(column) | Qt.TextFlag.TextDontClip, text)
+            if self.hasFocus() and current.isValid():
+                painter.setPen(QColor(theme.accent))
+                painter.drawRect(self.visualRect(current).adjusted(0, 0, -1, -1))
+
+    def _follow(self) -> None:
+        if self._selection is not self.document.selection:
+            self._show_selection()
+            if len(lines := self.points.lines_of(self._selection)):
+                index = self.points.index(
+                    int(lines[0]), max(self.currentIndex().column(), Column.X1)
+                )
+                self.selectionModel().setCurrentIndex(
+                    index, QItemSelectionModel.SelectionFlag.NoUpdate
+                )
+                self.scrollTo(index)
+        self.viewport().update()
+
+    def _show_selection(self) -> None:
+        self._selection = self.document.selection
+        lines, chosen = self.points.lines_of(self._selection), QItemSelection()
+        # Qt is slow with many ranges, and the painting goes by the document in any case.
+        breaks = (np.diff(lines) > 1).nonzero()[0] + 1
+        for run in np.split(lines, breaks) if len(lines) and len(breaks) < _MOST_RANGES else []:
+            ends = (int(run[0]), Column.NUMBER), (int(run[-1]), Column.ROLE)
+            chosen.select(*(self.points.index(*end) for end in ends))
+        self._syncing = True
+        self.selectionModel().select(chosen, QItemSelectionModel.SelectionFlag.ClearAndSelect)
+        self._syncing = False
+        self.viewport().update()
+
+    def selectionChanged(self, selected: QItemSelection, deselected: QItemSelection) -> None:
+        super().selectionChanged(selected, deselected)
+        # Rows that are being removed change Qt's selection too, but that is not the user's doing.
+        if self._syncing or self.points.table.size != len(self.document.scene.y):
+            return
+        ranges = self.selectionModel().selection()
+        runs = [
+            self.points.order[r.top() : r.bottom() + 1]
+            for r in map(ranges.at, range(ranges.count()))
+        ]
+        self.document.pointed.disconnect(self._follow)
+        self.document.select(np.concatenate(runs) if runs else [])
+        self.document.pointed.connect(self._follow)
+        self._selection = self.document.selection
+        self.viewport().update()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        super().mouseMoveEvent(event)
+        line = self.rowAt(int(event.position().y()))
+        self.document.hover(int(self.points.order[line]) if line >= 0 else None)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.document.hover(None)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        typing = self.state() == QAbstractItemView.State.EditingState
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and not typing:
+            if self.points.flags(self.currentIndex()) & Qt.ItemFlag.ItemIsEditable:
+                self.edit(self.currentIndex())
+        else:
+            super().keyPressEvent(event)
+
+    def keyboardSearch(self, search: str) -> None:
+        """Qt's would format every row."""

@@ -1,0 +1,165 @@
+"""Drawing in the plane's coordinates.
+
+Everything reaches QPainter in pixels, cut to the view. So pens need no transform, any zoom is
+safe, and the same calls make the screen, a PNG, a PDF and an SVG.
+"""
+
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import ArrayLike
+from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPainterPath, QPen, QPolygonF
+
+from solver.arrays import Floats
+from solver.boundary import Boundary, Hyperplane
+from solver.contours import Contours, contours
+from solver.plane import clip_polygon, clip_segments, level_segment
+
+from ..theme import Theme
+from .viewport import Viewport
+
+SOLID, DASHED, DOTTED = Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine
+NO_PEN, NO_BRUSH = Qt.PenStyle.NoPen, Qt.BrushStyle.NoBrush
+Colour = str | QColor
+
+
+def polygon(pixels: Floats) -> QPolygonF:
+    shape: QPolygonF = create_qpolygonf(len(pixels))
+    ndarray_from_qpolygonf(shape)[:] = pixels
+    return shape
+
+
+def is_straight(f: Boundary) -> bool:
+    return f.kernel.linear
+
+
+class Canvas:
+    """Points are in the plane unless a name says pixels. Sizes are multiplied by theme.scale."""
+
+    def __init__(
+        self, painter: QPainter, viewport: Viewport, theme: Theme, on_screen: bool = True
+    ) -> None:
+        self.painter, self.viewport, self.theme = painter, viewport, theme
+        self.on_screen = on_screen
+        self.scale = theme.scale
+        self._family = painter.font().family()
+        self._contours: dict[Boundary, Contours] = {}
+
+    def pen(self, colour: Colour, width: float = 1.5, style: Qt.PenStyle = SOLID) -> QPen:
+        pen = QPen(QColor(colour), width * self.scale, style, Qt.PenCapStyle.FlatCap)
+        pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+        return pen
+
+    def use_font(self, size: float = 13, bold: bool = False) -> QFontMetricsF:
+        font = QFont(self._family)
+        font.setPixelSize(round(size * self.scale))
+        font.setBold(bold)
+        self.painter.setFont(font)
+        return QFontMetricsF(font)
+
+    def contours(self, f: Boundary) -> Contours:
+        if f not in self._contours:
+            rect, cell = self.viewport.rect, 5 if self.on_screen else 2
+            columns, rows = (int(side / cell) + 2 for side in (rect.width(), rect.height()))
+            self._contours[f] = contours(f, self.viewport.view, columns, rows)
+        return self._contours[f]
+
+    def level(self, f: Boundary, level: int, pen: QPen) -> None:
+        """Where f equals −1, 0 or 1, straight or curved."""
+        if not (isinstance(f, Hyperplane) and is_straight(f)):
+            self.curves(self.contours(f).lines[level], pen)
+        elif (ends := level_segment(f, level, self.viewport.corners())) is not None:
+            self.curves([ends], pen)
+
+    def between(self, line: Hyperplane, low: float, high: float, colour: Colour) -> None:
+        """Fill where low ≤ f ≤ high, for a straight line."""
+        self.fill([clip_polygon(self.viewport.corners(), line, low, high)], colour)
+
+    def fill(self, outlines: Iterable[Floats], colour: Colour) -> None:
+        """Fill closed curves that lie within the view, by the even–odd rule."""
+        path = QPainterPath()
+        for outline in outlines:
+            path.addPolygon(polygon(self.viewport.to_pixels(outline)))
+            path.closeSubpath()
+        # A line covers the jagged edge, and smoothing a large area takes milliseconds.
+        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        self.painter.fillPath(path, QColor(colour))
+        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+    def curves(self, curves: Iterable[Floats], pen: QPen) -> None:
+        """Stroke curves that lie within the view."""
+        self.painter.setPen(pen)
+        self.painter.setBrush(NO_BRUSH)
+        for curve in curves:
+            self.painter.drawPolyline(polygon(self.viewport.to_pixels(curve)))
+
+    def segments(self, starts: ArrayLike, ends: ArrayLike, pen: QPen) -> None:
+        pairs = clip_segments(
+            np.reshape(starts, (-1, 2)), np.reshape(ends, (-1, 2)), self.viewport.view
+        )
+        self.painter.setPen(pen)
+        pixels = np.hstack([self.viewport.to_pixels(side) for side in pairs])
+        if len(pixels):
+            self.painter.drawLines([QLineF(*row) for row in pixels.tolist()])
+
+    def shape(self, corners: Floats, pen: QPen, fill: Colour) -> None:
+        """A convex polygon, which may reach outside the view, or be flat."""
+        view, inside = self.viewport.view, corners
+        for axis, low, high in (((1, 0), view.left, view.right), ((0, 1), view.bottom, view.top)):
+            inside = clip_polygon(inside, Hyperplane(np.array(axis, dtype=float), 0), low, high)
+        self.fill([inside], fill)
+        self.segments(corners, np.roll(corners, 1, axis=0), pen)
+
+    def arrow(self, start: ArrayLike, end: ArrayLike, pen: QPen) -> None:
+        tail, tip = self.viewport.to_pixels(start), self.viewport.to_pixels(end)
+        if (length := float(np.hypot(*(tip - tail)))) < 1:
+            return
+        along = (tip - tail) / length * min(length, 5 * self.scale + 3 * pen.widthF())
+        across = along[::-1] * (0.45, -0.45)
+        self.segments(start, self.viewport.to_plane(tip - 0.9 * along), pen)
+        if self.viewport.sees(tip[None], 20)[0]:
+            self.painter.setPen(NO_PEN)
+            self.painter.setBrush(pen.color())
+            head = np.array([tip, tip - along + across, tip - along - across])
+            self.painter.drawPolygon(polygon(head))
+
+    def rings(self, X: ArrayLike, radius: float, pen: QPen, fill: Colour | None = None) -> None:
+        """Circles with a radius in pixels."""
+        pixels, radius = self.viewport.to_pixels(np.reshape(X, (-1, 2))), radius * self.scale
+        self.painter.setPen(pen)
+        self.painter.setBrush(NO_BRUSH if fill is None else QColor(fill))
+        for x, y in pixels[self.viewport.sees(pixels, radius)].tolist():
+            self.painter.drawEllipse(QPointF(x, y), radius, radius)
+
+    def label(
+        self, at: ArrayLike, text: str, colour: Colour, shift: tuple[float, float] = (10, -10)
+    ) -> None:
+        """Plain text on a backing, beside a point and kept inside the plot."""
+        pixel = self.viewport.to_pixels(at)
+        if not self.viewport.sees(pixel[None])[0]:
+            return
+        metrics, area = self.use_font(13, bold=True), self.viewport.rect
+        box = QRectF(0, 0, metrics.horizontalAdvance(text) + 8, metrics.height() + 2)
+        x, y = pixel + self.scale * np.array(shift)
+        x -= box.width() if shift[0] < 0 else 0
+        y -= box.height() if shift[1] < 0 else 0
+        box.moveTo(
+            max(area.left(), min(x, area.right() - box.width())),
+            max(area.top(), min(y, area.bottom() - box.height())),
+        )
+        self.card(box, outlined=False)
+        self.text(box, text, colour, Qt.AlignmentFlag.AlignCenter)
+
+    def card(self, pixels: QRectF, outlined: bool = True) -> None:
+        backing = QColor(self.theme.paper)
+        backing.setAlphaF(0.88)
+        edge = self.pen(self.theme.tint(self.theme.ink, 0.2), 1) if outlined else QPen(NO_PEN)
+        self.painter.setPen(edge)
+        self.painter.setBrush(backing)
+        self.painter.drawRoundedRect(pixels, 4, 4)
+
+    def text(self, pixels: QRectF, text: str, colour: Colour, align: Qt.AlignmentFlag) -> None:
+        self.painter.setPen(QColor(colour))
+        self.painter.drawText(pixels, align | Qt.TextFlag.TextDontClip, text)

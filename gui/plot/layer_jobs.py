@@ -1,0 +1,50 @@
+"""Runs the layers' slow work, and only for those that are shown."""
+
+from functools import partial
+
+from PySide6.QtCore import QObject, Signal
+
+from ..background import Task
+from ..document import Document
+from ..layers.layer import Layer
+
+_MOST_HERE = 20_000
+
+
+class LayerJobs(QObject):
+    finished = Signal()
+
+    def __init__(self, document: Document, layers: list[Layer], parent: QObject) -> None:
+        super().__init__(parent)
+        self._document = document
+        self.tasks = {layer: Task(document.study_worker) for layer in layers}
+        for layer, task in self.tasks.items():
+            task.done.connect(partial(self._done, layer))
+            task.failed.connect(partial(self._failed, layer))
+        self._selection = document.selection
+        document.changed.connect(self.refresh)
+        document.pointed.connect(self._follow_selection)
+        self.refresh()
+
+    def refresh(self, selection_only: bool = False) -> None:
+        frame = self._document.frame()
+        self._selection = frame.selection
+        for layer, task in self.tasks.items():
+            if selection_only and not layer.follows_selection:
+                continue
+            layer.result = None
+            if job := layer.shown(frame.scene) and layer.job(frame):
+                task.start(job, try_here=len(frame.scene.y) <= _MOST_HERE)
+            elif task.busy:
+                task.cancel()
+
+    def _follow_selection(self) -> None:
+        if self._selection is not self._document.selection:
+            self.refresh(selection_only=True)
+
+    def _done(self, layer: Layer, result: object) -> None:
+        layer.result = result
+        self.finished.emit()
+
+    def _failed(self, layer: Layer, error: Exception) -> None:
+        self._document.complain(f"{layer.title.replace('&', '') or 'Plot'}: {error}")

@@ -1,0 +1,85 @@
+"""Maps between the plane and pixels."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+from PySide6.QtCore import QRectF
+
+from solver.arrays import Floats
+from solver.scene import View
+
+_GRID_PIXELS = 46
+
+
+def fitted(X: Floats, equal_aspect: bool = True) -> View:
+    """A view of all the points, with room around them."""
+    low, high = (X.min(axis=0), X.max(axis=0)) if len(X) else (np.full(2, -3.0), np.full(2, 3.0))
+    middle, half = (low + high) / 2, (high - low) / 2
+    longest = half.max() or 2.0
+    half = np.maximum(half, 0.3 * longest) if equal_aspect else np.where(half > 0, half, longest)
+    half = np.maximum(half * (1.6 if len(X) < 12 else 1.2), 1e-12 * np.abs(middle))
+    (left, bottom), (right, top) = (middle - half).tolist(), (middle + half).tolist()
+    return View(left, right, bottom, top, equal_aspect)
+
+
+def plot_area(whole: QRectF, scale: float) -> QRectF:
+    """What the axes leave. It never depends on the numbers, so the plot never shifts."""
+    return whole.adjusted(round(64 * scale), 8, -8, -round(40 * scale))
+
+
+@dataclass(frozen=True)
+class Viewport:
+    view: View
+    rect: QRectF
+
+    @classmethod
+    def showing(cls, view: View, rect: QRectF) -> "Viewport":
+        """All of `view`, and more along one axis if the aspect is equal."""
+        if not view.equal_aspect:
+            return cls(view, rect)
+        unit = cls(view, rect).unit.max()
+        x, y = (view.left + view.right) / 2, (view.bottom + view.top) / 2
+        dx, dy = unit * rect.width() / 2, unit * rect.height() / 2
+        return cls(View(x - dx, x + dx, y - dy, y + dy), rect)
+
+    @property
+    def unit(self) -> Floats:
+        """The size of a pixel along each axis."""
+        view, rect = self.view, self.rect
+        spans = np.array([view.right - view.left, view.top - view.bottom])
+        return spans / (max(rect.width(), 1), max(rect.height(), 1))
+
+    def to_pixels(self, X: ArrayLike) -> Floats:
+        offsets = np.asarray(X, dtype=float) - (self.view.left, self.view.top)
+        offsets /= self.unit * (1, -1)
+        offsets += (self.rect.left(), self.rect.top())
+        return offsets
+
+    def to_plane(self, pixels: ArrayLike) -> Floats:
+        offsets = np.asarray(pixels, dtype=float) - (self.rect.left(), self.rect.top())
+        return offsets * self.unit * (1, -1) + (self.view.left, self.view.top)
+
+    def corners(self) -> Floats:
+        v = self.view
+        return np.array(
+            [[v.left, v.bottom], [v.right, v.bottom], [v.right, v.top], [v.left, v.top]]
+        )
+
+    def sees(self, pixels: Floats, beyond: float = 0) -> np.ndarray:
+        x, y, r = pixels[:, 0], pixels[:, 1], self.rect.adjusted(-beyond, -beyond, beyond, beyond)
+        return np.asarray((x >= r.left()) & (x <= r.right()) & (y >= r.top()) & (y <= r.bottom()))
+
+    def grid_steps(self, scale: float = 1) -> Floats:
+        """The distance between grid lines along each axis: 1, 2 or 5 times a power of ten."""
+        least = self.unit * _GRID_PIXELS * scale
+        decades = 10.0 ** np.floor(np.log10(least))
+        return decades * np.array([1, 2, 5, 10])[np.searchsorted([1, 2, 5], least / decades)]
+
+    def tidy(self, X: Floats, steps: Floats | None = None) -> Floats:
+        """Points as someone would type them: on a grid, or else with no digits below a pixel."""
+        if steps is not None:
+            X = np.round(X / steps) * steps
+        digits = [-math.floor(math.log10(unit)) for unit in self.unit]
+        return np.stack([np.round(X[..., axis], digits[axis]) + 0.0 for axis in (0, 1)], axis=-1)

@@ -1,0 +1,3 @@
+class Presenting:
+    def __init__(self, window: object) -> None:
+        pass

@@ -1,0 +1,98 @@
+"""The study dock, which starts closed, and the Study menu."""
+
+from __future__ import annotations
+
+from functools import partial
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import (
+    QHBoxLayout,
+    QStackedWidget,
+    QTabBar,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from ..widgets import add_action, described
+from .tab import Tab
+
+if TYPE_CHECKING:
+    from ..window import MainWindow
+
+TABS = {
+    "duality": "Primal and Dual",
+    "qp": "QP",
+    "path": "C Path",
+    "solver": "Solver",
+    "shattering": "Shattering",
+    "features": "Feature Space",
+    "gram": "Gram Matrix",
+    "generalisation": "Generalisation",
+}
+"""Each name is a module beside this one, with a `Page` class that is a `Tab`."""
+
+
+class Study(QWidget):
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__()
+        self._window = window
+        self.pages: dict[str, Tab] = {}
+        self.chooser = QTabBar(usesScrollButtons=True, expanding=False, drawBase=False)
+        described(self.chooser, "Study tabs", "Choose what to study")
+        close = QToolButton(text="✕", autoRaise=True)
+        described(close, "Close", "Close the study dock")
+        close.clicked.connect(lambda: self.open(None))
+        self._stack = QStackedWidget()
+        top, column = QHBoxLayout(), QVBoxLayout(self)
+        top.addWidget(self.chooser, 1)
+        top.addWidget(close)
+        column.setContentsMargins(2, 2, 2, 2)
+        column.setSpacing(0)
+        column.addLayout(top)
+        column.addWidget(self._stack)
+        self.dock = window.add_dock(
+            "study", "Study &Dock", self, Qt.DockWidgetArea.RightDockWidgetArea
+        )
+        # Next to the plot, which its pictures are linked with.
+        window.splitDockWidget(self.dock, window.docks["side"], Qt.Orientation.Horizontal)
+        self.dock.hide()
+
+        menu = window.menus["Study"]
+        for number, (name, title) in enumerate(TABS.items(), 1):
+            self.chooser.addTab(title)
+            add_action(menu, title, partial(self.open, name), f"Alt+{number}")
+        menu.addSeparator()
+        toggle = self.dock.toggleViewAction()
+        toggle.setShortcut("Ctrl+3")
+        menu.addAction(toggle)
+        window.addAction(toggle)
+        self.chooser.currentChanged.connect(self._show_page)
+
+    @property
+    def current(self) -> str | None:
+        return None if self.dock.isHidden() else list(TABS)[self.chooser.currentIndex()]
+
+    def open(self, name: str | None) -> None:
+        """Show a tab, or with None close the dock."""
+        if name:
+            self.chooser.setCurrentIndex(list(TABS).index(name))
+        self.dock.setVisible(name is not None)
+        self._show_page()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._show_page()
+
+    def _show_page(self) -> None:
+        if name := self.current:
+            if name not in self.pages:  # imported late, to keep the start quick
+                page = import_module(f".{name}", __package__).Page(self._window.document)
+                self.pages[name] = page
+                self._stack.addWidget(page)
+            self._stack.setCurrentWidget(self.pages[name])
+
+    def sizeHint(self) -> QSize:
+        return QSize(440, 400)

@@ -1,0 +1,130 @@
+"""Small controls that the panels share."""
+
+from collections.abc import Callable, Mapping
+
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QPalette
+from PySide6.QtWidgets import (
+    QButtonGroup,
+    QHBoxLayout,
+    QLabel,
+    QLineEdit,
+    QMenu,
+    QPushButton,
+    QWidget,
+)
+
+Shortcut = str | QKeySequence.StandardKey
+
+
+def described(widget: QWidget, name: str, tip: str) -> None:
+    widget.setAccessibleName(name)
+    widget.setToolTip(tip)
+
+
+def add_action(
+    menu: QMenu,
+    text: str,
+    run: Callable[..., object],
+    *shortcuts: Shortcut,
+    tip: str = "",
+    checkable: bool = False,
+) -> QAction:
+    """A menu item. A checkable one's `run` is told whether it is now checked."""
+    action = menu.addAction(text)
+    action.setCheckable(checkable)
+    keys = [
+        key
+        for each in shortcuts
+        for key in (
+            [QKeySequence(each)] if isinstance(each, str) else QKeySequence.keyBindings(each)
+        )
+    ]
+    # A key that is listed twice would be ambiguous, and do nothing.
+    action.setShortcuts(list({key.toString(): key for key in keys}.values()))
+    if tip:
+        action.setToolTip(
+            f"{tip} ({keys[0].toString(QKeySequence.SequenceFormat.NativeText)})" if keys else tip
+        )
+        menu.setToolTipsVisible(True)
+    action.triggered.connect(lambda *_: run(action.isChecked()) if checkable else run())
+    # Shortcuts must go on working while the menu bar is hidden.
+    owner: QWidget | None = menu
+    while isinstance(owner, QMenu):
+        owner = owner.parentWidget()
+    if owner and keys:
+        owner.window().addAction(action)
+    return action
+
+
+def plain_label(text: str = "", wrap: bool = False, muted: bool = False) -> QLabel:
+    """A label that never takes a name from a user's file for markup."""
+    label = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    if muted:
+        label.setForegroundRole(QPalette.ColorRole.PlaceholderText)
+    return label
+
+
+class Choice(QWidget):
+    """A row of buttons, one of which is down."""
+
+    chosen = Signal(str)
+
+    def __init__(self, options: Mapping[str, tuple[str, str]]) -> None:
+        """`options` maps each value to its text and its tooltip."""
+        super().__init__()
+        row, group = QHBoxLayout(self), QButtonGroup(self)
+        row.setContentsMargins(0, 0, 0, 0)
+        row.setSpacing(2)
+        self.buttons: dict[str, QPushButton] = {}
+        for value, (text, tip) in options.items():
+            button = self.buttons[value] = QPushButton(text)
+            button.setCheckable(True)
+            button.setMinimumWidth(40)
+            described(button, text, tip)
+            button.clicked.connect(lambda *_, value=value: self.chosen.emit(value))
+            button.toggled.connect(lambda on, button=button: _emphasise(button, on))
+            group.addButton(button)
+            row.addWidget(button)
+
+    def show_value(self, value: str) -> None:
+        self.buttons[value].setChecked(True)
+
+
+def _emphasise(button: QPushButton, on: bool) -> None:
+    """Fusion's pressed look is too faint for a projector."""
+    chosen = "background: palette(highlight); color: palette(highlighted-text); font-weight: bold;"
+    frame = "border: 1px solid palette(highlight); border-radius: 3px; padding: 3px;"
+    focus = "QPushButton:focus { border-color: palette(text); }"
+    button.setStyleSheet(f"QPushButton {{ {chosen} {frame} }} {focus}" if on else "")
+
+
+class Field(QLineEdit):
+    """A typed value, which is handed over on Enter or on leaving."""
+
+    entered = Signal(str)
+
+    def __init__(self, name: str, tip: str) -> None:
+        super().__init__()
+        described(self, name, tip)
+        self._shown = ""
+        self.editingFinished.connect(self._finish)
+
+    def show_value(self, text: str) -> None:
+        if text != self._shown:
+            self._shown = text
+            self.setText(text)
+            self.setCursorPosition(0)
+
+    def _finish(self) -> None:
+        if (text := self.text()) != self._shown:
+            self.entered.emit(text)
+            self.setText(self._shown)
+
+    def event(self, event: QEvent) -> bool:
+        # With nothing typed, Undo and Redo belong to the scene.
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            keys = QKeySequence.StandardKey
+            if not self.isModified() and (event.matches(keys.Undo) or event.matches(keys.Redo)):
+                return False
+        return super().event(event)

@@ -1,0 +1,159 @@
+"""The command line's grammar, and what its options do to a scene."""
+
+import argparse
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NoReturn
+
+from ..errors import InputError
+from ..files.choosing import Choice
+from ..kernels import FAMILIES, Kernel
+from ..numbers import parse_number
+from ..routes import FORMULATIONS, METHODS
+from ..scene import Scene
+from ..version import VERSION
+
+COMMANDS = {
+    "solve": "print the solution and the table",
+    "export": "write a figure, table or data file, by OUT's extension",
+    "path": "print each C where some alpha moves between 0, free and C",
+    "launcher": "add the application to the desktop's menu",
+}
+SIZE_RANGE = (100, 10_000)
+
+_KERNEL_PARAMETERS = ("degree", "gamma", "coef0", "z1", "z2")
+_EXIT_STATUS = "exit status: 0 optimal, 2 bad usage or input, 3 not separable, 4 no certified answer"
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        """One line, where argparse would print the whole usage first."""
+        self.exit(2, f"marginlab: {message} (see {self.prog} --help)\n")
+
+
+def parse(argv: Sequence[str]) -> argparse.Namespace:
+    """The arguments after the program's name. Bad usage exits with status 2."""
+    # By hand, because argparse has no optional subcommand beside an optional FILE.
+    command = argv[0] if argv and argv[0] in COMMANDS else "window"
+    rest = argv if command == "window" else argv[1:]
+    return _parser(command).parse_args(_with_values_attached(rest))
+
+
+def choice_from(args: argparse.Namespace) -> Choice:
+    return Choice(args.features, args.label, args.positive, args.negative, args.standardize)
+
+
+def apply_options(scene: Scene, args: argparse.Namespace) -> Scene:
+    """The scene with its own settings, except those that an option overrides."""
+    if args.hard:
+        scene = replace(scene, hard=True)
+    elif args.C is not None:
+        scene = scene.with_C(args.C)
+    formulation, method = args.formulation or scene.formulation, args.method or scene.method
+    # SMO solves only the dual. Where an option and the scene clash over that, the option wins.
+    if (formulation, method) == ("primal", "smo"):
+        formulation, method = args.formulation or "dual", args.method
+    return replace(scene, formulation=formulation, method=method, kernel=_kernel(scene, args))
+
+
+def _kernel(scene: Scene, args: argparse.Namespace) -> Kernel:
+    given = {key: value for key in _KERNEL_PARAMETERS if (value := getattr(args, key)) is not None}
+    return replace(scene.kernel, name=args.kernel or scene.kernel.name, **given)
+
+
+def idle_options(scene: Scene, args: argparse.Namespace) -> list[str]:
+    """A warning for each kernel parameter that was given and that the kernel does not have."""
+    return [
+        f"--{key} has no effect on the {scene.kernel.name} kernel; see --kernel."
+        for key in _KERNEL_PARAMETERS
+        if getattr(args, key) is not None and key not in scene.kernel.family.parameters
+    ]
+
+
+def _with_values_attached(argv: Sequence[str]) -> list[str]:
+    """argparse takes a value such as -1e-3 or -x1 for an option, unless “=” attaches it."""
+    valued = {f"--{key}" for key in ("C", "positive", "negative", *_KERNEL_PARAMETERS)}
+    attached: list[str] = []
+    for word in argv:
+        if attached and attached[-1] in valued and re.match("-(?!-)", word):
+            attached[-1] += f"={word}"
+        else:
+            attached.append(word)
+    return attached
+
+
+def _parser(command: str) -> argparse.ArgumentParser:
+    parser = _Parser(allow_abbrev=False, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.set_defaults(command=command)
+    parser.add_argument("--version", action="version", version=f"MarginLab {VERSION}")
+    if command == "window":
+        parser.prog, parser.usage = "marginlab", "%(prog)s [FILE] [OPTIONS]"
+        parser.description = "Open the window. Other commands, each with its own --help:\n\n"
+        parser.description += "\n".join(f"  marginlab {c:9} {t}" for c, t in COMMANDS.items())
+    else:
+        parser.prog, parser.description = f"marginlab {command}", COMMANDS[command]
+    if command == "launcher":
+        parser.add_argument("--remove", action="store_true", help="take the entry away again")
+        return parser
+
+    arity = "?" if command == "window" else None
+    parser.add_argument("file", metavar="FILE", type=Path, nargs=arity, help="data or a scene")
+    if command == "export":
+        parser.usage, parser.epilog = "%(prog)s FILE OUT [OPTIONS]", _EXIT_STATUS
+        kinds = ".png .pdf .svg .csv .tex .libsvm .py .marginlab"
+        parser.add_argument("out", metavar="OUT", type=Path, help=kinds)
+        parser.add_argument("--size", metavar="WxH", type=_size, help="the figure's, in pixels")
+    elif command != "window":
+        parser.usage, parser.epilog = "%(prog)s FILE [OPTIONS] [--json]", _EXIT_STATUS
+        parser.add_argument("--json", action="store_true", help="print one JSON object")
+    if command == "solve":
+        parser.add_argument("--fractions", action="store_true", help="print 5/18, not 0.2778")
+    _add_problem_options(parser)
+    _add_data_options(parser)
+    return parser
+
+
+def _add_problem_options(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("the problem (a scene's own settings are the defaults)")
+    margin = group.add_mutually_exclusive_group()
+    margin.add_argument("--hard", action="store_true", help="hard margin")
+    margin.add_argument("--C", metavar="VALUE", type=_number, help="soft margin (default 1)")
+    add: Callable[..., Any] = group.add_argument
+    add("--formulation", choices=FORMULATIONS, help="what the optimiser is given (default dual)")
+    add("--method", choices=METHODS, help="default slsqp; with a kernel, the fastest")
+    add("--kernel", choices=FAMILIES, help="default linear")
+    add("--degree", metavar="N", type=_number, help="for poly (default 2)")
+    add("--gamma", metavar="VALUE", type=_number, help="for poly and rbf (default 1)")
+    add("--coef0", metavar="VALUE", type=_number, help="for poly (default 1)")
+    add("--z1", metavar="FORMULA", help="for transform (default x1^2)")
+    add("--z2", metavar="FORMULA", help="for transform (default x2^2)")
+
+
+def _add_data_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("the data (columns by name, or by number from 1)").add_argument
+    add("--features", metavar="A,B", type=_columns, help="one or two columns")
+    add("--label", metavar="L", help="the column of classes")
+    add("--positive", metavar="V", help="the class that is +1 (default: the larger of two)")
+    add("--negative", metavar="V", help="the class that is -1 (default: all the rest)")
+    add("--standardize", action="store_true", help="z-score each feature first")
+
+
+def _number(text: str) -> float:
+    try:
+        return parse_number(text)
+    except InputError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+
+
+def _columns(text: str) -> tuple[str, ...]:
+    return tuple(name.strip() for name in text.split(","))
+
+
+def _size(text: str) -> tuple[int, int]:
+    low, high = SIZE_RANGE
+    size = re.fullmatch(r"(\d{1,6})\s*[xX×]\s*(\d{1,6})", text.strip())
+    if not size or not all(low <= int(side) <= high for side in size.groups()):
+        raise argparse.ArgumentTypeError(f"give two sides from {low} to {high}, like 1920x1080")
+    return int(size[1]), int(size[2])

@@ -1,0 +1,136 @@
+"""solve, path and export. Each returns the exit status, or raises InputError for status 2."""
+
+import json
+import sys
+from argparse import Namespace
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from .. import report
+from ..errors import InputError
+from ..files.choosing import Choice, standardized, to_scene
+from ..files.exporting import TEXT_FORMATS, export_text
+from ..files.reading import naming, read_dataset
+from ..files.scenefile import is_scene_file, load_scene
+from ..pipeline import solve
+from ..scene import Scene
+from ..solution import Solution, Status
+from .arguments import apply_options, choice_from, idle_options
+from .output import solution_json, solution_text
+
+DrawFigure = Callable[[Scene, Solution, Path, tuple[int, int] | None], object]
+
+FIGURE_FORMATS = (".png", ".pdf", ".svg")
+EXIT_STATUS = {Status.OPTIMAL: 0, Status.NOT_SEPARABLE: 3, Status.NOT_CERTIFIED: 4}
+
+_POINTS_ONLY = (".libsvm", ".marginlab")
+
+
+def load(args: Namespace) -> Scene:
+    """FILE with the options applied. How it was read goes to standard error."""
+    scene, remarks = _open(args)
+    _tell(remarks)
+    return scene
+
+
+def run_solve(args: Namespace) -> int:
+    scene, solution = _solved(args)
+    if args.json:
+        print(solution_json(scene, solution))
+    else:
+        print(solution_text(scene, solution, args.fractions))
+    return EXIT_STATUS[solution.status]
+
+
+def run_path(args: Namespace) -> int:
+    from ..lectures.path import c_path
+
+    scene, remarks = _open(args)
+    _require_both_classes(scene, args.file, remarks)
+    if not scene.kernel.linear:
+        raise InputError("The path over C is for the linear kernel; pass --kernel linear.")
+    path = c_path(scene.X, scene.y)
+    _tell(remarks)
+    breakpoints = [float(C) for C in path.breakpoints]
+    if args.json:
+        print(json.dumps({"breakpoints": breakpoints, "hard_from": path.hard_from}, allow_nan=False))
+        return 0
+    print("Some α moves between 0, free and C at:" if breakpoints else "No α changes its state.")
+    for C in breakpoints:
+        print(f"  C = {C:.10g}")
+    if path.hard_from is None:
+        print("The classes are not separable, so no C gives a hard margin.")
+    else:
+        print(f"From C = {path.hard_from:.10g} on, the soft margin is the hard margin.")
+    return 0
+
+
+def run_export(args: Namespace, draw_figure: DrawFigure) -> int:
+    """A figure or table is written also where there is no optimum; the status says so."""
+    extension = args.out.suffix.lower()
+    if extension not in (known := (*FIGURE_FORMATS, *TEXT_FORMATS)):
+        raise InputError(f"{args.out.name}: The name must end in one of {' '.join(known)}.")
+    if extension != ".marginlab" and _same_file(args.file, args.out):
+        raise InputError(f"{args.out.name}: The export would overwrite its own data.")
+    if extension in _POINTS_ONLY:
+        scene, remarks = _open(args)
+        export_text(scene, None, args.out)
+        _tell(remarks)
+        return 0
+    scene, solution = _solved(args)
+    if not solution.optimum:
+        _tell([report.status_sentence(solution, scene.names)])
+    if extension in FIGURE_FORMATS:
+        draw_figure(scene, solution, args.out, args.size)
+    else:
+        export_text(scene, solution, args.out)
+    return EXIT_STATUS[solution.status]
+
+
+def _open(args: Namespace) -> tuple[Scene, list[str]]:
+    choice = choice_from(args)
+    if is_scene_file(args.file):
+        scene, remarks = load_scene(args.file), []
+        if replace(choice, standardize=False) != Choice():
+            raise InputError(
+                "--features, --label, --positive and --negative are for data files; "
+                "a scene has its points and classes already."
+            )
+        scene = standardized(scene) if choice.standardize else scene
+    else:
+        dataset = read_dataset(args.file)
+        with naming(args.file):
+            imported = to_scene(dataset, choice)
+        scene, remarks = imported.scene, [imported.summary, *imported.warnings]
+        if imported.lopsided:
+            remarks.append("The features' scales differ widely; --standardize evens them out.")
+    scene = apply_options(scene, args)
+    return scene, remarks + idle_options(scene, args)
+
+
+def _solved(args: Namespace) -> tuple[Scene, Solution]:
+    scene, remarks = _open(args)
+    _require_both_classes(scene, args.file, remarks)
+    solution = solve(scene.problem(), scene.formulation, scene.method)
+    _tell(remarks)  # only now, so that a refusal is the one message
+    return scene, solution
+
+
+def _require_both_classes(scene: Scene, file: Path, remarks: list[str]) -> None:
+    if (classes := len(set(scene.y.tolist()))) < 2:
+        found = "There is only one class" if classes else "There are no points"
+        complaint = f"{file.name}: {found}; a support vector machine needs both classes."
+        raise InputError(" ".join([complaint, *remarks]))
+
+
+def _same_file(a: Path, b: Path) -> bool:
+    try:
+        return a.samefile(b)
+    except OSError:
+        return False
+
+
+def _tell(remarks: list[str]) -> None:
+    for remark in remarks:
+        print(remark, file=sys.stderr)

@@ -1,0 +1,35 @@
+"""Saving so that a full disk or a kill leaves the old file whole."""
+
+import errno
+import os
+import secrets
+import shutil
+from contextlib import suppress
+from pathlib import Path
+
+from ..errors import InputError
+
+
+def write_atomically(path: str | Path, data: bytes) -> None:
+    target = Path(os.path.realpath(path))  # write through a link, not over it
+    # In the same folder, because a rename is atomic only within one file system.
+    draft = target.parent / f".marginlab-{secrets.token_hex(8)}.tmp"
+    try:
+        if target.exists():
+            # The rename would replace even these.
+            if not target.is_file():
+                raise OSError("it is a folder or a device")
+            if not os.access(target, os.W_OK):
+                raise OSError(errno.EACCES, "the file is read-only")
+        with draft.open("xb") as file:
+            with suppress(OSError):  # there is no old file, or the disk keeps no permissions
+                shutil.copymode(target, draft)
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror or error}.") from None
+    finally:
+        with suppress(OSError):
+            draft.unlink()

@@ -1,0 +1,113 @@
+"""What one cell says: a number, a word, or nothing."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from ..arrays import Floats
+from ..errors import InputError
+from ..numbers import parse_number
+
+_MISSING = {"", "?", "na", "n/a", "nan", "<na>", "null", "#n/a", "#value!", "#div/0!", "#ref!"}
+_NO_NUMBER = {"-", "--", "–", "—", ".", "none"}  # but “-” and “none” can be classes
+
+_DIGIT = re.compile(r"\d")
+_CONTROL = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\ufeff\ufffe\uffff]")
+_ACCOUNTANTS_MINUS = re.compile(r"\(([\d.,]+)\)|([\d.,]+)-")
+_GROUPED = {
+    mark: re.compile(rf"[-+−]?[1-9]\d{{0,2}}(?:[{mark}]\d{{3}})+(?:[{decimal}]\d*)?")
+    for mark, decimal in ((",", "."), (".", ","), (" ", ".,"), ("'", ".,"))
+}
+_EITHER_WAY = re.compile(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}")
+# Also after “;” and “,”, where a spreadsheet set to another language may start a new cell.
+_FORMULA_START = re.compile(r"""(?:^|(?<=[;,]))(?=['" ]*[-=+@])""")
+_GUARD = re.compile(r"""(?:^|(?<=[;,]))'(?=['" ]*[-=+@])""")
+
+
+def tidy(text: str) -> str:
+    """One line of printable text."""
+    return " ".join(unicodedata.normalize("NFC", _CONTROL.sub("", text)).split())
+
+
+def fold(text: str) -> str:
+    """The same for every way of typing one word: “Yes”, “ yes.” and “ＹＥＳ”."""
+    return unicodedata.normalize("NFKC", tidy(text)).casefold().replace("−", "-").rstrip(".")
+
+
+def quoted(text: str) -> str:
+    """A cell as a message shows it."""
+    text = tidy(text[:200])
+    return f"“{text if len(text) <= 40 else text[:39] + '…'}”"
+
+
+def is_missing(text: str) -> bool:
+    return fold(text) in _MISSING
+
+
+def is_number(text: str) -> bool:
+    return not math.isnan(to_number(text))
+
+
+def is_word(text: str) -> bool:
+    return not (is_number(text) or is_missing(text) or text.strip().lower() in _NO_NUMBER)
+
+
+def to_number(text: str, thousands: str = "") -> float:
+    """The cell's value, or NaN. `thousands` is the mark that groups digits in “1,234”."""
+    if not _DIGIT.search(text):
+        return math.nan
+    text = unicodedata.normalize("NFKC", text).strip()
+    if negative := _ACCOUNTANTS_MINUS.fullmatch(text):
+        text = "-" + (negative[1] or negative[2])
+    for mark, pattern in _GROUPED.items():
+        if mark in text and pattern.fullmatch(text):
+            if mark == thousands or not _EITHER_WAY.fullmatch(text):
+                text = text.replace(mark, "")
+            break
+    try:
+        return parse_number(text)
+    except InputError:
+        return math.nan
+
+
+def to_numbers(cells: Sequence[str], thousands: str = "") -> Floats:
+    """`to_number` for a whole column; plain numbers take the fast way."""
+
+    def convert(cell: str) -> float:
+        if not (thousands and thousands in cell):
+            try:
+                return float(cell.replace(",", "."))
+            except ValueError:
+                pass
+        return to_number(cell, thousands)
+
+    return np.fromiter(map(convert, cells), np.float64, len(cells))
+
+
+def thousands_mark(cells: Iterable[str], likely: str) -> tuple[str, str | None]:
+    """Which of “,” and “.” groups digits, if either, judged from the numbers that show it.
+
+    Where none does, the answer is `likely`, along with a cell that it is a guess for.
+    """
+    decimal_marks, doubtful = set(), None
+    for cell in map(str.strip, cells):
+        if _EITHER_WAY.fullmatch(cell):
+            doubtful = doubtful or (cell if "," in cell else None)
+        elif (marks := re.findall("[.,]", cell)) and is_number(cell):
+            repeated = marks.count(marks[-1]) > 1
+            decimal_marks.add({",": ".", ".": ","}[marks[-1]] if repeated else marks[-1])
+    if not decimal_marks:
+        return (likely, doubtful) if doubtful else ("", None)
+    return "".join({",", "."} - decimal_marks), None
+
+
+def as_spreadsheet_text(name: str) -> str:
+    """A leading apostrophe keeps a spreadsheet from running a name as a formula."""
+    return _FORMULA_START.sub("'", tidy(name))
+
+
+def from_spreadsheet_text(cell: str) -> str:
+    return _GUARD.sub("", cell)

@@ -1,0 +1,166 @@
+"""A file's columns as they were written, before any is chosen as a feature or the label."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeVar
+
+import numpy as np
+
+from ..arrays import Floats, Rows
+from ..errors import InputError
+from .cells import fold, is_missing, is_number, is_word, quoted, tidy, to_number, to_numbers
+from .limits import check_shape
+
+T = TypeVar("T")
+
+ColumnName = str | int
+"""A column's name, or its number counted from 1."""
+
+
+@dataclass(frozen=True, eq=False)
+class Classes:
+    """A column read as labels."""
+
+    names: list[str]
+    """Ascending: numbers by value, then words by their characters, ignoring case."""
+    codes: Rows
+    """For each row, its place in `names`, or −1 where the label is missing."""
+
+    def find(self, name: str) -> int | None:
+        keys = [_class_key(known) for known in self.names]
+        return keys.index(key) if (key := _class_key(name)) in keys else None
+
+
+@dataclass(frozen=True, eq=False)
+class DataColumn:
+    name: str
+    """Empty where the file gives none."""
+    cells: Sequence[str] | Floats
+    thousands: str = ""
+
+    def text(self, row: int) -> str:
+        cell = self.cells[row]
+        return cell if isinstance(cell, str) else _plain(float(cell))
+
+    @cached_property
+    def sample(self) -> list[str]:
+        """Cells from all over the column, enough to judge what kind it is."""
+        return [self.text(row) for row in spread(range(len(self.cells)), 100)]
+
+    @cached_property
+    def numbers(self) -> Floats:
+        """NaN where a cell holds no number."""
+        if isinstance(self.cells, np.ndarray):
+            return self.cells
+        return to_numbers(self.cells, self.thousands)
+
+    @cached_property
+    def is_empty(self) -> bool:
+        return all(map(is_missing, self.sample)) and not self.classes.names
+
+    @cached_property
+    def is_numeric(self) -> bool:
+        """Mostly numbers: a stray word spoils its row, not the column."""
+        if isinstance(self.cells, np.ndarray):
+            return True
+        cells = [cell for cell in self.sample if not is_missing(cell)] or self.classes.names
+        numbers = sum(map(is_number, cells))
+        return numbers > 0 and (numbers == len(cells) or numbers >= sum(map(is_word, cells)))
+
+    @cached_property
+    def classes(self) -> Classes:
+        cells = self.cells.astype(str).tolist() if isinstance(self.cells, np.ndarray) else self.cells
+        keys = {cell: _class_key(cell) for cell in dict.fromkeys(cells) if not is_missing(cell)}
+        names: dict[tuple[float, str], str] = {}
+        for cell, key in keys.items():
+            names.setdefault(key, _plain(key[0]) if is_number(cell) else tidy(cell))
+        places = {key: place for place, key in enumerate(sorted(names))}
+        code = {cell: places[key] for cell, key in keys.items()}
+        codes = np.array([code.get(cell, -1) for cell in cells], np.intp)
+        return Classes([names[key] for key in places], codes)
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    columns: Sequence[DataColumn]
+    lines: Sequence[int]
+    """Where each row stands in the file, counted from 1."""
+    unit: str = "line"
+    """What `lines` counts: a workbook has rows."""
+    warnings: tuple[str, ...] = ()
+    label: int | None = None
+    """The label's column, from 0, where the format declares it."""
+    ignored: frozenset[int] = frozenset()
+    """Columns that the format declares to be neither a feature nor the label."""
+    class_names: tuple[str, str] | None = None
+    """The names of +1 and −1, where the file gives them apart from the labels."""
+
+    def __post_init__(self) -> None:
+        if not len(self.lines):
+            raise InputError("There are no rows of data.")
+        check_shape(len(self.lines), len(self.columns))
+
+    @property
+    def names(self) -> list[str]:
+        """A title for each column, also for those without a name."""
+        return [column.name or f"column {i}" for i, column in enumerate(self.columns, 1)]
+
+    def is_numeric(self, column: ColumnName) -> bool:
+        return self.columns[self.find(column)].is_numeric
+
+    def classes(self, column: ColumnName) -> list[str]:
+        """The column's distinct values, ascending."""
+        return self.columns[self.find(column)].classes.names
+
+    def find(self, column: ColumnName) -> int:
+        """The column's place in `columns`."""
+        if isinstance(column, str):
+            for spell in (tidy, fold):
+                if spell(column) in (names := [spell(name) for name in self.names]):
+                    return names.index(spell(column))
+        number = to_number(str(column))
+        if number.is_integer() and 1 <= number <= len(self.columns):
+            return int(number) - 1
+        raise InputError(
+            f"There is no column {quoted(str(column))}. "
+            f"The columns are {self.describe(range(len(self.columns)))}."
+        )
+
+    def describe(self, places: Sequence[int]) -> str:
+        """“1 (height), 2 (weight) and 4”."""
+        names = [self.columns[i].name for i in places]
+        return listed(
+            [f"{i + 1} ({n})" if n else str(i + 1) for i, n in zip(places, names, strict=True)]
+        )
+
+
+def spread(items: Sequence[T], count: int) -> list[T]:
+    """At most `count` items, evenly spaced from the first to the last."""
+    places = np.linspace(0, len(items) - 1, min(count, len(items))).round()
+    return [items[int(place)] for place in places]
+
+
+def listed(items: Sequence[object], limit: int = 20) -> str:
+    """“a, b and c”, cut short where there are many."""
+    words = [str(item) for item in items[:limit]]
+    if len(items) > limit:
+        words.append(f"{len(items) - limit:,} more")
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def skipped(lines: Sequence[int], unit: str, reason: str) -> str:
+    """“Skipped lines 3 and 7: …”."""
+    return f"Skipped {unit}{'s' if len(lines) > 1 else ''} {listed(lines, 50)}: {reason}."
+
+
+def _class_key(cell: str) -> tuple[float, str]:
+    """Equal for two spellings of one class, and ordered as `Classes.names` is."""
+    word = fold(cell)
+    number = {"+": 1.0, "-": -1.0}.get(word) or to_number(cell)
+    return (math.inf, word) if math.isnan(number) else (number, "")
+
+
+def _plain(number: float) -> str:
+    return repr(number + 0.0).removesuffix(".0")

@@ -1,0 +1,149 @@
+"""Text with cells separated by commas, semicolons, tabs, bars or spaces."""
+
+import csv
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import takewhile
+
+from ..errors import InputError
+from .cells import is_number, is_word
+from .dataset import Dataset, spread
+from .grid import Row, read_grid, usual_width
+from .limits import SPARE_LINES, check_shape
+from .vocabulary import is_known_name
+
+SPACES = " "
+_DELIMITERS = "\t;,|"
+
+# “#N/A” is a cell. “#,” and “#⇥” start the header of an exported table.
+_COMMENT = re.compile(r"\s*(#(?![A-Z/0]+[!?]|N/A|[,;\t])|%|//|```|sep=.\s*$)[#%]*")
+_NO_CONTENT = re.compile(r"[\s,;|\"\x00\x1a]*|[\s|+:]*[-=]{3}[-=\s|+:]*")
+_END_COMMENT = re.compile(r"\s#\s.*")
+_WIDE_GAP = re.compile(r"\s{2,}|\t")
+
+
+def read_delimited(text: list[str]) -> Dataset:
+    numbers = [n for n, line in enumerate(text, 1) if _has_content(line)]
+    check_shape(len(numbers), spare=SPARE_LINES)
+    lines = [text[n - 1] for n in numbers]
+    lines = [_without_comment(line) if "# " in line else line for line in lines]
+    sample = spread(lines, 50)
+    for line in sample:
+        check_shape(len(lines), max(map(line.count, _DELIMITERS)), SPARE_LINES)
+    delimiter = _choose_delimiter([line[:2000] for line in sample])
+
+    warnings: list[str] = []
+    if delimiter == SPACES:
+        rows = _split_at_spaces(lines)
+    else:
+        rows, numbers, warnings = _split_quoted(lines, numbers, delimiter)
+    if rows and (header := _commented_header(text[: numbers[0] - 1], delimiter, rows[0])):
+        rows, numbers = [header, *rows], [numbers[0] - 1, *numbers]
+    # Semicolons and spaces take the comma's place where it is the decimal mark.
+    thousands = "," if delimiter in ",\t" else ""
+    dataset = read_grid(rows, numbers, spaced=delimiter == SPACES, likely_thousands=thousands)
+    return replace(dataset, warnings=(*warnings, *dataset.warnings))
+
+
+def split_line(line: str, delimiter: str, quote: str = '"') -> Row:
+    if delimiter == SPACES:
+        if quote not in line:
+            return line.split()
+        line = " ".join(line.split())
+    return next(_reader([line], delimiter, quote), [])
+
+
+def _reader(lines: Iterable[str], delimiter: str, quote: str = '"') -> Iterator[Row]:
+    return csv.reader(lines, delimiter=delimiter, quotechar=quote, skipinitialspace=True)
+
+
+def _has_content(line: str) -> bool:
+    return line[:1].isdigit() or not (_NO_CONTENT.fullmatch(line) or _COMMENT.match(line))
+
+
+def _without_comment(line: str) -> str:
+    data = _END_COMMENT.sub("", line)
+    return data if '"' not in line and data.rstrip()[-1:].isdigit() else line
+
+
+def _choose_delimiter(sample: list[str]) -> str:
+    """The one that sets the most numbers free. `csv.Sniffer` is misled by decimal commas."""
+    tables = {
+        delimiter: [row for line in sample if len(row := split_line(line, delimiter)) > 1]
+        for delimiter in _DELIMITERS + SPACES
+    }
+    found = {d: sum(is_number(cell) for row in rows for cell in row) for d, rows in tables.items()}
+    best = max(_DELIMITERS, key=found.__getitem__)
+    # Spaces also stand inside names, so they must give a tidier table to win.
+    tidier = _tidy_rows(tables[SPACES]) > _tidy_rows(tables[best])
+    return SPACES if not found[best] or (tidier and found[SPACES] >= found[best]) else best
+
+
+def _tidy_rows(rows: list[Row]) -> int:
+    """How many have the usual width, and no cell that is several numbers."""
+
+    def glued(cell: str) -> bool:
+        return len(parts := cell.split()) > 1 and not is_number(cell) and all(map(is_number, parts))
+
+    rows = [row for row in rows if any(map(is_number, row))]
+    width = usual_width(rows)
+    return sum(len(row) == width and not any(map(glued, row)) for row in rows)
+
+
+def _split_quoted(
+    lines: list[str], numbers: list[int], delimiter: str
+) -> tuple[list[Row], list[int], list[str]]:
+    """The rows, the line where each starts, and warnings. A quoted cell can span lines."""
+    rows = list(_reader(lines, delimiter))
+    if len(rows) == len(lines):
+        return rows, numbers, []
+    rows = list(_reader((line + "\n" for line in lines), delimiter))
+    starts, warnings, place = [], [], 0
+    for row in rows:
+        starts.append(numbers[place])
+        if row[-1].endswith("\n") and row is rows[-1]:
+            raise InputError(f"Line {starts[-1]} opens a quotation mark that is never closed.")
+        for cell in row:
+            place += cell.count("\n")
+            if "\n" in cell and delimiter in cell.partition("\n")[2] and len(warnings) < 5:
+                warnings.append(f"Read lines {starts[-1]} to {numbers[place]} as one quoted row.")
+        place += 1
+    return rows, starts, warnings
+
+
+def _split_at_spaces(lines: list[str]) -> list[Row]:
+    for line in spread(lines, 5):
+        check_shape(len(lines), len(line.split(maxsplit=10**6)), SPARE_LINES)
+    rows = [split_line(line, SPACES) for line in lines]
+    sample = [row for row in spread(rows, 100) if row and is_number(row[0])]
+    leading = {len(list(takewhile(is_number, row))) for row in sample}
+    if len(leading) == 1 and len(set(map(len, sample))) > 1:
+        # Labels of several words, as in “spam” and “not spam”.
+        count = leading.pop()
+        if all(is_word(cell) for row in sample for cell in row[count:]):
+            rows = [
+                [*row[:count], " ".join(row[count:])] if row[count:] and is_number(row[0]) else row
+                for row in rows
+            ]
+            sample = [row for row in spread(rows, 100) if row and is_number(row[0])]
+    # Headings of several words, set apart by wider gaps.
+    for place, line in enumerate(lines[:20]):
+        headings = _WIDE_GAP.split(line.strip())
+        if len(rows[place]) > len(headings) == usual_width(sample) and all(map(is_word, headings)):
+            rows[place] = headings
+    return rows
+
+
+def _commented_header(above: list[str], delimiter: str, first: Row) -> Row | None:
+    """The names in “# x1 x2 label”, as numpy's savetxt writes them."""
+    comment = next((line for line in reversed(above) if line.strip()), "")
+    mark = _COMMENT.match(comment)
+    if not mark or not any(map(is_number, first)):
+        return None
+    for names in (split_line(text, delimiter) for text in (comment[mark.end() :], comment)):
+        if len(names) == len(first) and all(map(is_word, names)):
+            # A remark can have as many words as the table has columns.
+            remark = any(" " in name.strip() for name in names) or delimiter == SPACES
+            return names if not remark or any(map(is_known_name, names)) else None
+    return None

@@ -1,0 +1,43 @@
+"""Writes any of the text formats, chosen by the file's extension."""
+
+from pathlib import Path
+
+from ..errors import InputError
+from ..scene import Scene
+from ..solution import Solution
+from .atomic import write_atomically
+from .latex import table_latex
+from .libsvm import libsvm_text
+from .scenefile import scene_text
+from .script import python_script
+from .spreadsheet import table_csv
+
+TEXT_FORMATS = {
+    ".csv": "Table for a spreadsheet",
+    ".tex": "Table in LaTeX",
+    ".libsvm": "Points in LIBSVM's format",
+    ".py": "Python script",
+    ".marginlab": "MarginLab scene",
+}
+
+
+def export_text(scene: Scene, solution: Solution | None, path: str | Path) -> None:
+    """Without an optimum, a table has the points and leaves the results empty."""
+    optimum = solution.optimum if solution else None
+    match Path(path).suffix.lower():
+        case ".csv":
+            # Without the byte order mark, Excel garbles α and ξ.
+            text = "\ufeff" + table_csv(scene, optimum)
+        case ".tex":
+            text = table_latex(scene, optimum)
+        case ".libsvm":
+            text = libsvm_text(scene)
+        case ".py":
+            text = python_script(scene)
+        case ".marginlab":
+            text = scene_text(scene)
+        case _:
+            raise InputError(
+                f"{Path(path).name}: The name must end in one of {' '.join(TEXT_FORMATS)}."
+            )
+    write_atomically(path, text.encode(errors="replace"))

@@ -1,0 +1,172 @@
+"""Finds the table in rows of cells: below any titles, with or without a header."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from operator import itemgetter
+
+from ..errors import InputError
+from ..scene import Names
+from ..table import Column, headings
+from .cells import (
+    fold,
+    from_spreadsheet_text,
+    is_number,
+    is_word,
+    quoted,
+    thousands_mark,
+    tidy,
+    to_number,
+)
+from .dataset import DataColumn, Dataset, skipped, spread
+from .limits import SPARE_LINES, check_shape
+from .vocabulary import is_known_name, is_label_name
+
+Row = list[str]
+
+_UNIT = re.compile(r"\s*[(\[].*[)\]]\s*")
+
+
+def read_grid(
+    rows: list[Row],
+    lines: Sequence[int],
+    *,
+    unit: str = "line",
+    spaced: bool = False,
+    likely_thousands: str = ",",
+) -> Dataset:
+    """`rows` has no blank ones. Where cells are `spaced`, an empty one leaves no trace."""
+    sample = [row for row in spread(rows, 100) if any(map(is_number, row))]
+    if not sample:
+        raise InputError("There are no rows of numbers. Each row should be like: x1, x2, label.")
+    width = usual_width(sample)
+    check_shape(len(rows), width, SPARE_LINES)
+    sample = [row for row in sample if len(row) == width]
+    names, start = _find_header(rows[:SPARE_LINES], sample, spaced)
+    warnings = []
+    if not names and _numbers_the_columns(rows[start], rows[start + 1 : SPARE_LINES]):
+        warnings.append(f"Read {unit} {lines[start]} as the columns' names, not as a point.")
+        names, start = ["" if is_number(cell) else cell for cell in rows[start]], start + 1
+        if not rows[start - 1][0].strip():
+            names[0] = "index"
+
+    width = max(width, len(names))
+    rows, lines, misfits = _fit(rows[start:], lines[start:], width, spaced)
+    if misfits:
+        warnings.append(skipped(misfits, unit, f"the other rows have {width} cells"))
+    names = [from_spreadsheet_text(tidy(name)) for name in names] + [""] * (width - len(names))
+    cells = (cell for row in spread(rows, 1 + 3000 // width) for cell in row)
+    thousands, guess = thousands_mark(cells, likely_thousands)
+    if guess:
+        warnings.append(
+            f"Read {quoted(guess)} as {to_number(guess, thousands):g}. If that is wrong, save "
+            "the numbers with a decimal point and no thousands separator."
+        )
+    columns = [
+        DataColumn(name, list(map(itemgetter(i), rows)), thousands) for i, name in enumerate(names)
+    ]
+    return _recognise_export(Dataset(columns, lines, unit, tuple(warnings)))
+
+
+def usual_width(rows: list[Row]) -> int:
+    """The commonest number of cells; of two equally common, the larger."""
+    counts = Counter(map(len, rows))
+    return max(counts, key=lambda width: (counts[width], width), default=0)
+
+
+def _find_header(rows: list[Row], sample: list[Row], spaced: bool) -> tuple[Row, int]:
+    """The columns' names, if there are any, and the first row that may hold data."""
+    columns = list(zip(*sample, strict=True))
+    numeric = [
+        i for i, cells in enumerate(columns) if sum(map(is_number, cells)) > sum(map(is_word, cells))
+    ]
+    filled = sum(any(map(str.strip, cells)) for cells in columns)
+
+    def excess(row: Row) -> int:
+        """Numbers less words, in the columns where numbers belong."""
+        return sum(is_number(row[i]) - is_word(row[i]) for i in numeric if i < len(row))
+
+    def complete(row: Row) -> bool:
+        return len(row) >= len(columns) and 2 * excess(row) > len(numeric)
+
+    first = next((i for i, row in enumerate(rows) if complete(row)), len(rows))
+    candidates = []
+    for place, row in enumerate(rows[:first]):
+        if len(row) == len(columns) - 1 and _names_rows(columns[0]):
+            row = ["", *row]  # R's write.table has no heading over its row names
+        used = [cell for cell in row if cell.strip()]
+        fits = len(row) == len(columns) or (len(row) > len(columns) and not spaced)
+        if fits and excess(row) < 0 and len(used) >= max(2, filled - 1):
+            # The names, rather than a title, a row of groups above them or of units below.
+            merit = (
+                len(row) == len(columns),
+                any(map(is_known_name, used)),
+                len({cell for cell in used if not _UNIT.fullmatch(cell)}),
+            )
+            candidates.append((merit, place, row))
+    if candidates:
+        _, place, row = max(candidates)
+        return row, place + 1
+    # A damaged first row stays, so that it is reported; a title goes.
+    return [], next(
+        (i for i, row in enumerate(rows[: first + 1]) if _may_be_data(row, len(columns))), 0
+    )
+
+
+def _may_be_data(row: Row, width: int) -> bool:
+    if len(row) != width:
+        return not any(map(is_word, row))
+    return any(map(is_number, row)) or not is_word(row[0])
+
+
+def _names_rows(cells: Sequence[str]) -> bool:
+    return len(set(cells)) == len(cells) and all(c.isdigit() or is_word(c) for c in cells)
+
+
+def _numbers_the_columns(row: Row, below: list[Row]) -> bool:
+    """Whether this is the “0,1,2” or “0,1,label” that pandas writes over unnamed columns."""
+    cells = [cell.strip() for cell in row]
+    *counted, last = cells[1:] if len(cells) > 1 and not cells[0] else cells
+    if not below or len(counted) < 2 or counted != [str(i) for i in range(len(counted))]:
+        return False
+    labels = {other[-1].strip() for other in below}
+    if not cells[0] or (is_label_name(last) and last not in labels):
+        return True
+    if last != str(len(counted)):
+        return is_word(last) and all(map(is_number, labels))
+    a_class_of_its_own = len(labels) > 1 and to_number(last) not in map(to_number, labels)
+    return a_class_of_its_own or (len(below) > 5 and all("." in other[0] for other in below))
+
+
+def _fit(
+    rows: list[Row], lines: Sequence[int], width: int, spaced: bool
+) -> tuple[list[Row], Sequence[int], list[int]]:
+    """The rows that fit the table's width, their lines, and the lines of those that don't."""
+    if all(len(row) == width for row in rows):
+        return rows, lines, []
+    kept, kept_lines, misfits = [], [], []
+    for row, line in zip(rows, lines, strict=True):
+        if "".join(row[width:]).strip() or (spaced and len(row) < width):
+            misfits.append(line)
+        else:
+            kept.append(row + [""] * (width - len(row)))
+            kept_lines.append(line)
+    return kept, kept_lines, misfits
+
+
+def _recognise_export(dataset: Dataset) -> Dataset:
+    """In MarginLab's own table, α and ξ are results, not features."""
+    names, ours = [fold(column.name) for column in dataset.columns], headings(Names())
+    if any(names[i : i + 1] != [ours[i]] for i in (Column.Y, Column.SUPPORT, Column.ROLE)):
+        return dataset
+    class_names = None
+    if names[len(ours) :] == ["class"]:
+        y, named = dataset.columns[Column.Y].numbers, dataset.columns[-1]
+        positive, negative = (
+            from_spreadsheet_text(tidy(named.text(int(rows.argmax())))) if rows.any() else default
+            for rows, default in ((y > 0, Names().positive), (y < 0, Names().negative))
+        )
+        class_names = positive, negative
+    ignored = frozenset(range(len(names))) - {Column.X1, Column.X2, Column.Y}
+    return replace(dataset, label=int(Column.Y), ignored=ignored, class_names=class_names)

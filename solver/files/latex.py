@@ -1,0 +1,105 @@
+"""The table as a LaTeX document. It needs only longtable, and pdflatex's own fonts."""
+
+import re
+import unicodedata
+from dataclasses import astuple
+
+from ..scene import Names, Scene
+from ..solution import Optimum
+from ..table import Column, Table, headings
+from .cells import tidy
+
+_MAX_NAME = 40  # a longer one would push the table off the page
+
+_GREEK = (
+    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho "
+    "varsigma sigma tau upsilon phi chi psi omega"
+)
+_MATH = (
+    {chr(ord("α") + i): "\\" + name for i, name in enumerate(_GREEK.split())}
+    | {chr(ord("₀") + i): f"_{i}" for i in range(10)}
+    | {"ο": "o", "µ": r"\mu", "Δ": r"\Delta", "Σ": r"\Sigma", "Φ": r"\Phi", "Ω": r"\Omega"}
+    | {"−": "-", "·": r"\cdot", "×": r"\times", "±": r"\pm", "≤": r"\le", "≥": r"\ge"}
+    | {"²": "^2", "³": "^3", "°": r"^\circ", "<": "<", ">": ">", "|": "|"}
+    | {"\\": r"\backslash", "{": r"\{", "}": r"\}"}
+)
+_SYMBOLS = (
+    {character: f"${math}$" for character, math in _MATH.items()}
+    | {character: "\\" + character for character in "#$%&_"}
+    | {"^": r"\^{}", "~": r"\~{}", '"': "''", "`": "{`}", "-": "-{}", "…": r"\dots{}"}
+    | {"ß": r"\ss{}", "ø": r"\o{}", "Ø": r"\O{}", "æ": r"\ae{}", "œ": r"\oe{}", "ł": r"\l{}"}
+    | {"ı": r"\i{}", "–": "--", "—": "---", "‘": "{`}", "’": "'", "“": "``", "”": "''"}
+)
+_ACCENTS = dict(
+    zip("\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327", "`'^~=u.\"rHvc", strict=True)
+)
+
+_DOCUMENT = r"""\documentclass{article}
+\usepackage{longtable}
+\setlength{\textwidth}{\dimexpr\paperwidth-1in}
+\setlength{\oddsidemargin}{-0.5in}
+\begin{document}
+%s\small
+\begin{longtable}{rrrlrrrll}
+\hline
+%s
+\hline
+\endhead
+\hline
+\endfoot
+%s\end{longtable}
+\end{document}
+"""
+
+
+def table_latex(scene: Scene, optimum: Optimum | None, fractions: bool = False) -> str:
+    # A name in a script that pdflatex has no font for gives way to the plain one.
+    given = [_shortened(name) for name in astuple(scene.names)]
+    usable = [all(map(_character, name)) for name in given]
+    triples = list(zip(given, astuple(Names()), usable, strict=True))
+    names = Names(*(name if fits else plain for name, plain, fits in triples))
+    remarks = "".join(
+        f"% {plain} is called: {' '.join(re.findall(r'[^ -/:-@[-`{-~]+', name))}\n"
+        for name, plain, fits in triples
+        if not fits
+    )
+    table = Table(scene, optimum)
+    labels = {y: _text(names.of_class(y)) for y in (1.0, -1.0)}
+
+    def cell(row: int, column: Column) -> str:
+        if column == Column.Y:
+            return labels[scene.y[row]]
+        text = table.text(row, column, fractions)
+        return text if column in (Column.SUPPORT, Column.ROLE) else _number(text)
+
+    header = _row([_text(heading) for heading in headings(names)])
+    body = "".join(_row([cell(row, c) for c in Column]) + "\n" for row in range(table.size))
+    return _DOCUMENT % (remarks, header, body)
+
+
+def _row(cells: list[str]) -> str:
+    return " & ".join(cells) + r" \\"
+
+
+def _shortened(name: str) -> str:
+    name = tidy(name)
+    return name if len(name) <= _MAX_NAME else name[: _MAX_NAME - 1] + "…"
+
+
+def _number(text: str) -> str:
+    digits, _, exponent = text.replace("−", "-").partition("e")
+    return rf"${digits}\times10^{{{int(exponent)}}}$" if exponent else digits and f"${digits}$"
+
+
+def _text(name: str) -> str:
+    return "".join(map(_character, name))
+
+
+def _character(character: str) -> str:
+    """LaTeX that prints this very character, or "" where there is none."""
+    if character in _SYMBOLS or character.isascii():
+        return _SYMBOLS.get(character, character)
+    letter, *marks = unicodedata.normalize("NFD", character)
+    if letter.isascii() and letter.isalpha() and len(marks) == 1 and marks[0] in _ACCENTS:
+        return f"\\{_ACCENTS[marks[0]]}{{{letter}}}"
+    return ""

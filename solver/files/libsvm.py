@@ -1,0 +1,52 @@
+"""LIBSVM's and svm-toy's text: “label 1:x₁ 2:x₂”, where a value left out is 0."""
+
+import re
+
+import numpy as np
+
+from ..errors import InputError
+from ..scene import Scene
+from .cells import quoted, to_numbers
+from .dataset import DataColumn, Dataset
+from .limits import check_shape
+
+_ROW = re.compile(r"\s*[^\s:,;]+\s+(qid:\d+\s+)?\d+:[^\s:]+(\s+\d+:|\s*#|\s*$)")
+
+
+def is_libsvm(text: list[str]) -> bool:
+    rows = [line for line in text[:200] if len(line.partition("#")[0].split(maxsplit=1)) > 1]
+    return 2 * sum(bool(_ROW.match(line)) for line in rows) >= max(1, len(rows))
+
+
+def read_libsvm(text: list[str]) -> Dataset:
+    data = {n: row for n, line in enumerate(text, 1) if (row := line.partition("#")[0].strip())}
+    check_shape(len(data), sum(line.count(":") for line in data.values()) // len(data))
+    labels, rows, indices, values = [], [], [], []
+    for row, (number, line) in enumerate(data.items()):
+        label, *pairs = line.split()
+        if ":" in label:
+            raise InputError(f"Line {number} does not start with a label.")
+        labels.append(label)
+        for pair in pairs:
+            index, colon, value = pair.partition(":")
+            if index == "qid":
+                continue
+            if not (colon and index.isdecimal() and len(index) < 10):
+                raise InputError(f"Line {number} has {quoted(pair)} in place of index:value.")
+            rows.append(row)
+            indices.append(int(index))
+            values.append(value)
+
+    first = min(1, min(indices))  # scikit-learn counts from 0
+    width = max(indices) + 1 - first
+    check_shape(len(labels), width)
+    X = np.zeros((width, len(labels)))
+    X[np.array(indices) - first, rows] = to_numbers(values)
+    # The label goes last, so that a feature's column number is its index.
+    columns = [DataColumn(f"x{i}", x) for i, x in enumerate(X, 1)] + [DataColumn("label", labels)]
+    return Dataset(columns, list(data), label=width)
+
+
+def libsvm_text(scene: Scene) -> str:
+    points = zip(scene.X.tolist(), scene.y.tolist(), strict=True)
+    return "".join(f"{y:+.0f} 1:{x1!r} 2:{x2!r}\n" for (x1, x2), y in points)

@@ -1,0 +1,50 @@
+"""The table for spreadsheets. Numbers keep every digit, so it opens again as the same points."""
+
+import csv
+import io
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..arrays import Rows
+from ..scene import Names, Scene
+from ..solution import Optimum
+from ..table import Column, Table, headings
+from .cells import as_spreadsheet_text
+
+
+def table_csv(scene: Scene, optimum: Optimum | None) -> str:
+    return _delimited(scene, optimum, None, ",")
+
+
+def table_tsv(
+    scene: Scene, optimum: Optimum | None, rows: Sequence[int] | Rows | None = None
+) -> str:
+    """For the clipboard: these rows, in this order, or all of them."""
+    return _delimited(scene, optimum, rows, "\t")
+
+
+def _delimited(
+    scene: Scene, optimum: Optimum | None, rows: Sequence[int] | Rows | None, delimiter: str
+) -> str:
+    table, names = Table(scene, optimum), scene.names
+    chosen = np.arange(table.size) if rows is None else np.asarray(rows, np.intp)
+    header = [as_spreadsheet_text(heading) for heading in headings(names)]
+    columns = [_cells(table, column, chosen) for column in Column]
+    # y stays a number to calculate with; the classes' own names get a column of their own.
+    if (names.positive, names.negative) != (Names().positive, Names().negative):
+        positive, negative = map(as_spreadsheet_text, (names.positive, names.negative))
+        header.append("class")
+        columns.append([positive if y > 0 else negative for y in scene.y[chosen].tolist()])
+
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter=delimiter, lineterminator="\n")
+    writer.writerow(header)
+    writer.writerows(zip(*columns, strict=True))
+    return text.getvalue()
+
+
+def _cells(table: Table, column: Column, rows: Rows) -> list[str]:
+    if column not in table.values or column in (Column.SUPPORT, Column.ROLE):
+        return [table.text(row, column) for row in rows.tolist()]
+    return [repr(value).removesuffix(".0") for value in table.values[column][rows].tolist()]

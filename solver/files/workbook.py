@@ -1,0 +1,84 @@
+"""Spreadsheet workbooks: .xlsx, .xls and .ods."""
+
+import io
+import re
+import zipfile
+from collections.abc import Iterator
+from dataclasses import replace
+
+from ..errors import InputError
+from .cells import quoted
+from .dataset import Dataset
+from .grid import read_grid
+from .limits import MAX_CELLS, SPARE_LINES, check_bytes, check_shape
+
+_ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_FILLED_CELL = re.compile(rb'c r="([A-Z]{1,3})(\d{1,9})"[^>/]*>')
+
+
+def is_workbook(data: bytes) -> bool:
+    return data.startswith((_ZIP, _OLD_EXCEL))
+
+
+def read_workbook(data: bytes) -> Dataset:
+    """The first visible sheet that holds a table."""
+    complaints = []
+    for name, cells, alone in _sheets(data):
+        rows = {n: list(map(str, row)) for n, row in enumerate(cells, 1) if row.count("") < len(row)}
+        try:
+            dataset = read_grid(list(rows.values()), list(rows), unit="row")
+        except InputError as error:
+            complaints.append(error)
+            continue
+        if len(dataset.lines) < 2 and not alone:
+            continue  # a cover sheet with a date or a version on it
+        note = () if alone else (f"Read the sheet {quoted(name)}; the workbook has others.",)
+        return replace(dataset, warnings=note + dataset.warnings)
+    raise complaints[0] if complaints else InputError("No sheet of the workbook holds a table.")
+
+
+def _sheets(data: bytes) -> Iterator[tuple[str, list[list[object]], bool]]:
+    """Each visible sheet's name and cells, and whether it is the only one."""
+    from python_calamine import CalamineWorkbook, SheetVisibleEnum
+
+    try:
+        if data.startswith(_ZIP):
+            _check_archive(data)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        names = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
+        for name in names:
+            sheet = book.get_sheet_by_name(name)
+            check_shape(sheet.total_height, sheet.total_width, SPARE_LINES)
+            cells = sheet.to_python(skip_empty_area=False)
+            yield name, [list(row) for row in cells], len(names) == 1
+    except (InputError, GeneratorExit, KeyboardInterrupt):
+        raise
+    except BaseException as error:  # a panic in calamine's Rust is not an Exception
+        raise InputError(f"The workbook is damaged or locked by a password ({error}).") from None
+
+
+def _check_archive(data: bytes) -> None:
+    """Refuse what would fill the memory: calamine cannot be stopped once it has begun."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        names = archive.namelist()
+        if not any(name.startswith("xl/") or name == "content.xml" for name in names):
+            raise InputError("This is a zip archive, not a workbook. Unpack it first.")
+        check_bytes(sum(part.file_size for part in archive.infolist()), "Unpacked, the workbook")
+        for name in names:
+            with archive.open(name) as part:
+                content = part.read(archive.getinfo(name).file_size)
+            if name.startswith("xl/worksheets/"):
+                _check_extent(content)
+
+
+def _check_extent(sheet: bytes) -> None:
+    """One stray cell far from the rest makes calamine set aside the whole rectangle."""
+    cells = _FILLED_CELL.findall(sheet)
+    letters = max({column for column, _ in cells}, key=lambda c: (len(c), c), default=b"A")
+    width = sum((letter - ord("A") + 1) * 26**i for i, letter in enumerate(reversed(letters)))
+    height = max((int(row) for _, row in cells), default=0)
+    if width * height > MAX_CELLS:
+        raise InputError(
+            f"A sheet reaches to column {letters.decode()} and row {height:,}; "
+            f"the limit is {MAX_CELLS:,} cells."
+        )

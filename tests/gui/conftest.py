@@ -1,0 +1,39 @@
+import pytest
+from PySide6.QtCore import QSettings
+
+from gui.app import application
+from tests.gui.user import User
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """Settings, logs and recovery files go to a folder of the test's own."""
+    for name in ("DATA", "CONFIG", "STATE", "CACHE"):
+        monkeypatch.setenv(f"XDG_{name}_HOME", str(tmp_path / "home" / name.lower()))
+    for kind in (QSettings.Format.IniFormat, QSettings.Format.NativeFormat):
+        QSettings.setPath(kind, QSettings.Scope.UserScope, str(tmp_path / "home" / "config"))
+    return tmp_path / "home"
+
+
+@pytest.fixture(scope="session")
+def app(qapp):
+    return application()
+
+
+@pytest.fixture
+def new_user(app, qtbot):
+    """Opens a real window each time it is called."""
+    users = []
+
+    def make():
+        users.append(User(qtbot))
+        return users[-1]
+
+    yield make
+    for user in users:
+        user.leave()
+
+
+@pytest.fixture
+def user(new_user):
+    return new_user()

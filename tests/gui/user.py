@@ -1,0 +1,151 @@
+"""Drives a real window with real mouse and key events."""
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtGui import QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from gui.background import Task
+from gui.window import MainWindow
+from solver import solve
+from solver.table import Column, Table
+
+LEFT, RIGHT, MIDDLE = Qt.LeftButton, Qt.RightButton, Qt.MiddleButton
+
+
+class User:
+    def __init__(self, qtbot):
+        self.qtbot, self.window = qtbot, MainWindow()
+        self.document, self.plot = self.window.document, self.window.plot
+        self.window.show()
+        self.activate()
+
+    def activate(self):
+        self.window.activateWindow()
+        assert QTest.qWaitForWindowActive(self.window)
+
+    def leave(self):
+        self.window.close_guards.clear()
+        self.window.close()
+        self.window.deleteLater()
+        QApplication.sendPostedEvents(None, QEvent.DeferredDelete)
+
+    def settle(self):
+        """Wait for the solution, the overlays and the tabs."""
+        QApplication.processEvents()
+        tasks = self.window.findChildren(Task)
+        if any(task.busy for task in tasks):
+            self.qtbot.waitUntil(lambda: not any(task.busy for task in tasks), timeout=60_000)
+            QApplication.processEvents()
+
+    def pixel(self, target):
+        """A place in the window, from a point of the plane, a widget, or a place in the window."""
+        if isinstance(target, QPoint):
+            return target
+        if hasattr(target, "mapTo"):
+            return target.mapTo(self.window, target.rect().center())
+        x, y = self.plot.mapping().to_pixels(target)
+        return self.plot.viewport().mapTo(self.window, QPoint(round(x), round(y)))
+
+    def move(self, target):
+        QTest.mouseMove(self.window.windowHandle(), self.pixel(target))
+
+    def press(self, target, button=LEFT, modifier=Qt.NoModifier):
+        QTest.mousePress(self.window.windowHandle(), button, modifier, self.pixel(target))
+
+    def release(self, target, button=LEFT, modifier=Qt.NoModifier):
+        QTest.mouseRelease(self.window.windowHandle(), button, modifier, self.pixel(target))
+        self.settle()
+
+    def click(self, target, button=LEFT, modifier=Qt.NoModifier):
+        at = self.pixel(target)
+        self.press(at, button, modifier)
+        self.release(at, button, modifier)
+
+    def drag(self, start, end, button=LEFT, modifier=Qt.NoModifier, steps=4):
+        start, end = self.pixel(start), self.pixel(end)
+        self.press(start, button, modifier)
+        for step in range(1, steps + 1):
+            self.move(start + (end - start) * (step / steps))
+        self.release(end, button, modifier)
+
+    def keys(self, *shortcuts):
+        for shortcut in shortcuts:
+            combination = QKeySequence(shortcut)[0]
+            target = QApplication.focusWindow() or self.window.windowHandle()
+            QTest.keyClick(target, combination.key(), combination.keyboardModifiers())
+            self.settle()
+
+    def type(self, text):
+        QTest.keyClicks(QApplication.focusWidget(), text)
+
+    def fill(self, field, text):
+        self.click(field)
+        self.keys("Ctrl+A")
+        self.type(text)
+        self.keys("Return")
+
+    def choose(self, box, text):
+        """Pick from a combo box's list."""
+        box.showPopup()
+        view = box.view()
+        view.setCurrentIndex(box.model().index(box.findText(text, Qt.MatchStartsWith), 0))
+        QTest.keyClick(view, Qt.Key_Return)
+        self.activate()
+        self.settle()
+
+    def action(self, *path):
+        """A menu item, by the start of each title on the way to it."""
+        menu = self.window.menus[path[0]]
+        for title in path[1:]:
+            menu.aboutToShow.emit()
+            action = next(a for a in menu.actions() if a.text().replace("&", "").startswith(title))
+            owner, menu = menu, action.menu()
+        return owner, action
+
+    def menu(self, *path):
+        """Click a menu item."""
+        menu, action = self.action(*path)
+        assert action.isEnabled()
+        menu.popup(self.window.mapToGlobal(QPoint(20, 20)))
+        QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(action).center())
+        if not QApplication.activeModalWidget():
+            self.activate()
+        self.settle()
+
+    def cell(self, line, column):
+        table = self.window.table
+        rect = table.visualRect(table.model().index(line, column))
+        return table.viewport().mapTo(self.window, rect.center())
+
+    def column(self, column):
+        model = self.window.table.model()
+        return [model.index(line, column).data() for line in range(model.rowCount())]
+
+    def numbers(self, column):
+        return np.array([float(text.replace("−", "-")) for text in self.column(column)])
+
+    @property
+    def results(self):
+        return dict(self.window.side.results.figures.rows)
+
+    @property
+    def status(self):
+        return self.window.side.results.status.text()
+
+    @property
+    def notice(self):
+        bar = self.window.notices
+        return bar.label.text() if bar.isVisible() else ""
+
+    def assert_table_is_fresh(self):
+        """The table shows what a cold solve of the scene gives."""
+        scene, shown = self.document.scene, self.window.table.model().table
+        fresh = Table(
+            scene, None if self.document.frame().concealed else solve(scene.problem()).optimum
+        )
+        assert shown.values.keys() == fresh.values.keys()
+        for column, values in fresh.values.items():
+            scale = np.abs(values).max(initial=0) if column == Column.ALPHA else 1
+            assert np.allclose(shown.values[column], values, rtol=1e-6, atol=1e-6 * scale), column
