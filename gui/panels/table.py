@@ -138,7 +138,7 @@ class PointsTable(QTableView):
                 painter.drawRect(self.visualRect(current).adjusted(0, 0, -1, -1))
 
     def _follow(self) -> None:
-        if self._selection is not self.document.selection:
+        if self._selection is not self.document.selection and not self._syncing:
             self._show_selection()
             if len(lines := self.points.lines_of(self._selection)):
                 index = self.points.index(
@@ -173,9 +173,9 @@ class PointsTable(QTableView):
             self.points.order[r.top() : r.bottom() + 1]
             for r in map(ranges.at, range(ranges.count()))
         ]
-        self.document.pointed.disconnect(self._follow)
+        self._syncing = True
         self.document.select(np.concatenate(runs) if runs else [])
-        self.document.pointed.connect(self._follow)
+        self._syncing = False
         self._selection = self.document.selection
         self.viewport().update()
 

@@ -43,7 +43,8 @@ class Study(QWidget):
         self.pages: dict[str, Tab] = {}
         self.chooser = QTabBar(usesScrollButtons=True, expanding=False, drawBase=False)
         described(self.chooser, "Study tabs", "Choose what to study")
-        close = QToolButton(text="✕", autoRaise=True)
+        close = QToolButton(autoRaise=True)
+        close.setText("✕")
         described(close, "Close", "Close the study dock")
         close.clicked.connect(lambda: self.open(None))
         self._stack = QStackedWidget()

@@ -24,7 +24,9 @@ COMMANDS = {
 SIZE_RANGE = (100, 10_000)
 
 _KERNEL_PARAMETERS = ("degree", "gamma", "coef0", "z1", "z2")
-_EXIT_STATUS = "exit status: 0 optimal, 2 bad usage or input, 3 not separable, 4 no certified answer"
+_EXIT_STATUS = (
+    "exit status: 0 optimal, 2 bad usage or input, 3 not separable, 4 no certified answer"
+)
 
 
 class _Parser(argparse.ArgumentParser):

@@ -54,7 +54,9 @@ def run_path(args: Namespace) -> int:
     _tell(remarks)
     breakpoints = [float(C) for C in path.breakpoints]
     if args.json:
-        print(json.dumps({"breakpoints": breakpoints, "hard_from": path.hard_from}, allow_nan=False))
+        print(
+            json.dumps({"breakpoints": breakpoints, "hard_from": path.hard_from}, allow_nan=False)
+        )
         return 0
     print("Some α moves between 0, free and C at:" if breakpoints else "No α changes its state.")
     for C in breakpoints:

@@ -30,7 +30,9 @@ def solution_text(scene: Scene, solution: Solution, fractions: bool = False) -> 
 def solution_json(scene: Scene, solution: Solution) -> str:
     """Every key is there whatever the status; what was not found is null."""
     data: dict[str, Any] = {"status": solution.status.value} | dict.fromkeys(_RESULTS)
-    found: dict[str, list[Any]] = {key: [None] * len(scene.y) for key in ("alpha", "xi", "support", "role")}
+    found: dict[str, list[Any]] = {
+        key: [None] * len(scene.y) for key in ("alpha", "xi", "support", "role")
+    }
     if optimum := solution.optimum:
         roles = [role.text for role in Role]
         data |= {

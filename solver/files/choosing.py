@@ -110,12 +110,16 @@ def _choose_columns(
         raise InputError("Choose one feature or two different ones, as in --features 1,2.")
     for i in features:
         if not dataset.columns[i].is_numeric:
-            raise InputError(f"Column {dataset.describe([i])} holds no numbers to use as a feature.")
+            raise InputError(
+                f"Column {dataset.describe([i])} holds no numbers to use as a feature."
+            )
 
     if choice.label is not None:
         label = dataset.find(choice.label)
         if label in features:
-            raise InputError(f"Column {dataset.describe([label])} cannot be a feature and the label.")
+            raise InputError(
+                f"Column {dataset.describe([label])} cannot be a feature and the label."
+            )
     elif guess := guess_label(dataset, features):
         label = guess.column
         if guess.rival is not None and guess.certain:

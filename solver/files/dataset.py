@@ -71,7 +71,9 @@ class DataColumn:
 
     @cached_property
     def classes(self) -> Classes:
-        cells = self.cells.astype(str).tolist() if isinstance(self.cells, np.ndarray) else self.cells
+        cells = (
+            self.cells.astype(str).tolist() if isinstance(self.cells, np.ndarray) else self.cells
+        )
         keys = {cell: _class_key(cell) for cell in dict.fromkeys(cells) if not is_missing(cell)}
         names: dict[tuple[float, str], str] = {}
         for cell, key in keys.items():

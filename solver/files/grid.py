@@ -79,7 +79,9 @@ def _find_header(rows: list[Row], sample: list[Row], spaced: bool) -> tuple[Row,
     """The columns' names, if there are any, and the first row that may hold data."""
     columns = list(zip(*sample, strict=True))
     numeric = [
-        i for i, cells in enumerate(columns) if sum(map(is_number, cells)) > sum(map(is_word, cells))
+        i
+        for i, cells in enumerate(columns)
+        if sum(map(is_number, cells)) > sum(map(is_word, cells))
     ]
     filled = sum(any(map(str.strip, cells)) for cells in columns)
 

@@ -102,7 +102,9 @@ def _identifies(column: DataColumn) -> bool:
         return len(set(column.sample)) == len(column.sample)
     values = _finite(column)
     # Joined tables repeat their index, but not as often as labels do.
-    return bool((values == values.round()).all()) and len(np.unique(values)) > min(2, len(values) - 1)
+    return bool((values == values.round()).all()) and len(np.unique(values)) > min(
+        2, len(values) - 1
+    )
 
 
 def _counts(column: DataColumn) -> bool:

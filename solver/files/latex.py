@@ -31,7 +31,11 @@ _SYMBOLS = (
     | {"ı": r"\i{}", "–": "--", "—": "---", "‘": "{`}", "’": "'", "“": "``", "”": "''"}
 )
 _ACCENTS = dict(
-    zip("\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327", "`'^~=u.\"rHvc", strict=True)
+    zip(
+        "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327",
+        "`'^~=u.\"rHvc",
+        strict=True,
+    )
 )
 
 _DOCUMENT = r"""\documentclass{article}

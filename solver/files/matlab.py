@@ -170,7 +170,9 @@ def _choose_variables(variables: Variables) -> Variables:
     X = X if len(X) in lengths else X.T
     tables = {main: X} | {name: v for name, v in vectors.items() if len(v) == len(X)}
     # Separate vectors x, y and labels: there y is a coordinate.
-    return dict(sorted(tables.items(), key=lambda item: (is_label_name(item[0]), _is_label(item[0]))))
+    return dict(
+        sorted(tables.items(), key=lambda item: (is_label_name(item[0]), _is_label(item[0])))
+    )
 
 
 def _is_label(name: str) -> bool:

@@ -54,7 +54,9 @@ def _decode(data: bytes) -> str:
 
     text = from_bytes(data).best()
     if text is None:
-        raise InputError("This is not text, a workbook or a MATLAB file. If it is packed, unpack it.")
+        raise InputError(
+            "This is not text, a workbook or a MATLAB file. If it is packed, unpack it."
+        )
     return str(text)
 
 
@@ -70,4 +72,6 @@ def _read_text(text: str) -> Dataset:
     try:
         return read(lines)
     except csv.Error as error:
-        raise InputError(f"The cells cannot be told apart; is a quote left open? ({error})") from None
+        raise InputError(
+            f"The cells cannot be told apart; is a quote left open? ({error})"
+        ) from None

@@ -57,3 +57,7 @@ result = minimize(
 )
 alpha = result.x
 """
+
+
+def python_script(scene: Scene) -> str:
+    raise InputError("unfinished")

@@ -24,7 +24,9 @@ def read_workbook(data: bytes) -> Dataset:
     """The first visible sheet that holds a table."""
     complaints = []
     for name, cells, alone in _sheets(data):
-        rows = {n: list(map(str, row)) for n, row in enumerate(cells, 1) if row.count("") < len(row)}
+        rows = {
+            n: list(map(str, row)) for n, row in enumerate(cells, 1) if row.count("") < len(row)
+        }
         try:
             dataset = read_grid(list(rows.values()), list(rows), unit="row")
         except InputError as error:
