@@ -1,0 +1,122 @@
+"""The plot as a PNG, a PDF or an SVG. It needs no window."""
+
+import logging
+import os
+import re
+import sys
+from pathlib import Path
+
+from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF
+from PySide6.QtGui import (
+    QFont,
+    QFontInfo,
+    QGuiApplication,
+    QImage,
+    QPageSize,
+    QPaintDevice,
+    QPainter,
+    QPdfWriter,
+)
+from PySide6.QtSvg import QSvgGenerator
+
+from solver import InputError, Solution
+from solver.files.atomic import write_atomically
+from solver.files.choosing import is_lopsided
+from solver.scene import Scene
+
+from ..frame import Frame
+from ..layers.layer import Layer
+from ..layers.points import Highlights
+from ..layers.stack import LAYERS, paint_plot
+from ..plot.canvas import Canvas
+from ..plot.viewport import Viewport, fitted, plot_area
+from ..theme import LIGHT
+
+Size = tuple[int, int]
+
+DEFAULT_SIZE = (1600, 1000)
+_LAYOUT = (800, 540)
+"""A figure is laid out at about this size and then magnified, so its text grows with it."""
+_DPI = 96
+_NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+log = logging.getLogger(__name__)
+
+
+def export_without_display(scene: Scene, solution: Solution, path: Path, size: Size | None) -> None:
+    write_figure(Frame(scene, solution), path, size or DEFAULT_SIZE)
+
+
+def write_figure(frame: Frame, path: Path, size: Size) -> None:
+    write_atomically(path, figure_bytes(frame, path.suffix.lower(), size))
+
+
+def figure_bytes(frame: Frame, extension: str, size: Size) -> bytes:
+    _start_qt()
+    file = QBuffer()
+    file.open(QBuffer.OpenModeFlag.WriteOnly)
+    if extension == ".png":
+        figure_image(frame, size).save(file, "PNG")  # type: ignore[call-overload]  # it takes str
+    elif extension == ".pdf":
+        pdf = QPdfWriter(file)
+        pdf.setCreator("MarginLab")
+        pdf.setResolution(_DPI)
+        exact = QPageSize.SizeMatchPolicy.ExactMatch
+        pdf.setPageSize(QPageSize(QSizeF(*size) / _DPI, QPageSize.Unit.Inch, "", exact))
+        pdf.setPageMargins(QMarginsF())
+        _paint(pdf, frame, size)
+    else:
+        svg = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the default, Tiny, cannot clip
+        svg.setOutputDevice(file)
+        svg.setTitle("Support vector machine")
+        svg.setDescription("Drawn by MarginLab")
+        svg.setResolution(_DPI)
+        svg.setSize(QSize(*size))
+        svg.setViewBox(QRectF(0, 0, *size))
+        _paint(svg, frame, size)
+        return _portable(bytes(file.data().data()).decode()).encode()
+    return bytes(file.data().data())
+
+
+def figure_image(frame: Frame, size: Size) -> QImage:
+    image = QImage(*size, QImage.Format.Format_RGB32)
+    _paint(image, frame, size)
+    return image
+
+
+def _start_qt() -> None:
+    """Fonts need an application. Only on X11 and Wayland would that want a display."""
+    if QGuiApplication.instance() is None:
+        if sys.platform not in ("win32", "darwin"):
+            os.environ.update(QT_QPA_PLATFORM="offscreen", QT_QPA_PLATFORMTHEME="")
+        QGuiApplication(sys.argv[:1])
+
+
+def _paint(device: QPaintDevice, frame: Frame, size: Size) -> None:
+    (width, height), scene = size, frame.scene
+    zoom = max(0.5, min(width / _LAYOUT[0], height / _LAYOUT[1]))
+    whole = QRectF(0, 0, width / zoom, height / zoom)
+    view = scene.view or fitted(scene.X, equal_aspect=not is_lopsided(scene))
+    viewport = Viewport.showing(view, plot_area(whole, LIGHT.scale))
+    layers = _ready_layers(frame)
+    with QPainter(device) as painter:
+        painter.scale(zoom, zoom)
+        painter.setFont(QFont(QFontInfo(QFont()).family()))  # a real font, not Qt's alias for one
+        paint_plot(Canvas(painter, viewport, LIGHT, on_screen=False), whole, frame, layers)
+
+
+def _ready_layers(frame: Frame) -> list[Layer]:
+    layers = [kind() for kind in LAYERS if kind is not Highlights]
+    for layer in layers:
+        if job := layer.shown(frame.scene) and layer.job(frame):
+            try:
+                layer.result = job()
+            except InputError as error:  # as on the screen, the rest is still drawn
+                log.warning("%s: %s", layer.title.replace("&", ""), error)
+    return layers
+
+
+def _portable(svg: str) -> str:
+    """Qt writes control characters as they are, and names no font to fall back on."""
+    svg = re.sub(r'font-family="([^"<]*)"', r'font-family="\1, sans-serif"', svg)
+    return _NOT_IN_XML.sub("\ufffd", svg)
