@@ -9,9 +9,12 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import (
+    QComboBox,
+    QFrame,
     QHBoxLayout,
+    QScrollArea,
+    QSizePolicy,
     QStackedWidget,
-    QTabBar,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -41,7 +44,9 @@ class Study(QWidget):
         super().__init__()
         self._window = window
         self.pages: dict[str, Tab] = {}
-        self.chooser = QTabBar(usesScrollButtons=True, expanding=False, drawBase=False)
+        self._scrollers: dict[str, QScrollArea] = {}
+        self.chooser = QComboBox()  # eight tabs in a row would not fit a narrow dock
+        self.chooser.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         described(self.chooser, "Study tabs", "Choose what to study")
         close = QToolButton(autoRaise=True)
         close.setText("✕")
@@ -51,8 +56,8 @@ class Study(QWidget):
         top, column = QHBoxLayout(), QVBoxLayout(self)
         top.addWidget(self.chooser, 1)
         top.addWidget(close)
-        column.setContentsMargins(2, 2, 2, 2)
-        column.setSpacing(0)
+        column.setContentsMargins(2, 6, 2, 2)
+        column.setSpacing(6)
         column.addLayout(top)
         column.addWidget(self._stack)
         self.dock = window.add_dock(
@@ -64,25 +69,33 @@ class Study(QWidget):
 
         menu = window.menus["Study"]
         for number, (name, title) in enumerate(TABS.items(), 1):
-            self.chooser.addTab(title)
-            add_action(menu, title, partial(self.open, name), f"Alt+{number}")
+            self.chooser.addItem(title)
+            add_action(menu, title, partial(self._visit, name), f"Alt+{number}")
         menu.addSeparator()
         toggle = self.dock.toggleViewAction()
         toggle.setShortcut("Ctrl+3")
         menu.addAction(toggle)
         window.addAction(toggle)
-        self.chooser.currentChanged.connect(self._show_page)
+        self.chooser.currentIndexChanged.connect(self._show_page)
 
     @property
     def current(self) -> str | None:
         return None if self.dock.isHidden() else list(TABS)[self.chooser.currentIndex()]
 
-    def open(self, name: str | None) -> None:
-        """Show a tab, or with None close the dock."""
+    def open(self, name: str | None, view: str | None = None) -> None:
+        """Show one of a tab's views, by default its first; or with None close the dock."""
         if name:
             self.chooser.setCurrentIndex(list(TABS).index(name))
         self.dock.setVisible(name is not None)
-        self._show_page()
+        if name:
+            self._show_page()
+            self.pages[name].show_view(view)
+
+    def _visit(self, name: str) -> None:
+        """From the menu: the tab is as it was left, and the Tab key leads into it."""
+        self.chooser.setCurrentIndex(list(TABS).index(name))
+        self.dock.show()
+        self.chooser.setFocus()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._show_page()
@@ -91,9 +104,18 @@ class Study(QWidget):
         if name := self.current:
             if name not in self.pages:  # imported late, to keep the start quick
                 page = import_module(f".{name}", __package__).Page(self._window.document)
-                self.pages[name] = page
-                self._stack.addWidget(page)
-            self._stack.setCurrentWidget(self.pages[name])
+                scroller = QScrollArea(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
+                scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+                scroller.setWidget(page)
+                self.pages[name], self._scrollers[name] = page, scroller
+                self._stack.addWidget(scroller)
+            self._stack.setCurrentWidget(self._scrollers[name])
 
     def sizeHint(self) -> QSize:
-        return QSize(440, 400)
+        """As wide as the tabs like, but never wider than the plot that is left."""
+        side = self._window.docks["side"]
+        room = self._window.width() - (0 if side.isHidden() else side.width())
+        return QSize(min(self.fontMetrics().horizontalAdvance("0") * 52, room * 48 // 100), 400)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(260, 120)

@@ -20,6 +20,9 @@ class Tab(QWidget):
     def point(self) -> None:
         """The selection or the hovered point changed."""
 
+    def show_view(self, view: str | None) -> None:
+        """Turn to one of the tab's views, if it has several; with None, to the first."""
+
     def rest(self) -> None:
         """The tab was hidden: cancel its tasks, stop its timers and take back its sketch."""
 

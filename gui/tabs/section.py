@@ -1,0 +1,141 @@
+"""A part of a tab that shows an answer, or else says why it has none."""
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import QMarginsF, QRectF, Qt
+from PySide6.QtGui import QHideEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QLabel, QLayout, QVBoxLayout, QWidget
+
+from solver.report import status_sentence
+
+from ..background import Job, Task
+from ..document import Document
+from ..theme import faded
+from ..widgets import plain_label
+
+CONCEALED = "This would give the optimum away. It stays hidden until you reveal it."
+
+
+def why_no_optimum(document: Document) -> str:
+    """Empty if there is an optimum to show, and also while it is still being found."""
+    solution = document.solution
+    if document.solving.trouble:
+        return f"Not solved. {document.solving.trouble}"
+    if solution and not solution.optimum:
+        return status_sentence(solution, document.scene.names)
+    return CONCEALED if document.frame().concealed else ""
+
+
+def title(text: str) -> QLabel:
+    label = plain_label(text, wrap=True)
+    font = label.font()
+    font.setBold(True)
+    label.setFont(font)
+    return label
+
+
+def prose(text: str = "") -> QLabel:
+    return plain_label(text, wrap=True, muted=True)
+
+
+def stack(owner: QWidget, *parts: QWidget | QLayout) -> QVBoxLayout:
+    """Lay the parts out from the top down. Charts take the height that is left."""
+    column = QVBoxLayout(owner)
+    column.setContentsMargins(0, 0, 0, 0)
+    column.setSpacing(5)
+    for part in parts:
+        if isinstance(part, QWidget):
+            column.addWidget(part)
+        else:
+            column.addLayout(part)
+    return column
+
+
+class Section(QWidget):
+    """`show_answer` fills its parts. While a newer answer is on its way, a veil says so."""
+
+    def __init__(
+        self, document: Document, show_answer: Callable[[Any], None], *parts: QWidget | QLayout
+    ) -> None:
+        super().__init__()
+        self._show_answer = show_answer
+        self.current = False
+        """Whether the parts show the answer to the last question."""
+        self.reason, self.body = plain_label(wrap=True), QWidget()
+        self.reason.setAlignment(Qt.AlignmentFlag.AlignTop)
+        stack(self.body, *parts).addStretch()
+        stack(self, self.reason, self.body)
+        self.veil = _Veil(document, self)
+        self._task = Task(document.study_worker)
+        self._task.done.connect(self.answer)
+        self._task.superseded.connect(self._superseded)
+        self._task.failed.connect(lambda error: self.excuse(str(error)))
+        self.excuse("Working…")
+
+    @property
+    def busy(self) -> bool:
+        return self._task.busy
+
+    def ask(self, job: Job, try_here: bool = True) -> None:
+        """Show what the job returns, or the InputError that it raises."""
+        self._task.start(job, try_here)
+        if self._task.busy:
+            self._grow_old()
+
+    def answer(self, value: object) -> None:
+        """Show something that needed no job."""
+        self.current = True
+        self._fill(value)
+
+    def wait(self) -> None:
+        """What is shown is out of date, and the question cannot be asked yet."""
+        self._task.cancel()
+        self._grow_old()
+
+    def excuse(self, reason: str) -> None:
+        self._task.cancel()
+        self.current = False
+        self.reason.setText(reason)
+        self.body.hide()
+        self.veil.hide()
+        self.reason.show()
+
+    def _grow_old(self) -> None:
+        self.current = False
+        self.reason.setText("Working…")
+        self.veil.setVisible(not self.body.isHidden())
+
+    def _superseded(self, value: object) -> None:
+        if self._task.busy:  # so that a long drag still shows some movement
+            self._fill(value)
+
+    def _fill(self, value: object) -> None:
+        self.reason.hide()
+        self.body.show()
+        self.veil.setVisible(not self.current)
+        self._show_answer(value)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.veil.resize(self.size())
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._task.cancel()
+
+
+class _Veil(QWidget):
+    def __init__(self, document: Document, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.document = document
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme, text = self.document.appearance.theme, "out of date; working…"
+        corner = Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignRight
+        seen = QRectF(self.visibleRegion().boundingRect()).adjusted(0, 2, -6, 0)
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), faded(theme.panel, 0.5))
+            box = painter.boundingRect(seen, corner, text)
+            painter.fillRect(box + QMarginsF(6, 2, 6, 2), theme.muted)
+            painter.setPen(theme.paper)
+            painter.drawText(box, corner, text)

@@ -1,0 +1,194 @@
+"""A table of live numbers, whose lines are linked with the points that they are about."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import accumulate, zip_longest
+
+from PySide6.QtCore import QEvent, QRect, QSize, Qt, Signal
+from PySide6.QtGui import QFont, QFontMetrics, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QScrollArea, QSizePolicy
+
+from ..document import Document
+from ..widgets import described
+
+_ALIGN = Qt.AlignmentFlag
+_SMALLEST = 0.8  # type shrinks to this share of its size, and then the sheet scrolls sideways
+_EDGE = 8
+
+
+@dataclass(frozen=True)
+class Line:
+    cells: Sequence[str]
+    """Plain text. The first is set left and the others right; one alone spans the sheet."""
+    points: tuple[int, ...] = ()
+    lit: bool = False
+    """Bold, with a bar beside it."""
+    heading: bool = False
+
+
+def heading(*cells: str) -> Line:
+    return Line(cells, heading=True)
+
+
+class Sheet(QAbstractScrollArea):
+    """One widget paints every line: a label for each number would lay out on every drag."""
+
+    chosen = Signal(int)
+    """The line that was clicked, or reached with the arrow keys."""
+
+    def __init__(self, document: Document, name: str, tip: str) -> None:
+        super().__init__()
+        self.document = document
+        self.lines: Sequence[Line] = ()
+        self.bracket: tuple[int, int] | None = None
+        """The first and last column of a matrix."""
+        self._widths: list[int] = []
+        self._current = -1
+        described(self, name, tip)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.setMouseTracking(True)
+        self.horizontalScrollBar().rangeChanged.connect(self.updateGeometry)
+        document.pointed.connect(self.viewport().update)
+
+    def show_lines(self, lines: Sequence[Line]) -> None:
+        if len(lines) != len(self.lines):
+            self._widths = []
+            self.updateGeometry()
+        self.lines = lines
+        linked = any(line.points for line in lines)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus if linked else Qt.FocusPolicy.NoFocus)
+        self.setAccessibleDescription("; ".join(" ".join(line.cells) for line in lines))
+        self._measure()
+
+    def _measure(self) -> None:
+        """Columns only ever widen, so that numbers stay where they are as they change."""
+        font = self.font()
+        font.setBold(any(line.lit for line in self.lines))
+        advance = QFontMetrics(font).horizontalAdvance
+        rows = [line.cells for line in self.lines if len(line.cells) > 1]
+        widths = [
+            max(map(advance, set(column))) + advance("0") * 3 // 2
+            for column in zip_longest(*rows, fillvalue="")
+        ]
+        kept = [max(pair) for pair in zip_longest(widths, self._widths[: len(widths)], fillvalue=0)]
+        room = self.viewport().width() - 2 * _EDGE
+        self._widths = kept if sum(kept) <= room else widths
+        self.horizontalScrollBar().setRange(0, max(0, round(sum(self._widths) * _SMALLEST) - room))
+        self.horizontalScrollBar().setPageStep(room)
+        self.viewport().update()
+
+    @property
+    def line_height(self) -> int:
+        return self.fontMetrics().height() + 4
+
+    def sizeHint(self) -> QSize:
+        bar = self.horizontalScrollBar()
+        below = bar.sizeHint().height() if bar.maximum() else 0
+        return QSize(200, len(self.lines) * self.line_height + below)
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.FontChange):
+            self._widths = []
+            self._measure()
+        elif event.type() == QEvent.Type.Leave:
+            self.document.hover(None)
+        return super().viewportEvent(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme, height = self.document.appearance.theme, self.line_height
+        width = self.viewport().width()
+        stretch = max(_SMALLEST, (width - 2 * _EDGE) / max(1, sum(self._widths)))
+        left = _EDGE - self.horizontalScrollBar().value()
+        edges = [left + round(x * stretch) for x in accumulate(self._widths, initial=0)]
+        first, last = event.rect().top() // height, event.rect().bottom() // height
+        with QPainter(self.viewport()) as painter:
+            for number, line in enumerate(self.lines[first : last + 1], first):
+                box = QRect(0, number * height, width, height)
+                self._paint_backing(painter, box, line)
+                if number == self._current and self.hasFocus():
+                    painter.setPen(self.palette().highlight().color())
+                    painter.drawRect(box.adjusted(0, 0, -1, -1))
+                painter.setPen(theme.muted if line.heading else theme.ink)
+                self._paint_text(painter, box, line, edges, min(1, stretch))
+            if self.bracket and self.lines:
+                painter.setPen(theme.ink)
+                top, bottom = height * self.lines[0].heading + 2, height * len(self.lines) - 2
+                for x, serif in (
+                    (edges[self.bracket[0]] + 5, 4),
+                    (edges[self.bracket[1] + 1] + 4, -4),
+                ):
+                    painter.drawLine(x, top, x, bottom)
+                    for y in (top, bottom):
+                        painter.drawLine(x, y, x + serif, y)
+
+    def _paint_backing(self, painter: QPainter, box: QRect, line: Line) -> None:
+        document, theme = self.document, self.document.appearance.theme
+        if line.lit:
+            painter.fillRect(box, theme.tint(theme.good, 0.12))
+        if any(point in document.selection for point in line.points):
+            painter.fillRect(box, theme.tint(theme.accent, 0.3))
+        elif document.hovered in line.points:
+            painter.fillRect(box, theme.tint(theme.accent, 0.14))
+        if line.lit:
+            painter.fillRect(0, box.top(), 3, box.height(), theme.good)
+        if line.heading:
+            painter.fillRect(0, box.bottom(), box.width(), 1, theme.tint(theme.ink, 0.2))
+
+    def _paint_text(
+        self, painter: QPainter, box: QRect, line: Line, edges: list[int], size: float
+    ) -> None:
+        font = QFont(self.font())
+        font.setBold(line.lit)
+        if len(line.cells) == 1:
+            edges = [_EDGE, box.width() - _EDGE]
+            needed = QFontMetrics(font).horizontalAdvance(line.cells[0])
+            size = min(1, 0.97 * (edges[1] - edges[0]) / max(1, needed))
+        font.setPointSizeF(font.pointSizeF() * max(0.3, size))
+        painter.setFont(font)
+        for column, text in enumerate(line.cells):
+            if edges[column + 1] > 0 and edges[column] < box.width():
+                cell = QRect(
+                    edges[column], box.top(), edges[column + 1] - edges[column], box.height()
+                )
+                side = _ALIGN.AlignRight if column else _ALIGN.AlignLeft
+                painter.drawText(cell, side | _ALIGN.AlignVCenter | Qt.TextFlag.TextDontClip, text)
+
+    def _points(self, number: int) -> list[int]:
+        """Lines that are out of date may name points that are gone."""
+        points = self.lines[number].points if 0 <= number < len(self.lines) else ()
+        return [point for point in points if point < len(self.document.scene.y)]
+
+    def _choose(self, number: int) -> None:
+        if points := self._points(number):
+            self._current = number
+            self.document.select(points)
+            self.viewport().update()
+            self.chosen.emit(number)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._choose(int(event.position().y()) // self.line_height)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        points = self._points(int(event.position().y()) // self.line_height)
+        self.document.hover(points[0] if points else None)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        linked = [number for number, line in enumerate(self.lines) if line.points]
+        if event.key() == Qt.Key.Key_Down:
+            self._choose(min((n for n in linked if n > self._current), default=-1))
+        elif event.key() == Qt.Key.Key_Up:
+            self._choose(max((n for n in linked if n < self._current), default=-1))
+        else:
+            super().keyPressEvent(event)
+            return
+        page = self.parentWidget()
+        while page and not isinstance(page, QScrollArea):
+            page = page.parentWidget()
+        if page and (content := page.widget()):
+            y = self.mapTo(content, self.rect().topLeft()).y() + self._current * self.line_height
+            page.ensureVisible(0, y, 0, 2 * self.line_height)
