@@ -2,38 +2,64 @@
 
 import math
 
-from PySide6.QtGui import QColor
-
-from solver.boundary import Hyperplane
+from solver.boundary import Boundary, Hyperplane
+from solver.scene import Scene
 
 from ..frame import Frame
 from ..plot.canvas import DASHED, DOTTED, Canvas, is_straight
 from ..theme import faded
+from .heat_map import HeatMap
 from .layer import Key, Layer, line_key
 
 _TINT = 0.07
 
 
 class Regions(Layer):
+    def shown(self, scene: Scene) -> bool:
+        return HeatMap.name not in scene.overlays  # a tint would falsify its colours
+
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
         if (optimum := frame.optimum) is None:
             return []
-        f, theme, whole = optimum.boundary, canvas.theme, [canvas.viewport.corners()]
-        positive, negative = theme.tint(theme.positive, _TINT), theme.tint(theme.negative, _TINT)
-        band = faded(theme.ink, 0.075)
-        if optimum.norm == 0:
-            canvas.fill(
-                whole, positive if f.b > 0 else negative if f.b < 0 else QColor(theme.paper)
-            )
-        elif isinstance(f, Hyperplane) and is_straight(f):
-            canvas.between(f, 0, math.inf, positive)
-            canvas.between(f, -math.inf, 0, negative)
-            canvas.between(f, -1, 1, band)
-        else:
-            canvas.fill(whole, negative)
-            canvas.fill(canvas.contours(f).positive, positive)
-            canvas.fill(canvas.contours(f).band, band)
+        if optimum.norm:
+            return paint_regions(canvas, optimum.boundary)
+        if optimum.b:
+            theme = canvas.theme
+            canvas.fill([canvas.viewport.corners()], theme.tint(theme.of_class(optimum.b), _TINT))
         return []
+
+
+def paint_regions(canvas: Canvas, f: Boundary) -> list[Key]:
+    theme = canvas.theme
+    positive, negative = theme.tint(theme.positive, _TINT), theme.tint(theme.negative, _TINT)
+    band = faded(theme.ink, 0.075)
+    if isinstance(f, Hyperplane) and is_straight(f):
+        canvas.between(f, 0, math.inf, positive)
+        canvas.between(f, -math.inf, 0, negative)
+        canvas.between(f, -1, 1, band)
+        return []
+    found = canvas.contours(f)
+    if found.undefined or found.undecided:
+        canvas.flood(found.decided, negative)
+    else:
+        canvas.fill([canvas.viewport.corners()], negative)
+    canvas.flood(found.positive, positive)
+    canvas.flood(found.band, band)
+    if found.undefined:
+        return [Key("no tint: Φ is undefined")]
+    return [Key("no tint: f is 0, to rounding")] if found.undecided else []
+
+
+def paint_lines(canvas: Canvas, f: Boundary) -> list[Key]:
+    theme = canvas.theme
+    for level in (-1, 1):
+        canvas.level(f, level, canvas.pen(theme.of_class(level), 1.5, DASHED))
+    pen = canvas.pen(theme.ink, 2.4)
+    canvas.level(f, 0, pen)
+    return [
+        line_key(canvas, "boundary f = 0", pen),
+        line_key(canvas, "margins f = ±1", canvas.pen(theme.muted, 1.5, DASHED)),
+    ]
 
 
 class BoundaryLines(Layer):
@@ -47,14 +73,7 @@ class BoundaryLines(Layer):
             return []
         if optimum.norm == 0:
             return [Key("w = 0: no boundary")]
-        for level in (-1, 1):
-            canvas.level(optimum.boundary, level, canvas.pen(theme.of_class(level), 1.5, DASHED))
-        pen = canvas.pen(theme.ink, 2.4)
-        canvas.level(optimum.boundary, 0, pen)
-        return [
-            line_key(canvas, "boundary f = 0", pen),
-            line_key(canvas, "margins f = ±1", canvas.pen(theme.muted, 1.5, DASHED)),
-        ]
+        return paint_lines(canvas, optimum.boundary)
 
 
 class SketchLines(Layer):

@@ -4,17 +4,28 @@ Everything reaches QPainter in pixels, cut to the view. So pens need no transfor
 safe, and the same calls make the screen, a PNG, a PDF and an SVG.
 """
 
+import math
 from collections.abc import Iterable
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike
-from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
+from pyqtgraph.functions import arrayToQPath, create_qpolygonf, ndarray_from_qpolygonf
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPainterPath, QPen, QPolygonF
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontMetricsF,
+    QImage,
+    QPainter,
+    QPainterPath,
+    QPen,
+    QPolygonF,
+)
 
 from solver.arrays import Floats
 from solver.boundary import Boundary, Hyperplane
-from solver.contours import Contours, contours
+from solver.contours import Contours, Curves
 from solver.plane import clip_polygon, clip_segments, level_segment
 
 from ..theme import Theme
@@ -23,6 +34,12 @@ from .viewport import Viewport
 SOLID, DASHED, DOTTED = Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine
 NO_PEN, NO_BRUSH = Qt.PenStyle.NoPen, Qt.BrushStyle.NoBrush
 Colour = str | QColor
+
+_MOST_CELLS = 100_000
+_MOST_BOLD = 2500  # vertices; a wide pen takes too long over more
+
+# A hover repaints the plot, and changes neither f nor the view.
+_contours = lru_cache(maxsize=3)(Contours)
 
 
 def polygon(pixels: Floats) -> QPolygonF:
@@ -45,7 +62,6 @@ class Canvas:
         self.on_screen = on_screen
         self.scale = theme.scale
         self._family = painter.font().family()
-        self._contours: dict[Boundary, Contours] = {}
 
     def pen(self, colour: Colour, width: float = 1.5, style: Qt.PenStyle = SOLID) -> QPen:
         pen = QPen(QColor(colour), width * self.scale, style, Qt.PenCapStyle.FlatCap)
@@ -60,16 +76,14 @@ class Canvas:
         return QFontMetricsF(font)
 
     def contours(self, f: Boundary) -> Contours:
-        if f not in self._contours:
-            rect, cell = self.viewport.rect, 5 if self.on_screen else 2
-            columns, rows = (int(side / cell) + 2 for side in (rect.width(), rect.height()))
-            self._contours[f] = contours(f, self.viewport.view, columns, rows)
-        return self._contours[f]
+        width, height = self.viewport.rect.width(), self.viewport.rect.height()
+        cell = max(3, math.sqrt(width * height / _MOST_CELLS)) / (1 if self.on_screen else 3)
+        return _contours(f, self.viewport.view, int(width / cell) + 2, int(height / cell) + 2)
 
     def level(self, f: Boundary, level: int, pen: QPen) -> None:
         """Where f equals −1, 0 or 1, straight or curved."""
         if not (isinstance(f, Hyperplane) and is_straight(f)):
-            self.curves(self.contours(f).lines[level], pen)
+            self.stroke(self.contours(f).lines[level], pen)
         elif (ends := level_segment(f, level, self.viewport.corners())) is not None:
             self.curves([ends], pen)
 
@@ -83,6 +97,24 @@ class Canvas:
         for outline in outlines:
             path.addPolygon(polygon(self.viewport.to_pixels(outline)))
             path.closeSubpath()
+        self._fill_path(path, colour)
+
+    def flood(self, region: Curves, colour: Colour) -> None:
+        """Fill one of the regions of `contours`."""
+        self._fill_path(self._path(region), colour)
+
+    def stroke(self, curves: Curves, pen: QPen) -> None:
+        """Draw one of the lines of `contours`."""
+        if self.on_screen and len(curves.points) > _MOST_BOLD:
+            pen = QPen(pen.color(), 0, pen.style())
+        self.painter.strokePath(self._path(curves), pen)
+
+    def _path(self, curves: Curves) -> QPainterPath:
+        x, y = self.viewport.to_pixels(curves.points).T
+        path: QPainterPath = arrayToQPath(x, y, curves.joined, finiteCheck=False)
+        return path
+
+    def _fill_path(self, path: QPainterPath, colour: Colour) -> None:
         # A line covers the jagged edge, and smoothing a large area takes milliseconds.
         self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         self.painter.fillPath(path, QColor(colour))
@@ -151,6 +183,14 @@ class Canvas:
         )
         self.card(box, outlined=False)
         self.text(box, text, colour, Qt.AlignmentFlag.AlignCenter)
+
+    def image(self, pixels: QRectF, image: QImage, smooth: bool = True) -> None:
+        self.painter.save()
+        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        self.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, smooth)
+        self.painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)  # no JPEG in a PDF
+        self.painter.drawImage(pixels, image)
+        self.painter.restore()
 
     def card(self, pixels: QRectF, outlined: bool = True) -> None:
         backing = QColor(self.theme.paper)

@@ -1,0 +1,49 @@
+"""The value of f everywhere, as a colour."""
+
+from functools import lru_cache
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QImage
+
+from solver.boundary import Boundary
+from solver.sampling import sampled
+from solver.scene import View
+
+from ..frame import Frame
+from ..plot.canvas import Canvas
+from ..plot.shades import shaded
+from ..theme import Theme
+from .layer import Key, Layer
+
+_FULL = 2
+"""The |f| of the deepest colour. It is fixed, so that colours keep their meaning in a drag."""
+_DEPTH = 0.55  # any deeper, and the points would sink into it
+
+
+class HeatMap(Layer):
+    name = "heat_map"
+    title = "&Heat Map of f"
+    tip = "Colour the plane by f(x): the deeper the colour, the surer the prediction"
+
+    def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
+        if (optimum := frame.optimum) is None:
+            return []
+        rect, theme, cell = canvas.viewport.rect, canvas.theme, 3 if canvas.on_screen else 1
+        columns, rows = (int(side / cell) + 2 for side in (rect.width(), rect.height()))
+        canvas.image(rect, _heat(optimum.boundary, canvas.viewport.view, columns, rows, theme))
+
+        def draw_scale(at: QPointF) -> None:
+            box = QRectF(0, 0, 24 * canvas.scale, 11 * canvas.scale)
+            box.moveCenter(at)
+            canvas.image(box, shaded(np.linspace(-1, 1, 24)[None], theme, _DEPTH))
+
+        return [Key(f"f, from −{_FULL} to +{_FULL}", draw_scale)]
+
+
+@lru_cache(maxsize=2)
+def _heat(f: Boundary, view: View, columns: int, rows: int, theme: Theme) -> QImage:
+    """Each pixel shows f at its centre."""
+    xs = np.linspace(view.left, view.right, 2 * columns + 1)[1::2]
+    ys = np.linspace(view.bottom, view.top, 2 * rows + 1)[1::2]
+    return shaded(sampled(f, xs, ys)[::-1] / _FULL, theme, _DEPTH)

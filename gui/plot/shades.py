@@ -1,0 +1,28 @@
+"""Numbers as colours."""
+
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtGui import QImage
+
+from solver.arrays import Floats
+
+from ..theme import Theme
+
+_STEPS = 127
+
+
+def shaded(values: Floats, theme: Theme, depth: float = 1) -> QImage:
+    """A pixel for each value: the negative class's colour at −1, the positive's at 1, and the
+    paper at 0 or NaN."""
+    steps = np.nan_to_num(values.clip(-1, 1), copy=False) * _STEPS + (_STEPS + 0.5)
+    pixels = _colours(theme, depth).take(steps.astype(np.uint8, order="C"))
+    height, width = pixels.shape
+    return QImage(pixels.data, width, height, QImage.Format.Format_RGB32).copy()
+
+
+@lru_cache(maxsize=8)
+def _colours(theme: Theme, depth: float) -> NDArray[np.uint32]:
+    shares = np.linspace(-depth, depth, 2 * _STEPS + 1)
+    return np.array([theme.tint(theme.of_class(s), abs(s)).rgb() for s in shares], dtype=np.uint32)
