@@ -25,20 +25,22 @@ def main() -> int:
     except BrokenPipeError:  # as in `marginlab solve FILE | head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
+    except KeyboardInterrupt:
+        return 130
 
 
 def _prepare_output() -> None:
     """α must survive a pipe on Windows, and a windowed program has no streams at all."""
-    for name in ("stdout", "stderr"):
-        stream = getattr(sys, name)
-        if stream is None:
-            setattr(sys, name, io.StringIO())
-        elif isinstance(stream, io.TextIOWrapper):
+    for name in ("stdin", "stdout", "stderr"):
+        if getattr(sys, name) is None:
+            setattr(sys, name, Path(os.devnull).open("r+"))  # noqa: SIM115
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
 
 
 def _run(argv: list[str]) -> int:
-    """Each command imports only what it needs: `solve` and `path` load no Qt."""
+    """Each command imports only what it needs: `solve`, `path` and `launcher` load no Qt."""
     from solver.cli import arguments, commands
 
     args = arguments.parse(argv)
@@ -46,13 +48,15 @@ def _run(argv: list[str]) -> int:
         return commands.run_solve(args)
     if args.command == "path":
         return commands.run_path(args)
+    if args.command == "launcher":
+        from gui.desktop import launcher
+
+        return launcher.run(args.remove)
 
     from gui import entry
 
     if args.command == "export":
         return commands.run_export(args, entry.draw_figure)
-    if args.command == "launcher":
-        return entry.launcher(args.remove)
     return entry.window(args)
 
 

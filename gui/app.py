@@ -7,23 +7,40 @@ from logging.handlers import RotatingFileHandler
 from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtCore import QStandardPaths, QTimer
+from PySide6.QtCore import QEvent, QStandardPaths, QTimer, Signal
+from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
 from solver.version import VERSION
 
+from .desktop.libraries import explaining_failure
+from .desktop.shipped import shipped
 from .window import MainWindow
 
 log = logging.getLogger(__name__)
 
 
+class Application(QApplication):
+    file_requested = Signal(Path)
+    """macOS passes a double-clicked file as an event, not as an argument."""
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent):
+            self.file_requested.emit(Path(event.file()))
+            return True
+        return super().event(event)
+
+
 def application() -> QApplication:
     app = QApplication.instance()
     if not isinstance(app, QApplication):
-        app = QApplication(sys.argv[:1])
+        with explaining_failure():
+            app = Application(sys.argv[:1])
     app.setOrganizationName("MarginLab")
     app.setApplicationName("MarginLab")
     app.setApplicationVersion(VERSION)
+    app.setDesktopFileName("marginlab")
+    app.setWindowIcon(QIcon(str(shipped("resources/icons/marginlab.svg"))))
     app.setStyle("Fusion")  # it honours the palette on every platform
     font = app.font()
     font.setPointSizeF(max(font.pointSizeF(), 10))
@@ -55,12 +72,22 @@ def report_exception(
             )
 
 
+def open_window() -> MainWindow:
+    """A window laid out as the last one was left."""
+    window = MainWindow()
+    window.manners.layout.restore()
+    window.closed.connect(window.manners.layout.save)
+    window.show()
+    return window
+
+
 def run(args: argparse.Namespace) -> int:
     app = application()
     start_log()
     sys.excepthook = report_exception
-    window = MainWindow()
-    window.show()
+    window = open_window()
     window.files.start(args)
+    if isinstance(app, Application):
+        app.file_requested.connect(lambda path: window.files.open_path(path))
     QTimer.singleShot(300, window, window.document.solving.worker.warm_up)
     return app.exec()

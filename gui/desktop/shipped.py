@@ -1,8 +1,27 @@
-"""Finds the files that come with the program."""
+"""Finds the files that come with the program, and keeps its libraries from other programs."""
 
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+
+BUNDLED = hasattr(sys, "frozen")
 
 
 def shipped(name: str) -> Path:
     """Such as "resources/lessons". A checkout, a wheel and the bundle all keep them beside gui/."""
     return Path(__file__).resolve().parents[2] / name
+
+
+@contextmanager
+def system_environment() -> Iterator[None]:
+    """For starting one of the system's programs, which must not load the bundle's libraries."""
+    ours = os.environ.get("LD_LIBRARY_PATH") if BUNDLED else None
+    if ours:
+        os.environ["LD_LIBRARY_PATH"] = os.environ.get("LD_LIBRARY_PATH_ORIG", "")
+    try:
+        yield
+    finally:
+        if ours:
+            os.environ["LD_LIBRARY_PATH"] = ours

@@ -1,0 +1,142 @@
+"""The three windows of the Help menu. None of them blocks the main window."""
+
+from __future__ import annotations
+
+import platform
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+import scipy
+from PySide6.QtCore import QSize, QStandardPaths, Qt, QUrl, qVersion
+from PySide6.QtGui import QKeySequence, QShowEvent, QTextCursor
+from PySide6.QtWidgets import (
+    QDialog,
+    QGridLayout,
+    QLabel,
+    QLineEdit,
+    QListWidget,
+    QPushButton,
+)
+
+from solver.version import VERSION
+
+from ..widgets import described, plain_label
+from .reader import Reader
+from .shipped import shipped
+from .shortcuts import sheet
+
+if TYPE_CHECKING:
+    from ..window import MainWindow
+
+_FIRST_PAGES = ("using", "teaching")
+"""The manual's other pages follow these in the order of their names."""
+
+
+class _Sheet(QDialog):
+    """A reader over a Close button, with room in the grid above it and to its left."""
+
+    def __init__(self, window: MainWindow, title: str, size: QSize) -> None:
+        super().__init__(window)
+        self.setWindowTitle(title)
+        self.resize(size.boundedTo(window.screen().availableSize() * 0.92))
+        self.reader = Reader(title)
+        close = QPushButton("Close", autoDefault=False)
+        described(close, "Close", "Close this window (Esc)")
+        close.clicked.connect(self.close)
+        self.addAction("Close", QKeySequence.StandardKey.Close).triggered.connect(self.close)
+        self.grid = QGridLayout(self)
+        self.grid.addWidget(self.reader, 1, 1)
+        self.grid.addWidget(close, 2, 1, Qt.AlignmentFlag.AlignRight)
+        self.grid.setColumnStretch(1, 1)
+
+
+class Manual(_Sheet):
+    def __init__(self, window: MainWindow, folder: Path | None = None) -> None:
+        super().__init__(window, "MarginLab Manual", QSize(1040, 720))
+        files = sorted((folder or shipped("docs")).glob("*.md"), key=_place_in_manual)
+        self.pages = {file: file.read_text("utf-8") for file in files}
+        self.search = QLineEdit(placeholderText="Find", clearButtonEnabled=True)
+        described(self.search, "Find", "List the pages with these words; Enter finds the next")
+        self.contents = QListWidget(spacing=3, wordWrap=True)
+        self.contents.addItems([text.split("\n")[0].lstrip("# ") for text in self.pages.values()])
+        described(self.contents, "Contents", "Choose a page")
+        self.back = QPushButton("Back", autoDefault=False, enabled=False)
+        self.back.setShortcut(QKeySequence.StandardKey.Back)
+        described(self.back, "Back", "Return to the previous page")
+        for row, widget in enumerate((self.search, self.contents, self.back)):
+            widget.setMaximumWidth(self.fontMetrics().averageCharWidth() * 32)
+            self.grid.addWidget(widget, row, 0)
+        self.grid.addWidget(self.reader, 0, 1, 2, 1)
+        self.setTabOrder(self.search, self.contents)
+
+        self.contents.currentRowChanged.connect(self._turn_to)
+        self.reader.sourceChanged.connect(self._mark_page)
+        self.reader.backwardAvailable.connect(self.back.setEnabled)
+        self.back.clicked.connect(self.reader.backward)
+        self.search.textChanged.connect(self._filter)
+        self.search.returnPressed.connect(self._find_next)
+        self.addAction("Find", QKeySequence.StandardKey.Find).triggered.connect(
+            lambda: self.search.setFocus()
+        )
+        self.contents.setCurrentRow(0)
+
+    def _turn_to(self, row: int) -> None:
+        if row >= 0 and (file := list(self.pages)[row]) != Path(self.reader.source().toLocalFile()):
+            self.reader.setSource(QUrl.fromLocalFile(file))
+
+    def _mark_page(self, url: QUrl) -> None:
+        file = Path(url.toLocalFile())
+        self.contents.setCurrentRow(list(self.pages).index(file) if file in self.pages else -1)
+
+    def _filter(self, words: str) -> None:
+        matches = [words.casefold() in text.casefold() for text in self.pages.values()]
+        if any(matches) and not matches[self.contents.currentRow()]:
+            self.contents.setCurrentRow(matches.index(True))
+        for row, match in enumerate(matches):
+            self.contents.setRowHidden(row, not match)
+        self.reader.moveCursor(QTextCursor.MoveOperation.Start)
+        self.reader.find(words)
+
+    def _find_next(self) -> None:
+        """On this page, or else on the next that is listed."""
+        if not self.reader.find(self.search.text()):
+            listed = [row for row in range(len(self.pages)) if not self.contents.isRowHidden(row)]
+            if rows := [row for row in listed if row > self.contents.currentRow()] or listed:
+                self.contents.setCurrentRow(rows[0])
+                self._filter(self.search.text())
+
+
+def _place_in_manual(file: Path) -> tuple[list[bool], str]:
+    return [file.stem != name for name in _FIRST_PAGES], file.stem
+
+
+class Shortcuts(_Sheet):
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__(window, "Keys and Mouse", QSize(1100, 720))
+        self._menus = window.menus
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.reader.setHtml(sheet(self._menus))
+        super().showEvent(event)
+
+
+class About(_Sheet):
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__(window, "About MarginLab", QSize(760, 600))
+        icon = QLabel()
+        icon.setPixmap(self.windowIcon().pixmap(QSize(96, 96), self.devicePixelRatio()))
+        logs = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppDataLocation)
+        self.summary = plain_label(
+            f"MarginLab {VERSION}\n"
+            "A laboratory for support vector machines. It never uses the network.\n\n"
+            f"Python {platform.python_version()}, Qt {qVersion()}, "
+            f"NumPy {np.__version__}, SciPy {scipy.__version__}\n"
+            f"The log is in {logs}",
+            wrap=True,
+        )
+        self.summary.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.grid.addWidget(icon, 0, 0)
+        self.grid.addWidget(self.summary, 0, 1)
+        self.grid.addWidget(self.reader, 1, 0, 1, 2)
+        self.reader.setSource(QUrl.fromLocalFile(shipped("resources/licences/README.md")))

@@ -1,0 +1,9 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<mime-info xmlns="http://www.freedesktop.org/standards/shared-mime-info">
+  <mime-type type="application/x-marginlab">
+    <comment>MarginLab scene</comment>
+    <sub-class-of type="application/json"/>
+    <icon name="marginlab"/>
+    <glob pattern="*.marginlab"/>
+  </mime-type>
+</mime-info>
