@@ -33,7 +33,7 @@ def _overlapping(y: Floats, noise: float, rng: Generator) -> Floats:
 
 def _xor(y: Floats, noise: float, rng: Generator) -> Floats:
     side = np.where(np.arange(len(y)) % 4 < 2, 1.0, -1.0)
-    return np.column_stack([side, -side * y]) + rng.normal(0, noise, (len(y), 2))
+    return rng.normal(np.column_stack([side, -side * y]), noise)
 
 
 def _rings(y: Floats, noise: float, rng: Generator) -> Floats:

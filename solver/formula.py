@@ -44,14 +44,18 @@ _SPELLINGS = str.maketrans(
 _IMPLIED_PRODUCT = re.compile(r"(?<=[\d)])\s*(?=(?!e[-+]?\d)[a-z(])")
 
 
+def spelled(text: str) -> str:
+    """The formula as Python spells it."""
+    return _IMPLIED_PRODUCT.sub("*", text.strip().lower().translate(_SPELLINGS))
+
+
 @lru_cache(maxsize=64)
 def parse_formula(text: str) -> Formula:
     """A function from points (n, 2) to values (n,), which are NaN or ±inf where undefined."""
     if len(text) > MAX_LENGTH:
         raise InputError(f"A formula can have at most {MAX_LENGTH} characters.")
-    spelled = _IMPLIED_PRODUCT.sub("*", text.strip().lower().translate(_SPELLINGS))
     try:
-        tree = ast.parse(spelled, mode="eval")
+        tree = ast.parse(spelled(text), mode="eval")
     except (SyntaxError, ValueError):
         raise InputError(f"“{text}” is not a formula. Try something like x1^2 + x2.") from None
     formula = _build(tree.body)

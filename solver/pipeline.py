@@ -1,5 +1,7 @@
 """`solve`: normalise, decide separability, optimise, finish, certify."""
 
+import copy
+import math
 import time
 
 import numpy as np
@@ -18,6 +20,7 @@ from .routes import choose_method
 from .solution import Optimum, Run, Solution, Status, Witness
 
 _QUICK_PIVOTS = 40
+_MODERATE_C, _HUGE_C = 2.0**30, 2.0**38  # for data of radius 1
 
 
 def solve(
@@ -59,10 +62,13 @@ def solve_in(
     before: Optimum | None = None,
     fastest: bool = False,
     record: Recorder | None = None,
+    most_whole: int = WHOLE,
 ) -> Solution:
     """The pipeline, for a problem with both classes. It notes its work in `run`."""
 
     def outcome(optimum: Optimum | None, witness: Witness | None = None) -> Solution:
+        if space.dimension and _HUGE_C < space.C < math.inf:
+            optimum = _by_way_of_a_moderate_C(space, optimum, run) or optimum
         failure = Status.NOT_SEPARABLE if witness else Status.NOT_CERTIFIED
         return Solution(
             space.problem, Status.OPTIMAL if optimum else failure, run, optimum, witness
@@ -89,7 +95,7 @@ def solve_in(
             return outcome(optimum)
         run.pivots = 0
 
-    whole = n <= WHOLE and not state.alpha.any()
+    whole = n <= most_whole and not state.alpha.any()
     if not whole and isinstance(space, FeatureSpace):
         few = 2 * space.dimension + 4
         if nearest is not None:
@@ -101,9 +107,8 @@ def solve_in(
     if optimum := search.optimise(whole, None if nearest is None else float(nearest.max())):
         return outcome(optimum)
     run.rescued = run.method != "smo"
-    limit = 500 + 20 * n if n < 10_000 else n
     for fallback in (search.state, space.state(np.zeros(n) if nearest is None else nearest)):
-        if optimum := _pivot_to_the_end(space, _feasible(space, fallback), run, limit):
+        if optimum := _pivot_to_the_end(space, _feasible(space, fallback), run):
             break
     return outcome(optimum)
 
@@ -113,7 +118,26 @@ def _feasible(space: Space, state: State) -> State:
     return State(alpha, state.w, state.votes) if space.dimension else space.state(alpha)
 
 
-def _pivot_to_the_end(space: Space, state: State, run: Run, limit: int) -> Optimum | None:
-    result = pivot(space, state.alpha, limit)
+def _most_pivots(space: Space) -> int:
+    n = len(space.y)
+    return 500 + 20 * n if n < 10_000 else n
+
+
+def _pivot_to_the_end(space: Space, state: State, run: Run, limit: int = 0) -> Optimum | None:
+    result = pivot(space, state.alpha, limit or _most_pivots(space))
     run.pivots += result.pivots
     return None if result.unbounded else finish(space, result.alpha)
+
+
+def _by_way_of_a_moderate_C(space: Space, found: Optimum | None, run: Run) -> Optimum | None:
+    """Under a huge C, the rounding of α outweighs w, and ties among the points can hide the true
+    line. Roles stop changing as C grows, so they are settled where w still counts."""
+    if found and ((found.alpha_unique and found.norm) or not found.bounded.any()):
+        return None
+    moderate = copy.copy(space)
+    moderate.C = math.frexp(space.C)[0] * _MODERATE_C
+    ratio = moderate.C / space.C  # a power of 2, so bounded α stay exactly bounded
+    alpha = found.alpha * (space.scale**2 * ratio) if found else np.zeros(len(space.y))
+    result = pivot(moderate, _feasible(moderate, moderate.state(alpha)).alpha, _most_pivots(space))
+    run.pivots += result.pivots
+    return finish(space, result.alpha / ratio)

@@ -52,7 +52,8 @@ def work_sentence(solution: Solution) -> str:
         guide = "the hulls' nearest points" if solution.problem.C is None else "a Newton estimate"
         work += f", starting from {guide}"
     if run.rescued:
-        return f"{work}, but stopped short (“{run.message}”). The active-set method took over: {pivots}."
+        stall = f"{work}, but stopped short (“{run.message}”)."
+        return f"{stall} The active-set method took over: {pivots}."
     return f"{work}; the active-set method finished with {pivots}." if run.pivots else f"{work}."
 
 

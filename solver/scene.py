@@ -64,6 +64,8 @@ class Scene:
     overlays: frozenset[str] = frozenset()
     own_line: tuple[float, float, float] | None = None
     """(w₁, w₂, b) of the user's own line."""
+    jitter: float = 0.5
+    """The robustness overlay's noise, as a share of the points' spread."""
     recipe: Recipe | None = None
     view: View | None = None
     """None fits the points."""
@@ -89,7 +91,7 @@ class Scene:
         )
 
     def same_as(self, other: "Scene") -> bool:
-        rest = ("names", "overlays", "own_line", "recipe", "view")
+        rest = ("names", "overlays", "own_line", "jitter", "recipe", "view")
         return self.poses_same_problem(other) and all(
             getattr(self, name) == getattr(other, name) for name in rest
         )

@@ -96,7 +96,7 @@ class Optimum:
 
     @cached_property
     def bounded(self) -> Mask:
-        return self.alpha == self.problem.bound
+        return np.equal(self.alpha, self.problem.bound)
 
     @cached_property
     def roles(self) -> NDArray[np.int8]:

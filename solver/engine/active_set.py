@@ -45,7 +45,7 @@ def pivot(space: Space, alpha: Floats, max_pivots: int, max_norm: float = math.i
     y, C, alpha = space.y, space.C, alpha.copy()
     rows = space.free(alpha)
     if not len(rows):
-        rows = space.movable_votes(space.state(alpha))[0].argmax(keepdims=True)
+        rows = np.array([space.movable_votes(space.state(alpha))[0].argmax()])
     stalls = 0
     for pivots in range(max_pivots):
         checkpoint(f"Active-set method, pivot {pivots + 1}")

@@ -130,8 +130,10 @@ class FeatureFace:
         w = self.dual_edges @ rise
         if self.across.size:
             w += self.across @ space.force(held, self.across, self.origin)
-        w += self.dual_edges @ (rise - edges @ w)  # refine: axes may differ wildly in size
-        w[np.abs(w) * space.extent <= 2 * EPS * (np.abs(w) @ space.extent)] = 0
+        refinement = self.dual_edges @ (rise - edges @ w)  # axes may differ wildly in size
+        w += refinement
+        reach = np.abs(w) * space.extent
+        w[reach <= 2 * EPS * (reach.sum() + 8 * np.abs(refinement) @ space.extent)] = 0
         beta = (w - (held @ space.Z - balance * self.origin)) @ self.dual_edges
         return np.concatenate([[-balance - beta.sum()], beta]) * y, w
 

@@ -81,7 +81,7 @@ def _publish(
     problem = space.problem
     boundary = space.boundary(state, b)
     alpha = state.alpha / space.scale**2
-    f = space.values(boundary)
+    f = space.values(boundary, alpha)
     certificate = certify(problem, boundary, alpha, f)
     if not certificate.holds:
         return None

@@ -100,15 +100,11 @@ class GramSpace(Space):
     def boundary(self, state: State, b: float) -> Expansion:
         support = state.alpha.nonzero()[0]
         beta = state.alpha[support] * self.y[support]
-        self._published = support
         kernel = self.problem.kernel
         return Expansion(self.X[support], beta, self.anchor + b, kernel, self.diameter, self.peak)
 
-    def values(self, boundary: Boundary) -> Floats:
-        assert isinstance(boundary, Expansion)
-        beta = np.zeros(len(self.y))
-        beta[self._published] = boundary.coefficients
-        return self.scores(beta) + boundary.b
+    def values(self, boundary: Boundary, alpha: Floats) -> Floats:
+        return self.scores(alpha * self.y) + boundary.b  # the kept rows of K spare a new pass
 
 
 class GramFace:

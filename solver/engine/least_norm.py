@@ -27,12 +27,15 @@ def least_norm(P: Floats, alpha: Floats, C: float, flat: float) -> tuple[Floats,
     _, shortest = system.solve(wanted, tolerance=1e-13 * size)
     if np.linalg.norm(shortest @ U - wanted) > max(1e-12, flat) * size:
         return None
-    # Newton's damping leaves dust on the α that belong on a bound; the others take it up.
-    dust = 10 * flat * shortest.max()
-    shortest = np.where(shortest <= dust, 0, np.where(shortest >= C - dust, C, shortest))
-    free = (shortest > 0) & (shortest < C)
-    shortest[free] += np.linalg.lstsq(U[free].T, wanted - shortest @ U, rcond=1e-8)[0]
-    return shortest, _is_only_one(U, shortest, C)
+    # Newton's damping leaves dust on the α that belong on a bound. Where the others cannot take
+    # it up, it was no dust: under a huge C, α differ by that many orders of magnitude.
+    for dust in shortest.max() * np.array([10 * flat, 1e-13]):
+        swept = np.where(shortest <= dust, 0, np.where(shortest >= C - dust, C, shortest))
+        free = (swept > 0) & (swept < C)
+        swept[free] += np.linalg.lstsq(U[free].T, wanted - swept @ U, rcond=1e-8)[0]
+        if np.linalg.norm(swept @ U - wanted) <= flat * size / 2:
+            break
+    return swept, _is_only_one(U, swept, C)
 
 
 def _is_only_one(U: Floats, alpha: Floats, C: float) -> bool:

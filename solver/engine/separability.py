@@ -8,6 +8,7 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.optimize import nnls
 from scipy.spatial import KDTree
 
 from ..arrays import EPS, Floats
@@ -36,15 +37,26 @@ def compare_hulls(space: Space) -> Hulls:
     touch = max(TOUCH * space.radius, 2 * space.blur)
     limit = 200 + 50 * space.dimension
     result = pivot(space, np.zeros(len(space.y)), limit, 2 / touch if touch else math.inf)
-    if not result.unbounded:
+    if not result.unbounded and result.pivots < limit:
         return Hulls(None, result.alpha if own else None)
-    rows = result.alpha.nonzero()[0]
-    weights, y = result.alpha[rows], space.y[rows]
+    return Hulls(_witness(space, result.alpha, touch) or _witness(space, _closest(space), touch))
+
+
+def _closest(space: FeatureSpace) -> Floats:
+    """Least squares copes with the needle-thin triangles that make pivoting go round in circles."""
+    system = np.vstack([space.Z.T * space.y, space.y > 0, space.y < 0])
+    return nnls(system, np.append(np.zeros(space.dimension), [1, 1]))[0]
+
+
+def _witness(space: FeatureSpace, alpha: Floats, touch: float) -> Witness | None:
+    """The proof is checked, not taken on trust."""
+    problem, rows = space.problem, alpha.nonzero()[0]
+    weights, y = alpha[rows], space.y[rows]
     weights /= np.where(y > 0, weights[y > 0].sum(), weights[y < 0].sum())
-    # The proof is checked, not taken on trust.
-    if not np.linalg.norm((weights * y) @ space.Z[rows]) <= 2 * touch + 8 * EPS:
-        return Hulls(None)
-    return Hulls(Witness(rows, weights, weights @ problem.X[rows] / 2 if own else None))
+    apart = np.linalg.norm((weights * y) @ space.Z[rows])
+    if len(set(y)) < 2 or not apart <= 2 * touch + 8 * EPS:
+        return None
+    return Witness(rows, weights, weights @ problem.X[rows] / 2 if problem.kernel.linear else None)
 
 
 def _shared_position(problem: Problem) -> Witness | None:

@@ -41,9 +41,8 @@ class Search:
             rows = np.arange(len(space.y)) if whole else self._choose(rising, falling)
             self.run.rounds += 1
             self.run.working_set = max(self.run.working_set, len(rows))
-            if by_smo:
-                self._run_smo(rows, float(rising.max() - falling.min()))
-            elif not self._run_scipy(rows, alpha_size):
+            converged = by_smo and self._run_smo(rows, float(rising.max() - falling.min()))
+            if not by_smo and not self._run_scipy(rows, alpha_size):
                 return None
             alpha_size = None
             # With few features the finish is cheaper than a search for offenders.
@@ -53,11 +52,11 @@ class Search:
             inside = max(0, rising[rows].max() - falling[rows].min())
             if rising.max() - falling.min() > 2 * inside + space.tie(self.state, rows):
                 continue
-            if by_smo and inside > self._smo_tolerance(rows) and self._smo_converged:
+            if converged and inside > self._smo_tolerance(rows):
                 continue
             if not space.dimension and (optimum := finish(space, self.state.alpha)):
                 return optimum
-            # Restarted from its own answer, in better units, scipy usually gets the rest of the way.
+            # Restarted from its own answer, in better units, scipy usually gets there.
             if by_smo or (retries := retries - 1) < 0:
                 break
         return None
@@ -128,7 +127,8 @@ class Search:
         spread = min(1.0, float(np.ptp(self.space.target - self.state.votes))) or 1.0
         return spread * (_SMO_TOLERANCE if len(rows) > WHOLE else 1e-9)
 
-    def _run_smo(self, rows: Rows, gap: float) -> None:
+    def _run_smo(self, rows: Rows, gap: float) -> bool:
+        """Whether it reached its tolerance."""
         space, run = self.space, self.run
         before = space.state(self.state.alpha) if space.dimension else self.state
 
@@ -140,15 +140,14 @@ class Search:
         tolerance, limit = self._smo_tolerance(rows), 500 + 10 * len(rows)
         if not space.dimension and len(rows) < len(space.y):
             tolerance = max(tolerance, gap / 10)  # the next working set will undo finer work
-        alpha, steps = smo(
-            *(space.gram(rows), space.y[rows], space.C, before.alpha[rows], before.votes[rows]),
-            *(tolerance, limit, on_step if self.record else None),
-        )
-        self._smo_converged = steps < limit
+        K, y, alpha, votes = space.gram(rows), space.y[rows], before.alpha[rows], before.votes[rows]
+        watcher = on_step if self.record else None
+        alpha, steps = smo(K, y, space.C, alpha, votes, tolerance, limit, watcher)
         run.iterations += steps
         run.message = "No pair is left to improve" if steps < limit else "Step limit reached"
         self.state = space.state(self._with(rows, alpha))
         run.raw_alpha = self.state.alpha / space.scale**2
+        return steps < limit
 
     def _with(self, rows: Rows, values: Floats) -> Floats:
         alpha = self.state.alpha.copy()

@@ -134,6 +134,32 @@ def test_warm_edits_end_where_a_cold_solve_does(family, seeds):
                 judge.assert_right(X, y, C, warm)
 
 
+@pytest.mark.parametrize(
+    ("family", "seed"),
+    [
+        (families.one_line, 83),  # w = 0 but for rounding
+        (families.thin_gap, 17),  # a point exactly between two of the other class
+        (families.thin_gap, 81),
+        (families.large_units_large_C, 17),  # true α of 1e-12 C
+        (families.large_units_large_C, 82),  # w below the rounding of α
+        (families.large_units_large_C, 93),
+    ],
+)
+def test_cases_at_the_edge_of_rounding(family, seed):
+    rng = default_rng(seed)
+    (X, y, C), warm = family(rng), None
+    for _ in range(6):
+        warm = solve(Problem(X, y, C), "primal", start=warm)
+        judge.assert_right(X, y, C, warm)
+        judge.assert_same_table(solve(Problem(X, y, C)), warm)
+        X, y, C = edited(rng, X, y, C)
+
+
+def test_a_candidate_has_no_dust_for_its_alpha():
+    X = np.array([[4, 2], [4, 2], [1, 3], [2, 2], [2, 0]]) * [1, np.pi] * 1e-5
+    assert solve(Problem(X, [1, -1, -1, -1, -1], 9.95405417351527)).alpha[3] == 0
+
+
 @pytest.mark.parametrize("C", [1e-6, 1e-2, 1, 1e6, None])
 @pytest.mark.parametrize("shape", ["blobs", "split", "grid", "rare", "salary", "tiny"])
 def test_large_problems(shape, C, seeds):
