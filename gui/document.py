@@ -127,8 +127,8 @@ class Document(QObject):
             self._follow(before)
             self.show_view(view)
 
-    def mark_saved(self, path: Path) -> None:
-        self.origin.title, self.origin.path, self.origin.saved = path.name, path, self.scene
+    def mark_saved(self, step: Step, path: Path) -> None:
+        step.origin.title, step.origin.path, step.origin.saved = path.name, path, step.scene
         self.changed.emit()
 
     def scene_with_view(self) -> Scene:
@@ -171,7 +171,7 @@ class Document(QObject):
         if elsewhere:
             self.selection, self.solving.latest = NO_ROWS, None
         self._follow(before.scene)
-        if elsewhere:
+        if elsewhere or self.scene.view != before.scene.view:
             self.show_view(self.scene.view)
 
     def _follow(self, before: Scene) -> None:

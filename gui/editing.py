@@ -24,6 +24,11 @@ if TYPE_CHECKING:
 _KEY = QKeySequence.StandardKey
 
 
+def _naming(verb: str, label: str) -> str:
+    """A label can hold a file's name, in which & and tabs must stay text."""
+    return " ".join([verb, *label.replace("&", "&&").split()])
+
+
 class Editing:
     def __init__(self, window: MainWindow) -> None:
         self.window, self.document, self.plot = window, window.document, window.plot
@@ -140,9 +145,9 @@ class Editing:
     def _refresh(self) -> None:
         history = self.document.history
         self.undo.setEnabled(len(history.past) > 1)
-        self.undo.setText(f"&Undo {history.now.label if self.undo.isEnabled() else ''}".strip())
+        self.undo.setText(_naming("&Undo", history.now.label if self.undo.isEnabled() else ""))
         self.redo.setEnabled(bool(history.future))
-        self.redo.setText(f"&Redo {history.future[-1].label if history.future else ''}".strip())
+        self.redo.setText(_naming("&Redo", history.future[-1].label if history.future else ""))
         for action in self.on_selection:
             action.setEnabled(len(self.document.selection) > 0)
 

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from solver.examples import SHAPES, example, four_points
+from solver.lectures.own_line import line_of, with_line
 from solver.problem import MAX_POINTS
 from solver.scene import Recipe, Scene
 
@@ -48,6 +49,8 @@ class Examples:
         scene = example(self.recipe, now.kernel)
         if now.recipe and now.recipe.shape == self.recipe.shape:  # more of the same
             scene = replace(scene, hard=now.hard, C=now.C, overlays=now.overlays)
+            if "own_line" in scene.overlays:
+                scene = with_line(scene, line_of(scene))
         self._open(scene, SHAPES[self.recipe.shape][0])
 
     def _open(self, scene: Scene, title: str) -> None:

@@ -33,10 +33,10 @@ class NoticeBar(QFrame):
         self.hide()
         plot.installEventFilter(self)
         document.noticed.connect(self._show)
-        document.changed.connect(self._drop_old_complaint)
+        document.changed.connect(self._drop_old_notice)
 
     def _show(self, notice: Notice) -> None:
-        self._scene = self.document.scene
+        self._about = self.document.history.now
         if notice == self.notice and self.isVisible():
             return
         self.notice, theme = notice, self.document.appearance.theme
@@ -56,9 +56,12 @@ class NoticeBar(QFrame):
         self.show()
         self._place()
 
-    def _drop_old_complaint(self) -> None:
-        if self.isVisible() and self.notice.problem and self._scene is not self.document.scene:
-            self.hide()
+    def _drop_old_notice(self) -> None:
+        """A complaint lasts until the next edit, and other news until other data is opened."""
+        if not self.isHidden():
+            about, now = self._about, self.document.history.now
+            if about.origin is not now.origin or (self.notice.problem and about is not now):
+                self.hide()
 
     def _act(self) -> None:
         self.hide()

@@ -101,7 +101,7 @@ class MoveHandle(Gesture):
         self.handle = handle
 
     def drag(self, to: Floats) -> None:
-        point = self.plot.mapping().to_plane(to)
+        point = self.plot.place(self.plot.mapping().to_plane(to))
         self.document.edit(self.handle.label, lambda s: self.handle.move(s, point), self.token)
 
 

@@ -1,14 +1,23 @@
 """Runs the layers' slow work, and only for those that are shown."""
 
+import operator
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from ..background import Task
+from ..background import Job, Task
 from ..document import Document
 from ..layers.layer import Layer
 
 _MOST_HERE = 20_000
+
+
+def _same(a: Job | None, b: Job | None) -> bool:
+    """Scenes share what an edit left alone, so the same arguments are the very same objects."""
+    if not (isinstance(a, partial) and isinstance(b, partial)):
+        return a is b
+    ours, theirs = ((job.func, *job.args, *job.keywords.values()) for job in (a, b))
+    return len(ours) == len(theirs) and all(map(operator.is_, ours, theirs))
 
 
 class LayerJobs(QObject):
@@ -21,6 +30,7 @@ class LayerJobs(QObject):
         for layer, task in self.tasks.items():
             task.done.connect(partial(self._done, layer))
             task.failed.connect(partial(self._failed, layer))
+        self._jobs: dict[Layer, Job | None] = {}
         self._selection = document.selection
         document.changed.connect(self.refresh)
         document.pointed.connect(self._follow_selection)
@@ -32,8 +42,11 @@ class LayerJobs(QObject):
         for layer, task in self.tasks.items():
             if selection_only and not layer.follows_selection:
                 continue
-            layer.result = None
-            if job := layer.shown(frame.scene) and layer.job(frame):
+            job = layer.job(frame) if layer.shown(frame.scene) else None
+            if _same(job, self._jobs.get(layer)):
+                continue
+            layer.result, self._jobs[layer] = None, job
+            if job:
                 task.start(job, try_here=len(frame.scene.y) <= _MOST_HERE)
             elif task.busy:
                 task.cancel()

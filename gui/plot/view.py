@@ -87,7 +87,8 @@ class PlotView(pg.GraphicsView):  # type: ignore[misc]  # pyqtgraph has no type 
     def _look_at(self, ends: Floats) -> None:
         size, reach = ends[1] - ends[0], np.abs(ends).max(axis=0)
         if (size > 1e-12 * reach + 1e-30).all() and reach.max() < 100 * MAX_COORDINATE:
-            self.document.show_view(View(*ends.T.ravel().tolist(), self._equal_aspect))
+            (left, bottom), (right, top) = ends.tolist()
+            self.document.show_view(View(left, right, bottom, top, self._equal_aspect))
 
     def _show_requested_view(self) -> None:
         view = self._wanted = self.document.view or fitted(self.document.scene.X)

@@ -48,18 +48,18 @@ class Viewport:
     def unit(self) -> Floats:
         """The size of a pixel along each axis."""
         view, rect = self.view, self.rect
-        spans = np.array([view.right - view.left, view.top - view.bottom])
-        return spans / (max(rect.width(), 1), max(rect.height(), 1))
+        spans: Floats = np.array([view.right - view.left, view.top - view.bottom])
+        return np.divide(spans, (max(rect.width(), 1), max(rect.height(), 1)), out=spans)
 
     def to_pixels(self, X: ArrayLike) -> Floats:
-        offsets = np.asarray(X, dtype=float) - (self.view.left, self.view.top)
+        offsets: Floats = np.asarray(X, dtype=float) - (self.view.left, self.view.top)
         offsets /= self.unit * (1, -1)
         offsets += (self.rect.left(), self.rect.top())
         return offsets
 
     def to_plane(self, pixels: ArrayLike) -> Floats:
         offsets = np.asarray(pixels, dtype=float) - (self.rect.left(), self.rect.top())
-        return offsets * self.unit * (1, -1) + (self.view.left, self.view.top)
+        return np.asarray(offsets * self.unit * (1, -1) + (self.view.left, self.view.top))
 
     def corners(self) -> Floats:
         v = self.view
@@ -74,8 +74,8 @@ class Viewport:
     def grid_steps(self, scale: float = 1) -> Floats:
         """The distance between grid lines along each axis: 1, 2 or 5 times a power of ten."""
         least = self.unit * _GRID_PIXELS * scale
-        decades = 10.0 ** np.floor(np.log10(least))
-        return decades * np.array([1, 2, 5, 10])[np.searchsorted([1, 2, 5], least / decades)]
+        decades: Floats = 10.0 ** np.floor(np.log10(least))
+        return decades * np.take([1.0, 2, 5, 10], np.searchsorted([1, 2, 5], least / decades))
 
     def tidy(self, X: Floats, steps: Floats | None = None) -> Floats:
         """Points as someone would type them: on a grid, or else with no digits below a pixel."""

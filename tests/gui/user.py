@@ -77,6 +77,12 @@ class User:
             QTest.keyClick(target, combination.key(), combination.keyboardModifiers())
             self.settle()
 
+    def focus(self, widget):
+        """Put the keyboard on a control, in whichever window it is."""
+        widget.activateWindow()
+        assert QTest.qWaitForWindowActive(widget.window())
+        widget.setFocus()
+
     def type(self, text):
         QTest.keyClicks(QApplication.focusWidget(), text)
 
