@@ -7,18 +7,36 @@ from ..frame import Frame
 from ..plot.canvas import Canvas
 from .axes import Grid, paint_axes
 from .boundary import BoundaryLines, Regions, SketchLines
-from .layer import Layer
+from .distance import Distance
+from .forces import Forces
+from .hulls import ConvexHulls
+from .layer import Key, Layer
 from .legend import paint_legend
+from .noise import NoiseCircles
+from .own_line import YourLine
+from .perceptron import PerceptronLines
 from .points import Highlights, PointNumbers, Points
+from .robustness import Jitter
 from .slack import Slack
+from .support_only import SupportOnly
+from .without import Without
 from .witness import HullsMeet
 
 LAYERS: list[type[Layer]] = [
     Regions,
     Grid,
+    Jitter,
+    SupportOnly,
     HullsMeet,
+    ConvexHulls,
+    NoiseCircles,
     Slack,
+    Without,
+    PerceptronLines,
     BoundaryLines,
+    Forces,
+    Distance,
+    YourLine,
     SketchLines,
     Points,
     PointNumbers,
@@ -34,8 +52,20 @@ def paint_plot(canvas: Canvas, whole: QRectF, frame: Frame, layers: list[Layer])
     try:
         painter.setClipRect(canvas.viewport.rect.toRect())
         shown = (layer for layer in layers if layer.shown(frame.scene))
-        keys = [layer.paint(canvas, frame) for layer in shown]
-        paint_legend(canvas, frame, [key for group in reversed(keys) for key in group])
+        keys = [(layer.name, layer.paint(canvas, frame)) for layer in shown][::-1]
+        basics = [key for name, group in keys if not name for key in group]
+        overlays = [group for name, group in keys if name]
+        paint_legend(canvas, frame, basics, [*overlays, _suspended(frame, layers)])
     finally:
         painter.restore()
     paint_axes(canvas, frame.scene.names)
+
+
+def _suspended(frame: Frame, layers: list[Layer]) -> list[Key]:
+    """Accounts for the overlays that are on, but that a kernel keeps off the plot."""
+    scene = frame.scene
+    return [
+        Key(f"{layer.title.replace('&', '')}: off, as it needs a straight line")
+        for layer in layers
+        if layer.name in scene.overlays and not layer.shown(scene)
+    ]

@@ -5,11 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial import ConvexHull, QhullError
 
-from ..arrays import Floats, Rows
+from ..arrays import Floats, Mask, Rows
 from ..boundary import Hyperplane
 from ..pipeline import solve
 from ..problem import Problem
 from ..solution import Optimum
+
+_DUST = 1e-9  # of a sum's terms
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +26,8 @@ class Hulls:
     """The bridge's length, which is the hard margin's width."""
     shared: Floats | None
     """A point in both hulls, where they meet."""
+    fattest: Optimum | None = None
+    """The hard margin's optimum for the corners, and so for all the points."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,16 +42,29 @@ class Segments:
 
 @dataclass(frozen=True, eq=False)
 class Forces:
-    """Each support vector's push αₙyₙw/‖w‖, at its place on its own margin line.
-
-    This is the way that it pulls its edge of the band; the band feels the opposite.
-    """
+    """Each support vector's push on the band, −αₙyₙw/‖w‖, at its place on its own margin line."""
 
     rows: Rows
     places: Floats
     pushes: Floats
+    totals: tuple[float, float]
+    """Σα of the positive class and of the negative one."""
     net_force: Floats
     net_torque: float
+    """Like the net force, 0 where nothing but rounding is left."""
+
+
+@dataclass(frozen=True, eq=False)
+class Circles:
+    """Circles of one radius around the points, and whether each stays on its own side."""
+
+    radius: float
+    rows: Rows
+    """Those that come closest to touching the line."""
+    crossing: Mask
+    """For each of `rows`, whether part of the circle is on the wrong side."""
+    crossings: int
+    """How many circles are, of all the points."""
 
 
 def hull_rows(X: Floats) -> Rows:
@@ -74,12 +91,17 @@ def hulls(X: Floats, y: Floats) -> Hulls:
         return Hulls(positive, negative, None, None, shared)
     # Σαy = 0 gives both classes the same total α, so w = Σαyx joins their α-weighted means.
     ends = [np.average(corners, axis=0, weights=optimum.alpha * (labels == s)) for s in (-1, 1)]
-    return Hulls(positive, negative, np.array(ends), optimum.width, None)
+    return Hulls(positive, negative, np.array(ends), optimum.width, None, optimum)
 
 
 def perpendiculars(line: Hyperplane, X: Floats) -> Segments | None:
     """From each point to the line, with the signed distance f(x)/‖w‖. None when w = 0."""
     return _to_level(line, X, np.arange(len(X)), 0.0)
+
+
+def farthest(line: Hyperplane, X: Floats) -> Rows:
+    """The row whose perpendicular is the longest, if there are points."""
+    return np.abs(line(X)).argmax(keepdims=True) if len(X) else np.empty(0, np.intp)
 
 
 def slack_segments(optimum: Optimum, rows: Rows | None = None) -> Segments | None:
@@ -99,16 +121,23 @@ def forces(optimum: Optimum) -> Forces | None:
     found = _to_level(Hyperplane(optimum.w, optimum.b), optimum.problem.X, rows, y[rows])
     if found is None:
         return None
-    pushes = np.outer(optimum.alpha[rows] * y[rows], optimum.w / optimum.norm)
-    arms = found.feet - found.feet.mean(axis=0)
-    torque = arms[:, 0] @ pushes[:, 1] - arms[:, 1] @ pushes[:, 0]
-    return Forces(rows, found.feet, pushes, pushes.sum(axis=0), float(torque))
+    alpha, normal = optimum.alpha[rows], optimum.w / optimum.norm
+    pushes = np.outer(-alpha * y[rows], normal)
+    totals = float(alpha[y[rows] > 0].sum()), float(alpha[y[rows] < 0].sum())
+    arms = found.feet - found.feet[0]
+    force = (totals[1] - totals[0]) * normal
+    torque = float(arms[:, 0] @ pushes[:, 1] - arms[:, 1] @ pushes[:, 0])
+    dust = _DUST * sum(totals)
+    force[np.abs(force) <= dust] = 0
+    torque = 0.0 if abs(torque) <= dust * np.abs(arms).max() else torque
+    return Forces(rows, found.feet, pushes, totals, force, torque)
 
 
-def noise_radius(line: Hyperplane, X: Floats) -> float | None:
-    """The largest circles around the points that don't cross the line. None if nothing limits."""
-    norm = float(np.hypot(*line.weights))
-    return float(np.abs(line(X)).min()) / norm if norm > 0 and len(X) else None
+def noise_circles(distances: Floats, radius: float, most: int) -> Circles:
+    """From each point's signed distance mₙ/‖w‖ to a line."""
+    gaps = distances - radius
+    rows = np.arange(len(gaps)) if len(gaps) <= most else np.abs(gaps).argpartition(most)[:most]
+    return Circles(radius, rows, gaps[rows] < 0, int(np.count_nonzero(gaps < 0)))
 
 
 def _to_level(line: Hyperplane, X: Floats, rows: Rows, level: Floats | float) -> Segments | None:

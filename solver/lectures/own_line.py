@@ -1,14 +1,18 @@
 """A line of the user's own, judged as the SVM would judge it."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..arrays import Floats, Rows
 from ..boundary import Hyperplane
+from ..errors import InputError
 from ..problem import Problem
+from ..scene import Scene
 
 _TILT = 0.35  # radians; enough that the starting line is plainly not the best
+_LARGEST = 1e100  # so that ‖w‖² and the margin stay finite
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +45,20 @@ def numbers_of(line: Hyperplane) -> tuple[float, float, float]:
     return float(line.weights[0]), float(line.weights[1]), float(line.b)
 
 
+def line_of(scene: Scene) -> Hyperplane:
+    """The scene's own line, or one to start from."""
+    return line_from(scene.own_line) if scene.own_line else starting_line(scene.X, scene.y)
+
+
+def with_line(scene: Scene, line: Hyperplane) -> Scene:
+    numbers = numbers_of(line)
+    if not all(abs(n) <= _LARGEST for n in numbers) or 0 < math.hypot(*numbers[:2]) < 1 / _LARGEST:
+        raise InputError(
+            f"w and b can be up to {_LARGEST:g} in size, and ‖w‖ down to {1 / _LARGEST:g}."
+        )
+    return replace(scene, own_line=numbers)
+
+
 def judge(line: Hyperplane, problem: Problem) -> Verdict | None:
     """None when there are no points."""
     if len(problem.y) == 0:
@@ -64,7 +82,21 @@ def judge(line: Hyperplane, problem: Problem) -> Verdict | None:
 
 def scaled(line: Hyperplane, k: float) -> Hyperplane:
     """(kw, kb): for k > 0, the same line."""
-    return Hyperplane(k * line.weights, k * line.b)
+    return line_from((k * float(line.weights[0]), k * float(line.weights[1]), k * float(line.b)))
+
+
+def canonical(line: Hyperplane, problem: Problem) -> Hyperplane:
+    """The same line, scaled so that min mₙ = 1."""
+    if not ((verdict := judge(line, problem)) and verdict.band):
+        raise InputError("Only a line that separates the points can be scaled to min m = 1.")
+    return scaled(line, 1 / verdict.functional_margin)
+
+
+def scale_between(base: Hyperplane, line: Hyperplane) -> float | None:
+    """The k > 0 that makes `line` of `base`, if there is one."""
+    old, new = np.array(numbers_of(base)), np.array(numbers_of(line))
+    k = math.hypot(*new) / (math.hypot(*old) or 1)
+    return k if k > 0 and np.allclose(k * old, new, rtol=1e-12, atol=0) else None
 
 
 def starting_line(X: Floats, y: Floats) -> Hyperplane:
@@ -100,6 +132,22 @@ def through_handles(line: Hyperplane, first: Floats, second: Floats) -> Hyperpla
         return line
     w = np.array([-along[1], along[0]]) / np.hypot(*along) * np.hypot(*line.weights)
     return Hyperplane(w, -float(w @ first))
+
+
+def turned(line: Hyperplane, angle: float, near: Floats) -> Hyperplane:
+    """Turned anticlockwise by `angle` radians, about its place nearest to `near`."""
+    if (pivots := handles(line, near, 0)) is None:
+        return line
+    cos, sin = math.cos(angle), math.sin(angle)
+    w = np.array([[cos, -sin], [sin, cos]]) @ line.weights
+    return shifted_through(Hyperplane(w, 0), pivots[0])
+
+
+def raised(line: Hyperplane, step: Floats, sign: int) -> Hyperplane:
+    """Moved up (1) or down (−1) by a step, given for each axis. A vertical line moves right."""
+    w1, w2 = line.weights
+    change = math.copysign(math.hypot(*(line.weights * step)), w2 or w1)
+    return Hyperplane(line.weights, line.b - sign * change)
 
 
 def shifted_through(line: Hyperplane, point: Floats) -> Hyperplane:

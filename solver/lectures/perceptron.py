@@ -7,6 +7,7 @@ import numpy as np
 from ..arrays import Floats
 from ..boundary import Hyperplane
 from ..watch import checkpoint
+from .geometry import Hulls, hulls
 
 MAX_UPDATES = 1000
 _MAX_VISITS = 10_000_000  # for one line; large problems get fewer updates
@@ -22,7 +23,10 @@ class PerceptronLine:
 
     @property
     def converged(self) -> bool:
-        """If not, the line is the one with the fewest errors on the way (the pocket line)."""
+        """If not, the line is the one with the fewest errors on the way (the pocket line).
+
+        That proves nothing about the points: a narrow gap can need any number of updates.
+        """
         return self.errors == 0
 
 
@@ -44,6 +48,11 @@ def perceptron_lines(X: Floats, y: Floats, count: int = 5, seed: int = 0) -> lis
         line = Hyperplane(w, float(u[0] - w @ centre))
         lines.append(PerceptronLine(line, margin, updates, errors))
     return lines
+
+
+def against_the_fattest(X: Floats, y: Floats) -> tuple[list[PerceptronLine], Hulls]:
+    """The lines, and the hulls, which give the fattest line or prove that none separates."""
+    return perceptron_lines(X, y), hulls(X, y)
 
 
 def _learn(Z: Floats) -> tuple[Floats, int, int]:

@@ -7,7 +7,7 @@ import numpy as np
 from ..arrays import Floats, Rows
 from ..pipeline import solve
 from ..problem import Problem
-from ..solution import Solution
+from ..solution import Optimum, Solution
 
 _UNMOVED = 1e-7  # of f's variation over the points: the certificate promises no more
 
@@ -21,6 +21,12 @@ class Removal:
     w_change: Floats | None = None
     """None without two optima, and with a non-linear kernel."""
     b_change: float | None = None
+
+
+def strongest(optimum: Optimum) -> Rows:
+    """A support vector worth removing: of those with the largest α, the one with the most slack."""
+    rows = np.flatnonzero(optimum.alpha == optimum.alpha.max())
+    return rows[[optimum.xi[rows].argmax()]]
 
 
 def without(solution: Solution, rows: Rows) -> Removal:

@@ -1,0 +1,88 @@
+"""The distance from a point to the line, and the vector w that it runs along."""
+
+import math
+from functools import partial
+
+import numpy as np
+from PySide6.QtGui import QPen
+
+from solver.arrays import Floats
+from solver.boundary import Hyperplane
+from solver.lectures.geometry import farthest, perpendiculars
+from solver.numbers import show_fixed
+
+from ..frame import Frame
+from ..plot.canvas import Canvas
+from .layer import Key, Layer, line_key
+from .overlay import along, best_line, without_optimum, your_line
+
+_MOST = 3
+_SHORTEST = 24  # pixels: a shorter w would be all arrowhead
+
+
+class Distance(Layer):
+    name = "distance"
+    title = "&Distance and w"
+    tip = "The distance from the selected point to the line is |w·x + b| / ‖w‖"
+    straight_only = True
+
+    def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
+        X, best = frame.scene.X, best_line(frame)
+        if (line := best or your_line(frame)) is None or not line.weights.any():
+            return without_optimum("distance", frame)
+        number = partial(show_fixed, fractions=frame.fractions)
+        colour = canvas.theme.ink if best else canvas.theme.accent
+        pen, norm = canvas.pen(colour, 1.8), math.hypot(*line.weights)
+        w = f"{'w' if best else 'your w'} = ({', '.join(map(number, line.weights))})"
+        keys = [line_key(canvas, w + _paint_w(canvas, line), canvas.pen(canvas.theme.good, 3))]
+
+        rows = frame.selection[:_MOST]
+        if not len(rows):
+            seen = canvas.viewport.sees(canvas.viewport.to_pixels(X))
+            seen = (seen if frame.hidden is None else seen & ~frame.hidden).nonzero()[0]
+            rows = seen[farthest(line, X[seen])]
+        found = perpendiculars(line, X[rows])
+        assert found
+        keys.append(line_key(canvas, "distance = |w·x + b| / ‖w‖", pen))
+        for row, point, foot, signed in zip(
+            rows, found.points, found.feet, found.distances, strict=True
+        ):
+            distance = abs(float(signed))
+            if best and frame.optimum:  # its margins are free of rounding
+                distance = abs(frame.optimum.margins[row]) / norm
+            canvas.segments(point, foot, pen)
+            _right_angle(canvas, foot, point - foot, pen)
+            canvas.label((point + foot) / 2, number(distance), colour, _aside(line))
+            sum_ = f"{number(distance * norm)} / {number(norm)} = {number(distance)}"
+            keys.append(Key(f"point {row + 1}: {sum_}"))
+        if not len(frame.selection) and canvas.on_screen:
+            keys.append(Key("select a point to measure it"))
+        return keys
+
+
+def _aside(line: Hyperplane) -> tuple[float, float]:
+    """Where a label goes, so that it is off a segment that runs along w."""
+    return (8, 4) if line.weights[0] * line.weights[1] > 0 else (8, -4)
+
+
+def _paint_w(canvas: Canvas, line: Hyperplane) -> str:
+    """Returns a remark for the legend if the arrow cannot have its true length."""
+    viewport, pen = canvas.viewport, canvas.pen(canvas.theme.good, 3)
+    if (foot := along(line, viewport, 0.7)) is None:
+        return ""
+    length = math.hypot(*(line.weights / viewport.unit))
+    longest = 0.5 * min(viewport.rect.width(), viewport.rect.height())
+    drawn = min(max(length, _SHORTEST * canvas.scale), longest)
+    arrow = line.weights * (drawn / length)
+    canvas.arrow(foot, foot + arrow, pen)
+    _right_angle(canvas, foot, arrow, canvas.pen(canvas.theme.good))
+    canvas.label(foot + arrow / 2, "w", canvas.theme.good, _aside(line))
+    return "" if drawn == length else ", not to scale"
+
+
+def _right_angle(canvas: Canvas, corner: Floats, arm: Floats, pen: QPen) -> None:
+    if (length := math.hypot(*(arm / canvas.viewport.unit))) > 14 * canvas.scale:
+        out = arm * (9 * canvas.scale / length)
+        side = out[::-1] * (-1, 1)
+        side *= 9 * canvas.scale / math.hypot(*(side / canvas.viewport.unit))
+        canvas.segments(corner + np.array([out, side]), [corner + out + side] * 2, pen)

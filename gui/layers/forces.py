@@ -1,0 +1,53 @@
+"""Each support vector pushes on the band with strength α, and the pushes balance."""
+
+import math
+from functools import partial
+
+import numpy as np
+
+from solver.lectures.geometry import forces
+from solver.numbers import show, show_fixed
+
+from ..frame import Frame
+from ..plot.canvas import Canvas
+from .layer import Key, Layer, line_key
+from .overlay import without_optimum
+
+_MOST, _MOST_LABELLED = 80, 8
+_LENGTHS = (45, 110)  # pixels, between which the strongest arrow follows the margin
+
+
+class Forces(Layer):
+    name = "forces"
+    title = "&Forces"
+    tip = "Each support vector pushes on the band with strength α, and the pushes balance"
+    straight_only = True
+
+    def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
+        best, theme = frame.optimum, canvas.theme
+        if not (best and best.w is not None and (found := forces(best))):
+            return without_optimum("forces", frame)
+        margin = math.hypot(*(best.w / canvas.viewport.unit)) / best.norm**2  # in pixels
+        strongest = np.clip(0.9 * margin, *np.multiply(_LENGTHS, canvas.scale)) / margin / best.norm
+        arrows = found.pushes * (strongest / best.alpha.max())
+        count = len(found.rows)
+        drawn = np.linspace(0, count - 1, min(count, _MOST)).round().astype(int)
+        for row, place, arrow in zip(
+            found.rows[drawn], found.places[drawn], arrows[drawn], strict=True
+        ):
+            colour = theme.of_class(frame.scene.y[row])
+            canvas.arrow(place, place + arrow, canvas.pen(colour, 3 if count <= 20 else 1.5))
+            if count <= _MOST_LABELLED:
+                behind = (-14 if arrow[0] > 0 else 14, 14)
+                canvas.label(place, f"α = {show(best.alpha[row], frame.fractions)}", colour, behind)
+
+        number = partial(show_fixed, fractions=frame.fractions)
+        some = f" ({_MOST} of {count:,} drawn)" if count > _MOST else ""
+        force, torque = math.hypot(*found.net_force), found.net_torque
+        return [
+            line_key(
+                canvas, f"pushes on the band, of strength α{some}", canvas.pen(theme.muted, 3)
+            ),
+            Key(f"Σα: {number(found.totals[0])} from +1, {number(found.totals[1])} from −1"),
+            Key(f"net force {show(force)}, net torque {show(torque)}"),
+        ]

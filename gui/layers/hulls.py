@@ -1,0 +1,45 @@
+"""The two convex hulls, and the shortest segment between them."""
+
+from functools import partial
+
+from solver.lectures.geometry import Hulls, hulls
+from solver.numbers import show_fixed
+
+from ..background import Job
+from ..frame import Frame
+from ..plot.canvas import Canvas
+from .layer import Key, Layer, line_key
+from .overlay import cross_key, paint_crosses, without_optimum
+from .witness import paint_hulls
+
+
+class ConvexHulls(Layer):
+    name = "hulls"
+    title = "Convex &Hulls"
+    tip = "The fattest line cuts the shortest segment between the two hulls in half"
+    straight_only = True
+
+    def job(self, frame: Frame) -> Job | None:
+        return partial(hulls, frame.scene.X, frame.scene.y)
+
+    def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
+        found: Hulls | None = self.result
+        if frame.solution and frame.solution.witness:  # `HullsMeet` has drawn them
+            return [Key("the hulls meet, so no segment lies between them")]
+        if found is None:
+            return [Key("convex hulls: working…")]
+        keys = [paint_hulls(canvas, found)]
+        if found.shared is not None:
+            pen = canvas.pen(canvas.theme.bad, 2.5)
+            paint_crosses(canvas, found.shared[None], pen)
+            return [*keys, cross_key(canvas, "in both hulls, so no line separates them", pen)]
+        if found.bridge is None or found.distance is None:
+            return keys
+        if frame.concealed:
+            return keys + without_optimum("shortest segment", frame)
+        colour, length = canvas.theme.good, show_fixed(found.distance, frame.fractions)
+        pen = canvas.pen(colour, 3.5)
+        canvas.segments(found.bridge[0], found.bridge[1], pen)
+        canvas.rings(found.bridge, 3.5, pen, colour)
+        text = f"shortest segment {length} = the hard margin’s width"
+        return [*keys, line_key(canvas, text, pen)]

@@ -1,0 +1,72 @@
+"""Circles around the points: how much noise a line tolerates."""
+
+import math
+
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QColor, QPen
+
+from solver.arrays import Floats
+from solver.lectures.geometry import Circles, noise_circles
+from solver.numbers import counted, show_fixed
+
+from ..frame import Frame
+from ..plot.canvas import DASHED, NO_BRUSH, Canvas
+from ..theme import faded
+from .layer import Key, Layer, line_key
+from .overlay import without_optimum, your_line
+
+_MOST, _MOST_FILLED = 60, 16
+_LARGEST, _LARGEST_DASHED = 1e5, 1e3  # pixels; past these Qt draws wrongly, or slowly
+
+
+class NoiseCircles(Layer):
+    name = "noise"
+    title = "&Noise Circles"
+    tip = "How far each point can move before it crosses the line"
+    straight_only = True
+
+    def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
+        scene, theme, keys = frame.scene, canvas.theme, []
+        if (best := frame.optimum) and best.margin:
+            circles = noise_circles(best.margins * best.margin, best.margin, _MOST)
+            keys += _paint(canvas, frame, circles, "the boundary", theme.muted)
+        if (line := your_line(frame)) and line.weights.any() and len(scene.y):
+            distances = scene.y * line(scene.X) / math.hypot(*line.weights)
+            if (radius := float(distances.min())) > 0:
+                circles = noise_circles(distances, radius, _MOST)
+                keys += _paint(canvas, frame, circles, "your line", theme.accent)
+            else:
+                keys.append(Key("your line tolerates no noise: it is wrong already"))
+        return keys or without_optimum("noise circles", frame)
+
+
+def _paint(canvas: Canvas, frame: Frame, circles: Circles, whose: str, colour: str) -> list[Key]:
+    centres, count = frame.scene.X[circles.rows], len(frame.scene.y)
+    clear, crossing = canvas.pen(colour, 1.2), canvas.pen(canvas.theme.bad, 1.2, DASHED)
+    fill = faded(colour, 0.1) if count <= _MOST_FILLED else None
+    shown = True if frame.hidden is None else ~frame.hidden[circles.rows]
+    _ellipses(canvas, centres[shown & ~circles.crossing], circles.radius, clear, fill)
+    _ellipses(canvas, centres[shown & circles.crossing], circles.radius, crossing, None)
+    radius = show_fixed(circles.radius, frame.fractions)
+    if circles.crossings:
+        keys = [
+            line_key(canvas, f"noise circles of radius 1/‖w‖ = {radius}", clear),
+            line_key(
+                canvas, f"{counted(circles.crossings, 'circle')} over the line: ξ > 0", crossing
+            ),
+        ]
+    else:
+        keys = [line_key(canvas, f"{whose} tolerates noise up to {radius}", clear)]
+    if count > _MOST:
+        keys.append(Key(f"drawn for the {_MOST} points closest to touching"))
+    return keys
+
+
+def _ellipses(canvas: Canvas, X: Floats, radius: float, pen: QPen, fill: QColor | None) -> None:
+    """Circles of the plane, which unequal axes squash."""
+    radii, pixels = radius / canvas.viewport.unit, canvas.viewport.to_pixels(X)
+    if radii.max() <= _LARGEST:
+        canvas.painter.setPen(pen if radii.max() < _LARGEST_DASHED else QPen(pen.color()))
+        canvas.painter.setBrush(NO_BRUSH if fill is None else fill)
+        for x, y in pixels[canvas.viewport.sees(pixels, radii.max())].tolist():
+            canvas.painter.drawEllipse(QPointF(x, y), *radii.tolist())

@@ -1,0 +1,73 @@
+"""A cloud of jittered points, and how many of them each line gets wrong."""
+
+from functools import partial
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+
+from solver.arrays import Floats
+from solver.lectures.robustness import Robustness, compare, jittered, sigma_of
+from solver.numbers import show_fixed
+
+from ..background import Job
+from ..frame import Frame
+from ..plot.canvas import Canvas, polygon
+from ..theme import faded
+from .layer import Key, Layer
+from .overlay import without_optimum, your_line
+
+_SHOWN = 1600
+
+
+class Jitter(Layer):
+    name = "robustness"
+    title = "Ro&bustness"
+    tip = "Jitter the points many times; compare the errors of the SVM, perceptron and your line"
+
+    def job(self, frame: Frame) -> Job | None:
+        scene, svm = frame.scene, frame.optimum.boundary if frame.optimum else None
+        if frame.stale or not len(scene.y):
+            return None
+        return partial(compare, scene.X, scene.y, scene.jitter, svm, your_line(frame))
+
+    def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
+        scene, theme = frame.scene, canvas.theme
+        if not len(scene.y):
+            return [Key("robustness: add points to jitter")]
+        sigma = sigma_of(scene.X, scene.jitter)
+        X, y = jittered(scene.X, scene.y, sigma, _SHOWN)
+        pixels = canvas.viewport.to_pixels(X)
+        _paint_cloud(canvas, pixels, y)
+
+        result: Robustness | None = self.result
+        rates = result.error_rates if result else {}
+        times = f" {result.rounds:,} times" if result and result.rounds > 1 else ""
+        keys = [Key(f"errors with each point jittered{times}, σ = {show_fixed(sigma)}")]
+        for name, text, colour, present in (
+            ("svm", "SVM", theme.ink, frame.optimum),
+            ("perceptron", "perceptron, mean of its orders", theme.good, True),
+            ("own", "your line", theme.accent, your_line(frame)),
+        ):
+            if name in rates:
+                share = rates[name] / (max(rates.values()) or 1)
+                keys.append(Key(f"{rates[name]:.2%}  {text}", partial(_bar, canvas, share, colour)))
+            elif name == "svm" and not present:
+                keys += without_optimum(text, frame)
+            elif present and not result:
+                keys.append(Key(f"{text}: counting…"))
+        return keys
+
+
+def _paint_cloud(canvas: Canvas, pixels: Floats, y: Floats) -> None:
+    seen, painter = canvas.viewport.sees(pixels), canvas.painter
+    painter.setRenderHint(painter.RenderHint.Antialiasing, False)
+    for label in (1, -1):
+        pen = canvas.pen(faded(canvas.theme.of_class(label), 0.45), 2)
+        pen.setCapStyle(Qt.PenCapStyle.SquareCap)
+        painter.setPen(pen)
+        painter.drawPoints(polygon(pixels[seen & (y == label)]))
+    painter.setRenderHint(painter.RenderHint.Antialiasing)
+
+
+def _bar(canvas: Canvas, share: float, colour: str, at: QPointF) -> None:
+    s = canvas.scale
+    canvas.painter.fillRect(QRectF(at.x() - 11 * s, at.y() - 4 * s, 22 * s * share, 8 * s), colour)

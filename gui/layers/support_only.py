@@ -1,0 +1,21 @@
+"""Says how many points are hidden while only the support vectors are shown."""
+
+from solver.numbers import counted
+
+from ..frame import Frame
+from ..plot.canvas import Canvas
+from .layer import Key, Layer
+from .overlay import without_optimum
+
+
+class SupportOnly(Layer):
+    """The layers that draw points leave out `Frame.hidden`."""
+
+    name = "support_only"
+    title = "Only &Support Vectors"
+    tip = "Hide every point with α = 0. The points stay in the scene"
+
+    def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
+        if (hidden := frame.hidden) is None:
+            return without_optimum("only support vectors", frame)
+        return [Key(f"{counted(int(hidden.sum()), 'point')} with α = 0 hidden")]

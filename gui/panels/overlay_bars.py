@@ -1,0 +1,157 @@
+"""The controls of an overlay: a bar above the plot, there only while that overlay is on."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSlider, QToolBar, QWidget
+
+from solver import InputError
+from solver.lectures import own_line
+from solver.lectures.robustness import sigma_of
+from solver.numbers import parse_number, show
+from solver.scene import Scene
+
+from ..document import Document
+from ..layers.layer import Layer
+from ..widgets import Field, described, plain_label
+
+_TICKS = 20  # of the k slider, for each factor of 10
+_JITTER_TICKS = 20  # of the jitter slider, up to the points' whole spread
+
+
+class OverlayBar(QToolBar):
+    def __init__(self, document: Document, layer: Layer) -> None:
+        super().__init__(layer.title.replace("&", ""), movable=False)
+        self.setObjectName(layer.name)
+        self.document, self._layer = document, layer
+        content = QWidget()
+        self.row = QHBoxLayout(content)
+        self.row.setContentsMargins(6, 0, 6, 0)
+        self.addWidget(content)
+        self._sliding = object()
+        self.hide()
+        document.changed.connect(self.follow)
+        # Restoring a saved layout shows and hides tool bars as they were then.
+        self.visibilityChanged.connect(self.follow, Qt.ConnectionType.QueuedConnection)
+
+    def follow(self) -> None:
+        on = self._layer.shown(self.document.scene)
+        if on == self.isHidden():
+            self.setVisible(on)
+        if on:
+            self.refresh(self.document.scene)
+
+    def refresh(self, scene: Scene) -> None:
+        raise NotImplementedError
+
+    def add_slider(
+        self, name: str, tip: str, low: int, high: int, change: Callable[[int, Scene], Scene]
+    ) -> QSlider:
+        """One drag of it is one undo step."""
+        slider = QSlider(Qt.Orientation.Horizontal, minimum=low, maximum=high)
+        slider.setMinimumWidth(70)
+        slider.setMaximumWidth(260)
+        described(slider, name, tip)
+        slider.sliderReleased.connect(lambda: setattr(self, "_sliding", object()))
+        slider.valueChanged.connect(
+            lambda tick: self.document.edit(
+                name, partial(change, tick), self._sliding if slider.isSliderDown() else None
+            )
+        )
+        self.row.addWidget(slider, 3)
+        return slider
+
+
+def _place(slider: QSlider, tick: float) -> None:
+    slider.blockSignals(True)
+    slider.setValue(round(tick))
+    slider.blockSignals(False)
+
+
+class OwnLineBar(OverlayBar):
+    def __init__(self, document: Document, layer: Layer, buttons: list[QAction]) -> None:
+        super().__init__(document, layer)
+        self._base = own_line.line_of(document.scene)
+        """The line at k = 1: the last one that was not a rescaling."""
+        self.row.addWidget(plain_label("Your line:"))
+        self.fields = {
+            name: self._add_field(name, f"{name} in w₁x₁ + w₂x₂ + b = 0", partial(_typed, index))
+            for index, name in enumerate(("w₁", "w₂", "b"))
+        }
+        tip = "Multiply w and b by k: the functional margin changes, and the line does not"
+        self.k = self._add_field("× k", tip, lambda text, s: self._scaled(parse_number(text), s))
+        self.slider = self.add_slider(
+            "Scale your line",
+            tip,
+            -_TICKS,
+            _TICKS,
+            lambda tick, scene: self._scaled(float(f"{10 ** (tick / _TICKS):.3g}"), scene),
+        )
+        self.buttons = {action: self._add_button(action) for action in buttons}
+        self.row.addStretch()
+
+    def _add_field(self, name: str, tip: str, change: Callable[[str, Scene], Scene]) -> Field:
+        field = Field(name, tip)
+        field.setMinimumWidth(50)
+        field.setMaximumWidth(110)
+        field.entered.connect(
+            lambda text: self.document.edit("Set your line", partial(change, text))
+        )
+        self.row.addWidget(plain_label(name))
+        self.row.addWidget(field, 2)
+        return field
+
+    def _add_button(self, action: QAction) -> QPushButton:
+        button = QPushButton(action.iconText())
+        described(button, action.iconText(), action.toolTip())
+        button.clicked.connect(action.trigger)
+        self.row.addWidget(button)
+        return button
+
+    def _scaled(self, k: float, scene: Scene) -> Scene:
+        if not 0 < k < math.inf:
+            raise InputError(f"k must be a finite number greater than 0, not {show(k)}.")
+        return own_line.with_line(scene, own_line.scaled(self._base, k))
+
+    def refresh(self, scene: Scene) -> None:
+        line, fractions = own_line.line_of(scene), self.document.fractions
+        if (k := own_line.scale_between(self._base, line)) is None:
+            self._base, k = line, 1.0
+        for field, value in zip(self.fields.values(), own_line.numbers_of(line), strict=True):
+            field.show_value(show(value, fractions))
+        self.k.show_value(show(k, fractions))
+        _place(self.slider, _TICKS * math.log10(k))
+        for action, button in self.buttons.items():
+            button.setText(action.iconText())
+
+
+def _typed(index: int, text: str, scene: Scene) -> Scene:
+    numbers = list(own_line.numbers_of(own_line.line_of(scene)))
+    numbers[index] = parse_number(text)
+    w1, w2, b = numbers
+    return own_line.with_line(scene, own_line.line_from((w1, w2, b)))
+
+
+class JitterBar(OverlayBar):
+    def __init__(self, document: Document, layer: Layer) -> None:
+        super().__init__(document, layer)
+        self.row.addWidget(plain_label("Jitter:"))
+        self.slider = self.add_slider(
+            "Set jitter",
+            "The noise's standard deviation σ, as a share of the points' spread",
+            0,
+            _JITTER_TICKS,
+            lambda tick, scene: replace(scene, jitter=tick / _JITTER_TICKS),
+        )
+        self.size_label = plain_label()
+        self.row.addWidget(self.size_label)
+        self.row.addStretch()
+
+    def refresh(self, scene: Scene) -> None:
+        _place(self.slider, scene.jitter * _JITTER_TICKS)
+        sigma = show(sigma_of(scene.X, scene.jitter))
+        self.size_label.setText(f"σ = {sigma}, {scene.jitter:.0%} of the points’ spread")
