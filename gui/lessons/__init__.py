@@ -1,0 +1,1 @@
+"""Playing and writing lessons."""

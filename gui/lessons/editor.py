@@ -1,0 +1,164 @@
+"""The dialog in which a lecturer writes a step."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QDialog,
+    QDialogButtonBox,
+    QFormLayout,
+    QHBoxLayout,
+    QLineEdit,
+    QPlainTextEdit,
+    QPushButton,
+    QSpinBox,
+    QVBoxLayout,
+    QWidget,
+)
+
+from solver import InputError
+from solver.lessons.lesson import MAX_FORMULA, MAX_QUESTIONS, Question, Step
+from solver.lessons.quantities import QUANTITIES
+from solver.problem import MAX_POINTS
+
+from ..typeset import Formula
+from ..widgets import described, plain_label
+from .panel import formula_complaint
+
+
+class QuestionFields(QWidget):
+    def __init__(self, question: Question | None) -> None:
+        super().__init__()
+        self.ask = QLineEdit(question.ask if question else "")
+        self.answer = QComboBox()
+        for name, quantity in QUANTITIES.items():
+            self.answer.addItem(quantity.label + " of a point" * quantity.of_point, name)
+        self.point = QSpinBox(maximum=MAX_POINTS, prefix="point ", specialValueText="selected")
+        self.point.setValue(0 if question is None or question.row is None else question.row + 1)
+        row = QHBoxLayout(self)
+        row.setContentsMargins(0, 0, 0, 0)
+        for control, name, tip in (
+            (self.ask, "Question", "What to ask. An empty question is left out"),
+            (self.answer, "Answer", "What Reveal works out from the scene"),
+            (self.point, "Point", "The point's number in the table, or whichever is selected"),
+        ):
+            described(control, name, tip)
+            row.addWidget(control, control is self.ask)
+        self.answer.currentIndexChanged.connect(
+            lambda: self.point.setEnabled(QUANTITIES[self.answer.currentData()].of_point)
+        )
+        self.answer.setCurrentIndex(self.answer.findData(question.answer if question else "margin"))
+        self.point.setEnabled(QUANTITIES[self.answer.currentData()].of_point)
+
+    def question(self) -> Question:
+        row = self.point.value() - 1 if self.point.isEnabled() and self.point.value() else None
+        return Question(self.ask.text().strip(), self.answer.currentData(), row)
+
+
+class StepEditor(QDialog):
+    """It stays open, with the reason, until `keep` takes the lesson's title and the step."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        lesson_title: str,
+        shown: Step,
+        old: Step | None,
+        keep: Callable[[str, Step], None],
+    ) -> None:
+        """`shown` is the window as it is now, and `old` the step to edit, if there is one."""
+        super().__init__(parent)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle("Edit Step" if old else "Add Step")
+        self._shown, self._old, self._keep = shown, old, keep
+        step = old or shown
+        self.lesson_title, self.title = QLineEdit(lesson_title), QLineEdit(step.title)
+        self.text = QPlainTextEdit(step.text, tabChangesFocus=True)
+        self.task = QPlainTextEdit(step.task, tabChangesFocus=True)
+        self.task.setFixedHeight(3 * self.fontMetrics().lineSpacing())
+        self.formula = QLineEdit(step.formula, maxLength=MAX_FORMULA)
+        self.formula.setPlaceholderText(r"\frac{1}{2} \|w\|^2")
+        self.preview, self.complaint = Formula(), plain_label(wrap=True)
+        self.complaint.setAccessibleName("Problem")
+        self.questions: list[QuestionFields] = []
+        self._questions = QVBoxLayout()
+        self.more = QPushButton("Add a &Question", autoDefault=False)
+        self.more.clicked.connect(lambda: self._add_question(None).ask.setFocus())
+        self.recapture = QCheckBox("&Use the scene and the panels as they are now")
+        self.recapture.setChecked(old is None)
+
+        form = QFormLayout(self)
+        for label, control, tip in (
+            ("&Lesson", self.lesson_title, "The title of the whole lesson"),
+            ("&Step", self.title, "The title of this step"),
+            (
+                "&Text",
+                self.text,
+                "A few sentences of plain text. About 300 letters fit a projector",
+            ),
+            ("&Formula", self.formula, "LaTeX, without dollar signs"),
+            ("", self.preview, "The formula as it will look"),
+            ("T&ry", self.task, "One thing to try"),
+            ("", self.more, "A question whose answer is worked out from the scene"),
+            ("", self.recapture, "Otherwise the step keeps the scene that it had"),
+        ):
+            described(control, label.replace("&", "") or tip, tip)
+            if control is self.more:
+                form.addRow("Questions", self._questions)
+            form.addRow(label, control)
+        form.setRowVisible(self.recapture, old is not None)
+        self.buttons = QDialogButtonBox(
+            QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel
+        )
+        self.buttons.accepted.connect(self.accept)
+        self.buttons.rejected.connect(self.reject)
+        form.addRow(self.complaint)
+        form.addRow(self.buttons)
+        for question in step.questions:
+            self._add_question(question)
+
+        pause = QTimer(self, singleShot=True, interval=300)  # typesetting would slow the typing
+        pause.timeout.connect(self._preview)
+        self.formula.textChanged.connect(lambda: pause.start())
+        self._preview()
+        self.resize(self.fontMetrics().horizontalAdvance("0") * 95, self.sizeHint().height())
+        self.title.setFocus()
+        self.title.selectAll()
+
+    def _add_question(self, question: Question | None) -> QuestionFields:
+        fields = QuestionFields(question)
+        self._questions.addWidget(fields)
+        before = self.questions[-1].point if self.questions else self.task
+        for control in (fields.ask, fields.answer, fields.point):
+            self.setTabOrder(before, control)
+            before = control
+        self.questions.append(fields)
+        self.more.setEnabled(len(self.questions) < MAX_QUESTIONS)
+        return fields
+
+    def _preview(self) -> None:
+        latex = self.formula.text().strip()
+        self.complaint.setText(complaint := formula_complaint(latex))
+        self.preview.set_latex("" if complaint else latex)
+
+    def accept(self) -> None:
+        self._preview()
+        if self.complaint.text():
+            return
+        try:
+            step = replace(
+                self._old if self._old and not self.recapture.isChecked() else self._shown,
+                title=self.title.text().strip(),
+                text=self.text.toPlainText().strip(),
+                formula=self.preview.latex,
+                task=self.task.toPlainText().strip(),
+                questions=tuple(q.question() for q in self.questions if q.ask.text().strip()),
+            )
+            self._keep(self.lesson_title.text().strip(), step)
+        except InputError as error:
+            self.complaint.setText(f"⚠ {error}")
+        else:
+            super().accept()

@@ -1,0 +1,1 @@
+"""Guided lessons: what they hold, their files, and the answers to their questions."""
