@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 from pyqtgraph.functions import arrayToQPath
-from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -100,6 +100,8 @@ class Chart(QWidget):
     """A drag, or a run of one held key, begins."""
     dragged = Signal(QPointF)
     """The pixel under the mouse, for the press and every move after it."""
+    hovered = Signal(object)
+    """The pixel under the mouse while no button is down, or None when it leaves."""
     stepped = Signal(int, bool)
     """−1 or +1 for an arrow key, and whether Shift is down."""
 
@@ -110,6 +112,7 @@ class Chart(QWidget):
         described(self, name, tip)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.MinimumExpanding)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setMouseTracking(True)
         self.across = self.up = Axis("", 0, 1)
         self.curves: Sequence[Curve] = ()
         self.marker: Cursor | None = None
@@ -144,7 +147,7 @@ class Chart(QWidget):
         area = QRectF(self.rect()).adjusted(
             44 * s, 20 * s, -8, -(34 if self.across.title else 18) * s
         )
-        return Viewport(View(0, 1, 0, 1, equal_aspect=False), area)
+        return Viewport(View(0.0, 1.0, 0.0, 1.0, equal_aspect=False), area)
 
     def _canvas(self, painter: QPainter) -> Canvas:
         return Canvas(painter, self._viewport(), self.document.appearance.theme)
@@ -235,6 +238,11 @@ class Chart(QWidget):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if event.buttons() & Qt.MouseButton.LeftButton:
             self.dragged.emit(event.position())
+        else:
+            self.hovered.emit(event.position())
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.hovered.emit(None)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() not in (Qt.Key.Key_Left, Qt.Key.Key_Right):

@@ -1,6 +1,7 @@
 """A part of a tab that shows an answer, or else says why it has none."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QMarginsF, QRectF, Qt
@@ -8,6 +9,7 @@ from PySide6.QtGui import QHideEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QLabel, QLayout, QVBoxLayout, QWidget
 
 from solver.report import status_sentence
+from solver.solution import Optimum
 
 from ..background import Job, Task
 from ..document import Document
@@ -15,6 +17,8 @@ from ..theme import faded
 from ..widgets import plain_label
 
 CONCEALED = "This would give the optimum away. It stays hidden until you reveal it."
+MOST_HERE = 300
+"""With more points than this, a job goes straight to the worker."""
 
 
 def why_no_optimum(document: Document) -> str:
@@ -59,7 +63,9 @@ class Section(QWidget):
         self, document: Document, show_answer: Callable[[Any], None], *parts: QWidget | QLayout
     ) -> None:
         super().__init__()
-        self._show_answer = show_answer
+        self._document, self._show_answer = document, show_answer
+        self._job: Job | None = None
+        self._value: object = None
         self.current = False
         """Whether the parts show the answer to the last question."""
         self.reason, self.body = plain_label(wrap=True), QWidget()
@@ -78,15 +84,29 @@ class Section(QWidget):
         return self._task.busy
 
     def ask(self, job: Job, try_here: bool = True) -> None:
-        """Show what the job returns, or the InputError that it raises."""
-        self._task.start(job, try_here)
-        if self._task.busy:
-            self._grow_old()
+        """Show what the job returns, or the InputError that it raises. Asked about the very
+        same objects again, it shows the answer that it has."""
+        repeated, self._job = _same(job, self._job), job
+        if repeated and self.current:
+            self._fill(self._value)
+        elif not (repeated and self._task.busy):
+            self._task.start(job, try_here)
+            if self._task.busy:
+                self._grow_old()
 
     def answer(self, value: object) -> None:
         """Show something that needed no job."""
         self.current = True
         self._fill(value)
+
+    def ask_about_optimum(self, job: Callable[[Optimum], Job]) -> None:
+        """For a question that needs the document's optimum, which may be missing or hidden."""
+        if reason := why_no_optimum(self._document):
+            self.excuse(reason)
+        elif optimum := self._document.optimum:
+            self.ask(job(optimum), len(optimum.alpha) <= MOST_HERE)
+        else:
+            self.wait()
 
     def wait(self) -> None:
         """What is shown is out of date, and the question cannot be asked yet."""
@@ -111,6 +131,7 @@ class Section(QWidget):
             self._fill(value)
 
     def _fill(self, value: object) -> None:
+        self._value = value
         self.reason.hide()
         self.body.show()
         self.veil.setVisible(not self.current)
@@ -121,6 +142,12 @@ class Section(QWidget):
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._task.cancel()
+
+
+def _same(a: Job, b: Job | None) -> bool:
+    if not (isinstance(a, partial) and isinstance(b, partial)) or a.keywords or b.keywords:
+        return False
+    return a.func is b.func and list(map(id, a.args)) == list(map(id, b.args))
 
 
 class _Veil(QWidget):

@@ -4,9 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate, zip_longest
 
+import numpy as np
 from PySide6.QtCore import QEvent, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QFont, QFontMetrics, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QScrollArea, QSizePolicy
+
+from solver.arrays import Rows
+from solver.solution import Optimum
 
 from ..document import Document
 from ..widgets import described
@@ -28,6 +32,17 @@ class Line:
 
 def heading(*cells: str) -> Line:
     return Line(cells, heading=True)
+
+
+def support_first(optimum: Optimum) -> Rows:
+    return np.argsort(~optimum.support, kind="stable")
+
+
+def listed(rows: Rows, selection: Rows, most: int = 12) -> tuple[list[int], list[Line]]:
+    """As many of the rows as can be read, the selected ones among them, and a line for the rest."""
+    shown = rows[np.argsort(~np.isin(rows, selection), kind="stable")[:most]]
+    rest = [Line([f"and {len(rows) - most:,} more; select one to see it"])] * (len(rows) > most)
+    return sorted(shown.tolist()), rest
 
 
 class Sheet(QAbstractScrollArea):

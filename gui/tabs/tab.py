@@ -1,9 +1,14 @@
 """What a study tab is."""
 
+from collections.abc import Mapping
+
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from ..document import Document
+from ..widgets import Choice
+
+MARGINS = (4, 0, 4, 4)
 
 
 class Tab(QWidget):
@@ -42,3 +47,33 @@ class Tab(QWidget):
             self.document.appearance.changed.disconnect(self.refresh)
             self.document.pointed.disconnect(self.point)
             self.rest()
+
+
+class Views(Tab):
+    """A tab with a row of buttons, each of which shows a smaller tab."""
+
+    def __init__(self, document: Document, views: Mapping[str, tuple[type[Tab], str, str]]) -> None:
+        """`views` maps each name to its class, its button's text and its tooltip."""
+        super().__init__(document)
+        self._kinds = {name: kind for name, (kind, _, _) in views.items()}
+        self.views: dict[str, Tab] = {}
+        self.choice = Choice({name: (text, tip) for name, (_, text, tip) in views.items()})
+        self.choice.chosen.connect(self.show_view)
+        self._column = QVBoxLayout(self)
+        self._column.setContentsMargins(*MARGINS)
+        self._column.addWidget(self.choice)
+
+    def refresh(self) -> None:
+        if not self.views:
+            self.show_view(None)
+
+    def show_view(self, view: str | None) -> None:
+        view = view or next(iter(self._kinds))
+        self.choice.show_value(view)
+        for name, other in self.views.items():
+            if name != view:
+                other.hide()
+        if view not in self.views:
+            self.views[view] = self._kinds[view](self.document)
+            self._column.addWidget(self.views[view], 1)
+        self.views[view].show()

@@ -1,4 +1,4 @@
-"""The Lagrangian, the KKT conditions and weak duality, with a problem's own numbers."""
+"""The Lagrangian, the KKT conditions and the two routes, with a problem's own numbers."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -6,14 +6,10 @@ from enum import StrEnum
 import numpy as np
 
 from ..arrays import Floats, Rows
-from ..errors import InputError
 from ..pipeline import solve
 from ..problem import Problem
 from ..routes import RouteTooSlow
 from ..solution import Optimum, Solution
-from ..watch import checkpoint
-
-_BLOCK = 200  # rows of the Gram matrix computed at once
 
 
 @dataclass(frozen=True)
@@ -32,8 +28,8 @@ class Lagrangian:
 
 class BiasRule(StrEnum):
     HARD = "b = −½[max over y = −1 of w·x + min over y = +1 of w·x]"
-    FREE = "a support vector with 0 < α < C is on its margin, so b = y − w·x"
-    INTERVAL = "no α is strictly between 0 and C, so b is the midpoint of what KKT allows"
+    FREE = "A support vector with 0 < α < C is on its margin, so b = y − w·x"
+    INTERVAL = "No α is strictly between 0 and C, so b is the midpoint of what KKT allows"
 
 
 @dataclass(frozen=True)
@@ -60,6 +56,7 @@ class Condition:
 
 @dataclass(frozen=True, eq=False)
 class Duality:
+    optimum: Optimum
     lagrangian: Lagrangian
     support: Rows
     coefficients: Floats
@@ -69,6 +66,8 @@ class Duality:
     w_sum: Floats | None
     balance: float
     """Σαₙyₙ."""
+    surplus: Floats
+    """mₙ − 1 + ξₙ for every point."""
     r: Floats | None
     """C − αₙ for every point; None for the hard margin."""
     bias: Bias
@@ -105,8 +104,8 @@ def explain(optimum: Optimum) -> Duality:
     w = optimum.boundary.weights  # an expansion is that sum by definition
     drift = 0.0 if w is None or w_sum is None else np.abs(w - w_sum)
     checks: list[tuple[str, str, Floats | float]] = [
-        ("stationarity in w", f"w = Σαₙyₙ{'xₙ' if problem.kernel.linear else 'Φ(xₙ)'}", drift),
-        ("stationarity in b", "Σαₙyₙ = 0", abs(balance)),
+        ("stationarity", f"w = Σαₙyₙ{'xₙ' if problem.kernel.linear else 'Φ(xₙ)'}", drift),
+        ("stationarity", "Σαₙyₙ = 0", abs(balance)),
         ("primal feasibility", "mₙ ≥ 1 − ξₙ" if soft else "mₙ ≥ 1", -surplus),
         ("dual feasibility", "αₙ ≥ 0", -alpha),
         ("complementary slackness", f"αₙ(mₙ − 1{' + ξₙ' * soft}) = 0", np.abs(alpha * surplus)),
@@ -125,7 +124,20 @@ def explain(optimum: Optimum) -> Duality:
         slack_term=0.0 if r is None else float(r @ xi),
     )
     bias = _bias(optimum, f - optimum.b)
-    return Duality(lagrangian, support, coefficients, terms, w_sum, balance, r, bias, conditions)
+    exact = np.maximum(0, optimum.margins - 1)
+    return Duality(
+        optimum,
+        lagrangian,
+        support,
+        coefficients,
+        terms,
+        w_sum,
+        balance,
+        exact,
+        r,
+        bias,
+        conditions,
+    )
 
 
 def _bias(optimum: Optimum, scores: Floats) -> Bias:
@@ -142,50 +154,6 @@ def _bias(optimum: Optimum, scores: Floats) -> Bias:
         rule, rows = BiasRule.INTERVAL, ends
     values = tuple(float(scores[row]) for row in rows)
     return Bias(rule, tuple(map(int, rows)), values, optimum.b_range, optimum.b)
-
-
-def dual_objective(problem: Problem, alpha: Floats) -> float:
-    """D(α) = Σαₙ − ½ΣΣαₙαₘyₙyₘK(xₙ, xₘ), for a feasible α."""
-    rows, family = np.flatnonzero(alpha), problem.kernel.family
-    if len(rows) == 0:
-        return 0.0
-    X, coefficients = problem.X[rows], (alpha * problem.y)[rows]
-    if family.explicit:
-        Z = family.features(X)
-        w = coefficients @ (Z - Z[0])  # Σαy = 0 cancels the shift, which saves digits
-        return float(alpha.sum() - w @ w / 2)
-    squared, diameter = 0.0, float(np.hypot(*np.ptp(X, axis=0)))
-    for start in range(0, len(X), _BLOCK):
-        checkpoint("evaluating the dual")
-        block = slice(start, start + _BLOCK)
-        K = family.shifted_gram(X[block], X, diameter)
-        squared += float(coefficients[block] @ K @ coefficients)
-    return float(alpha.sum() - squared / 2)
-
-
-def with_alpha(problem: Problem, alpha: Floats, row: int, value: float) -> Floats:
-    """A feasible α, with this row as near to `value` as the box and Σαy = 0 allow.
-
-    The other class's support vectors make up the difference if they can, then the rest of the
-    support vectors, and only then points with α = 0.
-    """
-    y, alpha = problem.y, alpha.astype(np.float64)
-    alpha[row] = np.clip(value, 0, problem.bound)
-    if not alpha[row] <= 1e150:
-        raise InputError(f"α cannot be set to {value:g}.")
-    excess = float(alpha @ y)
-    need, direction = abs(excess), -np.sign(excess) * y
-    others, support = np.arange(len(y)) != row, alpha > 0
-    for movers in (support & (y != y[row]), support & others, others, ~others):
-        room = np.where(direction > 0, problem.bound - alpha, alpha)
-        room = np.minimum(room, need) * movers
-        total = float(room.sum())
-        if total > 0:
-            alpha = np.clip(alpha + direction * room * min(1, need / total), 0, problem.bound)
-        need -= total
-        if need <= 1e-14 * abs(excess):
-            break
-    return alpha
 
 
 def both_routes(problem: Problem, method: str | None = None) -> Comparison:

@@ -23,6 +23,7 @@ from .path_piece import BOUNDED, FREE, SAME_C, ZERO, Piece, States, piece_with
 MAX_PATH_POINTS = 2000
 
 _PIECES_PER_POINT = 50  # real paths have two or three
+_STATE_NAMES = {ZERO: "0", FREE: "free", BOUNDED: "C"}
 _LOST = "The C path cannot be followed: these points are too nearly tied for the arithmetic."
 
 
@@ -59,6 +60,12 @@ class Path:
         even = np.geomspace(min(ends), max(ends), size)
         return np.union1d(even, marks) if len(marks) <= 5 * size else even
 
+    def changes(self, k: int) -> list[tuple[int, str, str]]:
+        """Each point whose α changes its state at breakpoint k, with the state before and after."""
+        before, after = self.pieces[k].states, self.pieces[k + 1].states
+        rows = np.flatnonzero(before != after).tolist()
+        return [(row, _STATE_NAMES[before[row]], _STATE_NAMES[after[row]]) for row in rows]
+
     def at(self, values: ArrayLike) -> Curves:
         C = np.atleast_1d(np.asarray(values, dtype=np.float64))
         area = self.radius**2
@@ -70,6 +77,29 @@ class Path:
         norm = np.hypot(*w.T)
         with np.errstate(divide="ignore"):
             return Curves(C, shares * C[:, None], w, 1 / norm, slack, norm**2 / 2)
+
+
+@dataclass(frozen=True, eq=False)
+class Survey:
+    """A path, sampled for drawing."""
+
+    path: Path
+    curves: Curves
+    strands: dict[int, Floats]
+    """For each class, the rows C and α/C of its points' curves, with NaN between them. Where an α
+    rests on a bound, only the ends of the rest are kept."""
+
+
+def survey(X: Floats, y: Floats) -> Survey:
+    path = c_path(X, y)
+    checkpoint("C path: sampling")
+    curves = path.at(path.grid(120))
+    gap = np.full((len(y), 1), np.nan)
+    shares = np.hstack([curves.alpha.T / curves.C, gap])
+    C = np.broadcast_to(np.append(curves.C, np.nan), shares.shape)
+    corner = (shares != np.roll(shares, 1, axis=1)) | (shares != np.roll(shares, -1, axis=1))
+    kept = {label: corner & (y == label)[:, None] for label in (1, -1)}
+    return Survey(path, curves, {label: np.array([C[k], shares[k]]) for label, k in kept.items()})
 
 
 def c_path(X: ArrayLike, y: ArrayLike) -> Path:

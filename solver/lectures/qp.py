@@ -30,6 +30,8 @@ class Programme:
     active: Mask
     """The rows that hold with equality at the optimum; none without one."""
     u: Floats | None
+    left: Floats | None
+    """Pu at the optimum."""
 
 
 def programme(
@@ -45,6 +47,8 @@ def programme(
             "This kernel's w has infinitely many entries, so it cannot be written out."
         )
     Z = family.features(problem.X)
+    if not np.isfinite(Z).all():
+        raise InputError("Φ(x) is undefined or too large at some of the points.")
     d, slacks = Z.shape[1], 0 if problem.C is None else n
 
     unknowns = ["b"] + [
@@ -58,13 +62,14 @@ def programme(
 
     order = [*range(1, 1 + d), 0, *range(1 + d, len(unknowns))]  # the lecture writes w·x + b
     constraints = tuple(
-        f"{show_sum([(row[k], unknowns[k]) for k in order], fractions)} ≥ {show(least)}"
+        f"{show_sum([(row[k], unknowns[k]) for k in order if row[k]], fractions)} ≥ {show(least)}"
         for row, least in zip(P.tolist(), r, strict=True)
     )
-    active, u = np.zeros(len(r), dtype=np.bool_), None
+    active, u, left = np.zeros(len(r), dtype=np.bool_), None, None
     if optimum:
         xi, w = optimum.xi, optimum.boundary.weights
         active = np.append(optimum.on_margin | (xi > 0), xi[:slacks] == 0)
         u = np.concatenate([[optimum.b], (optimum.alpha * y) @ Z if w is None else w, xi[:slacks]])
+        left = np.where(active, r, P @ u)
     points = np.append(np.arange(n), np.arange(slacks))
-    return Programme(tuple(unknowns), A, c, P, r, constraints, points, active, u)
+    return Programme(tuple(unknowns), A, c, P, r, constraints, points, active, u, left)

@@ -1,0 +1,106 @@
+"""Primal and dual: each solved by its own route, side by side."""
+
+from functools import partial
+
+from solver import Solution
+from solver.lectures.duality import Comparison, both_routes
+from solver.numbers import show, show_fixed, subscript
+from solver.report import work_sentence
+from solver.routes import METHODS
+
+from ..document import Document
+from ..typeset import Formula
+from .hand_alpha import HandAlpha
+from .optimality import Conditions, Lagrangian
+from .section import Section, prose, stack, title
+from .sheet import Line, Sheet, heading, listed, support_first
+from .tab import Tab, Views
+
+
+class Page(Views):
+    def __init__(self, document: Document) -> None:
+        views = {
+            "routes": (Routes, "Routes", "The primal beside the dual, and the gap between them"),
+            "lagrangian": (Lagrangian, "Lagrangian", "Its terms, and how w and b follow from α"),
+            "kkt": (Conditions, "KKT", "Each condition of optimality, with its residual"),
+            "try": (HandAlpha, "Try α", "Set α by hand, and watch D(α) stay below P"),
+        }
+        super().__init__(document, views)
+
+
+class Routes(Tab):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.formulas = [Formula() for _ in range(4)]
+        self.sheet = Sheet(document, "Both routes", "Each column is solved by itself, from cold")
+        self.work = prose()
+        self.section = Section(
+            document,
+            self._show,
+            *(title("Primal"), *self.formulas[:2], title("Dual"), *self.formulas[2:]),
+            *(self.sheet, self.work),
+        )
+        stack(self, self.section)
+
+    def refresh(self) -> None:
+        method = self.document.scene.method
+        self.section.ask_about_optimum(lambda best: partial(both_routes, best.problem, method))
+
+    def point(self) -> None:
+        if self.section.current:
+            self.refresh()
+
+    def _show(self, both: Comparison) -> None:
+        problem, routes = both.dual.problem, (both.primal, both.dual)
+        soft, linear = problem.C is not None, problem.kernel.linear
+        x, inner = ("x_n", r"x_n\cdot x_m") if linear else (r"\Phi(x_n)", "K(x_n,x_m)")
+        latex = (
+            r"\min\ P=\tfrac{1}{2}\|w\|^2" + r"+C\,\Sigma\,\xi_n" * soft,
+            rf"y_n(w\cdot {x}+b)\geq 1" + r"-\xi_n,\quad\xi_n\geq 0" * soft,
+            r"\max\ D=\Sigma\,\alpha_n-\tfrac{1}{2}\Sigma\Sigma\,\alpha_n\alpha_m y_n y_m\,"
+            + inner,
+            r"\Sigma\,\alpha_n y_n=0,\quad 0\leq\alpha_n" + r"\leq C" * soft,
+        )
+        for formula, text in zip(self.formulas, latex, strict=True):
+            formula.set_latex(text)
+
+        optima = [route.optimum if route else None for route in routes]
+
+        def line(name: str, values: list[float | None], *points: int) -> Line:
+            texts = ("–" if v is None else show_fixed(v, self.document.fractions) for v in values)
+            return Line([name, *texts], points)
+
+        primal, dual = optima
+        objectives = [primal and primal.primal_objective, dual and dual.dual_objective]
+        lines = [
+            heading("", "primal", "dual"),
+            Line(["method", *map(_method, routes)]),
+            line("P, D", objectives),
+        ]
+        if both.gap is not None and both.disagreement is not None:
+            lines.append(Line([f"gap |P − D| = {show(both.gap, digits=2)}"], lit=True))
+            lines.append(Line([f"f differs by at most {show(both.disagreement, digits=2)}"]))
+        for k in range(2 * linear):
+            weights = [None if o is None or o.w is None else o.w[k] for o in optima]
+            lines.append(line(f"w{subscript(k + 1)}", weights))
+        lines += [
+            line("b", [o and o.b for o in optima]),
+            line("‖w‖", [o and o.norm for o in optima]),
+        ]
+        if known := dual or primal:
+            rows, rest = listed(support_first(known), self.document.selection, 6)
+            lines += [
+                line(f"α{subscript(n + 1)}", [o and o.alpha[n] for o in optima], n) for n in rows
+            ]
+            lines += rest
+        self.sheet.show_lines(lines)
+        self.work.setText(" ".join(_work(route) if route else both.refusal for route in routes))
+
+
+def _method(solution: Solution | None) -> str:
+    return METHODS[solution.run.method] if solution and solution.run.rounds else "–"
+
+
+def _work(solution: Solution) -> str:
+    failure = "" if solution.optimum else f" The {solution.run.formulation} was not certified."
+    return work_sentence(solution) + failure

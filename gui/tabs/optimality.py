@@ -1,0 +1,126 @@
+"""Two views of why the optimum is one: the Lagrangian, and the KKT conditions."""
+
+from functools import partial
+
+import numpy as np
+
+from solver.lectures.duality import BiasRule, Duality, explain
+from solver.numbers import show, show_fixed, subscript
+
+from ..document import Document
+from ..typeset import Formula
+from .section import Section, prose, stack, title
+from .sheet import Line, Sheet, heading, listed, support_first
+from .tab import Tab
+
+
+class _Explained(Tab):
+    section: Section
+
+    def refresh(self) -> None:
+        self.section.ask_about_optimum(lambda optimum: partial(explain, optimum))
+
+    def point(self) -> None:
+        if self.section.current:  # the selection decides which points are listed
+            self.refresh()
+
+    def number(self, value: float) -> str:
+        return show_fixed(value, self.document.fractions)
+
+
+class Lagrangian(_Explained):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.formula, self.stationary, self.rule = Formula(), Formula(), prose()
+        self.terms = Sheet(document, "The Lagrangian", "Each term of L at the optimum")
+        self.weights = Sheet(document, "w term by term", "Each support vector's share of w")
+        self.bias = Sheet(document, "How b was found", "The points that decide b")
+        self.section = Section(
+            document,
+            self._show,
+            *(self.formula, self.terms, title("Where L is flat in w and b"), self.stationary),
+            *(self.weights, title("How b was found"), self.rule, self.bias),
+        )
+        stack(self, self.section)
+
+    def _show(self, duality: Duality) -> None:
+        problem, L = duality.optimum.problem, duality.lagrangian
+        soft, x = problem.C is not None, "x_n" if problem.kernel.linear else r"\Phi(x_n)"
+        self.formula.set_latex(
+            r"L=\tfrac{1}{2}\|w\|^2+C\,\Sigma\,\xi_n-\Sigma\,\alpha_n(m_n-1+\xi_n)-\Sigma\,r_n\xi_n"
+            if soft
+            else r"L=\tfrac{1}{2}\|w\|^2-\Sigma\,\alpha_n(m_n-1)"
+        )
+        self.stationary.set_latex(rf"w=\Sigma\,\alpha_n y_n {x},\quad\Sigma\,\alpha_n y_n=0")
+        terms = [
+            ("½‖w‖²", L.regulariser),
+            *[("+ CΣξₙ", L.penalty)] * soft,
+            (f"− Σαₙ(mₙ − 1{' + ξₙ' * soft})", -L.margin_term),
+            *[("− Σrₙξₙ", -L.slack_term)] * soft,
+        ]
+        lines = [Line([name, self.number(value)]) for name, value in terms]
+        self.terms.show_lines([*lines, Line(["= L", self.number(L.value)], lit=True)])
+        self.weights.show_lines(self._weights(duality))
+        self.rule.setText(f"{duality.bias.rule}.")
+        self.bias.show_lines(self._bias(duality))
+
+    def _weights(self, duality: Duality) -> list[Line]:
+        x = "x" if duality.optimum.problem.kernel.linear else "z"
+        terms = duality.coefficients[:, None]
+        sums = [duality.balance]
+        if duality.w_terms is not None and duality.w_sum is not None:
+            terms, sums = np.hstack([terms, duality.w_terms]), [*sums, *duality.w_sum]
+        rows, rest = listed(duality.support, self.document.selection, 8)
+        shown = zip(rows, terms[np.searchsorted(duality.support, rows)], strict=True)
+        endless = [Line(["Φ has infinitely many coordinates, so w stays a sum"])]
+        return [
+            heading("point", "αy", *(f"αy{x}{subscript(k)}" for k in range(1, len(sums)))),
+            *(Line([str(n + 1), *map(self.number, values)], (n,)) for n, values in shown),
+            *rest,
+            Line(["sum", *map(self.number, sums)], lit=True),
+            *endless * (duality.w_terms is None),
+        ]
+
+    def _bias(self, duality: Duality) -> list[Line]:
+        bias, y = duality.bias, duality.optimum.problem.y
+        lines = [heading("point", "y", "w·x" if duality.optimum.w is not None else "w·Φ(x)")]
+        for n, score in zip(bias.rows, bias.scores, strict=True):
+            lines.append(Line([str(n + 1), show(y[n]), self.number(score)], (n,)))
+        if bias.rule is BiasRule.INTERVAL:
+            low, high = map(self.number, bias.interval)
+            lines.append(Line([f"their y − w·x give {low} ≤ b ≤ {high}"]))
+        return [*lines, Line(["b", "", self.number(bias.b)], lit=True)]
+
+
+class Conditions(_Explained):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.conditions = Sheet(document, "KKT conditions", "The worst violation of each")
+        self.points = Sheet(document, "Each point's part", "In each pair, one number must be 0")
+        self.note = prose()
+        self.section = Section(document, self._show, self.conditions, self.note, self.points)
+        stack(self, self.section)
+
+    def _show(self, duality: Duality) -> None:
+        groups: dict[str, list[Line]] = {}
+        for each in duality.conditions:
+            line = Line([each.formula, show(each.residual, digits=2)])
+            groups.setdefault(each.name, [heading(each.name, "" if groups else "residual")])
+            groups[each.name].append(line)
+        self.conditions.show_lines([line for group in groups.values() for line in group])
+
+        optimum, r = duality.optimum, duality.r
+        if r is None:
+            columns = {"α": optimum.alpha, "m − 1": duality.surplus}
+            self.note.setText("At every point, α or m − 1 is 0. Here m = y·f(x).")
+        else:
+            columns = {"α": optimum.alpha, "m−1+ξ": duality.surplus, "r = C−α": r, "ξ": optimum.xi}
+            self.note.setText(
+                "At every point, α or m − 1 + ξ is 0, and so is r or ξ. Here m = y·f(x)."
+            )
+        rows, rest = listed(support_first(optimum), self.document.selection)
+        lines = [
+            Line([str(n + 1), *(self.number(column[n]) for column in columns.values())], (n,))
+            for n in rows
+        ]
+        self.points.show_lines([heading("point", *columns), *lines, *rest])

@@ -1,0 +1,121 @@
+"""The primal as a quadratic programme, written out for the current points."""
+
+from functools import cache, partial
+
+from solver import InputError
+from solver.lectures.qp import Programme, programme
+from solver.numbers import show
+from solver.report import status_sentence
+
+from ..document import Document
+from ..typeset import Formula
+from .section import Section, prose, stack
+from .sheet import Line, Sheet, heading
+from .tab import Tab, Views
+
+_LARGEST_SQUARE = 8
+
+
+class Page(Views):
+    def __init__(self, document: Document) -> None:
+        views = {
+            "rows": (Constraints, "Constraints", "One inequality for each point"),
+            "matrices": (Matrices, "Matrices", "A, c, P and r, as a QP solver takes them"),
+        }
+        super().__init__(document, views)
+
+
+class _Written(Tab):
+    section: Section
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.note = prose()
+
+    def refresh(self) -> None:
+        document = self.document
+        if not len(document.scene.y):
+            self.section.excuse("Each point brings one constraint. Add a point to see the first.")
+            return
+        try:
+            qp = programme(document.scene.problem(), document.optimum, document.fractions)
+        except InputError as error:
+            self.section.excuse(str(error))
+        else:
+            self.note.setText(self._status())
+            self.section.answer(qp)
+
+    def _status(self) -> str:
+        document, solution = self.document, self.document.solution
+        if document.optimum:
+            return "Bold rows are active: at the optimum they hold with equality."
+        if solution is None:
+            return "The active rows are marked once the problem is solved."
+        if solution.witness:
+            points = ", ".join(str(row + 1) for row in sorted(solution.witness.rows))
+            return f"Not separable: no w and b satisfy the rows of points {points} together."
+        if solution.optimum:
+            return "The active rows stay hidden until you reveal the optimum."
+        return status_sentence(solution, document.scene.names)
+
+
+class Constraints(_Written):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.objective, self.constraint = Formula(), Formula()
+        self.sheet = Sheet(document, "Constraints", "Each point's constraint, with its numbers")
+        parts = (self.objective, self.constraint, self.note, self.sheet)
+        self.section = Section(document, self._show, *parts)
+        stack(self, self.section)
+
+    def _show(self, qp: Programme) -> None:
+        scene, fractions = self.document.scene, self.document.fractions
+        soft, x = not scene.hard, "x_n" if scene.kernel.linear else r"\Phi(x_n)"
+        self.objective.set_latex(r"\min\ \tfrac{1}{2}\|w\|^2" + r"+C\,\Sigma\,\xi_n" * soft)
+        self.constraint.set_latex(rf"y_n(w\cdot {x}+b)" + r"+\xi_n" * soft + r"\geq 1")
+        values = [""] * len(qp.r) if qp.left is None else [show(v, fractions) for v in qp.left]
+        lines = [heading("point", "constraint", "" if qp.left is None else "left side")]
+        for n, text, value, active in zip(
+            qp.points, qp.constraints, values, qp.active, strict=True
+        ):
+            lines.append(Line([str(n + 1), text, value], (int(n),), bool(active)))
+        if qp.u is not None:
+            best = zip(qp.unknowns, qp.u, strict=True)
+            lines.append(heading("at the optimum"))
+            lines += [
+                Line([f"{name} = {show(v, fractions)}"]) for name, v in best if name[0] != "ξ"
+            ]
+        self.sheet.show_lines(lines)
+
+
+class Matrices(_Written):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        formula = Formula(r"\min\ \tfrac{1}{2}u^T\!A\,u+c^T u\quad\text{with}\quad P\,u\geq r")
+        self.objective = Sheet(document, "A and c", "The objective; b is never penalised")
+        self.constraints = Sheet(document, "P and r", "Row n of P is y·[1, x] of point n")
+        parts = (formula, self.objective, self.constraints, self.note)
+        self.section = Section(document, self._show, *parts)
+        stack(self, self.section)
+
+    def _show(self, qp: Programme) -> None:
+        number = cache(partial(show, fractions=self.document.fractions))  # most entries are 0 or 1
+        size = len(qp.unknowns)
+        if size <= _LARGEST_SQUARE:
+            lines = [heading("A", *qp.unknowns, "c")]
+            for name, row, c in zip(qp.unknowns, qp.A.tolist(), qp.c, strict=True):
+                lines.append(Line([name, *map(number, row), number(c)]))
+        else:
+            lines = [
+                heading("", *qp.unknowns),
+                Line(["diag A", *map(number, qp.A.diagonal())]),
+                Line(["c", *map(number, qp.c)]),
+            ]
+        self.objective.bracket = (1, size) if size <= _LARGEST_SQUARE else None
+        self.objective.show_lines(lines)
+
+        lines = [heading("P", *qp.unknowns, "r")]
+        for n, row, r, active in zip(qp.points, qp.P.tolist(), qp.r, qp.active, strict=True):
+            lines.append(Line([str(n + 1), *map(number, row), number(r)], (int(n),), bool(active)))
+        self.constraints.bracket = (1, size)
+        self.constraints.show_lines(lines)

@@ -1,0 +1,118 @@
+"""The shattering lab: the fatter the line must be, the fewer labellings it can realise."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QHBoxLayout, QSlider
+
+from solver import InputError
+from solver.arrays import Floats
+from solver.lectures.shattering import Shattering, into_disc, regular_polygon, shatter
+from solver.numbers import parse_number, show
+
+from ..document import Document
+from ..typeset import Formula
+from ..widgets import Choice, Field, described, plain_label
+from .disc import Disc, Gallery
+from .section import prose, stack, title
+from .sheet import Line, Sheet
+from .tab import MARGINS, Tab
+
+_TICKS = 100
+
+
+class Page(Tab):
+    """Its points are its own, so the scene and its undo history are left alone."""
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self._shown: tuple[object, ...] = ()
+        self.choice = Choice(
+            {
+                "three": ("3 points", "Start again from the equilateral triangle"),
+                "four": ("4 points", "Start again from the square"),
+            }
+        )
+        self.choice.chosen.connect(self._start)
+        self.disc, self.gallery = Disc(document), Gallery(document)
+        self.disc.moved.connect(self._move)
+        self.gallery.picked.connect(self._pick)
+        self.slider = QSlider(Qt.Orientation.Horizontal, maximum=_TICKS)
+        described(self.slider, "ρ", "The least margin that a line must have to count")
+        self.slider.valueChanged.connect(lambda tick: self._set_rho(tick / _TICKS))
+        self.field = Field("ρ", "The least margin, such as 0.8 or 3/4")
+        self.field.entered.connect(self._type)
+        row = QHBoxLayout()
+        for widget, share in ((plain_label("ρ"), 0), (self.slider, 3), (self.field, 1)):
+            row.addWidget(widget, share)
+        self.verdict = title("")
+        self.sheet = Sheet(document, "The bound", "R = 1 is the disc's radius, and d = 2")
+        bound = Formula(r"d_{VC}\leq\min(\lceil R^2/\rho^2\rceil,\ d)+1")
+        note = prose(
+            "Drag the points in the large disc. Dashed lines are ρ away from the best line."
+        )
+        column = stack(
+            self, self.choice, self.disc, row, self.verdict, self.gallery, bound, self.sheet, note
+        )
+        column.setContentsMargins(*MARGINS)
+        column.addStretch()
+        self.show_view(None)
+
+    def show_view(self, view: str | None) -> None:
+        self.rho = 0.5
+        self._start(view or "three")
+
+    def _start(self, view: str) -> None:
+        self.choice.show_value(view)
+        self.X, self.chosen = regular_polygon(4 if view == "four" else 3), 3
+        self.refresh()
+
+    def _move(self, row: int, point: Floats) -> None:
+        self.X[row] = into_disc(point)
+        self.refresh()
+
+    def _pick(self, labelling: int) -> None:
+        self.chosen = labelling
+        self.refresh()
+
+    def _set_rho(self, rho: float) -> None:
+        self.rho = rho
+        self.refresh()
+
+    def _type(self, text: str) -> None:
+        try:
+            if not 0 <= (rho := parse_number(text)) <= 1:
+                raise InputError("In the unit disc, ρ must be from 0 to 1.")
+        except InputError as error:
+            self.document.complain(str(error))
+        else:
+            self._set_rho(rho)
+
+    def refresh(self) -> None:
+        state = (
+            self.X.tolist(),
+            self.rho,
+            self.chosen,
+            self.document.fractions,
+            self.document.appearance.theme,
+        )
+        if state != self._shown:  # a drag on the main plot changes nothing here
+            self._shown = state
+            self._show(shatter(self.X, self.rho))
+
+    def _show(self, found: Shattering) -> None:
+        fractions, total = self.document.fractions, len(found.labellings)
+        self.slider.blockSignals(True)
+        self.slider.setValue(round(self.rho * _TICKS))
+        self.slider.blockSignals(False)
+        self.field.show_value(show(self.rho, fractions))
+        for picture in (self.disc, self.gallery):
+            picture.show_lab(self.X, self.rho, found.labellings, self.chosen)
+        self.gallery.setAccessibleDescription(", ".join(map(self.gallery.caption, range(total))))
+        verdict = "shattered" if found.shattered else "not shattered"
+        self.verdict.setText(f"{found.count} of {total} reach ρ: {verdict}")
+        limit = found.shattered_up_to
+        self.sheet.show_lines(
+            [
+                Line(["VC bound", f"min({show(found.ceiling)}, 2) + 1 = {found.vc_bound}"]),
+                Line(["shattered for", f"ρ ≤ {show(limit, fractions)}" if limit else "no ρ"]),
+            ]
+        )
