@@ -22,7 +22,7 @@ from PySide6.QtSvg import QSvgGenerator
 from solver import InputError, Solution
 from solver.files.atomic import write_atomically
 from solver.files.choosing import is_lopsided
-from solver.scene import Scene
+from solver.scene import Scene, View
 
 from ..frame import Frame
 from ..layers.layer import Layer
@@ -84,6 +84,11 @@ def figure_image(frame: Frame, size: Size) -> QImage:
     return image
 
 
+def first_view(scene: Scene) -> View:
+    """All the points, with equal axes unless that would squash them into a line."""
+    return fitted(scene.X, equal_aspect=not is_lopsided(scene))
+
+
 def _start_qt() -> None:
     """Fonts need an application. Only on X11 and Wayland would that want a display."""
     if QGuiApplication.instance() is None:
@@ -96,8 +101,7 @@ def _paint(device: QPaintDevice, frame: Frame, size: Size) -> None:
     (width, height), scene = size, frame.scene
     zoom = max(0.5, min(width / _LAYOUT[0], height / _LAYOUT[1]))
     whole = QRectF(0, 0, width / zoom, height / zoom)
-    view = scene.view or fitted(scene.X, equal_aspect=not is_lopsided(scene))
-    viewport = Viewport.showing(view, plot_area(whole, LIGHT.scale))
+    viewport = Viewport.showing(scene.view or first_view(scene), plot_area(whole, LIGHT.scale))
     layers = _ready_layers(frame)
     with QPainter(device) as painter:
         painter.scale(zoom, zoom)

@@ -1,0 +1,145 @@
+"""Choosing a table's columns and classes, beside a plot of what the choice gives."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from textwrap import shorten
+
+import numpy as np
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QWidget
+
+from solver.files.choosing import Choice
+from solver.files.dataset import ColumnName
+from solver.scene import Scene
+
+from ..background import Task, Worker
+from ..frame import Frame
+from ..layers.axes import Grid
+from ..layers.points import Points
+from ..layers.stack import paint_plot
+from ..plot.canvas import Canvas
+from ..plot.viewport import Viewport, plot_area
+from ..theme import Appearance
+from ..widgets import described, plain_label
+from .dialogs import Form
+from .figure import first_view
+from .source import Reading, Source, is_small, read, report
+
+_MOST_DRAWN = 2_000
+_LONGEST_NOTE = 500
+
+
+class Preview(QWidget):
+    def __init__(self, appearance: Appearance) -> None:
+        super().__init__()
+        described(self, "Preview", "The points that this choice gives")
+        self.setMinimumSize(480, 340)
+        self._appearance = appearance
+        self.show_scene(Scene())
+
+    def show_scene(self, scene: Scene) -> None:
+        rows = np.sort(np.random.default_rng(0).permutation(len(scene.y))[:_MOST_DRAWN])
+        self.scene = replace(scene, X=scene.X[rows], y=scene.y[rows])
+        self._view = first_view(scene)
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        whole, theme = QRectF(self.rect()), replace(self._appearance.theme, scale=1.0)
+        with QPainter(self) as painter:
+            canvas = Canvas(painter, Viewport.showing(self._view, plot_area(whole, 1)), theme)
+            paint_plot(canvas, whole, Frame(self.scene, None), [Grid(), Points()])
+
+
+class Chooser(Form):
+    def __init__(
+        self, parent: QWidget, appearance: Appearance, worker: Worker, source: Source
+    ) -> None:
+        super().__init__(parent, f"Columns and Classes of {source.title}".replace("[*]", "[*][*]"))
+        self._source = source
+        self._task = Task(worker)
+        self._task.done.connect(self._show)
+        self._task.failed.connect(self._show_failure)
+        self.finished.connect(self._task.cancel)
+        self.finished.connect(self._task.deleteLater)
+
+        self.x1 = self._box("&Horizontal, x₁", "The column of the first feature")
+        self.x2 = self._box("&Vertical, x₂", "The column of the second feature")
+        self.label = self._box("&Label", "The column that says which class a row is in")
+        self.positive = self._box("Class +&1", "The class on the positive side")
+        self.negative = self._box("&Against", "One other class, or all the rest, as −1")
+        self.standardise = QCheckBox("&Standardise")
+        described(self.standardise, "Standardise", "Give each feature mean 0 and deviation 1")
+        self.standardise.clicked.connect(self._follow)
+        self.rows.addRow("", self.standardise)
+        self.preview, self.note = Preview(appearance), plain_label(wrap=True)
+        self.note.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.note.setMinimumHeight(3 * self.fontMetrics().lineSpacing())
+        self.ok.setText("Open")
+
+    def start(self, reading: Reading, then: Callable[[Reading], object]) -> None:
+        for number, (name, numeric) in enumerate(reading.columns, 1):
+            text = f"{number}: {name}" if name else f"column {number}"
+            for box in (self.x1, self.x2, self.label) if numeric else (self.label,):
+                box.addItem(text, number)
+        self.x2.addItem("none: x₂ = 0", None)
+        self._show(reading)
+
+        content = QWidget()
+        grid = QGridLayout(content)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setSpacing(12)
+        grid.addLayout(self.rows, 0, 0)
+        grid.addWidget(self.preview, 0, 1)
+        grid.addWidget(self.note, 1, 0, 1, 2)
+        grid.setColumnStretch(1, 1)
+        grid.setRowStretch(0, 1)
+        self.ask(lambda: then(self._reading), content)
+        self.x1.setFocus()
+
+    def _box(self, name: str, tip: str) -> QComboBox:
+        box = QComboBox(minimumContentsLength=18)
+        box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        box.activated.connect(self._follow)
+        self.add(name, box, tip)
+        return box
+
+    def _follow(self) -> None:
+        """Picking what the neighbouring box holds swaps the two."""
+        before, label = self._reading.choice, self.label.currentData()
+        features: tuple[ColumnName, ...] = (self.x1.currentData(), self.x2.currentData())
+        if features[0] == features[1] and before.features:
+            features = before.features[::-1]
+        classes = (self.positive.currentData(), self.negative.currentData())
+        if label != before.label:
+            classes = (None, None)
+        elif classes[0] == classes[1]:
+            classes = (before.negative, before.positive) if before.negative else (None, classes[1])
+        columns = tuple(number for number in features if number)
+        choice = Choice(columns, label, *classes, self.standardise.isChecked())
+        self.ok.setEnabled(False)
+        self.note.setText("Reading…")
+        self._task.start(partial(read, self._source, choice), is_small(self._source.content))
+
+    def _show(self, reading: Reading) -> None:
+        self._reading, choice, imported = reading, reading.choice, reading.imported
+        for box in (self.positive, self.negative):
+            box.clear()
+            for name in reading.classes:
+                box.addItem(name, name)
+        self.negative.addItem("all the rest", None)
+        x1, x2, *_ = *(choice.features or ()), None, None
+        boxes = (self.x1, self.x2, self.label, self.positive, self.negative)
+        values = (x1, x2, choice.label, choice.positive, choice.negative)
+        for box, value in zip(boxes, values, strict=True):
+            rows = (row for row in range(box.count()) if box.itemData(row) == value)
+            box.setCurrentIndex(next(rows, -1))
+        self.standardise.setChecked(choice.standardize)
+        self.preview.show_scene(imported.scene if imported else Scene())
+        note = report(imported) if imported else f"⚠ {reading.problem}"
+        self.note.setText(shorten(note, _LONGEST_NOTE, placeholder=" …"))
+        self.ok.setEnabled(imported is not None)
+
+    def _show_failure(self, error: Exception) -> None:
+        self._show(replace(self._reading, imported=None, problem=str(error)))

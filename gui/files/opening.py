@@ -1,0 +1,200 @@
+"""Opens scenes, lessons, data files and pasted cells. Each is one step that Undo takes back."""
+
+from __future__ import annotations
+
+from argparse import Namespace
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+from weakref import WeakKeyDictionary
+
+from PySide6.QtCore import QObject, Signal
+
+from solver import InputError
+from solver.cli.arguments import apply_options, choice_from, idle_options
+from solver.files.choosing import Choice, standardized
+from solver.files.scenefile import is_scene_file, load_scene
+from solver.lessons.lessonfile import is_lesson_file
+from solver.scene import Scene
+
+from ..background import Job, Task, Worker
+from ..document import Notice
+from ..history import Origin
+from . import recent
+from .chooser import Chooser
+from .dialogs import ask_to_open
+from .figure import first_view
+from .source import Reading, Source, is_small, read, report
+
+if TYPE_CHECKING:
+    from ..window import MainWindow
+
+PASTED = "Pasted cells"
+
+
+class Opening(QObject):
+    table_shown = Signal()
+
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__(window)
+        self.window, self.document = window, window.document
+        self._worker = Worker(self)
+        self._task = Task(self._worker)
+        self._then: Callable[[Any], object] = id
+        self._task.done.connect(lambda value: self._then(value))
+        self._task.failed.connect(lambda error: self.document.complain(str(error)))
+        self._tables: WeakKeyDictionary[Origin, tuple[Source, Reading]] = WeakKeyDictionary()
+        window.closed.connect(self._worker.close)
+
+    def new(self) -> None:
+        self.show(Scene(), "Untitled")
+
+    def ask(self) -> None:
+        ask_to_open(self.window, self.open_path).currentChanged.connect(self.expect)
+
+    def expect(self, name: str) -> None:
+        """For a large file, the worker can start while the user is still deciding."""
+        if not is_small(Path(name)):
+            self._worker.warm_up()
+
+    def open_path(self, path: Path, args: Namespace | None = None) -> None:
+        path = path.absolute()
+        if is_lesson_file(path):
+            self._task.cancel()
+            if self.window.lessons.open_file(path):
+                recent.remember(path)
+        elif is_scene_file(path):
+            self._read(partial(load_scene, path), path, partial(self._show_scene, path, args))
+        else:
+            self._read_table(Source(path.name, path), args)
+
+    def open_text(self, text: str) -> None:
+        self._read_table(Source(PASTED, text), None)
+
+    def apply(self, args: Namespace) -> None:
+        """The command line's options, where it names no file."""
+        document = self.document
+        if (scene := self._with_options(document.scene, args, table=False)) is None:
+            return
+        if document.history.now.unsaved:
+            document.edit("Options", lambda _: scene)
+        elif not scene.same_as(document.scene):
+            document.open(scene, document.origin.title)
+            document.forget_history()
+        if idle := idle_options(scene, args):
+            document.tell(" ".join(idle))
+
+    @property
+    def can_choose_again(self) -> bool:
+        return self.document.origin in self._tables
+
+    def choose_again(self) -> None:
+        self._choose(*self._tables[self.document.origin], self._keeping_settings)
+
+    def standardise(self) -> None:
+        def change(scene: Scene) -> Scene:
+            even = standardized(scene)
+            return replace(even, view=first_view(even))
+
+        if self.document.edit("Standardise", change):
+            self.document.tell("Each feature is now in standard deviations from its mean.")
+
+    def show(
+        self,
+        scene: Scene,
+        title: str,
+        notice: Notice | None = None,
+        path: Path | None = None,
+        saved: bool = True,
+    ) -> None:
+        self._task.cancel()
+        self.window.lessons.make_way()
+        before, notice = self.document.history.now, notice or Notice("")
+        self.document.open(scene, title, path, saved)
+        way_back = f"Undo returns to your unsaved “{before.origin.title}”." * before.unsaved
+        if text := f"{notice.text} {way_back}".strip():
+            self.document.noticed.emit(replace(notice, text=text))
+
+    def _read(self, job: Job, content: Path | str, then: Callable[[Any], object]) -> None:
+        self._then = then
+        self._task.cancel()
+        self._task.start(job, try_here=is_small(content))
+        if self._task.busy:
+            text = f"Reading {content.name if isinstance(content, Path) else 'the cells'}…"
+            self.document.noticed.emit(Notice(text, button="Cancel", action=self._task.cancel))
+
+    def _show_scene(self, path: Path, args: Namespace | None, stored: Scene) -> None:
+        if scene := self._with_options(stored, args, table=False):
+            recent.remember(path)
+            notice = Notice(" ".join(idle_options(scene, args) if args else []))
+            self.show(scene, path.name, notice, path, saved=scene.same_as(stored))
+
+    def _read_table(self, source: Source, args: Namespace | None) -> None:
+        def adjust(scene: Scene) -> Scene | None:
+            return self._with_options(scene, args, table=True)
+
+        def received(reading: Reading) -> None:
+            choose = partial(self._choose, source, reading, adjust)
+            if reading.imported is None:
+                numeric = [is_numeric for _, is_numeric in reading.columns]
+                hopeful = len(numeric) > 1 and any(numeric)
+                text = f"{source.title}: {reading.problem}"
+                self.document.noticed.emit(
+                    Notice(text, True, "Choose Columns…", choose if hopeful else None)
+                )
+            elif reading.guessed:
+                choose()
+            else:
+                self._show_table(source, adjust, reading)
+
+        choice = choice_from(args) if args else Choice()
+        self._read(partial(read, source, choice), source.content, received)
+
+    def _choose(
+        self, source: Source, reading: Reading, adjust: Callable[[Scene], Scene | None]
+    ) -> None:
+        self.window.notices.hide()
+        chooser = Chooser(self.window, self.document.appearance, self._worker, source)
+        chooser.start(reading, partial(self._show_table, source, adjust))
+
+    def _show_table(
+        self, source: Source, adjust: Callable[[Scene], Scene | None], reading: Reading
+    ) -> None:
+        imported = reading.imported
+        assert imported
+        if (scene := adjust(imported.scene)) is None:
+            return
+        notice = Notice(report(imported))
+        if imported.lopsided:
+            scene = replace(scene, view=first_view(scene))
+            text = f"{notice.text} The features' scales differ widely, so the axes are unequal."
+            notice = Notice(text, button="Standardise", action=self.standardise)
+        elif imported.warnings:  # a notice with a button stays until it is dismissed
+            notice = Notice(notice.text, button="Choose Columns…", action=self.choose_again)
+        if on_disk := isinstance(source.content, Path):
+            recent.remember(Path(source.content))
+        self.show(scene, source.title, notice, saved=on_disk)
+        self._tables[self.document.origin] = (source, reading)
+        self.table_shown.emit()
+
+    def _keeping_settings(self, scene: Scene) -> Scene:
+        now = self.document.scene
+        return replace(now, X=scene.X, y=scene.y, names=scene.names, own_line=None, view=None)
+
+    def _with_options(self, scene: Scene, args: Namespace | None, table: bool) -> Scene | None:
+        """None, after a message, if the options cannot be used. A table has had its `Choice`."""
+        if args is None:
+            return scene
+        try:
+            return apply_options(scene if table else _chosen(scene, choice_from(args)), args)
+        except InputError as error:
+            self.document.complain(str(error))
+            return None
+
+
+def _chosen(scene: Scene, choice: Choice) -> Scene:
+    if replace(choice, standardize=False) != Choice():
+        raise InputError("Columns and classes can be chosen only in a data file.")
+    return standardized(scene) if choice.standardize else scene

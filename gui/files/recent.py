@@ -1,0 +1,35 @@
+"""The files that were opened or saved last, by any window."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QSettings, Qt
+from PySide6.QtWidgets import QMenu
+
+from ..widgets import add_action
+
+_KEY = "files/recent"
+_MOST = 9
+
+
+def remember(path: Path) -> None:
+    name = str(path.absolute())
+    QSettings().setValue(_KEY, [name, *(other for other in _names() if other != name)][:_MOST])
+
+
+def fill_menu(menu: QMenu, open_path: Callable[[Path], object]) -> None:
+    menu.clear()
+    paths = [Path(name) for name in _names()]
+    for number, path in enumerate(paths, 1):
+        text = " ".join(f"{path.name} — {path.parent}".split())
+        text = menu.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, 640)
+        add_action(menu, f"&{number}  {text.replace('&', '&&')}", partial(open_path, path))
+    menu.addSeparator()
+    add_action(menu, "&Clear List", lambda: QSettings().remove(_KEY)).setEnabled(bool(paths))
+
+
+def _names() -> list[str]:
+    stored = QSettings().value(_KEY)
+    names = stored if isinstance(stored, list) else [stored]  # a list of one comes back as text
+    return [name for name in names if isinstance(name, str) and name and "\0" not in name][:_MOST]

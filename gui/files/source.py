@@ -1,0 +1,83 @@
+"""Reading a table for the window. It loads no Qt, so a worker process starts on it quickly."""
+
+import re
+import time
+from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import Path
+
+from solver import InputError
+from solver.files.choosing import Ambiguous, Choice, Imported, to_scene
+from solver.files.dataset import Dataset
+from solver.files.reading import read_dataset, read_pasted
+
+_MOST_BYTES_HERE = 30_000
+_MOST_CLASSES = 1_000
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file, or pasted text."""
+
+    title: str
+    content: Path | str
+    opened: float = field(default_factory=time.time)
+    """So that a file that is opened again is read again."""
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What a choice makes of a source."""
+
+    columns: list[tuple[str, bool]]
+    """Each one's name, and whether it holds numbers."""
+    classes: list[str]
+    choice: Choice
+    imported: Imported | None
+    problem: str = ""
+    """Why nothing was imported."""
+    guessed: bool = False
+    """Whether another choice would do as well."""
+
+
+def is_small(content: Path | str) -> bool:
+    """Whether the window can read it between two frames."""
+    try:
+        size = len(content) if isinstance(content, str) else content.stat().st_size
+    except OSError:  # saying so is quick too
+        return True
+    return size <= _MOST_BYTES_HERE
+
+
+def read(source: Source, choice: Choice) -> Reading:
+    dataset = _dataset(source)
+    imported, problem, guessed = None, "", False
+    try:
+        try:
+            imported = to_scene(dataset, choice)
+        except Ambiguous as question:
+            choice, guessed = question.suggestion, True
+            imported = to_scene(dataset, choice)
+        choice = imported.choice
+    except InputError as error:
+        problem = without_options(str(error))
+    columns = [(column.name, column.is_numeric) for column in dataset.columns]
+    classes = [] if choice.label is None else dataset.classes(choice.label)[:_MOST_CLASSES]
+    return Reading(columns, classes, choice, imported, problem, guessed)
+
+
+def report(imported: Imported) -> str:
+    """Which columns were used, which class is +1, and which rows were skipped."""
+    return " ".join([imported.summary, *map(without_options, imported.warnings)])
+
+
+def without_options(message: str) -> str:
+    """The window has no use for “(--label 3)”."""
+    return re.sub(r" \(--[^()]*\)", "", message)
+
+
+@lru_cache(maxsize=1)
+def _dataset(source: Source) -> Dataset:
+    """Kept in the process that read it: sending every cell to the window would freeze it."""
+    content = source.content
+    return read_pasted(content) if isinstance(content, str) else read_dataset(content)

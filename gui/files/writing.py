@@ -1,0 +1,56 @@
+"""Writes files in the order that they were asked for, without holding up the window."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+
+from solver import InputError
+
+from ..background import Job, Task, Worker
+from ..document import Document
+
+MOST_POINTS_HERE = 1_500
+"""As text, more take longer than a frame."""
+
+
+class Writing(QObject):
+    finished = Signal(bool)
+    """Whether a file was written."""
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.document = document
+        self.worker = Worker(self)
+        self._tasks: list[Task] = []
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._tasks)
+
+    def start(self, job: Job, path: Path, quick: bool, then: Callable[[], object]) -> None:
+        task = Task(self.worker)  # one each, or a later file would replace an earlier one
+
+        def finish(error: Exception | None) -> None:
+            self._tasks.remove(task)
+            task.deleteLater()
+            if error is None:
+                then()
+            else:
+                clear = isinstance(error, InputError)
+                self.document.complain(str(error) if clear else f"Cannot write {path}: {error}")
+            self.finished.emit(error is None)
+
+        task.done.connect(lambda _: finish(None))
+        task.failed.connect(finish)
+        self._tasks.append(task)
+        task.start(job, try_here=quick and len(self._tasks) == 1)
+        if task.busy:
+            self.document.tell(f"Writing {path.name}…")
+
+    def stop(self) -> None:
+        """Writes are atomic, so the old files stay whole."""
+        self.worker.close()
+        for task in self._tasks:
+            task.cancel()
+        self._tasks.clear()
