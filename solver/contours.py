@@ -55,7 +55,7 @@ class Curves:
 
 
 class Contours:
-    """Marching squares on about `columns` × `rows` cells. Each part is traced when first asked for."""
+    """Marching squares on about `columns` × `rows` cells. Each part is traced on demand."""
 
     def __init__(self, f: Boundary, view: View, columns: int, rows: int) -> None:
         self.f = f
@@ -99,7 +99,7 @@ class Contours:
     def _faint(self) -> Mask | None:
         """Far from every bump f is b. If b is 0, as symmetry can make it, only rounding is left."""
         f = self.f
-        if not (isinstance(f, Expansion) and bump_width(f)):
+        if not (isinstance(f, Expansion) and len(f.vectors) and bump_width(f)):
             return None
         sizes = np.abs(f.coefficients)
         floor = _FAINT * min(1, sizes.max())
@@ -205,7 +205,9 @@ def _grid_lines(f: Boundary, axis: int, low: float, high: float, count: int) -> 
         covered = np.append(0, np.cumsum(ends - starts))
         wanted = np.linspace(0, covered[-1], min(count, math.ceil(8 * covered[-1] / width)) + 1)
         stretch = (covered.searchsorted(wanted) - 1).clip(0)
-        nodes = starts[stretch] + (wanted - covered[stretch])
+        gaps = (starts[1:] - ends[:-1] > step).nonzero()[0]
+        within = starts[stretch] + (wanted - covered[stretch])
+        nodes = np.concatenate([within, ends[gaps], starts[gaps + 1]])
     inside = (nodes > low + step / 1e4) & (nodes < high - step / 1e4)
     return np.union1d(
         nodes[inside], [low, (low + high) / 2, high] if inside.sum() < 2 else [low, high]

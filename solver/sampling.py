@@ -16,8 +16,7 @@ _HUGE = 1e150
 
 def bump_width(f: Boundary) -> float | None:
     """If f is a sum of Gaussian bumps, the distance at which each has fallen to 1/e."""
-    gaussian = isinstance(f, Expansion) and isinstance(f.kernel.family, RadialBasis)
-    return float(f.kernel.gamma**-0.5) if gaussian and len(f.vectors) else None  # type: ignore[union-attr]
+    return float(f.kernel.gamma**-0.5) if isinstance(f.kernel.family, RadialBasis) else None
 
 
 def bump_reach(f: Expansion, width: float) -> float:
@@ -31,7 +30,7 @@ def sampled(f: Boundary, xs: Floats, ys: Floats) -> Floats:
     with np.errstate(over="ignore", invalid="ignore"):
         if isinstance(f, Hyperplane) and isinstance(family, Polynomial):
             values = _polynomial(f, family, xs, ys)
-        elif isinstance(f, Expansion) and (width := bump_width(f)):
+        elif isinstance(f, Expansion) and len(f.vectors) and (width := bump_width(f)):
             values = _bumps(f, width, xs, ys)
         else:
             values = f.on_grid(xs, ys)
@@ -86,8 +85,7 @@ def _fewer(nodes: Floats, width: float) -> tuple[Floats, Floats | None]:
 def _nearby_bumps(f: Expansion, reach: float, xs: Floats, ys: Floats) -> Floats:
     """Each block of bumps is added only to the part of the grid that it reaches."""
     values, family, A = np.full((len(ys), len(xs)), f.b), f.kernel.family, f.vectors
-    near = (A > (xs[0] - reach, ys[0] - reach)) & (A < (xs[-1] + reach, ys[-1] + reach))
-    rows = near.all(axis=1).nonzero()[0]
+    rows = (np.abs(A - A.clip((xs[0], ys[0]), (xs[-1], ys[-1]))) < reach).all(axis=1).nonzero()[0]
     if not len(rows):
         return values
     parts = math.ceil(math.sqrt(len(rows) / _BLOCK))

@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QImage
 
+from solver.arrays import Floats
 from solver.boundary import Boundary
 from solver.sampling import sampled
 from solver.scene import View
@@ -36,7 +37,7 @@ class HeatMap(Layer):
         def draw_scale(at: QPointF) -> None:
             box = QRectF(0, 0, 24 * canvas.scale, 11 * canvas.scale)
             box.moveCenter(at)
-            canvas.image(box, shaded(np.linspace(-1, 1, 24)[None], theme, _DEPTH))
+            canvas.image(box, _shaded(np.linspace(-_FULL, _FULL, 24)[None], theme))
 
         return [Key(f"f, from −{_FULL} to +{_FULL}", draw_scale)]
 
@@ -46,4 +47,8 @@ def _heat(f: Boundary, view: View, columns: int, rows: int, theme: Theme) -> QIm
     """Each pixel shows f at its centre."""
     xs = np.linspace(view.left, view.right, 2 * columns + 1)[1::2]
     ys = np.linspace(view.bottom, view.top, 2 * rows + 1)[1::2]
-    return shaded(sampled(f, xs, ys)[::-1] / _FULL, theme, _DEPTH)
+    return _shaded(sampled(f, xs, ys)[::-1], theme)
+
+
+def _shaded(values: Floats, theme: Theme) -> QImage:
+    return shaded(values / _FULL, theme, theme.negative, theme.positive, _DEPTH)

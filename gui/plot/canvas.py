@@ -39,7 +39,7 @@ _MOST_CELLS = 100_000
 _MOST_BOLD = 2500  # vertices; a wide pen takes too long over more
 
 # A hover repaints the plot, and changes neither f nor the view.
-_contours = lru_cache(maxsize=3)(Contours)
+_contours = lru_cache(maxsize=4)(Contours)
 
 
 def polygon(pixels: Floats) -> QPolygonF:

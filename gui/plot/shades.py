@@ -13,16 +13,17 @@ from ..theme import Theme
 _STEPS = 127
 
 
-def shaded(values: Floats, theme: Theme, depth: float = 1) -> QImage:
-    """A pixel for each value: the negative class's colour at −1, the positive's at 1, and the
-    paper at 0 or NaN."""
+def shaded(values: Floats, theme: Theme, low: str, high: str, depth: float) -> QImage:
+    """A pixel for each value: the `low` colour at −1, the `high` at 1, and paper at 0 or NaN."""
     steps = np.nan_to_num(values.clip(-1, 1), copy=False) * _STEPS + (_STEPS + 0.5)
-    pixels = _colours(theme, depth).take(steps.astype(np.uint8, order="C"))
+    pixels = _colours(theme, low, high, depth).take(steps.astype(np.uint8, order="C"))
     height, width = pixels.shape
     return QImage(pixels.data, width, height, QImage.Format.Format_RGB32).copy()
 
 
 @lru_cache(maxsize=8)
-def _colours(theme: Theme, depth: float) -> NDArray[np.uint32]:
+def _colours(theme: Theme, low: str, high: str, depth: float) -> NDArray[np.uint32]:
     shares = np.linspace(-depth, depth, 2 * _STEPS + 1)
-    return np.array([theme.tint(theme.of_class(s), abs(s)).rgb() for s in shares], dtype=np.uint32)
+    return np.array(
+        [theme.tint(high if s > 0 else low, abs(s)).rgb() for s in shares], dtype=np.uint32
+    )

@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.linalg import eigh
 
-from ..arrays import Floats, Rows
+from ..arrays import Floats, Mask, Rows
 from ..boundary import Boundary, Hyperplane
+from ..errors import InputError
 from ..kernels import Kernel
-from ..problem import Problem
-from ..solution import Optimum
+from ..problem import MAX_COORDINATE, Problem
+from ..solution import Optimum, Solution
 
 PRESETS: dict[str, Kernel] = {
     title: Kernel("transform", z1=z1, z2=z2)
@@ -49,7 +50,7 @@ class Projection:
 
 @dataclass(frozen=True, eq=False)
 class Picture:
-    problem: Problem
+    solution: Solution
     Z: Floats
     """Where each point is drawn."""
     titles: tuple[str, str]
@@ -57,6 +58,16 @@ class Picture:
     """f in these coordinates, exactly, with the true ‖w‖. None without an optimum, or if w = 0."""
     projection: Projection | None = None
     """None where the picture is Φ itself."""
+
+    @property
+    def problem(self) -> Problem:
+        return self.solution.problem
+
+    @property
+    def dimension(self) -> int | None:
+        """How many coordinates Φ has; None for infinitely many."""
+        family = self.problem.kernel.family
+        return family.features(np.zeros((1, 2))).shape[1] if family.explicit else None
 
     def place(self, X: Floats) -> Floats:
         """Where other points of the plane would be drawn."""
@@ -72,30 +83,43 @@ class Gram:
     thinned: bool
 
 
-def picture(
-    problem: Problem, optimum: Optimum | None = None, previous: Picture | None = None
-) -> Picture:
+def picture(solution: Solution, previous: Picture | None = None) -> Picture:
     """Pass the picture from before an edit as `previous`, and the axes never flip over."""
+    shown = _picture(solution, previous)
+    _check_defined(np.abs(shown.Z) <= MAX_COORDINATE, np.arange(len(shown.Z)))
+    return shown
+
+
+def _check_defined(fine: Mask, rows: Rows) -> None:
+    if not fine.all():
+        row = rows[fine.all(axis=1).argmin()]
+        raise InputError(f"Φ(x) is undefined, or too large to draw, at point {row + 1}.")
+
+
+def _picture(solution: Solution, previous: Picture | None) -> Picture:
+    problem, optimum = solution.problem, solution.optimum
     kernel, X = problem.kernel, problem.X
     if optimum and optimum.norm == 0:
         optimum = None
     if kernel.name in ("linear", "transform"):
         Z = kernel.family.features(X)
-        titles = ("x₁", "x₂") if kernel.linear else (f"z₁ = {kernel.z1}", f"z₂ = {kernel.z2}")
+        titles = (
+            ("z₁ = x1", "z₂ = x2") if kernel.linear else (f"z₁ = {kernel.z1}", f"z₂ = {kernel.z2}")
+        )
         if optimum is None:
-            return Picture(problem, Z, titles, None)
+            return Picture(solution, Z, titles, None)
         w = optimum.boundary.weights
         w = (optimum.alpha * problem.y) @ Z if w is None else w
-        return Picture(problem, Z, titles, Hyperplane(w, optimum.b))
+        return Picture(solution, Z, titles, Hyperplane(w, optimum.b))
 
-    titles, line = ("first principal direction", "second principal direction"), None
+    titles, line = ("z₁, widest spread", "z₂, next widest"), None
     if len(X) == 0:
-        return Picture(problem, np.empty((0, 2)), titles, None)
+        return Picture(solution, np.empty((0, 2)), titles, None)
     if optimum:
-        titles = ("along w", "principal direction across w")
+        titles = ("z₁, along w", "z₂, across w")
         line = Hyperplane(np.array([optimum.norm, 0.0]), optimum.b)
     projection = _projection(problem, optimum, previous)
-    return Picture(problem, projection(X), titles, line, projection)
+    return Picture(solution, projection(X), titles, line, projection)
 
 
 def _projection(problem: Problem, optimum: Optimum | None, previous: Picture | None) -> Projection:
@@ -131,13 +155,25 @@ def _projection(problem: Problem, optimum: Optimum | None, previous: Picture | N
     return replace(found, origin=found(landmarks).mean(axis=0) * [optimum is None, 1])
 
 
-def pull_back(shown: Picture, x: Floats, target: Floats) -> Floats:
-    """Move x until it is drawn as near to `target` as it can get, by damped Gauss–Newton."""
+def pull_back(shown: Picture, x: Floats, target: Floats, blur: Floats | float = 0.0) -> Floats:
+    """Move x until it is drawn as near to `target` as it can get. Digits that move it by less than
+    `blur` in the picture are dropped, so that the table stays readable."""
+    x = _approach(shown, x, target)
+    rounded = np.array([*(x.round(digits) + 0.0 for digits in range(13)), x])
+    Z = shown.place(rounded)
+    close: Floats = rounded[(np.abs(Z - Z[-1]) <= blur).all(axis=1).argmax()]
+    return close
+
+
+def _approach(shown: Picture, x: Floats, target: Floats) -> Floats:
+    """Damped Gauss–Newton."""
     if shown.problem.kernel.linear:
         return target
+    # With thousands of support vectors a round is slow; the next mouse move carries on from here.
+    rounds = int(np.clip(15_000 // len(shown.Z), 2, 40)) if shown.projection else 40
     size = float(np.hypot(*np.ptp(shown.problem.X, axis=0))) or float(np.abs(x).max()) or 1.0
     h = 1e-7 * size
-    for _ in range(40):
+    for _ in range(rounds):
         # One-sided differences see a slope even at the bottom of x², and so can leave it.
         here, *beside = shown.place(x + np.array([[0, 0], [h, 0], [0, h]]))
         with np.errstate(invalid="ignore"):
@@ -157,10 +193,20 @@ def pull_back(shown: Picture, x: Floats, target: Floats) -> Floats:
     return x
 
 
-def gram(problem: Problem) -> Gram:
-    n = len(problem.y)
-    rows = np.argsort(-problem.y, kind="stable")[_thinned(n, MAX_GRAM_POINTS)]
-    K = problem.kernel.family.gram(problem.X[rows], problem.X[rows])
+def gram(problem: Problem, wanted: Rows | None = None) -> Gram:
+    """If it must be thinned, `wanted` rows (up to a tenth) take their neighbours' places."""
+    if not (n := len(problem.y)):
+        raise InputError("There are no points yet.")
+    order = np.concatenate([(problem.y > 0).nonzero()[0], (problem.y < 0).nonzero()[0]])
+    kept = _thinned(n, MAX_GRAM_POINTS)
+    if wanted is not None and len(wanted):
+        places = np.isin(order, wanted).nonzero()[0][: MAX_GRAM_POINTS // 10]
+        for place in np.setdiff1d(places, kept):
+            kept[np.where(np.isin(kept, places), n, abs(kept - place)).argmin()] = place
+    rows = order[np.sort(kept)]
+    with np.errstate(over="ignore", invalid="ignore"):
+        K = problem.kernel.family.gram(problem.X[rows], problem.X[rows])
+    _check_defined(np.isfinite(K.diagonal())[:, None], rows)
     return Gram(rows, int((problem.y[rows] > 0).sum()), K, len(rows) < n)
 
 

@@ -1,15 +1,16 @@
 """Errors on points that the machine has not seen."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..arrays import Floats, Mask, Rows
+from ..arrays import Floats, Mask
 from ..errors import InputError
 from ..examples import sample
 from ..pipeline import solve
 from ..problem import Problem
-from ..scene import Recipe
+from ..report import status_sentence
+from ..scene import Names, Recipe
 from ..solution import Optimum, Solution
 from ..watch import checkpoint
 
@@ -18,30 +19,36 @@ _BLOCK = 2000  # test points classified at once
 
 @dataclass(frozen=True, eq=False)
 class Generalisation:
+    optimum: Optimum
+    """The machine under test."""
     X: Floats
     """The test points."""
     y: Floats
     wrong: Mask
     """The test points that are misclassified, on the boundary, or where Φ is undefined."""
-    test_error: float
-    training_error: float
-    training_size: int
-    support_vectors: int
+    retrained: Solution | None = None
+    """Where points were held out, the solution for the others."""
+
+    @property
+    def training_size(self) -> int:
+        return len(self.optimum.alpha)
+
+    @property
+    def support_vectors(self) -> int:
+        return int(self.optimum.support.sum())
+
+    @property
+    def training_error(self) -> float:
+        return self.optimum.errors / self.training_size
+
+    @property
+    def test_error(self) -> float:
+        return float(self.wrong.mean())
 
     @property
     def leave_one_out_bound(self) -> float:
         """Only a support vector can become an error by being left out."""
         return self.support_vectors / self.training_size
-
-
-@dataclass(frozen=True, eq=False)
-class HeldOut:
-    rows: Rows
-    """The rows kept back for the test."""
-    solution: Solution
-    """For the other rows."""
-    result: Generalisation | None
-    """None if that has no optimum."""
 
 
 def on_fresh_points(
@@ -51,8 +58,10 @@ def on_fresh_points(
     return _tested(optimum, *sample(recipe, size, stream))
 
 
-def on_held_out(problem: Problem, share: float = 0.3, seed: int = 0) -> HeldOut:
-    """Keep back this share of each class, and train on the rest."""
+def on_held_out(
+    problem: Problem, share: float = 0.3, seed: int = 0, start: Solution | None = None
+) -> Generalisation:
+    """Keep back this share of each class, and train on the rest. `start` is as for `solve`."""
     if not 0 < share < 1:
         raise InputError(f"The held-out share must be between 0 and 1, not {share:g}.")
     X, y, rng = problem.X, problem.y, np.random.default_rng(seed)
@@ -62,9 +71,10 @@ def on_held_out(problem: Problem, share: float = 0.3, seed: int = 0) -> HeldOut:
         if len(rows) < 2:
             raise InputError("Holding points out needs at least two of each class.")
         held[rows[: np.clip(round(share * len(rows)), 1, len(rows) - 1)]] = True
-    solution = solve(Problem(X[~held], y[~held], problem.C, problem.kernel))
-    result = _tested(solution.optimum, X[held], y[held]) if solution.optimum else None
-    return HeldOut(np.flatnonzero(held), solution, result)
+    solution = solve(Problem(X[~held], y[~held], problem.C, problem.kernel), start=start)
+    if solution.optimum is None:
+        raise InputError(f"For the points that are left: {status_sentence(solution, Names())}")
+    return replace(_tested(solution.optimum, X[held], y[held]), retrained=solution)
 
 
 def _tested(optimum: Optimum, X: Floats, y: Floats) -> Generalisation:
@@ -73,5 +83,4 @@ def _tested(optimum: Optimum, X: Floats, y: Floats) -> Generalisation:
         checkpoint("classifying the test points")
         block = slice(start, start + _BLOCK)
         wrong[block] = ~(y[block] * optimum.boundary(X[block]) > 0)
-    size, support = len(optimum.alpha), int(optimum.support.sum())
-    return Generalisation(X, y, wrong, float(wrong.mean()), optimum.errors / size, size, support)
+    return Generalisation(optimum, X, y, wrong)

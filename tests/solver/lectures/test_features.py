@@ -1,9 +1,11 @@
 import pickle
+from dataclasses import replace
 
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
+from solver.errors import InputError
 from solver.examples import sample
 from solver.kernels import Kernel
 from solver.lectures.features import MAX_GRAM_POINTS, PRESETS, gram, picture, pull_back
@@ -17,9 +19,8 @@ KERNELS = [Kernel(), *PRESETS.values(), *CURVED]
 
 
 def pictured(kernel, points=X, previous=None):
-    problem = Problem(points, Y, 5, kernel)
-    optimum = solve(problem).optimum
-    return picture(problem, optimum, previous), optimum
+    solution = solve(Problem(points, Y, 5, kernel))
+    return picture(solution, previous), solution.optimum
 
 
 @pytest.mark.parametrize("kernel", KERNELS)
@@ -51,7 +52,10 @@ def test_the_picture_does_not_flip_as_the_points_turn():
 @pytest.mark.parametrize("rows", [[], [0], [0, 0], [0, 1], [0, 1, 2]])
 def test_without_an_optimum_a_few_points_keep_their_true_distances(rows):
     problem = Problem(X[rows], Y[rows], kernel=Kernel("rbf"))
-    Z, K = picture(problem).Z, problem.kernel.family.gram(X[rows], X[rows])
+    Z, K = (
+        picture(replace(solve(problem), optimum=None)).Z,
+        problem.kernel.family.gram(X[rows], X[rows]),
+    )
     assert_allclose(((Z[:, None] - Z) ** 2).sum(axis=2), 2 - 2 * K, atol=1e-12)
 
 
@@ -66,7 +70,7 @@ def test_drags_at_the_edges_of_a_transform():
     squares = pictured(Kernel("transform"))[0]
     assert_allclose(pull_back(squares, np.zeros(2), np.array([1.0, 4])), [1, 2])
     assert_allclose(pull_back(squares, np.array([-1.0, 1]), np.array([4.0, 1])), [-2, 1])
-    roots = picture(Problem(np.abs(X), Y, 1, Kernel("transform", z1="sqrt(x1)", z2="x2")))
+    roots = pictured(Kernel("transform", z1="sqrt(x1)", z2="x2"), np.abs(X))[0]
     assert 0 <= pull_back(roots, np.ones(2), np.array([-1.0, 1]))[0] < 0.01
 
 
@@ -76,3 +80,24 @@ def test_gram_is_ordered_by_class_and_thinned():
     assert_allclose(small.K, X[small.rows] @ X[small.rows].T)
     large = gram(Problem(*sample(Recipe("moons"), 1000), 1, Kernel("rbf")))
     assert (large.thinned, len(large.K), large.positives) == (True, MAX_GRAM_POINTS, 200)
+
+
+def test_a_thinned_gram_has_the_wanted_rows():
+    problem = Problem(*sample(Recipe("moons"), 5000), 1, Kernel("rbf"))
+    wanted = np.arange(100, 130)
+    found = gram(problem, wanted)
+    assert set(wanted) < set(found.rows)
+    assert len(set(found.rows)) == MAX_GRAM_POINTS
+    assert (problem.y[found.rows[: found.positives]] == 1).all()
+
+
+def test_a_pulled_back_point_has_no_digits_that_cannot_be_seen():
+    squares = pictured(Kernel("transform"))[0]
+    assert pull_back(squares, np.ones(2), np.array([2.0, 3]), 0.005).tolist() == [1.414, 1.732]
+
+
+def test_what_cannot_be_drawn_is_refused():
+    with pytest.raises(InputError, match="too large to draw, at point 1"):
+        pictured(Kernel("transform"), X * 1e8)
+    with pytest.raises(InputError, match=r"undefined.* at point 2"):
+        gram(Problem([[1, 0], [-1, 0]], [1, -1], 1, Kernel("transform", z1="sqrt(x1)")))

@@ -1,0 +1,124 @@
+"""The Feature Space tab: the same points after Φ, where the boundary is straight."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtWidgets import QComboBox, QFormLayout, QHBoxLayout, QSizePolicy
+
+from solver.kernels import LINEAR, Kernel
+from solver.lectures.features import PRESETS, Picture, picture
+from solver.numbers import show_sum
+from solver.problem import MAX_KERNEL_POINTS
+from solver.scene import Scene
+
+from ..document import Document
+from ..widgets import Field, described, plain_label
+from .feature_plot import FeaturePlot
+from .section import CONCEALED, Section, prose, stack, why_no_optimum
+from .sheet import Line, Sheet
+from .tab import MARGINS, Tab
+
+_MOST_HERE = 1500
+_CHOICES = {"(x₁, x₂): no transform": LINEAR, **PRESETS}
+
+
+def _formulas(kernel: Kernel) -> dict[str, str] | None:
+    """None for a kernel whose Φ has more than two coordinates."""
+    if kernel.linear:
+        return {"z1": "x1", "z2": "x2"}
+    return {"z1": kernel.z1, "z2": kernel.z2} if kernel.name == "transform" else None
+
+
+class Page(Tab):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.presets = QComboBox()
+        self.presets.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.presets.addItems(list(_CHOICES))
+        described(self.presets, "Transform", "Choose Φ. It takes the place of the kernel")
+        self.presets.textActivated.connect(self._choose)
+        self.form, typed = QFormLayout(), QHBoxLayout()
+        self.fields: dict[str, Field] = {}
+        for name, label, example in (("z1", "z₁ =", "x1^2"), ("z2", "z₂ =", "sin(3 x1) − x2")):
+            field = self.fields[name] = Field(label, f"A formula in x1 and x2, such as {example}")
+            field.entered.connect(partial(self._type, name))
+        for part in (self.fields["z1"], plain_label("z₂ ="), self.fields["z2"]):
+            typed.addWidget(part)
+        self.form.addRow("Φ =", self.presets)
+        self.form.addRow("z₁ =", typed)
+
+        self.plot = FeaturePlot(document)
+        self.equation = Sheet(document, "Equation", "In feature space, f is linear")
+        self.story = prose()
+        self.section = Section(document, self._show, self.plot, self.equation, self.story)
+        stack(self, self.form, self.section).setContentsMargins(*MARGINS)
+
+    def _choose(self, title: str) -> None:
+        chosen = _CHOICES[title]
+        self._set_kernel(name=chosen.name, z1=chosen.z1, z2=chosen.z2)
+
+    def _type(self, name: str, text: str) -> None:
+        formulas = (_formulas(self.document.scene.kernel) or {}) | {name: text}
+        self._set_kernel("transform", **formulas)
+
+    def _set_kernel(self, name: str, z1: str, z2: str) -> None:
+        def change(scene: Scene) -> Scene:
+            return replace(scene, kernel=replace(scene.kernel, name=name, z1=z1, z2=z2))
+
+        self.document.edit("Change Φ", change)
+
+    def refresh(self) -> None:
+        document = self.document
+        scene, solution = document.scene, document.solution
+        self._show_controls(scene.kernel)
+        if len(scene.y) > MAX_KERNEL_POINTS:
+            self.section.excuse(
+                f"Φ can take up to {MAX_KERNEL_POINTS:,} points; there are {len(scene.y):,}."
+            )
+        elif document.solving.trouble:
+            self.section.excuse(why_no_optimum(document))
+        elif solution is None:
+            self.section.wait()
+        else:
+            if document.frame().concealed:
+                solution = replace(solution, optimum=None)
+            quick = len(scene.y) <= _MOST_HERE or _formulas(scene.kernel) is not None
+            self.section.ask(partial(picture, solution, self.plot.picture), quick)
+
+    def point(self) -> None:
+        self.plot.update()
+
+    def _show_controls(self, kernel: Kernel) -> None:
+        formulas = _formulas(kernel)
+        known = [_formulas(choice) for choice in _CHOICES.values()]
+        own = "typed below" if formulas else f"that of the {kernel.family.title} kernel"
+        self.presets.setPlaceholderText(own)
+        self.presets.setCurrentIndex(known.index(formulas) if formulas in known else -1)
+        if self.form.isRowVisible(1) != bool(formulas):
+            self.form.setRowVisible(1, bool(formulas))
+        for name, text in (formulas or {}).items():
+            self.fields[name].show_value(text)
+
+    def _show(self, shown: Picture) -> None:
+        self.plot.show_picture(shown)
+        lines = []
+        if line := shown.line:
+            terms = [*zip(line.weights.tolist(), ("z₁", "z₂"), strict=True), (line.b, "")]
+            lines = [Line([f"f = {show_sum(terms, self.document.fractions)}"])]
+        self.equation.show_lines(lines)
+        self.story.setText(self._story(shown))
+
+    def _story(self, shown: Picture) -> str:
+        kernel = shown.problem.kernel
+        if reason := why_no_optimum(self.document):
+            if reason == CONCEALED:
+                return "The optimum stays hidden until you reveal it."
+            return f"{reason} Try another Φ." if shown.solution.witness else reason
+        if shown.line is None:
+            return "w = 0, so there is no boundary here either."
+        if kernel.linear:
+            return "With no transform, this is the plane itself. Choose or type a Φ above."
+        if shown.projection is None:
+            return "The curve in the plane is this straight line."
+        size = shown.dimension or "infinitely many"
+        return f"Φ has {size} coordinates. Seen edge-on, the boundary is straight."

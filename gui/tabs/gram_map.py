@@ -1,0 +1,196 @@
+"""The Gram matrix as a picture, whose rows and columns are the table's points."""
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QImage, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from solver.lectures.features import Gram
+from solver.numbers import show
+from solver.scene import View
+
+from ..document import Document
+from ..plot.canvas import NO_BRUSH, Canvas
+from ..plot.shades import shaded
+from ..plot.viewport import Viewport
+from ..widgets import described
+from .small_plot import arrow, pixel_of, take_the_room
+
+_CENTRE = Qt.AlignmentFlag.AlignCenter
+_DEPTH = 0.9
+_MOST_FRAMED = 12  # more selected points than this are only ticked at the edge
+
+
+class GramMap(QWidget):
+    moved = Signal()
+    """The mouse or the arrow keys reached another cell."""
+
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self.document = document
+        described(self, "Gram matrix", "Click a cell, or use the arrow keys, to select its points")
+        take_the_room(self)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setMouseTracking(True)
+        self.gram: Gram | None = None
+        self.under_mouse: tuple[int, int] | None = None
+        self._chosen = (0, 0)
+
+    def show_gram(self, gram: Gram) -> None:
+        if self.gram is None or len(self.gram.K) != len(gram.K):
+            self.under_mouse, self._chosen = None, (0, 0)
+        self.gram, self._peak = gram, float(np.abs(gram.K).max()) or 1.0
+        self._image = self._shaded(gram.K / self._peak)
+        self.update()
+
+    def _shaded(self, values: np.ndarray) -> QImage:
+        theme = self.document.appearance.theme  # not the classes' colours: K knows no labels
+        return shaded(values, theme, theme.accent, theme.good, _DEPTH)
+
+    def cell(self) -> tuple[int, int] | None:
+        """The row and column that the mouse, or else the selection, points to."""
+        if self.under_mouse or self.gram is None:
+            return self.under_mouse
+        places = np.isin(self.gram.rows, self.document.frame().pointed_at).nonzero()[0].tolist()
+        if set(places) == set(self._chosen):
+            return self._chosen
+        return (places[0], places[-1]) if len(places) in (1, 2) else None
+
+    def mapping(self) -> Viewport:
+        """Cell (i, j) reaches from (j, −i) to (j + 1, −i − 1)."""
+        n, s = len(self.gram.K) if self.gram else 1, self.document.appearance.theme.scale
+        side = max(1, int(min(self.width() - 42 * s, self.height() - 62 * s)))
+        left = round(34 * s + (self.width() - 42 * s - side) / 2)
+        return Viewport(View(0.0, n, -n, 0.0), QRectF(left, round(34 * s), side, side))
+
+    def sizeHint(self) -> QSize:
+        return QSize(200, 14 * self.fontMetrics().height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self.gram is None:
+            return
+        with QPainter(self) as painter:
+            canvas = Canvas(painter, self.mapping(), self.document.appearance.theme)
+            area = canvas.viewport.rect
+            canvas.image(area, self._image, smooth=len(self.gram.K) > area.width())
+            self._paint_numbers(canvas, self.gram)
+            self._paint_edges(canvas, self.gram)
+            self._paint_scale(canvas, self.gram)
+            self._paint_pointed(canvas, self.gram)
+
+    def _box(self, canvas: Canvas, i: int, j: int, rows: int = 1, columns: int = 1) -> QRectF:
+        first, last = canvas.viewport.to_pixels([(j, -i), (j + columns, -i - rows)])
+        return QRectF(QPointF(*first), QPointF(*last))
+
+    def _paint_numbers(self, canvas: Canvas, gram: Gram) -> None:
+        if (side := 1 / canvas.viewport.unit[0]) < 30 * canvas.scale:
+            return
+        texts = [[show(k, self.document.fractions, digits=3) for k in row] for row in gram.K]
+        widest = max(canvas.use_font(15).horizontalAdvance(text) for row in texts for text in row)
+        if (size := 15 * min(1, 0.9 * side / widest)) < 9:
+            return
+        canvas.use_font(size)
+        for (i, j), value in np.ndenumerate(gram.K):
+            colour = canvas.theme.paper if abs(value) > 0.7 * self._peak else canvas.theme.ink
+            canvas.text(self._box(canvas, i, j), texts[i][j], colour, _CENTRE)
+
+    def _paint_edges(self, canvas: Canvas, gram: Gram) -> None:
+        """The classes' blocks, and the points' numbers where they fit."""
+        painter, theme, s, r = canvas.painter, canvas.theme, canvas.scale, canvas.viewport.rect
+        n, metrics = len(gram.K), canvas.use_font(12)
+        numbered = r.width() / n >= max(metrics.horizontalAdvance(str(n)) + 2, metrics.ascent())
+        out = (34 if numbered else 18) * s
+        for label, first, count in (
+            (1, 0, gram.positives),
+            (-1, gram.positives, n - gram.positives),
+        ):
+            if not count:
+                continue
+            block, text = (
+                self._box(canvas, first, first, count, count),
+                "y = +1" if label > 0 else "y = −1",
+            )
+            above = QRectF(block.left(), r.top() - out, block.width(), 16 * s)
+            for turned in (False, True):
+                painter.save()
+                if turned:  # the same strip, read upwards along the left edge
+                    painter.translate(
+                        r.left() - r.top(), 2 * block.center().y() - r.top() + r.left()
+                    )
+                    painter.rotate(-90)
+                painter.fillRect(above, theme.tint(theme.of_class(label), 0.3))
+                if metrics.horizontalAdvance(text) < block.width():
+                    canvas.text(above, text, theme.ink, _CENTRE)
+                painter.restore()
+            painter.setPen(theme.tint(theme.ink, 0.6))
+            painter.drawRect(block)
+        painter.setPen(
+            self.palette().highlight().color() if self.hasFocus() else QColor(theme.muted)
+        )
+        painter.drawRect(r)
+        for place, row in enumerate(gram.rows.tolist() if numbered else []):
+            middle = self._box(canvas, place, place).center()
+            for x, y in ((middle.x(), r.top() - 9 * s), (r.left() - 9 * s, middle.y())):
+                canvas.text(QRectF(x, y, 0, 0), str(row + 1), theme.ink, _CENTRE)
+
+    def _paint_scale(self, canvas: Canvas, gram: Gram) -> None:
+        r, s, low = canvas.viewport.rect, canvas.scale, -1 if gram.K.min() < 0 else 0
+        line = QRectF(r.left(), r.bottom() + 8 * s, r.width(), 14 * s)
+        ends = [show(share * self._peak, digits=3) for share in (low, 1)]
+        left, right = (canvas.use_font(12).horizontalAdvance(end) + 6 for end in ends)
+        canvas.image(line.adjusted(left, 0, -right, 0), self._shaded(np.linspace(low, 1, 64)[None]))
+        for end, side in zip(
+            ends, (Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight), strict=True
+        ):
+            canvas.text(line, end, canvas.theme.ink, side | Qt.AlignmentFlag.AlignVCenter)
+
+    def _paint_pointed(self, canvas: Canvas, gram: Gram) -> None:
+        painter, n, ink = canvas.painter, len(gram.K), QColor(canvas.theme.ink)
+        places = np.isin(gram.rows, self.document.frame().pointed_at).nonzero()[0].tolist()
+        painter.setPen(canvas.pen(ink, 1))
+        painter.setBrush(NO_BRUSH)
+        for place in places:
+            row, column = self._box(canvas, place, 0, 1, n), self._box(canvas, 0, place, n, 1)
+            if len(places) <= _MOST_FRAMED:
+                painter.drawRects([row, column])
+            else:
+                row.setWidth(6 * canvas.scale)
+                column.setHeight(6 * canvas.scale)
+                painter.fillRect(row, ink)
+                painter.fillRect(column, ink)
+        if cell := self.cell():
+            painter.setPen(canvas.pen(ink, 3))
+            painter.drawRect(self._box(canvas, *cell))
+
+    def _choose(self, cell: tuple[int, int]) -> None:
+        if self.gram:
+            self._chosen = cell
+            self.document.select(self.gram.rows[list(cell)])
+            self.moved.emit()
+
+    def _hover(self, cell: tuple[int, int] | None) -> None:
+        self.under_mouse = cell
+        self.document.hover(int(self.gram.rows[cell[0]]) if cell and self.gram else None)
+        self.moved.emit()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        viewport = self.mapping()
+        j, i = np.floor(viewport.to_plane(pixel_of(event)) * (1, -1)).astype(int).tolist()
+        self._hover((i, j) if min(i, j) >= 0 and max(i, j) < viewport.view.right else None)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.mouseMoveEvent(event)
+        if self.under_mouse:
+            self._choose(self.under_mouse)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._hover(None)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if (step := arrow(event)) is None or self.gram is None:
+            event.ignore()
+            return
+        self._hover(None)
+        here = self.cell()
+        i, j = (here + step[::-1]).clip(0, len(self.gram.K) - 1).tolist() if here else self._chosen
+        self._choose((i, j))
