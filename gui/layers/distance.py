@@ -14,7 +14,7 @@ from solver.numbers import show_fixed
 from ..frame import Frame
 from ..plot.canvas import Canvas
 from .layer import Key, Layer, line_key
-from .overlay import along, best_line, without_optimum, your_line
+from .overlay import along, best_line, roomiest, without_optimum, your_line
 
 _MOST = 3
 _SHORTEST = 24  # pixels: a shorter w would be all arrowhead
@@ -34,7 +34,7 @@ class Distance(Layer):
         colour = canvas.theme.ink if best else canvas.theme.accent
         pen, norm = canvas.pen(colour, 1.8), math.hypot(*line.weights)
         w = f"{'w' if best else 'your w'} = ({', '.join(map(number, line.weights))})"
-        keys = [line_key(canvas, w + _paint_w(canvas, line), canvas.pen(canvas.theme.good, 3))]
+        keys = [line_key(canvas, w + _paint_w(canvas, line, X), canvas.pen(canvas.theme.good, 3))]
 
         rows = frame.selection[:_MOST]
         if not len(rows):
@@ -52,7 +52,8 @@ class Distance(Layer):
                 distance = abs(frame.optimum.margins[row]) / norm
             canvas.segments(point, foot, pen)
             _right_angle(canvas, foot, point - foot, pen)
-            canvas.label((point + foot) / 2, number(distance), colour, _aside(line))
+            aside = (6, 4 if line.weights.prod() > 0 else -4)
+            canvas.label((point + 2 * foot) / 3, number(distance), colour, aside)
             sum_ = f"{number(distance * norm)} / {number(norm)} = {number(distance)}"
             keys.append(Key(f"point {row + 1}: {sum_}"))
         if not len(frame.selection) and canvas.on_screen:
@@ -60,23 +61,21 @@ class Distance(Layer):
         return keys
 
 
-def _aside(line: Hyperplane) -> tuple[float, float]:
-    """Where a label goes, so that it is off a segment that runs along w."""
-    return (8, 4) if line.weights[0] * line.weights[1] > 0 else (8, -4)
-
-
-def _paint_w(canvas: Canvas, line: Hyperplane) -> str:
+def _paint_w(canvas: Canvas, line: Hyperplane, X: Floats) -> str:
     """Returns a remark for the legend if the arrow cannot have its true length."""
-    viewport, pen = canvas.viewport, canvas.pen(canvas.theme.good, 3)
-    if (foot := along(line, viewport, 0.7)) is None:
+    viewport, green = canvas.viewport, canvas.theme.good
+    if (feet := along(line, viewport, (0.3, 0.2, 0.4, 0.1, 0.5, 0.6, 0.7, 0.8, 0.9))) is None:
         return ""
     length = math.hypot(*(line.weights / viewport.unit))
     longest = 0.5 * min(viewport.rect.width(), viewport.rect.height())
     drawn = min(max(length, _SHORTEST * canvas.scale), longest)
     arrow = line.weights * (drawn / length)
-    canvas.arrow(foot, foot + arrow, pen)
-    _right_angle(canvas, foot, arrow, canvas.pen(canvas.theme.good))
-    canvas.label(foot + arrow / 2, "w", canvas.theme.good, _aside(line))
+    foot = feet[roomiest(feet[:, None] + np.outer((0.35, 0.7, 1), arrow), X, viewport)]
+    canvas.arrow(foot, foot + arrow, canvas.pen(green, 3))
+    _right_angle(canvas, foot, arrow, canvas.pen(green))
+    canvas.label(
+        foot + arrow, "w", green, (math.copysign(3, arrow[0]), -math.copysign(3, arrow[1]))
+    )
     return "" if drawn == length else ", not to scale"
 
 

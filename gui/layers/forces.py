@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from solver.lectures.geometry import forces
-from solver.numbers import show, show_fixed
+from solver.numbers import show, show_fixed, subscript
 
 from ..frame import Frame
 from ..plot.canvas import Canvas
@@ -14,7 +14,7 @@ from .layer import Key, Layer, line_key
 from .overlay import without_optimum
 
 _MOST, _MOST_LABELLED = 80, 8
-_LENGTHS = (45, 110)  # pixels, between which the strongest arrow follows the margin
+_LENGTHS = (70, 120)  # pixels, between which the strongest arrow follows the margin
 
 
 class Forces(Layer):
@@ -38,16 +38,20 @@ class Forces(Layer):
             colour = theme.of_class(frame.scene.y[row])
             canvas.arrow(place, place + arrow, canvas.pen(colour, 3 if count <= 20 else 1.5))
             if count <= _MOST_LABELLED:
-                behind = (-14 if arrow[0] > 0 else 14, 14)
-                canvas.label(place, f"α = {show(best.alpha[row], frame.fractions)}", colour, behind)
+                aside = (math.copysign(5, arrow[0]), -math.copysign(3, arrow[1]))
+                canvas.label(
+                    place + arrow,
+                    f"α{subscript(row + 1)} = {show(best.alpha[row], frame.fractions)}",
+                    colour,
+                    aside,
+                )
 
         number = partial(show_fixed, fractions=frame.fractions)
-        some = f" ({_MOST} of {count:,} drawn)" if count > _MOST else ""
+        some = [Key(f"{_MOST} of {count:,} pushes drawn")] if count > _MOST else []
         force, torque = math.hypot(*found.net_force), found.net_torque
         return [
-            line_key(
-                canvas, f"pushes on the band, of strength α{some}", canvas.pen(theme.muted, 3)
-            ),
+            line_key(canvas, "push on the band, of strength α", canvas.pen(theme.muted, 3)),
             Key(f"Σα: {number(found.totals[0])} from +1, {number(found.totals[1])} from −1"),
             Key(f"net force {show(force)}, net torque {show(torque)}"),
+            *some,
         ]

@@ -25,14 +25,14 @@ class ConvexHulls(Layer):
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
         found: Hulls | None = self.result
         if frame.solution and frame.solution.witness:  # `HullsMeet` has drawn them
-            return [Key("the hulls meet, so no segment lies between them")]
+            return [Key("the hulls meet: no shortest segment")]
         if found is None:
             return [Key("convex hulls: working…")]
         keys = [paint_hulls(canvas, found)]
         if found.shared is not None:
             pen = canvas.pen(canvas.theme.bad, 2.5)
             paint_crosses(canvas, found.shared[None], pen)
-            return [*keys, cross_key(canvas, "in both hulls, so no line separates them", pen)]
+            return [*keys, cross_key(canvas, "in both hulls: not separable", pen)]
         if found.bridge is None or found.distance is None:
             return keys
         if frame.concealed:
@@ -41,5 +41,8 @@ class ConvexHulls(Layer):
         pen = canvas.pen(colour, 3.5)
         canvas.segments(found.bridge[0], found.bridge[1], pen)
         canvas.rings(found.bridge, 3.5, pen, colour)
-        text = f"shortest segment {length} = the hard margin’s width"
-        return [*keys, line_key(canvas, text, pen)]
+        return [
+            *keys,
+            line_key(canvas, f"shortest segment {length}", pen),
+            Key("= the hard margin’s width"),
+        ]

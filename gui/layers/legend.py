@@ -5,9 +5,12 @@ import math
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
 
+from solver.arrays import Floats
+
 from ..frame import Frame
 from ..plot.canvas import Canvas
 from .layer import Key
+from .overlay import GuardedKey
 
 HIDDEN = "no_legend"
 
@@ -15,6 +18,7 @@ _SIZES = (12, 11, 10)  # of the type, tried in turn
 _INSET, _PAD, _SYMBOL = 8, 4, 32
 _WIDTH_STEP = 24  # so that the box doesn't shiver as its numbers change
 _MOST_COUNTED = 1000
+_BASICS_UP_TO = 0.6  # of the plot's height
 
 
 def paint_legend(
@@ -27,7 +31,8 @@ def paint_legend(
     if HIDDEN in frame.scene.overlays:
         basics, overlays = [], []
     room = canvas.viewport.rect.adjusted(_INSET, _INSET, -_INSET, -_INSET)
-    groups, size = _fitted(basics, [*overlays, notes], room.height() / canvas.scale)
+    share = _BASICS_UP_TO if canvas.on_screen and any(overlays) else 1
+    groups, size = _fitted(basics, [*overlays, notes], room.height() / canvas.scale, share)
     if not groups:
         return
     s, metrics = canvas.scale, canvas.use_font(size)
@@ -35,7 +40,11 @@ def paint_legend(
     widest = max(metrics.horizontalAdvance(key.text) for group in groups for key in group)
     width = math.ceil((widest + indent + 2 * _PAD) / _WIDTH_STEP) * _WIDTH_STEP
     height = pitch * sum(map(len, groups)) + 2 * _PAD * s * len(groups)
-    box = _clearest(canvas, frame, room, QSizeF(min(width, room.width()), height))
+    X = frame.scene.X[:: len(frame.scene.X) // _MOST_COUNTED + 1]
+    guarded = [key.places for group in groups for key in group if isinstance(key, GuardedKey)]
+    box = _clearest(
+        canvas, np.vstack([X, *guarded]), room, QSizeF(min(width, room.width()), height)
+    )
     canvas.card(box)
     line = QRectF(box.left() + indent, box.top(), box.width() - indent - _PAD, pitch)
     for group in groups:
@@ -58,29 +67,29 @@ def _pitch(size: int) -> int:
 
 
 def _fitted(
-    basics: list[Key], others: list[list[Key]], height: float
+    basics: list[Key], others: list[list[Key]], height: float, share: float
 ) -> tuple[list[list[Key]], int]:
     """The groups that there is room for, and the size of their type."""
 
-    def fits(groups: list[list[Key]], size: int) -> bool:
-        return sum(len(group) * _pitch(size) + 2 * _PAD for group in groups) <= height
+    def needs(groups: list[list[Key]], size: int) -> float:
+        return sum(len(group) * _pitch(size) + 2 * _PAD for group in groups)
 
-    others = [group for group in others if group]
-    everything = [basics, *others] if basics else others
-    for groups in (everything, others):
-        for size in _SIZES:
-            if fits(groups, size):
-                return groups, size
-    more = [Key("… more than there is room for")]
-    while others and not fits([*others, more], _SIZES[-1]):
-        others.pop()
-    return [*others, more], _SIZES[-1]
+    groups = [group for group in others if group]
+    if basics and (not groups or needs([basics, *groups], _SIZES[0]) <= share * height):
+        groups.insert(0, basics)
+    for size in _SIZES:
+        if needs(groups, size) <= height:
+            return groups, size
+    more = [Key("… and more, in a taller plot")]
+    while groups and needs([*groups, more], size) > height:
+        groups[-1] = groups[-1][:-1]
+        groups = [group for group in groups if group]
+    return [*groups, more], size
 
 
-def _clearest(canvas: Canvas, frame: Frame, room: QRectF, size: QSizeF) -> QRectF:
+def _clearest(canvas: Canvas, X: Floats, room: QRectF, size: QSizeF) -> QRectF:
     """The top left corner, unless another hides far fewer points: the box must not hop about."""
-    X = frame.scene.X
-    x, y = canvas.viewport.to_pixels(X[:: len(X) // _MOST_COUNTED + 1]).T
+    x, y = canvas.viewport.to_pixels(X).T
     reach = 10 * canvas.scale
 
     def cost(box: QRectF) -> float:

@@ -15,7 +15,7 @@ from ..theme import faded
 from .layer import Key, Layer, line_key
 from .overlay import without_optimum, your_line
 
-_MOST, _MOST_FILLED = 60, 16
+_MOST, _FEW = 60, 16
 _LARGEST, _LARGEST_DASHED = 1e5, 1e3  # pixels; past these Qt draws wrongly, or slowly
 
 
@@ -29,36 +29,40 @@ class NoiseCircles(Layer):
         scene, theme, keys = frame.scene, canvas.theme, []
         if (best := frame.optimum) and best.margin:
             circles = noise_circles(best.margins * best.margin, best.margin, _MOST)
-            keys += _paint(canvas, frame, circles, "the boundary", theme.muted)
+            keys += _paint(canvas, frame, circles, "the SVM", theme.muted)
         if (line := your_line(frame)) and line.weights.any() and len(scene.y):
             distances = scene.y * line(scene.X) / math.hypot(*line.weights)
             if (radius := float(distances.min())) > 0:
                 circles = noise_circles(distances, radius, _MOST)
                 keys += _paint(canvas, frame, circles, "your line", theme.accent)
             else:
-                keys.append(Key("your line tolerates no noise: it is wrong already"))
+                keys.append(Key("your line tolerates no noise at all"))
         return keys or without_optimum("noise circles", frame)
 
 
 def _paint(canvas: Canvas, frame: Frame, circles: Circles, whose: str, colour: str) -> list[Key]:
-    centres, count = frame.scene.X[circles.rows], len(frame.scene.y)
-    clear, crossing = canvas.pen(colour, 1.2), canvas.pen(canvas.theme.bad, 1.2, DASHED)
-    fill = faded(colour, 0.1) if count <= _MOST_FILLED else None
+    centres, gaps, count = frame.scene.X[circles.rows], circles.gaps, len(frame.scene.y)
+    touching, crossing = canvas.pen(colour, 1.8), canvas.pen(canvas.theme.bad, 1.3, DASHED)
+    fill, few = faded(colour, 0.1), count <= _FEW
     shown = True if frame.hidden is None else ~frame.hidden[circles.rows]
-    _ellipses(canvas, centres[shown & ~circles.crossing], circles.radius, clear, fill)
-    _ellipses(canvas, centres[shown & circles.crossing], circles.radius, crossing, None)
+    for which, pen, inside in (
+        (gaps > 0, canvas.pen(faded(colour, 0.7 if few else 0.3), 1), fill if few else None),
+        (gaps < 0, crossing, None),
+        (gaps == 0, touching, fill),
+    ):
+        _ellipses(canvas, centres[shown & which], circles.radius, pen, inside)
     radius = show_fixed(circles.radius, frame.fractions)
     if circles.crossings:
         keys = [
-            line_key(canvas, f"noise circles of radius 1/‖w‖ = {radius}", clear),
+            line_key(canvas, f"noise of radius 1/‖w‖ = {radius}", touching),
             line_key(
                 canvas, f"{counted(circles.crossings, 'circle')} over the line: ξ > 0", crossing
             ),
         ]
     else:
-        keys = [line_key(canvas, f"{whose} tolerates noise up to {radius}", clear)]
+        keys = [line_key(canvas, f"{whose} tolerates noise of {radius}", touching)]
     if count > _MOST:
-        keys.append(Key(f"drawn for the {_MOST} points closest to touching"))
+        keys.append(Key(f"{_MOST} of {count:,} circles drawn"))
     return keys
 
 

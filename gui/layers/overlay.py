@@ -1,8 +1,11 @@
 """What the overlays share."""
 
+from dataclasses import dataclass, field
 from functools import partial
 
-from PySide6.QtCore import QLineF, QPointF
+import numpy as np
+from numpy.typing import ArrayLike
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPen
 
 from solver.arrays import Floats
@@ -14,6 +17,16 @@ from ..frame import Frame
 from ..plot.canvas import Canvas
 from ..plot.viewport import Viewport
 from .layer import Key
+
+_ROOM = 30  # pixels
+_MOST_AVOIDED = 300
+
+
+@dataclass(frozen=True)
+class GuardedKey(Key):
+    """A key with places in the plane, such as knobs and labels, that the legend keeps off."""
+
+    places: Floats = field(kw_only=True)
 
 
 def best_line(frame: Frame) -> Hyperplane | None:
@@ -27,25 +40,39 @@ def your_line(frame: Frame) -> Hyperplane | None:
     return line_of(scene) if "own_line" in scene.overlays and scene.kernel.linear else None
 
 
-def along(line: Hyperplane, viewport: Viewport, share: float) -> Floats | None:
-    """The place that is `share` of the way along the part of a line that is in view."""
-    ends = level_segment(line, 0, viewport.corners())
-    if ends is None:
+def along(line: Hyperplane, viewport: Viewport, shares: ArrayLike) -> Floats | None:
+    """The places at `shares` of the way up the part of a line that is in view."""
+    if (ends := level_segment(line, 0, viewport.corners())) is None:
         return None
-    first, last = sorted(ends, key=lambda end: end @ (line.weights[1], -line.weights[0]))
-    place: Floats = first + share * (last - first)
-    return place
+    low, high = sorted(ends, key=lambda end: (end[1], -end[0]))
+    places: Floats = low + np.multiply.outer(shares, high - low)
+    return places
+
+
+def roomiest(options: Floats, X: Floats, viewport: Viewport) -> int:
+    """The first option, a row of places, that is in view and clear of the points; or the best."""
+    points = viewport.to_pixels(X[:: len(X) // _MOST_AVOIDED + 1])
+    places = viewport.to_pixels(options).reshape(-1, 2)
+    room = np.hypot(*(places[:, None] - points).T).min(axis=0, initial=_ROOM)
+    room[~viewport.sees(places, -10)] = -1
+    return int(room.reshape(len(options), -1).min(axis=1).argmax())
 
 
 def without_optimum(what: str, frame: Frame) -> list[Key]:
     """Says why an overlay of the optimum has nothing to draw."""
-    if frame.concealed and not (frame.solution and frame.solution.optimum is None):
-        reason = "hidden until you reveal the optimum"
+    if frame.solution and frame.solution.witness:
+        reason = "the points are not separable"
+    elif frame.concealed and not (frame.solution and frame.solution.optimum is None):
+        reason = "hidden until revealed"
     elif frame.stale:
         reason = "solving…"
     else:
-        reason = "there is no line, as w = 0" if frame.optimum else "there is no boundary yet"
+        reason = "no line, as w = 0" if frame.optimum else "no boundary yet"
     return [Key(f"{what}: {reason}")]
+
+
+def paint_glyph(canvas: Canvas, pixel: Floats, text: str, colour: str) -> None:
+    canvas.text(QRectF(*pixel.tolist(), 0, 0), text, colour, Qt.AlignmentFlag.AlignCenter)
 
 
 def paint_crosses(canvas: Canvas, X: Floats, pen: QPen) -> None:

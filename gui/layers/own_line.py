@@ -4,7 +4,7 @@ import math
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF
 
 from solver.arrays import Floats
 from solver.boundary import Hyperplane
@@ -19,9 +19,18 @@ from ..plot.canvas import DOTTED, NO_BRUSH, Canvas
 from ..plot.viewport import Viewport
 from ..theme import faded
 from .layer import Handle, Key, Layer, line_key
-from .overlay import along, cross_key, paint_crosses, without_optimum
+from .overlay import (
+    GuardedKey,
+    along,
+    cross_key,
+    paint_crosses,
+    paint_glyph,
+    roomiest,
+    without_optimum,
+)
 
 _KNOB, _GRIP = 7, 7  # pixels: a knob's radius, and how far off the mouse may be
+_KNOB_SHARES = ((0.2, 0.27, 0.14, 0.34), (0.7, 0.77, 0.63, 0.86))  # of the line, best first
 _LIMITING = 15
 _MOST_MARKED = 60
 
@@ -54,14 +63,16 @@ class YourLine(Layer):
         for level in (-1, 1):
             canvas.level(line, level, thin)
         canvas.level(line, 0, pen)
-        if canvas.on_screen and (knobs := self._knobs(line, canvas.viewport)) is not None:
+        knobs = self.knobs(line, frame.scene.X, canvas.viewport)
+        if canvas.on_screen and knobs is not None:
             canvas.rings(knobs, _KNOB, canvas.pen(accent, 2.5), canvas.theme.paper)
+            keys[0] = GuardedKey(keys[0].text, keys[0].draw, places=knobs)
         _name_sides(canvas, line)
         return keys
 
     def grab(self, frame: Frame, viewport: Viewport, pixel: Floats) -> Handle | None:
         line = own_line.line_of(frame.scene)
-        if (knobs := self._knobs(line, viewport)) is None:
+        if (knobs := self.knobs(line, frame.scene.X, viewport)) is None:
             return None
         mouse, offsets = viewport.to_plane(pixel), viewport.to_pixels(knobs) - pixel
         held = int(np.hypot(*offsets.T).argmin())
@@ -69,7 +80,7 @@ class YourLine(Layer):
         def turn(scene: Scene, to: Floats) -> Scene:
             moved = knobs.copy()
             moved[held] = to
-            return self._leave(scene, own_line.through_handles(line, *moved), moved)
+            return self._leave(scene, own_line.swung(line, knobs[1 - held], knobs[held], to), moved)
 
         def shift(scene: Scene, to: Floats) -> Scene:
             shifted = own_line.shifted_through(line, to)
@@ -85,24 +96,25 @@ class YourLine(Layer):
         self._left_at = (own_line.numbers_of(line), knobs)
         return own_line.with_line(scene, line)
 
-    def _knobs(self, line: Hyperplane, viewport: Viewport) -> Floats | None:
+    def knobs(self, line: Hyperplane, X: Floats, viewport: Viewport) -> Floats | None:
         numbers, knobs = self._left_at
         if numbers == own_line.numbers_of(line):
             pixels = viewport.to_pixels(knobs)
             if viewport.sees(pixels).all() and math.dist(*pixels) > 2 * _KNOB:
                 return knobs
-        first, second = along(line, viewport, 0.15), along(line, viewport, 0.85)
-        return None if first is None else np.array([first, second])
+        if (places := along(line, viewport, _KNOB_SHARES)) is None:
+            return None
+        return np.array([each[roomiest(each, X, viewport)] for each in places])
 
 
 def _name_sides(canvas: Canvas, line: Hyperplane) -> None:
-    if (place := along(line, canvas.viewport, 0.93)) is not None:
+    if (place := along(line, canvas.viewport, 0.07)) is not None:
         across = line.weights * canvas.viewport.unit * (1, -1)
         across *= 15 * canvas.scale / math.hypot(*across)
         canvas.use_font(18, bold=True)
         for sign, text in ((1, "+"), (-1, "−")):
-            x, y = canvas.viewport.to_pixels(place) + sign * across
-            canvas.text(QRectF(x, y, 0, 0), text, canvas.theme.accent, Qt.AlignmentFlag.AlignCenter)
+            pixel = canvas.viewport.to_pixels(place) + sign * across
+            paint_glyph(canvas, pixel, text, canvas.theme.accent)
 
 
 def _paint_verdict(canvas: Canvas, frame: Frame, line: Hyperplane, verdict: Verdict) -> list[Key]:
@@ -127,24 +139,21 @@ def _paint_verdict(canvas: Canvas, frame: Frame, line: Hyperplane, verdict: Verd
         wrong = canvas.pen(theme.bad, 2)
         if len(verdict.errors) <= _MOST_MARKED:
             paint_crosses(canvas, X[verdict.errors], wrong)
-        text = f"no margin: your line gets {counted(len(verdict.errors), 'point')} wrong"
+        text = f"no margin: {counted(len(verdict.errors), 'point')} wrong"
         band = cross_key(canvas, text, wrong)
     if found := perpendiculars(line, X[[verdict.limiting]]):
         canvas.segments(found.points, found.feet, limit)
     if canvas.viewport.sees(pixels := canvas.viewport.to_pixels(X[[verdict.limiting]]), 30)[0]:
         diamond(QPointF(*pixels[0]), _LIMITING)
-    role = "limits it" if verdict.band else "is the worst"
     least = f"functional margin {number(verdict.functional_margin)}"
-    return [band, Key(f"point {verdict.limiting + 1} {role}: {least}", diamond)]
+    return [band, Key(f"{least}, at point {verdict.limiting + 1}", diamond)]
 
 
 def _beside_the_optimum(frame: Frame, verdict: Verdict) -> list[Key]:
     number = partial(show_fixed, fractions=frame.fractions)
     hard, best = frame.scene.hard, frame.optimum
     objective = "½‖w‖² at min m = 1" if hard else "½‖w‖² + CΣξ"
-    yours = (
-        "none, as it does not separate" if verdict.objective is None else number(verdict.objective)
-    )
+    yours = "none" if verdict.objective is None else number(verdict.objective)
     keys = [Key(f"your {objective}: {yours}")]
     if best is None:
         return keys + without_optimum("optimum", frame)

@@ -1,9 +1,12 @@
 """The perceptron's lines, one for each order of visits, against the fattest."""
 
+import math
 from functools import partial
+from string import ascii_uppercase
 
 import numpy as np
 
+from solver.arrays import Floats
 from solver.boundary import Hyperplane
 from solver.lectures.geometry import Hulls
 from solver.lectures.perceptron import PerceptronLine, against_the_fattest
@@ -14,7 +17,7 @@ from ..frame import Frame
 from ..plot.canvas import DASHED, DOTTED, SOLID, Canvas
 from ..theme import faded
 from .layer import Key, Layer, line_key
-from .overlay import along, without_optimum
+from .overlay import GuardedKey, along, paint_glyph, roomiest, without_optimum
 
 
 class PerceptronLines(Layer):
@@ -40,27 +43,40 @@ class PerceptronLines(Layer):
         if not self._last:
             return [Key("perceptron: add points of both classes")]
         keys = []
-        for letter, found in zip("ABCDE", self._last, strict=True):
+        for letter, found in zip(ascii_uppercase, self._last, strict=False):
             pen = canvas.pen(green, 1.5, SOLID if found.converged else DASHED)
-            updates = counted(found.updates, "update")
             if found.converged and found.margin:
-                edge = found.margin * float(np.hypot(*found.line.weights))
+                edge = found.margin * math.hypot(*found.line.weights)
                 canvas.between(found.line, -edge, edge, faded(green, 0.06))
-                outcome = f"margin {show_fixed(found.margin, frame.fractions)}, {updates}"
+                margin = show_fixed(found.margin, frame.fractions)
+                outcome = f"margin {margin}, {counted(found.updates, 'update')}"
             else:
-                outcome = f"stopped at {updates}, at best {found.errors:,} wrong"
+                outcome = f"{found.errors:,} wrong, cut off at update {found.updates:,}"
             canvas.level(found.line, 0, pen)
-            keys.append(line_key(canvas, f"perceptron {letter}: {outcome}", pen))
-        for index, found in enumerate(self._last):
-            # Staggered, because two orders may find the same line.
-            if (place := along(found.line, canvas.viewport, 0.05 + 0.05 * index)) is not None:
-                canvas.label(place, "ABCDE"[index], green, (-8, 9))
-        return keys + _paint_fattest(canvas, frame, hulls)
+            keys.append(line_key(canvas, f"{letter}: {outcome}", pen))
+        keys += _paint_fattest(canvas, frame, hulls)
+        letters = _paint_letters(canvas, [found.line for found in self._last])
+        return [GuardedKey("perceptron, by order of visits", places=letters), *keys]
+
+
+def _paint_letters(canvas: Canvas, lines: list[Hyperplane]) -> Floats:
+    """Each sits on its line, towards the end where the other lines leave more room."""
+    viewport, green, places = canvas.viewport, canvas.theme.good, []
+    traces = [along(line, viewport, np.linspace(0, 1, 50)) for line in lines]
+    canvas.use_font(12, bold=True)
+    for index, line in enumerate(lines):
+        inset = 0.04 + 0.05 * index  # staggered, as the lines may lie close together
+        if (ends := along(line, viewport, (inset, 1 - inset))) is not None:
+            others = [t for t in traces if t is not None and t is not traces[index]]
+            places.append(ends[roomiest(ends, np.reshape(others, (-1, 2)), viewport)])
+            canvas.rings(places[-1], 9, canvas.pen(green, 1.2), canvas.theme.paper)
+            paint_glyph(canvas, viewport.to_pixels(places[-1]), ascii_uppercase[index], green)
+    return np.reshape(places, (-1, 2))
 
 
 def _paint_fattest(canvas: Canvas, frame: Frame, hulls: Hulls) -> list[Key]:
     if hulls.shared is not None:
-        return [Key("no line separates the classes: their hulls meet")]
+        return [Key("no line can separate: the hulls meet")]
     fattest = hulls.fattest
     if frame.concealed or fattest is None or fattest.w is None or fattest.margin is None:
         return without_optimum("fattest line", frame)

@@ -2,20 +2,21 @@
 
 from functools import partial
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter
 
 from solver.arrays import Floats
 from solver.lectures.robustness import Robustness, compare, jittered, sigma_of
-from solver.numbers import show_fixed
+from solver.numbers import counted, show_fixed
 
 from ..background import Job
 from ..frame import Frame
-from ..plot.canvas import Canvas, polygon
-from ..theme import faded
+from ..plot.canvas import Canvas
 from .layer import Key, Layer
 from .overlay import without_optimum, your_line
 
-_SHOWN = 1600
+_SHOWN = 800
 
 
 class Jitter(Layer):
@@ -35,16 +36,15 @@ class Jitter(Layer):
             return [Key("robustness: add points to jitter")]
         sigma = sigma_of(scene.X, scene.jitter)
         X, y = jittered(scene.X, scene.y, sigma, _SHOWN)
-        pixels = canvas.viewport.to_pixels(X)
-        _paint_cloud(canvas, pixels, y)
+        _paint_cloud(canvas, X, y)
 
         result: Robustness | None = self.result
         rates = result.error_rates if result else {}
-        times = f" {result.rounds:,} times" if result and result.rounds > 1 else ""
-        keys = [Key(f"errors with each point jittered{times}, σ = {show_fixed(sigma)}")]
+        times = counted(result.rounds, "jitter") if result else "jitters"
+        keys = [Key(f"errors in {times} of σ = {show_fixed(sigma)}")]
         for name, text, colour, present in (
             ("svm", "SVM", theme.ink, frame.optimum),
-            ("perceptron", "perceptron, mean of its orders", theme.good, True),
+            ("perceptron", "perceptron, on average", theme.good, True),
             ("own", "your line", theme.accent, your_line(frame)),
         ):
             if name in rates:
@@ -57,15 +57,15 @@ class Jitter(Layer):
         return keys
 
 
-def _paint_cloud(canvas: Canvas, pixels: Floats, y: Floats) -> None:
-    seen, painter = canvas.viewport.sees(pixels), canvas.painter
-    painter.setRenderHint(painter.RenderHint.Antialiasing, False)
-    for label in (1, -1):
-        pen = canvas.pen(faded(canvas.theme.of_class(label), 0.45), 2)
-        pen.setCapStyle(Qt.PenCapStyle.SquareCap)
-        painter.setPen(pen)
-        painter.drawPoints(polygon(pixels[seen & (y == label)]))
-    painter.setRenderHint(painter.RenderHint.Antialiasing)
+def _paint_cloud(canvas: Canvas, X: Floats, y: Floats) -> None:
+    """A tiny + or − for each point."""
+    across, up = np.diag(2.5 * canvas.scale * canvas.viewport.unit)
+    canvas.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    for label, arm in ((1, across), (1, up), (-1, across)):
+        points = X[y == label]
+        pen = canvas.pen(canvas.theme.tint(canvas.theme.of_class(label), 0.7), 1)
+        canvas.segments(points - arm, points + arm, pen)
+    canvas.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
 
 def _bar(canvas: Canvas, share: float, colour: str, at: QPointF) -> None:

@@ -9,6 +9,7 @@ from .axes import Grid, paint_axes
 from .boundary import BoundaryLines, Regions, SketchLines
 from .distance import Distance
 from .forces import Forces
+from .heat_map import HeatMap
 from .hulls import ConvexHulls
 from .layer import Key, Layer
 from .legend import paint_legend
@@ -23,6 +24,7 @@ from .without import Without
 from .witness import HullsMeet
 
 LAYERS: list[type[Layer]] = [
+    HeatMap,
     Regions,
     Grid,
     Jitter,
@@ -34,12 +36,12 @@ LAYERS: list[type[Layer]] = [
     Without,
     PerceptronLines,
     BoundaryLines,
-    Forces,
-    Distance,
     YourLine,
     SketchLines,
     Points,
     PointNumbers,
+    Forces,
+    Distance,
     Highlights,
 ]
 
@@ -65,7 +67,7 @@ def _suspended(frame: Frame, layers: list[Layer]) -> list[Key]:
     """Accounts for the overlays that are on, but that a kernel keeps off the plot."""
     scene = frame.scene
     return [
-        Key(f"{layer.title.replace('&', '')}: off, as it needs a straight line")
+        Key(f"{layer.title.replace('&', '')}: needs a straight line")
         for layer in layers
         if layer.name in scene.overlays and not layer.shown(scene)
     ]

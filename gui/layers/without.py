@@ -46,7 +46,7 @@ class Without(Layer):
         if len(rows) <= _MOST_MARKED:
             paint_crosses(canvas, frame.scene.X[rows], pen)
         which = f"point {rows[0] + 1}" if len(rows) == 1 else counted(len(rows), "point")
-        hint = "" if len(frame.selection) or not canvas.on_screen else " (or select another)"
+        hint = "" if len(frame.selection) or not canvas.on_screen else " (select any)"
         keys = [cross_key(canvas, f"as if {which} were gone{hint}", pen)]
         return keys + (
             _paint_ghost(canvas, frame, self.result) if self.result else [Key("solving…")]
@@ -58,15 +58,15 @@ def _paint_ghost(canvas: Canvas, frame: Frame, removal: Removal) -> list[Key]:
         return [Key(_NO_GHOST[removal.solution.status])]
     if ghost.margin is None:
         return [Key("the rest has w = 0, and no boundary")]
-    pen = canvas.pen(faded(canvas.theme.accent, 0.4), 7)
+    pen = canvas.pen(faded(canvas.theme.ink, 0.28), 7)
     canvas.level(ghost.boundary, 0, pen)
     if not removal.moved:
-        return [line_key(canvas, "the boundary stays where it is", pen)]
+        return [line_key(canvas, "ghost: the boundary stays put", pen)]
     for level in (-1, 1):
-        canvas.level(ghost.boundary, level, canvas.pen(canvas.theme.accent, 1.3, DOTTED))
+        canvas.level(ghost.boundary, level, canvas.pen(canvas.theme.muted, 1.3, DOTTED))
     number = partial(show_fixed, fractions=frame.fractions)
     if removal.w_change is not None and removal.b_change and not removal.w_change.any():
-        return [line_key(canvas, f"w stays, and b moves by {number(removal.b_change)}", pen)]
+        return [line_key(canvas, f"ghost: w stays, b moves by {number(removal.b_change)}", pen)]
     before = frame.optimum.margin if frame.optimum else None
     margin = f"{number(before)} → {number(ghost.margin)}" if before else number(ghost.margin)
-    return [line_key(canvas, f"the boundary then: margin {margin}", pen)]
+    return [line_key(canvas, f"ghost: margin {margin}", pen)]

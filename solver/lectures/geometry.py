@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial import ConvexHull, QhullError
 
-from ..arrays import Floats, Mask, Rows
+from ..arrays import Floats, Rows
 from ..boundary import Hyperplane
 from ..pipeline import solve
 from ..problem import Problem
@@ -61,10 +61,10 @@ class Circles:
     radius: float
     rows: Rows
     """Those that come closest to touching the line."""
-    crossing: Mask
-    """For each of `rows`, whether part of the circle is on the wrong side."""
+    gaps: Floats
+    """For each of `rows`, from the circle to the line: 0 if it touches, below 0 if it crosses."""
     crossings: int
-    """How many circles are, of all the points."""
+    """How many circles cross, of all the points."""
 
 
 def hull_rows(X: Floats) -> Rows:
@@ -137,7 +137,7 @@ def noise_circles(distances: Floats, radius: float, most: int) -> Circles:
     """From each point's signed distance mₙ/‖w‖ to a line."""
     gaps = distances - radius
     rows = np.arange(len(gaps)) if len(gaps) <= most else np.abs(gaps).argpartition(most)[:most]
-    return Circles(radius, rows, gaps[rows] < 0, int(np.count_nonzero(gaps < 0)))
+    return Circles(radius, rows, gaps[rows], int(np.count_nonzero(gaps < 0)))
 
 
 def _to_level(line: Hyperplane, X: Floats, rows: Rows, level: Floats | float) -> Segments | None:

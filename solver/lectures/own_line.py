@@ -10,6 +10,7 @@ from ..boundary import Hyperplane
 from ..errors import InputError
 from ..problem import Problem
 from ..scene import Scene
+from .geometry import perpendiculars
 
 _TILT = 0.35  # radians; enough that the starting line is plainly not the best
 _LARGEST = 1e100  # so that ‖w‖² and the margin stay finite
@@ -111,36 +112,22 @@ def starting_line(X: Floats, y: Floats) -> Hyperplane:
     return Hyperplane(w, -float(w @ (0.45 * positive + 0.55 * negative)))
 
 
-def handles(line: Hyperplane, near: Floats, reach: float) -> Floats | None:
-    """Two points on the line, `reach` either side of the place nearest to `near`.
-
-    Going from the first to the second, the positive side is on the left. None when w = 0.
-    """
-    norm = np.hypot(*line.weights)
-    if norm == 0:
-        return None
-    normal = line.weights / norm
-    middle = near - (normal @ near + line.b / norm) * normal
-    ends: Floats = middle + np.outer([-reach, reach], [normal[1], -normal[0]])
-    return ends
-
-
-def through_handles(line: Hyperplane, first: Floats, second: Floats) -> Hyperplane:
-    """The line through two `handles`, with the same ‖w‖. Handles that meet change nothing."""
-    along = second - first
-    if not along.any():
-        return line
-    w = np.array([-along[1], along[0]]) / np.hypot(*along) * np.hypot(*line.weights)
-    return Hyperplane(w, -float(w @ first))
-
-
 def turned(line: Hyperplane, angle: float, near: Floats) -> Hyperplane:
     """Turned anticlockwise by `angle` radians, about its place nearest to `near`."""
-    if (pivots := handles(line, near, 0)) is None:
+    if (pivot := perpendiculars(line, near[None])) is None:
         return line
     cos, sin = math.cos(angle), math.sin(angle)
     w = np.array([[cos, -sin], [sin, cos]]) @ line.weights
-    return shifted_through(Hyperplane(w, 0), pivots[0])
+    return shifted_through(Hyperplane(w, 0), pivot.feet[0])
+
+
+def swung(line: Hyperplane, pivot: Floats, held: Floats, to: Floats) -> Hyperplane:
+    """Turned about `pivot` until its place `held` heads for `to`. ‖w‖ stays as it is."""
+    before, after = ((place - pivot)[::-1] * (-1, 1) for place in (held, to))  # normals
+    if not after.any():
+        return line
+    norm = math.copysign(math.hypot(*line.weights), before @ line.weights)
+    return shifted_through(Hyperplane(after * (norm / math.hypot(*after)), 0), pivot)
 
 
 def raised(line: Hyperplane, step: Floats, sign: int) -> Hyperplane:

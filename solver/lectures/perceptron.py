@@ -10,6 +10,7 @@ from ..watch import checkpoint
 from .geometry import Hulls, hulls
 
 MAX_UPDATES = 1000
+_TRIES = 4  # orders for each line wanted: with few points, many orders end alike
 _MAX_VISITS = 10_000_000  # for one line; large problems get fewer updates
 
 
@@ -31,23 +32,26 @@ class PerceptronLine:
 
 
 def perceptron_lines(X: Floats, y: Floats, count: int = 5, seed: int = 0) -> list[PerceptronLine]:
-    """A line for each of `count` orders of visits; none without both classes."""
-    if len(np.unique(y)) < 2:
+    """Up to `count` different lines, from as many orders of visits; none without both classes."""
+    if abs(y.sum()) == len(y):
         return []
-    # PLA needs (radius/margin)² updates, so raw units or a distant origin would stall it.
-    centre = X.mean(axis=0)
-    radius = float(np.hypot(*(X - centre).T).max()) or 1.0
-    Z = y[:, None] * np.column_stack([np.ones(len(y)), (X - centre) / radius])
+    # PLA needs (radius/margin)² updates, so raw units or a distant origin would stall it. With the
+    # origin in the middle of the points, though, most orders would find much the same line.
+    origin = X.min(axis=0)
+    size = float(np.hypot(*np.ptp(X, axis=0))) / 2 or 1.0
+    Z = y[:, None] * np.column_stack([np.ones(len(y)), (X - origin) / size])
 
-    lines = []
-    for number in range(count):
+    lines: dict[tuple[float, ...], PerceptronLine] = {}
+    for number in range(_TRIES * count):
         order = np.random.default_rng([seed, number]).permutation(len(y))
-        u, updates, errors = _learn(np.asfortranarray(Z[order]))
-        w = u[1:] / radius
+        u, updates, errors = _learn(Z.T.take(order, axis=1).T)
+        w = u[1:] / size
         margin = float((Z @ u).min() / np.hypot(*w)) if w.any() else None
-        line = Hyperplane(w, float(u[0] - w @ centre))
-        lines.append(PerceptronLine(line, margin, updates, errors))
-    return lines
+        found = PerceptronLine(Hyperplane(w, float(u[0] - w @ origin)), margin, updates, errors)
+        lines.setdefault(tuple((u / (np.linalg.norm(u) or 1)).round(9)), found)
+        if len(lines) == count or (errors and number + 1 >= count):
+            break
+    return list(lines.values())
 
 
 def against_the_fattest(X: Floats, y: Floats) -> tuple[list[PerceptronLine], Hulls]:

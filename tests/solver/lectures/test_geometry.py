@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
@@ -50,7 +52,26 @@ def test_distances_to_a_line():
     found = geometry.perpendiculars(line, X)
     assert_allclose(found.feet, [[3, 4], [3, 4]])
     assert_allclose(found.distances, [-5, 10])
-    assert geometry.noise_radius(line, X) == 5
+    assert geometry.farthest(line, X).tolist() == [1]
+
+
+def test_noise_circles_keep_those_nearest_to_touching():
+    circles = geometry.noise_circles(np.array([9.0, 2, -7, 1.5, 3]), radius=2, most=3)
+    assert dict(zip(circles.rows, circles.gaps, strict=True)) == {1: 0, 3: -0.5, 4: 1}
+    assert circles.crossings == 2
+
+
+def test_support_vectors_push_into_the_band():
+    forces = geometry.forces(solve(FOUR.problem()).optimum)
+    assert_allclose(forces.pushes * 2**0.5, [[0.5, -0.5], [0.5, -0.5], [-1, 1]])
+    assert forces.totals == pytest.approx((1, 1))
+
+
+def test_forces_that_do_not_balance_are_reported():
+    optimum = solve(FOUR.problem()).optimum
+    forces = geometry.forces(replace(optimum, alpha=np.array([0.5, 0.6, 1, 0])))
+    assert np.hypot(*forces.net_force) == pytest.approx(0.1)
+    assert abs(forces.net_torque) == pytest.approx(0.1 * 8**0.5)
 
 
 def test_slack_reaches_the_margin_and_forces_balance():
@@ -69,4 +90,3 @@ def test_nothing_to_draw_when_w_is_zero():
     optimum = solve(Problem(*XOR, 1)).optimum
     assert geometry.forces(optimum) is None
     assert geometry.slack_segments(optimum) is None
-    assert geometry.noise_radius(Hyperplane(optimum.w, optimum.b), XOR[0]) is None

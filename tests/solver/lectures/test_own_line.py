@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
+from solver.errors import InputError
 from solver.examples import four_points
 from solver.lectures import own_line
 from solver.lectures.own_line import judge, line_from, numbers_of
@@ -43,10 +44,36 @@ def test_starting_line_leaves_room_to_improve():
     assert 0.5 < judge(own_line.starting_line(X, y), Problem(X, y)).margin < 0.9
 
 
-def test_dragging():
-    first, second = own_line.handles(BEST, np.array([5.0, 1]), 2)
-    assert_allclose(numbers_of(own_line.through_handles(BEST, first, second)), (1, -1, -1))
-    turned = own_line.through_handles(BEST, first, first + np.array([0, 1]) * (second - first))
-    assert_allclose(turned.weights, [2**0.5, 0])
-    assert own_line.through_handles(BEST, first, first) is BEST
+def test_swinging_keeps_the_pivot_the_norm_and_the_sides():
+    pivot, held = np.array([1.0, 0]), np.array([3.0, 2])
+    for sign in (1, -1):
+        line = own_line.swung(own_line.scaled(BEST, sign), pivot, held, np.array([1.0, 5]))
+        assert_allclose(numbers_of(line), sign * 2**0.5 * np.array([1, 0, -1]))
+    assert own_line.swung(BEST, pivot, held, pivot) is BEST
+
+
+def test_turning_and_shifting():
+    turned = own_line.turned(BEST, np.pi / 2, near=np.array([0.0, 1]))
+    assert_allclose(numbers_of(turned), (1, 1, -1))
     assert numbers_of(own_line.shifted_through(BEST, np.array([5.0, 1]))) == (1, -1, -4)
+
+
+@pytest.mark.parametrize(("w", "reached"), [((0, 2), (0, 3)), ((0, -2), (0, 3)), ((-2, 0), (1, 0))])
+def test_raising_goes_up_or_right_whichever_side_is_positive(w, reached):
+    line = own_line.raised(line_from((*w, 0)), np.array([1.0, 3]), 1)
+    assert line(np.array([reached], dtype=float)) == 0
+
+
+def test_the_scale_of_a_line():
+    assert own_line.scale_between(BEST, own_line.scaled(BEST, 0.1)) == pytest.approx(0.1)
+    for other in ((-1, 1, 1), (1, -1, 0), (0, 0, 0)):
+        assert own_line.scale_between(BEST, line_from(other)) is None
+    assert numbers_of(own_line.canonical(own_line.scaled(BEST, 4), FOUR.problem())) == (1, -1, -1)
+    with pytest.raises(InputError, match="separates"):
+        own_line.canonical(line_from((1, 0, -1)), FOUR.problem())
+
+
+@pytest.mark.parametrize("numbers", [(np.inf, 0, 0), (1, 0, 1e101), (1e-200, 0, 1), (np.nan, 0, 0)])
+def test_a_line_that_would_overflow_is_refused(numbers):
+    with pytest.raises(InputError, match="in size"):
+        own_line.with_line(FOUR, line_from(numbers))

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from solver.examples import sample
-from solver.lectures.perceptron import MAX_UPDATES, perceptron_lines
+from solver.examples import four_points, sample
+from solver.lectures.perceptron import MAX_UPDATES, against_the_fattest, perceptron_lines
 from solver.pipeline import solve
 from solver.problem import Problem
 from solver.scene import Recipe
@@ -19,6 +19,19 @@ def test_lines_differ_and_none_is_fatter_than_the_svm(unit, origin):
         assert 0 < found.margin < best
         distances = y * found.line(X) / np.hypot(*found.line.weights)
         assert found.margin == pytest.approx(distances.min())
+
+
+def test_four_points_give_five_different_lines():
+    scene = four_points()
+    assert len({round(found.margin, 6) for found in perceptron_lines(scene.X, scene.y)}) == 5
+
+
+def test_giving_up_does_not_mean_that_no_line_separates():
+    X, y = np.array([[0, 0], [1, 0], [1.0001, 0], [2, 1]]), np.array([-1.0, -1, 1, 1])
+    lines, hulls = against_the_fattest(X, y)
+    assert not any(found.converged for found in lines)
+    assert hulls.shared is None
+    assert hulls.fattest.margin == pytest.approx(0.00005)
 
 
 def test_pocket_line_where_it_cannot_converge():

@@ -2,7 +2,7 @@ import numpy as np
 from numpy.testing import assert_allclose
 
 from solver.examples import four_points
-from solver.lectures.removal import without
+from solver.lectures.removal import strongest, without
 from solver.pipeline import solve
 from solver.problem import Problem
 
@@ -13,6 +13,12 @@ def test_only_a_support_vector_matters():
     removal = without(solution, np.array([1]))
     assert removal.moved
     assert_allclose([*removal.w_change, removal.b_change], [0, 1, 0], atol=1e-12)
+
+
+def test_the_strongest_support_vector():
+    assert strongest(solve(four_points().problem()).optimum).tolist() == [2]
+    outlier = Problem([[0, 0], [1, 0], [3, 0], [4, 0], [5, 0]], [-1, -1, 1, 1, -1], 1)
+    assert strongest(solve(outlier).optimum).tolist() == [4]
 
 
 def test_removing_a_class():

@@ -1,0 +1,179 @@
+import re
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint
+from PySide6.QtGui import QColor
+
+from gui.layers.stack import LAYERS
+from solver.examples import example, four_points
+from solver.kernels import Kernel
+from solver.scene import Recipe, Scene, View
+from tests.gui.plot_text import drawing, texts
+
+NAMES = [layer.name for layer in LAYERS if layer.name]
+XOR = Scene([[-1, 1], [1, -1], [-1, -1], [1, 1]], [1, 1, -1, -1])
+
+
+def show(user, scene, *overlays):
+    user.document.open(replace(scene, overlays=frozenset(overlays)), "Test")
+    user.settle()
+
+
+def test_every_overlay_has_a_menu_item_and_a_key_that_undo_takes_back(user):
+    toggles = user.window.overlays.toggles
+    assert sorted(layer.name for layer in toggles) == sorted(NAMES)
+    plain = drawing(user)
+    for layer, action in toggles.items():
+        user.keys(action.shortcut().toString())
+        assert user.document.scene.overlays == {layer.name}
+        assert action.isChecked()
+        assert drawing(user) != plain
+        user.keys("Ctrl+Z")
+        assert not action.isChecked()
+        assert drawing(user) == plain
+
+
+def test_all_off_is_one_step_and_leaves_the_legend_hidden(user):
+    show(user, four_points(), "no_legend", "own_line", "reveal", "hulls")
+    user.menu("Overlays", "All Off")
+    assert user.document.scene.overlays == {"no_legend"}
+    assert user.window.overlays.line_bar.isHidden()
+    user.keys("Ctrl+Z")
+    assert len(user.document.scene.overlays) == 4
+    assert user.window.overlays.line_bar.isVisible()
+
+
+def test_a_kernel_disables_the_straight_overlays_and_says_why(user):
+    overlays = user.window.overlays
+    assert not overlays.reason.isVisible()
+    show(user, replace(XOR, kernel=Kernel("rbf")), "forces", "own_line")
+    enabled = {layer.name for layer, action in overlays.toggles.items() if action.isEnabled()}
+    assert enabled == {"without", "support_only", "robustness", "heat_map"}
+    assert overlays.reason.isVisible()
+    assert overlays.line_bar.isHidden()
+    assert "Forces: needs a straight line" in texts(user)
+    user.keys("7", "8")
+    assert "ghost: margin" in texts(user)
+    assert "% SVM" in texts(user)
+
+
+@pytest.mark.parametrize(
+    ("key", "expected"),
+    [
+        ("2", ["A: margin 0.", "E: margin 0.", "fattest line: margin 0.7071"]),
+        ("3", ["the SVM tolerates noise of 0.7071"]),
+        ("4", ["w = (1.0000, −1.0000)", "point 4: 2.0000 / 1.4142 = 1.4142"]),
+        ("5", ["shortest segment 1.4142"]),
+        ("6", ["α₁ = 0.5", "α₃ = 1", "1.0000 from +1, 1.0000 from −1", "force 0, net torque 0"]),
+        ("7", ["as if point 3 were gone", "margin 0.7071 → 1.0607"]),
+        ("S", ["1 point with α = 0 hidden"]),
+    ],
+)
+def test_the_numbers_of_the_four_points(user, key, expected):
+    user.keys(key)
+    assert [text for text in expected if text not in texts(user)] == []
+
+
+def test_distance_and_the_ghost_follow_the_selection(user):
+    user.keys("4", "7")
+    user.click((2, 2))
+    assert "point 2: 1.0000 / 1.4142 = 0.7071" in texts(user)
+    assert "ghost: margin 0.7071 → 1.0000" in texts(user)
+    user.click((3, 0))
+    assert "stays put" in texts(user)
+    user.keys("Ctrl+A")
+    assert "a class would have no points left" in texts(user)
+
+
+def test_the_ghost_of_points_that_one_outlier_makes_inseparable(user):
+    show(user, four_points().added((1, 1), 1), "without")
+    assert "select a point" in texts(user)
+    user.click((1, 1))
+    assert "ghost: margin 0.7071" in texts(user)
+
+
+def test_a_soft_margin_is_not_passed_off_as_the_fattest(user):
+    show(user, four_points().with_C(0.2), "perceptron", "hulls")
+    assert user.document.optimum.margin > 1
+    assert "fattest line: margin 0.7071" in texts(user)
+    assert "shortest segment 1.4142" in texts(user)
+
+
+def test_only_the_hulls_prove_that_no_line_separates(user):
+    show(user, Scene([[0, 0], [1, 0], [1.0001, 0], [2, 1]], [-1, -1, 1, 1]), "perceptron")
+    assert "cut off at update 1,000" in texts(user)
+    assert "no line" not in texts(user)
+    show(user, XOR, "perceptron")
+    assert "no line can separate" in texts(user)
+
+
+def test_the_jitter_slider(user):
+    def rates():
+        return {name: float(rate) for rate, name in re.findall(r"([\d.]+)% (\w+)", texts(user))}
+
+    bar = user.window.overlays.jitter_bar
+    assert bar.isHidden()
+    user.keys("8")
+    assert 0 < rates()["SVM"] < rates()["perceptron"]
+    user.keys("1")
+    assert rates().keys() == {"perceptron", "your"}
+    user.keys("R")
+    before = rates()
+    bar.slider.setFocus()
+    user.keys("End")
+    assert all(rates()[name] > rate for name, rate in before.items())
+    user.keys("Home")
+    assert rates() == {"SVM": 0, "perceptron": 0, "your": 0}
+    user.keys("Ctrl+Z", "Ctrl+Z")
+    assert rates() == before
+
+
+def test_a_restored_layout_does_not_bring_back_an_overlays_controls(user):
+    user.keys("1")
+    state = user.window.saveState()
+    user.keys("0")
+    user.window.restoreState(state)
+    user.settle()
+    assert user.window.overlays.line_bar.isHidden()
+
+
+def test_the_legend_moves_off_a_point(user):
+    place = user.plot.mapping().to_plane(np.add(user.plot.box.geometry().topLeft().toTuple(), 60))
+    user.click(place)
+    user.keys("Esc")
+    user.move(QPoint(0, 0))
+    colour = user.window.grab().toImage().pixelColor(user.pixel(place))
+    assert colour.red() == pytest.approx(QColor("#0072b2").red(), abs=40)
+
+
+AWKWARD = {
+    "no points": Scene(),
+    "one point": Scene([[1, 1]], [1]),
+    "one class": Scene([[0, 0], [1, 0], [0, 1]], [1, 1, 1]),
+    "one place": Scene([[1, 1], [1, 1]], [1, -1]),
+    "w = 0": XOR,
+    "not separable": replace(XOR, hard=True),
+    "vertical": Scene([[0, 0], [2, 0]], [-1, 1], own_line=(1, 0, -1)),
+    "horizontal": Scene([[0, 0], [0, 2]], [-1, 1], own_line=(0, 1, -2)),
+    "own w = 0": replace(four_points(), own_line=(0, 0, 1)),
+    "own line far away": replace(four_points(), own_line=(1e-100, 0, 1e100)),
+    "own w huge": replace(four_points(), own_line=(1e100, -1e100, 0)),
+    "unequal axes": replace(four_points(), view=View(-1, 4, -1e3, 1e3, equal_aspect=False)),
+    "zoomed in": replace(four_points(), view=View(1.5 - 1e-9, 1.5 + 1e-9, 0.5 - 1e-9, 0.5 + 1e-9)),
+    "looking away": replace(four_points(), view=View(50, 51, 0, 1)),
+    "far off": replace(four_points(), X=four_points().X * 1e3 + 1e9),
+    "crowded": example(Recipe("overlapping", 500)),
+}
+
+
+def test_awkward_scenes_draw_with_every_overlay_on(user):
+    for name, scene in AWKWARD.items():
+        for reveal in ([], ["reveal"]):
+            show(user, scene, *NAMES, *reveal)
+            user.move(user.plot)
+            user.plot.grab()
+            assert not user.notice, name
+            assert "your line" in texts(user), name
+            assert not re.search("nan|∞", texts(user)), name
