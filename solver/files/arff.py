@@ -5,7 +5,8 @@ import re
 from ..errors import InputError
 from .cells import fold, quoted, tidy
 from .dataset import DataColumn, Dataset, skipped
-from .delimited import SPACES, split_line
+from .delimited import split_line
+from .grid import SPACES
 from .limits import check_shape
 
 _ATTRIBUTE = re.compile(r"""@attribute\s+(?:'([^']*)'|"([^"]*)"|([^\s{]+))\s*(.*)""", re.IGNORECASE)

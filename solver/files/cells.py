@@ -11,17 +11,22 @@ from ..arrays import Floats
 from ..errors import InputError
 from ..numbers import parse_number
 
-_MISSING = {"", "?", "na", "n/a", "nan", "<na>", "null", "#n/a", "#value!", "#div/0!", "#ref!"}
+_MISSING = {"", "?", "~", "na", "n/a", "nan", "<na>", "null", "<null>", "missing"}
 _NO_NUMBER = {"-", "--", "–", "—", ".", "none"}  # but “-” and “none” can be classes
+
+SHEET_ERROR = re.compile(r"#[A-ZА-Я¡¿/][A-ZА-Я/0.]+[!?]?|#{4,}")
+"""“#N/A” or “#DIV/0!”, in any language's spreadsheet."""
 
 _DIGIT = re.compile(r"\d")
 _CONTROL = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\ufeff\ufffe\uffff]")
+_PLAIN = str.maketrans({"’": "'"} | dict.fromkeys("−–—‐‒", "-") | dict.fromkeys("$€£¥₹₽₩"))
+_FORTRAN_EXPONENT = re.compile(r"(?<=\d)[dD](?=[-+]\d)")
 _ACCOUNTANTS_MINUS = re.compile(r"\(([\d.,]+)\)|([\d.,]+)-")
 _GROUPED = {
-    mark: re.compile(rf"[-+−]?[1-9]\d{{0,2}}(?:[{mark}]\d{{3}})+(?:[{decimal}]\d*)?")
+    mark: re.compile(rf"[-+]?[1-9]\d{{0,2}}(?:[{mark}]\d{{3}})+(?:[{decimal}]\d*)?")
     for mark, decimal in ((",", "."), (".", ","), (" ", ".,"), ("'", ".,"))
 }
-_EITHER_WAY = re.compile(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}")
+_EITHER_WAY = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 # Also after “;” and “,”, where a spreadsheet set to another language may start a new cell.
 _FORMULA_START = re.compile(r"""(?:^|(?<=[;,]))(?=['" ]*[-=+@])""")
 _GUARD = re.compile(r"""(?:^|(?<=[;,]))'(?=['" ]*[-=+@])""")
@@ -34,7 +39,8 @@ def tidy(text: str) -> str:
 
 def fold(text: str) -> str:
     """The same for every way of typing one word: “Yes”, “ yes.” and “ＹＥＳ”."""
-    return unicodedata.normalize("NFKC", tidy(text)).casefold().replace("−", "-").rstrip(".")
+    word = unicodedata.normalize("NFKC", tidy(text)).casefold()
+    return word.replace("−", "-").replace("–", "-").strip("'").rstrip(".")
 
 
 def quoted(text: str) -> str:
@@ -44,7 +50,7 @@ def quoted(text: str) -> str:
 
 
 def is_missing(text: str) -> bool:
-    return fold(text) in _MISSING
+    return fold(text) in _MISSING or bool(SHEET_ERROR.fullmatch(text.strip()))
 
 
 def is_number(text: str) -> bool:
@@ -57,11 +63,13 @@ def is_word(text: str) -> bool:
 
 def to_number(text: str, thousands: str = "") -> float:
     """The cell's value, or NaN. `thousands` is the mark that groups digits in “1,234”."""
-    if not _DIGIT.search(text):
+    if not _DIGIT.search(text) or "_" in text:
         return math.nan
-    text = unicodedata.normalize("NFKC", text).strip()
+    text = _FORTRAN_EXPONENT.sub("e", _bare(text))
     if negative := _ACCOUNTANTS_MINUS.fullmatch(text):
         text = "-" + (negative[1] or negative[2])
+    if text.endswith("%"):
+        text = text[:-1].rstrip() + "e-2"
     for mark, pattern in _GROUPED.items():
         if mark in text and pattern.fullmatch(text):
             if mark == thousands or not _EITHER_WAY.fullmatch(text):
@@ -75,33 +83,41 @@ def to_number(text: str, thousands: str = "") -> float:
 
 def to_numbers(cells: Sequence[str], thousands: str = "") -> Floats:
     """`to_number` for a whole column; plain numbers take the fast way."""
+    column = "".join(cells)
+    if "_" in column or (thousands and thousands in column):
+        return np.array([to_number(cell, thousands) for cell in cells])
 
     def convert(cell: str) -> float:
-        if not (thousands and thousands in cell):
-            try:
-                return float(cell.replace(",", "."))
-            except ValueError:
-                pass
-        return to_number(cell, thousands)
+        try:
+            return float(cell.replace(",", "."))
+        except ValueError:
+            return to_number(cell)
 
     return np.fromiter(map(convert, cells), np.float64, len(cells))
 
 
-def thousands_mark(cells: Iterable[str], likely: str) -> tuple[str, str | None]:
+def thousands_mark(cells: Iterable[str], delimiter: str) -> tuple[str, str | None]:
     """Which of “,” and “.” groups digits, if either, judged from the numbers that show it.
 
-    Where none does, the answer is `likely`, along with a cell that it is a guess for.
+    Where none does, the answer is a guess, and comes with a cell that depends on it.
     """
+    # Semicolons and spaces take the comma's place where it is the decimal mark.
+    likely, unclear = {",": (",", ","), "\t": (",", ","), ";": ("", ",.")}.get(delimiter, ("", ","))
     decimal_marks, doubtful = set(), None
-    for cell in map(str.strip, cells):
+    for cell in map(_bare, cells):
         if _EITHER_WAY.fullmatch(cell):
-            doubtful = doubtful or (cell if "," in cell else None)
+            doubtful = doubtful or (cell if cell[-4] in unclear else None)
         elif (marks := re.findall("[.,]", cell)) and is_number(cell):
             repeated = marks.count(marks[-1]) > 1
             decimal_marks.add({",": ".", ".": ","}[marks[-1]] if repeated else marks[-1])
     if not decimal_marks:
         return (likely, doubtful) if doubtful else ("", None)
     return "".join({",", "."} - decimal_marks), None
+
+
+def _bare(text: str) -> str:
+    """With plain digits and signs, and without a currency."""
+    return unicodedata.normalize("NFKC", text).translate(_PLAIN).strip(" \t'")
 
 
 def as_spreadsheet_text(name: str) -> str:

@@ -11,7 +11,7 @@ from ..problem import MAX_COORDINATE
 from ..scene import Names, Scene
 from .cells import fold, is_missing, quoted, to_number
 from .dataset import Classes, ColumnName, Dataset, listed, skipped
-from .guessing import guess_features, guess_label
+from .guessing import guess_features, guess_label, unread_columns
 from .vocabulary import axis_of
 
 LOPSIDED = 20
@@ -143,6 +143,11 @@ def _choose_columns(
     if not features:
         raise InputError(
             f"Besides the label in column {dataset.describe([label])}, no column holds numbers."
+        )
+    if len(features) == 1 and not choice.features and (unread := unread_columns(dataset, label)):
+        example = quoted(dataset.columns[unread[0]].text(0))
+        warnings.append(
+            f"Left out column {dataset.describe(unread[:1])}: {example} is not a number."
         )
     if len(features) > 2:
         questions.append(

@@ -69,6 +69,10 @@ class DataColumn:
         numbers = sum(map(is_number, cells))
         return numbers > 0 and (numbers == len(cells) or numbers >= sum(map(is_word, cells)))
 
+    @property
+    def varies(self) -> bool:
+        return len(set(self.sample)) > 1 or len(self.classes.names) > 1
+
     @cached_property
     def classes(self) -> Classes:
         cells = (
@@ -77,7 +81,7 @@ class DataColumn:
         keys = {cell: _class_key(cell) for cell in dict.fromkeys(cells) if not is_missing(cell)}
         names: dict[tuple[float, str], str] = {}
         for cell, key in keys.items():
-            names.setdefault(key, _plain(key[0]) if is_number(cell) else tidy(cell))
+            names.setdefault(key, _plain(key[0]) if is_number(cell) else tidy(cell).strip("'"))
         places = {key: place for place, key in enumerate(sorted(names))}
         code = {cell: places[key] for cell, key in keys.items()}
         codes = np.array([code.get(cell, -1) for cell in cells], np.intp)
@@ -94,6 +98,8 @@ class Dataset:
     warnings: tuple[str, ...] = ()
     label: int | None = None
     """The label's column, from 0, where the format declares it."""
+    features: tuple[int, ...] = ()
+    """The features' columns, likewise."""
     ignored: frozenset[int] = frozenset()
     """Columns that the format declares to be neither a feature nor the label."""
     class_names: tuple[str, str] | None = None

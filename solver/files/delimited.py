@@ -7,31 +7,40 @@ from dataclasses import replace
 from itertools import takewhile
 
 from ..errors import InputError
-from .cells import is_number, is_word
+from .cells import SHEET_ERROR, is_number, is_word
 from .dataset import Dataset, spread
-from .grid import Row, read_grid, usual_width
+from .grid import SPACES, Row, read_grid, usual_width
 from .limits import SPARE_LINES, check_shape
 from .vocabulary import is_known_name
 
-SPACES = " "
-_DELIMITERS = "\t;,|"
+_DELIMITERS = "\t;,|，" + SPACES
 
 # “#N/A” is a cell. “#,” and “#⇥” start the header of an exported table.
-_COMMENT = re.compile(r"\s*(#(?![A-Z/0]+[!?]|N/A|[,;\t])|%|//|```|sep=.\s*$)[#%]*")
-_NO_CONTENT = re.compile(r"[\s,;|\"\x00\x1a]*|[\s|+:]*[-=]{3}[-=\s|+:]*")
+_COMMENT = re.compile(
+    rf"(?!(?:{SHEET_ERROR.pattern}|#)[,;\t]|#N/A)\s*(#|%|//|```|\"?sep=.\"?\W*$)[#%]*"
+)
+_NO_CONTENT = re.compile(r"[\s,;|\"()\[\]\x00\x1a]*|[\s|+:]*[-=]{3}[-=\s|+:]*")
 _END_COMMENT = re.compile(r"\s#\s.*")
+# A row as Python or MATLAB writes it, or as Excel does when it took the row for one cell.
+_WRAPPED = re.compile(r'\s*(?:[(\[]+([^()\[\]]*)[)\]]+[,;]?|"([^"]*)"|([^;]*\d);)\s*')
+_PADDING = re.compile(r"(?<=[ \t;,|]) +| (?=[\t;,|])")
+_DECIMAL_COMMA = re.compile(r"(?<![^\s;|])([^\s;|,]*\d),(?=\d[^\s;|,]*(?![^\s;|]))")
 _WIDE_GAP = re.compile(r"\s{2,}|\t")
 
 
 def read_delimited(text: list[str]) -> Dataset:
     numbers = [n for n, line in enumerate(text, 1) if _has_content(line)]
+    if not numbers:
+        raise InputError("There are no rows of data.")
     check_shape(len(numbers), spare=SPARE_LINES)
     lines = [text[n - 1] for n in numbers]
     lines = [_without_comment(line) if "# " in line else line for line in lines]
+    if 2 * sum(bool(_WRAPPED.fullmatch(line)) for line in spread(lines, 9)) > min(len(lines), 9):
+        lines = list(map(_unwrapped, lines))
     sample = spread(lines, 50)
     for line in sample:
-        check_shape(len(lines), max(map(line.count, _DELIMITERS)), SPARE_LINES)
-    delimiter = _choose_delimiter([line[:2000] for line in sample])
+        check_shape(len(lines), max(map(line.count, "\t;,|")), SPARE_LINES)
+    delimiter = _delimiter(sample)
 
     warnings: list[str] = []
     if delimiter == SPACES:
@@ -40,9 +49,7 @@ def read_delimited(text: list[str]) -> Dataset:
         rows, numbers, warnings = _split_quoted(lines, numbers, delimiter)
     if rows and (header := _commented_header(text[: numbers[0] - 1], delimiter, rows[0])):
         rows, numbers = [header, *rows], [numbers[0] - 1, *numbers]
-    # Semicolons and spaces take the comma's place where it is the decimal mark.
-    thousands = "," if delimiter in ",\t" else ""
-    dataset = read_grid(rows, numbers, spaced=delimiter == SPACES, likely_thousands=thousands)
+    dataset = read_grid(rows, numbers, delimiter)
     return replace(dataset, warnings=(*warnings, *dataset.warnings))
 
 
@@ -59,7 +66,9 @@ def _reader(lines: Iterable[str], delimiter: str, quote: str = '"') -> Iterator[
 
 
 def _has_content(line: str) -> bool:
-    return line[:1].isdigit() or not (_NO_CONTENT.fullmatch(line) or _COMMENT.match(line))
+    return line.lstrip(" -")[:1].isdigit() or not (
+        _NO_CONTENT.fullmatch(line) or _COMMENT.match(line)
+    )
 
 
 def _without_comment(line: str) -> str:
@@ -67,28 +76,35 @@ def _without_comment(line: str) -> str:
     return data if '"' not in line and data.rstrip()[-1:].isdigit() else line
 
 
-def _choose_delimiter(sample: list[str]) -> str:
-    """The one that sets the most numbers free. `csv.Sniffer` is misled by decimal commas."""
-    tables = {
-        delimiter: [row for line in sample if len(row := split_line(line, delimiter)) > 1]
-        for delimiter in _DELIMITERS + SPACES
-    }
-    found = {d: sum(is_number(cell) for row in rows for cell in row) for d, rows in tables.items()}
-    best = max(_DELIMITERS, key=found.__getitem__)
-    # Spaces also stand inside names, so they must give a tidier table to win.
-    tidier = _tidy_rows(tables[SPACES]) > _tidy_rows(tables[best])
-    return SPACES if not found[best] or (tidier and found[SPACES] >= found[best]) else best
+def _unwrapped(line: str) -> str:
+    wrapped = _WRAPPED.fullmatch(line)
+    return "".join(wrapped.groups("")) if wrapped else line
 
 
-def _tidy_rows(rows: list[Row]) -> int:
-    """How many have the usual width, and no cell that is several numbers."""
+def _delimiter(sample: list[str]) -> str:
+    from clevercsv import Detector
 
-    def glued(cell: str) -> bool:
-        return len(parts := cell.split()) > 1 and not is_number(cell) and all(map(is_number, parts))
+    dialect = Detector().detect("\n".join(map(_outline, sample)), delimiters=_DELIMITERS)
+    if not (dialect and dialect.delimiter):
+        raise InputError(
+            "The cells cannot be told apart. Each row should be like: x1, x2, label, with the "
+            "same separator throughout."
+        )
+    return SPACES if dialect.delimiter == "\t" and _lined_up(sample) else dialect.delimiter
 
-    rows = [row for row in rows if any(map(is_number, row))]
-    width = usual_width(rows)
-    return sum(len(row) == width and not any(map(glued, row)) for row in rows)
+
+def _outline(line: str) -> str:
+    """A row without the padding and decimal commas that would be taken for delimiters."""
+    line = _PADDING.sub("", line[:1000].replace("\xa0", " ").strip(" "))
+    return _DECIMAL_COMMA.sub(r"\1.", line) if re.search(r"[\s;|]", line) else line
+
+
+def _lined_up(sample: list[str]) -> bool:
+    """Whether tabs only line the columns up, as spaces do, so that two make no empty cell."""
+    rows = [line.rstrip().split("\t") for line in sample if is_number("".join(line.split()[:1]))]
+    cells = [cell.split() for row in rows for cell in row if not is_number(cell)]
+    uneven = len(set(map(len, rows))) > 1 or any(sum(map(is_number, cell)) > 1 for cell in cells)
+    return uneven and len({len(" ".join(row).split()) for row in rows}) == 1
 
 
 def _split_quoted(
@@ -99,7 +115,8 @@ def _split_quoted(
     if len(rows) == len(lines):
         return rows, numbers, []
     rows = list(_reader((line + "\n" for line in lines), delimiter))
-    starts, warnings, place = [], [], 0
+    starts, place = [], 0
+    warnings: list[str] = []
     for row in rows:
         starts.append(numbers[place])
         if row[-1].endswith("\n") and row is rows[-1]:

@@ -25,18 +25,15 @@ from .vocabulary import is_known_name, is_label_name
 
 Row = list[str]
 
+SPACES = " "
+"""The delimiter of aligned text, where an empty cell leaves no trace."""
+
 _UNIT = re.compile(r"\s*[(\[].*[)\]]\s*")
 
 
-def read_grid(
-    rows: list[Row],
-    lines: Sequence[int],
-    *,
-    unit: str = "line",
-    spaced: bool = False,
-    likely_thousands: str = ",",
-) -> Dataset:
-    """`rows` has no blank ones. Where cells are `spaced`, an empty one leaves no trace."""
+def read_grid(rows: list[Row], lines: Sequence[int], delimiter: str, unit: str = "line") -> Dataset:
+    """`rows` has no blank ones; `lines` says where each stands in the file."""
+    spaced = delimiter == SPACES
     sample = [row for row in spread(rows, 100) if any(map(is_number, row))]
     if not sample:
         raise InputError("There are no rows of numbers. Each row should be like: x1, x2, label.")
@@ -45,7 +42,7 @@ def read_grid(
     sample = [row for row in sample if len(row) == width]
     names, start = _find_header(rows[:SPARE_LINES], sample, spaced)
     warnings = []
-    if not names and _numbers_the_columns(rows[start], rows[start + 1 : SPARE_LINES]):
+    if not names and _is_numbered_header(rows[start], rows[start + 1 : SPARE_LINES]):
         warnings.append(f"Read {unit} {lines[start]} as the columns' names, not as a point.")
         names, start = ["" if is_number(cell) else cell for cell in rows[start]], start + 1
         if not rows[start - 1][0].strip():
@@ -57,7 +54,7 @@ def read_grid(
         warnings.append(skipped(misfits, unit, f"the other rows have {width} cells"))
     names = [from_spreadsheet_text(tidy(name)) for name in names] + [""] * (width - len(names))
     cells = (cell for row in spread(rows, 1 + 3000 // width) for cell in row)
-    thousands, guess = thousands_mark(cells, likely_thousands)
+    thousands, guess = thousands_mark(cells, delimiter)
     if guess:
         warnings.append(
             f"Read {quoted(guess)} as {to_number(guess, thousands):g}. If that is wrong, save "
@@ -98,7 +95,9 @@ def _find_header(rows: list[Row], sample: list[Row], spaced: bool) -> tuple[Row,
         if len(row) == len(columns) - 1 and _names_rows(columns[0]):
             row = ["", *row]  # R's write.table has no heading over its row names
         used = [cell for cell in row if cell.strip()]
-        fits = len(row) == len(columns) or (len(row) > len(columns) and not spaced)
+        fits = len(row) >= len(columns)
+        if spaced:  # where any title of the right number of words would fit
+            fits = len(row) == len(columns) and not any(map(is_number, row))
         if fits and excess(row) < 0 and len(used) >= max(2, filled - 1):
             # The names, rather than a title, a row of groups above them or of units below.
             merit = (
@@ -110,35 +109,34 @@ def _find_header(rows: list[Row], sample: list[Row], spaced: bool) -> tuple[Row,
     if candidates:
         _, place, row = max(candidates)
         return row, place + 1
+
+    def may_be_data(row: Row) -> bool:
+        return excess(row) >= 0 if len(row) == len(columns) else not is_word(row[0])
+
     # A damaged first row stays, so that it is reported; a title goes.
-    return [], next(
-        (i for i, row in enumerate(rows[: first + 1]) if _may_be_data(row, len(columns))), 0
-    )
-
-
-def _may_be_data(row: Row, width: int) -> bool:
-    if len(row) != width:
-        return not any(map(is_word, row))
-    return any(map(is_number, row)) or not is_word(row[0])
+    return [], next((i for i, row in enumerate(rows[: first + 1]) if may_be_data(row)), 0)
 
 
 def _names_rows(cells: Sequence[str]) -> bool:
     return len(set(cells)) == len(cells) and all(c.isdigit() or is_word(c) for c in cells)
 
 
-def _numbers_the_columns(row: Row, below: list[Row]) -> bool:
-    """Whether this is the “0,1,2” or “0,1,label” that pandas writes over unnamed columns."""
+def _is_numbered_header(row: Row, below: list[Row]) -> bool:
+    """Whether this is “2019,2020,label”, or the “0,1,2” that pandas writes over unnamed columns."""
     cells = [cell.strip() for cell in row]
     *counted, last = cells[1:] if len(cells) > 1 and not cells[0] else cells
-    if not below or len(counted) < 2 or counted != [str(i) for i in range(len(counted))]:
+    if not below or len(counted) < 2 or len(row) != len(below[0]):
         return False
     labels = {other[-1].strip() for other in below}
-    if not cells[0] or (is_label_name(last) and last not in labels):
+    if is_label_name(last) and last not in labels:
         return True
-    if last != str(len(counted)):
-        return is_word(last) and all(map(is_number, labels))
+    if counted != [str(i) for i in range(len(counted))]:
+        return False
+    if not cells[0] or last != str(len(counted)):
+        return not cells[0] or (is_word(last) and all(map(is_number, labels)))
     a_class_of_its_own = len(labels) > 1 and to_number(last) not in map(to_number, labels)
-    return a_class_of_its_own or (len(below) > 5 and all("." in other[0] for other in below))
+    # A point (0, 1) of class 2 is unlikely where no other x₁ is a whole number.
+    return len(below) > 5 and (a_class_of_its_own or not any(o[0].isdigit() for o in below))
 
 
 def _fit(
@@ -170,5 +168,8 @@ def _recognise_export(dataset: Dataset) -> Dataset:
             for rows, default in ((y > 0, Names().positive), (y < 0, Names().negative))
         )
         class_names = positive, negative
-    ignored = frozenset(range(len(names))) - {Column.X1, Column.X2, Column.Y}
-    return replace(dataset, label=int(Column.Y), ignored=ignored, class_names=class_names)
+    columns = [replace(column, thousands="") for column in dataset.columns]
+    features, label = (int(Column.X1), int(Column.X2)), int(Column.Y)
+    return replace(
+        dataset, columns=columns, features=features, label=label, class_names=class_names
+    )

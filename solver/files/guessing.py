@@ -6,7 +6,7 @@ from enum import IntEnum
 import numpy as np
 
 from ..arrays import Floats
-from .cells import fold, is_missing
+from .cells import fold, is_missing, to_number
 from .dataset import DataColumn, Dataset
 from .vocabulary import axis_of, is_index_name, is_label_name
 
@@ -53,31 +53,43 @@ def guess_label(dataset: Dataset, features: list[int]) -> LabelGuess | None:
     def leaves_two(i: int) -> bool:
         return bool(features) or len(numeric) - (i in numeric) == 2
 
-    ranked = sorted(filter(likeness.get, likeness), key=lambda i: (likeness[i], leaves_two(i), i))
+    signed = [i for i in numeric if _is_signs(columns[i])]
+    ranked = sorted(
+        filter(likeness.get, likeness), key=lambda i: (likeness[i], leaves_two(i), [i] == signed, i)
+    )
     if not ranked:
         return None
-    best = ranked.pop()
-    if not ranked or leaves_two(ranked[-1]) != leaves_two(best):
+    best, last = ranked.pop(), usable[-1]
+    rivals = [i for i in ranked if i == last or columns[i].varies]
+    if not rivals:
         return LabelGuess(best)
-    rival = ranked[-1]
-    tied = likeness[rival] == likeness[best]
-    if tied:
-        return LabelGuess(best, rival, certain=best == usable[-1])
-    overrules_custom = rival == usable[-1] and rival in numeric
-    return LabelGuess(best, rival if overrules_custom else None)
+    rival = rivals[-1]
+    customary = rival == last and rival in numeric
+    if not customary and leaves_two(rival) != leaves_two(best):
+        return LabelGuess(best)
+    if likeness[rival] == likeness[best]:
+        return LabelGuess(best, rival, certain=best == last or [best] == signed)
+    return LabelGuess(best, rival if customary and leaves_two(rival) else None)
 
 
 def guess_features(dataset: Dataset, label: int) -> list[int]:
     """The columns that may be features. More than two leave the choice to the user."""
+    if dataset.features and label not in dataset.features:
+        return list(dataset.features)
     columns = dataset.columns
     found = [i for i in _usable(dataset) if i != label and columns[i].is_numeric]
     axes = {i: axis for i in found if (axis := axis_of(columns[i].name)) is not None}
     if sorted(axes.values()) == [0, 1]:
         return sorted(axes, key=axes.__getitem__)
     if len(found) == 3:  # perhaps the constant x₀ = 1 of a linear model
-        varying = [i for i in found if len(set(columns[i].sample)) > 1 or _varies(columns[i])]
+        varying = [i for i in found if columns[i].varies]
         return varying if len(varying) == 2 else found
     return found
+
+
+def unread_columns(dataset: Dataset, label: int) -> list[int]:
+    """Those that might have been features if they held numbers."""
+    return [i for i in _usable(dataset) if i != label and not dataset.columns[i].is_numeric]
 
 
 def _usable(dataset: Dataset) -> list[int]:
@@ -90,8 +102,9 @@ def _usable(dataset: Dataset) -> list[int]:
         if is_index_name(column.name) or (first and headed and not column.name):
             index = len(usable) > 2 and _identifies(column)
         else:
-            # With three columns, 1, 2, 3… may well be x₁.
-            index = first and len(usable) > 3 and axis_of(column.name) is None and _counts(column)
+            # With three columns, 1, 2, 3… may well be x₁. R reads its own row names back as X.
+            axis = axis_of(column.name) is not None and column.name != "X"
+            index = first and len(usable) > 3 and not axis and _counts(column)
         if index and i != dataset.label:
             usable.remove(i)
     return usable
@@ -102,18 +115,19 @@ def _identifies(column: DataColumn) -> bool:
         return len(set(column.sample)) == len(column.sample)
     values = _finite(column)
     # Joined tables repeat their index, but not as often as labels do.
-    return bool((values == values.round()).all()) and len(np.unique(values)) > min(
-        2, len(values) - 1
-    )
+    distinct = len(np.unique(values))
+    many = distinct == len(values) or distinct > max(2, len(values) / 10)
+    return many and bool((values == values.round()).all())
 
 
 def _counts(column: DataColumn) -> bool:
-    values = _finite(column) if column.is_numeric else []
-    return len(values) > 2 and values[0] in (0, 1) and bool((np.diff(values) == 1).all())
+    if not column.is_numeric or len(values := _finite(column)) <= 2:
+        return False
+    return values[0] in (0, 1) and bool((np.diff(values) == 1).all())
 
 
-def _varies(column: DataColumn) -> bool:
-    return len(np.unique(_finite(column))) > 1
+def _is_signs(column: DataColumn) -> bool:
+    return {to_number(cell) for cell in column.sample if not is_missing(cell)} == {-1, 1}
 
 
 def _finite(column: DataColumn) -> Floats:

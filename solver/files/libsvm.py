@@ -22,7 +22,7 @@ def read_libsvm(text: list[str]) -> Dataset:
     data = {n: row for n, line in enumerate(text, 1) if (row := line.partition("#")[0].strip())}
     check_shape(len(data), sum(line.count(":") for line in data.values()) // len(data))
     labels, rows, indices, values = [], [], [], []
-    for row, (number, line) in enumerate(data.items()):
+    for place, (number, line) in enumerate(data.items()):
         label, *pairs = line.split()
         if ":" in label:
             raise InputError(f"Line {number} does not start with a label.")
@@ -33,15 +33,18 @@ def read_libsvm(text: list[str]) -> Dataset:
                 continue
             if not (colon and index.isdecimal() and len(index) < 10):
                 raise InputError(f"Line {number} has {quoted(pair)} in place of index:value.")
-            rows.append(row)
+            rows.append(place)
             indices.append(int(index))
             values.append(value)
 
     first = min(1, min(indices))  # scikit-learn counts from 0
     width = max(indices) + 1 - first
     check_shape(len(labels), width)
+    places = (np.array(indices) - first) * len(labels) + rows
+    if (counts := np.bincount(places)).max() > 1:
+        raise InputError(f"Line {list(data)[counts.argmax() % len(labels)]} has an index twice.")
     X = np.zeros((width, len(labels)))
-    X[np.array(indices) - first, rows] = to_numbers(values)
+    X.flat[places] = to_numbers(values)
     # The label goes last, so that a feature's column number is its index.
     columns = [DataColumn(f"x{i}", x) for i, x in enumerate(X, 1)] + [DataColumn("label", labels)]
     return Dataset(columns, list(data), label=width)

@@ -22,6 +22,12 @@ _TEXT_FORMATS = (
     (is_orange, read_orange),
     (is_libsvm, read_libsvm),
 )
+# A file of numbers has few letters to judge by, so rare encodings are not considered.
+_ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *(f"cp{page}" for page in range(1250, 1258)),
+    *("cp874", "cp932", "cp949", "gb18030", "big5", "euc-jp", "koi8-r", "mac-roman"),
+)
 _MAX_LINES = 2_000_000
 
 
@@ -50,14 +56,14 @@ def naming(path: str | Path) -> Iterator[None]:
 
 
 def _decode(data: bytes) -> str:
-    from charset_normalizer import from_bytes
+    from chardet import detect
 
-    text = from_bytes(data).best()
-    if text is None:
+    encoding = detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)["encoding"]
+    if encoding is None:
         raise InputError(
             "This is not text, a workbook or a MATLAB file. If it is packed, unpack it."
         )
-    return str(text)
+    return data.decode(encoding, errors="replace")
 
 
 def _read_text(text: str) -> Dataset:

@@ -35,6 +35,7 @@ _KINDS = {
     dict: "an object",
 }
 _MAX_EXTENT = 1e100
+_MAX_JITTER = 10
 
 
 def scene_to_json(scene: Scene) -> dict[str, Any]:
@@ -50,6 +51,7 @@ def scene_to_json(scene: Scene) -> dict[str, Any]:
         "names": _record_to_json(scene.names),
         "overlays": sorted(scene.overlays),
         "own_line": None if scene.own_line is None else [float(v) for v in scene.own_line],
+        "jitter": float(scene.jitter),
         "recipe": scene.recipe and _record_to_json(scene.recipe),
         "view": scene.view and _record_to_json(scene.view),
         "points": [[x1, x2, int(y)] for (x1, x2), y in points],
@@ -81,6 +83,7 @@ def scene_from_json(data: object) -> Scene:
         "names": lambda value: _record(Names, value),
         "overlays": lambda value: frozenset(_list_of(value, str, "overlays")),
         "own_line": _own_line,
+        "jitter": _jitter,
         "recipe": _recipe,
         "view": _view,
     }
@@ -173,6 +176,13 @@ def _own_line(value: object) -> tuple[float, ...]:
     if len(line) != 3 or max(map(abs, line)) > _MAX_EXTENT:
         raise InputError(f"“own_line” must be [w1, w2, b], each up to {_MAX_EXTENT:g} in size.")
     return tuple(line)
+
+
+def _jitter(value: object) -> float:
+    jitter: float = _typed(value, float, "jitter")
+    if not 0 <= jitter <= _MAX_JITTER:
+        raise InputError(f"“jitter” must be from 0 to {_MAX_JITTER}.")
+    return jitter
 
 
 def _recipe(value: object) -> Recipe:

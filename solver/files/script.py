@@ -1,63 +1,211 @@
 """A short standalone script that sets up the scene's own QP with scipy, to take home."""
 
+import ast
+import re
 from dataclasses import astuple
 
 from ..errors import InputError
+from ..formula import spelled
 from ..scene import Names, Scene
 from .cells import tidy
+from .choosing import is_lopsided
 
-_POINTS = '''"""A {margin}-margin support vector machine, solved in the {formulation}. Made by MarginLab.
+WHOLE = 200
+"""Up to this many points, the script hands scipy the QP in one piece."""
 
-Needs numpy and scipy. The QP is handed over whole, which suits up to a few hundred points.
-"""
+_POINTS = '''\
+"""A {margin}-margin support vector machine, solved in the {formulation}. Made by MarginLab."""
 
 import numpy as np
 from scipy.optimize import minimize
 
-{names}points = np.array([  # x1, x2, y
+{remarks}points = np.array([  # x1, x2, y
 {points}])
 X, y = points[:, :2], points[:, 2]
 n = len(y)
 C = {C}
 '''
 
-_FEATURES = """
-# The optimiser needs numbers near 1. Centring the points and dividing both axes by one s
-# poses the same problem, with C*s^2 for C, s*w for w and s^2*alpha for alpha.
-centred = {X} - {X}.mean(axis=0)
-s = np.sqrt((centred**2).sum(axis=1).mean()) or 1.0
-Z, c = centred / s, C * s**2
+_EXTREME = "# With this C in these units scipy may stop short, so trust few digits of the answer.\n"
+
+_GRAM = {
+    "poly": "({k.gamma} * A @ B.T + {k.coef0}) ** {k.degree}",
+    "rbf": "np.exp(-{k.gamma} * ((A[:, None] - B) ** 2).sum(axis=2))",
+}
+
+_KERNEL = """
+
+def kernel(A, B):
+    return {gram}
+
+"""
+
+_TRANSFORM = """
+x1, x2 = X.T
+X = np.column_stack([{z1}, {z2}])  # the transform Phi
 """
 
 _FACTOR = """
-# The kernel. Any factor K = Phi Phi^T gives coordinates in which the problem is linear.
-K = {K}
-values, vectors = np.linalg.eigh(K)
-keep = values > 1e-15 * values.max()
-Phi = vectors[:, keep] * np.sqrt(values[keep])
+# Any factor K = X X^T gives features in which the problem is linear.
+values, vectors = np.linalg.eigh(kernel(X, X))
+X = (vectors * np.sqrt(values.clip(0)))[:, values > 1e-15 * values.max()]
 """
 
-_GRAM = {
-    "poly": "({k.gamma!r} * X @ X.T + {k.coef0!r}) ** {k.degree}",
-    "rbf": "np.exp(-{k.gamma!r} * ((X[:, None] - X) ** 2).sum(axis=2))",
-}
+_CENTRE = """
+# Moving the origin to the centre changes only b, and saves digits.
+centre = X.mean(axis=0)
+X = X - centre
+"""
+
+_PRIMAL = """
+# The primal: minimise {objective}.
+# scipy needs numbers near 1, so its variables are u = [b, s*w{xi}], with s the size of the data.
+s = np.sqrt((X**2).sum(axis=1).mean()) or 1.0
+d, slacks = X.shape[1], {slacks}
+q = np.r_[0, np.ones(d), np.zeros(slacks)]
+p = np.r_[0, np.zeros(d), np.full(slacks, C * s**2)]
+G = np.c_[y, y[:, None] * X / s, np.eye(n, slacks)]
+u, size = np.r_[0, np.zeros(d), np.ones(slacks)], p.max() or 1.0
+for attempt in range(2):  # the second knows the size of the objective
+    u = minimize(
+        lambda u: ((q @ u**2 / 2 + p @ u) / size, (q * u + p) / size),
+        u,
+        jac=True,
+        bounds=[(None, None)] * (1 + d) + [(0, None)] * slacks,
+        constraints={{"type": "ineq", "fun": lambda u: G @ u - 1, "jac": lambda u: G}},
+        method="SLSQP",
+        options={{"ftol": 1e-16, "maxiter": 500}},
+    ).x
+    size = q @ u**2 / 2 + p @ u or 1.0
+w = u[1 : 1 + d] / s
+score = X @ w
+"""
 
 _DUAL = """
-# Dual: maximise sum(alpha) - 1/2 alpha^T Q alpha, with y.alpha = 0 and 0 <= alpha <= C.
-A = y[:, None] * Z
-Q = A @ A.T
-result = minimize(
-    lambda a: (a @ Q @ a / 2 - a.sum(), Q @ a - 1),
+# The dual: minimise 1/2 alpha.Q alpha - sum(alpha), with y.alpha = 0 and 0 <= alpha <= C.
+# scipy needs numbers near 1, so its variables are u = alpha / unit.
+K = {K}
+Q = np.outer(y, y) * K
+unit = min(C, 1 / (K.diagonal().mean() or 1.0))
+alpha = unit * minimize(
+    lambda u: (unit * u @ Q @ u / 2 - u.sum(), unit * Q @ u - 1),
     np.zeros(n),
     jac=True,
-    bounds=[(0, c)] * n,
-    constraints={"type": "eq", "fun": lambda a: y @ a, "jac": lambda a: y},
+    bounds=[(0, C / unit)] * n,
+    constraints={{"type": "eq", "fun": lambda u: y @ u, "jac": lambda u: y}},
     method="SLSQP",
-    options={"ftol": 1e-16, "maxiter": 5000},
-)
-alpha = result.x
+    options={{"ftol": 1e-16, "maxiter": 1000}},
+).x
+score = K @ (alpha * y)
 """
+
+_DUAL_IN_ROUNDS = """
+# The dual: minimise 1/2 alpha.Q alpha - sum(alpha), with y.alpha = 0 and 0 <= alpha <= C.
+# In one piece it is too much for scipy, so each round solves it for a few alpha and holds the rest.
+alpha, score = np.zeros(n), np.zeros(n)
+for _ in range(200 + n):
+    t = y - score  # the b that would put each point on its margin
+    at_least = np.where(np.where(y > 0, alpha < C, alpha > 0), t, -np.inf)
+    at_most = np.where(np.where(y > 0, alpha > 0, alpha < C), t, np.inf)
+    error = at_least.max() - at_most.min()
+    if error < 1e-8 * min(1, np.ptp(score)) + 1e-14:
+        break
+    free = np.flatnonzero((0 < alpha) & (alpha < C))
+    S = np.unique(np.r_[np.argsort(-at_least)[:10], np.argsort(at_most)[:10], free[:30]])
+    K = {K}
+    # scipy needs numbers near 1, so its variables are u = (the change in alpha) / unit.
+    unit = min(C, error / (K[S].diagonal().mean() or 1.0))
+    Q, p = np.outer(y[S], y[S]) * K[S] * unit / error, y[S] * (at_most.min() - t[S]) / error
+    low, high = -alpha[S] / unit, (C - alpha[S]) / unit
+    u = minimize(
+        lambda u: (u @ Q @ u / 2 + p @ u, Q @ u + p),
+        np.zeros(len(S)),
+        jac=True,
+        bounds=np.c_[low, high.clip(max=1e12)],
+        constraints={{"type": "eq", "fun": lambda u: y[S] @ u, "jac": lambda u: y[S]}},
+        method="SLSQP",
+        options={{"ftol": 1e-16, "maxiter": 200}},
+    ).x
+    score += K @ (unit * u * y[S])
+    alpha[S] = np.select([u < low + 1e-9, u > high - 1e-9], [0, C], alpha[S] + unit * u)
+    if alpha.max() * K.max() > 1e15:  # no digits are left
+        break
+"""
+
+_BIAS = """
+# Given w, the hinge loss is least for any b between these two; they are usually equal.
+positives = int((y > 0).sum())
+b = np.sort(y - score)[positives - 1 : positives + 1].mean()
+"""
+
+_CHECK_MARGIN = """\
+if not (y * (score + b)).min() > 0.99:
+    raise SystemExit("scipy found no hard margin. Are the classes separable?")
+"""
+
+_SHOW_W = 'print(f"w = ({w[0]:.8g}, {w[1]:.8g})")\n'
+_SHOW_B = 'print(f"b = {b:.8g}")\n'
+_SHOW_ALPHA = """\
+for row in np.flatnonzero(alpha > 1e-6 * alpha.max())[:20]:  # the first support vectors
+    print(f"alpha of point {row + 1}: {alpha[row]:.6g}")
+"""
+
+_NUMPY_NAMES = {"x": "x1", "x1": "x1", "x2": "x2", "ln": "np.log"}
 
 
 def python_script(scene: Scene) -> str:
-    raise InputError("unfinished")
+    kernel, n = scene.kernel, len(scene.y)
+    if abs(scene.y.sum()) == n:
+        raise InputError("A script needs points of both classes.")
+    primal = scene.formulation == "primal" and n <= WHOLE
+    gram = _GRAM.get(kernel.name)
+    centred = primal or not gram
+
+    parts = [_points(scene, "primal" if primal else "dual")]
+    if gram:
+        parts += [_KERNEL.format(gram=gram.format(k=kernel)), _FACTOR * primal]
+    elif not kernel.linear:
+        parts.append(_TRANSFORM.format(z1=_numpy(kernel.z1), z2=_numpy(kernel.z2)))
+    parts.append(_CENTRE * centred)
+    if primal:
+        parts.append(_primal(scene.hard))
+    elif n <= WHOLE and not is_lopsided(scene):
+        parts.append(_DUAL.format(K="kernel(X, X)" if gram else "X @ X.T"))
+    else:
+        parts.append(_DUAL_IN_ROUNDS.format(K="kernel(X, X[S])" if gram else "X @ X[S].T"))
+    if centred and not primal:
+        parts.append("w = (alpha * y) @ X\n")
+    parts += [_BIAS, _CHECK_MARGIN * scene.hard, "b -= w @ centre\n" * centred, "\n"]
+    return "".join([*parts, _SHOW_W * (not gram), _SHOW_B, _SHOW_ALPHA * (not primal)])
+
+
+def _points(scene: Scene, formulation: str) -> str:
+    names = zip(
+        ("x1", "x2", "y = +1", "y = -1"), astuple(scene.names), astuple(Names()), strict=True
+    )
+    # repr leaves nothing in a name that could end the comment.
+    remarks = "".join(f"# {key}: {tidy(name)!r}\n" for key, name, plain in names if name != plain)
+    if not scene.hard and not 1e-6 < scene.C * scene.X.var(axis=0).sum() < 1e10:
+        remarks += _EXTREME
+    points = zip(scene.X.tolist(), scene.y.tolist(), strict=True)
+    return _POINTS.format(
+        margin="hard" if scene.hard else "soft",
+        formulation=formulation,
+        remarks=remarks,
+        points="".join(f"    [{x1!r}, {x2!r}, {y:+.0f}],\n" for (x1, x2), y in points),
+        C="np.inf" if scene.hard else repr(scene.C),
+    )
+
+
+def _primal(hard: bool) -> str:
+    if hard:
+        return _PRIMAL.format(objective="1/2 w.w, with y (w.x + b) >= 1", xi="", slacks="0")
+    objective = "1/2 w.w + C sum(xi), with y (w.x + b) >= 1 - xi and xi >= 0"
+    return _PRIMAL.format(objective=objective, xi=", xi", slacks="n")
+
+
+def _numpy(formula: str) -> str:
+    """A formula as code. Its kernel has already checked that it is only arithmetic."""
+    code = ast.unparse(ast.parse(spelled(formula), mode="eval"))
+    code = re.sub(r"\b[a-z]\w*", lambda name: _NUMPY_NAMES.get(name[0], f"np.{name[0]}"), code)
+    return code if re.search(r"\bx", code) else f"np.full(n, {code})"

@@ -19,7 +19,7 @@ def is_label_name(name: str) -> bool:
 
 
 def is_index_name(name: str) -> bool:
-    return bool(_INDEX.fullmatch(fold(name)))
+    return bool(_INDEX.fullmatch(fold(name)) or re.search(r"[a-z]I[Dd]$", name))
 
 
 def axis_of(name: str) -> int | None:

@@ -28,7 +28,7 @@ def read_workbook(data: bytes) -> Dataset:
             n: list(map(str, row)) for n, row in enumerate(cells, 1) if row.count("") < len(row)
         }
         try:
-            dataset = read_grid(list(rows.values()), list(rows), unit="row")
+            dataset = read_grid(list(rows.values()), list(rows), "\t", unit="row")
         except InputError as error:
             complaints.append(error)
             continue

@@ -1,0 +1,143 @@
+"""The take-home script is run, and must print what the solver found."""
+
+import ast
+import re
+import subprocess
+import sys
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from solver import InputError, Kernel, solve
+from solver.examples import sample
+from solver.files.script import WHOLE, python_script
+from solver.scene import Names, Recipe, Scene
+from tests import families
+
+SQUARE = Scene([[0, 0], [2, 2], [2, 0], [3, 0]], [-1, -1, 1, 1], hard=True)
+BOTH = pytest.mark.parametrize("formulation", ["primal", "dual"])
+
+
+@pytest.fixture
+def run(capsys):
+    def run(scene):
+        exec(python_script(scene), {})
+        return capsys.readouterr().out
+
+    return run
+
+
+def printed(output, name):
+    line = re.search(rf"^{name} = \(?(.*?)\)?$", output, re.MULTILINE)
+    return line and np.array(line[1].split(","), float)
+
+
+def assert_same_line(scene, output):
+    """Compared by what f makes of the points, so that the units do not matter."""
+    best = solve(scene.problem())
+    w, [b], centre = printed(output, "w"), printed(output, "b"), scene.X.mean(axis=0)
+    size = np.abs((scene.X - centre) @ best.w).max() or 1
+    assert np.abs((scene.X - centre) @ (w - best.w)).max() <= 1e-4 * size
+    assert abs(b - best.b) <= 1e-4 * (1 + np.abs(best.w) @ np.abs(centre))
+
+
+@BOTH
+def test_it_runs_alone_and_is_short(formulation, tmp_path):
+    script = python_script(replace(SQUARE, formulation=formulation))
+    (tmp_path / "svm.py").write_text(script, encoding="utf-8")
+    command = [sys.executable, "-I", "-W", "error", "svm.py"]
+    output = subprocess.check_output(command, cwd=tmp_path, text=True)
+    assert [*printed(output, "w"), *printed(output, "b")] == pytest.approx([1, -1, -1])
+    assert f"solved in the {formulation}" in script
+    assert len(script.splitlines()) < 55
+    imported = re.findall(r"^\s*(?:from|import) (\w+)", script, re.MULTILINE)
+    assert set(imported) == {"numpy", "scipy"}
+
+
+@BOTH
+@pytest.mark.parametrize(
+    "family",
+    [
+        *families.CLASSROOM,
+        families.grid,
+        families.one_line,
+        families.both_labels,
+        families.rare_point,
+        families.far_away,
+        families.age_and_salary,
+    ],
+)
+def test_awkward_data(family, formulation, run):
+    compared = 0
+    for seed in range(8):
+        X, y, C = family(np.random.default_rng(seed))
+        scene = Scene(X[:50], y[:50], C is None, C or 1, formulation)
+        if solve(scene.problem()).optimum and "trust few digits" not in python_script(scene):
+            assert_same_line(scene, run(scene))
+            compared += 1
+    assert compared >= 3
+
+
+@BOTH
+def test_b_is_the_middle_of_its_range(formulation, run):
+    scene = Scene([[0, 0], [1, 0]], [-1, 1], C=0.01, formulation=formulation)
+    low, high = solve(scene.problem()).optimum.b_range
+    assert high - low > 0.01
+    assert printed(run(scene), "b") == pytest.approx([(low + high) / 2])
+
+
+@BOTH
+@pytest.mark.parametrize("hard", [False, True])
+def test_many_points_are_solved_in_rounds(formulation, hard, run):
+    X, y = families.blobs(np.random.default_rng(0), 1500, apart=4 if hard else 1)
+    scene = Scene(X, y, hard, formulation=formulation)
+    assert_same_line(scene, run(scene))
+    assert "solved in the dual" in python_script(scene)
+
+
+@pytest.mark.parametrize(("formulation", "n"), [("primal", 30), ("dual", 30), ("dual", WHOLE + 1)])
+@pytest.mark.parametrize(
+    "kernel",
+    [
+        Kernel("rbf", gamma=np.float64(0.7)),
+        Kernel("poly", degree=3, gamma=0.5, coef0=2),
+        Kernel("transform", z1="ln(1 + x₁²) + 2x", z2="exp(−x2)·π + 1e-3 e # note"),
+        Kernel("transform", z1="x1 x2", z2="1"),
+    ],
+    ids=lambda kernel: kernel.name,
+)
+def test_kernels(kernel, formulation, n, run):
+    scene = Scene(*sample(Recipe("moons"), n), formulation=formulation, kernel=kernel)
+    best, output = solve(scene.problem()).optimum, run(scene)
+    assert printed(output, "b") == pytest.approx([best.b], abs=1e-4)
+    if kernel.name == "transform":
+        assert printed(output, "w") == pytest.approx(best.boundary.weights, abs=1e-4)
+    else:
+        assert printed(output, "w") is None
+
+
+@pytest.mark.parametrize(("formulation", "n"), [("primal", 20), ("dual", 20), ("dual", 800)])
+def test_without_a_hard_margin_it_prints_no_line(formulation, n, run, capsys):
+    scene = Scene(*families.blobs(np.random.default_rng(0), n, 0.2), True, formulation=formulation)
+    with pytest.raises(SystemExit, match="no hard margin"):
+        run(scene)
+    assert not capsys.readouterr().out
+
+
+def test_only_extreme_units_get_a_caution():
+    soft = replace(SQUARE, hard=False)
+    assert "trust few digits" not in python_script(soft)
+    assert "trust few digits" in python_script(replace(soft, X=soft.X * 1e-6))
+
+
+def test_names_are_never_code():
+    names = Names('"""\nprint(1)', "a\rexit()\\", "\x00\u2028{C}", "# coding: utf-7 +AAo-x")
+    script = python_script(replace(SQUARE, names=names))
+    assert "print(1)" in script
+    assert ast.dump(ast.parse(script.encode())) == ast.dump(ast.parse(python_script(SQUARE)))
+
+
+def test_one_class_is_refused():
+    with pytest.raises(InputError, match="both classes"):
+        python_script(SQUARE.without([0, 1]))
