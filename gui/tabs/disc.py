@@ -147,7 +147,10 @@ class Gallery(_Picture):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, text = self.document.appearance.theme, self.fontMetrics().height() + 2
+        font, needed = self.font(), self.fontMetrics().horizontalAdvance("✓ 0.0000")
+        font.setPointSizeF(font.pointSizeF() * min(1, max(0.3, self.cell(0).width() / needed)))
         with QPainter(self) as painter:
+            painter.setFont(font)
             for k, each in enumerate(self.labellings):
                 cell = self.cell(k)
                 canvas = self.canvas(painter, cell.adjusted(0, 0, 0, -text))

@@ -82,6 +82,11 @@ class Study(QWidget):
     def current(self) -> str | None:
         return None if self.dock.isHidden() else list(TABS)[self.chooser.currentIndex()]
 
+    @property
+    def view(self) -> str | None:
+        page = self.pages.get(self.current or "")
+        return page.view_name if page else None
+
     def open(self, name: str | None, view: str | None = None) -> None:
         """Show one of a tab's views, by default its first; or with None close the dock."""
         if name:
@@ -118,4 +123,4 @@ class Study(QWidget):
         return QSize(min(self.fontMetrics().horizontalAdvance("0") * 52, room * 48 // 100), 400)
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(260, 120)
+        return QSize(self.fontMetrics().horizontalAdvance("0") * 31, 120)

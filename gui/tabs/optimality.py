@@ -85,7 +85,7 @@ class Lagrangian(_Explained):
         bias, y = duality.bias, duality.optimum.problem.y
         lines = [heading("point", "y", "w·x" if duality.optimum.w is not None else "w·Φ(x)")]
         for n, score in zip(bias.rows, bias.scores, strict=True):
-            lines.append(Line([str(n + 1), show(y[n]), self.number(score)], (n,)))
+            lines.append(Line([str(n + 1), "+1" if y[n] > 0 else "−1", self.number(score)], (n,)))
         if bias.rule is BiasRule.INTERVAL:
             low, high = map(self.number, bias.interval)
             lines.append(Line([f"their y − w·x give {low} ≤ b ≤ {high}"]))
@@ -112,11 +112,11 @@ class Conditions(_Explained):
         optimum, r = duality.optimum, duality.r
         if r is None:
             columns = {"α": optimum.alpha, "m − 1": duality.surplus}
-            self.note.setText("At every point, α or m − 1 is 0. Here m = y·f(x).")
+            self.note.setText("In each line below, one of the two numbers is 0.")
         else:
             columns = {"α": optimum.alpha, "m−1+ξ": duality.surplus, "r = C−α": r, "ξ": optimum.xi}
             self.note.setText(
-                "At every point, α or m − 1 + ξ is 0, and so is r or ξ. Here m = y·f(x)."
+                "In each line below, one of the first two numbers is 0, and one of the last two."
             )
         rows, rest = listed(support_first(optimum), self.document.selection)
         lines = [

@@ -33,7 +33,6 @@ _LISTED, _MOST_LIT, _MOST_BOLD = 6, 20, 12
 class Page(Tab):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self.view = "alpha"
         self.found: Survey | None = None
         self._drawn: tuple[object, ...] = ()
         self._gesture = object()
@@ -60,10 +59,10 @@ class Page(Tab):
         self.show_view(None)
 
     def show_view(self, view: str | None) -> None:
-        self.view = view or "alpha"
-        self.choice.show_value(self.view)
+        self.view_name = view if view in _VIEWS else "alpha"
+        self.choice.show_value(self.view_name)
         for chart in self.charts:
-            chart.setVisible((chart is self.trade) == (self.view == "trade"))
+            chart.setVisible((chart is self.trade) == (self.view_name == "trade"))
         if self.isVisible():
             self.refresh()
 
@@ -86,14 +85,14 @@ class Page(Tab):
 
     def _show(self, found: Survey) -> None:
         self.found, fractions = found, self.document.fractions
-        if (drawn := (found, self.view, self.document.appearance.theme)) != self._drawn:
+        if (drawn := (found, self.view_name, self.document.appearance.theme)) != self._drawn:
             self._drawn = drawn
             self._draw(found)
         path = found.path
         self.summary.setText(
             f"{counted(len(path.breakpoints), 'breakpoint')}. "
             + (
-                f"Soft equals hard from C = {show(path.hard_from, fractions, 6)}."
+                f"Soft equals hard from C\u00a0=\u00a0{show(path.hard_from, fractions, 6)}."
                 if path.hard_from
                 else "Not separable, so no C makes soft equal hard."
             )
@@ -103,7 +102,7 @@ class Page(Tab):
 
     def _draw(self, found: Survey) -> None:
         theme, curves, path = self.document.appearance.theme, found.curves, found.path
-        if self.view == "trade":
+        if self.view_name == "trade":
             corners = path.at(path.breakpoints) if 0 < len(path.breakpoints) <= 100 else None
             lines = [Curve(curves.regulariser, curves.slack, theme.ink, "optimum")]
             if corners:
@@ -138,7 +137,7 @@ class Page(Tab):
             )
             for label, (C, share) in found.strands.items()
         ]
-        if self.view == "share":
+        if self.view_name == "share":
             against_C(self.alphas, Axis.around("α/C", [1]), *strands)
         else:
             against_C(
@@ -151,7 +150,7 @@ class Page(Tab):
         )
 
     def _height(self, alpha: Floats, C: Floats | float) -> Floats:
-        return alpha / C if self.view == "share" else alpha
+        return alpha / C if self.view_name == "share" else alpha
 
     def point(self) -> None:
         if (found := self.found) is None:

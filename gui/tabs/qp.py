@@ -9,6 +9,7 @@ from solver.report import status_sentence
 
 from ..document import Document
 from ..typeset import Formula
+from ..widgets import plain_label
 from .section import Section, prose, stack
 from .sheet import Line, Sheet, heading
 from .tab import Tab, Views
@@ -63,8 +64,11 @@ class Constraints(_Written):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.objective, self.constraint = Formula(), Formula()
-        self.sheet = Sheet(document, "Constraints", "Each point's constraint, with its numbers")
-        parts = (self.objective, self.constraint, self.note, self.sheet)
+        self.sheet = Sheet(
+            document, "Constraints", "Each point's constraint, and the value of its left side"
+        )
+        self.optimum = plain_label(wrap=True)
+        parts = (self.objective, self.constraint, self.sheet, self.optimum, self.note)
         self.section = Section(document, self._show, *parts)
         stack(self, self.section)
 
@@ -74,17 +78,18 @@ class Constraints(_Written):
         self.objective.set_latex(r"\min\ \tfrac{1}{2}\|w\|^2" + r"+C\,\Sigma\,\xi_n" * soft)
         self.constraint.set_latex(rf"y_n(w\cdot {x}+b)" + r"+\xi_n" * soft + r"\geq 1")
         values = [""] * len(qp.r) if qp.left is None else [show(v, fractions) for v in qp.left]
-        lines = [heading("point", "constraint", "" if qp.left is None else "left side")]
+        lines = [heading("n", "constraint", "" if qp.left is None else "value")]
         for n, text, value, active in zip(
             qp.points, qp.constraints, values, qp.active, strict=True
         ):
             lines.append(Line([str(n + 1), text, value], (int(n),), bool(active)))
         if qp.u is not None:
             best = zip(qp.unknowns, qp.u, strict=True)
-            lines.append(heading("at the optimum"))
-            lines += [
-                Line([f"{name} = {show(v, fractions)}"]) for name, v in best if name[0] != "ξ"
-            ]
+            found = ", ".join(
+                f"{name} = {show(v, fractions)}" for name, v in best if name[0] != "ξ"
+            )
+            self.optimum.setText(f"At the optimum, {found}.")
+        self.optimum.setVisible(qp.u is not None)
         self.sheet.show_lines(lines)
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from PySide6.QtCore import QMarginsF, QRectF, Qt
 from PySide6.QtGui import QHideEvent, QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QLabel, QLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QLabel, QLayout, QSizePolicy, QVBoxLayout, QWidget
 
 from solver.report import status_sentence
 from solver.solution import Optimum
@@ -64,6 +64,7 @@ class Section(QWidget):
     ) -> None:
         super().__init__()
         self._document, self._show_answer = document, show_answer
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Expanding)
         self._job: Job | None = None
         self._value: object = None
         self.current = False

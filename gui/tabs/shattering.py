@@ -58,9 +58,10 @@ class Page(Tab):
 
     def show_view(self, view: str | None) -> None:
         self.rho = 0.5
-        self._start(view or "three")
+        self._start("four" if view == "four" else "three")
 
     def _start(self, view: str) -> None:
+        self.view_name = view
         self.choice.show_value(view)
         self.X, self.chosen = regular_polygon(4 if view == "four" else 3), 3
         self.refresh()

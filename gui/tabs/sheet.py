@@ -7,7 +7,7 @@ from itertools import accumulate, zip_longest
 import numpy as np
 from PySide6.QtCore import QEvent, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QFont, QFontMetrics, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QScrollArea, QSizePolicy
+from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QSizePolicy
 
 from solver.arrays import Rows
 from solver.solution import Optimum
@@ -18,6 +18,7 @@ from ..widgets import described
 _ALIGN = Qt.AlignmentFlag
 _SMALLEST = 0.8  # type shrinks to this share of its size, and then the sheet scrolls sideways
 _EDGE = 8
+_TALLEST = 20  # lines; a longer sheet scrolls under its first
 
 
 @dataclass(frozen=True)
@@ -58,22 +59,22 @@ class Sheet(QAbstractScrollArea):
         self.bracket: tuple[int, int] | None = None
         """The first and last column of a matrix."""
         self._widths: list[int] = []
-        self._current = -1
+        self._current, self._selection = -1, document.selection
         described(self, name, tip)
         self.setFrameShape(QFrame.Shape.NoFrame)
-        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.horizontalScrollBar().setSingleStep(30)
+        self.verticalScrollBar().setPageStep(_TALLEST - 1)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setMouseTracking(True)
         self.horizontalScrollBar().rangeChanged.connect(self.updateGeometry)
-        document.pointed.connect(self.viewport().update)
+        document.pointed.connect(self._follow_selection)
 
     def show_lines(self, lines: Sequence[Line]) -> None:
         if len(lines) != len(self.lines):
             self._widths = []
             self.updateGeometry()
         self.lines = lines
-        linked = any(line.points for line in lines)
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus if linked else Qt.FocusPolicy.NoFocus)
+        self.verticalScrollBar().setRange(0, max(0, len(lines) - _TALLEST))
         self.setAccessibleDescription("; ".join(" ".join(line.cells) for line in lines))
         self._measure()
 
@@ -92,6 +93,8 @@ class Sheet(QAbstractScrollArea):
         self._widths = kept if sum(kept) <= room else widths
         self.horizontalScrollBar().setRange(0, max(0, round(sum(self._widths) * _SMALLEST) - room))
         self.horizontalScrollBar().setPageStep(room)
+        keyed = self.horizontalScrollBar().maximum() or any(line.points for line in self.lines)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus if keyed else Qt.FocusPolicy.NoFocus)
         self.viewport().update()
 
     @property
@@ -101,7 +104,7 @@ class Sheet(QAbstractScrollArea):
     def sizeHint(self) -> QSize:
         bar = self.horizontalScrollBar()
         below = bar.sizeHint().height() if bar.maximum() else 0
-        return QSize(200, len(self.lines) * self.line_height + below)
+        return QSize(200, min(len(self.lines), _TALLEST) * self.line_height + below)
 
     def minimumSizeHint(self) -> QSize:
         return self.sizeHint()
@@ -120,10 +123,11 @@ class Sheet(QAbstractScrollArea):
         stretch = max(_SMALLEST, (width - 2 * _EDGE) / max(1, sum(self._widths)))
         left = _EDGE - self.horizontalScrollBar().value()
         edges = [left + round(x * stretch) for x in accumulate(self._widths, initial=0)]
-        first, last = event.rect().top() // height, event.rect().bottom() // height
+        count = min(len(self.lines), _TALLEST)
         with QPainter(self.viewport()) as painter:
-            for number, line in enumerate(self.lines[first : last + 1], first):
-                box = QRect(0, number * height, width, height)
+            for y in range(0, count * height, height):
+                number, box = self._line_at(y), QRect(0, y, width, height)
+                line = self.lines[number]
                 self._paint_backing(painter, box, line)
                 if number == self._current and self.hasFocus():
                     painter.setPen(self.palette().highlight().color())
@@ -132,7 +136,7 @@ class Sheet(QAbstractScrollArea):
                 self._paint_text(painter, box, line, edges, min(1, stretch))
             if self.bracket and self.lines:
                 painter.setPen(theme.ink)
-                top, bottom = height * self.lines[0].heading + 2, height * len(self.lines) - 2
+                top, bottom = height * self.lines[0].heading + 2, height * count - 2
                 for x, serif in (
                     (edges[self.bracket[0]] + 5, 4),
                     (edges[self.bracket[1] + 1] + 4, -4),
@@ -178,18 +182,36 @@ class Sheet(QAbstractScrollArea):
         points = self.lines[number].points if 0 <= number < len(self.lines) else ()
         return [point for point in points if point < len(self.document.scene.y)]
 
+    def _line_at(self, y: float) -> int:
+        place = int(y) // self.line_height
+        return place and place + self.verticalScrollBar().value()  # the first line stays put
+
+    def _bring_into_view(self, number: int) -> None:
+        bar = self.verticalScrollBar()
+        if number > 0:
+            bar.setValue(min(max(bar.value(), number + 1 - _TALLEST), number - 1))
+
+    def _follow_selection(self) -> None:
+        selection = self.document.selection
+        if selection is not self._selection and len(selection) == 1 and not self.hasFocus():
+            about = (n for n, line in enumerate(self.lines) if selection[0] in line.points)
+            self._bring_into_view(next(about, 0))
+        self._selection = selection
+        self.viewport().update()
+
     def _choose(self, number: int) -> None:
         if points := self._points(number):
             self._current = number
             self.document.select(points)
+            self._bring_into_view(number)
             self.viewport().update()
             self.chosen.emit(number)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._choose(int(event.position().y()) // self.line_height)
+        self._choose(self._line_at(event.position().y()))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        points = self._points(int(event.position().y()) // self.line_height)
+        points = self._points(self._line_at(event.position().y()))
         self.document.hover(points[0] if points else None)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -200,10 +222,3 @@ class Sheet(QAbstractScrollArea):
             self._choose(max((n for n in linked if n < self._current), default=-1))
         else:
             super().keyPressEvent(event)
-            return
-        page = self.parentWidget()
-        while page and not isinstance(page, QScrollArea):
-            page = page.parentWidget()
-        if page and (content := page.widget()):
-            y = self.mapTo(content, self.rect().topLeft()).y() + self._current * self.line_height
-            page.ensureVisible(0, y, 0, 2 * self.line_height)

@@ -95,7 +95,7 @@ class Page(Tab):
         ]
         across = Axis("step", 0, len(places), whole=True)
         self.chart.show_curves(across, Axis.around("error", errors, log=True), curves)
-        self.work.setText(f"From cold, {work_sentence(found.solution)}")
+        self.work.setText(f"This is a solve from cold. {work_sentence(found.solution)}")
         self._show_place()
 
     def _go(self, place: int) -> None:

@@ -14,6 +14,9 @@ MARGINS = (4, 0, 4, 4)
 class Tab(QWidget):
     """It is built when first opened, and hears of changes only while it can be seen."""
 
+    view_name: str | None = None
+    """The view that is shown, if it has several."""
+
     def __init__(self, document: Document) -> None:
         super().__init__()
         self.document = document
@@ -26,7 +29,7 @@ class Tab(QWidget):
         """The selection or the hovered point changed."""
 
     def show_view(self, view: str | None) -> None:
-        """Turn to one of the tab's views, if it has several; with None, to the first."""
+        """Turn to one of the tab's views; for any other name, to the first."""
 
     def rest(self) -> None:
         """The tab was hidden: cancel its tasks, stop its timers and take back its sketch."""
@@ -68,7 +71,7 @@ class Views(Tab):
             self.show_view(None)
 
     def show_view(self, view: str | None) -> None:
-        view = view or next(iter(self._kinds))
+        view = self.view_name = view if view in self._kinds else next(iter(self._kinds))
         self.choice.show_value(view)
         for name, other in self.views.items():
             if name != view:

@@ -117,14 +117,14 @@ def explain(optimum: Optimum) -> Duality:
             ("complementary slackness", "rₙξₙ = 0", np.abs(r * xi)),
         ]
     conditions = tuple(Condition(n, text, max(0.0, float(np.max(v)))) for n, text, v in checks)
+    exact = np.maximum(0, optimum.margins - 1)
     lagrangian = Lagrangian(
         regulariser=optimum.norm**2 / 2,
         penalty=(problem.C or 0) * float(xi.sum()),
-        margin_term=float(alpha @ surplus),
+        margin_term=float(alpha @ exact),
         slack_term=0.0 if r is None else float(r @ xi),
     )
     bias = _bias(optimum, f - optimum.b)
-    exact = np.maximum(0, optimum.margins - 1)
     return Duality(
         optimum,
         lagrangian,

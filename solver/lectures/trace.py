@@ -83,14 +83,21 @@ def trace(problem: Problem, formulation: str, method: str | None) -> Trace:
     space, run = normalised(problem), Run(formulation, choose_method(problem, formulation, method))
     reports: list[_Report] = []
 
+    def end_round() -> None:
+        """scipy's result repeats its last iterate, and is no step of its own."""
+        last = reports[-2:]
+        if len(last) == 2 and not last[1].pair and _same(*last, formulation):
+            reports.pop()
+
     def record(rows: Rows, iterate: Iterate, before: State, pair: tuple[int, int] | None) -> None:
+        if reports and reports[-1].before is not before:
+            end_round()
         number = reports[-1].number + 1 if reports else 1
-        if reports and not pair and _same(reports[-1].iterate, iterate, formulation):
-            return  # scipy's result repeats its last iterate
         reports[MAX_STEPS:] = []
         reports.append(_Report(number, rows, iterate, before, pair))
 
     solution = solve_in(space, run, record=record, most_whole=MOST_WHOLE)
+    end_round()
     if (optimum := solution.optimum) is None or not reports:
         return Trace(solution, (), np.empty(0, dtype=np.intp), 0)
 
@@ -100,7 +107,8 @@ def trace(problem: Problem, formulation: str, method: str | None) -> Trace:
     return Trace(solution, _Reader(space, optimum, formulation).steps(reports), corrected, snapped)
 
 
-def _same(a: Iterate, b: Iterate, formulation: str) -> bool:
+def _same(one: _Report, other: _Report, formulation: str) -> bool:
+    a, b = one.iterate, other.iterate
     if formulation == "dual":
         return np.array_equal(a.alpha, b.alpha)
     return a.b == b.b and np.array_equal(a.w, b.w)

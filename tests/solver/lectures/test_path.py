@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from solver.errors import InputError
 from solver.examples import four_points, sample
-from solver.lectures.path import MAX_PATH_POINTS, c_path
+from solver.lectures.path import MAX_PATH_POINTS, c_path, survey
 from solver.pipeline import solve
 from solver.problem import Problem
 from solver.scene import Recipe
@@ -114,3 +114,15 @@ def test_can_be_cancelled():
 
     with watching(watcher), pytest.raises(Cancelled):
         c_path(FOUR.X, FOUR.y)
+
+
+def test_a_survey_keeps_every_alphas_curve():
+    X, y = sample(Recipe("overlapping"), 20)
+    found = survey(X, y)
+    for label, (C, share) in found.strands.items():
+        ends = np.flatnonzero(np.isnan(C))
+        for row, start, end in zip(
+            np.flatnonzero(y == label), [0, *ends[:-1] + 1], ends, strict=True
+        ):
+            drawn = np.interp(found.curves.C, C[start:end], share[start:end])
+            assert_allclose(drawn * found.curves.C, found.curves.alpha[:, row], atol=1e-12)

@@ -38,7 +38,8 @@ def test_iterates_are_in_the_users_units_and_approach_the_optimum(name, formulat
         if step.violation < 1e-12:  # weak duality
             side = 1 if formulation == "primal" else -1
             assert side * (step.objective - optimum.primal_objective) > -1e-9
-    if found.solution.run.iterations:
+    if iterations := found.solution.run.iterations:
+        assert method == "slsqp" or found.steps[-1].number == iterations  # SLSQP skips reports
         assert found.steps[-1].f_error < 1e-2
         assert found.steps[-1].objective == pytest.approx(optimum.primal_objective, rel=1e-4)
 

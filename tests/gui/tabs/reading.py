@@ -1,0 +1,32 @@
+"""Opens study tabs, and reads and points at what they show."""
+
+from PySide6.QtCore import QPoint
+
+
+def opened(user, name, view=None):
+    user.window.study.open(name, view)
+    user.settle()
+    page = user.window.study.pages[name]
+    return page.views[page.view_name] if hasattr(page, "views") else page
+
+
+def cells(sheet):
+    """The rest of each line, by its first cell."""
+    return {line.cells[0]: list(line.cells[1:]) for line in sheet.lines}
+
+
+def number(text):
+    return float(text.replace("−", "-"))
+
+
+def on_line(user, sheet, line):
+    return sheet.mapTo(user.window, QPoint(30, round((line + 0.5) * sheet.line_height)))
+
+
+def on_chart(user, chart, x, y=None):
+    pixel = chart.to_pixels(x, chart.up.value(0.5) if y is None else y)
+    return chart.mapTo(user.window, QPoint(*map(round, pixel)))
+
+
+def reason(tab):
+    return tab.section.reason.text() if tab.section.reason.isVisible() else ""

@@ -1,0 +1,122 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PySide6.QtWidgets import QScrollArea, QWidget
+
+from gui.tabs.dock import TABS
+from solver.examples import example, four_points, sample
+from solver.kernels import Kernel
+from solver.scene import Recipe, Scene
+from tests.gui.tabs.reading import opened, reason
+
+FOUR = four_points()
+OF_THE_OPTIMUM = [
+    *(("duality", v) for v in ("routes", "lagrangian", "kkt", "try")),
+    ("solver", None),
+]
+OF_THE_POINTS = [
+    ("qp", "rows"),
+    ("qp", "matrices"),
+    *(("path", v) for v in ("alpha", "share", "trade")),
+]
+VIEWS = [*OF_THE_OPTIMUM, *OF_THE_POINTS]
+
+
+def test_it_starts_closed_and_every_tab_is_in_reach(user):
+    study = user.window.study
+    assert (study.current, study.pages) == (None, {})
+    for key, (name, title) in enumerate(TABS.items(), 1):
+        user.keys(f"Alt+{key}")
+        assert (study.current, study.chooser.currentText()) == (name, title)
+        assert study.pages[name].isVisible()
+    user.keys("Up")
+    assert study.current == "gram"
+    user.keys("Ctrl+3")
+    assert study.current is None
+
+
+@pytest.mark.parametrize(
+    ("name", "first"), [("duality", "routes"), ("path", "alpha"), ("shattering", "three")]
+)
+def test_an_unknown_view_is_the_first(user, name, first):
+    opened(user, name, "no such view")
+    assert user.window.study.view == first
+
+
+def test_a_closed_tab_does_no_work(user):
+    tab = opened(user, "qp")
+    shown = tab.sheet.lines
+    user.window.study.open(None)
+    user.drag((3, 0), (3, 1))
+    assert tab.sheet.lines is shown
+    assert opened(user, "qp").sheet.lines[4].cells != shown[4].cells
+
+
+def test_tabs_leave_the_window_its_size_and_name_their_controls(user):
+    user.document.open(example(Recipe("overlapping")), "Forty")
+    for name, view in [*VIEWS, ("shattering", "four")]:
+        tab = opened(user, name, view)
+        assert (user.window.width(), user.window.height()) == (1280, 720)
+        assert user.plot.width() > user.window.study.width()
+        scroller = user.window.study.pages[name].parentWidget().parentWidget()
+        assert isinstance(scroller, QScrollArea)
+        assert scroller.horizontalScrollBar().maximum() == 0
+        for control in tab.findChildren(QWidget):
+            if control.focusPolicy() and not control.focusProxy():
+                assert control.accessibleName() and control.toolTip(), control
+
+
+@pytest.mark.parametrize(
+    ("scene", "views", "words"),
+    [
+        (Scene(), VIEWS, "point"),
+        (replace(FOUR, y=np.ones(4)), [*OF_THE_OPTIMUM, ("path", None)], "class"),
+        (replace(example(Recipe("xor", 8)), hard=True), OF_THE_OPTIMUM, "Not separable"),
+        (FOUR.with_overlay("own_line", True), [*OF_THE_OPTIMUM, ("path", None)], "hidden"),
+        (replace(FOUR, kernel=Kernel("rbf")), [("path", None)], "straight line"),
+        (replace(FOUR, kernel=Kernel("rbf")), [("qp", None)], "infinitely many"),
+        (
+            Scene(*sample(Recipe("overlapping"), 2001)),
+            [*OF_THE_POINTS, ("solver", None), ("duality", "try")],
+            "2,001",
+        ),
+    ],
+)
+def test_with_nothing_to_show_a_tab_says_why(user, scene, views, words):
+    for name, view in views:
+        user.document.open(FOUR, "Four")
+        tab = opened(user, name, view)
+        assert not reason(tab)
+        user.document.open(scene, "Other")
+        user.settle()
+        assert words in reason(tab), (name, view)
+        assert not tab.section.body.isVisible()
+        assert user.document.sketch is None
+
+
+@pytest.mark.parametrize(
+    "scene",
+    [
+        Scene(np.zeros((2, 2)), np.array([1.0, -1])),
+        Scene(np.array([[0.0, 0], [1, 1], [0, 1], [1, 0]]), np.array([1.0, 1, -1, -1])),
+        replace(FOUR, X=FOUR.X * 1e9),
+        FOUR.with_C(1e-100),
+    ],
+    ids=["one place", "w = 0", "huge", "tiny C"],
+)
+def test_awkward_scenes_are_drawn(user, scene):
+    user.document.open(scene, "Awkward")
+    for name, view in VIEWS:
+        tab = opened(user, name, view)
+        tab.grab()
+        assert tab.section.current, (name, view, reason(tab))
+
+
+def test_an_old_answer_is_veiled_until_the_new_one_comes(user):
+    tab = opened(user, "path")
+    user.document.open(example(Recipe("overlapping", 301)), "Many")
+    assert tab.section.veil.isVisible()
+    user.settle()
+    assert not tab.section.veil.isVisible()
+    assert tab.found.curves.alpha.shape[1] == 301

@@ -1,0 +1,67 @@
+import pytest
+from PySide6.QtCore import Qt
+
+from tests.gui.tabs.reading import cells, on_chart, on_line, opened
+
+
+def test_the_four_points_breakpoints(user):
+    user.document.set_fractions(True)
+    tab = opened(user, "path")
+    assert list(cells(tab.sheet))[1:] == ["2/9", "1/3", "2/3", "1"]
+    assert cells(tab.sheet)["2/3"] == ["α₄: free → 0"]
+    assert tab.summary.text().split()[-3:] == ["C", "=", "1."]
+    assert (tab.alphas.marker.text, tab.slack.marker.text) == ("hard", "0")
+
+
+def test_dragging_the_cursor_sets_C_as_one_step(user):
+    tab = opened(user, "path")
+    found = tab.found
+    user.drag(on_chart(user, tab.margin, 5), on_chart(user, tab.margin, 0.1))
+    assert pytest.approx(0.1, rel=0.02) == user.document.scene.problem().C
+    assert float(tab.slack.marker.text) == pytest.approx(user.document.optimum.xi.sum(), rel=1e-3)
+    assert tab.found is found
+    user.click(on_chart(user, tab.alphas, 0.345))
+    assert pytest.approx(1 / 3, rel=1e-12) == user.document.scene.C
+    user.keys("Ctrl+Z", "Ctrl+Z")
+    assert user.document.scene.hard
+
+
+def test_the_keyboard_sets_C(user):
+    opened(user, "path").alphas.setFocus()
+    user.keys("Shift+Left", "Shift+Left")
+    assert pytest.approx(2 / 3) == user.document.scene.C
+    user.keys("Shift+Right", "Right")
+    assert user.document.scene.C == 1.26
+
+
+def test_the_trade_off_sets_C_too(user):
+    tab = opened(user, "path", "trade")
+    there = tab.found.path.at(0.1)
+    user.click(on_chart(user, tab.trade, there.regulariser[0], there.slack[0]))
+    optimum = user.document.optimum
+    assert pytest.approx(0.1, rel=0.06) == user.document.scene.C
+    assert (tab.trade.marker.x, tab.trade.marker.y) == pytest.approx(
+        (optimum.norm**2 / 2, optimum.xi.sum())
+    )
+
+
+def test_curves_and_breakpoints_are_linked_with_the_points(user):
+    tab = opened(user, "path")
+    on_curve = on_chart(user, tab.alphas, 4, 1)
+    user.move(on_curve)
+    assert user.document.hovered == 2
+    user.click(on_curve, modifier=Qt.ControlModifier)
+    assert user.document.selection.tolist() == [2] and user.document.scene.hard
+    user.click(on_line(user, tab.sheet, 3))
+    assert user.document.selection.tolist() == [3]
+    assert pytest.approx(2 / 3) == user.document.scene.C
+    user.click((0, 0))
+    assert [curve.y[-1] for curve in tab.alphas.highlights] == pytest.approx([0.5])
+
+
+def test_the_path_follows_the_points(user):
+    tab = opened(user, "path")
+    user.drag((2, 0), (1.5, 0.5))
+    assert tab.found.path.hard_from == pytest.approx(user.document.optimum.alpha.max())
+    user.drag((1.5, 0.5), (0.5, 1.5))
+    assert "Not separable" in tab.summary.text()

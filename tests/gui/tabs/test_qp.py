@@ -1,0 +1,54 @@
+from dataclasses import replace
+
+from solver.examples import example, four_points
+from solver.scene import Recipe
+from tests.gui.tabs.reading import cells, on_line, opened
+
+
+def lit(sheet):
+    return [line.cells[0] for line in sheet.lines if line.lit]
+
+
+def test_the_lectures_four_constraints(user):
+    tab = opened(user, "qp")
+    assert [line.cells[1] for line in tab.sheet.lines[1:]] == [
+        "−b ≥ 1",
+        "−2w₁ − 2w₂ − b ≥ 1",
+        "2w₁ + b ≥ 1",
+        "3w₁ + b ≥ 1",
+    ]
+    assert lit(tab.sheet) == ["1", "2", "3"]
+    assert cells(tab.sheet)["4"][1] == "2"
+    assert "b = −1, w₁ = 1, w₂ = −1" in tab.optimum.text()
+    user.drag((3, 0), (1, -0.2))
+    assert "4" in lit(tab.sheet)
+
+
+def test_the_matrices_of_a_soft_margin(user):
+    user.document.open(four_points().with_C(1 / 3), "Soft")
+    user.document.set_fractions(True)
+    tab = opened(user, "qp", "matrices")
+    assert cells(tab.objective)["w₁"] == ["0", "1", *"000000"]
+    assert cells(tab.objective)["ξ₁"][-1] == "1/3"
+    assert list(tab.constraints.lines[2].cells) == ["2", "−1", "−2", "−2", *"01001"]
+
+
+def test_a_long_list_scrolls_to_the_selection_and_still_links(user):
+    user.document.open(example(Recipe("separable")), "Forty")
+    sheet = opened(user, "qp").sheet
+    user.document.select([34])
+    user.click(on_line(user, sheet, 18))  # the selected line is now the last in view
+    assert user.document.selection.tolist() == [33]
+
+
+def test_hidden_or_missing_optimum_leaves_the_constraints_unlit(user):
+    tab = opened(user, "qp")
+    for scene, words in (
+        (four_points().with_overlay("own_line", True), "hidden"),
+        (replace(example(Recipe("xor", 4)), hard=True), "points 1, 2, 3, 4 together"),
+    ):
+        user.document.open(scene, "Other")
+        user.settle()
+        assert (len(tab.sheet.lines), lit(tab.sheet)) == (5, [])
+        assert words in tab.note.text()
+        assert not tab.optimum.isVisible()

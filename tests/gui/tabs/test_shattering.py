@@ -1,0 +1,49 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint
+
+from tests.gui.tabs.reading import cells, opened
+
+
+def in_disc(user, tab, point):
+    return tab.disc.mapTo(user.window, QPoint(*map(round, tab.disc.mapping().to_pixels(point))))
+
+
+def test_the_triangle_stops_being_shattered_past_three_quarters(user):
+    tab = opened(user, "shattering")
+    user.fill(tab.field, "3/4")
+    assert tab.verdict.text() == "8 of 8 reach ρ: shattered"
+    assert cells(tab.sheet) == {"VC bound": ["min(2, 2) + 1 = 3"], "shattered for": ["ρ ≤ 0.75"]}
+    tab.slider.setFocus()
+    user.keys("Right")
+    assert tab.verdict.text() == "2 of 8 reach ρ: not shattered"
+    assert tab.gallery.caption(1) == "✗ 0.75"
+    user.keys("End")
+    assert cells(tab.sheet)["VC bound"] == ["min(1, 2) + 1 = 2"]
+    user.keys("Home")
+    assert cells(tab.sheet)["VC bound"] == ["min(∞, 2) + 1 = 3"]
+    user.fill(tab.field, "-1")
+    assert "from 0 to 1" in user.notice and tab.field.text() == "0"
+
+
+def test_four_points_are_never_shattered(user):
+    tab = opened(user, "shattering")
+    user.click(tab.choice.buttons["four"])
+    assert tab.verdict.text() == "14 of 16 reach ρ: not shattered"
+    assert cells(tab.sheet)["shattered for"] == ["no ρ"]
+    user.click(tab.gallery.mapTo(user.window, tab.gallery.cell(5).center()))
+    assert (tab.disc.chosen, tab.gallery.caption(5)) == (5, "✗ no line")
+    user.keys("Down")
+    assert tab.disc.chosen == 9
+
+
+def test_points_move_by_mouse_and_keys_and_stay_in_the_disc(user):
+    tab = opened(user, "shattering")
+    user.drag(in_disc(user, tab, (0, 1)), in_disc(user, tab, (0, 0)))
+    assert tab.X[0] == pytest.approx([0, 0], abs=0.02)
+    assert "not shattered" in tab.verdict.text()
+    user.drag(in_disc(user, tab, (0, 0)), in_disc(user, tab, (2, 0.5)))
+    assert np.hypot(*tab.X[0]) == pytest.approx(1)
+    user.keys("Space", "Shift+Left")
+    assert tab.X[1] == pytest.approx([0.75**0.5 - 0.2, -0.5])
+    assert len(user.document.history.past) == 1
