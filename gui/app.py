@@ -3,6 +3,7 @@
 import argparse
 import logging
 import sys
+import threading
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 from types import TracebackType
@@ -15,6 +16,7 @@ from solver.version import VERSION
 
 from .desktop.libraries import explaining_failure
 from .desktop.shipped import shipped
+from .typeset import formula_svg
 from .window import MainWindow
 
 log = logging.getLogger(__name__)
@@ -75,10 +77,15 @@ def report_exception(
 def open_window() -> MainWindow:
     """A window laid out as the last one was left."""
     window = MainWindow()
-    window.manners.layout.restore()
-    window.closed.connect(window.manners.layout.save)
+    window.manners.layout.remember()
     window.show()
     return window
+
+
+def _warm_up(window: MainWindow) -> None:
+    """Once the first screen is up, load what would otherwise hold up a drag or a study tab."""
+    window.document.solving.worker.warm_up()
+    threading.Thread(target=formula_svg, args=("x", "black"), daemon=True).start()
 
 
 def run(args: argparse.Namespace) -> int:
@@ -89,5 +96,5 @@ def run(args: argparse.Namespace) -> int:
     window.files.start(args)
     if isinstance(app, Application):
         app.file_requested.connect(lambda path: window.files.open_path(path))
-    QTimer.singleShot(300, window, window.document.solving.worker.warm_up)
+    QTimer.singleShot(300, window, lambda: _warm_up(window))
     return app.exec()

@@ -1,63 +1,85 @@
-"""Remembers the window's place and its panels. The study and lesson docks always start closed."""
+"""Remembers the window's place and its panels. The study and lesson docks always start closed.
+
+The settings are plain values that can be checked: Qt's own `restoreGeometry` takes a damaged
+record on trust, and may put the window where no screen is.
+"""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QByteArray, QSettings, QSize, Qt
+from PySide6.QtCore import QEvent, QMargins, QObject, QRect, QSettings, QSize, Qt
+from PySide6.QtGui import QGuiApplication
 
 if TYPE_CHECKING:
     from ..window import MainWindow
 
 _PANELS = {"side": Qt.Orientation.Horizontal, "table": Qt.Orientation.Vertical}
 """Each with the direction in which it can be resized."""
+_FRAME = QMargins(4, 30, 4, 4)
 
 
-class Layout:
+class Layout(QObject):
     def __init__(self, window: MainWindow) -> None:
+        super().__init__(window)
         self.window = window
         self._first_size = window.size()
 
-    def restore(self) -> None:
-        """Whatever is damaged in the settings keeps its default."""
+    def remember(self) -> None:
+        """Lay the window out as the last one was left, and do the same for the next."""
         settings, window = QSettings(), self.window
-        geometry = settings.value("layout/geometry")
-        # Qt brings back a window whose screen has gone or shrunk.
-        if not (isinstance(geometry, QByteArray) and window.restoreGeometry(geometry)):
-            self._take_first_size()
-        window.setWindowState(window.windowState() & Qt.WindowState.WindowMaximized)
+        self._place(settings.value("layout/place"))
+        if settings.value("layout/state") == "maximised":
+            window.setWindowState(Qt.WindowState.WindowMaximized)
         for name, direction in _PANELS.items():
             size = str(settings.value(f"layout/{name}"))
             if size == "hidden":
                 window.docks[name].hide()
             elif size.isdecimal() and len(size) <= 4:
-                window.resizeDocks([window.docks[name]], [int(size)], direction)
-
-    def save(self) -> None:
-        settings, window = QSettings(), self.window
-        if window.presenting.active:  # that layout is for the lecture, not for the next start
-            return
-        settings.setValue("layout/geometry", window.saveGeometry())
-        for name, direction in _PANELS.items():
-            dock = window.docks[name]
-            size = "hidden" if dock.isHidden() else _along(dock.size(), direction)
-            settings.setValue(f"layout/{name}", size)
+                most = _along(window.size(), direction) * 2 // 3
+                window.resizeDocks([window.docks[name]], [min(int(size), most)], direction)
+        window.installEventFilter(self)
+        window.closed.connect(self._save_panels)  # by then, a lesson has put them back
 
     def reset(self) -> None:
         window = self.window
-        if window.presenting.active:
-            window.presenting.leave()
+        window.presenting.leave()
         window.study.open(None)
         window.showNormal()
-        self._take_first_size()
+        self._place(None)
         for name, direction in _PANELS.items():
             dock = window.docks[name]
             dock.show()
             window.resizeDocks([dock], [_along(dock.sizeHint(), direction)], direction)
 
-    def _take_first_size(self) -> None:
-        room = self.window.screen().availableSize() - QSize(0, 32)  # less a title bar
-        self.window.resize(self._first_size.boundedTo(room))
+    def _place(self, saved: object) -> None:
+        """Where it was if a screen is still there, else in the middle; and wholly on the screen."""
+        if isinstance(saved, QRect) and (screen := QGuiApplication.screenAt(saved.center())):
+            room, place = screen.availableGeometry() - _FRAME, saved
+        else:
+            room, place = self.window.screen().availableGeometry() - _FRAME, QRect()
+            place.setSize(self._first_size)
+            place.moveCenter(room.center())
+        place.setSize(place.size().expandedTo(self.window.minimumSizeHint()).boundedTo(room.size()))
+        place.moveTo(
+            max(room.left(), min(place.left(), room.right() + 1 - place.width())),
+            max(room.top(), min(place.top(), room.bottom() + 1 - place.height())),
+        )
+        self.window.setGeometry(place)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        # Any later, and a window that is leaving full screen has forgotten its normal size.
+        if event.type() == QEvent.Type.Close:
+            settings, window = QSettings(), self.window
+            settings.setValue("layout/place", window.normalGeometry())
+            settings.setValue("layout/state", "maximised" if window.isMaximized() else "normal")
+        return False
+
+    def _save_panels(self) -> None:
+        for name, direction in _PANELS.items():
+            dock = self.window.docks[name]
+            size = "hidden" if dock.isHidden() else _along(dock.size(), direction)
+            QSettings().setValue(f"layout/{name}", size)
 
 
 def _along(size: QSize, direction: Qt.Orientation) -> int:

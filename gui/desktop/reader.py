@@ -36,35 +36,34 @@ class Reader(QTextBrowser):
         super().__init__(openLinks=False)
         self.setAccessibleName(name)
         self.document().setDocumentMargin(_MARGIN)
+        self._page = QUrl()  # `source()` lags behind `sourceChanged`
         self._pictures: list[tuple[int, QUrl, QImage]] = []
         self.anchorClicked.connect(self.follow)
-        self.sourceChanged.connect(self.restyle)
+        self.sourceChanged.connect(self._restyle)
 
     def follow(self, link: QUrl) -> None:
-        url = self.source().resolved(link)
+        url = self._page.resolved(link)
         if url.isLocalFile():
             self.setSource(url)
         else:
             with system_environment():
                 QDesktopServices.openUrl(url)
 
-    def restyle(self) -> None:
+    def _restyle(self, page: QUrl) -> None:
         """Qt reads Markdown, but names no heading and sets the text tightly."""
-        self._pictures = []
+        self._page, self._pictures = page, []
         edit = QTextCursor(self.document())
         edit.beginEditBlock()
         for block in self._blocks():
             self._style_block(block)
-            for start, length, style in [
-                (r.start, r.length, r.format) for r in block.textFormats()
-            ]:
-                self._style_run(self._span(block.position() + start, length), style)
+            for run in block.textFormats():
+                self._style_run(self._span(block.position() + run.start, run.length), run.format)
         for table in self.document().rootFrame().childFrames():
             if isinstance(table, QTextTable):
                 _style_table(table)
         edit.endEditBlock()
         self._fit_pictures()
-        if heading := self.source().fragment(QUrl.ComponentFormattingOption.FullyDecoded):
+        if heading := self._page.fragment(QUrl.ComponentFormattingOption.FullyDecoded):
             self.scrollToAnchor(heading)
 
     def _blocks(self) -> Iterator[QTextBlock]:
@@ -96,11 +95,11 @@ class Reader(QTextBrowser):
     def _style_run(self, cursor: QTextCursor, style: QTextCharFormat) -> None:
         if style.isImageFormat():
             name = QUrl(style.toImageFormat().name())
-            picture = QImage(self.source().resolved(name).toLocalFile())
+            picture = QImage(self._page.resolved(name).toLocalFile())
             if not picture.isNull():
                 self._pictures.append((cursor.selectionStart(), name, picture))
         elif link := style.anchorHref():
-            file = self.source().resolved(QUrl(link)).toLocalFile()
+            file = self._page.resolved(QUrl(link)).toLocalFile()
             if file and not (file.endswith(".md") and Path(file).is_file()):
                 cursor.setCharFormat(QTextCharFormat())  # such as source code: not a page to show
 
@@ -134,3 +133,8 @@ def _style_table(table: QTextTable) -> None:
     style.setTopMargin(8)
     style.setBottomMargin(8)
     table.setFormat(style)
+    corner = table.cellAt(0, 0).firstCursorPosition()
+    if corner.atBlockEnd() and corner != table.cellAt(0, 0).lastCursorPosition():
+        corner.deleteChar()  # after a code block, Qt starts the table with an empty line
+        corner.movePosition(QTextCursor.MoveOperation.EndOfBlock, QTextCursor.MoveMode.KeepAnchor)
+        corner.setCharFormat(table.cellAt(0, table.columns() - 1).lastCursorPosition().charFormat())

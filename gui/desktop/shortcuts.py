@@ -47,7 +47,7 @@ def sections(menus: Mapping[str, QMenu]) -> dict[str, Rows]:
 def _keys(action: QAction) -> str:
     # Qt also binds keys that few keyboards have, named Undo, Zoom In, F14 and so on.
     keys = [key for key in action.shortcuts() if key[0].key() <= Qt.Key.Key_F12]  # type: ignore[index]
-    return ", ".join(key.toString(QKeySequence.SequenceFormat.NativeText) for key in keys[:2])
+    return ", ".join(key.toString(QKeySequence.SequenceFormat.NativeText) for key in keys[:3])
 
 
 def sheet(menus: Mapping[str, QMenu], columns: int = 3) -> str:

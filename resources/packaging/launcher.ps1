@@ -1,9 +1,10 @@
-# The Start menu entry and the .marginlab file type. With no program given, it removes them.
+# The Start menu entry and the file type. With no program given, it removes them.
 $ErrorActionPreference = 'Stop'
-$extension = 'HKCU:\Software\Classes\.marginlab'
+$scene = 'HKCU:\Software\Classes\.marginlab'
+$lesson = 'HKCU:\Software\Classes\.marginlesson'
 $type = 'HKCU:\Software\Classes\MarginLab.Scene'
 
-foreach ($old in $env:MARGINLAB_LINK, $extension, $type) {
+foreach ($old in $env:MARGINLAB_LINK, $scene, $lesson, $type) {
     if (Test-Path -LiteralPath $old) { Remove-Item -LiteralPath $old -Recurse }
 }
 if ($env:MARGINLAB_PROGRAM) {
@@ -15,8 +16,8 @@ if ($env:MARGINLAB_PROGRAM) {
 
     $start = '{0}{1}{0} {2}' -f [char]34, $env:MARGINLAB_PROGRAM, $env:MARGINLAB_ARGUMENTS
     $open = '{1} {0}%1{0}' -f [char]34, $start.Replace('%', '%%')
-    New-Item -Force $extension -Value 'MarginLab.Scene' | Out-Null
-    New-Item -Force $type -Value 'MarginLab scene' | Out-Null
+    New-Item -Force $scene, $lesson -Value 'MarginLab.Scene' | Out-Null
+    New-Item -Force $type -Value 'MarginLab scene or lesson' | Out-Null
     New-Item -Force ($type + '\DefaultIcon') -Value $env:MARGINLAB_ICON | Out-Null
     New-Item -Force ($type + '\shell\open\command') -Value $open | Out-Null
 }

@@ -6,25 +6,28 @@ import runpy
 import shutil
 import subprocess
 import sys
+import sysconfig
+from importlib import metadata
 from pathlib import Path
 
 from PyInstaller.building.api import COLLECT, EXE, PYZ
 from PyInstaller.building.build_main import Analysis
 from PyInstaller.building.osx import BUNDLE
 from PyInstaller.config import CONF
+from PyInstaller.depend.bindepend import get_imports, resolve_library_path
 from PyInstaller.utils.hooks import collect_data_files
 
 HERE = Path(CONF["specpath"])
 ROOT = HERE.parents[1]
 LINUX, WINDOWS, MACOS = (sys.platform == name for name in ("linux", "win32", "darwin"))
 
-UNUSED_MODULES = [
-    *(f"scipy.{name}" for name in ["stats", "integrate", "interpolate", "ndimage", "signal", "odr"]),
-    *(f"PySide6.Qt{name}" for name in ["Network", "DBus", "Test", "Qml", "Quick", "UiTools", "Xml"]),
-    *(f"pyqtgraph.{name}" for name in ["examples", "opengl", "jupyter"]),
-    *["numpy.f2py", "setuptools", "pytest", "mypy", "pygments", "psutil", "yaml", "tkinter", "sqlite3"],
-    *["ssl", "_hashlib", "readline", "curses", "pydoc_data"],
-]
+UNUSED_MODULES = """
+    scipy.stats scipy.integrate scipy.interpolate scipy.ndimage scipy.signal scipy.odr
+    PySide6.QtNetwork PySide6.QtDBus PySide6.QtTest PySide6.QtUiTools
+    pyqtgraph.examples pyqtgraph.opengl pyqtgraph.jupyter
+    setuptools pytest mypy pygments psutil yaml cffi charset_normalizer
+    tkinter sqlite3 ssl _ssl _hashlib readline curses pydoc_data
+"""
 USED_PLUGINS = re.compile(
     r"platforms/(lib)?q(xcb|wayland|windows|cocoa|offscreen)|imageformats/(lib)?qsvg|iconengines/"
     r"|xdgdesktopportal|(compose|ibus)platforminput|wayland-decoration|xdg-shell"
@@ -44,7 +47,7 @@ def is_wanted(entry):
     path = Path(entry[0]).as_posix()
     if path.startswith("PySide6") and "/plugins/" in path:
         return bool(USED_PLUGINS.search(path))
-    return not re.search(r"^PySide6.*/translations/|opengl32sw|^scipy/.*/tests/", path)
+    return not re.search(r"^PySide6.*/translations/|opengl32sw|_fmm_core|peegee|__pycache__", path)
 
 
 def without_orphans(binaries):
@@ -99,7 +102,7 @@ found = Analysis(
     pathex=[str(ROOT)],
     # pyqtgraph imports these two by name.
     hiddenimports=[*own_modules(), "PySide6.QtOpenGL", "PySide6.QtOpenGLWidgets"],
-    excludes=UNUSED_MODULES,
+    excludes=UNUSED_MODULES.split(),
     datas=[
         *((str(ROOT / folder), folder) for folder in ("resources", "docs")),
         (str(ROOT / "README.md"), "."),
@@ -133,9 +136,12 @@ for name, file, _ in texts:  # beside the program, where COLLECT puts nothing
     shutil.copyfile(file, Path(folder.name, name))
 
 if LINUX:
-    # Debugging symbols. The libraries in numpy.libs and scipy.libs do not survive stripping.
+    # Debugging symbols. The libraries in numpy.libs and scipy.libs were patched after linking,
+    # which strip can get wrong.
     paths = [Path(folder.name, "_internal", path) for path in kept if ".libs/" not in path]
     subprocess.run(["strip", "--strip-unneeded", *paths], check=True)
+    for library in Path(folder.name).glob("_internal/PySide6/Qt/lib/libicudata.so.*"):
+        runpy.run_path(str(HERE / "small_icu.py"))["shrink"](library)
 if MACOS:
     about = plistlib.loads((HERE / "Info.plist").read_bytes())
     BUNDLE(

@@ -1,0 +1,47 @@
+"""A private X server, whose pixels can be read and whose mouse and keys can be worked."""
+
+import os
+import struct
+import subprocess
+from contextlib import contextmanager
+
+import numpy as np
+from PySide6.QtGui import QColor
+
+WIDTH, HEIGHT = 1400, 900
+
+
+class Screen:
+    def __init__(self, display, file):
+        self.display = display
+        # An XWD file: a header that gives its own size, a table of colours, then the pixels.
+        header = struct.unpack(">25I", file.read_bytes()[:100])
+        offset = header[0] + 12 * header[19]
+        self.pixels = np.memmap(file, np.uint32, "r", offset, (HEIGHT, WIDTH))
+
+    def where(self, colour, step=1):
+        """The (x, y) of the pixels of this colour, looking at every `step`th row and column."""
+        found = self.pixels[::step, ::step] & 0xFFFFFF == QColor(colour).rgb() & 0xFFFFFF
+        return np.argwhere(found)[:, ::-1] * step
+
+    def xdotool(self, *words):
+        env = {"PATH": os.environ["PATH"], "DISPLAY": self.display, "LANG": "C.UTF-8"}
+        command = ["xdotool", *map(str, words)]
+        return subprocess.run(command, env=env, capture_output=True, text=True).stdout.strip()
+
+
+@contextmanager
+def running(command, **options):
+    with subprocess.Popen(command, **options) as process:
+        try:
+            yield process
+        finally:
+            process.terminate()
+
+
+@contextmanager
+def xvfb(folder):
+    command = ["Xvfb", "-displayfd", "1", "-noreset", "-nolisten", "tcp", "-fbdir", folder]
+    command += ["-screen", "0", f"{WIDTH}x{HEIGHT}x24"]
+    with running(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
+        yield Screen(f":{int(server.stdout.readline())}", folder / "Xvfb_screen0")
