@@ -62,7 +62,6 @@ class Chooser(Form):
         self._task.done.connect(self._show)
         self._task.failed.connect(self._show_failure)
         self.finished.connect(self._task.cancel)
-        self.finished.connect(self._task.deleteLater)
 
         self.x1 = self._box("&Horizontal, x₁", "The column of the first feature")
         self.x2 = self._box("&Vertical, x₂", "The column of the second feature")

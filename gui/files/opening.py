@@ -31,7 +31,7 @@ from .source import Reading, Source, is_small, read, report
 if TYPE_CHECKING:
     from ..window import MainWindow
 
-PASTED = "Pasted cells"
+_CHOOSE = "Choose Columns…"
 
 
 class Opening(QObject):
@@ -71,7 +71,7 @@ class Opening(QObject):
             self._read_table(Source(path.name, path), args)
 
     def open_text(self, text: str) -> None:
-        self._read_table(Source(PASTED, text), None)
+        self._read_table(Source("Pasted cells", text), None)
 
     def apply(self, args: Namespace) -> None:
         """The command line's options, where it names no file."""
@@ -83,15 +83,24 @@ class Opening(QObject):
         elif not scene.same_as(document.scene):
             document.open(scene, document.origin.title)
             document.forget_history()
-        if idle := idle_options(scene, args):
-            document.tell(" ".join(idle))
+        if idle := _idle(scene, args):
+            document.tell(idle)
 
     @property
     def can_choose_again(self) -> bool:
         return self.document.origin in self._tables
 
     def choose_again(self) -> None:
-        self._choose(*self._tables[self.document.origin], self._keeping_settings)
+        """Other points from the same table, under the present settings."""
+        source, before = self._tables[self.document.origin]
+        settings = replace(self.document.scene, own_line=None, view=None)
+
+        def show(reading: Reading) -> None:
+            assert reading.imported
+            new = reading.imported.scene
+            self._show_table(source, reading, replace(settings, X=new.X, y=new.y, names=new.names))
+
+        self._choose(source, before, show)
 
     def standardise(self) -> None:
         def change(scene: Scene) -> Scene:
@@ -99,6 +108,7 @@ class Opening(QObject):
             return replace(even, view=first_view(even))
 
         if self.document.edit("Standardise", change):
+            self.document.show_view(self.document.scene.view)
             self.document.tell("Each feature is now in standard deviations from its mean.")
 
     def show(
@@ -110,6 +120,7 @@ class Opening(QObject):
         saved: bool = True,
     ) -> None:
         self._task.cancel()
+        self.window.plot.abandon_gesture()
         self.window.lessons.make_way()
         before, notice = self.document.history.now, notice or Notice("")
         self.document.open(scene, title, path, saved)
@@ -128,60 +139,49 @@ class Opening(QObject):
     def _show_scene(self, path: Path, args: Namespace | None, stored: Scene) -> None:
         if scene := self._with_options(stored, args, table=False):
             recent.remember(path)
-            notice = Notice(" ".join(idle_options(scene, args) if args else []))
+            notice = Notice(_idle(scene, args))
             self.show(scene, path.name, notice, path, saved=scene.same_as(stored))
 
     def _read_table(self, source: Source, args: Namespace | None) -> None:
-        def adjust(scene: Scene) -> Scene | None:
-            return self._with_options(scene, args, table=True)
+        def show(reading: Reading) -> None:
+            assert reading.imported
+            if scene := self._with_options(reading.imported.scene, args, table=True):
+                self._show_table(source, reading, scene, _idle(scene, args))
 
         def received(reading: Reading) -> None:
-            choose = partial(self._choose, source, reading, adjust)
+            choose = partial(self._choose, source, reading, show)
             if reading.imported is None:
                 numeric = [is_numeric for _, is_numeric in reading.columns]
-                hopeful = len(numeric) > 1 and any(numeric)
+                action = choose if len(numeric) > 1 and any(numeric) else None
                 text = f"{source.title}: {reading.problem}"
-                self.document.noticed.emit(
-                    Notice(text, True, "Choose Columns…", choose if hopeful else None)
-                )
+                self.document.noticed.emit(Notice(text, True, _CHOOSE, action))
             elif reading.guessed:
                 choose()
             else:
-                self._show_table(source, adjust, reading)
+                show(reading)
 
         choice = choice_from(args) if args else Choice()
         self._read(partial(read, source, choice), source.content, received)
 
-    def _choose(
-        self, source: Source, reading: Reading, adjust: Callable[[Scene], Scene | None]
-    ) -> None:
+    def _choose(self, source: Source, reading: Reading, then: Callable[[Reading], object]) -> None:
         self.window.notices.hide()
-        chooser = Chooser(self.window, self.document.appearance, self._worker, source)
-        chooser.start(reading, partial(self._show_table, source, adjust))
+        Chooser(self.window, self.document.appearance, self._worker, source).start(reading, then)
 
-    def _show_table(
-        self, source: Source, adjust: Callable[[Scene], Scene | None], reading: Reading
-    ) -> None:
+    def _show_table(self, source: Source, reading: Reading, scene: Scene, remark: str = "") -> None:
         imported = reading.imported
         assert imported
-        if (scene := adjust(imported.scene)) is None:
-            return
-        notice = Notice(report(imported))
+        notice = Notice(f"{report(imported)} {remark}".strip())
         if imported.lopsided:
             scene = replace(scene, view=first_view(scene))
             text = f"{notice.text} The features' scales differ widely, so the axes are unequal."
             notice = Notice(text, button="Standardise", action=self.standardise)
         elif imported.warnings:  # a notice with a button stays until it is dismissed
-            notice = Notice(notice.text, button="Choose Columns…", action=self.choose_again)
-        if on_disk := isinstance(source.content, Path):
-            recent.remember(Path(source.content))
-        self.show(scene, source.title, notice, saved=on_disk)
+            notice = Notice(notice.text, button=_CHOOSE, action=self.choose_again)
+        if isinstance(source.content, Path):
+            recent.remember(source.content)
+        self.show(scene, source.title, notice, saved=isinstance(source.content, Path))
         self._tables[self.document.origin] = (source, reading)
         self.table_shown.emit()
-
-    def _keeping_settings(self, scene: Scene) -> Scene:
-        now = self.document.scene
-        return replace(now, X=scene.X, y=scene.y, names=scene.names, own_line=None, view=None)
 
     def _with_options(self, scene: Scene, args: Namespace | None, table: bool) -> Scene | None:
         """None, after a message, if the options cannot be used. A table has had its `Choice`."""
@@ -198,3 +198,7 @@ def _chosen(scene: Scene, choice: Choice) -> Scene:
     if replace(choice, standardize=False) != Choice():
         raise InputError("Columns and classes can be chosen only in a data file.")
     return standardized(scene) if choice.standardize else scene
+
+
+def _idle(scene: Scene, args: Namespace | None) -> str:
+    return " ".join(idle_options(scene, args)) if args else ""

@@ -19,8 +19,12 @@ def remember(path: Path) -> None:
 
 
 def fill_menu(menu: QMenu, open_path: Callable[[Path], object]) -> None:
+    names = _names()
+    if menu.property("listed") == repr(names):
+        return
+    menu.setProperty("listed", repr(names))
     menu.clear()
-    paths = [Path(name) for name in _names()]
+    paths = [Path(name) for name in names]
     for number, path in enumerate(paths, 1):
         text = " ".join(f"{path.name} — {path.parent}".split())
         text = menu.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, 640)

@@ -81,7 +81,7 @@ class Recovery(QObject):
             self._timer.start()
             return
         steps = unsaved_work(self.window)
-        state = [*steps, self.document.view] if steps else []
+        state: list[object] = [*steps, self.document.view] if steps else []
         if state != self._kept or replaced:
             self._kept = state
             works = [Work(as_seen(self.window, s), s.origin.title, s.origin.path) for s in steps]

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QMessageBox
+from PySide6.QtWidgets import QApplication, QLineEdit, QMessageBox
 
 from solver.files.scenefile import EXTENSION, save_scene
 from solver.numbers import counted
@@ -39,10 +39,17 @@ class Saving:
         window.close_guards.append(self._may_close)
 
     def save(self) -> None:
+        self._finish_typing()
         self._save(self.document.history.now)
 
     def save_as(self) -> None:
+        self._finish_typing()
         self._ask_where(self.document.history.now)
+
+    def _finish_typing(self) -> None:
+        """A field hands its value over when it loses the focus."""
+        if isinstance(QApplication.focusWidget(), QLineEdit):
+            self.window.plot.setFocus()
 
     def _save(self, step: Step, then: Callable[[], object] | None = None) -> None:
         if step.origin.path:
@@ -75,6 +82,7 @@ class Saving:
     # Closing. No dialog blocks, so each answer asks the window to close again.
 
     def _may_close(self) -> bool:
+        self._finish_typing()
         if self._question:
             return False
         if self._writing.busy:

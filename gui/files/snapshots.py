@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import shutil
 import uuid
 from contextlib import suppress
@@ -9,7 +10,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QLockFile
+from PySide6.QtCore import QDir, QLockFile
 
 from solver.files.atomic import write_atomically
 from solver.files.scenefile import scene_from_json, scene_to_json
@@ -92,8 +93,8 @@ class Snapshot:
 def abandoned(folder: Path) -> list[Snapshot]:
     """What dead windows left, the newest first. Each is claimed; the empty ones are deleted."""
     found: dict[Snapshot, float] = {}
-    for name in {path.stem for path in folder.glob("*") if path.suffix != ".damaged"}:
-        if (snapshot := Snapshot(folder, name)).claim():
+    for name in {entry.removesuffix(".lock") for entry in QDir(folder).entryList()}:
+        if re.fullmatch("[0-9a-f]{32}", name) and (snapshot := Snapshot(folder, name)).claim():
             try:
                 found[snapshot] = snapshot.file.stat().st_mtime
             except OSError:

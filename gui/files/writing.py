@@ -1,4 +1,4 @@
-"""Writes files in the order that they were asked for, without holding up the window."""
+"""Writes files without holding up the window. Of two writes to one file, the later wins."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -22,7 +22,7 @@ class Writing(QObject):
         super().__init__(document)
         self.document = document
         self.worker = Worker(self)
-        self._tasks: list[Task] = []
+        self._tasks: dict[Task, Path] = {}
 
     @property
     def busy(self) -> bool:
@@ -32,7 +32,7 @@ class Writing(QObject):
         task = Task(self.worker)  # one each, or a later file would replace an earlier one
 
         def finish(error: Exception | None) -> None:
-            self._tasks.remove(task)
+            del self._tasks[task]
             task.deleteLater()
             if error is None:
                 then()
@@ -43,8 +43,9 @@ class Writing(QObject):
 
         task.done.connect(lambda _: finish(None))
         task.failed.connect(finish)
-        self._tasks.append(task)
-        task.start(job, try_here=quick and len(self._tasks) == 1)
+        must_wait = path in self._tasks.values()
+        self._tasks[task] = path
+        task.start(job, try_here=quick and not must_wait)
         if task.busy:
             self.document.tell(f"Writing {path.name}…")
 

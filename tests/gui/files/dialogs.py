@@ -95,9 +95,9 @@ def drop(user, content):
         data.setText(content)
     else:
         data.setUrls([content if isinstance(content, QUrl) else QUrl.fromLocalFile(str(content))])
-    at = user.pixel(user.plot)
+    at = QPointF(user.pixel(user.plot))
     rest = (Qt.CopyAction | Qt.MoveAction, data, Qt.LeftButton, Qt.NoModifier)
-    for event in (QDragEnterEvent(at, *rest), QDropEvent(QPointF(at), *rest)):
+    for event in (QDragEnterEvent(at, *rest), QDropEvent(at, *rest)):
         QApplication.sendEvent(user.window.windowHandle(), event)
         if not event.isAccepted():
             return False

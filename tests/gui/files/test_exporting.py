@@ -1,0 +1,106 @@
+import csv
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QApplication, QLabel
+
+from solver.examples import example
+from solver.files.exporting import export_text
+from solver.scene import Recipe
+from solver.table import Column
+from tests.gui.files.dialogs import answer, control, dialog, drop, export, pick
+
+
+def copied_rows():
+    return list(csv.DictReader(QApplication.clipboard().text().splitlines(), delimiter="\t"))
+
+
+def copied_figure(user):
+    user.keys("Ctrl+Shift+C")
+    assert user.notice.startswith("Copied the figure")
+    return QApplication.clipboard().image()
+
+
+@pytest.mark.parametrize("extension", [".csv", ".tex", ".libsvm", ".py"])
+def test_each_text_format_is_the_command_lines(user, tmp_path, extension):
+    user.click((1, 1.5))
+    export(user, tmp_path / f"a{extension}")
+    export_text(user.document.scene, user.document.solution, tmp_path / f"b{extension}")
+    assert (tmp_path / f"a{extension}").read_bytes() == (tmp_path / f"b{extension}").read_bytes()
+    assert user.notice == f"Exported a{extension}." and user.window.isWindowModified()
+
+
+def test_the_suggested_name_is_not_the_datas_own(user, tmp_path):
+    (tmp_path / "pets.csv").write_text("0,0,1\n1,1,-1\n")
+    drop(user, tmp_path / "pets.csv")
+    user.keys("Ctrl+Shift+E")
+    assert dialog().selectedFiles()[0].endswith("pets table.csv")
+
+
+def test_figures_are_written_at_the_chosen_size_and_a_failure_is_reported(user, tmp_path):
+    export(user, tmp_path / "a.png", (640, 500))
+    assert QImage(str(tmp_path / "a.png")).size().toTuple() == (640, 500)
+    export(user, tmp_path / "a.svg")
+    assert 'viewBox="0 0 640 500"' in (tmp_path / "a.svg").read_text(encoding="utf-8")
+    assert copied_figure(user).size().toTuple() == (640, 500)
+    user.window.files.exporting.export(tmp_path / "nowhere" / "a.pdf")
+    user.settle()
+    assert "Cannot write" in user.notice
+    user.keys("Ctrl+E")
+    pick(user, "Shape", "Slide, 16:9")
+    assert (control("Width").value(), control("Height").value()) == (1920, 1080)
+    answer(user, "Cancel")
+
+
+def test_the_figure_follows_the_view_but_not_the_theme_or_the_mouse(user):
+    plain = copied_figure(user)
+    user.document.appearance.set_scheme("dark")
+    user.click((2, 2))
+    user.move((2, 0))
+    assert user.document.hovered is not None and len(user.document.selection)
+    assert copied_figure(user) == plain
+    user.keys("Ctrl++")
+    assert copied_figure(user) != plain
+
+
+def test_the_copied_table_is_in_the_order_shown_and_pastes_back(user):
+    before = user.document.scene
+    user.keys("Ctrl+C")
+    assert [float(row["α"]) for row in copied_rows()] == pytest.approx([0.5, 0.5, 1, 0])
+    user.keys("Ctrl+V")
+    assert user.document.origin.title == "Pasted cells"
+    assert np.array_equal(user.document.scene.X, before.X)
+    assert np.array_equal(user.document.scene.y, before.y)
+    user.window.table.sortByColumn(Column.NUMBER, Qt.DescendingOrder)
+    user.document.select([0, 2])
+    user.keys("Ctrl+C")
+    assert [row["#"] for row in copied_rows()] == ["3", "1"]
+
+
+def test_a_hidden_optimum_stays_hidden(user, tmp_path):
+    user.document.edit("Own line", lambda scene: scene.with_overlay("own_line", True))
+    user.keys("Ctrl+C")
+    assert {row["α"] for row in copied_rows()} == {""}
+    export(user, tmp_path / "a.csv")
+    with (tmp_path / "a.csv").open(encoding="utf-8") as file:
+        assert {row["α"] for row in csv.DictReader(file)} == {""}
+
+
+def test_copying_waits_for_a_solution_that_is_on_its_way(user):
+    user.document.open(replace(example(Recipe("separable", 50_002)), hard=False), "Many")
+    user.document.select([0, 1])
+    assert user.document.solving.busy
+    user.keys("Ctrl+C")
+    assert [float(row["α"]) for row in copied_rows()] == user.document.optimum.alpha[:2].tolist()
+
+
+def test_selected_text_that_cannot_be_typed_into_is_copied_instead(user):
+    label = QLabel("w = (1, −1)", user.window, textInteractionFlags=Qt.TextSelectableByMouse)
+    label.show()
+    label.setFocus()
+    label.setSelection(0, 5)
+    user.keys("Ctrl+C")
+    assert QApplication.clipboard().text() == "w = ("

@@ -1,0 +1,112 @@
+import os
+import shutil
+import subprocess
+import sys
+from dataclasses import replace
+from pathlib import Path
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from PySide6.QtGui import QImage
+from scipy.ndimage import uniform_filter
+
+from gui.files.figure import export_without_display
+from gui.layers.stack import LAYERS
+from solver import Kernel, solve
+from solver.examples import example, four_points
+from solver.scene import Names, Recipe, View
+
+pytestmark = pytest.mark.usefixtures("app")
+
+SIZE = (1000, 700)
+SCENES = {
+    "straight": example(Recipe("overlapping")),
+    "curved": replace(example(Recipe("moons")), kernel=Kernel("rbf", gamma=2)),
+    "not separable": replace(example(Recipe("overlapping", noise=1)), hard=True),
+    "cut by the frame": replace(four_points(), view=View(0.01, 2.01, -0.02, 0.5, False)),
+    "tiny units": replace(four_points(), X=four_points().X * 1e-6),
+    "every overlay": replace(
+        example(Recipe("separable")),
+        overlays=frozenset({"reveal", *(kind.name for kind in LAYERS if kind.name)}),
+    ),
+}
+HOSTILE = Names('</text><script>"a"', "<b>&amp; ]]>", "a\x01b", 'font-family="x"')
+
+
+def drawn(scene, path):
+    export_without_display(scene, solve(scene.problem()), path, SIZE)
+    return path
+
+
+def run(*command):
+    if not shutil.which(command[0]):
+        pytest.skip(f"{command[0]} is not installed")
+    return subprocess.run(command, check=True, capture_output=True).stdout
+
+
+def pixels(path):
+    """As a renderer other than Qt's sees it, slightly blurred: each smooths edges its own way."""
+    if path.suffix == ".svg":
+        png = run("rsvg-convert", "-w", str(SIZE[0]), "-h", str(SIZE[1]), path)
+    elif path.suffix == ".pdf":
+        png = run("pdftoppm", "-png", "-r", "96", path)
+    else:
+        png = path.read_bytes()
+    image = QImage.fromData(png).convertToFormat(QImage.Format_RGB32)
+    assert image.size().toTuple() == SIZE
+    values = np.array(image.constBits()).reshape(SIZE[1], SIZE[0], 4)[..., :3]
+    return uniform_filter(values.astype(np.float32), (9, 9, 1))
+
+
+def difference(a, b):
+    return np.abs(pixels(a) - pixels(b)).max()
+
+
+@pytest.mark.parametrize("extension", [".svg", ".pdf"])
+@pytest.mark.parametrize("name", SCENES)
+def test_other_renderers_see_the_png(tmp_path, name, extension):
+    png, vector = (drawn(SCENES[name], tmp_path / f"a{e}") for e in (".png", extension))
+    assert difference(png, vector) < 45
+
+
+def test_that_comparison_notices_one_missing_point(tmp_path):
+    scene = replace(four_points(), view=View(-1.0, 4.0, -1.0, 3.0))
+    fewer = drawn(scene.without([3]), tmp_path / "b.svg")
+    assert difference(drawn(scene, tmp_path / "a.png"), fewer) > 100
+
+
+def test_pdf_and_svg_hold_no_pictures(tmp_path):
+    assert b"<image" not in drawn(SCENES["curved"], tmp_path / "a.svg").read_bytes()
+    listed = run("pdfimages", "-list", drawn(SCENES["curved"], tmp_path / "a.pdf"))
+    assert len(listed.splitlines()) == 2  # the heading and its rule
+
+
+def test_an_overlays_slow_work_is_done(tmp_path):
+    plain = drawn(four_points(), tmp_path / "a.svg").read_text(encoding="utf-8")
+    hulls = drawn(four_points().with_overlay("hulls", True), tmp_path / "b.svg")
+    assert "hulls" in hulls.read_text(encoding="utf-8") and "hulls" not in plain
+
+
+def test_lopsided_data_is_drawn_with_unequal_axes_and_says_so(tmp_path):
+    scene = replace(four_points(), X=four_points().X * (1, 1000))
+    assert "Unequal axes" in drawn(scene, tmp_path / "a.svg").read_text(encoding="utf-8")
+
+
+def test_names_stay_text(tmp_path):
+    scene = replace(four_points(), names=HOSTILE)
+    svg = ElementTree.parse(drawn(scene, tmp_path / "a.svg"))
+    assert not {"script", "b"} & {element.tag.split("}")[1] for element in svg.iter()}
+    in_svg = "".join(element.text for element in svg.findall(".//{*}text"))
+    in_pdf = run("pdftotext", "-raw", drawn(scene, tmp_path / "a.pdf"), "-").decode()
+    for name in (HOSTILE.x1, HOSTILE.x2, HOSTILE.negative):
+        assert name in in_svg and "".join(name.split()) in "".join(in_pdf.split())
+
+
+def test_the_command_needs_no_display(tmp_path):
+    (data := tmp_path / "data.csv").write_text("0,0,1\n1,1,-1\n")
+    wrong = {"DISPLAY": "wrong", "QT_QPA_PLATFORM": "xcb", "QT_QPA_PLATFORMTHEME": "gtk3"}
+    main, out = Path(__file__).parents[3] / "main.py", tmp_path / "a.PNG"
+    command = [sys.executable, main, "export", data, out, "--size", "300x200"]
+    subprocess.run(command, check=True, env=os.environ | (wrong if sys.platform == "linux" else {}))
+    assert QImage(str(out)).size().toTuple() == (300, 200)

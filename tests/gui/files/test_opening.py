@@ -1,0 +1,261 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QSettings, Qt, QUrl
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from gui.files.chooser import Chooser
+from solver.cli.arguments import parse
+from solver.examples import four_points
+from solver.files.scenefile import save_scene
+from solver.scene import Names, Scene
+from solver.table import Column
+from tests.gui.files.dialogs import answer, control, dialog, drop, open_file, pick
+
+PETS = "height,weight,kind\n0,0,cat\n2,2,cat\n2,0,dog\n3,0,dog\n"
+FLOWERS = "a,b,c,kind\n" + "".join(
+    f"{i + 0.5},{i * i / 8},{1.5 - i},{('rose', 'tulip', 'violet')[i // 3]}\n" for i in range(9)
+)
+SALARIES = "age,salary,label\n25,30000,0\n30,42000,0\n45,90000,1\n52,81000,1\n"
+
+
+@pytest.fixture
+def file(tmp_path):
+    def write(text, name="data.csv"):
+        (tmp_path / name).write_text(text, encoding="utf-8")
+        return tmp_path / name
+
+    return write
+
+
+def launch(user, *words):
+    user.window.files.start(parse([str(word) for word in words]))
+    user.settle()
+
+
+def recent_files(user):
+    menu = user.action("File", "Open Recent")[1].menu()
+    menu.aboutToShow.emit()
+    return [action.text() for action in menu.actions()[:-2]]
+
+
+def test_an_obvious_file_opens_at_once_and_says_how(user, file):
+    open_file(user, file(PETS))
+    assert dialog() is None
+    assert "column 1 (height)" in user.notice and "“dog” is +1" in user.notice
+    assert user.column(Column.Y) == ["cat (−1)"] * 2 + ["dog (+1)"] * 2
+    assert user.window.table.model().headerData(Column.X2, Qt.Horizontal).strip() == "weight"
+    assert user.window.windowTitle().startswith("data.csv") and not user.window.isWindowModified()
+    user.assert_table_is_fresh()
+    user.keys("Ctrl+Z")
+    assert user.document.scene.same_as(four_points())
+
+
+def test_skipped_rows_are_named_in_a_notice_that_stays(user, file):
+    drop(user, file(PETS + "4,,dog\n"))
+    assert "line 6" in user.notice and user.window.notices.button.isVisible()
+    assert len(user.document.scene.y) == 4
+
+
+@pytest.mark.parametrize(
+    "text", ["", "only words\nand more words\n", '{"points": [[1, 2', '{"version": 99}']
+)
+def test_a_bad_file_is_refused_by_name_and_changes_nothing(user, file, text):
+    before = user.document.history.now
+    drop(user, file(text, "bad.txt"))
+    assert user.notice.startswith("⚠ bad.txt: ") and dialog() is None
+    assert user.document.history.now is before and recent_files(user) == []
+
+
+def test_an_ambiguous_file_is_previewed_and_can_be_chosen_from_again(user, file):
+    assert not user.action("File", "Choose Columns")[1].isEnabled()
+    drop(user, file(FLOWERS))
+    assert isinstance(dialog(), Chooser) and user.document.scene.same_as(four_points())
+    assert len(dialog().preview.scene.y) == 9
+    pick(user, "Vertical, x₂", "3: c")
+    pick(user, "Class +1", "violet")
+    pick(user, "Against", "tulip")
+    assert len(dialog().preview.scene.y) == 6
+    answer(user, "Open")
+    scene = user.document.scene
+    assert scene.names == Names("a", "c", "violet", "tulip")
+    assert scene.X.tolist() == [[i + 0.5, 1.5 - i] for i in range(3, 9)]
+
+    user.document.edit("C", lambda scene: scene.with_C(7))
+    user.menu("File", "Choose Columns")
+    pick(user, "Horizontal, x₁", "3: c")  # the neighbour's, so the two swap
+    pick(user, "Class +1", "tulip")
+    answer(user, "Open")
+    assert user.document.scene.names == Names("c", "a", "tulip", "violet")
+    assert user.document.scene.C == 7
+
+
+def test_an_impossible_choice_says_why_and_cancel_changes_nothing(user, file):
+    drop(user, file(FLOWERS))
+    pick(user, "Label", "1: a")
+    assert "cannot be a feature and the label" in dialog().note.text()
+    assert not dialog().ok.isEnabled()
+    pick(user, "Label", "4: kind")
+    pick(user, "Vertical, x₂", "none")
+    assert dialog().ok.isEnabled() and not dialog().preview.scene.X[:, 1].any()
+    answer(user, "Cancel")
+    assert len(user.document.history.past) == 1
+
+
+def test_a_file_with_no_evident_label_offers_the_choice(user, file):
+    drop(user, file("".join(f"{i}.25,{i * i}.5,{i % 3}.5\n" for i in range(9))))
+    assert "No column looks like" in user.notice
+    user.click(user.window.notices.button)
+    assert not dialog().ok.isEnabled()
+    pick(user, "Label", "column 3")
+    answer(user, "Open")
+    assert user.document.scene.y.tolist() == [1, -1, -1] * 3
+
+
+def test_lopsided_data_opens_unscaled_and_standardising_is_offered(user, file):
+    drop(user, file(SALARIES))
+
+    def all_seen():
+        pixels = user.plot.point_pixels()
+        return user.plot.mapping().sees(pixels).all() and np.ptp(pixels, axis=0).min() > 100
+
+    assert user.document.scene.X[0].tolist() == [25, 30000]
+    assert all_seen() and not user.plot.mapping().view.equal_aspect
+    user.click(user.window.notices.button)
+    assert np.allclose(user.document.scene.X.std(axis=0), 1)
+    assert all_seen() and user.plot.mapping().view.equal_aspect
+    user.assert_table_is_fresh()
+    user.keys("Ctrl+Z")
+    assert user.document.scene.X[0].tolist() == [25, 30000] and all_seen()
+    user.menu("Edit", "Standardise")
+    assert np.allclose(user.document.scene.X.mean(axis=0), 0)
+
+
+def test_a_large_file_is_read_in_the_background(user, file):
+    rows = "".join(f"{i % 71}.5,{i % 53}.25,{i % 7}.5,{'abc'[i % 3]}\n" for i in range(4000))
+    path = file(rows)
+    user.window.files.open_path(path)
+    assert user.notice == "Reading data.csv…"
+    user.click(user.window.notices.button)
+    assert dialog() is None and len(user.document.history.past) == 1
+    drop(user, path)
+    pick(user, "Against", "b")
+    answer(user, "Open")
+    assert len(user.document.scene.y) == 2667
+    user.keys("Ctrl+Shift+O")
+    QTest.keyClick(control("Against"), Qt.Key_Down)
+    assert not dialog().ok.isEnabled()  # the preview is of the choice before
+    answer(user, "Cancel")
+    drop(user, path)  # its answer comes after the one that was abandoned
+    assert dialog().note.text().startswith("4,000 points")
+
+
+def test_a_file_that_changed_is_read_again(user, file):
+    drop(user, file(PETS))
+    drop(user, file(PETS + "5,5,cat\n"))
+    assert len(user.document.scene.y) == 5
+
+
+def test_options_apply_to_a_table_a_scene_and_the_first_example(user, file, tmp_path):
+    launch(user, "--C", "3", "--formulation", "primal")
+    scene = user.document.scene
+    assert (scene.hard, scene.C, scene.formulation) == (False, 3, "primal")
+    assert not user.window.isWindowModified()
+
+    launch(user, file(FLOWERS), "--features", "c,a", "--positive", "violet", "--hard")
+    assert user.document.scene.names == Names("c", "a", "violet", "the rest")
+    assert user.document.scene.hard and dialog() is None
+
+    save_scene(four_points(), tmp_path / "s.marginlab")
+    launch(user, tmp_path / "s.marginlab", "--kernel", "rbf")
+    assert user.document.scene.kernel.name == "rbf" and user.window.isWindowModified()
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (["missing.csv"], "missing.csv"),
+        (["."], "cannot be read"),
+        (["--C", "0"], "greater than 0"),
+        (["--label", "3"], "data file"),
+        (["data.csv", "--C", "-1"], "greater than 0"),
+        (["data.csv", "--label", "colour"], "no column “colour”"),
+    ],
+)
+def test_a_bad_command_line_leaves_the_first_scene(user, file, monkeypatch, words, cause):
+    monkeypatch.chdir(file(PETS).parent)
+    launch(user, *words)
+    assert cause in user.notice and user.document.scene.same_as(four_points())
+
+
+def test_pasted_and_dropped_cells_open_as_unsaved_work(user):
+    QApplication.clipboard().setText("x\ty\tlabel\r\n0,5\t1\t1\r\n2\t3,5\t-1\r\n")
+    user.keys("Ctrl+V")
+    assert user.document.scene.X.tolist() == [[0.5, 1], [2, 3.5]]
+    assert user.window.isWindowModified()
+    assert drop(user, PETS) and len(user.document.scene.y) == 4
+    assert "Undo returns to your unsaved “Pasted cells”" in user.notice
+    assert not drop(user, QUrl("https://example.invalid/data.csv"))
+    QApplication.clipboard().clear()
+    user.keys("Ctrl+V")
+    assert "no cells" in user.notice and len(user.document.scene.y) == 4
+
+
+def test_a_cell_being_typed_keeps_its_own_copy_and_paste(user):
+    user.click(user.cell(3, Column.X1))
+    user.keys("Return", "Ctrl+A", "Ctrl+C")
+    assert QApplication.clipboard().text() == "3"
+    user.keys("End", "Ctrl+V", "Return")
+    assert user.document.scene.X[3, 0] == 33
+
+
+def test_new_is_empty_and_can_be_undone(user):
+    user.keys("Ctrl+N")
+    assert user.document.scene.same_as(Scene()) and not user.window.isWindowModified()
+    user.keys("Ctrl+Z")
+    assert user.document.scene.same_as(four_points())
+
+
+def test_axes_and_classes_can_be_renamed(user):
+    user.menu("Edit", "Rename")
+    for name, text in (("Horizontal axis", "<b>mass"), ("Positive class", "R&D")):
+        control(name).selectAll()
+        QTest.keyClicks(control(name), text)
+    control("Vertical axis").clear()
+    answer(user, "OK")
+    assert user.document.scene.names == Names("<b>mass", "x₂", "R&D", "−1")
+    assert "R&D (+1)" in user.column(Column.Y)
+
+
+def test_recent_files_are_shared_newest_first(user, new_user, file):
+    drop(user, file(PETS, "R&D.csv"))
+    drop(user, gone := file(SALARIES, "gone.csv"))
+    gone.unlink()
+    other = new_user()
+    assert [text.split()[1] for text in recent_files(other)] == ["gone.csv", "R&&D.csv"]
+    other.menu("File", "Open Recent", "1")
+    assert "cannot be read" in other.notice
+    other.menu("File", "Open Recent", "2")
+    assert other.document.scene.names.positive == "dog"
+    other.menu("File", "Open Recent", "Clear")
+    assert recent_files(user) == []
+
+
+@pytest.mark.parametrize("junk", [7, b"\xff", [3, "", "a\0b"], {"a": 1}])
+def test_damaged_settings_are_ignored(user, file, junk):
+    for key in ("files/recent", "files/folder"):
+        QSettings().setValue(key, junk)
+    assert recent_files(user) == []
+    open_file(user, file(PETS))
+    assert len(recent_files(user)) == 1
+
+
+def test_a_lesson_file_goes_to_the_player_and_data_ends_a_built_in_lesson(user, file):
+    lesson = next((Path(__file__).parents[3] / "resources" / "lessons").glob("*.marginlesson"))
+    user.menu("Lessons", "Lecture A")
+    drop(user, file(PETS))
+    assert user.document.shelved is None and user.document.scene.names.positive == "dog"
+    drop(user, lesson)
+    assert user.window.lessons.path == lesson

@@ -1,0 +1,156 @@
+import subprocess
+import sys
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from gui.files.recovery import DELAY
+from gui.files.snapshots import Snapshot, Work
+from solver.cli.arguments import parse
+from solver.examples import four_points
+from solver.scene import Names, View
+from tests.gui.files.dialogs import answer, save_as
+
+WINDOW = """
+import sys
+from gui.app import application, open_window
+from solver.cli.arguments import parse
+app, window = application(), open_window()
+window.files.start(parse([]))
+window.document.edit("Add", lambda scene: scene.added((float(sys.argv[1]), 1 / 3), 1))
+app.exec()
+"""
+
+
+@contextmanager
+def other_process(x):
+    process = subprocess.Popen([sys.executable, "-c", WINDOW, x], cwd=Path(__file__).parents[3])
+    try:
+        yield
+    finally:
+        process.kill()
+        process.wait()
+
+
+def launch(user, *words):
+    user.window.files.start(parse(words))
+    user.settle()
+    return user
+
+
+def kept(user):
+    return sorted(user.window.files.recovery.folder.glob("*/work.npz"))
+
+
+def leave_behind(user, *works):
+    snapshot = Snapshot(user.window.files.recovery.folder)
+    snapshot.write(list(works) or [Work(four_points().with_C(5), "Mine", None)])
+    snapshot.release()
+    return snapshot.file
+
+
+def test_work_is_left_alone_while_its_process_lives_and_returns_once_it_is_killed(new_user, qtbot):
+    user = new_user()
+    with other_process("7"):
+        qtbot.waitUntil(lambda: len(kept(user)) == 1, timeout=60_000)
+        theirs = kept(user)
+        assert len(launch(user).document.scene.y) == 4 and not user.notice
+        user.window.close()
+        assert kept(user) == theirs
+    heir = launch(new_user())
+    assert heir.document.scene.X[4].tolist() == [7, 1 / 3] and heir.window.isWindowModified()
+    assert "did not close" in heir.notice
+    heir.assert_table_is_fresh()
+    qtbot.waitUntil(lambda: kept(heir) == [heir.window.files.recovery.snapshot.file])
+    assert len(launch(new_user()).document.scene.y) == 4
+    heir.window.close()
+    answer(heir, "Discard")
+    assert list(heir.window.files.recovery.folder.iterdir()) == []
+
+
+def test_buried_and_shelved_work_is_kept_until_it_is_saved(user, qtbot, tmp_path):
+    snapshot = user.window.files.recovery.snapshot
+
+    def titles():
+        return [work.title for work in snapshot.read()] if kept(user) else []
+
+    user.click((1, 1))
+    user.keys("Ctrl+N")
+    user.click((1, 1))
+    user.menu("Lessons", "Lecture A")
+    qtbot.waitUntil(lambda: titles() == ["Untitled", "Four points"])
+    user.menu("Lessons", "Leave")
+    user.keys("Ctrl+Z", "Ctrl+Z")
+    save_as(user, tmp_path / "a.marginlab")
+    qtbot.waitUntil(lambda: not kept(user))
+
+
+def test_everything_about_the_work_returns(user, tmp_path):
+    scene = replace(four_points().with_C(5), names=Names("å"), view=View(-9, 9, -1, 1, False))
+    leave_behind(user, Work(scene, "a", tmp_path / "a.marginlab"), Work(four_points(), "b", None))
+    launch(user)
+    assert user.document.scene.same_as(scene) and user.plot.mapping().view == scene.view
+    user.keys("Ctrl+S")
+    assert (tmp_path / "a.marginlab").exists()
+    user.keys("Ctrl+Z")
+    assert user.document.origin.title == "b" and user.window.isWindowModified()
+
+
+def test_two_dead_windows_work_returns_one_at_a_time(user):
+    for title in "ab":
+        leave_behind(user, Work(four_points(), title, None))
+    launch(user)
+    assert "Another window" in user.notice
+    user.click(user.window.notices.button)
+    assert {step.origin.title for step in user.document.history.past[1:]} == {"a", "b"}
+
+
+def test_a_file_on_the_command_line_opens_over_recovered_work(user, tmp_path):
+    leave_behind(user)
+    (tmp_path / "d.csv").write_text("0,0,1\n1,1,-1\n")
+    launch(user, str(tmp_path / "d.csv"))
+    assert len(user.document.scene.y) == 2 and "unsaved “Mine”" in user.notice
+
+
+def test_a_lock_emptied_by_a_power_cut_hides_nothing(user):
+    leave_behind(user).parent.with_suffix(".lock").touch()
+    assert launch(user).document.origin.title == "Mine"
+
+
+def flip_a_coordinate(content):
+    return content.replace(np.float64(3).tobytes(), np.float64(4).tobytes(), 1)
+
+
+@pytest.mark.parametrize("damage", [lambda _: b"", lambda c: c[: len(c) // 2], flip_a_coordinate])
+def test_a_damaged_file_is_reported_once_and_set_aside(user, new_user, damage):
+    file = leave_behind(user)
+    file.write_bytes(damage(file.read_bytes()))
+    assert "damaged" in launch(user).notice and user.document.scene.same_as(four_points())
+    assert not launch(new_user()).notice
+    assert [path.suffix for path in file.parents[1].iterdir()] == [".damaged"]
+
+
+def test_a_folder_that_cannot_be_written_stops_nothing(home, new_user, qtbot):
+    home.mkdir(exist_ok=True)
+    (home / "data").write_text("a file where the folder should be")
+    user = launch(new_user())
+    user.click((1, 1))
+    qtbot.waitUntil(lambda: "would not survive a crash" in user.notice)
+    assert len(user.document.scene.y) == 5
+
+
+def test_other_things_in_the_folder_are_left_alone(user):
+    (notes := user.window.files.recovery.folder / "notes").mkdir(parents=True)
+    assert not launch(user).notice and notes.exists()
+
+
+def test_nothing_is_written_until_a_drag_ends(user, qtbot):
+    user.press((3, 0))
+    user.move((3, 1))
+    qtbot.wait(DELAY + 200)
+    assert user.window.isWindowModified() and not kept(user)
+    user.release((3, 1))
+    qtbot.waitUntil(lambda: len(kept(user)) == 1)
