@@ -13,7 +13,7 @@ from ..plot.canvas import Canvas
 from .layer import Key, Layer, line_key
 from .overlay import without_optimum
 
-_MOST, _MOST_LABELLED = 80, 8
+_MOST, _MOST_LABELLED = 40, 8
 _LENGTHS = (70, 120)  # pixels, between which the strongest arrow follows the margin
 
 

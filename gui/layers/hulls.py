@@ -15,7 +15,7 @@ from .witness import paint_hulls
 
 class ConvexHulls(Layer):
     name = "hulls"
-    title = "Convex &Hulls"
+    title = "&Convex Hulls"
     tip = "The fattest line cuts the shortest segment between the two hulls in half"
     straight_only = True
 

@@ -8,6 +8,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
 from solver.arrays import Floats
 
 from ..frame import Frame
+from ..lettering import Lettering
 from ..plot.canvas import Canvas
 from .layer import Key
 from .overlay import GuardedKey
@@ -18,6 +19,7 @@ _SIZES = (12, 11, 10)  # of the type, tried in turn
 _INSET, _PAD, _SYMBOL = 8, 4, 32
 _WIDTH_STEP = 24  # so that the box doesn't shiver as its numbers change
 _MOST_COUNTED = 1000
+_GUARDED_WEIGHT = 4  # points that one knob or label counts as
 _BASICS_UP_TO = 0.6  # of the plot's height
 
 
@@ -36,17 +38,14 @@ def paint_legend(
     if not groups:
         return
     s, metrics = canvas.scale, canvas.use_font(size)
-    pitch, indent = _pitch(size) * s, _SYMBOL * s if any(k.draw for g in groups for k in g) else 8
-    widest = max(metrics.horizontalAdvance(key.text) for group in groups for key in group)
-    width = math.ceil((widest + indent + 2 * _PAD) / _WIDTH_STEP) * _WIDTH_STEP
-    height = pitch * sum(map(len, groups)) + 2 * _PAD * s * len(groups)
-    X = frame.scene.X[:: len(frame.scene.X) // _MOST_COUNTED + 1]
-    guarded = [key.places for group in groups for key in group if isinstance(key, GuardedKey)]
-    box = _clearest(
-        canvas, np.vstack([X, *guarded]), room, QSizeF(min(width, room.width()), height)
-    )
+    lettering, keys = Lettering(canvas.painter), [key for group in groups for key in group]
+    pitch, indent = _pitch(size) * s, _SYMBOL * s if any(key.draw for key in keys) else 8
+    widest = max(lettering.width(_one_line(key)) for key in keys)
+    width = min(math.ceil((widest + indent + 2 * _PAD) / _WIDTH_STEP) * _WIDTH_STEP, room.width())
+    height = pitch * len(keys) + 2 * _PAD * s * len(groups)
+    box = _clearest(canvas, _places(frame, keys), room, QSizeF(width, height))
     canvas.card(box)
-    line = QRectF(box.left() + indent, box.top(), box.width() - indent - _PAD, pitch)
+    line = QRectF(box.left() + indent, box.top(), width - indent - _PAD, pitch)
     for group in groups:
         if group is not groups[0]:
             canvas.painter.setPen(canvas.theme.tint(canvas.theme.ink, 0.15))
@@ -55,11 +54,20 @@ def paint_legend(
         for key in group:
             if key.draw:
                 key.draw(QPointF(box.left() + indent / 2, line.center().y()))
-            text = " ".join(key.text.split())
-            text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, line.width())
-            canvas.text(line, text, canvas.theme.ink, Qt.AlignmentFlag.AlignVCenter)
+            if lettering.width(text := _one_line(key)) > line.width():
+                text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, line.width())
+            if canvas.on_screen:
+                canvas.painter.setPen(canvas.theme.ink)
+                top = line.center().y() - metrics.height() / 2
+                lettering.write(round(line.left()), round(top), text)
+            else:
+                canvas.text(line, text, canvas.theme.ink, Qt.AlignmentFlag.AlignVCenter)
             line.translate(0, pitch)
         line.translate(0, _PAD * s)
+
+
+def _one_line(key: Key) -> str:
+    return " ".join(key.text.split())
 
 
 def _pitch(size: int) -> int:
@@ -87,21 +95,27 @@ def _fitted(
     return [*groups, more], size
 
 
-def _clearest(canvas: Canvas, X: Floats, room: QRectF, size: QSizeF) -> QRectF:
-    """The top left corner, unless another hides far fewer points: the box must not hop about."""
-    x, y = canvas.viewport.to_pixels(X).T
+def _places(frame: Frame, keys: list[Key]) -> Floats:
+    """What not to hide: a sample of the points, and the overlays' knobs and labels."""
+    X = frame.scene.X
+    guarded = [key.places for key in keys if isinstance(key, GuardedKey)]
+    return np.vstack([X[:: len(X) // _MOST_COUNTED + 1], *guarded * _GUARDED_WEIGHT])
+
+
+def _clearest(canvas: Canvas, places: Floats, room: QRectF, size: QSizeF) -> QRectF:
+    """The top left corner, unless another hides far less: the box must not hop about."""
+    x, y = canvas.viewport.to_pixels(places).T
     reach = 10 * canvas.scale
 
-    def cost(box: QRectF) -> float:
-        across = np.abs(x - box.center().x()) < box.width() / 2 + reach
-        hidden = np.count_nonzero(
-            across & (np.abs(y - box.center().y()) < box.height() / 2 + reach)
-        )
-        return float(hidden) if box.topLeft() == room.topLeft() else 2.0 * hidden + len(x) / 100
+    def hides(box: QRectF) -> int:
+        box = box.adjusted(-reach, -reach, reach, reach)
+        inside = (x > box.left()) & (x < box.right()) & (y > box.top()) & (y < box.bottom())
+        return int(np.count_nonzero(inside))
 
-    corners = [
+    usual, *others = (
         QRectF(QPointF(left, top), size)
         for top in (room.top(), room.bottom() - size.height())
         for left in (room.left(), room.right() - size.width())
-    ]
-    return min(corners, key=cost)
+    )
+    bar = (hides(usual) - len(x) / 100) / 2
+    return best if bar > 0 and hides(best := min(others, key=hides)) < bar else usual

@@ -72,7 +72,7 @@ def without_optimum(what: str, frame: Frame) -> list[Key]:
 
 
 def paint_glyph(canvas: Canvas, pixel: Floats, text: str, colour: str) -> None:
-    canvas.text(QRectF(*pixel.tolist(), 0, 0), text, colour, Qt.AlignmentFlag.AlignCenter)
+    canvas.text(QRectF(pixel[0], pixel[1], 0, 0), text, colour, Qt.AlignmentFlag.AlignCenter)
 
 
 def paint_crosses(canvas: Canvas, X: Floats, pen: QPen) -> None:

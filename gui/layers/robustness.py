@@ -49,7 +49,7 @@ class Jitter(Layer):
         ):
             if name in rates:
                 share = rates[name] / (max(rates.values()) or 1)
-                keys.append(Key(f"{rates[name]:.2%}  {text}", partial(_bar, canvas, share, colour)))
+                keys.append(Key(f"{rates[name]:.1%}  {text}", partial(_bar, canvas, share, colour)))
             elif name == "svm" and not present:
                 keys += without_optimum(text, frame)
             elif present and not result:

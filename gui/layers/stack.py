@@ -60,7 +60,8 @@ def paint_plot(canvas: Canvas, whole: QRectF, frame: Frame, layers: list[Layer])
         paint_legend(canvas, frame, basics, [*overlays, _suspended(frame, layers)])
     finally:
         painter.restore()
-    paint_axes(canvas, frame.scene.names)
+    if not canvas.viewport.rect.contains(whole):  # a drag repaints only within the axes
+        paint_axes(canvas, frame.scene.names)
 
 
 def _suspended(frame: Frame, layers: list[Layer]) -> list[Key]:

@@ -52,7 +52,8 @@ class OverlayBar(QToolBar):
         self, name: str, tip: str, low: int, high: int, change: Callable[[int, Scene], Scene]
     ) -> QSlider:
         """One drag of it is one undo step."""
-        slider = QSlider(Qt.Orientation.Horizontal, minimum=low, maximum=high)
+        slider = QSlider(Qt.Orientation.Horizontal)
+        slider.setRange(low, high)
         slider.setMinimumWidth(70)
         slider.setMaximumWidth(260)
         described(slider, name, tip)

@@ -101,7 +101,7 @@ def perpendiculars(line: Hyperplane, X: Floats) -> Segments | None:
 
 def farthest(line: Hyperplane, X: Floats) -> Rows:
     """The row whose perpendicular is the longest, if there are points."""
-    return np.abs(line(X)).argmax(keepdims=True) if len(X) else np.empty(0, np.intp)
+    return np.array([np.abs(line(X)).argmax()]) if len(X) else np.empty(0, np.intp)
 
 
 def slack_segments(optimum: Optimum, rows: Rows | None = None) -> Segments | None:

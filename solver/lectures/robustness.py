@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from ..errors import InputError
 from ..watch import checkpoint
 from .perceptron import perceptron_lines
 
-_TRIALS = 100_000  # jittered points in all, unless one round alone is more
+_TRIALS = 50_000  # jittered points in all, unless one round alone is more
 _BLOCK, _KERNEL_BLOCK = 25_000, 250  # points between checkpoints
 
 
@@ -35,7 +36,13 @@ def sigma_of(X: Floats, noise: float) -> float:
 def jittered(X: Floats, y: Floats, sigma: float, count: int) -> tuple[Floats, Floats]:
     """`count` noisy copies, spread evenly over the points, and their labels."""
     rows = np.arange(count) * len(y) // count
-    return X[rows] + np.random.default_rng(0).normal(0, sigma, (count, 2)), y[rows]
+    return (X.T.take(rows, axis=1) + sigma * _unit_noise(count)).T, y[rows]
+
+
+@lru_cache(maxsize=2)
+def _unit_noise(count: int) -> Floats:
+    """Always the same, so that the rates change only with the points and the lines."""
+    return np.random.default_rng(0).standard_normal((2, count))
 
 
 def jitter(X: Floats, y: Floats, lines: Mapping[str, Boundary], noise: float) -> Robustness:

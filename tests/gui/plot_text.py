@@ -21,7 +21,11 @@ def drawing(user):
 
 
 def texts(user):
-    root = ElementTree.fromstring(drawing(user))
+    return texts_of(drawing(user))
+
+
+def texts_of(svg):
+    root = ElementTree.fromstring(svg)
     # Qt starts a new element wherever Greek meets Latin.
     lines = groupby(root.findall(".//{*}text"), key=lambda node: node.get("y"))
     return "\n".join("".join(node.text or "" for node in line) for _, line in lines)

@@ -6,11 +6,15 @@ import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtGui import QColor
 
+from gui.files.figure import figure_bytes
+from gui.frame import Frame
 from gui.layers.stack import LAYERS
+from solver import solve
 from solver.examples import example, four_points
 from solver.kernels import Kernel
 from solver.scene import Recipe, Scene, View
-from tests.gui.plot_text import drawing, texts
+from solver.table import Column
+from tests.gui.plot_text import drawing, texts, texts_of
 
 NAMES = [layer.name for layer in LAYERS if layer.name]
 XOR = Scene([[-1, 1], [1, -1], [-1, -1], [1, 1]], [1, 1, -1, -1])
@@ -24,6 +28,7 @@ def show(user, scene, *overlays):
 def test_every_overlay_has_a_menu_item_and_a_key_that_undo_takes_back(user):
     toggles = user.window.overlays.toggles
     assert sorted(layer.name for layer in toggles) == sorted(NAMES)
+    user.settle()
     plain = drawing(user)
     for layer, action in toggles.items():
         user.keys(action.shortcut().toString())
@@ -162,7 +167,7 @@ AWKWARD = {
     "own w huge": replace(four_points(), own_line=(1e100, -1e100, 0)),
     "unequal axes": replace(four_points(), view=View(-1, 4, -1e3, 1e3, equal_aspect=False)),
     "zoomed in": replace(four_points(), view=View(1.5 - 1e-9, 1.5 + 1e-9, 0.5 - 1e-9, 0.5 + 1e-9)),
-    "looking away": replace(four_points(), view=View(50, 51, 0, 1)),
+    "looking away": replace(four_points(), view=View(50.0, 51.0, 0.0, 1.0)),
     "far off": replace(four_points(), X=four_points().X * 1e3 + 1e9),
     "crowded": example(Recipe("overlapping", 500)),
 }
@@ -177,3 +182,18 @@ def test_awkward_scenes_draw_with_every_overlay_on(user):
             assert not user.notice, name
             assert "your line" in texts(user), name
             assert not re.search("nan|∞", texts(user)), name
+
+
+def test_digits_typed_in_the_table_are_not_overlay_keys(user):
+    user.click(user.cell(3, Column.X1))
+    user.keys("4", "Return")
+    assert user.document.scene.X[3, 0] == 4
+    assert not user.document.scene.overlays
+
+
+def test_a_figure_carries_the_numbers_of_the_slow_overlays(app):
+    overlays = frozenset({"own_line", "reveal", "perceptron", "hulls", "without", "robustness"})
+    scene = replace(four_points(), overlays=overlays)
+    figure = texts_of(figure_bytes(Frame(scene, solve(scene.problem())), ".svg", (900, 900)))
+    for text in ("optimum: 1.0000", "E: margin", "segment 1.4142", "→ 1.0607", "% your line"):
+        assert text in figure
