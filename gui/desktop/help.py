@@ -82,7 +82,7 @@ class Manual(_Sheet):
         self.contents.setCurrentRow(0)
 
     def _turn_to(self, row: int) -> None:
-        if row >= 0 and (file := list(self.pages)[row]) != Path(self.reader.source().toLocalFile()):
+        if row >= 0 and (file := list(self.pages)[row]) != Path(self.reader.page.toLocalFile()):
             self.reader.setSource(QUrl.fromLocalFile(file))
 
     def _mark_page(self, url: QUrl) -> None:

@@ -8,7 +8,8 @@ from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import (
     QColor,
     QDesktopServices,
-    QImage,
+    QFont,
+    QPixmap,
     QResizeEvent,
     QTextBlock,
     QTextCharFormat,
@@ -36,91 +37,86 @@ class Reader(QTextBrowser):
         super().__init__(openLinks=False)
         self.setAccessibleName(name)
         self.document().setDocumentMargin(_MARGIN)
-        self._page = QUrl()  # `source()` lags behind `sourceChanged`
-        self._pictures: list[tuple[int, QUrl, QImage]] = []
-        self.anchorClicked.connect(self.follow)
+        self.page = QUrl()
+        """What is shown. `source()` lags behind `sourceChanged`."""
+        self.anchorClicked.connect(self._follow)
         self.sourceChanged.connect(self._restyle)
 
-    def follow(self, link: QUrl) -> None:
-        url = self._page.resolved(link)
+    def _follow(self, link: QUrl) -> None:
+        url = self.page.resolved(link)
         if url.isLocalFile():
             self.setSource(url)
         else:
             with system_environment():
                 QDesktopServices.openUrl(url)
 
+    def _file(self, link: str) -> str:
+        return self.page.resolved(QUrl(link)).toLocalFile()
+
     def _restyle(self, page: QUrl) -> None:
         """Qt reads Markdown, but names no heading and sets the text tightly."""
-        self._page, self._pictures = page, []
-        edit = QTextCursor(self.document())
+        self.page, edit = page, self.textCursor()
         edit.beginEditBlock()
         for block in self._blocks():
-            self._style_block(block)
-            for run in block.textFormats():
-                self._style_run(self._span(block.position() + run.start, run.length), run.format)
+            _style_block(block)
+        for run in self._runs():
+            file = (link := run.charFormat().anchorHref()) and self._file(link)
+            if file and not (file.endswith(".md") and Path(file).is_file()):
+                run.setCharFormat(QTextCharFormat())  # such as source code: not a page to show
         for table in self.document().rootFrame().childFrames():
             if isinstance(table, QTextTable):
                 _style_table(table)
         edit.endEditBlock()
         self._fit_pictures()
-        if heading := self._page.fragment(QUrl.ComponentFormattingOption.FullyDecoded):
-            self.scrollToAnchor(heading)
+        self.scrollToAnchor(page.fragment(QUrl.ComponentFormattingOption.FullyDecoded))
 
     def _blocks(self) -> Iterator[QTextBlock]:
-        block = self.document().begin()
-        while block.isValid():
-            yield block
-            block = block.next()
+        return map(self.document().findBlockByNumber, range(self.document().blockCount()))
 
-    def _span(self, start: int, length: int) -> QTextCursor:
-        cursor = QTextCursor(self.document())
-        cursor.setPosition(start)
-        cursor.setPosition(start + length, QTextCursor.MoveMode.KeepAnchor)
-        return cursor
-
-    def _style_block(self, block: QTextBlock) -> None:
-        style, cursor = block.blockFormat(), self._span(block.position(), block.length() - 1)
-        if style.headingLevel():
-            style.setTopMargin(20)
-            style.setBottomMargin(8)
-            anchor = QTextCharFormat()
-            anchor.setAnchor(True)
-            anchor.setAnchorNames([slug(block.text())])
-            cursor.mergeCharFormat(anchor)
-        elif style.hasProperty(QTextFormat.Property.BlockCodeLanguage):
-            style.setBackground(_SHADE)
-            style.setNonBreakableLines(False)
-        cursor.setBlockFormat(style)
-
-    def _style_run(self, cursor: QTextCursor, style: QTextCharFormat) -> None:
-        if style.isImageFormat():
-            name = QUrl(style.toImageFormat().name())
-            picture = QImage(self._page.resolved(name).toLocalFile())
-            if not picture.isNull():
-                self._pictures.append((cursor.selectionStart(), name, picture))
-        elif link := style.anchorHref():
-            file = self._page.resolved(QUrl(link)).toLocalFile()
-            if file and not (file.endswith(".md") and Path(file).is_file()):
-                cursor.setCharFormat(QTextCharFormat())  # such as source code: not a page to show
+    def _runs(self) -> list[QTextCursor]:
+        """Each stretch of text that has one format, selected."""
+        return [_span(b, run.start, run.length) for b in self._blocks() for run in b.textFormats()]
 
     def _fit_pictures(self) -> None:
         """Scaled here, because the text layout would do it without smoothing."""
-        document, ratio = self.document(), self.devicePixelRatio()
-        for position, name, picture in self._pictures:
-            width = min(picture.width(), max(self.viewport().width() - 2 * _MARGIN, 100))
-            smooth = Qt.TransformationMode.SmoothTransformation
-            fitted = picture.scaledToWidth(round(width * ratio), smooth)
-            fitted.setDevicePixelRatio(ratio)
-            document.addResource(QTextDocument.ResourceType.ImageResource, name, fitted)
-            cursor = self._span(position, 1)
-            style = cursor.charFormat().toImageFormat()
-            style.setWidth(width)
-            cursor.setCharFormat(style)
+        room, ratio = max(self.viewport().width() - 2 * _MARGIN, 100), self.devicePixelRatio()
+        for run in self._runs():
+            style = run.charFormat().toImageFormat()
+            if style.isValid() and not (picture := QPixmap(self._file(style.name()))).isNull():
+                style.setWidth(min(picture.width(), room))
+                smooth = Qt.TransformationMode.SmoothTransformation
+                fitted = picture.scaledToWidth(round(style.width() * ratio), smooth)
+                fitted.setDevicePixelRatio(ratio)
+                kind = QTextDocument.ResourceType.ImageResource
+                self.document().addResource(kind, self.page.resolved(QUrl(style.name())), fitted)
+                run.setCharFormat(style)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         if event.size().width() != event.oldSize().width():
             self._fit_pictures()
+
+
+def _span(block: QTextBlock, start: int, length: int) -> QTextCursor:
+    cursor = QTextCursor(block)
+    cursor.setPosition(block.position() + start)
+    cursor.setPosition(block.position() + start + length, QTextCursor.MoveMode.KeepAnchor)
+    return cursor
+
+
+def _style_block(block: QTextBlock) -> None:
+    style, cursor = block.blockFormat(), _span(block, 0, block.length() - 1)
+    if style.headingLevel():
+        style.setTopMargin(20)
+        style.setBottomMargin(8)
+        anchor = QTextCharFormat()
+        anchor.setAnchor(True)
+        anchor.setAnchorNames([slug(block.text())])
+        cursor.mergeCharFormat(anchor)
+    elif style.hasProperty(QTextFormat.Property.BlockCodeLanguage):
+        style.setBackground(_SHADE)
+        style.setNonBreakableLines(False)
+    cursor.setBlockFormat(style)
 
 
 def _style_table(table: QTextTable) -> None:
@@ -135,6 +131,7 @@ def _style_table(table: QTextTable) -> None:
     table.setFormat(style)
     corner = table.cellAt(0, 0).firstCursorPosition()
     if corner.atBlockEnd() and corner != table.cellAt(0, 0).lastCursorPosition():
-        corner.deleteChar()  # after a code block, Qt starts the table with an empty line
-        corner.movePosition(QTextCursor.MoveOperation.EndOfBlock, QTextCursor.MoveMode.KeepAnchor)
-        corner.setCharFormat(table.cellAt(0, table.columns() - 1).lastCursorPosition().charFormat())
+        corner.deleteChar()  # after a code block, Qt starts the table with a plain empty line
+        bold = QTextCharFormat()
+        bold.setFontWeight(QFont.Weight.Bold)
+        _span(corner.block(), 0, corner.block().length() - 1).mergeCharFormat(bold)

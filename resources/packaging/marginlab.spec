@@ -24,6 +24,7 @@ LINUX, WINDOWS, MACOS = (sys.platform == name for name in ("linux", "win32", "da
 UNUSED_MODULES = """
     scipy.stats scipy.integrate scipy.interpolate scipy.ndimage scipy.signal scipy.odr
     PySide6.QtNetwork PySide6.QtDBus PySide6.QtTest PySide6.QtUiTools
+    PySide6.QtOpenGL PySide6.QtOpenGLWidgets
     pyqtgraph.examples pyqtgraph.opengl pyqtgraph.jupyter
     setuptools pytest mypy pygments psutil yaml cffi charset_normalizer
     tkinter sqlite3 ssl _ssl _hashlib readline curses pydoc_data
@@ -100,8 +101,8 @@ def executable(name, console):
 found = Analysis(
     [str(ROOT / "main.py")],
     pathex=[str(ROOT)],
-    # pyqtgraph imports these two by name.
-    hiddenimports=[*own_modules(), "PySide6.QtOpenGL", "PySide6.QtOpenGLWidgets"],
+    hiddenimports=own_modules(),
+    runtime_hooks=[str(HERE / "no_opengl.py")],
     excludes=UNUSED_MODULES.split(),
     datas=[
         *((str(ROOT / folder), folder) for folder in ("resources", "docs")),
