@@ -7,6 +7,7 @@ import numpy as np
 
 from .arrays import Floats
 from .kernels import LINEAR, Kernel
+from .watch import checkpoint
 
 _BLOCK = 200_000  # kernel values computed at once: small enough to stay in the cache
 
@@ -46,6 +47,7 @@ class Expansion:
         f = np.empty(len(X))
         step = max(1, _BLOCK // max(1, len(self.vectors)))
         for start in range(0, len(X), step):
+            checkpoint("Evaluating f")
             K = self.kernel.family.shifted_gram(
                 self.vectors, X[start : start + step], self.diameter
             )

@@ -36,7 +36,7 @@ NO_PEN, NO_BRUSH = Qt.PenStyle.NoPen, Qt.BrushStyle.NoBrush
 Colour = str | QColor
 
 _MOST_CELLS = 100_000
-_MOST_BOLD = 2500  # vertices; a wide pen takes too long over more
+_MOST_BOLD = 36_000  # pixels of curve; over more, only a hairline is quick enough
 
 # A hover repaints the plot, and changes neither f nor the view.
 _contours = lru_cache(maxsize=4)(Contours)
@@ -44,7 +44,8 @@ _contours = lru_cache(maxsize=4)(Contours)
 
 def polygon(pixels: Floats) -> QPolygonF:
     shape: QPolygonF = create_qpolygonf(len(pixels))
-    ndarray_from_qpolygonf(shape)[:] = pixels
+    if len(pixels):  # an empty polygon has no memory to write to
+        ndarray_from_qpolygonf(shape)[:] = pixels
     return shape
 
 
@@ -105,9 +106,14 @@ class Canvas:
 
     def stroke(self, curves: Curves, pen: QPen) -> None:
         """Draw one of the lines of `contours`."""
-        if self.on_screen and len(curves.points) > _MOST_BOLD:
-            pen = QPen(pen.color(), 0, pen.style())
-        self.painter.strokePath(self._path(curves), pen)
+        steps = np.hypot(*(np.diff(curves.points, axis=0) / self.viewport.unit).T)
+        work = steps[curves.joined[:-1]].sum() + 8 * len(steps)
+        if self.on_screen and work > _MOST_BOLD / (1 if pen.style() == SOLID else 2):
+            self.painter.strokePath(self._path(curves), QPen(pen.color(), 0, pen.style()))
+        else:
+            pen = QPen(pen)
+            pen.setJoinStyle(Qt.PenJoinStyle.BevelJoin)  # far quicker, and the turns are slight
+            self.curves(np.split(curves.points, (~curves.joined[:-1]).nonzero()[0] + 1), pen)
 
     def _path(self, curves: Curves) -> QPainterPath:
         x, y = self.viewport.to_pixels(curves.points).T

@@ -42,7 +42,7 @@ class Crosses(Layer):
 class Page(Tab):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self._wanted, self._draw = "fresh", 0
+        self.view_name, self._draw = "fresh", 0
         self._asked: tuple[object, ...] = ()
         self._trained: Solution | None = None
         self.source = Choice(_SOURCES)
@@ -72,7 +72,7 @@ class Page(Tab):
         stack(self, self.source, row, self.section).setContentsMargins(*MARGINS)
 
     def show_view(self, view: str | None) -> None:
-        self._wanted, self._draw = view if view in _SOURCES else "fresh", 0
+        self.view_name, self._draw = view if view in _SOURCES else "fresh", 0
         self.refresh()
 
     def _draw_again(self) -> None:
@@ -84,7 +84,7 @@ class Page(Tab):
 
     def refresh(self) -> None:
         scene, optimum = self.document.scene, self.document.optimum
-        recipe = scene.recipe if self._wanted == "fresh" else None
+        recipe = scene.recipe if self.view_name == "fresh" else None
         self.source.show_value("fresh" if recipe else "held_out")
         fresh = self.source.buttons["fresh"]
         fresh.setEnabled(scene.recipe is not None)

@@ -24,7 +24,7 @@ PRESETS: dict[str, Kernel] = {
 }
 
 MAX_GRAM_POINTS = 400
-_LANDMARKS = 150  # the points that choose the principal directions
+_LANDMARKS = 100  # the points that choose the principal directions
 _DAMPINGS = np.geomspace(1e-18, 1e3, 22)
 
 
@@ -41,10 +41,11 @@ class Projection:
     """What each axis takes from w·Φ(x) = f(x) − b."""
     origin: Floats
 
-    def __call__(self, X: Floats) -> Floats:
+    def __call__(self, X: Floats, f: Floats | None = None) -> Floats:
+        """`f` at these points, if it is known, saves a sum over the support vectors."""
         Z = self.kernel.family.shifted_gram(X, self.landmarks, self.diameter) @ self.per_landmark
         if self.boundary:
-            Z += np.outer(self.boundary(X) - self.boundary.b, self.per_score)
+            Z += np.outer((self.boundary(X) if f is None else f) - self.boundary.b, self.per_score)
         return Z - self.origin
 
 
@@ -119,7 +120,8 @@ def _picture(solution: Solution, previous: Picture | None) -> Picture:
         titles = ("z₁, along w", "z₂, across w")
         line = Hyperplane(np.array([optimum.norm, 0.0]), optimum.b)
     projection = _projection(problem, optimum, previous)
-    return Picture(solution, projection(X), titles, line, projection)
+    f = optimum.margins * problem.y if optimum else None
+    return Picture(solution, projection(X, f), titles, line, projection)
 
 
 def _projection(problem: Problem, optimum: Optimum | None, previous: Picture | None) -> Projection:

@@ -12,9 +12,6 @@ from ..problem import Problem
 from ..report import status_sentence
 from ..scene import Names, Recipe
 from ..solution import Optimum, Solution
-from ..watch import checkpoint
-
-_BLOCK = 2000  # test points classified at once
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,9 +75,4 @@ def on_held_out(
 
 
 def _tested(optimum: Optimum, X: Floats, y: Floats) -> Generalisation:
-    wrong = np.empty(len(y), dtype=np.bool_)
-    for start in range(0, len(y), _BLOCK):
-        checkpoint("classifying the test points")
-        block = slice(start, start + _BLOCK)
-        wrong[block] = ~(y[block] * optimum.boundary(X[block]) > 0)
-    return Generalisation(optimum, X, y, wrong)
+    return Generalisation(optimum, X, y, ~(y * optimum.boundary(X) > 0))

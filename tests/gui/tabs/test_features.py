@@ -1,0 +1,136 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from PySide6.QtCore import QPoint, Qt
+
+from solver import Kernel
+from solver.examples import example
+from solver.scene import Recipe, Scene
+
+SQUARES = Scene([[0.5, 0.5], [-1, 0.2], [2, 1], [-1, -2]], [1, 1, -1, -1], hard=True)
+SQUARES = replace(SQUARES, kernel=Kernel("transform"))
+
+
+def opened(user, scene):
+    user.document.open(scene, "Test")
+    user.keys("Alt+6")
+    return user.window.study.pages["features"]
+
+
+def at(user, page, z):
+    x, y = page.plot.mapping().to_pixels(z)
+    return page.plot.mapTo(user.window, QPoint(round(x), round(y)))
+
+
+def test_a_preset_separates_the_rings_with_a_straight_line(user):
+    page = opened(user, replace(example(Recipe("rings")), hard=True))
+    assert page.story.text().startswith("Not separable")
+    user.choose(page.presets, "(x₁², x₂²)")
+    X, shown = user.document.scene.X, page.plot
+    assert_allclose(shown.scene.X, X**2)
+    assert shown.boundary.kernel.linear
+    assert_allclose(shown.boundary(X**2), user.document.optimum.boundary(X))
+    assert user.window.width() == 1280
+    user.keys("Ctrl+Z")
+    assert page.presets.currentText().endswith("no transform")
+
+
+def test_a_typed_formula_lifts_points_on_a_line(user):
+    page = opened(user, Scene([[-1, 0], [0, 0], [1, 0]], [1, -1, 1], hard=True))
+    user.fill(page.fields["z2"], "x^2")
+    assert page.equation.lines[0].cells == ["f = 2z₂ − 1"]
+    user.fill(page.fields["z2"], "open('x')")
+    assert "cannot use" in user.notice
+    assert page.fields["z2"].text() == "x^2"
+    user.fill(page.fields["z2"], "log(x)")
+    assert "undefined or too large at point 1" in page.section.reason.text()
+    assert not page.plot.isVisible()
+
+
+def test_selection_and_hover_are_linked_both_ways(user):
+    page = opened(user, SQUARES)
+    user.move(at(user, page, (4, 1)))
+    assert user.document.hovered == 2
+    user.click(at(user, page, (1, 4)))
+    user.click(at(user, page, (4, 1)), modifier=Qt.ShiftModifier)
+    assert user.document.selection.tolist() == [2, 3]
+    user.drag(at(user, page, (2, 2)), at(user, page, (-0.2, -0.3)))
+    assert user.document.selection.tolist() == [0, 1]
+    before = page.plot.grab().toImage()
+    user.click(user.cell(3, 0))
+    assert page.plot.frame().selection.tolist() == [3]
+    assert page.plot.grab().toImage() != before
+
+
+def test_a_drag_in_the_plane_moves_the_image_before_the_release(user):
+    page = opened(user, SQUARES)
+    user.press((2, 1))
+    user.move((1.5, 0.5))
+    user.settle()
+    assert_allclose(page.plot.scene.X[2], [2.25, 0.25], atol=0.05)
+    user.release((1.5, 0.5))
+
+
+def test_a_drag_in_feature_space_keeps_the_signs_and_is_one_undo_step(user):
+    page = opened(user, SQUARES)
+    user.drag(at(user, page, (1, 4)), at(user, page, (2.25, 2.25)))
+    assert_allclose(user.document.scene.X[3], [-1.5, -1.5], atol=0.02)
+    user.assert_table_is_fresh()
+    user.keys("Ctrl+Z")
+    assert_array_equal(user.document.scene.X, SQUARES.X)
+
+
+def test_escape_takes_a_drag_back(user):
+    page = opened(user, SQUARES)
+    user.press(at(user, page, (1, 4)))
+    user.move(at(user, page, (2, 3)))
+    assert not np.array_equal(user.document.scene.X, SQUARES.X)
+    user.keys("Esc")
+    user.move(at(user, page, (2, 2)))
+    user.release(at(user, page, (2, 2)))
+    assert_array_equal(user.document.scene.X, SQUARES.X)
+
+
+def test_an_arrow_key_moves_the_point_in_feature_space(user):
+    page = opened(user, SQUARES)
+    user.click(at(user, page, (1, 4)))
+    user.keys("Right")
+    x1, x2 = user.document.scene.X[3]
+    assert x1 < -1
+    assert x2 == -2
+
+
+def test_deleting_in_the_middle_of_a_drag_ends_it(user):
+    page = opened(user, SQUARES)
+    user.press(at(user, page, (1, 4)))
+    user.keys("Del")
+    user.move(at(user, page, (2, 2)))
+    user.release(at(user, page, (2, 2)))
+    assert_array_equal(user.document.scene.X, SQUARES.X[:3])
+
+
+@pytest.mark.parametrize(("name", "size"), [("poly", "6"), ("rbf", "infinitely many")])
+def test_a_kernel_is_seen_edge_on(user, name, size):
+    page = opened(user, example(Recipe("moons", 12), Kernel(name)))
+    assert f"Φ has {size} coordinates" in page.story.text()
+    Z, f, X = page.plot.scene.X, user.document.optimum.boundary, user.document.scene.X
+    assert_allclose(page.plot.boundary(Z), f(X), atol=1e-8)
+    row = int(Z[:, 0].argmax())
+    user.drag(at(user, page, Z[row]), at(user, page, Z[row]) - QPoint(25, 0))
+    assert f(user.document.scene.X[[row]]) < f(X[[row]])
+
+
+def test_a_concealed_optimum_stays_hidden(user):
+    page = opened(user, user.document.scene.with_overlay("own_line", True))
+    assert (page.plot.boundary, page.plot.frame().optimum) == (None, None)
+    assert not page.equation.lines
+    assert "hidden" in page.story.text()
+
+
+@pytest.mark.parametrize("kernel", ["linear", "transform", "rbf"])
+def test_with_no_points_it_says_what_to_add(user, kernel):
+    page = opened(user, Scene(kernel=Kernel(kernel)))
+    user.click(page.plot)
+    assert "add a point" in page.story.text()

@@ -1,0 +1,71 @@
+from dataclasses import replace
+
+import numpy as np
+from numpy.testing import assert_array_equal
+
+from solver import Kernel
+from solver.examples import example
+from solver.scene import Recipe
+
+MOONS = replace(example(Recipe("moons"), Kernel("rbf")), C=10)
+
+
+def opened(user, scene):
+    user.document.open(scene, "Test")
+    user.keys("Alt+8")
+    return user.window.study.pages["generalisation"]
+
+
+def counts(page):
+    """Training error, test error and the bound, each as (part, whole)."""
+    texts = (line.cells[1].replace(",", "") for line in page.errors.lines)
+    return [tuple(map(int, text.split("/"))) for text in texts]
+
+
+def test_fresh_points_are_shown_with_their_errors_marked(user):
+    page = opened(user, replace(MOONS, kernel=Kernel()))
+    optimum, tests = user.document.optimum, page.plot.scene
+    wrong = np.sign(tests.X @ optimum.w + optimum.b) != tests.y
+    assert counts(page) == [(optimum.errors, 40), (wrong.sum(), 1000), (optimum.support.sum(), 40)]
+    assert_array_equal(page.crosses.X, tests.X[wrong])
+    user.click(page.again)
+    assert not np.array_equal(page.plot.scene.X, tests.X)
+
+
+def test_a_large_gamma_overfits(user):
+    page = opened(user, MOONS)
+    smooth = counts(page)
+    user.fill(user.window.side.settings.parameters["gamma"], "300")
+    training, test, bound = counts(page)
+    assert training == (0, 40)
+    assert test[0] > smooth[1][0] + 100
+    assert bound[0] > 2 * smooth[2][0]
+
+
+def test_without_a_generator_a_share_is_held_out(user):
+    page = opened(user, replace(MOONS, recipe=None))
+    assert not page.source.buttons["fresh"].isEnabled()
+    assert [whole for _, whole in counts(page)] == [28, 12, 28]
+    user.fill(page.share, "50")
+    assert [whole for _, whole in counts(page)] == [20, 20, 20]
+    unseen = set(map(tuple, page.plot.scene.X))
+    assert unseen < set(map(tuple, MOONS.X))
+    assert unseen.isdisjoint(map(tuple, page.plot.boundary.vectors))
+
+
+def test_an_example_can_hold_out_too(user):
+    page = opened(user, MOONS)
+    user.click(page.source.buttons["held_out"])
+    assert (user.window.study.view, counts(page)[1][1]) == ("held_out", 12)
+
+
+def test_it_says_why_there_is_nothing_to_test(user):
+    linear = replace(MOONS, kernel=Kernel())
+    for scene, reason in (
+        (replace(linear, hard=True), "Not separable"),
+        (linear.with_overlay("own_line", True), "hidden"),
+        (replace(linear, X=linear.X[:3], y=linear.y[:3], recipe=None), "two of each class"),
+    ):
+        page = opened(user, scene)
+        assert reason in page.section.reason.text()
+        assert not page.errors.isVisible()

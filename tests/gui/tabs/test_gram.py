@@ -1,0 +1,64 @@
+import numpy as np
+from numpy.testing import assert_allclose
+from PySide6.QtCore import QPoint
+
+from solver import Kernel
+from solver.examples import example, four_points
+from solver.scene import Recipe, Scene
+
+
+def opened(user, scene):
+    user.document.open(scene, "Test")
+    user.keys("Alt+7")
+    return user.window.study.pages["gram"]
+
+
+def cell(user, page, row, column):
+    x, y = page.map.mapping().to_pixels((column + 0.5, -row - 0.5))
+    return page.map.mapTo(user.window, QPoint(round(x), round(y)))
+
+
+def reading(page):
+    return page.reading.lines[0].cells[0]
+
+
+def test_a_cell_points_to_the_table(user):
+    page = opened(user, four_points())  # class +1 comes first: points 3, 4, 1, 2
+    user.move(cell(user, page, 1, 3))
+    assert (reading(page), user.document.hovered) == ("K(x₄, x₂) = 6", 3)
+    user.click(cell(user, page, 0, 3))
+    assert [index.row() for index in user.window.table.selectionModel().selectedRows()] == [1, 2]
+    user.keys("Down", "Left", "Left")
+    assert (reading(page), user.document.selection.tolist()) == ("K(x₄, x₄) = 9", [3])
+
+
+def test_the_table_points_to_a_cell(user):
+    page = opened(user, four_points())
+    before = page.map.grab().toImage()
+    user.click(user.cell(1, 0))
+    assert reading(page) == "K(x₂, x₂) = 8"
+    assert page.map.grab().toImage() != before
+
+
+def test_it_follows_drags_and_the_kernel(user):
+    page = opened(user, four_points())
+    user.choose(user.window.side.settings.kernel, "RBF")
+    user.drag((2, 2), (1, 1))
+    X = user.document.scene.X[[2, 3, 0, 1]]
+    assert_allclose(page.map.gram.K, np.exp(-((X[:, None] - X) ** 2).sum(axis=2)))
+    assert page.formula.text().endswith("γ = 1")
+
+
+def test_a_thinned_matrix_brings_in_the_selected_point(user):
+    page = opened(user, example(Recipe("overlapping", 2000)))
+    assert "400 of the 2,000" in page.story.text()
+    assert 2 not in page.map.gram.rows
+    user.click(user.cell(2, 0))
+    assert reading(page).startswith("K(x₃, x₃)")
+
+
+def test_it_says_why_there_is_no_matrix(user):
+    page = opened(user, Scene())
+    assert page.section.reason.text() == "There are no points yet."
+    opened(user, Scene([[1, 1], [-1, 1]], [1, -1], kernel=Kernel("transform", z1="log(x1)")))
+    assert "at point 2" in page.section.reason.text()
