@@ -13,7 +13,7 @@ from weakref import WeakKeyDictionary
 from PySide6.QtCore import QObject, Signal
 
 from solver import InputError
-from solver.cli.arguments import apply_options, choice_from, idle_options
+from solver.cli.arguments import apply_choice, apply_options, choice_from, idle_options
 from solver.files.choosing import Choice, standardized
 from solver.files.scenefile import is_scene_file, load_scene
 from solver.lessons.lessonfile import is_lesson_file
@@ -188,16 +188,10 @@ class Opening(QObject):
         if args is None:
             return scene
         try:
-            return apply_options(scene if table else _chosen(scene, choice_from(args)), args)
+            return apply_options(scene if table else apply_choice(scene, choice_from(args)), args)
         except InputError as error:
             self.document.complain(str(error))
             return None
-
-
-def _chosen(scene: Scene, choice: Choice) -> Scene:
-    if replace(choice, standardize=False) != Choice():
-        raise InputError("Columns and classes can be chosen only in a data file.")
-    return standardized(scene) if choice.standardize else scene
 
 
 def _idle(scene: Scene, args: Namespace | None) -> str:

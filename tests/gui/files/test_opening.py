@@ -106,7 +106,7 @@ def test_an_impossible_choice_says_why_and_cancel_changes_nothing(user, file):
 
 def test_a_file_with_no_evident_label_offers_the_choice(user, file):
     drop(user, file("".join(f"{i}.25,{i * i}.5,{i % 3}.5\n" for i in range(9))))
-    assert "No column looks like" in user.notice
+    assert "No column looks like" in user.notice and "--" not in user.notice
     user.click(user.window.notices.button)
     assert not dialog().ok.isEnabled()
     pick(user, "Label", "column 3")

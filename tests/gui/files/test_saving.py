@@ -165,3 +165,14 @@ def test_a_value_that_is_still_being_typed_is_saved(user, tmp_path):
     user.type("7")
     user.keys("Ctrl+S")
     assert load_scene(path).X[3, 0] == 7 and not user.window.isWindowModified()
+
+
+def test_an_unsaved_lesson_and_unsaved_work_are_each_asked_about_once(user):
+    user.click((1, 1))
+    user.menu("Lessons", "Lecture A")
+    user.window.lessons.saved = None  # as after a change to its steps
+    close(user)
+    for _ in range(2):
+        assert user.window.isVisible()
+        answer(user, "Discard")
+    assert not user.window.isVisible()
