@@ -1,7 +1,7 @@
 """What a solve returns."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from enum import IntEnum, StrEnum
 from functools import cached_property
 
@@ -59,6 +59,10 @@ class Optimum:
     norm: float
     """‖w‖, in feature space where there is a kernel."""
     certificate: Certificate
+
+    def __getstate__(self) -> dict[str, object]:
+        """One thread may pickle this while another fills in the cached properties."""
+        return {each.name: getattr(self, each.name) for each in fields(self)}
 
     @property
     def w(self) -> Floats | None:

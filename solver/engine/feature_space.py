@@ -88,7 +88,12 @@ class FeatureSpace(Space):
 
     def boundary(self, state: State, b: float) -> Hyperplane:
         w = state.w / self.scale + 0.0  # adding 0 turns −0 into 0
-        return Hyperplane(w, self.anchor + (b - float(w @ self.centre)), self.problem.kernel)
+        shifted = self.anchor + (b - float(w @ self.centre))
+        # A line through the origin has b = 0, not what rounding leaves of the terms.
+        dust = 2 * EPS * (abs(b) + float(np.abs(w) @ np.abs(self.centre)))
+        return Hyperplane(
+            w, shifted if abs(shifted) > min(dust, 1e-13) else 0.0, self.problem.kernel
+        )
 
 
 class FeatureFace:

@@ -29,7 +29,10 @@ class GramSpace(Space):
         n = len(self.y)
         self._rows = np.empty((0, n))
         self._kept = np.empty(0, dtype=np.intp)
-        self._missing = np.ones(n, dtype=bool)
+        self._place = np.full(n, -1)
+        """Where each point's row is kept."""
+        self._last = (np.zeros(n), np.zeros(n))
+        self._travelled = 0.0
 
     def _kernel(self, A: Floats, B: Floats) -> Floats:
         return self.family.shifted_gram(A, B, self.diameter)
@@ -37,7 +40,9 @@ class GramSpace(Space):
     def between(self, rows: Rows, columns: Rows) -> Floats:
         return self._kernel(self.X[rows], self.X[columns])
 
-    def _keep(self, rows: Rows) -> None:
+    def _keep_rows_for(self, w: Floats) -> None:
+        if not len(rows := ((self._place < 0) & (w != 0)).nonzero()[0]):
+            return
         count, n = len(self._kept), len(self.y)
         if count + len(rows) > len(self._rows):
             grown = np.empty((min(n, 3 * (count + len(rows))), n))
@@ -49,14 +54,27 @@ class GramSpace(Space):
             block = self._kernel(self.X[rows[start : start + step]], self.X)
             self._rows[count + start : count + start + len(block)] = block
         self._kept = np.append(self._kept, rows)
-        self._missing[rows] = False
+        self._place[rows] = count + np.arange(len(rows))
 
     def weights(self, alpha: Floats) -> Floats:
         return alpha * self.y
 
     def scores(self, w: Floats) -> Floats:
-        if len(new := (self._missing & (w != 0)).nonzero()[0]):
-            self._keep(new)
+        """Most steps change few β, so the last scores are updated, while that adds no more
+        rounding than a fresh sum has."""
+        self._keep_rows_for(w)
+        change = w - self._last[0]
+        rows = change.nonzero()[0]
+        self._travelled += np.abs(change[rows]).sum()
+        if 4 * len(rows) < len(self._kept) and self._travelled < np.abs(w).sum():
+            scores = self._last[1] + change[rows] @ self._rows[self._place[rows]]
+        else:
+            scores, self._travelled = self._summed(w), 0.0
+        self._last = (w.copy(), scores)
+        return scores
+
+    def _summed(self, w: Floats) -> Floats:
+        self._keep_rows_for(w)
         return w[self._kept] @ self._rows[: len(self._kept)]
 
     def norm(self, state: State) -> float:
@@ -104,7 +122,7 @@ class GramSpace(Space):
         return Expansion(self.X[support], beta, self.anchor + b, kernel, self.diameter, self.peak)
 
     def values(self, boundary: Boundary, alpha: Floats) -> Floats:
-        return self.scores(alpha * self.y) + boundary.b  # the kept rows of K spare a new pass
+        return self._summed(alpha * self.y) + boundary.b  # the kept rows of K spare a new pass
 
 
 class GramFace:

@@ -56,7 +56,9 @@ def _witness(space: FeatureSpace, alpha: Floats, touch: float) -> Witness | None
     apart = np.linalg.norm((weights * y) @ space.Z[rows])
     if len(set(y)) < 2 or not apart <= 2 * touch + 8 * EPS:
         return None
-    return Witness(rows, weights, weights @ problem.X[rows] / 2 if problem.kernel.linear else None)
+    point = weights @ problem.X[rows] / 2
+    point[np.abs(point) <= 4 * EPS * (weights @ np.abs(problem.X[rows]))] = 0
+    return Witness(rows, weights, point if problem.kernel.linear else None)
 
 
 def _shared_position(problem: Problem) -> Witness | None:
