@@ -21,7 +21,7 @@ from .worker import Request, Response, serve
 Job = Callable[[], object]
 """A `functools.partial` of a top-level function, so that it can be sent to the worker."""
 
-BUDGET = 0.012
+BUDGET = 0.018
 """Seconds that a job may take from the window's own thread."""
 
 _ids = itertools.count(1)
@@ -46,11 +46,11 @@ class Task(QObject):
     def busy(self) -> bool:
         return self.request is not None
 
-    def start(self, job: Job, try_here: bool = True) -> None:
+    def start(self, job: Job, try_here: bool = True, budget: float = BUDGET) -> None:
         """`done` or `failed` follows, perhaps before this returns."""
         was_busy = self.busy
         self.cancel()
-        response = _try_briefly(job) if try_here and not was_busy else None
+        response = _try_briefly(job, budget) if try_here and not was_busy else None
         if response:
             self.deliver(response)
         else:
@@ -71,8 +71,8 @@ class Task(QObject):
         self.failed.emit(response.error)
 
 
-def _try_briefly(job: Job) -> Response | None:
-    deadline = time.perf_counter() + BUDGET
+def _try_briefly(job: Job, budget: float) -> Response | None:
+    deadline = time.perf_counter() + budget
 
     def watcher(_: str) -> None:
         if time.perf_counter() > deadline:

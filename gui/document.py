@@ -53,7 +53,7 @@ class Document(QObject):
         """For overlays and tabs, so that they never hold up the solution."""
         self.solving = Solving(self)
         self.solving.changed.connect(self.changed)
-        self.solving.request(scene)
+        self.solving.request(scene, budget=1)  # there is no window to freeze yet
 
     def close(self) -> None:
         self.solving.worker.close()

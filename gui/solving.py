@@ -7,10 +7,10 @@ from PySide6.QtCore import QObject, Signal
 from solver import InputError, Solution, solve
 from solver.scene import Scene
 
-from .background import Task, Worker
+from .background import BUDGET, Task, Worker
 
-# Past these sizes, one step between checkpoints can outlast a frame.
-_MOST_HERE, _MOST_HERE_WITH_KERNEL = 50_000, 1_500
+# Past this size, one step between checkpoints can outlast a frame.
+_MOST_HERE_WITH_KERNEL = 1_500
 
 
 class Solving(QObject):
@@ -36,7 +36,7 @@ class Solving(QObject):
     def busy(self) -> bool:
         return self._task.busy
 
-    def request(self, scene: Scene) -> None:
+    def request(self, scene: Scene, budget: float = BUDGET) -> None:
         self.solution, self.trouble, self.progress = None, None, ""
         try:
             problem = scene.problem()
@@ -44,10 +44,9 @@ class Solving(QObject):
             self._task.cancel()
             self._failed(error)
             return
-        small = len(scene.y) <= (_MOST_HERE if scene.kernel.linear else _MOST_HERE_WITH_KERNEL)
-        self._task.start(
-            partial(solve, problem, scene.formulation, scene.method, self.latest), small
-        )
+        small = scene.kernel.linear or len(scene.y) <= _MOST_HERE_WITH_KERNEL
+        job = partial(solve, problem, scene.formulation, scene.method, self.latest)
+        self._task.start(job, small, budget)
         if self.busy:
             self.changed.emit()
 

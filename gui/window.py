@@ -59,6 +59,7 @@ class MainWindow(QMainWindow):
 
     def _lay_out(self) -> None:
         self.resize(1280, 720)
+        self.setAnimated(False)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         self.tool_bar = self.addToolBar("Tools")
         self.tool_bar.setObjectName("tools")
@@ -94,7 +95,8 @@ class MainWindow(QMainWindow):
         title = f"{self.document.origin.title.replace('[*]', '[*][*]')}[*] – MarginLab"
         if title != self.windowTitle():
             self.setWindowTitle(title)
-        self.setWindowModified(self.document.history.now.unsaved)
+        if self.document.history.now.unsaved != self.isWindowModified():  # setting it is slow
+            self.setWindowModified(not self.isWindowModified())
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if all(agrees() for agrees in self.close_guards):

@@ -2,7 +2,7 @@
 
 import numpy as np
 from pyqtgraph.Qt.internals import PrimitiveArray
-from PySide6.QtCore import QPointF, QRect, Qt
+from PySide6.QtCore import QPointF, QRect, QSize, Qt
 from PySide6.QtGui import QPainter, QPixmap
 
 from solver.arrays import Floats, Rows
@@ -12,6 +12,20 @@ from ..plot.viewport import Viewport
 from .markers import BOUNDED, Marker, Styles
 
 _MOST_PATCHES = 120
+_MOST_STACKED = 30_000
+
+
+def _topmost(pixels: Floats, styles: Styles, size: QSize, cell: int) -> Styles:
+    """Hides all but the last point in each small square, and never a free support vector."""
+    columns, rows = size.width() // cell + 3, size.height() // cell + 3
+    x = (pixels[:, 0] / cell + 1).clip(0, columns - 1).astype(np.intp)
+    y = (pixels[:, 1] / cell + 1).clip(0, rows - 1).astype(np.intp)
+    shown = (styles >= 0).nonzero()[0]
+    last = np.full(columns * rows, -1)
+    last[(y * columns + x)[shown]] = shown
+    kept = (styles > 1) & (styles < 2 * BOUNDED)
+    kept[last[last >= 0]] = True
+    return np.where(kept, styles, np.int8(-1))
 
 
 class Crowd:
@@ -27,6 +41,8 @@ class Crowd:
         area = canvas.viewport.rect.toRect()
         # On whole device pixels, a marker is a plain copy.
         pixels = np.rint((pixels - (area.left(), area.top())) * ratio)
+        if len(styles) > _MOST_STACKED:
+            styles = _topmost(pixels, styles, area.size() * ratio, round(2 * ratio))
         fresh = self._setting != (canvas.viewport, marker, ratio)
         if fresh:
             self._setting = (canvas.viewport, marker, ratio)
@@ -79,4 +95,5 @@ class Crowd:
             table[:, :2] = self._pixels[rows]
             table[:, 2] = self._styles[rows] * float(self._side)
             table[:, 3:] = (0, self._side, self._side, 1, 1, 0, 1)
-            painter.drawPixmapFragments(*self._fragments.drawargs(), self._sheet)
+            arguments = (*self._fragments.drawargs(), self._sheet)
+            painter.drawPixmapFragments(*arguments)

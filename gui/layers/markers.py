@@ -19,6 +19,7 @@ Styles = NDArray[np.int8]
 
 RING_SIZES = 24
 BOUNDED = RING_SIZES + 1
+_MOST_LARGE_RINGS = 12  # more would bury a curved boundary, so all shrink in proportion
 
 
 def styles(y: Floats, optimum: Optimum | None) -> Styles:
@@ -27,6 +28,7 @@ def styles(y: Floats, optimum: Optimum | None) -> Styles:
         codes += optimum.bounded * np.int8(2 * BOUNDED)
         free = (optimum.support & ~optimum.bounded).nonzero()[0]
         share = np.sqrt(optimum.alpha[free] / optimum.alpha.max())  # area shows α
+        share *= min(1, math.sqrt(_MOST_LARGE_RINGS / max(len(free), 1)))
         codes[free] += 2 * np.ceil(share * RING_SIZES).clip(1, RING_SIZES).astype(np.int8)
     return codes
 
@@ -51,19 +53,19 @@ class Marker:
         largest = 3.0 if self.radius > 5 * self.theme.scale else 2.3
         return self.radius * (1.5 + (largest - 1.5) * min(ring, RING_SIZES) / RING_SIZES)
 
-    def draw(self, painter: QPainter, at: QPointF, style: int) -> None:
+    def draw(self, painter: QPainter, at: QPointF, style: int, covering: bool = False) -> None:
+        """A point that is `covering` one of the other class is drawn small, so that both show."""
         ring, positive = divmod(style, 2)
         colour = self.theme.positive if positive else self.theme.negative
         if ring:
             self.draw_ring(painter, at, self.ring_radius(ring), colour, ring == BOUNDED)
-        # The square is the smaller, so where the classes coincide its corners and the disc's
-        # edge both show, whichever is on top.
+        radius = self.radius * (0.55 if covering else 1)
         painter.setPen(QPen(faded(self.theme.paper, 0.8), self.radius / 8))
         painter.setBrush(faded(colour, 0.92))
         if positive:
-            painter.drawEllipse(at, self.radius, self.radius)
+            painter.drawEllipse(at, radius, radius)
         else:
-            half = 0.86 * self.radius
+            half = 0.86 * radius
             painter.drawRect(QRectF(at.x() - half, at.y() - half, 2 * half, 2 * half))
 
     def draw_ring(

@@ -32,8 +32,10 @@ class Points(Layer):
             self._crowd.paint(canvas, marker, pixels, codes)
         else:
             seen = canvas.viewport.sees(pixels, marker.reach) & (codes >= 0)
+            first_class: dict[tuple[int, int], int] = {}
             for (x, y), code in zip(pixels[seen].tolist(), codes[seen].tolist(), strict=True):
-                marker.draw(painter, QPointF(x, y), code)
+                covering = first_class.setdefault((round(x), round(y)), code % 2) != code % 2
+                marker.draw(painter, QPointF(x, y), code, covering)
 
         small = Marker(canvas.theme, 5 * canvas.scale)
         keys = [

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from PySide6.QtCore import QRect, QSize, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPalette
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent, QPalette
 from PySide6.QtWidgets import QProgressBar, QPushButton, QSizePolicy, QVBoxLayout, QWidget
 
 from solver import report
@@ -12,6 +12,7 @@ from solver.routes import RouteTooSlow
 from solver.scene import Scene
 
 from ..document import Document
+from ..lettering import Lettering
 from ..widgets import described, plain_label
 
 _Remedy = tuple[str, Callable[[Scene], Scene]]
@@ -43,22 +44,16 @@ class Figures(QWidget):
         return QSize(200, len(self.rows) * (self.fontMetrics().height() + 5))
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        metrics, middle = self.fontMetrics(), Qt.AlignmentFlag.AlignVCenter
-        line = QRect(0, 0, self.width(), metrics.height() + 5)
+        step, palette = self.fontMetrics().height() + 5, self.palette()
         with QPainter(self) as painter:
-            for name, value in self.rows:
-                painter.setFont(self.font())
-                painter.setPen(self.palette().placeholderText().color())
-                painter.drawText(line, middle, name)
-                # A long equation shrinks; cutting it would change what it says.
-                room = line.width() - metrics.horizontalAdvance(name + " ")
-                if (squeeze := room / max(metrics.horizontalAdvance(value), 1)) < 1:
-                    font = self.font()
-                    font.setPointSizeF(font.pointSizeF() * max(0.5, squeeze * 0.97))
-                    painter.setFont(font)
-                painter.setPen(self.palette().text().color())
-                painter.drawText(line, middle | Qt.AlignmentFlag.AlignRight, value)
-                line.translate(0, line.height())
+            letters = Lettering(painter)
+            painter.setPen(palette.placeholderText().color())
+            for index, (name, _) in enumerate(self.rows):
+                letters.write(0, index * step + 2, name)
+            painter.setPen(palette.text().color())
+            for index, (name, value) in enumerate(self.rows):
+                room = self.width() - letters.width(name) - 6
+                letters.write_up_to(self.width(), index * step + 2, value, room)
 
 
 class ResultsPanel(QWidget):
@@ -68,7 +63,9 @@ class ResultsPanel(QWidget):
         self.status = plain_label(wrap=True)
         self.status.setAccessibleName("Status")
         self.status.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.status.setStyleSheet("font-weight: bold")
+        bold = QFont()  # sets only the weight, so that the size follows the window's
+        bold.setBold(True)
+        self.status.setFont(bold)
         self.busy = QProgressBar(minimum=0, maximum=0, textVisible=False)
         self.busy.setAccessibleName("Solving")
         self.busy.setFixedHeight(6)
@@ -95,7 +92,8 @@ class ResultsPanel(QWidget):
         self.status.setText(sentence)
         palette = self.status.palette()
         if palette.color(QPalette.ColorRole.WindowText) != QColor(colour):
-            self.status.setStyleSheet(f"font-weight: bold; color: {colour}")
+            palette.setColor(QPalette.ColorRole.WindowText, QColor(colour))
+            self.status.setPalette(palette)
         self.busy.setVisible(document.solving.busy)
         self.remedy.setVisible(self._remedy is not None)
         if self._remedy:

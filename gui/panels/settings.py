@@ -90,7 +90,7 @@ class SettingsPanel(QWidget):
         described(
             self.method, "Method", "The optimiser. All of them end in the same certified answer"
         )
-        self.method.activated.connect(
+        self.method.currentIndexChanged.connect(
             lambda _: self._edit(
                 "Choose method", lambda s: s.with_method(self.method.currentData())
             )
@@ -145,12 +145,14 @@ class SettingsPanel(QWidget):
         self.slider.setEnabled(not scene.hard)
         self.formulation.show_value(scene.formulation)
 
+        self.method.blockSignals(True)
         self.method.clear()
         if not scene.kernel.linear and scene.formulation == "dual":
             self.method.addItem("Fastest", None)
         for name, title in METHODS.items():
             self.method.addItem(f"{title} (dual only)" if name == "smo" else title, name)
         self.method.setCurrentIndex(self.method.findData(scene.method) if scene.method else 0)
+        self.method.blockSignals(False)
 
         self.kernel.setCurrentIndex(self.kernel.findData(scene.kernel.name))
         for name, field in self.parameters.items():

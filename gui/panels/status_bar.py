@@ -2,7 +2,9 @@
 
 import math
 
-from PySide6.QtWidgets import QSizePolicy, QStatusBar
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QSizePolicy, QStatusBar, QWidget
 
 from solver.arrays import Floats
 from solver.numbers import show, show_fixed
@@ -13,16 +15,28 @@ from ..widgets import plain_label
 HINT = "Click to add a point, right-click for the other class, drag to move, Delete to remove."
 
 
+class Readout(QWidget):
+    """A label would have the whole window laid out again on every move of the mouse."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.text = ""
+        self.setAccessibleName("Under the mouse")
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, self.text)
+
+
 class StatusBar(QStatusBar):
     def __init__(self, document: Document) -> None:
         super().__init__(sizeGripEnabled=False)
         self.document = document
-        self.hint, self.readout = plain_label(HINT), plain_label()
-        self.readout.setAccessibleName("Under the mouse")
-        for label, stretch in ((self.hint, 3), (self.readout, 2)):
-            label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-            label.setIndent(6)
-            self.addPermanentWidget(label, stretch)
+        self.hint, self.readout = plain_label(HINT), Readout()
+        self.hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.hint.setIndent(6)
+        self.addPermanentWidget(self.hint, 5)
+        self.addPermanentWidget(self.readout, 4)
 
     def show_point(self, point: Floats | None) -> None:
         text = "" if point is None else f"x = ({show(point[0])}, {show(point[1])})"
@@ -31,4 +45,5 @@ class StatusBar(QStatusBar):
             if math.isfinite(f):
                 guess = self.document.scene.names.of_class(f) if f else "neither class"
                 text += f"    f(x) = {show_fixed(f)}    predicts {guess}"
-        self.readout.setText(text)
+        self.readout.text = text
+        self.readout.update()

@@ -23,10 +23,12 @@ from PySide6.QtWidgets import (
 from solver.table import Column
 
 from ..document import Document
-from .table_model import Index, PointsModel, alignment
+from ..lettering import Lettering
+from .table_model import Index, PointsModel
 
-_DIGITS = (6, 11, 11, 6, 11, 11, 11, 16, 26)
-"""Each column's width, in digits. Fitting them to their contents would read every row."""
+_DIGITS = (4, 8.5, 8.5, 4, 8.5, 8.5, 8.5, 14, 25)
+"""Each column's least width, in digits. Fitting them to their contents would read every row."""
+_WORDS = (Column.Y, Column.SUPPORT, Column.ROLE)
 _MOST_RANGES = 500
 
 
@@ -71,6 +73,7 @@ class PointsTable(QTableView):
         self.setSortingEnabled(True)
         self.points.reordered.connect(self._show_selection)
         self.points.headerDataChanged.connect(self._size_columns)
+        self.points.rowsInserted.connect(self._size_columns)
         document.changed.connect(self._follow)
         document.pointed.connect(self._follow)
         document.appearance.changed.connect(self._follow)
@@ -102,7 +105,8 @@ class PointsTable(QTableView):
         ):
             needed = max(map(metrics.horizontalAdvance, texts)) + 3 * digit
             widths[column] = np.clip(needed, widths[column], 24 * digit)
-        widths *= np.clip(self.viewport().width() / widths.sum(), 0.9, 1.4)
+        widths[Column.NUMBER] = max(4, len(str(self.points.table.size)) + 2) * digit
+        widths *= np.clip(self.viewport().width() / widths.sum(), 1, 1.6)
         for index, width in enumerate(widths[:-1]):
             self.setColumnWidth(index, int(width))
         self.verticalHeader().setDefaultSectionSize(metrics.height() + 8)
@@ -111,28 +115,32 @@ class PointsTable(QTableView):
         """Qt's own painting calls Python ten times for each cell, which is too slow for a drag."""
         document, theme, table = self.document, self.document.appearance.theme, self.points.table
         support, labels = table.values.get(Column.SUPPORT), table.values[Column.Y]
-        spans = [(self.columnViewportPosition(c), self.columnWidth(c)) for c in Column]
+        spans = [(c, self.columnViewportPosition(c), self.columnWidth(c)) for c in Column]
         height, metrics = self.verticalHeader().defaultSectionSize(), self.fontMetrics()
         first, current = max(self.rowAt(0), 0), self.currentIndex()
-        rows = self.points.order[first : first + self.viewport().height() // height + 2]
+        last = self.rowAt(self.viewport().height() - 1)
+        rows = self.points.order[first : last + 1 if last >= 0 else None]
         selected = np.isin(rows, document.selection)
         with QPainter(self.viewport()) as painter:
+            letters = Lettering(painter)
             for offset, row in enumerate(rows.tolist()):
                 line = first + offset
                 band = QRect(0, self.rowViewportPosition(line), self.viewport().width(), height)
-                strength = 0.22 * selected[offset] + 0.09 * (row == document.hovered)
-                plain = theme.tint(theme.ink, 0.035 * (line % 2))
-                painter.fillRect(band, theme.tint(theme.accent, strength) if strength else plain)
+                if strength := 0.22 * selected[offset] + 0.09 * (row == document.hovered):
+                    painter.fillRect(band, theme.tint(theme.accent, strength))
+                elif line % 2:
+                    painter.fillRect(band, theme.tint(theme.ink, 0.035))
                 ink = QColor(theme.ink if support is None or support[row] else theme.muted)
-                for column, (left, width) in zip(Column, spans, strict=True):
-                    cell = QRect(left + 8, band.top(), width - 14, height)
+                top = band.top() + (height - metrics.height()) // 2
+                for column, left, width in spans:
                     text = table.text(row, column, document.fractions)
-                    painter.setPen(
-                        QColor(theme.of_class(labels.item(row))) if column == Column.Y else ink
-                    )
-                    if column in (Column.Y, Column.ROLE):
-                        text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, cell.width())
-                    painter.drawText(cell, alignment(column) | Qt.TextFlag.TextDontClip, text)
+                    painter.setPen(theme.of_class(labels.item(row)) if column is Column.Y else ink)
+                    if column in _WORDS and letters.width(text) > width - 10:
+                        text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, width - 10)
+                    if column < Column.SUPPORT:
+                        letters.write_up_to(left + width - 5, top, text, width - 8)
+                    else:
+                        letters.write(left + 8, top, text)
             if self.hasFocus() and current.isValid():
                 painter.setPen(QColor(theme.accent))
                 painter.drawRect(self.visualRect(current).adjusted(0, 0, -1, -1))
@@ -187,10 +195,22 @@ class PointsTable(QTableView):
     def leaveEvent(self, event: QEvent) -> None:
         self.document.hover(None)
 
+    def event(self, event: QEvent) -> bool:
+        # In a cell that can be typed into, a digit is a digit and not an overlay's shortcut.
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            commanding = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier
+            if event.text().isdigit() and not event.modifiers() & commanding and self._editable():
+                event.accept()
+                return True
+        return super().event(event)
+
+    def _editable(self) -> bool:
+        return bool(self.points.flags(self.currentIndex()) & Qt.ItemFlag.ItemIsEditable)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         typing = self.state() == QAbstractItemView.State.EditingState
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and not typing:
-            if self.points.flags(self.currentIndex()) & Qt.ItemFlag.ItemIsEditable:
+            if self._editable():
                 self.edit(self.currentIndex())
         else:
             super().keyPressEvent(event)

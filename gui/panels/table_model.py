@@ -28,7 +28,7 @@ _TIPS = {
 }
 
 
-def alignment(column: int) -> Qt.AlignmentFlag:
+def _alignment(column: int) -> Qt.AlignmentFlag:
     side = Qt.AlignmentFlag.AlignLeft if column >= Column.SUPPORT else Qt.AlignmentFlag.AlignRight
     return side | Qt.AlignmentFlag.AlignVCenter
 
@@ -92,10 +92,10 @@ class PointsModel(QAbstractTableModel):
         if orientation != Qt.Orientation.Horizontal:
             return None
         if role == _ROLE.DisplayRole:
-            return " ".join(headings(self.table.names)[section].split())
+            return " {} ".format(" ".join(headings(self.table.names)[section].split()))
         if role == _ROLE.ToolTipRole:
             return _TIPS.get(Column(section), "A coordinate; type one like 2.5, 2,5 or 1/3")
-        return alignment(section) if role == _ROLE.TextAlignmentRole else None
+        return _alignment(section) if role == _ROLE.TextAlignmentRole else None
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable

@@ -55,6 +55,7 @@ class PlotView(pg.GraphicsView):  # type: ignore[misc]  # pyqtgraph has no type 
         self._button = _BUTTON.NoButton
         self._mouse: Floats | None = None
         self._nudging = object()
+        self._names = document.scene.names
         self.layers = [kind() for kind in LAYERS]
         self.jobs = LayerJobs(document, self.layers, self)
         for signal in (document.pointed, self.jobs.finished):
@@ -102,7 +103,7 @@ class PlotView(pg.GraphicsView):  # type: ignore[misc]  # pyqtgraph has no type 
         self.box.setGeometry(area)
         view = Viewport.showing(self._wanted, area).view
         self.box.setRange(xRange=(view.left, view.right), yRange=(view.bottom, view.top))
-        self.redraw()
+        self.viewport().update()
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
@@ -112,7 +113,8 @@ class PlotView(pg.GraphicsView):  # type: ignore[misc]  # pyqtgraph has no type 
     # Drawing
 
     def redraw(self) -> None:
-        self.viewport().update()
+        """Repaint within the axes."""
+        self.viewport().update(self.box.geometry().toRect())
 
     def _follow_edit(self) -> None:
         # An undo, a key or a file can change the scene under a gesture that is still going on.
@@ -121,13 +123,17 @@ class PlotView(pg.GraphicsView):  # type: ignore[misc]  # pyqtgraph has no type 
             self.document.scene.y
         ):
             self.gesture = None
+        if self._names != self.document.scene.names:
+            self._names = self.document.scene.names
+            self.viewport().update()
         self._report_cursor()
         self.redraw()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self.viewport()) as painter:
             canvas = Canvas(painter, self.mapping(), self.document.appearance.theme)
-            paint_plot(canvas, QRectF(self.viewport().rect()), self.document.frame(), self.layers)
+            paint_plot(canvas, QRectF(event.rect()), self.document.frame(), self.layers)
+            painter.setClipRect(canvas.viewport.rect.toRect())
             if self.gesture:
                 self.gesture.paint(canvas)
             if self.tool is Tool.BRUSH and self._mouse is not None:

@@ -48,8 +48,9 @@ class Viewport:
     def unit(self) -> Floats:
         """The size of a pixel along each axis."""
         view, rect = self.view, self.rect
-        spans: Floats = np.array([view.right - view.left, view.top - view.bottom])
-        return np.divide(spans, (max(rect.width(), 1), max(rect.height(), 1)), out=spans)
+        spans: Floats = np.array([view.right - view.left, view.top - view.bottom], float)
+        spans /= (max(rect.width(), 1), max(rect.height(), 1))
+        return spans
 
     def to_pixels(self, X: ArrayLike) -> Floats:
         offsets: Floats = np.asarray(X, dtype=float) - (self.view.left, self.view.top)

@@ -20,6 +20,7 @@ class User:
         self.document, self.plot = self.window.document, self.window.plot
         self.window.show()
         self.activate()
+        self.settle()
 
     def activate(self):
         self.window.activateWindow()

@@ -1,0 +1,38 @@
+"""Text for panels that repaint on every step of a drag. Most of it is laid out only once."""
+
+from functools import lru_cache
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFont, QPainter, QStaticText, QTransform
+
+
+@lru_cache(maxsize=1024)
+def _laid_out(text: str, font_description: str) -> tuple[QStaticText, int]:
+    line, font = QStaticText(text), QFont()
+    font.fromString(font_description)
+    line.setTextFormat(Qt.TextFormat.PlainText)
+    line.prepare(QTransform(), font)
+    return line, round(line.size().width())
+
+
+class Lettering:
+    """Writes single lines of plain text in the painter's font."""
+
+    def __init__(self, painter: QPainter) -> None:
+        self._painter, self._font = painter, painter.font().toString()
+
+    def width(self, text: str) -> int:
+        return _laid_out(text, self._font)[1]
+
+    def write(self, left: int, top: int, text: str) -> None:
+        self._painter.drawStaticText(left, top, _laid_out(text, self._font)[0])
+
+    def write_up_to(self, right: int, top: int, text: str, room: int) -> None:
+        """A number that is too long is squeezed: cutting it would change what it says."""
+        line, width = _laid_out(text, self._font)
+        if width <= room:
+            self._painter.drawStaticText(right - width, top, line)
+        else:
+            self._painter.setTransform(QTransform(room / width, 0, 0, 1, right - room, top))
+            self._painter.drawStaticText(0, 0, line)
+            self._painter.resetTransform()

@@ -1,0 +1,81 @@
+"""What is really painted, read back from the pixels."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PySide6.QtGui import QColor
+
+from gui.theme import LIGHT
+from solver.examples import example
+from solver.scene import Recipe, Scene
+
+
+def show(user, X, y, **settings):
+    scene = Scene(np.array(X, dtype=float), np.array(y, dtype=float), **settings)
+    user.document.open(replace(scene, overlays=frozenset({"no_legend"})), "Test")
+    user.settle()
+
+
+def picture(user):
+    image = user.window.grab().toImage()
+    shape = (image.height(), image.width(), 4)
+    return np.frombuffer(image.constBits(), np.uint8).reshape(shape)[..., 2::-1].astype(int)
+
+
+def painted(user, point, colour, reach=2):
+    at = user.pixel(point)
+    patch = picture(user)[at.y() - reach : at.y() + reach + 1, at.x() - reach : at.x() + reach + 1]
+    return (np.abs(patch - QColor(colour).getRgb()[:3]).max(axis=2) < 60).any()
+
+
+def test_the_boundary_the_margins_and_the_sides(user):
+    assert painted(user, (2.2, 1.2), LIGHT.ink) and not painted(user, (2.2, 0.9), LIGHT.ink)
+    assert painted(user, (3.2, 1.2), LIGHT.positive, 5)
+    assert painted(user, (1.2, 1.2), LIGHT.negative, 5)
+    plus, band, minus = (
+        picture(user)[user.pixel(at).y(), user.pixel(at).x()]
+        for at in ((4.2, 0.7), (2.2, 0.7), (0.2, 0.7))
+    )
+    assert plus[2] > plus[0] and minus[0] > minus[2] and band.sum() < plus.sum()
+
+
+def test_a_vertical_boundary(user):
+    show(user, [[0.2, 0], [2.2, 0], [2.2, 2]], [-1, 1, 1], hard=True)
+    assert all(painted(user, (1.2, x2), LIGHT.ink) for x2 in (-0.3, 0.8, 2.3))
+
+
+def test_coincident_points_show_both_classes(user):
+    show(user, [[0, 0], [2, 2], [1, 0], [1, 0]], [-1, 1, 1, -1])
+    assert painted(user, (1, 0), LIGHT.positive, 6) and painted(user, (1, 0), LIGHT.negative, 6)
+
+
+def test_no_line_is_left_once_the_hulls_meet(user):
+    user.click((3, 0))
+    user.keys("F", "Esc")
+    user.drag((3, 0), (4.4, -0.4))
+    assert user.status.startswith("Not separable")
+    assert painted(user, user.document.solution.witness.point, LIGHT.bad, 4)
+    assert not painted(user, (3.2, 2.2), LIGHT.ink)
+
+
+@pytest.mark.parametrize("size", [300, 40_000])
+def test_a_crowd_patched_during_a_drag_looks_as_if_painted_afresh(user, size):
+    user.document.open(example(Recipe("overlapping", size)), "Crowd")
+    user.settle()
+    start = user.document.scene.X[user.document.optimum.support.argmax()]
+    user.press(start)
+    for step in range(1, 6):
+        user.move(start + 0.2 * step)
+        user.settle()
+    user.release(start + 1)
+    area = user.plot.geometry()
+    patched = picture(user)[area.top() : area.bottom(), area.left() : area.right()]
+    user.keys("Ctrl+-")
+    user.document.show_view(None)
+    user.document.undo()
+    user.plot.repaint()
+    user.document.redo()
+    user.settle()
+    afresh = picture(user)[area.top() : area.bottom(), area.left() : area.right()]
+    assert (patched == afresh).all()
