@@ -7,12 +7,11 @@ neither needs it.
 from __future__ import annotations
 
 from collections.abc import Collection
-from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QByteArray, QEvent, QObject, Qt
+from PySide6.QtCore import QByteArray, QEvent, QObject, QSize, Qt
 from PySide6.QtGui import QFont
-from PySide6.QtWidgets import QMenu, QToolBar, QToolButton
+from PySide6.QtWidgets import QApplication, QLayout, QMenu, QToolBar, QToolButton, QWidget
 
 from solver.lessons.lesson import PANELS
 
@@ -22,6 +21,7 @@ if TYPE_CHECKING:
     from .window import MainWindow
 
 _STUDY_SHARE = 0.46
+_MOST_ROWS = 6
 _ROOM_FOR_ALL = 130
 """The width, in digits, that holds the plot, a study tab and the side panel."""
 
@@ -32,7 +32,8 @@ class Presenting(QObject):
         self.window, self.active = window, False
         self._lesson_panels: Collection[str] | None = None
         self._layout: QByteArray | None = None
-        self._state = window.windowState()
+        self._borrowed = self._resizing = False
+        self._state, self._size, self._font = window.windowState(), window.size(), window.font()
 
         menu = window.menus["View"]
         menu.addSeparator()
@@ -45,9 +46,9 @@ class Presenting(QObject):
         for name in PANELS:
             dock = window.docks[name]
             self.chosen[name] = add_action(
-                choices, dock.windowTitle(), self._arrange, checkable=True
+                choices, dock.windowTitle(), self._make_room, checkable=True
             )
-            dock.toggleViewAction().triggered.connect(partial(self._remember, name))
+            dock.toggleViewAction().triggered.connect(lambda *_, name=name: self._remember(name))
         self.chosen["side"].setChecked(True)
 
         # The menu bar is hidden, and an interactive whiteboard has no keys.
@@ -58,6 +59,8 @@ class Presenting(QObject):
         self.menus.menu().addActions(window.menuBar().actions())
         self.menus.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self.menus.hide()
+        window.docks["study"].visibilityChanged.connect(self._make_room)
+        window.installEventFilter(self)
         window.escaped.connect(self.leave)
         window.closed.connect(self.leave)
 
@@ -77,27 +80,50 @@ class Presenting(QObject):
         self.borrow_layout()
         self.active = on
         self.action.setChecked(on)
-        appearance.set_presenting(on)
-        font = QFont()
-        if on:
-            font.setPointSizeF(font.pointSizeF() * appearance.theme.scale)
-            self._state = window.windowState()
-        window.setFont(font)
         for bar in (window.menuBar(), window.tool_bar, window.status_bar):
             bar.setVisible(not on)
-        self.menus.adjustSize()
+        self._hold_size(True)
+        if on:
+            self._state, self._font = window.windowState(), QApplication.font()
+            self._size = window.size()
+        appearance.set_presenting(on)
+        self._scale_type(appearance.theme.scale)
         self.menus.setVisible(on)
-        self._arrange()
         if on:
             window.setWindowState(self._state | Qt.WindowState.WindowFullScreen)
-            window.installEventFilter(self)
         else:
-            window.removeEventFilter(self)
             window.setWindowState(self._state)
+            # The window gets its size back later, and its panels must then get theirs.
+            self._resizing = window.size() != self._size
+        self._arrange()
+        self._hold_size(on)
+
+    def _hold_size(self, held: bool) -> None:
+        """Panels in large type, if only for a moment, would push the window off the screen."""
+        if layout := self.window.layout():
+            limit = QLayout.SizeConstraint
+            layout.setSizeConstraint(limit.SetNoConstraint if held else limit.SetDefaultConstraint)
+        if held:
+            self.window.setMinimumSize(0, 0)
+
+    def _scale_type(self, scale: float) -> None:
+        font = QFont(self._font)
+        font.setPointSizeF(font.pointSizeF() * scale)
+        QApplication.setFont(font)  # a window's own font misses menus, tips and styled widgets
+        QApplication.sendPostedEvents(None, QEvent.Type.ApplicationFontChange)
+        self.menus.resize(QSize(40, 26) * scale)
+        for widget in self.window.findChildren(QWidget):
+            if sheet := widget.styleSheet():  # it keeps the font that it was styled with
+                widget.setStyleSheet(sheet)
+        # Qt would learn the new least sizes too late for the layout that follows.
+        for dock in self.window.docks.values():
+            if layout := dock.layout():
+                layout.invalidate()
+                layout.activate()
 
     def borrow_layout(self) -> None:
-        if self._layout is None:
-            self._layout = self.window.saveState()
+        if not self._borrowed:
+            self._borrowed, self._layout = True, self.window.saveState()
 
     def _give_back_layout(self) -> None:
         if self._layout is not None:
@@ -106,20 +132,25 @@ class Presenting(QObject):
             self.window.restoreState(self._layout)
             for bar, was_hidden in hidden.items():
                 bar.setHidden(was_hidden)
-            self._layout = None
+        self._borrowed = False
 
-    def _remember(self, name: str, shown: bool) -> None:
+    def _remember(self, name: str) -> None:
         if self.active and self._lesson_panels is None:
-            self.chosen[name].setChecked(shown)
+            self.chosen[name].setChecked(self.window.docks[name].toggleViewAction().isChecked())
 
-    def _arrange(self, *_: object) -> None:
+    def _make_room(self, *_: object) -> None:
+        if self.active:
+            self._arrange()
+
+    def _arrange(self, resized: bool = False) -> None:
         window, panels = self.window, self._lesson_panels
         if panels is None and not self.active:
-            self._give_back_layout()
+            if self._borrowed or resized:
+                self._give_back_layout()
             return
         if panels is None:
             panels = [name for name, action in self.chosen.items() if action.isChecked()]
-        width = window.screen().size().width() if self.active else window.width()
+        width = window.width()
         narrow = width < _ROOM_FOR_ALL * window.fontMetrics().horizontalAdvance("0")
         studying = window.study.current is not None
         window.docks["side"].setVisible("side" in panels and not (studying and narrow))
@@ -128,11 +159,15 @@ class Presenting(QObject):
         docks = [window.docks["study"], window.docks["side"]]
         study = round(_STUDY_SHARE * (width - side * window.docks["side"].isVisible()))
         window.resizeDocks(docks, [study, side], Qt.Orientation.Horizontal)
+        rows = min(len(window.document.scene.y), _MOST_ROWS) + 1.3  # with the heading
+        table = round(rows * (window.fontMetrics().height() + 8))
+        window.resizeDocks([window.docks["table"]], [table], Qt.Orientation.Vertical)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        # The desktop has its own ways out of full screen.
-        if event.type() == QEvent.Type.WindowStateChange and not self.window.isFullScreen():
-            self.leave()
-        elif event.type() == QEvent.Type.Resize:
-            self._arrange()
+        kind = event.type()
+        if kind == QEvent.Type.WindowStateChange and not self.window.isFullScreen():
+            self.leave()  # the desktop has its own ways out of full screen
+        elif kind == QEvent.Type.Resize and (self.active or self._resizing):
+            self._resizing = False
+            self._arrange(resized=True)
         return False

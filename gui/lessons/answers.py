@@ -39,7 +39,6 @@ class Answers:
         self._open = [row for row in self.panel.questions if row.button.isChecked()]
         self._asked = None
         self._refresh()
-        self.panel.fit()
 
     def _refresh(self) -> None:
         if not self._open:
@@ -61,8 +60,7 @@ class Answers:
         self._asked = inputs
 
     def _show(self, texts: list[str]) -> None:
-        for row, text in zip(self._open, texts, strict=True):
-            row.answer.setText(text)
+        self.panel.show_answers(self._open, texts)
 
     def _show_all(self, text: str) -> None:
         self._show([text] * len(self._open))

@@ -9,13 +9,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QMenu, QMessageBox
+from PySide6.QtWidgets import QMenu, QMessageBox
 
 from solver import InputError
 from solver.lessons.lesson import PANELS, Lesson, Step
 from solver.lessons.lessonfile import EXTENSION, save_lesson
 
 from ..document import Notice
+from ..files.dialogs import ask_to_open, ask_to_write, file_name
 from ..widgets import add_action
 from .editor import StepEditor
 
@@ -30,7 +31,7 @@ class Authoring:
         self.player, self.window, self.document = player, player.window, player.document
         self._given_up: Lesson | None = None
         add = partial(add_action, menu)
-        add("&Open Lesson…", self._ask_to_open)
+        add("&Open Lesson…", partial(ask_to_open, self.window, player.open_file))
         add("Ne&w Lesson…", self._new, tip="Start a lesson with this scene as its first step")
         add("A&dd Scene as Step…", self._add, "Ctrl+L", tip="Add it after the current step")
         self._edit_action = add("&Edit Step…", self._edit, "Ctrl+Shift+L")
@@ -61,7 +62,7 @@ class Authoring:
             tab_view=window.study.view if tab else None,
             selection=tuple(self.document.selection.tolist()),
         )
-        StepEditor(window, title, shown, old, keep).open()
+        StepEditor(window, title, shown, old, keep)
 
     def _new(self) -> None:
         def keep(title: str, step: Step) -> None:
@@ -145,12 +146,10 @@ class Authoring:
             self._save_as(then)
 
     def _save_as(self, then: Callable[[], object] | None = None) -> None:
-        dialog = self._file_dialog("Save Lesson")
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix(EXTENSION[1:])
-        dialog.selectFile(self.player.path.name if self.player.path else f"lesson{EXTENSION}")
-        dialog.accepted.connect(lambda: self._save_to(Path(dialog.selectedFiles()[0]), then))
-        dialog.open()
+        suggestion = self.player.path or file_name(self.player.place[0].title, EXTENSION)
+        extensions = (EXTENSION, suggestion.suffix)
+        keep = partial(self._save_to, then=then)
+        ask_to_write(self.window, "Save Lesson", suggestion, extensions, keep)
 
     def _save_to(self, path: Path, then: Callable[[], object] | None) -> None:
         lesson = self.player.place[0]
@@ -163,15 +162,3 @@ class Authoring:
         self.document.tell(f"Saved the lesson as {path.name}.")
         if then:
             then()
-
-    def _ask_to_open(self) -> None:
-        dialog = self._file_dialog("Open Lesson")
-        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-        dialog.accepted.connect(lambda: self.player.open_file(dialog.selectedFiles()[0]))
-        dialog.open()
-
-    def _file_dialog(self, title: str) -> QFileDialog:
-        folder = str(self.player.path.parent) if self.player.path else ""
-        dialog = QFileDialog(self.window, title, folder, f"Lessons (*{EXTENSION});;All files (*)")
-        dialog.finished.connect(dialog.deleteLater)
-        return dialog

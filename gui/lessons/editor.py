@@ -3,13 +3,10 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
-    QDialog,
-    QDialogButtonBox,
-    QFormLayout,
     QHBoxLayout,
     QLineEdit,
     QPlainTextEdit,
@@ -24,6 +21,7 @@ from solver.lessons.lesson import MAX_FORMULA, MAX_QUESTIONS, Question, Step
 from solver.lessons.quantities import QUANTITIES
 from solver.problem import MAX_POINTS
 
+from ..files.dialogs import Form
 from ..typeset import Formula
 from ..widgets import described, plain_label
 from .panel import formula_complaint
@@ -58,7 +56,7 @@ class QuestionFields(QWidget):
         return Question(self.ask.text().strip(), self.answer.currentData(), row)
 
 
-class StepEditor(QDialog):
+class StepEditor(Form):
     """It stays open, with the reason, until `keep` takes the lesson's title and the step."""
 
     def __init__(
@@ -70,9 +68,7 @@ class StepEditor(QDialog):
         keep: Callable[[str, Step], None],
     ) -> None:
         """`shown` is the window as it is now, and `old` the step to edit, if there is one."""
-        super().__init__(parent)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle("Edit Step" if old else "Add Step")
+        super().__init__(parent, "Edit Step" if old else "Add Step")
         self._shown, self._old, self._keep = shown, old, keep
         step = old or shown
         self.lesson_title, self.title = QLineEdit(lesson_title), QLineEdit(step.title)
@@ -90,7 +86,6 @@ class StepEditor(QDialog):
         self.recapture = QCheckBox("&Use the scene and the panels as they are now")
         self.recapture.setChecked(old is None)
 
-        form = QFormLayout(self)
         for label, control, tip in (
             ("&Lesson", self.lesson_title, "The title of the whole lesson"),
             ("&Step", self.title, "The title of this step"),
@@ -100,37 +95,35 @@ class StepEditor(QDialog):
                 "A few sentences of plain text. About 300 letters fit a projector",
             ),
             ("&Formula", self.formula, "LaTeX, without dollar signs"),
-            ("", self.preview, "The formula as it will look"),
             ("T&ry", self.task, "One thing to try"),
-            ("", self.more, "A question whose answer is worked out from the scene"),
-            ("", self.recapture, "Otherwise the step keeps the scene that it had"),
         ):
-            described(control, label.replace("&", "") or tip, tip)
-            if control is self.more:
-                form.addRow("Questions", self._questions)
-            form.addRow(label, control)
-        form.setRowVisible(self.recapture, old is not None)
-        self.buttons = QDialogButtonBox(
-            QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel
-        )
-        self.buttons.accepted.connect(self.accept)
-        self.buttons.rejected.connect(self.reject)
-        form.addRow(self.complaint)
-        form.addRow(self.buttons)
-        for question in step.questions:
-            self._add_question(question)
+            self.add(label, control, tip)
+        self.rows.insertRow(4, "", self.preview)
+        self.rows.addRow("Questions", self._questions)
+        for button, tip in (
+            (self.more, "A question whose answer is worked out from the scene"),
+            (self.recapture, "Otherwise the step keeps the scene that it had"),
+        ):
+            described(button, button.text().replace("&", ""), tip)
+            self.rows.addRow("", button)
+        self.rows.setRowVisible(self.recapture, old is not None)
+        self.rows.addRow(self.complaint)
 
         pause = QTimer(self, singleShot=True, interval=300)  # typesetting would slow the typing
         pause.timeout.connect(self._preview)
         self.formula.textChanged.connect(lambda: pause.start())
         self._preview()
-        self.resize(self.fontMetrics().horizontalAdvance("0") * 95, self.sizeHint().height())
+        self.text.setMinimumWidth(self.fontMetrics().horizontalAdvance("0") * 70)
+        self.ask(lambda: None)
+        for question in step.questions:
+            self._add_question(question)
         self.title.setFocus()
         self.title.selectAll()
 
     def _add_question(self, question: Question | None) -> QuestionFields:
         fields = QuestionFields(question)
         self._questions.addWidget(fields)
+        fields.show()
         before = self.questions[-1].point if self.questions else self.task
         for control in (fields.ask, fields.answer, fields.point):
             self.setTabOrder(before, control)

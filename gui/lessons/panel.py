@@ -1,8 +1,12 @@
 """The band above the plot that shows a step. Every text in it is plain."""
 
-from PySide6.QtCore import QEvent, QSize, Qt, Signal
+import re
+from itertools import accumulate
+
+from PySide6.QtCore import QEvent, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QFont, QPalette, QResizeEvent
 from PySide6.QtWidgets import (
+    QApplication,
     QBoxLayout,
     QFrame,
     QHBoxLayout,
@@ -23,6 +27,15 @@ from ..widgets import described, plain_label
 
 _TWO_COLUMNS = 78  # digits of width
 _MOST_HEIGHT = 0.52  # of the window; a longer step scrolls
+_MOST_NESTED = 5  # each level of brackets doubles the time to typeset
+
+
+def _unbroken(text: str) -> str:
+    """With no-break spaces in “w = 0”, “(1, −1)” and “point 3”."""
+    inside = (
+        r"(?<=[=<>≤≥+−]) | (?=[=<>≤≥+−] |[+−]\d)|(?<=\d,) (?=\d[^ ()]*[,)])|(?<=[Pp]oint) (?=\d)"
+    )
+    return re.sub(inside, "\xa0", text)
 
 
 def _label(name: str, bold: bool = False) -> QLabel:
@@ -54,7 +67,7 @@ class QuestionRow(QWidget):
     def __init__(self, ask: str) -> None:
         super().__init__()
         self.ask, self.answer = _label("Question"), _label("Answer", bold=True)
-        self.ask.setText(ask)
+        self.ask.setText(_unbroken(ask))
         self.answer.setAlignment(Qt.AlignmentFlag.AlignVCenter)
         self.answer.setForegroundRole(QPalette.ColorRole.Link)
         self.button = QToolButton()
@@ -113,7 +126,9 @@ class LessonPanel(QScrollArea):
         whole.addLayout(self._columns)
         whole.addStretch(1)
         self.setWidget(content)
-        self._content = content
+        self._content, self._width = content, 0
+        self._growing = QTimer(self, singleShot=True, interval=50)
+        self._growing.timeout.connect(self._grow)
 
     def _column(self, *widgets: QWidget) -> QVBoxLayout:
         holder = QWidget()
@@ -135,7 +150,7 @@ class LessonPanel(QScrollArea):
         self.formula.set_latex("" if complaint else step.formula)
         task = step.task and f"Try: {step.task}"
         for label, text in ((self.text, step.text), (self.untypeset, complaint), (self.task, task)):
-            label.setText(text)
+            label.setText(_unbroken(text))
             label.setVisible(bool(text))
         for row in self.questions:
             self._doing.removeWidget(row)
@@ -147,36 +162,58 @@ class LessonPanel(QScrollArea):
             self._doing.insertWidget(place, row)
             row.show()
         self.verticalScrollBar().setValue(0)
-        self.fit()
+        self._fit()
 
-    def fit(self) -> None:
-        """A dock ignores height-for-width. A live answer never calls this: the plot would jump."""
+    def show_answers(self, rows: list[QuestionRow], texts: list[str]) -> None:
+        for row, text in zip(rows, texts, strict=True):
+            row.answer.setText(text)
+        self._growing.start()
+
+    def _grow(self) -> None:
+        """A long answer needs another line, but the plot must not move under a drag."""
+        if QApplication.mouseButtons():
+            self._growing.start()
+        else:
+            self._fit(self.height())
+
+    def _fit(self, least: int = 0) -> None:
+        """A dock ignores height-for-width."""
         wide = self.width() >= _TWO_COLUMNS * self.fontMetrics().horizontalAdvance("0")
-        way = QBoxLayout.Direction
+        way, bar = QBoxLayout.Direction, Qt.ScrollBarPolicy
         self._columns.setDirection(way.LeftToRight if wide else way.TopToBottom)
         self._columns.setSpacing(20 if wide else 4)
-        self._columns.setStretch(0, 3 * wide)
-        self._columns.setStretch(1, 2 * wide)
-        for layout in (self._telling, self._doing):
+        self._columns.setStretch(0, 4 * wide)
+        self._columns.setStretch(1, 3 * wide)
+        for layout in reversed(self._content.findChildren(QBoxLayout)):
+            layout.invalidate()
             layout.activate()
-        needed = self._content.heightForWidth(self.width())
-        self.setFixedHeight(min(needed, round(_MOST_HEIGHT * self.window().height())))
+        needed = max(least, self._content.heightForWidth(self.width()))
+        most = round(_MOST_HEIGHT * self.window().height())
+        self.setVerticalScrollBarPolicy(
+            bar.ScrollBarAlwaysOn if needed > most else bar.ScrollBarAlwaysOff
+        )
+        self.setFixedHeight(min(needed, most))
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(200, 0)
+        return QSize(260, 0)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self.fit()
+        if self.width() != self._width:
+            self._width = self.width()
+            self._fit()
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
         if event.type() == QEvent.Type.FontChange and self.isVisible():
-            self.fit()
+            self._fit()
 
 
 def formula_complaint(latex: str) -> str:
     """Why it cannot be typeset; empty if it can."""
+    brackets = re.findall(r"(\{|\\left\b)|\}|\\right\b", latex)
+    if max(accumulate(1 if opens else -1 for opens in brackets), default=0) > _MOST_NESTED:
+        return f"The formula “{latex}” nests more than {_MOST_NESTED} brackets deep."
     try:
         if latex:
             formula_svg(latex, "black")

@@ -56,7 +56,6 @@ class Lessons:
             "▶": add("&Next Step", partial(self._step, 1), "PgDown", tip="Next step"),
         }
         self._steps = menu.addMenu("&Go to Step")
-        self._steps.aboutToShow.connect(self._list_steps)
         self._reveal = add("Reveal Answe&r", lambda: self.answers.reveal_next(), "A")
         buttons["↺"] = add(
             "Reset Step", lambda: self.go(self.index), "Ctrl+Home", tip="Put the step's scene back"
@@ -106,16 +105,21 @@ class Lessons:
         return self._open(Path(path), writable=True)
 
     def begin(self, lesson: Lesson, path: Path | None = None, saved: bool = True) -> None:
-        if self.lesson is None:
+        if first := self.lesson is None:
             self._own_tab = self.window.study.current
             self.document.shelve()
         self.path, self.saved = path, lesson if saved else None
         self.revise(lesson, 0)
-        self.document.forget_history()
+        if first:  # the shelved scene must not be reached by Undo as well
+            self.document.forget_history()
 
     def revise(self, lesson: Lesson, index: int) -> None:
         self.lesson = lesson
         self._visited.clear()
+        self._steps.clear()
+        for place, step in enumerate(lesson.steps):
+            text = f"{place + 1}.  {' '.join(step.title.split())}".replace("&", "&&")
+            add_action(self._steps, text, partial(self.go, place))
         self.go(index)
 
     def go(self, index: int) -> None:
@@ -137,12 +141,18 @@ class Lessons:
         self._open(shipped("resources/lessons") / f"{name}{EXTENSION}", writable=False)
 
     def _open(self, path: Path, writable: bool) -> bool:
+        def begin() -> None:
+            if self.saved is saved:
+                self.begin(lesson, path if writable else None)
+            else:  # the save may have been to this very file
+                self._open(path, writable)
+
         try:
-            lesson = load_lesson(path)
+            lesson, saved = load_lesson(path), self.saved
         except InputError as error:
             self.document.complain(str(error))
             return False
-        self.authoring.after_saving(partial(self.begin, lesson, path if writable else None))
+        self.authoring.after_saving(begin)
         return True
 
     def _step(self, by: int) -> None:
@@ -158,6 +168,7 @@ class Lessons:
         self.dock.show()
         self.panel.show_step(lesson, index)
         self.answers.pose(step.questions)
+        self._steps.setDefaultAction(self._steps.actions()[index])
         self._refresh()
 
     def _follow_undo(self) -> None:
@@ -188,14 +199,6 @@ class Lessons:
             self.dock.hide()
             self.window.study.open(self._own_tab)
             self.window.presenting.show_lesson_panels(None)
-
-    def _list_steps(self) -> None:
-        self._steps.clear()
-        for index, step in enumerate(self.lesson.steps if self.lesson else ()):
-            text = f"{index + 1}.  {' '.join(step.title.split())}".replace("&", "&&")
-            action = add_action(self._steps, text, partial(self.go, index))
-            if index == self.index:
-                self._steps.setDefaultAction(action)
 
     def _refresh(self) -> None:
         for action in self._controls:

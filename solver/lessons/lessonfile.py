@@ -90,8 +90,8 @@ def _lesson(data: object) -> Lesson:
 def _step(data: dict[str, Any]) -> Step:
     given = _keys(data, "It", ("title", "scene"), (*_TEXTS, "questions", "panels", "selection"))
     fields = {name: typed(given[key], str, key) for key, name in _TEXTS.items() if key in given}
-    # JSON reads a lone \frac, \beta, \text or \rho as a control character and a few letters.
-    if re.search("[\b\f\t\r]", fields.get("formula", "")):
+    # JSON reads a lone \beta, \frac, \nu, \rho or \text as a control character and a few letters.
+    if re.search("[\b\f\n\r\t]", fields.get("formula", "")):
         raise InputError("In “formula”, write each backslash twice, as in \\\\frac.")
     if "panels" in given:
         fields["panels"] = tuple(list_of(given["panels"], str, "panels"))

@@ -91,7 +91,8 @@ def _test_error(facts: Facts) -> Value:
 
 
 def _moves(facts: Facts) -> Value:
-    return "yes" if without(facts.solution, np.array([facts.row])).moved else "no"
+    moved = without(facts.solution, np.array([facts.row])).moved
+    return "it moves f" if moved else "no change"
 
 
 QUANTITIES = {
@@ -107,21 +108,21 @@ QUANTITIES = {
     "alpha_sum": Quantity("Σα", lambda f: f.optimum.alpha.sum()),
     "slack_sum": Quantity("Σξ", lambda f: f.optimum.xi.sum()),
     "support_vectors": Quantity("Support vectors", lambda f: f.optimum.support.sum()),
-    "bounded": Quantity("Points with α = C", lambda f: f.optimum.bounded.sum()),
+    "bounded": Quantity("Bounded points", lambda f: f.optimum.bounded.sum()),
     "on_margin": Quantity("Points on the margin", lambda f: f.optimum.on_margin.sum()),
     "errors": Quantity("Training errors", lambda f: f.optimum.errors),
     "test_error": Quantity("Test error", _test_error),
     "leave_one_out_bound": Quantity("Support vectors / N", lambda f: f.optimum.support.mean()),
     "hard_from": Quantity("C*", lambda f: c_path(f.straight.X, f.scene.y).hard_from),
-    "perceptron_margin": Quantity("Best perceptron margin", _perceptron_margin),
-    "own_margin": Quantity("Your line's margin", lambda f: f.own_line.margin),
-    "own_functional_margin": Quantity("Your line's min m", lambda f: f.own_line.functional_margin),
+    "perceptron_margin": Quantity("Perceptron margin", _perceptron_margin),
+    "own_margin": Quantity("Your margin", lambda f: f.own_line.margin),
+    "own_functional_margin": Quantity("Your least m", lambda f: f.own_line.functional_margin),
     "alpha": Quantity("α", lambda f: f.optimum.alpha[f.row], of_point=True),
     "slack": Quantity("ξ", lambda f: f.optimum.xi[f.row], of_point=True),
     "functional_margin": Quantity("m", lambda f: f.optimum.margins[f.row], of_point=True),
     "distance": Quantity("Distance", _distance, of_point=True),
     "role": Quantity("Role", lambda f: Role(f.optimum.roles[f.row]).text, of_point=True),
-    "moves_without": Quantity("Moved by the loss", _moves, of_point=True),
+    "moves_without": Quantity("Removal", _moves, of_point=True),
 }
 """Lesson files use these names, so none may ever be removed or change its meaning."""
 
@@ -137,10 +138,12 @@ def answers(
 
 def _answer(quantity: Quantity, facts: Facts, fractions: bool) -> str:
     try:
+        label = quantity.label + (f" of point {facts.row + 1}" if quantity.of_point else "")
         value = quantity.value(facts)
     except InputError as reason:
         return str(reason)
-    label = f"{quantity.label} of point {facts.row + 1}" if quantity.of_point else quantity.label
+    if isinstance(value, str) and value.endswith("."):  # a sentence needs no label
+        return value
     if value is None or isinstance(value, str):
         return f"{label}: {value or 'none'}"
     if isinstance(value, tuple):

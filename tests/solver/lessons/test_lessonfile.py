@@ -1,0 +1,113 @@
+import json
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from solver import InputError
+from solver.examples import four_points
+from solver.files.scenefile import save_scene
+from solver.lessons.lesson import Lesson, Question, Step
+from solver.lessons.lessonfile import is_lesson_file, load_lesson, save_lesson
+
+VERSION_1 = Path(__file__).parents[2] / "fixtures" / "lessons" / "version1.marginlesson"
+TEXT = VERSION_1.read_text(encoding="utf-8")
+
+
+def assert_is_the_fixture(lesson):
+    least, full = lesson.steps
+    assert lesson.title == "Marges & écarts"
+    assert (least.text, least.tab, least.panels, least.questions) == ("", None, ("side",), ())
+    assert full.title == "<b>Everything</b> & more"
+    assert full.text == "Text stays <i>text</i>: α < C.\nA second line."
+    assert (full.formula, full.task) == (r"\frac{1}{2} \|w\|^2", "Drag point 3.")
+    assert (full.tab, full.tab_view, full.panels) == ("duality", "kkt", ("side", "table"))
+    assert full.selection == (1, 3)
+    asked = [(question.answer, question.row) for question in full.questions]
+    assert asked == [("margin", None), ("alpha", 2), ("role", None)]
+    assert full.scene.poses_same_problem(replace(four_points(), formulation="primal"))
+    assert full.scene.overlays == {"forces", "hulls"} and full.scene.view.right == 4
+
+
+def test_version_1_opens_and_survives_saving(tmp_path):
+    assert_is_the_fixture(lesson := load_lesson(VERSION_1))
+    save_lesson(lesson, tmp_path / "copy")
+    assert_is_the_fixture(load_lesson(tmp_path / "copy"))
+    assert '      "text": "Text stays <i>text</i>: α < C.' in (tmp_path / "copy").read_text("utf-8")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_lesson_saved_by_notepad_opens_under_any_name(encoding, tmp_path):
+    (path := tmp_path / "lesson.txt").write_bytes(TEXT.replace("\n", "\r\n").encode(encoding))
+    assert is_lesson_file(path)
+    assert_is_the_fixture(load_lesson(path))
+
+
+def test_only_lessons_are_taken_for_lessons(tmp_path):
+    save_scene(four_points(), tmp_path / "scene")
+    (tmp_path / "data").write_text('"format": "marginlab-lesson",x,y\n1,2,3')
+    (tmp_path / "sorted").write_text(json.dumps(json.loads(TEXT), sort_keys=True))
+    names = ("scene", "data", "missing", ".", "sorted", "missing.MARGINLESSON")
+    assert [is_lesson_file(tmp_path / name) for name in names] == [False] * 4 + [True] * 2
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ('1,\n  "title"', '7, "new": 0, "title"', "format version 7, from a newer MarginLab"),
+        ('1,\n  "title"', '0, "title"', "no format version 0"),
+        ('1,\n        "hard"', '99, "hard"', "Step 2: The scene is in format version 99"),
+        ("marginlab-lesson", "marginlab", "not a MarginLab lesson"),
+        ('"Marges & écarts"', '" "', "title is empty"),
+        ('"title": "The least that a step needs", ', "", "Step 1: It has no “title”"),
+        ('"formula"', '"forumla"', "Step 2: It has “forumla”, which is not one of"),
+        ('"Drag point 3."', "3", "“try” must be text"),
+        pytest.param("Drag point 3.", "x" * 3001, "the limit is 3,000", id="long"),
+        (r"\\frac", r"\frac", "write each backslash twice"),
+        (r"\\frac", r"\nu", "write each backslash twice"),
+        (r"\\frac", r"\alpha", "backslash is written twice"),
+        ('"duality"', '"os"', "The tab must be one of duality"),
+        ('"table"]', '"study"]', "A panel must be one of side, table"),
+        ("[2, 4]", "[0]", "no point 0: the scene has 4"),
+        ("[2, 4]", "[true]", "must be a whole number"),
+        ('"point": 3', '"point": 5', "no point 5"),
+        ('"answer": "margin"', '"answer": "print(1)"', "An answer must be one of status, w"),
+        ("[2, 0, 1]]}", "[2, 0, 5]]}", "Step 1: Point 2 has the label 5"),
+        ("\n  ]\n}", "", "damaged or cut short"),
+    ],
+)
+def test_a_broken_lesson_is_refused_with_the_cause(old, new, message, tmp_path):
+    assert old in TEXT
+    (path := tmp_path / "bad.marginlesson").write_text(TEXT.replace(old, new), encoding="utf-8")
+    with pytest.raises(InputError, match=rf"^bad\.marginlesson: .*{message}"):
+        load_lesson(path)
+
+
+def test_no_wrong_type_escapes_as_another_error(tmp_path):
+    data, path, refused = json.loads(TEXT), tmp_path / "lesson", 0
+    for holder in (data, data["steps"][1], data["steps"][1]["questions"][1]):
+        for key, good in list(holder.items()):
+            for holder[key] in (None, True, -1, 1.5, "", [], [[]], [None], {}, {"a": 1}):  # noqa: B020
+                path.write_text(json.dumps(data))
+                try:
+                    load_lesson(path)
+                except InputError:
+                    refused += 1
+            holder[key] = good
+    assert refused > 130
+
+
+def test_another_encoding_is_named(tmp_path):
+    (path := tmp_path / "lesson").write_bytes(TEXT.encode("cp1252", errors="replace"))
+    with pytest.raises(InputError, match="not UTF-8"):
+        load_lesson(path)
+
+
+def test_awkward_text_comes_back_unchanged(tmp_path):
+    text = 'a "quote", a \\ and a\ttab\u2028\x00 {points} 日本語 🙂\n  indented'
+    step = Step(text, four_points(), text, "a\tb\nc", text, (Question(text, "b"),), panels=())
+    save_lesson(Lesson(text, (step,)), tmp_path / "lesson")
+    lesson = load_lesson(tmp_path / "lesson")
+    (read,) = lesson.steps
+    assert {lesson.title, read.title, read.text, read.task, read.questions[0].ask} == {text}
+    assert (read.formula, read.panels) == ("a b c", ())

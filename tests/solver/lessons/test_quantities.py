@@ -1,0 +1,85 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from solver import Kernel, solve
+from solver.examples import example, four_points
+from solver.lessons.quantities import QUANTITIES, answers
+from solver.scene import Recipe, Scene
+
+XOR = Scene(np.array([[1.0, -1], [-1, 1], [1, 1], [-1, -1]]), np.array([1.0, 1, -1, -1]))
+
+# Worked by hand for the four points with C = 1/2, where α = (5/18, 1/3, 1/2, 1/9).
+VERSION_1 = {
+    "status": "Optimal: no errors, with 1 point inside the margin.",
+    "w": "w = (2/3, −2/3)",
+    "b": "b = −1",
+    "b_interval": "Optimal b: −1 alone",
+    "norm": "‖w‖ = 0.9428",
+    "margin": "Margin 1/‖w‖ = 1.061",
+    "width": "Width 2/‖w‖ = 2.121",
+    "primal_objective": "Primal objective = 7/9",
+    "dual_objective": "Dual objective = 7/9",
+    "alpha_sum": "Σα = 11/9",
+    "slack_sum": "Σξ = 2/3",
+    "support_vectors": "Support vectors = 4",
+    "bounded": "Bounded points = 1",
+    "on_margin": "Points on the margin = 3",
+    "errors": "Training errors = 0",
+    "test_error": "Only an example can make fresh points.",
+    "leave_one_out_bound": "Support vectors / N = 1",
+    "hard_from": "C* = 1",
+    "own_margin": "Your margin = 0.7071",
+    "own_functional_margin": "Your least m = 3",
+    "alpha": "α of point 3 = 1/2",
+    "slack": "ξ of point 3 = 2/3",
+    "functional_margin": "m of point 3 = 1/3",
+    "distance": "Distance of point 3 = 0.3536",
+    "role": "Role of point 3: inside the margin",
+    "moves_without": "Removal of point 3: no change",  # the other three give this very line
+}
+
+
+def answer(scene, name, row=2):
+    return answers(scene, solve(scene.problem()), [(name, row)], fractions=True)[0]
+
+
+@pytest.mark.parametrize("name", VERSION_1)
+def test_each_released_name_keeps_its_meaning(name):
+    scene = replace(four_points().with_C(0.5), own_line=(3.0, -3.0, -3.0))
+    assert answer(scene, name) == VERSION_1[name]
+
+
+def test_the_perceptron_does_no_better_than_the_fattest_line():
+    assert (
+        0
+        < float(answer(example(Recipe("separable")), "perceptron_margin").split("= ")[1])
+        <= (solve(example(Recipe("separable")).problem()).optimum.margin)
+    )
+    assert answer(XOR, "perceptron_margin") == "Perceptron margin: none"
+
+
+def test_a_missing_answer_gives_the_reason():
+    assert answer(XOR, "margin") == "Margin 1/‖w‖: none"
+    assert answer(XOR, "hard_from") == "C*: none"
+    assert answer(replace(XOR, hard=True), "b").startswith("Not separable")
+    assert answer(XOR, "alpha", None) == "Select one point."
+    assert answer(XOR, "distance", 4) == "There is no point 5 any more."
+    assert (
+        answer(replace(XOR, kernel=Kernel("rbf")), "hard_from") == "This needs the linear kernel."
+    )
+
+
+@pytest.mark.parametrize("kernel", ["linear", "poly", "rbf", "transform"])
+def test_every_quantity_has_words_for_every_scene(kernel):
+    one_class = Scene(XOR.X[:2], XOR.y[:2])
+    for scene in (Scene(), one_class, XOR, replace(XOR, hard=True), example(Recipe("moons", 10))):
+        scene = replace(scene, kernel=Kernel(kernel))
+        asked = [(name, row) for name in QUANTITIES for row in (None, 0, 99)]
+        for text in answers(scene, solve(scene.problem()), asked, fractions=False):
+            assert text and "nan" not in text and "None" not in text
+
+
+def test_losing_a_support_vector_of_the_hard_margin_moves_the_line():
+    assert answer(four_points(), "moves_without") == "Removal of point 3: it moves f"
