@@ -41,7 +41,7 @@ class Editing:
         menu.addSeparator()
         self.after_clipboard = menu.addSeparator()
         add(
-            "&Add Row",
+            "Add Ro&w",
             self._add_row,
             "Ins",
             "Ctrl+Return",
@@ -56,7 +56,7 @@ class Editing:
         add("C&lear", self._clear, "Ctrl+Shift+Del", tip="Remove every point")
         menu.addSeparator()
         add("Select &All", lambda: document.select(self._all_rows()), _KEY.SelectAll)
-        add("Select &Next Point", partial(self._step, 1), "]")
+        add("Select Ne&xt Point", partial(self._step, 1), "]")
         add("Select Pre&vious Point", partial(self._step, -1), "[")
         add("Cancel or Des&elect", self._escape, "Esc")
         menu.addSeparator()

@@ -4,13 +4,11 @@ xvfb-run -s "-screen 0 1920x1080x24" uv run python -m tests.benchmarks.frames [d
 """
 
 import os
-import tempfile
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-HOME = tempfile.TemporaryDirectory()
-os.environ["XDG_DATA_HOME"] = os.environ["XDG_CONFIG_HOME"] = HOME.name
 
 import sys
+import tempfile
 import time
 from dataclasses import replace
 
@@ -166,5 +164,7 @@ def main_memory():
 
 
 if __name__ == "__main__":
-    for part in sys.argv[1:] or ["drag", "gaps", "memory"]:
-        globals()[f"main_{part}"]()
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["XDG_DATA_HOME"] = os.environ["XDG_CONFIG_HOME"] = home
+        for part in sys.argv[1:] or ["drag", "gaps", "memory"]:
+            globals()[f"main_{part}"]()

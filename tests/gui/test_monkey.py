@@ -1,0 +1,194 @@
+"""Thousands of random gestures, settings, undos, lesson steps and file operations.
+
+`--seed` gives another monkey, and `--long` many more. A failure prints the last few moves.
+"""
+
+import random
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from solver.examples import SHAPES
+from solver.table import Column
+from tests.gui.files import dialogs
+from tests.gui.user import LEFT, MIDDLE, RIGHT
+
+EDITING = [*"PNVVVBHGF[]", "Del", "Esc", "Left", "Up", "Shift+Right", "Ctrl+A", "Ctrl+R"]
+VIEWING = [*"1234567890000RS", "Ctrl+0", "Ctrl+0", "Ctrl+-", "Ctrl+=", "Ctrl+/", "Alt+Left"]
+PANELS = [*(f"Alt+{n}" for n in range(1, 9)), "Ctrl+3", "Ctrl+3", "Ctrl+2", "Ctrl+1", "F5"]
+TYPED = ["1/3", "0,5", "-2", "4", "1e3", "0", "inf", "nan", "x1^2", "<b>", "", "-1", "0.01"]
+MOST_POINTS = 150
+
+
+class Monkey:
+    def __init__(self, user, seed, folder):
+        self.user, self.window, self.folder = user, user.window, folder
+        self.random = random.Random(seed)
+        self.pick = self.random.choice
+        self.settings = self.window.side.settings
+
+    def somewhere(self, widget):
+        size = widget.size()
+        at = QPoint(self.random.randrange(size.width()), self.random.randrange(size.height()))
+        return widget.mapTo(self.window, at)
+
+    def on_the_plot(self):
+        X = self.user.document.scene.X
+        pixels = self.user.plot.mapping().to_pixels(X)
+        seen = X[self.user.plot.mapping().sees(pixels)]
+        if len(seen) and self.random.random() < 0.6:
+            return self.user.pixel(self.pick(list(seen)))
+        return self.somewhere(self.user.plot)
+
+    def click(self):
+        modifier = self.pick([Qt.NoModifier] * 4 + [Qt.ShiftModifier])
+        self.user.click(self.on_the_plot(), self.pick([LEFT, LEFT, RIGHT]), modifier)
+
+    def drag(self):
+        button = self.pick([LEFT] * 6 + [RIGHT, MIDDLE])
+        self.user.drag(self.on_the_plot(), self.on_the_plot(), button, steps=2)
+
+    def interrupted_drag(self):
+        self.user.press(self.on_the_plot())
+        self.user.move(self.somewhere(self.user.plot))
+        self.user.keys(self.pick([*EDITING, "Ctrl+Z", "Ctrl+Z", "PgDown"]))
+        self.user.move(end := self.somewhere(self.user.plot))
+        self.user.release(end)
+
+    def wheel(self):
+        at, turn = QPointF(self.somewhere(self.user.plot)), QPoint(0, self.pick([-480, 120, 960]))
+        QTest.wheelEvent(self.window.windowHandle(), at, turn)
+
+    def edit(self):
+        self.user.keys(self.pick(EDITING))
+
+    def view(self):
+        self.user.keys(self.pick(VIEWING))
+
+    def panel(self):
+        self.user.keys(self.pick(PANELS))
+
+    def travel(self):
+        self.user.keys(*[self.pick(["Ctrl+Z", "Ctrl+Z", "Ctrl+Y"])] * self.random.randint(1, 3))
+
+    def poke_a_panel(self):
+        if docks := [dock for dock in self.window.docks.values() if dock.isVisible()]:
+            start = self.somewhere(self.pick(docks))
+            self.user.drag(start, start + QPoint(self.pick([0, 0, -30, 30]), 0), steps=1)
+
+    def setting(self):
+        settings = self.settings
+        if not settings.isVisible():
+            return
+        match self.random.randrange(5):
+            case 0:
+                self.user.click(self.pick(list(settings.margin.buttons.values())))
+            case 1:
+                self.user.click(self.pick(list(settings.formulation.buttons.values())))
+            case 2:
+                self.user.choose(settings.method, self.pick(["SLSQP"] * 3 + ["SMO", "trust"]))
+            case 3:
+                row = self.pick([0, 0, *range(settings.kernel.count())])
+                self.user.choose(settings.kernel, settings.kernel.itemText(row))
+            case 4:
+                fields = [field for field in settings.parameters.values() if field.isVisible()]
+                self.user.fill(self.pick([settings.C, *fields]), self.pick(TYPED))
+
+    def type_a_cell(self):
+        self.user.keys("Ins")
+        for key in ("Tab", "Return"):
+            if QApplication.focusWidget():
+                self.user.type(self.pick(TYPED))
+            self.user.keys(key)
+
+    def example(self):
+        self.user.menu("Examples", self.pick(["Four", *(title for title, _ in SHAPES.values())]))
+
+    def lesson(self):
+        if not self.window.lessons.lesson:
+            self.user.menu("Lessons", self.pick(["Lecture A", "Lecture B", "Cases", "Kernels"]))
+        elif self.random.random() < 0.15:
+            self.user.menu("Lessons", "Leave")
+        else:
+            self.user.keys(self.pick(["PgDown"] * 4 + ["PgUp", "A"]))
+
+    def file(self):
+        folder = self.folder
+        match self.random.randrange(4):
+            case 0:
+                dialogs.save_as(self.user, folder / f"{self.random.randrange(3)}.marginlab")
+            case 1:
+                dialogs.export(self.user, folder / f"out{self.pick(['.csv', '.libsvm', '.svg'])}")
+            case _:
+                dialogs.open_file(self.user, self.pick(sorted(folder.iterdir())))
+
+    def moves(self):
+        weights = {
+            self.click: 16,
+            self.drag: 16,
+            self.edit: 16,
+            self.poke_a_panel: 10,
+            self.setting: 9,
+            self.view: 9,
+            self.travel: 7,
+            self.lesson: 4,
+            self.interrupted_drag: 3,
+            self.panel: 3,
+            self.type_a_cell: 2,
+            self.wheel: 2,
+            self.example: 2,
+            self.file: 1,
+        }
+        while True:
+            yield self.random.choices(list(weights), list(weights.values()))[0]
+
+    def tidy_up(self):
+        while top := QApplication.activePopupWidget() or QApplication.activeModalWidget():
+            QTest.keyClick(top, Qt.Key_Escape)
+        self.user.activate()
+        if len(self.user.document.scene.y) > MOST_POINTS:
+            self.example()
+        self.user.settle()
+
+
+def check(user):
+    document, model = user.document, user.window.table.model()
+    assert np.array_equal(np.sort(model.order), np.arange(len(document.scene.y)))
+    assert (document.selection < len(document.scene.y)).all()
+    if document.solution is None:  # refused, with a reason
+        assert user.status.startswith("Not solved.") and Column.ALPHA not in model.table.values
+    else:
+        user.assert_table_is_fresh()
+
+
+@pytest.mark.parametrize("troop", range(3))
+def test_monkey(new_user, seeds, troop, tmp_path, caplog):
+    for seed in seeds(1):
+        user, folder = new_user(), tmp_path / str(seed)
+        folder.mkdir()
+        (folder / "data.txt").write_text("0 0 a\n1 2 a\n3 1 b\n4 4 b\n2 1,5 a\n")
+        (folder / "broken.marginlab").write_text('{"format": ')
+        start, table = user.document.scene, [user.column(column) for column in Column]
+        monkey = Monkey(user, 3 * seed + troop, folder)
+        for step, move in zip(range(700), monkey.moves(), strict=False):
+            print(seed, step, move.__name__)
+            move()
+            monkey.tidy_up()
+            check(user)
+            assert not [record for record in caplog.records if record.levelname == "ERROR"]
+
+        if user.window.lessons.lesson:
+            user.menu("Lessons", "Leave")
+        user.window.study.open(None)
+        user.focus(user.plot)
+        for _ in user.document.history.past[1:]:
+            user.keys("Ctrl+Z")
+        assert user.document.scene is start
+        user.document.set_fractions(False)
+        user.window.table.sortByColumn(Column.NUMBER, Qt.AscendingOrder)
+        assert [user.column(column) for column in Column] == table
+        user.window.presenting.leave()
+        user.window.hide()
