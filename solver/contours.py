@@ -15,6 +15,7 @@ from .sampling import bump_reach, bump_width, sampled
 from .scene import View
 
 _FAINT = 1e-11  # beside the largest α, a sum of bumps this small is lost in rounding
+_MOST_CROSSINGS = 8  # past this a typed Φ ripples faster than cells can show, so fewer will do
 _MOST_CHECKED = 20_000  # vertices of one level that are moved onto the true curve
 _Traced: TypeAlias = tuple[list[Floats | None], list[np.ndarray | None]]
 
@@ -59,10 +60,9 @@ class Contours:
 
     def __init__(self, f: Boundary, view: View, columns: int, rows: int) -> None:
         self.f = f
-        self._cell = np.array([(view.right - view.left) / columns, (view.top - view.bottom) / rows])
-        self.xs = _grid_lines(f, 0, view.left, view.right, columns)
-        self.ys = _grid_lines(f, 1, view.bottom, view.top, rows)
-        self.values = sampled(f, self.xs, self.ys)
+        self._sample(view, columns, rows)
+        if isinstance(f.kernel.family, Transform) and _crossings(self.values) > _MOST_CROSSINGS:
+            self._sample(view, columns // 3 + 1, rows // 3 + 1)
         self.undefined = bool(np.isnan(self.values).any())
         """Whether Φ is undefined somewhere in the view."""
         faint = self._faint()
@@ -91,6 +91,12 @@ class Contours:
     def band(self) -> Curves:
         """The same for −1 < f < 1."""
         return _region(self._all, -1, 1)
+
+    def _sample(self, view: View, columns: int, rows: int) -> None:
+        self._cell = np.array([(view.right - view.left) / columns, (view.top - view.bottom) / rows])
+        self.xs = _grid_lines(self.f, 0, view.left, view.right, columns)
+        self.ys = _grid_lines(self.f, 1, view.bottom, view.top, rows)
+        self.values = sampled(self.f, self.xs, self.ys)
 
     def _tracer(self, values: Floats) -> contourpy.ContourGenerator:
         kind = "ChunkCombinedOffset"
@@ -154,7 +160,7 @@ class Contours:
             near = (
                 _turns_near_a_level(self.values.T).T if axis else _turns_near_a_level(self.values)
             )
-            if near.any() and near.sum() < _MOST_CHECKED:
+            if near.any() and near.sum() < _MOST_CHECKED / 4:
                 slope = np.gradient(self.values, nodes, axis=1 - axis)
                 ridge = _line(self._tracer(np.where(near, slope, np.nan)), 0)
                 beside = np.array(
@@ -166,6 +172,13 @@ class Contours:
                 mine = bends[axis] > bends[1 - axis]
                 found.append((ridge.where(mine), beside[axis][:, mine]))
         return found
+
+
+def _crossings(values: Floats) -> int:
+    """The share, in per cent, of neighbouring nodes with a level between them."""
+    zones = np.digitize(values, (-1, 0, 1)).astype(np.int8)
+    changes = np.count_nonzero(np.diff(zones)) + np.count_nonzero(np.diff(zones, axis=0))
+    return int(50 * changes // values.size)
 
 
 def _turns_near_a_level(values: Floats) -> Mask:

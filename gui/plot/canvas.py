@@ -195,6 +195,7 @@ class Canvas:
         self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         self.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, smooth)
         self.painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)  # no JPEG in a PDF
+        self.painter.setBrush(QColor(self.theme.paper))  # in a PDF, it lends its opacity
         self.painter.drawImage(pixels, image)
         self.painter.restore()
 

@@ -168,7 +168,8 @@ class FeaturePlot(SmallPlot):
         ends = about + (viewport.corners()[[0, 2]] - about) / 1.0015 ** event.angleDelta().y()
         size, reach = ends[1] - ends[0], np.abs(ends).max(axis=0)
         if not self._drag and (size > 1e-12 * reach + 1e-30).all() and reach.max() < 1e15:
-            self.view, self._zoomed = View(*ends.T.ravel().tolist(), self.view.equal_aspect), True
+            (left, bottom), (right, top) = ends.tolist()
+            self.view, self._zoomed = View(left, right, bottom, top, self.view.equal_aspect), True
             self.update()
 
     def leaveEvent(self, event: QEvent) -> None:

@@ -32,7 +32,7 @@ class Crosses(Layer):
     X = np.empty((0, 2))
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
-        few = len(frame.scene.y) <= 60
+        few = len(self.X) <= 30
         pen = canvas.pen(canvas.theme.ink, 2 if few else 1.2)
         for arm in (7 if few else 3.5) * canvas.scale * canvas.viewport.unit * [[1, 1], [1, -1]]:
             canvas.segments(self.X - arm, self.X + arm, pen)

@@ -1,10 +1,14 @@
+import shutil
+import subprocess
 from dataclasses import replace
 
 import numpy as np
 import pytest
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QImage
 
-from solver import Kernel
+from gui.files.figure import figure_bytes, figure_image
+from gui.frame import Frame
+from solver import Kernel, solve
 from solver.examples import example
 from solver.scene import Recipe, Scene, View
 
@@ -92,3 +96,24 @@ def test_the_heat_map_deepens_with_f(user, kernel):
     user.keys("9")
     shades = [blueness(c) for c in colours(user, *[(t, t) for t in (-0.7, -0.3, 0.3, 0.7)])]
     assert shades[0] < shades[1] < 0 < shades[2] < shades[3]
+
+
+@pytest.mark.parametrize("extension", [".svg", ".pdf"])
+def test_vector_figures_match_the_png(app, tmp_path, extension):
+    """Another program draws them, so this also checks where the heat map's picture lands."""
+    source, drawn, size = tmp_path / f"figure{extension}", tmp_path / "figure.png", (800, 540)
+    command = {
+        ".svg": ["rsvg-convert", source, "-o", drawn],
+        ".pdf": ["pdftoppm", "-png", "-r", "96", "-singlefile", source, drawn.with_suffix("")],
+    }[extension]
+    if not shutil.which(command[0]):
+        pytest.skip(f"{command[0]} is not installed")
+    for overlays in (PLAIN, PLAIN | {"heat_map"}):
+        scene = replace(example(Recipe("moons", 12), Kernel("rbf")), overlays=overlays)
+        frame = Frame(scene, solve(scene.problem()))
+        source.write_bytes(figure_bytes(frame, extension, size))
+        subprocess.run(command, check=True)
+        pictures = QImage(str(drawn)), figure_image(frame, size)
+        places = [(x, y) for x in range(75, 780, 13) for y in range(15, 490, 13)]
+        theirs, ours = (np.array([p.pixelColor(*at).getRgb() for at in places]) for p in pictures)
+        assert np.mean(np.abs(theirs - ours).max(axis=1) <= 4) > 0.85
