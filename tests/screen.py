@@ -6,7 +6,7 @@ import subprocess
 from contextlib import contextmanager
 
 import numpy as np
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QImage
 
 WIDTH, HEIGHT = 1400, 900
 
@@ -23,6 +23,9 @@ class Screen:
         """The (x, y) of the pixels of this colour, looking at every `step`th row and column."""
         found = self.pixels[::step, ::step] & 0xFFFFFF == QColor(colour).rgb() & 0xFFFFFF
         return np.argwhere(found)[:, ::-1] * step
+
+    def save(self, file):
+        QImage(self.pixels.data, WIDTH, HEIGHT, QImage.Format_RGB32).save(str(file))
 
     def xdotool(self, *words):
         env = {"PATH": os.environ["PATH"], "DISPLAY": self.display, "LANG": "C.UTF-8"}

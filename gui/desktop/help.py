@@ -58,10 +58,13 @@ class Manual(_Sheet):
         self.pages = {file: file.read_text("utf-8") for file in files}
         self.search = QLineEdit(placeholderText="Find", clearButtonEnabled=True)
         described(self.search, "Find", "List the pages with these words; Enter finds the next")
-        self.contents = QListWidget(spacing=3, wordWrap=True)
+        self.contents = QListWidget()
+        self.contents.setSpacing(3)
+        self.contents.setWordWrap(True)
         self.contents.addItems([text.split("\n")[0].lstrip("# ") for text in self.pages.values()])
         described(self.contents, "Contents", "Choose a page")
-        self.back = QPushButton("Back", autoDefault=False, enabled=False)
+        self.back = QPushButton("Back", autoDefault=False)
+        self.back.setEnabled(False)
         self.back.setShortcut(QKeySequence.StandardKey.Back)
         described(self.back, "Back", "Return to the previous page")
         for row, widget in enumerate((self.search, self.contents, self.back)):
@@ -113,8 +116,8 @@ def _place_in_manual(file: Path) -> tuple[list[bool], str]:
 
 class Shortcuts(_Sheet):
     def __init__(self, window: MainWindow) -> None:
-        super().__init__(window, "Keys and Mouse", QSize(1100, 720))
-        self._menus = window.menus
+        super().__init__(window, "Keys and Mouse", QSize(1180, 860))
+        self._menus = window.menuBar().actions()
 
     def showEvent(self, event: QShowEvent) -> None:
         self.reader.setHtml(sheet(self._menus))

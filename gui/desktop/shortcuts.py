@@ -1,7 +1,8 @@
 """The shortcut sheet, read from the menus so that it cannot go out of date."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from html import escape
+from itertools import chain, combinations
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
@@ -30,37 +31,34 @@ GESTURES: dict[str, Rows] = {
 }
 
 
-def actions_in(menu: QMenu) -> Iterator[QAction]:
-    for action in menu.actions():
-        submenu = action.menu()
-        yield from actions_in(submenu) if isinstance(submenu, QMenu) else [action]
-
-
-def sections(menus: Mapping[str, QMenu]) -> dict[str, Rows]:
-    found = {
-        title: [(each.iconText(), _keys(each)) for each in actions_in(menu) if each.shortcuts()]
-        for title, menu in menus.items()
-    }
-    return GESTURES | {title: rows for title, rows in found.items() if rows}
+def _sections(menus: Iterable[QAction]) -> Iterator[tuple[str, Rows]]:
+    """One for each menu or submenu that has shortcuts."""
+    for title in menus:
+        if isinstance(menu := title.menu(), QMenu):
+            if rows := [(a.iconText(), _keys(a)) for a in menu.actions() if a.shortcuts()]:
+                yield title.iconText(), rows
+            yield from _sections(menu.actions())
 
 
 def _keys(action: QAction) -> str:
     # Qt also binds keys that few keyboards have, named Undo, Zoom In, F14 and so on.
     keys = [key for key in action.shortcuts() if key[0].key() <= Qt.Key.Key_F12]  # type: ignore[index]
-    return ", ".join(key.toString(QKeySequence.SequenceFormat.NativeText) for key in keys[:3])
+    return ", ".join(key.toString(QKeySequence.SequenceFormat.NativeText) for key in keys[:2])
 
 
-def sheet(menus: Mapping[str, QMenu], columns: int = 3) -> str:
-    """Rich text, with the sections dealt into columns of about the same length."""
-    parts = sections(menus)
-    total, done = sum(len(rows) + 2 for rows in parts.values()), 0
-    cells = [""] * columns
-    for title, rows in parts.items():
-        column = int((done + (len(rows) + 2) / 2) / total * columns)
-        cells[column] += f"<tr><td colspan=2><h3>{escape(title)}</h3></td></tr>"
-        for what, how in rows:
-            cells[column] += f"<tr><td>{escape(what)}</td><td><b>{escape(how)}</b></td></tr>"
-        cells[column] += "<tr><td></td></tr>"
-        done += len(rows) + 2
-    tables = "".join(f"<td><table cellpadding=2>{cell}</table></td>" for cell in cells)
-    return f"<table width=100% cellpadding=4><tr>{tables}</tr></table>"
+def sheet(menus: Iterable[QAction]) -> str:
+    """Rich text, in three columns that are as even as the sections allow."""
+    lines = [
+        [f"<td colspan=2><h3>{escape(title)}</h3></td>"]
+        + [f"<td>{escape(what)}&nbsp;</td><td><b>{escape(how)}</b></td>" for what, how in rows]
+        + ["<td></td>"]
+        for title, rows in (*GESTURES.items(), *_sections(menus))
+    ]
+    splits = (
+        [list(chain(*part)) for part in (lines[:a], lines[a:b], lines[b:])]
+        for a, b in combinations(range(len(lines)), 2)
+    )
+    columns = min(splits, key=lambda split: max(map(len, split)))
+    tables = ("".join(f"<tr>{line}</tr>" for line in column) for column in columns)
+    cells = "".join(f"<td><table cellpadding=1>{table}</table></td>" for table in tables)
+    return f"<table width=100% cellpadding=6><tr>{cells}</tr></table>"

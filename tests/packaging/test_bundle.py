@@ -5,6 +5,7 @@ import json
 import re
 import shutil
 import subprocess
+from contextlib import ExitStack
 from pathlib import Path
 
 import numpy as np
@@ -15,7 +16,7 @@ from scipy.io import savemat
 
 from gui.desktop.libraries import DRAWING, WINDOWING
 from gui.tabs.dock import TABS
-from gui.theme import LIGHT
+from gui.theme import DARK, LIGHT
 from solver import Problem, solve
 from solver.lessons.lessonfile import load_lesson
 from tests.program import FOUR_POINTS, ROOT, environment, linux_only, run, wait_for
@@ -98,85 +99,110 @@ def test_it_exports_with_no_display(marginlab, tmp_path):
 class Lecturer:
     """Knows only what is on the screen, and works the real mouse and keys."""
 
-    def __init__(self, screen, home):
-        self.screen, self.home, self.x = screen, home, screen.xdotool
+    def __init__(self, screen, home, processes):
+        self.screen, self.home, self._processes = screen, home, processes
+        self.env, self.x = environment(home, DISPLAY=screen.display), screen.xdotool
 
-    def wait_for_window(self, title):
+    def start(self, *command):
+        process = self._processes.enter_context(running(command, env=self.env, cwd=self.home))
+        return psutil.Process(process.pid)
+
+    def wait_for_window(self, title="– MarginLab$"):
         wait_for(lambda: re.search(title, self.x("getactivewindow", "getwindowname")), title)
 
     def positive_side(self):
-        return self.screen.where(LIGHT.tint(LIGHT.positive, 0.07), step=4)
+        """Its pixels. It is tinted only while the solution is up to date."""
+        return self.screen.where(LIGHT.tint(LIGHT.positive, 0.07), step=4).tolist()
 
-    def changing_the_screen(self, *words):
-        before = self.screen.pixels.copy()
-        self.x(*words)
-        wait_for(lambda: (self.screen.pixels != before).sum() > 2000, words)
-
-    def export_table(self, name):
-        """Its x₁, x₂, y and α."""
-        self.x("key", "ctrl+shift+e")
+    def name_the_export(self, name):
         self.wait_for_window("^Export")
-        self.x("key", "ctrl+a", "type", f"{self.home / name}\n")
+        self.x("key", "ctrl+a", "type", self.home / name)
+        self.x("key", "Return")
         wait_for((self.home / name).exists, name)
-        self.wait_for_window("– MarginLab$")
-        _, *rows = csv.reader((self.home / name).read_text("utf-8-sig").splitlines())
-        table = np.array([[float(row[column]) for column in (1, 2, 3, 5)] for row in rows])
-        return table[:, :2], table[:, 2], table[:, 3]
+        self.wait_for_window()
+        return (self.home / name).read_bytes()
+
+    def log(self):
+        return (self.home / ".local/share/MarginLab/MarginLab/marginlab.log").read_text()
 
 
 @pytest.fixture
 def lecturer(tmp_path):
-    home = tmp_path / "home"
-    with xvfb(tmp_path) as screen:
-        env = environment(home, DISPLAY=screen.display)
-        with running(["openbox"], env=env, stderr=subprocess.DEVNULL):
-            wait_for(lambda: screen.xdotool("get_num_desktops"), "the window manager")
-            yield Lecturer(screen, home)
-            screen.pixels.tofile(tmp_path / "last-screen.bgra")
+    with xvfb(tmp_path) as screen, ExitStack() as processes:
+        lecturer = Lecturer(screen, tmp_path / "home", processes)
+        lecturer.start("openbox")
+        wait_for(lambda: screen.xdotool("get_num_desktops"), "the window manager")
+        yield lecturer
+        screen.save(tmp_path / "last-screen.png")
 
 
-def test_a_lecture(marginlab, folder, lecturer):
-    home, x = lecturer.home, lecturer.x
-    env = environment(home, DISPLAY=lecturer.screen.display)
-    # trust-constr takes longer than the window will wait, so the worker has to answer.
-    command = [*marginlab, "--C", "1", "--method", "trust-constr"]
-    with running(command, env=env, cwd=home) as program:
-        lecturer.wait_for_window("– MarginLab$")
-        wait_for(lambda: len(lecturer.positive_side()), "the first solution")
-        side = lecturer.positive_side()
-        lecturer.changing_the_screen("mousemove", *side[len(side) * 9 // 10], "click", 3)
-        X, y, alpha = lecturer.export_table("clicked.csv")
-        assert list(y) == [-1, -1, 1, 1, -1]
-        assert alpha == pytest.approx(solve(Problem(X, y, 1.0)).alpha, abs=1e-9)
+def test_a_click_is_solved_in_the_worker_and_exported(marginlab, folder, lecturer):
+    y = np.resize([1, -1], 30)
+    X = np.random.default_rng(0).normal(size=(30, 2)) + np.outer(y, [1, -1])
+    np.savetxt(lecturer.home / "points.txt", np.column_stack([X, y]), "%.3f")
+    # The window leaves a method as slow as this one to the worker.
+    program = lecturer.start(*marginlab, "points.txt", "--method", "trust-constr")
+    lecturer.wait_for_window("^points.txt")
+    corner = wait_for(lecturer.positive_side, "the first solution")[-1]
 
-        process = psutil.Process(program.pid)
-        workers = [p for p in process.children() if "--multiprocessing-fork" in p.cmdline()]
-        assert workers and all(worker.exe() == str(folder / "marginlab") for worker in workers)
-        loaded = {m.path for each in (process, *workers) for m in each.memory_maps()}
-        foreign = {Path(p).name for p in loaded if ".so" in p and not p.startswith(str(folder))}
-        assert not [n for n in foreign if not re.match(r"ld-|lib(c|m|dl|pthread|rt|util|xcb)\.", n)]
+    workers = [child for child in program.children() if "--multiprocessing-fork" in child.cmdline()]
+    assert {worker.exe() for worker in workers} == {str(folder / "marginlab")}
+    try:
+        for worker in workers:
+            worker.suspend()
+        lecturer.x("mousemove", corner[0] - 10, corner[1] - 10, "click", 3)
+        wait_for(lambda: not lecturer.positive_side(), "the solution to go out of date")
+    finally:
+        for worker in workers:
+            worker.resume()
+    wait_for(lecturer.positive_side, "the worker's answer")
 
-        for number in range(len(TABS), 0, -1):
-            lecturer.changing_the_screen("key", f"alt+{number}")
+    lecturer.x("key", "ctrl+shift+e")
+    _, *rows = csv.reader(lecturer.name_the_export("table.csv").decode().splitlines())
+    x1, x2, labels, alpha = ([float(row[column]) for row in rows] for column in (1, 2, 3, 5))
+    assert labels == [*y, -1]
+    expected = solve(Problem(np.column_stack([x1, x2]), labels, C=1))
+    assert alpha == pytest.approx(expected.alpha, abs=1e-9)
 
-        lesson = load_lesson(ROOT / "resources/lessons/lecture-a.marginlesson")
-        x("key", "alt+l", "a")
-        for step in lesson.steps[:3]:
-            lecturer.wait_for_window(re.escape(step.title))
-            x("key", "Next")
-        lecturer.wait_for_window(re.escape(lesson.steps[3].title))
-        x("key", "ctrl+e")
-        lecturer.wait_for_window("^Figure Size")
-        x("key", "Return")
-        lecturer.wait_for_window("^Export")
-        x("key", "ctrl+a", "type", f"{home / 'slide.png'}\n")
-        wait_for((home / "slide.png").exists, "the figure")
-        assert (home / "slide.png").read_bytes().startswith(b"\x89PNG")
+    # Of this system's libraries, it has used only those that every Linux desktop has.
+    loaded = {Path(m.path) for each in (program, *workers) for m in each.memory_maps()}
+    foreign = {p.name for p in loaded if ".so" in p.suffixes and not p.is_relative_to(folder)}
+    assert not [n for n in foreign if not re.match(r"ld-|lib(c|m|dl|pthread|rt|util|xcb)\.", n)]
+    assert lecturer.log() == ""
 
-        lecturer.wait_for_window("– MarginLab$")
-        x("key", "F1")
-        lecturer.wait_for_window("Manual")
-    assert (home / ".local/share/MarginLab/MarginLab/marginlab.log").read_text() == ""
+
+def test_a_lesson_a_figure_the_tabs_and_the_manual(marginlab, lecturer):
+    x, screen = lecturer.x, lecturer.screen
+    lecturer.start(*marginlab)
+    lecturer.wait_for_window()
+    wait_for(lecturer.positive_side, "the first solution")
+    for number in range(1, len(TABS) + 1):
+        before = screen.pixels.copy()
+        x("key", f"alt+{number}")
+        wait_for(lambda before=before: (screen.pixels != before).sum() > 2000, f"tab {number}")
+
+    first, *steps = load_lesson(ROOT / "resources/lessons/lecture-a.marginlesson").steps
+    x("key", "alt+l", "a")
+    lecturer.wait_for_window(re.escape(first.title))
+    for step in steps:
+        x("key", "Next")
+        lecturer.wait_for_window(re.escape(step.title))
+
+    x("key", "ctrl+e")
+    lecturer.wait_for_window("^Figure Size")
+    x("key", "Return")
+    assert lecturer.name_the_export("slide.png").startswith(b"\x89PNG")
+    x("key", "F1")
+    lecturer.wait_for_window("Manual")
+    assert lecturer.log() == ""
+
+
+def test_it_follows_a_dark_desktop(marginlab, lecturer):
+    (lecturer.home / ".config").mkdir(exist_ok=True)
+    (lecturer.home / ".config/kdeglobals").write_text("[General]\nColorScheme=BreezeDark\n")
+    lecturer.env |= {"XDG_CURRENT_DESKTOP": "KDE", "KDE_SESSION_VERSION": "6"}
+    lecturer.start(*marginlab)
+    wait_for(lambda: len(lecturer.screen.where(DARK.panel, step=4)) > 1000, "the dark theme")
 
 
 def test_its_launcher_opens_a_scene_by_double_click(folder, lecturer):
@@ -184,9 +210,8 @@ def test_its_launcher_opens_a_scene_by_double_click(folder, lecturer):
     (home / "points.txt").write_text(FOUR_POINTS)
     for words in (["export", "points.txt", "séance 1.marginlab"], ["launcher"]):
         assert run([folder / "marginlab", *words], home).returncode == 0
-    env = environment(home, DISPLAY=lecturer.screen.display)
-    subprocess.run(["gio", "open", home / "séance 1.marginlab"], env=env, check=True)
+    subprocess.run(["gio", "open", home / "séance 1.marginlab"], env=lecturer.env, check=True)
     lecturer.wait_for_window("^séance 1.marginlab")
-    wait_for(lambda: len(lecturer.positive_side()), "the solution")
+    wait_for(lecturer.positive_side, "the solution")
     lecturer.x("key", "ctrl+q")
-    wait_for(lambda: not len(lecturer.positive_side()), "the window to close")
+    wait_for(lambda: not lecturer.positive_side(), "the window to close")

@@ -9,6 +9,7 @@ import sys
 import sysconfig
 import tomllib
 import venv
+from functools import cache
 from importlib import metadata
 
 import pytest
@@ -114,16 +115,30 @@ def declared():
     return tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"]
 
 
+@cache
+def imported():
+    """Everything that the source imports by its full name, however late."""
+    names = set()
+    for file in [*ROOT.glob("gui/**/*.py"), *ROOT.glob("solver/**/*.py")]:
+        for node in ast.walk(ast.parse(file.read_bytes())):
+            if isinstance(node, ast.Import):
+                names |= {alias.name for alias in node.names}
+            elif isinstance(node, ast.ImportFrom) and not node.level:
+                names |= {f"{node.module}.{alias.name}" for alias in node.names}
+    return names
+
+
 def test_whatever_the_source_imports_is_a_dependency():
-    sources = [*ROOT.glob("gui/**/*.py"), *ROOT.glob("solver/**/*.py")]
-    nodes = [node for file in sources for node in ast.walk(ast.parse(file.read_bytes()))]
-    names = [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
-    names += [node.module for node in nodes if isinstance(node, ast.ImportFrom) and not node.level]
-    foreign = {name.split(".")[0] for name in names} - sys.stdlib_module_names - {"solver", "gui"}
+    tops = {name.split(".")[0] for name in imported()} - sys.stdlib_module_names
     owners, installed = metadata.packages_distributions(), set(dependencies(declared()))
-    assert not [
-        name for name in foreign if not installed & set(map(canonicalize_name, owners[name]))
-    ]
+    for name in tops - {"solver", "gui"}:
+        assert installed & set(map(canonicalize_name, owners[name])), name
+
+
+def test_the_bundle_leaves_out_nothing_that_the_source_imports():
+    recipe = (ROOT / "resources/packaging/marginlab.spec").read_text("utf-8")
+    left_out = re.search(r'UNUSED_MODULES = """(.*?)"""', recipe, re.DOTALL)[1].split()
+    assert not [n for n in imported() if f"{n}.".startswith(tuple(f"{m}." for m in left_out))]
 
 
 def test_every_dependency_is_credited():

@@ -25,7 +25,6 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from gui.desktop.shortcuts import actions_in
 from gui.tabs.dock import TABS
 from gui.widgets import Choice
 from solver.kernels import FAMILIES
@@ -40,6 +39,11 @@ CONTROLS = (
 )
 # What is inside these is worked through them.
 COMPOUND = (QAbstractItemView, QAbstractSpinBox, QComboBox, QLineEdit, QMenuBar)
+
+
+def items_of(menu):
+    for action in menu.actions():
+        yield from items_of(action.menu()) if action.menu() else [action]
 
 
 def ancestors(widget):
@@ -103,7 +107,7 @@ def faults(window, menu_items):
 
 def assert_accessible(user, window=None):
     user.settle()
-    menu_items = {item for menu in user.window.menus.values() for item in actions_in(menu)}
+    menu_items = set(items_of(user.window.menuBar()))
     window = window or user.window
     assert controls(window)
     assert not list(faults(window, menu_items))
@@ -192,6 +196,6 @@ def test_no_two_items_of_a_menu_share_a_letter(user):
 
 
 def test_every_shortcut_is_in_a_menu_and_so_on_the_sheet(user):
-    in_menus = {item for menu in user.window.menus.values() for item in actions_in(menu)}
+    in_menus = set(items_of(user.window.menuBar()))
     actions = {*user.window.findChildren(QAction), *user.window.actions()}
     assert not [action.text() for action in actions - in_menus if action.shortcuts()]
