@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPainterPath, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPainterPath, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from solver.arrays import Floats
@@ -130,15 +130,12 @@ class Gallery(_Picture):
         super().__init__(document, "Every labelling", tip)
 
     def cell(self, k: int) -> QRect:
-        width, text = self.width() // self.COLUMNS, self.fontMetrics().height()
-        height = min(width, round(4.5 * text)) + text + 2
+        # A height that shrank with the width would make the dock's scroll bar come and go forever.
+        width, height = self.width() // self.COLUMNS, round(5.5 * self.fontMetrics().height())
         return QRect(k % self.COLUMNS * width, k // self.COLUMNS * height, width, height)
 
     def sizeHint(self) -> QSize:
         return QSize(200, self.cell(max(0, len(self.labellings) - 1)).bottom() + 1)
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self.updateGeometry()
 
     def caption(self, k: int) -> str:
         each = self.labellings[k]

@@ -109,7 +109,8 @@ class Study(QWidget):
         if name := self.current:
             if name not in self.pages:  # imported late, to keep the start quick
                 page = import_module(f".{name}", __package__).Page(self._window.document)
-                scroller = QScrollArea(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
+                scroller = QScrollArea(widgetResizable=True)
+                scroller.setFrameShape(QFrame.Shape.NoFrame)
                 scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
                 scroller.setWidget(page)
                 self.pages[name], self._scrollers[name] = page, scroller

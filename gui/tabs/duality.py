@@ -7,6 +7,7 @@ from solver.lectures.duality import Comparison, both_routes
 from solver.numbers import show, show_fixed, subscript
 from solver.report import work_sentence
 from solver.routes import METHODS
+from solver.solution import Optimum
 
 from ..document import Document
 from ..typeset import Formula
@@ -64,37 +65,37 @@ class Routes(Tab):
         for formula, text in zip(self.formulas, latex, strict=True):
             formula.set_latex(text)
 
-        optima = [route.optimum if route else None for route in routes]
-
-        def line(name: str, values: list[float | None], *points: int) -> Line:
-            texts = ("–" if v is None else show_fixed(v, self.document.fractions) for v in values)
-            return Line([name, *texts], points)
-
-        primal, dual = optima
-        objectives = [primal and primal.primal_objective, dual and dual.dual_objective]
-        lines = [
-            heading("", "primal", "dual"),
-            Line(["method", *map(_method, routes)]),
-            line("P, D", objectives),
-        ]
-        if both.gap is not None and both.disagreement is not None:
-            lines.append(Line([f"gap |P − D| = {show(both.gap, digits=2)}"], lit=True))
-            lines.append(Line([f"f differs by at most {show(both.disagreement, digits=2)}"]))
-        for k in range(2 * linear):
-            weights = [None if o is None or o.w is None else o.w[k] for o in optima]
-            lines.append(line(f"w{subscript(k + 1)}", weights))
-        lines += [
-            line("b", [o and o.b for o in optima]),
-            line("‖w‖", [o and o.norm for o in optima]),
-        ]
-        if known := dual or primal:
-            rows, rest = listed(support_first(known), self.document.selection, 6)
-            lines += [
-                line(f"α{subscript(n + 1)}", [o and o.alpha[n] for o in optima], n) for n in rows
-            ]
-            lines += rest
-        self.sheet.show_lines(lines)
+        self.sheet.show_lines(self._lines(both))
         self.work.setText(" ".join(_work(route) if route else both.refusal for route in routes))
+
+    def _lines(self, both: Comparison) -> list[Line]:
+        routes, fractions = (both.primal, both.dual), self.document.fractions
+        optima = [route.optimum if route else None for route in routes]
+        primal, dual = optima
+        lines = [heading("", "primal", "dual"), Line(["method", *map(_method, routes)])]
+        if (known := dual or primal) is None:
+            return lines
+        rows, rest = listed(support_first(known), self.document.selection, 6)
+        names = ["P, D", *["w₁", "w₂"] * (known.w is not None), "b", "‖w‖"]
+        points = [()] * len(names) + [(n,) for n in rows]
+        names += [f"α{subscript(n + 1)}" for n in rows]
+
+        def column(optimum: Optimum | None) -> list[str]:
+            if optimum is None:
+                return ["–"] * len(names)
+            objective = optimum.primal_objective if optimum is primal else optimum.dual_objective
+            w = [] if optimum.w is None else optimum.w.tolist()
+            values = (objective, *w, optimum.b, optimum.norm, *optimum.alpha[rows])
+            return [show_fixed(value, fractions) for value in values]
+
+        table = zip(names, *map(column, optima), strict=True)
+        lines += [Line(cells, about) for cells, about in zip(table, points, strict=True)]
+        if both.gap is not None and both.disagreement is not None:
+            lines[3:3] = [
+                Line([f"gap |P − D| = {show(both.gap, digits=2)}"], lit=True),
+                Line([f"f differs by at most {show(both.disagreement, digits=2)}"]),
+            ]
+        return lines + rest
 
 
 def _method(solution: Solution | None) -> str:

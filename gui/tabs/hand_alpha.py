@@ -28,7 +28,8 @@ class HandAlpha(Tab):
         self.alpha = self._start = np.empty(0)
         """α now, and as it was when this row was taken up; the chart's curve goes from there."""
         self._y: Floats | None = None
-        self.number = QSpinBox(minimum=1, prefix="Point ", keyboardTracking=False)
+        self.number = QSpinBox(minimum=1, prefix="Point ")
+        self.number.setKeyboardTracking(False)
         described(
             self.number, "Point", "Whose α to set; selecting a point on the plot does the same"
         )
@@ -39,9 +40,7 @@ class HandAlpha(Tab):
         described(self.zero, "All α = 0", "Start again")
         described(self.best, "Optimal α", "Close the gap")
         self.zero.clicked.connect(lambda: self._take_up(np.zeros_like(self.alpha)))
-        self.best.clicked.connect(
-            lambda: document.optimum and self._take_up(document.optimum.alpha)
-        )
+        self.best.clicked.connect(self._close_gap)
         self.chart = Chart(
             document, "D against one α", "Drag, or use the arrow keys, to set this α", 11
         )
@@ -81,6 +80,10 @@ class HandAlpha(Tab):
     def rest(self) -> None:
         if self.document.sketch:
             self.document.set_sketch(None)
+
+    def _close_gap(self) -> None:
+        if optimum := self.document.optimum:
+            self._take_up(optimum.alpha)
 
     def _take_up(self, alpha: Floats) -> None:
         self.alpha = self._start = alpha
@@ -147,4 +150,5 @@ class HandAlpha(Tab):
                 *rest,
             ]
         )
-        document.set_sketch(Sketch(tried.boundary, "from your α", (self.row,)))
+        boundary = tried.boundary if self.alpha.any() else None
+        document.set_sketch(Sketch(boundary, "from your α", (self.row,)))

@@ -12,6 +12,7 @@ from solver.lectures.path import Survey, survey
 from solver.numbers import counted, show, subscript
 
 from ..document import Document
+from ..frame import NO_ROWS
 from ..plot.canvas import DASHED, DOTTED, NO_PEN, SOLID
 from ..theme import faded
 from ..widgets import Choice, plain_label
@@ -160,7 +161,7 @@ class Page(Tab):
         C = curves.C[-1] if math.isinf(self.C) else self.C
         text = "hard" if math.isinf(self.C) else f"C = {show(C, fractions)}"
         here = found.path.at(C)
-        rows = document.frame().pointed_at[:_MOST_LIT] if self.section.current else []
+        rows = document.frame().pointed_at[:_MOST_LIT] if self.section.current else NO_ROWS
         lit = [
             Curve(
                 curves.C,

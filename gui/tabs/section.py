@@ -75,7 +75,7 @@ class Section(QWidget):
         stack(self, self.reason, self.body)
         self.veil = _Veil(document, self)
         self._task = Task(document.study_worker)
-        self._task.done.connect(self.answer)
+        self._task.done.connect(self._arrived)
         self._task.superseded.connect(self._superseded)
         self._task.failed.connect(lambda error: self.excuse(str(error)))
         self.excuse("Working…")
@@ -97,6 +97,11 @@ class Section(QWidget):
 
     def answer(self, value: object) -> None:
         """Show something that needed no job."""
+        self._task.cancel()
+        self._job = None
+        self._arrived(value)
+
+    def _arrived(self, value: object) -> None:
         self.current = True
         self._fill(value)
 

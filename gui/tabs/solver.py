@@ -33,7 +33,8 @@ class Page(Tab):
         self.found: Trace | None = None
         self._timer = QTimer(self)
         self._timer.timeout.connect(self._tick)
-        self.slider = QSlider(Qt.Orientation.Horizontal, maximum=2, value=1)
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setValue(1)  # the start has no line to show
         described(self.slider, "Step", "From the start, through every iterate, to the finish")
         self.slider.valueChanged.connect(self._show_place)
         self.buttons: dict[str, QPushButton] = {}
@@ -46,7 +47,8 @@ class Page(Tab):
             ("Step", "One step on", lambda: self._go(self.slider.value() + 1)),
             ("Finish", "See what the finish corrected", lambda: self._go(self.slider.maximum())),
         ):
-            button = self.buttons[text] = QPushButton(text, minimumWidth=40)
+            button = self.buttons[text] = QPushButton(text)
+            button.setMinimumWidth(40)
             described(button, text, tip)
             button.clicked.connect(run)
             row.addWidget(button)
@@ -140,7 +142,8 @@ class Page(Tab):
             self.place.setText(f"{name}: not certified")
             lines = self._compare(step, optimum, "this step") + self._moves(step)
             self.note.setText(_step_in_words(found, place))
-            sketch = Sketch(step.boundary, name, tuple(move.row for move in step.moves))
+            pair = tuple(move.row for move in step.moves)
+            sketch = Sketch(None if step.flat else step.boundary, name, pair)
         self.sheet.show_lines(lines)
         self.chart.show_cursor(Cursor(place, text="" if sketch else "finish"))
         if self.section.current and (sketch or self.document.sketch):

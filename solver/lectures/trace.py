@@ -86,7 +86,11 @@ def trace(problem: Problem, formulation: str, method: str | None) -> Trace:
     def end_round() -> None:
         """scipy's result repeats its last iterate, and is no step of its own."""
         last = reports[-2:]
-        if len(last) == 2 and not last[1].pair and _same(*last, formulation):
+        if (
+            len(last) == 2
+            and not last[1].pair
+            and _same(last[0].iterate, last[1].iterate, formulation)
+        ):
             reports.pop()
 
     def record(rows: Rows, iterate: Iterate, before: State, pair: tuple[int, int] | None) -> None:
@@ -107,8 +111,7 @@ def trace(problem: Problem, formulation: str, method: str | None) -> Trace:
     return Trace(solution, _Reader(space, optimum, formulation).steps(reports), corrected, snapped)
 
 
-def _same(one: _Report, other: _Report, formulation: str) -> bool:
-    a, b = one.iterate, other.iterate
+def _same(a: Iterate, b: Iterate, formulation: str) -> bool:
     if formulation == "dual":
         return np.array_equal(a.alpha, b.alpha)
     return a.b == b.b and np.array_equal(a.w, b.w)

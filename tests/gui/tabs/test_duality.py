@@ -109,3 +109,10 @@ def test_alpha_by_hand_stays_feasible_through_edits(user):
     user.click((2, 2))
     user.keys("Del")
     assert tab.alpha.tolist() == [0, 0, 0]
+
+
+def test_a_primal_too_large_to_solve_leaves_the_dual(user):
+    user.document.open(example(Recipe("moons", 301), Kernel("rbf")), "Moons")
+    tab = opened(user, "duality")
+    assert cells(tab.sheet)["P, D"] == ["–", user.results["Dual objective"]]
+    assert "up to 300 points" in tab.work.text()

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, Qt
 
 from tests.gui.tabs.reading import cells, opened
 
@@ -47,3 +47,11 @@ def test_points_move_by_mouse_and_keys_and_stay_in_the_disc(user):
     user.keys("Space", "Shift+Left")
     assert tab.X[1] == pytest.approx([0.75**0.5 - 0.2, -0.5])
     assert len(user.document.history.past) == 1
+
+
+def test_a_narrow_gallery_is_no_shorter_so_the_scroll_bar_settles(user):
+    gallery = opened(user, "shattering", "four").gallery
+    width, height = gallery.width(), gallery.sizeHint().height()
+    user.window.resizeDocks([user.window.study.dock], [1], Qt.Horizontal)
+    user.settle()
+    assert gallery.width() < width and gallery.sizeHint().height() == height

@@ -11,7 +11,7 @@ def test_stepping_draws_each_iterate_and_calls_none_optimal(user):
     user.click(tab.buttons["Rewind"])
     for step in tab.found.steps:
         sketch = user.document.sketch
-        assert sketch.boundary is step.boundary
+        assert sketch.boundary is (step.boundary if step.number else None)
         assert "SLSQP" in sketch.label and "optim" not in sketch.label
         assert "not certified" in tab.place.text()
         user.click(tab.buttons["Step"])
