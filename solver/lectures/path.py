@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike
 
 from ..arrays import EPS, Floats
 from ..errors import InputError
+from ..numbers import as_fraction
 from ..pipeline import solve
 from ..problem import Problem, checked_points
 from ..solution import Solution
@@ -125,7 +126,8 @@ def c_path(X: ArrayLike, y: ArrayLike) -> Path:
     else:
         raise InputError(_LOST)
 
-    breakpoints = np.array(ends) / walk.radius**2
+    # Round data break at round values, and 2/3 should not come out as 0.6666666666666665.
+    breakpoints = np.array([float(as_fraction(C) or C) for C in np.divide(ends, walk.radius**2)])
     hard = (float(C) for C, p in zip(breakpoints, pieces[1:], strict=True) if not p.slack.any())
     return Path(breakpoints, next(hard, None), tuple(pieces), walk.radius)
 

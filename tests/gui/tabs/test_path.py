@@ -30,6 +30,7 @@ def test_the_keyboard_sets_C(user):
     opened(user, "path").alphas.setFocus()
     user.keys("Shift+Left", "Shift+Left")
     assert pytest.approx(2 / 3) == user.document.scene.C
+    assert user.window.side.settings.C.text() == "2/3"
     user.keys("Shift+Right", "Right")
     assert user.document.scene.C == 1.26
 
