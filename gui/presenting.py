@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Collection
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QByteArray, QEvent, QObject, QSize, Qt
+from PySide6.QtCore import QByteArray, QEvent, QObject, QPoint, QSize, Qt
 from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QApplication, QLayout, QMenu, QToolBar, QToolButton, QWidget
 
@@ -39,7 +39,9 @@ class Presenting(QObject):
         menu.addSeparator()
         tip = "Full screen, with large type and thick lines"
         keys = ("F5", "Shift+F5", "F11")  # a clicker's start button sends one of the first two
-        self.action = add_action(menu, "Pr&esent", self._set, *keys, tip=tip, checkable=True)
+        self.action = add_action(
+            menu, "Presenting &Mode", self._set, *keys, tip=tip, checkable=True
+        )
         self.action.setAutoRepeat(False)
         choices = menu.addMenu("Panels to Prese&nt")
         self.chosen = {}
@@ -55,9 +57,9 @@ class Presenting(QObject):
         self.menus = QToolButton(window.plot, autoRaise=True)
         self.menus.setText("☰")
         described(self.menus, "Menus", "The menus. Esc or F5 stops presenting")
-        self.menus.setMenu(QMenu(self.menus))
-        self.menus.menu().addActions(window.menuBar().actions())
-        self.menus.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        popup = QMenu(self.menus)
+        popup.addActions(window.menuBar().actions())
+        self.menus.clicked.connect(lambda: popup.popup(self.menus.mapToGlobal(QPoint())))
         self.menus.hide()
         window.docks["study"].visibilityChanged.connect(self._make_room)
         window.installEventFilter(self)
@@ -111,7 +113,7 @@ class Presenting(QObject):
         font.setPointSizeF(font.pointSizeF() * scale)
         QApplication.setFont(font)  # a window's own font misses menus, tips and styled widgets
         QApplication.sendPostedEvents(None, QEvent.Type.ApplicationFontChange)
-        self.menus.resize(QSize(40, 26) * scale)
+        self.menus.resize(QSize(26, 26) * scale)
         for widget in self.window.findChildren(QWidget):
             if sheet := widget.styleSheet():  # it keeps the font that it was styled with
                 widget.setStyleSheet(sheet)

@@ -9,6 +9,8 @@ from ..background import Task
 from ..document import Document
 from .panel import LessonPanel, QuestionRow
 
+_MOST_HERE = 500  # past this, the work between two checkpoints can outlast a frame
+
 
 class Answers:
     def __init__(self, document: Document, panel: LessonPanel) -> None:
@@ -56,7 +58,8 @@ class Answers:
             self._show_all("Not solved." if document.solving.trouble else "…")
         elif inputs != self._asked:
             self._show_all("…")
-            self._task.start(partial(answers, *inputs), len(document.scene.y) <= 2000)
+            job = partial(answers, document.scene, document.solution, asked, document.fractions)
+            self._task.start(job, try_here=len(document.scene.y) <= _MOST_HERE)
         self._asked = inputs
 
     def _show(self, texts: list[str]) -> None:

@@ -34,7 +34,8 @@ class QuestionFields(QWidget):
         self.answer = QComboBox()
         for name, quantity in QUANTITIES.items():
             self.answer.addItem(quantity.label + " of a point" * quantity.of_point, name)
-        self.point = QSpinBox(maximum=MAX_POINTS, prefix="point ", specialValueText="selected")
+        self.point = QSpinBox(maximum=MAX_POINTS, prefix="point ")
+        self.point.setSpecialValueText("selected")
         self.point.setValue(0 if question is None or question.row is None else question.row + 1)
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)
@@ -124,7 +125,7 @@ class StepEditor(Form):
         fields = QuestionFields(question)
         self._questions.addWidget(fields)
         fields.show()
-        before = self.questions[-1].point if self.questions else self.task
+        before: QWidget = self.questions[-1].point if self.questions else self.task
         for control in (fields.ask, fields.answer, fields.point):
             self.setTabOrder(before, control)
             before = control

@@ -1,6 +1,7 @@
 """The band above the plot that shows a step. Every text in it is plain."""
 
 import re
+from functools import partial
 from itertools import accumulate
 
 from PySide6.QtCore import QEvent, QSize, Qt, QTimer, Signal
@@ -162,6 +163,8 @@ class LessonPanel(QScrollArea):
             self._doing.insertWidget(place, row)
             row.show()
         self.verticalScrollBar().setValue(0)
+        for coming in lesson.steps[index + 1 : index + 2]:  # typeset it while this one is read
+            QTimer.singleShot(400, self, partial(formula_complaint, coming.formula))
         self._fit()
 
     def show_answers(self, rows: list[QuestionRow], texts: list[str]) -> None:
@@ -216,7 +219,7 @@ def formula_complaint(latex: str) -> str:
         return f"The formula “{latex}” nests more than {_MOST_NESTED} brackets deep."
     try:
         if latex:
-            formula_svg(latex, "black")
+            formula_svg(latex, QApplication.palette().windowText().color().name())  # as it is drawn
     except InputError as error:
         return str(error)
     return ""

@@ -58,7 +58,10 @@ class Lessons:
         self._steps = menu.addMenu("&Go to Step")
         self._reveal = add("Reveal Answe&r", lambda: self.answers.reveal_next(), "A")
         buttons["↺"] = add(
-            "Reset Step", lambda: self.go(self.index), "Ctrl+Home", tip="Put the step's scene back"
+            "Reset Step",
+            lambda: self.go(self.index),
+            "Ctrl+Shift+R",
+            tip="Put the step's scene back",
         )
         buttons["✕"] = add(
             "&Leave Lesson",
@@ -67,10 +70,10 @@ class Lessons:
         )
         self._controls = [*buttons.values(), self._steps.menuAction()]
         menu.addSeparator()
-        self.authoring = Authoring(self, menu)
+        self.authoring: Authoring = Authoring(self, menu)
 
         self.panel = LessonPanel(buttons, self._steps)
-        self.answers = Answers(self.document, self.panel)
+        self.answers: Answers = Answers(self.document, self.panel)
         self.dock = window.add_dock(
             "lesson", "Lesson", self.panel, Qt.DockWidgetArea.TopDockWidgetArea
         )

@@ -7,8 +7,9 @@ import pytest
 from solver import InputError
 from solver.examples import four_points
 from solver.files.scenefile import save_scene
-from solver.lessons.lesson import Lesson, Question, Step
+from solver.lessons.lesson import PANELS, TABS, Lesson, Question, Step
 from solver.lessons.lessonfile import is_lesson_file, load_lesson, save_lesson
+from solver.lessons.quantities import QUANTITIES
 
 VERSION_1 = Path(__file__).parents[2] / "fixtures" / "lessons" / "version1.marginlesson"
 TEXT = VERSION_1.read_text(encoding="utf-8")
@@ -87,7 +88,7 @@ def test_no_wrong_type_escapes_as_another_error(tmp_path):
     data, path, refused = json.loads(TEXT), tmp_path / "lesson", 0
     for holder in (data, data["steps"][1], data["steps"][1]["questions"][1]):
         for key, good in list(holder.items()):
-            for holder[key] in (None, True, -1, 1.5, "", [], [[]], [None], {}, {"a": 1}):  # noqa: B020
+            for holder[key] in (None, True, -1, 1.5, "", [], [[]], [None], {}, {"a": 1}):
                 path.write_text(json.dumps(data))
                 try:
                     load_lesson(path)
@@ -111,3 +112,10 @@ def test_awkward_text_comes_back_unchanged(tmp_path):
     (read,) = lesson.steps
     assert {lesson.title, read.title, read.text, read.task, read.questions[0].ask} == {text}
     assert (read.formula, read.panels) == ("a b c", ())
+
+
+def test_the_manuals_example_opens_and_it_lists_every_name(tmp_path):
+    manual = (Path(__file__).parents[3] / "docs" / "teaching.md").read_text(encoding="utf-8")
+    (tmp_path / "lesson").write_text(manual.split("```json")[1].split("```")[0], encoding="utf-8")
+    assert load_lesson(tmp_path / "lesson").steps[0].questions[0].row == 1
+    assert [name for name in (*QUANTITIES, *TABS, *PANELS) if f"`{name}`" not in manual] == []
