@@ -36,7 +36,7 @@ NO_PEN, NO_BRUSH = Qt.PenStyle.NoPen, Qt.BrushStyle.NoBrush
 Colour = str | QColor
 
 _MOST_CELLS = 100_000
-_MOST_BOLD = 36_000  # pixels of curve; over more, only a hairline is quick enough
+_MOST_BOLD = 26_000  # pixels of curve; over more, only a hairline is quick enough
 
 # A hover repaints the plot, and changes neither f nor the view.
 _contours = lru_cache(maxsize=4)(Contours)
