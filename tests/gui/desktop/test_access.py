@@ -69,10 +69,11 @@ def tab_stops(window):
     stops = []
     for _ in range(200):
         QTest.keyClick(window.windowHandle(), Qt.Key_Tab)
-        if QApplication.focusWidget() in stops:
-            break
-        stops.append(QApplication.focusWidget())
-    return stops
+        if (focus := QApplication.focusWidget()) not in stops:
+            stops.append(focus)
+        elif focus is not stops[-1]:  # a text keeps the focus while Tab goes through its links
+            return stops
+    raise AssertionError(f"Tab is trapped in {focus}.")
 
 
 def tooltip(widget):
@@ -84,9 +85,7 @@ def tooltip(widget):
 
 
 def faults(window, menu_items):
-    stops, first = tab_stops(window), QApplication.focusWidget()
-    if first is not stops[0]:
-        yield f"Tab is trapped in {first}"
+    stops = tab_stops(window)
     for widget in controls(window):
         name = widget.accessibleName() or QAccessible.queryAccessibleInterface(widget).text(
             QAccessible.Name
