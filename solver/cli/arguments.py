@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from ..errors import InputError
-from ..files.choosing import Choice
+from ..files.choosing import Choice, standardized
 from ..kernels import FAMILIES, Kernel
 from ..numbers import parse_number
 from ..routes import FORMULATIONS, METHODS
@@ -40,11 +40,27 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     # By hand, because argparse has no optional subcommand beside an optional FILE.
     command = argv[0] if argv and argv[0] in COMMANDS else "window"
     rest = argv if command == "window" else argv[1:]
-    return _parser(command).parse_args(_with_values_attached(rest))
+    parser = _parser(command)
+    args, extra = parser.parse_known_args(_with_values_attached(rest))
+    if extra and command == "window" and args.file and not args.file.exists():
+        parser.error(f"“{args.file}” is neither a file nor one of {', '.join(COMMANDS)}")
+    if extra:
+        parser.error(f"unrecognized arguments: {' '.join(extra)}")
+    return args
 
 
 def choice_from(args: argparse.Namespace) -> Choice:
     return Choice(args.features, args.label, args.positive, args.negative, args.standardize)
+
+
+def apply_choice(scene: Scene, choice: Choice) -> Scene:
+    """What is left of a choice for a saved scene, which has no columns."""
+    if replace(choice, standardize=False) != Choice():
+        raise InputError(
+            "--features, --label, --positive and --negative are for data files; "
+            "a scene has its points and classes already."
+        )
+    return standardized(scene) if choice.standardize else scene
 
 
 def apply_options(scene: Scene, args: argparse.Namespace) -> Scene:

@@ -4,19 +4,18 @@ import json
 import sys
 from argparse import Namespace
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 
 from .. import report
 from ..errors import InputError
-from ..files.choosing import Choice, standardized, to_scene
+from ..files.choosing import to_scene
 from ..files.exporting import TEXT_FORMATS, export_text
 from ..files.reading import naming, read_dataset
 from ..files.scenefile import is_scene_file, load_scene
 from ..pipeline import solve
 from ..scene import Scene
 from ..solution import Solution, Status
-from .arguments import apply_options, choice_from, idle_options
+from .arguments import apply_choice, apply_options, choice_from, idle_options
 from .output import solution_json, solution_text
 
 DrawFigure = Callable[[Scene, Solution, Path, tuple[int, int] | None], object]
@@ -27,15 +26,9 @@ EXIT_STATUS = {Status.OPTIMAL: 0, Status.NOT_SEPARABLE: 3, Status.NOT_CERTIFIED:
 _POINTS_ONLY = (".libsvm", ".marginlab")
 
 
-def load(args: Namespace) -> Scene:
-    """FILE with the options applied. How it was read goes to standard error."""
-    scene, remarks = _open(args)
-    _tell(remarks)
-    return scene
-
-
 def run_solve(args: Namespace) -> int:
-    scene, solution = _solved(args)
+    scene, solution, remarks = _solved(args)
+    _tell(remarks)
     if args.json:
         print(solution_json(scene, solution))
     else:
@@ -80,26 +73,21 @@ def run_export(args: Namespace, draw_figure: DrawFigure) -> int:
         export_text(scene, None, args.out)
         _tell(remarks)
         return 0
-    scene, solution = _solved(args)
+    scene, solution, remarks = _solved(args)
     if not solution.optimum:
-        _tell([report.status_sentence(solution, scene.names)])
+        remarks.append(report.status_sentence(solution, scene.names))
     if extension in FIGURE_FORMATS:
         draw_figure(scene, solution, args.out, args.size)
     else:
         export_text(scene, solution, args.out)
+    _tell(remarks)
     return EXIT_STATUS[solution.status]
 
 
 def _open(args: Namespace) -> tuple[Scene, list[str]]:
     choice = choice_from(args)
     if is_scene_file(args.file):
-        scene, remarks = load_scene(args.file), []
-        if replace(choice, standardize=False) != Choice():
-            raise InputError(
-                "--features, --label, --positive and --negative are for data files; "
-                "a scene has its points and classes already."
-            )
-        scene = standardized(scene) if choice.standardize else scene
+        scene, remarks = apply_choice(load_scene(args.file), choice), []
     else:
         dataset = read_dataset(args.file)
         with naming(args.file):
@@ -111,12 +99,10 @@ def _open(args: Namespace) -> tuple[Scene, list[str]]:
     return scene, remarks + idle_options(scene, args)
 
 
-def _solved(args: Namespace) -> tuple[Scene, Solution]:
+def _solved(args: Namespace) -> tuple[Scene, Solution, list[str]]:
     scene, remarks = _open(args)
     _require_both_classes(scene, args.file, remarks)
-    solution = solve(scene.problem(), scene.formulation, scene.method)
-    _tell(remarks)  # only now, so that a refusal is the one message
-    return scene, solution
+    return scene, solve(scene.problem(), scene.formulation, scene.method), remarks
 
 
 def _require_both_classes(scene: Scene, file: Path, remarks: list[str]) -> None:
@@ -134,5 +120,6 @@ def _same_file(a: Path, b: Path) -> bool:
 
 
 def _tell(remarks: list[str]) -> None:
+    """Called once nothing more can be refused, so that a refusal is the one message."""
     for remark in remarks:
         print(remark, file=sys.stderr)

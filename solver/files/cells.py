@@ -86,14 +86,15 @@ def to_numbers(cells: Sequence[str], thousands: str = "") -> Floats:
     column = "".join(cells)
     if "_" in column or (thousands and thousands in column):
         return np.array([to_number(cell, thousands) for cell in cells])
-
-    def convert(cell: str) -> float:
+    plain = [cell.replace(",", ".") for cell in cells] if "," in column else cells
+    numbers: list[float] = []
+    rest = map(float, plain)
+    while len(numbers) < len(cells):
         try:
-            return float(cell.replace(",", "."))
+            numbers.extend(rest)  # this keeps what came before the cell that fails
         except ValueError:
-            return to_number(cell)
-
-    return np.fromiter(map(convert, cells), np.float64, len(cells))
+            numbers.append(to_number(cells[len(numbers)]))
+    return np.array(numbers)
 
 
 def thousands_mark(cells: Iterable[str], delimiter: str) -> tuple[str, str | None]:

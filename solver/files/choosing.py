@@ -51,7 +51,7 @@ class Ambiguous(InputError):
         self.suggestion = suggestion
 
 
-def to_scene(dataset: Dataset, choice: Choice = Choice()) -> Imported:  # noqa: B008 (frozen)
+def to_scene(dataset: Dataset, choice: Choice = Choice()) -> Imported:
     questions: list[str] = []
     warnings = list(dataset.warnings)
     features, label = _choose_columns(dataset, choice, questions, warnings)
@@ -107,7 +107,7 @@ def _choose_columns(
 ) -> tuple[list[int], int]:
     features = [dataset.find(name) for name in choice.features or ()]
     if len(features) > 2 or len(set(features)) < len(features):
-        raise InputError("Choose one feature or two different ones, as in --features 1,2.")
+        raise InputError("Choose one feature or two different ones (--features 1,2).")
     for i in features:
         if not dataset.columns[i].is_numeric:
             raise InputError(
@@ -124,19 +124,18 @@ def _choose_columns(
         label = guess.column
         if guess.rival is not None and guess.certain:
             warnings.append(
-                f"Column {dataset.describe([guess.rival])} could also be the label; "
-                f"if it is, pass --label {guess.rival + 1}."
+                f"Column {dataset.describe([guess.rival])} could also be the label "
+                f"(--label {guess.rival + 1})."
             )
         elif guess.rival is not None:
             questions.append(
                 f"Columns {dataset.describe(sorted([label, guess.rival]))} could each be the "
-                f"label: choose one, as in --label {label + 1}."
+                f"label: choose one (--label {label + 1})."
             )
     else:
         raise InputError(
             "No column looks like class labels. Each row should be like: x1, x2, label. "
-            f"The columns are {dataset.describe(range(len(dataset.columns)))}; "
-            "--label chooses one."
+            f"The columns are {dataset.describe(range(len(dataset.columns)))} (--label chooses)."
         )
 
     features = features or guess_features(dataset, label)
@@ -145,15 +144,12 @@ def _choose_columns(
             f"Besides the label in column {dataset.describe([label])}, no column holds numbers."
         )
     if len(features) == 1 and not choice.features and (unread := unread_columns(dataset, label)):
-        example = quoted(dataset.columns[unread[0]].text(0))
-        warnings.append(
-            f"Left out column {dataset.describe(unread[:1])}: {example} is not a number."
-        )
+        warnings.append(f"Left out column {dataset.describe(unread[:1])}: it holds no numbers.")
     if len(features) > 2:
         questions.append(
             f"With the label in column {dataset.describe([label])}, columns "
-            f"{dataset.describe(features)} could be features: choose two, as in "
-            f"--features {features[0] + 1},{features[1] + 1}."
+            f"{dataset.describe(features)} could be features: choose two "
+            f"(--features {features[0] + 1},{features[1] + 1})."
         )
     return features[:2], label
 
@@ -180,8 +176,8 @@ def _choose_classes(
         if len(present) > 2:
             positive = others[0]
             questions.append(
-                f"There are {len(present):,} classes: {names}. Choose the one that is +1 with "
-                "--positive; the rest are −1, unless --negative chooses one."
+                f"There are {len(present):,} classes: {names}. Choose the one that is +1 "
+                "(--positive), and for −1 all the rest or just one (--negative)."
             )
         elif len(present) == 1 and negative is None and _is_negative(classes, positive):
             positive = None

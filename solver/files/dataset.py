@@ -81,7 +81,9 @@ class DataColumn:
         keys = {cell: _class_key(cell) for cell in dict.fromkeys(cells) if not is_missing(cell)}
         names: dict[tuple[float, str], str] = {}
         for cell, key in keys.items():
-            names.setdefault(key, _plain(key[0]) if is_number(cell) else tidy(cell).strip("'"))
+            names.setdefault(
+                key, _plain(key[0]) if is_number(fold(cell)) else tidy(cell).strip("'")
+            )
         places = {key: place for place, key in enumerate(sorted(names))}
         code = {cell: places[key] for cell, key in keys.items()}
         codes = np.array([code.get(cell, -1) for cell in cells], np.intp)
@@ -166,8 +168,9 @@ def skipped(lines: Sequence[int], unit: str, reason: str) -> str:
 def _class_key(cell: str) -> tuple[float, str]:
     """Equal for two spellings of one class, and ordered as `Classes.names` is."""
     word = fold(cell)
-    number = {"+": 1.0, "-": -1.0}.get(word) or to_number(cell)
-    return (math.inf, word) if math.isnan(number) else (number, "")
+    if not math.isnan(number := to_number(word)):
+        return number, ""
+    return -math.inf if word == "-" else math.inf, word  # “-” comes before “+”
 
 
 def _plain(number: float) -> str:

@@ -19,7 +19,7 @@ _DELIMITERS = "\t;,|，" + SPACES
 _COMMENT = re.compile(
     rf"(?!(?:{SHEET_ERROR.pattern}|#)[,;\t]|#N/A)\s*(#|%|//|```|\"?sep=.\"?\W*$)[#%]*"
 )
-_NO_CONTENT = re.compile(r"[\s,;|\"()\[\]\x00\x1a]*|[\s|+:]*[-=]{3}[-=\s|+:]*")
+_BLANK = re.compile(r"[\s,;|\"()\[\]\x00\x1a]*|[\s|+:]*[-=]{3}[-=\s|+:]*")
 _END_COMMENT = re.compile(r"\s#\s.*")
 # A row as Python or MATLAB writes it, or as Excel does when it took the row for one cell.
 _WRAPPED = re.compile(r'\s*(?:[(\[]+([^()\[\]]*)[)\]]+[,;]?|"([^"]*)"|([^;]*\d);)\s*')
@@ -29,7 +29,11 @@ _WIDE_GAP = re.compile(r"\s{2,}|\t")
 
 
 def read_delimited(text: list[str]) -> Dataset:
-    numbers = [n for n, line in enumerate(text, 1) if _has_content(line)]
+    numbers = [
+        n
+        for n, line in enumerate(text, 1)
+        if line.lstrip(" -")[:1].isdigit() or not (_BLANK.fullmatch(line) or _COMMENT.match(line))
+    ]
     if not numbers:
         raise InputError("There are no rows of data.")
     check_shape(len(numbers), spare=SPARE_LINES)
@@ -65,12 +69,6 @@ def _reader(lines: Iterable[str], delimiter: str, quote: str = '"') -> Iterator[
     return csv.reader(lines, delimiter=delimiter, quotechar=quote, skipinitialspace=True)
 
 
-def _has_content(line: str) -> bool:
-    return line.lstrip(" -")[:1].isdigit() or not (
-        _NO_CONTENT.fullmatch(line) or _COMMENT.match(line)
-    )
-
-
 def _without_comment(line: str) -> str:
     data = _END_COMMENT.sub("", line)
     return data if '"' not in line and data.rstrip()[-1:].isdigit() else line
@@ -84,19 +82,22 @@ def _unwrapped(line: str) -> str:
 def _delimiter(sample: list[str]) -> str:
     from clevercsv import Detector
 
-    dialect = Detector().detect("\n".join(map(_outline, sample)), delimiters=_DELIMITERS)
+    rows = [_outline(line) for line in sample if re.search(r"\d", line)]
+    dialect = Detector().detect("\n".join(rows), delimiters=_DELIMITERS)
     if not (dialect and dialect.delimiter):
         raise InputError(
-            "The cells cannot be told apart. Each row should be like: x1, x2, label, with the "
-            "same separator throughout."
+            "There are no rows of numbers with the same separator throughout. "
+            "Each row should be like: x1, x2, label."
         )
     return SPACES if dialect.delimiter == "\t" and _lined_up(sample) else dialect.delimiter
 
 
 def _outline(line: str) -> str:
-    """A row without the padding and decimal commas that would be taken for delimiters."""
-    line = _PADDING.sub("", line[:1000].replace("\xa0", " ").strip(" "))
-    return _DECIMAL_COMMA.sub(r"\1.", line) if re.search(r"[\s;|]", line) else line
+    """A row without the padding, decimal commas and gaps in names that look like delimiters."""
+    line = _PADDING.sub("", re.sub("[\xa0\0]", " ", line[:1000]).strip(" "))
+    if re.search(r"[\t;|]|\d .*\d", line):
+        line = _DECIMAL_COMMA.sub(r"\1.", line)
+    return re.sub(r"(?<=[^\W\d]) ", "", line) if re.search("[\t;,|]", line) else line
 
 
 def _lined_up(sample: list[str]) -> bool:

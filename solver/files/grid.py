@@ -3,12 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 from operator import itemgetter
 
 from ..errors import InputError
-from ..scene import Names
-from ..table import Column, headings
+from . import orange
 from .cells import (
     fold,
     from_spreadsheet_text,
@@ -21,6 +19,7 @@ from .cells import (
 )
 from .dataset import DataColumn, Dataset, skipped, spread
 from .limits import SPARE_LINES, check_shape
+from .spreadsheet import as_exported, is_exported_header
 from .vocabulary import is_known_name, is_label_name
 
 Row = list[str]
@@ -33,6 +32,9 @@ _UNIT = re.compile(r"\s*[(\[].*[)\]]\s*")
 
 def read_grid(rows: list[Row], lines: Sequence[int], delimiter: str, unit: str = "line") -> Dataset:
     """`rows` has no blank ones; `lines` says where each stands in the file."""
+    if _lies_on_its_side(rows):
+        turned = list(map(list, zip(*rows, strict=True)))
+        return read_grid(turned, range(1, len(turned) + 1), delimiter, "column")
     spaced = delimiter == SPACES
     sample = [row for row in spread(rows, 100) if any(map(is_number, row))]
     if not sample:
@@ -48,7 +50,9 @@ def read_grid(rows: list[Row], lines: Sequence[int], delimiter: str, unit: str =
         if not rows[start - 1][0].strip():
             names[0] = "index"
 
-    width = max(width, len(names))
+    names, flags, skip = orange.read_flags(names, rows[start : start + 2])
+    label, ignored = orange.roles(flags)
+    start, width = start + skip, max(width, len(names))
     rows, lines, misfits = _fit(rows[start:], lines[start:], width, spaced)
     if misfits:
         warnings.append(skipped(misfits, unit, f"the other rows have {width} cells"))
@@ -63,7 +67,8 @@ def read_grid(rows: list[Row], lines: Sequence[int], delimiter: str, unit: str =
     columns = [
         DataColumn(name, list(map(itemgetter(i), rows)), thousands) for i, name in enumerate(names)
     ]
-    return _recognise_export(Dataset(columns, lines, unit, tuple(warnings)))
+    dataset = Dataset(columns, lines, unit, tuple(warnings), label, ignored=ignored)
+    return as_exported(dataset) if is_exported_header(names) else dataset
 
 
 def usual_width(rows: list[Row]) -> int:
@@ -72,8 +77,22 @@ def usual_width(rows: list[Row]) -> int:
     return max(counts, key=lambda width: (counts[width], width), default=0)
 
 
+def _lies_on_its_side(rows: list[Row]) -> bool:
+    """As on a slide: a row for x₁, one for x₂ and one for y."""
+    return (
+        len(rows) in (2, 3)
+        and len(set(map(len, rows))) == 1
+        and len(rows[0]) > 1
+        and all(is_known_name(row[0]) for row in rows)
+        and len({fold(row[0]) for row in rows}) == len(rows)
+        and is_number(rows[0][1])
+    )
+
+
 def _find_header(rows: list[Row], sample: list[Row], spaced: bool) -> tuple[Row, int]:
     """The columns' names, if there are any, and the first row that may hold data."""
+    if is_exported_header(rows[0]):
+        return rows[0], 1
     columns = list(zip(*sample, strict=True))
     numeric = [
         i
@@ -92,7 +111,9 @@ def _find_header(rows: list[Row], sample: list[Row], spaced: bool) -> tuple[Row,
     first = next((i for i, row in enumerate(rows) if complete(row)), len(rows))
     candidates = []
     for place, row in enumerate(rows[:first]):
-        if len(row) == len(columns) - 1 and _names_rows(columns[0]):
+        if candidates and orange.is_type_row(row):
+            break
+        if len(row) == len(columns) - 1 and _has_row_names(columns):
             row = ["", *row]  # R's write.table has no heading over its row names
         used = [cell for cell in row if cell.strip()]
         fits = len(row) >= len(columns)
@@ -117,8 +138,14 @@ def _find_header(rows: list[Row], sample: list[Row], spaced: bool) -> tuple[Row,
     return [], next((i for i, row in enumerate(rows[: first + 1]) if may_be_data(row)), 0)
 
 
-def _names_rows(cells: Sequence[str]) -> bool:
-    return len(set(cells)) == len(cells) and all(c.isdigit() or is_word(c) for c in cells)
+def _has_row_names(columns: list[tuple[str, ...]]) -> bool:
+    """With three columns, whole numbers may well be x₁, unless they count the rows."""
+    cells = columns[0]
+    if len(set(cells)) < len(cells):
+        return False
+    if all(map(str.isdecimal, cells)):
+        return len(columns) > 3 or (cells[0] in "01" and sorted(cells, key=float) == list(cells))
+    return all(map(is_word, cells)) and len(cells) > 2
 
 
 def _is_numbered_header(row: Row, below: list[Row]) -> bool:
@@ -143,7 +170,7 @@ def _fit(
     rows: list[Row], lines: Sequence[int], width: int, spaced: bool
 ) -> tuple[list[Row], Sequence[int], list[int]]:
     """The rows that fit the table's width, their lines, and the lines of those that don't."""
-    if all(len(row) == width for row in rows):
+    if set(map(len, rows)) == {width}:
         return rows, lines, []
     kept, kept_lines, misfits = [], [], []
     for row, line in zip(rows, lines, strict=True):
@@ -153,23 +180,3 @@ def _fit(
             kept.append(row + [""] * (width - len(row)))
             kept_lines.append(line)
     return kept, kept_lines, misfits
-
-
-def _recognise_export(dataset: Dataset) -> Dataset:
-    """In MarginLab's own table, α and ξ are results, not features."""
-    names, ours = [fold(column.name) for column in dataset.columns], headings(Names())
-    if any(names[i : i + 1] != [ours[i]] for i in (Column.Y, Column.SUPPORT, Column.ROLE)):
-        return dataset
-    class_names = None
-    if names[len(ours) :] == ["class"]:
-        y, named = dataset.columns[Column.Y].numbers, dataset.columns[-1]
-        positive, negative = (
-            from_spreadsheet_text(tidy(named.text(int(rows.argmax())))) if rows.any() else default
-            for rows, default in ((y > 0, Names().positive), (y < 0, Names().negative))
-        )
-        class_names = positive, negative
-    columns = [replace(column, thousands="") for column in dataset.columns]
-    features, label = (int(Column.X1), int(Column.X2)), int(Column.Y)
-    return replace(
-        dataset, columns=columns, features=features, label=label, class_names=class_names
-    )

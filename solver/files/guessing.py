@@ -60,7 +60,7 @@ def guess_label(dataset: Dataset, features: list[int]) -> LabelGuess | None:
     if not ranked:
         return None
     best, last = ranked.pop(), usable[-1]
-    rivals = [i for i in ranked if i == last or columns[i].varies]
+    rivals = [i for i in ranked if _repeats(columns[i]) and (i == last or columns[i].varies)]
     if not rivals:
         return LabelGuess(best)
     rival = rivals[-1]
@@ -81,15 +81,16 @@ def guess_features(dataset: Dataset, label: int) -> list[int]:
     axes = {i: axis for i in found if (axis := axis_of(columns[i].name)) is not None}
     if sorted(axes.values()) == [0, 1]:
         return sorted(axes, key=axes.__getitem__)
-    if len(found) == 3:  # perhaps the constant x₀ = 1 of a linear model
-        varying = [i for i in found if columns[i].varies]
-        return varying if len(varying) == 2 else found
-    return found
+    # Besides two, there may be the constant x₀ = 1 of a linear model, or a number in the margin.
+    solid = [i for i in found if columns[i].varies and not _is_stray(columns[i])]
+    return solid if len(solid) == 2 else found
 
 
 def unread_columns(dataset: Dataset, label: int) -> list[int]:
     """Those that might have been features if they held numbers."""
-    return [i for i in _usable(dataset) if i != label and not dataset.columns[i].is_numeric]
+    columns = dataset.columns
+    empty = [i for i, column in enumerate(columns) if column.name and column.is_empty]
+    return [i for i in _usable(dataset) if i != label and not columns[i].is_numeric] + empty
 
 
 def _usable(dataset: Dataset) -> list[int]:
@@ -103,7 +104,8 @@ def _usable(dataset: Dataset) -> list[int]:
             index = len(usable) > 2 and _identifies(column)
         else:
             # With three columns, 1, 2, 3… may well be x₁. R reads its own row names back as X.
-            axis = axis_of(column.name) is not None and column.name != "X"
+            from_r = column.name == "X" and "Y" not in dataset.names
+            axis = axis_of(column.name) is not None and not from_r
             index = first and len(usable) > 3 and not axis and _counts(column)
         if index and i != dataset.label:
             usable.remove(i)
@@ -126,6 +128,16 @@ def _counts(column: DataColumn) -> bool:
     return values[0] in (0, 1) and bool((np.diff(values) == 1).all())
 
 
+def _repeats(column: DataColumn) -> bool:
+    return len(set(column.sample)) < len(column.sample) or len(column.sample) <= 2
+
+
+def _is_stray(column: DataColumn) -> bool:
+    """Whether it has only a cell or two beside the table."""
+    size = len(column.sample)
+    return size > 2 and size - sum(map(is_missing, column.sample)) <= max(1, size // 10)
+
+
 def _is_signs(column: DataColumn) -> bool:
     return {to_number(cell) for cell in column.sample if not is_missing(cell)} == {-1, 1}
 
@@ -135,6 +147,8 @@ def _finite(column: DataColumn) -> Floats:
 
 
 def _likeness(column: DataColumn) -> Likeness:
+    if _is_stray(column):
+        return Likeness.NONE
     rows = len(column.cells)
     few = max(5, min(rows // 2, 100))
     if not column.is_numeric:
@@ -144,7 +158,7 @@ def _likeness(column: DataColumn) -> Likeness:
             return Likeness.USUAL
         return Likeness.FEW_VALUES if count <= few else Likeness.NONE
     values = np.unique(_finite(column))
-    if len(values) <= 2:
-        return Likeness.USUAL if set(values.tolist()) in _USUAL_LABELS else Likeness.TWO_VALUES
     whole = (values == values.round()).all()
+    if len(values) <= 2 and (whole or len(values) < rows):
+        return Likeness.USUAL if set(values.tolist()) in _USUAL_LABELS else Likeness.TWO_VALUES
     return Likeness.FEW_VALUES if whole and len(values) <= few else Likeness.NONE

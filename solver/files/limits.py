@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from ..errors import InputError
+from ..numbers import counted
 from ..problem import MAX_POINTS
 
 MAX_BYTES = 100_000_000
@@ -33,6 +34,6 @@ def check_shape(rows: int, columns: int = 1, spare: int = 0) -> None:
         raise InputError(f"The limit is {MAX_POINTS:,} points; there are {rows:,} rows.")
     if columns > MAX_COLUMNS or rows * columns > MAX_CELLS:
         raise InputError(
-            f"The table has {rows:,} rows and {columns:,} columns; the limit is "
+            f"The table has {counted(rows, 'row')} and {columns:,} columns; the limit is "
             f"{MAX_COLUMNS:,} columns and {MAX_CELLS:,} cells."
         )

@@ -6,6 +6,7 @@ import re
 import struct
 import warnings
 import zlib
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -22,7 +23,7 @@ Variables = dict[str, NDArray[Any]]
 _HEADER = 128
 _MATRIX, _COMPRESSED = 14, 15
 _VALUE_TYPES = {1, 2, 3, 4, 5, 6, 7, 9, 12, 13, 16, 17, 18}
-_CELL, _CHAR, _SPARSE, _NUMERIC = 1, 4, 5, range(6, 16)
+_CELL, _STRUCT, _CHAR, _SPARSE, _NUMERIC = 1, 2, 4, 5, range(6, 16)
 _DAMAGED = "The MATLAB file is damaged or cut short."
 
 
@@ -37,8 +38,9 @@ def read_matlab(data: bytes) -> Dataset:
 
     try:
         with warnings.catch_warnings(action="ignore"):
-            loaded = loadmat(io.BytesIO(_plain_variables(data)))
-            variables = {n: _as_table(v) for n, v in loaded.items() if not n.startswith("__")}
+            file: Any = io.BytesIO(_plain_variables(data))
+            loaded = {n: v for n, v in loadmat(file).items() if not n.startswith("__")}
+            variables = dict(_tables(loaded.items()))
     except InputError:
         raise
     except Exception:  # scipy raises whatever a damaged file runs into
@@ -63,7 +65,7 @@ def read_octave(text: list[str]) -> Dataset:
 
 
 def _plain_variables(data: bytes) -> bytes:
-    """The file unpacked, with only its sound arrays and cell arrays.
+    """The file unpacked, with only its sound arrays, cell arrays and structures.
 
     scipy trusts the sizes and type codes that it reads, and a wrong one can crash the process.
     """
@@ -97,22 +99,35 @@ def _elements(data: bytes, order: str) -> list[tuple[int, bytes]]:
 
 
 def _is_plain(matrix: bytes, order: str) -> bool:
-    """Whether it holds real numbers or text, rather than a structure or an object."""
+    """Whether it holds real numbers or text, rather than an object or a function."""
     if not matrix:
         return True
     (_, flags), (_, dimensions), _name, *parts = _elements(matrix, order)
     flag, _ = struct.unpack(order + "II", flags)
     kind, is_complex = flag & 0xFF, flag & 0x800
-    if is_complex or kind not in (_CELL, _CHAR, _SPARSE, *_NUMERIC):
+    if is_complex or kind not in (_CELL, _STRUCT, _CHAR, _SPARSE, *_NUMERIC):
         return False
     size = math.prod(struct.unpack(f"{order}{len(dimensions) // 4}I", dimensions))
     if size > MAX_CELLS:
         raise InputError(f"A variable has {size:,} cells; the limit is {MAX_CELLS:,}.")
-    allowed = {_MATRIX} if kind == _CELL else _VALUE_TYPES
-    count = {_CELL: size, _SPARSE: 3}.get(kind, 1)
+    if kind == _STRUCT:
+        (_, name_length), (_, field_names), *parts = parts
+        size *= len(field_names) // struct.unpack(order + "I", name_length)[0]
+    nested = kind in (_CELL, _STRUCT)
+    count, allowed = (size, {_MATRIX}) if nested else (3 if kind == _SPARSE else 1, _VALUE_TYPES)
     if len(dimensions) < 8 or len(parts) != count or any(t not in allowed for t, _ in parts):
         raise InputError(_DAMAGED)
-    return kind != _CELL or all(_is_plain(body, order) for _, body in parts)
+    return not nested or all(_is_plain(body, order) for _, body in parts)
+
+
+def _tables(variables: Iterable[tuple[str, Any]]) -> Iterator[tuple[str, NDArray[Any]]]:
+    """A structure's fields count as variables."""
+    for name, value in variables:
+        if not value.dtype.names:
+            yield name, _as_table(value)
+        elif value.size == 1:
+            fields = dict(_tables(zip(value.dtype.names, value.item(), strict=True)))
+            yield from ((f"{name}.{field}", table) for field, table in fields.items())
 
 
 def _as_table(value: Any) -> NDArray[Any]:
@@ -134,13 +149,14 @@ def _from_variables(variables: Variables) -> Dataset:
     if not variables:
         raise InputError("The file holds no matrix of numbers. Save the points as X and y.")
     tables = _choose_variables(variables)
-    columns, label = [], None
+    columns: list[DataColumn] = []
+    label = None
     for name, table in tables.items():
         check_shape(*table.shape)
-        if table.shape[1] == 1 and _is_label(name):
+        if table.shape[1] == 1 and _is_label(name, tables):
             label = len(columns)
         for i, cells in enumerate(table.T, 1):
-            title = tidy(name) + (str(i) if table.shape[1] > 1 else "")
+            title = tidy(_field(name)) + (str(i) if table.shape[1] > 1 else "")
             columns.append(DataColumn(title, cells if cells.dtype.kind == "f" else cells.tolist()))
     unused = [tidy(name) for name in variables if name not in tables]
     note = f"Read the variables {listed([*map(tidy, tables)])}, and left out {listed(unused)}."
@@ -153,7 +169,12 @@ def _choose_variables(variables: Variables) -> Variables:
 
     def precedence(name: str) -> tuple[bool, bool, bool, int]:
         value = variables[name]
-        return min(value.shape) > 1, name.lower() == "x", "train" in name.lower(), value.size
+        return (
+            min(value.shape) > 1,
+            _field(name).lower() == "x",
+            "train" in name.lower(),
+            value.size,
+        )
 
     main = max(variables, key=precedence)
     X = variables[main]
@@ -163,17 +184,22 @@ def _choose_variables(variables: Variables) -> Variables:
         if name != main and min(value.shape) == 1 and value.size in X.shape
     }
     # X goes with y, and Xval with yval.
-    partners = [name for name in vectors if name.lower() == main.lower().replace("x", "y", 1)]
+    partner = main.removesuffix(_field(main)).lower() + _field(main).lower().replace("x", "y", 1)
+    partners = [name for name in vectors if name.lower() == partner]
+    partners += [name for name in vectors if "train" in name.lower()]
     if partners and min(X.shape) > 1:
         vectors = {partners[0]: vectors[partners[0]]}
     lengths = {len(vector) for vector in vectors.values()} or {max(X.shape)}
     X = X if len(X) in lengths else X.T
     tables = {main: X} | {name: v for name, v in vectors.items() if len(v) == len(X)}
-    # Separate vectors x, y and labels: there y is a coordinate.
-    return dict(
-        sorted(tables.items(), key=lambda item: (is_label_name(item[0]), _is_label(item[0])))
-    )
+    # In the file's order, so that separate vectors x1 and x2 keep their places.
+    return {name: tables[name] for name in variables if name in tables}
 
 
-def _is_label(name: str) -> bool:
-    return name[:1] in ("y", "Y") or is_label_name(name)
+def _field(name: str) -> str:
+    return name.rpartition(".")[2]
+
+
+def _is_label(name: str, tables: Variables) -> bool:
+    """Among three separate vectors, y may be a coordinate."""
+    return is_label_name(_field(name)) or (len(tables) == 2 and _field(name)[:1] in ("y", "Y"))

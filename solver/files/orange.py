@@ -1,37 +1,33 @@
-"""Orange's .tab: a row of names, one of types, and one of flags such as “class”."""
+"""What Orange adds to a table: rows of types and flags below the names, or prefixes on them."""
 
-from .cells import is_number, tidy
-from .dataset import DataColumn, Dataset, skipped
-from .delimited import split_line
-from .limits import check_shape
+import re
 
 _TYPES = {"c", "continuous", "d", "discrete", "s", "string", "t", "time"}
 _CLASS = {"c", "class"}
 _IGNORED = {"m", "meta", "i", "ignore", "w", "weight"}
+_PREFIX = re.compile(r"(?=\w+#.)([cmi]?)[CDST]?#")
 
 
-def is_orange(text: list[str]) -> bool:
-    if len(text) < 3 or "\t" not in text[0]:
-        return False
-    types = [cell.strip() for cell in text[1].split("\t")]
-    flags = [flag for flag in text[2].split() if "=" not in flag]
-    typed = not _TYPES.isdisjoint(types) and not any(map(is_number, types))
-    return typed and set(flags) <= _CLASS | _IGNORED
+def is_type_row(row: list[str]) -> bool:
+    """Each cell is a type, or a list of the column's values."""
+    cells = [words for cell in row if (words := cell.split())]
+    types = [words[0] for words in cells if len(words) == 1]
+    return bool(types) and _TYPES.issuperset(types)
 
 
-def read_orange(text: list[str]) -> Dataset:
-    names = split_line(text[0].rstrip(), "\t")
-    flags = [set(cell.split()) for cell in text[2].split("\t")][: len(names)]
-    numbers = [n for n, line in enumerate(text, 1) if n > 3 and line.strip()]
-    check_shape(len(numbers), len(names))
-    rows = {n: split_line(text[n - 1].rstrip(), "\t") for n in numbers}
-    misfits = [n for n in numbers if len(rows[n]) > len(names)]
-    rows = {n: r + [""] * (len(names) - len(r)) for n, r in rows.items() if len(r) <= len(names)}
-    warning = skipped(misfits, "line", f"the header names {len(names)} columns")
-    return Dataset(
-        [DataColumn(tidy(name), [row[i] for row in rows.values()]) for i, name in enumerate(names)],
-        list(rows),
-        warnings=(warning,) if misfits else (),
-        label=next((i for i, flag in enumerate(flags) if flag & _CLASS), None),
-        ignored=frozenset(i for i, flag in enumerate(flags) if flag & _IGNORED),
-    )
+def read_flags(names: list[str], below: list[list[str]]) -> tuple[list[str], list[set[str]], int]:
+    """The plain names, each column's flags, and how many of the rows below are not data."""
+    if below and is_type_row(below[0]):
+        cells = below[1][: len(names)] if len(below) > 1 else []
+        flags = [{word for word in cell.split() if "=" not in word} for cell in cells]
+        flagged = any(flags) and all(flag <= _CLASS | _IGNORED for flag in flags)
+        return (names, flags, 2) if flagged else (names, [], 1)
+    prefixes = [_PREFIX.match(name) for name in names]
+    plain = [name[p.end() :] if p else name for name, p in zip(names, prefixes, strict=True)]
+    return plain, [{p[1]} if p else set() for p in prefixes], 0
+
+
+def roles(flags: list[set[str]]) -> tuple[int | None, frozenset[int]]:
+    """The label's column, and the columns to ignore."""
+    label = next((i for i, flag in enumerate(flags) if flag & _CLASS), None)
+    return label, frozenset(i for i, flag in enumerate(flags) if flag & _IGNORED)

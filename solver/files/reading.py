@@ -7,19 +7,18 @@ from pathlib import Path
 
 from ..errors import InputError
 from .arff import is_arff, read_arff
+from .cells import tidy
 from .dataset import Dataset
 from .delimited import read_delimited
 from .libsvm import is_libsvm, read_libsvm
 from .limits import check_bytes, check_shape, read_bytes
 from .matlab import is_matlab, is_octave, read_matlab, read_octave
-from .orange import is_orange, read_orange
 from .workbook import is_workbook, read_workbook
 
 _BINARY_FORMATS = ((is_workbook, read_workbook), (is_matlab, read_matlab))
 _TEXT_FORMATS = (
     (is_octave, read_octave),
     (is_arff, read_arff),
-    (is_orange, read_orange),
     (is_libsvm, read_libsvm),
 )
 # A file of numbers has few letters to judge by, so rare encodings are not considered.
@@ -52,7 +51,7 @@ def naming(path: str | Path) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise InputError(f"{Path(path).name or path}: {error}") from None
+        raise InputError(f"{Path(path).name or path}: {tidy(str(error))}") from None
 
 
 def _decode(data: bytes) -> str:

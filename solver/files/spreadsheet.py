@@ -3,14 +3,18 @@
 import csv
 import io
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import Rows
+from ..arrays import Mask, Rows
 from ..scene import Names, Scene
 from ..solution import Optimum
 from ..table import Column, Table, headings
-from .cells import as_spreadsheet_text
+from .cells import as_spreadsheet_text, from_spreadsheet_text, tidy
+from .dataset import Dataset
+
+_CLASS = "class"
 
 
 def table_csv(scene: Scene, optimum: Optimum | None) -> str:
@@ -24,6 +28,29 @@ def table_tsv(
     return _delimited(scene, optimum, rows, "\t")
 
 
+def is_exported_header(row: list[str]) -> bool:
+    ours = headings(Names())
+    return all(row[i : i + 1] == [ours[i]] for i in (Column.Y, Column.SUPPORT, Column.ROLE))
+
+
+def as_exported(dataset: Dataset) -> Dataset:
+    """In MarginLab's own table, α and ξ are results, not features."""
+    columns = [replace(column, thousands="") for column in dataset.columns]
+    y, last = columns[Column.Y].numbers, columns[-1]
+
+    def class_name(rows: Mask, plain: str) -> str:
+        named = last.name == _CLASS and rows.any()
+        return from_spreadsheet_text(tidy(last.text(int(rows.argmax())))) if named else plain
+
+    return replace(
+        dataset,
+        columns=columns,
+        features=(int(Column.X1), int(Column.X2)),
+        label=int(Column.Y),
+        class_names=(class_name(y > 0, Names().positive), class_name(y < 0, Names().negative)),
+    )
+
+
 def _delimited(
     scene: Scene, optimum: Optimum | None, rows: Sequence[int] | Rows | None, delimiter: str
 ) -> str:
@@ -34,7 +61,7 @@ def _delimited(
     # y stays a number to calculate with; the classes' own names get a column of their own.
     if (names.positive, names.negative) != (Names().positive, Names().negative):
         positive, negative = map(as_spreadsheet_text, (names.positive, names.negative))
-        header.append("class")
+        header.append(_CLASS)
         columns.append([positive if y > 0 else negative for y in scene.y[chosen].tolist()])
 
     text = io.StringIO()

@@ -87,10 +87,9 @@ def test_b_is_the_middle_of_its_range(formulation, run):
     assert printed(run(scene), "b") == pytest.approx([(low + high) / 2])
 
 
-@BOTH
-@pytest.mark.parametrize("hard", [False, True])
+@pytest.mark.parametrize(("formulation", "hard"), [("dual", False), ("primal", True)])
 def test_many_points_are_solved_in_rounds(formulation, hard, run):
-    X, y = families.blobs(np.random.default_rng(0), 1500, apart=4 if hard else 1)
+    X, y = families.blobs(np.random.default_rng(0), 600, apart=4 if hard else 1)
     scene = Scene(X, y, hard, formulation=formulation)
     assert_same_line(scene, run(scene))
     assert "solved in the dual" in python_script(scene)

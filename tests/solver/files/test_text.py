@@ -122,6 +122,9 @@ FORMS = {
     "numbered labels": rows("{a} {b} {y}", {1: "class 2", -1: "class 1"}),
     "labels with commas": rows('{a},{b},"{y}"', {1: "b, late", -1: "a, early"}),
     "UCI adult": rows("{a}, {b}, {y}", {1: ">50K.", -1: "<=50K."}),
+    "on its side": "".join(
+        "\t".join(map(str, row)) + "\n" for row in zip(("x₁", "x₂", "y"), *POINTS, strict=True)
+    ),
     "Unicode minus": CSV.replace("-", "−"),
     "dashes from Word": TSV.replace("-", "–"),
     "no leading zero": CSV.replace(",0.", ",.").replace("\n0.", "\n."),
@@ -150,7 +153,9 @@ FORMS = {
     "Orange with values and metas": "kind\ta\tb\tage\nno yes\tcontinuous\tcontinuous\tc\n"
     "class\t\t\tmeta\n" + rows("{y}\t{a}\t{b}\t{k}", WORDS),
     "Orange with numbered classes": "a\tb\tkind\nc\tc\t-1 1\n\t\tclass\n" + TSV,
-    "Orange, one line": "C#a\tC#b\tcD#kind\n" + TSV,
+    "Orange without flags": "a\tb\tkind\nc\tcontinuous\td\n\t\t\n" + TSV,
+    "Orange as CSV": "kind,a,b\ndiscrete,c,c\nclass,,\n" + rows("{y},{a},{b}"),
+    "Orange, one line": "C#a\tC#b\tcD#kind\tmC#age\n" + rows("{a}\t{b}\t{y}\t{k}"),
     "Octave": "# Created by Octave 6.1.0\n# name: X\n# type: matrix\n# rows: 7\n# columns: 2\n"
     + rows(" {a} {b}")
     + "\n\n# name: y\n# type: matrix\n# rows: 7\n# columns: 1\n"
@@ -288,6 +293,8 @@ def test_a_doubtful_reading_is_not_silent(text, warning, read):
         "x,y\n1.5,-1\n2.5,1\n4,1\n",
         "no\t1.5\nyes\t2.5\nyes\t4\n",
         ",hours,pass\n0,1.5,0\n1,2.5,1\n2,4,1\n",
+        "My data\nClass 1,1.5\nClass 2,2.5\nClass 2,4\n",
+        '"x" "kind"\n"1" 1.5 "a"\n"2" 2.5 "b"\n"3" 4 "b"\n',
         "-1 1:1.5\n1 1:2.5\n1 1:4\n",
     ],
 )
@@ -313,6 +320,15 @@ def test_one_feature(text, read):
 def test_blackboard_tables_have_the_label_last(table, delimiter, read):
     scene = read("".join(delimiter.join(map(str, row)) + "\n" for row in table)).scene
     assert np.column_stack([scene.X, scene.y]).tolist() == table
+
+
+def test_a_title_is_not_taken_for_a_header_over_row_names(read):
+    scene = read("My data\n86 46 A\n17 62 B\n49 91 B\n").scene
+    assert scene.X.tolist() == [[86, 46], [17, 62], [49, 91]]
+
+
+def test_a_stray_nul_does_no_harm(read):
+    assert len(read(CSV * 20 + "1,2,1\0\n").scene.y) == 141
 
 
 @pytest.mark.parametrize(

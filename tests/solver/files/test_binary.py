@@ -1,0 +1,173 @@
+"""Workbooks and MATLAB files."""
+
+import datetime
+import io
+import zipfile
+
+import numpy as np
+import openpyxl
+import pytest
+from scipy import sparse
+from scipy.io import savemat
+
+from solver import InputError
+from solver.files.choosing import Ambiguous
+from solver.scene import Names
+
+X = np.array([[1.5, -2.25], [0, 3.5], [-4.75, 0], [2, 6], [0.1, 1 / 3]])
+Y = np.array([1, -1, 1, -1, -1])
+ROWS = [[*x, y] for x, y in zip(X.tolist(), Y.tolist(), strict=True)]
+HEADER = ["length", "width", "kind"]
+WORDS = np.where(Y > 0, "yes", "no")
+
+
+def assert_clean(imported):
+    assert imported.scene.X.tolist() == X.tolist()
+    assert imported.scene.y.tolist() == Y.tolist()
+
+
+def xlsx(*sheets, hidden=()):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for number, rows in enumerate(sheets):
+        sheet = book.create_sheet(f"S{number}")
+        sheet.sheet_state = "hidden" if number in hidden else "visible"
+        for row in rows:
+            sheet.append(row)
+    book.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+def mat(variables, **options):
+    savemat(file := io.BytesIO(), variables, **options)
+    return file.getvalue()
+
+
+SHEETS = {
+    "plain": ROWS,
+    "header": [HEADER, *ROWS],
+    "title and margins": [["Week 3"], [], *([None, None, *row] for row in [HEADER, *ROWS])],
+    "pandas": [[None, *HEADER], *([i, *row] for i, row in enumerate(ROWS))],
+    "booleans": [[a, b, y > 0] for a, b, y in ROWS],
+    "numbers kept as text": [[str(a).replace(".", ","), b, f"{y:+}"] for a, b, y in ROWS],
+    "dates": [["day", *HEADER], *([datetime.date(2020, 1, i), *r] for i, r in enumerate(ROWS, 1))],
+    "a note at the side": [[*HEADER, None, "due on Monday"], *ROWS],
+    "a setting at the side": [[*HEADER, None, "C"], [*ROWS[0], None, 10], *ROWS[1:]],
+}
+
+
+@pytest.mark.parametrize("form", SHEETS)
+def test_sheets(form, read):
+    imported = read(xlsx(SHEETS[form]))
+    assert_clean(imported)
+    assert imported.warnings == ()
+
+
+def test_the_first_visible_table_is_read_and_named(read):
+    cover, other = [["Data for week", 3]], [[9, 9, 1], [8, 8, -1]]
+    imported = read(xlsx(cover, [], other, [HEADER, *ROWS], other, hidden=[2]))
+    assert_clean(imported)
+    assert imported.scene.names == Names("length", "width")
+    assert imported.warnings == ("Read the sheet “S3”; the workbook has others.",)
+
+
+def test_gaps_in_a_sheet_are_reported_by_row(read):
+    imported = read(xlsx([[], HEADER, [1, None, 1], *ROWS, [], ["#DIV/0!", 2, 1]]))
+    assert_clean(imported)
+    assert imported.warnings == ("Skipped rows 3 and 10: a value is missing.",)
+
+
+def test_a_stray_far_cell_is_refused_before_it_fills_the_memory(read):
+    book = openpyxl.Workbook()
+    book.active["A1"] = book.active["XFD1000000"] = 1
+    book.save(file := io.BytesIO())
+    with pytest.raises(InputError, match="column XFD and row 1,000,000"):
+        read(file.getvalue())
+
+
+def test_a_zip_archive_is_not_a_workbook(read):
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+        archive.writestr("data.csv", "1,2,1")
+    with pytest.raises(InputError, match="Unpack it"):
+        read(file.getvalue())
+
+
+COLUMN = Y[:, None]
+VARIABLES = {
+    "Coursera": {"X": X, "y": (COLUMN > 0).astype(np.uint8)},
+    "label first": {"y": COLUMN, "X": X},
+    "logical": {"X": X, "Y": COLUMN > 0},
+    "labels in a row": {"data": X, "labels": Y},
+    "points in columns": {"X": X.T, "y": np.where(Y > 0, 2, 1), "name": "Finite set", "dim": 2},
+    "one matrix": {"data": np.c_[X, Y]},
+    "one matrix, label first": {"train": np.c_[Y, X]},
+    "one matrix, transposed": {"D": np.c_[X, Y].T},
+    "separate vectors": {"x1": X[:, 0], "x2": X[:, 1], "y": Y},
+    "x, y and labels": {"labels": Y, "x": X[:, 0], "y": X[:, 1]},
+    "x, y and t": {"t": Y, "x": X[:, 0], "y": X[:, 1]},
+    "named vectors": {"height": X[:, 0], "weight": X[:, 1], "sick": Y},
+    "sparse": {"heart_inst": sparse.csc_array(X), "heart_label": COLUMN * 1.0},
+    "cells of words": {"meas": X, "species": WORDS.astype(object)[:, None]},
+    "rows of characters": {"X": X, "group": WORDS},
+    "structure": {"data": {"X": X.T, "y": Y, "about": "toy"}},
+}
+
+
+@pytest.mark.parametrize("form", VARIABLES)
+@pytest.mark.parametrize("compressed", [False, True])
+def test_matlab(form, compressed, read):
+    imported = read(mat(VARIABLES[form], do_compression=compressed))
+    assert_clean(imported)
+    assert imported.warnings == ()
+
+
+@pytest.mark.parametrize(
+    "variables",
+    [
+        {"Xval": -X, "yval": -COLUMN, "X": X, "y": COLUMN},
+        {"X_test": -X, "y_test": -COLUMN, "X_train": X, "y_train": COLUMN},
+        {"testdata": -X, "testlabels": -Y, "traindata": X, "trainlabels": Y},
+        {"test": {"X": -X, "y": -Y}, "train": {"X": X, "y": Y}},
+    ],
+)
+def test_of_several_sets_the_training_set_is_read_and_named(variables, read):
+    imported = read(mat(variables))
+    assert_clean(imported)
+    assert "and left out" in imported.warnings[0]
+
+
+def test_a_matrix_of_many_features_needs_a_choice(read):
+    content = mat({"X": np.c_[X[::-1], X], "y": COLUMN})
+    with pytest.raises(Ambiguous, match=r"1 \(X1\), 2 \(X2\), 3 \(X3\) and 4 \(X4\)"):
+        read(content)
+    assert_clean(read(content, features=("X3", "X4")))
+
+
+@pytest.mark.parametrize(
+    ("content", "complaint"),
+    [
+        (b"MATLAB 7.3 MAT-file" + bytes(600), "again with -v7"),
+        (mat({"note": "hello", "C": 1}), "no matrix of numbers"),
+        (mat({"X": X, "y": Y})[:-20], "damaged"),
+        (xlsx(ROWS)[:-20], "damaged"),
+        (xlsx([]), "no rows"),
+    ],
+    ids=range(5),
+)
+def test_refusals(content, complaint, read):
+    with pytest.raises(InputError, match=complaint):
+        read(content)
+
+
+@pytest.mark.parametrize("form", ["Coursera", "sparse", "cells of words", "structure", "xlsx"])
+def test_damage_anywhere_never_crashes(form, read, seeds):
+    whole = xlsx(ROWS) if form == "xlsx" else mat(VARIABLES[form])
+    refused = 0
+    for seed in seeds(60):
+        rng, content = np.random.default_rng(seed), bytearray(whole)
+        content[rng.integers(124, len(whole))] = rng.integers(256)
+        try:
+            read(bytes(content))
+        except InputError:
+            refused += 1
+    assert refused >= 5

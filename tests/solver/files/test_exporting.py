@@ -1,0 +1,118 @@
+import csv
+import io
+import re
+import shutil
+import subprocess
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from sklearn.datasets import load_svmlight_file
+
+from solver import InputError, solve
+from solver.files.choosing import to_scene
+from solver.files.exporting import export_text
+from solver.files.latex import table_latex
+from solver.files.reading import read_dataset, read_pasted
+from solver.files.spreadsheet import table_tsv
+from solver.scene import Names, Scene
+from tests import families
+
+SQUARE = Scene([[0, 0], [2, 2], [2, 0], [3, 0]], [-1, -1, 1, 1], hard=True)
+HOSTILE = [
+    Names("=1+1", "+SUM(A1)", "-2+3", "@x"),
+    Names("a;=1", "b,=2", '"=3', "'=4"),
+    Names(r"\input{x} %", "$a_1^2$ & #~", "[b] <i>|</i>", r"*\\ ^^5c"),
+    Names("y", "x", "1,5", "NA"),
+    Names("x2", "x1", "-1", "1"),
+    Names("id", "class", "same", "same"),
+    Names("2019", "2020", "a | b ; c", "#d"),
+    Names("Größe (µm)", "含糖率", "é", "是"),
+]
+
+
+def exported(scene, path):
+    export_text(scene, solve(scene.problem()), path)
+    return path
+
+
+def test_the_csv_holds_the_table(tmp_path):
+    lines = exported(SQUARE, tmp_path / "t.CSV").read_text("utf-8-sig").splitlines()
+    assert lines[0] == "#,x₁,x₂,y,y·f(x),α,ξ,support vector,role"
+    table = list(csv.reader(lines[1:]))
+    expected = [[1, 0, 0, -1, 1, 0.5, 0], [2, 2, 2, -1, 1, 0.5, 0], [3, 2, 0, 1, 1, 1, 0]]
+    assert np.allclose(
+        np.array([row[:7] for row in table], float), [*expected, [4, 3, 0, 1, 2, 0, 0]]
+    )
+    assert [row[7:] for row in table[2:]] == [["yes", "on the margin"], ["no", "beyond the margin"]]
+
+
+@pytest.mark.parametrize("extension", [".csv", ".libsvm"])
+@pytest.mark.parametrize("family", families.FAMILIES)
+def test_an_export_opens_again_as_the_same_points(family, extension, tmp_path):
+    X, y, C = family(np.random.default_rng(0))
+    path = exported(Scene(X, y, C is None, C or 1), tmp_path / f"t{extension}")
+    again = to_scene(read_dataset(path))
+    assert np.array_equal(again.scene.X, X) and np.array_equal(again.scene.y, y)
+    assert (again.scene.names, again.warnings) == (Names(), ())
+
+
+@pytest.mark.parametrize("names", HOSTILE)
+def test_names_stay_text_in_a_spreadsheet_and_come_back(names, tmp_path):
+    scene = Scene([[1, 1.234], [2, 5.678], [3, 9.125]], [1, -1, 1], names=names)
+    path, copied = exported(scene, tmp_path / "t.csv"), table_tsv(scene, None)
+    for dataset in read_dataset(path), read_pasted(copied):
+        assert to_scene(dataset).scene.same_as(scene)
+    for text in path.read_text("utf-8-sig"), copied:
+        for delimiter in ",;\t":  # whichever the spreadsheet's language splits at
+            for row in csv.reader(io.StringIO(text), delimiter=delimiter):
+                assert not [
+                    cell for cell in row if re.match(r"\s*([=+@]|-(?![\d.e-]+($|,|\t)))", cell)
+                ]
+
+
+def test_copied_rows_keep_their_order_and_numbers():
+    copied = table_tsv(SQUARE, None, [3, 0])
+    assert [line.split("\t")[:4] for line in copied.splitlines()[1:]] == [
+        ["4", "3", "0", "1"],
+        ["1", "0", "0", "-1"],
+    ]
+    assert to_scene(read_pasted(table_tsv(SQUARE, None, [1]))).scene.y.tolist() == [-1]
+
+
+def test_scikit_learn_reads_the_libsvm_file(tmp_path):
+    scene = Scene([[0, 1 / 3], [-1e-9, 0]], [1, -1])
+    X, y = load_svmlight_file(exported(scene, tmp_path / "p.libsvm"), zero_based=False)
+    assert np.array_equal(X.toarray(), scene.X) and np.array_equal(y, scene.y)
+
+
+def test_latex_numbers():
+    scene = SQUARE.moved([0], [1e-5, 0])
+    assert r"$1$ & $1.000\times10^{-5}$" in table_latex(scene, None)
+    fractions = table_latex(SQUARE, solve(SQUARE.problem()).optimum, fractions=True)
+    assert r"$1$ & $0$ & $0$ & $-$1 & $1$ & $1/2$ & $0$ & yes & on the margin \\" in fractions
+
+
+@pytest.mark.skipif(not all(map(shutil.which, ["pdflatex", "pdftotext"])), reason="needs LaTeX")
+@pytest.mark.parametrize(
+    ("names", "shown"),
+    [
+        (Names(), ["0.5000", "beyond the margin"]),
+        (HOSTILE[2], ["\\input{x} %", "[b] <i>|</i> (+1)"]),
+        (HOSTILE[-1], ["(µm)"]),
+        (Names("a\n\\stop", "界\n\\stop", "".join(map(chr, range(40))), "!`?`" * 30), ["a \\stop"]),
+    ],
+)
+def test_the_latex_compiles_and_prints_names_as_they_are(names, shown, tmp_path):
+    exported(replace(SQUARE, names=names), tmp_path / "t.tex")
+    command = ["pdflatex", "-halt-on-error", "-interaction=batchmode", "t.tex"]
+    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
+    text = subprocess.check_output(["pdftotext", "-layout", "t.pdf", "-"], cwd=tmp_path).decode()
+    for part in shown:
+        assert part.replace(" ", "") in text.replace(" ", "").replace("μ", "µ")
+
+
+def test_an_unknown_extension_writes_nothing(tmp_path):
+    with pytest.raises(InputError, match=r"must end in one of \.csv"):
+        export_text(SQUARE, None, tmp_path / "t.doc")
+    assert not list(tmp_path.iterdir())

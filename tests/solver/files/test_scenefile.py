@@ -1,0 +1,164 @@
+import json
+import os
+import signal
+import subprocess
+import sys
+from dataclasses import fields
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from solver import InputError, Kernel
+from solver.files.scenefile import (
+    FORMAT_VERSION,
+    is_scene_file,
+    load_scene,
+    save_scene,
+    scene_text,
+    scene_to_json,
+)
+from solver.scene import Names, Recipe, Scene, View
+
+ROOT = Path(__file__).parents[3]
+FIXTURE = ROOT / "tests/fixtures/version-1.marginlab"
+FULL = Scene(
+    [[0.1, -0.0], [2, 2], [2, 5e-324], [3, 1 / 3]],
+    [-1, -1, 1, 1],
+    hard=True,
+    C=2.5,
+    formulation="primal",
+    method="trust-constr",
+    kernel=Kernel("poly", degree=3, gamma=0.5, coef0=2, z1="x1 x2", z2="sin(x2)"),
+    names=Names("Länge", "含糖率", "ripe", '"green"'),
+    overlays=frozenset({"hulls", "own_line"}),
+    own_line=(1, -2, 0.25),
+    jitter=0.75,
+    recipe=Recipe("moons", 4, 0.1, 7),
+    view=View(-1, 4, -2, 3, equal_aspect=False),
+)
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX limits and links")
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "scene.marginlab"
+
+
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+def test_every_version_still_opens(version):
+    assert load_scene(FIXTURE.with_stem(f"version-{version}")).same_as(FULL)
+
+
+def test_the_newest_fixture_is_what_is_written_and_uses_every_field():
+    newest = FIXTURE.with_stem(f"version-{FORMAT_VERSION}")
+    assert scene_text(FULL) == newest.read_text(encoding="utf-8")
+    full, default = scene_to_json(FULL), scene_to_json(Scene())
+    assert {key for key in full if full[key] != default[key]} == (
+        {field.name for field in fields(Scene)} - {"X", "y"} | {"points"}
+    )
+
+
+def test_points_are_bit_exact(path):
+    rng = np.random.default_rng(0)
+    X = np.vstack([FULL.X, rng.normal(size=(500, 2)) * 10.0 ** rng.integers(-300, 11, (500, 2))])
+    scene = Scene(X, rng.choice([-1, 1], len(X)), C=np.float64(0.1), kernel=Kernel(gamma=X[3, 1]))
+    save_scene(scene, path)
+    assert load_scene(path).X.tobytes() == X.tobytes()
+    assert load_scene(path).same_as(scene)
+
+
+def test_an_empty_scene_and_a_minimal_one(path):
+    save_scene(Scene(), path)
+    assert load_scene(path).same_as(Scene())
+    path.write_text('{"points": [[1, 2, -1]]}')
+    assert load_scene(path).same_as(Scene([[1, 2]], [-1]))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_scene_saved_again_by_notepad(encoding, tmp_path):
+    path = tmp_path / "scene.txt"
+    path.write_text(scene_text(FULL), encoding, newline="\r\n")
+    assert is_scene_file(path) and load_scene(path).same_as(FULL)
+
+
+@pytest.mark.parametrize(
+    ("change", "complaint"),
+    [
+        ({"version": 2, "points": "new"}, "format version 2, from a newer MarginLab"),
+        ({"version": 0}, "no format version 0"),
+        ({"version": "1"}, "“version” must be a whole number"),
+        ({"format": "other"}, "not a MarginLab scene"),
+        ({"points": None}, "“points” must be a list"),
+        ({"points": [[0, 0, 1], [1, 2]]}, "Point 2 must be"),
+        ({"points": [["1", 0, 1]]}, "Point 1 must be"),
+        ({"points": [[0, 0, 0]]}, "labels must be ±1"),
+        ({"points": [[float("nan"), 0, 1]]}, "finite"),
+        ({"points": [[10**400, 0, 1]]}, "too large"),
+        ({"C": 0}, "greater than 0"),
+        ({"C": True}, "“C” must be a finite number"),
+        ({"hard": "yes"}, "true or false"),
+        ({"method": "smo"}, "only the dual"),
+        ({"kernel": {"name": "sigmoid"}}, "kernel must be one of"),
+        ({"kernel": {"name": "transform", "z1": "open('x')"}}, "formula cannot use"),
+        ({"names": {"x1": 3}}, "“names.x1” must be text"),
+        ({"overlays": "hulls"}, "must be a list"),
+        ({"own_line": [1, 2]}, "own_line"),
+        ({"jitter": -1}, "jitter"),
+        ({"recipe": {"shape": "cube"}}, "recipe.shape"),
+        ({"recipe": {"shape": "moons", "size": 10**9}}, "size from 2"),
+        ({"view": {"left": 0}}, "has no “right”"),
+        ({"view": {"left": 1, "right": 1, "bottom": 0, "top": 1}}, "left < right"),
+    ],
+)
+def test_a_wrong_field_is_named(change, complaint, path):
+    path.write_text(json.dumps(scene_to_json(FULL) | change))
+    with pytest.raises(InputError, match=f"^scene.marginlab: .*{complaint}"):
+        load_scene(path)
+
+
+def test_a_file_cut_short_anywhere_is_called_damaged(path):
+    whole = FIXTURE.read_bytes().rstrip()
+    for content in [*(whole[:end] for end in range(1, len(whole), 7)), b'{"a":' * 10**5]:
+        path.write_bytes(content)
+        assert is_scene_file(path)
+        with pytest.raises(InputError, match="damaged or cut short"):
+            load_scene(path)
+
+
+@posix_only
+@pytest.mark.parametrize("killed", [False, True])
+def test_a_full_disk_or_a_kill_leaves_the_old_file_whole(killed, path):
+    """A limit on file sizes stops the write halfway: with an error, or with a fatal signal."""
+    save_scene(FULL, path)
+    code = f"""
+import resource, signal, sys
+from solver.files.scenefile import Scene, save_scene
+signal.signal(signal.SIGXFSZ, signal.{"SIG_DFL" if killed else "SIG_IGN"})
+resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+resource.setrlimit(resource.RLIMIT_FSIZE, (5000, 5000))
+save_scene(Scene([[1, 2]] * 1000, [1] * 1000), sys.argv[1])
+"""
+    run = subprocess.run([sys.executable, "-c", code, path], cwd=ROOT, capture_output=True)
+    assert load_scene(path).same_as(FULL)
+    if killed:
+        assert run.returncode == -signal.SIGXFSZ
+    else:
+        assert b"InputError: Cannot write" in run.stderr
+        assert list(path.parent.iterdir()) == [path]
+
+
+@posix_only
+def test_saving_keeps_links_and_permissions(path):
+    path.write_text("old")
+    path.chmod(0o640)
+    (link := path.with_name("link")).symlink_to(path)
+    save_scene(FULL, link)
+    assert link.is_symlink() and load_scene(path).same_as(FULL)
+    assert path.stat().st_mode & 0o777 == 0o640
+
+
+@pytest.mark.parametrize("name", [".", "absent/scene.marginlab"])
+def test_a_place_that_cannot_be_written(name, tmp_path):
+    with pytest.raises(InputError, match="Cannot write"):
+        save_scene(FULL, tmp_path / name)
