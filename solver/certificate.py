@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import EPS, Floats
+from .arrays import EPS, Floats, largest, smallest
 from .boundary import Boundary, Hyperplane
 from .problem import Problem
 
@@ -40,12 +40,9 @@ def certify(problem: Problem, boundary: Boundary, alpha: Floats, f: Floats) -> C
     y, C, total = problem.y, problem.bound, float(alpha.sum())
     beta = alpha * y
     excess = y * f - 1
-    violation = max(
-        (excess * (alpha > 0)).max(),
-        -(excess * (alpha < C)).min(),
-    )
-    mean = f.sum() / len(f)
-    tolerance = 1e-7 * min(1, max(f.max() - mean, mean - f.min()))
+    violation = max(largest(excess * (alpha > 0)), -smallest(excess * (alpha < C)))
+    mean = float(f.sum()) / len(f)
+    tolerance = 1e-7 * min(1, max(largest(f) - mean, mean - smallest(f)))
     if isinstance(boundary, Hyperplane):
         Z, w = problem.kernel.family.features(problem.X), boundary.weights
         stationarity = _stationarity(Z, w, alpha, beta)
@@ -60,17 +57,17 @@ def certify(problem: Problem, boundary: Boundary, alpha: Floats, f: Floats) -> C
     if not problem.kernel.linear:
         rounding = min(rounding, MAX_KERNEL_ROUNDING)
     return Certificate(
-        in_bounds=bool(alpha.min() >= 0 and alpha.max() <= C and total > 0),
+        in_bounds=smallest(alpha) >= 0 and largest(alpha) <= C and total > 0,
         slackness=float(violation / (tolerance + rounding)),
-        balance=abs(float(beta.sum())) / (1e-9 * total) if total > 0 else np.inf,
+        balance=abs(float(alpha @ y)) / (1e-9 * total) if total > 0 else np.inf,
         stationarity=stationarity,
     )
 
 
 def _stationarity(Z: Floats, w: Floats, alpha: Floats, beta: Floats) -> float:
     centred = Z - Z.sum(axis=0) / len(Z)
-    residual = float(np.abs(w - beta @ centred).max())
-    allowed = 1e-7 * float(np.abs(w).max())
+    residual = largest(np.abs(w - beta @ centred))
+    allowed = 1e-7 * largest(np.abs(w))
     if residual > allowed:  # a large C makes the sum cancel
         allowed += 1e-12 * float((alpha @ np.abs(centred)).max())
     return 0.0 if residual == 0 else residual / allowed if allowed > 0 else np.inf

@@ -66,6 +66,8 @@ class Family:
                 "γ must be greater than 0: below 0 the problem is not convex, "
                 "and at 0 all points look alike."
             )
+        if "gamma" in self.parameters and not 1e-30 <= self.kernel.gamma <= 1e30:
+            raise InputError(f"γ must be between 1e-30 and 1e30, not {self.kernel.gamma:g}.")
 
     def features(self, X: Floats) -> Floats:
         """Φ(x) for each row of X."""

@@ -6,7 +6,7 @@ import time
 
 import numpy as np
 
-from .engine.active_set import balanced, pivot
+from .engine.active_set import balanced, leap, pivot
 from .engine.estimate import estimate
 from .engine.feature_space import FeatureSpace
 from .engine.finish import finish
@@ -20,6 +20,7 @@ from .routes import choose_method
 from .solution import Optimum, Run, Solution, Status, Witness
 
 _QUICK_PIVOTS = 40
+_LARGE_BASIS, _MOST_LEAPS = 100, 20
 _MODERATE_C, _HUGE_C = 2.0**30, 2.0**38  # for data of radius 1
 
 
@@ -107,6 +108,11 @@ def solve_in(
     if optimum := search.optimise(whole, None if nearest is None else float(nearest.max())):
         return outcome(optimum)
     run.rescued = run.method != "smo"
+    if len(space.free(search.state.alpha)) > _LARGE_BASIS and not space.dimension:
+        result = leap(space, search.state.alpha, _MOST_LEAPS)
+        run.pivots += result.pivots
+        if optimum := finish(space, result.alpha):
+            return outcome(optimum)
     for fallback in (search.state, space.state(np.zeros(n) if nearest is None else nearest)):
         if optimum := _pivot_to_the_end(space, _feasible(space, fallback), run):
             break

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Floats
+from .arrays import Floats, any_of, largest
 from .errors import InputError
 from .kernels import LINEAR, Kernel
 
@@ -36,7 +36,8 @@ class Problem:
         kernel = kernel or LINEAR
         if not kernel.linear and len(labels) > MAX_KERNEL_POINTS:
             raise InputError(
-                f"A kernel can take up to {MAX_KERNEL_POINTS:,} points; there are {len(labels):,}."
+                f"A kernel can take up to {MAX_KERNEL_POINTS:,} points; there are {len(labels):,}. "
+                "Use the linear kernel, or fewer points."
             )
         object.__setattr__(self, "X", points)
         object.__setattr__(self, "y", labels)
@@ -78,13 +79,13 @@ def checked_points(X: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
         raise InputError(f"y must have one label for each of the {len(points)} points.")
     if len(points) > MAX_POINTS:
         raise InputError(f"The limit is {MAX_POINTS:,} points; there are {len(points):,}.")
-    if not np.abs(points).max(initial=0) <= MAX_COORDINATE:
+    if len(points) and not largest(np.abs(points.T)) <= MAX_COORDINATE:
         row, column = np.argwhere(~(np.abs(points) <= MAX_COORDINATE))[0]
         raise InputError(
             f"Point {row + 1} has the coordinate {points[row, column]:g}; "
             f"coordinates must be finite numbers up to {MAX_COORDINATE:g} in size."
         )
-    if (wrong := np.abs(labels) != 1).any():
+    if any_of(wrong := np.abs(labels) != 1):
         row = wrong.argmax()
         raise InputError(f"Point {row + 1} has the label {labels[row]:g}; labels must be ±1.")
     points.flags.writeable = labels.flags.writeable = False

@@ -88,6 +88,28 @@ def pivot(space: Space, alpha: Floats, max_pivots: int, max_norm: float = math.i
     return Pivoting(alpha, max_pivots)
 
 
+def leap(space: Space, alpha: Floats, max_leaps: int) -> Pivoting:
+    """Change the role of every offender at once. Near the optimum this replaces hundreds of
+    pivots, each of which would factorise the basis; but it need not converge."""
+    alpha, rows, worst = alpha.copy(), space.free(alpha), math.inf
+    for leaps in range(max_leaps):
+        if not len(rows):
+            return Pivoting(alpha, leaps)
+        checkpoint(f"Active-set method, block pivot {leaps + 1}")
+        face = space.face(rows)
+        settled, w = face.settle(alpha)
+        alpha[face.basis] = settled.clip(0, space.C)
+        state = space.state(alpha, w)
+        excess = space.y * (state.votes[face.basis[0]] - state.votes)
+        offence = np.maximum(excess * (alpha > 0), -excess * (alpha < space.C))
+        offenders = (offence > space.tie(state, face.basis)).nonzero()[0]
+        wrong = len(offenders) + np.count_nonzero(settled != alpha[face.basis])
+        if not wrong or wrong > 2 * worst:
+            return Pivoting(alpha, leaps + 1)
+        rows, worst = np.union1d(space.free(alpha), offenders), min(worst, wrong)
+    return Pivoting(alpha, max_leaps)
+
+
 def _advance(alpha: Floats, rows: Rows, change: Floats, C: float, length: float) -> list[int]:
     """Move α along `change` by `length`, or up to a bound; list the position that hit one."""
     bounds = np.where(change > 0, C, 0)

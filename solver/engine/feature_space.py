@@ -1,13 +1,12 @@
 """The space of a problem whose features are listed: the plane itself, or Φ of it."""
 
 import math
-from functools import cached_property
 
 import numpy as np
 from scipy.linalg import lapack
 
-from ..arrays import EPS, Floats, Rows
-from ..boundary import Hyperplane
+from ..arrays import EPS, Floats, Rows, largest, smallest
+from ..boundary import Boundary, Hyperplane
 from ..errors import InputError
 from ..problem import Problem
 from .least_norm import least_norm
@@ -22,23 +21,28 @@ class FeatureSpace(Space):
     dimension: int
 
     def __init__(self, problem: Problem, features: Floats) -> None:
-        low, high = features.min(axis=0), features.max(axis=0)
-        if not problem.kernel.linear and not max(high.max(), -low.min()) <= MAX_FEATURE:
+        # Plain floats: for a handful of axes they are quicker than arrays.
+        ends = [(smallest(axis), largest(axis)) for axis in features.T]
+        if not all(-MAX_FEATURE <= low <= high <= MAX_FEATURE for low, high in ends):
             row = (~(np.abs(features) <= MAX_FEATURE)).any(axis=1).argmax()
             raise InputError(f"Φ(x) is undefined or too large at point {row + 1}.")
         # Subtracting one of the coordinates and dividing by a power of 2 keeps whole numbers
         # exact, and a median is not dragged away by an outlier.
-        sample = np.sort(features[:: len(features) // 16 + 1], axis=0)
-        self.centre: Floats = sample[len(sample) // 2]
-        extent = np.maximum(high - self.centre, self.centre - low)
-        super().__init__(problem, 2.0 ** max(math.frexp(extent.max())[1], -200))
+        sample = features[:: len(features) // 16 + 1].T.tolist()
+        centre = [sorted(axis)[len(axis) // 2] for axis in sample]
+        extent = [max(high - c, c - low) for (low, high), c in zip(ends, centre, strict=True)]
+        scale = 2.0 ** max(math.frexp(max(extent))[1], -200)
+        super().__init__(problem, scale)
+        self.features = features
+        self.centre: Floats = np.array(centre)
         self.Z: Floats = features - self.centre
-        self.Z *= 1 / self.scale
-        self.dimension = features.shape[1]
-        self.extent: Floats = extent / self.scale
-        self.radius = math.hypot(*(high - low)) / 2 / self.scale
-        self.offset: Floats = np.abs(self.centre) / self.scale
-        self.blur = EPS * math.hypot(*(self.offset + self.extent)[extent > 0])
+        self.Z *= 1 / scale
+        self.dimension = len(ends)
+        self.extent: Floats = np.array([e / scale for e in extent])
+        self.offset: Floats = np.array([abs(c) / scale for c in centre])
+        self.radius = math.hypot(*[high - low for low, high in ends]) / 2 / scale
+        reach = [abs(c) + e for c, e in zip(centre, extent, strict=True) if e]
+        self.blur = EPS * math.hypot(*reach) / scale
         """How far rounding to binary may have moved a typed point."""
 
     def force(self, beta: Floats, directions: Floats, origin: Floats | float = 0.0) -> Floats:
@@ -55,11 +59,11 @@ class FeatureSpace(Space):
         return self.Z @ w
 
     def norm(self, state: State) -> float:
-        return math.hypot(*state.w)
+        return math.hypot(*state.w.tolist())
 
     def tie(self, state: State, basis: Rows) -> float:
         size = np.abs(state.w)
-        spread = float((size * self.extent).max())
+        spread = largest(size * self.extent)
         near = min(TOUCH * self.radius * self.norm(state), 1e-8 * min(1, spread))
         reach = self.offset + np.abs(self.Z[basis]).max(axis=0, initial=0)
         return near + 2 * EPS * float(size @ reach)
@@ -95,6 +99,10 @@ class FeatureSpace(Space):
             w, shifted if abs(shifted) > min(dust, 1e-13) else 0.0, self.problem.kernel
         )
 
+    def values(self, boundary: Boundary, alpha: Floats) -> Floats:
+        assert isinstance(boundary, Hyperplane)
+        return self.features @ boundary.weights + boundary.b
+
 
 class FeatureFace:
     """With p the first point of the basis, the others are on the margin when
@@ -112,35 +120,33 @@ class FeatureFace:
         square = np.zeros((d, d), order="F")
         square[:, :rank] = packed[:, :rank]
         axes = lapack.dorgqr(square, reflectors[:rank])[0] if rank else np.eye(d)
-        self.along: Floats = axes[:, :rank]
+        along = axes[:, :rank]
         self.across: Floats = axes[:, rank:]
-        self.R: Floats = packed[:rank, :rank]
-        self.basis: Rows = np.concatenate([rows[:1], rows[order[:rank] - 1]])
-
-    @cached_property
-    def dual_edges(self) -> Floats:
+        chosen = [0, *(place - 1 for place in order[:rank].tolist())]
+        self.basis: Rows = rows.take(chosen)
+        self.edges: Floats = edges.T.take(chosen[1:], axis=0)
+        self.dual_edges: Floats = (
+            lapack.dtrtrs(packed[:rank, :rank], along.T)[0].T if rank else along
+        )
         """Multiplying a vector by this gives its coordinates in the basis's edges."""
-        if not len(self.R):
-            return self.along
-        solved: Floats = lapack.dtrtrs(self.R, self.along.T)[0]
-        return solved.T
 
     def settle(self, alpha: Floats) -> tuple[Floats, Floats]:
         space, basis = self.space, self.basis
         held = alpha * space.y
         held[basis] = 0
-        balance = held.sum()
-        y, edges = space.y[basis], space.Z[basis[1:]] - self.origin
+        balance = float(held.sum())
+        y = space.y[basis]
         rise = y[1:] - y[0]
         w = self.dual_edges @ rise
         if self.across.size:
             w += self.across @ space.force(held, self.across, self.origin)
-        refinement = self.dual_edges @ (rise - edges @ w)  # axes may differ wildly in size
+        refinement = self.dual_edges @ (rise - self.edges @ w)  # axes may differ wildly in size
         w += refinement
-        reach = np.abs(w) * space.extent
-        w[reach <= 2 * EPS * (reach.sum() + 8 * np.abs(refinement) @ space.extent)] = 0
-        beta = (w - (held @ space.Z - balance * self.origin)) @ self.dual_edges
-        return np.concatenate([[-balance - beta.sum()], beta]) * y, w
+        size = np.abs(w)
+        dust = 2 * EPS * (float(size @ space.extent) + 8 * float(np.abs(refinement) @ space.extent))
+        w[size * space.extent <= dust] = 0
+        beta = ((w - (held @ space.Z - balance * self.origin)) @ self.dual_edges).tolist()
+        return np.array([-balance - math.fsum(beta), *beta]) * y, w
 
     def express(self, row: int) -> tuple[Floats, float]:
         edge = self.space.Z[row] - self.origin

@@ -6,7 +6,7 @@ One linear solve then gives w, b and α to machine precision.
 
 import numpy as np
 
-from ..arrays import EPS, Floats, Mask
+from ..arrays import EPS, Floats, Mask, any_of, largest, smallest
 from ..certificate import certify
 from ..solution import Optimum
 from .space import Space, State
@@ -32,7 +32,7 @@ def finish(space: Space, alpha: Floats) -> Optimum | None:
     excess = space.y * (b - state.votes)  # mₙ − 1
     beyond, within = excess > tie, excess < -tie
     beyond[basis] = within[basis] = False
-    if ((beyond & (alpha != 0)) | (within & (alpha != space.C))).any():
+    if any_of((beyond & (alpha != 0)) | (within & (alpha != space.C))):
         return None
 
     on_margin = ~(beyond | within)
@@ -42,11 +42,11 @@ def finish(space: Space, alpha: Floats) -> Optimum | None:
         choices.insert(0, shortest)
     for choice, unique in choices:
         alpha[rows] = choice
-        if (snapped := _snap(choice, space.C, float(alpha.max()), space.norm(state))) is None:
+        if (snapped := _snap(choice, space.C, largest(alpha), space.norm(state))) is None:
             continue
         alpha[rows] = snapped
         # Where the whole basis sat on its bounds, b may be an interval after all.
-        pinned = not len(basis) or ((snapped > 0) & (snapped < space.C)).any()
+        pinned = not len(basis) or any_of((snapped > 0) & (snapped < space.C))
         if not pinned and (optimum := finish(space, alpha)):
             return optimum
         spare = (high - low) / 2 if high - low > 2 * tie else 0.0
@@ -58,14 +58,14 @@ def finish(space: Space, alpha: Floats) -> Optimum | None:
 def _interval(space: Space, state: State) -> tuple[float, float]:
     """With no free α, the KKT conditions only confine b between two votes."""
     rising, falling = space.movable_votes(state)
-    return float(rising.max()), float(falling.min())
+    return largest(rising), smallest(falling)
 
 
 def _snap(alpha: Floats, C: float, size: float, norm: float) -> Floats | None:
     """Put α that miss a bound by rounding exactly on it. None if any is truly out of bounds."""
     if not len(alpha):
         return alpha
-    low, high = float(alpha.min()), float(alpha.max())
+    low, high = smallest(alpha), largest(alpha)
     dust = min(1e-10 * size, 1e-9 * norm + 2e-13 * size)
     if low > dust and high < C - dust:
         return alpha

@@ -78,9 +78,8 @@ class GramSpace(Space):
         return w[self._kept] @ self._rows[: len(self._kept)]
 
     def norm(self, state: State) -> float:
-        squared = float(state.w @ (self.target - state.votes))
-        size = float(np.abs(state.w).sum())
-        return math.sqrt(squared) if squared > (EPS * size) ** 2 * self.peak else 0.0
+        norm = math.sqrt(max(float(state.w @ (self.target - state.votes)), 0))
+        return norm if norm > EPS * float(np.abs(state.w).sum()) * math.sqrt(self.peak) else 0.0
 
     def tie(self, state: State, basis: Rows) -> float:
         spread = float(np.ptp(self.target - state.votes))

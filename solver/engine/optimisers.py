@@ -15,6 +15,8 @@ from ..watch import checkpoint
 
 OnIterate = Callable[[Floats, Floats], None]
 
+_SMALL = 24  # variables
+
 
 @dataclass(frozen=True)
 class Outcome:
@@ -49,11 +51,13 @@ def minimise(qp: QP, method: str, on_iterate: OnIterate | None = None) -> Outcom
         return A @ v + c
 
     arguments = _for_slsqp(scaled) if method == "slsqp" else _for_trust_constr(scaled)
+    checkpoint(f"{METHODS[method]} is optimising")
+    # SLSQP ends a small QP sooner than anyone could cancel it, and a callback would slow it.
+    if on_iterate or method != "slsqp" or len(c) > _SMALL:
+        arguments["callback"] = callback
     # The certificate judges the result, so scipy's remarks about rank and rounding add nothing.
     with warnings.catch_warnings(action="ignore"):
-        result = optimize.minimize(
-            objective, scaled.start, jac=gradient, callback=callback, **arguments
-        )
+        result = optimize.minimize(objective, scaled.start, jac=gradient, **arguments)
     return Outcome(*unscaled(result), int(result.nit), str(result.message))
 
 

@@ -112,6 +112,6 @@ class Space(ABC):
     def boundary(self, state: State, b: float) -> Boundary:
         """f in the user's units."""
 
+    @abstractmethod
     def values(self, boundary: Boundary, alpha: Floats) -> Floats:
         """f on every point, from the boundary and α as they are published."""
-        return boundary(self.problem.X)

@@ -37,7 +37,7 @@ class Search:
         space, by_smo = self.space, self.run.method == "smo"
         rising, falling = space.movable_votes(self.state)
         retries = 2
-        for _ in range(_MAX_ROUNDS if space.dimension else _MAX_KERNEL_ROUNDS):
+        for _ in range(_MAX_ROUNDS if space.dimension else _MAX_KERNEL_ROUNDS + len(space.y) // 5):
             rows = np.arange(len(space.y)) if whole else self._choose(rising, falling)
             self.run.rounds += 1
             self.run.working_set = max(self.run.working_set, len(rows))

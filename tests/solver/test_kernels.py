@@ -150,3 +150,17 @@ def test_formulas_are_arithmetic(text, value):
 def test_anything_else_is_refused(text):
     with pytest.raises(InputError):
         parse_formula(text)
+
+
+def test_a_thousand_free_support_vectors_need_only_a_few_block_pivots():
+    problem = Problem(*sample(Recipe("moons", noise=2), 3000), 1.0, Kernel("rbf", gamma=100))
+    solution = solve(problem)
+    assert_kkt(problem, solution)
+    assert (solution.optimum.support & ~solution.optimum.bounded).sum() > 1000
+    assert solution.run.pivots < 20
+
+
+@pytest.mark.parametrize("gamma", [1e-300, 1e300])
+def test_a_gamma_that_would_overflow_is_refused(gamma):
+    with pytest.raises(InputError, match="between 1e-30 and 1e30"):
+        Kernel("rbf", gamma=gamma)
