@@ -2,8 +2,16 @@
 
 from collections.abc import Callable, Mapping
 
-from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QPalette
+from PySide6.QtCore import QEvent, QRectF, Qt, Signal
+from PySide6.QtGui import (
+    QAction,
+    QFontMetrics,
+    QKeyEvent,
+    QKeySequence,
+    QPainter,
+    QPaintEvent,
+    QPalette,
+)
 from PySide6.QtWidgets import (
     QButtonGroup,
     QHBoxLayout,
@@ -65,6 +73,27 @@ def plain_label(text: str = "", wrap: bool = False, muted: bool = False) -> QLab
     return label
 
 
+class _Option(QPushButton):
+    """Fusion's pressed look is too faint for a projector."""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not self.isChecked():
+            super().paintEvent(event)
+            return
+        palette, font = self.palette(), self.font()
+        font.setBold(True)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen((palette.text() if self.hasFocus() else palette.highlight()).color())
+            painter.setBrush(palette.highlight())
+            painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 3, 3)
+            painter.setPen(palette.highlightedText().color())
+            if QFontMetrics(font).horizontalAdvance(self.text()) < self.width() - 2:
+                painter.setFont(font)
+            flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextHideMnemonic
+            painter.drawText(self.rect(), flags, self.text())
+
+
 class Choice(QWidget):
     """A row of buttons, one of which is down."""
 
@@ -78,25 +107,16 @@ class Choice(QWidget):
         row.setSpacing(2)
         self.buttons: dict[str, QPushButton] = {}
         for value, (text, tip) in options.items():
-            button = self.buttons[value] = QPushButton(text)
+            button = self.buttons[value] = _Option(text)
             button.setCheckable(True)
             button.setMinimumWidth(40)
             described(button, text, tip)
             button.clicked.connect(lambda *_, value=value: self.chosen.emit(value))
-            button.toggled.connect(lambda on, button=button: _emphasise(button, on))
             group.addButton(button)
             row.addWidget(button)
 
     def show_value(self, value: str) -> None:
         self.buttons[value].setChecked(True)
-
-
-def _emphasise(button: QPushButton, on: bool) -> None:
-    """Fusion's pressed look is too faint for a projector."""
-    chosen = "background: palette(highlight); color: palette(highlighted-text); font-weight: bold;"
-    frame = "border: 1px solid palette(highlight); border-radius: 3px; padding: 3px;"
-    focus = "QPushButton:focus { border-color: palette(text); }"
-    button.setStyleSheet(f"QPushButton {{ {chosen} {frame} }} {focus}" if on else "")
 
 
 class Field(QLineEdit):

@@ -4,7 +4,7 @@ from collections import defaultdict
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPointF, QRectF, QSizeF
 
 from ..frame import Frame
 from ..plot.canvas import DOTTED, Canvas, polygon
@@ -64,14 +64,28 @@ class PointNumbers(Layer):
             together[x, y].append(row)
         marker = Marker.for_count(canvas.theme, len(scene.y))
         rings = styles(scene.y, frame.optimum) // 2
-        canvas.use_font(13 if len(scene.y) < 16 else 11)
+        metrics = canvas.use_font(13 if len(scene.y) < 16 else 11)
         canvas.painter.setPen(canvas.theme.ink)
+        r = marker.radius
+        taken = [QRectF(x - r, y - r, 2 * r, 2 * r) for x, y in together]
         for (x, y), group in together.items():
             ring = int(rings[group].max())
             away = 0.75 * (marker.ring_radius(ring) if ring else marker.radius) + 2
             text = ", ".join(str(row + 1) for row in group)
-            canvas.painter.drawText(QPointF(x + away, y - away), text)
+            size = QSizeF(metrics.horizontalAdvance(text), metrics.capHeight())
+            taken.append(_clear_corner(QPointF(x, y), away, size, taken))
+            canvas.painter.drawText(taken[-1].bottomLeft(), text)
         return []
+
+
+def _clear_corner(point: QPointF, away: float, size: QSizeF, taken: list[QRectF]) -> QRectF:
+    """A box off the point's top right, or off another corner where that is taken."""
+    boxes = [
+        QRectF(point + QPointF(dx, dy), size)
+        for dy in (-away - size.height(), away)
+        for dx in (away, -away - size.width())
+    ]
+    return next((box for box in boxes if not any(map(box.intersects, taken))), boxes[0])
 
 
 class Highlights(Layer):

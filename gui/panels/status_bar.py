@@ -4,7 +4,7 @@ import math
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QSizePolicy, QStatusBar, QWidget
+from PySide6.QtWidgets import QStatusBar, QWidget
 
 from solver.arrays import Floats
 from solver.numbers import show, show_fixed
@@ -25,7 +25,8 @@ class Readout(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, self.text)
+            align = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight
+            painter.drawText(self.rect().adjusted(0, 0, -6, 0), align, self.text)
 
 
 class StatusBar(QStatusBar):
@@ -33,10 +34,10 @@ class StatusBar(QStatusBar):
         super().__init__(sizeGripEnabled=False)
         self.document = document
         self.hint, self.readout = plain_label(HINT), Readout()
-        self.hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.hint.setMinimumWidth(1)  # a narrow window may cut it
         self.hint.setIndent(6)
-        self.addPermanentWidget(self.hint, 5)
-        self.addPermanentWidget(self.readout, 4)
+        self.addPermanentWidget(self.hint)
+        self.addPermanentWidget(self.readout, 1)
 
     def show_point(self, point: Floats | None) -> None:
         text = "" if point is None else f"x = ({show(point[0])}, {show(point[1])})"

@@ -48,7 +48,7 @@ def flush(document=None):
 
 
 def opened(scene):
-    user = User(None)
+    user = User()
     user.document.solving.worker.warm_up()
     user.document.open(scene, "Benchmark")
     flush(user.document)

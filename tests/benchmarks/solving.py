@@ -1,6 +1,6 @@
 """Times `solve` beside its peers, and checks that they agree.
 
-uv run python -m tests.benchmarks.solving [drag] [others] [kernel]
+uv run python -m tests.benchmarks.solving [drag] [others] [kernel] [path]
 """
 
 import os
@@ -19,6 +19,7 @@ from sklearn.svm import SVC
 
 from solver import Kernel, Problem, solve
 from solver.examples import sample
+from solver.lectures.path import c_path
 from solver.scene import Recipe
 from tests import families, judge
 
@@ -109,10 +110,12 @@ def main_drag():
         judge.assert_optimal(X, y, 1.0, solution)
         fits = {name: timed(fit, repeats) for name, fit in peers(X, y).items()}
         assert all(np.allclose(w, solution.w, atol=5e-3) for _, w in fits.values())
-        mean, p95, changed = follow(drag(X, y, 1.0))
+        mean, p95, changed = sorted(follow(drag(X, y, 1.0)) for _ in range(3))[1]
+        brisk, _, often = follow(drag(X, y, 1.0, steps=20, radius=1.0))
         print(
             f"{n:>7} points: drag {mean:.3f} ms (p95 {p95:.2f}, roles change in {changed:.0%}), "
             f"{min(t for t, _ in fits.values()) / mean:.1f}× the fastest peer; "
+            f"brisk drag {brisk:.2f} ms (roles change in {often:.0%}); "
             f"cold {cold:.1f} ms, {fits['PIQP'][0] / cold:.1f}× PIQP; "
             + ", ".join(f"{name} {t:.2f} ms" for name, (t, _) in fits.items())
         )
@@ -160,6 +163,19 @@ def main_kernel():
     print(f"peak memory at 5,000 points: {memory:.0f} MB")
 
 
+def main_path():
+    for name, (X, y) in (
+        ("blobs", blobs(200)),
+        ("grid of ties", families.grid(np.random.default_rng(0), 200)[:2]),
+    ):
+        taken, path = timed(lambda X=X, y=y: c_path(X, y), 3)
+        Cs = path.breakpoints
+        peer, _ = timed(
+            lambda X=X, y=y, Cs=Cs: [SVC(kernel="linear", C=C).fit(X, y) for C in Cs], 1
+        )
+        print(f"C path, 200 points, {name}: {taken:.0f} ms; SVC at its {len(Cs)} C: {peer:.0f} ms")
+
+
 if __name__ == "__main__":
-    for part in sys.argv[1:] or ["drag", "others", "kernel"]:
+    for part in sys.argv[1:] or ["drag", "others", "kernel", "path"]:
         globals()[f"main_{part}"]()

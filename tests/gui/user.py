@@ -1,5 +1,7 @@
 """Drives a real window with real mouse and key events."""
 
+import time
+
 import numpy as np
 from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtGui import QKeySequence
@@ -15,7 +17,7 @@ LEFT, RIGHT, MIDDLE = Qt.LeftButton, Qt.RightButton, Qt.MiddleButton
 
 
 class User:
-    def __init__(self, qtbot):
+    def __init__(self, qtbot=None):
         self.qtbot, self.window = qtbot, MainWindow()
         self.document, self.plot = self.window.document, self.window.plot
         self.window.show()
@@ -36,9 +38,12 @@ class User:
         """Wait for the solution, the overlays and the tabs."""
         QApplication.processEvents()
         tasks = self.window.findChildren(Task)
-        if any(task.busy for task in tasks):
-            self.qtbot.waitUntil(lambda: not any(task.busy for task in tasks), timeout=60_000)
+        deadline = time.monotonic() + 120
+        while any(task.busy for task in tasks):
+            assert time.monotonic() < deadline
+            time.sleep(0.002)  # unlike Qt's own waits, this lets other threads run Python
             QApplication.processEvents()
+        QApplication.processEvents()
 
     def pixel(self, target):
         """A place in the window, from a point of the plane, a widget, or a place in the window."""
