@@ -14,7 +14,7 @@ from .dataset import Classes, ColumnName, Dataset, listed, skipped
 from .guessing import guess_features, guess_label, unread_columns
 from .vocabulary import axis_of
 
-LOPSIDED = 20
+LOPSIDED = 10
 """With one axis this many times longer, the points look like a line at equal aspect."""
 
 _NEGATIVE_WORDS = {"-", "no", "n", "false", "negative", "neg"}

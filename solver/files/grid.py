@@ -109,7 +109,7 @@ def _find_header(rows: list[Row], sample: list[Row], spaced: bool) -> tuple[Row,
         return len(row) >= len(columns) and 2 * excess(row) > len(numeric)
 
     first = next((i for i, row in enumerate(rows) if complete(row)), len(rows))
-    candidates = []
+    candidates: list[tuple[tuple[bool, bool, int], int, Row]] = []
     for place, row in enumerate(rows[:first]):
         if candidates and orange.is_type_row(row):
             break

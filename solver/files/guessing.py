@@ -8,7 +8,7 @@ import numpy as np
 from ..arrays import Floats
 from .cells import fold, is_missing, to_number
 from .dataset import DataColumn, Dataset
-from .vocabulary import axis_of, is_index_name, is_label_name
+from .vocabulary import axis_of, is_index_name, is_label_name, is_note_name
 
 _USUAL_LABELS = ({-1, 1}, {0, 1}, {1, 2}, {1}, {-1})
 
@@ -17,8 +17,8 @@ class Likeness(IntEnum):
     """How much a column's values look like labels."""
 
     NONE = 0
-    FEW_VALUES = 1
-    TWO_VALUES = 2
+    POSSIBLE = 1
+    LIKELY = 2
     USUAL = 3
 
 
@@ -64,12 +64,12 @@ def guess_label(dataset: Dataset, features: list[int]) -> LabelGuess | None:
     if not rivals:
         return LabelGuess(best)
     rival = rivals[-1]
-    customary = rival == last and rival in numeric
+    customary = rival == last and (rival in numeric or not _agree(columns[best], columns[rival]))
     if not customary and leaves_two(rival) != leaves_two(best):
         return LabelGuess(best)
     if likeness[rival] == likeness[best]:
         return LabelGuess(best, rival, certain=best == last or [best] == signed)
-    return LabelGuess(best, rival if customary and leaves_two(rival) else None)
+    return LabelGuess(best, rival if customary else None)
 
 
 def guess_features(dataset: Dataset, label: int) -> list[int]:
@@ -132,6 +132,11 @@ def _repeats(column: DataColumn) -> bool:
     return len(set(column.sample)) < len(column.sample) or len(column.sample) <= 2
 
 
+def _agree(a: DataColumn, b: DataColumn) -> bool:
+    """Whether they are the same classes under other names."""
+    return len(set(zip(a.sample, b.sample, strict=True))) == len({*a.sample}) == len({*b.sample})
+
+
 def _is_stray(column: DataColumn) -> bool:
     """Whether it has only a cell or two beside the table."""
     size = len(column.sample)
@@ -147,7 +152,7 @@ def _finite(column: DataColumn) -> Floats:
 
 
 def _likeness(column: DataColumn) -> Likeness:
-    if _is_stray(column):
+    if _is_stray(column) or (is_note_name(column.name) and not column.is_numeric):
         return Likeness.NONE
     rows = len(column.cells)
     few = max(5, min(rows // 2, 100))
@@ -156,9 +161,11 @@ def _likeness(column: DataColumn) -> Likeness:
         count = len(set(cells))
         if count == 2 or 2 <= count <= len(cells) // 2:
             return Likeness.USUAL
-        return Likeness.FEW_VALUES if count <= few else Likeness.NONE
+        if count > few:
+            return Likeness.NONE
+        return Likeness.LIKELY if count < len(cells) else Likeness.POSSIBLE
     values = np.unique(_finite(column))
     whole = (values == values.round()).all()
     if len(values) <= 2 and (whole or len(values) < rows):
-        return Likeness.USUAL if set(values.tolist()) in _USUAL_LABELS else Likeness.TWO_VALUES
-    return Likeness.FEW_VALUES if whole and len(values) <= few else Likeness.NONE
+        return Likeness.USUAL if set(values.tolist()) in _USUAL_LABELS else Likeness.LIKELY
+    return Likeness.POSSIBLE if whole and len(values) <= few else Likeness.NONE

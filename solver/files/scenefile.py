@@ -62,7 +62,7 @@ def scene_from_json(data: object) -> Scene:
     """Only "points" must be present."""
     if not isinstance(data, dict) or data.get("format", FORMAT) != FORMAT:
         raise InputError("This is not a MarginLab scene.")
-    version = _typed(data.get("version", FORMAT_VERSION), int, "version")
+    version = typed(data.get("version", FORMAT_VERSION), int, "version")
     if version > FORMAT_VERSION:
         raise InputError(
             f"The scene is in format version {version}, from a newer MarginLab; this one reads "
@@ -77,11 +77,11 @@ def scene_from_json(data: object) -> Scene:
     settings: dict[str, Any] = {}
     for key, kind in (("hard", bool), ("C", float), ("formulation", str), ("method", str)):
         if key in given:
-            settings[key] = _typed(given[key], kind, key)
+            settings[key] = typed(given[key], kind, key)
     readers = {
         "kernel": lambda value: _record(Kernel, value),
         "names": lambda value: _record(Names, value),
-        "overlays": lambda value: frozenset(_list_of(value, str, "overlays")),
+        "overlays": lambda value: frozenset(list_of(value, str, "overlays")),
         "own_line": _own_line,
         "jitter": _jitter,
         "recipe": _recipe,
@@ -108,12 +108,15 @@ def save_scene(scene: Scene, path: str | Path) -> None:
 
 def load_scene(path: str | Path) -> Scene:
     with naming(path):
-        content = read_bytes(Path(path))
-        try:
-            data = json.loads(content)
-        except (ValueError, RecursionError) as error:
-            raise InputError(f"The scene is damaged or cut short ({error}).") from None
-        return scene_from_json(data)
+        return scene_from_json(read_json(Path(path), "scene"))
+
+
+def read_json(path: Path, kind: str) -> object:
+    content = read_bytes(path)
+    try:
+        return json.loads(content)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"The {kind} is damaged or cut short ({error}).") from None
 
 
 def is_scene_file(path: str | Path) -> bool:
@@ -135,7 +138,7 @@ def _record_to_json(record: Record) -> dict[str, Any]:
     return {key: kinds[key](value) for key, value in asdict(record).items()}
 
 
-def _typed(value: object, kind: type, name: str) -> Any:
+def typed(value: object, kind: type, name: str) -> Any:
     if kind is float and type(value) is int and abs(value) < 10**308:
         value = float(value)
     if type(value) is not kind or (isinstance(value, float) and not math.isfinite(value)):
@@ -144,24 +147,24 @@ def _typed(value: object, kind: type, name: str) -> Any:
     return value.encode(errors="replace").decode() if isinstance(value, str) else value
 
 
-def _list_of(value: object, kind: type, name: str) -> list[Any]:
-    return [_typed(item, kind, f"{name}[{i}]") for i, item in enumerate(_typed(value, list, name))]
+def list_of(value: object, kind: type, name: str) -> list[Any]:
+    return [typed(item, kind, f"{name}[{i}]") for i, item in enumerate(typed(value, list, name))]
 
 
 def _record(cls: type[Record], value: object) -> Record:
     name = cls.__name__.lower()
-    given, kinds, arguments = _typed(value, dict, name), get_type_hints(cls), {}
+    given, kinds, arguments = typed(value, dict, name), get_type_hints(cls), {}
     for field in fields(cls):
         key = field.name
         if key in given:
-            arguments[key] = _typed(given[key], kinds[key], f"{name}.{key}")
+            arguments[key] = typed(given[key], kinds[key], f"{name}.{key}")
         elif field.default is MISSING:
             raise InputError(f"“{name}” has no “{key}”.")
     return cls(**arguments)
 
 
 def _points(value: object) -> Floats:
-    points = _typed(value, list, "points")
+    points = typed(value, list, "points")
     for number, point in enumerate(points, 1):
         if type(point) is not list or len(point) != 3 or not {*map(type, point)} <= {int, float}:
             raise InputError(f"Point {number} must be [x1, x2, y], not {quoted(ascii(point))}.")
@@ -172,14 +175,14 @@ def _points(value: object) -> Floats:
 
 
 def _own_line(value: object) -> tuple[float, ...]:
-    line = _list_of(value, float, "own_line")
+    line = list_of(value, float, "own_line")
     if len(line) != 3 or max(map(abs, line)) > _MAX_EXTENT:
         raise InputError(f"“own_line” must be [w1, w2, b], each up to {_MAX_EXTENT:g} in size.")
     return tuple(line)
 
 
 def _jitter(value: object) -> float:
-    jitter: float = _typed(value, float, "jitter")
+    jitter: float = typed(value, float, "jitter")
     if not 0 <= jitter <= _MAX_JITTER:
         raise InputError(f"“jitter” must be from 0 to {_MAX_JITTER}.")
     return jitter

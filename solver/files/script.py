@@ -108,7 +108,7 @@ for _ in range(200 + n):
     at_least = np.where(np.where(y > 0, alpha < C, alpha > 0), t, -np.inf)
     at_most = np.where(np.where(y > 0, alpha > 0, alpha < C), t, np.inf)
     error = at_least.max() - at_most.min()
-    if error < 1e-8 * min(1, np.ptp(score)) + 1e-14:
+    if error < 1e-8 * min(1, np.ptp(score)) + 1e-11:
         break
     free = np.flatnonzero((0 < alpha) & (alpha < C))
     S = np.unique(np.r_[np.argsort(-at_least)[:10], np.argsort(at_most)[:10], free[:30]])

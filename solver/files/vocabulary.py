@@ -11,6 +11,7 @@ _LABEL = re.compile(
 _INDEX = re.compile(
     r"(.*[ _.])?id|index|idx|#|№|no|nr|obs|row[ _.]?(names?)?|unnamed: \d+|编号|序号"
 )
+_NOTE = re.compile(r"notes?|remarks?|comments?|description|备注")
 _AXES = (re.compile(r"x[ _]?1?"), re.compile(r"x[ _]?2|y"), re.compile(r"x[ _]?[03]|z"))
 
 
@@ -20,6 +21,10 @@ def is_label_name(name: str) -> bool:
 
 def is_index_name(name: str) -> bool:
     return bool(_INDEX.fullmatch(fold(name)) or re.search(r"[a-z]I[Dd]$", name))
+
+
+def is_note_name(name: str) -> bool:
+    return bool(_NOTE.fullmatch(fold(name)))
 
 
 def axis_of(name: str) -> int | None:

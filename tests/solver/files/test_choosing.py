@@ -84,6 +84,7 @@ def test_a_choice_that_cannot_be_met(choice, complaint, read):
         "1.5,2.5,yes\n3.5,4.5,no\n5.5,6.5,yse\n",
         "1.5,2.5,-\n3.5,4.5,1\n5.5,6.5,-1\n",
         "X,Y,Z,label\n1,2.5,3.5,0\n2,2.5,3.1,1\n3,2.1,3,0\n",
+        "5.1,3.5,1,yes\n4.9,3.1,0,yes\n6.2,2.8,0,no\n",
         "1 1:0.5 3:1.5\n-1 2:2.5\n",
     ],
 )

@@ -95,6 +95,13 @@ def test_many_points_are_solved_in_rounds(formulation, hard, run):
     assert "solved in the dual" in python_script(scene)
 
 
+def test_rounds_end_where_w_is_0(run):
+    X = np.random.default_rng(0).normal(size=(400, 2))
+    scene = Scene(X, np.where(np.arange(400) % 10, -1, 1))
+    assert not solve(scene.problem()).w.any()
+    assert_same_line(scene, run(scene))
+
+
 @pytest.mark.parametrize(("formulation", "n"), [("primal", 30), ("dual", 30), ("dual", WHOLE + 1)])
 @pytest.mark.parametrize(
     "kernel",

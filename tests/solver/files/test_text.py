@@ -101,6 +101,8 @@ FORMS = {
     "names": "name,a,b,sick\n" + rows("P{k},{a},{b},{y}"),
     "another text column": "sex,a,b,bought\n" + rows("M,{a},{b},{y}").replace("M", "F", 3),
     "notes": "a,b,c,notes\n" + rows("{a},{b},{y},").replace(",\n", ",odd one\n", 1),
+    "the label twice": "".join(f"{a},{b},{y},{WORDS[y]}\n" for a, b, y in POINTS),
+    "remarks": "a,b,c,Remarks\n" + rows("{a},{b},{y},ok", WORDS).replace("ok", "late", 2),
     "bias column": rows("1 {a} {b} {y}"),
     "x, y, label": "x,y,label\n" + CSV,
     "x, y, z": "x,y,z\n" + CSV,
