@@ -1,5 +1,7 @@
 """Thousands of markers, kept as one picture that is repainted only where it changes."""
 
+from typing import Any
+
 import numpy as np
 from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QPointF, QRect, QSize, Qt
@@ -95,5 +97,5 @@ class Crowd:
             table[:, :2] = self._pixels[rows]
             table[:, 2] = self._styles[rows] * float(self._side)
             table[:, 3:] = (0, self._side, self._side, 1, 1, 0, 1)
-            arguments = (*self._fragments.drawargs(), self._sheet)
+            arguments: tuple[Any, ...] = (*self._fragments.drawargs(), self._sheet)
             painter.drawPixmapFragments(*arguments)

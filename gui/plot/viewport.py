@@ -76,7 +76,8 @@ class Viewport:
         """The distance between grid lines along each axis: 1, 2 or 5 times a power of ten."""
         least = self.unit * _GRID_PIXELS * scale
         decades: Floats = 10.0 ** np.floor(np.log10(least))
-        return decades * np.take([1.0, 2, 5, 10], np.searchsorted([1, 2, 5], least / decades))
+        leading: Floats = np.take([1.0, 2, 5, 10], np.searchsorted([1, 2, 5], least / decades))
+        return decades * leading
 
     def tidy(self, X: Floats, steps: Floats | None = None) -> Floats:
         """Points as someone would type them: on a grid, or else with no digits below a pixel."""

@@ -103,7 +103,7 @@ def leap(space: Space, alpha: Floats, max_leaps: int) -> Pivoting:
         excess = space.y * (state.votes[face.basis[0]] - state.votes)
         offence = np.maximum(excess * (alpha > 0), -excess * (alpha < space.C))
         offenders = (offence > space.tie(state, face.basis)).nonzero()[0]
-        wrong = len(offenders) + np.count_nonzero(settled != alpha[face.basis])
+        wrong = float(len(offenders) + np.count_nonzero(settled != alpha[face.basis]))
         if not wrong or wrong > 2 * worst:
             return Pivoting(alpha, leaps + 1)
         rows, worst = np.union1d(space.free(alpha), offenders), min(worst, wrong)

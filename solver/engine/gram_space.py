@@ -67,7 +67,7 @@ class GramSpace(Space):
         rows = change.nonzero()[0]
         self._travelled += np.abs(change[rows]).sum()
         if 4 * len(rows) < len(self._kept) and self._travelled < np.abs(w).sum():
-            scores = self._last[1] + change[rows] @ self._rows[self._place[rows]]
+            scores: Floats = self._last[1] + change[rows] @ self._rows[self._place[rows]]
         else:
             scores, self._travelled = self._summed(w), 0.0
         self._last = (w.copy(), scores)

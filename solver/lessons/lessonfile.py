@@ -14,9 +14,7 @@ from ..files.atomic import write_atomically
 from ..files.cells import quoted
 from ..files.limits import check_bytes, read_bytes
 from ..files.reading import naming
-from ..files.scenefile import list_of as list_of
-from ..files.scenefile import scene_from_json, scene_text
-from ..files.scenefile import typed as typed
+from ..files.scenefile import list_of, scene_from_json, scene_text, typed
 from .lesson import Lesson, Question, Step
 
 EXTENSION = ".marginlesson"
