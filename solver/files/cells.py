@@ -14,12 +14,14 @@ from ..numbers import parse_number
 _MISSING = {"", "?", "~", "na", "n/a", "nan", "<na>", "null", "<null>", "missing"}
 _NO_NUMBER = {"-", "--", "–", "—", ".", "none"}  # but “-” and “none” can be classes
 
-SHEET_ERROR = re.compile(r"#[A-ZА-Я¡¿/][A-ZА-Я/0.]+[!?]?|#{4,}")
-"""“#N/A” or “#DIV/0!”, in any language's spreadsheet."""
+SHEET_ERROR = re.compile(r"#(?![\dA-F]{6})[A-ZА-Я¡¿/][A-ZА-Я/0.]+[!?]?|#{4,}")
+"""“#N/A” or “#DIV/0!”, in any language's spreadsheet, but not the colour “#FF0000”."""
 
 _DIGIT = re.compile(r"\d")
 _CONTROL = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\ufeff\ufffe\uffff]")
-_PLAIN = str.maketrans({"’": "'"} | dict.fromkeys("−–—‐‒", "-") | dict.fromkeys("$€£¥₹₽₩"))
+_PLAIN = str.maketrans(
+    {"’": "'"} | dict.fromkeys("−–—‐‒", "-") | dict.fromkeys("$€£¥₹₽₩\u200b\ufeff")
+)
 _FORTRAN_EXPONENT = re.compile(r"(?<=\d)[dD](?=[-+]\d)")
 _ACCOUNTANTS_MINUS = re.compile(r"\(([\d.,]+)\)|([\d.,]+)-")
 _GROUPED = {

@@ -19,7 +19,7 @@ _DELIMITERS = "\t;,|，" + SPACES
 _COMMENT = re.compile(
     rf"(?!(?:{SHEET_ERROR.pattern}|#)[,;\t]|#N/A)\s*(#|%|//|```|\"?sep=.\"?\W*$)[#%]*"
 )
-_BLANK = re.compile(r"[\s,;|\"()\[\]\x00\x1a]*|[\s|+:]*[-=]{3}[-=\s|+:]*")
+_BLANK = re.compile(r"[\s,;|\"()\[\]\x00]*|[\s|+:]*[-=]{3}[-=\s|+:]*")
 _END_COMMENT = re.compile(r"\s#\s.*")
 # A row as Python or MATLAB writes it, or as Excel does when it took the row for one cell.
 _WRAPPED = re.compile(r'\s*(?:[(\[]+([^()\[\]]*)[)\]]+[,;]?|"([^"]*)"|([^;]*\d);)\s*')

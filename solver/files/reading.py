@@ -1,6 +1,7 @@
 """The one way in for data. A format is recognised by its content, never by its extension."""
 
 import csv
+import io
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -67,7 +68,7 @@ def _decode(data: bytes) -> str:
 
 def _read_text(text: str) -> Dataset:
     # Not `splitlines`, which also breaks at characters that an editor does not count as lines.
-    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    text = io.StringIO(text, newline=None).read().rstrip("\x1a")  # DOS ends a file with Ctrl-Z
     if not text.strip():
         raise InputError("It is empty.")
     if (count := text.count("\n")) > _MAX_LINES:

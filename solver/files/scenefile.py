@@ -34,6 +34,7 @@ _KINDS = {
     list: "a list",
     dict: "an object",
 }
+_SCENE_START = r'\A\s*\{\s*("|\}|\Z)|\{\s*"format"\s*:\s*"marginlab'
 _MAX_EXTENT = 1e100
 _MAX_JITTER = 10
 
@@ -61,15 +62,8 @@ def scene_to_json(scene: Scene) -> dict[str, Any]:
 def scene_from_json(data: object) -> Scene:
     """Only "points" must be present."""
     if not isinstance(data, dict) or data.get("format", FORMAT) != FORMAT:
-        raise InputError("This is not a MarginLab scene.")
-    version = typed(data.get("version", FORMAT_VERSION), int, "version")
-    if version > FORMAT_VERSION:
-        raise InputError(
-            f"The scene is in format version {version}, from a newer MarginLab; this one reads "
-            f"up to version {FORMAT_VERSION}. Update MarginLab to open it."
-        )
-    if version < 1:
-        raise InputError(f"There is no format version {version}.")
+        raise InputError(f"This is not a MarginLab scene: its “format” is not “{FORMAT}”.")
+    check_version(data.get("version", FORMAT_VERSION), FORMAT_VERSION, "scene")
     if "points" not in data:
         raise InputError("This is not a MarginLab scene: it has no “points”.")
 
@@ -108,28 +102,46 @@ def save_scene(scene: Scene, path: str | Path) -> None:
 
 def load_scene(path: str | Path) -> Scene:
     with naming(path):
-        return scene_from_json(read_json(Path(path), "scene"))
-
-
-def read_json(path: Path, kind: str) -> object:
-    content = read_bytes(path)
-    try:
-        return json.loads(content)
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"The {kind} is damaged or cut short ({error}).") from None
+        return scene_from_json(read_json(path, "scene"))
 
 
 def is_scene_file(path: str | Path) -> bool:
     """Whether `load_scene` is the one to open it, or to say what is wrong with it."""
-    path = Path(path)
+    return bool(re.search(_SCENE_START, json_start(path)))
+
+
+def json_start(path: str | Path) -> str:
+    """The file's first lines, as `read_json` would see them."""
     try:
-        if not path.is_file():  # a look into a pipe would use up its start
-            return False
-        with path.open("rb") as file:
-            start = file.read(256).replace(b"\0", b"")
+        if not Path(path).is_file():  # a look into a pipe would use up its start
+            return ""
+        with Path(path).open("rb") as file:
+            start = file.read(2048)
     except OSError:
-        return False
-    return bool(re.match(rb'[\x80-\xff]*\s*\{\s*("|\}|$)', start))
+        return ""
+    return start.decode(json.detect_encoding(start), errors="ignore")
+
+
+def read_json(path: str | Path, kind: str) -> object:
+    content = read_bytes(Path(path))
+    try:
+        return json.loads(content)
+    except UnicodeDecodeError:
+        raise InputError(f"The {kind} is damaged or cut short, or it is not UTF-8 text.") from None
+    except (ValueError, RecursionError) as error:
+        hint = " A backslash is written twice." if "escape" in str(error) else ""
+        raise InputError(f"The {kind} is damaged or cut short ({error}).{hint}") from None
+
+
+def check_version(value: object, newest: int, kind: str) -> None:
+    version = typed(value, int, "version")
+    if version > newest:
+        raise InputError(
+            f"The {kind} is in format version {version}, from a newer MarginLab; this one reads "
+            f"up to version {newest}. Update MarginLab to open it."
+        )
+    if version < 1:
+        raise InputError(f"There is no format version {version}.")
 
 
 def _record_to_json(record: Record) -> dict[str, Any]:
@@ -141,8 +153,10 @@ def _record_to_json(record: Record) -> dict[str, Any]:
 def typed(value: object, kind: type, name: str) -> Any:
     if kind is float and type(value) is int and abs(value) < 10**308:
         value = float(value)
+    if kind is int and type(value) is float and value.is_integer():
+        value = int(value)
     if type(value) is not kind or (isinstance(value, float) and not math.isfinite(value)):
-        raise InputError(f"“{name}” must be {_KINDS[kind]}, not {quoted(ascii(value))}.")
+        raise InputError(f"“{name}” must be {_KINDS[kind]}, not {quoted(json.dumps(value))}.")
     # JSON can spell half of a character, which nothing could print.
     return value.encode(errors="replace").decode() if isinstance(value, str) else value
 
@@ -167,7 +181,9 @@ def _points(value: object) -> Floats:
     points = typed(value, list, "points")
     for number, point in enumerate(points, 1):
         if type(point) is not list or len(point) != 3 or not {*map(type, point)} <= {int, float}:
-            raise InputError(f"Point {number} must be [x1, x2, y], not {quoted(ascii(point))}.")
+            raise InputError(
+                f"Point {number} must be [x1, x2, y], not {quoted(json.dumps(point))}."
+            )
     try:
         return np.array(points, np.float64).reshape(-1, 3)
     except OverflowError:

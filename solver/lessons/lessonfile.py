@@ -12,9 +12,18 @@ from typing import Any
 from ..errors import InputError
 from ..files.atomic import write_atomically
 from ..files.cells import quoted
-from ..files.limits import check_bytes, read_bytes
+from ..files.limits import check_bytes
 from ..files.reading import naming
-from ..files.scenefile import list_of, scene_from_json, scene_text, typed
+from ..files.scenefile import (
+    check_version,
+    is_scene_file,
+    json_start,
+    list_of,
+    read_json,
+    scene_from_json,
+    scene_text,
+    typed,
+)
 from .lesson import Lesson, Question, Step
 
 EXTENSION = ".marginlesson"
@@ -27,15 +36,7 @@ _TEXTS = {"text": "text", "formula": "formula", "try": "task", "tab": "tab", "ta
 
 def load_lesson(path: str | Path) -> Lesson:
     with naming(path):
-        content = read_bytes(Path(path))
-        try:
-            data = json.loads(content)
-        except UnicodeDecodeError:
-            raise InputError("The lesson is not UTF-8 text. Save it again as UTF-8.") from None
-        except (ValueError, RecursionError) as error:
-            hint = " A backslash is written twice." if "escape" in str(error) else ""
-            raise InputError(f"The lesson is damaged or cut short ({error}).{hint}") from None
-        return _lesson(data)
+        return _lesson(read_json(path, "lesson"))
 
 
 def save_lesson(lesson: Lesson, path: str | Path) -> None:
@@ -50,31 +51,15 @@ def save_lesson(lesson: Lesson, path: str | Path) -> None:
 
 def is_lesson_file(path: str | Path) -> bool:
     """Whether `load_lesson` is the one to open it, or to say what is wrong with it."""
-    path = Path(path)
-    if path.suffix.lower() == EXTENSION:
-        return True
-    try:
-        if not path.is_file():  # a look into a pipe would use up its start
-            return False
-        with path.open("rb") as file:
-            start = file.read(2048).replace(b"\0", b"")
-    except OSError:
-        return False
-    mark = rb'"format"\s*:\s*"%s"|"steps"\s*:\s*\[' % FORMAT.encode()
-    return bool(re.match(rb"(?s)[\x80-\xff]*\s*\{.*(%s)" % mark, start))
+    mark = rf'"format"\s*:\s*"{FORMAT}"|"steps"\s*:\s*\['
+    named = Path(path).suffix.lower() == EXTENSION
+    return named or (is_scene_file(path) and bool(re.search(mark, json_start(path))))
 
 
 def _lesson(data: object) -> Lesson:
     if not isinstance(data, dict) or data.get("format") != FORMAT:
         raise InputError(f"This is not a MarginLab lesson: its “format” is not “{FORMAT}”.")
-    version = typed(data.get("version"), int, "version")
-    if version > FORMAT_VERSION:
-        raise InputError(
-            f"The lesson is in format version {version}, from a newer MarginLab; this one reads "
-            f"up to version {FORMAT_VERSION}. Update MarginLab to open it."
-        )
-    if version < 1:
-        raise InputError(f"There is no format version {version}.")
+    check_version(data.get("version"), FORMAT_VERSION, "lesson")
     given = _keys(data, "The lesson", ("format", "version", "title", "steps"))
     steps = []
     for number, step in enumerate(list_of(given["steps"], dict, "steps"), 1):

@@ -82,6 +82,18 @@ def test_a_scene_saved_again_by_notepad(encoding, tmp_path):
     assert is_scene_file(path) and load_scene(path).same_as(FULL)
 
 
+def test_whole_numbers_may_have_a_decimal_point(path):
+    path.write_text(json.dumps(json.loads(scene_text(FULL), parse_int=float)))
+    assert scene_text(load_scene(path)) == scene_text(FULL)
+
+
+def test_a_remark_above_a_scene_is_reported_by_its_place(path):
+    path.write_text("// week 3\n" + scene_text(FULL), "utf-8")
+    assert is_scene_file(path)
+    with pytest.raises(InputError, match="line 1 column 1"):
+        load_scene(path)
+
+
 @pytest.mark.parametrize(
     ("change", "complaint"),
     [
@@ -96,7 +108,7 @@ def test_a_scene_saved_again_by_notepad(encoding, tmp_path):
         ({"points": [[float("nan"), 0, 1]]}, "finite"),
         ({"points": [[10**400, 0, 1]]}, "too large"),
         ({"C": 0}, "greater than 0"),
-        ({"C": True}, "“C” must be a finite number"),
+        ({"C": True}, "“C” must be a finite number, not “true”"),
         ({"hard": "yes"}, "true or false"),
         ({"method": "smo"}, "only the dual"),
         ({"kernel": {"name": "sigmoid"}}, "kernel must be one of"),
