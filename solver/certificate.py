@@ -59,14 +59,14 @@ def certify(problem: Problem, boundary: Boundary, alpha: Floats, f: Floats) -> C
     return Certificate(
         in_bounds=smallest(alpha) >= 0 and largest(alpha) <= C and total > 0,
         slackness=float(violation / (tolerance + rounding)),
-        balance=abs(float(alpha @ y)) / (1e-9 * total) if total > 0 else np.inf,
+        balance=abs(float(alpha.dot(y))) / (1e-9 * total) if total > 0 else np.inf,
         stationarity=stationarity,
     )
 
 
 def _stationarity(Z: Floats, w: Floats, alpha: Floats, beta: Floats) -> float:
     centred = Z - Z.sum(axis=0) / len(Z)
-    residual = largest(np.abs(w - beta @ centred))
+    residual = largest(np.abs(w - beta.dot(centred)))
     allowed = 1e-7 * largest(np.abs(w))
     if residual > allowed:  # a large C makes the sum cancel
         allowed += 1e-12 * float((alpha @ np.abs(centred)).max())

@@ -12,6 +12,7 @@ from .engine.feature_space import FeatureSpace
 from .engine.finish import finish
 from .engine.gram_space import GramSpace
 from .engine.separability import compare_hulls
+from .engine.shortcut import shortcut
 from .engine.space import Space, State
 from .engine.warm_start import carried_alpha, carried_state, is_near
 from .engine.working_set import WHOLE, Recorder, Search
@@ -40,12 +41,13 @@ def solve(
     if abs(problem.y.sum()) == len(problem.y):
         solution = Solution(problem, Status.NEEDS_BOTH_CLASSES, run)
     else:
-        same_route = start and (start.run.formulation, start.run.method) == (
-            formulation,
-            run.method,
-        )
-        before = start.optimum if start and same_route else None
-        solution = solve_in(normalised(problem), run, before, fastest=method is None)
+        same = start and start.run.formulation == formulation and start.run.method == run.method
+        before = start.optimum if start and same else None
+        if before and (optimum := shortcut(problem, before)):
+            run.reused = True
+            solution = Solution(problem, Status.OPTIMAL, run, optimum)
+        else:
+            solution = solve_in(normalised(problem), run, before, fastest=method is None)
     run.seconds = time.perf_counter() - began
     return solution
 

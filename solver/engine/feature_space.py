@@ -145,7 +145,9 @@ class FeatureFace:
         size = np.abs(w)
         dust = 2 * EPS * (float(size @ space.extent) + 8 * float(np.abs(refinement) @ space.extent))
         w[size * space.extent <= dust] = 0
-        beta = ((w - (held @ space.Z - balance * self.origin)) @ self.dual_edges).tolist()
+        rest = w - (held @ space.Z - balance * self.origin)
+        beta = rest @ self.dual_edges
+        beta += (rest - beta @ self.edges) @ self.dual_edges
         return np.array([-balance - math.fsum(beta), *beta]) * y, w
 
     def express(self, row: int) -> tuple[Floats, float]:

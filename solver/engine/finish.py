@@ -7,7 +7,9 @@ One linear solve then gives w, b and α to machine precision.
 import numpy as np
 
 from ..arrays import EPS, Floats, Mask, any_of, largest, smallest
+from ..boundary import Boundary
 from ..certificate import certify
+from ..problem import Problem
 from ..solution import Optimum
 from .space import Space, State
 
@@ -78,10 +80,23 @@ def _publish(
     space: Space, state: State, b: float, spare: float, on_margin: Mask, unique: bool
 ) -> Optimum | None:
     """Return to the user's units, and certify there."""
-    problem = space.problem
     boundary = space.boundary(state, b)
     alpha = state.alpha / space.scale**2
-    f = space.values(boundary, alpha)
+    f, norm = space.values(boundary, alpha), space.norm(state) / space.scale
+    return certified(space.problem, boundary, alpha, f, on_margin, norm, spare, unique)
+
+
+def certified(
+    problem: Problem,
+    boundary: Boundary,
+    alpha: Floats,
+    f: Floats,
+    on_margin: Mask,
+    norm: float,
+    spare: float = 0.0,
+    unique: bool = True,
+) -> Optimum | None:
+    """The only way to an `Optimum`. b may move by `spare` to either side."""
     certificate = certify(problem, boundary, alpha, f)
     if not certificate.holds:
         return None
@@ -97,6 +112,6 @@ def _publish(
         margins=margins,
         xi=np.maximum(xi, 0.0, out=xi) + 0.0,
         on_margin=on_margin,
-        norm=space.norm(state) / space.scale,
+        norm=norm,
         certificate=certificate,
     )

@@ -1,5 +1,6 @@
 """Seeded properties. `--long` runs many more cases, and `--seed` starts elsewhere."""
 
+from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
@@ -10,6 +11,7 @@ from sklearn.svm import SVC
 from solver import Problem, solve
 from solver.boundary import Hyperplane
 from solver.certificate import certify
+from solver.engine.shortcut import shortcut
 from solver.examples import four_points
 from tests import families, judge
 from tests.families import CLASSROOM, FAMILIES, ROUTES
@@ -134,6 +136,26 @@ def test_warm_edits_end_where_a_cold_solve_does(family, seeds):
                 judge.assert_right(X, y, C, warm)
 
 
+@each_family
+def test_the_shortcut_answers_as_a_cold_solve_or_not_at_all(family, seeds):
+    taken = 0
+    for seed in seeds(12):
+        rng = default_rng(seed)
+        X, y, C = family(rng)
+        if not (before := solve(Problem(X, y, C)).optimum):
+            continue
+        for reach in (0, 1e-12, 1e-6, 1e-2):
+            moved = X.copy()
+            moved[rng.choice(before.support.nonzero()[0])] += reach * rng.normal(0, X.std(axis=0))
+            cold = solve(Problem(moved, y, C))
+            if quick := shortcut(cold.problem, before):
+                taken += 1
+                judge.assert_optimal(moved, y, C, replace(cold, optimum=quick))
+                judge.assert_same_table(cold, replace(cold, optimum=quick))
+                assert ((quick.w == 0) == (cold.w == 0)).all()
+    assert taken or family not in CLASSROOM
+
+
 @pytest.mark.parametrize(
     ("family", "seed"),
     [
@@ -143,6 +165,7 @@ def test_warm_edits_end_where_a_cold_solve_does(family, seeds):
         (families.large_units_large_C, 17),  # true α of 1e-12 C
         (families.large_units_large_C, 82),  # w below the rounding of α
         (families.large_units_large_C, 93),
+        (families.age_and_salary, 5001),  # w = 0, and the long axis's rounding lands on α
     ],
 )
 def test_cases_at_the_edge_of_rounding(family, seed):
