@@ -7,19 +7,17 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 from pyqtgraph.functions import arrayToQPath
-from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPixmap
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtCore import QEvent, QLineF, QRectF, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPixmap
 
 from solver.arrays import Floats
 from solver.numbers import show
 from solver.scene import View
 
 from ..document import Document
-from ..layers.layer import line_key
 from ..plot.canvas import NO_BRUSH, SOLID, Canvas, Colour
 from ..plot.viewport import Viewport
-from ..widgets import described
+from .drawing import Drawing, pixel_of
 
 _ALIGN = Qt.AlignmentFlag
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -43,7 +41,8 @@ class Axis:
             low, high = (seen.min(), seen.max()) if len(seen) else (1, 1)
             return cls(title, low / 2, high * 2, log=True)
         low, high = seen.min(initial=0), seen.max(initial=0)
-        room = 0.06 * (high - low or 1)
+        high = high if high > low else 1
+        room = 0.06 * (high - low)
         return cls(title, low - room, high + room)
 
     def share(self, values: ArrayLike) -> Floats:
@@ -69,6 +68,11 @@ class Axis:
         return [(mark, show(mark, digits=3)) for mark in marks]
 
 
+def typable(value: float) -> float:
+    """A dragged value, without the digits that no one meant."""
+    return float(f"{value:.3g}")
+
+
 def _power(k: int) -> str:
     return show(10.0**k) if abs(k) < 3 else "10" + str(k).translate(_SUPERSCRIPTS)
 
@@ -88,31 +92,30 @@ class Curve:
 
 @dataclass(frozen=True)
 class Cursor:
-    """An upright line at x, or with y a ring."""
+    """An upright line at x, or with y a ring. Off the axis, it waits at the end with an arrow."""
 
     x: float
     y: float | None = None
     text: str = ""
 
 
-class Chart(QWidget):
+class Chart(Drawing):
     pressed = Signal()
     """A drag, or a run of one held key, begins."""
-    dragged = Signal(QPointF)
+    dragged = Signal(object)
     """The pixel under the mouse, for the press and every move after it."""
+    cancelled = Signal()
+    """Esc ended the drag."""
     hovered = Signal(object)
     """The pixel under the mouse while no button is down, or None when it leaves."""
     stepped = Signal(int, bool)
     """−1 or +1 for an arrow key, and whether Shift is down."""
 
-    def __init__(self, document: Document, name: str, tip: str, lines: float = 10) -> None:
-        """It is at least as tall as so many `lines` of text."""
-        super().__init__()
-        self.document, self._lines = document, lines
-        described(self, name, tip)
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.MinimumExpanding)
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.setMouseTracking(True)
+    def __init__(
+        self, document: Document, name: str, tip: str, lines: float, stretch: int = 0
+    ) -> None:
+        super().__init__(document, name, tip, lines, stretch)
+        self._held = False
         self.across = self.up = Axis("", 0, 1)
         self.curves: Sequence[Curve] = ()
         self.marker: Cursor | None = None
@@ -132,59 +135,52 @@ class Chart(QWidget):
 
     def to_pixels(self, x: ArrayLike, y: ArrayLike) -> Floats:
         shares = np.broadcast_arrays(self.across.share(x), self.up.share(y))
-        return self._viewport().to_pixels(np.stack(shares, axis=-1))
+        return self.mapping().to_pixels(np.stack(shares, axis=-1))
 
-    def x_at(self, pixel: QPointF) -> float:
+    def x_at(self, pixel: Floats) -> float:
         """The value along the lower axis, kept within it."""
-        share = self._viewport().to_plane((pixel.x(), pixel.y()))[0]
+        share = self.mapping().to_plane(pixel)[0]
         return self.across.value(float(np.clip(share, 0, 1)))
 
-    def sizeHint(self) -> QSize:
-        return QSize(200, round(self._lines * self.fontMetrics().height()))
-
-    def _viewport(self) -> Viewport:
+    def mapping(self) -> Viewport:
         s = self.document.appearance.theme.scale
         area = QRectF(self.rect()).adjusted(
             44 * s, 20 * s, -8, -(34 if self.across.title else 18) * s
         )
         return Viewport(View(0.0, 1.0, 0.0, 1.0, equal_aspect=False), area)
 
-    def _canvas(self, painter: QPainter) -> Canvas:
-        return Canvas(painter, self._viewport(), self.document.appearance.theme)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
+    def draw(self, canvas: Canvas) -> None:
         ratio = self.devicePixelRatioF()
         if self._picture.size() != self.size() * ratio:
             self._picture = QPixmap(self.size() * ratio)
             self._picture.setDevicePixelRatio(ratio)
             self._picture.fill(self.palette().window().color())
             with QPainter(self._picture) as painter:
-                self._paint_axes(self._canvas(painter))
-                self._paint_curves(self._canvas(painter), self.curves)
-        with QPainter(self) as painter:
-            painter.drawPixmap(0, 0, self._picture)
-            canvas = self._canvas(painter)
-            if self.hasFocus():
-                painter.setPen(self.palette().highlight().color())
-                painter.drawRect(canvas.viewport.rect)
-            self._paint_curves(canvas, self.highlights)
-            if self.marker:
-                self._paint_cursor(canvas, self.marker)
+                kept = Canvas(painter, canvas.viewport, canvas.theme)
+                self._paint_axes(kept)
+                self._paint_curves(kept, self.curves)
+        canvas.painter.drawPixmap(0, 0, self._picture)
+        self.draw_focus(canvas)
+        self._paint_curves(canvas, self.highlights)
+        if self.marker:
+            self._paint_cursor(canvas, self.marker)
 
     def _paint_axes(self, canvas: Canvas) -> None:
         painter, theme, r, s = canvas.painter, canvas.theme, canvas.viewport.rect, canvas.scale
         painter.fillRect(r, theme.paper)
-        canvas.use_font(12)
+        advance = canvas.use_font(12).horizontalAdvance
         for value, text in self.across.ticks(r.width() / (44 * s)):
             x = self.to_pixels(value, self.up.low)[0]
             painter.setPen(theme.tint(theme.ink, 0.1))
             painter.drawLine(QLineF(x, r.top(), x, r.bottom()))
+            x = min(x, self.width() - advance(text) / 2)
             canvas.text(QRectF(x, r.bottom(), 0, 18 * s), text, theme.muted, _ALIGN.AlignCenter)
         for value, text in self.up.ticks(r.height() / (20 * s)):
             y = self.to_pixels(self.across.low, value)[1]
             painter.setPen(theme.tint(theme.ink, 0.1))
             painter.drawLine(QLineF(r.left(), y, r.right(), y))
             align = _ALIGN.AlignRight | _ALIGN.AlignVCenter
+            y = max(y, r.top() + 4 * s)  # clear of the title
             canvas.text(QRectF(0, y, r.left() - 4, 0), text, theme.muted, align)
         painter.setPen(theme.tint(theme.ink, 0.35))
         painter.drawRect(r)
@@ -197,9 +193,9 @@ class Chart(QWidget):
         for curve in reversed([curve for curve in self.curves if curve.label]):
             canvas.text(above, curve.label, theme.ink, _ALIGN.AlignRight | _ALIGN.AlignVCenter)
             above.setRight(above.right() - metrics.horizontalAdvance(curve.label) - 32 * s)
-            key = line_key(canvas, "", canvas.pen(curve.colour, 2, curve.style))
-            if key.draw:
-                key.draw(QPointF(above.right() + 18 * s, above.center().y()))
+            x, y = above.right(), above.center().y()
+            painter.setPen(canvas.pen(curve.colour, 2, curve.style))
+            painter.drawLine(QLineF(x + 8 * s, y, x + 28 * s, y))
 
     def _paint_curves(self, canvas: Canvas, curves: Sequence[Curve]) -> None:
         painter = canvas.painter
@@ -228,18 +224,31 @@ class Chart(QWidget):
             canvas.rings((x, y), 6, canvas.pen(accent, 2.5))
         if cursor.text:
             shift = (-6 if x > 0.55 else 6, 1 if cursor.y is None else -8)
-            canvas.label((x, y), cursor.text, accent, shift)
+            before = "← " if cursor.x < self.across.low else ""
+            after = " →" if cursor.x > self.across.high else ""
+            canvas.label((x, y), before + cursor.text + after, accent, shift)
+
+    @property
+    def dragging(self) -> bool:
+        return self._held
+
+    def cancel_drag(self) -> None:
+        self._held = False
+        self.cancelled.emit()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
+            self._held = True
             self.pressed.emit()
-            self.dragged.emit(event.position())
+            self.dragged.emit(pixel_of(event))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if event.buttons() & Qt.MouseButton.LeftButton:
-            self.dragged.emit(event.position())
-        else:
-            self.hovered.emit(event.position())
+        self._held &= bool(event.buttons() & Qt.MouseButton.LeftButton)
+        (self.dragged if self._held else self.hovered).emit(pixel_of(event))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self._held = False
 
     def leaveEvent(self, event: QEvent) -> None:
         self.hovered.emit(None)

@@ -21,7 +21,7 @@ from PySide6.QtWidgets import (
 )
 
 from ..widgets import add_action, described
-from .tab import Tab
+from .tab import Tab, contained
 
 if TYPE_CHECKING:
     from ..window import MainWindow
@@ -103,12 +103,14 @@ class Study(QWidget):
         self.chooser.setFocus()
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._show_page()
+        with contained():
+            self._show_page()
 
     def _show_page(self) -> None:
         if name := self.current:
             if name not in self.pages:  # imported late, to keep the start quick
                 page = import_module(f".{name}", __package__).Page(self._window.document)
+                page.setContentsMargins(4, 0, 4, 4)
                 scroller = QScrollArea(widgetResizable=True)
                 scroller.setFrameShape(QFrame.Shape.NoFrame)
                 scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)

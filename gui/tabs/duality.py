@@ -4,7 +4,7 @@ from functools import partial
 
 from solver import Solution
 from solver.lectures.duality import Comparison, both_routes
-from solver.numbers import show, show_fixed, subscript
+from solver.numbers import show, subscript
 from solver.report import work_sentence
 from solver.routes import METHODS
 from solver.solution import Optimum
@@ -48,8 +48,7 @@ class Routes(Tab):
         self.section.ask_about_optimum(lambda best: partial(both_routes, best.problem, method))
 
     def point(self) -> None:
-        if self.section.current:
-            self.refresh()
+        self.section.show_again()  # the selection decides which points are listed
 
     def _show(self, both: Comparison) -> None:
         problem, routes = both.dual.problem, (both.primal, both.dual)
@@ -66,10 +65,10 @@ class Routes(Tab):
             formula.set_latex(text)
 
         self.sheet.show_lines(self._lines(both))
-        self.work.setText(" ".join(_work(route) if route else both.refusal for route in routes))
+        self.work.setText("\n".join(_work(route) if route else both.refusal for route in routes))
 
     def _lines(self, both: Comparison) -> list[Line]:
-        routes, fractions = (both.primal, both.dual), self.document.fractions
+        routes = both.primal, both.dual
         optima = [route.optimum if route else None for route in routes]
         primal, dual = optima
         lines = [heading("", "primal", "dual"), Line(["method", *map(_method, routes)])]
@@ -86,7 +85,7 @@ class Routes(Tab):
             objective = optimum.primal_objective if optimum is primal else optimum.dual_objective
             w = [] if optimum.w is None else optimum.w.tolist()
             values = (objective, *w, optimum.b, optimum.norm, *optimum.alpha[rows])
-            return [show_fixed(value, fractions) for value in values]
+            return [self.fixed(value) for value in values]
 
         table = zip(names, *map(column, optima), strict=True)
         lines += [Line(cells, about) for cells, about in zip(table, points, strict=True)]

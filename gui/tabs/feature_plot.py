@@ -14,10 +14,11 @@ from ..document import Document
 from ..frame import Frame
 from ..layers.markers import Marker
 from ..layers.points import Highlights, PointNumbers, Points
-from ..plot.canvas import DASHED, NO_BRUSH, Canvas
+from ..plot.canvas import DASHED, Canvas
 from ..plot.viewport import fitted
 from ..theme import faded
-from .small_plot import SmallPlot, arrow, pixel_of
+from .drawing import arrow, pixel_of
+from .small_plot import SmallPlot
 
 _CLICK = 4  # a press that moves fewer pixels is a click
 _EXTEND = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier
@@ -46,8 +47,6 @@ class FeaturePlot(SmallPlot):
         super().__init__(
             document, "Feature space", tip, [], [Points(), _FewNumbers(), Highlights()]
         )
-        self.setMouseTracking(True)
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.picture: Picture | None = None
         self._drag: _Drag | None = None
         self._zoomed = False
@@ -89,12 +88,10 @@ class FeaturePlot(SmallPlot):
             return frame
         return replace(frame, selection=self.document.selection, hovered=self.document.hovered)
 
-    def paint_over(self, canvas: Canvas) -> None:
+    def draw(self, canvas: Canvas) -> None:
+        super().draw(canvas)
+        self.draw_focus(canvas)
         painter, theme, drag = canvas.painter, canvas.theme, self._drag
-        if self.hasFocus():
-            painter.setPen(self.palette().highlight().color())
-            painter.setBrush(NO_BRUSH)
-            painter.drawRect(canvas.viewport.rect)
         if drag and drag.row is None and drag.at is not None:
             painter.setPen(canvas.pen(theme.accent, 1, DASHED))
             painter.setBrush(faded(theme.accent, 0.1))
@@ -175,21 +172,18 @@ class FeaturePlot(SmallPlot):
     def leaveEvent(self, event: QEvent) -> None:
         self.document.hover(None)
 
-    def event(self, event: QEvent) -> bool:
-        # In a drag, Esc is ours and not the window's.
-        escape = isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape
-        if escape and event.type() == QEvent.Type.ShortcutOverride and self._drag:
-            event.accept()
-            return True
-        return super().event(event)
+    @property
+    def dragging(self) -> bool:
+        return self._drag is not None
+
+    def cancel_drag(self) -> None:
+        drag, self._drag = self._drag, None
+        self.document.abandon(drag)
+        self.update()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         step, rows = arrow(event), self.document.selection
-        if event.key() == Qt.Key.Key_Escape and self._drag:
-            drag, self._drag = self._drag, None
-            self.document.abandon(drag)
-            self.update()
-        elif step is not None and len(rows) == 1 and self.picture and self._linked:
+        if step is not None and len(rows) == 1 and self.picture and self._linked:
             if not event.isAutoRepeat():  # a held key is one undo step
                 self._nudging = object()
             here = self.picture.place(self.document.scene.X[rows])[0]

@@ -16,7 +16,7 @@ from ..widgets import Field, described, plain_label
 from .feature_plot import FeaturePlot
 from .section import CONCEALED, Section, prose, stack, why_no_optimum
 from .sheet import Line, Sheet
-from .tab import MARGINS, Tab
+from .tab import Tab
 
 _MOST_HERE = 1500
 _CHOICES = {"(x₁, x₂): no transform": LINEAR, **PRESETS}
@@ -51,7 +51,7 @@ class Page(Tab):
         self.equation = Sheet(document, "Equation", "In feature space, f is linear")
         self.story = prose()
         self.section = Section(document, self._show, self.plot, self.equation, self.story)
-        stack(self, self.form, self.section).setContentsMargins(*MARGINS)
+        stack(self, self.form, self.section)
 
     def _choose(self, title: str) -> None:
         chosen = _CHOICES[title]

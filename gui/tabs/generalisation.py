@@ -3,6 +3,7 @@
 from functools import partial
 
 import numpy as np
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSpinBox
 
 from solver import Solution
@@ -18,7 +19,7 @@ from ..widgets import Choice, described
 from .section import Section, prose, stack, why_no_optimum
 from .sheet import Line, Sheet
 from .small_plot import SmallPlot
-from .tab import MARGINS, Tab
+from .tab import Tab
 
 _MOST_DRAWN = 1000
 _MOST_HERE = 1000
@@ -67,9 +68,10 @@ class Page(Tab):
         self.crosses = Crosses()
         tip = "The test points and the boundary that they are tested on"
         self.plot = SmallPlot(document, "Test points", tip, [Points()], [self.crosses])
+        self.plot.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.story = prose()
         self.section = Section(document, self._show, self.errors, self.plot, self.story)
-        stack(self, self.source, row, self.section).setContentsMargins(*MARGINS)
+        stack(self, self.source, row, self.section)
 
     def show_view(self, view: str | None) -> None:
         self.view_name, self._draw = view if view in _SOURCES else "fresh", 0

@@ -9,7 +9,7 @@ from ..document import Document
 from .gram_map import GramMap
 from .section import Section, prose, stack, title
 from .sheet import Line, Sheet
-from .tab import MARGINS, Tab
+from .tab import Tab
 
 
 def _formula(kernel: Kernel) -> str:
@@ -30,7 +30,7 @@ class Page(Tab):
         self.map.moved.connect(self._read_out)
         self.reading = Sheet(document, "Kernel value", "K at the cell that is pointed to")
         self.section = Section(document, self._show, self.story, self.reading, self.map)
-        stack(self, self.formula, self.section).setContentsMargins(*MARGINS)
+        stack(self, self.formula, self.section)
 
     def refresh(self) -> None:
         scene = self.document.scene

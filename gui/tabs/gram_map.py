@@ -1,10 +1,10 @@
 """The Gram matrix as a picture, whose rows and columns are the table's points."""
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QImage, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QImage, QKeyEvent, QMouseEvent
 
+from solver.arrays import Floats
 from solver.lectures.features import Gram
 from solver.numbers import show
 from solver.scene import View
@@ -13,25 +13,20 @@ from ..document import Document
 from ..plot.canvas import NO_BRUSH, Canvas
 from ..plot.shades import shaded
 from ..plot.viewport import Viewport
-from ..widgets import described
-from .small_plot import arrow, pixel_of, take_the_room
+from .drawing import Drawing, arrow, pixel_of
 
 _CENTRE = Qt.AlignmentFlag.AlignCenter
 _DEPTH = 0.9
 _MOST_FRAMED = 12  # more selected points than this are only ticked at the edge
 
 
-class GramMap(QWidget):
+class GramMap(Drawing):
     moved = Signal()
     """The mouse or the arrow keys reached another cell."""
 
     def __init__(self, document: Document) -> None:
-        super().__init__()
-        self.document = document
-        described(self, "Gram matrix", "Click a cell, or use the arrow keys, to select its points")
-        take_the_room(self)
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.setMouseTracking(True)
+        tip = "Click a cell, or use the arrow keys, to select its points"
+        super().__init__(document, "Gram matrix", tip, lines=14, stretch=1)
         self.gram: Gram | None = None
         self.under_mouse: tuple[int, int] | None = None
         self._chosen = (0, 0)
@@ -43,7 +38,7 @@ class GramMap(QWidget):
         self._image = self._shaded(gram.K / self._peak)
         self.update()
 
-    def _shaded(self, values: np.ndarray) -> QImage:
+    def _shaded(self, values: Floats) -> QImage:
         theme = self.document.appearance.theme  # not the classes' colours: K knows no labels
         return shaded(values, theme, theme.accent, theme.good, _DEPTH)
 
@@ -51,10 +46,13 @@ class GramMap(QWidget):
         """The row and column that the mouse, or else the selection, points to."""
         if self.under_mouse or self.gram is None:
             return self.under_mouse
-        places = np.isin(self.gram.rows, self.document.frame().pointed_at).nonzero()[0].tolist()
+        places = self._pointed_at(self.gram)
         if set(places) == set(self._chosen):
             return self._chosen
         return (places[0], places[-1]) if len(places) in (1, 2) else None
+
+    def _pointed_at(self, gram: Gram) -> list[int]:
+        return np.flatnonzero(np.isin(gram.rows, self.document.frame().pointed_at)).tolist()
 
     def mapping(self) -> Viewport:
         """Cell (i, j) reaches from (j, −i) to (j + 1, −i − 1)."""
@@ -63,20 +61,14 @@ class GramMap(QWidget):
         left = round(34 * s + (self.width() - 42 * s - side) / 2)
         return Viewport(View(0.0, n, -n, 0.0), QRectF(left, round(34 * s), side, side))
 
-    def sizeHint(self) -> QSize:
-        return QSize(200, 14 * self.fontMetrics().height())
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        if self.gram is None:
-            return
-        with QPainter(self) as painter:
-            canvas = Canvas(painter, self.mapping(), self.document.appearance.theme)
+    def draw(self, canvas: Canvas) -> None:
+        if gram := self.gram:
             area = canvas.viewport.rect
-            canvas.image(area, self._image, smooth=len(self.gram.K) > area.width())
-            self._paint_numbers(canvas, self.gram)
-            self._paint_edges(canvas, self.gram)
-            self._paint_scale(canvas, self.gram)
-            self._paint_pointed(canvas, self.gram)
+            canvas.image(area, self._image, smooth=len(gram.K) > area.width())
+            self._paint_numbers(canvas, gram)
+            self._paint_edges(canvas, gram)
+            self._paint_scale(canvas, gram)
+            self._paint_pointed(canvas, gram)
 
     def _box(self, canvas: Canvas, i: int, j: int, rows: int = 1, columns: int = 1) -> QRectF:
         first, last = canvas.viewport.to_pixels([(j, -i), (j + columns, -i - rows)])
@@ -124,10 +116,9 @@ class GramMap(QWidget):
                 painter.restore()
             painter.setPen(theme.tint(theme.ink, 0.6))
             painter.drawRect(block)
-        painter.setPen(
-            self.palette().highlight().color() if self.hasFocus() else QColor(theme.muted)
-        )
+        painter.setPen(QColor(theme.muted))
         painter.drawRect(r)
+        self.draw_focus(canvas)
         for place, row in enumerate(gram.rows.tolist() if numbered else []):
             middle = self._box(canvas, place, place).center()
             for x, y in ((middle.x(), r.top() - 9 * s), (r.left() - 9 * s, middle.y())):
@@ -146,7 +137,7 @@ class GramMap(QWidget):
 
     def _paint_pointed(self, canvas: Canvas, gram: Gram) -> None:
         painter, n, ink = canvas.painter, len(gram.K), QColor(canvas.theme.ink)
-        places = np.isin(gram.rows, self.document.frame().pointed_at).nonzero()[0].tolist()
+        places = self._pointed_at(gram)
         painter.setPen(canvas.pen(ink, 1))
         painter.setBrush(NO_BRUSH)
         for place in places:

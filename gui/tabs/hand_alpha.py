@@ -3,19 +3,19 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSpinBox
 
 from solver import InputError
 from solver.arrays import Floats
-from solver.lectures.weak_duality import Sweep, attempt, sweep, with_alpha
-from solver.numbers import parse_number, show, show_fixed, subscript
+from solver.lectures.weak_duality import Sweep, attempt, shortfall, sweep, with_alpha
+from solver.numbers import parse_number, show, subscript
 
 from ..document import Document
 from ..frame import Sketch
 from ..plot.canvas import DASHED
 from ..widgets import Field, described, plain_label
-from .chart import Axis, Chart, Cursor, Curve
+from .chart import Axis, Chart, Cursor, Curve, typable
 from .section import Section, prose, stack
 from .sheet import Line, Sheet, heading, listed
 from .tab import Tab
@@ -28,6 +28,7 @@ class HandAlpha(Tab):
         self.alpha = self._start = np.empty(0)
         """α now, and as it was when this row was taken up; the chart's curve goes from there."""
         self._y: Floats | None = None
+        self._dragged_from = 0.0
         self.number = QSpinBox(minimum=1, prefix="Point ")
         self.number.setKeyboardTracking(False)
         described(
@@ -44,7 +45,9 @@ class HandAlpha(Tab):
         self.chart = Chart(
             document, "D against one α", "Drag, or use the arrow keys, to set this α", 11
         )
+        self.chart.pressed.connect(self._press)
         self.chart.dragged.connect(self._drag)
+        self.chart.cancelled.connect(lambda: self._set(self._dragged_from))
         self.chart.stepped.connect(self._step)
         self.sheet = Sheet(document, "Your α", "D(α) beside the least P")
         typed, buttons = QHBoxLayout(), QHBoxLayout()
@@ -63,8 +66,9 @@ class HandAlpha(Tab):
             y, problem = self._y, optimum.problem
             # Moving points leaves α feasible; other labels or a smaller C do not.
             if y is None or not np.array_equal(y, problem.y) or self.alpha.max() > problem.bound:
-                self._y, self.alpha = problem.y, np.zeros(len(problem.y))
-                self._start, self.row = self.alpha, int(optimum.alpha.argmax())
+                self._y, selection = problem.y, self.document.selection
+                self.alpha = self._start = np.zeros(len(problem.y))
+                self.row = int(selection[0] if len(selection) == 1 else optimum.alpha.argmax())
             elif self._start.max() > problem.bound:
                 self._start = self.alpha
         self.section.ask_about_optimum(lambda best: partial(sweep, best, self._start, self.row))
@@ -78,8 +82,7 @@ class HandAlpha(Tab):
             self._take_up(self.alpha)
 
     def rest(self) -> None:
-        if self.document.sketch:
-            self.document.set_sketch(None)
+        self.sketch(None)
 
     def _close_gap(self) -> None:
         if optimum := self.document.optimum:
@@ -98,14 +101,16 @@ class HandAlpha(Tab):
         ]
         self.chart.show_curves(Axis(name, 0, top), Axis("", -0.3 * P, 1.2 * P), curves)
         if self.section.current:
-            self.number.blockSignals(True)
-            self.number.setMaximum(len(self.alpha))
-            self.number.setValue(self.row + 1)
-            self.number.blockSignals(False)
+            with QSignalBlocker(self.number):
+                self.number.setMaximum(len(self.alpha))
+                self.number.setValue(self.row + 1)
             self._show_alpha()
 
-    def _drag(self, pixel: QPointF) -> None:
-        self._set(float(f"{self.chart.x_at(pixel):.3g}"))
+    def _press(self) -> None:
+        self._dragged_from = self.alpha[self.row]
+
+    def _drag(self, pixel: Floats) -> None:
+        self._set(typable(self.chart.x_at(pixel)))
 
     def _step(self, direction: int, large: bool) -> None:
         if self.section.current:
@@ -124,31 +129,24 @@ class HandAlpha(Tab):
             self._show_alpha()
 
     def _show_alpha(self) -> None:
-        document = self.document
-        if (optimum := document.optimum) is None:
+        if (optimum := self.document.optimum) is None:
             return
-        tried, P = attempt(optimum.problem, self.alpha), optimum.primal_objective
-        number = partial(show_fixed, fractions=document.fractions)
-        self.field.show_value(show(self.alpha[self.row], document.fractions))
-        self.chart.show_cursor(Cursor(self.alpha[self.row], tried.objective))
+        tried, mine = attempt(optimum.problem, self.alpha), self.alpha[self.row]
+        self.field.show_value(show(mine, self.document.fractions))
+        self.chart.show_cursor(Cursor(mine, tried.objective))
         wanted = (self.alpha > 0) | optimum.support
         wanted[self.row] = True
         rows, rest = listed(wanted.nonzero()[0], np.array([self.row]), 8)
-        self.sheet.show_lines(
-            [
-                heading("", "yours", "optimal"),
-                Line(["D(α)", number(tried.objective), number(optimum.dual_objective)]),
-                Line(["P − D(α)", number(P - tried.objective), number(optimum.gap)], lit=True),
-                Line(["Σαy", number(tried.balance), ""]),
-                *(
-                    Line(
-                        [f"α{subscript(n + 1)}", number(self.alpha[n]), number(optimum.alpha[n])],
-                        (n,),
-                    )
-                    for n in rows
-                ),
-                *rest,
-            ]
-        )
+        both = tried.objective, optimum.dual_objective
+        lines = [
+            heading("", "yours", "optimal"),
+            Line(["D(α)", *map(self.fixed, both)]),
+            Line(["P − D(α)", *(self.fixed(shortfall(optimum, D)) for D in both)], lit=True),
+            Line(["Σαy", self.fixed(tried.balance), ""]),
+        ]
+        for n in rows:
+            values = self.alpha[n], optimum.alpha[n]
+            lines.append(Line([f"α{subscript(n + 1)}", *map(self.fixed, values)], (n,)))
+        self.sheet.show_lines(lines + rest)
         boundary = tried.boundary if self.alpha.any() else None
-        document.set_sketch(Sketch(boundary, "from your α", (self.row,)))
+        self.sketch(Sketch(boundary, "from your α", (self.row,)))

@@ -5,13 +5,19 @@ from functools import partial
 import numpy as np
 
 from solver.lectures.duality import BiasRule, Duality, explain
-from solver.numbers import show, show_fixed, subscript
+from solver.numbers import show, subscript
 
 from ..document import Document
 from ..typeset import Formula
-from .section import Section, prose, stack, title
+from .section import Section, prose, stack, title, unbroken
 from .sheet import Line, Sheet, heading, listed, support_first
 from .tab import Tab
+
+_RULES = {
+    BiasRule.HARD: "b = −½[max over y = −1 of w·x + min over y = +1 of w·x].",
+    BiasRule.FREE: "A support vector with 0 < α < C is on its margin: " + unbroken("b = y − w·x."),
+    BiasRule.INTERVAL: "No α is strictly between 0 and C, so b is the midpoint of what KKT allows.",
+}
 
 
 class _Explained(Tab):
@@ -21,11 +27,7 @@ class _Explained(Tab):
         self.section.ask_about_optimum(lambda optimum: partial(explain, optimum))
 
     def point(self) -> None:
-        if self.section.current:  # the selection decides which points are listed
-            self.refresh()
-
-    def number(self, value: float) -> str:
-        return show_fixed(value, self.document.fractions)
+        self.section.show_again()  # the selection decides which points are listed
 
 
 class Lagrangian(_Explained):
@@ -58,10 +60,11 @@ class Lagrangian(_Explained):
             (f"− Σαₙ(mₙ − 1{' + ξₙ' * soft})", -L.margin_term),
             *[("− Σrₙξₙ", -L.slack_term)] * soft,
         ]
-        lines = [Line([name, self.number(value)]) for name, value in terms]
-        self.terms.show_lines([*lines, Line(["= L", self.number(L.value)], lit=True)])
+        lines = [Line([name, self.fixed(value)]) for name, value in terms]
+        self.terms.show_lines([*lines, Line(["= L", self.fixed(L.value)], lit=True)])
         self.weights.show_lines(self._weights(duality))
-        self.rule.setText(f"{duality.bias.rule}.")
+        rule = _RULES[duality.bias.rule]
+        self.rule.setText(rule if problem.kernel.linear else rule.replace("w·x", "w·Φ(x)"))
         self.bias.show_lines(self._bias(duality))
 
     def _weights(self, duality: Duality) -> list[Line]:
@@ -75,21 +78,22 @@ class Lagrangian(_Explained):
         endless = [Line(["Φ has infinitely many coordinates, so w stays a sum"])]
         return [
             heading("point", "αy", *(f"αy{x}{subscript(k)}" for k in range(1, len(sums)))),
-            *(Line([str(n + 1), *map(self.number, values)], (n,)) for n, values in shown),
+            *(Line([str(n + 1), *map(self.fixed, values)], (n,)) for n, values in shown),
             *rest,
-            Line(["sum", *map(self.number, sums)], lit=True),
+            Line(["sum", *map(self.fixed, sums)], lit=True),
             *endless * (duality.w_terms is None),
         ]
 
     def _bias(self, duality: Duality) -> list[Line]:
         bias, y = duality.bias, duality.optimum.problem.y
-        lines = [heading("point", "y", "w·x" if duality.optimum.w is not None else "w·Φ(x)")]
+        product = "w·x" if duality.optimum.problem.kernel.linear else "w·Φ(x)"
+        lines = [heading("point", "y", product)]
         for n, score in zip(bias.rows, bias.scores, strict=True):
-            lines.append(Line([str(n + 1), "+1" if y[n] > 0 else "−1", self.number(score)], (n,)))
+            lines.append(Line([str(n + 1), "+1" if y[n] > 0 else "−1", self.fixed(score)], (n,)))
         if bias.rule is BiasRule.INTERVAL:
-            low, high = map(self.number, bias.interval)
-            lines.append(Line([f"their y − w·x give {low} ≤ b ≤ {high}"]))
-        return [*lines, Line(["b", "", self.number(bias.b)], lit=True)]
+            low, high = map(self.fixed, bias.interval)
+            lines.append(Line([f"their y − {product} give {low} ≤ b ≤ {high}"]))
+        return [*lines, Line(["b", "", self.fixed(bias.b)], lit=True)]
 
 
 class Conditions(_Explained):
@@ -120,7 +124,7 @@ class Conditions(_Explained):
             )
         rows, rest = listed(support_first(optimum), self.document.selection)
         lines = [
-            Line([str(n + 1), *(self.number(column[n]) for column in columns.values())], (n,))
+            Line([str(n + 1), *(self.fixed(column[n]) for column in columns.values())], (n,))
             for n in rows
         ]
         self.points.show_lines([heading("point", *columns), *lines, *rest])

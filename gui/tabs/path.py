@@ -4,11 +4,11 @@ import math
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 from solver.arrays import Floats
-from solver.lectures.path import Survey, survey
+from solver.lectures.path import Path, Survey, survey
 from solver.numbers import counted, show, subscript
 
 from ..document import Document
@@ -16,10 +16,10 @@ from ..frame import NO_ROWS
 from ..plot.canvas import DASHED, DOTTED, NO_PEN, SOLID
 from ..theme import faded
 from ..widgets import Choice, plain_label
-from .chart import Axis, Chart, Cursor, Curve
-from .section import CONCEALED, MOST_HERE, Section, stack
+from .chart import Axis, Chart, Cursor, Curve, typable
+from .section import CONCEALED, MOST_HERE, Section, stack, unbroken
 from .sheet import Line, Sheet, heading
-from .tab import MARGINS, Tab
+from .tab import Tab
 
 _VIEWS = {
     "alpha": ("α", "Every α, the margin and the slack, against C"),
@@ -28,7 +28,7 @@ _VIEWS = {
 }
 _TIP = "Drag, or use ← and →, to set C. Shift+← and Shift+→ go from breakpoint to breakpoint"
 _REACH = 5  # pixels within which the mouse is on a curve or a breakpoint
-_LISTED, _MOST_LIT, _MOST_BOLD = 6, 20, 12
+_LISTED, _MOST_LIT, _MOST_BOLD, _MOST_DOTS = 6, 20, 12, 100
 
 
 class Page(Tab):
@@ -39,24 +39,24 @@ class Page(Tab):
         self._gesture = object()
         self.choice = Choice(_VIEWS)
         self.choice.chosen.connect(self.show_view)
-        self.alphas = Chart(
-            document, "α against C", f"{_TIP}. Ctrl+click selects a curve's point", 11
-        )
-        self.margin = Chart(document, "Margin against C", _TIP, 5)
-        self.slack = Chart(document, "Slack against C", _TIP, 6)
-        self.trade = Chart(document, "Slack against ½‖w‖²", _TIP, 18)
+        tip = f"{_TIP}. Ctrl+click selects a curve's point"
+        self.alphas = Chart(document, "α against C", tip, lines=11, stretch=3)
+        self.margin = Chart(document, "Margin against C", _TIP, lines=5, stretch=2)
+        self.slack = Chart(document, "Slack against C", _TIP, lines=6, stretch=2)
+        self.trade = Chart(document, "Slack against ½‖w‖²", _TIP, lines=18, stretch=1)
         self.charts = (self.alphas, self.margin, self.slack, self.trade)
         for chart in self.charts:
-            chart.pressed.connect(lambda: setattr(self, "_gesture", object()))
+            chart.pressed.connect(self._begin_gesture)
+            chart.cancelled.connect(lambda: document.abandon(self._gesture))
             chart.dragged.connect(partial(self._drag, chart))
             chart.stepped.connect(self._step)
         self.alphas.hovered.connect(lambda pixel: document.hover(self._point_at(pixel)))
         self.summary = plain_label(wrap=True)
         self.sheet = Sheet(document, "Breakpoints", "Those nearest to C. Choose one to go there")
         self.sheet.chosen.connect(self._go_to_line)
-        self._listed: list[float] = []
+        self._listed = range(0)
         self.section = Section(document, self._show, *self.charts, self.summary, self.sheet)
-        stack(self, self.choice, self.section).setContentsMargins(*MARGINS)
+        stack(self, self.choice, self.section)
         self.show_view(None)
 
     def show_view(self, view: str | None) -> None:
@@ -85,70 +85,45 @@ class Page(Tab):
         return math.inf if self.document.scene.hard else self.document.scene.C
 
     def _show(self, found: Survey) -> None:
-        self.found, fractions = found, self.document.fractions
+        self.found = found
         if (drawn := (found, self.view_name, self.document.appearance.theme)) != self._drawn:
             self._drawn = drawn
-            self._draw(found)
-        path = found.path
-        self.summary.setText(
-            f"{counted(len(path.breakpoints), 'breakpoint')}. "
-            + (
-                f"Soft equals hard from C\u00a0=\u00a0{show(path.hard_from, fractions, 6)}."
-                if path.hard_from
-                else "Not separable, so no C makes soft equal hard."
-            )
-        )
-        self._list_breakpoints(found)
+            (self._draw_trade if self.view_name == "trade" else self._draw_against_C)(found)
+        self.summary.setText(_summary(found, self.document.fractions))
+        self._list_breakpoints(found.path)
         self.point()
 
-    def _draw(self, found: Survey) -> None:
+    def _draw_trade(self, found: Survey) -> None:
+        ink, curves, path = self.document.appearance.theme.ink, found.curves, found.path
+        lines = [Curve(curves.regulariser, curves.slack, ink, "optimum")]
+        if 0 < len(path.breakpoints) <= _MOST_DOTS:
+            corners = path.at(path.breakpoints)
+            lines.append(Curve(corners.regulariser, corners.slack, ink, style=NO_PEN, dots=True))
+        axes = Axis.around("½‖w‖²", curves.regulariser), Axis.around("Σξ", curves.slack)
+        self.trade.show_curves(*axes, lines)
+
+    def _draw_against_C(self, found: Survey) -> None:
         theme, curves, path = self.document.appearance.theme, found.curves, found.path
-        if self.view_name == "trade":
-            corners = path.at(path.breakpoints) if 0 < len(path.breakpoints) <= 100 else None
-            lines = [Curve(curves.regulariser, curves.slack, theme.ink, "optimum")]
-            if corners:
-                lines.append(
-                    Curve(corners.regulariser, corners.slack, theme.ink, style=NO_PEN, dots=True)
-                )
-            axes = Axis.around("½‖w‖²", curves.regulariser), Axis.around("Σξ", curves.slack)
-            self.trade.show_curves(*axes, lines)
-            return
 
-        def against_C(chart: Chart, up: Axis, *lines: Curve) -> None:
-            marks = path.breakpoints.repeat(3)
+        def draw(chart: Chart, up: Axis, *lines: Curve) -> None:
             heights = np.tile([up.low, up.value(0.07), np.nan], len(path.breakpoints))
-            extra = [Curve(marks, heights, theme.ink, width=1)]
-            if path.hard_from:
+            marks = [Curve(path.breakpoints.repeat(3), heights, theme.ink, width=1)]
+            if C := path.hard_from:
                 label = "soft = hard" * (chart is self.alphas)
-                extra.append(
-                    Curve([path.hard_from] * 2, [up.low, up.high], theme.good, label, 1.5, DOTTED)
-                )
+                marks.append(Curve([C, C], [up.low, up.high], theme.good, label, 1.5, DOTTED))
             across = Axis("C" * (chart is self.slack), curves.C[0], curves.C[-1], log=True)
-            chart.show_curves(across, up, [*extra, *lines])
+            chart.show_curves(across, up, [*marks, *lines])
 
-        few = curves.alpha.shape[1] <= _MOST_BOLD
-        strands = [
-            Curve(
-                C,
-                self._height(share * C, C),
-                theme.of_class(label),
-                show(label).rjust(2, "+"),
-                2 if few else 1,
-                DASHED if few and label < 0 else SOLID,
-            )
-            for label, (C, share) in found.strands.items()
-        ]
-        if self.view_name == "share":
-            against_C(self.alphas, Axis.around("α/C", [1]), *strands)
-        else:
-            against_C(
-                self.alphas, Axis("α", curves.C[0] / 2, curves.alpha.max() * 4, log=True), *strands
-            )
+        few, strands = curves.alpha.shape[1] <= _MOST_BOLD, []
+        for label, (C, share) in found.strands.items():
+            name, style = ("+1", SOLID) if label > 0 else ("−1", DASHED if few else SOLID)
+            heights = self._height(share * C, C)
+            strands.append(Curve(C, heights, theme.of_class(label), name, 2 if few else 1, style))
+        alphas = Axis("α", curves.C[0] / 2, curves.alpha.max() * 4, log=True)
         margins = Axis.around("margin 1/‖w‖", curves.margin, log=True)
-        against_C(self.margin, margins, Curve(curves.C, curves.margin, theme.ink))
-        against_C(
-            self.slack, Axis.around("Σξ", curves.slack), Curve(curves.C, curves.slack, theme.ink)
-        )
+        draw(self.alphas, Axis.around("α/C", 1) if self.view_name == "share" else alphas, *strands)
+        draw(self.margin, margins, Curve(curves.C, curves.margin, theme.ink))
+        draw(self.slack, Axis.around("Σξ", curves.slack), Curve(curves.C, curves.slack, theme.ink))
 
     def _height(self, alpha: Floats, C: Floats | float) -> Floats:
         return alpha / C if self.view_name == "share" else alpha
@@ -156,86 +131,86 @@ class Page(Tab):
     def point(self) -> None:
         if (found := self.found) is None:
             return
-        document, curves = self.document, found.curves
-        theme, fractions = document.appearance.theme, document.fractions
-        C = curves.C[-1] if math.isinf(self.C) else self.C
-        text = "hard" if math.isinf(self.C) else f"C = {show(C, fractions)}"
-        here = found.path.at(C)
+        document, curves, hard = self.document, found.curves, self.document.scene.hard
+        accent, fractions = document.appearance.theme.accent, document.fractions
         rows = document.frame().pointed_at[:_MOST_LIT] if self.section.current else NO_ROWS
-        lit = [
-            Curve(
-                curves.C,
-                self._height(curves.alpha[:, n], curves.C),
-                faded(theme.accent, 0.6),
-                width=5,
-            )
-            for n in rows
-        ]
+        heights = self._height(curves.alpha[:, rows].T, curves.C)
+        lit = [Curve(curves.C, height, faded(accent, 0.6), width=5) for height in heights]
+        if hard and not found.path.hard_from:  # no place on the path is this problem's answer
+            for chart in self.charts:
+                chart.show_cursor(None, lit if chart is self.alphas else [])
+            return
+        C = curves.C[-1] if hard else self.C
+        here, text = found.path.at(C), "hard" if hard else f"C = {show(C, fractions)}"
         self.alphas.show_cursor(Cursor(C, text=text), lit)
         self.margin.show_cursor(Cursor(C, text=show(here.margin[0], fractions)))
         self.slack.show_cursor(Cursor(C, text=show(here.slack[0], fractions)))
-        # Along this line the objective ½‖w‖² + CΣξ is constant, so it touches the curve here.
-        x, y = here.regulariser[0], here.slack[0]
-        run = min(self.trade.across.high, C * self.trade.up.high)
-        level = Curve([x - run, x + run], [y + run / C, y - run / C], theme.accent, "", 1.5, DASHED)
-        self.trade.show_cursor(Cursor(x, y, text), [] if math.isinf(self.C) else [level])
+        x, y = here.tangent(self.trade.across.high, self.trade.up.high)
+        tangent = [] if hard else [Curve(x, y, accent, width=1.5, style=DASHED)]
+        self.trade.show_cursor(Cursor(here.regulariser[0], here.slack[0], text), tangent)
 
-    def _list_breakpoints(self, found: Survey) -> None:
-        marks = found.path.breakpoints
-        first = max(0, min(int(marks.searchsorted(self.C)) - _LISTED // 2, len(marks) - _LISTED))
-        self._listed = marks[first : first + _LISTED].tolist()
+    def _list_breakpoints(self, path: Path) -> None:
+        self._listed = path.around(self.C, _LISTED)
         lines = [heading("C", "which α changes")] if self._listed else []
-        for k, C in enumerate(self._listed, first):
-            changes = found.path.changes(k)
+        for k in self._listed:
+            C, changes = float(path.breakpoints[k]), path.changes(k)
             words = [f"α{subscript(n + 1)}: {old} → {new}" for n, old, new in changes[:2]]
-            text = (
-                ", ".join(words)
-                if len(changes) <= 2
-                else f"{words[0]}, and {len(changes) - 1} more"
-            )
-            points = tuple(n for n, _, _ in changes)
-            lines.append(Line([show(C, self.document.fractions, 6), text], points, C == self.C))
+            if len(changes) > 2:
+                words[1] = f"and {len(changes) - 1} more"
+            cells = [show(C, self.document.fractions, 6), ", ".join(words)]
+            lines.append(Line(cells, tuple(n for n, _, _ in changes), lit=C == self.C))
         self.sheet.show_lines(lines)
 
+    def _begin_gesture(self) -> None:
+        self._gesture = object()
+
     def _set_C(self, C: float) -> None:
-        self.document.edit("Set C", lambda scene: scene.with_C(C), self._gesture)
+        self.document.edit("Set C", lambda scene: scene.with_C(float(C)), self._gesture)
 
     def _go_to_line(self, number: int) -> None:
-        self._gesture = object()
-        self._set_C(self._listed[number - 1])
+        if self.found:
+            self._begin_gesture()
+            self._set_C(self.found.path.breakpoints[self._listed[number - 1]])
 
-    def _drag(self, chart: Chart, pixel: QPointF) -> None:
+    def _drag(self, chart: Chart, pixel: Floats) -> None:
         if (found := self.found) is None:
             return
+        curves, marks = found.curves, found.path.breakpoints
         if QApplication.keyboardModifiers() & Qt.KeyboardModifier.ControlModifier:
             if chart is self.alphas and (row := self._point_at(pixel)) is not None:
                 self.document.select([row])
-            return
-        curves, marks = found.curves, found.path.breakpoints
-        if chart is self.trade:
-            offsets = chart.to_pixels(curves.regulariser, curves.slack) - (pixel.x(), pixel.y())
-            C = float(curves.C[np.hypot(*offsets.T).argmin()])
-            self._set_C(C if C in marks else float(f"{C:.3g}"))
-            return
-        away = np.abs(chart.to_pixels(marks, 1)[:, 0] - pixel.x())
-        near = away.min(initial=math.inf) <= _REACH
-        self._set_C(float(marks[away.argmin()] if near else f"{chart.x_at(pixel):.3g}"))
+        elif chart is self.trade:
+            offsets = chart.to_pixels(curves.regulariser, curves.slack) - pixel
+            C = curves.C[np.hypot(*offsets.T).argmin()]
+            self._set_C(C if C in marks else typable(C))
+        else:
+            away = np.abs(chart.to_pixels(marks, 1)[:, 0] - pixel[0])
+            near = away.min(initial=math.inf) <= _REACH
+            self._set_C(marks[away.argmin()] if near else typable(chart.x_at(pixel)))
 
     def _step(self, direction: int, to_breakpoint: bool) -> None:
         if (found := self.found) is None:
             return
         C, marks = self.C, found.path.breakpoints
-        if not to_breakpoint:
-            if math.isfinite(C) or direction < 0:
-                C = found.curves.C[-1] if math.isinf(C) else C
-                self._set_C(float(f"{10 ** (round(10 * math.log10(C) + direction) / 10):.3g}"))
-        elif len(ahead := marks[marks > C] if direction > 0 else marks[marks < C][::-1]):
-            self._set_C(float(ahead[0]))
+        if to_breakpoint:
+            if len(ahead := marks[marks > C] if direction > 0 else marks[marks < C][::-1]):
+                self._set_C(ahead[0])
+        elif math.isfinite(C) or direction < 0:
+            tenths = round(10 * math.log10(C if math.isfinite(C) else found.curves.C[-1]))
+            self._set_C(typable(10 ** ((tenths + direction) / 10)))
 
-    def _point_at(self, pixel: QPointF | None) -> int | None:
+    def _point_at(self, pixel: Floats | None) -> int | None:
         if pixel is None or self.found is None or not self.section.current:
             return None
         C = self.alphas.x_at(pixel)
         heights = self._height(self.found.path.at(C).alpha[0], C)
-        away = np.abs(self.alphas.to_pixels(C, heights)[:, 1] - pixel.y())
+        away = np.abs(self.alphas.to_pixels(C, heights)[:, 1] - pixel[1])
         return int(away.argmin()) if away.min() <= _REACH else None
+
+
+def _summary(found: Survey, fractions: bool) -> str:
+    count = counted(len(found.path.breakpoints), "breakpoint")
+    if C := found.path.hard_from:
+        return f"{count}. Soft equals hard from {unbroken(f'C = {show(C, fractions, 6)}')}."
+    flat = "" if found.curves.w.any() else f" At every C, {unbroken('w = 0')}."
+    return f"{count}. Not separable: soft never equals hard.{flat}"

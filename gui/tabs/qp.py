@@ -10,7 +10,7 @@ from solver.report import status_sentence
 from ..document import Document
 from ..typeset import Formula
 from ..widgets import plain_label
-from .section import Section, prose, stack
+from .section import Section, prose, stack, unbroken
 from .sheet import Line, Sheet, heading
 from .tab import Tab, Views
 
@@ -86,7 +86,7 @@ class Constraints(_Written):
         if qp.u is not None:
             best = zip(qp.unknowns, qp.u, strict=True)
             found = ", ".join(
-                f"{name} = {show(v, fractions)}" for name, v in best if name[0] != "ξ"
+                unbroken(f"{name} = {show(v, fractions)}") for name, v in best if name[0] != "ξ"
             )
             self.optimum.setText(f"At the optimum, {found}.")
         self.optimum.setVisible(qp.u is not None)

@@ -43,8 +43,13 @@ def prose(text: str = "") -> QLabel:
     return plain_label(text, wrap=True, muted=True)
 
 
+def unbroken(formula: str) -> str:
+    """For wrapped text, which then breaks only around it."""
+    return formula.replace(" ", "\u00a0")
+
+
 def stack(owner: QWidget, *parts: QWidget | QLayout) -> QVBoxLayout:
-    """Lay the parts out from the top down. Charts take the height that is left."""
+    """Lay the parts out from the top down. Those with a stretch take the height that is left."""
     column = QVBoxLayout(owner)
     column.setContentsMargins(0, 0, 0, 0)
     column.setSpacing(5)
@@ -94,6 +99,10 @@ class Section(QWidget):
             self._task.start(job, try_here)
             if self._task.busy:
                 self._grow_old()
+
+    def show_again(self) -> None:
+        if self.current:
+            self._fill(self._value)
 
     def answer(self, value: object) -> None:
         """Show something that needed no job."""

@@ -1,6 +1,6 @@
 """The shattering lab: the fatter the line must be, the fewer labellings it can realise."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QHBoxLayout, QSlider
 
 from solver import InputError
@@ -14,7 +14,7 @@ from ..widgets import Choice, Field, described, plain_label
 from .disc import Disc, Gallery
 from .section import prose, stack, title
 from .sheet import Line, Sheet
-from .tab import MARGINS, Tab
+from .tab import Tab
 
 _TICKS = 100
 
@@ -50,11 +50,8 @@ class Page(Tab):
         note = prose(
             "Drag the points in the large disc. Dashed lines are ρ away from the best line."
         )
-        column = stack(
-            self, self.choice, self.disc, row, self.verdict, self.gallery, bound, self.sheet, note
-        )
-        column.setContentsMargins(*MARGINS)
-        column.addStretch()
+        parts = (self.disc, row, self.verdict, self.gallery, bound, self.sheet, note)
+        stack(self, self.choice, *parts)
         self.show_view(None)
 
     def show_view(self, view: str | None) -> None:
@@ -102,9 +99,8 @@ class Page(Tab):
 
     def _show(self, found: Shattering) -> None:
         fractions, total = self.document.fractions, len(found.labellings)
-        self.slider.blockSignals(True)
-        self.slider.setValue(round(self.rho * _TICKS))
-        self.slider.blockSignals(False)
+        with QSignalBlocker(self.slider):
+            self.slider.setValue(round(self.rho * _TICKS))
         self.field.show_value(show(self.rho, fractions))
         for picture in (self.disc, self.gallery):
             picture.show_lab(self.X, self.rho, found.labellings, self.chosen)

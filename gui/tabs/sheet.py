@@ -36,11 +36,13 @@ def heading(*cells: str) -> Line:
 
 
 def support_first(optimum: Optimum) -> Rows:
-    return np.argsort(~optimum.support, kind="stable")
+    """The free support vectors, then the bounded ones, then the rest."""
+    return np.lexsort((optimum.bounded, ~optimum.support))
 
 
 def listed(rows: Rows, selection: Rows, most: int = 12) -> tuple[list[int], list[Line]]:
     """As many of the rows as can be read, the selected ones among them, and a line for the rest."""
+    most += len(rows) == most + 1  # that line would take the room of the last row
     shown = rows[np.argsort(~np.isin(rows, selection), kind="stable")[:most]]
     rest = [Line([f"and {len(rows) - most:,} more; select one to see it"])] * (len(rows) > most)
     return sorted(shown.tolist()), rest
@@ -91,11 +93,19 @@ class Sheet(QAbstractScrollArea):
         kept = [max(pair) for pair in zip_longest(widths, self._widths[: len(widths)], fillvalue=0)]
         room = self.viewport().width() - 2 * _EDGE
         self._widths = kept if sum(kept) <= room else widths
-        self.horizontalScrollBar().setRange(0, max(0, round(sum(self._widths) * _SMALLEST) - room))
+        self.horizontalScrollBar().setRange(
+            0, max(0, round(sum(self._widths) * self._smallest) - room)
+        )
         self.horizontalScrollBar().setPageStep(room)
         keyed = self.horizontalScrollBar().maximum() or any(line.points for line in self.lines)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus if keyed else Qt.FocusPolicy.NoFocus)
         self.viewport().update()
+
+    @property
+    def _smallest(self) -> float:
+        """Type comes in whole pixels, and columns must shrink no more than it does."""
+        pixels = self.fontInfo().pixelSize()
+        return round(_SMALLEST * pixels) / pixels
 
     @property
     def line_height(self) -> int:
@@ -120,7 +130,7 @@ class Sheet(QAbstractScrollArea):
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, height = self.document.appearance.theme, self.line_height
         width = self.viewport().width()
-        stretch = max(_SMALLEST, (width - 2 * _EDGE) / max(1, sum(self._widths)))
+        stretch = max(self._smallest, (width - 2 * _EDGE) / max(1, sum(self._widths)))
         left = _EDGE - self.horizontalScrollBar().value()
         edges = [left + round(x * stretch) for x in accumulate(self._widths, initial=0)]
         count = min(len(self.lines), _TALLEST)
@@ -135,12 +145,12 @@ class Sheet(QAbstractScrollArea):
                 painter.setPen(theme.muted if line.heading else theme.ink)
                 self._paint_text(painter, box, line, edges, min(1, stretch))
             if self.bracket and self.lines:
+                first, last = self.bracket
+                # Numbers are set right, so a stretched column begins with empty room.
+                left = edges[first + 1] - round(self._widths[first] * min(1, stretch))
                 painter.setPen(theme.ink)
                 top, bottom = height * self.lines[0].heading + 2, height * count - 2
-                for x, serif in (
-                    (edges[self.bracket[0]] + 5, 4),
-                    (edges[self.bracket[1] + 1] + 4, -4),
-                ):
+                for x, serif in ((left + 5, 4), (edges[last + 1] + 6, -4)):
                     painter.drawLine(x, top, x, bottom)
                     for y in (top, bottom):
                         painter.drawLine(x, y, x + serif, y)
@@ -167,7 +177,8 @@ class Sheet(QAbstractScrollArea):
             edges = [_EDGE, box.width() - _EDGE]
             needed = QFontMetrics(font).horizontalAdvance(line.cells[0])
             size = min(1, 0.97 * (edges[1] - edges[0]) / max(1, needed))
-        font.setPointSizeF(font.pointSizeF() * max(0.3, size))
+        if size < 1:
+            font.setPixelSize(max(4, int(self.fontInfo().pixelSize() * size + 0.01)))
         painter.setFont(font)
         for column, text in enumerate(line.cells):
             if edges[column + 1] > 0 and edges[column] < box.width():

@@ -3,11 +3,11 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSlider
 
 from solver.lectures.trace import MAX_STEPS, Step, Trace, trace
-from solver.numbers import counted, show, show_fixed, subscript
+from solver.numbers import counted, show, subscript
 from solver.report import work_sentence
 from solver.routes import METHODS
 from solver.solution import Optimum
@@ -19,7 +19,7 @@ from ..widgets import described
 from .chart import Axis, Chart, Cursor, Curve
 from .section import Section, prose, stack, title
 from .sheet import Line, Sheet, heading, listed
-from .tab import MARGINS, Tab
+from .tab import Tab
 
 _FLOOR = 1e-16  # an error of 0 is drawn here, because the axis is logarithmic
 _PLAY_TIME, _SLOWEST, _QUICKEST = 15_000, 700, 30  # milliseconds: a whole run, and one step
@@ -31,6 +31,7 @@ class Page(Tab):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.found: Trace | None = None
+        self._dragged_from = 0
         self._timer = QTimer(self)
         self._timer.timeout.connect(self._tick)
         self.slider = QSlider(Qt.Orientation.Horizontal)
@@ -53,13 +54,15 @@ class Page(Tab):
             button.clicked.connect(run)
             row.addWidget(button)
         self.chart = Chart(document, "Convergence", "Drag, or use ← and →, to choose a step", 11)
+        self.chart.pressed.connect(self._press)
+        self.chart.cancelled.connect(lambda: self._go(self._dragged_from))
         self.chart.dragged.connect(lambda pixel: self._go(round(self.chart.x_at(pixel))))
         self.chart.stepped.connect(lambda by, large: self._go(self.slider.value() + by * 10**large))
         self.place, self.note, self.work = title(""), prose(), prose()
         self.sheet = Sheet(document, "This step", "The iterate beside the certified optimum")
         parts = (row, self.slider, self.chart, self.place, self.sheet, self.note, self.work)
         self.section = Section(document, self._show, *parts)
-        stack(self, self.section).setContentsMargins(*MARGINS)
+        stack(self, self.section)
 
     def refresh(self) -> None:
         route = self.document.scene.formulation, self.document.scene.method
@@ -69,8 +72,7 @@ class Page(Tab):
 
     def rest(self) -> None:
         self._pause()
-        if self.document.sketch:
-            self.document.set_sketch(None)
+        self.sketch(None)
 
     def _show(self, found: Trace) -> None:
         if not found.steps:
@@ -78,27 +80,25 @@ class Page(Tab):
             return
         finished = self.found is not None and self.slider.value() == self.slider.maximum()
         self.found, theme = found, self.document.appearance.theme
-        self.slider.blockSignals(True)
-        self.slider.setMaximum(len(found.steps))
-        self.slider.setValue(
-            len(found.steps) if finished else min(self.slider.value(), len(found.steps) - 1)
-        )
-        self.slider.blockSignals(False)
+        count = len(found.steps)
+        with QSignalBlocker(self.slider):
+            self.slider.setMaximum(count)
+            self.slider.setValue(count if finished else min(self.slider.value(), count - 1))
 
         errors = np.maximum([(s.objective_error, s.f_error) for s in found.steps], _FLOOR).T
-        places, few = np.arange(len(found.steps)), len(found.steps) <= 40
-        name, width = (
-            "D" if found.solution.run.formulation == "dual" else "P",
-            2 if len(places) < 200 else 1,
-        )
+        places, few, width = np.arange(count), count <= 40, 2 if count < 200 else 1
+        name = "D" if found.dual else "P"
         curves = [
             Curve(places, errors[0], theme.positive, f"in {name}", width, dots=few),
             Curve(places, errors[1], theme.negative, "in f", width, DASHED, few),
         ]
-        across = Axis("step", 0, len(places), whole=True)
+        across = Axis("step", 0, count, whole=True)
         self.chart.show_curves(across, Axis.around("error", errors, log=True), curves)
         self.work.setText(f"This is a solve from cold. {work_sentence(found.solution)}")
         self._show_place()
+
+    def _press(self) -> None:
+        self._dragged_from = self.slider.value()
 
     def _go(self, place: int) -> None:
         self._pause()
@@ -131,7 +131,7 @@ class Page(Tab):
         if place == len(found.steps):
             self.place.setText("The finish, certified on every point")
             lines = self._compare(last, optimum, method) + self._corrections(found, optimum)
-            self.note.setText(_finish_in_words(found))
+            self.note.setText(_finish_in_words(found, optimum))
         else:
             step = found.steps[place]
             name = (
@@ -146,16 +146,14 @@ class Page(Tab):
             sketch = Sketch(None if step.flat else step.boundary, name, pair)
         self.sheet.show_lines(lines)
         self.chart.show_cursor(Cursor(place, text="" if sketch else "finish"))
-        if self.section.current and (sketch or self.document.sketch):
-            self.document.set_sketch(sketch)
+        if self.section.current:
+            self.sketch(sketch)
 
     def _line(self, name: str, left: float, right: float, *points: int) -> Line:
-        return Line(
-            [name, *(show_fixed(v, self.document.fractions) for v in (left, right))], points
-        )
+        return Line([name, self.fixed(left), self.fixed(right)], points)
 
     def _compare(self, step: Step, optimum: Optimum, name: str) -> list[Line]:
-        dual = self.found is not None and self.found.solution.run.formulation == "dual"
+        dual = self.found and self.found.dual
         lines = [
             heading("", name, "optimum"),
             self._line("D(α)" if dual else "P(w, b)", step.objective, optimum.primal_objective),
@@ -178,18 +176,10 @@ class Page(Tab):
 
     def _corrections(self, found: Trace, optimum: Optimum) -> list[Line]:
         rows, rest = listed(found.corrected, self.document.selection, 6)
-        raw, fractions = found.solution.run.raw_alpha, self.document.fractions
-        lines = [
-            Line(
-                [
-                    f"α{subscript(n + 1)}",
-                    show(optimum.alpha[n] - raw[n], digits=2),
-                    show_fixed(optimum.alpha[n], fractions),
-                ],
-                (n,),
-            )
-            for n in rows
-        ]
+        lines = []
+        for n in rows:
+            by, to = show(found.corrections[n], digits=2), self.fixed(optimum.alpha[n])
+            lines.append(Line([f"α{subscript(n + 1)}", by, to], (n,)))
         return [heading("corrected", "by", "to"), *lines, *rest] if lines else []
 
     def point(self) -> None:
@@ -201,17 +191,19 @@ def _step_in_words(found: Trace, place: int) -> str:
     if found.steps[place].number > place:
         return f"Only the first {MAX_STEPS:,} steps and the last are kept."
     if found.steps[place].flat:
-        return "Here w = 0, so there is no line to draw yet."
-    if found.solution.run.formulation == "dual":
+        return "Here w = 0, so there is no line to draw."
+    if found.dual:
         return "The dual has no b, so this α is drawn with the b that suits it best."
     return "The primal moves w and b; α comes from its multipliers at the end."
 
 
-def _finish_in_words(found: Trace) -> str:
+def _finish_in_words(found: Trace, optimum: Optimum) -> str:
     words = "The finish notes which α are 0, free or C, and solves the KKT equations exactly."
-    if not len(found.corrected):
-        return f"{words} No α needed correcting."
-    words += f" It corrected the α of {counted(len(found.corrected), 'point')}"
-    return (
-        f"{words}, {found.snapped:,} of them to exactly 0 or C." if found.snapped else f"{words}."
-    )
+    if len(found.corrected):
+        words += f" It corrected the α of {counted(len(found.corrected), 'point')}"
+        words += f", {found.snapped:,} of them to exactly 0 or C." if found.snapped else "."
+    else:
+        words += " No α needed correcting."
+    if optimum.b_range[0] < optimum.b_range[1]:
+        words += " A whole interval of b is optimal, and it takes the midpoint."
+    return words

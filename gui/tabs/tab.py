@@ -1,14 +1,28 @@
 """What a study tab is."""
 
-from collections.abc import Mapping
+import sys
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
+
+from solver.numbers import show_fixed
 
 from ..document import Document
+from ..frame import Sketch
 from ..widgets import Choice
+from .section import stack
 
-MARGINS = (4, 0, 4, 4)
+
+@contextmanager
+def contained() -> Iterator[None]:
+    """Report an exception at once. One that escapes a show event stays pending in PySide, and
+    fails the overrides of every other widget that the same layout pass calls."""
+    try:
+        yield
+    except Exception as error:
+        sys.excepthook(type(error), error, error.__traceback__)
 
 
 class Tab(QWidget):
@@ -32,7 +46,14 @@ class Tab(QWidget):
         """Turn to one of the tab's views; for any other name, to the first."""
 
     def rest(self) -> None:
-        """The tab was hidden: cancel its tasks, stop its timers and take back its sketch."""
+        """The tab was hidden: stop its timers and take back its sketch."""
+
+    def fixed(self, value: float) -> str:
+        return show_fixed(value, self.document.fractions)
+
+    def sketch(self, sketch: Sketch | None) -> None:
+        if sketch or self.document.sketch:
+            self.document.set_sketch(sketch)
 
     def showEvent(self, event: QShowEvent) -> None:
         if not self._listening:
@@ -40,8 +61,9 @@ class Tab(QWidget):
             self.document.changed.connect(self.refresh)
             self.document.appearance.changed.connect(self.refresh)
             self.document.pointed.connect(self.point)
-            self.refresh()
-            self.point()
+            with contained():
+                self.refresh()
+                self.point()
 
     def hideEvent(self, event: QHideEvent) -> None:
         if self._listening:
@@ -62,9 +84,7 @@ class Views(Tab):
         self.views: dict[str, Tab] = {}
         self.choice = Choice({name: (text, tip) for name, (_, text, tip) in views.items()})
         self.choice.chosen.connect(self.show_view)
-        self._column = QVBoxLayout(self)
-        self._column.setContentsMargins(*MARGINS)
-        self._column.addWidget(self.choice)
+        self._column = stack(self, self.choice)
 
     def refresh(self) -> None:
         if not self.views:

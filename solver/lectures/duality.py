@@ -1,7 +1,7 @@
 """The Lagrangian, the KKT conditions and the two routes, with a problem's own numbers."""
 
 from dataclasses import dataclass
-from enum import StrEnum
+from enum import Enum
 
 import numpy as np
 
@@ -10,6 +10,8 @@ from ..pipeline import solve
 from ..problem import Problem
 from ..routes import RouteTooSlow
 from ..solution import Optimum, Solution
+
+_DUST = 1e-13  # of a sum's terms
 
 
 @dataclass(frozen=True)
@@ -26,10 +28,10 @@ class Lagrangian:
         return self.regulariser + self.penalty - self.margin_term - self.slack_term
 
 
-class BiasRule(StrEnum):
-    HARD = "b = −½[max over y = −1 of w·x + min over y = +1 of w·x]"
-    FREE = "A support vector with 0 < α < C is on its margin, so b = y − w·x"
-    INTERVAL = "No α is strictly between 0 and C, so b is the midpoint of what KKT allows"
+class BiasRule(Enum):
+    HARD = "midway between the nearest points of the two classes"
+    FREE = "from a support vector with 0 < α < C"
+    INTERVAL = "the midpoint of what KKT allows"
 
 
 @dataclass(frozen=True)
@@ -98,14 +100,12 @@ def explain(optimum: Optimum) -> Duality:
     support = np.flatnonzero(optimum.support)
     coefficients = (alpha * problem.y)[support]
     terms = coefficients[:, None] * family.features(problem.X[support]) if family.explicit else None
-    w_sum = None if terms is None else terms.sum(axis=0)
-    balance = float(coefficients.sum())
 
     w = optimum.boundary.weights  # an expansion is that sum by definition
-    drift = 0.0 if w is None or w_sum is None else np.abs(w - w_sum)
+    drift = 0.0 if w is None or terms is None else np.abs(w - terms.sum(axis=0))
     checks: list[tuple[str, str, Floats | float]] = [
         ("stationarity", f"w = Σαₙyₙ{'xₙ' if problem.kernel.linear else 'Φ(xₙ)'}", drift),
-        ("stationarity", "Σαₙyₙ = 0", abs(balance)),
+        ("stationarity", "Σαₙyₙ = 0", abs(coefficients.sum())),
         ("primal feasibility", "mₙ ≥ 1 − ξₙ" if soft else "mₙ ≥ 1", -surplus),
         ("dual feasibility", "αₙ ≥ 0", -alpha),
         ("complementary slackness", f"αₙ(mₙ − 1{' + ξₙ' * soft}) = 0", np.abs(alpha * surplus)),
@@ -124,20 +124,25 @@ def explain(optimum: Optimum) -> Duality:
         margin_term=float(alpha @ exact),
         slack_term=0.0 if r is None else float(r @ xi),
     )
-    bias = _bias(optimum, f - optimum.b)
     return Duality(
-        optimum,
-        lagrangian,
-        support,
-        coefficients,
-        terms,
-        w_sum,
-        balance,
-        exact,
-        r,
-        bias,
-        conditions,
+        optimum=optimum,
+        lagrangian=lagrangian,
+        support=support,
+        coefficients=coefficients,
+        w_terms=terms,
+        w_sum=None if terms is None else tidy_sum(terms),
+        balance=float(tidy_sum(coefficients)),
+        surplus=exact,
+        r=r,
+        bias=_bias(optimum, f - optimum.b),
+        conditions=conditions,
     )
+
+
+def tidy_sum(terms: Floats) -> Floats:
+    """The sum of the rows, with 0 where they cancel but for rounding."""
+    total = terms.sum(axis=0)
+    return np.where(np.abs(total) <= _DUST * np.abs(terms).sum(axis=0), 0.0, total)
 
 
 def _bias(optimum: Optimum, scores: Floats) -> Bias:
@@ -152,7 +157,8 @@ def _bias(optimum: Optimum, scores: Floats) -> Bias:
         level, floor = y - scores, (y > 0) != optimum.bounded
         ends = [np.where(floor, level, -np.inf).argmax(), np.where(floor, np.inf, level).argmin()]
         rule, rows = BiasRule.INTERVAL, ends
-    values = tuple(float(scores[row]) for row in rows)
+    dust = _DUST * np.abs(scores).max()
+    values = tuple(float(scores[row]) if abs(scores[row]) > dust else 0.0 for row in rows)
     return Bias(rule, tuple(map(int, rows)), values, optimum.b_range, optimum.b)
 
 

@@ -42,6 +42,12 @@ class Curves:
     regulariser: Floats
     """½‖w‖²."""
 
+    def tangent(self, width: float, height: float) -> Floats:
+        """Rows ½‖w‖² and Σξ of a segment along which ½‖w‖² + CΣξ keeps its optimal value for the
+        first C, so that it touches the trade-off there. It crosses a box of this size."""
+        run = np.array([-1, 1]) * min(width, self.C[0] * height)
+        return np.array([self.regulariser[0] + run, self.slack[0] - run / self.C[0]])
+
 
 @dataclass(frozen=True, eq=False)
 class Path:
@@ -53,13 +59,18 @@ class Path:
     """One more than there are breakpoints, for the points divided by `radius`."""
     radius: float
 
-    def grid(self, size: int = 200, including: float | None = None) -> Floats:
+    def grid(self, size: int = 120) -> Floats:
         """Values of C to plot: even in log C, a decade past each end, and every corner too
         unless there are too many to see."""
         marks = self.breakpoints if len(self.breakpoints) else np.array([self.radius**-2])
-        ends = [marks[0] / 10, marks[-1] * 10, *([including] if including else [])]
-        even = np.geomspace(min(ends), max(ends), size)
+        even = np.geomspace(marks[0] / 10, marks[-1] * 10, size)
         return np.union1d(even, marks) if len(marks) <= 5 * size else even
+
+    def around(self, C: float, most: int) -> range:
+        """The numbers of so many breakpoints, as many below C as above where there are enough."""
+        count = len(self.breakpoints)
+        first = max(0, min(int(self.breakpoints.searchsorted(C)) - most // 2, count - most))
+        return range(first, min(count, first + most))
 
     def changes(self, k: int) -> list[tuple[int, str, str]]:
         """Each point whose α changes its state at breakpoint k, with the state before and after."""
@@ -94,7 +105,7 @@ class Survey:
 def survey(X: Floats, y: Floats) -> Survey:
     path = c_path(X, y)
     checkpoint("C path: sampling")
-    curves = path.at(path.grid(120))
+    curves = path.at(path.grid())
     gap = np.full((len(y), 1), np.nan)
     shares = np.hstack([curves.alpha.T / curves.C, gap])
     C = np.broadcast_to(np.append(curves.C, np.nan), shares.shape)

@@ -59,8 +59,14 @@ class Trace:
     """Past MAX_STEPS, only the last is kept."""
     corrected: Rows
     """The points whose α the finish changed, the largest change first."""
+    corrections: Floats
+    """What the finish added to each point's α."""
     snapped: int
     """How many of those it put exactly on 0 or C."""
+
+    @property
+    def dual(self) -> bool:
+        return self.solution.run.formulation == "dual"
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,12 +109,13 @@ def trace(problem: Problem, formulation: str, method: str | None) -> Trace:
     solution = solve_in(space, run, record=record, most_whole=MOST_WHOLE)
     end_round()
     if (optimum := solution.optimum) is None or not reports:
-        return Trace(solution, (), np.empty(0, dtype=np.intp), 0)
+        return Trace(solution, (), np.empty(0, dtype=np.intp), np.zeros(n), 0)
 
-    change = np.abs(optimum.alpha - run.raw_alpha) if len(run.raw_alpha) else np.zeros(n)
-    corrected = np.argsort(-change, kind="stable")[: np.count_nonzero(change)]
+    change = optimum.alpha - run.raw_alpha if len(run.raw_alpha) else np.zeros(n)
+    corrected = np.argsort(-np.abs(change), kind="stable")[: np.count_nonzero(change)]
     snapped = int(np.count_nonzero((optimum.bounded | ~optimum.support)[corrected]))
-    return Trace(solution, _Reader(space, optimum, formulation).steps(reports), corrected, snapped)
+    steps = _Reader(space, optimum, formulation).steps(reports)
+    return Trace(solution, steps, corrected, change, snapped)
 
 
 def _same(a: Iterate, b: Iterate, formulation: str) -> bool:
@@ -176,16 +183,13 @@ class _Reader:
             short = np.maximum(0, 1 - space.y * f)
             objective = space.norm(state) ** 2 / 2 * unit + (problem.C or 0) * float(short.sum())
             violation = short.max() if problem.C is None else 0
-        errors = (
-            abs(objective - self.optimum.primal_objective),
-            float(np.abs(f - self.best_f).max()),
-        )
         return Step(
-            number,
-            space.boundary(state, b),
-            objective,
-            float(violation),
-            *errors,
-            not state.w.any(),
-            moves,
+            number=number,
+            boundary=space.boundary(state, b),
+            objective=objective,
+            violation=float(violation),
+            objective_error=abs(objective - self.optimum.primal_objective),
+            f_error=float(np.abs(f - self.best_f).max()),
+            flat=not state.w.any(),
+            moves=moves,
         )

@@ -12,6 +12,7 @@ from ..pipeline import normalised
 from ..problem import Problem
 from ..solution import Optimum
 from ..watch import checkpoint
+from .duality import tidy_sum
 
 MAX_HAND_POINTS = 300
 
@@ -56,7 +57,13 @@ def attempt(problem: Problem, alpha: Floats) -> Attempt:
     space = normalised(problem)
     state = space.state(alpha * space.scale**2)
     boundary = space.boundary(state, best_b(space, state))
-    return Attempt(dual_objective(space, state), float(alpha @ problem.y), boundary)
+    return Attempt(dual_objective(space, state), float(tidy_sum(alpha * problem.y)), boundary)
+
+
+def shortfall(optimum: Optimum, objective: float) -> float:
+    """The least P − D(α). Within rounding it is 0, so that D never seems to pass P."""
+    gap = optimum.primal_objective - objective
+    return 0.0 if abs(gap) <= optimum.gap + 1e-13 * optimum.primal_objective else gap
 
 
 def sweep(optimum: Optimum, alpha: Floats, row: int) -> Sweep:

@@ -1,9 +1,12 @@
+import sys
 from dataclasses import replace
 
 import numpy as np
 import pytest
 from PySide6.QtWidgets import QScrollArea, QWidget
 
+from gui.app import report_exception
+from gui.tabs import gram
 from gui.tabs.dock import TABS
 from solver.examples import example, four_points, sample
 from solver.kernels import Kernel
@@ -120,3 +123,21 @@ def test_an_old_answer_is_veiled_until_the_new_one_comes(user):
     user.settle()
     assert not tab.section.veil.isVisible()
     assert tab.found.curves.alpha.shape[1] == 301
+
+
+@pytest.mark.parametrize("broken", ["__init__", "refresh"])
+def test_a_fault_in_showing_a_tab_is_reported_once_and_harms_nothing_else(
+    user, monkeypatch, caplog, broken
+):
+    def fail(*_):
+        raise ValueError("broken tab")
+
+    monkeypatch.setattr(gram.Page, broken, fail)
+    monkeypatch.setattr(sys, "excepthook", report_exception)
+    user.keys("Alt+7")
+    assert "(ValueError: broken tab)" in user.notice
+    assert [str(record.exc_info[1]) for record in caplog.records] == ["broken tab"]
+    user.keys("Alt+2")
+    user.drag((3, 0), (3, 1))
+    assert user.window.study.pages["qp"].isVisible()
+    user.assert_table_is_fresh()

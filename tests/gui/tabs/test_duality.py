@@ -116,3 +116,27 @@ def test_a_primal_too_large_to_solve_leaves_the_dual(user):
     tab = opened(user, "duality")
     assert cells(tab.sheet)["P, D"] == ["–", user.results["Dual objective"]]
     assert "up to 300 points" in tab.work.text()
+
+
+def test_escape_cancels_a_drag_of_alpha(user):
+    tab = opened(user, "duality", "try")
+    user.click(on_chart(user, tab.chart, 0.5))
+    before = tab.alpha.tolist()
+    user.press(on_chart(user, tab.chart, 1.5))
+    assert tab.alpha.tolist() != before
+    user.keys("Esc")
+    user.release(on_chart(user, tab.chart, 1.5))
+    assert tab.alpha.tolist() == before
+
+
+def test_the_optimal_alpha_closes_the_gap_exactly(user):
+    tab = opened(user, "duality", "try")
+    user.click(tab.best)
+    assert cells(tab.sheet)["P − D(α)"] == ["0.0000"] * 2
+
+
+def test_free_support_vectors_lead_a_long_list(user):
+    user.document.open(example(Recipe("overlapping", 200)), "Many")
+    shown, optimum = cells(opened(user, "duality", "kkt").points), user.document.optimum
+    free = np.flatnonzero(optimum.support & ~optimum.bounded)
+    assert len(free) and {str(row + 1) for row in free} < shown.keys()

@@ -1,6 +1,10 @@
+from dataclasses import replace
+
 import pytest
 from PySide6.QtCore import Qt
 
+from solver.examples import example
+from solver.scene import Recipe
 from tests.gui.tabs.reading import cells, on_chart, on_line, opened
 
 
@@ -66,3 +70,34 @@ def test_the_path_follows_the_points(user):
     assert tab.found.path.hard_from == pytest.approx(user.document.optimum.alpha.max())
     user.drag((1.5, 0.5), (0.5, 1.5))
     assert "Not separable" in tab.summary.text()
+
+
+@pytest.mark.parametrize("view", ["alpha", "trade"])
+def test_escape_cancels_a_drag_of_the_cursor(user, view):
+    tab = opened(user, "path", view)
+    chart = tab.trade if view == "trade" else tab.margin
+    user.document.select([1])
+    user.press(on_chart(user, chart, 0.5))
+    user.move(on_chart(user, chart, 0.1))
+    assert not user.document.scene.hard
+    user.keys("Esc")
+    user.move(on_chart(user, chart, 0.2))
+    user.release(on_chart(user, chart, 0.2))
+    assert user.document.scene.hard and len(user.document.history.past) == 1
+    assert user.document.selection.tolist() == [1]
+    user.click(on_chart(user, chart, 0.1))
+    user.keys("Esc")  # after the release it is the window's again
+    assert not user.document.scene.hard and not len(user.document.selection)
+
+
+def test_a_hard_margin_that_does_not_exist_has_no_cursor(user):
+    user.document.open(replace(example(Recipe("xor", 8)), hard=True), "XOR")
+    tab = opened(user, "path")
+    assert [chart.marker for chart in tab.charts] == [None] * 4
+    user.click(on_chart(user, tab.margin, 1))
+    assert float(tab.margin.marker.text) == pytest.approx(user.document.optimum.margin, rel=1e-3)
+
+
+def test_the_charts_take_the_spare_height(user):
+    tab = opened(user, "path")
+    assert tab.margin.height() > tab.margin.sizeHint().height()

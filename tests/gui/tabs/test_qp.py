@@ -19,7 +19,7 @@ def test_the_lectures_four_constraints(user):
     ]
     assert lit(tab.sheet) == ["1", "2", "3"]
     assert cells(tab.sheet)["4"][1] == "2"
-    assert "b = −1, w₁ = 1, w₂ = −1" in tab.optimum.text()
+    assert "b = −1, w₁ = 1, w₂ = −1" in " ".join(tab.optimum.text().split())
     user.drag((3, 0), (1, -0.2))
     assert "4" in lit(tab.sheet)
 

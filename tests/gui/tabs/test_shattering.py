@@ -55,3 +55,13 @@ def test_a_narrow_gallery_is_no_shorter_so_the_scroll_bar_settles(user):
     user.window.resizeDocks([user.window.study.dock], [1], Qt.Horizontal)
     user.settle()
     assert gallery.width() < width and gallery.sizeHint().height() == height
+
+
+def test_escape_cancels_a_drag(user):
+    tab = opened(user, "shattering")
+    user.press(in_disc(user, tab, (0, 1)))
+    user.move(in_disc(user, tab, (0, 0)))
+    user.keys("Esc")
+    user.move(in_disc(user, tab, (0.2, 0)))
+    user.release(in_disc(user, tab, (0.2, 0)))
+    assert tab.X[0].tolist() == [0, 1]

@@ -67,3 +67,19 @@ def test_it_follows_a_drag_and_keeps_its_place(user):
     assert tab.found.steps[-1].boundary.weights == pytest.approx(user.document.optimum.w, rel=1e-4)
     user.click(user.window.side.settings.formulation.buttons["primal"])
     assert "P(w, b)" in cells(tab.sheet)
+
+
+def test_escape_cancels_a_drag_through_the_steps(user):
+    tab = opened(user, "solver")
+    user.press(on_chart(user, tab.chart, 4))
+    assert tab.slider.value() == 4
+    user.keys("Esc")
+    user.release(on_chart(user, tab.chart, 4))
+    assert tab.slider.value() == 1
+
+
+def test_the_finish_says_where_it_chose_b(user):
+    user.document.open(four_points().with_C(0.1).with_formulation("primal"), "Interval")
+    tab = opened(user, "solver")
+    user.click(tab.buttons["Finish"])
+    assert "midpoint" in tab.note.text()

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
@@ -51,3 +52,10 @@ def test_a_primal_that_is_too_large_says_so():
     both = both_routes(Problem(*sample(Recipe("moons"), 301), 1, Kernel("rbf")))
     assert (both.primal, both.dual.status) == (None, "optimal")
     assert "300" in both.refusal
+
+
+def test_sums_that_cancel_are_exactly_zero():
+    X = np.array([[i, j] for i in (0.1, 0.7) for j in (0.1, 0.2, 0.3, 0.7)])
+    duality = explain(solve(Problem(X, np.sign(X[:, 0] - 0.5))).optimum)
+    assert (duality.balance, duality.w_sum[1]) == (0, 0)
+    assert duality.w_sum[0] == pytest.approx(2 / 0.6)

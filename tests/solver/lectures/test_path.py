@@ -93,11 +93,24 @@ def test_units_only_rescale_c(unit, origin):
     assert_allclose(moved.breakpoints * unit**2, c_path(FOUR.X, FOUR.y).breakpoints, rtol=1e-9)
 
 
-def test_grid_holds_the_corners_and_the_present_c():
+def test_grid_holds_the_corners_and_a_decade_beyond():
     path = pickle.loads(pickle.dumps(c_path(FOUR.X, FOUR.y)))
-    grid = path.grid(including=1e4)
+    grid = path.grid()
     assert set(path.breakpoints) < set(grid)
-    assert grid[-1] == 1e4
+    assert_allclose(grid[[0, -1]], [2 / 90, 10])
+
+
+@pytest.mark.parametrize(("C", "numbers"), [(0.01, [0, 1]), (0.5, [1, 2]), (np.inf, [2, 3])])
+def test_the_breakpoints_around_a_c(C, numbers):
+    path = c_path(FOUR.X, FOUR.y)
+    assert list(path.around(C, 2)) == numbers
+    assert list(path.around(C, 6)) == [0, 1, 2, 3]
+
+
+def test_the_tangent_keeps_the_optimal_objective():
+    x, y = c_path(FOUR.X, FOUR.y).at(0.1).tangent(1, 4)
+    assert x[0] < x[1]
+    assert_allclose(x + 0.1 * y, 0.335)
 
 
 def test_refusals():

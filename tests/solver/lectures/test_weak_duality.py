@@ -4,7 +4,7 @@ from numpy.testing import assert_allclose
 
 from solver.examples import four_points, sample
 from solver.kernels import Kernel
-from solver.lectures.weak_duality import attempt, sweep, with_alpha
+from solver.lectures.weak_duality import attempt, shortfall, sweep, with_alpha
 from solver.pipeline import solve
 from solver.problem import Problem
 from solver.scene import Recipe
@@ -22,6 +22,8 @@ def test_the_optimal_alpha_gives_the_optimal_boundary(problem):
     optimum = solve(problem).optimum
     best = attempt(problem, optimum.alpha)
     assert best.objective == pytest.approx(optimum.primal_objective)
+    assert shortfall(optimum, best.objective) == best.balance == 0
+    assert shortfall(optimum, best.objective - 1e-9) > 0
     assert_allclose(best.boundary(problem.X), optimum.boundary(problem.X), atol=1e-9)
 
 
