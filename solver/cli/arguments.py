@@ -43,6 +43,8 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     parser = _parser(command)
     args, extra = parser.parse_known_args(_with_values_attached(rest))
     if extra and command == "window" and args.file and not args.file.exists():
+        if str(args.file) in COMMANDS:
+            parser.error(f"put “{args.file}” before the options")
         parser.error(f"“{args.file}” is neither a file nor one of {', '.join(COMMANDS)}")
     if extra:
         parser.error(f"unrecognized arguments: {' '.join(extra)}")

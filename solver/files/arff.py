@@ -23,11 +23,13 @@ def read_arff(text: list[str]) -> Dataset:
     start = next((i for i, (_, line) in enumerate(content) if line[:5].lower() == "@data"), None)
     if start is None:
         raise InputError("The ARFF header has no @data line after it.")
-    names, kinds, outputs = [], [], []
+    names, kinds, inputs, outputs = [], [], [], []
     for _, line in content[:start]:
         if attribute := _ATTRIBUTE.match(line):
             names.append(tidy(attribute[1] or attribute[2] or attribute[3] or ""))
             kinds.append(attribute[4])
+        elif line.lower().startswith("@input"):
+            inputs = [fold(name) for name in _cells("".join(line.split(maxsplit=1)[1:]))]
         elif line.lower().startswith("@output"):
             outputs = [fold(name) for name in line.split(maxsplit=1)[1:]]
     if not names:
@@ -49,7 +51,11 @@ def read_arff(text: list[str]) -> Dataset:
     label = declared[0] if declared else len(names) - 1 if kinds[-1].startswith("{") else None
     columns = [DataColumn(name, [row[i] for row in rows]) for i, name in enumerate(names)]
     warning = skipped(misfits, "line", f"the header names {len(names)} attributes")
-    return Dataset(columns, lines, warnings=(warning,) if misfits else (), label=label)
+    if misfits and not rows:
+        raise InputError(f"No row fits. {warning}")
+    used = {i for i, name in enumerate(names) if fold(name) in inputs}
+    ignored = frozenset(range(len(names))) - used - {label} if used else frozenset()
+    return Dataset(columns, lines, "line", (warning,) if misfits else (), label, ignored=ignored)
 
 
 def _cells(line: str) -> list[str]:

@@ -21,26 +21,21 @@ _COMMENT = re.compile(
 )
 _BLANK = re.compile(r"[\s,;|\"()\[\]\x00]*|[\s|+:]*[-=]{3}[-=\s|+:]*")
 _END_COMMENT = re.compile(r"\s#\s.*")
-# A row as Python or MATLAB writes it, or as Excel does when it took the row for one cell.
-_WRAPPED = re.compile(r'\s*(?:[(\[]+([^()\[\]]*)[)\]]+[,;]?|"([^"]*)"|([^;]*\d);)\s*')
+# Excel quotes a row whole when it took the row for one cell.
+_QUOTED_ROW = re.compile(r'\s*"([^"]*)"\s*')
+# A row as Python, MATLAB or a textbook writes it: “D = [1 2 -1;”, “[1, 2, -1],” or “(1, 2) -1”.
+_OPENING = re.compile(r"\A\s*(\w+\s*=\s*)?(np\.)?(array)?[(\[]+")
+_PAIR = re.compile(r"\A([^(),]+,[^(),]+)\)\s*[,:]?(?=\s*[-+−\w])")
+_CLOSING = re.compile(r"(?<![^\w.\s'\"])[)\]]+[,;]?\s*\Z")
 _PADDING = re.compile(r"(?<=[ \t;,|]) +| (?=[\t;,|])")
 _DECIMAL_COMMA = re.compile(r"(?<![^\s;|])([^\s;|,]*\d),(?=\d[^\s;|,]*(?![^\s;|]))")
 _WIDE_GAP = re.compile(r"\s{2,}|\t")
 
 
 def read_delimited(text: list[str]) -> Dataset:
-    numbers = [
-        n
-        for n, line in enumerate(text, 1)
-        if line.lstrip(" -")[:1].isdigit() or not (_BLANK.fullmatch(line) or _COMMENT.match(line))
-    ]
-    if not numbers:
-        raise InputError("There are no rows of data.")
-    check_shape(len(numbers), spare=SPARE_LINES)
-    lines = [text[n - 1] for n in numbers]
-    lines = [_without_comment(line) if "# " in line else line for line in lines]
-    if 2 * sum(bool(_WRAPPED.fullmatch(line)) for line in spread(lines, 9)) > min(len(lines), 9):
-        lines = list(map(_unwrapped, lines))
+    numbers, lines = _content(text)
+    if 2 * sum(_unwrapped(line) != line for line in spread(lines, 9)) > min(len(lines), 9):
+        numbers, lines = _content([_unwrapped(_without_comment(line)) for line in text])
     sample = spread(lines, 50)
     for line in sample:
         check_shape(len(lines), max(map(line.count, "\t;,|")), SPARE_LINES)
@@ -57,6 +52,20 @@ def read_delimited(text: list[str]) -> Dataset:
     return replace(dataset, warnings=(*warnings, *dataset.warnings))
 
 
+def _content(text: list[str]) -> tuple[list[int], list[str]]:
+    """The lines that are neither blank nor comments: their numbers and their text."""
+    numbers = [
+        n
+        for n, line in enumerate(text, 1)
+        if line.lstrip(" -")[:1].isdigit() or not (_BLANK.fullmatch(line) or _COMMENT.match(line))
+    ]
+    if not numbers:
+        raise InputError("There are no rows of data.")
+    check_shape(len(numbers), spare=SPARE_LINES)
+    lines = (text[n - 1] for n in numbers)
+    return numbers, [_without_comment(line) if "# " in line else line for line in lines]
+
+
 def split_line(line: str, delimiter: str, quote: str = '"') -> Row:
     if delimiter == SPACES:
         if quote not in line:
@@ -66,7 +75,12 @@ def split_line(line: str, delimiter: str, quote: str = '"') -> Row:
 
 
 def _reader(lines: Iterable[str], delimiter: str, quote: str = '"') -> Iterator[Row]:
-    return csv.reader(lines, delimiter=delimiter, quotechar=quote, skipinitialspace=True)
+    try:
+        yield from csv.reader(lines, delimiter=delimiter, quotechar=quote, skipinitialspace=True)
+    except csv.Error as error:
+        raise InputError(
+            f"The cells cannot be told apart; is a quote left open? ({error})"
+        ) from None
 
 
 def _without_comment(line: str) -> str:
@@ -75,8 +89,13 @@ def _without_comment(line: str) -> str:
 
 
 def _unwrapped(line: str) -> str:
-    wrapped = _WRAPPED.fullmatch(line)
-    return "".join(wrapped.groups("")) if wrapped else line
+    if quoted := _QUOTED_ROW.fullmatch(line):
+        return quoted[1]
+    inside = _PAIR.sub(r"\1,", _OPENING.sub("", line))
+    bare = _CLOSING.sub("", inside).rstrip()
+    if bare.count(";") == 1:
+        bare = bare.removesuffix(";")
+    return line if re.search(r"[()\[\]]", bare) or bare == line.rstrip() else bare
 
 
 def _delimiter(sample: list[str]) -> str:

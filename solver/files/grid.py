@@ -49,6 +49,9 @@ def read_grid(rows: list[Row], lines: Sequence[int], delimiter: str, unit: str =
         names, start = ["" if is_number(cell) else cell for cell in rows[start]], start + 1
         if not rows[start - 1][0].strip():
             names[0] = "index"
+    elif not names and _counts_the_rest(rows[start:]):
+        warnings.append(f"Read {unit} {lines[start]} as the number of points, not as a point.")
+        start += 1
 
     names, flags, skip = orange.read_flags(names, rows[start : start + 2])
     label, ignored = orange.roles(flags)
@@ -78,15 +81,14 @@ def usual_width(rows: list[Row]) -> int:
 
 
 def _lies_on_its_side(rows: list[Row]) -> bool:
-    """As on a slide: a row for x₁, one for x₂ and one for y."""
-    return (
-        len(rows) in (2, 3)
-        and len(set(map(len, rows))) == 1
-        and len(rows[0]) > 1
-        and all(is_known_name(row[0]) for row in rows)
-        and len({fold(row[0]) for row in rows}) == len(rows)
-        and is_number(rows[0][1])
-    )
+    """As on a slide or from MATLAB: a row for x₁, one for x₂ and one for y."""
+    if len(rows) not in (2, 3) or len(set(map(len, rows))) > 1 or len(rows[0]) < 2:
+        return False
+    names = [fold(row[0]) for row in rows]
+    if all(map(is_known_name, names)):
+        return len(set(names)) == len(rows) and is_number(rows[0][1])
+    labelled = any(len({cell.strip() for cell in row[1:]}) == 2 for row in (rows[0], rows[-1]))
+    return len(rows[0]) > 6 and labelled and all(is_number(row[1]) for row in rows[:2])
 
 
 def _find_header(rows: list[Row], sample: list[Row], spaced: bool) -> tuple[Row, int]:
@@ -164,6 +166,15 @@ def _is_numbered_header(row: Row, below: list[Row]) -> bool:
     a_class_of_its_own = len(labels) > 1 and to_number(last) not in map(to_number, labels)
     # A point (0, 1) of class 2 is unlikely where no other x₁ is a whole number.
     return len(below) > 5 and (a_class_of_its_own or not any(o[0].isdigit() for o in below))
+
+
+def _counts_the_rest(rows: list[Row]) -> bool:
+    """Whether the first row is like “200 2 1”: the numbers of points, features and outputs."""
+    first, below = rows[0], spread(rows[1:], 100)
+    if len(below) <= 5 or first[0].strip() != str(len(rows) - 1):
+        return False
+    whole = sum(to_number(row[0]).is_integer() for row in below)
+    return all(cell.strip().isdecimal() for cell in first) and 2 * whole < len(below)
 
 
 def _fit(

@@ -1,6 +1,7 @@
 """The table as a LaTeX document. It needs only longtable, and pdflatex's own fonts."""
 
 import re
+import textwrap
 import unicodedata
 from dataclasses import astuple
 
@@ -9,7 +10,9 @@ from ..solution import Optimum
 from ..table import Column, Table, headings
 from .cells import tidy
 
-_MAX_NAME = 40  # a longer one would push the table off the page
+_MAX_NAME = 40
+_LINE = 12
+"""A longer name is wrapped, or it would push the table off the page."""
 
 _GREEK = (
     "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho "
@@ -42,6 +45,7 @@ _DOCUMENT = r"""\documentclass{article}
 \usepackage{longtable}
 \setlength{\textwidth}{\dimexpr\paperwidth-1in}
 \setlength{\oddsidemargin}{-0.5in}
+\setlength{\tabcolsep}{4pt}
 \begin{document}
 %s\small
 \begin{longtable}{rrrlrrrll}
@@ -68,7 +72,7 @@ def table_latex(scene: Scene, optimum: Optimum | None, fractions: bool = False) 
         if not fits
     )
     table = Table(scene, optimum)
-    labels = {y: _text(names.of_class(y)) for y in (1.0, -1.0)}
+    labels = {y: _wrapped(names.of_class(y), 2 * _LINE) for y in (1.0, -1.0)}
 
     def cell(row: int, column: Column) -> str:
         if column == Column.Y:
@@ -76,7 +80,7 @@ def table_latex(scene: Scene, optimum: Optimum | None, fractions: bool = False) 
         text = table.text(row, column, fractions)
         return text if column in (Column.SUPPORT, Column.ROLE) else _number(text)
 
-    header = _row([_text(heading) for heading in headings(names)])
+    header = _row([_wrapped(heading, _LINE) for heading in headings(names)])
     body = "".join(_row([cell(row, c) for c in Column]) + "\n" for row in range(table.size))
     return _DOCUMENT % (remarks, header, body)
 
@@ -95,8 +99,10 @@ def _number(text: str) -> str:
     return rf"${digits}\times10^{{{int(exponent)}}}$" if exponent else digits and f"${digits}$"
 
 
-def _text(name: str) -> str:
-    return "".join(map(_character, name))
+def _wrapped(name: str, width: int) -> str:
+    lines = ["".join(map(_character, line)) for line in textwrap.wrap(name, width)]
+    # The braces keep \\ from taking a “[” or “*” after it as its own.
+    return r"\shortstack[l]{" + r"\\{}".join(lines) + "}" if len(lines) > 1 else "".join(lines)
 
 
 def _character(character: str) -> str:

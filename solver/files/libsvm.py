@@ -7,19 +7,25 @@ import numpy as np
 from ..errors import InputError
 from ..scene import Scene
 from .cells import quoted, to_numbers
-from .dataset import DataColumn, Dataset
+from .dataset import DataColumn, Dataset, skipped
 from .limits import check_shape
 
-_ROW = re.compile(r"\s*[^\s:,;]+\s+(qid:\d+\s+)?\d+:[^\s:]+(\s+\d+:|\s*#|\s*$)")
+_ROW = re.compile(r"\s*[^\s:,;]+\s+(qid:\d+\s+)?\d+:[^\s:]+(\s+\d+:|\s*$)")
 
 
 def is_libsvm(text: list[str]) -> bool:
-    rows = [line for line in text[:200] if len(line.partition("#")[0].split(maxsplit=1)) > 1]
-    return 2 * sum(bool(_ROW.match(line)) for line in rows) >= max(1, len(rows))
+    rows = [row for line in text[:200] if len((row := line.partition("#")[0]).split()) > 1]
+    return 2 * sum(bool(_ROW.match(row)) for row in rows) >= max(1, len(rows))
 
 
 def read_libsvm(text: list[str]) -> Dataset:
+    start = next(i for i, line in enumerate(text) if _ROW.match(line.partition("#")[0]))
     data = {n: row for n, line in enumerate(text, 1) if (row := line.partition("#")[0].strip())}
+    # Above the first point there may be a title or a count. A label alone is a row of zeros.
+    known = {"0", "1", "+1", "-1", *(row.split()[0] for n, row in data.items() if n > start > 0)}
+    titles = [n for n in range(1, start + 1) if n in data and data[n] not in known]
+    for n in titles:
+        del data[n]
     check_shape(len(data), sum(line.count(":") for line in data.values()) // len(data))
     labels, rows, indices, values = [], [], [], []
     for place, (number, line) in enumerate(data.items()):
@@ -47,7 +53,8 @@ def read_libsvm(text: list[str]) -> Dataset:
     X.flat[places] = to_numbers(values)
     # The label goes last, so that a feature's column number is its index.
     columns = [DataColumn(f"x{i}", x) for i, x in enumerate(X, 1)] + [DataColumn("label", labels)]
-    return Dataset(columns, list(data), label=width)
+    warning = skipped(titles, "line", "a row is like “label 1:x₁ 2:x₂”")
+    return Dataset(columns, list(data), warnings=(warning,) if titles else (), label=width)
 
 
 def libsvm_text(scene: Scene) -> str:

@@ -13,22 +13,23 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import InputError
-from .cells import tidy, to_numbers
-from .dataset import DataColumn, Dataset, listed
+from .cells import to_numbers
+from .dataset import Dataset
 from .limits import MAX_BYTES, MAX_CELLS, check_bytes, check_shape
-from .vocabulary import is_label_name
-
-Variables = dict[str, NDArray[Any]]
+from .variables import read_variables
 
 _HEADER = 128
 _MATRIX, _COMPRESSED = 14, 15
 _VALUE_TYPES = {1, 2, 3, 4, 5, 6, 7, 9, 12, 13, 16, 17, 18}
 _CELL, _STRUCT, _CHAR, _SPARSE, _NUMERIC = 1, 2, 4, 5, range(6, 16)
+# Format 4 has no signature. It starts with a variable's type, shape, complex flag and name.
+_VERSION_4 = re.compile(rb"(?s)[\0-\x34]\0{3}(...\0){2}\0{4}[\2-\x40]\0{3}[A-Za-z]")
+_OCTAVE_MATRIX = re.compile(r"# type: (global )?(bool |float |u?int\d+ )?matrix")
 _DAMAGED = "The MATLAB file is damaged or cut short."
 
 
 def is_matlab(data: bytes) -> bool:
-    return data.startswith(b"MATLAB") and b"MAT-file" in data[:30]
+    return bool(re.match(rb"MATLAB.{0,16}MAT-file", data) or _VERSION_4.match(data))
 
 
 def read_matlab(data: bytes) -> Dataset:
@@ -38,30 +39,41 @@ def read_matlab(data: bytes) -> Dataset:
 
     try:
         with warnings.catch_warnings(action="ignore"):
-            file: Any = io.BytesIO(_plain_variables(data))
+            file: Any = io.BytesIO(data if _VERSION_4.match(data) else _plain_variables(data))
             loaded = {n: v for n, v in loadmat(file).items() if not n.startswith("__")}
             variables = dict(_tables(loaded.items()))
     except InputError:
         raise
     except Exception:  # scipy raises whatever a damaged file runs into
         raise InputError(_DAMAGED) from None
-    return _from_variables(variables)
+    return read_variables(variables)
 
 
 def is_octave(text: list[str]) -> bool:
-    return text[0].startswith("# Created by Octave")
+    return bool(re.search(r"(?m)^# name: .+\n# type: ", "\n".join(text[:5])))
 
 
 def read_octave(text: list[str]) -> Dataset:
     variables = {}
     for block in re.split(r"^# name: ", "\n".join(text), flags=re.MULTILINE)[1:]:
         name, *lines = block.split("\n")
-        if lines and re.fullmatch(r"# type: (bool )?matrix", lines[0].strip()):
-            check_shape(len(lines), spare=10)
-            rows = [line.split() for line in lines if line.strip() and line[0] != "#"]
-            if len(set(map(len, rows))) == 1:
-                variables[tidy(name)] = np.array([to_numbers(row) for row in rows])
-    return _from_variables(variables)
+        if not (lines and _OCTAVE_MATRIX.match(lines[0])):
+            continue
+        rows = [line.split() for line in lines if line.strip() and line[0] != "#"]
+        if rows and lines[1].startswith("# ndims"):
+            # The shape, then one value to a line, column by column.
+            height, cells = to_numbers(rows[0])[0], to_numbers([row[0] for row in rows[1:]])
+            if (
+                len(rows[0]) == 2
+                and height >= 1
+                and height.is_integer()
+                and len(cells) % height == 0
+            ):
+                variables[name] = cells.reshape(-1, int(height)).T
+        elif len(set(map(len, rows))) == 1:
+            check_shape(len(rows))
+            variables[name] = np.array([to_numbers(row) for row in rows])
+    return read_variables(variables)
 
 
 def _plain_variables(data: bytes) -> bytes:
@@ -108,8 +120,7 @@ def _is_plain(matrix: bytes, order: str) -> bool:
     if is_complex or kind not in (_CELL, _STRUCT, _CHAR, _SPARSE, *_NUMERIC):
         return False
     size = math.prod(struct.unpack(f"{order}{len(dimensions) // 4}I", dimensions))
-    if size > MAX_CELLS:
-        raise InputError(f"A variable has {size:,} cells; the limit is {MAX_CELLS:,}.")
+    _check_cells(size)
     if kind == _STRUCT:
         (_, name_length), (_, field_names), *parts = parts
         size *= len(field_names) // struct.unpack(order + "I", name_length)[0]
@@ -118,6 +129,11 @@ def _is_plain(matrix: bytes, order: str) -> bool:
     if len(dimensions) < 8 or len(parts) != count or any(t not in allowed for t, _ in parts):
         raise InputError(_DAMAGED)
     return not nested or all(_is_plain(body, order) for _, body in parts)
+
+
+def _check_cells(size: int) -> None:
+    if size > MAX_CELLS:
+        raise InputError(f"A variable has {size:,} cells; the limit is {MAX_CELLS:,}.")
 
 
 def _tables(variables: Iterable[tuple[str, Any]]) -> Iterator[tuple[str, NDArray[Any]]]:
@@ -133,7 +149,8 @@ def _tables(variables: Iterable[tuple[str, Any]]) -> Iterator[tuple[str, NDArray
 def _as_table(value: Any) -> NDArray[Any]:
     """Floats or text, in two dimensions where the variable has no more."""
     if hasattr(value, "toarray"):
-        value.check_format(full_check=True)
+        _check_cells(math.prod(value.shape))
+        value.tocsc().check_format(full_check=True)
         value = value.toarray()
     if value.dtype == object:
         if any(np.size(cell) > 1 for cell in value.flat):
@@ -142,64 +159,3 @@ def _as_table(value: Any) -> NDArray[Any]:
         value = np.reshape(np.array(cells, object), value.shape)
     # Labels are often uint8, where arithmetic wraps round.
     return np.atleast_2d(value if value.dtype.kind in "UO" else value.astype(np.float64))
-
-
-def _from_variables(variables: Variables) -> Dataset:
-    variables = {name: v for name, v in variables.items() if v.ndim == 2 and v.size > 1}
-    if not variables:
-        raise InputError("The file holds no matrix of numbers. Save the points as X and y.")
-    tables = _choose_variables(variables)
-    columns: list[DataColumn] = []
-    label = None
-    for name, table in tables.items():
-        check_shape(*table.shape)
-        if table.shape[1] == 1 and _is_label(name, tables):
-            label = len(columns)
-        for i, cells in enumerate(table.T, 1):
-            title = tidy(_field(name)) + (str(i) if table.shape[1] > 1 else "")
-            columns.append(DataColumn(title, cells if cells.dtype.kind == "f" else cells.tolist()))
-    unused = [tidy(name) for name in variables if name not in tables]
-    note = f"Read the variables {listed([*map(tidy, tables)])}, and left out {listed(unused)}."
-    rows = range(1, len(columns[0].cells) + 1)
-    return Dataset(columns, rows, "row", (note,) if unused else (), label)
-
-
-def _choose_variables(variables: Variables) -> Variables:
-    """The points' matrix and the vectors that go with it, each with one row for each point."""
-
-    def precedence(name: str) -> tuple[bool, bool, bool, int]:
-        value = variables[name]
-        return (
-            min(value.shape) > 1,
-            _field(name).lower() == "x",
-            "train" in name.lower(),
-            value.size,
-        )
-
-    main = max(variables, key=precedence)
-    X = variables[main]
-    vectors = {
-        name: value.reshape(-1, 1)
-        for name, value in variables.items()
-        if name != main and min(value.shape) == 1 and value.size in X.shape
-    }
-    # X goes with y, and Xval with yval.
-    partner = main.removesuffix(_field(main)).lower() + _field(main).lower().replace("x", "y", 1)
-    partners = [name for name in vectors if name.lower() == partner]
-    partners += [name for name in vectors if "train" in name.lower()]
-    if partners and min(X.shape) > 1:
-        vectors = {partners[0]: vectors[partners[0]]}
-    lengths = {len(vector) for vector in vectors.values()} or {max(X.shape)}
-    X = X if len(X) in lengths else X.T
-    tables = {main: X} | {name: v for name, v in vectors.items() if len(v) == len(X)}
-    # In the file's order, so that separate vectors x1 and x2 keep their places.
-    return {name: tables[name] for name in variables if name in tables}
-
-
-def _field(name: str) -> str:
-    return name.rpartition(".")[2]
-
-
-def _is_label(name: str, tables: Variables) -> bool:
-    """Among three separate vectors, y may be a coordinate."""
-    return is_label_name(_field(name)) or (len(tables) == 2 and _field(name)[:1] in ("y", "Y"))

@@ -1,6 +1,5 @@
 """The one way in for data. A format is recognised by its content, never by its extension."""
 
-import csv
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -75,9 +74,4 @@ def _read_text(text: str) -> Dataset:
         check_shape(count)
     lines = text.split("\n")
     read = next((read for recognise, read in _TEXT_FORMATS if recognise(lines)), read_delimited)
-    try:
-        return read(lines)
-    except csv.Error as error:
-        raise InputError(
-            f"The cells cannot be told apart; is a quote left open? ({error})"
-        ) from None
+    return read(lines)

@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ..errors import InputError
-from .cells import quoted
+from .cells import quoted, tidy
 from .dataset import Dataset
+from .delimited import read_delimited
 from .grid import read_grid
 from .limits import MAX_CELLS, SPARE_LINES, check_bytes, check_shape
 
@@ -25,10 +26,15 @@ def read_workbook(data: bytes) -> Dataset:
     complaints = []
     for name, cells, alone in _sheets(data):
         rows = {
-            n: list(map(str, row)) for n, row in enumerate(cells, 1) if row.count("") < len(row)
+            n: list(map(_text, row)) for n, row in enumerate(cells, 1) if row.count("") < len(row)
         }
         try:
-            dataset = read_grid(list(rows.values()), list(rows), "\t", unit="row")
+            if rows and len(cells[0]) == 1:  # a CSV file that Excel did not split into columns
+                dataset = replace(
+                    read_delimited([tidy(_text(row[0])) for row in cells]), unit="row"
+                )
+            else:
+                dataset = read_grid(list(rows.values()), list(rows), "\t", unit="row")
         except InputError as error:
             complaints.append(error)
             continue
@@ -37,6 +43,11 @@ def read_workbook(data: bytes) -> Dataset:
         note = () if alone else (f"Read the sheet {quoted(name)}; the workbook has others.",)
         return replace(dataset, warnings=note + dataset.warnings)
     raise complaints[0] if complaints else InputError("No sheet of the workbook holds a table.")
+
+
+def _text(cell: object) -> str:
+    """As the sheet shows it: a workbook stores 2 as 2.0."""
+    return repr(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
 
 
 def _sheets(data: bytes) -> Iterator[tuple[str, list[list[object]], bool]]:
@@ -51,8 +62,13 @@ def _sheets(data: bytes) -> Iterator[tuple[str, list[list[object]], bool]]:
         for name in names:
             sheet = book.get_sheet_by_name(name)
             check_shape(sheet.total_height, sheet.total_width, SPARE_LINES)
-            cells = sheet.to_python(skip_empty_area=False)
-            yield name, [list(row) for row in cells], len(names) == 1
+            cells: list[list[object]] = [[*row] for row in sheet.to_python(skip_empty_area=False)]
+            # A class may be written once, in a cell merged down its rows.
+            for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
+                for row in cells[top + 1 : bottom + 1]:
+                    if left == right < len(row):
+                        row[left] = cells[top][left]
+            yield name, cells, len(names) == 1
     except (InputError, GeneratorExit, KeyboardInterrupt):
         raise
     except BaseException as error:  # a panic in calamine's Rust is not an Exception

@@ -202,6 +202,7 @@ def test_bad_input_gets_one_message_and_status_2(words, complaint, marginlab, tm
         ("solve a.csv --stand", "unrecognized"),
         ("export a.csv f.png --size 5x5", "like 1920x1080"),
         ("slove a.csv", "solve"),
+        ("--json solve a.csv", "before the options"),
     ],
 )
 def test_bad_usage(words, complaint, capsys):

@@ -48,6 +48,7 @@ SHEETS = {
     "header": [HEADER, *ROWS],
     "title and margins": [["Week 3"], [], *([None, None, *row] for row in [HEADER, *ROWS])],
     "pandas": [[None, *HEADER], *([i, *row] for i, row in enumerate(ROWS))],
+    "CSV in one column": [[",".join(map(str, row))] for row in [HEADER, *ROWS]],
     "booleans": [[a, b, y > 0] for a, b, y in ROWS],
     "numbers kept as text": [[str(a).replace(".", ","), b, f"{y:+}"] for a, b, y in ROWS],
     "dates": [["day", *HEADER], *([datetime.date(2020, 1, i), *r] for i, r in enumerate(ROWS, 1))],
@@ -61,6 +62,22 @@ def test_sheets(form, read):
     imported = read(xlsx(SHEETS[form]))
     assert_clean(imported)
     assert imported.warnings == ()
+
+
+def test_the_numbers_that_pandas_writes_over_columns_are_no_point(read):
+    imported = read(xlsx([[None, 0, 1, 2], *([i, *row] for i, row in enumerate(ROWS))]))
+    assert_clean(imported)
+    assert imported.warnings == ("Read row 1 as the columns' names, not as a point.",)
+
+
+def test_a_class_merged_down_its_rows(read):
+    book = openpyxl.Workbook()
+    for row in [HEADER, [1.5, 2, "no"], [2.5, 3], [3.5, 1, "yes"], [4.5, 0], [5.5, 7]]:
+        book.active.append(row)
+    book.active.merge_cells("C2:C3")
+    book.active.merge_cells("C4:C6")
+    book.save(file := io.BytesIO())
+    assert read(file.getvalue()).scene.y.tolist() == [-1, -1, 1, 1, 1]
 
 
 def test_the_first_visible_table_is_read_and_named(read):
@@ -109,6 +126,7 @@ VARIABLES = {
     "sparse": {"heart_inst": sparse.csc_array(X), "heart_label": COLUMN * 1.0},
     "cells of words": {"meas": X, "species": WORDS.astype(object)[:, None]},
     "rows of characters": {"X": X, "group": WORDS},
+    "one-hot targets": {"P": X.T, "T": np.array([Y < 0, Y > 0])},
     "structure": {"data": {"X": X.T, "y": Y, "about": "toy"}},
 }
 
@@ -128,12 +146,31 @@ def test_matlab(form, compressed, read):
         {"X_test": -X, "y_test": -COLUMN, "X_train": X, "y_train": COLUMN},
         {"testdata": -X, "testlabels": -Y, "traindata": X, "trainlabels": Y},
         {"test": {"X": -X, "y": -Y}, "train": {"X": X, "y": Y}},
+        {"tst": {"X": np.r_[X, X], "y": np.r_[Y, Y]}, "trn": {"X": X, "y": Y}},
+        {"xTe": np.r_[X, X].T, "yTe": np.r_[Y, Y], "xTr": X.T, "yTr": Y},
+        {"xtest": np.r_[X, X], "ytest": np.r_[Y, Y], "xapp": X, "yapp": Y},
+        {"data": np.c_[X, Y], "w": [1.0, 2, 3]},
     ],
 )
 def test_of_several_sets_the_training_set_is_read_and_named(variables, read):
     imported = read(mat(variables))
     assert_clean(imported)
     assert "and left out" in imported.warnings[0]
+
+
+@pytest.mark.parametrize("form", ["Coursera", "sparse", "rows of characters"])
+def test_format_4(form, read):
+    assert_clean(read(mat(VARIABLES[form], format="4")))
+
+
+@pytest.mark.parametrize("turn", [np.asarray, np.transpose])
+def test_a_matrix_for_each_class(turn, read):
+    low, high = [[1, 1], [2, 1], [1, 2]], [[5, 5], [6, 5]]
+    imported = read(mat({"A": turn(low), "B": turn(high)}))
+    assert imported.scene.X.tolist() == low + high
+    assert imported.scene.y.tolist() == [-1, -1, -1, 1, 1]
+    assert imported.scene.names == Names(positive="B", negative="A")
+    assert imported.warnings == ("Read each of the variables A and B as one class.",)
 
 
 def test_a_matrix_of_many_features_needs_a_choice(read):

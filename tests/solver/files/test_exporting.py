@@ -100,6 +100,7 @@ def test_latex_numbers():
         (Names(), ["0.5000", "beyond the margin"]),
         (HOSTILE[2], ["\\input{x} %", "[b] <i>|</i> (+1)"]),
         (HOSTILE[-1], ["(µm)"]),
+        (Names("mean radius " * 3, "[cm] *" * 6, "Iris-versicolor " * 2), ["beyond the margin"]),
         (Names("a\n\\stop", "界\n\\stop", "".join(map(chr, range(40))), "!`?`" * 30), ["a \\stop"]),
     ],
 )
@@ -107,6 +108,7 @@ def test_the_latex_compiles_and_prints_names_as_they_are(names, shown, tmp_path)
     exported(replace(SQUARE, names=names), tmp_path / "t.tex")
     command = ["pdflatex", "-halt-on-error", "-interaction=batchmode", "t.tex"]
     subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
+    assert b"Overfull" not in (tmp_path / "t.log").read_bytes()
     text = subprocess.check_output(["pdftotext", "-layout", "t.pdf", "-"], cwd=tmp_path).decode()
     for part in shown:
         assert part.replace(" ", "") in text.replace(" ", "").replace("μ", "µ")

@@ -75,6 +75,16 @@ FORMS = {
     "rows quoted whole": '"a,b,c"\n' + rows('"{a},{b},{y}"'),
     "tuples": rows("({a}, {b}, {y})"),
     "Python lists": rows("    [{a}, {b}, {y}],"),
+    "numpy's repr": repr(np.array(POINTS)),
+    "Python assignment": "data = np.array([" + rows("[{a}, {b}, {y}],").strip(",\n") + "])",
+    "MATLAB assignment": "D = [" + rows("{a}, {b}, {y};").strip(";\n") + "];",
+    "MATLAB script": "D = [\n" + rows("{a} {b} {y};") + "];",
+    "pairs and labels": rows("({a}, {b}) {y:+}"),
+    "nested tuples": rows("(({a}, {b}), {y}),"),
+    "labels with brackets": rows("{a},{b},{y}", {1: "yes (sure)", -1: "no (sure)"}),
+    "on its side, without names": "\n".join(
+        " ".join(map(str, row)) for row in np.transpose(POINTS)
+    ),
     "header on two lines": '"length\n(cm)","width\n(cm)",kind\n' + CSV,
     "header with spaces": "petal length   petal width   the kind\n" + rows("{a:<15}{b:<14}{y}"),
     "title": "Homework 3 data\n\nx1,x2,y\n" + CSV,
@@ -154,6 +164,9 @@ FORMS = {
     "KEEL": "@relation banana\n@attribute At1 real [-3.09, 2.81]\n@attribute At2 real[-2.39,3.19]\n"
     "@attribute Kind{-1.0, 1.0}\n@inputs At1, At2\n@outputs Kind\n@data\n"
     + rows("{a}, {b}, {y:.1f}"),
+    "KEEL, an unused attribute": "@relation r\n@attribute A real\n@attribute K real\n"
+    "@attribute B real\n@attribute C {1,-1}\n@inputs A, B\n@outputs C\n@data\n"
+    + rows("{a}, {k}, {b}, {y}"),
     "Orange": "a\tb\tkind\nc\tc\td\n\t\tclass\n" + rows("{a}\t{b}\t{y}", WORDS),
     "Orange with values and metas": "kind\ta\tb\tage\nno yes\tcontinuous\tcontinuous\tc\n"
     "class\t\t\tmeta\n" + rows("{y}\t{a}\t{b}\t{k}", WORDS),
@@ -165,6 +178,11 @@ FORMS = {
     + rows(" {a} {b}")
     + "\n\n# name: y\n# type: matrix\n# rows: 7\n# columns: 1\n"
     + rows(" {y}"),
+    "Octave, other types": "# name: X\n# type: global matrix\n# ndims: 2\n 7 2\n"
+    + rows(" {a}")
+    + rows(" {b}")
+    + "\n\n# name: y\n# type: bool matrix\n# ndims: 2\n 7 1\n"
+    + rows(" {y}", {1: 1, -1: 0}),
 }
 
 
@@ -191,6 +209,8 @@ def test_forms(form, read):
         ("2019,2020,class\n" + CSV, "Read line 1 as the columns' names"),
         ("7 2\n" + SPACED, "line 1"),
         ("7\n" + SPACED, "line 1"),
+        ("7 2 1\n" + SPACED, "Read line 1 as the number of points"),
+        ("Week 3\n7\n" + rows("{y} 1:{a} 2:{b}"), "lines 1 and 2"),
         ("7,2,no,yes\n" + CSV, "line 1"),
         ("a,b,c\n" + CSV + "Total,13,\n", "line 9"),
         ("a,b,c\n" + CSV + "Source: the lecture\n", "line 9"),
@@ -332,6 +352,10 @@ def test_a_title_is_not_taken_for_a_header_over_row_names(read):
     assert scene.X.tolist() == [[86, 46], [17, 62], [49, 91]]
 
 
+def test_a_libsvm_file_may_start_with_the_origin(read):
+    assert read("2\n3 1:1 2:1\n2 2:4\n").scene.X.tolist() == [[0, 0], [1, 1], [0, 4]]
+
+
 def test_a_stray_nul_does_no_harm(read):
     assert len(read(CSV * 20 + "1,2,1\0\n").scene.y) == 141
 
@@ -354,6 +378,7 @@ def test_a_stray_nul_does_no_harm(read):
         ("1 1:2 2:3\n-1 1:2 1:4\n", "Line 2"),
         ("1 1:2 999999999:3\n", "limit"),
         ("@relation r\n@attribute a real\n", "no @data"),
+        ("@relation r\n@attribute a real\n@data\n1,2\n", "line 4: the header names 1"),
         ("@relation r\n@attribute a real\n@data\n", "no rows"),
         (b"\x89PNG\r\n\x1a\n" + bytes(range(256)) * 4, "not text"),
         (b"\x1f\x8b\x08\x00" + bytes(range(256)), "unpack"),
