@@ -38,7 +38,7 @@ def work_sentence(solution: Solution) -> str:
     run, method = solution.run, METHODS[solution.run.method]
     pivots = counted(run.pivots, "pivot")
     if run.reused:
-        return "The roles from before the edit still certify, so no optimiser ran."
+        return "The last answer's support vectors still work, so no optimiser ran."
     if solution.witness:
         return "Geometry decided this, so no optimiser ran."
     if not run.rounds:
@@ -47,10 +47,10 @@ def work_sentence(solution: Solution) -> str:
     steps = counted(run.iterations, "step" if run.method == "smo" else "iteration")
     work = f"{method} took {steps} on the {run.formulation}"
     if run.working_set < len(solution.problem.y):
-        work += f", over working sets of up to {run.working_set} points"
+        work += f", given up to {run.working_set} points at a time"
     if run.estimated:
-        guide = "the hulls' nearest points" if solution.problem.C is None else "a Newton estimate"
-        work += f", starting from {guide}"
+        guide = "the convex hulls" if solution.problem.C is None else "Newton's method"
+        work += f", after a first guess by {guide}"
     if run.rescued:
         stall = f"{work}, but stopped short (“{run.message}”)."
         return f"{stall} The active-set method took over: {pivots}."

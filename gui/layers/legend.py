@@ -16,6 +16,7 @@ from .overlay import GuardedKey
 HIDDEN = "no_legend"
 
 _SIZES = (12, 11, 10)  # of the type, tried in turn
+_NARROW = 560  # a plot this narrow gets the smallest type at once
 _INSET, _PAD, _SYMBOL = 8, 4, 32
 _WIDTH_STEP = 24  # so that the box doesn't shiver as its numbers change
 _MOST_COUNTED = 1000
@@ -34,7 +35,8 @@ def paint_legend(
         basics, overlays = [], []
     room = canvas.viewport.rect.adjusted(_INSET, _INSET, -_INSET, -_INSET)
     share = _BASICS_UP_TO if canvas.on_screen and any(overlays) else 1
-    groups, size = _fitted(basics, [*overlays, notes], room.height() / canvas.scale, share)
+    sizes = _SIZES[-1:] if canvas.on_screen and room.width() < _NARROW else _SIZES
+    groups, size = _fitted(basics, [*overlays, notes], sizes, room.height() / canvas.scale, share)
     if not groups:
         return
     s, metrics = canvas.scale, canvas.use_font(size)
@@ -75,7 +77,7 @@ def _pitch(size: int) -> int:
 
 
 def _fitted(
-    basics: list[Key], others: list[list[Key]], height: float, share: float
+    basics: list[Key], others: list[list[Key]], sizes: tuple[int, ...], height: float, share: float
 ) -> tuple[list[list[Key]], int]:
     """The groups that there is room for, and the size of their type."""
 
@@ -83,9 +85,9 @@ def _fitted(
         return sum(len(group) * _pitch(size) + 2 * _PAD for group in groups)
 
     groups = [group for group in others if group]
-    if basics and (not groups or needs([basics, *groups], _SIZES[0]) <= share * height):
+    if basics and (not groups or needs([basics, *groups], sizes[0]) <= share * height):
         groups.insert(0, basics)
-    for size in _SIZES:
+    for size in sizes:
         if needs(groups, size) <= height:
             return groups, size
     more = [Key("… and more, in a taller plot")]

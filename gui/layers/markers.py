@@ -49,6 +49,10 @@ class Marker:
         """No marker paints farther from its centre."""
         return math.ceil(self.ring_radius(BOUNDED) + self.radius / 4 + 1)
 
+    @property
+    def selected_radius(self) -> float:
+        return self.radius + 4.5 * self.theme.scale
+
     def ring_radius(self, ring: int) -> float:
         largest = 3.0 if self.radius > 5 * self.theme.scale else 2.3
         return self.radius * (1.5 + (largest - 1.5) * min(ring, RING_SIZES) / RING_SIZES)

@@ -1,10 +1,8 @@
-"""The points, their numbers, and the marks on those that are selected or hovered."""
+"""The points, and the marks on those that are selected or hovered."""
 
-from collections import defaultdict
 from functools import partial
 
-import numpy as np
-from PySide6.QtCore import QPointF, QRectF, QSizeF
+from PySide6.QtCore import QPointF
 
 from ..frame import Frame
 from ..plot.canvas import DOTTED, Canvas, polygon
@@ -14,7 +12,6 @@ from .layer import Key, Layer
 from .markers import BOUNDED, Marker, styles
 
 _MOST_DRAWN_SINGLY = 120
-_MOST_NUMBERED = 40
 _MOST_RINGED = 300
 
 
@@ -50,48 +47,10 @@ class Points(Layer):
         return keys
 
 
-class PointNumbers(Layer):
-    def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
-        scene, hidden = frame.scene, frame.hidden
-        rows = np.arange(len(scene.y)) if len(scene.y) <= _MOST_NUMBERED else frame.pointed_at
-        if not 0 < len(rows) <= _MOST_NUMBERED:
-            return []
-        rows = rows if hidden is None else rows[~hidden[rows]]
-        pixels = canvas.viewport.to_pixels(scene.X[rows])
-        seen = canvas.viewport.sees(pixels)
-        together = defaultdict(list)  # coincident points share one label
-        for row, (x, y) in zip(rows[seen].tolist(), pixels[seen].round().tolist(), strict=True):
-            together[x, y].append(row)
-        marker = Marker.for_count(canvas.theme, len(scene.y))
-        rings = styles(scene.y, frame.optimum) // 2
-        metrics = canvas.use_font(13 if len(scene.y) < 16 else 11)
-        canvas.painter.setPen(canvas.theme.ink)
-        r = marker.radius
-        taken = [QRectF(x - r, y - r, 2 * r, 2 * r) for x, y in together]
-        for (x, y), group in together.items():
-            ring = int(rings[group].max())
-            away = 0.75 * (marker.ring_radius(ring) if ring else marker.radius) + 2
-            text = ", ".join(str(row + 1) for row in group)
-            size = QSizeF(metrics.horizontalAdvance(text), metrics.capHeight())
-            taken.append(_clear_corner(QPointF(x, y), away, size, taken))
-            canvas.painter.drawText(taken[-1].bottomLeft(), text)
-        return []
-
-
-def _clear_corner(point: QPointF, away: float, size: QSizeF, taken: list[QRectF]) -> QRectF:
-    """A box off the point's top right, or off another corner where that is taken."""
-    boxes = [
-        QRectF(point + QPointF(dx, dy), size)
-        for dy in (-away - size.height(), away)
-        for dx in (away, -away - size.width())
-    ]
-    return next((box for box in boxes if not any(map(box.intersects, taken))), boxes[0])
-
-
 class Highlights(Layer):
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
         X, accent = frame.scene.X, canvas.theme.accent
-        radius = Marker.for_count(canvas.theme, len(X)).radius / canvas.scale + 4.5
+        radius = Marker.for_count(canvas.theme, len(X)).selected_radius / canvas.scale
         if len(frame.selection) <= _MOST_RINGED:
             canvas.rings(X[frame.selection], radius, canvas.pen(accent, 2.5), faded(accent, 0.18))
         else:

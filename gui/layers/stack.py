@@ -14,9 +14,10 @@ from .hulls import ConvexHulls
 from .layer import Key, Layer
 from .legend import paint_legend
 from .noise import NoiseCircles
+from .numbers import PointNumbers
 from .own_line import YourLine
 from .perceptron import PerceptronLines
-from .points import Highlights, PointNumbers, Points
+from .points import Highlights, Points
 from .robustness import Jitter
 from .slack import Slack
 from .support_only import SupportOnly

@@ -1,0 +1,74 @@
+"""The points' numbers, each off the corner where it is easiest to read."""
+
+from collections import defaultdict
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, QSizeF
+
+from solver.boundary import Boundary
+
+from ..frame import Frame
+from ..plot.canvas import Canvas
+from .layer import Key, Layer
+from .markers import Marker, styles
+
+_MOST_NUMBERED = 40
+
+
+class PointNumbers(Layer):
+    def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
+        scene, hidden, optimum = frame.scene, frame.hidden, frame.optimum
+        few = len(scene.y) <= _MOST_NUMBERED
+        rows = np.arange(len(scene.y)) if few else frame.pointed_at
+        if not 0 < len(rows) <= _MOST_NUMBERED:
+            return []
+        rows = rows if hidden is None else rows[~hidden[rows]]
+        pixels = canvas.viewport.to_pixels(scene.X[rows])
+        seen = canvas.viewport.sees(pixels)
+        together = defaultdict(list)  # coincident points share one label
+        for row, (x, y) in zip(rows[seen].tolist(), pixels[seen].round().tolist(), strict=True):
+            together[x, y].append(row)
+
+        marker = Marker.for_count(canvas.theme, len(scene.y))
+        rings, selected = styles(scene.y, optimum) // 2, set(frame.selection.tolist())
+        metrics = canvas.use_font(13 if len(scene.y) < 16 else 11)
+        texts, choices = [], []
+        for (x, y), group in together.items():
+            ring = int(rings[group].max())
+            reach = marker.ring_radius(ring) if ring else marker.radius
+            if selected.intersection(group):
+                reach = max(reach, marker.selected_radius + 1.5 * canvas.scale)
+            texts.append(", ".join(str(row + 1) for row in group))
+            size = QSizeF(metrics.horizontalAdvance(texts[-1]), metrics.capHeight())
+            choices.append(_corners(QPointF(x, y), 0.75 * reach + 2, size))
+        if few and choices and optimum and optimum.norm:
+            choices = _uncrossed_first(canvas, optimum.boundary, choices)
+
+        canvas.painter.setPen(canvas.theme.ink)
+        r = marker.radius
+        taken = [QRectF(x - r, y - r, 2 * r, 2 * r) for x, y in together]
+        for text, boxes in zip(texts, choices, strict=True):
+            taken.append(next((b for b in boxes if not any(map(b.intersects, taken))), boxes[0]))
+            canvas.painter.drawText(taken[-1].bottomLeft(), text)
+        return []
+
+
+def _corners(point: QPointF, away: float, size: QSizeF) -> list[QRectF]:
+    """A box off each of the point's corners, the top right first."""
+    return [
+        QRectF(point + QPointF(dx, dy), size)
+        for dy in (-away - size.height(), away)
+        for dx in (away, -away - size.width())
+    ]
+
+
+def _uncrossed_first(
+    canvas: Canvas, f: Boundary, choices: list[list[QRectF]]
+) -> list[list[QRectF]]:
+    """Puts last the boxes that the boundary or a margin line would strike through."""
+    sides = np.array([box.getCoords() for boxes in choices for box in boxes])
+    corners = sides[:, [0, 1, 2, 1, 0, 3, 2, 3]].reshape(-1, 2)
+    zones = np.digitize(f(canvas.viewport.to_plane(corners)), (-1, 0, 1))
+    crossed = np.ptp(zones.reshape(len(choices), -1, 4), axis=2) > 0
+    orders = crossed.argsort(axis=1, kind="stable").tolist()
+    return [[boxes[i] for i in order] for boxes, order in zip(choices, orders, strict=True)]

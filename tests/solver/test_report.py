@@ -1,0 +1,39 @@
+"""A method is named only for work that it did."""
+
+import pytest
+from numpy.random import default_rng
+
+from solver import Problem, solve
+from solver.examples import four_points
+from solver.report import work_sentence
+from solver.routes import METHODS
+from tests import families
+
+
+def named(solution):
+    return [method for method, name in METHODS.items() if name in work_sentence(solution)]
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_a_method_is_named_when_it_ran_and_not_when_it_was_spared(method):
+    problem = four_points().problem()
+    cold = solve(problem, method=method)
+    assert named(cold) == [method]
+    warm = solve(Problem(problem.X + 0.25, problem.y), method=method, start=cold)
+    assert named(warm) == [] and "no optimiser ran" in work_sentence(warm)
+    xor = solve(Problem([[0, 0], [1, 1], [0, 1], [1, 0]], [1, 1, -1, -1]), method=method)
+    assert named(xor) == [] and "Geometry" in work_sentence(xor)
+
+
+def test_a_change_of_route_runs_the_new_one():
+    problem = Problem(*families.blobs(default_rng(0), 200), 1)
+    primal = solve(problem, "primal", start=solve(problem))
+    assert "on the primal" in work_sentence(primal) and "Newton" in work_sentence(primal)
+    assert named(solve(problem, "primal", "trust-constr", start=primal)) == ["trust-constr"]
+
+
+def test_a_rescue_is_told_with_scipy_s_own_words():
+    cases = (solve(Problem(*families.large_units_large_C(default_rng(s)))) for s in range(50))
+    rescued = next(solution for solution in cases if solution.run.rescued)
+    assert rescued.run.message in work_sentence(rescued)
+    assert "active-set method took over" in work_sentence(rescued)
