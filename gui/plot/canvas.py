@@ -86,7 +86,8 @@ class Canvas:
         if not (isinstance(f, Hyperplane) and is_straight(f)):
             self.stroke(self.contours(f).lines[level], pen)
         elif (ends := level_segment(f, level, self.viewport.corners())) is not None:
-            self.curves([ends], pen)
+            self.painter.setPen(pen)  # Qt draws a line ten times faster than a two-point polyline
+            self.painter.drawLine(QLineF(*self.viewport.to_pixels(ends).ravel().tolist()))
 
     def between(self, line: Hyperplane, low: float, high: float, colour: Colour) -> None:
         """Fill where low ≤ f ≤ high, for a straight line."""

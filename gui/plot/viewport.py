@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -44,12 +45,13 @@ class Viewport:
         dx, dy = unit * rect.width() / 2, unit * rect.height() / 2
         return cls(View(x - dx, x + dx, y - dy, y + dy), rect)
 
-    @property
+    @cached_property
     def unit(self) -> Floats:
         """The size of a pixel along each axis."""
         view, rect = self.view, self.rect
         spans: Floats = np.array([view.right - view.left, view.top - view.bottom], float)
         spans /= (max(rect.width(), 1), max(rect.height(), 1))
+        spans.flags.writeable = False
         return spans
 
     def to_pixels(self, X: ArrayLike) -> Floats:
