@@ -152,24 +152,34 @@ def _split_quoted(
 def _split_at_spaces(lines: list[str]) -> list[Row]:
     for line in spread(lines, 5):
         check_shape(len(lines), len(line.split(maxsplit=10**6)), SPARE_LINES)
-    rows = [split_line(line, SPACES) for line in lines]
-    sample = [row for row in spread(rows, 100) if row and is_number(row[0])]
-    leading = {len(list(takewhile(is_number, row))) for row in sample}
-    if len(leading) == 1 and len(set(map(len, sample))) > 1:
-        # Labels of several words, as in “spam” and “not spam”.
-        count = leading.pop()
-        if all(is_word(cell) for row in sample for cell in row[count:]):
-            rows = [
-                [*row[:count], " ".join(row[count:])] if row[count:] and is_number(row[0]) else row
-                for row in rows
-            ]
-            sample = [row for row in spread(rows, 100) if row and is_number(row[0])]
+    rows = _with_whole_labels([split_line(line, SPACES) for line in lines])
+    width = usual_width([row for row in spread(rows, 100) if row and is_number(row[0])])
     # Headings of several words, set apart by wider gaps.
     for place, line in enumerate(lines[:20]):
         headings = _WIDE_GAP.split(line.strip())
-        if len(rows[place]) > len(headings) == usual_width(sample) and all(map(is_word, headings)):
+        if len(rows[place]) > len(headings) == width and all(map(is_word, headings)):
             rows[place] = headings
     return rows
+
+
+def _with_whole_labels(rows: list[Row]) -> list[Row]:
+    """Join the words of labels such as “spam” and “not spam”, or “class A” and “class B”."""
+    sample = [row for row in spread(rows, 100) if row and is_number(row[0])]
+    leading = {len(list(takewhile(is_number, row))) for row in sample}
+    if len(leading) != 1:
+        return rows
+    count = leading.pop()
+    tails = [row[count:] for row in sample]
+    if max(map(len, tails)) < 2 or not all(is_word(cell) for tail in tails for cell in tail):
+        return rows
+    if len(set(map(len, tails))) == 1:
+        headed = any(len(row) == len(sample[0]) and all(map(is_word, row)) for row in rows[:20])
+        if headed or len({tail[0] for tail in tails}) > 1:
+            return rows  # the words are columns of their own
+    return [
+        [*row[:count], " ".join(row[count:])] if row[count:] and is_number(row[0]) else row
+        for row in rows
+    ]
 
 
 def _commented_header(above: list[str], delimiter: str, first: Row) -> Row | None:

@@ -134,6 +134,8 @@ FORMS = {
     "1.0 and 1": CSV.replace(",1\n", ",1.0\n", 1).replace(",1\n", ",+1\n", 1),
     "mixed case": rows("{a},{b},{y}", WORDS).replace("yes", "YES ", 1).replace("no", "No", 1),
     "labels of two words": rows("{a} {b} {y}", {1: "spam", -1: "not spam"}),
+    "labels with one word in common": "a b kind\n" + rows("{a} {b} class {y}", WORDS),
+    "a constant word": "a b set kind\n" + rows("{a} {b} train {y}", WORDS),
     "numbered labels": rows("{a} {b} {y}", {1: "class 2", -1: "class 1"}),
     "labels with commas": rows('{a},{b},"{y}"', {1: "b, late", -1: "a, early"}),
     "UCI adult": rows("{a}, {b}, {y}", {1: ">50K.", -1: "<=50K."}),
