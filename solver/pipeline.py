@@ -3,6 +3,7 @@
 import copy
 import math
 import time
+from contextlib import nullcontext
 
 import numpy as np
 
@@ -38,16 +39,17 @@ def solve(
     """
     began = time.perf_counter()
     run = Run(formulation, choose_method(problem, formulation, method))
-    if abs(problem.y.sum()) == len(problem.y):
+    same = start and start.run.formulation == formulation and start.run.method == run.method
+    before = start.optimum if start and same else None
+    if before and (optimum := shortcut(problem, before)):
+        run.reused = True
+        solution = Solution(problem, Status.OPTIMAL, run, optimum)
+    elif abs(problem.y.sum()) == len(problem.y):
         solution = Solution(problem, Status.NEEDS_BOTH_CLASSES, run)
     else:
-        same = start and start.run.formulation == formulation and start.run.method == run.method
-        before = start.optimum if start and same else None
-        if before and (optimum := shortcut(problem, before)):
-            run.reused = True
-            solution = Solution(problem, Status.OPTIMAL, run, optimum)
-        else:
-            solution = solve_in(normalised(problem), run, before, fastest=method is None)
+        space = normalised(problem)
+        with space.resumed(before) if before else nullcontext():
+            solution = solve_in(space, run, before, fastest=method is None)
     run.seconds = time.perf_counter() - began
     return solution
 

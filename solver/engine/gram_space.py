@@ -1,6 +1,9 @@
 """The space of a kernel whose features cannot be listed. Here w is kept as β = αy."""
 
 import math
+from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 import numpy as np
 from scipy.linalg import lapack
@@ -8,10 +11,15 @@ from scipy.linalg import lapack
 from ..arrays import EPS, Floats, Rows
 from ..boundary import Boundary, Expansion
 from ..problem import Problem
+from ..solution import Optimum
 from ..watch import checkpoint
 from .space import Space, State
 
 _BLOCK = 100_000
+_MOST_SPARED = 8_000_000  # kernel values, or 64 MB
+
+_spare: deque["GramSpace"] = deque(maxlen=1)
+"""The last warm solve's space. Kept here, it costs nothing to hold on to many solutions."""
 
 
 class GramSpace(Space):
@@ -24,7 +32,10 @@ class GramSpace(Space):
         self.diameter = math.hypot(*np.ptp(problem.X, axis=0))
         self.family = problem.kernel.family
         corners = np.array([[0.0, 0.0], [self.diameter, 0.0]])
-        self.peak = float(np.abs(self._kernel(corners, corners)).max())
+        extremes = self._kernel(corners, corners)
+        self.peak = float(np.abs(extremes).max())
+        self._form = (problem.kernel, len(problem.y), extremes[0, 0])
+        """Spaces of one form have the same K, but for the points that moved."""
         super().__init__(problem, 1.0)
         n = len(self.y)
         self._rows = np.empty((0, n))
@@ -39,6 +50,27 @@ class GramSpace(Space):
 
     def between(self, rows: Rows, columns: Rows) -> Floats:
         return self._kernel(self.X[rows], self.X[columns])
+
+    @contextmanager
+    def resumed(self, before: Optimum) -> Iterator[None]:
+        """A drag changes one row and one column of K, so the rest is taken over."""
+        with suppress(IndexError):
+            self._take_rows(_spare.pop(), int(np.count_nonzero(before.alpha)))
+        yield
+        if self._rows.size <= _MOST_SPARED:
+            _spare.append(self)
+
+    def _take_rows(self, other: "GramSpace", needed: int) -> None:
+        if other._form != self._form or len(other._kept) > 2 * needed:
+            return
+        differs = self.X != other.X
+        moved = (differs[:, 0] | differs[:, 1]).nonzero()[0]
+        if 8 * len(moved) > len(self.y):
+            return
+        self._rows, self._kept, self._place = other._rows, other._kept, other._place
+        self._rows[: len(self._kept), moved] = self.between(self._kept, moved)
+        moved = moved[self._place[moved] >= 0]
+        self._rows[self._place[moved]] = self._kernel(self.X[moved], self.X)
 
     def _keep_rows_for(self, w: Floats) -> None:
         if not len(rows := ((self._place < 0) & (w != 0)).nonzero()[0]):

@@ -9,6 +9,7 @@ close to it that 1 + (b − 1) would round away everything that decides the role
 """
 
 from abc import ABC, abstractmethod
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -17,6 +18,7 @@ import numpy as np
 from ..arrays import Floats, Rows
 from ..boundary import Boundary
 from ..problem import Problem
+from ..solution import Optimum
 
 TOUCH = 1e-10
 """Things closer than this share of the data's radius are in the same place."""
@@ -60,6 +62,10 @@ class Space(ABC):
     def state(self, alpha: Floats, w: Floats | None = None) -> State:
         w = self.weights(alpha) if w is None else w
         return State(alpha, w, self.target - self.scores(w))
+
+    def resumed(self, before: Optimum) -> AbstractContextManager[None]:
+        """Surrounds a warm solve, for a space that can save work from one edit to the next."""
+        return nullcontext()
 
     def free(self, alpha: Floats) -> Rows:
         return ((alpha > 0) & (alpha < self.C)).nonzero()[0]

@@ -90,6 +90,20 @@ def test_warm_edits_end_where_a_cold_solve_does(seeds):
             judge.assert_same_table(solve(problem), warm, 1e-6)
 
 
+def test_rows_of_K_kept_from_an_earlier_edit_are_never_stale(seeds):
+    for seed in seeds(3):
+        rng, (X, y) = default_rng(seed), sample(Recipe("moons", noise=0.5, seed=seed), 80)
+        history = [solve(Problem(X / 5, y, 10.0, Kernel("rbf")))]
+        for step in range(40):
+            start = history[rng.integers(-min(3, len(history)), 0)]  # as after an undo
+            X, rows = start.problem.X.copy(), rng.integers(80, size=rng.integers(1, 4))
+            X[rows] += rng.normal(0, 0.02, (len(rows), 2))
+            X[0] = (2, 0) if step % 7 == 6 else (0, 0)  # far out, K is no longer kept as K − 1
+            problem = Problem(X, y, 10.0, Kernel("rbf", gamma=1.1 if step % 5 == 4 else 1))
+            history.append(solve(problem, start=start))
+            assert_kkt(problem, history[-1])
+
+
 def test_not_separable_comes_with_a_proof():
     X, y = np.array([[x, 0.0] for x in range(4)]), np.array([1, -1, 1, -1.0])
     kernel = Kernel("poly", degree=2)
