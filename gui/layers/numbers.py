@@ -46,7 +46,7 @@ class PointNumbers(Layer):
 
         canvas.painter.setPen(canvas.theme.ink)
         r = marker.radius
-        taken = [QRectF(x - r, y - r, 2 * r, 2 * r) for x, y in together]
+        taken = [QRectF(x - r, y - r, 2 * r, 2 * r) for x, y in together] + canvas.labelled
         for text, boxes in zip(texts, choices, strict=True):
             taken.append(next((b for b in boxes if not any(map(b.intersects, taken))), boxes[0]))
             canvas.painter.drawText(taken[-1].bottomLeft(), text)

@@ -62,6 +62,8 @@ class Canvas:
         self.painter, self.viewport, self.theme = painter, viewport, theme
         self.on_screen = on_screen
         self.scale = theme.scale
+        self.labelled: list[QRectF] = []
+        """Where labels have been written, for later text to keep clear of."""
         self._family = painter.font().family()
 
     def pen(self, colour: Colour, width: float = 1.5, style: Qt.PenStyle = SOLID) -> QPen:
@@ -188,6 +190,7 @@ class Canvas:
             max(area.left(), min(x, area.right() - box.width())),
             max(area.top(), min(y, area.bottom() - box.height())),
         )
+        self.labelled.append(box)
         self.card(box, outlined=False)
         self.text(box, text, colour, Qt.AlignmentFlag.AlignCenter)
 
