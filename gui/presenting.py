@@ -6,6 +6,7 @@ neither needs it.
 
 from __future__ import annotations
 
+import math
 from collections.abc import Collection
 from typing import TYPE_CHECKING
 
@@ -24,6 +25,12 @@ _STUDY_SHARE = 0.46
 _MOST_ROWS = 6
 _ROOM_FOR_ALL = 130
 """The width, in digits, that holds the plot, a study tab and the side panel."""
+
+
+def scale_for(screen: QSize) -> float:
+    """A sharper projector is no larger, so half of its extra pixels go to the type."""
+    sharpness = max(1, min(screen.width() / 1024, screen.height() / 768))
+    return 1.45 * math.sqrt(sharpness)
 
 
 class Presenting(QObject):
@@ -88,7 +95,7 @@ class Presenting(QObject):
         if on:
             self._state, self._font = window.windowState(), QApplication.font()
             self._size = window.size()
-        appearance.set_presenting(on)
+        appearance.set_scale(scale_for(window.screen().size()) if on else 1.0)
         self._scale_type(appearance.theme.scale)
         self.menus.setVisible(on)
         if on:

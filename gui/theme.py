@@ -6,8 +6,6 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QColor, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication
 
-PRESENTING_SCALE = 1.45
-
 
 @dataclass(frozen=True)
 class Theme:
@@ -72,7 +70,7 @@ class Appearance(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.scheme = "system"
-        self.presenting = False
+        self._scale = 1.0
         self.theme = LIGHT
         QGuiApplication.styleHints().colorSchemeChanged.connect(self.apply)
 
@@ -81,18 +79,29 @@ class Appearance(QObject):
         self.scheme = scheme
         self.apply()
 
-    def set_presenting(self, on: bool) -> None:
-        self.presenting = on
+    def set_scale(self, scale: float) -> None:
+        self._scale = scale
         self.apply()
 
     def apply(self) -> None:
         system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
         dark = self.scheme == "dark" or (self.scheme == "system" and system_is_dark)
-        scale = PRESENTING_SCALE if self.presenting else 1.0
-        self.theme = replace(DARK if dark else LIGHT, scale=scale)
+        self.theme = replace(DARK if dark else LIGHT, scale=self._scale)
         if (palette := _palette(self.theme)) != QApplication.palette():
             QApplication.setPalette(palette)
+            for kind, special in _special_palettes(self.theme).items():
+                QApplication.setPalette(special, kind)  # type: ignore[arg-type]  # the stub wants bytes
         self.changed.emit()
+
+
+def _special_palettes(theme: Theme) -> dict[str, QPalette]:
+    """Fusion draws outlines and pressed buttons by darkening, which a dark theme hides."""
+    outlined, tinted, knob = (_palette(theme) for _ in range(3))
+    outlined.setColor(QPalette.ColorRole.Window, theme.tint(theme.muted, 0.9))
+    tinted.setColor(QPalette.ColorRole.Button, theme.tint(theme.positive, 0.3))
+    if theme.paper == DARK.paper:
+        knob.setColor(QPalette.ColorRole.Button, theme.tint(theme.muted, 0.6))
+    return {"QCheckBox": outlined, "QMenu": outlined, "QToolButton": tinted, "QSlider": knob}
 
 
 def _palette(theme: Theme) -> QPalette:

@@ -33,18 +33,15 @@ class NoticeBar(QFrame):
         self.hide()
         plot.installEventFilter(self)
         document.noticed.connect(self._show)
+        document.appearance.changed.connect(self._colour)
         document.changed.connect(self._drop_old_notice)
 
     def _show(self, notice: Notice) -> None:
         self._about = self.document.history.now
         if notice == self.notice and self.isVisible():
             return
-        self.notice, theme = notice, self.document.appearance.theme
-        colour = theme.bad if notice.problem else theme.positive
-        self.setStyleSheet(
-            f"#notice {{ background: {theme.tint(colour, 0.1).name()};"
-            f" border: 1px solid {colour}; border-radius: 5px; }}"
-        )
+        self.notice = notice
+        self._colour()
         text = notice.text if len(notice.text) <= _LONGEST else notice.text[:_LONGEST] + "…"
         self.label.setText(f"⚠ {text}" if notice.problem else text)
         self.button.setText(notice.button)
@@ -55,6 +52,14 @@ class NoticeBar(QFrame):
             self._timer.start(6000 + 60 * len(text))
         self.show()
         self._place()
+
+    def _colour(self) -> None:
+        theme = self.document.appearance.theme
+        colour = theme.bad if self.notice.problem else theme.positive
+        self.setStyleSheet(
+            f"#notice {{ background: {theme.tint(colour, 0.1).name()};"
+            f" border: 1px solid {colour}; border-radius: 5px; }}"
+        )
 
     def _drop_old_notice(self) -> None:
         """A complaint lasts until the next edit, and other news until other data is opened."""

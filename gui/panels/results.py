@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent, QPalette
 from PySide6.QtWidgets import QProgressBar, QPushButton, QSizePolicy, QVBoxLayout, QWidget
 
@@ -83,12 +83,17 @@ class ResultsPanel(QWidget):
             signal.connect(self._refresh)
         self._refresh()
 
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.FontChange:
+            self._refresh()
+
     def _refresh(self) -> None:
         document = self.document
         solution, optimum = document.solution, document.optimum
         sentence, colour, self._remedy = self._verdict()
         # Room for three lines keeps the numbers below from jumping as the sentence changes.
-        self.status.setMinimumHeight(3 * self.status.fontMetrics().lineSpacing())
+        self.status.setMinimumHeight(3 * self.fontMetrics().lineSpacing())
         self.status.setText(sentence)
         palette = self.status.palette()
         if palette.color(QPalette.ColorRole.WindowText) != QColor(colour):

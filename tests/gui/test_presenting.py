@@ -1,4 +1,7 @@
 import pytest
+from PySide6.QtCore import QSize
+
+from gui.presenting import scale_for
 
 
 def layout(window):
@@ -82,3 +85,15 @@ def test_a_lesson_and_presenting_can_end_in_either_order(user):
     assert window.lessons.panel.isVisible() and window.study.current == "duality"
     user.menu("Lessons", "Leave")
     assert layout(window) == before
+
+
+def test_a_sharper_projector_gets_larger_type():
+    sizes = ((800, 600), (1024, 768), (1920, 1080))
+    assert [round(scale_for(QSize(*size)), 2) for size in sizes] == [1.45, 1.45, 1.72]
+
+
+def test_the_numbers_keep_still_after_presenting(user):
+    figures = user.window.side.results.figures
+    before = figures.y()
+    user.keys("F5", "Ctrl+/", "F5")
+    assert figures.y() == before

@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtCore import QPoint, QRect, QSettings, Qt
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QCheckBox
 
 from gui.app import open_window
 from gui.theme import DARK, LIGHT
@@ -119,3 +119,29 @@ def test_the_theme_is_chosen_and_remembered(new_user):
     user.menu("View", "Theme", "Follow the System")
     assert QGuiApplication.styleHints().colorScheme() != Qt.ColorScheme.Dark
     assert user.document.appearance.theme == LIGHT
+
+
+def lightness(widget, rect):
+    picture = widget.grab(rect).toImage()
+    places = ((x, y) for x in range(picture.width()) for y in range(picture.height()))
+    return sorted(picture.pixelColor(x, y).lightness() for x, y in places)
+
+
+def test_the_dark_theme_shows_what_is_on_and_what_is_off(user):
+    window = user.window
+    user.document.complain("From before")
+    user.menu("View", "Theme", "Dark")
+    assert lightness(window.notices, QRect(4, 8, 2, 2))[-1] < 80
+
+    box = QCheckBox(window)
+    box.show()
+    shades = lightness(window, box.geometry())
+    assert shades[-1] - shades[0] > 60
+
+    inside = QRect(3, 6, 2, 2)
+    on, off = (window.tool_bar.widgetForAction(each) for each in window.editing.tools[:2])
+    shades = [
+        lightness(window, inside.translated(user.pixel(b) - b.rect().center())) for b in (on, off)
+    ]
+    assert shades[0][0] - shades[1][-1] > 20
+    user.menu("View", "Theme", "Light")
