@@ -15,8 +15,9 @@ from solver.arrays import Rows
 from solver.scene import Scene
 
 from .layers.markers import Marker
+from .panels.status_bar import HINTS
 from .plot.view import Tool
-from .widgets import add_action
+from .widgets import Field, add_action
 
 if TYPE_CHECKING:
     from .window import MainWindow
@@ -40,12 +41,12 @@ class Editing:
         self.redo.setIconText("Redo")
         menu.addSeparator()
         self.after_clipboard = menu.addSeparator()
-        add(
-            "Add Ro&w",
+        self.add_row = add(
+            "T&ype a Point",
             self._add_row,
             "Ins",
             "Ctrl+Return",
-            tip="Add a point and type its coordinates",
+            tip="Add a row to the table, then type x₁, Tab, x₂, Tab and the label",
         )
         self.on_selection = [
             add("&Flip Label", lambda: self._edit_selection("Flip label", Scene.flipped), "F"),
@@ -65,6 +66,7 @@ class Editing:
         self.popup = QMenu(window)
         self.popup.addActions(self.on_selection)
         self.plot.menu_requested.connect(lambda at: self.popup.popup(at.toPoint()))
+        window.table.points.typed.connect(self._mention_if_unseen)
         document.changed.connect(self._refresh)
         document.pointed.connect(self._refresh)
         document.appearance.changed.connect(self._draw_icons)
@@ -97,13 +99,14 @@ class Editing:
             menu, "&Snap to Grid", snap, "G", tip="Snap points to the grid", checkable=True
         )
         self.snap.setIconText("Snap")
-        for group in (self.classes, self.tools, [self.snap], [self.undo, self.redo]):
+        for group in (self.classes, self.tools, [self.add_row, self.snap], [self.undo, self.redo]):
             self.window.tool_bar.addActions(group)
             self.window.tool_bar.addSeparator()
 
     def _choose(self, attribute: str, value: object, _: bool) -> None:
         setattr(self.plot, attribute, value)
         self.plot.viewport().setCursor(self.plot.tool.value)
+        self.window.status_bar.hint.setText(HINTS[self.plot.tool])
         self.plot.redraw()
 
     def _all_rows(self) -> Rows:
@@ -122,6 +125,12 @@ class Editing:
             self.window.docks["table"].show()
             self.window.table.add_row()
 
+    def _mention_if_unseen(self, row: int) -> None:
+        """An edit never moves the view."""
+        mapping = self.plot.mapping()
+        if not mapping.sees(mapping.to_pixels(self.document.scene.X[[row]])).all():
+            self.document.tell(f"Point {row + 1} is out of view. Fit shows all the points.")
+
     def _step(self, by: int) -> None:
         if count := len(self.document.scene.y):
             selection = self.document.selection
@@ -137,6 +146,9 @@ class Editing:
             document.solving.cancel()
         elif window.notices.isVisible():
             window.notices.hide()
+        elif isinstance(field := window.focusWidget(), Field):
+            field.revert()
+            self.plot.setFocus()  # where letters and digits are shortcuts again
         elif len(document.selection):
             document.select([])
         else:

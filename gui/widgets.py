@@ -136,10 +136,13 @@ class Field(QLineEdit):
             self.setText(text)
             self.setCursorPosition(0)
 
+    def revert(self) -> None:
+        self.setText(self._shown)
+
     def _finish(self) -> None:
         if (text := self.text()) != self._shown:
             self.entered.emit(text)
-            self.setText(self._shown)
+            self.revert()
 
     def event(self, event: QEvent) -> bool:
         # With nothing typed, Undo and Redo belong to the scene.

@@ -140,9 +140,9 @@ class SettingsPanel(QWidget):
         self.margin.show_value("hard" if scene.hard else "soft")
         self.C.show_value("∞" if scene.hard else show_exact(scene.C))
         self.slider.blockSignals(True)
-        self.slider.setValue(round(_TICKS * math.log10(scene.C)))
+        tick = self.slider.maximum() if scene.hard else round(_TICKS * math.log10(scene.C))
+        self.slider.setValue(tick)
         self.slider.blockSignals(False)
-        self.slider.setEnabled(not scene.hard)
         self.formulation.show_value(scene.formulation)
 
         self.method.blockSignals(True)

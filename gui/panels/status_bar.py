@@ -10,9 +10,16 @@ from solver.arrays import Floats
 from solver.numbers import show, show_fixed
 
 from ..document import Document
+from ..plot.view import Tool
 from ..widgets import plain_label
 
-HINT = "Click to add a point, right-click for the other class, drag to move, Delete to remove."
+HINTS = {
+    Tool.POINT: (
+        "Click to add a point, right-click for the other class, drag to move, Delete to remove."
+    ),
+    Tool.BRUSH: "Drag to spray points, right-drag for the other class. Points (V) ends spraying.",
+    Tool.PAN: "Drag to move the view, scroll to zoom. Points (V) returns to editing.",
+}
 
 
 class Readout(QWidget):
@@ -33,7 +40,7 @@ class StatusBar(QStatusBar):
     def __init__(self, document: Document) -> None:
         super().__init__(sizeGripEnabled=False)
         self.document = document
-        self.hint, self.readout = plain_label(HINT), Readout()
+        self.hint, self.readout = plain_label(HINTS[Tool.POINT]), Readout()
         self.hint.setMinimumWidth(1)  # a narrow window may cut it
         self.hint.setIndent(6)
         self.addPermanentWidget(self.hint)

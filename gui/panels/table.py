@@ -30,6 +30,7 @@ _DIGITS = (4, 8.5, 8.5, 4, 8.5, 8.5, 8.5, 14, 25)
 """Each column's least width, in digits. Fitting them to their contents would read every row."""
 _WORDS = (Column.Y, Column.SUPPORT, Column.ROLE)
 _MOST_RANGES = 500
+_EMPTY = "Choose Type a Point (Insert), or paste rows of x₁, x₂ and label from a spreadsheet."
 
 
 class _Typing(QStyledItemDelegate):
@@ -42,6 +43,8 @@ class _Typing(QStyledItemDelegate):
     def setEditorData(self, editor: QWidget, index: Index) -> None:
         editor.setProperty("row", int(self._model.order[index.row()]))
         editor.setAccessibleName("Cell")
+        if isinstance(editor, QLineEdit):
+            editor.setAlignment(Qt.AlignmentFlag.AlignRight)
         super().setEditorData(editor, index)
 
     def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
@@ -57,7 +60,7 @@ class PointsTable(QTableView):
         self.document = document
         self.points = PointsModel(document)
         self._syncing = False
-        self._selection = document.selection
+        self._selection, self._origin = document.selection, document.origin
         self.setModel(self.points)
         self.setItemDelegate(_Typing(self.points))
         self.setAccessibleName("Table of points")
@@ -106,7 +109,11 @@ class PointsTable(QTableView):
             needed = max(map(metrics.horizontalAdvance, texts)) + 3 * digit
             widths[column] = np.clip(needed, widths[column], 24 * digit)
         widths[Column.NUMBER] = max(4, len(str(self.points.table.size)) + 2) * digit
-        widths *= np.clip(self.viewport().width() / widths.sum(), 1, 1.6)
+        room = self.viewport().width()
+        # The numbers give up a little, so that the longest role fits a small projector.
+        widths *= np.clip(
+            min(room / widths.sum(), (room - widths[-1]) / widths[:-1].sum()), 0.9, 1.6
+        )
         for index, width in enumerate(widths[:-1]):
             self.setColumnWidth(index, int(width))
         self.verticalHeader().setDefaultSectionSize(metrics.height() + 8)
@@ -122,6 +129,10 @@ class PointsTable(QTableView):
         rows = self.points.order[first : last + 1 if last >= 0 else None]
         selected = np.isin(rows, document.selection)
         with QPainter(self.viewport()) as painter:
+            if not table.size:
+                painter.setPen(QColor(theme.muted))
+                flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+                painter.drawText(self.viewport().rect(), flags, _EMPTY)
             letters = Lettering(painter)
             for offset, row in enumerate(rows.tolist()):
                 line = first + offset
@@ -146,6 +157,11 @@ class PointsTable(QTableView):
                 painter.drawRect(self.visualRect(current).adjusted(0, 0, -1, -1))
 
     def _follow(self) -> None:
+        if self._origin is not self.document.origin:
+            # Or a digit meant for an overlay would be typed into the new scene's cell.
+            self._origin = self.document.origin
+            self.selectionModel().clearCurrentIndex()
+            self.scrollToTop()
         if self._selection is not self.document.selection and not self._syncing:
             self._show_selection()
             if len(lines := self.points.lines_of(self._selection)):

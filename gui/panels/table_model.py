@@ -37,6 +37,8 @@ class PointsModel(QAbstractTableModel):
     """A "line" is a position in the table; a "row" is a point's place in the scene."""
 
     reordered = Signal()
+    typed = Signal(int)
+    """The row whose point took a typed value."""
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
@@ -120,7 +122,8 @@ class PointsModel(QAbstractTableModel):
             point[column - Column.X1] = parse_number(text)
             return scene.moved(rows, point)
 
-        self.document.edit("Type a value", change)
+        if self.document.edit("Type a value", change):
+            self.typed.emit(row)
 
 
 def _label(text: str, scene: Scene) -> float:

@@ -99,3 +99,23 @@ def test_an_example_of_a_chosen_size_and_noise(user):
         user.type(text)
     user.keys("Return")
     assert len(user.column(Column.X1)) == 300 and user.results["Errors"] == "0 of 300"
+
+
+def test_sliding_C_from_the_hard_margin_makes_it_soft(user, settings):
+    slider = settings.slider
+    handle = user.pixel(slider) + QPoint(slider.width() // 2 - 6, 0)
+    user.drag(handle, handle - QPoint(slider.width() * 3 // 4, 0))
+    assert not user.document.scene.hard and user.document.scene.C < 0.5
+    user.assert_table_is_fresh()
+    user.keys("Ctrl+Z")
+    assert settings.C.text() == "∞" and slider.value() == slider.maximum()
+
+
+def test_escape_drops_what_was_typed_and_returns_to_the_plot(user, settings):
+    user.keys("F5")
+    user.click(settings.C)
+    user.keys("Ctrl+A")
+    user.type("12")
+    user.keys("Esc", "5")
+    assert user.document.scene.hard and settings.C.text() == "∞"
+    assert user.window.presenting.active and "hulls" in user.document.scene.overlays

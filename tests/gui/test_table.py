@@ -106,3 +106,32 @@ def test_fractions_only_where_they_are_the_value(user):
     assert user.results["Margin 1/‖w‖"] == "1.0607"
     type_into(user, 3, Column.X1, "3.000001")
     assert user.column(Column.ALPHA)[3] == "0.4444"
+
+
+def test_a_point_typed_out_of_view_is_mentioned_and_the_view_stays(user):
+    window, view = user.window, user.plot.mapping().view
+    user.click(window.tool_bar.widgetForAction(window.editing.add_row))
+    user.type("3")
+    user.keys("Tab")
+    assert not user.notice
+    user.type("-40")
+    user.keys("Return")
+    assert user.document.scene.X[4].tolist() == [3, -40]
+    assert "Point 5 is out of view" in user.notice and user.plot.mapping().view == view
+
+
+def test_a_digit_is_not_typed_into_a_scene_that_was_just_opened(user):
+    user.click(user.cell(2, Column.X1))
+    user.menu("Examples", "Moons")
+    user.keys("5")
+    assert "hulls" in user.document.scene.overlays
+
+
+def test_the_longest_role_fits_a_small_projector(user):
+    user.keys("F5", "Ctrl+1", "Ctrl+2")
+    user.window.resize(1024, 768)
+    user.settle()
+    table = user.window.table
+    needed = table.fontMetrics().horizontalAdvance("on the margin, candidate only") + 10
+    assert table.columnWidth(Column.ROLE) >= needed
+    assert not table.horizontalScrollBar().isVisible()
