@@ -8,6 +8,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu
 
@@ -43,7 +44,8 @@ _TURN = math.radians(1)
 
 class Overlays:
     def __init__(self, window: MainWindow) -> None:
-        self.document, self.plot, menu = window.document, window.plot, window.menus["Overlays"]
+        self.window, self.document, self.plot = window, window.document, window.plot
+        menu = window.menus["Overlays"]
         named = {layer.name: layer for layer in self.plot.layers if layer.name}
         self.toggles = {
             named[name]: self._add_toggle(menu, named[name])
@@ -77,6 +79,14 @@ class Overlays:
             window.addToolBarBreak()
             window.addToolBar(bar)
             bar.follow()
+
+    def lower_bars(self) -> None:
+        """Above a lesson, they would push its buttons from under the mouse."""
+        bottom = Qt.ToolBarArea.BottomToolBarArea
+        for bar in (self.jitter_bar, self.line_bar):
+            if self.window.toolBarArea(bar) != bottom:
+                self.window.addToolBarBreak(bottom)
+                self.window.addToolBar(bottom, bar)
 
     def _add_toggle(self, menu: QMenu, layer: Layer) -> QAction:
         def toggle(on: bool) -> None:

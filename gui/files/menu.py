@@ -74,7 +74,7 @@ class Files(QObject):
         for signal in (self.document.changed, opening.table_shown):
             signal.connect(lambda: again.setEnabled(opening.can_choose_again))
         menu.addSeparator()
-        add("&Save", self.saving.save, _KEY.Save, tip="Save the points, settings and view")
+        add("&Save", self._save, _KEY.Save, tip="Save a lesson's new steps, or else the scene")
         add("Save &As…", self.saving.save_as, "Ctrl+Shift+S")
         exports = menu.addMenu("&Export")
         for extension, (text, *shortcuts) in _EXPORTS.items():
@@ -97,6 +97,13 @@ class Files(QObject):
             ),
         ]
         menu.insertActions(self.window.editing.after_clipboard, actions)
+
+    def _save(self) -> None:
+        lessons = self.window.lessons
+        if lessons.unsaved:
+            lessons.authoring.save()
+        else:
+            self.saving.save()
 
     def _rename(self) -> None:
         def rename(names: Names) -> None:

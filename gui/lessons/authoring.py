@@ -67,6 +67,7 @@ class Authoring:
     def _new(self) -> None:
         def keep(title: str, step: Step) -> None:
             self.player.begin(Lesson(title, (step,)), saved=False)
+            self._mention_saving()
 
         self.after_saving(lambda: self._write("My lesson", None, keep))
 
@@ -84,6 +85,10 @@ class Authoring:
 
     def _splice(self, lesson: Lesson, start: int, stop: int, title: str, step: Step) -> None:
         self.player.revise(replace(lesson.spliced(start, stop, step), title=title), start)
+        self._mention_saving()
+
+    def _mention_saving(self) -> None:
+        self.document.tell(f"Step {self.player.index + 1} is ready. File > Save saves the lesson.")
 
     def _move(self, by: int) -> None:
         lesson, index = self.player.place

@@ -31,6 +31,8 @@ class QuestionFields(QWidget):
     def __init__(self, question: Question | None) -> None:
         super().__init__()
         self.ask = QLineEdit(question.ask if question else "")
+        self.ask.setPlaceholderText("What to ask")
+        self.ask.setCursorPosition(0)
         self.answer = QComboBox()
         for name, quantity in QUANTITIES.items():
             self.answer.addItem(quantity.label + " of a point" * quantity.of_point, name)
@@ -41,7 +43,7 @@ class QuestionFields(QWidget):
         row.setContentsMargins(0, 0, 0, 0)
         for control, name, tip in (
             (self.ask, "Question", "What to ask. An empty question is left out"),
-            (self.answer, "Answer", "What Reveal works out from the scene"),
+            (self.answer, "Answer", "What the lesson works out from the scene"),
             (self.point, "Point", "The point's number in the table, or whichever is selected"),
         ):
             described(control, name, tip)
@@ -114,7 +116,8 @@ class StepEditor(Form):
         pause.timeout.connect(self._preview)
         self.formula.textChanged.connect(lambda: pause.start())
         self._preview()
-        self.text.setMinimumWidth(self.fontMetrics().horizontalAdvance("0") * 70)
+        wanted = self.fontMetrics().horizontalAdvance("0") * 84
+        self.text.setMinimumWidth(min(wanted, self.screen().availableSize().width() * 3 // 4))
         self.ask(lambda: None)
         for question in step.questions:
             self._add_question(question)

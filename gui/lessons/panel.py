@@ -73,9 +73,10 @@ class QuestionRow(QWidget):
         self.answer.setForegroundRole(QPalette.ColorRole.Link)
         self.button = QToolButton()
         self.button.setCheckable(True)
-        self.button.setText("Reveal")
+        self.button.setText("Answer")
         self.button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        described(self.button, "Reveal", "Work out the answer from the scene as it is now (A)")
+        tip = "Work out the answer from the scene as it is now (A)"
+        described(self.button, "Reveal the answer", tip)
         self.button.toggled.connect(self.toggled)
         column, row = QVBoxLayout(self), QHBoxLayout()
         column.setContentsMargins(0, 0, 0, 0)
@@ -112,10 +113,12 @@ class LessonPanel(QScrollArea):
 
         head = QHBoxLayout()
         head.setSpacing(0)
-        head.addWidget(self.title, 1)
         for button in self.buttons.values():
             head.addWidget(button)
+        # The arrows come first: the band's right edge moves as each step chooses its panels.
         head.insertWidget(2, self.counter)
+        head.insertSpacing(3, 8)
+        head.insertWidget(4, self.title, 1)
         self._columns = QBoxLayout(QBoxLayout.Direction.LeftToRight)
         self._telling = self._column(self.text, self.formula, self.untypeset)
         self._doing = self._column(self.task)

@@ -132,6 +132,7 @@ class Lessons:
         self.window.notices.hide()
         self.answers.pose(())
         self.window.presenting.borrow_layout()
+        self.window.overlays.lower_bars()
         self.window.study.open(None)  # the last step's tab has no business with this scene
         self.document.open(step.scene, step.title)
         self._origin = self.document.origin

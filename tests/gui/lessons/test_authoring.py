@@ -135,3 +135,12 @@ def test_data_opens_inside_ones_own_lesson_but_ends_a_built_in_one(user, tmp_pat
     add_step(user, "a")
     open_file(user, path)
     assert titles(user) == ["a"] and user.document.origin.title == "data.csv"
+
+
+def test_the_save_key_saves_new_steps(user, tmp_path):
+    add_step(user, "a")
+    user.keys("Ctrl+S")
+    name_file(user, tmp_path / "mine")
+    add_step(user, "b")
+    user.keys("Ctrl+S")
+    assert [step.title for step in load_lesson(tmp_path / "mine.marginlesson").steps] == ["a", "b"]

@@ -134,3 +134,16 @@ def test_a_bad_formula_or_a_long_text_leaves_the_plot_usable(user, tmp_path, for
     drop(user, tmp_path / "long")
     assert reason in panel.untypeset.text() and panel.verticalScrollBar().isVisible()
     assert user.window.size() == size and user.plot.height() > 250
+
+
+def test_the_next_button_stays_under_the_mouse(user):
+    window = user.window
+    lessons = start(user)
+    place = user.pixel(lessons.panel.buttons["▶"])
+    for index in range(1, len(lessons.lesson.steps)):
+        user.click(place)
+        assert lessons.index == index
+    user.menu("Lessons", "Leave")
+    user.keys("1", "8")
+    line, jitter = window.overlays.line_bar, window.overlays.jitter_bar
+    assert window.tool_bar.y() < line.y() < jitter.y() < user.plot.y()
