@@ -29,7 +29,7 @@ from .shortcuts import sheet
 if TYPE_CHECKING:
     from ..window import MainWindow
 
-_FIRST_PAGES = ("using", "teaching")
+_FIRST_PAGES = ("using", "files", "overlays", "study-tabs", "kernels", "teaching", "solver")
 """The manual's other pages follow these in the order of their names."""
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection
 from dataclasses import astuple
 from pathlib import Path
 
-from PySide6.QtCore import QFileInfo, QSettings, QStandardPaths
+from PySide6.QtCore import QDir, QFileInfo, QSettings, QStandardPaths
 from PySide6.QtWidgets import (
     QComboBox,
     QDialog,
@@ -126,7 +126,7 @@ def ask_to_write(
         else:  # nobody has been asked about replacing that one
             ask_to_write(parent, title, Path(completed), extensions, then)
 
-    kind = f"{suggestion.suffix[1:].upper()} files (*{suggestion.suffix})"
+    kind = f"{suggestion.suffix} files (*{suggestion.suffix})"
     dialog = _file_dialog(parent, title, kind, chosen)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(suggestion.suffix)
@@ -137,14 +137,16 @@ def ask_to_write(
 def file_name(title: str, ending: str) -> Path:
     """A name to suggest for a scene with this title."""
     stem = re.sub(r"\.[A-Za-z]\w*$", "", title)
-    return Path(re.sub(r'[\\/:*?"<>|\0-\x1f]+', " ", stem).strip(" .")[:60] + ending)
+    return Path(re.sub(r'[\\/:*?"<>|\0- ]+', " ", stem).strip(" .")[:60] + ending)
 
 
 def _file_dialog(
     parent: QWidget, title: str, kinds: str, then: Callable[[Path], object]
 ) -> QFileDialog:
     documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
-    dialog = QFileDialog(parent, title, str(QSettings().value(_FOLDER, documents)), kinds)
+    folder = str(QSettings().value(_FOLDER, documents))
+    # Qt would offer a missing folder as the file's name.
+    dialog = QFileDialog(parent, title, folder if QDir(folder).exists() else QDir.homePath(), kinds)
 
     def accepted() -> None:
         path = Path(dialog.selectedFiles()[0])

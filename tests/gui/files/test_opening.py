@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QSettings, Qt, QUrl
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QLineEdit
 
 from gui.files.chooser import Chooser
 from solver.cli.arguments import parse
@@ -259,3 +259,10 @@ def test_a_lesson_file_goes_to_the_player_and_data_ends_a_built_in_lesson(user, 
     assert user.document.shelved is None and user.document.scene.names.positive == "dog"
     drop(user, lesson)
     assert user.window.lessons.path == lesson
+
+
+def test_a_folder_that_has_gone_is_not_offered_as_a_file(user, tmp_path):
+    QSettings().setValue("files/folder", str(tmp_path / "gone"))
+    user.menu("File", "Open…")
+    assert dialog().findChild(QLineEdit, "fileNameEdit").text() == ""
+    dialog().reject()
