@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 _STUDY_SHARE = 0.46
 _MOST_ROWS = 6
-_ROOM_FOR_ALL = 130
+_ROOM_FOR_ALL = 120
 """The width, in digits, that holds the plot, a study tab and the side panel."""
 
 
