@@ -13,6 +13,8 @@ from .layer import Key, Layer
 from .markers import Marker, styles
 
 _MOST_NUMBERED = 40
+_CROWD = 16
+"""Among this many points, numbers are smaller, and one with no room waits for the mouse."""
 
 
 class PointNumbers(Layer):
@@ -31,7 +33,7 @@ class PointNumbers(Layer):
 
         marker = Marker.for_count(canvas.theme, len(scene.y))
         rings, selected = styles(scene.y, optimum) // 2, set(frame.selection.tolist())
-        metrics = canvas.use_font(13 if len(scene.y) < 16 else 11)
+        metrics = canvas.use_font(13 if len(scene.y) < _CROWD else 11)
         texts, choices = [], []
         for (x, y), group in together.items():
             ring = int(rings[group].max())
@@ -47,9 +49,13 @@ class PointNumbers(Layer):
         canvas.painter.setPen(canvas.theme.ink)
         r = marker.radius
         taken = [QRectF(x - r, y - r, 2 * r, 2 * r) for x, y in together] + canvas.labelled
-        for text, boxes in zip(texts, choices, strict=True):
-            taken.append(next((b for b in boxes if not any(map(b.intersects, taken))), boxes[0]))
-            canvas.painter.drawText(taken[-1].bottomLeft(), text)
+        wanted = set((rows if len(scene.y) < _CROWD else frame.pointed_at).tolist())
+        for group, text, boxes in zip(together.values(), texts, choices, strict=True):
+            clear = [box for box in boxes if not any(map(box.intersects, taken))]
+            if clear or wanted.intersection(group):
+                box = (clear or boxes)[0]
+                taken.append(box.adjusted(-r / 2, -1, r / 2, 1))
+                canvas.painter.drawText(box.bottomLeft(), text)
         return []
 
 

@@ -10,7 +10,6 @@ from ..theme import faded
 from .crowd import Crowd
 from .layer import Key, Layer
 from .markers import BOUNDED, Marker, styles
-from .numbers import PointNumbers as PointNumbers
 
 _MOST_DRAWN_SINGLY = 120
 _MOST_RINGED = 300

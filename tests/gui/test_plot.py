@@ -93,3 +93,11 @@ def test_no_line_strikes_through_a_number_on_the_first_screen(user):
         corner = places[np.hypot(*(places - mapping.to_pixels(point)).T).argmin()]
         f = best.boundary(mapping.to_plane(corner + np.array([[0, 0], [7, 0], [0, -9], [7, -9]])))
         assert not any(f.min() < level < f.max() for level in (-1, 0, 1))
+
+
+def test_a_number_with_no_room_is_shown_once_its_point_is_selected(user):
+    huddle = [[i % 5 / 40, i // 5 / 40] for i in range(25)]
+    show(user, [*huddle, [9, 9]], [1] * 25 + [-1])
+    assert ">26<" in drawing(user).decode() and ">13<" not in drawing(user).decode()
+    user.keys(*["]"] * 13)
+    assert ">13<" in drawing(user).decode()
