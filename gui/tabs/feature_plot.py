@@ -13,7 +13,8 @@ from solver.scene import Scene, View
 from ..document import Document
 from ..frame import Frame
 from ..layers.markers import Marker
-from ..layers.points import Highlights, PointNumbers, Points
+from ..layers.numbers import PointNumbers
+from ..layers.points import Highlights, Points
 from ..plot.canvas import DASHED, Canvas
 from ..plot.viewport import fitted
 from ..theme import faded

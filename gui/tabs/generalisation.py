@@ -128,4 +128,6 @@ class Page(Tab):
             story = f"{tests:,} held out, and a boundary trained on the other {size:,}"
         if len(X) < tests:
             story += f" ({len(X):,} are drawn)"
-        self.story.setText(f"{story}. × marks an error. The bound is support vectors / N.")
+        self.story.setText(
+            f"{story}. Errors are crossed. The bound is the share of support vectors."
+        )

@@ -138,10 +138,11 @@ class HandAlpha(Tab):
         wanted[self.row] = True
         rows, rest = listed(wanted.nonzero()[0], np.array([self.row]), 8)
         both = tried.objective, optimum.dual_objective
+        gaps = [shortfall(optimum, D) for D in both]
         lines = [
             heading("", "yours", "optimal"),
             Line(["D(α)", *map(self.fixed, both)]),
-            Line(["P − D(α)", *(self.fixed(shortfall(optimum, D)) for D in both)], lit=True),
+            Line(["P − D(α)", *map(self.fixed, gaps)], lit=gaps[0] == 0),
             Line(["Σαy", self.fixed(tried.balance), ""]),
         ]
         for n in rows:

@@ -9,15 +9,22 @@ from solver.numbers import show, subscript
 
 from ..document import Document
 from ..typeset import Formula
-from .section import Section, prose, stack, title, unbroken
+from .section import Section, prose, stack, title
 from .sheet import Line, Sheet, heading, listed, support_first
 from .tab import Tab
 
 _RULES = {
-    BiasRule.HARD: "b = −½[max over y = −1 of w·x + min over y = +1 of w·x].",
-    BiasRule.FREE: "A support vector with 0 < α < C is on its margin: " + unbroken("b = y − w·x."),
-    BiasRule.INTERVAL: "No α is strictly between 0 and C, so b is the midpoint of what KKT allows.",
+    BiasRule.HARD: (
+        "The line is midway between the classes.",
+        r"b=-\tfrac{1}{2}[\,\text{max}_{y_n=-1}\ w\cdot x_n+\text{min}_{y_n=+1}\ w\cdot x_n]",
+    ),
+    BiasRule.FREE: ("A point with 0 < α < C is on its margin.", r"b=y_n-w\cdot x_n"),
+    BiasRule.INTERVAL: (
+        "No α is strictly between 0 and C, so b is the midpoint of what KKT allows.",
+        "",
+    ),
 }
+"""Each in words, and as LaTeX."""
 
 
 class _Explained(Tab):
@@ -33,7 +40,8 @@ class _Explained(Tab):
 class Lagrangian(_Explained):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self.formula, self.stationary, self.rule = Formula(), Formula(), prose()
+        self.formula, self.stationary, self.b = Formula(), Formula(), Formula()
+        self.rule = prose()
         self.terms = Sheet(document, "The Lagrangian", "Each term of L at the optimum")
         self.weights = Sheet(document, "w term by term", "Each support vector's share of w")
         self.bias = Sheet(document, "How b was found", "The points that decide b")
@@ -41,7 +49,7 @@ class Lagrangian(_Explained):
             document,
             self._show,
             *(self.formula, self.terms, title("Where L is flat in w and b"), self.stationary),
-            *(self.weights, title("How b was found"), self.rule, self.bias),
+            *(self.weights, title("How b was found"), self.rule, self.b, self.bias),
         )
         stack(self, self.section)
 
@@ -63,8 +71,9 @@ class Lagrangian(_Explained):
         lines = [Line([name, self.fixed(value)]) for name, value in terms]
         self.terms.show_lines([*lines, Line(["= L", self.fixed(L.value)], lit=True)])
         self.weights.show_lines(self._weights(duality))
-        rule = _RULES[duality.bias.rule]
-        self.rule.setText(rule if problem.kernel.linear else rule.replace("w·x", "w·Φ(x)"))
+        words, latex = _RULES[duality.bias.rule]
+        self.rule.setText(words)
+        self.b.set_latex(latex.replace("x_n", x))
         self.bias.show_lines(self._bias(duality))
 
     def _weights(self, duality: Duality) -> list[Line]:

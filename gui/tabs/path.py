@@ -152,12 +152,15 @@ class Page(Tab):
     def _list_breakpoints(self, path: Path) -> None:
         self._listed = path.around(self.C, _LISTED)
         lines = [heading("C", "which α changes")] if self._listed else []
+        values = path.breakpoints[self._listed]
+        apart = (d for d in range(4, 17) if len({show(C, digits=d) for C in values}) == len(values))
+        digits = next(apart, 17)
         for k in self._listed:
             C, changes = float(path.breakpoints[k]), path.changes(k)
             words = [f"α{subscript(n + 1)}: {old} → {new}" for n, old, new in changes[:2]]
             if len(changes) > 2:
                 words[1] = f"and {len(changes) - 1} more"
-            cells = [show(C, self.document.fractions, 6), ", ".join(words)]
+            cells = [show(C, self.document.fractions, digits), ", ".join(words)]
             lines.append(Line(cells, tuple(n for n, _, _ in changes), lit=C == self.C))
         self.sheet.show_lines(lines)
 
@@ -211,6 +214,6 @@ class Page(Tab):
 def _summary(found: Survey, fractions: bool) -> str:
     count = counted(len(found.path.breakpoints), "breakpoint")
     if C := found.path.hard_from:
-        return f"{count}. Soft equals hard from {unbroken(f'C = {show(C, fractions, 6)}')}."
+        return f"{count}. Soft equals hard from {unbroken(f'C = {show(C, fractions)}')}."
     flat = "" if found.curves.w.any() else f" At every C, {unbroken('w = 0')}."
     return f"{count}. Not separable: soft never equals hard.{flat}"

@@ -106,6 +106,7 @@ class Matrices(_Written):
     def _show(self, qp: Programme) -> None:
         number = cache(partial(show, fractions=self.document.fractions))  # most entries are 0 or 1
         size = len(qp.unknowns)
+        brackets = (1, size), (size + 1, size + 1)
         if size <= _LARGEST_SQUARE:
             lines = [heading("A", *qp.unknowns, "c")]
             for name, row, c in zip(qp.unknowns, qp.A.tolist(), qp.c, strict=True):
@@ -116,11 +117,11 @@ class Matrices(_Written):
                 Line(["diag A", *map(number, qp.A.diagonal())]),
                 Line(["c", *map(number, qp.c)]),
             ]
-        self.objective.bracket = (1, size) if size <= _LARGEST_SQUARE else None
+        self.objective.brackets = brackets if size <= _LARGEST_SQUARE else ()
         self.objective.show_lines(lines)
 
         lines = [heading("P", *qp.unknowns, "r")]
         for n, row, r, active in zip(qp.points, qp.P.tolist(), qp.r, qp.active, strict=True):
             lines.append(Line([str(n + 1), *map(number, row), number(r)], (int(n),), bool(active)))
-        self.constraints.bracket = (1, size)
+        self.constraints.brackets = brackets
         self.constraints.show_lines(lines)

@@ -1,5 +1,6 @@
 """A table of live numbers, whose lines are linked with the points that they are about."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate, zip_longest
@@ -18,6 +19,7 @@ from ..widgets import described
 _ALIGN = Qt.AlignmentFlag
 _SMALLEST = 0.8  # type shrinks to this share of its size, and then the sheet scrolls sideways
 _EDGE = 8
+_BRACKET = 8  # pixels that keep a matrix clear of the one before it
 _TALLEST = 20  # lines; a longer sheet scrolls under its first
 
 
@@ -58,8 +60,8 @@ class Sheet(QAbstractScrollArea):
         super().__init__()
         self.document = document
         self.lines: Sequence[Line] = ()
-        self.bracket: tuple[int, int] | None = None
-        """The first and last column of a matrix."""
+        self.brackets: Sequence[tuple[int, int]] = ()
+        """The first and last column of each matrix."""
         self._widths: list[int] = []
         self._current, self._selection = -1, document.selection
         described(self, name, tip)
@@ -90,6 +92,8 @@ class Sheet(QAbstractScrollArea):
             max(map(advance, set(column))) + advance("0") * 3 // 2
             for column in zip_longest(*rows, fillvalue="")
         ]
+        for first, _ in self.brackets:
+            widths[first] += _BRACKET
         kept = [max(pair) for pair in zip_longest(widths, self._widths[: len(widths)], fillvalue=0)]
         room = self.viewport().width() - 2 * _EDGE
         self._widths = kept if sum(kept) <= room else widths
@@ -105,7 +109,7 @@ class Sheet(QAbstractScrollArea):
     def _smallest(self) -> float:
         """Type comes in whole pixels, and columns must shrink no more than it does."""
         pixels = self.fontInfo().pixelSize()
-        return round(_SMALLEST * pixels) / pixels
+        return math.ceil(_SMALLEST * pixels) / pixels
 
     @property
     def line_height(self) -> int:
@@ -144,12 +148,11 @@ class Sheet(QAbstractScrollArea):
                     painter.drawRect(box.adjusted(0, 0, -1, -1))
                 painter.setPen(theme.muted if line.heading else theme.ink)
                 self._paint_text(painter, box, line, edges, min(1, stretch))
-            if self.bracket and self.lines:
-                first, last = self.bracket
+            painter.setPen(theme.ink)
+            for first, last in self.brackets:
                 # Numbers are set right, so a stretched column begins with empty room.
-                left = edges[first + 1] - round(self._widths[first] * min(1, stretch))
-                painter.setPen(theme.ink)
-                top, bottom = height * self.lines[0].heading + 2, height * count - 2
+                left = edges[first + 1] - round((self._widths[first] - _BRACKET) * min(1, stretch))
+                top, bottom = height + 2, height * count - 2  # under the heading
                 for x, serif in ((left + 5, 4), (edges[last + 1] + 6, -4)):
                     painter.drawLine(x, top, x, bottom)
                     for y in (top, bottom):

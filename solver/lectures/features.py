@@ -1,11 +1,12 @@
 """Feature space, where the boundary is straight, as a picture with two axes."""
 
+import re
 from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.linalg import eigh
 
-from ..arrays import Floats, Mask, Rows
+from ..arrays import EPS, Floats, Mask, Rows
 from ..boundary import Boundary, Hyperplane
 from ..errors import InputError
 from ..kernels import Kernel
@@ -26,6 +27,15 @@ PRESETS: dict[str, Kernel] = {
 MAX_GRAM_POINTS = 400
 _LANDMARKS = 100  # the points that choose the principal directions
 _DAMPINGS = np.geomspace(1e-18, 1e3, 22)
+_TYPESETTING = (
+    (r"[xX]_?1", "x₁"),
+    (r"[xX]_?2", "x₂"),
+    (r"\*\*", "^"),
+    (r"\^2(?![\d.e_]|\s*\^)", "²"),
+    (r"\^3(?![\d.e_]|\s*\^)", "³"),
+    (r"\*", "·"),
+    (r"-", "−"),
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,6 +94,15 @@ class Gram:
     thinned: bool
 
 
+def typeset(formula: str) -> str:
+    """A typed formula as a blackboard has it: x₁x₂ − x₁² for x1*x2 - x1^2."""
+    for pattern, written in _TYPESETTING:
+        formula = re.sub(pattern, written, formula)
+    if not set(formula) & set("/^"):  # 1/2x₁ would be ambiguous
+        formula = re.sub(r"(?<=[\d₁₂²³])·(?=x)", "", formula)
+    return formula
+
+
 def picture(solution: Solution, previous: Picture | None = None) -> Picture:
     """Pass the picture from before an edit as `previous`, and the axes never flip over."""
     shown = _picture(solution, previous)
@@ -104,9 +123,8 @@ def _picture(solution: Solution, previous: Picture | None) -> Picture:
         optimum = None
     if kernel.name in ("linear", "transform"):
         Z = kernel.family.features(X)
-        titles = (
-            ("z₁ = x1", "z₂ = x2") if kernel.linear else (f"z₁ = {kernel.z1}", f"z₂ = {kernel.z2}")
-        )
+        z1, z2 = ("x₁", "x₂") if kernel.linear else map(typeset, (kernel.z1, kernel.z2))
+        titles = f"z₁ = {z1}", f"z₂ = {z2}"
         if optimum is None:
             return Picture(solution, Z, titles, None)
         w = optimum.boundary.weights
@@ -209,6 +227,9 @@ def gram(problem: Problem, wanted: Rows | None = None) -> Gram:
     with np.errstate(over="ignore", invalid="ignore"):
         K = problem.kernel.family.gram(problem.X[rows], problem.X[rows])
     _check_defined(np.isfinite(K.diagonal())[:, None], rows)
+    if problem.kernel.linear:  # points at right angles give 0, not rounding error
+        lengths = np.sqrt(K.diagonal())
+        K[np.abs(K) <= 2 * EPS * np.outer(lengths, lengths)] = 0
     return Gram(rows, int((problem.y[rows] > 0).sum()), K, len(rows) < n)
 
 

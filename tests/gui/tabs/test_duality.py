@@ -131,8 +131,10 @@ def test_escape_cancels_a_drag_of_alpha(user):
 
 def test_the_optimal_alpha_closes_the_gap_exactly(user):
     tab = opened(user, "duality", "try")
+    assert not any(line.lit for line in tab.sheet.lines)
     user.click(tab.best)
-    assert cells(tab.sheet)["P − D(α)"] == ["0.0000"] * 2
+    lit = [list(line.cells) for line in tab.sheet.lines if line.lit]
+    assert lit == [["P − D(α)", "0.0000", "0.0000"]]
 
 
 def test_free_support_vectors_lead_a_long_list(user):

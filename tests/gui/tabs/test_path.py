@@ -101,3 +101,11 @@ def test_a_hard_margin_that_does_not_exist_has_no_cursor(user):
 def test_the_charts_take_the_spare_height(user):
     tab = opened(user, "path")
     assert tab.margin.height() > tab.margin.sizeHint().height()
+
+
+def test_breakpoints_get_the_digits_that_tell_them_apart(user):
+    tab = opened(user, "path")
+    assert list(cells(tab.sheet))[1:] == ["0.2222", "0.3333", "0.6667", "1"]
+    user.document.open(example(Recipe("overlapping", 600)).with_C(3e-4), "Crowded")
+    user.settle()
+    assert len(cells(tab.sheet)) == len(tab.sheet.lines) == 7

@@ -7,8 +7,9 @@ from numpy.testing import assert_allclose
 
 from solver.errors import InputError
 from solver.examples import sample
+from solver.formula import parse_formula
 from solver.kernels import Kernel
-from solver.lectures.features import MAX_GRAM_POINTS, PRESETS, gram, picture, pull_back
+from solver.lectures.features import MAX_GRAM_POINTS, PRESETS, gram, picture, pull_back, typeset
 from solver.pipeline import solve
 from solver.problem import Problem
 from solver.scene import Recipe
@@ -101,3 +102,24 @@ def test_what_cannot_be_drawn_is_refused():
         pictured(Kernel("transform"), X * 1e8)
     with pytest.raises(InputError, match=r"undefined.* at point 2"):
         gram(Problem([[1, 0], [-1, 0]], [1, -1], 1, Kernel("transform", z1="sqrt(x1)")))
+
+
+@pytest.mark.parametrize(
+    ("typed", "written"),
+    [
+        ("x1*x2 - x1^2", "x₁x₂ − x₁²"),
+        ("x2 - sin(3*x1)", "x₂ − sin(3x₁)"),
+        ("x_1**3 * exp(x2^2.5)", "x₁³ · exp(x₂^2.5)"),
+        ("1/2*x1", "1/2·x₁"),
+        ("x1^21 + 2*3 + x2^2^3", "x₁^21 + 2·3 + x₂^2³"),
+    ],
+)
+def test_an_axis_title_is_the_same_formula_typeset(typed, written):
+    assert typeset(typed) == written
+    X = np.array([[0.7, 1.3]])
+    assert parse_formula(written)(X) == parse_formula(typed)(X)
+
+
+def test_points_at_right_angles_have_a_kernel_value_of_zero():
+    K = gram(Problem([[-0.1, 0.1], [0.2, 0.2], [0.3, 0.1], [-0.1, 0.3]], [1, 1, 1, 1])).K
+    assert K[0, 1] == K[2, 3] == 0 and np.count_nonzero(K) == 12
