@@ -122,6 +122,8 @@ class Gallery(_Lab):
     def cell(self, k: int) -> QRect:
         # A height that shrank with the width would make the dock's scroll bar come and go forever.
         width, height = self.width() // self.COLUMNS, super().sizeHint().height()
+        if len(self.labellings) > 2 * self.COLUMNS:  # all sixteen must fit on a projector
+            height = height * 3 // 4
         return QRect(k % self.COLUMNS * width, k // self.COLUMNS * height, width, height)
 
     def sizeHint(self) -> QSize:

@@ -16,7 +16,7 @@ from .tab import Tab
 _RULES = {
     BiasRule.HARD: (
         "The line is midway between the classes.",
-        r"b=-\tfrac{1}{2}[\,\text{max}_{y_n=-1}\ w\cdot x_n+\text{min}_{y_n=+1}\ w\cdot x_n]",
+        r"b={-}\tfrac{1}{2}[\,\text{max}_{y_n=-1}\ w\cdot x_n+\text{min}_{y_n=+1}\ w\cdot x_n]",
     ),
     BiasRule.FREE: ("A point with 0 < α < C is on its margin.", r"b=y_n-w\cdot x_n"),
     BiasRule.INTERVAL: (

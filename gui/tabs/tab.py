@@ -84,6 +84,10 @@ class Views(Tab):
         self.views: dict[str, Tab] = {}
         self.choice = Choice({name: (text, tip) for name, (_, text, tip) in views.items()})
         self.choice.chosen.connect(self.show_view)
+        for button in self.choice.buttons.values():  # so that a narrow dock cuts no long name
+            policy = button.sizePolicy()
+            policy.setHorizontalStretch(len(button.text()) + 4)
+            button.setSizePolicy(policy)
         self._column = stack(self, self.choice)
 
     def refresh(self) -> None:

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from PySide6.QtCore import Qt
 
 from solver.examples import example, four_points
 from solver.kernels import Kernel
@@ -142,3 +143,11 @@ def test_free_support_vectors_lead_a_long_list(user):
     shown, optimum = cells(opened(user, "duality", "kkt").points), user.document.optimum
     free = np.flatnonzero(optimum.support & ~optimum.bounded)
     assert len(free) and {str(row + 1) for row in free} < shown.keys()
+
+
+def test_the_views_names_fit_the_narrowest_dock(user):
+    opened(user, "duality")
+    user.window.resizeDocks([user.window.study.dock], [1], Qt.Horizontal)
+    user.settle()
+    for button in user.window.study.pages["duality"].choice.buttons.values():
+        assert button.width() > button.fontMetrics().horizontalAdvance(button.text())
