@@ -52,7 +52,7 @@ def work_sentence(solution: Solution) -> str:
         guide = "the convex hulls" if solution.problem.C is None else "Newton's method"
         work += f", after a first guess by {guide}"
     if run.rescued:
-        stall = f"{work}, but stopped short (“{run.message}”)."
+        stall = f"{work}, but its answer did not certify (it said “{run.message}”)."
         return f"{stall} The active-set method took over: {pivots}."
     return f"{work}; the active-set method finished with {pivots}." if run.pivots else f"{work}."
 

@@ -124,7 +124,9 @@ class Scene:
         return replace(self, X=X)
 
     def without(self, rows: Rows) -> Self:
-        return replace(self, X=np.delete(self.X, rows, axis=0), y=np.delete(self.y, rows))
+        X, y = np.delete(self.X, rows, axis=0), np.delete(self.y, rows)
+        # Points placed on an emptied plot owe nothing to the example's generator.
+        return replace(self, X=X, y=y, recipe=self.recipe if len(y) else None)
 
     def flipped(self, rows: Rows) -> Self:
         y = self.y.copy()

@@ -61,6 +61,7 @@ def paint_axes(canvas: Canvas, names: Names) -> None:
             elif crowded and round(value / step) % 2:
                 continue
             else:
+                at = min(at, rect.right() + 7 - metrics.horizontalAdvance(text) / 2)  # not cut off
                 box, align = QRectF(at - 40, rect.bottom() + 2, 80, 16 * s), _ALIGN.AlignHCenter
             canvas.text(box, text, theme.muted, align | _ALIGN.AlignVCenter)
 

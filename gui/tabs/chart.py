@@ -11,7 +11,7 @@ from PySide6.QtCore import QEvent, QLineF, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPixmap
 
 from solver.arrays import Floats
-from solver.numbers import show
+from solver.numbers import show, superscript
 from solver.scene import View
 
 from ..document import Document
@@ -20,7 +20,6 @@ from ..plot.viewport import Viewport
 from .drawing import Drawing, pixel_of
 
 _ALIGN = Qt.AlignmentFlag
-_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 @dataclass(frozen=True)
@@ -74,7 +73,7 @@ def typable(value: float) -> float:
 
 
 def _power(k: int) -> str:
-    return show(10.0**k) if abs(k) < 3 else "10" + str(k).translate(_SUPERSCRIPTS)
+    return show(10.0**k) if abs(k) < 3 else "10" + superscript(k)
 
 
 @dataclass(frozen=True, eq=False)

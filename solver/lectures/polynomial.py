@@ -3,10 +3,10 @@
 import numpy as np
 
 from ..kernels import Polynomial
+from ..numbers import superscript
 from ..solution import Optimum
 
 _DUST = 1e-11  # a term this small beside the largest, at every point, is rounding error
-_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def polynomial_terms(optimum: Optimum) -> list[tuple[float, str]]:
@@ -36,4 +36,4 @@ def polynomial_terms(optimum: Optimum) -> list[tuple[float, str]]:
 def _power(symbol: str, exponent: int) -> str:
     if exponent < 2:
         return symbol * exponent
-    return symbol + str(exponent).translate(_SUPERSCRIPTS)
+    return symbol + superscript(exponent)

@@ -42,6 +42,17 @@ def test_a_large_gamma_overfits(user):
     assert bound[0] > 2 * smooth[2][0]
 
 
+def test_clearing_an_example_forgets_its_generator(user):
+    page = opened(user, MOONS)
+    user.menu("Edit", "Clear")
+    for point in ((0, 0), (1, 0.5)):
+        user.click(point)
+    user.keys("N")
+    for point in ((-1, 0.5), (-1, -0.5)):
+        user.click(point)
+    assert len(user.document.scene.y) == 4 and not page.source.buttons["fresh"].isEnabled()
+
+
 def test_without_a_generator_a_share_is_held_out(user):
     page = opened(user, replace(MOONS, recipe=None))
     assert not page.source.buttons["fresh"].isEnabled()
