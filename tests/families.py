@@ -125,7 +125,8 @@ def thin_gap(rng):
 
 def crossing(rng):
     X, y = split(rng, 1.0)
-    X[1] = X[0] / 2 + X[2] / 2 + [0.01, 0]
+    X[3, 0], y[3] = abs(X[3, 0]), 1
+    X[1] = 0.495 * (X[0] + X[2]) + 0.01 * X[3]  # just inside the positive hull
     return X @ rotation(rng), y, None
 
 
