@@ -142,8 +142,11 @@ def _pivot_to_the_end(space: Space, state: State, run: Run, limit: int = 0) -> O
 def _by_way_of_a_moderate_C(space: Space, found: Optimum | None, run: Run) -> Optimum | None:
     """Under a huge C, the rounding of α outweighs w, and ties among the points can hide the true
     line. Roles stop changing as C grows, so they are settled where w still counts."""
-    if found and ((found.alpha_unique and found.norm) or not found.bounded.any()):
-        return None
+    if found:
+        # An α on the margin that reads as C may be hiding a wish to pass it.
+        brimming = (found.alpha[found.on_margin] > (1 - 1e-9) * found.problem.bound).any()
+        if not found.bounded.any() or (found.alpha_unique and found.norm and not brimming):
+            return None
     moderate = copy.copy(space)
     moderate.C = math.frexp(space.C)[0] * _MODERATE_C
     ratio = moderate.C / space.C  # a power of 2, so bounded α stay exactly bounded

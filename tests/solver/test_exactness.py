@@ -165,13 +165,15 @@ def test_the_shortcut_answers_as_a_cold_solve_or_not_at_all(family, seeds):
         (families.large_units_large_C, 17),  # true α of 1e-12 C
         (families.large_units_large_C, 82),  # w below the rounding of α
         (families.large_units_large_C, 93),
+        (families.large_units_large_C, 70070),  # one position with both labels, on the margin
+        (families.large_units_large_C, 70435),
         (families.age_and_salary, 5001),  # w = 0, and the long axis's rounding lands on α
     ],
 )
 def test_cases_at_the_edge_of_rounding(family, seed):
     rng = default_rng(seed)
     (X, y, C), warm = family(rng), None
-    for _ in range(6):
+    for _ in range(7):
         warm = solve(Problem(X, y, C), "primal", start=warm)
         judge.assert_right(X, y, C, warm)
         judge.assert_same_table(solve(Problem(X, y, C)), warm)
