@@ -44,13 +44,16 @@ def assert_kkt(problem, solution):
     return K
 
 
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 def test_scikit_learn_agrees_on_f_and_the_objective(seeds):
     for seed in seeds(60):
         X, y, C, kernel = curved_case(seed)
         problem = Problem(X, y, C, kernel)
         solution = solve(problem)
         K, best = assert_kkt(problem, solution), solution.optimum
-        peer = SVC(kernel=kernel.name, C=C, tol=1e-10, **parameters(kernel)).fit(X, y)
+        # At so fine a tolerance, LIBSVM can circle the optimum for ever.
+        peer = SVC(kernel=kernel.name, C=C, tol=1e-10, max_iter=10**7, **parameters(kernel))
+        peer.fit(X, y)
         beta, rows = peer.dual_coef_[0], peer.support_
         objective = np.abs(beta).sum() - beta @ K[np.ix_(rows, rows)] @ beta / 2
         # LIBSVM keeps K in single precision, which is all that limits the agreement.
