@@ -157,6 +157,10 @@ def main_kernel():
                 mean = follow(drag(X, y, 1.0, rbf), method=method)[0]
                 line += f"; drag ({method or 'default'}) {mean:.2f} ms, {fit / mean:.1f}× faster"
         print(line)
+    X, y = sample(Recipe("overlapping"), 5_000)
+    cold, _ = timed(lambda: solve(Problem(X, y, 1.0, Kernel("rbf", gamma=5.0))), 1)
+    fit, _ = timed(lambda: SVC(gamma=5.0).fit(X, y), 1)
+    print(f"  5000 overlapping, γ = 5: SVC {fit:.0f} ms; cold {cold:.0f} ms")
     memory = peak_megabytes(
         "Problem(*sample(Recipe('moons', noise=0.5), 5000), 1.0, Kernel('rbf'))"
     )
