@@ -14,6 +14,7 @@ from solver.scene import Names, Scene
 from solver.table import Column
 from tests.gui.files.dialogs import answer, control, dialog, drop, open_file, pick
 
+COURSES = Path(__file__).parents[4] / "shared/datasets"
 PETS = "height,weight,kind\n0,0,cat\n2,2,cat\n2,0,dog\n3,0,dog\n"
 FLOWERS = "a,b,c,kind\n" + "".join(
     f"{i + 0.5},{i * i / 8},{1.5 - i},{('rose', 'tulip', 'violet')[i // 3]}\n" for i in range(9)
@@ -266,3 +267,10 @@ def test_a_folder_that_has_gone_is_not_offered_as_a_file(user, tmp_path):
     user.menu("File", "Open…")
     assert dialog().findChild(QLineEdit, "fileNameEdit").text() == ""
     dialog().reject()
+
+
+@pytest.mark.skipif(not COURSES.is_dir(), reason="the course files are absent")
+def test_a_course_file_shows_its_published_support_rows(user):
+    launch(user, COURSES / "testSet.txt", "--hard")
+    flags = [user.window.table.points.index(n, Column.SUPPORT).data() for n in range(100)]
+    assert [n + 1 for n, flag in enumerate(flags) if flag == "yes"] == [18, 30, 56]
