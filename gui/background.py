@@ -5,10 +5,12 @@ from __future__ import annotations
 import itertools
 import logging
 import multiprocessing
+import operator
 import threading
 import time
 from collections.abc import Callable
 from ctypes import c_longlong
+from functools import partial
 from multiprocessing.process import BaseProcess
 
 from PySide6.QtCore import QObject, Qt, Signal
@@ -26,6 +28,14 @@ BUDGET = 0.018
 
 _ids = itertools.count(1)
 log = logging.getLogger(__name__)
+
+
+def same_job(a: Job | None, b: Job | None) -> bool:
+    """Scenes share what an edit left alone, so the same arguments are the very same objects."""
+    if not (isinstance(a, partial) and isinstance(b, partial)):
+        return a is b
+    ours, theirs = ((job.func, *job.args, *job.keywords.values()) for job in (a, b))
+    return len(ours) == len(theirs) and all(map(operator.is_, ours, theirs))
 
 
 class Task(QObject):

@@ -8,10 +8,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import (
     QComboBox,
-    QDialog,
-    QDialogButtonBox,
     QDoubleSpinBox,
-    QFormLayout,
     QSpinBox,
 )
 
@@ -20,7 +17,8 @@ from solver.lectures.own_line import line_of, with_line
 from solver.problem import MAX_POINTS
 from solver.scene import Recipe, Scene
 
-from .widgets import add_action, described
+from .files.dialogs import Form
+from .widgets import add_action
 
 if TYPE_CHECKING:
     from .window import MainWindow
@@ -61,8 +59,7 @@ class Examples:
             document.tell("Undo brings your own points back.")
 
     def _ask(self) -> None:
-        dialog = QDialog(self.window)
-        dialog.setWindowTitle("Example")
+        form = Form(self.window, "Example")
         shape = QComboBox()
         for key, (title, _) in SHAPES.items():
             shape.addItem(title, key)
@@ -70,25 +67,15 @@ class Examples:
         size = QSpinBox(minimum=2, maximum=MAX_POINTS, singleStep=10, value=self.recipe.size)
         noise = QDoubleSpinBox(maximum=3, singleStep=0.05, value=self.recipe.noise)
         seed = QSpinBox(maximum=999_999, value=self.recipe.seed)
-        form = QFormLayout(dialog)
         for name, control, tip in (
             ("Shape", shape, "The kind of data"),
             ("Points", size, "How many points, half of each class"),
             ("Noise", noise, "How far the points scatter"),
             ("Seed", seed, "The same seed gives the same points on every machine"),
         ):
-            described(control, name, tip)
-            form.addRow(name, control)
-        buttons = QDialogButtonBox(
-            QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel
-        )
-        form.addRow(buttons)
-        buttons.accepted.connect(dialog.accept)
-        buttons.rejected.connect(dialog.reject)
-        dialog.accepted.connect(
+            form.add(name, control, tip)
+        form.ask(
             lambda: self._generate(
                 shape=shape.currentData(), size=size.value(), noise=noise.value(), seed=seed.value()
             )
         )
-        dialog.finished.connect(dialog.deleteLater)
-        dialog.open()

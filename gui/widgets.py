@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 
-from PySide6.QtCore import QEvent, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QRectF, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import (
     QAction,
     QFontMetrics,
@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QMenu,
     QPushButton,
+    QSlider,
     QWidget,
 )
 
@@ -117,6 +118,24 @@ class Choice(QWidget):
 
     def show_value(self, value: str) -> None:
         self.buttons[value].setChecked(True)
+
+
+class Slider(QSlider):
+    def __init__(self, name: str, tip: str, low: int, high: int) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        described(self, name, tip)
+        self.setRange(low, high)
+        self._drag = object()
+        self.sliderReleased.connect(lambda: setattr(self, "_drag", object()))
+
+    @property
+    def gesture(self) -> object:
+        """For `Document.edit`, so that one drag is one undo step."""
+        return self._drag if self.isSliderDown() else None
+
+    def show_value(self, tick: float) -> None:
+        with QSignalBlocker(self):
+            self.setValue(round(tick))
 
 
 class Field(QLineEdit):

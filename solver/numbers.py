@@ -1,6 +1,7 @@
 """Numbers as people type and read them."""
 
 import math
+from collections.abc import Collection
 from fractions import Fraction
 
 from .errors import InputError
@@ -57,6 +58,17 @@ def show_exact(value: float) -> str:
     if fraction is not None and float(fraction) == value and len(decimal) > 12:
         return str(fraction)
     return decimal
+
+
+def digits_apart(values: Collection[float]) -> int:
+    """The fewest digits, from 4, with which `show` tells these values apart."""
+    enough = (d for d in range(4, 17) if len({show(v, digits=d) for v in values}) == len(values))
+    return next(enough, 17)
+
+
+def typable(value: float) -> float:
+    """A dragged value, without the digits that no one meant."""
+    return float(f"{value:.3g}")
 
 
 def show_sum(terms: list[tuple[float, str]], fractions: bool = False) -> str:

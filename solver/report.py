@@ -3,7 +3,7 @@
 import numpy as np
 
 from .lectures.polynomial import polynomial_terms
-from .numbers import counted, show, show_fixed, show_sum
+from .numbers import counted, digits_apart, show, show_fixed, show_sum
 from .routes import METHODS
 from .scene import Names
 from .solution import Optimum, Solution, Status
@@ -91,8 +91,7 @@ def notes(solution: Solution, fractions: bool = False) -> list[str]:
     found = _formula(optimum, fractions)
     low, high = optimum.b_range
     if low < high:
-        # Enough digits to tell the two ends apart.
-        digits = next((d for d in range(4, 17) if show(low, digits=d) != show(high, digits=d)), 17)
+        digits = digits_apart(optimum.b_range)
         interval = ", ".join(show(end, fractions, digits) for end in (low, high))
         found.append(
             f"No α lies strictly between 0 and C, so any b in [{interval}] is optimal. This is "

@@ -120,7 +120,7 @@ class LessonPanel(QScrollArea):
         head.insertSpacing(3, 8)
         head.insertWidget(4, self.title, 1)
         self._columns = QBoxLayout(QBoxLayout.Direction.LeftToRight)
-        self._telling = self._column(self.text, self.formula, self.untypeset)
+        self._column(self.text, self.formula, self.untypeset)
         self._doing = self._column(self.task)
         content = QWidget()
         whole = QVBoxLayout(content)

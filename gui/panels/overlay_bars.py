@@ -7,17 +7,17 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSlider, QToolBar, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QPushButton, QToolBar, QWidget
 
 from solver import InputError
 from solver.lectures import own_line
 from solver.lectures.robustness import sigma_of
-from solver.numbers import parse_number, show
+from solver.numbers import parse_number, show, typable
 from solver.scene import Scene
 
 from ..document import Document
 from ..layers.layer import Layer
-from ..widgets import Field, described, plain_label
+from ..widgets import Field, Slider, described, plain_label
 
 _TICKS = 20  # of the k slider, for each factor of 10
 _JITTER_TICKS = 20  # of the jitter slider, up to the points' whole spread
@@ -32,7 +32,6 @@ class OverlayBar(QToolBar):
         self.row = QHBoxLayout(content)
         self.row.setContentsMargins(6, 0, 6, 0)
         self.addWidget(content)
-        self._sliding = object()
         self.hide()
         document.changed.connect(self.follow)
         # Restoring a saved layout shows and hides tool bars as they were then.
@@ -50,27 +49,15 @@ class OverlayBar(QToolBar):
 
     def add_slider(
         self, name: str, tip: str, low: int, high: int, change: Callable[[int, Scene], Scene]
-    ) -> QSlider:
-        """One drag of it is one undo step."""
-        slider = QSlider(Qt.Orientation.Horizontal)
-        slider.setRange(low, high)
+    ) -> Slider:
+        slider = Slider(name, tip, low, high)
         slider.setMinimumWidth(70)
         slider.setMaximumWidth(260)
-        described(slider, name, tip)
-        slider.sliderReleased.connect(lambda: setattr(self, "_sliding", object()))
         slider.valueChanged.connect(
-            lambda tick: self.document.edit(
-                name, partial(change, tick), self._sliding if slider.isSliderDown() else None
-            )
+            lambda tick: self.document.edit(name, partial(change, tick), slider.gesture)
         )
         self.row.addWidget(slider, 3)
         return slider
-
-
-def _place(slider: QSlider, tick: float) -> None:
-    slider.blockSignals(True)
-    slider.setValue(round(tick))
-    slider.blockSignals(False)
 
 
 class OwnLineBar(OverlayBar):
@@ -90,7 +77,7 @@ class OwnLineBar(OverlayBar):
             tip,
             -_TICKS,
             _TICKS,
-            lambda tick, scene: self._scaled(float(f"{10 ** (tick / _TICKS):.3g}"), scene),
+            lambda tick, scene: self._scaled(typable(10 ** (tick / _TICKS)), scene),
         )
         self.buttons = {action: self._add_button(action) for action in buttons}
         self.row.addStretch()
@@ -125,7 +112,7 @@ class OwnLineBar(OverlayBar):
         for field, value in zip(self.fields.values(), own_line.numbers_of(line), strict=True):
             field.show_value(show(value, fractions))
         self.k.show_value(show(k, fractions))
-        _place(self.slider, _TICKS * math.log10(k))
+        self.slider.show_value(_TICKS * math.log10(k))
         for action, button in self.buttons.items():
             button.setText(action.iconText())
 
@@ -153,6 +140,6 @@ class JitterBar(OverlayBar):
         self.row.addStretch()
 
     def refresh(self, scene: Scene) -> None:
-        _place(self.slider, scene.jitter * _JITTER_TICKS)
+        self.slider.show_value(scene.jitter * _JITTER_TICKS)
         sigma = show(sigma_of(scene.X, scene.jitter))
         self.size_label.setText(f"σ = {sigma}, {scene.jitter:.0%} of the points’ spread")

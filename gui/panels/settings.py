@@ -1,21 +1,20 @@
 """The problem and the route: margin, C, kernel, formulation and method."""
 
 import math
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QFormLayout, QHBoxLayout, QSlider, QWidget
+from PySide6.QtWidgets import QComboBox, QFormLayout, QHBoxLayout, QWidget
 
 from solver.kernels import FAMILIES
-from solver.numbers import parse_number, show_exact
+from solver.numbers import parse_number, show_exact, typable
 from solver.routes import METHODS
 from solver.scene import Scene
 
 from ..document import Document
-from ..widgets import Choice, Field, described
+from ..widgets import Choice, Field, Slider, described
 
 _TICKS = 20  # of the slider, for each factor of 10
 _PARAMETERS = {
@@ -53,22 +52,17 @@ class SettingsPanel(QWidget):
             }
         )
         self.margin.chosen.connect(
-            lambda kind: self._edit(
+            lambda kind: self.document.edit(
                 f"{kind.title()} margin", lambda s: replace(s, hard=kind == "hard")
             )
         )
-        self.slider = QSlider(Qt.Orientation.Horizontal)
-        self.slider.setRange(-3 * _TICKS, 4 * _TICKS)
+        tip = "A small C widens the margin; a large C fits the points"
+        self.slider = Slider("C, logarithmic", tip, -3 * _TICKS, 4 * _TICKS)
         self.slider.setPageStep(_TICKS)
-        described(
-            self.slider, "C, logarithmic", "A small C widens the margin; a large C fits the points"
-        )
-        self._sliding = object()
-        self.slider.sliderReleased.connect(lambda: setattr(self, "_sliding", object()))
         self.slider.valueChanged.connect(self._slide)
         self.C = Field("C", "The price of slack, such as 10 or 1/2; inf is the hard margin")
         self.C.entered.connect(
-            lambda text: self._edit("Set C", lambda s: s.with_C(parse_number(text)))
+            lambda text: self.document.edit("Set C", lambda s: s.with_C(parse_number(text)))
         )
         row = QHBoxLayout()
         row.addWidget(self.slider, 2)
@@ -84,14 +78,14 @@ class SettingsPanel(QWidget):
             }
         )
         self.formulation.chosen.connect(
-            lambda kind: self._edit(f"Solve the {kind}", lambda s: s.with_formulation(kind))
+            lambda kind: self.document.edit(f"Solve the {kind}", lambda s: s.with_formulation(kind))
         )
         self.method = QComboBox()
         described(
             self.method, "Method", "The optimiser. All of them end in the same certified answer"
         )
         self.method.currentIndexChanged.connect(
-            lambda _: self._edit(
+            lambda _: self.document.edit(
                 "Choose method", lambda s: s.with_method(self.method.currentData())
             )
         )
@@ -114,13 +108,9 @@ class SettingsPanel(QWidget):
             field.entered.connect(partial(self._set_kernel, name))
             self.form.addRow(label, field)
 
-    def _edit(self, label: str, change: Callable[[Scene], Scene], gesture: object = None) -> None:
-        self.document.edit(label, change, gesture)
-
     def _slide(self, tick: int) -> None:
-        C = float(f"{10 ** (tick / _TICKS):.3g}")
-        gesture = self._sliding if self.slider.isSliderDown() else None
-        self._edit("Set C", lambda scene: scene.with_C(C), gesture)
+        C = typable(10 ** (tick / _TICKS))
+        self.document.edit("Set C", lambda scene: scene.with_C(C), self.slider.gesture)
 
     def _set_kernel(self, name: str, text: str) -> None:
         def change(scene: Scene) -> Scene:
@@ -129,7 +119,7 @@ class SettingsPanel(QWidget):
             )
             return replace(scene, kernel=replace(scene.kernel, **{name: value}))
 
-        self._edit("Change kernel", change)
+        self.document.edit("Change kernel", change)
 
     def _refresh(self) -> None:
         scene = self.document.scene
@@ -139,10 +129,8 @@ class SettingsPanel(QWidget):
         self._shown = settings
         self.margin.show_value("hard" if scene.hard else "soft")
         self.C.show_value("∞" if scene.hard else show_exact(scene.C))
-        self.slider.blockSignals(True)
-        tick = self.slider.maximum() if scene.hard else round(_TICKS * math.log10(scene.C))
-        self.slider.setValue(tick)
-        self.slider.blockSignals(False)
+        tick = self.slider.maximum() if scene.hard else _TICKS * math.log10(scene.C)
+        self.slider.show_value(tick)
         self.formulation.show_value(scene.formulation)
 
         self.method.blockSignals(True)

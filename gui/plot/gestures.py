@@ -5,19 +5,17 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
 
 from solver.arrays import Floats
 
 from ..layers.layer import Handle
-from ..theme import faded
-from .canvas import DASHED, Canvas
+from .canvas import Canvas
+from .pointing import is_drag, paint_band, within_band
 
 if TYPE_CHECKING:
     from .view import PlotView
 
 BRUSH_RADIUS = 28
-_CLICK = 4  # a press that moves fewer pixels is a click
 
 
 class Gesture:
@@ -30,7 +28,7 @@ class Gesture:
         self.token = object()
 
     def move(self, to: Floats) -> None:
-        self.dragging = self.dragging or bool(np.hypot(*(to - self.start)) >= _CLICK)
+        self.dragging = self.dragging or is_drag(self.start, to)
         if self.dragging:
             self.drag(to)
             self.at = to
@@ -58,9 +56,8 @@ class AddOrSelect(Gesture):
         self.kept = self.document.selection if extend else self.document.selection[:0]
 
     def drag(self, to: Floats) -> None:
-        pixels = self.plot.point_pixels()
-        inside = (pixels >= np.minimum(self.start, to)) & (pixels <= np.maximum(self.start, to))
-        self.document.select(np.append(self.kept, (inside[:, 0] & inside[:, 1]).nonzero()[0]))
+        inside = within_band(self.plot.point_pixels(), self.start, to)
+        self.document.select(np.append(self.kept, inside))
         self.plot.redraw()
 
     def release(self) -> None:
@@ -69,9 +66,7 @@ class AddOrSelect(Gesture):
 
     def paint(self, canvas: Canvas) -> None:
         if self.dragging:
-            canvas.painter.setPen(canvas.pen(canvas.theme.accent, 1, DASHED))
-            canvas.painter.setBrush(faded(canvas.theme.accent, 0.1))
-            canvas.painter.drawRect(QRectF(QPointF(*self.start), QPointF(*self.at)).normalized())
+            paint_band(canvas, self.start, self.at)
 
 
 class MovePoints(Gesture):

@@ -1,23 +1,14 @@
 """Runs the layers' slow work, and only for those that are shown."""
 
-import operator
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from ..background import Job, Task
+from ..background import Job, Task, same_job
 from ..document import Document
 from ..layers.layer import Layer
 
 _MOST_HERE = 20_000
-
-
-def _same(a: Job | None, b: Job | None) -> bool:
-    """Scenes share what an edit left alone, so the same arguments are the very same objects."""
-    if not (isinstance(a, partial) and isinstance(b, partial)):
-        return a is b
-    ours, theirs = ((job.func, *job.args, *job.keywords.values()) for job in (a, b))
-    return len(ours) == len(theirs) and all(map(operator.is_, ours, theirs))
 
 
 class LayerJobs(QObject):
@@ -43,7 +34,7 @@ class LayerJobs(QObject):
             if selection_only and not layer.follows_selection:
                 continue
             job = layer.job(frame) if layer.shown(frame.scene) else None
-            if _same(job, self._jobs.get(layer)):
+            if same_job(job, self._jobs.get(layer)):
                 continue
             layer.result, self._jobs[layer] = None, job
             if job:

@@ -8,7 +8,6 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 
 from solver.arrays import Floats
-from solver.problem import MAX_COORDINATE
 from solver.scene import View
 
 from ..document import Document
@@ -18,15 +17,10 @@ from ..layers.stack import LAYERS, paint_plot
 from . import gestures
 from .canvas import DASHED, NO_BRUSH, Canvas
 from .layer_jobs import LayerJobs
+from .pointing import arrow, extends_selection, magnification, pixel_of
 from .viewport import Viewport, fitted, plot_area
 
-_BUTTON, _MODIFIER, _CURSOR = Qt.MouseButton, Qt.KeyboardModifier, Qt.CursorShape
-_ARROWS: dict[int, tuple[int, int]] = {
-    Qt.Key.Key_Left: (-1, 0),
-    Qt.Key.Key_Right: (1, 0),
-    Qt.Key.Key_Up: (0, 1),
-    Qt.Key.Key_Down: (0, -1),
-}
+_BUTTON, _CURSOR = Qt.MouseButton, Qt.CursorShape
 
 
 class Tool(Enum):
@@ -77,19 +71,14 @@ class PlotView(pg.GraphicsView):  # type: ignore[misc]  # pyqtgraph has no type 
         self.document.show_view(fitted(self.document.scene.X, equal))
 
     def pan(self, pixels: Floats) -> None:
-        viewport = self.mapping()
-        self._look_at(viewport.corners()[[0, 2]] - pixels * viewport.unit * (1, -1))
+        if view := self.mapping().panned(pixels):
+            self.document.show_view(view)
 
     def zoom(self, factor: float, about: Floats | None = None) -> None:
-        ends = self.mapping().corners()[[0, 2]]
-        about = ends.mean(axis=0) if about is None else about
-        self._look_at(about + (ends - about) / factor)
-
-    def _look_at(self, ends: Floats) -> None:
-        size, reach = ends[1] - ends[0], np.abs(ends).max(axis=0)
-        if (size > 1e-12 * reach + 1e-30).all() and reach.max() < 100 * MAX_COORDINATE:
-            (left, bottom), (right, top) = ends.tolist()
-            self.document.show_view(View(left, right, bottom, top, self._equal_aspect))
+        viewport = self.mapping()
+        about = viewport.corners()[[0, 2]].mean(axis=0) if about is None else about
+        if view := viewport.zoomed(factor, about):
+            self.document.show_view(view)
 
     def _show_requested_view(self) -> None:
         view = self._wanted = self.document.view or fitted(self.document.scene.X)
@@ -180,13 +169,13 @@ class PlotView(pg.GraphicsView):  # type: ignore[misc]  # pyqtgraph has no type 
         self.mousePressEvent(event)
 
     def _begin(self, event: QMouseEvent) -> gestures.Gesture | None:
-        at, document, button = _pixel(event), self.document, event.button()
+        at, document, button = pixel_of(event), self.document, event.button()
         if button == _BUTTON.MiddleButton or self.tool is Tool.PAN:
             return gestures.Pan(self, at)
         if button not in (_BUTTON.LeftButton, _BUTTON.RightButton):
             return None
         left, row = button == _BUTTON.LeftButton, self._point_at(at)
-        extend = bool(event.modifiers() & (_MODIFIER.ShiftModifier | _MODIFIER.ControlModifier))
+        extend = extends_selection(event)
         if self.tool is Tool.BRUSH:
             return gestures.Spray(self, at, self.label if left else -self.label)
         if row is None and not left:
@@ -208,7 +197,7 @@ class PlotView(pg.GraphicsView):  # type: ignore[misc]  # pyqtgraph has no type 
         return None
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self._mouse = at = _pixel(event)
+        self._mouse = at = pixel_of(event)
         if self.gesture:
             self.gesture.move(at)
         else:
@@ -233,7 +222,7 @@ class PlotView(pg.GraphicsView):  # type: ignore[misc]  # pyqtgraph has no type 
         self.redraw()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        self.zoom(1.0015 ** event.angleDelta().y(), self.mapping().to_plane(_pixel(event)))
+        self.zoom(magnification(event), self.mapping().to_plane(pixel_of(event)))
 
     def _report_cursor(self) -> None:
         self.cursor_moved.emit(
@@ -250,12 +239,10 @@ class PlotView(pg.GraphicsView):  # type: ignore[misc]  # pyqtgraph has no type 
     # The keyboard
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() not in _ARROWS:
+        if (steps := arrow(event, with_shift=5 if self.snap else 10)) is None:
             event.ignore()
             return
-        direction = np.array(_ARROWS[event.key()], dtype=float)
-        if event.modifiers() & _MODIFIER.ShiftModifier:
-            direction *= 10 if not self.snap else 5
+        direction = steps * np.array([1.0, -1.0])  # x₂ runs upwards
         if not len(rows := self.document.selection):
             self.pan(direction * (-30, 30))
             return
@@ -269,7 +256,3 @@ class PlotView(pg.GraphicsView):  # type: ignore[misc]  # pyqtgraph has no type 
         points = np.where(np.abs(tidy - points) < 1e-9 * step, tidy, points)
         points = self.place(points) if self.snap else points
         self.document.edit("Nudge", lambda scene: scene.moved(rows, points), self._nudging)
-
-
-def _pixel(event: QMouseEvent | QWheelEvent) -> Floats:
-    return np.array([event.position().x(), event.position().y()])

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from PySide6.QtCore import QRectF
 
 from solver.arrays import Floats
+from solver.problem import MAX_COORDINATE
 from solver.scene import View
 
 _GRID_PIXELS = 46
@@ -69,6 +70,20 @@ class Viewport:
         return np.array(
             [[v.left, v.bottom], [v.right, v.bottom], [v.right, v.top], [v.left, v.top]]
         )
+
+    def zoomed(self, factor: float, about: Floats) -> View | None:
+        return self._between(about + (self.corners()[[0, 2]] - about) / factor)
+
+    def panned(self, pixels: Floats) -> View | None:
+        return self._between(self.corners()[[0, 2]] - pixels * self.unit * (1, -1))
+
+    def _between(self, ends: Floats) -> View | None:
+        """None where the view would be finer than floating point, or far beyond any point."""
+        size, reach = ends[1] - ends[0], np.abs(ends).max(axis=0)
+        if not ((size > 1e-12 * reach + 1e-30).all() and reach.max() < 100 * MAX_COORDINATE):
+            return None
+        (left, bottom), (right, top) = ends.tolist()
+        return View(left, right, bottom, top, self.view.equal_aspect)
 
     def sees(self, pixels: Floats, beyond: float = 0) -> np.ndarray:
         x, y, r = pixels[:, 0], pixels[:, 1], self.rect.adjusted(-beyond, -beyond, beyond, beyond)

@@ -16,8 +16,9 @@ from solver.scene import View
 
 from ..document import Document
 from ..plot.canvas import NO_BRUSH, SOLID, Canvas, Colour
+from ..plot.pointing import pixel_of
 from ..plot.viewport import Viewport
-from .drawing import Drawing, pixel_of
+from .drawing import Drawing
 
 _ALIGN = Qt.AlignmentFlag
 
@@ -65,11 +66,6 @@ class Axis:
         if self.log:
             return [(10.0**k, _power(round(k))) for k in marks]
         return [(mark, show(mark, digits=3)) for mark in marks]
-
-
-def typable(value: float) -> float:
-    """A dragged value, without the digits that no one meant."""
-    return float(f"{value:.3g}")
 
 
 def _power(k: int) -> str:

@@ -14,8 +14,9 @@ from solver.scene import View
 from ..document import Document
 from ..layers.markers import Marker
 from ..plot.canvas import DASHED, NO_BRUSH, Canvas
+from ..plot.pointing import arrow, pixel_of
 from ..plot.viewport import Viewport
-from .drawing import Drawing, arrow, pixel_of
+from .drawing import Drawing
 
 _VIEW = View(-1.2, 1.2, -1.2, 1.2)
 

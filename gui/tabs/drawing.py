@@ -1,23 +1,13 @@
 """What the tabs' pictures have in common."""
 
-import numpy as np
 from PySide6.QtCore import QEvent, QSize, Qt
-from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QSinglePointEvent
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
-
-from solver.arrays import Floats, Rows
 
 from ..document import Document
 from ..plot.canvas import NO_BRUSH, Canvas
 from ..plot.viewport import Viewport
 from ..widgets import described
-
-_ARROWS: dict[int, tuple[int, int]] = {
-    Qt.Key.Key_Left: (-1, 0),
-    Qt.Key.Key_Right: (1, 0),
-    Qt.Key.Key_Up: (0, -1),
-    Qt.Key.Key_Down: (0, 1),
-}
 
 
 class Drawing(QWidget):
@@ -70,13 +60,3 @@ class Drawing(QWidget):
                 self.cancel_drag()
             return True
         return super().event(event)
-
-
-def pixel_of(event: QSinglePointEvent) -> Floats:
-    return np.array([event.position().x(), event.position().y()])
-
-
-def arrow(event: QKeyEvent) -> Rows | None:
-    """An arrow key's step to the right and down, ten times as long with Shift."""
-    length = 10 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1
-    return length * np.array(_ARROWS[event.key()]) if event.key() in _ARROWS else None

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
 
 from solver.arrays import Floats, Rows
@@ -15,14 +15,18 @@ from ..frame import Frame
 from ..layers.markers import Marker
 from ..layers.numbers import PointNumbers
 from ..layers.points import Highlights, Points
-from ..plot.canvas import DASHED, Canvas
+from ..plot.canvas import Canvas
+from ..plot.pointing import (
+    arrow,
+    extends_selection,
+    is_drag,
+    magnification,
+    paint_band,
+    pixel_of,
+    within_band,
+)
 from ..plot.viewport import fitted
-from ..theme import faded
-from .drawing import arrow, pixel_of
 from .small_plot import SmallPlot
-
-_CLICK = 4  # a press that moves fewer pixels is a click
-_EXTEND = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier
 
 
 @dataclass(eq=False)
@@ -92,11 +96,8 @@ class FeaturePlot(SmallPlot):
     def draw(self, canvas: Canvas) -> None:
         super().draw(canvas)
         self.draw_focus(canvas)
-        painter, theme, drag = canvas.painter, canvas.theme, self._drag
-        if drag and drag.row is None and drag.at is not None:
-            painter.setPen(canvas.pen(theme.accent, 1, DASHED))
-            painter.setBrush(faded(theme.accent, 0.1))
-            painter.drawRect(QRectF(QPointF(*drag.start), QPointF(*drag.at)).normalized())
+        if (drag := self._drag) and drag.row is None and drag.at is not None:
+            paint_band(canvas, drag.start, drag.at)
 
     def _pixels(self) -> Floats:
         pixels = self.mapping().to_pixels(self.scene.X)
@@ -123,7 +124,7 @@ class FeaturePlot(SmallPlot):
         if event.button() != Qt.MouseButton.LeftButton or not (self.picture and self._linked):
             return
         at, selection = pixel_of(event), self.document.selection
-        row, extend = self._point_at(at), bool(event.modifiers() & _EXTEND)
+        row, extend = self._point_at(at), extends_selection(event)
         if row is not None and extend:
             self.document.select(np.setxor1d(selection, [row]))
             return
@@ -138,12 +139,11 @@ class FeaturePlot(SmallPlot):
             self.setCursor(shapes.ArrowCursor if row is None else shapes.SizeAllCursor)
         elif not self._linked or len(drag.picture.Z) != len(self.scene.y):
             self._drag = None  # a key has added or removed points
-        elif drag.at is not None or np.hypot(*(at - drag.start)) >= _CLICK:
+        elif drag.at is not None or is_drag(drag.start, at):
             drag.at = at
             if drag.row is None:
-                low, high, pixels = *np.sort([drag.start, at], axis=0), self._pixels()
-                inside = ((pixels >= low) & (pixels <= high)).all(axis=1)
-                self.document.select(np.append(drag.kept, inside.nonzero()[0]))
+                inside = within_band(self._pixels(), drag.start, at)
+                self.document.select(np.append(drag.kept, inside))
                 self.update()
             else:
                 held = self.mapping().to_pixels(drag.picture.Z[drag.row])
@@ -162,12 +162,9 @@ class FeaturePlot(SmallPlot):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         viewport = self.mapping()
-        about = viewport.to_plane(pixel_of(event))
-        ends = about + (viewport.corners()[[0, 2]] - about) / 1.0015 ** event.angleDelta().y()
-        size, reach = ends[1] - ends[0], np.abs(ends).max(axis=0)
-        if not self._drag and (size > 1e-12 * reach + 1e-30).all() and reach.max() < 1e15:
-            (left, bottom), (right, top) = ends.tolist()
-            self.view, self._zoomed = View(left, right, bottom, top, self.view.equal_aspect), True
+        view = viewport.zoomed(magnification(event), viewport.to_plane(pixel_of(event)))
+        if view and not self._drag:
+            self.view, self._zoomed = view, True
             self.update()
 
     def leaveEvent(self, event: QEvent) -> None:

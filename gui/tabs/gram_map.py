@@ -11,9 +11,10 @@ from solver.scene import View
 
 from ..document import Document
 from ..plot.canvas import NO_BRUSH, Canvas
+from ..plot.pointing import arrow, pixel_of
 from ..plot.shades import shaded
 from ..plot.viewport import Viewport
-from .drawing import Drawing, arrow, pixel_of
+from .drawing import Drawing
 
 _CENTRE = Qt.AlignmentFlag.AlignCenter
 _DEPTH = 0.9

@@ -9,13 +9,13 @@ from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSpinBox
 from solver import InputError
 from solver.arrays import Floats
 from solver.lectures.weak_duality import Sweep, attempt, shortfall, sweep, with_alpha
-from solver.numbers import parse_number, show, subscript
+from solver.numbers import parse_number, show, subscript, typable
 
 from ..document import Document
 from ..frame import Sketch
 from ..plot.canvas import DASHED
 from ..widgets import Field, described, plain_label
-from .chart import Axis, Chart, Cursor, Curve, typable
+from .chart import Axis, Chart, Cursor, Curve
 from .section import Section, prose, stack
 from .sheet import Line, Sheet, heading, listed
 from .tab import Tab

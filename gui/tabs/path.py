@@ -9,14 +9,14 @@ from PySide6.QtWidgets import QApplication
 
 from solver.arrays import Floats
 from solver.lectures.path import Path, Survey, survey
-from solver.numbers import counted, show, subscript
+from solver.numbers import counted, digits_apart, show, subscript, typable
 
 from ..document import Document
 from ..frame import NO_ROWS
 from ..plot.canvas import DASHED, DOTTED, NO_PEN, SOLID
 from ..theme import faded
 from ..widgets import Choice, plain_label
-from .chart import Axis, Chart, Cursor, Curve, typable
+from .chart import Axis, Chart, Cursor, Curve
 from .section import CONCEALED, MOST_HERE, Section, stack, unbroken
 from .sheet import Line, Sheet, heading
 from .tab import Tab
@@ -152,9 +152,7 @@ class Page(Tab):
     def _list_breakpoints(self, path: Path) -> None:
         self._listed = path.around(self.C, _LISTED)
         lines = [heading("C", "which α changes")] if self._listed else []
-        values = path.breakpoints[self._listed]
-        apart = (d for d in range(4, 17) if len({show(C, digits=d) for C in values}) == len(values))
-        digits = next(apart, 17)
+        digits = digits_apart(path.breakpoints[self._listed].tolist())
         for k in self._listed:
             C, changes = float(path.breakpoints[k]), path.changes(k)
             words = [f"α{subscript(n + 1)}: {old} → {new}" for n, old, new in changes[:2]]

@@ -1,7 +1,6 @@
 """A part of a tab that shows an answer, or else says why it has none."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QMarginsF, QRectF, Qt
@@ -11,7 +10,7 @@ from PySide6.QtWidgets import QLabel, QLayout, QSizePolicy, QVBoxLayout, QWidget
 from solver.report import status_sentence
 from solver.solution import Optimum
 
-from ..background import Job, Task
+from ..background import Job, Task, same_job
 from ..document import Document
 from ..theme import faded
 from ..widgets import plain_label
@@ -92,7 +91,7 @@ class Section(QWidget):
     def ask(self, job: Job, try_here: bool = True) -> None:
         """Show what the job returns, or the InputError that it raises. Asked about the very
         same objects again, it shows the answer that it has."""
-        repeated, self._job = _same(job, self._job), job
+        repeated, self._job = same_job(job, self._job), job
         if repeated and self.current:
             self._fill(self._value)
         elif not (repeated and self._task.busy):
@@ -157,12 +156,6 @@ class Section(QWidget):
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._task.cancel()
-
-
-def _same(a: Job, b: Job | None) -> bool:
-    if not (isinstance(a, partial) and isinstance(b, partial)) or a.keywords or b.keywords:
-        return False
-    return a.func is b.func and list(map(id, a.args)) == list(map(id, b.args))
 
 
 class _Veil(QWidget):

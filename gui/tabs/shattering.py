@@ -1,7 +1,6 @@
 """The shattering lab: the fatter the line must be, the fewer labellings it can realise."""
 
-from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QHBoxLayout, QSlider
+from PySide6.QtWidgets import QHBoxLayout
 
 from solver import InputError
 from solver.arrays import Floats
@@ -10,7 +9,7 @@ from solver.numbers import parse_number, show
 
 from ..document import Document
 from ..typeset import Formula
-from ..widgets import Choice, Field, described, plain_label
+from ..widgets import Choice, Field, Slider, plain_label
 from .disc import Disc, Gallery
 from .section import prose, stack, title
 from .sheet import Line, Sheet
@@ -35,9 +34,7 @@ class Page(Tab):
         self.disc, self.gallery = Disc(document), Gallery(document)
         self.disc.moved.connect(self._move)
         self.gallery.picked.connect(self._pick)
-        self.slider = QSlider(Qt.Orientation.Horizontal)
-        self.slider.setMaximum(_TICKS)
-        described(self.slider, "ρ", "The least margin that a line must have to count")
+        self.slider = Slider("ρ", "The least margin that a line must have to count", 0, _TICKS)
         self.slider.valueChanged.connect(lambda tick: self._set_rho(tick / _TICKS))
         self.field = Field("ρ", "The least margin, such as 0.8 or 3/4")
         self.field.entered.connect(self._type)
@@ -99,8 +96,7 @@ class Page(Tab):
 
     def _show(self, found: Shattering) -> None:
         fractions, total = self.document.fractions, len(found.labellings)
-        with QSignalBlocker(self.slider):
-            self.slider.setValue(round(self.rho * _TICKS))
+        self.slider.show_value(self.rho * _TICKS)
         self.field.show_value(show(self.rho, fractions))
         for picture in (self.disc, self.gallery):
             picture.show_lab(self.X, self.rho, found.labellings, self.chosen)

@@ -117,9 +117,6 @@ class Dataset:
         """A title for each column, also for those without a name."""
         return [column.name or f"column {i}" for i, column in enumerate(self.columns, 1)]
 
-    def is_numeric(self, column: ColumnName) -> bool:
-        return self.columns[self.find(column)].is_numeric
-
     def classes(self, column: ColumnName) -> list[str]:
         """The column's distinct values, ascending."""
         return self.columns[self.find(column)].classes.names

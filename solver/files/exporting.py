@@ -12,13 +12,7 @@ from .scenefile import scene_text
 from .script import python_script
 from .spreadsheet import table_csv
 
-TEXT_FORMATS = {
-    ".csv": "Table for a spreadsheet",
-    ".tex": "Table in LaTeX",
-    ".libsvm": "Points in LIBSVM's format",
-    ".py": "Python script",
-    ".marginlab": "MarginLab scene",
-}
+TEXT_FORMATS = (".csv", ".tex", ".libsvm", ".py", ".marginlab")
 
 
 def export_text(scene: Scene, solution: Solution | None, path: str | Path) -> None:

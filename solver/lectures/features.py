@@ -128,7 +128,7 @@ def _picture(solution: Solution, previous: Picture | None) -> Picture:
         if optimum is None:
             return Picture(solution, Z, titles, None)
         w = optimum.boundary.weights
-        w = (optimum.alpha * problem.y) @ Z if w is None else w
+        assert w is not None
         return Picture(solution, Z, titles, Hyperplane(w, optimum.b))
 
     titles, line = ("z₁, widest spread", "z₂, next widest"), None

@@ -17,9 +17,7 @@ def polynomial_terms(optimum: Optimum) -> list[tuple[float, str]]:
         return []
     Z = family.features(problem.X)
     w = optimum.boundary.weights
-    if w is None:
-        w = (optimum.alpha * problem.y) @ Z if optimum.norm > 0 else np.zeros(Z.shape[1])
-
+    assert w is not None
     constant, terms = optimum.b, []
     sizes = np.abs(w) * np.abs(Z).max(axis=0)
     dust = _DUST * sizes.max()

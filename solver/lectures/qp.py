@@ -68,8 +68,9 @@ def programme(
     active, u, left = np.zeros(len(r), dtype=np.bool_), None, None
     if optimum:
         xi, w = optimum.xi, optimum.boundary.weights
+        assert w is not None
         active = np.append(optimum.on_margin | (xi > 0), xi[:slacks] == 0)
-        u = np.concatenate([[optimum.b], (optimum.alpha * y) @ Z if w is None else w, xi[:slacks]])
+        u = np.concatenate([[optimum.b], w, xi[:slacks]])
         left = np.where(active, r, P @ u)
     points = np.append(np.arange(n), np.arange(slacks))
     return Programme(tuple(unknowns), A, c, P, r, constraints, points, active, u, left)
