@@ -18,6 +18,11 @@ _CROWD = 16
 
 
 class PointNumbers(Layer):
+    def boundary(self, frame: Frame) -> Boundary | None:
+        """The one that is drawn among these points."""
+        optimum = frame.optimum
+        return optimum.boundary if optimum and optimum.norm else None
+
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
         scene, hidden, optimum = frame.scene, frame.hidden, frame.optimum
         few = len(scene.y) <= _MOST_NUMBERED
@@ -43,8 +48,8 @@ class PointNumbers(Layer):
             texts.append(", ".join(str(row + 1) for row in group))
             size = QSizeF(metrics.horizontalAdvance(texts[-1]), metrics.capHeight())
             choices.append(_corners(QPointF(x, y), 0.75 * reach + 2, size))
-        if few and choices and optimum and optimum.norm:
-            choices = _uncrossed_first(canvas, optimum.boundary, choices)
+        if few and choices and (f := self.boundary(frame)):
+            choices = _uncrossed_first(canvas, f, choices)
 
         canvas.painter.setPen(canvas.theme.ink)
         r = marker.radius

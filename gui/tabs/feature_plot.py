@@ -7,6 +7,7 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
 
 from solver.arrays import Floats, Rows
+from solver.boundary import Boundary
 from solver.lectures.features import Picture, pull_back
 from solver.scene import Scene, View
 
@@ -42,6 +43,12 @@ class _Drag:
 
 
 class _FewNumbers(PointNumbers):
+    def __init__(self, plot: SmallPlot) -> None:
+        self._plot = plot
+
+    def boundary(self, frame: Frame) -> Boundary | None:
+        return self._plot.boundary  # the frame's own is a function of x, not of z
+
     def shown(self, scene: Scene) -> bool:
         return len(scene.y) <= 16  # Φ crowds points together
 
@@ -50,7 +57,7 @@ class FeaturePlot(SmallPlot):
     def __init__(self, document: Document) -> None:
         tip = "Drag a point, or move it with the arrow keys. Scroll to zoom; double-click to fit"
         super().__init__(
-            document, "Feature space", tip, [], [Points(), _FewNumbers(), Highlights()]
+            document, "Feature space", tip, [], [Points(), _FewNumbers(self), Highlights()]
         )
         self.picture: Picture | None = None
         self._drag: _Drag | None = None

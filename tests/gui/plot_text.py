@@ -3,6 +3,7 @@
 from itertools import groupby
 from xml.etree import ElementTree
 
+import numpy as np
 from PySide6.QtCore import QBuffer, QRectF
 from PySide6.QtGui import QPainter
 from PySide6.QtSvg import QSvgGenerator
@@ -18,6 +19,19 @@ def drawing(user):
         canvas = Canvas(painter, plot.mapping(), user.document.appearance.theme, on_screen=False)
         paint_plot(canvas, QRectF(plot.rect()), user.document.frame(), plot.layers)
     return bytes(buffer.data())
+
+
+def struck_numbers(svg, mapping, X, f):
+    """The points whose number a line f = −1, 0 or 1 runs through."""
+    written, struck = ElementTree.fromstring(svg).findall(".//{*}text"), []
+    for number, point in enumerate(X, 1):
+        places = np.array(
+            [[float(t.get("x")), float(t.get("y"))] for t in written if t.text == str(number)]
+        )
+        corner = places[np.hypot(*(places - mapping.to_pixels(point)).T).argmin()]
+        values = f(mapping.to_plane(corner + np.array([[0, 0], [7, 0], [0, -9], [7, -9]])))
+        struck += [number] * any(values.min() < level < values.max() for level in (-1, 0, 1))
+    return struck
 
 
 def texts(user):

@@ -1,7 +1,6 @@
 """What is really painted, read back from the pixels."""
 
 from dataclasses import replace
-from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -10,7 +9,7 @@ from PySide6.QtGui import QColor
 from gui.theme import LIGHT
 from solver.examples import example
 from solver.scene import Recipe, Scene
-from tests.gui.plot_text import drawing
+from tests.gui.plot_text import drawing, struck_numbers
 
 
 def show(user, X, y, **settings):
@@ -84,15 +83,8 @@ def test_a_crowd_patched_during_a_drag_looks_as_if_painted_afresh(user, size):
 
 
 def test_no_line_strikes_through_a_number_on_the_first_screen(user):
-    written = ElementTree.fromstring(drawing(user)).findall(".//{*}text")
-    mapping, best = user.plot.mapping(), user.document.optimum
-    for row, point in enumerate(user.document.scene.X):
-        places = np.array(
-            [[float(t.get("x")), float(t.get("y"))] for t in written if t.text == str(row + 1)]
-        )
-        corner = places[np.hypot(*(places - mapping.to_pixels(point)).T).argmin()]
-        f = best.boundary(mapping.to_plane(corner + np.array([[0, 0], [7, 0], [0, -9], [7, -9]])))
-        assert not any(f.min() < level < f.max() for level in (-1, 0, 1))
+    X, best = user.document.scene.X, user.document.optimum
+    assert struck_numbers(drawing(user), user.plot.mapping(), X, best.boundary) == []
 
 
 def test_a_number_with_no_room_is_shown_once_its_point_is_selected(user):

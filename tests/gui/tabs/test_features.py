@@ -3,11 +3,16 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QBuffer, QPoint, Qt
+from PySide6.QtGui import QPainter
+from PySide6.QtSvg import QSvgGenerator
 
+from gui.plot.canvas import Canvas
+from gui.theme import LIGHT
 from solver import Kernel
 from solver.examples import example
 from solver.scene import Recipe, Scene
+from tests.gui.plot_text import struck_numbers
 
 SQUARES = Scene([[0.5, 0.5], [-1, 0.2], [2, 1], [-1, -2]], [1, 1, -1, -1], hard=True)
 SQUARES = replace(SQUARES, kernel=Kernel("transform"))
@@ -35,6 +40,16 @@ def test_a_preset_separates_the_rings_with_a_straight_line(user):
     assert user.window.width() == 1280
     user.keys("Ctrl+Z")
     assert page.presets.currentText().endswith("no transform")
+
+
+def test_numbers_keep_off_the_lines_of_feature_space(user):
+    X = np.sqrt([[1, 1], [3, 3], [3, 1], [4, 1]])  # after Φ, the margins rise at 45°
+    plot = opened(user, replace(SQUARES, X=X)).plot
+    buffer, svg = QBuffer(), QSvgGenerator()
+    svg.setOutputDevice(buffer)
+    with QPainter(svg) as painter:
+        plot.draw(Canvas(painter, plot.mapping(), LIGHT, on_screen=False))
+    assert struck_numbers(bytes(buffer.data()), plot.mapping(), X**2, plot.boundary) == []
 
 
 def test_a_typed_formula_lifts_points_on_a_line(user):
