@@ -4,18 +4,21 @@ import io
 import multiprocessing
 import os
 import sys
+from importlib import import_module
 from pathlib import Path
+
+# Waking BLAS's threads costs more than they save on matrices this small.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+if not __package__:  # a script, or its worker process: `solver` makes this folder `marginlab`
+    sys.path.insert(0, str(Path(__file__).resolve().parent))
+    import_module("solver")
 
 
 def main() -> int:
     multiprocessing.freeze_support()  # in a bundle, the worker process starts here
-    # Installed, this folder is the package `marginlab`; this makes it look like a checkout.
-    sys.path.insert(0, str(Path(__file__).resolve().parent))
-    # Waking BLAS's threads costs more than they save on matrices this small.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     _prepare_output()
 
-    from solver.errors import InputError
+    from marginlab.solver.basics.errors import InputError
 
     try:
         return _run(sys.argv[1:])
@@ -41,7 +44,7 @@ def _prepare_output() -> None:
 
 def _run(argv: list[str]) -> int:
     """Each command imports only what it needs: `solve`, `path` and `launcher` load no Qt."""
-    from solver.cli import arguments, commands
+    from marginlab.solver.cli import arguments, commands
 
     args = arguments.parse(argv)
     if args.command == "solve":
@@ -49,11 +52,11 @@ def _run(argv: list[str]) -> int:
     if args.command == "path":
         return commands.run_path(args)
     if args.command == "launcher":
-        from gui.desktop import launcher
+        from marginlab.gui.desktop import launcher
 
         return launcher.run(args.remove)
 
-    from gui import entry
+    from marginlab.gui import entry
 
     if args.command == "export":
         return commands.run_export(args, entry.draw_figure)

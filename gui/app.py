@@ -12,11 +12,11 @@ from PySide6.QtCore import QEvent, QStandardPaths, QTimer, Signal
 from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
-from solver.version import VERSION
+from marginlab.solver.basics.version import VERSION
 
 from .desktop.libraries import explaining_failure
 from .desktop.shipped import shipped
-from .typeset import formula_svg
+from .look.typeset import formula_svg
 from .window import MainWindow
 
 log = logging.getLogger(__name__)

@@ -4,8 +4,8 @@ import argparse
 import signal
 from pathlib import Path
 
-from solver import Solution
-from solver.scene import Scene
+from marginlab.solver import Solution
+from marginlab.solver.scene.scene import Scene
 
 from .desktop.libraries import load_qt
 

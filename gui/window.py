@@ -6,23 +6,23 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QWidget
 
-from solver.examples import four_points
+from marginlab.solver.scene.examples import four_points
 
 from .desktop.manners import Manners
-from .document import Document
-from .editing import Editing
-from .examples import FIRST_TITLE, Examples
 from .files.menu import Files
 from .lessons.player import Lessons
-from .overlays import Overlays
+from .menus.editing import Editing
+from .menus.examples import FIRST_TITLE, Examples
+from .menus.overlays import Overlays
+from .menus.presenting import Presenting
+from .menus.viewing import Viewing
 from .panels.notice import NoticeBar
 from .panels.side import SidePanel
 from .panels.status_bar import StatusBar
 from .panels.table import PointsTable
 from .plot.view import PlotView
-from .presenting import Presenting
+from .state.document import Document
 from .tabs.dock import Study
-from .viewing import Viewing
 
 _AREA = Qt.DockWidgetArea
 _MENUS = ("&File", "&Edit", "&View", "E&xamples", "&Overlays", "&Study", "&Lessons", "&Help")

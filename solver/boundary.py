@@ -5,9 +5,9 @@ from typing import TypeAlias
 
 import numpy as np
 
-from .arrays import Floats
+from .basics.arrays import Floats
+from .basics.watch import checkpoint
 from .kernels import LINEAR, Kernel
-from .watch import checkpoint
 
 _BLOCK = 200_000  # kernel values computed at once: small enough to stay in the cache
 

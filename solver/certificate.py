@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import EPS, Floats, largest, smallest
+from .basics.arrays import EPS, Floats, largest, smallest
 from .boundary import Boundary, Hyperplane
 from .problem import Problem
 

@@ -8,7 +8,7 @@ scipy minimises, so it is given the negative. b is the multiplier of the equalit
 
 import numpy as np
 
-from .arrays import Floats
+from .basics.arrays import Floats
 from .qp import QP, Iterate, WorkingSet
 
 

@@ -9,9 +9,9 @@ from numbers import Real
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from .arrays import Floats
-from .errors import InputError
-from .formula import parse_formula
+from .basics.arrays import Floats
+from .basics.errors import InputError
+from .basics.formula import parse_formula
 
 MAX_DEGREE = 10
 

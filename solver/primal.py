@@ -10,7 +10,7 @@ import math
 
 import numpy as np
 
-from .arrays import Floats
+from .basics.arrays import Floats
 from .qp import QP, Iterate, WorkingSet
 
 

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Floats, any_of, largest
-from .errors import InputError
+from .basics.arrays import Floats, any_of, largest
+from .basics.errors import InputError
 from .kernels import LINEAR, Kernel
 
 MAX_POINTS = 200_000

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import Floats
+from .basics.arrays import Floats
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """The routes to an answer: a formulation, and the method that it is handed to."""
 
-from .errors import InputError
+from .basics.errors import InputError
 from .problem import Problem
 
 FORMULATIONS = ("primal", "dual")

@@ -8,8 +8,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from .arrays import Floats
-from .watch import checkpoint
+from .basics.arrays import Floats
+from .basics.watch import checkpoint
 
 OnStep = Callable[[Floats, tuple[int, int]], None]
 

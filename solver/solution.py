@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from .arrays import EPS, Floats, Mask, Rows
+from .basics.arrays import EPS, Floats, Mask, Rows
 from .boundary import Boundary
 from .certificate import Certificate
 from .problem import Problem

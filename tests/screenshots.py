@@ -12,10 +12,10 @@ from dataclasses import replace
 
 from PySide6.QtTest import QTest
 
-from gui.app import application
-from solver import Kernel
-from solver.examples import example
-from solver.scene import Recipe, Scene
+from marginlab.gui.app import application
+from marginlab.solver import Kernel
+from marginlab.solver.scene.examples import example
+from marginlab.solver.scene.scene import Recipe, Scene
 from tests.gui.user import User
 from tests.program import ROOT
 

@@ -19,15 +19,15 @@ from PySide6.QtWidgets import (
     QPushButton,
 )
 
-from solver.version import VERSION
+from marginlab.gui.look.widgets import described, plain_label
+from marginlab.solver.basics.version import VERSION
 
-from ..widgets import described, plain_label
 from .reader import Reader
 from .shipped import shipped
 from .shortcuts import sheet
 
 if TYPE_CHECKING:
-    from ..window import MainWindow
+    from marginlab.gui.window import MainWindow
 
 _FIRST_PAGES = ("using", "files", "overlays", "study-tabs", "kernels", "teaching", "solver")
 """The manual's other pages follow these in the order of their names."""

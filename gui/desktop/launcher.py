@@ -10,8 +10,8 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-from solver.errors import InputError
-from solver.version import VERSION
+from marginlab.solver.basics.errors import InputError
+from marginlab.solver.basics.version import VERSION
 
 from .shipped import BUNDLED, shipped, system_environment
 

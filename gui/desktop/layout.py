@@ -12,7 +12,7 @@ from PySide6.QtCore import QEvent, QMargins, QObject, QRect, QSettings, QSize, Q
 from PySide6.QtGui import QGuiApplication
 
 if TYPE_CHECKING:
-    from ..window import MainWindow
+    from marginlab.gui.window import MainWindow
 
 _PANELS = {"side": Qt.Orientation.Horizontal, "table": Qt.Orientation.Vertical}
 """Each with the direction in which it can be resized."""

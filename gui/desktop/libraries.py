@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
 
-from solver.errors import InputError
+from marginlab.solver.basics.errors import InputError
 
 DRAWING = {
     "libEGL.so.1": ("libegl1", "libglvnd-egl"),

@@ -9,11 +9,12 @@ from PySide6.QtCore import QSettings
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QDialog
 
-from ..widgets import add_action
+from marginlab.gui.look.widgets import add_action
+
 from .layout import Layout
 
 if TYPE_CHECKING:
-    from ..window import MainWindow
+    from marginlab.gui.window import MainWindow
 
 _SCHEMES = {"system": "Follow the &System", "light": "&Light", "dark": "&Dark"}
 

@@ -10,19 +10,19 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QWidget
 
-from solver.files.choosing import Choice
-from solver.files.dataset import ColumnName
-from solver.scene import Scene
+from marginlab.gui.jobs.background import Task, Worker
+from marginlab.gui.layers.axes import Grid
+from marginlab.gui.layers.points import Points
+from marginlab.gui.layers.stack import paint_plot
+from marginlab.gui.look.theme import Appearance
+from marginlab.gui.look.widgets import described, plain_label
+from marginlab.gui.plot.canvas import Canvas
+from marginlab.gui.plot.viewport import Viewport, plot_area
+from marginlab.gui.state.frame import Frame
+from marginlab.solver.files.choosing import Choice
+from marginlab.solver.files.dataset import ColumnName
+from marginlab.solver.scene.scene import Scene
 
-from ..background import Task, Worker
-from ..frame import Frame
-from ..layers.axes import Grid
-from ..layers.points import Points
-from ..layers.stack import paint_plot
-from ..plot.canvas import Canvas
-from ..plot.viewport import Viewport, plot_area
-from ..theme import Appearance
-from ..widgets import described, plain_label
 from .dialogs import Form
 from .figure import first_view
 from .source import Reading, Source, is_small, read, report

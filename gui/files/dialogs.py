@@ -17,10 +17,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from solver.cli.arguments import SIZE_RANGE
-from solver.scene import Names
-
-from ..widgets import described
+from marginlab.gui.look.widgets import described
+from marginlab.solver.cli.arguments import SIZE_RANGE
+from marginlab.solver.scene.scene import Names
 
 _FOLDER = "files/folder"
 _SIZES = {

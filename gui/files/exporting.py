@@ -11,20 +11,20 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QGuiApplication, QImage
 
-from solver.cli.commands import FIGURE_FORMATS
-from solver.files.exporting import TEXT_FORMATS, export_text
-from solver.files.spreadsheet import table_tsv
-from solver.numbers import counted
+from marginlab.gui.jobs.background import Task
+from marginlab.gui.state.frame import Frame
+from marginlab.solver.basics.numbers import counted
+from marginlab.solver.cli.commands import FIGURE_FORMATS
+from marginlab.solver.files.exporting import TEXT_FORMATS, export_text
+from marginlab.solver.files.spreadsheet import table_tsv
 
-from ..background import Task
-from ..frame import Frame
 from .dialogs import ask_size, ask_to_write, file_name
 from .figure import Size, figure_bytes, figure_image, write_figure
 from .unsaved import as_seen
 from .writing import MOST_POINTS_HERE, Writing
 
 if TYPE_CHECKING:
-    from ..window import MainWindow
+    from marginlab.gui.window import MainWindow
 
 _ENDINGS = {".csv": " table.csv", ".libsvm": " points.libsvm"}
 """These must not suggest the name of the very file that was opened."""

@@ -19,18 +19,17 @@ from PySide6.QtGui import (
 )
 from PySide6.QtSvg import QSvgGenerator
 
-from solver import InputError, Solution
-from solver.files.atomic import write_atomically
-from solver.files.choosing import is_lopsided
-from solver.scene import Scene, View
-
-from ..frame import Frame
-from ..layers.layer import Layer
-from ..layers.points import Highlights
-from ..layers.stack import LAYERS, paint_plot
-from ..plot.canvas import Canvas
-from ..plot.viewport import Viewport, fitted, plot_area
-from ..theme import LIGHT
+from marginlab.gui.layers.layer import Layer
+from marginlab.gui.layers.points import Highlights
+from marginlab.gui.layers.stack import LAYERS, paint_plot
+from marginlab.gui.look.theme import LIGHT
+from marginlab.gui.plot.canvas import Canvas
+from marginlab.gui.plot.viewport import Viewport, fitted, plot_area
+from marginlab.gui.state.frame import Frame
+from marginlab.solver import InputError, Solution
+from marginlab.solver.files.atomic import write_atomically
+from marginlab.solver.files.choosing import is_lopsided
+from marginlab.solver.scene.scene import Scene, View
 
 Size = tuple[int, int]
 

@@ -12,9 +12,9 @@ from PySide6.QtCore import QEvent, QMimeData, QObject, Qt, QTimer
 from PySide6.QtGui import QDropEvent, QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QApplication, QLabel, QMenu, QTextEdit
 
-from solver.scene import Names
+from marginlab.gui.look.widgets import add_action
+from marginlab.solver.scene.scene import Names
 
-from ..widgets import add_action
 from . import recent
 from .dialogs import ask_names
 from .exporting import Exporting
@@ -24,7 +24,7 @@ from .saving import Saving
 from .writing import Writing
 
 if TYPE_CHECKING:
-    from ..window import MainWindow
+    from marginlab.gui.window import MainWindow
 
 _KEY = QKeySequence.StandardKey
 _EXPORTS = {

@@ -12,16 +12,16 @@ from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import QObject, Signal
 
-from solver import InputError
-from solver.cli.arguments import apply_choice, apply_options, choice_from, idle_options
-from solver.files.choosing import Choice, standardized
-from solver.files.scenefile import is_scene_file, load_scene
-from solver.lessons.lessonfile import is_lesson_file
-from solver.scene import Scene
+from marginlab.gui.jobs.background import Job, Task, Worker
+from marginlab.gui.state.document import Notice
+from marginlab.gui.state.history import Origin
+from marginlab.solver import InputError
+from marginlab.solver.cli.arguments import apply_choice, apply_options, choice_from, idle_options
+from marginlab.solver.files.choosing import Choice, standardized
+from marginlab.solver.files.scenefile import is_scene_file, load_scene
+from marginlab.solver.lessons.lessonfile import is_lesson_file
+from marginlab.solver.scene.scene import Scene
 
-from ..background import Job, Task, Worker
-from ..document import Notice
-from ..history import Origin
 from . import recent
 from .chooser import Chooser
 from .dialogs import ask_to_open
@@ -29,7 +29,7 @@ from .figure import first_view
 from .source import Reading, Source, is_small, read, report
 
 if TYPE_CHECKING:
-    from ..window import MainWindow
+    from marginlab.gui.window import MainWindow
 
 _CHOOSE = "Choose Columns…"
 

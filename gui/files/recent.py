@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QSettings, Qt
 from PySide6.QtWidgets import QMenu
 
-from ..widgets import add_action
+from marginlab.gui.look.widgets import add_action
 
 _KEY = "files/recent"
 _MOST = 9

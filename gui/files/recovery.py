@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QStandardPaths, QTimer, Signal
 
-from solver import InputError
+from marginlab.gui.state.document import Notice
+from marginlab.solver import InputError
 
-from ..document import Notice
 from .snapshots import Snapshot, Work, abandoned
 from .unsaved import as_seen, unsaved_work
 
 if TYPE_CHECKING:
-    from ..window import MainWindow
+    from marginlab.gui.window import MainWindow
 
 DELAY = 700
 """Milliseconds from a change to its snapshot."""

@@ -10,18 +10,18 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QLineEdit, QMessageBox
 
-from solver.files.scenefile import EXTENSION, save_scene
-from solver.numbers import counted
+from marginlab.gui.state.document import Notice
+from marginlab.gui.state.history import Step
+from marginlab.solver.basics.numbers import counted
+from marginlab.solver.files.scenefile import EXTENSION, save_scene
 
-from ..document import Notice
-from ..history import Step
 from . import recent
 from .dialogs import ask_to_write, file_name
 from .unsaved import as_seen, unsaved_work
 from .writing import MOST_POINTS_HERE, Writing
 
 if TYPE_CHECKING:
-    from ..window import MainWindow
+    from marginlab.gui.window import MainWindow
 
 _BUTTON = QMessageBox.StandardButton
 

@@ -12,9 +12,9 @@ from pathlib import Path
 import numpy as np
 from PySide6.QtCore import QDir, QLockFile
 
-from solver.files.atomic import write_atomically
-from solver.files.scenefile import scene_from_json, scene_to_json
-from solver.scene import Scene
+from marginlab.solver.files.atomic import write_atomically
+from marginlab.solver.files.scenefile import scene_from_json, scene_to_json
+from marginlab.solver.scene.scene import Scene
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 
-from solver import InputError
-from solver.files.choosing import Ambiguous, Choice, Imported, to_scene
-from solver.files.dataset import Dataset
-from solver.files.reading import read_dataset, read_pasted
+from marginlab.solver import InputError
+from marginlab.solver.files.choosing import Ambiguous, Choice, Imported, to_scene
+from marginlab.solver.files.dataset import Dataset
+from marginlab.solver.files.reading import read_dataset, read_pasted
 
 _MOST_BYTES_HERE = 30_000
 _MOST_CLASSES = 1_000

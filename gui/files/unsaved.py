@@ -5,12 +5,11 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from solver.scene import Scene
-
-from ..history import Step
+from marginlab.gui.state.history import Step
+from marginlab.solver.scene.scene import Scene
 
 if TYPE_CHECKING:
-    from ..window import MainWindow
+    from marginlab.gui.window import MainWindow
 
 
 def unsaved_work(window: MainWindow) -> list[Step]:

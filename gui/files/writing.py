@@ -5,10 +5,9 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
-from solver import InputError
-
-from ..background import Job, Task, Worker
-from ..document import Document
+from marginlab.gui.jobs.background import Job, Task, Worker
+from marginlab.gui.state.document import Document
+from marginlab.solver import InputError
 
 MOST_POINTS_HERE = 1_500
 """As text, more take longer than a frame."""

@@ -6,13 +6,13 @@ import numpy as np
 from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
-from solver.arrays import Floats
-from solver.numbers import show
-from solver.scene import Names
+from marginlab.gui.look.theme import faded
+from marginlab.gui.plot.canvas import NO_BRUSH, Canvas
+from marginlab.gui.state.frame import Frame
+from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.basics.numbers import show
+from marginlab.solver.scene.scene import Names
 
-from ..frame import Frame
-from ..plot.canvas import NO_BRUSH, Canvas
-from ..theme import faded
 from .layer import Key, Layer
 
 _ALIGN = Qt.AlignmentFlag

@@ -2,12 +2,12 @@
 
 import math
 
-from solver.boundary import Boundary, Hyperplane
-from solver.scene import Scene
+from marginlab.gui.look.theme import faded
+from marginlab.gui.plot.canvas import DASHED, DOTTED, Canvas, is_straight
+from marginlab.gui.state.frame import Frame
+from marginlab.solver.boundary import Boundary, Hyperplane
+from marginlab.solver.scene.scene import Scene
 
-from ..frame import Frame
-from ..plot.canvas import DASHED, DOTTED, Canvas, is_straight
-from ..theme import faded
 from .heat_map import HeatMap
 from .layer import Key, Layer, line_key
 

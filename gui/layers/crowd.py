@@ -7,10 +7,10 @@ from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QPointF, QRect, QSize, Qt
 from PySide6.QtGui import QPainter, QPixmap
 
-from solver.arrays import Floats, Rows
+from marginlab.gui.plot.canvas import Canvas
+from marginlab.gui.plot.viewport import Viewport
+from marginlab.solver.basics.arrays import Floats, Rows
 
-from ..plot.canvas import Canvas
-from ..plot.viewport import Viewport
 from .markers import BOUNDED, Marker, Styles
 
 _MOST_PATCHES = 120

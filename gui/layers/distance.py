@@ -6,13 +6,13 @@ from functools import partial
 import numpy as np
 from PySide6.QtGui import QPen
 
-from solver.arrays import Floats
-from solver.boundary import Hyperplane
-from solver.lectures.geometry import farthest, perpendiculars
-from solver.numbers import show_fixed
+from marginlab.gui.plot.canvas import Canvas
+from marginlab.gui.state.frame import Frame
+from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.basics.numbers import show_fixed
+from marginlab.solver.boundary import Hyperplane
+from marginlab.solver.study.geometry import farthest, perpendiculars
 
-from ..frame import Frame
-from ..plot.canvas import Canvas
 from .layer import Key, Layer, line_key
 from .overlay import along, best_line, roomiest, without_optimum, your_line
 

@@ -5,11 +5,11 @@ from functools import partial
 
 import numpy as np
 
-from solver.lectures.geometry import forces
-from solver.numbers import show, show_fixed, subscript
+from marginlab.gui.plot.canvas import Canvas
+from marginlab.gui.state.frame import Frame
+from marginlab.solver.basics.numbers import show, show_fixed, subscript
+from marginlab.solver.study.geometry import forces
 
-from ..frame import Frame
-from ..plot.canvas import Canvas
 from .layer import Key, Layer, line_key
 from .overlay import without_optimum
 

@@ -6,15 +6,15 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QImage
 
-from solver.arrays import Floats
-from solver.boundary import Boundary
-from solver.sampling import sampled
-from solver.scene import View
+from marginlab.gui.look.theme import Theme
+from marginlab.gui.plot.canvas import Canvas
+from marginlab.gui.plot.shades import shaded
+from marginlab.gui.state.frame import Frame
+from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.boundary import Boundary
+from marginlab.solver.scene.sampling import sampled
+from marginlab.solver.scene.scene import View
 
-from ..frame import Frame
-from ..plot.canvas import Canvas
-from ..plot.shades import shaded
-from ..theme import Theme
 from .layer import Key, Layer
 
 _FULL = 2

@@ -2,12 +2,12 @@
 
 from functools import partial
 
-from solver.lectures.geometry import Hulls, hulls
-from solver.numbers import show_fixed
+from marginlab.gui.jobs.background import Job
+from marginlab.gui.plot.canvas import Canvas
+from marginlab.gui.state.frame import Frame
+from marginlab.solver.basics.numbers import show_fixed
+from marginlab.solver.study.geometry import Hulls, hulls
 
-from ..background import Job
-from ..frame import Frame
-from ..plot.canvas import Canvas
 from .layer import Key, Layer, line_key
 from .overlay import cross_key, paint_crosses, without_optimum
 from .witness import paint_hulls

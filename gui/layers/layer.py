@@ -7,13 +7,12 @@ from typing import Any, ClassVar
 from PySide6.QtCore import QLineF, QPointF
 from PySide6.QtGui import QPen
 
-from solver.arrays import Floats
-from solver.scene import Scene
-
-from ..background import Job
-from ..frame import Frame
-from ..plot.canvas import Canvas
-from ..plot.viewport import Viewport
+from marginlab.gui.jobs.background import Job
+from marginlab.gui.plot.canvas import Canvas
+from marginlab.gui.plot.viewport import Viewport
+from marginlab.gui.state.frame import Frame
+from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.scene.scene import Scene
 
 
 @dataclass(frozen=True)

@@ -5,11 +5,11 @@ import math
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
 
-from solver.arrays import Floats
+from marginlab.gui.look.lettering import Lettering
+from marginlab.gui.plot.canvas import Canvas
+from marginlab.gui.state.frame import Frame
+from marginlab.solver.basics.arrays import Floats
 
-from ..frame import Frame
-from ..lettering import Lettering
-from ..plot.canvas import Canvas
 from .layer import Key
 from .overlay import GuardedKey
 

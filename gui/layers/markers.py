@@ -8,11 +8,10 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from solver.arrays import Floats
-from solver.solution import Optimum
-
-from ..plot.canvas import NO_BRUSH
-from ..theme import Theme, faded
+from marginlab.gui.look.theme import Theme, faded
+from marginlab.gui.plot.canvas import NO_BRUSH
+from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.solution import Optimum
 
 Styles = NDArray[np.int8]
 """For each point, 2 × its ring + (1 if it is positive). Ring 0 is none."""

@@ -5,13 +5,13 @@ import math
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor, QPen
 
-from solver.arrays import Floats
-from solver.lectures.geometry import Circles, noise_circles
-from solver.numbers import counted, show_fixed
+from marginlab.gui.look.theme import faded
+from marginlab.gui.plot.canvas import DASHED, NO_BRUSH, Canvas
+from marginlab.gui.state.frame import Frame
+from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.basics.numbers import counted, show_fixed
+from marginlab.solver.study.geometry import Circles, noise_circles
 
-from ..frame import Frame
-from ..plot.canvas import DASHED, NO_BRUSH, Canvas
-from ..theme import faded
 from .layer import Key, Layer, line_key
 from .overlay import without_optimum, your_line
 

@@ -5,10 +5,10 @@ from collections import defaultdict
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 
-from solver.boundary import Boundary
+from marginlab.gui.plot.canvas import Canvas
+from marginlab.gui.state.frame import Frame
+from marginlab.solver.boundary import Boundary
 
-from ..frame import Frame
-from ..plot.canvas import Canvas
 from .layer import Key, Layer
 from .markers import Marker, styles
 

@@ -8,14 +8,14 @@ from numpy.typing import ArrayLike
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPen
 
-from solver.arrays import Floats
-from solver.boundary import Hyperplane
-from solver.lectures.own_line import line_of
-from solver.plane import level_segment
+from marginlab.gui.plot.canvas import Canvas
+from marginlab.gui.plot.viewport import Viewport
+from marginlab.gui.state.frame import Frame
+from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.boundary import Hyperplane
+from marginlab.solver.scene.plane import level_segment
+from marginlab.solver.study.own_line import line_of
 
-from ..frame import Frame
-from ..plot.canvas import Canvas
-from ..plot.viewport import Viewport
 from .layer import Key
 
 _ROOM = 30  # pixels

@@ -6,18 +6,18 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from solver.arrays import Floats
-from solver.boundary import Hyperplane
-from solver.lectures import own_line
-from solver.lectures.geometry import perpendiculars
-from solver.lectures.own_line import Verdict
-from solver.numbers import counted, show_fixed, show_sum
-from solver.scene import Scene
+from marginlab.gui.look.theme import faded
+from marginlab.gui.plot.canvas import DOTTED, NO_BRUSH, Canvas
+from marginlab.gui.plot.viewport import Viewport
+from marginlab.gui.state.frame import Frame
+from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.basics.numbers import counted, show_fixed, show_sum
+from marginlab.solver.boundary import Hyperplane
+from marginlab.solver.scene.scene import Scene
+from marginlab.solver.study import own_line
+from marginlab.solver.study.geometry import perpendiculars
+from marginlab.solver.study.own_line import Verdict
 
-from ..frame import Frame
-from ..plot.canvas import DOTTED, NO_BRUSH, Canvas
-from ..plot.viewport import Viewport
-from ..theme import faded
 from .layer import Handle, Key, Layer, line_key
 from .overlay import (
     GuardedKey,

@@ -6,16 +6,16 @@ from string import ascii_uppercase
 
 import numpy as np
 
-from solver.arrays import Floats
-from solver.boundary import Hyperplane
-from solver.lectures.geometry import Hulls
-from solver.lectures.perceptron import PerceptronLine, against_the_fattest
-from solver.numbers import counted, show_fixed
+from marginlab.gui.jobs.background import Job
+from marginlab.gui.look.theme import faded
+from marginlab.gui.plot.canvas import DASHED, DOTTED, SOLID, Canvas
+from marginlab.gui.state.frame import Frame
+from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.basics.numbers import counted, show_fixed
+from marginlab.solver.boundary import Hyperplane
+from marginlab.solver.study.geometry import Hulls
+from marginlab.solver.study.perceptron import PerceptronLine, against_the_fattest
 
-from ..background import Job
-from ..frame import Frame
-from ..plot.canvas import DASHED, DOTTED, SOLID, Canvas
-from ..theme import faded
 from .layer import Key, Layer, line_key
 from .overlay import GuardedKey, along, paint_glyph, roomiest, without_optimum
 

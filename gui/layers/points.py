@@ -4,9 +4,10 @@ from functools import partial
 
 from PySide6.QtCore import QPointF
 
-from ..frame import Frame
-from ..plot.canvas import DOTTED, Canvas, polygon
-from ..theme import faded
+from marginlab.gui.look.theme import faded
+from marginlab.gui.plot.canvas import DOTTED, Canvas, polygon
+from marginlab.gui.state.frame import Frame
+
 from .crowd import Crowd
 from .layer import Key, Layer
 from .markers import BOUNDED, Marker, styles

@@ -6,13 +6,13 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
-from solver.arrays import Floats
-from solver.lectures.robustness import Robustness, compare, jittered, sigma_of
-from solver.numbers import counted, show_fixed
+from marginlab.gui.jobs.background import Job
+from marginlab.gui.plot.canvas import Canvas
+from marginlab.gui.state.frame import Frame
+from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.basics.numbers import counted, show_fixed
+from marginlab.solver.study.robustness import Robustness, compare, jittered, sigma_of
 
-from ..background import Job
-from ..frame import Frame
-from ..plot.canvas import Canvas
 from .layer import Key, Layer
 from .overlay import without_optimum, your_line
 

@@ -1,10 +1,10 @@
 """A segment from each point with ξ > 0 to its own margin line."""
 
-from solver.lectures.geometry import slack_segments
+from marginlab.gui.look.theme import faded
+from marginlab.gui.plot.canvas import Canvas
+from marginlab.gui.state.frame import Frame
+from marginlab.solver.study.geometry import slack_segments
 
-from ..frame import Frame
-from ..plot.canvas import Canvas
-from ..theme import faded
 from .layer import Key, Layer, line_key
 
 _MOST = 150

@@ -3,8 +3,9 @@
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter
 
-from ..frame import Frame
-from ..plot.canvas import Canvas
+from marginlab.gui.plot.canvas import Canvas
+from marginlab.gui.state.frame import Frame
+
 from .axes import Grid, paint_axes
 from .boundary import BoundaryLines, Regions, SketchLines
 from .distance import Distance

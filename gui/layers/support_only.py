@@ -1,9 +1,9 @@
 """Says how many points are hidden while only the support vectors are shown."""
 
-from solver.numbers import counted
+from marginlab.gui.plot.canvas import Canvas
+from marginlab.gui.state.frame import Frame
+from marginlab.solver.basics.numbers import counted
 
-from ..frame import Frame
-from ..plot.canvas import Canvas
 from .layer import Key, Layer
 from .overlay import without_optimum
 

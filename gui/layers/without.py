@@ -2,15 +2,15 @@
 
 from functools import partial
 
-from solver.arrays import Rows
-from solver.lectures.removal import Removal, strongest, without
-from solver.numbers import counted, show_fixed
-from solver.solution import Status
+from marginlab.gui.jobs.background import Job
+from marginlab.gui.look.theme import faded
+from marginlab.gui.plot.canvas import DOTTED, Canvas
+from marginlab.gui.state.frame import Frame
+from marginlab.solver.basics.arrays import Rows
+from marginlab.solver.basics.numbers import counted, show_fixed
+from marginlab.solver.solution import Status
+from marginlab.solver.study.removal import Removal, strongest, without
 
-from ..background import Job
-from ..frame import Frame
-from ..plot.canvas import DOTTED, Canvas
-from ..theme import faded
 from .layer import Key, Layer, line_key
 from .overlay import cross_key, paint_crosses, without_optimum
 

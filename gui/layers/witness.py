@@ -4,12 +4,12 @@ from functools import partial
 
 import numpy as np
 
-from solver.lectures.geometry import Hulls, hulls
+from marginlab.gui.jobs.background import Job
+from marginlab.gui.look.theme import faded
+from marginlab.gui.plot.canvas import Canvas
+from marginlab.gui.state.frame import Frame
+from marginlab.solver.study.geometry import Hulls, hulls
 
-from ..background import Job
-from ..frame import Frame
-from ..plot.canvas import Canvas
-from ..theme import faded
 from .layer import Key, Layer, line_key
 
 

@@ -2,11 +2,11 @@
 
 from functools import partial
 
-from solver.lessons.lesson import Question
-from solver.lessons.quantities import QUANTITIES, answers
+from marginlab.gui.jobs.background import Task
+from marginlab.gui.state.document import Document
+from marginlab.solver.lessons.lesson import Question
+from marginlab.solver.lessons.quantities import QUANTITIES, answers
 
-from ..background import Task
-from ..document import Document
 from .panel import LessonPanel, QuestionRow
 
 _MOST_HERE = 500  # past this, the work between two checkpoints can outlast a frame

@@ -11,13 +11,13 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QMessageBox
 
-from solver import InputError
-from solver.lessons.lesson import PANELS, Lesson, Step
-from solver.lessons.lessonfile import EXTENSION, save_lesson
+from marginlab.gui.files.dialogs import ask_to_open, ask_to_write, file_name
+from marginlab.gui.look.widgets import add_action
+from marginlab.gui.state.document import Notice
+from marginlab.solver import InputError
+from marginlab.solver.lessons.lesson import PANELS, Lesson, Step
+from marginlab.solver.lessons.lessonfile import EXTENSION, save_lesson
 
-from ..document import Notice
-from ..files.dialogs import ask_to_open, ask_to_write, file_name
-from ..widgets import add_action
 from .editor import StepEditor
 
 if TYPE_CHECKING:

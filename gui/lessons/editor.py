@@ -16,14 +16,14 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from solver import InputError
-from solver.lessons.lesson import MAX_FORMULA, MAX_QUESTIONS, Question, Step
-from solver.lessons.quantities import QUANTITIES
-from solver.problem import MAX_POINTS
+from marginlab.gui.files.dialogs import Form
+from marginlab.gui.look.typeset import Formula
+from marginlab.gui.look.widgets import described, plain_label
+from marginlab.solver import InputError
+from marginlab.solver.lessons.lesson import MAX_FORMULA, MAX_QUESTIONS, Question, Step
+from marginlab.solver.lessons.quantities import QUANTITIES
+from marginlab.solver.problem import MAX_POINTS
 
-from ..files.dialogs import Form
-from ..typeset import Formula
-from ..widgets import described, plain_label
 from .panel import formula_complaint
 
 

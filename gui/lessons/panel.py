@@ -20,11 +20,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from solver import InputError
-from solver.lessons.lesson import Lesson
-
-from ..typeset import Formula, formula_svg
-from ..widgets import described, plain_label
+from marginlab.gui.look.typeset import Formula, formula_svg
+from marginlab.gui.look.widgets import described, plain_label
+from marginlab.solver import InputError
+from marginlab.solver.lessons.lesson import Lesson
 
 _TWO_COLUMNS = 78  # digits of width
 _MOST_HEIGHT = 0.52  # of the window; a longer step scrolls

@@ -8,20 +8,20 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 
-from solver import InputError
-from solver.lessons.lesson import Lesson
-from solver.lessons.lessonfile import EXTENSION, load_lesson
+from marginlab.gui.desktop.shipped import shipped
+from marginlab.gui.look.widgets import add_action
+from marginlab.gui.state.document import Notice
+from marginlab.gui.state.history import Origin
+from marginlab.solver import InputError
+from marginlab.solver.lessons.lesson import Lesson
+from marginlab.solver.lessons.lessonfile import EXTENSION, load_lesson
 
-from ..desktop.shipped import shipped
-from ..document import Notice
-from ..history import Origin
-from ..widgets import add_action
 from .answers import Answers
 from .authoring import Authoring
 from .panel import LessonPanel
 
 if TYPE_CHECKING:
-    from ..window import MainWindow
+    from marginlab.gui.window import MainWindow
 
 BUILT_IN = {
     "lecture-a": "Lecture &A: The Fattest Line",

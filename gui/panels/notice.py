@@ -3,8 +3,8 @@
 from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QToolButton, QWidget
 
-from ..document import Document, Notice
-from ..widgets import described, plain_label
+from marginlab.gui.look.widgets import described, plain_label
+from marginlab.gui.state.document import Document, Notice
 
 _LONGEST = 700
 

@@ -9,15 +9,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QToolBar, QWidget
 
-from solver import InputError
-from solver.lectures import own_line
-from solver.lectures.robustness import sigma_of
-from solver.numbers import parse_number, show, typable
-from solver.scene import Scene
-
-from ..document import Document
-from ..layers.layer import Layer
-from ..widgets import Field, Slider, described, plain_label
+from marginlab.gui.layers.layer import Layer
+from marginlab.gui.look.widgets import Field, Slider, described, plain_label
+from marginlab.gui.state.document import Document
+from marginlab.solver import InputError
+from marginlab.solver.basics.numbers import parse_number, show, typable
+from marginlab.solver.scene.scene import Scene
+from marginlab.solver.study import own_line
+from marginlab.solver.study.robustness import sigma_of
 
 _TICKS = 20  # of the k slider, for each factor of 10
 _JITTER_TICKS = 20  # of the jitter slider, up to the points' whole spread

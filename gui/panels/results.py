@@ -7,13 +7,12 @@ from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent, QPalette
 from PySide6.QtWidgets import QProgressBar, QPushButton, QSizePolicy, QVBoxLayout, QWidget
 
-from solver import report
-from solver.routes import RouteTooSlow
-from solver.scene import Scene
-
-from ..document import Document
-from ..lettering import Lettering
-from ..widgets import described, plain_label
+from marginlab.gui.look.lettering import Lettering
+from marginlab.gui.look.widgets import described, plain_label
+from marginlab.gui.state.document import Document
+from marginlab.solver.routes import RouteTooSlow
+from marginlab.solver.scene.scene import Scene
+from marginlab.solver.text import report
 
 _Remedy = tuple[str, Callable[[Scene], Scene]]
 _SOFTEN: _Remedy = ("Use a soft margin", lambda scene: replace(scene, hard=False))

@@ -8,13 +8,12 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QFormLayout, QHBoxLayout, QWidget
 
-from solver.kernels import FAMILIES
-from solver.numbers import parse_number, show_exact, typable
-from solver.routes import METHODS
-from solver.scene import Scene
-
-from ..document import Document
-from ..widgets import Choice, Field, Slider, described
+from marginlab.gui.look.widgets import Choice, Field, Slider, described
+from marginlab.gui.state.document import Document
+from marginlab.solver.basics.numbers import parse_number, show_exact, typable
+from marginlab.solver.kernels import FAMILIES
+from marginlab.solver.routes import METHODS
+from marginlab.solver.scene.scene import Scene
 
 _TICKS = 20  # of the slider, for each factor of 10
 _PARAMETERS = {

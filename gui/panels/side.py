@@ -3,7 +3,8 @@
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QFrame, QScrollArea, QVBoxLayout, QWidget
 
-from ..document import Document
+from marginlab.gui.state.document import Document
+
 from .results import ResultsPanel
 from .settings import SettingsPanel
 

@@ -6,12 +6,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QStatusBar, QWidget
 
-from solver.arrays import Floats
-from solver.numbers import show, show_fixed
-
-from ..document import Document
-from ..plot.view import Tool
-from ..widgets import plain_label
+from marginlab.gui.look.widgets import plain_label
+from marginlab.gui.plot.view import Tool
+from marginlab.gui.state.document import Document
+from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.basics.numbers import show, show_fixed
 
 HINTS = {
     Tool.POINT: (

@@ -20,10 +20,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from solver.table import Column
+from marginlab.gui.look.lettering import Lettering
+from marginlab.gui.state.document import Document
+from marginlab.solver.text.table import Column
 
-from ..document import Document
-from ..lettering import Lettering
 from .table_model import Index, PointsModel
 
 _DIGITS = (4, 8.5, 8.5, 4, 8.5, 8.5, 8.5, 14, 25)

@@ -5,13 +5,12 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
 
-from solver import InputError
-from solver.arrays import Rows
-from solver.numbers import parse_number, show_exact
-from solver.scene import Scene
-from solver.table import Column, Table, headings
-
-from ..document import Document
+from marginlab.gui.state.document import Document
+from marginlab.solver import InputError
+from marginlab.solver.basics.arrays import Rows
+from marginlab.solver.basics.numbers import parse_number, show_exact
+from marginlab.solver.scene.scene import Scene
+from marginlab.solver.text.table import Column, Table, headings
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()

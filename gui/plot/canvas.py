@@ -23,12 +23,12 @@ from PySide6.QtGui import (
     QPolygonF,
 )
 
-from solver.arrays import Floats
-from solver.boundary import Boundary, Hyperplane
-from solver.contours import Contours, Curves
-from solver.plane import clip_polygon, clip_segments, level_segment
+from marginlab.gui.look.theme import Theme
+from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.boundary import Boundary, Hyperplane
+from marginlab.solver.scene.contours import Contours, Curves
+from marginlab.solver.scene.plane import clip_polygon, clip_segments, level_segment
 
-from ..theme import Theme
 from .viewport import Viewport
 
 SOLID, DASHED, DOTTED = Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine

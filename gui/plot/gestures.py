@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from solver.arrays import Floats
+from marginlab.gui.layers.layer import Handle
+from marginlab.solver.basics.arrays import Floats
 
-from ..layers.layer import Handle
 from .canvas import Canvas
 from .pointing import is_drag, paint_band, within_band
 

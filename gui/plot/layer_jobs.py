@@ -4,9 +4,9 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from ..background import Job, Task, same_job
-from ..document import Document
-from ..layers.layer import Layer
+from marginlab.gui.jobs.background import Job, Task, same_job
+from marginlab.gui.layers.layer import Layer
+from marginlab.gui.state.document import Document
 
 _MOST_HERE = 20_000
 

@@ -4,9 +4,9 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QInputEvent, QKeyEvent, QSinglePointEvent, QWheelEvent
 
-from solver.arrays import Floats, Rows
+from marginlab.gui.look.theme import faded
+from marginlab.solver.basics.arrays import Floats, Rows
 
-from ..theme import faded
 from .canvas import DASHED, Canvas
 
 _CLICK = 4  # a press that moves fewer pixels is a click

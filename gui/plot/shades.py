@@ -6,9 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtGui import QImage
 
-from solver.arrays import Floats
-
-from ..theme import Theme
+from marginlab.gui.look.theme import Theme
+from marginlab.solver.basics.arrays import Floats
 
 _STEPS = 127
 

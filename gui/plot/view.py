@@ -7,13 +7,13 @@ import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 
-from solver.arrays import Floats
-from solver.scene import View
+from marginlab.gui.layers.layer import Handle
+from marginlab.gui.layers.markers import Marker
+from marginlab.gui.layers.stack import LAYERS, paint_plot
+from marginlab.gui.state.document import Document
+from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.scene.scene import View
 
-from ..document import Document
-from ..layers.layer import Handle
-from ..layers.markers import Marker
-from ..layers.stack import LAYERS, paint_plot
 from . import gestures
 from .canvas import DASHED, NO_BRUSH, Canvas
 from .layer_jobs import LayerJobs

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QRectF
 
-from solver.arrays import Floats
-from solver.problem import MAX_COORDINATE
-from solver.scene import View
+from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.problem import MAX_COORDINATE
+from marginlab.solver.scene.scene import View
 
 _GRID_PIXELS = 46
 

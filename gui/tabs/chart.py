@@ -10,14 +10,14 @@ from pyqtgraph.functions import arrayToQPath
 from PySide6.QtCore import QEvent, QLineF, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPixmap
 
-from solver.arrays import Floats
-from solver.numbers import show, superscript
-from solver.scene import View
+from marginlab.gui.plot.canvas import NO_BRUSH, SOLID, Canvas, Colour
+from marginlab.gui.plot.pointing import pixel_of
+from marginlab.gui.plot.viewport import Viewport
+from marginlab.gui.state.document import Document
+from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.basics.numbers import show, superscript
+from marginlab.solver.scene.scene import View
 
-from ..document import Document
-from ..plot.canvas import NO_BRUSH, SOLID, Canvas, Colour
-from ..plot.pointing import pixel_of
-from ..plot.viewport import Viewport
 from .drawing import Drawing
 
 _ALIGN = Qt.AlignmentFlag

@@ -6,16 +6,16 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPainterPath
 
-from solver.arrays import Floats
-from solver.lectures.shattering import Labelling
-from solver.numbers import show
-from solver.scene import View
+from marginlab.gui.layers.markers import Marker
+from marginlab.gui.plot.canvas import DASHED, NO_BRUSH, Canvas
+from marginlab.gui.plot.pointing import arrow, pixel_of
+from marginlab.gui.plot.viewport import Viewport
+from marginlab.gui.state.document import Document
+from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.basics.numbers import show
+from marginlab.solver.scene.scene import View
+from marginlab.solver.study.shattering import Labelling
 
-from ..document import Document
-from ..layers.markers import Marker
-from ..plot.canvas import DASHED, NO_BRUSH, Canvas
-from ..plot.pointing import arrow, pixel_of
-from ..plot.viewport import Viewport
 from .drawing import Drawing
 
 _VIEW = View(-1.2, 1.2, -1.2, 1.2)

@@ -20,11 +20,12 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from ..widgets import add_action, described
+from marginlab.gui.look.widgets import add_action, described
+
 from .tab import Tab, contained
 
 if TYPE_CHECKING:
-    from ..window import MainWindow
+    from marginlab.gui.window import MainWindow
 
 TABS = {
     "duality": "Primal and Dual",

@@ -4,10 +4,10 @@ from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from ..document import Document
-from ..plot.canvas import NO_BRUSH, Canvas
-from ..plot.viewport import Viewport
-from ..widgets import described
+from marginlab.gui.look.widgets import described
+from marginlab.gui.plot.canvas import NO_BRUSH, Canvas
+from marginlab.gui.plot.viewport import Viewport
+from marginlab.gui.state.document import Document
 
 
 class Drawing(QWidget):

@@ -2,15 +2,15 @@
 
 from functools import partial
 
-from solver import Solution
-from solver.lectures.duality import Comparison, both_routes
-from solver.numbers import show, subscript
-from solver.report import work_sentence
-from solver.routes import METHODS
-from solver.solution import Optimum
+from marginlab.gui.look.typeset import Formula
+from marginlab.gui.state.document import Document
+from marginlab.solver import Solution
+from marginlab.solver.basics.numbers import show, subscript
+from marginlab.solver.routes import METHODS
+from marginlab.solver.solution import Optimum
+from marginlab.solver.study.duality import Comparison, both_routes
+from marginlab.solver.text.report import work_sentence
 
-from ..document import Document
-from ..typeset import Formula
 from .hand_alpha import HandAlpha
 from .optimality import Conditions, Lagrangian
 from .section import Section, prose, stack, title

@@ -6,18 +6,11 @@ import numpy as np
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
 
-from solver.arrays import Floats, Rows
-from solver.boundary import Boundary
-from solver.lectures.features import Picture, pull_back
-from solver.scene import Scene, View
-
-from ..document import Document
-from ..frame import Frame
-from ..layers.markers import Marker
-from ..layers.numbers import PointNumbers
-from ..layers.points import Highlights, Points
-from ..plot.canvas import Canvas
-from ..plot.pointing import (
+from marginlab.gui.layers.markers import Marker
+from marginlab.gui.layers.numbers import PointNumbers
+from marginlab.gui.layers.points import Highlights, Points
+from marginlab.gui.plot.canvas import Canvas
+from marginlab.gui.plot.pointing import (
     arrow,
     extends_selection,
     is_drag,
@@ -26,7 +19,14 @@ from ..plot.pointing import (
     pixel_of,
     within_band,
 )
-from ..plot.viewport import fitted
+from marginlab.gui.plot.viewport import fitted
+from marginlab.gui.state.document import Document
+from marginlab.gui.state.frame import Frame
+from marginlab.solver.basics.arrays import Floats, Rows
+from marginlab.solver.boundary import Boundary
+from marginlab.solver.scene.scene import Scene, View
+from marginlab.solver.study.features import Picture, pull_back
+
 from .small_plot import SmallPlot
 
 

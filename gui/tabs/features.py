@@ -5,14 +5,14 @@ from functools import partial
 
 from PySide6.QtWidgets import QComboBox, QFormLayout, QHBoxLayout, QSizePolicy
 
-from solver.kernels import LINEAR, Kernel
-from solver.lectures.features import PRESETS, Picture, picture
-from solver.numbers import show_sum
-from solver.problem import MAX_KERNEL_POINTS
-from solver.scene import Scene
+from marginlab.gui.look.widgets import Field, described, plain_label
+from marginlab.gui.state.document import Document
+from marginlab.solver.basics.numbers import show_sum
+from marginlab.solver.kernels import LINEAR, Kernel
+from marginlab.solver.problem import MAX_KERNEL_POINTS
+from marginlab.solver.scene.scene import Scene
+from marginlab.solver.study.features import PRESETS, Picture, picture
 
-from ..document import Document
-from ..widgets import Field, described, plain_label
 from .feature_plot import FeaturePlot
 from .section import CONCEALED, Section, prose, stack, why_no_optimum
 from .sheet import Line, Sheet

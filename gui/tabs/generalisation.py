@@ -6,16 +6,16 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSpinBox
 
-from solver import Solution
-from solver.lectures.generalisation import Generalisation, on_fresh_points, on_held_out
+from marginlab.gui.layers.layer import Key, Layer
+from marginlab.gui.layers.points import Points
+from marginlab.gui.look.widgets import Choice, described
+from marginlab.gui.plot.canvas import Canvas
+from marginlab.gui.plot.viewport import fitted
+from marginlab.gui.state.document import Document
+from marginlab.gui.state.frame import Frame
+from marginlab.solver import Solution
+from marginlab.solver.study.generalisation import Generalisation, on_fresh_points, on_held_out
 
-from ..document import Document
-from ..frame import Frame
-from ..layers.layer import Key, Layer
-from ..layers.points import Points
-from ..plot.canvas import Canvas
-from ..plot.viewport import fitted
-from ..widgets import Choice, described
 from .section import Section, prose, stack, why_no_optimum
 from .sheet import Line, Sheet
 from .small_plot import SmallPlot

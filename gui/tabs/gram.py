@@ -1,11 +1,11 @@
 """The Gram Matrix tab: K for every pair of points, which is all that the dual sees of them."""
 
-from solver import InputError
-from solver.kernels import Kernel
-from solver.lectures.features import Gram, gram
-from solver.numbers import show, subscript
+from marginlab.gui.state.document import Document
+from marginlab.solver import InputError
+from marginlab.solver.basics.numbers import show, subscript
+from marginlab.solver.kernels import Kernel
+from marginlab.solver.study.features import Gram, gram
 
-from ..document import Document
 from .gram_map import GramMap
 from .section import Section, prose, stack, title
 from .sheet import Line, Sheet

@@ -4,16 +4,16 @@ import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QImage, QKeyEvent, QMouseEvent
 
-from solver.arrays import Floats
-from solver.lectures.features import Gram
-from solver.numbers import show
-from solver.scene import View
+from marginlab.gui.plot.canvas import NO_BRUSH, Canvas
+from marginlab.gui.plot.pointing import arrow, pixel_of
+from marginlab.gui.plot.shades import shaded
+from marginlab.gui.plot.viewport import Viewport
+from marginlab.gui.state.document import Document
+from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.basics.numbers import show
+from marginlab.solver.scene.scene import View
+from marginlab.solver.study.features import Gram
 
-from ..document import Document
-from ..plot.canvas import NO_BRUSH, Canvas
-from ..plot.pointing import arrow, pixel_of
-from ..plot.shades import shaded
-from ..plot.viewport import Viewport
 from .drawing import Drawing
 
 _CENTRE = Qt.AlignmentFlag.AlignCenter

@@ -6,15 +6,15 @@ import numpy as np
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSpinBox
 
-from solver import InputError
-from solver.arrays import Floats
-from solver.lectures.weak_duality import Sweep, attempt, shortfall, sweep, with_alpha
-from solver.numbers import parse_number, show, subscript, typable
+from marginlab.gui.look.widgets import Field, described, plain_label
+from marginlab.gui.plot.canvas import DASHED
+from marginlab.gui.state.document import Document
+from marginlab.gui.state.frame import Sketch
+from marginlab.solver import InputError
+from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.basics.numbers import parse_number, show, subscript, typable
+from marginlab.solver.study.weak_duality import Sweep, attempt, shortfall, sweep, with_alpha
 
-from ..document import Document
-from ..frame import Sketch
-from ..plot.canvas import DASHED
-from ..widgets import Field, described, plain_label
 from .chart import Axis, Chart, Cursor, Curve
 from .section import Section, prose, stack
 from .sheet import Line, Sheet, heading, listed

@@ -4,11 +4,11 @@ from functools import partial
 
 import numpy as np
 
-from solver.lectures.duality import BiasRule, Duality, explain
-from solver.numbers import show, subscript
+from marginlab.gui.look.typeset import Formula
+from marginlab.gui.state.document import Document
+from marginlab.solver.basics.numbers import show, subscript
+from marginlab.solver.study.duality import BiasRule, Duality, explain
 
-from ..document import Document
-from ..typeset import Formula
 from .section import Section, prose, stack, title
 from .sheet import Line, Sheet, heading, listed, support_first
 from .tab import Tab

@@ -7,15 +7,15 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
-from solver.arrays import Floats
-from solver.lectures.path import Path, Survey, survey
-from solver.numbers import counted, digits_apart, show, subscript, typable
+from marginlab.gui.look.theme import faded
+from marginlab.gui.look.widgets import Choice, plain_label
+from marginlab.gui.plot.canvas import DASHED, DOTTED, NO_PEN, SOLID
+from marginlab.gui.state.document import Document
+from marginlab.gui.state.frame import NO_ROWS
+from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.basics.numbers import counted, digits_apart, show, subscript, typable
+from marginlab.solver.study.path import Path, Survey, survey
 
-from ..document import Document
-from ..frame import NO_ROWS
-from ..plot.canvas import DASHED, DOTTED, NO_PEN, SOLID
-from ..theme import faded
-from ..widgets import Choice, plain_label
 from .chart import Axis, Chart, Cursor, Curve
 from .section import CONCEALED, MOST_HERE, Section, stack, unbroken
 from .sheet import Line, Sheet, heading

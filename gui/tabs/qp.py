@@ -2,14 +2,14 @@
 
 from functools import cache, partial
 
-from solver import InputError
-from solver.lectures.qp import Programme, programme
-from solver.numbers import show
-from solver.report import status_sentence
+from marginlab.gui.look.typeset import Formula
+from marginlab.gui.look.widgets import plain_label
+from marginlab.gui.state.document import Document
+from marginlab.solver import InputError
+from marginlab.solver.basics.numbers import show
+from marginlab.solver.study.qp import Programme, programme
+from marginlab.solver.text.report import status_sentence
 
-from ..document import Document
-from ..typeset import Formula
-from ..widgets import plain_label
 from .section import Section, prose, stack, unbroken
 from .sheet import Line, Sheet, heading
 from .tab import Tab, Views

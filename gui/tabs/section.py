@@ -7,13 +7,12 @@ from PySide6.QtCore import QMarginsF, QRectF, Qt
 from PySide6.QtGui import QHideEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QLabel, QLayout, QSizePolicy, QVBoxLayout, QWidget
 
-from solver.report import status_sentence
-from solver.solution import Optimum
-
-from ..background import Job, Task, same_job
-from ..document import Document
-from ..theme import faded
-from ..widgets import plain_label
+from marginlab.gui.jobs.background import Job, Task, same_job
+from marginlab.gui.look.theme import faded
+from marginlab.gui.look.widgets import plain_label
+from marginlab.gui.state.document import Document
+from marginlab.solver.solution import Optimum
+from marginlab.solver.text.report import status_sentence
 
 CONCEALED = "This would give the optimum away. It stays hidden until you reveal it."
 MOST_HERE = 300

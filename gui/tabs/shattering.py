@@ -2,14 +2,14 @@
 
 from PySide6.QtWidgets import QHBoxLayout
 
-from solver import InputError
-from solver.arrays import Floats
-from solver.lectures.shattering import Shattering, into_disc, regular_polygon, shatter
-from solver.numbers import parse_number, show
+from marginlab.gui.look.typeset import Formula
+from marginlab.gui.look.widgets import Choice, Field, Slider, plain_label
+from marginlab.gui.state.document import Document
+from marginlab.solver import InputError
+from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.basics.numbers import parse_number, show
+from marginlab.solver.study.shattering import Shattering, into_disc, regular_polygon, shatter
 
-from ..document import Document
-from ..typeset import Formula
-from ..widgets import Choice, Field, Slider, plain_label
 from .disc import Disc, Gallery
 from .section import prose, stack, title
 from .sheet import Line, Sheet

@@ -10,11 +10,10 @@ from PySide6.QtCore import QEvent, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QFont, QFontMetrics, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QSizePolicy
 
-from solver.arrays import Rows
-from solver.solution import Optimum
-
-from ..document import Document
-from ..widgets import described
+from marginlab.gui.look.widgets import described
+from marginlab.gui.state.document import Document
+from marginlab.solver.basics.arrays import Rows
+from marginlab.solver.solution import Optimum
 
 _ALIGN = Qt.AlignmentFlag
 _SMALLEST = 0.8  # type shrinks to this share of its size, and then the sheet scrolls sideways

@@ -5,19 +5,19 @@ from dataclasses import replace
 
 from PySide6.QtCore import QRectF
 
-from solver.arrays import Floats
-from solver.boundary import Boundary
-from solver.scene import Names, Scene
+from marginlab.gui.layers.axes import Grid
+from marginlab.gui.layers.boundary import paint_lines, paint_regions
+from marginlab.gui.layers.layer import Key, Layer
+from marginlab.gui.layers.legend import HIDDEN
+from marginlab.gui.layers.stack import paint_plot
+from marginlab.gui.plot.canvas import Canvas
+from marginlab.gui.plot.viewport import Viewport, fitted, plot_area
+from marginlab.gui.state.document import Document
+from marginlab.gui.state.frame import Frame
+from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.boundary import Boundary
+from marginlab.solver.scene.scene import Names, Scene
 
-from ..document import Document
-from ..frame import Frame
-from ..layers.axes import Grid
-from ..layers.boundary import paint_lines, paint_regions
-from ..layers.layer import Key, Layer
-from ..layers.legend import HIDDEN
-from ..layers.stack import paint_plot
-from ..plot.canvas import Canvas
-from ..plot.viewport import Viewport, fitted, plot_area
 from .drawing import Drawing
 
 

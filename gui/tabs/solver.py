@@ -6,16 +6,16 @@ import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSlider
 
-from solver.lectures.trace import MAX_STEPS, Step, Trace, trace
-from solver.numbers import counted, show, subscript
-from solver.report import work_sentence
-from solver.routes import METHODS
-from solver.solution import Optimum
+from marginlab.gui.look.widgets import described
+from marginlab.gui.plot.canvas import DASHED
+from marginlab.gui.state.document import Document
+from marginlab.gui.state.frame import Sketch
+from marginlab.solver.basics.numbers import counted, show, subscript
+from marginlab.solver.routes import METHODS
+from marginlab.solver.solution import Optimum
+from marginlab.solver.study.trace import MAX_STEPS, Step, Trace, trace
+from marginlab.solver.text.report import work_sentence
 
-from ..document import Document
-from ..frame import Sketch
-from ..plot.canvas import DASHED
-from ..widgets import described
 from .chart import Axis, Chart, Cursor, Curve
 from .section import Section, prose, stack, title
 from .sheet import Line, Sheet, heading, listed

@@ -7,11 +7,11 @@ from contextlib import contextmanager
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from solver.numbers import show_fixed
+from marginlab.gui.look.widgets import Choice
+from marginlab.gui.state.document import Document
+from marginlab.gui.state.frame import Sketch
+from marginlab.solver.basics.numbers import show_fixed
 
-from ..document import Document
-from ..frame import Sketch
-from ..widgets import Choice
 from .section import stack
 
 

@@ -19,6 +19,7 @@ from PyInstaller.utils.hooks import collect_data_files
 
 HERE = Path(CONF["specpath"])
 ROOT = HERE.parents[1]
+STAGE = Path(CONF["workpath"], "source")
 LINUX, WINDOWS, MACOS = (sys.platform == name for name in ("linux", "win32", "darwin"))
 
 UNUSED_MODULES = """
@@ -38,10 +39,13 @@ OFTEN_MISSING = ["libEGL.so.1", "libGL.so.1", "libGLX.so.0", "libGLdispatch.so.0
 
 
 def own_modules():
-    """All of them, because some are imported by name, such as the study tabs."""
-    files = [*ROOT.glob("gui/**/*.py"), *ROOT.glob("solver/**/*.py")]
-    names = (".".join(file.relative_to(ROOT).with_suffix("").parts) for file in files)
-    return [name.removesuffix(".__init__") for name in names]
+    """Copies the source under its installed name, and lists it: the tabs are imported by name."""
+    shutil.rmtree(STAGE, ignore_errors=True)
+    for file in [ROOT / "main.py", *ROOT.glob("gui/**/*.py"), *ROOT.glob("solver/**/*.py")]:
+        path = "marginlab" / file.relative_to(ROOT)
+        (STAGE / path).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy2(file, STAGE / path)
+        yield ".".join(path.with_suffix("").parts).removesuffix(".__init__")
 
 
 def is_wanted(entry):
@@ -99,14 +103,14 @@ def executable(name, console):
 
 
 found = Analysis(
-    [str(ROOT / "main.py")],
-    pathex=[str(ROOT)],
-    hiddenimports=own_modules(),
+    [str(HERE / "start.py")],
+    pathex=[str(STAGE)],
+    hiddenimports=list(own_modules()),
     runtime_hooks=[str(HERE / "no_opengl.py")],
     excludes=UNUSED_MODULES.split(),
     datas=[
-        *((str(ROOT / folder), folder) for folder in ("resources", "docs")),
-        (str(ROOT / "README.md"), "."),
+        *((str(ROOT / folder), f"marginlab/{folder}") for folder in ("resources", "docs")),
+        (str(ROOT / "README.md"), "marginlab"),
         *(
             file
             for name in ("ziamath", "ziafont", "latex2mathml")
@@ -151,6 +155,6 @@ if MACOS:
         name="MarginLab.app",
         icon=str(ROOT / "resources/icons/marginlab.icns"),
         bundle_identifier=about["CFBundleIdentifier"],
-        version=runpy.run_path(str(ROOT / "solver/version.py"))["VERSION"],
+        version=runpy.run_path(str(ROOT / "solver/basics/version.py"))["VERSION"],
         info_plist=about,
     )

@@ -7,13 +7,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NoReturn
 
-from ..errors import InputError
-from ..files.choosing import Choice, standardized
-from ..kernels import FAMILIES, Kernel
-from ..numbers import parse_number
-from ..routes import FORMULATIONS, METHODS
-from ..scene import Scene
-from ..version import VERSION
+from marginlab.solver.basics.errors import InputError
+from marginlab.solver.basics.numbers import parse_number
+from marginlab.solver.basics.version import VERSION
+from marginlab.solver.files.choosing import Choice, standardized
+from marginlab.solver.kernels import FAMILIES, Kernel
+from marginlab.solver.routes import FORMULATIONS, METHODS
+from marginlab.solver.scene.scene import Scene
 
 COMMANDS = {
     "solve": "print the solution and the table",

@@ -6,15 +6,16 @@ from argparse import Namespace
 from collections.abc import Callable
 from pathlib import Path
 
-from .. import report
-from ..errors import InputError
-from ..files.choosing import to_scene
-from ..files.exporting import TEXT_FORMATS, export_text
-from ..files.reading import naming, read_dataset
-from ..files.scenefile import is_scene_file, load_scene
-from ..pipeline import solve
-from ..scene import Scene
-from ..solution import Solution, Status
+from marginlab.solver.basics.errors import InputError
+from marginlab.solver.files.choosing import to_scene
+from marginlab.solver.files.exporting import TEXT_FORMATS, export_text
+from marginlab.solver.files.reading import naming, read_dataset
+from marginlab.solver.files.scenefile import is_scene_file, load_scene
+from marginlab.solver.pipeline import solve
+from marginlab.solver.scene.scene import Scene
+from marginlab.solver.solution import Solution, Status
+from marginlab.solver.text import report
+
 from .arguments import apply_choice, apply_options, choice_from, idle_options
 from .output import solution_json, solution_text
 
@@ -37,7 +38,7 @@ def run_solve(args: Namespace) -> int:
 
 
 def run_path(args: Namespace) -> int:
-    from ..lectures.path import c_path
+    from marginlab.solver.study.path import c_path
 
     scene, remarks = _open(args)
     _require_both_classes(scene, args.file, remarks)

@@ -5,11 +5,11 @@ import math
 import unicodedata
 from typing import Any
 
-from .. import report
-from ..files.cells import tidy
-from ..scene import Scene
-from ..solution import Role, Solution
-from ..table import Column, Table, headings
+from marginlab.solver.files.cells import tidy
+from marginlab.solver.scene.scene import Scene
+from marginlab.solver.solution import Role, Solution
+from marginlab.solver.text import report
+from marginlab.solver.text.table import Column, Table, headings
 
 _RESULTS = ("w", "b", "margin", "primal_objective", "dual_objective", "b_range", "alpha_unique")
 _LEFT_ALIGNED = (Column.SUPPORT, Column.ROLE)

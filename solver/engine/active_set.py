@@ -9,8 +9,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import EPS, Floats, Rows
-from ..watch import checkpoint
+from marginlab.solver.basics.arrays import EPS, Floats, Rows
+from marginlab.solver.basics.watch import checkpoint
+
 from .space import Space, State
 
 

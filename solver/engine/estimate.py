@@ -6,7 +6,8 @@ smooth problem in b and w alone. μ shrinks until only a few points are on the r
 
 import numpy as np
 
-from ..arrays import Floats
+from marginlab.solver.basics.arrays import Floats
+
 from .feature_space import FeatureSpace
 from .newton import ClippedSystem
 from .space import State

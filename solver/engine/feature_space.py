@@ -5,10 +5,11 @@ import math
 import numpy as np
 from scipy.linalg import lapack
 
-from ..arrays import EPS, Floats, Rows, largest, smallest
-from ..boundary import Boundary, Hyperplane
-from ..errors import InputError
-from ..problem import Problem
+from marginlab.solver.basics.arrays import EPS, Floats, Rows, largest, smallest
+from marginlab.solver.basics.errors import InputError
+from marginlab.solver.boundary import Boundary, Hyperplane
+from marginlab.solver.problem import Problem
+
 from .least_norm import least_norm
 from .space import TOUCH, Space, State
 

@@ -6,11 +6,12 @@ One linear solve then gives w, b and α to machine precision.
 
 import numpy as np
 
-from ..arrays import EPS, Floats, Mask, any_of, largest, smallest
-from ..boundary import Boundary
-from ..certificate import certify
-from ..problem import Problem
-from ..solution import Optimum
+from marginlab.solver.basics.arrays import EPS, Floats, Mask, any_of, largest, smallest
+from marginlab.solver.boundary import Boundary
+from marginlab.solver.certificate import certify
+from marginlab.solver.problem import Problem
+from marginlab.solver.solution import Optimum
+
 from .space import Space, State
 
 

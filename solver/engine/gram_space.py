@@ -8,11 +8,12 @@ from contextlib import contextmanager, suppress
 import numpy as np
 from scipy.linalg import lapack
 
-from ..arrays import EPS, Floats, Rows
-from ..boundary import Boundary, Expansion
-from ..problem import Problem
-from ..solution import Optimum
-from ..watch import checkpoint
+from marginlab.solver.basics.arrays import EPS, Floats, Rows
+from marginlab.solver.basics.watch import checkpoint
+from marginlab.solver.boundary import Boundary, Expansion
+from marginlab.solver.problem import Problem
+from marginlab.solver.solution import Optimum
+
 from .space import Space, State
 
 _BLOCK = 100_000

@@ -7,7 +7,8 @@ one entry for each column of P, however many points are on the margin.
 import numpy as np
 from scipy import optimize
 
-from ..arrays import Floats
+from marginlab.solver.basics.arrays import Floats
+
 from .newton import ClippedSystem
 
 

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats
-from ..watch import checkpoint
+from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.basics.watch import checkpoint
 
 
 @dataclass

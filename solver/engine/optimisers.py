@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 from scipy import optimize
 
-from ..arrays import Floats
-from ..qp import QP
-from ..routes import METHODS
-from ..watch import checkpoint
+from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.basics.watch import checkpoint
+from marginlab.solver.qp import QP
+from marginlab.solver.routes import METHODS
 
 OnIterate = Callable[[Floats, Floats], None]
 

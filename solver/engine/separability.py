@@ -11,9 +11,10 @@ import numpy as np
 from scipy.optimize import nnls
 from scipy.spatial import KDTree
 
-from ..arrays import EPS, Floats
-from ..problem import Problem
-from ..solution import Witness
+from marginlab.solver.basics.arrays import EPS, Floats
+from marginlab.solver.problem import Problem
+from marginlab.solver.solution import Witness
+
 from .active_set import pivot
 from .feature_space import FeatureSpace
 from .space import TOUCH, Space

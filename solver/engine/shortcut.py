@@ -8,10 +8,11 @@ import math
 
 import numpy as np
 
-from ..arrays import any_of, largest, smallest
-from ..boundary import Hyperplane
-from ..problem import Problem
-from ..solution import Optimum
+from marginlab.solver.basics.arrays import any_of, largest, smallest
+from marginlab.solver.boundary import Hyperplane
+from marginlab.solver.problem import Problem
+from marginlab.solver.solution import Optimum
+
 from .finish import certified
 
 _CLEAR = 1e-6

@@ -15,10 +15,10 @@ from typing import Protocol
 
 import numpy as np
 
-from ..arrays import Floats, Rows
-from ..boundary import Boundary
-from ..problem import Problem
-from ..solution import Optimum
+from marginlab.solver.basics.arrays import Floats, Rows
+from marginlab.solver.boundary import Boundary
+from marginlab.solver.problem import Problem
+from marginlab.solver.solution import Optimum
 
 TOUCH = 1e-10
 """Things closer than this share of the data's radius are in the same place."""

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from ..arrays import Floats
-from ..solution import Optimum
+from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.solution import Optimum
+
 from .feature_space import FeatureSpace
 from .space import Space, State
 

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .. import dual, primal
-from ..arrays import Floats, Rows
-from ..qp import Iterate, WorkingSet
-from ..smo import smo
-from ..solution import Optimum, Run
+from marginlab.solver import dual, primal
+from marginlab.solver.basics.arrays import Floats, Rows
+from marginlab.solver.qp import Iterate, WorkingSet
+from marginlab.solver.smo import smo
+from marginlab.solver.solution import Optimum, Run
+
 from .finish import finish
 from .optimisers import minimise
 from .space import Space, State

@@ -2,7 +2,8 @@
 
 import re
 
-from ..errors import InputError
+from marginlab.solver.basics.errors import InputError
+
 from .cells import fold, quoted, tidy
 from .dataset import DataColumn, Dataset, skipped
 from .delimited import split_line

@@ -7,7 +7,7 @@ import shutil
 from contextlib import suppress
 from pathlib import Path
 
-from ..errors import InputError
+from marginlab.solver.basics.errors import InputError
 
 
 def write_atomically(path: str | Path, data: bytes) -> None:

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from ..arrays import Floats
-from ..errors import InputError
-from ..numbers import parse_number
+from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.basics.errors import InputError
+from marginlab.solver.basics.numbers import parse_number
 
 _MISSING = {"", "?", "~", "na", "n/a", "nan", "<na>", "null", "<null>", "missing"}
 _NO_NUMBER = {"-", "--", "–", "—", ".", "none"}  # but “-” and “none” can be classes

@@ -4,11 +4,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..arrays import Floats, Mask
-from ..errors import InputError
-from ..numbers import counted
-from ..problem import MAX_COORDINATE
-from ..scene import Names, Scene
+from marginlab.solver.basics.arrays import Floats, Mask
+from marginlab.solver.basics.errors import InputError
+from marginlab.solver.basics.numbers import counted
+from marginlab.solver.problem import MAX_COORDINATE
+from marginlab.solver.scene.scene import Names, Scene
+
 from .cells import fold, is_missing, quoted, to_number
 from .dataset import Classes, ColumnName, Dataset, listed, skipped
 from .guessing import guess_features, guess_label, unread_columns

@@ -8,8 +8,9 @@ from typing import TypeVar
 
 import numpy as np
 
-from ..arrays import Floats, Rows
-from ..errors import InputError
+from marginlab.solver.basics.arrays import Floats, Rows
+from marginlab.solver.basics.errors import InputError
+
 from .cells import fold, is_missing, is_number, is_word, quoted, tidy, to_number, to_numbers
 from .limits import check_shape
 

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import takewhile
 
-from ..errors import InputError
+from marginlab.solver.basics.errors import InputError
+
 from .cells import SHEET_ERROR, is_number, is_word
 from .dataset import Dataset, spread
 from .grid import SPACES, Row, read_grid, usual_width

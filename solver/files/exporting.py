@@ -2,9 +2,10 @@
 
 from pathlib import Path
 
-from ..errors import InputError
-from ..scene import Scene
-from ..solution import Solution
+from marginlab.solver.basics.errors import InputError
+from marginlab.solver.scene.scene import Scene
+from marginlab.solver.solution import Solution
+
 from .atomic import write_atomically
 from .latex import table_latex
 from .libsvm import libsvm_text

@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 from operator import itemgetter
 
-from ..errors import InputError
+from marginlab.solver.basics.errors import InputError
+
 from . import orange
 from .cells import (
     fold,

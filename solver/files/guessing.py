@@ -5,7 +5,8 @@ from enum import IntEnum
 
 import numpy as np
 
-from ..arrays import Floats
+from marginlab.solver.basics.arrays import Floats
+
 from .cells import fold, is_missing, to_number
 from .dataset import DataColumn, Dataset
 from .vocabulary import axis_of, is_index_name, is_label_name, is_note_name

@@ -5,9 +5,10 @@ import textwrap
 import unicodedata
 from dataclasses import astuple
 
-from ..scene import Names, Scene
-from ..solution import Optimum
-from ..table import Column, Table, headings
+from marginlab.solver.scene.scene import Names, Scene
+from marginlab.solver.solution import Optimum
+from marginlab.solver.text.table import Column, Table, headings
+
 from .cells import tidy
 
 _MAX_NAME = 40

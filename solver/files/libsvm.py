@@ -4,8 +4,9 @@ import re
 
 import numpy as np
 
-from ..errors import InputError
-from ..scene import Scene
+from marginlab.solver.basics.errors import InputError
+from marginlab.solver.scene.scene import Scene
+
 from .cells import quoted, to_numbers
 from .dataset import DataColumn, Dataset, skipped
 from .limits import check_shape

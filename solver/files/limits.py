@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from ..errors import InputError
-from ..numbers import counted
-from ..problem import MAX_POINTS
+from marginlab.solver.basics.errors import InputError
+from marginlab.solver.basics.numbers import counted
+from marginlab.solver.problem import MAX_POINTS
 
 MAX_BYTES = 100_000_000
 MAX_COLUMNS = 10_000

@@ -12,7 +12,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..errors import InputError
+from marginlab.solver.basics.errors import InputError
+
 from .cells import to_numbers
 from .dataset import Dataset
 from .limits import MAX_BYTES, MAX_CELLS, check_bytes, check_shape

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from ..errors import InputError
+from marginlab.solver.basics.errors import InputError
+
 from .arff import is_arff, read_arff
 from .cells import tidy
 from .dataset import Dataset

@@ -9,12 +9,13 @@ from typing import Any, TypeVar, get_type_hints
 
 import numpy as np
 
-from ..arrays import Floats
-from ..errors import InputError
-from ..examples import SHAPES
-from ..kernels import Kernel
-from ..problem import MAX_POINTS
-from ..scene import Names, Recipe, Scene, View
+from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.basics.errors import InputError
+from marginlab.solver.kernels import Kernel
+from marginlab.solver.problem import MAX_POINTS
+from marginlab.solver.scene.examples import SHAPES
+from marginlab.solver.scene.scene import Names, Recipe, Scene, View
+
 from .atomic import write_atomically
 from .cells import quoted
 from .limits import read_bytes

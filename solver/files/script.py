@@ -4,9 +4,10 @@ import ast
 import re
 from dataclasses import astuple
 
-from ..errors import InputError
-from ..formula import spelled
-from ..scene import Names, Scene
+from marginlab.solver.basics.errors import InputError
+from marginlab.solver.basics.formula import spelled
+from marginlab.solver.scene.scene import Names, Scene
+
 from .cells import tidy
 from .choosing import is_lopsided
 

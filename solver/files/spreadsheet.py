@@ -7,10 +7,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import Mask, Rows
-from ..scene import Names, Scene
-from ..solution import Optimum
-from ..table import Column, Table, headings
+from marginlab.solver.basics.arrays import Mask, Rows
+from marginlab.solver.scene.scene import Names, Scene
+from marginlab.solver.solution import Optimum
+from marginlab.solver.text.table import Column, Table, headings
+
 from .cells import as_spreadsheet_text, from_spreadsheet_text, tidy
 from .dataset import Dataset
 

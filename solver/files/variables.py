@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..errors import InputError
+from marginlab.solver.basics.errors import InputError
+
 from .cells import tidy
 from .dataset import DataColumn, Dataset, listed
 from .limits import check_shape

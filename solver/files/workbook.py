@@ -6,7 +6,8 @@ import zipfile
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..errors import InputError
+from marginlab.solver.basics.errors import InputError
+
 from .cells import quoted, tidy
 from .dataset import Dataset
 from .delimited import read_delimited

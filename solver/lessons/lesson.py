@@ -4,9 +4,10 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import Self
 
-from ..errors import InputError
-from ..files.cells import quoted
-from ..scene import Scene
+from marginlab.solver.basics.errors import InputError
+from marginlab.solver.files.cells import quoted
+from marginlab.solver.scene.scene import Scene
+
 from .quantities import QUANTITIES
 
 TABS = ("duality", "qp", "path", "solver", "shattering", "features", "gram", "generalisation")

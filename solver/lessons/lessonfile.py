@@ -9,12 +9,12 @@ import re
 from pathlib import Path
 from typing import Any
 
-from ..errors import InputError
-from ..files.atomic import write_atomically
-from ..files.cells import quoted
-from ..files.limits import check_bytes
-from ..files.reading import naming
-from ..files.scenefile import (
+from marginlab.solver.basics.errors import InputError
+from marginlab.solver.files.atomic import write_atomically
+from marginlab.solver.files.cells import quoted
+from marginlab.solver.files.limits import check_bytes
+from marginlab.solver.files.reading import naming
+from marginlab.solver.files.scenefile import (
     check_version,
     is_scene_file,
     json_start,
@@ -24,6 +24,7 @@ from ..files.scenefile import (
     scene_text,
     typed,
 )
+
 from .lesson import Lesson, Question, Step
 
 EXTENSION = ".marginlesson"

@@ -6,16 +6,16 @@ from typing import TypeAlias
 
 import numpy as np
 
-from ..errors import InputError
-from ..lectures.generalisation import on_fresh_points
-from ..lectures.own_line import Verdict, judge, line_of
-from ..lectures.path import c_path
-from ..lectures.perceptron import perceptron_lines
-from ..lectures.removal import without
-from ..numbers import show
-from ..report import status_sentence
-from ..scene import Scene
-from ..solution import Optimum, Role, Solution
+from marginlab.solver.basics.errors import InputError
+from marginlab.solver.basics.numbers import show
+from marginlab.solver.scene.scene import Scene
+from marginlab.solver.solution import Optimum, Role, Solution
+from marginlab.solver.study.generalisation import on_fresh_points
+from marginlab.solver.study.own_line import Verdict, judge, line_of
+from marginlab.solver.study.path import c_path
+from marginlab.solver.study.perceptron import perceptron_lines
+from marginlab.solver.study.removal import without
+from marginlab.solver.text.report import status_sentence
 
 Value: TypeAlias = float | str | tuple[float, ...] | None
 """None where there is no such thing, like the margin when w = 0."""

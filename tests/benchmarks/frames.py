@@ -18,10 +18,10 @@ import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QEventLoop, QObject, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 
-from gui.app import application
-from solver import Kernel
-from solver.examples import example, sample
-from solver.scene import Recipe, Scene
+from marginlab.gui.app import application
+from marginlab.solver import Kernel
+from marginlab.solver.scene.examples import example, sample
+from marginlab.solver.scene.scene import Recipe, Scene
 from tests import families
 from tests.gui.user import User
 

@@ -12,14 +12,14 @@ import numpy as np
 import openpyxl
 from scipy.io import savemat
 
-from solver import InputError
-from solver.files.choosing import to_scene
-from solver.files.limits import MAX_BYTES
-from solver.files.reading import read_dataset
-from solver.files.scenefile import is_scene_file, load_scene, scene_text
-from solver.files.spreadsheet import table_csv
-from solver.problem import MAX_POINTS
-from solver.scene import Scene
+from marginlab.solver import InputError
+from marginlab.solver.files.choosing import to_scene
+from marginlab.solver.files.limits import MAX_BYTES
+from marginlab.solver.files.reading import read_dataset
+from marginlab.solver.files.scenefile import is_scene_file, load_scene, scene_text
+from marginlab.solver.files.spreadsheet import table_csv
+from marginlab.solver.problem import MAX_POINTS
+from marginlab.solver.scene.scene import Scene
 from tests.benchmarks.solving import blobs, timed
 
 ARFF_HEADER = "@relation r\n@attribute a real\n@attribute b real\n@attribute c {-1,1}\n@data\n"

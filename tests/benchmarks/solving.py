@@ -17,10 +17,10 @@ import piqp
 from scipy import sparse
 from sklearn.svm import SVC
 
-from solver import Kernel, Problem, solve
-from solver.examples import sample
-from solver.lectures.path import c_path
-from solver.scene import Recipe
+from marginlab.solver import Kernel, Problem, solve
+from marginlab.solver.scene.examples import sample
+from marginlab.solver.scene.scene import Recipe
+from marginlab.solver.study.path import c_path
 from tests import families, judge
 
 
@@ -95,7 +95,8 @@ def drag(X, y, C, kernel=None, steps=200, radius=0.5):
 def peak_megabytes(setup):
     """The peak memory of a whole fresh process that solves one problem."""
     code = (
-        "from solver import *; from solver.examples import *; from tests.families import *\n"
+        "from solver import *; from solver.scene.examples import *\n"
+        "from tests.families import *\n"
         f"assert solve({setup}).status == 'optimal'\n"
         "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
     )

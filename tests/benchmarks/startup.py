@@ -13,7 +13,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from gui.theme import LIGHT
+from marginlab.gui.look.theme import LIGHT
 from tests.program import FROM_CHECKOUT, environment, wait_for
 from tests.screen import running, xvfb
 

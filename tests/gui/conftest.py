@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtCore import QSettings
 
-from gui.app import application
+from marginlab.gui.app import application
 from tests.gui.user import User
 
 

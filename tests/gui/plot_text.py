@@ -8,8 +8,8 @@ from PySide6.QtCore import QBuffer, QRectF
 from PySide6.QtGui import QPainter
 from PySide6.QtSvg import QSvgGenerator
 
-from gui.layers.stack import paint_plot
-from gui.plot.canvas import Canvas
+from marginlab.gui.layers.stack import paint_plot
+from marginlab.gui.plot.canvas import Canvas
 
 
 def drawing(user):

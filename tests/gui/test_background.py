@@ -8,11 +8,11 @@ from pathlib import Path
 import psutil
 import pytest
 
-from gui.app import report_exception
-from solver import Kernel
-from solver.examples import example
-from solver.scene import Recipe
-from solver.table import Column
+from marginlab.gui.app import report_exception
+from marginlab.solver import Kernel
+from marginlab.solver.scene.examples import example
+from marginlab.solver.scene.scene import Recipe
+from marginlab.solver.text.table import Column
 
 
 @pytest.fixture

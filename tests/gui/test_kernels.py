@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 from PySide6.QtGui import QColor, QImage
 
-from gui.files.figure import figure_bytes, figure_image
-from gui.frame import Frame
-from solver import Kernel, solve
-from solver.examples import example
-from solver.scene import Recipe, Scene, View
+from marginlab.gui.files.figure import figure_bytes, figure_image
+from marginlab.gui.state.frame import Frame
+from marginlab.solver import Kernel, solve
+from marginlab.solver.scene.examples import example
+from marginlab.solver.scene.scene import Recipe, Scene, View
 
 XOR = Scene(np.array([[1.0, 1], [-1, -1], [1, -1], [-1, 1]]), np.array([-1.0, -1, 1, 1]), hard=True)
 PLAIN = frozenset({"no_legend"})

@@ -11,8 +11,8 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from solver.examples import SHAPES
-from solver.table import Column
+from marginlab.solver.scene.examples import SHAPES
+from marginlab.solver.text.table import Column
 from tests.gui.files import dialogs
 from tests.gui.user import LEFT, MIDDLE, RIGHT
 

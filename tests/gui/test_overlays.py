@@ -6,14 +6,14 @@ import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtGui import QColor
 
-from gui.files.figure import figure_bytes
-from gui.frame import Frame
-from gui.layers.stack import LAYERS
-from solver import solve
-from solver.examples import example, four_points
-from solver.kernels import Kernel
-from solver.scene import Recipe, Scene, View
-from solver.table import Column
+from marginlab.gui.files.figure import figure_bytes
+from marginlab.gui.layers.stack import LAYERS
+from marginlab.gui.state.frame import Frame
+from marginlab.solver import solve
+from marginlab.solver.kernels import Kernel
+from marginlab.solver.scene.examples import example, four_points
+from marginlab.solver.scene.scene import Recipe, Scene, View
+from marginlab.solver.text.table import Column
 from tests.gui.plot_text import drawing, texts, texts_of
 
 NAMES = [layer.name for layer in LAYERS if layer.name]

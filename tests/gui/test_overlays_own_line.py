@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint
 
-from gui.layers.own_line import YourLine
-from gui.layers.stack import LAYERS
-from solver.examples import four_points
-from solver.lectures.own_line import line_of
+from marginlab.gui.layers.own_line import YourLine
+from marginlab.gui.layers.stack import LAYERS
+from marginlab.solver.scene.examples import four_points
+from marginlab.solver.study.own_line import line_of
 from tests.gui.plot_text import drawing, texts
 
 

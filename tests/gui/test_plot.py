@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 from PySide6.QtGui import QColor
 
-from gui.theme import LIGHT
-from solver.examples import example
-from solver.scene import Recipe, Scene
+from marginlab.gui.look.theme import LIGHT
+from marginlab.solver.scene.examples import example
+from marginlab.solver.scene.scene import Recipe, Scene
 from tests.gui.plot_text import drawing, struck_numbers
 
 

@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtCore import QSize
 
-from gui.presenting import scale_for
+from marginlab.gui.menus.presenting import scale_for
 
 
 def layout(window):

@@ -3,7 +3,7 @@ import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication, QDoubleSpinBox, QSpinBox
 
-from solver.table import Column
+from marginlab.solver.text.table import Column
 from tests.families import ROUTES
 from tests.gui.user import RIGHT
 

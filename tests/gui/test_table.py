@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtCore import QPoint, Qt
 
-from solver.table import Column
+from marginlab.solver.text.table import Column
 from tests.gui.user import LEFT
 
 

@@ -8,10 +8,10 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from gui.background import Task
-from gui.window import MainWindow
-from solver import solve
-from solver.table import Column, Table
+from marginlab.gui.jobs.background import Task
+from marginlab.gui.window import MainWindow
+from marginlab.solver import solve
+from marginlab.solver.text.table import Column, Table
 
 LEFT, RIGHT, MIDDLE = Qt.LeftButton, Qt.RightButton, Qt.MiddleButton
 

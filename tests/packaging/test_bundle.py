@@ -14,11 +14,11 @@ import psutil
 import pytest
 from scipy.io import savemat
 
-from gui.desktop.libraries import DRAWING, WINDOWING
-from gui.tabs.dock import TABS
-from gui.theme import DARK, LIGHT
-from solver import Problem, solve
-from solver.lessons.lessonfile import load_lesson
+from marginlab.gui.desktop.libraries import DRAWING, WINDOWING
+from marginlab.gui.look.theme import DARK, LIGHT
+from marginlab.gui.tabs.dock import TABS
+from marginlab.solver import Problem, solve
+from marginlab.solver.lessons.lessonfile import load_lesson
 from tests.program import FOUR_POINTS, ROOT, environment, linux_only, run, wait_for
 from tests.screen import running, xvfb
 

@@ -16,7 +16,7 @@ import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from solver.version import VERSION
+from marginlab.solver.basics.version import VERSION
 from tests.program import FOUR_POINTS, ROOT, linux_only, run, scripted
 
 pytestmark = linux_only
@@ -81,8 +81,8 @@ def test_the_window_has_its_worker_its_lessons_and_its_manual(prefix, tmp_path):
     body = """
         import functools, json
         from PySide6.QtTest import QTest
-        import gui, solver
-        from gui.background import Task
+        from marginlab import gui, solver
+        from marginlab.gui.jobs.background import Task
 
         task, answers = Task(window.document.solving.worker), []
         task.done.connect(answers.append)
@@ -131,7 +131,7 @@ def imported():
 def test_whatever_the_source_imports_is_a_dependency():
     tops = {name.split(".")[0] for name in imported()} - sys.stdlib_module_names
     owners, installed = metadata.packages_distributions(), set(dependencies(declared()))
-    for name in tops - {"solver", "gui"}:
+    for name in tops - {"marginlab"}:
         assert installed & set(map(canonicalize_name, owners[name])), name
 
 
@@ -144,3 +144,22 @@ def test_the_bundle_leaves_out_nothing_that_the_source_imports():
 def test_every_dependency_is_credited():
     credits = (ROOT / "resources/licences/README.md").read_text("utf-8").lower()
     assert not set(dependencies(declared())) - set(re.findall(r"[\w-]+", credits))
+
+
+def test_every_module_can_be_imported_and_none_takes_a_users_name(prefix, tmp_path):
+    (tmp_path / "solver.py").write_text("MINE = True\n")
+    code = "import marginlab.gui.state.document, solver; print(solver.MINE)"
+    assert run([prefix / "bin/python", "-c", code], tmp_path).stdout == "True\n"
+
+
+@pytest.mark.parametrize("first", ["solver", "gui", "marginlab.solver"])
+def test_a_checkouts_short_names_are_the_same_modules(first, tmp_path):
+    code = f"""if True:
+        import sys; sys.path.insert(0, {str(ROOT)!r}); import {first}
+        import solver.problem, marginlab.solver.problem, gui.state.history
+        from solver import Problem
+        from marginlab.gui.state import history
+        print(solver is marginlab.solver, solver.problem is marginlab.solver.problem,
+              Problem is marginlab.solver.Problem, history is gui.state.history)
+    """
+    assert run([sys.executable, "-c", code], tmp_path).stdout == "True True True True\n"

@@ -3,11 +3,11 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy.spatial import KDTree
 
-from solver import Kernel, Problem, solve
-from solver.boundary import Hyperplane
-from solver.contours import Contours
-from solver.examples import sample
-from solver.scene import Recipe, View
+from marginlab.solver import Kernel, Problem, solve
+from marginlab.solver.boundary import Hyperplane
+from marginlab.solver.scene.contours import Contours
+from marginlab.solver.scene.examples import sample
+from marginlab.solver.scene.scene import Recipe, View
 
 CELLS = 200
 XOR = np.array([[1.0, 1], [-1, -1], [1, -1], [-1, 1]]), [-1, -1, 1, 1]

@@ -8,11 +8,11 @@ import pytest
 from numpy.random import default_rng
 from sklearn.svm import SVC
 
-from solver import Problem, solve
-from solver.boundary import Hyperplane
-from solver.certificate import certify
-from solver.engine.shortcut import shortcut
-from solver.examples import four_points
+from marginlab.solver import Problem, solve
+from marginlab.solver.boundary import Hyperplane
+from marginlab.solver.certificate import certify
+from marginlab.solver.engine.shortcut import shortcut
+from marginlab.solver.scene.examples import four_points
 from tests import families, judge
 from tests.families import CLASSROOM, FAMILIES, ROUTES
 

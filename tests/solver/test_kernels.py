@@ -4,11 +4,11 @@ from numpy.random import default_rng
 from sklearn.metrics.pairwise import pairwise_kernels
 from sklearn.svm import SVC
 
-from solver import InputError, Kernel, Problem, solve
-from solver.examples import sample
-from solver.formula import parse_formula
-from solver.routes import RouteTooSlow
-from solver.scene import Recipe
+from marginlab.solver import InputError, Kernel, Problem, solve
+from marginlab.solver.basics.formula import parse_formula
+from marginlab.solver.routes import RouteTooSlow
+from marginlab.solver.scene.examples import sample
+from marginlab.solver.scene.scene import Recipe
 from tests import families, judge
 from tests.families import ROUTES
 

@@ -3,10 +3,10 @@
 import pytest
 from numpy.random import default_rng
 
-from solver import Problem, solve
-from solver.examples import four_points
-from solver.report import work_sentence
-from solver.routes import METHODS
+from marginlab.solver import Problem, solve
+from marginlab.solver.routes import METHODS
+from marginlab.solver.scene.examples import four_points
+from marginlab.solver.text.report import work_sentence
 from tests import families
 
 

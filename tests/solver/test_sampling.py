@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from solver import Kernel, Problem, solve
-from solver.boundary import Expansion
-from solver.examples import sample
-from solver.sampling import sampled
-from solver.scene import Recipe
+from marginlab.solver import Kernel, Problem, solve
+from marginlab.solver.boundary import Expansion
+from marginlab.solver.scene.examples import sample
+from marginlab.solver.scene.sampling import sampled
+from marginlab.solver.scene.scene import Recipe
 
 X, Y = sample(Recipe("moons"), 1200)
 

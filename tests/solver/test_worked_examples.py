@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 from scipy import optimize
 
-from solver import InputError, Kernel, Problem, solve
-from solver.examples import four_points
+from marginlab.solver import InputError, Kernel, Problem, solve
+from marginlab.solver.scene.examples import four_points
 from tests.families import ROUTES
 
 CASES = json.loads(Path(__file__).with_name("worked_examples.json").read_text("utf-8"))

@@ -25,9 +25,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from gui.tabs.dock import TABS
-from gui.widgets import Choice
-from solver.kernels import FAMILIES
+from marginlab.gui.look.widgets import Choice
+from marginlab.gui.tabs.dock import TABS
+from marginlab.solver.kernels import FAMILIES
 
 CONTROLS = (
     QAbstractButton,

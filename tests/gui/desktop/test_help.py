@@ -6,11 +6,11 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 
-from gui.desktop.help import Manual
-from gui.desktop.reader import slug
-from gui.desktop.shipped import shipped
-from gui.widgets import add_action
-from solver.version import VERSION
+from marginlab.gui.desktop.help import Manual
+from marginlab.gui.desktop.reader import slug
+from marginlab.gui.desktop.shipped import shipped
+from marginlab.gui.look.widgets import add_action
+from marginlab.solver.basics.version import VERSION
 
 PAGES = sorted(shipped("docs").glob("*.md"))
 

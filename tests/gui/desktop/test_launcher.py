@@ -6,8 +6,8 @@ import sys
 
 import pytest
 
-from gui.desktop import launcher
-from solver import InputError
+from marginlab.gui.desktop import launcher
+from marginlab.solver import InputError
 from tests.program import FROM_CHECKOUT, ROOT, environment, linux_only, run, wait_for
 
 pytestmark = linux_only

@@ -3,8 +3,8 @@ from PySide6.QtCore import QPoint, QRect, QSettings, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QApplication, QCheckBox
 
-from gui.app import open_window
-from gui.theme import DARK, LIGHT
+from marginlab.gui.app import open_window
+from marginlab.gui.look.theme import DARK, LIGHT
 from tests.gui import user as driving
 
 

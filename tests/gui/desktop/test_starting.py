@@ -10,7 +10,7 @@ import psutil
 import PySide6
 import pytest
 
-from gui.desktop.libraries import DRAWING, WINDOWING
+from marginlab.gui.desktop.libraries import DRAWING, WINDOWING
 from tests.program import (
     FOUR_POINTS,
     FROM_CHECKOUT,

@@ -7,10 +7,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QLabel
 
-from solver.examples import example
-from solver.files.exporting import export_text
-from solver.scene import Recipe
-from solver.table import Column
+from marginlab.solver.files.exporting import export_text
+from marginlab.solver.scene.examples import example
+from marginlab.solver.scene.scene import Recipe
+from marginlab.solver.text.table import Column
 from tests.gui.files.dialogs import answer, control, dialog, drop, export, pick
 
 

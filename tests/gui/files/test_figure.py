@@ -11,11 +11,11 @@ import pytest
 from PySide6.QtGui import QImage
 from scipy.ndimage import uniform_filter
 
-from gui.files.figure import export_without_display
-from gui.layers.stack import LAYERS
-from solver import Kernel, solve
-from solver.examples import example, four_points
-from solver.scene import Names, Recipe, View
+from marginlab.gui.files.figure import export_without_display
+from marginlab.gui.layers.stack import LAYERS
+from marginlab.solver import Kernel, solve
+from marginlab.solver.scene.examples import example, four_points
+from marginlab.solver.scene.scene import Names, Recipe, View
 
 pytestmark = pytest.mark.usefixtures("app")
 

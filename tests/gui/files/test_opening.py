@@ -6,12 +6,12 @@ from PySide6.QtCore import QSettings, Qt, QUrl
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit
 
-from gui.files.chooser import Chooser
-from solver.cli.arguments import parse
-from solver.examples import four_points
-from solver.files.scenefile import save_scene
-from solver.scene import Names, Scene
-from solver.table import Column
+from marginlab.gui.files.chooser import Chooser
+from marginlab.solver.cli.arguments import parse
+from marginlab.solver.files.scenefile import save_scene
+from marginlab.solver.scene.examples import four_points
+from marginlab.solver.scene.scene import Names, Scene
+from marginlab.solver.text.table import Column
 from tests.gui.files.dialogs import answer, control, dialog, drop, open_file, pick
 
 COURSES = Path(__file__).parents[4] / "shared/datasets"

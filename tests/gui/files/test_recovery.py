@@ -7,17 +7,17 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from gui.files.recovery import DELAY
-from gui.files.snapshots import Snapshot, Work
-from solver.cli.arguments import parse
-from solver.examples import four_points
-from solver.scene import Names, View
+from marginlab.gui.files.recovery import DELAY
+from marginlab.gui.files.snapshots import Snapshot, Work
+from marginlab.solver.cli.arguments import parse
+from marginlab.solver.scene.examples import four_points
+from marginlab.solver.scene.scene import Names, View
 from tests.gui.files.dialogs import answer, save_as
 
 WINDOW = """
 import sys
-from gui.app import application, open_window
-from solver.cli.arguments import parse
+from marginlab.gui.app import application, open_window
+from marginlab.solver.cli.arguments import parse
 app, window = application(), open_window()
 window.files.start(parse([]))
 window.document.edit("Add", lambda scene: scene.added((float(sys.argv[1]), 1 / 3), 1))

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from PySide6.QtWidgets import QFileDialog
 
-from solver.examples import example
-from solver.files.scenefile import load_scene
-from solver.scene import Recipe
-from solver.table import Column
+from marginlab.solver.files.scenefile import load_scene
+from marginlab.solver.scene.examples import example
+from marginlab.solver.scene.scene import Recipe
+from marginlab.solver.text.table import Column
 from tests.gui.files.dialogs import answer, dialog, drop, name_file, question, save_as
 
 

@@ -1,7 +1,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from solver.lessons.lessonfile import load_lesson
+from marginlab.solver.lessons.lessonfile import load_lesson
 from tests.gui.files.dialogs import answer, control, dialog, name_file, open_file, pick, question
 
 

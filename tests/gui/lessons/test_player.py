@@ -6,10 +6,10 @@ from latex2mathml.converter import convert
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
-from gui.lessons.player import BUILT_IN
-from gui.tabs.dock import TABS
-from solver.lessons import lesson as model
-from solver.lessons.lessonfile import load_lesson, save_lesson
+from marginlab.gui.lessons.player import BUILT_IN
+from marginlab.gui.tabs.dock import TABS
+from marginlab.solver.lessons import lesson as model
+from marginlab.solver.lessons.lessonfile import load_lesson, save_lesson
 from tests.gui.files.dialogs import drop, open_file
 
 FIXTURE = Path(__file__).parents[2] / "fixtures" / "lessons" / "version1.marginlesson"

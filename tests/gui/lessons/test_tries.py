@@ -8,9 +8,9 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QAbstractButton, QLabel, QLineEdit
 
-from gui.tabs.chart import Chart
-from gui.tabs.disc import Disc
-from gui.tabs.feature_plot import FeaturePlot
+from marginlab.gui.tabs.chart import Chart
+from marginlab.gui.tabs.disc import Disc
+from marginlab.gui.tabs.feature_plot import FeaturePlot
 
 
 def go(user, title):

@@ -5,12 +5,12 @@ import numpy as np
 import pytest
 from PySide6.QtWidgets import QScrollArea, QWidget
 
-from gui.app import report_exception
-from gui.tabs import gram
-from gui.tabs.dock import TABS
-from solver.examples import example, four_points, sample
-from solver.kernels import Kernel
-from solver.scene import Recipe, Scene
+from marginlab.gui.app import report_exception
+from marginlab.gui.tabs import gram
+from marginlab.gui.tabs.dock import TABS
+from marginlab.solver.kernels import Kernel
+from marginlab.solver.scene.examples import example, four_points, sample
+from marginlab.solver.scene.scene import Recipe, Scene
 from tests.gui.tabs.reading import opened, reason
 
 FOUR = four_points()

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 
-from solver.examples import example, four_points
-from solver.kernels import Kernel
-from solver.scene import Recipe
+from marginlab.solver.kernels import Kernel
+from marginlab.solver.scene.examples import example, four_points
+from marginlab.solver.scene.scene import Recipe
 from tests.gui.tabs.reading import cells, number, on_chart, on_line, opened
 
 

@@ -7,11 +7,11 @@ from PySide6.QtCore import QBuffer, QPoint, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtSvg import QSvgGenerator
 
-from gui.plot.canvas import Canvas
-from gui.theme import LIGHT
-from solver import Kernel
-from solver.examples import example
-from solver.scene import Recipe, Scene
+from marginlab.gui.look.theme import LIGHT
+from marginlab.gui.plot.canvas import Canvas
+from marginlab.solver import Kernel
+from marginlab.solver.scene.examples import example
+from marginlab.solver.scene.scene import Recipe, Scene
 from tests.gui.plot_text import struck_numbers
 
 SQUARES = Scene([[0.5, 0.5], [-1, 0.2], [2, 1], [-1, -2]], [1, 1, -1, -1], hard=True)

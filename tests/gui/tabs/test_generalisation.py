@@ -3,9 +3,9 @@ from dataclasses import replace
 import numpy as np
 from numpy.testing import assert_array_equal
 
-from solver import Kernel
-from solver.examples import example
-from solver.scene import Recipe
+from marginlab.solver import Kernel
+from marginlab.solver.scene.examples import example
+from marginlab.solver.scene.scene import Recipe
 
 MOONS = replace(example(Recipe("moons"), Kernel("rbf")), C=10)
 

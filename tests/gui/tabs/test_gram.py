@@ -2,9 +2,9 @@ import numpy as np
 from numpy.testing import assert_allclose
 from PySide6.QtCore import QPoint
 
-from solver import Kernel
-from solver.examples import example, four_points
-from solver.scene import Recipe, Scene
+from marginlab.solver import Kernel
+from marginlab.solver.scene.examples import example, four_points
+from marginlab.solver.scene.scene import Recipe, Scene
 
 
 def opened(user, scene):

@@ -3,8 +3,8 @@ from dataclasses import replace
 import pytest
 from PySide6.QtCore import Qt
 
-from solver.examples import example
-from solver.scene import Recipe
+from marginlab.solver.scene.examples import example
+from marginlab.solver.scene.scene import Recipe
 from tests.gui.tabs.reading import cells, on_chart, on_line, opened
 
 

@@ -1,7 +1,7 @@
 from dataclasses import replace
 
-from solver.examples import example, four_points
-from solver.scene import Recipe
+from marginlab.solver.scene.examples import example, four_points
+from marginlab.solver.scene.scene import Recipe
 from tests.gui.tabs.reading import cells, on_line, opened
 
 

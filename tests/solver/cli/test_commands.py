@@ -8,11 +8,11 @@ import pytest
 from pytest import approx
 from sklearn.svm import SVC
 
-from solver import Kernel
-from solver.cli import arguments
-from solver.files.scenefile import load_scene, save_scene
-from solver.scene import Scene
-from solver.version import VERSION
+from marginlab.solver import Kernel
+from marginlab.solver.basics.version import VERSION
+from marginlab.solver.cli import arguments
+from marginlab.solver.files.scenefile import load_scene, save_scene
+from marginlab.solver.scene.scene import Scene
 
 FILES = {
     "square.csv": "0,0,-1\n2,2,-1\n2,0,1\n3,0,1\n",

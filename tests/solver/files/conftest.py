@@ -1,7 +1,7 @@
 import pytest
 
-from solver.files.choosing import Choice, to_scene
-from solver.files.reading import read_dataset
+from marginlab.solver.files.choosing import Choice, to_scene
+from marginlab.solver.files.reading import read_dataset
 
 
 @pytest.fixture

@@ -10,9 +10,9 @@ import pytest
 from scipy import sparse
 from scipy.io import savemat
 
-from solver import InputError
-from solver.files.choosing import Ambiguous
-from solver.scene import Names
+from marginlab.solver import InputError
+from marginlab.solver.files.choosing import Ambiguous
+from marginlab.solver.scene.scene import Names
 
 X = np.array([[1.5, -2.25], [0, 3.5], [-4.75, 0], [2, 6], [0.1, 1 / 3]])
 Y = np.array([1, -1, 1, -1, -1])

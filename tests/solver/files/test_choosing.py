@@ -3,12 +3,12 @@
 import numpy as np
 import pytest
 
-from solver import InputError
-from solver.files import limits
-from solver.files.choosing import Ambiguous, Choice, standardized
-from solver.files.reading import read_dataset, read_pasted
-from solver.problem import MAX_POINTS
-from solver.scene import Names, Scene, View
+from marginlab.solver import InputError
+from marginlab.solver.files import limits
+from marginlab.solver.files.choosing import Ambiguous, Choice, standardized
+from marginlab.solver.files.reading import read_dataset, read_pasted
+from marginlab.solver.problem import MAX_POINTS
+from marginlab.solver.scene.scene import Names, Scene, View
 
 FLOWERS = """length,width,height,Species
 5.1,3.5,1.4,rose

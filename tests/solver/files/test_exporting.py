@@ -9,13 +9,13 @@ import numpy as np
 import pytest
 from sklearn.datasets import load_svmlight_file
 
-from solver import InputError, solve
-from solver.files.choosing import to_scene
-from solver.files.exporting import export_text
-from solver.files.latex import table_latex
-from solver.files.reading import read_dataset, read_pasted
-from solver.files.spreadsheet import table_tsv
-from solver.scene import Names, Scene
+from marginlab.solver import InputError, solve
+from marginlab.solver.files.choosing import to_scene
+from marginlab.solver.files.exporting import export_text
+from marginlab.solver.files.latex import table_latex
+from marginlab.solver.files.reading import read_dataset, read_pasted
+from marginlab.solver.files.spreadsheet import table_tsv
+from marginlab.solver.scene.scene import Names, Scene
 from tests import families
 
 SQUARE = Scene([[0, 0], [2, 2], [2, 0], [3, 0]], [-1, -1, 1, 1], hard=True)

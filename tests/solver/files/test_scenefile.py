@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from solver import InputError, Kernel
-from solver.files.scenefile import (
+from marginlab.solver import InputError, Kernel
+from marginlab.solver.files.scenefile import (
     FORMAT_VERSION,
     is_scene_file,
     load_scene,
@@ -18,7 +18,7 @@ from solver.files.scenefile import (
     scene_text,
     scene_to_json,
 )
-from solver.scene import Names, Recipe, Scene, View
+from marginlab.solver.scene.scene import Names, Recipe, Scene, View
 
 ROOT = Path(__file__).parents[3]
 FIXTURE = ROOT / "tests/fixtures/version-1.marginlab"
@@ -145,7 +145,7 @@ def test_a_full_disk_or_a_kill_leaves_the_old_file_whole(killed, path):
     save_scene(FULL, path)
     code = f"""
 import resource, signal, sys
-from solver.files.scenefile import Scene, save_scene
+from marginlab.solver.files.scenefile import Scene, save_scene
 signal.signal(signal.SIGXFSZ, signal.{"SIG_DFL" if killed else "SIG_IGN"})
 resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 resource.setrlimit(resource.RLIMIT_FSIZE, (5000, 5000))

@@ -9,10 +9,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from solver import InputError, Kernel, solve
-from solver.examples import sample
-from solver.files.script import WHOLE, python_script
-from solver.scene import Names, Recipe, Scene
+from marginlab.solver import InputError, Kernel, solve
+from marginlab.solver.files.script import WHOLE, python_script
+from marginlab.solver.scene.examples import sample
+from marginlab.solver.scene.scene import Names, Recipe, Scene
 from tests import families
 
 SQUARE = Scene([[0, 0], [2, 2], [2, 0], [3, 0]], [-1, -1, 1, 1], hard=True)

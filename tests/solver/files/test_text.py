@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from solver import InputError
-from solver.files.choosing import to_scene
-from solver.files.reading import read_pasted
-from solver.scene import Names
+from marginlab.solver import InputError
+from marginlab.solver.files.choosing import to_scene
+from marginlab.solver.files.reading import read_pasted
+from marginlab.solver.scene.scene import Names
 
 POINTS = [
     (1.5, -2.25, 1),

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from solver.lessons.lessonfile import load_lesson, save_lesson
+from marginlab.solver.lessons.lessonfile import load_lesson, save_lesson
 from tests.solver.lessons.claims import CLAIMS, Case
 
 FILES = sorted((Path(__file__).parents[3] / "resources" / "lessons").iterdir())

@@ -4,12 +4,12 @@ from pathlib import Path
 
 import pytest
 
-from solver import InputError
-from solver.examples import four_points
-from solver.files.scenefile import save_scene
-from solver.lessons.lesson import PANELS, TABS, Lesson, Question, Step
-from solver.lessons.lessonfile import is_lesson_file, load_lesson, save_lesson
-from solver.lessons.quantities import QUANTITIES
+from marginlab.solver import InputError
+from marginlab.solver.files.scenefile import save_scene
+from marginlab.solver.lessons.lesson import PANELS, TABS, Lesson, Question, Step
+from marginlab.solver.lessons.lessonfile import is_lesson_file, load_lesson, save_lesson
+from marginlab.solver.lessons.quantities import QUANTITIES
+from marginlab.solver.scene.examples import four_points
 
 VERSION_1 = Path(__file__).parents[2] / "fixtures" / "lessons" / "version1.marginlesson"
 TEXT = VERSION_1.read_text(encoding="utf-8")

@@ -3,10 +3,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from solver import Kernel, solve
-from solver.examples import example, four_points
-from solver.lessons.quantities import QUANTITIES, answers
-from solver.scene import Recipe, Scene
+from marginlab.solver import Kernel, solve
+from marginlab.solver.lessons.quantities import QUANTITIES, answers
+from marginlab.solver.scene.examples import example, four_points
+from marginlab.solver.scene.scene import Recipe, Scene
 
 XOR = Scene(np.array([[1.0, -1], [-1, 1], [1, 1], [-1, -1]]), np.array([1.0, 1, -1, -1]))
 

@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 from scipy.ndimage import label
 
-from solver import solve
-from solver.lectures.generalisation import on_fresh_points
+from marginlab.solver import solve
+from marginlab.solver.study.generalisation import on_fresh_points
 
 
 class Case:

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from solver.lectures.polynomial import polynomial_terms
-from solver.numbers import show_sum
+from marginlab.solver.basics.numbers import show_sum
+from marginlab.solver.study.polynomial import polynomial_terms
 
 from .case import near, step
 

@@ -5,13 +5,13 @@ from itertools import combinations
 
 import numpy as np
 
-from solver.lectures.geometry import hulls
-from solver.lectures.own_line import judge, line_of, scaled
-from solver.lectures.perceptron import perceptron_lines
-from solver.lectures.qp import programme
-from solver.lectures.removal import without
-from solver.lectures.robustness import compare
-from solver.lectures.shattering import shatter
+from marginlab.solver.study.geometry import hulls
+from marginlab.solver.study.own_line import judge, line_of, scaled
+from marginlab.solver.study.perceptron import perceptron_lines
+from marginlab.solver.study.qp import programme
+from marginlab.solver.study.removal import without
+from marginlab.solver.study.robustness import compare
+from marginlab.solver.study.shattering import shatter
 
 from .case import near, step
 

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from solver.lectures.duality import both_routes, explain
-from solver.lectures.geometry import forces, slack_segments
-from solver.lectures.path import c_path
-from solver.lectures.weak_duality import attempt, with_alpha
-from solver.solution import Role
+from marginlab.solver.solution import Role
+from marginlab.solver.study.duality import both_routes, explain
+from marginlab.solver.study.geometry import forces, slack_segments
+from marginlab.solver.study.path import c_path
+from marginlab.solver.study.weak_duality import attempt, with_alpha
 
 from .case import near, step
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from solver.lectures.weak_duality import attempt, with_alpha
+from marginlab.solver.study.weak_duality import attempt, with_alpha
 
 from .case import near, step
 

@@ -1,0 +1,1 @@
+"""Work that may be slow, and the process that it moves to."""

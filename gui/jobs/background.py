@@ -1,0 +1,193 @@
+"""Runs jobs without freezing the window: at once if they are quick, else in a worker process."""
+
+from __future__ import annotations
+
+import itertools
+import logging
+import multiprocessing
+import operator
+import threading
+import time
+from collections.abc import Callable
+from ctypes import c_longlong
+from functools import partial
+from multiprocessing.process import BaseProcess
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from marginlab.solver.basics.errors import InputError
+from marginlab.solver.basics.watch import Cancelled, watching
+
+from .worker import Request, Response, serve
+
+Job = Callable[[], object]
+"""A `functools.partial` of a top-level function, so that it can be sent to the worker."""
+
+BUDGET = 0.018
+"""Seconds that a job may take from the window's own thread."""
+
+_ids = itertools.count(1)
+log = logging.getLogger(__name__)
+
+
+def same_job(a: Job | None, b: Job | None) -> bool:
+    """Scenes share what an edit left alone, so the same arguments are the very same objects."""
+    if not (isinstance(a, partial) and isinstance(b, partial)):
+        return a is b
+    ours, theirs = ((job.func, *job.args, *job.keywords.values()) for job in (a, b))
+    return len(ours) == len(theirs) and all(map(operator.is_, ours, theirs))
+
+
+class Task(QObject):
+    """One recurring question, such as "what is the solution?". The newest asking wins."""
+
+    done = Signal(object)
+    superseded = Signal(object)
+    """An answer that arrived after a newer question."""
+    failed = Signal(Exception)
+    progress = Signal(str)
+
+    def __init__(self, worker: Worker) -> None:
+        super().__init__(worker)
+        self.worker = worker
+        self.request: Request | None = None
+
+    @property
+    def busy(self) -> bool:
+        return self.request is not None
+
+    def start(self, job: Job, try_here: bool = True, budget: float = BUDGET) -> None:
+        """`done` or `failed` follows, perhaps before this returns."""
+        was_busy = self.busy
+        self.cancel()
+        response = _try_briefly(job, budget) if try_here and not was_busy else None
+        if response:
+            self.deliver(response)
+        else:
+            self.request = Request(next(_ids), job)
+            self.worker.submit(self)
+
+    def cancel(self) -> None:
+        self.request = None
+        self.worker.withdraw(self)
+
+    def deliver(self, response: Response) -> None:
+        self.request = None
+        if response.error is None:
+            self.done.emit(response.value)
+            return
+        if not isinstance(response.error, InputError):
+            log.error("A computation failed", exc_info=response.error)
+        self.failed.emit(response.error)
+
+
+def _try_briefly(job: Job, budget: float) -> Response | None:
+    deadline = time.perf_counter() + budget
+
+    def watcher(_: str) -> None:
+        if time.perf_counter() > deadline:
+            raise Cancelled
+
+    try:
+        with watching(watcher):
+            return Response(job())
+    except Cancelled:
+        return None
+    except Exception as error:
+        return Response(error=error)
+
+
+class Worker(QObject):
+    """One process, started when first needed and replaced if it dies. One job at a time."""
+
+    _heard = Signal(object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.process: BaseProcess | None = None
+        self._context = multiprocessing.get_context("spawn")
+        self._waiting: list[Task] = []
+        self._running: tuple[Task, Request] | None = None
+        self._died_on = 0
+        self._thread: threading.Thread | None = None
+        self._heard.connect(self._hear, Qt.ConnectionType.QueuedConnection)
+
+    def warm_up(self) -> None:
+        if self.process is None:
+            self._abandoned = self._context.RawValue(c_longlong, 0)
+            self._pipe, theirs = self._context.Pipe()
+            self.process = self._context.Process(
+                target=serve, args=(theirs, self._abandoned), daemon=True
+            )
+            self.process.start()
+            theirs.close()
+
+    def submit(self, task: Task) -> None:
+        self._waiting.append(task)
+        self._next()
+
+    def withdraw(self, task: Task) -> None:
+        if task in self._waiting:
+            self._waiting.remove(task)
+        if self._running and self._running[0] is task:
+            self._abandoned.value = self._running[1].id
+
+    def close(self) -> None:
+        self._waiting.clear()
+        self._running = None
+        self._stop_process()
+
+    def _stop_process(self) -> None:
+        if self.process:
+            self.process.kill()
+            self.process.join()
+            if self._thread:
+                self._thread.join()
+            self._pipe.close()
+            self.process = None
+
+    def _next(self) -> None:
+        if self._running or not self._waiting:
+            return
+        task = self._waiting.pop(0)
+        assert task.request
+        self.warm_up()
+        self._running = (task, task.request)
+        # Sending blocks while the process starts, so a thread does the talking.
+        self._thread = threading.Thread(target=self._talk, args=(task.request,), daemon=True)
+        self._thread.start()
+
+    def _talk(self, request: Request) -> None:
+        try:
+            self._pipe.send(request)
+            while isinstance(message := self._pipe.recv(), str):
+                self._heard.emit(message)
+        except (EOFError, OSError):
+            message = None
+        except Exception as error:  # the job or its answer cannot be pickled
+            message = Response(error=error)
+        self._heard.emit(message)
+
+    def _hear(self, message: str | Response | None) -> None:
+        if self._running is None:
+            return
+        task, request = self._running
+        current = task.request is request
+        if isinstance(message, str):
+            if current:
+                task.progress.emit(message)
+            return
+        self._running = None
+        if message is None:
+            log.warning("The worker process died and is being replaced")
+            self._stop_process()
+            if current and self._died_on != request.id:
+                self._died_on = request.id
+                self._waiting.insert(0, task)
+            elif current:
+                task.deliver(Response(error=RuntimeError("The worker process died twice.")))
+        elif current:
+            task.deliver(message)
+        elif message.error is None:
+            task.superseded.emit(message.value)
+        self._next()

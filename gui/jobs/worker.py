@@ -1,0 +1,70 @@
+"""The worker process. It is a process because scipy, in a thread, freezes the window."""
+
+import multiprocessing
+import os
+import signal
+import threading
+import time
+import traceback
+from collections.abc import Callable
+from ctypes import c_longlong
+from dataclasses import dataclass
+from multiprocessing.connection import Connection
+
+from marginlab.solver.basics.errors import InputError
+from marginlab.solver.basics.watch import Cancelled, watching
+
+GRACE = 0.15
+"""Seconds that a superseded job may go on, so that a long drag still shows some answers."""
+
+
+@dataclass(frozen=True)
+class Request:
+    id: int
+    job: Callable[[], object]
+
+
+@dataclass(frozen=True)
+class Response:
+    value: object = None
+    error: Exception | None = None
+
+
+def serve(pipe: Connection, abandoned: c_longlong) -> None:
+    """Answer each request with any number of progress texts, then one Response."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_leave_with_the_window, daemon=True).start()
+    try:
+        while True:
+            pipe.send(_answer(pipe.recv(), pipe, abandoned))
+    except (EOFError, OSError):
+        return
+
+
+def _answer(request: Request, pipe: Connection, abandoned: c_longlong) -> Response:
+    began = told = time.monotonic()
+
+    def watcher(progress: str) -> None:
+        nonlocal told
+        now = time.monotonic()
+        if abandoned.value == request.id and now - began > GRACE:
+            raise Cancelled
+        if now - told > 0.1:
+            told = now
+            pipe.send(f"{progress} ({now - began:.1f} s)")
+
+    try:
+        with watching(watcher):
+            return Response(request.job())
+    except (Cancelled, InputError) as error:
+        return Response(error=error)
+    except Exception as error:
+        failure = RuntimeError(f"{type(error).__name__}: {error}")
+        failure.add_note(traceback.format_exc())
+        return Response(error=failure)
+
+
+def _leave_with_the_window() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(0)

@@ -1,0 +1,1 @@
+"""The theme, typesetting and the small controls that every view shares."""

@@ -1,0 +1,58 @@
+"""Typeset formulas. Fixed ones go through ziamath; live numbers belong in rich text."""
+
+from functools import lru_cache
+
+from PySide6.QtCore import QByteArray, QRectF, QSize
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtSvg import QSvgRenderer
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from marginlab.solver import InputError
+
+
+@lru_cache(maxsize=256)
+def formula_svg(latex: str, colour: str) -> bytes:
+    import ziamath  # late: it loads a font
+
+    ziamath.config.svg2 = False  # Qt draws no <symbol>
+    try:
+        return str(ziamath.Latex(latex, size=20, color=colour).svg()).encode()
+    except Exception as error:  # its LaTeX parser has no base class for errors
+        raise InputError(f"The formula “{latex}” cannot be typeset.") from error
+
+
+class Formula(QWidget):
+    """LaTeX in the widget's text colour and size, shrunk if it is too wide."""
+
+    def __init__(self, latex: str = "") -> None:
+        super().__init__()
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.latex = ""
+        self._drawn: tuple[str, str] | None = None
+        self._renderer = QSvgRenderer(self)
+        self.set_latex(latex)
+
+    def set_latex(self, latex: str) -> None:
+        if latex != self.latex:
+            self.latex = latex
+            self.setAccessibleName(f"Formula: {latex}")
+            self.updateGeometry()
+            self.update()
+
+    def sizeHint(self) -> QSize:
+        if not self.latex:
+            return QSize(0, 0)
+        wanted = (self.latex, self.palette().windowText().color().name())
+        if wanted != self._drawn:
+            self._renderer.load(QByteArray(formula_svg(*wanted)))
+            self._drawn = wanted
+        return self._renderer.defaultSize() * (self.fontMetrics().height() / 18) + QSize(0, 4)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        size = (self.sizeHint() - QSize(0, 4)).toSizeF()
+        if not size.isEmpty():
+            box = QRectF()
+            box.setSize(size * min(1, self.width() / size.width()))
+            box.moveCenter(QRectF(self.rect()).center())
+            with QPainter(self) as painter:
+                self._renderer.render(painter, box)

@@ -1,0 +1,173 @@
+"""The Edit menu and the tool bar."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QAction, QActionGroup, QIcon, QKeySequence, QPainter, QPixmap
+from PySide6.QtWidgets import QMenu
+
+from marginlab.gui.layers.markers import Marker
+from marginlab.gui.look.widgets import Field, add_action
+from marginlab.gui.panels.status_bar import HINTS
+from marginlab.gui.plot.view import Tool
+from marginlab.solver.basics.arrays import Rows
+from marginlab.solver.scene.scene import Scene
+
+if TYPE_CHECKING:
+    from marginlab.gui.window import MainWindow
+
+_KEY = QKeySequence.StandardKey
+
+
+def _naming(verb: str, label: str) -> str:
+    """A label can hold a file's name, in which & and tabs must stay text."""
+    return " ".join([verb, *label.replace("&", "&&").split()])
+
+
+class Editing:
+    def __init__(self, window: MainWindow) -> None:
+        self.window, self.document, self.plot = window, window.document, window.plot
+        document, menu = self.document, window.menus["Edit"]
+        add = partial(add_action, menu)
+        self.undo = add("&Undo", document.undo, _KEY.Undo, tip="Undo")
+        self.redo = add("&Redo", document.redo, _KEY.Redo, "Ctrl+Y", "Ctrl+Shift+Z", tip="Redo")
+        self.undo.setIconText("Undo")
+        self.redo.setIconText("Redo")
+        menu.addSeparator()
+        self.after_clipboard = menu.addSeparator()
+        self.add_row = add(
+            "T&ype a Point",
+            self._add_row,
+            "Ins",
+            "Ctrl+Return",
+            tip="Add a row to the table, then type x₁, Tab, x₂, Tab and the label",
+        )
+        self.on_selection = [
+            add("&Flip Label", lambda: self._edit_selection("Flip label", Scene.flipped), "F"),
+            add(
+                "&Delete", lambda: self._edit_selection("Delete", Scene.without), "Del", "Backspace"
+            ),
+        ]
+        add("C&lear", self._clear, "Ctrl+Shift+Del", tip="Remove every point")
+        menu.addSeparator()
+        add("Select &All", lambda: document.select(self._all_rows()), _KEY.SelectAll)
+        add("Select Ne&xt Point", partial(self._step, 1), "]")
+        add("Select Pre&vious Point", partial(self._step, -1), "[")
+        add("Cancel or Des&elect", self._escape, "Esc")
+        menu.addSeparator()
+        self._add_tools(menu)
+
+        self.popup = QMenu(window)
+        self.popup.addActions(self.on_selection)
+        self.plot.menu_requested.connect(lambda at: self.popup.popup(at.toPoint()))
+        window.table.points.typed.connect(self._mention_if_unseen)
+        document.changed.connect(self._refresh)
+        document.pointed.connect(self._refresh)
+        document.appearance.changed.connect(self._draw_icons)
+        self._refresh()
+        self._draw_icons()
+
+    def _add_tools(self, menu: QMenu) -> None:
+        def one_of(attribute: str, *options: tuple[object, str, str, str]) -> list[QAction]:
+            group = QActionGroup(menu)
+            for value, text, key, tip in options:
+                choose = partial(self._choose, attribute, value)
+                group.addAction(add_action(menu, text, choose, key, tip=tip, checkable=True))
+            group.actions()[0].setChecked(True)
+            menu.addSeparator()
+            return group.actions()
+
+        self.classes = one_of(
+            "label",
+            (1.0, "Class +1", "P", "A left click adds a point of class +1"),
+            (-1.0, "Class −1", "N", "A left click adds a point of class −1"),
+        )
+        self.tools = one_of(
+            "tool",
+            (Tool.POINT, "&Points", "V", "Click to add, drag to move or to select many"),
+            (Tool.BRUSH, "&Brush", "B", "Spray points; the right button sprays the other class"),
+            (Tool.PAN, "Pa&n", "H", "Drag the view; so does the right or the middle button"),
+        )
+        snap = partial(setattr, self.plot, "snap")
+        self.snap = add_action(
+            menu, "&Snap to Grid", snap, "G", tip="Snap points to the grid", checkable=True
+        )
+        self.snap.setIconText("Snap")
+        for group in (self.classes, self.tools, [self.add_row, self.snap], [self.undo, self.redo]):
+            self.window.tool_bar.addActions(group)
+            self.window.tool_bar.addSeparator()
+
+    def _choose(self, attribute: str, value: object, _: bool) -> None:
+        setattr(self.plot, attribute, value)
+        self.plot.viewport().setCursor(self.plot.tool.value)
+        self.window.status_bar.hint.setText(HINTS[self.plot.tool])
+        self.plot.redraw()
+
+    def _all_rows(self) -> Rows:
+        return np.arange(len(self.document.scene.y))
+
+    def _edit_selection(self, label: str, change: Callable[[Scene, Rows], Scene]) -> None:
+        self.document.edit(label, lambda scene: change(scene, self.document.selection))
+
+    def _clear(self) -> None:
+        self.document.edit("Clear", lambda scene: scene.without(self._all_rows()))
+
+    def _add_row(self) -> None:
+        self.plot.setFocus()  # finishes the cell that is being typed
+        middle = self.plot.place(self.plot.mapping().corners().mean(axis=0))
+        if self.document.edit("Add point", lambda scene: scene.added(middle, self.plot.label)):
+            self.window.docks["table"].show()
+            self.window.table.add_row()
+
+    def _mention_if_unseen(self, row: int) -> None:
+        """An edit never moves the view."""
+        mapping = self.plot.mapping()
+        if not mapping.sees(mapping.to_pixels(self.document.scene.X[[row]])).all():
+            self.document.tell(f"Point {row + 1} is out of view. Fit shows all the points.")
+
+    def _step(self, by: int) -> None:
+        if count := len(self.document.scene.y):
+            selection = self.document.selection
+            self.document.select([(selection[0] + by) % count if len(selection) else 0])
+            self.plot.setFocus()
+
+    def _escape(self) -> None:
+        """Backs out of one thing, the most pressing first."""
+        document, window = self.document, self.window
+        if self.plot.abandon_gesture():
+            return
+        if document.solving.busy:
+            document.solving.cancel()
+        elif window.notices.isVisible():
+            window.notices.hide()
+        elif isinstance(field := window.focusWidget(), Field):
+            field.revert()
+            self.plot.setFocus()  # where letters and digits are shortcuts again
+        elif len(document.selection):
+            document.select([])
+        else:
+            window.escaped.emit()
+
+    def _refresh(self) -> None:
+        history = self.document.history
+        self.undo.setEnabled(len(history.past) > 1)
+        self.undo.setText(_naming("&Undo", history.now.label if self.undo.isEnabled() else ""))
+        self.redo.setEnabled(bool(history.future))
+        self.redo.setText(_naming("&Redo", history.future[-1].label if history.future else ""))
+        for action in self.on_selection:
+            action.setEnabled(len(self.document.selection) > 0)
+
+    def _draw_icons(self) -> None:
+        for style, action in zip((1, 0), self.classes, strict=True):
+            picture = QPixmap(64, 64)
+            picture.fill(Qt.GlobalColor.transparent)
+            with QPainter(picture) as painter:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                Marker(self.document.appearance.theme, 26).draw(painter, QPointF(32, 32), style)
+            action.setIcon(QIcon(picture))
+            action.setIconVisibleInMenu(False)

@@ -1,0 +1,80 @@
+"""The Examples menu."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import (
+    QComboBox,
+    QDoubleSpinBox,
+    QSpinBox,
+)
+
+from marginlab.gui.files.dialogs import Form
+from marginlab.gui.look.widgets import add_action
+from marginlab.solver.problem import MAX_POINTS
+from marginlab.solver.scene.examples import SHAPES, example, four_points
+from marginlab.solver.scene.scene import Recipe, Scene
+from marginlab.solver.study.own_line import line_of, with_line
+
+if TYPE_CHECKING:
+    from marginlab.gui.window import MainWindow
+
+FIRST_TITLE = "Four points"
+
+
+class Examples:
+    def __init__(self, window: MainWindow) -> None:
+        self.window = window
+        self.recipe = Recipe("overlapping")
+        menu = window.menus["Examples"]
+        add_action(menu, FIRST_TITLE, lambda: self._open(four_points(), FIRST_TITLE))
+        menu.addSeparator()
+        for shape, (title, _) in SHAPES.items():
+            add_action(menu, title, partial(self._generate, shape=shape))
+        menu.addSeparator()
+        add_action(
+            menu, "&Another Sample", lambda: self._generate(seed=self.recipe.seed + 1), "Ctrl+R"
+        )
+        add_action(menu, "&Size and Noise…", self._ask)
+
+    def _generate(self, **changes: object) -> None:
+        self.recipe = replace(self.recipe, **changes)  # type: ignore[arg-type]
+        now = self.window.document.scene
+        scene = example(self.recipe, now.kernel)
+        if now.recipe and now.recipe.shape == self.recipe.shape:  # more of the same
+            scene = replace(scene, hard=now.hard, C=now.C, overlays=now.overlays)
+            if "own_line" in scene.overlays:
+                scene = with_line(scene, line_of(scene))
+        self._open(scene, SHAPES[self.recipe.shape][0])
+
+    def _open(self, scene: Scene, title: str) -> None:
+        document = self.window.document
+        now, unsaved = document.scene, document.history.now.unsaved
+        document.open(replace(scene, formulation=now.formulation, method=now.method), title)
+        if unsaved:
+            document.tell("Undo brings your own points back.")
+
+    def _ask(self) -> None:
+        form = Form(self.window, "Example")
+        shape = QComboBox()
+        for key, (title, _) in SHAPES.items():
+            shape.addItem(title, key)
+        shape.setCurrentIndex(shape.findData(self.recipe.shape))
+        size = QSpinBox(minimum=2, maximum=MAX_POINTS, singleStep=10, value=self.recipe.size)
+        noise = QDoubleSpinBox(maximum=3, singleStep=0.05, value=self.recipe.noise)
+        seed = QSpinBox(maximum=999_999, value=self.recipe.seed)
+        for name, control, tip in (
+            ("Shape", shape, "The kind of data"),
+            ("Points", size, "How many points, half of each class"),
+            ("Noise", noise, "How far the points scatter"),
+            ("Seed", seed, "The same seed gives the same points on every machine"),
+        ):
+            form.add(name, control, tip)
+        form.ask(
+            lambda: self._generate(
+                shape=shape.currentData(), size=size.value(), noise=noise.value(), seed=seed.value()
+            )
+        )

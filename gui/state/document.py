@@ -1,0 +1,185 @@
+"""What one window is working on. Views read it, edit through it, and never call each other."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import ArrayLike
+from PySide6.QtCore import QObject, Signal
+
+from marginlab.gui.jobs.background import Worker
+from marginlab.gui.look.theme import Appearance
+from marginlab.solver import InputError, Solution
+from marginlab.solver.basics.arrays import Rows
+from marginlab.solver.scene.scene import Scene, View
+from marginlab.solver.solution import Optimum
+
+from .frame import NO_ROWS, Frame, Sketch
+from .history import History, Origin, Step
+from .solving import Solving
+
+
+@dataclass(frozen=True)
+class Notice:
+    """A plain-text message over the plot, perhaps with one button."""
+
+    text: str
+    problem: bool = False
+    button: str = ""
+    action: Callable[[], object] | None = None
+
+
+class Document(QObject):
+    changed = Signal()
+    """The scene, its solution or the way that numbers are written changed."""
+    pointed = Signal()
+    """The selection, the hovered point or the sketch changed."""
+    view_requested = Signal()
+    noticed = Signal(Notice)
+
+    def __init__(self, scene: Scene, title: str, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.history = History([Step(scene, Origin(title, scene))])
+        self.shelved: tuple[History, View | None] | None = None
+        """The user's own work, while a lesson has the window."""
+        self.view: View | None = scene.view
+        self.selection: Rows = NO_ROWS
+        self.hovered: int | None = None
+        self.sketch: Sketch | None = None
+        self.fractions = False
+        self.appearance = Appearance(self)
+        self.study_worker = Worker(self)
+        """For overlays and tabs, so that they never hold up the solution."""
+        self.solving = Solving(self)
+        self.solving.changed.connect(self.changed)
+        self.solving.request(scene, budget=1)  # there is no window to freeze yet
+
+    def close(self) -> None:
+        self.solving.worker.close()
+        self.study_worker.close()
+
+    @property
+    def scene(self) -> Scene:
+        return self.history.now.scene
+
+    @property
+    def origin(self) -> Origin:
+        return self.history.now.origin
+
+    @property
+    def solution(self) -> Solution | None:
+        """The current scene's, and never a stale one."""
+        return self.solving.solution
+
+    @property
+    def optimum(self) -> Optimum | None:
+        return self.frame().optimum
+
+    def frame(self) -> Frame:
+        stale = self.solving.latest if self.solving.busy else None
+        pointing = (self.selection, self.hovered, self.sketch)
+        return Frame(self.scene, self.solution, stale, *pointing, self.fractions)
+
+    def edit(self, label: str, change: Callable[[Scene], Scene], gesture: object = None) -> bool:
+        """Apply one undoable change. Bad input changes nothing, is reported, and returns False."""
+        before = self.scene
+        try:
+            scene = change(before)
+        except InputError as error:
+            self.complain(str(error))
+            return False
+        if not scene.same_as(before):
+            self.history.push(Step(scene, self.origin, label, gesture))
+            self._follow(before)
+        return True
+
+    def open(self, scene: Scene, title: str, path: Path | None = None, saved: bool = True) -> None:
+        """Show another scene, as one undoable step."""
+        origin = Origin(title, scene if saved else None, path)
+        self._travel(lambda: self.history.push(Step(scene, origin, f"Open {title}")))
+
+    def undo(self) -> None:
+        self._travel(self.history.undo)
+
+    def redo(self) -> None:
+        self._travel(self.history.redo)
+
+    def abandon(self, gesture: object) -> None:
+        if self.history.within(gesture):
+            self._travel(self.history.past.pop)
+
+    def forget_history(self) -> None:
+        self.history = History([self.history.now])
+        self.changed.emit()
+
+    def shelve(self) -> None:
+        """Set the work and its undo history aside, until `unshelve`."""
+        if self.shelved is None:
+            self.shelved = (self.history, self.view)
+            self.forget_history()
+
+    def unshelve(self) -> None:
+        if self.shelved:
+            before = self.scene
+            (self.history, view), self.shelved = self.shelved, None
+            self.selection = NO_ROWS
+            self._follow(before)
+            self.show_view(view)
+
+    def mark_saved(self, step: Step, path: Path) -> None:
+        step.origin.title, step.origin.path, step.origin.saved = path.name, path, step.scene
+        self.changed.emit()
+
+    def scene_with_view(self) -> Scene:
+        return replace(self.scene, view=self.view)
+
+    def show_view(self, view: View | None) -> None:
+        """Look at this part of the plane, or with None at all the points."""
+        self.view = view
+        self.view_requested.emit()
+
+    def select(self, rows: ArrayLike) -> None:
+        rows = np.unique(np.asarray(rows, dtype=np.intp))
+        if not np.array_equal(rows, self.selection):
+            self.selection = rows
+            self.pointed.emit()
+
+    def hover(self, row: int | None) -> None:
+        if row != self.hovered:
+            self.hovered = row
+            self.pointed.emit()
+
+    def set_sketch(self, sketch: Sketch | None) -> None:
+        self.sketch = sketch
+        self.pointed.emit()
+
+    def set_fractions(self, on: bool) -> None:
+        self.fractions = on
+        self.changed.emit()
+
+    def tell(self, text: str) -> None:
+        self.noticed.emit(Notice(text))
+
+    def complain(self, text: str) -> None:
+        self.noticed.emit(Notice(text, problem=True))
+
+    def _travel(self, move: Callable[[], object]) -> None:
+        before = self.history.now
+        move()
+        elsewhere = self.origin is not before.origin
+        if elsewhere:
+            self.selection, self.solving.latest = NO_ROWS, None
+        self._follow(before.scene)
+        if elsewhere or self.scene.view != before.scene.view:
+            self.show_view(self.scene.view)
+
+    def _follow(self, before: Scene) -> None:
+        if len(self.scene.y) != len(before.y):  # the rows have new numbers
+            self.selection, self.hovered = NO_ROWS, None
+        if not self.scene.poses_same_problem(before):
+            self.sketch = None
+        elif not self.solving.trouble:
+            self.changed.emit()
+            return
+        self.solving.request(self.scene)

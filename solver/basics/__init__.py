@@ -1,0 +1,1 @@
+"""What everything else stands on: arrays, errors, typed numbers and formulas, cancellation."""

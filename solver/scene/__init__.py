@@ -1,0 +1,1 @@
+"""What a user sets up and saves, the examples, and the geometry of the plane that is shown."""

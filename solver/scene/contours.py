@@ -1,0 +1,228 @@
+"""The curves f = −1, 0 and +1 of a curved boundary within a view, and the regions between them."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TypeAlias, cast
+
+import contourpy
+import numpy as np
+
+from marginlab.solver.basics.arrays import Floats, Mask
+from marginlab.solver.boundary import Boundary, Expansion
+from marginlab.solver.kernels import Transform
+
+from .sampling import bump_reach, bump_width, sampled
+from .scene import View
+
+_FAINT = 1e-11  # beside the largest α, a sum of bumps this small is lost in rounding
+_MOST_CROSSINGS = 8  # past this a typed Φ ripples faster than cells can show, so fewer will do
+_MOST_CHECKED = 20_000  # vertices of one level that are moved onto the true curve
+_Traced: TypeAlias = tuple[list[Floats | None], list[np.ndarray | None]]
+
+
+@dataclass(frozen=True, eq=False)
+class Curves:
+    """Any number of curves, end to end in one array."""
+
+    points: Floats
+    joined: Mask
+    """Whether each point is joined to the next."""
+
+    @classmethod
+    def of(cls, points: Floats | None, offsets: np.ndarray | None) -> "Curves":
+        if points is None or offsets is None:
+            return cls(np.empty((0, 2)), np.empty(0, dtype=bool))
+        joined = np.ones(len(points), dtype=bool)
+        joined[offsets[1:] - 1] = False
+        return cls(points, joined)
+
+    def __add__(self, other: "Curves") -> "Curves":
+        return Curves(np.vstack([self.points, other.points]), np.append(self.joined, other.joined))
+
+    def where(self, kept: Mask) -> "Curves":
+        return Curves(self.points[kept], (self.joined & np.roll(kept, -1))[kept])
+
+    def thinned(self, unit: Floats) -> "Curves":
+        """With fewer vertices where they are straight to a tenth of a `unit` along each axis."""
+        curves = self
+        for _ in range(3):
+            P, joined = curves.points / unit, curves.joined
+            out, chord = P[1:-1:2] - P[:-2:2], P[2::2] - P[:-2:2]
+            area = np.abs(out[:, 0] * chord[:, 1] - out[:, 1] * chord[:, 0])
+            kept = np.ones(len(P), dtype=bool)
+            kept[1:-1:2] = (area >= 0.1 * np.hypot(*chord.T)) | ~(joined[:-2:2] & joined[1:-1:2])
+            curves = Curves(curves.points[kept], joined[kept])
+        return curves
+
+
+class Contours:
+    """Marching squares on about `columns` × `rows` cells. Each part is traced on demand."""
+
+    def __init__(self, f: Boundary, view: View, columns: int, rows: int) -> None:
+        self.f = f
+        self._sample(view, columns, rows)
+        if isinstance(f.kernel.family, Transform) and _crossings(self.values) > _MOST_CROSSINGS:
+            self._sample(view, columns // 3 + 1, rows // 3 + 1)
+        self.undefined = bool(np.isnan(self.values).any())
+        """Whether Φ is undefined somewhere in the view."""
+        faint = self._faint()
+        self.undecided = faint is not None
+        """Whether somewhere in the view f is too near 0 to have a sign."""
+        self._all = self._signed = self._tracer(self.values)
+        if faint is not None:
+            self._signed = self._tracer(np.where(faint, np.nan, self.values))
+
+    @cached_property
+    def lines(self) -> dict[int, Curves]:
+        """The curves at each of the levels −1, 0 and 1."""
+        return {level: self._level(level).thinned(self._cell / 3) for level in (-1, 0, 1)}
+
+    @cached_property
+    def positive(self) -> Curves:
+        """Closed curves that bound f > 0 by the even–odd rule."""
+        return _region(self._signed, 0, np.inf)
+
+    @cached_property
+    def decided(self) -> Curves:
+        """The same for wherever f has a sign."""
+        return _region(self._signed, -np.inf, np.inf)
+
+    @cached_property
+    def band(self) -> Curves:
+        """The same for −1 < f < 1."""
+        return _region(self._all, -1, 1)
+
+    def _sample(self, view: View, columns: int, rows: int) -> None:
+        self._cell = np.array([(view.right - view.left) / columns, (view.top - view.bottom) / rows])
+        self.xs = _grid_lines(self.f, 0, view.left, view.right, columns)
+        self.ys = _grid_lines(self.f, 1, view.bottom, view.top, rows)
+        self.values = sampled(self.f, self.xs, self.ys)
+
+    def _tracer(self, values: Floats) -> contourpy.ContourGenerator:
+        kind = "ChunkCombinedOffset"
+        return contourpy.contour_generator(self.xs, self.ys, values, line_type=kind, fill_type=kind)
+
+    def _faint(self) -> Mask | None:
+        """Far from every bump f is b. If b is 0, as symmetry can make it, only rounding is left."""
+        f = self.f
+        if not (isinstance(f, Expansion) and len(f.vectors) and bump_width(f)):
+            return None
+        sizes = np.abs(f.coefficients)
+        floor = _FAINT * min(1, sizes.max())
+        if abs(f.b) > floor:
+            return None
+        total = replace(f, coefficients=sizes, b=0.0, diameter=math.inf)
+        faint = sampled(total, self.xs, self.ys) < 100 * floor
+        return faint if faint.any() else None
+
+    def _level(self, level: int) -> Curves:
+        curves = _line(self._all if level else self._signed, level)
+        if not self.f.kernel.family.explicit or len(curves.points) > _MOST_CHECKED:
+            return curves
+        if isinstance(self.f.kernel.family, Transform):
+            curves = self._bisected(curves, level)
+        for ridge, beside in self._ridges:
+            before, on, after = beside - level
+            with np.errstate(invalid="ignore", over="ignore"):
+                curves += ridge.where((before * after > 0) & (on * before <= 0.01 * before**2))
+        return curves
+
+    def _bisected(self, curves: Curves, level: int) -> Curves:
+        """Move each vertex along its cell's edge onto the curve. A typed Φ such as 1/x can jump
+        over a level without ever equalling it; those vertices are dropped."""
+        low, high = curves.points.copy(), curves.points.copy()
+        for axis, nodes in enumerate((self.xs, self.ys)):
+            at, hair = curves.points[:, axis], 1e-6 * self._cell[axis]
+            low[:, axis] = nodes[(nodes.searchsorted(at + hair, "right") - 1).clip(0)]
+            high[:, axis] = nodes[nodes.searchsorted(at - hair).clip(max=len(nodes) - 1)]
+        low_is_above, misses = self.f(low) > level, []
+        bracketed = low_is_above != (self.f(high) > level)
+        for _ in range(12):
+            middle = (low + high) / 2
+            miss = self.f(middle) - level
+            moves_low = ((miss > 0) == low_is_above)[:, None]
+            low, high = np.where(moves_low, middle, low), np.where(moves_low, high, middle)
+            misses.append(np.abs(miss))
+        # On the way to a root the miss shrinks; on the way to a pole it grows.
+        pole = bracketed & (np.min(misses[-4:], axis=0) > np.max(misses[:2], axis=0))
+        points = np.where(bracketed[:, None], middle, curves.points)
+        return Curves(points, curves.joined).where(~pole)
+
+    @cached_property
+    def _ridges(self) -> list[tuple[Curves, Floats]]:
+        """Crests and troughs of f near a level, each with f one cell before it, on it and after it.
+
+        Where f reaches a level and turns back within a cell, no change of sign shows it. Points
+        on one line give such margins: f = 2x₁² − 1 only touches −1.
+        """
+        found, steps = [], np.diag(self._cell)
+        for axis, nodes in enumerate((self.xs, self.ys)):
+            near = (
+                _turns_near_a_level(self.values.T).T if axis else _turns_near_a_level(self.values)
+            )
+            if near.any() and near.sum() < _MOST_CHECKED / 4:
+                slope = np.gradient(self.values, nodes, axis=1 - axis)
+                ridge = _line(self._tracer(np.where(near, slope, np.nan)), 0)
+                beside = np.array(
+                    [[self.f(ridge.points + k * s) for k in (-1, 0, 1)] for s in steps]
+                )
+                with np.errstate(invalid="ignore"):
+                    bends = np.abs(np.diff(beside, 2, axis=1)[:, 0]) * [[1.01], [1]]
+                # A slanted ridge crosses both axes; the one that it crosses more squarely keeps it.
+                mine = bends[axis] > bends[1 - axis]
+                found.append((ridge.where(mine), beside[axis][:, mine]))
+        return found
+
+
+def _crossings(values: Floats) -> int:
+    """The share, in per cent, of neighbouring nodes with a level between them."""
+    zones = np.digitize(values, (-1, 0, 1)).astype(np.int8)
+    changes = np.count_nonzero(np.diff(zones)) + np.count_nonzero(np.diff(zones, axis=0))
+    return int(50 * changes // values.size)
+
+
+def _turns_near_a_level(values: Floats) -> Mask:
+    """The nodes around each place where a row of values turns back close to −1, 0 or 1."""
+    rises = values[:, 1:] > values[:, :-1]
+    row, column = np.divmod(np.flatnonzero(rises[:, 1:] != rises[:, :-1]), rises.shape[1] - 1)
+    before, on, after = (values[row, column + k] for k in range(3))
+    close = np.abs(on - on.round().clip(-1, 1)) < np.abs(before - 2 * on + after)
+    near = np.zeros(values.shape, dtype=bool)
+    near[row[close, None], (column[close, None] + np.arange(-1, 4)).clip(0, rises.shape[1])] = True
+    return near
+
+
+def _line(tracer: contourpy.ContourGenerator, level: float) -> Curves:
+    (points,), (offsets,) = cast("_Traced", tracer.lines(level))
+    return Curves.of(points, offsets)
+
+
+def _region(tracer: contourpy.ContourGenerator, low: float, high: float) -> Curves:
+    (points,), (offsets,) = cast("_Traced", tracer.filled(low, high))
+    return Curves.of(points, offsets)
+
+
+def _grid_lines(f: Boundary, axis: int, low: float, high: float, count: int) -> Floats:
+    """About `count` lines from low to high, placed where f has something to show."""
+    step = (high - low) / count
+    # Fixed in the plane, the lines don't shimmer in a pan. One runs just beside each axis,
+    # where √x, log x and 1/x end and symmetric boundaries cross.
+    first = low - low % step + step * (1 + 2 * axis) / 1000
+    nodes = first + step * np.arange(count + 1)
+    if isinstance(f, Expansion) and (width := bump_width(f)) and width < 3 * step:
+        # Narrow bumps would slip between those lines, and f is flat everywhere else.
+        reach = bump_reach(f, width)
+        centres = np.sort(f.vectors[:, axis])
+        starts, ends = (centres - reach).clip(low, high), (centres + reach).clip(low, high)
+        starts[1:] = np.maximum(starts[1:], ends[:-1])
+        covered = np.append(0, np.cumsum(ends - starts))
+        wanted = np.linspace(0, covered[-1], min(count, math.ceil(8 * covered[-1] / width)) + 1)
+        stretch = (covered.searchsorted(wanted) - 1).clip(0)
+        gaps = (starts[1:] - ends[:-1] > step).nonzero()[0]
+        within = starts[stretch] + (wanted - covered[stretch])
+        nodes = np.concatenate([within, ends[gaps], starts[gaps + 1]])
+    inside = (nodes > low + step / 1e4) & (nodes < high - step / 1e4)
+    return np.union1d(
+        nodes[inside], [low, (low + high) / 2, high] if inside.sum() < 2 else [low, high]
+    )

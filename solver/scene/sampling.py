@@ -1,0 +1,99 @@
+"""f on a grid, quickly enough for every frame, with any number of support vectors."""
+
+import math
+
+import numpy as np
+from numpy.polynomial.chebyshev import chebpts1, chebvander
+from scipy.special import comb
+
+from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.boundary import Boundary, Expansion, Hyperplane
+from marginlab.solver.kernels import Polynomial, RadialBasis
+
+_BLOCK = 256  # neighbouring support vectors whose bumps are summed at once
+_HUGE = 1e150
+
+
+def bump_width(f: Boundary) -> float | None:
+    """If f is a sum of Gaussian bumps, the distance at which each has fallen to 1/e."""
+    return float(f.kernel.gamma**-0.5) if isinstance(f.kernel.family, RadialBasis) else None
+
+
+def bump_reach(f: Expansion, width: float) -> float:
+    """The distance past which the bumps add less than 1e-13 to f."""
+    return width * math.sqrt(30 + math.log1p(np.abs(f.coefficients).sum()))
+
+
+def sampled(f: Boundary, xs: Floats, ys: Floats) -> Floats:
+    """As `f.on_grid`, for ascending xs and ys. It is NaN where Φ is undefined, else finite."""
+    family = f.kernel.family
+    with np.errstate(over="ignore", invalid="ignore"):
+        if isinstance(f, Hyperplane) and isinstance(family, Polynomial):
+            values = _polynomial(f, family, xs, ys)
+        elif isinstance(f, Expansion) and len(f.vectors) and (width := bump_width(f)):
+            values = _bumps(f, width, xs, ys)
+        else:
+            values = f.on_grid(xs, ys)
+    return values.clip(-_HUGE, _HUGE, out=values)
+
+
+def _polynomial(f: Hyperplane, family: Polynomial, xs: Floats, ys: Floats) -> Floats:
+    powers = np.arange(f.kernel.degree + 1)
+    table = np.zeros((len(powers), len(powers)))
+    for (i, j, factor), weight in zip(family.monomials(), f.weights, strict=True):
+        table[j, i] = factor * weight
+    table[0, 0] += f.b
+    # Far from the origin the terms all but cancel. Expanding about a corner of the grid lets
+    # them cancel once, instead of differently at each node, which would roughen the curves.
+    factors = []
+    for nodes in (ys, xs):
+        start = np.clip(0, nodes[0], nodes[-1])
+        shift = comb(powers, powers[:, None]) * start ** np.maximum(powers - powers[:, None], 0)
+        table = (shift @ table).T
+        factors.append(np.vander(nodes - start, len(powers), increasing=True))
+    values: Floats = factors[0] @ table @ factors[1].T
+    return values
+
+
+def _bumps(f: Expansion, width: float, xs: Floats, ys: Floats) -> Floats:
+    reach = bump_reach(f, width)
+    low, high = f.vectors.min(axis=0) - reach, f.vectors.max(axis=0) + reach
+    xs, spread_x = _fewer(xs.clip(low[0], high[0]), width)  # f is b beyond
+    ys, spread_y = _fewer(ys.clip(low[1], high[1]), width)
+    # Bumps wider than the data are stored less 1, so they don't end at their reach.
+    values = f.on_grid(xs, ys) if width > f.diameter else _nearby_bumps(f, reach, xs, ys)
+    if spread_x is not None:
+        values = values @ spread_x.T
+    return values if spread_y is None else spread_y @ values
+
+
+def _fewer(nodes: Floats, width: float) -> tuple[Floats, Floats | None]:
+    """Chebyshev points that fix a sum of bumps to 13 digits, and the matrix that spreads their
+    values to the nodes; or the nodes themselves, if that would save nothing."""
+    middle, half = (nodes[-1] + nodes[0]) / 2, (nodes[-1] - nodes[0]) / 2
+    count = math.ceil(10.5 * half / width + 12 * (half / width) ** (1 / 6)) + 2
+    if half == 0 or 1.5 * count > len(nodes):
+        return nodes, None
+    points = middle + half * chebpts1(count)
+    if not np.diff(points).all():  # the grid is as fine as floating point goes
+        return nodes, None
+    # Far from the origin the points are rounded, so the basis is taken where they really are.
+    known, wanted = (chebvander((x - middle) / half, count - 1) for x in (points, nodes))
+    return points, wanted @ np.linalg.inv(known)
+
+
+def _nearby_bumps(f: Expansion, reach: float, xs: Floats, ys: Floats) -> Floats:
+    """Each block of bumps is added only to the part of the grid that it reaches."""
+    values, family, A = np.full((len(ys), len(xs)), f.b), f.kernel.family, f.vectors
+    rows = (np.abs(A - A.clip((xs[0], ys[0]), (xs[-1], ys[-1]))) < reach).all(axis=1).nonzero()[0]
+    if not len(rows):
+        return values
+    parts = math.ceil(math.sqrt(len(rows) / _BLOCK))
+    for strip in np.array_split(rows[A[rows, 0].argsort()], parts):
+        for block in np.array_split(strip[A[strip, 1].argsort()], parts):
+            ends = np.array([A[block].min(axis=0) - reach, A[block].max(axis=0) + reach])
+            across, up = slice(*xs.searchsorted(ends[:, 0])), slice(*ys.searchsorted(ends[:, 1]))
+            values[up, across] += family.on_grid(
+                A[block], f.coefficients[block], xs[across], ys[up], f.diameter
+            )
+    return values

@@ -1,0 +1,237 @@
+"""Feature space, where the boundary is straight, as a picture with two axes."""
+
+import re
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.linalg import eigh
+
+from marginlab.solver.basics.arrays import EPS, Floats, Mask, Rows
+from marginlab.solver.basics.errors import InputError
+from marginlab.solver.boundary import Boundary, Hyperplane
+from marginlab.solver.kernels import Kernel
+from marginlab.solver.problem import MAX_COORDINATE, Problem
+from marginlab.solver.solution import Optimum, Solution
+
+PRESETS: dict[str, Kernel] = {
+    title: Kernel("transform", z1=z1, z2=z2)
+    for title, z1, z2 in (
+        ("(x₁², x₂²): rings", "x1^2", "x2^2"),
+        ("(x, x²): points on one line", "x1", "x1^2"),
+        ("(x₁, x₁x₂): XOR", "x1", "x1*x2"),
+        ("(x₁, x₁² + x₂²): circles", "x1", "x1^2 + x2^2"),
+        ("(x₁, x₂ − sin 3x₁): waves", "x1", "x2 - sin(3*x1)"),
+    )
+}
+
+MAX_GRAM_POINTS = 400
+_LANDMARKS = 100  # the points that choose the principal directions
+_DAMPINGS = np.geomspace(1e-18, 1e3, 22)
+_TYPESETTING = (
+    (r"[xX]_?1", "x₁"),
+    (r"[xX]_?2", "x₂"),
+    (r"\*\*", "^"),
+    (r"\^2(?![\d.e_]|\s*\^)", "²"),
+    (r"\^3(?![\d.e_]|\s*\^)", "³"),
+    (r"\*", "·"),
+    (r"-", "−"),
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Projection:
+    """Φ(x) along two orthogonal unit directions, found from kernel values and f alone."""
+
+    kernel: Kernel
+    diameter: float
+    landmarks: Floats
+    per_landmark: Floats
+    boundary: Boundary | None
+    per_score: Floats
+    """What each axis takes from w·Φ(x) = f(x) − b."""
+    origin: Floats
+
+    def __call__(self, X: Floats, f: Floats | None = None) -> Floats:
+        """`f` at these points, if it is known, saves a sum over the support vectors."""
+        Z = self.kernel.family.shifted_gram(X, self.landmarks, self.diameter) @ self.per_landmark
+        if self.boundary:
+            Z += np.outer((self.boundary(X) if f is None else f) - self.boundary.b, self.per_score)
+        return Z - self.origin
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    solution: Solution
+    Z: Floats
+    """Where each point is drawn."""
+    titles: tuple[str, str]
+    line: Hyperplane | None
+    """f in these coordinates, exactly, with the true ‖w‖. None without an optimum, or if w = 0."""
+    projection: Projection | None = None
+    """None where the picture is Φ itself."""
+
+    @property
+    def problem(self) -> Problem:
+        return self.solution.problem
+
+    @property
+    def dimension(self) -> int | None:
+        """How many coordinates Φ has; None for infinitely many."""
+        family = self.problem.kernel.family
+        return family.features(np.zeros((1, 2))).shape[1] if family.explicit else None
+
+    def place(self, X: Floats) -> Floats:
+        """Where other points of the plane would be drawn."""
+        return self.projection(X) if self.projection else self.problem.kernel.family.features(X)
+
+
+@dataclass(frozen=True, eq=False)
+class Gram:
+    rows: Rows
+    """The point of each row and column: class +1 first, and thinned past MAX_GRAM_POINTS."""
+    positives: int
+    K: Floats
+    thinned: bool
+
+
+def typeset(formula: str) -> str:
+    """A typed formula as a blackboard has it: x₁x₂ − x₁² for x1*x2 - x1^2."""
+    for pattern, written in _TYPESETTING:
+        formula = re.sub(pattern, written, formula)
+    if not set(formula) & set("/^"):  # 1/2x₁ would be ambiguous
+        formula = re.sub(r"(?<=[\d₁₂²³])·(?=x)", "", formula)
+    return formula
+
+
+def picture(solution: Solution, previous: Picture | None = None) -> Picture:
+    """Pass the picture from before an edit as `previous`, and the axes never flip over."""
+    shown = _picture(solution, previous)
+    _check_defined(np.abs(shown.Z) <= MAX_COORDINATE, np.arange(len(shown.Z)))
+    return shown
+
+
+def _check_defined(fine: Mask, rows: Rows) -> None:
+    if not fine.all():
+        row = rows[fine.all(axis=1).argmin()]
+        raise InputError(f"Φ(x) is undefined, or too large to draw, at point {row + 1}.")
+
+
+def _picture(solution: Solution, previous: Picture | None) -> Picture:
+    problem, optimum = solution.problem, solution.optimum
+    kernel, X = problem.kernel, problem.X
+    if optimum and optimum.norm == 0:
+        optimum = None
+    if kernel.name in ("linear", "transform"):
+        Z = kernel.family.features(X)
+        z1, z2 = ("x₁", "x₂") if kernel.linear else map(typeset, (kernel.z1, kernel.z2))
+        titles = f"z₁ = {z1}", f"z₂ = {z2}"
+        if optimum is None:
+            return Picture(solution, Z, titles, None)
+        w = optimum.boundary.weights
+        assert w is not None
+        return Picture(solution, Z, titles, Hyperplane(w, optimum.b))
+
+    titles, line = ("z₁, widest spread", "z₂, next widest"), None
+    if len(X) == 0:
+        return Picture(solution, np.empty((0, 2)), titles, None)
+    if optimum:
+        titles = ("z₁, along w", "z₂, across w")
+        line = Hyperplane(np.array([optimum.norm, 0.0]), optimum.b)
+    projection = _projection(problem, optimum, previous)
+    f = optimum.margins * problem.y if optimum else None
+    return Picture(solution, projection(X, f), titles, line, projection)
+
+
+def _projection(problem: Problem, optimum: Optimum | None, previous: Picture | None) -> Projection:
+    """Kernel PCA on what is left of Φ(x) once its part along w is taken away."""
+    kernel, landmarks = problem.kernel, problem.X[_thinned(len(problem.y), _LANDMARKS)]
+    n, diameter = len(landmarks), float(np.hypot(*np.ptp(problem.X, axis=0)))
+    K = kernel.family.shifted_gram(landmarks, landmarks, diameter)
+    dust = 1e-12 * n * np.abs(K).max()
+    K = K - K.mean(axis=0)
+    K -= K.mean(axis=1, keepdims=True)
+    along = np.zeros(n)
+    if optimum:
+        along = optimum.boundary(landmarks) / optimum.norm
+        along -= along.mean()
+
+    axes = [1] if optimum else [0, 1][:n]
+    sizes, vectors = eigh(K - np.outer(along, along), subset_by_index=(n - len(axes), n - 1))
+    # An eigenvector's sign is arbitrary: follow the last picture, or failing that a fixed slant.
+    guide = np.outer(landmarks @ [0.6, 0.8], [1, 1])
+    if previous and previous.projection:
+        guide = previous.projection(landmarks)
+    per_landmark = np.zeros((n, 2))
+    for axis, size, vector in zip(axes, sizes[::-1], vectors.T[::-1], strict=True):
+        if size > dust:
+            vector = vector - vector.mean()
+            per_landmark[:, axis] = vector / np.copysign(np.sqrt(size), vector @ guide[:, axis])
+
+    boundary, per_score = None, np.zeros(2)
+    if optimum:
+        boundary, per_score = optimum.boundary, ([1, 0] - along @ per_landmark) / optimum.norm
+    found = Projection(kernel, diameter, landmarks, per_landmark, boundary, per_score, np.zeros(2))
+    # Only principal axes are centred: moving the one along w would change b.
+    return replace(found, origin=found(landmarks).mean(axis=0) * [optimum is None, 1])
+
+
+def pull_back(shown: Picture, x: Floats, target: Floats, blur: Floats | float = 0.0) -> Floats:
+    """Move x until it is drawn as near to `target` as it can get. Digits that move it by less than
+    `blur` in the picture are dropped, so that the table stays readable."""
+    x = _approach(shown, x, target)
+    rounded = np.array([*(x.round(digits) + 0.0 for digits in range(13)), x])
+    Z = shown.place(rounded)
+    close: Floats = rounded[(np.abs(Z - Z[-1]) <= blur).all(axis=1).argmax()]
+    return close
+
+
+def _approach(shown: Picture, x: Floats, target: Floats) -> Floats:
+    """Damped Gauss–Newton."""
+    if shown.problem.kernel.linear:
+        return target
+    # With thousands of support vectors a round is slow; the next mouse move carries on from here.
+    rounds = int(np.clip(15_000 // len(shown.Z), 2, 40)) if shown.projection else 40
+    size = float(np.hypot(*np.ptp(shown.problem.X, axis=0))) or float(np.abs(x).max()) or 1.0
+    h = 1e-7 * size
+    for _ in range(rounds):
+        # One-sided differences see a slope even at the bottom of x², and so can leave it.
+        here, *beside = shown.place(x + np.array([[0, 0], [h, 0], [0, h]]))
+        with np.errstate(invalid="ignore"):
+            J, miss = (np.array(beside) - here).T / h, target - here
+        if not (np.isfinite(J).all() and J.any()):
+            break
+        left, slopes, right = np.linalg.svd(J)
+        gains = slopes / (slopes**2 + _DAMPINGS[:, None] * slopes[0] ** 2)
+        steps = (gains * (miss @ left)) @ right
+        # Short steps stay on this sheet of Φ, instead of leaping to a mirror image.
+        steps /= np.maximum(1, np.hypot(*steps.T) / (0.1 * size))[:, None]
+        steps = np.vstack([steps, steps / 8, steps / 64])
+        misses = np.nan_to_num(np.hypot(*(target - shown.place(x + steps)).T), nan=np.inf)
+        if not misses.min() < (1 - 1e-4) * np.hypot(*miss):
+            break
+        x = x + steps[misses.argmin()]
+    return x
+
+
+def gram(problem: Problem, wanted: Rows | None = None) -> Gram:
+    """If it must be thinned, `wanted` rows (up to a tenth) take their neighbours' places."""
+    if not (n := len(problem.y)):
+        raise InputError("There are no points yet.")
+    order = np.concatenate([(problem.y > 0).nonzero()[0], (problem.y < 0).nonzero()[0]])
+    kept = _thinned(n, MAX_GRAM_POINTS)
+    if wanted is not None and len(wanted):
+        places = np.isin(order, wanted).nonzero()[0][: MAX_GRAM_POINTS // 10]
+        for place in np.setdiff1d(places, kept):
+            kept[np.where(np.isin(kept, places), n, abs(kept - place)).argmin()] = place
+    rows = order[np.sort(kept)]
+    with np.errstate(over="ignore", invalid="ignore"):
+        K = problem.kernel.family.gram(problem.X[rows], problem.X[rows])
+    _check_defined(np.isfinite(K.diagonal())[:, None], rows)
+    if problem.kernel.linear:  # points at right angles give 0, not rounding error
+        lengths = np.sqrt(K.diagonal())
+        K[np.abs(K) <= 2 * EPS * np.outer(lengths, lengths)] = 0
+    return Gram(rows, int((problem.y[rows] > 0).sum()), K, len(rows) < n)
+
+
+def _thinned(n: int, limit: int) -> Rows:
+    return np.linspace(0, n - 1, min(n, limit)).round().astype(np.intp)

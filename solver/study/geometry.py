@@ -1,0 +1,149 @@
+"""Hulls, distances and forces: the support vector machine as plane geometry."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.spatial import ConvexHull, QhullError
+
+from marginlab.solver.basics.arrays import Floats, Rows
+from marginlab.solver.boundary import Hyperplane
+from marginlab.solver.pipeline import solve
+from marginlab.solver.problem import Problem
+from marginlab.solver.solution import Optimum
+
+_DUST = 1e-9  # of a sum's terms
+
+
+@dataclass(frozen=True, eq=False)
+class Hulls:
+    """The corners of each class's convex hull, anticlockwise. A flat hull has two or fewer."""
+
+    positive: Floats
+    negative: Floats
+    bridge: Floats | None
+    """The shortest segment between them, from its negative end to its positive end."""
+    distance: float | None
+    """The bridge's length, which is the hard margin's width."""
+    shared: Floats | None
+    """A point in both hulls, where they meet."""
+    fattest: Optimum | None = None
+    """The hard margin's optimum for the corners, and so for all the points."""
+
+
+@dataclass(frozen=True, eq=False)
+class Segments:
+    """A segment from each of some points to the nearest place on a line."""
+
+    rows: Rows
+    points: Floats
+    feet: Floats
+    distances: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Forces:
+    """Each support vector's push on the band, −αₙyₙw/‖w‖, at its place on its own margin line."""
+
+    rows: Rows
+    places: Floats
+    pushes: Floats
+    totals: tuple[float, float]
+    """Σα of the positive class and of the negative one."""
+    net_force: Floats
+    net_torque: float
+    """Like the net force, 0 where nothing but rounding is left."""
+
+
+@dataclass(frozen=True, eq=False)
+class Circles:
+    """Circles of one radius around the points, and whether each stays on its own side."""
+
+    radius: float
+    rows: Rows
+    """Those that come closest to touching the line."""
+    gaps: Floats
+    """For each of `rows`, from the circle to the line: 0 if it touches, below 0 if it crosses."""
+    crossings: int
+    """How many circles cross, of all the points."""
+
+
+def hull_rows(X: Floats) -> Rows:
+    """The rows that are corners of the convex hull, anticlockwise."""
+    if len(X) == 0:
+        return np.empty(0, np.intp)
+    extent = np.ptp(X, axis=0)
+    if len(X) > 2 and extent.all():
+        try:
+            return ConvexHull((X - X[0]) / extent).vertices.astype(np.intp)
+        except QhullError:
+            pass  # the points are on one line
+    along = X[:, extent.argmax()]
+    return np.unique([along.argmin(), along.argmax()])
+
+
+def hulls(X: Floats, y: Floats) -> Hulls:
+    positive, negative = (side[hull_rows(side)] for side in (X[y > 0], X[y < 0]))
+    corners = np.vstack([positive, negative])
+    labels = np.repeat([1.0, -1.0], [len(positive), len(negative)])
+    solution = solve(Problem(corners, labels))
+    if (optimum := solution.optimum) is None:
+        shared = solution.witness.point if solution.witness else None
+        return Hulls(positive, negative, None, None, shared)
+    # Σαy = 0 gives both classes the same total α, so w = Σαyx joins their α-weighted means.
+    ends = [np.average(corners, axis=0, weights=optimum.alpha * (labels == s)) for s in (-1, 1)]
+    return Hulls(positive, negative, np.array(ends), optimum.width, None, optimum)
+
+
+def perpendiculars(line: Hyperplane, X: Floats) -> Segments | None:
+    """From each point to the line, with the signed distance f(x)/‖w‖. None when w = 0."""
+    return _to_level(line, X, np.arange(len(X)), 0.0)
+
+
+def farthest(line: Hyperplane, X: Floats) -> Rows:
+    """The row whose perpendicular is the longest, if there are points."""
+    return np.array([np.abs(line(X)).argmax()]) if len(X) else np.empty(0, np.intp)
+
+
+def slack_segments(optimum: Optimum, rows: Rows | None = None) -> Segments | None:
+    """From each point with ξ > 0 to its own margin line, ξ/‖w‖ away. None without a line."""
+    if optimum.w is None:
+        return None
+    rows, y = np.flatnonzero(optimum.xi > 0) if rows is None else rows, optimum.problem.y
+    found = _to_level(Hyperplane(optimum.w, optimum.b), optimum.problem.X, rows, y[rows])
+    return found and Segments(rows, found.points, found.feet, optimum.xi[rows] / optimum.norm)
+
+
+def forces(optimum: Optimum) -> Forces | None:
+    """None without a line. The forces cancel as Σαy = 0, and the torques as Σαyx lies along w."""
+    if optimum.w is None:
+        return None
+    rows, y = np.flatnonzero(optimum.support), optimum.problem.y
+    found = _to_level(Hyperplane(optimum.w, optimum.b), optimum.problem.X, rows, y[rows])
+    if found is None:
+        return None
+    alpha, normal = optimum.alpha[rows], optimum.w / optimum.norm
+    pushes = np.outer(-alpha * y[rows], normal)
+    totals = float(alpha[y[rows] > 0].sum()), float(alpha[y[rows] < 0].sum())
+    arms = found.feet - found.feet[0]
+    force = (totals[1] - totals[0]) * normal
+    torque = float(arms[:, 0] @ pushes[:, 1] - arms[:, 1] @ pushes[:, 0])
+    dust = _DUST * sum(totals)
+    force[np.abs(force) <= dust] = 0
+    torque = 0.0 if abs(torque) <= dust * np.abs(arms).max() else torque
+    return Forces(rows, found.feet, pushes, totals, force, torque)
+
+
+def noise_circles(distances: Floats, radius: float, most: int) -> Circles:
+    """From each point's signed distance mₙ/‖w‖ to a line."""
+    gaps = distances - radius
+    rows = np.arange(len(gaps)) if len(gaps) <= most else np.abs(gaps).argpartition(most)[:most]
+    return Circles(radius, rows, gaps[rows], int(np.count_nonzero(gaps < 0)))
+
+
+def _to_level(line: Hyperplane, X: Floats, rows: Rows, level: Floats | float) -> Segments | None:
+    norm = np.hypot(*line.weights)
+    if norm == 0:
+        return None
+    points = X[rows]
+    distances = (line(points) - level) / norm
+    return Segments(rows, points, points - np.outer(distances, line.weights / norm), distances)

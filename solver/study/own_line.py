@@ -1,0 +1,142 @@
+"""A line of the user's own, judged as the SVM would judge it."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from marginlab.solver.basics.arrays import Floats, Rows
+from marginlab.solver.basics.errors import InputError
+from marginlab.solver.boundary import Hyperplane
+from marginlab.solver.problem import Problem
+from marginlab.solver.scene.scene import Scene
+
+from .geometry import perpendiculars
+
+_TILT = 0.35  # radians; enough that the starting line is plainly not the best
+_LARGEST = 1e100  # so that ‖w‖² and the margin stay finite
+
+
+@dataclass(frozen=True, eq=False)
+class Verdict:
+    functional_margin: float
+    """min mₙ, which changes with the scale of (w, b)."""
+    margin: float | None
+    """min mₙ/‖w‖, which does not. Negative if a point is misclassified; None when w = 0."""
+    band: tuple[float, float] | None
+    """The values of f at the edges of the fat band; None if the line does not separate."""
+    limiting: int
+    """The row with the least mₙ."""
+    errors: Rows
+    """The rows that are misclassified or on the line."""
+    objective: float | None
+    """Soft margin: ½‖w‖² + CΣξ as it stands. Hard margin: ½‖w‖² after rescaling to min mₙ = 1,
+    or None if the line does not separate."""
+
+    @property
+    def width(self) -> float | None:
+        return 2 * self.margin if self.band and self.margin else None
+
+
+def line_from(numbers: tuple[float, float, float]) -> Hyperplane:
+    """From (w₁, w₂, b), as a scene keeps it."""
+    return Hyperplane(np.array(numbers[:2], dtype=np.float64), numbers[2])
+
+
+def numbers_of(line: Hyperplane) -> tuple[float, float, float]:
+    return float(line.weights[0]), float(line.weights[1]), float(line.b)
+
+
+def line_of(scene: Scene) -> Hyperplane:
+    """The scene's own line, or one to start from."""
+    return line_from(scene.own_line) if scene.own_line else starting_line(scene.X, scene.y)
+
+
+def with_line(scene: Scene, line: Hyperplane) -> Scene:
+    numbers = numbers_of(line)
+    if not all(abs(n) <= _LARGEST for n in numbers) or 0 < math.hypot(*numbers[:2]) < 1 / _LARGEST:
+        raise InputError(
+            f"w and b can be up to {_LARGEST:g} in size, and ‖w‖ down to {1 / _LARGEST:g}."
+        )
+    return replace(scene, own_line=numbers)
+
+
+def judge(line: Hyperplane, problem: Problem) -> Verdict | None:
+    """None when there are no points."""
+    if len(problem.y) == 0:
+        return None
+    margins = problem.y * line(problem.X)
+    least, norm = float(margins.min()), float(np.hypot(*line.weights))
+    objective = None
+    if problem.C is not None:
+        objective = norm * norm / 2 + problem.C * float(np.maximum(0, 1 - margins).sum())
+    elif least > 0:
+        objective = (norm / least) * (norm / least) / 2
+    return Verdict(
+        functional_margin=least,
+        margin=least / norm if norm > 0 else None,
+        band=(-least, least) if least > 0 and norm > 0 else None,
+        limiting=int(margins.argmin()),
+        errors=np.flatnonzero(margins <= 0),
+        objective=objective,
+    )
+
+
+def scaled(line: Hyperplane, k: float) -> Hyperplane:
+    """(kw, kb): for k > 0, the same line."""
+    return line_from((k * float(line.weights[0]), k * float(line.weights[1]), k * float(line.b)))
+
+
+def canonical(line: Hyperplane, problem: Problem) -> Hyperplane:
+    """The same line, scaled so that min mₙ = 1."""
+    if not ((verdict := judge(line, problem)) and verdict.band):
+        raise InputError("Only a line that separates the points can be scaled to min m = 1.")
+    return scaled(line, 1 / verdict.functional_margin)
+
+
+def scale_between(base: Hyperplane, line: Hyperplane) -> float | None:
+    """The k > 0 that makes `line` of `base`, if there is one."""
+    old, new = np.array(numbers_of(base)), np.array(numbers_of(line))
+    k = math.hypot(*new) / (math.hypot(*old) or 1)
+    return k if k > 0 and np.allclose(k * old, new, rtol=1e-12, atol=0) else None
+
+
+def starting_line(X: Floats, y: Floats) -> Hyperplane:
+    """A line between the classes' means, tilted so that there is something to improve."""
+    if len(X) == 0:
+        return Hyperplane(np.array([1.0, 0.0]), 0.0)
+    positive, negative = ((side if len(side) else X).mean(axis=0) for side in (X[y > 0], X[y < 0]))
+    across = positive - negative
+    angle = np.arctan2(across[1], across[0]) + _TILT
+    size = float(np.hypot(*np.ptp(X, axis=0))) or 1.0
+    w = np.array([np.cos(angle), np.sin(angle)]) * 4 / size
+    return Hyperplane(w, -float(w @ (0.45 * positive + 0.55 * negative)))
+
+
+def turned(line: Hyperplane, angle: float, near: Floats) -> Hyperplane:
+    """Turned anticlockwise by `angle` radians, about its place nearest to `near`."""
+    if (pivot := perpendiculars(line, near[None])) is None:
+        return line
+    cos, sin = math.cos(angle), math.sin(angle)
+    w = np.array([[cos, -sin], [sin, cos]]) @ line.weights
+    return shifted_through(Hyperplane(w, 0), pivot.feet[0])
+
+
+def swung(line: Hyperplane, pivot: Floats, held: Floats, to: Floats) -> Hyperplane:
+    """Turned about `pivot` until its place `held` heads for `to`. ‖w‖ stays as it is."""
+    before, after = ((place - pivot)[::-1] * (-1, 1) for place in (held, to))  # normals
+    if not after.any():
+        return line
+    norm = math.copysign(math.hypot(*line.weights), before @ line.weights)
+    return shifted_through(Hyperplane(after * (norm / math.hypot(*after)), 0), pivot)
+
+
+def raised(line: Hyperplane, step: Floats, sign: int) -> Hyperplane:
+    """Moved up (1) or down (−1) by a step, given for each axis. A vertical line moves right."""
+    w1, w2 = line.weights
+    change = math.copysign(math.hypot(*(line.weights * step)), w2 or w1)
+    return Hyperplane(line.weights, line.b - sign * change)
+
+
+def shifted_through(line: Hyperplane, point: Floats) -> Hyperplane:
+    return Hyperplane(line.weights, -float(line.weights @ point))

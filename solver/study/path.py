@@ -1,0 +1,192 @@
+"""The whole path of solutions, from C = 0 to the hard margin, for the linear kernel.
+
+α is piecewise linear in C (Hastie, Rosset, Tibshirani and Zhu, 2004). At the end of a piece, the
+points that ended it usually just change state. Where ties make that guess wrong, the solver is
+asked for the states a little further on. Either way the new piece works out its own extent, so
+a breakpoint is the root of a linear equation and never a sample.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from marginlab.solver.basics.arrays import EPS, Floats
+from marginlab.solver.basics.errors import InputError
+from marginlab.solver.basics.numbers import as_fraction
+from marginlab.solver.basics.watch import checkpoint
+from marginlab.solver.pipeline import solve
+from marginlab.solver.problem import Problem, checked_points
+from marginlab.solver.solution import Solution
+
+from .path_piece import BOUNDED, FREE, SAME_C, ZERO, Piece, States, piece_with
+
+MAX_PATH_POINTS = 2000
+
+_PIECES_PER_POINT = 50  # real paths have two or three
+_STATE_NAMES = {ZERO: "0", FREE: "free", BOUNDED: "C"}
+_LOST = "The C path cannot be followed: these points are too nearly tied for the arithmetic."
+
+
+@dataclass(frozen=True, eq=False)
+class Curves:
+    """The optimum at several values of C, one row for each."""
+
+    C: Floats
+    alpha: Floats
+    w: Floats
+    margin: Floats
+    """1/‖w‖; infinite where w = 0."""
+    slack: Floats
+    """Σξ."""
+    regulariser: Floats
+    """½‖w‖²."""
+
+    def tangent(self, width: float, height: float) -> Floats:
+        """Rows ½‖w‖² and Σξ of a segment along which ½‖w‖² + CΣξ keeps its optimal value for the
+        first C, so that it touches the trade-off there. It crosses a box of this size."""
+        run = np.array([-1, 1]) * min(width, self.C[0] * height)
+        return np.array([self.regulariser[0] + run, self.slack[0] - run / self.C[0]])
+
+
+@dataclass(frozen=True, eq=False)
+class Path:
+    breakpoints: Floats
+    """Each C, ascending, where some α of the least-norm optimum moves between 0, free and C."""
+    hard_from: float | None
+    """The C from which the soft margin is the hard one; None if the points are not separable."""
+    pieces: tuple[Piece, ...]
+    """One more than there are breakpoints, for the points divided by `radius`."""
+    radius: float
+
+    def grid(self, size: int = 120) -> Floats:
+        """Values of C to plot: even in log C, a decade past each end, and every corner too
+        unless there are too many to see."""
+        marks = self.breakpoints if len(self.breakpoints) else np.array([self.radius**-2])
+        even = np.geomspace(marks[0] / 10, marks[-1] * 10, size)
+        return np.union1d(even, marks) if len(marks) <= 5 * size else even
+
+    def around(self, C: float, most: int) -> range:
+        """The numbers of so many breakpoints, as many below C as above where there are enough."""
+        count = len(self.breakpoints)
+        first = max(0, min(int(self.breakpoints.searchsorted(C)) - most // 2, count - most))
+        return range(first, min(count, first + most))
+
+    def changes(self, k: int) -> list[tuple[int, str, str]]:
+        """Each point whose α changes its state at breakpoint k, with the state before and after."""
+        before, after = self.pieces[k].states, self.pieces[k + 1].states
+        rows = np.flatnonzero(before != after).tolist()
+        return [(row, _STATE_NAMES[before[row]], _STATE_NAMES[after[row]]) for row in rows]
+
+    def at(self, values: ArrayLike) -> Curves:
+        C = np.atleast_1d(np.asarray(values, dtype=np.float64))
+        area = self.radius**2
+        pieces = [self.pieces[k] for k in np.searchsorted(self.breakpoints, C, side="right")]
+        places = list(zip(pieces, C * area, strict=True))
+        shares = np.array([piece.alpha(c) / c for piece, c in places])
+        w = np.array([piece.w @ [1, c] for piece, c in places]) / self.radius
+        slack = np.array([max(0.0, piece.slack @ [1, c]) for piece, c in places])
+        norm = np.hypot(*w.T)
+        with np.errstate(divide="ignore"):
+            return Curves(C, shares * C[:, None], w, 1 / norm, slack, norm**2 / 2)
+
+
+@dataclass(frozen=True, eq=False)
+class Survey:
+    """A path, sampled for drawing."""
+
+    path: Path
+    curves: Curves
+    strands: dict[int, Floats]
+    """For each class, the rows C and α/C of its points' curves, with NaN between them. Where an α
+    rests on a bound, only the ends of the rest are kept."""
+
+
+def survey(X: Floats, y: Floats) -> Survey:
+    path = c_path(X, y)
+    checkpoint("C path: sampling")
+    curves = path.at(path.grid())
+    gap = np.full((len(y), 1), np.nan)
+    shares = np.hstack([curves.alpha.T / curves.C, gap])
+    C = np.broadcast_to(np.append(curves.C, np.nan), shares.shape)
+    corner = (shares != np.roll(shares, 1, axis=1)) | (shares != np.roll(shares, -1, axis=1))
+    kept = {label: corner & (y == label)[:, None] for label in (1, -1)}
+    return Survey(path, curves, {label: np.array([C[k], shares[k]]) for label, k in kept.items()})
+
+
+def c_path(X: ArrayLike, y: ArrayLike) -> Path:
+    X, y = checked_points(X, y)
+    if len(y) > MAX_PATH_POINTS:
+        raise InputError(
+            f"The C path takes up to {MAX_PATH_POINTS:,} points; there are {len(y):,}."
+        )
+    if len(np.unique(y)) < 2:
+        raise InputError("The C path needs points of both classes.")
+    walk = _Walk(X, y)
+    ends: list[float] = []
+    pieces = [walk.first()]
+    piece = pieces[0]
+    for _ in range(_PIECES_PER_POINT * len(y)):
+        if piece.end == math.inf:
+            break
+        checkpoint(f"C path: {len(ends):,} breakpoints")
+        end, piece = piece.end, walk.after(piece)
+        if not np.array_equal(piece.states, pieces[-1].states):
+            pieces.append(piece)
+            ends.append(end)
+    else:
+        raise InputError(_LOST)
+
+    # Round data break at round values, and 2/3 should not come out as 0.6666666666666665.
+    breakpoints = np.array([float(as_fraction(C) or C) for C in np.divide(ends, walk.radius**2)])
+    hard = (float(C) for C, p in zip(breakpoints, pieces[1:], strict=True) if not p.slack.any())
+    return Path(breakpoints, next(hard, None), tuple(pieces), walk.radius)
+
+
+class _Walk:
+    """Finds one piece after another. Its C is that of the points scaled into the unit disc."""
+
+    def __init__(self, X: Floats, y: Floats) -> None:
+        self.X, self.y = X, y
+        centred = X - X.mean(axis=0)
+        rounding = 4 * EPS * float(np.abs(X).max())
+        radius = float(np.hypot(*centred.T).max())
+        self.radius = radius if radius > rounding else max(1.0, rounding / EPS)
+        self.Z = y[:, None] * np.column_stack([np.ones(len(y)), centred / self.radius])
+        self.tie = max(1e-10, rounding / self.radius)
+        self.latest: Solution | None = None
+
+    def first(self) -> Piece:
+        # Below C = 1/N, ‖w‖ < 1: the band is wider than the data, and nothing has happened yet.
+        return self._solved(0.5 / len(self.y))
+
+    def after(self, piece: Piece) -> Piece:
+        C = piece.end
+        guess = piece_with(_moved_on(piece), self.Z, self.tie)
+        if guess and guess.proved and guess.start <= C * SAME_C < guess.end:
+            return guess
+        probe = C * math.exp(0.02)  # irrational, so as not to land on a breakpoint of round data
+        while (found := self._solved(probe)).start > C * SAME_C:
+            checkpoint("C path: untangling a tie")
+            probe = C + (min(probe, found.start) - C) / math.e
+            if probe <= C * SAME_C:
+                break
+        return found
+
+    def _solved(self, C: float) -> Piece:
+        self.latest = solve(Problem(self.X, self.y, C / self.radius**2), start=self.latest)
+        if optimum := self.latest.optimum:
+            states = optimum.support.astype(np.int8) + optimum.bounded
+            piece = piece_with(states, self.Z, self.tie)
+            if piece and piece.end * SAME_C >= C:
+                return piece
+        raise InputError(_LOST)
+
+
+def _moved_on(piece: Piece) -> States:
+    """Free movers have reached a bound; the others have reached the margin and come free."""
+    states, movers = piece.states.copy(), piece.movers
+    bound = np.where(piece.alpha(piece.end)[movers] > piece.end / 2, BOUNDED, ZERO)
+    states[movers] = np.where(states[movers] == FREE, bound, FREE)
+    return states

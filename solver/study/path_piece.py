@@ -1,0 +1,160 @@
+"""One straight piece of the C path.
+
+Write zₙ = yₙ[1, xₙ] and u = [b; w], so that mₙ = zₙ·u. While no α changes its state (0, free
+or C), the KKT equations are linear:
+
+    zₙ·u = 1 for each free point        Σαₙzₙ = [0; w]
+
+so u and α are linear in C. Each such quantity is kept here as a pair (constant, slope). The piece
+lasts as long as the KKT inequalities hold, and α stays the optimum of least norm: on the margin,
+αₙ = clip(zₙ·λ, 0, C) for some λ.
+"""
+
+import math
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from marginlab.solver.basics.arrays import Floats, Mask, Rows
+
+States: TypeAlias = NDArray[np.int8]
+ZERO, FREE, BOUNDED = 0, 1, 2
+
+SAME_C = 1 + 1e-9
+"""Events closer than this ratio are one breakpoint."""
+
+_ONE, _C = np.eye(2)  # the pairs for 1 and for C
+
+
+@dataclass(frozen=True, eq=False)
+class Piece:
+    start: float
+    end: float
+    states: States
+    free_alpha: Floats
+    w: Floats
+    slack: Floats
+    """Σξ."""
+    movers: Rows
+    """The points whose inequalities end the piece."""
+    proved: bool
+    """False where ties leave open whether α has the least norm, which then holds for every C of
+    the piece or for none."""
+
+    def alpha(self, C: float) -> Floats:
+        alpha = np.where(self.states == BOUNDED, C, 0.0)
+        alpha[self.states == FREE] = np.clip(self.free_alpha @ [1, C], 0, C)
+        return alpha
+
+
+@dataclass(frozen=True, eq=False)
+class _Limits:
+    """Inequalities constant + slope·C ≥ 0, each with the two points (or one, twice) behind it."""
+
+    pairs: Floats
+    points: Rows
+
+
+def piece_with(states: States, Z: Floats, tie: float) -> Piece | None:
+    """The piece on which α has these states, or None if there is no such C.
+
+    The rows of Z are the zₙ of points in the unit disc, and distances below `tie` count as 0.
+    """
+    free, bounded = np.flatnonzero(states == FREE), states == BOUNDED
+    push = _snapped(bounded @ Z, tie)  # the bounded points' share of Σαₙzₙ, per unit of C
+    if len(free):
+        u, alpha, multiplier, unseen = _solve_equations(Z[free], push, tie)
+    elif push[0] == 0:
+        u, alpha, multiplier, unseen = (
+            np.outer(push, _C),
+            np.empty((0, 2)),
+            np.zeros((3, 2)),
+            np.eye(3),
+        )
+    else:
+        return None  # Σαy ≠ 0
+
+    excess = _snapped(Z @ u - _ONE, tie * (np.abs(Z) @ np.abs(u) + _ONE))  # mₙ − 1
+    dust = tie * (np.abs(alpha).max(axis=0, initial=0) + _C)
+    alpha, room = _snapped(alpha, dust), _snapped(_C - alpha, dust)
+    side = np.where(bounded, -1.0, 1.0)  # the sign that mₙ − 1 may have
+    limits = [_each(alpha, free), _each(room, free)]
+    if len(free):
+        held = np.flatnonzero(states != FREE)
+        limits.append(_each(side[held, None] * excess[held], held))
+        tied = held[~excess[held].any(axis=1)]
+        wanted = Z[tied] @ multiplier - np.outer(bounded[tied], _C)
+        wanted = _snapped(wanted, dust + tie * np.abs(Z[tied]) @ np.abs(multiplier))
+        stay = _each(-side[tied, None] * wanted, tied)
+        reach = _snapped(-side[tied, None] * (Z[tied] @ unseen), tie)
+        proved = unseen.shape[1] == 1 or not reach.any()
+        if unseen.shape[1] == 1:
+            limits.append(_eliminate(stay, reach[:, 0], tie))
+        elif proved:
+            limits.append(stay)
+    else:
+        limits.append(_room_for_b(side[:, None] * excess, side, Z[:, 0], tie))
+        proved = bool(limits[-1].pairs.any(axis=1).all())
+
+    constant, slope = np.vstack([limit.pairs for limit in limits]).T
+    if (constant[slope == 0] < 0).any():
+        return None
+    root = -constant / np.where(slope == 0, 1, slope)
+    start, end = root[slope > 0].max(initial=0), root[slope < 0].min(initial=math.inf)
+    movers = np.vstack([limit.points for limit in limits])[(slope < 0) & (root <= end * SAME_C)]
+
+    # A free α may turn out to rest on a bound throughout.
+    states = states.copy()
+    states[free] = np.where(alpha.any(axis=1), np.where(room.any(axis=1), FREE, BOUNDED), ZERO)
+    alpha, slack = alpha[states[free] == FREE], -(bounded @ excess)
+    return Piece(float(start), float(end), states, alpha, u[1:], slack, np.unique(movers), proved)
+
+
+def _solve_equations(Z: Floats, push: Floats, tie: float) -> tuple[Floats, Floats, Floats, Floats]:
+    """For the free points' Z: u, their least-norm α, λ, and the directions that they don't fix."""
+    left, sizes, right = np.linalg.svd(Z, full_matrices=len(Z) < 3)
+    rank = np.count_nonzero(sizes > tie * sizes[0])
+    left, sizes, seen, unseen = left[:, :rank], sizes[:rank], right[:rank].T, right[rank:].T
+
+    u = np.outer(seen @ (left.sum(axis=0) / sizes), _ONE)  # puts them on the margin
+    if rank < 3:
+        pull = np.outer(_snapped(push @ unseen, tie * (1 + np.abs(push).sum())), _C)
+        across = unseen[1:]
+        u += unseen @ np.linalg.solve(across.T @ across, pull - across.T @ u[1:])
+    u[1:] = _snapped(u[1:], tie * np.abs(u).max(axis=0))
+
+    owed = u * [[0], [1], [1]] - np.outer(push, _C)  # the free points' share of Σαₙzₙ
+    shares = seen.T @ owed / sizes[:, None]
+    return u, left @ shares, seen @ (shares / sizes[:, None]), unseen
+
+
+def _room_for_b(pairs: Floats, side: Floats, y: Floats, tie: float) -> _Limits:
+    """With no free point, b may lie anywhere in an interval, which must not close."""
+    # Within a class and a state the constants are equal, so the least slope is the tightest.
+    groups: list[Mask] = [(side == s) & (y == label) for s in (-1, 1) for label in (-1, 1)]
+    tightest = np.array([np.where(g, pairs[:, 1], np.inf).argmin() for g in groups if g.any()])
+    return _eliminate(_each(pairs[tightest], tightest), (side * y)[tightest], tie)
+
+
+def _eliminate(limits: _Limits, reach: Floats, tie: float) -> _Limits:
+    """The limits on C under which some t gives pair + reach·t ≥ 0 in every row.
+
+    Each lower bound on t must stay below each upper bound (Fourier–Motzkin elimination).
+    """
+    low, high = (rows.ravel() for rows in np.meshgrid(*map(np.flatnonzero, (reach > 0, reach < 0))))
+    below, above = limits.pairs[low] / reach[low, None], limits.pairs[high] / reach[high, None]
+    gaps = _snapped(below - above, tie * (np.abs(below) + np.abs(above)))
+    points = np.column_stack([limits.points[low, 0], limits.points[high, 0]])
+    return _Limits(
+        np.vstack([limits.pairs[reach == 0], gaps]), np.vstack([limits.points[reach == 0], points])
+    )
+
+
+def _each(pairs: Floats, points: Rows) -> _Limits:
+    return _Limits(pairs, points.repeat(2).reshape(-1, 2))
+
+
+def _snapped(values: Floats, dust: Floats | float) -> Floats:
+    return np.where(np.abs(values) <= dust, 0.0, values)

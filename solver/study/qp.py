@@ -1,0 +1,76 @@
+"""The primal as a quadratic programme: minimise ½uᵀAu + cᵀu subject to Pu ≥ r."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from marginlab.solver.basics.arrays import Floats, Mask, Rows
+from marginlab.solver.basics.errors import InputError
+from marginlab.solver.basics.numbers import show, show_sum, subscript
+from marginlab.solver.problem import Problem
+from marginlab.solver.solution import Optimum
+
+MAX_QP_POINTS = 60
+
+
+@dataclass(frozen=True, eq=False)
+class Programme:
+    """u = [b; w], and then ξ for a soft margin. P has a row mₙ + ξₙ ≥ 1 for each point, and then
+    for a soft margin a row ξₙ ≥ 0 for each."""
+
+    unknowns: tuple[str, ...]
+    A: Floats
+    c: Floats
+    P: Floats
+    r: Floats
+    constraints: tuple[str, ...]
+    """Each row of Pu ≥ r, written out."""
+    points: Rows
+    """The point that each row belongs to."""
+    active: Mask
+    """The rows that hold with equality at the optimum; none without one."""
+    u: Floats | None
+    left: Floats | None
+    """Pu at the optimum."""
+
+
+def programme(
+    problem: Problem, optimum: Optimum | None = None, fractions: bool = False
+) -> Programme:
+    family, y, n = problem.kernel.family, problem.y, len(problem.y)
+    if n > MAX_QP_POINTS:
+        raise InputError(
+            f"The QP is written out for up to {MAX_QP_POINTS} points; there are {n:,}."
+        )
+    if not family.explicit:
+        raise InputError(
+            "This kernel's w has infinitely many entries, so it cannot be written out."
+        )
+    Z = family.features(problem.X)
+    if not np.isfinite(Z).all():
+        raise InputError("Φ(x) is undefined or too large at some of the points.")
+    d, slacks = Z.shape[1], 0 if problem.C is None else n
+
+    unknowns = ["b"] + [
+        f"{s}{subscript(k + 1)}" for s, m in (("w", d), ("ξ", slacks)) for k in range(m)
+    ]
+    A = np.diag(np.repeat([0.0, 1.0, 0.0], [1, d, slacks]))
+    c = np.repeat([0.0, problem.C or 0.0], [1 + d, slacks])
+    margin_rows = np.column_stack([y, y[:, None] * Z + 0.0, np.eye(n, slacks)])
+    P = np.vstack([margin_rows, np.eye(slacks, len(unknowns), 1 + d)])
+    r = np.repeat([1.0, 0.0], [n, slacks])
+
+    order = [*range(1, 1 + d), 0, *range(1 + d, len(unknowns))]  # the lecture writes w·x + b
+    constraints = tuple(
+        f"{show_sum([(row[k], unknowns[k]) for k in order if row[k]], fractions)} ≥ {show(least)}"
+        for row, least in zip(P.tolist(), r, strict=True)
+    )
+    active, u, left = np.zeros(len(r), dtype=np.bool_), None, None
+    if optimum:
+        xi, w = optimum.xi, optimum.boundary.weights
+        assert w is not None
+        active = np.append(optimum.on_margin | (xi > 0), xi[:slacks] == 0)
+        u = np.concatenate([[optimum.b], w, xi[:slacks]])
+        left = np.where(active, r, P @ u)
+    points = np.append(np.arange(n), np.arange(slacks))
+    return Programme(tuple(unknowns), A, c, P, r, constraints, points, active, u, left)

@@ -1,0 +1,48 @@
+"""What if these points were gone?"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from marginlab.solver.basics.arrays import Floats, Rows
+from marginlab.solver.pipeline import solve
+from marginlab.solver.problem import Problem
+from marginlab.solver.solution import Optimum, Solution
+
+_UNMOVED = 1e-7  # of f's variation over the points: the certificate promises no more
+
+
+@dataclass(frozen=True, eq=False)
+class Removal:
+    solution: Solution
+    """For the points that are left."""
+    moved: bool
+    """Whether f changed; also true where only one of the two problems has an optimum."""
+    w_change: Floats | None = None
+    """None without two optima, and with a non-linear kernel."""
+    b_change: float | None = None
+
+
+def strongest(optimum: Optimum) -> Rows:
+    """A support vector worth removing: of those with the largest α, the one with the most slack."""
+    rows = np.flatnonzero(optimum.alpha == optimum.alpha.max())
+    return rows[[optimum.xi[rows].argmax()]]
+
+
+def without(solution: Solution, rows: Rows) -> Removal:
+    problem, run = solution.problem, solution.run
+    X, y = np.delete(problem.X, rows, axis=0), np.delete(problem.y, rows)
+    rest = solve(Problem(X, y, problem.C, problem.kernel), run.formulation, run.method, solution)
+    before, after = solution.optimum, rest.optimum
+    if before is None or after is None:
+        return Removal(rest, moved=before is not after)
+
+    f = before.boundary(problem.X)
+    dust = _UNMOVED * np.ptp(f) + 1e-14 * (1 + abs(before.b))
+    if np.abs(after.boundary(problem.X) - f).max() <= dust:
+        return Removal(rest, False, None if before.w is None else np.zeros(2), 0.0)
+    w_change = None
+    if before.w is not None and after.w is not None:
+        w_change = after.w - before.w
+        w_change[np.abs(w_change) <= 1e-12 * before.norm] = 0
+    return Removal(rest, True, w_change, after.b - before.b)

@@ -1,0 +1,95 @@
+"""How many labellings of a few points can a line of margin ρ still realise?"""
+
+import math
+from dataclasses import dataclass
+from itertools import product
+
+import numpy as np
+
+from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.basics.errors import InputError
+from marginlab.solver.boundary import Hyperplane
+
+_TIE = 1e-12  # so that a margin of exactly ρ reaches ρ, whichever way it was rounded
+
+
+@dataclass(frozen=True, eq=False)
+class Labelling:
+    y: Floats
+    margin: float
+    """The best there is: infinite for one class, and 0 if no line separates."""
+    line: Hyperplane | None
+    """Scaled to min mₙ = 1. None for one class, and if no line separates."""
+    reaches: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Shattering:
+    labellings: tuple[Labelling, ...]
+    count: int
+    """How many of them reach ρ."""
+    shattered_up_to: float | None
+    """The largest ρ that all of them reach; None if even ρ = 0 misses some."""
+    ceiling: float
+    """⌈R²/ρ²⌉ for R = 1; infinite at ρ = 0."""
+    vc_bound: int
+    """min(⌈R²/ρ²⌉, d) + 1 for d = 2."""
+
+    @property
+    def shattered(self) -> bool:
+        return self.count == len(self.labellings)
+
+
+def regular_polygon(corners: int) -> Floats:
+    """Points spread evenly round the unit circle, the first at the top."""
+    angles = 2 * np.pi * np.arange(corners) / corners
+    return np.column_stack([np.sin(angles), np.cos(angles)])
+
+
+def into_disc(point: Floats) -> Floats:
+    """The nearest point of the unit disc."""
+    return point / max(1.0, float(np.hypot(*point)))
+
+
+def shatter(X: Floats, rho: float) -> Shattering:
+    if len(X) not in (3, 4):
+        raise InputError(f"The shattering lab takes 3 or 4 points, not {len(X)}.")
+    if not rho >= 0:
+        raise InputError(f"ρ must be 0 or more, not {rho:g}.")
+    normals = _candidate_normals(X)
+    labellings = []
+    for labels in product((1.0, -1.0), repeat=len(X)):
+        y = np.array(labels)
+        margin, line = _fattest(X, y, normals)
+        labellings.append(Labelling(y, margin, line, margin > 0 and margin >= rho - _TIE))
+
+    ceiling = max(1, math.ceil((1 - _TIE) / rho**2)) if rho > _TIE else math.inf
+    return Shattering(
+        labellings=tuple(labellings),
+        count=sum(each.reaches for each in labellings),
+        shattered_up_to=min(each.margin for each in labellings) or None,
+        ceiling=ceiling,
+        vc_bound=int(min(ceiling, 2)) + 1,
+    )
+
+
+def _candidate_normals(X: Floats) -> Floats:
+    """The shortest segment between two hulls joins two corners, or meets an edge at a right
+    angle. So w lies along, or across, the step between some two points."""
+    steps = (X[:, None] - X).reshape(-1, 2)
+    steps = steps[steps.any(axis=1)]
+    along = steps / np.hypot(*steps.T)[:, None]
+    return np.vstack([along, along[:, ::-1] * [1, -1]])
+
+
+def _fattest(X: Floats, y: Floats, normals: Floats) -> tuple[float, Hyperplane | None]:
+    if (y == y[0]).all():
+        return math.inf, None
+    heights = X @ normals.T
+    top, bottom = heights[y > 0].min(axis=0), heights[y < 0].max(axis=0)
+    margins = (top - bottom) / 2
+    if margins.max(initial=0) <= _TIE:
+        return 0.0, None
+    k = margins.argmax()
+    margin = float(margins[k])
+    return margin, Hyperplane(normals[k] / margin, -float(top[k] + bottom[k]) / (2 * margin))

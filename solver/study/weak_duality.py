@@ -1,0 +1,107 @@
+"""Any feasible α gives a line, and a D(α) that is at most the primal's P."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.basics.errors import InputError
+from marginlab.solver.basics.watch import checkpoint
+from marginlab.solver.boundary import Boundary
+from marginlab.solver.engine.space import Space, State
+from marginlab.solver.pipeline import normalised
+from marginlab.solver.problem import Problem
+from marginlab.solver.solution import Optimum
+
+from .duality import tidy_sum
+
+MAX_HAND_POINTS = 300
+
+
+@dataclass(frozen=True, eq=False)
+class Attempt:
+    objective: float
+    """D(α)."""
+    balance: float
+    """Σαₙyₙ."""
+    boundary: Boundary
+    """w = ΣαₙyₙΦ(xₙ), with the b that suits it best."""
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    """D as one α runs from 0 to C, or to well past the optimal ones. The others make way."""
+
+    optimum: Optimum
+    row: int
+    values: Floats
+    objectives: Floats
+
+
+def best_b(space: Space, state: State) -> float:
+    """The dual has no b. For its w, this b leaves the least slack, or with a hard margin lies
+    midway between the classes. At the optimum it is the optimal b."""
+    votes, positive = state.votes, space.y > 0
+    if space.problem.C is None:
+        return float(votes[positive].max() + votes[~positive].min()) / 2
+    # Σξ falls as b rises, until as many votes lie below b as there are positive points.
+    count = np.count_nonzero(positive)
+    return float(np.sort(votes)[count - 1 : count + 1].mean())
+
+
+def dual_objective(space: Space, state: State) -> float:
+    """D(α) = Σαₙ − ½‖w‖², in the user's units."""
+    return (float(state.alpha.sum()) - space.norm(state) ** 2 / 2) / space.scale**2
+
+
+def attempt(problem: Problem, alpha: Floats) -> Attempt:
+    space = normalised(problem)
+    state = space.state(alpha * space.scale**2)
+    boundary = space.boundary(state, best_b(space, state))
+    return Attempt(dual_objective(space, state), float(tidy_sum(alpha * problem.y)), boundary)
+
+
+def shortfall(optimum: Optimum, objective: float) -> float:
+    """The least P − D(α). Within rounding it is 0, so that D never seems to pass P."""
+    gap = optimum.primal_objective - objective
+    return 0.0 if abs(gap) <= optimum.gap + 1e-13 * optimum.primal_objective else gap
+
+
+def sweep(optimum: Optimum, alpha: Floats, row: int) -> Sweep:
+    problem = optimum.problem
+    if (n := len(alpha)) > MAX_HAND_POINTS:
+        raise InputError(
+            f"α can be set by hand for up to {MAX_HAND_POINTS} points; there are {n:,}."
+        )
+    values = np.linspace(0, min(problem.bound, float(f"{2 * optimum.alpha.max():.2g}")), 41)
+    space, objectives = normalised(problem), []
+    for value in values:
+        checkpoint("Evaluating the dual")
+        state = space.state(with_alpha(problem, alpha, row, value) * space.scale**2)
+        objectives.append(dual_objective(space, state))
+    return Sweep(optimum, row, values, np.array(objectives))
+
+
+def with_alpha(problem: Problem, alpha: Floats, row: int, value: float) -> Floats:
+    """A feasible α, with this row as near to `value` as the box and Σαy = 0 allow.
+
+    The other class's support vectors make up the difference if they can, then the rest of the
+    support vectors, and only then points with α = 0.
+    """
+    y, alpha = problem.y, alpha.astype(np.float64)
+    alpha[row] = np.clip(value, 0, problem.bound)
+    if not alpha[row] <= 1e150:
+        raise InputError(f"α cannot be set to {value:g}.")
+    excess = float(alpha @ y)
+    need, direction = abs(excess), -np.sign(excess) * y
+    others, support = np.arange(len(y)) != row, alpha > 0
+    for movers in (support & (y != y[row]), support & others, others, ~others):
+        room = np.where(direction > 0, problem.bound - alpha, alpha)
+        room = np.minimum(room, need) * movers
+        total = float(room.sum())
+        if total > 0:
+            alpha = np.clip(alpha + direction * room * min(1, need / total), 0, problem.bound)
+        need -= total
+        if need <= 1e-14 * abs(excess):
+            break
+    return alpha
