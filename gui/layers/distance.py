@@ -23,6 +23,7 @@ _SHORTEST = 24  # pixels: a shorter w would be all arrowhead
 class Distance(Layer):
     name = "distance"
     title = "&Distance and w"
+    key = "4"
     tip = "The distance from the selected point to the line is |w·x + b| / ‖w‖"
     straight_only = True
 

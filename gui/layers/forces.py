@@ -20,6 +20,7 @@ _LENGTHS = (70, 120)  # pixels, between which the strongest arrow follows the ma
 class Forces(Layer):
     name = "forces"
     title = "&Forces"
+    key = "6"
     tip = "Each support vector pushes on the band with strength α, and the pushes balance"
     straight_only = True
 

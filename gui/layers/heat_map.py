@@ -25,6 +25,7 @@ _DEPTH = 0.55  # any deeper, and the points would sink into it
 class HeatMap(Layer):
     name = "heat_map"
     title = "&Heat Map of f"
+    key = "9"
     tip = "Colour the plane by f(x): the deeper the colour, the surer the prediction"
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:

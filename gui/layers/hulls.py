@@ -16,6 +16,7 @@ from .witness import paint_hulls
 class ConvexHulls(Layer):
     name = "hulls"
     title = "&Convex Hulls"
+    key = "5"
     tip = "The fattest line cuts the shortest segment between the two hulls in half"
     straight_only = True
 

@@ -46,6 +46,8 @@ class Layer:
 
     name: ClassVar[str] = ""
     title: ClassVar[str] = ""
+    key: ClassVar[str] = ""
+    """The shortcut that switches the overlay, if it has one."""
     tip: ClassVar[str] = ""
     straight_only: ClassVar[bool] = False
     follows_selection: ClassVar[bool] = False

@@ -22,6 +22,7 @@ _LARGEST, _LARGEST_DASHED = 1e5, 1e3  # pixels; past these Qt draws wrongly, or 
 class NoiseCircles(Layer):
     name = "noise"
     title = "&Noise Circles"
+    key = "3"
     tip = "How far each point can move before it crosses the line"
     straight_only = True
 

@@ -38,6 +38,7 @@ _MOST_MARKED = 60
 class YourLine(Layer):
     name = "own_line"
     title = "&Your Line"
+    key = "1"
     tip = "Drag a line of your own and make it fat. The optimum is hidden until you reveal it"
     straight_only = True
 

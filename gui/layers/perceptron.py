@@ -23,6 +23,7 @@ from .overlay import GuardedKey, along, paint_glyph, roomiest, without_optimum
 class PerceptronLines(Layer):
     name = "perceptron"
     title = "&Perceptron Lines"
+    key = "2"
     tip = "The perceptron's line depends on the order in which it visits the points"
     straight_only = True
 

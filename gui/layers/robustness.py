@@ -22,6 +22,7 @@ _SHOWN = 800
 class Jitter(Layer):
     name = "robustness"
     title = "Ro&bustness"
+    key = "8"
     tip = "Jitter the points many times; compare the errors of the SVM, perceptron and your line"
 
     def job(self, frame: Frame) -> Job | None:

@@ -13,6 +13,7 @@ class SupportOnly(Layer):
 
     name = "support_only"
     title = "Only &Support Vectors"
+    key = "S"
     tip = "Hide every point with α = 0. The points stay in the scene"
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:

@@ -30,6 +30,7 @@ def _gone(frame: Frame) -> Rows:
 class Without(Layer):
     name = "without"
     title = "&What If It Were Gone?"
+    key = "7"
     tip = "The boundary without the selected points. Only a support vector can change w"
     follows_selection = True
 
