@@ -1,6 +1,6 @@
 """Times `solve` beside its peers, and checks that they agree.
 
-uv run python -m tests.benchmarks.solving [drag] [others] [kernel] [path]
+uv run --group benchmark python -m tests.benchmarks.solving [drag] [others] [kernel] [path]
 """
 
 import os
@@ -13,7 +13,6 @@ import time
 
 import clarabel
 import numpy as np
-import piqp
 from scipy import sparse
 from sklearn.svm import SVC
 
@@ -46,6 +45,8 @@ def peers(X, y):
     G = sparse.hstack([y[:, None] * np.c_[X, np.ones(n)], sparse.eye(n)], format="csc")
     both = sparse.vstack([-G, -sparse.eye(n, n + 3, 3)], format="csc")
     lower = np.r_[np.full(3, -np.inf), np.zeros(n)]
+
+    import piqp  # here, so that the other benchmarks run without it
 
     def by_piqp():
         solver = piqp.SparseSolver()
