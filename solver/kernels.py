@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import math
-from dataclasses import KW_ONLY, dataclass
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
 from numbers import Real
 
 import numpy as np
@@ -14,29 +16,70 @@ from .basics.errors import InputError
 from .basics.formula import parse_formula
 
 MAX_DEGREE = 10
+MAX_COORDINATES = 500
+"""Of a typed Φ."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, init=False)
 class Kernel:
-    """A kernel and its parameters, named as in scikit-learn."""
+    """A kernel and its parameters, named as in scikit-learn.
+
+    `phi` is a transform's formulas, as a list or as "F1; F2; …"; `z1` and `z2` set the first two.
+    `formula` is a custom K, in `dot` (x·z) and `dist` (‖x − z‖).
+    """
 
     name: str = "linear"
-    _: KW_ONLY
     degree: int = 2
     gamma: float = 1.0
     coef0: float = 1.0
-    z1: str = "x1^2"
-    z2: str = "x2^2"
+    phi: str = "x1^2; x2^2"
+    formula: str = "(1 + dot)^2"
 
-    def __post_init__(self) -> None:
-        if self.name not in FAMILIES:
-            raise InputError(f"The kernel must be one of {', '.join(FAMILIES)}, not “{self.name}”.")
-        for name in ("degree", "gamma", "coef0"):
-            value = getattr(self, name)
-            if not isinstance(value, Real) or not math.isfinite(value):
-                raise InputError(f"The kernel's {name} must be a finite number, not {value}.")
+    def __init__(
+        self,
+        name: str = name,
+        *,
+        degree: int = degree,
+        gamma: float = gamma,
+        coef0: float = coef0,
+        phi: str | Sequence[str] = phi,
+        formula: str = formula,
+        z1: str | None = None,
+        z2: str | None = None,
+    ) -> None:
+        if name not in FAMILIES:
+            raise InputError(f"The kernel must be one of {', '.join(FAMILIES)}, not “{name}”.")
+        for key, value in {"degree": degree, "gamma": gamma, "coef0": coef0}.items():
+            if not isinstance(value, Real) or not -math.inf < value < math.inf:
+                raise InputError(f"The kernel's {key} must be a finite number, not {value}.")
+            if abs(value) > sys.float_info.max:
+                limit = f": the limit is {MAX_DEGREE}" if key == "degree" else ""
+                raise InputError(f"The kernel's {key} is too large{limit}.")
+        parts = phi.rstrip("; ").split(";") if isinstance(phi, str) else list(phi)
+        for place, text in enumerate((z1, z2)):
+            if text is not None:
+                parts[place : place + 1] = [text]
+        for text in (*parts, formula):
+            if not isinstance(text, str) or (name == "transform" and ";" in text):
+                raise InputError(f"“{text}” is not a formula. Try something like x1^2 + x2.")
+        typed = "; ".join(text.strip() for text in parts)
+        vars(self).update(name=name, degree=degree, gamma=gamma, coef0=coef0)
+        vars(self).update(phi=typed, formula=formula)
         self.family.check()
-        object.__setattr__(self, "degree", int(self.degree))
+        vars(self).update(degree=int(degree))
+
+    @property
+    def coordinates(self) -> tuple[str, ...]:
+        """The formulas of `phi`, one by one."""
+        return tuple(text.strip() for text in self.phi.split(";"))
+
+    @property
+    def z1(self) -> str:
+        return self.coordinates[0]
+
+    @property
+    def z2(self) -> str:
+        return (*self.coordinates, "0")[1]
 
     @property
     def linear(self) -> bool:
@@ -50,14 +93,22 @@ class Kernel:
 class Family:
     """What one kind of kernel does. It gives either `features` or `gram`."""
 
+    identifier: str
+    """Its name in code, files and options."""
     title: str
+    """Its name for people."""
     parameters: tuple[str, ...] = ()
     """The fields of `Kernel` that matter to it."""
     explicit = True
     """Whether Φ has finitely many coordinates, so that `features` can list them."""
+    always_convex = True
+    """Whether every Gram matrix is positive semidefinite, so that none needs to be tested."""
 
     def __init__(self, kernel: Kernel) -> None:
         self.kernel = kernel
+
+    def check_features(self, d: int) -> None:
+        """Refuse points with too few features."""
 
     def check(self) -> None:
         """Refuse parameters that do not give a convex problem."""
@@ -94,7 +145,7 @@ class Family:
 class Linear(Family):
     """x·z"""
 
-    title = "Linear"
+    identifier, title = "linear", "Linear"
 
     def features(self, X: Floats) -> Floats:
         return X
@@ -103,11 +154,13 @@ class Linear(Family):
 class Polynomial(Family):
     """(γ x·z + coef0)^degree"""
 
-    title = "Polynomial"
+    identifier, title = "poly", "Polynomial"
     parameters = ("degree", "gamma", "coef0")
 
     def check(self) -> None:
         super().check()
+        if self.kernel.degree > MAX_DEGREE:
+            raise InputError(f"The degree can be at most {MAX_DEGREE}, not {self.kernel.degree:g}.")
         if self.kernel.degree not in range(1, MAX_DEGREE + 1):
             raise InputError(
                 f"The degree must be a whole number from 1 to {MAX_DEGREE}: "
@@ -150,7 +203,7 @@ class Polynomial(Family):
 class RadialBasis(Family):
     """exp(−γ‖x − z‖²)"""
 
-    title = "RBF"
+    identifier, title = "rbf", "RBF"
     parameters = ("gamma",)
     explicit = False
 
@@ -181,24 +234,59 @@ class RadialBasis(Family):
 
 
 class Transform(Family):
-    """Φ(x)·Φ(z), with Φ = (z₁, z₂) typed as formulas"""
+    """Φ(x)·Φ(z), with the coordinates of Φ typed as formulas"""
 
-    title = "Transform Φ"
-    parameters = ("z1", "z2")
+    identifier, title = "transform", "Transform Φ"
+
+    def __init__(self, kernel: Kernel) -> None:
+        super().__init__(kernel)
+        self.parameters = ("z1", "z2") if len(kernel.coordinates) == 2 else ("phi",)
 
     def check(self) -> None:
-        parse_formula(self.kernel.z1)
-        parse_formula(self.kernel.z2)
+        if len(self.kernel.coordinates) > MAX_COORDINATES:
+            raise InputError(f"Φ can have up to {MAX_COORDINATES} coordinates.")
+        for text in self.kernel.coordinates:
+            parse_formula(text)
+
+    def check_features(self, d: int) -> None:
+        if (needed := max(parse_formula(text).columns for text in self.kernel.coordinates)) > d:
+            raise InputError(f"Φ cannot use “x{needed}”: the points' last feature is x{d}.")
 
     def features(self, X: Floats) -> Floats:
-        return np.array([parse_formula(z)(X) for z in (self.kernel.z1, self.kernel.z2)]).T
+        return np.array([parse_formula(text)(X) for text in self.kernel.coordinates]).T
+
+
+class Sigmoid(Family):
+    """tanh(γ x·z + coef0)"""
+
+    identifier, title = "sigmoid", "Sigmoid"
+    parameters = ("gamma", "coef0")
+    explicit = always_convex = False
+
+    def gram(self, A: Floats, B: Floats) -> Floats:
+        return np.tanh(self.kernel.gamma * (A @ B.T) + self.kernel.coef0)
+
+
+class Custom(Family):
+    """a typed formula in dot = x·z and dist = ‖x − z‖"""
+
+    identifier, title = "custom", "Custom K"
+    parameters = ("formula",)
+    explicit = always_convex = False
+    variables = ("dot", "dist")
+
+    def check(self) -> None:
+        parse_formula(self.kernel.formula, self.variables)
+
+    def gram(self, A: Floats, B: Floats) -> Floats:
+        formula = parse_formula(self.kernel.formula, self.variables)
+        pairs = np.array([(A @ B.T).ravel(), cdist(A, B).ravel()]).T
+        return formula(pairs).reshape(len(A), len(B))
 
 
 FAMILIES: dict[str, type[Family]] = {
-    "linear": Linear,
-    "poly": Polynomial,
-    "rbf": RadialBasis,
-    "transform": Transform,
+    family.identifier: family
+    for family in (Linear, Polynomial, RadialBasis, Transform, Sigmoid, Custom)
 }
 
 LINEAR = Kernel()

@@ -7,6 +7,7 @@ from contextlib import nullcontext
 
 import numpy as np
 
+from .basics.errors import InputError
 from .engine.active_set import balanced, leap, pivot
 from .engine.estimate import estimate
 from .engine.feature_space import FeatureSpace
@@ -38,6 +39,8 @@ def solve(
     before an edit; it changes the speed, never the answer.
     """
     began = time.perf_counter()
+    if problem.d != 2 or not problem.plain or not problem.kernel.family.always_convex:
+        raise InputError("This variant of the problem cannot be solved yet.")
     run = Run(formulation, choose_method(problem, formulation, method))
     same = start and start.run.formulation == formulation and start.run.method == run.method
     before = start.optimum if start and same else None

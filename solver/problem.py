@@ -1,53 +1,154 @@
 """A support vector machine problem, checked once and then immutable.
 
-Soft margin: minimise ½‖w‖² + CΣξₙ subject to yₙ(w·Φ(xₙ) + b) ≥ 1 − ξₙ and ξₙ ≥ 0.
+Soft margin: minimise ½‖w‖² + ΣCₙξₙ subject to yₙ(w·Φ(xₙ) + b) ≥ 1 − ξₙ and ξₙ ≥ 0.
 Hard margin: the same with every ξₙ = 0.
+Variants: Cₙ = C·weights[n]; the squared loss has ξₙ² for ξₙ; without a bias, b = 0.
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .basics.arrays import Floats, any_of, largest
+from .basics.arrays import Floats, Mask, Rows, any_of, largest
 from .basics.errors import InputError
 from .kernels import LINEAR, Kernel
 
 MAX_POINTS = 200_000
 MAX_KERNEL_POINTS = 10_000
+MAX_FEATURES = 5_000
+MAX_CELLS = 20_000_000
 MAX_COORDINATE = 1e12
 C_RANGE = (1e-100, 1e100)
+WEIGHT_RANGE = (1e-12, 1e12)
+LOSSES = ("hinge", "squared")
 
 
 @dataclass(frozen=True, eq=False, init=False)
 class Problem:
-    """Points X (n, 2), labels y = ±1, and C, which is None (or inf) for the hard margin."""
+    """Points X (n, d), labels y = ±1, and C, which is None (or inf) for the hard margin.
+
+    Problems with the same numbers are equal, so one can be the key of a dictionary.
+    """
 
     X: Floats
     y: Floats
     C: float | None
     kernel: Kernel
+    loss: str
+    bias: bool
+    weights: Floats | None
 
     def __init__(
-        self, X: ArrayLike, y: ArrayLike, C: float | None = None, kernel: Kernel | None = None
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        C: float | None = None,
+        kernel: Kernel | None = None,
+        *,
+        loss: str = "hinge",
+        bias: bool = True,
+        weights: ArrayLike | None = None,
     ) -> None:
         points, labels = checked_points(X, y)
         kernel = kernel or LINEAR
-        if not kernel.linear and len(labels) > MAX_KERNEL_POINTS:
-            raise InputError(
-                f"A kernel can take up to {MAX_KERNEL_POINTS:,} points; there are {len(labels):,}. "
-                "Use the linear kernel, or fewer points."
-            )
-        object.__setattr__(self, "X", points)
-        object.__setattr__(self, "y", labels)
-        object.__setattr__(self, "C", None if C is None or math.inf == C else checked_C(C))
-        object.__setattr__(self, "kernel", kernel)
+        if not kernel.linear:
+            kernel.family.check_features(points.shape[1])
+            if len(labels) > MAX_KERNEL_POINTS:
+                raise InputError(
+                    f"A kernel can take up to {MAX_KERNEL_POINTS:,} points; there are "
+                    f"{len(labels):,}. Use the linear kernel, or fewer points."
+                )
+        if loss not in LOSSES:
+            raise InputError(f"The loss must be hinge or squared, not “{loss}”.")
+        if bias not in (True, False):
+            raise InputError(f"bias must be True or False, not “{bias}”.")
+        vars(self).update(
+            X=points,
+            y=labels,
+            C=None if C is None or math.inf == C else checked_C(C),
+            kernel=kernel,
+            loss=loss,
+            bias=bool(bias),
+            weights=None if weights is None else checked_weights(weights, len(labels)),
+        )
+
+    def replace(self, **changes: Any) -> "Problem":
+        """This problem with some of its arguments changed."""
+        return replace(self, **changes)
+
+    def subset(self, rows: Rows | Mask | list[int] | slice) -> "Problem":
+        """This problem on some of its points, each with its own weight."""
+        weights = None if self.weights is None else self.weights[rows]
+        return self.replace(X=self.X[rows], y=self.y[rows], weights=weights)
+
+    @property
+    def d(self) -> int:
+        """The number of features."""
+        return int(self.X.shape[1])
+
+    @property
+    def squared(self) -> bool:
+        """Whether there is slack, and its penalty is ΣCₙξₙ²."""
+        return self.loss == "squared" and self.C is not None
+
+    @property
+    def plain(self) -> bool:
+        """Whether this is the lectures' problem: a bias, and one C on the sum of the slacks."""
+        return self.bias and (self.C is None or (self.weights is None and not self.squared))
+
+    @cached_property
+    def costs(self) -> Floats:
+        """Cₙ for each point: infinite for the hard margin."""
+        costs = np.full(len(self.y), math.inf if self.C is None else self.C)
+        return costs if self.weights is None else costs * self.weights
+
+    @property
+    def bounds(self) -> Floats:
+        """The upper bound on each αₙ: Cₙ, or infinity for the squared loss."""
+        return np.full(len(self.y), math.inf) if self.squared else self.costs
 
     @property
     def bound(self) -> float:
-        """The upper bound on α: C, or infinity for the hard margin."""
-        return math.inf if self.C is None else self.C
+        """The largest of `bounds`, and in the plain problem every one of them."""
+        if self.C is None or self.squared:
+            return math.inf
+        return self.C if self.weights is None else self.C * largest(self.weights)
+
+    @property
+    def _settings(self) -> tuple[object, ...]:
+        return self.X.shape, self.C, self.kernel, self.loss, self.bias, self.weights is None
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Problem) or self._settings != other._settings:
+            return False
+        pairs = (self.y, other.y), (self.X, other.X), (self.weights, other.weights)
+        return all(ours is theirs or not np.any(ours != theirs) for ours, theirs in pairs)
+
+    def __hash__(self) -> int:
+        return hash((self._settings, *(self.y @ self.X[:, :2]).tolist()))
+
+
+def checked_weights(weights: ArrayLike, n: int) -> Floats | None:
+    """A read-only copy, or None where every weight is 1."""
+    try:
+        values = np.array(weights, dtype=np.float64)
+    except (TypeError, ValueError, OverflowError) as error:
+        raise InputError(f"Weights must be numbers: {error}.") from None
+    if values.shape != (n,):
+        raise InputError(f"There must be one weight for each of the {n} points.")
+    low, high = WEIGHT_RANGE
+    if any_of(wrong := ~((low <= values) & (values <= high))):
+        row = wrong.argmax()
+        raise InputError(
+            f"Point {row + 1} has the weight {values[row]:g}; "
+            f"weights must be positive, from {low:g} to {high:g}."
+        )
+    values.flags.writeable = False
+    return values if any_of(values != 1) else None
 
 
 def checked_C(C: float) -> float:
@@ -73,12 +174,18 @@ def checked_points(X: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
         raise InputError(f"Points and labels must be numbers: {error}.") from None
     if points.shape == (0,):
         points = points.reshape(0, 2)
-    if points.ndim != 2 or points.shape[1] != 2:
-        raise InputError(f"X must have the shape (n, 2), not {points.shape}.")
+    if points.ndim != 2 or not points.shape[1]:
+        raise InputError(f"X must have the shape (n, d), not {points.shape}.")
     if labels.shape != (len(points),):
         raise InputError(f"y must have one label for each of the {len(points)} points.")
     if len(points) > MAX_POINTS:
         raise InputError(f"The limit is {MAX_POINTS:,} points; there are {len(points):,}.")
+    if points.shape[1] > MAX_FEATURES:
+        raise InputError(f"The limit is {MAX_FEATURES:,} features; there are {points.shape[1]:,}.")
+    if points.size > MAX_CELLS:
+        raise InputError(
+            f"The limit is {MAX_CELLS:,} cells (points times features); there are {points.size:,}."
+        )
     if len(points) and not largest(np.abs(points.T)) <= MAX_COORDINATE:
         row, column = np.argwhere(~(np.abs(points) <= MAX_COORDINATE))[0]
         raise InputError(

@@ -18,7 +18,41 @@ class Status(StrEnum):
     OPTIMAL = "optimal"
     NOT_SEPARABLE = "not_separable"
     NOT_CERTIFIED = "not_certified"
+    NOT_CONVEX = "not_convex"
     NEEDS_BOTH_CLASSES = "needs_both_classes"
+
+
+class Cause(StrEnum):
+    """Why no answer was certified."""
+
+    ROUNDING = "rounding"
+    """f is a sum of terms so large that their rounding, in double precision, hides the margin."""
+    TOO_MUCH_WORK = "too_much_work"
+    """Double precision ran out, and in a higher one a problem of this size would take too long."""
+
+
+class Change(StrEnum):
+    STANDARDISE = "standardise"
+    SOFT_MARGIN = "soft_margin"
+    SMALLER_C = "smaller_C"
+    LARGER_GAMMA = "larger_gamma"
+    LOWER_DEGREE = "lower_degree"
+
+
+@dataclass(frozen=True)
+class Remedy:
+    """A change to the problem that is likely to let it be certified."""
+
+    change: Change
+    value: float | None = None
+    """The C, γ or degree to set."""
+
+
+@dataclass(frozen=True)
+class Failure:
+    cause: Cause
+    remedies: tuple[Remedy, ...]
+    """The most promising first."""
 
 
 class Role(IntEnum):
@@ -30,6 +64,18 @@ class Role(IntEnum):
     INSIDE = 3
     ON_BOUNDARY = 4
     MISCLASSIFIED = 5
+
+    @property
+    def identifier(self) -> str:
+        """Its name in JSON, which scripts rely on. `text` is free to change."""
+        return (
+            "beyond the margin",
+            "on the margin, candidate only",
+            "on the margin",
+            "inside the margin",
+            "on the boundary",
+            "misclassified",
+        )[self]
 
     @property
     def text(self) -> str:
@@ -84,11 +130,21 @@ class Optimum:
 
     @cached_property
     def primal_objective(self) -> float:
-        return self.norm**2 / 2 + (self.problem.C or 0) * float(self.xi.sum())
+        return self.norm**2 / 2 + self.penalty
+
+    @cached_property
+    def penalty(self) -> float:
+        """ΣCₙξₙ, or ΣCₙξₙ² for the squared loss."""
+        problem = self.problem
+        slack = self.xi**2 if problem.squared else self.xi
+        weighted = slack if problem.weights is None else slack * problem.weights
+        return (problem.C or 0) * float(weighted.sum())
 
     @cached_property
     def dual_objective(self) -> float:
-        return float(self.alpha.sum()) - self.norm**2 / 2
+        alpha, problem = self.alpha, self.problem
+        diagonal = float(alpha @ (alpha / problem.costs)) / 4 if problem.squared else 0
+        return float(alpha.sum()) - self.norm**2 / 2 - diagonal
 
     @property
     def gap(self) -> float:
@@ -100,7 +156,7 @@ class Optimum:
 
     @cached_property
     def bounded(self) -> Mask:
-        return np.equal(self.alpha, self.problem.bound)
+        return np.equal(self.alpha, self.problem.bounds)
 
     @cached_property
     def roles(self) -> NDArray[np.int8]:
@@ -150,6 +206,8 @@ class Run:
     """Steps of the built-in active-set method, taken where the method's roles did not certify."""
     rescued: bool = False
     """The method stalled or failed, and the active-set method took over."""
+    bits: int = 53
+    """The precision that the answer took: more than 53 where double precision ran out."""
     seconds: float = math.nan
 
 
@@ -162,6 +220,10 @@ class Solution:
     run: Run
     optimum: Optimum | None = None
     witness: Witness | None = None
+    eigenvalue: float | None = None
+    """Where it is not convex: a negative eigenvalue of K (with a bias, of the centred K)."""
+    failure: Failure | None = None
+    """Where it is not certified: why, and what may help."""
 
     @property
     def w(self) -> Floats | None:

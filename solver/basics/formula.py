@@ -1,8 +1,10 @@
-"""Typed formulas in x₁ and x₂. They are read as arithmetic and never run as code."""
+"""Typed formulas, in a point's x₁, x₂, … or in named variables. They are read as arithmetic and
+never run as code."""
 
 import ast
 import re
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
@@ -10,11 +12,11 @@ import numpy as np
 from .arrays import Floats
 from .errors import InputError
 
-Formula = Callable[[Floats], Floats]
+_Term = Callable[[Floats], Floats]
 
 MAX_LENGTH = 200
 
-_VARIABLES = {"x1": 0, "x": 0, "x2": 1}
+_FEATURE = re.compile(r"x([1-9][0-9]*)?")
 _CONSTANTS = {"pi": np.pi, "e": np.e}
 _FUNCTIONS: dict[str, np.ufunc] = {
     "abs": np.abs,
@@ -37,8 +39,8 @@ _OPERATORS: dict[type[ast.AST], np.ufunc] = {
     ast.UAdd: np.positive,
 }
 _SPELLINGS = str.maketrans(
-    {"₁": "1", "₂": "2", "_": "", "²": "**2", "³": "**3", "^": "**", "−": "-", "·": "*", "×": "*"}
-    | {"π": "pi"}
+    {"_": "", "²": "**2", "³": "**3", "^": "**", "−": "-", "·": "*", "×": "*", "π": "pi"}
+    | dict(zip("₀₁₂₃₄₅₆₇₈₉", "0123456789", strict=True))
 )
 # The gap in "2x1", "x1 x2" or "(x1 + 1)(x2 − 1)", where the blackboard leaves out the ×.
 _IMPLIED_PRODUCT = re.compile(r"(?<=[\d)])\s*(?=(?!e[-+]?\d)[a-z(])")
@@ -49,44 +51,61 @@ def spelled(text: str) -> str:
     return _IMPLIED_PRODUCT.sub("*", text.strip().lower().translate(_SPELLINGS))
 
 
-@lru_cache(maxsize=64)
-def parse_formula(text: str) -> Formula:
-    """A function from points (n, 2) to values (n,), which are NaN or ±inf where undefined."""
+@dataclass(frozen=True)
+class Formula:
+    """A function of a table with a column for each variable. It is NaN or ±inf where undefined."""
+
+    tree: ast.expr
+    columns: int
+    """How many columns it needs."""
+    _term: _Term
+
+    def __call__(self, X: Floats) -> Floats:
+        with np.errstate(all="ignore"):
+            return self._term(X)
+
+
+@lru_cache(maxsize=1024)
+def parse_formula(text: str, variables: tuple[str, ...] | None = None) -> Formula:
+    """A formula in these variables, or else in x1, x2, …, where x alone is x1."""
     if len(text) > MAX_LENGTH:
         raise InputError(f"A formula can have at most {MAX_LENGTH} characters.")
     try:
-        tree = ast.parse(spelled(text), mode="eval")
+        tree = ast.parse(spelled(text), mode="eval").body
     except (SyntaxError, ValueError):
-        raise InputError(f"“{text}” is not a formula. Try something like x1^2 + x2.") from None
-    formula = _build(tree.body)
-
-    def evaluate(X: Floats) -> Floats:
-        with np.errstate(all="ignore"):
-            return formula(X)
-
-    return evaluate
+        example = f"(1 + {variables[0]})^2" if variables else "x1^2 + x2"
+        raise InputError(f"“{text}” is not a formula. Try something like {example}.") from None
+    names = [node.id for node in ast.walk(tree) if isinstance(node, ast.Name)]
+    places = [place for name in names if (place := _column(name, variables)) is not None]
+    return Formula(tree, max(places, default=-1) + 1, _build(tree, variables))
 
 
-def _build(node: ast.expr) -> Formula:
+def _column(name: str, variables: tuple[str, ...] | None) -> int | None:
+    if variables:
+        return variables.index(name) if name in variables else None
+    return int(found[1] or 1) - 1 if (found := _FEATURE.fullmatch(name)) else None
+
+
+def _build(node: ast.expr, variables: tuple[str, ...] | None) -> _Term:
+    def apply(function: np.ufunc, *nodes: ast.expr) -> _Term:
+        arguments = [_build(each, variables) for each in nodes]
+        return lambda X: function(*(argument(X) for argument in arguments))
+
     match node:
         case ast.Constant(value=int() | float() as number) if not isinstance(number, bool):
             return lambda X: np.full(len(X), float(number))
         case ast.Name(id=name) if name in _CONSTANTS:
             return lambda X: np.full(len(X), _CONSTANTS[name])
-        case ast.Name(id=name) if name in _VARIABLES:
-            return lambda X: X[:, _VARIABLES[name]]
+        case ast.Name(id=name) if (column := _column(name, variables)) is not None:
+            return lambda X: X[:, column]
         case ast.UnaryOp(op=op, operand=operand) if type(op) in _OPERATORS:
-            return _apply(_OPERATORS[type(op)], operand)
+            return apply(_OPERATORS[type(op)], operand)
         case ast.BinOp(left=left, op=op, right=right) if type(op) in _OPERATORS:
-            return _apply(_OPERATORS[type(op)], left, right)
+            return apply(_OPERATORS[type(op)], left, right)
         case ast.Call(func=ast.Name(id=name), args=[argument], keywords=[]) if name in _FUNCTIONS:
-            return _apply(_FUNCTIONS[name], argument)
+            return apply(_FUNCTIONS[name], argument)
     raise InputError(
-        f"A formula cannot use “{ast.unparse(node)}”. It can use x1, x2, numbers such as 0.5, "
+        f"A formula cannot use “{ast.unparse(node)}”. It can use "
+        f"{', '.join(variables or ('x1', 'x2', '…'))}, numbers such as 0.5, "
         f"pi, e, + − * / ^ and {', '.join(_FUNCTIONS)}."
     )
-
-
-def _apply(function: np.ufunc, *nodes: ast.expr) -> Formula:
-    arguments = [_build(node) for node in nodes]
-    return lambda X: function(*(argument(X) for argument in arguments))

@@ -162,7 +162,7 @@ def test_formulas_are_arithmetic(text, value):
 
 
 @pytest.mark.parametrize(
-    "text", ["__import__('os')", "x1.real", "[x1]", "", "x3", "x1 +", "1" * 300]
+    "text", ["__import__('os')", "x1.real", "[x1]", "", "x0", "x1 +", "1" * 300]
 )
 def test_anything_else_is_refused(text):
     with pytest.raises(InputError):

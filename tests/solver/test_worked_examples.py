@@ -86,7 +86,7 @@ def test_infinite_C_is_the_hard_margin():
         ([[0, np.nan]], [1], 1, "Point 1 has the coordinate nan"),
         ([[0, 0], [2e12, 0]], [1, -1], 1, "Point 2 has the coordinate 2e\\+12"),
         ([[0, 0]], [0], 1, "labels must be ±1"),
-        ([[0, 0, 0]], [1], 1, "shape"),
+        ([0, 0], [1], 1, "shape"),
         ([[0, 0]], [1, 1], 1, "one label for each"),
         ([["a", 0]], [1], 1, "must be numbers"),
         ([[0, 0]], [1], 0, "greater than 0"),
