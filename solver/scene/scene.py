@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from marginlab.solver.basics.arrays import Floats, Rows
+from marginlab.solver.basics.errors import InputError
 from marginlab.solver.kernels import LINEAR, Kernel
 from marginlab.solver.problem import Problem, checked_C, checked_points
 from marginlab.solver.routes import check_route
@@ -72,6 +73,9 @@ class Scene:
 
     def __post_init__(self) -> None:
         X, y = checked_points(self.X, self.y)
+        if X.shape[1] != 2:
+            raise InputError(f"X must have the shape (n, 2), not {X.shape}.")
+        self.kernel.family.check_features(X.shape[1])
         # Scenes share the arrays that an edit left alone, which keeps unlimited undo small.
         for name, checked in (("X", X), ("y", y)):
             given = getattr(self, name)
