@@ -7,6 +7,7 @@ import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from numbers import Real
+from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy.spatial.distance import cdist
@@ -73,13 +74,12 @@ class Kernel:
         """The formulas of `phi`, one by one."""
         return tuple(text.strip() for text in self.phi.split(";"))
 
-    @property
-    def z1(self) -> str:
-        return self.coordinates[0]
-
-    @property
-    def z2(self) -> str:
-        return (*self.coordinates, "0")[1]
+    if TYPE_CHECKING:  # so that `dataclasses.replace` is known to take them
+        z1: str = ""
+        z2: str = ""
+    else:
+        z1 = property(lambda self: self.coordinates[0])
+        z2 = property(lambda self: (*self.coordinates, "0")[1])
 
     @property
     def linear(self) -> bool:

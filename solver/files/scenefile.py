@@ -3,7 +3,7 @@
 import json
 import math
 import re
-from dataclasses import MISSING, asdict, fields
+from dataclasses import MISSING, asdict, fields, replace
 from pathlib import Path
 from typing import Any, TypeVar, get_type_hints
 
@@ -49,7 +49,7 @@ def scene_to_json(scene: Scene) -> dict[str, Any]:
         "C": scene.C,
         "formulation": scene.formulation,
         "method": scene.method,
-        "kernel": _record_to_json(scene.kernel),
+        "kernel": _kernel_to_json(scene.kernel),
         "names": _record_to_json(scene.names),
         "overlays": sorted(scene.overlays),
         "own_line": None if scene.own_line is None else [float(v) for v in scene.own_line],
@@ -74,7 +74,7 @@ def scene_from_json(data: object) -> Scene:
         if key in given:
             settings[key] = typed(given[key], kind, key)
     readers = {
-        "kernel": lambda value: _record(Kernel, value),
+        "kernel": _kernel,
         "names": lambda value: _record(Names, value),
         "overlays": lambda value: frozenset(list_of(value, str, "overlays")),
         "own_line": _own_line,
@@ -149,6 +149,22 @@ def _record_to_json(record: Record) -> dict[str, Any]:
     """With plain Python values in place of numpy's."""
     kinds = get_type_hints(type(record))
     return {key: kinds[key](value) for key, value in asdict(record).items()}
+
+
+def _kernel_to_json(kernel: Kernel) -> dict[str, Any]:
+    record = _record_to_json(kernel)
+    if kernel.formula == Kernel.formula:
+        del record["formula"]
+    if len(kernel.coordinates) == 2:
+        del record["phi"]
+        record |= {"z1": kernel.z1, "z2": kernel.z2}
+    return record
+
+
+def _kernel(value: object) -> Kernel:
+    given = typed(value, dict, "kernel")
+    pair = {key: typed(given[key], str, f"kernel.{key}") for key in ("z1", "z2") if key in given}
+    return replace(_record(Kernel, given), **pair)
 
 
 def typed(value: object, kind: type, name: str) -> Any:

@@ -111,7 +111,7 @@ def test_a_remark_above_a_scene_is_reported_by_its_place(path):
         ({"C": True}, "“C” must be a finite number, not “true”"),
         ({"hard": "yes"}, "true or false"),
         ({"method": "smo"}, "only the dual"),
-        ({"kernel": {"name": "sigmoid"}}, "kernel must be one of"),
+        ({"kernel": {"name": "cubic"}}, "kernel must be one of"),
         ({"kernel": {"name": "transform", "z1": "open('x')"}}, "formula cannot use"),
         ({"names": {"x1": 3}}, "“names.x1” must be text"),
         ({"overlays": "hulls"}, "must be a list"),
