@@ -168,7 +168,9 @@ def _kernel(value: object) -> Kernel:
 
 
 def typed(value: object, kind: type, name: str) -> Any:
-    if kind is float and type(value) is int and abs(value) < 10**308:
+    if kind in (int, float) and type(value) is int and abs(value) >= 10**308:
+        raise InputError(f"“{name}” is far too large: it has {len(str(abs(value)))} digits.")
+    if kind is float and type(value) is int:
         value = float(value)
     if kind is int and type(value) is float and value.is_integer():
         value = int(value)
