@@ -121,7 +121,7 @@ class ResultsPanel(QWidget):
             return f"Solving… Esc cancels.\n{solving.progress}", theme.muted, None
         if solution.optimum and document.frame().concealed:
             return "The optimum is hidden while you try a line of your own.", theme.ink, _REVEAL
-        sentence = report.status_sentence(solution, document.scene.names)
+        sentence = report.status_sentence(solution, document.scene.names, document.fractions)
         if solution.status == "needs_both_classes":
             return sentence, theme.ink, None
         if solution.optimum:

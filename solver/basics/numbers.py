@@ -4,6 +4,9 @@ import math
 from collections.abc import Collection
 from fractions import Fraction
 
+import numpy as np
+
+from .arrays import Floats
 from .errors import InputError
 
 MAX_DENOMINATOR = 1000
@@ -33,6 +36,12 @@ def as_fraction(value: float) -> Fraction | None:
         return None
     fraction = Fraction(value).limit_denominator(MAX_DENOMINATOR)
     return fraction if abs(value - fraction) <= min(1e-13 * abs(value), 1e-12) else None
+
+
+def dusted(values: Floats) -> Floats:
+    """0.5 for 0.49999999999999994: a short decimal, where only rounding stands in the way."""
+    short = np.array([float(f"{value:.9g}") for value in values.tolist()]) + 0.0
+    return np.where(np.abs(short - values) <= 1e-13 * np.abs(values), short, values)
 
 
 def show(value: float, fractions: bool = False, digits: int = 4) -> str:

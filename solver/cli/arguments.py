@@ -125,6 +125,8 @@ def _parser(command: str) -> argparse.ArgumentParser:
         kinds = ".png .pdf .svg .csv .tex .libsvm .py .marginlab"
         parser.add_argument("out", metavar="OUT", type=Path, help=kinds)
         parser.add_argument("--size", metavar="WxH", type=_size, help="the figure's, in pixels")
+        parser.add_argument("--fractions", action="store_true", help="5/18 in a .tex table")
+        parser.add_argument("--decimal-comma", action="store_true", help="0,5;1,5 in a .csv table")
     elif command != "window":
         parser.usage, parser.epilog = "%(prog)s FILE [OPTIONS] [--json]", _EXIT_STATUS
         parser.add_argument("--json", action="store_true", help="print one JSON object")

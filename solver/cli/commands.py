@@ -80,7 +80,9 @@ def run_export(args: Namespace, draw_figure: DrawFigure) -> int:
     if extension in FIGURE_FORMATS:
         draw_figure(scene, solution, args.out, args.size)
     else:
-        export_text(scene, solution, args.out)
+        export_text(
+            scene, solution, args.out, fractions=args.fractions, decimal_comma=args.decimal_comma
+        )
     _tell(remarks)
     return EXIT_STATUS[solution.status]
 

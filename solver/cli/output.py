@@ -16,8 +16,8 @@ _LEFT_ALIGNED = (Column.SUPPORT, Column.ROLE)
 
 
 def solution_text(scene: Scene, solution: Solution, fractions: bool = False) -> str:
-    sentences = [report.status_sentence(solution, scene.names), *report.notes(solution)]
-    blocks = ["\n".join(sentences)]
+    status = report.status_sentence(solution, scene.names, fractions)
+    blocks = ["\n".join([status, *report.notes(solution, fractions)])]
     if solution.optimum:
         results = report.results(solution, fractions)
         width = max(_width(label) for label, _ in results)

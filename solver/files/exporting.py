@@ -16,19 +16,29 @@ from .spreadsheet import table_csv
 TEXT_FORMATS = (".csv", ".tex", ".libsvm", ".py", ".marginlab")
 
 
-def export_text(scene: Scene, solution: Solution | None, path: str | Path) -> None:
-    """Without an optimum, a table has the points and leaves the results empty."""
+def export_text(
+    scene: Scene,
+    solution: Solution | None,
+    path: str | Path,
+    *,
+    fractions: bool = False,
+    decimal_comma: bool = False,
+) -> None:
+    """Without an optimum, a table has the points and leaves the results empty.
+
+    `fractions` is for LaTeX only: a spreadsheet would take 1/2 for a date.
+    """
     optimum = solution.optimum if solution else None
     match Path(path).suffix.lower():
         case ".csv":
             # Without the byte order mark, Excel garbles α and ξ.
-            text = "\ufeff" + table_csv(scene, optimum)
+            text = "\ufeff" + table_csv(scene, optimum, decimal_comma)
         case ".tex":
-            text = table_latex(scene, optimum)
+            text = table_latex(scene, optimum, fractions)
         case ".libsvm":
             text = libsvm_text(scene)
         case ".py":
-            text = python_script(scene)
+            text = python_script(scene, optimum)
         case ".marginlab":
             text = scene_text(scene)
         case _:

@@ -4,9 +4,13 @@ import ast
 import re
 from dataclasses import astuple
 
+import numpy as np
+
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.formula import spelled
+from marginlab.solver.basics.numbers import counted
 from marginlab.solver.scene.scene import Names, Scene
+from marginlab.solver.solution import Optimum
 
 from .cells import tidy
 from .choosing import is_lopsided
@@ -20,7 +24,7 @@ _POINTS = '''\
 import numpy as np
 from scipy.optimize import minimize
 
-{remarks}points = np.array([  # x1, x2, y
+{remarks}points = np.array([  # x1, x2, y{fourth}
 {points}])
 X, y = points[:, :2], points[:, 2]
 n = len(y)
@@ -137,35 +141,53 @@ _BIAS = """
 # Given w, the hinge loss is least for any b between these two; they are usually equal.
 positives = int((y > 0).sum())
 b = np.sort(y - score)[positives - 1 : positives + 1].mean()
+f = score + b
 """
 
 _CHECK_MARGIN = """\
-if not (y * (score + b)).min() > 0.99:
+if not (y * f).min() > 0.99:
     raise SystemExit("scipy found no hard margin. Are the classes separable?")
 """
 
-_SHOW_W = 'print(f"w = ({w[0]:.8g}, {w[1]:.8g})")\n'
-_SHOW_B = 'print(f"b = {b:.8g}")\n'
+_SHOW_W = """\
+w[abs(w) * abs(X).max(axis=0) < 1e-7 * abs(score).max()] = 0  # less is scipy's rounding
+print(f"w = ({w[0]:.8g}, {w[1]:.8g})")
+"""
+_SHOW_B = 'print(f"b = {b if abs(b) > 1e-7 * abs(f).max() else 0:.8g}")\n'
 _SHOW_ALPHA = """\
 for row in np.flatnonzero(alpha > 1e-6 * alpha.max())[:20]:  # the first support vectors
     print(f"alpha of point {row + 1}: {alpha[row]:.6g}")
 """
 
+_COMPARE = """
+# scipy can stop short and call it success, so compare with the answer that MarginLab certified.
+certified = points[:, 3]
+if np.allclose(f, certified, rtol=1e-3, atol=1e-3 * min(1, abs(certified).max() or 1)):
+    print("At every point, f agrees with the certified result to three digits.")
+else:
+    off, errors = abs(f - certified).max(), (y * f <= 0).sum()
+    print(f"WARNING: this differs from the certified result, by up to {{off:.3g}} in f.")
+    print(f"Errors here: {{errors}}. Certified: {certified}.")
+"""
+_UNCHECKED = 'print("WARNING: this script carries no certified result to compare with.")\n'
+
 _NUMPY_NAMES = {"x": "x1", "x1": "x1", "x2": "x2", "ln": "np.log"}
 
 
-def python_script(scene: Scene) -> str:
+def python_script(scene: Scene, optimum: Optimum | None) -> str:
     kernel, n = scene.kernel, len(scene.y)
     if abs(scene.y.sum()) == n:
         raise InputError("A script needs points of both classes.")
+    if kernel.name not in ("linear", "transform", *_GRAM):
+        raise InputError(f"A script cannot be written for the {kernel.name} kernel.")
     primal = scene.formulation == "primal" and n <= WHOLE
     gram = _GRAM.get(kernel.name)
     centred = primal or not gram
 
-    parts = [_points(scene, "primal" if primal else "dual")]
+    parts = [_points(scene, optimum, "primal" if primal else "dual")]
     if gram:
         parts += [_KERNEL.format(gram=gram.format(k=kernel)), _FACTOR * primal]
-    elif not kernel.linear:
+    elif kernel.name == "transform":
         parts.append(_TRANSFORM.format(z1=_numpy(kernel.z1), z2=_numpy(kernel.z2)))
     parts.append(_CENTRE * centred)
     if primal:
@@ -176,11 +198,19 @@ def python_script(scene: Scene) -> str:
         parts.append(_DUAL_IN_ROUNDS.format(K="kernel(X, X[S])" if gram else "X @ X[S].T"))
     if centred and not primal:
         parts.append("w = (alpha * y) @ X\n")
-    parts += [_BIAS, _CHECK_MARGIN * scene.hard, "b -= w @ centre\n" * centred, "\n"]
-    return "".join([*parts, _SHOW_W * (not gram), _SHOW_B, _SHOW_ALPHA * (not primal)])
+    parts += [_BIAS, _CHECK_MARGIN * (scene.hard and not optimum), "b -= w @ centre\n" * centred]
+    parts += ["\n", _SHOW_W * (not gram), _SHOW_B, _SHOW_ALPHA * (not primal)]
+    return "".join([*parts, _comparison(optimum) if optimum else _UNCHECKED])
 
 
-def _points(scene: Scene, formulation: str) -> str:
+def _comparison(optimum: Optimum) -> str:
+    certified = f"{counted(optimum.errors, 'error')}, b = {optimum.b + 0.0:.8g}"
+    if optimum.w is not None:
+        certified += ", w = ({:.8g}, {:.8g})".format(*optimum.w + 0.0)
+    return _COMPARE.format(certified=certified)
+
+
+def _points(scene: Scene, optimum: Optimum | None, formulation: str) -> str:
     names = zip(
         ("x1", "x2", "y = +1", "y = -1"), astuple(scene.names), astuple(Names()), strict=True
     )
@@ -188,12 +218,16 @@ def _points(scene: Scene, formulation: str) -> str:
     remarks = "".join(f"# {key}: {tidy(name)!r}\n" for key, name, plain in names if name != plain)
     if not scene.hard and not 1e-6 < scene.C * scene.X.var(axis=0).sum() < 1e10:
         remarks += _EXTREME
-    points = zip(scene.X.tolist(), scene.y.tolist(), strict=True)
+    rows = [f"{x1!r}, {x2!r}, {y:+.0f}" for x1, x2, y in np.c_[scene.X, scene.y].tolist()]
+    if optimum:
+        certified = (scene.y * optimum.margins + 0.0).tolist()
+        rows = [f"{row}, {f:.8g}" for row, f in zip(rows, certified, strict=True)]
     return _POINTS.format(
         margin="hard" if scene.hard else "soft",
         formulation=formulation,
         remarks=remarks,
-        points="".join(f"    [{x1!r}, {x2!r}, {y:+.0f}],\n" for (x1, x2), y in points),
+        fourth=", and the certified f(x)" if optimum else "",
+        points="".join(f"    [{row}],\n" for row in rows),
         C="np.inf" if scene.hard else repr(scene.C),
     )
 

@@ -1,4 +1,4 @@
-"""The table for spreadsheets. Numbers keep every digit, so it opens again as the same points."""
+"""The table for spreadsheets. Coordinates keep every digit, so it opens again unchanged."""
 
 import csv
 import io
@@ -8,6 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from marginlab.solver.basics.arrays import Mask, Rows
+from marginlab.solver.basics.numbers import dusted
 from marginlab.solver.scene.scene import Names, Scene
 from marginlab.solver.solution import Optimum
 from marginlab.solver.text.table import Column, Table, headings
@@ -18,15 +19,19 @@ from .dataset import Dataset
 _CLASS = "class"
 
 
-def table_csv(scene: Scene, optimum: Optimum | None) -> str:
-    return _delimited(scene, optimum, None, ",")
+def table_csv(scene: Scene, optimum: Optimum | None, decimal_comma: bool = False) -> str:
+    """A spreadsheet that writes 0,5 expects semicolons between the cells."""
+    return _delimited(scene, optimum, None, ";" if decimal_comma else ",", decimal_comma)
 
 
 def table_tsv(
-    scene: Scene, optimum: Optimum | None, rows: Sequence[int] | Rows | None = None
+    scene: Scene,
+    optimum: Optimum | None,
+    rows: Sequence[int] | Rows | None = None,
+    decimal_comma: bool = False,
 ) -> str:
     """For the clipboard: these rows, in this order, or all of them."""
-    return _delimited(scene, optimum, rows, "\t")
+    return _delimited(scene, optimum, rows, "\t", decimal_comma)
 
 
 def is_exported_header(row: list[str]) -> bool:
@@ -53,12 +58,16 @@ def as_exported(dataset: Dataset) -> Dataset:
 
 
 def _delimited(
-    scene: Scene, optimum: Optimum | None, rows: Sequence[int] | Rows | None, delimiter: str
+    scene: Scene,
+    optimum: Optimum | None,
+    rows: Sequence[int] | Rows | None,
+    delimiter: str,
+    decimal_comma: bool,
 ) -> str:
     table, names = Table(scene, optimum), scene.names
     chosen = np.arange(table.size) if rows is None else np.asarray(rows, np.intp)
     header = [as_spreadsheet_text(heading) for heading in headings(names)]
-    columns = [_cells(table, column, chosen) for column in Column]
+    columns = [_cells(table, column, chosen, "," if decimal_comma else ".") for column in Column]
     # y stays a number to calculate with; the classes' own names get a column of their own.
     if (names.positive, names.negative) != (Names().positive, Names().negative):
         positive, negative = map(as_spreadsheet_text, (names.positive, names.negative))
@@ -72,7 +81,10 @@ def _delimited(
     return text.getvalue()
 
 
-def _cells(table: Table, column: Column, rows: Rows) -> list[str]:
+def _cells(table: Table, column: Column, rows: Rows, mark: str) -> list[str]:
     if column not in table.values or column in (Column.SUPPORT, Column.ROLE):
         return [table.text(row, column) for row in rows.tolist()]
-    return [repr(value).removesuffix(".0") for value in table.values[column][rows].tolist()]
+    values = table.values[column][rows]
+    if column in (Column.MARGIN, Column.ALPHA, Column.XI):
+        values = dusted(values.astype(float))
+    return [repr(value).removesuffix(".0").replace(".", mark) for value in values.tolist()]

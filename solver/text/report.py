@@ -9,7 +9,7 @@ from marginlab.solver.solution import Optimum, Solution, Status
 from marginlab.solver.study.polynomial import polynomial_terms
 
 
-def status_sentence(solution: Solution, names: Names) -> str:
+def status_sentence(solution: Solution, names: Names, fractions: bool = False) -> str:
     problem, optimum = solution.problem, solution.optimum
     if solution.status == Status.NEEDS_BOTH_CLASSES:
         if not len(problem.y):
@@ -19,7 +19,8 @@ def status_sentence(solution: Solution, names: Names) -> str:
         if (point := solution.witness.point) is None:
             return "Not separable: the classes' convex hulls meet in feature space."
         where = "convex hulls" if problem.kernel.linear else "classes"
-        return f"Not separable: ({show(point[0])}, {show(point[1])}) lies in both {where}."
+        x1, x2 = (show(x, fractions) for x in point)
+        return f"Not separable: ({x1}, {x2}) lies in both {where}."
     if optimum is None:
         return "Not certified: no answer passed the optimality checks, so none is shown."
     if optimum.norm == 0:
@@ -77,11 +78,16 @@ def results(solution: Solution, fractions: bool = False) -> list[tuple[str, str]
         ("Width 2/‖w‖", number(optimum.width)),
         ("Primal objective", number(optimum.primal_objective)),
         ("Dual objective", number(optimum.dual_objective)),
-        ("Gap", show(optimum.gap, digits=2)),
+        ("Gap", show(_gap(optimum), digits=2)),
         ("Support vectors", f"{support:,} ({bounded:,} bounded)" if bounded else f"{support:,}"),
         ("Errors", f"{optimum.errors:,} of {len(optimum.alpha):,}"),
         ("Solve time", f"{1000 * solution.run.seconds:,.1f} ms"),
     ]
+
+
+def _gap(optimum: Optimum) -> float:
+    """Objectives that differ only in their last digits are equal."""
+    return optimum.gap if optimum.gap > 1e-13 * optimum.primal_objective else 0.0
 
 
 def notes(solution: Solution, fractions: bool = False) -> list[str]:

@@ -118,3 +118,22 @@ def test_an_unknown_extension_writes_nothing(tmp_path):
     with pytest.raises(InputError, match=r"must end in one of \.csv"):
         export_text(SQUARE, None, tmp_path / "t.doc")
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("names", [Names(), *HOSTILE])
+@pytest.mark.parametrize(
+    "X", [[[1.234, 2.5], [5.678, -1e-7], [9.125, 3]], [[1, 1.234], [2, 5.678], [3, 9.125]]]
+)
+def test_decimal_commas(X, names, tmp_path):
+    scene, path = Scene(X, [1, -1, 1], C=0.01, names=names), tmp_path / "t.csv"
+    solution = solve(scene.problem())
+    export_text(scene, solution, path, decimal_comma=True)
+    copied = table_tsv(scene, solution.optimum, decimal_comma=True)
+    for text, delimiter in (path.read_text("utf-8-sig"), ";"), (copied, "\t"):
+        cells = np.array([row[:7] for row in csv.reader(io.StringIO(text), delimiter=delimiter)])
+        assert "." not in "".join(cells[1:].flat)
+        numbers = np.char.replace(cells[1:], ",", ".").astype(float)
+        assert numbers[:, 1:3].tolist() == X and np.allclose(numbers[:, 5], solution.alpha)
+    for dataset in read_dataset(path), read_pasted(copied):
+        again = to_scene(dataset)
+        assert replace(again.scene, C=0.01).same_as(scene) and not again.warnings

@@ -8,9 +8,11 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from sklearn.datasets import load_iris
 
 from marginlab.solver import InputError, Kernel, solve
 from marginlab.solver.files.script import WHOLE, python_script
+from marginlab.solver.kernels import FAMILIES, RadialBasis
 from marginlab.solver.scene.examples import sample
 from marginlab.solver.scene.scene import Names, Recipe, Scene
 from tests import families
@@ -19,10 +21,14 @@ SQUARE = Scene([[0, 0], [2, 2], [2, 0], [3, 0]], [-1, -1, 1, 1], hard=True)
 BOTH = pytest.mark.parametrize("formulation", ["primal", "dual"])
 
 
+def script_of(scene):
+    return python_script(scene, solve(scene.problem()).optimum)
+
+
 @pytest.fixture
 def run(capsys):
     def run(scene):
-        exec(python_script(scene), {})
+        exec(script_of(scene), {})
         return capsys.readouterr().out
 
     return run
@@ -40,17 +46,18 @@ def assert_same_line(scene, output):
     size = np.abs((scene.X - centre) @ best.w).max() or 1
     assert np.abs((scene.X - centre) @ (w - best.w)).max() <= 1e-4 * size
     assert abs(b - best.b) <= 1e-4 * (1 + np.abs(best.w) @ np.abs(centre))
+    assert "agrees with the certified" in output and "WARNING" not in output
 
 
 @BOTH
 def test_it_runs_alone_and_is_short(formulation, tmp_path):
-    script = python_script(replace(SQUARE, formulation=formulation))
+    script = script_of(replace(SQUARE, formulation=formulation))
     (tmp_path / "svm.py").write_text(script, encoding="utf-8")
     command = [sys.executable, "-I", "-W", "error", "svm.py"]
     output = subprocess.check_output(command, cwd=tmp_path, text=True)
     assert [*printed(output, "w"), *printed(output, "b")] == pytest.approx([1, -1, -1])
     assert f"solved in the {formulation}" in script
-    assert len(script.splitlines()) < 55
+    assert len(script.splitlines()) < 70
     imported = re.findall(r"^\s*(?:from|import) (\w+)", script, re.MULTILINE)
     assert set(imported) == {"numpy", "scipy"}
 
@@ -73,7 +80,7 @@ def test_awkward_data(family, formulation, run):
     for seed in range(8):
         X, y, C = family(np.random.default_rng(seed))
         scene = Scene(X[:50], y[:50], C is None, C or 1, formulation)
-        if solve(scene.problem()).optimum and "trust few digits" not in python_script(scene):
+        if solve(scene.problem()).optimum and "trust few digits" not in script_of(scene):
             assert_same_line(scene, run(scene))
             compared += 1
     assert compared >= 3
@@ -92,7 +99,7 @@ def test_many_points_are_solved_in_rounds(formulation, hard, run):
     X, y = families.blobs(np.random.default_rng(0), 600, apart=4 if hard else 1)
     scene = Scene(X, y, hard, formulation=formulation)
     assert_same_line(scene, run(scene))
-    assert "solved in the dual" in python_script(scene)
+    assert "solved in the dual" in script_of(scene)
 
 
 def test_rounds_end_where_w_is_0(run):
@@ -133,17 +140,53 @@ def test_without_a_hard_margin_it_prints_no_line(formulation, n, run, capsys):
 
 def test_only_extreme_units_get_a_caution():
     soft = replace(SQUARE, hard=False)
-    assert "trust few digits" not in python_script(soft)
-    assert "trust few digits" in python_script(replace(soft, X=soft.X * 1e-6))
+    assert "trust few digits" not in script_of(soft)
+    assert "trust few digits" in script_of(replace(soft, X=soft.X * 1e-6))
 
 
 def test_names_are_never_code():
     names = Names('"""\nprint(1)', "a\rexit()\\", "\x00\u2028{C}", "# coding: utf-7 +AAo-x")
-    script = python_script(replace(SQUARE, names=names))
+    script = script_of(replace(SQUARE, names=names))
     assert "print(1)" in script
-    assert ast.dump(ast.parse(script.encode())) == ast.dump(ast.parse(python_script(SQUARE)))
+    assert ast.dump(ast.parse(script.encode())) == ast.dump(ast.parse(script_of(SQUARE)))
 
 
 def test_one_class_is_refused():
     with pytest.raises(InputError, match="both classes"):
-        python_script(SQUARE.without([0, 1]))
+        script_of(SQUARE.without([0, 1]))
+
+
+def test_it_says_when_scipy_stops_short(run):
+    X, kind = load_iris(return_X_y=True)
+    scene = Scene(X[50:, 2:], 2.0 * kind[50:] - 3, kernel=Kernel("poly", degree=5))
+    best, variables = solve(scene.problem()).optimum, {}
+    exec(python_script(scene, best), variables)
+    close = np.allclose(scene.y * variables["f"], best.margins, rtol=1e-3, atol=1e-3)
+    output = run(scene)
+    assert ("agrees" in output, "Certified: 2 errors" in output) == (close, not close)
+
+
+@pytest.mark.parametrize("hard", [True, False])
+def test_a_result_that_is_not_the_certified_one_is_reported(hard, capsys):
+    script = script_of(replace(SQUARE, hard=hard, C=10))
+    exec(script.replace('"maxiter": 1000', '"maxiter": 1'), {})
+    output = capsys.readouterr().out
+    assert "WARNING: this differs" in output and "agrees" not in output
+    assert "Certified: 0 errors, b = -1, w = (1, -1)." in output
+
+
+def test_without_a_certified_result_it_says_so(capsys):
+    exec(python_script(SQUARE, None), {})
+    assert "no certified result" in capsys.readouterr().out
+
+
+@BOTH
+def test_a_zero_is_printed_as_one(formulation, run):
+    X, y = [[1, 3], [1, -1], [-1, 2], [-3, 2]], [1, 1, -1, -1]
+    assert "w = (1, 0)\nb = 0\n" in run(Scene(X, y, True, formulation=formulation))
+
+
+def test_an_unknown_kernel_is_not_exported_as_another(monkeypatch):
+    monkeypatch.setitem(FAMILIES, "laplace", RadialBasis)
+    with pytest.raises(InputError, match="laplace"):
+        script_of(replace(SQUARE, kernel=Kernel("laplace")))
