@@ -2,8 +2,6 @@
 
 import subprocess
 import sys
-from dataclasses import replace
-from pathlib import Path
 
 import psutil
 import pytest
@@ -13,38 +11,42 @@ from marginlab.solver import Kernel
 from marginlab.solver.scene.examples import example
 from marginlab.solver.scene.scene import Recipe
 from marginlab.solver.text.table import Column
+from tests.program import ROOT, wait_for
 
 
 @pytest.fixture
 def slow(user):
-    """A solve that takes seconds has just begun."""
-    scene = example(Recipe("overlapping", 3000), Kernel("rbf", gamma=5))
-    user.document.open(replace(scene, C=30.0), "Slow")
-    assert user.document.solving.busy
-    return user
+    """A solve has begun, and lasts as long as the test."""
+    with user.holding():
+        user.document.open(example(Recipe("overlapping")), "Slow")
+        assert user.document.solving.busy
+        yield user
+        user.document.solving.cancel()
 
 
-def test_a_slow_solve_shows_progress_and_no_stale_answer_and_esc_cancels_it(slow, qtbot):
+def test_a_slow_solve_shows_progress_and_no_stale_answer_and_esc_cancels_it(slow):
     results = slow.window.side.results
     assert results.busy.isVisible() and slow.results == {}
     assert set(slow.column(Column.ALPHA)) == {""}
-    qtbot.waitUntil(lambda: slow.status.endswith(" s)"), timeout=60_000)
+    slow.wait_until(lambda: slow.status.endswith(" s)"))
     slow.keys("Esc")
     assert "Cancelled" in slow.status and not results.busy.isVisible()
-    assert slow.results == {} and len(slow.column(Column.X1)) == 3000
+    assert slow.results == {} and len(slow.column(Column.X1)) == 40
 
 
-def test_the_next_edit_supersedes_a_slow_solve(slow):
-    slow.keys("Ctrl+Z")
-    assert slow.column(Column.ALPHA) == ["0.5000", "0.5000", "1.0000", "0.0000"]
+def test_the_next_edit_supersedes_a_slow_solve(user):
+    with user.holding():
+        user.document.open(example(Recipe("overlapping")), "Slow")
+        user.keys("Ctrl+Z")
+    assert user.column(Column.ALPHA) == ["0.5000", "0.5000", "1.0000", "0.0000"]
 
 
 def test_a_dead_worker_is_replaced_and_the_points_stay(user):
-    user.document.open(example(Recipe("moons", 2000), Kernel("rbf")), "Large")
     worker = user.document.solving.worker
-    first = worker.process.pid
-    worker.process.kill()
-    user.settle()
+    with user.holding():
+        user.document.open(example(Recipe("moons"), Kernel("rbf")), "Moons")
+        first = worker.process.pid
+        worker.process.kill()
     assert worker.process.pid != first and user.status.startswith("Optimal")
     user.assert_table_is_fresh()
 
@@ -55,20 +57,24 @@ def test_no_worker_outlives_a_closed_window(slow):
     assert not worker.is_running()
 
 
-def test_no_worker_outlives_a_killed_window(tmp_path, qtbot):
-    data = tmp_path / "data.txt"
-    scene = example(Recipe("overlapping", 6000))
-    data.write_text("\n".join(f"{a} {b} {y}" for (a, b), y in zip(scene.X, scene.y, strict=True)))
-    main = Path(__file__).parents[2] / "main.py"
-    command = [sys.executable, main, data, "--kernel", "rbf", "--gamma", "5", "--C", "100"]
-    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as window:
-        family = psutil.Process(window.pid)
+BUSY_WINDOW = """
+import functools, pathlib, sys
+from marginlab.gui.app import application, open_window
+from marginlab.gui.jobs.background import Task
+from tests.gate import never_return
+app, window = application(), open_window()
+job = functools.partial(never_return, pathlib.Path(sys.argv[1]))
+Task(window.document.solving.worker).start(job, try_here=False)
+app.exec()
+"""
+
+
+def test_no_worker_outlives_a_killed_window(tmp_path):
+    command = [sys.executable, "-c", BUSY_WINDOW, tmp_path / "busy"]
+    with subprocess.Popen(command, cwd=ROOT, stderr=subprocess.DEVNULL) as window:
         try:
-            qtbot.waitUntil(
-                lambda: any(child.cpu_times().user > 1.5 for child in family.children()),
-                timeout=90_000,
-            )
-            children = family.children()
+            wait_for((tmp_path / "busy").exists, "the job to begin")
+            children = psutil.Process(window.pid).children()
         finally:
             window.kill()
 
@@ -78,7 +84,8 @@ def test_no_worker_outlives_a_killed_window(tmp_path, qtbot):
         except psutil.NoSuchProcess:
             return True
 
-    qtbot.waitUntil(lambda: all(map(gone, children)), timeout=20_000)
+    assert children
+    wait_for(lambda: all(map(gone, children)), "the worker to end")
 
 
 @pytest.mark.qt_no_exception_capture

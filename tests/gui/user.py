@@ -1,8 +1,13 @@
 """Drives a real window with real mouse and key events."""
 
 import time
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
+import pytest
 from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
@@ -12,6 +17,7 @@ from marginlab.gui.jobs.background import Task
 from marginlab.gui.window import MainWindow
 from marginlab.solver import solve
 from marginlab.solver.text.table import Column, Table
+from tests.gate import once_open
 
 LEFT, RIGHT, MIDDLE = Qt.LeftButton, Qt.RightButton, Qt.MiddleButton
 
@@ -20,6 +26,7 @@ class User:
     def __init__(self, qtbot=None):
         self.qtbot, self.window = qtbot, MainWindow()
         self.document, self.plot = self.window.document, self.window.plot
+        self._held = ()
         self.window.show()
         self.activate()
         self.settle()
@@ -34,16 +41,47 @@ class User:
         self.window.deleteLater()
         QApplication.sendPostedEvents(None, QEvent.DeferredDelete)
 
-    def settle(self):
-        """Wait for the solution, the overlays and the tabs."""
-        QApplication.processEvents()
-        tasks = self.window.findChildren(Task)
+    def wait_until(self, condition):
+        """The limit only ends a test that hangs."""
         deadline = time.monotonic() + 120
-        while any(task.busy for task in tasks):
+        QApplication.processEvents()
+        while not condition():
             assert time.monotonic() < deadline
             time.sleep(0.002)  # unlike Qt's own waits, this lets other threads run Python
             QApplication.processEvents()
+
+    def settle(self):
+        """Wait for the solution, the overlays, the tabs and the files, unless they are held."""
+
+        def idle():
+            tasks = self.window.findChildren(Task)
+            return not any(task.busy and task.worker not in self._held for task in tasks)
+
+        self.wait_until(idle)
         QApplication.processEvents()
+
+    @contextmanager
+    def holding(self, *workers):
+        """Jobs begun inside the block stay in their worker, unfinished, until it ends.
+
+        With no worker named, it is the solution that is held.
+        """
+        self._held, start = workers or (self.document.solving.worker,), Task.start
+
+        def start_held(task, job, *args, **options):
+            if task.worker in self._held:
+                start(task, partial(once_open, gate, job), try_here=False)
+            else:
+                start(task, job, *args, **options)
+
+        with TemporaryDirectory() as folder:
+            gate = Path(folder, "open")
+            with pytest.MonkeyPatch.context() as patch:
+                patch.setattr(Task, "start", start_held)
+                yield
+            self._held = ()
+            gate.touch()
+            self.settle()
 
     def pixel(self, target):
         """A place in the window, from a point of the plane, a widget, or a place in the window."""

@@ -1,5 +1,4 @@
 import csv
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -8,8 +7,6 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QLabel
 
 from marginlab.solver.files.exporting import export_text
-from marginlab.solver.scene.examples import example
-from marginlab.solver.scene.scene import Recipe
 from marginlab.solver.text.table import Column
 from tests.gui.files.dialogs import answer, control, dialog, drop, export, pick
 
@@ -90,10 +87,12 @@ def test_a_hidden_optimum_stays_hidden(user, tmp_path):
 
 
 def test_copying_waits_for_a_solution_that_is_on_its_way(user):
-    user.document.open(replace(example(Recipe("separable", 50_002)), hard=False), "Many")
-    user.document.select([0, 1])
-    assert user.document.solving.busy
-    user.keys("Ctrl+C")
+    QApplication.clipboard().setText("before")
+    with user.holding():
+        user.click((4, 2))
+        user.document.select([0, 1])
+        user.keys("Ctrl+C")
+        assert user.document.solving.busy and QApplication.clipboard().text() == "before"
     assert [float(row["α"]) for row in copied_rows()] == user.document.optimum.alpha[:2].tolist()
 
 

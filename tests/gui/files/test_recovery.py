@@ -52,10 +52,10 @@ def leave_behind(user, *works):
     return snapshot.file
 
 
-def test_work_is_left_alone_while_its_process_lives_and_returns_once_it_is_killed(new_user, qtbot):
+def test_work_is_left_alone_while_its_process_lives_and_returns_once_it_is_killed(new_user):
     user = new_user()
     with other_process("7"):
-        qtbot.waitUntil(lambda: len(kept(user)) == 1, timeout=60_000)
+        user.wait_until(lambda: len(kept(user)) == 1)
         theirs = kept(user)
         assert len(launch(user).document.scene.y) == 4 and not user.notice
         user.window.close()
@@ -64,14 +64,14 @@ def test_work_is_left_alone_while_its_process_lives_and_returns_once_it_is_kille
     assert heir.document.scene.X[4].tolist() == [7, 1 / 3] and heir.window.isWindowModified()
     assert "did not close" in heir.notice
     heir.assert_table_is_fresh()
-    qtbot.waitUntil(lambda: kept(heir) == [heir.window.files.recovery.snapshot.file])
+    heir.wait_until(lambda: kept(heir) == [heir.window.files.recovery.snapshot.file])
     assert len(launch(new_user()).document.scene.y) == 4
     heir.window.close()
     answer(heir, "Discard")
     assert list(heir.window.files.recovery.folder.iterdir()) == []
 
 
-def test_buried_and_shelved_work_is_kept_until_it_is_saved(user, qtbot, tmp_path):
+def test_buried_and_shelved_work_is_kept_until_it_is_saved(user, tmp_path):
     snapshot = user.window.files.recovery.snapshot
 
     def titles():
@@ -81,11 +81,11 @@ def test_buried_and_shelved_work_is_kept_until_it_is_saved(user, qtbot, tmp_path
     user.keys("Ctrl+N")
     user.click((1, 1))
     user.menu("Lessons", "Lecture A")
-    qtbot.waitUntil(lambda: titles() == ["Untitled", "Four points"])
+    user.wait_until(lambda: titles() == ["Untitled", "Four points"])
     user.menu("Lessons", "Leave")
     user.keys("Ctrl+Z", "Ctrl+Z")
     save_as(user, tmp_path / "a.marginlab")
-    qtbot.waitUntil(lambda: not kept(user))
+    user.wait_until(lambda: not kept(user))
 
 
 def test_everything_about_the_work_returns(user, tmp_path):
@@ -133,12 +133,12 @@ def test_a_damaged_file_is_reported_once_and_set_aside(user, new_user, damage):
     assert [path.suffix for path in file.parents[1].iterdir()] == [".damaged"]
 
 
-def test_a_folder_that_cannot_be_written_stops_nothing(home, new_user, qtbot):
+def test_a_folder_that_cannot_be_written_stops_nothing(home, new_user):
     home.mkdir(exist_ok=True)
     (home / "data").write_text("a file where the folder should be")
     user = launch(new_user())
     user.click((1, 1))
-    qtbot.waitUntil(lambda: "would not survive a crash" in user.notice)
+    user.wait_until(lambda: "would not survive a crash" in user.notice)
     assert len(user.document.scene.y) == 5
 
 
@@ -153,4 +153,4 @@ def test_nothing_is_written_until_a_drag_ends(user, qtbot):
     qtbot.wait(DELAY + 200)
     assert user.window.isWindowModified() and not kept(user)
     user.release((3, 1))
-    qtbot.waitUntil(lambda: len(kept(user)) == 1)
+    user.wait_until(lambda: len(kept(user)) == 1)

@@ -99,7 +99,7 @@ def test_lecture_b(user):
     go(user, "How a solver gets there")
     first = document.sketch
     user.click(find(user, QAbstractButton, "Play"))
-    user.qtbot.waitUntil(lambda: document.sketch is not first, timeout=30_000)
+    user.wait_until(lambda: document.sketch is not first)
 
 
 def test_cases_that_look_like_bugs(user):

@@ -118,9 +118,9 @@ def test_awkward_scenes_are_drawn(user, scene):
 
 def test_an_old_answer_is_veiled_until_the_new_one_comes(user):
     tab = opened(user, "path")
-    user.document.open(example(Recipe("overlapping", 301)), "Many")
-    assert tab.section.veil.isVisible()
-    user.settle()
+    with user.holding(user.document.study_worker):
+        user.document.open(example(Recipe("overlapping", 301)), "Many")
+        assert tab.section.veil.isVisible()
     assert not tab.section.veil.isVisible()
     assert tab.found.curves.alpha.shape[1] == 301
 

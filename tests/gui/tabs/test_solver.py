@@ -1,9 +1,11 @@
 import pytest
+from PySide6.QtTest import QTest
 
 from marginlab.solver.kernels import Kernel
 from marginlab.solver.scene.examples import example, four_points
 from marginlab.solver.scene.scene import Recipe
 from tests.gui.tabs.reading import cells, number, on_chart, opened
+from tests.gui.user import LEFT
 
 
 def test_stepping_draws_each_iterate_and_calls_none_optimal(user):
@@ -24,14 +26,14 @@ def test_stepping_draws_each_iterate_and_calls_none_optimal(user):
     assert user.document.sketch is None
 
 
-def test_play_runs_to_the_finish_and_stops(user, qtbot):
+def test_play_runs_to_the_finish_and_stops(user):
     tab = opened(user, "solver")
     user.click(tab.buttons["Finish"])
     user.click(tab.buttons["Back"])
     user.click(tab.buttons["Play"])
-    qtbot.waitUntil(lambda: "finish" in tab.place.text())
+    user.wait_until(lambda: "finish" in tab.place.text())
     assert tab.buttons["Play"].text() == "Play"
-    user.click(tab.buttons["Play"])
+    QTest.mouseClick(tab.buttons["Play"], LEFT)  # with no turn of the event loop, so no step passes
     assert tab.buttons["Play"].text() == "Pause" and user.document.sketch
     user.window.study.open("qp")
     assert tab.buttons["Play"].text() == "Play"
