@@ -6,6 +6,10 @@ from .problem import Problem
 FORMULATIONS = ("primal", "dual")
 METHODS = {"slsqp": "SLSQP", "trust-constr": "trust-constr", "smo": "SMO"}
 """Each method's name in code and files, and its name for people."""
+NEWTON = "newton"
+"""The default past classroom size. It is never asked for by name."""
+TITLES = METHODS | {NEWTON: "Newton's method"}
+"""The name for people of any `Run.method`."""
 
 MAX_SCIPY_KERNEL_POINTS = 300
 

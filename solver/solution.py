@@ -204,6 +204,8 @@ class Run:
     """α as the method left it, before the finish."""
     pivots: int = 0
     """Steps of the built-in active-set method, taken where the method's roles did not certify."""
+    newton_steps: int = 0
+    """Steps of Newton's method after a chosen method that stopped short, or from a warm start."""
     rescued: bool = False
     """The method stalled or failed, and the active-set method took over."""
     bits: int = 53

@@ -42,13 +42,15 @@ _SPELLINGS = str.maketrans(
     {"_": "", "²": "**2", "³": "**3", "^": "**", "−": "-", "·": "*", "×": "*", "π": "pi"}
     | dict(zip("₀₁₂₃₄₅₆₇₈₉", "0123456789", strict=True))
 )
+_BARE_ROOT = re.compile(r"√\s*(\d+\.?\d*|x\d*)")
 # The gap in "2x1", "x1 x2" or "(x1 + 1)(x2 − 1)", where the blackboard leaves out the ×.
 _IMPLIED_PRODUCT = re.compile(r"(?<=[\d)])\s*(?=(?!e[-+]?\d)[a-z(])")
 
 
 def spelled(text: str) -> str:
     """The formula as Python spells it."""
-    return _IMPLIED_PRODUCT.sub("*", text.strip().lower().translate(_SPELLINGS))
+    text = _BARE_ROOT.sub(r"√(\1)", text.strip().lower().translate(_SPELLINGS))
+    return _IMPLIED_PRODUCT.sub("*", text.replace("√", "sqrt"))
 
 
 @dataclass(frozen=True)
