@@ -6,11 +6,12 @@ from marginlab.solver.basics.errors import InputError
 
 from .cells import fold, quoted, tidy
 from .dataset import DataColumn, Dataset, skipped
-from .delimited import split_line
-from .grid import SPACES
 from .limits import check_shape
 
-_ATTRIBUTE = re.compile(r"""@attribute\s+(?:'([^']*)'|"([^"]*)"|([^\s{]+))\s*(.*)""", re.IGNORECASE)
+_TEXT = "|".join(rf"{mark}(?:[^{mark}\\]|\\.|{mark}{mark})*+{mark}" for mark in "'\"")
+_QUOTED = re.compile(rf"(?<![^\s,{{])(?:{_TEXT})")
+_ATTRIBUTE = re.compile(rf"@attribute\s+({_TEXT}|[^\s{{]+)\s*(.*)", re.IGNORECASE)
+_ESCAPED_SPACES = dict.fromkeys("tnr", " ")
 
 
 def is_arff(text: list[str]) -> bool:
@@ -27,8 +28,8 @@ def read_arff(text: list[str]) -> Dataset:
     names, kinds, inputs, outputs = [], [], [], []
     for _, line in content[:start]:
         if attribute := _ATTRIBUTE.match(line):
-            names.append(tidy(attribute[1] or attribute[2] or attribute[3] or ""))
-            kinds.append(attribute[4])
+            names.append(tidy(_unquoted(attribute[1])))
+            kinds.append(attribute[2])
         elif line.lower().startswith("@input"):
             inputs = [fold(name) for name in _cells("".join(line.split(maxsplit=1)[1:]))]
         elif line.lower().startswith("@output"):
@@ -38,7 +39,7 @@ def read_arff(text: list[str]) -> Dataset:
     check_shape(len(content) - start - 1, len(names))
 
     # A sparse row leaves out zeros, and a nominal attribute's zero is its first value.
-    zeros = [(_cells(k.strip("{} ")) or [""])[0] if k.startswith("{") else "0" for k in kinds]
+    zeros = [(_cells(k[1:], end="}") or [""])[0] if k.startswith("{") else "0" for k in kinds]
     rows, lines, misfits = [], [], []
     for number, line in content[start + 1 :]:
         row = _sparse(line, zeros, number) if line.startswith("{") else _cells(line)
@@ -59,19 +60,29 @@ def read_arff(text: list[str]) -> Dataset:
     return Dataset(columns, lines, "line", (warning,) if misfits else (), label, ignored=ignored)
 
 
-def _cells(line: str) -> list[str]:
-    if "'" not in line and '"' not in line:
-        line = line.partition("%")[0]
-        return [cell.strip() for cell in line.split("," if "," in line else None)]
-    quote = "'" if "'" in line.partition('"')[0] else '"'
-    return split_line(line, "," if "," in line else SPACES, quote)
+def _cells(line: str, end: str = "%", separator: str | None = None) -> list[str]:
+    """The values before `end`, with their quotation marks and escapes undone."""
+    texts = []
+    if "'" in line or '"' in line:  # a NUL holds each quoted text's place
+        texts = _QUOTED.findall(line := line.replace("\0", ""))[::-1]
+        line = _QUOTED.sub("\0", line)
+    line = line.partition(end)[0]
+    cells = [cell.strip() for cell in line.split("," if "," in line else separator)]
+    return [re.sub("\0", lambda _: _unquoted(texts.pop()), c) for c in cells] if texts else cells
+
+
+def _unquoted(text: str) -> str:
+    if not _QUOTED.fullmatch(text):
+        return text
+    escape = rf"\\(.)|{text[0]}({text[0]})"
+    return re.sub(escape, lambda m: m[2] or _ESCAPED_SPACES.get(m[1], m[1]), text[1:-1])
 
 
 def _sparse(line: str, zeros: list[str], number: int) -> list[str]:
     row = zeros.copy()
-    for pair in filter(str.strip, line[1:].partition("}")[0].split(",")):
-        index, _, value = pair.strip().partition(" ")
+    for pair in filter(None, _cells(line[1:], end="}", separator=",")):
+        index, _, value = pair.partition(" ")
         if not (index.isdecimal() and len(index) < 10 and int(index) < len(row)):
             raise InputError(f"Line {number} has {quoted(pair)} in place of an index and a value.")
-        row[int(index)] = value.strip(" '\"")
+        row[int(index)] = value.strip()
     return row

@@ -12,7 +12,8 @@ from marginlab.solver.scene.scene import Names, Scene
 
 from .cells import fold, is_missing, quoted, to_number
 from .dataset import Classes, ColumnName, Dataset, listed, skipped
-from .guessing import guess_features, guess_label, unread_columns
+from .guessing import guess_features, guess_label, other_labels, row_names, unread_columns
+from .variables import left_out
 from .vocabulary import axis_of
 
 LOPSIDED = 10
@@ -55,6 +56,8 @@ class Ambiguous(InputError):
 def to_scene(dataset: Dataset, choice: Choice = Choice()) -> Imported:
     questions: list[str] = []
     warnings = list(dataset.warnings)
+    if dataset.test:
+        warnings.append(left_out(dataset, dataset.test.variables))
     features, label = _choose_columns(dataset, choice, questions, warnings)
     classes = dataset.columns[label].classes
     X = np.zeros((len(dataset.lines), 2))
@@ -64,7 +67,9 @@ def to_scene(dataset: Dataset, choice: Choice = Choice()) -> Imported:
     if not complete.any():
         raise InputError(f"No row is complete. {warnings[-1]}")
 
-    positive, negatives = _choose_classes(classes, complete, choice, questions)
+    column = dataset.describe([label])
+    origin = f"The label is column {column}{' (--label chooses)' * (choice.label is None)}."
+    positive, negatives = _choose_classes(classes, complete, choice, questions, origin)
     settled = Choice(
         tuple(i + 1 for i in features),
         label + 1,
@@ -115,6 +120,7 @@ def _choose_columns(
                 f"Column {dataset.describe([i])} holds no numbers to use as a feature."
             )
 
+    guess = None
     if choice.label is not None:
         label = dataset.find(choice.label)
         if label in features:
@@ -123,16 +129,6 @@ def _choose_columns(
             )
     elif guess := guess_label(dataset, features):
         label = guess.column
-        if guess.rival is not None and guess.certain:
-            warnings.append(
-                f"Column {dataset.describe([guess.rival])} could also be the label "
-                f"(--label {guess.rival + 1})."
-            )
-        elif guess.rival is not None:
-            questions.append(
-                f"Columns {dataset.describe(sorted([label, guess.rival]))} could each be the "
-                f"label: choose one (--label {label + 1})."
-            )
     else:
         raise InputError(
             "No column looks like class labels. Each row should be like: x1, x2, label. "
@@ -140,10 +136,30 @@ def _choose_columns(
         )
 
     features = features or guess_features(dataset, label)
+    if not features and (names := row_names(dataset)):
+        raise InputError(
+            f"There are no features: column {dataset.describe(names[:1])} only names the rows, "
+            f"and column {dataset.describe([label])} holds the labels."
+        )
     if not features:
         raise InputError(
             f"Besides the label in column {dataset.describe([label])}, no column holds numbers."
         )
+    if guess and not guess.declared:
+        others = other_labels(dataset, label, features) if len(features) <= 2 else []
+        rivals = [*dict.fromkeys(others if guess.rival is None else [guess.rival, *others])]
+        # Where the classes need a question anyway, the column is the first thing to settle.
+        unsettled = choice.positive is None and len(dataset.columns[label].classes.names) > 2
+        if rivals and (unsettled or not guess.certain):
+            questions.append(
+                f"Columns {dataset.describe(sorted([label, *rivals]))} could each be the "
+                f"label: choose one (--label {label + 1})."
+            )
+        elif rivals:
+            warnings.append(
+                f"Column{'s' * (len(rivals) > 1)} {dataset.describe(sorted(rivals))} could also "
+                f"be the label (--label {rivals[0] + 1})."
+            )
     if len(features) == 1 and not choice.features and (unread := unread_columns(dataset, label)):
         warnings.append(f"Left out column {dataset.describe(unread[:1])}: it holds no numbers.")
     if len(features) > 2:
@@ -156,7 +172,7 @@ def _choose_columns(
 
 
 def _choose_classes(
-    classes: Classes, complete: Mask, choice: Choice, questions: list[str]
+    classes: Classes, complete: Mask, choice: Choice, questions: list[str], origin: str
 ) -> tuple[int | None, list[int]]:
     """The code of +1, if any class is, and the codes of −1."""
     present: list[int] = np.unique(classes.codes[complete]).tolist()
@@ -165,7 +181,7 @@ def _choose_classes(
     def find(name: str | None) -> int | None:
         code = None if name is None else classes.find(name)
         if name is not None and code is None:
-            raise InputError(f"There is no class {quoted(name)}. The classes are {names}.")
+            raise InputError(f"There is no class {quoted(name)}. The classes are {names}. {origin}")
         return code
 
     positive, negative = find(choice.positive), find(choice.negative)
@@ -178,7 +194,7 @@ def _choose_classes(
             positive = others[0]
             questions.append(
                 f"There are {len(present):,} classes: {names}. Choose the one that is +1 "
-                "(--positive), and for −1 all the rest or just one (--negative)."
+                f"(--positive), and for −1 all the rest or just one (--negative). {origin}"
             )
         elif len(present) == 1 and negative is None and _is_negative(classes, positive):
             positive = None

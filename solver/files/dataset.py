@@ -59,6 +59,8 @@ class DataColumn:
 
     @cached_property
     def is_empty(self) -> bool:
+        if isinstance(self.cells, np.ndarray):
+            return bool(np.isnan(self.cells).all())
         return all(map(is_missing, self.sample)) and not self.classes.names
 
     @cached_property
@@ -72,6 +74,8 @@ class DataColumn:
 
     @property
     def varies(self) -> bool:
+        if isinstance(self.cells, np.ndarray):
+            return bool(np.fmin.reduce(self.cells) < np.fmax.reduce(self.cells))
         return len(set(self.sample)) > 1 or len(self.classes.names) > 1
 
     @cached_property
@@ -107,6 +111,10 @@ class Dataset:
     """Columns that the format declares to be neither a feature nor the label."""
     class_names: tuple[str, str] | None = None
     """The names of +1 and −1, where the file gives them apart from the labels."""
+    variables: tuple[str, ...] = ()
+    """The arrays that the columns come from, in a MATLAB or NumPy file."""
+    test: "Dataset | None" = None
+    """The file's own test or validation set, with the same columns. Its labels may be missing."""
 
     def __post_init__(self) -> None:
         if not len(self.lines):

@@ -26,7 +26,7 @@ _END_COMMENT = re.compile(r"\s#\s.*")
 _QUOTED_ROW = re.compile(r'\s*"([^"]*)"\s*')
 # A row as Python, MATLAB or a textbook writes it: “D = [1 2 -1;”, “[1, 2, -1],” or “(1, 2) -1”.
 _OPENING = re.compile(r"\A\s*(\w+\s*=\s*)?(np\.)?(array)?[(\[]+")
-_PAIR = re.compile(r"\A([^(),]+,[^(),]+)\)\s*[,:]?(?=\s*[-+−\w])")
+_PAIR = re.compile(r"\A([^()\[\],]+(?:,[^()\[\],]+)+)[)\]]\s*[,:]?(?=\s*[-+−\w])")
 _CLOSING = re.compile(r"(?<![^\w.\s'\"])[)\]]+[,;]?\s*\Z")
 _PADDING = re.compile(r"(?<=[ \t;,|]) +| (?=[\t;,|])")
 _DECIMAL_COMMA = re.compile(r"(?<![^\s;|])([^\s;|,]*\d),(?=\d[^\s;|,]*(?![^\s;|]))")
@@ -125,7 +125,9 @@ def _lined_up(sample: list[str]) -> bool:
     rows = [line.rstrip().split("\t") for line in sample if is_number("".join(line.split()[:1]))]
     cells = [cell.split() for row in rows for cell in row if not is_number(cell)]
     uneven = len(set(map(len, rows))) > 1 or any(sum(map(is_number, cell)) > 1 for cell in cells)
-    return uneven and len({len(" ".join(row).split()) for row in rows}) == 1
+    # A tab may set only a name apart from numbers that spaces separate.
+    named = all(len(row) == 2 and all(map(is_number, row[0].split())) for row in rows)
+    return uneven and (named or len({len(split_line(" ".join(row), SPACES)) for row in rows}) == 1)
 
 
 def _split_quoted(

@@ -45,7 +45,10 @@ def read_grid(rows: list[Row], lines: Sequence[int], delimiter: str, unit: str =
     sample = [row for row in sample if len(row) == width]
     names, start = _find_header(rows[:SPARE_LINES], sample, spaced)
     warnings = []
-    if not names and _is_numbered_header(rows[start], rows[start + 1 : SPARE_LINES]):
+    if not names and _is_labelled_vector(rows[:SPARE_LINES]):
+        # “x” and “0” stand where the vector has no name.
+        names, start = ["index", "" if rows[0][-1] in ("x", "0") else rows[0][-1]], 1
+    elif not names and _is_numbered_header(rows[start], rows[start + 1 : SPARE_LINES]):
         warnings.append(f"Read {unit} {lines[start]} as the columns' names, not as a point.")
         names, start = ["" if is_number(cell) else cell for cell in rows[start]], start + 1
         if not rows[start - 1][0].strip():
@@ -149,6 +152,19 @@ def _has_row_names(columns: list[tuple[str, ...]]) -> bool:
     if all(map(str.isdecimal, cells)):
         return len(columns) > 3 or (cells[0] in "01" and sorted(cells, key=float) == list(cells))
     return all(map(is_word, cells)) and len(cells) > 2
+
+
+def _is_labelled_vector(rows: list[Row]) -> bool:
+    """Whether this is one column beside its row names, as R and pandas write a vector."""
+    header, *below = rows
+    if not (header == ["x"] or (len(header) == 2 and not header[0].strip())):
+        return False
+    if len(below) < 2 or any(len(row) != 2 for row in below):
+        return False
+    names = [row[0].strip() for row in below]
+    counting = names == [str(i) for i in range(len(names))]
+    unique = len(set(names)) == len(names) and all(map(str.isdecimal, names))
+    return (counting and header[-1] == "0") or (unique and is_word(header[-1]))
 
 
 def _is_numbered_header(row: Row, below: list[Row]) -> bool:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import IntEnum
+from itertools import islice
 
 import numpy as np
 
@@ -30,12 +31,14 @@ class LabelGuess:
     """Another column that would do about as well."""
     certain: bool = True
     """False where the rival is as good and no convention decides."""
+    declared: bool = False
+    """Whether the format or the column's name says so."""
 
 
 def guess_label(dataset: Dataset, features: list[int]) -> LabelGuess | None:
     """By the format's word, then by name, then by the values, and last by position."""
     if dataset.label is not None and dataset.label not in features:
-        return LabelGuess(dataset.label)
+        return LabelGuess(dataset.label, declared=True)
     columns = dataset.columns
     usable = [i for i in _usable(dataset) if i not in features]
     named = [i for i in usable if is_label_name(columns[i].name)]
@@ -43,10 +46,11 @@ def guess_label(dataset: Dataset, features: list[int]) -> LabelGuess | None:
     if "x" not in names or len(usable) + len(features) == 2:  # beside x, y is a coordinate
         named = named or [i for i in usable if names[i] == "y" and _likeness(columns[i])]
     if len(named) == 1:
-        return LabelGuess(named[0])
+        return LabelGuess(named[0], declared=True)
 
     numeric = [i for i in usable if columns[i].is_numeric]
-    ends = [i for i in usable if i not in numeric[1:-1] and axis_of(names[i]) not in (0, 1)]
+    middle = set(numeric[1:-1])
+    ends = [i for i in usable if i not in middle and axis_of(names[i]) not in (0, 1)]
     likeness = {i: _likeness(columns[i]) for i in named or ends}
     if not any(likeness.values()):
         likeness = {i: _likeness(columns[i]) for i in numeric if axis_of(names[i]) not in (0, 1)}
@@ -73,6 +77,18 @@ def guess_label(dataset: Dataset, features: list[int]) -> LabelGuess | None:
     return LabelGuess(best, rival if customary else None)
 
 
+def other_labels(dataset: Dataset, label: int, features: list[int]) -> list[int]:
+    """Unused columns of numbers that look as much like labels, wherever they stand."""
+    columns, likeness = dataset.columns, _likeness(dataset.columns[label])
+    return [
+        i
+        for i in _usable(dataset)
+        if i != label and i not in features and columns[i].is_numeric and columns[i].varies
+        if _likeness(columns[i]) >= max(likeness, Likeness.LIKELY)
+        and not _agree(columns[i], columns[label])
+    ]
+
+
 def guess_features(dataset: Dataset, label: int) -> list[int]:
     """The columns that may be features. More than two leave the choice to the user."""
     if dataset.features and label not in dataset.features:
@@ -83,7 +99,7 @@ def guess_features(dataset: Dataset, label: int) -> list[int]:
     if sorted(axes.values()) == [0, 1]:
         return sorted(axes, key=axes.__getitem__)
     # Besides two, there may be the constant x₀ = 1 of a linear model, or a number in the margin.
-    solid = [i for i in found if columns[i].varies and not _is_stray(columns[i])]
+    solid = [*islice((i for i in found if columns[i].varies and not _is_stray(columns[i])), 3)]
     return solid if len(solid) == 2 else found
 
 
@@ -94,6 +110,12 @@ def unread_columns(dataset: Dataset, label: int) -> list[int]:
     return [i for i in _usable(dataset) if i != label and not columns[i].is_numeric] + empty
 
 
+def row_names(dataset: Dataset) -> list[int]:
+    """The columns that only name or number the rows."""
+    taken = {*_usable(dataset), *dataset.ignored}
+    return [i for i, column in enumerate(dataset.columns) if i not in taken and not column.is_empty]
+
+
 def _usable(dataset: Dataset) -> list[int]:
     """All columns but the empty ones and those that only number the rows."""
     columns = dataset.columns
@@ -102,7 +124,9 @@ def _usable(dataset: Dataset) -> list[int]:
     for i in usable.copy():
         column, first = columns[i], i == usable[0]
         if is_index_name(column.name) or (first and headed and not column.name):
-            index = len(usable) > 2 and _identifies(column)
+            # Beside one other column, “no” or “obs” may be a measurement.
+            plain = fold(column.name) == "index" or _counts(column, start=None)
+            index = (len(usable) > 2 or plain) and _identifies(column)
         else:
             # With three columns, 1, 2, 3… may well be x₁. R reads its own row names back as X.
             from_r = column.name == "X" and "Y" not in dataset.names
@@ -123,10 +147,10 @@ def _identifies(column: DataColumn) -> bool:
     return many and bool((values == values.round()).all())
 
 
-def _counts(column: DataColumn) -> bool:
+def _counts(column: DataColumn, start: tuple[int, ...] | None = (0, 1)) -> bool:
     if not column.is_numeric or len(values := _finite(column)) <= 2:
         return False
-    return values[0] in (0, 1) and bool((np.diff(values) == 1).all())
+    return (start is None or values[0] in start) and bool((np.diff(values) == 1).all())
 
 
 def _repeats(column: DataColumn) -> bool:
@@ -145,6 +169,8 @@ def _is_stray(column: DataColumn) -> bool:
 
 
 def _is_signs(column: DataColumn) -> bool:
+    if isinstance(column.cells, np.ndarray):
+        return bool(np.array_equal(np.unique(_finite(column)), (-1, 1)))
     return {to_number(cell) for cell in column.sample if not is_missing(cell)} == {-1, 1}
 
 
@@ -162,7 +188,7 @@ def _likeness(column: DataColumn) -> Likeness:
         count = len(set(cells))
         if count == 2 or 2 <= count <= len(cells) // 2:
             return Likeness.USUAL
-        if count > few:
+        if count > few or len(column.classes.names) > few:
             return Likeness.NONE
         return Likeness.LIKELY if count < len(cells) else Likeness.POSSIBLE
     values = np.unique(_finite(column))

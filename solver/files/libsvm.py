@@ -1,6 +1,7 @@
 """LIBSVM's and svm-toy's text: “label 1:x₁ 2:x₂”, where a value left out is 0."""
 
 import re
+from array import array
 
 import numpy as np
 
@@ -11,7 +12,11 @@ from .cells import quoted, to_numbers
 from .dataset import DataColumn, Dataset, skipped
 from .limits import check_shape
 
-_ROW = re.compile(r"\s*[^\s:,;]+\s+(qid:\d+\s+)?\d+:[^\s:]+(\s+\d+:|\s*$)")
+# SVMlight's query, slack group and cost factor may stand among the features.
+_EXTRAS = ("qid", "sid", "cost")
+_EXTRA = rf"(\s+({'|'.join(_EXTRAS)}):\S+)*"
+_ROW = re.compile(rf"\s*[^\s:,;]+{_EXTRA}\s+\d+:[^\s:]+{_EXTRA}(\s+\d+:|\s*$)")
+_BATCH = 100_000
 
 
 def is_libsvm(text: list[str]) -> bool:
@@ -28,7 +33,9 @@ def read_libsvm(text: list[str]) -> Dataset:
     for n in titles:
         del data[n]
     check_shape(len(data), sum(line.count(":") for line in data.values()) // len(data))
-    labels, rows, indices, values = [], [], [], []
+    labels, costs, pending = [], {}, []
+    # Millions of values take too much room as Python's objects.
+    ends, indices, values = [], array("i"), []
     for place, (number, line) in enumerate(data.items()):
         label, *pairs = line.split()
         if ":" in label:
@@ -36,26 +43,38 @@ def read_libsvm(text: list[str]) -> Dataset:
         labels.append(label)
         for pair in pairs:
             index, colon, value = pair.partition(":")
-            if index == "qid":
-                continue
-            if not (colon and index.isdecimal() and len(index) < 10):
+            if colon and index.isdecimal() and len(index) < 10:
+                indices.append(int(index))
+                pending.append(value)
+            elif index not in _EXTRAS:
                 raise InputError(f"Line {number} has {quoted(pair)} in place of index:value.")
-            rows.append(place)
-            indices.append(int(index))
-            values.append(value)
+            elif index == "cost":
+                costs[place] = value
+        ends.append(len(indices))
+        if len(pending) > _BATCH or len(ends) == len(data):
+            values.append(to_numbers(pending))
+            pending = []
 
-    first = min(1, min(indices))  # scikit-learn counts from 0
-    width = max(indices) + 1 - first
-    check_shape(len(labels), width)
-    places = (np.array(indices) - first) * len(labels) + rows
-    if (counts := np.bincount(places)).max() > 1:
-        raise InputError(f"Line {list(data)[counts.argmax() % len(labels)]} has an index twice.")
+    features = np.asarray(indices)
+    first = min(1, features.min())  # scikit-learn counts from 0
+    width = int(features.max() + 1 - first)
+    check_shape(len(labels), width + 1)
+    rows = np.repeat(np.arange(len(labels), dtype=np.int32), np.diff(ends, prepend=0))
+    places = (features - first) * len(labels) + rows
+    ordered = np.sort(places)
+    if (twice := ordered[1:][np.diff(ordered) == 0]).size:
+        raise InputError(f"Line {list(data)[twice[0] % len(labels)]} has an index twice.")
     X = np.zeros((width, len(labels)))
-    X.flat[places] = to_numbers(values)
-    # The label goes last, so that a feature's column number is its index.
+    X.flat[places] = np.concatenate(values)
+    # The label follows the features, so that a feature's column number is its index.
     columns = [DataColumn(f"x{i}", x) for i, x in enumerate(X, 1)] + [DataColumn("label", labels)]
-    warning = skipped(titles, "line", "a row is like “label 1:x₁ 2:x₂”")
-    return Dataset(columns, list(data), warnings=(warning,) if titles else (), label=width)
+    warnings = [skipped(titles, "line", "a row is like “label 1:x₁ 2:x₂”")] if titles else []
+    if costs:
+        columns.append(DataColumn("cost", [costs.get(row, "1") for row in range(len(labels))]))
+        if (columns[-1].numbers != 1).any():
+            warnings.append("The “cost:” factors are not used: every point has the same C.")
+    ignored = frozenset(range(width + 1, len(columns)))
+    return Dataset(columns, list(data), warnings=tuple(warnings), label=width, ignored=ignored)
 
 
 def libsvm_text(scene: Scene) -> str:

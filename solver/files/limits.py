@@ -1,5 +1,6 @@
 """How much a file may hold. Each reader checks before it does the work."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from marginlab.solver.basics.errors import InputError
@@ -9,30 +10,41 @@ from marginlab.solver.problem import MAX_POINTS
 MAX_BYTES = 100_000_000
 MAX_COLUMNS = 10_000
 MAX_CELLS = 20_000_000
+"""Not counting the labels."""
+MAX_ARRAY_BYTES = 10 * MAX_CELLS
+"""MATLAB and NumPy take eight bytes for a cell."""
 SPARE_LINES = 1_000
 """Room for titles and headers, in a check made before they are told from the data."""
 
 
-def read_bytes(path: Path) -> bytes:
+def read_bytes(path: Path, limit_for: Callable[[bytes], int] = lambda _: MAX_BYTES) -> bytes:
+    """`limit_for` is given the file's first bytes."""
     try:
-        check_bytes(path.stat().st_size)
         with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)  # a pipe does not tell its size
+            limit = limit_for(file.peek())
+            check_bytes(path.stat().st_size, limit=limit)
+            data = file.read(limit + 1)  # a pipe does not tell its size
     except OSError as error:
         raise InputError(f"It cannot be read: {error.strerror or error}.") from None
-    check_bytes(len(data))
+    check_bytes(len(data), limit=limit)
     return data
 
 
-def check_bytes(size: int, subject: str = "The file") -> None:
-    if size > MAX_BYTES:
-        raise InputError(f"{subject} is larger than the limit of {MAX_BYTES // 10**6} MB.")
+def check_bytes(size: int, subject: str = "The file", limit: int = MAX_BYTES) -> None:
+    if size > limit:
+        raise InputError(f"{subject} is larger than the limit of {limit // 10**6} MB.")
+
+
+def check_cells(count: int) -> None:
+    """For an array, before it is known which way round it lies."""
+    if count > MAX_CELLS + MAX_POINTS:
+        raise InputError(f"An array has {count:,} cells; the limit is {MAX_CELLS:,}.")
 
 
 def check_shape(rows: int, columns: int = 1, spare: int = 0) -> None:
     if rows > MAX_POINTS + spare:
         raise InputError(f"The limit is {MAX_POINTS:,} points; there are {rows:,} rows.")
-    if columns > MAX_COLUMNS or rows * columns > MAX_CELLS:
+    if columns > MAX_COLUMNS or rows * (columns - 1) > MAX_CELLS:
         raise InputError(
             f"The table has {counted(rows, 'row')} and {columns:,} columns; the limit is "
             f"{MAX_COLUMNS:,} columns and {MAX_CELLS:,} cells."

@@ -16,8 +16,8 @@ from marginlab.solver.basics.errors import InputError
 
 from .cells import to_numbers
 from .dataset import Dataset
-from .limits import MAX_BYTES, MAX_CELLS, check_bytes, check_shape
-from .variables import read_variables
+from .limits import MAX_ARRAY_BYTES, check_bytes, check_cells, check_shape
+from .variables import as_table, read_variables
 
 _HEADER = 128
 _MATRIX, _COMPRESSED = 14, 15
@@ -34,8 +34,6 @@ def is_matlab(data: bytes) -> bool:
 
 
 def read_matlab(data: bytes) -> Dataset:
-    if data.startswith(b"MATLAB 7.3"):
-        raise InputError("MATLAB's format 7.3 cannot be read. Save the file again with -v7.")
     from scipy.io import loadmat
 
     try:
@@ -83,19 +81,20 @@ def _plain_variables(data: bytes) -> bytes:
     scipy trusts the sizes and type codes that it reads, and a wrong one can crash the process.
     """
     order = "<" if data[_HEADER - 2 : _HEADER] == b"IM" else ">"
-    kept, room = [data[:_HEADER]], MAX_BYTES
-    for kind, body in _elements(data[_HEADER:], order):
+    kept: list[bytes | memoryview] = [data[:_HEADER]]
+    room = MAX_ARRAY_BYTES
+    for kind, body in _elements(memoryview(data)[_HEADER:], order):
         if kind == _COMPRESSED:
             unpacked = zlib.decompressobj().decompress(body, room + 1)
             room -= len(unpacked)
-            check_bytes(MAX_BYTES - room, "Unpacked, the file")
-            [(kind, body)] = _elements(unpacked, order)
-        if kind == _MATRIX and _is_plain(body, order):
+            check_bytes(MAX_ARRAY_BYTES - room, "Unpacked, the file", MAX_ARRAY_BYTES)
+            [(kind, body)] = _elements(memoryview(unpacked), order)
+        if kind == _MATRIX and (body := _plain(body, order)):
             kept += [struct.pack(order + "II", kind, len(body)), body]
     return b"".join(kept)
 
 
-def _elements(data: bytes, order: str) -> list[tuple[int, bytes]]:
+def _elements(data: memoryview, order: str) -> list[tuple[int, memoryview]]:
     """Each element's type and content."""
     elements, place = [], 0
     while place < len(data):
@@ -111,17 +110,18 @@ def _elements(data: bytes, order: str) -> list[tuple[int, bytes]]:
     return elements
 
 
-def _is_plain(matrix: bytes, order: str) -> bool:
-    """Whether it holds real numbers or text, rather than an object or a function."""
+def _plain(matrix: memoryview, order: str) -> memoryview:
+    """The matrix with every object, function and complex array in it made empty."""
     if not matrix:
-        return True
-    (_, flags), (_, dimensions), _name, *parts = _elements(matrix, order)
+        return matrix
+    elements = _elements(matrix, order)
+    (_, flags), (_, dimensions), _name, *parts = elements
     flag, _ = struct.unpack(order + "II", flags)
     kind, is_complex = flag & 0xFF, flag & 0x800
     if is_complex or kind not in (_CELL, _STRUCT, _CHAR, _SPARSE, *_NUMERIC):
-        return False
+        return matrix[:0]
     size = math.prod(struct.unpack(f"{order}{len(dimensions) // 4}I", dimensions))
-    _check_cells(size)
+    check_cells(size)
     if kind == _STRUCT:
         (_, name_length), (_, field_names), *parts = parts
         size *= len(field_names) // struct.unpack(order + "I", name_length)[0]
@@ -129,12 +129,11 @@ def _is_plain(matrix: bytes, order: str) -> bool:
     count, allowed = (size, {_MATRIX}) if nested else (3 if kind == _SPARSE else 1, _VALUE_TYPES)
     if len(dimensions) < 8 or len(parts) != count or any(t not in allowed for t, _ in parts):
         raise InputError(_DAMAGED)
-    return not nested or all(_is_plain(body, order) for _, body in parts)
-
-
-def _check_cells(size: int) -> None:
-    if size > MAX_CELLS:
-        raise InputError(f"A variable has {size:,} cells; the limit is {MAX_CELLS:,}.")
+    if not nested:
+        return matrix
+    elements[len(elements) - count :] = [(t, _plain(body, order)) for t, body in parts]
+    packed = (struct.pack(f"{order}II", t, len(b)) + b + bytes(-len(b) % 8) for t, b in elements)
+    return memoryview(b"".join(packed))
 
 
 def _tables(variables: Iterable[tuple[str, Any]]) -> Iterator[tuple[str, NDArray[Any]]]:
@@ -150,13 +149,13 @@ def _tables(variables: Iterable[tuple[str, Any]]) -> Iterator[tuple[str, NDArray
 def _as_table(value: Any) -> NDArray[Any]:
     """Floats or text, in two dimensions where the variable has no more."""
     if hasattr(value, "toarray"):
-        _check_cells(math.prod(value.shape))
+        check_cells(math.prod(value.shape))
         value.tocsc().check_format(full_check=True)
         value = value.toarray()
     if value.dtype == object:
-        if any(np.size(cell) > 1 for cell in value.flat):
+        arrays = [np.asarray(cell) for cell in value.flat]
+        if any(cell.size > 1 or cell.dtype.hasobject for cell in arrays):
             return np.empty((0, 0))
-        cells = [str(cell.item()) if np.size(cell) else "" for cell in value.flat]
-        value = np.reshape(np.array(cells, object), value.shape)
-    # Labels are often uint8, where arithmetic wraps round.
-    return np.atleast_2d(value if value.dtype.kind in "UO" else value.astype(np.float64))
+        cells = [str(cell.item()) if cell.size else "" for cell in arrays]
+        return np.reshape(np.array(cells, object), value.shape)
+    return as_table(value)

@@ -2,7 +2,10 @@
 
 import re
 
-_TYPES = {"c", "continuous", "d", "discrete", "s", "string", "t", "time"}
+_TYPES = {
+    *("c", "continuous", "n", "numeric", "d", "discrete", "categorical"),
+    *("s", "string", "text", "t", "time"),
+}
 _CLASS = {"c", "class"}
 _IGNORED = {"m", "meta", "i", "ignore", "w", "weight"}
 _PREFIX = re.compile(r"(?=\w+#.)([cmi]?)[CDST]?#")

@@ -1,6 +1,7 @@
 """The one way in for data. A format is recognised by its content, never by its extension."""
 
 import io
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,12 +12,16 @@ from .arff import is_arff, read_arff
 from .cells import tidy
 from .dataset import Dataset
 from .delimited import read_delimited
+from .foreign import refuse_foreign
+from .jsondata import read_json
 from .libsvm import is_libsvm, read_libsvm
-from .limits import check_bytes, check_shape, read_bytes
+from .limits import MAX_ARRAY_BYTES, MAX_BYTES, check_bytes, check_shape, read_bytes
 from .matlab import is_matlab, is_octave, read_matlab, read_octave
+from .npy import is_numpy, read_numpy
+from .packed import unpacked
 from .workbook import is_workbook, read_workbook
 
-_BINARY_FORMATS = ((is_workbook, read_workbook), (is_matlab, read_matlab))
+_BINARY_FORMATS = ((is_numpy, read_numpy), (is_workbook, read_workbook), (is_matlab, read_matlab))
 _TEXT_FORMATS = (
     (is_octave, read_octave),
     (is_arff, read_arff),
@@ -28,12 +33,17 @@ _ENCODINGS = (
     *(f"cp{page}" for page in range(1250, 1258)),
     *("cp874", "cp932", "cp949", "gb18030", "big5", "euc-jp", "koi8-r", "mac-roman"),
 )
+# The second byte of an East Asian letter can be any from “@” up.
+_WORD = re.compile(rb"[@-\xff]+")
 _MAX_LINES = 2_000_000
 
 
 def read_dataset(path: str | Path) -> Dataset:
     with naming(path):
-        data = read_bytes(Path(path))
+        data = read_bytes(Path(path), _size_limit)
+        refuse_foreign(data)
+        if not is_numpy(data):
+            refuse_foreign(data := unpacked(data))
         for recognise, read in _BINARY_FORMATS:
             if recognise(data):
                 return read(data)
@@ -55,15 +65,30 @@ def naming(path: str | Path) -> Iterator[None]:
         raise InputError(f"{Path(path).name or path}: {tidy(str(error))}") from None
 
 
+def _size_limit(start: bytes) -> int:
+    return MAX_ARRAY_BYTES if is_numpy(start) or is_matlab(start) else MAX_BYTES
+
+
 def _decode(data: bytes) -> str:
     from chardet import detect
 
-    encoding = detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)["encoding"]
+    words = _telling_words(data)
+    encoding = detect(words, max_bytes=len(words) + 1, include_encodings=_ENCODINGS)["encoding"]
     if encoding is None:
         raise InputError(
-            "This is not text, a workbook or a MATLAB file. If it is packed, unpack it."
+            "This is not text, a workbook, or a MATLAB or NumPy file. "
+            "If it is packed, unpack it; otherwise save the table as CSV."
         )
     return data.decode(encoding, errors="replace")
+
+
+def _telling_words(data: bytes) -> bytes:
+    """Each word that is not ASCII, once. chardet knows prose: among digits, “°C” looks Thai."""
+    if b"\0" in data:  # UTF-16 and UTF-32 cannot be cut at single bytes
+        return data
+    lines = (line for line in io.BytesIO(data) if not line.isascii())
+    words = dict.fromkeys(word for line in lines for word in _WORD.findall(line))
+    return b" ".join(word for word in words if not word.isascii())
 
 
 def _read_text(text: str) -> Dataset:
@@ -73,6 +98,8 @@ def _read_text(text: str) -> Dataset:
         raise InputError("It is empty.")
     if (count := text.count("\n")) > _MAX_LINES:
         check_shape(count)
+    if dataset := read_json(text):
+        return dataset
     lines = text.split("\n")
     read = next((read for recognise, read in _TEXT_FORMATS if recognise(lines)), read_delimited)
     return read(lines)

@@ -1,12 +1,15 @@
-"""Finds the points and their labels among the variables of a MATLAB or Octave file."""
+"""Finds the points and their labels among the variables of a MATLAB, Octave or NumPy file."""
 
 import re
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from marginlab.solver.basics.errors import InputError
+from marginlab.solver.problem import MAX_POINTS
 
 from .cells import tidy
 from .dataset import DataColumn, Dataset, listed
@@ -15,8 +18,19 @@ from .vocabulary import is_label_name
 
 Variables = dict[str, NDArray[Any]]
 
+_LABELS = re.compile(r"^y|_y$|labels?$", re.IGNORECASE)
 _TRAINING = re.compile(r"train|trn|tr$", re.IGNORECASE)
-_HELD_OUT = re.compile(r"test|tst|valid|val$|[xy_]te$", re.IGNORECASE)
+_VALIDATION = re.compile(r"valid|val$|^val[_.]", re.IGNORECASE)
+_HELD_OUT = re.compile(rf"test|tst|[xy_]te$|{_VALIDATION.pattern}", re.IGNORECASE)
+
+
+def as_table(value: NDArray[Any]) -> NDArray[Any]:
+    """Floats or text, in at least two dimensions. Anything else is empty."""
+    if value.dtype.kind in "biuf":  # labels are often uint8, where arithmetic wraps round
+        return np.atleast_2d(value.astype(np.float64, copy=False))
+    if value.dtype.kind == "S":
+        value = np.char.decode(value, "utf-8", "replace")
+    return np.atleast_2d(value) if value.dtype.kind == "U" else np.empty((0, 0))
 
 
 def read_variables(variables: Variables) -> Dataset:
@@ -30,6 +44,18 @@ def read_variables(variables: Variables) -> Dataset:
     tables = _choose(variables)
     if len(tables) == 1 and (classes := _one_for_each_class(variables)):
         return _stacked(classes)
+    dataset = _joined(tables)
+    test = _held_out(tables, variables)
+    used = (*dataset.variables, *(test.variables if test else ()))
+    unused = [name for name in variables if name not in used]
+    return replace(dataset, warnings=(left_out(dataset, unused),) if unused else (), test=test)
+
+
+def left_out(dataset: Dataset, names: Sequence[str]) -> str:
+    return f"Read the variables {listed(dataset.variables)}, and left out {listed(names)}."
+
+
+def _joined(tables: Variables) -> Dataset:
     columns: list[DataColumn] = []
     label = None
     for name, table in tables.items():
@@ -37,12 +63,38 @@ def read_variables(variables: Variables) -> Dataset:
         if table.shape[1] == 1 and _is_label(name, tables):
             label = len(columns)
         for i, cells in enumerate(table.T, 1):
-            title = _field(name) + (str(i) if table.shape[1] > 1 else "")
+            title = _field(name) + (str(i) if name and table.shape[1] > 1 else "")
             columns.append(DataColumn(title, cells if cells.dtype.kind == "f" else cells.tolist()))
-    unused = [name for name in variables if name not in tables]
-    note = f"Read the variables {listed([*tables])}, and left out {listed(unused)}."
     rows = range(1, len(columns[0].cells) + 1)
-    return Dataset(columns, rows, "row", (note,) if unused else (), label)
+    return Dataset(columns, rows, "row", label=label, variables=tuple(tables))
+
+
+def _held_out(tables: Variables, variables: Variables) -> Dataset | None:
+    """The set that matches the training set's matrix and vector: labelled, or else test, first."""
+    main, *labels = sorted(tables, key=lambda name: -tables[name].shape[1])
+    width, turned = tables[main].shape[1], tables[main].shape != variables[main].shape
+    if width < 2 or len(labels) > 1 or _HELD_OUT.search(main):
+        return None
+    rest = {n: v for n, v in variables.items() if n not in tables and _HELD_OUT.search(n)}
+    found = []
+    for name, value in rest.items():
+        X = value.T if len(value) == width and (turned or value.shape[1] != width) else value
+        if X.shape[1] != width or not 1 < len(X) <= MAX_POINTS:
+            continue
+        validation = bool(_VALIDATION.search(name))
+        partners = [
+            other
+            for other, vector in rest.items()
+            if labels
+            and vector.shape in ((1, len(X)), (len(X), 1))
+            and bool(_VALIDATION.search(other)) == validation
+        ]
+        found.append((not partners, validation, (name, *partners[:1]), X))
+    if not found:
+        return None
+    _, _, names, X = min(found, key=lambda candidate: candidate[:2])
+    y = rest[names[1]].reshape(-1, 1) if names[1:] else np.full((len(X), 1), np.nan)
+    return replace(_joined({name: X if name == main else y for name in tables}), variables=names)
 
 
 def _choose(variables: Variables) -> Variables:
@@ -73,11 +125,21 @@ def _choose(variables: Variables) -> Variables:
     partners += filter(_TRAINING.search, vectors)
     if partners and min(X.shape) > 1:
         vectors = {partners[0]: vectors[partners[0]]}
-    lengths = {len(vector) for vector in vectors.values()} or {max(X.shape)}
+    lengths = {len(vector) for vector in vectors.values()} or {_count_points(X)}
     X = X if len(X) in lengths else X.T
     tables = {main: X} | {name: v for name, v in vectors.items() if len(v) == len(X)}
     # In the file's order, so that separate vectors x1 and x2 keep their places.
     return {name: tables[name] for name in variables if name in tables}
+
+
+def _count_points(table: NDArray[Any]) -> int:
+    """The longer side, unless the labels show that there are more features than points."""
+
+    def has_labels(columns: NDArray[Any]) -> bool:
+        return any(len(np.unique(columns[i])) == 2 for i in (0, -1))
+
+    wide = len(table) > 10 and has_labels(table.T) and not has_labels(table)
+    return len(table) if wide else int(max(table.shape))
 
 
 def _one_for_each_class(variables: Variables) -> Variables:
@@ -115,4 +177,5 @@ def _field(name: str) -> str:
 
 def _is_label(name: str, tables: Variables) -> bool:
     """Among three separate vectors, y may be a coordinate."""
-    return is_label_name(_field(name)) or (len(tables) == 2 and _field(name)[:1] in ("y", "Y"))
+    field = _field(name)
+    return is_label_name(field) or (len(tables) == 2 and bool(_LABELS.search(field)))

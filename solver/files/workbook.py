@@ -13,13 +13,14 @@ from .dataset import Dataset
 from .delimited import read_delimited
 from .grid import read_grid
 from .limits import MAX_CELLS, SPARE_LINES, check_bytes, check_shape
+from .packed import ZIP, holds_workbook
 
-_ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 _FILLED_CELL = re.compile(rb'c r="([A-Z]{1,3})(\d{1,9})"[^>/]*>')
 
 
 def is_workbook(data: bytes) -> bool:
-    return data.startswith((_ZIP, _OLD_EXCEL))
+    return data.startswith((ZIP, _OLD_EXCEL))
 
 
 def read_workbook(data: bytes) -> Dataset:
@@ -56,7 +57,7 @@ def _sheets(data: bytes) -> Iterator[tuple[str, list[list[object]], bool]]:
     from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
     try:
-        if data.startswith(_ZIP):
+        if data.startswith(ZIP):
             _check_archive(data)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         names = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
@@ -79,11 +80,10 @@ def _sheets(data: bytes) -> Iterator[tuple[str, list[list[object]], bool]]:
 def _check_archive(data: bytes) -> None:
     """Refuse what would fill the memory: calamine cannot be stopped once it has begun."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        names = archive.namelist()
-        if not any(name.startswith("xl/") or name == "content.xml" for name in names):
-            raise InputError("This is a zip archive, not a workbook. Unpack it first.")
+        if not holds_workbook(archive):
+            raise InputError("This is a zip archive inside another archive. Unpack it first.")
         check_bytes(sum(part.file_size for part in archive.infolist()), "Unpacked, the workbook")
-        for name in names:
+        for name in archive.namelist():
             with archive.open(name) as part:
                 content = part.read(archive.getinfo(name).file_size)
             if name.startswith("xl/worksheets/"):

@@ -3,6 +3,7 @@
 uv run python -m tests.benchmarks.reading [opening] [refusing]
 """
 
+import gzip
 import io
 import sys
 import tempfile
@@ -38,6 +39,7 @@ def files(X, y):
 
     plain = rows("{0},{1},{2}")
     yield "CSV", plain.encode()
+    yield "CSV in .gz", gzip.compress(plain.encode(), 1)
     yield "CSV from pandas", (",a,b,c\n" + rows("{i},{0},{1},{2}")).encode()
     european = "Größe;Länge;Klasse\r\n" + rows("{0};{1};{2}\r").replace(".", ",")
     yield "decimal commas, Windows-1252", european.encode("cp1252")
@@ -49,6 +51,8 @@ def files(X, y):
     yield "scene", scene_text(Scene(X, y)).encode()
     savemat(matlab := io.BytesIO(), {"X": X, "y": y}, do_compression=True)
     yield "MATLAB", matlab.getvalue()
+    np.savez(arrays := io.BytesIO(), X=X, y=y)
+    yield "NumPy", arrays.getvalue()
     book = openpyxl.Workbook(write_only=True)
     sheet = book.create_sheet()
     for point in points:

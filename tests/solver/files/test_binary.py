@@ -102,11 +102,10 @@ def test_a_stray_far_cell_is_refused_before_it_fills_the_memory(read):
         read(file.getvalue())
 
 
-def test_a_zip_archive_is_not_a_workbook(read):
+def test_a_workbook_inside_a_zip_archive(read):
     with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
-        archive.writestr("data.csv", "1,2,1")
-    with pytest.raises(InputError, match="Unpack it"):
-        read(file.getvalue())
+        archive.writestr("data.xlsx", xlsx(ROWS))
+    assert_clean(read(file.getvalue()))
 
 
 COLUMN = Y[:, None]

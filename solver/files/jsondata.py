@@ -1,0 +1,71 @@
+"""JSON: a list of rows or of records, or an object of columns, as Python and pandas write them."""
+
+import json
+import re
+from typing import Any
+
+from marginlab.solver.basics.errors import InputError
+
+from .dataset import Dataset
+from .grid import Row, read_grid
+from .limits import SPARE_LINES, check_cells, check_shape
+
+_START = re.compile(r'\s*(\[\s*[\[{]|\{\s*")')
+_NEXT_RECORD = re.compile(r"(?<=\})[ \t]*\n\s*(?=\{)")
+_MAX_DEPTH = 3
+
+
+def read_json(text: str) -> Dataset | None:
+    """None if the text is not JSON: Python and MATLAB write their lists much like it."""
+    if not _START.match(text):
+        return None
+    check_cells(text.count(","))
+    try:
+        # In brackets, JSON Lines is a list too. Numbers stay as they were written.
+        items = json.loads(f"[{_NEXT_RECORD.sub(',', text)}]", parse_float=str, parse_int=str)
+    except (ValueError, RecursionError):
+        return None
+    if len(items) > 1 and isinstance(items[0], list):
+        return None
+    header, records = _records(items[0] if len(items) == 1 else items)
+    check_shape(len(records), spare=SPARE_LINES)
+    cells = [_cells(record) for record in records]
+    rows: list[Row] = [[*row.values()] for row in cells]
+    if records and isinstance(records[0], dict):
+        header = [*dict.fromkeys(name for row in cells for name in row)]
+        check_shape(len(records), len(header), SPARE_LINES)
+        rows = [[row.get(name, "") for name in header] for row in cells]
+    numbered = {n: row for n, row in enumerate([header, *rows]) if row}
+    return read_grid([*numbered.values()], [*numbered], ",", unit="row")
+
+
+def _records(tree: Any) -> tuple[Row, list[Any]]:
+    """The columns' names where they stand apart, and an item for each point."""
+    if isinstance(tree, list):
+        return [], tree
+    if isinstance(tree.get("columns"), list) and isinstance(tree.get("data"), list):
+        return [*map(str, tree["columns"])], tree["data"]
+    parts = {name: part for name, part in tree.items() if isinstance(part, list | dict)}
+    count = max(map(len, parts.values()), default=0)
+    columns = {name: part for name, part in parts.items() if len(part) == count}
+    if len(columns) == 1 and isinstance(only := next(iter(columns.values())), list):
+        return [], only
+    if len(columns) < 2:
+        raise InputError("The JSON holds no table. It should be like [[x1, x2, label], …].")
+    check_shape(count, len(columns))
+    values = ([*part.values()] if isinstance(part, dict) else part for part in columns.values())
+    return [], [dict(zip(columns, row, strict=True)) for row in zip(*values, strict=True)]
+
+
+def _cells(item: Any, name: str = "", depth: int = 0) -> dict[str, str]:
+    """One point's values by name: {"x": [1, 2]} has x1 and x2."""
+    if not isinstance(item, list | dict):
+        return {name: "" if item is None else str(item)}
+    if depth == _MAX_DEPTH:
+        return {name: ""}
+    parts = item.items() if isinstance(item, dict) else enumerate(item, 1)
+    joint = "." if name and (isinstance(item, dict) or name[-1].isdigit()) else ""
+    cells: dict[str, str] = {}
+    for key, part in parts:
+        cells |= _cells(part, f"{name}{joint}{key}", depth + 1)
+    return cells
