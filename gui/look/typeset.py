@@ -1,5 +1,6 @@
 """Typeset formulas. Fixed ones go through ziamath; live numbers belong in rich text."""
 
+import re
 from functools import lru_cache
 
 from PySide6.QtCore import QByteArray, QRectF, QSize
@@ -9,6 +10,13 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from marginlab.solver import InputError
 
+_TEXT = re.compile(r"\\(?:text[a-z]*|[mhf]box|tag\*?)\s*\{(?:\\.|[^{}\\]|\{[^{}]*\})*\}")
+
+
+def _escaped(text: re.Match[str]) -> str:
+    """The converter copies text into XML as it is."""
+    return re.sub(r"\\?&|[<>]", lambda sign: f"&#{ord(sign[0][-1])};", text[0])
+
 
 @lru_cache(maxsize=256)
 def formula_svg(latex: str, colour: str) -> bytes:
@@ -16,7 +24,7 @@ def formula_svg(latex: str, colour: str) -> bytes:
 
     ziamath.config.svg2 = False  # Qt draws no <symbol>
     try:
-        return str(ziamath.Latex(latex, size=20, color=colour).svg()).encode()
+        return str(ziamath.Latex(_TEXT.sub(_escaped, latex), size=20, color=colour).svg()).encode()
     except Exception as error:  # its LaTeX parser has no base class for errors
         raise InputError(f"The formula “{latex}” cannot be typeset.") from error
 

@@ -17,13 +17,16 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLineEdit,
+    QMainWindow,
     QMenu,
     QPushButton,
     QSlider,
+    QSpinBox,
     QWidget,
 )
 
 Shortcut = str | QKeySequence.StandardKey
+ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 
 def described(widget: QWidget, name: str, tip: str) -> None:
@@ -138,7 +141,36 @@ class Slider(QSlider):
             self.setValue(round(tick))
 
 
-class Field(QLineEdit):
+def hand_back(widget: QWidget) -> None:
+    """Give the keyboard to the plot, where letters and digits are shortcuts again."""
+    window = widget.window()
+    if isinstance(window, QMainWindow):
+        window.centralWidget().setFocus()
+    else:
+        widget.clearFocus()
+
+
+class Count(QSpinBox):
+    """A whole number. Enter ends the typing."""
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        super().keyPressEvent(event)
+        if event.key() in ENTER:
+            hand_back(self)
+
+
+class Line(QLineEdit):
+    """With nothing typed in it, Undo and Redo belong to the scene."""
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            keys = QKeySequence.StandardKey
+            if not self.isModified() and (event.matches(keys.Undo) or event.matches(keys.Redo)):
+                return False
+        return super().event(event)
+
+
+class Field(Line):
     """A typed value, which is handed over on Enter or on leaving."""
 
     entered = Signal(str)
@@ -163,10 +195,7 @@ class Field(QLineEdit):
             self.entered.emit(text)
             self.revert()
 
-    def event(self, event: QEvent) -> bool:
-        # With nothing typed, Undo and Redo belong to the scene.
-        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
-            keys = QKeySequence.StandardKey
-            if not self.isModified() and (event.matches(keys.Undo) or event.matches(keys.Redo)):
-                return False
-        return super().event(event)
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        super().keyPressEvent(event)
+        if event.key() in ENTER:
+            hand_back(self)

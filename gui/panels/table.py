@@ -2,7 +2,6 @@
 
 import numpy as np
 from PySide6.QtCore import (
-    QAbstractItemModel,
     QEvent,
     QItemSelection,
     QItemSelectionModel,
@@ -14,44 +13,22 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent,
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QHeaderView,
-    QLineEdit,
-    QStyledItemDelegate,
     QTableView,
-    QWidget,
 )
 
 from marginlab.gui.look.lettering import Lettering
+from marginlab.gui.look.widgets import ENTER
 from marginlab.gui.state.document import Document
 from marginlab.solver.text.table import Column
 
-from .table_model import Index, PointsModel
+from .table_model import PointsModel
+from .typist import Typist
 
 _DIGITS = (4, 8.5, 8.5, 4, 8.5, 8.5, 8.5, 14, 25)
 """Each column's least width, in digits. Fitting them to their contents would read every row."""
 _WORDS = (Column.Y, Column.SUPPORT, Column.ROLE)
 _MOST_RANGES = 500
 _EMPTY = "Choose Type a Point (Insert), or paste rows of x₁, x₂ and label from a spreadsheet."
-
-
-class _Typing(QStyledItemDelegate):
-    """Remembers which point an editor is for: a sorted table can move while someone types."""
-
-    def __init__(self, model: PointsModel) -> None:
-        super().__init__(model)
-        self._model = model
-
-    def setEditorData(self, editor: QWidget, index: Index) -> None:
-        editor.setProperty("row", int(self._model.order[index.row()]))
-        editor.setAccessibleName("Cell")
-        if isinstance(editor, QLineEdit):
-            editor.setAlignment(Qt.AlignmentFlag.AlignRight)
-        super().setEditorData(editor, index)
-
-    def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
-        row = editor.property("row")
-        if isinstance(editor, QLineEdit) and editor.isModified() and row < self._model.table.size:
-            editor.setModified(False)
-            self._model.type_into(row, index.column(), editor.text())
 
 
 class PointsTable(QTableView):
@@ -61,8 +38,10 @@ class PointsTable(QTableView):
         self.points = PointsModel(document)
         self._syncing = False
         self._selection, self._origin = document.selection, document.origin
+        self.typist = Typist(self, self.points)
         self.setModel(self.points)
-        self.setItemDelegate(_Typing(self.points))
+        self.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
+        self.doubleClicked.connect(self._type)
         self.setAccessibleName("Table of points")
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self.setTabKeyNavigation(False)  # Tab leaves the table, except while typing in a cell
@@ -72,23 +51,31 @@ class PointsTable(QTableView):
         header = self.horizontalHeader()
         header.setStretchLastSection(True)
         header.setHighlightSections(False)
+        # To paint itself, a header would ask of every selected cell whether it is selectable.
+        header.setSelectionModel(QItemSelectionModel(self.points, self))
         header.setSortIndicator(Column.NUMBER, Qt.SortOrder.AscendingOrder)
         self.setSortingEnabled(True)
         self.points.reordered.connect(self._show_selection)
         self.points.headerDataChanged.connect(self._size_columns)
+        self.points.rowsAboutToBeRemoved.connect(self.selectionModel().clearCurrentIndex)
         self.points.rowsInserted.connect(self._size_columns)
         document.changed.connect(self._follow)
         document.pointed.connect(self._follow)
         document.appearance.changed.connect(self._follow)
 
-    def add_row(self) -> None:
-        """Start typing into the last point, which was just added."""
-        row = len(self.document.scene.y) - 1
-        self.document.select([row])
-        index = self.points.index(int(self.points.lines_of(np.array([row]))[0]), Column.X1)
-        self.setFocus()
-        self.setCurrentIndex(index)
-        self.edit(index)
+    def add_row(self, label: float = 1.0) -> None:
+        """Start typing new points, of this class until another is typed."""
+        self.setFocus()  # finishes the cell that is being typed
+        self.typist.begin(None, label=label)
+
+    def _type(self) -> None:
+        index = self.currentIndex()
+        if self._editable() and index.row() < self.points.table.size:
+            self.typist.begin(int(self.points.order[index.row()]), index.column())
+
+    def scrollContentsBy(self, dx: int, dy: int) -> None:
+        super().scrollContentsBy(dx, dy)
+        self.typist.follow()
 
     def sizeHint(self) -> QSize:
         return QSize(600, 7 * (self.fontMetrics().height() + 8))
@@ -117,6 +104,7 @@ class PointsTable(QTableView):
         for index, width in enumerate(widths[:-1]):
             self.setColumnWidth(index, int(width))
         self.verticalHeader().setDefaultSectionSize(metrics.height() + 8)
+        self.typist.follow()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         """Qt's own painting calls Python ten times for each cell, which is too slow for a drag."""
@@ -129,7 +117,7 @@ class PointsTable(QTableView):
         rows = self.points.order[first : last + 1 if last >= 0 else None]
         selected = np.isin(rows, document.selection)
         with QPainter(self.viewport()) as painter:
-            if not table.size:
+            if not self.points.rowCount():
                 painter.setPen(QColor(theme.muted))
                 flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
                 painter.drawText(self.viewport().rect(), flags, _EMPTY)
@@ -152,6 +140,11 @@ class PointsTable(QTableView):
                         letters.write_up_to(left + width - 5, top, text, width - 8)
                     else:
                         letters.write(left + 8, top, text)
+            painter.setPen(QColor(theme.ink))
+            top = self.rowViewportPosition(table.size) + (height - metrics.height()) // 2
+            for cell, text in (self.points.draft or {}).items():
+                _, left, width = spans[cell]
+                letters.write_up_to(left + width - 5, top, text, width - 8)
             if self.hasFocus() and current.isValid():
                 painter.setPen(QColor(theme.accent))
                 painter.drawRect(self.visualRect(current).adjusted(0, 0, -1, -1))
@@ -206,7 +199,9 @@ class PointsTable(QTableView):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)
         line = self.rowAt(int(event.position().y()))
-        self.document.hover(int(self.points.order[line]) if line >= 0 else None)
+        self.document.hover(
+            int(self.points.order[line]) if 0 <= line < self.points.table.size else None
+        )
 
     def leaveEvent(self, event: QEvent) -> None:
         self.document.hover(None)
@@ -224,10 +219,13 @@ class PointsTable(QTableView):
         return bool(self.points.flags(self.currentIndex()) & Qt.ItemFlag.ItemIsEditable)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        typing = self.state() == QAbstractItemView.State.EditingState
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and not typing:
-            if self._editable():
-                self.edit(self.currentIndex())
+        if self.typist.hasFocus():  # a key that it had no use for
+            return
+        if event.key() in (*ENTER, Qt.Key.Key_F2):
+            self._type()
+        elif self._editable() and event.text().strip() and event.text().isprintable():
+            self._type()
+            self.typist.insert(event.text())
         else:
             super().keyPressEvent(event)
 

@@ -9,6 +9,7 @@ from marginlab.gui.state.document import Document
 from marginlab.solver import InputError
 from marginlab.solver.basics.arrays import Rows
 from marginlab.solver.basics.numbers import parse_number, show_exact
+from marginlab.solver.problem import checked_points
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.text.table import Column, Table, headings
 
@@ -44,6 +45,8 @@ class PointsModel(QAbstractTableModel):
         self.document = document
         self.table = Table(document.scene, document.optimum)
         self.order: Rows = np.arange(self.table.size)
+        self.draft: dict[int, str] | None = None
+        """The cells of a point that is being typed, in a line below the others."""
         self._sorting = (Column.NUMBER, False)
         document.changed.connect(self.refresh)
 
@@ -75,6 +78,8 @@ class PointsModel(QAbstractTableModel):
         return wanted[self.order].nonzero()[0]
 
     def text(self, line: int, column: int) -> str:
+        if line >= self.table.size:
+            return (self.draft or {}).get(column, "")
         return self.table.text(int(self.order[line]), Column(column), self.document.fractions)
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
@@ -82,7 +87,7 @@ class PointsModel(QAbstractTableModel):
         self.refresh()
 
     def rowCount(self, parent: Index = _ROOT) -> int:
-        return 0 if parent.isValid() else self.table.size
+        return 0 if parent.isValid() else self.table.size + (self.draft is not None)
 
     def columnCount(self, parent: Index = _ROOT) -> int:
         return 0 if parent.isValid() else len(Column)
@@ -105,13 +110,45 @@ class PointsModel(QAbstractTableModel):
     def data(self, index: Index, role: int = _ROLE.DisplayRole) -> Any:
         if role in (_ROLE.DisplayRole, _ROLE.AccessibleTextRole):
             return self.text(index.row(), index.column())
-        if role == _ROLE.EditRole and index.column() in _EDITABLE:
+        if role == _ROLE.EditRole and index.column() in _EDITABLE and index.row() < self.table.size:
             return show_exact(
                 self.table.values[Column(index.column())].item(self.order[index.row()])
             )
         return None
 
-    def type_into(self, row: int, column: int, text: str) -> None:
+    def set_draft(self, draft: dict[int, str] | None) -> None:
+        line = self.table.size
+        if self.draft is None and draft is not None:
+            self.beginInsertRows(_ROOT, line, line)
+            self.draft = draft
+            self.endInsertRows()
+        elif self.draft is not None and draft is None:
+            self.beginRemoveRows(_ROOT, line, line)
+            self.draft = draft
+            self.endRemoveRows()
+        self.draft = draft
+
+    def type_draft(self, column: int, text: str) -> bool:
+        try:
+            if column == Column.Y:
+                _label(text, self.document.scene)
+            else:
+                checked_points([[parse_number(text), 0]], [1])
+        except InputError as error:
+            self.document.complain(str(error))
+            return False
+        self.set_draft({**(self.draft or {}), column: text})
+        return True
+
+    def add(self, x1: str, x2: str, label: str) -> bool:
+        def change(scene: Scene) -> Scene:
+            return scene.added([parse_number(x1), parse_number(x2)], _label(label, scene))
+
+        if added := self.document.edit("Type a point", change):
+            self.typed.emit(len(self.document.scene.y) - 1)
+        return added
+
+    def type_into(self, row: int, column: int, text: str, gesture: object) -> bool:
         rows = np.array([row])
 
         def change(scene: Scene) -> Scene:
@@ -121,8 +158,9 @@ class PointsModel(QAbstractTableModel):
             point[column - Column.X1] = parse_number(text)
             return scene.moved(rows, point)
 
-        if self.document.edit("Type a value", change):
+        if taken := self.document.edit("Type a value", change, gesture):
             self.typed.emit(row)
+        return taken
 
 
 def _label(text: str, scene: Scene) -> float:

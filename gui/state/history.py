@@ -1,9 +1,21 @@
-"""Unlimited undo. Steps are snapshots, because subtracting a move again is inexact."""
+"""Unlimited undo. Steps are snapshots, because subtracting a move again is inexact.
 
-from dataclasses import dataclass, field
+A large scene that is not next to the present is kept as its exact difference from a neighbour.
+"""
+
+from __future__ import annotations
+
+import weakref
+import zlib
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+import numpy as np
+
+from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.scene.scene import Scene
+
+_FEWEST_PACKED = 1000  # points
 
 
 @dataclass(eq=False)
@@ -17,17 +29,93 @@ class Origin:
     """The scene file that Save writes."""
 
 
-@dataclass(frozen=True, eq=False)
+class _Patch:
+    """Makes an array again, bit for bit, from a similar one."""
+
+    def __init__(self, array: Floats, base: Floats) -> None:
+        self._alive, self._same = weakref.ref(array), array is base
+        if self._same:
+            return
+        n = min(len(array), len(base))
+        self._head = _equal_rows(array[:n], base[:n])
+        self._tail = _equal_rows(array[::-1][: n - self._head], base[::-1][: n - self._head])
+        middle, under = self._middle(array), self._middle(base)
+        self._shape = middle.shape
+        # The same rows, moved together: a guess that adds the move misses by a few bits at most.
+        moved = under.shape == middle.shape and len(middle)
+        every = 1 + len(middle) // 100
+        self._move = np.median(middle[::every] - under[::every], axis=0) if moved else None
+        self._misses = zlib.compress((_bits(middle) ^ self._guess(base)).tobytes("F"), 1)
+
+    def applied(self, base: Floats) -> Floats:
+        if (array := base if self._same else self._alive()) is not None:
+            return array
+        misses = np.frombuffer(zlib.decompress(self._misses), np.int64)
+        middle = (misses.reshape(self._shape, order="F") ^ self._guess(base)).view(np.float64)
+        return np.concatenate([base[: self._head], middle, base[len(base) - self._tail :]])
+
+    def _middle(self, array: Floats) -> Floats:
+        return array[self._head : len(array) - self._tail]
+
+    def _guess(self, base: Floats) -> np.typing.NDArray[np.int64] | int:
+        return 0 if self._move is None else _bits(self._middle(base) + self._move)
+
+
+def _bits(array: Floats) -> np.typing.NDArray[np.int64]:
+    return array.view(np.int64)
+
+
+def _equal_rows(a: Floats, b: Floats) -> int:
+    """How many rows the two start with in common."""
+    differs = (_bits(a) != _bits(b)).any(axis=tuple(range(1, a.ndim)))
+    return int(differs.argmax()) if differs.any() else len(a)
+
+
+class _Packed:
+    """A scene as its settings, and the way to its points from those of another step."""
+
+    def __init__(self, scene: Scene, base: Step) -> None:
+        self.base, self.alive = base, weakref.ref(scene)
+        self._X, self._y = _Patch(scene.X, base.scene.X), _Patch(scene.y, base.scene.y)
+        self._rest = replace(scene, X=scene.X[:0].copy(), y=scene.y[:0].copy())
+
+    def unpacked(self, base: Scene) -> Scene:
+        """The very same scene, if anyone still holds it: that is how a saved one is known."""
+        return self.alive() or replace(
+            self._rest, X=self._X.applied(base.X), y=self._y.applied(base.y)
+        )
+
+
 class Step:
-    scene: Scene
-    origin: Origin
-    label: str = ""
-    gesture: object = None
-    """Edits that share a gesture are one step."""
+    def __init__(
+        self, scene: Scene, origin: Origin, label: str = "", gesture: object = None
+    ) -> None:
+        """Edits that share a gesture are one step."""
+        self._kept: Scene | _Packed = scene
+        self.origin, self.label, self.gesture = origin, label, gesture
+
+    @property
+    def scene(self) -> Scene:
+        kept, chain = self._kept, []
+        while isinstance(kept, _Packed):
+            chain.append(kept)
+            kept = kept.alive() or kept.base._kept
+        for packed in reversed(chain):
+            kept = packed.unpacked(kept)
+        return kept
 
     @property
     def unsaved(self) -> bool:
         return self.scene is not self.origin.saved
+
+    def unpack(self) -> None:
+        self._kept = self.scene
+
+    def pack(self, base: Step) -> None:
+        if isinstance(scene := self._kept, _Packed) or len(scene.y) < _FEWEST_PACKED:
+            return
+        if self.origin is base.origin and scene.X.shape[1] == base.scene.X.shape[1]:
+            self._kept = _Packed(scene, base)
 
 
 @dataclass
@@ -48,11 +136,23 @@ class History:
             self.past.pop()
         self.past.append(step)
         self.future.clear()
+        self._settle()
 
     def undo(self) -> None:
         if len(self.past) > 1:
             self.future.append(self.past.pop())
+            self._settle()
 
     def redo(self) -> None:
         if self.future:
             self.past.append(self.future.pop())
+            self._settle()
+
+    def _settle(self) -> None:
+        """The step before the present stays whole, since a gesture keeps replacing the present."""
+        for step in (*self.past[:-3:-1], *self.future[-1:]):
+            step.unpack()
+        if len(self.past) > 2:
+            self.past[-3].pack(self.past[-2])
+        if len(self.future) > 1:
+            self.future[-2].pack(self.future[-1])

@@ -60,6 +60,7 @@ def test_rows_are_added_from_the_keyboard(user):
         for cell, key in zip(cells, ("Tab", "Tab", "Return"), strict=True):
             user.type(cell)
             user.keys(key)
+    user.keys("Esc")
     assert user.document.scene.X[4:].tolist() == [[1, 0.5], [4, 1]]
     assert user.column(Column.Y)[4:] == ["−1", "+1"]
     user.assert_table_is_fresh()

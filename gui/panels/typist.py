@@ -1,0 +1,157 @@
+"""Typing in the table, as in a spreadsheet: Tab goes along a point, and Enter to the next one."""
+
+import numpy as np
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QFocusEvent, QKeyEvent
+from PySide6.QtWidgets import QTableView
+
+from marginlab.gui.look.widgets import ENTER, Line, hand_back
+from marginlab.solver.text.table import Column
+
+from .table_model import PointsModel
+
+_KEY = Qt.Key
+_ACROSS: dict[int, int] = {_KEY.Key_Tab: 1, _KEY.Key_Backtab: -1}
+_DOWN: dict[int, int] = {_KEY.Key_Down: 1, _KEY.Key_Up: -1}
+_PASSING = (Qt.FocusReason.ActiveWindowFocusReason, Qt.FocusReason.PopupFocusReason)
+
+
+class Typist(Line):
+    """The one editor, which lies over the cell. A new point is a draft until it is whole."""
+
+    def __init__(self, table: QTableView, points: PointsModel) -> None:
+        super().__init__(table.viewport(), alignment=Qt.AlignmentFlag.AlignRight)
+        self.setAccessibleName("Cell")
+        self.hide()
+        self._table, self._points, self._document = table, points, points.document
+        self._open = False
+        self._row: int | None = None
+        """None is the draft. Not a line, because a sorted table moves while someone types."""
+        self._next: int | None = None
+        self._column: int = Column.X1
+        self._tabbed = False
+        self._gesture = object()
+        self._about = (self._document.origin, 0)
+        self._label = "+1"
+        self._document.changed.connect(self.follow)
+        points.reordered.connect(self.follow)
+
+    def begin(self, row: int | None, column: int = Column.X1, label: float | None = None) -> None:
+        """Start on a point, or with None on a new one. All that is typed for it is one step."""
+        if label:
+            self._label = f"{label:+.0f}"
+        self._open = False
+        self._points.set_draft(None if row is not None else {})
+        self._row, self._tabbed, self._gesture = row, False, object()
+        self._next = self._beside(1)
+        self._about = (self._document.origin, self._points.table.size)
+        if row is not None:
+            self._document.select([row])
+        self._visit(column)
+
+    def follow(self) -> None:
+        """Stay over the cell. After an undo or an opening, a row may be another point."""
+        if not self._open:
+            return
+        origin, size = self._about
+        renumbered = self._row is not None and size != self._points.table.size
+        if renumbered or origin is not self._document.origin:
+            self._close()
+        else:
+            self.setGeometry(self._table.visualRect(self._points.index(self._line(), self._column)))
+
+    def _line(self) -> int:
+        if self._row is None:
+            return self._points.table.size
+        return int(self._points.lines_of(np.array([self._row]))[0])
+
+    def _beside(self, step: int) -> int | None:
+        line = max(self._line() + step, 0)
+        return int(self._points.order[line]) if line < self._points.table.size else None
+
+    def _cell(self, column: int) -> str:
+        if (draft := self._points.draft) is None:
+            return str(self._points.index(self._line(), column).data(Qt.ItemDataRole.EditRole))
+        return draft.get(column, ("", "0", self._label)[column - Column.X1])
+
+    def _visit(self, column: int) -> None:
+        self._column, self._open = column, True
+        index = self._points.index(self._line(), column)
+        self._table.setCurrentIndex(index)
+        self._table.scrollTo(index)
+        self.setText(self._cell(column))
+        self.selectAll()
+        self.follow()
+        self._table.viewport().update()
+        self.show()
+        self.setFocus()
+
+    def _take(self) -> bool:
+        """Hand the cell over. Text that is refused stays, to be corrected."""
+        if self._row is None:
+            taken = self._points.type_draft(self._column, self.text())
+        else:
+            taken = not self.isModified() or self._points.type_into(
+                self._row, self._column, self.text(), self._gesture
+            )
+        self.selectAll()
+        return taken
+
+    def _add(self) -> bool:
+        if self._row is not None:
+            return True
+        x1, x2, self._label = map(self._cell, (Column.X1, Column.X2, Column.Y))
+        return self._points.add(x1, x2, self._label)
+
+    def _blank(self) -> bool:
+        return self._row is None and not self._points.draft and not self.text().strip()
+
+    def _close(self) -> None:
+        self._open = False
+        if self.hasFocus():
+            hand_back(self)
+        self.hide()
+        self._points.set_draft(None)
+
+    def _press(self, key: int) -> None:
+        column, new = self._column, self._row is None
+        if key == _KEY.Key_Escape or (self._blank() and key != _KEY.Key_Up):
+            self._close()
+        elif not self._blank() and not self._take():
+            return
+        elif key in _ACROSS and column + _ACROSS[key] <= Column.Y:
+            self._tabbed = True
+            self._visit(max(column + _ACROSS[key], Column.X1))
+        elif key in ENTER and new and column < (Column.X2 if self._tabbed else Column.Y):
+            self._visit(column + 1)  # some press Enter after every cell
+        elif key in ENTER and not (new or self._tabbed):
+            self._close()
+        else:
+            following = self._beside(-1) if key == _KEY.Key_Up else self._next
+            if self._blank() or self._add():
+                along = key in _DOWN and following is not None
+                self.begin(following, column if along else Column.X1)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and event.key() in (
+            *ENTER,
+            *_ACROSS,
+            *_DOWN,
+            _KEY.Key_Escape,
+        ):
+            commanding = event.modifiers() & Qt.KeyboardModifier.ControlModifier
+            if event.type() != QEvent.Type.KeyRelease and not commanding:
+                if event.type() == QEvent.Type.KeyPress:
+                    self._press(event.key())
+                event.accept()
+                return True
+        return super().event(event)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        """Leaving keeps a point with both coordinates. A look at another window ends nothing."""
+        super().focusOutEvent(event)
+        if self._open and event.reason() not in _PASSING:
+            self._open = False
+            if not self._blank() and self._take() and Column.X2 in (self._points.draft or ()):
+                self._add()
+            self._close()
