@@ -40,7 +40,7 @@ class Table:
         }
         if optimum:
             self.values |= {
-                Column.MARGIN: optimum.margins,
+                Column.MARGIN: np.where(optimum.roles == Role.ON_BOUNDARY, 0.0, optimum.margins),
                 Column.ALPHA: optimum.alpha,
                 Column.XI: optimum.xi,
                 Column.SUPPORT: optimum.support.view(np.int8) + optimum.bounded,

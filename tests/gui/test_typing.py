@@ -9,7 +9,10 @@ from marginlab.solver.text.table import Column
 
 def typed(user, text):
     for word in text.split():
-        (user.keys if word[0].isupper() else user.type)(word)
+        if word == "Ins":
+            user.window.table.add_row(1)
+        else:
+            (user.keys if word[0].isupper() else user.type)(word)
 
 
 def points(user):

@@ -1,11 +1,16 @@
 """A method is named only for work that it did."""
 
+import re
+
 import pytest
 from numpy.random import default_rng
 
 from marginlab.solver import Problem, solve
+from marginlab.solver.cli.output import solution_text
+from marginlab.solver.files.spreadsheet import table_csv
 from marginlab.solver.routes import METHODS
 from marginlab.solver.scene.examples import four_points
+from marginlab.solver.scene.scene import Scene
 from marginlab.solver.text.report import work_sentence
 from tests import families
 
@@ -37,3 +42,12 @@ def test_a_rescue_is_told_with_scipy_s_own_words():
     rescued = next(solution for solution in cases if solution.run.rescued)
     assert rescued.run.message in work_sentence(rescued)
     assert "active-set method took over" in work_sentence(rescued)
+
+
+def test_no_written_number_is_rounding_dust():
+    quiz = Scene([[2, 2], [3, 3], [4, 1], [0, 0], [1, 1], [2.5, 2.5]], [1, 1, 1, -1, -1, -1])
+    grids = default_rng(0).integers(-3, 4, (60, 6, 2))
+    for scene in [quiz, *(Scene(X, quiz.y) for X in grids)]:
+        solution = solve(scene.problem())
+        text = solution_text(scene, solution) + table_csv(scene, solution.optimum)
+        assert not re.findall(r".*(?:e[−-]1|0{12}|9{12}).*", text)
