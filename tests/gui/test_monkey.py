@@ -103,6 +103,7 @@ class Monkey:
             if QApplication.focusWidget():
                 self.user.type(self.pick(TYPED))
             self.user.keys(key)
+        self.user.keys("Esc")  # out of the next point
 
     def example(self):
         self.user.menu("Examples", self.pick(["Four", *(title for title, _ in SHAPES.values())]))
