@@ -144,8 +144,8 @@ class Slider(QSlider):
 def hand_back(widget: QWidget) -> None:
     """Give the keyboard to the plot, where letters and digits are shortcuts again."""
     window = widget.window()
-    if isinstance(window, QMainWindow):
-        window.centralWidget().setFocus()
+    if isinstance(window, QMainWindow) and (plot := window.centralWidget()):
+        plot.setFocus()
     else:
         widget.clearFocus()
 
