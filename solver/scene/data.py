@@ -1,0 +1,249 @@
+"""The rows of a scene: any number of named features and classes, and what each row is for."""
+
+from dataclasses import dataclass, field, fields, replace
+from enum import IntEnum
+from functools import cached_property
+from typing import Any, Self, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from marginlab.solver.basics.arrays import Floats, Rows
+from marginlab.solver.basics.errors import InputError
+from marginlab.solver.problem import MAX_POINTS, checked_points
+
+Codes: TypeAlias = NDArray[np.int32]
+
+NEGATIVE, POSITIVE, UNLABELLED = 0, 1, -1
+"""The codes of two classes, and of a query, which has none."""
+SIGNS = ("−1", "+1")
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+class Use(IntEnum):
+    TRAINING = 0
+    TEST = 1
+    QUERY = 2
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """How an example was generated, so that fresh test points can be drawn the same way."""
+
+    shape: str
+    size: int = 40
+    noise: float = 0.3
+    seed: int = 1
+
+    def __post_init__(self) -> None:
+        if not (2 <= self.size <= MAX_POINTS and 0 <= self.noise <= 1e6 and self.seed >= 0):
+            raise InputError(
+                f"An example's “recipe” needs a size from 2 to {MAX_POINTS:,} points, noise from 0 "
+                "to 1,000,000 and a seed of 0 or more."
+            )
+
+
+@dataclass(frozen=True)
+class Scaling:
+    """Standardising: x becomes (x − mean) / deviation."""
+
+    mean: tuple[float, ...]
+    deviation: tuple[float, ...]
+
+    def __post_init__(self) -> None:
+        if len(self.mean) != len(self.deviation) or not all(s > 0 for s in self.deviation):
+            raise InputError("“scaling” needs a mean and a deviation above 0 for each feature.")
+
+    @classmethod
+    def fitted(cls, X: Floats) -> Self:
+        """The deviation is divided by n, as in scikit-learn. A constant feature becomes 0."""
+        varies, deviation = np.ptp(X, axis=0) > 0, X.std(axis=0)
+        mean = np.where(varies, X.mean(axis=0), X[0])
+        deviation = np.where(varies & (deviation > 0), deviation, 1)
+        return cls(tuple(mean.tolist()), tuple(deviation.tolist()))
+
+    def __call__(self, X: Floats) -> Floats:
+        return (X - np.array(self.mean)) / np.array(self.deviation)
+
+    def after(self, first: "Scaling") -> "Scaling":
+        mean = np.add(first.mean, np.multiply(self.mean, first.deviation))
+        deviation = np.multiply(self.deviation, first.deviation)
+        return Scaling(tuple(mean.tolist()), tuple(deviation.tolist()))
+
+
+@dataclass(frozen=True)
+class Contrast:
+    """One two-class question: the class that is +1, against another or against all the rest."""
+
+    positive: int = POSITIVE
+    negative: int | None = NEGATIVE
+
+
+@dataclass(frozen=True, eq=False)
+class Training:
+    """The rows that a contrast trains on. Point n of its problem is row `rows[n]` of the data."""
+
+    rows: Rows
+    X: Floats
+    y: Floats
+
+    def same_points(self, other: "Training") -> bool:
+        return _equal(self.X, other.X) and _equal(self.y, other.y)
+
+    def points_of(self, rows: Rows) -> Rows:
+        """The problem's numbers for these rows, less those that take no part in it."""
+        if not len(self.rows):
+            return self.rows
+        places = np.searchsorted(self.rows, rows).clip(max=len(self.rows) - 1)
+        return places[self.rows[places] == rows]
+
+
+def plain_features(count: int) -> tuple[str, ...]:
+    return tuple(f"x{i}".translate(_SUBSCRIPTS) for i in range(1, count + 1))
+
+
+def code_of(sign: float) -> int:
+    return POSITIVE if sign > 0 else NEGATIVE
+
+
+@dataclass(frozen=True, eq=False)
+class Data:
+    """Immutable. An edit shares the arrays that it leaves alone. Names are always plain text."""
+
+    X: Floats = field(default_factory=lambda: np.empty((0, 2)))
+    labels: Codes = field(default_factory=lambda: np.empty(0, np.int32))
+    """Each row's place in `classes`."""
+    uses: NDArray[np.int8] = field(default_factory=lambda: np.empty(0, np.int8))
+    """A `Use` for each row."""
+    features: tuple[str, ...] = plain_features(2)
+    classes: tuple[str, ...] = SIGNS
+    recipe: Recipe | None = None
+    scaling: Scaling | None = None
+    """What took X from the file's own units, if it has been standardised."""
+
+    def __post_init__(self) -> None:
+        X, _ = checked_points(self.X, np.ones(len(self.X)))
+        for name, array in (
+            ("X", X),
+            ("labels", np.array(self.labels, np.int32)),
+            ("uses", np.array(self.uses, np.int8)),
+        ):
+            if not _is_frozen_like(getattr(self, name), array):
+                array.flags.writeable = False
+                object.__setattr__(self, name, array)
+        named = {len(self.features), len(self.scaling.mean if self.scaling else self.features)}
+        if named != {X.shape[1]}:
+            raise InputError(f"The points have {X.shape[1]} features; name and scale each once.")
+        if len(self.classes) < 2:
+            raise InputError("There must be names for two classes or more.")
+        if not len(self.labels) == len(self.uses) == len(X):
+            raise InputError(f"Each of the {len(X):,} points needs one label and one use.")
+        known = (self.labels >= 0) & (self.labels < len(self.classes))
+        if (wrong := known == (self.uses == Use.QUERY)).any():
+            raise InputError(f"Point {wrong.argmax() + 1} must have a class, or else be a query.")
+
+    @classmethod
+    def of(cls, X: ArrayLike, y: ArrayLike, **rest: Any) -> Self:
+        """Training points of two classes, with y = ±1."""
+        points, signs = checked_points(X, y)
+        rest.setdefault("features", plain_features(points.shape[1]))
+        return cls(points, (signs > 0).astype(np.int32), np.zeros(len(signs), np.int8), **rest)
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    def __getstate__(self) -> dict[str, object]:
+        """One thread may pickle this while another fills in what is cached."""
+        return {each.name: getattr(self, each.name) for each in fields(self)}
+
+    def same_rows(self, other: "Data") -> bool:
+        pairs = ((self.X, other.X), (self.labels, other.labels), (self.uses, other.uses))
+        return all(_equal(a, b) for a, b in pairs)
+
+    def same_as(self, other: "Data") -> bool:
+        rest = ("features", "classes", "recipe", "scaling")
+        return all(getattr(self, n) == getattr(other, n) for n in rest) and self.same_rows(other)
+
+    def rows_for(self, use: Use) -> Rows:
+        return np.flatnonzero(self.uses == use)
+
+    def signs(self, contrast: Contrast) -> Floats:
+        """y = ±1 for each row, or 0 for a query or a class that the contrast leaves out."""
+        labels, negative = self.labels, contrast.negative
+        against = labels != UNLABELLED if negative is None else labels == negative
+        return np.where(labels == contrast.positive, 1.0, np.where(against, -1.0, 0.0))
+
+    def training(self, contrast: Contrast) -> Training:
+        if contrast not in self._trainings:
+            y = self.signs(contrast)
+            rows = np.flatnonzero((self.uses == Use.TRAINING) & (y != 0))
+            X, y = (self.X, y) if len(rows) == len(self) else (self.X[rows], y[rows])
+            X.flags.writeable = y.flags.writeable = False
+            self._trainings[contrast] = Training(rows, X, y)
+        return self._trainings[contrast]
+
+    @cached_property
+    def _trainings(self) -> dict[Contrast, Training]:
+        return {}
+
+    def subset(self, rows: Rows) -> Self:
+        return replace(self, X=self.X[rows], labels=self.labels[rows], uses=self.uses[rows])
+
+    def added(self, points: ArrayLike, labels: ArrayLike, use: Use = Use.TRAINING) -> Self:
+        new = np.reshape(points, (-1, len(self.features)))
+        return replace(
+            self,
+            X=np.vstack([self.X, new]),
+            labels=np.append(self.labels, np.broadcast_to(labels, len(new))),
+            uses=np.append(self.uses, [use] * len(new)),
+        )
+
+    def moved(self, rows: Rows, points: ArrayLike) -> Self:
+        X = self.X.copy(order="K")
+        X[rows] = points
+        return replace(self, X=X)
+
+    def without(self, rows: Rows) -> Self:
+        rest = self.subset(np.delete(np.arange(len(self)), rows))
+        # Points placed on an emptied plot owe nothing to an example's generator or a file's units.
+        return rest if len(rest) else replace(rest, recipe=None, scaling=None)
+
+    def labelled(self, rows: Rows, labels: ArrayLike) -> Self:
+        """A query that is given a class trains, and a row that loses its class is a query."""
+        new, uses = self.labels.copy(), self.uses.copy()
+        new[rows] = labels
+        uses[uses == Use.QUERY] = Use.TRAINING
+        uses[new == UNLABELLED] = Use.QUERY
+        return replace(self, labels=new, uses=uses)
+
+    def flipped(self, rows: Rows) -> Self:
+        """Each of these rows in the next class."""
+        rows = rows[self.labels[rows] != UNLABELLED]
+        return self.labelled(rows, (self.labels[rows] + 1) % len(self.classes))
+
+    def used_for(self, rows: Rows, use: Use) -> Self:
+        """For training or for testing. Test rows must leave no trace in the standardising."""
+        uses = self.uses.copy()
+        uses[rows[uses[rows] != Use.QUERY]] = use
+        marked = replace(self, uses=uses)
+        return marked.standardized() if self.scaling and not marked.same_rows(self) else marked
+
+    def standardized(self) -> Self:
+        """Every row in the units that give the training rows mean 0 and deviation 1."""
+        if not len(rows := self.rows_for(Use.TRAINING)):
+            return self
+        step = Scaling.fitted(self.X[rows])
+        whole = step.after(self.scaling) if self.scaling else step
+        return replace(self, X=step(self.X), recipe=None, scaling=whole)
+
+
+def _equal(a: NDArray[Any], b: NDArray[Any]) -> bool:
+    return a is b or np.array_equal(a, b)
+
+
+def _is_frozen_like(given: object, checked: NDArray[Any]) -> bool:
+    return (
+        isinstance(given, np.ndarray)
+        and not given.flags.writeable
+        and (given.shape, given.dtype) == (checked.shape, checked.dtype)
+    )

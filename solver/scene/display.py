@@ -1,0 +1,57 @@
+"""What is shown, and how. Nothing here can change an answer."""
+
+from dataclasses import dataclass
+
+from marginlab.solver.basics.errors import InputError
+
+from .data import Contrast
+
+LEGEND = "legend"
+_MAX_EXTENT = 1e100
+_MAX_JITTER = 10
+
+
+@dataclass(frozen=True)
+class View:
+    """The part of the plane that is shown."""
+
+    left: float
+    right: float
+    bottom: float
+    top: float
+    equal_aspect: bool = True
+
+    def check(self) -> None:
+        for low, high in ((self.left, self.right), (self.bottom, self.top)):
+            if not -_MAX_EXTENT <= low < high <= _MAX_EXTENT:
+                raise InputError(
+                    f"“view” needs left < right and bottom < top, each up to {_MAX_EXTENT:g} in size."
+                )
+
+
+@dataclass(frozen=True)
+class Display:
+    overlays: frozenset[str] = frozenset()
+    """The layers that are drawn only when asked for."""
+    hidden: frozenset[str] = frozenset()
+    """The parts that are drawn unless they are listed here."""
+    own_line: tuple[float, float, float] | None = None
+    """(w₁, w₂, b) of the user's own line."""
+    revealed: bool = False
+    """Whether the optimum is shown beside the user's own line."""
+    jitter: float = 0.5
+    """The robustness overlay's noise, as a share of the points' spread."""
+    view: View | None = None
+    """None fits the points."""
+    axes: tuple[int, int] | None = None
+    """The features across and up. None leaves the choice to `projection`."""
+    shown: Contrast | None = None
+    """Where several classes make several problems, the one whose α and ξ are shown."""
+
+    def __post_init__(self) -> None:
+        if self.own_line and not max(map(abs, self.own_line)) <= _MAX_EXTENT:
+            raise InputError(f"“own_line” must be [w1, w2, b], each up to {_MAX_EXTENT:g} in size.")
+        if not 0 <= self.jitter <= _MAX_JITTER:
+            raise InputError(f"“jitter” must be from 0 to {_MAX_JITTER}.")
+        if self.view:
+            self.view.check()

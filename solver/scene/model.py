@@ -1,0 +1,89 @@
+"""The machine that is asked for, and the route to it. It knows nothing of any data."""
+
+import math
+from dataclasses import dataclass, replace
+from itertools import combinations
+from typing import Self
+
+import numpy as np
+
+from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.basics.errors import InputError
+from marginlab.solver.kernels import LINEAR, Kernel
+from marginlab.solver.problem import LOSSES, Problem, checked_C
+from marginlab.solver.routes import check_route
+
+from .data import Contrast
+
+SCHEMES = {"ovo": "one against one", "ovr": "one against the rest"}
+MAX_CLASSES = 10
+
+
+@dataclass(frozen=True)
+class Model:
+    hard: bool = False
+    C: float = 1.0
+    """The soft margin's C; it is remembered while the margin is hard."""
+    formulation: str = "dual"
+    method: str | None = None
+    """None leaves the choice to `routes`."""
+    kernel: Kernel = LINEAR
+    loss: str = "hinge"
+    bias: bool = True
+    class_weights: tuple[float, float] = (1.0, 1.0)
+    """What C is multiplied by for class +1 and for class −1."""
+    balanced: bool = False
+    """In place of `class_weights`, those that give both classes the same total."""
+    multiclass: str = "ovo"
+    contrast: Contrast | None = None
+    """The one question to ask of the classes. None tells all of them apart."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "C", checked_C(self.C))
+        check_route(self.formulation, self.method)
+        for name, known in (("loss", LOSSES), ("multiclass", SCHEMES)):
+            if (value := getattr(self, name)) not in known:
+                raise InputError(f"“{name}” must be one of {', '.join(known)}, not “{value}”.")
+        if not all(1e-12 <= weight <= 1e12 for weight in self.class_weights):
+            raise InputError("A class's weight must be between 1e-12 and 1e12.")
+
+    def contrasts(self, classes: int) -> list[Contrast]:
+        """The two-class questions that tell this many classes apart."""
+        if self.contrast or classes == 2:
+            return [self.contrast or Contrast()]
+        if classes > MAX_CLASSES:
+            raise InputError(
+                f"Up to {MAX_CLASSES} classes can be told apart; there are {classes:,}. "
+                "Choose one to be +1."
+            )
+        if self.multiclass == "ovr":
+            return [Contrast(code, None) for code in range(classes)]
+        return [Contrast(*pair) for pair in combinations(range(classes), 2)]
+
+    def problem(self, X: Floats, y: Floats) -> Problem:
+        C = None if self.hard else self.C
+        return Problem(
+            X, y, C, self.kernel, loss=self.loss, bias=self.bias, weights=self._weights(y)
+        )
+
+    def _weights(self, y: Floats) -> Floats | None:
+        positive, negative = self.class_weights
+        if self.balanced:
+            counts = (np.count_nonzero(y == sign) for sign in (1, -1))
+            positive, negative = (len(y) / (2 * max(count, 1)) for count in counts)
+        return (
+            None if self.hard or positive == negative == 1 else np.where(y > 0, positive, negative)
+        )
+
+    def with_C(self, C: float) -> Self:
+        """A soft margin with this C, or the hard margin for infinity."""
+        return replace(self, hard=True) if math.inf == C else replace(self, hard=False, C=C)
+
+    def with_formulation(self, formulation: str) -> Self:
+        """SMO cannot take the primal, so that choice returns to the default method."""
+        stranded = formulation == "primal" and self.method == "smo"
+        return replace(self, formulation=formulation, method=None if stranded else self.method)
+
+    def with_method(self, method: str | None) -> Self:
+        formulation = "dual" if method == "smo" else self.formulation
+        return replace(self, formulation=formulation, method=method)

@@ -1,0 +1,81 @@
+"""The problems that a scene poses, and the one cache that they are solved through."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TypeAlias
+
+from marginlab.solver.pipeline import solve
+from marginlab.solver.problem import Problem
+from marginlab.solver.solution import Solution
+
+from .data import Contrast, Data, Training
+from .model import Model
+
+Name: TypeAlias = Contrast | str
+"""A problem of the scene's own goes by its contrast, and a pinned one by its label."""
+
+
+@dataclass(frozen=True, eq=False)
+class Posed:
+    """All that decides one solution."""
+
+    data: Data
+    model: Model
+    contrast: Contrast = Contrast()
+
+    @property
+    def training(self) -> Training:
+        return self.data.training(self.contrast)
+
+    def problem(self) -> Problem:
+        return self.model.problem(self.training.X, self.training.y)
+
+    def same_as(self, other: "Posed") -> bool:
+        """Rows that take no part, such as a query or a third class, make no difference."""
+        return self.model == other.model and self.training.same_points(other.training)
+
+
+@dataclass(frozen=True, eq=False)
+class Answer:
+    posed: Posed
+    solution: Solution
+
+
+Wanted: TypeAlias = dict[Name, tuple[Problem, Model, Solution | None]]
+"""Problems to solve, each with its route and the solution from before the edit."""
+
+
+@dataclass
+class Solutions:
+    """The latest answer under each name. One that is out of date is the next solve's start."""
+
+    answers: dict[Name, Answer] = field(default_factory=dict)
+
+    def latest(self, name: Name) -> Solution | None:
+        return answer.solution if (answer := self.answers.get(name)) else None
+
+    def wanted(self, problems: Mapping[Name, Posed]) -> Wanted:
+        """Keeps only these names, and returns those that have no answer yet, under any name."""
+        before, self.answers, wanted = self.answers, {}, {}
+        for name, posed in problems.items():
+            known = next((a for a in before.values() if a.posed.same_as(posed)), None)
+            if answer := known or before.get(name):
+                self.answers[name] = answer
+            if not known:
+                wanted[name] = (posed, self.latest(name))
+        return {name: (p.problem(), p.model, start) for name, (p, start) in wanted.items()}
+
+    def keep(self, problems: Mapping[Name, Posed], found: Mapping[Name, Solution]) -> None:
+        self.answers |= {name: Answer(problems[name], each) for name, each in found.items()}
+
+    def solve(self, problems: Mapping[Name, Posed]) -> dict[Name, Solution]:
+        """Here and now, for a caller with no window to keep alive."""
+        self.keep(problems, solve_each(self.wanted(problems)))
+        return {name: self.answers[name].solution for name in problems}
+
+
+def solve_each(wanted: Wanted) -> dict[Name, Solution]:
+    return {
+        name: solve(problem, model.formulation, model.method, start)
+        for name, (problem, model, start) in wanted.items()
+    }
