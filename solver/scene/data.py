@@ -63,7 +63,8 @@ class Scaling:
         return cls(tuple(mean.tolist()), tuple(deviation.tolist()))
 
     def __call__(self, X: Floats) -> Floats:
-        return (X - np.array(self.mean)) / np.array(self.deviation)
+        scaled: Floats = (X - self.mean) / self.deviation
+        return scaled
 
     def after(self, first: "Scaling") -> "Scaling":
         mean = np.add(first.mean, np.multiply(self.mean, first.deviation))
@@ -95,7 +96,8 @@ class Training:
         if not len(self.rows):
             return self.rows
         places = np.searchsorted(self.rows, rows).clip(max=len(self.rows) - 1)
-        return places[self.rows[places] == rows]
+        points: Rows = places[self.rows[places] == rows]
+        return points
 
 
 def plain_features(count: int) -> tuple[str, ...]:

@@ -25,7 +25,8 @@ class View:
         for low, high in ((self.left, self.right), (self.bottom, self.top)):
             if not -_MAX_EXTENT <= low < high <= _MAX_EXTENT:
                 raise InputError(
-                    f"“view” needs left < right and bottom < top, each up to {_MAX_EXTENT:g} in size."
+                    "“view” needs left < right and bottom < top, "
+                    f"each up to {_MAX_EXTENT:g} in size."
                 )
 
 

@@ -60,20 +60,16 @@ class Model:
             return [Contrast(code, None) for code in range(classes)]
         return [Contrast(*pair) for pair in combinations(range(classes), 2)]
 
-    def problem(self, X: Floats, y: Floats) -> Problem:
-        C = None if self.hard else self.C
-        return Problem(
-            X, y, C, self.kernel, loss=self.loss, bias=self.bias, weights=self._weights(y)
-        )
-
-    def _weights(self, y: Floats) -> Floats | None:
+    def problem(self, X: Floats, y: Floats, class_total: float | None = None) -> Problem:
+        """Balanced weights sum to `class_total` in each class; by default, to half the points."""
         positive, negative = self.class_weights
         if self.balanced:
-            counts = (np.count_nonzero(y == sign) for sign in (1, -1))
-            positive, negative = (len(y) / (2 * max(count, 1)) for count in counts)
-        return (
-            None if self.hard or positive == negative == 1 else np.where(y > 0, positive, negative)
-        )
+            counts = (max(int(np.count_nonzero(y == sign)), 1) for sign in (1, -1))
+            positive, negative = ((class_total or len(y) / 2) / count for count in counts)
+        even = self.hard or positive == negative == 1
+        weights = None if even else np.where(y > 0, positive, negative)
+        C = None if self.hard else self.C
+        return Problem(X, y, C, self.kernel, loss=self.loss, bias=self.bias, weights=weights)
 
     def with_C(self, C: float) -> Self:
         """A soft margin with this C, or the hard margin for infinity."""

@@ -4,11 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
+import numpy as np
+
 from marginlab.solver.pipeline import solve
 from marginlab.solver.problem import Problem
 from marginlab.solver.solution import Solution
 
-from .data import Contrast, Data, Training
+from .data import Contrast, Data, Training, Use
 from .model import Model
 
 Name: TypeAlias = Contrast | str
@@ -21,18 +23,27 @@ class Posed:
 
     data: Data
     model: Model
-    contrast: Contrast = Contrast()
+    contrast: Contrast
 
     @property
     def training(self) -> Training:
         return self.data.training(self.contrast)
 
     def problem(self) -> Problem:
-        return self.model.problem(self.training.X, self.training.y)
+        return self.model.problem(self.training.X, self.training.y, self._class_total)
+
+    @property
+    def _class_total(self) -> float | None:
+        """As in scikit-learn, pairs of classes are balanced over all the training rows."""
+        if not self.model.balanced or self.model.contrast or self.contrast.negative is None:
+            return None
+        labels = self.data.labels[self.data.rows_for(Use.TRAINING)]
+        return len(labels) / max(len(np.unique(labels)), 1)
 
     def same_as(self, other: "Posed") -> bool:
         """Rows that take no part, such as a query or a third class, make no difference."""
-        return self.model == other.model and self.training.same_points(other.training)
+        same = self.model == other.model and self._class_total == other._class_total
+        return same and self.training.same_points(other.training)
 
 
 @dataclass(frozen=True, eq=False)
