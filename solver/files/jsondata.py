@@ -10,6 +10,8 @@ from .dataset import Dataset
 from .grid import Row, read_grid
 from .limits import SPARE_LINES, check_cells, check_shape
 
+_REMARK = re.compile(r"(?m)^[ \t]*(#|//|```).*")
+_LAST_COMMA = re.compile(r",(?=[ \t]*\n\s*[\]}])")
 _START = re.compile(r'\s*(\[\s*[\[{]|\{\s*")')
 _NEXT_RECORD = re.compile(r"(?<=\})[ \t]*\n\s*(?=\{)")
 _MAX_DEPTH = 3
@@ -17,8 +19,9 @@ _MAX_DEPTH = 3
 
 def read_json(text: str) -> Dataset | None:
     """None if the text is not JSON: Python and MATLAB write their lists much like it."""
-    if not _START.match(text):
+    if not _START.match(_REMARK.sub("", text[:2000])):
         return None
+    text = _LAST_COMMA.sub("", _REMARK.sub("", text))
     check_cells(text.count(","))
     try:
         # In brackets, JSON Lines is a list too. Numbers stay as they were written.
