@@ -1,0 +1,1 @@
+"""How well a machine does on points that it has not seen: test error, folds and trials."""

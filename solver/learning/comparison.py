@@ -1,0 +1,52 @@
+"""What the machine looks like at each of a list of values."""
+
+from dataclasses import dataclass
+
+from marginlab.solver.basics.watch import checkpoint
+from marginlab.solver.scene.data import Data, Use
+from marginlab.solver.scene.model import Model
+from marginlab.solver.scene.posed import Solutions
+from marginlab.solver.solution import Status
+
+from .grid import Grid, Setting, check_fits, fastest
+from .machine import Machine, train
+from .scores import Score
+
+
+@dataclass(frozen=True, eq=False)
+class Figures:
+    """One row of the table. The numbers are None unless the status is optimal."""
+
+    setting: Setting
+    status: Status
+    training: Score | None = None
+    test: Score | None = None
+    support_vectors: int | None = None
+    alpha_sum: float | None = None
+    """With several classes, over all their problems."""
+    norm: float | None = None
+    """‖w‖. None with several classes, which have several."""
+
+
+def compare(data: Data, model: Model, grid: Grid) -> list[Figures]:
+    """Trained on all the training rows, in the order typed."""
+    settings, cache, rows = grid.settings(model, data), Solutions(), []
+    check_fits(len(settings) * len(model.contrasts(len(data.classes))), "Try fewer values.")
+    for number, setting in enumerate(settings, 1):
+        checkpoint(f"Trying value {number:,} of {len(settings):,}")
+        rows.append(_figures(setting, train(data, setting.applied(fastest(model), data), cache)))
+    return rows
+
+
+def _figures(setting: Setting, machine: Machine) -> Figures:
+    if machine.status != Status.OPTIMAL:
+        return Figures(setting, machine.status)
+    return Figures(
+        setting,
+        machine.status,
+        machine.score(Use.TRAINING),
+        machine.score(Use.TEST),
+        int(machine.support.sum()),
+        sum(float(optimum.alpha.sum()) for optimum in machine.optima),
+        None if machine.several else machine.optima[0].norm,
+    )

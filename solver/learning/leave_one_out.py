@@ -1,0 +1,118 @@
+"""The exact leave-one-out error: each point is judged by a machine that never saw it.
+
+Leaving out a point with α = 0 keeps w, so few points need a new solve. That is also the reason
+for the bound: only support vectors can be errors.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from marginlab.solver.basics.arrays import Mask, Rows
+from marginlab.solver.basics.watch import checkpoint
+from marginlab.solver.pipeline import solve
+from marginlab.solver.scene.data import Data, Use
+from marginlab.solver.scene.model import Model
+from marginlab.solver.scene.posed import Solutions
+from marginlab.solver.solution import Optimum, Solution, Status
+
+from .grid import SCALE, Setting, check_fits, fastest
+from .machine import Machine, f_of, train
+from .splits import holding_out
+
+
+@dataclass(frozen=True, eq=False)
+class LeaveOneOut:
+    machine: Machine
+    """Trained on all the training rows."""
+    wrong: Rows
+    """The rows that are errors when they are left out."""
+    fits: int
+    failed: Solution | None = None
+    """A problem with no optimum. Then there is no error to give."""
+
+    @property
+    def errors(self) -> int:
+        return len(self.wrong)
+
+    @property
+    def count(self) -> int:
+        return len(self.machine.rows_for(Use.TRAINING))
+
+    @property
+    def bound(self) -> int:
+        """The number of support vectors. The errors can pass it only where b is not unique, or
+        where the point also counted towards the standardising or the balanced weights."""
+        return int(self.machine.support.sum())
+
+
+def leave_one_out(
+    data: Data, model: Model, setting: Setting | None = None, cache: Solutions | None = None
+) -> LeaveOneOut:
+    """Of the model, or of the model at this setting. `cache` is as for `train`."""
+    model = fastest(model)
+    machine = train(data, setting.applied(model, data) if setting else model, cache)
+    if machine.failed:
+        return LeaveOneOut(machine, np.empty(0, np.intp), 0, machine.failed)
+    if all_rows_matter(data, machine.model, setting):
+        return _refitting_everything(machine, setting)
+    return _resolving_the_doubtful(machine)
+
+
+def all_rows_matter(data: Data, model: Model, setting: Setting | None) -> bool:
+    """Whether leaving out any row changes the problem for the others."""
+    scaled = setting is not None and setting.gamma == SCALE
+    return scaled or data.scaling is not None or (model.balanced and not model.hard)
+
+
+def _resolving_the_doubtful(machine: Machine) -> LeaveOneOut:
+    data, f, fits = machine.data, machine.verdicts.f.copy(), 0
+    by_sign = not machine.several or machine.model.multiclass == "ovo"
+    work = [
+        (column, contrast, solution, np.flatnonzero(_doubtful(solution.optimum, by_sign)))
+        for column, contrast in enumerate(machine.contrasts)
+        if (solution := machine.solutions[contrast]).optimum
+    ]
+    total = sum(len(points) for *_, points in work)
+    check_fits(total, "Use folds instead.")
+    for column, contrast, solution, points in work:
+        problem, rows = solution.problem, data.training(contrast).rows
+        for n in points:
+            checkpoint(f"Leaving out point {(fits := fits + 1):,} of {total:,}")
+            without = solve(problem.subset(np.arange(len(rows)) != n), start=solution)
+            if without.status not in (Status.OPTIMAL, Status.NEEDS_BOTH_CLASSES):
+                return LeaveOneOut(machine, np.empty(0, np.intp), fits, without)
+            f[rows[n], column] = f_of(without, problem.X[[n]])[0]
+    rows = machine.rows_for(Use.TRAINING)
+    truth = machine.truth[rows]
+    # The only point of a class is an error too: without it, nothing speaks for that class.
+    wrong = (machine.decide(f[rows]).given(truth) != truth) | (np.bincount(truth)[truth] == 1)
+    return LeaveOneOut(machine, rows[wrong], fits)
+
+
+def _doubtful(optimum: Optimum, by_sign: bool) -> Mask:
+    """The points whose verdict may change when they are left out."""
+    doubtful, m = optimum.support.copy(), optimum.margins
+    if optimum.problem.bias and not (optimum.support & ~optimum.bounded).any():
+        # No free α holds b. Each end of its interval may be set by a class's nearest other point.
+        for side in (-1, 1):
+            if len(others := np.flatnonzero((optimum.problem.y == side) & ~optimum.support)):
+                doubtful[others[m[others].argmin()]] = True
+    # Leaving a point out never lowers its own slack, so one on the wrong side stays there.
+    return doubtful & (m > -1e-9) if by_sign else doubtful
+
+
+def _refitting_everything(machine: Machine, setting: Setting | None) -> LeaveOneOut:
+    data, rows, cache = machine.data, machine.rows_for(Use.TRAINING), Solutions()
+    problems, wrong = len(machine.contrasts), np.zeros(len(rows), np.bool_)
+    check_fits(len(rows) * problems, "Use folds instead.")
+    for n in range(len(rows)):
+        checkpoint(f"Leaving out point {n + 1:,} of {len(rows):,}")
+        rest = holding_out(data, rows[[n]])
+        without = train(
+            rest, setting.applied(machine.model, rest) if setting else machine.model, cache
+        )
+        if without.failed:
+            return LeaveOneOut(machine, np.empty(0, np.intp), (n + 1) * problems, without.failed)
+        wrong[n] = without.wrong[without.rows_for(Use.TEST)].any()
+    return LeaveOneOut(machine, rows[wrong], len(rows) * problems)
