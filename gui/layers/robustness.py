@@ -10,8 +10,8 @@ from marginlab.gui.jobs.background import Job
 from marginlab.gui.plot.canvas import Canvas
 from marginlab.gui.state.frame import Frame
 from marginlab.solver.basics.arrays import Floats
-from marginlab.solver.basics.numbers import counted, show_fixed
-from marginlab.solver.study.robustness import Robustness, compare, jittered, sigma_of
+from marginlab.solver.basics.numbers import counted
+from marginlab.solver.study.robustness import Robustness, compare, jittered, show_sigma, sigma_of
 
 from .layer import Key, Layer
 from .overlay import without_optimum, your_line
@@ -42,7 +42,7 @@ class Jitter(Layer):
         result: Robustness | None = self.result
         rates = result.error_rates if result else {}
         times = counted(result.rounds, "jitter") if result else "jitters"
-        keys = [Key(f"errors in {times} of σ = {show_fixed(sigma)}")]
+        keys = [Key(f"errors in {times} of {show_sigma(sigma)}")]
         for name, text, colour, present in (
             ("svm", "SVM", theme.ink, frame.optimum),
             ("perceptron", "perceptron, on average", theme.good, True),

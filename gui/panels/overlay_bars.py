@@ -16,7 +16,7 @@ from marginlab.solver import InputError
 from marginlab.solver.basics.numbers import parse_number, show, typable
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.study import own_line
-from marginlab.solver.study.robustness import sigma_of
+from marginlab.solver.study.robustness import show_sigma, sigma_of
 
 _TICKS = 20  # of the k slider, for each factor of 10
 _JITTER_TICKS = 20  # of the jitter slider, up to the points' whole spread
@@ -129,7 +129,7 @@ class JitterBar(OverlayBar):
         self.row.addWidget(plain_label("Jitter:"))
         self.slider = self.add_slider(
             "Set jitter",
-            "The noise's standard deviation σ, as a share of the points' spread",
+            "The noise's standard deviation σ, as a share of each feature's spread",
             0,
             _JITTER_TICKS,
             lambda tick, scene: replace(scene, jitter=tick / _JITTER_TICKS),
@@ -140,5 +140,5 @@ class JitterBar(OverlayBar):
 
     def refresh(self, scene: Scene) -> None:
         self.slider.show_value(scene.jitter * _JITTER_TICKS)
-        sigma = show(sigma_of(scene.X, scene.jitter))
-        self.size_label.setText(f"σ = {sigma}, {scene.jitter:.0%} of the points’ spread")
+        sigma = show_sigma(sigma_of(scene.X, scene.jitter))
+        self.size_label.setText(f"{sigma}, {scene.jitter:.0%} of each feature’s spread")

@@ -14,6 +14,7 @@ from marginlab.solver.scene.scene import Scene
 from .geometry import perpendiculars
 
 _TILT = 0.35  # radians; enough that the starting line is plainly not the best
+_ALIKE = 10  # features whose ranges differ more are each measured in their own
 _LARGEST = 1e100  # so that ‖w‖² and the margin stay finite
 
 
@@ -106,20 +107,27 @@ def starting_line(X: Floats, y: Floats) -> Hyperplane:
     if len(X) == 0:
         return Hyperplane(np.array([1.0, 0.0]), 0.0)
     positive, negative = ((side if len(side) else X).mean(axis=0) for side in (X[y > 0], X[y < 0]))
-    across = positive - negative
+    spans = np.ptp(X, axis=0)
+    unit = spans if 0 < _ALIKE * spans.min() < spans.max() else np.ones(2)
+    across = (positive - negative) / unit
     angle = np.arctan2(across[1], across[0]) + _TILT
-    size = float(np.hypot(*np.ptp(X, axis=0))) or 1.0
-    w = np.array([np.cos(angle), np.sin(angle)]) * 4 / size
+    size = float(np.hypot(*(spans / unit))) or 1.0
+    w = np.array([np.cos(angle), np.sin(angle)]) * 4 / size / unit
     return Hyperplane(w, -float(w @ (0.45 * positive + 0.55 * negative)))
 
 
-def turned(line: Hyperplane, angle: float, near: Floats) -> Hyperplane:
-    """Turned anticlockwise by `angle` radians, about its place nearest to `near`."""
-    if (pivot := perpendiculars(line, near[None])) is None:
+def turned(line: Hyperplane, angle: float, near: Floats, unit: Floats | float = 1) -> Hyperplane:
+    """Turned anticlockwise by `angle` radians, about its place nearest to `near`.
+
+    Both are as they look when a pixel is `unit` long on each axis. ‖w‖ stays as it is.
+    """
+    seen = Hyperplane(line.weights * unit, line.b)
+    if (pivot := perpendiculars(seen, near[None] / unit)) is None:
         return line
     cos, sin = math.cos(angle), math.sin(angle)
-    w = np.array([[cos, -sin], [sin, cos]]) @ line.weights
-    return shifted_through(Hyperplane(w, 0), pivot.feet[0])
+    w = np.array([[cos, -sin], [sin, cos]]) @ seen.weights / unit
+    w *= math.hypot(*line.weights) / math.hypot(*w)
+    return shifted_through(Hyperplane(w, 0), pivot.feet[0] * unit)
 
 
 def swung(line: Hyperplane, pivot: Floats, held: Floats, to: Floats) -> Hyperplane:

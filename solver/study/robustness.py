@@ -8,6 +8,7 @@ import numpy as np
 
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.errors import InputError
+from marginlab.solver.basics.numbers import show
 from marginlab.solver.basics.watch import checkpoint
 from marginlab.solver.boundary import Boundary, Hyperplane
 
@@ -19,7 +20,7 @@ _BLOCK, _KERNEL_BLOCK = 25_000, 250  # points between checkpoints
 
 @dataclass(frozen=True, eq=False)
 class Robustness:
-    sigma: float
+    sigma: Floats
     """The noise's standard deviation along each axis."""
     rounds: int
     """How many times each point was jittered."""
@@ -27,17 +28,22 @@ class Robustness:
     """For each line, the share of jittered points that it gets wrong. All see the same points."""
 
 
-def sigma_of(X: Floats, noise: float) -> float:
-    """`noise` is a share of the points' spread, so it needs no units and hides the margin."""
+def sigma_of(X: Floats, noise: float) -> Floats:
+    """`noise` is a share of each feature's own spread, so that their units do not matter."""
     if not 0 <= noise < np.inf:
         raise InputError(f"The noise must be 0 or more, not {noise:g}.")
-    return noise * float(np.sqrt(X.var(axis=0).mean())) if len(X) else 0.0
+    spread: Floats = X.std(axis=0) if len(X) else np.zeros(X.shape[1])
+    return noise * spread
 
 
-def jittered(X: Floats, y: Floats, sigma: float, count: int) -> tuple[Floats, Floats]:
+def show_sigma(sigma: Floats) -> str:
+    return f"σ = ({', '.join(show(value, digits=3) for value in sigma.tolist())})"
+
+
+def jittered(X: Floats, y: Floats, sigma: Floats, count: int) -> tuple[Floats, Floats]:
     """`count` noisy copies, spread evenly over the points, and their labels."""
     rows = np.arange(count) * len(y) // count
-    return (X.T.take(rows, axis=1) + sigma * _unit_noise(count)).T, y[rows]
+    return X.T.take(rows, axis=1).T + sigma * _unit_noise(count).T, y[rows]
 
 
 @lru_cache(maxsize=2)

@@ -77,3 +77,15 @@ def test_the_scale_of_a_line():
 def test_a_line_that_would_overflow_is_refused(numbers):
     with pytest.raises(InputError, match="in size"):
         own_line.with_line(FOUR, line_from(numbers))
+
+
+def test_a_turn_on_unequal_axes_is_by_the_angle_that_is_seen():
+    unit, level = np.array([0.1, 200]), own_line.line_from((0, 1, -5e4))
+    turned = own_line.turned(level, np.pi / 4, np.array([40, 9e4]), unit)
+    assert_allclose(turned(np.array([40, 5e4]) + np.outer((0, 100), unit)), 0, atol=1e-9)
+    assert_allclose(np.hypot(*turned.weights), 1)
+
+
+def test_the_starting_line_heeds_a_feature_in_small_units():
+    X, y = np.array([[20, 3e4], [25, 9e4], [55, 4e4], [60, 1e5]]), np.array([-1, -1, 1, 1])
+    assert (y * own_line.starting_line(X, y)(X) > 0).all()

@@ -12,11 +12,11 @@ LINES = {"fat": line_from((1, 0, 0)), "thin": line_from((1, 0, -1.5))}
 
 
 def test_error_rates_are_the_gaussian_tails():
-    result = jitter(X, Y, LINES, noise=0.5**0.5)
-    assert result.sigma == pytest.approx(1)
+    result = jitter(X, Y, LINES, noise=0.5)
+    assert result.sigma == pytest.approx([1, 0])
     expected = {"fat": norm.sf(2), "thin": (norm.sf(0.5) + norm.sf(3.5)) / 2}
     assert result.error_rates == pytest.approx(expected, abs=0.004)
-    assert result.error_rates == jitter(X, Y, LINES, noise=0.5**0.5).error_rates
+    assert result.error_rates == jitter(X, Y, LINES, noise=0.5).error_rates
 
 
 def test_a_small_sample_of_many_points_takes_from_all_of_them():
@@ -32,8 +32,12 @@ def test_the_fattest_line_beats_the_perceptron_on_the_four_points():
     assert 0 < rates["svm"] < rates["perceptron"]
 
 
-def test_noise_follows_the_units():
-    assert jitter(X * 1e6, Y, {}, 0.1).sigma == pytest.approx(1e6 * jitter(X, Y, {}, 0.1).sigma)
+def test_the_units_of_one_feature_change_no_rate():
+    scene, units = four_points(), np.array([1, 1e4])
+    plain = jitter(scene.X, scene.y, {"svm": line_from((1, -1, -1))}, 0.5)
+    scaled = jitter(scene.X * units, scene.y, {"svm": line_from((1, -1e-4, -1))}, 0.5)
+    assert scaled.sigma == pytest.approx(plain.sigma * units)
+    assert scaled.error_rates == plain.error_rates
 
 
 def test_no_points():
