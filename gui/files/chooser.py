@@ -6,18 +6,15 @@ from functools import partial
 from textwrap import shorten
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QStackedLayout, QWidget
 
 from marginlab.gui.jobs.background import Task, Worker
-from marginlab.gui.layers.axes import Grid
+from marginlab.gui.layers.grid import Grid
 from marginlab.gui.layers.points import Points
-from marginlab.gui.layers.stack import paint_plot
 from marginlab.gui.look.theme import Appearance
 from marginlab.gui.look.widgets import described, plain_label
-from marginlab.gui.plot.canvas import Canvas
-from marginlab.gui.plot.viewport import Viewport, plot_area
+from marginlab.gui.plot.layered import LayeredPlot
 from marginlab.gui.state.frame import Frame
 from marginlab.solver.files.choosing import Choice
 from marginlab.solver.files.dataset import ColumnName
@@ -34,22 +31,17 @@ _LONGEST_NOTE = 500
 class Preview(QWidget):
     def __init__(self, appearance: Appearance) -> None:
         super().__init__()
-        described(self, "Preview", "The points that this choice gives")
-        self.setMinimumSize(480, 340)
-        self._appearance = appearance
-        self.show_scene(Scene())
+        self.scene = Scene()
+        self._plot = LayeredPlot(replace(appearance.theme, scale=1.0), [Grid(), Points()])
+        described(self._plot, "Preview", "The points that this choice gives")
+        self._plot.setMinimumSize(480, 340)
+        self._plot.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        QStackedLayout(self).addWidget(self._plot)
 
     def show_scene(self, scene: Scene) -> None:
         rows = np.sort(np.random.default_rng(0).permutation(len(scene.y))[:_MOST_DRAWN])
         self.scene = replace(scene, X=scene.X[rows], y=scene.y[rows])
-        self._view = first_view(scene)
-        self.update()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        whole, theme = QRectF(self.rect()), replace(self._appearance.theme, scale=1.0)
-        with QPainter(self) as painter:
-            canvas = Canvas(painter, Viewport.showing(self._view, plot_area(whole, 1)), theme)
-            paint_plot(canvas, whole, Frame(self.scene, None), [Grid(), Points()])
+        self._plot.show_frame(Frame(self.scene, None), first_view(scene))
 
 
 class Chooser(Form):

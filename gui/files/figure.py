@@ -10,7 +10,6 @@ from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF
 from PySide6.QtGui import (
     QFont,
     QFontInfo,
-    QGuiApplication,
     QImage,
     QPageSize,
     QPaintDevice,
@@ -18,13 +17,15 @@ from PySide6.QtGui import (
     QPdfWriter,
 )
 from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtWidgets import QApplication
+from shiboken6 import delete
 
+from marginlab.gui.drawing.viewport import fitted
 from marginlab.gui.layers.layer import Layer
 from marginlab.gui.layers.points import Highlights
-from marginlab.gui.layers.stack import LAYERS, paint_plot
+from marginlab.gui.layers.stack import LAYERS
 from marginlab.gui.look.theme import LIGHT
-from marginlab.gui.plot.canvas import Canvas
-from marginlab.gui.plot.viewport import Viewport, fitted, plot_area
+from marginlab.gui.plot.layered import LayeredPlot
 from marginlab.gui.state.frame import Frame
 from marginlab.solver import InputError, Solution
 from marginlab.solver.files.atomic import write_atomically
@@ -89,23 +90,26 @@ def first_view(scene: Scene) -> View:
 
 
 def _start_qt() -> None:
-    """Fonts need an application. Only on X11 and Wayland would that want a display."""
-    if QGuiApplication.instance() is None:
+    """A plot needs an application. Only on X11 and Wayland would that want a display."""
+    if QApplication.instance() is None:
         if sys.platform not in ("win32", "darwin"):
             os.environ.update(QT_QPA_PLATFORM="offscreen", QT_QPA_PLATFORMTHEME="")
-        QGuiApplication(sys.argv[:1])
+        QApplication(sys.argv[:1])
 
 
 def _paint(device: QPaintDevice, frame: Frame, size: Size) -> None:
     (width, height), scene = size, frame.scene
     zoom = max(0.5, min(width / _LAYOUT[0], height / _LAYOUT[1]))
-    whole = QRectF(0, 0, width / zoom, height / zoom)
-    viewport = Viewport.showing(scene.view or first_view(scene), plot_area(whole, LIGHT.scale))
-    layers = _ready_layers(frame)
-    with QPainter(device) as painter:
-        painter.scale(zoom, zoom)
-        painter.setFont(QFont(QFontInfo(QFont()).family()))  # a real font, not Qt's alias for one
-        paint_plot(Canvas(painter, viewport, LIGHT, on_screen=False), whole, frame, layers)
+    plot = LayeredPlot(LIGHT, _ready_layers(frame))  # a widget that is never shown
+    try:
+        plot.whole = QRectF(0, 0, width / zoom, height / zoom)
+        plot.show_frame(frame, scene.view or first_view(scene))
+        with QPainter(device) as painter:
+            painter.scale(zoom, zoom)
+            painter.setFont(QFont(QFontInfo(QFont()).family()))  # a real font, not Qt's alias
+            plot.export(painter)
+    finally:
+        delete(plot)
 
 
 def _ready_layers(frame: Frame) -> list[Layer]:

@@ -2,8 +2,8 @@
 
 import math
 
+from marginlab.gui.drawing.canvas import DASHED, DOTTED, Canvas, is_straight
 from marginlab.gui.look.theme import faded
-from marginlab.gui.plot.canvas import DASHED, DOTTED, Canvas, is_straight
 from marginlab.gui.state.frame import Frame
 from marginlab.solver.boundary import Boundary, Hyperplane
 from marginlab.solver.scene.scene import Scene

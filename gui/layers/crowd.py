@@ -7,8 +7,8 @@ from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QPointF, QRect, QSize, Qt
 from PySide6.QtGui import QPainter, QPixmap
 
-from marginlab.gui.plot.canvas import Canvas
-from marginlab.gui.plot.viewport import Viewport
+from marginlab.gui.drawing.canvas import Canvas
+from marginlab.gui.drawing.viewport import Viewport
 from marginlab.solver.basics.arrays import Floats, Rows
 
 from .markers import BOUNDED, Marker, Styles

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtGui import QPen
 
-from marginlab.gui.plot.canvas import Canvas
+from marginlab.gui.drawing.canvas import Canvas
 from marginlab.gui.state.frame import Frame
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.numbers import show_fixed

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from marginlab.gui.plot.canvas import Canvas
+from marginlab.gui.drawing.canvas import Canvas
 from marginlab.gui.state.frame import Frame
 from marginlab.solver.basics.numbers import show, show_fixed, subscript
 from marginlab.solver.study.geometry import forces

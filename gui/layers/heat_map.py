@@ -6,9 +6,9 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QImage
 
+from marginlab.gui.drawing.canvas import Canvas
+from marginlab.gui.drawing.shades import shaded
 from marginlab.gui.look.theme import Theme
-from marginlab.gui.plot.canvas import Canvas
-from marginlab.gui.plot.shades import shaded
 from marginlab.gui.state.frame import Frame
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.boundary import Boundary

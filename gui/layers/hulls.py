@@ -2,14 +2,14 @@
 
 from functools import partial
 
+from marginlab.gui.drawing.canvas import Canvas
 from marginlab.gui.jobs.background import Job
-from marginlab.gui.plot.canvas import Canvas
 from marginlab.gui.state.frame import Frame
 from marginlab.solver.basics.numbers import show_fixed
 from marginlab.solver.study.geometry import Hulls, hulls
 
 from .layer import Key, Layer, line_key
-from .overlay import cross_key, paint_crosses, without_optimum
+from .overlay import CROSS, cross_key, without_optimum
 from .witness import paint_hulls
 
 
@@ -32,7 +32,7 @@ class ConvexHulls(Layer):
         keys = [paint_hulls(canvas, found)]
         if found.shared is not None:
             pen = canvas.pen(canvas.theme.bad, 2.5)
-            paint_crosses(canvas, found.shared[None], pen)
+            canvas.crosses(found.shared, CROSS, pen)
             return [*keys, cross_key(canvas, "in both hulls: not separable", pen)]
         if found.bridge is None or found.distance is None:
             return keys

@@ -7,9 +7,9 @@ from typing import Any, ClassVar
 from PySide6.QtCore import QLineF, QPointF
 from PySide6.QtGui import QPen
 
+from marginlab.gui.drawing.canvas import Canvas
+from marginlab.gui.drawing.viewport import Viewport
 from marginlab.gui.jobs.background import Job
-from marginlab.gui.plot.canvas import Canvas
-from marginlab.gui.plot.viewport import Viewport
 from marginlab.gui.state.frame import Frame
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.scene.scene import Scene
@@ -17,7 +17,10 @@ from marginlab.solver.scene.scene import Scene
 
 @dataclass(frozen=True)
 class Key:
-    """One line of the legend. `draw` paints its symbol around a pixel."""
+    """One line of the legend. `draw` paints its symbol around a pixel.
+
+    It is called after the layer's turn, so it must ask the canvas for the painter again.
+    """
 
     text: str
     draw: Callable[[QPointF], None] | None = None

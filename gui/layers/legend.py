@@ -5,8 +5,8 @@ import math
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
 
+from marginlab.gui.drawing.canvas import Canvas
 from marginlab.gui.look.lettering import Lettering
-from marginlab.gui.plot.canvas import Canvas
 from marginlab.gui.state.frame import Frame
 from marginlab.solver.basics.arrays import Floats
 
@@ -26,8 +26,11 @@ _BASICS_UP_TO = 0.6  # of the plot's height
 
 def paint_legend(
     canvas: Canvas, frame: Frame, basics: list[Key], overlays: list[list[Key]]
-) -> None:
-    """Each overlay's keys are a group under a rule. The basic keys give way if room is short."""
+) -> QRectF:
+    """Returns its box.
+
+    Each overlay's keys are a group under a rule. The basic keys give way if room is short.
+    """
     notes = []
     if not canvas.viewport.view.equal_aspect:
         notes = [Key("Unequal axes: angles and distances are distorted")]
@@ -38,7 +41,7 @@ def paint_legend(
     sizes = _SIZES[-1:] if canvas.on_screen and room.width() < _NARROW else _SIZES
     groups, size = _fitted(basics, [*overlays, notes], sizes, room.height() / canvas.scale, share)
     if not groups:
-        return
+        return QRectF()
     s, metrics = canvas.scale, canvas.use_font(size)
     lettering, keys = Lettering(canvas.painter), [key for group in groups for key in group]
     pitch, indent = _pitch(size) * s, _SYMBOL * s if any(key.draw for key in keys) else 8
@@ -66,6 +69,7 @@ def paint_legend(
                 canvas.text(line, text, canvas.theme.ink, Qt.AlignmentFlag.AlignVCenter)
             line.translate(0, pitch)
         line.translate(0, _PAD * s)
+    return box
 
 
 def _one_line(key: Key) -> str:

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPen
 
+from marginlab.gui.drawing.canvas import NO_BRUSH
 from marginlab.gui.look.theme import Theme, faded
-from marginlab.gui.plot.canvas import NO_BRUSH
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.solution import Optimum
 

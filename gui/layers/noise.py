@@ -5,8 +5,8 @@ import math
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor, QPen
 
+from marginlab.gui.drawing.canvas import DASHED, NO_BRUSH, Canvas
 from marginlab.gui.look.theme import faded
-from marginlab.gui.plot.canvas import DASHED, NO_BRUSH, Canvas
 from marginlab.gui.state.frame import Frame
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.numbers import counted, show_fixed

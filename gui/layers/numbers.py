@@ -5,7 +5,7 @@ from collections import defaultdict
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 
-from marginlab.gui.plot.canvas import Canvas
+from marginlab.gui.drawing.canvas import Canvas
 from marginlab.gui.state.frame import Frame
 from marginlab.solver.boundary import Boundary
 

@@ -1,15 +1,14 @@
 """What the overlays share."""
 
 from dataclasses import dataclass, field
-from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPen
 
-from marginlab.gui.plot.canvas import Canvas
-from marginlab.gui.plot.viewport import Viewport
+from marginlab.gui.drawing.canvas import Canvas
+from marginlab.gui.drawing.viewport import Viewport
 from marginlab.gui.state.frame import Frame
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.boundary import Hyperplane
@@ -18,6 +17,7 @@ from marginlab.solver.study.own_line import line_of
 
 from .layer import Key
 
+CROSS = 11  # pixels: a cross over a point reaches past its marker
 _ROOM = 30  # pixels
 _MOST_AVOIDED = 300
 
@@ -75,17 +75,5 @@ def paint_glyph(canvas: Canvas, pixel: Floats, text: str, colour: str) -> None:
     canvas.text(QRectF(pixel[0], pixel[1], 0, 0), text, colour, Qt.AlignmentFlag.AlignCenter)
 
 
-def paint_crosses(canvas: Canvas, X: Floats, pen: QPen) -> None:
-    pixels = canvas.viewport.to_pixels(X)
-    for x, y in pixels[canvas.viewport.sees(pixels)].tolist():
-        _cross(canvas, pen, 11, QPointF(x, y))
-
-
 def cross_key(canvas: Canvas, text: str, pen: QPen) -> Key:
-    return Key(text, partial(_cross, canvas, pen, 5))
-
-
-def _cross(canvas: Canvas, pen: QPen, reach: float, at: QPointF) -> None:
-    arms = (QPointF(reach, slope * reach) * canvas.scale for slope in (-1, 1))
-    canvas.painter.setPen(pen)
-    canvas.painter.drawLines([QLineF(at - arm, at + arm) for arm in arms])
+    return Key(text, lambda at: canvas.crosses(canvas.viewport.to_plane((at.x(), at.y())), 5, pen))

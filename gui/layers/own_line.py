@@ -6,9 +6,9 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
+from marginlab.gui.drawing.canvas import DOTTED, NO_BRUSH, Canvas
+from marginlab.gui.drawing.viewport import Viewport
 from marginlab.gui.look.theme import faded
-from marginlab.gui.plot.canvas import DOTTED, NO_BRUSH, Canvas
-from marginlab.gui.plot.viewport import Viewport
 from marginlab.gui.state.frame import Frame
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.numbers import counted, show_fixed, show_sum
@@ -20,10 +20,10 @@ from marginlab.solver.study.own_line import Verdict
 
 from .layer import Handle, Key, Layer, line_key
 from .overlay import (
+    CROSS,
     GuardedKey,
     along,
     cross_key,
-    paint_crosses,
     paint_glyph,
     roomiest,
     without_optimum,
@@ -85,8 +85,9 @@ class YourLine(Layer):
 
         def shift(scene: Scene, to: Floats) -> Scene:
             shifted = own_line.shifted_through(line, to)
-            feet = perpendiculars(shifted, knobs)
-            return self._leave(scene, shifted, feet.feet if feet else knobs)
+            unit = viewport.unit  # the knobs move square to the line as it looks
+            feet = perpendiculars(Hyperplane(shifted.weights * unit, shifted.b), knobs / unit)
+            return self._leave(scene, shifted, feet.feet * unit if feet else knobs)
 
         if math.hypot(*offsets[held]) <= _KNOB + _GRIP:
             return Handle("Turn your line", turn)
@@ -119,19 +120,21 @@ def _name_sides(canvas: Canvas, line: Hyperplane) -> None:
 
 
 def _paint_verdict(canvas: Canvas, frame: Frame, line: Hyperplane, verdict: Verdict) -> list[Key]:
-    painter, theme, X = canvas.painter, canvas.theme, frame.scene.X
+    theme, X = canvas.theme, frame.scene.X
     number = partial(show_fixed, fractions=frame.fractions)
     fill, limit = faded(theme.accent, 0.16), canvas.pen(theme.accent, 2)
 
     def swatch(at: QPointF) -> None:
         half = QPointF(11, 6) * canvas.scale
-        painter.fillRect(QRectF(at - half, at + half), fill)
+        canvas.painter.fillRect(QRectF(at - half, at + half), fill)
 
     def diamond(at: QPointF, reach: float = 7) -> None:
-        painter.setPen(limit)
-        painter.setBrush(NO_BRUSH)
+        canvas.painter.setPen(limit)
+        canvas.painter.setBrush(NO_BRUSH)
         corners = ((1, 0), (0, 1), (-1, 0), (0, -1))
-        painter.drawPolygon([at + QPointF(*corner) * reach * canvas.scale for corner in corners])
+        canvas.painter.drawPolygon(
+            [at + QPointF(*corner) * reach * canvas.scale for corner in corners]
+        )
 
     if verdict.band and verdict.margin and verdict.width:
         canvas.between(line, *verdict.band, fill)
@@ -139,7 +142,7 @@ def _paint_verdict(canvas: Canvas, frame: Frame, line: Hyperplane, verdict: Verd
     else:
         wrong = canvas.pen(theme.bad, 2)
         if len(verdict.errors) <= _MOST_MARKED:
-            paint_crosses(canvas, X[verdict.errors], wrong)
+            canvas.crosses(X[verdict.errors], CROSS, wrong)
         text = f"no margin: {counted(len(verdict.errors), 'point')} wrong"
         band = cross_key(canvas, text, wrong)
     if found := perpendiculars(line, X[[verdict.limiting]]):

@@ -6,9 +6,9 @@ from string import ascii_uppercase
 
 import numpy as np
 
+from marginlab.gui.drawing.canvas import DASHED, DOTTED, SOLID, Canvas
 from marginlab.gui.jobs.background import Job
 from marginlab.gui.look.theme import faded
-from marginlab.gui.plot.canvas import DASHED, DOTTED, SOLID, Canvas
 from marginlab.gui.state.frame import Frame
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.numbers import counted, show_fixed

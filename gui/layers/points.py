@@ -4,8 +4,8 @@ from functools import partial
 
 from PySide6.QtCore import QPointF
 
+from marginlab.gui.drawing.canvas import DOTTED, Canvas, polygon
 from marginlab.gui.look.theme import faded
-from marginlab.gui.plot.canvas import DOTTED, Canvas, polygon
 from marginlab.gui.state.frame import Frame
 
 from .crowd import Crowd
@@ -36,11 +36,14 @@ class Points(Layer):
                 marker.draw(painter, QPointF(x, y), code, covering)
 
         small = Marker(canvas.theme, 5 * canvas.scale)
-        keys = [
-            Key(scene.names.of_class(label), partial(small.draw, painter, style=int(label > 0)))
-            for label in (1, -1)
-        ]
-        ring = partial(small.draw_ring, painter, radius=7 * canvas.scale, colour=canvas.theme.muted)
+
+        def point(style: int, at: QPointF) -> None:
+            small.draw(canvas.painter, at, style)
+
+        def ring(at: QPointF, bounded: bool) -> None:
+            small.draw_ring(canvas.painter, at, 7 * canvas.scale, canvas.theme.muted, bounded)
+
+        keys = [Key(scene.names.of_class(y), partial(point, int(y > 0))) for y in (1, -1)]
         if ((codes > 1) & (codes < 2 * BOUNDED)).any():
             keys.append(Key("support vector, sized by α", partial(ring, bounded=False)))
         if (codes >= 2 * BOUNDED).any():

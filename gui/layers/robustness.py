@@ -6,8 +6,8 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
+from marginlab.gui.drawing.canvas import Canvas
 from marginlab.gui.jobs.background import Job
-from marginlab.gui.plot.canvas import Canvas
 from marginlab.gui.state.frame import Frame
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.numbers import counted

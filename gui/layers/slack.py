@@ -1,7 +1,7 @@
 """A segment from each point with ξ > 0 to its own margin line."""
 
+from marginlab.gui.drawing.canvas import Canvas
 from marginlab.gui.look.theme import faded
-from marginlab.gui.plot.canvas import Canvas
 from marginlab.gui.state.frame import Frame
 from marginlab.solver.study.geometry import slack_segments
 

@@ -1,6 +1,6 @@
 """Says how many points are hidden while only the support vectors are shown."""
 
-from marginlab.gui.plot.canvas import Canvas
+from marginlab.gui.drawing.canvas import Canvas
 from marginlab.gui.state.frame import Frame
 from marginlab.solver.basics.numbers import counted
 

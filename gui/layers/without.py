@@ -2,9 +2,9 @@
 
 from functools import partial
 
+from marginlab.gui.drawing.canvas import DOTTED, Canvas
 from marginlab.gui.jobs.background import Job
 from marginlab.gui.look.theme import faded
-from marginlab.gui.plot.canvas import DOTTED, Canvas
 from marginlab.gui.state.frame import Frame
 from marginlab.solver.basics.arrays import Rows
 from marginlab.solver.basics.numbers import counted, show_fixed
@@ -12,7 +12,7 @@ from marginlab.solver.solution import Status
 from marginlab.solver.study.removal import Removal, strongest, without
 
 from .layer import Key, Layer, line_key
-from .overlay import cross_key, paint_crosses, without_optimum
+from .overlay import CROSS, cross_key, without_optimum
 
 _MOST_MARKED = 100
 _NO_GHOST = {
@@ -45,7 +45,7 @@ class Without(Layer):
             return [Key("what if it were gone: select a point")]
         pen = canvas.pen(canvas.theme.ink, 2)
         if len(rows) <= _MOST_MARKED:
-            paint_crosses(canvas, frame.scene.X[rows], pen)
+            canvas.crosses(frame.scene.X[rows], CROSS, pen)
         which = f"point {rows[0] + 1}" if len(rows) == 1 else counted(len(rows), "point")
         hint = "" if len(frame.selection) or not canvas.on_screen else " (select any)"
         keys = [cross_key(canvas, f"as if {which} were gone{hint}", pen)]

@@ -2,11 +2,9 @@
 
 from functools import partial
 
-import numpy as np
-
+from marginlab.gui.drawing.canvas import Canvas
 from marginlab.gui.jobs.background import Job
 from marginlab.gui.look.theme import faded
-from marginlab.gui.plot.canvas import Canvas
 from marginlab.gui.state.frame import Frame
 from marginlab.solver.study.geometry import Hulls, hulls
 
@@ -34,8 +32,7 @@ class HullsMeet(Layer):
         if witness.point is None:
             canvas.rings(frame.scene.X[witness.rows], 13, pen)
             return [line_key(canvas, "points whose hulls meet after Φ", pen)]
-        arms = 6 * canvas.scale * canvas.viewport.unit * np.array([[1, 1], [1, -1]])
-        canvas.segments(witness.point - arms, witness.point + arms, pen)
+        canvas.crosses(witness.point, 6, pen)
         canvas.rings(witness.point, 13, pen)
         canvas.label(witness.point, "in both hulls", canvas.theme.bad, (12, 12))
         return keys

@@ -1,1 +1,1 @@
-"""The plot widget: its view, its gestures and the canvas that layers draw on."""
+"""The pyqtgraph plot that hosts the layers, and what the mouse and the keys do on it."""

@@ -1,124 +1,131 @@
-"""What a press, its moves and its release do. Each gesture is at most one undo step."""
+"""What a drag does on a plot of points. Each gesture is at most one undo step."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from typing import Protocol
 
 import numpy as np
+from PySide6.QtCore import QPointF, QRectF
 
+from marginlab.gui.drawing.canvas import DASHED, Canvas
+from marginlab.gui.drawing.viewport import Viewport
 from marginlab.gui.layers.layer import Handle
-from marginlab.solver.basics.arrays import Floats
+from marginlab.gui.look.theme import faded
+from marginlab.gui.state.document import Document
+from marginlab.gui.state.frame import Frame
+from marginlab.solver.basics.arrays import Floats, Rows
+from marginlab.solver.scene.scene import Scene
 
-from .canvas import Canvas
-from .pointing import is_drag, paint_band, within_band
-
-if TYPE_CHECKING:
-    from .view import PlotView
+from .surface import Gesture
 
 BRUSH_RADIUS = 28
+Place = Callable[[Floats], Floats]
+"""The points of the plane that some pixels stand for."""
 
 
-class Gesture:
-    """Positions are in pixels."""
+class Plot(Protocol):
+    """What the gestures use of a `PointsPlot`."""
 
-    def __init__(self, plot: PlotView, at: Floats) -> None:
+    document: Document
+
+    @property
+    def linked(self) -> bool: ...
+    def frame(self) -> Frame: ...
+    def mapping(self) -> Viewport: ...
+    def point_pixels(self) -> Floats: ...
+    def take_hold(self, row: int) -> tuple[Rows, Callable[[Floats], Floats]]: ...
+    def click_empty(self, pixel: Floats, left: bool) -> None: ...
+    def pan(self, pixels: Floats) -> None: ...
+    def redraw(self) -> None: ...
+
+
+class PlotGesture(Gesture):
+    def __init__(self, plot: Plot, at: Floats) -> None:
+        super().__init__(at)
         self.plot, self.document = plot, plot.document
-        self.start = self.at = at
-        self.dragging = False
         self.token = object()
+        self._began_on = self._rows_now()
 
-    def move(self, to: Floats) -> None:
-        self.dragging = self.dragging or is_drag(self.start, to)
-        if self.dragging:
-            self.drag(to)
-            self.at = to
+    def _rows_now(self) -> tuple[int, int]:
+        return id(self.document.origin), len(self.document.scene.y)
 
-    def drag(self, to: Floats) -> None:
-        pass
+    def holds(self) -> bool:
+        return self.plot.linked and self._rows_now() == self._began_on
 
-    def release(self) -> None:
-        pass
+    def edit(self, label: str, change: Callable[[Scene], Scene]) -> None:
+        self.document.edit(label, change, self.token)
+        self._began_on = self._rows_now()
 
-    def paint(self, canvas: Canvas) -> None:
-        pass
-
-    def add_point(self, label: float) -> None:
-        point = self.plot.place(self.plot.mapping().to_plane(self.start))
-        self.document.edit("Add point", lambda scene: scene.added(point, label))
+    def cancel(self) -> None:
+        self.document.abandon(self.token)
 
 
-class AddOrSelect(Gesture):
-    """On empty space, a click adds a point and a drag pulls a rubber band."""
+class Select(PlotGesture):
+    """On empty space, a drag pulls a rubber band."""
 
-    def __init__(self, plot: PlotView, at: Floats, extend: bool) -> None:
+    def __init__(self, plot: Plot, at: Floats, extend: bool) -> None:
         super().__init__(plot, at)
         self.extend = extend
         self.kept = self.document.selection if extend else self.document.selection[:0]
 
     def drag(self, to: Floats) -> None:
-        inside = within_band(self.plot.point_pixels(), self.start, to)
-        self.document.select(np.append(self.kept, inside))
+        pixels = self.plot.point_pixels()
+        inside = (pixels >= np.minimum(self.start, to)) & (pixels <= np.maximum(self.start, to))
+        self.document.select(np.append(self.kept, (inside[:, 0] & inside[:, 1]).nonzero()[0]))
         self.plot.redraw()
 
-    def release(self) -> None:
-        if not self.dragging and not self.extend:
-            self.add_point(self.plot.label)
+    def click(self) -> None:
+        if not self.extend:
+            self.plot.click_empty(self.start, left=True)
 
     def paint(self, canvas: Canvas) -> None:
         if self.dragging:
-            paint_band(canvas, self.start, self.at)
+            canvas.painter.setPen(canvas.pen(canvas.theme.accent, 1, DASHED))
+            canvas.painter.setBrush(faded(canvas.theme.accent, 0.1))
+            canvas.painter.drawRect(QRectF(QPointF(*self.start), QPointF(*self.at)).normalized())
 
 
-class MovePoints(Gesture):
-    def __init__(self, plot: PlotView, at: Floats, row: int) -> None:
+class MovePoints(PlotGesture):
+    def __init__(self, plot: Plot, at: Floats, row: int) -> None:
         super().__init__(plot, at)
-        if row not in self.document.selection:
-            self.document.select([row])
-        self.row, self.rows = row, self.document.selection
-        self.before = self.document.scene.X
-        self.hold = self.before[row] - plot.mapping().to_plane(at)
+        self.row, (self.rows, self.points_for) = row, plot.take_hold(row)
+        self.hold = plot.frame().scene.X[row] - plot.mapping().to_plane(at)
+        self.document.select(self.rows)
 
     def drag(self, to: Floats) -> None:
-        target = self.plot.place(self.plot.mapping().to_plane(to) + self.hold)
-        points = self.before[self.rows] + (target - self.before[self.row])
-        points[self.rows == self.row] = target
+        points = self.points_for(self.plot.mapping().to_plane(to) + self.hold)
         label = "Move point" if len(self.rows) == 1 else "Move points"
-        self.document.edit(label, lambda scene: scene.moved(self.rows, points), self.token)
+        self.edit(label, lambda scene: scene.moved(self.rows, points))
 
-    def release(self) -> None:
-        if not self.dragging:
-            self.document.select([self.row])
+    def click(self) -> None:
+        self.document.select([self.row])
 
 
-class MoveHandle(Gesture):
-    def __init__(self, plot: PlotView, at: Floats, handle: Handle) -> None:
+class MoveHandle(PlotGesture):
+    def __init__(self, plot: Plot, at: Floats, place: Place, handle: Handle) -> None:
         super().__init__(plot, at)
-        self.handle = handle
+        self.place, self.handle = place, handle
 
     def drag(self, to: Floats) -> None:
-        point = self.plot.place(self.plot.mapping().to_plane(to))
-        self.document.edit(self.handle.label, lambda s: self.handle.move(s, point), self.token)
+        self.edit(self.handle.label, lambda scene: self.handle.move(scene, self.place(to)))
 
 
-class Pan(Gesture):
-    """A drag pans. A click adds a point, if there is a label for it."""
-
-    def __init__(self, plot: PlotView, at: Floats, label: float | None = None) -> None:
+class Pan(PlotGesture):
+    def __init__(self, plot: Plot, at: Floats, clicks: bool = False) -> None:
         super().__init__(plot, at)
-        self.label = label
+        self.clicks = clicks
 
     def drag(self, to: Floats) -> None:
         self.plot.pan(to - self.at)
 
-    def release(self) -> None:
-        if not self.dragging and self.label:
-            self.add_point(self.label)
+    def click(self) -> None:
+        if self.clicks:
+            self.plot.click_empty(self.start, left=False)
 
 
-class Spray(Gesture):
-    def __init__(self, plot: PlotView, at: Floats, label: float) -> None:
+class Spray(PlotGesture):
+    def __init__(self, plot: Plot, at: Floats, place: Place, label: float) -> None:
         super().__init__(plot, at)
-        self.label = label
+        self.place, self.label = place, label
         self.random = np.random.default_rng(len(self.document.scene.y))
         self._puff(at)
 
@@ -128,6 +135,5 @@ class Spray(Gesture):
 
     def _puff(self, at: Floats) -> None:
         self.at = at
-        pixels = self.random.normal(at, BRUSH_RADIUS / 2, (3, 2))
-        points = self.plot.place(self.plot.mapping().to_plane(pixels))
-        self.document.edit("Spray points", lambda s: s.added(points, self.label), self.token)
+        points = self.place(self.random.normal(at, BRUSH_RADIUS / 2, (3, 2)))
+        self.edit("Spray points", lambda scene: scene.added(points, self.label))

@@ -1,15 +1,11 @@
 """What the mouse and the arrow keys mean, in the plot and in the tabs' pictures alike."""
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QInputEvent, QKeyEvent, QSinglePointEvent, QWheelEvent
 
-from marginlab.gui.look.theme import faded
 from marginlab.solver.basics.arrays import Floats, Rows
 
-from .canvas import DASHED, Canvas
-
-_CLICK = 4  # a press that moves fewer pixels is a click
 _MODIFIER = Qt.KeyboardModifier
 _ARROWS: dict[int, tuple[int, int]] = {
     Qt.Key.Key_Left: (-1, 0),
@@ -21,10 +17,6 @@ _ARROWS: dict[int, tuple[int, int]] = {
 
 def pixel_of(event: QSinglePointEvent) -> Floats:
     return np.array([event.position().x(), event.position().y()])
-
-
-def is_drag(start: Floats, at: Floats) -> bool:
-    return bool(np.hypot(*(at - start)) >= _CLICK)
 
 
 def extends_selection(event: QInputEvent) -> bool:
@@ -41,13 +33,9 @@ def arrow(event: QKeyEvent, with_shift: int = 10) -> Rows | None:
     return length * np.array(_ARROWS[event.key()]) if event.key() in _ARROWS else None
 
 
-def within_band(pixels: Floats, start: Floats, at: Floats) -> Rows:
-    inside = (pixels >= np.minimum(start, at)) & (pixels <= np.maximum(start, at))
-    rows: Rows = (inside[:, 0] & inside[:, 1]).nonzero()[0]
-    return rows
-
-
-def paint_band(canvas: Canvas, start: Floats, at: Floats) -> None:
-    canvas.painter.setPen(canvas.pen(canvas.theme.accent, 1, DASHED))
-    canvas.painter.setBrush(faded(canvas.theme.accent, 0.1))
-    canvas.painter.drawRect(QRectF(QPointF(*start), QPointF(*at)).normalized())
+def nearest(pixels: Floats, at: Floats, reach: float, favoured: Rows | None = None) -> int | None:
+    """The row that is within reach of the mouse. Of coincident ones, a favoured one wins."""
+    squared = (pixels[:, 0] - at[0]) ** 2 + (pixels[:, 1] - at[1]) ** 2
+    if favoured is not None:
+        squared[favoured] -= 1
+    return int(squared.argmin()) if squared.min(initial=np.inf) <= reach**2 else None

@@ -1,26 +1,27 @@
-"""A small line chart with a cursor that the mouse and the arrow keys can move."""
+"""A small pyqtgraph chart, with a cursor that the mouse and the arrow keys can move."""
 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import pyqtgraph as pg
 from numpy.typing import ArrayLike
-from pyqtgraph.functions import arrayToQPath
-from PySide6.QtCore import QEvent, QLineF, QRectF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPixmap
+from PySide6.QtCore import QLineF, QMarginsF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPen
+from PySide6.QtWidgets import QGraphicsItem
 
-from marginlab.gui.plot.canvas import NO_BRUSH, SOLID, Canvas, Colour
+from marginlab.gui.drawing.canvas import SOLID, Canvas, Colour
+from marginlab.gui.look.widgets import described
+from marginlab.gui.plot.axes import Axes, Scale
 from marginlab.gui.plot.pointing import pixel_of
-from marginlab.gui.plot.viewport import Viewport
+from marginlab.gui.plot.surface import Gesture
 from marginlab.gui.state.document import Document
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.numbers import show, superscript
 from marginlab.solver.scene.scene import View
 
-from .drawing import Drawing
-
-_ALIGN = Qt.AlignmentFlag
+_ALIGN, _CACHE = Qt.AlignmentFlag, QGraphicsItem.CacheMode
 
 
 @dataclass(frozen=True)
@@ -94,7 +95,43 @@ class Cursor:
     text: str = ""
 
 
-class Chart(Drawing):
+class _Strand(pg.PlotCurveItem):  # type: ignore[misc]  # pyqtgraph has no type hints
+    """The item for one curve, with its dots."""
+
+    def __init__(self, z: int) -> None:
+        super().__init__(antialias=True, connect="finite")
+        self.setZValue(z)
+        self.dots = pg.ScatterPlotItem(pen=None, antialias=True)
+        self.dots.setParentItem(self)
+
+    def show_curve(self, curve: Curve, x: Floats, y: Floats, scale: float, ratio: float) -> None:
+        width = curve.width * scale * ratio if curve.width > 1 else 0
+        pen = QPen(QColor(curve.colour), width, curve.style, Qt.PenCapStyle.FlatCap)
+        pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+        pen.setCosmetic(True)
+        self.setData(x, y, pen=pen, connect="finite", antialias=True)
+        self.dots.setVisible(curve.dots)
+        if curve.dots:
+            self.dots.setData(x, y, size=6 * scale, brush=QColor(curve.colour))
+
+
+class _Scrub(Gesture):
+    def __init__(self, chart: "Chart", at: Floats) -> None:
+        super().__init__(at)
+        self.chart = chart
+        chart.pressed.emit()
+        self.move(at)
+
+    def move(self, to: Floats) -> None:
+        self.chart.dragged.emit(to)
+
+    def cancel(self) -> None:
+        self.chart.cancelled.emit()
+
+
+class Chart(Axes):
+    """Its box runs from 0 to 1 both ways: Qt cannot invert the transform of a range like 10²⁰."""
+
     pressed = Signal()
     """A drag, or a run of one held key, begins."""
     dragged = Signal(object)
@@ -109,80 +146,95 @@ class Chart(Drawing):
     def __init__(
         self, document: Document, name: str, tip: str, lines: float, stretch: int = 0
     ) -> None:
-        super().__init__(document, name, tip, lines, stretch)
-        self._held = False
+        super().__init__(document.appearance.theme, View(0.0, 1.0, 0.0, 1.0, equal_aspect=False))
+        described(self, name, tip)
+        self.follow(document.appearance)
+        self.stand_in_column(lines, stretch)
         self.across = self.up = Axis("", 0, 1)
         self.curves: Sequence[Curve] = ()
         self.marker: Cursor | None = None
         self.highlights: Sequence[Curve] = ()
-        self._picture = QPixmap()
+        self._strands: list[_Strand] = []
+        self._lit: list[_Strand] = []
+        self.add_drawing(self._paint_grid, self.box).setZValue(-1)
+        self.add_drawing(self._paint_cursor, self.box)
+        self.add_drawing(self._paint_heading)
+        self.lay_out()
 
     def show_curves(self, across: Axis, up: Axis, curves: Sequence[Curve]) -> None:
         self.across, self.up, self.curves = across, up, curves
-        self._picture = QPixmap()
-        self.update()
+        self._show(curves, self._strands, z=0)
+        self._keep_pictures(True)
+        self.lay_out()
 
     def show_cursor(self, cursor: Cursor | None, highlights: Sequence[Curve] = ()) -> None:
-        """These are drawn over a kept picture of the rest, so moving them is cheap."""
+        """These are drawn over kept pictures of the curves, so moving them is cheap."""
         self.marker, self.highlights = cursor, highlights
+        self._show(highlights, self._lit, z=1)
         self.setAccessibleDescription(cursor.text if cursor else "")
-        self.update()
+        self.redraw()
+
+    def _show(self, curves: Sequence[Curve], items: list[_Strand], z: int) -> None:
+        while len(items) < len(curves):
+            items.append(_Strand(z))
+            self.box.addItem(items[-1], ignoreBounds=True)
+        for k, item in enumerate(items):
+            item.setVisible(k < len(curves))
+        for curve, item in zip(curves, items, strict=False):
+            x, y = self._shares(curve.x, curve.y).reshape(-1, 2).T
+            item.show_curve(curve, x, y, self.theme.scale, self.devicePixelRatioF())
+
+    def _keep_pictures(self, keep: bool) -> None:
+        for item in self._strands:
+            item.setCacheMode(_CACHE.DeviceCoordinateCache if keep else _CACHE.NoCache)
+
+    def export(self, painter: QPainter) -> None:
+        self._keep_pictures(False)
+        super().export(painter)
+        self._keep_pictures(True)
+
+    def _shares(self, x: ArrayLike, y: ArrayLike) -> Floats:
+        return np.stack(np.broadcast_arrays(self.across.share(x), self.up.share(y)), axis=-1)
 
     def to_pixels(self, x: ArrayLike, y: ArrayLike) -> Floats:
-        shares = np.broadcast_arrays(self.across.share(x), self.up.share(y))
-        return self.mapping().to_pixels(np.stack(shares, axis=-1))
+        return self.mapping().to_pixels(self._shares(x, y))
 
     def x_at(self, pixel: Floats) -> float:
         """The value along the lower axis, kept within it."""
         share = self.mapping().to_plane(pixel)[0]
         return self.across.value(float(np.clip(share, 0, 1)))
 
-    def mapping(self) -> Viewport:
-        s = self.document.appearance.theme.scale
-        area = QRectF(self.rect()).adjusted(
-            44 * s, 20 * s, -8, -(34 if self.across.title else 18) * s
-        )
-        return Viewport(View(0.0, 1.0, 0.0, 1.0, equal_aspect=False), area)
+    def margins(self) -> QMarginsF:
+        left, top, bottom = (round(n * self.theme.scale) for n in (44, 20, 18))
+        return QMarginsF(left, top, 8, 2 * bottom if self.across.title else bottom)
 
-    def draw(self, canvas: Canvas) -> None:
-        ratio = self.devicePixelRatioF()
-        if self._picture.size() != self.size() * ratio:
-            self._picture = QPixmap(self.size() * ratio)
-            self._picture.setDevicePixelRatio(ratio)
-            self._picture.fill(self.palette().window().color())
-            with QPainter(self._picture) as painter:
-                kept = Canvas(painter, canvas.viewport, canvas.theme)
-                self._paint_axes(kept)
-                self._paint_curves(kept, self.curves)
-        canvas.painter.drawPixmap(0, 0, self._picture)
-        self.draw_focus(canvas)
-        self._paint_curves(canvas, self.highlights)
-        if self.marker:
-            self._paint_cursor(canvas, self.marker)
+    def lay_out(self) -> None:
+        super().lay_out()
+        size = self.mapping().rect.size() / self.theme.scale
+        self._ticks = [
+            {float(axis.share(at)): text for at, text in axis.ticks(most)}
+            for axis, most in ((self.across, size.width() / 44), (self.up, size.height() / 20))
+        ]
 
-    def _paint_axes(self, canvas: Canvas) -> None:
+    def scale_of(self, canvas: Canvas, axis: int) -> Scale:
+        return Scale(self._ticks[axis], "" if axis else self.across.title)
+
+    def _paint_grid(self, canvas: Canvas) -> None:
+        canvas.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        r, theme = canvas.viewport.rect, canvas.theme
+        canvas.painter.fillRect(r, theme.paper)
+        canvas.painter.setPen(theme.tint(theme.ink, 0.1))
+        for share in self._ticks[0]:
+            x = r.left() + share * r.width()
+            canvas.painter.drawLine(QLineF(x, r.top(), x, r.bottom()))
+        for share in self._ticks[1]:
+            y = r.bottom() - share * r.height()
+            canvas.painter.drawLine(QLineF(r.left(), y, r.right(), y))
+
+    def _paint_heading(self, canvas: Canvas) -> None:
+        """The upright axis's title, and the curves' labels."""
         painter, theme, r, s = canvas.painter, canvas.theme, canvas.viewport.rect, canvas.scale
-        painter.fillRect(r, theme.paper)
-        advance = canvas.use_font(12).horizontalAdvance
-        for value, text in self.across.ticks(r.width() / (44 * s)):
-            x = self.to_pixels(value, self.up.low)[0]
-            painter.setPen(theme.tint(theme.ink, 0.1))
-            painter.drawLine(QLineF(x, r.top(), x, r.bottom()))
-            x = min(x, self.width() - advance(text) / 2)
-            canvas.text(QRectF(x, r.bottom(), 0, 18 * s), text, theme.muted, _ALIGN.AlignCenter)
-        for value, text in self.up.ticks(r.height() / (20 * s)):
-            y = self.to_pixels(self.across.low, value)[1]
-            painter.setPen(theme.tint(theme.ink, 0.1))
-            painter.drawLine(QLineF(r.left(), y, r.right(), y))
-            align = _ALIGN.AlignRight | _ALIGN.AlignVCenter
-            y = max(y, r.top() + 4 * s)  # clear of the title
-            canvas.text(QRectF(0, y, r.left() - 4, 0), text, theme.muted, align)
-        painter.setPen(theme.tint(theme.ink, 0.35))
-        painter.drawRect(r)
-
         metrics = canvas.use_font(13)
-        below = QRectF(r.left(), r.bottom() + 17 * s, r.width(), 17 * s)
-        canvas.text(below, self.across.title, theme.ink, _ALIGN.AlignCenter)
         above = QRectF(2, 0, r.right() - 2, r.top())
         canvas.text(above, self.up.title, theme.ink, _ALIGN.AlignVCenter)
         for curve in reversed([curve for curve in self.curves if curve.label]):
@@ -192,24 +244,9 @@ class Chart(Drawing):
             painter.setPen(canvas.pen(curve.colour, 2, curve.style))
             painter.drawLine(QLineF(x + 8 * s, y, x + 28 * s, y))
 
-    def _paint_curves(self, canvas: Canvas, curves: Sequence[Curve]) -> None:
-        painter = canvas.painter
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setClipRect(canvas.viewport.rect.toRect())
-        for curve in curves:
-            pixels = self.to_pixels(curve.x, curve.y).reshape(-1, 2)
-            pen = canvas.pen(curve.colour, curve.width, curve.style)
-            if curve.width <= 1:
-                pen.setWidth(0)
-            painter.setPen(pen)
-            painter.setBrush(NO_BRUSH)
-            painter.drawPath(arrayToQPath(*pixels.T, connect="finite"))
-            if curve.dots:
-                canvas.rings(
-                    canvas.viewport.to_plane(pixels), 2.5, canvas.pen(curve.colour, 1), curve.colour
-                )
-
-    def _paint_cursor(self, canvas: Canvas, cursor: Cursor) -> None:
+    def _paint_cursor(self, canvas: Canvas) -> None:
+        if (cursor := self.marker) is None:
+            return
         accent = canvas.theme.accent
         x = float(np.clip(self.across.share(cursor.x), 0.003, 0.997))
         y = 0.99 if cursor.y is None else float(np.clip(self.up.share(cursor.y), 0, 1))
@@ -223,30 +260,12 @@ class Chart(Drawing):
             after = " →" if cursor.x > self.across.high else ""
             canvas.label((x, y), before + cursor.text + after, accent, shift)
 
-    @property
-    def dragging(self) -> bool:
-        return self._held
+    def begin(self, event: QMouseEvent) -> Gesture | None:
+        left = event.button() == Qt.MouseButton.LeftButton
+        return _Scrub(self, pixel_of(event)) if left else None
 
-    def cancel_drag(self) -> None:
-        self._held = False
-        self.cancelled.emit()
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.LeftButton:
-            self._held = True
-            self.pressed.emit()
-            self.dragged.emit(pixel_of(event))
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self._held &= bool(event.buttons() & Qt.MouseButton.LeftButton)
-        (self.dragged if self._held else self.hovered).emit(pixel_of(event))
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.LeftButton:
-            self._held = False
-
-    def leaveEvent(self, event: QEvent) -> None:
-        self.hovered.emit(None)
+    def hover(self, pixel: Floats | None) -> None:
+        self.hovered.emit(pixel)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() not in (Qt.Key.Key_Left, Qt.Key.Key_Right):

@@ -6,10 +6,11 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPainterPath
 
+from marginlab.gui.drawing.canvas import DASHED, NO_BRUSH, Canvas
+from marginlab.gui.drawing.viewport import Viewport
 from marginlab.gui.layers.markers import Marker
-from marginlab.gui.plot.canvas import DASHED, NO_BRUSH, Canvas
-from marginlab.gui.plot.pointing import arrow, pixel_of
-from marginlab.gui.plot.viewport import Viewport
+from marginlab.gui.plot.pointing import arrow, nearest, pixel_of
+from marginlab.gui.plot.surface import Gesture
 from marginlab.gui.state.document import Document
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.numbers import show
@@ -54,10 +55,22 @@ class _Lab(Drawing):
         if len(labellings) != len(self.labellings):
             self.updateGeometry()
         self.X, self.rho, self.labellings, self.chosen = X, rho, labellings, chosen
-        self.update()
+        self.redraw()
 
     def mapping(self) -> Viewport:
         return Viewport.showing(_VIEW, QRectF(self.rect()))
+
+
+class _Carry(Gesture):
+    def __init__(self, disc: "Disc", at: Floats) -> None:
+        super().__init__(at)
+        self.disc, self.before = disc, disc.X[disc.held].copy()
+
+    def move(self, to: Floats) -> None:
+        self.disc.moved.emit(self.disc.held, self.disc.mapping().to_plane(to))
+
+    def cancel(self) -> None:
+        self.disc.moved.emit(self.disc.held, self.before)
 
 
 class Disc(_Lab):
@@ -68,7 +81,6 @@ class Disc(_Lab):
         tip = "Drag a point. Or choose one with Space, and move it with the arrow keys"
         super().__init__(document, "Points in the unit disc", tip, lines=9, stretch=1)
         self._held = 0
-        self._dragged_from: Floats | None = None
 
     @property
     def held(self) -> int:
@@ -79,32 +91,19 @@ class Disc(_Lab):
         if self.hasFocus():
             canvas.rings(self.X[self.held], 10, canvas.pen(canvas.theme.accent, 2))
 
-    @property
-    def dragging(self) -> bool:
-        return self._dragged_from is not None
-
-    def cancel_drag(self) -> None:
-        self.moved.emit(self.held, self._dragged_from)
-        self._dragged_from = None
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        away = np.hypot(*(self.mapping().to_pixels(self.X) - pixel_of(event)).T)
-        if away.min() <= self.fontMetrics().height():
-            self._held = int(away.argmin())
-            self._dragged_from = self.X[self.held].copy()
-            self.update()
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self.dragging and event.buttons():
-            self.moved.emit(self.held, self.mapping().to_plane(pixel_of(event)))
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        self._dragged_from = None
+    def begin(self, event: QMouseEvent) -> Gesture | None:
+        at = pixel_of(event)
+        row = nearest(self.mapping().to_pixels(self.X), at, self.fontMetrics().height())
+        if row is None:
+            return None
+        self._held = row
+        self.redraw()
+        return _Carry(self, at)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Space and not self.dragging:
+        if event.key() == Qt.Key.Key_Space and not self.gesture:
             self._held = self.held + 1
-            self.update()
+            self.redraw()
         elif (step := arrow(event)) is not None:
             self.moved.emit(self.held, self.X[self.held] + step * (0.02, -0.02))
         else:
@@ -152,7 +151,7 @@ class Gallery(_Lab):
             colour = theme.good if each.reaches else theme.bad
             canvas.text(below, self.caption(k), colour, Qt.AlignmentFlag.AlignCenter)
 
-    def mousePressEvent(self, event: QMouseEvent) -> None:
+    def begin(self, event: QMouseEvent) -> None:
         for k in range(len(self.labellings)):
             if self.cell(k).contains(event.position().toPoint()):
                 self.picked.emit(k)

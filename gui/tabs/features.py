@@ -86,7 +86,7 @@ class Page(Tab):
             self.section.ask(partial(picture, solution, self.plot.picture), quick)
 
     def point(self) -> None:
-        self.plot.update()
+        self.plot.redraw()
 
     def _show_controls(self, kernel: Kernel) -> None:
         formulas = _formulas(kernel)

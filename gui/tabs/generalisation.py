@@ -6,11 +6,11 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSpinBox
 
+from marginlab.gui.drawing.canvas import Canvas
+from marginlab.gui.drawing.viewport import fitted
 from marginlab.gui.layers.layer import Key, Layer
 from marginlab.gui.layers.points import Points
 from marginlab.gui.look.widgets import Choice, described
-from marginlab.gui.plot.canvas import Canvas
-from marginlab.gui.plot.viewport import fitted
 from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import Frame
 from marginlab.solver import Solution
@@ -35,8 +35,7 @@ class Crosses(Layer):
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
         few = len(self.X) <= 30
         pen = canvas.pen(canvas.theme.ink, 2 if few else 1.2)
-        for arm in (7 if few else 3.5) * canvas.scale * canvas.viewport.unit * [[1, 1], [1, -1]]:
-            canvas.segments(self.X - arm, self.X + arm, pen)
+        canvas.crosses(self.X, 7 if few else 3.5, pen)
         return []
 
 
@@ -92,7 +91,6 @@ class Page(Tab):
         fresh.setEnabled(scene.recipe is not None)
         fresh.setToolTip(_SOURCES["fresh"][1] if scene.recipe else "Only examples have a generator")
         self.share.setEnabled(recipe is None)
-        self.plot.update()
 
         asked = (optimum, recipe, self._draw, self.share.value(), scene.names)
         if optimum and asked == self._asked:  # an overlay or the theme changed
@@ -122,7 +120,7 @@ class Page(Tab):
         X, boundary = found.X[drawn], optimum.boundary if optimum.norm else None
         self.crosses.X = X[found.wrong[drawn]]
         self.plot.show_points(X, found.y[drawn], self.document.scene.names, boundary)
-        self.plot.view = fitted(X, (self.document.view or self.plot.view).equal_aspect)
+        self.plot.set_view(fitted(X, (self.document.view or self.plot.view).equal_aspect))
         story = f"{tests:,} new points from the example's generator"
         if found.retrained:
             story = f"{tests:,} held out, and a boundary trained on the other {size:,}"

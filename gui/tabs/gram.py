@@ -60,4 +60,4 @@ class Page(Tab):
             n, m = (subscript(found.rows[place] + 1) for place in cell)
             text = f"K(x{n}, x{m}) = {show(found.K[cell], self.document.fractions)}"
         self.reading.show_lines([Line([text])])
-        self.map.update()
+        self.map.redraw()

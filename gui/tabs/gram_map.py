@@ -1,13 +1,13 @@
 """The Gram matrix as a picture, whose rows and columns are the table's points."""
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QImage, QKeyEvent, QMouseEvent
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QImage, QKeyEvent, QMouseEvent, QPainter
 
-from marginlab.gui.plot.canvas import NO_BRUSH, Canvas
+from marginlab.gui.drawing.canvas import NO_BRUSH, Canvas
+from marginlab.gui.drawing.shades import shaded
+from marginlab.gui.drawing.viewport import Viewport
 from marginlab.gui.plot.pointing import arrow, pixel_of
-from marginlab.gui.plot.shades import shaded
-from marginlab.gui.plot.viewport import Viewport
 from marginlab.gui.state.document import Document
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.numbers import show
@@ -37,7 +37,7 @@ class GramMap(Drawing):
             self.under_mouse, self._chosen = None, (0, 0)
         self.gram, self._peak = gram, float(np.abs(gram.K).max()) or 1.0
         self._image = self._shaded(gram.K / self._peak)
-        self.update()
+        self.redraw()
 
     def _shaded(self, values: Floats) -> QImage:
         theme = self.document.appearance.theme  # not the classes' colours: K knows no labels
@@ -65,6 +65,7 @@ class GramMap(Drawing):
     def draw(self, canvas: Canvas) -> None:
         if gram := self.gram:
             area = canvas.viewport.rect
+            canvas.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
             canvas.image(area, self._image, smooth=len(gram.K) > area.width())
             self._paint_numbers(canvas, gram)
             self._paint_edges(canvas, gram)
@@ -117,9 +118,8 @@ class GramMap(Drawing):
                 painter.restore()
             painter.setPen(theme.tint(theme.ink, 0.6))
             painter.drawRect(block)
-        painter.setPen(QColor(theme.muted))
+        painter.setPen(self.palette().highlight().color() if self.hasFocus() else theme.muted)
         painter.drawRect(r)
-        self.draw_focus(canvas)
         for place, row in enumerate(gram.rows.tolist() if numbered else []):
             middle = self._box(canvas, place, place).center()
             for x, y in ((middle.x(), r.top() - 9 * s), (r.left() - 9 * s, middle.y())):
@@ -160,29 +160,25 @@ class GramMap(Drawing):
             self.document.select(self.gram.rows[list(cell)])
             self.moved.emit()
 
-    def _hover(self, cell: tuple[int, int] | None) -> None:
+    def hover(self, pixel: Floats | None) -> None:
+        cell, viewport = None, self.mapping()
+        if pixel is not None:
+            j, i = np.floor(viewport.to_plane(pixel) * (1, -1)).astype(int).tolist()
+            cell = (i, j) if min(i, j) >= 0 and max(i, j) < viewport.view.right else None
         self.under_mouse = cell
         self.document.hover(int(self.gram.rows[cell[0]]) if cell and self.gram else None)
         self.moved.emit()
 
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        viewport = self.mapping()
-        j, i = np.floor(viewport.to_plane(pixel_of(event)) * (1, -1)).astype(int).tolist()
-        self._hover((i, j) if min(i, j) >= 0 and max(i, j) < viewport.view.right else None)
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        self.mouseMoveEvent(event)
+    def begin(self, event: QMouseEvent) -> None:
+        self.hover(pixel_of(event))
         if self.under_mouse:
             self._choose(self.under_mouse)
-
-    def leaveEvent(self, event: QEvent) -> None:
-        self._hover(None)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if (step := arrow(event)) is None or self.gram is None:
             event.ignore()
             return
-        self._hover(None)
+        self.hover(None)
         here = self.cell()
         i, j = (here + step[::-1]).clip(0, len(self.gram.K) - 1).tolist() if here else self._chosen
         self._choose((i, j))

@@ -6,8 +6,8 @@ import numpy as np
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSpinBox
 
+from marginlab.gui.drawing.canvas import DASHED
 from marginlab.gui.look.widgets import Field, described, plain_label
-from marginlab.gui.plot.canvas import DASHED
 from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import Sketch
 from marginlab.solver import InputError

@@ -7,9 +7,9 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
+from marginlab.gui.drawing.canvas import DASHED, DOTTED, NO_PEN, SOLID
 from marginlab.gui.look.theme import faded
 from marginlab.gui.look.widgets import Choice, plain_label
-from marginlab.gui.plot.canvas import DASHED, DOTTED, NO_PEN, SOLID
 from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import NO_ROWS
 from marginlab.solver.basics.arrays import Floats

@@ -6,8 +6,8 @@ import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSlider
 
+from marginlab.gui.drawing.canvas import DASHED
 from marginlab.gui.look.widgets import described
-from marginlab.gui.plot.canvas import DASHED
 from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import Sketch
 from marginlab.solver.basics.numbers import counted, show, subscript

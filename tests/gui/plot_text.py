@@ -4,20 +4,16 @@ from itertools import groupby
 from xml.etree import ElementTree
 
 import numpy as np
-from PySide6.QtCore import QBuffer, QRectF
+from PySide6.QtCore import QBuffer
 from PySide6.QtGui import QPainter
 from PySide6.QtSvg import QSvgGenerator
 
-from marginlab.gui.layers.stack import paint_plot
-from marginlab.gui.plot.canvas import Canvas
 
-
-def drawing(user):
-    plot, buffer, svg = user.plot, QBuffer(), QSvgGenerator()
+def drawing(user, plot=None):
+    buffer, svg = QBuffer(), QSvgGenerator()
     svg.setOutputDevice(buffer)
     with QPainter(svg) as painter:
-        canvas = Canvas(painter, plot.mapping(), user.document.appearance.theme, on_screen=False)
-        paint_plot(canvas, QRectF(plot.rect()), user.document.frame(), plot.layers)
+        (plot or user.plot).export(painter)
     return bytes(buffer.data())
 
 

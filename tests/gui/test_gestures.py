@@ -182,3 +182,14 @@ def test_the_readout_gives_f_under_the_mouse(user):
     words = user.window.status_bar.readout.text.split()
     assert float(words[-3]) == pytest.approx(2, abs=0.02)
     assert words[-2:] == ["predicts", "+1"]
+
+
+@pytest.mark.parametrize(("key", "button"), [("V", LEFT), ("V", RIGHT), ("B", LEFT)])
+def test_a_click_on_the_legend_adds_no_point(user, key, button):
+    user.keys(key)
+    at = user.plot.mapTo(user.window, user.plot.legend.center().toPoint())
+    user.click(at, button)
+    assert points(user).tolist() == FOUR
+    user.menu("View", "Legend")
+    user.click(at, button)
+    assert len(points(user)) > 4

@@ -144,9 +144,20 @@ def test_a_restored_layout_does_not_bring_back_an_overlays_controls(user):
     assert user.window.overlays.line_bar.isHidden()
 
 
+def test_robustness_jitters_each_feature_by_its_own_spread(user):
+    age, salary = np.random.default_rng(0).uniform((20, 2e4), (60, 1.5e5), (40, 2)).T
+    X = np.column_stack([age + 10 * (age > 40), salary])
+    user.document.open(Scene(X, np.where(age > 40, 1.0, -1.0), hard=True), "Age and salary")
+    user.menu("View", "Equal Axes")
+    user.keys("8")
+    sigma = re.search(r"\(([\d.]+), ([\d.e+]+)\)", texts(user)).groups()
+    assert list(map(float, sigma)) == pytest.approx(X.std(axis=0) / 2, rel=0.01)
+    assert 0 < float(re.search(r"([\d.]+)% SVM", texts(user))[1]) < 15
+
+
 def test_the_legend_moves_off_a_point(user):
     place = user.plot.mapping().to_plane(np.add(user.plot.box.geometry().topLeft().toTuple(), 60))
-    user.click(place)
+    user.drag((3, 0), place)
     user.keys("Esc")
     user.move(QPoint(0, 0))
     colour = user.window.grab().toImage().pixelColor(user.pixel(place))

@@ -3,16 +3,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
-from PySide6.QtCore import QBuffer, QPoint, Qt
-from PySide6.QtGui import QPainter
-from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
 
-from marginlab.gui.look.theme import LIGHT
-from marginlab.gui.plot.canvas import Canvas
 from marginlab.solver import Kernel
 from marginlab.solver.scene.examples import example
 from marginlab.solver.scene.scene import Recipe, Scene
-from tests.gui.plot_text import struck_numbers
+from tests.gui.plot_text import drawing, struck_numbers
 
 SQUARES = Scene([[0.5, 0.5], [-1, 0.2], [2, 1], [-1, -2]], [1, 1, -1, -1], hard=True)
 SQUARES = replace(SQUARES, kernel=Kernel("transform"))
@@ -34,7 +31,7 @@ def test_a_preset_separates_the_rings_with_a_straight_line(user):
     assert page.story.text().startswith("Not separable")
     user.choose(page.presets, "(x₁², x₂²)")
     X, shown = user.document.scene.X, page.plot
-    assert_allclose(shown.scene.X, X**2)
+    assert_allclose(shown.points.X, X**2)
     assert shown.boundary.kernel.linear
     assert_allclose(shown.boundary(X**2), user.document.optimum.boundary(X))
     assert user.window.width() == 1280
@@ -45,11 +42,7 @@ def test_a_preset_separates_the_rings_with_a_straight_line(user):
 def test_numbers_keep_off_the_lines_of_feature_space(user):
     X = np.sqrt([[1, 1], [3, 3], [3, 1], [4, 1]])  # after Φ, the margins rise at 45°
     plot = opened(user, replace(SQUARES, X=X)).plot
-    buffer, svg = QBuffer(), QSvgGenerator()
-    svg.setOutputDevice(buffer)
-    with QPainter(svg) as painter:
-        plot.draw(Canvas(painter, plot.mapping(), LIGHT, on_screen=False))
-    assert struck_numbers(bytes(buffer.data()), plot.mapping(), X**2, plot.boundary) == []
+    assert struck_numbers(drawing(user, plot), plot.mapping(), X**2, plot.boundary) == []
 
 
 def test_a_typed_formula_lifts_points_on_a_line(user):
@@ -84,7 +77,7 @@ def test_a_drag_in_the_plane_moves_the_image_before_the_release(user):
     user.press((2, 1))
     user.move((1.5, 0.5))
     user.settle()
-    assert_allclose(page.plot.scene.X[2], [2.25, 0.25], atol=0.05)
+    assert_allclose(page.plot.points.X[2], [2.25, 0.25], atol=0.05)
     user.release((1.5, 0.5))
 
 
@@ -130,7 +123,7 @@ def test_deleting_in_the_middle_of_a_drag_ends_it(user):
 def test_a_kernel_is_seen_edge_on(user, name, size):
     page = opened(user, example(Recipe("moons", 12), Kernel(name)))
     assert f"Φ has {size} coordinates" in page.story.text()
-    Z, f, X = page.plot.scene.X, user.document.optimum.boundary, user.document.scene.X
+    Z, f, X = page.plot.points.X, user.document.optimum.boundary, user.document.scene.X
     assert_allclose(page.plot.boundary(Z), f(X), atol=1e-8)
     row = int(Z[:, 0].argmax())
     user.drag(at(user, page, Z[row]), at(user, page, Z[row]) - QPoint(25, 0))
@@ -149,3 +142,13 @@ def test_with_no_points_it_says_what_to_add(user, kernel):
     page = opened(user, Scene(kernel=Kernel(kernel)))
     user.click(page.plot)
     assert "add a point" in page.story.text()
+
+
+def test_it_pans_like_the_main_plot_and_a_double_click_fits(user):
+    page = opened(user, SQUARES)
+    start = at(user, page, (2, 2))
+    user.drag(start, start + QPoint(30, -20), Qt.RightButton)
+    assert at(user, page, (2, 2)) == start + QPoint(30, -20)
+    QTest.mouseDClick(user.window.windowHandle(), Qt.LeftButton, pos=start)
+    assert at(user, page, (2, 2)) == start
+    assert_array_equal(user.document.scene.X, SQUARES.X)

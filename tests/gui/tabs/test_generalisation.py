@@ -24,12 +24,12 @@ def counts(page):
 
 def test_fresh_points_are_shown_with_their_errors_marked(user):
     page = opened(user, replace(MOONS, kernel=Kernel()))
-    optimum, tests = user.document.optimum, page.plot.scene
+    optimum, tests = user.document.optimum, page.plot.points
     wrong = np.sign(tests.X @ optimum.w + optimum.b) != tests.y
     assert counts(page) == [(optimum.errors, 40), (wrong.sum(), 1000), (optimum.support.sum(), 40)]
     assert_array_equal(page.crosses.X, tests.X[wrong])
     user.click(page.again)
-    assert not np.array_equal(page.plot.scene.X, tests.X)
+    assert not np.array_equal(page.plot.points.X, tests.X)
 
 
 def test_a_large_gamma_overfits(user):
@@ -59,7 +59,7 @@ def test_without_a_generator_a_share_is_held_out(user):
     assert [whole for _, whole in counts(page)] == [28, 12, 28]
     user.fill(page.share, "50")
     assert [whole for _, whole in counts(page)] == [20, 20, 20]
-    unseen = set(map(tuple, page.plot.scene.X))
+    unseen = set(map(tuple, page.plot.points.X))
     assert unseen < set(map(tuple, MOONS.X))
     assert unseen.isdisjoint(map(tuple, page.plot.boundary.vectors))
 

@@ -174,6 +174,14 @@ class Canvas:
         for x, y in pixels[self.viewport.sees(pixels, radius)].tolist():
             self.painter.drawEllipse(QPointF(x, y), radius, radius)
 
+    def crosses(self, X: ArrayLike, reach: float, pen: QPen) -> None:
+        """An × that reaches so many pixels each way."""
+        pixels, reach = self.viewport.to_pixels(np.reshape(X, (-1, 2))), reach * self.scale
+        self.painter.setPen(pen)
+        for x, y in pixels[self.viewport.sees(pixels, reach)].tolist():
+            for rise in (reach, -reach):
+                self.painter.drawLine(QLineF(x - reach, y - rise, x + reach, y + rise))
+
     def label(
         self, at: ArrayLike, text: str, colour: Colour, shift: tuple[float, float] = (10, -10)
     ) -> None:

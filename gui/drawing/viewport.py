@@ -26,11 +26,6 @@ def fitted(X: Floats, equal_aspect: bool = True) -> View:
     return View(left, right, bottom, top, equal_aspect)
 
 
-def plot_area(whole: QRectF, scale: float) -> QRectF:
-    """What the axes leave. It never depends on the numbers, so the plot never shifts."""
-    return whole.adjusted(round(64 * scale), 8, -8, -round(40 * scale))
-
-
 @dataclass(frozen=True)
 class Viewport:
     view: View
@@ -95,6 +90,11 @@ class Viewport:
         decades: Floats = 10.0 ** np.floor(np.log10(least))
         leading: Floats = np.take([1.0, 2, 5, 10], np.searchsorted([1, 2, 5], least / decades))
         return decades * leading
+
+    def grid_lines(self, axis: int, scale: float) -> tuple[list[float], float]:
+        """Their values along an axis, and their step."""
+        step, (low, high) = float(self.grid_steps(scale)[axis]), self.corners()[[0, 2], axis]
+        return [k * step for k in range(math.ceil(low / step), math.floor(high / step) + 1)], step
 
     def tidy(self, X: Floats, steps: Floats | None = None) -> Floats:
         """Points as someone would type them: on a grid, or else with no digits below a pixel."""

@@ -1,0 +1,147 @@
+"""A pyqtgraph ViewBox between two of its axes.
+
+A PlotItem would add a menu of some forty widgets, which is never shown and slows the start.
+"""
+
+from dataclasses import dataclass
+
+import pyqtgraph as pg
+from PySide6.QtCore import QMarginsF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QPainter, QPen
+
+from marginlab.gui.drawing.canvas import NO_BRUSH, NO_PEN, Canvas
+from marginlab.gui.drawing.viewport import Viewport
+from marginlab.gui.look.theme import Theme
+from marginlab.solver.scene.scene import View
+
+from .surface import Surface
+
+_CENTRE = Qt.AlignmentFlag.AlignCenter
+_CLEAR = 3  # pixels between an axis and the box, so that a drag does not repaint the axis
+_OVERHANG = 100  # pyqtgraph drops a number that reaches beyond its axis's bounds
+
+
+@dataclass(frozen=True)
+class Scale:
+    """What an axis says."""
+
+    ticks: dict[float, str]
+    title: str = ""
+
+
+class _Box(pg.ViewBox):  # type: ignore[misc]  # pyqtgraph has no type hints
+    def boundingRect(self) -> QRectF:
+        return QRectF(self.rect())  # pyqtgraph adds half a pixel, which the layers would paint
+
+
+class _Axis(pg.AxisItem):  # type: ignore[misc]
+    def __init__(self, plot: "Axes", upright: bool) -> None:
+        self._plot, self._upright, self._says = plot, upright, Scale({})
+        super().__init__("left" if upright else "bottom", pen=QPen(NO_PEN), linkView=plot.box)
+        self.enableAutoSIPrefix(False)
+        self.setStyle(tickLength=0, tickTextOffset=5 if upright else _CLEAR)
+
+    def boundingRect(self) -> QRectF:
+        right, top = (-_CLEAR, -_OVERHANG) if self._upright else (_OVERHANG, _CLEAR)
+        return QRectF(self.rect()).adjusted(-_OVERHANG, top, right, _OVERHANG)
+
+    def tickValues(self, *_: float) -> list[tuple[None, list[float]]]:
+        return [(None, list(self._says.ticks))]
+
+    def tickStrings(self, values: list[float], *_: object) -> list[str]:
+        return [self._says.ticks[value] for value in values]
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        """Directly: pyqtgraph replays a QPicture, whose size depends on the device's dpi."""
+        canvas = self._plot.canvas(painter)
+        canvas.use_font(12)
+        self._says = self._plot.scale_of(canvas, int(self._upright))
+        if specs := self.generateDrawSpecs(painter):
+            line, _marks, numbers = specs
+            room = self.mapRectFromScene(self._plot.whole)
+            for box, _flags, _text in numbers:  # none is cut off, or runs into a heading
+                box.moveRight(min(box.right(), room.right() - 1))
+                box.moveTop(max(box.top(), -2))
+            self.drawPicture(painter, line, [], numbers)
+        self._paint_title(canvas)
+
+    def _paint_title(self, canvas: Canvas) -> None:
+        """As plain text. pyqtgraph's label would read a column's name as HTML."""
+        r, s = self.rect(), canvas.scale
+        length = r.height() if self._upright else r.width()
+        title = " ".join(self._says.title.split())
+        title = canvas.use_font(14).elidedText(title, Qt.TextElideMode.ElideRight, length)
+        if not self._upright:
+            box = QRectF(0, 18 * s, length, r.height() - 20 * s)
+        else:
+            box = QRectF(-length / 2, 0, length, 18 * s)
+            canvas.painter.setClipping(False)
+            canvas.painter.translate(0, length / 2)
+            if len(title) > 2:
+                canvas.painter.rotate(-90)
+            else:
+                canvas.painter.translate(14 * s, -9 * s)
+        canvas.text(box, title, canvas.theme.ink, _CENTRE)
+
+
+class Axes(Surface):
+    """The box keeps the range and the aspect, and cuts its items off at its edge."""
+
+    shows_focus = True
+
+    def __init__(self, theme: Theme, view: View) -> None:
+        super().__init__(theme)
+        self.view = view
+        """What was asked for. With an equal aspect, the box shows more along one axis."""
+        self.box = _Box(defaultPadding=0, enableMenu=False, enableMouse=False)
+        self.bottom, self.left = _Axis(self, upright=False), _Axis(self, upright=True)
+        for item in (self.box, self.bottom, self.left):
+            self.addItem(item)
+        self.add_drawing(self._paint_frame)
+        self._mapping = Viewport(view, self.whole)
+
+    def margins(self) -> QMarginsF:
+        """What the axes take. It never depends on the numbers, so the box never shifts."""
+        return QMarginsF(round(64 * self.theme.scale), 8, 8, round(40 * self.theme.scale))
+
+    def scale_of(self, canvas: Canvas, axis: int) -> Scale:
+        """What the lower axis (0) or the upright one (1) says."""
+        raise NotImplementedError
+
+    def mapping(self) -> Viewport:
+        return self._mapping
+
+    def set_view(self, view: View) -> None:
+        self.view = view
+        self.lay_out()
+
+    def lay_out(self) -> None:
+        view, margins = self.view, self.margins()
+        area = self.whole.marginsRemoved(margins)
+        area.setSize(area.size().expandedTo(QSizeF(1, 1)))
+        self.box.setGeometry(area)
+        self.box.setAspectLocked(view.equal_aspect)
+        self.box.setRange(xRange=(view.left, view.right), yRange=(view.bottom, view.top))
+        (left, right), (bottom, top) = (map(float, ends) for ends in self.box.viewRange())
+        self._mapping = Viewport(View(left, right, bottom, top, view.equal_aspect), area)
+
+        self.left.setWidth(margins.left())
+        self.left.setGeometry(0, area.top(), margins.left(), area.height())
+        self.bottom.setHeight(margins.bottom())
+        self.bottom.setGeometry(area.left(), area.bottom(), area.width(), margins.bottom())
+        for axis in (self.left, self.bottom):
+            if axis.textPen().color() != self.theme.muted:
+                axis.setTextPen(self.theme.muted)
+        super().lay_out()
+
+    def redraw(self) -> None:
+        """Repaint within the axes."""
+        self.viewport().update(self._mapping.rect.toRect().adjusted(-1, -1, 1, 1))
+
+    def _paint_frame(self, canvas: Canvas) -> None:
+        focused = self.shows_focus and canvas.on_screen and self.hasFocus()
+        plain = canvas.theme.tint(canvas.theme.ink, 0.35)
+        canvas.painter.setRenderHint(QPainter.RenderHint.Antialiasing, not canvas.on_screen)
+        canvas.painter.setPen(self.palette().highlight().color() if focused else plain)
+        canvas.painter.setBrush(NO_BRUSH)
+        canvas.painter.drawRect(canvas.viewport.rect.adjusted(-0.5, -0.5, 0.5, 0.5))

@@ -1,0 +1,252 @@
+"""What every picture is: a pyqtgraph view whose items paint on one canvas, and one gesture."""
+
+from collections.abc import Callable
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QRectF, QSize, Qt
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
+from PySide6.QtWidgets import QGraphicsItem, QSizePolicy
+
+from marginlab.gui.drawing.canvas import Canvas
+from marginlab.gui.drawing.viewport import Viewport
+from marginlab.gui.look.theme import Appearance, Theme
+from marginlab.solver.basics.arrays import Floats
+
+from .pointing import pixel_of
+
+_CLICK = 4  # a press that moves fewer pixels is a click
+_MOUSE_LOST = (QEvent.Type.WindowBlocked, QEvent.Type.WindowDeactivate, QEvent.Type.Hide)
+
+
+class Gesture:
+    """A press, its moves and its end. Positions are in pixels."""
+
+    def __init__(self, at: Floats) -> None:
+        self.start = self.at = at
+        self.dragging = False
+
+    def move(self, to: Floats) -> None:
+        self.dragging = self.dragging or bool(np.hypot(*(to - self.start)) >= _CLICK)
+        if self.dragging:
+            self.drag(to)
+            self.at = to
+
+    def holds(self) -> bool:
+        """Whether what it took hold of is still there."""
+        return True
+
+    def drag(self, to: Floats) -> None:
+        pass
+
+    def click(self) -> None:
+        """The button was released where it was pressed."""
+
+    def cancel(self) -> None:
+        """Put back what it changed."""
+
+    def paint(self, canvas: Canvas) -> None:
+        pass
+
+
+class CanvasItem(pg.GraphicsObject):  # type: ignore[misc]  # pyqtgraph has no type hints
+    """An item that paints in the view's pixels, as Qt's transforms fail at a deep zoom."""
+
+    def __init__(self, surface: "Surface", draw: Callable[[Canvas], None]) -> None:
+        self._surface, self._draw, self._area = surface, draw, QRectF()
+        super().__init__()
+
+    def cover(self, area: QRectF) -> None:
+        self.prepareGeometryChange()
+        self._area = area
+        if parent := self.parentItem():
+            self.setPos(-parent.scenePos())
+
+    def boundingRect(self) -> QRectF:
+        return self._area
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        if self.parentItem() is None:
+            painter.setClipRect(self._area)  # or Qt's SVG keeps the clip of the item before
+        self._draw(self._surface.canvas(painter))
+
+
+class Surface(pg.GraphicsView):  # type: ignore[misc]
+    """Subclasses add items, and answer a press with a gesture.
+
+    The mouse's events are taken raw: pyqtgraph's own drag layer drops quick moves.
+    """
+
+    gesture: Gesture | None = None
+    _lines = 0.0
+
+    def __init__(self, theme: Theme) -> None:
+        self.theme, self.whole = theme, QRectF(0, 0, 640, 480)
+        self.pointer: Floats | None = None
+        """The pixel under the mouse."""
+        self._button = Qt.MouseButton.NoButton
+        self._canvas: Canvas | None = None
+        self._on_screen = True
+        self._canvas_items: list[CanvasItem] = []
+        super().__init__(background=None)
+        self.setCacheMode(self.CacheModeFlag.CacheNone)
+        self.setOptimizationFlag(self.OptimizationFlag.DontAdjustForAntialiasing)
+        self.setAntialiasing(True)
+        self.setInteractive(False)
+        self.setAcceptDrops(False)  # the window takes dropped files
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
+        self.viewport().setAutoFillBackground(False)
+        self.scene().setItemIndexMethod(self.scene().ItemIndexMethod.NoIndex)
+        self.scene().sigPrepareForPaint.connect(self.prepare)
+
+    # Layout
+
+    def mapping(self) -> Viewport:
+        raise NotImplementedError
+
+    def follow(self, appearance: Appearance) -> None:
+        self._appearance = appearance
+        appearance.changed.connect(self._take_theme)
+
+    def _take_theme(self) -> None:
+        self.theme = self._appearance.theme
+        self.lay_out()
+
+    def stand_in_column(self, lines: float, stretch: int = 0) -> None:
+        """Take any width, and so many `lines` of height, or with `stretch` a share of the rest."""
+        self._lines, kinds = lines, QSizePolicy.Policy
+        policy = QSizePolicy(kinds.Ignored, kinds.MinimumExpanding if stretch else kinds.Fixed)
+        policy.setVerticalStretch(stretch)
+        self.setSizePolicy(policy)
+
+    def sizeHint(self) -> QSize:
+        return QSize(200, round(self._lines * self.fontMetrics().height()))
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        super().resizeEvent(event)
+        if event:  # pyqtgraph passes None while it is being built
+            self.whole = QRectF(self.rect())
+            self.lay_out()
+
+    def lay_out(self) -> None:
+        """Place the items within `whole`."""
+        for item in self._canvas_items:
+            parent = item.parentItem()
+            item.cover(parent.sceneBoundingRect() if parent else self.whole)
+        self.viewport().update()
+
+    # Drawing
+
+    def add_drawing(
+        self, draw: Callable[[Canvas], None], within: QGraphicsItem | None = None
+    ) -> CanvasItem:
+        """Each is painted over those before it."""
+        item = CanvasItem(self, draw)
+        self._canvas_items.append(item)
+        if within:
+            item.setParentItem(within)
+        else:
+            self.addItem(item)
+        return item
+
+    def redraw(self) -> None:
+        self.viewport().update()
+
+    def prepare(self) -> None:
+        """The items are about to be painted."""
+        self._canvas = None
+
+    def canvas(self, painter: QPainter) -> Canvas:
+        """One for all the items of a painting, so that each knows where the others wrote."""
+        if self._canvas is None:
+            self._canvas = Canvas(painter, self.mapping(), self.theme, self._on_screen)
+        self._canvas.painter = painter  # Qt lends it to each item in turn
+        return self._canvas
+
+    def export(self, painter: QPainter) -> None:
+        """Paint the same items for a file: finely, and with nothing that is only for the mouse."""
+        painter.fillRect(self.whole, self.theme.paper)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self._on_screen = False
+        try:
+            self.scene().render(painter, self.whole, self.whole)
+        finally:
+            self._on_screen = True
+
+    # The mouse
+
+    def begin(self, event: QMouseEvent) -> Gesture | None:
+        """Answer a press."""
+        return None
+
+    def hover(self, pixel: Floats | None) -> None:
+        """The mouse moved with no gesture going on, or it left."""
+
+    def end_gesture(self) -> Gesture | None:
+        """Let go, and keep what was done."""
+        gesture, self.gesture = self.gesture, None
+        if gesture:
+            self.redraw()
+        return gesture
+
+    def abandon_gesture(self) -> bool:
+        if gesture := self.end_gesture():
+            gesture.cancel()
+        return gesture is not None
+
+    def _check_hold(self, buttons: Qt.MouseButton) -> None:
+        """A release can go astray, and a key can change the scene under the mouse."""
+        if self.gesture and not (buttons & self._button and self.gesture.holds()):
+            self.end_gesture()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._check_hold(event.buttons() & ~event.button())
+        if not self.gesture:
+            self._button, self.gesture = event.button(), self.begin(event)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self.pointer = pixel_of(event)
+        self._check_hold(event.buttons())
+        if self.gesture:
+            self.gesture.move(self.pointer)
+        else:
+            self.hover(self.pointer)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        gesture = self.end_gesture() if event.button() == self._button else None
+        if gesture and gesture.holds() and not gesture.dragging:
+            gesture.click()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.pointer = None
+        self.hover(None)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        event.ignore()
+
+    def event(self, event: QEvent) -> bool:
+        if self.gesture:
+            if isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape:
+                event.accept()  # accepting the ShortcutOverride keeps Esc from the window's menu
+                if event.type() == QEvent.Type.KeyPress:
+                    self.abandon_gesture()
+                return True
+            if _loses_mouse(event):
+                self.end_gesture()
+        if isinstance(event, QFocusEvent):
+            self.redraw()
+        return bool(super().event(event))
+
+
+def _loses_mouse(event: QEvent) -> bool:
+    """After a dialog, a menu or another window has come up, the release will go to that."""
+    if isinstance(event, QFocusEvent):
+        menus = (Qt.FocusReason.PopupFocusReason, Qt.FocusReason.MenuBarFocusReason)
+        return event.lostFocus() and event.reason() in menus
+    return event.type() in _MOUSE_LOST
