@@ -8,21 +8,26 @@ import numpy as np
 
 from .arrays import Floats
 from .errors import InputError
+from .surds import calculate, closed_form, quotient
 
 MAX_DENOMINATOR = 1000
 
 
 def parse_number(text: str) -> float:
-    """Read 2.5, 2,5, −1/3, 1e-3 or inf."""
-    top, slash, bottom = text.replace("−", "-").replace(",", ".").replace("∞", "inf").partition("/")
+    """Read 2.5, 2,5, −1/3, 1e-3, inf, √2 or (1 + sqrt(5))/2."""
+    plain = text.replace("−", "-").replace(",", ".").replace("∞", "inf")
+    top, slash, bottom = plain.partition("/")
     try:
-        value = float(top) / float(bottom) if slash else float(top)
+        if "√" in plain or "sqrt" in plain.lower():
+            value = calculate(plain)
+        else:
+            value = quotient(float(top), float(bottom)) if slash else float(top)
     except ZeroDivisionError:
         raise InputError(f"“{text}” divides by zero.") from None
-    except ValueError:
+    except (ValueError, ArithmeticError):
         value = math.nan
     if math.isnan(value):
-        raise InputError(f"“{text}” is not a number. Type one like 2.5, 2,5 or 1/3.")
+        raise InputError(f"“{text}” is not a number. Type one like 2.5, 2,5, 1/3 or sqrt(2).")
     return value
 
 
@@ -63,10 +68,7 @@ def show_fixed(value: float, fractions: bool = False) -> str:
 def show_exact(value: float) -> str:
     """The shortest text that `parse_number` reads back as this very value."""
     decimal = repr(float(value)).removesuffix(".0")
-    fraction = as_fraction(value)
-    if fraction is not None and float(fraction) == value and len(decimal) > 12:
-        return str(fraction)
-    return decimal
+    return str(closed_form(value) or decimal) if len(decimal) > 12 else decimal
 
 
 def digits_apart(values: Collection[float]) -> int:
