@@ -1,0 +1,170 @@
+"""The exact answer, as plain data."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from marginlab.solver.basics.numbers import subscript, superscript
+from marginlab.solver.solution import Optimum
+
+from .field import Number, Powers
+from .kkt import Solved, solve_exactly
+from .model import Model, exact_model
+from .values import Value, show_terms
+
+Values = tuple[Value, ...]
+
+
+@dataclass(frozen=True)
+class Family:
+    """Every optimal α: base + Σ tₖ·directions[k], wherever that is within the bounds on α."""
+
+    base: Values
+    directions: tuple[Values, ...]
+    rows: tuple[int, ...]
+    """tₖ is the α of rows[k]."""
+    limits: tuple[Value, Value | None] | None
+    """The least and the greatest t, where there is only one."""
+
+    def parameters(self, latex: bool = False) -> list[str]:
+        if len(self.rows) == 1:
+            return ["t"]
+        return [
+            f"t_{{{k + 1}}}" if latex else f"t{subscript(k + 1)}" for k in range(len(self.rows))
+        ]
+
+    def entries(self, latex: bool = False) -> list[str]:
+        """Each αₙ, such as “11/9 − 2t”."""
+        symbols = ["", *self.parameters(latex)]
+        columns = zip(self.base, *self.directions, strict=True)
+        return [show_terms(zip(column, symbols, strict=True), latex) for column in columns]
+
+
+@dataclass(frozen=True)
+class Answer:
+    """Verified exactly. α is the optimal one of least norm, and b the middle of `b_range`."""
+
+    alpha: Values
+    family: Family | None
+    """None where α is unique."""
+    w: Values | None
+    """In the coordinates of Φ; None where those are not listed."""
+    coordinates: tuple[str, ...]
+    """Their names, such as √2x₁x₂."""
+    b: Value
+    b_range: tuple[Value, Value]
+    norm: Value
+    margin: Value | None
+    """None when w = 0, like `width` and `distances`."""
+    width: Value | None
+    f: Values
+    margins: Values
+    """yₙf(xₙ)."""
+    distances: Values | None
+    """yₙf(xₙ)/‖w‖."""
+    xi: Values
+    alpha_sum: Value
+    objective: Value
+    """P, which equals D."""
+    terms: tuple[tuple[Value, Powers], ...]
+    """f multiplied out, highest degree first; empty where Φ is not listed."""
+
+    def formula(self, latex: bool = False) -> str:
+        """f(x), such as “x₁ − x₂ − 1”, or "" where Φ is not listed."""
+        terms = [(c, monomial(powers, latex)) for c, powers in self.terms]
+        return show_terms(terms, latex) if terms else ""
+
+    def json(self) -> dict[str, object]:
+        return {
+            "w": self.w and [each.text for each in self.w],
+            "b": self.b.text,
+            "margin": self.margin and self.margin.text,
+            "alpha": [each.text for each in self.alpha],
+        }
+
+
+def exact_answer(optimum: Optimum) -> Answer:
+    """Raises `NoExactForm`, with the reason, where there is none or it is too much work."""
+    return answer_of(solve_exactly(exact_model(optimum.problem), optimum))
+
+
+def answer_of(solved: Solved) -> Answer:
+    model, field, square = solved.model, solved.model.field, solved.norm_squared
+    w = map(field.root, model.squares, solved.sums)
+    inverse = field.number(1) / square if field.sign(square) > 0 else None
+
+    def over_norm(numbers: list[Number]) -> Values | None:
+        return None if inverse is None else tuple(field.root(inverse, each) for each in numbers)
+
+    margin, width = over_norm([1, 2]) or (None, None)
+    return Answer(
+        alpha=tuple(map(field.value, solved.alpha)),
+        family=_family(solved) if solved.directions else None,
+        w=tuple(w) or None,
+        coordinates=coordinate_names(model),
+        b=field.value(solved.b),
+        b_range=(field.value(solved.b_range[0]), field.value(solved.b_range[1])),
+        norm=field.root(0 if inverse is None else square),
+        margin=margin,
+        width=width,
+        f=tuple(map(field.value, solved.margins * model.y)),
+        margins=tuple(map(field.value, solved.margins)),
+        distances=over_norm(list(solved.margins)),
+        xi=tuple(map(field.value, solved.xi)),
+        alpha_sum=field.value(solved.alpha.sum()),
+        objective=field.value(solved.dual),
+        terms=_terms(solved),
+    )
+
+
+def monomial(powers: Powers, latex: bool = False) -> str:
+    if latex:
+        return "".join(f"x_{{{j + 1}}}" + f"^{{{k}}}" * (k > 1) for j, k in Counter(powers).items())
+    return "".join(
+        f"x{subscript(j + 1)}" + superscript(k) * (k > 1) for j, k in Counter(powers).items()
+    )
+
+
+def coordinate_names(model: Model, latex: bool = False) -> tuple[str, ...]:
+    if model.coordinates and not model.coordinates[0].terms:
+        return model.problem.kernel.coordinates
+    return tuple(
+        show_terms(
+            [(model.field.root(z.square, c), monomial(p, latex)) for p, c in z.terms.items()], latex
+        )
+        for z in model.coordinates
+    )
+
+
+def _terms(solved: Solved) -> tuple[tuple[Value, Powers], ...]:
+    model = solved.model
+    if not any(coordinate.terms for coordinate in model.coordinates):
+        return ()
+    terms: dict[Powers, Number] = {(): solved.b}
+    for coordinate, total in zip(model.coordinates, solved.sums, strict=True):
+        for powers, c in coordinate.terms.items():
+            terms[powers] = terms.get(powers, 0) + coordinate.square * total * c
+    order = sorted(terms, key=lambda powers: (-len(powers), powers))
+    return tuple((model.field.value(terms[p]), p) for p in order if terms[p] or not p)
+
+
+def _family(solved: Solved) -> Family:
+    field, base = solved.model.field, solved.alpha
+    for row, direction in solved.directions.items():
+        field.spend(2 * len(base))
+        base = base - direction * solved.alpha[row]
+    limits = None
+    if len(solved.directions) == 1:
+        [direction] = solved.directions.values()
+        ends: dict[int, list[Number]] = {-1: [], 1: []}
+        for start, slope, upper in zip(base, direction, solved.model.upper, strict=True):
+            if sign := field.sign(slope):
+                ends[-sign].append(-start / slope)
+                ends[sign] += [] if upper is None else [(upper - start) / slope]
+        top = field.value(field.least(ends[1])) if ends[1] else None
+        limits = field.value(field.greatest(ends[-1])), top
+    return Family(
+        tuple(map(field.value, base)),
+        tuple(tuple(map(field.value, each)) for each in solved.directions.values()),
+        tuple(solved.directions),
+        limits,
+    )

@@ -1,0 +1,49 @@
+"""Points on squared paper, with the answer's curves or without."""
+
+import math
+from dataclasses import dataclass
+
+import contourpy
+import numpy as np
+
+from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.problem import Problem
+from marginlab.solver.solution import Optimum
+
+_NODES = 81
+
+
+@dataclass(frozen=True, eq=False)
+class Diagram:
+    xs: Floats
+    ys: Floats
+    """The grid's lines, at one spacing along both axes."""
+    points: Floats
+    labels: Floats
+    support: tuple[int, ...]
+    curves: tuple[tuple[int, Floats], ...]
+    """Each is a level of f, −1, 0 or 1, and the vertices of a piece of it."""
+
+
+def diagram(problem: Problem, optimum: Optimum | None = None) -> Diagram | None:
+    """None for points that are not in the plane."""
+    if problem.d != 2:
+        return None
+    X = problem.X
+    span = float(np.ptp(X, axis=0).max()) or 1.0
+    power = 10.0 ** math.floor(math.log10(span / 10))
+    step = next(k * power for k in (1, 2, 5, 10, 20) if span <= 10 * k * power)
+    if span <= 10 and not (X % 1).any():
+        step = 1
+    xs, ys = (
+        step * np.arange(math.floor(x.min() / step) - 2.0, math.ceil(x.max() / step) + 3)
+        for x in X.T
+    )
+    if optimum is None:
+        return Diagram(xs, ys, X, problem.y, (), ())
+    # Beside the grid's lines, since a level that passes through the nodes is traced raggedly.
+    across, up = (np.linspace(a[0] + 1e-4 * step, a[-1] - 3e-4 * step, _NODES) for a in (xs, ys))
+    tracer = contourpy.contour_generator(across, up, optimum.boundary.on_grid(across, up))
+    levels = (-1, 0, 1) if optimum.norm else ()
+    curves = tuple((level, np.asarray(piece)) for level in levels for piece in tracer.lines(level))
+    return Diagram(xs, ys, X, problem.y, tuple(np.flatnonzero(optimum.support).tolist()), curves)

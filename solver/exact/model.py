@@ -1,0 +1,159 @@
+"""A problem in the numbers of a field: its points, its bounds, Φ and K."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations_with_replacement
+
+import numpy as np
+
+from marginlab.solver.basics.formula import parse_formula
+from marginlab.solver.basics.surds import Surd, as_typed
+from marginlab.solver.basics.watch import checkpoint
+from marginlab.solver.kernels import Custom
+from marginlab.solver.problem import Problem
+
+from .field import ExactField, Field, Number, Numbers, Powers, polynomial
+from .values import NoExactForm
+
+MAX_POINTS = 200
+_MAX_CELLS = 20_000
+_MAX_MONOMIALS = 100
+"""A polynomial kernel with more is known by K alone."""
+
+
+@dataclass(frozen=True)
+class Coordinate:
+    """One coordinate of Φ: √square times a polynomial. K has only the square, so the root need
+    not be in the field."""
+
+    square: Number
+    terms: dict[Powers, Number]
+
+
+class Model:
+    """With Φ listed, K = Z·diag(squares)·Zᵀ, where Z holds each coordinate's polynomial."""
+
+    def __init__(self, problem: Problem, field: Field, formulas: list[dict[Powers, Surd]]) -> None:
+        self.problem, self.field = problem, field
+        self.X, self.y = field.numbers(problem.X), field.numbers(problem.y)
+        self.n = n = len(self.y)
+        self.costs: Numbers | None = None
+        """Cₙ; None for the hard margin."""
+        if problem.C is not None:
+            weights = np.ones(n) if problem.weights is None else problem.weights
+            self.costs = field.numbers(weights) * field.number(problem.C)
+        self.upper = [None] * n if self.costs is None or problem.squared else list(self.costs)
+        self.ridge = field.numbers(np.zeros(n))
+        """What squared slack adds to the diagonal of K: 1/(2Cₙ)."""
+        if problem.squared and self.costs is not None:
+            self.ridge = field.numbers(np.full(n, 0.5)) / self.costs
+        self._formulas = formulas
+        self.coordinates = self._coordinates()
+        self.squares = np.array([each.square for each in self.coordinates], object)
+        self.Z = self._features()
+
+    def gram(self, rows: Sequence[int], columns: Sequence[int]) -> Numbers:
+        kernel, field = self.problem.kernel, self.field
+        rows, columns = list(rows), list(columns)
+        if not isinstance(field, ExactField):
+            X = self.problem.X
+            return kernel.family.gram(X[rows], X[columns]).astype(object)
+        table = self.Z if kernel.name == "transform" else self.X
+        field.spend(len(rows) * len(columns) * (table.shape[1] + 2), table[0])
+        dot: Numbers = table[rows].dot(table[columns].T)
+        if kernel.name == "poly":
+            inner: Numbers = dot * field.number(kernel.gamma) + field.number(kernel.coef0)
+            return inner**kernel.degree
+        if kernel.name == "custom":
+            lengths = (self.X * self.X).sum(axis=1)
+            squared = np.add.outer(lengths[rows], lengths[columns]) - dot * 2
+            terms = [
+                dot ** powers.count(0) * squared ** (powers.count(1) // 2) * field.number(c)
+                for powers, c in self._formulas[0].items()
+            ]
+            return np.asarray(sum(terms))
+        return dot
+
+    def scores(self, alpha: Numbers) -> Numbers:
+        """w·Φ(xₙ) at every point, for w = ΣαₘyₘΦ(xₘ)."""
+        support = [n for n in range(self.n) if alpha[n]] or [0]
+        beta = (alpha * self.y)[support]
+        self.field.spend(self.Z.size * 2 or self.n * len(support), beta)
+        if self.coordinates:
+            return np.asarray(self.Z.dot(beta.dot(self.Z[support]) * self.squares))
+        return np.asarray(self.gram(range(self.n), support).dot(beta))
+
+    def _coordinates(self) -> list[Coordinate]:
+        kernel, field, d = self.problem.kernel, self.field, self.problem.d
+        one = field.number(1)
+        if kernel.linear:
+            return [Coordinate(one, {(j,): one}) for j in range(d)]
+        if kernel.name == "transform" and isinstance(field, ExactField):
+            return [
+                Coordinate(one, {powers: field.number(c) for powers, c in formula.items()})
+                for formula in self._formulas
+            ]
+        if kernel.name == "transform":
+            return [Coordinate(one, {}) for _ in kernel.coordinates]
+        p = kernel.degree
+        if kernel.name != "poly" or math.comb(d + p - (not kernel.coef0), p) > _MAX_MONOMIALS:
+            return []
+        gamma, coef0 = field.number(kernel.gamma), field.number(kernel.coef0)
+        return [  # by the multinomial theorem
+            Coordinate(
+                gamma**k
+                * (coef0 ** (p - k) if k < p else one)
+                * (math.perm(p, k) // math.prod(map(math.factorial, Counter(powers).values()))),
+                {powers: one},
+            )
+            for k in range(0 if kernel.coef0 else p, p + 1)
+            for powers in combinations_with_replacement(range(d), k)
+        ]
+
+    def _features(self) -> Numbers:
+        if self.coordinates and not self.coordinates[0].terms:
+            return self.problem.kernel.family.features(self.problem.X).astype(object)
+        Z = self.field.numbers(np.zeros((self.n, len(self.coordinates))))
+        for j, coordinate in enumerate(self.coordinates):
+            for powers, c in coordinate.terms.items():
+                self.field.spend(self.n * len(powers), self.X[0, list(powers)])
+                Z[:, j] += self.X[:, list(powers)].prod(axis=1) * c
+        return Z
+
+
+def rounded_model(problem: Problem) -> Model:
+    return Model(problem, Field(), [])
+
+
+def exact_model(problem: Problem) -> Model:
+    """The problem as it was typed."""
+    if (n := len(problem.y)) > MAX_POINTS:
+        raise NoExactForm(f"Exact values are found for up to {MAX_POINTS} points; there are {n:,}.")
+    if problem.X.size > _MAX_CELLS:
+        raise NoExactForm(f"Exact values are found for up to {_MAX_CELLS:,} coordinates in all.")
+    kernel, formulas = problem.kernel, []
+    typed = [*problem.X.flat, problem.C or 1, *(() if problem.weights is None else problem.weights)]
+    match kernel.name:
+        case "poly":
+            typed += [kernel.gamma, kernel.coef0]
+        case "transform":
+            for text in kernel.coordinates:
+                checkpoint("Multiplying out Φ")
+                formulas.append(polynomial(parse_formula(text).tree))
+        case "custom":
+            tree = parse_formula(kernel.formula, Custom.variables).tree
+            formulas = [polynomial(tree, Custom.variables)]
+            if any(powers.count(1) % 2 for powers in formulas[0]):
+                raise NoExactForm("Exact values need a K with only even powers of dist.")
+        case name if name != "linear":
+            raise NoExactForm(
+                f"The {kernel.family.title} kernel's values are not fractions or square roots, "
+                "so the answer has no exact form."
+            )
+    surds = [c for formula in formulas for c in formula.values()]
+    for value in set(typed):
+        checkpoint("Reading the points exactly")
+        surds.append(as_typed(value))
+    return Model(problem, ExactField(surds), formulas)

@@ -1,0 +1,170 @@
+"""Lines of prose and mathematics, in the LaTeX that both pdflatex and ziamath typeset."""
+
+import ast
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from marginlab.solver.basics.formula import parse_formula
+from marginlab.solver.basics.numbers import subscript
+from marginlab.solver.kernels import Custom, Kernel
+
+from .values import Value, show_terms, typed_value
+
+_WIDTH = 52  # symbols in one row of a formula
+
+_SYMBOLS = str.maketrans(
+    {"α": r"\alpha ", "ξ": r"\xi ", "γ": r"\gamma ", "Φ": r"\Phi ", "Σ": r"\sum ", "‖": r"\|"}
+    | {"−": "-", "·": r"\cdot ", "≥": r"\ge ", "≤": r"\le ", "≈": r"\approx ", "±": r"\pm "}
+    | {"²": "^2", "½": r"\frac{1}{2}", "∞": r"\infty "}
+)
+_SUBSCRIPTS = "₀₁₂₃₄₅₆₇₈₉ₙₘ"
+_PLAIN = str.maketrans(_SUBSCRIPTS, "0123456789nm")
+# Bold tells the point x₁ from the coordinate x_1.
+_VECTOR = re.compile(r"(?<![a-z\\])(x(?![a-z_])|w(?![a-z_₀-₉]))")
+_NAMES = {"x": "x_{1}", "pi": r"\pi ", "dot": r"(x\cdot x')", "dist": r"\|x-x'\|"}
+
+
+@dataclass(frozen=True)
+class Line:
+    """A paragraph, or a displayed formula."""
+
+    latex: str
+    text: str = ""
+    """A paragraph as plain text. A formula has none."""
+
+
+def prose(text: str) -> Line:
+    """Our own words, with symbols between dollar signs: “so $α₁ = 1/2$”. Never the user's."""
+    return Line(re.sub(r"\$(.*?)\$", lambda m: f"${_math(m[1])}$", text), text.replace("$", ""))
+
+
+def formula(latex: str) -> Line:
+    """LaTeX, in which Greek letters and subscripts may stand for themselves."""
+    return Line(_math(latex))
+
+
+def _math(text: str) -> str:
+    text = _VECTOR.sub(r"\\mathbf{\g<0>}", text)
+    text = re.sub(f"[{_SUBSCRIPTS}]+", lambda m: f"_{{{m[0].translate(_PLAIN)}}}", text)
+    text = re.sub(r"(?<=\d)e\+?(−?)0*(\d+)", r"\\times 10^{\1\2}", text)
+    return re.sub(r"√(\d+|\(.*\))", r"\\sqrt{\1}", text).translate(_SYMBOLS)
+
+
+def array(columns: str, rows: Iterable[Sequence[str]], ruled: bool = False) -> str:
+    """With `ruled`, the first row is a heading."""
+    first, *rest = (" & ".join(row) for row in rows)
+    if ruled:
+        rest[0] = r"\hline " + rest[0]
+    body = r" \\ ".join([first, *rest])
+    return rf"\begin{{array}}{{{columns}}} {body} \end{{array}}"
+
+
+def padded(cell: str) -> str:
+    """ziamath sets columns close, and spaces a minus sign that starts no group as a subtraction."""
+    return rf"\;{{{cell}}}\;"
+
+
+def table(columns: dict[str, list[str]]) -> Line:
+    """A row for each point, after its number."""
+    rows = ([str(n + 1), *row] for n, row in enumerate(zip(*columns.values(), strict=True)))
+    cells = ([padded(cell) for cell in row] for row in [["n", *columns], *rows])
+    return formula(array("c" * (len(columns) + 1), cells, ruled=True))
+
+
+def wrapped(pieces: Iterable[str], indent: str = r"\qquad {}") -> list[str]:
+    """The pieces, run together into rows that fit a page."""
+    rows: list[str] = []
+    for piece in pieces:
+        if rows and _width(rows[-1] + piece) <= _WIDTH:
+            rows[-1] += " " + piece
+        else:
+            rows.append(indent * bool(rows) + piece)
+    return rows
+
+
+def long_formula(pieces: Iterable[str]) -> Line:
+    rows = wrapped(pieces)
+    return formula(rows[0] if len(rows) == 1 else array("l", ([row] for row in rows)))
+
+
+def _width(latex: str) -> int:
+    latex = re.sub(r"\\t?frac\{(.*?)\}\{(\d+)\}", lambda m: max(m[1], m[2], key=len), latex)
+    latex = re.sub(r"\\(left|right)|[{}_^ ]", "", latex)
+    return len(re.sub(r"\\[a-z]+", "x", latex)) + sum(map(latex.count, "+-="))
+
+
+def vector(entries: Iterable[Value | str]) -> list[str]:
+    """The pieces of (a, b, c)."""
+    written = (each if isinstance(each, str) else each.latex for each in entries)
+    pieces = ["{" + each.replace(r"\frac", r"\tfrac") + r"},\;" for each in written]
+    pieces[-1] = pieces[-1].removesuffix(r",\;")
+    if len(pieces) > 1:
+        pieces[0], pieces[-1] = "(" + pieces[0], pieces[-1] + ")"
+    return pieces
+
+
+def equals(value: Value) -> str:
+    """“= √2/2 ≈ 0.7071”, with whichever of the two forms say something."""
+    rounded = Value(value.number).latex
+    if not value.short:
+        return f"≈ {{{rounded}}}"
+    return f"= {{{value.latex}}}" + (f" ≈ {rounded}" if "sqrt" in value.text else "")
+
+
+def factor(value: Value) -> str:
+    return f"({{{value.latex}}})" if value.number < 0 or value.compound else value.latex
+
+
+def indexed(symbol: str, row: int) -> str:
+    return symbol + subscript(row + 1)
+
+
+def points(rows: Sequence[int]) -> str:
+    """“point 2”, or “points 1, 2 and 4”."""
+    *most, last = (str(row + 1) for row in rows)
+    return f"points {', '.join(most)} and {last}" if most else f"point {last}"
+
+
+def kernel_formula(kernel: Kernel) -> str:
+    """K(x, x′)."""
+    gamma, coef0 = typed_value(kernel.gamma), typed_value(kernel.coef0)
+    dot = r"x\cdot x'"
+    match kernel.name:
+        case "poly":
+            return f"({show_terms([(coef0, ''), (gamma, dot)], latex=True)})^{{{kernel.degree}}}"
+        case "sigmoid":
+            return rf"\tanh({show_terms([(gamma, dot), (coef0, '')], latex=True)})"
+        case "rbf":
+            return r"\exp(" + show_terms([(-gamma, r"\|x-x'\|^2")], latex=True) + ")"
+        case "custom":
+            return typeset(parse_formula(kernel.formula, Custom.variables).tree)
+    return dot if kernel.linear else r"\Phi(x)\cdot\Phi(x')"
+
+
+def typeset(node: ast.expr, level: int = 0) -> str:
+    """A parsed formula. It is bracketed if it binds less tightly than `level`: 1 for a factor,
+    2 for the base of a power. Only the tree is read, so no typed text reaches LaTeX."""
+    match node:
+        case ast.Constant(value=int() | float() as number):
+            latex, binding = typed_value(float(number)).latex, 2
+        case ast.Name(id=name):
+            latex, binding = _NAMES.get(name, re.sub(r"(\d+)", r"_{\1}", name)), 2
+        case ast.UnaryOp(op=op, operand=operand):
+            latex, binding = "-" * isinstance(op, ast.USub) + typeset(operand, 1), 0
+        case ast.Call(func=ast.Name(id=name), args=[argument]):
+            inner, binding = typeset(argument), 1
+            special = {"sqrt": rf"\sqrt{{{inner}}}", "abs": f"|{inner}|"}
+            latex = special.get(name, rf"\{name}({inner})")
+        case ast.BinOp(left=left, op=ast.Pow(), right=right):
+            latex, binding = f"{{{typeset(left, 2)}}}^{{{typeset(right)}}}", 1
+        case ast.BinOp(left=left, op=ast.Div(), right=right):
+            latex, binding = rf"\frac{{{typeset(left)}}}{{{typeset(right)}}}", 1
+        case ast.BinOp(left=left, op=ast.Mult(), right=right):
+            second = typeset(right, 1)
+            times = r"\cdot " if re.match(r"\{*\d|\\frac", second) else r"\,"
+            latex, binding = typeset(left, not isinstance(left, ast.UnaryOp)) + times + second, 1
+        case ast.BinOp(left=left, op=op, right=right):
+            sign = "+" if isinstance(op, ast.Add) else "-"
+            latex, binding = f"{typeset(left)} {sign} {typeset(right, 1)}", 0
+    return f"({latex})" if binding < level else latex
