@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from decimal import Decimal, localcontext
 from fractions import Fraction
 from functools import lru_cache
+from itertools import product
 
 import numpy as np
 
@@ -23,6 +24,7 @@ _MAX_PRODUCT = 10**10  # of a fraction's two parts: one float in a million is su
 # The p and s that are tried for (p + q√r)/s.
 _P, _S = np.arange(-100, 101), np.arange(1, 41)[:, None]
 _MAX_SQUARE = 10**4  # q²r
+_MAX_DIVISOR = 10**4
 
 
 @dataclass(frozen=True)
@@ -58,6 +60,13 @@ class Surd:
     def __neg__(self) -> "Surd":
         return Surd(tuple((r, -c) for r, c in self.terms))
 
+    def __mul__(self, other: "Surd") -> "Surd":
+        terms: dict[int, Fraction] = {}
+        for (r, a), (s, b) in product(self.terms, other.terms):
+            shared = math.gcd(r, s)
+            terms[r * s // shared**2] = terms.get(r * s // shared**2, 0) + a * b * shared
+        return Surd.of(terms)
+
     def __str__(self) -> str:
         """As it is typed: 4/5, 3*sqrt(57)/38, (1+sqrt(5))/2."""
         bottom = math.lcm(*(c.denominator for _, c in self.terms))
@@ -92,9 +101,9 @@ def closed_form(value: float) -> Surd | None:
     ]
     for rational, radicand in [(Fraction(0), _small_fraction(value * value)), *trials]:
         if radicand and radicand.numerator * radicand.denominator <= _MAX_PRODUCT // 100:
-            q, r = _split(radicand.numerator * radicand.denominator)
-            c = Fraction(q if value > rational else -q, radicand.denominator)
-            if r > 1 and float(surd := Surd.of({1: rational, r: c})) == value:
+            [(r, c)] = square_root(radicand).terms
+            surd = Surd.of({1: rational, r: c if value > rational else -c})
+            if r > 1 and float(surd) == value:
                 return surd
     return None
 
@@ -106,10 +115,25 @@ def _small_fraction(value: float) -> Fraction | None:
     return fraction if abs(fraction - value) <= 4 * EPS * abs(value) else None
 
 
+@lru_cache(maxsize=256)
+def square_root(square: Fraction) -> Surd:
+    """Factoring is slow, so a huge radicand may keep the square of a large prime."""
+    (a, r), (b, s) = map(_split, square.as_integer_ratio())
+    return Surd.of({r * s: Fraction(a, b * s)})
+
+
 def _split(number: int) -> tuple[int, int]:
     """q and r with √number = q√r."""
-    q = next(q for q in range(math.isqrt(number), 0, -1) if number % (q * q) == 0)
-    return q, number // (q * q)
+    q = r = 1
+    for divisor in range(2, _MAX_DIVISOR):
+        if divisor**3 > number:
+            break
+        while number % divisor**2 == 0:
+            number, q = number // divisor**2, q * divisor
+        if number % divisor == 0:
+            number, r = number // divisor, r * divisor
+    root = math.isqrt(number)
+    return (q * root, r) if root * root == number else (q, r * number)
 
 
 def quotient(top: float, bottom: float) -> float:

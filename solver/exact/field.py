@@ -7,13 +7,13 @@ import ast
 import math
 from collections.abc import Iterable
 from fractions import Fraction
-from functools import reduce
+from functools import lru_cache, reduce
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from marginlab.solver.basics.surds import Surd, as_typed
+from marginlab.solver.basics.surds import Surd, as_typed, square_root
 from marginlab.solver.basics.watch import checkpoint
 
 from .values import NoExactForm, Value
@@ -24,7 +24,8 @@ Numbers: TypeAlias = NDArray[Any]
 Powers: TypeAlias = tuple[int, ...]
 """A monomial's variables, each as often as its power: (0, 0, 1) is x₁²x₂."""
 
-MAX_DIGITS = 3000
+MAX_DIGITS = 2000
+"""So that a product of two such numbers is within what Python will print."""
 _MAX_BITS = MAX_DIGITS / math.log10(2)
 _MAX_WORK = 4e6  # operations on small fractions: some seconds
 _MAX_ROOTS = 3
@@ -101,16 +102,13 @@ class ExactField(Field):
         return Value(float(surd), surd, decimal=decimal)
 
     def root(self, square: Number, times: Number = 1) -> Value:
-        import sympy
-
         self.spend(0, [square, times])
         inner, factor = self._surd(square), self._surd(times)
-        root = sympy.sqrtdenest(sympy.sqrt(_expression(inner)))
-        try:
-            surd = _surd(root * _expression(factor))
-        except NoExactForm:
+        root = _denested(inner) if inner.rational is None else square_root(inner.rational)
+        if root is None and factor.terms:
             whole = self.value(square * times * times).surd
             return Value(float(factor) * math.sqrt(inner), whole, root=True)
+        surd = factor if root is None else root * factor
         return Value(float(surd), surd)
 
     def spend(self, operations: int, sample: Iterable[Number] = ()) -> None:
@@ -207,9 +205,15 @@ def _surd(expression: Any) -> Surd:
     return Surd.of(terms)
 
 
-def _expression(surd: Surd) -> Any:
+@lru_cache(maxsize=16)
+def _denested(square: Surd) -> Surd | None:
+    """√(3 + 2√2) is 1 + √2. None where the root does not simplify, or its numbers are long."""
     import sympy
 
-    return sympy.Add(
-        *(sympy.Rational(*c.as_integer_ratio()) * sympy.sqrt(r) for r, c in surd.terms)
-    )
+    if any(abs(c.numerator) * c.denominator > 10**15 for _, c in square.terms):
+        return None
+    terms = (sympy.Rational(*c.as_integer_ratio()) * sympy.sqrt(r) for r, c in square.terms)
+    try:
+        return _surd(sympy.sqrtdenest(sympy.sqrt(sympy.Add(*terms))))
+    except NoExactForm:
+        return None

@@ -41,7 +41,9 @@ def test_other_floats_are_their_decimals():
     assert closed_form(float(np.nextafter(2**0.5, 2))) is None
 
 
-@pytest.mark.parametrize("text", ["sqrt(-1)", "sqrt(", "x1", "√", "√9^9^9^9", "2 3", "2024-01-05", "√2/0"])
+@pytest.mark.parametrize(
+    "text", ["sqrt(-1)", "sqrt(", "x1", "√", "√9^9^9^9", "2 3", "2024-01-05", "√2/0"]
+)
 def test_what_is_not_arithmetic_is_refused(text):
     with pytest.raises(InputError):
         parse_number(text)

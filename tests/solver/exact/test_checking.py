@@ -1,0 +1,236 @@
+import pickle
+
+import numpy as np
+import pytest
+
+from marginlab.solver import InputError, Kernel
+from marginlab.solver.exact.answer import exact_answer
+from marginlab.solver.exact.checking import check_alpha, check_line, check_margin
+from marginlab.solver.exact.conventions import (
+    C_from_lambda,
+    gamma_from_sigma,
+    gram_spectrum,
+    lambda_from_C,
+    sigma_from_gamma,
+)
+from marginlab.solver.exact.given import score_formula
+from marginlab.solver.exact.typed import parse_numbers
+from tests.solver.exact import cases
+from tests.solver.exact.cases import FOUR, QUIZ, SEVEN, optimum_of, posed, seeded
+
+HINGE = posed([(1.1, 3.1, 1), (1, 1, -1), (4, 2, -1)], 1)
+
+
+def alpha(problem, text):
+    return check_alpha(problem, text, optimum_of(problem))
+
+
+def line(problem, text):
+    return check_line(problem, text, optimum_of(problem))
+
+
+def test_alpha_is_judged_as_given():
+    verdict = alpha(cases.MIT, "1, 1, 2, 0")
+    assert pickle.loads(pickle.dumps(verdict)).json() == {
+        "optimal": True,
+        "feasible": True,
+        "objective": 2,
+        "points": [{"f": f, "xi": 0} for f in (1, 1, -1, -3)],
+        "faults": [],
+    }
+    assert verdict.summary == "Right."
+
+
+@pytest.mark.parametrize(
+    ("text", "rounded"),
+    [
+        ("0, 11/9, 5/27, 8/9, 14/27, 0, 0", False),
+        ("0, 5/27, 11/9, 8/9, 0, 14/27, 0", False),
+        ("0, 1.022, 0.385, 0.889, 0.419, 0.1, 0", True),
+        ("0 0.70 0.70 0.89 0.26 0.26 0", True),
+    ],
+)
+def test_any_optimal_alpha_passes(text, rounded):
+    verdict = alpha(SEVEN, text)
+    assert (verdict.optimal, verdict.rounded) == (True, rounded)
+
+
+@pytest.mark.parametrize(
+    ("problem", "text", "fault", "rows", "feasible"),
+    [
+        (FOUR, "1, -1/2, 1/2, 0", "α₂ = −0.5, but no α may be negative", (1,), False),
+        (FOUR, "1, 1, 1, 0", "Σαₙyₙ is −1", (), False),
+        (FOUR, "1, 0, 1, 0", "y·f = −3 at point 2 with b from point 1", (1,), True),
+        (FOUR, "0, 0, 0, 0", "a hard margin needs", (0,), True),
+        (FOUR, "0.51, 0.49, 1, 0", "at point 2", (1,), True),
+        (QUIZ, "2, 0, 0, 0, 1, 1", "above its C = 1", (0,), False),
+        (QUIZ, "1, 0.416, 0.112, 0, 0.528, 1", "", None, True),
+        (SEVEN, "0, -1/9, 41/27, 8/9, -4/27, 2/3, 0", "negative", (1,), False),
+        (cases.SQUARED, "1, 1/2, 1/2", "squared slack needs", (1,), True),
+        (cases.NO_BIAS, "1, 1", "at point 2", (1,), True),
+    ],
+)
+def test_a_wrong_alpha_is_told_its_first_fault(problem, text, fault, rows, feasible):
+    verdict = alpha(problem, text)
+    assert (verdict.optimal, verdict.feasible) == (False, feasible)
+    assert fault in verdict.faults[-1]
+    assert rows in (None, verdict.rows)
+
+
+@pytest.mark.parametrize(
+    ("check", "text", "slip"),
+    [
+        (alpha, "-1/2, -1/2, 1, 0", "products αₙyₙ"),
+        (alpha, "1, 1, 2, 0", "not the scale"),
+        (line, "2, -2, -2", "wrong scale"),
+        (line, "0.707, -0.707, -0.707", "wrong scale"),
+        (line, "1, -1, 1", "b has the wrong sign"),
+        (line, "-1, 1, 1", "facing the wrong way"),
+        (line, "1, -1, -3", "w is right, but b is not"),
+    ],
+)
+def test_the_usual_slips(check, text, slip):
+    verdict = check(FOUR, text)
+    assert not verdict.optimal
+    assert slip in verdict.faults[0]
+
+
+def test_the_width_is_not_the_margin():
+    optimum = optimum_of(FOUR)
+    assert check_margin(optimum, "1/√2") == (True, "Right.")
+    assert check_margin(optimum, "0.71") == (True, "Right, to the digits given.")
+    assert check_margin(optimum, "0.70") == (False, "That is not 1/‖w‖.")
+    right, words = check_margin(optimum, "1.414")
+    assert not right and "width" in words
+
+
+def test_rounding_must_leave_something_of_the_answer():
+    far = FOUR.replace(X=FOUR.X * 1000)
+    assert not alpha(far, "0.0, 0.0, 0.0, 0.0").optimal
+    assert not line(far, "0.0, 0.0, -1").optimal
+    assert alpha(far, "5e-7, 5e-7, 1e-6, 0").optimal
+
+
+def test_any_b_of_the_interval_passes():
+    passes = [line(cases.INTERVAL, f"3/10, -1/5, {b}").optimal for b in ("-1", "1/10", "1/9")]
+    assert passes == [True, True, False]
+
+
+def test_a_wrong_line_is_told_its_first_fault():
+    short = line(FOUR, "1, 0, -1")
+    assert (short.feasible, short.rows) == (False, (1,))
+    loose = line(FOUR, "2, -3, -1")
+    assert loose.feasible and "No +1 point is on the margin" in loose.summary
+    assert "can be lower" in line(QUIZ, "1, 0, -2").summary
+    assert "b must be 0" in line(cases.NO_BIAS, "0, 2, -1").summary
+
+
+def test_without_an_optimum_nothing_is_right():
+    assert not check_line(posed(cases.XOR), "1, 1, 0", None).feasible
+    assert "hard margin" in check_alpha(posed(cases.XOR), "1, 1, 1, 1", None).summary
+
+
+@pytest.mark.parametrize("kernel", cases.KERNELS)
+@pytest.mark.parametrize("variant", cases.VARIANTS)
+def test_right_answers_pass_and_altered_ones_do_not(variant, kernel):
+    for seed in range(4):
+        problem = seeded(seed, variant, cases.KERNELS[kernel])
+        optimum = optimum_of(problem)
+        exact = exact_answer(optimum)
+        for check, values in ((check_alpha, exact.alpha), (check_line, (*exact.w, exact.b))):
+            verdict = check(problem, ", ".join(each.text for each in values), optimum)
+            assert verdict.optimal and not verdict.rounded
+            assert verdict.objective == pytest.approx(exact.objective.number)
+            numbers = np.array([each.number for each in values])
+            assert check(problem, ", ".join(f"{x:.3g}" for x in numbers), optimum).optimal
+            numbers[0] += 0.01 + 0.01 * abs(numbers).max()
+            wrong = check(problem, ", ".join(f"{x:.6f}" for x in numbers), optimum)
+            assert not wrong.optimal and wrong.faults
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["(1/2, −1, 2)", "[0.5 -1 2]", "α = (0,5; -1; 2)", "w = (1/2, -1), b = √4", "(1+√1)/4,-1,2,"],
+)
+def test_lists_as_people_type_them(text):
+    assert parse_numbers(text).values.tolist() == [0.5, -1, 2]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("1, 1, 2", "4 numbers, one for each point in order, not 3"),
+        ("", "Type the numbers"),
+        ("1,,2,0", "Number 2 is missing"),
+        ("1, 1, two, 0", "“two” is not a number"),
+        ("1, 1, inf, 0", "in size"),
+    ],
+)
+def test_an_unreadable_alpha_gets_a_message(text, message):
+    with pytest.raises(InputError, match=message):
+        alpha(FOUR, text)
+
+
+def test_the_hinge_loss_of_a_given_line():
+    for scored in (line(HINGE, "1, 1, -4").scores, score_formula(HINGE, "f(x) = x1 + x2 - 4")):
+        assert scored.xi == pytest.approx([0.8, 0, 3])
+        assert scored.distances == pytest.approx(np.array([0.2, 2, -2]) / 2**0.5)
+        assert scored.objective == pytest.approx(4.8)
+
+
+def test_the_sides_of_a_given_circle():
+    problem = posed([(0, 0, 1), (-1, 1, -1), (2, 2, 1), (3, 8, 1)])
+    circle = "(1 + x₁)² + (2 − x₂)² = 4"
+    scored = score_formula(problem, circle)
+    assert (scored.f.tolist(), scored.objective) == ([1, -3, 5, 48], None)
+    # It is x₁² + x₂² + 2x₁ − 4x₂ + 1, so w = (0, √2, −2√2, 1, 0, 1).
+    assert score_formula(
+        problem.replace(kernel=cases.QUADRATIC), circle
+    ).objective == pytest.approx(6)
+
+
+def test_a_point_typed_onto_a_boundary_is_on_it():
+    problem = posed([(0.1, 0.2, 1), (1, 1, -1)], 1)
+    assert line(problem, "1, 1, -0.3").scores.f[0] == 0
+    assert score_formula(problem, "x1 + x2 = 0.3").f[0] == 0
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("x1 +", "not a formula"),
+        ("x3", "x3"),
+        ("log(x1)", "no value at point 1"),
+        ("x1 = 1 = 2", "at most one"),
+        ("print(1)", "cannot use"),
+    ],
+)
+def test_an_unreadable_boundary_gets_a_message(text, message):
+    with pytest.raises(InputError, match=message):
+        score_formula(FOUR, text)
+
+
+def test_other_books_parameters():
+    assert (C_from_lambda(0.1, 3), lambda_from_C(5 / 3, 3)) == (5 / 3, 0.1)
+    assert (gamma_from_sigma(0.1), sigma_from_gamma(50), gamma_from_sigma(2**0.5)) == (
+        50,
+        0.1,
+        0.25,
+    )
+    for bad in (0, -1, float("inf"), float("nan"), 1e-200):
+        with pytest.raises(InputError, match="σ"):
+            gamma_from_sigma(bad)
+
+
+@pytest.mark.parametrize(
+    ("operator", "kernel"), [("+", True), ("*", True), ("-", False), ("/", False)]
+)
+def test_which_combinations_of_kernels_are_kernels(operator, kernel):
+    formula = f"(1 + dot) {operator} exp(-dist^2)"
+    spectrum = gram_spectrum(FOUR.replace(kernel=Kernel("custom", formula=formula)))
+    assert spectrum.semidefinite == kernel == (spectrum.eigenvalues[-1] >= 0)
+    assert ("not a kernel" in spectrum.summary) != kernel
+
+
+def test_rounding_is_not_a_negative_eigenvalue():
+    assert gram_spectrum(QUIZ).eigenvalues[2:].tolist() == [0] * 4

@@ -1,0 +1,156 @@
+"""Worked solutions and worksheets."""
+
+import math
+import pickle
+import shutil
+import subprocess
+from fractions import Fraction
+
+import numpy as np
+import pytest
+import ziamath
+
+from marginlab.solver import InputError, Kernel, Problem
+from marginlab.solver.exact.documents import key_latex, worked_latex, worksheet_latex
+from marginlab.solver.exact.worked import worked_solution
+from marginlab.solver.exact.worksheets import KINDS, MAX_DENOMINATOR, worksheet
+from tests.solver.exact import cases
+from tests.solver.exact.cases import optimum_of, posed, seeded
+
+DRAGGED = np.random.default_rng(0).normal(size=(12, 2))
+PROBLEMS = {
+    "four": cases.FOUR,
+    "seven": cases.SEVEN,
+    "murphy": cases.MURPHY,
+    "quiz": cases.QUIZ,
+    "interval": cases.INTERVAL,
+    "squared": cases.SQUARED,
+    "no bias": cases.NO_BIAS,
+    "weights": seeded(1, "weights"),
+    "all": seeded(2, "all", cases.QUADRATIC),
+    "w = 0": posed(cases.XOR, 10),
+    "rbf": posed(cases.XOR, None, Kernel("rbf")),
+    "roots": posed([(0, 0, -1), (1 + 2**0.5, 1, 1)]),
+    "waves": cases.FOUR.replace(C=1, kernel=Kernel("transform", phi="sin(pi*x1/4); abs(-x2)^1.5")),
+    "dragged": Problem(DRAGGED * 1e-3, [1, -1] * 6, 1e5),
+}
+needs_tex = pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
+
+
+def steps(problem):
+    return {step.title: step for step in worked_solution(optimum_of(problem)).steps}
+
+
+def written(step):
+    """All of a step, without LaTeX's spacing and braces."""
+    text = " | ".join(line.text or line.latex for line in step.lines).replace(r"\alpha ", "α")
+    text = text.replace(r"\tfrac", r"\frac")
+    for noise in (r"\\", r"\qquad", r"\quad", r"\;", r"\,", " ", "{", "}", "_"):
+        text = text.replace(noise, "")
+    return text
+
+
+def compiled(tmp_path, latex):
+    (tmp_path / "it.tex").write_text(latex, "ascii")
+    command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "it.tex"]
+    run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, errors="replace")
+    assert run.returncode == 0, run.stdout[-1500:]
+    assert "Overfull" not in run.stdout
+
+
+def test_the_four_points_in_stages():
+    found = steps(cases.FOUR)
+    assert "(2)&-2w1-2w2-b\\ge1" in written(found["The constraints"])
+    assert "0&0&0&00&8&4&60&4&4&60&6&6&9" in written(found["The Gram matrix"])
+    dual = r"α1+α2+α3+α4-\frac12(8α2^2+4α3^2+9α4^2-8α2α3-12α2α4+12α3α4)"
+    assert dual in written(found["The dual"])
+    assert "Point4liesbeyond" in written(found["The roles"])
+    system = "(1)&-b=1(2)&8α2-4α3-b=1(3)&-4α2+4α3+b=1&-α1-α2+α3=0"
+    assert system in written(found["The linear system"])
+    assert r"(\frac12,\frac12,1,0)" in written(found["The multipliers"])
+    assert r"\frac\sqrt22" in written(found["The margin"])
+    assert found["The weights"].rows == (0, 1, 2)
+    assert found["The bias and the classifier"].rows == (0,)
+
+
+def test_the_dual_with_squared_slack():
+    dual = r"α1+α2+α3-\frac12(2.5α1^2+2.5α2^2+1.5α3^2+2α1α3-2α2α3)"
+    assert dual in written(steps(cases.SQUARED)["The dual"])
+
+
+def test_multipliers_at_C_move_to_the_right():
+    assert "18α2+15α3-6α5+b=4" in written(steps(cases.QUIZ)["The linear system"])
+
+
+def test_whole_families_are_given():
+    seven = steps(cases.SEVEN)
+    assert "0≤t≤14/27" in written(seven["The multipliers"])
+    assert r"z5=\sqrt2x1x2" in written(seven["The feature space"])
+    bias = steps(cases.INTERVAL)["The bias and the classifier"]
+    assert r"-1\leb\le\frac110" in written(bias)
+    assert bias.rows == (0, 3)
+
+
+def test_rounding_is_owned_up_to():
+    notes = [
+        worked_solution(optimum_of(PROBLEMS[name])).note for name in ("four", "rbf", "dragged")
+    ]
+    assert [("rounded" in note) for note in notes] == [False, True, True]
+
+
+def test_thirteen_points_are_refused():
+    with pytest.raises(InputError, match="up to 12 points; there are 13"):
+        steps(Problem(np.arange(26).reshape(13, 2), [1] * 6 + [-1] * 7))
+
+
+@pytest.mark.parametrize("name", PROBLEMS)
+def test_the_window_can_typeset_every_formula(name):
+    worked = worked_solution(optimum_of(PROBLEMS[name]))
+    assert pickle.loads(pickle.dumps(worked)) == worked
+    for line in (line for step in worked.steps for line in step.lines):
+        assert "\\" not in line.text
+        if not line.text:
+            # A command that it does not know is passed through, not refused.
+            assert "\\" not in ziamath.zmath.tex2mml(line.latex)
+
+
+@needs_tex
+def test_every_kind_of_working_compiles(tmp_path):
+    documents = [worked_latex(optimum_of(each)) for each in PROBLEMS.values()]
+    head, mark, _ = documents[0].partition(r"\begin{document}")
+    bodies = [each.partition(mark)[2].replace(r"\end{document}", "") for each in documents]
+    compiled(tmp_path, head + mark + "".join(bodies) + r"\end{document}")
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_worksheets_are_for_hand_work(kind):
+    exercises = worksheet(kind, 6, seed=3)
+    listed = [each.json() for each in exercises]
+    assert len({str(each["points"]) for each in listed}) == 6
+    assert len({(len(each.problem.y), each.optimum.support.sum()) for each in exercises}) >= 2
+    for exercise, data in zip(exercises, listed, strict=True):
+        optimum = optimum_of(posed(data["points"], data["C"], Kernel(**data["kernel"])))
+        alpha = [Fraction(text) for text in data["exact"]["alpha"]]
+        assert np.array(alpha, float) == pytest.approx(optimum.alpha)
+        assert math.lcm(*(each.denominator for each in alpha)) <= MAX_DENOMINATOR
+        assert exercise.answer.family is None and len(set(exercise.answer.b_range)) == 1
+        assert (optimum.xi.max() > 0) == (kind == "soft")
+        assert np.abs(data["points"]).max() <= 5
+    assert [each.json() for each in worksheet(kind, 2, seed=3)] == listed[:2]
+    assert worksheet(kind, 1, seed=4)[0].json() != listed[0]
+
+
+def test_a_worksheet_out_of_range_is_refused():
+    for arguments in (("easy", 1), ("hard", 0), ("hard", 101)):
+        with pytest.raises(InputError):
+            worksheet(*arguments)
+
+
+@needs_tex
+def test_a_worksheet_hides_what_its_key_shows(tmp_path):
+    exercises = pickle.loads(pickle.dumps([worksheet(kind)[0] for kind in KINDS]))
+    sheet, key = worksheet_latex(exercises), key_latex(exercises)
+    for giveaway in (r"\qbezier", r"\framebox", "The multipliers"):
+        assert giveaway in key and giveaway not in sheet
+    compiled(tmp_path, sheet)
+    compiled(tmp_path, key)
