@@ -167,9 +167,11 @@ def test_two_hundred_points(loss):
 
 def test_numbers_past_the_range_of_floats():
     rng = np.random.default_rng(0)
-    optimum = optimum_of(Problem(rng.normal(size=(10, 2)), [1, -1] * 5, 10, cases.QUADRATIC))
+    cubic = Kernel("poly", degree=3)
+    optimum = optimum_of(Problem(rng.normal(size=(10, 2)), [1, -1] * 5, 10, cubic))
     margin = exact_answer(optimum).margin
-    assert len(margin.text) > 1000 and not margin.short
+    [(radicand, _)] = margin.surd.terms
+    assert radicand > sys.float_info.max and not margin.short
     assert margin.number == pytest.approx(optimum.margin)
     assert margin.display == f"{optimum.margin:.4g}"
 
