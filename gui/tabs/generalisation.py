@@ -4,13 +4,13 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSpinBox
+from PySide6.QtWidgets import QHBoxLayout, QPushButton
 
 from marginlab.gui.drawing.canvas import Canvas
 from marginlab.gui.drawing.viewport import fitted
 from marginlab.gui.layers.layer import Key, Layer
 from marginlab.gui.layers.points import Points
-from marginlab.gui.look.widgets import Choice, described
+from marginlab.gui.look.widgets import Choice, Count, described
 from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import Frame
 from marginlab.solver import Solution
@@ -47,7 +47,7 @@ class Page(Tab):
         self._trained: Solution | None = None
         self.source = Choice(_SOURCES)
         self.source.chosen.connect(self.show_view)
-        self.share = QSpinBox(minimum=5, maximum=95, singleStep=5, value=30, suffix=" %")
+        self.share = Count(minimum=5, maximum=95, singleStep=5, value=30, suffix=" %")
         self.share.setKeyboardTracking(False)
         described(self.share, "Held-out share", "The share of each class that is kept back")
         self.share.valueChanged.connect(self.refresh)

@@ -4,10 +4,10 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSpinBox
+from PySide6.QtWidgets import QHBoxLayout, QPushButton
 
 from marginlab.gui.drawing.canvas import DASHED
-from marginlab.gui.look.widgets import Field, described, plain_label
+from marginlab.gui.look.widgets import Count, Field, described, plain_label
 from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import Sketch
 from marginlab.solver import InputError
@@ -29,7 +29,7 @@ class HandAlpha(Tab):
         """α now, and as it was when this row was taken up; the chart's curve goes from there."""
         self._y: Floats | None = None
         self._dragged_from = 0.0
-        self.number = QSpinBox(minimum=1, prefix="Point ")
+        self.number = Count(minimum=1, prefix="Point ")
         self.number.setKeyboardTracking(False)
         described(
             self.number, "Point", "Whose α to set; selecting a point on the plot does the same"
