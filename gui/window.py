@@ -1,18 +1,19 @@
-"""The main window: it lays out the views, and each feature adds its own menu items."""
+"""The main window. It lays out the views and hands each feature what it uses, and no more."""
 
-from collections.abc import Callable
-
-from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QCloseEvent
-from PySide6.QtWidgets import QDockWidget, QMainWindow, QWidget
+from PySide6.QtWidgets import QMainWindow, QMessageBox
 
 from marginlab.solver.scene.examples import four_points
 
-from .desktop.manners import Manners
 from .files.menu import Files
-from .lessons.player import Lessons
+from .lessons.authoring import Authoring
+from .lessons.library import Library
+from .lessons.player import Player
+from .menus.bar import TOOL_BAR, build_menus, fill
 from .menus.editing import Editing
 from .menus.examples import FIRST_TITLE, Examples
+from .menus.manners import Manners
 from .menus.overlays import Overlays
 from .menus.presenting import Presenting
 from .menus.viewing import Viewing
@@ -21,37 +22,28 @@ from .panels.side import SidePanel
 from .panels.status_bar import StatusBar
 from .panels.table import PointsTable
 from .plot.view import PlotView
+from .state.commands import Commands
 from .state.document import Document
+from .state.workspace import Workspace
 from .tabs.dock import Study
 
 _AREA = Qt.DockWidgetArea
-_MENUS = ("&File", "&Edit", "&View", "E&xamples", "&Overlays", "&Study", "&Lessons", "&Help")
 
 
 class MainWindow(QMainWindow):
-    escaped = Signal()
-    """Esc was pressed with nothing left to cancel."""
-    closed = Signal()
-
     def __init__(self) -> None:
         super().__init__()
         self.document = Document(four_points(), FIRST_TITLE, self)
         self.document.appearance.apply()
-        self.close_guards: list[Callable[[], bool]] = []
-        """The window closes only if each of these agrees."""
-        self.menus = {text.replace("&", ""): self.menuBar().addMenu(text) for text in _MENUS}
-        self.docks: dict[str, QDockWidget] = {}
+        self.workspace = Workspace(self, self.document)
+        self.docks = self.workspace.docks
+        self.commands = Commands(self)
         self._lay_out()
-
-        self.editing = Editing(self)
-        self.viewing = Viewing(self)
-        self.examples = Examples(self)
-        self.files = Files(self)
-        self.overlays = Overlays(self)
-        self.study = Study(self)
-        self.presenting = Presenting(self)
-        self.lessons = Lessons(self)
-        self.manners = Manners(self)
+        self._add_features()
+        self.menus = build_menus(self.menuBar(), self.commands)
+        fill(self.tool_bar, TOOL_BAR, self.commands)
+        self.close_guards = [self._asks_nothing, self.files.may_close, self.library.may_close]
+        """The window closes only if each of these agrees."""
 
         self.document.changed.connect(self._show_title)
         self._show_title()
@@ -73,23 +65,30 @@ class MainWindow(QMainWindow):
         self.side, self.table = SidePanel(self.document), PointsTable(self.document)
         self.setCorner(Qt.Corner.BottomRightCorner, _AREA.RightDockWidgetArea)
         self.setCorner(Qt.Corner.BottomLeftCorner, _AREA.LeftDockWidgetArea)
-        self.add_dock("side", "Side &Panel", self.side, _AREA.RightDockWidgetArea)
-        self.add_dock("table", "&Table", self.table, _AREA.BottomDockWidgetArea)
+        # A study tab and the side panel need the height more than a lesson needs the width.
+        self.setCorner(Qt.Corner.TopRightCorner, _AREA.RightDockWidgetArea)
+        self.workspace.add_dock("side", "Side &Panel", self.side, _AREA.RightDockWidgetArea)
+        self.workspace.add_dock("table", "&Table", self.table, _AREA.BottomDockWidgetArea)
         self.status_bar = StatusBar(self.document)
         self.setStatusBar(self.status_bar)
         self.plot.cursor_moved.connect(self.status_bar.show_point)
 
-    def add_dock(
-        self, name: str, title: str, content: QWidget, area: Qt.DockWidgetArea
-    ) -> QDockWidget:
-        """A panel with no title bar, which its `toggleViewAction` shows and hides."""
-        dock = self.docks[name] = QDockWidget(title, self)
-        dock.setObjectName(name)
-        dock.setFeatures(QDockWidget.DockWidgetFeature.DockWidgetClosable)
-        dock.setTitleBarWidget(QWidget())
-        dock.setWidget(content)
-        self.addDockWidget(area, dock, Qt.Orientation.Horizontal)
-        return dock
+    def _add_features(self) -> None:
+        """Any order will do in which the arguments exist."""
+        space, commands = self.workspace, self.commands
+        plot, table, notices = self.plot, self.table, self.notices
+        self.editing = Editing(space, commands, plot, table, notices, self.status_bar)
+        self.viewing = Viewing(space, commands, plot, table)
+        self.examples = Examples(space, commands)
+        self.overlays = Overlays(space, commands, plot)
+        self.study = Study(space, commands)
+        self.presenting = Presenting(space, commands, plot, self.study, self.tool_bar)
+        self.manners = Manners(space, commands, self.study, self.presenting)
+        self.lessons = Player(space, commands, plot, notices, self.study)
+        self.lessons.began.connect(self.overlays.lower_bars)
+        self.library = Library(space, commands, self.lessons)
+        self.authoring = Authoring(space, commands, self.lessons, self.library, self.study)
+        self.files = Files(space, commands, plot, table, notices, self.library)
 
     def _show_title(self) -> None:
         title = f"{self.document.origin.title.replace('[*]', '[*][*]')}[*] – MarginLab"
@@ -98,9 +97,12 @@ class MainWindow(QMainWindow):
         if self.document.history.now.unsaved != self.isWindowModified():  # setting it is slow
             self.setWindowModified(not self.isWindowModified())
 
+    def _asks_nothing(self) -> bool:
+        return not any(box.isVisible() for box in self.findChildren(QMessageBox))
+
     def closeEvent(self, event: QCloseEvent) -> None:
         if all(agrees() for agrees in self.close_guards):
-            self.closed.emit()
+            self.workspace.closed.emit()
             self.document.close()
         else:
             event.ignore()

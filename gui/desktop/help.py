@@ -1,10 +1,7 @@
 """The three windows of the Help menu. None of them blocks the main window."""
 
-from __future__ import annotations
-
 import platform
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 import scipy
@@ -16,6 +13,7 @@ from PySide6.QtWidgets import (
     QLabel,
     QLineEdit,
     QListWidget,
+    QMainWindow,
     QPushButton,
 )
 
@@ -26,9 +24,6 @@ from .reader import Reader
 from .shipped import shipped
 from .shortcuts import sheet
 
-if TYPE_CHECKING:
-    from marginlab.gui.window import MainWindow
-
 _FIRST_PAGES = ("using", "files", "overlays", "study-tabs", "kernels", "teaching", "solver")
 """The manual's other pages follow these in the order of their names."""
 
@@ -36,7 +31,7 @@ _FIRST_PAGES = ("using", "files", "overlays", "study-tabs", "kernels", "teaching
 class _Sheet(QDialog):
     """A reader over a Close button, with room in the grid above it and to its left."""
 
-    def __init__(self, window: MainWindow, title: str, size: QSize) -> None:
+    def __init__(self, window: QMainWindow, title: str, size: QSize) -> None:
         super().__init__(window)
         self.setWindowTitle(title)
         self.resize(size.boundedTo(window.screen().availableSize() * 0.92))
@@ -52,7 +47,7 @@ class _Sheet(QDialog):
 
 
 class Manual(_Sheet):
-    def __init__(self, window: MainWindow, folder: Path | None = None) -> None:
+    def __init__(self, window: QMainWindow, folder: Path | None = None) -> None:
         super().__init__(window, "MarginLab Manual", QSize(1040, 720))
         files = sorted((folder or shipped("docs")).glob("*.md"), key=_place_in_manual)
         self.pages = {file: file.read_text("utf-8") for file in files}
@@ -115,7 +110,7 @@ def _place_in_manual(file: Path) -> tuple[list[bool], str]:
 
 
 class Shortcuts(_Sheet):
-    def __init__(self, window: MainWindow) -> None:
+    def __init__(self, window: QMainWindow) -> None:
         super().__init__(window, "Keys and Mouse", QSize(1180, 860))
         self._menus = window.menuBar().actions()
 
@@ -125,7 +120,7 @@ class Shortcuts(_Sheet):
 
 
 class About(_Sheet):
-    def __init__(self, window: MainWindow) -> None:
+    def __init__(self, window: QMainWindow) -> None:
         super().__init__(window, "About MarginLab", QSize(760, 600))
         icon = QLabel()
         icon.setPixmap(self.windowIcon().pixmap(QSize(96, 96), self.devicePixelRatio()))

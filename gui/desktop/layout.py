@@ -4,15 +4,10 @@ The settings are plain values that can be checked: Qt's own `restoreGeometry` ta
 record on trust, and may put the window where no screen is.
 """
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import QEvent, QMargins, QObject, QRect, QSettings, QSize, Qt
 from PySide6.QtGui import QGuiApplication
 
-if TYPE_CHECKING:
-    from marginlab.gui.window import MainWindow
+from marginlab.gui.state.workspace import Workspace
 
 _PANELS = {"side": Qt.Orientation.Horizontal, "table": Qt.Orientation.Vertical}
 """Each with the direction in which it can be resized."""
@@ -20,10 +15,10 @@ _FRAME = QMargins(4, 30, 4, 4)
 
 
 class Layout(QObject):
-    def __init__(self, window: MainWindow) -> None:
-        super().__init__(window)
-        self.window = window
-        self._first_size = window.size()
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.workspace, self.window = workspace, workspace.window
+        self._first_size = self.window.size()
 
     def remember(self) -> None:
         """Lay the window out as the last one was left, and do the same for the next."""
@@ -34,21 +29,19 @@ class Layout(QObject):
         for name, direction in _PANELS.items():
             size = str(settings.value(f"layout/{name}"))
             if size == "hidden":
-                window.docks[name].hide()
+                self.workspace.docks[name].hide()
             elif size.isdecimal() and len(size) <= 4:
                 most = _along(window.size(), direction) * 2 // 3
-                window.resizeDocks([window.docks[name]], [min(int(size), most)], direction)
+                window.resizeDocks([self.workspace.docks[name]], [min(int(size), most)], direction)
         window.installEventFilter(self)
-        window.closed.connect(self._save_panels)  # by then, a lesson has put them back
+        self.workspace.closed.connect(self._save_panels)  # by then, a lesson has put them back
 
     def reset(self) -> None:
         window = self.window
-        window.presenting.leave()
-        window.study.open(None)
         window.showNormal()
         self._place(None)
         for name, direction in _PANELS.items():
-            dock = window.docks[name]
+            dock = self.workspace.docks[name]
             dock.show()
             window.resizeDocks([dock], [_along(dock.sizeHint(), direction)], direction)
 
@@ -77,7 +70,7 @@ class Layout(QObject):
 
     def _save_panels(self) -> None:
         for name, direction in _PANELS.items():
-            dock = self.window.docks[name]
+            dock = self.workspace.docks[name]
             size = "hidden" if dock.isHidden() else _along(dock.size(), direction)
             QSettings().setValue(f"layout/{name}", size)
 

@@ -1,30 +1,28 @@
 """The figure, the table, the points and the script, as files or on the clipboard."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QLocale, QObject
 from PySide6.QtGui import QGuiApplication, QImage
 
+from marginlab.gui.desktop.dialogs import ask_to_write, file_name
 from marginlab.gui.jobs.background import Task
+from marginlab.gui.panels.table import PointsTable
+from marginlab.gui.plot.view import PlotView
 from marginlab.gui.state.frame import Frame
+from marginlab.gui.state.workspace import Workspace
 from marginlab.solver.basics.numbers import counted
 from marginlab.solver.cli.commands import FIGURE_FORMATS
 from marginlab.solver.files.exporting import TEXT_FORMATS, export_text
 from marginlab.solver.files.spreadsheet import table_tsv
 
-from .dialogs import ask_size, ask_to_write, file_name
+from .dialogs import ask_size
 from .figure import Size, figure_bytes, figure_image, write_figure
 from .unsaved import as_seen
 from .writing import MOST_POINTS_HERE, Writing
-
-if TYPE_CHECKING:
-    from marginlab.gui.window import MainWindow
 
 _ENDINGS = {".csv": " table.csv", ".libsvm": " points.libsvm"}
 """These must not suggest the name of the very file that was opened."""
@@ -32,11 +30,14 @@ _MOST_DRAWN_HERE = 150
 
 
 class Exporting(QObject):
-    def __init__(self, window: MainWindow, writing: Writing) -> None:
-        super().__init__(window)
-        self.window, self.document, self._writing = window, window.document, writing
+    def __init__(
+        self, workspace: Workspace, plot: PlotView, table: PointsTable, writing: Writing
+    ) -> None:
+        super().__init__(workspace)
+        self.workspace, self.window, self.document = workspace, workspace.window, workspace.document
+        self._plot, self._table, self._writing = plot, table, writing
         self._size: Size | None = None
-        self._waiting: list[Callable[[Frame], object]] = []
+        self._waiting: list[tuple[Frame, Callable[[Frame], object], str]] = []
         self._copied = ""
         self._copying = Task(writing.worker)
         self._copying.done.connect(self._to_clipboard)
@@ -60,33 +61,41 @@ class Exporting(QObject):
 
     def export(self, path: Path) -> None:
         def write(frame: Frame) -> None:
-            done = partial(self.document.tell, f"Exported {path.name}.")
+            done = partial(self.document.tell, f"Exported {path.name}{_lacking(frame)}.")
             if path.suffix.lower() in FIGURE_FORMATS:
                 size = self._size or self._size_shown()
                 self._writing.start(partial(write_figure, frame, path, size), path, False, done)
             else:
                 solution = None if frame.concealed else frame.solution
-                job = partial(export_text, frame.scene, solution, path)
+                job = partial(
+                    export_text,
+                    frame.scene,
+                    solution,
+                    path,
+                    fractions=frame.fractions,
+                    decimal_comma=_decimal_comma(),
+                )
                 self._writing.start(job, path, len(frame.scene.y) <= MOST_POINTS_HERE, done)
 
-        self._once_solved(write)
+        self._once_solved(write, f"{path.name} was not exported")
 
     def copy_table(self) -> None:
         """In the order shown: the selected rows if there are several, else all."""
 
         def copy(frame: Frame) -> None:
-            model, several = self.window.table.points, len(frame.selection) > 1
+            model, several = self._table.points, len(frame.selection) > 1
             rows = model.order[model.lines_of(frame.selection)] if several else model.order
-            self._copied = f"Copied {counted(len(rows), 'selected row' if several else 'row')}."
-            job = partial(table_tsv, frame.scene, frame.optimum, rows)
+            what = counted(len(rows), "selected row" if several else "row")
+            self._copied = f"Copied {what}{_lacking(frame)}."
+            job = partial(table_tsv, frame.scene, frame.optimum, rows, _decimal_comma())
             self._copy(job, len(rows) <= MOST_POINTS_HERE)
 
-        self._once_solved(copy)
+        self._once_solved(copy, "Nothing was copied")
 
     def copy_figure(self) -> None:
         def copy(frame: Frame) -> None:
             scene, size = frame.scene, self._size or self._size_shown()
-            self._copied = f"Copied the figure, {size[0]} × {size[1]} pixels."
+            self._copied = f"Copied the figure, {size[0]} × {size[1]} pixels{_lacking(frame)}."
             plain = scene.kernel.linear and not scene.overlays and self._size is None
             if plain and len(scene.y) <= _MOST_DRAWN_HERE:
                 self._copying.cancel()
@@ -94,7 +103,7 @@ class Exporting(QObject):
             else:
                 self._copy(partial(figure_bytes, frame, ".png", size), False)
 
-        self._once_solved(copy)
+        self._once_solved(copy, "Nothing was copied")
 
     def _copy(self, job: Callable[[], object], quick: bool) -> None:
         self._copying.start(job, try_here=quick)
@@ -111,18 +120,43 @@ class Exporting(QObject):
 
     def _size_shown(self) -> Size:
         """The plot's shape, at a size that is sharp on a slide."""
-        plot = self.window.plot.viewport()
+        plot = self._plot.viewport()
         zoom = 2000 / max(plot.width(), plot.height())
         return round(zoom * plot.width()), round(zoom * plot.height())
 
-    def _once_solved(self, run: Callable[[Frame], object]) -> None:
-        """What leaves the window must not be a stale answer, or lack one that is on its way."""
-        self._waiting.append(run)
-        self._run_waiting()
+    def may_close(self) -> bool:
         if self._waiting:
+            self.document.tell("An export is waiting for the solution. Esc cancels it.")
+        return not self._waiting
+
+    def _once_solved(self, run: Callable[[Frame], object], failure: str) -> None:
+        """What leaves the window is the scene as it was asked for, with that scene's answer."""
+        scene = as_seen(self.workspace, self._plot, self.document.history.now)
+        frame = replace(self.document.frame(), scene=scene, stale=None, hovered=None)
+        if self.document.solving.busy:
+            self._waiting.append((frame, run, failure))
             self.document.tell("Waiting for the solution…")
+        else:
+            run(frame)
 
     def _run_waiting(self) -> None:
-        while self._waiting and not self.document.solving.busy:
-            scene = as_seen(self.window, self.document.history.now)
-            self._waiting.pop(0)(replace(self.document.frame(), scene=scene, hovered=None))
+        document, waiting = self.document, self._waiting
+        self._waiting = []
+        for frame, run, failure in waiting:
+            if not frame.scene.poses_same_problem(document.scene):
+                document.tell(f"{failure}: the scene changed before it was solved.")
+            elif document.solving.busy:
+                self._waiting.append((frame, run, failure))
+            elif document.solution is None:
+                document.complain(f"{failure}. {document.solving.trouble}")
+            else:
+                run(replace(frame, solution=document.solution))
+
+
+def _lacking(frame: Frame) -> str:
+    return "" if frame.solution else ", with no solution: the scene is not solved"
+
+
+def _decimal_comma() -> bool:
+    """As the user's spreadsheet expects it."""
+    return QLocale().decimalPoint() == ","

@@ -1,18 +1,20 @@
-"""The File menu, the clipboard's part of the Edit menu, and dropped files."""
-
-from __future__ import annotations
+"""The commands for files and the clipboard, and dropped files."""
 
 from argparse import Namespace
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QMimeData, QObject, Qt, QTimer
 from PySide6.QtGui import QDropEvent, QGuiApplication, QKeySequence
-from PySide6.QtWidgets import QApplication, QLabel, QMenu, QTextEdit
+from PySide6.QtWidgets import QApplication, QLabel, QTextEdit
 
-from marginlab.gui.look.widgets import add_action
+from marginlab.gui.lessons.library import Library
+from marginlab.gui.panels.notice import NoticeBar
+from marginlab.gui.panels.table import PointsTable
+from marginlab.gui.plot.view import PlotView
+from marginlab.gui.state.commands import Commands
+from marginlab.gui.state.workspace import Workspace
 from marginlab.solver.scene.scene import Names
 
 from . import recent
@@ -23,35 +25,43 @@ from .recovery import Recovery
 from .saving import Saving
 from .writing import Writing
 
-if TYPE_CHECKING:
-    from marginlab.gui.window import MainWindow
-
 _KEY = QKeySequence.StandardKey
 _EXPORTS = {
-    ".png": ("Figure as &PNG…", "Ctrl+E"),
-    ".pdf": ("Figure as P&DF…",),
-    ".svg": ("Figure as &SVG…",),
-    ".csv": ("Table as &CSV…", "Ctrl+Shift+E"),
-    ".tex": ("Table as &LaTeX…",),
-    ".libsvm": ("Points for L&IBSVM…",),
-    ".py": ("P&ython Script…",),
+    "figure.png": ("Figure as &PNG…", "Ctrl+E"),
+    "figure.pdf": ("Figure as P&DF…",),
+    "figure.svg": ("Figure as &SVG…",),
+    "table.csv": ("Table as &CSV…", "Ctrl+Shift+E"),
+    "table.tex": ("Table as &LaTeX…",),
+    "code.libsvm": ("Points for L&IBSVM…",),
+    "code.py": ("P&ython Script…",),
 }
 
 
 class Files(QObject):
-    def __init__(self, window: MainWindow) -> None:
-        super().__init__(window)
-        self.window, self.document = window, window.document
+    def __init__(
+        self,
+        workspace: Workspace,
+        commands: Commands,
+        plot: PlotView,
+        table: PointsTable,
+        notices: NoticeBar,
+        library: Library,
+    ) -> None:
+        super().__init__(workspace)
+        self.window, self.document, self._library = workspace.window, workspace.document, library
         writing = Writing(self.document)
-        self.opening = Opening(window)
-        self.saving = Saving(window, writing)
-        self.exporting = Exporting(window, writing)
-        self.recovery = Recovery(window)
-        self._fill_file_menu(window.menus["File"])
-        self._fill_edit_menu(window.menus["Edit"])
-        window.closed.connect(writing.stop)
-        window.setAcceptDrops(True)
-        window.installEventFilter(self)
+        self.opening = Opening(workspace, plot, notices, library)
+        self.saving = Saving(workspace, plot, library.player, writing)
+        self.exporting = Exporting(workspace, plot, table, writing)
+        self.recovery = Recovery(workspace, plot, library)
+        self._add_file_commands(commands)
+        self._add_edit_commands(commands)
+        workspace.closed.connect(writing.stop)
+        self.window.setAcceptDrops(True)
+        self.window.installEventFilter(self)
+
+    def may_close(self) -> bool:
+        return self.exporting.may_close() and self.saving.may_close()
 
     def start(self, args: Namespace) -> None:
         self.recovery.restore()
@@ -63,45 +73,46 @@ class Files(QObject):
     def open_path(self, path: Path | str) -> None:
         self.opening.open_path(Path(path))
 
-    def _fill_file_menu(self, menu: QMenu) -> None:
-        add, opening = partial(add_action, menu), self.opening
-        add("&New", opening.new, _KEY.New, tip="Start with no points")
-        add("&Open…", opening.ask, _KEY.Open, tip="Open data, a scene or a lesson")
-        recents = menu.addMenu("Open &Recent")
+    def _add_file_commands(self, commands: Commands) -> None:
+        add, opening = commands.add, self.opening
+        add(
+            "file.new",
+            "&New",
+            opening.new,
+            _KEY.New,
+            tip="Start with no points, and the same settings",
+        )
+        add("file.open", "&Open…", opening.ask, _KEY.Open, tip="Open data, a scene or a lesson")
+        recents = commands.add_list("file.recent", "Open &Recent")
         recents.aboutToShow.connect(partial(recent.fill_menu, recents, self.open_path))
-        again = add("&Choose Columns and Classes…", opening.choose_again, "Ctrl+Shift+O")
+        again = add(
+            "file.columns", "&Choose Columns and Classes…", opening.choose_again, "Ctrl+Shift+O"
+        )
         again.setEnabled(False)
         for signal in (self.document.changed, opening.table_shown):
             signal.connect(lambda: again.setEnabled(opening.can_choose_again))
-        menu.addSeparator()
-        add("&Save", self._save, _KEY.Save, tip="Save a lesson's new steps, or else the scene")
-        add("Save &As…", self.saving.save_as, "Ctrl+Shift+S")
-        exports = menu.addMenu("&Export")
-        for extension, (text, *shortcuts) in _EXPORTS.items():
-            if extension in (".csv", ".libsvm"):
-                exports.addSeparator()
-            add_action(exports, text, partial(self.exporting.ask, extension), *shortcuts)
-        menu.addSeparator()
-        add("&Quit", self.window.close, "Ctrl+Q", "Ctrl+W")
+        add("file.save", "&Save", self._save, _KEY.Save, tip="Save the scene, or your own lesson")
+        add("file.save_as", "Save &As…", self.saving.save_as, "Ctrl+Shift+S")
+        for name, (text, *shortcuts) in _EXPORTS.items():
+            add(f"export.{name}", text, partial(self.exporting.ask, Path(name).suffix), *shortcuts)
+        add("file.quit", "&Quit", self.window.close, "Ctrl+Q", "Ctrl+W")
 
-    def _fill_edit_menu(self, menu: QMenu) -> None:
-        add = partial(add_action, menu)
-        actions = [
-            add("&Copy Table", self._copy, _KEY.Copy, tip="Copy it for a spreadsheet"),
-            add("Copy Fi&gure", self.exporting.copy_figure, "Ctrl+Shift+C", tip="Copy the plot"),
-            add("Paste Cells", self._paste, _KEY.Paste, tip="Open rows from a spreadsheet"),
-            menu.addSeparator(),
-            add("Rena&me Axes and Classes…", self._rename),
-            add(
-                "S&tandardise", self.opening.standardise, tip="Mean 0 and deviation 1 on each axis"
-            ),
-        ]
-        menu.insertActions(self.window.editing.after_clipboard, actions)
+    def _add_edit_commands(self, commands: Commands) -> None:
+        add, copy_figure = commands.add, self.exporting.copy_figure
+        add(
+            "clipboard.table", "&Copy Table", self._copy, _KEY.Copy, tip="Copy it for a spreadsheet"
+        )
+        add("clipboard.figure", "Copy Fi&gure", copy_figure, "Ctrl+Shift+C", tip="Copy the plot")
+        tip = "Open rows from a spreadsheet"
+        add("clipboard.paste", "Paste Cells", self._paste, _KEY.Paste, tip=tip)
+        add("data.rename", "Rena&me Axes and Classes…", self._rename)
+        tip = "Mean 0 and deviation 1 on each axis"
+        add("data.standardise", "S&tandardise", self.opening.standardise, tip=tip)
 
     def _save(self) -> None:
-        lessons = self.window.lessons
-        if lessons.unsaved:
-            lessons.authoring.save()
+        self.saving.finish_typing()
+        if self._library.takes_save:
+            self._library.save()
         else:
             self.saving.save()
 

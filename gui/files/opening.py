@@ -1,22 +1,26 @@
 """Opens scenes, lessons, data files and pasted cells. Each is one step that Undo takes back."""
 
-from __future__ import annotations
-
 from argparse import Namespace
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import QObject, Signal
 
+from marginlab.gui.desktop.dialogs import ask_to_open
 from marginlab.gui.jobs.background import Job, Task, Worker
+from marginlab.gui.lessons.library import Library
+from marginlab.gui.panels.notice import NoticeBar
+from marginlab.gui.plot.view import PlotView
 from marginlab.gui.state.document import Notice
 from marginlab.gui.state.history import Origin
+from marginlab.gui.state.workspace import Workspace
 from marginlab.solver import InputError
 from marginlab.solver.cli.arguments import apply_choice, apply_options, choice_from, idle_options
+from marginlab.solver.files.atomic import file_stamp
 from marginlab.solver.files.choosing import Choice, standardized
 from marginlab.solver.files.scenefile import is_scene_file, load_scene
 from marginlab.solver.lessons.lessonfile import is_lesson_file
@@ -24,12 +28,8 @@ from marginlab.solver.scene.scene import Scene
 
 from . import recent
 from .chooser import Chooser
-from .dialogs import ask_to_open
 from .figure import first_view
 from .source import Reading, Source, is_small, read, report
-
-if TYPE_CHECKING:
-    from marginlab.gui.window import MainWindow
 
 _CHOOSE = "Choose Columns…"
 
@@ -37,19 +37,22 @@ _CHOOSE = "Choose Columns…"
 class Opening(QObject):
     table_shown = Signal()
 
-    def __init__(self, window: MainWindow) -> None:
-        super().__init__(window)
-        self.window, self.document = window, window.document
+    def __init__(
+        self, workspace: Workspace, plot: PlotView, notices: NoticeBar, library: Library
+    ) -> None:
+        super().__init__(workspace)
+        self.workspace, self.window, self.document = workspace, workspace.window, workspace.document
+        self._plot, self._notices, self._library = plot, notices, library
         self._worker = Worker(self)
         self._task = Task(self._worker)
         self._then: Callable[[Any], object] = id
         self._task.done.connect(lambda value: self._then(value))
         self._task.failed.connect(lambda error: self.document.complain(str(error)))
         self._tables: WeakKeyDictionary[Origin, tuple[Source, Reading]] = WeakKeyDictionary()
-        window.closed.connect(self._worker.close)
+        workspace.closed.connect(self._worker.close)
 
     def new(self) -> None:
-        self.show(Scene(), "Untitled")
+        self.show(_with_settings(Scene(), self.document.scene), "Untitled")
 
     def ask(self) -> None:
         ask_to_open(self.window, self.open_path).currentChanged.connect(self.expect)
@@ -63,10 +66,11 @@ class Opening(QObject):
         path = path.absolute()
         if is_lesson_file(path):
             self._task.cancel()
-            if self.window.lessons.open_file(path):
+            if self._library.open(path):
                 recent.remember(path)
         elif is_scene_file(path):
-            self._read(partial(load_scene, path), path, partial(self._show_scene, path, args))
+            show = partial(self._show_scene, path, file_stamp(path), args)
+            self._read(partial(load_scene, path), path, show)
         else:
             self._read_table(Source(path.name, path), args)
 
@@ -120,8 +124,8 @@ class Opening(QObject):
         saved: bool = True,
     ) -> None:
         self._task.cancel()
-        self.window.plot.abandon_gesture()
-        self.window.lessons.make_way()
+        self._plot.abandon_gesture()
+        self._library.make_way()
         before, notice = self.document.history.now, notice or Notice("")
         self.document.open(scene, title, path, saved)
         way_back = f"Undo returns to your unsaved “{before.origin.title}”." * before.unsaved
@@ -136,17 +140,23 @@ class Opening(QObject):
             text = f"Reading {content.name if isinstance(content, Path) else 'the cells'}…"
             self.document.noticed.emit(Notice(text, button="Cancel", action=self._task.cancel))
 
-    def _show_scene(self, path: Path, args: Namespace | None, stored: Scene) -> None:
+    def _show_scene(self, path: Path, stamp: str, args: Namespace | None, stored: Scene) -> None:
         if scene := self._with_options(stored, args, table=False):
             recent.remember(path)
             notice = Notice(_idle(scene, args))
             self.show(scene, path.name, notice, path, saved=scene.same_as(stored))
+            self.workspace.stamps[self.document.origin] = stamp
 
     def _read_table(self, source: Source, args: Namespace | None) -> None:
         def show(reading: Reading) -> None:
             assert reading.imported
-            if scene := self._with_options(reading.imported.scene, args, table=True):
-                self._show_table(source, reading, scene, _idle(scene, args))
+            now, new = self.document.scene, reading.imported.scene
+            if not len(now.y):  # an empty plot was set up for these points
+                new = _with_settings(new, now)
+            if scene := self._with_options(new, args, table=True):
+                softened = now.hard and not scene.hard and args is None
+                remark = "The margin is now soft." if softened else _idle(scene, args)
+                self._show_table(source, reading, scene, remark)
 
         def received(reading: Reading) -> None:
             choose = partial(self._choose, source, reading, show)
@@ -164,7 +174,7 @@ class Opening(QObject):
         self._read(partial(read, source, choice), source.content, received)
 
     def _choose(self, source: Source, reading: Reading, then: Callable[[Reading], object]) -> None:
-        self.window.notices.hide()
+        self._notices.hide()
         Chooser(self.window, self.document.appearance, self._worker, source).start(reading, then)
 
     def _show_table(self, source: Source, reading: Reading, scene: Scene, remark: str = "") -> None:
@@ -192,6 +202,12 @@ class Opening(QObject):
         except InputError as error:
             self.document.complain(str(error))
             return None
+
+
+def _with_settings(scene: Scene, other: Scene) -> Scene:
+    """With the other's margin, kernel and method."""
+    settings = ("hard", "C", "kernel", "formulation", "method")
+    return replace(scene, **{name: getattr(other, name) for name in settings})
 
 
 def _idle(scene: Scene, args: Namespace | None) -> str:

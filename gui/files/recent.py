@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QSettings, Qt
 from PySide6.QtWidgets import QMenu
 
-from marginlab.gui.look.widgets import add_action
+from marginlab.gui.state.commands import add_item
 
 _KEY = "files/recent"
 _MOST = 9
@@ -28,9 +28,9 @@ def fill_menu(menu: QMenu, open_path: Callable[[Path], object]) -> None:
     for number, path in enumerate(paths, 1):
         text = " ".join(f"{path.name} — {path.parent}".split())
         text = menu.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, 640)
-        add_action(menu, f"&{number}  {text.replace('&', '&&')}", partial(open_path, path))
+        add_item(menu, f"&{number}  {text.replace('&', '&&')}", partial(open_path, path))
     menu.addSeparator()
-    add_action(menu, "&Clear List", lambda: QSettings().remove(_KEY)).setEnabled(bool(paths))
+    add_item(menu, "&Clear List", lambda: QSettings().remove(_KEY)).setEnabled(bool(paths))
 
 
 def _names() -> list[str]:

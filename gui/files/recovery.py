@@ -1,22 +1,22 @@
 """Keeps unsaved work on disk, and brings it back after a crash."""
 
-from __future__ import annotations
-
 import logging
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QStandardPaths, QTimer, Signal
 
+from marginlab.gui.lessons.library import Draft, Library
+from marginlab.gui.plot.view import PlotView
 from marginlab.gui.state.document import Notice
+from marginlab.gui.state.history import Step
+from marginlab.gui.state.workspace import Workspace
 from marginlab.solver import InputError
 
 from .snapshots import Snapshot, Work, abandoned
 from .unsaved import as_seen, unsaved_work
-
-if TYPE_CHECKING:
-    from marginlab.gui.window import MainWindow
 
 DELAY = 700
 """Milliseconds from a change to its snapshot."""
@@ -27,9 +27,11 @@ log = logging.getLogger(__name__)
 class Recovery(QObject):
     _failed = Signal(str)
 
-    def __init__(self, window: MainWindow) -> None:
-        super().__init__(window)
-        self.window, self.document = window, window.document
+    def __init__(self, workspace: Workspace, plot: PlotView, library: Library) -> None:
+        super().__init__(workspace)
+        self.workspace, self.document = workspace, workspace.document
+        self._plot, self._library = plot, library
+        self._recovered: Step | None = None
         data = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppDataLocation)
         self.folder = Path(data) / "recovery"
         self.snapshot = Snapshot(self.folder)
@@ -42,55 +44,95 @@ class Recovery(QObject):
         self._failed.connect(self._warn)
         self.document.changed.connect(self._schedule)
         self.document.view_requested.connect(self._schedule)
-        window.closed.connect(self._close)
+        library.player.changed.connect(self._schedule)
+        workspace.closed.connect(self._close)
 
     def restore(self) -> None:
         """One dead window's work. Another's waits for the next window, or for a click."""
-        waiting, remarks = abandoned(self.folder), []
+        waiting, remarks, retry = abandoned(self.folder), [], None
         try:
             while waiting:
                 snapshot = waiting.pop(0)
                 try:
-                    works = snapshot.read()
+                    works, draft = snapshot.read()
+                    folder = snapshot.unpack(works, draft) if snapshot.trial.exists() else None
                 except Exception as error:  # zipfile and numpy share no class of error
                     log.warning("Cannot read %s: %s", snapshot.file, error)
                     remarks.append(f"A recovery file is damaged: {snapshot.set_aside()}.")
                     continue
-                self.window.lessons.make_way()
-                for work in reversed(works):
-                    self.document.open(work.scene, work.title, work.path, saved=False)
-                self._keep(snapshot)
+                if folder:
+                    remarks.append(
+                        "MarginLab stopped again after it recovered some work, so that work was "
+                        f"not opened. It is saved in {folder}."
+                    )
+                    retry = partial(self._bring_back, works, draft)
+                    break
+                if draft and self._library.draft():  # one lesson at a time
+                    snapshot.release()
+                    remarks.append("Another unsaved lesson waits for the next window.")
+                    continue
+                with suppress(OSError):
+                    snapshot.trial.touch()
+                self._bring_back(works, draft, snapshot)
                 remarks.insert(0, "This unsaved work is from a window that did not close properly.")
-                remarks += ["Undo leads to more of it."] * (len(works) > 1)
+                if draft and works:
+                    remarks.append("Leaving the lesson leads to more of it.")
+                elif len(works) > 1:
+                    remarks.append("Undo leads to more of it.")
                 break
         finally:
             for other in waiting:
                 other.release()
-        if waiting:
-            text = " ".join([*remarks, "Another window left some too."])
+        text = " ".join(remarks)
+        if retry:
+            self.document.noticed.emit(Notice(text, button="Open It Anyway", action=retry))
+        elif waiting:
+            text += " Another window left some too."
             self.document.noticed.emit(Notice(text, button="Recover That", action=self.restore))
         elif remarks:
-            self.document.tell(" ".join(remarks))
+            self.document.tell(text)
+
+    def _bring_back(
+        self, works: list[Work], draft: Draft | None, source: Snapshot | None = None
+    ) -> None:
+        self._library.make_way()
+        for work in reversed(works):
+            self.document.open(work.scene, work.title, work.path, saved=False)
+            self.workspace.stamps[self.document.origin] = work.stamp
+        if draft:
+            self._library.after_saving(partial(self._library.resume, draft))
+        self._recovered = self.document.history.now
+        self._keep(source)
 
     def _schedule(self) -> None:
         if not self._timer.isActive():
             self._timer.start()
 
     def _keep(self, replaced: Snapshot | None = None) -> None:
-        if self.window.plot.gesture and not replaced:
+        if self._plot.gesture and not replaced:
             self._timer.start()
             return
-        steps = unsaved_work(self.window)
-        state: list[object] = [*steps, self.document.view] if steps else []
+        steps, draft = unsaved_work(self.workspace, self._library.player), self._library.draft()
+        on_trial = self.document.history.now is self._recovered
+        state: list[object] = (
+            [*steps, draft, self.document.view, on_trial] if steps or draft else []
+        )
         if state != self._kept or replaced:
             self._kept = state
-            works = [Work(as_seen(self.window, s), s.origin.title, s.origin.path) for s in steps]
-            self._thread.submit(self._write, works, replaced)
+            self._thread.submit(
+                self._write, list(map(self._work, steps)), draft, on_trial, replaced
+            )
 
-    def _write(self, works: list[Work], replaced: Snapshot | None) -> None:
+    def _work(self, step: Step) -> Work:
+        origin, scene = step.origin, as_seen(self.workspace, self._plot, step)
+        return Work(scene, origin.title, origin.path, self.workspace.stamps.get(origin, ""))
+
+    def _write(
+        self, works: list[Work], draft: Draft | None, on_trial: bool, replaced: Snapshot | None
+    ) -> None:
         try:
-            if works:
-                self.snapshot.write(works)
+            if works or draft:
+                self.snapshot.write(works, draft, on_trial)
             else:
                 self.snapshot.delete()
             if replaced:

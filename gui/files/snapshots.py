@@ -7,13 +7,16 @@ import shutil
 import uuid
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QDir, QLockFile
 
+from marginlab.gui.lessons.library import Draft
 from marginlab.solver.files.atomic import write_atomically
-from marginlab.solver.files.scenefile import scene_from_json, scene_to_json
+from marginlab.solver.files.scenefile import save_scene, scene_from_json, scene_to_json
+from marginlab.solver.lessons.lessonfile import lesson_from_json, lesson_text, save_lesson
 from marginlab.solver.scene.scene import Scene
 
 
@@ -22,6 +25,10 @@ class Work:
     scene: Scene
     title: str
     path: Path | None
+    stamp: str = ""
+
+
+_lesson_text = lru_cache(maxsize=1)(lesson_text)  # scenes change far more often than steps
 
 
 class Snapshot:
@@ -30,6 +37,8 @@ class Snapshot:
     def __init__(self, folder: Path, name: str = "") -> None:
         self.name = name or uuid.uuid4().hex
         self.file = folder / self.name / "work.npz"
+        self.trial = folder / self.name / "trial"
+        """It exists while the work is recovered but untouched, and so may be what crashes."""
         self._lock = QLockFile(str(folder / f"{self.name}.lock"))
         self._lock.setStaleLockTime(0)  # stale when its process is gone, never by age
 
@@ -44,27 +53,42 @@ class Snapshot:
     def release(self) -> None:
         self._lock.unlock()
 
-    def write(self, works: list[Work]) -> None:
+    def write(self, works: list[Work], draft: Draft | None = None, on_trial: bool = False) -> None:
         self.file.parents[1].mkdir(mode=0o700, parents=True, exist_ok=True)
         if not self.claim():
             raise OSError(f"Cannot write in {self.file.parents[1]}.")
         self.file.parent.mkdir(exist_ok=True)
+        if on_trial:
+            self.trial.touch()
+        lesson = None
+        if draft:
+            works = [*works, *(Work(scene, "", None) for scene in draft.scenes.values())]
+            lesson = {
+                "text": _lesson_text(draft.lesson),
+                "index": draft.index,
+                "path": draft.path and str(draft.path),
+                "stamp": draft.stamp,
+                "changed": list(draft.scenes),  # the steps that the last works belong to
+            }
         notes = [
             {
                 "title": work.title,
                 "path": work.path and str(work.path),
+                "stamp": work.stamp,
                 "scene": scene_to_json(replace(work.scene, X=np.empty((0, 2)), y=np.empty(0))),
             }
             for work in works
         ]
         arrays = [array for work in works for array in (work.scene.X, work.scene.y)]
         content = io.BytesIO()
-        np.savez(content, *arrays, notes=json.dumps(notes))
+        np.savez(content, *arrays, notes=json.dumps(notes), lesson=json.dumps(lesson))
         write_atomically(self.file, content.getvalue())
+        if not on_trial:
+            self.trial.unlink(missing_ok=True)
 
-    def read(self) -> list[Work]:
+    def read(self) -> tuple[list[Work], Draft | None]:
         with self.file.open("rb") as file, np.load(file) as arrays:
-            return [
+            works = [
                 Work(
                     replace(
                         scene_from_json(note["scene"]),
@@ -73,9 +97,33 @@ class Snapshot:
                     ),
                     str(note["title"]),
                     Path(note["path"]) if note["path"] else None,
+                    str(note.get("stamp", "")),
                 )
                 for i, note in enumerate(json.loads(arrays["notes"].item()))
             ]
+            lesson = json.loads(arrays["lesson"].item()) if "lesson" in arrays else None
+        if not lesson:
+            return works, None
+        own = len(works) - len(lesson["changed"])
+        return works[:own], Draft(
+            lesson_from_json(json.loads(lesson["text"])),
+            int(lesson["index"]),
+            Path(lesson["path"]) if lesson["path"] else None,
+            str(lesson["stamp"]),
+            {n: work.scene for n, work in zip(lesson["changed"], works[own:], strict=True)},
+        )
+
+    def unpack(self, works: list[Work], draft: Draft | None) -> Path:
+        """Turn the work into ordinary files, in a folder that no launch looks at."""
+        folder = self.file.parent.with_suffix(".crashed")
+        folder.mkdir(exist_ok=True)
+        scenes = [work.scene for work in works] + list(draft.scenes.values() if draft else ())
+        for number, scene in enumerate(scenes, 1):
+            save_scene(scene, folder / f"scene {number}.marginlab")
+        if draft:
+            save_lesson(draft.lesson, folder / "lesson.marginlesson")
+        self.delete()
+        return folder
 
     def set_aside(self) -> Path:
         """Keep a file that cannot be read, where no launch looks at it again."""

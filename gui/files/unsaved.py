@@ -1,42 +1,23 @@
-"""Which work exists only in this window."""
-
-from __future__ import annotations
+"""Which scenes exist only in this window, and how the user saw them."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
+from marginlab.gui.lessons.player import Player
+from marginlab.gui.plot.view import PlotView
 from marginlab.gui.state.history import Step
+from marginlab.gui.state.workspace import Workspace
 from marginlab.solver.scene.scene import Scene
 
-if TYPE_CHECKING:
-    from marginlab.gui.window import MainWindow
+
+def unsaved_work(workspace: Workspace, player: Player) -> list[Step]:
+    """The newest first. A step's changed scene is not among them: it goes with its lesson."""
+    return player.other_work() + workspace.unsaved()
 
 
-def unsaved_work(window: MainWindow) -> list[Step]:
-    """The last state of each unsaved scene that Undo can reach, the newest first."""
-    document = window.document
-    history = document.shelved[0] if document.shelved else document.history
-    last = {step.origin: step for step in history.past}
-    steps = [s for s in reversed(last.values()) if s is history.now or _more_than_settings(s)]
-    # Playing with a lesson's scene is not work, unless one writes the lesson or saved the scene.
-    if document.shelved and (window.lessons.writing or document.origin.path):
-        steps.insert(0, document.history.now)
-    return [step for step in steps if step.unsaved]
-
-
-def as_seen(window: MainWindow, step: Step) -> Scene:
+def as_seen(workspace: Workspace, plot: PlotView, step: Step) -> Scene:
     """The step's scene with the view that the user had of it."""
-    document = window.document
-    if step.origin is document.origin:
-        return replace(step.scene, view=window.plot.mapping().view)
-    if document.shelved and step is document.shelved[0].now:
-        return replace(step.scene, view=document.shelved[1])
+    if step.origin is workspace.document.origin:
+        return replace(step.scene, view=plot.mapping().view)
+    if workspace.shelved and step is workspace.shelved[0].now:
+        return replace(step.scene, view=workspace.shelved[1])
     return step.scene
-
-
-def _more_than_settings(step: Step) -> bool:
-    """An example that was left behind with only another C is not worth a question."""
-    scene, saved = step.scene, step.origin.saved
-    if saved is None or step.origin.path:
-        return True
-    return scene.X is not saved.X or scene.y is not saved.y or scene.names != saved.names

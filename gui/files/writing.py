@@ -27,6 +27,9 @@ class Writing(QObject):
     def busy(self) -> bool:
         return bool(self._tasks)
 
+    def under_way(self, path: Path) -> bool:
+        return path in self._tasks.values()
+
     def start(self, job: Job, path: Path, quick: bool, then: Callable[[], object]) -> None:
         task = Task(self.worker)  # one each, or a later file would replace an earlier one
 
@@ -42,7 +45,7 @@ class Writing(QObject):
 
         task.done.connect(lambda _: finish(None))
         task.failed.connect(finish)
-        must_wait = path in self._tasks.values()
+        must_wait = self.under_way(path)
         self._tasks[task] = path
         task.start(job, try_here=quick and not must_wait)
         if task.busy:

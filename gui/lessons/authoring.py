@@ -1,47 +1,61 @@
-"""Writing a lesson: its steps, and its file."""
-
-from __future__ import annotations
+"""Writing a lesson: adding, editing, moving and removing its steps."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
-from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QMenu, QMessageBox
-
-from marginlab.gui.files.dialogs import ask_to_open, ask_to_write, file_name
-from marginlab.gui.look.widgets import add_action
+from marginlab.gui.desktop.dialogs import ask_to_open
+from marginlab.gui.state.commands import Commands
 from marginlab.gui.state.document import Notice
+from marginlab.gui.state.workspace import Workspace
+from marginlab.gui.tabs.dock import Study
 from marginlab.solver import InputError
 from marginlab.solver.lessons.lesson import PANELS, Lesson, Step
-from marginlab.solver.lessons.lessonfile import EXTENSION, save_lesson
 
-from .editor import StepEditor
-
-if TYPE_CHECKING:
-    from .player import Lessons
-
-_BUTTON = QMessageBox.StandardButton
+from .editor import UNTITLED, StepEditor
+from .library import Library
+from .player import Player
 
 
 class Authoring:
-    def __init__(self, player: Lessons, menu: QMenu) -> None:
-        self.player, self.window, self.document = player, player.window, player.document
-        self._given_up: Lesson | None = None
-        add = partial(add_action, menu)
-        add("&Open Lesson…", partial(ask_to_open, self.window, player.open_file))
-        add("Ne&w Lesson…", self._new, tip="Start a lesson with this scene as its first step")
-        add("A&dd Scene as Step…", self._add, "Ctrl+L", tip="Add it after the current step")
-        self._edit_action = add("&Edit Step…", self._edit, "Ctrl+Shift+L")
-        self._earlier = add("Move Step Earl&ier", partial(self._move, -1))
-        self._later = add("Move Step La&ter", partial(self._move, 1))
-        self._remove_action = add("Re&move Step", self._remove)
-        self._saves = [add("&Save Lesson", self.save), add("Sa&ve Lesson As…", self._save_as)]
-        self.window.close_guards.append(self._may_close)
+    def __init__(
+        self,
+        workspace: Workspace,
+        commands: Commands,
+        player: Player,
+        library: Library,
+        study: Study,
+    ) -> None:
+        self.workspace, self.window, self.document = workspace, workspace.window, workspace.document
+        self.player, self._library, self._study = player, library, study
+        add = commands.add
+        add("author.open", "&Open Lesson…", partial(ask_to_open, self.window, library.open))
+        add(
+            "author.new",
+            "Ne&w Lesson…",
+            self._new,
+            tip="Start a lesson with this scene as its first step",
+        )
+        add(
+            "author.add",
+            "A&dd Scene as Step…",
+            self._add,
+            "Ctrl+L",
+            tip="Add it after the current step",
+        )
+        self._edit_action = add("author.edit", "&Edit Step…", self._edit, "Ctrl+Shift+L")
+        self._earlier = add("author.earlier", "Move Step Earl&ier", partial(self._move, -1))
+        self._later = add("author.later", "Move Step La&ter", partial(self._move, 1))
+        self._remove_action = add("author.remove", "Re&move Step", self._remove)
+        self._saves = [
+            add("author.save", "&Save Lesson", library.save),
+            add("author.save_as", "Sa&ve Lesson As…", partial(library.save, elsewhere=True)),
+        ]
+        player.changed.connect(self._refresh)
+        self._refresh()
 
-    def refresh(self) -> None:
+    def _refresh(self) -> None:
         lesson, index = self.player.lesson, self.player.index
         count = len(lesson.steps) if lesson else 0
         for action in (self._edit_action, *self._saves):
@@ -50,42 +64,73 @@ class Authoring:
         self._later.setEnabled(index < count - 1)
         self._remove_action.setEnabled(count > 1)
 
-    # Steps
-
-    def _write(self, title: str, old: Step | None, keep: Callable[[str, Step], None]) -> None:
-        window, tab = self.window, self.window.study.current
+    def _write(
+        self,
+        title: str,
+        old: Step | None,
+        revised: Callable[[str, Step], Lesson],
+        keep: Callable[[Lesson, Step], None],
+    ) -> None:
+        """`revised` makes the lesson from a title and a step, and `keep` takes it on OK."""
+        tab, now = self._study.current, self.document.history.now
         shown = Step(
-            "Untitled step",
+            UNTITLED,
             self.document.scene_with_view(),
-            panels=tuple(name for name in PANELS if not window.docks[name].isHidden()),
+            panels=tuple(name for name in PANELS if not self.workspace.docks[name].isHidden()),
             tab=tab,
-            tab_view=window.study.view if tab else None,
+            tab_view=self._study.view if tab else None,
             selection=tuple(self.document.selection.tolist()),
         )
-        StepEditor(window, title, shown, old, keep)
 
-    def _new(self) -> None:
-        def keep(title: str, step: Step) -> None:
-            self.player.begin(Lesson(title, (step,)), saved=False)
+        def accept(title: str, step: Step) -> None:
+            lesson = revised(title, step)
+            if step.scene is shown.scene and self.player.lesson and not now.origin.path:
+                now.origin.saved = now.scene  # the step has it now
+            keep(lesson, step)
             self._mention_saving()
 
-        self.after_saving(lambda: self._write("My lesson", None, keep))
+        def typed(title: str, step: Step) -> None:
+            with suppress(InputError):
+                self._library.set_typed(revised(title, step))
+
+        editor = StepEditor(self.window, title, shown, old, accept)
+        editor.typed.connect(typed)
+        editor.finished.connect(lambda: self._library.set_typed(None))
+
+    def _new(self) -> None:
+        def first(title: str, step: Step) -> Lesson:
+            return Lesson(title, (step,))
+
+        def keep(lesson: Lesson, _: Step) -> None:
+            self.player.begin(lesson, saved=False)
+
+        self._library.after_saving(lambda: self._write("My lesson", None, first, keep))
 
     def _add(self) -> None:
-        if lesson := self.player.lesson:
-            after = self.player.index + 1
-            self._write(lesson.title, None, partial(self._splice, lesson, after, after))
+        if self.player.lesson:
+            self._splice(self.player.index + 1, None)
         else:
             self._new()
 
     def _edit(self) -> None:
         lesson, index = self.player.place
-        keep = partial(self._splice, lesson, index, index + 1)
-        self._write(lesson.title, lesson.steps[index], keep)
+        self._splice(index, lesson.steps[index])
 
-    def _splice(self, lesson: Lesson, start: int, stop: int, title: str, step: Step) -> None:
-        self.player.revise(replace(lesson.spliced(start, stop, step), title=title), start)
-        self._mention_saving()
+    def _splice(self, index: int, old: Step | None) -> None:
+        before = self.player.place[0]
+
+        def revised(title: str, step: Step) -> Lesson:
+            return replace(before.spliced(index, index + bool(old), step), title=title)
+
+        def keep(lesson: Lesson, step: Step) -> None:
+            self.player.revise(lesson, {old: step} if old else None)
+            self.player.go(index)
+
+        self._write(before.title, old, revised, keep)
+
+    def _show(self, lesson: Lesson, index: int) -> None:
+        self.player.revise(lesson)
+        self.player.go(index)
 
     def _mention_saving(self) -> None:
         self.document.tell(f"Step {self.player.index + 1} is ready. File > Save saves the lesson.")
@@ -94,76 +139,17 @@ class Authoring:
         lesson, index = self.player.place
         first = min(index, index + by)
         swapped = reversed(lesson.steps[first : first + 2])
-        self.player.revise(lesson.spliced(first, first + 2, *swapped), index + by)
+        self._show(lesson.spliced(first, first + 2, *swapped), index + by)
 
     def _remove(self) -> None:
         lesson, index = self.player.place
         rest = lesson.spliced(index, index + 1)
-        self.player.revise(rest, min(index, len(rest.steps) - 1))
+        self._show(rest, min(index, len(rest.steps) - 1))
 
         def put_back() -> None:
             if now := self.player.lesson:
                 place = min(index, len(now.steps))
-                self.player.revise(now.spliced(place, place, lesson.steps[index]), place)
+                self._show(now.spliced(place, place, lesson.steps[index]), place)
 
         text = f"Removed “{lesson.steps[index].title}”."
         self.document.noticed.emit(Notice(text, button="Put it back", action=put_back))
-
-    # The file
-
-    def after_saving(self, then: Callable[[], object]) -> None:
-        """Go on at once, or when the user has saved or given up the lesson's changes."""
-        if not self.player.unsaved:
-            then()
-            return
-        text = f"Save the changes to the lesson “{self.player.place[0].title}”?"
-        buttons = _BUTTON.Save | _BUTTON.Discard | _BUTTON.Cancel
-        box = QMessageBox(QMessageBox.Icon.Question, "Unsaved Lesson", text, buttons, self.window)
-        box.setTextFormat(Qt.TextFormat.PlainText)
-        box.setDefaultButton(_BUTTON.Save)
-
-        def answered(button: int) -> None:
-            box.deleteLater()
-            if button == _BUTTON.Save:
-                self.save(then)
-            elif button == _BUTTON.Discard:
-                then()
-
-        box.finished.connect(answered)
-        box.open()
-
-    def _may_close(self) -> bool:
-        lesson = self.player.lesson
-        if not self.player.unsaved or lesson is self._given_up:
-            return True
-
-        def close() -> None:
-            self._given_up = lesson
-            self.window.close()
-
-        self.after_saving(close)
-        return False
-
-    def save(self, then: Callable[[], object] | None = None) -> None:
-        if self.player.path:
-            self._save_to(self.player.path, then)
-        else:
-            self._save_as(then)
-
-    def _save_as(self, then: Callable[[], object] | None = None) -> None:
-        suggestion = self.player.path or file_name(self.player.place[0].title, EXTENSION)
-        extensions = (EXTENSION, suggestion.suffix)
-        keep = partial(self._save_to, then=then)
-        ask_to_write(self.window, "Save Lesson", suggestion, extensions, keep)
-
-    def _save_to(self, path: Path, then: Callable[[], object] | None) -> None:
-        lesson = self.player.place[0]
-        try:
-            save_lesson(lesson, path)
-        except InputError as error:
-            self.document.complain(str(error))
-            return
-        self.player.path, self.player.saved = path, lesson
-        self.document.tell(f"Saved the lesson as {path.name}.")
-        if then:
-            then()

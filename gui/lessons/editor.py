@@ -1,9 +1,10 @@
 """The dialog in which a lecturer writes a step."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -16,7 +17,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from marginlab.gui.files.dialogs import Form
+from marginlab.gui.desktop.dialogs import Form, ask
 from marginlab.gui.look.typeset import Formula
 from marginlab.gui.look.widgets import described, plain_label
 from marginlab.solver import InputError
@@ -25,6 +26,8 @@ from marginlab.solver.lessons.quantities import QUANTITIES
 from marginlab.solver.problem import MAX_POINTS
 
 from .panel import formula_complaint
+
+UNTITLED = "Untitled step"
 
 
 class QuestionFields(QWidget):
@@ -61,6 +64,9 @@ class QuestionFields(QWidget):
 
 class StepEditor(Form):
     """It stays open, with the reason, until `keep` takes the lesson's title and the step."""
+
+    typed = Signal(str, Step)
+    """What it holds so far, so that a crash loses none of it."""
 
     def __init__(
         self,
@@ -123,6 +129,9 @@ class StepEditor(Form):
             self._add_question(question)
         self.title.setFocus()
         self.title.selectAll()
+        self._at_first = self._entries()
+        for field in (self.lesson_title, self.title, self.text, self.task, self.formula):
+            field.textChanged.connect(self._report)
 
     def _add_question(self, question: Question | None) -> QuestionFields:
         fields = QuestionFields(question)
@@ -133,6 +142,7 @@ class StepEditor(Form):
             self.setTabOrder(before, control)
             before = control
         self.questions.append(fields)
+        fields.ask.textChanged.connect(self._report)
         self.more.setEnabled(len(self.questions) < MAX_QUESTIONS)
         return fields
 
@@ -141,21 +151,49 @@ class StepEditor(Form):
         self.complaint.setText(complaint := formula_complaint(latex))
         self.preview.set_latex("" if complaint else latex)
 
+    def _entries(self) -> tuple[str, str, str, str, str, tuple[Question, ...]]:
+        asked = (fields for fields in self.questions if fields.ask.text().strip())
+        return (
+            self.lesson_title.text().strip(),
+            self.title.text().strip(),
+            self.text.toPlainText().strip(),
+            self.formula.text().strip(),
+            self.task.toPlainText().strip(),
+            tuple(fields.question() for fields in asked),
+        )
+
+    def _written(self, untitled: str = "") -> tuple[str, Step]:
+        lesson, title, text, formula, task, questions = self._entries()
+        step = replace(
+            self._old if self._old and not self.recapture.isChecked() else self._shown,
+            title=title or untitled,
+            text=text,
+            formula=formula,
+            task=task,
+            questions=questions,
+        )
+        return lesson, step
+
+    def _report(self) -> None:
+        with suppress(InputError):  # the last report stands
+            self.typed.emit(*self._written(UNTITLED))
+
     def accept(self) -> None:
         self._preview()
         if self.complaint.text():
             return
         try:
-            step = replace(
-                self._old if self._old and not self.recapture.isChecked() else self._shown,
-                title=self.title.text().strip(),
-                text=self.text.toPlainText().strip(),
-                formula=self.preview.latex,
-                task=self.task.toPlainText().strip(),
-                questions=tuple(q.question() for q in self.questions if q.ask.text().strip()),
-            )
-            self._keep(self.lesson_title.text().strip(), step)
+            self._keep(*self._written())
         except InputError as error:
             self.complaint.setText(f"⚠ {error}")
         else:
             super().accept()
+
+    def reject(self) -> None:
+        """Esc, Cancel and the title bar's button all come here."""
+        with suppress(InputError):
+            if self._entries() == self._at_first:
+                super().reject()
+                return
+        answers = {"&Keep It": self.accept, "&Discard": super().reject}
+        ask(self, "Unsaved Step", "Keep what you typed for this step?", answers)

@@ -1,10 +1,9 @@
 """Small controls that the panels share."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
 from PySide6.QtCore import QEvent, QRectF, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import (
-    QAction,
     QFontMetrics,
     QKeyEvent,
     QKeySequence,
@@ -18,55 +17,18 @@ from PySide6.QtWidgets import (
     QLabel,
     QLineEdit,
     QMainWindow,
-    QMenu,
     QPushButton,
     QSlider,
     QSpinBox,
     QWidget,
 )
 
-Shortcut = str | QKeySequence.StandardKey
 ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 
 def described(widget: QWidget, name: str, tip: str) -> None:
     widget.setAccessibleName(name)
     widget.setToolTip(tip)
-
-
-def add_action(
-    menu: QMenu,
-    text: str,
-    run: Callable[..., object],
-    *shortcuts: Shortcut,
-    tip: str = "",
-    checkable: bool = False,
-) -> QAction:
-    """A menu item. A checkable one's `run` is told whether it is now checked."""
-    action = menu.addAction(text)
-    action.setCheckable(checkable)
-    keys = [
-        key
-        for each in shortcuts
-        for key in (
-            [QKeySequence(each)] if isinstance(each, str) else QKeySequence.keyBindings(each)
-        )
-    ]
-    # A key that is listed twice would be ambiguous, and do nothing.
-    action.setShortcuts(list({key.toString(): key for key in keys}.values()))
-    if tip:
-        action.setToolTip(
-            f"{tip} ({keys[0].toString(QKeySequence.SequenceFormat.NativeText)})" if keys else tip
-        )
-        menu.setToolTipsVisible(True)
-    action.triggered.connect(lambda *_: run(action.isChecked()) if checkable else run())
-    # Shortcuts must go on working while the menu bar is hidden.
-    owner: QWidget | None = menu
-    while isinstance(owner, QMenu):
-        owner = owner.parentWidget()
-    if owner and keys:
-        owner.window().addAction(action)
-    return action
 
 
 def plain_label(text: str = "", wrap: bool = False, muted: bool = False) -> QLabel:

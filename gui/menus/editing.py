@@ -1,10 +1,7 @@
-"""The Edit menu and the tool bar."""
-
-from __future__ import annotations
+"""Undo, the commands on points, and the plot's tools."""
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
@@ -12,14 +9,15 @@ from PySide6.QtGui import QAction, QActionGroup, QIcon, QKeySequence, QPainter, 
 from PySide6.QtWidgets import QMenu
 
 from marginlab.gui.layers.markers import Marker
-from marginlab.gui.look.widgets import Field, add_action
-from marginlab.gui.panels.status_bar import HINTS
-from marginlab.gui.plot.view import Tool
+from marginlab.gui.look.widgets import Field
+from marginlab.gui.panels.notice import NoticeBar
+from marginlab.gui.panels.status_bar import HINTS, StatusBar
+from marginlab.gui.panels.table import PointsTable
+from marginlab.gui.plot.view import PlotView, Tool
+from marginlab.gui.state.commands import Commands
+from marginlab.gui.state.workspace import Workspace
 from marginlab.solver.basics.arrays import Rows
 from marginlab.solver.scene.scene import Scene
-
-if TYPE_CHECKING:
-    from marginlab.gui.window import MainWindow
 
 _KEY = QKeySequence.StandardKey
 
@@ -30,17 +28,26 @@ def _naming(verb: str, label: str) -> str:
 
 
 class Editing:
-    def __init__(self, window: MainWindow) -> None:
-        self.window, self.document, self.plot = window, window.document, window.plot
-        document, menu = self.document, window.menus["Edit"]
-        add = partial(add_action, menu)
-        self.undo = add("&Undo", document.undo, _KEY.Undo, tip="Undo")
-        self.redo = add("&Redo", document.redo, _KEY.Redo, "Ctrl+Y", "Ctrl+Shift+Z", tip="Redo")
+    def __init__(
+        self,
+        workspace: Workspace,
+        commands: Commands,
+        plot: PlotView,
+        table: PointsTable,
+        notices: NoticeBar,
+        status_bar: StatusBar,
+    ) -> None:
+        self.workspace, self.document, self.plot = workspace, workspace.document, plot
+        self._table, self._notices, self._status_bar = table, notices, status_bar
+        document, add = self.document, commands.add
+        self.undo = add("edit.undo", "&Undo", document.undo, _KEY.Undo, tip="Undo")
+        self.redo = add(
+            "edit.redo", "&Redo", document.redo, _KEY.Redo, "Ctrl+Y", "Ctrl+Shift+Z", tip="Redo"
+        )
         self.undo.setIconText("Undo")
         self.redo.setIconText("Redo")
-        menu.addSeparator()
-        self.after_clipboard = menu.addSeparator()
         self.add_row = add(
+            "points.type",
             "T&ype a Point",
             self._add_row,
             "Ins",
@@ -48,64 +55,85 @@ class Editing:
             tip="Add a row to the table, then type x₁, Tab, x₂, Tab and the label",
         )
         self.on_selection = [
-            add("&Flip Label", lambda: self._edit_selection("Flip label", Scene.flipped), "F"),
             add(
-                "&Delete", lambda: self._edit_selection("Delete", Scene.without), "Del", "Backspace"
+                "points.flip",
+                "&Flip Label",
+                lambda: self._edit_selection("Flip label", Scene.flipped),
+                "F",
+            ),
+            add(
+                "points.delete",
+                "&Delete",
+                lambda: self._edit_selection("Delete", Scene.without),
+                "Del",
+                "Backspace",
             ),
         ]
-        add("C&lear", self._clear, "Ctrl+Shift+Del", tip="Remove every point")
-        menu.addSeparator()
-        add("Select &All", lambda: document.select(self._all_rows()), _KEY.SelectAll)
-        add("Select Ne&xt Point", partial(self._step, 1), "]")
-        add("Select Pre&vious Point", partial(self._step, -1), "[")
-        add("Cancel or Des&elect", self._escape, "Esc")
-        menu.addSeparator()
-        self._add_tools(menu)
+        add("points.clear", "C&lear", self._clear, "Ctrl+Shift+Del", tip="Remove every point")
+        add("select.all", "Select &All", lambda: document.select(self._all_rows()), _KEY.SelectAll)
+        add("select.next", "Select Ne&xt Point", partial(self._step, 1), "]")
+        add("select.previous", "Select Pre&vious Point", partial(self._step, -1), "[")
+        add("select.none", "Cancel or Des&elect", self._escape, "Esc")
+        self._add_tools(commands)
 
-        self.popup = QMenu(window)
+        self.popup = QMenu(workspace.window)
         self.popup.addActions(self.on_selection)
         self.plot.menu_requested.connect(lambda at: self.popup.popup(at.toPoint()))
-        window.table.points.typed.connect(self._mention_if_unseen)
+        table.points.typed.connect(self._mention_if_unseen)
         document.changed.connect(self._refresh)
         document.pointed.connect(self._refresh)
         document.appearance.changed.connect(self._draw_icons)
         self._refresh()
         self._draw_icons()
 
-    def _add_tools(self, menu: QMenu) -> None:
-        def one_of(attribute: str, *options: tuple[object, str, str, str]) -> list[QAction]:
-            group = QActionGroup(menu)
-            for value, text, key, tip in options:
+    def _add_tools(self, commands: Commands) -> None:
+        def one_of(attribute: str, *options: tuple[str, object, str, str, str]) -> list[QAction]:
+            group = QActionGroup(self.workspace)
+            for name, value, text, key, tip in options:
                 choose = partial(self._choose, attribute, value)
-                group.addAction(add_action(menu, text, choose, key, tip=tip, checkable=True))
+                group.addAction(commands.add(name, text, choose, key, tip=tip, checkable=True))
             group.actions()[0].setChecked(True)
-            menu.addSeparator()
             return group.actions()
 
         self.classes = one_of(
             "label",
-            (1.0, "Class +1", "P", "A left click adds a point of class +1"),
-            (-1.0, "Class −1", "N", "A left click adds a point of class −1"),
+            ("class.positive", 1.0, "Class +1", "P", "A left click adds a point of class +1"),
+            ("class.negative", -1.0, "Class −1", "N", "A left click adds a point of class −1"),
         )
         self.tools = one_of(
             "tool",
-            (Tool.POINT, "&Points", "V", "Click to add, drag to move or to select many"),
-            (Tool.BRUSH, "&Brush", "B", "Spray points; the right button sprays the other class"),
-            (Tool.PAN, "Pa&n", "H", "Drag the view; so does the right or the middle button"),
+            (
+                "tool.point",
+                Tool.POINT,
+                "&Points",
+                "V",
+                "Click to add, drag to move or to select many",
+            ),
+            (
+                "tool.brush",
+                Tool.BRUSH,
+                "&Brush",
+                "B",
+                "Spray points; the right button sprays the other class",
+            ),
+            (
+                "tool.pan",
+                Tool.PAN,
+                "Pa&n",
+                "H",
+                "Drag the view; so does the right or the middle button",
+            ),
         )
         snap = partial(setattr, self.plot, "snap")
-        self.snap = add_action(
-            menu, "&Snap to Grid", snap, "G", tip="Snap points to the grid", checkable=True
+        self.snap = commands.add(
+            "edit.snap", "&Snap to Grid", snap, "G", tip="Snap points to the grid", checkable=True
         )
         self.snap.setIconText("Snap")
-        for group in (self.classes, self.tools, [self.add_row, self.snap], [self.undo, self.redo]):
-            self.window.tool_bar.addActions(group)
-            self.window.tool_bar.addSeparator()
 
     def _choose(self, attribute: str, value: object, _: bool) -> None:
         setattr(self.plot, attribute, value)
         self.plot.viewport().setCursor(self.plot.tool.value)
-        self.window.status_bar.hint.setText(HINTS[self.plot.tool])
+        self._status_bar.hint.setText(HINTS[self.plot.tool])
         self.plot.redraw()
 
     def _all_rows(self) -> Rows:
@@ -119,10 +147,8 @@ class Editing:
 
     def _add_row(self) -> None:
         self.plot.setFocus()  # finishes the cell that is being typed
-        middle = self.plot.place(self.plot.mapping().corners().mean(axis=0))
-        if self.document.edit("Add point", lambda scene: scene.added(middle, self.plot.label)):
-            self.window.docks["table"].show()
-            self.window.table.add_row()
+        self.workspace.docks["table"].show()
+        self._table.add_row(self.plot.label)
 
     def _mention_if_unseen(self, row: int) -> None:
         """An edit never moves the view."""
@@ -138,20 +164,20 @@ class Editing:
 
     def _escape(self) -> None:
         """Backs out of one thing, the most pressing first."""
-        document, window = self.document, self.window
+        document = self.document
         if self.plot.abandon_gesture():
             return
         if document.solving.busy:
             document.solving.cancel()
-        elif window.notices.isVisible():
-            window.notices.hide()
-        elif isinstance(field := window.focusWidget(), Field):
+        elif self._notices.isVisible():
+            self._notices.hide()
+        elif isinstance(field := self.workspace.window.focusWidget(), Field):
             field.revert()
             self.plot.setFocus()  # where letters and digits are shortcuts again
         elif len(document.selection):
             document.select([])
         else:
-            window.escaped.emit()
+            self.workspace.escaped.emit()
 
     def _refresh(self) -> None:
         history = self.document.history

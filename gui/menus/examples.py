@@ -1,10 +1,7 @@
 """The Examples menu."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import (
     QComboBox,
@@ -12,37 +9,35 @@ from PySide6.QtWidgets import (
     QSpinBox,
 )
 
-from marginlab.gui.files.dialogs import Form
-from marginlab.gui.look.widgets import add_action
+from marginlab.gui.desktop.dialogs import Form
+from marginlab.gui.state.commands import Commands
+from marginlab.gui.state.workspace import Workspace
 from marginlab.solver.problem import MAX_POINTS
 from marginlab.solver.scene.examples import SHAPES, example, four_points
 from marginlab.solver.scene.scene import Recipe, Scene
 from marginlab.solver.study.own_line import line_of, with_line
 
-if TYPE_CHECKING:
-    from marginlab.gui.window import MainWindow
-
 FIRST_TITLE = "Four points"
 
 
 class Examples:
-    def __init__(self, window: MainWindow) -> None:
-        self.window = window
+    def __init__(self, workspace: Workspace, commands: Commands) -> None:
+        self.window, self.document = workspace.window, workspace.document
         self.recipe = Recipe("overlapping")
-        menu = window.menus["Examples"]
-        add_action(menu, FIRST_TITLE, lambda: self._open(four_points(), FIRST_TITLE))
-        menu.addSeparator()
+        commands.add("examples.first", FIRST_TITLE, lambda: self._open(four_points(), FIRST_TITLE))
         for shape, (title, _) in SHAPES.items():
-            add_action(menu, title, partial(self._generate, shape=shape))
-        menu.addSeparator()
-        add_action(
-            menu, "&Another Sample", lambda: self._generate(seed=self.recipe.seed + 1), "Ctrl+R"
+            commands.add(f"shape.{shape}", title, partial(self._generate, shape=shape))
+        commands.add(
+            "examples.another",
+            "&Another Sample",
+            lambda: self._generate(seed=self.recipe.seed + 1),
+            "Ctrl+R",
         )
-        add_action(menu, "&Size and Noise…", self._ask)
+        commands.add("examples.size", "&Size and Noise…", self._ask)
 
     def _generate(self, **changes: object) -> None:
         self.recipe = replace(self.recipe, **changes)  # type: ignore[arg-type]
-        now = self.window.document.scene
+        now = self.document.scene
         scene = example(self.recipe, now.kernel)
         if now.recipe and now.recipe.shape == self.recipe.shape:  # more of the same
             scene = replace(scene, hard=now.hard, C=now.C, overlays=now.overlays)
@@ -51,7 +46,7 @@ class Examples:
         self._open(scene, SHAPES[self.recipe.shape][0])
 
     def _open(self, scene: Scene, title: str) -> None:
-        document = self.window.document
+        document = self.document
         now, unsaved = document.scene, document.history.now.unsaved
         document.open(replace(scene, formulation=now.formulation, method=now.method), title)
         if unsaved:

@@ -1,61 +1,44 @@
 """The Overlays menu, made from the layers that have a name, and the commands for your line."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QMenu
 
 from marginlab.gui.layers.layer import Layer
 from marginlab.gui.layers.legend import HIDDEN
-from marginlab.gui.look.widgets import add_action
 from marginlab.gui.panels.overlay_bars import JitterBar, OwnLineBar
+from marginlab.gui.plot.view import PlotView
+from marginlab.gui.state.commands import Commands
+from marginlab.gui.state.workspace import Workspace
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.boundary import Hyperplane
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.study import own_line
 
-if TYPE_CHECKING:
-    from marginlab.gui.window import MainWindow
-
-_KEYS = {
-    "own_line": "1",
-    "perceptron": "2",
-    "noise": "3",
-    "distance": "4",
-    "hulls": "5",
-    "forces": "6",
-    "without": "7",
-    "support_only": "S",
-    "robustness": "8",
-    "heat_map": "9",
-}
-"""In the menu's order. Any other overlay follows these, with no key."""
+_ORDER = "1234567S89"
+"""Of the menu, by each layer's key. Other overlays follow."""
 
 _TURN = math.radians(1)
 
 
 class Overlays:
-    def __init__(self, window: MainWindow) -> None:
-        self.window, self.document, self.plot = window, window.document, window.plot
-        menu = window.menus["Overlays"]
-        named = {layer.name: layer for layer in self.plot.layers if layer.name}
+    def __init__(self, workspace: Workspace, commands: Commands, plot: PlotView) -> None:
+        self.window, self.document, self.plot = workspace.window, workspace.document, plot
+        named = {layer.name: layer for layer in plot.layers if layer.name}
+        places = {key: place for place, key in enumerate(_ORDER)}
         self.toggles = {
-            named[name]: self._add_toggle(menu, named[name])
-            for name in _KEYS | named
-            if name in named
+            layer: self._add_toggle(commands, layer)
+            for layer in sorted(named.values(), key=lambda each: places.get(each.key, len(places)))
         }
-        self.reason = menu.addAction("Greyed overlays need a straight line: use the linear kernel")
-        self.reason.setEnabled(False)
-        menu.addSeparator()
-        self.reveal = add_action(
-            menu,
+        reason = "Greyed overlays need a straight line: use the linear kernel"
+        self.reason = QAction(reason, self.window, enabled=False)
+        commands.adopt("overlays.reason", self.reason)
+        self.reveal = commands.add(
+            "overlays.reveal",
             "&Reveal the Optimum",
             self._reveal,
             "R",
@@ -63,11 +46,10 @@ class Overlays:
             checkable=True,
         )
         self._own_line, self._nudging = named["own_line"], object()
-        self.adjust = menu.addMenu("&Adjust Your Line")
-        buttons = self._add_adjustments(self.adjust)
-        menu.addSeparator()
-        self.all_off = add_action(
-            menu, "All &Off", self._all_off, "0", tip="Turn every overlay off"
+        buttons = self._add_adjustments(commands)
+        self._adjustments = commands.matching("own_line.*")
+        self.all_off = commands.add(
+            "overlays.off", "All &Off", self._all_off, "0", tip="Turn every overlay off"
         )
 
         self.document.changed.connect(self._refresh)
@@ -75,8 +57,8 @@ class Overlays:
         self.line_bar = OwnLineBar(self.document, self._own_line, [*buttons, self.reveal])
         self.jitter_bar = JitterBar(self.document, named["robustness"])
         for bar in (self.line_bar, self.jitter_bar):
-            window.addToolBarBreak()
-            window.addToolBar(bar)
+            self.window.addToolBarBreak()
+            self.window.addToolBar(bar)
             bar.follow()
 
     def lower_bars(self) -> None:
@@ -87,29 +69,41 @@ class Overlays:
                 self.window.addToolBarBreak(bottom)
                 self.window.addToolBar(bottom, bar)
 
-    def _add_toggle(self, menu: QMenu, layer: Layer) -> QAction:
+    def _add_toggle(self, commands: Commands, layer: Layer) -> QAction:
         def toggle(on: bool) -> None:
             label = f"{'Show' if on else 'Hide'} {layer.title.replace('&', '')}"
             self.document.edit(label, lambda scene: _switched(scene, layer.name, on))
 
-        keys = [_KEYS[layer.name]] if layer.name in _KEYS else []
-        return add_action(menu, layer.title, toggle, *keys, tip=layer.tip, checkable=True)
+        keys = [layer.key] if layer.key else []
+        return commands.add(
+            f"overlay.{layer.name}", layer.title, toggle, *keys, tip=layer.tip, checkable=True
+        )
 
-    def _add_adjustments(self, menu: QMenu) -> list[QAction]:
+    def _add_adjustments(self, commands: Commands) -> list[QAction]:
         """Returns those that also get a button."""
-        add = partial(add_action, menu)
-        add("Turn &Anticlockwise", partial(self._turn, 1), "Alt+Left")
-        add("Turn &Clockwise", partial(self._turn, -1), "Alt+Right")
-        add("Move &Up or Right", partial(self._shift, 1), "Alt+Up")
-        add("Move &Down or Left", partial(self._shift, -1), "Alt+Down")
-        add("S&wap Sides", lambda: self._edit("Swap sides", lambda f: own_line.scaled(f, -1)))
+        add = commands.add
+        add("own_line.anticlockwise", "Turn &Anticlockwise", partial(self._turn, 1), "Alt+Left")
+        add("own_line.clockwise", "Turn &Clockwise", partial(self._turn, -1), "Alt+Right")
+        add("own_line.up", "Move &Up or Right", partial(self._shift, 1), "Alt+Up")
+        add("own_line.down", "Move &Down or Left", partial(self._shift, -1), "Alt+Down")
+        add(
+            "own_line.swap",
+            "S&wap Sides",
+            lambda: self._edit("Swap sides", lambda f: own_line.scaled(f, -1)),
+        )
         normalise = add(
+            "own_line.scale",
             "&Scale to min m = 1",
             lambda: self._edit("Scale your line", self._canonical),
             tip="Choose k so that the functional margin is 1. The margin is then 1/‖w‖",
         )
         normalise.setIconText("min m = 1")
-        reset = add("&Reset", self._reset, tip="Start again with a line between the classes")
+        reset = add(
+            "own_line.reset",
+            "&Reset",
+            self._reset,
+            tip="Start again with a line between the classes",
+        )
         return [normalise, reset]
 
     def _edit(
@@ -154,7 +148,7 @@ class Overlays:
         trying, revealed = self._own_line.shown(scene), "reveal" in scene.overlays
         self.reveal.setChecked(revealed)
         self.reveal.setIconText("Hide" if revealed else "Reveal")
-        for action in (self.reveal, self.adjust.menuAction(), *self.adjust.actions()):
+        for action in (self.reveal, *self._adjustments):
             action.setEnabled(trying)
         self.all_off.setEnabled(bool(scene.overlays - {HIDDEN}))
 

@@ -1,29 +1,17 @@
-"""Presenting: full screen, large type, and only the chosen panels.
-
-A lesson chooses panels too, so both borrow the window's layout here, and it is given back when
-neither needs it.
-"""
-
-from __future__ import annotations
+"""Presenting: full screen, large type, and only the chosen panels."""
 
 import math
-from collections.abc import Collection
-from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QByteArray, QEvent, QObject, QPoint, QSize, Qt
+from PySide6.QtCore import QEvent, QObject, QPoint, QSize, Qt
 from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QApplication, QLayout, QMenu, QToolBar, QToolButton, QWidget
 
-from marginlab.gui.look.widgets import add_action, described
+from marginlab.gui.look.widgets import described
+from marginlab.gui.plot.view import PlotView
+from marginlab.gui.state.commands import Commands
+from marginlab.gui.state.workspace import Borrower, Workspace
+from marginlab.gui.tabs.dock import Study
 from marginlab.solver.lessons.lesson import PANELS
-
-if TYPE_CHECKING:
-    from marginlab.gui.window import MainWindow
-
-_STUDY_SHARE = 0.46
-_MOST_ROWS = 6
-_ROOM_FOR_ALL = 120
-"""The width, in digits, that holds the plot, a study tab and the side panel."""
 
 
 def scale_for(screen: QSize) -> float:
@@ -33,62 +21,61 @@ def scale_for(screen: QSize) -> float:
 
 
 class Presenting(QObject):
-    def __init__(self, window: MainWindow) -> None:
-        super().__init__(window)
-        self.window, self.active = window, False
-        self._lesson_panels: Collection[str] | None = None
-        self._layout: QByteArray | None = None
-        self._borrowed = self._resizing = False
+    def __init__(
+        self,
+        workspace: Workspace,
+        commands: Commands,
+        plot: PlotView,
+        study: Study,
+        tool_bar: QToolBar,
+    ) -> None:
+        super().__init__(workspace)
+        self.workspace, self.window, self._tool_bar = workspace, workspace.window, tool_bar
+        self.active, window = False, self.window
         self._state, self._size, self._font = window.windowState(), window.size(), window.font()
 
-        menu = window.menus["View"]
-        menu.addSeparator()
         tip = "Full screen, with large type and thick lines"
         keys = ("F5", "Shift+F5", "F11")  # a clicker's start button sends one of the first two
-        self.action = add_action(
-            menu, "Presenting &Mode", self._set, *keys, tip=tip, checkable=True
+        self.action = commands.add(
+            "view.present", "Presenting &Mode", self._set, *keys, tip=tip, checkable=True
         )
         self.action.setAutoRepeat(False)
-        choices = menu.addMenu("Panels to Prese&nt")
         self.chosen = {}
         for name in PANELS:
-            dock = window.docks[name]
-            self.chosen[name] = add_action(
-                choices, dock.windowTitle(), self._make_room, checkable=True
+            dock = workspace.docks[name]
+            self.chosen[name] = commands.add(
+                f"to_present.{name}", dock.windowTitle(), self._make_room, checkable=True
             )
             dock.toggleViewAction().triggered.connect(lambda *_, name=name: self._remember(name))
         self.chosen["side"].setChecked(True)
 
         # The menu bar is hidden, and an interactive whiteboard has no keys.
-        self.menus = QToolButton(window.plot, autoRaise=True)
+        self.menus = QToolButton(plot, autoRaise=True)
         self.menus.setText("☰")
         described(self.menus, "Menus", "The menus. Esc or F5 stops presenting")
-        popup = QMenu(self.menus)
-        popup.addActions(window.menuBar().actions())
-        self.menus.clicked.connect(lambda: popup.popup(self.menus.mapToGlobal(QPoint())))
+        self._popup = QMenu(self.menus)
+        self.menus.clicked.connect(self._show_menus)
         self.menus.hide()
-        window.docks["study"].visibilityChanged.connect(self._make_room)
+        study.dock.visibilityChanged.connect(self._make_room)
         window.installEventFilter(self)
-        window.escaped.connect(self.leave)
-        window.closed.connect(self.leave)
+        workspace.escaped.connect(self.leave)
+        workspace.closed.connect(self.leave)
 
     def leave(self) -> None:
         self._set(False)
 
-    def show_lesson_panels(self, panels: Collection[str] | None) -> None:
-        """A step's panels, or None when the lesson is over."""
-        self.borrow_layout()
-        self._lesson_panels = panels
-        self._arrange()
+    def _show_menus(self) -> None:
+        self._popup.addActions(self.window.menuBar().actions())
+        self._popup.popup(self.menus.mapToGlobal(QPoint()))
 
     def _set(self, on: bool) -> None:
         if on == self.active:
             return
-        window, appearance = self.window, self.window.document.appearance
-        self.borrow_layout()
+        window, appearance = self.window, self.workspace.document.appearance
+        self._borrow_layout()
         self.active = on
         self.action.setChecked(on)
-        for bar in (window.menuBar(), window.tool_bar, window.status_bar):
+        for bar in (window.menuBar(), self._tool_bar, window.statusBar()):
             bar.setVisible(not on)
         self._hold_size(True)
         if on:
@@ -99,11 +86,10 @@ class Presenting(QObject):
         self.menus.setVisible(on)
         if on:
             window.setWindowState(self._state | Qt.WindowState.WindowFullScreen)
+            self.workspace.arrange()
         else:
             window.setWindowState(self._state)
-            # The window gets its size back later, and its panels must then get theirs.
-            self._resizing = window.size() != self._size
-        self._arrange()
+            self.workspace.give_back_layout(Borrower.PRESENTING, window.size() != self._size)
         self._hold_size(on)
 
     def _hold_size(self, held: bool) -> None:
@@ -124,58 +110,26 @@ class Presenting(QObject):
             if sheet := widget.styleSheet():  # it keeps the font that it was styled with
                 widget.setStyleSheet(sheet)
         # Qt would learn the new least sizes too late for the layout that follows.
-        for dock in self.window.docks.values():
+        for dock in self.workspace.docks.values():
             if layout := dock.layout():
                 layout.invalidate()
                 layout.activate()
 
-    def borrow_layout(self) -> None:
-        if not self._borrowed:
-            self._borrowed, self._layout = True, self.window.saveState()
-
-    def _give_back_layout(self) -> None:
-        if self._layout is not None:
-            # An overlay's tool bar goes by the scene, not by the layout.
-            hidden = {bar: bar.isHidden() for bar in self.window.findChildren(QToolBar)}
-            self.window.restoreState(self._layout)
-            for bar, was_hidden in hidden.items():
-                bar.setHidden(was_hidden)
-        self._borrowed = False
+    def _borrow_layout(self) -> None:
+        panels = [name for name, action in self.chosen.items() if action.isChecked()]
+        self.workspace.borrow_layout(Borrower.PRESENTING, panels)
 
     def _remember(self, name: str) -> None:
-        if self.active and self._lesson_panels is None:
-            self.chosen[name].setChecked(self.window.docks[name].toggleViewAction().isChecked())
+        if self.active and Borrower.LESSON not in self.workspace.borrowers:
+            self.chosen[name].setChecked(self.workspace.docks[name].toggleViewAction().isChecked())
+            self._borrow_layout()
 
     def _make_room(self, *_: object) -> None:
         if self.active:
-            self._arrange()
-
-    def _arrange(self, resized: bool = False) -> None:
-        window, panels = self.window, self._lesson_panels
-        if panels is None and not self.active:
-            if self._borrowed or resized:
-                self._give_back_layout()
-            return
-        if panels is None:
-            panels = [name for name, action in self.chosen.items() if action.isChecked()]
-        width = window.width()
-        narrow = width < _ROOM_FOR_ALL * window.fontMetrics().horizontalAdvance("0")
-        studying = window.study.current is not None
-        window.docks["side"].setVisible("side" in panels and not (studying and narrow))
-        window.docks["table"].setVisible("table" in panels)
-        side = window.side.minimumSizeHint().width()
-        docks = [window.docks["study"], window.docks["side"]]
-        study = round(_STUDY_SHARE * (width - side * window.docks["side"].isVisible()))
-        window.resizeDocks(docks, [study, side], Qt.Orientation.Horizontal)
-        rows = min(len(window.document.scene.y), _MOST_ROWS) + 1.3  # with the heading
-        table = round(rows * (window.fontMetrics().height() + 8))
-        window.resizeDocks([window.docks["table"]], [table], Qt.Orientation.Vertical)
+            self._borrow_layout()
+            self.workspace.arrange()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        kind = event.type()
-        if kind == QEvent.Type.WindowStateChange and not self.window.isFullScreen():
+        if event.type() == QEvent.Type.WindowStateChange and not self.window.isFullScreen():
             self.leave()  # the desktop has its own ways out of full screen
-        elif kind == QEvent.Type.Resize and (self.active or self._resizing):
-            self._resizing = False
-            self._arrange(resized=True)
         return False

@@ -63,10 +63,10 @@ class PointsTable(QTableView):
         document.pointed.connect(self._follow)
         document.appearance.changed.connect(self._follow)
 
-    def add_row(self, label: float | None = None) -> None:
-        """Start typing new points, of this class until another is typed, or else the last point."""
+    def add_row(self, label: float) -> None:
+        """Start typing new points, of this class until another is typed."""
         self.setFocus()  # finishes the cell that is being typed
-        self.typist.begin(None if label else self.points.table.size - 1, label=label)
+        self.typist.begin(None, label=label)
 
     def _type(self) -> None:
         index = self.currentIndex()

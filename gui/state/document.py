@@ -41,8 +41,6 @@ class Document(QObject):
     def __init__(self, scene: Scene, title: str, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.history = History([Step(scene, Origin(title, scene))])
-        self.shelved: tuple[History, View | None] | None = None
-        """The user's own work, while a lesson has the window."""
         self.view: View | None = scene.view
         self.selection: Rows = NO_ROWS
         self.hovered: int | None = None
@@ -113,19 +111,11 @@ class Document(QObject):
         self.history = History([self.history.now])
         self.changed.emit()
 
-    def shelve(self) -> None:
-        """Set the work and its undo history aside, until `unshelve`."""
-        if self.shelved is None:
-            self.shelved = (self.history, self.view)
-            self.forget_history()
-
-    def unshelve(self) -> None:
-        if self.shelved:
-            before = self.scene
-            (self.history, view), self.shelved = self.shelved, None
-            self.selection = NO_ROWS
-            self._follow(before)
-            self.show_view(view)
+    def resume(self, history: History, view: View | None) -> None:
+        """Go back to a history that was set aside."""
+        before, self.history, self.selection = self.scene, history, NO_ROWS
+        self._follow(before)
+        self.show_view(view)
 
     def mark_saved(self, step: Step, path: Path) -> None:
         step.origin.title, step.origin.path, step.origin.saved = path.name, path, step.scene

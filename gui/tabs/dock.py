@@ -1,10 +1,7 @@
-"""The study dock, which starts closed, and the Study menu."""
-
-from __future__ import annotations
+"""The study dock, which starts closed, and its commands."""
 
 from functools import partial
 from importlib import import_module
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QShowEvent
@@ -20,30 +17,18 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from marginlab.gui.look.widgets import add_action, described
+from marginlab.gui.look.widgets import described
+from marginlab.gui.state.commands import Commands
+from marginlab.gui.state.workspace import Workspace
+from marginlab.solver.study.tabs import TABS
 
 from .tab import Tab, contained
 
-if TYPE_CHECKING:
-    from marginlab.gui.window import MainWindow
-
-TABS = {
-    "duality": "Primal and Dual",
-    "qp": "QP",
-    "path": "C Path",
-    "solver": "Solver",
-    "shattering": "Shattering",
-    "features": "Feature Space",
-    "gram": "Gram Matrix",
-    "generalisation": "Generalisation",
-}
-"""Each name is a module beside this one, with a `Page` class that is a `Tab`."""
-
 
 class Study(QWidget):
-    def __init__(self, window: MainWindow) -> None:
+    def __init__(self, workspace: Workspace, commands: Commands) -> None:
         super().__init__()
-        self._window = window
+        self._workspace = workspace
         self.pages: dict[str, Tab] = {}
         self._scrollers: dict[str, QScrollArea] = {}
         self.chooser = QComboBox()  # eight tabs in a row would not fit a narrow dock
@@ -61,22 +46,20 @@ class Study(QWidget):
         column.setSpacing(6)
         column.addLayout(top)
         column.addWidget(self._stack)
-        self.dock = window.add_dock(
+        self.dock = workspace.add_dock(
             "study", "Study &Dock", self, Qt.DockWidgetArea.RightDockWidgetArea
         )
         # Next to the plot, which its pictures are linked with.
-        window.splitDockWidget(self.dock, window.docks["side"], Qt.Orientation.Horizontal)
+        workspace.window.splitDockWidget(
+            self.dock, workspace.docks["side"], Qt.Orientation.Horizontal
+        )
         self.dock.hide()
 
-        menu = window.menus["Study"]
         for number, (name, title) in enumerate(TABS.items(), 1):
             self.chooser.addItem(title)
-            add_action(menu, title, partial(self._visit, name), f"Alt+{number}")
-        menu.addSeparator()
-        toggle = self.dock.toggleViewAction()
-        toggle.setShortcut("Ctrl+3")
-        menu.addAction(toggle)
-        window.addAction(toggle)
+            keys = [f"Alt+{number}"] if number < 10 else []
+            commands.add(f"tab.{name}", title, partial(self._visit, name), *keys)
+        commands.adopt("panel.study", self.dock.toggleViewAction(), "Ctrl+3")
         self.chooser.currentIndexChanged.connect(self._show_page)
 
     @property
@@ -110,7 +93,7 @@ class Study(QWidget):
     def _show_page(self) -> None:
         if name := self.current:
             if name not in self.pages:  # imported late, to keep the start quick
-                page = import_module(f".{name}", __package__).Page(self._window.document)
+                page = import_module(f".{name}", __package__).Page(self._workspace.document)
                 page.setContentsMargins(4, 0, 4, 4)
                 scroller = QScrollArea(widgetResizable=True)
                 scroller.setFrameShape(QFrame.Shape.NoFrame)
@@ -122,8 +105,8 @@ class Study(QWidget):
 
     def sizeHint(self) -> QSize:
         """As wide as the tabs like, but never wider than the plot that is left."""
-        side = self._window.docks["side"]
-        room = self._window.width() - (0 if side.isHidden() else side.width())
+        side = self._workspace.docks["side"]
+        room = self._workspace.window.width() - (0 if side.isHidden() else side.width())
         return QSize(min(self.fontMetrics().horizontalAdvance("0") * 52, room * 48 // 100), 400)
 
     def minimumSizeHint(self) -> QSize:

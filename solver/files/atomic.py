@@ -33,3 +33,12 @@ def write_atomically(path: str | Path, data: bytes) -> None:
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def file_stamp(path: Path) -> str:
+    """It changes whenever the file is written. With no file, it is empty."""
+    try:
+        status = path.stat()
+    except OSError:
+        return ""
+    return f"{status.st_mtime_ns} {status.st_size}"

@@ -7,10 +7,10 @@ from typing import Self
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.files.cells import quoted
 from marginlab.solver.scene.scene import Scene
+from marginlab.solver.study.tabs import TABS
 
 from .quantities import QUANTITIES
 
-TABS = ("duality", "qp", "path", "solver", "shattering", "features", "gram", "generalisation")
 PANELS = ("side", "table")
 MAX_STEPS = 500
 MAX_QUESTIONS = 6
@@ -63,6 +63,13 @@ class Step:
         for row in (*self.selection, *(question.row for question in self.questions)):
             if row is not None and not 0 <= row < count:
                 raise InputError(f"There is no point {row + 1}: the scene has {count:,}.")
+
+    def with_scene(self, scene: Scene) -> Self:
+        """If points were removed, their numbers mean nothing: questions follow the selection."""
+        if len(scene.y) >= len(self.scene.y):
+            return replace(self, scene=scene)
+        questions = tuple(replace(question, row=None) for question in self.questions)
+        return replace(self, scene=scene, selection=(), questions=questions)
 
 
 @dataclass(frozen=True, eq=False)

@@ -37,17 +37,21 @@ _TEXTS = {"text": "text", "formula": "formula", "try": "task", "tab": "tab", "ta
 
 def load_lesson(path: str | Path) -> Lesson:
     with naming(path):
-        return _lesson(read_json(path, "lesson"))
+        return lesson_from_json(read_json(path, "lesson"))
 
 
 def save_lesson(lesson: Lesson, path: str | Path) -> None:
+    content = lesson_text(lesson).encode(errors="replace")
+    check_bytes(len(content), "The lesson")
+    write_atomically(path, content)
+
+
+def lesson_text(lesson: Lesson) -> str:
     """One key or one point to a line."""
     head = {"format": FORMAT, "version": FORMAT_VERSION, "title": lesson.title}
     lines = {key: _dump(value) for key, value in head.items()}
     text = _object(lines | {"steps": _block("[]", [_step_text(step) for step in lesson.steps])})
-    content = f"{text}\n".encode(errors="replace")
-    check_bytes(len(content), "The lesson")
-    write_atomically(path, content)
+    return f"{text}\n"
 
 
 def is_lesson_file(path: str | Path) -> bool:
@@ -57,7 +61,7 @@ def is_lesson_file(path: str | Path) -> bool:
     return named or (is_scene_file(path) and bool(re.search(mark, json_start(path))))
 
 
-def _lesson(data: object) -> Lesson:
+def lesson_from_json(data: object) -> Lesson:
     if not isinstance(data, dict) or data.get("format") != FORMAT:
         raise InputError(f"This is not a MarginLab lesson: its “format” is not “{FORMAT}”.")
     check_version(data.get("version"), FORMAT_VERSION, "lesson")

@@ -9,9 +9,8 @@ from marginlab.solver.basics.errors import InputError
 from marginlab.solver.pipeline import solve
 from marginlab.solver.problem import Problem
 from marginlab.solver.scene.examples import sample
-from marginlab.solver.scene.scene import Names, Recipe
+from marginlab.solver.scene.scene import Recipe
 from marginlab.solver.solution import Optimum, Solution
-from marginlab.solver.text.report import status_sentence
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +69,7 @@ def on_held_out(
         held[rows[: np.clip(round(share * len(rows)), 1, len(rows) - 1)]] = True
     solution = solve(Problem(X[~held], y[~held], problem.C, problem.kernel), start=start)
     if solution.optimum is None:
-        raise InputError(f"For the points that are left: {status_sentence(solution, Names())}")
+        raise InputError("No optimum was certified for the points that are left.")
     return replace(_tested(solution.optimum, X[held], y[held]), retrained=solution)
 
 

@@ -91,7 +91,7 @@ def test_no_worker_outlives_a_killed_window(tmp_path):
 @pytest.mark.qt_no_exception_capture
 def test_an_unexpected_exception_is_logged_and_shown_and_the_points_stay(user, monkeypatch, caplog):
     monkeypatch.setattr(sys, "excepthook", report_exception)
-    user.window.menus["Edit"].addAction("Divide", lambda: 1 / 0)
+    user.window.menus["edit"].addAction("Divide", lambda: 1 / 0)
     user.menu("Edit", "Divide")
     assert "ZeroDivisionError" in user.notice and "ZeroDivisionError" in caplog.text
     user.click((4, 2))

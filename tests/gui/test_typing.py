@@ -9,10 +9,7 @@ from marginlab.solver.text.table import Column
 
 def typed(user, text):
     for word in text.split():
-        if word == "Ins":
-            user.window.table.add_row(1)
-        else:
-            (user.keys if word[0].isupper() else user.type)(word)
+        (user.keys if word[0].isupper() else user.type)(word)
 
 
 def points(user):

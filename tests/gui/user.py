@@ -11,7 +11,7 @@ import pytest
 from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QMenu
 
 from marginlab.gui.jobs.background import Task
 from marginlab.gui.window import MainWindow
@@ -147,9 +147,10 @@ class User:
 
     def action(self, *path):
         """A menu item, by the start of each title on the way to it."""
-        menu = self.window.menus[path[0]]
-        for title in path[1:]:
-            menu.aboutToShow.emit()
+        menu = self.window.menuBar()
+        for title in path:
+            if isinstance(menu, QMenu):
+                menu.aboutToShow.emit()
             action = next(a for a in menu.actions() if a.text().replace("&", "").startswith(title))
             owner, menu = menu, action.menu()
         return owner, action

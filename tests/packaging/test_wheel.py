@@ -89,7 +89,7 @@ def test_the_window_has_its_worker_its_lessons_and_its_manual(prefix, tmp_path):
         task.start(functools.partial(solver.solve, window.document.scene.problem()), try_here=False)
         while task.busy:
             QTest.qWait(20)
-        for menu in ("Lessons", "Help"):
+        for menu in ("lessons", "help"):
             window.menus[menu].actions()[0].trigger()
         pages = window.manners.dialogs["manual"].contents.count()
         print(json.dumps([gui.__file__, answers[0].b, len(window.lessons.lesson.steps), pages]))

@@ -9,7 +9,6 @@ from PySide6.QtTest import QTest
 from marginlab.gui.desktop.help import Manual
 from marginlab.gui.desktop.reader import slug
 from marginlab.gui.desktop.shipped import shipped
-from marginlab.gui.look.widgets import add_action
 from marginlab.solver.basics.version import VERSION
 
 PAGES = sorted(shipped("docs").glob("*.md"))
@@ -115,7 +114,8 @@ def test_the_manuals_links_and_pictures_exist(page):
 
 
 def test_the_sheet_shows_the_real_shortcuts_and_the_mouse(user):
-    add_action(user.window.menus["Study"], "<b>Bold && &New…", print, "Ctrl+Alt+J")
+    action = user.window.commands.add("bold", "<b>Bold && &New…", print, "Ctrl+Alt+J")
+    user.window.menus["study"].addAction(action)
     user.keys("?")
     text = " ".join(opened(user, "shortcuts").reader.toPlainText().split())
     for row in ("Flip Label F", "Undo Ctrl+Z", "Next Step PgDown", "Zoom Wheel", "Manual F1"):

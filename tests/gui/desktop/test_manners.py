@@ -78,6 +78,7 @@ def test_the_study_dock_starts_closed(new_user):
 def assert_usable(user):
     screen = user.window.screen().availableGeometry()
     assert screen.contains(user.window.geometry())
+    user.menu("View", "Legend")  # it can fill a small plot, and takes the clicks on it
     user.click((1, 1.5))
     assert len(user.document.scene.y) == 5
 

@@ -103,3 +103,32 @@ def test_selected_text_that_cannot_be_typed_into_is_copied_instead(user):
     label.setSelection(0, 5)
     user.keys("Ctrl+C")
     assert QApplication.clipboard().text() == "w = ("
+
+
+@pytest.mark.parametrize(("key", "why"), [("Ctrl+Z", "scene changed"), ("Esc", "Cancelled")])
+def test_an_export_that_waits_never_writes_another_scene_or_no_answer(user, tmp_path, key, why):
+    with user.holding():
+        user.click((4, 2))
+        export(user, path := tmp_path / "a.csv")
+        assert user.notice == "Waiting for the solution…"
+        user.keys(key)
+    assert "a.csv was not exported" in user.notice and why in user.notice and not path.exists()
+
+
+def test_an_export_outlasts_an_overlay_and_holds_up_closing(user, tmp_path):
+    with user.holding():
+        user.click((4, 2))
+        export(user, path := tmp_path / "a.csv")
+        user.keys("5", "Ctrl+Q")
+        assert user.window.isVisible() and "waiting" in user.notice
+    with path.open(encoding="utf-8") as file:
+        alpha = [float(row["α"]) for row in csv.DictReader(file)]
+    assert alpha == user.document.optimum.alpha.tolist() and len(alpha) == 5
+
+
+def test_an_unsolved_scene_is_exported_as_such(user, tmp_path):
+    with user.holding():
+        user.click((4, 2))
+        user.keys("Esc")
+    export(user, tmp_path / "a.csv")
+    assert "with no solution" in user.notice

@@ -214,7 +214,7 @@ def test_a_cell_being_typed_keeps_its_own_copy_and_paste(user):
 
 def test_new_is_empty_and_can_be_undone(user):
     user.keys("Ctrl+N")
-    assert user.document.scene.same_as(Scene()) and not user.window.isWindowModified()
+    assert user.document.scene.same_as(Scene(hard=True)) and not user.window.isWindowModified()
     user.keys("Ctrl+Z")
     assert user.document.scene.same_as(four_points())
 
@@ -257,7 +257,7 @@ def test_a_lesson_file_goes_to_the_player_and_data_ends_a_built_in_lesson(user, 
     lesson = next((Path(__file__).parents[3] / "resources" / "lessons").glob("*.marginlesson"))
     user.menu("Lessons", "Lecture A")
     drop(user, file(PETS))
-    assert user.document.shelved is None and user.document.scene.names.positive == "dog"
+    assert user.window.workspace.shelved is None and user.document.scene.names.positive == "dog"
     drop(user, lesson)
     assert user.window.lessons.path == lesson
 

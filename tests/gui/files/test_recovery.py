@@ -1,3 +1,4 @@
+import shutil
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -10,9 +11,12 @@ import pytest
 from marginlab.gui.files.recovery import DELAY
 from marginlab.gui.files.snapshots import Snapshot, Work
 from marginlab.solver.cli.arguments import parse
+from marginlab.solver.files.scenefile import load_scene
 from marginlab.solver.scene.examples import four_points
 from marginlab.solver.scene.scene import Names, View
-from tests.gui.files.dialogs import answer, save_as
+from tests.gui.files.dialogs import answer, dialog, question, save_as
+from tests.gui.lessons.writing import add_step, titles, write
+from tests.program import ROOT
 
 WINDOW = """
 import sys
@@ -75,7 +79,7 @@ def test_buried_and_shelved_work_is_kept_until_it_is_saved(user, tmp_path):
     snapshot = user.window.files.recovery.snapshot
 
     def titles():
-        return [work.title for work in snapshot.read()] if kept(user) else []
+        return [work.title for work in snapshot.read()[0]] if kept(user) else []
 
     user.click((1, 1))
     user.keys("Ctrl+N")
@@ -118,6 +122,80 @@ def test_a_file_on_the_command_line_opens_over_recovered_work(user, tmp_path):
 def test_a_lock_emptied_by_a_power_cut_hides_nothing(user):
     leave_behind(user).parent.with_suffix(".lock").touch()
     assert launch(user).document.origin.title == "Mine"
+
+
+def crash(user):
+    """Leave the recovery folder as a kill would, and close the window."""
+    folder = user.window.files.recovery.folder
+    shutil.copytree(
+        folder, copy := folder.with_name("copy"), ignore=shutil.ignore_patterns("*.lock")
+    )
+    while top := dialog():
+        top.done(0)
+    user.window.close_guards.clear()
+    user.window.close()
+    shutil.rmtree(folder)
+    copy.rename(folder)
+
+
+def wait_for_draft(user, condition):
+    def written():
+        draft = user.window.files.recovery.snapshot.read()[1] if kept(user) else None
+        return draft and condition(draft)
+
+    user.wait_until(written)
+
+
+def test_a_lesson_survives_with_its_changed_scenes_and_what_was_being_typed(user, new_user):
+    for title in "ab":
+        add_step(user, title, Lesson="Mine")
+    user.keys("PgUp")
+    user.click((4, 2))
+    user.keys("PgDown", "Ctrl+L")
+    write(Step="c", Text="Half a sen")
+    wait_for_draft(user, lambda draft: draft.lesson.steps[-1].text == "Half a sen")
+    crash(user)
+    heir = launch(new_user())
+    lesson = heir.window.lessons.lesson
+    assert (lesson.title, titles(heir)) == ("Mine", ["a", "b", "c"])
+    assert lesson.steps[2].text == "Half a sen"
+    heir.window.close()
+    assert "step 1" in question()
+    answer(heir, "Cancel")
+    heir.keys("Ctrl+Z")
+    assert len(heir.document.scene.y) == 5 and heir.window.lessons.index == 0
+
+
+DEADLY = """
+import os
+from marginlab.gui.app import application, open_window
+from marginlab.solver.cli.arguments import parse
+app, window = application(), open_window()
+window.document.changed.connect(lambda: os._exit(3))
+window.files.start(parse([]))
+"""
+
+
+def test_work_that_crashes_the_program_is_recovered_once_and_then_set_aside(user, new_user):
+    file = leave_behind(user)
+    assert subprocess.run([sys.executable, "-c", DEADLY], cwd=ROOT).returncode == 3
+    assert "not opened" in launch(user).notice and user.document.scene.same_as(four_points())
+    assert load_scene(file.parent.with_suffix(".crashed") / "scene 1.marginlab").C == 5
+    assert not launch(new_user()).notice
+    user.activate()
+    user.click(user.window.notices.button)
+    assert user.document.origin.title == "Mine"
+
+
+@pytest.mark.parametrize("edited", [False, True])
+def test_a_later_crash_is_blamed_on_recovered_work_only_until_it_is_edited(user, new_user, edited):
+    old, snapshot = leave_behind(user), user.window.files.recovery.snapshot
+    launch(user).wait_until(lambda: not old.parent.exists())
+    if edited:
+        user.click((4, 2))
+        user.wait_until(lambda: not snapshot.trial.exists())
+    crash(user)
+    assert (launch(new_user()).document.origin.title == "Mine") == edited
 
 
 def flip_a_coordinate(content):

@@ -176,3 +176,30 @@ def test_an_unsaved_lesson_and_unsaved_work_are_each_asked_about_once(user):
         assert user.window.isVisible()
         answer(user, "Discard")
     assert not user.window.isVisible()
+
+
+@pytest.mark.parametrize(("reply", "count"), [("Cancel", 5), ("Save As", 5), ("Replace", 4)])
+def test_a_scene_saved_in_another_window_is_not_replaced_in_silence(
+    user, new_user, tmp_path, reply, count
+):
+    save_as(user, path := tmp_path / "a.marginlab")
+    other = new_user()
+    drop(other, path)
+    other.click((4, 2))
+    other.keys("Ctrl+S")
+    assert dialog() is None
+    user.activate()
+    user.keys("Ctrl+S")
+    assert "another window" in question()
+    answer(user, reply)
+    assert len(load_scene(path).y) == count
+    assert isinstance(dialog(), QFileDialog) == (reply == "Save As")
+
+
+def test_new_keeps_the_settings_for_the_points_that_follow(user):
+    user.click(user.window.side.settings.formulation.buttons["primal"])
+    user.keys("Ctrl+N")
+    drop(user, "0 0 1\n1 1 1\n0 1 -1\n1 0 -1\n")
+    assert user.document.scene.formulation == "primal" and "Not separable" in user.status
+    drop(user, "0 0 1\n1 1 -1\n")
+    assert "The margin is now soft." in user.notice

@@ -1,25 +1,19 @@
+import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from marginlab.solver.lessons.lessonfile import load_lesson
-from tests.gui.files.dialogs import answer, control, dialog, name_file, open_file, pick, question
-
-
-def write(**texts):
-    for name, text in texts.items():
-        control(name).selectAll()
-        QTest.keyClick(control(name), Qt.Key_Delete)
-        QTest.keyClicks(control(name), text)
-
-
-def add_step(user, title, **texts):
-    user.keys("Ctrl+L")
-    write(Step=title, **texts)
-    answer(user, "OK")
-
-
-def titles(user):
-    return [step.title for step in user.window.lessons.lesson.steps]
+from tests.gui.files.dialogs import (
+    answer,
+    control,
+    dialog,
+    drop,
+    name_file,
+    open_file,
+    pick,
+    question,
+)
+from tests.gui.lessons.writing import add_step, titles, write
 
 
 def test_a_lesson_is_written_saved_and_opened_in_another_window(user, new_user, tmp_path):
@@ -144,3 +138,106 @@ def test_the_save_key_saves_new_steps(user, tmp_path):
     add_step(user, "b")
     user.keys("Ctrl+S")
     assert [step.title for step in load_lesson(tmp_path / "mine.marginlesson").steps] == ["a", "b"]
+
+
+def counts(path):
+    return [len(step.scene.y) for step in load_lesson(path).steps]
+
+
+@pytest.fixture
+def path(user, tmp_path):
+    """A saved lesson of two steps is open, at its first."""
+    for title in "ab":
+        add_step(user, title)
+    user.keys("PgUp", "Ctrl+S")
+    name_file(user, tmp_path / "mine")
+    return tmp_path / "mine.marginlesson"
+
+
+def test_saving_a_new_lesson_keeps_the_points_added_to_a_step(user, tmp_path):
+    for title in "ab":
+        add_step(user, title)
+    user.keys("PgUp")
+    user.click((4, 2))
+    user.keys("Ctrl+S")
+    name_file(user, tmp_path / "mine")
+    assert "step 1" in user.notice and not user.window.isWindowModified()
+    user.keys("PgDown", "Ctrl+Q")
+    assert not user.window.isVisible() and counts(tmp_path / "mine.marginlesson") == [5, 4]
+
+
+def test_in_a_lesson_from_a_file_the_save_key_saves_the_lesson(path, new_user):
+    other = new_user()
+    drop(other, path)
+    other.click((4, 2))
+    other.keys("Ctrl+S")
+    assert dialog() is None and counts(path) == [5, 4]
+    other.keys("PgDown", "PgUp")
+    assert len(other.document.scene.y) == 5
+
+
+@pytest.mark.parametrize(("reply", "expected"), [("Save", [5, 4]), ("Leave It Out", [4, 4])])
+def test_saving_asks_about_a_changed_step_that_is_out_of_sight(user, path, reply, expected):
+    user.click((4, 2))
+    user.keys("PgDown", "Ctrl+S")
+    assert "step 1" in question()
+    answer(user, reply)
+    assert counts(path) == expected
+
+
+def test_leaving_and_closing_ask_about_a_changed_step(user, path):
+    user.click((4, 2))
+    user.keys("PgDown")
+    user.menu("Lessons", "Leave")
+    answer(user, "Cancel")
+    user.keys("Ctrl+Q")
+    assert "step 1" in question()
+    answer(user, "Save")
+    assert not user.window.isVisible() and counts(path) == [5, 4]
+
+
+def test_a_change_that_was_reset_or_became_a_new_step_leaves_its_step_alone(user, path):
+    user.click((4, 2))
+    add_step(user, "c")
+    user.click((4, 1))
+    user.menu("Lessons", "Reset Step")
+    user.keys("Ctrl+S")
+    assert dialog() is None and counts(path) == [4, 5, 4]
+
+
+def test_other_work_begun_within_a_lesson_is_asked_about_after_it(user, path):
+    user.keys("Ctrl+N")
+    user.click((1, 1))
+    user.keys("PgDown")
+    user.menu("Lessons", "Leave")
+    user.keys("Ctrl+Q")
+    assert "“Untitled” (1 point)" in question()
+
+
+def test_a_lesson_saved_in_another_window_is_not_replaced_in_silence(user, path, new_user):
+    other = new_user()
+    drop(other, path)
+    add_step(other, "c")
+    other.keys("Ctrl+S")
+    user.activate()
+    user.keys("Ctrl+S")
+    assert "another window" in question() and len(counts(path)) == 3
+    answer(user, "Replace")
+    assert len(counts(path)) == 2
+
+
+def test_esc_in_the_editor_asks_only_if_something_was_typed(user):
+    user.keys("Ctrl+L")
+    QTest.keyClick(dialog(), Qt.Key_Escape)
+    assert dialog() is None
+    for reply in ("Discard", "Keep"):
+        user.activate()
+        user.keys("Ctrl+L")
+        write(Text=reply)
+        QTest.keyClick(dialog(), Qt.Key_Escape)
+        answer(user, "Cancel")
+        assert control("Text").toPlainText() == reply
+        QTest.keyClick(dialog(), Qt.Key_Escape)
+        answer(user, reply)
+        assert dialog() is None
+    assert [step.text for step in user.window.lessons.lesson.steps] == ["Keep"]

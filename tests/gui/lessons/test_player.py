@@ -6,9 +6,8 @@ from latex2mathml.converter import convert
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
-from marginlab.gui.lessons.player import BUILT_IN
-from marginlab.gui.tabs.dock import TABS
-from marginlab.solver.lessons import lesson as model
+from marginlab.gui.desktop.shipped import shipped
+from marginlab.gui.lessons.library import BUILT_IN
 from marginlab.solver.lessons.lessonfile import load_lesson, save_lesson
 from tests.gui.files.dialogs import drop, open_file
 
@@ -32,8 +31,8 @@ def revealed(user):
     return [row.answer.text() for row in user.window.lessons.panel.questions]
 
 
-def test_a_lesson_can_name_every_tab():
-    assert tuple(TABS) == model.TABS
+def test_every_lesson_that_is_shipped_is_in_the_menu():
+    assert {file.stem for file in shipped("resources/lessons").iterdir()} == set(BUILT_IN)
 
 
 @pytest.mark.parametrize("title", BUILT_IN.values())

@@ -1,0 +1,144 @@
+"""Forms, questions and file dialogs. None blocks: each calls back when it is accepted."""
+
+import re
+from collections.abc import Callable, Collection, Mapping
+from pathlib import Path
+
+from PySide6.QtCore import QDir, QFileInfo, QSettings, QStandardPaths, Qt
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QFileDialog,
+    QFormLayout,
+    QMessageBox,
+    QWidget,
+)
+
+from marginlab.gui.look.widgets import described
+from marginlab.solver.files.atomic import file_stamp
+
+_FOLDER = "files/folder"
+
+
+class Form(QDialog):
+    """Named controls, with OK and Cancel below them."""
+
+    def __init__(self, parent: QWidget, title: str) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.finished.connect(self.deleteLater)
+        kinds = QDialogButtonBox.StandardButton
+        buttons = self._buttons = QDialogButtonBox(kinds.Ok | kinds.Cancel)
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+        self.ok = buttons.button(kinds.Ok)
+        self.rows = QFormLayout()
+
+    def add(self, name: str, control: QWidget, tip: str) -> None:
+        described(control, name.replace("&", ""), tip)
+        self.rows.addRow(name, control)
+
+    def ask(self, accepted: Callable[[], object], content: QWidget | None = None) -> None:
+        """`content` is a widget that holds `rows` among other things."""
+        whole = QFormLayout(self)
+        whole.addRow(content or self.rows)
+        whole.addRow(self._buttons)
+        self.accepted.connect(accepted)
+        self.open()
+
+
+def ask(
+    parent: QWidget, title: str, text: str, answers: Mapping[str, Callable[[], object]]
+) -> QMessageBox:
+    """A button for each answer, and Cancel. Enter gives the first, so it must lose nothing."""
+    cancel, role = QMessageBox.StandardButton.Cancel, QMessageBox.ButtonRole
+    box = QMessageBox(QMessageBox.Icon.Warning, title, text, cancel, parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    buttons = [
+        box.addButton(answer, role.DestructiveRole if place else role.AcceptRole)
+        for place, answer in enumerate(answers)
+    ]
+    box.setDefaultButton(buttons[0])
+
+    def answered() -> None:
+        box.deleteLater()
+        for button, then in zip(buttons, answers.values(), strict=True):
+            if button is box.clickedButton():
+                then()
+
+    box.finished.connect(answered)
+    box.open()
+    return box
+
+
+def unless_changed(
+    parent: QWidget,
+    path: Path,
+    stamp: str,
+    write: Callable[[], object],
+    elsewhere: Callable[[], object],
+) -> None:
+    """Write, but ask first if the file is no longer the one that had this `file_stamp`."""
+    if file_stamp(path) in ("", stamp):
+        write()
+    else:
+        text = f"{path.name} was changed since you opened or saved it, perhaps in another window."
+        ask(parent, "File Changed", text, {"Save &As…": elsewhere, "&Replace It": write})
+
+
+def ask_to_open(parent: QWidget, then: Callable[[Path], object]) -> QFileDialog:
+    # All files come first, because data sets often have no extension.
+    kinds = "All files (*);;Scenes and lessons (*.marginlab *.marginlesson)"
+    dialog = _file_dialog(parent, "Open", kinds, then)
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    dialog.open()
+    return dialog
+
+
+def ask_to_write(
+    parent: QWidget,
+    title: str,
+    suggestion: Path,
+    extensions: Collection[str],
+    then: Callable[[Path], object],
+) -> None:
+    """A name that ends in none of `extensions` gets the suggestion's."""
+
+    def chosen(path: Path) -> None:
+        if path.suffix.lower() in extensions:
+            then(path)
+        elif not QFileInfo.exists(completed := f"{path}{suggestion.suffix}"):
+            then(Path(completed))
+        else:  # nobody has been asked about replacing that one
+            ask_to_write(parent, title, Path(completed), extensions, then)
+
+    kind = f"{suggestion.suffix} files (*{suggestion.suffix})"
+    dialog = _file_dialog(parent, title, kind, chosen)
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(suggestion.suffix)
+    dialog.selectFile(str(suggestion))
+    dialog.open()
+
+
+def file_name(title: str, ending: str) -> Path:
+    """A name to suggest for a scene with this title."""
+    stem = re.sub(r"\.[A-Za-z]\w*$", "", title)
+    return Path(re.sub(r'[\\/:*?"<>|\0- ]+', " ", stem).strip(" .")[:60] + ending)
+
+
+def _file_dialog(
+    parent: QWidget, title: str, kinds: str, then: Callable[[Path], object]
+) -> QFileDialog:
+    documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+    folder = str(QSettings().value(_FOLDER, documents))
+    # Qt would offer a missing folder as the file's name.
+    dialog = QFileDialog(parent, title, folder if QDir(folder).exists() else QDir.homePath(), kinds)
+
+    def accepted() -> None:
+        path = Path(dialog.selectedFiles()[0])
+        QSettings().setValue(_FOLDER, str(path.parent))
+        then(path)
+
+    dialog.accepted.connect(accepted)
+    dialog.finished.connect(dialog.deleteLater)
+    return dialog

@@ -1,0 +1,73 @@
+"""Where each command is shown. A word is an identifier or a pattern, and "|" is a separator."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QMenu, QMenuBar, QToolBar
+
+from marginlab.gui.state.commands import Commands
+
+MENUS = {
+    "file": (
+        "&File",
+        """file.new file.open file.recent file.columns | file.save file.save_as export
+        | file.quit""",
+    ),
+    "edit": (
+        "&Edit",
+        """edit.undo edit.redo | clipboard.* | data.* | points.* | select.* | class.* | tool.*
+        | edit.snap""",
+    ),
+    "view": (
+        "&View",
+        """zoom.* | view.fractions view.legend sort | panel.side panel.table
+        | view.present to_present | theme view.reset""",
+    ),
+    "examples": ("E&xamples", "examples.first | shape.* | examples.another examples.size"),
+    "overlays": (
+        "&Overlays",
+        "overlay.* overlays.reason | overlays.reveal own_line | overlays.off",
+    ),
+    "study": ("&Study", "tab.* | panel.study"),
+    "lessons": ("&Lessons", "lesson.* | player.* | author.*"),
+    "help": ("&Help", "help.manual help.shortcuts | help.about"),
+}
+SUBMENUS = {
+    "export": ("&Export", "export.figure.* | export.table.* | export.code.*"),
+    "sort": ("&Sort Table By", "sort.*"),
+    "to_present": ("Panels to Prese&nt", "to_present.*"),
+    "theme": ("T&heme", "theme.*"),
+    "own_line": ("&Adjust Your Line", "own_line.*"),
+}
+TOOL_BAR = (
+    "class.* | tool.* | points.type edit.snap | edit.undo edit.redo | zoom.fit view.fractions"
+)
+
+
+def build_menus(bar: QMenuBar, commands: Commands) -> dict[str, QMenu]:
+    menus = {name: bar.addMenu(title) for name, (title, _) in MENUS.items()}
+    for name, menu in menus.items():
+        fill(menu, MENUS[name][1], commands)
+    return menus
+
+
+def fill(holder: QMenu | QToolBar, words: str, commands: Commands) -> None:
+    if isinstance(holder, QMenu):
+        holder.setToolTipsVisible(True)
+    for word in words.split():
+        if word == "|":
+            holder.addSeparator()
+        elif word in SUBMENUS:
+            title, items = SUBMENUS[word]
+            menu = QMenu(title, holder)
+            fill(menu, items, commands)
+            holder.addAction(menu.menuAction())
+            for action in menu.actions():
+                action.enabledChanged.connect(partial(_follow_items, menu))
+            _follow_items(menu)
+        else:
+            holder.addActions(commands.matching(word))
+
+
+def _follow_items(menu: QMenu, *_: object) -> None:
+    """A submenu is greyed while all of its items are."""
+    menu.menuAction().setEnabled(any(action.isEnabled() for action in menu.actions()))

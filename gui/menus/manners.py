@@ -1,0 +1,68 @@
+"""The Help menu, the choice of theme, and the remembered layout."""
+
+from functools import partial
+
+from PySide6.QtCore import QSettings
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QDialog
+
+from marginlab.gui.desktop.layout import Layout
+from marginlab.gui.state.commands import Commands
+from marginlab.gui.state.workspace import Workspace
+from marginlab.gui.tabs.dock import Study
+
+from .presenting import Presenting
+
+_SCHEMES = {"system": "Follow the &System", "light": "&Light", "dark": "&Dark"}
+
+
+class Manners:
+    def __init__(
+        self, workspace: Workspace, commands: Commands, study: Study, presenting: Presenting
+    ) -> None:
+        self.window, self._appearance = workspace.window, workspace.document.appearance
+        self._study, self._presenting = study, presenting
+        self.layout = Layout(workspace)
+        self.dialogs: dict[str, QDialog] = {}
+
+        add, group = commands.add, QActionGroup(workspace)
+        saved = str(QSettings().value("theme"))
+        for scheme, text in _SCHEMES.items():
+            action = add(
+                f"theme.{scheme}", text, partial(self._choose_theme, scheme), checkable=True
+            )
+            group.addAction(action).setChecked(scheme in ("system", saved))
+        if saved in _SCHEMES:
+            self._appearance.set_scheme(saved)
+        add("view.reset", "Reset La&yout", self._reset_layout, tip="Lay the window out as at first")
+
+        add(
+            "help.manual",
+            "&Manual",
+            partial(self._show, "manual"),
+            "F1",
+            QKeySequence.StandardKey.HelpContents,
+        )
+        add("help.shortcuts", "&Keys and Mouse", partial(self._show, "shortcuts"), "?")
+        about = add("help.about", "&About MarginLab", partial(self._show, "about"))
+        about.setMenuRole(QAction.MenuRole.AboutRole)
+
+    def _reset_layout(self) -> None:
+        self._presenting.leave()
+        self._study.open(None)
+        self.layout.reset()
+
+    def _choose_theme(self, scheme: str, _: bool) -> None:
+        self._appearance.set_scheme(scheme)
+        QSettings().setValue("theme", scheme)
+
+    def _show(self, name: str) -> None:
+        # Late, to keep the start quick.
+        from marginlab.gui.desktop.help import About, Manual, Shortcuts
+
+        if name not in self.dialogs:
+            kind = {"manual": Manual, "shortcuts": Shortcuts, "about": About}[name]
+            self.dialogs[name] = kind(self.window)
+        self.dialogs[name].show()
+        self.dialogs[name].raise_()
+        self.dialogs[name].activateWindow()
