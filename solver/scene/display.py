@@ -1,12 +1,15 @@
 """What is shown, and how. Nothing here can change an answer."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 from marginlab.solver.basics.errors import InputError
 
 from .data import Contrast
+from .ink import MAX_MARKS, Label, Stroke
+from .parts import Part, out_of_sight, revealing
 
-LEGEND = "legend"
+LEGEND = Part.LEGEND.value
 _MAX_EXTENT = 1e100
 _MAX_JITTER = 10
 
@@ -35,7 +38,7 @@ class Display:
     overlays: frozenset[str] = frozenset()
     """The layers that are drawn only when asked for."""
     hidden: frozenset[str] = frozenset()
-    """The parts that are drawn unless they are listed here."""
+    """Names from `parts`. Ask `shows`, as one part can hide another."""
     own_line: tuple[float, float, float] | None = None
     """(w₁, w₂, b) of the user's own line."""
     revealed: bool = False
@@ -48,6 +51,10 @@ class Display:
     """The features across and up. None leaves the choice to `projection`."""
     shown: Contrast | None = None
     """Where several classes make several problems, the one whose α and ξ are shown."""
+    side_by_side: bool = False
+    """Whether each pinned solution has a panel of its own."""
+    strokes: tuple[Stroke, ...] = ()
+    labels: tuple[Label, ...] = ()
 
     def __post_init__(self) -> None:
         if self.own_line and not max(map(abs, self.own_line)) <= _MAX_EXTENT:
@@ -56,3 +63,15 @@ class Display:
             raise InputError(f"“jitter” must be from 0 to {_MAX_JITTER}.")
         if self.view:
             self.view.check()
+        if max(len(self.strokes), len(self.labels)) > MAX_MARKS:
+            raise InputError(f"A plot holds up to {MAX_MARKS} strokes and {MAX_MARKS} labels.")
+
+    def shows(self, *parts: str) -> bool:
+        """Whether all of these can be seen."""
+        return out_of_sight(self.hidden).isdisjoint(parts)
+
+    def hiding(self, *parts: str) -> Self:
+        return replace(self, hidden=self.hidden.union(map(str, parts)))
+
+    def revealing(self, *parts: str) -> Self:
+        return replace(self, hidden=revealing(self.hidden, parts))

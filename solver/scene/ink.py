@@ -1,0 +1,39 @@
+"""What is drawn and written on the plot by hand. It lies in the plane, so it follows a zoom."""
+
+from dataclasses import dataclass
+
+from marginlab.solver.basics.errors import InputError
+
+Place = tuple[float, float]
+
+MAX_MARKS, MAX_STROKE, MAX_LABEL = 200, 2000, 200
+_MAX_EXTENT = 1e100
+
+
+@dataclass(frozen=True)
+class Stroke:
+    places: tuple[Place, ...]
+
+    def __post_init__(self) -> None:
+        if not 0 < len(self.places) <= MAX_STROKE:
+            raise InputError(f"A stroke of the pen needs from 1 to {MAX_STROKE:,} places.")
+        _check(*self.places)
+
+
+@dataclass(frozen=True)
+class Label:
+    text: str
+    """One line of plain text."""
+    at: Place
+    """The middle of its left edge."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "text", " ".join(self.text.split()))
+        if not 0 < len(self.text) <= MAX_LABEL:
+            raise InputError(f"A text label needs from 1 to {MAX_LABEL} characters.")
+        _check(self.at)
+
+
+def _check(*places: Place) -> None:
+    if not all(abs(x) <= _MAX_EXTENT and abs(y) <= _MAX_EXTENT for x, y in places):
+        raise InputError(f"A place on the plot must be [x, y], each up to {_MAX_EXTENT:g} in size.")
