@@ -1,8 +1,10 @@
 """Numbers as people type and read them."""
 
 import math
-from collections.abc import Collection
+from bisect import bisect
+from collections.abc import Collection, Mapping
 from fractions import Fraction
+from typing import TypeAlias
 
 import numpy as np
 
@@ -11,6 +13,27 @@ from .errors import InputError
 from .surds import calculate, closed_form, quotient
 
 MAX_DENOMINATOR = 1000
+
+
+class Known:
+    """The floats of an answer whose exact values are known, and how each is written."""
+
+    def __init__(self, texts: Mapping[float, str]) -> None:
+        """An exact form that is too long to read has the text ""."""
+        self._texts, self._floats = texts, sorted(texts)
+
+    def text(self, value: float) -> str | None:
+        """None for a number that is no part of the answer. A view's own arithmetic may have
+        rounded one that is."""
+        place = bisect(self._floats, value)
+        nearest = min(
+            self._floats[max(0, place - 1) : place + 1], key=lambda x: abs(x - value), default=0
+        )
+        return self._texts.get(nearest) if math.isclose(nearest, value, rel_tol=1e-13) else None
+
+
+Fractions: TypeAlias = bool | Known
+"""How numbers are written. False is as decimals; True is as fractions where they seem to be."""
 
 
 def parse_number(text: str) -> float:
@@ -49,20 +72,27 @@ def dusted(values: Floats) -> Floats:
     return np.where(np.abs(short - values) <= 1e-13 * np.abs(values), short, values)
 
 
-def show(value: float, fractions: bool = False, digits: int = 4) -> str:
+def show(value: float, fractions: Fractions = False, digits: int = 4) -> str:
     """A short form for prose and formulas: 0.2778, 5/18, −1, 1.5e−07."""
-    if fractions and (fraction := as_fraction(value)) is not None:
-        return _typeset(str(fraction))
+    if text := _exactly(value, fractions):
+        return text
     whole = 10**digits <= abs(value) < 1e7
     return _typeset(f"{value:.0f}" if whole else f"{value + 0.0:.{digits}g}")
 
 
-def show_fixed(value: float, fractions: bool = False) -> str:
+def show_fixed(value: float, fractions: Fractions = False) -> str:
     """A form for columns, which keeps its width as it changes. Only a true zero reads as 0."""
-    if fractions and (fraction := as_fraction(value)) is not None:
-        return _typeset(str(fraction))
+    if text := _exactly(value, fractions):
+        return text
     plain = value == 0 or 1e-3 <= abs(value) < 1e7
     return _typeset(f"{value + 0.0:.4f}" if plain else f"{value:.3e}")
+
+
+def _exactly(value: float, fractions: Fractions) -> str:
+    if isinstance(fractions, Known) and (text := fractions.text(value)) is not None:
+        return text
+    fraction = as_fraction(value) if fractions else None
+    return "" if fraction is None else _typeset(str(fraction))
 
 
 def show_exact(value: float) -> str:
@@ -82,14 +112,14 @@ def typable(value: float) -> float:
     return float(f"{value:.3g}")
 
 
-def show_sum(terms: list[tuple[float, str]], fractions: bool = False) -> str:
+def show_sum(terms: list[tuple[float, str]], fractions: Fractions = False) -> str:
     """“x₁ − 2x₂ + 1” from [(1, "x₁"), (-2, "x₂"), (1, "")]."""
     text = ""
     for coefficient, symbol in terms:
         if coefficient == 0:
             continue
         size = show(abs(coefficient), fractions)
-        if symbol and ("/" in size or "e" in size):
+        if (" " in size and "/" not in size) or (symbol and ("/" in size or "e" in size)):
             size = f"({size})"
         elif symbol and size == "1":
             size = ""

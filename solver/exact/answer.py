@@ -3,13 +3,13 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from marginlab.solver.basics.numbers import subscript, superscript
+from marginlab.solver.basics.numbers import Known, subscript, superscript
 from marginlab.solver.solution import Optimum
 
 from .field import Number, Powers
 from .kkt import Solved, solve_exactly
 from .model import Model, exact_model
-from .values import Value, show_terms
+from .values import Value, show_terms, typed_value
 
 Values = tuple[Value, ...]
 
@@ -85,6 +85,33 @@ class Answer:
 def exact_answer(optimum: Optimum) -> Answer:
     """Raises `NoExactForm`, with the reason, where there is none or it is too much work."""
     return answer_of(solve_exactly(exact_model(optimum.problem), optimum))
+
+
+def known_values(optimum: Optimum, answer: Answer) -> Known:
+    """The exact form of each number that a view can take from this optimum."""
+    problem = optimum.problem
+    pairs = [
+        *zip(optimum.alpha, answer.alpha, strict=True),
+        *zip(optimum.margins, answer.margins, strict=True),
+        *zip(optimum.xi, answer.xi, strict=True),
+        *zip(optimum.b_range, answer.b_range, strict=True),
+        (optimum.b, answer.b),
+        (optimum.norm, answer.norm),
+        (optimum.alpha.sum(), answer.alpha_sum),
+        (optimum.primal_objective, answer.objective),
+        (optimum.dual_objective, answer.objective),
+    ]
+    if optimum.margin and optimum.width and answer.margin and answer.width:
+        pairs += [(optimum.margin, answer.margin), (optimum.width, answer.width)]
+    if optimum.w is not None and answer.w:
+        pairs += zip(optimum.w, answer.w, strict=True)
+    typed = [each for x in set(problem.X.flat) if "sqrt" in (each := typed_value(x)).text]
+    others = (*typed, *(answer.w or ()), *(answer.distances or ()), *(c for c, _ in answer.terms))
+    texts = {}
+    for number, value in [*((each.number, each) for each in others), *pairs]:
+        for signed, each in ((-number, -value), (number, value)):
+            texts[float(signed)] = each.display if each.short else ""
+    return Known(texts | {0.0: "0"})
 
 
 def answer_of(solved: Solved) -> Answer:

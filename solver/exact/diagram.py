@@ -24,6 +24,16 @@ class Diagram:
     curves: tuple[tuple[int, Floats], ...]
     """Each is a level of f, −1, 0 or 1, and the vertices of a piece of it."""
 
+    @property
+    def size(self) -> float:
+        """Of the longer side, in printer's points. A grid to draw on is the larger."""
+        return 210 if self.support else 260
+
+    @property
+    def label_step(self) -> int:
+        """How many of the upright lines share a label, so that labels do not touch."""
+        return 1 + max(len(f"{value:g}") for value in self.xs) // 3
+
 
 def diagram(problem: Problem, optimum: Optimum | None = None) -> Diagram | None:
     """None for points that are not in the plane."""

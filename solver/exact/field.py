@@ -68,27 +68,33 @@ class Field:
 class ExactField(Field):
     def __init__(self, surds: Iterable[Surd]) -> None:
         """The least field that holds these numbers."""
-        import sympy
+        from gmpy2 import mpq
 
         generators, radicands = [], {1}
         for r in sorted({r for surd in surds for r, _ in surd.terms}):
             if r not in radicands:
-                generators.append(sympy.sqrt(r))
+                generators.append(r)
                 radicands |= {r * s // math.gcd(r, s) ** 2 for s in radicands}
             if len(generators) > _MAX_ROOTS:
                 raise NoExactForm(f"Exact values allow up to {_MAX_ROOTS} unrelated square roots.")
-        self._rationals = sympy.QQ
-        self._domain = sympy.QQ.algebraic_field(*generators) if generators else sympy.QQ
-        self._roots = {r: self._domain.from_sympy(sympy.sqrt(r)) for r in radicands}
-        # An element is a polynomial in one primitive element, whose powers these are.
-        primitive = self._domain.ext.as_expr() if generators else sympy.S.One
-        self._powers = [_surd(primitive**k) for k in range(len(radicands))]
+        self._rationals, self._roots = mpq, {1: mpq(1)}
+        self._powers = [Surd.of({1: Fraction(1)})]
+        """An element is a polynomial in one primitive element, whose powers these are."""
         self._work = 0.0
+        if generators:
+            import sympy  # most homework has no root in it, and need not wait for this
+
+            self._rationals, domain = (
+                sympy.QQ,
+                sympy.QQ.algebraic_field(*map(sympy.sqrt, generators)),
+            )
+            self._roots = {r: domain.from_sympy(sympy.sqrt(r)) for r in radicands}
+            self._powers = [_surd(domain.ext.as_expr() ** k) for k in range(len(radicands))]
 
     def number(self, typed: float | Surd) -> Number:
         surd = typed if isinstance(typed, Surd) else as_typed(typed)
         terms = (self._roots[r] * self._rationals(*c.as_integer_ratio()) for r, c in surd.terms)
-        return sum(terms, self._domain.zero)
+        return sum(terms, self._roots[1] * 0)
 
     def sign(self, number: Number) -> int:
         return super().sign(self._surd(number).approximation() if len(self._powers) > 1 else number)

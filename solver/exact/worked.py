@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from marginlab.solver.basics.errors import InputError
+from marginlab.solver.problem import Problem
 from marginlab.solver.solution import Optimum
 
 from . import posing, solving
@@ -22,10 +23,14 @@ class Worked:
     """Why some numbers are rounded, if they are."""
 
 
+def check_size(problem: Problem) -> None:
+    if (n := len(problem.y)) > MAX_POINTS:
+        raise InputError(f"The working is shown for up to {MAX_POINTS} points; there are {n:,}.")
+
+
 def worked_solution(optimum: Optimum) -> Worked:
     """Exact where it can be, and otherwise with the certified answer's decimals."""
-    if (n := len(optimum.alpha)) > MAX_POINTS:
-        raise InputError(f"The working is shown for up to {MAX_POINTS} points; there are {n:,}.")
+    check_size(optimum.problem)
     try:
         solved = solve_exactly(exact_model(optimum.problem), optimum)
         answer = answer_of(solved)

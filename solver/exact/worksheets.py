@@ -18,7 +18,6 @@ from .answer import Answer, exact_answer
 from .notation import Line, formula, kernel_formula, prose
 from .posing import points_table
 from .values import typed_value
-from .worked import Worked, worked_solution
 
 KINDS = {"hard": "Hard margin", "soft": "Soft margin", "kernel": "Kernel"}
 MAX_VARIANTS = 100
@@ -37,7 +36,6 @@ class Exercise:
     tasks: tuple[Line, ...]
     optimum: Optimum
     answer: Answer
-    worked: Worked
 
     @property
     def problem(self) -> Problem:
@@ -67,7 +65,6 @@ def worksheet(kind: str = "hard", variants: int = 1, seed: int = 0) -> list[Exer
             _tasks(optimum.problem),
             optimum,
             exact_answer(optimum),
-            worked_solution(optimum),
         )
         for number, optimum in enumerate(islice(_varied(kind, seed), variants), 1)
     ]
@@ -124,6 +121,8 @@ def _by_hand(optimum: Optimum) -> bool:
         return False
     if np.count_nonzero(optimum.on_margin) > free:  # a role that the picture cannot show
         return False
+    if abs(problem.y.sum()) > len(problem.y) - 4:  # a class of one point
+        return False
     if optimum.support.all() and problem.kernel.linear:
         return False
     if problem.C is not None and not optimum.xi.max() > 1e-9:
@@ -177,4 +176,4 @@ def _tasks(problem: Problem) -> tuple[Line, ...]:
             + ("." if problem.C is None else ", and each point's slack $ξₙ$."),
             "Draw the boundary and both edges of the margin.",
         ]
-    return tuple(map(prose, [*tasks, check]))
+    return tuple(prose(f"{number}. {task}") for number, task in enumerate([*tasks, check], 1))

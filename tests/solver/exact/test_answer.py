@@ -9,9 +9,9 @@ import numpy as np
 import pytest
 
 from marginlab.solver import Kernel, Problem
-from marginlab.solver.basics.numbers import parse_number
+from marginlab.solver.basics.numbers import parse_number, show, show_fixed
 from marginlab.solver.basics.watch import Cancelled, watching
-from marginlab.solver.exact.answer import exact_answer
+from marginlab.solver.exact.answer import exact_answer, known_values
 from marginlab.solver.exact.values import NoExactForm
 from tests.solver.exact import cases
 from tests.solver.exact.cases import optimum_of, posed, seeded
@@ -217,9 +217,21 @@ def test_it_can_be_cancelled():
         exact_answer(optimum)
 
 
-def test_importing_does_not_load_sympy():
-    modules = ", ".join(
-        f"marginlab.solver.exact.{name}" for name in ("documents", "checking", "conventions")
+def test_fractions_alone_do_not_load_sympy():
+    code = (
+        "import sys; from marginlab.solver import Problem, solve\n"
+        "from marginlab.solver.exact import answer, checking, conventions, latex\n"
+        "found = answer.exact_answer(solve(Problem([[0, 0], [1, 1]], [1, -1])).optimum)\n"
+        "print(found.margin.text, 'sympy' in sys.modules)"
     )
-    code = f"import sys, {modules}; print('sympy' in sys.modules)"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "sqrt(2)/2 False\n"
+
+
+def test_known_values_replace_guessing():
+    optimum = optimum_of(posed([(0, 0, -1), (4.7, 0.13, 1)]))
+    known = known_values(optimum, exact_answer(optimum))
+    assert show(optimum.alpha[0], True) == "0.09047"
+    assert show(optimum.alpha[0], known) == "20000/221069"
+    assert show_fixed(optimum.margin, known) == "√221069/200"
+    assert show(-optimum.w[0], known) == "−94000/221069"
+    assert [show(other, known) for other in (0, 1 / 3, 2**0.5)] == ["0", "1/3", "1.414"]

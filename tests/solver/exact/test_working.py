@@ -10,8 +10,9 @@ import numpy as np
 import pytest
 import ziamath
 
-from marginlab.solver import InputError, Kernel, Problem
-from marginlab.solver.exact.documents import key_latex, worked_latex, worksheet_latex
+from marginlab.solver import InputError, Kernel, Problem, solve
+from marginlab.solver.exact.latex import paper_latex
+from marginlab.solver.exact.papers import key_paper, worked_paper, worksheet_paper
 from marginlab.solver.exact.worked import worked_solution
 from marginlab.solver.exact.worksheets import KINDS, MAX_DENOMINATOR, worksheet
 from tests.solver.exact import cases
@@ -116,7 +117,10 @@ def test_the_window_can_typeset_every_formula(name):
 
 @needs_tex
 def test_every_kind_of_working_compiles(tmp_path):
-    documents = [worked_latex(optimum_of(each)) for each in PROBLEMS.values()]
+    optimum_of(cases.MURPHY)
+    documents = [
+        paper_latex(worked_paper(solve(each))) for each in (*PROBLEMS.values(), posed(cases.XOR))
+    ]
     head, mark, _ = documents[0].partition(r"\begin{document}")
     bodies = [each.partition(mark)[2].replace(r"\end{document}", "") for each in documents]
     compiled(tmp_path, head + mark + "".join(bodies) + r"\end{document}")
@@ -149,7 +153,7 @@ def test_a_worksheet_out_of_range_is_refused():
 @needs_tex
 def test_a_worksheet_hides_what_its_key_shows(tmp_path):
     exercises = pickle.loads(pickle.dumps([worksheet(kind)[0] for kind in KINDS]))
-    sheet, key = worksheet_latex(exercises), key_latex(exercises)
+    sheet, key = paper_latex(worksheet_paper(exercises)), paper_latex(key_paper(exercises))
     for giveaway in (r"\qbezier", r"\framebox", "The multipliers"):
         assert giveaway in key and giveaway not in sheet
     compiled(tmp_path, sheet)

@@ -1,0 +1,106 @@
+"""A paper as LaTeX. It needs only what every TeX has."""
+
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+
+import numpy as np
+
+from marginlab.solver.basics.arrays import Floats
+
+from .diagram import Diagram
+from .notation import Line
+from .papers import Blank, Heading, Paper, Part
+
+_DOCUMENT = r"""\documentclass{article}
+\usepackage[margin=1in]{geometry}
+\usepackage{amsmath,color,graphicx}
+\setlength{\parindent}{0pt}
+\setlength{\parskip}{0.5ex}
+\renewcommand{\arraystretch}{1.3}
+\raggedbottom
+%% A displayed formula, shrunk if it is larger than the page.
+\newsavebox{\formula}
+\newcommand{\shown}[1]{\sbox{\formula}{$\displaystyle #1$}%%
+  \ifdim\wd\formula>\linewidth\sbox{\formula}{\resizebox{\linewidth}{!}{\usebox{\formula}}}\fi
+  \ifdim\ht\formula>3.6in\sbox{\formula}{\resizebox{!}{3.6in}{\usebox{\formula}}}\fi
+  \[\usebox{\formula}\]}
+\begin{document}
+%s
+\end{document}
+"""
+_DASH = 3.0  # points
+
+
+def paper_latex(paper: Paper) -> str:
+    return _DOCUMENT % "\n\\clearpage\n".join("\n".join(_parts(each)) for each in paper.sections)
+
+
+def _parts(parts: Iterable[Part]) -> Iterator[str]:
+    after_prose = False
+    for part in parts:
+        match part:
+            case Heading(text, minor):
+                yield rf"\{'sub' * minor}section*{{{text}}}"
+            case Blank(label):
+                yield rf"{label} \rule{{7cm}}{{0.4pt}}\par\medskip"
+            case Diagram():
+                yield _picture(part)
+            case Line(latex, text):
+                yield "\n" * after_prose + latex if text else rf"\shown{{{latex}}}"
+        after_prose = isinstance(part, Line) and bool(part.text)
+
+
+def _picture(figure: Diagram) -> str:
+    """In LaTeX's own picture mode."""
+    corner = np.array([figure.xs[0], figure.ys[0]])
+    extent = np.array([figure.xs[-1], figure.ys[-1]]) - corner
+    scale = figure.size / extent.max()
+    width, height = extent * scale
+
+    def put(x: float, y: float, what: str) -> str:
+        return rf"\put({x:.1f},{y:.1f}){{{what}}}"
+
+    def label(x: float, y: float, side: str, latex: str) -> str:
+        return put(x, y, rf"\makebox(0,0){side}{{\scriptsize ${latex}$}}")
+
+    def rule(value: float, line: str) -> str:
+        return rf"\color[gray]{{{0.82 if value else 0.45}}}\line{line}"
+
+    marks = []
+    for k, value in enumerate(figure.xs):
+        at = (value - corner[0]) * scale
+        marks.append(put(at, 0, rule(value, f"(0,1){{{height:.1f}}}")))
+        marks += [label(at, -4, "[t]", f"{value:g}")] * (k % figure.label_step == 0)
+    for value in figure.ys:
+        at = (value - corner[1]) * scale
+        marks.append(put(0, at, rule(value, f"(1,0){{{width:.1f}}}")))
+        marks.append(label(-4, at, "[r]", f"{value:g}"))
+    marks += [label(width + 6, 0, "[l]", "x_1"), label(0, height + 6, "[b]", "x_2")]
+    for level, vertices in figure.curves:
+        marks.append(r"\thinlines" if level else r"\thicklines")
+        marks += _curve((vertices - corner) * scale, dashed=bool(level))
+    marks.append(r"\thinlines")
+    for n, (x, y) in enumerate((figure.points - corner) * scale):
+        fill = "black" if figure.labels[n] > 0 else "white"
+        marks += [put(x, y, rf"\color{{{fill}}}\circle*{{6}}"), put(x, y, r"\circle{6}")]
+        if n in figure.support:
+            marks.append(put(x - 5.5, y - 5.5, r"\framebox(11,11){}"))
+        marks.append(label(x + 7, y + 4, "[bl]", str(n + 1)))
+    return "\n".join(
+        [
+            rf"\begin{{center}}\begin{{picture}}({width:.1f},{height + 26:.1f})(0,-14)",
+            *marks,
+            r"\end{picture}\end{center}",
+        ]
+    )
+
+
+def _curve(vertices: Floats, dashed: bool) -> list[str]:
+    """Short strokes. `\\line` has only a few slopes, so each is a straight `\\qbezier`."""
+    along = np.append(0, np.hypot(*np.diff(vertices, axis=0).T).cumsum())
+    stops = np.linspace(0, along[-1], int(along[-1] / _DASH) + 2)
+    ends = np.column_stack([np.interp(stops, along, axis) for axis in vertices.T])
+    return [
+        r"\qbezier" + "".join(f"({x:.2f},{y:.2f})" for x, y in (a, (a + b) / 2, b))
+        for a, b in list(pairwise(ends))[:: 1 + dashed]
+    ]
