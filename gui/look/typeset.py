@@ -10,6 +10,8 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from marginlab.solver import InputError
 
+SIZE = 20
+"""Of a formula's type, in the units of its SVG, whose baseline is at y = 0."""
 _TEXT = re.compile(r"\\(?:text[a-z]*|[mhf]box|tag\*?)\s*\{(?:\\.|[^{}\\]|\{[^{}]*\})*\}")
 
 
@@ -19,12 +21,13 @@ def _escaped(text: re.Match[str]) -> str:
 
 
 @lru_cache(maxsize=256)
-def formula_svg(latex: str, colour: str) -> bytes:
+def formula_svg(latex: str, colour: str, inline: bool = False) -> bytes:
     import ziamath  # late: it loads a font
 
     ziamath.config.svg2 = False  # Qt draws no <symbol>
     try:
-        return str(ziamath.Latex(_TEXT.sub(_escaped, latex), size=20, color=colour).svg()).encode()
+        math = ziamath.Latex(_TEXT.sub(_escaped, latex), size=SIZE, color=colour, inline=inline)
+        return str(math.svg()).encode()
     except Exception as error:  # its LaTeX parser has no base class for errors
         raise InputError(f"The formula “{latex}” cannot be typeset.") from error
 
