@@ -1,6 +1,6 @@
 """The main window. It lays out the views and hands each feature what it uses, and no more."""
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QMainWindow, QMessageBox
 
@@ -10,12 +10,13 @@ from .files.menu import Files
 from .lessons.authoring import Authoring
 from .lessons.library import Library
 from .lessons.player import Player
-from .menus.bar import TOOL_BAR, build_menus, fill
+from .menus.bar import build_menus
 from .menus.editing import Editing
 from .menus.examples import FIRST_TITLE, Examples
 from .menus.manners import Manners
 from .menus.overlays import Overlays
 from .menus.presenting import Presenting
+from .menus.toolbar import ToolBar
 from .menus.viewing import Viewing
 from .panels.notice import NoticeBar
 from .panels.side import SidePanel
@@ -41,7 +42,7 @@ class MainWindow(QMainWindow):
         self._lay_out()
         self._add_features()
         self.menus = build_menus(self.menuBar(), self.commands)
-        fill(self.tool_bar, TOOL_BAR, self.commands)
+        self.tool_bar.fill(self.commands, self.menus)
         self.close_guards = [self._asks_nothing, self.files.may_close, self.library.may_close]
         """The window closes only if each of these agrees."""
 
@@ -53,11 +54,8 @@ class MainWindow(QMainWindow):
         self.resize(1280, 720)
         self.setAnimated(False)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
-        self.tool_bar = self.addToolBar("Tools")
-        self.tool_bar.setObjectName("tools")
-        self.tool_bar.setMovable(False)
-        self.tool_bar.setIconSize(QSize(14, 14))
-        self.tool_bar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.tool_bar = ToolBar()
+        self.addToolBar(self.tool_bar)
 
         self.plot = PlotView(self.document)
         self.setCentralWidget(self.plot)

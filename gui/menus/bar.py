@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QMenu, QMenuBar, QToolBar
+from PySide6.QtWidgets import QMenu, QMenuBar
 
 from marginlab.gui.state.commands import Commands
 
@@ -38,28 +38,26 @@ SUBMENUS = {
     "theme": ("T&heme", "theme.*"),
     "own_line": ("&Adjust Your Line", "own_line.*"),
 }
-TOOL_BAR = (
-    "class.* | tool.* | points.type edit.snap | edit.undo edit.redo | zoom.fit view.fractions"
-)
 
 
 def build_menus(bar: QMenuBar, commands: Commands) -> dict[str, QMenu]:
-    menus = {name: bar.addMenu(title) for name, (title, _) in MENUS.items()}
-    for name, menu in menus.items():
-        fill(menu, MENUS[name][1], commands)
+    """Returns every menu and submenu, by its identifier."""
+    menus: dict[str, QMenu] = {}
+    for name, (title, words) in MENUS.items():
+        menus[name] = bar.addMenu(title)
+        _fill(menus[name], words, commands, menus)
     return menus
 
 
-def fill(holder: QMenu | QToolBar, words: str, commands: Commands) -> None:
-    if isinstance(holder, QMenu):
-        holder.setToolTipsVisible(True)
+def _fill(holder: QMenu, words: str, commands: Commands, menus: dict[str, QMenu]) -> None:
+    holder.setToolTipsVisible(True)
     for word in words.split():
         if word == "|":
             holder.addSeparator()
         elif word in SUBMENUS:
             title, items = SUBMENUS[word]
-            menu = QMenu(title, holder)
-            fill(menu, items, commands)
+            menu = menus[word] = QMenu(title, holder)
+            _fill(menu, items, commands, menus)
             holder.addAction(menu.menuAction())
             for action in menu.actions():
                 action.enabledChanged.connect(partial(_follow_items, menu))

@@ -1,1 +1,1 @@
-"""The tabs of the study dock; `dock.TABS` lists them."""
+"""The tabs of the study dock; solver/study/tabs.py lists them."""

@@ -55,10 +55,10 @@ class Study(QWidget):
         )
         self.dock.hide()
 
-        for number, (name, title) in enumerate(TABS.items(), 1):
-            self.chooser.addItem(title)
+        for number, (name, tab) in enumerate(TABS.items(), 1):
+            self.chooser.addItem(tab.title)
             keys = [f"Alt+{number}"] if number < 10 else []
-            commands.add(f"tab.{name}", title, partial(self._visit, name), *keys)
+            commands.add(f"tab.{name}", tab.title, partial(self._visit, name), *keys, tip=tab.about)
         commands.adopt("panel.study", self.dock.toggleViewAction(), "Ctrl+3")
         self.chooser.currentIndexChanged.connect(self._show_page)
 

@@ -113,7 +113,7 @@ found = Analysis(
         (str(ROOT / "README.md"), "marginlab"),
         *(
             file
-            for name in ("ziamath", "ziafont", "latex2mathml")
+            for name in ("ziamath", "ziafont", "latex2mathml", "lucide")
             for file in collect_data_files(name)
         ),
     ],

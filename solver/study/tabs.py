@@ -1,13 +1,32 @@
 """The study tabs. They are listed here, without Qt, because lesson files name them too."""
 
-TABS = {
-    "duality": "Primal and Dual",
-    "qp": "QP",
-    "path": "C Path",
-    "solver": "Solver",
-    "shattering": "Shattering",
-    "features": "Feature Space",
-    "gram": "Gram Matrix",
-    "generalisation": "Generalisation",
+from typing import NamedTuple
+
+TOPICS = {
+    "geometry": "Geometry",
+    "optimising": "The optimisation",
+    "kernels": "Kernels",
+    "learning": "Learning",
 }
-"""Each name is a module in gui/tabs/ with a class `Page`, and comes with the tab's title."""
+
+
+class Listing(NamedTuple):
+    title: str
+    topic: str
+    icon: str
+    """The name of a Lucide icon."""
+    about: str
+    """A few words, for someone who has never opened it."""
+
+
+TABS = {
+    "duality": Listing("Primal and Dual", "optimising", "scale", "Both problems, KKT, your own α"),
+    "qp": Listing("QP", "optimising", "brackets", "The matrices that a solver takes"),
+    "path": Listing("C Path", "optimising", "chart-line", "Every α, as C changes"),
+    "solver": Listing("Solver", "optimising", "footprints", "The optimiser, step by step"),
+    "shattering": Listing("Shattering", "learning", "split", "Fat lines fit fewer labellings"),
+    "features": Listing("Feature Space", "kernels", "spline", "Where the boundary is straight"),
+    "gram": Listing("Gram Matrix", "kernels", "grid-3x3", "K for each pair of points"),
+    "generalisation": Listing("Generalisation", "learning", "target", "Errors on unseen points"),
+}
+"""Each name is a module in gui/tabs/ with a class `Page`. The first nine get Alt+1 to Alt+9."""

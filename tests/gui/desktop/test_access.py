@@ -46,6 +46,10 @@ def items_of(menu):
         yield from items_of(action.menu()) if action.menu() else [action]
 
 
+def leads_to(button):
+    return {item for a in button.actions() for item in (items_of(a.menu()) if a.menu() else [a])}
+
+
 def ancestors(widget):
     while widget := widget.parentWidget():
         yield widget
@@ -97,7 +101,7 @@ def faults(window, menu_items):
         self_evident = isinstance(widget.parentWidget(), QDialogButtonBox)
         if not tooltip(widget) and isinstance(widget, CONTROLS) and not self_evident:
             yield f"{label} has no tooltip"
-        in_a_menu = isinstance(widget, QAbstractButton) and set(widget.actions()) & menu_items
+        in_a_menu = isinstance(widget, QAbstractButton) and leads_to(widget) & menu_items
         group = widget.group() if isinstance(widget, QAbstractButton) else None
         by_arrows = group and set(group.buttons()) & set(stops)
         if widget.isEnabled() and not (widget in stops or in_a_menu or by_arrows):
