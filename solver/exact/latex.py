@@ -8,7 +8,7 @@ import numpy as np
 from marginlab.solver.basics.arrays import Floats
 
 from .diagram import Diagram
-from .notation import Line
+from .notation import Paragraph
 from .papers import Blank, Heading, Paper, Part
 
 _DOCUMENT = r"""\documentclass{article}
@@ -45,9 +45,11 @@ def _parts(parts: Iterable[Part]) -> Iterator[str]:
                 yield rf"{label} \rule{{7cm}}{{0.4pt}}\par\medskip"
             case Diagram():
                 yield _picture(part)
-            case Line(latex, text):
-                yield "\n" * after_prose + latex if text else rf"\shown{{{latex}}}"
-        after_prose = isinstance(part, Line) and bool(part.text)
+            case Paragraph(latex):
+                yield "\n" * after_prose + latex
+            case _:
+                yield rf"\shown{{{part.latex}}}"
+        after_prose = isinstance(part, Paragraph)
 
 
 def _picture(figure: Diagram) -> str:

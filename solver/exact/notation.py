@@ -4,6 +4,7 @@ import ast
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import TypeAlias
 
 from marginlab.solver.basics.formula import parse_formula
 from marginlab.solver.basics.numbers import subscript
@@ -26,22 +27,62 @@ _NAMES = {"x": "x_{1}", "pi": r"\pi ", "dot": r"(x\cdot x')", "dist": r"\|x-x'\|
 
 
 @dataclass(frozen=True)
-class Line:
-    """A paragraph, or a displayed formula."""
-
+class Paragraph:
     latex: str
-    text: str = ""
-    """A paragraph as plain text. A formula has none."""
+    text: str
+    """The same, as plain text."""
 
 
-def prose(text: str) -> Line:
+@dataclass(frozen=True)
+class Formula:
+    """Displayed. It may be broken between any two pieces."""
+
+    pieces: tuple[str, ...]
+
+    @property
+    def latex(self) -> str:
+        rows = wrapped(self.pieces)
+        return rows[0] if len(rows) == 1 else Grid("l", tuple((row,) for row in rows)).latex
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A table, a system of equations or a matrix."""
+
+    columns: str
+    """l, c or r for each."""
+    rows: tuple[tuple[str, ...], ...]
+    ruled: bool = False
+    """The first row is a heading."""
+    name: str = ""
+    """What stands before a matrix's brackets."""
+
+    @property
+    def latex(self) -> str:
+        first, *rest = (" & ".join(row) for row in self.rows)
+        if self.ruled:
+            rest[0] = r"\hline " + rest[0]
+        body = r" \\ ".join([first, *rest])
+        array = rf"\begin{{array}}{{{self.columns}}} {body} \end{{array}}"
+        return rf"{self.name} \left({array}\right)" if self.name else array
+
+
+Line: TypeAlias = Paragraph | Formula | Grid
+
+
+def prose(text: str) -> Paragraph:
     """Our own words, with symbols between dollar signs: “so $α₁ = 1/2$”. Never the user's."""
-    return Line(re.sub(r"\$(.*?)\$", lambda m: f"${_math(m[1])}$", text), text.replace("$", ""))
+    latex = re.sub(r"\$(.*?)\$", lambda m: f"${_math(m[1]).strip()}$", text)
+    return Paragraph(latex, text.replace("$", ""))
 
 
-def formula(latex: str) -> Line:
+def formula(*pieces: str) -> Formula:
     """LaTeX, in which Greek letters and subscripts may stand for themselves."""
-    return Line(_math(latex))
+    return Formula(tuple(map(_math, pieces)))
+
+
+def grid(columns: str, rows: Iterable[Iterable[str]], ruled: bool = False, name: str = "") -> Grid:
+    return Grid(columns, tuple(tuple(map(_math, row)) for row in rows), ruled, name)
 
 
 def _math(text: str) -> str:
@@ -51,41 +92,21 @@ def _math(text: str) -> str:
     return re.sub(r"√(\d+|\(.*\))", r"\\sqrt{\1}", text).translate(_SYMBOLS)
 
 
-def array(columns: str, rows: Iterable[Sequence[str]], ruled: bool = False) -> str:
-    """With `ruled`, the first row is a heading."""
-    first, *rest = (" & ".join(row) for row in rows)
-    if ruled:
-        rest[0] = r"\hline " + rest[0]
-    body = r" \\ ".join([first, *rest])
-    return rf"\begin{{array}}{{{columns}}} {body} \end{{array}}"
-
-
-def padded(cell: str) -> str:
-    """ziamath sets columns close, and spaces a minus sign that starts no group as a subtraction."""
-    return rf"\;{{{cell}}}\;"
-
-
-def table(columns: dict[str, list[str]]) -> Line:
+def table(columns: dict[str, list[str]]) -> Grid:
     """A row for each point, after its number."""
     rows = ([str(n + 1), *row] for n, row in enumerate(zip(*columns.values(), strict=True)))
-    cells = ([padded(cell) for cell in row] for row in [["n", *columns], *rows])
-    return formula(array("c" * (len(columns) + 1), cells, ruled=True))
+    return grid("c" * (len(columns) + 1), [["n", *columns], *rows], ruled=True)
 
 
-def wrapped(pieces: Iterable[str], indent: str = r"\qquad {}") -> list[str]:
+def wrapped(pieces: Iterable[str]) -> list[str]:
     """The pieces, run together into rows that fit a page."""
     rows: list[str] = []
     for piece in pieces:
         if rows and _width(rows[-1] + piece) <= _WIDTH:
             rows[-1] += " " + piece
         else:
-            rows.append(indent * bool(rows) + piece)
+            rows.append(r"\qquad {}" * bool(rows) + piece)
     return rows
-
-
-def long_formula(pieces: Iterable[str]) -> Line:
-    rows = wrapped(pieces)
-    return formula(rows[0] if len(rows) == 1 else array("l", ([row] for row in rows)))
 
 
 def _width(latex: str) -> int:

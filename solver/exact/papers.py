@@ -8,7 +8,7 @@ from marginlab.solver.solution import Optimum, Solution, Status
 
 from .answer import Answer
 from .diagram import Diagram, diagram
-from .notation import Line, equals, formula, prose, vector
+from .notation import Line, equals, grid, prose, vector
 from .posing import points_table
 from .worked import Worked, check_size, worked_solution
 from .worksheets import Exercise
@@ -72,9 +72,10 @@ def key_paper(exercises: Sequence[Exercise]) -> Paper:
 
 def _in_brief(answer: Answer) -> Line:
     """What a marker looks for."""
-    results = ["α = " + "".join(vector(answer.alpha)), f"f(x) = {answer.formula(latex=True)}"]
-    results += [f"1/‖w‖ {equals(answer.margin)}"] if answer.margin else []
-    return formula(r",\qquad ".join(results))
+    results = [["α", "= " + "".join(vector(answer.alpha))]]
+    results += [["f(x)", f"= {answer.formula(latex=True)}"]]
+    results += [["1/‖w‖", equals(answer.margin)]] if answer.margin else []
+    return grid("rl", results)
 
 
 def _working(optimum: Optimum, worked: Worked) -> Iterable[Part]:

@@ -6,17 +6,14 @@ from marginlab.solver.problem import Problem
 from .answer import coordinate_names
 from .notation import (
     Line,
-    array,
     formula,
+    grid,
     indexed,
     kernel_formula,
-    long_formula,
-    padded,
     prose,
     table,
     typeset,
     vector,
-    wrapped,
 )
 from .values import Value, signed_terms, typed_value
 from .working import Step, Working
@@ -48,8 +45,8 @@ def the_problem(work: Working) -> Step:
             f"short of it by a slack $ξₙ$, at the price ${work.C}{price}$."
         )
     words += " There is no bias, so $b = 0$." * (not problem.bias)
-    primal = rf"\text{{minimise}}\quad {objective}\quad\text{{subject to}}\quad {constraint}"
-    lines = (points_table(problem), prose(words), formula(primal))
+    primal = [[r"\text{minimise}", objective], [r"\text{subject to}", constraint]]
+    lines = (points_table(problem), prose(words), grid("ll", primal))
     return Step("The problem", lines, tuple(work.rows))
 
 
@@ -63,7 +60,7 @@ def feature_space(work: Working) -> Step | None:
         return Step("The kernel", (prose(words), K))
     if kernel.name == "transform":
         names = tuple(typeset(parse_formula(text).tree) for text in kernel.coordinates)
-        lines = [prose("Each point is replaced by $Φ(x)$, whose coordinates are")]
+        lines: list[Line] = [prose("Each point is replaced by $Φ(x)$, whose coordinates are")]
     else:
         names = coordinate_names(model, latex=True)
         words = (
@@ -71,8 +68,7 @@ def feature_space(work: Working) -> Step | None:
         )
         lines = [prose("The kernel is"), K, prose(words)]
     pieces = [rf"{indexed('z', j)} = {name},\quad" for j, name in enumerate(names)]
-    rows = wrapped([*pieces[:-1], pieces[-1].removesuffix(r",\quad")], indent="")
-    lines.append(formula(array("l", ([row] for row in rows))))
+    lines.append(formula(*pieces[:-1], pieces[-1].removesuffix(r",\quad")))
     if len(names) <= MAX_LISTED:
         images = ["".join(vector(_image(work, n))) for n in work.rows]
         lines += [prose("So the points become"), table({"Φ(xₙ)": images})]
@@ -99,16 +95,14 @@ def constraints(work: Working) -> Step | None:
         slack = "" if problem.C is None else f" − {indexed('ξ', n)}"
         rows.append([rf"({n + 1})\quad", " ".join([*left, f"≥ 1{slack}"])])
     words = f"Each point gives one constraint. Put in its $yₙ$ and ${work.phi}$:"
-    return Step("The constraints", (prose(words), formula(array("rr", rows))), tuple(work.rows))
+    return Step("The constraints", (prose(words), grid("rr", rows)), tuple(work.rows))
 
 
 def gram_matrix(work: Working) -> Step:
     entry = "xₙ·xₘ" if work.problem.kernel.linear else "K(xₙ, xₘ)"
-    matrix = array(
-        "r" * len(work.K), ([padded(work.given(k).latex) for k in row] for row in work.K)
-    )
+    cells = ([work.given(k).latex for k in row] for row in work.K)
     words = f"The dual sees the points only through $Kₙₘ = {entry}$. In the order of the points,"
-    lines = (prose(words), formula(rf"K = \left({matrix}\right)"))
+    lines = (prose(words), grid("r" * len(work.K), cells, name="K ="))
     return Step("The Gram matrix", lines, tuple(work.rows))
 
 
@@ -132,11 +126,11 @@ def the_dual(work: Working) -> Step:
     numbers = "With the numbers put in"
     if problem.squared:
         numbers += f", and the last sum taken in as $1/(2{work.C})$ on the diagonal of $K$"
-    lines = [
+    lines: list[Line] = [
         prose(words),
         formula(general),
         prose(f"{numbers},"),
-        long_formula(["D(α) =", *linear, *quadratic]),
+        formula("D(α) =", *linear, *quadratic),
     ]
     box = "αₙ ≥ 0"
     if problem.C is not None and not problem.squared:
@@ -145,7 +139,7 @@ def the_dual(work: Working) -> Step:
         balance = signed_terms((typed_value(problem.y[n]), alphas[n]) for n in rows)
         lines += [
             prose(f"subject to ${box}$ and to $Σαₙyₙ = 0$, which is"),
-            long_formula([*balance, "= 0"]),
+            formula(*balance, "= 0"),
         ]
     else:
         lines.append(prose(f"subject to ${box}$. Without a bias there is no equality to meet."))

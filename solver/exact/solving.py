@@ -3,12 +3,11 @@
 from .answer import monomial
 from .notation import (
     Line,
-    array,
     equals,
     factor,
     formula,
+    grid,
     indexed,
-    long_formula,
     points,
     prose,
     table,
@@ -81,15 +80,15 @@ def linear_system(work: Working) -> Step | None:
         equation("", balance, work.given(-sum(y[m] * alpha[m] for m in work.bounded)).latex)
         words += ", and $Σαₙyₙ = 0$"
     words += ". With the known multipliers moved to the right:" if work.bounded else ":"
-    return Step("The linear system", (prose(words), formula(array("rl", rows))), tuple(work.free))
+    return Step("The linear system", (prose(words), grid("rl", rows)), tuple(work.free))
 
 
 def multipliers(work: Working, unique: bool) -> Step:
     answer, family = work.answer, work.answer.family
     if family:
-        lines = [
+        lines: list[Line] = [
             prose("The equations do not fix $α$. All their solutions give the same $w$:"),
-            long_formula(["α =", *vector(family.entries(latex=True))]),
+            formula("α =", *vector(family.entries(latex=True))),
         ]
         if family.limits:
             low, high = family.limits
@@ -108,7 +107,7 @@ def multipliers(work: Working, unique: bool) -> Step:
         lines = [prose(words)]
     total = rf"\qquad Σₙ αₙ {equals(answer.alpha_sum)}"
     sign = "=" if all(each.short for each in answer.alpha) else "≈"
-    lines.append(long_formula([f"α {sign}", *vector(answer.alpha), total]))
+    lines.append(formula(f"α {sign}", *vector(answer.alpha), total))
     return Step("The multipliers", tuple(lines), tuple(sorted(work.free + work.bounded)))
 
 
@@ -130,12 +129,13 @@ def weights(work: Working) -> Step:
     words = f"Only the support vectors, {points(support)}, contribute:"
     if len(support) == 1:
         words = f"Only the support vector, {points(support)}, contributes:"
-    return Step("The weights", (prose(words), long_formula(pieces)), tuple(support))
+    return Step("The weights", (prose(words), formula(*pieces)), tuple(support))
 
 
 def bias(work: Working) -> Step:
     solved, answer, problem = work.solved, work.answer, work.problem
     inner = [n for n in work.free if solved.alpha[n] and work.model.upper[n] != solved.alpha[n]]
+    lines: list[Line]
     if not problem.bias:
         rows, lines = [], [prose("There is no bias: $b = 0$.")]
     elif inner:
@@ -148,7 +148,7 @@ def bias(work: Working) -> Step:
         beta = solved.alpha * work.model.y
         bumps = [(work.field.value(beta[n]), f"K({indexed('x', n)}, x)") for n in work.support]
         terms = signed_terms([*bumps, (answer.b, "")])
-    lines += [prose("A new point is given the sign of"), long_formula(["f(x) =", *terms])]
+    lines += [prose("A new point is given the sign of"), formula("f(x) =", *terms)]
     return Step("The bias and the classifier", tuple(lines), tuple(rows))
 
 
@@ -164,7 +164,7 @@ def _b_from(work: Working, n: int) -> list[Line]:
         words = f"Point {n + 1} is on the margin, so ${y}(w·{x} + b) = 1$ and"
     return [
         prose(words),
-        formula(f"b = {y} − w·{x} = {{{label}}} − {product} {equals(work.answer.b)}"),
+        formula(f"b = {y} − w·{x}", f"= {{{label}}} − {product}", equals(work.answer.b)),
     ]
 
 
@@ -203,7 +203,7 @@ def margin(work: Working) -> Step:
     space = "" if work.problem.kernel.linear else ", in the feature space,"
     lines = (
         prose(f"The margin is the distance{space} from the boundary to where $f = ±1$:"),
-        formula(rf"‖w‖² = {how} {square},\qquad \frac{{1}}{{‖w‖}} {equals(answer.margin)}"),
+        formula(rf"‖w‖² = {how} {square},\qquad", rf"\frac{{1}}{{‖w‖}} {equals(answer.margin)}"),
         prose("Some books call the whole width of the band the margin. That is"),
         formula(rf"\frac{{2}}{{‖w‖}} {equals(answer.width)}"),
     )
@@ -214,7 +214,7 @@ def kkt_check(work: Working) -> Step:
     problem, answer, solved, field = work.problem, work.answer, work.solved, work.field
     columns = {"αₙ": answer.alpha, "yₙf(xₙ)": answer.margins}
     half = field.value(solved.norm_squared / 2)
-    primal = f"P = ½‖w‖² {equals(half)}"
+    primal = ["P = ½‖w‖²", equals(half)]
     if problem.C is None:
         words = "Every $yₙf(xₙ)$ is at least 1, and it is exactly 1 wherever $αₙ > 0$."
     else:
@@ -222,7 +222,7 @@ def kkt_check(work: Working) -> Step:
         price = f"Σₙ {work.C}ξₙ" + "²" * problem.squared
         parts = f"{factor(half)} + {factor(field.value(solved.penalty))}"
         total = equals(field.value(solved.norm_squared / 2 + solved.penalty))
-        primal = f"P = ½‖w‖² + {price} = {parts} {total}"
+        primal = [f"P = ½‖w‖² + {price}", f"= {parts}", total]
         words = "The slack is $ξₙ = 1 − yₙf(xₙ)$ where that is positive, and 0 elsewhere. " + (
             f"Every point has $αₙ = 2{work.C}ξₙ$."
             if problem.squared
@@ -234,8 +234,8 @@ def kkt_check(work: Working) -> Step:
     lines = (
         table({name: [each.display for each in values] for name, values in columns.items()}),
         prose(f"{words} So the KKT conditions hold, and the two objectives agree:"),
-        formula(primal),
-        formula(f"{dual} {equals(answer.objective)}"),
+        formula(*primal),
+        formula(dual, equals(answer.objective)),
         prose("No feasible $P$ is below any feasible $D$, so both are optimal."),
     )
     return Step("The KKT check", lines, tuple(work.rows))

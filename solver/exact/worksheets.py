@@ -15,7 +15,7 @@ from marginlab.solver.problem import Problem
 from marginlab.solver.solution import Optimum
 
 from .answer import Answer, exact_answer
-from .notation import Line, formula, kernel_formula, prose
+from .notation import Line, Paragraph, formula, kernel_formula, prose
 from .posing import points_table
 from .values import typed_value
 
@@ -33,7 +33,7 @@ _PATIENCE = 12  # good candidates passed over before a shape may come again
 class Exercise:
     title: str
     statement: tuple[Line, ...]
-    tasks: tuple[Line, ...]
+    tasks: tuple[Paragraph, ...]
     optimum: Optimum
     answer: Answer
 
@@ -155,7 +155,7 @@ def _statement(problem: Problem) -> tuple[Line, ...]:
     return prose(f"{words} {key}"), points_table(problem)
 
 
-def _tasks(problem: Problem) -> tuple[Line, ...]:
+def _tasks(problem: Problem) -> tuple[Paragraph, ...]:
     dual = "Write down the Gram matrix, and the dual problem with its numbers."
     check = "Check the KKT conditions at every point."
     if not problem.kernel.linear:

@@ -12,6 +12,7 @@ import ziamath
 
 from marginlab.solver import InputError, Kernel, Problem, solve
 from marginlab.solver.exact.latex import paper_latex
+from marginlab.solver.exact.notation import Paragraph
 from marginlab.solver.exact.papers import key_paper, worked_paper, worksheet_paper
 from marginlab.solver.exact.worked import worked_solution
 from marginlab.solver.exact.worksheets import KINDS, MAX_DENOMINATOR, worksheet
@@ -44,7 +45,9 @@ def steps(problem):
 
 def written(step):
     """All of a step, without LaTeX's spacing and braces."""
-    text = " | ".join(line.text or line.latex for line in step.lines).replace(r"\alpha ", "α")
+    text = " | ".join(getattr(line, "text", line.latex) for line in step.lines).replace(
+        r"\alpha ", "α"
+    )
     text = text.replace(r"\tfrac", r"\frac")
     for noise in (r"\\", r"\qquad", r"\quad", r"\;", r"\,", " ", "{", "}", "_"):
         text = text.replace(noise, "")
@@ -109,8 +112,9 @@ def test_the_window_can_typeset_every_formula(name):
     worked = worked_solution(optimum_of(PROBLEMS[name]))
     assert pickle.loads(pickle.dumps(worked)) == worked
     for line in (line for step in worked.steps for line in step.lines):
-        assert "\\" not in line.text
-        if not line.text:
+        if isinstance(line, Paragraph):
+            assert "\\" not in line.text
+        else:
             # A command that it does not know is passed through, not refused.
             assert "\\" not in ziamath.zmath.tex2mml(line.latex)
 

@@ -1,0 +1,142 @@
+"""The working's displayed formulas and tables, as blocks for a page or the screen.
+
+ziamath takes twice as long for each level of nesting, and breaks no lines. So it sets one cell or
+term at a time, and they are placed here. A block is plain data, which a worker can make.
+"""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import accumulate
+
+from PySide6.QtCore import QByteArray, QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
+from PySide6.QtSvg import QSvgRenderer
+
+from marginlab.solver.basics.watch import checkpoint
+from marginlab.solver.exact.notation import Formula, Grid
+
+from .typeset import SIZE, formula_svg
+
+# In the formulas' own units, where the type is SIZE high.
+_SPACE, _LEADING, _INDENT, _BRACKET = 0.8 * SIZE, 0.3 * SIZE, 2 * SIZE, 0.6 * SIZE
+_ABOVE, _BELOW, _AXIS = 0.75 * SIZE, 0.25 * SIZE, 0.25 * SIZE
+_LARGER = 1.16  # the formulas' font looks smaller than a screen font of the same size
+_SHARES = {"l": 0, "c": 0.5, "r": 1}
+
+
+@dataclass(frozen=True)
+class _Piece:
+    svg: bytes
+    box: QRectF
+    """From the start of its baseline."""
+
+
+@lru_cache(maxsize=2048)
+def _piece(latex: str, colour: str) -> _Piece:
+    checkpoint("Typesetting")
+    svg = formula_svg(latex.strip() or r"\,", colour)
+    view = re.search(rb'viewBox="([^"]*)"', svg)
+    _, top, width, height = map(float, view[1].split() if view else (0, 0, 0, 0))
+    return _Piece(svg, QRectF(0, top, width, height))
+
+
+@lru_cache(maxsize=512)
+def _renderer(svg: bytes) -> QSvgRenderer:
+    return QSvgRenderer(QByteArray(svg))
+
+
+def _baselines(rows: list[list[_Piece]]) -> tuple[list[float], float]:
+    """And the height of them all."""
+    baselines, bottom = [], 0.0
+    for row in rows:
+        baselines.append(bottom + _LEADING / 2 + max(_ABOVE, *(-each.box.top() for each in row)))
+        bottom = baselines[-1] + _LEADING / 2 + max(_BELOW, *(each.box.bottom() for each in row))
+    return baselines, bottom
+
+
+@dataclass(frozen=True)
+class _Layout:
+    width: float
+    height: float
+    places: list[tuple[_Piece, QPointF]]
+    rules: QPainterPath
+
+
+class Equation:
+    """Centred. A formula is broken to fit the width, and whatever is still too wide is shrunk."""
+
+    def __init__(self, line: Formula | Grid, size: float, colour: str) -> None:
+        self._line, self._scale, self._colour = line, _LARGER * size / SIZE, colour
+        if isinstance(line, Formula):
+            # After an empty group, a sign is spaced as a sum's. The first term's is not one.
+            after = ["=", *line.pieces]
+            texts = [
+                "{}" * (not before.endswith(("=", "("))) + text
+                for before, text in zip(after, line.pieces, strict=False)
+            ]
+            self._cells = [[_piece(text, colour) for text in texts]]
+        else:
+            self._cells = [[_piece(text, colour) for text in row] for row in line.rows]
+            self._name = _piece(line.name, colour)
+
+    def height(self, width: float) -> float:
+        layout, scale = self._fitted(width)
+        return layout.height * scale
+
+    def paint(self, painter: QPainter, box: QRectF) -> None:
+        layout, scale = self._fitted(box.width())
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.translate(box.center().x() - layout.width * scale / 2, box.top())
+        painter.scale(scale, scale)
+        for piece, at in layout.places:
+            _renderer(piece.svg).render(painter, piece.box.translated(at))
+        painter.strokePath(layout.rules, QPen(QColor(self._colour), 0.9, c=Qt.PenCapStyle.RoundCap))
+        painter.restore()
+
+    def _fitted(self, width: float) -> tuple[_Layout, float]:
+        line = self._line
+        layout = self._grid(line) if isinstance(line, Grid) else self._flow(width / self._scale)
+        return layout, min(self._scale, width / max(layout.width, 1))
+
+    def _flow(self, room: float) -> _Layout:
+        rows: list[list[_Piece]] = [[]]
+        lefts, right, widest = [], 0.0, 0.0
+        for piece in self._cells[0]:
+            if rows[-1] and right + piece.box.width() > room:
+                rows.append([])
+                right = _INDENT
+            rows[-1].append(piece)
+            lefts.append(right)
+            right += piece.box.width() - 1
+            widest = max(widest, right + 1)
+        baselines, height = _baselines(rows)
+        downs = [baseline for row, baseline in zip(rows, baselines, strict=True) for _ in row]
+        places = list(zip(self._cells[0], map(QPointF, lefts, downs), strict=True))
+        return _Layout(widest, height, places, QPainterPath())
+
+    def _grid(self, grid: Grid) -> _Layout:
+        widths = [max(cell.box.width() for cell in each) for each in zip(*self._cells, strict=True)]
+        start = self._name.box.width() + _BRACKET if grid.name else 0
+        *lefts, end = accumulate((width + _SPACE for width in widths), initial=start + _SPACE / 2)
+        end -= _SPACE / 2
+        baselines, height = _baselines(self._cells)
+        places = [
+            (cell, QPointF(left + (width - cell.box.width()) * _SHARES[side], baseline))
+            for row, baseline in zip(self._cells, baselines, strict=True)
+            for cell, left, width, side in zip(row, lefts, widths, grid.columns, strict=True)
+        ]
+        rules = QPainterPath()
+        if grid.ruled:
+            rule = QLineF(0, 0, end, 0).translated(0, _baselines(self._cells[:1])[1])
+            rules.addPolygon([rule.p1(), rule.p2()])
+        if grid.name:
+            places.append((self._name, QPointF(0, height / 2 + _AXIS)))
+            for edge, out in ((start, -_BRACKET / 2), (end, _BRACKET / 2)):
+                rules.moveTo(edge, 1)
+                rules.cubicTo(edge + out, SIZE / 2, edge + out, SIZE / 2, edge + out, height / 2)
+                bend = height - SIZE / 2
+                rules.cubicTo(edge + out, bend, edge + out, bend, edge, height - 1)
+            end += _BRACKET
+        return _Layout(end, height, places, rules)
