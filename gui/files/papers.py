@@ -15,7 +15,7 @@ from marginlab.solver.exact.notation import Paragraph
 from marginlab.solver.exact.papers import Blank, Heading, Paper, Part
 
 _INK, _PAPER, _FAINT, _AXIS = "#000000", "#ffffff", "#d0d0d0", "#707070"
-_SIZE = 14
+_SIZE = 13
 _ALIGN = Qt.AlignmentFlag
 
 

@@ -27,7 +27,8 @@ def formula_svg(latex: str, colour: str, inline: bool = False) -> bytes:
     ziamath.config.svg2 = False  # Qt draws no <symbol>
     try:
         math = ziamath.Latex(_TEXT.sub(_escaped, latex), size=SIZE, color=colour, inline=inline)
-        return str(math.svg()).encode()
+        # Without this, Qt outlines every glyph in a PDF, and the type looks bold.
+        return str(math.svg()).replace("<svg ", '<svg stroke-width="0" ', 1).encode()
     except Exception as error:  # its LaTeX parser has no base class for errors
         raise InputError(f"The formula “{latex}” cannot be typeset.") from error
 

@@ -118,8 +118,8 @@ def _width(latex: str) -> int:
 def vector(entries: Iterable[Value | str]) -> list[str]:
     """The pieces of (a, b, c)."""
     written = (each if isinstance(each, str) else each.latex for each in entries)
-    pieces = ["{" + each.replace(r"\frac", r"\tfrac") + r"},\;" for each in written]
-    pieces[-1] = pieces[-1].removesuffix(r",\;")
+    pieces = ["{" + each.replace(r"\frac", r"\tfrac") + r"},\," for each in written]
+    pieces[-1] = pieces[-1].removesuffix(r",\,")
     if len(pieces) > 1:
         pieces[0], pieces[-1] = "(" + pieces[0], pieces[-1] + ")"
     return pieces

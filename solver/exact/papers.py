@@ -73,7 +73,7 @@ def key_paper(exercises: Sequence[Exercise]) -> Paper:
 def _in_brief(answer: Answer) -> Line:
     """What a marker looks for."""
     results = [["α", "= " + "".join(vector(answer.alpha))]]
-    results += [["f(x)", f"= {answer.formula(latex=True)}"]]
+    results += [["f(x)", f"= {{{answer.formula(latex=True)}}}"]]
     results += [["1/‖w‖", equals(answer.margin)]] if answer.margin else []
     return grid("rl", results)
 

@@ -61,7 +61,7 @@ def linear_system(work: Working) -> Step | None:
     rows = []
 
     def equation(name: str, left: list[str], right: str) -> None:
-        first, *rest = wrapped([*left, f"= {right}"])
+        first, *rest = wrapped([*left, f"= {{{right}}}"])
         rows.extend([[rf"{name}\quad", first], *(["", row] for row in rest)])
 
     for n in work.free:
@@ -116,7 +116,7 @@ def weights(work: Working) -> Step:
     beta = [field.value(each) for each in (work.solved.alpha * work.model.y)[support]]
     if work.problem.kernel.linear and work.problem.d <= MAX_LISTED:
         images = [
-            "(" + r",\;".join(f"{{{typed_value(x).latex}}}" for x in work.problem.X[n]) + ")"
+            "(" + r",\,".join(f"{{{typed_value(x).latex}}}" for x in work.problem.X[n]) + ")"
             for n in support
         ]
     else:
