@@ -8,14 +8,14 @@ import os
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 
 import tempfile
-from dataclasses import replace
 
 from PySide6.QtTest import QTest
 
 from marginlab.gui.app import application
 from marginlab.solver import Kernel
+from marginlab.solver.scene.data import Recipe
 from marginlab.solver.scene.examples import example
-from marginlab.solver.scene.scene import Recipe, Scene
+from marginlab.solver.scene.scene import Scene
 from tests.gui.user import User
 from tests.program import ROOT
 
@@ -34,7 +34,7 @@ def soft_margin(user):
         [3.5, 3],
     ]
     y = [-1, -1, 1, -1, 1, 1, -1, 1, -1, 1]
-    user.document.open(Scene(X, y), "Homework")
+    user.document.open(Scene.of(X, y), "Homework")
 
 
 def lesson(user):
@@ -44,7 +44,7 @@ def lesson(user):
 
 def kernel(user):
     scene = example(Recipe("moons", size=80), Kernel("rbf", gamma=1.5))
-    user.document.open(replace(scene, C=10.0), "Moons")
+    user.document.open(scene.but(C=10.0), "Moons")
     user.keys("Ctrl+2", "Alt+6")
 
 

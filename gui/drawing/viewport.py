@@ -10,7 +10,7 @@ from PySide6.QtCore import QRectF
 
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.problem import MAX_COORDINATE
-from marginlab.solver.scene.scene import View
+from marginlab.solver.scene.display import View
 
 _GRID_PIXELS = 46
 

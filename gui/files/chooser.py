@@ -39,8 +39,8 @@ class Preview(QWidget):
         QStackedLayout(self).addWidget(self._plot)
 
     def show_scene(self, scene: Scene) -> None:
-        rows = np.sort(np.random.default_rng(0).permutation(len(scene.y))[:_MOST_DRAWN])
-        self.scene = replace(scene, X=scene.X[rows], y=scene.y[rows])
+        rows = np.sort(np.random.default_rng(0).permutation(len(scene.data))[:_MOST_DRAWN])
+        self.scene = scene.but(data=scene.data.subset(rows))
         self._plot.show_frame(Frame(self.scene, None), first_view(scene))
 
 

@@ -75,7 +75,7 @@ class Exporting(QObject):
                     fractions=frame.fractions,
                     decimal_comma=_decimal_comma(),
                 )
-                self._writing.start(job, path, len(frame.scene.y) <= MOST_POINTS_HERE, done)
+                self._writing.start(job, path, len(frame.scene.data) <= MOST_POINTS_HERE, done)
 
         self._once_solved(write, f"{path.name} was not exported")
 
@@ -96,8 +96,8 @@ class Exporting(QObject):
         def copy(frame: Frame) -> None:
             scene, size = frame.scene, self._size or self._size_shown()
             self._copied = f"Copied the figure, {size[0]} × {size[1]} pixels{_lacking(frame)}."
-            plain = scene.kernel.linear and not scene.overlays and self._size is None
-            if plain and len(scene.y) <= _MOST_DRAWN_HERE:
+            plain = scene.model.kernel.linear and not scene.display.overlays and self._size is None
+            if plain and len(scene.data) <= _MOST_DRAWN_HERE:
                 self._copying.cancel()
                 self._to_clipboard(figure_image(frame, size))
             else:
@@ -143,14 +143,15 @@ class Exporting(QObject):
         document, waiting = self.document, self._waiting
         self._waiting = []
         for frame, run, failure in waiting:
-            if not frame.scene.poses_same_problem(document.scene):
+            if not frame.scene.poses_same_problems(document.scene):
                 document.tell(f"{failure}: the scene changed before it was solved.")
             elif document.solving.busy:
                 self._waiting.append((frame, run, failure))
             elif document.solution is None:
                 document.complain(f"{failure}. {document.solving.trouble}")
             else:
-                run(replace(frame, solution=document.solution))
+                now = document.frame()
+                run(replace(frame, solution=now.solution, solutions=now.solutions))
 
 
 def _lacking(frame: Frame) -> str:

@@ -30,7 +30,8 @@ from marginlab.gui.state.frame import Frame
 from marginlab.solver import InputError, Solution
 from marginlab.solver.files.atomic import write_atomically
 from marginlab.solver.files.choosing import is_lopsided
-from marginlab.solver.scene.scene import Scene, View
+from marginlab.solver.scene.display import View
+from marginlab.solver.scene.scene import Scene
 
 Size = tuple[int, int]
 
@@ -86,7 +87,7 @@ def figure_image(frame: Frame, size: Size) -> QImage:
 
 def first_view(scene: Scene) -> View:
     """All the points, with equal axes unless that would squash them into a line."""
-    return fitted(scene.X, equal_aspect=not is_lopsided(scene))
+    return fitted(scene.data.X, equal_aspect=not is_lopsided(scene))
 
 
 def _start_qt() -> None:
@@ -103,7 +104,7 @@ def _paint(device: QPaintDevice, frame: Frame, size: Size) -> None:
     plot = LayeredPlot(LIGHT, _ready_layers(frame))  # a widget that is never shown
     try:
         plot.whole = QRectF(0, 0, width / zoom, height / zoom)
-        plot.show_frame(frame, scene.view or first_view(scene))
+        plot.show_frame(frame, scene.display.view or first_view(scene))
         with QPainter(device) as painter:
             painter.scale(zoom, zoom)
             painter.setFont(QFont(QFontInfo(QFont()).family()))  # a real font, not Qt's alias

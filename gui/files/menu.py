@@ -1,7 +1,6 @@
 """The commands for files and the clipboard, and dropped files."""
 
 from argparse import Namespace
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -118,7 +117,7 @@ class Files(QObject):
 
     def _rename(self) -> None:
         def rename(names: Names) -> None:
-            self.document.edit("Rename", lambda scene: replace(scene, names=names))
+            self.document.edit("Rename", lambda scene: scene.renamed(names))
 
         ask_names(self.window, self.document.scene.names, rename)
 

@@ -21,7 +21,7 @@ from marginlab.gui.state.workspace import Workspace
 from marginlab.solver import InputError
 from marginlab.solver.cli.arguments import apply_choice, apply_options, choice_from, idle_options
 from marginlab.solver.files.atomic import file_stamp
-from marginlab.solver.files.choosing import Choice, standardized
+from marginlab.solver.files.choosing import Choice
 from marginlab.solver.files.scenefile import is_scene_file, load_scene
 from marginlab.solver.lessons.lessonfile import is_lesson_file
 from marginlab.solver.scene.scene import Scene
@@ -97,22 +97,23 @@ class Opening(QObject):
     def choose_again(self) -> None:
         """Other points from the same table, under the present settings."""
         source, before = self._tables[self.document.origin]
-        settings = replace(self.document.scene, own_line=None, view=None)
+        settings = self.document.scene.but(
+            own_line=None, view=None, axes=None, contrast=None, pins=()
+        )
 
         def show(reading: Reading) -> None:
             assert reading.imported
-            new = reading.imported.scene
-            self._show_table(source, reading, replace(settings, X=new.X, y=new.y, names=new.names))
+            self._show_table(source, reading, settings.but(data=reading.imported.scene.data))
 
         self._choose(source, before, show)
 
     def standardise(self) -> None:
         def change(scene: Scene) -> Scene:
-            even = standardized(scene)
-            return replace(even, view=first_view(even))
+            even = scene.standardized()
+            return even.but(view=first_view(even))
 
         if self.document.edit("Standardise", change):
-            self.document.show_view(self.document.scene.view)
+            self.document.show_view(self.document.scene.display.view)
             self.document.tell("Each feature is now in standard deviations from its mean.")
 
     def show(
@@ -151,10 +152,10 @@ class Opening(QObject):
         def show(reading: Reading) -> None:
             assert reading.imported
             now, new = self.document.scene, reading.imported.scene
-            if not len(now.y):  # an empty plot was set up for these points
+            if not len(now.data):  # an empty plot was set up for these points
                 new = _with_settings(new, now)
             if scene := self._with_options(new, args, table=True):
-                softened = now.hard and not scene.hard and args is None
+                softened = now.model.hard and not scene.model.hard and args is None
                 remark = "The margin is now soft." if softened else _idle(scene, args)
                 self._show_table(source, reading, scene, remark)
 
@@ -182,7 +183,7 @@ class Opening(QObject):
         assert imported
         notice = Notice(f"{report(imported)} {remark}".strip())
         if imported.lopsided:
-            scene = replace(scene, view=first_view(scene))
+            scene = scene.but(view=first_view(scene))
             text = f"{notice.text} The features' scales differ widely, so the axes are unequal."
             notice = Notice(text, button="Standardise", action=self.standardise)
         elif imported.warnings:  # a notice with a button stays until it is dismissed
@@ -206,8 +207,7 @@ class Opening(QObject):
 
 def _with_settings(scene: Scene, other: Scene) -> Scene:
     """With the other's margin, kernel and method."""
-    settings = ("hard", "C", "kernel", "formulation", "method")
-    return replace(scene, **{name: getattr(other, name) for name in settings})
+    return scene.but(model=other.model, contrast=scene.model.contrast)
 
 
 def _idle(scene: Scene, args: Namespace | None) -> str:

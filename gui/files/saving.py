@@ -84,7 +84,7 @@ class Saving:
                 then()
 
         job = partial(save_scene, as_seen(self.workspace, self._plot, step), path)
-        self._writing.start(job, path, len(step.scene.y) <= MOST_POINTS_HERE, saved)
+        self._writing.start(job, path, len(step.scene.data) <= MOST_POINTS_HERE, saved)
 
     # Closing. No dialog blocks, so each answer asks the window to close again.
 
@@ -121,7 +121,9 @@ class Saving:
 
     def _ask_about(self, work: list[Step], discarded: list[Step]) -> None:
         step, document = work[0], self.document
-        text = f"Save “{step.origin.title}” ({counted(len(step.scene.y), 'point')}) before closing?"
+        text = (
+            f"Save “{step.origin.title}” ({counted(len(step.scene.data), 'point')}) before closing?"
+        )
         save = self._save
         if self.workspace.shelved and step is self.workspace.shelved[0].now:
             text += "\n\nIt was set aside for the lesson."

@@ -6,7 +6,7 @@ import re
 import shutil
 import uuid
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
@@ -15,7 +15,12 @@ from PySide6.QtCore import QDir, QLockFile
 
 from marginlab.gui.lessons.library import Draft
 from marginlab.solver.files.atomic import write_atomically
-from marginlab.solver.files.scenefile import save_scene, scene_from_json, scene_to_json
+from marginlab.solver.files.scenefile import (
+    points_table,
+    save_scene,
+    scene_from_json,
+    scene_to_json,
+)
 from marginlab.solver.lessons.lessonfile import lesson_from_json, lesson_text, save_lesson
 from marginlab.solver.scene.scene import Scene
 
@@ -75,11 +80,12 @@ class Snapshot:
                 "title": work.title,
                 "path": work.path and str(work.path),
                 "stamp": work.stamp,
-                "scene": scene_to_json(replace(work.scene, X=np.empty((0, 2)), y=np.empty(0))),
+                "scene": scene_to_json(work.scene, points=False),
             }
             for work in works
         ]
-        arrays = [array for work in works for array in (work.scene.X, work.scene.y)]
+        tables = [points_table(work.scene.data) for work in works]
+        arrays = [array for table in tables for array in (table[:, :-1], table[:, -1])]
         content = io.BytesIO()
         np.savez(content, *arrays, notes=json.dumps(notes), lesson=json.dumps(lesson))
         write_atomically(self.file, content.getvalue())
@@ -90,10 +96,9 @@ class Snapshot:
         with self.file.open("rb") as file, np.load(file) as arrays:
             works = [
                 Work(
-                    replace(
-                        scene_from_json(note["scene"]),
-                        X=arrays[f"arr_{2 * i}"],
-                        y=arrays[f"arr_{2 * i + 1}"],
+                    scene_from_json(
+                        note["scene"],
+                        np.column_stack([arrays[f"arr_{2 * i}"], arrays[f"arr_{2 * i + 1}"]]),
                     ),
                     str(note["title"]),
                     Path(note["path"]) if note["path"] else None,

@@ -1,7 +1,5 @@
 """Which scenes exist only in this window, and how the user saw them."""
 
-from dataclasses import replace
-
 from marginlab.gui.lessons.player import Player
 from marginlab.gui.plot.view import PlotView
 from marginlab.gui.state.history import Step
@@ -17,7 +15,7 @@ def unsaved_work(workspace: Workspace, player: Player) -> list[Step]:
 def as_seen(workspace: Workspace, plot: PlotView, step: Step) -> Scene:
     """The step's scene with the view that the user had of it."""
     if step.origin is workspace.document.origin:
-        return replace(step.scene, view=plot.mapping().view)
+        return step.scene.but(view=plot.mapping().view)
     if workspace.shelved and step is workspace.shelved[0].now:
-        return replace(step.scene, view=workspace.shelved[1])
+        return step.scene.but(view=workspace.shelved[1])
     return step.scene

@@ -16,7 +16,7 @@ _TINT = 0.07
 
 class Regions(Layer):
     def shown(self, scene: Scene) -> bool:
-        return HeatMap.name not in scene.overlays  # a tint would falsify its colours
+        return HeatMap.name not in scene.display.overlays  # a tint would falsify its colours
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
         if (optimum := frame.optimum) is None:
@@ -85,5 +85,5 @@ class SketchLines(Layer):
             canvas.level(sketch.boundary, 0, pen)
             for level in (-1, 1):
                 canvas.level(sketch.boundary, level, canvas.pen(canvas.theme.accent, 1.2, DOTTED))
-        canvas.rings(frame.scene.X[list(sketch.rows)], 21, pen)
+        canvas.rings(frame.X[list(sketch.rows)], 21, pen)
         return [line_key(canvas, sketch.label, pen)]

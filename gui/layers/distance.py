@@ -28,7 +28,7 @@ class Distance(Layer):
     straight_only = True
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
-        X, best = frame.scene.X, best_line(frame)
+        X, best = frame.X, best_line(frame)
         if (line := best or your_line(frame)) is None or not line.weights.any():
             return without_optimum("distance", frame)
         number = partial(show_fixed, fractions=frame.fractions)

@@ -36,7 +36,7 @@ class Forces(Layer):
         for row, place, arrow in zip(
             found.rows[drawn], found.places[drawn], arrows[drawn], strict=True
         ):
-            colour = theme.of_class(frame.scene.y[row])
+            colour = theme.of_class(frame.y[row])
             canvas.arrow(place, place + arrow, canvas.pen(colour, 3 if count <= 20 else 1.5))
             if count <= _MOST_LABELLED:
                 aside = (math.copysign(5, arrow[0]), -math.copysign(3, arrow[1]))

@@ -12,8 +12,8 @@ from marginlab.gui.look.theme import Theme
 from marginlab.gui.state.frame import Frame
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.boundary import Boundary
+from marginlab.solver.scene.display import View
 from marginlab.solver.scene.sampling import sampled
-from marginlab.solver.scene.scene import View
 
 from .layer import Key, Layer
 

@@ -21,7 +21,7 @@ class ConvexHulls(Layer):
     straight_only = True
 
     def job(self, frame: Frame) -> Job | None:
-        return partial(hulls, frame.scene.X, frame.scene.y)
+        return partial(hulls, frame.X, frame.y)
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
         found: Hulls | None = self.result

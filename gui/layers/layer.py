@@ -60,8 +60,8 @@ class Layer:
     """What `job` returned for the current frame; None until then."""
 
     def shown(self, scene: Scene) -> bool:
-        wanted = not self.name or self.name in scene.overlays
-        return wanted and (scene.kernel.linear or not self.straight_only)
+        wanted = not self.name or self.name in scene.display.overlays
+        return wanted and (scene.model.kernel.linear or not self.straight_only)
 
     def job(self, frame: Frame) -> Job | None:
         """Work that may be too slow for `paint`. It is asked for again after each edit."""

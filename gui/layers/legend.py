@@ -9,11 +9,10 @@ from marginlab.gui.drawing.canvas import Canvas
 from marginlab.gui.look.lettering import Lettering
 from marginlab.gui.state.frame import Frame
 from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.scene.display import LEGEND
 
 from .layer import Key
 from .overlay import GuardedKey
-
-HIDDEN = "no_legend"
 
 _SIZES = (12, 11, 10)  # of the type, tried in turn
 _NARROW = 560  # a plot this narrow gets the smallest type at once
@@ -34,7 +33,7 @@ def paint_legend(
     notes = []
     if not canvas.viewport.view.equal_aspect:
         notes = [Key("Unequal axes: angles and distances are distorted")]
-    if HIDDEN in frame.scene.overlays:
+    if LEGEND in frame.scene.display.hidden:
         basics, overlays = [], []
     room = canvas.viewport.rect.adjusted(_INSET, _INSET, -_INSET, -_INSET)
     share = _BASICS_UP_TO if canvas.on_screen and any(overlays) else 1
@@ -103,7 +102,7 @@ def _fitted(
 
 def _places(frame: Frame, keys: list[Key]) -> Floats:
     """What not to hide: a sample of the points, and the overlays' knobs and labels."""
-    X = frame.scene.X
+    X = frame.places
     guarded = [key.places for key in keys if isinstance(key, GuardedKey)]
     return np.vstack([X[:: len(X) // _MOST_COUNTED + 1], *guarded * _GUARDED_WEIGHT])
 

@@ -27,12 +27,12 @@ class NoiseCircles(Layer):
     straight_only = True
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
-        scene, theme, keys = frame.scene, canvas.theme, []
+        _scene, theme, keys = frame.scene, canvas.theme, []
         if (best := frame.optimum) and best.margin:
             circles = noise_circles(best.margins * best.margin, best.margin, _MOST)
             keys += _paint(canvas, frame, circles, "the SVM", theme.muted)
-        if (line := your_line(frame)) and line.weights.any() and len(scene.y):
-            distances = scene.y * line(scene.X) / math.hypot(*line.weights)
+        if (line := your_line(frame)) and line.weights.any() and len(frame.y):
+            distances = frame.y * line(frame.X) / math.hypot(*line.weights)
             if (radius := float(distances.min())) > 0:
                 circles = noise_circles(distances, radius, _MOST)
                 keys += _paint(canvas, frame, circles, "your line", theme.accent)
@@ -42,7 +42,7 @@ class NoiseCircles(Layer):
 
 
 def _paint(canvas: Canvas, frame: Frame, circles: Circles, whose: str, colour: str) -> list[Key]:
-    centres, gaps, count = frame.scene.X[circles.rows], circles.gaps, len(frame.scene.y)
+    centres, gaps, count = frame.X[circles.rows], circles.gaps, len(frame.y)
     touching, crossing = canvas.pen(colour, 1.8), canvas.pen(canvas.theme.bad, 1.3, DASHED)
     fill, few = faded(colour, 0.1), count <= _FEW
     shown = True if frame.hidden is None else ~frame.hidden[circles.rows]

@@ -24,21 +24,21 @@ class PointNumbers(Layer):
         return optimum.boundary if optimum and optimum.norm else None
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
-        scene, hidden, optimum = frame.scene, frame.hidden, frame.optimum
-        few = len(scene.y) <= _MOST_NUMBERED
-        rows = np.arange(len(scene.y)) if few else frame.pointed_at
+        _scene, hidden, optimum = frame.scene, frame.hidden, frame.optimum
+        few = len(frame.y) <= _MOST_NUMBERED
+        rows = np.arange(len(frame.y)) if few else frame.pointed_at
         if not 0 < len(rows) <= _MOST_NUMBERED:
             return []
         rows = rows if hidden is None else rows[~hidden[rows]]
-        pixels = canvas.viewport.to_pixels(scene.X[rows])
+        pixels = canvas.viewport.to_pixels(frame.X[rows])
         seen = canvas.viewport.sees(pixels)
         together = defaultdict(list)  # coincident points share one label
         for row, (x, y) in zip(rows[seen].tolist(), pixels[seen].round().tolist(), strict=True):
             together[x, y].append(row)
 
-        marker = Marker.for_count(canvas.theme, len(scene.y))
-        rings, selected = styles(scene.y, optimum) // 2, set(frame.selection.tolist())
-        metrics = canvas.use_font(13 if len(scene.y) < _CROWD else 11)
+        marker = Marker.for_count(canvas.theme, len(frame.y))
+        rings, selected = styles(frame.y, optimum) // 2, set(frame.selection.tolist())
+        metrics = canvas.use_font(13 if len(frame.y) < _CROWD else 11)
         texts, choices = [], []
         for (x, y), group in together.items():
             ring = int(rings[group].max())
@@ -54,7 +54,7 @@ class PointNumbers(Layer):
         canvas.painter.setPen(canvas.theme.ink)
         r = marker.radius
         taken = [QRectF(x - r, y - r, 2 * r, 2 * r) for x, y in together] + canvas.labelled
-        wanted = set((rows if len(scene.y) < _CROWD else frame.pointed_at).tolist())
+        wanted = set((rows if len(frame.y) < _CROWD else frame.pointed_at).tolist())
         for group, text, boxes in zip(together.values(), texts, choices, strict=True):
             clear = [box for box in boxes if not any(map(box.intersects, taken))]
             if clear or wanted.intersection(group):

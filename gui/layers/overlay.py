@@ -37,7 +37,11 @@ def best_line(frame: Frame) -> Hyperplane | None:
 
 def your_line(frame: Frame) -> Hyperplane | None:
     scene = frame.scene
-    return line_of(scene) if "own_line" in scene.overlays and scene.kernel.linear else None
+    return (
+        line_of(scene)
+        if "own_line" in scene.display.overlays and scene.model.kernel.linear
+        else None
+    )
 
 
 def along(line: Hyperplane, viewport: Viewport, shares: ArrayLike) -> Floats | None:

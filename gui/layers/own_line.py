@@ -64,7 +64,7 @@ class YourLine(Layer):
         for level in (-1, 1):
             canvas.level(line, level, thin)
         canvas.level(line, 0, pen)
-        knobs = self.knobs(line, frame.scene.X, canvas.viewport)
+        knobs = self.knobs(line, frame.X, canvas.viewport)
         if canvas.on_screen and knobs is not None:
             canvas.rings(knobs, _KNOB, canvas.pen(accent, 2.5), canvas.theme.paper)
             keys[0] = GuardedKey(keys[0].text, keys[0].draw, places=knobs)
@@ -73,7 +73,7 @@ class YourLine(Layer):
 
     def grab(self, frame: Frame, viewport: Viewport, pixel: Floats) -> Handle | None:
         line = own_line.line_of(frame.scene)
-        if (knobs := self.knobs(line, frame.scene.X, viewport)) is None:
+        if (knobs := self.knobs(line, frame.X, viewport)) is None:
             return None
         mouse, offsets = viewport.to_plane(pixel), viewport.to_pixels(knobs) - pixel
         held = int(np.hypot(*offsets.T).argmin())
@@ -120,7 +120,7 @@ def _name_sides(canvas: Canvas, line: Hyperplane) -> None:
 
 
 def _paint_verdict(canvas: Canvas, frame: Frame, line: Hyperplane, verdict: Verdict) -> list[Key]:
-    theme, X = canvas.theme, frame.scene.X
+    theme, X = canvas.theme, frame.X
     number = partial(show_fixed, fractions=frame.fractions)
     fill, limit = faded(theme.accent, 0.16), canvas.pen(theme.accent, 2)
 
@@ -155,7 +155,7 @@ def _paint_verdict(canvas: Canvas, frame: Frame, line: Hyperplane, verdict: Verd
 
 def _beside_the_optimum(frame: Frame, verdict: Verdict) -> list[Key]:
     number = partial(show_fixed, fractions=frame.fractions)
-    hard, best = frame.scene.hard, frame.optimum
+    hard, best = frame.scene.model.hard, frame.optimum
     objective = "½‖w‖² at min m = 1" if hard else "½‖w‖² + CΣξ"
     yours = "none" if verdict.objective is None else number(verdict.objective)
     keys = [Key(f"your {objective}: {yours}")]

@@ -31,7 +31,7 @@ class PerceptronLines(Layer):
         self._last: list[PerceptronLine] = []
 
     def job(self, frame: Frame) -> Job | None:
-        return partial(against_the_fattest, frame.scene.X, frame.scene.y)
+        return partial(against_the_fattest, frame.X, frame.y)
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
         green = canvas.theme.good
@@ -82,7 +82,7 @@ def _paint_fattest(canvas: Canvas, frame: Frame, hulls: Hulls) -> list[Key]:
     if frame.concealed or fattest is None or fattest.w is None or fattest.margin is None:
         return without_optimum("fattest line", frame)
     pen = canvas.pen(canvas.theme.ink, 2.4)
-    if not frame.scene.hard:  # the boundary on show may be another line
+    if not frame.scene.model.hard:  # the boundary on show may be another line
         pen = canvas.pen(canvas.theme.good, 3)
         canvas.level(Hyperplane(fattest.w, fattest.b), 0, pen)
     return [

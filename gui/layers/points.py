@@ -22,8 +22,8 @@ class Points(Layer):
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
         scene, painter = frame.scene, canvas.painter
-        marker = Marker.for_count(canvas.theme, len(scene.y))
-        pixels, codes = canvas.viewport.to_pixels(scene.X), styles(scene.y, frame.optimum)
+        marker = Marker.for_count(canvas.theme, len(frame.y))
+        pixels, codes = canvas.viewport.to_pixels(frame.X), styles(frame.y, frame.optimum)
         if (hidden := frame.hidden) is not None:
             codes[hidden] = -1
         if canvas.on_screen and len(codes) > _MOST_DRAWN_SINGLY:
@@ -53,7 +53,7 @@ class Points(Layer):
 
 class Highlights(Layer):
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
-        X, accent = frame.scene.X, canvas.theme.accent
+        X, accent = frame.places, canvas.theme.accent
         radius = Marker.for_count(canvas.theme, len(X)).selected_radius / canvas.scale
         if len(frame.selection) <= _MOST_RINGED:
             canvas.rings(X[frame.selection], radius, canvas.pen(accent, 2.5), faded(accent, 0.18))

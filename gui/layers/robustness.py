@@ -27,16 +27,16 @@ class Jitter(Layer):
 
     def job(self, frame: Frame) -> Job | None:
         scene, svm = frame.scene, frame.optimum.boundary if frame.optimum else None
-        if frame.stale or not len(scene.y):
+        if frame.stale or not len(frame.y):
             return None
-        return partial(compare, scene.X, scene.y, scene.jitter, svm, your_line(frame))
+        return partial(compare, frame.X, frame.y, scene.display.jitter, svm, your_line(frame))
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
         scene, theme = frame.scene, canvas.theme
-        if not len(scene.y):
+        if not len(frame.y):
             return [Key("robustness: add points to jitter")]
-        sigma = sigma_of(scene.X, scene.jitter)
-        X, y = jittered(scene.X, scene.y, sigma, _SHOWN)
+        sigma = sigma_of(frame.X, scene.display.jitter)
+        X, y = jittered(frame.X, frame.y, sigma, _SHOWN)
         _paint_cloud(canvas, X, y)
 
         result: Robustness | None = self.result

@@ -23,7 +23,7 @@ class Slack(Layer):
         if not len(rows) or (slack := slack_segments(optimum, rows)) is None:
             return []
         for label in (-1, 1):
-            mine = frame.scene.y[slack.rows] == label
+            mine = frame.y[slack.rows] == label
             pen = canvas.pen(faded(canvas.theme.of_class(label), 0.75), 1.6)
             canvas.segments(slack.points[mine], slack.feet[mine], pen)
         return [] if crowded else [line_key(canvas, "slack ξ/‖w‖", canvas.pen(canvas.theme.muted))]

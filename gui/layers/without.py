@@ -45,7 +45,7 @@ class Without(Layer):
             return [Key("what if it were gone: select a point")]
         pen = canvas.pen(canvas.theme.ink, 2)
         if len(rows) <= _MOST_MARKED:
-            canvas.crosses(frame.scene.X[rows], CROSS, pen)
+            canvas.crosses(frame.X[rows], CROSS, pen)
         which = f"point {rows[0] + 1}" if len(rows) == 1 else counted(len(rows), "point")
         hint = "" if len(frame.selection) or not canvas.on_screen else " (select any)"
         keys = [cross_key(canvas, f"as if {which} were gone{hint}", pen)]

@@ -21,8 +21,8 @@ def paint_hulls(canvas: Canvas, found: Hulls) -> Key:
 class HullsMeet(Layer):
     def job(self, frame: Frame) -> Job | None:
         scene = frame.scene
-        meet = frame.solution and frame.solution.witness and scene.kernel.linear
-        return partial(hulls, scene.X, scene.y) if meet else None
+        meet = frame.solution and frame.solution.witness and scene.model.kernel.linear
+        return partial(hulls, frame.X, frame.y) if meet else None
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
         if not (frame.solution and (witness := frame.solution.witness)):
@@ -30,7 +30,7 @@ class HullsMeet(Layer):
         keys = [paint_hulls(canvas, self.result)] if self.result else []
         pen = canvas.pen(canvas.theme.bad, 2.5)
         if witness.point is None:
-            canvas.rings(frame.scene.X[witness.rows], 13, pen)
+            canvas.rings(frame.X[witness.rows], 13, pen)
             return [line_key(canvas, "points whose hulls meet after Φ", pen)]
         canvas.crosses(witness.point, 6, pen)
         canvas.rings(witness.point, 13, pen)

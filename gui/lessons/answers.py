@@ -59,7 +59,7 @@ class Answers:
         elif inputs != self._asked:
             self._show_all("…")
             job = partial(answers, document.scene, document.solution, asked, document.fractions)
-            self._task.start(job, try_here=len(document.scene.y) <= _MOST_HERE)
+            self._task.start(job, try_here=len(document.scene.data) <= _MOST_HERE)
         self._asked = inputs
 
     def _show(self, texts: list[str]) -> None:

@@ -137,7 +137,7 @@ class Editing:
         self.plot.redraw()
 
     def _all_rows(self) -> Rows:
-        return np.arange(len(self.document.scene.y))
+        return np.arange(len(self.document.scene.data))
 
     def _edit_selection(self, label: str, change: Callable[[Scene, Rows], Scene]) -> None:
         self.document.edit(label, lambda scene: change(scene, self.document.selection))
@@ -153,11 +153,11 @@ class Editing:
     def _mention_if_unseen(self, row: int) -> None:
         """An edit never moves the view."""
         mapping = self.plot.mapping()
-        if not mapping.sees(mapping.to_pixels(self.document.scene.X[[row]])).all():
+        if not mapping.sees(mapping.to_pixels(self.document.scene.data.X[[row]])).all():
             self.document.tell(f"Point {row + 1} is out of view. Fit shows all the points.")
 
     def _step(self, by: int) -> None:
-        if count := len(self.document.scene.y):
+        if count := len(self.document.scene.data):
             selection = self.document.selection
             self.document.select([(selection[0] + by) % count if len(selection) else 0])
             self.plot.setFocus()

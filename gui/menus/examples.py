@@ -13,8 +13,9 @@ from marginlab.gui.desktop.dialogs import Form
 from marginlab.gui.state.commands import Commands
 from marginlab.gui.state.workspace import Workspace
 from marginlab.solver.problem import MAX_POINTS
+from marginlab.solver.scene.data import Recipe
 from marginlab.solver.scene.examples import SHAPES, example, four_points
-from marginlab.solver.scene.scene import Recipe, Scene
+from marginlab.solver.scene.scene import Scene
 from marginlab.solver.study.own_line import line_of, with_line
 
 FIRST_TITLE = "Four points"
@@ -38,17 +39,17 @@ class Examples:
     def _generate(self, **changes: object) -> None:
         self.recipe = replace(self.recipe, **changes)  # type: ignore[arg-type]
         now = self.document.scene
-        scene = example(self.recipe, now.kernel)
-        if now.recipe and now.recipe.shape == self.recipe.shape:  # more of the same
-            scene = replace(scene, hard=now.hard, C=now.C, overlays=now.overlays)
-            if "own_line" in scene.overlays:
+        scene = example(self.recipe, now.model.kernel)
+        if now.data.recipe and now.data.recipe.shape == self.recipe.shape:  # more of the same
+            scene = scene.but(hard=now.model.hard, C=now.model.C, overlays=now.display.overlays)
+            if "own_line" in scene.display.overlays:
                 scene = with_line(scene, line_of(scene))
         self._open(scene, SHAPES[self.recipe.shape][0])
 
     def _open(self, scene: Scene, title: str) -> None:
         document = self.document
         now, unsaved = document.scene, document.history.now.unsaved
-        document.open(replace(scene, formulation=now.formulation, method=now.method), title)
+        document.open(scene.but(formulation=now.model.formulation, method=now.model.method), title)
         if unsaved:
             document.tell("Undo brings your own points back.")
 

@@ -2,14 +2,12 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 
 from marginlab.gui.layers.layer import Layer
-from marginlab.gui.layers.legend import HIDDEN
 from marginlab.gui.panels.overlay_bars import JitterBar, OwnLineBar
 from marginlab.gui.plot.view import PlotView
 from marginlab.gui.state.commands import Commands
@@ -130,31 +128,33 @@ class Overlays:
 
     def _reset(self) -> None:
         scene = self.document.scene
-        self._edit("Reset your line", lambda _: own_line.starting_line(scene.X, scene.y))
+        self._edit(
+            "Reset your line", lambda _: own_line.starting_line(scene.training.X, scene.training.y)
+        )
 
     def _reveal(self, on: bool) -> None:
         label = "Reveal the optimum" if on else "Hide the optimum"
-        self.document.edit(label, lambda scene: scene.with_overlay("reveal", on))
+        self.document.edit(label, lambda scene: scene.but(revealed=on))
 
     def _all_off(self) -> None:
-        self.document.edit("Overlays off", lambda s: replace(s, overlays=s.overlays & {HIDDEN}))
+        self.document.edit("Overlays off", lambda s: s.but(overlays=frozenset()))
 
     def _refresh(self) -> None:
         scene = self.document.scene
         for layer, action in self.toggles.items():
-            action.setChecked(layer.name in scene.overlays)
-            action.setEnabled(scene.kernel.linear or not layer.straight_only)
-        self.reason.setVisible(not scene.kernel.linear)
-        trying, revealed = self._own_line.shown(scene), "reveal" in scene.overlays
+            action.setChecked(layer.name in scene.display.overlays)
+            action.setEnabled(scene.model.kernel.linear or not layer.straight_only)
+        self.reason.setVisible(not scene.model.kernel.linear)
+        trying, revealed = self._own_line.shown(scene), scene.display.revealed
         self.reveal.setChecked(revealed)
         self.reveal.setIconText("Hide" if revealed else "Reveal")
         for action in (self.reveal, *self._adjustments):
             action.setEnabled(trying)
-        self.all_off.setEnabled(bool(scene.overlays - {HIDDEN}))
+        self.all_off.setEnabled(bool(scene.display.overlays))
 
 
 def _switched(scene: Scene, name: str, on: bool) -> Scene:
     if name == "own_line":
         # Each try starts with the optimum hidden, and with a line that the points cannot move.
-        scene = own_line.with_line(scene, own_line.line_of(scene)).with_overlay("reveal", False)
+        scene = own_line.with_line(scene, own_line.line_of(scene)).but(revealed=False)
     return scene.with_overlay(name, on)

@@ -4,11 +4,11 @@ from functools import partial
 
 from PySide6.QtGui import QKeySequence
 
-from marginlab.gui.layers.legend import HIDDEN
 from marginlab.gui.panels.table import PointsTable
 from marginlab.gui.plot.view import PlotView
 from marginlab.gui.state.commands import Commands
 from marginlab.gui.state.workspace import Workspace
+from marginlab.solver.scene.display import LEGEND
 from marginlab.solver.scene.scene import Names
 from marginlab.solver.text.table import Column, headings
 
@@ -55,7 +55,7 @@ class Viewing:
         self._refresh()
 
     def _show_legend(self, on: bool) -> None:
-        self.document.edit("Legend", lambda scene: scene.with_overlay(HIDDEN, not on))
+        self.document.edit("Legend", lambda scene: scene.with_hidden(LEGEND, not on))
 
     def _sort(self, column: Column) -> None:
         """As a click on the heading does: again, and the order turns round."""
@@ -69,4 +69,4 @@ class Viewing:
         document = self.document
         self.equal.setChecked(document.view is None or document.view.equal_aspect)
         self.fractions.setChecked(document.fractions)
-        self.legend.setChecked(HIDDEN not in document.scene.overlays)
+        self.legend.setChecked(LEGEND not in document.scene.display.hidden)

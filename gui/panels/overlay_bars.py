@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -132,13 +131,13 @@ class JitterBar(OverlayBar):
             "The noise's standard deviation σ, as a share of each feature's spread",
             0,
             _JITTER_TICKS,
-            lambda tick, scene: replace(scene, jitter=tick / _JITTER_TICKS),
+            lambda tick, scene: scene.but(jitter=tick / _JITTER_TICKS),
         )
         self.size_label = plain_label()
         self.row.addWidget(self.size_label)
         self.row.addStretch()
 
     def refresh(self, scene: Scene) -> None:
-        self.slider.show_value(scene.jitter * _JITTER_TICKS)
-        sigma = show_sigma(sigma_of(scene.X, scene.jitter))
-        self.size_label.setText(f"{sigma}, {scene.jitter:.0%} of each feature’s spread")
+        self.slider.show_value(scene.display.jitter * _JITTER_TICKS)
+        sigma = show_sigma(sigma_of(scene.data.X, scene.display.jitter))
+        self.size_label.setText(f"{sigma}, {scene.display.jitter:.0%} of each feature’s spread")

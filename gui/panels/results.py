@@ -1,7 +1,6 @@
 """The status sentence, the way out of a dead end, and the numbers of the optimum."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent, QPalette
@@ -15,12 +14,12 @@ from marginlab.solver.scene.scene import Scene
 from marginlab.solver.text import report
 
 _Remedy = tuple[str, Callable[[Scene], Scene]]
-_SOFTEN: _Remedy = ("Use a soft margin", lambda scene: replace(scene, hard=False))
+_SOFTEN: _Remedy = ("Use a soft margin", lambda scene: scene.but(hard=False))
 _USE_FASTEST: _Remedy = (
     "Solve the dual with SMO",
-    lambda s: replace(s, formulation="dual", method=None),
+    lambda s: s.but(formulation="dual", method=None),
 )
-_REVEAL: _Remedy = ("Reveal the optimum", lambda scene: scene.with_overlay("reveal", True))
+_REVEAL: _Remedy = ("Reveal the optimum", lambda scene: scene.but(revealed=True))
 
 
 class Figures(QWidget):
@@ -126,4 +125,4 @@ class ResultsPanel(QWidget):
             return sentence, theme.ink, None
         if solution.optimum:
             return sentence, theme.good, None
-        return sentence, theme.bad, _SOFTEN if document.scene.hard else None
+        return sentence, theme.bad, _SOFTEN if document.scene.model.hard else None

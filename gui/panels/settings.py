@@ -52,7 +52,7 @@ class SettingsPanel(QWidget):
         )
         self.margin.chosen.connect(
             lambda kind: self.document.edit(
-                f"{kind.title()} margin", lambda s: replace(s, hard=kind == "hard")
+                f"{kind.title()} margin", lambda s: s.but(hard=kind == "hard")
             )
         )
         tip = "A small C widens the margin; a large C fits the points"
@@ -114,35 +114,43 @@ class SettingsPanel(QWidget):
     def _set_kernel(self, name: str, text: str) -> None:
         def change(scene: Scene) -> Scene:
             value: Any = (
-                text if isinstance(getattr(scene.kernel, name), str) else parse_number(text)
+                text if isinstance(getattr(scene.model.kernel, name), str) else parse_number(text)
             )
-            return replace(scene, kernel=replace(scene.kernel, **{name: value}))
+            return scene.but(kernel=replace(scene.model.kernel, **{name: value}))
 
         self.document.edit("Change kernel", change)
 
     def _refresh(self) -> None:
         scene = self.document.scene
-        settings = (scene.hard, scene.C, scene.formulation, scene.method, scene.kernel)
+        settings = (
+            scene.model.hard,
+            scene.model.C,
+            scene.model.formulation,
+            scene.model.method,
+            scene.model.kernel,
+        )
         if settings == self._shown:
             return
         self._shown = settings
-        self.margin.show_value("hard" if scene.hard else "soft")
-        self.C.show_value("∞" if scene.hard else show_exact(scene.C))
-        tick = self.slider.maximum() if scene.hard else _TICKS * math.log10(scene.C)
+        self.margin.show_value("hard" if scene.model.hard else "soft")
+        self.C.show_value("∞" if scene.model.hard else show_exact(scene.model.C))
+        tick = self.slider.maximum() if scene.model.hard else _TICKS * math.log10(scene.model.C)
         self.slider.show_value(tick)
-        self.formulation.show_value(scene.formulation)
+        self.formulation.show_value(scene.model.formulation)
 
         self.method.blockSignals(True)
         self.method.clear()
-        if not scene.kernel.linear and scene.formulation == "dual":
+        if not scene.model.kernel.linear and scene.model.formulation == "dual":
             self.method.addItem("Fastest", None)
         for name, title in METHODS.items():
             self.method.addItem(f"{title} (dual only)" if name == "smo" else title, name)
-        self.method.setCurrentIndex(self.method.findData(scene.method) if scene.method else 0)
+        self.method.setCurrentIndex(
+            self.method.findData(scene.model.method) if scene.model.method else 0
+        )
         self.method.blockSignals(False)
 
-        self.kernel.setCurrentIndex(self.kernel.findData(scene.kernel.name))
+        self.kernel.setCurrentIndex(self.kernel.findData(scene.model.kernel.name))
         for name, field in self.parameters.items():
-            value = getattr(scene.kernel, name)
+            value = getattr(scene.model.kernel, name)
             field.show_value(value if isinstance(value, str) else show_exact(value))
-            self.form.setRowVisible(field, name in scene.kernel.family.parameters)
+            self.form.setRowVisible(field, name in scene.model.kernel.family.parameters)

@@ -183,7 +183,7 @@ class PointsTable(QTableView):
     def selectionChanged(self, selected: QItemSelection, deselected: QItemSelection) -> None:
         super().selectionChanged(selected, deselected)
         # Rows that are being removed change Qt's selection too, but that is not the user's doing.
-        if self._syncing or self.points.table.size != len(self.document.scene.y):
+        if self._syncing or self.points.table.size != len(self.document.scene.data):
             return
         ranges = self.selectionModel().selection()
         runs = [

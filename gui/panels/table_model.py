@@ -10,6 +10,7 @@ from marginlab.solver import InputError
 from marginlab.solver.basics.arrays import Rows
 from marginlab.solver.basics.numbers import parse_number, show_exact
 from marginlab.solver.problem import checked_points
+from marginlab.solver.scene.data import code_of
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.text.table import Column, Table, headings
 
@@ -142,10 +143,10 @@ class PointsModel(QAbstractTableModel):
 
     def add(self, x1: str, x2: str, label: str) -> bool:
         def change(scene: Scene) -> Scene:
-            return scene.added([parse_number(x1), parse_number(x2)], _label(label, scene))
+            return scene.added([parse_number(x1), parse_number(x2)], code_of(_label(label, scene)))
 
         if added := self.document.edit("Type a point", change):
-            self.typed.emit(len(self.document.scene.y) - 1)
+            self.typed.emit(len(self.document.scene.data) - 1)
         return added
 
     def type_into(self, row: int, column: int, text: str, gesture: object) -> bool:
@@ -153,8 +154,10 @@ class PointsModel(QAbstractTableModel):
 
         def change(scene: Scene) -> Scene:
             if column == Column.Y:
-                return scene if _label(text, scene) == scene.y[row] else scene.flipped(rows)
-            point = scene.X[row].copy()
+                return (
+                    scene if _label(text, scene) == scene.training.y[row] else scene.flipped(rows)
+                )
+            point = scene.data.X[row].copy()
             point[column - Column.X1] = parse_number(text)
             return scene.moved(rows, point)
 

@@ -12,7 +12,7 @@ from PySide6.QtGui import QPainter, QPen
 from marginlab.gui.drawing.canvas import NO_BRUSH, NO_PEN, Canvas
 from marginlab.gui.drawing.viewport import Viewport
 from marginlab.gui.look.theme import Theme
-from marginlab.solver.scene.scene import View
+from marginlab.solver.scene.display import View
 
 from .surface import Surface
 

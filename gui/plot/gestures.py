@@ -13,6 +13,7 @@ from marginlab.gui.look.theme import faded
 from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import Frame
 from marginlab.solver.basics.arrays import Floats, Rows
+from marginlab.solver.scene.data import code_of
 from marginlab.solver.scene.scene import Scene
 
 from .surface import Gesture
@@ -46,7 +47,7 @@ class PlotGesture(Gesture):
         self._began_on = self._rows_now()
 
     def _rows_now(self) -> tuple[int, int]:
-        return id(self.document.origin), len(self.document.scene.y)
+        return id(self.document.origin), len(self.document.scene.data)
 
     def holds(self) -> bool:
         return self.plot.linked and self._rows_now() == self._began_on
@@ -88,7 +89,7 @@ class MovePoints(PlotGesture):
     def __init__(self, plot: Plot, at: Floats, row: int) -> None:
         super().__init__(plot, at)
         self.row, (self.rows, self.points_for) = row, plot.take_hold(row)
-        self.hold = plot.frame().scene.X[row] - plot.mapping().to_plane(at)
+        self.hold = plot.frame().places[row] - plot.mapping().to_plane(at)
         self.document.select(self.rows)
 
     def drag(self, to: Floats) -> None:
@@ -126,7 +127,7 @@ class Spray(PlotGesture):
     def __init__(self, plot: Plot, at: Floats, place: Place, label: float) -> None:
         super().__init__(plot, at)
         self.place, self.label = place, label
-        self.random = np.random.default_rng(len(self.document.scene.y))
+        self.random = np.random.default_rng(len(self.document.scene.data))
         self._puff(at)
 
     def move(self, to: Floats) -> None:
@@ -136,4 +137,4 @@ class Spray(PlotGesture):
     def _puff(self, at: Floats) -> None:
         self.at = at
         points = self.place(self.random.normal(at, BRUSH_RADIUS / 2, (3, 2)))
-        self.edit("Spray points", lambda scene: scene.added(points, self.label))
+        self.edit("Spray points", lambda scene: scene.added(points, code_of(self.label)))

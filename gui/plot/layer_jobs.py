@@ -38,7 +38,7 @@ class LayerJobs(QObject):
                 continue
             layer.result, self._jobs[layer] = None, job
             if job:
-                task.start(job, try_here=len(frame.scene.y) <= _MOST_HERE)
+                task.start(job, try_here=len(frame.scene.data) <= _MOST_HERE)
             elif task.busy:
                 task.cancel()
 

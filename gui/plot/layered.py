@@ -12,7 +12,8 @@ from marginlab.gui.layers.legend import paint_legend
 from marginlab.gui.look.theme import Theme
 from marginlab.gui.state.frame import Frame
 from marginlab.solver.basics.numbers import show
-from marginlab.solver.scene.scene import Scene, View
+from marginlab.solver.scene.display import View
+from marginlab.solver.scene.scene import Scene
 
 from .axes import Axes, Scale
 
@@ -20,7 +21,7 @@ from .axes import Axes, Scale
 class LayeredPlot(Axes):
     def __init__(self, theme: Theme, layers: Sequence[Layer]) -> None:
         self._frame = Frame(Scene(), None)
-        super().__init__(theme, fitted(self._frame.scene.X))
+        super().__init__(theme, fitted(self._frame.places))
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.layers = list(layers)
         self.legend = QRectF()
@@ -49,7 +50,7 @@ class LayeredPlot(Axes):
     def _paint_layer(self, layer: Layer, canvas: Canvas) -> None:
         if layer.shown(self._frame.scene):
             self._keys[layer] = layer.paint(canvas, self._frame)
-        elif layer.name in self._frame.scene.overlays:
+        elif layer.name in self._frame.scene.display.overlays:
             self._keys[layer] = [Key(f"{layer.title.replace('&', '')}: needs a straight line")]
 
     def _paint_legend(self, canvas: Canvas) -> None:

@@ -11,7 +11,7 @@ from marginlab.gui.layers.layer import Layer
 from marginlab.gui.layers.markers import Marker
 from marginlab.gui.state.document import Document
 from marginlab.solver.basics.arrays import Floats, Rows
-from marginlab.solver.scene.scene import View
+from marginlab.solver.scene.display import View
 
 from . import gestures
 from .layered import LayeredPlot
@@ -77,7 +77,7 @@ class PointsPlot(LayeredPlot):
     def point_pixels(self) -> Floats:
         """Hidden points are infinitely far away."""
         frame = self.frame()
-        pixels = self.mapping().to_pixels(frame.scene.X)
+        pixels = self.mapping().to_pixels(frame.places)
         if (hidden := frame.hidden) is not None:
             pixels[hidden] = np.inf
         return pixels

@@ -14,7 +14,8 @@ from marginlab.gui.layers.stack import LAYERS
 from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import Frame
 from marginlab.solver.basics.arrays import Floats, Rows
-from marginlab.solver.scene.scene import View
+from marginlab.solver.scene.data import code_of
+from marginlab.solver.scene.display import View
 
 from . import gestures
 from .layer_jobs import LayerJobs
@@ -57,10 +58,10 @@ class PlotView(PointsPlot):
 
     def fit(self, equal_aspect: bool | None = None) -> None:
         equal = self.view.equal_aspect if equal_aspect is None else equal_aspect
-        self.look_at(fitted(self.document.scene.X, equal))
+        self.look_at(fitted(self.frame().places, equal))
 
     def _show_requested_view(self) -> None:
-        self.set_view(self.document.view or fitted(self.document.scene.X))
+        self.set_view(self.document.view or fitted(self.frame().places))
 
     # Drawing
 
@@ -121,7 +122,7 @@ class PlotView(PointsPlot):
         return gesture
 
     def take_hold(self, row: int) -> tuple[Rows, Callable[[Floats], Floats]]:
-        X, selection = self.document.scene.X, self.document.selection
+        X, selection = self.document.scene.data.X, self.document.selection
         rows = selection if row in selection else np.array([row])
 
         def points_for(place: Floats) -> Floats:
@@ -135,7 +136,7 @@ class PlotView(PointsPlot):
     def click_empty(self, pixel: Floats, left: bool) -> None:
         if not self._on_legend(pixel):
             point, label = self._place_pixels(pixel), self.label if left else -self.label
-            self.document.edit("Add point", lambda scene: scene.added(point, label))
+            self.document.edit("Add point", lambda scene: scene.added(point, code_of(label)))
 
     def cursor_at(self, pixel: Floats) -> Qt.CursorShape:
         if self.tool is not Tool.POINT:
@@ -168,7 +169,7 @@ class PlotView(PointsPlot):
         assert steps is not None
         viewport, rows = self.mapping(), self.document.selection
         step = viewport.grid_steps(self.theme.scale) / (1 if self.snap else 10)
-        points = self.document.scene.X[rows] + steps * (1, -1) * step  # x₂ runs upwards
+        points = self.document.scene.data.X[rows] + steps * (1, -1) * step  # x₂ runs upwards
         # Ten steps of 0.1 must make 1, but a typed 1/3 must keep its digits.
         tidy = viewport.tidy(points)
         points = np.where(np.abs(tidy - points) < 1e-9 * step, tidy, points)

@@ -1,7 +1,7 @@
 """What one window is working on. Views read it, edit through it, and never call each other."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +12,8 @@ from marginlab.gui.jobs.background import Worker
 from marginlab.gui.look.theme import Appearance
 from marginlab.solver import InputError, Solution
 from marginlab.solver.basics.arrays import Rows
-from marginlab.solver.scene.scene import Scene, View
+from marginlab.solver.scene.display import View
+from marginlab.solver.scene.scene import Scene
 from marginlab.solver.solution import Optimum
 
 from .frame import NO_ROWS, Frame, Sketch
@@ -41,7 +42,7 @@ class Document(QObject):
     def __init__(self, scene: Scene, title: str, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.history = History([Step(scene, Origin(title, scene))])
-        self.view: View | None = scene.view
+        self.view: View | None = scene.display.view
         self.selection: Rows = NO_ROWS
         self.hovered: int | None = None
         self.sketch: Sketch | None = None
@@ -68,16 +69,18 @@ class Document(QObject):
     @property
     def solution(self) -> Solution | None:
         """The current scene's, and never a stale one."""
-        return self.solving.solution
+        return self.solving.solutions.get(self.scene.contrast)
 
     @property
     def optimum(self) -> Optimum | None:
         return self.frame().optimum
 
     def frame(self) -> Frame:
-        stale = self.solving.latest if self.solving.busy else None
+        solving, solution = self.solving, self.solution
+        waiting = solving.busy and solution is None
+        stale = solving.cache.latest.get(self.scene.contrast) if waiting else None
         pointing = (self.selection, self.hovered, self.sketch)
-        return Frame(self.scene, self.solution, stale, *pointing, self.fractions)
+        return Frame(self.scene, solution, stale, *pointing, self.fractions, solving.solutions)
 
     def edit(self, label: str, change: Callable[[Scene], Scene], gesture: object = None) -> bool:
         """Apply one undoable change. Bad input changes nothing, is reported, and returns False."""
@@ -122,7 +125,7 @@ class Document(QObject):
         self.changed.emit()
 
     def scene_with_view(self) -> Scene:
-        return replace(self.scene, view=self.view)
+        return self.scene.but(view=self.view)
 
     def show_view(self, view: View | None) -> None:
         """Look at this part of the plane, or with None at all the points."""
@@ -159,17 +162,18 @@ class Document(QObject):
         move()
         elsewhere = self.origin is not before.origin
         if elsewhere:
-            self.selection, self.solving.latest = NO_ROWS, None
+            self.selection = NO_ROWS
+            self.solving.forget()
         self._follow(before.scene)
-        if elsewhere or self.scene.view != before.scene.view:
-            self.show_view(self.scene.view)
+        if elsewhere or self.scene.display.view != before.scene.display.view:
+            self.show_view(self.scene.display.view)
 
     def _follow(self, before: Scene) -> None:
-        if len(self.scene.y) != len(before.y):  # the rows have new numbers
+        if len(self.scene.data) != len(before.data):  # the rows have new numbers
             self.selection, self.hovered = NO_ROWS, None
-        if not self.scene.poses_same_problem(before):
+        if self.sketch and not self.scene.posed.same_as(before.posed):
             self.sketch = None
-        elif not self.solving.trouble:
+        if self.solving.trouble or not self.scene.poses_same_problems(before):
+            self.solving.request(self.scene)
+        else:
             self.changed.emit()
-            return
-        self.solving.request(self.scene)

@@ -1,12 +1,16 @@
 """Everything that one drawing of the plot shows."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
 from marginlab.solver import Solution
-from marginlab.solver.basics.arrays import Mask, Rows
+from marginlab.solver.basics.arrays import Floats, Mask, Rows
 from marginlab.solver.boundary import Boundary
+from marginlab.solver.scene.posed import Name
+from marginlab.solver.scene.projection import Projection
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.solution import Optimum
 
@@ -25,20 +29,51 @@ class Sketch:
 
 @dataclass(frozen=True, eq=False)
 class Frame:
+    """A *row* is one of the data's. A *point* is one of those that the shown problem trains on.
+
+    The selection counts rows, and a solution counts points.
+    """
+
     scene: Scene
     solution: Solution | None
+    """Of the problem that is shown."""
     stale: Solution | None = None
     """An earlier scene's solution, while this one's is being found."""
     selection: Rows = field(default_factory=lambda: NO_ROWS)
     hovered: int | None = None
     sketch: Sketch | None = None
     fractions: bool = False
+    solutions: Mapping[Name, Solution] = field(default_factory=dict)
+    """Of all the scene's problems that have one so far: each pair of classes, and each pin."""
+
+    @cached_property
+    def projection(self) -> Projection:
+        return Projection.chosen(self.scene.data, self.scene.display.axes)
+
+    @cached_property
+    def places(self) -> Floats:
+        """Where each row is drawn."""
+        return self.projection(self.scene.data.X)
+
+    @cached_property
+    def X(self) -> Floats:
+        """Where each point is drawn."""
+        return self.projection(self.scene.training.X)
+
+    @property
+    def y(self) -> Floats:
+        return self.scene.training.y
+
+    @property
+    def selected_points(self) -> Rows:
+        return self.scene.training.points_of(self.selection)
 
     @property
     def concealed(self) -> bool:
         """While users try a line of their own, the optimum stays hidden until they reveal it."""
-        overlays = self.scene.overlays
-        return "own_line" in overlays and "reveal" not in overlays and self.scene.kernel.linear
+        display = self.scene.display
+        trying = "own_line" in display.overlays and self.scene.model.kernel.linear
+        return trying and not display.revealed
 
     @property
     def optimum(self) -> Optimum | None:
@@ -47,9 +82,12 @@ class Frame:
 
     @property
     def hidden(self) -> Mask | None:
-        """The points that are not drawn, while only support vectors are wanted."""
-        optimum = self.optimum
-        return ~optimum.support if optimum and "support_only" in self.scene.overlays else None
+        """The rows that are not drawn, while only support vectors are wanted."""
+        if "support_only" not in self.scene.display.overlays or not (optimum := self.optimum):
+            return None
+        hidden = np.zeros(len(self.scene.data), bool)
+        hidden[self.scene.training.rows] = ~optimum.support
+        return hidden
 
     @property
     def pointed_at(self) -> Rows:

@@ -9,13 +9,17 @@ import weakref
 import zlib
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.scene.scene import Scene
 
+Array = NDArray[Any]
+
 _FEWEST_PACKED = 1000  # points
+_ARRAYS = ("X", "labels", "uses")
 
 
 @dataclass(eq=False)
@@ -32,7 +36,7 @@ class Origin:
 class _Patch:
     """Makes an array again, bit for bit, from a similar one."""
 
-    def __init__(self, array: Floats, base: Floats) -> None:
+    def __init__(self, array: Array, base: Array) -> None:
         self._alive, self._same = weakref.ref(array), array is base
         if self._same:
             return
@@ -42,30 +46,30 @@ class _Patch:
         middle, under = self._middle(array), self._middle(base)
         self._shape = middle.shape
         # The same rows, moved together: a guess that adds the move misses by a few bits at most.
-        moved = under.shape == middle.shape and len(middle)
+        moved = under.shape == middle.shape and len(middle) and array.ndim == 2
         every = 1 + len(middle) // 100
         self._move = np.median(middle[::every] - under[::every], axis=0) if moved else None
         self._misses = zlib.compress((_bits(middle) ^ self._guess(base)).tobytes("F"), 1)
 
-    def applied(self, base: Floats) -> Floats:
+    def applied(self, base: Array) -> Array:
         if (array := base if self._same else self._alive()) is not None:
             return array
-        misses = np.frombuffer(zlib.decompress(self._misses), np.int64)
-        middle = (misses.reshape(self._shape, order="F") ^ self._guess(base)).view(np.float64)
+        misses = np.frombuffer(zlib.decompress(self._misses), _bits(base).dtype)
+        middle = (misses.reshape(self._shape, order="F") ^ self._guess(base)).view(base.dtype)
         return np.concatenate([base[: self._head], middle, base[len(base) - self._tail :]])
 
-    def _middle(self, array: Floats) -> Floats:
+    def _middle(self, array: Array) -> Array:
         return array[self._head : len(array) - self._tail]
 
-    def _guess(self, base: Floats) -> np.typing.NDArray[np.int64] | int:
+    def _guess(self, base: Array) -> Array | int:
         return 0 if self._move is None else _bits(self._middle(base) + self._move)
 
 
-def _bits(array: Floats) -> np.typing.NDArray[np.int64]:
-    return array.view(np.int64)
+def _bits(array: Array) -> Array:
+    return array.view(f"i{array.itemsize}")
 
 
-def _equal_rows(a: Floats, b: Floats) -> int:
+def _equal_rows(a: Array, b: Array) -> int:
     """How many rows the two start with in common."""
     differs = (_bits(a) != _bits(b)).any(axis=tuple(range(1, a.ndim)))
     return int(differs.argmax()) if differs.any() else len(a)
@@ -76,13 +80,14 @@ class _Packed:
 
     def __init__(self, scene: Scene, base: Step) -> None:
         self.base, self.alive = base, weakref.ref(scene)
-        self._X, self._y = _Patch(scene.X, base.scene.X), _Patch(scene.y, base.scene.y)
-        self._rest = replace(scene, X=scene.X[:0].copy(), y=scene.y[:0].copy())
+        ours, theirs = scene.data, base.scene.data
+        self._patches = {n: _Patch(getattr(ours, n), getattr(theirs, n)) for n in _ARRAYS}
+        self._rest = replace(scene, data=ours.subset(np.arange(0)))
 
     def unpacked(self, base: Scene) -> Scene:
         """The very same scene, if anyone still holds it: that is how a saved one is known."""
-        return self.alive() or replace(
-            self._rest, X=self._X.applied(base.X), y=self._y.applied(base.y)
+        return self.alive() or self._rest.but(
+            **{name: p.applied(getattr(base.data, name)) for name, p in self._patches.items()}
         )
 
 
@@ -112,9 +117,9 @@ class Step:
         self._kept = self.scene
 
     def pack(self, base: Step) -> None:
-        if isinstance(scene := self._kept, _Packed) or len(scene.y) < _FEWEST_PACKED:
+        if isinstance(scene := self._kept, _Packed) or len(scene.data) < _FEWEST_PACKED:
             return
-        if self.origin is base.origin and scene.X.shape[1] == base.scene.X.shape[1]:
+        if self.origin is base.origin and scene.data.X.shape[1] == base.scene.data.X.shape[1]:
             self._kept = _Packed(scene, base)
 
 

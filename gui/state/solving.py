@@ -1,15 +1,17 @@
-"""Keeps a solution in step with the scene."""
+"""Keeps a solution in step with each problem that the scene poses."""
 
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
 from marginlab.gui.jobs.background import BUDGET, Task, Worker
-from marginlab.solver import InputError, Solution, solve
+from marginlab.solver import InputError, Problem, Solution
+from marginlab.solver.scene.posed import Name, Posed, Solutions, solve_each
 from marginlab.solver.scene.scene import Scene
 
-# Past this size, one step between checkpoints can outlast a frame.
+# Past these sizes, one step between checkpoints can outlast a frame.
 _MOST_HERE_WITH_KERNEL = 1_500
+_MOST_FEATURES_HERE = 50
 
 
 class Solving(QObject):
@@ -18,13 +20,13 @@ class Solving(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.solution: Solution | None = None
-        """Of the current scene. None while busy, or after `trouble`."""
-        self.latest: Solution | None = None
-        """The last one found, for whichever scene."""
+        self.solutions: dict[Name, Solution] = {}
+        """Of the current scene. Those that are being found, or met `trouble`, are missing."""
+        self.cache = Solutions()
         self.trouble: Exception | None = None
         self.progress = ""
         self.worker = Worker(self)
+        self._problems: dict[Name, Posed] = {}
         self._task = Task(self.worker)
         self._task.done.connect(self._done)
         self._task.superseded.connect(self._superseded)
@@ -36,31 +38,40 @@ class Solving(QObject):
         return self._task.busy
 
     def request(self, scene: Scene, budget: float = BUDGET) -> None:
-        self.solution, self.trouble, self.progress = None, None, ""
+        self.solutions, self.trouble, self.progress = {}, None, ""
+        self._problems = scene.problems()
         try:
-            problem = scene.problem()
+            wanted = self.cache.wanted(self._problems)
         except InputError as error:
             self._task.cancel()
             self._failed(error)
             return
-        small = scene.kernel.linear or len(scene.y) <= _MOST_HERE_WITH_KERNEL
-        job = partial(solve, problem, scene.formulation, scene.method, self.latest)
-        self._task.start(job, small, budget)
-        if self.busy:
+        self.solutions = {n: a.solution for n, a in self.cache.answers.items() if n not in wanted}
+        if wanted:
+            small = all(_is_small(problem) for problem, _, _ in wanted.values())
+            self._task.start(partial(solve_each, wanted), small, budget)
+        else:
+            self._task.cancel()
+        if self.busy or not wanted:
             self.changed.emit()
+
+    def forget(self) -> None:
+        """Another scene's solutions are no start for this one's, nor fit to show meanwhile."""
+        self.cache.latest.clear()
 
     def cancel(self) -> None:
         if self.busy:
             self._task.cancel()
             self._failed(InputError("Cancelled. The next edit solves again."))
 
-    def _done(self, solution: Solution) -> None:
-        self.solution = self.latest = solution
+    def _done(self, found: dict[Name, Solution]) -> None:
+        self.cache.keep(self._problems, found)
+        self.solutions = self.solutions | found
         self.changed.emit()
 
-    def _superseded(self, solution: Solution) -> None:
+    def _superseded(self, found: dict[Name, Solution]) -> None:
         if self.busy:
-            self.latest = solution
+            self.cache.latest |= found
             self.changed.emit()
 
     def _failed(self, error: Exception) -> None:
@@ -70,3 +81,8 @@ class Solving(QObject):
     def _progressed(self, text: str) -> None:
         self.progress = text
         self.progressed.emit()
+
+
+def _is_small(problem: Problem) -> bool:
+    few_points = problem.kernel.linear or len(problem.y) <= _MOST_HERE_WITH_KERNEL
+    return few_points and problem.d <= _MOST_FEATURES_HERE

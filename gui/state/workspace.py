@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary
 from PySide6.QtCore import QByteArray, QEvent, QObject, Qt, Signal
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QToolBar, QWidget
 
-from marginlab.solver.scene.scene import View
+from marginlab.solver.scene.display import View
 
 from .document import Document
 from .history import History, Origin, Step
@@ -114,7 +114,7 @@ class Workspace(QObject):
         least = side.minimumSizeHint().width()
         share = round(_STUDY_SHARE * (width - least * side.isVisible()))
         window.resizeDocks([study, side], [share, least], Qt.Orientation.Horizontal)
-        rows = min(len(self.document.scene.y), _MOST_ROWS) + 1.3  # with the heading
+        rows = min(len(self.document.scene.data), _MOST_ROWS) + 1.3  # with the heading
         height = round(rows * (window.fontMetrics().height() + 8))
         window.resizeDocks([table], [height], Qt.Orientation.Vertical)
 
@@ -139,4 +139,4 @@ def _more_than_settings(step: Step) -> bool:
     scene, saved = step.scene, step.origin.saved
     if saved is None or step.origin.path:
         return True
-    return scene.X is not saved.X or scene.y is not saved.y or scene.names != saved.names
+    return not scene.data.same_as(saved.data)

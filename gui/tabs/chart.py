@@ -19,7 +19,7 @@ from marginlab.gui.plot.surface import Gesture
 from marginlab.gui.state.document import Document
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.numbers import show, superscript
-from marginlab.solver.scene.scene import View
+from marginlab.solver.scene.display import View
 
 _ALIGN, _CACHE = Qt.AlignmentFlag, QGraphicsItem.CacheMode
 

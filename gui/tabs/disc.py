@@ -14,7 +14,7 @@ from marginlab.gui.plot.surface import Gesture
 from marginlab.gui.state.document import Document
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.numbers import show
-from marginlab.solver.scene.scene import View
+from marginlab.solver.scene.display import View
 from marginlab.solver.study.shattering import Labelling
 
 from .drawing import Drawing

@@ -44,7 +44,7 @@ class Routes(Tab):
         stack(self, self.section)
 
     def refresh(self) -> None:
-        method = self.document.scene.method
+        method = self.document.scene.model.method
         self.section.ask_about_optimum(lambda best: partial(both_routes, best.problem, method))
 
     def point(self) -> None:

@@ -15,7 +15,8 @@ from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import Frame
 from marginlab.solver.basics.arrays import Floats, Rows
 from marginlab.solver.boundary import Boundary
-from marginlab.solver.scene.scene import Scene, View
+from marginlab.solver.scene.display import View
+from marginlab.solver.scene.scene import Scene
 from marginlab.solver.study.features import Picture, pull_back
 
 from .small_plot import SmallPlot
@@ -29,7 +30,7 @@ class _FewNumbers(PointNumbers):
         return self._plot.boundary  # the frame's own is a function of x, not of z
 
     def shown(self, scene: Scene) -> bool:
-        return len(scene.y) <= 16  # Φ crowds points together
+        return len(scene.data) <= 16  # Φ crowds points together
 
 
 class FeaturePlot(SmallPlot):
@@ -59,14 +60,14 @@ class FeaturePlot(SmallPlot):
 
     def _fitted(self) -> View:
         """True distances, unless they would squeeze the points into a sliver."""
-        Z = self.points.X
+        Z = self.points.data.X
         spans = np.ptp(Z, axis=0) if len(Z) else np.ones(2)
         return fitted(Z, equal_aspect=not 1e-9 * spans.max() < spans.min() < spans.max() / 5)
 
     def _suits(self, wanted: View) -> bool:
         """Whether the view can stay, so that a drag in the main plot does not shake it."""
         viewport, view = self.mapping(), self.view
-        seen = viewport.sees(viewport.to_pixels(self.points.X))
+        seen = viewport.sees(viewport.to_pixels(self.points.data.X))
         if self._zoomed:
             return bool(seen.any())
         wide = view.right - view.left > 1.6 * (wanted.right - wanted.left)
@@ -76,7 +77,7 @@ class FeaturePlot(SmallPlot):
     @property
     def linked(self) -> bool:
         """A picture that is out of date may have other rows than the scene."""
-        return self.picture is not None and len(self.points.y) == len(self.document.scene.y)
+        return self.picture is not None and len(self.points.data) == len(self.document.scene.data)
 
     def frame(self) -> Frame:
         frame = Frame(self.points, self.picture.solution if self.picture else None)
@@ -90,7 +91,9 @@ class FeaturePlot(SmallPlot):
         assert picture
 
         def point_for(target: Floats) -> Floats:
-            return pull_back(picture, self.document.scene.X[row], target, self.mapping().unit / 2)
+            return pull_back(
+                picture, self.document.scene.data.X[row], target, self.mapping().unit / 2
+            )
 
         return np.array([row]), point_for
 
@@ -108,7 +111,7 @@ class FeaturePlot(SmallPlot):
     def nudge(self, event: QKeyEvent, gesture: object) -> None:
         steps, rows = arrow(event), self.document.selection
         if steps is not None and len(rows) == 1 and self.picture:
-            here = self.picture.place(self.document.scene.X[rows])[0]
+            here = self.picture.place(self.document.scene.data.X[rows])[0]
             _, point_for = self.take_hold(int(rows[0]))
             x = point_for(here + 5 * steps * (1, -1) * self.mapping().unit)
             self.document.edit("Move point", lambda scene: scene.moved(rows, x), gesture)

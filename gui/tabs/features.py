@@ -58,22 +58,22 @@ class Page(Tab):
         self._set_kernel(name=chosen.name, z1=chosen.z1, z2=chosen.z2)
 
     def _type(self, name: str, text: str) -> None:
-        formulas = (_formulas(self.document.scene.kernel) or {}) | {name: text}
+        formulas = (_formulas(self.document.scene.model.kernel) or {}) | {name: text}
         self._set_kernel("transform", **formulas)
 
     def _set_kernel(self, name: str, z1: str, z2: str) -> None:
         def change(scene: Scene) -> Scene:
-            return replace(scene, kernel=replace(scene.kernel, name=name, z1=z1, z2=z2))
+            return scene.but(kernel=replace(scene.model.kernel, name=name, z1=z1, z2=z2))
 
         self.document.edit("Change Φ", change)
 
     def refresh(self) -> None:
         document = self.document
         scene, solution = document.scene, document.solution
-        self._show_controls(scene.kernel)
-        if len(scene.y) > MAX_KERNEL_POINTS:
+        self._show_controls(scene.model.kernel)
+        if len(scene.data) > MAX_KERNEL_POINTS:
             self.section.excuse(
-                f"Φ can take up to {MAX_KERNEL_POINTS:,} points; there are {len(scene.y):,}."
+                f"Φ can take up to {MAX_KERNEL_POINTS:,} points; there are {len(scene.data):,}."
             )
         elif document.solving.trouble:
             self.section.excuse(why_no_optimum(document))
@@ -82,7 +82,7 @@ class Page(Tab):
         else:
             if document.frame().concealed:
                 solution = replace(solution, optimum=None)
-            quick = len(scene.y) <= _MOST_HERE or _formulas(scene.kernel) is not None
+            quick = len(scene.data) <= _MOST_HERE or _formulas(scene.model.kernel) is not None
             self.section.ask(partial(picture, solution, self.plot.picture), quick)
 
     def point(self) -> None:

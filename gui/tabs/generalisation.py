@@ -85,17 +85,19 @@ class Page(Tab):
 
     def refresh(self) -> None:
         scene, optimum = self.document.scene, self.document.optimum
-        recipe = scene.recipe if self.view_name == "fresh" else None
+        recipe = scene.data.recipe if self.view_name == "fresh" else None
         self.source.show_value("fresh" if recipe else "held_out")
         fresh = self.source.buttons["fresh"]
-        fresh.setEnabled(scene.recipe is not None)
-        fresh.setToolTip(_SOURCES["fresh"][1] if scene.recipe else "Only examples have a generator")
+        fresh.setEnabled(scene.data.recipe is not None)
+        fresh.setToolTip(
+            _SOURCES["fresh"][1] if scene.data.recipe else "Only examples have a generator"
+        )
         self.share.setEnabled(recipe is None)
 
         asked = (optimum, recipe, self._draw, self.share.value(), scene.names)
         if optimum and asked == self._asked:  # an overlay or the theme changed
             return
-        self._asked, here = asked, len(scene.y) <= _MOST_HERE
+        self._asked, here = asked, len(scene.data) <= _MOST_HERE
         if reason := why_no_optimum(self.document):
             self.section.excuse(reason)
         elif optimum is None:

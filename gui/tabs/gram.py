@@ -34,7 +34,7 @@ class Page(Tab):
 
     def refresh(self) -> None:
         scene = self.document.scene
-        self.formula.setText(_formula(scene.kernel))
+        self.formula.setText(_formula(scene.model.kernel))
         try:  # at most a few hundred rows, so it needs no job
             self.section.answer(gram(scene.problem(), self.document.frame().pointed_at))
         except InputError as error:
@@ -50,7 +50,7 @@ class Page(Tab):
         self.map.show_gram(found)
         story = "The dual sees the points only through these numbers."
         if found.thinned:
-            story += f" Shown: {len(found.rows)} of the {len(self.document.scene.y):,} points."
+            story += f" Shown: {len(found.rows)} of the {len(self.document.scene.data):,} points."
         self.story.setText(story)
         self._read_out()
 

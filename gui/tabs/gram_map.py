@@ -11,7 +11,7 @@ from marginlab.gui.plot.pointing import arrow, pixel_of
 from marginlab.gui.state.document import Document
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.numbers import show
-from marginlab.solver.scene.scene import View
+from marginlab.solver.scene.display import View
 from marginlab.solver.study.features import Gram
 
 from .drawing import Drawing

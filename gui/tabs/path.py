@@ -69,20 +69,22 @@ class Page(Tab):
 
     def refresh(self) -> None:
         scene = self.document.scene
-        if not scene.kernel.linear:
+        if not scene.model.kernel.linear:
             self.section.excuse(
                 "The C path is followed only for a straight line. Choose the linear kernel."
             )
         elif self.document.frame().concealed:
             self.section.excuse(CONCEALED)
         else:
-            self.section.ask(partial(survey, scene.X, scene.y), len(scene.y) <= MOST_HERE)
+            self.section.ask(
+                partial(survey, scene.training.X, scene.training.y), len(scene.data) <= MOST_HERE
+            )
             if self.section.busy:
                 self.point()
 
     @property
     def C(self) -> float:
-        return math.inf if self.document.scene.hard else self.document.scene.C
+        return math.inf if self.document.scene.model.hard else self.document.scene.model.C
 
     def _show(self, found: Survey) -> None:
         self.found = found
@@ -131,7 +133,7 @@ class Page(Tab):
     def point(self) -> None:
         if (found := self.found) is None:
             return
-        document, curves, hard = self.document, found.curves, self.document.scene.hard
+        document, curves, hard = self.document, found.curves, self.document.scene.model.hard
         accent, fractions = document.appearance.theme.accent, document.fractions
         rows = document.frame().pointed_at[:_MOST_LIT] if self.section.current else NO_ROWS
         heights = self._height(curves.alpha[:, rows].T, curves.C)

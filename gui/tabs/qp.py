@@ -35,7 +35,7 @@ class _Written(Tab):
 
     def refresh(self) -> None:
         document = self.document
-        if not len(document.scene.y):
+        if not len(document.scene.data):
             self.section.excuse("Each point brings one constraint. Add a point to see the first.")
             return
         try:
@@ -74,7 +74,7 @@ class Constraints(_Written):
 
     def _show(self, qp: Programme) -> None:
         scene, fractions = self.document.scene, self.document.fractions
-        soft, x = not scene.hard, "x_n" if scene.kernel.linear else r"\Phi(x_n)"
+        soft, x = not scene.model.hard, "x_n" if scene.model.kernel.linear else r"\Phi(x_n)"
         self.objective.set_latex(r"\min\ \tfrac{1}{2}\|w\|^2" + r"+C\,\Sigma\,\xi_n" * soft)
         self.constraint.set_latex(rf"y_n(w\cdot {x}+b)" + r"+\xi_n" * soft + r"\geq 1")
         values = [""] * len(qp.r) if qp.left is None else [show(v, fractions) for v in qp.left]

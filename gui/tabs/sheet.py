@@ -193,7 +193,7 @@ class Sheet(QAbstractScrollArea):
     def _points(self, number: int) -> list[int]:
         """Lines that are out of date may name points that are gone."""
         points = self.lines[number].points if 0 <= number < len(self.lines) else ()
-        return [point for point in points if point < len(self.document.scene.y)]
+        return [point for point in points if point < len(self.document.scene.data)]
 
     def _line_at(self, y: float) -> int:
         place = int(y) // self.line_height

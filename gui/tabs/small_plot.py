@@ -1,19 +1,18 @@
 """A second plot, drawn by the main plot's layers, for a tab to fill."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
 from marginlab.gui.drawing.canvas import Canvas
 from marginlab.gui.layers.boundary import paint_lines, paint_regions
 from marginlab.gui.layers.grid import Grid
 from marginlab.gui.layers.layer import Key, Layer
-from marginlab.gui.layers.legend import HIDDEN
 from marginlab.gui.look.widgets import described
 from marginlab.gui.plot.points import PointsPlot
 from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import Frame
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.boundary import Boundary
+from marginlab.solver.scene.display import LEGEND
 from marginlab.solver.scene.scene import Names, Scene
 
 
@@ -44,9 +43,9 @@ class SmallPlot(PointsPlot):
         return False
 
     def show_points(self, X: Floats, y: Floats, names: Names, boundary: Boundary | None) -> None:
-        overlays = self.document.scene.overlays & {"support_only"} | {HIDDEN}
+        overlays = self.document.scene.display.overlays & {"support_only"}
         renamed = names != self.points.names
-        self.points = replace(self.points, X=X, y=y, names=names, overlays=overlays)
+        self.points = Scene.of(X, y, names, overlays=overlays, hidden=frozenset({LEGEND}))
         self.boundary = boundary
         (self.viewport().update if renamed else self.redraw)()
 

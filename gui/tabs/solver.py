@@ -65,7 +65,7 @@ class Page(Tab):
         stack(self, self.section)
 
     def refresh(self) -> None:
-        route = self.document.scene.formulation, self.document.scene.method
+        route = self.document.scene.model.formulation, self.document.scene.model.method
         self.section.ask_about_optimum(lambda optimum: partial(trace, optimum.problem, *route))
         if not self.section.current:
             self.rest()

@@ -10,7 +10,7 @@ from typing import Any, NoReturn
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import parse_number
 from marginlab.solver.basics.version import VERSION
-from marginlab.solver.files.choosing import Choice, standardized
+from marginlab.solver.files.choosing import Choice
 from marginlab.solver.kernels import FAMILIES, Kernel
 from marginlab.solver.routes import FORMULATIONS, METHODS
 from marginlab.solver.scene.scene import Scene
@@ -62,33 +62,36 @@ def apply_choice(scene: Scene, choice: Choice) -> Scene:
             "--features, --label, --positive and --negative are for data files; "
             "a scene has its points and classes already."
         )
-    return standardized(scene) if choice.standardize else scene
+    return scene.standardized() if choice.standardize else scene
 
 
 def apply_options(scene: Scene, args: argparse.Namespace) -> Scene:
     """The scene with its own settings, except those that an option overrides."""
     if args.hard:
-        scene = replace(scene, hard=True)
+        scene = scene.but(hard=True)
     elif args.C is not None:
         scene = scene.with_C(args.C)
-    formulation, method = args.formulation or scene.formulation, args.method or scene.method
+    formulation, method = (
+        args.formulation or scene.model.formulation,
+        args.method or scene.model.method,
+    )
     # SMO solves only the dual. Where an option and the scene clash over that, the option wins.
     if (formulation, method) == ("primal", "smo"):
         formulation, method = args.formulation or "dual", args.method
-    return replace(scene, formulation=formulation, method=method, kernel=_kernel(scene, args))
+    return scene.but(formulation=formulation, method=method, kernel=_kernel(scene, args))
 
 
 def _kernel(scene: Scene, args: argparse.Namespace) -> Kernel:
     given = {key: value for key in _KERNEL_PARAMETERS if (value := getattr(args, key)) is not None}
-    return replace(scene.kernel, name=args.kernel or scene.kernel.name, **given)
+    return replace(scene.model.kernel, name=args.kernel or scene.model.kernel.name, **given)
 
 
 def idle_options(scene: Scene, args: argparse.Namespace) -> list[str]:
     """A warning for each kernel parameter that was given and that the kernel does not have."""
     return [
-        f"--{key} has no effect on the {scene.kernel.name} kernel; see --kernel."
+        f"--{key} has no effect on the {scene.model.kernel.name} kernel; see --kernel."
         for key in _KERNEL_PARAMETERS
-        if getattr(args, key) is not None and key not in scene.kernel.family.parameters
+        if getattr(args, key) is not None and key not in scene.model.kernel.family.parameters
     ]
 
 

@@ -42,9 +42,9 @@ def run_path(args: Namespace) -> int:
 
     scene, remarks = _open(args)
     _require_both_classes(scene, args.file, remarks)
-    if not scene.kernel.linear:
+    if not scene.model.kernel.linear:
         raise InputError("The path over C is for the linear kernel; pass --kernel linear.")
-    path = c_path(scene.X, scene.y)
+    path = c_path(scene.training.X, scene.training.y)
     _tell(remarks)
     breakpoints = [float(C) for C in path.breakpoints]
     if args.json:
@@ -105,11 +105,11 @@ def _open(args: Namespace) -> tuple[Scene, list[str]]:
 def _solved(args: Namespace) -> tuple[Scene, Solution, list[str]]:
     scene, remarks = _open(args)
     _require_both_classes(scene, args.file, remarks)
-    return scene, solve(scene.problem(), scene.formulation, scene.method), remarks
+    return scene, solve(scene.problem(), scene.model.formulation, scene.model.method), remarks
 
 
 def _require_both_classes(scene: Scene, file: Path, remarks: list[str]) -> None:
-    if (classes := len(set(scene.y.tolist()))) < 2:
+    if (classes := len(set(scene.training.y.tolist()))) < 2:
         found = "There is only one class" if classes else "There are no points"
         complaint = f"{file.name}: {found}; a support vector machine needs both classes."
         raise InputError(" ".join([complaint, *remarks]))

@@ -31,7 +31,7 @@ def solution_json(scene: Scene, solution: Solution) -> str:
     """Every key is there whatever the status; what was not found is null."""
     data: dict[str, Any] = {"status": solution.status.value} | dict.fromkeys(_RESULTS)
     found: dict[str, list[Any]] = {
-        key: [None] * len(scene.y) for key in ("alpha", "xi", "support", "role")
+        key: [None] * len(scene.data) for key in ("alpha", "xi", "support", "role")
     }
     if optimum := solution.optimum:
         roles = [role.text for role in Role]
@@ -56,7 +56,7 @@ def solution_json(scene: Scene, solution: Solution) -> str:
             "weights": witness.weights.tolist(),
             "point": None if witness.point is None else witness.point.tolist(),
         }
-    columns = {"x": scene.X.tolist(), "y": scene.y.astype(int).tolist()} | found
+    columns = {"x": scene.training.X.tolist(), "y": scene.training.y.astype(int).tolist()} | found
     rows = zip(*columns.values(), strict=True)
     data["points"] = [dict(zip(columns, row, strict=True)) for row in rows]
     return json.dumps(data, allow_nan=False)

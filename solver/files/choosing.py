@@ -1,6 +1,6 @@
 """From a file's columns to a scene: two features, a label, and the class that is +1."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -84,28 +84,16 @@ def to_scene(dataset: Dataset, choice: Choice = Choice()) -> Imported:
     kept = complete & (is_positive | np.isin(classes.codes, negatives))
     _check_size(dataset, X, kept)
     names = _names(dataset, features, settled, rest=len(negatives) > 1)
-    scene = Scene(X[kept], np.where(is_positive[kept], 1.0, -1.0), names=names)
+    scene = Scene.of(X[kept], np.where(is_positive[kept], 1.0, -1.0), names=names)
     if choice.standardize:
-        scene = standardized(scene)
-    summary = _summary(dataset, settled, len(scene.y), len(negatives) > 1)
+        scene = scene.standardized()
+    summary = _summary(dataset, settled, len(scene.data), len(negatives) > 1)
     return Imported(scene, summary, tuple(warnings), is_lopsided(scene), settled)
 
 
-def standardized(scene: Scene) -> Scene:
-    """Each feature with mean 0 and standard deviation 1 (divided by n, as in scikit-learn)."""
-    if not len(scene.y):
-        return scene
-    varies = np.ptp(scene.X, axis=0) > 0
-    deviation = scene.X.std(axis=0)
-    centred = np.where(varies, scene.X - scene.X.mean(axis=0), 0)
-    X = centred / np.where(varies & (deviation > 0), deviation, 1)
-    # The view, the user's line and the recipe were all in the old units.
-    return replace(scene, X=X, view=None, own_line=None, recipe=None)
-
-
 def is_lopsided(scene: Scene) -> bool:
-    short, long = sorted(np.ptp(scene.X, axis=0)) if len(scene.y) else (0, 0)
-    return bool(0 < LOPSIDED * short < long)
+    spans = np.ptp(scene.data.X, axis=0) if len(scene.data) else np.zeros(1)
+    return bool(0 < LOPSIDED * spans.min() < spans.max())
 
 
 def _choose_columns(

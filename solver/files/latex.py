@@ -77,7 +77,7 @@ def table_latex(scene: Scene, optimum: Optimum | None, fractions: bool = False) 
 
     def cell(row: int, column: Column) -> str:
         if column == Column.Y:
-            return labels[scene.y[row]]
+            return labels[scene.training.y[row]]
         text = table.text(row, column, fractions)
         return text if column in (Column.SUPPORT, Column.ROLE) else _number(text)
 

@@ -78,5 +78,5 @@ def read_libsvm(text: list[str]) -> Dataset:
 
 
 def libsvm_text(scene: Scene) -> str:
-    points = zip(scene.X.tolist(), scene.y.tolist(), strict=True)
+    points = zip(scene.training.X.tolist(), scene.training.y.tolist(), strict=True)
     return "".join(f"{y:+.0f} 1:{x1!r} 2:{x2!r}\n" for (x1, x2), y in points)

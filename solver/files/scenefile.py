@@ -1,98 +1,85 @@
-"""The .marginlab file: a scene as readable, versioned JSON."""
+"""The .marginlab file: a scene as readable, versioned JSON.
+
+Each field of the data, the model and the display is a key. Only the rows are written otherwise.
+"""
 
 import json
-import math
 import re
-from dataclasses import MISSING, asdict, fields, replace
 from pathlib import Path
-from typing import Any, TypeVar, get_type_hints
+from typing import Any
 
 import numpy as np
 
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.kernels import Kernel
-from marginlab.solver.problem import MAX_POINTS
+from marginlab.solver.scene.data import SIGNS, UNLABELLED, Data, Use, plain_features
+from marginlab.solver.scene.display import LEGEND, Display
 from marginlab.solver.scene.examples import SHAPES
-from marginlab.solver.scene.scene import Names, Recipe, Scene, View
+from marginlab.solver.scene.model import Model
+from marginlab.solver.scene.scene import MAX_PINS, Names, Pin, Scene
 
 from .atomic import write_atomically
 from .cells import quoted
 from .limits import read_bytes
 from .reading import naming
+from .records import list_of, read, read_fields, typed, written
 
 EXTENSION = ".marginlab"
 FORMAT = "marginlab"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
-Record = TypeVar("Record", Kernel, Names, Recipe, View)
-
-_KINDS = {
-    bool: "true or false",
-    int: "a whole number",
-    float: "a finite number",
-    str: "text",
-    list: "a list",
-    dict: "an object",
-}
+_ROWS = ("X", "labels", "uses")
 _SCENE_START = r'\A\s*\{\s*("|\}|\Z)|\{\s*"format"\s*:\s*"marginlab'
-_MAX_EXTENT = 1e100
-_MAX_JITTER = 10
 
 
-def scene_to_json(scene: Scene) -> dict[str, Any]:
-    points = zip(scene.X.tolist(), scene.y.tolist(), strict=True)
-    return {
-        "format": FORMAT,
-        "version": FORMAT_VERSION,
-        "hard": bool(scene.hard),
-        "C": scene.C,
-        "formulation": scene.formulation,
-        "method": scene.method,
-        "kernel": _kernel_to_json(scene.kernel),
-        "names": _record_to_json(scene.names),
-        "overlays": sorted(scene.overlays),
-        "own_line": None if scene.own_line is None else [float(v) for v in scene.own_line],
-        "jitter": float(scene.jitter),
-        "recipe": scene.recipe and _record_to_json(scene.recipe),
-        "view": scene.view and _record_to_json(scene.view),
-        "points": [[x1, x2, int(y)] for (x1, x2), y in points],
-    }
+def scene_to_json(scene: Scene, points: bool = True) -> dict[str, Any]:
+    """Without its `points`, a caller keeps `points_table` in a form of its own."""
+    pins = [
+        {"label": pin.label}
+        | written(pin.scene.model)
+        | written(pin.scene.display)
+        | ({} if pin.scene.data.same_as(scene.data) else _data_to_json(pin.scene.data))
+        for pin in scene.pins
+    ]
+    head = {"format": FORMAT, "version": FORMAT_VERSION}
+    settings = written(scene.model) | written(scene.display) | {"pins": pins}
+    return head | settings | _data_to_json(scene.data, points)
 
 
-def scene_from_json(data: object) -> Scene:
-    """Only "points" must be present."""
-    if not isinstance(data, dict) or data.get("format", FORMAT) != FORMAT:
+def scene_from_json(given: object, points: Floats | None = None) -> Scene:
+    """Only "points" must be present, there or beside it."""
+    if not isinstance(given, dict) or given.get("format", FORMAT) != FORMAT:
         raise InputError(f"This is not a MarginLab scene: its “format” is not “{FORMAT}”.")
-    check_version(data.get("version", FORMAT_VERSION), FORMAT_VERSION, "scene")
-    if "points" not in data:
+    check_version(version := given.get("version", 1), FORMAT_VERSION, "scene")
+    if "points" not in given and points is None:
         raise InputError("This is not a MarginLab scene: it has no “points”.")
+    if version == 1:
+        given = _from_version_1(given)
+    data = _data(given, points)
+    kept = list_of(given.get("pins") or [], dict, "pins")[: MAX_PINS + 1]
+    pins = [
+        Pin(
+            typed(pin.get("label"), str, "pins.label"),
+            _scene(pin, _data(pin) if "points" in pin else data),
+        )
+        for pin in kept
+    ]
+    return _scene(given, data).but(pins=tuple(pins))
 
-    given = {key: value for key, value in data.items() if value is not None}
-    settings: dict[str, Any] = {}
-    for key, kind in (("hard", bool), ("C", float), ("formulation", str), ("method", str)):
-        if key in given:
-            settings[key] = typed(given[key], kind, key)
-    readers = {
-        "kernel": _kernel,
-        "names": lambda value: _record(Names, value),
-        "overlays": lambda value: frozenset(list_of(value, str, "overlays")),
-        "own_line": _own_line,
-        "jitter": _jitter,
-        "recipe": _recipe,
-        "view": _view,
-    }
-    settings |= {key: read(given[key]) for key, read in readers.items() if key in given}
-    points = _points(data["points"])
-    return Scene(points[:, :2], points[:, 2], **settings)
+
+def points_table(data: Data) -> Floats:
+    """Each row's features, then its label: ±1 for two classes, else its code. NaN for a query."""
+    labels = 2.0 * data.labels - 1 if len(data.classes) == 2 else data.labels
+    return np.column_stack([data.X, np.where(data.labels == UNLABELLED, np.nan, labels)])
 
 
 def scene_text(scene: Scene) -> str:
     """One setting or one point to a line. A float's repr reads back as the same bits."""
-    data = scene_to_json(scene)
-    points = ",".join(f"\n    {point!r}" for point in data.pop("points"))
+    given = scene_to_json(scene)
+    points = ",".join(f"\n    {point!r}" for point in given.pop("points")).replace("None", "null")
     settings = "".join(
-        f'  "{key}": {json.dumps(value, ensure_ascii=False)},\n' for key, value in data.items()
+        f'  "{key}": {json.dumps(value, ensure_ascii=False)},\n' for key, value in given.items()
     )
     return f'{{\n{settings}  "points": [{points}\n  ]\n}}\n'
 
@@ -145,101 +132,75 @@ def check_version(value: object, newest: int, kind: str) -> None:
         raise InputError(f"There is no format version {version}.")
 
 
-def _record_to_json(record: Record) -> dict[str, Any]:
-    """With plain Python values in place of numpy's."""
-    kinds = get_type_hints(type(record))
-    return {key: kinds[key](value) for key, value in asdict(record).items()}
+def _from_version_1(old: dict[str, Any]) -> dict[str, Any]:
+    """It had two features and classes, two formulas for Φ, and two switches among the overlays."""
+    new = {key: value for key, value in old.items() if value is not None or key == "points"}
+    if "names" in new:
+        names = read(new.pop("names"), Names, "names")
+        new |= {"features": [names.x1, names.x2], "classes": [names.negative, names.positive]}
+    kernel = typed(new.get("kernel", {}), dict, "kernel")
+    if pair := {z: typed(kernel[z], str, f"kernel.{z}") for z in ("z1", "z2") if z in kernel}:
+        new["kernel"] = kernel | {"phi": Kernel(**pair).phi}
+    overlays = list_of(new.get("overlays", []), str, "overlays")
+    if "reveal" in overlays:
+        new["revealed"] = True
+    if "no_legend" in overlays:
+        new["hidden"] = [LEGEND]
+    return new | {"overlays": [name for name in overlays if name not in ("reveal", "no_legend")]}
 
 
-def _kernel_to_json(kernel: Kernel) -> dict[str, Any]:
-    record = _record_to_json(kernel)
-    if kernel.formula == Kernel.formula:
-        del record["formula"]
-    if len(kernel.coordinates) == 2:
-        del record["phi"]
-        record |= {"z1": kernel.z1, "z2": kernel.z2}
-    return record
+def _scene(given: dict[str, Any], data: Data) -> Scene:
+    return Scene(data, Model(**read_fields(Model, given)), Display(**read_fields(Display, given)))
 
 
-def _kernel(value: object) -> Kernel:
-    given = typed(value, dict, "kernel")
-    pair = {key: typed(given[key], str, f"kernel.{key}") for key in ("z1", "z2") if key in given}
-    return replace(_record(Kernel, given), **pair)
+def _data_to_json(data: Data, points: bool = True) -> dict[str, Any]:
+    given = written(data, leave_out=_ROWS) | {"test": (data.rows_for(Use.TEST) + 1).tolist()}
+    if points:
+        given["points"] = points_table(data).tolist()
+        for point in given["points"]:
+            point[-1] = int(point[-1]) if point[-1] == point[-1] else None
+    return given
 
 
-def typed(value: object, kind: type, name: str) -> Any:
-    if kind in (int, float) and type(value) is int and abs(value) >= 10**308:
-        raise InputError(f"“{name}” is far too large: it has {len(str(abs(value)))} digits.")
-    if kind is float and type(value) is int:
-        value = float(value)
-    if kind is int and type(value) is float and value.is_integer():
-        value = int(value)
-    if type(value) is not kind or (isinstance(value, float) and not math.isfinite(value)):
-        raise InputError(f"“{name}” must be {_KINDS[kind]}, not {quoted(json.dumps(value))}.")
-    # JSON can spell half of a character, which nothing could print.
-    return value.encode(errors="replace").decode() if isinstance(value, str) else value
+def _data(given: dict[str, Any], table: Floats | None = None) -> Data:
+    rest = read_fields(Data, {key: value for key, value in given.items() if key not in _ROWS})
+    if (recipe := rest.get("recipe")) and recipe.shape not in SHAPES:
+        raise InputError(f"“recipe.shape” must be one of {', '.join(SHAPES)}.")
+    if table is None:
+        table = _points(given["points"], len(rest["features"]) if "features" in rest else None)
+    rest.setdefault("features", plain_features(table.shape[1] - 1))
+
+    count, labels = len(rest.get("classes", SIGNS)), table[:, -1]
+    known, query = [-1, 1] if count == 2 else list(range(count)), np.isnan(labels)
+    if (wrong := ~(np.isin(labels, known) | query)).any():
+        allowed = "±1" if count == 2 else f"from 0 to {count - 1}"
+        row = wrong.argmax()
+        raise InputError(
+            f"Point {row + 1} has the label {labels[row]:g}, but labels must be {allowed}."
+        )
+    uses = np.where(query, Use.QUERY, Use.TRAINING)
+    for number in list_of(given.get("test") or [], int, "test"):
+        if not 1 <= number <= len(uses) or query[number - 1]:
+            raise InputError(f"“test” must list points that have a label, not {number:.6g}.")
+        uses[number - 1] = Use.TEST
+    codes = np.where(query, UNLABELLED, np.searchsorted(known, labels))
+    return Data(table[:, :-1], codes, uses, **rest)
 
 
-def list_of(value: object, kind: type, name: str) -> list[Any]:
-    return [typed(item, kind, f"{name}[{i}]") for i, item in enumerate(typed(value, list, name))]
-
-
-def _record(cls: type[Record], value: object) -> Record:
-    name = cls.__name__.lower()
-    given, kinds, arguments = typed(value, dict, name), get_type_hints(cls), {}
-    for field in fields(cls):
-        key = field.name
-        if key in given:
-            arguments[key] = typed(given[key], kinds[key], f"{name}.{key}")
-        elif field.default is MISSING:
-            raise InputError(f"“{name}” has no “{key}”.")
-    return cls(**arguments)
-
-
-def _points(value: object) -> Floats:
+def _points(value: object, d: int | None) -> Floats:
     points = typed(value, list, "points")
+    if d is None:
+        d = max(len(points[0]) - 1, 1) if points and type(points[0]) is list else 2
     for number, point in enumerate(points, 1):
-        if type(point) is not list or len(point) != 3 or not {*map(type, point)} <= {int, float}:
-            raise InputError(
-                f"Point {number} must be [x1, x2, y], not {quoted(json.dumps(point))}."
-            )
+        if not (
+            type(point) is list
+            and len(point) == d + 1
+            and {*map(type, point[:-1] if point[-1] is None else point)} <= {int, float}
+            and point[-1] == point[-1]
+        ):
+            shape = "[x1, x2, y]" if d == 2 else f"{d + 1} numbers, with its label last"
+            raise InputError(f"Point {number} must be {shape}, not {quoted(json.dumps(point))}.")
     try:
-        return np.array(points, np.float64).reshape(-1, 3)
+        return np.array(points, np.float64).reshape(-1, d + 1)
     except OverflowError:
         raise InputError("A point has a number that is far too large.") from None
-
-
-def _own_line(value: object) -> tuple[float, ...]:
-    line = list_of(value, float, "own_line")
-    if len(line) != 3 or max(map(abs, line)) > _MAX_EXTENT:
-        raise InputError(f"“own_line” must be [w1, w2, b], each up to {_MAX_EXTENT:g} in size.")
-    return tuple(line)
-
-
-def _jitter(value: object) -> float:
-    jitter: float = typed(value, float, "jitter")
-    if not 0 <= jitter <= _MAX_JITTER:
-        raise InputError(f"“jitter” must be from 0 to {_MAX_JITTER}.")
-    return jitter
-
-
-def _recipe(value: object) -> Recipe:
-    recipe = _record(Recipe, value)
-    if recipe.shape not in SHAPES:
-        raise InputError(f"“recipe.shape” must be one of {', '.join(SHAPES)}.")
-    if not (2 <= recipe.size <= MAX_POINTS and 0 <= recipe.noise <= 1e6 and recipe.seed >= 0):
-        raise InputError(
-            f"“recipe” needs a size from 2 to {MAX_POINTS:,}, noise from 0 to 1,000,000 "
-            "and a seed of 0 or more."
-        )
-    return recipe
-
-
-def _view(value: object) -> View:
-    view = _record(View, value)
-    for low, high in ((view.left, view.right), (view.bottom, view.top)):
-        if not -_MAX_EXTENT <= low < high <= _MAX_EXTENT:
-            raise InputError(
-                f"“view” needs left < right and bottom < top, each up to {_MAX_EXTENT:g} in size."
-            )
-    return view

@@ -175,12 +175,12 @@ _NUMPY_NAMES = {"x": "x1", "x1": "x1", "x2": "x2", "ln": "np.log"}
 
 
 def python_script(scene: Scene, optimum: Optimum | None) -> str:
-    kernel, n = scene.kernel, len(scene.y)
-    if abs(scene.y.sum()) == n:
+    kernel, n = scene.model.kernel, len(scene.data)
+    if abs(scene.training.y.sum()) == n:
         raise InputError("A script needs points of both classes.")
     if kernel.name not in ("linear", "transform", *_GRAM):
         raise InputError(f"A script cannot be written for the {kernel.name} kernel.")
-    primal = scene.formulation == "primal" and n <= WHOLE
+    primal = scene.model.formulation == "primal" and n <= WHOLE
     gram = _GRAM.get(kernel.name)
     centred = primal or not gram
 
@@ -191,14 +191,18 @@ def python_script(scene: Scene, optimum: Optimum | None) -> str:
         parts.append(_TRANSFORM.format(z1=_numpy(kernel.z1), z2=_numpy(kernel.z2)))
     parts.append(_CENTRE * centred)
     if primal:
-        parts.append(_primal(scene.hard))
+        parts.append(_primal(scene.model.hard))
     elif n <= WHOLE and not is_lopsided(scene):
         parts.append(_DUAL.format(K="kernel(X, X)" if gram else "X @ X.T"))
     else:
         parts.append(_DUAL_IN_ROUNDS.format(K="kernel(X, X[S])" if gram else "X @ X[S].T"))
     if centred and not primal:
         parts.append("w = (alpha * y) @ X\n")
-    parts += [_BIAS, _CHECK_MARGIN * (scene.hard and not optimum), "b -= w @ centre\n" * centred]
+    parts += [
+        _BIAS,
+        _CHECK_MARGIN * (scene.model.hard and not optimum),
+        "b -= w @ centre\n" * centred,
+    ]
     parts += ["\n", _SHOW_W * (not gram), _SHOW_B, _SHOW_ALPHA * (not primal)]
     return "".join([*parts, _comparison(optimum) if optimum else _UNCHECKED])
 
@@ -216,19 +220,25 @@ def _points(scene: Scene, optimum: Optimum | None, formulation: str) -> str:
     )
     # repr leaves nothing in a name that could end the comment.
     remarks = "".join(f"# {key}: {tidy(name)!r}\n" for key, name, plain in names if name != plain)
-    if not scene.hard and not 1e-6 < scene.C * scene.X.var(axis=0).sum() < 1e10:
+    if (
+        not scene.model.hard
+        and not 1e-6 < scene.model.C * scene.training.X.var(axis=0).sum() < 1e10
+    ):
         remarks += _EXTREME
-    rows = [f"{x1!r}, {x2!r}, {y:+.0f}" for x1, x2, y in np.c_[scene.X, scene.y].tolist()]
+    rows = [
+        f"{x1!r}, {x2!r}, {y:+.0f}"
+        for x1, x2, y in np.c_[scene.training.X, scene.training.y].tolist()
+    ]
     if optimum:
-        certified = (scene.y * optimum.margins + 0.0).tolist()
+        certified = (scene.training.y * optimum.margins + 0.0).tolist()
         rows = [f"{row}, {f:.8g}" for row, f in zip(rows, certified, strict=True)]
     return _POINTS.format(
-        margin="hard" if scene.hard else "soft",
+        margin="hard" if scene.model.hard else "soft",
         formulation=formulation,
         remarks=remarks,
         fourth=", and the certified f(x)" if optimum else "",
         points="".join(f"    [{row}],\n" for row in rows),
-        C="np.inf" if scene.hard else repr(scene.C),
+        C="np.inf" if scene.model.hard else repr(scene.model.C),
     )
 
 

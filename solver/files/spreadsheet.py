@@ -72,7 +72,7 @@ def _delimited(
     if (names.positive, names.negative) != (Names().positive, Names().negative):
         positive, negative = map(as_spreadsheet_text, (names.positive, names.negative))
         header.append(_CLASS)
-        columns.append([positive if y > 0 else negative for y in scene.y[chosen].tolist()])
+        columns.append([positive if y > 0 else negative for y in scene.training.y[chosen].tolist()])
 
     text = io.StringIO()
     writer = csv.writer(text, delimiter=delimiter, lineterminator="\n")

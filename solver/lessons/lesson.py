@@ -59,14 +59,14 @@ class Step:
             _check_name(self.tab, "The tab", TABS)
         if len(self.questions) > MAX_QUESTIONS:
             raise InputError(f"A step has up to {MAX_QUESTIONS} questions.")
-        count = len(self.scene.y)
+        count = len(self.scene.data)
         for row in (*self.selection, *(question.row for question in self.questions)):
             if row is not None and not 0 <= row < count:
                 raise InputError(f"There is no point {row + 1}: the scene has {count:,}.")
 
     def with_scene(self, scene: Scene) -> Self:
         """If points were removed, their numbers mean nothing: questions follow the selection."""
-        if len(scene.y) >= len(self.scene.y):
+        if len(scene.data) >= len(self.scene.data):
             return replace(self, scene=scene)
         questions = tuple(replace(question, row=None) for question in self.questions)
         return replace(self, scene=scene, selection=(), questions=questions)

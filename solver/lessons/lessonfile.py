@@ -14,15 +14,14 @@ from marginlab.solver.files.atomic import write_atomically
 from marginlab.solver.files.cells import quoted
 from marginlab.solver.files.limits import check_bytes
 from marginlab.solver.files.reading import naming
+from marginlab.solver.files.records import list_of, typed
 from marginlab.solver.files.scenefile import (
     check_version,
     is_scene_file,
     json_start,
-    list_of,
     read_json,
     scene_from_json,
     scene_text,
-    typed,
 )
 
 from .lesson import Lesson, Question, Step

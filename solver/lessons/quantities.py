@@ -39,13 +39,13 @@ class Facts:
     def row(self) -> int:
         if self.chosen is None:
             raise InputError("Select one point.")
-        if self.chosen >= len(self.scene.y):
+        if self.chosen >= len(self.scene.data):
             raise InputError(f"There is no point {self.chosen + 1} any more.")
         return self.chosen
 
     @property
     def straight(self) -> Scene:
-        if not self.scene.kernel.linear:
+        if not self.scene.model.kernel.linear:
             raise InputError("This needs the linear kernel.")
         return self.scene
 
@@ -64,7 +64,7 @@ class Quantity:
 
 
 def _w(facts: Facts) -> Value:
-    if (w := facts.optimum.boundary.weights) is None or facts.scene.kernel.name == "poly":
+    if (w := facts.optimum.boundary.weights) is None or facts.scene.model.kernel.name == "poly":
         raise InputError("With this kernel, w is not a vector of the plane.")
     return tuple(w.tolist())
 
@@ -80,14 +80,14 @@ def _distance(facts: Facts) -> Value:
 
 
 def _perceptron_margin(facts: Facts) -> Value:
-    lines = perceptron_lines(facts.straight.X, facts.scene.y)
+    lines = perceptron_lines(facts.straight.training.X, facts.scene.training.y)
     return max((line.margin for line in lines if line.converged and line.margin), default=None)
 
 
 def _test_error(facts: Facts) -> Value:
-    if facts.scene.recipe is None:
+    if facts.scene.data.recipe is None:
         raise InputError("Only an example can make fresh points.")
-    return on_fresh_points(facts.optimum, facts.scene.recipe).test_error
+    return on_fresh_points(facts.optimum, facts.scene.data.recipe).test_error
 
 
 def _moves(facts: Facts) -> Value:
@@ -113,7 +113,9 @@ QUANTITIES = {
     "errors": Quantity("Training errors", lambda f: f.optimum.errors),
     "test_error": Quantity("Test error", _test_error),
     "leave_one_out_bound": Quantity("Support vectors / N", lambda f: f.optimum.support.mean()),
-    "hard_from": Quantity("C*", lambda f: c_path(f.straight.X, f.scene.y).hard_from),
+    "hard_from": Quantity(
+        "C*", lambda f: c_path(f.straight.training.X, f.scene.training.y).hard_from
+    ),
     "perceptron_margin": Quantity("Perceptron margin", _perceptron_margin),
     "own_margin": Quantity("Your margin", lambda f: f.own_line.margin),
     "own_functional_margin": Quantity("Your least m", lambda f: f.own_line.functional_margin),

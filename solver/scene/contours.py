@@ -12,8 +12,8 @@ from marginlab.solver.basics.arrays import Floats, Mask
 from marginlab.solver.boundary import Boundary, Expansion
 from marginlab.solver.kernels import Transform
 
+from .display import View
 from .sampling import bump_reach, bump_width, sampled
-from .scene import View
 
 _FAINT = 1e-11  # beside the largest α, a sum of bumps this small is lost in rounding
 _MOST_CROSSINGS = 8  # past this a typed Φ ripples faster than cells can show, so fewer will do

@@ -54,7 +54,7 @@ class Display:
     side_by_side: bool = False
     """Whether each pinned solution has a panel of its own."""
     strokes: tuple[Stroke, ...] = ()
-    labels: tuple[Label, ...] = ()
+    notes: tuple[Label, ...] = ()
 
     def __post_init__(self) -> None:
         if self.own_line and not max(map(abs, self.own_line)) <= _MAX_EXTENT:
@@ -63,7 +63,7 @@ class Display:
             raise InputError(f"“jitter” must be from 0 to {_MAX_JITTER}.")
         if self.view:
             self.view.check()
-        if max(len(self.strokes), len(self.labels)) > MAX_MARKS:
+        if max(len(self.strokes), len(self.notes)) > MAX_MARKS:
             raise InputError(f"A plot holds up to {MAX_MARKS} strokes and {MAX_MARKS} labels.")
 
     def shows(self, *parts: str) -> bool:

@@ -10,7 +10,8 @@ from marginlab.solver.basics.errors import InputError
 from marginlab.solver.kernels import LINEAR, Kernel
 from marginlab.solver.problem import MAX_POINTS
 
-from .scene import Recipe, Scene
+from .data import Recipe
+from .scene import Scene
 
 Shape = Callable[[Floats, float, Generator], Floats]
 """Places one point for each label, given the amount of noise."""
@@ -19,7 +20,7 @@ Shape = Callable[[Floats, float, Generator], Floats]
 def four_points() -> Scene:
     """The lecture's example: w = (1, −1), b = −1."""
     X = np.array([[0.0, 0], [2, 2], [2, 0], [3, 0]])
-    return Scene(X, np.array([-1.0, -1, 1, 1]), hard=True)
+    return Scene.of(X, np.array([-1.0, -1, 1, 1]), hard=True)
 
 
 def _separable(y: Floats, noise: float, rng: Generator) -> Floats:
@@ -76,4 +77,4 @@ def example(recipe: Recipe, kernel: Kernel = LINEAR) -> Scene:
     if recipe.shape == "outlier":
         X[0] = (-0.5, -0.1)  # a positive point that all but closes the gap
     hard = recipe.shape in ("separable", "outlier")
-    return Scene(X, y, hard=hard, kernel=kernel, recipe=recipe)
+    return Scene.of(X, y, hard=hard, kernel=kernel, recipe=recipe)

@@ -5,7 +5,7 @@ import numpy as np
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.boundary import Hyperplane
 
-from .scene import View
+from .display import View
 
 
 def level_segment(f: Hyperplane, level: float, corners: Floats) -> Floats | None:

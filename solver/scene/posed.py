@@ -58,12 +58,10 @@ Wanted: TypeAlias = dict[Name, tuple[Problem, Model, Solution | None]]
 
 @dataclass
 class Solutions:
-    """The latest answer under each name. One that is out of date is the next solve's start."""
-
     answers: dict[Name, Answer] = field(default_factory=dict)
-
-    def latest(self, name: Name) -> Solution | None:
-        return answer.solution if (answer := self.answers.get(name)) else None
+    """The last one under each name, perhaps to a problem that has since been edited."""
+    latest: dict[Name, Solution] = field(default_factory=dict)
+    """Where each name's next solve starts."""
 
     def wanted(self, problems: Mapping[Name, Posed]) -> Wanted:
         """Keeps only these names, and returns those that have no answer yet, under any name."""
@@ -72,12 +70,16 @@ class Solutions:
             known = next((a for a in before.values() if a.posed.same_as(posed)), None)
             if answer := known or before.get(name):
                 self.answers[name] = answer
-            if not known:
-                wanted[name] = (posed, self.latest(name))
-        return {name: (p.problem(), p.model, start) for name, (p, start) in wanted.items()}
+            if known:
+                self.latest[name] = known.solution
+            else:
+                wanted[name] = posed
+        self.latest = {name: self.latest[name] for name in problems.keys() & self.latest}
+        return {name: (p.problem(), p.model, self.latest.get(name)) for name, p in wanted.items()}
 
     def keep(self, problems: Mapping[Name, Posed], found: Mapping[Name, Solution]) -> None:
         self.answers |= {name: Answer(problems[name], each) for name, each in found.items()}
+        self.latest |= found
 
     def solve(self, problems: Mapping[Name, Posed]) -> dict[Name, Solution]:
         """Here and now, for a caller with no window to keep alive."""

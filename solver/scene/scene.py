@@ -1,22 +1,29 @@
-"""Everything that a user sets up and saves. An edit makes a new scene."""
+"""Everything that a user sets up and saves: data, a model and a display. Edits make new scenes."""
 
-import math
-from dataclasses import dataclass, field, replace
-from typing import Self
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, Self
 
-import numpy as np
 from numpy.typing import ArrayLike
 
-from marginlab.solver.basics.arrays import Floats, Rows
+from marginlab.solver.basics.arrays import Rows
 from marginlab.solver.basics.errors import InputError
-from marginlab.solver.kernels import LINEAR, Kernel
-from marginlab.solver.problem import Problem, checked_C, checked_points
-from marginlab.solver.routes import check_route
+from marginlab.solver.problem import Problem
+
+from .data import SIGNS, Contrast, Data, Training
+from .display import Display
+from .model import Model
+from .posed import Name, Posed
+
+MAX_PINS = 4
+THE_REST = "the rest"
+
+PARTS = {"data": Data, "model": Model, "display": Display}
+_PART_OF = {each.name: part for part, kind in PARTS.items() for each in fields(kind)}
 
 
 @dataclass(frozen=True)
 class Names:
-    """What the axes and the classes are called. Always plain text."""
+    """What the first two features and the problem's two sides are called. Always plain text."""
 
     x1: str = "x₁"
     x2: str = "x₂"
@@ -25,121 +32,146 @@ class Names:
 
     def of_class(self, label: float) -> str:
         """“+1”, or “setosa (+1)” where the class has a name of its own."""
-        name, sign = (self.positive, "+1") if label > 0 else (self.negative, "−1")
+        name, sign = (self.positive if label > 0 else self.negative), SIGNS[int(label > 0)]
         return sign if name == sign else f"{name} ({sign})"
 
 
-@dataclass(frozen=True)
-class View:
-    """The part of the plane that is shown."""
+@dataclass(frozen=True, eq=False)
+class Pin:
+    """A scene that is kept, to compare its answer with later ones."""
 
-    left: float
-    right: float
-    bottom: float
-    top: float
-    equal_aspect: bool = True
-
-
-@dataclass(frozen=True)
-class Recipe:
-    """How an example was generated, so that fresh test points can be drawn the same way."""
-
-    shape: str
-    size: int = 40
-    noise: float = 0.3
-    seed: int = 1
+    label: str
+    scene: "Scene"
 
 
 @dataclass(frozen=True, eq=False)
 class Scene:
-    X: Floats = field(default_factory=lambda: np.empty((0, 2)))
-    y: Floats = field(default_factory=lambda: np.empty(0))
-    hard: bool = False
-    C: float = 1.0
-    """The soft margin's C; it is remembered while the margin is hard."""
-    formulation: str = "dual"
-    method: str | None = None
-    """None is the default: SLSQP, or with a kernel the fastest."""
-    kernel: Kernel = LINEAR
-    names: Names = Names()
-    overlays: frozenset[str] = frozenset()
-    own_line: tuple[float, float, float] | None = None
-    """(w₁, w₂, b) of the user's own line."""
-    jitter: float = 0.5
-    """The robustness overlay's noise, as a share of the points' spread."""
-    recipe: Recipe | None = None
-    view: View | None = None
-    """None fits the points."""
+    data: Data = field(default_factory=Data)
+    model: Model = field(default_factory=Model)
+    display: Display = field(default_factory=Display)
+    pins: tuple[Pin, ...] = ()
 
     def __post_init__(self) -> None:
-        X, y = checked_points(self.X, self.y)
-        if X.shape[1] != 2:
-            raise InputError(f"X must have the shape (n, 2), not {X.shape}.")
-        self.kernel.family.check_features(X.shape[1])
-        # Scenes share the arrays that an edit left alone, which keeps unlimited undo small.
-        for name, checked in (("X", X), ("y", y)):
-            given = getattr(self, name)
-            if not (isinstance(given, np.ndarray) and _is_frozen_like(given, checked)):
-                object.__setattr__(self, name, checked)
-        object.__setattr__(self, "C", checked_C(self.C))
-        check_route(self.formulation, self.method)
+        d, classes = len(self.data.features), len(self.data.classes)
+        self.model.kernel.family.check_features(d)
+        for contrast in self.contrasts:
+            sides = {contrast.positive, contrast.negative}
+            if len(sides) < 2 or not sides <= {None, *range(classes)}:
+                raise InputError(f"“contrast” must name two of the classes 0 to {classes - 1}.")
+        if not all(0 <= axis < d for axis in self.display.axes or ()):
+            raise InputError(f"“axes” must be features, numbered from 0 to {d - 1}.")
+        if len(self.pins) > MAX_PINS:
+            raise InputError(f"Up to {MAX_PINS} boundaries can be kept. Remove one first.")
+        if len({pin.label for pin in self.pins}) < len(self.pins):
+            raise InputError("Each kept boundary needs a label of its own.")
+        for pin in self.pins:
+            if pin.scene.pins or len(pin.scene.data.features) != d:
+                raise InputError(f"“{pin.label}” must have {d} features, and no pins of its own.")
+
+    @classmethod
+    def of(cls, X: ArrayLike, y: ArrayLike, names: Names | None = None, **settings: Any) -> Self:
+        """Training points of two classes, with y = ±1."""
+        scene = cls(Data.of(X, y)).but(**settings)
+        return scene.renamed(names) if names else scene
+
+    # The problems that it poses
+
+    @property
+    def contrasts(self) -> list[Contrast]:
+        return self.model.contrasts(len(self.data.classes))
+
+    @property
+    def contrast(self) -> Contrast:
+        """The one whose margin, α and ξ are shown."""
+        contrasts, shown = self.contrasts, self.display.shown
+        return shown if shown and shown in contrasts else contrasts[0]
+
+    @property
+    def posed(self) -> Posed:
+        return Posed(self.data, self.model, self.contrast)
+
+    @property
+    def training(self) -> Training:
+        return self.data.training(self.contrast)
 
     def problem(self) -> Problem:
-        return Problem(self.X, self.y, None if self.hard else self.C, self.kernel)
+        return self.posed.problem()
 
-    def poses_same_problem(self, other: "Scene") -> bool:
-        """Whether a solution of one scene, found by its route, is a solution of the other."""
-        settings = ("hard", "C", "formulation", "method", "kernel")
-        return all(getattr(self, s) == getattr(other, s) for s in settings) and all(
-            a is b or np.array_equal(a, b) for a, b in ((self.X, other.X), (self.y, other.y))
-        )
+    def problems(self) -> dict[Name, Posed]:
+        own: dict[Name, Posed] = {c: Posed(self.data, self.model, c) for c in self.contrasts}
+        return own | {pin.label: pin.scene.posed for pin in self.pins}
+
+    def poses_same_problems(self, other: "Scene") -> bool:
+        ours, theirs = self.problems(), other.problems()
+        return ours.keys() == theirs.keys() and all(ours[n].same_as(theirs[n]) for n in ours)
 
     def same_as(self, other: "Scene") -> bool:
-        rest = ("names", "overlays", "own_line", "jitter", "recipe", "view")
-        return self.poses_same_problem(other) and all(
-            getattr(self, name) == getattr(other, name) for name in rest
+        return (
+            (self.model, self.display) == (other.model, other.display)
+            and self.data.same_as(other.data)
+            and [pin.label for pin in self.pins] == [pin.label for pin in other.pins]
+            and all(a.scene.same_as(b.scene) for a, b in zip(self.pins, other.pins, strict=True))
+        )
+
+    @property
+    def names(self) -> Names:
+        x1, x2, *_ = *self.data.features[:2], Names.x2
+        classes, contrast = self.data.classes, self.contrast
+        negative = THE_REST if contrast.negative is None else classes[contrast.negative]
+        return Names(x1, x2, classes[contrast.positive], negative)
+
+    # Edits
+
+    def but(self, **changes: Any) -> Self:
+        """With other values for any fields, its own or those of its data, model or display."""
+        own = {name: value for name, value in changes.items() if name not in _PART_OF}
+        for part in PARTS:
+            if given := {n: value for n, value in changes.items() if _PART_OF.get(n) == part}:
+                own[part] = replace(own.get(part, getattr(self, part)), **given)
+        return replace(self, **own)
+
+    def renamed(self, names: Names) -> Self:
+        old, contrast = self.data.features, self.contrast
+        sides = {contrast.positive: names.positive, contrast.negative: names.negative}
+        return self.but(
+            features=(names.x1, names.x2, *old[2:])[: len(old)],
+            classes=tuple(sides.get(code, name) for code, name in enumerate(self.data.classes)),
         )
 
     def with_overlay(self, name: str, on: bool) -> Self:
-        return replace(self, overlays=self.overlays | {name} if on else self.overlays - {name})
+        return self.but(overlays=_switched(self.display.overlays, name, on))
+
+    def with_hidden(self, name: str, hidden: bool) -> Self:
+        return self.but(hidden=_switched(self.display.hidden, name, hidden))
 
     def with_C(self, C: float) -> Self:
-        """A soft margin with this C, or the hard margin for infinity."""
-        return (
-            replace(self, hard=True) if math.isinf(C) and C > 0 else replace(self, hard=False, C=C)
-        )
+        return replace(self, model=self.model.with_C(C))
 
     def with_formulation(self, formulation: str) -> Self:
-        """SMO cannot take the primal, so that choice returns to the default method."""
-        stranded = formulation == "primal" and self.method == "smo"
-        return replace(self, formulation=formulation, method=None if stranded else self.method)
+        return replace(self, model=self.model.with_formulation(formulation))
 
     def with_method(self, method: str | None) -> Self:
-        formulation = "dual" if method == "smo" else self.formulation
-        return replace(self, formulation=formulation, method=method)
+        return replace(self, model=self.model.with_method(method))
 
-    def added(self, points: ArrayLike, label: float) -> Self:
-        new = np.reshape(points, (-1, 2))
-        return replace(self, X=np.vstack([self.X, new]), y=np.append(self.y, [label] * len(new)))
+    def added(self, points: ArrayLike, code: int) -> Self:
+        """Training points of the class with this place in `data.classes`."""
+        return replace(self, data=self.data.added(points, code))
 
     def moved(self, rows: Rows, points: ArrayLike) -> Self:
-        X = self.X.copy(order="F")
-        X[rows] = points
-        return replace(self, X=X)
+        return replace(self, data=self.data.moved(rows, points))
 
     def without(self, rows: Rows) -> Self:
-        X, y = np.delete(self.X, rows, axis=0), np.delete(self.y, rows)
-        # Points placed on an emptied plot owe nothing to the example's generator.
-        return replace(self, X=X, y=y, recipe=self.recipe if len(y) else None)
+        return replace(self, data=self.data.without(rows))
 
     def flipped(self, rows: Rows) -> Self:
-        y = self.y.copy()
-        y[rows] *= -1
-        return replace(self, y=y)
+        return replace(self, data=self.data.flipped(rows))
+
+    def standardized(self) -> Self:
+        """The view, the user's line and the pins were in the old units, and go."""
+        if (data := self.data.standardized()) is self.data:
+            return self
+        return self.but(data=data, view=None, own_line=None, pins=())
 
 
-def _is_frozen_like(given: Floats, checked: Floats) -> bool:
-    return not given.flags.writeable and (given.shape, given.dtype) == (
-        checked.shape,
-        checked.dtype,
-    )
+def _switched(names: frozenset[str], name: str, on: bool) -> frozenset[str]:
+    return names | {name} if on else names - {name}

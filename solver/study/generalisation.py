@@ -8,8 +8,8 @@ from marginlab.solver.basics.arrays import Floats, Mask
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.pipeline import solve
 from marginlab.solver.problem import Problem
+from marginlab.solver.scene.data import Recipe
 from marginlab.solver.scene.examples import sample
-from marginlab.solver.scene.scene import Recipe
 from marginlab.solver.solution import Optimum, Solution
 
 

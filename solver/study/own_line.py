@@ -1,7 +1,7 @@
 """A line of the user's own, judged as the SVM would judge it."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -50,7 +50,11 @@ def numbers_of(line: Hyperplane) -> tuple[float, float, float]:
 
 def line_of(scene: Scene) -> Hyperplane:
     """The scene's own line, or one to start from."""
-    return line_from(scene.own_line) if scene.own_line else starting_line(scene.X, scene.y)
+    return (
+        line_from(scene.display.own_line)
+        if scene.display.own_line
+        else starting_line(scene.training.X, scene.training.y)
+    )
 
 
 def with_line(scene: Scene, line: Hyperplane) -> Scene:
@@ -59,7 +63,7 @@ def with_line(scene: Scene, line: Hyperplane) -> Scene:
         raise InputError(
             f"w and b can be up to {_LARGEST:g} in size, and ‖w‖ down to {1 / _LARGEST:g}."
         )
-    return replace(scene, own_line=numbers)
+    return scene.but(own_line=numbers)
 
 
 def judge(line: Hyperplane, problem: Problem) -> Verdict | None:

@@ -31,12 +31,12 @@ class Table:
 
     def __init__(self, scene: Scene, optimum: Optimum | None) -> None:
         self.names = scene.names
-        self.size = len(scene.y)
+        self.size = len(scene.data)
         self.values: dict[Column, NDArray[np.generic]] = {
             Column.NUMBER: np.arange(1, self.size + 1),
-            Column.X1: scene.X[:, 0],
-            Column.X2: scene.X[:, 1],
-            Column.Y: scene.y,
+            Column.X1: scene.training.X[:, 0],
+            Column.X2: scene.training.X[:, 1],
+            Column.Y: scene.training.y,
         }
         if optimum:
             self.values |= {

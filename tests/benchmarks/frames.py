@@ -10,7 +10,6 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 import sys
 import tempfile
 import time
-from dataclasses import replace
 
 import numpy as np
 import psutil
@@ -20,8 +19,9 @@ from PySide6.QtTest import QTest
 
 from marginlab.gui.app import application
 from marginlab.solver import Kernel
+from marginlab.solver.scene.data import Recipe
 from marginlab.solver.scene.examples import example, sample
-from marginlab.solver.scene.scene import Recipe, Scene
+from marginlab.solver.scene.scene import Scene
 from tests import families
 from tests.gui.user import User
 
@@ -67,7 +67,7 @@ def dragged(user, steps):
     document, best = user.document, user.document.optimum
     row = (best.support & ~best.bounded).argmax()
     document.select([row])
-    start = user.pixel(document.scene.X[row])
+    start = user.pixel(document.scene.data.X[row])
     user.press(start)
     user.move(start + QPoint(0, 5))
     flush(document)
@@ -88,7 +88,7 @@ def bare_scatter(scene, size, steps):
     """pyqtgraph alone, with one item for each class, repainting after one point moves."""
     plot = pg.PlotWidget()
     plot.resize(size)
-    classes = [scene.X[scene.y == label].copy() for label in (1, -1)]
+    classes = [scene.data.X[scene.training.y == label].copy() for label in (1, -1)]
     items = [pg.ScatterPlotItem(pos=X, size=6, pen=None, brush="r") for X in classes]
     for item in items:
         plot.addItem(item)
@@ -108,7 +108,7 @@ def bare_scatter(scene, size, steps):
 
 
 def blobs(n):
-    return Scene(*families.blobs(np.random.default_rng(1), n))
+    return Scene.of(*families.blobs(np.random.default_rng(1), n))
 
 
 def summary(times):
@@ -116,7 +116,7 @@ def summary(times):
 
 
 def main_drag():
-    moons = Scene(*sample(Recipe("moons", noise=0.5), 1000), kernel=Kernel("rbf", gamma=1.0))
+    moons = Scene.of(*sample(Recipe("moons", noise=0.5), 1000), kernel=Kernel("rbf", gamma=1.0))
     for name, scene, size in (
         ("2,000 points", blobs(2_000), (1280, 720)),
         ("2,000 points", blobs(2_000), (1920, 1080)),
@@ -124,7 +124,7 @@ def main_drag():
         ("200,000 points", blobs(200_000), (1280, 720)),
         ("1,000 moons, RBF", moons, (1280, 720)),
     ):
-        user, steps = opened(scene), 50 if len(scene.y) > 20_000 else 300
+        user, steps = opened(scene), 50 if len(scene.data) > 20_000 else 300
         user.window.resize(*size)
         QTest.qWait(200)
         ours, area = list(dragged(user, steps)), user.plot.size()
@@ -149,7 +149,7 @@ def main_gaps():
     user = opened(example(Recipe("overlapping", 5000), Kernel("rbf", gamma=5)))
     document = user.document
     idle, _ = longest_gap(user, lambda seconds: seconds > 2)
-    QTimer.singleShot(2, lambda: document.edit("C", lambda scene: replace(scene, C=100.0)))
+    QTimer.singleShot(2, lambda: document.edit("C", lambda scene: scene.but(C=100.0)))
     gap, seconds = longest_gap(user, lambda seconds: seconds > 0.1 and not document.solving.busy)
     assert document.solution.status == "optimal"
     print(f"longest pause in a {seconds:.1f} s solve: {gap:.0f} ms; with no solve: {idle:.0f} ms")

@@ -45,10 +45,10 @@ def files(X, y):
     yield "decimal commas, Windows-1252", european.encode("cp1252")
     yield "tabs, UTF-16", rows("{0}\t{1}\t{2}").encode("utf-16")
     yield "aligned", rows("{2:16.7e}{0:26.17e}{1:26.17e}").encode()
-    yield "exported table", table_csv(Scene(X, y), None).encode()
+    yield "exported table", table_csv(Scene.of(X, y), None).encode()
     yield "LIBSVM", rows("{2} 1:{0} 2:{1}").encode()
     yield "ARFF", (ARFF_HEADER + plain).encode()
-    yield "scene", scene_text(Scene(X, y)).encode()
+    yield "scene", scene_text(Scene.of(X, y)).encode()
     savemat(matlab := io.BytesIO(), {"X": X, "y": y}, do_compression=True)
     yield "MATLAB", matlab.getvalue()
     np.savez(arrays := io.BytesIO(), X=X, y=y)
@@ -71,7 +71,7 @@ def main_opening(path):
             assert np.array_equal(table[:, :2], X)
             print(f"{'numpy.loadtxt, CSV':30}{peer:6.0f} ms")
         time, scene = timed(lambda: opened(path), 3)
-        assert np.array_equal(scene.X, X) and np.array_equal(scene.y, y)
+        assert np.array_equal(scene.data.X, X) and np.array_equal(scene.training.y, y)
         print(f"{name:30}{time:6.0f} ms, {time / peer:.1f}× loadtxt's time")
 
 

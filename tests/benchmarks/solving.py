@@ -17,8 +17,8 @@ from scipy import sparse
 from sklearn.svm import SVC
 
 from marginlab.solver import Kernel, Problem, solve
+from marginlab.solver.scene.data import Recipe
 from marginlab.solver.scene.examples import sample
-from marginlab.solver.scene.scene import Recipe
 from marginlab.solver.study.path import c_path
 from tests import families, judge
 

@@ -8,8 +8,8 @@ import pytest
 
 from marginlab.gui.app import report_exception
 from marginlab.solver import Kernel
+from marginlab.solver.scene.data import Recipe
 from marginlab.solver.scene.examples import example
-from marginlab.solver.scene.scene import Recipe
 from marginlab.solver.text.table import Column
 from tests.program import ROOT, wait_for
 

@@ -132,7 +132,7 @@ def test_a_right_click_on_a_point_offers_its_commands(user):
 
 def test_arrow_keys_nudge_by_round_steps(user):
     user.keys("]", "]", "]", "]", "[", *["Right"] * 4, "Shift+Up")
-    assert user.document.scene.X[2].tolist() == [2.2, 0.5]
+    assert user.document.scene.data.X[2].tolist() == [2.2, 0.5]
     user.assert_table_is_fresh()
 
 
@@ -141,7 +141,7 @@ def test_snap_is_off_at_first(user):
     user.keys("G")
     user.click((4.1, 1.6))
     assert points(user)[4] == near([3.6, 1.1])
-    assert user.document.scene.X[5].tolist() == [4, 1.5]
+    assert user.document.scene.data.X[5].tolist() == [4, 1.5]
 
 
 def test_a_stroke_of_the_brush_is_one_undo_step(user):

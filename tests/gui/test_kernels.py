@@ -1,6 +1,5 @@
 import shutil
 import subprocess
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -9,10 +8,14 @@ from PySide6.QtGui import QColor, QImage
 from marginlab.gui.files.figure import figure_bytes, figure_image
 from marginlab.gui.state.frame import Frame
 from marginlab.solver import Kernel, solve
+from marginlab.solver.scene.data import Recipe
+from marginlab.solver.scene.display import View
 from marginlab.solver.scene.examples import example
-from marginlab.solver.scene.scene import Recipe, Scene, View
+from marginlab.solver.scene.scene import Scene
 
-XOR = Scene(np.array([[1.0, 1], [-1, -1], [1, -1], [-1, 1]]), np.array([-1.0, -1, 1, 1]), hard=True)
+XOR = Scene.of(
+    np.array([[1.0, 1], [-1, -1], [1, -1], [-1, 1]]), np.array([-1.0, -1, 1, 1]), hard=True
+)
 PLAIN = frozenset({"no_legend"})
 
 
@@ -31,7 +34,7 @@ def blueness(colour):
 
 
 def test_xor_is_separated_by_degree_two_and_f_is_printed(user):
-    show(user, replace(XOR, overlays=PLAIN))
+    show(user, XOR.but(overlays=PLAIN))
     assert user.status.startswith("Not separable")
     user.choose(user.window.side.settings.kernel, "Polynomial")
     assert "f(x) = −x₁x₂" in user.window.side.results.notes.text()
@@ -43,7 +46,7 @@ def test_xor_is_separated_by_degree_two_and_f_is_printed(user):
 
 
 def test_the_curve_follows_a_drag(user):
-    show(user, replace(XOR, kernel=Kernel("rbf"), overlays=PLAIN))
+    show(user, XOR.but(kernel=Kernel("rbf"), overlays=PLAIN))
     assert blueness(colours(user, (-0.2, 0.8))[0]) > 0
     user.drag((1, 1), (0.1, 0.8))
     assert blueness(colours(user, (-0.2, 0.8))[0]) < 0
@@ -60,10 +63,10 @@ def test_the_curve_follows_a_drag(user):
     ],
 )
 def test_a_bad_parameter_is_refused_with_the_reason(user, kernel, name, text, reason):
-    show(user, replace(XOR, kernel=Kernel(kernel)))
+    show(user, XOR.but(kernel=Kernel(kernel)))
     user.fill(user.window.side.settings.parameters[name], text)
     assert reason in user.notice
-    assert user.document.scene.kernel == Kernel(kernel)
+    assert user.document.scene.model.kernel == Kernel(kernel)
 
 
 def test_past_a_routes_size_one_click_takes_the_route_that_can(user):
@@ -82,7 +85,7 @@ def test_too_many_points_for_a_kernel_are_refused(user):
 def test_where_phi_is_undefined_there_is_no_tint(user):
     roots = Kernel("transform", z1="sqrt(x1)", z2="x2")
     view = View(-2.0, 4.0, -2.0, 4.0)
-    show(user, Scene([[1, 1], [3, 1]], [-1, 1], kernel=roots, view=view, overlays=PLAIN))
+    show(user, Scene.of([[1, 1], [3, 1]], [-1, 1], kernel=roots, view=view, overlays=PLAIN))
     outside, within = colours(user, (-1.3, 1.3), (0.3, 1.3))
     assert outside == QColor(user.document.appearance.theme.paper)
     assert blueness(within) < 0
@@ -92,7 +95,7 @@ def test_where_phi_is_undefined_there_is_no_tint(user):
 
 @pytest.mark.parametrize("kernel", [Kernel(), Kernel("poly"), Kernel("rbf", gamma=0.2)])
 def test_the_heat_map_deepens_with_f(user, kernel):
-    show(user, Scene([[-1, -1], [1, 1]], [-1, 1], hard=True, kernel=kernel, overlays=PLAIN))
+    show(user, Scene.of([[-1, -1], [1, 1]], [-1, 1], hard=True, kernel=kernel, overlays=PLAIN))
     user.keys("9")
     shades = [blueness(c) for c in colours(user, *[(t, t) for t in (-0.7, -0.3, 0.3, 0.7)])]
     assert shades[0] < shades[1] < 0 < shades[2] < shades[3]
@@ -109,7 +112,7 @@ def test_vector_figures_match_the_png(app, tmp_path, extension):
     if not shutil.which(command[0]):
         pytest.skip(f"{command[0]} is not installed")
     for overlays in (PLAIN, PLAIN | {"heat_map"}):
-        scene = replace(example(Recipe("moons", 12), Kernel("rbf")), overlays=overlays)
+        scene = example(Recipe("moons", 12), Kernel("rbf")).but(overlays=overlays)
         frame = Frame(scene, solve(scene.problem()))
         source.write_bytes(figure_bytes(frame, extension, size))
         subprocess.run(command, check=True)

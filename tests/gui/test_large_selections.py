@@ -17,7 +17,7 @@ N = 20_000
 
 
 def crowd():
-    return Scene(*families.blobs(np.random.default_rng(0), N))
+    return Scene.of(*families.blobs(np.random.default_rng(0), N))
 
 
 def test_selecting_everything_does_not_visit_every_row(new_user, monkeypatch):
@@ -40,16 +40,16 @@ def test_selecting_everything_does_not_visit_every_row(new_user, monkeypatch):
 
 def test_undo_is_exact_and_small():
     def shown():
-        return hash((history.now.scene.X.tobytes(), history.now.scene.y.tobytes()))
+        return hash((history.now.scene.data.X.tobytes(), history.now.scene.training.y.tobytes()))
 
     first, everything = crowd(), np.arange(N)
     history = History([Step(first, Origin("Crowd", first))])
     edits = [
-        lambda s: s.moved(everything, s.X + np.array([0.1, 0])),
-        lambda s: s.moved([7, N - 9], s.X[[7, N - 9]] + 1 / 3),
+        lambda s: s.moved(everything, s.data.X + np.array([0.1, 0])),
+        lambda s: s.moved([7, N - 9], s.data.X[[7, N - 9]] + 1 / 3),
         lambda s: s.added([-0.0, 1], 1),
-        lambda s: s.with_C(s.C + 1),
-        lambda s: s.flipped([5]),
+        lambda s: s.with_C(s.model.C + 1),
+        lambda s: s.flipped(np.array([5])),
         lambda s: s.without([N // 2]),
     ]
     seen = [shown()]
@@ -64,4 +64,4 @@ def test_undo_is_exact_and_small():
     gc.collect()
     kept = tracemalloc.get_traced_memory()[0]
     tracemalloc.stop()
-    assert history.now.scene is first and kept < 12 * first.X.nbytes
+    assert history.now.scene is first and kept < 12 * first.data.X.nbytes

@@ -1,7 +1,5 @@
 """A drag ends where it is when its release cannot arrive, in every picture that drags."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
@@ -19,7 +17,7 @@ def inside(user, picture, point):
 
 
 def point(user):
-    return user.pixel((3, 0)), lambda: user.document.scene.X.tolist()
+    return user.pixel((3, 0)), lambda: user.document.scene.data.X.tolist()
 
 
 def pan(user):
@@ -28,13 +26,13 @@ def pan(user):
 
 
 def feature(user):
-    user.document.edit("Φ", lambda scene: replace(scene, kernel=Kernel("transform")))
+    user.document.edit("Φ", lambda scene: scene.but(kernel=Kernel("transform")))
     plot = opened(user, "features").plot
-    return inside(user, plot, (4, 4)), lambda: user.document.scene.X.tolist()
+    return inside(user, plot, (4, 4)), lambda: user.document.scene.data.X.tolist()
 
 
 def chart(user):
-    return on_chart(user, opened(user, "path").margin, 2), lambda: user.document.scene.C
+    return on_chart(user, opened(user, "path").margin, 2), lambda: user.document.scene.model.C
 
 
 def disc(user):
@@ -109,14 +107,14 @@ def test_a_press_that_a_dialog_interrupts_is_no_click(user):
     box.close()
     user.activate()
     user.click((3, 0))
-    assert len(user.document.scene.y) == 4 and user.document.selection.tolist() == [3]
+    assert len(user.document.scene.data) == 4 and user.document.selection.tolist() == [3]
 
 
 def test_a_drag_does_not_carry_on_into_another_scene(user):
-    other = replace(user.document.scene, X=user.document.scene.X + 1)
+    other = user.document.scene.but(X=user.document.scene.data.X + 1)
     user.document.open(other, "Other")
     user.press((4, 1))
     user.keys("Ctrl+Z")
     user.move((3, 1))
     user.release((3, 1))
-    assert np.array_equal(user.document.scene.X, other.X - 1)
+    assert np.array_equal(user.document.scene.data.X, other.data.X - 1)

@@ -36,7 +36,7 @@ class Monkey:
         return widget.mapTo(self.window, at)
 
     def on_the_plot(self):
-        X = self.user.document.scene.X
+        X = self.user.document.scene.data.X
         pixels = self.user.plot.mapping().to_pixels(X)
         seen = X[self.user.plot.mapping().sees(pixels)]
         if len(seen) and self.random.random() < 0.6:
@@ -150,15 +150,15 @@ class Monkey:
         while top := QApplication.activePopupWidget() or QApplication.activeModalWidget():
             QTest.keyClick(top, Qt.Key_Escape)
         self.user.activate()
-        if len(self.user.document.scene.y) > MOST_POINTS:
+        if len(self.user.document.scene.data) > MOST_POINTS:
             self.example()
         self.user.settle()
 
 
 def check(user):
     document, model = user.document, user.window.table.model()
-    assert np.array_equal(np.sort(model.order), np.arange(len(document.scene.y)))
-    assert (document.selection < len(document.scene.y)).all()
+    assert np.array_equal(np.sort(model.order), np.arange(len(document.scene.data)))
+    assert (document.selection < len(document.scene.data)).all()
     if document.solution is None:  # refused, with a reason
         assert user.status.startswith("Not solved.") and Column.ALPHA not in model.table.values
     else:

@@ -1,5 +1,4 @@
 import re
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -11,17 +10,19 @@ from marginlab.gui.layers.stack import LAYERS
 from marginlab.gui.state.frame import Frame
 from marginlab.solver import solve
 from marginlab.solver.kernels import Kernel
+from marginlab.solver.scene.data import Recipe
+from marginlab.solver.scene.display import View
 from marginlab.solver.scene.examples import example, four_points
-from marginlab.solver.scene.scene import Recipe, Scene, View
+from marginlab.solver.scene.scene import Scene
 from marginlab.solver.text.table import Column
 from tests.gui.plot_text import drawing, texts, texts_of
 
 NAMES = [layer.name for layer in LAYERS if layer.name]
-XOR = Scene([[-1, 1], [1, -1], [-1, -1], [1, 1]], [1, 1, -1, -1])
+XOR = Scene.of([[-1, 1], [1, -1], [-1, -1], [1, 1]], [1, 1, -1, -1])
 
 
-def show(user, scene, *overlays):
-    user.document.open(replace(scene, overlays=frozenset(overlays)), "Test")
+def show(user, scene, *overlays, **display):
+    user.document.open(scene.but(overlays=frozenset(overlays), **display), "Test")
     user.settle()
 
 
@@ -32,7 +33,7 @@ def test_every_overlay_has_a_menu_item_and_a_key_that_undo_takes_back(user):
     plain = drawing(user)
     for layer, action in toggles.items():
         user.keys(action.shortcut().toString())
-        assert user.document.scene.overlays == {layer.name}
+        assert user.document.scene.display.overlays == {layer.name}
         assert action.isChecked()
         assert drawing(user) != plain
         user.keys("Ctrl+Z")
@@ -41,19 +42,20 @@ def test_every_overlay_has_a_menu_item_and_a_key_that_undo_takes_back(user):
 
 
 def test_all_off_is_one_step_and_leaves_the_legend_hidden(user):
-    show(user, four_points(), "no_legend", "own_line", "reveal", "hulls")
+    show(user, four_points(), "own_line", "hulls", hidden=frozenset({"legend"}), revealed=True)
     user.menu("Overlays", "All Off")
-    assert user.document.scene.overlays == {"no_legend"}
+    assert user.document.scene.display.overlays == set()
+    assert user.document.scene.display.hidden == {"legend"}
     assert user.window.overlays.line_bar.isHidden()
     user.keys("Ctrl+Z")
-    assert len(user.document.scene.overlays) == 4
+    assert user.document.scene.display.overlays == {"own_line", "hulls"}
     assert user.window.overlays.line_bar.isVisible()
 
 
 def test_a_kernel_disables_the_straight_overlays_and_says_why(user):
     overlays = user.window.overlays
     assert not overlays.reason.isVisible()
-    show(user, replace(XOR, kernel=Kernel("rbf")), "forces", "own_line")
+    show(user, XOR.but(kernel=Kernel("rbf")), "forces", "own_line")
     enabled = {layer.name for layer, action in overlays.toggles.items() if action.isEnabled()}
     assert enabled == {"without", "support_only", "robustness", "heat_map"}
     assert overlays.reason.isVisible()
@@ -107,7 +109,7 @@ def test_a_soft_margin_is_not_passed_off_as_the_fattest(user):
 
 
 def test_only_the_hulls_prove_that_no_line_separates(user):
-    show(user, Scene([[0, 0], [1, 0], [1.0001, 0], [2, 1]], [-1, -1, 1, 1]), "perceptron")
+    show(user, Scene.of([[0, 0], [1, 0], [1.0001, 0], [2, 1]], [-1, -1, 1, 1]), "perceptron")
     assert "cut off at update 1,000" in texts(user)
     assert "no line" not in texts(user)
     show(user, XOR, "perceptron")
@@ -147,7 +149,7 @@ def test_a_restored_layout_does_not_bring_back_an_overlays_controls(user):
 def test_robustness_jitters_each_feature_by_its_own_spread(user):
     age, salary = np.random.default_rng(0).uniform((20, 2e4), (60, 1.5e5), (40, 2)).T
     X = np.column_stack([age + 10 * (age > 40), salary])
-    user.document.open(Scene(X, np.where(age > 40, 1.0, -1.0), hard=True), "Age and salary")
+    user.document.open(Scene.of(X, np.where(age > 40, 1.0, -1.0), hard=True), "Age and salary")
     user.menu("View", "Equal Axes")
     user.keys("8")
     sigma = re.search(r"\(([\d.]+), ([\d.e+]+)\)", texts(user)).groups()
@@ -166,28 +168,28 @@ def test_the_legend_moves_off_a_point(user):
 
 AWKWARD = {
     "no points": Scene(),
-    "one point": Scene([[1, 1]], [1]),
-    "one class": Scene([[0, 0], [1, 0], [0, 1]], [1, 1, 1]),
-    "one place": Scene([[1, 1], [1, 1]], [1, -1]),
+    "one point": Scene.of([[1, 1]], [1]),
+    "one class": Scene.of([[0, 0], [1, 0], [0, 1]], [1, 1, 1]),
+    "one place": Scene.of([[1, 1], [1, 1]], [1, -1]),
     "w = 0": XOR,
-    "not separable": replace(XOR, hard=True),
-    "vertical": Scene([[0, 0], [2, 0]], [-1, 1], own_line=(1, 0, -1)),
-    "horizontal": Scene([[0, 0], [0, 2]], [-1, 1], own_line=(0, 1, -2)),
-    "own w = 0": replace(four_points(), own_line=(0, 0, 1)),
-    "own line far away": replace(four_points(), own_line=(1e-100, 0, 1e100)),
-    "own w huge": replace(four_points(), own_line=(1e100, -1e100, 0)),
-    "unequal axes": replace(four_points(), view=View(-1, 4, -1e3, 1e3, equal_aspect=False)),
-    "zoomed in": replace(four_points(), view=View(1.5 - 1e-9, 1.5 + 1e-9, 0.5 - 1e-9, 0.5 + 1e-9)),
-    "looking away": replace(four_points(), view=View(50.0, 51.0, 0.0, 1.0)),
-    "far off": replace(four_points(), X=four_points().X * 1e3 + 1e9),
+    "not separable": XOR.but(hard=True),
+    "vertical": Scene.of([[0, 0], [2, 0]], [-1, 1], own_line=(1, 0, -1)),
+    "horizontal": Scene.of([[0, 0], [0, 2]], [-1, 1], own_line=(0, 1, -2)),
+    "own w = 0": four_points().but(own_line=(0, 0, 1)),
+    "own line far away": four_points().but(own_line=(1e-100, 0, 1e100)),
+    "own w huge": four_points().but(own_line=(1e100, -1e100, 0)),
+    "unequal axes": four_points().but(view=View(-1, 4, -1e3, 1e3, equal_aspect=False)),
+    "zoomed in": four_points().but(view=View(1.5 - 1e-9, 1.5 + 1e-9, 0.5 - 1e-9, 0.5 + 1e-9)),
+    "looking away": four_points().but(view=View(50.0, 51.0, 0.0, 1.0)),
+    "far off": four_points().but(X=four_points().data.X * 1e3 + 1e9),
     "crowded": example(Recipe("overlapping", 500)),
 }
 
 
 def test_awkward_scenes_draw_with_every_overlay_on(user):
     for name, scene in AWKWARD.items():
-        for reveal in ([], ["reveal"]):
-            show(user, scene, *NAMES, *reveal)
+        for reveal in (False, True):
+            show(user, scene, *NAMES, revealed=reveal)
             user.move(user.plot)
             user.plot.grab()
             assert not user.notice, name
@@ -198,13 +200,13 @@ def test_awkward_scenes_draw_with_every_overlay_on(user):
 def test_digits_typed_in_the_table_are_not_overlay_keys(user):
     user.click(user.cell(3, Column.X1))
     user.keys("4", "Return")
-    assert user.document.scene.X[3, 0] == 4
-    assert not user.document.scene.overlays
+    assert user.document.scene.data.X[3, 0] == 4
+    assert not user.document.scene.display.overlays
 
 
 def test_a_figure_carries_the_numbers_of_the_slow_overlays(app):
-    overlays = frozenset({"own_line", "reveal", "perceptron", "hulls", "without", "robustness"})
-    scene = replace(four_points(), overlays=overlays)
+    overlays = frozenset({"own_line", "perceptron", "hulls", "without", "robustness"})
+    scene = four_points().but(overlays=overlays, revealed=True)
     figure = texts_of(figure_bytes(Frame(scene, solve(scene.problem())), ".svg", (900, 900)))
     for text in ("optimum: 1.0000", "E: margin", "segment 1.4142", "→ 1.0607", "% your line"):
         assert text in figure

@@ -1,20 +1,19 @@
 """What is really painted, read back from the pixels."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from PySide6.QtGui import QColor
 
 from marginlab.gui.look.theme import LIGHT
+from marginlab.solver.scene.data import Recipe
 from marginlab.solver.scene.examples import example
-from marginlab.solver.scene.scene import Recipe, Scene
+from marginlab.solver.scene.scene import Scene
 from tests.gui.plot_text import drawing, struck_numbers
 
 
 def show(user, X, y, **settings):
-    scene = Scene(np.array(X, dtype=float), np.array(y, dtype=float), **settings)
-    user.document.open(replace(scene, overlays=frozenset({"no_legend"})), "Test")
+    scene = Scene.of(np.array(X, dtype=float), np.array(y, dtype=float), **settings)
+    user.document.open(scene.but(hidden=frozenset({"legend"})), "Test")
     user.settle()
 
 
@@ -64,7 +63,7 @@ def test_no_line_is_left_once_the_hulls_meet(user):
 def test_a_crowd_patched_during_a_drag_looks_as_if_painted_afresh(user, size):
     user.document.open(example(Recipe("overlapping", size)), "Crowd")
     user.settle()
-    start = user.document.scene.X[user.document.optimum.support.argmax()]
+    start = user.document.scene.data.X[user.document.optimum.support.argmax()]
     user.press(start)
     for step in range(1, 6):
         user.move(start + 0.2 * step)
@@ -83,7 +82,7 @@ def test_a_crowd_patched_during_a_drag_looks_as_if_painted_afresh(user, size):
 
 
 def test_no_line_strikes_through_a_number_on_the_first_screen(user):
-    X, best = user.document.scene.X, user.document.optimum
+    X, best = user.document.scene.data.X, user.document.optimum
     assert struck_numbers(drawing(user), user.plot.mapping(), X, best.boundary) == []
 
 

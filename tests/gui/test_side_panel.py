@@ -56,7 +56,7 @@ def test_a_sweep_of_the_slider_is_live_and_is_one_undo_step(user, settings):
         user.settle()
         assert user.numbers(Column.ALPHA).max() == pytest.approx(float(settings.C.text()), abs=1e-4)
     user.release(handle - QPoint(30, 0))
-    assert user.document.scene.C < 0.2
+    assert user.document.scene.model.C < 0.2
     user.keys("Ctrl+Z")
     assert settings.C.text() == "1"
     user.keys("PgUp")
@@ -105,7 +105,7 @@ def test_sliding_C_from_the_hard_margin_makes_it_soft(user, settings):
     slider = settings.slider
     handle = user.pixel(slider) + QPoint(slider.width() // 2 - 6, 0)
     user.drag(handle, handle - QPoint(slider.width() * 3 // 4, 0))
-    assert not user.document.scene.hard and user.document.scene.C < 0.5
+    assert not user.document.scene.model.hard and user.document.scene.model.C < 0.5
     user.assert_table_is_fresh()
     user.keys("Ctrl+Z")
     assert settings.C.text() == "∞" and slider.value() == slider.maximum()
@@ -117,5 +117,5 @@ def test_escape_drops_what_was_typed_and_returns_to_the_plot(user, settings):
     user.keys("Ctrl+A")
     user.type("12")
     user.keys("Esc", "5")
-    assert user.document.scene.hard and settings.C.text() == "∞"
-    assert user.window.presenting.active and "hulls" in user.document.scene.overlays
+    assert user.document.scene.model.hard and settings.C.text() == "∞"
+    assert user.window.presenting.active and "hulls" in user.document.scene.display.overlays

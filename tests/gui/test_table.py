@@ -29,7 +29,7 @@ def test_the_columns(user):
 @pytest.mark.parametrize(("typed", "value"), [("7/3", 7 / 3), ("2,5", 2.5), (" 25e-1 ", 2.5)])
 def test_typing_a_coordinate(user, typed, value):
     type_into(user, 2, Column.X1, typed)
-    assert user.document.scene.X[2, 0] == value
+    assert user.document.scene.data.X[2, 0] == value
     assert user.numbers(Column.ALPHA)[2] == pytest.approx(4 / value**2, abs=1e-4)
 
 
@@ -61,7 +61,7 @@ def test_rows_are_added_from_the_keyboard(user):
             user.type(cell)
             user.keys(key)
     user.keys("Esc")
-    assert user.document.scene.X[4:].tolist() == [[1, 0.5], [4, 1]]
+    assert user.document.scene.data.X[4:].tolist() == [[1, 0.5], [4, 1]]
     assert user.column(Column.Y)[4:] == ["−1", "+1"]
     user.assert_table_is_fresh()
 
@@ -70,7 +70,7 @@ def test_a_sorted_table_stays_sorted_and_edits_the_right_point(user):
     click_heading(user, Column.ALPHA)
     assert user.column(Column.NUMBER)[::3] == ["4", "3"]
     type_into(user, 3, Column.X1, "4")
-    assert user.document.scene.X[2].tolist() == [4, 0]
+    assert user.document.scene.data.X[2].tolist() == [4, 0]
     assert user.column(Column.NUMBER) == ["3", "1", "2", "4"]
     assert [index.row() for index in user.window.table.selectionModel().selectedRows()] == [0]
     user.menu("View", "Sort Table By", "α")
@@ -117,7 +117,7 @@ def test_a_point_typed_out_of_view_is_mentioned_and_the_view_stays(user):
     assert not user.notice
     user.type("-40")
     user.keys("Return")
-    assert user.document.scene.X[4].tolist() == [3, -40]
+    assert user.document.scene.data.X[4].tolist() == [3, -40]
     assert "Point 5 is out of view" in user.notice and user.plot.mapping().view == view
 
 
@@ -125,7 +125,7 @@ def test_a_digit_is_not_typed_into_a_scene_that_was_just_opened(user):
     user.click(user.cell(2, Column.X1))
     user.menu("Examples", "Moons")
     user.keys("5")
-    assert "hulls" in user.document.scene.overlays
+    assert "hulls" in user.document.scene.display.overlays
 
 
 def test_the_longest_role_fits_a_small_projector(user):

@@ -14,7 +14,7 @@ def typed(user, text):
 
 def points(user):
     scene = user.document.scene
-    return [[*x, y] for x, y in zip(scene.X.tolist(), scene.y.tolist(), strict=True)]
+    return [[*x, y] for x, y in zip(scene.data.X.tolist(), scene.training.y.tolist(), strict=True)]
 
 
 @pytest.mark.parametrize(
@@ -29,7 +29,7 @@ def points(user):
 def test_a_list_of_points_with_one_step_for_each(user, keys):
     typed(user, f"Ins {keys}")
     wanted = [[1, 3, -1], [0.5, 4, -1], [5, 0, 1]]
-    assert not user.document.scene.overlays and user.plot.hasFocus()
+    assert not user.document.scene.display.overlays and user.plot.hasFocus()
     for left in (3, 2, 1, 0):
         assert points(user)[4:] == wanted[:left] and len(user.column(Column.Y)) == 4 + left
         user.keys("Ctrl+Z")
@@ -52,7 +52,7 @@ def test_after_one_cell_a_digit_is_a_shortcut_again(user):
     user.click(user.cell(2, Column.Y))
     typed(user, "Return -1 Return")
     user.keys("1")
-    assert points(user)[2] == [2, 0, -1] and user.document.scene.overlays
+    assert points(user)[2] == [2, 0, -1] and user.document.scene.display.overlays
 
 
 @pytest.mark.parametrize(("keys", "added"), [("", []), ("7", []), ("7 Tab 1", [[7, 1, 1]])])

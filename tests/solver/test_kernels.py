@@ -7,8 +7,8 @@ from sklearn.svm import SVC
 from marginlab.solver import InputError, Kernel, Problem, solve
 from marginlab.solver.basics.formula import parse_formula
 from marginlab.solver.routes import RouteTooSlow
+from marginlab.solver.scene.data import Recipe
 from marginlab.solver.scene.examples import sample
-from marginlab.solver.scene.scene import Recipe
 from tests import families, judge
 from tests.families import ROUTES
 

@@ -45,9 +45,9 @@ def test_a_rescue_is_told_with_scipy_s_own_words():
 
 
 def test_no_written_number_is_rounding_dust():
-    quiz = Scene([[2, 2], [3, 3], [4, 1], [0, 0], [1, 1], [2.5, 2.5]], [1, 1, 1, -1, -1, -1])
+    quiz = Scene.of([[2, 2], [3, 3], [4, 1], [0, 0], [1, 1], [2.5, 2.5]], [1, 1, 1, -1, -1, -1])
     grids = default_rng(0).integers(-3, 4, (60, 6, 2))
-    for scene in [quiz, *(Scene(X, quiz.y) for X in grids)]:
+    for scene in [quiz, *(Scene.of(X, quiz.training.y) for X in grids)]:
         solution = solve(scene.problem())
         text = solution_text(scene, solution) + table_csv(scene, solution.optimum)
         assert not re.findall(r".*(?:e[−-]1|0{12}|9{12}).*", text)

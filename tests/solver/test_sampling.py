@@ -4,9 +4,9 @@ from numpy.testing import assert_allclose
 
 from marginlab.solver import Kernel, Problem, solve
 from marginlab.solver.boundary import Expansion
+from marginlab.solver.scene.data import Recipe
 from marginlab.solver.scene.examples import sample
 from marginlab.solver.scene.sampling import sampled
-from marginlab.solver.scene.scene import Recipe
 
 X, Y = sample(Recipe("moons"), 1200)
 

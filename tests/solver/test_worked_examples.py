@@ -42,7 +42,7 @@ def test_scipy_is_given_the_chosen_problem_and_solves_it(monkeypatch, formulatio
 
     monkeypatch.setattr(optimize, "minimize", spy)
     scene = four_points()
-    solution = solve(Problem(scene.X, scene.y, C), formulation, method)
+    solution = solve(Problem(scene.data.X, scene.training.y, C), formulation, method)
     assert calls == [(method, 4 if formulation == "dual" else 3 if C is None else 7)]
     assert solution.run.raw_alpha == pytest.approx(solution.alpha, abs=1e-6)
 

@@ -80,7 +80,7 @@ def assert_usable(user):
     assert screen.contains(user.window.geometry())
     user.menu("View", "Legend")  # it can fill a small plot, and takes the clicks on it
     user.click((1, 1.5))
-    assert len(user.document.scene.y) == 5
+    assert len(user.document.scene.data) == 5
 
 
 def test_a_window_from_a_screen_that_has_gone_comes_back(new_user):

@@ -101,7 +101,7 @@ def test_a_file_from_macos_opens_and_an_exception_is_logged_and_shown(home):
             QTest.qWait(20)
         QTimer.singleShot(0, lambda: 1 / 0)
         app.processEvents()
-        print(len(window.document.scene.y), window.notices.label.text())
+        print(len(window.document.scene.data), window.notices.label.text())
     """
     command = scripted(FROM_CHECKOUT, home, body)
     (home / "three.txt").write_text("0 0 -1\n2 0 1\n3 1 1\n")

@@ -69,8 +69,8 @@ def test_the_copied_table_is_in_the_order_shown_and_pastes_back(user):
     assert [float(row["α"]) for row in copied_rows()] == pytest.approx([0.5, 0.5, 1, 0])
     user.keys("Ctrl+V")
     assert user.document.origin.title == "Pasted cells"
-    assert np.array_equal(user.document.scene.X, before.X)
-    assert np.array_equal(user.document.scene.y, before.y)
+    assert np.array_equal(user.document.scene.data.X, before.data.X)
+    assert np.array_equal(user.document.scene.training.y, before.training.y)
     user.window.table.sortByColumn(Column.NUMBER, Qt.DescendingOrder)
     user.document.select([0, 2])
     user.keys("Ctrl+C")

@@ -2,7 +2,6 @@ import os
 import shutil
 import subprocess
 import sys
-from dataclasses import replace
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -14,21 +13,23 @@ from scipy.ndimage import uniform_filter
 from marginlab.gui.files.figure import export_without_display
 from marginlab.gui.layers.stack import LAYERS
 from marginlab.solver import Kernel, solve
+from marginlab.solver.scene.data import Recipe
+from marginlab.solver.scene.display import View
 from marginlab.solver.scene.examples import example, four_points
-from marginlab.solver.scene.scene import Names, Recipe, View
+from marginlab.solver.scene.scene import Names
 
 pytestmark = pytest.mark.usefixtures("app")
 
 SIZE = (1000, 700)
 SCENES = {
     "straight": example(Recipe("overlapping")),
-    "curved": replace(example(Recipe("moons")), kernel=Kernel("rbf", gamma=2)),
-    "not separable": replace(example(Recipe("overlapping", noise=1)), hard=True),
-    "cut by the frame": replace(four_points(), view=View(0.01, 2.01, -0.02, 0.5, False)),
-    "tiny units": replace(four_points(), X=four_points().X * 1e-6),
-    "every overlay": replace(
-        example(Recipe("separable")),
-        overlays=frozenset({"reveal", *(kind.name for kind in LAYERS if kind.name)}),
+    "curved": example(Recipe("moons")).but(kernel=Kernel("rbf", gamma=2)),
+    "not separable": example(Recipe("overlapping", noise=1)).but(hard=True),
+    "cut by the frame": four_points().but(view=View(0.01, 2.01, -0.02, 0.5, False)),
+    "tiny units": four_points().but(X=four_points().data.X * 1e-6),
+    "every overlay": example(Recipe("separable")).but(
+        overlays=frozenset(kind.name for kind in LAYERS if kind.name),
+        revealed=True,
     ),
 }
 HOSTILE = Names('</text><script>"a"', "<b>&amp; ]]>", "a\x01b", 'font-family="x"')
@@ -71,7 +72,7 @@ def test_other_renderers_see_the_png(tmp_path, name, extension):
 
 
 def test_that_comparison_notices_one_missing_point(tmp_path):
-    scene = replace(four_points(), view=View(-1.0, 4.0, -1.0, 3.0))
+    scene = four_points().but(view=View(-1.0, 4.0, -1.0, 3.0))
     fewer = drawn(scene.without([3]), tmp_path / "b.svg")
     assert difference(drawn(scene, tmp_path / "a.png"), fewer) > 100
 
@@ -89,12 +90,12 @@ def test_an_overlays_slow_work_is_done(tmp_path):
 
 
 def test_lopsided_data_is_drawn_with_unequal_axes_and_says_so(tmp_path):
-    scene = replace(four_points(), X=four_points().X * (1, 1000))
+    scene = four_points().but(X=four_points().data.X * (1, 1000))
     assert "Unequal axes" in drawn(scene, tmp_path / "a.svg").read_text(encoding="utf-8")
 
 
 def test_names_stay_text(tmp_path):
-    scene = replace(four_points(), names=HOSTILE)
+    scene = four_points().renamed(HOSTILE)
     svg = ElementTree.parse(drawn(scene, tmp_path / "a.svg"))
     assert not {"script", "b"} & {element.tag.split("}")[1] for element in svg.iter()}
     in_svg = "".join(element.text for element in svg.findall(".//{*}text"))

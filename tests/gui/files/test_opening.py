@@ -57,7 +57,7 @@ def test_an_obvious_file_opens_at_once_and_says_how(user, file):
 def test_skipped_rows_are_named_in_a_notice_that_stays(user, file):
     drop(user, file(PETS + "4,,dog\n"))
     assert "line 6" in user.notice and user.window.notices.button.isVisible()
-    assert len(user.document.scene.y) == 4
+    assert len(user.document.scene.data) == 4
 
 
 @pytest.mark.parametrize(
@@ -74,15 +74,15 @@ def test_an_ambiguous_file_is_previewed_and_can_be_chosen_from_again(user, file)
     assert not user.action("File", "Choose Columns")[1].isEnabled()
     drop(user, file(FLOWERS))
     assert isinstance(dialog(), Chooser) and user.document.scene.same_as(four_points())
-    assert len(dialog().preview.scene.y) == 9
+    assert len(dialog().preview.scene.training.y) == 9
     pick(user, "Vertical, x₂", "3: c")
     pick(user, "Class +1", "violet")
     pick(user, "Against", "tulip")
-    assert len(dialog().preview.scene.y) == 6
+    assert len(dialog().preview.scene.training.y) == 6
     answer(user, "Open")
     scene = user.document.scene
     assert scene.names == Names("a", "c", "violet", "tulip")
-    assert scene.X.tolist() == [[i + 0.5, 1.5 - i] for i in range(3, 9)]
+    assert scene.data.X.tolist() == [[i + 0.5, 1.5 - i] for i in range(3, 9)]
 
     user.document.edit("C", lambda scene: scene.with_C(7))
     user.menu("File", "Choose Columns")
@@ -90,7 +90,7 @@ def test_an_ambiguous_file_is_previewed_and_can_be_chosen_from_again(user, file)
     pick(user, "Class +1", "tulip")
     answer(user, "Open")
     assert user.document.scene.names == Names("c", "a", "tulip", "violet")
-    assert user.document.scene.C == 7
+    assert user.document.scene.model.C == 7
 
 
 def test_an_impossible_choice_says_why_and_cancel_changes_nothing(user, file):
@@ -100,7 +100,7 @@ def test_an_impossible_choice_says_why_and_cancel_changes_nothing(user, file):
     assert not dialog().ok.isEnabled()
     pick(user, "Label", "4: kind")
     pick(user, "Vertical, x₂", "none")
-    assert dialog().ok.isEnabled() and not dialog().preview.scene.X[:, 1].any()
+    assert dialog().ok.isEnabled() and not dialog().preview.scene.data.X[:, 1].any()
     answer(user, "Cancel")
     assert len(user.document.history.past) == 1
 
@@ -112,7 +112,7 @@ def test_a_file_with_no_evident_label_offers_the_choice(user, file):
     assert not dialog().ok.isEnabled()
     pick(user, "Label", "column 3")
     answer(user, "Open")
-    assert user.document.scene.y.tolist() == [1, -1, -1] * 3
+    assert user.document.scene.training.y.tolist() == [1, -1, -1] * 3
 
 
 def test_lopsided_data_opens_unscaled_and_standardising_is_offered(user, file):
@@ -122,16 +122,16 @@ def test_lopsided_data_opens_unscaled_and_standardising_is_offered(user, file):
         pixels = user.plot.point_pixels()
         return user.plot.mapping().sees(pixels).all() and np.ptp(pixels, axis=0).min() > 100
 
-    assert user.document.scene.X[0].tolist() == [25, 30000]
+    assert user.document.scene.data.X[0].tolist() == [25, 30000]
     assert all_seen() and not user.plot.mapping().view.equal_aspect
     user.click(user.window.notices.button)
-    assert np.allclose(user.document.scene.X.std(axis=0), 1)
+    assert np.allclose(user.document.scene.data.X.std(axis=0), 1)
     assert all_seen() and user.plot.mapping().view.equal_aspect
     user.assert_table_is_fresh()
     user.keys("Ctrl+Z")
-    assert user.document.scene.X[0].tolist() == [25, 30000] and all_seen()
+    assert user.document.scene.data.X[0].tolist() == [25, 30000] and all_seen()
     user.menu("Edit", "Standardise")
-    assert np.allclose(user.document.scene.X.mean(axis=0), 0)
+    assert np.allclose(user.document.scene.data.X.mean(axis=0), 0)
 
 
 def test_a_large_file_is_read_in_the_background(user, file):
@@ -144,7 +144,7 @@ def test_a_large_file_is_read_in_the_background(user, file):
     drop(user, path)
     pick(user, "Against", "b")
     answer(user, "Open")
-    assert len(user.document.scene.y) == 2667
+    assert len(user.document.scene.data) == 2667
     user.keys("Ctrl+Shift+O")
     QTest.keyClick(control("Against"), Qt.Key_Down)
     assert not dialog().ok.isEnabled()  # the preview is of the choice before
@@ -156,22 +156,22 @@ def test_a_large_file_is_read_in_the_background(user, file):
 def test_a_file_that_changed_is_read_again(user, file):
     drop(user, file(PETS))
     drop(user, file(PETS + "5,5,cat\n"))
-    assert len(user.document.scene.y) == 5
+    assert len(user.document.scene.data) == 5
 
 
 def test_options_apply_to_a_table_a_scene_and_the_first_example(user, file, tmp_path):
     launch(user, "--C", "3", "--formulation", "primal")
     scene = user.document.scene
-    assert (scene.hard, scene.C, scene.formulation) == (False, 3, "primal")
+    assert (scene.model.hard, scene.model.C, scene.model.formulation) == (False, 3, "primal")
     assert not user.window.isWindowModified()
 
     launch(user, file(FLOWERS), "--features", "c,a", "--positive", "violet", "--hard")
     assert user.document.scene.names == Names("c", "a", "violet", "the rest")
-    assert user.document.scene.hard and dialog() is None
+    assert user.document.scene.model.hard and dialog() is None
 
     save_scene(four_points(), tmp_path / "s.marginlab")
     launch(user, tmp_path / "s.marginlab", "--kernel", "rbf")
-    assert user.document.scene.kernel.name == "rbf" and user.window.isWindowModified()
+    assert user.document.scene.model.kernel.name == "rbf" and user.window.isWindowModified()
 
 
 @pytest.mark.parametrize(
@@ -194,14 +194,14 @@ def test_a_bad_command_line_leaves_the_first_scene(user, file, monkeypatch, word
 def test_pasted_and_dropped_cells_open_as_unsaved_work(user):
     QApplication.clipboard().setText("x\ty\tlabel\r\n0,5\t1\t1\r\n2\t3,5\t-1\r\n")
     user.keys("Ctrl+V")
-    assert user.document.scene.X.tolist() == [[0.5, 1], [2, 3.5]]
+    assert user.document.scene.data.X.tolist() == [[0.5, 1], [2, 3.5]]
     assert user.window.isWindowModified()
-    assert drop(user, PETS) and len(user.document.scene.y) == 4
+    assert drop(user, PETS) and len(user.document.scene.data) == 4
     assert "Undo returns to your unsaved “Pasted cells”" in user.notice
     assert not drop(user, QUrl("https://example.invalid/data.csv"))
     QApplication.clipboard().clear()
     user.keys("Ctrl+V")
-    assert "no cells" in user.notice and len(user.document.scene.y) == 4
+    assert "no cells" in user.notice and len(user.document.scene.data) == 4
 
 
 def test_a_cell_being_typed_keeps_its_own_copy_and_paste(user):
@@ -209,12 +209,14 @@ def test_a_cell_being_typed_keeps_its_own_copy_and_paste(user):
     user.keys("Return", "Ctrl+A", "Ctrl+C")
     assert QApplication.clipboard().text() == "3"
     user.keys("End", "Ctrl+V", "Return")
-    assert user.document.scene.X[3, 0] == 33
+    assert user.document.scene.data.X[3, 0] == 33
 
 
 def test_new_is_empty_and_can_be_undone(user):
     user.keys("Ctrl+N")
-    assert user.document.scene.same_as(Scene(hard=True)) and not user.window.isWindowModified()
+    assert (
+        user.document.scene.same_as(Scene().but(hard=True)) and not user.window.isWindowModified()
+    )
     user.keys("Ctrl+Z")
     assert user.document.scene.same_as(four_points())
 

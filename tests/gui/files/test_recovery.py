@@ -2,7 +2,6 @@ import shutil
 import subprocess
 import sys
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -12,8 +11,9 @@ from marginlab.gui.files.recovery import DELAY
 from marginlab.gui.files.snapshots import Snapshot, Work
 from marginlab.solver.cli.arguments import parse
 from marginlab.solver.files.scenefile import load_scene
+from marginlab.solver.scene.display import View
 from marginlab.solver.scene.examples import four_points
-from marginlab.solver.scene.scene import Names, View
+from marginlab.solver.scene.scene import Names
 from tests.gui.files.dialogs import answer, dialog, question, save_as
 from tests.gui.lessons.writing import add_step, titles, write
 from tests.program import ROOT
@@ -61,15 +61,15 @@ def test_work_is_left_alone_while_its_process_lives_and_returns_once_it_is_kille
     with other_process("7"):
         user.wait_until(lambda: len(kept(user)) == 1)
         theirs = kept(user)
-        assert len(launch(user).document.scene.y) == 4 and not user.notice
+        assert len(launch(user).document.scene.training.y) == 4 and not user.notice
         user.window.close()
         assert kept(user) == theirs
     heir = launch(new_user())
-    assert heir.document.scene.X[4].tolist() == [7, 1 / 3] and heir.window.isWindowModified()
+    assert heir.document.scene.data.X[4].tolist() == [7, 1 / 3] and heir.window.isWindowModified()
     assert "did not close" in heir.notice
     heir.assert_table_is_fresh()
     heir.wait_until(lambda: kept(heir) == [heir.window.files.recovery.snapshot.file])
-    assert len(launch(new_user()).document.scene.y) == 4
+    assert len(launch(new_user()).document.scene.training.y) == 4
     heir.window.close()
     answer(heir, "Discard")
     assert list(heir.window.files.recovery.folder.iterdir()) == []
@@ -93,10 +93,10 @@ def test_buried_and_shelved_work_is_kept_until_it_is_saved(user, tmp_path):
 
 
 def test_everything_about_the_work_returns(user, tmp_path):
-    scene = replace(four_points().with_C(5), names=Names("å"), view=View(-9, 9, -1, 1, False))
+    scene = four_points().with_C(5).renamed(Names("å")).but(view=View(-9, 9, -1, 1, False))
     leave_behind(user, Work(scene, "a", tmp_path / "a.marginlab"), Work(four_points(), "b", None))
     launch(user)
-    assert user.document.scene.same_as(scene) and user.plot.mapping().view == scene.view
+    assert user.document.scene.same_as(scene) and user.plot.mapping().view == scene.display.view
     user.keys("Ctrl+S")
     assert (tmp_path / "a.marginlab").exists()
     user.keys("Ctrl+Z")
@@ -116,7 +116,7 @@ def test_a_file_on_the_command_line_opens_over_recovered_work(user, tmp_path):
     leave_behind(user)
     (tmp_path / "d.csv").write_text("0,0,1\n1,1,-1\n")
     launch(user, str(tmp_path / "d.csv"))
-    assert len(user.document.scene.y) == 2 and "unsaved “Mine”" in user.notice
+    assert len(user.document.scene.data) == 2 and "unsaved “Mine”" in user.notice
 
 
 def test_a_lock_emptied_by_a_power_cut_hides_nothing(user):
@@ -163,7 +163,7 @@ def test_a_lesson_survives_with_its_changed_scenes_and_what_was_being_typed(user
     assert "step 1" in question()
     answer(heir, "Cancel")
     heir.keys("Ctrl+Z")
-    assert len(heir.document.scene.y) == 5 and heir.window.lessons.index == 0
+    assert len(heir.document.scene.data) == 5 and heir.window.lessons.index == 0
 
 
 DEADLY = """
@@ -180,7 +180,7 @@ def test_work_that_crashes_the_program_is_recovered_once_and_then_set_aside(user
     file = leave_behind(user)
     assert subprocess.run([sys.executable, "-c", DEADLY], cwd=ROOT).returncode == 3
     assert "not opened" in launch(user).notice and user.document.scene.same_as(four_points())
-    assert load_scene(file.parent.with_suffix(".crashed") / "scene 1.marginlab").C == 5
+    assert load_scene(file.parent.with_suffix(".crashed") / "scene 1.marginlab").model.C == 5
     assert not launch(new_user()).notice
     user.activate()
     user.click(user.window.notices.button)
@@ -217,7 +217,7 @@ def test_a_folder_that_cannot_be_written_stops_nothing(home, new_user):
     user = launch(new_user())
     user.click((1, 1))
     user.wait_until(lambda: "would not survive a crash" in user.notice)
-    assert len(user.document.scene.y) == 5
+    assert len(user.document.scene.data) == 5
 
 
 def test_other_things_in_the_folder_are_left_alone(user):

@@ -5,8 +5,8 @@ import pytest
 from PySide6.QtWidgets import QFileDialog
 
 from marginlab.solver.files.scenefile import load_scene
+from marginlab.solver.scene.data import Recipe
 from marginlab.solver.scene.examples import example
-from marginlab.solver.scene.scene import Recipe
 from marginlab.solver.text.table import Column
 from tests.gui.files.dialogs import answer, dialog, drop, name_file, question, save_as
 
@@ -18,7 +18,7 @@ def close(user):
 
 def test_a_reopened_scene_shows_the_same_table_overlays_and_view(user, new_user, tmp_path):
     user.menu("Examples", "Overlapping")
-    user.drag(user.document.scene.X[0], user.document.scene.X[0] + (1.3, 0.2))
+    user.drag(user.document.scene.data.X[0], user.document.scene.data.X[0] + (1.3, 0.2))
     user.document.edit("Overlay", lambda scene: scene.with_overlay("hulls", True).with_C(1 / 3))
     user.keys("Ctrl++")
     user.keys("Ctrl+S")
@@ -29,8 +29,8 @@ def test_a_reopened_scene_shows_the_same_table_overlays_and_view(user, new_user,
     other = new_user()
     drop(other, tmp_path / "week 3.marginlab")
     assert [other.column(c) for c in Column] == [user.column(c) for c in Column]
-    assert other.document.scene.X.tobytes() == user.document.scene.X.tobytes()
-    assert other.document.scene.overlays == {"hulls"}
+    assert other.document.scene.data.X.tobytes() == user.document.scene.data.X.tobytes()
+    assert other.document.scene.display.overlays == {"hulls"}
     assert astuple(other.plot.mapping().view) == pytest.approx(astuple(user.plot.mapping().view))
 
 
@@ -46,7 +46,7 @@ def test_save_writes_to_the_same_file_without_asking(user, tmp_path):
     save_as(user, path := tmp_path / "a.marginlab")
     user.click((1, 1))
     user.keys("Ctrl+S")
-    assert dialog() is None and len(load_scene(path).y) == 5
+    assert dialog() is None and len(load_scene(path).training.y) == 5
     assert close(user)
 
 
@@ -59,7 +59,7 @@ def test_a_scene_never_replaces_data_or_an_unmentioned_file(user, tmp_path):
     user.click((0.5, 0.2))
     save_as(user, data)
     assert dialog().selectedFiles() == [f"{data}.marginlab"]
-    assert len(load_scene(f"{data}.marginlab").y) == 2
+    assert len(load_scene(f"{data}.marginlab").training.y) == 2
 
 
 def test_a_failed_save_says_why_and_keeps_the_window_and_the_mark(user, tmp_path):
@@ -84,7 +84,7 @@ def test_closing_asks_and_each_answer_is_obeyed(user, new_user, tmp_path):
     assert not close(user)
     answer(user, "Save")
     name_file(user, tmp_path / "a.marginlab")
-    assert not user.window.isVisible() and len(load_scene(tmp_path / "a.marginlab").y) == 5
+    assert not user.window.isVisible() and len(load_scene(tmp_path / "a.marginlab").training.y) == 5
 
     other = new_user()
     other.click((1, 1))
@@ -106,7 +106,7 @@ def test_work_under_a_later_scene_is_asked_about(user, tmp_path):
     answer(user, "Discard")
     answer(user, "Save")
     name_file(user, tmp_path / "a.marginlab")
-    assert not user.window.isVisible() and len(load_scene(tmp_path / "a.marginlab").y) == 5
+    assert not user.window.isVisible() and len(load_scene(tmp_path / "a.marginlab").training.y) == 5
 
 
 def test_older_work_does_not_overwrite_its_files_newer_work(user, tmp_path):
@@ -115,7 +115,7 @@ def test_older_work_does_not_overwrite_its_files_newer_work(user, tmp_path):
     drop(user, path)
     close(user)
     answer(user, "Save")
-    assert isinstance(dialog(), QFileDialog) and len(load_scene(path).y) == 4
+    assert isinstance(dialog(), QFileDialog) and len(load_scene(path).training.y) == 4
 
 
 def test_everything_can_be_discarded_at_once(user):
@@ -142,7 +142,7 @@ def test_work_behind_a_lesson_is_asked_about(user, tmp_path):
     answer(user, "Save")
     name_file(user, tmp_path / "a.marginlab")
     assert not user.window.isVisible()
-    assert np.array_equal(load_scene(tmp_path / "a.marginlab").X, mine.X)
+    assert np.array_equal(load_scene(tmp_path / "a.marginlab").data.X, mine.data.X)
 
 
 def test_a_slow_save_covers_no_later_edit_and_closing_waits_for_it(user, tmp_path):
@@ -151,11 +151,11 @@ def test_a_slow_save_covers_no_later_edit_and_closing_waits_for_it(user, tmp_pat
     save.trigger()
     user.document.edit("Add", lambda scene: scene.added((0, 0), 1))
     user.settle()
-    assert len(load_scene(path).y) == 2000 and user.window.isWindowModified()
+    assert len(load_scene(path).training.y) == 2000 and user.window.isWindowModified()
     save.trigger()
     assert not user.window.close() and dialog() is None
     user.settle()
-    assert not user.window.isVisible() and len(load_scene(path).y) == 2001
+    assert not user.window.isVisible() and len(load_scene(path).training.y) == 2001
 
 
 def test_a_value_that_is_still_being_typed_is_saved(user, tmp_path):
@@ -164,7 +164,7 @@ def test_a_value_that_is_still_being_typed_is_saved(user, tmp_path):
     user.keys("Return", "Ctrl+A")
     user.type("7")
     user.keys("Ctrl+S")
-    assert load_scene(path).X[3, 0] == 7 and not user.window.isWindowModified()
+    assert load_scene(path).data.X[3, 0] == 7 and not user.window.isWindowModified()
 
 
 def test_an_unsaved_lesson_and_unsaved_work_are_each_asked_about_once(user):
@@ -192,7 +192,7 @@ def test_a_scene_saved_in_another_window_is_not_replaced_in_silence(
     user.keys("Ctrl+S")
     assert "another window" in question()
     answer(user, reply)
-    assert len(load_scene(path).y) == count
+    assert len(load_scene(path).training.y) == count
     assert isinstance(dialog(), QFileDialog) == (reply == "Save As")
 
 
@@ -200,6 +200,6 @@ def test_new_keeps_the_settings_for_the_points_that_follow(user):
     user.click(user.window.side.settings.formulation.buttons["primal"])
     user.keys("Ctrl+N")
     drop(user, "0 0 1\n1 1 1\n0 1 -1\n1 0 -1\n")
-    assert user.document.scene.formulation == "primal" and "Not separable" in user.status
+    assert user.document.scene.model.formulation == "primal" and "Not separable" in user.status
     drop(user, "0 0 1\n1 1 -1\n")
     assert "The margin is now soft." in user.notice

@@ -40,8 +40,10 @@ def test_a_lesson_is_written_saved_and_opened_in_another_window(user, new_user, 
     assert (panel.text.text(), panel.formula.latex) == ("Look <here>.", r"\alpha_n")
     assert panel.questions[0].answer.text() == "α of point 3 = 1"
     other.keys("PgDown")
-    assert other.document.scene.same_as(user.document.scene) and len(other.document.scene.y) == 5
-    assert "hulls" in other.document.scene.overlays and other.window.study.view == "matrices"
+    assert other.document.scene.same_as(user.document.scene) and len(other.document.scene.data) == 5
+    assert (
+        "hulls" in other.document.scene.display.overlays and other.window.study.view == "matrices"
+    )
 
 
 def test_steps_are_edited_moved_removed_and_put_back(user):
@@ -56,7 +58,7 @@ def test_steps_are_edited_moved_removed_and_put_back(user):
         if recapture:
             QTest.keyClick(dialog().recapture, Qt.Key_Space)
         answer(user, "OK")
-        assert len(user.window.lessons.lesson.steps[1].scene.y) == count
+        assert len(user.window.lessons.lesson.steps[1].scene.training.y) == count
     user.menu("Lessons", "Remove Step")
     assert titles(user) == ["a", "b"]
     user.click(user.window.notices.button)
@@ -141,7 +143,7 @@ def test_the_save_key_saves_new_steps(user, tmp_path):
 
 
 def counts(path):
-    return [len(step.scene.y) for step in load_lesson(path).steps]
+    return [len(step.scene.data) for step in load_lesson(path).steps]
 
 
 @pytest.fixture
@@ -173,7 +175,7 @@ def test_in_a_lesson_from_a_file_the_save_key_saves_the_lesson(path, new_user):
     other.keys("Ctrl+S")
     assert dialog() is None and counts(path) == [5, 4]
     other.keys("PgDown", "PgUp")
-    assert len(other.document.scene.y) == 5
+    assert len(other.document.scene.data) == 5
 
 
 @pytest.mark.parametrize(("reply", "expected"), [("Save", [5, 4]), ("Leave It Out", [4, 4])])

@@ -38,10 +38,10 @@ def test_every_lesson_that_is_shipped_is_in_the_menu():
 @pytest.mark.parametrize("title", BUILT_IN.values())
 def test_a_lesson_is_given_from_start_to_end_with_a_clicker(user, title):
     lessons, window = start(user, title.replace("&", "")), user.window
-    overlays = {layer.name for layer in user.plot.layers} | {"reveal", "no_legend"}
+    overlays = {layer.name for layer in user.plot.layers}
     for step in lessons.lesson.steps:
         assert lessons.panel.title.text() == step.title and user.document.scene is step.scene
-        assert step.scene.overlays <= overlays
+        assert step.scene.display.overlays <= overlays
         assert (window.study.current, window.study.view) == (step.tab, step.tab_view) or (
             step.tab_view is None and window.study.current == step.tab
         )
@@ -67,7 +67,7 @@ def test_a_lesson_gives_back_the_work_its_history_and_the_layout(user):
     assert user.document.scene is work and user.window.isWindowModified()
     assert shown(user) == panels and user.window.study.current == "qp"
     user.keys("PgDown", "A", "Ctrl+Z")
-    assert len(user.document.scene.y) == 4
+    assert len(user.document.scene.data) == 4
 
 
 def test_an_answer_follows_the_scene_until_the_step_is_reset(user):
@@ -93,7 +93,7 @@ def test_undo_returns_to_the_edited_step_with_its_text(user):
     assert user.document.scene is edited and lessons.panel.counter.text().startswith("1/")
     user.menu("Lessons", "Leave")
     user.click(user.window.notices.button)
-    assert user.document.scene.poses_same_problem(edited) and user.window.isWindowModified()
+    assert user.document.scene.poses_same_problems(edited) and user.window.isWindowModified()
 
 
 def test_a_step_sets_its_tab_panels_and_selection_and_its_text_stays_text(user):

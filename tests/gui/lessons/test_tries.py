@@ -52,7 +52,7 @@ def test_lecture_a(user):
     present(user, "Lecture A")
     go(user, "Find the fattest line")
     user.drag((0.5, 1.5), (0.8, 1.5))
-    assert document.scene.own_line[2] < -2 and document.optimum is None
+    assert document.scene.display.own_line[2] < -2 and document.optimum is None
     user.keys("R")
     assert document.optimum
     go(user, "One line has many scales")
@@ -126,7 +126,7 @@ def test_kernels(user):
     go(user, "Change the coordinates")
     twin = find(user, FeaturePlot)
     user.drag(*(inside(user, twin, twin.mapping().to_pixels(z)) for z in ((1, 1), (1, 0.5))))
-    assert np.allclose(user.document.scene.X[2], (1, 0.5), atol=0.05)
+    assert np.allclose(user.document.scene.data.X[2], (1, 0.5), atol=0.05)
     go(user, "The margin still limits the fit")
     user.fill(fields["degree"], "6")
     assert user.document.optimum.problem.kernel.degree == 6

@@ -1,5 +1,4 @@
 import sys
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -9,8 +8,9 @@ from marginlab.gui.app import report_exception
 from marginlab.gui.tabs import gram
 from marginlab.gui.tabs.dock import TABS
 from marginlab.solver.kernels import Kernel
+from marginlab.solver.scene.data import Recipe
 from marginlab.solver.scene.examples import example, four_points, sample
-from marginlab.solver.scene.scene import Recipe, Scene
+from marginlab.solver.scene.scene import Scene
 from tests.gui.tabs.reading import opened, reason
 
 FOUR = four_points()
@@ -74,13 +74,13 @@ def test_tabs_leave_the_window_its_size_and_name_their_controls(user):
     ("scene", "views", "words"),
     [
         (Scene(), VIEWS, "point"),
-        (replace(FOUR, y=np.ones(4)), [*OF_THE_OPTIMUM, ("path", None)], "class"),
-        (replace(example(Recipe("xor", 8)), hard=True), OF_THE_OPTIMUM, "Not separable"),
+        (FOUR.but(labels=np.ones(4)), [*OF_THE_OPTIMUM, ("path", None)], "class"),
+        (example(Recipe("xor", 8)).but(hard=True), OF_THE_OPTIMUM, "Not separable"),
         (FOUR.with_overlay("own_line", True), [*OF_THE_OPTIMUM, ("path", None)], "hidden"),
-        (replace(FOUR, kernel=Kernel("rbf")), [("path", None)], "straight line"),
-        (replace(FOUR, kernel=Kernel("rbf")), [("qp", None)], "infinitely many"),
+        (FOUR.but(kernel=Kernel("rbf")), [("path", None)], "straight line"),
+        (FOUR.but(kernel=Kernel("rbf")), [("qp", None)], "infinitely many"),
         (
-            Scene(*sample(Recipe("overlapping"), 2001)),
+            Scene.of(*sample(Recipe("overlapping"), 2001)),
             [*OF_THE_POINTS, ("solver", None), ("duality", "try")],
             "2,001",
         ),
@@ -101,9 +101,9 @@ def test_with_nothing_to_show_a_tab_says_why(user, scene, views, words):
 @pytest.mark.parametrize(
     "scene",
     [
-        Scene(np.zeros((2, 2)), np.array([1.0, -1])),
-        Scene(np.array([[0.0, 0], [1, 1], [0, 1], [1, 0]]), np.array([1.0, 1, -1, -1])),
-        replace(FOUR, X=FOUR.X * 1e9),
+        Scene.of(np.zeros((2, 2)), np.array([1.0, -1])),
+        Scene.of(np.array([[0.0, 0], [1, 1], [0, 1], [1, 0]]), np.array([1.0, 1, -1, -1])),
+        FOUR.but(X=FOUR.data.X * 1e9),
         FOUR.with_C(1e-100),
     ],
     ids=["one place", "w = 0", "huge", "tiny C"],

@@ -3,8 +3,8 @@ import pytest
 from PySide6.QtCore import Qt
 
 from marginlab.solver.kernels import Kernel
+from marginlab.solver.scene.data import Recipe
 from marginlab.solver.scene.examples import example, four_points
-from marginlab.solver.scene.scene import Recipe
 from tests.gui.tabs.reading import cells, number, on_chart, on_line, opened
 
 
@@ -79,7 +79,7 @@ def test_alpha_by_hand_stays_below_the_primal(user):
     for value in (0.3, 0.9, 1.9):
         user.click(on_chart(user, tab.chart, value))
         assert tab.alpha[0] == pytest.approx(value, abs=0.01)
-        assert tab.alpha @ user.document.scene.y == pytest.approx(0)
+        assert tab.alpha @ user.document.scene.training.y == pytest.approx(0)
         assert number(cells(tab.sheet)["P − D(α)"][0]) > 0
     before = tab.alpha[0]
     user.keys("Left")

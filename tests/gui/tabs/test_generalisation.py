@@ -1,13 +1,11 @@
-from dataclasses import replace
-
 import numpy as np
 from numpy.testing import assert_array_equal
 
 from marginlab.solver import Kernel
+from marginlab.solver.scene.data import Recipe
 from marginlab.solver.scene.examples import example
-from marginlab.solver.scene.scene import Recipe
 
-MOONS = replace(example(Recipe("moons"), Kernel("rbf")), C=10)
+MOONS = example(Recipe("moons"), Kernel("rbf")).but(C=10)
 
 
 def opened(user, scene):
@@ -23,13 +21,13 @@ def counts(page):
 
 
 def test_fresh_points_are_shown_with_their_errors_marked(user):
-    page = opened(user, replace(MOONS, kernel=Kernel()))
+    page = opened(user, MOONS.but(kernel=Kernel()))
     optimum, tests = user.document.optimum, page.plot.points
-    wrong = np.sign(tests.X @ optimum.w + optimum.b) != tests.y
+    wrong = np.sign(tests.data.X @ optimum.w + optimum.b) != tests.training.y
     assert counts(page) == [(optimum.errors, 40), (wrong.sum(), 1000), (optimum.support.sum(), 40)]
-    assert_array_equal(page.crosses.X, tests.X[wrong])
+    assert_array_equal(page.crosses.X, tests.data.X[wrong])
     user.click(page.again)
-    assert not np.array_equal(page.plot.points.X, tests.X)
+    assert not np.array_equal(page.plot.points.data.X, tests.data.X)
 
 
 def test_a_large_gamma_overfits(user):
@@ -50,17 +48,17 @@ def test_clearing_an_example_forgets_its_generator(user):
     user.keys("N")
     for point in ((-1, 0.5), (-1, -0.5)):
         user.click(point)
-    assert len(user.document.scene.y) == 4 and not page.source.buttons["fresh"].isEnabled()
+    assert len(user.document.scene.data) == 4 and not page.source.buttons["fresh"].isEnabled()
 
 
 def test_without_a_generator_a_share_is_held_out(user):
-    page = opened(user, replace(MOONS, recipe=None))
+    page = opened(user, MOONS.but(recipe=None))
     assert not page.source.buttons["fresh"].isEnabled()
     assert [whole for _, whole in counts(page)] == [28, 12, 28]
     user.fill(page.share, "50")
     assert [whole for _, whole in counts(page)] == [20, 20, 20]
-    unseen = set(map(tuple, page.plot.points.X))
-    assert unseen < set(map(tuple, MOONS.X))
+    unseen = set(map(tuple, page.plot.points.data.X))
+    assert unseen < set(map(tuple, MOONS.data.X))
     assert unseen.isdisjoint(map(tuple, page.plot.boundary.vectors))
 
 
@@ -71,11 +69,11 @@ def test_an_example_can_hold_out_too(user):
 
 
 def test_it_says_why_there_is_nothing_to_test(user):
-    linear = replace(MOONS, kernel=Kernel())
+    linear = MOONS.but(kernel=Kernel())
     for scene, reason in (
-        (replace(linear, hard=True), "Not separable"),
+        (linear.but(hard=True), "Not separable"),
         (linear.with_overlay("own_line", True), "hidden"),
-        (replace(linear, X=linear.X[:3], y=linear.y[:3], recipe=None), "two of each class"),
+        (linear.but(data=linear.data.subset([0, 1, 2]), recipe=None), "two of each class"),
     ):
         page = opened(user, scene)
         assert reason in page.section.reason.text()

@@ -3,8 +3,9 @@ from numpy.testing import assert_allclose
 from PySide6.QtCore import QPoint
 
 from marginlab.solver import Kernel
+from marginlab.solver.scene.data import Recipe
 from marginlab.solver.scene.examples import example, four_points
-from marginlab.solver.scene.scene import Recipe, Scene
+from marginlab.solver.scene.scene import Scene
 
 
 def opened(user, scene):
@@ -44,7 +45,7 @@ def test_it_follows_drags_and_the_kernel(user):
     page = opened(user, four_points())
     user.choose(user.window.side.settings.kernel, "RBF")
     user.drag((2, 2), (1, 1))
-    X = user.document.scene.X[[2, 3, 0, 1]]
+    X = user.document.scene.data.X[[2, 3, 0, 1]]
     assert_allclose(page.map.gram.K, np.exp(-((X[:, None] - X) ** 2).sum(axis=2)))
     assert page.formula.text().endswith("γ = 1")
 
@@ -60,5 +61,5 @@ def test_a_thinned_matrix_brings_in_the_selected_point(user):
 def test_it_says_why_there_is_no_matrix(user):
     page = opened(user, Scene())
     assert page.section.reason.text() == "There are no points yet."
-    opened(user, Scene([[1, 1], [-1, 1]], [1, -1], kernel=Kernel("transform", z1="log(x1)")))
+    opened(user, Scene.of([[1, 1], [-1, 1]], [1, -1], kernel=Kernel("transform", z1="log(x1)")))
     assert "at point 2" in page.section.reason.text()

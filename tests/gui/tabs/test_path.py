@@ -1,10 +1,8 @@
-from dataclasses import replace
-
 import pytest
 from PySide6.QtCore import Qt
 
+from marginlab.solver.scene.data import Recipe
 from marginlab.solver.scene.examples import example
-from marginlab.solver.scene.scene import Recipe
 from tests.gui.tabs.reading import cells, on_chart, on_line, opened
 
 
@@ -25,18 +23,18 @@ def test_dragging_the_cursor_sets_C_as_one_step(user):
     assert float(tab.slack.marker.text) == pytest.approx(user.document.optimum.xi.sum(), rel=1e-3)
     assert tab.found is found
     user.click(on_chart(user, tab.alphas, 0.345))
-    assert pytest.approx(1 / 3, rel=1e-12) == user.document.scene.C
+    assert pytest.approx(1 / 3, rel=1e-12) == user.document.scene.model.C
     user.keys("Ctrl+Z", "Ctrl+Z")
-    assert user.document.scene.hard
+    assert user.document.scene.model.hard
 
 
 def test_the_keyboard_sets_C(user):
     opened(user, "path").alphas.setFocus()
     user.keys("Shift+Left", "Shift+Left")
-    assert pytest.approx(2 / 3) == user.document.scene.C
+    assert pytest.approx(2 / 3) == user.document.scene.model.C
     assert user.window.side.settings.C.text() == "2/3"
     user.keys("Shift+Right", "Right")
-    assert user.document.scene.C == 1.26
+    assert user.document.scene.model.C == 1.26
 
 
 def test_the_trade_off_sets_C_too(user):
@@ -44,7 +42,7 @@ def test_the_trade_off_sets_C_too(user):
     there = tab.found.path.at(0.1)
     user.click(on_chart(user, tab.trade, there.regulariser[0], there.slack[0]))
     optimum = user.document.optimum
-    assert pytest.approx(0.1, rel=0.06) == user.document.scene.C
+    assert pytest.approx(0.1, rel=0.06) == user.document.scene.model.C
     assert (tab.trade.marker.x, tab.trade.marker.y) == pytest.approx(
         (optimum.norm**2 / 2, optimum.xi.sum())
     )
@@ -56,10 +54,10 @@ def test_curves_and_breakpoints_are_linked_with_the_points(user):
     user.move(on_curve)
     assert user.document.hovered == 2
     user.click(on_curve, modifier=Qt.ControlModifier)
-    assert user.document.selection.tolist() == [2] and user.document.scene.hard
+    assert user.document.selection.tolist() == [2] and user.document.scene.model.hard
     user.click(on_line(user, tab.sheet, 3))
     assert user.document.selection.tolist() == [3]
-    assert pytest.approx(2 / 3) == user.document.scene.C
+    assert pytest.approx(2 / 3) == user.document.scene.model.C
     user.click((0, 0))
     assert [curve.y[-1] for curve in tab.alphas.highlights] == pytest.approx([0.5])
 
@@ -79,19 +77,19 @@ def test_escape_cancels_a_drag_of_the_cursor(user, view):
     user.document.select([1])
     user.press(on_chart(user, chart, 0.5))
     user.move(on_chart(user, chart, 0.1))
-    assert not user.document.scene.hard
+    assert not user.document.scene.model.hard
     user.keys("Esc")
     user.move(on_chart(user, chart, 0.2))
     user.release(on_chart(user, chart, 0.2))
-    assert user.document.scene.hard and len(user.document.history.past) == 1
+    assert user.document.scene.model.hard and len(user.document.history.past) == 1
     assert user.document.selection.tolist() == [1]
     user.click(on_chart(user, chart, 0.1))
     user.keys("Esc")  # after the release it is the window's again
-    assert not user.document.scene.hard and not len(user.document.selection)
+    assert not user.document.scene.model.hard and not len(user.document.selection)
 
 
 def test_a_hard_margin_that_does_not_exist_has_no_cursor(user):
-    user.document.open(replace(example(Recipe("xor", 8)), hard=True), "XOR")
+    user.document.open(example(Recipe("xor", 8)).but(hard=True), "XOR")
     tab = opened(user, "path")
     assert [chart.marker for chart in tab.charts] == [None] * 4
     user.click(on_chart(user, tab.margin, 1))

@@ -1,7 +1,5 @@
-from dataclasses import replace
-
+from marginlab.solver.scene.data import Recipe
 from marginlab.solver.scene.examples import example, four_points
-from marginlab.solver.scene.scene import Recipe
 from tests.gui.tabs.reading import cells, on_line, opened
 
 
@@ -45,7 +43,7 @@ def test_hidden_or_missing_optimum_leaves_the_constraints_unlit(user):
     tab = opened(user, "qp")
     for scene, words in (
         (four_points().with_overlay("own_line", True), "hidden"),
-        (replace(example(Recipe("xor", 4)), hard=True), "points 1, 2, 3, 4 together"),
+        (example(Recipe("xor", 4)).but(hard=True), "points 1, 2, 3, 4 together"),
     ):
         user.document.open(scene, "Other")
         user.settle()

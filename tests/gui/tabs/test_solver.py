@@ -2,8 +2,8 @@ import pytest
 from PySide6.QtTest import QTest
 
 from marginlab.solver.kernels import Kernel
+from marginlab.solver.scene.data import Recipe
 from marginlab.solver.scene.examples import example, four_points
-from marginlab.solver.scene.scene import Recipe
 from tests.gui.tabs.reading import cells, number, on_chart, opened
 from tests.gui.user import LEFT
 
@@ -43,7 +43,7 @@ def test_smo_shows_the_pair_that_each_step_moves(user):
     user.document.open(example(Recipe("moons"), Kernel("rbf")), "Moons")
     tab = opened(user, "solver")
     pair = user.document.sketch.rows
-    assert sorted(user.document.scene.y[list(pair)]) == [-1, 1]
+    assert sorted(user.document.scene.training.y[list(pair)]) == [-1, 1]
     moves = [line for line in tab.sheet.lines if line.points]
     assert [line.points[0] for line in moves] == list(pair)
     assert [line.cells[1] for line in moves] == ["0.0000"] * 2

@@ -20,7 +20,7 @@ FILES = {
     "one.csv": "0.5,0,1\n2.5,2,1\n",
     "pets.csv": "mass,age,height,kind\n1,9,0,cat\n3,8,0,-dog\n5,7,2,bird\n7,6,,cat\n9,5,4,-dog\n",
 }
-SQUARE = Scene([[0, 0], [2, 2], [2, 0], [3, 0]], [-1, -1, 1, 1])
+SQUARE = Scene.of([[0, 0], [2, 2], [2, 0], [3, 0]], [-1, -1, 1, 1])
 
 
 @pytest.fixture(autouse=True)
@@ -43,7 +43,7 @@ def test_the_json_of_an_optimum_and_no_qt(marginlab):
         "alpha_unique": True,
     }
     assert {key: [point[key] for point in points] for key in points[0]} == {
-        "x": SQUARE.X.tolist(),
+        "x": SQUARE.data.X.tolist(),
         "y": [-1, -1, 1, 1],
         "alpha": approx([0.5, 0.5, 1, 0]),
         "xi": [0, 0, 0, 0],
@@ -97,7 +97,7 @@ def test_c_is_1_by_default_and_w_0_has_no_margin(marginlab):
 def test_kernels_are_as_in_scikit_learn(kernel, marginlab):
     options = [word for key, value in kernel.items() for word in (f"--{key}", value)]
     data = marginlab("solve", "square.csv", "--C", "2,5", "--json", *options).json
-    peer = SVC(C=2.5, tol=1e-9, **{"gamma": 1} | kernel).fit(SQUARE.X, SQUARE.y)
+    peer = SVC(C=2.5, tol=1e-9, **{"gamma": 1} | kernel).fit(SQUARE.data.X, SQUARE.training.y)
     assert data["w"] is None
     assert data["b"] == approx(peer.intercept_[0], abs=1e-5)
 
@@ -118,14 +118,23 @@ def test_choosing_columns_and_classes(marginlab):
 
 
 def test_a_scenes_settings_are_the_defaults(marginlab, tmp_path):
-    scene = Scene(SQUARE.X, SQUARE.y, True, 7, method="smo", kernel=Kernel("rbf", gamma=3))
+    scene = Scene.of(
+        SQUARE.data.X,
+        SQUARE.training.y,
+        hard=True,
+        C=7,
+        method="smo",
+        kernel=Kernel("rbf", gamma=3),
+    )
     save_scene(scene, tmp_path / "a.marginlab")
     marginlab("export", "a.marginlab", "b.marginlab")
     assert load_scene(tmp_path / "b.marginlab").same_as(scene)
 
     options = ["--C", "2", "--formulation", "primal", "--kernel", "linear", "--coef0", "4"]
     done = marginlab("export", "b.marginlab", "b.marginlab", *options)
-    changed = Scene(SQUARE.X, SQUARE.y, False, 2, "primal", kernel=Kernel(gamma=3, coef0=4))
+    changed = Scene.of(
+        SQUARE.data.X, SQUARE.training.y, C=2, formulation="primal", kernel=Kernel(gamma=3, coef0=4)
+    )
     assert load_scene(tmp_path / "b.marginlab").same_as(changed)
     assert "--coef0 has no effect" in done.stderr
     assert "for data files" in marginlab("solve", "a.marginlab", "--label", "1", status=2).stderr

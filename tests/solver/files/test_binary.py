@@ -22,8 +22,8 @@ WORDS = np.where(Y > 0, "yes", "no")
 
 
 def assert_clean(imported):
-    assert imported.scene.X.tolist() == X.tolist()
-    assert imported.scene.y.tolist() == Y.tolist()
+    assert imported.scene.data.X.tolist() == X.tolist()
+    assert imported.scene.training.y.tolist() == Y.tolist()
 
 
 def xlsx(*sheets, hidden=()):
@@ -77,7 +77,7 @@ def test_a_class_merged_down_its_rows(read):
     book.active.merge_cells("C2:C3")
     book.active.merge_cells("C4:C6")
     book.save(file := io.BytesIO())
-    assert read(file.getvalue()).scene.y.tolist() == [-1, -1, 1, 1, 1]
+    assert read(file.getvalue()).scene.training.y.tolist() == [-1, -1, 1, 1, 1]
 
 
 def test_the_first_visible_table_is_read_and_named(read):
@@ -166,8 +166,8 @@ def test_format_4(form, read):
 def test_a_matrix_for_each_class(turn, read):
     low, high = [[1, 1], [2, 1], [1, 2]], [[5, 5], [6, 5]]
     imported = read(mat({"A": turn(low), "B": turn(high)}))
-    assert imported.scene.X.tolist() == low + high
-    assert imported.scene.y.tolist() == [-1, -1, -1, 1, 1]
+    assert imported.scene.data.X.tolist() == low + high
+    assert imported.scene.training.y.tolist() == [-1, -1, -1, 1, 1]
     assert imported.scene.names == Names(positive="B", negative="A")
     assert imported.warnings == ("Read each of the variables A and B as one class.",)
 

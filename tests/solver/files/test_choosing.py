@@ -5,10 +5,11 @@ import pytest
 
 from marginlab.solver import InputError
 from marginlab.solver.files import limits
-from marginlab.solver.files.choosing import Ambiguous, Choice, standardized
+from marginlab.solver.files.choosing import Ambiguous, Choice
 from marginlab.solver.files.reading import read_dataset, read_pasted
 from marginlab.solver.problem import MAX_POINTS
-from marginlab.solver.scene.scene import Names, Scene, View
+from marginlab.solver.scene.display import View
+from marginlab.solver.scene.scene import Names, Scene
 
 FLOWERS = """length,width,height,Species
 5.1,3.5,1.4,rose
@@ -35,27 +36,32 @@ def test_a_question_names_the_choices_and_suggests_a_complete_answer(read):
         read(FLOWERS)
     for part in ("3 (height)", "(--features 1,2)", "“lily”, “rose” and “tulip”", "(--positive)"):
         assert part in str(raised.value)
-    assert read(FLOWERS, **vars(raised.value.suggestion)).scene.y.tolist() == [-1, -1, -1, 1]
+    assert read(FLOWERS, **vars(raised.value.suggestion)).scene.training.y.tolist() == [
+        -1,
+        -1,
+        -1,
+        1,
+    ]
 
 
 def test_one_against_the_rest_and_against_one(read):
     rest = read(FLOWERS, features=("HEIGHT", "1"), positive="ROSE")
-    assert rest.scene.X.tolist() == [[1.4, 5.1], [1.5, 4.9], [4.7, 7], [4.5, 6.4], [6, 6.3]]
-    assert rest.scene.y.tolist() == [1, 1, -1, -1, -1]
+    assert rest.scene.data.X.tolist() == [[1.4, 5.1], [1.5, 4.9], [4.7, 7], [4.5, 6.4], [6, 6.3]]
+    assert rest.scene.training.y.tolist() == [1, 1, -1, -1, -1]
     assert rest.scene.names == Names("height", "length", "rose", "the rest")
     assert rest.warnings == ()  # the gap is in a column that is not used
 
     one = read(FLOWERS, features=(2,), label="species", positive="lily", negative="tulip")
-    assert one.scene.X.tolist() == [[3.2, 0], [3.3, 0]]
-    assert one.scene.y.tolist() == [-1, 1]
+    assert one.scene.data.X.tolist() == [[3.2, 0], [3.3, 0]]
+    assert one.scene.training.y.tolist() == [-1, 1]
     assert one.warnings == ("Skipped line 5: a value is missing.",)
 
 
 def test_either_of_two_classes_decides_the_other(read):
     text = "9.0000000e+00 0.5 1.5\n1.0000000e+00 2.5 3.5\n"
-    assert read(text).scene.y.tolist() == [1, -1]
-    assert read(text, positive="1").scene.y.tolist() == [-1, 1]
-    assert read(text, negative="9.0").scene.y.tolist() == [-1, 1]
+    assert read(text).scene.training.y.tolist() == [1, -1]
+    assert read(text, positive="1").scene.training.y.tolist() == [-1, 1]
+    assert read(text, negative="9.0").scene.training.y.tolist() == [-1, 1]
 
 
 @pytest.mark.parametrize(
@@ -109,26 +115,28 @@ def test_another_possible_label_is_mentioned(text, label, rival, read):
 
 @pytest.mark.parametrize(("label", "y"), [("1", 1), ("-1", -1), ("0", -1), ("no", -1), ("cat", 1)])
 def test_a_single_class_keeps_its_sign(label, y, read):
-    assert read(f"0.5,1.5,{label}\n2.5,3.5,{label}\n").scene.y.tolist() == [y, y]
+    assert read(f"0.5,1.5,{label}\n2.5,3.5,{label}\n").scene.training.y.tolist() == [y, y]
 
 
 def test_standardising_is_offered_but_never_done_unasked(read):
     text = "age,salary,bought\n20,30000,0\n40,90000,1\n30,60000,1\n"
     raw, scaled = read(text), read(text, standardize=True)
-    assert raw.lopsided and raw.scene.X[0].tolist() == [20, 30000]
+    assert raw.lopsided and raw.scene.data.X[0].tolist() == [20, 30000]
     assert not scaled.lopsided and "standardised" in scaled.summary
-    assert np.allclose(scaled.scene.X.T, [-(1.5**0.5), 1.5**0.5, 0])
+    assert np.allclose(scaled.scene.data.X.T, [-(1.5**0.5), 1.5**0.5, 0])
 
 
 def test_standardising_leaves_a_constant_feature_at_zero_and_forgets_the_view():
-    scene = standardized(Scene([[1, 0.1], [3, 0.1], [2, 0.1]], [1, -1, 1], view=View(0, 1, 0, 1)))
-    assert scene.X[:, 1].tolist() == [0, 0, 0]
-    assert scene.view is None
+    scene = Scene.standardized(
+        Scene.of([[1, 0.1], [3, 0.1], [2, 0.1]], [1, -1, 1], view=View(0, 1, 0, 1))
+    )
+    assert scene.data.X[:, 1].tolist() == [0, 0, 0]
+    assert scene.display.view is None
 
 
 def test_the_point_limit_is_exact(read):
     text = "a,b,c\n" + "0.5,2,1\n1.5,4,0\n" * (MAX_POINTS // 2)
-    assert len(read(text).scene.y) == MAX_POINTS
+    assert len(read(text).scene.training.y) == MAX_POINTS
     with pytest.raises(InputError, match="limit is 200,000 points; there are 200,001"):
         read(text + "5,6,1\n")
 

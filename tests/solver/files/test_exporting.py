@@ -3,7 +3,6 @@ import io
 import re
 import shutil
 import subprocess
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -18,7 +17,7 @@ from marginlab.solver.files.spreadsheet import table_tsv
 from marginlab.solver.scene.scene import Names, Scene
 from tests import families
 
-SQUARE = Scene([[0, 0], [2, 2], [2, 0], [3, 0]], [-1, -1, 1, 1], hard=True)
+SQUARE = Scene.of([[0, 0], [2, 2], [2, 0], [3, 0]], [-1, -1, 1, 1], hard=True)
 HOSTILE = [
     Names("=1+1", "+SUM(A1)", "-2+3", "@x"),
     Names("a;=1", "b,=2", '"=3', "'=4"),
@@ -51,15 +50,15 @@ def test_the_csv_holds_the_table(tmp_path):
 @pytest.mark.parametrize("family", families.FAMILIES)
 def test_an_export_opens_again_as_the_same_points(family, extension, tmp_path):
     X, y, C = family(np.random.default_rng(0))
-    path = exported(Scene(X, y, C is None, C or 1), tmp_path / f"t{extension}")
+    path = exported(Scene.of(X, y, hard=C is None, C=C or 1), tmp_path / f"t{extension}")
     again = to_scene(read_dataset(path))
-    assert np.array_equal(again.scene.X, X) and np.array_equal(again.scene.y, y)
+    assert np.array_equal(again.scene.data.X, X) and np.array_equal(again.scene.training.y, y)
     assert (again.scene.names, again.warnings) == (Names(), ())
 
 
 @pytest.mark.parametrize("names", HOSTILE)
 def test_names_stay_text_in_a_spreadsheet_and_come_back(names, tmp_path):
-    scene = Scene([[1, 1.234], [2, 5.678], [3, 9.125]], [1, -1, 1], names=names)
+    scene = Scene.of([[1, 1.234], [2, 5.678], [3, 9.125]], [1, -1, 1], names=names)
     path, copied = exported(scene, tmp_path / "t.csv"), table_tsv(scene, None)
     for dataset in read_dataset(path), read_pasted(copied):
         assert to_scene(dataset).scene.same_as(scene)
@@ -77,13 +76,13 @@ def test_copied_rows_keep_their_order_and_numbers():
         ["4", "3", "0", "1"],
         ["1", "0", "0", "-1"],
     ]
-    assert to_scene(read_pasted(table_tsv(SQUARE, None, [1]))).scene.y.tolist() == [-1]
+    assert to_scene(read_pasted(table_tsv(SQUARE, None, [1]))).scene.training.y.tolist() == [-1]
 
 
 def test_scikit_learn_reads_the_libsvm_file(tmp_path):
-    scene = Scene([[0, 1 / 3], [-1e-9, 0]], [1, -1])
+    scene = Scene.of([[0, 1 / 3], [-1e-9, 0]], [1, -1])
     X, y = load_svmlight_file(exported(scene, tmp_path / "p.libsvm"), zero_based=False)
-    assert np.array_equal(X.toarray(), scene.X) and np.array_equal(y, scene.y)
+    assert np.array_equal(X.toarray(), scene.data.X) and np.array_equal(y, scene.training.y)
 
 
 def test_latex_numbers():
@@ -105,7 +104,7 @@ def test_latex_numbers():
     ],
 )
 def test_the_latex_compiles_and_prints_names_as_they_are(names, shown, tmp_path):
-    exported(replace(SQUARE, names=names), tmp_path / "t.tex")
+    exported(SQUARE.renamed(names), tmp_path / "t.tex")
     command = ["pdflatex", "-halt-on-error", "-interaction=batchmode", "t.tex"]
     subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
     assert b"Overfull" not in (tmp_path / "t.log").read_bytes()
@@ -125,7 +124,7 @@ def test_an_unknown_extension_writes_nothing(tmp_path):
     "X", [[[1.234, 2.5], [5.678, -1e-7], [9.125, 3]], [[1, 1.234], [2, 5.678], [3, 9.125]]]
 )
 def test_decimal_commas(X, names, tmp_path):
-    scene, path = Scene(X, [1, -1, 1], C=0.01, names=names), tmp_path / "t.csv"
+    scene, path = Scene.of(X, [1, -1, 1], C=0.01, names=names), tmp_path / "t.csv"
     solution = solve(scene.problem())
     export_text(scene, solution, path, decimal_comma=True)
     copied = table_tsv(scene, solution.optimum, decimal_comma=True)
@@ -136,4 +135,4 @@ def test_decimal_commas(X, names, tmp_path):
         assert numbers[:, 1:3].tolist() == X and np.allclose(numbers[:, 5], solution.alpha)
     for dataset in read_dataset(path), read_pasted(copied):
         again = to_scene(dataset)
-        assert replace(again.scene, C=0.01).same_as(scene) and not again.warnings
+        assert again.scene.but(C=0.01).same_as(scene) and not again.warnings

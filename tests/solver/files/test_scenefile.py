@@ -18,11 +18,14 @@ from marginlab.solver.files.scenefile import (
     scene_text,
     scene_to_json,
 )
-from marginlab.solver.scene.scene import Names, Recipe, Scene, View
+from marginlab.solver.scene.data import UNLABELLED, Contrast, Data, Recipe, Scaling, Use
+from marginlab.solver.scene.display import Display, View
+from marginlab.solver.scene.ink import Label, Stroke
+from marginlab.solver.scene.scene import PARTS, Names, Pin, Scene
 
 ROOT = Path(__file__).parents[3]
 FIXTURE = ROOT / "tests/fixtures/version-1.marginlab"
-FULL = Scene(
+FULL = Scene.of(
     [[0.1, -0.0], [2, 2], [2, 5e-324], [3, 1 / 3]],
     [-1, -1, 1, 1],
     hard=True,
@@ -37,6 +40,31 @@ FULL = Scene(
     recipe=Recipe("moons", 4, 0.1, 7),
     view=View(-1, 4, -2, 3, equal_aspect=False),
 )
+_WIDE = FULL.but(
+    data=Data(
+        [[0, 1, 2], [1, 0, 0.5], [2, 2, 2], [3, 1, 0], [1, 1, 1]],
+        [0, 1, 2, 1, UNLABELLED],
+        [Use.TRAINING, Use.TRAINING, Use.TRAINING, Use.TEST, Use.QUERY],
+        ("Länge", "含糖率", "mass"),
+        ("ripe", '"green"', "None"),
+        Recipe("moons", 4, 0.1, 7),
+        Scaling((0, 1, 2), (1, 2, 0.5)),
+    ),
+    loss="squared",
+    bias=False,
+    class_weights=(2, 0.5),
+    balanced=True,
+    multiclass="ovr",
+    contrast=Contrast(2, None),
+    hidden=frozenset({"legend"}),
+    revealed=True,
+    axes=(2, 0),
+    shown=Contrast(1, 2),
+    side_by_side=True,
+    strokes=(Stroke(((0, 0), (1, 0.5))),),
+    notes=(Label("an outlier", (2, 1)),),
+)
+WIDE = _WIDE.but(pins=(Pin("C = 9", _WIDE.with_C(9)), Pin("before", _WIDE.without([3]))))
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX limits and links")
 
 
@@ -47,24 +75,44 @@ def path(tmp_path):
 
 @pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
 def test_every_version_still_opens(version):
-    assert load_scene(FIXTURE.with_stem(f"version-{version}")).same_as(FULL)
+    expected = {1: FULL, 2: WIDE}[version]
+    assert load_scene(FIXTURE.with_stem(f"version-{version}")).same_as(expected)
 
 
 def test_the_newest_fixture_is_what_is_written_and_uses_every_field():
+    """After adding a field, give it a value in WIDE and save that over the newest fixture."""
     newest = FIXTURE.with_stem(f"version-{FORMAT_VERSION}")
-    assert scene_text(FULL) == newest.read_text(encoding="utf-8")
-    full, default = scene_to_json(FULL), scene_to_json(Scene())
+    assert scene_text(WIDE) == newest.read_text(encoding="utf-8")
+    full, default = scene_to_json(WIDE), scene_to_json(Scene())
+    names = {field.name for kind in PARTS.values() for field in fields(kind)}
+    assert len(names) == sum(len(fields(kind)) for kind in PARTS.values())  # they share one object
     assert {key for key in full if full[key] != default[key]} == (
-        {field.name for field in fields(Scene)} - {"X", "y"} | {"points"}
+        names - {"X", "labels", "uses"} | {"points", "test", "pins"}
     )
+
+
+def test_version_1_kept_two_switches_among_its_overlays(path):
+    path.write_text('{"version": 1, "overlays": ["reveal", "hulls", "no_legend"], "points": []}')
+    assert load_scene(path).display == Display(
+        overlays=frozenset({"hulls"}), hidden=frozenset({"legend"}), revealed=True
+    )
+
+
+def test_a_pin_of_the_same_points_does_not_repeat_them():
+    same, other = scene_to_json(WIDE)["pins"]
+    assert "points" not in same and len(other["points"]) == len(WIDE.data) - 1
 
 
 def test_points_are_bit_exact(path):
     rng = np.random.default_rng(0)
-    X = np.vstack([FULL.X, rng.normal(size=(500, 2)) * 10.0 ** rng.integers(-300, 11, (500, 2))])
-    scene = Scene(X, rng.choice([-1, 1], len(X)), C=np.float64(0.1), kernel=Kernel(gamma=X[3, 1]))
+    X = np.vstack(
+        [FULL.data.X, rng.normal(size=(500, 2)) * 10.0 ** rng.integers(-300, 11, (500, 2))]
+    )
+    scene = Scene.of(
+        X, rng.choice([-1, 1], len(X)), C=np.float64(0.1), kernel=Kernel(gamma=X[3, 1])
+    )
     save_scene(scene, path)
-    assert load_scene(path).X.tobytes() == X.tobytes()
+    assert load_scene(path).data.X.tobytes() == X.tobytes()
     assert load_scene(path).same_as(scene)
 
 
@@ -72,7 +120,7 @@ def test_an_empty_scene_and_a_minimal_one(path):
     save_scene(Scene(), path)
     assert load_scene(path).same_as(Scene())
     path.write_text('{"points": [[1, 2, -1]]}')
-    assert load_scene(path).same_as(Scene([[1, 2]], [-1]))
+    assert load_scene(path).same_as(Scene.of([[1, 2]], [-1]))
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
@@ -97,7 +145,7 @@ def test_a_remark_above_a_scene_is_reported_by_its_place(path):
 @pytest.mark.parametrize(
     ("change", "complaint"),
     [
-        ({"version": 2, "points": "new"}, "format version 2, from a newer MarginLab"),
+        ({"version": 3, "points": "new"}, "format version 3, from a newer MarginLab"),
         ({"version": 0}, "no format version 0"),
         ({"version": "1"}, "“version” must be a whole number"),
         ({"format": "other"}, "not a MarginLab scene"),
@@ -112,10 +160,22 @@ def test_a_remark_above_a_scene_is_reported_by_its_place(path):
         ({"hard": "yes"}, "true or false"),
         ({"method": "smo"}, "only the dual"),
         ({"kernel": {"name": "cubic"}}, "kernel must be one of"),
-        ({"kernel": {"name": "transform", "z1": "open('x')"}}, "formula cannot use"),
-        ({"names": {"x1": 3}}, "“names.x1” must be text"),
+        ({"version": 1, "kernel": {"name": "transform", "z1": "open('x')"}}, "formula cannot use"),
+        ({"version": 1, "names": {"x1": 3}}, "“names.x1” must be text"),
         ({"overlays": "hulls"}, "must be a list"),
         ({"own_line": [1, 2]}, "own_line"),
+        ({"kernel": {"name": "transform", "phi": "x3"}}, "cannot use “x3”"),
+        ({"features": ["a"]}, "Point 1 must be 2 numbers"),
+        ({"classes": ["a", "b", "c"]}, "Point 1 has the label -1, but labels must be from 0 to 2"),
+        ({"classes": ["a"], "points": []}, "two classes or more"),
+        ({"test": [5]}, "“test” must list points"),
+        ({"loss": "cubic"}, "“loss” must be one of"),
+        ({"class_weights": [1]}, "“class_weights” must be a list of 2"),
+        ({"contrast": {"positive": 2}}, "“contrast” must name two"),
+        ({"axes": [0, 2]}, "“axes” must be features"),
+        ({"pins": [{"label": "a"}] * 2}, "a label of its own"),
+        ({"pins": [{"label": "a", "points": [[1, 1]]}]}, "must have 2 features"),
+        ({"pins": [{"label": str(n)} for n in range(9)]}, "Up to 4"),
         ({"jitter": -1}, "jitter"),
         ({"recipe": {"shape": "cube"}}, "recipe.shape"),
         ({"recipe": {"shape": "moons", "size": 10**9}}, "size from 2"),
@@ -149,7 +209,7 @@ from marginlab.solver.files.scenefile import Scene, save_scene
 signal.signal(signal.SIGXFSZ, signal.{"SIG_DFL" if killed else "SIG_IGN"})
 resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 resource.setrlimit(resource.RLIMIT_FSIZE, (5000, 5000))
-save_scene(Scene([[1, 2]] * 1000, [1] * 1000), sys.argv[1])
+save_scene(Scene.of([[1, 2]] * 1000, [1] * 1000), sys.argv[1])
 """
     run = subprocess.run([sys.executable, "-c", code, path], cwd=ROOT, capture_output=True)
     assert load_scene(path).same_as(FULL)

@@ -4,7 +4,6 @@ import ast
 import re
 import subprocess
 import sys
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -13,11 +12,12 @@ from sklearn.datasets import load_iris
 from marginlab.solver import InputError, Kernel, solve
 from marginlab.solver.files.script import WHOLE, python_script
 from marginlab.solver.kernels import FAMILIES, RadialBasis
+from marginlab.solver.scene.data import Recipe
 from marginlab.solver.scene.examples import sample
-from marginlab.solver.scene.scene import Names, Recipe, Scene
+from marginlab.solver.scene.scene import Names, Scene
 from tests import families
 
-SQUARE = Scene([[0, 0], [2, 2], [2, 0], [3, 0]], [-1, -1, 1, 1], hard=True)
+SQUARE = Scene.of([[0, 0], [2, 2], [2, 0], [3, 0]], [-1, -1, 1, 1], hard=True)
 BOTH = pytest.mark.parametrize("formulation", ["primal", "dual"])
 
 
@@ -42,16 +42,16 @@ def printed(output, name):
 def assert_same_line(scene, output):
     """Compared by what f makes of the points, so that the units do not matter."""
     best = solve(scene.problem())
-    w, [b], centre = printed(output, "w"), printed(output, "b"), scene.X.mean(axis=0)
-    size = np.abs((scene.X - centre) @ best.w).max() or 1
-    assert np.abs((scene.X - centre) @ (w - best.w)).max() <= 1e-4 * size
+    w, [b], centre = printed(output, "w"), printed(output, "b"), scene.data.X.mean(axis=0)
+    size = np.abs((scene.data.X - centre) @ best.w).max() or 1
+    assert np.abs((scene.data.X - centre) @ (w - best.w)).max() <= 1e-4 * size
     assert abs(b - best.b) <= 1e-4 * (1 + np.abs(best.w) @ np.abs(centre))
     assert "agrees with the certified" in output and "WARNING" not in output
 
 
 @BOTH
 def test_it_runs_alone_and_is_short(formulation, tmp_path):
-    script = script_of(replace(SQUARE, formulation=formulation))
+    script = script_of(SQUARE.but(formulation=formulation))
     (tmp_path / "svm.py").write_text(script, encoding="utf-8")
     command = [sys.executable, "-I", "-W", "error", "svm.py"]
     output = subprocess.check_output(command, cwd=tmp_path, text=True)
@@ -79,7 +79,7 @@ def test_awkward_data(family, formulation, run):
     compared = 0
     for seed in range(8):
         X, y, C = family(np.random.default_rng(seed))
-        scene = Scene(X[:50], y[:50], C is None, C or 1, formulation)
+        scene = Scene.of(X[:50], y[:50], hard=C is None, C=C or 1, formulation=formulation)
         if solve(scene.problem()).optimum and "trust few digits" not in script_of(scene):
             assert_same_line(scene, run(scene))
             compared += 1
@@ -88,7 +88,7 @@ def test_awkward_data(family, formulation, run):
 
 @BOTH
 def test_b_is_the_middle_of_its_range(formulation, run):
-    scene = Scene([[0, 0], [1, 0]], [-1, 1], C=0.01, formulation=formulation)
+    scene = Scene.of([[0, 0], [1, 0]], [-1, 1], C=0.01, formulation=formulation)
     low, high = solve(scene.problem()).optimum.b_range
     assert high - low > 0.01
     assert printed(run(scene), "b") == pytest.approx([(low + high) / 2])
@@ -97,14 +97,14 @@ def test_b_is_the_middle_of_its_range(formulation, run):
 @pytest.mark.parametrize(("formulation", "hard"), [("dual", False), ("primal", True)])
 def test_many_points_are_solved_in_rounds(formulation, hard, run):
     X, y = families.blobs(np.random.default_rng(0), 600, apart=4 if hard else 1)
-    scene = Scene(X, y, hard, formulation=formulation)
+    scene = Scene.of(X, y, hard=hard, formulation=formulation)
     assert_same_line(scene, run(scene))
     assert "solved in the dual" in script_of(scene)
 
 
 def test_rounds_end_where_w_is_0(run):
     X = np.random.default_rng(0).normal(size=(400, 2))
-    scene = Scene(X, np.where(np.arange(400) % 10, -1, 1))
+    scene = Scene.of(X, np.where(np.arange(400) % 10, -1, 1))
     assert not solve(scene.problem()).w.any()
     assert_same_line(scene, run(scene))
 
@@ -121,7 +121,7 @@ def test_rounds_end_where_w_is_0(run):
     ids=lambda kernel: kernel.name,
 )
 def test_kernels(kernel, formulation, n, run):
-    scene = Scene(*sample(Recipe("moons"), n), formulation=formulation, kernel=kernel)
+    scene = Scene.of(*sample(Recipe("moons"), n), formulation=formulation, kernel=kernel)
     best, output = solve(scene.problem()).optimum, run(scene)
     assert printed(output, "b") == pytest.approx([best.b], abs=1e-4)
     if kernel.name == "transform":
@@ -132,21 +132,23 @@ def test_kernels(kernel, formulation, n, run):
 
 @pytest.mark.parametrize(("formulation", "n"), [("primal", 20), ("dual", 20), ("dual", 800)])
 def test_without_a_hard_margin_it_prints_no_line(formulation, n, run, capsys):
-    scene = Scene(*families.blobs(np.random.default_rng(0), n, 0.2), True, formulation=formulation)
+    scene = Scene.of(
+        *families.blobs(np.random.default_rng(0), n, 0.2), hard=True, formulation=formulation
+    )
     with pytest.raises(SystemExit, match="no hard margin"):
         run(scene)
     assert not capsys.readouterr().out
 
 
 def test_only_extreme_units_get_a_caution():
-    soft = replace(SQUARE, hard=False)
+    soft = SQUARE.but(hard=False)
     assert "trust few digits" not in script_of(soft)
-    assert "trust few digits" in script_of(replace(soft, X=soft.X * 1e-6))
+    assert "trust few digits" in script_of(soft.but(X=soft.data.X * 1e-6))
 
 
 def test_names_are_never_code():
     names = Names('"""\nprint(1)', "a\rexit()\\", "\x00\u2028{C}", "# coding: utf-7 +AAo-x")
-    script = script_of(replace(SQUARE, names=names))
+    script = script_of(SQUARE.renamed(names))
     assert "print(1)" in script
     assert ast.dump(ast.parse(script.encode())) == ast.dump(ast.parse(script_of(SQUARE)))
 
@@ -158,17 +160,17 @@ def test_one_class_is_refused():
 
 def test_it_says_when_scipy_stops_short(run):
     X, kind = load_iris(return_X_y=True)
-    scene = Scene(X[50:, 2:], 2.0 * kind[50:] - 3, kernel=Kernel("poly", degree=5))
+    scene = Scene.of(X[50:, 2:], 2.0 * kind[50:] - 3, kernel=Kernel("poly", degree=5))
     best, variables = solve(scene.problem()).optimum, {}
     exec(python_script(scene, best), variables)
-    close = np.allclose(scene.y * variables["f"], best.margins, rtol=1e-3, atol=1e-3)
+    close = np.allclose(scene.training.y * variables["f"], best.margins, rtol=1e-3, atol=1e-3)
     output = run(scene)
     assert ("agrees" in output, "Certified: 2 errors" in output) == (close, not close)
 
 
 @pytest.mark.parametrize("hard", [True, False])
 def test_a_result_that_is_not_the_certified_one_is_reported(hard, capsys):
-    script = script_of(replace(SQUARE, hard=hard, C=10))
+    script = script_of(SQUARE.but(hard=hard, C=10))
     exec(script.replace('"maxiter": 1000', '"maxiter": 1'), {})
     output = capsys.readouterr().out
     assert "WARNING: this differs" in output and "agrees" not in output
@@ -183,10 +185,10 @@ def test_without_a_certified_result_it_says_so(capsys):
 @BOTH
 def test_a_zero_is_printed_as_one(formulation, run):
     X, y = [[1, 3], [1, -1], [-1, 2], [-3, 2]], [1, 1, -1, -1]
-    assert "w = (1, 0)\nb = 0\n" in run(Scene(X, y, True, formulation=formulation))
+    assert "w = (1, 0)\nb = 0\n" in run(Scene.of(X, y, hard=True, formulation=formulation))
 
 
 def test_an_unknown_kernel_is_not_exported_as_another(monkeypatch):
     monkeypatch.setitem(FAMILIES, "laplace", RadialBasis)
     with pytest.raises(InputError, match="laplace"):
-        script_of(replace(SQUARE, kernel=Kernel("laplace")))
+        script_of(SQUARE.but(kernel=Kernel("laplace")))

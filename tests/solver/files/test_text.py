@@ -190,7 +190,9 @@ FORMS = {
 
 def assert_clean(imported):
     scene = imported.scene
-    assert np.column_stack([scene.X, scene.y]).tolist() == [list(point) for point in POINTS]
+    assert np.column_stack([scene.data.X, scene.training.y]).tolist() == [
+        list(point) for point in POINTS
+    ]
 
 
 @pytest.mark.parametrize("form", FORMS)
@@ -294,7 +296,7 @@ def test_a_letter_far_down_the_file_is_decoded(read):
 )
 def test_ways_to_write_a_number(text, values, read):
     imported = read(text)
-    assert imported.scene.X[:, 1].tolist() == values
+    assert imported.scene.data.X[:, 1].tolist() == values
     assert imported.warnings == ()
 
 
@@ -327,8 +329,8 @@ def test_a_doubtful_reading_is_not_silent(text, warning, read):
 )
 def test_one_feature(text, read):
     imported = read(text)
-    assert imported.scene.X.tolist() == [[1.5, 0], [2.5, 0], [4, 0]]
-    assert imported.scene.y.tolist() == [-1, 1, 1]
+    assert imported.scene.data.X.tolist() == [[1.5, 0], [2.5, 0], [4, 0]]
+    assert imported.scene.training.y.tolist() == [-1, 1, 1]
     assert "x₂ is 0" in imported.summary
 
 
@@ -346,20 +348,20 @@ def test_one_feature(text, read):
 )
 def test_blackboard_tables_have_the_label_last(table, delimiter, read):
     scene = read("".join(delimiter.join(map(str, row)) + "\n" for row in table)).scene
-    assert np.column_stack([scene.X, scene.y]).tolist() == table
+    assert np.column_stack([scene.data.X, scene.training.y]).tolist() == table
 
 
 def test_a_title_is_not_taken_for_a_header_over_row_names(read):
     scene = read("My data\n86 46 A\n17 62 B\n49 91 B\n").scene
-    assert scene.X.tolist() == [[86, 46], [17, 62], [49, 91]]
+    assert scene.data.X.tolist() == [[86, 46], [17, 62], [49, 91]]
 
 
 def test_a_libsvm_file_may_start_with_the_origin(read):
-    assert read("2\n3 1:1 2:1\n2 2:4\n").scene.X.tolist() == [[0, 0], [1, 1], [0, 4]]
+    assert read("2\n3 1:1 2:1\n2 2:4\n").scene.data.X.tolist() == [[0, 0], [1, 1], [0, 4]]
 
 
 def test_a_stray_nul_does_no_harm(read):
-    assert len(read(CSV * 20 + "1,2,1\0\n").scene.y) == 141
+    assert len(read(CSV * 20 + "1,2,1\0\n").scene.training.y) == 141
 
 
 @pytest.mark.parametrize(

@@ -59,7 +59,7 @@ def faults(step):
         if len(stated):
             rest, formula = re.sub(quoted, "", rest), re.sub(quoted, "", formula)
     named = [int(n) for run in re.findall(POINTS, text) for n in re.findall(r"\d+", run)]
-    found += [f"there is no point {n}" for n in named if not 1 <= n <= len(step.scene.y)]
+    found += [f"there is no point {n}" for n in named if not 1 <= n <= len(step.scene.data)]
     rest = re.sub("|".join(DEFINITIONS), "", rest)
     formula = re.sub("|".join(LATEX_DEFINITIONS), "", formula)
     return found + [f"nothing checks {n:g}" for n, _ in numbers_in(f"{rest}\n{formula}")]

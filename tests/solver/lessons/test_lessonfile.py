@@ -1,5 +1,4 @@
 import json
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -26,8 +25,8 @@ def assert_is_the_fixture(lesson):
     assert full.selection == (1, 3)
     asked = [(question.answer, question.row) for question in full.questions]
     assert asked == [("margin", None), ("alpha", 2), ("role", None)]
-    assert full.scene.poses_same_problem(replace(four_points(), formulation="primal"))
-    assert full.scene.overlays == {"forces", "hulls"} and full.scene.view.right == 4
+    assert full.scene.poses_same_problems(four_points().but(formulation="primal"))
+    assert full.scene.display.overlays == {"forces", "hulls"} and full.scene.display.view.right == 4
 
 
 def test_version_1_opens_and_survives_saving(tmp_path):

@@ -1,14 +1,13 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
 from marginlab.solver import Kernel, solve
 from marginlab.solver.lessons.quantities import QUANTITIES, answers
+from marginlab.solver.scene.data import Recipe
 from marginlab.solver.scene.examples import example, four_points
-from marginlab.solver.scene.scene import Recipe, Scene
+from marginlab.solver.scene.scene import Scene
 
-XOR = Scene(np.array([[1.0, -1], [-1, 1], [1, 1], [-1, -1]]), np.array([1.0, 1, -1, -1]))
+XOR = Scene.of(np.array([[1.0, -1], [-1, 1], [1, 1], [-1, -1]]), np.array([1.0, 1, -1, -1]))
 
 # Worked by hand for the four points with C = 1/2, where α = (5/18, 1/3, 1/2, 1/9).
 VERSION_1 = {
@@ -47,7 +46,7 @@ def answer(scene, name, row=2):
 
 @pytest.mark.parametrize("name", VERSION_1)
 def test_each_released_name_keeps_its_meaning(name):
-    scene = replace(four_points().with_C(0.5), own_line=(3.0, -3.0, -3.0))
+    scene = four_points().with_C(0.5).but(own_line=(3.0, -3.0, -3.0))
     assert answer(scene, name) == VERSION_1[name]
 
 
@@ -63,19 +62,17 @@ def test_the_perceptron_does_no_better_than_the_fattest_line():
 def test_a_missing_answer_gives_the_reason():
     assert answer(XOR, "margin") == "Margin 1/‖w‖: none"
     assert answer(XOR, "hard_from") == "C*: none"
-    assert answer(replace(XOR, hard=True), "b").startswith("Not separable")
+    assert answer(XOR.but(hard=True), "b").startswith("Not separable")
     assert answer(XOR, "alpha", None) == "Select one point."
     assert answer(XOR, "distance", 4) == "There is no point 5 any more."
-    assert (
-        answer(replace(XOR, kernel=Kernel("rbf")), "hard_from") == "This needs the linear kernel."
-    )
+    assert answer(XOR.but(kernel=Kernel("rbf")), "hard_from") == "This needs the linear kernel."
 
 
 @pytest.mark.parametrize("kernel", ["linear", "poly", "rbf", "transform"])
 def test_every_quantity_has_words_for_every_scene(kernel):
-    one_class = Scene(XOR.X[:2], XOR.y[:2])
-    for scene in (Scene(), one_class, XOR, replace(XOR, hard=True), example(Recipe("moons", 10))):
-        scene = replace(scene, kernel=Kernel(kernel))
+    one_class = Scene.of(XOR.data.X[:2], XOR.training.y[:2])
+    for scene in (Scene(), one_class, XOR, XOR.but(hard=True), example(Recipe("moons", 10))):
+        scene = scene.but(kernel=Kernel(kernel))
         asked = [(name, row) for name in QUANTITIES for row in (None, 0, 99)]
         for text in answers(scene, solve(scene.problem()), asked, fractions=False):
             assert text and "nan" not in text and "None" not in text

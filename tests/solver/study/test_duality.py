@@ -5,8 +5,8 @@ from numpy.testing import assert_allclose
 from marginlab.solver.kernels import Kernel
 from marginlab.solver.pipeline import solve
 from marginlab.solver.problem import Problem
+from marginlab.solver.scene.data import Recipe
 from marginlab.solver.scene.examples import four_points, sample
-from marginlab.solver.scene.scene import Recipe
 from marginlab.solver.study.duality import BiasRule, both_routes, explain
 
 FOUR = four_points()
@@ -17,7 +17,7 @@ PROBLEMS = [
 
 
 def four_explained(C):
-    return explain(solve(Problem(FOUR.X, FOUR.y, C)).optimum)
+    return explain(solve(Problem(FOUR.data.X, FOUR.training.y, C)).optimum)
 
 
 @pytest.mark.parametrize("problem", PROBLEMS)
@@ -38,8 +38,8 @@ def test_each_way_to_find_b():
     hard, free, interval = (four_explained(C).bias for C in (None, 0.5, 0.1))
     assert (hard.rule, free.rule, interval.rule) == tuple(BiasRule)
     assert -sum(hard.scores) / 2 == pytest.approx(hard.b)
-    assert FOUR.y[free.rows[0]] - free.scores[0] == pytest.approx(free.b)
-    assert_allclose(FOUR.y[list(interval.rows)] - interval.scores, [-1, 0.1])
+    assert FOUR.training.y[free.rows[0]] - free.scores[0] == pytest.approx(free.b)
+    assert_allclose(FOUR.training.y[list(interval.rows)] - interval.scores, [-1, 0.1])
 
 
 def test_both_routes_run_and_agree():

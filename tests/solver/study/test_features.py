@@ -10,8 +10,8 @@ from marginlab.solver.basics.formula import parse_formula
 from marginlab.solver.kernels import Kernel
 from marginlab.solver.pipeline import solve
 from marginlab.solver.problem import Problem
+from marginlab.solver.scene.data import Recipe
 from marginlab.solver.scene.examples import sample
-from marginlab.solver.scene.scene import Recipe
 from marginlab.solver.study.features import (
     MAX_GRAM_POINTS,
     PRESETS,

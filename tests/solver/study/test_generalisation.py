@@ -6,8 +6,8 @@ from marginlab.solver.basics.errors import InputError
 from marginlab.solver.kernels import Kernel
 from marginlab.solver.pipeline import solve
 from marginlab.solver.problem import Problem
+from marginlab.solver.scene.data import Recipe
 from marginlab.solver.scene.examples import sample
-from marginlab.solver.scene.scene import Recipe
 from marginlab.solver.study.generalisation import on_fresh_points, on_held_out
 
 RECIPE = Recipe("moons")

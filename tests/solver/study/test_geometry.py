@@ -7,8 +7,8 @@ from numpy.testing import assert_allclose
 from marginlab.solver.boundary import Hyperplane
 from marginlab.solver.pipeline import solve
 from marginlab.solver.problem import Problem
+from marginlab.solver.scene.data import Recipe
 from marginlab.solver.scene.examples import four_points, sample
-from marginlab.solver.scene.scene import Recipe
 from marginlab.solver.study import geometry
 
 FOUR = four_points()
@@ -36,14 +36,14 @@ def test_flat_hulls(X, rows):
 
 
 def test_bridge_between_the_hulls():
-    hulls = geometry.hulls(FOUR.X, FOUR.y)
+    hulls = geometry.hulls(FOUR.data.X, FOUR.training.y)
     assert_allclose(hulls.bridge, [[1, 1], [2, 0]], atol=1e-12)
     assert hulls.distance == pytest.approx(2**0.5)
 
 
 def test_hulls_without_a_bridge():
     assert_allclose(geometry.hulls(*XOR).shared, [0, 0], atol=1e-12)
-    alone = geometry.hulls(FOUR.X, np.ones(4))
+    alone = geometry.hulls(FOUR.data.X, np.ones(4))
     assert (len(alone.positive), len(alone.negative), alone.bridge) == (3, 0, None)
 
 

@@ -24,7 +24,7 @@ def test_a_line_that_does_not_separate():
     verdict = judge(line, FOUR.problem())
     assert (verdict.objective, verdict.band, verdict.margin) == (None, None, -1)
     assert (verdict.limiting, verdict.errors.tolist()) == (1, [1])
-    assert judge(line, Problem(FOUR.X, FOUR.y, 3)).objective == 0.5 + 3 * 2
+    assert judge(line, Problem(FOUR.data.X, FOUR.training.y, 3)).objective == 0.5 + 3 * 2
 
 
 def test_no_line_or_no_points():
@@ -34,7 +34,7 @@ def test_no_line_or_no_points():
 
 @pytest.mark.parametrize("rows", [[], [0], [0, 1], [0, 0], [0, 1, 2, 3]])
 def test_there_is_always_a_starting_line(rows):
-    line = own_line.starting_line(FOUR.X[rows], FOUR.y[rows])
+    line = own_line.starting_line(FOUR.data.X[rows], FOUR.training.y[rows])
     assert line.weights.any()
     assert np.isfinite(numbers_of(line)).all()
 

@@ -9,8 +9,8 @@ from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.watch import Cancelled, watching
 from marginlab.solver.pipeline import solve
 from marginlab.solver.problem import Problem
+from marginlab.solver.scene.data import Recipe
 from marginlab.solver.scene.examples import four_points, sample
-from marginlab.solver.scene.scene import Recipe
 from marginlab.solver.study.path import MAX_PATH_POINTS, c_path, survey
 
 FOUR = four_points()
@@ -37,7 +37,7 @@ def assert_matches_cold_solves(X, y):
 
 
 def test_four_points_exactly():
-    path = c_path(FOUR.X, FOUR.y)
+    path = c_path(FOUR.data.X, FOUR.training.y)
     # All α = C until the band narrows to (0, 0) and (3, 0); the last to come free is α₃ = 1.
     assert path.breakpoints[0] == pytest.approx(2 / 9, rel=1e-13)
     assert path.breakpoints[-1] == path.hard_from == pytest.approx(1, rel=1e-13)
@@ -45,7 +45,7 @@ def test_four_points_exactly():
     expected = [[0.1] * 4, [5 / 18, 1 / 3, 1 / 2, 1 / 9], [0.5, 0.5, 1, 0]]
     assert_allclose(curves.alpha, expected, atol=1e-14)
     assert_allclose(curves.regulariser + curves.C * curves.slack, [0.335, 7 / 9, 1])
-    assert_matches_cold_solves(FOUR.X, FOUR.y)
+    assert_matches_cold_solves(FOUR.data.X, FOUR.training.y)
 
 
 @pytest.mark.parametrize("shape", ["separable", "overlapping", "xor"])
@@ -89,12 +89,14 @@ def test_no_line_at_any_c(X):
 
 @pytest.mark.parametrize(("unit", "origin"), [(1e-6, 0), (1e6, 0), (0.1, 1e4)])
 def test_units_only_rescale_c(unit, origin):
-    moved = c_path(FOUR.X * unit + origin, FOUR.y)
-    assert_allclose(moved.breakpoints * unit**2, c_path(FOUR.X, FOUR.y).breakpoints, rtol=1e-9)
+    moved = c_path(FOUR.data.X * unit + origin, FOUR.training.y)
+    assert_allclose(
+        moved.breakpoints * unit**2, c_path(FOUR.data.X, FOUR.training.y).breakpoints, rtol=1e-9
+    )
 
 
 def test_grid_holds_the_corners_and_a_decade_beyond():
-    path = pickle.loads(pickle.dumps(c_path(FOUR.X, FOUR.y)))
+    path = pickle.loads(pickle.dumps(c_path(FOUR.data.X, FOUR.training.y)))
     grid = path.grid()
     assert set(path.breakpoints) < set(grid)
     assert_allclose(grid[[0, -1]], [2 / 90, 10])
@@ -102,20 +104,20 @@ def test_grid_holds_the_corners_and_a_decade_beyond():
 
 @pytest.mark.parametrize(("C", "numbers"), [(0.01, [0, 1]), (0.5, [1, 2]), (np.inf, [2, 3])])
 def test_the_breakpoints_around_a_c(C, numbers):
-    path = c_path(FOUR.X, FOUR.y)
+    path = c_path(FOUR.data.X, FOUR.training.y)
     assert list(path.around(C, 2)) == numbers
     assert list(path.around(C, 6)) == [0, 1, 2, 3]
 
 
 def test_the_tangent_keeps_the_optimal_objective():
-    x, y = c_path(FOUR.X, FOUR.y).at(0.1).tangent(1, 4)
+    x, y = c_path(FOUR.data.X, FOUR.training.y).at(0.1).tangent(1, 4)
     assert x[0] < x[1]
     assert_allclose(x + 0.1 * y, 0.335)
 
 
 def test_refusals():
     with pytest.raises(InputError, match="both classes"):
-        c_path(FOUR.X, np.ones(4))
+        c_path(FOUR.data.X, np.ones(4))
     with pytest.raises(InputError, match="2,000"):
         c_path(*sample(Recipe("moons"), MAX_PATH_POINTS + 1))
 
@@ -126,7 +128,7 @@ def test_can_be_cancelled():
             raise Cancelled
 
     with watching(watcher), pytest.raises(Cancelled):
-        c_path(FOUR.X, FOUR.y)
+        c_path(FOUR.data.X, FOUR.training.y)
 
 
 def test_a_survey_keeps_every_alphas_curve():

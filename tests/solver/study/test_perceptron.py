@@ -3,8 +3,8 @@ import pytest
 
 from marginlab.solver.pipeline import solve
 from marginlab.solver.problem import Problem
+from marginlab.solver.scene.data import Recipe
 from marginlab.solver.scene.examples import four_points, sample
-from marginlab.solver.scene.scene import Recipe
 from marginlab.solver.study.perceptron import MAX_UPDATES, against_the_fattest, perceptron_lines
 
 
@@ -23,7 +23,10 @@ def test_lines_differ_and_none_is_fatter_than_the_svm(unit, origin):
 
 def test_four_points_give_five_different_lines():
     scene = four_points()
-    assert len({round(found.margin, 6) for found in perceptron_lines(scene.X, scene.y)}) == 5
+    assert (
+        len({round(found.margin, 6) for found in perceptron_lines(scene.data.X, scene.training.y)})
+        == 5
+    )
 
 
 def test_giving_up_does_not_mean_that_no_line_separates():

@@ -5,8 +5,8 @@ from marginlab.solver.basics.errors import InputError
 from marginlab.solver.kernels import Kernel
 from marginlab.solver.pipeline import solve
 from marginlab.solver.problem import Problem
+from marginlab.solver.scene.data import Recipe
 from marginlab.solver.scene.examples import four_points, sample
-from marginlab.solver.scene.scene import Recipe
 from marginlab.solver.study.qp import MAX_QP_POINTS, programme
 
 FOUR = four_points()
@@ -38,4 +38,4 @@ def test_refusals():
     with pytest.raises(InputError, match=str(MAX_QP_POINTS)):
         programme(Problem(*sample(Recipe("moons"), MAX_QP_POINTS + 1)))
     with pytest.raises(InputError, match="infinitely"):
-        programme(Problem(FOUR.X, FOUR.y, 1, Kernel("rbf")))
+        programme(Problem(FOUR.data.X, FOUR.training.y, 1, Kernel("rbf")))

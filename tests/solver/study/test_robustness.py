@@ -27,15 +27,15 @@ def test_a_small_sample_of_many_points_takes_from_all_of_them():
 
 def test_the_fattest_line_beats_the_perceptron_on_the_four_points():
     scene = four_points()
-    rates = compare(scene.X, scene.y, 0.5, line_from((1, -1, -1)), None).error_rates
+    rates = compare(scene.data.X, scene.training.y, 0.5, line_from((1, -1, -1)), None).error_rates
     assert rates.keys() == {"svm", "perceptron"}
     assert 0 < rates["svm"] < rates["perceptron"]
 
 
 def test_the_units_of_one_feature_change_no_rate():
     scene, units = four_points(), np.array([1, 1e4])
-    plain = jitter(scene.X, scene.y, {"svm": line_from((1, -1, -1))}, 0.5)
-    scaled = jitter(scene.X * units, scene.y, {"svm": line_from((1, -1e-4, -1))}, 0.5)
+    plain = jitter(scene.data.X, scene.training.y, {"svm": line_from((1, -1, -1))}, 0.5)
+    scaled = jitter(scene.data.X * units, scene.training.y, {"svm": line_from((1, -1e-4, -1))}, 0.5)
     assert scaled.sigma == pytest.approx(plain.sigma * units)
     assert scaled.error_rates == plain.error_rates
 

@@ -5,8 +5,8 @@ from numpy.testing import assert_allclose
 from marginlab.solver import InputError
 from marginlab.solver.kernels import Kernel
 from marginlab.solver.problem import Problem
+from marginlab.solver.scene.data import Recipe
 from marginlab.solver.scene.examples import four_points, sample
-from marginlab.solver.scene.scene import Recipe
 from marginlab.solver.study import trace as tracing
 from marginlab.solver.study.trace import MAX_TRACE_POINTS, trace
 

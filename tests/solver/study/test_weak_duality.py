@@ -5,14 +5,14 @@ from numpy.testing import assert_allclose
 from marginlab.solver.kernels import Kernel
 from marginlab.solver.pipeline import solve
 from marginlab.solver.problem import Problem
+from marginlab.solver.scene.data import Recipe
 from marginlab.solver.scene.examples import four_points, sample
-from marginlab.solver.scene.scene import Recipe
 from marginlab.solver.study.weak_duality import attempt, shortfall, sweep, with_alpha
 
 FOUR = four_points()
 PROBLEMS = [
     FOUR.problem(),
-    Problem(FOUR.X, FOUR.y, 0.1),
+    Problem(FOUR.data.X, FOUR.training.y, 0.1),
     *(Problem(*sample(Recipe("moons"), 15), 2, Kernel(k)) for k in ("linear", "poly", "rbf")),
 ]
 
@@ -53,4 +53,4 @@ def test_a_hand_set_alpha_stays_feasible_and_below_the_primal(problem):
 
 
 def test_alpha_stays_zero_with_nothing_to_balance_it():
-    assert not with_alpha(Problem(FOUR.X, np.ones(4)), np.zeros(4), 0, 1).any()
+    assert not with_alpha(Problem(FOUR.data.X, np.ones(4)), np.zeros(4), 0, 1).any()

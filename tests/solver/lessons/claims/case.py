@@ -18,13 +18,17 @@ class Case:
 
     @cached_property
     def solution(self):
-        return solve(self.problem, self.scene.formulation, self.scene.method)
+        return solve(self.problem, self.scene.model.formulation, self.scene.model.method)
 
     def __getattr__(self, name):
-        return getattr(self.scene if hasattr(self.scene, name) else self.solution.optimum, name)
+        return getattr(next(part for part in self.parts() if hasattr(part, name)), name)
+
+    def parts(self):
+        yield from (self.scene.training, self.scene.data, self.scene.model, self.scene.display)
+        yield self.solution.optimum
 
     def but(self, **changes):
-        return Case(replace(self.scene, **changes))
+        return Case(self.scene.but(**changes))
 
     def tuned(self, **changes):
         return self.but(kernel=replace(self.kernel, **changes))
@@ -36,7 +40,7 @@ class Case:
         return Case(self.scene.without(np.array([point - 1])))
 
     def click(self, at, label=1):
-        return Case(self.scene.added(at, label))
+        return Case(self.scene.added(at, int(label > 0)))
 
     @property
     def test_percent(self):

@@ -1,0 +1,105 @@
+"""Dataclasses to and from JSON's values, by their type hints. A wrong value is named."""
+
+import json
+import math
+from collections.abc import Collection
+from dataclasses import MISSING, fields, is_dataclass
+from enum import Enum
+from functools import cache
+from types import NoneType, UnionType
+from typing import Any, Union, get_args, get_origin, get_type_hints
+
+from marginlab.solver.basics.errors import InputError
+
+from .cells import quoted
+
+_KINDS = {
+    bool: "true or false",
+    int: "a whole number",
+    float: "a finite number",
+    str: "text",
+    list: "a list",
+    dict: "an object",
+}
+
+
+def written(record: Any, leave_out: Collection[str] = ()) -> dict[str, Any]:
+    hints = _hints(record.__class__).items()
+    return {key: _plain(getattr(record, key), hint) for key, hint in hints if key not in leave_out}
+
+
+def read_fields(kind: type, given: dict[str, Any], prefix: str = "") -> dict[str, Any]:
+    """Those that are given. A null stands for the default, unless the field can be None."""
+    return {
+        key: read(given[key], hint, prefix + key)
+        for key, hint in _hints(kind).items()
+        if key in given and (given[key] is not None or NoneType in get_args(hint))
+    }
+
+
+def read(value: object, hint: Any, name: str) -> Any:
+    if value is None and NoneType in get_args(hint):
+        return None
+    hint = _without_none(hint)
+    if is_dataclass(hint) and isinstance(hint, type):
+        found = read_fields(hint, typed(value, dict, name), f"{name}.")
+        for each in fields(hint):
+            if each.name not in found and each.default is each.default_factory is MISSING:
+                raise InputError(f"“{name}” has no “{each.name}”.")
+        return hint(**found)
+    if (container := get_origin(hint)) in (tuple, frozenset):
+        items = typed(value, list, name)
+        if len(hints := _item_hints(hint, len(items))) != len(items):
+            raise InputError(f"“{name}” must be a list of {len(hints)}, not of {len(items)}.")
+        return container(read(item, hints[i], f"{name}[{i}]") for i, item in enumerate(items))
+    if issubclass(hint, Enum):
+        if value not in (known := [member.value for member in hint]):
+            raise InputError(f"“{name}” must be one of {', '.join(map(str, known))}.")
+        return hint(value)
+    return typed(value, hint, name)
+
+
+def typed(value: object, kind: type, name: str) -> Any:
+    if kind in (int, float) and type(value) is int and abs(value) >= 10**308:
+        raise InputError(f"“{name}” is far too large: it has {len(str(abs(value)))} digits.")
+    if kind is float and type(value) is int:
+        value = float(value)
+    if kind is int and type(value) is float and value.is_integer():
+        value = int(value)
+    if type(value) is not kind or (isinstance(value, float) and not math.isfinite(value)):
+        raise InputError(f"“{name}” must be {_KINDS[kind]}, not {quoted(json.dumps(value))}.")
+    # JSON can spell half of a character, which nothing could print.
+    return value.encode(errors="replace").decode() if isinstance(value, str) else value
+
+
+def list_of(value: object, kind: type, name: str) -> list[Any]:
+    return [typed(item, kind, f"{name}[{i}]") for i, item in enumerate(typed(value, list, name))]
+
+
+def _plain(value: Any, hint: Any) -> Any:
+    """With Python's own values in place of numpy's."""
+    if value is None:
+        return None
+    if is_dataclass(hint := _without_none(hint)):
+        return written(value)
+    if (container := get_origin(hint)) in (tuple, frozenset):
+        items = sorted(value) if container is frozenset else value
+        return list(map(_plain, items, _item_hints(hint, len(items))))
+    return value.value if isinstance(value, Enum) else hint(value)
+
+
+@cache
+def _hints(kind: type) -> dict[str, Any]:
+    hints = get_type_hints(kind)
+    return {each.name: hints[each.name] for each in fields(kind)}
+
+
+def _without_none(hint: Any) -> Any:
+    if get_origin(hint) in (Union, UnionType):
+        (hint,) = (option for option in get_args(hint) if option is not NoneType)
+    return hint
+
+
+def _item_hints(hint: Any, count: int) -> tuple[Any, ...]:
+    hints = get_args(hint)
+    return hints[:1] * count if get_origin(hint) is frozenset or hints[-1] is ... else hints
