@@ -35,12 +35,12 @@ def _sections(menus: Iterable[QAction]) -> Iterator[tuple[str, Rows]]:
     """One for each menu or submenu that has shortcuts."""
     for title in menus:
         if isinstance(menu := title.menu(), QMenu):
-            if rows := [(a.iconText(), _keys(a)) for a in menu.actions() if a.shortcuts()]:
+            if rows := [(a.iconText(), keys_of(a)) for a in menu.actions() if a.shortcuts()]:
                 yield title.iconText(), rows
             yield from _sections(menu.actions())
 
 
-def _keys(action: QAction) -> str:
+def keys_of(action: QAction) -> str:
     # Qt also binds keys that few keyboards have, named Undo, Zoom In, F14 and so on.
     keys = [key for key in action.shortcuts() if key[0].key() <= Qt.Key.Key_F12]  # type: ignore[index]
     return ", ".join(key.toString(QKeySequence.SequenceFormat.NativeText) for key in keys[:2])

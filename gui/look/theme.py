@@ -1,20 +1,30 @@
 """Colours and sizes. The classes' colours are from Okabe and Ito's colour-blind-safe palette."""
 
-from dataclasses import dataclass, replace
+import re
+from dataclasses import asdict, dataclass, replace
+from functools import cache
+from pathlib import Path
+from string import Template
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QDir, QObject, Qt, Signal
 from PySide6.QtGui import QColor, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication
+
+_RESOURCES = Path(__file__).resolve().parents[2] / "resources"
 
 
 @dataclass(frozen=True)
 class Theme:
     paper: str
     panel: str
+    raised: str
+    """Of buttons, menus and other popups."""
     ink: str
     muted: str
     positive: str
     negative: str
+    negative_tint: str
+    """What `negative` is thinned from. A little orange on a dark ground would be brown."""
     accent: str
     good: str
     bad: str
@@ -26,30 +36,33 @@ class Theme:
 
     def tint(self, colour: str, share: float) -> QColor:
         """An opaque mix of the colour into the paper; it fills faster than a translucent one."""
-        a, b = QColor(self.paper), QColor(colour)
-        pairs = ((a.red(), b.red()), (a.green(), b.green()), (a.blue(), b.blue()))
-        red, green, blue = (round(low + share * (high - low)) for low, high in pairs)
-        return QColor(red, green, blue)
+        if colour == self.negative:
+            colour = _mix(self.negative_tint, colour, share).name()
+        return _mix(self.paper, colour, share)
 
 
 LIGHT = Theme(
     paper="#ffffff",
-    panel="#f3f4f6",
+    panel="#f6f7f9",
+    raised="#ffffff",
     ink="#1b1f24",
     muted="#5b6470",
     positive="#0072b2",
     negative="#d55e00",
+    negative_tint="#d55e00",
     accent="#8a3fb8",
     good="#00734f",
     bad="#b3261e",
 )
 DARK = Theme(
-    paper="#16191d",
-    panel="#23272d",
+    paper="#14181f",
+    panel="#1d222b",
+    raised="#272d38",
     ink="#eceff2",
     muted="#a3acb8",
     positive="#56b4e9",
-    negative="#e69f00",
+    negative="#ff9442",
+    negative_tint="#ff3d45",
     accent="#d29bf5",
     good="#4fd1a1",
     bad="#ff8a80",
@@ -60,6 +73,13 @@ def faded(colour: str, opacity: float) -> QColor:
     result = QColor(colour)
     result.setAlphaF(opacity)
     return result
+
+
+def _mix(ground: str, colour: str, share: float) -> QColor:
+    a, b = QColor(ground), QColor(colour)
+    pairs = ((a.red(), b.red()), (a.green(), b.green()), (a.blue(), b.blue()))
+    red, green, blue = (round(low + share * (high - low)) for low, high in pairs)
+    return QColor(red, green, blue)
 
 
 class Appearance(QObject):
@@ -80,6 +100,7 @@ class Appearance(QObject):
         self.apply()
 
     def set_scale(self, scale: float) -> None:
+        """Set the application's font first: a styled widget keeps the one it was styled with."""
         self._scale = scale
         self.apply()
 
@@ -87,21 +108,27 @@ class Appearance(QObject):
         system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
         dark = self.scheme == "dark" or (self.scheme == "system" and system_is_dark)
         self.theme = replace(DARK if dark else LIGHT, scale=self._scale)
-        if (palette := _palette(self.theme)) != QApplication.palette():
-            QApplication.setPalette(palette)
-            for kind, special in _special_palettes(self.theme).items():
-                QApplication.setPalette(special, kind)  # type: ignore[arg-type]  # the stub wants bytes
+        app = QApplication.instance()
+        sheet = _style_sheet(self.theme, QApplication.font().pointSizeF())
+        if isinstance(app, QApplication) and app.styleSheet() != sheet:
+            QDir.setSearchPaths("icons", [str(_RESOURCES / "icons")])
+            app.setPalette(_palette(self.theme))
+            app.setStyleSheet(sheet)
         self.changed.emit()
 
 
-def _special_palettes(theme: Theme) -> dict[str, QPalette]:
-    """Fusion draws outlines and pressed buttons by darkening, which a dark theme hides."""
-    outlined, tinted, knob = (_palette(theme) for _ in range(3))
-    outlined.setColor(QPalette.ColorRole.Window, theme.tint(theme.muted, 0.9))
-    tinted.setColor(QPalette.ColorRole.Button, theme.tint(theme.positive, 0.3))
-    if theme.paper == DARK.paper:
-        knob.setColor(QPalette.ColorRole.Button, theme.tint(theme.muted, 0.6))
-    return {"QCheckBox": outlined, "QMenu": outlined, "QToolButton": tinted, "QSlider": knob}
+@cache
+def _style_sheet(theme: Theme, type_size: float) -> str:
+    inks = {"hover": 0.07, "sunk": 0.07, "line": 0.12, "edge": 0.22, "faint": 0.42, "outline": 0.55}
+    sheet = Template((_RESOURCES / "style.qss").read_text("utf-8")).substitute(
+        asdict(theme),
+        **{name: _mix(theme.panel, theme.ink, share).name() for name, share in inks.items()},
+        wash=_mix(theme.raised, theme.positive, 0.17).name(),
+        small=round(0.9 * type_size, 1),
+        scheme="dark" if theme.paper == DARK.paper else "light",
+    )
+    # Rounded down, because Qt draws no curve at all where a radius is over half the width.
+    return re.sub(r"(\d+)px", lambda size: f"{int(int(size[1]) * theme.scale)}px", sheet)
 
 
 def _palette(theme: Theme) -> QPalette:

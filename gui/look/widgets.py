@@ -2,17 +2,16 @@
 
 from collections.abc import Mapping
 
-from PySide6.QtCore import QEvent, QRectF, QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QEvent, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import (
-    QFontMetrics,
+    QFont,
     QKeyEvent,
     QKeySequence,
-    QPainter,
-    QPaintEvent,
     QPalette,
 )
 from PySide6.QtWidgets import (
     QButtonGroup,
+    QFrame,
     QHBoxLayout,
     QLabel,
     QLineEdit,
@@ -22,6 +21,8 @@ from PySide6.QtWidgets import (
     QSpinBox,
     QWidget,
 )
+
+from .icons import icon
 
 ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
@@ -39,28 +40,32 @@ def plain_label(text: str = "", wrap: bool = False, muted: bool = False) -> QLab
     return label
 
 
-class _Option(QPushButton):
-    """Fusion's pressed look is too faint for a projector."""
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        if not self.isChecked():
-            super().paintEvent(event)
-            return
-        palette, font = self.palette(), self.font()
-        font.setBold(True)
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen((palette.text() if self.hasFocus() else palette.highlight()).color())
-            painter.setBrush(palette.highlight())
-            painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 3, 3)
-            painter.setPen(palette.highlightedText().color())
-            if QFontMetrics(font).horizontalAdvance(self.text()) < self.width() - 2:
-                painter.setFont(font)
-            flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextHideMnemonic
-            painter.drawText(self.rect(), flags, self.text())
+def heading(text: str) -> QLabel:
+    label, font = plain_label(text, muted=True), QFont()
+    font.setBold(True)  # only the weight is set, so that the size follows the window's
+    label.setFont(font)
+    return label
 
 
-class Choice(QWidget):
+class Fold(QPushButton):
+    """A line that opens and closes what is below it."""
+
+    turned = Signal()
+
+    def __init__(self, text: str, tip: str) -> None:
+        super().__init__(icon("chevron-right"), text, flat=True)
+        described(self, text, tip)
+        self.open = False
+        self.clicked.connect(self._turn)
+
+    def _turn(self) -> None:
+        self.open = not self.open
+        self.setIcon(icon("chevron-down" if self.open else "chevron-right"))
+        self.setAccessibleDescription("open" if self.open else "closed")
+        self.turned.emit()
+
+
+class Choice(QFrame):
     """A row of buttons, one of which is down."""
 
     chosen = Signal(str)
@@ -70,10 +75,10 @@ class Choice(QWidget):
         super().__init__()
         row, group = QHBoxLayout(self), QButtonGroup(self)
         row.setContentsMargins(0, 0, 0, 0)
-        row.setSpacing(2)
+        row.setSpacing(0)
         self.buttons: dict[str, QPushButton] = {}
         for value, (text, tip) in options.items():
-            button = self.buttons[value] = _Option(text)
+            button = self.buttons[value] = QPushButton(text)
             button.setCheckable(True)
             button.setMinimumWidth(40)
             described(button, text, tip)

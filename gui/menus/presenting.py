@@ -4,7 +4,7 @@ import math
 
 from PySide6.QtCore import QEvent, QObject, QPoint, QSize, Qt
 from PySide6.QtGui import QFont
-from PySide6.QtWidgets import QApplication, QLayout, QMenu, QToolBar, QToolButton, QWidget
+from PySide6.QtWidgets import QApplication, QLayout, QMenu, QToolBar, QToolButton
 
 from marginlab.gui.look.widgets import described
 from marginlab.gui.plot.view import PlotView
@@ -71,7 +71,7 @@ class Presenting(QObject):
     def _set(self, on: bool) -> None:
         if on == self.active:
             return
-        window, appearance = self.window, self.workspace.document.appearance
+        window = self.window
         self._borrow_layout()
         self.active = on
         self.action.setChecked(on)
@@ -81,8 +81,7 @@ class Presenting(QObject):
         if on:
             self._state, self._font = window.windowState(), QApplication.font()
             self._size = window.size()
-        appearance.set_scale(scale_for(window.screen().size()) if on else 1.0)
-        self._scale_type(appearance.theme.scale)
+        self._scale_type(scale_for(window.screen().size()) if on else 1.0)
         self.menus.setVisible(on)
         if on:
             window.setWindowState(self._state | Qt.WindowState.WindowFullScreen)
@@ -106,9 +105,7 @@ class Presenting(QObject):
         QApplication.setFont(font)  # a window's own font misses menus, tips and styled widgets
         QApplication.sendPostedEvents(None, QEvent.Type.ApplicationFontChange)
         self.menus.resize(QSize(26, 26) * scale)
-        for widget in self.window.findChildren(QWidget):
-            if sheet := widget.styleSheet():  # it keeps the font that it was styled with
-                widget.setStyleSheet(sheet)
+        self.workspace.document.appearance.set_scale(scale)
         # Qt would learn the new least sizes too late for the layout that follows.
         for dock in self.workspace.docks.values():
             if layout := dock.layout():

@@ -1,12 +1,22 @@
 """What the mouse and the arrow keys mean, in the plot and in the tabs' pictures alike."""
 
+import math
+
 import numpy as np
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QInputEvent, QKeyEvent, QSinglePointEvent, QWheelEvent
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import (
+    QInputEvent,
+    QKeyEvent,
+    QNativeGestureEvent,
+    QSinglePointEvent,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QWidget
 
 from marginlab.solver.basics.arrays import Floats, Rows
 
 _MODIFIER = Qt.KeyboardModifier
+_NOTCH = 1.0015  # the zoom for an eighth of a degree of the wheel
 _ARROWS: dict[int, tuple[int, int]] = {
     Qt.Key.Key_Left: (-1, 0),
     Qt.Key.Key_Right: (1, 0),
@@ -24,7 +34,17 @@ def extends_selection(event: QInputEvent) -> bool:
 
 
 def magnification(event: QWheelEvent) -> float:
-    return 1.0015 ** event.angleDelta().y()
+    return _NOTCH ** event.angleDelta().y()
+
+
+def pinch_as_wheel(event: QNativeGestureEvent, widget: QWidget) -> QWheelEvent | None:
+    """The turn of the wheel that zooms as much as a pinch on a touchpad. Windows sends that."""
+    if event.gestureType() != Qt.NativeGestureType.ZoomNativeGesture:
+        return None
+    turn = QPoint(0, round(math.log(max(1 + event.value(), 0.1), _NOTCH)))
+    keys = (event.buttons(), event.modifiers(), Qt.ScrollPhase.NoScrollPhase, False)
+    at = widget.mapFromGlobal(event.globalPosition())  # its own position is in the window
+    return QWheelEvent(at, event.globalPosition(), QPoint(), turn, *keys)
 
 
 def arrow(event: QKeyEvent, with_shift: int = 10) -> Rows | None:

@@ -5,7 +5,15 @@ from collections.abc import Callable
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QRectF, QSize, Qt
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
+from PySide6.QtGui import (
+    QFocusEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QNativeGestureEvent,
+    QPainter,
+    QResizeEvent,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QGraphicsItem, QSizePolicy
 
 from marginlab.gui.drawing.canvas import Canvas
@@ -13,7 +21,7 @@ from marginlab.gui.drawing.viewport import Viewport
 from marginlab.gui.look.theme import Appearance, Theme
 from marginlab.solver.basics.arrays import Floats
 
-from .pointing import pixel_of
+from .pointing import pinch_as_wheel, pixel_of
 
 _CLICK = 4  # a press that moves fewer pixels is a click
 _MOUSE_LOST = (QEvent.Type.WindowBlocked, QEvent.Type.WindowDeactivate, QEvent.Type.Hide)
@@ -226,6 +234,12 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if isinstance(event, QNativeGestureEvent) and (turn := pinch_as_wheel(event, self)):
+            self.wheelEvent(turn)
+            return True
+        return bool(super().viewportEvent(event))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         event.ignore()

@@ -6,6 +6,8 @@ from fnmatch import fnmatchcase
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
+from marginlab.solver.scene.scene import Scene
+
 Shortcut = str | QKeySequence.StandardKey
 
 
@@ -15,6 +17,8 @@ class Commands(dict[str, QAction]):
     def __init__(self, window: QWidget) -> None:
         super().__init__()
         self._window = window
+        self.scenes: dict[str, Callable[[], Scene]] = {}
+        """What each command that opens a scene is pictured with."""
 
     def add(
         self,
@@ -24,12 +28,16 @@ class Commands(dict[str, QAction]):
         *shortcuts: Shortcut,
         tip: str = "",
         checkable: bool = False,
+        scene: Callable[[], Scene] | None = None,
     ) -> QAction:
         """A checkable command's `run` is told whether it is now checked."""
         action = QAction(text, self._window, checkable=checkable)
         action.triggered.connect(lambda *_: run(action.isChecked()) if checkable else run())
         self.adopt(name, action, *shortcuts)
+        if scene:
+            self.scenes[name] = scene
         if tip:
+            action.setWhatsThis(tip)
             key = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
             action.setToolTip(f"{tip} ({key})" if key else tip)
         return action
