@@ -1,5 +1,6 @@
-"""The decision function f, in its two forms."""
+"""The decision function f, in its three forms."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -9,7 +10,7 @@ from .basics.arrays import Floats
 from .basics.watch import checkpoint
 from .kernels import LINEAR, Kernel
 
-_BLOCK = 200_000  # kernel values computed at once: small enough to stay in the cache
+_BLOCK = 40_000  # kernel values computed at once: small enough to stay in the cache
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,14 +45,12 @@ class Expansion:
     weights = None
 
     def __call__(self, X: Floats) -> Floats:
-        f = np.empty(len(X))
-        step = max(1, _BLOCK // max(1, len(self.vectors)))
+        f, family, X = np.empty(len(X)), self.kernel.family, np.ascontiguousarray(X)
+        step = max(_BLOCK // max(1, len(self.vectors)), min(X.shape[1], 256))
         for start in range(0, len(X), step):
             checkpoint("Evaluating f")
-            K = self.kernel.family.shifted_gram(
-                self.vectors, X[start : start + step], self.diameter
-            )
-            f[start : start + step] = self.coefficients @ K
+            K = family.shifted_gram(X[start : start + step], self.vectors, self.diameter)
+            f[start : start + step] = K @ self.coefficients
         return f + self.b
 
     def on_grid(self, xs: Floats, ys: Floats) -> Floats:
@@ -59,4 +58,19 @@ class Expansion:
         return family.on_grid(self.vectors, self.coefficients, xs, ys, self.diameter) + self.b
 
 
-Boundary: TypeAlias = Hyperplane | Expansion
+@dataclass(frozen=True, eq=False)
+class Precise:
+    """Either of those, where the terms of f cancel too far for double precision to sum them."""
+
+    at_points: Callable[[Floats], Floats]
+    on_grid: Callable[[Floats, Floats], Floats]
+    weights: Floats | None
+    """Rounded to double precision, as b is: good to read, but not to compute f from."""
+    b: float
+    kernel: Kernel
+
+    def __call__(self, X: Floats) -> Floats:
+        return self.at_points(X)
+
+
+Boundary: TypeAlias = Hyperplane | Expansion | Precise

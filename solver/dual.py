@@ -1,34 +1,26 @@
 """The dual problem, in α:
 
-    maximise    Σαₙ − ½ΣΣαₙαₘyₙyₘ zₙ·zₘ
-    subject to  Σαₙyₙ = 0,  0 ≤ αₙ ≤ C
+    maximise    Σαₙ − ½ΣΣαₙαₘyₙyₘK(xₙ, xₘ)
+    subject to  Σαₙyₙ = 0,  0 ≤ αₙ ≤ Cₙ
 
-scipy minimises, so it is given the negative. b is the multiplier of the equality.
+The squared loss adds 1/(2Cₙ) to K's diagonal and lifts the upper bound. Without a bias there is
+no equality; with one, b is its multiplier. scipy minimises, so it is given the negative.
 """
 
 import numpy as np
 
 from .basics.arrays import Floats
-from .qp import QP, Iterate, WorkingSet
+from .qp import QP
 
 
-def formulate(points: WorkingSet) -> QP:
-    n, signed = len(points.y), points.y[:, None] * points.Z
+def dual(K: Floats, y: Floats, C: Floats, squared: bool, bias: bool) -> QP:
+    n = len(y)
     return QP(
-        A=signed @ signed.T,
-        c=signed @ points.pull - points.r,
-        P=points.y[None, :],
-        r=np.array([-points.balance]),
+        A=np.outer(y, y) * (K + np.diag(1 / (2 * C)) if squared else K),
+        c=-np.ones(n),
+        P=y[None, :] if bias else np.empty((0, n)),
+        r=np.zeros(1 if bias else 0),
         equality=True,
         lower=np.zeros(n),
-        upper=np.full(n, points.C),
-        start=points.start.alpha,
-        units=np.full(n, points.alpha_size),
-        objective_unit=points.alpha_size * points.excess_size,
-        constraint_unit=points.alpha_size,
+        upper=np.full(n, np.inf) if squared else C,
     )
-
-
-def read(points: WorkingSet, alpha: Floats, multipliers: Floats) -> Iterate:
-    w = points.pull + (alpha * points.y) @ points.Z  # w = Σαₙyₙzₙ
-    return Iterate(w=w, b=-float(multipliers[0]), alpha=alpha)

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import math
 import sys
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import combinations_with_replacement
 from numbers import Real
 from typing import TYPE_CHECKING
 
@@ -18,7 +20,8 @@ from .basics.formula import parse_formula
 
 MAX_DEGREE = 10
 MAX_COORDINATES = 500
-"""Of a typed Φ."""
+"""Of a typed Φ, and of a polynomial's Φ that is worth listing."""
+_FEW_FEATURES = 16
 
 
 @dataclass(frozen=True, init=False)
@@ -103,6 +106,8 @@ class Family:
     """Whether Φ has finitely many coordinates, so that `features` can list them."""
     always_convex = True
     """Whether every Gram matrix is positive semidefinite, so that none needs to be tested."""
+    definite = False
+    """Whether distinct points always have independent features."""
 
     def __init__(self, kernel: Kernel) -> None:
         self.kernel = kernel
@@ -119,6 +124,19 @@ class Family:
             )
         if "gamma" in self.parameters and not 1e-30 <= self.kernel.gamma <= 1e30:
             raise InputError(f"γ must be between 1e-30 and 1e30, not {self.kernel.gamma:g}.")
+
+    def listed(self, d: int) -> bool:
+        """Whether the engine works with `features`, for points of d features, or with `gram`."""
+        return self.explicit
+
+    def peak(self, X: Floats, diameter: float) -> float:
+        """The largest size of `shifted_gram` among these points; NaN if it is undefined."""
+        blocks = np.array_split(X, len(X) // 200 + 1)
+        return float(np.max([np.abs(self.shifted_gram(A, X, diameter)).max() for A in blocks]))
+
+    def reach(self) -> float:
+        """The distance past which K is far below the rounding of its peak."""
+        return math.inf
 
     def features(self, X: Floats) -> Floats:
         """Φ(x) for each row of X."""
@@ -140,6 +158,19 @@ class Family:
     def separating_features(self, X: Floats) -> Floats:
         """Well-scaled features that are separable exactly when Φ(X) is."""
         return self.features(X)
+
+
+def squared_distances(A: Floats, B: Floats) -> Floats:
+    if A.shape[1] <= _FEW_FEATURES or not len(A) * len(B):
+        return np.asarray(cdist(A, B, "sqeuclidean"))
+    # With many features, ‖a‖² + ‖b‖² − 2a·b is far quicker, and good wherever it does not cancel.
+    near, far = A - A.mean(axis=0), B - A.mean(axis=0)
+    sizes = np.einsum("ij,ij->i", near, near)[:, None] + np.einsum("ij,ij->i", far, far)
+    squares: Floats = sizes - 2 * (near @ far.T)
+    close = 16 * squares < sizes
+    for row in np.flatnonzero(close.any(axis=1)):
+        squares[row, close[row]] = cdist(A[[row]], B[close[row]], "sqeuclidean")[0]
+    return squares
 
 
 class Linear(Family):
@@ -172,27 +203,47 @@ class Polynomial(Family):
                 "and the problem is not convex."
             )
 
-    def monomials(self) -> list[tuple[int, int, float]]:
-        """(i, j, c) for each coordinate c·x₁ⁱx₂ʲ of Φ, by the multinomial theorem."""
+    def listed(self, d: int) -> bool:
+        return math.comb(d + self.kernel.degree, d) <= max(MAX_COORDINATES, d + 1)
+
+    def terms(self, d: int) -> list[tuple[tuple[int, ...], float]]:
+        """Each coordinate of Φ, by the multinomial theorem: the features that it multiplies, and
+        its coefficient."""
         p, gamma, coef0 = self.kernel.degree, np.float64(self.kernel.gamma), self.kernel.coef0
-        with np.errstate(over="ignore", invalid="ignore"):
-            weights = [
-                math.comb(p, k) * gamma**k * np.float64(coef0) ** (p - k) for k in range(p + 1)
-            ]
-        return [
-            (k - j, j, math.sqrt(weights[k] * math.comb(k, j)))
-            for k in range(p + 1)
-            for j in range(k + 1)
-            if coef0 > 0 or k == p
-        ]
+        terms = []
+        for k in range(p + 1) if coef0 > 0 else [p]:
+            with np.errstate(over="ignore", invalid="ignore"):
+                weight = float(gamma**k * np.float64(coef0) ** (p - k))
+            for factors in combinations_with_replacement(range(d), k):
+                repeats = math.prod(map(math.factorial, Counter(factors).values()))
+                terms.append((factors, math.sqrt(weight * (math.perm(p, k) // repeats))))
+        return terms
+
+    def monomials(self) -> list[tuple[int, int, float]]:
+        """In the plane: (i, j, c) for each coordinate c·x₁ⁱx₂ʲ of Φ."""
+        return [(factors.count(0), factors.count(1), c) for factors, c in self.terms(2)]
 
     def features(self, X: Floats) -> Floats:
+        products: dict[tuple[int, ...], Floats] = {(): X[:, 0] ** 0}
+
+        def product(factors: tuple[int, ...]) -> Floats:
+            if factors not in products:
+                products[factors] = product(factors[:-1]) * X[:, factors[-1]]
+            return products[factors]
+
         with np.errstate(over="ignore", invalid="ignore"):
-            x1, x2 = (np.vander(x, self.kernel.degree + 1, increasing=True).T for x in X.T)
-            return np.array([c * x1[i] * x2[j] for i, j, c in self.monomials()]).T
+            return np.array([c * product(factors) for factors, c in self.terms(X.shape[1])]).T
+
+    def gram(self, A: Floats, B: Floats) -> Floats:
+        with np.errstate(over="ignore", invalid="ignore"):
+            return (self.kernel.gamma * (A @ B.T) + self.kernel.coef0) ** self.kernel.degree
+
+    def peak(self, X: Floats, diameter: float) -> float:
+        farthest = X[[np.einsum("ij,ij->i", X, X).argmax()]]
+        return float(self.gram(farthest, farthest)[0, 0])
 
     def separating_features(self, X: Floats) -> Floats:
-        # Moving or stretching the plane maps the polynomials of a degree onto themselves.
+        # Moving or stretching the points maps the polynomials of a degree onto themselves.
         complete = self.kernel.coef0 > 0
         moved = X - X.mean(axis=0) if complete else X
         size = np.abs(moved).max(axis=0)
@@ -205,10 +256,16 @@ class RadialBasis(Family):
 
     identifier, title = "rbf", "RBF"
     parameters = ("gamma",)
-    explicit = False
+    explicit, definite = False, True
+
+    def peak(self, X: Floats, diameter: float) -> float:
+        return -math.expm1(-self.kernel.gamma * diameter**2) if self._near_one(diameter) else 1.0
+
+    def reach(self) -> float:
+        return math.sqrt(40 / self.kernel.gamma)
 
     def _exponent(self, A: Floats, B: Floats) -> Floats:
-        exponent: Floats = cdist(A, B, "sqeuclidean")
+        exponent = squared_distances(A, B)
         with np.errstate(over="ignore"):
             exponent *= -self.kernel.gamma
         # exp is many times slower where it underflows, and e⁻²⁰⁰ is as good as 0.
@@ -280,7 +337,7 @@ class Custom(Family):
 
     def gram(self, A: Floats, B: Floats) -> Floats:
         formula = parse_formula(self.kernel.formula, self.variables)
-        pairs = np.array([(A @ B.T).ravel(), cdist(A, B).ravel()]).T
+        pairs = np.array([(A @ B.T).ravel(), np.sqrt(squared_distances(A, B)).ravel()]).T
         return formula(pairs).reshape(len(A), len(B))
 
 

@@ -1,30 +1,24 @@
-"""`solve`: normalise, decide separability, optimise, finish, certify."""
+"""`solve`: normalise, try the earlier roles, decide separability, optimise, finish, certify."""
 
-import copy
-import math
 import time
-from contextlib import nullcontext
 
 import numpy as np
 
-from .basics.errors import InputError
-from .engine.active_set import balanced, leap, pivot
-from .engine.estimate import estimate
-from .engine.feature_space import FeatureSpace
-from .engine.finish import finish
+from .basics.arrays import Floats
+from .engine.active_set import balanced, pivot
+from .engine.convexity import negative_eigenvalue
+from .engine.feature_space import NARROW, FeatureSpace
+from .engine.finish import Finished, finish
 from .engine.gram_space import GramSpace
-from .engine.separability import compare_hulls
+from .engine.remedies import diagnose
+from .engine.separability import Hulls, compare_hulls
 from .engine.shortcut import shortcut
 from .engine.space import Space, State
-from .engine.warm_start import carried_alpha, carried_state, is_near
+from .engine.warm_start import carried, is_near, start_newton
 from .engine.working_set import WHOLE, Recorder, Search
 from .problem import Problem
-from .routes import choose_method
-from .solution import Optimum, Run, Solution, Status, Witness
-
-_QUICK_PIVOTS = 40
-_LARGE_BASIS, _MOST_LEAPS = 100, 20
-_MODERATE_C, _HUGE_C = 2.0**30, 2.0**38  # for data of radius 1
+from .routes import NEWTON, choose_method
+from .solution import Optimum, Run, Solution, Status
 
 
 def solve(
@@ -35,12 +29,10 @@ def solve(
 ) -> Solution:
     """Solve by one route: "primal" or "dual", handed to "slsqp", "trust-constr" or "smo".
 
-    The default method is SLSQP, or with a kernel the fastest. `start` is the solution from
-    before an edit; it changes the speed, never the answer.
+    The default method is SLSQP, or with a kernel SMO; past classroom size it is the fastest.
+    `start` is the solution from before an edit; it changes the speed, never the answer.
     """
     began = time.perf_counter()
-    if problem.d != 2 or not problem.plain or not problem.kernel.family.always_convex:
-        raise InputError("This variant of the problem cannot be solved yet.")
     run = Run(formulation, choose_method(problem, formulation, method))
     same = start and start.run.formulation == formulation and start.run.method == run.method
     before = start.optimum if start and same else None
@@ -50,16 +42,15 @@ def solve(
     elif abs(problem.y.sum()) == len(problem.y):
         solution = Solution(problem, Status.NEEDS_BOTH_CLASSES, run)
     else:
-        space = normalised(problem)
-        with space.resumed(before) if before else nullcontext():
-            solution = solve_in(space, run, before, fastest=method is None)
+        solution = solve_in(normalised(problem), run, before)
     run.seconds = time.perf_counter() - began
     return solution
 
 
 def normalised(problem: Problem) -> Space:
+    """Step 1."""
     family = problem.kernel.family
-    if family.explicit:
+    if family.listed(problem.d):
         return FeatureSpace(problem, family.features(problem.X))
     return GramSpace(problem)
 
@@ -68,92 +59,110 @@ def solve_in(
     space: Space,
     run: Run,
     before: Optimum | None = None,
-    fastest: bool = False,
     record: Recorder | None = None,
     most_whole: int = WHOLE,
 ) -> Solution:
-    """The pipeline, for a problem with both classes. It notes its work in `run`."""
+    """The other steps, for a problem with both classes. They note their work in `run`."""
+    problem = space.problem
+    if isinstance(space, GramSpace) and (eigenvalue := negative_eigenvalue(space)):
+        return Solution(problem, Status.NOT_CONVEX, run, eigenvalue=eigenvalue)
 
-    def outcome(optimum: Optimum | None, witness: Witness | None = None) -> Solution:
-        if space.dimension and _HUGE_C < space.C < math.inf:
-            optimum = _by_way_of_a_moderate_C(space, optimum, run) or optimum
-        failure = Status.NOT_SEPARABLE if witness else Status.NOT_CERTIFIED
-        return Solution(
-            space.problem, Status.OPTIMAL if optimum else failure, run, optimum, witness
-        )
+    # 2. Try the earlier roles.
+    state = carried(space, before) if before else space.state(np.zeros(len(space.y)))
+    found = finish(space, state.alpha) if before else None
+    run.reused = found is not None
 
-    n = len(space.y)
-    alpha = carried_alpha(space, before) if before else np.zeros(n)
-    if before and (optimum := finish(space, alpha)):
-        run.reused = True
-        return outcome(optimum)
-
-    nearest = None
-    if space.problem.C is None:
-        hulls = compare_hulls(space)
+    if not found:
+        # 3. Decide separability.
+        hulls = compare_hulls(space) if problem.C is None else Hulls(None)
         if hulls.witness:
-            return outcome(None, hulls.witness)
-        nearest = hulls.nearest
+            return Solution(problem, Status.NOT_SEPARABLE, run, witness=hulls.witness)
+        # 4. Optimise. 5. Finish. 6. Certify.
+        found, state = _optimise(space, state, hulls.nearest, run, record, most_whole)
+        found, state = (found, state) if found else _take_over(space, state, run)
 
-    state = carried_state(space, before, alpha) if before else space.state(alpha)
-    state = _feasible(space, state)
-    if before and fastest and run.method == "smo":
-        # After a small edit, a few pivots are quicker than any number of SMO's steps.
-        if optimum := _pivot_to_the_end(space, state, run, _QUICK_PIVOTS):
-            return outcome(optimum)
-        run.pivots = 0
+    if found and not found.doubtful:
+        return Solution(problem, Status.OPTIMAL, run, found.optimum)
+    return _in_higher_precision(space, state, found, run)
 
-    whole = n <= most_whole and not state.alpha.any()
-    if not whole and isinstance(space, FeatureSpace):
+
+def _optimise(
+    space: Space,
+    state: State,
+    nearest: Floats | None,
+    run: Run,
+    record: Recorder | None,
+    most_whole: int,
+) -> tuple[Finished | None, State]:
+    """Run the chosen method until its roles certify, or it gets no further."""
+    if run.method == NEWTON:
+        found, state = _newton(space, state if nearest is None else space.state(nearest), run)
+        run.rounds, run.working_set = 1, len(space.y)
+        run.iterations, run.newton_steps = run.newton_steps, 0
+        run.raw_alpha = state.alpha / space.scale**2
+        return found, state
+
+    whole = len(space.y) <= most_whole and not state.alpha.any()
+    if not whole and space.dimension and space.diagonal is None:
         few = 2 * space.dimension + 4
         if nearest is not None:
             state, run.estimated = space.state(nearest), True
-        elif space.problem.C is not None and not (before and is_near(space, state, few)):
-            state, run.estimated = _feasible(space, estimate(space, few)), True
+        elif space.problem.C is not None and not (state.alpha.any() and is_near(space, state, few)):
+            state, run.estimated = _estimate(space, few), True
+    search = Search(space, _feasible(space, state), run, record)
+    found = search.optimise(whole, None if nearest is None else float(nearest.max()))
+    run.rescued = not found and run.method != "smo"
+    return found, search.state
 
-    search = Search(space, state, run, record)
-    if optimum := search.optimise(whole, None if nearest is None else float(nearest.max())):
-        return outcome(optimum)
-    run.rescued = run.method != "smo"
-    if len(space.free(search.state.alpha)) > _LARGE_BASIS and not space.dimension:
-        result = leap(space, search.state.alpha, _MOST_LEAPS)
-        run.pivots += result.pivots
-        if optimum := finish(space, result.alpha):
-            return outcome(optimum)
-    for fallback in (search.state, space.state(np.zeros(n) if nearest is None else nearest)):
-        if optimum := _pivot_to_the_end(space, _feasible(space, fallback), run):
+
+def _estimate(space: Space, few: int) -> State:
+    """A first guess that leaves few roles in doubt, so that a small working set can finish it."""
+    newton = start_newton(space, space.state(np.zeros(len(space.y))))
+    for settled in newton.stages():
+        if settled or len(space.free(newton.state().alpha)) <= few:
             break
-    return outcome(optimum)
+    return newton.state()
+
+
+def _newton(space: Space, state: State, run: Run) -> tuple[Finished | None, State]:
+    newton, found = start_newton(space, state), None
+    for settled in newton.stages():
+        if settled and (found := finish(space, newton.state().alpha)):
+            break
+    run.newton_steps += newton.steps
+    return found, newton.state()
+
+
+def _take_over(space: Space, state: State, run: Run) -> tuple[Finished | None, State]:
+    """Where the method's roles did not certify: the active-set method, after Newton's if the
+    margin holds so many points that pivots are dear."""
+    narrow = space.dimension is not None and space.dimension <= NARROW and space.diagonal is None
+    if not narrow and run.method != NEWTON:
+        found, state = _newton(space, _feasible(space, state), run)
+        if found:
+            return found, state
+    size = len(space.free(state.alpha))
+    limit = 300 + 10 * space.dimension if space.dimension and narrow else 3 + 20_000 // (size + 60)
+    result = pivot(space, balanced(space, state), limit)
+    run.pivots += result.pivots
+    if result.unbounded:
+        return None, state
+    return finish(space, result.alpha), space.state(result.alpha)
 
 
 def _feasible(space: Space, state: State) -> State:
-    alpha = balanced(space, state)
-    return State(alpha, state.w, state.votes) if space.dimension else space.state(alpha)
+    return space.state(balanced(space, state), state.w if space.dimension else None)
 
 
-def _most_pivots(space: Space) -> int:
-    n = len(space.y)
-    return 500 + 20 * n if n < 10_000 else n
+def _in_higher_precision(space: Space, state: State, found: Finished | None, run: Run) -> Solution:
+    """Where double precision has run out, go on from its last roles."""
+    from .engine.precise import solve_precisely  # gmpy2 stays out of start-up
 
-
-def _pivot_to_the_end(space: Space, state: State, run: Run, limit: int = 0) -> Optimum | None:
-    result = pivot(space, state.alpha, limit or _most_pivots(space))
-    run.pivots += result.pivots
-    return None if result.unbounded else finish(space, result.alpha)
-
-
-def _by_way_of_a_moderate_C(space: Space, found: Optimum | None, run: Run) -> Optimum | None:
-    """Under a huge C, the rounding of α outweighs w, and ties among the points can hide the true
-    line. Roles stop changing as C grows, so they are settled where w still counts."""
-    if found:
-        # An α on the margin that reads as C may be hiding a wish to pass it.
-        brimming = (found.alpha[found.on_margin] > (1 - 1e-9) * found.problem.bound).any()
-        if not found.bounded.any() or (found.alpha_unique and found.norm and not brimming):
-            return None
-    moderate = copy.copy(space)
-    moderate.C = math.frexp(space.C)[0] * _MODERATE_C
-    ratio = moderate.C / space.C  # a power of 2, so bounded α stay exactly bounded
-    alpha = found.alpha * (space.scale**2 * ratio) if found else np.zeros(len(space.y))
-    result = pivot(moderate, _feasible(moderate, moderate.state(alpha)).alpha, _most_pivots(space))
-    run.pivots += result.pivots
-    return finish(space, result.alpha / ratio)
+    problem = space.problem
+    alpha = found.optimum.alpha if found else state.alpha / space.scale**2
+    outcome = solve_precisely(problem, alpha, run)
+    if isinstance(outcome, Optimum):
+        return Solution(problem, Status.OPTIMAL, run, outcome)
+    if found and not found.optimum.alpha_unique:  # then the certificate is all that is promised
+        return Solution(problem, Status.OPTIMAL, run, found.optimum)
+    return Solution(problem, Status.NOT_CERTIFIED, run, failure=diagnose(problem, outcome))

@@ -1,43 +1,10 @@
-"""The two shapes that a problem takes on its way to an optimiser."""
+"""A quadratic programme, and the general operations that make a large one small and well scaled."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from .basics.arrays import Floats
-
-
-@dataclass(frozen=True)
-class WorkingSet:
-    """The SVM on some of the points, while every other point's α is held where it is.
-
-    For a whole problem, r = 1, pull = 0 and balance = 0, and this is the lecture's problem.
-    """
-
-    Z: Floats
-    """The points, or their features, one in each row."""
-    y: Floats
-    C: float
-    r: Floats
-    """What yₙ(w·zₙ + b) must reach."""
-    pull: Floats
-    """Σαyz over the held points."""
-    balance: float
-    """Σαy over the held points."""
-    start: "Iterate"
-    alpha_size: float
-    """The size that α is expected to have. With the next, it sets the optimiser's units."""
-    excess_size: float
-    """The size that mₙ − 1 is expected to have."""
-
-
-@dataclass(frozen=True)
-class Iterate:
-    """An optimiser's answer so far, on a working set."""
-
-    w: Floats
-    b: float
-    alpha: Floats
+from .basics.arrays import Floats, Mask
 
 
 @dataclass(frozen=True)
@@ -51,28 +18,42 @@ class QP:
     equality: bool
     lower: Floats
     upper: Floats
-    start: Floats
-    units: Floats
-    """A typical step in each variable."""
-    objective_unit: float
-    constraint_unit: float
 
-    def rescaled(self) -> "QP":
-        """The same QP in v = (u − start)/units, where every number is near 1.
+    def shifted(self, origin: Floats) -> "QP":
+        """The same problem in u − origin."""
+        return replace(
+            self,
+            c=self.c + self.A @ origin,
+            r=self.r - self.P @ origin,
+            lower=self.lower - origin,
+            upper=self.upper - origin,
+        )
 
-        scipy's tolerances are absolute, so in other units it stops early and reports success.
-        """
-        d, start = self.units, self.start
-        return QP(
-            A=self.A * (d[:, None] * (d / self.objective_unit)),
-            c=(self.A @ start + self.c) * (d / self.objective_unit),
-            P=self.P * (d / self.constraint_unit),
-            r=(self.r - self.P @ start) / self.constraint_unit,
-            equality=self.equality,
-            lower=(self.lower - start) / d,
-            upper=(self.upper - start) / d,
-            start=np.zeros(len(d)),
-            units=np.ones(len(d)),
-            objective_unit=1.0,
-            constraint_unit=1.0,
+    def holding(self, held: Mask) -> "QP":
+        """The problem in the other variables, while these are held at 0."""
+        kept = ~held
+        return replace(
+            self,
+            A=self.A[kept][:, kept],
+            c=self.c[kept],
+            P=self.P[:, kept],
+            lower=self.lower[kept],
+            upper=self.upper[kept],
+        )
+
+    def relaxed(self, multipliers: Floats, kept: slice = slice(None)) -> "QP":
+        """The Lagrangian: constraints enter the objective with these multipliers. Those that are
+        also kept have their own multipliers counted from there."""
+        return replace(self, c=self.c - multipliers @ self.P, P=self.P[kept], r=self.r[kept])
+
+    def scaled(self, units: Floats, objective_unit: float, constraint_unit: float) -> "QP":
+        """The same problem in u/units, with the objective and the constraints in their units."""
+        return replace(
+            self,
+            A=self.A * (units[:, None] * (units / objective_unit)),
+            c=self.c * (units / objective_unit),
+            P=self.P * (units / constraint_unit),
+            r=self.r / constraint_unit,
+            lower=self.lower / units,
+            upper=self.upper / units,
         )

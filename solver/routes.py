@@ -11,7 +11,11 @@ NEWTON = "newton"
 TITLES = METHODS | {NEWTON: "Newton's method"}
 """The name for people of any `Run.method`."""
 
-MAX_SCIPY_KERNEL_POINTS = 300
+CLASSROOM_POINTS, CLASSROOM_FEATURES = 100, 10
+"""Up to this size the default is a method from the lectures."""
+MAX_SCIPY_POINTS, MAX_SCIPY_FEATURES = 300, 50
+"""scipy is given the points near the margin. With a straight boundary and the hinge they are few,
+so only the features count; otherwise the points do."""
 
 
 class RouteTooSlow(InputError):
@@ -30,11 +34,21 @@ def check_route(formulation: str, method: str | None) -> None:
 def choose_method(problem: Problem, formulation: str, method: str | None) -> str:
     """The method to run: the one asked for, or else the default for this problem."""
     check_route(formulation, method)
-    curved = not problem.kernel.linear
-    method = method or ("smo" if curved and formulation == "dual" else "slsqp")
-    if curved and method != "smo" and len(problem.y) > MAX_SCIPY_KERNEL_POINTS:
+    n, curved = len(problem.y), not problem.kernel.linear
+    few_on_margin = not (curved or problem.squared)
+    if method is None:
+        if curved and formulation == "dual":
+            return "smo" if n <= CLASSROOM_POINTS else NEWTON
+        small = n <= CLASSROOM_POINTS or (few_on_margin and problem.d <= CLASSROOM_FEATURES)
+        if not (small or curved):
+            return NEWTON
+        method = "slsqp"
+    allowed = n <= MAX_SCIPY_POINTS or (few_on_margin and problem.d <= MAX_SCIPY_FEATURES)
+    if method != "smo" and not allowed:
+        case = f"more than {MAX_SCIPY_FEATURES} features" if few_on_margin else "the squared loss"
         raise RouteTooSlow(
-            f"With a kernel, {METHODS[method]} takes up to {MAX_SCIPY_KERNEL_POINTS} points, and "
-            f"there are {len(problem.y):,}. The dual with SMO can solve this."
+            f"With {'a kernel' if curved else case}, {METHODS[method]} takes up to "
+            f"{MAX_SCIPY_POINTS} points, and there are {n:,}. "
+            "The dual with SMO, or with the default method, can solve this."
         )
     return method

@@ -11,13 +11,14 @@ import numpy as np
 from .basics.arrays import Floats
 from .basics.watch import checkpoint
 
-OnStep = Callable[[Floats, tuple[int, int]], None]
+OnStep = Callable[[Floats, tuple[int, ...]], None]
 
 
 def smo(
     K: Floats,
     y: Floats,
-    C: float,
+    C: Floats,
+    bias: bool,
     alpha: Floats,
     votes: Floats,
     tolerance: float,
@@ -29,8 +30,12 @@ def smo(
     votes[n] is the b that would put point n on its margin. At the optimum, no point whose β can
     rise votes higher than one whose β can fall.
     """
+    count = len(y)
     beta, votes = alpha * y, votes.copy()
     floor, ceiling = np.where(y > 0, 0, -C), np.where(y > 0, C, 0)
+    if not bias:  # the origin joins in, with an unbounded β: it votes for b = 0 and takes up Σβ
+        K, beta, votes = np.pad(K, (0, 1)), np.append(beta, 0), np.append(votes, 0)
+        floor, ceiling = np.append(floor, -np.inf), np.append(ceiling, np.inf)
     # Adding these to the votes hides the points that are at a bound.
     cannot_rise = np.where(beta < ceiling, 0, -np.inf)
     cannot_fall = np.where(beta > floor, 0, np.inf)
@@ -42,7 +47,7 @@ def smo(
         i = int((votes + cannot_rise).argmax())
         gain = votes[i] + cannot_rise[i] - (votes + cannot_fall)
         if not gain[gain.argmax()] > tolerance:
-            return beta * y, steps
+            return beta[:count] * y, steps
         curvature = np.maximum(diagonal + diagonal[i] - 2 * K[i], flat)
         j = int((gain / np.sqrt(curvature)).argmax())
         room_i, room_j = ceiling[i] - beta[i], beta[j] - floor[j]
@@ -54,5 +59,5 @@ def smo(
             cannot_rise[n] = 0 if beta[n] < ceiling[n] else -np.inf
             cannot_fall[n] = 0 if beta[n] > floor[n] else np.inf
         if on_step:
-            on_step(beta * y, (i, j))
-    return beta * y, max_steps
+            on_step(beta[:count] * y, tuple(n for n in (i, j) if n < count))
+    return beta[:count] * y, max_steps

@@ -98,8 +98,10 @@ class Optimum:
     b_range: tuple[float, float]
     alpha: Floats
     alpha_unique: bool
+    f: Floats
+    """f on each point, as the certificate computed it."""
     margins: Floats
-    """mₙ = yₙf(xₙ); exactly 1 on the margin."""
+    """mₙ = yₙf(xₙ); exactly 1 on the margin, and exactly 0 on the boundary."""
     xi: Floats
     on_margin: Mask
     norm: float
@@ -175,7 +177,8 @@ class Optimum:
 @dataclass(frozen=True, eq=False)
 class Witness:
     """Proof that no hard margin exists: the weights of each class sum to 1, and both classes'
-    weighted means of Φ(x) are the same point."""
+    weighted means of Φ(x) are the same point. Without a bias, all the weights sum to 1, and the
+    weighted mean of yΦ(x) is the origin."""
 
     rows: Rows
     weights: Floats
@@ -193,7 +196,7 @@ class Run:
     reused: bool = False
     """The roles from before the edit still certified, so no optimiser ran."""
     estimated: bool = False
-    """Newton's method on a smoothed hinge, or the hulls, chose the first working set."""
+    """Newton's method, or the hulls, chose the first working set."""
     rounds: int = 0
     """How many working sets the method was given."""
     working_set: int = 0

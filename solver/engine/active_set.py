@@ -1,7 +1,7 @@
 """An exact active-set method on the dual, which takes over where an optimiser stops short.
 
-A basis of independent points is pinned to the margin. Each pivot lets the worst offender's α
-move, with the basis's α following, until it reaches the margin or some α reaches a bound.
+A basis of points is pinned to the margin. Each pivot lets the worst offender's α move, with the
+basis's α following, until it reaches the margin or some α reaches a bound.
 """
 
 import math
@@ -14,6 +14,9 @@ from marginlab.solver.basics.watch import checkpoint
 
 from .space import Space, State
 
+MOST_STALLS = 20
+"""After this many empty steps, Bland's rule (the first offender enters) breaks any cycle."""
+
 
 @dataclass(frozen=True)
 class Pivoting:
@@ -24,20 +27,20 @@ class Pivoting:
 
 
 def balanced(space: Space, state: State) -> Floats:
-    """α with Σαy = 0 restored by the points that most want to move that way."""
+    """α within its bounds, with Σαy = 0 restored by the points that most want to move that way."""
     alpha, y = state.alpha.clip(0, space.C), space.y
     surplus = float(alpha @ y)
-    if abs(surplus) <= 1e-13 * alpha.sum():
+    if not space.bias or abs(surplus) <= 1e-13 * alpha.sum():
         return alpha
     rising, falling = space.movable_votes(State(alpha, state.w, state.votes))
-    reluctance = falling if surplus > 0 else -rising
-    count = min(len(y), len(space.free(alpha)) + math.ceil(abs(surplus) / space.C) + 2)
-    rows: Rows = np.argpartition(reluctance, count - 1)[:count]
-    rows = rows[np.argsort(reluctance[rows], kind="stable")]
-    sign = -math.copysign(1, surplus) * y[rows]
-    room = np.where(sign > 0, space.C - alpha[rows], alpha[rows]).clip(0, abs(surplus))
+    cost = falling if surplus > 0 else -rising
+    count = min(len(y), len(space.free(alpha)) + math.ceil(abs(surplus) / space.C.min()) + 2)
+    rows: Rows = np.argpartition(cost, count - 1)[:count]
+    rows = rows[np.argsort(cost[rows], kind="stable")]
+    sign, C = -math.copysign(1, surplus) * y[rows], space.C[rows]
+    room = np.where(sign > 0, C - alpha[rows], alpha[rows]).clip(0, abs(surplus))
     taken = (abs(surplus) - (room.cumsum() - room)).clip(0, room)
-    alpha[rows] = (alpha[rows] + sign * taken).clip(0, space.C)
+    alpha[rows] = (alpha[rows] + sign * taken).clip(0, C)
     return alpha
 
 
@@ -45,7 +48,7 @@ def pivot(space: Space, alpha: Floats, max_pivots: int, max_norm: float = math.i
     """Improve a feasible α until it is optimal, or ‖w‖ passes `max_norm`."""
     y, C, alpha = space.y, space.C, alpha.copy()
     rows = space.free(alpha)
-    if not len(rows):
+    if space.bias and not len(rows):
         rows = np.array([space.movable_votes(space.state(alpha))[0].argmax()])
     stalls = 0
     for pivots in range(max_pivots):
@@ -53,72 +56,49 @@ def pivot(space: Space, alpha: Floats, max_pivots: int, max_norm: float = math.i
         face = space.face(rows)
         rows = face.basis
         settled, w = face.settle(alpha)
-        dust = 16 * EPS * np.abs(settled).max()
-        if len(rows) > 1 and (settled.min() < -dust or settled.max() > C + dust):
-            change = settled - alpha[rows]
-            rows = np.delete(rows, _advance(alpha, rows, change, C, 1.0))
+        noise = 16 * EPS * np.abs(settled).max(initial=0)
+        if len(rows) > space.bias and ((settled < -noise) | (settled > C[rows] + noise)).any():
+            rows = np.delete(rows, advance(alpha, rows, settled - alpha[rows], C, 1.0)[1])
             continue
-        alpha[rows] = settled.clip(0, C)
+        alpha[rows] = settled.clip(0, C[rows])
         state = space.state(alpha, w)
         if space.norm(state) > max_norm:
             return Pivoting(alpha, pivots, unbounded=True)
 
-        b = state.votes[rows[0]]
+        b = space.b(state, rows)
         excess = y * (b - state.votes)
         offence = np.maximum(excess * (alpha > 0), -excess * (alpha < C))
         offence[rows] = 0
         tie = 0.5 * space.tie(state, rows) + 2 * EPS * abs(b)
-        worst = int(offence.argmax())
-        if offence[worst] <= tie:
+        worst = int(offence.argmax() if stalls <= MOST_STALLS else (offence > tie).argmax())
+        if not offence[worst] > tie:
             return Pivoting(alpha, pivots)
-        if stalls > 20:  # Bland's rule, the first offender, breaks a cycle of empty steps
-            worst = int((offence > tie).argmax())
 
         shares, curvature = face.express(worst)
-        shares[np.abs(shares) < 1e-13 * np.abs(shares).max()] = 0
+        shares[np.abs(shares) < 1e-13 * np.abs(shares).max(initial=0)] = 0
         rows = np.append(rows, worst)
         change = np.append(shares, -1) * y[rows] * (y[worst] * np.sign(excess[worst]))
         length = offence[worst] / curvature if curvature > 0 else math.inf
-        if math.isinf(length) and math.isinf(C) and change.min() >= 0:
+        if math.isinf(length) and math.isinf(C[worst]) and change.min() >= 0:
             alpha[:] = 0
             alpha[rows] = change
             return Pivoting(alpha, pivots, unbounded=True)
-        before = alpha[worst]
-        rows = np.delete(rows, _advance(alpha, rows, change, C, length))
-        stalls = stalls + 1 if alpha[worst] == before else 0
+        length, stopped = advance(alpha, rows, change, C, length)
+        rows, stalls = np.delete(rows, stopped), 0 if length else stalls + 1
     return Pivoting(alpha, max_pivots)
 
 
-def leap(space: Space, alpha: Floats, max_leaps: int) -> Pivoting:
-    """Change the role of every offender at once. Near the optimum this replaces hundreds of
-    pivots, each of which would factorise the basis; but it need not converge."""
-    alpha, rows, worst = alpha.copy(), space.free(alpha), math.inf
-    for leaps in range(max_leaps):
-        if not len(rows):
-            return Pivoting(alpha, leaps)
-        checkpoint(f"Active-set method, block pivot {leaps + 1}")
-        face = space.face(rows)
-        settled, w = face.settle(alpha)
-        alpha[face.basis] = settled.clip(0, space.C)
-        state = space.state(alpha, w)
-        excess = space.y * (state.votes[face.basis[0]] - state.votes)
-        offence = np.maximum(excess * (alpha > 0), -excess * (alpha < space.C))
-        offenders = (offence > space.tie(state, face.basis)).nonzero()[0]
-        wrong = float(len(offenders) + np.count_nonzero(settled != alpha[face.basis]))
-        if not wrong or wrong > 2 * worst:
-            return Pivoting(alpha, leaps + 1)
-        rows, worst = np.union1d(space.free(alpha), offenders), min(worst, wrong)
-    return Pivoting(alpha, max_leaps)
-
-
-def _advance(alpha: Floats, rows: Rows, change: Floats, C: float, length: float) -> list[int]:
-    """Move α along `change` by `length`, or up to a bound; list the position that hit one."""
-    bounds = np.where(change > 0, C, 0)
-    room = np.full(len(rows), np.inf)
+def advance(
+    alpha: Floats, rows: Rows, change: Floats, C: Floats, length: float
+) -> tuple[float, list[int]]:
+    """The ratio test, in any precision: move α along `change` by `length`, or up to a bound.
+    Return how far it went, and a list of the position that met a bound."""
+    bounds = np.where(change > 0, C[rows], 0)
+    room = np.full(len(rows), np.inf, dtype=alpha.dtype)
     np.divide(bounds - alpha[rows], change, out=room, where=change != 0)
-    first = int(np.lexsort((rows, room))[0])
-    alpha[rows] = (alpha[rows] + min(length, room[first]) * change).clip(0, C)
+    first = int(np.where(room == room.min(), rows, len(alpha)).argmin())
+    alpha[rows] = (alpha[rows] + min(length, room[first]) * change).clip(0, C[rows])
     if room[first] > length:
-        return []
+        return length, []
     alpha[rows[first]] = bounds[first]
-    return [first]
+    return room[first], [first]

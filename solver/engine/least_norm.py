@@ -1,48 +1,98 @@
 """Where many α are optimal, the shortest: minimise ‖α‖² subject to Pᵀα fixed and 0 ≤ α ≤ C.
 
-A pseudo-inverse would ignore the bounds. The answer is αₙ = clip(pₙ·λ, 0, C) for some λ with
+A pseudo-inverse would ignore the bounds. The answer is αₙ = clip(pₙ·λ, 0, Cₙ) for some λ with
 one entry for each column of P, however many points are on the margin.
 """
+
+from collections.abc import Callable
 
 import numpy as np
 from scipy import optimize
 
 from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.basics.watch import checkpoint
 
-from .newton import ClippedSystem
+from .newton import line_search
 
 
-def least_norm(P: Floats, alpha: Floats, C: float, flat: float) -> tuple[Floats, bool] | None:
+def least_norm(P: Floats, alpha: Floats, C: Floats, flat: float) -> tuple[Floats, bool] | None:
     """The shortest α and whether it is the only one; None if none is within bounds.
 
     `alpha` need not be within bounds. Directions of P thinner than `flat` are rounding.
     """
     U, widths, _ = np.linalg.svd(P, full_matrices=False)
     U = np.asfortranarray(U[:, widths > flat * widths[0]])
-    rank = U.shape[1]
-    if rank == len(alpha):
+    if U.shape[1] == len(alpha):
         return alpha, True
     wanted = alpha @ U
     size = float(np.linalg.norm(wanted))
-    system = ClippedSystem(-U, np.zeros(len(U)), np.zeros((rank, rank)), -wanted, 1.0, C)
-    _, shortest = system.solve(wanted, tolerance=1e-13 * size)
+    shortest = clipped(U, wanted, C, 1e-13 * size, np.linalg.solve)
     if np.linalg.norm(shortest @ U - wanted) > max(1e-12, flat) * size:
         return None
-    # Newton's damping leaves dust on the α that belong on a bound. Where the others cannot take
-    # it up, it was no dust: under a huge C, α differ by that many orders of magnitude.
-    for dust in shortest.max() * np.array([10 * flat, 1e-13]):
-        swept = np.where(shortest <= dust, 0, np.where(shortest >= C - dust, C, shortest))
+    # Newton's damping leaves a trace on the α that belong on a bound. Where the others cannot
+    # take it up, it was real: under a huge C, α differ by that many orders of magnitude.
+    for trace in shortest.max() * np.array([10 * flat, 1e-13]):
+        swept = np.where(shortest <= trace, 0, np.where(shortest >= C - trace, C, shortest))
         free = (swept > 0) & (swept < C)
         swept[free] += np.linalg.lstsq(U[free].T, wanted - swept @ U, rcond=1e-8)[0]
         if np.linalg.norm(swept @ U - wanted) <= flat * size / 2:
             break
-    return swept, _is_only_one(U, swept, C)
+    return swept, is_only_one(U, swept <= 0, swept >= C)
 
 
-def _is_only_one(U: Floats, alpha: Floats, C: float) -> bool:
-    """Whether no change of α within its bounds leaves Uᵀα as it is."""
-    at_zero = alpha <= 0
-    free = ~at_zero & (alpha < C)
+def clipped(
+    P: Floats,
+    wanted: Floats,
+    C: Floats,
+    tolerance: float,
+    solve: Callable[[Floats, Floats], Floats],
+) -> Floats:
+    """α = clip(Pλ, 0, C) with Pᵀα = wanted, by Newton's method on λ, in any precision."""
+    unclipped = P @ wanted
+    for _ in range(100):
+        checkpoint("Finding the shortest α")
+        alpha = unclipped.clip(0, C)
+        sloped, residual = P[alpha == unclipped], wanted - alpha @ P
+        hessian = sloped.T @ sloped
+        # Damping gives a direction even where too few points are on their slopes.
+        diagonal = hessian.diagonal()
+        hessian += np.diag(np.where(diagonal > 0, 1e-12 * diagonal, 1e-6) + 1e-18)
+        direction = solve(hessian, residual)
+        shift, first = P @ direction, -(direction @ residual)
+        if np.abs(shift).max() <= tolerance:
+            return (unclipped + shift).clip(0, C)
+
+        def slope(t: float) -> float:
+            return float(1 + shift @ ((unclipped + t * shift).clip(0, C) - alpha) / first) * -1
+
+        if not first < 0 or not (t := line_search(slope, -1.0)):
+            break
+        unclipped = unclipped + t * shift
+    return unclipped.clip(0, C)
+
+
+def shared_by_duplicates(X: Floats, y: Floats, alpha: Floats, C: Floats) -> tuple[Floats, bool]:
+    """As `least_norm`, where distinct points are independent: only copies of a point can trade α,
+    and they share it as evenly as their bounds allow."""
+    points = np.column_stack([X + 0.0, y])
+    if len(np.unique(points @ np.cos(np.arange(points.shape[1])))) == len(points):
+        return alpha, True
+    _, group, counts = np.unique(points, axis=0, return_inverse=True, return_counts=True)
+    alpha, unique = alpha.copy(), True
+    for copies in (np.flatnonzero(group == each) for each in np.flatnonzero(counts > 1)):
+        rest = alpha[copies].sum()
+        unique &= not 0 < rest < C[copies].sum() * (1 - 1e-12)
+        for done, row in enumerate(copies[np.argsort(C[copies])]):
+            alpha[row] = rest / (len(copies) - done)
+            if done + 1 < len(copies):
+                alpha[row] = min(alpha[row], C[row])
+            rest -= alpha[row]
+    return alpha, unique
+
+
+def is_only_one(U: Floats, at_zero: np.ndarray, at_C: np.ndarray) -> bool:
+    """Whether no change of α within its bounds leaves Uᵀα as it is. U is orthonormal."""
+    free = ~(at_zero | at_C)
     if free.sum() > U.shape[1]:
         return False
     _, widths, axes = np.linalg.svd(U[free])

@@ -1,68 +1,130 @@
-"""Newton's method for equations in a few unknowns u, where α = clip(k(r − Pu), 0, C):
+"""Finds the roles of many points at once: the augmented Lagrangian method, by Newton's steps.
 
-    Au + c = Pᵀα
+Charge ½R‖β − centre‖² for leaving the present β. Each β then follows from w and b alone,
 
-The two sides differ by the gradient of a convex, piecewise quadratic function, so with a line
-search Newton's method converges from anywhere. Each step is a few passes over the points.
+    βₙ = clip((R·centreₙ + yₙ − w·zₙ − b)/(R + Dₙ)),
+
+which rounds off the hinge's corner over a width of RCₙ. What is left is a convex, piecewise
+quadratic function of w and b, and a Newton step on it factorises only the points on the rounded
+part. At its minimum, β becomes the centre and R shrinks, until the roles stop changing.
 """
 
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.basics.arrays import EPS, Floats, Mask, largest
 from marginlab.solver.basics.watch import checkpoint
 
+from .space import Space, State
 
-@dataclass
-class ClippedSystem:
-    P: Floats
-    r: Floats
-    A: Floats
-    c: Floats
-    k: float
-    C: float
+import os
+SHRINK = float(os.environ.get("SHRINK", 8))
+LOOSE = float(os.environ.get("LOOSE", 0.1))
+STIFF = float(os.environ.get("STIFF", 10))
+_MAX_STAGES, _MAX_STEPS = 40, 40
+_HOPELESS = 1e-3  # rounding of f
 
-    def solve(self, u: Floats, tolerance: float, max_steps: int = 60) -> tuple[Floats, Floats]:
-        """Return u and α. Stops when a step would move no α by more than `tolerance`."""
-        P, A, k, C = self.P, self.A, self.k, self.C
-        unclipped = k * (self.r - P @ u)
-        alpha = unclipped.clip(0, C)
-        for _ in range(max_steps):
-            checkpoint("Newton's method is placing the margin")
-            smooth = A @ u + self.c
-            gradient = smooth - alpha @ P
-            sloped = P.T[:, (alpha == unclipped).nonzero()[0]]
-            hessian = A + k * (sloped @ sloped.T)
-            # Damping gives a direction even where too few points are on their slopes.
-            diagonal = hessian.diagonal()
-            hessian += np.diag(np.where(diagonal > 0, 1e-12 * diagonal, 1e-6 * k) + 1e-18 * k)
-            direction = -np.linalg.solve(hessian, gradient)
-            shift = P @ direction
-            if k * np.abs(shift).max() <= tolerance:
-                return u + direction, (unclipped - k * shift).clip(0, C)
-            line = (float(direction @ smooth), float(direction @ A @ direction))
-            t, unclipped, alpha = self._search(unclipped, shift, line, float(direction @ gradient))
-            if t == 0:
-                break
-            u = u + t * direction
-        return u, alpha
 
-    def _search(
-        self, start: Floats, shift: Floats, line: tuple[float, float], first_slope: float
-    ) -> tuple[float, Floats, Floats]:
-        """Find where the slope along the step is nearly 0, by false position and halving."""
-        low, high = (0.0, first_slope), (1.0, np.inf)
-        t = 1.0
-        for attempt in range(80 if first_slope < 0 else 0):
-            unclipped = start - (t * self.k) * shift
-            alpha = unclipped.clip(0, self.C)
-            slope = line[0] + t * line[1] - float(alpha @ shift)
-            if abs(slope) <= -0.25 * first_slope or (t == 1 and slope < 0):
-                return t, unclipped, alpha
-            low, high = ((t, slope), high) if slope < 0 else (low, (t, slope))
-            if attempt % 2 == 0:
-                t = low[0] + (high[0] - low[0]) * low[1] / (low[1] - high[1])
-            else:
-                t = (low[0] + high[0]) / 2 if low[0] else high[0] / 8
-        return 0.0, start, start.clip(0, self.C)
+class Newton:
+    def __init__(self, space: Space, start: State, b: float, width: float) -> None:
+        """`start.w` need not be Σαyz. `width` is about how far its votes are from the optimum's."""
+        self.space, self.steps = space, 0
+        y = space.y
+        self.floor, self.ceiling = np.where(y > 0, 0, -space.C), np.where(y > 0, space.C, 0)
+        self.diagonal = np.zeros(len(y)) if space.diagonal is None else space.diagonal
+        self.w, self.b, self.centre = start.w, b, start.alpha * y
+        self.scores = space.votes(start.alpha, start.votes)
+        typical = float(space.C.mean())
+        if space.dimension is None or typical == np.inf:
+            typical = min(typical, STIFF * max(1 / (space.peak or 1), largest(start.alpha)))
+        self.R = max(width / typical, space.least_ridge)
+        if space.dimension and space.diagonal is not None:
+            self.R = space.least_ridge  # the squared loss is smooth as it is
+
+    def stages(self) -> Iterator[bool]:
+        """After each stage, whether the roles outlasted it."""
+        space = self.space
+        for _ in range(_MAX_STAGES):
+            settled = bool(self.centre.any()) and self._predict()
+            if not settled:
+                self._minimise()
+            self.centre = self._unclipped().clip(self.floor, self.ceiling)
+            yield settled
+            rounding = EPS * space.peak * float(np.abs(self.centre).sum())
+            if (settled and self.R == space.least_ridge) or (not space.dimension and not rounding < _HOPELESS):
+                return
+            self.R = max(self.R / (SHRINK**2 if settled else SHRINK), space.least_ridge)
+
+    def state(self) -> State:
+        alpha = np.abs(self.centre)
+        return State(alpha, self.w, self.space.votes(alpha, self.scores))
+
+    def _unclipped(self) -> Floats:
+        residual = self.space.target - self.scores - self.b - self.diagonal * self.centre
+        return self.centre + residual / (self.R + self.diagonal)
+
+    def _sloped(self, unclipped: Floats) -> Mask:
+        return (self.floor < unclipped) & (unclipped < self.ceiling)
+
+    def _direction(self, beta: Floats, sloped: Mask) -> tuple[Floats, float, Floats, float]:
+        """Newton's δw and δb, the change in the scores, and the curvature along the step."""
+        checkpoint(f"Newton's method, step {self.steps + 1}")
+        space, rows = self.space, sloped.nonzero()[0]
+        self.steps += 1
+        ridge = self.R + self.diagonal[rows]
+        pull = space.combine(beta) - self.w
+        _, dw, db = space.system(rows, ridge)(pull, np.zeros(len(rows)), -float(beta.sum()))
+        scores = space.product(dw)
+        return dw, db, scores, float(((scores[rows] + db) ** 2 / ridge).sum())
+
+    def _move(self, t: float, dw: Floats, db: float, scores: Floats) -> None:
+        self.w, self.b, self.scores = self.w + t * dw, self.b + t * db, self.scores + t * scores
+
+    def _predict(self) -> bool:
+        """A full step that assumes the centre's roles. Whether they held."""
+        sloped = self._sloped(self.centre)
+        if sloped.any():
+            beta = np.where(sloped, self._unclipped(), self.centre)
+            self._move(1.0, *self._direction(beta, sloped)[:3])
+        unclipped = self._unclipped()
+        moved = unclipped.clip(self.floor, self.ceiling) != self.centre
+        return bool((self._sloped(unclipped) == sloped).all() and not (moved & ~sloped).any())
+
+    def _minimise(self) -> None:
+        """Roughly: the next stage will move the minimum anyway."""
+        for _ in range(_MAX_STEPS):
+            start = self._unclipped()
+            beta, sloped = start.clip(self.floor, self.ceiling), self._sloped(start)
+            if not (count := np.count_nonzero(sloped)):  # then nothing would hold b in place
+                sloped[np.abs(start - beta).argmin()] = True
+            dw, db, scores, curvature = self._direction(beta, sloped)
+            shift, square = scores + db, self.space.square(dw, scores)
+            rate = shift / (self.R + self.diagonal)
+
+            def slope(t: float) -> float:
+                moved = (start - t * rate).clip(self.floor, self.ceiling)
+                return (t - 1) * square - curvature + float(shift @ (beta - moved))
+
+            t = line_search(slope, -square - curvature)
+            self._move(t, dw, db, scores)
+            changed = np.count_nonzero(self._sloped(start - t * rate) != sloped)
+            if t == 0 or (t > 0.5 and changed <= LOOSE * count):
+                return
+
+
+def line_search(slope: Callable[[float], float], first: float) -> float:
+    """Where a rising slope, negative at 0, is nearly 0: by doubling, false position and halving."""
+    low, high, t = (0.0, first), (np.inf, np.inf), 1.0
+    for attempt in range(80 if first < 0 else 0):
+        value = slope(t)
+        if abs(value) <= -0.1 * first or (t == 1 and first / 2 < value < 0):
+            return t
+        low, high = ((t, value), high) if value < 0 else (low, (t, value))
+        if high[0] == np.inf:
+            t *= 4
+        elif attempt % 2 == 0:
+            t = low[0] + (high[0] - low[0]) * low[1] / (low[1] - high[1])
+        else:
+            t = (low[0] + high[0]) / 2 if low[0] else high[0] / 8
+    return low[0]

@@ -28,37 +28,37 @@ class Outcome:
 
 
 def minimise(qp: QP, method: str, on_iterate: OnIterate | None = None) -> Outcome:
-    """Run scipy's `method`. SLSQP has multipliers only at its end; until then they are NaN."""
-    scaled = qp.rescaled()
-    A, c = scaled.A, scaled.c
+    """Run scipy's `method` from u = 0. SLSQP has multipliers only at its end; until then they are
+    NaN. scipy's tolerances are absolute, so the QP must be scaled to numbers near 1."""
+    A, c = qp.A, qp.c
 
-    def unscaled(state: Any) -> tuple[Floats, Floats]:
-        if "v" in state:
-            multipliers = -state.v[0]
-        else:
-            multipliers = state.get("multipliers", np.full(len(qp.r), np.nan))
-        return qp.start + qp.units * state.x, multipliers * (qp.objective_unit / qp.constraint_unit)
+    def read(state: Any) -> tuple[Floats, Floats]:
+        if "v" in state and len(qp.r):
+            return state.x, -state.v[0]
+        return state.x, state.get("multipliers", np.full(len(qp.r), np.nan))
 
     def callback(intermediate_result: Any) -> None:  # scipy goes by this parameter's name
         checkpoint(f"{METHODS[method]} is optimising")
         if on_iterate:
-            on_iterate(*unscaled(intermediate_result))
+            on_iterate(*read(intermediate_result))
 
-    def objective(v: Floats) -> float:
-        return float(v @ (0.5 * (A @ v) + c))
+    def objective(u: Floats) -> float:
+        return float(u @ (0.5 * (A @ u) + c))
 
-    def gradient(v: Floats) -> Floats:
-        return A @ v + c
+    def gradient(u: Floats) -> Floats:
+        return A @ u + c
 
-    arguments = _for_slsqp(scaled) if method == "slsqp" else _for_trust_constr(scaled)
+    arguments = _for_slsqp(qp) if method == "slsqp" else _for_trust_constr(qp)
+    if not len(qp.r):
+        del arguments["constraints"]
     checkpoint(f"{METHODS[method]} is optimising")
     # SLSQP ends a small QP sooner than anyone could cancel it, and a callback would slow it.
     if on_iterate or method != "slsqp" or len(c) > _SMALL:
         arguments["callback"] = callback
     # The certificate judges the result, so scipy's remarks about rank and rounding add nothing.
     with warnings.catch_warnings(action="ignore"):
-        result = optimize.minimize(objective, scaled.start, jac=gradient, **arguments)
-    return Outcome(*unscaled(result), int(result.nit), str(result.message))
+        result = optimize.minimize(objective, np.zeros(len(c)), jac=gradient, **arguments)
+    return Outcome(*read(result), int(result.nit), str(result.message))
 
 
 def _for_slsqp(qp: QP) -> dict[str, Any]:

@@ -1,23 +1,28 @@
 """Decides whether a hard margin exists, by geometry, before any optimiser is asked.
 
 The classes are separable exactly when their convex hulls are apart. Scaled to sum to 1 in each
-class, a feasible α names one point in each hull, and pivoting brings the two together.
+class, a feasible α names one point in each hull, and pivoting brings the two together. Without a
+bias the same goes for the origin and the hull of all the yₙzₙ.
 """
 
 import math
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 from scipy.optimize import nnls
 from scipy.spatial import KDTree
 
 from marginlab.solver.basics.arrays import EPS, Floats
+from marginlab.solver.basics.watch import checkpoint
 from marginlab.solver.problem import Problem
 from marginlab.solver.solution import Witness
 
 from .active_set import pivot
-from .feature_space import FeatureSpace
+from .feature_space import NARROW, FeatureSpace
+from .gram_space import GramSpace
 from .space import TOUCH, Space
+from .warm_start import start_newton
 
 
 @dataclass(frozen=True)
@@ -30,14 +35,28 @@ class Hulls:
 
 def compare_hulls(space: Space) -> Hulls:
     problem = space.problem
-    if not isinstance(space, FeatureSpace):
-        return Hulls(_shared_position(problem))
     own = problem.kernel.linear
-    if not own:
-        space = FeatureSpace(problem, problem.kernel.family.separating_features(problem.X))
+    if isinstance(space, GramSpace):
+        if (witness := _shared_position(problem)) or space.family.definite:
+            return Hulls(witness)
+        if (Z := space.exact_factor(np.arange(len(space.y)))) is None:
+            return Hulls(None)
+        space = FeatureSpace(problem, Z)
+    elif not own:
+        family = problem.kernel.family
+        space = FeatureSpace(problem, family.separating_features(problem.X))
+    assert isinstance(space, FeatureSpace)
     touch = max(TOUCH * space.radius, 2 * space.blur)
+    zero = np.zeros(len(space.y))
+    if space.dimension > NARROW:  # pivots are dear, and any separating plane will do
+        newton = start_newton(space, space.state(zero))
+        for _ in islice(newton.stages(), 8):
+            least = (space.y * (newton.scores + newton.b)).min()
+            if least > touch * np.linalg.norm(newton.w):
+                return Hulls(None)
+        return Hulls(_witness(space, _closest(space), touch))
     limit = 200 + 50 * space.dimension
-    result = pivot(space, np.zeros(len(space.y)), limit, 2 / touch if touch else math.inf)
+    result = pivot(space, zero, limit, 2 / touch if touch else math.inf)
     if not result.unbounded and result.pivots < limit:
         return Hulls(None, result.alpha if own else None)
     return Hulls(_witness(space, result.alpha, touch) or _witness(space, _closest(space), touch))
@@ -45,31 +64,36 @@ def compare_hulls(space: Space) -> Hulls:
 
 def _closest(space: FeatureSpace) -> Floats:
     """Least squares copes with the needle-thin triangles that make pivoting go round in circles."""
-    system = np.vstack([space.Z.T * space.y, space.y > 0, space.y < 0])
-    return nnls(system, np.append(np.zeros(space.dimension), [1, 1]))[0]
+    checkpoint("Looking for a point in both convex hulls")
+    totals = [space.y > 0, space.y < 0] if space.bias else [np.ones(len(space.y))]
+    system = np.vstack([space.Z.T * space.y, *totals])
+    wanted = np.append(np.zeros(space.dimension), np.ones(len(totals)))
+    return nnls(system, wanted, maxiter=30 * len(space.y))[0]
 
 
 def _witness(space: FeatureSpace, alpha: Floats, touch: float) -> Witness | None:
     """The proof is checked, not taken on trust."""
     problem, rows = space.problem, alpha.nonzero()[0]
     weights, y = alpha[rows], space.y[rows]
-    weights /= np.where(y > 0, weights[y > 0].sum(), weights[y < 0].sum())
-    apart = np.linalg.norm((weights * y) @ space.Z[rows])
-    if len(set(y)) < 2 or not apart <= 2 * touch + 8 * EPS:
+    if len(set(y)) < 1 + space.bias:
+        return None
+    totals = np.where(y > 0, weights[y > 0].sum(), weights[y < 0].sum())
+    weights /= totals if space.bias else weights.sum()
+    if not np.linalg.norm((weights * y) @ space.Z[rows]) <= 2 * touch + 8 * EPS:
         return None
     point = weights @ problem.X[rows] / 2
     point[np.abs(point) <= 4 * EPS * (weights @ np.abs(problem.X[rows]))] = 0
-    return Witness(rows, weights, point if problem.kernel.linear else None)
+    return Witness(rows, weights, point if problem.kernel.linear and space.bias else None)
 
 
 def _shared_position(problem: Problem) -> Witness | None:
-    """An RBF kernel separates any points, unless one position has both labels."""
+    """No kernel separates a position that has both labels; an RBF kernel separates all else."""
     X = problem.X
     positive, negative = (problem.y > 0).nonzero()[0], (problem.y < 0).nonzero()[0]
-    distance, partner = KDTree(X[negative]).query(X[positive])
-    closest = int(np.argmin(distance))
     touch = max(TOUCH * math.hypot(*np.ptp(X, axis=0)) / 2, 2 * EPS * np.abs(X).max())
+    distance, partner = KDTree(X[negative]).query(X[positive], distance_upper_bound=2 * touch + 1e-150)
+    closest = int(np.argmin(distance))
     if np.min(distance) > touch:
         return None
-    rows = np.array([positive[closest], negative[partner][closest]])
-    return Witness(rows, np.ones(2), X[rows[0]])
+    rows = np.array([positive[closest], negative[partner[closest]]])
+    return Witness(rows, np.full(2, 1.0 if problem.bias else 0.5), X[rows[0]])

@@ -25,7 +25,9 @@ Pair = tuple[float, float]
 
 def shortcut(problem: Problem, before: Optimum) -> Optimum | None:
     X, y, C = problem.X, problem.y, problem.bound
-    if not problem.kernel.linear or (len(y), C) != (len(before.alpha), before.problem.bound):
+    if not (problem.kernel.linear and problem.plain and before.problem.plain):
+        return None
+    if (*X.shape, C) != (len(before.alpha), 2, before.problem.bound):
         return None
     bounded = before.alpha == C
     on_margin = (before.alpha > 0) ^ bounded
@@ -66,7 +68,7 @@ def shortcut(problem: Problem, before: Optimum) -> Optimum | None:
     excess[free] = 1
     if any_of((excess < 0) != bounded) or smallest(np.abs(excess)) < _CLEAR:
         return None
-    return certified(problem, Hyperplane(w, b, problem.kernel), alpha, f, on_margin, norm)
+    return certified(problem, Hyperplane(w, b, problem.kernel), alpha, on_margin, norm)
 
 
 def _by_one_edge(

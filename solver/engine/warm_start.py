@@ -1,54 +1,126 @@
-"""Carries an answer over an edit."""
+"""Where a solve starts: from the answer before an edit, or from a sample of the points."""
+
+from itertools import islice
 
 import numpy as np
 
-from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.basics.arrays import Floats, Rows
+from marginlab.solver.boundary import Expansion
+from marginlab.solver.problem import Problem
 from marginlab.solver.solution import Optimum
 
-from .feature_space import FeatureSpace
+from .gram_matrix import Band
+from .gram_space import GramSpace
+from .newton import Newton
 from .space import Space, State
 
+import os
+_FEWEST_TO_SAMPLE, _SAMPLE_EVERY = 400, 4
+SUBW = float(os.environ.get("SUBW", 0.5))
+WARMW = float(os.environ.get("WARMW", 1))
 
-def carried_alpha(space: Space, before: Optimum) -> Floats:
-    """The earlier α on the points that are still there, with their roles kept under a new C."""
+
+def earlier_rows(old: Problem, new: Problem) -> Rows:
+    """Each point's row in the earlier problem, or −1. A point that moved keeps its row."""
+    n = len(new.y)
+    in_place = np.where(old.y == new.y, np.arange(n), -1) if len(old.y) == n else np.full(n, -1)
+    if old.d != new.d or (old.X.shape == new.X.shape and _changed(old.X, new.X) <= n // 8):
+        return in_place
+    mix = np.cos(np.arange(new.d + 1.0))
+    old_keys, new_keys = ((each.X * mix[1:]).sum(axis=1) + each.y for each in (old, new))
+    order = np.argsort(old_keys)
+    rows = order[np.searchsorted(old_keys[order], new_keys).clip(max=len(order) - 1)]
+    found = (old_keys[rows] == new_keys) & (old.y[rows] == new.y)
+    return np.where(found, rows, -1) if 2 * found.sum() > min(n, len(order)) else in_place
+
+
+def _changed(old: Floats, new: Floats) -> int:
+    return int(np.count_nonzero(old != new)) // old.shape[1]
+
+
+def carried(space: Space, before: Optimum) -> State:
+    """The earlier roles under the present bounds, and the earlier f on the present points. That f
+    is steadier than Σαyz, which a large C amplifies."""
     old, new = before.problem, space.problem
-    alpha = before.alpha * space.scale**2
-    if old.C != new.C and before.bounded.any():
-        if new.C is None:
-            return np.zeros(len(new.y))
-        alpha = np.where(before.bounded, space.C, alpha * (new.C / old.bound))
-    if old.C != new.C:
+    rows = earlier_rows(old, new)
+    alpha = np.where(rows >= 0, before.alpha[rows], 0.0)
+    beta = alpha * space.y
+    alpha *= space.scale**2
+    if old.C != new.C or old.weights is not None or new.weights is not None or old.loss != new.loss:
+        if (bounded := before.bounded[rows] & (rows >= 0)).any():
+            if new.bound == np.inf:
+                return space.state(np.zeros(len(rows)))
+            alpha = np.where(bounded, space.C, alpha * (new.bounds / old.bounds[rows]))
         alpha = np.minimum(alpha, space.C)
-    if len(old.y) == len(new.y):
-        return np.where(old.y == new.y, alpha, 0.0)
-
-    # Points came or went: match the rows before the first change and after the last.
-    carried, shorter = np.zeros(len(new.y)), min(len(old.y), len(new.y))
-    for way in (slice(None), slice(None, None, -1)):
-        same = (old.X[way][:shorter] == new.X[way][:shorter]).all(axis=1)
-        same &= old.y[way][:shorter] == new.y[way][:shorter]
-        count = len(same) if same.all() else int(same.argmin())
-        carried[way][:count] = alpha[way][:count]
-        shorter -= count
-    return carried
-
-
-def carried_state(space: Space, before: Optimum, alpha: Floats) -> State:
-    """The earlier line on the new points. It is steadier than Σαyz, which a large C amplifies."""
-    w = before.boundary.weights
-    if w is None or before.problem.kernel != space.problem.kernel:
+    f = before.boundary
+    if (old.kernel, old.d, old.bias) != (new.kernel, new.d, new.bias):
         return space.state(alpha)
-    return space.state(alpha, w * space.scale)
+    if not isinstance(space, GramSpace):
+        return space.state(alpha, None if f.weights is None else f.weights * space.scale)
+    if isinstance(f, Expansion):
+        _carry_scores(space, before, f, rows, beta)
+    if space.bias and (free := space.free(alpha)).size:
+        beta[free] -= beta.sum() / len(free)
+    elif space.bias:
+        beta[np.abs(beta).argmax()] -= beta.sum()
+    return space.state(alpha, beta)
 
 
-def is_near(space: FeatureSpace, state: State, few: int) -> bool:
-    """Whether only a few points will change their roles on the way to the optimum."""
+def _carry_scores(space: GramSpace, before: Optimum, f: Expansion, rows: Rows, beta: Floats) -> None:
+    """The points that stayed keep their scores, but for the support vectors that came or went."""
+    old, X = before.problem, space.X
+    stayed = (rows >= 0) & (old.X[rows] == X).all(axis=1)
+    same_shift = space.kernel(X[:1], X[:1]) == space.family.shifted_gram(X[:1], X[:1], f.diameter)
+    if 2 * stayed.sum() < len(X) or not same_shift.all():
+        return
+    scores = before.f[rows] - f.b
+    scores[~stayed] = f(X[~stayed]) - f.b
+    kept = beta * stayed
+    lost = before.alpha * old.y - np.bincount(rows[stayed], kept[stayed], len(old.y))
+    gone = lost.nonzero()[0]
+    space.remember(kept, scores - lost[gone] @ space.kernel(old.X[gone], X))
+
+
+def offence(space: Space, state: State) -> tuple[float, Floats]:
+    """The b that the free points suggest, and how far each point's vote is on its wrong side."""
     rising, falling = space.movable_votes(state)
-    free = space.free(state.alpha)
-    if len(free) > few:
+    free, b = space.free(state.alpha), 0.0
+    if space.bias:
+        b = float(np.median(state.votes[free]) if len(free) else np.mean(space.interval(rising, falling)))
+        b = b if np.isfinite(b) else 0.0
+    return b, np.maximum(rising - b, b - falling).clip(0)
+
+
+def is_near(space: Space, state: State, few: int) -> bool:
+    """Whether only a few points will change their roles on the way to the optimum."""
+    if len(space.free(state.alpha)) > few:
         return False
-    b = np.median(state.votes[free]) if len(free) else (rising.max() + falling.min()) / 2
-    offenders = np.count_nonzero(rising > b) + np.count_nonzero(falling < b)
+    offenders = np.count_nonzero(offence(space, state)[1])
     # A point that changes its role changes Σαyz by at most C.
-    mismatch = np.abs((state.alpha * space.y) @ space.Z - state.w).max() / space.C
+    mismatch = np.abs(space.combine(state.alpha * space.y) - state.w).max() / space.C.max()
     return bool(offenders + 4 * mismatch <= few)
+
+
+def start_newton(space: Space, state: State) -> Newton:
+    """From this state; or, if it is cold and K's rows are dear, from the f of a sample."""
+    n, y = len(space.y), space.y
+    minority = min(space.C[y > 0].sum(), space.C[y < 0].sum()) if space.bias else space.C.sum()
+    widest = min(2.0, 4 * float(minority) * space.peak) or 1.0  # w·z can be no larger
+    if state.alpha.any():
+        b, wrong = offence(space, state)
+        pull = space.combine(state.alpha * y) - state.w
+        mismatch = float(np.abs(pull).sum() / (np.abs(state.w).sum() + np.abs(pull).sum() or 1))
+        width = WARMW * max(float(wrong.sum()) / n, mismatch / 10, 1e-4 * widest)
+        return Newton(space, state, b, min(width, widest))
+    rows = np.argsort(y, kind="stable")[::_SAMPLE_EVERY]
+    sampled = isinstance(space, GramSpace) and n >= _FEWEST_TO_SAMPLE and np.ptp(y[rows]) > 0
+    if not sampled or isinstance(space.matrix, Band):
+        return Newton(space, state, 0.0, widest)
+    problem = space.problem.subset(rows)
+    sample = GramSpace(problem.replace(C=problem.C and min(problem.C * _SAMPLE_EVERY, 1e100)))
+    smaller = start_newton(sample, sample.state(np.zeros(len(rows))))
+    w = np.zeros(n)
+    for _ in islice(smaller.stages(), 2):
+        w[rows] = smaller.w
+    b = smaller.b + sample.anchor - space.anchor
+    return Newton(space, space.state(state.alpha, w), b, SUBW * widest / 2)

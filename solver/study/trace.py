@@ -11,11 +11,11 @@ from marginlab.solver.basics.arrays import Floats, Rows
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.watch import checkpoint
 from marginlab.solver.boundary import Boundary
+from marginlab.solver.engine.restriction import Iterate
 from marginlab.solver.engine.space import Space, State
 from marginlab.solver.pipeline import normalised, solve_in
 from marginlab.solver.problem import Problem
-from marginlab.solver.qp import Iterate
-from marginlab.solver.routes import choose_method
+from marginlab.solver.routes import NEWTON, choose_method
 from marginlab.solver.solution import Optimum, Run, Solution
 
 from .weak_duality import best_b, dual_objective
@@ -76,7 +76,7 @@ class _Report:
     rows: Rows
     iterate: Iterate
     before: State
-    pair: tuple[int, int] | None
+    pair: tuple[int, ...]
 
 
 def trace(problem: Problem, formulation: str, method: str | None) -> Trace:
@@ -88,6 +88,8 @@ def trace(problem: Problem, formulation: str, method: str | None) -> Trace:
     if abs(problem.y.sum()) == n:
         raise InputError("There is nothing to optimise without points of both classes.")
     space, run = normalised(problem), Run(formulation, choose_method(problem, formulation, method))
+    if run.method == NEWTON:  # its iterates belong to neither formulation
+        run.method = choose_method(problem, formulation, "smo" if formulation == "dual" else "slsqp")
     reports: list[_Report] = []
 
     def end_round() -> None:
@@ -96,11 +98,11 @@ def trace(problem: Problem, formulation: str, method: str | None) -> Trace:
         if (
             len(last) == 2
             and not last[1].pair
-            and _same(last[0].iterate, last[1].iterate, formulation)
+            and _same(last[0].iterate, last[1].iterate)
         ):
             reports.pop()
 
-    def record(rows: Rows, iterate: Iterate, before: State, pair: tuple[int, int] | None) -> None:
+    def record(rows: Rows, iterate: Iterate, before: State, pair: tuple[int, ...]) -> None:
         if reports and reports[-1].before is not before:
             end_round()
         number = reports[-1].number + 1 if reports else 1
@@ -119,8 +121,8 @@ def trace(problem: Problem, formulation: str, method: str | None) -> Trace:
     return Trace(solution, steps, corrected, change, snapped)
 
 
-def _same(a: Iterate, b: Iterate, formulation: str) -> bool:
-    if formulation == "dual":
+def _same(a: Iterate, b: Iterate) -> bool:
+    if a.w is None or b.w is None:
         return np.array_equal(a.alpha, b.alpha)
     return a.b == b.b and np.array_equal(a.w, b.w)
 
@@ -131,12 +133,13 @@ class _Reader:
     def __init__(self, space: Space, optimum: Optimum, formulation: str) -> None:
         self.space, self.optimum, self.dual = space, optimum, formulation == "dual"
         self.best_f = space.y * optimum.margins
-        self._factor: tuple[State, Floats, Floats] | None = None
 
     def steps(self, reports: list[_Report]) -> tuple[Step, ...]:
         state, unit = reports[0].before, self.space.scale**-2
         if self.dual:
             state = self.space.state(state.alpha)
+        else:
+            state = self.space.state(0 * state.alpha, state.w)
         steps = [self._step(0, state, None if self.dual or state.w.any() else 0.0)]
         for report in reports:
             checkpoint("Reading the iterates")
@@ -146,43 +149,26 @@ class _Reader:
                 alpha[report.rows] = report.iterate.alpha
                 state = self.space.state(alpha)
             else:
-                state, b = self._primal(report)
+                state, b = self.space.state(0 * last.alpha, report.iterate.w), report.iterate.b
             pair = report.pair if report.pair and report.number == len(steps) else ()
             moves = tuple(Move(n, last.alpha[n] * unit, state.alpha[n] * unit) for n in pair)
             steps.append(self._step(report.number, state, b, moves))
         return tuple(steps)
-
-    def _primal(self, report: _Report) -> tuple[State, float]:
-        space, rows, before, iterate = self.space, report.rows, report.before, report.iterate
-        if space.dimension:
-            return space.state(before.alpha, iterate.w), iterate.b
-        # Here w belongs to a factor Z of the centred K. Coefficients β with Zᵀβ = w and Σβ = 0
-        # give the same f but for a constant, which b takes up.
-        if not self._factor or self._factor[0] is not before:
-            Z, _, _, start = space.restrict(rows, before)
-            self._factor = (before, Z, start)
-        _, Z, start = self._factor
-        move, lengths = iterate.w - start, (Z * Z).sum(axis=0)  # Z's columns are orthogonal
-        change = Z @ (move / np.where(lengths > 0, lengths, 1))
-        beta = before.w.copy()
-        beta[rows] += change - change.mean()
-        state = space.state(beta * space.y)
-        constant = (before.votes[rows] - state.votes[rows] - Z @ move).mean()
-        return state, iterate.b - float(constant)
 
     def _step(
         self, number: int, state: State, b: float | None, moves: tuple[Move, ...] = ()
     ) -> Step:
         space, problem, unit = self.space, self.space.problem, self.space.scale**-2
         b = best_b(space, state) if b is None else b
-        f = space.y + (b - state.votes)
+        f = space.scores(state.w) + (space.anchor + b)
         if self.dual:
             alpha = state.alpha * unit
             objective = dual_objective(space, state)
-            violation = max(abs(alpha @ space.y), -alpha.min(), alpha.max() - problem.bound)
+            violation = max(abs(alpha @ space.y) * space.bias, -alpha.min(), (alpha - problem.bounds).max())
         else:
             short = np.maximum(0, 1 - space.y * f)
-            objective = space.norm(state) ** 2 / 2 * unit + (problem.C or 0) * float(short.sum())
+            penalty = 0 if problem.C is None else problem.costs @ short ** (1 + problem.squared)
+            objective = space.norm(state) ** 2 / 2 * unit + float(penalty)
             violation = short.max() if problem.C is None else 0
         return Step(
             number=number,
