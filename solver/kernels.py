@@ -5,11 +5,11 @@ from __future__ import annotations
 import math
 import sys
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import combinations_with_replacement
 from numbers import Real
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from scipy.spatial.distance import cdist
@@ -125,6 +125,14 @@ class Family:
         if "gamma" in self.parameters and not 1e-30 <= self.kernel.gamma <= 1e30:
             raise InputError(f"γ must be between 1e-30 and 1e30, not {self.kernel.gamma:g}.")
 
+    def dimension(self, d: int) -> float:
+        """How many coordinates Φ has, for points of d features."""
+        return self.features(np.ones((1, d))).shape[1] if self.explicit else math.inf
+
+    def largest_square(self, X: Floats) -> float:
+        """The largest ‖Φ(x)‖² among these points, where Φ is explicit."""
+        return float((self.features(X) ** 2).sum(axis=1).max())
+
     def listed(self, d: int) -> bool:
         """Whether the engine works with `features`, for points of d features, or with `gram`."""
         return self.explicit
@@ -203,20 +211,25 @@ class Polynomial(Family):
                 "and the problem is not convex."
             )
 
-    def listed(self, d: int) -> bool:
-        return math.comb(d + self.kernel.degree, d) <= max(MAX_COORDINATES, d + 1)
+    def dimension(self, d: int) -> float:
+        return math.comb(d + self.kernel.degree - (self.kernel.coef0 == 0), self.kernel.degree)
 
-    def terms(self, d: int) -> list[tuple[tuple[int, ...], float]]:
+    def listed(self, d: int) -> bool:
+        return self.dimension(d) <= max(MAX_COORDINATES, d + 1)
+
+    def terms(
+        self, d: int, number: Callable[[float], Any] = np.float64
+    ) -> list[tuple[tuple[int, ...], float]]:
         """Each coordinate of Φ, by the multinomial theorem: the features that it multiplies, and
-        its coefficient."""
-        p, gamma, coef0 = self.kernel.degree, np.float64(self.kernel.gamma), self.kernel.coef0
+        its coefficient, as this type of number."""
+        p, gamma, coef0 = self.kernel.degree, number(self.kernel.gamma), number(self.kernel.coef0)
         terms = []
-        for k in range(p + 1) if coef0 > 0 else [p]:
-            with np.errstate(over="ignore", invalid="ignore"):
-                weight = float(gamma**k * np.float64(coef0) ** (p - k))
-            for factors in combinations_with_replacement(range(d), k):
-                repeats = math.prod(map(math.factorial, Counter(factors).values()))
-                terms.append((factors, math.sqrt(weight * (math.perm(p, k) // repeats))))
+        with np.errstate(over="ignore", invalid="ignore"):
+            for k in range(p + 1) if coef0 > 0 else [p]:
+                weight = gamma**k * coef0 ** (p - k)
+                for factors in combinations_with_replacement(range(d), k):
+                    repeats = math.prod(map(math.factorial, Counter(factors).values()))
+                    terms.append((factors, (weight * (math.perm(p, k) // repeats)) ** 0.5))
         return terms
 
     def monomials(self) -> list[tuple[int, int, float]]:
@@ -231,14 +244,18 @@ class Polynomial(Family):
                 products[factors] = product(factors[:-1]) * X[:, factors[-1]]
             return products[factors]
 
+        terms = self.terms(X.shape[1], type(X[0, 0]) if X.dtype == object else np.float64)
         with np.errstate(over="ignore", invalid="ignore"):
-            return np.array([c * product(factors) for factors, c in self.terms(X.shape[1])]).T
+            return np.array([c * product(factors) for factors, c in terms]).T
 
     def gram(self, A: Floats, B: Floats) -> Floats:
         with np.errstate(over="ignore", invalid="ignore"):
             return (self.kernel.gamma * (A @ B.T) + self.kernel.coef0) ** self.kernel.degree
 
     def peak(self, X: Floats, diameter: float) -> float:
+        return self.largest_square(X)
+
+    def largest_square(self, X: Floats) -> float:
         farthest = X[[np.einsum("ij,ij->i", X, X).argmax()]]
         return float(self.gram(farthest, farthest)[0, 0])
 

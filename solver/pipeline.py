@@ -18,7 +18,7 @@ from .engine.warm_start import carried, is_near, start_newton
 from .engine.working_set import WHOLE, Recorder, Search
 from .problem import Problem
 from .routes import NEWTON, choose_method
-from .solution import Optimum, Run, Solution, Status
+from .solution import Optimum, Run, Solution, Status, Witness
 
 
 def solve(
@@ -83,7 +83,7 @@ def solve_in(
 
     if found and not found.doubtful:
         return Solution(problem, Status.OPTIMAL, run, found.optimum)
-    return _in_higher_precision(space, state, found, run)
+    return _in_higher_precision(problem, found, run)
 
 
 def _optimise(
@@ -154,15 +154,16 @@ def _feasible(space: Space, state: State) -> State:
     return space.state(balanced(space, state), state.w if space.dimension else None)
 
 
-def _in_higher_precision(space: Space, state: State, found: Finished | None, run: Run) -> Solution:
-    """Where double precision has run out, go on from its last roles."""
-    from .engine.precise import solve_precisely  # gmpy2 stays out of start-up
+def _in_higher_precision(problem: Problem, found: Finished | None, run: Run) -> Solution:
+    """Where double precision has run out, or has left an answer in doubt."""
+    from .engine.precise.solving import solve_precisely  # gmpy2 stays out of start-up
 
-    problem = space.problem
-    alpha = found.optimum.alpha if found else state.alpha / space.scale**2
-    outcome = solve_precisely(problem, alpha, run)
+    outcome = solve_precisely(problem, found.optimum.alpha if found else None, run)
     if isinstance(outcome, Optimum):
         return Solution(problem, Status.OPTIMAL, run, outcome)
+    if isinstance(outcome, Witness):
+        return Solution(problem, Status.NOT_SEPARABLE, run, witness=outcome)
     if found and not found.optimum.alpha_unique:  # then the certificate is all that is promised
+        run.bits = 53
         return Solution(problem, Status.OPTIMAL, run, found.optimum)
     return Solution(problem, Status.NOT_CERTIFIED, run, failure=diagnose(problem, outcome))

@@ -104,3 +104,38 @@ def box(n, C):
     if C is None:
         return -np.eye(n), np.zeros(n)
     return np.vstack([-np.eye(n), np.eye(n)]), np.append(np.zeros(n), np.full(n, C))
+
+
+def costs(problem):
+    weights = np.ones(len(problem.y)) if problem.weights is None else problem.weights
+    return (problem.C or np.inf) * weights
+
+
+def assert_kkt_of_variant(problem, K, solution):
+    assert solution.status == "optimal"
+    alpha, y, C = solution.alpha, problem.y, costs(problem)
+    m = y * (K @ (alpha * y) + solution.b)
+    tol = 1e-7 + 1e-14 * (np.abs(K) @ alpha)
+    assert (np.abs(solution.xi - np.maximum(0, 1 - m)) <= tol).all()
+    assert (alpha >= 0).all() and (alpha[m > 1 + tol] == 0).all()
+    if problem.loss == "squared" and problem.C:
+        assert (np.abs(alpha / (2 * C) - np.maximum(0, 1 - m)) <= tol).all()
+    else:
+        assert (alpha <= C).all() and (alpha == C)[m < 1 - tol].all()
+    assert abs(alpha @ y) <= 1e-9 * alpha.sum() if problem.bias else solution.b == 0
+
+
+def clarabel_objective(problem, K):
+    """The least value of the primal, in u = [b; w; ξ], on any factor of K."""
+    values, vectors = np.linalg.eigh(K)
+    Z = (vectors * np.sqrt(values.clip(0)))[:, values > 1e-14 * values[-1]]
+    y, (n, d) = problem.y, Z.shape
+    C = costs(problem) if problem.C else np.empty(0)
+    squared = problem.loss == "squared"
+    A = np.diag(np.r_[0, np.ones(d), 2 * C * squared])
+    c = np.r_[np.zeros(1 + d), C * (not squared)]
+    margins = np.column_stack([y, y[:, None] * Z, np.eye(n, len(C))])
+    G = -np.vstack([margins, np.eye(len(C), len(c), 1 + d)])
+    held = np.eye(int(not problem.bias), len(c))
+    u = clarabel_qp(A, c, (held, np.zeros(len(held))), (G, np.r_[-np.ones(n), 0 * C]))
+    return u @ A @ u / 2 + c @ u

@@ -4,12 +4,10 @@ A pseudo-inverse would ignore the bounds. The answer is αₙ = clip(pₙ·λ, 0
 one entry for each column of P, however many points are on the margin.
 """
 
-from collections.abc import Callable
-
 import numpy as np
 from scipy import optimize
 
-from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.basics.arrays import EPS, Floats, Mask
 from marginlab.solver.basics.watch import checkpoint
 
 from .newton import line_search
@@ -24,9 +22,11 @@ def least_norm(P: Floats, alpha: Floats, C: Floats, flat: float) -> tuple[Floats
     U = np.asfortranarray(U[:, widths > flat * widths[0]])
     if U.shape[1] == len(alpha):
         return alpha, True
+    if not U.size:
+        return 0 * alpha, False
     wanted = alpha @ U
     size = float(np.linalg.norm(wanted))
-    shortest = clipped(U, wanted, C, 1e-13 * size, np.linalg.solve)
+    shortest = _clipped(U, wanted, C, size)
     if np.linalg.norm(shortest @ U - wanted) > max(1e-12, flat) * size:
         return None
     # Newton's damping leaves a trace on the α that belong on a bound. Where the others cannot
@@ -40,32 +40,24 @@ def least_norm(P: Floats, alpha: Floats, C: Floats, flat: float) -> tuple[Floats
     return swept, is_only_one(U, swept <= 0, swept >= C)
 
 
-def clipped(
-    P: Floats,
-    wanted: Floats,
-    C: Floats,
-    tolerance: float,
-    solve: Callable[[Floats, Floats], Floats],
-) -> Floats:
-    """α = clip(Pλ, 0, C) with Pᵀα = wanted, by Newton's method on λ, in any precision."""
-    unclipped = P @ wanted
+def _clipped(U: Floats, wanted: Floats, C: Floats, size: float) -> Floats:
+    """α = clip(Uλ, 0, C) with Uᵀα = wanted, by Newton's method on λ."""
+    unclipped = U @ wanted
     for _ in range(100):
         checkpoint("Finding the shortest α")
         alpha = unclipped.clip(0, C)
-        sloped, residual = P[alpha == unclipped], wanted - alpha @ P
-        hessian = sloped.T @ sloped
-        # Damping gives a direction even where too few points are on their slopes.
-        diagonal = hessian.diagonal()
-        hessian += np.diag(np.where(diagonal > 0, 1e-12 * diagonal, 1e-6) + 1e-18)
-        direction = solve(hessian, residual)
-        shift, first = P @ direction, -(direction @ residual)
-        if np.abs(shift).max() <= tolerance:
-            return (unclipped + shift).clip(0, C)
+        sloped, residual = U[alpha == unclipped], wanted - alpha @ U
+        # Damping gives a step of bounded length even where too few points are on their slopes.
+        damping = 1e-12 + 1e-2 * float(np.linalg.norm(residual)) / (size or 1)
+        direction = np.linalg.solve(sloped.T @ sloped + damping * np.eye(len(wanted)), residual)
+        shift, first = U @ direction, -float(direction @ residual)
+        if np.abs(shift).max() <= 1e-13 * size or np.abs(residual).max() <= 4 * EPS * size:
+            break
 
         def slope(t: float) -> float:
-            return float(1 + shift @ ((unclipped + t * shift).clip(0, C) - alpha) / first) * -1
+            return first + float(shift @ ((unclipped + t * shift).clip(0, C) - alpha))  # noqa: B023
 
-        if not first < 0 or not (t := line_search(slope, -1.0)):
+        if not (t := line_search(slope, first)):
             break
         unclipped = unclipped + t * shift
     return unclipped.clip(0, C)
@@ -90,7 +82,7 @@ def shared_by_duplicates(X: Floats, y: Floats, alpha: Floats, C: Floats) -> tupl
     return alpha, unique
 
 
-def is_only_one(U: Floats, at_zero: np.ndarray, at_C: np.ndarray) -> bool:
+def is_only_one(U: Floats, at_zero: Mask, at_C: Mask) -> bool:
     """Whether no change of α within its bounds leaves Uᵀα as it is. U is orthonormal."""
     free = ~(at_zero | at_C)
     if free.sum() > U.shape[1]:

@@ -18,10 +18,9 @@ from marginlab.solver.basics.watch import checkpoint
 
 from .space import Space, State
 
-import os
-SHRINK = float(os.environ.get("SHRINK", 8))
-LOOSE = float(os.environ.get("LOOSE", 0.1))
-STIFF = float(os.environ.get("STIFF", 10))
+SHRINK = 8.0
+LOOSE = 0.1
+STIFF = 10.0
 _MAX_STAGES, _MAX_STEPS = 40, 40
 _HOPELESS = 1e-3  # rounding of f
 
@@ -52,7 +51,9 @@ class Newton:
             self.centre = self._unclipped().clip(self.floor, self.ceiling)
             yield settled
             rounding = EPS * space.peak * float(np.abs(self.centre).sum())
-            if (settled and self.R == space.least_ridge) or (not space.dimension and not rounding < _HOPELESS):
+            if (settled and self.R == space.least_ridge) or (
+                not space.dimension and not rounding < _HOPELESS
+            ):
                 return
             self.R = max(self.R / (SHRINK**2 if settled else SHRINK), space.least_ridge)
 

@@ -14,13 +14,17 @@ def diagnose(problem: Problem, cause: Cause) -> Failure:
     if (np.abs(X[:, varying]).max(initial=0) > 30) or (spreads[varying] < 0.03).any():
         remedies.append(Remedy(Change.STANDARDISE))
     if problem.C is None:
-        remedies.insert(0 if kernel.family.definite else len(remedies), Remedy(Change.SOFT_MARGIN, 1.0))
+        remedies.insert(
+            0 if kernel.family.definite else len(remedies), Remedy(Change.SOFT_MARGIN, 1.0)
+        )
     elif problem.C > 1 or not remedies:
         remedies.append(Remedy(Change.SMALLER_C, min(1.0, problem.C / 1000)))
     if kernel.family.definite and varying.any():
         # Bumps about as narrow as the points are apart no longer need to cancel each other.
         gamma = len(X) ** (2 / max(2, problem.d)) / float(spreads @ spreads)
-        remedies.append(Remedy(Change.LARGER_GAMMA, min(float(f"{max(gamma, 10 * kernel.gamma):.0e}"), 1e30)))
+        remedies.append(
+            Remedy(Change.LARGER_GAMMA, min(float(f"{max(gamma, 10 * kernel.gamma):.0e}"), 1e30))
+        )
     if "degree" in kernel.family.parameters and kernel.degree > 1:
         remedies.append(Remedy(Change.LOWER_DEGREE, kernel.degree // 2))
     return Failure(cause, tuple(remedies))

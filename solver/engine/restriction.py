@@ -65,7 +65,9 @@ class Restriction:
         count, squared = len(votes), self.space.problem.squared
         largest = float(self.alpha[:count].max())
         alpha_size = alpha_size or largest or min(float(self.costs.max()), 10.0)
-        reach = 1.0 if squared else alpha_size * count * float((self.Z[:count] ** 2).sum(axis=1).max())
+        reach = (
+            1.0 if squared else alpha_size * count * float((self.Z[:count] ** 2).sum(axis=1).max())
+        )
         if not largest:
             return 0.0, alpha_size, min(reach, 1.0) or 1.0
         # Votes far from the rest belong to points whose roles are not in doubt.
@@ -89,7 +91,9 @@ class Restriction:
         slacks = len(qp.c) - len(line)
         xi = np.maximum(0, qp.r - qp.P[:, : len(line)] @ line) * ~self.pooled
         self.start = np.append(line, xi[:slacks])
-        self.held = np.concatenate([[not space.bias], np.zeros(len(self.w), bool), self.pooled[:slacks]])
+        self.held = np.concatenate(
+            [[not space.bias], np.zeros(len(self.w), bool), self.pooled[:slacks]]
+        )
         self.units = np.full(len(qp.c), self.excess_size)
         self.units[1 : len(line)] = step = self.objective_unit**0.5
         self.units[0] = max(step, self.excess_size)

@@ -91,7 +91,9 @@ def _shared_position(problem: Problem) -> Witness | None:
     X = problem.X
     positive, negative = (problem.y > 0).nonzero()[0], (problem.y < 0).nonzero()[0]
     touch = max(TOUCH * math.hypot(*np.ptp(X, axis=0)) / 2, 2 * EPS * np.abs(X).max())
-    distance, partner = KDTree(X[negative]).query(X[positive], distance_upper_bound=2 * touch + 1e-150)
+    distance, partner = KDTree(X[negative]).query(
+        X[positive], distance_upper_bound=2 * touch + 1e-150
+    )
     closest = int(np.argmin(distance))
     if np.min(distance) > touch:
         return None

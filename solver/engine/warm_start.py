@@ -14,10 +14,9 @@ from .gram_space import GramSpace
 from .newton import Newton
 from .space import Space, State
 
-import os
 _FEWEST_TO_SAMPLE, _SAMPLE_EVERY = 400, 4
-SUBW = float(os.environ.get("SUBW", 0.5))
-WARMW = float(os.environ.get("WARMW", 1))
+SUBW = 0.5
+WARMW = 1.0
 
 
 def earlier_rows(old: Problem, new: Problem) -> Rows:
@@ -66,7 +65,9 @@ def carried(space: Space, before: Optimum) -> State:
     return space.state(alpha, beta)
 
 
-def _carry_scores(space: GramSpace, before: Optimum, f: Expansion, rows: Rows, beta: Floats) -> None:
+def _carry_scores(
+    space: GramSpace, before: Optimum, f: Expansion, rows: Rows, beta: Floats
+) -> None:
     """The points that stayed keep their scores, but for the support vectors that came or went."""
     old, X = before.problem, space.X
     stayed = (rows >= 0) & (old.X[rows] == X).all(axis=1)
@@ -86,7 +87,9 @@ def offence(space: Space, state: State) -> tuple[float, Floats]:
     rising, falling = space.movable_votes(state)
     free, b = space.free(state.alpha), 0.0
     if space.bias:
-        b = float(np.median(state.votes[free]) if len(free) else np.mean(space.interval(rising, falling)))
+        b = float(
+            np.median(state.votes[free]) if len(free) else np.mean(space.interval(rising, falling))
+        )
         b = b if np.isfinite(b) else 0.0
     return b, np.maximum(rising - b, b - falling).clip(0)
 

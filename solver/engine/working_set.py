@@ -89,7 +89,9 @@ class Search:
 
         def on_iterate(u: Floats, multipliers: Floats) -> None:
             if self.record:
-                self.record(rows, restriction.iterate(*restriction.read(u, multipliers)), before, ())
+                self.record(
+                    rows, restriction.iterate(*restriction.read(u, multipliers)), before, ()
+                )
 
         try:
             outcome = minimise(restriction.qp, run.method, on_iterate if self.record else None)

@@ -89,17 +89,15 @@ def trace(problem: Problem, formulation: str, method: str | None) -> Trace:
         raise InputError("There is nothing to optimise without points of both classes.")
     space, run = normalised(problem), Run(formulation, choose_method(problem, formulation, method))
     if run.method == NEWTON:  # its iterates belong to neither formulation
-        run.method = choose_method(problem, formulation, "smo" if formulation == "dual" else "slsqp")
+        run.method = choose_method(
+            problem, formulation, "smo" if formulation == "dual" else "slsqp"
+        )
     reports: list[_Report] = []
 
     def end_round() -> None:
         """scipy's result repeats its last iterate, and is no step of its own."""
         last = reports[-2:]
-        if (
-            len(last) == 2
-            and not last[1].pair
-            and _same(last[0].iterate, last[1].iterate)
-        ):
+        if len(last) == 2 and not last[1].pair and _same(last[0].iterate, last[1].iterate):
             reports.pop()
 
     def record(rows: Rows, iterate: Iterate, before: State, pair: tuple[int, ...]) -> None:
@@ -164,7 +162,9 @@ class _Reader:
         if self.dual:
             alpha = state.alpha * unit
             objective = dual_objective(space, state)
-            violation = max(abs(alpha @ space.y) * space.bias, -alpha.min(), (alpha - problem.bounds).max())
+            violation = max(
+                abs(alpha @ space.y) * space.bias, -alpha.min(), (alpha - problem.bounds).max()
+            )
         else:
             short = np.maximum(0, 1 - space.y * f)
             penalty = 0 if problem.C is None else problem.costs @ short ** (1 + problem.squared)

@@ -1,0 +1,58 @@
+"""A first guess at the roles, in double precision, by Mehrotra's interior-point method.
+
+With each column of Z divided by its size, the constraints are well scaled, and the sizes move to
+the objective, where they do no harm. The method has no scale of its own, so it does not matter
+that α may be anywhere in a hundred orders of magnitude.
+"""
+
+import numpy as np
+
+from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.basics.watch import checkpoint
+from marginlab.solver.engine.cholesky import cholesky
+
+_MAX_STEPS = 300
+
+
+@np.errstate(all="ignore")
+def guess(Z: Floats, y: Floats, C: Floats, diagonal: Floats, bias: bool) -> Floats:
+    """α for: minimise ½uᵀHu + ΣCξ subject to Pu + diagonal·α + ξ − s = 1, with ξ, s ≥ 0."""
+    sizes = np.abs(Z).max(axis=0)
+    kept = sizes**2 * C.max() > 1e-20 * min(1, C.max() * sizes.max() ** 2)
+    P = y[:, None] * np.column_stack([np.ones((len(y), int(bias))), Z[:, kept] / sizes[kept]])
+    H, u = np.append(np.zeros(int(bias)), sizes[kept] ** -2.0), np.zeros(P.shape[1])
+    # At the optimum, the multipliers [α; C − α] times the slacks [s; ξ] are 0.
+    multipliers, slacks = np.array([C, C]) / 2, np.ones((2, len(y)))
+    best, least_gap = np.zeros(len(y)), np.inf
+    for number in range(_MAX_STEPS if kept.any() else 0):
+        checkpoint(f"Interior-point method, step {number + 1}")
+        alpha, products, ratios = multipliers[0], multipliers * slacks, slacks / multipliers
+        stiffness = 1 / (ratios.sum(axis=0) + diagonal)
+        weighted = P * np.sqrt(stiffness)[:, None]
+        solve = cholesky(lambda: np.diag(H) + weighted.T @ weighted)  # noqa: B023
+        short = 1 - P @ u - diagonal * alpha + slacks[0] - slacks[1]
+        pull = alpha @ P - H * u
+
+        aim = -slacks  # the predictor aims at products of 0, and the corrector at equal ones
+        for corrector in (False, True):
+            residual = short + aim[0] - aim[1]
+            du = solve(pull + (stiffness * residual) @ P)
+            d_multipliers = np.outer([1, -1], stiffness * (residual - P @ du))
+            d_slacks = aim - ratios * d_multipliers
+            falls = -d_multipliers / multipliers, -d_slacks / slacks
+            t = 1 / max(1, falls[0].max() / 0.995, falls[1].max() / 0.995)
+            if not corrector:
+                vanishes = falls[0] > falls[1]
+                reached = (multipliers + t * d_multipliers) * (slacks + t * d_slacks)
+                centre = products.mean() * (reached.sum() / products.sum()) ** 3
+                aim = (centre - t * d_multipliers * d_slacks) / multipliers - slacks
+
+        gap = products.sum() / alpha.sum()
+        if not np.isfinite(t * gap + du.sum()) or (least_gap < 1e-6 and t < 1e-3):
+            break
+        if gap < least_gap or gap > 1e-6:
+            best, least_gap = np.where(vanishes[0], 0, np.where(vanishes[1], C, alpha)), gap
+        if gap < 1e-14:
+            break
+        u, multipliers, slacks = u + t * du, multipliers + t * d_multipliers, slacks + t * d_slacks
+    return best

@@ -1,0 +1,73 @@
+"""Arrays of gmpy2's numbers. Arithmetic on them has the precision of gmpy2's current context."""
+
+from typing import Any, TypeAlias
+
+import gmpy2
+import numpy as np
+from numpy.typing import NDArray
+
+from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.basics.watch import checkpoint
+
+Number: TypeAlias = Any
+Numbers: TypeAlias = NDArray[Any]
+
+exactly: Any = np.frompyfunc(gmpy2.mpfr, 1, 1)
+as_typed: Any = np.frompyfunc(lambda value: gmpy2.mpfr(repr(float(value))), 1, 1)
+"""0.1 becomes a tenth, so that what was typed as a tie is one."""
+_whole: Any = np.frompyfunc(gmpy2.mpz, 1, 1)
+_BLOCK = 20_000  # products between checkpoints
+
+
+class TooMuchWork(Exception):
+    pass
+
+
+class Budget:
+    """Counts multiplications, so that a verdict never depends on the machine's speed."""
+
+    def __init__(self, products: float) -> None:
+        self.left = products
+
+    def spend(self, products: float, progress: str) -> None:
+        checkpoint(f"In {gmpy2.get_context().precision}-bit arithmetic: {progress}")
+        self.left -= products
+        if self.left < 0:
+            raise TooMuchWork
+
+
+def rounded(values: Numbers) -> Floats:
+    return values.astype(np.float64)
+
+
+def power_of_two(exponent: int) -> Number:
+    return gmpy2.mul_2exp(gmpy2.mpfr(1), exponent) if exponent >= 0 else 1 / power_of_two(-exponent)
+
+
+def times(A: Numbers, x: Numbers) -> Numbers:
+    """A @ x, in pieces short enough to be cancelled."""
+    total, step = np.zeros(len(A), dtype=object), _BLOCK // (len(x) + 1) + 1
+    for start in range(0, len(A) if len(x) else 0, step):
+        checkpoint("Summing in higher precision")
+        total[start : start + step] = A[start : start + step] @ x
+    return total
+
+
+def rough_product(A: Numbers, B: Numbers) -> Floats:
+    """A @ B to within about 1e-9, however far its terms cancel. Each row of B is packed into one
+    long integer, so that a single multiplication scales all of it."""
+    sizes = np.abs(B).max(axis=1) + power_of_two(-2000)
+    A, B = A * sizes, B / sizes[:, None]
+    fraction = 40
+    point = fraction + max(0, int(gmpy2.get_exp(np.abs(A).sum(axis=1).max())))
+    slot = point + point + 4
+    left, right = _whole(A * power_of_two(fraction)), _whole((B + 1) * power_of_two(point))
+    packed = np.array([gmpy2.pack(row.tolist(), slot) for row in right], dtype=object)
+    ones, half = gmpy2.pack([1] * B.shape[1], slot), 1 << (slot - 1)
+    product = np.empty((len(A), B.shape[1]), dtype=object)
+    for row, shares in enumerate(left):
+        checkpoint("Evaluating f in higher precision")
+        # Adding half a slot keeps each sum positive, so that none borrows from its neighbour.
+        total = shares @ packed + (half - (shares.sum() << point)) * ones
+        product[row] = gmpy2.unpack(total, slot)
+    return rounded(((product - half) >> point) * power_of_two(-fraction))
