@@ -11,12 +11,15 @@ from marginlab.solver.problem import Problem
 from marginlab.solver.routes import RouteTooSlow
 from marginlab.solver.solution import Optimum, Solution
 
+from .needs import LISTED
+from .statement import Statement
+
 _DUST = 1e-13  # of a sum's terms
 
 
 @dataclass(frozen=True)
 class Lagrangian:
-    """L = ½‖w‖² + CΣξₙ − Σαₙ(mₙ − 1 + ξₙ) − Σrₙξₙ, term by term."""
+    """L = ½‖w‖² + the penalty − Σαₙ(mₙ − 1 + ξₙ) − Σrₙξₙ, term by term."""
 
     regulariser: float
     penalty: float
@@ -32,6 +35,8 @@ class BiasRule(Enum):
     HARD = "midway between the nearest points of the two classes"
     FREE = "from a support vector with 0 < α < C"
     INTERVAL = "the midpoint of what KKT allows"
+    SQUARED = "from any support vector, whose slack is α/(2C)"
+    NONE = "the model has no bias"
 
 
 @dataclass(frozen=True)
@@ -41,7 +46,7 @@ class Bias:
     rule: BiasRule
     rows: tuple[int, ...]
     """The points that decide it: the nearest of class −1 and +1; one free support vector; or
-    those that set the interval's lower and upper end."""
+    those that set the interval's lower and upper end. None without a bias."""
     scores: tuple[float, ...]
     """w·x for each of those."""
     interval: tuple[float, float]
@@ -64,14 +69,14 @@ class Duality:
     coefficients: Floats
     """αₙyₙ for each support vector."""
     w_terms: Floats | None
-    """αₙyₙΦ(xₙ) for each support vector; None where Φ has infinitely many coordinates."""
+    """αₙyₙΦ(xₙ) for each support vector; None where the coordinates of Φ cannot be listed."""
     w_sum: Floats | None
     balance: float
     """Σαₙyₙ."""
     surplus: Floats
     """mₙ − 1 + ξₙ for every point."""
     r: Floats | None
-    """C − αₙ for every point; None for the hard margin."""
+    """Cₙ − αₙ for every point; None where α has no upper bound."""
     bias: Bias
     conditions: tuple[Condition, ...]
 
@@ -92,35 +97,38 @@ class Comparison:
 
 def explain(optimum: Optimum) -> Duality:
     problem, alpha, xi = optimum.problem, optimum.alpha, optimum.xi
-    family, soft = problem.kernel.family, problem.C is not None
+    family, says = problem.kernel.family, Statement(problem)
     # The optimum's own mₙ are rounded to exactly 1, which would hide the residuals.
     f = optimum.boundary(problem.X)
     surplus = problem.y * f - 1 + xi
-    r = problem.bound - alpha if soft else None
+    r = problem.bounds - alpha if says.boxed else None
     support = np.flatnonzero(optimum.support)
     coefficients = (alpha * problem.y)[support]
-    terms = coefficients[:, None] * family.features(problem.X[support]) if family.explicit else None
+    listed = LISTED.met(problem)
+    terms = coefficients[:, None] * family.features(problem.X[support]) if listed else None
 
     w = optimum.boundary.weights  # an expansion is that sum by definition
     drift = 0.0 if w is None or terms is None else np.abs(w - terms.sum(axis=0))
+    slopes: dict[str, Floats | float] = {"w": drift, "b": abs(coefficients.sum())}
+    if problem.squared:
+        slopes["ξ"] = np.abs(alpha - 2 * problem.costs * xi)
     checks: list[tuple[str, str, Floats | float]] = [
-        ("stationarity", f"w = Σαₙyₙ{'xₙ' if problem.kernel.linear else 'Φ(xₙ)'}", drift),
-        ("stationarity", "Σαₙyₙ = 0", abs(coefficients.sum())),
-        ("primal feasibility", "mₙ ≥ 1 − ξₙ" if soft else "mₙ ≥ 1", -surplus),
+        *(("stationarity", text, slopes[unknown]) for unknown, text in says.stationarity.items()),
+        ("primal feasibility", "mₙ ≥ 1" + " − ξₙ" * says.soft, -surplus),
         ("dual feasibility", "αₙ ≥ 0", -alpha),
-        ("complementary slackness", f"αₙ(mₙ − 1{' + ξₙ' * soft}) = 0", np.abs(alpha * surplus)),
+        ("complementary slackness", f"αₙ({says.surplus}) = 0", np.abs(alpha * surplus)),
     ]
     if r is not None:
         checks += [
             ("primal feasibility", "ξₙ ≥ 0", -xi),
-            ("dual feasibility", "rₙ = C − αₙ ≥ 0", -r),
+            ("dual feasibility", f"rₙ = {says.C} − αₙ ≥ 0", -r),
             ("complementary slackness", "rₙξₙ = 0", np.abs(r * xi)),
         ]
     conditions = tuple(Condition(n, text, max(0.0, float(np.max(v)))) for n, text, v in checks)
     exact = np.maximum(0, optimum.margins - 1)
     lagrangian = Lagrangian(
         regulariser=optimum.norm**2 / 2,
-        penalty=(problem.C or 0) * float(xi.sum()),
+        penalty=optimum.penalty,
         margin_term=float(alpha @ exact),
         slack_term=0.0 if r is None else float(r @ xi),
     )
@@ -147,7 +155,12 @@ def tidy_sum(terms: Floats) -> Floats:
 
 def _bias(optimum: Optimum, scores: Floats) -> Bias:
     y, free = optimum.problem.y, optimum.support & ~optimum.bounded
-    if optimum.problem.C is not None and free.any():
+    rows: list[np.intp]
+    if not optimum.problem.bias:
+        rule, rows = BiasRule.NONE, []
+    elif optimum.problem.squared:
+        rule, rows = BiasRule.SQUARED, [free.argmax()]
+    elif optimum.problem.C is not None and free.any():
         rule, rows = BiasRule.FREE, [free.argmax()]
     elif optimum.problem.C is None:
         nearest = [np.where(y == label, y * scores, np.inf).argmin() for label in (-1, 1)]

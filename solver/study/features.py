@@ -8,10 +8,15 @@ from scipy.linalg import eigh
 
 from marginlab.solver.basics.arrays import EPS, Floats, Mask, Rows
 from marginlab.solver.basics.errors import InputError
+from marginlab.solver.basics.numbers import subscript
 from marginlab.solver.boundary import Boundary, Hyperplane
 from marginlab.solver.kernels import Kernel
 from marginlab.solver.problem import MAX_COORDINATE, Problem
+from marginlab.solver.scene.contours import Curves
 from marginlab.solver.solution import Optimum, Solution
+
+from .needs import LISTED
+from .solids import threads
 
 PRESETS: dict[str, Kernel] = {
     title: Kernel("transform", z1=z1, z2=z2)
@@ -26,10 +31,10 @@ PRESETS: dict[str, Kernel] = {
 
 MAX_GRAM_POINTS = 400
 _LANDMARKS = 100  # the points that choose the principal directions
+_THREADS, _KNOTS = 13, 40
+_MOST_PULLED = 50  # features
 _DAMPINGS = np.geomspace(1e-18, 1e3, 22)
 _TYPESETTING = (
-    (r"[xX]_?1", "x₁"),
-    (r"[xX]_?2", "x₂"),
     (r"\*\*", "^"),
     (r"\^2(?![\d.e_]|\s*\^)", "²"),
     (r"\^3(?![\d.e_]|\s*\^)", "³"),
@@ -76,13 +81,34 @@ class Picture:
 
     @property
     def dimension(self) -> int | None:
-        """How many coordinates Φ has; None for infinitely many."""
-        family = self.problem.kernel.family
-        return family.features(np.zeros((1, 2))).shape[1] if family.explicit else None
+        """How many coordinates Φ has; None if they cannot be listed."""
+        problem = self.problem
+        origin = np.zeros((1, problem.d))
+        return problem.kernel.family.features(origin).shape[1] if LISTED.met(problem) else None
+
+    @property
+    def origin(self) -> Floats:
+        """Add this to a place to measure it from the origin of feature space."""
+        return self.projection.origin if self.projection else np.zeros(2)
 
     def place(self, X: Floats) -> Floats:
-        """Where other points of the plane would be drawn."""
-        return self.projection(X) if self.projection else self.problem.kernel.family.features(X)
+        """Where other points would be drawn."""
+        return self.projection(X) if self.projection else _in_a_plane(self.problem.kernel, X)
+
+    def rows(self, X: Floats) -> Floats:
+        """The same for the data's rows, which are often just the problem's points."""
+        return self.Z if len(X) == len(self.Z) else self.place(X)
+
+
+@dataclass(frozen=True, eq=False)
+class Embedding:
+    picture: Picture
+    places: Floats
+    """Where each of the data's rows is drawn."""
+    net: Curves
+    """What Φ makes of the plane's grid, or of the line that the points lie on."""
+    curve: bool
+    """Whether it is such a line."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,10 +122,11 @@ class Gram:
 
 def typeset(formula: str) -> str:
     """A typed formula as a blackboard has it: x₁x₂ − x₁² for x1*x2 - x1^2."""
+    formula = re.sub(r"[xX]_?(\d+)", lambda found: f"x{subscript(int(found[1]))}", formula)
     for pattern, written in _TYPESETTING:
         formula = re.sub(pattern, written, formula)
     if not set(formula) & set("/^"):  # 1/2x₁ would be ambiguous
-        formula = re.sub(r"(?<=[\d₁₂²³])·(?=x)", "", formula)
+        formula = re.sub(r"(?<=[\d₀-₉²³])·(?=x)", "", formula)
     return formula
 
 
@@ -108,6 +135,45 @@ def picture(solution: Solution, previous: Picture | None = None) -> Picture:
     shown = _picture(solution, previous)
     _check_defined(np.abs(shown.Z) <= MAX_COORDINATE, np.arange(len(shown.Z)))
     return shown
+
+
+def embedding(solution: Solution, X: Floats, previous: Picture | None = None) -> Embedding:
+    """`X` are the rows to draw, which may be more than the problem's points."""
+    shown = picture(solution, previous)
+    places, grid = shown.rows(X), _grid(X)
+    _check_defined(np.abs(places) <= MAX_COORDINATE, np.arange(len(X)))
+    if solution.problem.kernel.linear or grid is None:
+        return Embedding(shown, places, threads(np.empty((0, 1, 2))), False)
+    with np.errstate(all="ignore"):  # a typed Φ may be undefined between the points
+        net = shown.place(grid.reshape(-1, X.shape[1])).reshape(*grid.shape[:2], 2)
+        net[~(np.abs(net) <= MAX_COORDINATE)] = np.nan
+        # Where Φ jumps, as 1/x does, a thread must not be drawn across the gap.
+        steps = np.hypot(*np.diff(net, axis=1).T).T
+        net[:, 1:][
+            steps > 25 * np.median(np.nan_to_num(steps)) + np.ptp(places, axis=0).max() / 2
+        ] = np.nan
+    return Embedding(shown, places, threads(net), len(grid) == 1)
+
+
+def _grid(X: Floats) -> Floats | None:
+    """Lines through the region of the points, as an array (lines, knots, features)."""
+    if len(X) < 2 or not (spans := np.ptp(X, axis=0)).any():
+        return None
+    first, far = X[X[:, spans.argmax()].argmin()], X[X[:, spans.argmax()].argmax()]
+    shares = (X - first)[:, spans.argmax(), None] / spans.max()
+    if (np.abs(first + shares * (far - first) - X) <= 1e-9 * spans).all():
+        return np.asarray(first + np.linspace(-0.3, 1.3, 6 * _KNOTS)[None, :, None] * (far - first))
+    if X.shape[1] != 2:
+        return None
+    across, along = np.meshgrid(*(np.linspace(-0.04, 1.04, n) for n in (_THREADS, _KNOTS)))
+    lines = np.stack([across.T, along.T], axis=-1)
+    return np.asarray(X.min(axis=0) + spans * np.concatenate([lines, lines[..., ::-1]]))
+
+
+def _in_a_plane(kernel: Kernel, X: Floats) -> Floats:
+    """Φ, which has one coordinate or two."""
+    Z = kernel.family.features(X)
+    return Z if Z.shape[1] == 2 else np.insert(Z, 1, 0, axis=1)
 
 
 def _check_defined(fine: Mask, rows: Rows) -> None:
@@ -121,15 +187,15 @@ def _picture(solution: Solution, previous: Picture | None) -> Picture:
     kernel, X = problem.kernel, problem.X
     if optimum and optimum.norm == 0:
         optimum = None
-    if kernel.name in ("linear", "transform"):
-        Z = kernel.family.features(X)
-        z1, z2 = ("x₁", "x₂") if kernel.linear else map(typeset, (kernel.z1, kernel.z2))
-        titles = f"z₁ = {z1}", f"z₂ = {z2}"
+    count = problem.d if kernel.linear else len(kernel.coordinates)
+    if kernel.name in ("linear", "transform") and count <= 2:
+        names = ["x₁", "x₂"][:count] if kernel.linear else [*map(typeset, kernel.coordinates)]
+        Z, titles = _in_a_plane(kernel, X), (f"z₁ = {names[0]}", f"z₂ = {names[-1]}" * (count - 1))
         if optimum is None:
             return Picture(solution, Z, titles, None)
         w = optimum.boundary.weights
         assert w is not None
-        return Picture(solution, Z, titles, Hyperplane(w, optimum.b))
+        return Picture(solution, Z, titles, Hyperplane(np.append(w, 0)[:2], optimum.b))
 
     titles, line = ("z₁, widest spread", "z₂, next widest"), None
     if len(X) == 0:
@@ -145,7 +211,7 @@ def _picture(solution: Solution, previous: Picture | None) -> Picture:
 def _projection(problem: Problem, optimum: Optimum | None, previous: Picture | None) -> Projection:
     """Kernel PCA on what is left of Φ(x) once its part along w is taken away."""
     kernel, landmarks = problem.kernel, problem.X[_thinned(len(problem.y), _LANDMARKS)]
-    n, diameter = len(landmarks), float(np.hypot(*np.ptp(problem.X, axis=0)))
+    n, diameter = len(landmarks), float(np.linalg.norm(np.ptp(problem.X, axis=0)))
     K = kernel.family.shifted_gram(landmarks, landmarks, diameter)
     dust = 1e-12 * n * np.abs(K).max()
     K = K - K.mean(axis=0)
@@ -158,8 +224,8 @@ def _projection(problem: Problem, optimum: Optimum | None, previous: Picture | N
     axes = [1] if optimum else [0, 1][:n]
     sizes, vectors = eigh(K - np.outer(along, along), subset_by_index=(n - len(axes), n - 1))
     # An eigenvector's sign is arbitrary: follow the last picture, or failing that a fixed slant.
-    guide = np.outer(landmarks @ [0.6, 0.8], [1, 1])
-    if previous and previous.projection:
+    guide = np.outer(landmarks @ np.linspace(0.6, 0.8, problem.d), [1, 1])
+    if previous and previous.projection and previous.problem.d == problem.d:
         guide = previous.projection(landmarks)
     per_landmark = np.zeros((n, 2))
     for axis, size, vector in zip(axes, sizes[::-1], vectors.T[::-1], strict=True):
@@ -187,24 +253,28 @@ def pull_back(shown: Picture, x: Floats, target: Floats, blur: Floats | float = 
 
 def _approach(shown: Picture, x: Floats, target: Floats) -> Floats:
     """Damped Gauss–Newton."""
-    if shown.problem.kernel.linear:
-        return target
+    if shown.problem.kernel.linear and not shown.projection:
+        return target[: len(x)]
+    if len(x) > _MOST_PULLED:
+        raise InputError(
+            f"Here a point can be dragged only if it has up to {_MOST_PULLED} features."
+        )
     # With thousands of support vectors a round is slow; the next mouse move carries on from here.
     rounds = int(np.clip(15_000 // len(shown.Z), 2, 40)) if shown.projection else 40
-    size = float(np.hypot(*np.ptp(shown.problem.X, axis=0))) or float(np.abs(x).max()) or 1.0
+    size = float(np.linalg.norm(np.ptp(shown.problem.X, axis=0))) or float(np.abs(x).max()) or 1.0
     h = 1e-7 * size
     for _ in range(rounds):
         # One-sided differences see a slope even at the bottom of x², and so can leave it.
-        here, *beside = shown.place(x + np.array([[0, 0], [h, 0], [0, h]]))
+        here, *beside = shown.place(x + h * np.eye(len(x) + 1, len(x), -1))
         with np.errstate(invalid="ignore"):
             J, miss = (np.array(beside) - here).T / h, target - here
         if not (np.isfinite(J).all() and J.any()):
             break
-        left, slopes, right = np.linalg.svd(J)
+        left, slopes, right = np.linalg.svd(J, full_matrices=False)
         gains = slopes / (slopes**2 + _DAMPINGS[:, None] * slopes[0] ** 2)
         steps = (gains * (miss @ left)) @ right
         # Short steps stay on this sheet of Φ, instead of leaping to a mirror image.
-        steps /= np.maximum(1, np.hypot(*steps.T) / (0.1 * size))[:, None]
+        steps /= np.maximum(1, np.linalg.norm(steps, axis=1) / (0.1 * size))[:, None]
         steps = np.vstack([steps, steps / 8, steps / 64])
         misses = np.nan_to_num(np.hypot(*(target - shown.place(x + steps)).T), nan=np.inf)
         if not misses.min() < (1 - 1e-4) * np.hypot(*miss):

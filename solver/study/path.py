@@ -20,9 +20,10 @@ from marginlab.solver.pipeline import solve
 from marginlab.solver.problem import Problem, checked_points
 from marginlab.solver.solution import Solution
 
+from .needs import BIAS, HINGE, LINEAR, ONE_C, require
 from .path_piece import BOUNDED, FREE, SAME_C, ZERO, Piece, States, piece_with
 
-MAX_PATH_POINTS = 2000
+MAX_PATH_POINTS, MAX_PATH_FEATURES = 2000, 100
 
 _PIECES_PER_POINT = 50  # real paths have two or three
 _STATE_NAMES = {ZERO: "0", FREE: "free", BOUNDED: "C"}
@@ -87,7 +88,7 @@ class Path:
         shares = np.array([piece.alpha(c) / c for piece, c in places])
         w = np.array([piece.w @ [1, c] for piece, c in places]) / self.radius
         slack = np.array([max(0.0, piece.slack @ [1, c]) for piece, c in places])
-        norm = np.hypot(*w.T)
+        norm = np.hypot.reduce(np.abs(w), axis=1)
         with np.errstate(divide="ignore"):
             return Curves(C, shares * C[:, None], w, 1 / norm, slack, norm**2 / 2)
 
@@ -101,6 +102,11 @@ class Survey:
     strands: dict[int, Floats]
     """For each class, the rows C and α/C of its points' curves, with NaN between them. Where an α
     rests on a bound, only the ends of the rest are kept."""
+
+
+def check_path(soft: Problem) -> None:
+    """The path is that of the plain problem, so a variant has none. `soft` has any C."""
+    require(soft, "The C path", LINEAR, BIAS, HINGE, ONE_C)
 
 
 def survey(X: Floats, y: Floats) -> Survey:
@@ -121,6 +127,8 @@ def c_path(X: ArrayLike, y: ArrayLike) -> Path:
         raise InputError(
             f"The C path takes up to {MAX_PATH_POINTS:,} points; there are {len(y):,}."
         )
+    if (d := X.shape[1]) > MAX_PATH_FEATURES:
+        raise InputError(f"The C path takes up to {MAX_PATH_FEATURES} features; there are {d:,}.")
     if len(np.unique(y)) < 2:
         raise InputError("The C path needs points of both classes.")
     walk = _Walk(X, y)
@@ -145,13 +153,13 @@ def c_path(X: ArrayLike, y: ArrayLike) -> Path:
 
 
 class _Walk:
-    """Finds one piece after another. Its C is that of the points scaled into the unit disc."""
+    """Finds one piece after another. Its C is that of the points scaled into the unit ball."""
 
     def __init__(self, X: Floats, y: Floats) -> None:
         self.X, self.y = X, y
         centred = X - X.mean(axis=0)
         rounding = 4 * EPS * float(np.abs(X).max())
-        radius = float(np.hypot(*centred.T).max())
+        radius = float(np.linalg.norm(centred, axis=1).max())
         self.radius = radius if radius > rounding else max(1.0, rounding / EPS)
         self.Z = y[:, None] * np.column_stack([np.ones(len(y)), centred / self.radius])
         self.tie = max(1e-10, rounding / self.radius)

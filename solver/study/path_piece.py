@@ -60,7 +60,7 @@ class _Limits:
 def piece_with(states: States, Z: Floats, tie: float) -> Piece | None:
     """The piece on which α has these states, or None if there is no such C.
 
-    The rows of Z are the zₙ of points in the unit disc, and distances below `tie` count as 0.
+    The rows of Z are the zₙ of points in the unit ball, and distances below `tie` count as 0.
     """
     free, bounded = np.flatnonzero(states == FREE), states == BOUNDED
     push = _snapped(bounded @ Z, tie)  # the bounded points' share of Σαₙzₙ, per unit of C
@@ -70,8 +70,8 @@ def piece_with(states: States, Z: Floats, tie: float) -> Piece | None:
         u, alpha, multiplier, unseen = (
             np.outer(push, _C),
             np.empty((0, 2)),
-            np.zeros((3, 2)),
-            np.eye(3),
+            np.zeros((len(push), 2)),
+            np.eye(len(push)),
         )
     else:
         return None  # Σαy ≠ 0
@@ -114,18 +114,18 @@ def piece_with(states: States, Z: Floats, tie: float) -> Piece | None:
 
 def _solve_equations(Z: Floats, push: Floats, tie: float) -> tuple[Floats, Floats, Floats, Floats]:
     """For the free points' Z: u, their least-norm α, λ, and the directions that they don't fix."""
-    left, sizes, right = np.linalg.svd(Z, full_matrices=len(Z) < 3)
+    left, sizes, right = np.linalg.svd(Z, full_matrices=len(Z) < len(push))
     rank = np.count_nonzero(sizes > tie * sizes[0])
     left, sizes, seen, unseen = left[:, :rank], sizes[:rank], right[:rank].T, right[rank:].T
 
     u = np.outer(seen @ (left.sum(axis=0) / sizes), _ONE)  # puts them on the margin
-    if rank < 3:
+    if rank < len(push):
         pull = np.outer(_snapped(push @ unseen, tie * (1 + np.abs(push).sum())), _C)
         across = unseen[1:]
         u += unseen @ np.linalg.solve(across.T @ across, pull - across.T @ u[1:])
     u[1:] = _snapped(u[1:], tie * np.abs(u).max(axis=0))
 
-    owed = u * [[0], [1], [1]] - np.outer(push, _C)  # the free points' share of Σαₙzₙ
+    owed = np.insert(u[1:], 0, 0, axis=0) - np.outer(push, _C)  # the free points' share of Σαₙzₙ
     shares = seen.T @ owed / sizes[:, None]
     return u, left @ shares, seen @ (shares / sizes[:, None]), unseen
 

@@ -10,13 +10,16 @@ from marginlab.solver.basics.numbers import show, show_sum, subscript
 from marginlab.solver.problem import Problem
 from marginlab.solver.solution import Optimum
 
+from .needs import LISTED, require
+
 MAX_QP_POINTS = 60
+MAX_QP_WEIGHTS = 100
 
 
 @dataclass(frozen=True, eq=False)
 class Programme:
-    """u = [b; w], and then ξ for a soft margin. P has a row mₙ + ξₙ ≥ 1 for each point, and then
-    for a soft margin a row ξₙ ≥ 0 for each."""
+    """u = [b; w; ξ], less b without a bias and ξ for a hard margin. P has a row mₙ + ξₙ ≥ 1 for
+    each point, and then for the hinge loss a row ξₙ ≥ 0 for each."""
 
     unknowns: tuple[str, ...]
     A: Floats
@@ -42,25 +45,27 @@ def programme(
         raise InputError(
             f"The QP is written out for up to {MAX_QP_POINTS} points; there are {n:,}."
         )
-    if not family.explicit:
-        raise InputError(
-            "This kernel's w has infinitely many entries, so it cannot be written out."
-        )
+    require(problem, "Writing out the QP", LISTED)
     Z = family.features(problem.X)
     if not np.isfinite(Z).all():
         raise InputError("Φ(x) is undefined or too large at some of the points.")
     d, slacks = Z.shape[1], 0 if problem.C is None else n
+    if d > MAX_QP_WEIGHTS:
+        raise InputError(f"The QP is written out for up to {MAX_QP_WEIGHTS} weights; w has {d:,}.")
+    bias, floors = int(problem.bias), 0 if problem.squared else slacks
 
-    unknowns = ["b"] + [
+    unknowns = ["b"] * bias + [
         f"{s}{subscript(k + 1)}" for s, m in (("w", d), ("ξ", slacks)) for k in range(m)
     ]
-    A = np.diag(np.repeat([0.0, 1.0, 0.0], [1, d, slacks]))
-    c = np.repeat([0.0, problem.C or 0.0], [1 + d, slacks])
-    margin_rows = np.column_stack([y, y[:, None] * Z + 0.0, np.eye(n, slacks)])
-    P = np.vstack([margin_rows, np.eye(slacks, len(unknowns), 1 + d)])
-    r = np.repeat([1.0, 0.0], [n, slacks])
+    costs = np.append(np.zeros(bias + d), problem.costs[:slacks])
+    A = np.diag(np.repeat([0.0, 1.0, 0.0], [bias, d, slacks]) + 2 * costs * problem.squared)
+    c = costs * (not problem.squared)
+    margin_rows = np.column_stack([*[y] * bias, y[:, None] * Z + 0.0, np.eye(n, slacks)])
+    P = np.vstack([margin_rows, np.eye(floors, len(unknowns), bias + d)])
+    r = np.repeat([1.0, 0.0], [n, floors])
 
-    order = [*range(1, 1 + d), 0, *range(1 + d, len(unknowns))]  # the lecture writes w·x + b
+    # The lecture writes w·x + b.
+    order = [*range(bias, bias + d), *range(bias), *range(bias + d, len(unknowns))]
     constraints = tuple(
         f"{show_sum([(row[k], unknowns[k]) for k in order if row[k]], fractions)} ≥ {show(least)}"
         for row, least in zip(P.tolist(), r, strict=True)
@@ -68,9 +73,9 @@ def programme(
     active, u, left = np.zeros(len(r), dtype=np.bool_), None, None
     if optimum:
         xi, w = optimum.xi, optimum.boundary.weights
-        assert w is not None
-        active = np.append(optimum.on_margin | (xi > 0), xi[:slacks] == 0)
-        u = np.concatenate([[optimum.b], w, xi[:slacks]])
+        w = (optimum.alpha * y) @ Z if w is None else w
+        active = np.append(optimum.on_margin | (xi > 0), xi[:floors] == 0)
+        u = np.concatenate([[optimum.b] * bias, w, xi[:slacks]])
         left = np.where(active, r, P @ u)
-    points = np.append(np.arange(n), np.arange(slacks))
+    points = np.append(np.arange(n), np.arange(floors))
     return Programme(tuple(unknowns), A, c, P, r, constraints, points, active, u, left)

@@ -1,0 +1,54 @@
+"""How a three-dimensional picture stands, and what an eye then sees of it."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.basics.errors import InputError
+
+_DISTANCE = 9.0  # of the eye, from the middle of a box that reaches 1 each way
+
+
+@dataclass(frozen=True)
+class Pose:
+    rise: float = 1.0
+    """How far the lift has gone: from 0, flat, to 1."""
+    turn: float = -28.0
+    """Degrees anticlockwise about the upright axis."""
+    tilt: float = 20.0
+    """Degrees from which the eye looks down. At 90, with no turn, it sees the plot."""
+
+    def __post_init__(self) -> None:
+        if not (0 <= self.rise <= 1 and abs(self.turn) <= 3600 and abs(self.tilt) <= 90):
+            raise InputError(
+                "“pose” needs a rise from 0 to 1, a turn of up to 3600 degrees either way, "
+                "and a tilt from −90 to 90."
+            )
+
+    def turned(self, turn: float, tilt: float) -> Self:
+        """By so many more degrees."""
+        turn, tilt = (self.turn + turn + 180) % 360 - 180, max(-90, min(90, self.tilt + tilt))
+        return replace(self, turn=round(float(turn), 1), tilt=round(float(tilt), 1))
+
+    @property
+    def axes(self) -> Floats:
+        """The directions to the right, upwards and towards the eye, one in each row."""
+        turn, tilt = math.radians(self.turn), math.radians(self.tilt)
+        right = np.array([math.cos(turn), -math.sin(turn), 0])
+        away, up = np.array([math.sin(turn), math.cos(turn), 0]), np.array([0, 0, 1.0])
+        cos, sin = math.cos(tilt), math.sin(tilt)
+        return np.array([right, cos * up + sin * away, sin * up - cos * away])
+
+    @property
+    def eye(self) -> Floats:
+        eye: Floats = _DISTANCE * self.axes[2]
+        return eye
+
+    def seen(self, points: Floats) -> Floats:
+        """Each point's place across and up, in perspective."""
+        turned = points @ self.axes.T
+        places: Floats = turned[..., :2] / (1 - turned[..., 2:] / _DISTANCE)
+        return places

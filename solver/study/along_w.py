@@ -1,0 +1,62 @@
+"""Two ways to read w: as the sum of the arrows αₙyₙΦ(xₙ), and as a ruler for the points."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from marginlab.solver.basics.arrays import Floats, Rows
+from marginlab.solver.basics.errors import InputError
+from marginlab.solver.solution import Solution
+
+from . import features
+from .duality import tidy_sum
+
+
+@dataclass(frozen=True, eq=False)
+class Chain:
+    """The arrows, head to tail from the origin."""
+
+    points: Rows
+    """The support vector of each arrow."""
+    alpha: Floats
+    joints: Floats
+    """One more than there are arrows. The last is w."""
+    whole: bool
+    """Whether Φ has only these two coordinates. If not, they are along w and across it."""
+
+
+@dataclass(frozen=True, eq=False)
+class Ruler:
+    """Feature space, turned until w points to the right. Lengths are true, from its origin."""
+
+    places: Floats
+    """Each row's distance along w, which is w·Φ(x)/‖w‖, and across it."""
+    marks: Floats
+    """Where along w it is that f = −1, 0 and 1."""
+
+
+def chain(solution: Solution) -> Chain:
+    optimum = solution.optimum
+    assert optimum
+    shown = features.picture(solution)
+    if shown.projection and not optimum.norm:
+        raise InputError("Here w = 0: the arrows cancel, and there is no w to look along.")
+    points, y = np.flatnonzero(optimum.support), optimum.problem.y
+    arrows = (optimum.alpha * y)[points, None] * (shown.Z + shown.origin)[points]
+    # Out with one class and back with the other, each fanned by angle, the chain seldom crosses.
+    heading = np.array([complex(*arrows[y[points] == label].sum(axis=0)) for label in (-1, 1)])
+    angles = np.angle((arrows @ [1, 1j]) * heading[(y[points] > 0).astype(int)].conj())
+    order = np.lexsort((angles, -y[points]))
+    joints = np.vstack([np.zeros(2), arrows[order].cumsum(axis=0)])
+    joints[-1] = tidy_sum(arrows)
+    return Chain(points[order], optimum.alpha[points[order]], joints, shown.projection is None)
+
+
+def ruler(solution: Solution, X: Floats) -> Ruler:
+    """`X` are the rows to draw, which may be more than the problem's points."""
+    optimum, shown = solution.optimum, features.picture(solution)
+    if optimum is None or shown.line is None:
+        raise InputError("Here w = 0, so there is no direction to project onto.")
+    u = shown.line.weights / optimum.norm
+    places = (shown.rows(X) + shown.origin) @ np.array([u, (-u[1], u[0])]).T
+    return Ruler(places, (np.array([-1, 0, 1]) - optimum.b) / optimum.norm)

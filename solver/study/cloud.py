@@ -1,0 +1,68 @@
+"""Points with three features, in a box, with the boundary that passes between them."""
+
+from dataclasses import dataclass
+from functools import reduce
+from operator import add
+
+import numpy as np
+
+from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.boundary import Boundary
+from marginlab.solver.problem import Problem
+from marginlab.solver.scene.contours import Curves
+from marginlab.solver.solution import Optimum
+
+from .needs import SPACE, require
+from .solids import level_curves, middle_and_unit, section
+
+_NODES = 25
+_THINNEST = 0.45  # side of the box, beside the longest
+
+
+@dataclass(frozen=True, eq=False)
+class Cloud:
+    """In the picture's own units, where a point p stands for middle + unit·p."""
+
+    middle: Floats
+    unit: Floats
+    half: Floats
+    """How far the box reaches along each axis: at most 1."""
+    points: Floats
+    plane: Floats | None
+    """(w₁, w₂, w₃, b) of a straight boundary."""
+    cage: Curves | None
+    """A curved boundary, as its slices across each axis."""
+
+    def sheet(self, level: float) -> Floats:
+        """The corners of the plane f = level within the box."""
+        if self.plane is None:
+            return np.empty((0, 3))
+        return section(self.plane[:3], self.plane[3] - level, -self.half, self.half)
+
+
+def cloud(problem: Problem, optimum: Optimum | None, X: Floats) -> Cloud:
+    """`X` are the rows to draw, which may be more than the problem's points."""
+    require(problem, "The three-dimensional view", SPACE)
+    middle, unit = middle_and_unit(X)
+    unit = 1.12 * unit
+    points = (X - middle) / unit
+    half = (np.abs(points).max(axis=0, initial=0) + 0.1).clip(_THINNEST, 1)
+    plane = cage = None
+    if optimum and optimum.norm and optimum.w is not None:
+        plane = np.append(optimum.w * unit, optimum.boundary(middle[None]))
+    elif optimum and optimum.norm:
+        cage = _cage(optimum.boundary, middle, unit, half)
+    return Cloud(middle, unit, half, points, plane, cage)
+
+
+def _cage(f: Boundary, middle: Floats, unit: Floats, half: Floats) -> Curves:
+    nodes = np.linspace(-half, half, _NODES).T
+    grid = np.stack(np.meshgrid(*nodes, indexing="ij"), axis=-1)
+    values = f(middle + unit * grid.reshape(-1, 3)).reshape(grid.shape[:3])
+    slices = []
+    for axis in range(3):
+        across, up = np.delete(nodes, axis, axis=0)
+        for k in range(0, _NODES, 2):
+            flat = level_curves(across, up, np.moveaxis(values, axis, 0)[k].T, 0)
+            slices.append(Curves(np.insert(flat.points, axis, nodes[axis, k], axis=1), flat.joined))
+    return reduce(add, slices)

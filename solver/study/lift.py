@@ -1,0 +1,209 @@
+"""The lift: each point x rises to a height z, where one plane cuts the classes apart.
+
+Some coordinates of Φ may be straight, like x₁ and x₂; the others are curved. The height is the
+curved part of Φ(x), measured along the curved part of w. So f(x) is exactly linear in (x₁, x₂, z),
+for any kernel, and where Φ has only one curved coordinate the height is that coordinate.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from marginlab.solver.basics.arrays import Floats, Mask
+from marginlab.solver.basics.errors import InputError
+from marginlab.solver.boundary import Hyperplane
+from marginlab.solver.kernels import Kernel
+from marginlab.solver.problem import Problem
+from marginlab.solver.scene.contours import Curves
+from marginlab.solver.solution import Optimum
+
+from .features import typeset
+from .needs import PLANE, require
+from .solids import Patches, level_curves, middle_and_unit, section, threads
+
+HEIGHTS = {
+    "x1^2 + x2^2": "a bowl, for rings",
+    "x1*x2": "a saddle, for XOR",
+    "x1^2": "a trough, for a stripe",
+    "sin(3*x1)": "ripples, for moons",
+}
+
+_RINGS, _SPOKES, _THREADS, _KNOTS = 26, 84, 13, 48
+_HEADROOM = 0.6  # of the points' range of heights; the surface is cut off beyond it
+_ANYWHERE = np.array([[-2.9, 1.3], [0.7, -2.3], [2.1, 2.7], [-1.1, -0.6], [0.2, 0.9], [1.7, -0.1]])
+
+
+@dataclass(frozen=True, eq=False)
+class Lift:
+    """In the picture's own units: the floor is the unit disc, and heights run from 0 to 1."""
+
+    title: str
+    """What the height is. Empty where Φ is straight, and nothing rises."""
+    points: Floats
+    sides: dict[int, Patches]
+    """The surface where f is positive (1) and negative (−1); with no boundary, all of it (0)."""
+    slopes: Floats
+    """The gradient of the height on each patch."""
+    net: Curves
+    """The plane's grid, carried onto the surface."""
+    rim: Curves
+    cuts: dict[int, Curves]
+    """Where f is −1, 0 and 1, on the surface."""
+    ground: dict[int, Patches]
+    """As `sides`, but whole: the surface is cut off where it rises too far."""
+    plane: Floats | None
+    """(a₁, a₂, c, b), with f = a·x + cz + b."""
+
+    @property
+    def sheet(self) -> Floats:
+        """The corners of the part of the plane f = 0 that is drawn."""
+        if self.plane is None:
+            return np.empty((0, 3))
+        low, high = np.array([[-1, -1, -0.05], [1, 1, 1.05]])
+        return section(self.plane[:3], self.plane[3], low, high)
+
+
+@dataclass(frozen=True)
+class _Height:
+    title: str
+    of: Callable[[Floats], Floats]
+    rate: float = 0.0
+    """f = rate · height + straight."""
+    straight: Callable[[Floats], Floats] = lambda X: np.zeros(len(X))
+
+
+def raised_by(height: str) -> Kernel:
+    """Φ(x) = (x₁, x₂, height)."""
+    return Kernel("transform", phi=["x1", "x2", height])
+
+
+def height_formula(kernel: Kernel) -> str | None:
+    """The reverse of `raised_by`."""
+    *floor, last = kernel.coordinates
+    return last if kernel.name == "transform" and floor == ["x1", "x2"] else None
+
+
+def lift(problem: Problem, optimum: Optimum | None, X: Floats) -> Lift:
+    """`X` are the rows to draw, which may be more than the problem's points."""
+    require(problem, "The lift", PLANE)
+    middle, unit = middle_and_unit(X)
+    unit = unit * 1.1 * (np.hypot(*((X - middle) / unit).T).max(initial=0) or 1)
+    optimum = optimum if optimum and optimum.norm else None
+    height = _height(problem.kernel, optimum, middle + unit * _ANYWHERE / 4)
+
+    def raised(floor: Floats) -> Floats:
+        """Columns x₁, x₂, z and f, with z still in Φ's units."""
+        places = middle + unit * floor.reshape(-1, 2)
+        with np.errstate(all="ignore"):  # a typed Φ may be undefined here
+            z = height.of(places)
+            columns = np.column_stack([z, height.rate * z + height.straight(places)])
+        columns[~np.isfinite(columns).all(axis=1)] = np.nan
+        return np.concatenate([floor, columns.reshape(floor.shape)], axis=-1)
+
+    points, mesh, net = raised((X - middle) / unit), raised(_polar_grid()), raised(_square_grid())
+    if np.isnan(points).any():
+        row = np.isnan(points).any(axis=1).argmax()
+        raise InputError(f"Φ(x) is undefined, or too large to draw, at point {row + 1}.")
+    low, span = _range_of(points[:, 2], mesh[..., 2])
+
+    def fitted(raised: Floats) -> Floats:
+        return (raised - (0, 0, low, 0)) / (1, 1, span, 1)
+
+    def within(lines: Floats) -> Curves:
+        curves = threads(fitted(lines)[..., :3])
+        return curves.where(np.abs(curves.points[:, 2] - 0.5) <= 0.5 + 1e-9)
+
+    cells = np.stack([mesh[:-1, :-1], mesh[1:, :-1], mesh[1:, 1:], mesh[:-1, 1:]], axis=2)
+    cells = fitted(cells.reshape(-1, 4, 4))
+    whole, cuts, plane = Patches.of(cells), {}, None
+    ground = {0: whole}
+    if optimum:
+        ground = {side: whole.where(side * whole.corners[:, 3]) for side in (-1, 1)}
+        for level in (-1, 0, 1):
+            curves = level_curves(mesh[..., 0], mesh[..., 1], mesh[..., 3], level)
+            on = fitted(raised(curves.points))[:, :3]
+            cuts[level] = Curves(on, curves.joined).where(np.isfinite(on[:, 2]))
+        here, *beside = height.straight(middle + unit * np.array([[0, 0], [1, 0], [0, 1]]))
+        plane = np.array([*(beside - here), height.rate * span, here + height.rate * low])
+    normals = np.cross(cells[:, 2, :3] - cells[:, 0, :3], cells[:, 3, :3] - cells[:, 1, :3])
+    return Lift(
+        title=height.title,
+        points=fitted(points)[:, :3],
+        sides={side: part.between(2, -1e-9, 1 + 1e-9) for side, part in ground.items()},
+        slopes=np.nan_to_num(-normals[:, :2] / normals[:, 2:]),
+        net=within(net),
+        rim=within(mesh[-1:]),
+        cuts=cuts,
+        ground=ground,
+        plane=plane,
+    )
+
+
+def _height(kernel: Kernel, optimum: Optimum | None, samples: Floats) -> _Height:
+    family = kernel.family
+    if optimum and not isinstance(optimum.boundary, Hyperplane):
+        f, norm = optimum.boundary, optimum.norm
+        return _Height(
+            "z = Φ(x) along w", lambda X: (f(X) - f.b) / norm, norm, lambda X: np.full(len(X), f.b)
+        )
+    w = optimum.boundary.weights if optimum else None
+    curved = _curved(kernel, samples) if family.explicit else None
+    if curved is None or (curved.sum() > 1 and (w is None or not w[curved].any())):
+        raise InputError(
+            "With this kernel the points rise along w, and w has no curved part to rise along."
+        )
+    weights, b = (np.zeros(len(curved)), 0.0) if w is None or not optimum else (w, optimum.b)
+    direction, title = np.ones(curved.sum()), ""
+    if curved.sum() > 1:  # of the two ways along w, the one that makes a bowl of x₁² + x₂²
+        direction = weights[curved] / np.linalg.norm(weights[curved])
+        direction *= np.sign(direction.sum()) or 1
+        title = "z = Φ(x) along w" if curved.all() else "z = Φ(x)'s curved part, along w"
+    elif curved.any():
+        title = f"z = {typeset(kernel.coordinates[int(curved.argmax())])}"
+    return _Height(
+        title,
+        lambda X: family.features(X)[:, curved] @ direction,
+        float(weights[curved] @ direction),
+        lambda X: family.features(X)[:, ~curved] @ weights[~curved] + b,
+    )
+
+
+def _curved(kernel: Kernel, samples: Floats) -> Mask:
+    """The coordinates of Φ that no plane fits, among the points or near the origin."""
+    X = np.vstack([samples, _ANYWHERE])
+    Z = kernel.family.features(X)
+    defined = np.isfinite(Z).all(axis=0)
+    Z = np.where(defined, Z, 0)
+    basis = np.linalg.qr(np.column_stack([np.ones(len(X)), X - X.mean(axis=0)]))[0]
+    misses = np.abs(Z - basis @ (basis.T @ Z)).max(axis=0)
+    return np.asarray(~defined | (misses > 1e-10 * np.abs(Z).max(axis=0)))
+
+
+def _range_of(points: Floats, surface: Floats) -> tuple[float, float]:
+    """The lowest height that is drawn, and the span: the whole surface, unless it runs away."""
+    surface = surface[np.isfinite(surface)]
+    if not len(every := np.append(points, surface)):
+        return 0.0, 1.0
+    low, high = every.min(), every.max()
+    if len(points) and (room := _HEADROOM * np.ptp(points)) > 1e-3 * _typical(surface):
+        low, high = max(low, points.min() - room), min(high, points.max() + room)
+    return float(low), float(high - low) or 1.0
+
+
+def _typical(heights: Floats) -> float:
+    return float(np.ptp(np.percentile(heights, [25, 75]))) if len(heights) else 0.0
+
+
+def _polar_grid() -> Floats:
+    angles = np.linspace(0, 2 * np.pi, _SPOKES + 1)
+    around = np.column_stack([np.cos(angles), np.sin(angles)])
+    return np.linspace(0, 1, _RINGS + 1)[:, None, None] * around
+
+
+def _square_grid() -> Floats:
+    """Chords of the unit disc, along each axis."""
+    offsets = np.linspace(-1, 1, _THREADS + 2)[1:-1, None]
+    along = np.sqrt(1 - offsets**2) * np.linspace(-1, 1, _KNOTS)
+    chords = np.stack(np.broadcast_arrays(along, offsets), axis=-1)
+    return np.concatenate([chords, chords[..., ::-1]])

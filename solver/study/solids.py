@@ -1,0 +1,85 @@
+"""Surfaces, curves and planes in three dimensions, as plain arrays that can be cut."""
+
+from dataclasses import dataclass
+from typing import Any, cast
+
+import contourpy
+import numpy as np
+
+from marginlab.solver.basics.arrays import Floats, Mask, Rows
+from marginlab.solver.scene.contours import Curves
+
+_LOPSIDED = 10  # features whose ranges differ more are each measured in their own
+
+
+@dataclass(frozen=True, eq=False)
+class Patches:
+    """Convex polygons, end to end in one array. Columns past the third are carried along."""
+
+    corners: Floats
+    owners: Rows
+    """The polygon that each corner belongs to."""
+
+    @classmethod
+    def of(cls, polygons: Floats) -> "Patches":
+        """From an array (polygons, corners, columns). Those with an undefined corner are lost."""
+        whole = np.flatnonzero(np.isfinite(polygons).all(axis=(1, 2)))
+        return cls(polygons[whole].reshape(-1, polygons.shape[2]), whole.repeat(polygons.shape[1]))
+
+    @property
+    def joined(self) -> Mask:
+        """Whether the next corner is of the same polygon."""
+        return np.asarray(np.diff(self.owners, append=-1) == 0)
+
+    def where(self, values: Floats) -> "Patches":
+        """The parts where `values`, one for each corner and linear between them, are ≥ 0."""
+        following, last = np.arange(1, len(values) + 1), ~self.joined
+        following[last] = np.flatnonzero(np.roll(last, 1))
+        inside = values >= 0
+        crosses = inside != inside[following]
+        start, end = np.flatnonzero(crosses), following[crosses]
+        share = values[start] / (values[start] - values[end])
+        both = self.corners.repeat(2, axis=0)  # each corner, then where its edge crosses 0
+        both[2 * start + 1] += share[:, None] * (self.corners[end] - self.corners[start])
+        kept = np.column_stack([inside, crosses]).ravel()
+        return Patches(both[kept], self.owners.repeat(2)[kept])
+
+    def between(self, axis: int, low: float, high: float) -> "Patches":
+        above = self.where(self.corners[:, axis] - low)
+        return above.where(high - above.corners[:, axis])
+
+
+def section(normal: Floats, offset: float, low: Floats, high: Floats) -> Floats:
+    """The corners of the plane normal·p + offset = 0 within a box, in order."""
+    steep = int(np.abs(normal).argmax())
+    a, b = (axis for axis in range(3) if axis != steep)
+    square = np.zeros((4, 3))
+    square[:, a], square[:, b] = [low[a], high[a], high[a], low[a]], np.repeat([low[b], high[b]], 2)
+    square[:, steep] = -(square @ normal + offset) / normal[steep]
+    return Patches.of(square[None]).between(steep, low[steep], high[steep]).corners
+
+
+def threads(lines: Floats) -> Curves:
+    """From an array (lines, points, columns). An undefined point breaks its line."""
+    joined = np.ones(lines.shape[:2], dtype=bool)
+    joined[:, -1] = False
+    points = lines.reshape(-1, lines.shape[2])
+    return Curves(points, joined.ravel()).where(np.asarray(np.isfinite(points).all(axis=1)))
+
+
+def level_curves(across: Floats, up: Floats, values: Floats, level: float) -> Curves:
+    """Where the values on a grid, which may be bent, pass a level."""
+    tracer = contourpy.contour_generator(across, up, values, line_type="ChunkCombinedOffset")
+    (points,), (offsets,) = cast("tuple[Any, Any]", tracer.lines(level))
+    return Curves.of(points, offsets)
+
+
+def middle_and_unit(X: Floats) -> tuple[Floats, Floats]:
+    """The middle of the points, and for each feature a length that they reach at most once from
+    it. The lengths are equal, so that angles are true, unless that would squash the points."""
+    if not len(X):
+        return np.zeros(X.shape[1]), np.ones(X.shape[1])
+    half = np.ptp(X, axis=0) / 2
+    longest = half.max() or 1.0
+    lopsided = _LOPSIDED * half[half > 0].min(initial=longest) < longest
+    return X.min(axis=0) + half, np.where((half > 0) & lopsided, half, longest)

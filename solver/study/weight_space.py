@@ -1,0 +1,156 @@
+"""The problem as it looks to the optimiser: the plane of (w₁, w₂), where a point is a line.
+
+At one b, point n asks for yₙxₙ·w ≥ 1 − yₙb. Adding the constraints of a positive and a negative
+point removes b, and leaves (x⁺ − x⁻)·w ≥ 2. The optimum is the feasible w nearest to the origin.
+A soft margin forbids nothing, but its optimum is the nearest w among those with no more penalty.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from marginlab.solver.basics.arrays import Floats, Rows
+from marginlab.solver.basics.errors import InputError
+from marginlab.solver.basics.watch import checkpoint
+from marginlab.solver.boundary import Hyperplane
+from marginlab.solver.problem import Problem
+from marginlab.solver.scene.plane import clip_polygon
+from marginlab.solver.solution import Optimum
+
+from .needs import BIAS, HARD, LINEAR, PLANE, require
+from .own_line import starting_line
+
+MOST_LINES = 40
+_REACHES = np.array([1, 1.25, 1.6, 2, 2.5, 3.2, 4, 5, 6.4, 8, 10])
+_FAR = 4  # times the reach: the region is found this far out, for a picture of any shape
+_FINE = 3e-4  # of the reach
+
+Excess = Callable[[Floats], tuple[float, Floats]]
+"""A convex function of w that is at most 0 in the region, with its gradient."""
+
+
+@dataclass(frozen=True, eq=False)
+class WeightSpace:
+    reach: float
+    """How far from the origin there is something to see."""
+    b: float | None
+    """None where it has been removed."""
+    normals: Floats
+    least: Floats
+    """Each constraint is normal·w ≥ least."""
+    points: Rows
+    """For each constraint, a row with its one or two points."""
+    tightest: Rows
+    """The constraints that are worth drawing."""
+    region: Floats
+    """Its corners; none if no w is feasible."""
+    budget: float | None
+    """The soft margin's penalty at the edge of the region."""
+
+    def line(self, k: int) -> Hyperplane:
+        """Constraint k, which holds where this is 0 or more."""
+        return Hyperplane(self.normals[k], -float(self.least[k]))
+
+
+def at_one_b(problem: Problem, optimum: Optimum | None, yours: Hyperplane | None) -> WeightSpace:
+    """At the optimum's b, unless your line has another. That line's penalty is the budget."""
+    require(problem, "Weight space", LINEAR, PLANE)
+    if not len(problem.y):
+        raise InputError("Each point is a line here. Add a point to see the first.")
+    best = line = _best(problem, optimum)
+    if yours and not (optimum and yours.b == optimum.b):
+        line = yours
+    b = line.b if problem.bias else 0.0
+    normals, least = problem.y[:, None] * problem.X, 1 - problem.y * b
+    reach, budget = _reach(best), None
+
+    def worst(w: Floats) -> tuple[float, Floats]:
+        n = (least - normals @ w).argmax()
+        return least[n] - normals[n] @ w, -normals[n]
+
+    def penalty(w: Floats, allowed: float = 0) -> tuple[float, Floats]:
+        xi = np.maximum(0, least - normals @ w)
+        each, slope = (xi * xi, 2 * xi) if problem.squared else (xi, xi > 0)
+        return problem.costs @ each - allowed, -(problem.costs * slope) @ normals
+
+    if problem.C is not None:
+        budget = float(penalty(line.weights)[0])
+    region = _region(worst if budget is None else partial(penalty, allowed=budget), reach)
+    tightest = _tightest(normals, least, line.weights)
+    points = np.arange(len(least))[:, None]
+    return WeightSpace(reach, b, normals, least, points, tightest, region, budget)
+
+
+def at_any_b(problem: Problem, optimum: Optimum | None) -> WeightSpace:
+    require(problem, "Removing b from the constraints", LINEAR, PLANE, BIAS, HARD)
+    X, sides = problem.X, [np.flatnonzero(problem.y == label) for label in (1, -1)]
+    if not all(map(len, sides)):
+        raise InputError("Each line here is a pair of points. Add a point of each class.")
+
+    def nearest(w: Floats, count: int) -> list[Rows]:
+        """The points of each class that lie farthest towards the other."""
+        scores = problem.y * (X @ w)
+        return [np.sort(side[scores[side].argsort()[:count]]) for side in sides]
+
+    def worst(w: Floats) -> tuple[float, Floats]:
+        (positive,), (negative,) = nearest(w, 1)
+        return 2 - (X[positive] - X[negative]) @ w, X[negative] - X[positive]
+
+    best = _best(problem, optimum)
+    w = best.weights
+    pairs = np.stack(np.meshgrid(*nearest(w, MOST_LINES)), axis=-1).reshape(-1, 2)
+    normals, least = X[pairs[:, 0]] - X[pairs[:, 1]], np.full(len(pairs), 2.0)
+    reach, tightest = _reach(best), _tightest(normals, least, w)
+    return WeightSpace(reach, None, normals, least, pairs, tightest, _region(worst, reach), None)
+
+
+def midway(problem: Problem, w: Floats) -> Hyperplane:
+    """The line with this w that lies midway between the classes."""
+    scores = problem.X @ w
+    return Hyperplane(w, -float(scores[problem.y > 0].min() + scores[problem.y < 0].max()) / 2)
+
+
+def _best(problem: Problem, optimum: Optimum | None) -> Hyperplane:
+    """The optimum's line, or where there is none a likely one."""
+    if optimum and optimum.w is not None:
+        return Hyperplane(optimum.w, optimum.b)
+    return starting_line(problem.X, problem.y)
+
+
+def _reach(line: Hyperplane) -> float:
+    """One of a few round sizes, so that the picture stands still while a point is dragged."""
+    wanted = 1.6 * (math.hypot(*line.weights) or 1)
+    decade = 10.0 ** math.floor(math.log10(wanted))
+    return float(decade * _REACHES[_REACHES.searchsorted(min(wanted / decade, 10))])
+
+
+def _tightest(normals: Floats, least: Floats, w: Floats) -> Rows:
+    return np.abs(normals @ w - least).argsort(kind="stable")[:MOST_LINES]
+
+
+def _region(excess: Excess, reach: float) -> Floats:
+    """Cutting planes: cut the corner that is farthest outside off a square, until none is."""
+    corners: Floats = _FAR * reach * np.array([[-1.0, -1], [1, -1], [1, 1], [-1, 1]])
+    known: dict[bytes, tuple[float, float, Floats]] = {}
+
+    def judged(w: Floats) -> tuple[float, float, Floats]:
+        """At least how far outside w is, then the excess and its gradient."""
+        if (key := w.tobytes()) not in known:
+            value, slope = excess(w)
+            size = math.hypot(*slope)
+            known[key] = (value / size if size else math.inf * (value > 0 or -1), value, slope)
+        return known[key]
+
+    while len(corners):
+        checkpoint("Finding the feasible region")
+        w = max(corners, key=lambda corner: judged(corner)[0])
+        outside, value, slope = judged(w)
+        if outside <= _FINE * reach:
+            break
+        # A hair is left on, so that a region with no width is not lost to rounding.
+        inside = Hyperplane(-slope, slope @ w - value + 1e-9 * reach * math.hypot(*slope))
+        corners = clip_polygon(corners, inside, 0, math.inf)
+    return corners
