@@ -18,9 +18,11 @@ MAX_DENOMINATOR = 1000
 class Known:
     """The floats of an answer whose exact values are known, and how each is written."""
 
-    def __init__(self, texts: Mapping[float, str]) -> None:
+    def __init__(self, texts: Mapping[float, str], family: str = "", lack: str = "") -> None:
         """An exact form that is too long to read has the text ""."""
         self._texts, self._floats = texts, sorted(texts)
+        self.family, self.lack = family, lack
+        """Sentences: every optimal α, where there are several; and why a value is not exact."""
 
     def text(self, value: float) -> str | None:
         """None for a number that is no part of the answer. A view's own arithmetic may have

@@ -9,7 +9,7 @@ from marginlab.solver.solution import Optimum
 from .field import Number, Powers
 from .kkt import Solved, solve_exactly
 from .model import Model, exact_model
-from .values import Value, show_terms, typed_value
+from .values import NoExactForm, Value, show_terms, typed_value
 
 Values = tuple[Value, ...]
 
@@ -37,6 +37,16 @@ class Family:
         symbols = ["", *self.parameters(latex)]
         columns = zip(self.base, *self.directions, strict=True)
         return [show_terms(zip(column, symbols, strict=True), latex) for column in columns]
+
+    def sentence(self) -> str:
+        """Empty where it would be too long to read."""
+        if len(entries := ", ".join(self.entries())) > 160:
+            return ""
+        where = "whose entries are within their bounds"
+        if self.limits:
+            low, high = self.limits
+            where = f"with {low.display} ≤ t" + (f" ≤ {high.display}" if high else "")
+        return f"Every α = ({entries}) {where} is optimal."
 
 
 @dataclass(frozen=True)
@@ -87,6 +97,14 @@ def exact_answer(optimum: Optimum) -> Answer:
     return answer_of(solve_exactly(exact_model(optimum.problem), optimum))
 
 
+def exact_values(optimum: Optimum) -> Known:
+    """For views, which say why if there are none."""
+    try:
+        return known_values(optimum, exact_answer(optimum))
+    except NoExactForm as reason:
+        return Known({}, lack=str(reason))
+
+
 def known_values(optimum: Optimum, answer: Answer) -> Known:
     """The exact form of each number that a view can take from this optimum."""
     problem = optimum.problem
@@ -111,7 +129,9 @@ def known_values(optimum: Optimum, answer: Answer) -> Known:
     for number, value in [*((each.number, each) for each in others), *pairs]:
         for signed, each in ((-number, -value), (number, value)):
             texts[float(signed)] = each.display if each.short else ""
-    return Known(texts | {0.0: "0"})
+    shown = (*answer.alpha, *answer.margins, answer.b, answer.norm)
+    lack = "" if all(each.short for each in shown) else "Long exact forms are shown as decimals."
+    return Known(texts | {0.0: "0"}, answer.family.sentence() if answer.family else "", lack)
 
 
 def answer_of(solved: Solved) -> Answer:

@@ -2,12 +2,15 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
 from marginlab.solver.basics.arrays import EPS, Floats
 from marginlab.solver.basics.errors import InputError
-from marginlab.solver.basics.formula import Formula, parse_formula
+from marginlab.solver.basics.formula import parse_formula
+from marginlab.solver.boundary import Hyperplane
+from marginlab.solver.kernels import Kernel
 from marginlab.solver.problem import Problem
 
 _MAX_FITTED = 500  # coordinates of Φ
@@ -30,8 +33,7 @@ class Scores:
 
 def scores(problem: Problem, f: Floats, norm: float | None, blur: Floats | float = 0.0) -> Scores:
     """From the values of f. Within `blur` of 0 or ±1 they are taken to be just that."""
-    nearest = np.clip(f.round(), -1, 1)
-    f = np.where(np.abs(f - nearest) <= blur, nearest, f) + 0.0
+    f = _snapped(f, blur)
     margins = problem.y * f + 0.0
     xi = np.maximum(0, 1 - margins)
     objective = None
@@ -40,6 +42,11 @@ def scores(problem: Problem, f: Floats, norm: float | None, blur: Floats | float
             slack = xi * xi if problem.squared else xi
             objective = norm * norm / 2 + (0 if problem.C is None else float(problem.costs @ slack))
     return Scores(f, margins, xi, margins / norm if norm else None, norm, objective)
+
+
+def _snapped(f: Floats, blur: Floats | float) -> Floats:
+    nearest = np.clip(f.round(), -1, 1)
+    return np.where(np.abs(f - nearest) <= blur, nearest, f) + 0.0
 
 
 def features(problem: Problem) -> Floats:
@@ -59,47 +66,69 @@ def score_line(problem: Problem, w: Floats, b: float) -> Scores:
     return scores(problem, Z @ w + b, float(np.linalg.norm(w)), blur)
 
 
-def parse_boundary(text: str, d: int) -> Formula:
-    """Read “x1 + x2 − 4”, “f(x) = …”, or an equation, whose f is its left side less its right."""
+def as_formula(text: str, d: int) -> str:
+    """From “x1 + x2 − 4”, “f(x) = …”, or an equation, whose f is its left side less its right."""
     sides = re.sub(r"^\s*f\s*(\([^()]*\))?\s*=", "", text).split("=")
     if len(sides) > 2:
         raise InputError("A boundary has at most one “=”, as in x1^2 + x2^2 = 4.")
-    formula, *_ = [parse_formula(side.strip()) for side in sides]  # an error quotes its side
-    if len(sides) == 2:
-        formula = parse_formula("({})-({})".format(*sides))
-    if formula.columns > d:
-        raise InputError(f"f cannot use “x{formula.columns}”: the points' last feature is x{d}.")
+    for side in sides:  # so that an error quotes its side
+        if (needed := parse_formula(side.strip()).columns) > d:
+            raise InputError(f"f cannot use “x{needed}”: the points' last feature is x{d}.")
+    formula = "({})-({})".format(*sides) if len(sides) == 2 else sides[0].strip()
+    parse_formula(formula)  # the two sides together may be too long
     return formula
 
 
+@lru_cache(maxsize=16)
+def as_curve(text: str, d: int) -> Hyperplane:
+    """The formula as a boundary to draw: it is the only coordinate of a Φ."""
+    return Hyperplane(np.ones(1), 0.0, Kernel("transform", phi=as_formula(text, d)))
+
+
+def values_of(f: Hyperplane, X: Floats) -> Floats:
+    """f at these points, and just 0 or ±1 where only the coordinates' last digits say otherwise."""
+    values = f(X)
+    with np.errstate(invalid="ignore"):
+        moved = np.nan_to_num(np.abs(f(X * (1 + 16 * EPS)) - values), posinf=0)
+        return _snapped(values, np.minimum(moved + 16 * EPS, 1e-9))
+
+
 def score_formula(problem: Problem, text: str) -> Scores:
-    formula = parse_boundary(text, problem.d)
-    f = formula(problem.X)
+    f = values_of(as_curve(text, problem.d), problem.X)
     if not np.isfinite(f).all():
         raise InputError(f"The formula has no value at point {np.isfinite(f).argmin() + 1}.")
-    # How far f moves with the last digits of the coordinates.
-    moved = np.nan_to_num(np.abs(formula(problem.X * (1 + 16 * EPS)) - f), posinf=0)
-    return scores(problem, f, _norm(problem, formula), np.minimum(moved + 16 * EPS, 1e-9))
+    line = as_line(problem, text)
+    return scores(problem, f, float(np.linalg.norm(line.weights)) if line else None)
 
 
-def _norm(problem: Problem, formula: Formula) -> float | None:
-    """The least ‖w‖ with f = w·Φ(x) + b, found at points scattered all round the data."""
-    family = problem.kernel.family
-    if not (family.explicit and len(problem.y)):
+def as_line(problem: Problem, text: str) -> Hyperplane | None:
+    """The formula as w·Φ(x) + b with the least w, if it is of that form."""
+    reach = 2 ** np.ceil(np.log2(2 * np.abs(problem.X).max(axis=0, initial=0) + 1))
+    return _fitted(as_formula(text, problem.d), problem.kernel, problem.bias, tuple(reach))
+
+
+@lru_cache(maxsize=16)
+def _fitted(text: str, kernel: Kernel, bias: bool, reach: tuple[float, ...]) -> Hyperplane | None:
+    """At points scattered all round the data."""
+    family = kernel.family
+    if (
+        not family.explicit
+        or (size := family.features(np.ones((1, len(reach)))).size) > _MAX_FITTED
+    ):
         return None
-    if (size := family.features(problem.X[:1]).shape[1]) > _MAX_FITTED:
-        return None
-    reach = 2 * np.abs(problem.X).max(axis=0) + 1
-    probes = np.random.default_rng(0).uniform(-reach, reach, (8 * size + 60, problem.d))
-    Z, f = family.features(probes), formula(probes)
+    probes = np.random.default_rng(0).uniform(-1, 1, (8 * int(size) + 60, len(reach))) * reach
+    Z, f = family.features(probes), parse_formula(text)(probes)
     defined = np.isfinite(Z).all(axis=1)
     Z, f = Z[defined], f[defined]
     if len(f) <= size + 1 or not np.isfinite(f).all():
         return None
-    whole = float(np.abs(f).max())
-    if problem.bias:
-        Z, f = (Z - Z[0])[1:], (f - f[0])[1:]
-    w = np.linalg.lstsq(Z, f)[0]
-    if np.abs(Z @ w - f).max() > 1e-9 * whole:
-        return None
-    return float(f"{np.linalg.norm(w):.13g}")
+    # Without a bias, a constant goes into w if Φ has a coordinate for it.
+    for middle, level in [(0 * Z[0], 0.0)] * (not bias) + [(Z[0], f[0])]:
+        scale = np.abs(Z).max(axis=0)
+        w, noise = np.linalg.lstsq(Z - middle, f - level)[0], 1e-11 * np.abs(f).max()
+        if np.abs((Z - middle) @ w + level - f).max() <= 100 * noise:
+            b = level - middle @ w
+            numbers = np.append(w * (np.abs(w) * scale > noise), b * (abs(b) > noise))
+            *weights, b = (float(f"{each:.12g}") + 0.0 for each in numbers)
+            return Hyperplane(np.array(weights), b, kernel)
+    return None

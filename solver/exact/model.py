@@ -123,6 +123,15 @@ class Model:
         return Z
 
 
+def is_quick(problem: Problem) -> bool:
+    """Whether it is small and all fractions, and so will not wait for sympy to load."""
+    kernel, weights = problem.kernel, () if problem.weights is None else problem.weights
+    if kernel.name not in ("linear", "poly") or problem.X.size > 40:
+        return False
+    typed = (*problem.X.flat, problem.C or 1, kernel.gamma, kernel.coef0, *weights)
+    return all(as_typed(value).rational is not None for value in typed)
+
+
 def rounded_model(problem: Problem) -> Model:
     return Model(problem, Field(), [])
 

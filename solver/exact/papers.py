@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
+from marginlab.solver.basics.errors import InputError
 from marginlab.solver.solution import Optimum, Solution, Status
 
 from .answer import Answer
@@ -47,6 +48,8 @@ class Paper:
 def worked_paper(solution: Solution) -> Paper:
     title, problem = "Worked solution", solution.problem
     check_size(problem)
+    if solution.status == Status.NEEDS_BOTH_CLASSES:
+        raise InputError("There is nothing to work out yet: add a point of each class.")
     if optimum := solution.optimum:
         return Paper(title, [[Heading(title), *_working(optimum, worked_solution(optimum))]])
     reason = _UNSOLVED.get(solution.status, "No answer was certified, so there is no working.")

@@ -19,6 +19,8 @@ MAX_POINTS = 12
 @dataclass(frozen=True)
 class Worked:
     steps: tuple[Step, ...]
+    posed: int
+    """So many of the steps only state the problem, and give nothing away."""
     note: str
     """Why some numbers are rounded, if they are."""
 
@@ -41,12 +43,14 @@ def worked_solution(optimum: Optimum) -> Worked:
         solved = from_floats(rounded_model(optimum.problem), optimum)
         note = f"Numbers are rounded to four digits. {reason}"
         work, unique = Working(solved, answer_of(solved)), optimum.alpha_unique
-    steps = (
+    question = (
         posing.the_problem(work),
         posing.feature_space(work),
         posing.constraints(work),
         posing.gram_matrix(work),
         posing.the_dual(work),
+    )
+    solution = (
         solving.roles(work),
         solving.linear_system(work),
         solving.multipliers(work, unique),
@@ -55,4 +59,4 @@ def worked_solution(optimum: Optimum) -> Worked:
         solving.margin(work),
         solving.kkt_check(work),
     )
-    return Worked(tuple(filter(None, steps)), note)
+    return Worked(tuple(filter(None, question + solution)), sum(map(bool, question)), note)

@@ -12,6 +12,7 @@ from marginlab.solver.basics.watch import checkpoint
 from marginlab.solver.kernels import LINEAR, Kernel
 from marginlab.solver.pipeline import solve
 from marginlab.solver.problem import Problem
+from marginlab.solver.scene.scene import Scene
 from marginlab.solver.solution import Optimum
 
 from .answer import Answer, exact_answer
@@ -68,6 +69,13 @@ def worksheet(kind: str = "hard", variants: int = 1, seed: int = 0) -> list[Exer
         )
         for number, optimum in enumerate(islice(_varied(kind, seed), variants), 1)
     ]
+
+
+def practice(kind: str, seed: int) -> Scene:
+    """The first variant of that seed's worksheet."""
+    problem = next(_varied(kind, seed)).problem
+    hard = problem.C is None
+    return Scene.of(problem.X, problem.y, hard=hard, C=problem.C or 1, kernel=problem.kernel)
 
 
 def _varied(kind: str, seed: int) -> Iterator[Optimum]:

@@ -220,7 +220,7 @@ def test_it_can_be_cancelled():
 def test_fractions_alone_do_not_load_sympy():
     code = (
         "import sys; from marginlab.solver import Problem, solve\n"
-        "from marginlab.solver.exact import answer, checking, conventions, latex\n"
+        "from marginlab.solver.exact import answer, marking, conventions, latex\n"
         "found = answer.exact_answer(solve(Problem([[0, 0], [1, 1]], [1, -1])).optimum)\n"
         "print(found.margin.text, 'sympy' in sys.modules)"
     )

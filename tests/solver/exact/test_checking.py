@@ -5,7 +5,8 @@ import pytest
 
 from marginlab.solver import InputError, Kernel
 from marginlab.solver.exact.answer import exact_answer
-from marginlab.solver.exact.checking import check_alpha, check_line, check_margin
+from marginlab.solver.exact.check_alpha import check_alpha
+from marginlab.solver.exact.check_line import check_line, check_margin
 from marginlab.solver.exact.conventions import (
     C_from_lambda,
     gamma_from_sigma,
@@ -93,6 +94,23 @@ def test_the_usual_slips(check, text, slip):
     verdict = check(FOUR, text)
     assert not verdict.optimal
     assert slip in verdict.faults[0]
+
+
+def test_a_line_can_be_typed_as_a_formula():
+    assert line(FOUR, "f(x) = x₁ − x₂ − 1").summary == "Right."
+    assert "wrong scale" in line(FOUR, "2x1 = 2x2 + 2").summary
+    assert line(SEVEN, "(8x1^2 - 16x1 + 6x2^2 - 15)/9").summary == "Right."
+    assert line(SEVEN, "0.89x1^2 - 1.78x1 + 0.67x2^2 - 1.67").rounded
+    assert not line(SEVEN, "0.89x1^2 - 1.75x1 + 0.67x2^2 - 1.67").optimal
+    with pytest.raises(InputError, match="not of the form w·x"):
+        line(FOUR, "x1^2 - 1")
+
+
+def test_a_verdict_has_the_boundary_that_it_judged():
+    assert alpha(cases.MIT, "1, 1, 2, 0").boundary.weights.tolist() == [-2, 0]
+    curved = posed(cases.XOR, None, Kernel("rbf", gamma=0.1))
+    verdict = alpha(curved, "1, 2, 3, 1")
+    assert verdict.boundary(curved.X) == pytest.approx(verdict.scores.f)
 
 
 def test_the_width_is_not_the_margin():

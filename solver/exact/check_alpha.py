@@ -1,7 +1,7 @@
-"""Judges the user's own α, line or margin as given, without giving the answer away."""
+"""Judges the user's own α as given."""
 
+import math
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import chain
 
 import numpy as np
@@ -12,63 +12,31 @@ from marginlab.solver.basics.arrays import EPS, Floats, Mask
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import counted, show
 from marginlab.solver.basics.watch import checkpoint
+from marginlab.solver.boundary import Boundary, Expansion, Hyperplane
 from marginlab.solver.problem import Problem
 from marginlab.solver.solution import Optimum
 
-from .given import Scores, features, score_line, scores
+from .given import Scores, features, scores
 from .notation import indexed
 from .typed import Typed, parse_numbers
+from .verdict import SAME, Fault, Verdict, apart, meaningful
 
-_SAME = 1e-7  # as near as the certified answer is promised to be
 _BLOCK = 500
 _NEARLY = "No condition is broken by much, but α is not optimal to the digits given."
 
 
-@dataclass(frozen=True, eq=False)
-class Verdict:
-    optimal: bool
-    rounded: bool
-    """It is optimal only to the digits that were given."""
-    feasible: bool
-    objective: float
-    """D for α, and P for a line."""
-    scores: Scores
-    faults: tuple[str, ...]
-    """A usual slip, if it is one, and the first condition that is broken."""
-    rows: tuple[int, ...]
-    """The points that the faults name."""
-
-    @property
-    def summary(self) -> str:
-        return _right(self.rounded) if self.optimal else " ".join(self.faults)
-
-    def json(self) -> dict[str, object]:
-        pairs = zip(self.scores.f.tolist(), self.scores.xi.tolist(), strict=True)
-        return {
-            "optimal": self.optimal,
-            "feasible": self.feasible,
-            "objective": self.objective,
-            "points": [{"f": f, "xi": xi} for f, xi in pairs],
-            "faults": list(self.faults),
-        }
-
-
-_Fault = tuple[str, tuple[int, ...]]
-
-
-def _right(rounded: bool) -> str:
-    return "Right, to the digits given." if rounded else "Right."
-
-
 def check_alpha(problem: Problem, text: str, optimum: Optimum | None) -> Verdict:
     """`optimum` is None for a problem that has none, where no answer is right."""
-    typed = parse_numbers(text)
+    return judge_alpha(problem, parse_numbers(text), optimum)
+
+
+def judge_alpha(problem: Problem, typed: Typed, optimum: Optimum | None) -> Verdict:
     alpha, y = typed.values, problem.y
     if len(alpha) != len(y):
         raise InputError(
             f"α needs {counted(len(y), 'number')}, one for each point in order, not {len(alpha)}."
         )
-    leeway = _capped(typed.leeway, optimum.alpha) if optimum else typed.leeway
+    leeway = meaningful(typed.leeway, optimum.alpha) if optimum else typed.leeway
     optimal = bool(optimum and _is_optimal(optimum, alpha, leeway))
     rounded = bool(optimum and optimal and not _is_optimal(optimum, alpha, 0 * leeway))
     raw, doubt = _sums(problem, alpha, leeway)
@@ -79,8 +47,9 @@ def check_alpha(problem: Problem, text: str, optimum: Optimum | None) -> Verdict
     objective = float(alpha.sum()) - square / 2
     if problem.squared:
         objective -= float(alpha @ (alpha / problem.costs)) / 4
+    boundary = _boundary(problem, alpha, b)
     if optimal:
-        return Verdict(True, rounded, True, objective, scored, (), ())
+        return Verdict(True, rounded, True, objective, scored, boundary, (), ())
     doubt += doubt.max() if source is None else doubt[source]
     infeasible = next(_infeasible(problem, alpha, leeway), None)
     # What rounding cannot explain comes first.
@@ -92,19 +61,23 @@ def check_alpha(problem: Problem, text: str, optimum: Optimum | None) -> Verdict
     text, rows = infeasible or next(faults, (_NEARLY, ()))
     feasible = not any(_infeasible(problem, alpha, 0 * leeway))
     slip = _alpha_slip(optimum, alpha, leeway) if optimum else ()
-    return Verdict(False, False, feasible, objective, scored, (*slip, text), rows)
+    return Verdict(False, False, feasible, objective, scored, boundary, (*slip, text), rows)
 
 
-def _capped(leeway: Floats, right: Floats) -> Floats:
-    """Rounding that leaves nothing of the answer, as 0.0 does of 0.004, is not allowed for."""
-    return leeway.clip(max=float(np.abs(right).max()) / 5)
+def _boundary(problem: Problem, alpha: Floats, b: float) -> Boundary:
+    beta, kernel = alpha * problem.y, problem.kernel
+    if not kernel.family.explicit:
+        return Expansion(problem.X, beta, b, kernel, diameter=math.inf, peak=1)
+    Z = features(problem)
+    w = beta @ Z
+    return Hyperplane(w * (np.abs(w) > 8 * EPS * (np.abs(beta) @ np.abs(Z))), b, kernel)
 
 
 def _is_optimal(optimum: Optimum, alpha: Floats, leeway: Floats) -> bool:
     """Whether some optimal α lies within `leeway` of this one."""
     problem, size = optimum.problem, float(optimum.alpha.max())
     best = optimum.alpha
-    leeway = leeway + _SAME * np.where(best > 0, best, _SAME * size)
+    leeway = leeway + SAME * np.where(best > 0, best, SAME * size)
     near = np.abs(alpha - best) <= leeway
     if near.all() or optimum.alpha_unique or not near[~optimum.on_margin].all():
         return bool(near.all())
@@ -161,7 +134,7 @@ def _at_bound(problem: Problem, alpha: Floats, leeway: Floats) -> Mask:
     return np.asarray(alpha + leeway >= problem.bounds * (1 - 8 * EPS))
 
 
-def _infeasible(problem: Problem, alpha: Floats, leeway: Floats) -> Iterator[_Fault]:
+def _infeasible(problem: Problem, alpha: Floats, leeway: Floats) -> Iterator[Fault]:
     for n in np.flatnonzero(alpha < 0).tolist():
         yield (
             f"Point {n + 1} has {indexed('α', n)} = {show(alpha[n])}, but no α may be negative.",
@@ -185,11 +158,11 @@ def _unmet(
     scored: Scores,
     doubt: Floats,
     source: int | None,
-) -> Iterator[_Fault]:
+) -> Iterator[Fault]:
     """The points at which α and y·f contradict each other."""
     m, capped = scored.margins, _at_bound(problem, alpha, leeway)
     excess = m - 1 + _slack(problem, alpha)
-    doubt = doubt + _slack(problem, leeway) + _SAME
+    doubt = doubt + _slack(problem, leeway) + SAME
     broken = ((excess > doubt) & (alpha > leeway)) | ((excess < -doubt) & ~capped)
     how = "" if source is None else f" with b from point {source + 1}"
     for n in np.flatnonzero(broken).tolist():
@@ -203,12 +176,7 @@ def _unmet(
         else:
             needed = "α > 0" if problem.squared else "α = C"
             rule = f"a point short of the margin must have {needed}, and {name} = {show(alpha[n])}"
-        yield f"Your α gives y·f = {_apart(m[n])} at point {n + 1}{how}, but {rule}.", (n,)
-
-
-def _apart(margin: float) -> str:
-    """With enough digits to differ from 1."""
-    return show(margin, digits=4 if abs(margin - 1) > 1e-3 else 9)
+        yield f"Your α gives y·f = {apart(m[n])} at point {n + 1}{how}, but {rule}.", (n,)
 
 
 def _alpha_slip(optimum: Optimum, alpha: Floats, leeway: Floats) -> tuple[str, ...]:
@@ -216,103 +184,6 @@ def _alpha_slip(optimum: Optimum, alpha: Floats, leeway: Floats) -> tuple[str, .
     if any(_is_optimal(optimum, sign * y * alpha, leeway) for sign in (1, -1)):
         return ("These are the products αₙyₙ. The α themselves are never negative.",)
     k = optimum.alpha.sum() / alpha.sum() if alpha.sum() > 0 else 1
-    if abs(k - 1) > 0.2 and _is_optimal(optimum, k * alpha, _capped(k * leeway, optimum.alpha)):
+    if abs(k - 1) > 0.2 and _is_optimal(optimum, k * alpha, meaningful(k * leeway, optimum.alpha)):
         return ("The proportions are right, but not the scale. Check the ½ in the dual.",)
     return ()
-
-
-def check_line(problem: Problem, text: str, optimum: Optimum | None) -> Verdict:
-    """`text` is w, in the coordinates of Φ, and then b."""
-    typed, d = parse_numbers(text), features(problem).shape[1]
-    if not problem.bias and len(typed.values) == d:
-        typed = Typed(np.append(typed.values, 0), np.append(typed.leeway, 0))
-    if len(typed.values) != d + 1:
-        raise InputError(
-            f"A line needs {d + 1} numbers, {d} for w and then b, not {len(typed.values)}."
-        )
-    w, b = typed.values[:-1], float(typed.values[-1])
-    scored = score_line(problem, w, b)
-    objective = scored.objective or 0.0
-    if optimum and _fits(optimum, w, b, typed.leeway):
-        rounded = not _fits(optimum, w, b, 0 * typed.leeway)
-        return Verdict(True, rounded, True, objective, scored, (), ())
-    faults: list[_Fault] = []
-    if b and not problem.bias:
-        faults.append(("This problem has no bias, so b must be 0.", ()))
-    if problem.C is None and (short := scored.margins < 1 - 1e-9).any():
-        n = int(short.argmax())
-        m = _apart(scored.margins[n])
-        faults.append((f"Point {n + 1} has y·f = {m}, but a hard margin needs y·f ≥ 1.", (n,)))
-    fault, rows = faults[0] if faults else _not_least(problem, scored)
-    slip = _line_slip(optimum, w, b, typed.leeway) if optimum else ()
-    return Verdict(False, False, not faults, objective, scored, (*slip, fault), rows)
-
-
-def _weights(optimum: Optimum) -> Floats:
-    if (w := optimum.boundary.weights) is not None:
-        return w
-    return (optimum.alpha * optimum.problem.y) @ features(optimum.problem)
-
-
-def _fits(optimum: Optimum, w: Floats, b: float | None, leeway: Floats) -> bool:
-    """Whether w, and b if it is given, round an optimal line."""
-    right, (low, high) = _weights(optimum), optimum.b_range
-    allowed = _capped(leeway[:-1], right) + _SAME * np.abs(right).max()
-    room = leeway[-1] + _SAME + 1e-12 * abs(optimum.b)
-    return bool(
-        (np.abs(w - right) <= allowed).all() and (b is None or low - room <= b <= high + room)
-    )
-
-
-def _line_slip(optimum: Optimum, w: Floats, b: float, leeway: Floats) -> tuple[str, ...]:
-    if _fits(optimum, w, -b, leeway):
-        return ("w is right, but b has the wrong sign: here f(x) = w·x + b.",)
-    if _fits(optimum, w, None, leeway):
-        return ("w is right, but b is not.",)
-    right = _weights(optimum)
-    k = float(right @ right / (w @ right)) if w @ right else 0
-    if abs(k - 1) < 0.02 or not k or not _fits(optimum, k * w, k * b, abs(k) * leeway):
-        return ()
-    if k < 0:
-        return ("This is the right boundary, but facing the wrong way: f > 0 is the +1 side.",)
-    return ("This is the right boundary at the wrong scale: on the margin, y·f must be 1.",)
-
-
-def _not_least(problem: Problem, scored: Scores) -> _Fault:
-    """Why a feasible line is not optimal."""
-    m = scored.margins
-    if problem.C is None:
-        sides = {"+1 ": problem.y > 0, "−1 ": problem.y < 0} if problem.bias else {}
-        for name, side in ({"": m == m} | sides).items():
-            if side.any() and m[n := int(np.where(side, m, np.inf).argmin())] > 1 + 1e-9:
-                return (
-                    f"No {name}point is on the margin, so the band could be wider. The nearest is "
-                    f"point {n + 1}, with y·f = {_apart(m[n])}.",
-                    (n,),
-                )
-    return (
-        f"The constraints hold, but the objective, {show(scored.objective or 0)}, can be lower: "
-        "no feasible α both suits the points' roles and gives this w.",
-        (),
-    )
-
-
-def check_margin(optimum: Optimum, text: str) -> tuple[bool, str]:
-    """Whether this is 1/‖w‖, and what to say."""
-    typed, norm = parse_numbers(text), optimum.norm
-    if len(typed.values) != 1:
-        raise InputError("The margin is one number, such as 0.707 or sqrt(2)/2.")
-    if not norm:
-        return False, "This problem has no margin. Look at w."
-
-    def rounds(right: float, leeway: float = float(typed.leeway[0])) -> bool:
-        return bool(abs(typed.values[0] - right) <= min(leeway, right / 5) + _SAME * right)
-
-    if rounds(1 / norm):
-        return True, _right(not rounds(1 / norm, 0))
-    slips = {
-        "That is the band's whole width, 2/‖w‖. The margin here is 1/‖w‖.": 2 / norm,
-        "That is ‖w‖. The margin is 1/‖w‖.": norm,
-        "That is 1/‖w‖². The margin is 1/‖w‖.": norm**-2,
-    }
-    return False, next((say for say, slip in slips.items() if rounds(slip)), "That is not 1/‖w‖.")

@@ -1,0 +1,32 @@
+"""The boundary of a formula f(x) that the user types."""
+
+from marginlab.gui.drawing.canvas import DOTTED, Canvas
+from marginlab.gui.look.theme import faded
+from marginlab.gui.state.frame import Frame
+from marginlab.solver.basics.numbers import show_fixed
+from marginlab.solver.study.own_boundary import formula_of, score_own
+
+from .layer import Key, Layer, line_key
+
+
+class YourFormula(Layer):
+    name = "own_formula"
+    title = "Your &Formula"
+    tip = "Type any f(x), to draw its boundary and score each point in the table"
+
+    def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
+        if (f := formula_of(frame.scene)) is None:
+            return []
+        accent = canvas.theme.accent
+        pen, thin = canvas.pen(accent, 3), canvas.pen(accent, 1.3, DOTTED)
+        canvas.flood(canvas.contours(f).positive, faded(accent, 0.1))
+        for level in (-1, 1):
+            canvas.level(f, level, thin)
+        canvas.level(f, 0, pen)
+        keys = [
+            line_key(canvas, "your f = 0; shaded where f > 0", pen),
+            line_key(canvas, "your f = ±1", thin),
+        ]
+        if (scored := score_own(frame.scene)) and scored.objective is not None:
+            keys.append(Key(f"your objective: {show_fixed(scored.objective, frame.fractions)}"))
+        return keys

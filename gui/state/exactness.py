@@ -1,0 +1,50 @@
+"""The exact values of the optimum that is shown. They are found only while they are wanted."""
+
+from functools import partial
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from marginlab.gui.jobs.background import Task, Worker
+from marginlab.solver.basics.numbers import Fractions, Known
+from marginlab.solver.solution import Optimum
+
+_REST = 250  # milliseconds for which a drag must pause
+
+
+class Exactness(QObject):
+    found = Signal()
+
+    def __init__(self, worker: Worker) -> None:
+        super().__init__(worker)
+        self.wanted = False
+        self._optimum: Optimum | None = None
+        self._known: Known | None = None
+        self._pause = QTimer(self, singleShot=True, interval=_REST)
+        self._pause.timeout.connect(self._start)
+        self._task = Task(worker)
+        self._task.done.connect(self._done)
+
+    @property
+    def fractions(self) -> Fractions:
+        return self.wanted and (self._known or True)
+
+    def follow(self, optimum: Optimum | None, dragged: bool) -> None:
+        if (optimum := optimum if self.wanted else None) is not self._optimum:
+            self._optimum, self._known = optimum, None
+            self._task.cancel()
+            self._pause.stop()
+            if dragged and optimum:
+                self._pause.start()
+            else:
+                self._start()
+
+    def _start(self) -> None:
+        if optimum := self._optimum:
+            from marginlab.solver.exact.answer import exact_values  # late, for a quick start
+            from marginlab.solver.exact.model import is_quick
+
+            self._task.start(partial(exact_values, optimum), is_quick(optimum.problem))
+
+    def _done(self, known: Known) -> None:
+        self._known = known
+        self.found.emit()

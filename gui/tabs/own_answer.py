@@ -1,0 +1,197 @@
+"""Check my answer: α, the line and the margin, each judged just as it is typed."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QColor, QPalette
+from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QPushButton
+
+from marginlab.gui.jobs.background import Task
+from marginlab.gui.look.widgets import Line, described, plain_label
+from marginlab.gui.state.document import Document
+from marginlab.gui.state.frame import Sketch
+from marginlab.solver import Status
+from marginlab.solver.basics.numbers import counted, show, show_sum, subscript
+from marginlab.solver.exact.marking import ALPHA, LINE, MARGIN, Mark, marked
+from marginlab.solver.exact.verdict import Verdict
+from marginlab.solver.scene import parts
+from marginlab.solver.scene.scene import Scene
+
+from . import sheet
+from .section import MOST_HERE, prose, stack, why_no_optimum
+from .tab import Tab
+
+_FIELDS = {
+    ALPHA: ("α", "One for each point, in order: fractions, roots or rounded decimals"),
+    LINE: ("w, b", "w and then b, or f(x) as a formula, such as x1 - x2 - 1"),
+    MARGIN: ("Margin", "1/‖w‖, such as sqrt(2)/2 or 0.707"),
+}
+
+
+def button(text: str, tip: str, run: Callable[[], object]) -> QPushButton:
+    made = QPushButton(text)
+    made.setMinimumWidth(made.fontMetrics().horizontalAdvance(text) + 24)
+    described(made, text, tip)
+    made.clicked.connect(lambda *_: run())
+    return made
+
+
+def is_hidden(document: Document) -> bool:
+    """Whether any of the answer's values is."""
+    return document.frame().concealed or not document.scene.display.shows(*parts.VALUES)
+
+
+def reveal(document: Document) -> None:
+    def change(scene: Scene) -> Scene:
+        return scene.but(display=scene.display.revealing(*parts.ANSWER), revealed=True)
+
+    document.edit("Reveal the answer", change)
+
+
+def numbering(document: Document) -> str:
+    """A warning, where the table counts rows that this problem leaves out."""
+    rows = document.scene.training.rows
+    if not len(rows) or rows[-1] == len(rows) - 1:
+        return ""
+    return "Here only the points that train are counted, so their numbers are not the table's."
+
+
+class AnswerForm(Tab):
+    all_right = Signal()
+
+    def __init__(self, document: Document, *buttons: QPushButton) -> None:
+        super().__init__(document)
+        self.fields = {name: Line() for name in _FIELDS}
+        self.remarks = {name: plain_label(wrap=True) for name in _FIELDS}
+        self.marks: dict[str, Mark] = {}
+        self._given: dict[str, str] = {}
+        self._latest, self._origin, self._asked = ALPHA, document.origin, False
+        self._task = Task(document.study_worker)
+        self._task.done.connect(self._show)
+        self._task.failed.connect(lambda error: self._show({}, str(error)))
+        grid = QGridLayout()
+        for place, (name, (label, tip)) in enumerate(_FIELDS.items()):
+            field = self.fields[name]
+            described(field, f"Your {label}", tip)
+            field.returnPressed.connect(partial(self._check, name))
+            field.textEdited.connect(partial(self._withdraw, name))
+            self.remarks[name].setAccessibleName(f"Verdict on {label}")
+            grid.addWidget(plain_label(label), 2 * place, 0)
+            grid.addWidget(field, 2 * place, 1)
+            grid.addWidget(self.remarks[name], 2 * place + 1, 1)
+        self.check = button("Check", "Judge what is typed; Enter does the same", self._check)
+        self.veil = button("Reveal the answer", "Hide or show the optimum", self._switch)
+        row = QHBoxLayout()
+        for each in (self.check, self.veil, *buttons):
+            row.addWidget(each)
+        self.note = prose()
+        self.sheet = sheet.Sheet(document, "Your answer", "What your answer gives at each point")
+        stack(self, grid, row, self.note, self.sheet).addStretch()
+
+    def refresh(self) -> None:
+        document, scene = self.document, self.document.scene
+        if document.origin is not self._origin:
+            self._origin, self._given = document.origin, {}
+            for field in self.fields.values():
+                field.clear()
+        self.veil.setText("Reveal the answer" if is_hidden(document) else "Hide the answer")
+        self.veil.setAccessibleName(self.veil.text())
+        linear, n = scene.model.kernel.linear, len(scene.training.y)
+        self.fields[ALPHA].setPlaceholderText(f"{counted(n, 'number')}, with commas between")
+        self.fields[LINE].setPlaceholderText("w₁, w₂, …, b; or f(x)" if linear else "f(x), or w, b")
+        self.fields[MARGIN].setPlaceholderText("1/‖w‖")
+        self._task.cancel()
+        if (solution := document.solution) is None or solution.status in (
+            Status.NEEDS_BOTH_CLASSES,
+            Status.NOT_CERTIFIED,
+        ):
+            self._show({}, why_no_optimum(document))
+        else:
+            self._task.start(partial(marked, solution, dict(self._given)), n <= MOST_HERE)
+            if self._task.busy:
+                self._show({}, "Checking…" * bool(self._given))
+
+    def point(self) -> None:
+        self._list_points()
+
+    def rest(self) -> None:
+        self._task.cancel()
+        self.sketch(None)
+
+    def _check(self, name: str | None = None) -> None:
+        self._given = {name: field.text() for name, field in self.fields.items()}
+        self._latest, self._asked = name or self._latest, True
+        self.refresh()
+
+    def _withdraw(self, name: str, _: str) -> None:
+        """A verdict must not stand beside text that it has not judged."""
+        if self._given.pop(name, ""):
+            self.refresh()
+
+    def _switch(self) -> None:
+        if is_hidden(self.document):
+            reveal(self.document)
+        else:
+            self.document.edit(
+                "Hide the answer", lambda s: s.but(display=s.display.hiding(*parts.ANSWER))
+            )
+
+    def _show(self, marks: dict[str, Mark], reason: str = "") -> None:
+        self.marks, theme = marks, self.document.appearance.theme
+        for name, label in self.remarks.items():
+            label.setVisible(name in marks)
+            label.setText(marks[name].words if name in marks else "")
+            palette = label.palette()
+            colour = theme.good if name in marks and marks[name].right else theme.bad
+            palette.setColor(QPalette.ColorRole.WindowText, QColor(colour))
+            label.setPalette(palette)
+        self.note.setText(reason or numbering(self.document))
+        self.note.setVisible(bool(self.note.text()))
+        self._list_points()
+        name, verdict = self._shown()
+        label = f"from your {_FIELDS[name][0]}"
+        self.sketch(verdict and Sketch(verdict.boundary, label, verdict.rows))
+        if marks and self._asked:
+            self._asked = False
+            if len(marks) == len(_FIELDS) and all(mark.right for mark in marks.values()):
+                self.all_right.emit()
+
+    def _shown(self) -> tuple[str, Verdict | None]:
+        """The answer that is drawn: the last one that was checked, and has a boundary."""
+        for name in (self._latest, ALPHA, LINE):
+            if name in self.marks and (verdict := self.marks[name].verdict):
+                return name, verdict
+        return ALPHA, None
+
+    def _list_points(self) -> None:
+        name, verdict = self._shown()
+        self.sheet.setVisible(verdict is not None)
+        if verdict is None:
+            return
+        fractions, f, scores = bool(self.document.fractions), verdict.boundary, verdict.scores
+        gives = f"b = {show(f.b, fractions)}"
+        if f.kernel.linear and f.weights is not None and len(f.weights) <= 4:
+            terms = [(w, f"x{subscript(j)}") for j, w in enumerate(f.weights.tolist(), 1)]
+            gives = f"f(x) = {show_sum([*terms, (f.b, '')], fractions)}"
+        objective = f"{'D' if name == ALPHA else 'P'} = {show(verdict.objective, fractions)}"
+        lines = [
+            sheet.Line([f"Your {_FIELDS[name][0]} gives {gives}"]),
+            sheet.Line([f"and {objective}"]),
+            sheet.heading("point", "f(x)", "y·f(x)", "ξ"),
+        ]
+        wanted = np.append(self.document.frame().selected_points, verdict.rows).astype(np.intp)
+        points, rest = sheet.listed(np.arange(len(scores.f)), wanted)
+        for n in points:
+            cells = (self.fixed(each[n]) for each in (scores.f, scores.margins, scores.xi))
+            lines.append(sheet.Line([str(n + 1), *cells], (n,), lit=n in verdict.rows))
+        self.sheet.show_lines(lines + rest)
+
+
+class Check(Tab):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.form = AnswerForm(document)
+        words = "Type any of these. Every optimal answer passes, also when it is rounded."
+        stack(self, prose(words), self.form)

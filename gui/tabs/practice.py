@@ -1,0 +1,71 @@
+"""An exercise for hand work. Its answer stays hidden until the student has it right, or asks."""
+
+import random
+from functools import partial
+
+from PySide6.QtWidgets import QHBoxLayout
+
+from marginlab.gui.jobs.background import Task
+from marginlab.gui.look.widgets import Choice, plain_label
+from marginlab.gui.state.document import Document
+from marginlab.solver.exact.worksheets import KINDS, practice
+from marginlab.solver.scene import parts
+from marginlab.solver.scene.scene import Scene
+
+from .own_answer import AnswerForm, button, is_hidden, reveal
+from .section import stack
+from .tab import Tab
+
+_TITLE = "Practice"
+_INVITATION = "New exercise gives a few points to solve by hand, with the answer hidden."
+_TASK = "Find α, the boundary and the margin by hand. The answer shows once all three are right."
+
+
+class Practice(Tab):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self._kind, self._title = next(iter(KINDS)), ""
+        self.kind = Choice(
+            {name: (text.split()[0], f"{text} exercises") for name, text in KINDS.items()}
+        )
+        self.kind.show_value(self._kind)
+        self.kind.chosen.connect(self._begin)
+        self.new = button("New exercise", "Other points, with the answer hidden", self._begin)
+        self.worksheets = button(
+            "Worksheets…",
+            "Variants to print, with a key",
+            lambda: self.commanded.emit("export.paper.worksheets"),
+        )
+        self.words = plain_label(wrap=True)
+        self.form = AnswerForm(document, self.worksheets)
+        self.form.all_right.connect(lambda: reveal(document))
+        self._task = Task(document.study_worker)
+        self._task.done.connect(self._open)
+        self._task.failed.connect(lambda error: document.complain(str(error)))
+        row = QHBoxLayout()
+        row.addWidget(self.kind, 1)
+        row.addWidget(self.new)
+        stack(self, row, self.words, self.form)
+
+    def refresh(self) -> None:
+        if self._task.busy:
+            self.words.setText("Making an exercise…")
+        else:
+            self.words.setText(_TASK if is_hidden(self.document) else _INVITATION)
+
+    def rest(self) -> None:
+        self._task.cancel()
+
+    def _begin(self, kind: str | None = None) -> None:
+        self._kind, seed = kind or self._kind, random.randrange(1, 10_000)
+        self._title = f"{_TITLE}: {KINDS[self._kind].lower()}, seed {seed}"
+        self._task.start(partial(practice, self._kind, seed))
+        self.refresh()
+
+    def _open(self, scene: Scene) -> None:
+        unsaved = self.document.history.now.unsaved and not self.document.origin.title.startswith(
+            _TITLE
+        )
+        self.document.open(scene.but(hidden=frozenset(map(str, parts.ANSWER))), self._title)
+        if unsaved:
+            self.document.tell("Undo brings your own points back.")

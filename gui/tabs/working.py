@@ -1,0 +1,96 @@
+"""The worked solution for the scene's own points, revealed a step at a time."""
+
+from functools import partial
+
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QHBoxLayout, QSizePolicy
+
+from marginlab.gui.state.document import Document
+from marginlab.gui.state.frame import Sketch
+from marginlab.solver import InputError
+from marginlab.solver.exact.worked import check_size
+
+from .own_answer import button, is_hidden, numbering, reveal
+from .section import Section, prose, stack, why_no_optimum
+from .steps import Steps, Typeset, typeset_working
+from .tab import Tab
+
+_ALL = 99
+
+
+class Working(Tab):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self._typeset: Typeset | None = None
+        self._origin = document.origin
+        self.count, self.current = 1, 0
+        """How many steps are revealed, and the one whose points are lit."""
+        self.back = button("Back", "Take the last step away", lambda: self._turn_to(self.count - 1))
+        self.next = button("Next step", "Show one more step", lambda: self._turn_to(self.count + 1))
+        self.all = button("All", "Show every step", lambda: self._turn_to(_ALL))
+        self.save = button(
+            "Save…", "Export it as PDF or LaTeX", lambda: self.commanded.emit("export.paper.worked")
+        )
+        self.place, self.note = prose(), prose()
+        self.steps = Steps(document)
+        self.steps.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
+        self.steps.chosen.connect(self._light)
+        row = QHBoxLayout()
+        for widget in (self.back, self.next, self.all, self.place, self.save):
+            row.addWidget(widget, widget is self.place)
+        self.section = Section(document, self._show, row, self.steps, self.note)
+        stack(self, self.section)
+
+    def refresh(self) -> None:
+        document, solution = self.document, self.document.solution
+        if document.origin is not self._origin:
+            self._origin, self.count, self.current = document.origin, 1, 0
+        if solution and (optimum := solution.optimum):
+            size, ink = self.fontInfo().pixelSize(), document.appearance.theme.ink
+            try:
+                check_size(optimum.problem)
+                self.section.ask(partial(typeset_working, optimum, size, ink), try_here=False)
+            except InputError as error:
+                self.section.excuse(str(error))
+        elif document.solving.busy:
+            self.section.wait()
+        else:
+            self.section.excuse(why_no_optimum(document))
+        if not self.section.current:
+            self.rest()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.FontChange and self.isVisible():
+            self.refresh()
+
+    def rest(self) -> None:
+        self.sketch(None)
+
+    def _turn_to(self, count: int) -> None:
+        if self._typeset:
+            if count > self._typeset.worked.posed and is_hidden(self.document):
+                reveal(self.document)
+            self.count, self.current = count, count - 1
+            self._show(self._typeset)
+            self.steps.scroll_to(self.current)
+
+    def _light(self, step: int) -> None:
+        self.current = step
+        self.section.show_again()
+
+    def _show(self, typeset: Typeset) -> None:
+        self._typeset, worked = typeset, typeset.worked
+        total, hidden = len(worked.steps), is_hidden(self.document)
+        self.count = max(1, min(self.count, worked.posed if hidden else total))
+        self.current = max(0, min(self.current, self.count - 1))
+        self.steps.show_steps(typeset, self.count, self.current)
+        self.place.setText(f"{self.count} of {total}")
+        self.next.setText("Reveal" if hidden and self.count == worked.posed else "Next step")
+        self.back.setEnabled(self.count > 1)
+        for forward in (self.next, self.all):
+            forward.setEnabled(self.count < total)
+        self.note.setText(f"{worked.note} {numbering(self.document)}".strip())
+        self.note.setVisible(bool(self.note.text()))
+        if self.section.current:
+            step = worked.steps[self.current]
+            self.sketch(Sketch(None, step.title.lower(), step.rows) if step.rows else None)
