@@ -43,7 +43,7 @@ def _prepare_output() -> None:
 
 
 def _run(argv: list[str]) -> int:
-    """Each command imports only what it needs: `solve`, `path` and `launcher` load no Qt."""
+    """Each command imports only what it needs: only the window and pictures load Qt."""
     from marginlab.solver.cli import arguments, commands
 
     args = arguments.parse(argv)
@@ -51,6 +51,8 @@ def _run(argv: list[str]) -> int:
         return commands.run_solve(args)
     if args.command == "path":
         return commands.run_path(args)
+    if args.command == "check":
+        return commands.run_check(args)
     if args.command == "launcher":
         from marginlab.gui.desktop import launcher
 
@@ -58,6 +60,10 @@ def _run(argv: list[str]) -> int:
 
     from marginlab.gui import entry
 
+    if args.command == "worksheet":
+        return commands.run_worksheet(args, entry.make_pdf)
+    if args.command == "export" and args.worked:
+        return commands.run_worked(args, entry.make_pdf)
     if args.command == "export":
         return commands.run_export(args, entry.draw_figure)
     return entry.window(args)

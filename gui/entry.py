@@ -3,11 +3,15 @@
 import argparse
 import signal
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from marginlab.solver import Solution
 from marginlab.solver.scene.scene import Scene
 
 from .desktop.libraries import load_qt
+
+if TYPE_CHECKING:
+    from marginlab.solver.exact.papers import Paper
 
 
 def window(args: argparse.Namespace) -> int:
@@ -24,3 +28,10 @@ def draw_figure(scene: Scene, solution: Solution, path: Path, size: tuple[int, i
     from .files.figure import export_without_display
 
     export_without_display(scene, solution, path, size)
+
+
+def make_pdf(paper: "Paper") -> bytes:
+    load_qt(for_window=False)
+    from .files.papers import paper_pdf
+
+    return paper_pdf(paper)

@@ -1,9 +1,7 @@
 """The plot as a PNG, a PDF or an SVG. It needs no window."""
 
 import logging
-import os
 import re
-import sys
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF
@@ -17,13 +15,13 @@ from PySide6.QtGui import (
     QPdfWriter,
 )
 from PySide6.QtSvg import QSvgGenerator
-from PySide6.QtWidgets import QApplication
 from shiboken6 import delete
 
 from marginlab.gui.drawing.viewport import fitted
 from marginlab.gui.layers.layer import Layer
 from marginlab.gui.layers.points import Highlights
 from marginlab.gui.layers.stack import LAYERS
+from marginlab.gui.look.pages import start_qt
 from marginlab.gui.look.theme import LIGHT
 from marginlab.gui.plot.layered import LayeredPlot
 from marginlab.gui.state.frame import Frame
@@ -53,7 +51,7 @@ def write_figure(frame: Frame, path: Path, size: Size) -> None:
 
 
 def figure_bytes(frame: Frame, extension: str, size: Size) -> bytes:
-    _start_qt()
+    start_qt()
     file = QBuffer()
     file.open(QBuffer.OpenModeFlag.WriteOnly)
     if extension == ".png":
@@ -88,14 +86,6 @@ def figure_image(frame: Frame, size: Size) -> QImage:
 def first_view(scene: Scene) -> View:
     """All the points, with equal axes unless that would squash them into a line."""
     return fitted(scene.data.X, equal_aspect=not is_lopsided(scene))
-
-
-def _start_qt() -> None:
-    """A plot needs an application. Only on X11 and Wayland would that want a display."""
-    if QApplication.instance() is None:
-        if sys.platform not in ("win32", "darwin"):
-            os.environ.update(QT_QPA_PLATFORM="offscreen", QT_QPA_PLATFORMTHEME="")
-        QApplication(sys.argv[:1])
 
 
 def _paint(device: QPaintDevice, frame: Frame, size: Size) -> None:

@@ -19,6 +19,7 @@ from marginlab.solver.scene.scene import Names
 from . import recent
 from .dialogs import ask_names
 from .exporting import Exporting
+from .homework import Homework
 from .opening import Opening
 from .recovery import Recovery
 from .saving import Saving
@@ -52,6 +53,7 @@ class Files(QObject):
         self.opening = Opening(workspace, plot, notices, library)
         self.saving = Saving(workspace, plot, library.player, writing)
         self.exporting = Exporting(workspace, plot, table, writing)
+        self.homework = Homework(workspace, commands, writing)
         self.recovery = Recovery(workspace, plot, library)
         self._add_file_commands(commands)
         self._add_edit_commands(commands)

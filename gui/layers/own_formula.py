@@ -16,7 +16,9 @@ class YourFormula(Layer):
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
         if (f := formula_of(frame.scene)) is None:
-            return []
+            return [Key("your formula: type one above")]
+        if not frame.projection.whole:
+            return [Key("your formula: its values are in the table")]
         accent = canvas.theme.accent
         pen, thin = canvas.pen(accent, 3), canvas.pen(accent, 1.3, DOTTED)
         canvas.flood(canvas.contours(f).positive, faded(accent, 0.1))

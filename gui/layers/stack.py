@@ -9,6 +9,7 @@ from .hulls import ConvexHulls
 from .layer import Layer
 from .noise import NoiseCircles
 from .numbers import PointNumbers
+from .own_formula import YourFormula
 from .own_line import YourLine
 from .perceptron import PerceptronLines
 from .points import Highlights, Points
@@ -31,6 +32,7 @@ LAYERS: list[type[Layer]] = [
     Without,
     PerceptronLines,
     BoundaryLines,
+    YourFormula,
     YourLine,
     SketchLines,
     Points,

@@ -32,7 +32,7 @@ MENUS = {
     "help": ("&Help", "help.manual help.shortcuts | help.about"),
 }
 SUBMENUS = {
-    "export": ("&Export", "export.figure.* | export.table.* | export.code.*"),
+    "export": ("&Export", "export.figure.* | export.table.* | export.paper.* | export.code.*"),
     "sort": ("&Sort Table By", "sort.*"),
     "to_present": ("Panels to Prese&nt", "to_present.*"),
     "theme": ("T&heme", "theme.*"),

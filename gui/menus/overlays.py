@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 
 from marginlab.gui.layers.layer import Layer
-from marginlab.gui.panels.overlay_bars import JitterBar, OwnLineBar
+from marginlab.gui.panels.overlay_bars import FormulaBar, JitterBar, OwnLineBar
 from marginlab.gui.plot.view import PlotView
 from marginlab.gui.state.commands import Commands
 from marginlab.gui.state.workspace import Workspace
@@ -54,7 +54,9 @@ class Overlays:
         self._refresh()
         self.line_bar = OwnLineBar(self.document, self._own_line, [*buttons, self.reveal])
         self.jitter_bar = JitterBar(self.document, named["robustness"])
-        for bar in (self.line_bar, self.jitter_bar):
+        self.formula_bar = FormulaBar(self.document, named["own_formula"])
+        commands["overlay.own_formula"].triggered.connect(lambda: self.formula_bar.field.setFocus())
+        for bar in (self.line_bar, self.formula_bar, self.jitter_bar):
             self.window.addToolBarBreak()
             self.window.addToolBar(bar)
             bar.follow()
@@ -62,7 +64,7 @@ class Overlays:
     def lower_bars(self) -> None:
         """Above a lesson, they would push its buttons from under the mouse."""
         bottom = Qt.ToolBarArea.BottomToolBarArea
-        for bar in (self.jitter_bar, self.line_bar):
+        for bar in (self.jitter_bar, self.formula_bar, self.line_bar):
             if self.window.toolBarArea(bar) != bottom:
                 self.window.addToolBarBreak(bottom)
                 self.window.addToolBar(bottom, bar)

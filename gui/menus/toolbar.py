@@ -34,13 +34,14 @@ LEFT: list[Buttons] = [
         "edit.undo": ("Undo", "undo-2"),
         "edit.redo": ("Redo", "redo-2"),
         "zoom.fit": ("Fit", "scan"),
-        "view.fractions": ("Fractions", "divide"),
+        "view.fractions": ("Exact", "divide"),
     },
 ]
 RIGHT: list[Buttons] = [
     {
         "overlays": ("Overlays", "layers"),
         "study": ("Study", "microscope"),
+        "tab.homework": ("Homework", "notebook-pen"),
     },
     {
         "view.present": ("Present", "presentation"),

@@ -39,10 +39,10 @@ class Viewing:
         )
         self.fractions = add(
             "view.fractions",
-            "F&ractions",
+            "E&xact Values",
             document.set_fractions,
             "Ctrl+/",
-            tip="Write 5/18, not 0.2778, where that is the exact value",
+            tip="Solve exactly, and write 5/18 or √2/2 in place of a decimal",
             checkable=True,
         )
         self.legend = add("view.legend", "&Legend", self._show_legend, checkable=True)
@@ -68,5 +68,5 @@ class Viewing:
     def _refresh(self) -> None:
         document = self.document
         self.equal.setChecked(document.view is None or document.view.equal_aspect)
-        self.fractions.setChecked(document.fractions)
+        self.fractions.setChecked(bool(document.fractions))
         self.legend.setChecked(LEGEND not in document.scene.display.hidden)

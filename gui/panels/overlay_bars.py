@@ -15,6 +15,7 @@ from marginlab.solver import InputError
 from marginlab.solver.basics.numbers import parse_number, show, typable
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.study import own_line
+from marginlab.solver.study.own_boundary import with_formula
 from marginlab.solver.study.robustness import show_sigma, sigma_of
 
 _TICKS = 20  # of the k slider, for each factor of 10
@@ -120,6 +121,21 @@ def _typed(index: int, text: str, scene: Scene) -> Scene:
     numbers[index] = parse_number(text)
     w1, w2, b = numbers
     return own_line.with_line(scene, own_line.line_from((w1, w2, b)))
+
+
+class FormulaBar(OverlayBar):
+    def __init__(self, document: Document, layer: Layer) -> None:
+        super().__init__(document, layer)
+        self.field = Field("Your formula", "A formula in x1, x2, …, or an equation")
+        self.field.setPlaceholderText("x1 + x2 - 4, or (1 + x1)^2 + (2 - x2)^2 = 4")
+        self.field.entered.connect(
+            lambda text: document.edit("Set your formula", partial(with_formula, text=text))
+        )
+        self.row.addWidget(plain_label("Your formula: f(x) ="))
+        self.row.addWidget(self.field, 1)
+
+    def refresh(self, scene: Scene) -> None:
+        self.field.show_value(scene.display.own_formula)
 
 
 class JitterBar(OverlayBar):

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -16,6 +17,7 @@ from marginlab.solver.scene.display import View
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.solution import Optimum
 
+from .exactness import Exactness
 from .frame import NO_ROWS, Frame, Sketch
 from .history import History, Origin, Step
 from .solving import Solving
@@ -46,10 +48,12 @@ class Document(QObject):
         self.selection: Rows = NO_ROWS
         self.hovered: int | None = None
         self.sketch: Sketch | None = None
-        self.fractions = False
         self.appearance = Appearance(self)
         self.study_worker = Worker(self)
         """For overlays and tabs, so that they never hold up the solution."""
+        self.exactness = Exactness(self.study_worker)
+        self.exactness.found.connect(self.changed)
+        self.changed.connect(self._follow_exactly)  # before any view hears of the change
         self.solving = Solving(self)
         self.solving.changed.connect(self.changed)
         self.solving.request(scene, budget=1)  # there is no window to freeze yet
@@ -74,6 +78,11 @@ class Document(QObject):
     @property
     def optimum(self) -> Optimum | None:
         return self.frame().optimum
+
+    @property
+    def fractions(self) -> Any:
+        """How numbers are to be written."""
+        return self.exactness.fractions
 
     def frame(self) -> Frame:
         solving, solution = self.solving, self.solution
@@ -148,7 +157,7 @@ class Document(QObject):
         self.pointed.emit()
 
     def set_fractions(self, on: bool) -> None:
-        self.fractions = on
+        self.exactness.wanted = on
         self.changed.emit()
 
     def tell(self, text: str) -> None:
@@ -156,6 +165,10 @@ class Document(QObject):
 
     def complain(self, text: str) -> None:
         self.noticed.emit(Notice(text, problem=True))
+
+    def _follow_exactly(self) -> None:
+        optimum = self.solution.optimum if self.solution else None
+        self.exactness.follow(optimum, dragged=self.history.now.gesture is not None)
 
     def _travel(self, move: Callable[[], object]) -> None:
         before = self.history.now

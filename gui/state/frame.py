@@ -8,6 +8,7 @@ import numpy as np
 
 from marginlab.solver import Solution
 from marginlab.solver.basics.arrays import Floats, Mask, Rows
+from marginlab.solver.basics.numbers import Fractions
 from marginlab.solver.boundary import Boundary
 from marginlab.solver.scene.posed import Name
 from marginlab.solver.scene.projection import Projection
@@ -42,7 +43,7 @@ class Frame:
     selection: Rows = field(default_factory=lambda: NO_ROWS)
     hovered: int | None = None
     sketch: Sketch | None = None
-    fractions: bool = False
+    fractions: Fractions = False
     solutions: Mapping[Name, Solution] = field(default_factory=dict)
     """Of all the scene's problems that have one so far: each pair of classes, and each pin."""
 

@@ -28,7 +28,7 @@ from .tab import Tab, contained
 class Study(QWidget):
     def __init__(self, workspace: Workspace, commands: Commands) -> None:
         super().__init__()
-        self._workspace = workspace
+        self._workspace, self._commands = workspace, commands
         self.pages: dict[str, Tab] = {}
         self._scrollers: dict[str, QScrollArea] = {}
         self.chooser = QComboBox()  # eight tabs in a row would not fit a narrow dock
@@ -94,6 +94,7 @@ class Study(QWidget):
         if name := self.current:
             if name not in self.pages:  # imported late, to keep the start quick
                 page = import_module(f".{name}", __package__).Page(self._workspace.document)
+                page.commanded.connect(lambda command: self._commands[command].trigger())
                 page.setContentsMargins(4, 0, 4, 4)
                 scroller = QScrollArea(widgetResizable=True)
                 scroller.setFrameShape(QFrame.Shape.NoFrame)

@@ -12,7 +12,6 @@ from marginlab.gui.jobs.background import Task
 from marginlab.gui.look.widgets import Line, described, plain_label
 from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import Sketch
-from marginlab.solver import Status
 from marginlab.solver.basics.numbers import counted, show, show_sum, subscript
 from marginlab.solver.exact.marking import ALPHA, LINE, MARGIN, Mark, marked
 from marginlab.solver.exact.verdict import Verdict
@@ -103,10 +102,7 @@ class AnswerForm(Tab):
         self.fields[LINE].setPlaceholderText("w₁, w₂, …, b; or f(x)" if linear else "f(x), or w, b")
         self.fields[MARGIN].setPlaceholderText("1/‖w‖")
         self._task.cancel()
-        if (solution := document.solution) is None or solution.status in (
-            Status.NEEDS_BOTH_CLASSES,
-            Status.NOT_CERTIFIED,
-        ):
+        if (solution := document.solution) is None or not (solution.optimum or solution.witness):
             self._show({}, why_no_optimum(document))
         else:
             self._task.start(partial(marked, solution, dict(self._given)), n <= MOST_HERE)
@@ -151,8 +147,8 @@ class AnswerForm(Tab):
         self.note.setVisible(bool(self.note.text()))
         self._list_points()
         name, verdict = self._shown()
-        label = f"from your {_FIELDS[name][0]}"
-        self.sketch(verdict and Sketch(verdict.boundary, label, verdict.rows))
+        source = f"from your {_FIELDS[name][0]}"
+        self.sketch(Sketch(verdict.boundary, source, verdict.rows) if verdict else None)
         if marks and self._asked:
             self._asked = False
             if len(marks) == len(_FIELDS) and all(mark.right for mark in marks.values()):

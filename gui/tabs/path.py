@@ -13,7 +13,14 @@ from marginlab.gui.look.widgets import Choice, plain_label
 from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import NO_ROWS
 from marginlab.solver.basics.arrays import Floats
-from marginlab.solver.basics.numbers import counted, digits_apart, show, subscript, typable
+from marginlab.solver.basics.numbers import (
+    Fractions,
+    counted,
+    digits_apart,
+    show,
+    subscript,
+    typable,
+)
 from marginlab.solver.study.path import Path, Survey, survey
 
 from .chart import Axis, Chart, Cursor, Curve
@@ -211,7 +218,7 @@ class Page(Tab):
         return int(away.argmin()) if away.min() <= _REACH else None
 
 
-def _summary(found: Survey, fractions: bool) -> str:
+def _summary(found: Survey, fractions: Fractions) -> str:
     count = counted(len(found.path.breakpoints), "breakpoint")
     if C := found.path.hard_from:
         return f"{count}. Soft equals hard from {unbroken(f'C = {show(C, fractions)}')}."

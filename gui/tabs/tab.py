@@ -4,6 +4,7 @@ import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
@@ -28,6 +29,8 @@ def contained() -> Iterator[None]:
 class Tab(QWidget):
     """It is built when first opened, and hears of changes only while it can be seen."""
 
+    commanded = Signal(str)
+    """A button asks for one of the window's commands, by its identifier."""
     view_name: str | None = None
     """The view that is shown, if it has several."""
 
@@ -102,5 +105,6 @@ class Views(Tab):
                 other.hide()
         if view not in self.views:
             self.views[view] = self._kinds[view](self.document)
+            self.views[view].commanded.connect(self.commanded)
             self._column.addWidget(self.views[view], 1)
         self.views[view].show()

@@ -19,6 +19,8 @@ COMMANDS = {
     "solve": "print the solution and the table",
     "export": "write a figure, table or data file, by OUT's extension",
     "path": "print each C where some alpha moves between 0, free and C",
+    "check": "judge your own alpha, or line, as given",
+    "worksheet": "write exercises for hand work, and their key",
     "launcher": "add the application to the desktop's menu",
 }
 SIZE_RANGE = (100, 10_000)
@@ -97,7 +99,9 @@ def idle_options(scene: Scene, args: argparse.Namespace) -> list[str]:
 
 def _with_values_attached(argv: Sequence[str]) -> list[str]:
     """argparse takes a value such as -1e-3 or -x1 for an option, unless “=” attaches it."""
-    valued = {f"--{key}" for key in ("C", "positive", "negative", *_KERNEL_PARAMETERS)}
+    valued = {
+        f"--{key}" for key in ("C", "alpha", "line", "positive", "negative", *_KERNEL_PARAMETERS)
+    }
     attached: list[str] = []
     for word in argv:
         if attached and attached[-1] in valued and re.match("-(?!-)", word):
@@ -120,6 +124,8 @@ def _parser(command: str) -> argparse.ArgumentParser:
     if command == "launcher":
         parser.add_argument("--remove", action="store_true", help="take the entry away again")
         return parser
+    if command == "worksheet":
+        return _with_worksheet_options(parser)
 
     arity = "?" if command == "window" else None
     parser.add_argument("file", metavar="FILE", type=Path, nargs=arity, help="data or a scene")
@@ -130,14 +136,35 @@ def _parser(command: str) -> argparse.ArgumentParser:
         parser.add_argument("--size", metavar="WxH", type=_size, help="the figure's, in pixels")
         parser.add_argument("--fractions", action="store_true", help="5/18 in a .tex table")
         parser.add_argument("--decimal-comma", action="store_true", help="0,5;1,5 in a .csv table")
+        parser.add_argument("--worked", action="store_true", help="the working, as .pdf or .tex")
     elif command != "window":
         parser.usage, parser.epilog = "%(prog)s FILE [OPTIONS] [--json]", _EXIT_STATUS
         parser.add_argument("--json", action="store_true", help="print one JSON object")
     if command == "solve":
         parser.add_argument("--fractions", action="store_true", help="print 5/18, not 0.2778")
+        parser.add_argument("--exact", action="store_true", help="solve exactly: sqrt(2)/2")
+    if command == "check":
+        _add_answer_options(parser)
     _add_problem_options(parser)
     _add_data_options(parser)
     return parser
+
+
+def _with_worksheet_options(parser: argparse.ArgumentParser) -> argparse.ArgumentParser:
+    add = parser.add_argument
+    add("out", metavar="OUT", type=Path, help=".pdf or .tex, with OUT-key beside it; or .json")
+    add("--kind", choices=("hard", "soft", "kernel"), default="hard", help="default hard")
+    add("--variants", metavar="N", type=int, default=1, help="how many exercises (default 1)")
+    add("--seed", metavar="N", type=int, default=0, help="it fixes the exercises (default 0)")
+    return parser
+
+
+def _add_answer_options(parser: argparse.ArgumentParser) -> None:
+    parser.usage = "%(prog)s FILE (--alpha A1,A2,... | --line W1,W2,...,B) [OPTIONS] [--json]"
+    parser.epilog = "exit status: 0 optimal, 1 not optimal, 2 bad usage or input, 4 not judged"
+    add = parser.add_mutually_exclusive_group(required=True).add_argument
+    add("--alpha", metavar="A1,A2,...", help="one for each training point, in order")
+    add("--line", metavar="W1,W2,...,B", help="w and then b, or a formula such as x1-x2-1")
 
 
 def _add_problem_options(parser: argparse.ArgumentParser) -> None:

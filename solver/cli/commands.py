@@ -1,4 +1,4 @@
-"""solve, path and export. Each returns the exit status, or raises InputError for status 2."""
+"""The commands. Each returns the exit status, or raises InputError for status 2."""
 
 import json
 import sys
@@ -29,11 +29,49 @@ _POINTS_ONLY = (".libsvm", ".marginlab")
 
 def run_solve(args: Namespace) -> int:
     scene, solution, remarks = _solved(args)
+    fractions, more = args.fractions, {}
+    if args.exact:
+        from .homework import solve_exactly
+
+        answer, known = solve_exactly(solution, remarks)
+        fractions, more = known or fractions, {"exact": answer and answer.json()}
     _tell(remarks)
     if args.json:
-        print(solution_json(scene, solution))
+        print(solution_json(scene, solution, more))
     else:
-        print(solution_text(scene, solution, args.fractions))
+        print(solution_text(scene, solution, fractions))
+    return EXIT_STATUS[solution.status]
+
+
+def run_check(args: Namespace) -> int:
+    from .homework import print_verdict
+
+    scene, solution, remarks = _solved(args)
+    if solution.optimum or solution.witness:
+        status = print_verdict(solution, args)
+    else:
+        status = EXIT_STATUS[solution.status]
+        remarks.append(report.status_sentence(solution, scene.names))
+    _tell(remarks)
+    return status
+
+
+def run_worksheet(args: Namespace, make_pdf: Callable[..., bytes]) -> int:
+    from marginlab.solver.files.papers import write_worksheet
+
+    write_worksheet(args.kind, args.variants, args.seed, args.out, make_pdf)
+    return 0
+
+
+def run_worked(args: Namespace, make_pdf: Callable[..., bytes]) -> int:
+    from marginlab.solver.files.papers import check_extension, write_worked
+
+    check_extension(args.out)
+    if _same_file(args.file, args.out):
+        raise InputError(f"{args.out.name}: The export would overwrite its own data.")
+    scene, solution, remarks = _solved(args)
+    write_worked(solution, args.out, make_pdf)
+    _tell(remarks + [report.status_sentence(solution, scene.names)] * (not solution.optimum))
     return EXIT_STATUS[solution.status]
 
 

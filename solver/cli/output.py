@@ -5,6 +5,7 @@ import math
 import unicodedata
 from typing import Any
 
+from marginlab.solver.basics.numbers import Fractions
 from marginlab.solver.files.cells import tidy
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.solution import Role, Solution
@@ -15,7 +16,7 @@ _RESULTS = ("w", "b", "margin", "primal_objective", "dual_objective", "b_range",
 _LEFT_ALIGNED = (Column.SUPPORT, Column.ROLE)
 
 
-def solution_text(scene: Scene, solution: Solution, fractions: bool = False) -> str:
+def solution_text(scene: Scene, solution: Solution, fractions: Fractions = False) -> str:
     status = report.status_sentence(solution, scene.names, fractions)
     blocks = ["\n".join([status, *report.notes(solution, fractions)])]
     if solution.optimum:
@@ -27,7 +28,7 @@ def solution_text(scene: Scene, solution: Solution, fractions: bool = False) -> 
     return "\n\n".join(filter(None, blocks))
 
 
-def solution_json(scene: Scene, solution: Solution) -> str:
+def solution_json(scene: Scene, solution: Solution, more: dict[str, Any] | None = None) -> str:
     """Every key is there whatever the status; what was not found is null."""
     data: dict[str, Any] = {"status": solution.status.value} | dict.fromkeys(_RESULTS)
     found: dict[str, list[Any]] = {
@@ -59,14 +60,14 @@ def solution_json(scene: Scene, solution: Solution) -> str:
     columns = {"x": scene.training.X.tolist(), "y": scene.training.y.astype(int).tolist()} | found
     rows = zip(*columns.values(), strict=True)
     data["points"] = [dict(zip(columns, row, strict=True)) for row in rows]
-    return json.dumps(data, allow_nan=False)
+    return json.dumps(data | (more or {}), allow_nan=False)
 
 
 def _finite(value: float | None) -> float | None:
     return float(value) + 0.0 if value is not None and math.isfinite(value) else None
 
 
-def _table_text(table: Table, fractions: bool) -> str:
+def _table_text(table: Table, fractions: Fractions) -> str:
     columns = []
     for column, heading in zip(Column, headings(table.names), strict=True):
         cells = [heading, *(table.text(row, column, fractions) for row in range(table.size))]

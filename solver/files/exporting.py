@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from marginlab.solver.basics.errors import InputError
+from marginlab.solver.basics.numbers import Fractions
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.solution import Solution
 
@@ -21,7 +22,7 @@ def export_text(
     solution: Solution | None,
     path: str | Path,
     *,
-    fractions: bool = False,
+    fractions: Fractions = False,
     decimal_comma: bool = False,
 ) -> None:
     """Without an optimum, a table has the points and leaves the results empty.

@@ -5,6 +5,7 @@ import textwrap
 import unicodedata
 from dataclasses import astuple
 
+from marginlab.solver.basics.numbers import Fractions
 from marginlab.solver.scene.scene import Names, Scene
 from marginlab.solver.solution import Optimum
 from marginlab.solver.text.table import Column, Table, headings
@@ -61,7 +62,7 @@ _DOCUMENT = r"""\documentclass{article}
 """
 
 
-def table_latex(scene: Scene, optimum: Optimum | None, fractions: bool = False) -> str:
+def table_latex(scene: Scene, optimum: Optimum | None, fractions: Fractions = False) -> str:
     # A name in a script that pdflatex has no font for gives way to the plain one.
     given = [_shortened(name) for name in astuple(scene.names)]
     usable = [all(map(_character, name)) for name in given]

@@ -41,6 +41,8 @@ class Display:
     """Names from `parts`. Ask `shows`, as one part can hide another."""
     own_line: tuple[float, float, float] | None = None
     """(w₁, w₂, b) of the user's own line."""
+    own_formula: str = ""
+    """The user's own f(x), or an equation, as it was typed."""
     revealed: bool = False
     """Whether the optimum is shown beside the user's own line."""
     jitter: float = 0.5

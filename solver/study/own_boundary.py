@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.basics.errors import InputError
 from marginlab.solver.boundary import Hyperplane
 from marginlab.solver.exact.given import as_curve, as_line, scores, values_of
 from marginlab.solver.scene.scene import Scene
@@ -14,7 +15,7 @@ from .own_line import line_of
 
 @dataclass(frozen=True, eq=False)
 class Scored:
-    """An entry is NaN where it does not apply: a query has no y, and a formula may have no value."""
+    """NaN stands where a query has no y, or the formula has no value."""
 
     f: Floats
     margins: Floats
@@ -27,8 +28,17 @@ class Scored:
 
 
 def formula_of(scene: Scene) -> Hyperplane | None:
-    text = scene.display.own_formula
-    return as_curve(text, len(scene.data.features)) if text else None
+    """None where none is typed, or where it does not suit these data."""
+    try:
+        return as_curve(scene.display.own_formula, len(scene.data.features))
+    except InputError:
+        return None
+
+
+def with_formula(scene: Scene, text: str) -> Scene:
+    if text := text.strip():
+        as_curve(text, len(scene.data.features))
+    return scene.but(own_formula=text)
 
 
 def score_own(scene: Scene) -> Scored | None:
@@ -45,4 +55,6 @@ def score_own(scene: Scene) -> Scored | None:
     margins = np.where(y, y * values + 0.0, np.nan)
     norm = float(np.linalg.norm(line.weights)) if line else None
     objective = scores(problem(), values[scene.training.rows], norm).objective
-    return Scored(values, margins, margins / (norm or np.nan), np.maximum(0, 1 - margins), objective)
+    return Scored(
+        values, margins, margins / (norm or np.nan), np.maximum(0, 1 - margins), objective
+    )

@@ -28,5 +28,6 @@ TABS = {
     "features": Listing("Feature Space", "kernels", "spline", "Where the boundary is straight"),
     "gram": Listing("Gram Matrix", "kernels", "grid-3x3", "K for each pair of points"),
     "generalisation": Listing("Generalisation", "learning", "target", "Errors on unseen points"),
+    "homework": Listing("Homework", "optimising", "notebook-pen", "The working, a check, practice"),
 }
 """Each name is a module in gui/tabs/ with a class `Page`. The first nine get Alt+1 to Alt+9."""

@@ -2,14 +2,22 @@
 
 import numpy as np
 
-from marginlab.solver.basics.numbers import counted, digits_apart, show, show_fixed, show_sum
+from marginlab.solver.basics.numbers import (
+    Fractions,
+    Known,
+    counted,
+    digits_apart,
+    show,
+    show_fixed,
+    show_sum,
+)
 from marginlab.solver.routes import METHODS
 from marginlab.solver.scene.scene import Names
 from marginlab.solver.solution import Optimum, Solution, Status
 from marginlab.solver.study.polynomial import polynomial_terms
 
 
-def status_sentence(solution: Solution, names: Names, fractions: bool = False) -> str:
+def status_sentence(solution: Solution, names: Names, fractions: Fractions = False) -> str:
     problem, optimum = solution.problem, solution.optimum
     if solution.status == Status.NEEDS_BOTH_CLASSES:
         if not len(problem.y):
@@ -58,7 +66,7 @@ def work_sentence(solution: Solution) -> str:
     return f"{work}; the active-set method finished with {pivots}." if run.pivots else f"{work}."
 
 
-def results(solution: Solution, fractions: bool = False) -> list[tuple[str, str]]:
+def results(solution: Solution, fractions: Fractions = False) -> list[tuple[str, str]]:
     """Labels and values; none unless the solution is optimal."""
     if (optimum := solution.optimum) is None:
         return []
@@ -90,7 +98,7 @@ def _gap(optimum: Optimum) -> float:
     return optimum.gap if optimum.gap > 1e-13 * optimum.primal_objective else 0.0
 
 
-def notes(solution: Solution, fractions: bool = False) -> list[str]:
+def notes(solution: Solution, fractions: Fractions = False) -> list[str]:
     """What else a reader should know: the cases that look like bugs, and f where it is short."""
     if (optimum := solution.optimum) is None:
         return []
@@ -103,12 +111,14 @@ def notes(solution: Solution, fractions: bool = False) -> list[str]:
             f"No α lies strictly between 0 and C, so any b in [{interval}] is optimal. This is "
             "the midpoint, which even a point with α = 0 can move."
         )
+    known = fractions if isinstance(fractions, Known) else Known({})
     if not optimum.alpha_unique:
-        found.append("Other α give the same boundary; these are the ones of least norm.")
-    return found
+        others = "Other α give the same boundary; these are the ones of least norm."
+        found.append(f"{others} {known.family}".strip())
+    return found + [known.lack] * bool(known.lack)
 
 
-def _formula(optimum: Optimum, fractions: bool) -> list[str]:
+def _formula(optimum: Optimum, fractions: Fractions) -> list[str]:
     kernel, weights = optimum.problem.kernel, optimum.boundary.weights
     if kernel.name == "transform" and weights is not None:
         terms = [(weights[0], "z₁"), (weights[1], "z₂"), (optimum.b, "")]

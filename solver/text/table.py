@@ -5,7 +5,7 @@ from enum import IntEnum
 import numpy as np
 from numpy.typing import NDArray
 
-from marginlab.solver.basics.numbers import show_fixed
+from marginlab.solver.basics.numbers import Fractions, show_fixed
 from marginlab.solver.scene.scene import Names, Scene
 from marginlab.solver.solution import Optimum, Role
 
@@ -47,7 +47,7 @@ class Table:
                 Column.ROLE: optimum.roles,
             }
 
-    def text(self, row: int, column: Column, fractions: bool = False) -> str:
+    def text(self, row: int, column: Column, fractions: Fractions = False) -> str:
         if column not in self.values:
             return ""
         value = self.values[column].item(row)
