@@ -1,6 +1,6 @@
 """Labelled numbers. One widget paints them all: a label each would lay out on every drag."""
 
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -33,11 +33,15 @@ class Figures(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         step, palette = self.fontMetrics().height() + 5, self.palette()
         with QPainter(self) as painter:
-            letters = Lettering(painter)
-            painter.setPen(palette.placeholderText().color())
-            for index, (name, _) in enumerate(self.rows):
-                letters.write(0, index * step + 2, name)
-            painter.setPen(palette.text().color())
-            for index, (name, value) in enumerate(self.rows):
-                room = self.width() - letters.width(name) - 6
-                letters.write_up_to(self.width(), index * step + 2, value, room)
+            letters, width = Lettering(painter), self.width()
+            first, last = event.rect().top() // step, event.rect().bottom() // step
+            for index in range(first, min(last + 1, len(self.rows))):
+                (name, value), top = self.rows[index], index * step + 2
+                if letters.width(name) > (
+                    most := max(width - letters.width(value) - 6, width // 3)
+                ):
+                    name = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, most)
+                painter.setPen(palette.placeholderText().color())
+                letters.write(0, top, name)
+                painter.setPen(palette.text().color())
+                letters.write_up_to(width, top, value, width - letters.width(name) - 6)

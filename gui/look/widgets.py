@@ -8,15 +8,18 @@ from PySide6.QtGui import (
     QKeyEvent,
     QKeySequence,
     QPalette,
+    QWheelEvent,
 )
 from PySide6.QtWidgets import (
     QButtonGroup,
+    QComboBox,
     QFrame,
     QHBoxLayout,
     QLabel,
     QLineEdit,
     QMainWindow,
     QPushButton,
+    QSizePolicy,
     QSlider,
     QSpinBox,
     QWidget,
@@ -90,6 +93,19 @@ class Choice(QFrame):
         self.buttons[value].setChecked(True)
 
 
+class Picker(QComboBox):
+    """A drop-down list that takes any width."""
+
+    def __init__(self, name: str, tip: str) -> None:
+        super().__init__()
+        described(self, name, tip)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # someone who scrolls the panel means no edit
+
+
 class Slider(QSlider):
     def __init__(self, name: str, tip: str, low: int, high: int) -> None:
         super().__init__(Qt.Orientation.Horizontal)
@@ -106,6 +122,12 @@ class Slider(QSlider):
     def show_value(self, tick: float) -> None:
         with QSignalBlocker(self):
             self.setValue(round(tick))
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if self.hasFocus():
+            super().wheelEvent(event)
+        else:
+            event.ignore()  # someone who scrolls the panel means no edit
 
 
 def hand_back(widget: QWidget) -> None:

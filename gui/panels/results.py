@@ -1,128 +1,137 @@
-"""The status sentence, the way out of a dead end, and the numbers of the optimum."""
+"""The answer, what it means, the way out of a dead end, and how the solver fared."""
 
-from collections.abc import Callable
+from functools import partial
 
-from PySide6.QtCore import QEvent, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent, QPalette
-from PySide6.QtWidgets import QProgressBar, QPushButton, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtGui import QColor, QPalette
+from PySide6.QtWidgets import QProgressBar, QPushButton, QVBoxLayout, QWidget
 
-from marginlab.gui.look.lettering import Lettering
-from marginlab.gui.look.widgets import described, plain_label
+from marginlab.gui.look.figures import Figures
+from marginlab.gui.look.widgets import Fold, described, plain_label
 from marginlab.gui.state.document import Document
-from marginlab.solver.routes import RouteTooSlow
-from marginlab.solver.scene.scene import Scene
+from marginlab.gui.state.frame import Frame
+from marginlab.solver.scene.parts import UNTOLD, Part
+from marginlab.solver.solution import Status
 from marginlab.solver.text import report
+from marginlab.solver.text.figures import Figure, figures, weights_by_name
+from marginlab.solver.text.remedies import WayOut, ways_around, ways_out
 
-_Remedy = tuple[str, Callable[[Scene], Scene]]
-_SOFTEN: _Remedy = ("Use a soft margin", lambda scene: scene.but(hard=False))
-_USE_FASTEST: _Remedy = (
-    "Solve the dual with SMO",
-    lambda s: s.but(formulation="dual", method=None),
-)
-_REVEAL: _Remedy = ("Reveal the optimum", lambda scene: scene.but(revealed=True))
+from .answer import LARGE, AnswerCard
 
-
-class Figures(QWidget):
-    """Labelled numbers. One widget paints them all: a label each would lay out on every drag."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.rows: list[tuple[str, str]] = []
-        self.setAccessibleName("Results")
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-
-    def show_rows(self, rows: list[tuple[str, str]]) -> None:
-        resized, self.rows = len(rows) != len(self.rows), rows
-        self.setAccessibleDescription("; ".join(f"{name}: {value}" for name, value in rows))
-        if resized:
-            self.updateGeometry()
-        self.update()
-
-    def sizeHint(self) -> QSize:
-        return QSize(200, len(self.rows) * (self.fontMetrics().height() + 5))
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        step, palette = self.fontMetrics().height() + 5, self.palette()
-        with QPainter(self) as painter:
-            letters = Lettering(painter)
-            painter.setPen(palette.placeholderText().color())
-            for index, (name, _) in enumerate(self.rows):
-                letters.write(0, index * step + 2, name)
-            painter.setPen(palette.text().color())
-            for index, (name, value) in enumerate(self.rows):
-                room = self.width() - letters.width(name) - 6
-                letters.write_up_to(self.width(), index * step + 2, value, room)
+_PLAIN = ("w", "b", "width", "bounded", "errors")
+_DETAILS = ("primal", "dual", "gap", "alpha_sum", "time")
+_FIRST_WEIGHTS = 5
+_MOST_REMEDIES = 3
+_REVEAL = WayOut("Reveal the optimum", lambda scene: scene.but(revealed=True))
 
 
 class ResultsPanel(QWidget):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self.document = document
-        self.status = plain_label(wrap=True)
+        self.shown: dict[str, Figure] = {}
+        """By identifier, with those that are folded away."""
+        self.card, self.figures = AnswerCard(document), Figures("Results")
+        self.status, self.notes = plain_label(wrap=True), plain_label(wrap=True)
         self.status.setAccessibleName("Status")
-        self.status.setAlignment(Qt.AlignmentFlag.AlignTop)
-        bold = QFont()  # sets only the weight, so that the size follows the window's
-        bold.setBold(True)
-        self.status.setFont(bold)
         self.busy = QProgressBar(minimum=0, maximum=0, textVisible=False)
         self.busy.setAccessibleName("Solving")
-        self.busy.setFixedHeight(6)
-        self.remedy = QPushButton()
-        self.remedy.clicked.connect(lambda: self._remedy and document.edit(*self._remedy))
-        self._remedy: _Remedy | None = None
-        self.figures = Figures()
-        self.notes = plain_label(wrap=True)
-        self.work = plain_label(wrap=True, muted=True)
+        self.busy.setFixedHeight(4)
+        self.remedies = [QPushButton() for _ in range(_MOST_REMEDIES)]
+        for place, button in enumerate(self.remedies):
+            button.clicked.connect(partial(self._take_way_out, place))
+        self.remedy, self._ways = self.remedies[0], list[WayOut]()
+        self.remedy.setObjectName("remedy")
+        self.weights = Figures("Weights")
+        self.all_weights = Fold("All the weights", "Each feature's weight, the largest first")
+        self.sections = QVBoxLayout()
+        self.fold = Fold("Solver details", "The objectives, the gap, the time and the iterations")
+        self.details, self.work = Figures("Details"), plain_label(wrap=True, muted=True)
+
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
-        for widget in (self.status, self.busy, self.remedy, self.figures, self.notes, self.work):
+        for widget in (self.card, self.status, self.busy, *self.remedies, self.figures):
+            column.addWidget(widget)
+        for widget in (self.weights, self.all_weights, self.notes):
+            column.addWidget(widget)
+        column.addLayout(self.sections)
+        for widget in (self.fold, self.details, self.work):
             column.addWidget(widget)
         for signal in (document.changed, document.solving.progressed, document.appearance.changed):
             signal.connect(self._refresh)
+        for fold in (self.fold, self.all_weights):
+            fold.turned.connect(self._refresh)
         self._refresh()
 
-    def changeEvent(self, event: QEvent) -> None:
-        super().changeEvent(event)
-        if event.type() == QEvent.Type.FontChange:
-            self._refresh()
+    def _take_way_out(self, place: int, *_: object) -> None:
+        self.document.edit(*self._ways[place])
 
     def _refresh(self) -> None:
-        document = self.document
-        solution, optimum = document.solution, document.optimum
-        sentence, colour, self._remedy = self._verdict()
-        # Room for three lines keeps the numbers below from jumping as the sentence changes.
-        self.status.setMinimumHeight(3 * self.fontMetrics().lineSpacing())
+        frame = self.document.frame()
+        self._show_verdict(*self._verdict(frame))
+        self._show_numbers(frame)
+        solution, display = frame.solution, frame.scene.display
+        told = frame.optimum and display.shows(Part.STATUS, Part.W, Part.B, Part.ALPHA)
+        notes = report.notes(solution, frame.fractions) if solution and told else []
+        self.notes.setText("\n\n".join(notes))
+        self.notes.setVisible(bool(notes))
+        work = report.work_sentence(solution) if solution and display.shows(Part.STATUS) else ""
+        self.work.setText(work)
+        self.work.setVisible(self.fold.open)
+
+    def _show_numbers(self, frame: Frame) -> None:
+        solution, scene = frame.solution if frame.optimum else None, frame.scene
+        shown = self.shown = figures(solution, frame.fractions, scene.display) if solution else {}
+        self.card.exact.setChecked(bool(frame.fractions))
+        if solution is None and (
+            self.document.solving.busy or not scene.display.shows(Part.STATUS)
+        ):
+            # The card keeps its place, so that nothing jumps and nothing is given away.
+            blank = "…" if self.document.solving.busy else UNTOLD
+            for rows in (self.figures, self.weights, self.details):
+                rows.show_rows([(label, blank) for label, _ in rows.rows])
+            self.card.show_figures(
+                {n: f._replace(text=blank) for n, f in self.card.figures.items()}
+            )
+            return
+        self.card.setVisible(bool(shown))
+        self.card.show_figures({name: shown[name] for name in LARGE if name in shown})
+        self.figures.show_rows([shown[name] for name in _PLAIN if name in shown])
+        self.details.show_rows([shown[n] for n in _DETAILS if n in shown and self.fold.open])
+        d, weights = len(scene.data.features), []
+        if frame.optimum and "w" not in shown and scene.display.shows(Part.W):
+            most = d if self.all_weights.open else _FIRST_WEIGHTS
+            weights = weights_by_name(frame.optimum, scene.data.features, most, frame.fractions)
+        self.weights.show_rows(list(weights))
+        self.all_weights.setVisible(bool(weights) and d > _FIRST_WEIGHTS)
+
+    def _show_verdict(self, sentence: str, colour: str, ways: list[WayOut]) -> None:
         self.status.setText(sentence)
         palette = self.status.palette()
         if palette.color(QPalette.ColorRole.WindowText) != QColor(colour):
             palette.setColor(QPalette.ColorRole.WindowText, QColor(colour))
             self.status.setPalette(palette)
-        self.busy.setVisible(document.solving.busy)
-        self.remedy.setVisible(self._remedy is not None)
-        if self._remedy:
-            self.remedy.setText(self._remedy[0])
-            described(self.remedy, self._remedy[0], self._remedy[0])
-        shown = solution if optimum else None
-        self.figures.show_rows(report.results(shown, document.fractions) if shown else [])
-        notes = report.notes(shown, document.fractions) if shown else []
-        self.notes.setText("\n\n".join(notes))
-        self.notes.setVisible(bool(notes))
-        self.work.setText(report.work_sentence(solution) if solution else "")
+        self.busy.setVisible(self.document.solving.busy)
+        self._ways = ways
+        for place, button in enumerate(self.remedies):
+            button.setVisible(place < len(ways))
+        for button, way in zip(self.remedies, ways, strict=False):
+            button.setText(way.text)
+            described(button, way.text, way.text)
 
-    def _verdict(self) -> tuple[str, str, _Remedy | None]:
-        """The sentence, its colour, and the one click that leads on from here."""
-        document, theme = self.document, self.document.appearance.theme
-        solving, solution = document.solving, document.solution
+    def _verdict(self, frame: Frame) -> tuple[str, str, list[WayOut]]:
+        """The sentence, its colour, and the clicks that lead on from here."""
+        theme, solving = self.document.appearance.theme, self.document.solving
+        scene, solution = frame.scene, frame.solution
         if solving.trouble:
-            way_out = _USE_FASTEST if isinstance(solving.trouble, RouteTooSlow) else None
-            return f"Not solved. {solving.trouble}", theme.bad, way_out
+            return f"Not solved. {solving.trouble}", theme.bad, ways_around(solving.trouble)
         if solution is None:
-            return f"Solving… Esc cancels.\n{solving.progress}", theme.muted, None
-        if solution.optimum and document.frame().concealed:
-            return "The optimum is hidden while you try a line of your own.", theme.ink, _REVEAL
-        sentence = report.status_sentence(solution, document.scene.names, document.fractions)
-        if solution.status == "needs_both_classes":
-            return sentence, theme.ink, None
-        if solution.optimum:
-            return sentence, theme.good, None
-        return sentence, theme.bad, _SOFTEN if document.scene.model.hard else None
+            return f"Solving… Esc cancels.\n{solving.progress}", theme.muted, []
+        if not scene.display.shows(Part.STATUS):
+            return "The answer is hidden.", theme.muted, []
+        if solution.optimum and frame.concealed:
+            return "The optimum is hidden while you try a line of your own.", theme.ink, [_REVEAL]
+        if solution.optimum and not scene.display.shows(Part.W, Part.ERRORS, Part.XI):
+            return "Optimal.", theme.good, []
+        sentence = report.status_sentence(solution, scene.names, frame.fractions)
+        colours = {Status.OPTIMAL: theme.good, Status.NEEDS_BOTH_CLASSES: theme.ink}
+        return sentence, colours.get(solution.status, theme.bad), ways_out(scene, solution)

@@ -1,27 +1,25 @@
-"""The problem and the route: margin, C, kernel, formulation and method."""
+"""The model: the margin, the kernel, the route to the answer, and how classes are told apart."""
 
-import math
-from dataclasses import replace
-from functools import partial
-from typing import Any
+from PySide6.QtWidgets import QFormLayout, QWidget
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QFormLayout, QHBoxLayout, QWidget
-
-from marginlab.gui.look.widgets import Choice, Field, Slider, described
+from marginlab.gui.look.widgets import Choice, Picker
 from marginlab.gui.state.document import Document
-from marginlab.solver.basics.numbers import parse_number, show_exact, typable
-from marginlab.solver.kernels import FAMILIES
-from marginlab.solver.routes import METHODS
+from marginlab.solver.routes import METHODS, TITLES
+from marginlab.solver.scene.model import SCHEMES
 from marginlab.solver.scene.scene import Scene
 
-_TICKS = 20  # of the slider, for each factor of 10
-_PARAMETERS = {
-    "degree": ("Degree", "The power in (γ x·z + coef0)^degree"),
-    "gamma": ("γ", "A larger γ makes the boundary bend more sharply"),
-    "coef0": ("coef0", "The constant in (γ x·z + coef0)^degree"),
-    "z1": ("z₁ =", "A formula in x1 and x2, such as x1^2"),
-    "z2": ("z₂ =", "A formula in x1 and x2, such as x1*x2"),
+from . import quantities
+from .kernel_rows import KernelRows
+from .parameter import Parameter
+from .variant_rows import VariantRows
+
+MARGINS = {
+    "hard": ("Hard", "Every point must stay outside the band"),
+    "soft": ("Soft", "Points may enter the band, at a price of C for each unit of slack"),
+}
+FORMULATIONS = {
+    "primal": ("Primal", "Optimise w, b and ξ; α comes from the multipliers"),
+    "dual": ("Dual", "Optimise α; w and b follow from it"),
 }
 
 
@@ -34,123 +32,92 @@ class SettingsPanel(QWidget):
         self.form.setVerticalSpacing(5)
         self.form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         self._add_margin()
+        self.kernel_rows = KernelRows(document, self.form)
         self._add_route()
-        self._add_kernel()
+        self.variants = VariantRows(document, self.form)
+
+        self.C, self.slider, self.kernel = (
+            self.cost.field,
+            self.cost.slider,
+            self.kernel_rows.family,
+        )
+        self.parameters = {name: each.field for name, each in self.kernel_rows.numbers.items()}
+        self.parameters |= self.kernel_rows.formulas
         self._shown: tuple[object, ...] = ()
-        document.changed.connect(self._refresh)
-        self._refresh()
+        document.changed.connect(self._follow)
+        self._follow()
 
     def _add_margin(self) -> None:
-        self.margin = Choice(
-            {
-                "hard": ("Hard", "Every point must stay outside the band"),
-                "soft": (
-                    "Soft",
-                    "Points may enter the band, at a price of C for each unit of slack",
-                ),
-            }
-        )
+        self.scheme = Picker("Classes", "How two-class machines tell several classes apart")
+        self.scheme.activated.connect(self._choose_scheme)
+        self.margin = Choice(MARGINS)
         self.margin.chosen.connect(
             lambda kind: self.document.edit(
-                f"{kind.title()} margin", lambda s: s.but(hard=kind == "hard")
+                f"{kind.title()} margin", lambda scene: scene.but(hard=kind == "hard")
             )
         )
-        tip = "A small C widens the margin; a large C fits the points"
-        self.slider = Slider("C, logarithmic", tip, -3 * _TICKS, 4 * _TICKS)
-        self.slider.setPageStep(_TICKS)
-        self.slider.valueChanged.connect(self._slide)
-        self.C = Field("C", "The price of slack, such as 10 or 1/2; inf is the hard margin")
-        self.C.entered.connect(
-            lambda text: self.document.edit("Set C", lambda s: s.with_C(parse_number(text)))
-        )
-        row = QHBoxLayout()
-        row.addWidget(self.slider, 2)
-        row.addWidget(self.C, 1)
+        self.cost = Parameter(self.document, quantities.C, quantities.LAMBDA)
+        self.form.addRow(self.scheme)
         self.form.addRow("Margin", self.margin)
-        self.form.addRow("C", row)
+        self.form.addRow(self.cost.label, self.cost)
 
     def _add_route(self) -> None:
-        self.formulation = Choice(
-            {
-                "primal": ("Primal", "Optimise w, b and ξ; α comes from the multipliers"),
-                "dual": ("Dual", "Optimise α; w and b follow from it"),
-            }
-        )
+        self.formulation = Choice(FORMULATIONS)
         self.formulation.chosen.connect(
             lambda kind: self.document.edit(f"Solve the {kind}", lambda s: s.with_formulation(kind))
         )
-        self.method = QComboBox()
-        described(
-            self.method, "Method", "The optimiser. All of them end in the same certified answer"
-        )
-        self.method.currentIndexChanged.connect(
-            lambda _: self.document.edit(
-                "Choose method", lambda s: s.with_method(self.method.currentData())
-            )
-        )
-        self.form.addRow("Solve the", self.formulation)
-        self.form.addRow("Method", self.method)
-
-    def _add_kernel(self) -> None:
-        self.kernel = QComboBox()
-        described(self.kernel, "Kernel", "Linear gives a straight line; the others can bend")
-        for name, family in FAMILIES.items():
-            self.kernel.addItem(family.title, name)
-            self.kernel.setItemData(
-                self.kernel.count() - 1, family.__doc__, Qt.ItemDataRole.ToolTipRole
-            )
-        self.kernel.activated.connect(lambda _: self._set_kernel("name", self.kernel.currentData()))
-        self.form.addRow("Kernel", self.kernel)
-        self.parameters: dict[str, Field] = {}
-        for name, (label, tip) in _PARAMETERS.items():
-            field = self.parameters[name] = Field(label, tip)
-            field.entered.connect(partial(self._set_kernel, name))
-            self.form.addRow(label, field)
-
-    def _slide(self, tick: int) -> None:
-        C = typable(10 ** (tick / _TICKS))
-        self.document.edit("Set C", lambda scene: scene.with_C(C), self.slider.gesture)
-
-    def _set_kernel(self, name: str, text: str) -> None:
-        def change(scene: Scene) -> Scene:
-            value: Any = (
-                text if isinstance(getattr(scene.model.kernel, name), str) else parse_number(text)
-            )
-            return scene.but(kernel=replace(scene.model.kernel, **{name: value}))
-
-        self.document.edit("Change kernel", change)
-
-    def _refresh(self) -> None:
-        scene = self.document.scene
-        settings = (
-            scene.model.hard,
-            scene.model.C,
-            scene.model.formulation,
-            scene.model.method,
-            scene.model.kernel,
-        )
-        if settings == self._shown:
-            return
-        self._shown = settings
-        self.margin.show_value("hard" if scene.model.hard else "soft")
-        self.C.show_value("∞" if scene.model.hard else show_exact(scene.model.C))
-        tick = self.slider.maximum() if scene.model.hard else _TICKS * math.log10(scene.model.C)
-        self.slider.show_value(tick)
-        self.formulation.show_value(scene.model.formulation)
-
-        self.method.blockSignals(True)
-        self.method.clear()
-        if not scene.model.kernel.linear and scene.model.formulation == "dual":
-            self.method.addItem("Fastest", None)
+        self.method = Picker("Method", "The optimiser. All end in the same certified answer")
+        self.method.addItem("Automatic", None)
         for name, title in METHODS.items():
             self.method.addItem(f"{title} (dual only)" if name == "smo" else title, name)
-        self.method.setCurrentIndex(
-            self.method.findData(scene.model.method) if scene.model.method else 0
+        self.method.activated.connect(
+            lambda: self.document.edit(
+                "Choose method", lambda scene: scene.with_method(self.method.currentData())
+            )
         )
-        self.method.blockSignals(False)
+        self.form.addRow("Solve", self.formulation)
+        self.form.addRow("Method", self.method)
 
-        self.kernel.setCurrentIndex(self.kernel.findData(scene.model.kernel.name))
-        for name, field in self.parameters.items():
-            value = getattr(scene.model.kernel, name)
-            field.show_value(value if isinstance(value, str) else show_exact(value))
-            self.form.setRowVisible(field, name in scene.model.kernel.family.parameters)
+    def _choose_scheme(self) -> None:
+        def change(scene: Scene) -> Scene:
+            if scheme := self.scheme.currentData():
+                return scene.but(multiclass=scheme, contrast=None)
+            return scene.but(contrast=scene.contrast)
+
+        if not self.document.edit("Choose the classes", change):
+            self._show_schemes()
+
+    def _follow(self) -> None:
+        """A drag changes nothing here, and must not pay for it."""
+        document, scene = self.document, self.document.scene
+        counts = len(scene.training.y), scene.training.y.sum()
+        shown = (scene.model, scene.names, len(scene.data.classes), counts, document.origin)
+        if shown != self._shown:
+            self._shown = shown
+            self._refresh()
+        if scene.model.method is None and (solution := document.solution):
+            chosen = TITLES[solution.run.method].partition("'")[0]
+            if (text := f"Auto: {chosen}") != self.method.itemText(0):
+                self.method.setItemText(0, text)
+
+    def _refresh(self) -> None:
+        model = self.document.scene.model
+        self._show_schemes()
+        self.margin.show_value("hard" if model.hard else "soft")
+        self.formulation.show_value(model.formulation)
+        self.method.setCurrentIndex(self.method.findData(model.method) if model.method else 0)
+        if model.method:
+            self.method.setItemText(0, "Automatic")
+        for part in (self.cost, self.kernel_rows, self.variants):
+            part.refresh()
+
+    def _show_schemes(self) -> None:
+        scene = self.document.scene
+        self.form.setRowVisible(self.scheme, several := len(scene.data.classes) > 2)
+        if several:
+            self.scheme.clear()
+            for name, title in SCHEMES.items():
+                self.scheme.addItem(title.capitalize(), name)
+            self.scheme.addItem(f"Only {scene.names.positive} against {scene.names.negative}")
+            row = self.scheme.findData(scene.model.multiclass)
+            self.scheme.setCurrentIndex(len(SCHEMES) if scene.model.contrast else row)

@@ -8,6 +8,9 @@ from marginlab.gui.state.document import Document
 from .results import ResultsPanel
 from .settings import SettingsPanel
 
+_DIGITS = (29, 38)
+"""The least width, and the width in a large window."""
+
 
 class SidePanel(QScrollArea):
     def __init__(self, document: Document) -> None:
@@ -16,15 +19,12 @@ class SidePanel(QScrollArea):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.settings, self.results = SettingsPanel(document), ResultsPanel(document)
-        content = QWidget()
-        self._pickers, self._sections = QVBoxLayout(), QVBoxLayout()
+        content, self._pickers = QWidget(), QVBoxLayout()
         column = QVBoxLayout(content)
-        column.setSpacing(10)
+        column.setSpacing(6)
         column.addLayout(self._pickers)
         column.addWidget(self.settings)
-        column.addWidget(QFrame(frameShape=QFrame.Shape.HLine, frameShadow=QFrame.Shadow.Sunken))
         column.addWidget(self.results)
-        column.addLayout(self._sections)
         column.addStretch()
         self.setWidget(content)
 
@@ -34,10 +34,10 @@ class SidePanel(QScrollArea):
 
     def add_section(self, widget: QWidget) -> None:
         """Below the answer. It hides itself while it has nothing to say."""
-        self._sections.addWidget(widget)
+        self.results.sections.addWidget(widget)
 
     def sizeHint(self) -> QSize:
-        return QSize(self.fontMetrics().horizontalAdvance("0") * 38, 400)
+        return QSize(self.fontMetrics().horizontalAdvance("0") * _DIGITS[1], 400)
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(self.fontMetrics().horizontalAdvance("0") * 31, 100)
+        return QSize(self.fontMetrics().horizontalAdvance("0") * _DIGITS[0], 100)

@@ -179,7 +179,7 @@ class User:
 
     @property
     def results(self):
-        return dict(self.window.side.results.figures.rows)
+        return dict(self.window.side.results.shown.values())
 
     @property
     def status(self):

@@ -1,0 +1,94 @@
+"""A number with a slider and a field. Its label offers the other ways that books write it."""
+
+import math
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QSignalBlocker, QSize
+from PySide6.QtWidgets import QHBoxLayout, QMenu, QPushButton, QWidget
+
+from marginlab.gui.look.widgets import Field, Slider, described, plain_label
+from marginlab.gui.state.commands import add_item
+from marginlab.gui.state.document import Document
+from marginlab.solver.basics.numbers import dusted, parse_number, show_exact
+from marginlab.solver.scene.scene import Scene
+
+from .quantities import TICKS, Quantity
+
+
+class _Number(Field):
+    def sizeHint(self) -> QSize:
+        return QSize(self.fontMetrics().horizontalAdvance("0") * 8, super().sizeHint().height())
+
+
+class Parameter(QWidget):
+    def __init__(self, document: Document, *ways: Quantity) -> None:
+        super().__init__()
+        self.document, self._ways, self.quantity = document, ways, ways[0]
+        self.label = self._menu_button() if len(ways) > 1 else plain_label(ways[0].symbol)
+        self.slider, self.field = Slider("", "", 0, 1), _Number("", "")
+        self.slider.setMinimumWidth(40)
+        self.slider.valueChanged.connect(self._slide)
+        self.field.entered.connect(self._take)
+        row = QHBoxLayout(self)
+        row.setContentsMargins(0, 0, 0, 0)
+        row.addWidget(self.slider, 1)
+        row.addWidget(self.field)
+        self._write_as(ways[0])
+
+    def offer(self, *ways: Quantity) -> None:
+        self._ways = ways
+        if self.quantity not in ways:
+            self._write_as(ways[0])
+
+    def refresh(self) -> None:
+        value = self.quantity.read(self.document.scene)
+        if math.isnan(value):
+            self.field.show_value("")
+            return
+        text = "∞" if value == math.inf else show_exact(dusted(np.array([float(value)]))[0])
+        self.field.show_value(text)
+        self.slider.show_value(self.quantity.tick(value))
+
+    def _menu_button(self) -> QPushButton:
+        button = QPushButton(flat=True)
+        button.setObjectName("quantity")
+        button.setMenu(menu := QMenu(button))
+        menu.aboutToShow.connect(partial(self._fill, menu))
+        return button
+
+    def _fill(self, menu: QMenu) -> None:
+        menu.clear()
+        for way in self._ways:
+            item = add_item(menu, f"{way.symbol}:  {way.meaning}", partial(self._write_as, way))
+            item.setCheckable(True)
+            item.setChecked(way is self.quantity)
+        for word in self.quantity.words:
+            add_item(menu, f"Set it as scikit-learn's “{word}” does", partial(self._take, word))
+
+    def _write_as(self, quantity: Quantity) -> None:
+        self.quantity, symbol = quantity, quantity.symbol
+        self.label.setText(symbol)
+        if isinstance(self.label, QPushButton):
+            described(self.label, f"Other ways to give {symbol}", "Give it as other books do")
+        described(self.field, symbol, quantity.meaning)
+        described(self.slider, f"{symbol}, by slider", quantity.meaning)
+        with QSignalBlocker(self.slider):
+            self.slider.setRange(quantity.tick(quantity.low), quantity.tick(quantity.high))
+        self.slider.setPageStep(round(1 / quantity.step) if quantity.step else TICKS)
+        self.refresh()
+
+    def _slide(self, tick: int) -> None:
+        quantity, gesture = self.quantity, self.slider.gesture
+        if not self.document.edit(
+            f"Set {quantity.symbol}", lambda s: quantity.write(s, quantity.value(tick)), gesture
+        ):
+            self.refresh()
+
+    def _take(self, text: str) -> None:
+        def change(scene: Scene) -> Scene:
+            if meant := self.quantity.words.get(text.strip(" \"'“”").lower()):
+                return meant(scene)
+            return self.quantity.write(scene, parse_number(text))
+
+        self.document.edit(f"Set {self.quantity.symbol}", change)

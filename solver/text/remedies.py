@@ -1,0 +1,57 @@
+"""The one click that leads on from a dead end."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from marginlab.solver.basics.numbers import show
+from marginlab.solver.routes import RouteTooSlow
+from marginlab.solver.scene.choices import with_family, with_kernel
+from marginlab.solver.scene.scene import Scene
+from marginlab.solver.solution import Change, Remedy, Solution, Status
+
+
+class WayOut(NamedTuple):
+    text: str
+    change: Callable[[Scene], Scene]
+
+
+_SOFTEN = WayOut("Use a soft margin", lambda scene: scene.but(hard=False))
+_ADD_BIAS = WayOut("Allow a bias b", lambda scene: scene.but(bias=True))
+_BALANCE = WayOut("Balance the classes", lambda scene: scene.but(balanced=True))
+_USE_RBF = WayOut("Use the RBF kernel", partial(with_family, name="rbf"))
+_USE_FASTEST = WayOut("Use the fastest method", lambda s: s.but(formulation="dual", method=None))
+
+
+def ways_around(trouble: Exception) -> list[WayOut]:
+    return [_USE_FASTEST] if isinstance(trouble, RouteTooSlow) else []
+
+
+def ways_out(scene: Scene, solution: Solution) -> list[WayOut]:
+    """The most promising first."""
+    if solution.failure:
+        return [_applying(remedy) for remedy in solution.failure.remedies]
+    if solution.status == Status.NOT_SEPARABLE:
+        return [_SOFTEN] if scene.model.bias else [_SOFTEN, _ADD_BIAS]
+    if solution.status == Status.NOT_CONVEX:
+        return [_USE_RBF]
+    optimum, problem = solution.optimum, solution.problem
+    if optimum and optimum.norm == 0 and not scene.model.balanced:
+        uneven = abs(problem.y @ problem.costs) > 1e-9 * problem.costs.sum()
+        return [_BALANCE] if uneven else []
+    return []
+
+
+def _applying(remedy: Remedy) -> WayOut:
+    value = remedy.value or 0
+    match remedy.change:
+        case Change.STANDARDISE:
+            return WayOut("Standardise the features", Scene.standardized)
+        case Change.SOFT_MARGIN:
+            return WayOut(_SOFTEN.text, lambda scene: scene.with_C(value))
+        case Change.SMALLER_C:
+            return WayOut(f"Lower C to {show(value)}", lambda scene: scene.with_C(value))
+        case Change.LARGER_GAMMA:
+            return WayOut(f"Raise γ to {show(value)}", partial(with_kernel, gamma=value))
+        case Change.LOWER_DEGREE:
+            return WayOut(f"Lower the degree to {value:g}", partial(with_kernel, degree=value))
