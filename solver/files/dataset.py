@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from marginlab.solver.basics.arrays import Floats, Rows
 from marginlab.solver.basics.errors import InputError
@@ -30,8 +31,11 @@ class Classes:
     """For each row, its place in `names`, or −1 where the label is missing."""
 
     def find(self, name: str) -> int | None:
-        keys = [_class_key(known) for known in self.names]
-        return keys.index(key) if (key := _class_key(name)) in keys else None
+        return self._places.get(_class_key(name))
+
+    @cached_property
+    def _places(self) -> dict[tuple[float, str], int]:
+        return {_class_key(name): place for place, name in enumerate(self.names)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,14 +118,20 @@ class Dataset:
     variables: tuple[str, ...] = ()
     """The arrays that the columns come from, in a MATLAB or NumPy file."""
     test: "Dataset | None" = None
-    """The file's own test or validation set, with the same columns. Its labels may be missing."""
+    """A test or validation set: the file's own, whose labels may be missing, or another file."""
+    title: str = ""
+    """The file's name, if it was given beside another."""
+    indices: range = range(0)
+    """Those of the features, in a format such as LIBSVM's, where any other feature is 0."""
+    uses: NDArray[np.int8] | None = None
+    """A `Use` for each row, where the file says."""
 
     def __post_init__(self) -> None:
         if not len(self.lines):
             raise InputError("There are no rows of data.")
         check_shape(len(self.lines), len(self.columns))
 
-    @property
+    @cached_property
     def names(self) -> list[str]:
         """A title for each column, also for those without a name."""
         return [column.name or f"column {i}" for i, column in enumerate(self.columns, 1)]
@@ -132,10 +142,8 @@ class Dataset:
 
     def find(self, column: ColumnName) -> int:
         """The column's place in `columns`."""
-        if isinstance(column, str):
-            for spell in (tidy, fold):
-                if spell(column) in (names := [spell(name) for name in self.names]):
-                    return names.index(spell(column))
+        if isinstance(column, str) and (place := self.named(column)) is not None:
+            return place
         number = to_number(str(column))
         if number.is_integer() and 1 <= number <= len(self.columns):
             return int(number) - 1
@@ -143,6 +151,16 @@ class Dataset:
             f"There is no column {quoted(str(column))}. "
             f"The columns are {self.describe(range(len(self.columns)))}."
         )
+
+    def named(self, name: str) -> int | None:
+        """The first column of that very name, or else of that name however it is typed."""
+        exact, loose = self._places
+        return exact.get(tidy(name), loose.get(fold(name)))
+
+    @cached_property
+    def _places(self) -> list[dict[str, int]]:
+        backwards = list(enumerate(self.names))[::-1]
+        return [{spell(name): place for place, name in backwards} for spell in (tidy, fold)]
 
     def describe(self, places: Sequence[int]) -> str:
         """“1 (height), 2 (weight) and 4”."""

@@ -8,8 +8,8 @@ from itertools import takewhile
 
 from marginlab.solver.basics.errors import InputError
 
-from .cells import SHEET_ERROR, is_number, is_word
-from .dataset import Dataset, spread
+from .cells import SHEET_ERROR, is_number, is_word, tidy
+from .dataset import DataColumn, Dataset, spread
 from .grid import SPACES, Row, read_grid, usual_width
 from .limits import SPARE_LINES, check_shape
 from .vocabulary import is_known_name
@@ -30,6 +30,7 @@ _PAIR = re.compile(r"\A([^()\[\],]+(?:,[^()\[\],]+)+)[)\]]\s*[,:]?(?=\s*[-+−\w
 _CLOSING = re.compile(r"(?<![^\w.\s'\"])[)\]]+[,;]?\s*\Z")
 _PADDING = re.compile(r"(?<=[ \t;,|]) +| (?=[\t;,|])")
 _DECIMAL_COMMA = re.compile(r"(?<![^\s;|])([^\s;|,]*\d),(?=\d[^\s;|,]*(?![^\s;|]))")
+_VALUE = re.compile(r"\"[^\"]*\"|'[^']*'|[^\s,;|\[\]]+")
 _WIDE_GAP = re.compile(r"\s{2,}|\t")
 
 
@@ -51,6 +52,23 @@ def read_delimited(text: list[str]) -> Dataset:
         rows, numbers = [header, *rows], [numbers[0] - 1, *numbers]
     dataset = read_grid(rows, numbers, delimiter)
     return replace(dataset, warnings=(*warnings, *dataset.warnings))
+
+
+def read_single_column(text: list[str]) -> Dataset | None:
+    """A value to a line, or all of them in one line or one list. None for a wider table."""
+    numbers, lines = _content(text)
+    listing = lines[0].lstrip().startswith("[") and sum(line.count("[") for line in lines) == 1
+    if listing or len(lines) == 1:
+        cells = [cell.strip("\"'") for cell in _VALUE.findall(" ".join(lines))]
+        return Dataset([DataColumn("", cells)], range(1, len(cells) + 1), "value")
+    for line in spread(lines, 50):
+        first, *others = _VALUE.findall(line) or [""]
+        if others and (is_number(first.strip('"')) or re.search(r"[\t;,|:@]", line)):
+            return None
+    cells = [line.strip().strip('",;[]') for line in lines]
+    headed = is_word(cells[0]) and all(map(is_number, spread(cells[1:], 3)))
+    column = DataColumn(tidy(cells[0]) * headed, cells[headed:])
+    return Dataset([column], numbers[headed:])
 
 
 def _content(text: list[str]) -> tuple[list[int], list[str]]:

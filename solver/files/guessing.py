@@ -89,12 +89,18 @@ def other_labels(dataset: Dataset, label: int, features: list[int]) -> list[int]
     ]
 
 
-def guess_features(dataset: Dataset, label: int) -> list[int]:
-    """The columns that may be features. More than two leave the choice to the user."""
+def all_features(dataset: Dataset, label: int) -> list[int]:
+    """Every numeric column but the label and IDs."""
     if dataset.features and label not in dataset.features:
         return list(dataset.features)
-    columns = dataset.columns
-    found = [i for i in _usable(dataset) if i != label and columns[i].is_numeric]
+    return [i for i in _usable(dataset) if i != label and dataset.columns[i].is_numeric]
+
+
+def guess_features(dataset: Dataset, label: int) -> list[int]:
+    """All that there are, unless two of them stand out as the axes of a plane."""
+    columns, found = dataset.columns, all_features(dataset, label)
+    if found == list(dataset.features):
+        return found
     axes = {i: axis for i in found if (axis := axis_of(columns[i].name)) is not None}
     if sorted(axes.values()) == [0, 1]:
         return sorted(axes, key=axes.__getitem__)

@@ -11,7 +11,7 @@ from marginlab.solver.basics.errors import InputError
 from .arff import is_arff, read_arff
 from .cells import tidy
 from .dataset import Dataset
-from .delimited import read_delimited
+from .delimited import read_delimited, read_single_column
 from .foreign import refuse_foreign
 from .jsondata import read_json
 from .libsvm import is_libsvm, read_libsvm
@@ -38,7 +38,8 @@ _WORD = re.compile(rb"[@-\xff]+")
 _MAX_LINES = 2_000_000
 
 
-def read_dataset(path: str | Path) -> Dataset:
+def read_dataset(path: str | Path, unlabelled: bool = False) -> Dataset:
+    """`unlabelled` is for points whose labels are apart, and for those: one column will do."""
     with naming(path):
         data = read_bytes(Path(path), _size_limit)
         refuse_foreign(data)
@@ -47,7 +48,7 @@ def read_dataset(path: str | Path) -> Dataset:
         for recognise, read in _BINARY_FORMATS:
             if recognise(data):
                 return read(data)
-        return _read_text(_decode(data))
+        return _read_text(_decode(data), unlabelled)
 
 
 def read_pasted(text: str) -> Dataset:
@@ -91,15 +92,15 @@ def _telling_words(data: bytes) -> bytes:
     return b" ".join(word for word in words if not word.isascii())
 
 
-def _read_text(text: str) -> Dataset:
+def _read_text(text: str, unlabelled: bool = False) -> Dataset:
     # Not `splitlines`, which also breaks at characters that an editor does not count as lines.
     text = io.StringIO(text, newline=None).read().rstrip("\x1a")  # DOS ends a file with Ctrl-Z
     if not text.strip():
         raise InputError("It is empty.")
     if (count := text.count("\n")) > _MAX_LINES:
         check_shape(count)
-    if dataset := read_json(text):
-        return dataset
     lines = text.split("\n")
+    if dataset := read_json(text) or (read_single_column(lines) if unlabelled else None):
+        return dataset
     read = next((read for recognise, read in _TEXT_FORMATS if recognise(lines)), read_delimited)
     return read(lines)

@@ -32,5 +32,12 @@ def axis_of(name: str) -> int | None:
     return next((axis for axis, names in enumerate(_AXES) if names.fullmatch(fold(name))), None)
 
 
+def numbered_as(name: str) -> int | None:
+    """Which feature the name says that this is, from 0: 0 for x1 or x, 1 for x2 or y, 6 for x7."""
+    if numbered := re.fullmatch(r"x[ _]?([1-9]\d{0,4})", fold(name)):
+        return int(numbered[1]) - 1
+    return {"x": 0, "y": 1}.get(fold(name))
+
+
 def is_known_name(name: str) -> bool:
     return is_label_name(name) or axis_of(name) is not None

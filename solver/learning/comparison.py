@@ -1,5 +1,7 @@
 """What the machine looks like at each of a list of values."""
 
+import math
+import time
 from dataclasses import dataclass
 
 from marginlab.solver.basics.watch import checkpoint
@@ -28,14 +30,30 @@ class Figures:
     """‖w‖. None with several classes, which have several."""
 
 
-def compare(data: Data, model: Model, grid: Grid) -> list[Figures]:
-    """Trained on all the training rows, in the order typed."""
-    settings, cache, rows = grid.settings(model, data), Solutions(), []
+@dataclass(frozen=True, eq=False)
+class Compared:
+    rows: tuple[Figures, ...]
+    wanted: int
+
+    @property
+    def progress(self) -> float:
+        return len(self.rows) / self.wanted
+
+
+def compare(
+    data: Data, model: Model, grid: Grid, before: Compared | None = None, seconds: float = math.inf
+) -> Compared:
+    """Trained on all the training rows, in the order typed. It goes on from `before`, for about
+    this long and for at least one row."""
+    settings, cache = grid.settings(model, data), Solutions()
     check_fits(len(settings) * len(model.contrasts(len(data.classes))), "Try fewer values.")
-    for number, setting in enumerate(settings, 1):
-        checkpoint(f"Trying value {number:,} of {len(settings):,}")
+    rows, deadline = [*(before.rows if before else ())], time.perf_counter() + seconds
+    for setting in settings[len(rows) :]:
+        checkpoint(f"Trying value {len(rows) + 1:,} of {len(settings):,}")
         rows.append(_figures(setting, train(data, setting.applied(fastest(model), data), cache)))
-    return rows
+        if time.perf_counter() >= deadline:
+            break
+    return Compared(tuple(rows), len(settings))
 
 
 def _figures(setting: Setting, machine: Machine) -> Figures:

@@ -1,12 +1,14 @@
 """The values of C, γ and the degree that are to be tried."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import product
-from typing import Final, Literal, TypeAlias
+from typing import Any, Final, Literal, TypeAlias
 
 from marginlab.solver.basics.errors import InputError
+from marginlab.solver.basics.numbers import parse_number
 from marginlab.solver.scene.data import UNLABELLED, Data, Use
 from marginlab.solver.scene.model import Model
 
@@ -68,6 +70,39 @@ class Grid:
         return [Setting(*values) for values in product(Cs, gammas, degrees)]
 
 
+def parse_list(text: str, what: str) -> tuple[Any, ...]:
+    """Typed values of "C", "gamma", "sigma" or "degree": “0.1, 1, 10”, “0,1; 1; 10” or “2^-5 2^3”.
+
+    C may be “hard” and γ “scale”. Each σ is given as its γ.
+    """
+    # Where something else sets the values apart, a comma within one is a decimal comma.
+    apart = r"[;\s]+" if ";" in text or not re.search(r",\s|^\S*$", text.strip()) else r"[,\s]+"
+    words = [word for word in re.split(apart, text.lower()) if word]
+    named: dict[str, Any] = {"C": {"hard": math.inf}, "gamma": {SCALE: SCALE}}
+    special = named.get(what, {})
+    values = tuple(special[word] if word in special else _power(word) for word in words)
+    if what == "degree":
+        return tuple(int(n) if n.is_integer() else n for n in values)
+    return tuple(map(gamma_of_sigma, values)) if what == "sigma" else values
+
+
+def _power(word: str) -> Any:
+    base, raised, exponent = word.partition("^")
+    try:
+        return math.pow(parse_number(base), parse_number(exponent) if raised else 1)
+    except (OverflowError, ValueError):
+        raise InputError(f"“{word}” is not a number. Type a list like 0.1, 1, 10^3.") from None
+
+
+def usual_grid(data: Data, model: Model) -> Grid:
+    """Powers of ten, with γ around the value that suits the points' spread."""
+    Cs, has = [10.0**k for k in range(-2, 4)], model.kernel.family.parameters
+    if "degree" in has:
+        return Grid(Cs, degree=(1, 2, 3, 4))
+    middle = min(max(round(math.log10(scale_gamma(data, model))), -25), 25)
+    return Grid(Cs, [10.0 ** (middle + k) for k in range(-2, 3)] if "gamma" in has else ())
+
+
 def scale_gamma(data: Data, model: Model) -> float:
     """scikit-learn's default: 1/(d · the variance of all the training rows' values together)."""
     X = data.X[(data.uses == Use.TRAINING) & (truth_of(data, model) != UNLABELLED)]
@@ -79,6 +114,10 @@ def gamma_of_sigma(sigma: float) -> float:
     if not 1e-15 <= sigma <= 1e14:
         raise InputError(f"σ must be above 0, from 1e-15 to 1e14, not {sigma:g}.")
     return 1 / (2 * sigma**2)
+
+
+def sigma_of_gamma(gamma: float) -> float:
+    return math.sqrt(1 / (2 * gamma))
 
 
 def fastest(model: Model) -> Model:

@@ -37,9 +37,16 @@ def stratified_share(labels: Codes, share: float, seed: int = 0) -> Rows:
     return np.sort(np.concatenate([rows[:n] for rows, n in zip(classes, taken, strict=True)]))
 
 
-def split(data: Data, share: float = 0.3, seed: int = 0) -> Data:
-    """This share of the labelled rows for testing and the rest for training, whatever they were."""
+def split(data: Data, size: float = 0.7, seed: int = 0) -> Data:
+    """This many of the labelled rows for training, or below 1 this share of them, and the rest
+    for testing, whatever they were."""
     rows = np.flatnonzero(data.uses != Use.QUERY)
+    if not (0 < size < 1 or (1 < size < len(rows) and size == round(size))):
+        raise InputError(
+            f"A split trains on a share between 0 and 1, or on fewer than all {len(rows):,} "
+            f"points; {size:g} is neither."
+        )
+    share = 1 - (size if size < 1 else size / len(rows))
     uses = data.uses.copy()
     uses[rows] = Use.TRAINING
     uses[rows[stratified_share(data.labels[rows], share, seed)]] = Use.TEST

@@ -1,0 +1,142 @@
+"""The same experiment on sample after sample: do fat lines really generalise better?"""
+
+import math
+import time
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.basics.errors import InputError
+from marginlab.solver.basics.watch import checkpoint
+from marginlab.solver.learning.grid import check_fits, fastest
+from marginlab.solver.learning.machine import Machine, train
+from marginlab.solver.learning.splits import split
+from marginlab.solver.pipeline import solve
+from marginlab.solver.problem import Problem
+from marginlab.solver.scene.data import Data, Use
+from marginlab.solver.scene.examples import example, fresh_rows
+from marginlab.solver.scene.model import Model
+from marginlab.solver.solution import Status
+
+from .perceptron import first_line
+
+TEST_POINTS = 10_000
+"""With fewer, two good lines would often tie."""
+TRAINING_SHARE = 0.7
+
+
+class Trial(NamedTuple):
+    """NaN stands for what a trial does not have, such as a hard margin's error on mixed points."""
+
+    separable: float = math.nan
+    """1 if a hyperplane separates the classes of each problem, and else 0."""
+    training_error: float = math.nan
+    test_error: float = math.nan
+    support_vectors: float = math.nan
+    perceptron_error: float = math.nan
+
+
+@dataclass(frozen=True, eq=False)
+class Outcomes:
+    trials: tuple[Trial, ...]
+    wanted: int
+
+    @property
+    def progress(self) -> float:
+        return len(self.trials) / self.wanted
+
+    def values(self, name: str) -> Floats:
+        """One field of `Trial`, from the trials that have it."""
+        values = np.array([getattr(trial, name) for trial in self.trials])
+        return np.asarray(values[~np.isnan(values)])
+
+    def spread(self, name: str) -> tuple[float, float] | None:
+        """Its mean and standard deviation."""
+        values = self.values(name)
+        return (float(values.mean()), float(values.std())) if len(values) else None
+
+    def histogram(self, name: str, edges: Floats) -> Floats:
+        """The share of the trials between each two edges."""
+        return np.asarray(np.histogram(self.values(name), edges)[0] / len(self.trials))
+
+    @cached_property
+    def contests(self) -> Floats:
+        """The perceptron's test error beside the SVM's, where a trial has both."""
+        pairs = np.array([(t.perceptron_error, t.test_error) for t in self.trials]).reshape(-1, 2)
+        return np.asarray(pairs[~np.isnan(pairs).any(axis=1)])
+
+    @property
+    def wins(self) -> int:
+        """How often the SVM had the lower test error."""
+        return int(np.count_nonzero(self.contests[:, 1] < self.contests[:, 0]))
+
+
+@dataclass(frozen=True, eq=False)
+class Trials:
+    """An example is generated afresh each time. Other points are split afresh, test rows apart."""
+
+    data: Data
+    model: Model
+    count: int = 200
+    size: int | None = None
+    """How many points are generated to train on; by default, as many as the example had."""
+    seed: int = 0
+
+    def advance(self, before: Outcomes | None = None, seconds: float = math.inf) -> Outcomes:
+        """Further on by about this long, and by at least one trial."""
+        problems = len(self.model.contrasts(len(self.data.classes)))
+        check_fits(self.count * problems, "Ask for fewer trials.")
+        trials, deadline = [*(before.trials if before else ())], time.perf_counter() + seconds
+        while len(trials) < self.count:
+            checkpoint(f"Trial {len(trials) + 1:,} of {self.count:,}")
+            rng = np.random.default_rng([self.seed, len(trials)])
+            trials.append(_trial(train(self._sample(rng), fastest(self.model)), rng))
+            if time.perf_counter() >= deadline:
+                break
+        return Outcomes(tuple(trials), self.count)
+
+    @property
+    def generated(self) -> bool:
+        return self.data.recipe is not None and len(self.data.classes) == 2
+
+    def _sample(self, rng: np.random.Generator) -> Data:
+        seed, recipe = int(rng.integers(2**31)), self.data.recipe
+        if not (recipe and self.generated):
+            rows = self.data.subset(self.data.rows_for(Use.TRAINING))
+            if len(np.unique(rows.labels)) < 2:
+                raise InputError("Trials need training points of at least two classes.")
+            return split(rows, TRAINING_SHARE, seed)
+        data = example(replace(recipe, size=self.size or recipe.size, seed=seed)).data
+        # A random line can miss all the points.
+        return fresh_rows(data, TEST_POINTS) if np.ptp(data.labels) else self._sample(rng)
+
+
+def _trial(machine: Machine, rng: np.random.Generator) -> Trial:
+    trial = Trial(separable=float(_separable(machine)))
+    training, test = machine.rows_for(Use.TRAINING), machine.rows_for(Use.TEST)
+    if machine.status != Status.OPTIMAL or not len(test):
+        return trial
+    trial = trial._replace(
+        training_error=float(machine.wrong[training].mean()),
+        test_error=float(machine.wrong[test].mean()),
+        support_vectors=float(machine.support.sum()),
+    )
+    if machine.several:
+        return trial
+    X, y = machine.data.X, machine.data.signs(machine.contrasts[0])
+    line = first_line(X[training], y[training], rng)
+    return trial._replace(perceptron_error=float(np.mean(y[test] * line(X[test]) <= 0)))
+
+
+def _separable(machine: Machine) -> bool:
+    for contrast in machine.contrasts:
+        solution = machine.solutions[contrast]
+        problem, optimum = solution.problem, solution.optimum
+        if problem.kernel.linear and optimum and not optimum.errors:
+            continue
+        if solve(Problem(problem.X, problem.y)).status == Status.NOT_SEPARABLE:
+            return False
+    return True
