@@ -40,6 +40,9 @@ class Setting:
             kernel = replace(kernel, degree=self.degree)
         return replace(model.with_C(self.C), kernel=kernel)
 
+    def holds_in(self, model: Model, data: Data) -> bool:
+        return (math.inf if model.hard else model.C) == self.C and self.applied(model, data) == model
+
 
 @dataclass(frozen=True)
 class Grid:
@@ -48,6 +51,12 @@ class Grid:
     C: Sequence[float] = ()
     gamma: Sequence[Gamma] = ()
     degree: Sequence[int] = ()
+
+    def untuned(self, model: Model) -> Model:
+        """The model less what makes no difference: its route, and the values that are listed."""
+        listed = {name: 1 for name in ("gamma", "degree") if getattr(self, name)}
+        model = replace(fastest(model), kernel=replace(model.kernel, **listed))
+        return model.with_C(1) if self.C else model
 
     def settings(self, model: Model, data: Data) -> list[Setting]:
         """In the order typed, with C changing slowest. Every value is checked first."""

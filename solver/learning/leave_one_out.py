@@ -30,6 +30,7 @@ class LeaveOneOut:
     fits: int
     failed: Solution | None = None
     """A problem with no optimum. Then there is no error to give."""
+    progress = 1
 
     @property
     def errors(self) -> int:
@@ -57,6 +58,11 @@ def leave_one_out(
     if all_rows_matter(data, machine.model, setting):
         return _refitting_everything(machine, setting)
     return _resolving_the_doubtful(machine)
+
+
+def in_one_go(data: Data, model: Model, _before: None, _seconds: float) -> LeaveOneOut:
+    """For a caller that otherwise takes its work in slices."""
+    return leave_one_out(data, model)
 
 
 def all_rows_matter(data: Data, model: Model, setting: Setting | None) -> bool:

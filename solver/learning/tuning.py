@@ -33,10 +33,10 @@ from .machine import Machine, train, truth_of
 from .splits import holding_out, stratified_folds, stratified_share
 
 KINDS = {
-    "folds": "k folds",
+    "folds": "Folds",
     "loo": "Leave one out",
-    "share": "A share of the training rows",
-    "test": "The test rows",
+    "share": "A share kept back",
+    "test": "The test points",
 }
 
 
@@ -110,6 +110,28 @@ class Tally:
         """The setting with the lowest error so far, if any has one."""
         rates = self.rates[self.order]
         return None if np.isnan(rates).all() else int(self.order[np.nanargmin(rates)])
+
+    @property
+    def tied(self) -> Rows:
+        """The best, and after it those with the same error."""
+        rates, best = self.rates, self.best
+        return self.order[rates[self.order] == (np.nan if best is None else rates[best])]
+
+    @property
+    def merits(self) -> Floats:
+        """From 1 for the lowest error to 0 for the highest, spaced so that the good ones differ."""
+        logs = np.log(self.rates + 0.01)
+        low, high = np.fmin.reduce(logs), np.fmax.reduce(logs)
+        return np.asarray(((high - logs) / (high - low)) ** 2 if high > low else logs * 0 + 1)
+
+    @property
+    def table(self) -> Rows:
+        """The settings, with a column for each C and a row for each γ and degree, all rising."""
+        return self.order.reshape(len({setting.C for setting in self.settings}), -1).T
+
+    @property
+    def repeats(self) -> int:
+        return len(self.by_repeat.T)
 
     @property
     def picks(self) -> Rows:
@@ -264,3 +286,10 @@ class Search:
     @property
     def _folds(self) -> int:
         return self.validation.folds if self.validation.kind == "folds" else 1
+
+
+def search(
+    data: Data, model: Model, grid: Grid, how: Validation, before: Tally | None, seconds: float
+) -> Tally:
+    """For a worker, which then does the checking too."""
+    return Search(data, model, grid, how).advance(before, seconds)

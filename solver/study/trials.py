@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -11,6 +12,7 @@ import numpy as np
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.watch import checkpoint
+from marginlab.solver.learning.assessment import has_generator
 from marginlab.solver.learning.grid import check_fits, fastest
 from marginlab.solver.learning.machine import Machine, train
 from marginlab.solver.learning.splits import split
@@ -58,6 +60,16 @@ class Outcomes:
         values = self.values(name)
         return (float(values.mean()), float(values.std())) if len(values) else None
 
+    def edges(self, names: Sequence[str], most: int, whole: bool) -> Floats:
+        """Of at most so many bars that hold these fields. `whole` numbers lie within bars."""
+        values = np.concatenate([self.values(name) for name in names])
+        if not values.any():
+            return np.array([-0.5, 0.5]) if whole else np.array([0, 0.01])
+        if whole:
+            step = math.ceil((np.ptp(values) + 1) / most)
+            return np.arange(values.min() - 0.5, values.max() + step, step)
+        return np.linspace(0, values.max(), most + 1)
+
     def histogram(self, name: str, edges: Floats) -> Floats:
         """The share of the trials between each two edges."""
         return np.asarray(np.histogram(self.values(name), edges)[0] / len(self.trials))
@@ -98,13 +110,9 @@ class Trials:
                 break
         return Outcomes(tuple(trials), self.count)
 
-    @property
-    def generated(self) -> bool:
-        return self.data.recipe is not None and len(self.data.classes) == 2
-
     def _sample(self, rng: np.random.Generator) -> Data:
         seed, recipe = int(rng.integers(2**31)), self.data.recipe
-        if not (recipe and self.generated):
+        if not (recipe and has_generator(self.data)):
             rows = self.data.subset(self.data.rows_for(Use.TRAINING))
             if len(np.unique(rows.labels)) < 2:
                 raise InputError("Trials need training points of at least two classes.")
