@@ -160,3 +160,11 @@ FAMILIES = [
     two_points,
 ]
 ROUTES = [(f, m) for f in ("primal", "dual") for m in ("slsqp", "trust-constr")]
+
+
+def words(rng, n=4000, d=1900):
+    """Which words each message has, as in a course's spam exercise. Not one of the families."""
+    y = np.where(rng.random(n) < 0.32, 1.0, -1.0)
+    common = 0.6 / (1 + np.arange(d)) ** 0.55
+    leaning = np.exp(np.outer([-0.25, 0.25], rng.normal(size=d)))
+    return np.array([rng.random(d) < common * leaning[int(s > 0)] for s in y], float), y

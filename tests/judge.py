@@ -3,6 +3,7 @@
 from fractions import Fraction
 
 import clarabel
+import mpmath
 import numpy as np
 from scipy import sparse
 
@@ -135,7 +136,40 @@ def clarabel_objective(problem, K):
     A = np.diag(np.r_[0, np.ones(d), 2 * C * squared])
     c = np.r_[np.zeros(1 + d), C * (not squared)]
     margins = np.column_stack([y, y[:, None] * Z, np.eye(n, len(C))])
-    G = -np.vstack([margins, np.eye(len(C), len(c), 1 + d)])
+    signs = np.eye(len(C) * (not squared), len(c), 1 + d)  # a square keeps ξ ≥ 0 by itself
+    G = -np.vstack([margins, signs])
     held = np.eye(int(not problem.bias), len(c))
-    u = clarabel_qp(A, c, (held, np.zeros(len(held))), (G, np.r_[-np.ones(n), 0 * C]))
+    u = clarabel_qp(A, c, (held, np.zeros(len(held))), (G, np.r_[-np.ones(n), np.zeros(len(signs))]))
     return u @ A @ u / 2 + c @ u
+
+
+@mpmath.workprec(2000)
+def assert_polynomial_is_exact(problem, solution):
+    """Solves the answer's roles again in 2,000 bits. They must be optimal there, with the same α.
+
+    Where α is not unique, that has no one solution, and the objectives alone are compared.
+    """
+    assert solution.status == "optimal"
+    kernel, best, y = problem.kernel, solution.optimum, problem.y.astype(int).tolist()
+    X, C = mpmath.matrix(problem.X.tolist()), mpmath.mpf(problem.C or "inf")
+    K = X * X.T
+    if not kernel.linear:
+        K = K.apply(lambda dot: (kernel.gamma * dot + kernel.coef0) ** kernel.degree)
+    free = np.flatnonzero(best.support & ~best.bounded).tolist()
+    beta = mpmath.matrix([C * s if full else 0 for s, full in zip(y, best.bounded, strict=True)])
+    b = mpmath.mpf(best.b)
+    if free and not best.alpha_unique:
+        assert best.gap <= 1e-7 * best.primal_objective
+        return
+    if free:
+        held = K * beta
+        A = mpmath.matrix([[K[i, j] for j in free] + [1] for i in free] + [[1] * len(free) + [0]])
+        *found, b = mpmath.lu_solve(A, [y[i] - held[i] for i in free] + [-sum(beta)])
+        for row, value in zip(free, found, strict=True):
+            beta[row] = value
+    f = K * beta
+    for n, sign in enumerate(y):
+        alpha, m = beta[n] * sign, sign * (f[n] + b)
+        assert 0 <= alpha <= C and abs(best.alpha[n] - alpha) <= 1e-6 * alpha
+        assert (alpha == 0 or m <= 1 + 1e-7) and (alpha == C or m >= 1 - 1e-7)
+        assert abs(best.margins[n] - m) <= 1e-6 * max(1, abs(m))

@@ -41,8 +41,8 @@ class SettingsPanel(QWidget):
             self.cost.slider,
             self.kernel_rows.family,
         )
-        self.parameters = {name: each.field for name, each in self.kernel_rows.numbers.items()}
-        self.parameters |= self.kernel_rows.formulas
+        numbers = {name: each.field for name, each in self.kernel_rows.numbers.items()}
+        self.parameters = {**numbers, **self.kernel_rows.formulas}
         self._shown: tuple[object, ...] = ()
         document.changed.connect(self._follow)
         self._follow()

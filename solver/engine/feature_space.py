@@ -77,7 +77,7 @@ class FeatureSpace(Space):
     def system(self, rows: Rows, ridge: Floats) -> System:
         """With an unknown for each point or for each feature, whichever are fewer."""
         Z = self.Z[rows]
-        if NARROW < self.dimension and len(rows) < self.dimension:
+        if self.dimension > NARROW and len(rows) < self.dimension:
             by_points = bordered_gram(lambda: Z @ Z.T, ridge, self.bias)
 
             def solve_for_beta(

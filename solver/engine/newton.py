@@ -10,6 +10,7 @@ part. At its minimum, β becomes the centre and R shrinks, until the roles stop 
 """
 
 from collections.abc import Callable, Iterator
+from functools import partial
 
 import numpy as np
 
@@ -18,9 +19,9 @@ from marginlab.solver.basics.watch import checkpoint
 
 from .space import Space, State
 
-SHRINK = 8.0
-LOOSE = 0.1
-STIFF = 10.0
+_SHRINK = 8.0  # of R, from one stage to the next
+_LOOSE = 0.1  # a stage ends once a step changes this share of the roles on the rounded part
+_STIFF = 10.0  # with a vast C, α is expected to grow this many times
 _MAX_STAGES, _MAX_STEPS = 40, 40
 _HOPELESS = 1e-3  # rounding of f
 
@@ -36,7 +37,7 @@ class Newton:
         self.scores = space.votes(start.alpha, start.votes)
         typical = float(space.C.mean())
         if space.dimension is None or typical == np.inf:
-            typical = min(typical, STIFF * max(1 / (space.peak or 1), largest(start.alpha)))
+            typical = min(typical, _STIFF * max(1 / (space.peak or 1), largest(start.alpha)))
         self.R = max(width / typical, space.least_ridge)
         if space.dimension and space.diagonal is not None:
             self.R = space.least_ridge  # the squared loss is smooth as it is
@@ -51,11 +52,11 @@ class Newton:
             self.centre = self._unclipped().clip(self.floor, self.ceiling)
             yield settled
             rounding = EPS * space.peak * float(np.abs(self.centre).sum())
-            if (settled and self.R == space.least_ridge) or (
+            if (settled and space.least_ridge == self.R) or (
                 not space.dimension and not rounding < _HOPELESS
             ):
                 return
-            self.R = max(self.R / (SHRINK**2 if settled else SHRINK), space.least_ridge)
+            self.R = max(self.R / (_SHRINK**2 if settled else _SHRINK), space.least_ridge)
 
     def state(self) -> State:
         alpha = np.abs(self.centre)
@@ -102,16 +103,26 @@ class Newton:
             dw, db, scores, curvature = self._direction(beta, sloped)
             shift, square = scores + db, self.space.square(dw, scores)
             rate = shift / (self.R + self.diagonal)
-
-            def slope(t: float) -> float:
-                moved = (start - t * rate).clip(self.floor, self.ceiling)
-                return (t - 1) * square - curvature + float(shift @ (beta - moved))
-
+            slope = partial(self._slope, start, beta, rate, shift, square, curvature)
             t = line_search(slope, -square - curvature)
             self._move(t, dw, db, scores)
             changed = np.count_nonzero(self._sloped(start - t * rate) != sloped)
-            if t == 0 or (t > 0.5 and changed <= LOOSE * count):
+            if t == 0 or (t > 0.5 and changed <= _LOOSE * count):
                 return
+
+    def _slope(
+        self,
+        start: Floats,
+        beta: Floats,
+        rate: Floats,
+        shift: Floats,
+        square: float,
+        curvature: float,
+        t: float,
+    ) -> float:
+        """Of the function that is minimised, t of the way along Newton's step."""
+        moved = (start - t * rate).clip(self.floor, self.ceiling)
+        return (t - 1) * square - curvature + float(shift @ (beta - moved))
 
 
 def line_search(slope: Callable[[float], float], first: float) -> float:

@@ -97,5 +97,5 @@ def _shared_position(problem: Problem) -> Witness | None:
     closest = int(np.argmin(distance))
     if np.min(distance) > touch:
         return None
-    rows = np.array([positive[closest], negative[partner[closest]]])
+    rows = np.array([positive[closest], negative[np.take(partner, closest)]])
     return Witness(rows, np.full(2, 1.0 if problem.bias else 0.5), X[rows[0]])

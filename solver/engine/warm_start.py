@@ -15,8 +15,6 @@ from .newton import Newton
 from .space import Space, State
 
 _FEWEST_TO_SAMPLE, _SAMPLE_EVERY = 400, 4
-SUBW = 0.5
-WARMW = 1.0
 
 
 def earlier_rows(old: Problem, new: Problem) -> Rows:
@@ -34,7 +32,7 @@ def earlier_rows(old: Problem, new: Problem) -> Rows:
 
 
 def _changed(old: Floats, new: Floats) -> int:
-    return int(np.count_nonzero(old != new)) // old.shape[1]
+    return int(np.count_nonzero(old != new) // old.shape[1])
 
 
 def carried(space: Space, before: Optimum) -> State:
@@ -113,11 +111,11 @@ def start_newton(space: Space, state: State) -> Newton:
         b, wrong = offence(space, state)
         pull = space.combine(state.alpha * y) - state.w
         mismatch = float(np.abs(pull).sum() / (np.abs(state.w).sum() + np.abs(pull).sum() or 1))
-        width = WARMW * max(float(wrong.sum()) / n, mismatch / 10, 1e-4 * widest)
+        width = max(float(wrong.sum()) / n, mismatch / 10, 1e-4 * widest)
         return Newton(space, state, b, min(width, widest))
     rows = np.argsort(y, kind="stable")[::_SAMPLE_EVERY]
-    sampled = isinstance(space, GramSpace) and n >= _FEWEST_TO_SAMPLE and np.ptp(y[rows]) > 0
-    if not sampled or isinstance(space.matrix, Band):
+    enough = n >= _FEWEST_TO_SAMPLE and np.ptp(y[rows]) > 0
+    if not (enough and isinstance(space, GramSpace)) or isinstance(space.matrix, Band):
         return Newton(space, state, 0.0, widest)
     problem = space.problem.subset(rows)
     sample = GramSpace(problem.replace(C=problem.C and min(problem.C * _SAMPLE_EVERY, 1e100)))
@@ -126,4 +124,4 @@ def start_newton(space: Space, state: State) -> Newton:
     for _ in islice(smaller.stages(), 2):
         w[rows] = smaller.w
     b = smaller.b + sample.anchor - space.anchor
-    return Newton(space, space.state(state.alpha, w), b, SUBW * widest / 2)
+    return Newton(space, space.state(state.alpha, w), b, widest / 4)

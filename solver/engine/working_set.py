@@ -110,7 +110,7 @@ class Search:
         return True
 
     def _smo_tolerance(self, rows: Rows) -> float:
-        # SMO gains digits slowly, so on a large set it stops early and other methods settle the roles.
+        # SMO gains digits slowly, so on a large set it stops early, and others settle the roles.
         spread = min(1.0, float(np.ptp(self.space.target - self.state.votes))) or 1.0
         return spread * (_SMO_TOLERANCE if len(rows) > WHOLE else 1e-9)
 

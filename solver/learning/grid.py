@@ -41,7 +41,9 @@ class Setting:
         return replace(model.with_C(self.C), kernel=kernel)
 
     def holds_in(self, model: Model, data: Data) -> bool:
-        return (math.inf if model.hard else model.C) == self.C and self.applied(model, data) == model
+        return (math.inf if model.hard else model.C) == self.C and self.applied(
+            model, data
+        ) == model
 
 
 @dataclass(frozen=True)
@@ -54,7 +56,7 @@ class Grid:
 
     def untuned(self, model: Model) -> Model:
         """The model less what makes no difference: its route, and the values that are listed."""
-        listed = {name: 1 for name in ("gamma", "degree") if getattr(self, name)}
+        listed: dict[str, Any] = {name: 1 for name in ("gamma", "degree") if getattr(self, name)}
         model = replace(fastest(model), kernel=replace(model.kernel, **listed))
         return model.with_C(1) if self.C else model
 

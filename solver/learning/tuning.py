@@ -115,7 +115,7 @@ class Tally:
     def tied(self) -> Rows:
         """The best, and after it those with the same error."""
         rates, best = self.rates, self.best
-        return self.order[rates[self.order] == (np.nan if best is None else rates[best])]
+        return self.order.compress(rates[self.order] == (np.nan if best is None else rates[best]))
 
     @property
     def merits(self) -> Floats:

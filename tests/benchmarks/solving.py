@@ -1,6 +1,7 @@
 """Times `solve` beside its peers, and checks that they agree.
 
 uv run --group benchmark python -m tests.benchmarks.solving [drag] [others] [kernel] [path]
+                                                            [grid] [wide] [tuning]
 """
 
 import os
@@ -10,15 +11,26 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as in the application, for
 import subprocess
 import sys
 import time
+import warnings
+from functools import partial
+from itertools import product
 
 import clarabel
 import numpy as np
 from scipy import sparse
+from sklearn.datasets import make_moons
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.model_selection import GridSearchCV, LeaveOneOut, PredefinedSplit, cross_val_score
 from sklearn.svm import SVC
 
 from marginlab.solver import Kernel, Problem, solve
 from marginlab.solver.scene.data import Recipe
 from marginlab.solver.scene.examples import sample
+from marginlab.solver.learning.grid import Grid
+from marginlab.solver.learning.leave_one_out import leave_one_out
+from marginlab.solver.learning.tuning import Search
+from marginlab.solver.scene.data import Data
+from marginlab.solver.scene.model import Model
 from marginlab.solver.study.path import c_path
 from tests import families, judge
 
@@ -169,6 +181,58 @@ def main_kernel():
     print(f"peak memory at 5,000 points: {memory:.0f} MB")
 
 
+def main_grid():
+    """The grid that students search, cold. The fine SVC stops after five million steps."""
+    rows = []
+    for n in (1_000, 3_000):
+        X, y = make_moons(n, noise=0.3, random_state=0)
+        y = 2.0 * y - 1
+        for gamma, C in product(10.0 ** np.arange(-1, 4), 10.0 ** np.arange(-1, 5)):
+            problem = Problem(X, y, C, Kernel("rbf", gamma=gamma))
+            ours, solution = timed(partial(solve, problem), 1)
+            assert solution.status == "optimal"
+            with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+                fine = SVC(C=C, gamma=gamma, tol=1e-9, max_iter=5_000_000)
+                fine, usual = (
+                    timed(partial(peer.fit, X, y), 1)[0] for peer in (fine, SVC(C=C, gamma=gamma))
+                )
+            rows.append((ours, fine, usual))
+            print(f"{n} γ {gamma:<6g} C {C:<7g} {ours:6.0f} ms; SVC {fine:6.0f}, {usual:5.0f} ms")
+    ours, fine, usual = np.array(rows).T
+    slow = ours > 100
+    print(
+        f"{np.exp(np.log(fine / ours).mean()):.1f}× faster than SVC at 1e-9; the {slow.sum()} solves "
+        f"over 0.1 s take at most {(ours / fine)[slow].max(initial=0):.2f}× its time, "
+        f"and {(ours / usual)[slow].max(initial=0):.1f}× the default SVC's"
+    )
+
+
+def main_wide():
+    X, y = families.words(np.random.default_rng(0))
+    ours, solution = timed(lambda: solve(Problem(X, y, 0.1)), 1)
+    fit, peer = timed(lambda: SVC(kernel="linear", C=0.1).fit(X, y), 1)
+    assert np.allclose(solution.w, peer.coef_[0], atol=1e-2)
+    memory = peak_megabytes("Problem(*words(np.random.default_rng(0)), 0.1)")
+    print(f"4,000 × 1,900 of 0 and 1: {ours:.0f} ms, {memory:.0f} MB; SVC {fit:.0f} ms")
+
+
+def main_tuning():
+    X, y = make_moons(1_000, noise=0.3, random_state=0)
+    data, model = Data.of(X, 2 * y - 1), Model(kernel=Kernel("rbf"))
+    values = {"C": (10.0 ** np.arange(-3, 4)).tolist(), "gamma": np.logspace(-3, 3, 7).tolist()}
+    search = Search(data, model, Grid(**values))
+    ours, tally = timed(search.advance, 1)
+    peer = GridSearchCV(SVC(), values, cv=PredefinedSplit(search.folds()), refit=False)
+    fit, _ = timed(lambda: peer.fit(X, y), 1)
+    assert np.allclose(1 - tally.rates, peer.cv_results_["mean_test_score"], atol=0.02)
+    first = np.count_nonzero(search.advance(seconds=1).fits)
+    print(f"10 folds of 7 × 7: {ours:.0f} ms, {first} cells after 1 s; GridSearchCV {fit:.0f} ms")
+    ours, left = timed(lambda: leave_one_out(data, model), 1)
+    fit, scores = timed(lambda: cross_val_score(SVC(gamma=1.0), X, y, cv=LeaveOneOut()), 1)
+    assert abs(left.errors - (scores == 0).sum()) <= 1
+    print(f"leave-one-out: {ours:.0f} ms, {fit / ours:.0f}× faster than cross_val_score")
+
+
 def main_path():
     for name, (X, y) in (
         ("blobs", blobs(200)),
@@ -183,5 +247,5 @@ def main_path():
 
 
 if __name__ == "__main__":
-    for part in sys.argv[1:] or ["drag", "others", "kernel", "path"]:
+    for part in sys.argv[1:] or ["drag", "others", "kernel", "path", "grid", "wide", "tuning"]:
         globals()[f"main_{part}"]()

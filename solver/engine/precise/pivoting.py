@@ -65,7 +65,7 @@ class Pivoting:
         self.rises, self.falls = self.beta < self.ceiling, self.beta > self.floor
         self.w, self.b, self.pivots = np.zeros(Z.shape[1], dtype=object), 0, 0
         self._summed = np.zeros(len(C), dtype=object)  # the β that w was summed from
-        for row in np.flatnonzero(self.rises & self.falls):
+        for row in np.flatnonzero(self.rises & self.falls).tolist():
             basis.add(row)
 
     def run(self) -> None:
@@ -98,7 +98,8 @@ class Pivoting:
     def votes(self, rows: Rows) -> Numbers:
         self._update_w()
         votes: Numbers = self.y[rows] - times(self.Z[rows], self.w)
-        return votes - self.basis.diagonal[rows] * self.beta[rows]
+        votes -= self.basis.diagonal[rows] * self.beta[rows]
+        return votes
 
     def _update_w(self) -> None:
         changed = np.flatnonzero(self.beta != self._summed)

@@ -68,7 +68,7 @@ def test_a_validation_set_and_the_table_agree_with_scikit_learn(clouds):
     model = Model(kernel=Kernel("poly", gamma=0.3))
     tally, table = (
         Search(data, model, grid, Validation("test")).advance(),
-        compare(data, model, grid),
+        compare(data, model, grid).rows,
     )
     assert tally.settings == [Setting(C, 0.3, degree) for C in (0.5, 20) for degree in (2, 3)]
     for errors, row in zip(tally.errors, table, strict=True):
@@ -105,7 +105,7 @@ def test_a_setting_that_fails_has_no_error_and_is_not_best(clouds):
     tally = Search(clouds(3), Model(), Grid([math.inf, 1]), Validation(folds=3)).advance()
     assert (tally.failures, tally.best, tally.done) == ({0: "not_separable"}, 1, True)
     assert np.isnan(tally.rates[0]) and tally.picks.tolist() == [0, 1]
-    assert compare(clouds(3), Model(hard=True), Grid())[0].status == "not_separable"
+    assert compare(clouds(3), Model(hard=True), Grid()).rows[0].status == "not_separable"
 
 
 def test_a_search_can_be_cancelled(clouds):

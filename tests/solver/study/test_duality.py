@@ -36,7 +36,7 @@ def test_w_term_by_term():
 
 def test_each_way_to_find_b():
     hard, free, interval = (four_explained(C).bias for C in (None, 0.5, 0.1))
-    assert (hard.rule, free.rule, interval.rule) == tuple(BiasRule)
+    assert (hard.rule, free.rule, interval.rule) == tuple(BiasRule)[:3]
     assert -sum(hard.scores) / 2 == pytest.approx(hard.b)
     assert FOUR.training.y[free.rows[0]] - free.scores[0] == pytest.approx(free.b)
     assert_allclose(FOUR.training.y[list(interval.rows)] - interval.scores, [-1, 0.1])

@@ -37,5 +37,5 @@ def test_no_points():
 def test_refusals():
     with pytest.raises(InputError, match=str(MAX_QP_POINTS)):
         programme(Problem(*sample(Recipe("moons"), MAX_QP_POINTS + 1)))
-    with pytest.raises(InputError, match="infinitely"):
+    with pytest.raises(InputError, match="cannot be listed"):
         programme(Problem(FOUR.data.X, FOUR.training.y, 1, Kernel("rbf")))
