@@ -1,0 +1,71 @@
+"""Problems on which double precision runs out."""
+
+import numpy as np
+import pytest
+from numpy.random import default_rng
+from pytest import approx
+
+from marginlab.solver import Kernel, Problem, solve
+from marginlab.solver.scene.data import Recipe
+from marginlab.solver.scene.examples import sample
+from marginlab.solver.scene.scene import Scene
+from marginlab.solver.text import report
+from marginlab.solver.text.remedies import ways_out
+from tests import families, judge
+
+COLUMNS = {
+    "age and salary": ((18, 15_000), (60, 150_000), (1, 1000)),
+    "millimetres and grams": ((32, 2700), (60, 6300), (0.1, 25)),
+    "pixels": ((0, 0), (640, 480), (1, 1)),
+}
+
+
+def unscaled(rng, n, columns):
+    low, high, step = map(np.array, COLUMNS[columns])
+    y = families.labels(rng, n)
+    shares = (0.5 + 0.12 * y[:, None] + 0.2 * rng.normal(size=(n, 2))).clip(0, 1)
+    return ((low + shares * (high - low)) / step).round() * step, y
+
+
+@pytest.mark.parametrize("columns", COLUMNS)
+@pytest.mark.parametrize("degree", range(2, 11))
+def test_polynomials_on_unscaled_columns_in_any_order(columns, degree, seeds):
+    for seed in seeds(2):
+        rng = default_rng([seed, degree])
+        X, y = unscaled(rng, rng.integers(5, 45), columns)
+        problem = Problem(X, y, 1.0, Kernel("poly", degree=degree))
+        solution, order = solve(problem), rng.permutation(len(y))
+        judge.assert_polynomial_is_exact(problem, solution)
+        assert solve(problem.subset(order)).alpha == approx(solution.alpha[order], rel=2e-6, abs=0)
+
+
+@pytest.mark.parametrize(("kernel", "C"), [(Kernel("poly", degree=3), 1.0), (Kernel(), 1e12)])
+def test_a_position_under_both_labels_hides_no_support_vector(kernel, C, seeds):
+    for seed in seeds(12):
+        rng = default_rng(seed)
+        X, y = unscaled(rng, rng.integers(3, 9), "pixels")
+        problem = Problem(np.vstack([X, X[:1]]), np.append(y, -y[0]), C, kernel)
+        judge.assert_polynomial_is_exact(problem, solve(problem))
+
+
+def test_higher_precision_is_owned_up_to():
+    X, y = unscaled(default_rng(0), 20, "age and salary")
+    solution = solve(Problem(X, y, 1.0, Kernel("poly", degree=6)))
+    assert f"{solution.run.bits:,}-bit arithmetic" in report.work_sentence(solution)
+    assert "-bit" not in report.work_sentence(solve(Problem(X, y, 1.0)))
+
+
+@pytest.mark.parametrize("gamma", [0.1, 1, 10])
+def test_a_hard_rbf_margin_on_overlapping_points(gamma):
+    X, y = sample(Recipe("overlapping"), 250)
+    best = solve(Problem(X, y, None, Kernel("rbf", gamma=gamma))).optimum
+    assert (y * best.boundary(X)).min() == approx(1) and best.errors == 0
+
+
+def test_what_cannot_be_certified_names_its_cause_and_a_remedy_that_works():
+    X, y = sample(Recipe("overlapping"), 1500)
+    scene = Scene.of(X, y, hard=True, kernel=Kernel("rbf", gamma=0.1))
+    solution = solve(scene.problem())
+    assert solution.status == "not_certified"
+    assert "double precision" in report.status_sentence(solution, scene.names)
+    assert solve(ways_out(scene, solution)[0].change(scene).problem()).status == "optimal"
