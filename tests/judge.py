@@ -139,7 +139,9 @@ def clarabel_objective(problem, K):
     signs = np.eye(len(C) * (not squared), len(c), 1 + d)  # a square keeps ξ ≥ 0 by itself
     G = -np.vstack([margins, signs])
     held = np.eye(int(not problem.bias), len(c))
-    u = clarabel_qp(A, c, (held, np.zeros(len(held))), (G, np.r_[-np.ones(n), np.zeros(len(signs))]))
+    u = clarabel_qp(
+        A, c, (held, np.zeros(len(held))), (G, np.r_[-np.ones(n), np.zeros(len(signs))])
+    )
     return u @ A @ u / 2 + c @ u
 
 
