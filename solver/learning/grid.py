@@ -9,6 +9,7 @@ from typing import Any, Final, Literal, TypeAlias
 
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import parse_number
+from marginlab.solver.exact.conventions import gamma_from_sigma
 from marginlab.solver.scene.data import UNLABELLED, Data, Use
 from marginlab.solver.scene.model import Model
 
@@ -94,7 +95,7 @@ def parse_list(text: str, what: str) -> tuple[Any, ...]:
     values = tuple(special[word] if word in special else _power(word) for word in words)
     if what == "degree":
         return tuple(int(n) if n.is_integer() else n for n in values)
-    return tuple(map(gamma_of_sigma, values)) if what == "sigma" else values
+    return tuple(map(gamma_from_sigma, values)) if what == "sigma" else values
 
 
 def _power(word: str) -> Any:
@@ -119,16 +120,6 @@ def scale_gamma(data: Data, model: Model) -> float:
     X = data.X[(data.uses == Use.TRAINING) & (truth_of(data, model) != UNLABELLED)]
     variance = float(X.var()) if len(X) else 0
     return 1 / (X.shape[1] * variance) if variance > 0 else 1.0
-
-
-def gamma_of_sigma(sigma: float) -> float:
-    if not 1e-15 <= sigma <= 1e14:
-        raise InputError(f"σ must be above 0, from 1e-15 to 1e14, not {sigma:g}.")
-    return 1 / (2 * sigma**2)
-
-
-def sigma_of_gamma(gamma: float) -> float:
-    return math.sqrt(1 / (2 * gamma))
 
 
 def fastest(model: Model) -> Model:

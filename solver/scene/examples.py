@@ -10,11 +10,13 @@ from marginlab.solver.basics.errors import InputError
 from marginlab.solver.kernels import LINEAR, Kernel
 from marginlab.solver.problem import MAX_POINTS
 
-from .data import Recipe
+from .data import NEGATIVE, POSITIVE, SIGNS, Codes, Data, Recipe, Use
 from .scene import Scene
 
 Shape = Callable[[Floats, float, Generator], Floats]
 """Places one point for each label, given the amount of noise."""
+Source = Callable[[Recipe, int, Generator], tuple[Floats, Codes]]
+"""Makes this many points, and their classes."""
 
 
 def four_points() -> Scene:
@@ -50,31 +52,81 @@ def _moons(y: Floats, noise: float, rng: Generator) -> Floats:
     return arcs + rng.normal(0, noise / 2, (len(y), 2))
 
 
-SHAPES: dict[str, tuple[str, Shape]] = {
-    "separable": ("Separable", _separable),
-    "overlapping": ("Overlapping", _overlapping),
-    "outlier": ("An outlier", _separable),
-    "xor": ("XOR", _xor),
-    "rings": ("Rings", _rings),
-    "moons": ("Moons", _moons),
+def _halves(shape: Shape) -> Source:
+    def source(recipe: Recipe, size: int, rng: Generator) -> tuple[Floats, Codes]:
+        labels = np.where(np.arange(size) % 2 == 0, POSITIVE, NEGATIVE)
+        return _rounded(shape(2.0 * labels - 1, recipe.noise, rng)), labels
+
+    return source
+
+
+def _random_line(recipe: Recipe, size: int, rng: Generator) -> tuple[Floats, Codes]:
+    """The seed alone picks the line, through two points of the square. There is no noise."""
+    p, q = np.random.default_rng([recipe.seed, 0, 1]).uniform(-1, 1, (2, 2))
+    X = _rounded(rng.uniform(-1, 1, (size, 2)))
+    return X, np.where((X - p) @ [q[1] - p[1], p[0] - q[0]] > 0, POSITIVE, NEGATIVE)
+
+
+def _three_classes(recipe: Recipe, size: int, rng: Generator) -> tuple[Floats, Codes]:
+    labels = np.arange(size, dtype=np.int32) % 3
+    centres = np.array([[-1.4, -0.7], [1.5, -0.9], [0.2, 1.4]])
+    return _rounded(rng.normal(centres[labels], 0.2 + 1.3 * recipe.noise)), labels
+
+
+def _rounded(X: Floats) -> Floats:
+    return X.round(3)  # few digits, so that students can retype them
+
+
+SHAPES: dict[str, tuple[str, Source]] = {
+    "separable": ("Separable", _halves(_separable)),
+    "overlapping": ("Overlapping", _halves(_overlapping)),
+    "outlier": ("An outlier", _halves(_separable)),
+    "line": ("A random line", _random_line),
+    "xor": ("XOR", _halves(_xor)),
+    "rings": ("Rings", _halves(_rings)),
+    "moons": ("Moons", _halves(_moons)),
+    "three": ("Three classes", _three_classes),
 }
 """Each shape's key, title and generator."""
 
 
-def sample(recipe: Recipe, size: int, stream: int = 0) -> tuple[Floats, Floats]:
-    """Points and labels from the recipe's distribution. Each `stream` is independent."""
+def _drawn(recipe: Recipe, size: int, stream: int) -> tuple[Floats, Codes]:
+    """Each `stream` is independent. Stream 0 makes the example itself."""
     if recipe.shape not in SHAPES:
         raise InputError(f"There is no example shape called “{recipe.shape}”.")
     if not 2 <= size <= MAX_POINTS:
         raise InputError(f"An example has from 2 to {MAX_POINTS:,} points.")
-    y = np.where(np.arange(size) % 2 == 0, 1.0, -1.0)
-    X = SHAPES[recipe.shape][1](y, recipe.noise, np.random.default_rng([recipe.seed, stream]))
-    return X.round(3), y  # few digits, so that students can retype them
+    return SHAPES[recipe.shape][1](recipe, size, np.random.default_rng([recipe.seed, stream]))
+
+
+def _classes_of(recipe: Recipe) -> tuple[str, ...]:
+    return ("A", "B", "C") if recipe.shape == "three" else SIGNS
+
+
+def sample(recipe: Recipe, size: int, stream: int = 0) -> tuple[Floats, Floats]:
+    """Points from the recipe's distribution, and y = ±1."""
+    X, labels = _drawn(recipe, size, stream)
+    return X, np.where(labels == POSITIVE, 1.0, -1.0)
 
 
 def example(recipe: Recipe, kernel: Kernel = LINEAR) -> Scene:
-    X, y = sample(recipe, recipe.size)
+    X, labels = _drawn(recipe, recipe.size, 0)
     if recipe.shape == "outlier":
         X[0] = (-0.5, -0.1)  # a positive point that all but closes the gap
-    hard = recipe.shape in ("separable", "outlier")
-    return Scene.of(X, y, hard=hard, kernel=kernel, recipe=recipe)
+    data = Data(X, labels, np.zeros(len(X), np.int8), classes=_classes_of(recipe), recipe=recipe)
+    return Scene(data).but(hard=recipe.shape in ("separable", "outlier", "line"), kernel=kernel)
+
+
+def has_generator(data: Data) -> bool:
+    """Whether the example that these points came from can make more of their kind."""
+    recipe, shape = data.recipe, (len(data.features), len(data.classes))
+    return recipe is not None and not data.scaling and shape == (2, len(_classes_of(recipe)))
+
+
+def fresh_rows(data: Data, size: int, stream: int = 1) -> Data:
+    """The training rows, and for testing this many new ones from their generator."""
+    if not (data.recipe and has_generator(data)):
+        raise InputError("Only an example can make fresh points.")
+    training = data.subset(data.rows_for(Use.TRAINING))
+    size = max(min(size, MAX_POINTS - len(training)), 2)
+    return training.added(*_drawn(data.recipe, size, stream), Use.TEST)

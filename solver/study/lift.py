@@ -198,7 +198,7 @@ def _typical(heights: Floats) -> float:
 def _polar_grid() -> Floats:
     angles = np.linspace(0, 2 * np.pi, _SPOKES + 1)
     around = np.column_stack([np.cos(angles), np.sin(angles)])
-    return np.multiply.outer(np.linspace(0, 1, _RINGS + 1), around)
+    return np.asarray(np.multiply.outer(np.linspace(0, 1, _RINGS + 1), around))
 
 
 def _square_grid() -> Floats:

@@ -55,6 +55,13 @@ def perceptron_lines(X: Floats, y: Floats, count: int = 5, seed: int = 0) -> lis
     return list(lines.values())
 
 
+def first_line(X: Floats, y: Floats, rng: np.random.Generator) -> Hyperplane:
+    """As in the lecture: from w = 0, in the points' own units, visiting them in a random order."""
+    Z = y[:, None] * np.column_stack([np.ones(len(y)), X])
+    u, _, _ = _learn(Z[rng.permutation(len(y))])
+    return Hyperplane(u[1:], float(u[0]))
+
+
 def against_the_fattest(X: Floats, y: Floats) -> tuple[list[PerceptronLine], Hulls]:
     """The lines, and the hulls, which give the fattest line or prove that none separates."""
     return perceptron_lines(X, y), hulls(X, y)

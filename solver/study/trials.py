@@ -12,14 +12,13 @@ import numpy as np
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.watch import checkpoint
-from marginlab.solver.learning.assessment import has_generator
 from marginlab.solver.learning.grid import check_fits, fastest
 from marginlab.solver.learning.machine import Machine, train
 from marginlab.solver.learning.splits import split
 from marginlab.solver.pipeline import solve
 from marginlab.solver.problem import Problem
 from marginlab.solver.scene.data import Data, Use
-from marginlab.solver.scene.examples import example, fresh_rows
+from marginlab.solver.scene.examples import example, fresh_rows, has_generator
 from marginlab.solver.scene.model import Model
 from marginlab.solver.solution import Status
 

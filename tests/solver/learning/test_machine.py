@@ -17,8 +17,8 @@ from marginlab.solver.scene.model import Model
 @pytest.mark.parametrize("scheme", ["ovo", "ovr"])
 def test_predictions_and_scores_are_those_of_scikit_learn(clouds, classes, d, balanced, scheme):
     data = clouds(classes + d, 90, d, classes, tested=200)
-    model = Model(C=3, kernel=Kernel("rbf", gamma=0.4), balanced=balanced, multiclass=scheme)
-    peer = SVC(C=3, gamma=0.4, tol=1e-9, class_weight="balanced" if balanced else None)
+    model = Model(C=3, kernel=Kernel("rbf", gamma=10 / d**2), balanced=balanced, multiclass=scheme)
+    peer = SVC(C=3, gamma=10 / d**2, tol=1e-9, class_weight="balanced" if balanced else None)
     peer = OneVsRestClassifier(peer) if scheme == "ovr" else peer
     given = peer.fit(data.X[:90], data.labels[:90]).predict(data.X)
 
@@ -30,6 +30,20 @@ def test_predictions_and_scores_are_those_of_scikit_learn(clouds, classes, d, ba
     for ours, theirs in ((score.precision, precision_score), (score.recall, recall_score)):
         assert ours == approx(theirs(*pair, average=None, zero_division=np.nan), nan_ok=True)
     assert machine.score(Use.TRAINING).errors == (given != data.labels)[:90].sum()
+
+
+def test_where_w_all_but_vanishes_the_dual_is_higher_than_that_of_scikit_learn(clouds):
+    """Three rare classes have f within 1e-7 of −1. SVC keeps K in single precision, so its
+    choice among them is rounding, and cannot be the reference."""
+    data = clouds(7, 90, 1, 6, tested=200).subset(np.arange(90))
+    machine = train(data, Model(C=3, kernel=Kernel("rbf", gamma=0.4), multiclass="ovr"))
+    K = np.exp(-0.4 * (data.X - data.X.T) ** 2)
+    for optimum in machine.optima[:3]:
+        peer, theirs = SVC(C=3, gamma=0.4, tol=1e-9).fit(data.X, optimum.problem.y), np.zeros(90)
+        theirs[peer.support_] = peer.dual_coef_[0]
+        ours = optimum.alpha * optimum.problem.y
+        assert optimum.norm < 1e-3
+        assert abs(ours).sum() - ours @ K @ ours / 2 > abs(theirs).sum() - theirs @ K @ theirs / 2
 
 
 def test_a_point_on_the_boundary_is_an_error_in_either_class():

@@ -46,7 +46,7 @@ def test_the_bound_holds_when_each_point_is_really_left_out(kernel):
 
 
 def test_nothing_to_test():
-    with pytest.raises(InputError, match="Not separable"):
+    with pytest.raises(InputError, match="No optimum"):
         on_held_out(Problem(*sample(Recipe("xor"), 40)))
     with pytest.raises(InputError, match="two of each"):
         on_held_out(Problem(X[:3], Y[:3]))
