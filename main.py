@@ -1,5 +1,6 @@
 """MarginLab. Run it with no arguments for the window, or with --help."""
 
+import errno
 import io
 import multiprocessing
 import os
@@ -21,15 +22,25 @@ def main() -> int:
     from marginlab.solver.basics.errors import InputError
 
     try:
-        return _run(sys.argv[1:])
+        status = _run(sys.argv[1:])
+        sys.stdout.flush()  # here, where a closed pipe is caught
+        return status
     except InputError as error:
         print(f"marginlab: {error}", file=sys.stderr)
         return 2
-    except BrokenPipeError:  # as in `marginlab solve FILE | head`
+    except OSError as error:
+        if not _is_closed_pipe(error):
+            raise
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     except KeyboardInterrupt:
         return 130
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    """As in `marginlab solve FILE | head`. Windows reports it as an invalid argument."""
+    invalid = sys.platform == "win32" and error.errno == errno.EINVAL and error.filename is None
+    return invalid or isinstance(error, BrokenPipeError)
 
 
 def _prepare_output() -> None:

@@ -2,20 +2,23 @@
 
 import argparse
 import logging
+import os
 import sys
 import threading
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtCore import QEvent, QStandardPaths, QTimer, Signal
+from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
 from marginlab.solver.basics.version import VERSION
 
 from .desktop.libraries import explaining_failure
+from .desktop.places import data_folder
 from .desktop.shipped import shipped
+from .look.fonts import use_own_font
 from .look.typeset import formula_svg
 from .window import MainWindow
 
@@ -26,32 +29,43 @@ class Application(QApplication):
     file_requested = Signal(Path)
     """macOS passes a double-clicked file as an event, not as an argument."""
 
+    def __init__(self) -> None:
+        super().__init__(sys.argv[:1])  # Qt would take some of our options for its own
+        # Cocoa also sends each argument as an event, which would open FILE without its options.
+        self._echoes = {os.path.realpath(word) for word in sys.argv}
+        self.applicationStateChanged.connect(self._stop_expecting_echoes)
+
+    def _stop_expecting_echoes(self, state: Qt.ApplicationState) -> None:
+        if state == Qt.ApplicationState.ApplicationInactive:  # as on the way to the Finder
+            self._echoes.clear()
+
     def event(self, event: QEvent) -> bool:
-        if isinstance(event, QFileOpenEvent):
+        if not isinstance(event, QFileOpenEvent):
+            return super().event(event)
+        if (file := os.path.realpath(event.file())) in self._echoes:
+            self._echoes.remove(file)
+        else:
             self.file_requested.emit(Path(event.file()))
-            return True
-        return super().event(event)
+        return True
 
 
 def application() -> QApplication:
     app = QApplication.instance()
     if not isinstance(app, QApplication):
         with explaining_failure():
-            app = Application(sys.argv[:1])
+            app = Application()
     app.setOrganizationName("MarginLab")
     app.setApplicationName("MarginLab")
     app.setApplicationVersion(VERSION)
     app.setDesktopFileName("marginlab")
     app.setWindowIcon(QIcon(str(shipped("resources/icons/marginlab.svg"))))
     app.setStyle("Fusion")  # it honours the palette on every platform
-    font = app.font()
-    font.setPointSizeF(max(font.pointSizeF(), 10))
-    app.setFont(font)
+    use_own_font()
     return app
 
 
 def start_log() -> None:
-    folder = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppDataLocation))
+    folder = data_folder()
     handlers: list[logging.Handler] = [logging.StreamHandler()]
     try:
         folder.mkdir(parents=True, exist_ok=True)

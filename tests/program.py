@@ -39,6 +39,8 @@ def environment(home, **more):
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
     kept = {name: os.environ[name] for name in ("PATH", "SYSTEMROOT") if name in os.environ}
     own = {"HOME": home, "XDG_RUNTIME_DIR": home, "DBUS_SESSION_BUS_ADDRESS": "disabled:"}
+    if sys.platform != "linux":  # where Qt does not go by HOME
+        own |= dict.fromkeys(("MARGINLAB_HOME", "USERPROFILE", "APPDATA", "TEMP"), home)
     return {name: str(value) for name, value in (kept | own | {"LANG": "C.UTF-8"} | more).items()}
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 
-from PySide6.QtCore import QDir, QFileInfo, QSettings, QStandardPaths, Qt
+from PySide6.QtCore import QDir, QFileInfo, QStandardPaths, Qt
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
@@ -16,6 +16,8 @@ from PySide6.QtWidgets import (
 
 from marginlab.gui.look.widgets import described
 from marginlab.solver.files.atomic import file_stamp
+
+from .places import settings
 
 _FOLDER = "files/folder"
 
@@ -130,13 +132,13 @@ def _file_dialog(
     parent: QWidget, title: str, kinds: str, then: Callable[[Path], object]
 ) -> QFileDialog:
     documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
-    folder = str(QSettings().value(_FOLDER, documents))
+    folder = str(settings().value(_FOLDER, documents))
     # Qt would offer a missing folder as the file's name.
     dialog = QFileDialog(parent, title, folder if QDir(folder).exists() else QDir.homePath(), kinds)
 
     def accepted() -> None:
         path = Path(dialog.selectedFiles()[0])
-        QSettings().setValue(_FOLDER, str(path.parent))
+        settings().setValue(_FOLDER, str(path.parent))
         then(path)
 
     dialog.accepted.connect(accepted)

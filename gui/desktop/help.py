@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import scipy
-from PySide6.QtCore import QSize, QStandardPaths, Qt, QUrl, qVersion
+from PySide6.QtCore import QSize, Qt, QUrl, qVersion
 from PySide6.QtGui import QKeySequence, QShowEvent, QTextCursor
 from PySide6.QtWidgets import (
     QDialog,
@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
 from marginlab.gui.look.widgets import described, plain_label
 from marginlab.solver.basics.version import VERSION
 
+from .places import data_folder
 from .reader import Reader
 from .shipped import shipped
 from .shortcuts import sheet
@@ -124,13 +125,12 @@ class About(_Sheet):
         super().__init__(window, "About MarginLab", QSize(760, 600))
         icon = QLabel()
         icon.setPixmap(self.windowIcon().pixmap(QSize(96, 96), self.devicePixelRatio()))
-        logs = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppDataLocation)
         self.summary = plain_label(
             f"MarginLab {VERSION}\n"
             "A laboratory for support vector machines. It never uses the network.\n\n"
             f"Python {platform.python_version()}, Qt {qVersion()}, "
             f"NumPy {np.__version__}, SciPy {scipy.__version__}\n"
-            f"The log is in {logs}",
+            f"The log is in {data_folder()}",
             wrap=True,
         )
         self.summary.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)

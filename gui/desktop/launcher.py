@@ -1,6 +1,7 @@
 """`marginlab launcher`: a menu entry for this copy of the program, for this user alone."""
 
 import os
+import platform
 import plistlib
 import re
 import shlex
@@ -8,12 +9,16 @@ import shutil
 import subprocess
 import sys
 from contextlib import suppress
+from importlib import metadata
 from pathlib import Path
 
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.version import VERSION
 
 from .shipped import BUNDLED, shipped, system_environment
+
+CLASSES = r"Software\Classes"
+"""Where in the registry a user's file types are."""
 
 
 def run(remove: bool) -> int:
@@ -30,8 +35,17 @@ def _command() -> list[str]:
     """What opens the window, whatever the folder and the PATH, and with no console."""
     program = Path(sys.executable)
     if sys.platform == "win32":
-        program = program.with_name("MarginLab.exe" if BUNDLED else "pythonw.exe")
+        return [str(program.with_name("MarginLab.exe") if BUNDLED else _window_script())]
     return [str(program)] if BUNDLED else [str(program), str(shipped("main.py"))]
+
+
+def _window_script() -> Path:
+    """The program that pip or uv made. A Windows shortcut from Qt can carry no arguments."""
+    for package in metadata.distributions(name="marginlab"):
+        for file in package.files or []:
+            if file.name == "marginlab-window.exe":
+                return Path(file.locate()).resolve()
+    raise InputError("Install MarginLab first, or run this as `uv run main.py launcher`.")
 
 
 # Each of the three adds an entry that runs `command`, or with None removes it, and says where.
@@ -79,6 +93,8 @@ def on_macos(command: list[str] | None) -> Path:
         raise InputError(f"{app} is the application itself, which needs no launcher.")
     about = plistlib.loads(_read("packaging/Info.plist"))
     about |= {"CFBundleExecutable": script.name, "CFBundleShortVersionString": VERSION}
+    # A script has no architecture, so macOS would start it, and Python, under Rosetta.
+    about["LSArchitecturePriority"] = [platform.machine()]
     files = {
         script: f'#!/bin/sh\nexec {shlex.join(command or [])} "$@"\n'.encode(),
         app / "Contents/Info.plist": plistlib.dumps(about),
@@ -93,19 +109,45 @@ def on_macos(command: list[str] | None) -> Path:
 
 
 def on_windows(command: list[str] | None) -> Path:
+    from PySide6.QtCore import QFile, QFileInfo
+
     link = Path(os.environ["APPDATA"], "Microsoft/Windows/Start Menu/Programs/MarginLab.lnk")
-    # The values travel in the environment, where PowerShell cannot take them for code.
-    values = {"MARGINLAB_LINK": str(link)}
+    link.unlink(missing_ok=True)
     if command:
-        values |= {
-            "MARGINLAB_PROGRAM": command[0],
-            "MARGINLAB_ARGUMENTS": subprocess.list2cmdline(command[1:]),
-            "MARGINLAB_ICON": str(shipped("resources/icons/marginlab.ico")),
-        }
-    script = _read("packaging/launcher.ps1").decode()
-    powershell = ["powershell", "-NoProfile", "-NonInteractive", "-Command", script]
-    subprocess.run(powershell, env=os.environ | values, check=True)
+        (program,) = command
+        link.parent.mkdir(parents=True, exist_ok=True)
+        QFile.link(program, str(link))
+        target = QFileInfo(link).symLinkTarget()
+        if not (target and Path(target).samefile(program)):
+            raise OSError(f"Windows made no shortcut at {link}")
+    _set_file_type(command[0] if command else None)
     return link
+
+
+def _set_file_type(program: str | None) -> None:
+    """The same keys as in resources/packaging/installer.nsi."""
+    if sys.platform == "win32":
+        import ctypes
+        import winreg
+
+        kind, escaped = "MarginLab.Scene", (program or "").replace("%", "%%")
+        values = {  # each key comes before those that are inside it
+            ".marginlab": kind,
+            ".marginlesson": kind,
+            kind: "MarginLab scene or lesson",
+            rf"{kind}\DefaultIcon": str(shipped("resources/icons/marginlab.ico")),
+            rf"{kind}\shell": "open",
+            rf"{kind}\shell\open": "",
+            rf"{kind}\shell\open\command": f'"{escaped}" "%1"',
+        }
+        for name, value in reversed(values.items()):
+            key = rf"{CLASSES}\{name}"
+            if program:
+                winreg.SetValue(winreg.HKEY_CURRENT_USER, key, winreg.REG_SZ, value)
+            else:
+                with suppress(FileNotFoundError):
+                    winreg.DeleteKey(winreg.HKEY_CURRENT_USER, key)
+        ctypes.windll.shell32.SHChangeNotify(0x08000000, 0, None, None)  # SHCNE_ASSOCCHANGED
 
 
 def _read(name: str) -> bytes:

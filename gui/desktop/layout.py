@@ -4,10 +4,12 @@ The settings are plain values that can be checked: Qt's own `restoreGeometry` ta
 record on trust, and may put the window where no screen is.
 """
 
-from PySide6.QtCore import QEvent, QMargins, QObject, QRect, QSettings, QSize, Qt
+from PySide6.QtCore import QEvent, QMargins, QObject, QRect, QSize, Qt
 from PySide6.QtGui import QGuiApplication
 
 from marginlab.gui.state.workspace import Workspace
+
+from .places import settings
 
 _PANELS = {"side": Qt.Orientation.Horizontal, "table": Qt.Orientation.Vertical}
 """Each with the direction in which it can be resized."""
@@ -22,12 +24,12 @@ class Layout(QObject):
 
     def remember(self) -> None:
         """Lay the window out as the last one was left, and do the same for the next."""
-        settings, window = QSettings(), self.window
-        self._place(settings.value("layout/place"))
-        if settings.value("layout/state") == "maximised":
+        saved, window = settings(), self.window
+        self._place(saved.value("layout/place"))
+        if saved.value("layout/state") == "maximised":
             window.setWindowState(Qt.WindowState.WindowMaximized)
         for name, direction in _PANELS.items():
-            size = str(settings.value(f"layout/{name}"))
+            size = str(saved.value(f"layout/{name}"))
             if size == "hidden":
                 self.workspace.docks[name].hide()
             elif size.isdecimal() and len(size) <= 4:
@@ -63,16 +65,16 @@ class Layout(QObject):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         # Any later, and a window that is leaving full screen has forgotten its normal size.
         if event.type() == QEvent.Type.Close:
-            settings, window = QSettings(), self.window
-            settings.setValue("layout/place", window.normalGeometry())
-            settings.setValue("layout/state", "maximised" if window.isMaximized() else "normal")
+            saved, window = settings(), self.window
+            saved.setValue("layout/place", window.normalGeometry())
+            saved.setValue("layout/state", "maximised" if window.isMaximized() else "normal")
         return False
 
     def _save_panels(self) -> None:
         for name, direction in _PANELS.items():
             dock = self.workspace.docks[name]
             size = "hidden" if dock.isHidden() else _along(dock.size(), direction)
-            QSettings().setValue(f"layout/{name}", size)
+            settings().setValue(f"layout/{name}", size)
 
 
 def _along(size: QSize, direction: Qt.Orientation) -> int:

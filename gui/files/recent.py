@@ -4,9 +4,10 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QSettings, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu
 
+from marginlab.gui.desktop.places import settings
 from marginlab.gui.state.commands import add_item
 
 _KEY = "files/recent"
@@ -15,7 +16,7 @@ _MOST = 9
 
 def remember(path: Path) -> None:
     name = str(path.absolute())
-    QSettings().setValue(_KEY, [name, *(other for other in _names() if other != name)][:_MOST])
+    settings().setValue(_KEY, [name, *(other for other in _names() if other != name)][:_MOST])
 
 
 def fill_menu(menu: QMenu, open_path: Callable[[Path], object]) -> None:
@@ -30,10 +31,10 @@ def fill_menu(menu: QMenu, open_path: Callable[[Path], object]) -> None:
         text = menu.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, 640)
         add_item(menu, f"&{number}  {text.replace('&', '&&')}", partial(open_path, path))
     menu.addSeparator()
-    add_item(menu, "&Clear List", lambda: QSettings().remove(_KEY)).setEnabled(bool(paths))
+    add_item(menu, "&Clear List", lambda: settings().remove(_KEY)).setEnabled(bool(paths))
 
 
 def _names() -> list[str]:
-    stored = QSettings().value(_KEY)
+    stored = settings().value(_KEY)
     names = stored if isinstance(stored, list) else [stored]  # a list of one comes back as text
     return [name for name in names if isinstance(name, str) and name and "\0" not in name][:_MOST]

@@ -4,10 +4,10 @@ import logging
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
-from pathlib import Path
 
-from PySide6.QtCore import QObject, QStandardPaths, QTimer, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
+from marginlab.gui.desktop.places import data_folder
 from marginlab.gui.lessons.library import Draft, Library
 from marginlab.gui.plot.view import PlotView
 from marginlab.gui.state.document import Notice
@@ -32,8 +32,7 @@ class Recovery(QObject):
         self.workspace, self.document = workspace, workspace.document
         self._plot, self._library = plot, library
         self._recovered: Step | None = None
-        data = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppDataLocation)
-        self.folder = Path(data) / "recovery"
+        self.folder = data_folder() / "recovery"
         self.snapshot = Snapshot(self.folder)
         self._kept: list[object] = []
         self._warned = False

@@ -11,6 +11,7 @@ import time
 from collections.abc import Callable
 from ctypes import c_longlong
 from functools import partial
+from multiprocessing.connection import wait
 from multiprocessing.process import BaseProcess
 
 from PySide6.QtCore import QObject, Qt, Signal
@@ -18,7 +19,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.watch import Cancelled, watching
 
-from .worker import Request, Response, serve
+from .worker import READY, Request, Response, serve
 
 Job = Callable[[], object]
 """A `functools.partial` of a top-level function, so that it can be sent to the worker."""
@@ -121,6 +122,7 @@ class Worker(QObject):
             )
             self.process.start()
             theirs.close()
+            self._sentinel, self._greeted = self.process.sentinel, False
 
     def submit(self, task: Task) -> None:
         self._waiting.append(task)
@@ -153,20 +155,28 @@ class Worker(QObject):
         assert task.request
         self.warm_up()
         self._running = (task, task.request)
-        # Sending blocks while the process starts, so a thread does the talking.
+        # The process may still be starting, so a thread does the talking.
         self._thread = threading.Thread(target=self._talk, args=(task.request,), daemon=True)
         self._thread.start()
 
     def _talk(self, request: Request) -> None:
         try:
+            if not self._greeted:  # on Windows, sending to one that dies unready would never end
+                self._greeted = self._receive() == READY
             self._pipe.send(request)
-            while isinstance(message := self._pipe.recv(), str):
+            while isinstance(message := self._receive(), str):
                 self._heard.emit(message)
         except (EOFError, OSError):
             message = None
         except Exception as error:  # the job or its answer cannot be pickled
             message = Response(error=error)
         self._heard.emit(message)
+
+    def _receive(self) -> object:
+        """On Windows the pipe stays open if the process dies before it has taken its end."""
+        if self._pipe not in wait([self._pipe, self._sentinel]):
+            raise EOFError
+        return self._pipe.recv()
 
     def _hear(self, message: str | Response | None) -> None:
         if self._running is None:

@@ -14,6 +14,7 @@ from multiprocessing.connection import Connection
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.watch import Cancelled, watching
 
+READY = "ready"
 GRACE = 0.15
 """Seconds that a superseded job may go on, so that a long drag still shows some answers."""
 
@@ -31,10 +32,11 @@ class Response:
 
 
 def serve(pipe: Connection, abandoned: c_longlong) -> None:
-    """Answer each request with any number of progress texts, then one Response."""
+    """Say READY. Then answer each request with any number of progress texts, and one Response."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_leave_with_the_window, daemon=True).start()
     try:
+        pipe.send(READY)
         while True:
             pipe.send(_answer(pipe.recv(), pipe, abandoned))
     except (EOFError, OSError):

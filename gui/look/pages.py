@@ -15,6 +15,7 @@ from PySide6.QtWidgets import QApplication
 
 from marginlab.solver.basics.watch import checkpoint
 
+from .fonts import use_own_font
 from .theme import LIGHT
 
 DPI = 96
@@ -66,11 +67,12 @@ class Together:
 
 
 def start_qt() -> None:
-    """Fonts and plots need an application. Only on X11 and Wayland would that want a display."""
+    """Fonts and plots need an application, which must want no display and no place in the Dock."""
     if QApplication.instance() is None:
-        if sys.platform not in ("win32", "darwin"):
+        if sys.platform != "win32":  # where it would find none of the system's fonts
             os.environ.update(QT_QPA_PLATFORM="offscreen", QT_QPA_PLATFORMTHEME="")
         QApplication(sys.argv[:1])
+        use_own_font()
 
 
 def pdf_bytes(blocks: Iterable[Block], title: str, slide: QSizeF | None = None) -> bytes:

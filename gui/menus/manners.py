@@ -2,11 +2,11 @@
 
 from functools import partial
 
-from PySide6.QtCore import QSettings
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QDialog
 
 from marginlab.gui.desktop.layout import Layout
+from marginlab.gui.desktop.places import settings
 from marginlab.gui.state.commands import Commands
 from marginlab.gui.state.workspace import Workspace
 from marginlab.gui.tabs.dock import Study
@@ -26,7 +26,7 @@ class Manners:
         self.dialogs: dict[str, QDialog] = {}
 
         add, group = commands.add, QActionGroup(workspace)
-        saved = str(QSettings().value("theme"))
+        saved = str(settings().value("theme"))
         for scheme, text in _SCHEMES.items():
             action = add(
                 f"theme.{scheme}", text, partial(self._choose_theme, scheme), checkable=True
@@ -54,7 +54,7 @@ class Manners:
 
     def _choose_theme(self, scheme: str, _: bool) -> None:
         self._appearance.set_scheme(scheme)
-        QSettings().setValue("theme", scheme)
+        settings().setValue("theme", scheme)
 
     def _show(self, name: str) -> None:
         # Late, to keep the start quick.

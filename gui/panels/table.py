@@ -210,7 +210,8 @@ class PointsTable(QTableView):
         # In a cell that can be typed into, a digit is a digit and not an overlay's shortcut.
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
             commanding = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier
-            if event.text().isdigit() and not event.modifiers() & commanding and self._editable():
+            digit = Qt.Key.Key_0 <= event.key() <= Qt.Key.Key_9  # a Mac's menus send no text
+            if digit and not event.modifiers() & commanding and self._editable():
                 event.accept()
                 return True
         return super().event(event)

@@ -1,5 +1,4 @@
 import pytest
-from PySide6.QtCore import QSettings
 
 from marginlab.gui.app import application
 from tests.gui.user import User
@@ -10,8 +9,7 @@ def home(tmp_path, monkeypatch):
     """Settings, logs and recovery files go to a folder of the test's own."""
     for name in ("DATA", "CONFIG", "STATE", "CACHE"):
         monkeypatch.setenv(f"XDG_{name}_HOME", str(tmp_path / "home" / name.lower()))
-    for kind in (QSettings.Format.IniFormat, QSettings.Format.NativeFormat):
-        QSettings.setPath(kind, QSettings.Scope.UserScope, str(tmp_path / "home" / "config"))
+    monkeypatch.setenv("MARGINLAB_HOME", str(tmp_path / "home" / "data"))
     return tmp_path / "home"
 
 

@@ -2,11 +2,13 @@
 
 import subprocess
 import sys
+from functools import partial
 
 import psutil
 import pytest
 
 from marginlab.gui.app import report_exception
+from marginlab.gui.jobs.background import Task, Worker
 from marginlab.solver import Kernel
 from marginlab.solver.scene.data import Recipe
 from marginlab.solver.scene.examples import example
@@ -49,6 +51,29 @@ def test_a_dead_worker_is_replaced_and_the_points_stay(user):
         worker.process.kill()
     assert worker.process.pid != first and user.status.startswith("Optimal")
     user.assert_table_is_fresh()
+
+
+def a_large_job(user):
+    """It is asked of a new worker, and is more than a pipe holds."""
+    task, answers = Task(Worker(user.window)), []
+    task.done.connect(answers.append)
+    task.start(partial(len, bytes(10**6)), try_here=False)
+    return task.worker, answers
+
+
+def test_a_worker_that_dies_while_starting_is_replaced(user):
+    worker, answers = a_large_job(user)
+    worker.process.kill()
+    user.settle()
+    worker.close()
+    assert answers == [10**6]
+
+
+def test_closing_does_not_wait_for_a_worker_that_is_starting(user):
+    worker, answers = a_large_job(user)
+    process = worker.process
+    worker.close()
+    assert not process.is_alive() and answers == []
 
 
 def test_no_worker_outlives_a_closed_window(slow):

@@ -1,4 +1,5 @@
 import json
+import platform
 import plistlib
 import shutil
 import subprocess
@@ -94,6 +95,8 @@ def test_the_macos_launcher_is_an_app_that_starts_the_program(name, tmp_path, mo
     program, record = recorder(tmp_path / name)
     app = launcher.on_macos([str(program), name])
     about = plistlib.loads((app / "Contents/Info.plist").read_bytes())
+    assert about["LSArchitecturePriority"] == [platform.machine()]
+    assert about["LSMinimumSystemVersion"] == "14.0"
     assert (app / "Contents/Resources" / about["CFBundleIconFile"]).is_file()
     subprocess.run([app / "Contents/MacOS" / about["CFBundleExecutable"], "a b"], check=True)
     assert json.loads(record.read_text()) == [name, "a b"]

@@ -1,9 +1,10 @@
 import pytest
-from PySide6.QtCore import QPoint, QRect, QSettings, Qt
+from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QApplication, QCheckBox
 
 from marginlab.gui.app import open_window
+from marginlab.gui.desktop.places import settings
 from marginlab.gui.look.theme import DARK, LIGHT
 from tests.gui import user as driving
 
@@ -97,7 +98,7 @@ def test_a_window_from_a_screen_that_has_gone_comes_back(new_user):
 )
 def test_damaged_settings_never_stop_a_launch(app, new_user, value):
     for key in ("theme", "layout/place", "layout/state", "layout/side", "layout/table"):
-        QSettings().setValue(key, value)
+        settings().setValue(key, value)
     assert_usable(new_user())
 
 

@@ -2,10 +2,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QSettings, Qt, QUrl
+from PySide6.QtCore import Qt, QUrl
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit
 
+from marginlab.gui.desktop.places import settings
 from marginlab.gui.files.chooser import Chooser
 from marginlab.solver.cli.arguments import parse
 from marginlab.solver.files.scenefile import save_scene
@@ -249,7 +250,7 @@ def test_recent_files_are_shared_newest_first(user, new_user, file):
 @pytest.mark.parametrize("junk", [7, b"\xff", [3, "", "a\0b"], {"a": 1}])
 def test_damaged_settings_are_ignored(user, file, junk):
     for key in ("files/recent", "files/folder"):
-        QSettings().setValue(key, junk)
+        settings().setValue(key, junk)
     assert recent_files(user) == []
     open_file(user, file(PETS))
     assert len(recent_files(user)) == 1
@@ -265,7 +266,7 @@ def test_a_lesson_file_goes_to_the_player_and_data_ends_a_built_in_lesson(user, 
 
 
 def test_a_folder_that_has_gone_is_not_offered_as_a_file(user, tmp_path):
-    QSettings().setValue("files/folder", str(tmp_path / "gone"))
+    settings().setValue("files/folder", str(tmp_path / "gone"))
     user.menu("File", "Open…")
     assert dialog().findChild(QLineEdit, "fileNameEdit").text() == ""
     dialog().reject()

@@ -1,0 +1,18 @@
+"""The program carries its own font, as few systems' have Greek and subscripts such as ₙ."""
+
+from pathlib import Path
+
+from PySide6.QtGui import QFont, QFontDatabase
+from PySide6.QtWidgets import QApplication
+
+FAMILY = "DejaVu Sans"
+_FOLDER = Path(__file__).resolve().parents[2] / "resources/fonts"
+
+
+def use_own_font() -> None:
+    """At the size that the desktop asks for, unless that is too small for subscripts."""
+    for file in _FOLDER.glob("*.ttf"):
+        QFontDatabase.addApplicationFont(str(file))
+    font = QFont(FAMILY)
+    font.setPointSizeF(max(QApplication.font().pointSizeF(), 10))
+    QApplication.setFont(font)

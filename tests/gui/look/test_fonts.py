@@ -1,0 +1,17 @@
+import re
+
+import pytest
+from PySide6.QtGui import QFontInfo, QRawFont
+
+from tests.program import ROOT
+
+
+@pytest.mark.parametrize("file", ["DejaVuSans.ttf", "DejaVuSans-Bold.ttf"])
+def test_the_font_has_every_sign_that_the_window_and_the_lessons_use(user, file):
+    font = QRawFont(str(ROOT / "resources/fonts" / file), 12)
+    assert QFontInfo(user.window.table.font()).family() == font.familyName()
+    sources = [*ROOT.glob("gui/**/*.py"), *ROOT.glob("solver/text/*.py")]
+    text = "".join(f.read_text("utf-8") for f in [*sources, *ROOT.glob("resources/lessons/*")])
+    signs = set(re.findall(r"[^\x00-\x7f]", text))
+    assert signs >= set("αξ₁ₙ‖")
+    assert [sign for sign in signs if not font.supportsCharacter(ord(sign))] == []
