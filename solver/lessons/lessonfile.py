@@ -1,42 +1,45 @@
-"""The .marginlesson file: a lesson as readable, versioned JSON. docs/teaching.md describes it.
+"""The .marginlesson file: a lesson as readable, versioned JSON. docs/file-formats.md describes it.
 
-Every version that was ever released must go on opening. A new key, quantity, tab or panel takes
-a new version number, so that an older MarginLab can say why it cannot read the file.
+A step has a whole scene, and each of its beats says only what it changes. Every version that was
+ever released must go on opening. A new key, quantity, tab or panel takes a new version number, so
+that an older MarginLab can say why it cannot read the file.
 """
 
 import json
 import re
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from marginlab.solver.basics.errors import InputError
+from marginlab.solver.files import scenefile
 from marginlab.solver.files.atomic import write_atomically
-from marginlab.solver.files.cells import quoted
 from marginlab.solver.files.limits import check_bytes
 from marginlab.solver.files.reading import naming
 from marginlab.solver.files.records import list_of, typed
-from marginlab.solver.files.scenefile import (
-    check_version,
-    is_scene_file,
-    json_start,
-    read_json,
-    scene_from_json,
-    scene_text,
-)
+from marginlab.solver.scene.scene import Scene
 
-from .lesson import Lesson, Question, Step
+from . import version_1
+from .keys import check_backslashes, known_keys, within
+from .lesson import STAGE, Beat, Choice, Lesson, Question
 
 EXTENSION = ".marginlesson"
 FORMAT = "marginlab-lesson"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
-_TEXTS = {"text": "text", "formula": "formula", "try": "task", "tab": "tab", "tab_view": "tab_view"}
-"""A step's optional texts: each key in the file, and its field."""
+_SCENE_VERSION = {"version": 2}
+_TEXTS = {
+    key: "task" if key == "try" else key
+    for key in ("say", "math", "why", "numbers", "try", "goal", "slider", "when", "notes")
+}
+"""Each key in the file, and its field."""
+_BEAT_KEYS = (*_TEXTS, "ask", "reset", "show", "hide", "set", *STAGE)
+_WIDTH = 100
 
 
 def load_lesson(path: str | Path) -> Lesson:
     with naming(path):
-        return lesson_from_json(read_json(path, "lesson"))
+        return lesson_from_json(scenefile.read_json(path, "lesson"))
 
 
 def save_lesson(lesson: Lesson, path: str | Path) -> None:
@@ -45,98 +48,162 @@ def save_lesson(lesson: Lesson, path: str | Path) -> None:
     write_atomically(path, content)
 
 
-def lesson_text(lesson: Lesson) -> str:
-    """One key or one point to a line."""
-    head = {"format": FORMAT, "version": FORMAT_VERSION, "title": lesson.title}
-    lines = {key: _dump(value) for key, value in head.items()}
-    text = _object(lines | {"steps": _block("[]", [_step_text(step) for step in lesson.steps])})
-    return f"{text}\n"
-
-
 def is_lesson_file(path: str | Path) -> bool:
     """Whether `load_lesson` is the one to open it, or to say what is wrong with it."""
     mark = rf'"format"\s*:\s*"{FORMAT}"|"steps"\s*:\s*\['
     named = Path(path).suffix.lower() == EXTENSION
-    return named or (is_scene_file(path) and bool(re.search(mark, json_start(path))))
+    marked = scenefile.is_scene_file(path) and re.search(mark, scenefile.json_start(path))
+    return named or bool(marked)
+
+
+# Reading
 
 
 def lesson_from_json(data: object) -> Lesson:
     if not isinstance(data, dict) or data.get("format") != FORMAT:
         raise InputError(f"This is not a MarginLab lesson: its “format” is not “{FORMAT}”.")
-    check_version(data.get("version"), FORMAT_VERSION, "lesson")
-    given = _keys(data, "The lesson", ("format", "version", "title", "steps"))
-    steps = []
+    scenefile.check_version(data.get("version"), FORMAT_VERSION, "lesson")
+    given = known_keys(data, "The lesson", ("format", "version", "title", "steps"))
+    read_step, beats = version_1.beats_of if given["version"] == 1 else _step, []
     for number, step in enumerate(list_of(given["steps"], dict, "steps"), 1):
-        try:
-            steps.append(_step(step))
-        except InputError as error:
-            raise InputError(f"Step {number}: {error}") from None
-    return Lesson(typed(given["title"], str, "title"), tuple(steps))
+        with within(f"Step {number}"):
+            beats += read_step(step)
+            if not step["title"]:
+                raise InputError("The step's title is empty.")
+    return Lesson(typed(given["title"], str, "title"), tuple(beats))
 
 
-def _step(data: dict[str, Any]) -> Step:
-    given = _keys(data, "It", ("title", "scene"), (*_TEXTS, "questions", "panels", "selection"))
-    fields = {name: typed(given[key], str, key) for key, name in _TEXTS.items() if key in given}
-    # JSON reads a lone \beta, \frac, \nu, \rho or \text as a control character and a few letters.
-    if re.search("[\b\f\n\r\t]", fields.get("formula", "")):
-        raise InputError("In “formula”, write each backslash twice, as in \\\\frac.")
+def _step(data: dict[str, Any]) -> list[Beat]:
+    given = known_keys(data, "It", ("title", "scene"), ("assumes", "beats"))
+    before = Beat(scenefile.scene_from_json(_SCENE_VERSION | typed(given["scene"], dict, "scene")))
+    beats = []
+    for number, beat in enumerate(list_of(given.get("beats", []), dict, "beats") or [{}], 1):
+        with within(f"Beat {number}"):
+            beats.append(before := _beat(beat, before))
+    heading = {key: typed(given.get(key, ""), str, key) for key in ("title", "assumes")}
+    return [replace(beats[0], **heading), *beats[1:]]
+
+
+def _beat(data: dict[str, Any], before: Beat) -> Beat:
+    given = known_keys(data, "It", (), _BEAT_KEYS)
+    own = {name: typed(given[key], str, key) for key, name in _TEXTS.items() if key in given}
+    for key in ("math", "numbers"):
+        check_backslashes(own.get(key, ""), key)
+    scene = _changed(before.scene, given)
+    own |= {name: getattr(before.with_scene(scene), name) for name in STAGE}
+    kinds = {"reset": bool, "picture": str, "tab": str, "tab_view": str}
+    own |= {key: typed(given[key], kind, key) for key, kind in kinds.items() if key in given}
     if "panels" in given:
-        fields["panels"] = tuple(list_of(given["panels"], str, "panels"))
-    return Step(
-        typed(given["title"], str, "title"),
-        scene_from_json(given["scene"]),
-        questions=tuple(map(_question, list_of(given.get("questions", []), dict, "questions"))),
-        selection=tuple(n - 1 for n in list_of(given.get("selection", []), int, "selection")),
-        **fields,
-    )
+        own["panels"] = tuple(list_of(given["panels"], str, "panels"))
+    if "selection" in given:
+        own["selection"] = tuple(n - 1 for n in list_of(given["selection"], int, "selection"))
+    if "ask" in given:
+        own["question"] = _question(typed(given["ask"], dict, "ask"))
+    return Beat(scene, **own)
+
+
+def _changed(scene: Scene, given: dict[str, Any]) -> Scene:
+    if changes := typed(given.get("set", {}), dict, "set"):
+        whole = scenefile.scene_to_json(scene)
+        known_keys(changes, "“set”", (), tuple(whole))
+        new = scenefile.scene_from_json(whole | changes)
+        scene = new.but(data=scene.data) if new.data.same_as(scene.data) else new
+    for name in list_of(given.get("show", []), str, "show"):
+        part = name in scene.display.hidden
+        scene = scene.with_hidden(name, False) if part else scene.with_overlay(name, True)
+    for name in list_of(given.get("hide", []), str, "hide"):
+        overlay = name in scene.display.overlays
+        scene = scene.with_overlay(name, False) if overlay else scene.with_hidden(name, True)
+    return scene
 
 
 def _question(data: dict[str, Any]) -> Question:
-    given = _keys(data, "A question", ("ask", "answer"), ("point",))
-    row = typed(given["point"], int, "point") - 1 if "point" in given else None
-    return Question(typed(given["ask"], str, "ask"), typed(given["answer"], str, "answer"), row)
+    given = known_keys(data, "A question", ("kind", "text"), ("answer", "hint", "choices"))
+    choices = tuple(map(_choice, list_of(given.pop("choices", []), dict, "choices")))
+    return Question(**{key: typed(text, str, key) for key, text in given.items()}, choices=choices)
 
 
-def _keys(
-    data: dict[str, Any], subject: str, required: tuple[str, ...], optional: tuple[str, ...] = ()
-) -> dict[str, Any]:
-    """A misspelt key is refused: if it were skipped, the next save would lose its text."""
-    for key in data:
-        if key not in (known := required + optional):
-            raise InputError(
-                f"{subject} has {quoted(key)}, which is not one of {', '.join(known)}."
-            )
-    for key in required:
-        if data.get(key) is None:
-            raise InputError(f"{subject} has no “{key}”.")
-    return {key: value for key, value in data.items() if value is not None}
+def _choice(data: dict[str, Any]) -> Choice:
+    given = known_keys(data, "A choice", ("text",), ("right", "why"))
+    if isinstance(given.get("right"), bool):
+        given["right"] = "True" * given["right"]
+    return Choice(**{key: typed(text, str, key) for key, text in given.items()})
 
 
-def _step_text(step: Step) -> str:
-    values = {"title": step.title} | {key: getattr(step, name) for key, name in _TEXTS.items()}
-    values["formula"] = " ".join(step.formula.split())  # a tab would read as a lone backslash
-    lines = {key: _dump(value) for key, value in values.items() if value}
-    lines["panels"] = _dump(step.panels)
-    if step.selection:
-        lines["selection"] = _dump([row + 1 for row in step.selection])
-    if step.questions:
-        lines["questions"] = _block("[]", [_question_text(each) for each in step.questions])
-    return _object(lines | {"scene": scene_text(step.scene).rstrip()})
+# Writing
 
 
-def _question_text(question: Question) -> str:
-    point = {} if question.row is None else {"point": question.row + 1}
-    return _dump({"ask": question.ask, "answer": question.answer} | point)
+def lesson_text(lesson: Lesson) -> str:
+    steps = [_step_to_json(lesson.beats[step.start : step.stop]) for step in lesson.steps]
+    whole = {"format": FORMAT, "version": FORMAT_VERSION, "title": lesson.title, "steps": steps}
+    return _laid_out(whole, 0) + "\n"
 
 
-def _dump(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False)
+def _step_to_json(beats: tuple[Beat, ...]) -> dict[str, Any]:
+    first, usual = beats[0], scenefile.scene_to_json(Scene())
+    scene = scenefile.scene_to_json(first.scene)
+    befores = (Beat(first.scene), *beats)
+    return _present({"title": first.title, "assumes": first.assumes}) | {
+        "beats": [_beat_to_json(*pair) for pair in zip(beats, befores, strict=False)],
+        "scene": _differences(scene, usual) | {"points": scene["points"]},
+    }
 
 
-def _object(texts: dict[str, str]) -> str:
-    return _block("{}", [f'"{key}": {text}' for key, text in texts.items()])
+def _beat_to_json(beat: Beat, before: Beat) -> dict[str, Any]:
+    given: dict[str, Any] = {key: getattr(beat, name) for key, name in _TEXTS.items()}
+    for key in ("math", "numbers"):  # a tab would read as a lone backslash
+        given[key] = " ".join(given[key].split())
+    if question := beat.question:
+        choices = [
+            _present({"text": c.text, "right": c.right == "True" or c.right, "why": c.why})
+            for c in question.choices
+        ]
+        given["ask"] = _present(vars(question) | {"choices": choices})
+    given["reset"] = beat.reset
+    if beat.scene is not before.scene:
+        given |= _changes(before.scene, beat.scene)
+    stages = [
+        {name: getattr(each, name) for name in STAGE} | {"selection": [n + 1 for n in each.selection]}
+        for each in (beat, before)
+    ]
+    return _present(given) | _differences(*stages)
 
 
-def _block(brackets: str, items: list[str]) -> str:
-    inside = ("\n" + ",\n".join(items)).replace("\n", "\n  ")
-    return f"{brackets[0]}{inside}\n{brackets[1]}"
+def _changes(old: Scene, new: Scene) -> dict[str, Any]:
+    a, b = old.display, new.display
+    switches = {
+        "show": sorted((b.overlays - a.overlays) | (a.hidden - b.hidden)),
+        "hide": sorted((a.overlays - b.overlays) | (b.hidden - a.hidden)),
+    }
+    switched = _changed(old, switches).display
+    if (switched.overlays, switched.hidden) != (b.overlays, b.hidden):
+        switches = {}  # a name is in both lists, so they are given whole
+    rest = scenefile.scene_to_json(_changed(old, switches))
+    return switches | {"set": _differences(scenefile.scene_to_json(new), rest)}
+
+
+def _differences(new: dict[str, Any], old: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in new.items() if key not in old or value != old[key]}
+
+
+def _present(given: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in given.items() if value}
+
+
+def _laid_out(value: object, indent: int) -> str:
+    """On one line if it fits. A longer object has a key to a line, and a list fills its lines."""
+    flat = json.dumps(value, ensure_ascii=False)
+    if indent + len(flat) <= _WIDTH - 12 or not isinstance(value, dict | list):
+        return flat
+    if isinstance(value, dict):
+        lines = [f'"{key}": {_laid_out(item, indent + 2)}' for key, item in value.items()]
+    else:
+        lines = []
+        for item in value:
+            text = _laid_out(item, indent + 2)
+            if lines and not isinstance(item, dict) and indent + len(lines[-1] + text) < _WIDTH - 6:
+                lines[-1] += f", {text}"
+            else:
+                lines.append(text)
+    inside = ",\n".join(" " * (indent + 2) + line for line in lines)
+    return f"{flat[0]}\n{inside}\n{' ' * indent}{flat[-1]}"

@@ -1,13 +1,24 @@
-"""What a lesson's question can ask for. A file holds only the name; the scene gives the value."""
+"""What a lesson's text can speak of. A file holds only the name; the scene gives the value."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import TypeAlias
+from functools import cached_property
+from typing import Any, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
+from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import show
+from marginlab.solver.boundary import Hyperplane
+from marginlab.solver.learning.grid import Grid
+from marginlab.solver.learning.leave_one_out import leave_one_out
+from marginlab.solver.learning.machine import Machine
+from marginlab.solver.learning.scores import Score
+from marginlab.solver.learning.tuning import Search, Validation
+from marginlab.solver.scene.data import UNLABELLED, Use
+from marginlab.solver.scene.posed import Name
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.solution import Optimum, Role, Solution
 from marginlab.solver.study.generalisation import on_fresh_points
@@ -17,17 +28,28 @@ from marginlab.solver.study.perceptron import perceptron_lines
 from marginlab.solver.study.removal import without
 from marginlab.solver.text.report import status_sentence
 
-Value: TypeAlias = float | str | tuple[float, ...] | None
+Value: TypeAlias = float | bool | str | np.generic | NDArray[Any] | None
 """None where there is no such thing, like the margin when w = 0."""
+
+FOLDS = 5
+_MOST_FOR_EIGENVALUES = 2000
 
 
 @dataclass(frozen=True, eq=False)
 class Facts:
-    """What an answer is worked out from. A part that is missing raises the reason."""
+    """What a value is worked out from. A part that is missing raises the reason."""
 
     scene: Scene
-    solution: Solution
-    chosen: int | None = None
+    solutions: Mapping[Name, Solution]
+    selection: tuple[int, ...] = ()
+    written: Scene | None = None
+    """The scene that the text was written for."""
+
+    @property
+    def solution(self) -> Solution:
+        if (solution := self.solutions.get(self.scene.contrast)) is None:
+            raise InputError("Not solved.")
+        return solution
 
     @property
     def optimum(self) -> Optimum:
@@ -35,13 +57,26 @@ class Facts:
             raise InputError(status_sentence(self.solution, self.scene.names))
         return self.solution.optimum
 
+    @cached_property
+    def machine(self) -> Machine:
+        if not all(contrast in self.solutions for contrast in self.scene.contrasts):
+            raise InputError("Not solved.")
+        machine = Machine(self.scene.data, self.scene.model, self.solutions)
+        if machine.failed or not machine.optima:
+            raise InputError(status_sentence(machine.failed or self.solution, self.scene.names))
+        return machine
+
     @property
-    def row(self) -> int:
-        if self.chosen is None:
+    def selected(self) -> int:
+        if len(self.selection) != 1:
             raise InputError("Select one point.")
-        if self.chosen >= len(self.scene.data):
-            raise InputError(f"There is no point {self.chosen + 1} any more.")
-        return self.chosen
+        return self.selection[0]
+
+    def point(self, row: int) -> int:
+        """The row's place among those that train."""
+        if not len(points := self.scene.training.points_of(np.array([row]))):
+            raise InputError(f"Point {row + 1} does not train.")
+        return int(points[0])
 
     @property
     def straight(self) -> Scene:
@@ -49,9 +84,15 @@ class Facts:
             raise InputError("This needs the linear kernel.")
         return self.scene
 
+    @cached_property
+    def line(self) -> Hyperplane:
+        if len(self.scene.data.features) != 2:
+            raise InputError("This needs two features.")
+        return line_of(self.straight)
+
     @property
     def own_line(self) -> Verdict:
-        if (verdict := judge(line_of(self.straight), self.solution.problem)) is None:
+        if (verdict := judge(self.line, self.scene.problem())) is None:
             raise InputError("There are no points.")
         return verdict
 
@@ -60,13 +101,19 @@ class Facts:
 class Quantity:
     label: str
     value: Callable[[Facts], Value]
-    of_point: bool = False
+
+
+@dataclass(frozen=True)
+class OfPoint:
+    label: str
+    value: Callable[[Facts, int], Value]
+    """For a row."""
 
 
 def _w(facts: Facts) -> Value:
     if (w := facts.optimum.boundary.weights) is None or facts.scene.model.kernel.name == "poly":
         raise InputError("With this kernel, w is not a vector of the plane.")
-    return tuple(w.tolist())
+    return w
 
 
 def _b_interval(facts: Facts) -> Value:
@@ -74,14 +121,15 @@ def _b_interval(facts: Facts) -> Value:
     return f"{show(low)} to {show(high)}" if low < high else f"{show(low)} alone"
 
 
-def _distance(facts: Facts) -> Value:
-    optimum = facts.optimum
-    return optimum.margin and abs(optimum.margins[facts.row]) * optimum.margin
-
-
 def _perceptron_margin(facts: Facts) -> Value:
+    if len(facts.scene.data.features) != 2:
+        raise InputError("This needs two features.")
     lines = perceptron_lines(facts.straight.training.X, facts.scene.training.y)
     return max((line.margin for line in lines if line.converged and line.margin), default=None)
+
+
+def _hard_from(facts: Facts) -> Value:
+    return c_path(facts.straight.training.X, facts.scene.training.y).hard_from
 
 
 def _test_error(facts: Facts) -> Value:
@@ -90,16 +138,119 @@ def _test_error(facts: Facts) -> Value:
     return on_fresh_points(facts.optimum, facts.scene.data.recipe).test_error
 
 
-def _moves(facts: Facts) -> Value:
-    moved = without(facts.solution, np.array([facts.row])).moved
-    return "it moves f" if moved else "no change"
+def _tested(facts: Facts) -> Score:
+    if (score := facts.machine.score(Use.TEST)) is None:
+        raise InputError("There are no test points.")
+    return score
+
+
+def _validation_errors(facts: Facts) -> Value:
+    machine = facts.machine
+    tally = Search(machine.data, machine.model, Grid(), Validation(folds=FOLDS)).advance()
+    return None if tally.failures else int(tally.errors[0])
+
+
+def _left_out_errors(facts: Facts) -> Value:
+    found = leave_one_out(facts.machine.data, facts.machine.model)
+    return None if found.failed else found.errors
+
+
+def gram(facts: Facts, X: Floats, Z: Floats) -> Floats:
+    return facts.scene.model.kernel.family.gram(X, Z)
+
+
+def _least_eigenvalue(facts: Facts) -> Value:
+    X = facts.scene.training.X
+    if not 0 < len(X) <= _MOST_FOR_EIGENVALUES or not np.isfinite(K := gram(facts, X, X)).all():
+        return None
+    least, *_, largest = np.linalg.eigvalsh(K)[[0, -1]]
+    return float(least) * bool(abs(least) > 1e-12 * abs(largest))
+
+
+def _standard(facts: Facts) -> Value:
+    model, data = facts.scene.model, facts.scene.data
+    even = model.class_weights == (1, 1) and not model.balanced
+    plane = len(data.features) == len(data.classes) == 2
+    return plane and model.bias and (model.hard or (even and model.loss == "hinge"))
+
+
+def _same_points(facts: Facts) -> bool:
+    return facts.written is None or facts.scene.data.same_rows(facts.written.data)
+
+
+def _unchanged(facts: Facts) -> Value:
+    """The route cannot change an answer."""
+    ours, theirs = (
+        scene.but(formulation="dual", method=None).model
+        for scene in (facts.scene, facts.written or facts.scene)
+    )
+    return ours == theirs and _same_points(facts)
+
+
+def _y(facts: Facts, row: int) -> Value:
+    return float(facts.scene.training.y[facts.point(row)])
+
+
+def _f(facts: Facts, row: int) -> Value:
+    if facts.optimum and facts.scene.data.uses[row] == Use.TRAINING:
+        point = facts.point(row)
+        return float(facts.optimum.margins[point] * facts.scene.training.y[point])
+    return float(facts.optimum.boundary(facts.scene.data.X[[row]])[0])
+
+
+def _distance(facts: Facts, row: int) -> Value:
+    optimum = facts.optimum
+    return optimum.margin and abs(optimum.margins[facts.point(row)]) * optimum.margin
+
+
+def _moves(facts: Facts, row: int) -> bool:
+    return bool(without(facts.solution, np.array([facts.point(row)])).moved)
+
+
+def _own_m(facts: Facts, row: int) -> Value:
+    y = facts.scene.training.y[facts.point(row)]
+    return float(y * facts.line(facts.scene.data.X[[row]])[0])
+
+
+def _class(facts: Facts, row: int) -> Value:
+    data = facts.scene.data
+    return None if (code := data.labels[row]) == UNLABELLED else data.classes[code]
+
+
+def _prediction(facts: Facts, row: int) -> Value:
+    verdicts = facts.machine.verdicts
+    return None if verdicts.tied[row] else facts.machine.classes[verdicts.classes[row]]
 
 
 QUANTITIES = {
+    # The problem
+    "N": Quantity("N", lambda f: len(f.scene.training.y)),
+    "classes": Quantity("Classes", lambda f: len(f.scene.data.classes)),
+    "machines": Quantity("Two-class problems", lambda f: len(f.scene.contrasts)),
+    "multiclass": Quantity("Scheme", lambda f: f.scene.model.multiclass),
+    "hard": Quantity("Hard margin", lambda f: f.scene.model.hard),
+    "C": Quantity("C", lambda f: None if f.scene.model.hard else f.scene.model.C),
+    "kernel": Quantity("Kernel", lambda f: f.scene.model.kernel.name),
+    "linear": Quantity("Linear kernel", lambda f: f.scene.model.kernel.linear),
+    "gamma": Quantity("γ", lambda f: f.scene.model.kernel.gamma),
+    "degree": Quantity("Degree", lambda f: f.scene.model.kernel.degree),
+    "balanced": Quantity("Balanced weights", lambda f: f.scene.model.balanced),
+    "standardised": Quantity("Standardised", lambda f: f.scene.data.scaling is not None),
+    "standard": Quantity("The lectures' problem", _standard),
+    "same_points": Quantity("Points as written", _same_points),
+    "unchanged": Quantity("Problem as written", _unchanged),
+    "selected": Quantity("Selected point", lambda f: f.selected + 1),
+    "least_eigenvalue": Quantity("Least eigenvalue of K", _least_eigenvalue),
+    # The answer
     "status": Quantity("Outcome", lambda f: status_sentence(f.solution, f.scene.names)),
+    "outcome": Quantity("Status", lambda f: f.solution.status.value),
+    "solved": Quantity("Solved", lambda f: f.solution.optimum is not None),
     "w": Quantity("w", _w),
     "b": Quantity("b", lambda f: f.optimum.b),
     "b_interval": Quantity("Optimal b", _b_interval),
+    "b_low": Quantity("Least optimal b", lambda f: f.optimum.b_range[0]),
+    "b_high": Quantity("Greatest optimal b", lambda f: f.optimum.b_range[1]),
+    "alpha_unique": Quantity("α is unique", lambda f: f.optimum.alpha_unique),
     "norm": Quantity("‖w‖", lambda f: f.optimum.norm),
     "margin": Quantity("Margin 1/‖w‖", lambda f: f.optimum.margin),
     "width": Quantity("Width 2/‖w‖", lambda f: f.optimum.width),
@@ -110,44 +261,42 @@ QUANTITIES = {
     "support_vectors": Quantity("Support vectors", lambda f: f.optimum.support.sum()),
     "bounded": Quantity("Bounded points", lambda f: f.optimum.bounded.sum()),
     "on_margin": Quantity("Points on the margin", lambda f: f.optimum.on_margin.sum()),
+    "hard_from": Quantity("C*", _hard_from),
+    # Errors
     "errors": Quantity("Training errors", lambda f: f.optimum.errors),
     "test_error": Quantity("Test error", _test_error),
+    "test_errors": Quantity("Errors on the test points", lambda f: _tested(f).errors),
+    "test_count": Quantity("Test points", lambda f: len(f.scene.data.rows_for(Use.TEST))),
+    "validation_errors": Quantity(f"Errors in {FOLDS} folds", _validation_errors),
+    "leave_one_out_errors": Quantity("Leave-one-out errors", _left_out_errors),
     "leave_one_out_bound": Quantity("Support vectors / N", lambda f: f.optimum.support.mean()),
-    "hard_from": Quantity(
-        "C*", lambda f: c_path(f.straight.training.X, f.scene.training.y).hard_from
-    ),
+    # Other lines
     "perceptron_margin": Quantity("Perceptron margin", _perceptron_margin),
+    "own_w": Quantity("Your w", lambda f: f.line.weights),
+    "own_b": Quantity("Your b", lambda f: f.line.b),
     "own_margin": Quantity("Your margin", lambda f: f.own_line.margin),
     "own_functional_margin": Quantity("Your least m", lambda f: f.own_line.functional_margin),
-    "alpha": Quantity("α", lambda f: f.optimum.alpha[f.row], of_point=True),
-    "slack": Quantity("ξ", lambda f: f.optimum.xi[f.row], of_point=True),
-    "functional_margin": Quantity("m", lambda f: f.optimum.margins[f.row], of_point=True),
-    "distance": Quantity("Distance", _distance, of_point=True),
-    "role": Quantity("Role", lambda f: Role(f.optimum.roles[f.row]).text, of_point=True),
-    "moves_without": Quantity("Removal", _moves, of_point=True),
+    "own_errors": Quantity("Your errors", lambda f: len(f.own_line.errors)),
+    "own_objective": Quantity("Your objective", lambda f: f.own_line.objective),
 }
 """Lesson files use these names, so none may ever be removed or change its meaning."""
 
-
-def answers(
-    scene: Scene, solution: Solution, asked: Sequence[tuple[str, int | None]], fractions: bool
-) -> list[str]:
-    """For each quantity and row, its value in words, or why it has none."""
-    return [
-        _answer(QUANTITIES[name], Facts(scene, solution, row), fractions) for name, row in asked
-    ]
-
-
-def _answer(quantity: Quantity, facts: Facts, fractions: bool) -> str:
-    try:
-        label = quantity.label + (f" of point {facts.row + 1}" if quantity.of_point else "")
-        value = quantity.value(facts)
-    except InputError as reason:
-        return str(reason)
-    if isinstance(value, str) and value.endswith("."):  # a sentence needs no label
-        return value
-    if value is None or isinstance(value, str):
-        return f"{label}: {value or 'none'}"
-    if isinstance(value, tuple):
-        return f"{label} = ({', '.join(show(part, fractions) for part in value)})"
-    return f"{label} = {show(float(value), fractions)}"
+_M = OfPoint("m", lambda f, row: f.optimum.margins[f.point(row)])
+OF_POINT = {
+    "number": OfPoint("Number", lambda f, row: row + 1),
+    "x": OfPoint("x", lambda f, row: f.scene.data.X[row]),
+    "y": OfPoint("y", _y),
+    "f": OfPoint("f", _f),
+    "m": _M,
+    "functional_margin": _M,
+    "own_m": OfPoint("Your m", _own_m),
+    "alpha": OfPoint("α", lambda f, row: f.optimum.alpha[f.point(row)]),
+    "slack": OfPoint("ξ", lambda f, row: f.optimum.xi[f.point(row)]),
+    "distance": OfPoint("Distance", _distance),
+    "role": OfPoint("Role", lambda f, row: Role(f.optimum.roles[f.point(row)]).text),
+    "label": OfPoint("Class", _class),
+    "prediction": OfPoint("Prediction", _prediction),
+    "needed": OfPoint("Need", _moves),
+    "moves_without": OfPoint("Removal", lambda f, n: "it moves f" if _moves(f, n) else "no change"),
+}
+"""`alpha[3]` is point 3's. `alpha` alone is a list, with a value for each point that trains."""

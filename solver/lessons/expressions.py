@@ -1,0 +1,247 @@
+"""Arithmetic on a scene's quantities, such as `2 * margin` or `count(alpha > 0)`.
+
+It is read, and worked out here from its tree. Nothing is ever run as code.
+"""
+
+import ast
+from collections.abc import Callable
+from functools import lru_cache, reduce
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from marginlab.solver.basics.errors import InputError
+from marginlab.solver.basics.numbers import show
+from marginlab.solver.basics.watch import checkpoint
+from marginlab.solver.files.cells import quoted
+from marginlab.solver.study.shattering import shatter
+
+from .quantities import OF_POINT, QUANTITIES, Facts, gram
+from .wording import WORDINGS, Wording
+
+MAX_LENGTH = 300
+_DUST = 1e-9  # of the terms' size: a smaller difference is rounding
+
+
+def _sum(terms: Any) -> Any:
+    """Down the first axis. Terms that cancel leave exactly 0."""
+    terms = np.asarray(terms, float)
+    total = terms.sum(axis=0)
+    return np.where(np.abs(total) <= _DUST * np.abs(terms).max(axis=0, initial=0), 0.0, total)[()]
+
+
+def _minus(a: Any, b: Any) -> Any:
+    return _sum(np.broadcast_arrays(a, np.negative(b, dtype=float)))
+
+
+def _equal(a: Any, b: Any) -> Any:
+    words = any(np.asarray(side).dtype.kind == "U" for side in (a, b))
+    return np.equal(a, b) if words else np.abs(_minus(a, b)) <= 1e-12
+
+
+def _dot(a: Any, b: Any) -> Any:
+    return _sum(np.multiply(a, b).T)
+
+
+_ARITHMETIC: dict[type[ast.AST], Callable[..., Any]] = {
+    ast.Add: lambda a, b: _sum(np.broadcast_arrays(a, b)),
+    ast.Sub: _minus,
+    ast.Mult: np.multiply,
+    ast.Div: np.divide,
+    ast.Pow: np.float_power,
+    ast.USub: np.negative,
+    ast.UAdd: np.positive,
+    ast.Not: np.logical_not,
+    ast.Eq: _equal,
+    ast.NotEq: lambda a, b: ~_equal(a, b),
+    ast.Lt: lambda a, b: np.less(a, b) & ~_equal(a, b),
+    ast.Gt: lambda a, b: np.greater(a, b) & ~_equal(a, b),
+    ast.LtE: lambda a, b: np.less(a, b) | _equal(a, b),
+    ast.GtE: lambda a, b: np.greater(a, b) | _equal(a, b),
+}
+FUNCTIONS: dict[str, Callable[..., Any]] = {
+    "sum": _sum,
+    "min": lambda *given: reduce(np.minimum, given) if given[1:] else np.min(*given, axis=0),
+    "max": lambda *given: reduce(np.maximum, given) if given[1:] else np.max(*given, axis=0),
+    "count": lambda truths: np.count_nonzero(truths),
+    "all": lambda truths: np.all(truths),
+    "any": lambda truths: np.any(truths),
+    "abs": lambda a: np.abs(a),
+    "sqrt": lambda a: np.sqrt(a),
+    "exp": lambda a: np.exp(a),
+    "ceil": lambda a: np.ceil(a - _DUST * np.abs(a)),
+    "dot": _dot,
+    "length": lambda a: np.sqrt(_dot(a, a)),
+}
+OF_SCENE: dict[str, Callable[..., Any]] = {
+    "K": lambda facts, a, b: gram(facts, np.atleast_2d(a), b[None])[:, 0].squeeze()[()],
+    "labellings": lambda facts, rho: shatter(facts.scene.training.X, rho).count,
+}
+_CALLED = {*FUNCTIONS, *OF_SCENE, *WORDINGS}
+_STRUCTURE = (ast.BinOp, ast.UnaryOp, ast.BoolOp, ast.And, ast.Or, ast.Compare, ast.IfExp)
+_STRUCTURE_TOO = (ast.Subscript, ast.Tuple, ast.Load, *_ARITHMETIC)
+_SPELLINGS = str.maketrans({"^": "**", "−": "-", "≤": "<=", "≥": ">=", "\n": " "})
+
+
+@lru_cache(maxsize=4096)
+def parsed(text: str) -> ast.expr:
+    if len(text) > MAX_LENGTH:
+        raise InputError(f"{quoted(text)} is longer than {MAX_LENGTH} characters.")
+    try:
+        tree = ast.parse(text.strip().translate(_SPELLINGS), mode="eval").body
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        raise InputError(f"{quoted(text)} cannot be read. Write it like 2 * alpha[3].") from None
+    _check(tree)
+    return tree
+
+
+def _check(node: ast.AST) -> None:
+    children = list(ast.iter_child_nodes(node))
+    match node:
+        case ast.Constant(value=int() | float() | str()):
+            pass
+        case ast.Name(id=name) if name in QUANTITIES or name in OF_POINT:
+            pass
+        case ast.Call(func=ast.Name(id="told"), args=[named], keywords=[]) if _named(named):
+            children = [named]
+        case ast.Call(func=ast.Name(id=name), args=[_, *_], keywords=[]) if name in _CALLED:
+            children = children[1:]
+        case _ if not isinstance(node, (*_STRUCTURE, *_STRUCTURE_TOO)):
+            what = quoted(ast.unparse(node) or type(node).__name__)
+            raise InputError(f"A lesson cannot use {what}. The manual lists what it can.")
+    for child in children:
+        _check(child)
+
+
+def _named(node: ast.expr) -> tuple[str, ast.expr | None] | None:
+    """A quantity's name, and the point that it is asked of."""
+    match node:
+        case ast.Name(id=name) if name in QUANTITIES:
+            return name, None
+        case ast.Subscript(value=ast.Name(id=name), slice=index) if name in OF_POINT:
+            return name, index
+    return None
+
+
+class Reckoner:
+    """Works out expressions for one scene. One that has no value raises the reason."""
+
+    def __init__(self, facts: Facts, fractions: bool = False) -> None:
+        self.facts, self.wording = facts, Wording(fractions)
+        self._known: dict[str, Any] = {}
+
+    def value(self, text: str) -> Any:
+        try:
+            with np.errstate(all="ignore"):
+                value = self._of(parsed(text))
+            if np.asarray(value).dtype.kind == "U" or np.isfinite(value).all():
+                return value
+        except (TypeError, ValueError, IndexError, ArithmeticError) as error:
+            if isinstance(error, InputError):
+                raise
+        raise InputError(f"{quoted(text)} has no value in this scene.")
+
+    def holds(self, condition: str) -> bool:
+        """A list of truths holds if all do. So does no condition, but not one without a value."""
+        try:
+            return not condition or bool(np.all(self.value(condition)))
+        except InputError:
+            return False
+
+    def _of(self, node: ast.expr) -> Any:
+        match node:
+            case ast.Constant(value=bool() | str() as given):
+                return given
+            case ast.Constant(value=int() | float() as number):
+                return float(number)
+            case ast.Name(id=name):
+                return self._quantity(name)
+            case ast.Tuple(elts=entries):
+                return np.array([self._of(entry) for entry in entries], float)
+            case ast.UnaryOp(op=op, operand=operand):
+                return _ARITHMETIC[type(op)](self._of(operand))
+            case ast.BinOp(left=left, op=op, right=right):
+                a, b = self._of(left), self._of(right)
+                if type(op) in (ast.Mult, ast.Div) and {np.ndim(a), np.ndim(b)} == {1, 2}:
+                    a, b = (v if v.ndim == 2 else v[:, None] for v in (a, b))  # as in αₙxₙ
+                return _ARITHMETIC[type(op)](a, b)
+            case ast.Compare(left=left, ops=ops, comparators=others):
+                sides = pairwise(map(self._of, [left, *others]))
+                truths = (_ARITHMETIC[type(op)](*two) for op, two in zip(ops, sides, strict=True))
+                return reduce(np.logical_and, truths)
+            case ast.BoolOp(op=op, values=values):
+                return self._joined(isinstance(op, ast.Or), values)
+            case ast.IfExp(test=test, body=body, orelse=orelse):
+                return self._of(body if np.all(self._of(test)) else orelse)
+            case ast.Subscript(value=listed, slice=index):
+                return self._entry(listed, self._of(index))
+            case ast.Call(func=ast.Name(id="told"), args=[named]):
+                return self._told(named)
+            case ast.Call(func=ast.Name(id=name), args=arguments):
+                given = [self._of(argument) for argument in arguments]
+                if name in WORDINGS:
+                    return getattr(self.wording, name)(*given)
+                return OF_SCENE[name](self.facts, *given) if name in OF_SCENE else FUNCTIONS[name](*given)
+        raise TypeError
+
+    def _joined(self, either: bool, values: list[ast.expr]) -> Any:
+        """A single truth that settles it spares the rest, which may have no value."""
+        so_far: Any = not either
+        for value in values:
+            so_far = (np.logical_or if either else np.logical_and)(so_far, self._of(value))
+            if np.ndim(so_far) == 0 and so_far == either:
+                break
+        return so_far
+
+    def _quantity(self, name: str) -> Any:
+        if name not in self._known:
+            checkpoint("Working out the lesson's numbers")
+            if name in OF_POINT:
+                rows = self.facts.scene.training.rows.tolist()
+                self._known[name] = np.array([self._of_point(name, row + 1) for row in rows])
+            else:
+                self._known[name] = _present(QUANTITIES[name].value(self.facts), name)
+        return self._known[name]
+
+    def _entry(self, listed: ast.expr, index: Any) -> Any:
+        if np.asarray(index).dtype.kind == "b":
+            return self._of(listed)[index]
+        if isinstance(listed, ast.Name) and listed.id in OF_POINT:
+            return self._of_point(listed.id, index)
+        if index < 1 or index % 1:
+            raise IndexError
+        return self._of(listed)[int(index) - 1]
+
+    def _row(self, number: float) -> int:
+        if number % 1 or not 1 <= number <= len(self.facts.scene.data):
+            raise InputError(f"There is no point {number:g} any more.")
+        return int(number) - 1
+
+    def _of_point(self, name: str, number: float) -> Any:
+        return _present(OF_POINT[name].value(self.facts, self._row(number)), name)
+
+    def _told(self, node: ast.expr) -> str:
+        """A quantity with its label, or the reason that it has no value."""
+        name, index = _named(node) or ("", None)
+        try:
+            if index is None:
+                label, value = QUANTITIES[name].label, QUANTITIES[name].value(self.facts)
+            else:
+                row = self._row(self._of(index))
+                label = f"{OF_POINT[name].label} of point {row + 1}"
+                value = OF_POINT[name].value(self.facts, row)
+        except InputError as reason:
+            return str(reason)
+        if isinstance(value, str) and value.endswith("."):  # a sentence needs no label
+            return value
+        if value is None or isinstance(value, str | bool):
+            return f"{label}: {'none' if value is None else self.wording.words(value)}"
+        parts = [show(float(part), self.wording.fractions) for part in np.atleast_1d(value)]
+        return f"{label} = " + (f"({', '.join(parts)})" if np.ndim(value) else parts[0])
+
+
+def _present(value: Any, name: str) -> Any:
+    if value is None:
+        raise InputError(f"This scene has no “{name}”.")
+    return value

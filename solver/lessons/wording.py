@@ -1,0 +1,71 @@
+"""Values as they are written within a sentence or a line of algebra."""
+
+from typing import Any
+
+import numpy as np
+
+from marginlab.solver.basics.numbers import as_fraction, counted, show, subscript
+
+WORDINGS = ("percent", "factor", "terms", "equation", "points", "counted")
+"""The methods that an expression can call."""
+
+_DIGITS, _MOST_EXACT_DIGITS = 3, 5
+_MOST_DENOMINATOR = 100
+_MOST_LISTED = 12
+
+
+class Wording:
+    def __init__(self, fractions: bool) -> None:
+        self.fractions = fractions
+        self.rounded = False
+        """Whether any number has lost digits since this was last cleared."""
+
+    def words(self, value: Any) -> str:
+        if np.ndim(value):
+            return f"({', '.join(self._some(value))})"
+        if isinstance(value, bool | np.bool_):
+            return "yes" if value else "no"
+        return str(value) if isinstance(value, str) else self.number(float(value))
+
+    def number(self, value: float) -> str:
+        """In full where that is short, as 0.125 or 5/18."""
+        short = abs(float(f"{value:.{_MOST_EXACT_DIGITS}g}") - value) <= 1e-11 * abs(value)
+        fraction = as_fraction(value)
+        if fraction and fraction.denominator <= _MOST_DENOMINATOR and (self.fractions or not short):
+            return show(value, fractions=True)
+        self.rounded |= not short
+        return show(value, digits=_MOST_EXACT_DIGITS if short else _DIGITS)
+
+    def _some(self, values: Any) -> list[str]:
+        return [*map(self.words, values[:_MOST_LISTED]), *["…"] * (len(values) > _MOST_LISTED)]
+
+    def percent(self, share: float) -> str:
+        return show(100 * float(share), digits=2 if share < 0.995 else 3) + "%"
+
+    def factor(self, value: float) -> str:
+        """Fit to be multiplied or squared."""
+        text = self.number(float(value))
+        return f"({text})" if "−" in text or "/" in text else text
+
+    def terms(self, values: Any) -> str:
+        """A sum, written out without its zeros."""
+        first, *rest = self._some([value for value in values if np.any(value)]) or ["0"]
+        return first + "".join(f" − {t[1:]}" if t[0] == "−" else f" + {t}" for t in rest)
+
+    def equation(self, w: Any, b: float) -> str:
+        """w·x + b, as in x₁ − 2x₂ + 1."""
+        text = ""
+        for value, name in [*((v, f"x{subscript(i)}") for i, v in enumerate(w, 1)), (b, "")]:
+            if value:
+                size = self.factor(abs(value)) if name else self.number(abs(value))
+                sign = ((" + ", " − ") if text else ("", "−"))[bool(value < 0)]
+                text += sign + ("" if name and size == "1" else size) + name
+        return text or "0"
+
+    def points(self, numbers: Any) -> str:
+        """As in “points 1, 2 and 3”."""
+        *others, last = self._some(numbers)
+        return f"points {', '.join(others)} and {last}" if others else f"point {last}"
+
+    def counted(self, count: float, noun: str) -> str:
+        return counted(int(count), noun)
