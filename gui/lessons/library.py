@@ -1,7 +1,7 @@
 """Opens and saves lessons, and asks before one is lost."""
 
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
@@ -11,7 +11,7 @@ from marginlab.gui.state.commands import Commands
 from marginlab.gui.state.workspace import Workspace
 from marginlab.solver import InputError
 from marginlab.solver.files.atomic import file_stamp
-from marginlab.solver.lessons.lesson import Lesson, Step
+from marginlab.solver.lessons.lesson import Beat, Lesson
 from marginlab.solver.lessons.lessonfile import EXTENSION, load_lesson, save_lesson
 from marginlab.solver.scene.scene import Scene
 
@@ -37,14 +37,14 @@ class Draft:
     path: Path | None
     stamp: str
     scenes: Mapping[int, Scene]
-    """The changed scenes that are not in their steps yet."""
+    """The changed scenes that are not in their beats yet."""
 
 
 class Library:
     def __init__(self, workspace: Workspace, commands: Commands, player: Player) -> None:
         self.window, self.document, self.player = workspace.window, workspace.document, player
         self._typed: Lesson | None = None
-        """The lesson as it would be with what the open step editor holds."""
+        """The lesson as it would be with what the open editor holds."""
         self._stamp = ""
         self._given_up = False
         for name, title in BUILT_IN.items():
@@ -85,13 +85,13 @@ class Library:
         player, changed = self.player, self.player.changed_scenes()
         if not (lesson := self._typed or (player.lesson if player.unsaved or changed else None)):
             return None
-        scenes = {n: changed[step].scene for n, step in enumerate(lesson.steps) if step in changed}
+        scenes = {n: changed[beat].scene for n, beat in enumerate(lesson.beats) if beat in changed}
         return Draft(lesson, player.index, player.path, self._stamp, scenes)
 
     def resume(self, draft: Draft) -> None:
         self._stamp = draft.stamp
         self.player.begin(draft.lesson, draft.path, saved=False)
-        shown = min(draft.index, len(draft.lesson.steps) - 1)
+        shown = min(draft.index, len(draft.lesson.beats) - 1)
         for index in sorted({*draft.scenes, shown}, key=lambda index: index == shown):
             self.player.go(index)
             self.document.edit("Recover", partial(_or_else, draft.scenes.get(index)))
@@ -102,14 +102,14 @@ class Library:
     def takes_save(self) -> bool:
         """Whether File > Save means the lesson, and not a scene that was opened within it."""
         player = self.player
-        return player.unsaved or (player.writing and bool(player.step_of(self.document.origin)))
+        return player.unsaved or (player.writing and bool(player.beat_of(self.document.origin)))
 
     def save(self, elsewhere: bool = False) -> None:
-        """The step that is shown is saved as it looks. Other changed scenes are asked about."""
+        """The beat that is shown is saved as it looks. Other changed scenes are asked about."""
         write = self._ask_where if elsewhere else self._save
         changed = self.player.changed_scenes()
-        shown = [step for step, edit in changed.items() if edit is self.document.history.now]
-        if unseen := [step for step in changed if step not in shown]:
+        shown = [beat for beat, edit in changed.items() if edit is self.document.history.now]
+        if unseen := [beat for beat in changed if beat not in shown]:
             text = f"You changed {self._scenes_of(unseen)}. Save that in the lesson too?"
             answers = {
                 "&Save": partial(write, changed, None),
@@ -142,46 +142,43 @@ class Library:
         self.after_saving(close)
         return False
 
-    def _scenes_of(self, steps: Collection[Step]) -> str:
-        numbers = [str(n) for n, step in enumerate(self.player.place[0].steps, 1) if step in steps]
-        return f"the scene of step{'s' * (len(numbers) > 1)} {', '.join(numbers)}"
+    def _scenes_of(self, beats: Collection[Beat]) -> str:
+        lesson = self.player.place[0]
+        numbers = sorted({lesson.number_at(lesson.beats.index(beat)) for beat in beats})
+        return f"the scene of step{'s' * (len(numbers) > 1)} {', '.join(map(str, numbers))}"
 
-    def _save(self, steps: Collection[Step], then: Then) -> None:
-        elsewhere = partial(self._ask_where, steps, then)
+    def _save(self, beats: Collection[Beat], then: Then) -> None:
+        elsewhere = partial(self._ask_where, beats, then)
         if path := self.player.path:
-            write = partial(self._write, steps, then, path)
+            write = partial(self._write, beats, then, path)
             unless_changed(self.window, path, self._stamp, write, elsewhere)
         else:
             elsewhere()
 
-    def _ask_where(self, steps: Collection[Step], then: Then) -> None:
+    def _ask_where(self, beats: Collection[Beat], then: Then) -> None:
         suggestion = self.player.path or file_name(self.player.place[0].title, EXTENSION)
-        write = partial(self._write, steps, then)
+        write = partial(self._write, beats, then)
         ask_to_write(self.window, "Save Lesson", suggestion, (EXTENSION, suggestion.suffix), write)
 
-    def _write(self, steps: Collection[Step], then: Then, path: Path) -> None:
-        """With the changed scenes of these steps."""
+    def _write(self, beats: Collection[Beat], then: Then, path: Path) -> None:
+        """With the changed scenes of these beats."""
         player, document, lesson = self.player, self.document, self.player.place[0]
-        new = {
-            step: step.with_scene(
-                document.scene_with_view() if edit is document.history.now else edit.scene
-            )
-            for step, edit in player.changed_scenes().items()
-            if step in steps
-        }
-        also = f", with {self._scenes_of(new)} as you changed it" if new else ""
-        lesson = replace(lesson, steps=tuple(new.get(step, step) for step in lesson.steps))
+        old, changed = lesson.beats, player.changed_scenes()
+        kept = [beat for beat in changed if beat in beats]
+        also = f", with {self._scenes_of(kept)} as you changed it" if kept else ""
+        for beat in kept:
+            edit = changed[beat]
+            scene = document.scene_with_view() if edit is document.history.now else edit.scene
+            lesson = lesson.with_scene(old.index(beat), scene)
         try:
             save_lesson(lesson, path)
         except InputError as error:
             document.complain(str(error))
             return
-        for step in new:
-            player.settle(step)
-        player.revise(lesson, new)
+        player.settle(*kept)
+        player.revise(lesson, dict(zip(old, lesson.beats, strict=True)))
         player.path, player.saved, self._stamp = path, lesson, file_stamp(path)
-        if new:
-            player.show_again()
+        player.show_again()
         document.changed.emit()  # it may no longer be unsaved
         document.tell(f"Saved the lesson as {path.name}{also}.")
         if then:

@@ -1,227 +1,198 @@
-"""The band above the plot that shows a step. Every text in it is plain."""
+"""The lesson's side of the window: the board, and under it the buttons that play it."""
 
-import re
+from collections.abc import Sequence
 from functools import partial
-from itertools import accumulate
 
-from PySide6.QtCore import QEvent, QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QAction, QFont, QPalette, QResizeEvent
+from PySide6.QtCore import QMarginsF, QRectF, QSize, Qt
+from PySide6.QtGui import QAction, QFont, QPainter, QPaintEvent, QPalette, QPen, QResizeEvent
 from PySide6.QtWidgets import (
-    QApplication,
-    QBoxLayout,
+    QAbstractButton,
     QFrame,
     QHBoxLayout,
-    QLabel,
     QMenu,
     QScrollArea,
-    QSizePolicy,
     QToolButton,
     QVBoxLayout,
     QWidget,
 )
 
-from marginlab.gui.look.typeset import Formula, formula_svg
-from marginlab.gui.look.widgets import described, plain_label
-from marginlab.solver import InputError
-from marginlab.solver.lessons.lesson import Lesson
+from marginlab.gui.look.icons import icon
+from marginlab.gui.look.widgets import described
+from marginlab.gui.state.document import Document
+from marginlab.solver.lessons.lesson import MAX_CHOICES, Lesson
+from marginlab.solver.lessons.telling import Told
+from marginlab.solver.text.markup import escaped
 
-_TWO_COLUMNS = 78  # digits of width
-_MOST_HEIGHT = 0.52  # of the window; a longer step scrolls
-_MOST_NESTED = 5  # each level of brackets doubles the time to typeset
+from .answering import Answering
+from .board import Board, Entry, Role, step_entries
 
-
-def _unbroken(text: str) -> str:
-    """With no-break spaces in “w = 0”, “(1, −1)” and “point 3”."""
-    inside = (
-        r"(?<=[=<>≤≥+−]) | (?=[=<>≤≥+−] |[+−]\d)|(?<=\d,) (?=\d[^ ()]*[,)])|(?<=[Pp]oint) (?=\d)"
-    )
-    return re.sub(inside, "\xa0", text)
+EMS_ACROSS, EMS_DOWN = 21.7, 26
+"""The panel's width and the window's height, at least, in the size of the type."""
+MARGINS = QMarginsF(0.8, 0.6, 0.6, 0.2)
+"""Round the board, in the size of the type."""
 
 
-def _label(name: str, bold: bool = False) -> QLabel:
-    label = plain_label(wrap=True)
-    label.setAccessibleName(name)
-    label.setAlignment(Qt.AlignmentFlag.AlignTop)
-    label.setMinimumWidth(1)  # a long word must not widen the band
-    if bold:
-        font = QFont()
-        font.setBold(True)
-        label.setFont(font)
-    return label
+class _Option(QAbstractButton):
+    """It lies over a choice that the board has painted."""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self.isChecked() or self.hasFocus() or self.underMouse():
+            with QPainter(self) as painter:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                painter.setPen(QPen(self.palette().text(), 3 if self.isChecked() else 1.5))
+                painter.drawRoundedRect(QRectF(self.rect()).adjusted(1.5, 1.5, -1.5, -1.5), 6, 6)
 
 
-def _button(symbol: str, action: QAction) -> QToolButton:
-    button = QToolButton(autoRaise=True)
-    button.setText(symbol)
-    described(button, action.text().replace("&", ""), action.toolTip())
-    button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-    button.clicked.connect(action.trigger)
-    return button
+class _Sheet(QWidget):
+    board: Board | None = None
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self.board:
+            with QPainter(self) as painter:
+                self.board.paint(painter)
 
 
-class QuestionRow(QWidget):
-    """A question above its answer, whose line is kept free so that revealing moves nothing."""
-
-    toggled = Signal()
-
-    def __init__(self, ask: str) -> None:
+class LessonPanel(QWidget):
+    def __init__(self, document: Document, actions: Sequence[tuple[QAction, str]], steps: QMenu) -> None:
+        """Each action comes with its icon. The first two go back and on."""
         super().__init__()
-        self.ask, self.answer = _label("Question"), _label("Answer", bold=True)
-        self.ask.setText(_unbroken(ask))
-        self.answer.setAlignment(Qt.AlignmentFlag.AlignVCenter)
-        self.answer.setForegroundRole(QPalette.ColorRole.Link)
-        self.button = QToolButton()
-        self.button.setCheckable(True)
-        self.button.setText("Answer")
-        self.button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        tip = "Work out the answer from the scene as it is now (A)"
-        described(self.button, "Reveal the answer", tip)
-        self.button.toggled.connect(self.toggled)
-        column, row = QVBoxLayout(self), QHBoxLayout()
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(2)
-        row.setSpacing(8)
-        row.addWidget(self.button)
-        row.addWidget(self.answer, 1)
-        column.addWidget(self.ask)
-        column.addLayout(row)
-
-
-class LessonPanel(QScrollArea):
-    revealed = Signal()
-    """A question was opened or closed."""
-
-    def __init__(self, actions: dict[str, QAction], steps: QMenu) -> None:
-        super().__init__(widgetResizable=True)
-        self.setFrameShape(QFrame.Shape.NoFrame)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.document = document
         self.setAccessibleName("Lesson")
-        self.title, self.text = _label("Step title", bold=True), _label("Step text")
-        self.title.setAlignment(Qt.AlignmentFlag.AlignVCenter)
-        self.formula, self.untypeset = Formula(), _label("Formula")
-        self.task = _label("Try this")
-        self.task.setForegroundRole(QPalette.ColorRole.Link)
-        self.questions: list[QuestionRow] = []
-        self.buttons = {symbol: _button(symbol, action) for symbol, action in actions.items()}
+        self.setBackgroundRole(QPalette.ColorRole.Base)
+        self.setAutoFillBackground(True)
+        self._title, self._told, self._numbers = "", [Told()], False
+        self._progress = 0.0
+        self._laid_out: object = None
+        self._sheet, self.answering = _Sheet(), Answering(document)
+        self._sheet.setAccessibleName("Board")
+        self.options = [self._option(place) for place in range(MAX_CHOICES)]
+        self.answering.setParent(self._sheet)
+        self.answering.replied.connect(self._lay_out)
+        self.scroller = QScrollArea(frameShape=QFrame.Shape.NoFrame)
+        self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.scroller.setBackgroundRole(QPalette.ColorRole.Base)
+        self.scroller.setWidget(self._sheet)
+
+        self.buttons = {action: _button(action, picture) for action, picture in actions}
         self.counter = QToolButton(autoRaise=True)
         described(self.counter, "Go to step", "Go to another step")
         self.counter.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.counter.clicked.connect(
-            lambda: steps.popup(self.counter.mapToGlobal(self.counter.rect().bottomLeft()))
+            lambda: steps.popup(self.counter.mapToGlobal(self.counter.rect().topLeft()))
         )
-
-        head = QHBoxLayout()
-        head.setSpacing(0)
+        foot, column = QHBoxLayout(), QVBoxLayout(self)
         for button in self.buttons.values():
-            head.addWidget(button)
-        # The arrows come first: the band's right edge moves as each step chooses its panels.
-        head.insertWidget(2, self.counter)
-        head.insertSpacing(3, 8)
-        head.insertWidget(4, self.title, 1)
-        self._columns = QBoxLayout(QBoxLayout.Direction.LeftToRight)
-        self._column(self.text, self.formula, self.untypeset)
-        self._doing = self._column(self.task)
-        content = QWidget()
-        whole = QVBoxLayout(content)
-        whole.setContentsMargins(12, 2, 8, 6)
-        whole.setSpacing(2)
-        whole.addLayout(head)
-        whole.addLayout(self._columns)
-        whole.addStretch(1)
-        self.setWidget(content)
-        self._content, self._width = content, 0
-        self._growing = QTimer(self, singleShot=True, interval=50)
-        self._growing.timeout.connect(self._grow)
+            foot.addWidget(button)
+        foot.insertWidget(2, self.counter)
+        foot.insertStretch(3)
+        foot.setContentsMargins(8, 0, 8, 0)
+        foot.setSpacing(2)
+        column.setContentsMargins(0, 0, 1, 6)
+        column.setSpacing(0)
+        column.addWidget(self.scroller, 1)
+        column.addLayout(foot)
+        document.appearance.changed.connect(self._lay_out)
 
-    def _column(self, *widgets: QWidget) -> QVBoxLayout:
-        holder = QWidget()
-        holder.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        column = QVBoxLayout(holder)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(4)
-        for widget in widgets:
-            column.addWidget(widget)
-        column.addStretch()
-        self._columns.addWidget(holder)
-        return column
+    def _option(self, place: int) -> _Option:
+        option = _Option(self._sheet)
+        option.setCheckable(True)
+        option.setAttribute(Qt.WidgetAttribute.WA_Hover)
+        option.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        option.setCursor(Qt.CursorShape.PointingHandCursor)
+        option.setToolTip("Choose this answer")
+        option.clicked.connect(partial(self._choose, place))
+        option.hide()
+        return option
 
-    def show_step(self, lesson: Lesson, index: int) -> None:
-        step = lesson.steps[index]
-        self.title.setText(step.title)
-        self.counter.setText(f"{index + 1}/{len(lesson.steps)}")
-        complaint = formula_complaint(step.formula)
-        self.formula.set_latex("" if complaint else step.formula)
-        task = step.task and f"Try: {step.task}"
-        for label, text in ((self.text, step.text), (self.untypeset, complaint), (self.task, task)):
-            label.setText(_unbroken(text))
-            label.setVisible(bool(text))
-        for row in self.questions:
-            self._doing.removeWidget(row)
-            row.hide()
-            row.deleteLater()
-        self.questions = [QuestionRow(question.ask) for question in step.questions]
-        for place, row in enumerate(self.questions, 1):
-            row.toggled.connect(self.revealed)
-            self._doing.insertWidget(place, row)
-            row.show()
-        self.verticalScrollBar().setValue(0)
-        for coming in lesson.steps[index + 1 : index + 2]:  # typeset it while this one is read
-            QTimer.singleShot(400, self, partial(formula_complaint, coming.formula))
-        self._fit()
+    @property
+    def board(self) -> Board:
+        assert self._sheet.board
+        return self._sheet.board
 
-    def show_answers(self, rows: list[QuestionRow], texts: list[str]) -> None:
-        for row, text in zip(rows, texts, strict=True):
-            row.answer.setText(text)
-        self._growing.start()
-
-    def _grow(self) -> None:
-        """A long answer needs another line, but the plot must not move under a drag."""
-        if QApplication.mouseButtons():
-            self._growing.start()
-        else:
-            self._fit(self.height())
-
-    def _fit(self, least: int = 0) -> None:
-        """A dock ignores height-for-width."""
-        wide = self.width() >= _TWO_COLUMNS * self.fontMetrics().horizontalAdvance("0")
-        way, bar = QBoxLayout.Direction, Qt.ScrollBarPolicy
-        self._columns.setDirection(way.LeftToRight if wide else way.TopToBottom)
-        self._columns.setSpacing(20 if wide else 4)
-        self._columns.setStretch(0, 4 * wide)
-        self._columns.setStretch(1, 3 * wide)
-        for layout in reversed(self._content.findChildren(QBoxLayout)):
-            layout.invalidate()
-            layout.activate()
-        needed = max(least, self._content.heightForWidth(self.width()))
-        most = round(_MOST_HEIGHT * self.window().height())
-        self.setVerticalScrollBarPolicy(
-            bar.ScrollBarAlwaysOn if needed > most else bar.ScrollBarAlwaysOff
+    def show_place(self, lesson: Lesson, index: int) -> None:
+        """`show_told` follows."""
+        self._title, self._progress = lesson.title_at(index), (index + 1) / len(lesson.beats)
+        step = lesson.step_at(index)
+        self.counter.setText(
+            f"Step {lesson.number_at(index)}/{len(lesson.steps)} · {index - step.start + 1}/{len(step)}"
         )
-        self.setFixedHeight(min(needed, most))
+        self.answering.pose(lesson.beats[index], lesson.answers(index))
+        self._laid_out = None
+        for option in self.options:
+            option.setChecked(False)
+        self.scroller.verticalScrollBar().setValue(0)
+        self.update()
+
+    def show_told(self, told: list[Told], numbers: bool) -> None:
+        self._told, self._numbers = told, numbers
+        self._lay_out()
+
+    def _choose(self, place: int, *_: object) -> None:
+        for each, option in enumerate(self.options):
+            option.setChecked(each == place)
+        self.answering.choose(place)
+
+    def _lay_out(self) -> None:
+        if not self._title:
+            return
+        now, answering, theme = self._told[-1], self.answering, self.document.appearance.theme
+        entries = step_entries(self._title, self._told, self._numbers, answering.mark(now.question))
+        entries += [Entry(Role.ASIDE, answering.own_words)] * bool(answering.own_words)
+        area = self.scroller.size()
+        size = max(12, int(min(self.width() / EMS_ACROSS, self.window().height() / EMS_DOWN)))
+        answering.offer(now.question, now.withdrawn)
+        if (state := (entries, theme, area, size)) == self._laid_out:
+            return
+        self._laid_out = state
+        font = QFont()
+        font.setPixelSize(round(0.85 * size))
+        answering.setFont(font)
+        box = QRectF(0, 0, area.width(), area.height()) - MARGINS * size
+        controls = answering.wanted_height
+        gap = round(0.4 * size) * bool(controls)
+        room = box.adjusted(0, 0, 0, -controls - gap)
+        board = Board(entries, theme, size, room)
+        if board.faults:
+            faults = [Entry(Role.WRONG, escaped(fault)) for fault in board.faults]
+            board = Board([*entries, *faults], theme, size, room)
+        top = round(board.bottom) + gap
+        answering.setGeometry(round(box.left()), top, round(box.width()), controls)
+        self._place_options(board)
+        self._sheet.board = board
+        self._sheet.resize(area.width(), top + controls)
+        self._sheet.setAccessibleDescription(board.text)
+        self._sheet.update()
+        for button in self.buttons.values():
+            button.setIconSize(QSize(size, size) * 0.85)
+
+    def _place_options(self, board: Board) -> None:
+        cards = [(card, box) for card, box in board.placed if card.entry.role is Role.OPTION]
+        for place, option in enumerate(self.options):
+            option.setVisible(place < len(cards))
+            for card, box in cards[place : place + 1]:
+                option.setGeometry(box.adjusted(0, card.above, 0, 0).toRect())
+                option.setAccessibleName(card.prose.plain)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme, (width, height) = self.document.appearance.theme, self.size().toTuple()  # type: ignore[misc]
+        with QPainter(self) as painter:
+            painter.fillRect(width - 1, 0, 1, height, theme.tint(theme.ink, 0.15))
+            painter.fillRect(QRectF(0, height - 4, width * self._progress, 4), theme.muted)
 
     def minimumSizeHint(self) -> QSize:
         return QSize(260, 0)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        if self.width() != self._width:
-            self._width = self.width()
-            self._fit()
-
-    def changeEvent(self, event: QEvent) -> None:
-        super().changeEvent(event)
-        if event.type() == QEvent.Type.FontChange and self.isVisible():
-            self._fit()
+        self._lay_out()
 
 
-def formula_complaint(latex: str) -> str:
-    """Why it cannot be typeset; empty if it can."""
-    brackets = re.findall(r"(\{|\\left\b)|\}|\\right\b", latex)
-    if max(accumulate(1 if opens else -1 for opens in brackets), default=0) > _MOST_NESTED:
-        return f"The formula “{latex}” nests more than {_MOST_NESTED} brackets deep."
-    try:
-        if latex:
-            formula_svg(latex, QApplication.palette().windowText().color().name())  # as it is drawn
-    except InputError as error:
-        return str(error)
-    return ""
+def _button(action: QAction, picture: str) -> QToolButton:
+    button = QToolButton(autoRaise=True)
+    action.setIcon(icon(picture))
+    action.setIconVisibleInMenu(False)
+    button.setDefaultAction(action)
+    button.setAccessibleName(action.text().replace("&", ""))
+    button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    return button

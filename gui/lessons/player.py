@@ -1,10 +1,10 @@
-"""Shows a lesson's steps. A lesson borrows the window and gives the work back after."""
+"""Plays a lesson's beats. A lesson borrows the window and gives the work back after."""
 
 from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, QSettings, Qt, QTimer, Signal
 
 from marginlab.gui.panels.notice import NoticeBar
 from marginlab.gui.plot.view import PlotView
@@ -13,16 +13,23 @@ from marginlab.gui.state.commands import Commands, add_item
 from marginlab.gui.state.document import Notice
 from marginlab.gui.state.workspace import Borrower, Workspace, unsaved_in
 from marginlab.gui.tabs.dock import Study
-from marginlab.solver.lessons.lesson import Lesson, Step
+from marginlab.solver.lessons.lesson import Beat, Lesson
+from marginlab.solver.lessons.stage import carried
+from marginlab.solver.lessons.telling import pending
 
-from .answers import Answers
+from .board import Card, entries_of
+from .cover import Cover
+from .motion import Motion
+from .narration import Narration
 from .panel import LessonPanel
+
+_MOTION = "lessons/motion"
 
 
 class Player(QObject):
     began = Signal()
     changed = Signal()
-    """The lesson, the step that is shown, or what is saved of them."""
+    """The lesson, the beat that is shown, or what is saved of them."""
     leave_requested = Signal()
 
     def __init__(
@@ -42,35 +49,55 @@ class Player(QObject):
         """The lesson as its file has it."""
         self.path: Path | None = None
         """The file that Save writes. A built-in lesson has none."""
-        self._visited: dict[history.Origin, Step] = {}
-        """The step that opened each scene, so that the text can follow Undo."""
+        self._visited: dict[history.Origin, Beat] = {}
+        """The beat that opened each scene, so that the text can follow Undo."""
         self._origin = self.document.origin
         self._own_tab: str | None = None
 
-        add, back, on = commands.add, partial(self._step, -1), partial(self._step, 1)
-        # These stay enabled at both ends, or the key would reach the table or the C slider.
-        buttons = {
-            "◀": add("player.previous", "&Previous Step", back, "PgUp", tip="Previous step"),
-            "▶": add("player.next", "&Next Step", on, "PgDown", tip="Next step"),
-        }
-        self._steps = commands.add_list("player.steps", "&Go to Step")
-        self._reveal = add(
-            "player.reveal", "Reveal Answe&r", lambda: self.answers.reveal_next(), "A"
-        )
-        tip = "Put the step's scene back"
-        buttons["↺"] = add("player.reset", "Reset Step", self._reset, "Ctrl+Shift+R", tip=tip)
-        tip = "Leave the lesson, and return to your own work"
-        buttons["✕"] = add("player.leave", "&Leave Lesson", self.leave_requested.emit, tip=tip)
-        self._controls = [*buttons.values(), self._steps.menuAction()]
-
-        self.panel = LessonPanel(buttons, self._steps)
-        self.answers: Answers = Answers(self.document, self.panel)
-        top = Qt.DockWidgetArea.TopDockWidgetArea
-        self.dock = workspace.add_dock("lesson", "Lesson", self.panel, top)
+        self.narration, self.cover = Narration(self.document), Cover(self.document, plot)
+        self.motion = Motion(self.document, plot)
+        self._add_commands(commands)
+        left = Qt.DockWidgetArea.LeftDockWidgetArea
+        self.dock = workspace.add_dock("lesson", "Lesson", self.panel, left)
         self.dock.hide()
+        self._preparing = QTimer(self, singleShot=True, interval=1200)
+        self._preparing.timeout.connect(self._typeset_next)
+        self.narration.changed.connect(self._show_told)
+        self.panel.answering.finished.connect(partial(self._advance, 1))
         self.document.changed.connect(self._follow_undo)
         workspace.closed.connect(self._give_back_layout)
         self._refresh()
+
+    def _add_commands(self, commands: Commands) -> None:
+        add, advance, skip = commands.add, self._advance, self._skip
+        # These stay enabled at both ends, or the key would reach the table or the C slider.
+        on = add("player.next", "&Next Beat", partial(advance, 1), "PgDown", tip="Next")
+        back = add("player.previous", "&Previous Beat", partial(advance, -1), "PgUp", tip="Back")
+        add("player.next_step", "Ne&xt Step", partial(skip, 1), "Shift+PgDown")
+        add("player.previous_step", "Pre&vious Step", partial(skip, -1), "Shift+PgUp")
+        self._steps = commands.add_list("player.steps", "&Go to Step")
+        reveal = add("player.reveal", "Reveal Answe&r", partial(advance, 1), "A")
+        tip = "Put the scene's own numbers into each line of algebra"
+        self.numbers = add(
+            "player.numbers", "With N&umbers", self._show_told, "N", tip=tip, checkable=True
+        )
+        tip = "Put the beat's scene back"
+        reset = add("player.reset", "Reset Scene", self._reset, "Ctrl+Shift+R", tip=tip)
+        tip = "Leave the lesson, and return to your own work"
+        leave = add("player.leave", "&Leave Lesson", self.leave_requested.emit, tip=tip)
+        self._controls, self._reveal = commands.matching("player.*"), reveal
+        self.moving = add(
+            "playing.motion",
+            "Smoot&h Motion",
+            lambda on: QSettings().setValue(_MOTION, on),
+            tip="Points and views glide from one beat to the next",
+            checkable=True,
+        )
+        self.moving.setChecked(bool(QSettings().value(_MOTION, True, bool)))
+        buttons = (back, "chevron-left"), (on, "chevron-right"), (self.numbers, "calculator")
+        self.panel = LessonPanel(
+            self.document, [*buttons, (reset, "rotate-ccw"), (leave, "x")], self._steps
+        )
 
     @property
     def unsaved(self) -> bool:
@@ -82,31 +109,43 @@ class Player(QObject):
         return self.lesson, self.index
 
     @property
+    def beat(self) -> Beat:
+        return self.place[0].beats[self.index]
+
+    @property
     def writing(self) -> bool:
         """Whether the lesson is the user's own, so that a changed scene may be meant for it."""
         return self.unsaved or self.path is not None
 
     # What the user has made within the lesson
 
-    def changed_scenes(self) -> dict[Step, history.Step]:
-        """The steps of the user's own lesson whose scene was edited, each with its last edit."""
+    def changed_scenes(self) -> dict[Beat, history.Step]:
+        """The beats of the user's own lesson whose scene was edited, each with its last edit.
+
+        The one that was edited last comes last.
+        """
         edits = reversed(unsaved_in(self.document.history)) if self.writing else ()
-        return {step: edit for edit in edits if (step := self.step_of(edit.origin))}
+        changed: dict[Beat, history.Step] = {}
+        for edit in edits:
+            if beat := self.beat_of(edit.origin):
+                changed.pop(beat, None)
+                changed[beat] = edit
+        return changed
 
     def other_work(self) -> list[history.Step]:
-        """Unsaved scenes that are no step's. Playing within a built-in lesson is not work."""
+        """Unsaved scenes that are no beat's. Playing within a built-in lesson is not work."""
         edits = unsaved_in(self.document.history) if self.lesson else ()
-        return [e for e in edits if not self.step_of(e.origin) and (self.writing or e.origin.path)]
+        return [e for e in edits if not self.beat_of(e.origin) and (self.writing or e.origin.path)]
 
-    def step_of(self, origin: history.Origin) -> Step | None:
-        """A scene that was saved to a file of its own is no longer its step's."""
-        step = None if origin.path else self._visited.get(origin)
-        return step if self.lesson and step in self.lesson.steps else None
+    def beat_of(self, origin: history.Origin) -> Beat | None:
+        """A scene that was saved to a file of its own is no longer its beat's."""
+        beat = None if origin.path else self._visited.get(origin)
+        return beat if self.lesson and beat in self.lesson.beats else None
 
-    def settle(self, step: Step) -> None:
-        """The edits to this step's scene have been kept or given up."""
+    def settle(self, *beats: Beat) -> None:
+        """The edits to these beats' scenes have been kept or given up."""
         for origin, edit in {edit.origin: edit for edit in self.document.history.past}.items():
-            if self.step_of(origin) is step:
+            if self.beat_of(origin) in beats:
                 origin.saved = edit.scene
 
     # Playing
@@ -114,43 +153,59 @@ class Player(QObject):
     def begin(self, lesson: Lesson, path: Path | None = None, saved: bool = True) -> None:
         first = self.lesson is None
         if self.lesson:  # its changes have been asked about
-            for step in self.lesson.steps:
-                self.settle(step)
+            self.settle(*self.lesson.beats)
         else:
             self._own_tab = self._study.current
             self.workspace.shelve()
             self.workspace.borrow_layout(Borrower.LESSON, ())
             self.began.emit()
-        self.path, self.saved = path, lesson if saved else None
+        self.path, self.saved, self.index = path, lesson if saved else None, 0
         self.revise(lesson)
         self.go(0)
         if first:  # the shelved scene must not be reached by Undo as well
             self.document.forget_history()
 
-    def revise(self, lesson: Lesson, successors: Mapping[Step, Step] | None = None) -> None:
-        """`successors` has each step that was rewritten, with the one that takes its place."""
+    def revise(self, lesson: Lesson, successors: Mapping[Beat, Beat] | None = None) -> None:
+        """`successors` has each beat that was rewritten, with the one that takes its place."""
         self.lesson, new = lesson, successors or {}
-        self._visited = {origin: new.get(step, step) for origin, step in self._visited.items()}
+        self.index = min(self.index, len(lesson.beats) - 1)
+        self._visited = {origin: new.get(beat, beat) for origin, beat in self._visited.items()}
         self._steps.clear()
-        for place, step in enumerate(lesson.steps):
-            text = f"{place + 1}.  {' '.join(step.title.split())}".replace("&", "&&")
-            add_item(self._steps, text, partial(self.go, place))
-        self._steps.setDefaultAction(self._steps.actions()[min(self.index, len(lesson.steps) - 1)])
+        for number, step in enumerate(lesson.steps, 1):
+            text = f"{number}.  {' '.join(lesson.title_at(step.start).split())}"
+            add_item(self._steps, text.replace("&", "&&"), partial(self.go, step.start))
 
-    def go(self, index: int) -> None:
-        """Show a step as it was written. Undo returns to the scene from before."""
-        step = self.place[0].steps[index]
+    def go(self, index: int, following: bool = False) -> None:
+        """Show a beat as it was written or, `following` its neighbour, with the user's edits.
+
+        Undo returns to the scene from before.
+        """
+        document, lesson, last = self.document, self.place[0], self.beat
+        beat = lesson.beats[index]
         self._plot.abandon_gesture()
         self._notices.hide()
-        self.answers.pose(())
-        self._study.open(None)  # the last step's tab has no business with this scene
+        self.narration.follow(())
+        before, view = document.scene_with_view(), self._plot.view
+        scene, selection = beat.scene, beat.selection
+        if following and self.beat_of(document.origin) is last and not beat.reset:
+            scene = carried(before, last.scene, scene)
+            asks = beat.question and beat.question.kind == "point"
+            if selection == last.selection and len(scene.data) == len(before.data) and not asks:
+                selection = tuple(document.selection.tolist())
+        if not following:  # the last step's views have no business with this scene
+            self._study.open(None)
+            self.cover.show_picture("")
         self.index = index
-        self.document.open(step.scene, step.title)
-        self._origin = self.document.origin
-        self._visited[self._origin] = step
-        self.document.select(step.selection)
-        self._show(index)
-        self._plot.setFocus()
+        document.open(scene, lesson.title_at(index))
+        self._origin = document.origin
+        self._visited[self._origin] = beat
+        document.select([row for row in selection if row < len(scene.data)])
+        self._show(index, arrange=not following or _layout_of(beat) != _layout_of(last))
+        if following and self.moving.isChecked() and beat.picture == last.picture:
+            self.motion.start(before.but(view=view), beat.picture)
+            self._notices.raise_()
+        field = self.panel.answering.field
+        (field if field.isVisible() else self._plot).setFocus()
 
     def leave(self) -> None:
         document, now = self.document, self.document.history.now
@@ -158,7 +213,7 @@ class Player(QObject):
         self._give_back_layout()
         self.lesson = self.saved = self.path = None
         self._visited.clear()
-        self.answers.pose(())
+        self.narration.follow(())
         self._notices.hide()
         self.workspace.unshelve(left_over)
         self._refresh()
@@ -173,45 +228,71 @@ class Player(QObject):
             document.noticed.emit(Notice(text, button="Open that scene", action=reopen))
 
     def show_again(self) -> None:
-        """After the step was rewritten, without touching the scene or the layout."""
+        """After the beat was rewritten, without touching the scene or the layout."""
         lesson, index = self.place
-        self.panel.show_step(lesson, index)
-        self.answers.pose(lesson.steps[index].questions)
-
-    def _step(self, by: int) -> None:
-        lesson, index = self.place
-        if 0 <= index + by < len(lesson.steps):
-            self.go(index + by)
-
-    def _reset(self) -> None:
-        self.settle(self.place[0].steps[self.index])
-        self.go(self.index)
-
-    def _show(self, index: int) -> None:
-        self.index, step = index, self.place[0].steps[index]
-        self._study.open(step.tab, step.tab_view)
-        self.workspace.borrow_layout(Borrower.LESSON, step.panels)
-        self.workspace.arrange()
-        self.dock.show()
-        self.show_again()
-        self._steps.setDefaultAction(self._steps.actions()[index])
+        self.panel.show_place(lesson, index)
+        self.narration.follow(lesson.beats[lesson.step_at(index).start : index + 1])
+        self._steps.setDefaultAction(self._steps.actions()[lesson.number_at(index) - 1])
+        self._preparing.start()
         self._refresh()
 
+    def _advance(self, by: int) -> None:
+        lesson, index = self.place
+        if 0 <= index + by < len(lesson.beats):
+            self.go(index + by, following=index + by in lesson.step_at(index))
+
+    def _skip(self, by: int) -> None:
+        lesson, index = self.place
+        if 1 <= (number := lesson.number_at(index) + by) <= len(lesson.steps):
+            self.go(lesson.steps[number - 1].start)
+
+    def _reset(self) -> None:
+        lesson, index = self.place
+        self.settle(*(lesson.beats[place] for place in lesson.step_at(index)))
+        self.go(index)
+
+    def _show(self, index: int, arrange: bool = True) -> None:
+        self.index = index
+        beat = self.beat
+        if arrange:
+            self._study.open(beat.tab or None, beat.tab_view or None)
+            self.cover.show_picture(beat.picture)
+            self._notices.raise_()
+            self.dock.show()
+            self.workspace.borrow_layout(Borrower.LESSON, beat.panels)
+            self.workspace.arrange()
+        self.show_again()
+
+    def _show_told(self, *_: object) -> None:
+        self.panel.show_told(self.narration.told, self.numbers.isChecked())
+
+    def _typeset_next(self) -> None:
+        """While this beat is being read, so that the next comes at once."""
+        coming = self.lesson.beats[self.index + 1 : self.index + 2] if self.lesson else ()
+        for told in pending(coming):
+            for entry in entries_of(told):
+                Card(entry, self.document.appearance.theme, 20).height(1000)
+
     def _follow_undo(self) -> None:
-        if (origin := self.document.origin) is not self._origin:
+        if (origin := self.document.origin) is not self._origin and self.narration.beats:
             self._origin = origin
-            steps, step = self.lesson.steps if self.lesson else (), self._visited.get(origin)
-            if step in steps and steps.index(step) != self.index:
-                self._show(steps.index(step))
+            beats, beat = self.place[0].beats, self._visited.get(origin)
+            if beat in beats and beat is not self.beat:
+                self._show(beats.index(beat))
 
     def _give_back_layout(self) -> None:
         if Borrower.LESSON in self.workspace.borrowers:
             self.dock.hide()
+            self.cover.show_picture("")
             self._study.open(self._own_tab)
             self.workspace.give_back_layout(Borrower.LESSON)
 
     def _refresh(self) -> None:
         for action in self._controls:
             action.setEnabled(self.lesson is not None)
-        self._reveal.setEnabled(bool(self.answers.questions))
+        self._reveal.setEnabled(bool(self.lesson and self.beat.question))
         self.changed.emit()
+
+
+def _layout_of(beat: Beat) -> object:
+    return beat.picture, beat.panels, beat.tab, beat.tab_view

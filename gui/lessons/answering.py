@@ -1,0 +1,108 @@
+"""The controls under a beat's words: where a student answers, and the slider of a thing to try."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
+
+from marginlab.gui.look.widgets import Line, Slider, described, plain_label
+from marginlab.gui.state.document import Document
+from marginlab.solver.basics.numbers import show
+from marginlab.solver.lessons.lesson import Beat
+from marginlab.solver.lessons.stage import SLIDERS
+from marginlab.solver.lessons.telling import Asked, Mark, marked
+from marginlab.solver.text.markup import escaped
+
+_PROMPTS = {"number": "Your answer", "open": "In your own words"}
+
+
+class Answering(QWidget):
+    replied = Signal()
+    finished = Signal()
+    """The student wants to see the answer."""
+
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self.document = document
+        self._kind, self._slider = "", ""
+        self._reply: str | int | None = None
+        self._own_words = ""
+        self.field, self.check = Line(maxLength=300), QPushButton()
+        described(self.field, "Your answer", "Type it, and press Enter")
+        described(self.check, "Check", "Have your answer judged")
+        self.check.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.field.returnPressed.connect(self._check)
+        self.check.clicked.connect(self._check)
+        self.value, self.slider = plain_label(), Slider("Lesson's slider", "Drag it", 0, 1)
+        self.slider.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.slider.valueChanged.connect(self._slide)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        for left, right in ((self.value, self.slider), (self.field, self.check)):
+            row = QHBoxLayout()
+            row.addWidget(left, left is self.field)
+            row.addWidget(right, right is self.slider)
+            column.addLayout(row)
+        document.changed.connect(self._show_slider)
+
+    def pose(self, beat: Beat, answers: bool) -> None:
+        """With `answers`, the beat is the answer to the one that was posed last."""
+        self._own_words = self.field.text().strip() if answers and self._kind == "open" else ""
+        self._kind = beat.question.kind if beat.question else ""
+        self._reply, self._slider = None, beat.slider
+        self.field.clear()
+        self.field.setPlaceholderText(_PROMPTS.get(self._kind, ""))
+        self.check.setText("Compare" if self._kind == "open" else "Check")
+        for widget in (self.value, self.slider):
+            widget.setVisible(bool(beat.slider))
+        self._show_slider()
+
+    def offer(self, question: Asked | None, withdrawn: bool) -> None:
+        """While the scene is being solved there is no question yet, and the controls stay."""
+        kind = "" if withdrawn and not question else self._kind
+        self.field.setVisible(kind in _PROMPTS)
+        self.check.setVisible(kind in (*_PROMPTS, "line"))
+
+    @property
+    def wanted_height(self) -> int:
+        shown = not (self.slider.isHidden() and self.check.isHidden())
+        return self.sizeHint().height() if shown else 0
+
+    def mark(self, question: Asked | None) -> Mark | None:
+        if question and (self._reply is not None or question.kind == "point"):
+            return marked(question, self._reply)
+        return None
+
+    @property
+    def own_words(self) -> str:
+        """What the student wrote for an open question, to set beside its answer."""
+        return self._own_words and f"You wrote: “{escaped(self._own_words)}”"
+
+    def choose(self, place: int) -> None:
+        self._reply = place
+        self.replied.emit()
+
+    def _check(self) -> None:
+        text = self.field.text().strip()
+        if self._kind == "open" or (self._kind == "number" and text == self._reply):
+            self.finished.emit()
+        elif text or self._kind == "line":
+            self._reply = text
+            self.replied.emit()
+
+    def _show_slider(self) -> None:
+        if slider := SLIDERS.get(self._slider):
+            scene = self.document.scene
+            self.slider.blockSignals(True)
+            self.slider.setMaximum(len(slider.stops) - 1)
+            self.slider.blockSignals(False)
+            self.slider.show_value(slider.nearest(scene))
+            self.value.setText(f"{slider.label} = {show(slider.read(scene))}")
+            widest = self.value.fontMetrics().horizontalAdvance(f"{slider.label} = 0.0155")
+            self.value.setMinimumWidth(widest)
+
+    def _slide(self, stop: int) -> None:
+        slider = SLIDERS[self._slider]
+        self.document.edit(
+            f"Set {slider.label}",
+            lambda scene: slider.write(scene, slider.stops[stop]),
+            self.slider.gesture,
+        )
