@@ -10,6 +10,7 @@ from .files.menu import Files
 from .lessons.authoring import Authoring
 from .lessons.library import Library
 from .lessons.player import Player
+from .lessons.speaker import Speaker
 from .menus.bar import build_menus
 from .menus.editing import Editing
 from .menus.examples import FIRST_TITLE, Examples
@@ -83,7 +84,8 @@ class MainWindow(QMainWindow):
         self.presenting = Presenting(space, commands, plot, self.study, self.tool_bar)
         self.manners = Manners(space, commands, self.study, self.presenting)
         self.lessons = Player(space, commands, plot, notices, self.study)
-        self.lessons.began.connect(self.overlays.lower_bars)
+        self.lessons.bared.connect(self.overlays.keep_bars_away)
+        self.speaker = Speaker(commands, self.lessons)
         self.library = Library(space, commands, self.lessons)
         self.authoring = Authoring(space, commands, self.lessons, self.library, self.study)
         self.files = Files(space, commands, plot, table, notices, self.library)

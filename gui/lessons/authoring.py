@@ -1,6 +1,6 @@
-"""Writing a lesson: adding, editing, moving and removing its steps."""
+"""Writing a lesson: adding, editing, moving and removing its steps and their beats."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -11,9 +11,9 @@ from marginlab.gui.state.document import Notice
 from marginlab.gui.state.workspace import Workspace
 from marginlab.gui.tabs.dock import Study
 from marginlab.solver import InputError
-from marginlab.solver.lessons.lesson import PANELS, Lesson, Step
+from marginlab.solver.lessons.lesson import PANELS, Beat, Lesson
 
-from .editor import UNTITLED, StepEditor
+from .editor import UNTITLED, BeatEditor
 from .library import Library
 from .player import Player
 
@@ -29,127 +29,167 @@ class Authoring:
     ) -> None:
         self.workspace, self.window, self.document = workspace, workspace.window, workspace.document
         self.player, self._library, self._study = player, library, study
-        add = commands.add
-        add("author.open", "&Open Lesson…", partial(ask_to_open, self.window, library.open))
-        add(
-            "author.new",
-            "Ne&w Lesson…",
-            self._new,
-            tip="Start a lesson with this scene as its first step",
-        )
-        add(
-            "author.add",
-            "A&dd Scene as Step…",
-            self._add,
-            "Ctrl+L",
-            tip="Add it after the current step",
-        )
-        self._edit_action = add("author.edit", "&Edit Step…", self._edit, "Ctrl+Shift+L")
-        self._earlier = add("author.earlier", "Move Step Earl&ier", partial(self._move, -1))
-        self._later = add("author.later", "Move Step La&ter", partial(self._move, 1))
-        self._remove_action = add("author.remove", "Re&move Step", self._remove)
-        self._saves = [
-            add("author.save", "&Save Lesson", library.save),
-            add("author.save_as", "Sa&ve Lesson As…", partial(library.save, elsewhere=True)),
-        ]
+        self._commands, add = commands, commands.add
+        add("author.open", "Op&en Lesson…", partial(ask_to_open, self.window, library.open))
+        tip = "Start a lesson with this scene as its first step"
+        add("author.new", "Ne&w Lesson…", self._new, tip=tip)
+        tip = "Add it after the current step"
+        add("author.add", "A&dd Scene as Step…", self._add_step, "Ctrl+L", tip=tip)
+        tip = "One more sentence, line of algebra or question, with the window as it is now"
+        add("author.add_beat", "Add Beat…", self._add_beat, "Ctrl+B", tip=tip)
+        add("author.edit", "Ed&it Beat…", self._edit, "Ctrl+Shift+L")
+        add("author.save", "&Save Lesson", library.save)
+        add("author.save_as", "Sa&ve Lesson As…", partial(library.save, elsewhere=True))
+        add("arrange.step.earlier", "Move Step &Earlier", partial(self._move_step, -1))
+        add("arrange.step.later", "Move Step &Later", partial(self._move_step, 1))
+        add("arrange.step.remove", "Remove &Step", self._remove_step)
+        add("arrange.beat.earlier", "Move Beat E&arlier", partial(self._move_beat, -1))
+        add("arrange.beat.later", "Move Beat La&ter", partial(self._move_beat, 1))
+        add("arrange.beat.remove", "Remove &Beat", self._remove_beat)
         player.changed.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
         lesson, index = self.player.lesson, self.player.index
-        count = len(lesson.steps) if lesson else 0
-        for action in (self._edit_action, *self._saves):
-            action.setEnabled(count > 0)
-        self._earlier.setEnabled(count > 0 and index > 0)
-        self._later.setEnabled(index < count - 1)
-        self._remove_action.setEnabled(count > 1)
+        for name in ("add_beat", "edit", "save", "save_as"):
+            self._commands[f"author.{name}"].setEnabled(lesson is not None)
+        step, whole = (lesson.step_at(index), len(lesson.beats)) if lesson else (range(1), 1)
+        index = min(index, whole - 1)
+        for kind, before, after in (
+            ("step", step.start > 0, step.stop < whole),
+            ("beat", index > step.start, index + 1 < step.stop),
+        ):
+            for name, able in (("earlier", before), ("later", after), ("remove", before or after)):
+                self._commands[f"arrange.{kind}.{name}"].setEnabled(able)
+
+    # Writing
+
+    def _shown(self, title: str = "") -> Beat:
+        """The window as it is now."""
+        tab = self._study.current or ""
+        return Beat(
+            self.document.scene_with_view(),
+            title,
+            picture=self.player.beat.picture if self.player.lesson else "",
+            panels=tuple(name for name in PANELS if not self.workspace.docks[name].isHidden()),
+            tab=tab,
+            tab_view=(tab and self._study.view) or "",
+            selection=tuple(self.document.selection.tolist()),
+        )
 
     def _write(
         self,
         title: str,
-        old: Step | None,
-        revised: Callable[[str, Step], Lesson],
-        keep: Callable[[Lesson, Step], None],
+        beats: tuple[Beat, ...],
+        revised: Callable[[str, Beat], Lesson],
+        keep: Callable[[Lesson], None],
+        shown: Beat | None = None,
     ) -> None:
-        """`revised` makes the lesson from a title and a step, and `keep` takes it on OK."""
-        tab, now = self._study.current, self.document.history.now
-        shown = Step(
-            UNTITLED,
-            self.document.scene_with_view(),
-            panels=tuple(name for name in PANELS if not self.workspace.docks[name].isHidden()),
-            tab=tab,
-            tab_view=self._study.view if tab else None,
-            selection=tuple(self.document.selection.tolist()),
-        )
+        """`revised` makes the lesson from a title and a beat, and `keep` takes it on OK."""
+        now, captured = self.document.history.now, (shown or beats[-1]).scene
 
-        def accept(title: str, step: Step) -> None:
-            lesson = revised(title, step)
-            if step.scene is shown.scene and self.player.lesson and not now.origin.path:
-                now.origin.saved = now.scene  # the step has it now
-            keep(lesson, step)
-            self._mention_saving()
+        def accept(title: str, beat: Beat) -> None:
+            lesson = revised(title, beat)
+            if beat.scene is captured and self.player.lesson and not now.origin.path:
+                now.origin.saved = now.scene  # the beat has it now
+            keep(lesson)
+            news = "Add a beat that answers it." if beat.question and not shown else "It is ready."
+            self.document.tell(f"{news} File > Save saves the lesson.")
 
-        def typed(title: str, step: Step) -> None:
+        def typed(title: str, beat: Beat) -> None:
             with suppress(InputError):
-                self._library.set_typed(revised(title, step))
+                self._library.set_typed(revised(title, beat))
 
-        editor = StepEditor(self.window, title, shown, old, accept)
+        editor = BeatEditor(self.window, self.document, title, beats, shown, accept)
         editor.typed.connect(typed)
         editor.finished.connect(lambda: self._library.set_typed(None))
 
     def _new(self) -> None:
-        def first(title: str, step: Step) -> Lesson:
-            return Lesson(title, (step,))
+        def first(title: str, beat: Beat) -> Lesson:
+            return Lesson(title, (beat,))
 
-        def keep(lesson: Lesson, _: Step) -> None:
-            self.player.begin(lesson, saved=False)
+        keep = partial(self.player.begin, saved=False)
+        self._library.after_saving(
+            lambda: self._write("My lesson", (self._shown(UNTITLED),), first, keep)
+        )
 
-        self._library.after_saving(lambda: self._write("My lesson", None, first, keep))
-
-    def _add(self) -> None:
-        if self.player.lesson:
-            self._splice(self.player.index + 1, None)
+    def _add_step(self) -> None:
+        if lesson := self.player.lesson:
+            self._insert(lesson.step_at(self.player.index).stop, (self._shown(UNTITLED),))
         else:
             self._new()
 
-    def _edit(self) -> None:
+    def _add_beat(self) -> None:
         lesson, index = self.player.place
-        self._splice(index, lesson.steps[index])
+        self._insert(index + 1, (*lesson.so_far(index), self._shown()))
 
-    def _splice(self, index: int, old: Step | None) -> None:
+    def _insert(self, index: int, beats: tuple[Beat, ...]) -> None:
         before = self.player.place[0]
 
-        def revised(title: str, step: Step) -> Lesson:
-            return replace(before.spliced(index, index + bool(old), step), title=title)
+        def revised(title: str, beat: Beat) -> Lesson:
+            return replace(before.spliced(index, index, beat), title=title)
 
-        def keep(lesson: Lesson, step: Step) -> None:
-            self.player.revise(lesson, {old: step} if old else None)
+        self._write(before.title, beats, revised, partial(self._show, index=index))
+
+    def _edit(self) -> None:
+        before, index = self.player.place
+
+        def revised(title: str, beat: Beat) -> Lesson:
+            same = beat.scene is before.beats[index].scene
+            lesson = before if same else before.with_scene(index, beat.scene)
+            return replace(lesson.spliced(index, index + 1, beat), title=title)
+
+        def keep(lesson: Lesson) -> None:
+            self.player.revise(lesson, dict(zip(before.beats, lesson.beats, strict=True)))
             self.player.go(index)
 
-        self._write(before.title, old, revised, keep)
+        self._write(before.title, before.so_far(index), revised, keep, self._shown())
+
+    # Arranging
 
     def _show(self, lesson: Lesson, index: int) -> None:
         self.player.revise(lesson)
         self.player.go(index)
 
-    def _mention_saving(self) -> None:
-        self.document.tell(f"Step {self.player.index + 1} is ready. File > Save saves the lesson.")
+    def _show_step(self, step: range, beats: Sequence[Beat], index: int) -> None:
+        lesson = self.player.place[0].with_step(step, beats)
+        self.player.revise(lesson, dict(zip(beats, lesson.beats[step.start :], strict=False)))
+        self.player.go(index)
 
-    def _move(self, by: int) -> None:
+    def _move_step(self, by: int) -> None:
         lesson, index = self.player.place
-        first = min(index, index + by)
-        swapped = reversed(lesson.steps[first : first + 2])
-        self._show(lesson.spliced(first, first + 2, *swapped), index + by)
+        place = lesson.number_at(index) - 1 + min(by, 0)
+        first, second = lesson.steps[place : place + 2]
+        swapped = (lesson.beats[n] for n in (*second, *first))
+        index += len(second) if by > 0 else -len(first)
+        self._show(lesson.spliced(first.start, second.stop, *swapped), index)
 
-    def _remove(self) -> None:
+    def _move_beat(self, by: int) -> None:
         lesson, index = self.player.place
-        rest = lesson.spliced(index, index + 1)
-        self._show(rest, min(index, len(rest.steps) - 1))
+        beats, step = list(lesson.beats), lesson.step_at(index)
+        beats[index], beats[index + by] = beats[index + by], beats[index]
+        self._show_step(step, beats[step.start : step.stop], index + by)
+
+    def _remove_step(self) -> None:
+        lesson, index = self.player.place
+        step = lesson.step_at(index)
+        rest = lesson.spliced(step.start, step.stop)
+        self._show(rest, min(step.start, rest.steps[-1].start))
+        self._offer_back(f"Removed “{lesson.title_at(index)}”.", lesson, index)
+
+    def _remove_beat(self) -> None:
+        lesson, index = self.player.place
+        step = lesson.step_at(index)
+        rest = [lesson.beats[place] for place in step if place != index]
+        self._show_step(step, rest, min(index, step.stop - 2))
+        self._offer_back("Removed the beat.", lesson, index)
+
+    def _offer_back(self, text: str, lesson: Lesson, index: int) -> None:
+        """Any other change to the lesson takes the offer's place."""
+        rest = self.player.lesson
 
         def put_back() -> None:
-            if now := self.player.lesson:
-                place = min(index, len(now.steps))
-                self._show(now.spliced(place, place, lesson.steps[index]), place)
+            if self.player.lesson is rest:
+                self._show(lesson, index)
 
-        text = f"Removed “{lesson.steps[index].title}”."
         self.document.noticed.emit(Notice(text, button="Put it back", action=put_back))

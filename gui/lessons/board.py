@@ -16,6 +16,10 @@ from marginlab.gui.look.theme import Theme
 from marginlab.solver.lessons.telling import Mark, Told
 from marginlab.solver.text.markup import escaped
 
+EMS_ACROSS, EMS_DOWN = 21.7, 26
+"""The board's width and the window's height, at least, in the size of the type."""
+MARGINS = QMarginsF(0.8, 0.6, 0.6, 0.2)
+"""Round the board, in the size of the type."""
 WITHDRAWN = "What was said here is not true of the scene as you have changed it."
 _SMALLEST = 0.6  # of the type's size, for a beat that would not fit by itself
 
@@ -99,7 +103,9 @@ class Card:
         faint = role in (Role.REASON, Role.ASIDE) or (entry.past and role is not Role.LINE)
         colour = {Role.RIGHT: theme.good, Role.WRONG: theme.bad}.get(role, theme.ink)
         large = 1.1 if role is Role.TITLE else 1
-        self.prose = Prose(entry.text, size * large, theme.muted if faint else colour, colours_of(theme))
+        self.prose = Prose(
+            entry.text, size * large, theme.muted if faint else colour, colours_of(theme)
+        )
         close = {Role.TITLE: 0, Role.REASON: 0.05, Role.NUMBERS: 0.2, Role.OPTION: 0.25}
         self.above = size * close.get(role, 0.35 if role is Role.LINE else 0.55)
         self._padding = QMarginsF(size * 0.7 * (role is Role.REASON), 0, 0, 0)

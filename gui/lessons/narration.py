@@ -19,8 +19,8 @@ _PAUSE = 90  # milliseconds between tellings in a drag: typesetting each would s
 class Narration(QObject):
     changed = Signal()
 
-    def __init__(self, document: Document) -> None:
-        super().__init__(document)
+    def __init__(self, document: Document, parent: QObject) -> None:
+        super().__init__(parent)
         self.document = document
         self.beats: tuple[Beat, ...] = ()
         self.told: list[Told] = []
@@ -28,6 +28,7 @@ class Narration(QObject):
         self._task = Task(document.study_worker)
         self._task.done.connect(self._show)
         self._task.failed.connect(lambda error: self._show([Told(escaped(str(error)))]))
+        self._task.setParent(self)
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE)
         self._pause.timeout.connect(self._refresh)
         document.changed.connect(self._soon)

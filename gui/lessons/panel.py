@@ -24,12 +24,8 @@ from marginlab.solver.lessons.telling import Told
 from marginlab.solver.text.markup import escaped
 
 from .answering import Answering
-from .board import Board, Entry, Role, step_entries
+from .board import EMS_ACROSS, EMS_DOWN, MARGINS, Board, Entry, Role, step_entries
 
-EMS_ACROSS, EMS_DOWN = 21.7, 26
-"""The panel's width and the window's height, at least, in the size of the type."""
-MARGINS = QMarginsF(0.8, 0.6, 0.6, 0.2)
-"""Round the board, in the size of the type."""
 
 
 class _Option(QAbstractButton):
@@ -53,7 +49,9 @@ class _Sheet(QWidget):
 
 
 class LessonPanel(QWidget):
-    def __init__(self, document: Document, actions: Sequence[tuple[QAction, str]], steps: QMenu) -> None:
+    def __init__(
+        self, document: Document, actions: Sequence[tuple[QAction, str]], steps: QMenu
+    ) -> None:
         """Each action comes with its icon. The first two go back and on."""
         super().__init__()
         self.document = document
@@ -68,7 +66,8 @@ class LessonPanel(QWidget):
         self.options = [self._option(place) for place in range(MAX_CHOICES)]
         self.answering.setParent(self._sheet)
         self.answering.replied.connect(self._lay_out)
-        self.scroller = QScrollArea(frameShape=QFrame.Shape.NoFrame)
+        self.scroller = QScrollArea()
+        self.scroller.setFrameShape(QFrame.Shape.NoFrame)
         self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.scroller.setBackgroundRole(QPalette.ColorRole.Base)
@@ -114,9 +113,8 @@ class LessonPanel(QWidget):
         """`show_told` follows."""
         self._title, self._progress = lesson.title_at(index), (index + 1) / len(lesson.beats)
         step = lesson.step_at(index)
-        self.counter.setText(
-            f"Step {lesson.number_at(index)}/{len(lesson.steps)} · {index - step.start + 1}/{len(step)}"
-        )
+        beat = f"{index - step.start + 1}/{len(step)}"
+        self.counter.setText(f"Step {lesson.number_at(index)}/{len(lesson.steps)} · {beat}")
         self.answering.pose(lesson.beats[index], lesson.answers(index))
         self._laid_out = None
         for option in self.options:
@@ -175,7 +173,7 @@ class LessonPanel(QWidget):
                 option.setAccessibleName(card.prose.plain)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        theme, (width, height) = self.document.appearance.theme, self.size().toTuple()  # type: ignore[misc]
+        theme, (width, height) = self.document.appearance.theme, self.size().toTuple()
         with QPainter(self) as painter:
             painter.fillRect(width - 1, 0, 1, height, theme.tint(theme.ink, 0.15))
             painter.fillRect(QRectF(0, height - 4, width * self._progress, 4), theme.muted)

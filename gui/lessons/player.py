@@ -16,6 +16,7 @@ from marginlab.gui.tabs.dock import Study
 from marginlab.solver.lessons.lesson import Beat, Lesson
 from marginlab.solver.lessons.stage import carried
 from marginlab.solver.lessons.telling import pending
+from marginlab.solver.scene.scene import Scene
 
 from .board import Card, entries_of
 from .cover import Cover
@@ -27,7 +28,8 @@ _MOTION = "lessons/motion"
 
 
 class Player(QObject):
-    began = Signal()
+    bared = Signal(bool)
+    """Whether the overlays' bars must keep away: the beat has no room for controls."""
     changed = Signal()
     """The lesson, the beat that is shown, or what is saved of them."""
     leave_requested = Signal()
@@ -54,7 +56,7 @@ class Player(QObject):
         self._origin = self.document.origin
         self._own_tab: str | None = None
 
-        self.narration, self.cover = Narration(self.document), Cover(self.document, plot)
+        self.narration, self.cover = Narration(self.document, self), Cover(self.document, plot)
         self.motion = Motion(self.document, plot)
         self._add_commands(commands)
         left = Qt.DockWidgetArea.LeftDockWidgetArea
@@ -74,7 +76,7 @@ class Player(QObject):
         on = add("player.next", "&Next Beat", partial(advance, 1), "PgDown", tip="Next")
         back = add("player.previous", "&Previous Beat", partial(advance, -1), "PgUp", tip="Back")
         add("player.next_step", "Ne&xt Step", partial(skip, 1), "Shift+PgDown")
-        add("player.previous_step", "Pre&vious Step", partial(skip, -1), "Shift+PgUp")
+        add("player.previous_step", "Previous Step", partial(skip, -1), "Shift+PgUp")
         self._steps = commands.add_list("player.steps", "&Go to Step")
         reveal = add("player.reveal", "Reveal Answe&r", partial(advance, 1), "A")
         tip = "Put the scene's own numbers into each line of algebra"
@@ -158,7 +160,6 @@ class Player(QObject):
             self._own_tab = self._study.current
             self.workspace.shelve()
             self.workspace.borrow_layout(Borrower.LESSON, ())
-            self.began.emit()
         self.path, self.saved, self.index = path, lesson if saved else None, 0
         self.revise(lesson)
         self.go(0)
@@ -175,6 +176,17 @@ class Player(QObject):
             text = f"{number}.  {' '.join(lesson.title_at(step.start).split())}"
             add_item(self._steps, text.replace("&", "&&"), partial(self.go, step.start))
 
+    def staged(self, index: int, following: bool) -> tuple[Scene, tuple[int, ...]]:
+        """The scene and the selection that `go` would show."""
+        document, last, beat = self.document, self.beat, self.place[0].beats[index]
+        scene, selection, now = beat.scene, beat.selection, document.scene_with_view()
+        if following and self.beat_of(document.origin) is last and not beat.reset:
+            scene = carried(now, last.scene, scene)
+            asks = beat.question and beat.question.kind == "point"
+            if selection == last.selection and len(scene.data) == len(now.data) and not asks:
+                selection = tuple(document.selection.tolist())
+        return scene, tuple(row for row in selection if row < len(scene.data))
+
     def go(self, index: int, following: bool = False) -> None:
         """Show a beat as it was written or, `following` its neighbour, with the user's edits.
 
@@ -185,13 +197,8 @@ class Player(QObject):
         self._plot.abandon_gesture()
         self._notices.hide()
         self.narration.follow(())
-        before, view = document.scene_with_view(), self._plot.view
-        scene, selection = beat.scene, beat.selection
-        if following and self.beat_of(document.origin) is last and not beat.reset:
-            scene = carried(before, last.scene, scene)
-            asks = beat.question and beat.question.kind == "point"
-            if selection == last.selection and len(scene.data) == len(before.data) and not asks:
-                selection = tuple(document.selection.tolist())
+        before, picture = document.scene.but(view=self._plot.view), beat.picture or last.picture
+        scene, selection = self.staged(index, following)
         if not following:  # the last step's views have no business with this scene
             self._study.open(None)
             self.cover.show_picture("")
@@ -199,11 +206,10 @@ class Player(QObject):
         document.open(scene, lesson.title_at(index))
         self._origin = document.origin
         self._visited[self._origin] = beat
-        document.select([row for row in selection if row < len(scene.data)])
+        document.select(selection)
         self._show(index, arrange=not following or _layout_of(beat) != _layout_of(last))
-        if following and self.moving.isChecked() and beat.picture == last.picture:
-            self.motion.start(before.but(view=view), beat.picture)
-            self._notices.raise_()
+        if following and self.moving.isChecked() and not picture:
+            self.motion.start(before)
         field = self.panel.answering.field
         (field if field.isVisible() else self._plot).setFocus()
 
@@ -231,7 +237,7 @@ class Player(QObject):
         """After the beat was rewritten, without touching the scene or the layout."""
         lesson, index = self.place
         self.panel.show_place(lesson, index)
-        self.narration.follow(lesson.beats[lesson.step_at(index).start : index + 1])
+        self.narration.follow(lesson.so_far(index))
         self._steps.setDefaultAction(self._steps.actions()[lesson.number_at(index) - 1])
         self._preparing.start()
         self._refresh()
@@ -257,7 +263,7 @@ class Player(QObject):
         if arrange:
             self._study.open(beat.tab or None, beat.tab_view or None)
             self.cover.show_picture(beat.picture)
-            self._notices.raise_()
+            self.bared.emit("side" not in beat.panels and not self.writing)
             self.dock.show()
             self.workspace.borrow_layout(Borrower.LESSON, beat.panels)
             self.workspace.arrange()
@@ -283,6 +289,7 @@ class Player(QObject):
     def _give_back_layout(self) -> None:
         if Borrower.LESSON in self.workspace.borrowers:
             self.dock.hide()
+            self.bared.emit(False)
             self.cover.show_picture("")
             self._study.open(self._own_tab)
             self.workspace.give_back_layout(Borrower.LESSON)

@@ -28,10 +28,11 @@ MENUS = {
         "overlay.* overlays.reason | overlays.reveal own_line | overlays.off",
     ),
     "study": ("&Study", "tab.* | panel.study"),
-    "lessons": ("&Lessons", "lesson.* | player.* | author.*"),
+    "lessons": ("&Lessons", "lesson.* | player.* playing.* | author.* arrange"),
     "help": ("&Help", "help.manual help.shortcuts | help.about"),
 }
 SUBMENUS = {
+    "arrange": ("&Move or Remove", "arrange.step.* | arrange.beat.*"),
     "export": ("&Export", "export.figure.* | export.table.* | export.paper.* | export.code.*"),
     "sort": ("&Sort Table By", "sort.*"),
     "to_present": ("Panels to Prese&nt", "to_present.*"),

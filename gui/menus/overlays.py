@@ -61,13 +61,10 @@ class Overlays:
             self.window.addToolBar(bar)
             bar.follow()
 
-    def lower_bars(self) -> None:
-        """Above a lesson, they would push its buttons from under the mouse."""
-        bottom = Qt.ToolBarArea.BottomToolBarArea
-        for bar in (self.jitter_bar, self.formula_bar, self.line_bar):
-            if self.window.toolBarArea(bar) != bottom:
-                self.window.addToolBarBreak(bottom)
-                self.window.addToolBar(bottom, bar)
+    def keep_bars_away(self, away: bool) -> None:
+        for bar in (self.line_bar, self.formula_bar, self.jitter_bar):
+            bar.away = away
+            bar.follow()
 
     def _add_toggle(self, commands: Commands, layer: Layer) -> QAction:
         def toggle(on: bool) -> None:

@@ -16,6 +16,8 @@ from .document import Document
 from .history import History, Origin, Step
 
 _STUDY_SHARE = 0.46
+_BOARD_SHARES = (0.416, 0.3)
+"""Of the width, for a lesson's words: beside the plot alone, and among other panels."""
 _MOST_ROWS = 6
 _ROOM_FOR_ALL = 120
 """The width, in digits, that holds the plot, a study tab and the side panel."""
@@ -112,8 +114,11 @@ class Workspace(QObject):
         side.setVisible("side" in panels and (study.isHidden() or not narrow))
         table.setVisible("table" in panels)
         least = side.minimumSizeHint().width()
-        share = round(_STUDY_SHARE * (width - least * side.isVisible()))
-        window.resizeDocks([study, side], [share, least], Qt.Orientation.Horizontal)
+        lesson = self.docks["lesson"]
+        board = round(width * _BOARD_SHARES[side.isVisible() or study.isVisible()])
+        rest = width - least * side.isVisible() - board * lesson.isVisible()
+        widths = [board, round(_STUDY_SHARE * rest), least]
+        window.resizeDocks([lesson, study, side], widths, Qt.Orientation.Horizontal)
         rows = min(len(self.document.scene.data), _MOST_ROWS) + 1.3  # with the heading
         height = round(rows * (window.fontMetrics().height() + 8))
         window.resizeDocks([table], [height], Qt.Orientation.Vertical)

@@ -22,7 +22,7 @@ from .drawing import Drawing
 _VIEW = View(-1.2, 1.2, -1.2, 1.2)
 
 
-def _paint_disc(canvas: Canvas, X: Floats, labelling: Labelling, rho: float, size: float) -> None:
+def paint_disc(canvas: Canvas, X: Floats, labelling: Labelling, rho: float, size: float) -> None:
     """The best line in its band, and dashed lines at ρ from it, which no point may be between."""
     painter, theme, viewport = canvas.painter, canvas.theme, canvas.viewport
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -87,7 +87,7 @@ class Disc(_Lab):
         return self._held % len(self.X)
 
     def draw(self, canvas: Canvas) -> None:
-        _paint_disc(canvas, self.X, self.labellings[self.chosen], self.rho, 6)
+        paint_disc(canvas, self.X, self.labellings[self.chosen], self.rho, 6)
         if self.hasFocus():
             canvas.rings(self.X[self.held], 10, canvas.pen(canvas.theme.accent, 2))
 
@@ -146,7 +146,7 @@ class Gallery(_Lab):
                 painter.setBrush(NO_BRUSH)
                 painter.drawRoundedRect(cell.adjusted(1, 1, -1, -1), 4, 4)
             small = Viewport.showing(_VIEW, cell.adjusted(0, 0, 0, -text))
-            _paint_disc(Canvas(painter, small, theme), self.X, each, self.rho, 4)
+            paint_disc(Canvas(painter, small, theme), self.X, each, self.rho, 4)
             below = cell.adjusted(0, cell.height() - text - 2, 0, -2)
             colour = theme.good if each.reaches else theme.bad
             canvas.text(below, self.caption(k), colour, Qt.AlignmentFlag.AlignCenter)

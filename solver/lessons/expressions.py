@@ -44,6 +44,11 @@ def _dot(a: Any, b: Any) -> Any:
     return _sum(np.multiply(a, b).T)
 
 
+def _alone(function: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    """numpy would take a second argument for an axis, or for an array to write into."""
+    return lambda value: function(value)
+
+
 _ARITHMETIC: dict[type[ast.AST], Callable[..., Any]] = {
     ast.Add: lambda a, b: _sum(np.broadcast_arrays(a, b)),
     ast.Sub: _minus,
@@ -64,12 +69,12 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "sum": _sum,
     "min": lambda *given: reduce(np.minimum, given) if given[1:] else np.min(*given, axis=0),
     "max": lambda *given: reduce(np.maximum, given) if given[1:] else np.max(*given, axis=0),
-    "count": lambda truths: np.count_nonzero(truths),
-    "all": lambda truths: np.all(truths),
-    "any": lambda truths: np.any(truths),
-    "abs": lambda a: np.abs(a),
-    "sqrt": lambda a: np.sqrt(a),
-    "exp": lambda a: np.exp(a),
+    "count": _alone(np.count_nonzero),
+    "all": _alone(np.all),
+    "any": _alone(np.any),
+    "abs": _alone(np.abs),
+    "sqrt": _alone(np.sqrt),
+    "exp": _alone(np.exp),
     "ceil": lambda a: np.ceil(a - _DUST * np.abs(a)),
     "dot": _dot,
     "length": lambda a: np.sqrt(_dot(a, a)),
@@ -151,8 +156,8 @@ class Reckoner:
 
     def _of(self, node: ast.expr) -> Any:
         match node:
-            case ast.Constant(value=bool() | str() as given):
-                return given
+            case ast.Constant(value=bool() | str() as word):
+                return word
             case ast.Constant(value=int() | float() as number):
                 return float(number)
             case ast.Name(id=name):
@@ -182,7 +187,11 @@ class Reckoner:
                 given = [self._of(argument) for argument in arguments]
                 if name in WORDINGS:
                     return getattr(self.wording, name)(*given)
-                return OF_SCENE[name](self.facts, *given) if name in OF_SCENE else FUNCTIONS[name](*given)
+                return (
+                    OF_SCENE[name](self.facts, *given)
+                    if name in OF_SCENE
+                    else FUNCTIONS[name](*given)
+                )
         raise TypeError
 
     def _joined(self, either: bool, values: list[ast.expr]) -> Any:

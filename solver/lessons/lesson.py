@@ -4,7 +4,7 @@ Whatever passes the checks here can be saved and opened again.
 """
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
@@ -18,6 +18,8 @@ from marginlab.solver.study.tabs import TABS
 from .expressions import parsed
 from .stage import SLIDERS, carried
 
+LABELLINGS = "labellings"
+PICTURES = (LABELLINGS, *TABS)
 PANELS = ("side", "table")
 KINDS = {
     "number": "A number",
@@ -130,12 +132,23 @@ class Beat:
             _check_name(panel, "A panel", PANELS)
         if self.tab:
             _check_name(self.tab, "The tab", TABS)
+        if self.picture:
+            _check_name(self.picture.partition("/")[0], "The picture", PICTURES)
         if self.slider:
             _check_name(self.slider, "The slider", SLIDERS)
         count = len(self.scene.data)
         for row in self.selection:
             if not 0 <= row < count:
                 raise InputError(f"There is no point {row + 1}: the scene has {count:,}.")
+
+    def texts(self, value: str) -> list[str]:
+        """All of its markup, with this in the place of every value."""
+        texts = [self.say, self.why, self.task, self.notes]
+        texts += [f"$${formula}$$" for formula in (self.math, self.numbers) if formula]
+        if question := self.question:
+            texts += [question.text, question.hint]
+            texts += [text for choice in question.choices for text in (choice.text, choice.why)]
+        return [BINDING.sub(value, text) for text in texts if text]
 
     def with_scene(self, scene: Scene) -> Self:
         """If points were removed, the selection's numbers mean nothing."""
@@ -170,6 +183,10 @@ class Lesson:
     def step_at(self, index: int) -> range:
         return next(step for step in self.steps if index in step)
 
+    def so_far(self, index: int) -> tuple[Beat, ...]:
+        """The beats of its step, up to this one."""
+        return self.beats[self.step_at(index).start : index + 1]
+
     def number_at(self, index: int) -> int:
         """The number of the beat's step."""
         return self.steps.index(self.step_at(index)) + 1
@@ -185,6 +202,13 @@ class Lesson:
         """With these beats in place of `self.beats[start:stop]`."""
         return replace(self, beats=(*self.beats[:start], *beats, *self.beats[stop:]))
 
+    def with_step(self, step: range, beats: Sequence[Beat]) -> Self:
+        """The step keeps its title, whichever of these beats now comes first."""
+        head, plain = self.beats[step.start], [_headed(beat, "", "") for beat in beats[1:]]
+        return self.spliced(
+            step.start, step.stop, _headed(beats[0], head.title, head.assumes), *plain
+        )
+
     def with_scene(self, index: int, scene: Scene) -> Self:
         """The step's later beats take the change too, as far as they left those things alone."""
         old, stop = self.beats[index], self.step_at(index).stop
@@ -192,6 +216,11 @@ class Lesson:
         for before, beat in pairwise(self.beats[index:stop]):
             beats.append(beat.with_scene(carried(beats[-1].scene, before.scene, beat.scene)))
         return self.spliced(index, stop, *beats)
+
+
+def _headed(beat: Beat, title: str, assumes: str) -> Beat:
+    same = (beat.title, beat.assumes) == (title, assumes)
+    return beat if same else replace(beat, title=title, assumes=assumes)
 
 
 def _check_text(text: str, subject: str, limit: int, required: bool = False) -> None:

@@ -1,4 +1,4 @@
-"""The .marginlesson file: a lesson as readable, versioned JSON. docs/file-formats.md describes it.
+"""The .marginlesson file: a lesson as readable, versioned JSON. docs/lesson-format.md describes it.
 
 A step has a whole scene, and each of its beats says only what it changes. Every version that was
 ever released must go on opening. A new key, quantity, tab or panel takes a new version number, so
@@ -17,6 +17,7 @@ from marginlab.solver.files.atomic import write_atomically
 from marginlab.solver.files.limits import check_bytes
 from marginlab.solver.files.reading import naming
 from marginlab.solver.files.records import list_of, typed
+from marginlab.solver.scene.parts import ANSWER, Part
 from marginlab.solver.scene.scene import Scene
 
 from . import version_1
@@ -34,6 +35,9 @@ _TEXTS = {
 }
 """Each key in the file, and its field."""
 _BEAT_KEYS = (*_TEXTS, "ask", "reset", "show", "hide", "set", *STAGE)
+_SWITCHES = (("show", True), ("hide", False))
+_ANSWER = "answer"
+"""Stands for every part of the answer. A single name beside it has the last word."""
 _WIDTH = 100
 
 
@@ -108,12 +112,15 @@ def _changed(scene: Scene, given: dict[str, Any]) -> Scene:
         known_keys(changes, "“set”", (), tuple(whole))
         new = scenefile.scene_from_json(whole | changes)
         scene = new.but(data=scene.data) if new.data.same_as(scene.data) else new
-    for name in list_of(given.get("show", []), str, "show"):
-        part = name in scene.display.hidden
-        scene = scene.with_hidden(name, False) if part else scene.with_overlay(name, True)
-    for name in list_of(given.get("hide", []), str, "hide"):
-        overlay = name in scene.display.overlays
-        scene = scene.with_overlay(name, False) if overlay else scene.with_hidden(name, True)
+    switches = [(on, name) for key, on in _SWITCHES for name in list_of(given.get(key, []), str, key)]
+    for on, name in sorted(switches, key=lambda switch: switch[1] != _ANSWER):
+        if name == _ANSWER:
+            hidden = scene.display.hidden
+            scene = scene.but(hidden=hidden - ANSWER if on else hidden | ANSWER)
+        elif name in scene.display.overlays or (on and name not in {*Part, *scene.display.hidden}):
+            scene = scene.with_overlay(name, on)
+        else:
+            scene = scene.with_hidden(name, not on)
     return scene
 
 
@@ -141,8 +148,8 @@ def lesson_text(lesson: Lesson) -> str:
 
 def _step_to_json(beats: tuple[Beat, ...]) -> dict[str, Any]:
     first, usual = beats[0], scenefile.scene_to_json(Scene())
-    scene = scenefile.scene_to_json(first.scene)
-    befores = (Beat(first.scene), *beats)
+    bare = first.scene.but(overlays=frozenset(), hidden=frozenset())  # the first beat says these
+    scene, befores = scenefile.scene_to_json(bare), (Beat(bare), *beats)
     return _present({"title": first.title, "assumes": first.assumes}) | {
         "beats": [_beat_to_json(*pair) for pair in zip(beats, befores, strict=False)],
         "scene": _differences(scene, usual) | {"points": scene["points"]},
@@ -163,18 +170,24 @@ def _beat_to_json(beat: Beat, before: Beat) -> dict[str, Any]:
     if beat.scene is not before.scene:
         given |= _changes(before.scene, beat.scene)
     stages = [
-        {name: getattr(each, name) for name in STAGE} | {"selection": [n + 1 for n in each.selection]}
+        {name: getattr(each, name) for name in STAGE}
+        | {"selection": [n + 1 for n in each.selection]}
         for each in (beat, before)
     ]
+    if len(beat.scene.data) < len(before.scene.data):  # reading forgets the selection then
+        stages[1]["selection"] = []
     return _present(given) | _differences(*stages)
 
 
 def _changes(old: Scene, new: Scene) -> dict[str, Any]:
-    a, b = old.display, new.display
-    switches = {
-        "show": sorted((b.overlays - a.overlays) | (a.hidden - b.hidden)),
-        "hide": sorted((a.overlays - b.overlays) | (b.hidden - a.hidden)),
-    }
+    def after(whole: dict[str, list[str]]) -> dict[str, list[str]]:
+        a = _changed(old, whole).display
+        shown = sorted((b.overlays - a.overlays) | (a.hidden - b.hidden))
+        hidden = sorted((a.overlays - b.overlays) | (b.hidden - a.hidden))
+        return {"show": whole.get("show", []) + shown, "hide": whole.get("hide", []) + hidden}
+
+    b, ways = new.display, ({}, {"show": [_ANSWER]}, {"hide": [_ANSWER]})
+    switches = min(map(after, ways), key=lambda way: sum(map(len, way.values())))
     switched = _changed(old, switches).display
     if (switched.overlays, switched.hidden) != (b.overlays, b.hidden):
         switches = {}  # a name is in both lists, so they are given whole

@@ -234,6 +234,7 @@ QUANTITIES = {
     "linear": Quantity("Linear kernel", lambda f: f.scene.model.kernel.linear),
     "gamma": Quantity("γ", lambda f: f.scene.model.kernel.gamma),
     "degree": Quantity("Degree", lambda f: f.scene.model.kernel.degree),
+    "rho": Quantity("ρ", lambda f: f.scene.display.rho),
     "balanced": Quantity("Balanced weights", lambda f: f.scene.model.balanced),
     "standardised": Quantity("Standardised", lambda f: f.scene.data.scaling is not None),
     "standard": Quantity("The lectures' problem", _standard),

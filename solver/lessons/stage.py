@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from marginlab.solver.basics.errors import InputError
+from marginlab.solver.scene.choices import with_kernel
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.study import own_line
 
@@ -76,10 +77,6 @@ def _decades(low: int, high: int) -> tuple[float, ...]:
     return (*(float(f"{a}e{power}") for power in range(low, high) for a in leading), 10.0**high)
 
 
-def _with_kernel(scene: Scene, **parameters: Any) -> Scene:
-    return scene.but(kernel=replace(scene.model.kernel, **parameters))
-
-
 def _scale(scene: Scene) -> float:
     """The larger of |w₁| and |w₂|, so that round values of it make round weights."""
     return float(np.abs(own_line.line_of(scene).weights).max())
@@ -95,13 +92,16 @@ SLIDERS = {
         "C", _decades(-2, 2), lambda s: math.inf if s.model.hard else s.model.C, Scene.with_C
     ),
     "gamma": Slider(
-        "γ", _decades(-2, 2), lambda s: s.model.kernel.gamma, lambda s, v: _with_kernel(s, gamma=v)
+        "γ", _decades(-2, 2), lambda s: s.model.kernel.gamma, lambda s, v: with_kernel(s, gamma=v)
     ),
     "degree": Slider(
         "degree",
         tuple(range(1, 9)),
         lambda scene: scene.model.kernel.degree,
-        lambda scene, degree: _with_kernel(scene, degree=degree),
+        lambda scene, degree: with_kernel(scene, degree=degree),
+    ),
+    "rho": Slider(
+        "ρ", tuple(n / 20 for n in range(21)), lambda s: s.display.rho, lambda s, v: s.but(rho=v)
     ),
     "scale": Slider("scale", _decades(-1, 1), _scale, _rescaled),
 }

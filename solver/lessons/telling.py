@@ -8,6 +8,8 @@ import numpy as np
 
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import parse_number
+from marginlab.solver.scene.posed import Solutions
+from marginlab.solver.scene.scene import Scene
 from marginlab.solver.text.markup import escaped
 
 from .expressions import Reckoner
@@ -60,6 +62,10 @@ def tell(beats: tuple[Beat, ...], facts: Facts, fractions: bool = False) -> list
     return [teller.told(beat) for teller, beat in zip(tellers, beats, strict=True)]
 
 
+def solve_and_tell(beats: tuple[Beat, ...], scene: Scene, selection: tuple[int, ...]) -> list[Told]:
+    return tell(beats, Facts(scene, Solutions().solve(scene.problems()), selection))
+
+
 def pending(beats: tuple[Beat, ...]) -> list[Told]:
     """What can be said while the scene is being solved: whatever holds for every scene."""
 
@@ -85,7 +91,7 @@ class _Teller:
             return Told(notes=self._filled(beat.notes), withdrawn=True)
         say, why, task, notes = (self._filled(getattr(beat, name)) for name in _TEXTS)
         math, numbers = (self._filled(getattr(beat, name), formula=True) for name in _FORMULAS)
-        question = beat.question and self._asked(beat.question)
+        question = self._asked(beat.question) if beat.question else None
         pairs = ((beat.say, say), (beat.math, math), (beat.task, task), (beat.question, question))
         lost = any(written and not told for written, told in pairs)
         if beat.math and not math:

@@ -47,6 +47,8 @@ class Display:
     """Whether the optimum is shown beside the user's own line."""
     jitter: float = 0.5
     """The robustness overlay's noise, as a share of the points' spread."""
+    rho: float = 0.0
+    """The least margin that counts, where a lesson shows every labelling of the points."""
     view: View | None = None
     """None fits the points."""
     axes: tuple[int, int] | None = None
@@ -63,6 +65,8 @@ class Display:
             raise InputError(f"“own_line” must be [w1, w2, b], each up to {_MAX_EXTENT:g} in size.")
         if not 0 <= self.jitter <= _MAX_JITTER:
             raise InputError(f"“jitter” must be from 0 to {_MAX_JITTER}.")
+        if not 0 <= self.rho <= _MAX_EXTENT:
+            raise InputError(f"“rho” must be from 0 to {_MAX_EXTENT:g}.")
         if self.view:
             self.view.check()
         if max(len(self.strokes), len(self.notes)) > MAX_MARKS:

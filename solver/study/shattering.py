@@ -51,9 +51,17 @@ def into_disc(point: Floats) -> Floats:
     return point / max(1.0, float(np.hypot(*point)))
 
 
+def in_unit_disc(X: Floats) -> tuple[Floats, float]:
+    """The points, shrunk about the origin if they must be, and what they were divided by."""
+    radius = float(np.linalg.norm(X, axis=1).max(initial=1))
+    return X / radius, radius
+
+
 def shatter(X: Floats, rho: float) -> Shattering:
     if len(X) not in (3, 4):
         raise InputError(f"The shattering lab takes 3 or 4 points, not {len(X)}.")
+    if X.shape[1] != 2:
+        raise InputError("The shattering lab needs two features.")
     if not rho >= 0:
         raise InputError(f"ρ must be 0 or more, not {rho:g}.")
     normals = _candidate_normals(X)

@@ -64,25 +64,26 @@ def test_the_page_keys_move_through_the_steps_wherever_the_focus_is(user):
     user.keys("F5")
     for widget in (side.C, side.slider, side.kernel, window.table, window.lessons.panel):
         for key, index in (("PgUp", 0), ("PgDown", 1), ("PgUp", 0)):
-            window.docks["table"].show()
+            for name in ("side", "table"):
+                window.docks[name].show()
             widget.setFocus()
             assert widget.hasFocus()
             user.keys(key)
-            assert user.document.scene is window.lessons.lesson.steps[index].scene
+            assert user.document.scene is window.lessons.lesson.beats[index].scene
 
 
 def test_a_lesson_and_presenting_can_end_in_either_order(user):
     window, before = user.window, layout(user.window)
     user.menu("Lessons", "Lecture B")
     user.keys("F5")
-    user.click(window.lessons.panel.buttons["✕"])
+    user.click(window.lessons.panel.buttons[window.commands["player.leave"]])
     assert window.side.isVisible() and not window.study.isVisible()
     user.keys("F5")
     assert layout(window) == before
     user.keys("F5")
     user.menu("Lessons", "Lecture B")
     user.keys("F5")
-    assert window.lessons.panel.isVisible() and window.study.current == "duality"
+    assert window.lessons.panel.isVisible() and not window.side.isVisible()
     user.menu("Lessons", "Leave")
     assert layout(window) == before
 

@@ -181,11 +181,12 @@ def test_a_lesson_a_figure_the_tabs_and_the_manual(marginlab, lecturer):
         x("key", f"alt+{number}")
         wait_for(lambda before=before: (screen.pixels != before).sum() > 2000, f"tab {number}")
 
-    first, *steps = load_lesson(ROOT / "resources/lessons/lecture-a.marginlesson").steps
+    lesson = load_lesson(ROOT / "resources/lessons/lecture-a.marginlesson")
+    first, *steps = (beat for beat in lesson.beats if beat.title)
     x("key", "alt+l", "a")
     lecturer.wait_for_window(re.escape(first.title))
     for step in steps:
-        x("key", "Next")
+        x("key", "shift+Next")
         lecturer.wait_for_window(re.escape(step.title))
 
     x("key", "ctrl+e")

@@ -142,8 +142,10 @@ def test_the_controls_that_come_and_go(user):
 def test_a_lesson(user):
     user.menu("Lessons", "Lecture A")
     lessons = user.window.lessons
-    lessons.go(next(n for n, step in enumerate(lessons.lesson.steps) if step.questions))
-    assert_accessible(user)
+    beats = enumerate(lessons.lesson.beats)
+    for index in {(b.question and b.question.kind, bool(b.slider)): n for n, b in beats}.values():
+        lessons.go(index)
+        assert_accessible(user)
 
 
 @pytest.mark.parametrize(

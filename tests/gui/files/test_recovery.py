@@ -153,12 +153,12 @@ def test_a_lesson_survives_with_its_changed_scenes_and_what_was_being_typed(user
     user.click((4, 2))
     user.keys("PgDown", "Ctrl+L")
     write(Step="c", Text="Half a sen")
-    wait_for_draft(user, lambda draft: draft.lesson.steps[-1].text == "Half a sen")
+    wait_for_draft(user, lambda draft: draft.lesson.beats[-1].say == "Half a sen")
     crash(user)
     heir = launch(new_user())
     lesson = heir.window.lessons.lesson
     assert (lesson.title, titles(heir)) == ("Mine", ["a", "b", "c"])
-    assert lesson.steps[2].text == "Half a sen"
+    assert lesson.beats[2].say == "Half a sen"
     heir.window.close()
     assert "step 1" in question()
     answer(heir, "Cancel")

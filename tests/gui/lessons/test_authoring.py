@@ -13,17 +13,20 @@ from tests.gui.files.dialogs import (
     pick,
     question,
 )
-from tests.gui.lessons.writing import add_step, titles, write
+from tests.gui.lessons.writing import add_beat, add_step, board, titles, titles_of, turn_to, write
 
 
 def test_a_lesson_is_written_saved_and_opened_in_another_window(user, new_user, tmp_path):
     user.click((2, 0))
     user.menu("Lessons", "New Lesson")
-    write(Lesson="Mine", Step="Start", Text="Look <here>.", Formula=r"\alpha_n", Try="Drag.")
-    answer(user, "Add a Question")
-    write(Question="How hard?")
-    pick(user, "Answer", "α of")
+    write(Lesson="Mine", Step="Start", Text="Look <here>.", Formula=r"\alpha_n")
+    turn_to("Task")
+    write(Try="Drag.")
+    turn_to("Question")
+    pick(user, "Kind", "A number")
+    write(Question="How hard?", Answer="alpha[selected]")
     answer(user, "OK")
+    add_beat(user, Text="It is {{alpha[3]}}.")
     user.click((1, 1.5))
     user.keys("5")
     user.window.study.open("qp", "matrices")
@@ -35,10 +38,9 @@ def test_a_lesson_is_written_saved_and_opened_in_another_window(user, new_user, 
     other = new_user()
     other.menu("Lessons", "Open Lesson")
     name_file(other, tmp_path / "mine.marginlesson")
-    panel = other.window.lessons.panel
+    assert board(other) == "Start\nLook <here>.\n\\alpha_n\nTry. Drag.\nHow hard?"
     other.keys("A")
-    assert (panel.text.text(), panel.formula.latex) == ("Look <here>.", r"\alpha_n")
-    assert panel.questions[0].answer.text() == "α of point 3 = 1"
+    assert board(other).endswith("It is 1.")
     other.keys("PgDown")
     assert other.document.scene.same_as(user.document.scene) and len(other.document.scene.data) == 5
     assert (
@@ -49,17 +51,17 @@ def test_a_lesson_is_written_saved_and_opened_in_another_window(user, new_user, 
 def test_steps_are_edited_moved_removed_and_put_back(user):
     for title in "abc":
         add_step(user, title)
-    user.menu("Lessons", "Move Step Earlier")
+    user.menu("Lessons", "Move or", "Move Step Earlier")
     assert titles(user) == ["a", "c", "b"] and user.window.lessons.index == 1
     for recapture, count in ((False, 4), (True, 5)):
         user.click((1, 1.5))
-        user.menu("Lessons", "Edit Step")
+        user.menu("Lessons", "Edit Beat")
         write(Step="d")
         if recapture:
             QTest.keyClick(dialog().recapture, Qt.Key_Space)
         answer(user, "OK")
-        assert len(user.window.lessons.lesson.steps[1].scene.training.y) == count
-    user.menu("Lessons", "Remove Step")
+        assert len(user.window.lessons.lesson.beats[1].scene.training.y) == count
+    user.menu("Lessons", "Move or", "Remove Step")
     assert titles(user) == ["a", "b"]
     user.click(user.window.notices.button)
     assert titles(user) == ["a", "d", "b"]
@@ -73,7 +75,7 @@ def test_the_editor_keeps_what_was_typed_until_it_is_right(user):
     assert "title is empty" in control("Problem").text() and not user.window.lessons.lesson
     write(Step="Now")
     answer(user, "OK")
-    assert user.window.lessons.lesson.steps[0].text == "Keep me."
+    assert user.window.lessons.lesson.beats[0].say == "Keep me."
 
 
 def test_an_unsaved_lesson_is_asked_about_before_it_is_lost(user, tmp_path):
@@ -115,10 +117,10 @@ def test_opening_the_lesson_that_is_being_saved_shows_the_new_steps(user, tmp_pa
 
 def test_a_changed_built_in_lesson_is_never_saved_over_the_original(user, tmp_path):
     user.menu("Lessons", "Cases")
-    user.menu("Lessons", "Remove Step")
+    user.menu("Lessons", "Move or", "Remove Step")
     user.menu("Lessons", "Save Lesson")
     name_file(user, tmp_path / "short")
-    assert [step.title for step in load_lesson(tmp_path / "short.marginlesson").steps] == titles(
+    assert titles_of(load_lesson(tmp_path / "short.marginlesson")) == titles(
         user
     )
 
@@ -139,11 +141,11 @@ def test_the_save_key_saves_new_steps(user, tmp_path):
     name_file(user, tmp_path / "mine")
     add_step(user, "b")
     user.keys("Ctrl+S")
-    assert [step.title for step in load_lesson(tmp_path / "mine.marginlesson").steps] == ["a", "b"]
+    assert titles_of(load_lesson(tmp_path / "mine.marginlesson")) == ["a", "b"]
 
 
 def counts(path):
-    return [len(step.scene.data) for step in load_lesson(path).steps]
+    return [len(beat.scene.data) for beat in load_lesson(path).beats]
 
 
 @pytest.fixture
@@ -202,7 +204,7 @@ def test_a_change_that_was_reset_or_became_a_new_step_leaves_its_step_alone(user
     user.click((4, 2))
     add_step(user, "c")
     user.click((4, 1))
-    user.menu("Lessons", "Reset Step")
+    user.menu("Lessons", "Reset Scene")
     user.keys("Ctrl+S")
     assert dialog() is None and counts(path) == [4, 5, 4]
 
@@ -242,4 +244,61 @@ def test_esc_in_the_editor_asks_only_if_something_was_typed(user):
         QTest.keyClick(dialog(), Qt.Key_Escape)
         answer(user, reply)
         assert dialog() is None
-    assert [step.text for step in user.window.lessons.lesson.steps] == ["Keep"]
+    assert [beat.say for beat in user.window.lessons.lesson.beats] == ["Keep"]
+
+
+def said(user):
+    return [beat.say for beat in user.window.lessons.lesson.beats]
+
+
+def test_beats_are_moved_and_removed_and_the_step_keeps_its_title(user):
+    add_step(user, "a", Text="one")
+    for text in ("two", "three"):
+        add_beat(user, Text=text)
+    user.keys("PgUp")
+    user.menu("Lessons", "Move or", "Move Beat Earlier")
+    assert said(user) == ["two", "one", "three"] and board(user) == "a\ntwo"
+    user.menu("Lessons", "Move or", "Remove Beat")
+    assert said(user) == ["one", "three"] and titles(user) == ["a"]
+    user.click(user.window.notices.button)
+    assert said(user) == ["two", "one", "three"]
+    add_step(user, "b", Text="four")
+    user.menu("Lessons", "Move or", "Move Step Earlier")
+    assert said(user) == ["four", "two", "one", "three"] and titles(user) == ["b", "a"]
+
+
+def test_a_point_added_to_a_beat_is_saved_in_the_later_beats_of_its_step_only(user, path):
+    add_beat(user, Text="two")
+    add_beat(user, Text="three")
+    user.keys("PgUp")
+    user.click((4, 2))
+    user.keys("Ctrl+S")
+    assert counts(path) == [4, 5, 5, 4]
+
+
+def test_the_preview_has_the_scenes_numbers_and_a_misspelt_name_is_refused(user):
+    user.keys("Ctrl+L")
+    write(Text="It is {{marign}}.")
+    answer(user, "OK")
+    assert "marign" in control("Problem").text()
+    write(Text="It is {{margin}}.")
+    user.wait_until(lambda: "It is 0.707." in control("Preview").accessibleDescription())
+    turn_to("Question")
+    pick(user, "Kind", "Multiple")
+    write(Question="Wide?", **{"Choice 1": "Yes", "Right 1": "margin > 1", "Choice 2": "No"})
+    write(**{"Right 2": "margin <= 1", "Why 2": "Just so."})
+    answer(user, "OK")
+    user.click(user.window.lessons.panel.options[1])
+    assert board(user).endswith("Right. Just so.")
+
+
+def test_editing_a_built_in_beat_without_typing_changes_nothing_in_it(user):
+    user.menu("Lessons", "Lecture B")
+    lessons = user.window.lessons
+    before = lessons.lesson.beats
+    kinds = {(b.question and b.question.kind, b.picture, b.slider): n for n, b in enumerate(before)}
+    for index in kinds.values():
+        lessons.go(index)
+        user.keys("Ctrl+Shift+L")
+        answer(user, "OK")
+        assert lessons.beat is not before[index] and vars(lessons.beat) == vars(before[index])

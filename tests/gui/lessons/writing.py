@@ -20,4 +20,28 @@ def add_step(user, title, **texts):
 
 
 def titles(user):
-    return [step.title for step in user.window.lessons.lesson.steps]
+    return titles_of(user.window.lessons.lesson)
+
+
+def titles_of(lesson):
+    return [beat.title for beat in lesson.beats if beat.title]
+
+
+def add_beat(user, **texts):
+    user.keys("Ctrl+B")
+    write(**texts)
+    answer(user, "OK")
+
+
+def turn_to(page):
+    bar = control("Pages")
+    place = [bar.tabText(n) for n in range(bar.count())].index(page)
+    QTest.mouseClick(bar, Qt.LeftButton, pos=bar.tabRect(place).center())
+
+
+def board(user):
+    return user.window.lessons.panel.board.text
+
+
+def button(user, name):
+    return user.window.lessons.panel.buttons[user.window.commands[f"player.{name}"]]

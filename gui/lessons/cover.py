@@ -1,0 +1,59 @@
+"""What a beat shows in the plot's place, where a tab beside the plot would leave both too small."""
+
+from importlib import import_module
+
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtWidgets import QAbstractScrollArea, QStackedWidget, QWidget
+
+from marginlab.gui.state.document import Document
+from marginlab.gui.tabs.tab import Tab, Views
+from marginlab.solver.lessons.lesson import LABELLINGS
+
+from .labellings import Labellings
+
+
+def new_page(document: Document, name: str) -> Tab:
+    if name == LABELLINGS:
+        return Labellings(document)
+    page: Tab = import_module(f"marginlab.gui.tabs.{name}").Page(document)
+    if isinstance(page, Views):
+        page.choice.hide()  # the beat chooses
+    return page
+
+
+def lay_over(widget: QWidget, plot: QAbstractScrollArea) -> None:
+    """Above the plot's picture, but under its messages and buttons."""
+    widget.setParent(plot)
+    widget.setGeometry(plot.rect())
+    widget.lower()
+    plot.viewport().lower()
+
+
+class Cover(QStackedWidget):
+    def __init__(self, document: Document, plot: QAbstractScrollArea) -> None:
+        super().__init__()
+        self.document, self._plot = document, plot
+        self.pages: dict[str, Tab] = {}
+        self.setAutoFillBackground(True)
+        self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
+        self.setCursor(Qt.CursorShape.ArrowCursor)
+        self.setContentsMargins(14, 14, 14, 8)
+        lay_over(self, plot)
+        self.hide()
+        plot.installEventFilter(self)
+
+    def show_picture(self, picture: str) -> None:
+        """With none, the plot is uncovered."""
+        name, _, view = picture.partition("/")
+        if name:
+            if name not in self.pages:
+                self.pages[name] = new_page(self.document, name)
+                self.addWidget(self.pages[name])
+            self.setCurrentWidget(self.pages[name])
+            self.pages[name].show_view(view or None)
+        self.setVisible(bool(name))
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if watched is self._plot and event.type() == QEvent.Type.Resize:
+            self.setGeometry(self._plot.rect())
+        return False

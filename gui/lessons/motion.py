@@ -1,0 +1,93 @@
+"""Glides from one beat's scene to the next. The document has arrived already; only a picture moves.
+
+Each scene on the way is solved, so no frame shows a boundary that is not its points' own.
+"""
+
+import time
+
+from PySide6.QtCore import QEasingCurve, QEvent, QObject, Qt, QVariantAnimation
+
+from marginlab.gui.plot.layered import LayeredPlot
+from marginlab.gui.plot.view import PlotView
+from marginlab.gui.state.document import Document
+from marginlab.gui.state.frame import Frame
+from marginlab.solver import InputError
+from marginlab.solver.basics.watch import Cancelled, watching
+from marginlab.solver.lessons.stage import between
+from marginlab.solver.scene.posed import Solutions
+from marginlab.solver.scene.scene import Scene
+
+from .cover import lay_over
+
+_MILLISECONDS = 600
+_MOST_POINTS = 300
+_BUDGET = 0.08  # seconds for one solve; a slower scene jumps instead
+_INTERRUPTIONS = (QEvent.Type.MouseButtonPress, QEvent.Type.Wheel, QEvent.Type.Resize)
+
+
+class Motion(QObject):
+    def __init__(self, document: Document, plot: PlotView) -> None:
+        super().__init__(plot)
+        self.document, self._plot = document, plot
+        self.picture: LayeredPlot | None = None
+        self.animation = QVariantAnimation(self)
+        self.animation.setDuration(_MILLISECONDS)
+        self.animation.setKeyValues([(0, 0.0), (1, 1.0)])
+        self.animation.setEasingCurve(QEasingCurve.Type.InOutCubic)
+        self.animation.valueChanged.connect(self._show)
+        self.animation.finished.connect(self.stop)
+        self._start = self._end = self._goal = document.scene
+        self._solutions = Solutions()
+        document.changed.connect(self._follow_edit)
+
+    def start(self, before: Scene) -> None:
+        self.stop()
+        self._goal = self.document.scene
+        self._start, self._end = before, self._goal.but(view=self._plot.view)
+        if len(before.data) > _MOST_POINTS or between(before, self._end, 0).same_as(self._end):
+            return
+        self.picture = LayeredPlot(self._plot.theme, self._plot.layers)
+        self.picture.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.picture.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        lay_over(self.picture, self._plot)
+        self.picture.show()
+        self._plot.viewport().installEventFilter(self)
+        self.animation.start()
+        self._show(0.0)
+
+    def stop(self) -> None:
+        self.animation.stop()
+        if picture := self.picture:
+            self.picture = None
+            self._plot.viewport().removeEventFilter(self)
+            picture.hide()
+            picture.deleteLater()
+
+    def _show(self, share: float) -> None:
+        deadline = time.perf_counter() + _BUDGET
+
+        def watcher(_: str) -> None:
+            if time.perf_counter() > deadline:
+                raise Cancelled
+
+        if not self.picture:
+            return
+        try:
+            scene = between(self._start, self._end, share)
+            with watching(watcher):
+                solved = self._solutions.solve(scene.problems())
+        except (Cancelled, InputError):
+            self.stop()
+            return
+        selection = self.document.selection
+        frame = Frame(scene, solved[scene.contrast], selection=selection, solutions=solved)
+        self.picture.show_frame(frame, scene.display.view or self._plot.view)
+
+    def _follow_edit(self) -> None:
+        if self.document.scene is not self._goal:
+            self.stop()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in _INTERRUPTIONS:
+            self.stop()
+        return False
