@@ -1,6 +1,6 @@
 """The dialog in which a lecturer writes a beat, beside a preview with the scene's own numbers."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
@@ -41,7 +41,10 @@ class BeatEditor(Form):
         *self._before, self._beat = beats
         self._document, self._shown, self._keep = document, shown, keep
         self.fields = Fields(lesson_title, self._beat)
-        self.preview, self.complaint = Preview(document.appearance, "Preview"), plain_label(wrap=True)
+        self.preview, self.complaint = (
+            Preview(document.appearance, "Preview"),
+            plain_label(wrap=True),
+        )
         self.complaint.setAccessibleName("Problem")
         self.recapture = QCheckBox("&Use the scene and the panels as they are now")
         described(self.recapture, "Use the scene as it is now", "Otherwise the beat keeps its own")
@@ -61,7 +64,10 @@ class BeatEditor(Form):
         self.fields.edited.connect(self._report)
         self.finished.connect(lambda: self._narration.follow(()))
         self._at_first = self.fields.entries()
-        wanted, room = self.fontMetrics().horizontalAdvance("0") * 120, self.screen().availableSize()
+        wanted, room = (
+            self.fontMetrics().horizontalAdvance("0") * 120,
+            self.screen().availableSize(),
+        )
         self.ask(lambda: None, content)
         self.resize(min(wanted, room.width() * 9 // 10), self.height())
         self.fields.begin()

@@ -89,13 +89,16 @@ class Fields(QTabWidget):
         choices = beat.question.choices if beat.question else ()
         self._choices = [self._add_choice(n, choices[n : n + 1]) for n in range(MAX_CHOICES)]
         self._forms["Words"].insertRow(3, "", self._values_button())
-        self._reset = QCheckBox("Undo the edits made in this step so far", checked=beat.reset)
+        self._reset = QCheckBox("Undo the edits made in this step so far")
+        self._reset.setChecked(beat.reset)
         described(self._reset, "Undo the edits", "Otherwise they are carried into this beat")
         self._forms["More"].addRow("", self._reset)
         self.edited.connect(self._show_what_is_needed)
         self._show_what_is_needed()
 
-    def _add(self, name: str, label: str, kind: str | Mapping[str, str], tip: str, value: str) -> Field:
+    def _add(
+        self, name: str, label: str, kind: str | Mapping[str, str], tip: str, value: str
+    ) -> Field:
         field: Field
         if not isinstance(kind, str):
             field = QComboBox()
@@ -104,7 +107,9 @@ class Fields(QTabWidget):
             field.setCurrentIndex(field.findData(value))
             field.currentIndexChanged.connect(self.edited)
         else:
-            field = QLineEdit(value) if kind == _LINE else QPlainTextEdit(value, tabChangesFocus=True)
+            field = (
+                QLineEdit(value) if kind == _LINE else QPlainTextEdit(value, tabChangesFocus=True)
+            )
             field.setPlaceholderText(tip)
             field.textChanged.connect(self.edited)
             if isinstance(field, QLineEdit):

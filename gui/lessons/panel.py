@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtCore import QMarginsF, QRectF, QSize, Qt
+from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QAction, QFont, QPainter, QPaintEvent, QPalette, QPen, QResizeEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -25,7 +25,6 @@ from marginlab.solver.text.markup import escaped
 
 from .answering import Answering
 from .board import EMS_ACROSS, EMS_DOWN, MARGINS, Board, Entry, Role, step_entries
-
 
 
 class _Option(QAbstractButton):

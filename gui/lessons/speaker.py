@@ -1,4 +1,4 @@
-"""The speaker's own window: this beat's notes, and the next beat, which the class has yet to see."""
+"""The speaker's own window: this beat's notes, and the beat that the class has yet to see."""
 
 from functools import partial
 

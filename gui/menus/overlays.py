@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 
 from marginlab.gui.layers.layer import Layer

@@ -5,7 +5,7 @@ It is read, and worked out here from its tree. Nothing is ever run as code.
 
 import ast
 from collections.abc import Callable
-from functools import lru_cache, reduce
+from functools import lru_cache, partial, reduce
 from itertools import pairwise
 from typing import Any
 
@@ -44,6 +44,11 @@ def _dot(a: Any, b: Any) -> Any:
     return _sum(np.multiply(a, b).T)
 
 
+def _extreme(of_two: np.ufunc, first: Any, *others: Any) -> Any:
+    """Of several values, or of one list."""
+    return reduce(of_two, others, first) if others else of_two.reduce(first)
+
+
 def _alone(function: Callable[[Any], Any]) -> Callable[[Any], Any]:
     """numpy would take a second argument for an axis, or for an array to write into."""
     return lambda value: function(value)
@@ -67,8 +72,8 @@ _ARITHMETIC: dict[type[ast.AST], Callable[..., Any]] = {
 }
 FUNCTIONS: dict[str, Callable[..., Any]] = {
     "sum": _sum,
-    "min": lambda *given: reduce(np.minimum, given) if given[1:] else np.min(*given, axis=0),
-    "max": lambda *given: reduce(np.maximum, given) if given[1:] else np.max(*given, axis=0),
+    "min": partial(_extreme, np.minimum),
+    "max": partial(_extreme, np.maximum),
     "count": _alone(np.count_nonzero),
     "all": _alone(np.all),
     "any": _alone(np.any),

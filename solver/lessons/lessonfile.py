@@ -112,7 +112,9 @@ def _changed(scene: Scene, given: dict[str, Any]) -> Scene:
         known_keys(changes, "“set”", (), tuple(whole))
         new = scenefile.scene_from_json(whole | changes)
         scene = new.but(data=scene.data) if new.data.same_as(scene.data) else new
-    switches = [(on, name) for key, on in _SWITCHES for name in list_of(given.get(key, []), str, key)]
+    switches = [
+        (on, name) for key, on in _SWITCHES for name in list_of(given.get(key, []), str, key)
+    ]
     for on, name in sorted(switches, key=lambda switch: switch[1] != _ANSWER):
         if name == _ANSWER:
             hidden = scene.display.hidden
@@ -186,7 +188,8 @@ def _changes(old: Scene, new: Scene) -> dict[str, Any]:
         hidden = sorted((a.overlays - b.overlays) | (b.hidden - a.hidden))
         return {"show": whole.get("show", []) + shown, "hide": whole.get("hide", []) + hidden}
 
-    b, ways = new.display, ({}, {"show": [_ANSWER]}, {"hide": [_ANSWER]})
+    b = new.display
+    ways: list[dict[str, list[str]]] = [{}, {"show": [_ANSWER]}, {"hide": [_ANSWER]}]
     switches = min(map(after, ways), key=lambda way: sum(map(len, way.values())))
     switched = _changed(old, switches).display
     if (switched.overlays, switched.hidden) != (b.overlays, b.hidden):

@@ -39,7 +39,7 @@ def test_a_lesson_is_written_saved_and_opened_in_another_window(user, new_user, 
     other.menu("Lessons", "Open Lesson")
     name_file(other, tmp_path / "mine.marginlesson")
     assert board(other) == "Start\nLook <here>.\n\\alpha_n\nTry. Drag.\nHow hard?"
-    other.keys("A")
+    other.keys("PgDown")
     assert board(other).endswith("It is 1.")
     other.keys("PgDown")
     assert other.document.scene.same_as(user.document.scene) and len(other.document.scene.data) == 5
@@ -120,9 +120,7 @@ def test_a_changed_built_in_lesson_is_never_saved_over_the_original(user, tmp_pa
     user.menu("Lessons", "Move or", "Remove Step")
     user.menu("Lessons", "Save Lesson")
     name_file(user, tmp_path / "short")
-    assert titles_of(load_lesson(tmp_path / "short.marginlesson")) == titles(
-        user
-    )
+    assert titles_of(load_lesson(tmp_path / "short.marginlesson")) == titles(user)
 
 
 def test_data_opens_inside_ones_own_lesson_but_ends_a_built_in_one(user, tmp_path):

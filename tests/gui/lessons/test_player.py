@@ -2,9 +2,6 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from latex2mathml.converter import convert
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLabel
 
 from marginlab.gui.desktop.shipped import shipped
 from marginlab.gui.lessons.library import BUILT_IN

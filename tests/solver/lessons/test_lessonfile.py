@@ -5,26 +5,33 @@ import pytest
 
 from marginlab.solver import InputError
 from marginlab.solver.files.scenefile import save_scene
-from marginlab.solver.lessons.lesson import PANELS, TABS, Lesson, Question, Step
+from marginlab.solver.lessons.lesson import KINDS, PANELS, Beat, Lesson, Question
 from marginlab.solver.lessons.lessonfile import is_lesson_file, load_lesson, save_lesson
-from marginlab.solver.lessons.quantities import QUANTITIES
+from marginlab.solver.lessons.quantities import OF_POINT, QUANTITIES
+from marginlab.solver.lessons.expressions import FUNCTIONS, OF_SCENE
+from marginlab.solver.lessons.stage import SLIDERS
+from marginlab.solver.lessons.wording import WORDINGS
+from marginlab.solver.scene.parts import ANSWER
 from marginlab.solver.scene.examples import four_points
+from marginlab.solver.scene.scene import Pin
 
 VERSION_1 = Path(__file__).parents[2] / "fixtures" / "lessons" / "version1.marginlesson"
 TEXT = VERSION_1.read_text(encoding="utf-8")
 
 
 def assert_is_the_fixture(lesson):
-    least, full = lesson.steps
-    assert lesson.title == "Marges & écarts"
-    assert (least.text, least.tab, least.panels, least.questions) == ("", None, ("side",), ())
+    least, full, *asked = lesson.beats
+    assert lesson.title == "Marges & écarts" and [len(step) for step in lesson.steps] == [1, 7]
+    assert (least.say, least.tab, least.panels, least.question) == ("", "", ("side",), None)
     assert full.title == "<b>Everything</b> & more"
-    assert full.text == "Text stays <i>text</i>: α < C.\nA second line."
-    assert (full.formula, full.task) == (r"\frac{1}{2} \|w\|^2", "Drag point 3.")
-    assert (full.tab, full.tab_view, full.panels) == ("duality", "kkt", ("side", "table"))
-    assert full.selection == (1, 3)
-    asked = [(question.answer, question.row) for question in full.questions]
-    assert asked == [("margin", None), ("alpha", 2), ("role", None)]
+    assert full.say == "Text stays <i>text</i>: α < C.\nA second line."
+    assert (full.math, full.task) == (r"\frac{1}{2} \|w\|^2", "Drag point 3.")
+    for beat in (full, *asked):
+        assert (beat.tab, beat.tab_view, beat.panels) == ("duality", "kkt", ("side", "table"))
+        assert beat.selection == (1, 3) and beat.scene.same_as(full.scene)
+    assert asked[0].question.text == "What is the margin?"
+    answers = ["{{told(margin)}}", "{{told(alpha[3])}}", "{{told(role[selected])}}"]
+    assert [beat.say for beat in asked[1::2]] == answers
     assert full.scene.poses_same_problems(four_points().but(formulation="primal"))
     assert full.scene.display.overlays == {"forces", "hulls"} and full.scene.display.view.right == 4
 
@@ -33,7 +40,7 @@ def test_version_1_opens_and_survives_saving(tmp_path):
     assert_is_the_fixture(lesson := load_lesson(VERSION_1))
     save_lesson(lesson, tmp_path / "copy")
     assert_is_the_fixture(load_lesson(tmp_path / "copy"))
-    assert '      "text": "Text stays <i>text</i>: α < C.' in (tmp_path / "copy").read_text("utf-8")
+    assert '"say": "Text stays <i>text</i>: α < C.' in (tmp_path / "copy").read_text("utf-8")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
@@ -62,16 +69,16 @@ def test_only_lessons_are_taken_for_lessons(tmp_path):
         ('"title": "The least that a step needs", ', "", "Step 1: It has no “title”"),
         ('"formula"', '"forumla"', "Step 2: It has “forumla”, which is not one of"),
         ('"Drag point 3."', "3", "“try” must be text"),
-        pytest.param("Drag point 3.", "x" * 3001, "the limit is 3,000", id="long"),
+        pytest.param("Drag point 3.", "x" * 6001, "the limit is 6,000", id="long"),
         (r"\\frac", r"\frac", "write each backslash twice"),
         (r"\\frac", r"\nu", "write each backslash twice"),
         (r"\\frac", r"\alpha", "backslash is written twice"),
-        ('"duality"', '"os"', "The tab must be one of duality"),
+        ('"duality"', '"os"', "The tab must be one of .*duality"),
         ('"table"]', '"study"]', "A panel must be one of side, table"),
         ("[2, 4]", "[0]", "no point 0: the scene has 4"),
         ("[2, 4]", "[true]", "must be a whole number"),
         ('"point": 3', '"point": 5', "no point 5"),
-        ('"answer": "margin"', '"answer": "print(1)"', "An answer must be one of status, w"),
+        ('"answer": "margin"', '"answer": "print(1)"', "An answer must be one of .*margin"),
         ("[2, 0, 1]]}", "[2, 0, 5]]}", "Step 1: Point 2 has the label 5"),
         ("\n  ]\n}", "", "damaged or cut short"),
     ],
@@ -105,16 +112,74 @@ def test_another_encoding_is_named(tmp_path):
 
 def test_awkward_text_comes_back_unchanged(tmp_path):
     text = 'a "quote", a \\ and a\ttab\u2028\x00 {points} 日本語 🙂\n  indented'
-    step = Step(text, four_points(), text, "a\tb\nc", text, (Question(text, "b"),), panels=())
-    save_lesson(Lesson(text, (step,)), tmp_path / "lesson")
+    beat = Beat(four_points(), text, "", text, "a\tb\nc", task=text, question=Question("open", text))
+    save_lesson(Lesson(text, (beat,)), tmp_path / "lesson")
     lesson = load_lesson(tmp_path / "lesson")
-    (read,) = lesson.steps
-    assert {lesson.title, read.title, read.text, read.task, read.questions[0].ask} == {text}
-    assert (read.formula, read.panels) == ("a b c", ())
+    (read,) = lesson.beats
+    assert {lesson.title, read.title, read.say, read.task, read.question.text} == {text}
+    assert (read.math, read.panels) == ("a b c", ())
+
+
+MANUAL = (Path(__file__).parents[3] / "docs" / "lesson-format.md").read_text(encoding="utf-8")
+EXAMPLE = MANUAL.split("```json")[1].split("```")[0]
 
 
 def test_the_manuals_example_opens_and_it_lists_every_name(tmp_path):
-    manual = (Path(__file__).parents[3] / "docs" / "teaching.md").read_text(encoding="utf-8")
-    (tmp_path / "lesson").write_text(manual.split("```json")[1].split("```")[0], encoding="utf-8")
-    assert load_lesson(tmp_path / "lesson").steps[0].questions[0].row == 1
-    assert [name for name in (*QUANTITIES, *TABS, *PANELS) if f"`{name}`" not in manual] == []
+    (tmp_path / "lesson").write_text(EXAMPLE, encoding="utf-8")
+    first, asks, answers, *_ = load_lesson(tmp_path / "lesson").beats
+    assert first.scene.display.hidden == ANSWER and asks.question.answer == "margin"
+    assert answers.scene.display.shows("margins") and not answers.scene.display.shows("alpha")
+    names = (*QUANTITIES, *OF_POINT, *FUNCTIONS, *OF_SCENE, *WORDINGS, *PANELS, *KINDS, *SLIDERS)
+    assert [name for name in names if f"`{name}`" not in MANUAL and f"`{name}(" not in MANUAL] == []
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ('"say": "The', '"sya": "The', "Step 1: Beat 1: It has “sya”"),
+        ("{{margin}}", "{{marign}}", "Beat 3: A lesson cannot use “marign”"),
+        ("{{margin}}", "{{open('x')}}", "cannot use “open"),
+        ("{{margin}}", "{{w.real}}", "cannot use “w.real"),
+        ("{{margin}}", "{{2 +}}", "cannot be read"),
+        ('"number"', '"essay"', "kind must be one of number"),
+        (', "answer": "margin"', "", "need an “answer”"),
+        ('"reset": true', '"picture": "cat"', "The picture must be one of labellings"),
+        ('"reset": true', '"slider": "b"', "The slider must be one of C"),
+        ('"reset": true', '"set": {"c": 2}', "“set” has “c”"),
+    ],
+)
+def test_a_broken_beat_is_refused_with_its_place(old, new, message, tmp_path):
+    assert old in EXAMPLE
+    (path := tmp_path / "bad").write_text(EXAMPLE.replace(old, new), encoding="utf-8")
+    with pytest.raises(InputError, match=message):
+        load_lesson(path)
+
+
+def test_no_wrong_type_in_a_beat_escapes_as_another_error(tmp_path):
+    data, path, refused = json.loads(EXAMPLE), tmp_path / "lesson", 0
+    (step,) = data["steps"]
+    for holder in (step, *step["beats"], step["beats"][1]["ask"]):
+        for key, good in list(holder.items()):
+            for holder[key] in (None, True, -1, 1.5, "", [], [[]], [None], {}, {"a": 1}):
+                path.write_text(json.dumps(data))
+                try:
+                    load_lesson(path)
+                except InputError:
+                    refused += 1
+            holder[key] = good
+    assert refused > 130
+
+
+def test_every_change_between_beats_survives_saving(tmp_path):
+    start = four_points()
+    scenes = [
+        start.but(hidden=ANSWER | {"legend"}, overlays=frozenset({"hulls"})),
+        start.but(hidden=frozenset({"alpha", "class_0"}), own_line=(1.0, 2.0, 3.0)),
+        start.with_C(0.5).added((1, 1), 0).but(hidden=ANSWER - {"boundary"}),
+        start.but(pins=(Pin("soft", start.with_C(0.1)),)),
+        start,
+    ]
+    beats = [Beat(each, "a" * (each is scenes[0]), selection=(1,)) for each in scenes]
+    save_lesson(Lesson("Changes", tuple(beats)), tmp_path / "lesson")
+    for beat, read in zip(beats, load_lesson(tmp_path / "lesson").beats, strict=True):
+        assert read.scene.same_as(beat.scene) and read.selection == (1,)

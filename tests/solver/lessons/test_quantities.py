@@ -2,7 +2,9 @@ import numpy as np
 import pytest
 
 from marginlab.solver import Kernel, solve
-from marginlab.solver.lessons.quantities import QUANTITIES, answers
+from marginlab.solver.lessons.quantities import OF_POINT, QUANTITIES, Facts
+from marginlab.solver.lessons.expressions import Reckoner
+from marginlab.solver.scene.posed import Solutions
 from marginlab.solver.scene.data import Recipe
 from marginlab.solver.scene.examples import example, four_points
 from marginlab.solver.scene.scene import Scene
@@ -41,7 +43,10 @@ VERSION_1 = {
 
 
 def answer(scene, name, row=2):
-    return answers(scene, solve(scene.problem()), [(name, row)], fractions=True)[0]
+    facts = Facts(scene, Solutions().solve(scene.problems()))
+    point = "selected" if row is None else row + 1
+    asked = f"{name}[{point}]" if name in OF_POINT else name
+    return Reckoner(facts, fractions=True).value(f"told({asked})")
 
 
 @pytest.mark.parametrize("name", VERSION_1)
@@ -73,8 +78,9 @@ def test_every_quantity_has_words_for_every_scene(kernel):
     one_class = Scene.of(XOR.data.X[:2], XOR.training.y[:2])
     for scene in (Scene(), one_class, XOR, XOR.but(hard=True), example(Recipe("moons", 10))):
         scene = scene.but(kernel=Kernel(kernel))
-        asked = [(name, row) for name in QUANTITIES for row in (None, 0, 99)]
-        for text in answers(scene, solve(scene.problem()), asked, fractions=False):
+        asked = [(name, row) for name in OF_POINT for row in (None, 0, 99)]
+        for name, row in (*asked, *((name, None) for name in QUANTITIES)):
+            text = answer(scene, name, row)
             assert text and "nan" not in text and "None" not in text
 
 
