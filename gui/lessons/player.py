@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QSettings, Qt, QTimer, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
+from marginlab.gui.desktop.places import settings
 from marginlab.gui.panels.notice import NoticeBar
 from marginlab.gui.plot.view import PlotView
 from marginlab.gui.state import history
@@ -81,7 +82,7 @@ class Player(QObject):
         reveal = add("player.reveal", "Reveal Answe&r", partial(advance, 1), "A")
         tip = "Put the scene's own numbers into each line of algebra"
         self.numbers = add(
-            "player.numbers", "With N&umbers", self._show_told, "N", tip=tip, checkable=True
+            "player.numbers", "With N&umbers", self._show_told, "W", tip=tip, checkable=True
         )
         tip = "Put the beat's scene back"
         reset = add("player.reset", "Reset Scene", self._reset, "Ctrl+Shift+R", tip=tip)
@@ -91,11 +92,11 @@ class Player(QObject):
         self.moving = add(
             "playing.motion",
             "Smoot&h Motion",
-            lambda on: QSettings().setValue(_MOTION, on),
+            lambda on: settings().setValue(_MOTION, on),
             tip="Points and views glide from one beat to the next",
             checkable=True,
         )
-        self.moving.setChecked(bool(QSettings().value(_MOTION, True, bool)))
+        self.moving.setChecked(bool(settings().value(_MOTION, True, bool)))
         buttons = (back, "chevron-left"), (on, "chevron-right"), (self.numbers, "calculator")
         self.panel = LessonPanel(
             self.document, [*buttons, (reset, "rotate-ccw"), (leave, "x")], self._steps
@@ -210,8 +211,8 @@ class Player(QObject):
         self._show(index, arrange=not following or _layout_of(beat) != _layout_of(last))
         if following and self.moving.isChecked() and not picture:
             self.motion.start(before)
-        field = self.panel.answering.field
-        (field if field.isVisible() else self._plot).setFocus()
+        field, typing = self.panel.answering.field, beat.question and beat.question.kind == "number"
+        (field if typing and field.isVisible() else self._plot).setFocus()
 
     def leave(self) -> None:
         document, now = self.document, self.document.history.now

@@ -118,7 +118,7 @@ def _changed(scene: Scene, given: dict[str, Any]) -> Scene:
     for on, name in sorted(switches, key=lambda switch: switch[1] != _ANSWER):
         if name == _ANSWER:
             hidden = scene.display.hidden
-            scene = scene.but(hidden=hidden - ANSWER if on else hidden | ANSWER)
+            scene = scene.but(hidden=hidden - ANSWER if on else hidden.union(map(str, ANSWER)))
         elif name in scene.display.overlays or (on and name not in {*Part, *scene.display.hidden}):
             scene = scene.with_overlay(name, on)
         else:
@@ -184,8 +184,8 @@ def _beat_to_json(beat: Beat, before: Beat) -> dict[str, Any]:
 def _changes(old: Scene, new: Scene) -> dict[str, Any]:
     def after(whole: dict[str, list[str]]) -> dict[str, list[str]]:
         a = _changed(old, whole).display
-        shown = sorted((b.overlays - a.overlays) | (a.hidden - b.hidden))
-        hidden = sorted((a.overlays - b.overlays) | (b.hidden - a.hidden))
+        shown = sorted(map(str, (b.overlays - a.overlays) | (a.hidden - b.hidden)))
+        hidden = sorted(map(str, (a.overlays - b.overlays) | (b.hidden - a.hidden)))
         return {"show": whole.get("show", []) + shown, "hide": whole.get("hide", []) + hidden}
 
     b = new.display

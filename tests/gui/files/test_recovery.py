@@ -150,7 +150,7 @@ def test_a_lesson_survives_with_its_changed_scenes_and_what_was_being_typed(user
     for title in "ab":
         add_step(user, title, Lesson="Mine")
     user.keys("PgUp")
-    user.click((4, 2))
+    user.click((3, 2))
     user.keys("PgDown", "Ctrl+L")
     write(Step="c", Text="Half a sen")
     wait_for_draft(user, lambda draft: draft.lesson.beats[-1].say == "Half a sen")

@@ -160,7 +160,7 @@ def test_saving_a_new_lesson_keeps_the_points_added_to_a_step(user, tmp_path):
     for title in "ab":
         add_step(user, title)
     user.keys("PgUp")
-    user.click((4, 2))
+    user.click((3, 2))
     user.keys("Ctrl+S")
     name_file(user, tmp_path / "mine")
     assert "step 1" in user.notice and not user.window.isWindowModified()
@@ -171,7 +171,7 @@ def test_saving_a_new_lesson_keeps_the_points_added_to_a_step(user, tmp_path):
 def test_in_a_lesson_from_a_file_the_save_key_saves_the_lesson(path, new_user):
     other = new_user()
     drop(other, path)
-    other.click((4, 2))
+    other.click((3, 2))
     other.keys("Ctrl+S")
     assert dialog() is None and counts(path) == [5, 4]
     other.keys("PgDown", "PgUp")
@@ -180,7 +180,7 @@ def test_in_a_lesson_from_a_file_the_save_key_saves_the_lesson(path, new_user):
 
 @pytest.mark.parametrize(("reply", "expected"), [("Save", [5, 4]), ("Leave It Out", [4, 4])])
 def test_saving_asks_about_a_changed_step_that_is_out_of_sight(user, path, reply, expected):
-    user.click((4, 2))
+    user.click((3, 2))
     user.keys("PgDown", "Ctrl+S")
     assert "step 1" in question()
     answer(user, reply)
@@ -188,7 +188,7 @@ def test_saving_asks_about_a_changed_step_that_is_out_of_sight(user, path, reply
 
 
 def test_leaving_and_closing_ask_about_a_changed_step(user, path):
-    user.click((4, 2))
+    user.click((3, 2))
     user.keys("PgDown")
     user.menu("Lessons", "Leave")
     answer(user, "Cancel")
@@ -199,9 +199,9 @@ def test_leaving_and_closing_ask_about_a_changed_step(user, path):
 
 
 def test_a_change_that_was_reset_or_became_a_new_step_leaves_its_step_alone(user, path):
-    user.click((4, 2))
+    user.click((3, 2))
     add_step(user, "c")
-    user.click((4, 1))
+    user.click((3, 1))
     user.menu("Lessons", "Reset Scene")
     user.keys("Ctrl+S")
     assert dialog() is None and counts(path) == [4, 5, 4]
@@ -269,7 +269,7 @@ def test_a_point_added_to_a_beat_is_saved_in_the_later_beats_of_its_step_only(us
     add_beat(user, Text="two")
     add_beat(user, Text="three")
     user.keys("PgUp")
-    user.click((4, 2))
+    user.click((3, 2))
     user.keys("Ctrl+S")
     assert counts(path) == [4, 5, 5, 4]
 

@@ -5,14 +5,14 @@ import pytest
 
 from marginlab.solver import InputError
 from marginlab.solver.files.scenefile import save_scene
+from marginlab.solver.lessons.expressions import FUNCTIONS, OF_SCENE
 from marginlab.solver.lessons.lesson import KINDS, PANELS, Beat, Lesson, Question
 from marginlab.solver.lessons.lessonfile import is_lesson_file, load_lesson, save_lesson
 from marginlab.solver.lessons.quantities import OF_POINT, QUANTITIES
-from marginlab.solver.lessons.expressions import FUNCTIONS, OF_SCENE
 from marginlab.solver.lessons.stage import SLIDERS
 from marginlab.solver.lessons.wording import WORDINGS
-from marginlab.solver.scene.parts import ANSWER
 from marginlab.solver.scene.examples import four_points
+from marginlab.solver.scene.parts import ANSWER
 from marginlab.solver.scene.scene import Pin
 
 VERSION_1 = Path(__file__).parents[2] / "fixtures" / "lessons" / "version1.marginlesson"
@@ -112,7 +112,9 @@ def test_another_encoding_is_named(tmp_path):
 
 def test_awkward_text_comes_back_unchanged(tmp_path):
     text = 'a "quote", a \\ and a\ttab\u2028\x00 {points} 日本語 🙂\n  indented'
-    beat = Beat(four_points(), text, "", text, "a\tb\nc", task=text, question=Question("open", text))
+    beat = Beat(
+        four_points(), text, "", text, "a\tb\nc", task=text, question=Question("open", text)
+    )
     save_lesson(Lesson(text, (beat,)), tmp_path / "lesson")
     lesson = load_lesson(tmp_path / "lesson")
     (read,) = lesson.beats
