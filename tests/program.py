@@ -1,5 +1,6 @@
 """Runs MarginLab as its own process, in a home of its own."""
 
+import ctypes
 import os
 import subprocess
 import sys
@@ -12,6 +13,8 @@ import pytest
 ROOT = Path(__file__).parents[1]
 FROM_CHECKOUT = [sys.executable, ROOT / "main.py"]
 FOUR_POINTS = "0 0 -1\n2 2 -1\n2 0 1\n3 0 1\n"
+
+UNDER_WINE = sys.platform == "win32" and hasattr(ctypes.windll.ntdll, "wine_get_version")
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="it is about Linux")
 

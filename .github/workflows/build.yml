@@ -3,11 +3,16 @@ name: Build
 on:
   push:
     branches: [main]
+    tags: ["v*"]
   pull_request:
   workflow_dispatch:
 
 permissions:
   contents: read
+
+defaults:
+  run:
+    shell: bash
 
 jobs:
   linux:
@@ -18,12 +23,10 @@ jobs:
       - uses: actions/checkout@v5
       - uses: astral-sh/setup-uv@v7
       - run: .ci/run
-      # An artifact would lose the links and the executable bit.
-      - run: tar -C dist -czf MarginLab-Linux.tar.gz MarginLab
       - uses: actions/upload-artifact@v5
         with:
-          name: MarginLab-Linux
-          path: MarginLab-Linux.tar.gz
+          name: Linux
+          path: dist/MarginLab-*
 
   other:
     strategy:
@@ -33,23 +36,21 @@ jobs:
           - name: Windows
             runner: windows-latest
             program: dist/MarginLab/marginlab-cli.exe
-            pack: cd dist && 7z a ../MarginLab-Windows.zip MarginLab
           - name: macOS
             runner: macos-latest
             program: dist/MarginLab.app/Contents/MacOS/marginlab
-            pack: ditto -c -k --keepParent dist/MarginLab.app MarginLab-macOS.zip
     name: ${{ matrix.name }}
     runs-on: ${{ matrix.runner }}
     timeout-minutes: 60
-    defaults:
-      run:
-        shell: bash
     env:
       PROGRAM: ${{ matrix.program }}
     steps:
       - uses: actions/checkout@v5
       - uses: astral-sh/setup-uv@v7
-      - run: uv run --group bundle pyinstaller --noconfirm resources/packaging/marginlab.spec
+      - run: uv run pytest --numprocesses auto
+      - if: runner.os == 'Windows'
+        run: choco install nsis --no-progress
+      - run: uv run --group bundle resources/packaging/release.py
       - name: Try the bundle
         run: |
           printf '0 0 -1\n2 2 -1\n2 0 1\n3 0 1\n' > points.txt
@@ -57,9 +58,24 @@ jobs:
           "$PROGRAM" export points.txt figure.png
           "$PROGRAM" launcher
           "$PROGRAM" launcher --remove
-      - run: ${{ matrix.pack }}
       - uses: actions/upload-artifact@v5
         with:
-          name: MarginLab-${{ matrix.name }}
-          path: MarginLab-${{ matrix.name }}.zip
-      - run: uv run pytest tests/solver
+          name: ${{ matrix.name }}
+          path: dist/MarginLab-*
+
+  release:
+    if: github.ref_type == 'tag'
+    needs: [linux, other]
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/download-artifact@v5
+        with:
+          merge-multiple: true
+      - run: |
+          gh release view "$GITHUB_REF_NAME" || gh release create "$GITHUB_REF_NAME" --generate-notes
+          gh release upload "$GITHUB_REF_NAME" MarginLab-* --clobber
+        env:
+          GH_TOKEN: ${{ github.token }}
+          GH_REPO: ${{ github.repository }}

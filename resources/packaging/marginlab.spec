@@ -1,5 +1,6 @@
 # The self-contained application, for the platform that this runs on:
 #     uv run --group bundle pyinstaller --noconfirm resources/packaging/marginlab.spec
+# release.py runs this, and packs the result.
 import plistlib
 import re
 import runpy
@@ -63,12 +64,20 @@ def without_orphans(binaries):
     return [entry for entry in binaries if entry in roots or Path(entry[0]).name in needed]
 
 
+def python_licence():
+    """Each maker of Python has another name and place for it."""
+    for folder in (sysconfig.get_path("stdlib"), sys.base_prefix):
+        for file in Path(folder).glob("LICENSE*"):
+            if file.is_file() and "PYTHON SOFTWARE FOUNDATION" in file.read_text("latin-1"):
+                return file
+    raise SystemExit(f"Python's licence must go into the bundle, but is not in {sys.base_prefix}.")
+
+
 def licences(binaries):
     """Pairs of a name and a file: ours, Python's, each package's, and each system library's."""
     yield "MarginLab.txt", ROOT / "LICENSE"
     yield from ((file.name, file) for file in (ROOT / "resources/licences").iterdir())
-    for folder in (sysconfig.get_path("stdlib"), sys.base_prefix):
-        yield from (("Python.txt", file) for file in Path(folder).glob("LICENSE.txt"))
+    yield "Python.txt", PYTHON_LICENCE
     credited = set(
         re.findall(r"[\w-]+", (ROOT / "resources/licences/README.md").read_text("utf-8").lower())
     )
@@ -102,6 +111,7 @@ def executable(name, console):
     )
 
 
+PYTHON_LICENCE = python_licence()
 found = Analysis(
     [str(HERE / "start.py")],
     pathex=[str(STAGE)],

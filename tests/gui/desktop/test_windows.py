@@ -11,6 +11,7 @@ from PySide6.QtCore import QFile, QFileInfo
 from marginlab.gui.desktop import launcher
 from marginlab.solver import InputError
 from marginlab.solver.files.atomic import write_atomically
+from tests.program import UNDER_WINE
 
 pytestmark = pytest.mark.skipif(sys.platform != "win32", reason="it is about Windows")
 
@@ -30,8 +31,9 @@ def classes(tmp_path, monkeypatch):
 
 @pytest.fixture
 def program(tmp_path):
-    (tmp_path / "講義 100%").mkdir()
-    (program := tmp_path / "講義 100%/MarginLab.exe").touch()
+    # Wine 8 writes a shortcut's target in the ANSI code page only.
+    (folder := tmp_path / ("théâtre 100%" if UNDER_WINE else "講義 100%")).mkdir()
+    (program := folder / "MarginLab.exe").touch()
     return str(program)
 
 
