@@ -62,6 +62,8 @@ def _run(argv: list[str]) -> int:
         return commands.run_solve(args)
     if args.command == "path":
         return commands.run_path(args)
+    if args.command == "tune":
+        return commands.run_tune(args)
     if args.command == "check":
         return commands.run_check(args)
     if args.command == "launcher":

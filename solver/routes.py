@@ -6,6 +6,7 @@ from .problem import Problem
 FORMULATIONS = ("primal", "dual")
 METHODS = {"slsqp": "SLSQP", "trust-constr": "trust-constr", "smo": "SMO"}
 """Each method's name in code and files, and its name for people."""
+SCIPY = ("slsqp", "trust-constr")
 NEWTON = "newton"
 """The default past classroom size. It is never asked for by name."""
 TITLES = METHODS | {NEWTON: "Newton's method"}

@@ -79,14 +79,7 @@ class Role(IntEnum):
 
     @property
     def text(self) -> str:
-        return (
-            "beyond the margin",
-            "on the margin, candidate only",
-            "on the margin",
-            "inside the margin",
-            "on the boundary",
-            "misclassified",
-        )[self]
+        return self.identifier
 
 
 @dataclass(frozen=True, eq=False)

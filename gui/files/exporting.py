@@ -74,6 +74,7 @@ class Exporting(QObject):
                     path,
                     fractions=frame.fractions,
                     decimal_comma=_decimal_comma(),
+                    machine=frame.machine,
                 )
                 self._writing.start(job, path, len(frame.scene.data) <= MOST_POINTS_HERE, done)
 
@@ -87,7 +88,9 @@ class Exporting(QObject):
             rows = model.order[model.lines_of(frame.selection)] if several else model.order
             what = counted(len(rows), "selected row" if several else "row")
             self._copied = f"Copied {what}{_lacking(frame)}."
-            job = partial(table_tsv, frame.scene, frame.optimum, rows, _decimal_comma())
+            job = partial(
+                table_tsv, frame.scene, frame.optimum, rows, _decimal_comma(), frame.machine
+            )
             self._copy(job, len(rows) <= MOST_POINTS_HERE)
 
         self._once_solved(copy, "Nothing was copied")

@@ -19,9 +19,16 @@ from marginlab.gui.state.document import Notice
 from marginlab.gui.state.history import Origin
 from marginlab.gui.state.workspace import Workspace
 from marginlab.solver import InputError
-from marginlab.solver.cli.arguments import apply_choice, apply_options, choice_from, idle_options
+from marginlab.solver.cli.options import (
+    apply_choice,
+    apply_options,
+    choice_from,
+    companions_from,
+    idle_options,
+)
 from marginlab.solver.files.atomic import file_stamp
 from marginlab.solver.files.choosing import Choice
+from marginlab.solver.files.companions import Companions
 from marginlab.solver.files.scenefile import is_scene_file, load_scene
 from marginlab.solver.lessons.lessonfile import is_lesson_file
 from marginlab.solver.scene.scene import Scene
@@ -72,7 +79,9 @@ class Opening(QObject):
             show = partial(self._show_scene, path, file_stamp(path), args)
             self._read(partial(load_scene, path), path, show)
         else:
-            self._read_table(Source(path.name, path), args)
+            self._read_table(
+                Source(path.name, path, companions_from(args) if args else Companions()), args
+            )
 
     def open_text(self, text: str) -> None:
         self._read_table(Source("Pasted cells", text), None)
@@ -199,7 +208,7 @@ class Opening(QObject):
         if args is None:
             return scene
         try:
-            return apply_options(scene if table else apply_choice(scene, choice_from(args)), args)
+            return apply_options(scene if table else apply_choice(scene, args)[0], args)
         except InputError as error:
             self.document.complain(str(error))
             return None

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from marginlab.solver import InputError
 from marginlab.solver.files.choosing import Ambiguous, Choice, Imported, to_scene
+from marginlab.solver.files.companions import Companions
 from marginlab.solver.files.dataset import Dataset
 from marginlab.solver.files.reading import read_dataset, read_pasted
 
@@ -21,6 +22,7 @@ class Source:
 
     title: str
     content: Path | str
+    companions: Companions = field(default_factory=Companions)
     opened: float = field(default_factory=time.time)
     """So that a file that is opened again is read again."""
 
@@ -58,6 +60,9 @@ def read(source: Source, choice: Choice) -> Reading:
         except Ambiguous as question:
             choice, guessed = question.suggestion, True
             imported = to_scene(dataset, choice)
+        data = imported.scene.data
+        guessed |= not choice.features and len(data.features) > 2
+        guessed |= not (choice.features or choice.positive) and len(data.classes) > 2
         choice = imported.choice
     except InputError as error:
         problem = without_options(str(error))
@@ -80,4 +85,6 @@ def without_options(message: str) -> str:
 def _dataset(source: Source) -> Dataset:
     """Kept in the process that read it: sending every cell to the window would freeze it."""
     content = source.content
-    return read_pasted(content) if isinstance(content, str) else read_dataset(content)
+    apart = source.companions.labels is not None
+    points = read_pasted(content) if isinstance(content, str) else read_dataset(content, apart)
+    return source.companions.joined(points)

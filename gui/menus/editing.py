@@ -17,6 +17,7 @@ from marginlab.gui.plot.view import PlotView, Tool
 from marginlab.gui.state.commands import Commands
 from marginlab.gui.state.workspace import Workspace
 from marginlab.solver.basics.arrays import Rows
+from marginlab.solver.scene.data import code_of
 from marginlab.solver.scene.scene import Scene
 
 _KEY = QKeySequence.StandardKey
@@ -148,7 +149,7 @@ class Editing:
     def _add_row(self) -> None:
         self.plot.setFocus()  # finishes the cell that is being typed
         self.workspace.docks["table"].show()
-        self._table.add_row(self.plot.label)
+        self._table.add_row(code_of(self.plot.label))
 
     def _mention_if_unseen(self, row: int) -> None:
         """An edit never moves the view."""

@@ -1,7 +1,5 @@
 """The View menu."""
 
-from functools import partial
-
 from PySide6.QtGui import QKeySequence
 
 from marginlab.gui.panels.table import PointsTable
@@ -9,8 +7,6 @@ from marginlab.gui.plot.view import PlotView
 from marginlab.gui.state.commands import Commands
 from marginlab.gui.state.workspace import Workspace
 from marginlab.solver.scene.display import LEGEND
-from marginlab.solver.scene.scene import Names
-from marginlab.solver.text.table import Column, headings
 
 _ZOOM = 1.4
 
@@ -19,7 +15,7 @@ class Viewing:
     def __init__(
         self, workspace: Workspace, commands: Commands, plot: PlotView, table: PointsTable
     ) -> None:
-        self.document, self._table = workspace.document, table
+        self.document = workspace.document
         document, add = self.document, commands.add
         add(
             "zoom.in",
@@ -46,8 +42,7 @@ class Viewing:
             checkable=True,
         )
         self.legend = add("view.legend", "&Legend", self._show_legend, checkable=True)
-        for column, heading in zip(Column, headings(Names()), strict=True):
-            add(f"sort.{column.name.lower()}", heading, partial(self._sort, column))
+        table.add_commands(commands)
         for name, key in (("side", "Ctrl+1"), ("table", "Ctrl+2")):
             commands.adopt(f"panel.{name}", workspace.docks[name].toggleViewAction(), key)
         document.view_requested.connect(self._refresh)
@@ -56,14 +51,6 @@ class Viewing:
 
     def _show_legend(self, on: bool) -> None:
         self.document.edit("Legend", lambda scene: scene.with_hidden(LEGEND, not on))
-
-    def _sort(self, column: Column) -> None:
-        """As a click on the heading does: again, and the order turns round."""
-        header = self._table.horizontalHeader()
-        order = type(header.sortIndicatorOrder())
-        again = header.sortIndicatorSection() == column
-        turned = again and header.sortIndicatorOrder() == order.AscendingOrder
-        header.setSortIndicator(column, order.DescendingOrder if turned else order.AscendingOrder)
 
     def _refresh(self) -> None:
         document = self.document

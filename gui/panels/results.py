@@ -9,15 +9,16 @@ from marginlab.gui.look.figures import Figures
 from marginlab.gui.look.widgets import Fold, described, plain_label
 from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import Frame
+from marginlab.solver.learning.machine import Machine
 from marginlab.solver.scene.parts import UNTOLD, Part
 from marginlab.solver.solution import Status
 from marginlab.solver.text import report
-from marginlab.solver.text.figures import Figure, figures, weights_by_name
+from marginlab.solver.text.figures import Figure, figures, machine_figures, weights_by_name
 from marginlab.solver.text.remedies import WayOut, ways_around, ways_out
 
 from .answer import LARGE, AnswerCard
 
-_PLAIN = ("w", "b", "width", "bounded", "errors")
+_PLAIN = ("w", "b", "width", "bounded", "errors", "all_support", "all_errors", "test_errors")
 _DETAILS = ("primal", "dual", "gap", "alpha_sum", "time")
 _FIRST_WEIGHTS = 5
 _MOST_REMEDIES = 3
@@ -81,6 +82,8 @@ class ResultsPanel(QWidget):
     def _show_numbers(self, frame: Frame) -> None:
         solution, scene = frame.solution if frame.optimum else None, frame.scene
         shown = self.shown = figures(solution, frame.fractions, scene.display) if solution else {}
+        if machine := frame.machine:
+            shown |= machine_figures(machine, scene.display)
         self.card.exact.setChecked(bool(frame.fractions))
         if solution is None and (
             self.document.solving.busy or not scene.display.shows(Part.STATUS)
@@ -133,5 +136,12 @@ class ResultsPanel(QWidget):
         if solution.optimum and not scene.display.shows(Part.W, Part.ERRORS, Part.XI):
             return "Optimal.", theme.good, []
         sentence = report.status_sentence(solution, scene.names, frame.fractions)
+        if len(scene.contrasts) > 1 and all(c in frame.solutions for c in scene.contrasts):
+            machine = Machine(scene.data, scene.model, frame.solutions)
+            solution = machine.failed or solution
+            sentence = report.machine_sentence(scene, machine, frame.fractions)
+            if not machine.failed and machine.optima:
+                names = scene.names
+                sentence += f" These numbers are for “{names.positive}” against “{names.negative}”."
         colours = {Status.OPTIMAL: theme.good, Status.NEEDS_BOTH_CLASSES: theme.ink}
         return sentence, colours.get(solution.status, theme.bad), ways_out(scene, solution)

@@ -1,11 +1,15 @@
 """The table, linked with the plot through the document's selection and hover."""
 
+from functools import partial
+
 import numpy as np
 from PySide6.QtCore import (
     QEvent,
     QItemSelection,
     QItemSelectionModel,
+    QPoint,
     QRect,
+    QSignalBlocker,
     QSize,
     Qt,
 )
@@ -13,20 +17,24 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent,
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QHeaderView,
+    QMenu,
     QTableView,
 )
 
 from marginlab.gui.look.lettering import Lettering
 from marginlab.gui.look.widgets import ENTER
+from marginlab.gui.state.commands import Commands
 from marginlab.gui.state.document import Document
-from marginlab.solver.text.table import Column
+from marginlab.solver.scene.scene import Scene
+from marginlab.solver.text.labels import label_text
+from marginlab.solver.text.table import PARTS, Key, Kind, Table
 
-from .table_model import PointsModel
+from .table_model import LEFT_ALIGNED, PointsModel
 from .typist import Typist
 
-_DIGITS = (4, 8.5, 8.5, 4, 8.5, 8.5, 8.5, 14, 25)
-"""Each column's least width, in digits. Fitting them to their contents would read every row."""
-_WORDS = (Column.Y, Column.SUPPORT, Column.ROLE)
+_DIGITS = {Kind.NUMBER: 4, Kind.Y: 4, Kind.GIVEN: 4, Kind.SUPPORT: 14, Kind.ROLE: 25}
+"""A column's least width, in digits. Fitting them to their contents would read every row."""
+_QUANTITY = 8.5
 _MOST_RANGES = 500
 _EMPTY = "Choose Type a Point (Insert), or paste rows of x₁, x₂ and label from a spreadsheet."
 
@@ -53,7 +61,9 @@ class PointsTable(QTableView):
         header.setHighlightSections(False)
         # To paint itself, a header would ask of every selected cell whether it is selectable.
         header.setSelectionModel(QItemSelectionModel(self.points, self))
-        header.setSortIndicator(Column.NUMBER, Qt.SortOrder.AscendingOrder)
+        header.setSortIndicator(0, Qt.SortOrder.AscendingOrder)
+        header.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        header.customContextMenuRequested.connect(self._offer_hiding)
         self.setSortingEnabled(True)
         self.points.reordered.connect(self._show_selection)
         self.points.headerDataChanged.connect(self._size_columns)
@@ -63,15 +73,50 @@ class PointsTable(QTableView):
         document.pointed.connect(self._follow)
         document.appearance.changed.connect(self._follow)
 
-    def add_row(self, label: float) -> None:
+    def add_commands(self, commands: Commands) -> None:
+        """Sorting by the columns that every table has."""
+        plain = Table(Scene(), None).columns
+        for column in plain:
+            name = f"x{column.feature + 1}" if column.kind == Kind.FEATURE else column.kind
+            commands.add(f"sort.{name}", column.heading, partial(self._sort, column.key))
+
+    def _sort(self, key: Key) -> None:
+        """As a click on the heading does: again, and the order turns round."""
+        header, order = self.horizontalHeader(), Qt.SortOrder
+        if (place := self.points.place_of(key)) is not None:
+            again = header.sortIndicatorSection() == place
+            turned = again and header.sortIndicatorOrder() == order.AscendingOrder
+            header.setSortIndicator(
+                place, order.DescendingOrder if turned else order.AscendingOrder
+            )
+
+    def _offer_hiding(self, position: QPoint) -> None:
+        header = self.horizontalHeader()
+        column = self.points.columns[header.logicalIndexAt(position)]
+        if column.own or not (part := PARTS.get(column.kind)):
+            return
+
+        def change(scene: Scene) -> Scene:
+            turn = scene.display.revealing if column.hidden else scene.display.hiding
+            return scene.but(display=turn(part))
+
+        title = "the Coordinates" if column.kind == Kind.FEATURE else column.heading
+        text, menu = f"{'Reveal' if column.hidden else 'Hide'} {title}", QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addAction(text, partial(self.document.edit, text, change))
+        menu.popup(header.mapToGlobal(position))
+
+    def add_row(self, code: int) -> None:
         """Start typing new points, of this class until another is typed."""
         self.setFocus()  # finishes the cell that is being typed
-        self.typist.begin(None, label=label)
+        self.typist.begin(None, label=label_text(self.document.scene, code))
 
     def _type(self) -> None:
         index = self.currentIndex()
         if self._editable() and index.row() < self.points.table.size:
-            self.typist.begin(int(self.points.order[index.row()]), index.column())
+            self.typist.begin(
+                int(self.points.order[index.row()]), self.points.editable.index(index.column())
+            )
 
     def scrollContentsBy(self, dx: int, dy: int) -> None:
         super().scrollContentsBy(dx, dy)
@@ -85,32 +130,38 @@ class PointsTable(QTableView):
         self._size_columns()
 
     def _size_columns(self) -> None:
-        metrics, names = self.fontMetrics(), self.document.scene.names
+        metrics, columns = self.fontMetrics(), self.points.columns
         digit = metrics.horizontalAdvance("0")
-        widths = np.array(_DIGITS, dtype=float) * digit
-        for column, texts in (
-            (Column.X1, [names.x1]),
-            (Column.X2, [names.x2]),
-            (Column.Y, [names.of_class(1), names.of_class(-1)]),
-        ):
-            needed = max(map(metrics.horizontalAdvance, texts)) + 3 * digit
-            widths[column] = np.clip(needed, widths[column], 24 * digit)
-        widths[Column.NUMBER] = max(4, len(str(self.points.table.size)) + 2) * digit
+        widths = np.array([_DIGITS.get(column.kind, _QUANTITY) for column in columns]) * float(
+            digit
+        )
+        for place, column in enumerate(columns):
+            if column.kind not in LEFT_ALIGNED:
+                words = (word for word in column.words if column.kind in (Kind.Y, Kind.GIVEN))
+                needed = max(map(metrics.horizontalAdvance, (column.heading, *words))) + 3 * digit
+                widths[place] = np.clip(needed, widths[place], 24 * digit)
+        widths[0] = max(4, len(str(self.points.table.size)) + 2) * digit
         room = self.viewport().width()
         # The numbers give up a little, so that the longest role fits a small projector.
-        widths *= np.clip(
-            min(room / widths.sum(), (room - widths[-1]) / widths[:-1].sum()), 0.9, 1.6
-        )
-        for index, width in enumerate(widths[:-1]):
+        share = min(room / widths.sum(), (room - widths[-1]) / widths[:-1].sum())
+        widths *= np.clip(share, 0.9, 1.6) if share > 0.7 else 1
+        header = self.horizontalHeader()
+        header.setStretchLastSection(bool(widths[:-1].sum() + 8 * digit < room))
+        for index, width in enumerate(widths):
             self.setColumnWidth(index, int(width))
+        with QSignalBlocker(header):
+            header.setSortIndicator(self.points.sorted_by, header.sortIndicatorOrder())
         self.verticalHeader().setDefaultSectionSize(metrics.height() + 8)
         self.typist.follow()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         """Qt's own painting calls Python ten times for each cell, which is too slow for a drag."""
         document, theme, table = self.document, self.document.appearance.theme, self.points.table
-        support, labels = table.values.get(Column.SUPPORT), table.values[Column.Y]
-        spans = [(c, self.columnViewportPosition(c), self.columnWidth(c)) for c in Column]
+        support = flags.values if (flags := table.find(Kind.SUPPORT)) else None
+        y, columns = table.scene.data.signs(table.scene.contrast), self.points.columns
+        end = self.columnAt(self.viewport().width() - 1)
+        seen = range(max(self.columnAt(0), 0), end + 1 if end >= 0 else len(columns))
+        spans = {c: (self.columnViewportPosition(c), self.columnWidth(c)) for c in seen}
         height, metrics = self.verticalHeader().defaultSectionSize(), self.fontMetrics()
         first, current = max(self.rowAt(0), 0), self.currentIndex()
         last = self.rowAt(self.viewport().height() - 1)
@@ -119,8 +170,8 @@ class PointsTable(QTableView):
         with QPainter(self.viewport()) as painter:
             if not self.points.rowCount():
                 painter.setPen(QColor(theme.muted))
-                flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
-                painter.drawText(self.viewport().rect(), flags, _EMPTY)
+                centred = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+                painter.drawText(self.viewport().rect(), centred, _EMPTY)
             letters = Lettering(painter)
             for offset, row in enumerate(rows.tolist()):
                 line = first + offset
@@ -129,21 +180,24 @@ class PointsTable(QTableView):
                     painter.fillRect(band, theme.tint(theme.accent, strength))
                 elif line % 2:
                     painter.fillRect(band, theme.tint(theme.ink, 0.035))
-                ink = QColor(theme.ink if support is None or support[row] else theme.muted)
+                ink = QColor(theme.ink if support is None or support[row] > 0 else theme.muted)
                 top = band.top() + (height - metrics.height()) // 2
-                for column, left, width in spans:
-                    text = table.text(row, column, document.fractions)
-                    painter.setPen(theme.of_class(labels.item(row)) if column is Column.Y else ink)
-                    if column in _WORDS and letters.width(text) > width - 10:
+                for place, (left, width) in spans.items():
+                    text = (column := columns[place]).text(row, document.fractions)
+                    coloured = column.kind is Kind.Y and y[row] and not column.hidden
+                    painter.setPen(
+                        theme.of_class(y[row]) if coloured and not table.several else ink
+                    )
+                    if column.words and letters.width(text) > width - 10:
                         text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, width - 10)
-                    if column < Column.SUPPORT:
+                    if column.kind not in LEFT_ALIGNED:
                         letters.write_up_to(left + width - 5, top, text, width - 8)
                     else:
                         letters.write(left + 8, top, text)
             painter.setPen(QColor(theme.ink))
             top = self.rowViewportPosition(table.size) + (height - metrics.height()) // 2
             for cell, text in (self.points.draft or {}).items():
-                _, left, width = spans[cell]
+                left, width = self.columnViewportPosition(cell), self.columnWidth(cell)
                 letters.write_up_to(left + width - 5, top, text, width - 8)
             if self.hasFocus() and current.isValid():
                 painter.setPen(QColor(theme.accent))
@@ -158,9 +212,7 @@ class PointsTable(QTableView):
         if self._selection is not self.document.selection and not self._syncing:
             self._show_selection()
             if len(lines := self.points.lines_of(self._selection)):
-                index = self.points.index(
-                    int(lines[0]), max(self.currentIndex().column(), Column.X1)
-                )
+                index = self.points.index(int(lines[0]), max(self.currentIndex().column(), 1))
                 self.selectionModel().setCurrentIndex(
                     index, QItemSelectionModel.SelectionFlag.NoUpdate
                 )
@@ -173,7 +225,7 @@ class PointsTable(QTableView):
         # Qt is slow with many ranges, and the painting goes by the document in any case.
         breaks = (np.diff(lines) > 1).nonzero()[0] + 1
         for run in np.split(lines, breaks) if len(lines) and len(breaks) < _MOST_RANGES else []:
-            ends = (int(run[0]), Column.NUMBER), (int(run[-1]), Column.ROLE)
+            ends = (int(run[0]), 0), (int(run[-1]), self.points.columnCount() - 1)
             chosen.select(*(self.points.index(*end) for end in ends))
         self._syncing = True
         self.selectionModel().select(chosen, QItemSelectionModel.SelectionFlag.ClearAndSelect)

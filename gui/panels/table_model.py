@@ -10,28 +10,31 @@ from marginlab.solver import InputError
 from marginlab.solver.basics.arrays import Rows
 from marginlab.solver.basics.numbers import parse_number, show_exact
 from marginlab.solver.problem import checked_points
-from marginlab.solver.scene.data import code_of
+from marginlab.solver.scene.data import UNLABELLED, Use
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.text.table import Column, Table, headings
+from marginlab.solver.study.own_boundary import score_own
+from marginlab.solver.text.labels import label_text, parse_label
+from marginlab.solver.text.table import Column, Key, Kind, Table
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
 _ROLE = Qt.ItemDataRole
-_EDITABLE = (Column.X1, Column.X2, Column.Y)
+_MOST_FEATURES_FIRST = 4
+"""More would push the answer out of sight, so they come after it."""
 _TIPS = {
-    Column.NUMBER: "The point's number on the plot",
-    Column.Y: "The label, +1 or −1",
-    Column.MARGIN: "The functional margin: 1 on the margin, below 0 on the wrong side",
-    Column.ALPHA: "The Lagrange multiplier: how hard the point pushes on the band",
-    Column.XI: "The slack, max(0, 1 − y·f(x))",
-    Column.SUPPORT: "Whether α > 0; bounded means α = C",
-    Column.ROLE: "Where the point stands",
+    Kind.NUMBER: "The point's number on the plot",
+    Kind.FEATURE: "A coordinate; type one like 2.5, 2,5, 1/3 or sqrt(2)",
+    Kind.Y: "The label; ? makes the point a query, which does not train",
+    Kind.GIVEN: "The class that the machine gives the point",
+    Kind.F: "The decision function; its sign is the prediction",
+    Kind.MARGIN: "The functional margin: 1 on the margin, below 0 on the wrong side",
+    Kind.DISTANCE: "y·f(x)/‖w‖, below 0 on the wrong side",
+    Kind.ALPHA: "The Lagrange multiplier: how hard the point pushes on the band",
+    Kind.XI: "The slack, or hinge loss: max(0, 1 − y·f(x))",
+    Kind.SUPPORT: "Whether α > 0; bounded means α = C",
+    Kind.ROLE: "Where the point stands",
 }
-
-
-def _alignment(column: int) -> Qt.AlignmentFlag:
-    side = Qt.AlignmentFlag.AlignLeft if column >= Column.SUPPORT else Qt.AlignmentFlag.AlignRight
-    return side | Qt.AlignmentFlag.AlignVCenter
+LEFT_ALIGNED = (Kind.SUPPORT, Kind.ROLE)
 
 
 class PointsModel(QAbstractTableModel):
@@ -44,32 +47,59 @@ class PointsModel(QAbstractTableModel):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.document = document
-        self.table = Table(document.scene, document.optimum)
+        self.table, self.columns = self._current()
         self.order: Rows = np.arange(self.table.size)
         self.draft: dict[int, str] | None = None
         """The cells of a point that is being typed, in a line below the others."""
-        self._sorting = (Column.NUMBER, False)
+        self._sorting = (self.columns[0].key, False)
         document.changed.connect(self.refresh)
 
+    def _current(self) -> tuple[Table, list[Column]]:
+        frame = self.document.frame()
+        table = Table(frame.scene, frame.optimum, frame.machine, score_own(frame.scene))
+        table.hide(frame.scene.display)
+        many = len(frame.scene.data.features) > _MOST_FEATURES_FIRST
+        return table, sorted(table.columns, key=lambda c: many and c.kind == Kind.FEATURE)
+
+    def place_of(self, key: Key) -> int | None:
+        return next((i for i, column in enumerate(self.columns) if column.key == key), None)
+
+    @property
+    def sorted_by(self) -> int:
+        return self.place_of(self._sorting[0]) or 0
+
+    @property
+    def editable(self) -> list[int]:
+        """The columns in the order that a point is typed: its features, and then its label."""
+        kinds = [column.kind for column in self.columns]
+        return [*(i for i, kind in enumerate(kinds) if kind == Kind.FEATURE), kinds.index(Kind.Y)]
+
     def refresh(self) -> None:
-        before, table = self.table, Table(self.document.scene, self.document.optimum)
-        column, descending = self._sorting
+        before, (table, columns) = self.table, self._current()
+        key, descending = self._sorting
+        keys = next((c for c in columns if c.key == key), columns[0]).values
         order = self.order
-        if column in table.values or table.size != before.size:  # else keep still while solving
-            keys = table.values.get(column, table.values[Column.NUMBER]).astype(float)
+        if keys is not None or table.size != before.size:  # else keep still while solving
+            keys = np.arange(table.size, dtype=float) if keys is None else keys.astype(float)
             order = np.argsort(-keys if descending else keys, kind="stable")
         moved = not np.array_equal(order, self.order)
-        if table.size > before.size:
+        renamed = _titles(columns) != _titles(self.columns)
+        if len(columns) != len(self.columns):
+            self.beginResetModel()
+            self.table, self.columns, self.order = table, columns, order
+            self.endResetModel()
+            moved = True
+        elif table.size > before.size:
             self.beginInsertRows(_ROOT, before.size, table.size - 1)
-            self.table, self.order = table, order
+            self.table, self.columns, self.order = table, columns, order
             self.endInsertRows()
         elif table.size < before.size:
             self.beginRemoveRows(_ROOT, table.size, before.size - 1)
-            self.table, self.order = table, order
+            self.table, self.columns, self.order = table, columns, order
             self.endRemoveRows()
-        self.table, self.order = table, order
-        if table.names != before.names:
-            self.headerDataChanged.emit(Qt.Orientation.Horizontal, Column.X1, Column.Y)
+        self.table, self.columns, self.order = table, columns, order
+        if renamed:
+            self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(columns) - 1)
         if moved:
             self.reordered.emit()
 
@@ -81,41 +111,48 @@ class PointsModel(QAbstractTableModel):
     def text(self, line: int, column: int) -> str:
         if line >= self.table.size:
             return (self.draft or {}).get(column, "")
-        return self.table.text(int(self.order[line]), Column(column), self.document.fractions)
+        return self.columns[column].text(int(self.order[line]), self.document.fractions)
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
-        self._sorting = (Column(column), order == Qt.SortOrder.DescendingOrder)
+        self._sorting = (self.columns[column].key, order == Qt.SortOrder.DescendingOrder)
         self.refresh()
 
     def rowCount(self, parent: Index = _ROOT) -> int:
         return 0 if parent.isValid() else self.table.size + (self.draft is not None)
 
     def columnCount(self, parent: Index = _ROOT) -> int:
-        return 0 if parent.isValid() else len(Column)
+        return 0 if parent.isValid() else len(self.columns)
 
     def headerData(
         self, section: int, orientation: Qt.Orientation, role: int = _ROLE.DisplayRole
     ) -> Any:
-        if orientation != Qt.Orientation.Horizontal:
+        if orientation != Qt.Orientation.Horizontal or not 0 <= section < len(self.columns):
             return None
+        column = self.columns[section]
         if role == _ROLE.DisplayRole:
-            return " {} ".format(" ".join(headings(self.table.names)[section].split()))
+            return " {} ".format(" ".join(column.heading.split()))
         if role == _ROLE.ToolTipRole:
-            return _TIPS.get(Column(section), "A coordinate; type one like 2.5, 2,5 or 1/3")
-        return _alignment(section) if role == _ROLE.TextAlignmentRole else None
+            return _TIPS[column.kind]
+        left = column.kind in LEFT_ALIGNED
+        side = Qt.AlignmentFlag.AlignLeft if left else Qt.AlignmentFlag.AlignRight
+        return side | Qt.AlignmentFlag.AlignVCenter if role == _ROLE.TextAlignmentRole else None
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
-        return flags | Qt.ItemFlag.ItemIsEditable if index.column() in _EDITABLE else flags
+        typed = index.isValid() and self.columns[index.column()].kind in (Kind.FEATURE, Kind.Y)
+        return flags | Qt.ItemFlag.ItemIsEditable if typed else flags
 
     def data(self, index: Index, role: int = _ROLE.DisplayRole) -> Any:
         if role in (_ROLE.DisplayRole, _ROLE.AccessibleTextRole):
             return self.text(index.row(), index.column())
-        if role == _ROLE.EditRole and index.column() in _EDITABLE and index.row() < self.table.size:
-            return show_exact(
-                self.table.values[Column(index.column())].item(self.order[index.row()])
-            )
-        return None
+        if role != _ROLE.EditRole or index.row() >= self.table.size:
+            return None
+        column, scene, row = self.columns[index.column()], self.table.scene, self.order[index.row()]
+        if column.kind == Kind.Y:
+            return label_text(scene, int(scene.data.labels[row]))
+        return (
+            show_exact(scene.data.X[row, column.feature]) if column.kind == Kind.FEATURE else None
+        )
 
     def set_draft(self, draft: dict[int, str] | None) -> None:
         line = self.table.size
@@ -131,34 +168,34 @@ class PointsModel(QAbstractTableModel):
 
     def type_draft(self, column: int, text: str) -> bool:
         try:
-            if column == Column.Y:
-                _label(text, self.document.scene)
+            if self.columns[column].kind == Kind.Y:
+                parse_label(self.document.scene, text)
             else:
-                checked_points([[parse_number(text), 0]], [1])
+                checked_points([[parse_number(text)]], [1])
         except InputError as error:
             self.document.complain(str(error))
             return False
         self.set_draft({**(self.draft or {}), column: text})
         return True
 
-    def add(self, x1: str, x2: str, label: str) -> bool:
+    def add(self, cells: list[str], label: str) -> bool:
         def change(scene: Scene) -> Scene:
-            return scene.added([parse_number(x1), parse_number(x2)], code_of(_label(label, scene)))
+            code = parse_label(scene, label)
+            use = Use.QUERY if code == UNLABELLED else Use.TRAINING
+            return scene.but(data=scene.data.added([*map(parse_number, cells)], code, use))
 
         if added := self.document.edit("Type a point", change):
             self.typed.emit(len(self.document.scene.data) - 1)
         return added
 
-    def type_into(self, row: int, column: int, text: str, gesture: object) -> bool:
-        rows = np.array([row])
+    def type_into(self, row: int, place: int, text: str, gesture: object) -> bool:
+        rows, column = np.array([row]), self.columns[place]
 
         def change(scene: Scene) -> Scene:
-            if column == Column.Y:
-                return (
-                    scene if _label(text, scene) == scene.training.y[row] else scene.flipped(rows)
-                )
+            if column.kind == Kind.Y:
+                return scene.but(data=scene.data.labelled(rows, parse_label(scene, text)))
             point = scene.data.X[row].copy()
-            point[column - Column.X1] = parse_number(text)
+            point[column.feature] = parse_number(text)
             return scene.moved(rows, point)
 
         if taken := self.document.edit("Type a value", change, gesture):
@@ -166,12 +203,6 @@ class PointsModel(QAbstractTableModel):
         return taken
 
 
-def _label(text: str, scene: Scene) -> float:
-    names, typed = scene.names, text.strip().replace("−", "-").casefold()
-    for label, name, spellings in (
-        (1.0, names.positive, ("1", "+1", "+", "1.0", "+1.0")),
-        (-1.0, names.negative, ("-1", "-", "-1.0")),
-    ):
-        if typed in spellings or (typed == name.casefold() and typed not in ("1", "-1")):
-            return label
-    raise InputError(f"“{text}” is not a label. Type +1 or −1.")
+def _titles(columns: list[Column]) -> list[object]:
+    """What decides the columns' widths."""
+    return [(column.heading, column.words) for column in columns]

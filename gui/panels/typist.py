@@ -6,7 +6,6 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QTableView
 
 from marginlab.gui.look.widgets import ENTER, Line, hand_back
-from marginlab.solver.text.table import Column
 
 from .table_model import PointsModel
 
@@ -28,34 +27,46 @@ class Typist(Line):
         self._row: int | None = None
         """None is the draft. Not a line, because a sorted table moves while someone types."""
         self._next: int | None = None
-        self._column: int = Column.X1
+        self._step = 0
+        """Its place among the columns that are typed, of which the label is the last."""
         self._tabbed = False
         self._gesture = object()
-        self._about = (self._document.origin, 0)
-        self._label = "+1"
+        self._about = self._situation()
+        self._label = "1"
         self._document.changed.connect(self.follow)
         points.reordered.connect(self.follow)
 
-    def begin(self, row: int | None, column: int = Column.X1, label: float | None = None) -> None:
+    def begin(self, row: int | None, step: int = 0, label: str = "") -> None:
         """Start on a point, or with None on a new one. All that is typed for it is one step."""
         if label:
-            self._label = f"{label:+.0f}"
+            self._label = label
         self._open = False
         self._points.set_draft(None if row is not None else {})
         self._row, self._tabbed, self._gesture = row, False, object()
         self._next = self._beside(1)
-        self._about = (self._document.origin, self._points.table.size)
+        self._about = self._situation()
         if row is not None:
             self._document.select([row])
-        self._visit(column)
+        self._visit(step)
+
+    def _situation(self) -> tuple[object, int, list[int]]:
+        return self._document.origin, self._points.table.size, self._points.editable
+
+    @property
+    def _column(self) -> int:
+        return self._about[2][self._step]
+
+    @property
+    def _last(self) -> int:
+        return len(self._about[2]) - 1
 
     def follow(self) -> None:
         """Stay over the cell. After an undo or an opening, a row may be another point."""
         if not self._open:
             return
-        origin, size = self._about
+        origin, size, columns = self._about
         renumbered = self._row is not None and size != self._points.table.size
-        if renumbered or origin is not self._document.origin:
+        if renumbered or origin is not self._document.origin or columns != self._points.editable:
             self._close()
         else:
             self.setGeometry(self._table.visualRect(self._points.index(self._line(), self._column)))
@@ -69,17 +80,18 @@ class Typist(Line):
         line = max(self._line() + step, 0)
         return int(self._points.order[line]) if line < self._points.table.size else None
 
-    def _cell(self, column: int) -> str:
+    def _cell(self, step: int) -> str:
+        column = self._about[2][step]
         if (draft := self._points.draft) is None:
             return str(self._points.index(self._line(), column).data(Qt.ItemDataRole.EditRole))
-        return draft.get(column, ("", "0", self._label)[column - Column.X1])
+        return draft.get(column, self._label if step == self._last else "0" * bool(step))
 
-    def _visit(self, column: int) -> None:
-        self._column, self._open = column, True
-        index = self._points.index(self._line(), column)
+    def _visit(self, step: int) -> None:
+        self._step, self._open = step, True
+        index = self._points.index(self._line(), self._column)
         self._table.setCurrentIndex(index)
         self._table.scrollTo(index)
-        self.setText(self._cell(column))
+        self.setText(self._cell(step))
         self.selectAll()
         self.follow()
         self._table.viewport().update()
@@ -100,8 +112,8 @@ class Typist(Line):
     def _add(self) -> bool:
         if self._row is not None:
             return True
-        x1, x2, self._label = map(self._cell, (Column.X1, Column.X2, Column.Y))
-        return self._points.add(x1, x2, self._label)
+        *cells, self._label = map(self._cell, range(self._last + 1))
+        return self._points.add(cells, self._label)
 
     def _blank(self) -> bool:
         return self._row is None and not self._points.draft and not self.text().strip()
@@ -114,23 +126,23 @@ class Typist(Line):
         self._points.set_draft(None)
 
     def _press(self, key: int) -> None:
-        column, new = self._column, self._row is None
+        step, new = self._step, self._row is None
         if key == _KEY.Key_Escape or (self._blank() and key != _KEY.Key_Up):
             self._close()
         elif not self._blank() and not self._take():
             return
-        elif key in _ACROSS and column + _ACROSS[key] <= Column.Y:
+        elif key in _ACROSS and step + _ACROSS[key] <= self._last:
             self._tabbed = True
-            self._visit(max(column + _ACROSS[key], Column.X1))
-        elif key in ENTER and new and column < (Column.X2 if self._tabbed else Column.Y):
-            self._visit(column + 1)  # some press Enter after every cell
+            self._visit(max(step + _ACROSS[key], 0))
+        elif key in ENTER and new and step < self._last - self._tabbed:
+            self._visit(step + 1)  # some press Enter after every cell
         elif key in ENTER and not (new or self._tabbed):
             self._close()
         else:
             following = self._beside(-1) if key == _KEY.Key_Up else self._next
             if self._blank() or self._add():
                 along = key in _DOWN and following is not None
-                self.begin(following, column if along else Column.X1)
+                self.begin(following, step if along else 0)
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QKeyEvent) and event.key() in (
@@ -148,10 +160,11 @@ class Typist(Line):
         return super().event(event)
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
-        """Leaving keeps a point with both coordinates. A look at another window ends nothing."""
+        """Leaving keeps a point with all its coordinates. A look at another window ends nothing."""
         super().focusOutEvent(event)
         if self._open and event.reason() not in _PASSING:
             self._open = False
-            if not self._blank() and self._take() and Column.X2 in (self._points.draft or ()):
+            final = self._about[2][-2]
+            if not self._blank() and self._take() and final in (self._points.draft or ()):
                 self._add()
             self._close()

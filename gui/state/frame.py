@@ -10,10 +10,11 @@ from marginlab.solver import Solution
 from marginlab.solver.basics.arrays import Floats, Mask, Rows
 from marginlab.solver.basics.numbers import Fractions
 from marginlab.solver.boundary import Boundary
+from marginlab.solver.learning.machine import Machine
 from marginlab.solver.scene.posed import Name
 from marginlab.solver.scene.projection import Projection
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.solution import Optimum
+from marginlab.solver.solution import Optimum, Status
 
 NO_ROWS: Rows = np.empty(0, dtype=np.intp)
 
@@ -80,6 +81,14 @@ class Frame:
     def optimum(self) -> Optimum | None:
         """The optimum, if there is one and it may be shown."""
         return self.solution.optimum if self.solution and not self.concealed else None
+
+    @cached_property
+    def machine(self) -> Machine | None:
+        """All the scene's problems together, once each has an answer that may be shown."""
+        if self.concealed or not all(c in self.solutions for c in self.scene.contrasts):
+            return None
+        machine = Machine(self.scene.data, self.scene.model, self.solutions)
+        return machine if machine.status == Status.OPTIMAL else None
 
     @property
     def hidden(self) -> Mask | None:

@@ -1,31 +1,34 @@
-"""The command line's grammar, and what its options do to a scene."""
+"""The command line's grammar."""
 
 import argparse
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn
 
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import parse_number
 from marginlab.solver.basics.version import VERSION
-from marginlab.solver.files.choosing import Choice
-from marginlab.solver.kernels import FAMILIES, Kernel
+from marginlab.solver.kernels import FAMILIES
+from marginlab.solver.learning.grid import SCALE, gamma_from_sigma, parse_list
+from marginlab.solver.problem import LOSSES
 from marginlab.solver.routes import FORMULATIONS, METHODS
-from marginlab.solver.scene.scene import Scene
+from marginlab.solver.scene.model import SCHEMES
+
+from .options import KERNEL_PARAMETERS
 
 COMMANDS = {
     "solve": "print the solution and the table",
     "export": "write a figure, table or data file, by OUT's extension",
     "path": "print each C where some alpha moves between 0, free and C",
+    "tune": "choose C, gamma and the degree by cross-validation",
     "check": "judge your own alpha, or line, as given",
     "worksheet": "write exercises for hand work, and their key",
     "launcher": "add the application to the desktop's menu",
 }
 SIZE_RANGE = (100, 10_000)
 
-_KERNEL_PARAMETERS = ("degree", "gamma", "coef0", "z1", "z2")
 _EXIT_STATUS = (
     "exit status: 0 optimal, 2 bad usage or input, 3 not separable, 4 no certified answer"
 )
@@ -53,55 +56,10 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     return args
 
 
-def choice_from(args: argparse.Namespace) -> Choice:
-    return Choice(args.features, args.label, args.positive, args.negative, args.standardize)
-
-
-def apply_choice(scene: Scene, choice: Choice) -> Scene:
-    """What is left of a choice for a saved scene, which has no columns."""
-    if replace(choice, standardize=False) != Choice():
-        raise InputError(
-            "--features, --label, --positive and --negative are for data files; "
-            "a scene has its points and classes already."
-        )
-    return scene.standardized() if choice.standardize else scene
-
-
-def apply_options(scene: Scene, args: argparse.Namespace) -> Scene:
-    """The scene with its own settings, except those that an option overrides."""
-    if args.hard:
-        scene = scene.but(hard=True)
-    elif args.C is not None:
-        scene = scene.with_C(args.C)
-    formulation, method = (
-        args.formulation or scene.model.formulation,
-        args.method or scene.model.method,
-    )
-    # SMO solves only the dual. Where an option and the scene clash over that, the option wins.
-    if (formulation, method) == ("primal", "smo"):
-        formulation, method = args.formulation or "dual", args.method
-    return scene.but(formulation=formulation, method=method, kernel=_kernel(scene, args))
-
-
-def _kernel(scene: Scene, args: argparse.Namespace) -> Kernel:
-    given = {key: value for key in _KERNEL_PARAMETERS if (value := getattr(args, key)) is not None}
-    return replace(scene.model.kernel, name=args.kernel or scene.model.kernel.name, **given)
-
-
-def idle_options(scene: Scene, args: argparse.Namespace) -> list[str]:
-    """A warning for each kernel parameter that was given and that the kernel does not have."""
-    return [
-        f"--{key} has no effect on the {scene.model.kernel.name} kernel; see --kernel."
-        for key in _KERNEL_PARAMETERS
-        if getattr(args, key) is not None and key not in scene.model.kernel.family.parameters
-    ]
-
-
 def _with_values_attached(argv: Sequence[str]) -> list[str]:
     """argparse takes a value such as -1e-3 or -x1 for an option, unless “=” attaches it."""
-    valued = {
-        f"--{key}" for key in ("C", "alpha", "line", "positive", "negative", *_KERNEL_PARAMETERS)
-    }
+    keys = ("C", "sigma", "class-weight", "alpha", "line", "positive", "negative", "predict")
+    valued = {f"--{key}" for key in (*keys, *KERNEL_PARAMETERS)}
     attached: list[str] = []
     for word in argv:
         if attached and attached[-1] in valued and re.match("-(?!-)", word):
@@ -145,7 +103,9 @@ def _parser(command: str) -> argparse.ArgumentParser:
         parser.add_argument("--exact", action="store_true", help="solve exactly: sqrt(2)/2")
     if command == "check":
         _add_answer_options(parser)
-    _add_problem_options(parser)
+    if command == "tune":
+        _add_tuning_options(parser)
+    _add_problem_options(parser, lists=command == "tune")
     _add_data_options(parser)
     return parser
 
@@ -167,36 +127,93 @@ def _add_answer_options(parser: argparse.ArgumentParser) -> None:
     add("--line", metavar="W1,W2,...,B", help="w and then b, or a formula such as x1-x2-1")
 
 
-def _add_problem_options(parser: argparse.ArgumentParser) -> None:
+def _add_tuning_options(parser: argparse.ArgumentParser) -> None:
+    parser.usage = "%(prog)s FILE --C 0.1,1,10 [--folds K|loo|test] [OPTIONS] [--json]"
+    parser.epilog = "exit status: 0 done, 2 bad usage or input, 3 or 4 no setting has an optimum"
+    parser.set_defaults(C=None, gamma=None, degree=None)
+    add = parser.add_argument
+    add("--folds", metavar="K|loo|test", type=_folds, default=10, help="default 10")
+    add("--repeats", metavar="R", type=int, default=1, help="deal the folds R times")
+    add("--seed", metavar="N", type=int, default=0, help="it fixes the folds (default 0)")
+
+
+def _add_problem_options(parser: argparse.ArgumentParser, lists: bool) -> None:
+    """With `lists`, the values to be tried go to `tried_C` and so on."""
+
+    def value(name: str, read: Callable[[str], object], key: str = "") -> dict[str, Any]:
+        if lists:
+            read_list = _reading(partial(parse_list, what=name))
+            return {"dest": f"tried_{key or name}", "metavar": "A,B,...", "type": read_list}
+        return {"dest": key or name, "metavar": "VALUE", "type": _reading(read)}
+
     group = parser.add_argument_group("the problem (a scene's own settings are the defaults)")
-    margin = group.add_mutually_exclusive_group()
-    margin.add_argument("--hard", action="store_true", help="hard margin")
-    margin.add_argument("--C", metavar="VALUE", type=_number, help="soft margin (default 1)")
     add: Callable[..., Any] = group.add_argument
+    margin, width = group.add_mutually_exclusive_group(), group.add_mutually_exclusive_group()
+    margin.add_argument("--hard", action="store_true", help="hard margin")
+    margin.add_argument("--C", **value("C", parse_number), help="soft margin (default 1)")
     add("--formulation", choices=FORMULATIONS, help="what the optimiser is given (default dual)")
-    add("--method", choices=METHODS, help="default slsqp; with a kernel, the fastest")
+    add("--method", choices=METHODS, help="default slsqp; else the fastest")
+    add("--loss", choices=LOSSES, help="of the slack (default hinge)")
+    add("--no-bias", action="store_true", help="hold b at 0")
+    add("--class-weight", metavar="P,N", type=_reading(_weights), help="times C; or balanced")
+    add("--multiclass", choices=SCHEMES, help="for more than two classes (default ovo)")
     add("--kernel", choices=FAMILIES, help="default linear")
-    add("--degree", metavar="N", type=_number, help="for poly (default 2)")
-    add("--gamma", metavar="VALUE", type=_number, help="for poly and rbf (default 1)")
-    add("--coef0", metavar="VALUE", type=_number, help="for poly (default 1)")
+    add("--degree", **value("degree", parse_number), help="for poly (default 2)")
+    width.add_argument("--gamma", **value("gamma", _gamma), help="a number (default 1), or scale")
+    width.add_argument("--sigma", **value("sigma", _sigma, "gamma"), help="gamma = 1/(2 sigma^2)")
+    add("--coef0", metavar="VALUE", type=_reading(parse_number), help="default 1")
     add("--z1", metavar="FORMULA", help="for transform (default x1^2)")
     add("--z2", metavar="FORMULA", help="for transform (default x2^2)")
+    add("--phi", metavar='"F1; F2; ..."', help="for transform, with any number of coordinates")
+    add("--formula", metavar="F", help="for custom: K in terms of dot and dist")
 
 
 def _add_data_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("the data (columns by name, or by number from 1)").add_argument
-    add("--features", metavar="A,B", type=_columns, help="one or two columns")
+    add("--features", metavar="A,B,...", type=_columns, help="columns, a run such as 3-6, or all")
     add("--label", metavar="L", help="the column of classes")
+    add("--labels", metavar="FILE", type=Path, help="the labels, where they are apart")
     add("--positive", metavar="V", help="the class that is +1 (default: the larger of two)")
     add("--negative", metavar="V", help="the class that is -1 (default: all the rest)")
     add("--standardize", action="store_true", help="z-score each feature first")
+    add("--test", metavar="FILE", type=Path, help="test points, with the same columns")
+    add("--test-labels", metavar="FILE", type=Path, help="their labels, where they are apart")
+    point: dict[str, Any] = {"type": _columns, "action": "append", "default": []}
+    add("--predict", metavar="X1,X2,...", **point, help="a point to classify; may be repeated")
 
 
-def _number(text: str) -> float:
-    try:
-        return parse_number(text)
-    except InputError as error:
-        raise argparse.ArgumentTypeError(str(error)) from None
+def _reading(read: Callable[[str], object]) -> Callable[[str], object]:
+    """argparse would put words of its own in place of the complaint."""
+
+    def checked(text: str) -> object:
+        try:
+            return read(text)
+        except InputError as error:
+            raise argparse.ArgumentTypeError(str(error)) from None
+
+    return checked
+
+
+def _gamma(text: str) -> float | str:
+    return SCALE if text.lower() == SCALE else parse_number(text)
+
+
+def _sigma(text: str) -> float:
+    return gamma_from_sigma(parse_number(text))
+
+
+def _weights(text: str) -> tuple[float, ...] | str:
+    if text.lower() == "balanced":
+        return "balanced"
+    if len(cells := text.split(",")) != 2:
+        raise InputError("give balanced, or the weights of +1 and -1, like 5,1")
+    return tuple(map(parse_number, cells))
+
+
+def _folds(text: str) -> int | str:
+    if text not in ("loo", "test") and not re.fullmatch(r"\d{1,9}", text):
+        raise argparse.ArgumentTypeError("give a number of folds, loo or test")
+    return int(text) if text.isdecimal() else text
 
 
 def _columns(text: str) -> tuple[str, ...]:

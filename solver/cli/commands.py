@@ -5,48 +5,92 @@ import sys
 from argparse import Namespace
 from collections.abc import Callable
 from pathlib import Path
+from typing import cast
 
+import numpy as np
+
+from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.files.choosing import to_scene
 from marginlab.solver.files.exporting import TEXT_FORMATS, export_text
 from marginlab.solver.files.reading import naming, read_dataset
 from marginlab.solver.files.scenefile import is_scene_file, load_scene
+from marginlab.solver.learning.machine import Machine, train, truth_of
 from marginlab.solver.pipeline import solve
+from marginlab.solver.scene.data import UNLABELLED, Use
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.solution import Solution, Status
 from marginlab.solver.text import report
 
-from .arguments import apply_choice, apply_options, choice_from, idle_options
-from .output import solution_json, solution_text
+from .as_json import machine_json
+from .options import (
+    apply_choice,
+    apply_options,
+    asked_points,
+    choice_from,
+    companions_from,
+    idle_options,
+    in_the_plane,
+)
+from .output import machine_text, outcome
 
 DrawFigure = Callable[[Scene, Solution, Path, tuple[int, int] | None], object]
 
 FIGURE_FORMATS = (".png", ".pdf", ".svg")
-EXIT_STATUS = {Status.OPTIMAL: 0, Status.NOT_SEPARABLE: 3, Status.NOT_CERTIFIED: 4}
+EXIT_STATUS = {
+    Status.OPTIMAL: 0,
+    Status.NOT_SEPARABLE: 3,
+    Status.NOT_CERTIFIED: 4,
+    Status.NOT_CONVEX: 4,
+}
 
 _POINTS_ONLY = (".libsvm", ".marginlab")
 
 
 def run_solve(args: Namespace) -> int:
-    scene, solution, remarks = _solved(args)
-    fractions, more = args.fractions, {}
+    scene, remarks = _open(args)
+    machine = _trained(scene, args, remarks)
+    fractions, asked = args.fractions, _queries(scene, args)
+    data = machine_json(machine, asked) if args.json else {}
     if args.exact:
         from .homework import solve_exactly
 
-        answer, known = solve_exactly(solution, remarks)
-        fractions, more = known or fractions, {"exact": answer and answer.json()}
+        objects = data.get("problems", [data] * len(machine.contrasts))
+        for contrast, each in zip(machine.contrasts, objects, strict=True):
+            answer, known = solve_exactly(machine.solutions[contrast], remarks)
+            each["exact"] = exact = answer and answer.json()
+            if exact and each.get("w") and len(scene.data.features) == 1:
+                exact["w"] = [*cast(list[str], exact["w"]), "0"]
+            fractions = True if machine.several else known or fractions
     _tell(remarks)
     if args.json:
-        print(solution_json(scene, solution, more))
+        print(json.dumps(data, allow_nan=False))
     else:
-        print(solution_text(scene, solution, fractions))
-    return EXIT_STATUS[solution.status]
+        print(machine_text(scene, machine, asked, fractions))
+    return EXIT_STATUS[machine.status]
+
+
+def run_tune(args: Namespace) -> int:
+    from .tuning import search_for, tally_json, tally_text
+
+    scene, remarks = _open(args)
+    _require_both_classes(scene, args.file, remarks)
+    search = search_for(scene, args)
+    tally = search.advance()
+    _tell(remarks)
+    print((tally_json if args.json else tally_text)(search, tally))
+    return (
+        0 if tally.best is not None else max(map(EXIT_STATUS.__getitem__, tally.failures.values()))
+    )
 
 
 def run_check(args: Namespace) -> int:
     from .homework import print_verdict
 
-    scene, solution, remarks = _solved(args)
+    scene, remarks = _open(args)
+    if len(scene.data.features) == 1 and (args.line or "").count(",") == 2:
+        scene = in_the_plane(scene)  # as the JSON gives it: w₁, 0, b
+    solution = _solved(scene, args, remarks)
     if solution.optimum or solution.witness:
         status = print_verdict(solution, args)
     else:
@@ -69,19 +113,21 @@ def run_worked(args: Namespace, make_pdf: Callable[..., bytes]) -> int:
     check_extension(args.out)
     if _same_file(args.file, args.out):
         raise InputError(f"{args.out.name}: The export would overwrite its own data.")
-    scene, solution, remarks = _solved(args)
+    scene, remarks = _open(args)
+    solution = _solved(scene, args, remarks)
     write_worked(solution, args.out, make_pdf)
     _tell(remarks + [report.status_sentence(solution, scene.names)] * (not solution.optimum))
     return EXIT_STATUS[solution.status]
 
 
 def run_path(args: Namespace) -> int:
-    from marginlab.solver.study.path import c_path
+    from marginlab.solver.study.path import c_path, check_path
 
     scene, remarks = _open(args)
-    _require_both_classes(scene, args.file, remarks)
+    _require_one_problem(scene, args.file, remarks)
     if not scene.model.kernel.linear:
         raise InputError("The path over C is for the linear kernel; pass --kernel linear.")
+    check_path(scene.but(hard=False).problem())
     path = c_path(scene.training.X, scene.training.y)
     _tell(remarks)
     breakpoints = [float(C) for C in path.breakpoints]
@@ -112,27 +158,33 @@ def run_export(args: Namespace, draw_figure: DrawFigure) -> int:
         export_text(scene, None, args.out)
         _tell(remarks)
         return 0
-    scene, solution, remarks = _solved(args)
-    if not solution.optimum:
-        remarks.append(report.status_sentence(solution, scene.names))
+    scene, remarks = _open(args)
+    machine = _trained(scene, args, remarks)
+    solution = machine.solutions[scene.contrast]
+    if machine.failed:
+        remarks.append(outcome(scene, machine))
     if extension in FIGURE_FORMATS:
         draw_figure(scene, solution, args.out, args.size)
     else:
         export_text(
-            scene, solution, args.out, fractions=args.fractions, decimal_comma=args.decimal_comma
+            scene,
+            solution,
+            args.out,
+            fractions=args.fractions,
+            decimal_comma=args.decimal_comma,
+            machine=None if machine.failed else machine,
         )
     _tell(remarks)
-    return EXIT_STATUS[solution.status]
+    return EXIT_STATUS[machine.status]
 
 
 def _open(args: Namespace) -> tuple[Scene, list[str]]:
-    choice = choice_from(args)
     if is_scene_file(args.file):
-        scene, remarks = apply_choice(load_scene(args.file), choice), []
+        scene, remarks = apply_choice(load_scene(args.file), args)
     else:
-        dataset = read_dataset(args.file)
+        dataset = companions_from(args).joined(read_dataset(args.file, bool(args.labels)))
         with naming(args.file):
-            imported = to_scene(dataset, choice)
+            imported = to_scene(dataset, choice_from(args))
         scene, remarks = imported.scene, [imported.summary, *imported.warnings]
         if imported.lopsided:
             remarks.append("The features' scales differ widely; --standardize evens them out.")
@@ -140,14 +192,41 @@ def _open(args: Namespace) -> tuple[Scene, list[str]]:
     return scene, remarks + idle_options(scene, args)
 
 
-def _solved(args: Namespace) -> tuple[Scene, Solution, list[str]]:
-    scene, remarks = _open(args)
+def _queries(scene: Scene, args: Namespace) -> Floats:
+    """In the file's own units: those that a scene has, and then those of --predict."""
+    data = scene.data
+    X = data.X[data.rows_for(Use.QUERY)]
+    if data.scaling:
+        X = X * np.array(data.scaling.deviation) + data.scaling.mean
+        X[len(X) - len(args.predict) :] = asked_points(scene, args)  # to the digit
+    return X
+
+
+def _trained(scene: Scene, args: Namespace, remarks: list[str]) -> Machine:
     _require_both_classes(scene, args.file, remarks)
-    return scene, solve(scene.problem(), scene.model.formulation, scene.model.method), remarks
+    return train(scene.data, scene.model)
+
+
+def _solved(scene: Scene, args: Namespace, remarks: list[str]) -> Solution:
+    _require_one_problem(scene, args.file, remarks)
+    return solve(scene.problem(), scene.model.formulation, scene.model.method)
+
+
+def _require_one_problem(scene: Scene, file: Path, remarks: list[str]) -> None:
+    """A scene of several classes shows one of its problems, and a table has none to prefer."""
+    _require_both_classes(scene, file, remarks)
+    if len(scene.contrasts) > 1 and not is_scene_file(file):
+        raise InputError(
+            f"{file.name}: This is for two classes. Choose the one that is +1 (--positive), and "
+            f"for −1 all the rest or just one (--negative). {remarks[0]}"
+        )
+    if len(np.unique(scene.training.y)) < 2:
+        raise InputError(f"{file.name}: The pair that it shows lacks one of its classes.")
 
 
 def _require_both_classes(scene: Scene, file: Path, remarks: list[str]) -> None:
-    if (classes := len(set(scene.training.y.tolist()))) < 2:
+    truth = truth_of(scene.data, scene.model)[scene.data.rows_for(Use.TRAINING)]
+    if (classes := len(np.unique(truth[truth != UNLABELLED]))) < 2:
         found = "There is only one class" if classes else "There are no points"
         complaint = f"{file.name}: {found}; a support vector machine needs both classes."
         raise InputError(" ".join([complaint, *remarks]))
@@ -162,5 +241,5 @@ def _same_file(a: Path, b: Path) -> bool:
 
 def _tell(remarks: list[str]) -> None:
     """Called once nothing more can be refused, so that a refusal is the one message."""
-    for remark in remarks:
+    for remark in dict.fromkeys(remarks):
         print(remark, file=sys.stderr)

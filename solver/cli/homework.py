@@ -11,6 +11,8 @@ from marginlab.solver.exact.values import NoExactForm
 from marginlab.solver.exact.verdict import Verdict
 from marginlab.solver.solution import Solution
 
+from .layout import aligned
+
 
 def solve_exactly(solution: Solution, remarks: list[str]) -> tuple[Answer | None, Known | bool]:
     """The answer, and how to write numbers. Where there is none, a remark says why."""
@@ -43,11 +45,10 @@ def _verdict_text(verdict: Verdict, objective: str) -> str:
         for heading, values in (columns | {"ξ": scores.xi}).items()
         if values is not None
     ]
-    widths = [max(map(len, column)) for column in cells]
     return "\n".join(
         [
             verdict.summary if verdict.optimal else "\n".join(["Not optimal.", *verdict.faults]),
             f"\nYours has {w}b = {show(f.b)} and {objective} = {show(verdict.objective)}.\n",
-            *("  ".join(map(str.rjust, row, widths)) for row in zip(*cells, strict=True)),
+            aligned((column, False) for column in cells),
         ]
     )

@@ -1,91 +1,101 @@
-"""A solution as the command line prints it: for people, or as JSON."""
+"""An answer as the command line prints it for people."""
 
-import json
-import math
-import unicodedata
-from typing import Any
-
-from marginlab.solver.basics.numbers import Fractions
-from marginlab.solver.files.cells import tidy
+from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.basics.numbers import Fractions, show, show_fixed
+from marginlab.solver.learning.machine import Machine
+from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.solution import Role, Solution
 from marginlab.solver.text import report
-from marginlab.solver.text.table import Column, Table, headings
+from marginlab.solver.text.figures import figures, machine_figures, weights_by_name
+from marginlab.solver.text.remedies import ways_out
+from marginlab.solver.text.table import Kind, Table
 
-_RESULTS = ("w", "b", "margin", "primal_objective", "dual_objective", "b_range", "alpha_unique")
-_LEFT_ALIGNED = (Column.SUPPORT, Column.ROLE)
+from .layout import aligned, tabulated
+
+_MOST_FEATURES = 12
+_MOST_WEIGHTS = 100
 
 
-def solution_text(scene: Scene, solution: Solution, fractions: Fractions = False) -> str:
-    status = report.status_sentence(solution, scene.names, fractions)
-    blocks = ["\n".join([status, *report.notes(solution, fractions)])]
-    if solution.optimum:
-        results = report.results(solution, fractions)
-        width = max(_width(label) for label, _ in results)
-        blocks.append("\n".join(f"{_pad(label, width, True)}  {text}" for label, text in results))
-        blocks.append(report.work_sentence(solution))
-        blocks.append(_table_text(Table(scene, solution.optimum), fractions))
+def outcome(scene: Scene, machine: Machine, fractions: Fractions = False) -> str:
+    """One sentence, and after a failure what to try."""
+    sentence = report.machine_sentence(scene, machine, fractions)
+    failed = machine.failed
+    if failed and failed.failure:
+        ways = (way.text[0].lower() + way.text[1:] for way in ways_out(scene, failed))
+        return f"{sentence} To go on: {'; or '.join(ways)}."
+    return sentence
+
+
+def machine_text(scene: Scene, machine: Machine, asked: Floats, fractions: Fractions) -> str:
+    """`asked` is the query points, in the file's own units."""
+    solution = machine.solutions[scene.contrast]
+    notes = [] if machine.several else report.notes(solution, fractions)
+    blocks = ["\n".join([outcome(scene, machine, fractions), *notes])]
+    if machine.failed:
+        return blocks[0]
+    totals = machine_figures(machine)
+    if machine.several:
+        blocks += [tabulated([*totals.values()], 2), _problems(scene, machine, fractions)]
+    elif optimum := solution.optimum:
+        shown = figures(solution, fractions) | totals
+        names = () if "w" in shown else scene.data.features
+        weights = weights_by_name(optimum, names, _MOST_WEIGHTS, fractions) if names else []
+        blocks += [tabulated([*weights, *shown.values()], 2), report.work_sentence(solution)]
+        blocks.append(_table(Table(scene, optimum), fractions))
+    blocks += [_confusion(machine), _predictions(scene, machine, asked, fractions)]
     return "\n\n".join(filter(None, blocks))
 
 
-def solution_json(scene: Scene, solution: Solution, more: dict[str, Any] | None = None) -> str:
-    """Every key is there whatever the status; what was not found is null."""
-    data: dict[str, Any] = {"status": solution.status.value} | dict.fromkeys(_RESULTS)
-    found: dict[str, list[Any]] = {
-        key: [None] * len(scene.data) for key in ("alpha", "xi", "support", "role")
-    }
-    if optimum := solution.optimum:
-        roles = [role.text for role in Role]
-        data |= {
-            "w": None if optimum.w is None else (optimum.w + 0.0).tolist(),
-            "b": _finite(optimum.b),
-            "margin": _finite(optimum.margin),
-            "primal_objective": _finite(optimum.primal_objective),
-            "dual_objective": _finite(optimum.dual_objective),
-            "b_range": [_finite(end) for end in optimum.b_range],
-            "alpha_unique": bool(optimum.alpha_unique),
-        }
-        found = {
-            "alpha": optimum.alpha.tolist(),
-            "xi": optimum.xi.tolist(),
-            "support": optimum.support.tolist(),
-            "role": [roles[role] for role in optimum.roles.tolist()],
-        }
-    if witness := solution.witness:
-        data["witness"] = {
-            "rows": (witness.rows + 1).tolist(),
-            "weights": witness.weights.tolist(),
-            "point": None if witness.point is None else witness.point.tolist(),
-        }
-    columns = {"x": scene.training.X.tolist(), "y": scene.training.y.astype(int).tolist()} | found
-    rows = zip(*columns.values(), strict=True)
-    data["points"] = [dict(zip(columns, row, strict=True)) for row in rows]
-    return json.dumps(data | (more or {}), allow_nan=False)
+def _table(table: Table, fractions: Fractions) -> str:
+    rows = table.scene.training.rows.tolist()
+    left_out = (
+        {Kind.F, Kind.FEATURE} if len(table.scene.data.features) > _MOST_FEATURES else {Kind.F}
+    )
+    return aligned(
+        (
+            [c.heading, *(c.text(row, fractions) for row in rows)],
+            c.kind in (Kind.SUPPORT, Kind.ROLE),
+        )
+        for c in table.columns
+        if c.kind not in left_out
+    )
 
 
-def _finite(value: float | None) -> float | None:
-    return float(value) + 0.0 if value is not None and math.isfinite(value) else None
+def _problems(scene: Scene, machine: Machine, fractions: Fractions) -> str:
+    rows = [["+1", "−1", "b", "margin", "support vectors", "errors"]]
+    for contrast in machine.contrasts:
+        names, shown = (
+            scene.but(shown=contrast).names,
+            figures(machine.solutions[contrast], fractions),
+        )
+        numbers = (shown[n].text if shown else "" for n in ("b", "margin", "support", "errors"))
+        rows.append([names.positive, names.negative, *numbers])
+    return tabulated(rows, 2)
 
 
-def _table_text(table: Table, fractions: Fractions) -> str:
-    columns = []
-    for column, heading in zip(Column, headings(table.names), strict=True):
-        cells = [heading, *(table.text(row, column, fractions) for row in range(table.size))]
-        # Names come from the user's file, and may hold what a terminal takes for commands.
-        named = {cell: tidy(cell) for cell in (set(cells) if column == Column.Y else [heading])}
-        cells = [named.get(cell, cell) for cell in cells]
-        width = max(map(_width, cells))
-        columns.append([_pad(cell, width, column in _LEFT_ALIGNED) for cell in cells])
-    return "\n".join("  ".join(row).rstrip() for row in zip(*columns, strict=True))
+def _confusion(machine: Machine) -> str:
+    score = machine.score(Use.TEST)
+    title = "Test points" if score else "Training points"
+    if not (score := score or (machine.score(Use.TRAINING) if machine.several else None)):
+        return ""
+
+    def share(value: float) -> str:
+        return f"{value:.1%}".replace("nan%", "")
+
+    rows = [[f"{title}, predicted as", *machine.classes, "recall"]]
+    for name, counts, recall in zip(machine.classes, score.confusion, score.recall, strict=True):
+        rows.append([name, *(f"{count:,}" for count in counts), share(recall)])
+    return tabulated([*rows, ["precision", *map(share, score.precision), ""]])
 
 
-def _pad(text: str, width: int, left: bool) -> str:
-    gap = " " * (width - _width(text))
-    return text + gap if left else gap + text
-
-
-def _width(text: str) -> int:
-    """In a terminal, where a Chinese character takes two places."""
-    if text.removeprefix("−").isascii():
-        return len(text)
-    return sum(1 + (unicodedata.east_asian_width(character) in "WF") for character in text)
+def _predictions(scene: Scene, machine: Machine, asked: Floats, fractions: Fractions) -> str:
+    verdicts, lines = machine.verdicts, []
+    for x, row in zip(asked, scene.data.rows_for(Use.QUERY), strict=True):
+        f, tied = verdicts.f[row, 0], verdicts.tied[row]
+        if machine.several:
+            verdict = machine.classes[verdicts.classes[row]] + ", in a tie" * int(tied)
+        else:
+            side = "in neither class" if tied else f"so {scene.names.of_class(f)}"
+            verdict = f"f = {show_fixed(f, fractions)}, {side}"
+        lines.append([f"({', '.join(show(value, fractions, 8) for value in x)}):", verdict])
+    return tabulated(lines, 2) if lines else ""

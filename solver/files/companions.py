@@ -20,26 +20,26 @@ class Companions:
     labels: Path | None = None
     test: Path | None = None
     test_labels: Path | None = None
+    label: ColumnName | None = None
+    """The column to take from a file of labels that has several."""
 
-    def __post_init__(self) -> None:
-        if self.test_labels and not self.test:
-            raise InputError("The test labels need a file of test points (--test FILE).")
-
-    def joined(self, points: Dataset, label: ColumnName | None = None) -> Dataset:
-        """One table, with any test points as its `test`. `label` is a column of the labels."""
-        dataset = _with_labels(points, self.labels, label)
-        if not (test := self.test_points(label)):
+    def joined(self, points: Dataset) -> Dataset:
+        """One table, with any test points as its `test`."""
+        dataset = _with_labels(points, self.labels, self.label)
+        if not (test := self.test_points()):
             return dataset
         if dataset.indices and test.indices:
             dataset, test = widened(dataset, test.indices), widened(test, dataset.indices)
         return replace(dataset, test=test)
 
-    def test_points(self, label: ColumnName | None = None) -> Dataset | None:
+    def test_points(self) -> Dataset | None:
+        if self.test_labels and not self.test:
+            raise InputError("The test labels need a file of test points (--test FILE).")
         if not self.test:
             return None
         points = read_dataset(self.test, unlabelled=bool(self.test_labels))
         # A file that holds both sets is named here for the sake of its test set.
-        points = _with_labels(points.test or points, self.test_labels, label)
+        points = _with_labels(points.test or points, self.test_labels, self.label)
         return replace(points, title=self.test.name)
 
 

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import Fractions
+from marginlab.solver.learning.machine import Machine
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.solution import Solution
 
@@ -24,6 +25,7 @@ def export_text(
     *,
     fractions: Fractions = False,
     decimal_comma: bool = False,
+    machine: Machine | None = None,
 ) -> None:
     """Without an optimum, a table has the points and leaves the results empty.
 
@@ -33,9 +35,9 @@ def export_text(
     match Path(path).suffix.lower():
         case ".csv":
             # Without the byte order mark, Excel garbles α and ξ.
-            text = "\ufeff" + table_csv(scene, optimum, decimal_comma)
+            text = "\ufeff" + table_csv(scene, optimum, decimal_comma, machine)
         case ".tex":
-            text = table_latex(scene, optimum, fractions)
+            text = table_latex(scene, optimum, fractions, machine)
         case ".libsvm":
             text = libsvm_text(scene)
         case ".py":

@@ -3,16 +3,20 @@
 import re
 import textwrap
 import unicodedata
-from dataclasses import astuple
+from collections.abc import Sequence
+from dataclasses import replace
 
 from marginlab.solver.basics.numbers import Fractions
-from marginlab.solver.scene.scene import Names, Scene
+from marginlab.solver.learning.machine import Machine
+from marginlab.solver.scene.data import SIGNS, plain_features
+from marginlab.solver.scene.scene import Scene
 from marginlab.solver.solution import Optimum
-from marginlab.solver.text.table import Column, Table, headings
+from marginlab.solver.text.table import Column, Kind, Table
 
 from .cells import tidy
 
 _MAX_NAME = 40
+_MOST_FEATURES = 4
 _LINE = 12
 """A longer name is wrapped, or it would push the table off the page."""
 
@@ -50,7 +54,7 @@ _DOCUMENT = r"""\documentclass{article}
 \setlength{\tabcolsep}{4pt}
 \begin{document}
 %s\small
-\begin{longtable}{rrrlrrrll}
+\begin{longtable}{%s}
 \hline
 %s
 \hline
@@ -62,29 +66,45 @@ _DOCUMENT = r"""\documentclass{article}
 """
 
 
-def table_latex(scene: Scene, optimum: Optimum | None, fractions: Fractions = False) -> str:
-    # A name in a script that pdflatex has no font for gives way to the plain one.
-    given = [_shortened(name) for name in astuple(scene.names)]
-    usable = [all(map(_character, name)) for name in given]
-    triples = list(zip(given, astuple(Names()), usable, strict=True))
-    names = Names(*(name if fits else plain for name, plain, fits in triples))
-    remarks = "".join(
-        f"% {plain} is called: {' '.join(re.findall(r'[^ -/:-@[-`{-~]+', name))}\n"
-        for name, plain, fits in triples
-        if not fits
+def table_latex(
+    scene: Scene,
+    optimum: Optimum | None,
+    fractions: Fractions = False,
+    machine: Machine | None = None,
+) -> str:
+    data, remarks = scene.data, []
+
+    def printable(names: tuple[str, ...], plain: Sequence[str]) -> tuple[str, ...]:
+        """A name in a script that pdflatex has no font for gives way to the plain one."""
+        found = []
+        for name, stand_in in zip(map(_shortened, names), plain, strict=True):
+            found.append(name if all(map(_character, name)) else stand_in)
+            if found[-1] != name:
+                words = " ".join(re.findall(r"[^ -/:-@[-`{-~]+", name))
+                remarks.append(f"% {stand_in} is called: {words}\n")
+        return tuple(found)
+
+    numbered = [f"class {code}" for code in range(1, len(data.classes) + 1)]
+    features = printable(data.features, plain_features(len(data.features)))
+    classes = printable(data.classes, SIGNS if len(data.classes) == 2 else numbered)
+    table = Table(scene.but(features=features, classes=classes), optimum, machine)
+    columns = table.columns
+    if len(features) > _MOST_FEATURES:
+        columns = [column for column in columns if column.kind != Kind.FEATURE]
+        remarks.append(f"% The {len(features):,} features do not fit the page.\n")
+
+    def cells(column: Column) -> list[str]:
+        if column.kind in (Kind.Y, Kind.GIVEN):
+            column = replace(column, words=[_wrapped(word, 2 * _LINE) for word in column.words])
+        texts = [column.text(row, fractions) for row in range(table.size)]
+        return texts if column.words else [*map(_number, texts)]
+
+    return _DOCUMENT % (
+        "".join(remarks),
+        "".join("l" if column.words else "r" for column in columns),
+        _row([_wrapped(column.heading, _LINE) for column in columns]),
+        "".join(_row(list(row)) + "\n" for row in zip(*map(cells, columns), strict=True)),
     )
-    table = Table(scene, optimum)
-    labels = {y: _wrapped(names.of_class(y), 2 * _LINE) for y in (1.0, -1.0)}
-
-    def cell(row: int, column: Column) -> str:
-        if column == Column.Y:
-            return labels[scene.training.y[row]]
-        text = table.text(row, column, fractions)
-        return text if column in (Column.SUPPORT, Column.ROLE) else _number(text)
-
-    header = _row([_wrapped(heading, _LINE) for heading in headings(names)])
-    body = "".join(_row([cell(row, c) for c in Column]) + "\n" for row in range(table.size))
-    return _DOCUMENT % (remarks, header, body)
 
 
 def _row(cells: list[str]) -> str:

@@ -2,10 +2,12 @@
 
 import re
 from array import array
+from dataclasses import replace
 
 import numpy as np
 
 from marginlab.solver.basics.errors import InputError
+from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.scene import Scene
 
 from .cells import quoted, to_numbers
@@ -56,7 +58,7 @@ def read_libsvm(text: list[str]) -> Dataset:
             pending = []
 
     features = np.asarray(indices)
-    first = min(1, features.min())  # scikit-learn counts from 0
+    first = min(1, int(features.min()))  # scikit-learn counts from 0
     width = int(features.max() + 1 - first)
     check_shape(len(labels), width + 1)
     rows = np.repeat(np.arange(len(labels), dtype=np.int32), np.diff(ends, prepend=0))
@@ -74,9 +76,47 @@ def read_libsvm(text: list[str]) -> Dataset:
         if (columns[-1].numbers != 1).any():
             warnings.append("The “cost:” factors are not used: every point has the same C.")
     ignored = frozenset(range(width + 1, len(columns)))
-    return Dataset(columns, list(data), warnings=tuple(warnings), label=width, ignored=ignored)
+    return Dataset(
+        columns,
+        list(data),
+        warnings=tuple(warnings),
+        label=width,
+        ignored=ignored,
+        indices=range(first, first + width),
+    )
+
+
+def widened(dataset: Dataset, indices: range) -> Dataset:
+    """With these features too. A file leaves out those that are 0 in all of its rows."""
+    own = dataset.indices
+    whole = range(min(own.start, indices.start), max(own.stop, indices.stop))
+    check_shape(len(dataset.lines), len(whole) + 1)
+    zeros, more = np.zeros(len(dataset.lines)), len(whole) - len(own)
+    columns = [
+        DataColumn(f"x{place}", dataset.columns[i - own.start].cells if i in own else zeros)
+        for place, i in enumerate(whole, 1)
+    ]
+    return replace(
+        dataset,
+        columns=[*columns, *dataset.columns[len(own) :]],
+        label=len(whole),
+        ignored=frozenset(i + more for i in dataset.ignored),
+        indices=whole,
+    )
 
 
 def libsvm_text(scene: Scene) -> str:
-    points = zip(scene.training.X.tolist(), scene.training.y.tolist(), strict=True)
-    return "".join(f"{y:+.0f} 1:{x1!r} 2:{x2!r}\n" for (x1, x2), y in points)
+    """The training points. Several classes are numbered from 1, in their order."""
+    data, lines = scene.data, []
+    if len(scene.contrasts) > 1:
+        rows = data.rows_for(Use.TRAINING)
+        X, labels = data.X[rows], [str(code + 1) for code in data.labels[rows].tolist()]
+    else:
+        X, labels = scene.training.X, [f"{y:+.0f}" for y in scene.training.y.tolist()]
+    # A reader learns the number of features from the last, so that one is written even as 0.
+    written = (X != 0) | (len(X.T) <= 2)
+    written[:, -1] = True
+    for label, x, wanted in zip(labels, X, written, strict=True):
+        pairs = zip((wanted.nonzero()[0] + 1).tolist(), x[wanted].tolist(), strict=True)
+        lines.append(" ".join([label, *(f"{i}:{value!r}" for i, value in pairs)]) + "\n")
+    return "".join(lines)

@@ -7,21 +7,30 @@ from dataclasses import replace
 
 import numpy as np
 
-from marginlab.solver.basics.arrays import Mask, Rows
+from marginlab.solver.basics.arrays import Rows
 from marginlab.solver.basics.numbers import dusted
+from marginlab.solver.learning.machine import Machine
+from marginlab.solver.scene.data import SIGNS, Use
 from marginlab.solver.scene.scene import Names, Scene
 from marginlab.solver.solution import Optimum
-from marginlab.solver.text.table import Column, Table, headings
+from marginlab.solver.text.table import HEADINGS, Column, Kind, Table
 
 from .cells import as_spreadsheet_text, from_spreadsheet_text, tidy
 from .dataset import Dataset
 
-_CLASS = "class"
+_CLASS, _USE = "class", "use"
+_USES = [use.name.lower() for use in Use]
 
 
-def table_csv(scene: Scene, optimum: Optimum | None, decimal_comma: bool = False) -> str:
+def table_csv(
+    scene: Scene,
+    optimum: Optimum | None,
+    decimal_comma: bool = False,
+    machine: Machine | None = None,
+) -> str:
     """A spreadsheet that writes 0,5 expects semicolons between the cells."""
-    return _delimited(scene, optimum, None, ";" if decimal_comma else ",", decimal_comma)
+    table = Table(scene, optimum, machine)
+    return _delimited(table, None, ";" if decimal_comma else ",", decimal_comma)
 
 
 def table_tsv(
@@ -29,62 +38,79 @@ def table_tsv(
     optimum: Optimum | None,
     rows: Sequence[int] | Rows | None = None,
     decimal_comma: bool = False,
+    machine: Machine | None = None,
 ) -> str:
     """For the clipboard: these rows, in this order, or all of them."""
-    return _delimited(scene, optimum, rows, "\t", decimal_comma)
+    return _delimited(Table(scene, optimum, machine), rows, "\t", decimal_comma)
 
 
 def is_exported_header(row: list[str]) -> bool:
-    ours = headings(Names())
-    return all(row[i : i + 1] == [ours[i]] for i in (Column.Y, Column.SUPPORT, Column.ROLE))
+    return _place_of_y(row) is not None
+
+
+def _place_of_y(header: Sequence[str]) -> int | None:
+    """The results end the same way in every table. A feature may be called y too."""
+    ours = [HEADINGS[Kind.SUPPORT], HEADINGS[Kind.ROLE]]
+    ends = [i for i in range(len(header)) if list(header[i : i + 2]) == ours]
+    places = [i for i in range(2, ends[-1]) if header[i] == HEADINGS[Kind.Y]] if ends else []
+    return places[-1] if places else None
 
 
 def as_exported(dataset: Dataset) -> Dataset:
     """In MarginLab's own table, α and ξ are results, not features."""
     columns = [replace(column, thousands="") for column in dataset.columns]
-    y, last = columns[Column.Y].numbers, columns[-1]
-
-    def class_name(rows: Mask, plain: str) -> str:
-        named = last.name == _CLASS and rows.any()
-        return from_spreadsheet_text(tidy(last.text(int(rows.argmax())))) if named else plain
-
-    return replace(
-        dataset,
-        columns=columns,
-        features=(int(Column.X1), int(Column.X2)),
-        label=int(Column.Y),
-        class_names=(class_name(y > 0, Names().positive), class_name(y < 0, Names().negative)),
+    label = _place_of_y([column.name for column in columns])
+    if label is None:
+        return dataset
+    more = {column.name: place for place, column in enumerate(columns) if place > label}
+    dataset = replace(dataset, columns=columns, features=tuple(range(1, label)), label=label)
+    if _USE in more:
+        words = [tidy(columns[more[_USE]].text(row)) for row in range(len(dataset.lines))]
+        uses = [_USES.index(word) if word in _USES else Use.TRAINING for word in words]
+        dataset = replace(dataset, uses=np.array(uses, np.int8))
+    if _CLASS not in more:
+        return dataset
+    named = columns[more[_CLASS]]
+    cells = [from_spreadsheet_text(tidy(named.text(row))) for row in range(len(dataset.lines))]
+    if HEADINGS[Kind.GIVEN] in more:  # y is only for the pair that was shown
+        columns[more[_CLASS]] = replace(named, cells=cells)
+        return replace(dataset, label=more[_CLASS])
+    y = columns[label].numbers
+    positive, negative = (
+        cells[rows.argmax()] if rows.any() else plain
+        for rows, plain in ((y > 0, Names.positive), (y < 0, Names.negative))
     )
+    return replace(dataset, class_names=(positive, negative))
 
 
 def _delimited(
-    scene: Scene,
-    optimum: Optimum | None,
-    rows: Sequence[int] | Rows | None,
-    delimiter: str,
-    decimal_comma: bool,
+    table: Table, rows: Sequence[int] | Rows | None, delimiter: str, decimal_comma: bool
 ) -> str:
-    table, names = Table(scene, optimum), scene.names
+    scene, data = table.scene, table.scene.data
     chosen = np.arange(table.size) if rows is None else np.asarray(rows, np.intp)
-    header = [as_spreadsheet_text(heading) for heading in headings(names)]
-    columns = [_cells(table, column, chosen, "," if decimal_comma else ".") for column in Column]
     # y stays a number to calculate with; the classes' own names get a column of their own.
-    if (names.positive, names.negative) != (Names().positive, Names().negative):
-        positive, negative = map(as_spreadsheet_text, (names.positive, names.negative))
-        header.append(_CLASS)
-        columns.append([positive if y > 0 else negative for y in scene.training.y[chosen].tolist()])
-
+    y = data.signs(scene.contrast)
+    signs = Column(Kind.Y, HEADINGS[Kind.Y], np.where(y, y, np.nan))
+    columns = [signs if column.kind == Kind.Y else column for column in table.columns]
+    if data.classes != SIGNS:
+        labels = np.where(data.labels < 0, np.nan, data.labels)
+        columns.append(Column(Kind.Y, _CLASS, labels, data.classes))
+    if data.uses.any():
+        columns.append(Column(Kind.ROLE, _USE, data.uses, _USES))
+    mark = "," if decimal_comma else "."
     text = io.StringIO()
     writer = csv.writer(text, delimiter=delimiter, lineterminator="\n")
-    writer.writerow(header)
-    writer.writerows(zip(*columns, strict=True))
+    writer.writerow(as_spreadsheet_text(column.heading) for column in columns)
+    writer.writerows(zip(*(_cells(column, chosen, mark) for column in columns), strict=True))
     return text.getvalue()
 
 
-def _cells(table: Table, column: Column, rows: Rows, mark: str) -> list[str]:
-    if column not in table.values or column in (Column.SUPPORT, Column.ROLE):
-        return [table.text(row, column) for row in rows.tolist()]
-    values = table.values[column][rows]
-    if column in (Column.MARGIN, Column.ALPHA, Column.XI):
+def _cells(column: Column, rows: Rows, mark: str) -> list[str]:
+    if column.values is None or column.words:
+        safe = replace(column, words=[*map(as_spreadsheet_text, column.words)])
+        return [safe.text(row) for row in rows.tolist()]
+    values = column.values[rows]
+    if column.kind not in (Kind.NUMBER, Kind.FEATURE, Kind.Y):
         values = dusted(values.astype(float))
-    return [repr(value).removesuffix(".0").replace(".", mark) for value in values.tolist()]
+    cells = (repr(value).removesuffix(".0").replace(".", mark) for value in values.tolist())
+    return ["" if cell == "nan" else cell for cell in cells]

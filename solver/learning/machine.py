@@ -126,7 +126,7 @@ class Machine:
             solution, others = self.solutions[contrast], np.ones(len(f), np.bool_)
             if optimum := solution.optimum:
                 rows = self.data.training(contrast).rows
-                column[rows] = _snapped(optimum, optimum.margins * optimum.problem.y)
+                column[rows] = snapped(optimum, optimum.margins * optimum.problem.y)
                 others[rows] = False
             column[others] = f_of(solution, self.data.X[others])
         return self.decide(f)
@@ -167,13 +167,13 @@ def truth_of(data: Data, model: Model) -> Codes:
 def f_of(solution: Solution, X: Floats) -> Floats:
     """A problem that has seen one class gives every point to it; one that has seen none, f = 0."""
     if optimum := solution.optimum:
-        return _snapped(optimum, optimum.boundary(X)) if len(X) else np.empty(0)
+        return snapped(optimum, optimum.boundary(X)) if len(X) else np.empty(0)
     if solution.status != Status.NEEDS_BOTH_CLASSES:
         raise ValueError("There is no f without an optimum.")
     y = solution.problem.y
     return np.full(len(X), y[0] * math.inf if len(y) else 0.0)
 
 
-def _snapped(optimum: Optimum, f: Floats) -> Floats:
+def snapped(optimum: Optimum, f: Floats) -> Floats:
     """Exactly 0 where only rounding keeps a point off the boundary, as for `Optimum.roles`."""
     return np.where(np.abs(f) <= 1e-12 + 8 * EPS * abs(optimum.b), 0.0, f)

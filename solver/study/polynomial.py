@@ -1,8 +1,10 @@
 """The f of a polynomial kernel, multiplied out."""
 
+from collections import Counter
+
 import numpy as np
 
-from marginlab.solver.basics.numbers import superscript
+from marginlab.solver.basics.numbers import subscript, superscript
 from marginlab.solver.kernels import Polynomial
 from marginlab.solver.solution import Optimum
 
@@ -13,19 +15,19 @@ def polynomial_terms(optimum: Optimum) -> list[tuple[float, str]]:
     """Terms for `show_sum`, highest degree first. Other kernels have none."""
     problem = optimum.problem
     family = problem.kernel.family
-    if not isinstance(family, Polynomial):
+    w = optimum.boundary.weights
+    if not isinstance(family, Polynomial) or w is None:
         return []
     Z = family.features(problem.X)
-    w = optimum.boundary.weights
-    assert w is not None
     constant, terms = optimum.b, []
     sizes = np.abs(w) * np.abs(Z).max(axis=0)
     dust = _DUST * sizes.max()
-    for (i, j, factor), weight, size in zip(family.monomials(), w, sizes, strict=True):
-        if i + j == 0:
+    for (factors, factor), weight, size in zip(family.terms(problem.d), w, sizes, strict=True):
+        if not factors:
             constant += float(factor * weight)
         elif size > dust:
-            terms.append((i + j, float(factor * weight), _power("x₁", i) + _power("x₂", j)))
+            powers = (_power(f"x{subscript(i + 1)}", n) for i, n in Counter(factors).items())
+            terms.append((len(factors), float(factor * weight), "".join(powers)))
     terms.sort(key=lambda term: -term[0])
     shown = [(coefficient, symbol) for _, coefficient, symbol in terms]
     return [*shown, (constant, "")] if abs(constant) > dust else shown

@@ -7,6 +7,8 @@ import numpy as np
 
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.numbers import Fractions, show, show_fixed, show_sum, subscript
+from marginlab.solver.learning.machine import Machine
+from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.display import Display
 from marginlab.solver.scene.parts import UNTOLD, Part
 from marginlab.solver.solution import Optimum, Solution
@@ -26,6 +28,9 @@ _TELLS = {
     "support": (Part.SUPPORT,),
     "bounded": (Part.SUPPORT,),
     "errors": (Part.ERRORS,),
+    "all_support": (Part.SUPPORT,),
+    "all_errors": (Part.ERRORS,),
+    "test_errors": (Part.ERRORS,),
 }
 
 
@@ -62,6 +67,22 @@ def figures(
     }
     if problem.C is None or problem.squared:  # α has no upper bound
         del rows["bounded"]
+    return _told(rows, display)
+
+
+def machine_figures(machine: Machine, display: Display | None = None) -> dict[str, Figure]:
+    """What one problem's figures do not tell: the test errors, and several classes' totals."""
+    rows = {}
+    if machine.several:
+        rows["all_support"] = ("Support vectors, all classes", f"{machine.support.sum():,}")
+    uses = {"all_errors": ("Errors, all classes", Use.TRAINING)} if machine.several else {}
+    for name, (label, use) in (uses | {"test_errors": ("Test errors", Use.TEST)}).items():
+        if score := machine.score(use):
+            rows[name] = (label, f"{score.errors:,} of {score.count:,}")
+    return _told(rows, display)
+
+
+def _told(rows: dict[str, tuple[str, str]], display: Display | None) -> dict[str, Figure]:
     return {
         name: Figure(label, text if not display or display.shows(*_TELLS.get(name, ())) else UNTOLD)
         for name, (label, text) in rows.items()

@@ -8,13 +8,26 @@ from marginlab.solver.basics.numbers import (
     counted,
     digits_apart,
     show,
-    show_fixed,
     show_sum,
+    subscript,
 )
-from marginlab.solver.routes import METHODS
-from marginlab.solver.scene.scene import Names
-from marginlab.solver.solution import Optimum, Solution, Status
+from marginlab.solver.learning.machine import Machine
+from marginlab.solver.routes import NEWTON, SCIPY, TITLES
+from marginlab.solver.scene.model import SCHEMES
+from marginlab.solver.scene.scene import Names, Scene
+from marginlab.solver.solution import Cause, Optimum, Solution, Status
 from marginlab.solver.study.polynomial import polynomial_terms
+
+_MOST_TERMS = 10
+_CAUSES = {
+    Cause.ROUNDING: (
+        "f is a sum of terms so large that their rounding, in double precision, hides the margin."
+    ),
+    Cause.TOO_MUCH_WORK: (
+        "The terms of f cancel too far for double precision, and in a higher one "
+        "this many points would take too long."
+    ),
+}
 
 
 def status_sentence(solution: Solution, names: Names, fractions: Fractions = False) -> str:
@@ -24,13 +37,22 @@ def status_sentence(solution: Solution, names: Names, fractions: Fractions = Fal
             return "Nothing to solve yet: add a point of each class."
         return f"Nothing to solve yet: add a point of class {names.of_class(-problem.y[0])}."
     if solution.witness:
+        if not problem.bias:
+            return "Not separable with b = 0: the origin lies in the convex hull of the yₙΦ(xₙ)."
         if (point := solution.witness.point) is None:
             return "Not separable: the classes' convex hulls meet in feature space."
         where = "convex hulls" if problem.kernel.linear else "classes"
-        x1, x2 = (show(x, fractions) for x in point)
-        return f"Not separable: ({x1}, {x2}) lies in both {where}."
+        place = f"({', '.join(show(x, fractions) for x in point)})" if problem.d <= 4 else "a point"
+        return f"Not separable: {place} lies in both {where}."
+    if solution.eigenvalue is not None:
+        matrix = "centred Gram matrix" if problem.bias else "Gram matrix"
+        return (
+            f"Not convex: on these points the {matrix} has the eigenvalue "
+            f"{show(solution.eigenvalue)}, so this K is no inner product."
+        )
     if optimum is None:
-        return "Not certified: no answer passed the optimality checks, so none is shown."
+        cause = _CAUSES[solution.failure.cause if solution.failure else Cause.ROUNDING]
+        return f"Not certified, so no answer is shown. {cause}"
     if optimum.norm == 0:
         if optimum.b == 0:
             return "Optimal, but w = 0: there is no boundary, and neither class is preferred."
@@ -42,19 +64,44 @@ def status_sentence(solution: Solution, names: Names, fractions: Fractions = Fal
     return "Optimal: this is the widest band that separates the classes."
 
 
+def machine_sentence(scene: Scene, machine: Machine, fractions: Fractions = False) -> str:
+    """For all of a scene's problems together."""
+    if not machine.several or machine.status == Status.NEEDS_BOTH_CLASSES:
+        return status_sentence(machine.solutions[scene.contrast], scene.names, fractions)
+    for contrast in machine.contrasts:
+        if (solution := machine.solutions[contrast]) is machine.failed:
+            names = scene.but(shown=contrast).names
+            sentence = status_sentence(solution, names, fractions)
+            return f"“{names.positive}” against “{names.negative}”. {sentence}"
+    return f"Optimal: {counted(len(machine.optima), 'problem')}, {SCHEMES[scene.model.multiclass]}."
+
+
 def work_sentence(solution: Solution) -> str:
     """Who did the work. A method is named only if it ran."""
-    run, method = solution.run, METHODS[solution.run.method]
-    pivots = counted(run.pivots, "pivot")
+    run = solution.run
+    if solution.status in (Status.NEEDS_BOTH_CLASSES, Status.NOT_CONVEX):
+        return ""
+    if run.bits <= 53:
+        return _work_in_doubles(solution)
+    first = "" if solution.witness else _work_in_doubles(solution)
+    higher = f"Double precision ran out, so the answer was finished in {run.bits:,}-bit arithmetic."
+    return f"{first} {higher}".strip()
+
+
+def _work_in_doubles(solution: Solution) -> str:
+    run, method = solution.run, TITLES[solution.run.method]
+    steps = [counted(run.pivots, "pivot")] * bool(run.pivots or not run.newton_steps)
+    pivots = " and ".join(
+        [counted(run.newton_steps, "Newton step")] * bool(run.newton_steps) + steps
+    )
     if run.reused:
         return "The last answer's support vectors still work, so no optimiser ran."
     if solution.witness:
         return "Geometry decided this, so no optimiser ran."
     if not run.rounds:
-        ran = solution.status != Status.NEEDS_BOTH_CLASSES
-        return f"The active-set method took {pivots} from the last answer." if ran else ""
-    steps = counted(run.iterations, "step" if run.method == "smo" else "iteration")
-    work = f"{method} took {steps} on the {run.formulation}"
+        return f"The active-set method took {pivots} from the last answer."
+    effort = counted(run.iterations, "iteration" if run.method in SCIPY else "step")
+    work = f"{method} took {effort}" + f" on the {run.formulation}" * (run.method != NEWTON)
     if run.working_set < len(solution.problem.y):
         work += f", given up to {run.working_set} points at a time"
     if run.estimated:
@@ -63,39 +110,8 @@ def work_sentence(solution: Solution) -> str:
     if run.rescued:
         stall = f"{work}, but its answer did not certify (it said “{run.message}”)."
         return f"{stall} The active-set method took over: {pivots}."
-    return f"{work}; the active-set method finished with {pivots}." if run.pivots else f"{work}."
-
-
-def results(solution: Solution, fractions: Fractions = False) -> list[tuple[str, str]]:
-    """Labels and values; none unless the solution is optimal."""
-    if (optimum := solution.optimum) is None:
-        return []
-
-    def number(value: float | None) -> str:
-        return "none" if value is None else show_fixed(value, fractions)
-
-    rows = [("b", number(optimum.b))]
-    if (w := optimum.w) is not None:
-        line = show_sum([(w[0], "x₁"), (w[1], "x₂"), (optimum.b, "")], fractions)
-        rows.insert(0, ("w", f"({number(w[0])}, {number(w[1])})"))
-        rows.append(("Line", f"{line} = 0" if optimum.norm else "none"))
-    support, bounded = np.count_nonzero(optimum.support), np.count_nonzero(optimum.bounded)
-    return [
-        *rows,
-        ("Margin 1/‖w‖", number(optimum.margin)),
-        ("Width 2/‖w‖", number(optimum.width)),
-        ("Primal objective", number(optimum.primal_objective)),
-        ("Dual objective", number(optimum.dual_objective)),
-        ("Gap", show(_gap(optimum), digits=2)),
-        ("Support vectors", f"{support:,} ({bounded:,} bounded)" if bounded else f"{support:,}"),
-        ("Errors", f"{optimum.errors:,} of {len(optimum.alpha):,}"),
-        ("Solve time", f"{1000 * solution.run.seconds:,.1f} ms"),
-    ]
-
-
-def _gap(optimum: Optimum) -> float:
-    """Objectives that differ only in their last digits are equal."""
-    return optimum.gap if optimum.gap > 1e-13 * optimum.primal_objective else 0.0
+    finished = run.pivots or run.newton_steps
+    return f"{work}; the active-set method finished with {pivots}." if finished else f"{work}."
 
 
 def notes(solution: Solution, fractions: Fractions = False) -> list[str]:
@@ -113,15 +129,21 @@ def notes(solution: Solution, fractions: Fractions = False) -> list[str]:
         )
     known = fractions if isinstance(fractions, Known) else Known({})
     if not optimum.alpha_unique:
-        others = "Other α give the same boundary; these are the ones of least norm."
+        others = (
+            "Other α give the same boundary, so other programs may count other support vectors; "
+            "these are the ones of least norm."
+        )
         found.append(f"{others} {known.family}".strip())
     return found + [known.lack] * bool(known.lack)
 
 
 def _formula(optimum: Optimum, fractions: Fractions) -> list[str]:
     kernel, weights = optimum.problem.kernel, optimum.boundary.weights
-    if kernel.name == "transform" and weights is not None:
-        terms = [(weights[0], "z₁"), (weights[1], "z₂"), (optimum.b, "")]
-    elif not (kernel.degree <= 3 and (terms := polynomial_terms(optimum))):
+    if weights is None or len(weights) > _MOST_TERMS:
+        return []
+    if kernel.name == "transform":
+        terms = [(w, f"z{subscript(i)}") for i, w in enumerate(weights.tolist(), 1)]
+        terms.append((optimum.b, ""))
+    elif not (terms := polynomial_terms(optimum)):
         return []
     return [f"f(x) = {show_sum(terms, fractions)}"]

@@ -200,7 +200,8 @@ def main_grid():
     ours, fine, usual = np.array(rows).T
     slow = ours > 100
     print(
-        f"{np.exp(np.log(fine / ours).mean()):.1f}× faster than SVC at 1e-9; the {slow.sum()} solves "
+        f"{np.exp(np.log(fine / ours).mean()):.1f}× faster than SVC at 1e-9; "
+        f"the {slow.sum()} solves "
         f"over 0.1 s take at most {(ours / fine)[slow].max(initial=0):.2f}× its time, "
         f"and {(ours / usual)[slow].max(initial=0):.1f}× the default SVC's"
     )

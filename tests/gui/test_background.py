@@ -12,7 +12,7 @@ from marginlab.gui.jobs.background import Task, Worker
 from marginlab.solver import Kernel
 from marginlab.solver.scene.data import Recipe
 from marginlab.solver.scene.examples import example
-from marginlab.solver.text.table import Column
+from tests.gui.user import Column
 from tests.program import ROOT, wait_for
 
 

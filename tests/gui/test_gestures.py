@@ -5,8 +5,7 @@ import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
 
-from marginlab.solver.text.table import Column
-from tests.gui.user import LEFT, MIDDLE, RIGHT
+from tests.gui.user import LEFT, MIDDLE, RIGHT, Column
 
 FOUR = [[0, 0], [2, 2], [2, 0], [3, 0]]
 

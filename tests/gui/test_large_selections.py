@@ -9,9 +9,8 @@ from PySide6.QtCore import Qt
 from marginlab.gui.panels.table_model import PointsModel
 from marginlab.gui.state.history import History, Origin, Step
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.text.table import Column
 from tests import families
-from tests.gui.user import LEFT
+from tests.gui.user import LEFT, Column
 
 N = 20_000
 

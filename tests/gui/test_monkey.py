@@ -12,9 +12,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from marginlab.solver.scene.examples import SHAPES
-from marginlab.solver.text.table import Column
 from tests.gui.files import dialogs
-from tests.gui.user import LEFT, MIDDLE, RIGHT
+from tests.gui.user import LEFT, MIDDLE, RIGHT, Column
 
 EDITING = [*"PNVVVBHGF[]", "Del", "Esc", "Left", "Up", "Shift+Right", "Ctrl+A", "Ctrl+R"]
 VIEWING = [*"1234567890000RS", "Ctrl+0", "Ctrl+0", "Ctrl+-", "Ctrl+=", "Ctrl+/", "Alt+Left"]
@@ -155,12 +154,18 @@ class Monkey:
         self.user.settle()
 
 
+def cells(user):
+    return [user.column(place) for place in range(user.window.table.model().columnCount())]
+
+
 def check(user):
     document, model = user.document, user.window.table.model()
     assert np.array_equal(np.sort(model.order), np.arange(len(document.scene.data)))
     assert (document.selection < len(document.scene.data)).all()
     if document.solution is None:  # refused, with a reason
-        assert user.status.startswith("Not solved.") and Column.ALPHA not in model.table.values
+        assert user.status.startswith("Not solved.") and all(
+            c.values is None for c in model.columns if c.kind == "alpha"
+        )
     else:
         user.assert_table_is_fresh()
 
@@ -172,7 +177,7 @@ def test_monkey(new_user, seeds, troop, tmp_path, caplog):
         folder.mkdir()
         (folder / "data.txt").write_text("0 0 a\n1 2 a\n3 1 b\n4 4 b\n2 1,5 a\n")
         (folder / "broken.marginlab").write_text('{"format": ')
-        start, table = user.document.scene, [user.column(column) for column in Column]
+        start, table = user.document.scene, cells(user)
         monkey = Monkey(user, 3 * seed + troop, folder)
         for step, move in zip(range(700), monkey.moves(), strict=False):
             print(seed, step, move.__name__)
@@ -190,6 +195,6 @@ def test_monkey(new_user, seeds, troop, tmp_path, caplog):
         assert user.document.scene is start
         user.document.set_fractions(False)
         user.window.table.sortByColumn(Column.NUMBER, Qt.AscendingOrder)
-        assert [user.column(column) for column in Column] == table
+        assert cells(user) == table
         user.window.presenting.leave()
         user.window.hide()

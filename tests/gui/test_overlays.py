@@ -14,8 +14,8 @@ from marginlab.solver.scene.data import Recipe
 from marginlab.solver.scene.display import View
 from marginlab.solver.scene.examples import example, four_points
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.text.table import Column
 from tests.gui.plot_text import drawing, texts, texts_of
+from tests.gui.user import Column
 
 NAMES = [layer.name for layer in LAYERS if layer.name]
 XOR = Scene.of([[-1, 1], [1, -1], [-1, -1], [1, 1]], [1, 1, -1, -1])

@@ -3,9 +3,8 @@ import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication, QDoubleSpinBox, QSpinBox
 
-from marginlab.solver.text.table import Column
 from tests.families import ROUTES
-from tests.gui.user import RIGHT
+from tests.gui.user import RIGHT, Column
 
 
 @pytest.fixture

@@ -1,8 +1,7 @@
 import pytest
 from PySide6.QtCore import QPoint, Qt
 
-from marginlab.solver.text.table import Column
-from tests.gui.user import LEFT
+from tests.gui.user import LEFT, Column
 
 
 def type_into(user, line, column, text):

@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtWidgets import QApplication
 
 from marginlab.gui.look.widgets import Field
-from marginlab.solver.text.table import Column
+from tests.gui.user import Column
 
 
 def typed(user, text):

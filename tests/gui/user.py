@@ -2,6 +2,7 @@
 
 import time
 from contextlib import contextmanager
+from enum import IntEnum
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -15,11 +16,16 @@ from PySide6.QtWidgets import QApplication, QMenu
 
 from marginlab.gui.jobs.background import Task
 from marginlab.gui.window import MainWindow
-from marginlab.solver import solve
-from marginlab.solver.text.table import Column, Table
+from marginlab.solver.learning.machine import train
+from marginlab.solver.study.own_boundary import score_own
+from marginlab.solver.text.table import Kind, Table
 from tests.gate import once_open
 
 LEFT, RIGHT, MIDDLE = Qt.LeftButton, Qt.RightButton, Qt.MiddleButton
+
+
+Column = IntEnum("Column", "NUMBER X1 X2 Y MARGIN ALPHA XI SUPPORT ROLE", start=0)
+"""Where the columns stand for two classes in the plane."""
 
 
 class User:
@@ -171,7 +177,10 @@ class User:
         return table.viewport().mapTo(self.window, rect.center())
 
     def column(self, column):
+        """By its place or its heading."""
         model = self.window.table.model()
+        if isinstance(column, str):
+            column = [each.heading for each in model.columns].index(column)
         return [model.index(line, column).data() for line in range(model.rowCount())]
 
     def numbers(self, column):
@@ -193,10 +202,15 @@ class User:
     def assert_table_is_fresh(self):
         """The table shows what a cold solve of the scene gives."""
         scene, shown = self.document.scene, self.window.table.model().table
-        fresh = Table(
-            scene, None if self.document.frame().concealed else solve(scene.problem()).optimum
-        )
-        assert shown.values.keys() == fresh.values.keys()
-        for column, values in fresh.values.items():
-            scale = np.abs(values).max(initial=0) if column == Column.ALPHA else 1
-            assert np.allclose(shown.values[column], values, rtol=1e-6, atol=1e-6 * scale), column
+        machine = None if self.document.frame().concealed else train(scene.data, scene.model)
+        optimum = machine and machine.solutions[scene.contrast].optimum
+        whole = machine if machine and machine.status == "optimal" else None
+        fresh = Table(scene, optimum, whole, score_own(scene))
+        fresh.hide(scene.display)
+        for seen, column in zip(shown.columns, fresh.columns, strict=True):
+            assert (seen.key, seen.values is None) == (column.key, column.values is None)
+            if column.values is not None:
+                scale = np.nanmax(column.values, initial=0) if column.kind == Kind.ALPHA else 1
+                assert np.allclose(
+                    seen.values, column.values, rtol=1e-6, atol=1e-6 * scale, equal_nan=True
+                ), column.heading

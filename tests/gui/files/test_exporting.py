@@ -7,8 +7,8 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QLabel
 
 from marginlab.solver.files.exporting import export_text
-from marginlab.solver.text.table import Column
 from tests.gui.files.dialogs import answer, control, dialog, drop, export, pick
+from tests.gui.user import Column
 
 
 def copied_rows():

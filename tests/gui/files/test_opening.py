@@ -12,8 +12,8 @@ from marginlab.solver.cli.arguments import parse
 from marginlab.solver.files.scenefile import save_scene
 from marginlab.solver.scene.examples import four_points
 from marginlab.solver.scene.scene import Names, Scene
-from marginlab.solver.text.table import Column
 from tests.gui.files.dialogs import answer, control, dialog, drop, open_file, pick
+from tests.gui.user import Column
 
 COURSES = Path(__file__).parents[4] / "shared/datasets"
 PETS = "height,weight,kind\n0,0,cat\n2,2,cat\n2,0,dog\n3,0,dog\n"

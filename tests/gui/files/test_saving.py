@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QFileDialog
 from marginlab.solver.files.scenefile import load_scene
 from marginlab.solver.scene.data import Recipe
 from marginlab.solver.scene.examples import example
-from marginlab.solver.text.table import Column
 from tests.gui.files.dialogs import answer, dialog, drop, name_file, question, save_as
+from tests.gui.user import Column
 
 
 def close(user):

@@ -7,8 +7,8 @@ import pytest
 
 from marginlab.solver.exact.answer import exact_answer
 from marginlab.solver.scene import parts
-from marginlab.solver.text.table import Column
 from tests.gui.files import dialogs
+from tests.gui.user import Column
 
 
 def homework(user, view):

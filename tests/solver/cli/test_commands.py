@@ -12,6 +12,8 @@ from marginlab.solver import Kernel
 from marginlab.solver.basics.version import VERSION
 from marginlab.solver.cli import arguments
 from marginlab.solver.files.scenefile import load_scene, save_scene
+from marginlab.solver.scene.data import Recipe
+from marginlab.solver.scene.examples import sample
 from marginlab.solver.scene.scene import Scene
 
 FILES = {
@@ -78,11 +80,13 @@ def test_not_separable(marginlab):
     assert [point["alpha"] for point in data["points"]] == [None] * 4
 
 
-def test_not_certified(marginlab):
-    """At this γ the kernel cannot tell the points apart in floating point."""
-    options = ["--hard", "--kernel", "rbf", "--gamma", "1e-30", "--json"]
-    data = marginlab("solve", "xor.csv", *options, status=4).json
-    assert (data["status"], data["b"], len(data["points"])) == ("not_certified", None, 4)
+def test_not_certified(marginlab, tmp_path):
+    """Wide bumps separate so many mixed points only by cancelling to hundreds of digits."""
+    np.savetxt(tmp_path / "mixed.txt", np.column_stack(sample(Recipe("overlapping"), 1500)))
+    options = ["--hard", "--kernel", "rbf", "--gamma", "0.1"]
+    data = marginlab("solve", "mixed.txt", *options, "--json", status=4).json
+    assert (data["status"], data["b"], len(data["points"])) == ("not_certified", None, 1500)
+    assert "use a soft margin" in marginlab("solve", "mixed.txt", *options, status=4).stdout
 
 
 def test_c_is_1_by_default_and_w_0_has_no_margin(marginlab):

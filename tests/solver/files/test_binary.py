@@ -11,7 +11,6 @@ from scipy import sparse
 from scipy.io import savemat
 
 from marginlab.solver import InputError
-from marginlab.solver.files.choosing import Ambiguous
 from marginlab.solver.scene.scene import Names
 
 X = np.array([[1.5, -2.25], [0, 3.5], [-4.75, 0], [2, 6], [0.1, 1 / 3]])
@@ -172,10 +171,9 @@ def test_a_matrix_for_each_class(turn, read):
     assert imported.warnings == ("Read each of the variables A and B as one class.",)
 
 
-def test_a_matrix_of_many_features_needs_a_choice(read):
+def test_a_matrix_of_many_features(read):
     content = mat({"X": np.c_[X[::-1], X], "y": COLUMN})
-    with pytest.raises(Ambiguous, match=r"1 \(X1\), 2 \(X2\), 3 \(X3\) and 4 \(X4\)"):
-        read(content)
+    assert np.array_equal(read(content).scene.data.X, np.c_[X[::-1], X])
     assert_clean(read(content, features=("X3", "X4")))
 
 

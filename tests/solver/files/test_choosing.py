@@ -31,17 +31,43 @@ def test_the_summary_says_what_was_used(read):
     assert read("x1,x2,y\n1.5,2,+1\n3,4.5,-1\n").scene.names == Names()
 
 
+def test_every_feature_and_class_is_taken_unless_some_are_chosen(read):
+    imported = read(FLOWERS)
+    data = imported.scene.data
+    assert (data.features, data.classes) == (
+        ("length", "width", "height"),
+        ("lily", "rose", "tulip"),
+    )
+    assert data.labels.tolist() == [1, 1, 2, 0] and data.X[-1].tolist() == [6.3, 3.3, 6]
+    assert "3 features from columns 1 (length)" in imported.summary
+    assert read(FLOWERS, **vars(imported.choice)).scene.same_as(imported.scene)
+
+
+def test_a_column_of_words_gives_a_feature_for_each(read):
+    data = read("sex,height,bought\nM,1.8,0\nF,1.6,1\n", features=(1, 2), label=3).scene.data
+    assert data.features == ("sex = F", "sex = M", "height")
+    assert data.X.tolist() == [[0, 1, 1.8], [1, 0, 1.6]]
+
+
 def test_a_question_names_the_choices_and_suggests_a_complete_answer(read):
+    text = "a,b,kind\n" + "".join(f"{n}.5,1.5,c{n % 11:02}\n" for n in range(22))
     with pytest.raises(Ambiguous) as raised:
-        read(FLOWERS)
-    for part in ("3 (height)", "(--features 1,2)", "“lily”, “rose” and “tulip”", "(--positive)"):
+        read(text)
+    for part in ("11 classes", "“c00”, “c01”", "up to 10", "(--positive)"):
         assert part in str(raised.value)
-    assert read(FLOWERS, **vars(raised.value.suggestion)).scene.training.y.tolist() == [
-        -1,
-        -1,
-        -1,
-        1,
-    ]
+    y = read(text, **vars(raised.value.suggestion)).scene.training.y
+    assert y.tolist() == ([1] + [-1] * 10) * 2
+
+
+@pytest.mark.parametrize(
+    ("text", "slip"),
+    [
+        ("1.5,2.5,yes\n3.5,4.5,no\n5.5,6.5,yse\n1,2,yes\n3,4,no\n", "line 3 has the class “yse”"),
+        ("1.5,2.5,-\n3.5,4.5,1\n5.5,6.5,-1\n1,2,1\n3,4,-1\n", "line 1 has the class “-”"),
+    ],
+)
+def test_a_mistyped_label_is_pointed_out(text, slip, read):
+    assert [slip in warning for warning in read(text).warnings] == [True]
 
 
 def test_one_against_the_rest_and_against_one(read):
@@ -52,7 +78,7 @@ def test_one_against_the_rest_and_against_one(read):
     assert rest.warnings == ()  # the gap is in a column that is not used
 
     one = read(FLOWERS, features=(2,), label="species", positive="lily", negative="tulip")
-    assert one.scene.data.X.tolist() == [[3.2, 0], [3.3, 0]]
+    assert one.scene.data.X.tolist() == [[3.2], [3.3]]
     assert one.scene.training.y.tolist() == [-1, 1]
     assert one.warnings == ("Skipped line 5: a value is missing.",)
 
@@ -69,9 +95,7 @@ def test_either_of_two_classes_decides_the_other(read):
     [
         ({"features": ("weight",)}, r"no column “weight”. The columns are 1 \(length\)"),
         ({"features": (0, 1)}, "no column “0”"),
-        ({"features": (1, 2, 3)}, "one feature or two"),
-        ({"features": (1, "length")}, "two different"),
-        ({"features": (1, 4)}, "holds no numbers"),
+        ({"features": (1, "length")}, "among the features twice"),
         ({"features": (1, 2), "label": 2}, "a feature and the label"),
         ({"positive": "daisy"}, "no class “daisy”. The classes are “lily”"),
         ({"positive": "rose", "negative": "Rose"}, "must differ"),
@@ -86,12 +110,7 @@ def test_a_choice_that_cannot_be_met(choice, complaint, read):
     "text",
     [
         "sex,height,bought\nM,1.8,0\nF,1.6,1\nF,1.7,0\n",
-        "a,b,c,kind\n0.5,1.5,2.5,1\n3.5,4.5,5.5,0\n",
-        "1.5,2.5,yes\n3.5,4.5,no\n5.5,6.5,yse\n",
-        "1.5,2.5,-\n3.5,4.5,1\n5.5,6.5,-1\n",
-        "X,Y,Z,label\n1,2.5,3.5,0\n2,2.5,3.1,1\n3,2.1,3,0\n",
         "5.1,3.5,1,yes\n4.9,3.1,0,yes\n6.2,2.8,0,no\n",
-        "1 1:0.5 3:1.5\n-1 2:2.5\n",
     ],
 )
 def test_real_ambiguity_is_a_question(text, read):

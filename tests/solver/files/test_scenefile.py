@@ -58,6 +58,7 @@ _WIDE = FULL.but(
     contrast=Contrast(2, None),
     hidden=frozenset({"legend"}),
     revealed=True,
+    own_formula="x1^2 + x3 = 4",
     axes=(2, 0),
     shown=Contrast(1, 2),
     side_by_side=True,

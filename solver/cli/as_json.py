@@ -1,0 +1,103 @@
+"""An answer as JSON. Scripts rely on these names."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.learning.machine import Machine, f_of
+from marginlab.solver.scene.data import Contrast, Use
+from marginlab.solver.solution import Role, Solution
+
+_RESULTS = ("w", "b", "margin", "primal_objective", "dual_objective", "b_range", "alpha_unique")
+
+
+def machine_json(machine: Machine, asked: Floats) -> dict[str, Any]:
+    """Every key is there whatever the status; what was not found is null."""
+    if not machine.several:
+        return _problem_json(machine, machine.contrasts[0], asked)
+    classes, queries = machine.classes, machine.data.rows_for(Use.QUERY)
+    data: dict[str, Any] = {"status": machine.status.value, "classes": classes}
+    for key, use in (("train", Use.TRAINING), ("test", Use.TEST)):
+        score = None if machine.failed else machine.score(use)
+        data[key] = score and {"errors": score.errors, "count": score.count}
+    data["predictions"] = [
+        {"x": x, "class": None if machine.failed else classes[machine.verdicts.classes[row]]}
+        for x, row in zip(asked.tolist(), queries, strict=True)
+    ]
+    data["problems"] = [
+        {
+            "positive": classes[c.positive],
+            "negative": None if c.negative is None else classes[c.negative],
+        }
+        | _problem_json(machine, c, asked)
+        for c in machine.contrasts
+    ]
+    return data
+
+
+def _problem_json(machine: Machine, contrast: Contrast, asked: Floats) -> dict[str, Any]:
+    solution, rows = machine.solutions[contrast], machine.data
+    data = _solution_json(solution) | {"train": None, "test": None}
+    f = np.full(len(asked), np.nan)
+    if optimum := solution.optimum:
+        data["train"] = {"errors": optimum.errors, "count": len(optimum.alpha)}
+        y = rows.signs(contrast)
+        if (tests := (rows.uses == Use.TEST) & (y != 0)).any():
+            right = y[tests] * f_of(solution, rows.X[tests]) > 0
+            data["test"] = {"errors": int((~right).sum()), "count": len(right)}
+        f = f_of(solution, rows.X[rows.rows_for(Use.QUERY)])
+    data["predictions"] = [
+        {"x": x, "f": value, "y": None if value is None else 1 if value > 0 else -1}
+        for x, value in zip(asked.tolist(), map(_finite, f), strict=True)
+    ]
+    return data
+
+
+def _solution_json(solution: Solution) -> dict[str, Any]:
+    problem = solution.problem
+    data: dict[str, Any] = {"status": solution.status.value} | dict.fromkeys(_RESULTS)
+    found: dict[str, list[Any]] = {
+        key: [None] * len(problem.y) for key in ("alpha", "xi", "support", "role", "f")
+    }
+    if optimum := solution.optimum:
+        roles = [role.identifier for role in Role]
+        data |= {
+            "w": None if optimum.w is None else _coordinates(optimum.w + 0.0),
+            "b": _finite(optimum.b),
+            "margin": _finite(optimum.margin),
+            "primal_objective": _finite(optimum.primal_objective),
+            "dual_objective": _finite(optimum.dual_objective),
+            "b_range": [_finite(end) for end in optimum.b_range],
+            "alpha_unique": bool(optimum.alpha_unique),
+        }
+        found = {
+            "alpha": optimum.alpha.tolist(),
+            "xi": optimum.xi.tolist(),
+            "support": optimum.support.tolist(),
+            "role": [roles[role] for role in optimum.roles.tolist()],
+            "f": (problem.y * optimum.margins + 0.0).tolist(),
+        }
+    if witness := solution.witness:
+        data["witness"] = {
+            "rows": (witness.rows + 1).tolist(),
+            "weights": witness.weights.tolist(),
+            "point": None if witness.point is None else _coordinates(witness.point),
+        }
+    if solution.eigenvalue is not None:
+        data["eigenvalue"] = float(solution.eigenvalue)
+    columns = {"x": _coordinates(problem.X), "y": problem.y.astype(int).tolist()} | found
+    rows = zip(*columns.values(), strict=True)
+    data["points"] = [dict(zip(columns, row, strict=True)) for row in rows]
+    return data
+
+
+def _coordinates(values: Floats) -> Any:
+    """Scripts know a single feature as a plane with x₂ = 0."""
+    single = values.shape[-1] == 1
+    return (np.concatenate([values, np.zeros_like(values)], axis=-1) if single else values).tolist()
+
+
+def _finite(value: float | None) -> float | None:
+    return float(value) + 0.0 if value is not None and math.isfinite(value) else None

@@ -1,0 +1,38 @@
+"""A point's class, as it is typed."""
+
+from marginlab.solver.basics.errors import InputError
+from marginlab.solver.scene.data import UNLABELLED
+from marginlab.solver.scene.scene import Scene
+
+QUERY = "?"
+_POSITIVE, _NEGATIVE = ("1", "+1", "+", "1.0", "+1.0"), ("-1", "-", "-1.0")
+
+
+def label_text(scene: Scene, code: int) -> str:
+    """The shortest text that `parse_label` reads as this class."""
+    if code == UNLABELLED:
+        return QUERY
+    if len(scene.data.classes) > 2:
+        return scene.data.classes[code]
+    return "1" if code == scene.contrast.positive else "-1"
+
+
+def parse_label(scene: Scene, text: str) -> int:
+    """A class's name, or enough of its start. Of two classes, ±1 always means the sign."""
+    typed, classes = _plain(text), scene.data.classes
+    if len(classes) == 2 and typed in (*_POSITIVE, *_NEGATIVE):
+        return scene.contrast.positive if typed in _POSITIVE else 1 - scene.contrast.positive
+    names = [*map(_plain, classes)]
+    if typed == QUERY:
+        return UNLABELLED
+    if typed in names:
+        return classes.index(text) if text in classes else names.index(typed)
+    begun = [code for code, name in enumerate(names) if typed.isalpha() and name.startswith(typed)]
+    if len(begun) == 1:
+        return begun[0]
+    choices = "+1 or −1" if len(classes) == 2 else f"one of {', '.join(classes)}"
+    raise InputError(f"“{text}” is not a label. Type {choices}, or ? for a query.")
+
+
+def _plain(text: str) -> str:
+    return text.strip().replace("−", "-").casefold()
