@@ -3,7 +3,9 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from textwrap import shorten
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -17,15 +19,17 @@ from marginlab.gui.look.widgets import described, plain_label
 from marginlab.gui.plot.layered import LayeredPlot
 from marginlab.gui.state.frame import Frame
 from marginlab.solver.files.choosing import Choice
-from marginlab.solver.files.dataset import ColumnName
+from marginlab.solver.scene.model import MAX_CLASSES
 from marginlab.solver.scene.scene import Scene
 
+from .column_controls import FeatureList, FileSlot, column_title
 from .dialogs import Form
 from .figure import first_view
-from .source import Reading, Source, is_small, read, report
+from .source import Reading, Source, read, report
 
 _MOST_DRAWN = 2_000
 _LONGEST_NOTE = 500
+_NO_FEATURES = "Tick at least one feature."
 
 
 class Preview(QWidget):
@@ -55,8 +59,9 @@ class Chooser(Form):
         self._task.failed.connect(self._show_failure)
         self.finished.connect(self._task.cancel)
 
-        self.x1 = self._box("&Horizontal, x₁", "The column of the first feature")
-        self.x2 = self._box("&Vertical, x₂", "The column of the second feature")
+        self.features = FeatureList()
+        self.features.changed.connect(self._follow)
+        self.rows.addRow("&Features", self.features)
         self.label = self._box("&Label", "The column that says which class a row is in")
         self.positive = self._box("Class +&1", "The class on the positive side")
         self.negative = self._box("&Against", "One other class, or all the rest, as −1")
@@ -64,18 +69,17 @@ class Chooser(Form):
         described(self.standardise, "Standardise", "Give each feature mean 0 and deviation 1")
         self.standardise.clicked.connect(self._follow)
         self.rows.addRow("", self.standardise)
+        self._file("La&bels file", "Where the labels are apart from the points", "labels")
+        self._file("&Test file", "Points with the same columns, which never train", "test")
         self.preview, self.note = Preview(appearance), plain_label(wrap=True)
         self.note.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.note.setMinimumHeight(3 * self.fontMetrics().lineSpacing())
         self.ok.setText("Open")
 
-    def start(self, reading: Reading, then: Callable[[Reading], object]) -> None:
-        for number, (name, numeric) in enumerate(reading.columns, 1):
-            text = f"{number}: {name}" if name else f"column {number}"
-            for box in (self.x1, self.x2, self.label) if numeric else (self.label,):
-                box.addItem(text, number)
-        self.x2.addItem("none: x₂ = 0", None)
+    def start(self, reading: Reading, then: Callable[[Source, Reading], object]) -> None:
         self._show(reading)
+        if self._source.companions.test and reading.imported:  # it may have been added since
+            self._read(reading.choice)
 
         content = QWidget()
         grid = QGridLayout(content)
@@ -86,8 +90,8 @@ class Chooser(Form):
         grid.addWidget(self.note, 1, 0, 1, 2)
         grid.setColumnStretch(1, 1)
         grid.setRowStretch(0, 1)
-        self.ask(lambda: then(self._reading), content)
-        self.x1.setFocus()
+        self.ask(lambda: then(self._source, self._reading), content)
+        self.features.setFocus()
 
     def _box(self, name: str, tip: str) -> QComboBox:
         box = QComboBox(minimumContentsLength=18)
@@ -96,36 +100,64 @@ class Chooser(Form):
         self.add(name, box, tip)
         return box
 
+    def _file(self, name: str, tip: str, field: str) -> None:
+        slot = FileSlot(name.replace("&", ""), tip, getattr(self._source.companions, field))
+        slot.chosen.connect(partial(self._use_file, field))
+        self.rows.addRow(name, slot)
+
+    def _use_file(self, field: str, path: Path | None) -> None:
+        change: dict[str, Any] = {field: path}
+        companions = replace(self._source.companions, **change)
+        self._source = replace(self._source, companions=companions)
+        # Other labels make other columns, so the choice starts afresh.
+        fresh = Choice(standardize=self.standardise.isChecked())
+        self._read(fresh if field == "labels" else self._reading.choice)
+
     def _follow(self) -> None:
         """Picking what the neighbouring box holds swaps the two."""
         before, label = self._reading.choice, self.label.currentData()
-        features: tuple[ColumnName, ...] = (self.x1.currentData(), self.x2.currentData())
-        if features[0] == features[1] and before.features:
-            features = before.features[::-1]
+        features = self.features.ticked
         classes = (self.positive.currentData(), self.negative.currentData())
         if label != before.label:
+            features, classes = tuple(n for n in features if n != label), (None, None)
+        elif classes[0] is None and before.positive:
             classes = (None, None)
         elif classes[0] == classes[1]:
             classes = (before.negative, before.positive) if before.negative else (None, classes[1])
-        columns = tuple(number for number in features if number)
-        choice = Choice(columns, label, *classes, self.standardise.isChecked())
+        choice = Choice(features, label, *classes, self.standardise.isChecked())
+        if features or label != before.label:
+            self._read(choice)
+        else:
+            self._task.cancel()
+            self._show(
+                replace(
+                    self._reading, choice=choice, ticked=[], imported=None, problem=_NO_FEATURES
+                )
+            )
+
+    def _read(self, choice: Choice) -> None:
         self.ok.setEnabled(False)
         self.note.setText("Reading…")
-        self._task.start(partial(read, self._source, choice), is_small(self._source.content))
+        self._task.start(partial(read, self._source, choice), self._source.small)
 
     def _show(self, reading: Reading) -> None:
         self._reading, choice, imported = reading, reading.choice, reading.imported
-        for box in (self.positive, self.negative):
+        self.features.show_columns(reading.columns, reading.ticked)
+        for box in (self.label, self.positive, self.negative):
             box.clear()
-            for name in reading.classes:
-                box.addItem(name, name)
+        for number, (name, _) in enumerate(reading.columns, 1):
+            self.label.addItem(column_title(number, name), number)
+        if 2 < len(reading.classes) <= MAX_CLASSES:
+            self.positive.addItem("tell all the classes apart", None)
+        for name in reading.classes:
+            self.positive.addItem(name, name)
+            self.negative.addItem(name, name)
         self.negative.addItem("all the rest", None)
-        x1, x2, *_ = *(choice.features or ()), None, None
-        boxes = (self.x1, self.x2, self.label, self.positive, self.negative)
-        values = (x1, x2, choice.label, choice.positive, choice.negative)
-        for box, value in zip(boxes, values, strict=True):
+        boxes = (self.label, self.positive, self.negative)
+        for box, value in zip(boxes, (choice.label, choice.positive, choice.negative), strict=True):
             rows = (row for row in range(box.count()) if box.itemData(row) == value)
             box.setCurrentIndex(next(rows, -1))
+        self.negative.setEnabled(choice.positive is not None or len(reading.classes) <= 2)
         self.standardise.setChecked(choice.standardize)
         self.preview.show_scene(imported.scene if imported else Scene())
         note = report(imported) if imported else f"⚠ {reading.problem}"

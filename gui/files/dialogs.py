@@ -1,7 +1,6 @@
 """The forms for a scene's names and a figure's size."""
 
 from collections.abc import Callable
-from dataclasses import astuple
 
 from PySide6.QtWidgets import (
     QComboBox,
@@ -12,8 +11,9 @@ from PySide6.QtWidgets import (
 
 from marginlab.gui.desktop.dialogs import Form as Form
 from marginlab.solver.cli.arguments import SIZE_RANGE
-from marginlab.solver.scene.scene import Names
+from marginlab.solver.scene.data import SIGNS, Data, plain_features
 
+_MOST_NAMES = 8
 _SIZES = {
     "Slide, 16:9": (1920, 1080),
     "Slide, 4:3": (1600, 1200),
@@ -22,14 +22,31 @@ _SIZES = {
 }
 
 
-def ask_names(parent: QWidget, names: Names, then: Callable[[Names], object]) -> None:
-    form, fields = Form(parent, "Rename Axes and Classes"), []
-    titles = ("&Horizontal axis", "&Vertical axis", "&Positive class", "&Negative class")
-    for title, name, usual in zip(titles, astuple(names), astuple(Names()), strict=True):
-        fields.append(field := QLineEdit(name, placeholderText=usual))
-        field.setMinimumWidth(260)
-        form.add(title, field, "Its name on the plot, in the table and in exports")
-    form.ask(lambda: then(Names(*(f.text().strip() or f.placeholderText() for f in fields))))
+def ask_names(
+    parent: QWidget, data: Data, then: Callable[[tuple[str, ...], tuple[str, ...]], object]
+) -> None:
+    """`then` is given the names of the features, and of the classes."""
+    form, d, count = Form(parent, "Rename Axes and Classes"), len(data.features), len(data.classes)
+
+    def field(title: str, name: str, usual: str) -> QLineEdit:
+        line = QLineEdit(name, placeholderText=usual)
+        line.setMinimumWidth(260)
+        form.add(title, line, "Its name on the plot, in the table and in exports")
+        return line
+
+    def typed(lines: list[QLineEdit]) -> tuple[str, ...]:
+        return tuple(line.text().strip() or line.placeholderText() for line in lines)
+
+    usual = plain_features(min(d, _MOST_NAMES))
+    titles = ("&Horizontal axis", "&Vertical axis") if d == 2 else [f"Feature {x}" for x in usual]
+    features = [*map(field, titles, data.features, usual)]
+    if count == 2:
+        sides = ("&Positive class", "&Negative class")
+        classes = [*map(field, sides, data.classes[::-1], SIGNS[::-1])][::-1]
+    else:
+        numbered = [f"Class {number}" for number in range(1, count + 1)]
+        classes = [*map(field, numbered, data.classes, numbered)]
+    form.ask(lambda: then(typed(features) + data.features[len(features) :], typed(classes)))
 
 
 def ask_size(

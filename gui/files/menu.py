@@ -14,7 +14,6 @@ from marginlab.gui.panels.table import PointsTable
 from marginlab.gui.plot.view import PlotView
 from marginlab.gui.state.commands import Commands
 from marginlab.gui.state.workspace import Workspace
-from marginlab.solver.scene.scene import Names
 
 from . import recent
 from .dialogs import ask_names
@@ -84,6 +83,8 @@ class Files(QObject):
             tip="Start with no points, and the same settings",
         )
         add("file.open", "&Open…", opening.ask, _KEY.Open, tip="Open data, a scene or a lesson")
+        tip = "Points with the same columns and classes, which never train"
+        add("file.test", "Open &Test Points…", opening.ask_for_test_points, tip=tip)
         recents = commands.add_list("file.recent", "Open &Recent")
         recents.aboutToShow.connect(partial(recent.fill_menu, recents, self.open_path))
         again = add(
@@ -118,10 +119,10 @@ class Files(QObject):
             self.saving.save()
 
     def _rename(self) -> None:
-        def rename(names: Names) -> None:
-            self.document.edit("Rename", lambda scene: scene.renamed(names))
+        def rename(features: tuple[str, ...], classes: tuple[str, ...]) -> None:
+            self.document.edit("Rename", lambda s: s.but(features=features, classes=classes))
 
-        ask_names(self.window, self.document.scene.names, rename)
+        ask_names(self.window, self.document.scene.data, rename)
 
     def _copy(self) -> None:
         """Text that can be typed into takes the shortcut first; text that cannot does not."""

@@ -19,6 +19,7 @@ from marginlab.gui.state.document import Notice
 from marginlab.gui.state.history import Origin
 from marginlab.gui.state.workspace import Workspace
 from marginlab.solver import InputError
+from marginlab.solver.basics.numbers import counted
 from marginlab.solver.cli.options import (
     apply_choice,
     apply_options,
@@ -30,13 +31,15 @@ from marginlab.solver.files.atomic import file_stamp
 from marginlab.solver.files.choosing import Choice
 from marginlab.solver.files.companions import Companions
 from marginlab.solver.files.scenefile import is_scene_file, load_scene
+from marginlab.solver.kernels import LINEAR
 from marginlab.solver.lessons.lessonfile import is_lesson_file
+from marginlab.solver.scene.data import Data, Use
 from marginlab.solver.scene.scene import Scene
 
 from . import recent
 from .chooser import Chooser
 from .figure import first_view
-from .source import Reading, Source, is_small, read, report
+from .source import Reading, Source, add_test_points, is_small, read, report
 
 _CHOOSE = "Choose Columns…"
 
@@ -106,15 +109,36 @@ class Opening(QObject):
     def choose_again(self) -> None:
         """Other points from the same table, under the present settings."""
         source, before = self._tables[self.document.origin]
-        settings = self.document.scene.but(
-            own_line=None, view=None, axes=None, contrast=None, pins=()
-        )
+        now = self.document.scene
 
-        def show(reading: Reading) -> None:
+        def show(source: Source, reading: Reading) -> None:
             assert reading.imported
-            self._show_table(source, reading, settings.but(data=reading.imported.scene.data))
+            scene = _with_settings(reading.imported.scene, now)
+            self._show_table(source, reading, scene.but(overlays=now.display.overlays))
 
         self._choose(source, before, show)
+
+    def ask_for_test_points(self) -> None:
+        if len(self.document.scene.data):
+            ask_to_open(self.window, self._add_test_points)
+        else:
+            self.document.complain("Open or place the training points first.")
+
+    def _add_test_points(self, path: Path) -> None:
+        document, before = self.document, self.document.scene.data
+
+        def add(found: tuple[Data, list[str]]) -> None:
+            data, warnings = found
+            if document.scene.data is not before:
+                document.tell(f"{path.name} was not added: the points changed meanwhile.")
+            elif document.edit("Open test points", lambda scene: scene.but(data=data)):
+                if table := self._tables.get(document.origin):
+                    files = replace(table[0].companions, test=path, test_labels=None)
+                    self._tables[document.origin] = replace(table[0], companions=files), table[1]
+                count = counted(len(data.rows_for(Use.TEST)), "test point")
+                document.tell(" ".join([f"{count}, drawn hollow.", *warnings]))
+
+        self._read(partial(add_test_points, before, path), path, add)
 
     def standardise(self) -> None:
         def change(scene: Scene) -> Scene:
@@ -142,10 +166,13 @@ class Opening(QObject):
         if text := f"{notice.text} {way_back}".strip():
             self.document.noticed.emit(replace(notice, text=text))
 
-    def _read(self, job: Job, content: Path | str, then: Callable[[Any], object]) -> None:
+    def _read(
+        self, job: Job, content: Path | str, then: Callable[[Any], object], alone: bool = True
+    ) -> None:
+        """`alone` is False where the content comes with other files that are not small."""
         self._then = then
         self._task.cancel()
-        self._task.start(job, try_here=is_small(content))
+        self._task.start(job, try_here=alone and is_small(content))
         if self._task.busy:
             text = f"Reading {content.name if isinstance(content, Path) else 'the cells'}…"
             self.document.noticed.emit(Notice(text, button="Cancel", action=self._task.cancel))
@@ -158,7 +185,7 @@ class Opening(QObject):
             self.workspace.stamps[self.document.origin] = stamp
 
     def _read_table(self, source: Source, args: Namespace | None) -> None:
-        def show(reading: Reading) -> None:
+        def show(source: Source, reading: Reading) -> None:
             assert reading.imported
             now, new = self.document.scene, reading.imported.scene
             if not len(now.data):  # an empty plot was set up for these points
@@ -172,18 +199,20 @@ class Opening(QObject):
             choose = partial(self._choose, source, reading, show)
             if reading.imported is None:
                 numeric = [is_numeric for _, is_numeric in reading.columns]
-                action = choose if len(numeric) > 1 and any(numeric) else None
+                action = choose if any(numeric) else None
                 text = f"{source.title}: {reading.problem}"
                 self.document.noticed.emit(Notice(text, True, _CHOOSE, action))
             elif reading.guessed:
                 choose()
             else:
-                show(reading)
+                show(source, reading)
 
         choice = choice_from(args) if args else Choice()
-        self._read(partial(read, source, choice), source.content, received)
+        self._read(partial(read, source, choice), source.content, received, source.small)
 
-    def _choose(self, source: Source, reading: Reading, then: Callable[[Reading], object]) -> None:
+    def _choose(
+        self, source: Source, reading: Reading, then: Callable[[Source, Reading], object]
+    ) -> None:
         self._notices.hide()
         Chooser(self.window, self.document.appearance, self._worker, source).start(reading, then)
 
@@ -215,8 +244,12 @@ class Opening(QObject):
 
 
 def _with_settings(scene: Scene, other: Scene) -> Scene:
-    """With the other's margin, kernel and method."""
-    return scene.but(model=other.model, contrast=scene.model.contrast)
+    """With the other's margin, kernel and method, as far as they suit these points."""
+    plain = scene.but(model=other.model, contrast=scene.model.contrast, kernel=LINEAR)
+    try:
+        return plain.but(kernel=other.model.kernel)
+    except InputError:  # Φ uses a feature that is not there
+        return plain
 
 
 def _idle(scene: Scene, args: Namespace | None) -> str:

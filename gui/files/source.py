@@ -10,7 +10,9 @@ from marginlab.solver import InputError
 from marginlab.solver.files.choosing import Ambiguous, Choice, Imported, to_scene
 from marginlab.solver.files.companions import Companions
 from marginlab.solver.files.dataset import Dataset
+from marginlab.solver.files.held_out import with_test_file
 from marginlab.solver.files.reading import read_dataset, read_pasted
+from marginlab.solver.scene.data import Data
 
 _MOST_BYTES_HERE = 30_000
 _MOST_CLASSES = 1_000
@@ -26,6 +28,12 @@ class Source:
     opened: float = field(default_factory=time.time)
     """So that a file that is opened again is read again."""
 
+    @property
+    def small(self) -> bool:
+        others = self.companions
+        files = (self.content, others.labels, others.test, others.test_labels)
+        return all(is_small(each) for each in files if each)
+
 
 @dataclass(frozen=True)
 class Reading:
@@ -35,6 +43,8 @@ class Reading:
     """Each one's name, and whether it holds numbers."""
     classes: list[str]
     choice: Choice
+    ticked: list[int]
+    """The numbers of the columns that the choice names as features."""
     imported: Imported | None
     problem: str = ""
     """Why nothing was imported."""
@@ -68,7 +78,18 @@ def read(source: Source, choice: Choice) -> Reading:
         problem = without_options(str(error))
     columns = [(column.name, column.is_numeric) for column in dataset.columns]
     classes = [] if choice.label is None else dataset.classes(choice.label)[:_MOST_CLASSES]
-    return Reading(columns, classes, choice, imported, problem, guessed)
+    ticked = [name for name in choice.features or () if isinstance(name, int)]
+    return Reading(columns, classes, choice, ticked, imported, problem, guessed)
+
+
+def add_test_points(data: Data, path: Path) -> tuple[Data, list[str]]:
+    """In place of any that there were; and warnings."""
+    test = Companions(test=path).test_points()
+    assert test
+    try:
+        return with_test_file(data, test)
+    except InputError as error:
+        raise InputError(f"{path.name} does not match. {without_options(str(error))}") from None
 
 
 def report(imported: Imported) -> str:

@@ -10,8 +10,9 @@ from typing import Any, NoReturn
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import parse_number
 from marginlab.solver.basics.version import VERSION
+from marginlab.solver.exact.conventions import gamma_from_sigma
 from marginlab.solver.kernels import FAMILIES
-from marginlab.solver.learning.grid import SCALE, gamma_from_sigma, parse_list
+from marginlab.solver.learning.grid import SCALE, parse_list
 from marginlab.solver.problem import LOSSES
 from marginlab.solver.routes import FORMULATIONS, METHODS
 from marginlab.solver.scene.model import SCHEMES

@@ -1,6 +1,6 @@
 """Drives the File menu's dialogs, and drops files, with real events."""
 
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
@@ -110,3 +110,12 @@ def _return(user):
     user.settle()
     if not dialog() and user.window.isVisible():
         user.activate()
+
+
+def tick(user, *numbers):
+    """Click these columns' boxes in the chooser."""
+    columns = control("Features")
+    for number in numbers:
+        box = columns.visualItemRect(columns.item(number - 1))
+        QTest.mouseClick(columns.viewport(), Qt.LeftButton, pos=box.topLeft() + QPoint(10, 10))
+        user.settle()

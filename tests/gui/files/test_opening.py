@@ -12,7 +12,7 @@ from marginlab.solver.cli.arguments import parse
 from marginlab.solver.files.scenefile import save_scene
 from marginlab.solver.scene.examples import four_points
 from marginlab.solver.scene.scene import Names, Scene
-from tests.gui.files.dialogs import answer, control, dialog, drop, open_file, pick
+from tests.gui.files.dialogs import answer, control, dialog, drop, name_file, open_file, pick, tick
 from tests.gui.user import Column
 
 COURSES = Path(__file__).parents[4] / "shared/datasets"
@@ -75,8 +75,8 @@ def test_an_ambiguous_file_is_previewed_and_can_be_chosen_from_again(user, file)
     assert not user.action("File", "Choose Columns")[1].isEnabled()
     drop(user, file(FLOWERS))
     assert isinstance(dialog(), Chooser) and user.document.scene.same_as(four_points())
-    assert len(dialog().preview.scene.training.y) == 9
-    pick(user, "Vertical, x₂", "3: c")
+    assert dialog().preview.scene.data.X.shape == (9, 3)
+    tick(user, 2)
     pick(user, "Class +1", "violet")
     pick(user, "Against", "tulip")
     assert len(dialog().preview.scene.training.y) == 6
@@ -87,8 +87,8 @@ def test_an_ambiguous_file_is_previewed_and_can_be_chosen_from_again(user, file)
 
     user.document.edit("C", lambda scene: scene.with_C(7))
     user.menu("File", "Choose Columns")
-    pick(user, "Horizontal, x₁", "3: c")  # the neighbour's, so the two swap
-    pick(user, "Class +1", "tulip")
+    tick(user, 1, 1)  # now it is the second
+    pick(user, "Class +1", "tulip")  # the neighbour's, so the two swap
     answer(user, "Open")
     assert user.document.scene.names == Names("c", "a", "tulip", "violet")
     assert user.document.scene.model.C == 7
@@ -96,14 +96,52 @@ def test_an_ambiguous_file_is_previewed_and_can_be_chosen_from_again(user, file)
 
 def test_an_impossible_choice_says_why_and_cancel_changes_nothing(user, file):
     drop(user, file(FLOWERS))
-    pick(user, "Label", "1: a")
+    tick(user, 4)
     assert "cannot be a feature and the label" in dialog().note.text()
     assert not dialog().ok.isEnabled()
-    pick(user, "Label", "4: kind")
-    pick(user, "Vertical, x₂", "none")
-    assert dialog().ok.isEnabled() and not dialog().preview.scene.data.X[:, 1].any()
+    answer(user, "None")
+    assert "at least one feature" in dialog().note.text() and not dialog().ok.isEnabled()
+    tick(user, 2)
+    assert dialog().ok.isEnabled() and dialog().preview.scene.data.features == ("b",)
+    answer(user, "All Numbers")
+    assert dialog().preview.scene.data.features == ("a", "b", "c")
     answer(user, "Cancel")
     assert len(user.document.history.past) == 1
+
+
+def test_every_feature_and_class_opens_and_takes_test_points_and_typed_ones(user, file):
+    drop(user, file(FLOWERS))
+    answer(user, "Open")
+    assert user.column("class") == user.column("predicted") and len(user.column("c")) == 9
+    assert "3 problems, one against one" in user.status
+
+    user.menu("File", "Open Test Points")
+    name_file(user, file("kind,c,b\nrose,1,2\n", "wrong.csv"))
+    assert "no column “a”" in user.notice and len(user.document.scene.data) == 9
+    first = dict(zip("abc", user.document.scene.data.X[0], strict=True))
+    rows = "".join(
+        f"{kind},{first['c']},{first['b']},{first['a']}\n" for kind in ("rose", "violet")
+    )
+    user.menu("File", "Open Test Points")
+    name_file(user, file(f"kind,c,b,a\n{rows}", "test.csv"))
+    assert user.column("role")[-2:] == ["test, right", "test, wrong"]
+    assert user.results["Test errors"] == "1 of 2"
+
+    user.menu("Edit", "Type a Point")
+    user.type("1\t2\t3\tv\n4\t5\t6\t?\n")
+    data = user.document.scene.data
+    assert data.X[-2:].tolist() == [[1, 2, 3], [4, 5, 6]]
+    assert user.column("class")[11:13] == ["violet", "?"] and user.column("role")[12] == "query"
+
+
+def test_labels_from_a_second_file(user, file):
+    drop(user, file("0.5,1.25\n1.5,0.25\n2.5,3.75\n3.5,2.25\n"))
+    assert "second file" in user.notice
+    user.click(user.window.notices.button)
+    QTest.mouseClick(control("Labels file"), Qt.LeftButton)
+    name_file(user, file("no\nno\nyes\nyes\n", "labels.txt"))
+    answer(user, "Open")
+    assert user.document.scene.training.y.tolist() == [-1, -1, 1, 1]
 
 
 def test_a_file_with_no_evident_label_offers_the_choice(user, file):

@@ -43,6 +43,9 @@ def test_the_json_of_an_optimum_and_no_qt(marginlab):
         "dual_objective": approx(1),
         "b_range": approx([-1, -1]),
         "alpha_unique": True,
+        "train": {"errors": 0, "count": 4},
+        "test": None,
+        "predictions": [],
     }
     assert {key: [point[key] for point in points] for key in points[0]} == {
         "x": SQUARE.data.X.tolist(),
@@ -51,6 +54,7 @@ def test_the_json_of_an_optimum_and_no_qt(marginlab):
         "xi": [0, 0, 0, 0],
         "support": [True, True, True, False],
         "role": ["on the margin"] * 3 + ["beyond the margin"],
+        "f": approx([-1, -1, 1, 2]),
     }
     assert "solver.pipeline" in done.stderr
     assert not re.search(r"PySide|pyqtgraph|\| +gui", done.stderr)
@@ -107,8 +111,8 @@ def test_kernels_are_as_in_scikit_learn(kernel, marginlab):
 
 
 def test_choosing_columns_and_classes(marginlab):
-    question = marginlab("solve", "pets.csv", status=2).stderr
-    assert all(part in question for part in ("3 (height)", "--features", "“cat”", "--positive"))
+    question = marginlab("path", "pets.csv", status=2).stderr
+    assert all(part in question for part in ("3 (height)", "“cat”", "--positive"))
 
     options = ["--features", "height,1", "--label", "kind", "--positive", "-dog", "--json"]
     done = marginlab("solve", "pets.csv", *options)

@@ -21,7 +21,7 @@ WORDS = np.where(Y > 0, "yes", "no")
 
 
 def assert_clean(imported):
-    assert imported.scene.data.X.tolist() == X.tolist()
+    assert imported.scene.training.X.tolist() == X.tolist()
     assert imported.scene.training.y.tolist() == Y.tolist()
 
 
@@ -153,7 +153,10 @@ def test_matlab(form, compressed, read):
 def test_of_several_sets_the_training_set_is_read_and_named(variables, read):
     imported = read(mat(variables))
     assert_clean(imported)
-    assert "and left out" in imported.warnings[0]
+    if "w" in variables:
+        assert "and left out" in imported.warnings[0]
+    else:
+        assert "test points" in imported.summary and len(imported.scene.data) > len(X)
 
 
 @pytest.mark.parametrize("form", ["Coursera", "sparse", "rows of characters"])

@@ -12,7 +12,7 @@ from sklearn.datasets import load_iris
 from marginlab.solver import InputError, Kernel, solve
 from marginlab.solver.files.script import WHOLE, python_script
 from marginlab.solver.kernels import FAMILIES, RadialBasis
-from marginlab.solver.scene.data import Recipe
+from marginlab.solver.scene.data import Recipe, Use
 from marginlab.solver.scene.examples import sample
 from marginlab.solver.scene.scene import Names, Scene
 from tests import families
@@ -192,3 +192,23 @@ def test_an_unknown_kernel_is_not_exported_as_another(monkeypatch):
     monkeypatch.setitem(FAMILIES, "laplace", RadialBasis)
     with pytest.raises(InputError, match="laplace"):
         script_of(SQUARE.but(kernel=Kernel("laplace")))
+
+
+@pytest.mark.parametrize("d", [1, 5])
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {},
+        {"formulation": "primal"},
+        {"bias": False},
+        {"loss": "squared", "class_weights": (3, 0.5)},
+        {"balanced": True, "kernel": Kernel("rbf", gamma=0.5)},
+        {"kernel": Kernel("transform", phi="1; x; x^2; exp(x/4)")},
+        {"kernel": Kernel("custom", formula="exp(-dist) + dot"), "formulation": "primal"},
+    ],
+)
+def test_any_features_and_every_variant(d, settings, run):
+    y = np.where(np.arange(30) % 3, 1, -1)
+    scene = Scene.of(np.random.default_rng(d).normal(size=(30, d)) + y[:, None] / 2, y, **settings)
+    held_out = scene.but(data=scene.data.used_for(np.arange(4), Use.TEST))
+    assert "agrees with the certified" in run(held_out)

@@ -329,9 +329,9 @@ def test_a_doubtful_reading_is_not_silent(text, warning, read):
 )
 def test_one_feature(text, read):
     imported = read(text)
-    assert imported.scene.data.X.tolist() == [[1.5, 0], [2.5, 0], [4, 0]]
+    assert imported.scene.data.X.tolist() == [[1.5], [2.5], [4]]
     assert imported.scene.training.y.tolist() == [-1, 1, 1]
-    assert "x₂ is 0" in imported.summary
+    assert "x₁ is column" in imported.summary and "x₂" not in imported.summary
 
 
 @pytest.mark.parametrize("delimiter", [",", ";", "\t", " "])
