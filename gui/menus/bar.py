@@ -9,8 +9,8 @@ from marginlab.gui.state.commands import Commands
 MENUS = {
     "file": (
         "&File",
-        """file.new file.open file.recent file.columns | file.save file.save_as export
-        | file.quit""",
+        """file.new file.open file.recent | file.columns file.test
+        | file.save file.save_as export | file.quit""",
     ),
     "edit": (
         "&Edit",

@@ -128,7 +128,9 @@ def test_every_feature_and_class_opens_and_takes_test_points_and_typed_ones(user
     assert user.results["Test errors"] == "1 of 2"
 
     user.menu("Edit", "Type a Point")
-    user.type("1\t2\t3\tv\n4\t5\t6\t?\n")
+    for cell, key in zip("123v456?", ["Tab", "Tab", "Tab", "Return"] * 2, strict=True):
+        user.type(cell)
+        user.keys(key)
     data = user.document.scene.data
     assert data.X[-2:].tolist() == [[1, 2, 3], [4, 5, 6]]
     assert user.column("class")[11:13] == ["violet", "?"] and user.column("role")[12] == "query"
