@@ -1,12 +1,13 @@
 """What is shown, and how. Nothing here can change an answer."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 from marginlab.solver.basics.errors import InputError
 
 from .data import Contrast
 from .ink import MAX_MARKS, Label, Stroke
+from .pose import Pose
 from .parts import Part, out_of_sight, revealing
 
 LEGEND = Part.LEGEND.value
@@ -57,6 +58,8 @@ class Display:
     """Where several classes make several problems, the one whose α and ξ are shown."""
     side_by_side: bool = False
     """Whether each pinned solution has a panel of its own."""
+    pose: Pose = field(default_factory=Pose)
+    """Of the lift, and of points with three features."""
     strokes: tuple[Stroke, ...] = ()
     notes: tuple[Label, ...] = ()
 

@@ -29,5 +29,6 @@ TABS = {
     "gram": Listing("Gram Matrix", "kernels", "grid-3x3", "K for each pair of points"),
     "generalisation": Listing("Generalisation", "learning", "target", "Errors on unseen points"),
     "homework": Listing("Homework", "optimising", "notebook-pen", "The working, a check, practice"),
+    "lift": Listing("Lift and 3-D", "kernels", "box", "The points rise; a plane cuts them"),
 }
 """Each name is a module in gui/tabs/ with a class `Page`. The first nine get Alt+1 to Alt+9."""
