@@ -144,7 +144,9 @@ class Page(Tab):
         elif solution is None:
             self.section.wait()
         else:
-            job = partial(lift if d == 2 else cloud, solution.problem, document.optimum, scene.data.X)
+            job = partial(
+                lift if d == 2 else cloud, solution.problem, document.optimum, scene.data.X
+            )
             self.section.ask(job, len(scene.data) <= MOST_HERE)
 
     def point(self) -> None:

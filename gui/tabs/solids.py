@@ -24,8 +24,8 @@ from marginlab.solver.study.solids import Patches
 
 from .placed import Swarm
 
-_GAP, _TALL = 0.22, 1.2  # between the floor and the lowest height, and from there to the highest
-_BOX = 0.74  # shrinks a box until it fits the stage however it is turned
+_GAP, _TALL = 0.42, 1.3  # between the floor and the lowest height, and from there to the highest
+_BOX = 0.88  # shrinks a box until it fits the stage however it is turned
 _SHADES = 14
 _LIGHT = np.array([-0.45, 0.6, 0.66])  # to the right, upwards and towards the eye
 _MOST_STEMS = 80
@@ -33,7 +33,7 @@ _RIM = np.exp(1j * np.linspace(0, 2 * np.pi, 97))
 
 
 def stage(area: QRectF) -> Viewport:
-    return Viewport.showing(View(-1.3, 1.3, -1.3, 1.3), area)
+    return Viewport.showing(View(-1.43, 1.43, -1.45, 1.45), area)
 
 
 def paint_lift(canvas: Canvas, frame: Frame, lift: Lift, swarm: Swarm | None = None) -> None:
@@ -48,7 +48,8 @@ def paint_lift(canvas: Canvas, frame: Frame, lift: Lift, swarm: Swarm | None = N
         return np.column_stack([points[:, :2], np.full(len(points), floor)])
 
     def colour_of(side: int) -> str:
-        return theme.of_class(side) if side and display.shows(Part.SHADING) else theme.muted
+        tint = theme.positive if side > 0 else theme.negative_tint
+        return tint if side and display.shows(Part.SHADING) else theme.muted
 
     def paint_cuts(onto: bool) -> None:
         for level, cut in lift.cuts.items():
@@ -67,7 +68,7 @@ def paint_lift(canvas: Canvas, frame: Frame, lift: Lift, swarm: Swarm | None = N
     rim = dropped(np.column_stack([_RIM.real, _RIM.imag]))
     canvas.curves([pose.seen(rim)], canvas.pen(faded(theme.ink, 0.3), 1))
     paint_cuts(onto=False)
-    _paint_floor_axes(canvas, frame, floor)
+    _paint_compass(canvas, frame)
     if rise and len(lift.points) <= _MOST_STEMS:
         feet = pose.seen(dropped(lift.points))
         stem = canvas.pen(faded(theme.ink, 0.16 * rise), 1)
@@ -108,10 +109,12 @@ def paint_cloud(canvas: Canvas, frame: Frame, cloud: Cloud, swarm: Swarm | None 
     for axis in range(3):
         a, b = (np.eye(3)[other] * half for other in range(3) if other != axis)
         middle, shares = np.eye(3)[axis] * behind, np.linspace(-1, 1, 5)[:, None]
-        canvas.fill([pose.seen(middle + [a + b, a - b, -a - b, b - a])], faded(theme.ink, 0.035))
+        canvas.fill(
+            [pose.seen(middle + np.array([a + b, a - b, -a - b, b - a]))], faded(theme.ink, 0.035)
+        )
         for across, along in ((a, b), (b, a)):
-            ends = (pose.seen(middle + shares * across + way * along) for way in (-1, 1))
-            canvas.segments(*ends, canvas.pen(faded(theme.ink, 0.14), 1))
+            starts, ends = (pose.seen(middle + shares * across + way * along) for way in (-1, 1))
+            canvas.segments(starts, ends, canvas.pen(faded(theme.ink, 0.14), 1))
     points = _BOX * cloud.points
     if len(points) <= _MOST_STEMS:
         feet = np.column_stack([points[:, :2], np.full(len(points), -half[2])])
@@ -137,18 +140,20 @@ def paint_cloud(canvas: Canvas, frame: Frame, cloud: Cloud, swarm: Swarm | None 
         _name(canvas, (start + end) / 2, name)
 
 
-def _paint_floor_axes(canvas: Canvas, frame: Frame, floor: float) -> None:
-    pose, pen = frame.scene.display.pose, canvas.pen(canvas.theme.muted, 1.3)
-    for way, name in zip(np.eye(3), frame.scene.data.features, strict=False):
-        start, end = pose.seen(np.outer((1, 1.13), way) + (0, 0, floor))
-        canvas.arrow(start, end, pen)
-        _name(canvas, end, name, end - start)
+def _paint_compass(canvas: Canvas, frame: Frame) -> None:
+    """The floor's two axes, in a corner, where the surface never hides them."""
+    area, s = canvas.viewport.rect, canvas.scale
+    start = canvas.viewport.to_plane((area.left() + 46 * s, area.bottom() - 40 * s))
+    ways = frame.scene.display.pose.axes[:2, :2].T * canvas.viewport.unit * 30 * s
+    for way, name in zip(ways, frame.scene.data.features, strict=False):
+        canvas.arrow(start, start + way, canvas.pen(canvas.theme.muted, 1.3))
+        _name(canvas, start + way, name, way)
 
 
 def _paint_height_axis(canvas: Canvas, title: str, rise: float) -> None:
     corner, s = canvas.viewport.rect.topLeft(), canvas.scale
     tip = np.array([corner.x() + 16 * s, corner.y() + 10 * s])
-    start, end = canvas.viewport.to_plane([tip + (0, 30 * s), tip])
+    start, end = canvas.viewport.to_plane(tip + np.array([(0, 30 * s), (0, 0)]))
     canvas.arrow(start, end, canvas.pen(faded(canvas.theme.muted, rise), 1.3))
     canvas.use_font(15)
     box = QRectF(tip[0] + 10 * s, tip[1], 0, 20 * s)

@@ -7,8 +7,8 @@ from marginlab.solver.basics.errors import InputError
 
 from .data import Contrast
 from .ink import MAX_MARKS, Label, Stroke
-from .pose import Pose
 from .parts import Part, out_of_sight, revealing
+from .pose import Pose
 
 LEGEND = Part.LEGEND.value
 _MAX_EXTENT = 1e100

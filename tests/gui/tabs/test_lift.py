@@ -1,0 +1,72 @@
+import numpy as np
+from PySide6.QtCore import QPoint
+
+from marginlab.solver import Kernel
+from marginlab.solver.scene.data import Recipe
+from marginlab.solver.scene.examples import example
+from marginlab.solver.scene.pose import Pose
+from marginlab.solver.study.lift import raised_by
+
+from .reading import opened, reason
+
+RINGS = example(Recipe("rings", 20)).but(hard=True)
+BOWL = RINGS.but(kernel=raised_by("x1^2 + x2^2"))
+
+
+def lifted(user, scene):
+    user.document.open(scene, "Rings")
+    return opened(user, "lift")
+
+
+def heights(page):
+    page.solid.grab()
+    return -page.solid.swarm.pixels[:, 1]
+
+
+def test_choosing_a_bowl_lifts_the_rings_apart(user):
+    page = lifted(user, RINGS)
+    assert "nothing rises" in page.story.text() and not page.play.isEnabled()
+    user.choose(page.heights, "x₁² + x₂²")
+    assert user.document.optimum and user.document.scene.model == BOWL.model
+    user.wait_until(lambda: page.solid.passing is None)
+    user.focus(page.solid)
+    user.keys(*["Up"] * 4)  # the eye is now level with the points
+    outer = RINGS.training.y < 0
+    assert heights(page)[outer].min() > heights(page)[~outer].max()
+    user.focus(page.rise)
+    user.keys("Home")
+    assert np.ptp(heights(page)) < 1e-6
+
+
+def test_a_drag_turns_it_as_one_step_and_esc_turns_it_back(user):
+    page = lifted(user, BOWL)
+    middle, shown = user.pixel(page.solid), page.solid.shown
+    user.drag(middle, middle + QPoint(100, 20))
+    assert user.document.scene.display.pose == Pose().turned(45, 9)
+    assert page.solid.shown is shown
+    user.press(middle)
+    user.move(middle + QPoint(-50, 0))
+    user.keys("Esc")
+    user.release(middle)
+    assert user.document.scene.display.pose == Pose().turned(45, 9)
+    user.keys("Ctrl+Z")
+    assert user.document.scene.same_as(BOWL)
+
+
+def test_it_follows_a_drag_in_the_plot_and_a_click_selects(user):
+    page = lifted(user, BOWL)
+    user.drag(BOWL.data.X[1], 1.25 * BOWL.data.X[1])
+    assert page.solid.shown.points[:, 2].argmax() == 1
+    page.solid.grab()
+    user.click(page.solid.mapTo(user.window, QPoint(*map(round, page.solid.swarm.pixels[5]))))
+    assert user.document.selection.tolist() == [5]
+
+
+def test_a_bad_height_changes_nothing(user):
+    page = lifted(user, BOWL)
+    user.fill(page.height_field, "x1 +* 2")
+    assert user.notice and user.document.scene.same_as(BOWL)
+    assert page.height_field.text() == "x1^2 + x2^2"
+    user.document.open(BOWL.but(kernel=Kernel("rbf")), "Bumps")
+    user.settle()
+    assert not reason(page) and page.solid.shown.title == "z = Φ(x) along w"

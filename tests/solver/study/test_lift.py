@@ -1,0 +1,51 @@
+import numpy as np
+import pytest
+from pytest import approx
+
+from marginlab.solver import InputError, Kernel, Problem, solve
+from marginlab.solver.scene.data import Recipe
+from marginlab.solver.scene.examples import sample
+from marginlab.solver.scene.pose import Pose
+from marginlab.solver.study.cloud import cloud
+from marginlab.solver.study.lift import lift, raised_by
+
+X, Y = sample(Recipe("rings"), 30)
+KERNELS = [raised_by("x1^2 + x2^2"), Kernel("poly", degree=3), Kernel("rbf")]
+
+
+@pytest.mark.parametrize("kernel", KERNELS, ids=lambda kernel: kernel.name)
+@pytest.mark.parametrize("variant", [{}, {"bias": False}, {"loss": "squared"}], ids=str)
+def test_the_plane_gives_f_at_every_lifted_point_and_along_the_cuts(kernel, variant):
+    problem = Problem(X, Y, 5, kernel, **variant)
+    optimum = solve(problem).optimum
+    found = lift(problem, optimum, X)
+    normal, offset = found.plane[:3], found.plane[3]
+    assert found.points @ normal + offset == approx(optimum.margins * Y, abs=1e-9)
+    assert found.sheet @ normal + offset == approx(0, abs=1e-9)
+    for level, cut in found.cuts.items():
+        assert cut.points @ normal + offset == approx(level, abs=0.02)
+    assert len(found.cuts[0].points) > 50
+
+
+def test_a_typed_height_is_the_height():
+    found = lift(Problem(X, Y, 5, raised_by("x1*x2")), None, X)
+    assert np.corrcoef(found.points[:, 2], X[:, 0] * X[:, 1])[0, 1] == approx(1)
+    assert (found.title, found.plane) == ("z = x₁x₂", None)
+    with pytest.raises(InputError, match="undefined"):
+        lift(Problem(X, Y, 5, raised_by("log(x1)")), None, X)
+
+
+def test_three_features_are_cut_by_their_own_plane():
+    points = np.column_stack([X, 100 * (X**2).sum(axis=1)])
+    problem = Problem(points, Y, 1)
+    optimum = solve(problem).optimum
+    found = cloud(problem, optimum, points)
+    for level in (-1, 0, 1):
+        corners = found.middle + found.unit * found.sheet(level)
+        assert len(corners) >= 3 and optimum.boundary(corners) == approx(level, abs=1e-9)
+
+
+def test_from_straight_above_the_eye_sees_the_plot():
+    start = Pose().from_above(0)
+    assert (start.rise, Pose().from_above(1)) == (0, Pose())
+    assert start.seen(np.array([[0.3, -0.7, 0]])) == approx(np.array([[0.3, -0.7]]))
