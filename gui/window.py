@@ -68,9 +68,9 @@ class MainWindow(QMainWindow):
         self.setCorner(Qt.Corner.TopRightCorner, _AREA.RightDockWidgetArea)
         self.workspace.add_dock("side", "Side &Panel", self.side, _AREA.RightDockWidgetArea)
         self.workspace.add_dock("table", "&Table", self.table, _AREA.BottomDockWidgetArea)
-        self.status_bar = StatusBar(self.document)
+        self.status_bar = StatusBar()
         self.setStatusBar(self.status_bar)
-        self.plot.cursor_moved.connect(self.status_bar.show_point)
+        self.plot.cursor_moved.connect(self.status_bar.show_readout)
 
     def _add_features(self) -> None:
         """Any order will do in which the arguments exist."""

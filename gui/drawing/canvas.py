@@ -6,6 +6,7 @@ safe, and the same calls make the screen, a PNG, a PDF and an SVG.
 
 import math
 from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
@@ -13,6 +14,7 @@ from numpy.typing import ArrayLike
 from pyqtgraph.functions import arrayToQPath, create_qpolygonf, ndarray_from_qpolygonf
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import (
+    QBrush,
     QColor,
     QFont,
     QFontMetricsF,
@@ -25,9 +27,10 @@ from PySide6.QtGui import (
 
 from marginlab.gui.look.theme import Theme
 from marginlab.solver.basics.arrays import Floats
-from marginlab.solver.boundary import Boundary, Hyperplane
+from marginlab.solver.boundary import Hyperplane
 from marginlab.solver.scene.contours import Contours, Curves
 from marginlab.solver.scene.plane import clip_polygon, clip_segments, level_segment
+from marginlab.solver.scene.slices import Drawn
 
 from .viewport import Viewport
 
@@ -39,7 +42,7 @@ _MOST_CELLS = 100_000
 _MOST_BOLD = 26_000  # pixels of curve; over more, only a hairline is quick enough
 
 # A hover repaints the plot, and changes neither f nor the view.
-_contours = lru_cache(maxsize=4)(Contours)
+_contours = lru_cache(maxsize=8)(Contours)
 
 
 def polygon(pixels: Floats) -> QPolygonF:
@@ -49,8 +52,17 @@ def polygon(pixels: Floats) -> QPolygonF:
     return shape
 
 
-def is_straight(f: Boundary) -> bool:
+def is_straight(f: Drawn) -> bool:
     return f.kernel.linear
+
+
+@dataclass(frozen=True, eq=False)
+class Tag:
+    anchors: Floats
+    text: str
+    colour: Colour
+    size: float
+    away: float
 
 
 class Canvas:
@@ -64,7 +76,15 @@ class Canvas:
         self.scale = theme.scale
         self.labelled: list[QRectF] = []
         """Where labels have been written, for later text to keep clear of."""
+        self.drawn: list[Floats] = []
+        """The same for lines, as rows of pixels x, y, x, y."""
+        self.tags: list[Tag] = []
+        self.sides = (theme.negative, theme.positive)
+        """The colours of the classes that are −1 and +1 here."""
         self._family = painter.font().family()
+
+    def side(self, sign: float) -> str:
+        return self.sides[int(sign > 0)]
 
     def pen(self, colour: Colour, width: float = 1.5, style: Qt.PenStyle = SOLID) -> QPen:
         pen = QPen(QColor(colour), width * self.scale, style, Qt.PenCapStyle.FlatCap)
@@ -78,18 +98,19 @@ class Canvas:
         self.painter.setFont(font)
         return QFontMetricsF(font)
 
-    def contours(self, f: Boundary) -> Contours:
+    def contours(self, f: Drawn) -> Contours:
         width, height = self.viewport.rect.width(), self.viewport.rect.height()
         cell = max(3, math.sqrt(width * height / _MOST_CELLS)) / (1 if self.on_screen else 3)
         return _contours(f, self.viewport.view, int(width / cell) + 2, int(height / cell) + 2)
 
-    def level(self, f: Boundary, level: int, pen: QPen) -> None:
+    def level(self, f: Drawn, level: int, pen: QPen) -> None:
         """Where f equals −1, 0 or 1, straight or curved."""
         if not (isinstance(f, Hyperplane) and is_straight(f)):
             self.stroke(self.contours(f).lines[level], pen)
         elif (ends := level_segment(f, level, self.viewport.corners())) is not None:
             self.painter.setPen(pen)  # Qt draws a line ten times faster than a two-point polyline
-            self.painter.drawLine(QLineF(*self.viewport.to_pixels(ends).ravel().tolist()))
+            self.drawn.append(pixels := self.viewport.to_pixels(ends).reshape(1, 4))
+            self.painter.drawLine(QLineF(*pixels[0].tolist()))
 
     def between(self, line: Hyperplane, low: float, high: float, colour: Colour) -> None:
         """Fill where low ≤ f ≤ high, for a straight line."""
@@ -103,13 +124,14 @@ class Canvas:
             path.closeSubpath()
         self._fill_path(path, colour)
 
-    def flood(self, region: Curves, colour: Colour) -> None:
+    def flood(self, region: Curves, colour: Colour | QBrush) -> None:
         """Fill one of the regions of `contours`."""
         self._fill_path(self._path(region), colour)
 
     def stroke(self, curves: Curves, pen: QPen) -> None:
         """Draw one of the lines of `contours`."""
         steps = np.hypot(*(np.diff(curves.points, axis=0) / self.viewport.unit).T)
+        self.drawn.append(np.tile(self.viewport.to_pixels(curves.points[:2000]), 2))
         work = steps[curves.joined[:-1]].sum() + 8 * len(steps)
         if self.on_screen and work > _MOST_BOLD / (1 if pen.style() == SOLID else 2):
             self.painter.strokePath(self._path(curves), QPen(pen.color(), 0, pen.style()))
@@ -123,10 +145,10 @@ class Canvas:
         path: QPainterPath = arrayToQPath(x, y, curves.joined, finiteCheck=False)
         return path
 
-    def _fill_path(self, path: QPainterPath, colour: Colour) -> None:
+    def _fill_path(self, path: QPainterPath, colour: Colour | QBrush) -> None:
         # A line covers the jagged edge, and smoothing a large area takes milliseconds.
         self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        self.painter.fillPath(path, QColor(colour))
+        self.painter.fillPath(path, QColor(colour) if isinstance(colour, str) else colour)
         self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
     def curves(self, curves: Iterable[Floats], pen: QPen) -> None:
@@ -142,6 +164,7 @@ class Canvas:
         )
         self.painter.setPen(pen)
         pixels = np.hstack([self.viewport.to_pixels(side) for side in pairs])
+        self.drawn.append(pixels[:200])
         if len(pixels):
             self.painter.drawLines([QLineF(*row) for row in pixels.tolist()])
 
@@ -201,6 +224,14 @@ class Canvas:
         self.labelled.append(box)
         self.card(box, outlined=False)
         self.text(box, text, colour, Qt.AlignmentFlag.AlignCenter)
+
+    def tag(
+        self, anchors: ArrayLike, text: str, colour: Colour, size: float = 16, away: float = 8
+    ) -> None:
+        """Ask for a label near one of these points. It is placed once all else has been drawn."""
+        pixels = self.viewport.to_pixels(np.reshape(anchors, (-1, 2)))
+        if len(pixels := pixels[self.viewport.sees(pixels)]):
+            self.tags.append(Tag(pixels, " ".join(text.split()), colour, size, away * self.scale))
 
     def image(self, pixels: QRectF, image: QImage, smooth: bool = True) -> None:
         self.painter.save()

@@ -29,6 +29,7 @@ from marginlab.solver import InputError, Solution
 from marginlab.solver.files.atomic import write_atomically
 from marginlab.solver.files.choosing import is_lopsided
 from marginlab.solver.scene.display import View
+from marginlab.solver.scene.posed import Solutions
 from marginlab.solver.scene.scene import Scene
 
 Size = tuple[int, int]
@@ -43,7 +44,11 @@ log = logging.getLogger(__name__)
 
 
 def export_without_display(scene: Scene, solution: Solution, path: Path, size: Size | None) -> None:
-    write_figure(Frame(scene, solution), path, size or DEFAULT_SIZE)
+    """The scene's other problems, of other classes and of its pins, are solved here."""
+    cache, problems = Solutions(), scene.problems()
+    cache.keep(problems, {scene.contrast: solution})
+    frame = Frame(scene, solution, solutions=cache.solve(problems))
+    write_figure(frame, path, size or DEFAULT_SIZE)
 
 
 def write_figure(frame: Frame, path: Path, size: Size) -> None:
@@ -83,8 +88,13 @@ def figure_image(frame: Frame, size: Size) -> QImage:
     return image
 
 
-def first_view(scene: Scene) -> View:
-    """All the points, with equal axes unless that would squash them into a line."""
+def first_view(scene: Scene) -> View | None:
+    """All the points, with equal axes unless that would squash them into a line.
+
+    Beyond two features, the plot fits its own projection.
+    """
+    if len(scene.data.features) != 2:
+        return None
     return fitted(scene.data.X, equal_aspect=not is_lopsided(scene))
 
 
@@ -92,12 +102,15 @@ def _paint(device: QPaintDevice, frame: Frame, size: Size) -> None:
     (width, height), scene = size, frame.scene
     zoom = max(0.5, min(width / _LAYOUT[0], height / _LAYOUT[1]))
     plot = LayeredPlot(LIGHT, _ready_layers(frame))  # a widget that is never shown
+    font = QFont(QFontInfo(QFont()).family())  # a real font, not Qt's alias
     try:
         plot.whole = QRectF(0, 0, width / zoom, height / zoom)
+        plot.legend_beside = False
         plot.show_frame(frame, scene.display.view or first_view(scene))
+        plot.make_room_for_legend(font)
         with QPainter(device) as painter:
             painter.scale(zoom, zoom)
-            painter.setFont(QFont(QFontInfo(QFont()).family()))  # a real font, not Qt's alias
+            painter.setFont(font)
             plot.export(painter)
     finally:
         delete(plot)

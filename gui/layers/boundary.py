@@ -2,88 +2,121 @@
 
 import math
 
+import numpy as np
+
 from marginlab.gui.drawing.canvas import DASHED, DOTTED, Canvas, is_straight
 from marginlab.gui.look.theme import faded
 from marginlab.gui.state.frame import Frame
-from marginlab.solver.boundary import Boundary, Hyperplane
-from marginlab.solver.scene.scene import Scene
+from marginlab.solver.boundary import Hyperplane
+from marginlab.solver.scene.display import Display
+from marginlab.solver.scene.parts import Part
+from marginlab.solver.scene.slices import Drawn
 
+from . import marks
 from .heat_map import HeatMap
-from .layer import Key, Layer, line_key
+from .layer import Key, Layer, line_key, swatch_key
+from .points import selection_reach
 
-_TINT = 0.07
+TINT = 0.08
+_ALL = Display()
 
 
 class Regions(Layer):
-    def shown(self, scene: Scene) -> bool:
-        return HeatMap.name not in scene.display.overlays  # a tint would falsify its colours
-
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
-        if (optimum := frame.optimum) is None:
+        optimum, f, display = frame.drawn, frame.f, frame.scene.display
+        if not (optimum and f) or HeatMap.name in display.overlays:  # a tint would falsify it
             return []
         if optimum.norm:
-            return paint_regions(canvas, optimum.boundary)
-        if optimum.b:
-            theme = canvas.theme
-            canvas.fill([canvas.viewport.corners()], theme.tint(theme.of_class(optimum.b), _TINT))
+            return paint_regions(canvas, f, display)
+        if optimum.b and frame.shows(Part.SHADING):
+            tint = canvas.theme.tint(canvas.side(optimum.b), TINT)
+            canvas.fill([canvas.viewport.corners()], tint)
         return []
 
 
-def paint_regions(canvas: Canvas, f: Boundary) -> list[Key]:
-    theme = canvas.theme
-    positive, negative = theme.tint(theme.positive, _TINT), theme.tint(theme.negative, _TINT)
-    band = faded(theme.ink, 0.075)
+def paint_regions(canvas: Canvas, f: Drawn, display: Display = _ALL) -> list[Key]:
+    theme, tinted, banded = canvas.theme, display.shows(Part.SHADING), display.shows(Part.MARGINS)
+    negative, positive = (theme.tint(colour, TINT) for colour in canvas.sides)
+    band = faded(theme.ink, 0.06)
+    swatches = (theme.tint(colour, 3 * TINT) for colour in canvas.sides)
+    keys = [swatch_key(canvas, "prediction", *swatches, part=Part.SHADING)]
     if isinstance(f, Hyperplane) and is_straight(f):
-        canvas.between(f, 0, math.inf, positive)
-        canvas.between(f, -math.inf, 0, negative)
-        canvas.between(f, -1, 1, band)
-        return []
+        if tinted:
+            canvas.between(f, 0, math.inf, positive)
+            canvas.between(f, -math.inf, 0, negative)
+        if banded:
+            canvas.between(f, -1, 1, band)
+        return keys
     found = canvas.contours(f)
-    if found.undefined or found.undecided:
-        canvas.flood(found.decided, negative)
-    else:
-        canvas.fill([canvas.viewport.corners()], negative)
-    canvas.flood(found.positive, positive)
-    canvas.flood(found.band, band)
-    if found.undefined:
-        return [Key("no tint: Φ is undefined")]
-    return [Key("no tint: f is 0, to rounding")] if found.undecided else []
+    if tinted:
+        if found.undefined or found.undecided:
+            canvas.flood(found.decided, negative)
+            why = "Φ is undefined" if found.undefined else "f is 0, to rounding"
+            keys.append(Key(f"no tint: {why}"))
+        else:
+            canvas.fill([canvas.viewport.corners()], negative)
+        canvas.flood(found.positive, positive)
+    if banded:
+        canvas.flood(found.band, band)
+    return keys
 
 
-def paint_lines(canvas: Canvas, f: Boundary) -> list[Key]:
-    theme = canvas.theme
-    for level in (-1, 1):
-        canvas.level(f, level, canvas.pen(theme.of_class(level), 1.5, DASHED))
-    pen = canvas.pen(theme.ink, 2.4)
-    canvas.level(f, 0, pen)
+def paint_lines(canvas: Canvas, f: Drawn, display: Display = _ALL) -> list[Key]:
+    pen = canvas.pen(canvas.theme.ink, 2.4)
+    if display.shows(Part.MARGINS):
+        for level in (-1, 1):
+            canvas.level(f, level, canvas.pen(canvas.side(level), 1.5, DASHED))
+    if display.shows(Part.BOUNDARY):
+        canvas.level(f, 0, pen)
+    dashes = canvas.pen(canvas.theme.muted, 1.5, DASHED)
     return [
-        line_key(canvas, "boundary f = 0", pen),
-        line_key(canvas, "margins f = ±1", canvas.pen(theme.muted, 1.5, DASHED)),
+        line_key(canvas, "boundary f = 0", pen, Part.BOUNDARY),
+        line_key(canvas, "margins f = ±1", dashes, Part.MARGINS),
     ]
 
 
 class BoundaryLines(Layer):
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
-        theme = canvas.theme
-        if frame.stale and (old := frame.stale.optimum) and old.norm and not frame.concealed:
-            pen = canvas.pen(faded(theme.ink, 0.4), 1.5, DOTTED)
-            canvas.level(old.boundary, 0, pen)
-            return [line_key(canvas, "out of date; solving…", pen)]
-        if (optimum := frame.optimum) is None:
+        if frame.overview or frame.concealed:
             return []
-        if optimum.norm == 0:
-            return [Key("w = 0: no boundary")]
-        return paint_lines(canvas, optimum.boundary)
+        if frame.stale and (old := frame.stale.optimum) and old.norm:
+            pen = canvas.pen(faded(canvas.theme.ink, 0.4), 1.5, DOTTED)
+            fits = old.problem.d == len(frame.scene.data.features) and frame.shows(Part.BOUNDARY)
+            if fits and (before := frame.projection.seen(old.boundary)):
+                canvas.level(before, 0, pen)
+            return [line_key(canvas, "out of date; solving…", pen)]
+        if not (frame.drawn and frame.f):
+            return []
+        if frame.drawn.norm == 0:
+            return [Key("w = 0: no boundary")] if frame.shows(Part.BOUNDARY) else []
+        keys = paint_lines(canvas, frame.f, frame.scene.display)
+        if len(frame.scene.data.features) == 1 and frame.shows(Part.BOUNDARY, Part.F):
+            keys.append(_paint_graph(canvas, frame.f))
+        return keys
+
+
+def _paint_graph(canvas: Canvas, f: Drawn) -> Key:
+    """Over a number line there is room for f itself."""
+    view, pen = canvas.viewport.view, canvas.pen(canvas.theme.muted, 1.5)
+    xs = np.linspace(view.left, view.right, 300)
+    graph = np.column_stack([xs, f(np.column_stack([xs, 0 * xs]))])
+    defined = np.isfinite(graph[1:, 1] + graph[:-1, 1])
+    canvas.segments(graph[:-1][defined], graph[1:][defined], pen)
+    return line_key(canvas, "the graph of f", pen)
 
 
 class SketchLines(Layer):
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
         if (sketch := frame.sketch) is None:
             return []
-        pen = canvas.pen(canvas.theme.accent, 2.4)
-        if sketch.boundary:
-            canvas.level(sketch.boundary, 0, pen)
+        pen, label = canvas.pen(canvas.theme.accent, 2.4), sketch.label
+        if sketch.boundary and (f := frame.projection.seen(sketch.boundary)):
+            canvas.level(f, 0, pen)
             for level in (-1, 1):
-                canvas.level(sketch.boundary, level, canvas.pen(canvas.theme.accent, 1.2, DOTTED))
-        canvas.rings(frame.X[list(sketch.rows)], 21, pen)
-        return [line_key(canvas, sketch.label, pen)]
+                canvas.level(f, level, canvas.pen(canvas.theme.accent, 1.2, DOTTED))
+            label += "" if frame.projection.faithful(sketch.boundary) else " (a slice)"
+        elif sketch.boundary:
+            label += ": choose two features to see its boundary"
+        reach = selection_reach(canvas, frame) + 4 * canvas.scale
+        marks.put(canvas, marks.pointed_out, frame.X[list(sketch.rows)], reach)
+        return [line_key(canvas, label, pen)]

@@ -11,10 +11,11 @@ from marginlab.gui.drawing.canvas import Canvas
 from marginlab.gui.drawing.viewport import Viewport
 from marginlab.solver.basics.arrays import Floats, Rows
 
-from .markers import BOUNDED, Marker, Styles
+from .markers import BOUNDED, RING, Marker, Styles
 
 _MOST_PATCHES = 120
 _MOST_STACKED = 30_000
+_SHEET_COLUMNS = 64
 
 
 def _topmost(pixels: Floats, styles: Styles, size: QSize, cell: int) -> Styles:
@@ -25,16 +26,47 @@ def _topmost(pixels: Floats, styles: Styles, size: QSize, cell: int) -> Styles:
     shown = (styles >= 0).nonzero()[0]
     last = np.full(columns * rows, -1)
     last[(y * columns + x)[shown]] = shown
-    kept = (styles > 1) & (styles < 2 * BOUNDED)
+    kept = (styles >= RING) & (styles < RING * BOUNDED)
     kept[last[last >= 0]] = True
-    return np.where(kept, styles, np.int8(-1))
+    return np.where(kept, styles, np.int16(-1))
+
+
+class _Sheet:
+    """A picture of each style, drawn when it is first needed."""
+
+    def __init__(self, marker: Marker, ratio: float) -> None:
+        self.marker, self.ratio = marker, ratio
+        self.side = 2 * int(np.ceil(marker.reach * ratio))
+        self.picture, self._count = QPixmap(), 0
+        self._corners = np.full((RING * (BOUNDED + 1), 2), -1.0)
+
+    def corners(self, styles: Styles) -> Floats:
+        """Where each style's picture begins."""
+        if (missing := self._corners[styles, 0] < 0).any():
+            self._add(np.unique(styles[missing]).tolist())
+        return self._corners.take(styles, axis=0)
+
+    def _add(self, styles: list[int]) -> None:
+        rows = (self._count + len(styles)) // _SHEET_COLUMNS + 1
+        before, self.picture = self.picture, QPixmap(QSize(_SHEET_COLUMNS, rows) * self.side)
+        self.picture.fill(Qt.GlobalColor.transparent)
+        with QPainter(self.picture) as painter:
+            painter.drawPixmap(0, 0, before)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.scale(self.ratio, self.ratio)
+            for style in styles:
+                row, column = divmod(self._count, _SHEET_COLUMNS)
+                self._corners[style] = column * self.side, row * self.side
+                middle = QPointF(column + 0.5, row + 0.5) * (self.side / self.ratio)
+                self.marker.draw(painter, middle, style)
+                self._count += 1
 
 
 class Crowd:
     def __init__(self) -> None:
         self._setting: tuple[Viewport, Marker, float] | None = None
         self._pixels: Floats = np.empty((0, 2))
-        self._styles: Styles = np.empty(0, dtype=np.int8)
+        self._styles: Styles = np.empty(0, dtype=np.int16)
         self._fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
 
     def paint(self, canvas: Canvas, marker: Marker, pixels: Floats, styles: Styles) -> None:
@@ -47,9 +79,10 @@ class Crowd:
             styles = _topmost(pixels, styles, area.size() * ratio, round(2 * ratio))
         fresh = self._setting != (canvas.viewport, marker, ratio)
         if fresh:
-            self._setting = (canvas.viewport, marker, ratio)
+            if not self._setting or self._setting[1:] != (marker, ratio):
+                self._sheet = _Sheet(marker, ratio)
+            self._setting, self._side = (canvas.viewport, marker, ratio), self._sheet.side
             self._picture = QPixmap(area.size() * ratio)
-            self._make_sheet(marker, ratio)
         before = self._pixels, self._styles
         self._pixels, self._styles = pixels, styles
         patches = None if fresh else self._changes(*before)
@@ -59,17 +92,6 @@ class Crowd:
             for patch in [self._picture.rect()] if patches is None else patches:
                 self._repaint(painter, patch)
         canvas.painter.drawPixmap(area, self._picture)
-
-    def _make_sheet(self, marker: Marker, ratio: float) -> None:
-        self._side = 2 * int(np.ceil(marker.reach * ratio))
-        count = 2 * (BOUNDED + 1)
-        self._sheet = QPixmap(self._side * count, self._side)
-        self._sheet.fill(Qt.GlobalColor.transparent)
-        with QPainter(self._sheet) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.scale(ratio, ratio)
-            for style in range(count):
-                marker.draw(painter, QPointF(style + 0.5, 0.5) * (self._side / ratio), style)
 
     def _changes(self, pixels: Floats, styles: Styles) -> list[QRect] | None:
         """The squares to repaint, or None if it is quicker to start again."""
@@ -95,7 +117,7 @@ class Crowd:
             self._fragments.resize(len(rows))
             table = self._fragments.ndarray()
             table[:, :2] = self._pixels[rows]
-            table[:, 2] = self._styles[rows] * float(self._side)
-            table[:, 3:] = (0, self._side, self._side, 1, 1, 0, 1)
-            arguments: tuple[Any, ...] = (*self._fragments.drawargs(), self._sheet)
+            table[:, 2:4] = self._sheet.corners(self._styles[rows])
+            table[:, 4:] = (self._side, self._side, 1, 1, 0, 1)
+            arguments: tuple[Any, ...] = (*self._fragments.drawargs(), self._sheet.picture)
             painter.drawPixmapFragments(*arguments)

@@ -1,7 +1,6 @@
 """The distance from a point to the line, and the vector w that it runs along."""
 
 import math
-from functools import partial
 
 import numpy as np
 from PySide6.QtGui import QPen
@@ -9,12 +8,21 @@ from PySide6.QtGui import QPen
 from marginlab.gui.drawing.canvas import Canvas
 from marginlab.gui.state.frame import Frame
 from marginlab.solver.basics.arrays import Floats
-from marginlab.solver.basics.numbers import show_fixed
 from marginlab.solver.boundary import Hyperplane
+from marginlab.solver.scene.parts import Part
 from marginlab.solver.study.geometry import farthest, perpendiculars
+from marginlab.solver.study.needs import LINEAR, PLANE
 
 from .layer import Key, Layer, line_key
-from .overlay import along, best_line, roomiest, without_optimum, your_line
+from .overlay import (
+    LARGE,
+    along,
+    best_line,
+    roomiest,
+    visible,
+    without_optimum,
+    your_line,
+)
 
 _MOST = 3
 _SHORTEST = 24  # pixels: a shorter w would be all arrowhead
@@ -25,22 +33,26 @@ class Distance(Layer):
     title = "&Distance and w"
     key = "4"
     tip = "The distance from the selected point to the line is |w·x + b| / ‖w‖"
-    straight_only = True
+    needs = (LINEAR, PLANE)
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
         X, best = frame.X, best_line(frame)
         if (line := best or your_line(frame)) is None or not line.weights.any():
-            return without_optimum("distance", frame)
-        number = partial(show_fixed, fractions=frame.fractions)
+            return without_optimum(frame)
+
+        def number(value: float, part: Part) -> str:
+            return frame.told(value, *[part] * bool(best))
+
         colour = canvas.theme.ink if best else canvas.theme.accent
         pen, norm = canvas.pen(colour, 1.8), math.hypot(*line.weights)
-        w = f"{'w' if best else 'your w'} = ({', '.join(map(number, line.weights))})"
+        weights = ", ".join(number(value, Part.W) for value in line.weights)
+        w = f"{'w' if best else 'your w'} = ({weights})"
         keys = [line_key(canvas, w + _paint_w(canvas, line, X), canvas.pen(canvas.theme.good, 3))]
 
-        rows = frame.selection[:_MOST]
+        rows = frame.selected_points[:_MOST]
         if not len(rows):
             seen = canvas.viewport.sees(canvas.viewport.to_pixels(X))
-            seen = (seen if frame.hidden is None else seen & ~frame.hidden).nonzero()[0]
+            seen = (seen & visible(frame)).nonzero()[0]
             rows = seen[farthest(line, X[seen])]
         found = perpendiculars(line, X[rows])
         assert found
@@ -53,12 +65,12 @@ class Distance(Layer):
                 distance = abs(frame.optimum.margins[row]) / norm
             canvas.segments(point, foot, pen)
             _right_angle(canvas, foot, point - foot, pen)
-            aside = (6, 4 if line.weights.prod() > 0 else -4)
-            canvas.label((point + 2 * foot) / 3, number(distance), colour, aside)
-            sum_ = f"{number(distance * norm)} / {number(norm)} = {number(distance)}"
-            keys.append(Key(f"point {row + 1}: {sum_}"))
-        if not len(frame.selection) and canvas.on_screen:
-            keys.append(Key("select a point to measure it"))
+            told = number(distance, Part.F)
+            canvas.tag(foot + np.outer((0.5, 0.3, 0.7), point - foot), told, colour, LARGE, 4)
+            sum_ = f"{number(distance * norm, Part.F)} / {number(norm, Part.WIDTH)} = {told}"
+            keys.append(Key(f"point {frame.number(row)}: {sum_}"))
+        if not len(frame.selection):
+            keys.append(Key("select a point to measure it", hint=True))
         return keys
 
 

@@ -1,17 +1,18 @@
 """Each support vector pushes on the band with strength α, and the pushes balance."""
 
 import math
-from functools import partial
 
 import numpy as np
 
 from marginlab.gui.drawing.canvas import Canvas
 from marginlab.gui.state.frame import Frame
-from marginlab.solver.basics.numbers import show, show_fixed, subscript
+from marginlab.solver.basics.numbers import show, subscript
+from marginlab.solver.scene.parts import Part
 from marginlab.solver.study.geometry import forces
+from marginlab.solver.study.needs import BIAS, LINEAR, PLANE
 
 from .layer import Key, Layer, line_key
-from .overlay import without_optimum
+from .overlay import LARGE, MEDIUM, without_optimum
 
 _MOST, _MOST_LABELLED = 40, 8
 _LENGTHS = (70, 120)  # pixels, between which the strongest arrow follows the margin
@@ -22,12 +23,12 @@ class Forces(Layer):
     title = "&Forces"
     key = "6"
     tip = "Each support vector pushes on the band with strength α, and the pushes balance"
-    straight_only = True
+    needs = (LINEAR, PLANE, BIAS)
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
         best, theme = frame.optimum, canvas.theme
         if not (best and best.w is not None and (found := forces(best))):
-            return without_optimum("forces", frame)
+            return without_optimum(frame)
         margin = math.hypot(*(best.w / canvas.viewport.unit)) / best.norm**2  # in pixels
         strongest = np.clip(0.9 * margin, *np.multiply(_LENGTHS, canvas.scale)) / margin / best.norm
         arrows = found.pushes * (strongest / best.alpha.max())
@@ -36,23 +37,18 @@ class Forces(Layer):
         for row, place, arrow in zip(
             found.rows[drawn], found.places[drawn], arrows[drawn], strict=True
         ):
-            colour = theme.of_class(frame.y[row])
+            colour = canvas.side(frame.y[row])
             canvas.arrow(place, place + arrow, canvas.pen(colour, 3 if count <= 20 else 1.5))
             if count <= _MOST_LABELLED:
-                aside = (math.copysign(5, arrow[0]), -math.copysign(3, arrow[1]))
-                canvas.label(
-                    place + arrow,
-                    f"α{subscript(row + 1)} = {show(best.alpha[row], frame.fractions)}",
-                    colour,
-                    aside,
-                )
-
-        number = partial(show_fixed, fractions=frame.fractions)
+                alpha = frame.told(show(best.alpha[row], frame.fractions), Part.ALPHA)
+                text = f"α{subscript(frame.number(row))} = {alpha}"
+                canvas.tag(place + arrow, text, colour, LARGE if count <= 4 else MEDIUM, away=3)
+        plus, minus = (frame.told(total, Part.ALPHA) for total in found.totals)
         some = [Key(f"{_MOST} of {count:,} pushes drawn")] if count > _MOST else []
         force, torque = math.hypot(*found.net_force), found.net_torque
         return [
             line_key(canvas, "push on the band, of strength α", canvas.pen(theme.muted, 3)),
-            Key(f"Σα: {number(found.totals[0])} from +1, {number(found.totals[1])} from −1"),
-            Key(f"net force {show(force)}, net torque {show(torque)}"),
+            Key(f"Σα: {plus} from +1, {minus} from −1"),
+            Key(f"net force {frame.told(show(force))}, net torque {frame.told(show(torque))}"),
             *some,
         ]

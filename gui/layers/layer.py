@@ -2,17 +2,22 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, ClassVar
 
-from PySide6.QtCore import QLineF, QPointF
-from PySide6.QtGui import QPen
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtGui import QBrush, QColor, QPen
 
 from marginlab.gui.drawing.canvas import Canvas
 from marginlab.gui.drawing.viewport import Viewport
 from marginlab.gui.jobs.background import Job
-from marginlab.gui.state.frame import Frame
+from marginlab.gui.state.frame import Frame, is_overview
 from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.problem import Problem
+from marginlab.solver.scene.model import Model
 from marginlab.solver.scene.scene import Scene
+from marginlab.solver.study.needs import Need
 
 
 @dataclass(frozen=True)
@@ -24,15 +29,39 @@ class Key:
 
     text: str
     draw: Callable[[QPointF], None] | None = None
+    part: str = ""
+    """What a click on it hides and reveals."""
+    overlay: str = ""
+    """The overlay that a click on it turns off."""
+    heads: bool = False
+    """Whether it is a heading."""
+    hint: bool = False
+    """Whether it speaks of the mouse, and so is left out of figures."""
 
 
-def line_key(canvas: Canvas, text: str, pen: QPen) -> Key:
+def line_key(canvas: Canvas, text: str, pen: QPen, part: str = "") -> Key:
     def draw(at: QPointF) -> None:
         reach = QPointF(11 * canvas.scale, 0)
         canvas.painter.setPen(pen)
         canvas.painter.drawLine(QLineF(at - reach, at + reach))
 
-    return Key(text, draw)
+    return Key(text, draw, part)
+
+
+def swatch_key(canvas: Canvas, text: str, *fills: QColor | QBrush, part: str = "") -> Key:
+    def draw(at: QPointF) -> None:
+        s, width = canvas.scale, 22 * canvas.scale / len(fills)
+        for index, fill in enumerate(fills):
+            box = QRectF(at.x() - 11 * s + index * width, at.y() - 6 * s, width, 12 * s)
+            canvas.painter.fillRect(box, fill)
+
+    return Key(text, draw, part)
+
+
+@lru_cache(maxsize=8)
+def _of_its_kind(model: Model, d: int) -> Problem:
+    """Two points are enough to ask what a model is like."""
+    return model.problem(np.ones((2, d)), np.array([1.0, -1.0]))
 
 
 @dataclass(frozen=True)
@@ -52,16 +81,24 @@ class Layer:
     key: ClassVar[str] = ""
     """The shortcut that switches the overlay, if it has one."""
     tip: ClassVar[str] = ""
-    straight_only: ClassVar[bool] = False
+    needs: ClassVar[tuple[Need, ...]] = ()
+    of_a_pair: ClassVar[bool] = True
+    """Whether an overlay is about one problem, so that of several classes it needs two."""
     follows_selection: ClassVar[bool] = False
     """Whether `job` depends on the selection."""
 
     result: Any = None
     """What `job` returned for the current frame; None until then."""
 
+    def lacks(self, scene: Scene) -> str:
+        """What an overlay needs and this scene does not have, in words."""
+        problem = _of_its_kind(scene.model, len(scene.data.features))
+        if need := next((need for need in self.needs if not need.met(problem)), None):
+            return need.wanted
+        return "one pair of classes" if self.of_a_pair and is_overview(scene) else ""
+
     def shown(self, scene: Scene) -> bool:
-        wanted = not self.name or self.name in scene.display.overlays
-        return wanted and (scene.model.kernel.linear or not self.straight_only)
+        return not self.name or (self.name in scene.display.overlays and not self.lacks(scene))
 
     def job(self, frame: Frame) -> Job | None:
         """Work that may be too slow for `paint`. It is asked for again after each edit."""

@@ -1,126 +1,145 @@
-"""The legend, in the corner where it hides the fewest points."""
+"""The legend has a place of its own, beside the data or above them. Its keys are switches."""
 
-import math
+from dataclasses import dataclass
 
-import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QFontMetricsF
 
 from marginlab.gui.drawing.canvas import Canvas
-from marginlab.gui.look.lettering import Lettering
-from marginlab.gui.state.frame import Frame
-from marginlab.solver.basics.arrays import Floats
-from marginlab.solver.scene.display import LEGEND
+from marginlab.gui.drawing.kept import Kept
+from marginlab.solver.scene.display import Display
 
 from .layer import Key
-from .overlay import GuardedKey
 
-_SIZES = (12, 11, 10)  # of the type, tried in turn
-_NARROW = 560  # a plot this narrow gets the smallest type at once
-_INSET, _PAD, _SYMBOL = 8, 4, 32
-_WIDTH_STEP = 24  # so that the box doesn't shiver as its numbers change
-_MOST_COUNTED = 1000
-_GUARDED_WEIGHT = 4  # points that one knob or label counts as
-_BASICS_UP_TO = 0.6  # of the plot's height
+Groups = list[list[Key]]
+
+COLUMN, ROW = 214, 19
+"""The width of the legend beside the data, and the height of one of its rows above them."""
+_SIZES = (13, 12, 11, 10)  # of the type, tried in turn
+_SYMBOL, _GAP, _MOST_LINES = 29, 12, 3
+_WRAPPED = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop | Qt.TextFlag.TextWordWrap
+_MORE = Key("… and more, in a larger plot")
 
 
-def paint_legend(
-    canvas: Canvas, frame: Frame, basics: list[Key], overlays: list[list[Key]]
-) -> QRectF:
-    """Returns its box.
+@dataclass(frozen=True)
+class _Entry:
+    key: Key
+    text: str
+    box: QRectF
+    """From the legend's top left corner."""
 
-    Each overlay's keys are a group under a rule. The basic keys give way if room is short.
-    """
-    notes = []
-    if not canvas.viewport.view.equal_aspect:
-        notes = [Key("Unequal axes: angles and distances are distorted")]
-    if LEGEND in frame.scene.display.hidden:
-        basics, overlays = [], []
-    room = canvas.viewport.rect.adjusted(_INSET, _INSET, -_INSET, -_INSET)
-    share = _BASICS_UP_TO if canvas.on_screen and any(overlays) else 1
-    sizes = _SIZES[-1:] if canvas.on_screen and room.width() < _NARROW else _SIZES
-    groups, size = _fitted(basics, [*overlays, notes], sizes, room.height() / canvas.scale, share)
-    if not groups:
-        return QRectF()
-    s, metrics = canvas.scale, canvas.use_font(size)
-    lettering, keys = Lettering(canvas.painter), [key for group in groups for key in group]
-    pitch, indent = _pitch(size) * s, _SYMBOL * s if any(key.draw for key in keys) else 8
-    widest = max(lettering.width(_one_line(key)) for key in keys)
-    width = min(math.ceil((widest + indent + 2 * _PAD) / _WIDTH_STEP) * _WIDTH_STEP, room.width())
-    height = pitch * len(keys) + 2 * _PAD * s * len(groups)
-    box = _clearest(canvas, _places(frame, keys), room, QSizeF(width, height))
-    canvas.card(box)
-    line = QRectF(box.left() + indent, box.top(), width - indent - _PAD, pitch)
-    for group in groups:
-        if group is not groups[0]:
-            canvas.painter.setPen(canvas.theme.tint(canvas.theme.ink, 0.15))
-            canvas.painter.drawLine(QLineF(box.left(), line.top(), box.right(), line.top()))
-        line.translate(0, _PAD * s)
-        for key in group:
+
+class Legend:
+    def __init__(self) -> None:
+        self.area, self.beside = QRectF(), True
+        self.hovered: Key | None = None
+        self.wanted = 0.0
+        """The height that the keys take, in rows above the data."""
+        self._entries: list[_Entry] = []
+        self._kept = Kept()
+
+    def switch_at(self, pixel: QPointF) -> Key | None:
+        at = pixel - self.area.topLeft()
+        keys = (each.key for each in self._entries if each.box.contains(at))
+        key = next(keys, None) if self.area.contains(pixel) else None
+        return key if key and (key.part or key.overlay) else None
+
+    def repeat(self, canvas: Canvas) -> None:
+        """Paint what it showed last."""
+        self._kept.repeat(canvas, self.area.toRect())
+
+    def paint(self, canvas: Canvas, groups: Groups, display: Display) -> None:
+        """A figure has no keys for what is hidden; on the screen, they bring it back."""
+        if not canvas.on_screen:
+            groups = for_figure(groups, display)
+        says = [[(key.text, key.part) for key in group] for group in groups]
+        of = (says, display.hidden, canvas.sides, self.hovered and self.hovered.text, self.beside)
+        self._kept.paint(
+            canvas, self.area.toRect(), of, lambda: self._draw(canvas, groups, display)
+        )
+
+    def height_of(self, canvas: Canvas, groups: Groups) -> float:
+        return _bottom(self._flowed(canvas, groups, _SIZES[1]))
+
+    def _draw(self, canvas: Canvas, groups: Groups, display: Display) -> None:
+        entries, size = self._fitted(canvas, groups)
+        if canvas.on_screen:
+            self._entries = entries
+            self.wanted = 0 if self.beside else self.height_of(canvas, groups)
+        theme, painter = canvas.theme, canvas.painter
+        for entry in entries:
+            key, box = entry.key, entry.box.translated(self.area.topLeft())
+            off = bool(key.part) and not display.shows(key.part)
+            hovered = canvas.on_screen and self.hovered and self.hovered.text == key.text
+            if hovered:
+                painter.fillRect(box, theme.tint(theme.ink, 0.08))
+            line = canvas.use_font(size, bold=key.heads).height()
+            top = box.top() + (self._pitch(canvas, line) - line) / 2
             if key.draw:
-                key.draw(QPointF(box.left() + indent / 2, line.center().y()))
-            if lettering.width(text := _one_line(key)) > line.width():
-                text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, line.width())
-            if canvas.on_screen:
-                canvas.painter.setPen(canvas.theme.ink)
-                top = line.center().y() - metrics.height() / 2
-                lettering.write(round(line.left()), round(top), text)
-            else:
-                canvas.text(line, text, canvas.theme.ink, Qt.AlignmentFlag.AlignVCenter)
-            line.translate(0, pitch)
-        line.translate(0, _PAD * s)
-    return box
+                painter.setOpacity(0.3 if off else 1)
+                key.draw(QPointF(box.left() + 13 * canvas.scale, top + line / 2))
+                painter.setOpacity(1)
+            font = painter.font()
+            font.setStrikeOut(off)
+            painter.setFont(font)
+            box.setTopLeft(QPointF(box.left() + self._indent(canvas, key), top))
+            flags = _WRAPPED if self.beside else Qt.AlignmentFlag.AlignTop
+            canvas.text(box, entry.text, theme.muted if off or key.hint else theme.ink, flags)
+
+    def _fitted(self, canvas: Canvas, groups: Groups) -> tuple[list[_Entry], int]:
+        """In smaller type if need be, then without the first group, and then cut short."""
+        height = self.area.height() + 1
+        for kept in (groups, groups[1:] or groups):
+            for size in _SIZES if self.beside else _SIZES[1:]:
+                if _bottom(entries := self._flowed(canvas, kept, size)) <= height:
+                    return entries, size
+        count = sum(entry.box.bottom() <= height for entry in entries)
+        last = entries[max(count - 1, 0)].box
+        text = canvas.use_font(size).elidedText(
+            _MORE.text, Qt.TextElideMode.ElideRight, last.width()
+        )
+        return [*entries[: max(count - 1, 0)], _Entry(_MORE, text, last)], size
+
+    def _pitch(self, canvas: Canvas, line: float) -> float:
+        return line * 1.45 if self.beside else min(ROW * canvas.scale, line * 1.4)
+
+    def _indent(self, canvas: Canvas, key: Key) -> float:
+        return canvas.scale * (_SYMBOL if key.draw else 2)
+
+    def _flowed(self, canvas: Canvas, groups: Groups, size: int) -> list[_Entry]:
+        fonts = {bold: canvas.use_font(size, bold) for bold in (False, True)}
+        width, line = self.area.width(), fonts[False].height()
+        pitch, entries = self._pitch(canvas, line), list[_Entry]()
+        for group in groups:
+            x, y = 0.0, _bottom(entries) + (0.5 * pitch if entries and self.beside else 0)
+            for key in group:
+                metrics, indent = fonts[key.heads], self._indent(canvas, key)
+                text, lines = _cut(metrics, key.text, width - indent, self.beside)
+                wide = width if self.beside else indent + metrics.horizontalAdvance(text) + 2
+                if x and x + wide > width:
+                    x, y = 0.0, entries[-1].box.bottom()
+                entries.append(_Entry(key, text, QRectF(x, y, wide, pitch + (lines - 1) * line)))
+                x += wide + _GAP * canvas.scale
+        return entries
 
 
-def _one_line(key: Key) -> str:
-    return " ".join(key.text.split())
+def for_figure(groups: Groups, display: Display) -> Groups:
+    kept = ([k for k in group if not k.hint and display.shows(k.part)] for group in groups)
+    return [group for group in kept if group]
 
 
-def _pitch(size: int) -> int:
-    return 2 * size - 6
+def _bottom(entries: list[_Entry]) -> float:
+    return entries[-1].box.bottom() if entries else 0.0
 
 
-def _fitted(
-    basics: list[Key], others: list[list[Key]], sizes: tuple[int, ...], height: float, share: float
-) -> tuple[list[list[Key]], int]:
-    """The groups that there is room for, and the size of their type."""
-
-    def needs(groups: list[list[Key]], size: int) -> float:
-        return sum(len(group) * _pitch(size) + 2 * _PAD for group in groups)
-
-    groups = [group for group in others if group]
-    if basics and (not groups or needs([basics, *groups], sizes[0]) <= share * height):
-        groups.insert(0, basics)
-    for size in sizes:
-        if needs(groups, size) <= height:
-            return groups, size
-    more = [Key("… and more, in a taller plot")]
-    while groups and needs([*groups, more], size) > height:
-        groups[-1] = groups[-1][:-1]
-        groups = [group for group in groups if group]
-    return [*groups, more], size
-
-
-def _places(frame: Frame, keys: list[Key]) -> Floats:
-    """What not to hide: a sample of the points, and the overlays' knobs and labels."""
-    X = frame.places
-    guarded = [key.places for key in keys if isinstance(key, GuardedKey)]
-    return np.vstack([X[:: len(X) // _MOST_COUNTED + 1], *guarded * _GUARDED_WEIGHT])
-
-
-def _clearest(canvas: Canvas, places: Floats, room: QRectF, size: QSizeF) -> QRectF:
-    """The top left corner, unless another hides far less: the box must not hop about."""
-    x, y = canvas.viewport.to_pixels(places).T
-    reach = 10 * canvas.scale
-
-    def hides(box: QRectF) -> int:
-        box = box.adjusted(-reach, -reach, reach, reach)
-        inside = (x > box.left()) & (x < box.right()) & (y > box.top()) & (y < box.bottom())
-        return int(np.count_nonzero(inside))
-
-    usual, *others = (
-        QRectF(QPointF(left, top), size)
-        for top in (room.top(), room.bottom() - size.height())
-        for left in (room.left(), room.right() - size.width())
-    )
-    bar = (hides(usual) - len(x) / 100) / 2
-    return best if bar > 0 and hides(best := min(others, key=hides)) < bar else usual
+def _cut(metrics: QFontMetricsF, text: str, width: float, wrap: bool) -> tuple[str, int]:
+    """The text that there is room for, and the lines that it takes."""
+    text, elide = " ".join(text.split()), Qt.TextElideMode.ElideRight
+    if metrics.horizontalAdvance(text) <= width:
+        return text, 1
+    if not wrap:
+        return metrics.elidedText(text, elide, width), 1
+    text = " ".join(metrics.elidedText(word, elide, width) for word in text.split())
+    text = metrics.elidedText(text, elide, _MOST_LINES * width)
+    height = metrics.boundingRect(QRectF(0, 0, width, 1e4), _WRAPPED, text).height()
+    return text, round(height / metrics.lineSpacing())

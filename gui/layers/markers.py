@@ -1,35 +1,68 @@
-"""How one point looks: its class's shape, and a ring if it is a support vector."""
+"""How one point looks. Its shape is its class, a ring is a support vector, a cross an error."""
 
 import math
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from marginlab.gui.drawing.canvas import NO_BRUSH
+from marginlab.gui.drawing.canvas import NO_BRUSH, SOLID
+from marginlab.gui.drawing.palette import class_colour
 from marginlab.gui.look.theme import Theme, faded
-from marginlab.solver.basics.arrays import Floats
-from marginlab.solver.solution import Optimum
+from marginlab.solver.scene.display import Display
+from marginlab.solver.scene.parts import Part
+from marginlab.solver.solution import Optimum, Role
 
-Styles = NDArray[np.int8]
-"""For each point, 2 × its ring + (1 if it is positive). Ring 0 is none."""
+Styles = NDArray[np.int16]
+"""For each point, its class's code (below `HOLLOW`) + `HOLLOW` + `WRONG` + `FAINT`
++ `RING` × its ring."""
 
+HOLLOW, WRONG, FAINT, RING = 16, 32, 64, 128
 RING_SIZES = 24
 BOUNDED = RING_SIZES + 1
+"""The ring of α = C. Ring 0 is none, and the others grow with α."""
+
+PLAIN_RING = RING * 4
+"""For a support vector whose α is not told."""
+
 _MOST_LARGE_RINGS = 12  # more would bury a curved boundary, so all shrink in proportion
 
 
-def styles(y: Floats, optimum: Optimum | None) -> Styles:
-    codes = (y > 0).astype(np.int8)
-    if optimum:
-        codes += optimum.bounded * np.int8(2 * BOUNDED)
+def _regular(corners: int, size: float, turn: float) -> list[complex]:
+    return [size * 1j ** (4 * (k + turn) / corners - 1) for k in range(corners)]
+
+
+_PLUS = [corner * 1j**k for k in range(4) for corner in (1.15 - 0.42j, 1.15 + 0.42j, 0.42 + 0.42j)]
+_OUTLINES: tuple[list[complex], ...] = (
+    _regular(4, 1.22, 0.5),
+    [],  # a circle
+    _regular(3, 1.35, 0),
+    _regular(4, 1.25, 0),
+    _regular(3, 1.35, 0.5),
+    _PLUS,
+    _regular(5, 1.15, 0),
+    _regular(3, 1.35, 0.75),
+    _regular(3, 1.35, 0.25),
+    _regular(6, 1.1, 0),
+)
+
+
+def answer_marks(optimum: Optimum, display: Display) -> Styles:
+    """The ring and the cross of each of the problem's points, so far as they may be seen."""
+    marks = np.zeros(len(optimum.alpha), np.int16)
+    if display.shows(Part.RINGS, Part.ALPHA):
+        marks += optimum.bounded * np.int16(RING * BOUNDED)
         free = (optimum.support & ~optimum.bounded).nonzero()[0]
         share = np.sqrt(optimum.alpha[free] / optimum.alpha.max())  # area shows α
         share *= min(1, math.sqrt(_MOST_LARGE_RINGS / max(len(free), 1)))
-        codes[free] += 2 * np.ceil(share * RING_SIZES).clip(1, RING_SIZES).astype(np.int8)
-    return codes
+        marks[free] += RING * np.ceil(share * RING_SIZES).clip(1, RING_SIZES).astype(np.int16)
+    elif display.shows(Part.RINGS):
+        marks += optimum.support * np.int16(PLAIN_RING)
+    if display.shows(Part.CROSSES):
+        marks += (optimum.roles >= Role.ON_BOUNDARY) * np.int16(WRONG)
+    return marks
 
 
 @dataclass(frozen=True)
@@ -40,45 +73,62 @@ class Marker:
     @classmethod
     def for_count(cls, theme: Theme, count: int) -> "Marker":
         """Markers shrink as they get crowded."""
-        radius = next((r for most, r in ((60, 6), (400, 4.5), (4000, 3)) if count <= most), 1.8)
-        return cls(theme, radius * theme.scale)
+        sizes = ((24, 7), (60, 6), (400, 4.5), (4000, 3))
+        return cls(theme, next((r for most, r in sizes if count <= most), 1.8) * theme.scale)
+
+    @property
+    def _roomy(self) -> bool:
+        return self.radius > 5 * self.theme.scale
 
     @property
     def reach(self) -> int:
         """No marker paints farther from its centre."""
         return math.ceil(self.ring_radius(BOUNDED) + self.radius / 4 + 1)
 
-    @property
-    def selected_radius(self) -> float:
-        return self.radius + 4.5 * self.theme.scale
-
     def ring_radius(self, ring: int) -> float:
-        largest = 3.0 if self.radius > 5 * self.theme.scale else 2.3
-        return self.radius * (1.5 + (largest - 1.5) * min(ring, RING_SIZES) / RING_SIZES)
+        largest = 2.6 if self._roomy else 2.2
+        return self.radius * (1.55 + (largest - 1.55) * min(ring, RING_SIZES) / RING_SIZES)
+
+    def radius_of(self, style: int) -> float:
+        """With its ring or its cross."""
+        ringed = self.ring_radius(style // RING) if style >= RING else self.radius
+        return max(ringed, 2 * self.radius) if style & WRONG else ringed
 
     def draw(self, painter: QPainter, at: QPointF, style: int, covering: bool = False) -> None:
-        """A point that is `covering` one of the other class is drawn small, so that both show."""
-        ring, positive = divmod(style, 2)
-        colour = self.theme.positive if positive else self.theme.negative
-        if ring:
-            self.draw_ring(painter, at, self.ring_radius(ring), colour, ring == BOUNDED)
-        radius = self.radius * (0.55 if covering else 1)
-        painter.setPen(QPen(faded(self.theme.paper, 0.8), self.radius / 8))
-        painter.setBrush(faded(colour, 0.92))
-        if positive:
+        """A point that is `covering` one of another class is drawn small, so that both show."""
+        if ring := style // RING:
+            self.draw_ring(painter, at, self.ring_radius(ring), ring == BOUNDED)
+        if style & WRONG:
+            self.draw_cross(painter, at, 1.7 * self.radius)
+        radius, code = self.radius * (0.55 if covering else 1), style % HOLLOW
+        colour, paper = class_colour(self.theme, code), self.theme.paper
+        if style & FAINT:
+            colour = self.theme.tint(colour, 0.35).name()
+        if style & HOLLOW:
+            radius *= 0.85
+            painter.setPen(QPen(QColor(colour), max(self.radius / 3.2, 1)))
+            painter.setBrush(faded(paper, 0.85))
+        else:
+            painter.setPen(QPen(faded(paper, 0.85), self.radius / 6))
+            painter.setBrush(faded(colour, 1 if self._roomy else 0.9))
+        if outline := _OUTLINES[code % len(_OUTLINES)]:
+            painter.drawPolygon([at + QPointF(z.real, z.imag) * radius for z in outline])
+        else:
             painter.drawEllipse(at, radius, radius)
-        else:
-            half = 0.86 * radius
-            painter.drawRect(QRectF(at.x() - half, at.y() - half, 2 * half, 2 * half))
 
-    def draw_ring(
-        self, painter: QPainter, at: QPointF, radius: float, colour: str, bounded: bool
-    ) -> None:
-        """A free support vector's ring is bold and hollow; a bounded one's is thin and shaded."""
+    def draw_ring(self, painter: QPainter, at: QPointF, radius: float, bounded: bool) -> None:
+        """A ring whose α has reached C is full. In a crowd it is faint, as there are hundreds."""
+        ink = self.theme.ink
         if bounded:
-            painter.setPen(QPen(faded(colour, 0.8), self.radius / 6))
-            painter.setBrush(faded(colour, 0.16))
+            painter.setPen(QPen(faded(ink, 0.75 if self._roomy else 0.35), self.radius / 6))
+            painter.setBrush(faded(ink, 0.15 if self._roomy else 0.06))
         else:
-            painter.setPen(QPen(QColor(self.theme.ink), max(self.radius / 3, 1)))
+            painter.setPen(QPen(QColor(ink), max(self.radius / 3.2, 1.2)))
             painter.setBrush(NO_BRUSH)
         painter.drawEllipse(at, radius, radius)
+
+    def draw_cross(self, painter: QPainter, at: QPointF, reach: float) -> None:
+        colour, width = QColor(self.theme.bad), self.radius / 2.1
+        painter.setPen(QPen(colour, width, SOLID, Qt.PenCapStyle.RoundCap))
+        for arm in (QPointF(reach, reach), QPointF(reach, -reach)):
+            painter.drawLine(QLineF(at - arm, at + arm))

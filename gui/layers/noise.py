@@ -2,6 +2,7 @@
 
 import math
 
+import numpy as np
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor, QPen
 
@@ -9,11 +10,13 @@ from marginlab.gui.drawing.canvas import DASHED, NO_BRUSH, Canvas
 from marginlab.gui.look.theme import faded
 from marginlab.gui.state.frame import Frame
 from marginlab.solver.basics.arrays import Floats
-from marginlab.solver.basics.numbers import counted, show_fixed
+from marginlab.solver.basics.numbers import counted
+from marginlab.solver.scene.parts import Part
 from marginlab.solver.study.geometry import Circles, noise_circles
+from marginlab.solver.study.needs import LINEAR, PLANE
 
 from .layer import Key, Layer, line_key
-from .overlay import without_optimum, your_line
+from .overlay import LARGE, visible, without_optimum, your_line
 
 _MOST, _FEW = 60, 16
 _LARGEST, _LARGEST_DASHED = 1e5, 1e3  # pixels; past these Qt draws wrongly, or slowly
@@ -24,13 +27,13 @@ class NoiseCircles(Layer):
     title = "&Noise Circles"
     key = "3"
     tip = "How far each point can move before it crosses the line"
-    straight_only = True
+    needs = (LINEAR, PLANE)
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
-        _scene, theme, keys = frame.scene, canvas.theme, []
+        theme, keys = canvas.theme, []
         if (best := frame.optimum) and best.margin:
             circles = noise_circles(best.margins * best.margin, best.margin, _MOST)
-            keys += _paint(canvas, frame, circles, "the SVM", theme.muted)
+            keys += _paint(canvas, frame, circles, "the SVM", theme.muted, Part.WIDTH)
         if (line := your_line(frame)) and line.weights.any() and len(frame.y):
             distances = frame.y * line(frame.X) / math.hypot(*line.weights)
             if (radius := float(distances.min())) > 0:
@@ -38,27 +41,31 @@ class NoiseCircles(Layer):
                 keys += _paint(canvas, frame, circles, "your line", theme.accent)
             else:
                 keys.append(Key("your line tolerates no noise at all"))
-        return keys or without_optimum("noise circles", frame)
+        return keys or without_optimum(frame)
 
 
-def _paint(canvas: Canvas, frame: Frame, circles: Circles, whose: str, colour: str) -> list[Key]:
+def _paint(
+    canvas: Canvas, frame: Frame, circles: Circles, whose: str, colour: str, *parts: str
+) -> list[Key]:
     centres, gaps, count = frame.X[circles.rows], circles.gaps, len(frame.y)
     touching, crossing = canvas.pen(colour, 1.8), canvas.pen(canvas.theme.bad, 1.3, DASHED)
     fill, few = faded(colour, 0.1), count <= _FEW
-    shown = True if frame.hidden is None else ~frame.hidden[circles.rows]
+    shown = visible(frame)[circles.rows]
     for which, pen, inside in (
         (gaps > 0, canvas.pen(faded(colour, 0.7 if few else 0.3), 1), fill if few else None),
         (gaps < 0, crossing, None),
         (gaps == 0, touching, fill),
     ):
         _ellipses(canvas, centres[shown & which], circles.radius, pen, inside)
-    radius = show_fixed(circles.radius, frame.fractions)
+    radius = frame.told(circles.radius, *parts)
+    around = circles.radius * np.array([(0, 1), (0, -1), (1, 0), (-1, 0)])
+    closest = centres[np.abs(gaps).argsort()[:3]]
+    canvas.tag(closest[:, None] + around, f"radius {radius}", colour, LARGE, away=3)
+    over = frame.told(counted(circles.crossings, "circle"))
     if circles.crossings:
         keys = [
             line_key(canvas, f"noise of radius 1/‖w‖ = {radius}", touching),
-            line_key(
-                canvas, f"{counted(circles.crossings, 'circle')} over the line: ξ > 0", crossing
-            ),
+            line_key(canvas, f"{over} over the line: ξ > 0", crossing),
         ]
     else:
         keys = [line_key(canvas, f"{whose} tolerates noise of {radius}", touching)]

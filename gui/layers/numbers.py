@@ -7,10 +7,12 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF
 
 from marginlab.gui.drawing.canvas import Canvas
 from marginlab.gui.state.frame import Frame
-from marginlab.solver.boundary import Boundary
+from marginlab.solver.scene.parts import Part
+from marginlab.solver.scene.slices import Drawn
 
 from .layer import Key, Layer
-from .markers import Marker, styles
+from .markers import Marker
+from .points import selection_reach, styles_of
 
 _MOST_NUMBERED = 40
 _CROWD = 16
@@ -18,33 +20,32 @@ _CROWD = 16
 
 
 class PointNumbers(Layer):
-    def boundary(self, frame: Frame) -> Boundary | None:
+    def boundary(self, frame: Frame) -> Drawn | None:
         """The one that is drawn among these points."""
-        optimum = frame.optimum
-        return optimum.boundary if optimum and optimum.norm else None
+        return frame.f if frame.drawn and frame.drawn.norm else None
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
-        _scene, hidden, optimum = frame.scene, frame.hidden, frame.optimum
-        few = len(frame.y) <= _MOST_NUMBERED
-        rows = np.arange(len(frame.y)) if few else frame.pointed_at
-        if not 0 < len(rows) <= _MOST_NUMBERED:
+        count = len(frame.places)
+        few = count <= _MOST_NUMBERED
+        rows = np.arange(count) if few else frame.pointed_at
+        if not (0 < len(rows) <= _MOST_NUMBERED and frame.shows(Part.POINT_NUMBERS)):
             return []
-        rows = rows if hidden is None else rows[~hidden[rows]]
-        pixels = canvas.viewport.to_pixels(frame.X[rows])
+        styles = styles_of(frame)
+        rows = rows[styles[rows] >= 0]
+        pixels = canvas.viewport.to_pixels(frame.places[rows])
         seen = canvas.viewport.sees(pixels)
         together = defaultdict(list)  # coincident points share one label
         for row, (x, y) in zip(rows[seen].tolist(), pixels[seen].round().tolist(), strict=True):
             together[x, y].append(row)
 
-        marker = Marker.for_count(canvas.theme, len(frame.y))
-        rings, selected = styles(frame.y, optimum) // 2, set(frame.selection.tolist())
-        metrics = canvas.use_font(13 if len(frame.y) < _CROWD else 11)
+        marker = Marker.for_count(canvas.theme, count)
+        selected = set(frame.selection.tolist())
+        metrics = canvas.use_font(13 if count < _CROWD else 11)
         texts, choices = [], []
         for (x, y), group in together.items():
-            ring = int(rings[group].max())
-            reach = marker.ring_radius(ring) if ring else marker.radius
+            reach = marker.radius_of(int(styles[group].max()))
             if selected.intersection(group):
-                reach = max(reach, marker.selected_radius + 1.5 * canvas.scale)
+                reach = max(reach, 1.4 * selection_reach(canvas, frame))
             texts.append(", ".join(str(row + 1) for row in group))
             size = QSizeF(metrics.horizontalAdvance(texts[-1]), metrics.capHeight())
             choices.append(_corners(QPointF(x, y), 0.75 * reach + 2, size))
@@ -54,12 +55,13 @@ class PointNumbers(Layer):
         canvas.painter.setPen(canvas.theme.ink)
         r = marker.radius
         taken = [QRectF(x - r, y - r, 2 * r, 2 * r) for x, y in together] + canvas.labelled
-        wanted = set((rows if len(frame.y) < _CROWD else frame.pointed_at).tolist())
+        wanted = set((rows if count < _CROWD else frame.pointed_at).tolist())
         for group, text, boxes in zip(together.values(), texts, choices, strict=True):
             clear = [box for box in boxes if not any(map(box.intersects, taken))]
             if clear or wanted.intersection(group):
                 box = (clear or boxes)[0]
                 taken.append(box.adjusted(-r / 2, -1, r / 2, 1))
+                canvas.labelled.append(box)
                 canvas.painter.drawText(box.bottomLeft(), text)
         return []
 
@@ -73,9 +75,7 @@ def _corners(point: QPointF, away: float, size: QSizeF) -> list[QRectF]:
     ]
 
 
-def _uncrossed_first(
-    canvas: Canvas, f: Boundary, choices: list[list[QRectF]]
-) -> list[list[QRectF]]:
+def _uncrossed_first(canvas: Canvas, f: Drawn, choices: list[list[QRectF]]) -> list[list[QRectF]]:
     """Puts last the boxes that the boundary or a margin line would strike through."""
     sides = np.array([box.getCoords() for boxes in choices for box in boxes])
     corners = sides[:, [0, 1, 2, 1, 0, 3, 2, 3]].reshape(-1, 2)

@@ -1,32 +1,27 @@
 """What the overlays share."""
 
-from dataclasses import dataclass, field
-
 import numpy as np
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QPen
 
-from marginlab.gui.drawing.canvas import Canvas
+from marginlab.gui.drawing.canvas import Canvas, Colour, is_straight
 from marginlab.gui.drawing.viewport import Viewport
 from marginlab.gui.state.frame import Frame
-from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.basics.arrays import Floats, Mask
 from marginlab.solver.boundary import Hyperplane
+from marginlab.solver.scene.parts import Part
 from marginlab.solver.scene.plane import level_segment
+from marginlab.solver.scene.slices import Drawn
 from marginlab.solver.study.own_line import line_of
 
 from .layer import Key
 
-CROSS = 11  # pixels: a cross over a point reaches past its marker
+LARGE, MEDIUM, SMALL = 17, 13, 12
+"""The type of a key number, of one among several, and of a point's own."""
+ON_A_LINE = (0.85, 0.15, 0.7, 0.3, 0.5)
+"""The shares of a line at which its tag may stand."""
 _ROOM = 30  # pixels
 _MOST_AVOIDED = 300
-
-
-@dataclass(frozen=True)
-class GuardedKey(Key):
-    """A key with places in the plane, such as knobs and labels, that the legend keeps off."""
-
-    places: Floats = field(kw_only=True)
 
 
 def best_line(frame: Frame) -> Hyperplane | None:
@@ -37,11 +32,14 @@ def best_line(frame: Frame) -> Hyperplane | None:
 
 def your_line(frame: Frame) -> Hyperplane | None:
     scene = frame.scene
-    return (
-        line_of(scene)
-        if "own_line" in scene.display.overlays and scene.model.kernel.linear
-        else None
-    )
+    on = "own_line" in scene.display.overlays and scene.model.kernel.linear and scene.model.bias
+    return line_of(scene) if on else None
+
+
+def visible(frame: Frame) -> Mask:
+    """The points that are drawn."""
+    rows = frame.scene.training.rows
+    return np.ones(len(rows), bool) if frame.hidden is None else ~frame.hidden[rows]
 
 
 def along(line: Hyperplane, viewport: Viewport, shares: ArrayLike) -> Floats | None:
@@ -62,9 +60,9 @@ def roomiest(options: Floats, X: Floats, viewport: Viewport) -> int:
     return int(room.reshape(len(options), -1).min(axis=1).argmax())
 
 
-def without_optimum(what: str, frame: Frame) -> list[Key]:
+def without_optimum(frame: Frame, what: str = "") -> list[Key]:
     """Says why an overlay of the optimum has nothing to draw."""
-    if frame.solution and frame.solution.witness:
+    if frame.solution and frame.solution.witness and frame.shows(Part.STATUS):
         reason = "the points are not separable"
     elif frame.concealed and not (frame.solution and frame.solution.optimum is None):
         reason = "hidden until revealed"
@@ -72,12 +70,19 @@ def without_optimum(what: str, frame: Frame) -> list[Key]:
         reason = "solving…"
     else:
         reason = "no line, as w = 0" if frame.optimum else "no boundary yet"
-    return [Key(f"{what}: {reason}")]
+    return [Key(f"{what}: {reason}" if what else reason)]
+
+
+def tag_line(canvas: Canvas, f: Drawn, text: str, colour: Colour, size: float = LARGE) -> None:
+    """Somewhere beside f = 0."""
+    if isinstance(f, Hyperplane) and is_straight(f):
+        places = along(f, canvas.viewport, ON_A_LINE)
+    else:
+        points = canvas.contours(f).lines[0].points
+        places = points[np.multiply(ON_A_LINE, len(points)).astype(int)] if len(points) else None
+    if places is not None:
+        canvas.tag(places, text, colour, size, away=4)
 
 
 def paint_glyph(canvas: Canvas, pixel: Floats, text: str, colour: str) -> None:
     canvas.text(QRectF(pixel[0], pixel[1], 0, 0), text, colour, Qt.AlignmentFlag.AlignCenter)
-
-
-def cross_key(canvas: Canvas, text: str, pen: QPen) -> Key:
-    return Key(text, lambda at: canvas.crosses(canvas.viewport.to_plane((at.x(), at.y())), 5, pen))

@@ -3,7 +3,6 @@
 from marginlab.gui.drawing.canvas import DOTTED, Canvas
 from marginlab.gui.look.theme import faded
 from marginlab.gui.state.frame import Frame
-from marginlab.solver.basics.numbers import show_fixed
 from marginlab.solver.study.own_boundary import formula_of, score_own
 
 from .layer import Key, Layer, line_key
@@ -15,10 +14,10 @@ class YourFormula(Layer):
     tip = "Type any f(x), to draw its boundary and score each point in the table"
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
-        if (f := formula_of(frame.scene)) is None:
-            return [Key("your formula: type one above")]
-        if not frame.projection.whole:
-            return [Key("your formula: its values are in the table")]
+        if (typed := formula_of(frame.scene)) is None:
+            return [Key("type one in the bar")]
+        if len(frame.scene.data.features) > 2 or (f := frame.projection.seen(typed)) is None:
+            return [Key("its values are in the table")]
         accent = canvas.theme.accent
         pen, thin = canvas.pen(accent, 3), canvas.pen(accent, 1.3, DOTTED)
         canvas.flood(canvas.contours(f).positive, faded(accent, 0.1))
@@ -30,5 +29,5 @@ class YourFormula(Layer):
             line_key(canvas, "your f = ±1", thin),
         ]
         if (scored := score_own(frame.scene)) and scored.objective is not None:
-            keys.append(Key(f"your objective: {show_fixed(scored.objective, frame.fractions)}"))
+            keys.append(Key(f"your objective: {frame.told(scored.objective)}"))
         return keys

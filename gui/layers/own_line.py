@@ -1,37 +1,33 @@
 """A line of the user's own, with its fat band, judged beside the optimum."""
 
 import math
-from functools import partial
+from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF
 
-from marginlab.gui.drawing.canvas import DOTTED, NO_BRUSH, Canvas
+from marginlab.gui.drawing.canvas import DOTTED, Canvas
 from marginlab.gui.drawing.viewport import Viewport
 from marginlab.gui.look.theme import faded
 from marginlab.gui.state.frame import Frame
 from marginlab.solver.basics.arrays import Floats
-from marginlab.solver.basics.numbers import counted, show_fixed, show_sum
+from marginlab.solver.basics.numbers import counted, show_sum
 from marginlab.solver.boundary import Hyperplane
+from marginlab.solver.scene.parts import Part
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.study import own_line
 from marginlab.solver.study.geometry import perpendiculars
+from marginlab.solver.study.needs import BIAS, LINEAR, PLANE
 from marginlab.solver.study.own_line import Verdict
 
-from .layer import Handle, Key, Layer, line_key
-from .overlay import (
-    CROSS,
-    GuardedKey,
-    along,
-    cross_key,
-    paint_glyph,
-    roomiest,
-    without_optimum,
-)
+from . import marks
+from .layer import Handle, Key, Layer, line_key, swatch_key
+from .markers import Marker
+from .overlay import along, paint_glyph, roomiest, tag_line, without_optimum
 
 _KNOB, _GRIP = 7, 7  # pixels: a knob's radius, and how far off the mouse may be
 _KNOB_SHARES = ((0.2, 0.27, 0.14, 0.34), (0.7, 0.77, 0.63, 0.86))  # of the line, best first
-_LIMITING = 15
+_LIMITING, _CROSS = 17, 11
 _MOST_MARKED = 60
 
 
@@ -40,7 +36,7 @@ class YourLine(Layer):
     title = "&Your Line"
     key = "1"
     tip = "Drag a line of your own and make it fat. The optimum is hidden until you reveal it"
-    straight_only = True
+    needs = (LINEAR, PLANE, BIAS)
 
     def __init__(self) -> None:
         self._left_at: tuple[object, Floats] = (None, np.empty((0, 2)))
@@ -67,7 +63,6 @@ class YourLine(Layer):
         knobs = self.knobs(line, frame.X, canvas.viewport)
         if canvas.on_screen and knobs is not None:
             canvas.rings(knobs, _KNOB, canvas.pen(accent, 2.5), canvas.theme.paper)
-            keys[0] = GuardedKey(keys[0].text, keys[0].draw, places=knobs)
         _name_sides(canvas, line)
         return keys
 
@@ -121,45 +116,41 @@ def _name_sides(canvas: Canvas, line: Hyperplane) -> None:
 
 def _paint_verdict(canvas: Canvas, frame: Frame, line: Hyperplane, verdict: Verdict) -> list[Key]:
     theme, X = canvas.theme, frame.X
-    number = partial(show_fixed, fractions=frame.fractions)
-    fill, limit = faded(theme.accent, 0.16), canvas.pen(theme.accent, 2)
-
-    def swatch(at: QPointF) -> None:
-        half = QPointF(11, 6) * canvas.scale
-        canvas.painter.fillRect(QRectF(at - half, at + half), fill)
-
-    def diamond(at: QPointF, reach: float = 7) -> None:
-        canvas.painter.setPen(limit)
-        canvas.painter.setBrush(NO_BRUSH)
-        corners = ((1, 0), (0, 1), (-1, 0), (0, -1))
-        canvas.painter.drawPolygon(
-            [at + QPointF(*corner) * reach * canvas.scale for corner in corners]
-        )
-
+    fill, number = faded(theme.accent, 0.16), frame.told
     if verdict.band and verdict.margin and verdict.width:
         canvas.between(line, *verdict.band, fill)
-        band = Key(f"your margin {number(verdict.margin)}, width {number(verdict.width)}", swatch)
+        margin = f"your margin {number(verdict.margin)}"
+        tag_line(canvas, line, margin, theme.accent)
+        band = swatch_key(canvas, f"{margin}, width {number(verdict.width)}", fill)
     else:
-        wrong = canvas.pen(theme.bad, 2)
+        wrong = f"{number(counted(len(verdict.errors), 'point'))} wrong"
+        tag_line(canvas, line, wrong, theme.accent)
         if len(verdict.errors) <= _MOST_MARKED:
-            canvas.crosses(X[verdict.errors], CROSS, wrong)
-        text = f"no margin: {counted(len(verdict.errors), 'point')} wrong"
-        band = cross_key(canvas, text, wrong)
+            marks.put(canvas, _wrong, X[verdict.errors], _CROSS * canvas.scale)
+        band = Key(f"no margin: {wrong}", marks.symbol(canvas, _wrong, 5))
     if found := perpendiculars(line, X[[verdict.limiting]]):
-        canvas.segments(found.points, found.feet, limit)
-    if canvas.viewport.sees(pixels := canvas.viewport.to_pixels(X[[verdict.limiting]]), 30)[0]:
-        diamond(QPointF(*pixels[0]), _LIMITING)
+        canvas.segments(found.points, found.feet, canvas.pen(theme.accent, 2))
+    marks.put(canvas, marks.limiting, X[verdict.limiting], _LIMITING * canvas.scale)
     least = f"functional margin {number(verdict.functional_margin)}"
-    return [band, Key(f"{least}, at point {verdict.limiting + 1}", diamond)]
+    where = f"at point {frame.number(verdict.limiting)}"
+    return [band, Key(f"{least}, {where}", marks.symbol(canvas, marks.limiting))]
+
+
+def _wrong(canvas: Canvas, at: QPointF, reach: float) -> None:
+    """A cross, as for the SVM's errors, but in the colour of the user's line."""
+    theme = replace(canvas.theme, bad=canvas.theme.accent)
+    Marker(theme, 5.5 * canvas.scale).draw_cross(canvas.painter, at, reach)
 
 
 def _beside_the_optimum(frame: Frame, verdict: Verdict) -> list[Key]:
-    number = partial(show_fixed, fractions=frame.fractions)
+    number = frame.told
     hard, best = frame.scene.model.hard, frame.optimum
-    objective = "½‖w‖² at min m = 1" if hard else "½‖w‖² + CΣξ"
+    problem = frame.scene.problem()
+    slack = "CΣξ" if problem.weights is None else "ΣCₙξₙ"
+    objective = "½‖w‖² at min m = 1" if hard else f"½‖w‖² + {slack}{'²' * problem.squared}"
     yours = "none" if verdict.objective is None else number(verdict.objective)
     keys = [Key(f"your {objective}: {yours}")]
     if best is None:
-        return keys + without_optimum("optimum", frame)
-    margin = f", margin {number(best.margin)}" if hard and best.margin else ""
-    return [*keys, Key(f"optimum: {number(best.primal_objective)}{margin}")]
+        return keys + without_optimum(frame, "optimum")
+    margin = f", margin {number(best.margin, Part.WIDTH)}" if hard and best.margin else ""
+    return [*keys, Key(f"optimum: {number(best.primal_objective, Part.OBJECTIVE)}{margin}")]

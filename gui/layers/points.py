@@ -1,68 +1,155 @@
 """The points, and the marks on those that are selected or hovered."""
 
+from dataclasses import replace
 from functools import partial
 
+import numpy as np
 from PySide6.QtCore import QPointF
 
-from marginlab.gui.drawing.canvas import DOTTED, Canvas, polygon
-from marginlab.gui.look.theme import faded
+from marginlab.gui.drawing.canvas import Canvas, polygon
+from marginlab.gui.jobs.background import Job
 from marginlab.gui.state.frame import Frame
+from marginlab.solver import Solution
+from marginlab.solver.basics.arrays import Mask
+from marginlab.solver.learning.machine import Machine, truth_of
+from marginlab.solver.scene.data import UNLABELLED, Contrast, Data, Use
+from marginlab.solver.scene.model import MAX_CLASSES, Model
+from marginlab.solver.scene.parts import Part, points_of_class
 
+from . import marks
 from .crowd import Crowd
 from .layer import Key, Layer
-from .markers import BOUNDED, Marker, styles
+from .markers import FAINT, HOLLOW, PLAIN_RING, WRONG, Marker, Styles, answer_marks
 
 _MOST_DRAWN_SINGLY = 120
-_MOST_RINGED = 300
+_MOST_BRACKETED = 300
+_OUTSIDER = MAX_CLASSES - 1 + FAINT
+"""The style of a class that the model's one question leaves out."""
+
+
+def styles_of(frame: Frame) -> Styles:
+    """For each row; −1 for one that is not drawn as a point."""
+    scene, data = frame.scene, frame.scene.data
+    styles = truth_of(data, scene.model).astype(np.int16)
+    rows = slice(None) if len(frame.y) == len(data) else scene.training.rows
+    if not isinstance(rows, slice):
+        styles[styles == UNLABELLED] = _OUTSIDER
+        styles[data.uses == Use.TEST] |= HOLLOW
+        if not frame.overview:
+            styles[data.signs(scene.contrast) == 0] |= FAINT
+        styles[data.uses == Use.QUERY] = -1
+    if optimum := frame.drawn:
+        styles[rows] += answer_marks(optimum, scene.display)
+    elif frame.overview and frame.machine and frame.shows(Part.RINGS):
+        styles[frame.machine.support] += PLAIN_RING
+    if frame.hidden is not None:
+        styles[frame.hidden] = -1
+    return styles
+
+
+def _wrong(data: Data, model: Model, *solutions: Solution) -> Mask:
+    contrasts = model.contrasts(len(data.classes))
+    return Machine(data, model, dict(zip(contrasts, solutions, strict=True))).wrong
+
+
+def _wrong_in_pair(data: Data, model: Model, contrast: Contrast, solution: Solution) -> Mask:
+    return _wrong(data, replace(model, contrast=contrast), solution)
 
 
 class Points(Layer):
     def __init__(self) -> None:
         self._crowd = Crowd()
 
+    def job(self, frame: Frame) -> Job | None:
+        """Finds the errors that no one solution knows: of test points, and of a vote."""
+        scene = frame.scene
+        if frame.overview and (machine := frame.machine):
+            solutions = (machine.solutions[contrast] for contrast in machine.contrasts)
+            return partial(_wrong, scene.data, scene.model, *solutions)
+        if frame.drawn and frame.solution and (scene.data.uses == Use.TEST).any():
+            return partial(_wrong_in_pair, scene.data, scene.model, scene.contrast, frame.solution)
+        return None
+
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
-        scene, painter = frame.scene, canvas.painter
-        marker = Marker.for_count(canvas.theme, len(frame.y))
-        pixels, codes = canvas.viewport.to_pixels(frame.X), styles(frame.y, frame.optimum)
-        if (hidden := frame.hidden) is not None:
-            codes[hidden] = -1
-        if canvas.on_screen and len(codes) > _MOST_DRAWN_SINGLY:
-            self._crowd.paint(canvas, marker, pixels, codes)
+        styles = styles_of(frame)
+        if self.result is not None and frame.shows(Part.CROSSES):
+            styles[self.result] |= WRONG  # −1 stays −1
+        marker = Marker.for_count(canvas.theme, len(styles))
+        pixels = canvas.viewport.to_pixels(frame.places)
+        if canvas.on_screen and len(styles) > _MOST_DRAWN_SINGLY:
+            self._crowd.paint(canvas, marker, pixels, styles)
         else:
-            seen = canvas.viewport.sees(pixels, marker.reach) & (codes >= 0)
+            seen = canvas.viewport.sees(pixels, marker.reach) & (styles >= 0)
             first_class: dict[tuple[int, int], int] = {}
-            for (x, y), code in zip(pixels[seen].tolist(), codes[seen].tolist(), strict=True):
-                covering = first_class.setdefault((round(x), round(y)), code % 2) != code % 2
-                marker.draw(painter, QPointF(x, y), code, covering)
+            for (x, y), style in zip(pixels[seen].tolist(), styles[seen].tolist(), strict=True):
+                code = style % HOLLOW
+                covering = first_class.setdefault((round(x), round(y)), code) != code
+                marker.draw(canvas.painter, QPointF(x, y), style, covering)
+        return _class_keys(canvas, frame) + _mark_keys(canvas, frame, styles)
 
-        small = Marker(canvas.theme, 5 * canvas.scale)
 
-        def point(style: int, at: QPointF) -> None:
-            small.draw(canvas.painter, at, style)
+def _class_keys(canvas: Canvas, frame: Frame) -> list[Key]:
+    scene, small = frame.scene, Marker(canvas.theme, 5.5 * canvas.scale)
 
-        def ring(at: QPointF, bounded: bool) -> None:
-            small.draw_ring(canvas.painter, at, 7 * canvas.scale, canvas.theme.muted, bounded)
+    def key(text: str, style: int, code: int | None) -> Key:
+        part = "" if code is None else points_of_class(code)
+        return Key(text, lambda at: small.draw(canvas.painter, at, style), part)
 
-        keys = [Key(scene.names.of_class(y), partial(point, int(y > 0))) for y in (1, -1)]
-        if ((codes > 1) & (codes < 2 * BOUNDED)).any():
-            keys.append(Key("support vector, sized by α", partial(ring, bounded=False)))
-        if (codes >= 2 * BOUNDED).any():
-            keys.append(Key("bounded, α = C", partial(ring, bounded=True)))
-        return keys
+    pair, names = scene.contrast, scene.names
+    if len(scene.contrasts) == 1:
+        keys = [key(names.of_class(1), 1, pair.positive), key(names.of_class(-1), 0, pair.negative)]
+        if len(scene.data.classes) > 2 and pair.negative is not None:
+            keys.append(key("other classes", _OUTSIDER, None))
+    elif frame.overview:
+        keys = [key(name, code, code) for code, name in enumerate(scene.data.classes)]
+    else:
+        keys = []
+        for code, name in enumerate(scene.data.classes):
+            sign = "+1" if code == pair.positive else "−1" * (pair.negative in (None, code))
+            keys.append(key(f"{name} ({sign})" if sign else name, code + FAINT * (not sign), code))
+    if (scene.data.uses == Use.TEST).any():
+        keys.append(key("hollow: test point", 1 + HOLLOW, None))
+    return keys
+
+
+def _mark_keys(canvas: Canvas, frame: Frame, styles: Styles) -> list[Key]:
+    small, s, optimum = Marker(canvas.theme, 5.5 * canvas.scale), canvas.scale, frame.drawn
+    if not (optimum or (frame.overview and frame.machine)):
+        return []
+
+    def ring(bounded: bool, at: QPointF) -> None:
+        small.draw_ring(canvas.painter, at, 7 * s, bounded)
+
+    keys = [Key("support vector", partial(ring, False), Part.RINGS)]
+    if optimum and frame.shows(Part.RINGS, Part.ALPHA) and optimum.bounded.any():
+        bound = "α = C" if optimum.problem.weights is None else "α = its class’s C"
+        keys.append(Key(f"… with {bound}", partial(ring, True), Part.RINGS))
+    if not frame.shows(Part.CROSSES) or (styles[styles >= 0] & WRONG).any():
+        keys.append(
+            Key(
+                "misclassified",
+                lambda at: small.draw_cross(canvas.painter, at, 5 * s),
+                Part.CROSSES,
+            )
+        )
+    return keys
+
+
+def selection_reach(canvas: Canvas, frame: Frame) -> float:
+    return Marker.for_count(canvas.theme, len(frame.places)).radius + 6 * canvas.scale
 
 
 class Highlights(Layer):
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
-        X, accent = frame.places, canvas.theme.accent
-        radius = Marker.for_count(canvas.theme, len(X)).selected_radius / canvas.scale
-        if len(frame.selection) <= _MOST_RINGED:
-            canvas.rings(X[frame.selection], radius, canvas.pen(accent, 2.5), faded(accent, 0.18))
+        X, reach = frame.places, selection_reach(canvas, frame)
+        if len(frame.selection) <= _MOST_BRACKETED:
+            marks.put(canvas, marks.selected, X[frame.selection], reach)
         else:
             pixels = canvas.viewport.to_pixels(X[frame.selection])
             canvas.painter.setRenderHint(canvas.painter.RenderHint.Antialiasing, False)
-            canvas.painter.setPen(canvas.pen(accent, 3))
+            canvas.painter.setPen(canvas.pen(canvas.theme.accent, 3))
             canvas.painter.drawPoints(polygon(pixels[canvas.viewport.sees(pixels)]))
             canvas.painter.setRenderHint(canvas.painter.RenderHint.Antialiasing)
         if frame.hovered is not None:
-            canvas.rings(X[frame.hovered], radius + 3, canvas.pen(accent, 2, DOTTED))
+            marks.put(canvas, marks.hovered, X[frame.hovered], reach)
         return []

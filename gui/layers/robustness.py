@@ -11,10 +11,12 @@ from marginlab.gui.jobs.background import Job
 from marginlab.gui.state.frame import Frame
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.numbers import counted
+from marginlab.solver.scene.parts import Part
+from marginlab.solver.study.needs import PLANE
 from marginlab.solver.study.robustness import Robustness, compare, jittered, show_sigma, sigma_of
 
 from .layer import Key, Layer
-from .overlay import without_optimum, your_line
+from .overlay import tag_line, without_optimum, your_line
 
 _SHOWN = 800
 
@@ -24,6 +26,7 @@ class Jitter(Layer):
     title = "Ro&bustness"
     key = "8"
     tip = "Jitter the points many times; compare the errors of the SVM, perceptron and your line"
+    needs = (PLANE,)
 
     def job(self, frame: Frame) -> Job | None:
         scene, svm = frame.scene, frame.optimum.boundary if frame.optimum else None
@@ -50,9 +53,14 @@ class Jitter(Layer):
         ):
             if name in rates:
                 share = rates[name] / (max(rates.values()) or 1)
-                keys.append(Key(f"{rates[name]:.1%}  {text}", partial(_bar, canvas, share, colour)))
+                rate = frame.told(f"{rates[name]:.1%}")
+                bar = partial(_bar, canvas, share * frame.shows(Part.KEY_NUMBERS), colour)
+                keys.append(Key(f"{rate}  {text}", bar))
+                svm = frame.f if frame.shows(Part.BOUNDARY) else None
+                if line := {"svm": svm, "own": your_line(frame)}.get(name):
+                    tag_line(canvas, line, f"{rate} wrong", colour)
             elif name == "svm" and not present:
-                keys += without_optimum(text, frame)
+                keys += without_optimum(frame, text)
             elif present and not result:
                 keys.append(Key(f"{text}: counting…"))
         return keys
@@ -64,7 +72,7 @@ def _paint_cloud(canvas: Canvas, X: Floats, y: Floats) -> None:
     canvas.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
     for label, arm in ((1, across), (1, up), (-1, across)):
         points = X[y == label]
-        pen = canvas.pen(canvas.theme.tint(canvas.theme.of_class(label), 0.7), 1)
+        pen = canvas.pen(canvas.theme.tint(canvas.side(label), 0.7), 1)
         canvas.segments(points - arm, points + arm, pen)
     canvas.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 

@@ -1,29 +1,48 @@
-"""A segment from each point with ξ > 0 to its own margin line."""
+"""A segment from each point with ξ > 0 to its own margin line, with its ξ."""
 
-from marginlab.gui.drawing.canvas import Canvas
+import numpy as np
+
+from marginlab.gui.drawing.canvas import Canvas, is_straight
 from marginlab.gui.look.theme import faded
 from marginlab.gui.state.frame import Frame
+from marginlab.solver.basics.numbers import show
+from marginlab.solver.boundary import Hyperplane
+from marginlab.solver.scene.parts import Part
 from marginlab.solver.study.geometry import slack_segments
 
 from .layer import Key, Layer, line_key
+from .overlay import SMALL
 
-_MOST = 150
+_MOST, _MOST_TAGGED = 150, 8
 """More would hide the points; then only the selected and the hovered get theirs."""
 
 
 class Slack(Layer):
-    straight_only = True
-
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
-        if (optimum := frame.optimum) is None:
+        optimum, f, training = frame.drawn, frame.f, frame.scene.training
+        straight = isinstance(f, Hyperplane) and is_straight(f)
+        if not (optimum and straight and frame.projection.faithful(optimum.boundary)):
             return []
-        rows = (optimum.xi > 0).nonzero()[0]
-        if crowded := len(rows) > _MOST:
-            rows = frame.pointed_at[optimum.xi[frame.pointed_at] > 0][:_MOST]
-        if not len(rows) or (slack := slack_segments(optimum, rows)) is None:
+        assert isinstance(f, Hyperplane)
+        key = line_key(canvas, "slack ξ/‖w‖", canvas.pen(canvas.theme.muted), Part.SLACK)
+        if not frame.shows(Part.SLACK):
+            return [key]
+        slack = optimum.xi > 0
+        if frame.hidden is not None:
+            slack &= ~frame.hidden[training.rows]
+        every, wanted = slack.nonzero()[0], training.points_of(frame.pointed_at)
+        wanted = wanted[slack[wanted]]
+        points = every if len(every) <= _MOST else wanted[:_MOST]
+        if not len(points) or (found := slack_segments(optimum, points, (f, frame.X))) is None:
             return []
         for label in (-1, 1):
-            mine = frame.y[slack.rows] == label
-            pen = canvas.pen(faded(canvas.theme.of_class(label), 0.75), 1.6)
-            canvas.segments(slack.points[mine], slack.feet[mine], pen)
-        return [] if crowded else [line_key(canvas, "slack ξ/‖w‖", canvas.pen(canvas.theme.muted))]
+            mine = frame.y[points] == label
+            pen = canvas.pen(faded(canvas.side(label), 0.75), 1.6)
+            canvas.segments(found.points[mine], found.feet[mine], pen)
+        tagged = every if len(every) <= _MOST_TAGGED else wanted[:_MOST_TAGGED]
+        for index in points.searchsorted(tagged).tolist() if frame.shows(Part.XI) else ():
+            point, start, end = points[index], found.points[index], found.feet[index]
+            text = f"ξ = {show(optimum.xi[point], frame.fractions, digits=3)}"
+            places = start + np.outer((0.55, 0.8, 0.35), end - start)
+            canvas.tag(places, text, canvas.side(frame.y[point]), SMALL, away=3)
+        return [key] if points is every else []

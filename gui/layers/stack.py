@@ -1,12 +1,14 @@
 """The layers in drawing order."""
 
 from .boundary import BoundaryLines, Regions, SketchLines
+from .classes import ClassRegions
 from .distance import Distance
 from .forces import Forces
 from .grid import Grid
 from .heat_map import HeatMap
 from .hulls import ConvexHulls
 from .layer import Layer
+from .logistic import LogisticLine
 from .noise import NoiseCircles
 from .numbers import PointNumbers
 from .own_formula import YourFormula
@@ -22,6 +24,7 @@ from .witness import HullsMeet
 LAYERS: list[type[Layer]] = [
     HeatMap,
     Regions,
+    ClassRegions,
     Grid,
     Jitter,
     SupportOnly,
@@ -29,13 +32,14 @@ LAYERS: list[type[Layer]] = [
     ConvexHulls,
     NoiseCircles,
     Slack,
-    Without,
     PerceptronLines,
+    LogisticLine,
     BoundaryLines,
     YourFormula,
     YourLine,
     SketchLines,
     Points,
+    Without,
     PointNumbers,
     Forces,
     Distance,

@@ -3,6 +3,7 @@
 from marginlab.gui.drawing.canvas import Canvas
 from marginlab.gui.state.frame import Frame
 from marginlab.solver.basics.numbers import counted
+from marginlab.solver.scene.parts import Part
 
 from .layer import Key, Layer
 from .overlay import without_optimum
@@ -15,8 +16,13 @@ class SupportOnly(Layer):
     title = "Only &Support Vectors"
     key = "S"
     tip = "Hide every point with α = 0. The points stay in the scene"
+    of_a_pair = False
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
-        if (hidden := frame.hidden) is None:
-            return without_optimum("only support vectors", frame)
-        return [Key(f"{counted(int(hidden.sum()), 'point')} with α = 0 hidden")]
+        if (hidden := frame.spare) is None:
+            return without_optimum(frame)
+        return [
+            Key(
+                f"{frame.told(counted(int(hidden.sum()), 'point'), Part.SUPPORT)} with α = 0 hidden"
+            )
+        ]

@@ -1,5 +1,6 @@
 """What if it were gone? The boundary without the selected points, as a ghost."""
 
+from dataclasses import replace
 from functools import partial
 
 from marginlab.gui.drawing.canvas import DOTTED, Canvas
@@ -7,12 +8,16 @@ from marginlab.gui.jobs.background import Job
 from marginlab.gui.look.theme import faded
 from marginlab.gui.state.frame import Frame
 from marginlab.solver.basics.arrays import Rows
-from marginlab.solver.basics.numbers import counted, show_fixed
-from marginlab.solver.solution import Status
+from marginlab.solver.basics.numbers import counted
+from marginlab.solver.scene.parts import Part
+from marginlab.solver.scene.posed import Posed
+from marginlab.solver.solution import Solution, Status
 from marginlab.solver.study.removal import Removal, strongest, without
 
+from . import marks
 from .layer import Key, Layer, line_key
-from .overlay import CROSS, cross_key, without_optimum
+from .overlay import tag_line, without_optimum
+from .points import selection_reach
 
 _MOST_MARKED = 100
 _NO_GHOST = {
@@ -23,8 +28,13 @@ _NO_GHOST = {
 
 
 def _gone(frame: Frame) -> Rows:
-    best = frame.optimum
-    return strongest(best) if best and not len(frame.selection) else frame.selection
+    best, points = frame.optimum, frame.selected_points
+    return strongest(best) if best and not len(points) else points
+
+
+def _removal(solution: Solution, posed: Posed, points: Rows) -> Removal:
+    rest = replace(posed, data=posed.data.without(posed.training.rows[points]))
+    return without(solution, points, rest.problem())  # balanced weights change with the counts
 
 
 class Without(Layer):
@@ -35,23 +45,22 @@ class Without(Layer):
     follows_selection = True
 
     def job(self, frame: Frame) -> Job | None:
-        ready = frame.solution and not frame.concealed and len(rows := _gone(frame))
-        return partial(without, frame.solution, rows) if ready and frame.solution else None
+        if frame.concealed or not frame.solution or not len(points := _gone(frame)):
+            return None
+        return partial(_removal, frame.solution, frame.scene.posed, points)
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
         if frame.concealed or frame.solution is None:
-            return without_optimum("what if it were gone", frame)
-        if not len(rows := _gone(frame)):
-            return [Key("what if it were gone: select a point")]
-        pen = canvas.pen(canvas.theme.ink, 2)
-        if len(rows) <= _MOST_MARKED:
-            canvas.crosses(frame.X[rows], CROSS, pen)
-        which = f"point {rows[0] + 1}" if len(rows) == 1 else counted(len(rows), "point")
-        hint = "" if len(frame.selection) or not canvas.on_screen else " (select any)"
-        keys = [cross_key(canvas, f"as if {which} were gone{hint}", pen)]
-        return keys + (
-            _paint_ghost(canvas, frame, self.result) if self.result else [Key("solving…")]
-        )
+            return without_optimum(frame)
+        if not len(points := _gone(frame)):
+            return [Key("select a point")]
+        if len(points) <= _MOST_MARKED:
+            marks.put(canvas, marks.gone, frame.X[points], selection_reach(canvas, frame))
+        one = len(points) == 1
+        which = f"point {frame.number(points[0])}" if one else counted(len(points), "point")
+        keys = [Key(f"as if {which} were gone", marks.symbol(canvas, marks.gone))]
+        keys += _paint_ghost(canvas, frame, self.result) if self.result else [Key("solving…")]
+        return keys + [Key("select any other", hint=True)] * (not len(frame.selection))
 
 
 def _paint_ghost(canvas: Canvas, frame: Frame, removal: Removal) -> list[Key]:
@@ -59,15 +68,20 @@ def _paint_ghost(canvas: Canvas, frame: Frame, removal: Removal) -> list[Key]:
         return [Key(_NO_GHOST[removal.solution.status])]
     if ghost.margin is None:
         return [Key("the rest has w = 0, and no boundary")]
-    pen = canvas.pen(faded(canvas.theme.ink, 0.28), 7)
-    canvas.level(ghost.boundary, 0, pen)
+    pen, ink = canvas.pen(faded(canvas.theme.ink, 0.28), 7), canvas.theme.ink
     if not removal.moved:
-        return [line_key(canvas, "ghost: the boundary stays put", pen)]
-    for level in (-1, 1):
-        canvas.level(ghost.boundary, level, canvas.pen(canvas.theme.muted, 1.3, DOTTED))
-    number = partial(show_fixed, fractions=frame.fractions)
-    if removal.w_change is not None and removal.b_change and not removal.w_change.any():
-        return [line_key(canvas, f"ghost: w stays, b moves by {number(removal.b_change)}", pen)]
-    before = frame.optimum.margin if frame.optimum else None
-    margin = f"{number(before)} → {number(ghost.margin)}" if before else number(ghost.margin)
-    return [line_key(canvas, f"ghost: margin {margin}", pen)]
+        outcome = "the boundary stays put"
+    elif removal.w_change is not None and removal.b_change and not removal.w_change.any():
+        outcome = f"w stays, b moves by {frame.told(removal.b_change, Part.B)}"
+    else:
+        margins = (frame.optimum.margin if frame.optimum else None, ghost.margin)
+        outcome = "margin " + " → ".join(frame.told(each, Part.WIDTH) for each in margins if each)
+    shown = frame.optimum if frame.optimum and not removal.moved else ghost
+    if (f := frame.projection.seen(shown.boundary)) is None:
+        return [Key(outcome), Key("choose two features to see the ghost")]
+    canvas.level(f, 0, pen)
+    for level in (-1, 1) if removal.moved else ():
+        canvas.level(f, level, canvas.pen(canvas.theme.muted, 1.3, DOTTED))
+    tag_line(canvas, f, outcome, ink)
+    cut = "" if frame.projection.faithful(shown.boundary) else " (a slice)"
+    return [line_key(canvas, f"ghost{cut}: {outcome}", pen)]

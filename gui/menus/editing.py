@@ -4,11 +4,9 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QAction, QActionGroup, QIcon, QKeySequence, QPainter, QPixmap
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu
 
-from marginlab.gui.layers.markers import Marker
 from marginlab.gui.look.widgets import Field
 from marginlab.gui.panels.notice import NoticeBar
 from marginlab.gui.panels.status_bar import HINTS, StatusBar
@@ -17,15 +15,20 @@ from marginlab.gui.plot.view import PlotView, Tool
 from marginlab.gui.state.commands import Commands
 from marginlab.gui.state.workspace import Workspace
 from marginlab.solver.basics.arrays import Rows
-from marginlab.solver.scene.data import code_of
+from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.scene import Scene
+
+from .classes import Classes, as_item
 
 _KEY = QKeySequence.StandardKey
 
 
 def _naming(verb: str, label: str) -> str:
-    """A label can hold a file's name, in which & and tabs must stay text."""
-    return " ".join([verb, *label.replace("&", "&&").split()])
+    return f"{verb} {as_item(label)}".strip()
+
+
+def _used_for(use: Use, scene: Scene, rows: Rows) -> Scene:
+    return scene.but(data=scene.data.used_for(rows, use))
 
 
 class Editing:
@@ -70,6 +73,13 @@ class Editing:
                 "Backspace",
             ),
         ]
+        for name, text, use, key, tip in (
+            ("test", "Use for &Testing", Use.TEST, "T", "Test points are hollow, and never train"),
+            ("train", "Use for Trainin&g", Use.TRAINING, "Shift+T", "Let these points train again"),
+        ):
+            mark = partial(self._edit_selection, f"Use for {name}ing", partial(_used_for, use))
+            self.on_selection.append(add(f"points.{name}", text, mark, key, tip=tip))
+        self.classes = Classes(workspace, commands, plot)
         add("points.clear", "C&lear", self._clear, "Ctrl+Shift+Del", tip="Remove every point")
         add("select.all", "Select &All", lambda: document.select(self._all_rows()), _KEY.SelectAll)
         add("select.next", "Select Ne&xt Point", partial(self._step, 1), "]")
@@ -78,14 +88,12 @@ class Editing:
         self._add_tools(commands)
 
         self.popup = QMenu(workspace.window)
-        self.popup.addActions(self.on_selection)
+        self.popup.addActions([*self.on_selection, commands["points.class"]])
         self.plot.menu_requested.connect(lambda at: self.popup.popup(at.toPoint()))
         table.points.typed.connect(self._mention_if_unseen)
         document.changed.connect(self._refresh)
         document.pointed.connect(self._refresh)
-        document.appearance.changed.connect(self._draw_icons)
         self._refresh()
-        self._draw_icons()
 
     def _add_tools(self, commands: Commands) -> None:
         def one_of(attribute: str, *options: tuple[str, object, str, str, str]) -> list[QAction]:
@@ -96,11 +104,6 @@ class Editing:
             group.actions()[0].setChecked(True)
             return group.actions()
 
-        self.classes = one_of(
-            "label",
-            ("class.positive", 1.0, "Class +1", "P", "A left click adds a point of class +1"),
-            ("class.negative", -1.0, "Class −1", "N", "A left click adds a point of class −1"),
-        )
         self.tools = one_of(
             "tool",
             (
@@ -149,12 +152,12 @@ class Editing:
     def _add_row(self) -> None:
         self.plot.setFocus()  # finishes the cell that is being typed
         self.workspace.docks["table"].show()
-        self._table.add_row(code_of(self.plot.label))
+        self._table.add_row(self.plot.class_for(left=True))
 
     def _mention_if_unseen(self, row: int) -> None:
         """An edit never moves the view."""
         mapping = self.plot.mapping()
-        if not mapping.sees(mapping.to_pixels(self.document.scene.data.X[[row]])).all():
+        if not mapping.sees(mapping.to_pixels(self.plot.frame().places[[row]])).all():
             self.document.tell(f"Point {row + 1} is out of view. Fit shows all the points.")
 
     def _step(self, by: int) -> None:
@@ -188,13 +191,3 @@ class Editing:
         self.redo.setText(_naming("&Redo", history.future[-1].label if history.future else ""))
         for action in self.on_selection:
             action.setEnabled(len(self.document.selection) > 0)
-
-    def _draw_icons(self) -> None:
-        for style, action in zip((1, 0), self.classes, strict=True):
-            picture = QPixmap(64, 64)
-            picture.fill(Qt.GlobalColor.transparent)
-            with QPainter(picture) as painter:
-                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-                Marker(self.document.appearance.theme, 26).draw(painter, QPointF(32, 32), style)
-            action.setIcon(QIcon(picture))
-            action.setIconVisibleInMenu(False)

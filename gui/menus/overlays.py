@@ -16,7 +16,7 @@ from marginlab.solver.boundary import Hyperplane
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.study import own_line
 
-_ORDER = "1234567S89"
+_ORDER = "1234567S89L"
 """Of the menu, by each layer's key. Other overlays follow."""
 
 _TURN = math.radians(1)
@@ -31,8 +31,7 @@ class Overlays:
             layer: self._add_toggle(commands, layer)
             for layer in sorted(named.values(), key=lambda each: places.get(each.key, len(places)))
         }
-        reason = "Greyed overlays need a straight line: use the linear kernel"
-        self.reason = QAction(reason, self.window, enabled=False)
+        self.reason = QAction(self.window, enabled=False)
         commands.adopt("overlays.reason", self.reason)
         self.reveal = commands.add(
             "overlays.reveal",
@@ -49,6 +48,7 @@ class Overlays:
             "overlays.off", "All &Off", self._all_off, "0", tip="Turn every overlay off"
         )
 
+        self._state: object = None
         self.document.changed.connect(self._refresh)
         self._refresh()
         self.line_bar = OwnLineBar(self.document, self._own_line, [*buttons, self.reveal])
@@ -139,10 +139,18 @@ class Overlays:
 
     def _refresh(self) -> None:
         scene = self.document.scene
+        state = (scene.model, scene.display, scene.data.features, scene.data.classes)
+        if state == self._state:  # as in a drag
+            return
+        self._state = state
+        lacks = {layer: layer.lacks(scene) for layer in self.toggles}
         for layer, action in self.toggles.items():
             action.setChecked(layer.name in scene.display.overlays)
-            action.setEnabled(scene.model.kernel.linear or not layer.straight_only)
-        self.reason.setVisible(not scene.model.kernel.linear)
+            action.setEnabled(action.isChecked() or not lacks[layer])
+            action.setToolTip(f"Needs {lacks[layer]}" if lacks[layer] else layer.tip)
+        reasons = list(dict.fromkeys(filter(None, lacks.values())))
+        self.reason.setText(f"Greyed overlays need {', or '.join(reasons[:2])}"[:110])
+        self.reason.setVisible(bool(reasons))
         trying, revealed = self._own_line.shown(scene), scene.display.revealed
         self.reveal.setChecked(revealed)
         self.reveal.setIconText("Hide" if revealed else "Reveal")

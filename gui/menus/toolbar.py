@@ -20,6 +20,7 @@ LEFT: list[Buttons] = [
     {
         "class.positive": ("Class +1", ""),
         "class.negative": ("Class −1", ""),
+        "class.chosen": ("", ""),
     },
     {
         "tool.point": ("Points", "mouse-pointer-click"),
@@ -73,12 +74,14 @@ class ToolBar(QToolBar):
 
     def _add_command(self, name: str, label: str, picture: str, commands: Commands) -> None:
         action = commands[name]
-        action.setIconText(label)
+        if label:
+            action.setIconText(label)
         if picture:
             action.setIcon(icon(picture))
             action.setIconVisibleInMenu(False)
         self.addAction(action)
-        self._keep(name, self.widgetForAction(action))
+        button = self._keep(name, self.widgetForAction(action))
+        button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
 
     def _add_menu(self, name: str, label: str, picture: str, menu: QMenu) -> None:
         action = self.addAction(icon(picture), label)

@@ -15,7 +15,7 @@ class Viewing:
     def __init__(
         self, workspace: Workspace, commands: Commands, plot: PlotView, table: PointsTable
     ) -> None:
-        self.document = workspace.document
+        self.document, self._plot = workspace.document, plot
         document, add = self.document, commands.add
         add(
             "zoom.in",
@@ -54,6 +54,6 @@ class Viewing:
 
     def _refresh(self) -> None:
         document = self.document
-        self.equal.setChecked(document.view is None or document.view.equal_aspect)
+        self.equal.setChecked(self._plot.view.equal_aspect)
         self.fractions.setChecked(bool(document.fractions))
         self.legend.setChecked(LEGEND not in document.scene.display.hidden)

@@ -1,16 +1,11 @@
 """The one-line hint, and f(x) under the mouse."""
 
-import math
-
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QStatusBar, QWidget
 
 from marginlab.gui.look.widgets import plain_label
 from marginlab.gui.plot.view import Tool
-from marginlab.gui.state.document import Document
-from marginlab.solver.basics.arrays import Floats
-from marginlab.solver.basics.numbers import show, show_fixed
 
 HINTS = {
     Tool.POINT: (
@@ -36,21 +31,14 @@ class Readout(QWidget):
 
 
 class StatusBar(QStatusBar):
-    def __init__(self, document: Document) -> None:
+    def __init__(self) -> None:
         super().__init__(sizeGripEnabled=False)
-        self.document = document
         self.hint, self.readout = plain_label(HINTS[Tool.POINT]), Readout()
         self.hint.setMinimumWidth(1)  # a narrow window may cut it
         self.hint.setIndent(6)
         self.addPermanentWidget(self.hint)
         self.addPermanentWidget(self.readout, 1)
 
-    def show_point(self, point: Floats | None) -> None:
-        text = "" if point is None else f"x = ({show(point[0])}, {show(point[1])})"
-        if point is not None and (optimum := self.document.optimum):
-            f = float(optimum.boundary(point[None])[0])
-            if math.isfinite(f):
-                guess = self.document.scene.names.of_class(f) if f else "neither class"
-                text += f"    f(x) = {show_fixed(f)}    predicts {guess}"
+    def show_readout(self, text: str) -> None:
         self.readout.text = text
         self.readout.update()

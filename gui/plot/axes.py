@@ -104,6 +104,10 @@ class Axes(Surface):
         """What the axes take. It never depends on the numbers, so the box never shifts."""
         return QMarginsF(round(64 * self.theme.scale), 8, 8, round(40 * self.theme.scale))
 
+    def room(self) -> QRectF:
+        """What the box and its axes fill."""
+        return self.whole
+
     def scale_of(self, canvas: Canvas, axis: int) -> Scale:
         """What the lower axis (0) or the upright one (1) says."""
         raise NotImplementedError
@@ -117,7 +121,7 @@ class Axes(Surface):
 
     def lay_out(self) -> None:
         view, margins = self.view, self.margins()
-        area = self.whole.marginsRemoved(margins)
+        area = self.room().marginsRemoved(margins)
         area.setSize(area.size().expandedTo(QSizeF(1, 1)))
         self.box.setGeometry(area)
         self.box.setAspectLocked(view.equal_aspect)

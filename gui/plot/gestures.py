@@ -13,7 +13,6 @@ from marginlab.gui.look.theme import faded
 from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import Frame
 from marginlab.solver.basics.arrays import Floats, Rows
-from marginlab.solver.scene.data import code_of
 from marginlab.solver.scene.scene import Scene
 
 from .surface import Gesture
@@ -93,9 +92,9 @@ class MovePoints(PlotGesture):
         self.document.select(self.rows)
 
     def drag(self, to: Floats) -> None:
-        points = self.points_for(self.plot.mapping().to_plane(to) + self.hold)
+        place = self.plot.mapping().to_plane(to) + self.hold
         label = "Move point" if len(self.rows) == 1 else "Move points"
-        self.edit(label, lambda scene: scene.moved(self.rows, points))
+        self.edit(label, lambda scene: scene.moved(self.rows, self.points_for(place)))
 
     def click(self) -> None:
         self.document.select([self.row])
@@ -124,9 +123,9 @@ class Pan(PlotGesture):
 
 
 class Spray(PlotGesture):
-    def __init__(self, plot: Plot, at: Floats, place: Place, label: float) -> None:
+    def __init__(self, plot: Plot, at: Floats, add: Callable[[Scene, Floats], Scene]) -> None:
         super().__init__(plot, at)
-        self.place, self.label = place, label
+        self.add = add
         self.random = np.random.default_rng(len(self.document.scene.data))
         self._puff(at)
 
@@ -136,5 +135,5 @@ class Spray(PlotGesture):
 
     def _puff(self, at: Floats) -> None:
         self.at = at
-        points = self.place(self.random.normal(at, BRUSH_RADIUS / 2, (3, 2)))
-        self.edit("Spray points", lambda scene: scene.added(points, code_of(self.label)))
+        pixels = self.random.normal(at, BRUSH_RADIUS / 2, (3, 2))
+        self.edit("Spray points", lambda scene: self.add(scene, pixels))

@@ -1,70 +1,194 @@
-"""A plot of the plane, with an item for each layer and one for the legend."""
+"""A plot of the plane, with an item for each layer, and the legend and remarks around them."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import partial
 
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QRectF, Qt, QTimer
+from PySide6.QtGui import QFont, QImage, QPainter
 
 from marginlab.gui.drawing.canvas import Canvas
+from marginlab.gui.drawing.clearing import paint_tags
+from marginlab.gui.drawing.palette import side_colours
 from marginlab.gui.drawing.viewport import fitted
 from marginlab.gui.layers.layer import Key, Layer
-from marginlab.gui.layers.legend import paint_legend
+from marginlab.gui.layers.legend import COLUMN, ROW, Groups, Legend, for_figure
+from marginlab.gui.layers.markers import Marker
 from marginlab.gui.look.theme import Theme
 from marginlab.gui.state.frame import Frame
 from marginlab.solver.basics.numbers import show
 from marginlab.solver.scene.display import View
+from marginlab.solver.scene.parts import Part
 from marginlab.solver.scene.scene import Scene
 
 from .axes import Axes, Scale
+from .framing import first_view, remarks_on, suited
+
+_WIDE = (740, 1.2)  # the least width and aspect at which the legend stands beside the data
+_USUAL_KEYS = 780  # pixels, in a row
+_REMARK = 17
+
+
+@dataclass(frozen=True)
+class _Surround:
+    """All that decides what lies around the box. No number does, so a drag never shifts it."""
+
+    names: tuple[str, str]
+    remarks: tuple[str, ...]
+    legend: bool
+    listed: tuple[object, ...]
 
 
 class LayeredPlot(Axes):
+    header = 0.0
+    """The height that is left free at the top."""
+    legend_beside = True
+    """Whether it may stand there, if there is room."""
+
     def __init__(self, theme: Theme, layers: Sequence[Layer]) -> None:
         self._frame = Frame(Scene(), None)
         super().__init__(theme, fitted(self._frame.places))
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-        self.layers = list(layers)
-        self.legend = QRectF()
-        """Where it was last painted."""
+        self.layers, self.legend = list(layers), Legend()
+        self._surround = self._surround_of(self._frame)
+        self._room, self._strip, self._measured_for = self.whole, 0.0, object()
         self._keys: dict[Layer, list[Key]] = {}
         for layer in layers:
             self.add_drawing(partial(self._paint_layer, layer), self.box)
-        self.add_drawing(self._paint_legend, self.box)
+        self.add_drawing(self._paint_tags, self.box)
+        self.add_drawing(self._paint_surround)
 
     def frame(self) -> Frame:
         """What to draw. A plot that follows a document makes a new one each time."""
         return self._frame
 
-    def show_frame(self, frame: Frame, view: View) -> None:
+    def show_frame(self, frame: Frame, view: View | None) -> None:
         self._frame = frame
-        self.set_view(view)
+        self.set_view(view or first_view(frame))
+
+    def set_view(self, view: View) -> None:
+        super().set_view(suited(view, self.frame()))
+
+    # Layout
+
+    def _surround_of(self, frame: Frame) -> _Surround:
+        scene = frame.scene
+        listed = (scene.display.overlays, scene.data.classes, len(scene.pins))
+        remarks = remarks_on(frame, self.view)
+        return _Surround(frame.projection.names, remarks, frame.shows(Part.LEGEND), listed)
+
+    def follow_frame(self) -> None:
+        """Repaint, and lay out again only if more than the box's contents have changed."""
+        (self.redraw if self._surround_of(self.frame()) == self._surround else self.lay_out)()
+
+    def room(self) -> QRectF:
+        return self._room
 
     def lay_out(self) -> None:
         self.setBackground(self.theme.paper)
+        self._surround, s = self._surround_of(self.frame()), self.theme.scale
+        remarks = round(_REMARK * s * len(self._surround.remarks))
+        room = self.whole.adjusted(0, self.header, 0, -remarks)
+        box, legend = room.marginsRemoved(self.margins()), self.legend
+        wide = room.width() >= max(_WIDE[0] * s, _WIDE[1] * room.height())
+        legend.beside = wide and self.legend_beside
+        if not self._surround.legend:
+            legend.area = QRectF()
+        elif legend.beside:
+            room.setRight(room.right() - round((COLUMN + 4) * s))
+            legend.area = QRectF(room.right() + 4, box.top(), round(COLUMN * s) - 4, box.height())
+        else:
+            rows = min(3, _USUAL_KEYS * s // max(box.width(), 1) + 1) * self.legend_beside
+            height = round(min(max(self._strip, rows * ROW * s), 0.4 * box.height()))
+            legend.area = QRectF(box.left(), room.top() + 4, box.width(), height)
+            room.setTop(room.top() + height)
+        self._room = room
         super().lay_out()
+
+    def redraw(self) -> None:
+        super().redraw()
+        self.viewport().update(self.legend.area.toRect())
+
+    def make_room_for_legend(self, font: QFont) -> None:
+        """For a figure, which is painted only once. The keys are known from a trial painting."""
+        nowhere = QImage(1, 1, QImage.Format.Format_RGB32)
+        with QPainter(nowhere) as painter:
+            painter.setFont(font)
+            self.scene().render(painter, self.whole, self.whole)
+            groups = for_figure(self._groups(), self._frame.scene.display)
+            self._strip = self.legend.height_of(self.canvas(painter), groups)
+        self.lay_out()
+
+    def _fit_strip(self) -> None:
+        """It shrinks only when other things are listed, so that edits seldom move the data."""
+        wanted, listing = self.legend.wanted, (self._surround.listed, self.whole, self.theme)
+        if wanted != self._strip and (wanted > self._strip or listing != self._measured_for):
+            self._strip = wanted
+            QTimer.singleShot(0, self, self.lay_out)
+        self._measured_for = listing
+
+    # Painting
 
     def prepare(self) -> None:
         super().prepare()
         self._frame, self._keys = self.frame(), {}
 
     def _paint_layer(self, layer: Layer, canvas: Canvas) -> None:
-        if layer.shown(self._frame.scene):
+        scene = self._frame.scene
+        canvas.sides = side_colours(canvas.theme, scene)
+        if layer.shown(scene):
             self._keys[layer] = layer.paint(canvas, self._frame)
-        elif layer.name in self._frame.scene.display.overlays:
-            self._keys[layer] = [Key(f"{layer.title.replace('&', '')}: needs a straight line")]
+        elif layer.name in scene.display.overlays:
+            self._keys[layer] = [Key(f"needs {layer.lacks(scene)}")]
 
-    def _paint_legend(self, canvas: Canvas) -> None:
-        scene, topmost_first = self._frame.scene, list(self._keys.items())[::-1]
-        basics = [key for layer, keys in topmost_first if not layer.name for key in keys]
-        overlays = [keys for layer, keys in topmost_first if layer.name and layer.shown(scene)]
-        suspended = [keys[0] for layer, keys in self._keys.items() if not layer.shown(scene)]
-        box = paint_legend(canvas, self._frame, basics, [*overlays, suspended])
-        if canvas.on_screen:
-            self.legend = box
+    def _paint_tags(self, canvas: Canvas) -> None:
+        if canvas.tags:
+            places = self._frame.places
+            radius = Marker.for_count(canvas.theme, len(places)).radius
+            paint_tags(canvas, canvas.viewport.to_pixels(places), 1.3 * radius)
+
+    def _groups(self) -> Groups:
+        """First the keys that every plot has, the topmost layer's first."""
+        groups: Groups = [[]]
+        for layer, keys in reversed(self._keys.items()):
+            if layer.name:
+                groups.append(
+                    [Key(layer.title.replace("&", ""), None, "", layer.name, True), *keys]
+                )
+            elif keys and keys[0].heads:
+                groups.append(keys)
+            else:
+                groups[0] += keys
+        return groups
+
+    def _paint_surround(self, canvas: Canvas) -> None:
+        if self._surround.legend and not self._keys:  # only what is outside the box is repainted
+            self.legend.repeat(canvas)
+        elif self._surround.legend:
+            self.legend.paint(canvas, self._groups(), self._frame.scene.display)
+        if self._keys and canvas.on_screen and not self.gesture:
+            self._fit_strip()
+            said = [tag.text for tag in canvas.tags] + [k.text for g in self._groups() for k in g]
+            self.setAccessibleDescription("; ".join([*self._surround.remarks, *said]))
+        line = QRectF(8, 0, self.whole.width() - 16, _REMARK * canvas.scale)
+        line.moveBottom(self.whole.bottom() - 2)
+        for remark in reversed(self._surround.remarks):
+            sizes = (
+                n
+                for n in (12, 11, 10)
+                if canvas.use_font(n).horizontalAdvance(remark) < line.width()
+            )
+            metrics = canvas.use_font(next(sizes, 9))
+            text = metrics.elidedText(remark, Qt.TextElideMode.ElideRight, line.width())
+            spare = (line.width() - metrics.horizontalAdvance(text)) / 2
+            shift = min(max(canvas.viewport.rect.center().x() - line.center().x(), -spare), spare)
+            canvas.text(
+                line.translated(shift, 0), text, canvas.theme.muted, Qt.AlignmentFlag.AlignCenter
+            )
+            line.translate(0, -line.height())
 
     def scale_of(self, canvas: Canvas, axis: int) -> Scale:
-        names, viewport = self._frame.scene.names, canvas.viewport
-        title = (names.x1, names.x2)[axis]
+        title, viewport = self._frame.projection.names[axis], canvas.viewport
         values, step = viewport.grid_lines(axis, canvas.scale)
         # Far from the origin, ticks count from a round number that the title gives.
         if origin := values[0] if values and abs(values[0]) > 1e4 * step else 0.0:

@@ -83,7 +83,7 @@ class PointsPlot(LayeredPlot):
         return pixels
 
     def point_at(self, pixel: Floats) -> int | None:
-        if not self.linked:
+        if not (self.linked and self.mapping().rect.contains(QPointF(*pixel))):
             return None
         pixels = self.point_pixels()
         reach = Marker.for_count(self.theme, len(pixels)).radius + 5

@@ -1,26 +1,34 @@
 """The main plot: the document's frame under every layer, and the tools that add points."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from enum import Enum
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 
 from marginlab.gui.drawing.canvas import DASHED, NO_BRUSH, Canvas
+from marginlab.gui.drawing.palette import class_colour
 from marginlab.gui.drawing.viewport import fitted
-from marginlab.gui.layers.layer import Handle
+from marginlab.gui.layers.layer import Handle, Key
 from marginlab.gui.layers.stack import LAYERS
 from marginlab.gui.state.document import Document
-from marginlab.gui.state.frame import Frame
+from marginlab.gui.state.frame import Frame, is_overview
 from marginlab.solver.basics.arrays import Floats, Rows
-from marginlab.solver.scene.data import code_of
+from marginlab.solver.scene.data import NEGATIVE, POSITIVE
 from marginlab.solver.scene.display import View
+from marginlab.solver.scene.projection import Projection
+from marginlab.solver.scene.scene import Scene
 
 from . import gestures
+from .choices import Choices
+from .framing import first_view
 from .layer_jobs import LayerJobs
 from .pointing import arrow, pixel_of
 from .points import PointsPlot
+from .readout import readout
 from .surface import Gesture
 
 _BUTTON, _CURSOR = Qt.MouseButton, Qt.CursorShape
@@ -32,9 +40,15 @@ class Tool(Enum):
     PAN = _CURSOR.OpenHandCursor
 
 
+def _plane_of(scene: Scene) -> object:
+    """When this changes, the view that the user had means nothing any more."""
+    d, display = len(scene.data.features), scene.display
+    return d if d <= 2 else (d, display.axes or (is_overview(scene), scene.contrast))
+
+
 class PlotView(PointsPlot):
-    cursor_moved = Signal(object)
-    """The point of the plane under the mouse, or None."""
+    cursor_moved = Signal(str)
+    """What there is to say of the place under the mouse."""
 
     shows_focus = False
 
@@ -42,8 +56,10 @@ class PlotView(PointsPlot):
         super().__init__(document, [kind() for kind in LAYERS])
         self.setAccessibleName("Plot")
         self.setMinimumSize(260, 200)
-        self.tool, self.label, self.snap = Tool.POINT, 1.0, False
-        self._names = document.scene.names
+        self.tool, self.code, self.snap = Tool.POINT, POSITIVE, False
+        self.choices = Choices(document, self)
+        self._held: Projection | None = None
+        self._plane, self._fitted_to = _plane_of(document.scene), object()
         self.jobs = LayerJobs(document, self.layers, self)
         for signal in (document.pointed, self.jobs.finished):
             signal.connect(self.redraw)
@@ -57,28 +73,56 @@ class PlotView(PointsPlot):
         self.document.show_view(view)
 
     def fit(self, equal_aspect: bool | None = None) -> None:
-        equal = self.view.equal_aspect if equal_aspect is None else equal_aspect
-        self.look_at(fitted(self.frame().places, equal))
+        frame = self.frame()
+        if equal_aspect is None and not frame.projection.whole:
+            self.document.show_view(None)
+        else:
+            equal = self.view.equal_aspect if equal_aspect is None else equal_aspect
+            self.look_at(fitted(frame.places, equal))
 
     def _show_requested_view(self) -> None:
-        self.set_view(self.document.view or fitted(self.frame().places))
+        frame = self.frame()
+        self._fitted_to = frame.projection
+        self.set_view(self.document.view or first_view(frame))
+
+    def lay_out(self) -> None:
+        choosing = self.choices.follow(self.document.scene)
+        self.header = self.choices.sizeHint().height() if choosing else 0
+        left = round(self.margins().left())
+        self.choices.setGeometry(left, 0, self.width() - left - 8, round(self.header))
+        super().lay_out()
 
     # Drawing
 
     def frame(self) -> Frame:
-        return self.document.frame()
+        frame = self.document.frame()
+        if self._held is None or self._plane != _plane_of(frame.scene):
+            return frame
+        if self._held.data is not frame.scene.data:
+            self._held = self._held.held(frame.scene.data, None)
+        return replace(frame, held=self._held)
 
     def _follow_edit(self) -> None:
-        if self._names != self.document.scene.names:
-            self._names = self.document.scene.names
-            self.viewport().update()
+        if self._plane != (plane := _plane_of(self.document.scene)):
+            self._plane, self._held = plane, None
+            self.document.show_view(None)
+        projection = self.frame().projection
+        turned = projection.turns and projection is not self._fitted_to and not self._held
+        if turned and self.document.view is None:
+            self._show_requested_view()
+        self.choices.follow(self.document.scene)
         self._report_cursor()
-        self.redraw()
+        self.follow_frame()
+
+    def _brush_colour(self) -> str:
+        scene, code = self.document.scene, self.class_for(left=True)
+        pair = scene.model.contrast
+        return class_colour(self.theme, int(code == pair.positive) if pair else code)
 
     def paint_pointer(self, canvas: Canvas) -> None:
         super().paint_pointer(canvas)
         if self.tool is Tool.BRUSH and self.pointer is not None and canvas.on_screen:
-            canvas.painter.setPen(canvas.pen(canvas.theme.of_class(self.label), 1.5, DASHED))
+            canvas.painter.setPen(canvas.pen(self._brush_colour(), 1.5, DASHED))
             canvas.painter.setBrush(NO_BRUSH)
             canvas.painter.drawEllipse(QPointF(*self.pointer), *[gestures.BRUSH_RADIUS] * 2)
 
@@ -100,50 +144,91 @@ class PlotView(PointsPlot):
         shown = (layer for layer in reversed(self.layers) if layer.shown(frame.scene))
         return next(filter(None, (layer.grab(frame, viewport, pixel) for layer in shown)), None)
 
-    def _on_legend(self, pixel: Floats) -> bool:
-        return self.legend.contains(QPointF(*pixel))
+    def class_for(self, left: bool) -> int:
+        """The class that a click adds: with the right button, the other side, or else the next."""
+        scene = self.document.scene
+        count, pair = len(scene.data.classes), scene.model.contrast
+        if pair is None:
+            return (min(self.code, count - 1) + (not left)) % count
+        if (self.code != NEGATIVE) == left:
+            return pair.positive
+        return (pair.positive + 1) % count if pair.negative is None else pair.negative
+
+    def added(self, scene: Scene, pixels: Floats, left: bool) -> Scene:
+        places = self._place_pixels(np.reshape(pixels, (-1, 2)))
+        return scene.added(self.frame().projection.lifted(places), self.class_for(left))
 
     # The mouse
 
     def begin(self, event: QMouseEvent) -> Gesture | None:
         at, button = pixel_of(event), event.button()
+        if (key := self.legend.switch_at(event.position())) and button == _BUTTON.LeftButton:
+            self._switch(key)
         if not self.mapping().rect.contains(event.position()):
             return None
         if self.tool is Tool.PAN:
             return gestures.Pan(self, at)
         if self.tool is Tool.BRUSH and button in (_BUTTON.LeftButton, _BUTTON.RightButton):
-            label = self.label if button == _BUTTON.LeftButton else -self.label
-            blocked = self._on_legend(at)
-            return None if blocked else gestures.Spray(self, at, self._place_pixels, label)
+            self._hold_plane(None)
+            return gestures.Spray(self, at, partial(self.added, left=button == _BUTTON.LeftButton))
         gesture = super().begin(event)
         on_empty_space = isinstance(gesture, gestures.Select) and not gesture.extend
         if on_empty_space and (handle := self._handle_at(at)):
             return gestures.MoveHandle(self, at, self._place_pixels, handle)
         return gesture
 
+    def _switch(self, key: Key) -> None:
+        display = self.document.scene.display
+        if key.overlay:
+            self.document.edit(f"Hide {key.text}", lambda s: s.with_overlay(key.overlay, False))
+        elif display.shows(key.part):
+            self.document.edit("Hide", lambda s: s.but(display=display.hiding(key.part)))
+        else:
+            self.document.edit("Reveal", lambda s: s.but(display=display.revealing(key.part)))
+
+    def _hold_plane(self, row: int | None) -> None:
+        """Along w, the plane would turn away from under the mouse."""
+        if (projection := self.frame().projection).turns:
+            self._held = projection.held(projection.data, row)
+
+    def end_gesture(self) -> Gesture | None:
+        gesture = super().end_gesture()
+        if self._held:
+            self._held = None
+            self._follow_edit()
+        return gesture
+
     def take_hold(self, row: int) -> tuple[Rows, Callable[[Floats], Floats]]:
-        X, selection = self.document.scene.data.X, self.document.selection
-        rows = selection if row in selection else np.array([row])
+        self._hold_plane(row)
+        frame = self.frame()
+        rows = frame.selection if row in frame.selection else np.array([row])
 
         def points_for(place: Floats) -> Floats:
             target = self.place(place)
-            points: Floats = X[rows] + (target - X[row])
-            points[rows == row] = target
-            return points
+            places = frame.places[rows] + (target - frame.places[row])
+            places[rows == row] = target
+            return frame.projection.moved(frame.scene.data.X[rows], places)
 
         return rows, points_for
 
     def click_empty(self, pixel: Floats, left: bool) -> None:
-        if not self._on_legend(pixel):
-            point, label = self._place_pixels(pixel), self.label if left else -self.label
-            self.document.edit("Add point", lambda scene: scene.added(point, code_of(label)))
+        self.document.edit("Add point", partial(self.added, pixels=pixel, left=left))
+
+    def hover(self, pixel: Floats | None) -> None:
+        key = None if pixel is None else self.legend.switch_at(QPointF(*pixel))
+        if key is not self.legend.hovered:
+            self.legend.hovered = key
+            tip = "Click to turn it off" if key and key.overlay else "Click to hide or reveal"
+            self.setToolTip(tip if key else "")
+            self.redraw()
+        super().hover(pixel)
 
     def cursor_at(self, pixel: Floats) -> Qt.CursorShape:
-        if self.tool is not Tool.POINT:
-            return _CURSOR(self.tool.value)
-        if self._handle_at(pixel):
+        if not self.mapping().rect.contains(QPointF(*pixel)):
+            return _CURSOR.PointingHandCursor if self.legend.hovered else _CURSOR.ArrowCursor
+        if self.tool is Tool.POINT and self._handle_at(pixel):
             return _CURSOR.SizeAllCursor
-        return _CURSOR.ArrowCursor if self._on_legend(pixel) else self.tool.value
+        return _CURSOR(self.tool.value)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)
@@ -159,19 +244,23 @@ class PlotView(PointsPlot):
             self.redraw()
 
     def _report_cursor(self) -> None:
-        at = self.pointer
-        self.cursor_moved.emit(None if at is None else self.mapping().to_plane(at))
+        at, viewport = self.pointer, self.mapping()
+        if at is None or not viewport.rect.contains(QPointF(*at)):
+            self.cursor_moved.emit("")
+        else:
+            self.cursor_moved.emit(readout(self.frame(), viewport.to_plane(at)))
 
     # The keyboard
 
     def nudge(self, event: QKeyEvent, gesture: object) -> None:
         steps = arrow(event, with_shift=5 if self.snap else 10)
         assert steps is not None
-        viewport, rows = self.mapping(), self.document.selection
+        viewport, rows, frame = self.mapping(), self.document.selection, self.frame()
         step = viewport.grid_steps(self.theme.scale) / (1 if self.snap else 10)
-        points = self.document.scene.data.X[rows] + steps * (1, -1) * step  # x₂ runs upwards
+        points = frame.places[rows] + steps * (1, -1) * step  # x₂ runs upwards
         # Ten steps of 0.1 must make 1, but a typed 1/3 must keep its digits.
         tidy = viewport.tidy(points)
         points = np.where(np.abs(tidy - points) < 1e-9 * step, tidy, points)
         points = self.place(points) if self.snap else points
-        self.document.edit("Nudge", lambda scene: scene.moved(rows, points), gesture)
+        move = partial(frame.projection.moved, frame.scene.data.X[rows], points)
+        self.document.edit("Nudge", lambda scene: scene.moved(rows, move()), gesture)

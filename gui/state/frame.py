@@ -8,15 +8,25 @@ import numpy as np
 
 from marginlab.solver import Solution
 from marginlab.solver.basics.arrays import Floats, Mask, Rows
-from marginlab.solver.basics.numbers import Fractions
+from marginlab.solver.basics.numbers import Fractions, show_fixed
 from marginlab.solver.boundary import Boundary
 from marginlab.solver.learning.machine import Machine
+from marginlab.solver.scene.data import Use
+from marginlab.solver.scene.parts import UNTOLD, Part, points_of_class
 from marginlab.solver.scene.posed import Name
 from marginlab.solver.scene.projection import Projection
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.solution import Optimum, Status
+from marginlab.solver.scene.slices import Drawn
+from marginlab.solver.solution import Optimum
+from marginlab.solver.study.viewpoint import projection_of
 
 NO_ROWS: Rows = np.empty(0, dtype=np.intp)
+
+
+def is_overview(scene: Scene) -> bool:
+    """Whether there are several classes, and no one pair of them has been chosen."""
+    contrasts = scene.contrasts
+    return len(contrasts) > 1 and scene.display.shown not in contrasts
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,20 +57,28 @@ class Frame:
     fractions: Fractions = False
     solutions: Mapping[Name, Solution] = field(default_factory=dict)
     """Of all the scene's problems that have one so far: each pair of classes, and each pin."""
+    held: Projection | None = None
+    """A plane that is kept from turning, while something is dragged in it."""
+
+    @cached_property
+    def overview(self) -> bool:
+        return is_overview(self.scene)
 
     @cached_property
     def projection(self) -> Projection:
-        return Projection.chosen(self.scene.data, self.scene.display.axes)
+        solution = None if self.overview else self.solution or self.stale
+        return self.held or projection_of(self.scene.data, self.scene.display.axes, solution)
 
-    @cached_property
+    @property
     def places(self) -> Floats:
         """Where each row is drawn."""
-        return self.projection(self.scene.data.X)
+        return self.projection.places
 
     @cached_property
     def X(self) -> Floats:
         """Where each point is drawn."""
-        return self.projection(self.scene.training.X)
+        training = self.scene.training
+        return training.X if self.projection.whole else self.places[training.rows]
 
     @property
     def y(self) -> Floats:
@@ -73,31 +91,74 @@ class Frame:
     @property
     def concealed(self) -> bool:
         """While users try a line of their own, the optimum stays hidden until they reveal it."""
-        display = self.scene.display
-        trying = "own_line" in display.overlays and self.scene.model.kernel.linear
-        return trying and not display.revealed
+        display, model = self.scene.display, self.scene.model
+        if "own_line" not in display.overlays or display.revealed or self.overview:
+            return False
+        return model.kernel.linear and model.bias and len(self.scene.data.features) == 2
 
     @property
     def optimum(self) -> Optimum | None:
         """The optimum, if there is one and it may be shown."""
         return self.solution.optimum if self.solution and not self.concealed else None
 
+    @property
+    def drawn(self) -> Optimum | None:
+        """The optimum whose margin the plot shows."""
+        return None if self.overview else self.optimum
+
+    @cached_property
+    def f(self) -> Drawn | None:
+        """That optimum's f, as a function of the place in the plot."""
+        return self.projection.seen(self.drawn.boundary) if self.drawn else None
+
     @cached_property
     def machine(self) -> Machine | None:
-        """All the scene's problems together, once each has an answer that may be shown."""
-        if self.concealed or not all(c in self.solutions for c in self.scene.contrasts):
+        """What predicts a class, once all its problems have been solved."""
+        scene, solutions = self.scene, dict(self.solutions)
+        if self.solution:
+            solutions[scene.contrast] = self.solution
+        if self.concealed or not solutions.keys() >= set(scene.contrasts):
             return None
-        machine = Machine(self.scene.data, self.scene.model, self.solutions)
-        return machine if machine.status == Status.OPTIMAL else None
+        machine = Machine(scene.data, scene.model, solutions)
+        return machine if machine.optima and not machine.failed else None
 
-    @property
-    def hidden(self) -> Mask | None:
-        """The rows that are not drawn, while only support vectors are wanted."""
-        if "support_only" not in self.scene.display.overlays or not (optimum := self.optimum):
+    @cached_property
+    def spare(self) -> Mask | None:
+        """The rows that are left out while only support vectors are wanted."""
+        if "support_only" not in self.scene.display.overlays:
             return None
-        hidden = np.zeros(len(self.scene.data), bool)
-        hidden[self.scene.training.rows] = ~optimum.support
-        return hidden
+        spare = np.zeros(len(self.scene.data), bool)
+        if optimum := self.drawn:
+            spare[self.scene.training.rows] = ~optimum.support
+        elif self.overview and self.machine:
+            rows = self.machine.rows_for(Use.TRAINING)
+            spare[rows] = ~self.machine.support[rows]
+        else:
+            return None
+        return spare
+
+    @cached_property
+    def hidden(self) -> Mask | None:
+        """The rows that are not drawn."""
+        data, names = self.scene.data, self.scene.display.hidden
+        codes = [code for code in range(len(data.classes)) if points_of_class(code) in names]
+        if not codes:
+            return self.spare
+        hidden = np.isin(data.labels, codes)
+        return hidden if self.spare is None else hidden | self.spare
+
+    def shows(self, *parts: str) -> bool:
+        return self.scene.display.shows(*parts)
+
+    def told(self, value: float | str, *parts: str) -> str:
+        """An overlay's number as it is written, unless it is hidden, or one of these parts is."""
+        if not self.shows(Part.KEY_NUMBERS, *parts):
+            return UNTOLD
+        return value if isinstance(value, str) else show_fixed(value, self.fractions)
+
+    def number(self, point: int) -> int:
+        """What the table calls a point."""
+        return int(self.scene.training.rows[point]) + 1
 
     @property
     def pointed_at(self) -> Rows:

@@ -9,11 +9,12 @@ import contourpy
 import numpy as np
 
 from marginlab.solver.basics.arrays import Floats, Mask
-from marginlab.solver.boundary import Boundary, Expansion
+from marginlab.solver.boundary import Expansion
 from marginlab.solver.kernels import Transform
 
 from .display import View
 from .sampling import bump_reach, bump_width, sampled
+from .slices import Drawn
 
 _FAINT = 1e-11  # beside the largest α, a sum of bumps this small is lost in rounding
 _MOST_CROSSINGS = 8  # past this a typed Φ ripples faster than cells can show, so fewer will do
@@ -59,7 +60,7 @@ class Curves:
 class Contours:
     """Marching squares on about `columns` × `rows` cells. Each part is traced on demand."""
 
-    def __init__(self, f: Boundary, view: View, columns: int, rows: int) -> None:
+    def __init__(self, f: Drawn, view: View, columns: int, rows: int) -> None:
         self.f = f
         self._sample(view, columns, rows)
         if isinstance(f.kernel.family, Transform) and _crossings(self.values) > _MOST_CROSSINGS:
@@ -100,8 +101,7 @@ class Contours:
         self.values = sampled(self.f, self.xs, self.ys)
 
     def _tracer(self, values: Floats) -> contourpy.ContourGenerator:
-        kind = "ChunkCombinedOffset"
-        return contourpy.contour_generator(self.xs, self.ys, values, line_type=kind, fill_type=kind)
+        return _tracer(self.xs, self.ys, values)
 
     def _faint(self) -> Mask | None:
         """Far from every bump f is b. If b is 0, as symmetry can make it, only rounding is left."""
@@ -175,6 +175,18 @@ class Contours:
         return found
 
 
+def where_positive(xs: Floats, ys: Floats, values: Floats) -> tuple[Curves, Curves]:
+    """The closed curves around where these values on a grid are above 0, and where they are 0."""
+    tracer = _tracer(xs, ys, values)
+    cell = np.array([xs[1] - xs[0], ys[1] - ys[0]])
+    return _region(tracer, 0, np.inf), _line(tracer, 0).thinned(cell / 2)
+
+
+def _tracer(xs: Floats, ys: Floats, values: Floats) -> contourpy.ContourGenerator:
+    kind = "ChunkCombinedOffset"
+    return contourpy.contour_generator(xs, ys, values, line_type=kind, fill_type=kind)
+
+
 def _crossings(values: Floats) -> int:
     """The share, in per cent, of neighbouring nodes with a level between them."""
     zones = np.digitize(values, (-1, 0, 1)).astype(np.int8)
@@ -203,7 +215,7 @@ def _region(tracer: contourpy.ContourGenerator, low: float, high: float) -> Curv
     return Curves.of(points, offsets)
 
 
-def _grid_lines(f: Boundary, axis: int, low: float, high: float, count: int) -> Floats:
+def _grid_lines(f: Drawn, axis: int, low: float, high: float, count: int) -> Floats:
     """About `count` lines from low to high, placed where f has something to show."""
     step = (high - low) / count
     # Fixed in the plane, the lines don't shimmer in a pan. One runs just beside each axis,

@@ -1,50 +1,169 @@
 """The plane that the plot shows, within the space of the features."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Self
 
 import numpy as np
 
 from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.boundary import Boundary, Hyperplane
 
-from .data import Data
+from .data import Data, Use
+from .slices import Drawn, sliced
+
+ALONG_W = ("distance from the boundary, along w", "widest spread across w")
+_SAMPLE = 200  # rows that choose the directions of widest spread
 
 
 @dataclass(frozen=True, eq=False)
 class Projection:
-    """Onto one or two of the features. With one, every point lies at height 0."""
+    """A row has a *place* in the plane. This one is for two features, where the two are one."""
 
     data: Data
-    axes: tuple[int, ...]
+    names: tuple[str, str]
 
-    @classmethod
-    def chosen(cls, data: Data, axes: tuple[int, int] | None) -> "Projection":
-        return cls(data, axes or (0, 1)[: len(data.features)])
+    whole = True
+    """Whether a row's place is the row itself."""
+    turns = False
+    """Whether an edit can change the plane."""
 
-    @property
-    def names(self) -> tuple[str, str]:
-        across, up, *_ = *(self.data.features[i] for i in self.axes), ""
-        return across, up
-
-    @property
-    def whole(self) -> bool:
-        """Whether the plane is all that there is, in the features' own order."""
-        return self.axes == (0, 1) and len(self.data.features) == 2
+    @cached_property
+    def places(self) -> Floats:
+        return self(self.data.X)
 
     def __call__(self, X: Floats) -> Floats:
-        if self.whole:
-            return X
-        places = np.zeros((len(X), 2), order="F")
-        places[:, : len(self.axes)] = X[:, self.axes]
-        return places
+        return X
 
     def moved(self, X: Floats, places: Floats) -> Floats:
         """These points, slid along the plane until they are seen at `places`."""
-        X = X.copy()
-        X[:, self.axes] = np.reshape(places, (-1, 2))[:, : len(self.axes)]
-        return X
+        return places
 
     def lifted(self, places: Floats) -> Floats:
-        """New points that are seen at `places`. Their other features are the data's means."""
-        places, X = np.reshape(places, (-1, 2)), self.data.X
-        middle = X.mean(axis=0) if len(X) and not self.whole else np.zeros(X.shape[1])
-        return self.moved(np.tile(middle, (len(places), 1)), places)
+        """New points that are seen at `places`."""
+        return places
+
+    def seen(self, f: Boundary) -> Drawn | None:
+        """f as a function of the place, if it can be drawn here."""
+        return f
+
+    def faithful(self, f: Boundary) -> bool:
+        """Whether what is `seen` of f at each row's place is f at that row, and no mere slice."""
+        return True
+
+    def held(self, data: Data, row: int | None) -> Self:
+        """The same plane for edited data, while this row is being dragged."""
+        return replace(self, data=data)
+
+    def remark(self, f: Boundary | None) -> str:
+        """What a reader must know, so as not to misread the picture of f."""
+        return ""
+
+
+@dataclass(frozen=True, eq=False)
+class Flat(Projection):
+    """The shadow on a flat plane. A boundary is drawn where it cuts that plane."""
+
+    origin: Floats
+    basis: Floats
+    through: str
+    """In words, where the plane lies in the directions that are not shown."""
+    along: Boundary | None = None
+    """The f whose w points to the right."""
+    _seen: dict[Boundary, Drawn] = field(default_factory=dict, init=False)
+
+    whole = False
+    turns = True
+
+    def __call__(self, X: Floats) -> Floats:
+        return np.asfortranarray(X @ self.basis.T - self.basis @ self.origin)
+
+    def moved(self, X: Floats, places: Floats) -> Floats:
+        return X + (places - self(X)) @ self.basis
+
+    def lifted(self, places: Floats) -> Floats:
+        return self.origin + places @ self.basis
+
+    def seen(self, f: Boundary) -> Drawn:
+        if f is self.along and f.weights is not None:
+            return Hyperplane(np.array([np.linalg.norm(f.weights), 0]), 0.0)
+        if f not in self._seen:  # the same object each time, so that its contours are kept
+            if len(self._seen) > 100:
+                self._seen.clear()
+            self._seen[f] = sliced(f, self.origin, self.basis)
+        return self._seen[f]
+
+    def faithful(self, f: Boundary) -> bool:
+        return f is self.along or len(self.origin) == 1
+
+    def held(self, data: Data, row: int | None) -> Self:
+        if row is None:
+            return replace(self, data=data)
+        origin = self.moved(data.X[[row]], np.zeros((1, 2)))[0]
+        return replace(self, data=data, origin=origin, through=f"through point {row + 1}")
+
+    def remark(self, f: Boundary | None) -> str:
+        if (d := len(self.origin)) == 1:
+            return ""
+        if f and self.faithful(f):
+            return f"{d:,} features, seen along w: margins and slack are true distances."
+        return f"Boundaries are a slice {self.through}: points may seem misplaced."
+
+
+@dataclass(frozen=True, eq=False)
+class Features(Flat):
+    """Two of the features, or the only one. Dragging leaves the others exactly as they are."""
+
+    turns = False
+
+    def moved(self, X: Floats, places: Floats) -> Floats:
+        return np.asarray(X * (1 - self.basis.sum(axis=0)) + places @ self.basis)
+
+
+def onto_features(data: Data, axes: tuple[int, int] | None = None) -> Projection:
+    """Without `axes`, the first two. With one feature, every point lies at height 0."""
+    names, d = data.features, len(data.features)
+    if d == 2:
+        return Projection(data, (names[0], names[1]))
+    basis = np.zeros((2, d))
+    if d == 1:
+        basis[0] = 1
+        return Features(data, (names[0], "f(x)"), np.zeros(1), basis, "")
+    across, up = axes if axes and axes[0] != axes[1] else (0, 1)
+    basis[0, across] = basis[1, up] = 1
+    origin = _middle(data) * (1 - basis.sum(axis=0))
+    return Features(data, (names[across], names[up]), origin, basis, "at the other features’ means")
+
+
+def along_w(data: Data, f: Boundary) -> Flat:
+    """For a linear f with w ≠ 0."""
+    assert f.weights is not None
+    middle, norm = _middle(data), np.linalg.norm(f.weights)
+    u = f.weights / norm
+    origin = middle - u * f(middle[None])[0] / norm
+    return Flat(data, ALONG_W, origin, _completed(data, u[None]), "through the mean", f)
+
+
+def widest(data: Data) -> Flat:
+    """The first two principal components."""
+    basis = _completed(data, np.empty((0, len(data.features))))
+    names = ("direction of widest spread", "next widest")
+    return Flat(data, names, _middle(data), basis, "through the mean")
+
+
+def _middle(data: Data) -> Floats:
+    trains = data.uses == Use.TRAINING
+    middle: Floats = trains @ data.X / max(trains.sum(), 1)
+    return middle
+
+
+def _completed(data: Data, basis: Floats) -> Floats:
+    """Two rows: these, and then the directions across them in which training points spread most."""
+    rows, d = data.rows_for(Use.TRAINING), len(data.features)
+    X = data.X[rows[:: len(rows) // _SAMPLE + 1]] - _middle(data)
+    # Faint copies of the first axes supply directions where the points do not spread at all.
+    X = np.vstack([X / (np.abs(X).max(initial=0) or 1), 1e-6 * np.eye(3, d)])
+    _, _, directions = np.linalg.svd(X - X @ basis.T @ basis, full_matrices=False)
+    found = directions[: 2 - len(basis)]
+    slant = np.linspace(0.6, 0.8, d)  # a direction's sign is arbitrary, and must not flicker
+    return np.vstack([basis, found * np.copysign(1, found @ slant)[:, None]])

@@ -7,14 +7,16 @@ from numpy.polynomial.chebyshev import chebpts1, chebvander
 from scipy.special import comb
 
 from marginlab.solver.basics.arrays import Floats
-from marginlab.solver.boundary import Boundary, Expansion, Hyperplane
+from marginlab.solver.boundary import Expansion, Hyperplane
 from marginlab.solver.kernels import Polynomial, RadialBasis
+
+from .slices import Drawn
 
 _BLOCK = 256  # neighbouring support vectors whose bumps are summed at once
 _HUGE = 1e150
 
 
-def bump_width(f: Boundary) -> float | None:
+def bump_width(f: Drawn) -> float | None:
     """If f is a sum of Gaussian bumps, the distance at which each has fallen to 1/e."""
     return float(f.kernel.gamma**-0.5) if isinstance(f.kernel.family, RadialBasis) else None
 
@@ -24,7 +26,7 @@ def bump_reach(f: Expansion, width: float) -> float:
     return width * math.sqrt(30 + math.log1p(np.abs(f.coefficients).sum()))
 
 
-def sampled(f: Boundary, xs: Floats, ys: Floats) -> Floats:
+def sampled(f: Drawn, xs: Floats, ys: Floats) -> Floats:
     """As `f.on_grid`, for ascending xs and ys. It is NaN where Φ is undefined, else finite."""
     family = f.kernel.family
     with np.errstate(over="ignore", invalid="ignore"):

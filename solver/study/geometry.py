@@ -104,12 +104,19 @@ def farthest(line: Hyperplane, X: Floats) -> Rows:
     return np.array([np.abs(line(X)).argmax()]) if len(X) else np.empty(0, np.intp)
 
 
-def slack_segments(optimum: Optimum, rows: Rows | None = None) -> Segments | None:
-    """From each point with ξ > 0 to its own margin line, ξ/‖w‖ away. None without a line."""
-    if optimum.w is None:
-        return None
+def slack_segments(
+    optimum: Optimum, rows: Rows | None = None, seen: tuple[Hyperplane, Floats] | None = None
+) -> Segments | None:
+    """From each point with ξ > 0 to its own margin line, ξ/‖w‖ away. None without a line.
+
+    `seen` is the line and the points in a projection that keeps their distances.
+    """
+    if seen is None:
+        if optimum.w is None:
+            return None
+        seen = Hyperplane(optimum.w, optimum.b), optimum.problem.X
     rows, y = np.flatnonzero(optimum.xi > 0) if rows is None else rows, optimum.problem.y
-    found = _to_level(Hyperplane(optimum.w, optimum.b), optimum.problem.X, rows, y[rows])
+    found = _to_level(*seen, rows, y[rows])
     return found and Segments(rows, found.points, found.feet, optimum.xi[rows] / optimum.norm)
 
 

@@ -74,7 +74,11 @@ def judge(line: Hyperplane, problem: Problem) -> Verdict | None:
     least, norm = float(margins.min()), float(np.hypot(*line.weights))
     objective = None
     if problem.C is not None:
-        objective = norm * norm / 2 + problem.C * float(np.maximum(0, 1 - margins).sum())
+        xi = np.maximum(0, 1 - margins)
+        with np.errstate(over="ignore"):
+            objective = norm * norm / 2 + float(
+                problem.costs @ (xi * xi if problem.squared else xi)
+            )
     elif least > 0:
         objective = (norm / least) * (norm / least) / 2
     return Verdict(

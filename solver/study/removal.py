@@ -29,10 +29,11 @@ def strongest(optimum: Optimum) -> Rows:
     return rows[[optimum.xi[rows].argmax()]]
 
 
-def without(solution: Solution, rows: Rows) -> Removal:
+def without(solution: Solution, rows: Rows, left: Problem | None = None) -> Removal:
+    """`left` is the problem without them, if that is not simply this one with fewer points."""
     problem, run = solution.problem, solution.run
-    X, y = np.delete(problem.X, rows, axis=0), np.delete(problem.y, rows)
-    rest = solve(Problem(X, y, problem.C, problem.kernel), run.formulation, run.method, solution)
+    left = left or problem.subset(np.delete(np.arange(len(problem.y)), rows))
+    rest = solve(left, run.formulation, run.method, solution)
     before, after = solution.optimum, rest.optimum
     if before is None or after is None:
         return Removal(rest, moved=before is not after)
@@ -40,7 +41,7 @@ def without(solution: Solution, rows: Rows) -> Removal:
     f = before.boundary(problem.X)
     dust = _UNMOVED * np.ptp(f) + 1e-14 * (1 + abs(before.b))
     if np.abs(after.boundary(problem.X) - f).max() <= dust:
-        return Removal(rest, False, None if before.w is None else np.zeros(2), 0.0)
+        return Removal(rest, False, None if before.w is None else np.zeros(problem.d), 0.0)
     w_change = None
     if before.w is not None and after.w is not None:
         w_change = after.w - before.w

@@ -36,6 +36,6 @@ def texts(user):
 
 def texts_of(svg):
     root = ElementTree.fromstring(svg)
-    # Qt starts a new element wherever Greek meets Latin.
+    # Qt starts a new element wherever Greek meets Latin, and for each line of a long key.
     lines = groupby(root.findall(".//{*}text"), key=lambda node: node.get("y"))
-    return "\n".join("".join(node.text or "" for node in line) for _, line in lines)
+    return " ".join("".join(node.text or "" for node in line) for _, line in lines)

@@ -44,7 +44,7 @@ def test_clicks_add_the_current_class_and_right_clicks_the_other(user):
 
 
 def test_the_tool_bar_chooses_the_class(user):
-    user.click(user.window.tool_bar.widgetForAction(user.window.editing.classes[1]))
+    user.click(user.window.tool_bar.widgetForAction(user.window.commands["class.negative"]))
     user.click((0, 2))
     assert user.column(Column.Y)[-1] == "−1"
 
@@ -186,7 +186,7 @@ def test_the_readout_gives_f_under_the_mouse(user):
 @pytest.mark.parametrize(("key", "button"), [("V", LEFT), ("V", RIGHT), ("B", LEFT)])
 def test_a_click_on_the_legend_adds_no_point(user, key, button):
     user.keys(key)
-    at = user.plot.mapTo(user.window, user.plot.legend.center().toPoint())
+    at = user.plot.mapTo(user.window, user.plot.legend.area.center().toPoint())
     user.click(at, button)
     assert points(user).tolist() == FOUR
     user.menu("View", "Legend")

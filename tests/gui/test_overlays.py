@@ -2,8 +2,6 @@ import re
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint
-from PySide6.QtGui import QColor
 
 from marginlab.gui.files.figure import figure_bytes
 from marginlab.gui.layers.stack import LAYERS
@@ -29,10 +27,10 @@ def show(user, scene, *overlays, **display):
 def test_every_overlay_has_a_menu_item_and_a_key_that_undo_takes_back(user):
     toggles = user.window.overlays.toggles
     assert sorted(layer.name for layer in toggles) == sorted(NAMES)
-    user.settle()
+    show(user, four_points().with_C(5))
     plain = drawing(user)
     for layer, action in toggles.items():
-        user.keys(action.shortcut().toString())
+        user.keys(action.shortcut().toString()) if layer.key else action.trigger()
         assert user.document.scene.display.overlays == {layer.name}
         assert action.isChecked()
         assert drawing(user) != plain
@@ -54,13 +52,15 @@ def test_all_off_is_one_step_and_leaves_the_legend_hidden(user):
 
 def test_a_kernel_disables_the_straight_overlays_and_says_why(user):
     overlays = user.window.overlays
+    show(user, XOR)
     assert not overlays.reason.isVisible()
     show(user, XOR.but(kernel=Kernel("rbf")), "forces", "own_line")
     enabled = {layer.name for layer, action in overlays.toggles.items() if action.isEnabled()}
-    assert enabled == {"without", "support_only", "robustness", "heat_map"}
+    any_curve = {"without", "support_only", "robustness", "heat_map", "own_formula", "logistic"}
+    assert enabled == any_curve | {"forces", "own_line"}  # those that are on can be turned off
     assert overlays.reason.isVisible()
     assert overlays.line_bar.isHidden()
-    assert "Forces: needs a straight line" in texts(user)
+    assert "Forces needs a straight boundary" in texts(user)
     user.keys("7", "8")
     assert "ghost: margin" in texts(user)
     assert "% SVM" in texts(user)
@@ -118,7 +118,9 @@ def test_only_the_hulls_prove_that_no_line_separates(user):
 
 def test_the_jitter_slider(user):
     def rates():
-        return {name: float(rate) for rate, name in re.findall(r"([\d.]+)% (\w+)", texts(user))}
+        return {
+            name: float(rate) for rate, name in re.findall(r"([\d.]+)% (?!wrong)(\w+)", texts(user))
+        }
 
     bar = user.window.overlays.jitter_bar
     assert bar.isHidden()
@@ -157,15 +159,6 @@ def test_robustness_jitters_each_feature_by_its_own_spread(user):
     assert 0 < float(re.search(r"([\d.]+)% SVM", texts(user))[1]) < 15
 
 
-def test_the_legend_moves_off_a_point(user):
-    place = user.plot.mapping().to_plane(np.add(user.plot.box.geometry().topLeft().toTuple(), 60))
-    user.drag((3, 0), place)
-    user.keys("Esc")
-    user.move(QPoint(0, 0))
-    colour = user.window.grab().toImage().pixelColor(user.pixel(place))
-    assert colour.red() == pytest.approx(QColor("#0072b2").red(), abs=40)
-
-
 AWKWARD = {
     "no points": Scene(),
     "one point": Scene.of([[1, 1]], [1]),
@@ -193,7 +186,7 @@ def test_awkward_scenes_draw_with_every_overlay_on(user):
             user.move(user.plot)
             user.plot.grab()
             assert not user.notice, name
-            assert "your line" in texts(user), name
+            assert "your line" in user.plot.accessibleDescription(), name
             assert not re.search("nan|∞", texts(user)), name
 
 

@@ -35,7 +35,7 @@ def test_the_boundary_the_margins_and_the_sides(user):
     assert painted(user, (1.2, 1.2), LIGHT.negative, 5)
     plus, band, minus = (
         picture(user)[user.pixel(at).y(), user.pixel(at).x()]
-        for at in ((4.2, 0.7), (2.2, 0.7), (0.2, 0.7))
+        for at in ((3.8, 0.7), (2.2, 0.7), (0.2, 0.7))
     )
     assert plus[2] > plus[0] and minus[0] > minus[2] and band.sum() < plus.sum()
 
@@ -55,7 +55,9 @@ def test_no_line_is_left_once_the_hulls_meet(user):
     user.keys("F", "Esc")
     user.drag((3, 0), (4.4, -0.4))
     assert user.status.startswith("Not separable")
-    assert painted(user, user.document.solution.witness.point, LIGHT.bad, 4)
+    assert painted(
+        user, user.document.solution.witness.point, LIGHT.bad, 12
+    )  # a star, behind point 3
     assert not painted(user, (3.2, 2.2), LIGHT.ink)
 
 

@@ -1,0 +1,36 @@
+"""A part of the screen that seldom changes, kept as a picture between frames."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QRect
+from PySide6.QtGui import QPainter, QPixmap
+
+from .canvas import Canvas
+
+
+class Kept:
+    def __init__(self) -> None:
+        self._of: object = None
+        self._picture = QPixmap()
+
+    def paint(self, canvas: Canvas, area: QRect, of: object, draw: Callable[[], None]) -> None:
+        """`draw` paints through the canvas, and is called only once `of` has changed."""
+        if not canvas.on_screen:
+            draw()
+            return
+        painter = canvas.painter
+        ratio = painter.device().devicePixelRatioF()
+        if (of := (of, area, canvas.theme, ratio)) != self._of:
+            self._of, self._picture = of, QPixmap(area.size() * ratio)
+            self._picture.setDevicePixelRatio(ratio)
+            self._picture.fill(canvas.theme.paper)
+            with QPainter(self._picture) as canvas.painter:
+                canvas.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                canvas.painter.setFont(painter.font())
+                canvas.painter.translate(-area.topLeft())
+                draw()
+            canvas.painter = painter
+        self.repeat(canvas, area)
+
+    def repeat(self, canvas: Canvas, area: QRect) -> None:
+        canvas.painter.drawPixmap(area.topLeft(), self._picture)

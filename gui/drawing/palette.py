@@ -1,0 +1,36 @@
+"""Colours and dashes for things that come several at a time: classes, pins, perceptron lines."""
+
+from PySide6.QtGui import QColor, QPen
+
+from marginlab.gui.look.theme import Theme
+from marginlab.solver.scene.scene import Scene
+
+_ON_LIGHT = ("#00875f", "#b8308f", "#8a6d00", "#5553d6", "#008591", "#8c4a2f", "#5f7f00", "#60666e")
+_ON_DARK = ("#4fd1a1", "#f58bcb", "#e3d44f", "#a5a8ff", "#5fdbe6", "#d9a58a", "#b2d95a", "#b9c0c9")
+_DASHES: tuple[tuple[float, ...], ...] = ((), (6, 2), (6, 2, 1, 2), (2.5, 1.5), (9, 2, 1, 2, 1, 2))
+
+
+def series_colour(theme: Theme, index: int) -> str:
+    """None is the colour of class +1 or −1."""
+    colours = _ON_DARK if QColor(theme.paper).lightness() < 128 else _ON_LIGHT
+    return colours[index % len(colours)]
+
+
+def class_colour(theme: Theme, code: int) -> str:
+    return (theme.negative, theme.positive)[code] if code < 2 else series_colour(theme, code - 2)
+
+
+def side_colours(theme: Theme, scene: Scene) -> tuple[str, str]:
+    """Of the classes that are −1 and +1 in the problem that is shown."""
+    if len(scene.contrasts) == 1:
+        return theme.negative, theme.positive
+    pair = scene.contrast
+    negative = theme.muted if pair.negative is None else class_colour(theme, pair.negative)
+    return negative, class_colour(theme, pair.positive)
+
+
+def dashed(pen: QPen, index: int) -> QPen:
+    """So that lines differ by more than colour. The first is solid."""
+    pen = QPen(pen)
+    pen.setDashPattern(_DASHES[index % len(_DASHES)])
+    return pen

@@ -1,0 +1,56 @@
+"""Logistic regression's boundary, beside the SVM's."""
+
+from functools import partial
+
+from marginlab.gui.drawing.canvas import Canvas
+from marginlab.gui.drawing.palette import dashed, series_colour
+from marginlab.gui.jobs.background import Job
+from marginlab.gui.state.frame import Frame
+from marginlab.solver import InputError, Problem
+from marginlab.solver.basics.numbers import show
+from marginlab.solver.scene.scene import Scene
+from marginlab.solver.study.loss import Logistic, logistic_regression
+from marginlab.solver.study.needs import INNER_PRODUCT
+
+from .layer import Key, Layer, line_key
+from .overlay import tag_line, without_optimum
+
+
+def _fitted(problem: Problem) -> Logistic | str:
+    try:
+        return logistic_regression(problem)
+    except InputError as error:
+        return str(error)
+
+
+class LogisticLine(Layer):
+    name = "logistic"
+    title = "&Logistic Regression"
+    key = "L"
+    tip = "The boundary that the logistic loss gives, with the same C. Every point pulls on it"
+    needs = (INNER_PRODUCT,)
+
+    def lacks(self, scene: Scene) -> str:
+        return super().lacks(scene) or ("a soft margin’s C" if scene.model.hard else "")
+
+    def job(self, frame: Frame) -> Job | None:
+        return partial(_fitted, frame.solution.problem) if frame.solution else None
+
+    def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
+        found: Logistic | str | None = self.result
+        if frame.concealed or not frame.solution:  # it lies close to the optimum
+            return without_optimum(frame)
+        if not isinstance(found, Logistic):
+            return [Key(found or "fitting…")]
+        if (f := frame.projection.seen(found.boundary)) is None:
+            return [Key("choose two features to see it")]
+        colour = series_colour(canvas.theme, 4)
+        pen = dashed(canvas.pen(colour, 2.6), 2)
+        canvas.level(f, 0, pen)
+        wrong = frame.told(f"{int((found.margins <= 0).sum()):,}")
+        tag_line(canvas, f, f"logistic: {wrong} wrong", colour)
+        cut = "" if frame.projection.faithful(found.boundary) else " (a slice)"
+        return [
+            line_key(canvas, f"probability ½{cut}", pen),
+            Key(f"C = {show(frame.scene.model.C)}, ‖w‖ = {frame.told(found.norm)}"),
+        ]

@@ -1,0 +1,74 @@
+"""The marks that are put on points, each with its one meaning. Rings and crosses: `markers`."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from numpy.typing import ArrayLike
+from PySide6.QtCore import QLineF, QPointF, Qt
+from PySide6.QtGui import QColor
+
+from marginlab.gui.drawing.canvas import NO_BRUSH, NO_PEN, Canvas
+from marginlab.gui.look.theme import faded
+
+Mark = Callable[[Canvas, QPointF, float], None]
+"""Paints around a pixel, reaching so many pixels."""
+
+
+def put(canvas: Canvas, mark: Mark, X: ArrayLike, reach: float) -> None:
+    pixels = canvas.viewport.to_pixels(np.reshape(X, (-1, 2)))
+    for x, y in pixels[canvas.viewport.sees(pixels, 2 * reach)].tolist():
+        mark(canvas, QPointF(x, y), reach)
+
+
+def symbol(canvas: Canvas, mark: Mark, reach: float = 7) -> Callable[[QPointF], None]:
+    """For the legend."""
+    return lambda at: mark(canvas, at, reach * canvas.scale)
+
+
+def _brackets(canvas: Canvas, at: QPointF, reach: float, width: float) -> None:
+    canvas.painter.setPen(canvas.pen(canvas.theme.accent, width))
+    canvas.painter.setBrush(NO_BRUSH)
+    for x, y in ((1, 1), (1, -1), (-1, 1), (-1, -1)):
+        corner = ((x, 0.45 * y), (x, y), (0.45 * x, y))
+        canvas.painter.drawPolyline([at + QPointF(*each) * reach for each in corner])
+
+
+selected: Mark = partial(_brackets, width=2.8)
+hovered: Mark = partial(_brackets, width=1.3)
+
+
+def pointed_out(canvas: Canvas, at: QPointF, reach: float) -> None:
+    """An arrowhead from above: this is the point that is being talked about."""
+    tip, s = at - QPointF(0, reach), canvas.scale
+    canvas.painter.setPen(canvas.pen(canvas.theme.paper, 1))
+    canvas.painter.setBrush(QColor(canvas.theme.accent))
+    corners = ((0, 0), (-8, -16), (0, -12), (8, -16))
+    canvas.painter.drawPolygon([tip + QPointF(*corner) * s for corner in corners])
+
+
+def limiting(canvas: Canvas, at: QPointF, reach: float) -> None:
+    """A diamond, on the point that limits the user's own line."""
+    canvas.painter.setPen(canvas.pen(canvas.theme.accent, 2))
+    canvas.painter.setBrush(NO_BRUSH)
+    corners = ((1, 0), (0, 1), (-1, 0), (0, -1))
+    canvas.painter.drawPolygon([at + QPointF(*corner) * reach for corner in corners])
+
+
+def gone(canvas: Canvas, at: QPointF, reach: float) -> None:
+    """Veiled and struck out."""
+    canvas.painter.setPen(NO_PEN)
+    canvas.painter.setBrush(faded(canvas.theme.paper, 0.6))
+    canvas.painter.drawEllipse(at, reach, reach)
+    pen, arm = canvas.pen(canvas.theme.ink, 2.4), QPointF(reach, -reach) * 0.9
+    pen.setCapStyle(Qt.PenCapStyle.RoundCap)
+    canvas.painter.setPen(pen)
+    canvas.painter.drawLine(QLineF(at - arm, at + arm))
+
+
+def clash(canvas: Canvas, at: QPointF, reach: float) -> None:
+    """A star, where the classes' hulls meet."""
+    canvas.painter.setPen(canvas.pen(canvas.theme.paper, 1))
+    canvas.painter.setBrush(QColor(canvas.theme.bad))
+    corners = ((0.45 if k % 2 else 1) * reach * 1j ** (k / 4) for k in range(16))
+    canvas.painter.drawPolygon([at + QPointF(z.real, z.imag) for z in corners])

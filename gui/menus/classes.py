@@ -1,0 +1,104 @@
+"""The class that a click adds, and the commands for more than two."""
+
+from functools import partial
+
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QAction, QActionGroup, QIcon, QPainter, QPixmap
+
+from marginlab.gui.layers.markers import Marker
+from marginlab.gui.look.theme import Theme
+from marginlab.gui.plot.view import PlotView
+from marginlab.gui.state.commands import Commands, add_item
+from marginlab.gui.state.workspace import Workspace
+from marginlab.solver.scene.classes import with_another_class, without_class
+from marginlab.solver.scene.data import NEGATIVE, POSITIVE
+from marginlab.solver.scene.scene import Scene
+
+
+def as_item(name: str) -> str:
+    """A user's text for a menu, in which & and tabs must stay text."""
+    return " ".join(name.replace("&", "&&").split())
+
+
+def _icon(theme: Theme, code: int) -> QIcon:
+    picture = QPixmap(64, 64)
+    picture.fill(Qt.GlobalColor.transparent)
+    with QPainter(picture) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        Marker(theme, 23).draw(painter, QPointF(32, 32), code)
+    return QIcon(picture)
+
+
+class Classes:
+    """Two classes have a button each. More share one, with a list."""
+
+    def __init__(self, workspace: Workspace, commands: Commands, plot: PlotView) -> None:
+        self.document, self.plot, add = workspace.document, plot, commands.add
+        self.sides: dict[int, QAction] = {}
+        group = QActionGroup(workspace)
+        for code, name, sign, key in (
+            (POSITIVE, "positive", "+1", "P"),
+            (NEGATIVE, "negative", "−1", "N"),
+        ):
+            tip = f"A left click adds a point of class {sign}"
+            choose = partial(self._choose, code)
+            action = add(f"class.{name}", f"Class {sign}", choose, key, tip=tip, checkable=True)
+            action.setIconVisibleInMenu(False)
+            self.sides[code] = group.addAction(action)
+        self.chosen = commands.add_list("class.chosen", "Class to Add")
+        self.chosen.menuAction().setToolTip("The class that a left click adds (C)")
+        self.next = add("class.next", "Next Class", lambda: self._choose(self.plot.code + 1), "C")
+        add("class.new", "New Class", self._add, "Shift+C", tip="Add a class, up to ten")
+        self.remove = add("class.remove", "Remove Class", self._remove, tip="With its points")
+        self.given = commands.add_list("points.class", "Give Class")
+        self._shown: object = None
+        for signal in (
+            self.document.changed,
+            self.document.pointed,
+            self.document.appearance.changed,
+        ):
+            signal.connect(self._refresh)
+        self._refresh()
+
+    def _choose(self, code: int, *_: object) -> None:
+        self.plot.code = code % len(self.document.scene.data.classes)
+        self.plot.redraw()
+        self._refresh()
+
+    def _add(self) -> None:
+        if self.document.edit("New class", with_another_class):
+            self._choose(-1)
+            self.document.tell(f"A click now adds class {self.document.scene.data.classes[-1]}.")
+
+    def _remove(self) -> None:
+        self.document.edit("Remove class", partial(without_class, code=self.plot.code))
+
+    def _give(self, code: int) -> None:
+        def change(scene: Scene) -> Scene:
+            return scene.but(data=scene.data.labelled(self.document.selection, code))
+
+        self.document.edit("Give class", change)
+
+    def _refresh(self) -> None:
+        scene, theme = self.document.scene, self.document.appearance.theme
+        names, several = scene.data.classes, len(scene.contrasts) > 1
+        self.plot.code = code = min(self.plot.code, len(names) - 1 if several else POSITIVE)
+        self.given.menuAction().setEnabled(len(self.document.selection) > 0)
+        if (shown := (names, several, code, theme)) == self._shown:
+            return
+        self._shown = shown
+        for side, action in self.sides.items():
+            action.setIcon(_icon(theme, side))
+            action.setChecked(side == code)
+            action.setVisible(not several)
+        for action in (self.chosen.menuAction(), self.given.menuAction(), self.next, self.remove):
+            action.setVisible(several)
+        self.remove.setText(f"Remove Class {as_item(names[code])}")
+        self.chosen.setIcon(_icon(theme, code))
+        self.chosen.menuAction().setIconText(as_item(names[code][:12]) + " ▾")
+        for menu, run in ((self.chosen, self._choose), (self.given, self._give)):
+            for old in menu.actions():  # one of them may be running
+                menu.removeAction(old)
+                old.deleteLater()
+            for each, name in enumerate(names if several else ()):
+                add_item(menu, as_item(name), partial(run, each)).setIcon(_icon(theme, each))

@@ -1,0 +1,47 @@
+"""Where in the plot each of several classes is predicted, and where they tie."""
+
+import numpy as np
+
+from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.learning.machine import Machine, f_of
+from marginlab.solver.scene.contours import Curves, where_positive
+from marginlab.solver.scene.display import View
+from marginlab.solver.scene.projection import Projection
+from marginlab.solver.scene.sampling import sampled
+
+TIED = -1
+_SURE = 1e30  # for the ±∞ of a problem that has only one of its classes
+
+
+def regions(
+    machine: Machine, projection: Projection, view: View, columns: int, rows: int
+) -> dict[int, tuple[Curves, Curves]]:
+    """For each class in view, and for TIED: the closed curves around its region, and its border."""
+    xs, ys = np.linspace(view.left, view.right, columns), np.linspace(view.bottom, view.top, rows)
+    grids = np.empty((len(machine.contrasts), rows, columns))
+    for grid, contrast in zip(grids, machine.contrasts, strict=True):
+        solution = machine.solutions[contrast]
+        if solution.optimum and (f := projection.seen(solution.optimum.boundary)):
+            grid[:] = sampled(f, xs, ys)
+        else:
+            grid[:] = f_of(solution, projection.lifted(np.zeros((1, 2)))).clip(-_SURE, _SURE)
+    verdicts = machine.decide(grids.reshape(len(grids), -1).T)
+    winners = np.where(verdicts.tied, TIED, verdicts.classes).reshape(rows, columns)
+    if machine.model.multiclass == "ovr":
+        second, first = np.sort(np.nan_to_num(grids, nan=-_SURE), axis=0)[-2:]
+        depth = first - second
+    else:
+        depth = np.min([_cells_from_zero(grid) for grid in grids], axis=0)
+    # Signed by who wins, the depth passes 0 just where the border lies between two nodes.
+    depth = depth.clip(1e-9)
+    return {
+        code: where_positive(xs, ys, np.where(winners == code, depth, -depth))
+        for code in np.unique(winners).tolist()
+    }
+
+
+def _cells_from_zero(f: Floats) -> Floats:
+    """About how far each node is from f = 0, up to two cells."""
+    up, across = np.gradient(f)
+    with np.errstate(all="ignore"):
+        return np.asarray(np.fmin(np.abs(f) / (np.abs(up) + np.abs(across)), 2))

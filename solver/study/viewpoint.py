@@ -1,0 +1,100 @@
+"""Chooses the plane of the plot. With a kernel, “along w” is a plane in feature space."""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.basics.errors import InputError
+from marginlab.solver.boundary import Boundary, Hyperplane
+from marginlab.solver.scene.data import Data
+from marginlab.solver.scene.projection import ALONG_W, Projection, along_w, onto_features, widest
+from marginlab.solver.scene.scene import MAX_PINS
+from marginlab.solver.solution import Optimum, Solution
+
+from .features import Picture, picture, pull_back
+
+_MOST_PULLED = 20
+
+
+@dataclass(frozen=True, eq=False)
+class AfterPhi(Projection):
+    picture: Picture
+    optimum: Optimum
+
+    whole = False
+    turns = True
+
+    @property
+    def _shift(self) -> Floats:
+        """From the picture's places to these, which have the boundary at 0."""
+        return np.array([self.optimum.b / self.optimum.norm, 0])
+
+    @cached_property
+    def places(self) -> Floats:
+        X, trained = self.data.X, self.optimum.problem.X
+        if X.shape != trained.shape:
+            return self(X)
+        places, moved = self.picture.Z + self._shift, (trained != X).any(axis=1)
+        places[moved] = self(X[moved])
+        return places
+
+    def __call__(self, X: Floats) -> Floats:
+        """A point at which Φ is undefined is put at the origin."""
+        if not len(X):
+            return np.empty((0, 2))
+        with np.errstate(all="ignore"):
+            return np.nan_to_num(self.picture.place(X) + self._shift, posinf=0, neginf=0)
+
+    def moved(self, X: Floats, places: Floats) -> Floats:
+        if len(X) > _MOST_PULLED:
+            raise InputError(
+                f"In feature space, up to {_MOST_PULLED} points move at once. "
+                "Choose two features above the plot to move more."
+            )
+        targets = places - self._shift
+        return np.array([pull_back(self.picture, *pair) for pair in zip(X, targets, strict=True)])
+
+    def lifted(self, places: Floats) -> Floats:
+        nearest = ((self.places - places[:, None]) ** 2).sum(axis=2).argmin(axis=1)
+        return self.moved(self.data.X[nearest], places)
+
+    def seen(self, f: Boundary) -> Hyperplane | None:
+        return Hyperplane(np.array([self.optimum.norm, 0]), 0.0) if self.faithful(f) else None
+
+    def faithful(self, f: Boundary) -> bool:
+        return f is self.optimum.boundary
+
+    def remark(self, f: Boundary | None) -> str:
+        if f and self.faithful(f):
+            return "After Φ, seen along w: margins and slack are true distances there."
+        return "After Φ, seen along the w from before this edit."
+
+
+def projection_of(
+    data: Data, axes: tuple[int, int] | None, solution: Solution | None
+) -> Projection:
+    """Without `axes`, more than two features are seen along the solution's w, if it has one."""
+    if len(data.features) == 2:
+        return onto_features(data)
+    return _projection_of(data, axes, None if axes or len(data.features) == 1 else solution)
+
+
+@lru_cache(maxsize=MAX_PINS + 2)
+def _projection_of(
+    data: Data, axes: tuple[int, int] | None, solution: Solution | None
+) -> Projection:
+    if axes or len(data.features) == 1:
+        return onto_features(data, axes)
+    optimum = solution.optimum if solution and len(data) else None
+    if not (solution and optimum and optimum.norm and optimum.problem.d == len(data.features)):
+        return widest(data)
+    if optimum.problem.kernel.linear:
+        return along_w(data, optimum.boundary)
+    try:
+        shown = picture(solution)
+    except InputError:
+        return widest(data)
+    # A typed Φ with one coordinate or two is not turned along w, so its slice is shown.
+    return AfterPhi(data, ALONG_W, shown, optimum) if shown.projection else widest(data)
