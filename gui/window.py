@@ -12,11 +12,13 @@ from .lessons.library import Library
 from .lessons.player import Player
 from .lessons.speaker import Speaker
 from .menus.bar import build_menus
+from .menus.comparing import Comparing
 from .menus.editing import Editing
 from .menus.examples import FIRST_TITLE, Examples
 from .menus.manners import Manners
 from .menus.overlays import Overlays
 from .menus.presenting import Presenting
+from .menus.teaching import Teaching
 from .menus.toolbar import ToolBar
 from .menus.viewing import Viewing
 from .panels.notice import NoticeBar
@@ -80,6 +82,8 @@ class MainWindow(QMainWindow):
         self.viewing = Viewing(space, commands, plot, table)
         self.examples = Examples(space, commands)
         self.overlays = Overlays(space, commands, plot)
+        self.comparing = Comparing(space, commands)
+        self.teaching = Teaching(space, commands, plot)
         self.study = Study(space, commands)
         self.presenting = Presenting(space, commands, plot, self.study, self.tool_bar)
         self.manners = Manners(space, commands, self.study, self.presenting)

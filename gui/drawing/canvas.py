@@ -250,6 +250,18 @@ class Canvas:
         self.painter.setBrush(backing)
         self.painter.drawRoundedRect(pixels, 4, 4)
 
+    def fitted_text(
+        self, pixels: QRectF, text: str, colour: Colour, size: int, bold: bool = False
+    ) -> None:
+        """One centred line, in smaller type if need be, and as a last resort cut short."""
+        text = " ".join(text.split())
+        while self.use_font(size, bold).horizontalAdvance(text) > pixels.width() and size > 9:
+            size -= 1
+        text = self.use_font(size, bold).elidedText(
+            text, Qt.TextElideMode.ElideRight, pixels.width()
+        )
+        self.text(pixels, text, colour, Qt.AlignmentFlag.AlignCenter)
+
     def text(self, pixels: QRectF, text: str, colour: Colour, align: Qt.AlignmentFlag) -> None:
         self.painter.setPen(QColor(colour))
         self.painter.drawText(pixels, align | Qt.TextFlag.TextDontClip, text)

@@ -7,6 +7,7 @@ from .forces import Forces
 from .grid import Grid
 from .heat_map import HeatMap
 from .hulls import ConvexHulls
+from .ink import Ink
 from .layer import Layer
 from .logistic import LogisticLine
 from .noise import NoiseCircles
@@ -14,7 +15,9 @@ from .numbers import PointNumbers
 from .own_formula import YourFormula
 from .own_line import YourLine
 from .perceptron import PerceptronLines
+from .pins import Pins
 from .points import Highlights, Points
+from .query import Queries, QuerySum
 from .robustness import Jitter
 from .slack import Slack
 from .support_only import SupportOnly
@@ -34,14 +37,18 @@ LAYERS: list[type[Layer]] = [
     Slack,
     PerceptronLines,
     LogisticLine,
+    Pins,
     BoundaryLines,
     YourFormula,
     YourLine,
     SketchLines,
+    QuerySum,
     Points,
+    Queries,
     Without,
     PointNumbers,
     Forces,
     Distance,
+    Ink,
     Highlights,
 ]

@@ -19,7 +19,7 @@ MENUS = {
     ),
     "view": (
         "&View",
-        """zoom.* | view.fractions view.legend sort | panel.side panel.table
+        """zoom.* | view.fractions view.legend view.caption sort | panel.side panel.table
         | view.present to_present | theme view.reset""",
     ),
     "examples": ("E&xamples", "examples.first | shape.* | examples.another examples.size"),
@@ -28,6 +28,7 @@ MENUS = {
         "overlay.* overlays.reason | overlays.reveal own_line | overlays.off",
     ),
     "study": ("&Study", "tab.* | panel.study"),
+    "teach": ("&Teach", "pins.* | answer.* show | chalk.* ink.erase | query.type"),
     "lessons": ("&Lessons", "lesson.* | player.* playing.* | author.* arrange"),
     "help": ("&Help", "help.manual help.shortcuts | help.about"),
 }
@@ -36,6 +37,7 @@ SUBMENUS = {
     "export": ("&Export", "export.figure.* | export.table.* | export.paper.* | export.code.*"),
     "sort": ("&Sort Table By", "sort.*"),
     "to_present": ("Panels to Prese&nt", "to_present.*"),
+    "show": ("Sho&w", "show.picture.* | show.value.* | show.other.*"),
     "theme": ("T&heme", "theme.*"),
     "own_line": ("&Adjust Your Line", "own_line.*"),
 }

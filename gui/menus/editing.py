@@ -4,14 +4,15 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtGui import QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from marginlab.gui.look.widgets import Field
 from marginlab.gui.panels.notice import NoticeBar
-from marginlab.gui.panels.status_bar import HINTS, StatusBar
+from marginlab.gui.panels.status_bar import StatusBar
 from marginlab.gui.panels.table import PointsTable
-from marginlab.gui.plot.view import PlotView, Tool
+from marginlab.gui.plot.tools import Tool
+from marginlab.gui.plot.view import PlotView
 from marginlab.gui.state.commands import Commands
 from marginlab.gui.state.workspace import Workspace
 from marginlab.solver.basics.arrays import Rows
@@ -90,54 +91,31 @@ class Editing:
         self.popup = QMenu(workspace.window)
         self.popup.addActions([*self.on_selection, commands["points.class"]])
         self.plot.menu_requested.connect(lambda at: self.popup.popup(at.toPoint()))
-        table.points.typed.connect(self._mention_if_unseen)
+        table.points.typed.connect(plot.mention_if_unseen)
         document.changed.connect(self._refresh)
         document.pointed.connect(self._refresh)
         self._refresh()
 
     def _add_tools(self, commands: Commands) -> None:
-        def one_of(attribute: str, *options: tuple[str, object, str, str, str]) -> list[QAction]:
-            group = QActionGroup(self.workspace)
-            for name, value, text, key, tip in options:
-                choose = partial(self._choose, attribute, value)
-                group.addAction(commands.add(name, text, choose, key, tip=tip, checkable=True))
-            group.actions()[0].setChecked(True)
-            return group.actions()
-
-        self.tools = one_of(
-            "tool",
-            (
-                "tool.point",
-                Tool.POINT,
-                "&Points",
-                "V",
-                "Click to add, drag to move or to select many",
-            ),
-            (
-                "tool.brush",
-                Tool.BRUSH,
-                "&Brush",
-                "B",
-                "Spray points; the right button sprays the other class",
-            ),
-            (
-                "tool.pan",
-                Tool.PAN,
-                "Pa&n",
-                "H",
-                "Drag the view; so does the right or the middle button",
-            ),
-        )
+        group, self.tools = QActionGroup(self.workspace), {}
+        for tool in Tool:
+            choose, tip = partial(self._choose, tool), tool.hint.removesuffix(".")
+            action = commands.add(
+                tool.command, tool.title, choose, tool.key, tip=tip, checkable=True
+            )
+            self.tools[tool] = group.addAction(action)
+        self.tools[Tool.POINT].setChecked(True)
         snap = partial(setattr, self.plot, "snap")
         self.snap = commands.add(
             "edit.snap", "&Snap to Grid", snap, "G", tip="Snap points to the grid", checkable=True
         )
         self.snap.setIconText("Snap")
 
-    def _choose(self, attribute: str, value: object, _: bool) -> None:
-        setattr(self.plot, attribute, value)
-        self.plot.viewport().setCursor(self.plot.tool.value)
-        self._status_bar.hint.setText(HINTS[self.plot.tool])
+    def _choose(self, tool: Tool, _: bool) -> None:
+        self.plot.tool = tool
+        self.plot.viewport().setCursor(tool.cursor)
+        back = "" if tool is Tool.POINT else " Points (V) returns to editing."
+        self._status_bar.hint.setText(tool.hint + back)
         self.plot.redraw()
 
     def _all_rows(self) -> Rows:
@@ -153,12 +131,6 @@ class Editing:
         self.plot.setFocus()  # finishes the cell that is being typed
         self.workspace.docks["table"].show()
         self._table.add_row(self.plot.class_for(left=True))
-
-    def _mention_if_unseen(self, row: int) -> None:
-        """An edit never moves the view."""
-        mapping = self.plot.mapping()
-        if not mapping.sees(mapping.to_pixels(self.plot.frame().places[[row]])).all():
-            self.document.tell(f"Point {row + 1} is out of view. Fit shows all the points.")
 
     def _step(self, by: int) -> None:
         if count := len(self.document.scene.data):

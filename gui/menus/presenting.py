@@ -6,12 +6,28 @@ from PySide6.QtCore import QEvent, QObject, QPoint, QSize, Qt
 from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QApplication, QLayout, QMenu, QToolBar, QToolButton
 
+from marginlab.gui.look.icons import icon
 from marginlab.gui.look.widgets import described
+from marginlab.gui.plot.tools import Tool
 from marginlab.gui.plot.view import PlotView
 from marginlab.gui.state.commands import Commands
 from marginlab.gui.state.workspace import Borrower, Workspace
 from marginlab.gui.tabs.dock import Study
 from marginlab.solver.lessons.lesson import PANELS
+
+_AT_HAND = {
+    "chalk.pointer": "mouse-pointer-2",
+    "tool.point": "mouse-pointer-click",
+    "chalk.query": "circle-question-mark",
+    "chalk.pen": "pen-line",
+    "chalk.text": "type",
+    "ink.erase": "eraser",
+    "answer.hide": "eye-off",
+    "answer.next": "eye",
+    "pins.keep": "pin",
+    "edit.undo": "undo-2",
+}
+"""The commands that stand beside the plot, with their icons."""
 
 
 def scale_for(screen: QSize) -> float:
@@ -56,6 +72,14 @@ class Presenting(QObject):
         self._popup = QMenu(self.menus)
         self.menus.clicked.connect(self._show_menus)
         self.menus.hide()
+        self.palette = QToolBar("Presenter’s tools", movable=False, objectName="palette")
+        for name, picture in _AT_HAND.items():
+            commands[name].setIcon(icon(picture))
+            commands[name].setIconVisibleInMenu(False)
+            self.palette.addAction(commands[name])
+        window.addToolBar(Qt.ToolBarArea.LeftToolBarArea, self.palette)
+        self.palette.hide()
+        self._commands, self._plot, self._tool = commands, plot, plot.tool
         study.dock.visibilityChanged.connect(self._make_room)
         window.installEventFilter(self)
         workspace.escaped.connect(self.leave)
@@ -83,6 +107,10 @@ class Presenting(QObject):
             self._size = window.size()
         self._scale_type(scale_for(window.screen().size()) if on else 1.0)
         self.menus.setVisible(on)
+        self.palette.setVisible(on)
+        # One stray click must not add a point to the lecture's data.
+        tool, self._tool = Tool.POINTER if on else self._tool, self._plot.tool
+        self._commands[tool.command].trigger()
         if on:
             window.setWindowState(self._state | Qt.WindowState.WindowFullScreen)
             self.workspace.arrange()
@@ -104,6 +132,7 @@ class Presenting(QObject):
         font.setPointSizeF(font.pointSizeF() * scale)
         QApplication.setFont(font)  # a window's own font misses menus, tips and styled widgets
         QApplication.sendPostedEvents(None, QEvent.Type.ApplicationFontChange)
+        self.palette.setIconSize(QSize(15, 15) * scale)
         self.menus.resize(QSize(26, 26) * scale)
         self.workspace.document.appearance.set_scale(scale)
         # Qt would learn the new least sizes too late for the layout that follows.

@@ -26,6 +26,7 @@ LEFT: list[Buttons] = [
         "tool.point": ("Points", "mouse-pointer-click"),
         "tool.brush": ("Brush", "spray-can"),
         "tool.pan": ("Pan", "hand"),
+        "chalk.query": ("Query", "circle-question-mark"),
     },
     {
         "points.type": ("Type", "keyboard"),
@@ -40,11 +41,13 @@ LEFT: list[Buttons] = [
 ]
 RIGHT: list[Buttons] = [
     {
+        "pins.keep": ("Compare", "pin"),
         "overlays": ("Overlays", "layers"),
         "study": ("Study", "microscope"),
         "tab.homework": ("Homework", "notebook-pen"),
     },
     {
+        "teach": ("Teach", "pen-line"),
         "view.present": ("Present", "presentation"),
     },
 ]

@@ -41,6 +41,8 @@ class Viewing:
             tip="Solve exactly, and write 5/18 or √2/2 in place of a decimal",
             checkable=True,
         )
+        tip = "Write the settings under the plot, and so in exported figures"
+        self.caption = add("view.caption", "&Caption", self._show_caption, tip=tip, checkable=True)
         self.legend = add("view.legend", "&Legend", self._show_legend, checkable=True)
         table.add_commands(commands)
         for name, key in (("side", "Ctrl+1"), ("table", "Ctrl+2")):
@@ -49,6 +51,9 @@ class Viewing:
         document.changed.connect(self._refresh)
         self._refresh()
 
+    def _show_caption(self, on: bool) -> None:
+        self.document.edit("Caption", lambda scene: scene.but(caption=on))
+
     def _show_legend(self, on: bool) -> None:
         self.document.edit("Legend", lambda scene: scene.with_hidden(LEGEND, not on))
 
@@ -56,4 +61,5 @@ class Viewing:
         document = self.document
         self.equal.setChecked(self._plot.view.equal_aspect)
         self.fractions.setChecked(bool(document.fractions))
+        self.caption.setChecked(document.scene.display.caption)
         self.legend.setChecked(LEGEND not in document.scene.display.hidden)

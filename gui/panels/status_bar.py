@@ -5,15 +5,7 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QStatusBar, QWidget
 
 from marginlab.gui.look.widgets import plain_label
-from marginlab.gui.plot.view import Tool
-
-HINTS = {
-    Tool.POINT: (
-        "Click to add a point, right-click for the other class, drag to move, Delete to remove."
-    ),
-    Tool.BRUSH: "Drag to spray points, right-drag for the other class. Points (V) ends spraying.",
-    Tool.PAN: "Drag to move the view, scroll to zoom. Points (V) returns to editing.",
-}
+from marginlab.gui.plot.tools import Tool
 
 
 class Readout(QWidget):
@@ -33,7 +25,7 @@ class Readout(QWidget):
 class StatusBar(QStatusBar):
     def __init__(self) -> None:
         super().__init__(sizeGripEnabled=False)
-        self.hint, self.readout = plain_label(HINTS[Tool.POINT]), Readout()
+        self.hint, self.readout = plain_label(Tool.POINT.hint), Readout()
         self.hint.setMinimumWidth(1)  # a narrow window may cut it
         self.hint.setIndent(6)
         self.addPermanentWidget(self.hint)

@@ -1,14 +1,17 @@
 """What part of the plane a plot starts with, and what it says under its axes."""
 
 from dataclasses import replace
+from textwrap import wrap
 
 import numpy as np
 
 from marginlab.gui.drawing.viewport import fitted
 from marginlab.gui.state.frame import Frame
 from marginlab.solver.scene.display import View
+from marginlab.solver.scene.wording import caption_of
 
 _LOPSIDED = 4
+_CAPTION_WIDTH = 110  # characters
 
 
 def first_view(frame: Frame) -> View:
@@ -43,4 +46,5 @@ def remarks_on(frame: Frame, view: View) -> tuple[str, ...]:
     if not (view.equal_aspect or projection.turns or _is_upright(frame)):
         unequal = "Unequal axes" if remark else "Unequal axes: angles and distances are distorted"
         remark = f"{remark} {unequal}.".strip()
-    return (remark,) if remark else ()
+    caption = caption_of(frame.scene) if frame.scene.display.caption else ""
+    return (*[remark] * bool(remark), *wrap(caption, _CAPTION_WIDTH, max_lines=3, placeholder=" …"))

@@ -101,9 +101,13 @@ class MovePoints(PlotGesture):
 
 
 class MoveHandle(PlotGesture):
-    def __init__(self, plot: Plot, at: Floats, place: Place, handle: Handle) -> None:
+    def __init__(self, plot: Plot, at: Floats, place: Place, handle: Handle, clicks: bool) -> None:
         super().__init__(plot, at)
-        self.place, self.handle = place, handle
+        self.place, self.handle, self.clicks = place, handle, clicks
+
+    def click(self) -> None:
+        if self.clicks:
+            self.plot.click_empty(self.start, left=True)
 
     def drag(self, to: Floats) -> None:
         self.edit(self.handle.label, lambda scene: self.handle.move(scene, self.place(to)))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from PySide6.QtCore import QRectF, Qt, QTimer
+from PySide6.QtCore import QRectF, QSizeF, Qt, QTimer
 from PySide6.QtGui import QFont, QImage, QPainter
 
 from marginlab.gui.drawing.canvas import Canvas
@@ -23,6 +23,7 @@ from marginlab.solver.scene.scene import Scene
 
 from .axes import Axes, Scale
 from .framing import first_view, remarks_on, suited
+from .panels import Panels, panels_of
 
 _WIDE = (740, 1.2)  # the least width and aspect at which the legend stands beside the data
 _USUAL_KEYS = 780  # pixels, in a row
@@ -36,6 +37,7 @@ class _Surround:
     names: tuple[str, str]
     remarks: tuple[str, ...]
     legend: bool
+    panels: int
     listed: tuple[object, ...]
 
 
@@ -49,9 +51,10 @@ class LayeredPlot(Axes):
         self._frame = Frame(Scene(), None)
         super().__init__(theme, fitted(self._frame.places))
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-        self.layers, self.legend = list(layers), Legend()
+        self.layers, self.legend, self.panels = list(layers), Legend(), Panels()
         self._surround = self._surround_of(self._frame)
         self._room, self._strip, self._measured_for = self.whole, 0.0, object()
+        self._footer = QRectF()
         self._keys: dict[Layer, list[Key]] = {}
         for layer in layers:
             self.add_drawing(partial(self._paint_layer, layer), self.box)
@@ -73,9 +76,10 @@ class LayeredPlot(Axes):
 
     def _surround_of(self, frame: Frame) -> _Surround:
         scene = frame.scene
-        listed = (scene.display.overlays, scene.data.classes, len(scene.pins))
+        listed = (scene.display.overlays, scene.data.classes, len(scene.pins), panels_of(scene))
         remarks = remarks_on(frame, self.view)
-        return _Surround(frame.projection.names, remarks, frame.shows(Part.LEGEND), listed)
+        legend = frame.shows(Part.LEGEND)
+        return _Surround(frame.projection.names, remarks, legend, panels_of(scene), listed)
 
     def follow_frame(self) -> None:
         """Repaint, and lay out again only if more than the box's contents have changed."""
@@ -91,7 +95,7 @@ class LayeredPlot(Axes):
         room = self.whole.adjusted(0, self.header, 0, -remarks)
         box, legend = room.marginsRemoved(self.margins()), self.legend
         wide = room.width() >= max(_WIDE[0] * s, _WIDE[1] * room.height())
-        legend.beside = wide and self.legend_beside
+        legend.beside = wide and self.legend_beside and not self._surround.panels
         if not self._surround.legend:
             legend.area = QRectF()
         elif legend.beside:
@@ -102,12 +106,15 @@ class LayeredPlot(Axes):
             height = round(min(max(self._strip, rows * ROW * s), 0.4 * box.height()))
             legend.area = QRectF(box.left(), room.top() + 4, box.width(), height)
             room.setTop(room.top() + height)
-        self._room = room
+        inset = self.margins().left() if wide else 8
+        self._footer = QRectF(inset, room.bottom() - 2, room.width() - inset - 8, remarks)
+        self._room = self.panels.lay_out(room, self.margins(), self._surround.panels, s)
         super().lay_out()
 
     def redraw(self) -> None:
         super().redraw()
-        self.viewport().update(self.legend.area.toRect())
+        for area in (self.legend.area, *self.panels.cells):
+            self.viewport().update(area.toRect())
 
     def make_room_for_legend(self, font: QFont) -> None:
         """For a figure, which is painted only once. The keys are known from a trial painting."""
@@ -166,26 +173,16 @@ class LayeredPlot(Axes):
             self.legend.repeat(canvas)
         elif self._surround.legend:
             self.legend.paint(canvas, self._groups(), self._frame.scene.display)
+        titles = self.panels.paint(canvas, self._frame, self.view)
         if self._keys and canvas.on_screen and not self.gesture:
             self._fit_strip()
-            said = [tag.text for tag in canvas.tags] + [k.text for g in self._groups() for k in g]
-            self.setAccessibleDescription("; ".join([*self._surround.remarks, *said]))
-        line = QRectF(8, 0, self.whole.width() - 16, _REMARK * canvas.scale)
-        line.moveBottom(self.whole.bottom() - 2)
-        for remark in reversed(self._surround.remarks):
-            sizes = (
-                n
-                for n in (12, 11, 10)
-                if canvas.use_font(n).horizontalAdvance(remark) < line.width()
-            )
-            metrics = canvas.use_font(next(sizes, 9))
-            text = metrics.elidedText(remark, Qt.TextElideMode.ElideRight, line.width())
-            spare = (line.width() - metrics.horizontalAdvance(text)) / 2
-            shift = min(max(canvas.viewport.rect.center().x() - line.center().x(), -spare), spare)
-            canvas.text(
-                line.translated(shift, 0), text, canvas.theme.muted, Qt.AlignmentFlag.AlignCenter
-            )
-            line.translate(0, -line.height())
+            keys = [key.text for group in self._groups() for key in group]
+            said = [*self._surround.remarks, *titles, *(tag.text for tag in canvas.tags), *keys]
+            self.setAccessibleDescription("; ".join(said))
+        line = QRectF(self._footer.topLeft(), QSizeF(self._footer.width(), _REMARK * canvas.scale))
+        for remark in self._surround.remarks:
+            canvas.fitted_text(line, remark, canvas.theme.muted, 12)
+            line.translate(0, line.height())
 
     def scale_of(self, canvas: Canvas, axis: int) -> Scale:
         title, viewport = self._frame.projection.names[axis], canvas.viewport

@@ -2,22 +2,23 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from enum import Enum
 from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QRadialGradient
 
-from marginlab.gui.drawing.canvas import DASHED, NO_BRUSH, Canvas
-from marginlab.gui.drawing.palette import class_colour
+from marginlab.gui.drawing.canvas import DASHED, NO_BRUSH, NO_PEN, Canvas
 from marginlab.gui.drawing.viewport import fitted
+from marginlab.gui.layers.ink import Ink
 from marginlab.gui.layers.layer import Handle, Key
 from marginlab.gui.layers.stack import LAYERS
+from marginlab.gui.look.theme import faded
 from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import Frame, is_overview
 from marginlab.solver.basics.arrays import Floats, Rows
-from marginlab.solver.scene.data import NEGATIVE, POSITIVE
+from marginlab.solver.scene.classes import class_to_add
+from marginlab.solver.scene.data import POSITIVE, UNLABELLED, Use
 from marginlab.solver.scene.display import View
 from marginlab.solver.scene.projection import Projection
 from marginlab.solver.scene.scene import Scene
@@ -25,19 +26,16 @@ from marginlab.solver.scene.scene import Scene
 from . import gestures
 from .choices import Choices
 from .framing import first_view
+from .inking import Draw, Erase, LabelField
 from .layer_jobs import LayerJobs
 from .pointing import arrow, pixel_of
 from .points import PointsPlot
 from .readout import readout
 from .surface import Gesture
+from .tools import Tool
 
 _BUTTON, _CURSOR = Qt.MouseButton, Qt.CursorShape
-
-
-class Tool(Enum):
-    POINT = _CURSOR.CrossCursor
-    BRUSH = _CURSOR.ArrowCursor
-    PAN = _CURSOR.OpenHandCursor
+_GLOW = 22  # pixels
 
 
 def _plane_of(scene: Scene) -> object:
@@ -58,6 +56,8 @@ class PlotView(PointsPlot):
         self.setMinimumSize(260, 200)
         self.tool, self.code, self.snap = Tool.POINT, POSITIVE, False
         self.choices = Choices(document, self)
+        self.label_field = LabelField(document, self)
+        self._ink = next(layer for layer in self.layers if isinstance(layer, Ink))
         self._held: Projection | None = None
         self._plane, self._fitted_to = _plane_of(document.scene), object()
         self.jobs = LayerJobs(document, self.layers, self)
@@ -84,6 +84,12 @@ class PlotView(PointsPlot):
         frame = self.frame()
         self._fitted_to = frame.projection
         self.set_view(self.document.view or first_view(frame))
+
+    def mention_if_unseen(self, row: int) -> None:
+        """An edit never moves the view."""
+        mapping = self.mapping()
+        if not mapping.sees(mapping.to_pixels(self.frame().places[[row]])).all():
+            self.document.tell(f"Point {row + 1} is out of view. Fit shows all the points.")
 
     def lay_out(self) -> None:
         choosing = self.choices.follow(self.document.scene)
@@ -114,17 +120,21 @@ class PlotView(PointsPlot):
         self._report_cursor()
         self.follow_frame()
 
-    def _brush_colour(self) -> str:
-        scene, code = self.document.scene, self.class_for(left=True)
-        pair = scene.model.contrast
-        return class_colour(self.theme, int(code == pair.positive) if pair else code)
-
     def paint_pointer(self, canvas: Canvas) -> None:
         super().paint_pointer(canvas)
-        if self.tool is Tool.BRUSH and self.pointer is not None and canvas.on_screen:
-            canvas.painter.setPen(canvas.pen(self._brush_colour(), 1.5, DASHED))
-            canvas.painter.setBrush(NO_BRUSH)
-            canvas.painter.drawEllipse(QPointF(*self.pointer), *[gestures.BRUSH_RADIUS] * 2)
+        if self.pointer is None or not canvas.on_screen:
+            return
+        at, painter, theme = QPointF(*self.pointer), canvas.painter, canvas.theme
+        if self.tool is Tool.BRUSH:
+            painter.setPen(canvas.pen(theme.muted, 1.5, DASHED))
+            painter.setBrush(NO_BRUSH)
+            painter.drawEllipse(at, *[gestures.BRUSH_RADIUS] * 2)
+        elif self.tool is Tool.POINTER:  # a glow that the back row can follow
+            glow = QRadialGradient(at, _GLOW * canvas.scale)
+            glow.setStops([(0.25, faded(theme.accent, 0.5)), (1, faded(theme.accent, 0))])
+            painter.setPen(NO_PEN)
+            painter.setBrush(glow)
+            painter.drawEllipse(at, glow.radius(), glow.radius())
 
     # What is where
 
@@ -137,7 +147,7 @@ class PlotView(PointsPlot):
         return self.place(self.mapping().to_plane(pixels))
 
     def point_at(self, pixel: Floats) -> int | None:
-        return super().point_at(pixel) if self.tool is Tool.POINT else None
+        return super().point_at(pixel) if self.tool.holds_points else None
 
     def _handle_at(self, pixel: Floats) -> Handle | None:
         frame, viewport = self.frame(), self.mapping()
@@ -145,18 +155,14 @@ class PlotView(PointsPlot):
         return next(filter(None, (layer.grab(frame, viewport, pixel) for layer in shown)), None)
 
     def class_for(self, left: bool) -> int:
-        """The class that a click adds: with the right button, the other side, or else the next."""
-        scene = self.document.scene
-        count, pair = len(scene.data.classes), scene.model.contrast
-        if pair is None:
-            return (min(self.code, count - 1) + (not left)) % count
-        if (self.code != NEGATIVE) == left:
-            return pair.positive
-        return (pair.positive + 1) % count if pair.negative is None else pair.negative
+        return class_to_add(self.document.scene, self.code, other=not left)
 
     def added(self, scene: Scene, pixels: Floats, left: bool) -> Scene:
         places = self._place_pixels(np.reshape(pixels, (-1, 2)))
-        return scene.added(self.frame().projection.lifted(places), self.class_for(left))
+        points = self.frame().projection.lifted(places)
+        if self.tool is Tool.QUERY:
+            return scene.but(data=scene.data.added(points, UNLABELLED, Use.QUERY))
+        return scene.added(points, self.class_for(left))
 
     # The mouse
 
@@ -171,10 +177,14 @@ class PlotView(PointsPlot):
         if self.tool is Tool.BRUSH and button in (_BUTTON.LeftButton, _BUTTON.RightButton):
             self._hold_plane(None)
             return gestures.Spray(self, at, partial(self.added, left=button == _BUTTON.LeftButton))
+        if self.tool in (Tool.PEN, Tool.TEXT) and button == _BUTTON.RightButton:
+            return Erase(self, at, self._ink)
+        if self.tool is Tool.PEN and button == _BUTTON.LeftButton:
+            return Draw(self, at)
         gesture = super().begin(event)
         on_empty_space = isinstance(gesture, gestures.Select) and not gesture.extend
         if on_empty_space and (handle := self._handle_at(at)):
-            return gestures.MoveHandle(self, at, self._place_pixels, handle)
+            return gestures.MoveHandle(self, at, self._place_pixels, handle, self.tool is Tool.TEXT)
         return gesture
 
     def _switch(self, key: Key) -> None:
@@ -212,7 +222,14 @@ class PlotView(PointsPlot):
         return rows, points_for
 
     def click_empty(self, pixel: Floats, left: bool) -> None:
-        self.document.edit("Add point", partial(self.added, pixels=pixel, left=left))
+        if self.tool is Tool.POINT or (self.tool is Tool.QUERY and left):
+            self.document.edit("Add point", partial(self.added, pixels=pixel, left=left))
+        elif self.tool is Tool.TEXT:
+            note, viewport = self._ink.note_at(self.document.scene, pixel), self.mapping()
+            x, y = note.at if note else viewport.tidy(viewport.to_plane(pixel)).tolist()
+            self.label_field.begin(viewport.to_pixels((x, y)), (x, y), note)
+        else:
+            self.document.select([])
 
     def hover(self, pixel: Floats | None) -> None:
         key = None if pixel is None else self.legend.switch_at(QPointF(*pixel))
@@ -226,9 +243,9 @@ class PlotView(PointsPlot):
     def cursor_at(self, pixel: Floats) -> Qt.CursorShape:
         if not self.mapping().rect.contains(QPointF(*pixel)):
             return _CURSOR.PointingHandCursor if self.legend.hovered else _CURSOR.ArrowCursor
-        if self.tool is Tool.POINT and self._handle_at(pixel):
+        if self.tool.holds_points and self._handle_at(pixel):
             return _CURSOR.SizeAllCursor
-        return _CURSOR(self.tool.value)
+        return self.tool.cursor
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)
@@ -240,7 +257,7 @@ class PlotView(PointsPlot):
 
     def _follow_pointer(self) -> None:
         self._report_cursor()
-        if self.tool is Tool.BRUSH:
+        if self.tool in (Tool.BRUSH, Tool.POINTER):
             self.redraw()
 
     def _report_cursor(self) -> None:

@@ -1,4 +1,4 @@
-"""Adding a class by hand, and taking one away."""
+"""Classes by hand: adding one, taking one away, and which of them a new point gets."""
 
 from dataclasses import replace
 from string import ascii_uppercase
@@ -7,7 +7,7 @@ import numpy as np
 
 from marginlab.solver.basics.errors import InputError
 
-from .data import SIGNS
+from .data import NEGATIVE, SIGNS
 from .model import MAX_CLASSES
 from .parts import points_of_class
 from .scene import Scene
@@ -32,3 +32,13 @@ def without_class(scene: Scene, code: int) -> Scene:
     data = replace(rest, labels=labels, classes=SIGNS if names == _LETTERS else names)
     hidden = scene.display.hidden - set(map(points_of_class, range(len(names) + 1)))
     return scene.but(data=data, contrast=None, shown=None, hidden=hidden)
+
+
+def class_to_add(scene: Scene, chosen: int, other: bool) -> int:
+    """The class that was chosen; or the `other` side of the model's one question, or the next."""
+    count, pair = len(scene.data.classes), scene.model.contrast
+    if pair is None:
+        return (min(chosen, count - 1) + other) % count
+    if (chosen == NEGATIVE) == other:
+        return pair.positive
+    return (pair.positive + 1) % count if pair.negative is None else pair.negative

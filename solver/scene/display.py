@@ -60,6 +60,8 @@ class Display:
     """Whether each pinned solution has a panel of its own."""
     pose: Pose = field(default_factory=Pose)
     """Of the lift, and of points with three features."""
+    caption: bool = False
+    """Whether the settings are written under the plot, and so in figures."""
     strokes: tuple[Stroke, ...] = ()
     notes: tuple[Label, ...] = ()
 

@@ -1,0 +1,63 @@
+"""What has been drawn and written by hand."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+
+from marginlab.gui.drawing.canvas import Canvas
+from marginlab.gui.drawing.viewport import Viewport
+from marginlab.gui.state.frame import Frame
+from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.scene.ink import Label
+from marginlab.solver.scene.parts import Part
+from marginlab.solver.scene.scene import Scene
+
+from .layer import Handle, Key, Layer
+
+TYPE = 18
+_FAR = 5000  # pixels beyond the view; a stroke that reaches farther must be cut to it
+
+
+class Ink(Layer):
+    def __init__(self) -> None:
+        self._boxes: dict[Label, QRectF] = {}
+        """Where each label was last seen on the screen."""
+
+    def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
+        display, viewport, boxes = frame.scene.display, canvas.viewport, {}
+        pen = canvas.pen(canvas.theme.accent, 3)
+        pen.setCapStyle(Qt.PenCapStyle.RoundCap)
+        for stroke in display.strokes if frame.shows(Part.INK) else ():
+            places = np.array(stroke.places)
+            if len(places) == 1:
+                canvas.rings(places, 1, pen, pen.color())
+            elif viewport.sees(viewport.to_pixels(places), _FAR).all():
+                canvas.curves([places], pen)
+            else:
+                canvas.segments(places[:-1], places[1:], pen)
+        for note in display.notes if frame.shows(Part.INK) else ():
+            metrics, pixel = canvas.use_font(TYPE, bold=True), viewport.to_pixels(note.at)
+            width, height = metrics.horizontalAdvance(note.text) + 8, metrics.height()
+            if viewport.sees(pixel[None], width)[0]:
+                box = boxes[note] = QRectF(pixel[0], pixel[1] - height / 2, width, height)
+                canvas.labelled.append(box)
+                canvas.card(box, outlined=False)
+                canvas.text(box, note.text, canvas.theme.accent, Qt.AlignmentFlag.AlignCenter)
+        if canvas.on_screen:
+            self._boxes = boxes
+        return []
+
+    def note_at(self, scene: Scene, pixel: Floats) -> Label | None:
+        notes = (note for note in reversed(scene.display.notes) if note in self._boxes)
+        return next((note for note in notes if self._boxes[note].contains(QPointF(*pixel))), None)
+
+    def grab(self, frame: Frame, viewport: Viewport, pixel: Floats) -> Handle | None:
+        if (note := self.note_at(frame.scene, pixel)) is None:
+            return None
+        notes, hold = frame.scene.display.notes, note.at - viewport.to_plane(pixel)
+
+        def move(scene: Scene, to: Floats) -> Scene:
+            x, y = (to + hold).tolist()
+            moved = (Label(note.text, (x, y)) if each is note else each for each in notes)
+            return scene.but(notes=tuple(moved))
+
+        return Handle("Move label", move)

@@ -1,0 +1,122 @@
+"""Query points, which do not train: their class, and f as a sum over the support vectors."""
+
+import math
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor
+
+from marginlab.gui.drawing.canvas import Canvas, polygon
+from marginlab.gui.drawing.palette import class_colour
+from marginlab.gui.look.theme import faded
+from marginlab.gui.state.frame import Frame
+from marginlab.solver.basics.arrays import Rows
+from marginlab.solver.basics.numbers import counted, show
+from marginlab.solver.learning.machine import f_of
+from marginlab.solver.scene.data import Use
+from marginlab.solver.scene.parts import UNTOLD, Part
+from marginlab.solver.solution import Optimum
+from marginlab.solver.study.query import sum_at
+
+from .layer import Key, Layer, line_key
+from .overlay import LARGE, MEDIUM, without_optimum
+
+_MOST_BADGES, _MOST_TAGGED, _MOST_TERMS, _MOST_THREADS = 60, 4, 5, 12
+_BADGE = 9  # pixels each way
+
+
+def _asked(frame: Frame, queries: Rows) -> int:
+    """The query that is being pointed at, or else the newest."""
+    pointed = np.intersect1d(frame.pointed_at, queries)
+    return int((pointed if len(pointed) else queries)[-1])
+
+
+def _verdict(canvas: Canvas, frame: Frame, row: int) -> tuple[str, str]:
+    """What is said of a query, and its colour."""
+    x, ink = frame.scene.data.X[[row]], canvas.theme.ink
+    if not frame.shows(Part.PREDICTION):
+        return "", ink
+    if frame.overview and (machine := frame.machine):
+        verdict = machine.predict(x)
+        name = machine.classes[code := int(verdict.classes[0])]
+        return (f"a tie, given to {name}" if verdict.tied[0] else name), class_colour(
+            canvas.theme, code
+        )
+    if not (frame.drawn and frame.solution):
+        return "", ink
+    if not math.isfinite(f := float(f_of(frame.solution, x)[0])):
+        return "f is undefined here", ink
+    value = f"f = {show(f, frame.fractions)} " if frame.shows(Part.F) else ""
+    name = frame.scene.names.of_class(f) if f else "neither class"
+    return f"{value}→ {name}", canvas.side(f) if f else ink
+
+
+class QuerySum(Layer):
+    """Under the points: a thread to each support vector, as thick as its term is large."""
+
+    def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
+        if not len(queries := frame.scene.data.rows_for(Use.QUERY)):
+            return []
+        row = _asked(frame, queries)
+        keys = [Key(f"Query: point {row + 1}", heads=True)]
+        if frame.overview and (machine := frame.machine) and frame.shows(Part.F):
+            votes = machine.predict(frame.scene.data.X[[row]]).votes[0].tolist()
+            what = "votes" if frame.scene.model.multiclass == "ovo" else "f"
+            return keys + [
+                Key(f"{what} for {n}: {show(v)}")
+                for n, v in zip(machine.classes, votes, strict=True)
+            ]
+        if not (frame.drawn or frame.machine):
+            return keys + without_optimum(frame)
+        if not (frame.drawn and frame.shows(Part.F, Part.ALPHA)):
+            return [*keys, Key(f"f = {UNTOLD}")]
+        return keys + _paint_sum(canvas, frame, frame.drawn, row)
+
+
+def _paint_sum(canvas: Canvas, frame: Frame, optimum: Optimum, row: int) -> list[Key]:
+    def number(value: float) -> str:
+        return show(value, frame.fractions)
+
+    found = sum_at(optimum, frame.scene.data.X[row])
+    if not np.isfinite(terms := found.terms).all():
+        return [Key("f is undefined here")]
+    product = "xₙ·x" if optimum.problem.kernel.linear else "K(xₙ, x)"
+    keys, largest = [Key(f"f = Σ αₙyₙ × {product} + b")], np.abs(terms).max(initial=0) or 1
+    for index, point in enumerate(found.points[:_MOST_THREADS].tolist()):
+        share = abs(terms[index]) / largest
+        pen = canvas.pen(faded(canvas.side(frame.y[point]), 0.2 + 0.45 * share), 1 + 4 * share)
+        canvas.segments(frame.places[row], frame.X[point], pen)
+        if index < _MOST_TERMS:
+            factors = f"{number(found.coefficients[index])} × {number(found.similarities[index])}"
+            text = f"{frame.number(point)}: {factors} = {number(terms[index])}"
+            keys.append(line_key(canvas, text, pen))
+    if len(rest := terms[_MOST_TERMS:]):
+        keys.append(Key(f"{counted(len(rest), 'more term')}: {number(rest.sum())}"))
+    return [*keys, Key(f"b = {number(found.b) if frame.shows(Part.B) else UNTOLD}")]
+
+
+class Queries(Layer):
+    def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
+        if not len(rows := frame.scene.data.rows_for(Use.QUERY)):
+            return []
+        asked, s, viewport = _asked(frame, rows), canvas.scale, canvas.viewport
+        if len(rows) > _MOST_BADGES:
+            pixels = viewport.to_pixels(frame.places[rows])
+            canvas.painter.setPen(canvas.pen(canvas.theme.muted, 3))
+            canvas.painter.drawPoints(polygon(pixels[viewport.sees(pixels)]))
+        few = len(rows) <= _MOST_TAGGED
+        for row in rows.tolist() if len(rows) <= _MOST_BADGES else [asked]:
+            if not viewport.sees(pixel := viewport.to_pixels(frame.places[[row]]))[0]:
+                continue
+            text, colour = _verdict(canvas, frame, row)
+            box = QRectF(0, 0, 2 * _BADGE * s, 2.3 * _BADGE * s)
+            box.moveCenter(QPointF(*pixel[0]))
+            canvas.painter.setPen(canvas.pen(canvas.theme.paper, 1.5))
+            canvas.painter.setBrush(QColor(colour))
+            canvas.painter.drawRoundedRect(box, 5 * s, 5 * s)
+            canvas.use_font(15, bold=True)
+            canvas.text(box, "?", canvas.theme.paper, Qt.AlignmentFlag.AlignCenter)
+            if text and (few or row == asked):
+                size = LARGE if row == asked else MEDIUM
+                canvas.tag(frame.places[row], text, colour, size, away=_BADGE + 8)
+        return []

@@ -1,0 +1,110 @@
+"""The pen, its eraser, and the field in which a text label is typed."""
+
+import numpy as np
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from marginlab.gui.layers.ink import Ink
+from marginlab.gui.state.document import Document
+from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.scene.ink import MAX_LABEL, Label, Place, Stroke
+from marginlab.solver.scene.parts import Part
+from marginlab.solver.scene.scene import Scene
+
+from .gestures import Plot, PlotGesture
+
+_STEP, _ERASER = 2, 12  # pixels
+
+
+class Draw(PlotGesture):
+    def __init__(self, plot: Plot, at: Floats) -> None:
+        super().__init__(plot, at)
+        self._before, self._places = self.document.scene.display.strokes, list[Place]()
+        self._extend(at)
+
+    def move(self, to: Floats) -> None:
+        if np.hypot(*(to - self.at)) >= _STEP:
+            self._extend(to)
+
+    def _extend(self, to: Floats) -> None:
+        def change(scene: Scene) -> Scene:
+            strokes = (*self._before, Stroke(tuple(self._places)))
+            return scene.but(display=scene.display.revealing(Part.INK), strokes=strokes)
+
+        self.at, viewport = to, self.plot.mapping()
+        x, y = viewport.tidy(viewport.to_plane(to)).tolist()
+        self._places.append((x, y))
+        self.edit("Draw", change)
+
+
+class Erase(PlotGesture):
+    """Whole strokes and labels go, as the mouse passes over them."""
+
+    def __init__(self, plot: Plot, at: Floats, ink: Ink) -> None:
+        super().__init__(plot, at)
+        self._ink = ink
+        self.move(at)
+
+    def move(self, to: Floats) -> None:
+        scene, viewport = self.document.scene, self.plot.mapping()
+
+        def touched(stroke: Stroke) -> bool:
+            pixels = viewport.to_pixels(stroke.places) - to
+            along = np.diff(pixels, axis=0, append=pixels[-1:])
+            shares = -(pixels * along).sum(axis=1) / (along**2).sum(axis=1).clip(1e-9)
+            return bool(np.hypot(*(pixels + shares.clip(0, 1)[:, None] * along).T).min() < _ERASER)
+
+        if scene.display.shows(Part.INK):
+            note = self._ink.note_at(scene, to)
+            strokes = tuple(each for each in scene.display.strokes if not touched(each))
+            notes = tuple(each for each in scene.display.notes if each is not note)
+            self.edit("Erase", lambda scene: scene.but(strokes=strokes, notes=notes))
+
+
+class LabelField(QLineEdit):
+    """Enter or leaving it keeps the text, and Esc drops it. An emptied label goes."""
+
+    def __init__(self, document: Document, plot: QWidget) -> None:
+        super().__init__(plot, maxLength=MAX_LABEL, placeholderText="Type, then Enter")
+        self.setAccessibleName("Text label")
+        self.setToolTip("Enter keeps the label, and Esc drops it")
+        self._document, self._plot = document, plot
+        self._editing: tuple[Place, Label | None, object] | None = None
+        self.editingFinished.connect(self._finish)
+        self.hide()
+
+    def begin(self, pixel: Floats, at: Place, note: Label | None) -> None:
+        self._finish()
+        self._editing = (at, note, self._document.origin)
+        self.setText(note.text if note else "")
+        width, height = 30 * self.fontMetrics().horizontalAdvance("0"), self.sizeHint().height()
+        left = max(0, min(int(pixel[0]), self._plot.width() - width))
+        self.setGeometry(left, int(pixel[1]) - height // 2, width, height)
+        self.show()
+        self.setFocus()
+
+    def _finish(self, keep: bool = True) -> None:
+        editing, self._editing = self._editing, None
+        if editing is None:
+            return
+        (at, old, origin), text = editing, self.text().strip()
+
+        def change(scene: Scene) -> Scene:
+            notes = [each for each in scene.display.notes if each != old]
+            display = scene.display.revealing(Part.INK)
+            return scene.but(display=display, notes=(*notes, *([Label(text, at)] if text else [])))
+
+        if self.hasFocus():
+            self._plot.setFocus()
+        self.hide()
+        if keep and origin is self._document.origin and text != (old.text if old else ""):
+            self._document.edit("Text label", change)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape:
+            event.accept()  # accepting the ShortcutOverride keeps Esc from the window's menu
+            if event.type() == QEvent.Type.KeyPress:
+                self._finish(keep=False)
+            return True
+        return super().event(event)

@@ -1,0 +1,94 @@
+"""Side by side: each kept boundary in a panel of its own, to the right of the live plot."""
+
+import math
+from functools import partial
+
+from PySide6.QtCore import QMarginsF, QRectF
+
+from marginlab.gui.drawing.canvas import NO_BRUSH, Canvas
+from marginlab.gui.drawing.kept import Kept
+from marginlab.gui.drawing.palette import side_colours
+from marginlab.gui.drawing.viewport import Viewport
+from marginlab.gui.layers.boundary import BoundaryLines, Regions
+from marginlab.gui.layers.grid import Grid
+from marginlab.gui.layers.layer import Layer
+from marginlab.gui.layers.pins import numbers_of, pin_colour
+from marginlab.gui.layers.points import Points
+from marginlab.gui.layers.slack import Slack
+from marginlab.gui.state.frame import Frame
+from marginlab.solver.scene.display import View
+from marginlab.solver.scene.parts import Part
+from marginlab.solver.scene.pins import label_of
+from marginlab.solver.scene.scene import MAX_PINS, Scene
+
+from .framing import first_view
+
+_TITLE, _GAP = 38, 10
+
+
+def panels_of(scene: Scene) -> int:
+    return len(scene.pins) if scene.display.side_by_side and scene.display.shows(Part.PINS) else 0
+
+
+class Panels:
+    def __init__(self) -> None:
+        self.cells: list[QRectF] = []
+        """Each with its title. The live plot's is the first."""
+        self._kept = [Kept() for _ in range(MAX_PINS)]
+
+    def lay_out(self, room: QRectF, margins: QMarginsF, count: int, scale: float) -> QRectF:
+        """Returns the room that is left for the live plot and its axes."""
+        self.cells = []
+        if not count:
+            return room
+        area, gap = room.marginsRemoved(margins), round(_GAP * scale)
+        rows = 1 if count <= 2 else 2
+        columns = math.ceil(count / rows)
+        width = max((area.width() + gap) // (columns + 1) - gap, 1)
+        height = max((area.height() + gap) // rows - gap, 1)
+        self.cells = [QRectF(area.left(), area.top(), width, area.height())]
+        for row, column in (divmod(index, columns) for index in range(count)):
+            left, top = (column + 1) * (width + gap), row * (height + gap)
+            self.cells.append(QRectF(area.left() + left, area.top() + top, width, height))
+        return self.cells[0].adjusted(0, round(_TITLE * scale), 0, 0).marginsAdded(margins)
+
+    def paint(self, canvas: Canvas, frame: Frame, view: View) -> list[str]:
+        """Returns what the titles say."""
+        if not self.cells:
+            return []
+        scene = frame.scene
+        now = "" if frame.overview or frame.concealed else numbers_of(frame.solution, frame)
+        titles = [(f"Now: {label_of(scene)}", now, canvas.theme.ink)]
+        for index, (pin, cell) in enumerate(zip(scene.pins, self.cells[1:], strict=False)):
+            solution, display = frame.solutions.get(pin.label), scene.display
+            titles.append(
+                (pin.label, numbers_of(solution, frame), pin_colour(canvas, frame, index))
+            )
+            kept = Frame(pin.scene.but(hidden=display.hidden, axes=display.axes), solution)
+            box = cell.adjusted(0, round(_TITLE * canvas.scale), 0, 0)
+            of = (pin.scene, solution, view, display.hidden, display.axes)
+            self._kept[index].paint(
+                canvas, box.toRect(), of, partial(_paint, canvas, kept, view, box)
+            )
+        for cell, (title, numbers, colour) in zip(self.cells, titles, strict=False):
+            line = QRectF(cell.left(), cell.top(), cell.width(), 18 * canvas.scale)
+            canvas.fitted_text(line, title, colour, 15, bold=True)
+            canvas.fitted_text(line.translated(0, line.height()), numbers, canvas.theme.ink, 13)
+        return [f"{title}: {numbers}" for title, numbers, _ in titles]
+
+
+def _paint(outer: Canvas, frame: Frame, view: View, box: QRectF) -> None:
+    """In the live plot's view, unless it has a w of its own to look along."""
+    viewport = Viewport.showing(first_view(frame) if frame.projection.turns else view, box)
+    canvas, painter = Canvas(outer.painter, viewport, outer.theme, outer.on_screen), outer.painter
+    canvas.sides = side_colours(canvas.theme, frame.scene)
+    layers: list[Layer] = [Regions(), Grid(), Slack(), BoundaryLines(), Points()]
+    for layer in layers:
+        layer.result = job() if (job := layer.job(frame)) else None
+        painter.save()
+        painter.setClipRect(box)
+        layer.paint(canvas, frame)
+        painter.restore()
+    painter.setPen(canvas.theme.tint(canvas.theme.ink, 0.35))
+    painter.setBrush(NO_BRUSH)
+    painter.drawRect(box.adjusted(0.5, 0.5, -0.5, -0.5))

@@ -1,0 +1,57 @@
+"""What the mouse can be on the main plot."""
+
+from enum import Enum
+
+from PySide6.QtCore import Qt
+
+_CURSOR = Qt.CursorShape
+
+
+class Tool(Enum):
+    """Each has a title, a key, a cursor and a hint."""
+
+    POINT = (
+        "&Points",
+        "V",
+        _CURSOR.CrossCursor,
+        "Click to add a point, right-click for the other class, drag to move, Delete to remove.",
+    )
+    BRUSH = (
+        "&Brush",
+        "B",
+        _CURSOR.ArrowCursor,
+        "Drag to spray points, right-drag for the other class.",
+    )
+    PAN = ("Pa&n", "H", _CURSOR.OpenHandCursor, "Drag to move the view, scroll to zoom.")
+    QUERY = (
+        "&Query Point",
+        "Q",
+        _CURSOR.CrossCursor,
+        "Click to place a “?”, which does not train, and drag it to see f and its class.",
+    )
+    POINTER = (
+        "P&ointer",
+        "O",
+        _CURSOR.ArrowCursor,
+        "Point, select and drag. A click adds nothing.",
+    )
+    PEN = ("&Pen", "D", _CURSOR.CrossCursor, "Drag to draw, right-drag to erase.")
+    TEXT = (
+        "&Text Label",
+        "I",
+        _CURSOR.IBeamCursor,
+        "Click to write a label or to change one, drag to move it, right-click to erase it.",
+    )
+
+    def __init__(self, title: str, key: str, cursor: Qt.CursorShape, hint: str) -> None:
+        self.title, self.key, self.cursor, self.hint = title, key, cursor, hint
+
+    @property
+    def command(self) -> str:
+        """The identifier of the command that chooses it."""
+        edits = self in (Tool.POINT, Tool.BRUSH, Tool.PAN)
+        return f"{'tool' if edits else 'chalk'}.{self.name.lower()}"
+
+    @property
+    def holds_points(self) -> bool:
+        return self in (Tool.POINT, Tool.QUERY, Tool.POINTER)
