@@ -145,6 +145,8 @@ class Editing:
             return
         if document.solving.busy:
             document.solving.cancel()
+        elif document.stop_work:
+            document.stop_work()
         elif self._notices.isVisible():
             self._notices.hide()
         elif isinstance(field := self.workspace.window.focusWidget(), Field):

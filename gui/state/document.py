@@ -51,6 +51,8 @@ class Document(QObject):
         self.appearance = Appearance(self)
         self.study_worker = Worker(self)
         """For overlays and tabs, so that they never hold up the solution."""
+        self.stop_work: Callable[[], None] | None = None
+        """While a tab is at long work, what Esc does."""
         self.exactness = Exactness(self.study_worker)
         self.exactness.found.connect(self.changed)
         self.changed.connect(self._follow_exactly)  # before any view hears of the change

@@ -84,6 +84,8 @@ class Curve:
     width: float = 2
     style: Qt.PenStyle = SOLID
     dots: bool = False
+    filled: bool = False
+    """Whether it is closed, and shaded within."""
 
 
 @dataclass(frozen=True)
@@ -109,7 +111,10 @@ class _Strand(pg.PlotCurveItem):  # type: ignore[misc]  # pyqtgraph has no type 
         pen = QPen(QColor(curve.colour), width, curve.style, Qt.PenCapStyle.FlatCap)
         pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
         pen.setCosmetic(True)
-        self.setData(x, y, pen=pen, connect="finite", antialias=True)
+        fill = QColor(curve.colour)
+        fill.setAlphaF(0.25)
+        level = "enclosed" if curve.filled else None
+        self.setData(x, y, pen=pen, connect="finite", antialias=True, fillLevel=level, brush=fill)
         self.dots.setVisible(curve.dots)
         if curve.dots:
             self.dots.setData(x, y, size=6 * scale, brush=QColor(curve.colour))
@@ -181,7 +186,7 @@ class Chart(Axes):
         for k, item in enumerate(items):
             item.setVisible(k < len(curves))
         for curve, item in zip(curves, items, strict=False):
-            x, y = self._shares(curve.x, curve.y).reshape(-1, 2).T
+            x, y = self.shares(curve.x, curve.y).reshape(-1, 2).T
             item.show_curve(curve, x, y, self.theme.scale, self.devicePixelRatioF())
 
     def _keep_pictures(self, keep: bool) -> None:
@@ -193,11 +198,11 @@ class Chart(Axes):
         super().export(painter)
         self._keep_pictures(True)
 
-    def _shares(self, x: ArrayLike, y: ArrayLike) -> Floats:
+    def shares(self, x: ArrayLike, y: ArrayLike) -> Floats:
         return np.stack(np.broadcast_arrays(self.across.share(x), self.up.share(y)), axis=-1)
 
     def to_pixels(self, x: ArrayLike, y: ArrayLike) -> Floats:
-        return self.mapping().to_pixels(self._shares(x, y))
+        return self.mapping().to_pixels(self.shares(x, y))
 
     def x_at(self, pixel: Floats) -> float:
         """The value along the lower axis, kept within it."""

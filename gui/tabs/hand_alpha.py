@@ -29,12 +29,12 @@ class HandAlpha(Tab):
         """α now, and as it was when this row was taken up; the chart's curve goes from there."""
         self._y: Floats | None = None
         self._dragged_from = 0.0
-        self.number = Count(minimum=1, prefix="Point ")
-        self.number.setKeyboardTracking(False)
+        self.which = Count(minimum=1, prefix="Point ")
+        self.which.setKeyboardTracking(False)
         described(
-            self.number, "Point", "Whose α to set; selecting a point on the plot does the same"
+            self.which, "Point", "Whose α to set; selecting a point on the plot does the same"
         )
-        self.number.valueChanged.connect(lambda number: document.select([number - 1]))
+        self.which.valueChanged.connect(lambda number: document.select([number - 1]))
         self.field = Field("α", "This point's α, such as 0.5 or 1/3")
         self.field.entered.connect(self._type)
         self.zero, self.best = QPushButton("All α = 0"), QPushButton("Optimal α")
@@ -51,7 +51,7 @@ class HandAlpha(Tab):
         self.chart.stepped.connect(self._step)
         self.sheet = Sheet(document, "Your α", "D(α) beside the least P")
         typed, buttons = QHBoxLayout(), QHBoxLayout()
-        for widget in (self.number, plain_label("α ="), self.field):
+        for widget in (self.which, plain_label("α ="), self.field):
             typed.addWidget(widget)
         buttons.addWidget(self.zero)
         buttons.addWidget(self.best)
@@ -101,9 +101,9 @@ class HandAlpha(Tab):
         ]
         self.chart.show_curves(Axis(name, 0, top), Axis("", -0.3 * P, 1.2 * P), curves)
         if self.section.current:
-            with QSignalBlocker(self.number):
-                self.number.setMaximum(len(self.alpha))
-                self.number.setValue(self.row + 1)
+            with QSignalBlocker(self.which):
+                self.which.setMaximum(len(self.alpha))
+                self.which.setValue(self.row + 1)
             self._show_alpha()
 
     def _press(self) -> None:

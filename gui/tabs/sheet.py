@@ -19,7 +19,6 @@ _ALIGN = Qt.AlignmentFlag
 _SMALLEST = 0.8  # type shrinks to this share of its size, and then the sheet scrolls sideways
 _EDGE = 8
 _BRACKET = 8  # pixels that keep a matrix clear of the one before it
-_TALLEST = 20  # lines; a longer sheet scrolls under its first
 
 
 @dataclass(frozen=True)
@@ -30,6 +29,8 @@ class Line:
     lit: bool = False
     """Bold, with a bar beside it."""
     heading: bool = False
+    choosable: bool = False
+    """Whether it answers a click, although it is about no point."""
 
 
 def heading(*cells: str) -> Line:
@@ -55,9 +56,10 @@ class Sheet(QAbstractScrollArea):
     chosen = Signal(int)
     """The line that was clicked, or reached with the arrow keys."""
 
-    def __init__(self, document: Document, name: str, tip: str) -> None:
+    def __init__(self, document: Document, name: str, tip: str, tallest: int = 20) -> None:
+        """With more lines than `tallest`, it scrolls under its first."""
         super().__init__()
-        self.document = document
+        self.document, self.tallest = document, tallest
         self.lines: Sequence[Line] = ()
         self.brackets: Sequence[tuple[int, int]] = ()
         """The first and last column of each matrix."""
@@ -66,7 +68,7 @@ class Sheet(QAbstractScrollArea):
         described(self, name, tip)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.horizontalScrollBar().setSingleStep(30)
-        self.verticalScrollBar().setPageStep(_TALLEST - 1)
+        self.verticalScrollBar().setPageStep(self.tallest - 1)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setMouseTracking(True)
         self.horizontalScrollBar().rangeChanged.connect(self.updateGeometry)
@@ -77,7 +79,7 @@ class Sheet(QAbstractScrollArea):
             self._widths = []
             self.updateGeometry()
         self.lines = lines
-        self.verticalScrollBar().setRange(0, max(0, len(lines) - _TALLEST))
+        self.verticalScrollBar().setRange(0, max(0, len(lines) - self.tallest))
         self.setAccessibleDescription("; ".join(" ".join(line.cells) for line in lines))
         self._measure()
 
@@ -100,7 +102,7 @@ class Sheet(QAbstractScrollArea):
             0, max(0, round(sum(self._widths) * self._smallest) - room)
         )
         self.horizontalScrollBar().setPageStep(room)
-        keyed = self.horizontalScrollBar().maximum() or any(line.points for line in self.lines)
+        keyed = self.horizontalScrollBar().maximum() or self._choosable()
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus if keyed else Qt.FocusPolicy.NoFocus)
         self.viewport().update()
 
@@ -117,7 +119,7 @@ class Sheet(QAbstractScrollArea):
     def sizeHint(self) -> QSize:
         bar = self.horizontalScrollBar()
         below = bar.sizeHint().height() if bar.maximum() else 0
-        return QSize(200, min(len(self.lines), _TALLEST) * self.line_height + below)
+        return QSize(200, min(len(self.lines), self.tallest) * self.line_height + below)
 
     def minimumSizeHint(self) -> QSize:
         return self.sizeHint()
@@ -136,7 +138,7 @@ class Sheet(QAbstractScrollArea):
         stretch = max(self._smallest, (width - 2 * _EDGE) / max(1, sum(self._widths)))
         left = _EDGE - self.horizontalScrollBar().value()
         edges = [left + round(x * stretch) for x in accumulate(self._widths, initial=0)]
-        count = min(len(self.lines), _TALLEST)
+        count = min(len(self.lines), self.tallest)
         with QPainter(self.viewport()) as painter:
             for y in range(0, count * height, height):
                 number, box = self._line_at(y), QRect(0, y, width, height)
@@ -202,7 +204,7 @@ class Sheet(QAbstractScrollArea):
     def _bring_into_view(self, number: int) -> None:
         bar = self.verticalScrollBar()
         if number > 0:
-            bar.setValue(min(max(bar.value(), number + 1 - _TALLEST), number - 1))
+            bar.setValue(min(max(bar.value(), number + 1 - self.tallest), number - 1))
 
     def _follow_selection(self) -> None:
         selection = self.document.selection
@@ -212,10 +214,14 @@ class Sheet(QAbstractScrollArea):
         self._selection = selection
         self.viewport().update()
 
+    def _choosable(self) -> list[int]:
+        return [number for number, line in enumerate(self.lines) if line.points or line.choosable]
+
     def _choose(self, number: int) -> None:
-        if points := self._points(number):
+        if number in self._choosable():
             self._current = number
-            self.document.select(points)
+            if points := self._points(number):
+                self.document.select(points)
             self._bring_into_view(number)
             self.viewport().update()
             self.chosen.emit(number)
@@ -228,7 +234,7 @@ class Sheet(QAbstractScrollArea):
         self.document.hover(points[0] if points else None)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        linked = [number for number, line in enumerate(self.lines) if line.points]
+        linked = self._choosable()
         if event.key() == Qt.Key.Key_Down:
             self._choose(min((n for n in linked if n > self._current), default=-1))
         elif event.key() == Qt.Key.Key_Up:

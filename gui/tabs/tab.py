@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QWidget
 from marginlab.gui.look.widgets import Choice
 from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import Sketch
-from marginlab.solver.basics.numbers import show_fixed
+from marginlab.solver.basics.numbers import show_fixed, subscript
 
 from .section import stack
 
@@ -53,6 +53,15 @@ class Tab(QWidget):
 
     def fixed(self, value: float) -> str:
         return show_fixed(value, self.document.fractions)
+
+    def rows(self, *points: int) -> tuple[int, ...]:
+        """The data's rows for some of the problem's points. An old answer's may be gone."""
+        rows = self.document.scene.training.rows
+        return tuple(int(rows[point]) for point in points if point < len(rows))
+
+    def number(self, point: int, lowered: bool = False) -> str:
+        """What the table calls one of the problem's points."""
+        return "".join((subscript if lowered else str)(row + 1) for row in self.rows(point))
 
     def sketch(self, sketch: Sketch | None) -> None:
         if sketch or self.document.sketch:

@@ -112,6 +112,12 @@ class Tally:
         return None if np.isnan(rates).all() else int(self.order[np.nanargmin(rates)])
 
     @property
+    def ranking(self) -> Rows:
+        """The settings that have an error, from the lowest up."""
+        able = self.order[~np.isnan(self.rates[self.order])]
+        return able[self.rates[able].argsort(kind="stable")]
+
+    @property
     def tied(self) -> Rows:
         """The best, and after it those with the same error."""
         rates, best = self.rates, self.best

@@ -6,6 +6,7 @@ import numpy as np
 
 from marginlab.solver.basics.arrays import Floats, Rows
 from marginlab.solver.basics.errors import InputError
+from marginlab.solver.boundary import Hyperplane
 from marginlab.solver.solution import Solution
 
 from . import features
@@ -33,6 +34,8 @@ class Ruler:
     """Each row's distance along w, which is w·Φ(x)/‖w‖, and across it."""
     marks: Floats
     """Where along w it is that f = −1, 0 and 1."""
+    line: Hyperplane
+    """f in these coordinates."""
 
 
 def chain(solution: Solution) -> Chain:
@@ -59,4 +62,5 @@ def ruler(solution: Solution, X: Floats) -> Ruler:
         raise InputError("Here w = 0, so there is no direction to project onto.")
     u = shown.line.weights / optimum.norm
     places = (shown.rows(X) + shown.origin) @ np.array([u, (-u[1], u[0])]).T
-    return Ruler(places, (np.array([-1, 0, 1]) - optimum.b) / optimum.norm)
+    marks = (np.array([-1, 0, 1]) - optimum.b) / optimum.norm
+    return Ruler(places, marks, Hyperplane(np.array([optimum.norm, 0]), optimum.b))

@@ -12,7 +12,7 @@ from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.watch import checkpoint
 from marginlab.solver.boundary import Boundary, Expansion, Hyperplane
 from marginlab.solver.problem import Problem
-from marginlab.solver.scene.data import Contrast, Data
+from marginlab.solver.scene.scene import Scene
 from marginlab.solver.solution import Solution
 
 from .needs import INNER_PRODUCT, LISTED, require
@@ -43,16 +43,19 @@ class Paid:
     """The one that the model uses."""
     places: Floats
     """Each row's m and loss; NaN for a row that belongs to neither class."""
+    totals: dict[str, float]
+    """Of each loss, over the training points."""
 
 
-def paid(solution: Solution, data: Data, contrast: Contrast) -> Paid:
-    optimum, signs = solution.optimum, data.signs(contrast)
-    assert optimum
-    loss, m = "squared" if solution.problem.squared else "hinge", np.full(len(signs), np.nan)
-    m[data.training(contrast).rows] = optimum.margins
-    tested = np.isnan(m) & (signs != 0)
-    m[tested] = signs[tested] * optimum.boundary(data.X[tested])
-    return Paid(loss, np.column_stack([m, LOSSES[loss](m)]))
+def paid(scene: Scene, f: Boundary, margins: Floats | None = None) -> Paid:
+    """By any f. `margins` are those of the training points, if they are known."""
+    data, loss = scene.data, scene.model.loss
+    signs, m = data.signs(scene.contrast), np.full(len(data), np.nan)
+    if margins is not None:
+        m[scene.training.rows] = margins
+    if (others := np.isnan(m) & (signs != 0)).any():
+        m[others] = signs[others] * f(data.X[others])
+    return Paid(loss, np.column_stack([m, LOSSES[loss](m)]), totals(m[scene.training.rows]))
 
 
 def totals(margins: Floats) -> dict[str, float]:

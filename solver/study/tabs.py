@@ -30,5 +30,10 @@ TABS = {
     "generalisation": Listing("Generalisation", "learning", "target", "Errors on unseen points"),
     "homework": Listing("Homework", "optimising", "notebook-pen", "The working, a check, practice"),
     "lift": Listing("Lift and 3-D", "kernels", "box", "The points rise; a plane cuts them"),
+    "weights": Listing("Weight Space", "geometry", "circle-dot", "Each point is a constraint on w"),
+    "along_w": Listing("What w Is", "geometry", "move-up-right", "A sum of arrows, and a ruler"),
+    "loss": Listing("Loss", "geometry", "trending-down", "Hinge, squared, 0/1 and logistic"),
+    "tuning": Listing("Choosing C and γ", "learning", "sliders-horizontal", "Cross-validation"),
+    "trials": Listing("Trials", "learning", "dices", "Do fat lines generalise better?"),
 }
 """Each name is a module in gui/tabs/ with a class `Page`. The first nine get Alt+1 to Alt+9."""

@@ -17,7 +17,7 @@ from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.watch import checkpoint
 from marginlab.solver.boundary import Hyperplane
 from marginlab.solver.problem import Problem
-from marginlab.solver.scene.plane import clip_polygon
+from marginlab.solver.scene.plane import clip_polygon, level_segment
 from marginlab.solver.solution import Optimum
 
 from .needs import BIAS, HARD, LINEAR, PLANE, require
@@ -53,6 +53,15 @@ class WeightSpace:
     def line(self, k: int) -> Hyperplane:
         """Constraint k, which holds where this is 0 or more."""
         return Hyperplane(self.normals[k], -float(self.least[k]))
+
+    def ends(self, k: int, corners: Floats) -> list[Floats]:
+        """Where it enters and leaves a polygon; nowhere if it misses."""
+        ends = level_segment(self.line(k), 0, corners)
+        return [] if ends is None else list(ends)
+
+    def distances(self, w: Floats) -> Floats:
+        """From the edge of each constraint."""
+        return np.asarray(np.abs(self.normals @ w - self.least) / np.hypot(*self.normals.T).clip(1e-200))
 
 
 def at_one_b(problem: Problem, optimum: Optimum | None, yours: Hyperplane | None) -> WeightSpace:

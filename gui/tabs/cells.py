@@ -1,0 +1,135 @@
+"""A table of coloured cells that can be clicked: the confusion matrix, and the C × γ map."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter
+
+from marginlab.gui.drawing.canvas import NO_BRUSH, NO_PEN, Canvas
+from marginlab.gui.drawing.viewport import Viewport
+from marginlab.gui.plot.pointing import arrow, pixel_of
+from marginlab.gui.state.document import Document
+from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.scene.display import View
+
+from .drawing import Drawing
+
+_ALIGN = Qt.AlignmentFlag
+_WIDEST_NAME = 92
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str = ""
+    fill: QColor | None = None
+    bold: bool = False
+    faint: bool = False
+    about: str = ""
+    """Its tooltip."""
+
+
+@dataclass(frozen=True)
+class Table:
+    across: str = ""
+    columns: Sequence[str] = ()
+    down: str = ""
+    rows: Sequence[str] = ()
+    cells: Sequence[Sequence[Cell]] = field(default_factory=list)
+
+
+class Cells(Drawing):
+    chosen = Signal(int, int)
+    """The row and the column that were clicked, or reached with the arrow keys."""
+
+    def __init__(self, document: Document, name: str, tip: str, lines: float, stretch: int) -> None:
+        super().__init__(document, name, tip, lines, stretch)
+        self.table, self._tip = Table(), tip
+        self.marked: tuple[int, int] | None = None
+
+    def show_table(self, table: Table, marked: tuple[int, int] | None) -> None:
+        self.table, self.marked = table, marked
+        self.setAccessibleDescription(table.cells[marked[0]][marked[1]].about if marked else "")
+        self.redraw()
+
+    def mapping(self) -> Viewport:
+        """Cell (i, j) reaches from (j, −i) to (j + 1, −i − 1)."""
+        table, s = self.table, self.theme.scale
+        names = min(7.5 * max(map(len, table.rows), default=0), _WIDEST_NAME)
+        area = self.whole.adjusted((names + 32) * s, 42 * s, -6 * s, -6 * s)
+        return Viewport(View(0, len(table.columns) or 1, -len(table.rows) or -1, 0, False), area)
+
+    def box(self, row: int, column: int) -> QRectF:
+        first, last = self.mapping().to_pixels([(column, -row), (column + 1, -row - 1)])
+        return QRectF(QPointF(*first), QPointF(*last))
+
+    def draw(self, canvas: Canvas) -> None:
+        table, painter, theme, s = self.table, canvas.painter, canvas.theme, canvas.scale
+        painter.fillRect(self.whole, theme.paper)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        first, texts = self.box(0, 0), {cell.text for row in table.cells for cell in row}
+        widest = max(map(canvas.use_font(15, bold=True).horizontalAdvance, texts), default=0)
+        size = min(15, 15 * (first.width() - 7 * s) / (widest or 1), 0.62 * first.height() / s)
+        gap = min(1.5 * s, first.height() / 12)
+        for i, row in enumerate(table.cells):
+            for j, cell in enumerate(row):
+                box = first.translated(j * first.width(), i * first.height())
+                if cell.fill:
+                    painter.setPen(NO_PEN)
+                    painter.setBrush(cell.fill)
+                    painter.drawRoundedRect(box.adjusted(gap, gap, -gap, -gap), 2 * gap, 2 * gap)
+                if size >= 8:
+                    canvas.use_font(size, cell.bold)
+                    colour = theme.muted if cell.faint else theme.ink
+                    canvas.text(box, cell.text, colour, _ALIGN.AlignCenter)
+        if self.marked:
+            painter.setPen(canvas.pen(theme.accent, 2.5))
+            painter.setBrush(NO_BRUSH)
+            painter.drawRoundedRect(self.box(*self.marked), 3 * gap, 3 * gap)
+        self._paint_names(canvas, first)
+
+    def _paint_names(self, canvas: Canvas, first: QRectF) -> None:
+        """Where they are crowded, only every so many."""
+        table, theme, area, s = self.table, canvas.theme, canvas.viewport.rect, canvas.scale
+        metrics, elide = canvas.use_font(12), Qt.TextElideMode.ElideRight
+        every = int(np.ceil(26 * s / max(first.width(), 1)))
+        for j, name in list(enumerate(table.columns))[::every]:
+            box = QRectF(first.left() + j * first.width(), area.top() - 20 * s, first.width(), 18 * s)
+            name = metrics.elidedText(" ".join(name.split()), elide, every * first.width())
+            canvas.text(box, name, theme.muted, _ALIGN.AlignCenter)
+        for i, name in list(enumerate(table.rows))[:: int(np.ceil(13 * s / max(first.height(), 1)))]:
+            box = QRectF(0, first.top() + i * first.height(), area.left() - 5 * s, first.height())
+            name = metrics.elidedText(" ".join(name.split()), elide, (_WIDEST_NAME + 6) * s)
+            canvas.text(box, name, theme.muted, _ALIGN.AlignRight | _ALIGN.AlignVCenter)
+        canvas.use_font(14)
+        above = QRectF(area.left(), 2 * s, area.width(), 20 * s)
+        canvas.text(above, table.across, theme.ink, _ALIGN.AlignCenter)
+        canvas.painter.save()
+        canvas.painter.translate(13 * s, area.center().y())
+        canvas.painter.rotate(-90 if len(table.down) > 2 else 0)
+        canvas.text(QRectF(), table.down, theme.ink, _ALIGN.AlignCenter)
+        canvas.painter.restore()
+
+    def _cell_at(self, pixel: Floats | None) -> tuple[int, int] | None:
+        if pixel is None:
+            return None
+        j, i = np.floor(self.mapping().to_plane(pixel) * (1, -1)).astype(int).tolist()
+        within = 0 <= i < len(self.table.rows) and 0 <= j < len(self.table.columns)
+        return (i, j) if within else None
+
+    def hover(self, pixel: Floats | None) -> None:
+        cell = self._cell_at(pixel)
+        self.setToolTip((cell and self.table.cells[cell[0]][cell[1]].about) or self._tip)
+
+    def begin(self, event: QMouseEvent) -> None:
+        if cell := self._cell_at(pixel_of(event)):
+            self.chosen.emit(*cell)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if (step := arrow(event)) is None or not self.table.cells:
+            event.ignore()
+            return
+        last = (len(self.table.rows) - 1, len(self.table.columns) - 1)
+        cell = np.clip(self.marked + step[::-1], 0, last).tolist() if self.marked else (0, 0)
+        self.chosen.emit(*cell)

@@ -1,0 +1,37 @@
+"""A plane of a tab's own, with numbered axes, for a subclass to draw in."""
+
+from marginlab.gui.drawing.canvas import Canvas
+from marginlab.gui.look.theme import faded
+from marginlab.gui.look.widgets import described
+from marginlab.gui.plot.axes import Axes, Scale
+from marginlab.gui.state.document import Document
+from marginlab.solver.basics.numbers import show
+from marginlab.solver.scene.display import View
+from PySide6.QtCore import QMarginsF
+
+
+class Plane(Axes):
+    def __init__(self, document: Document, name: str, tip: str) -> None:
+        super().__init__(document.appearance.theme, View(-1, 1, -1, 1))
+        self.document, self.titles = document, ("", "")
+        described(self, name, tip)
+        self.follow(document.appearance)
+        self.stand_in_column(lines=15, stretch=1)
+        self.add_drawing(self._paint_ground, self.box)
+        self.add_drawing(self.draw, self.box)
+
+    def draw(self, canvas: Canvas) -> None:
+        raise NotImplementedError
+
+    def margins(self) -> QMarginsF:
+        return QMarginsF(round(56 * self.theme.scale), 4, 4, round(40 * self.theme.scale))
+
+    def scale_of(self, canvas: Canvas, axis: int) -> Scale:
+        values, step = canvas.viewport.grid_lines(axis, 1.2 * canvas.scale)
+        return Scale({v: show(round(v / step) * step) for v in values}, self.titles[axis])
+
+    def _paint_ground(self, canvas: Canvas) -> None:
+        view, theme = canvas.viewport.view, canvas.theme
+        canvas.painter.fillRect(canvas.viewport.rect, theme.paper)
+        starts, ends = [(view.left, 0), (0, view.bottom)], [(view.right, 0), (0, view.top)]
+        canvas.segments(starts, ends, canvas.pen(faded(theme.ink, 0.3), 1))

@@ -1,0 +1,136 @@
+"""The Trials tab: the same experiment on sample after sample, and the spread of what comes out."""
+
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtWidgets import QHBoxLayout
+
+from marginlab.gui.drawing.canvas import DASHED, NO_PEN
+from marginlab.gui.look.theme import faded
+from marginlab.gui.look.widgets import Choice
+from marginlab.gui.state.document import Document
+from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.scene.data import Recipe
+from marginlab.solver.scene.examples import SHAPES, has_generator
+from marginlab.solver.study.trials import TEST_POINTS, TRAINING_SHARE, Outcomes, Trials
+
+from .chart import Axis, Chart, Curve
+from .run import Run
+from .section import Section, prose, stack
+from .sheet import Line, Sheet, heading
+from .tab import Tab
+from .tuning_form import count_field
+
+_VIEWS = {
+    "errors": ("Test error", "How the error on new points spreads"),
+    "contest": ("Perceptron", "Each trial's test error, beside the perceptron's"),
+    "support": ("Support vectors", "How their number spreads"),
+}
+_BARS = 24
+
+
+class Page(Tab):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self._recipe: Recipe | None = None
+        self.choice = Choice(_VIEWS)
+        self.choice.chosen.connect(self.show_view)
+        self.count = count_field("Trials", "How many", 1, 10_000, 200, suffix=" trials")
+        self.points = count_field("Points", "To train on, in each", 2, 5000, 40, suffix=" points")
+        self.seed = count_field("Seed", "It decides the samples", 0, 999, 0, prefix="seed ")
+        row = QHBoxLayout()
+        for count, step in ((self.count, 100), (self.points, 10), (self.seed, 1)):
+            count.setSingleStep(step)
+            count.valueChanged.connect(self.refresh)
+            row.addWidget(count, 1)
+        self.chart = Chart(document, "The trials", "The spread over the trials", 12, stretch=1)
+        self.sheet = Sheet(document, "Over the trials", "The mean, and the standard deviation")
+        self.story = prose()
+        self.section = Section(document, self._show, self.chart, self.sheet, self.story)
+        self.run = Run(document, self.section)
+        stack(self, self.choice, row, self.section, self.run)
+        self.show_view(None)
+
+    def show_view(self, view: str | None) -> None:
+        self.view_name = view if view in _VIEWS else "errors"
+        self.choice.show_value(self.view_name)
+        self.section.show_again()
+
+    def refresh(self) -> None:
+        data, model = self.document.scene.data, self.document.scene.model
+        recipe = data.recipe if has_generator(data) else None
+        self.points.setVisible(recipe is not None)
+        if recipe != self._recipe:
+            self._recipe = recipe
+            self.points.setValue(recipe.size if recipe else self.points.value())
+        terms = self.count.value(), self.points.value(), self.seed.value()
+        trials = Trials(data, model, *terms)
+        self.run.ask(None if recipe else data, (recipe, model, terms), trials.advance)
+
+    def _show(self, found: Outcomes) -> None:
+        draw = {"contest": self._draw_contest, "support": self._draw_support}
+        draw.get(self.view_name or "", self._draw_errors)(found)
+        done, contests = len(found.trials), len(found.contests)
+        lines = [heading(f"{done:,} trials", "mean", "deviation")]
+        for title, name, form in (
+            ("Training error", "training_error", ".2%"),
+            ("Test error", "test_error", ".2%"),
+            ("The perceptron's", "perceptron_error", ".2%"),
+            ("Support vectors", "support_vectors", ".2f"),
+        ):
+            if spread := found.spread(name):
+                lines.append(Line([title, *(format(value, form) for value in spread)]))
+        separable = found.values("separable")
+        lines.append(Line(["Linearly separable", f"{separable.mean():.1%}", ""]))
+        if contests:
+            share = f"{found.wins / contests:.1%}"
+            lines.append(Line(["SVM beats the perceptron", share, ""], lit=True))
+        self.sheet.show_lines(lines)
+        story = f"Each trial splits the training points afresh, and trains on {TRAINING_SHARE:.0%}."
+        if self._recipe:
+            story = (
+                f"Each trial trains on a new sample of “{SHAPES[self._recipe.shape][0]}”, and "
+                f"tests on {TEST_POINTS:,} more points."
+            )
+        if unsolved := done - len(found.values("test_error")):
+            story += f" {unsolved:,} had no optimum, and count only towards “separable”."
+        if self.view_name == "contest":
+            story += " Below the diagonal, the SVM did better." * bool(contests)
+            story += " The perceptron needs two classes, and an SVM to compare." * (not contests)
+        self.story.setText(story)
+
+    def _draw_errors(self, found: Outcomes) -> None:
+        theme = self.document.appearance.theme
+        kinds = {"perceptron_error": (theme.muted, "perceptron"), "test_error": (theme.good, "SVM")}
+        edges = found.edges(list(kinds), _BARS, whole=False)
+        bars = [
+            _bars(100 * edges, found.histogram(name, edges), *look)
+            for name, look in kinds.items()
+            if len(found.values(name))
+        ]
+        self._draw_bars(Axis.around("test error, %", 100 * edges), bars)
+
+    def _draw_support(self, found: Outcomes) -> None:
+        edges = found.edges(["support_vectors"], _BARS, whole=True)
+        shares = found.histogram("support_vectors", edges)
+        across = Axis("support vectors", max(edges[0] - 2, -0.5), edges[-1] + 2, whole=True)
+        self._draw_bars(across, [_bars(edges, shares, self.document.appearance.theme.good, "")])
+
+    def _draw_bars(self, across: Axis, bars: list[Curve]) -> None:
+        up = Axis.around("trials, %", [np.max(each.y) for each in bars])
+        self.chart.show_curves(across, Axis(up.title, 0, up.high), bars)
+
+    def _draw_contest(self, found: Outcomes) -> None:
+        theme, (theirs, ours) = self.document.appearance.theme, 100 * found.contests.T
+        across = Axis.around("the perceptron's test error, %", 100 * found.contests)
+        ends, won = [across.low, across.high], ours < theirs
+        curves = [
+            Curve(ends, ends, theme.muted, width=1.5, style=DASHED),
+            Curve(theirs[~won], ours[~won], faded(theme.muted, 0.6), style=NO_PEN, dots=True),
+            Curve(theirs[won], ours[won], faded(theme.good, 0.7), style=NO_PEN, dots=True),
+        ]
+        self.chart.show_curves(across, replace(across, title="the SVM's test error, %"), curves)
+
+
+def _bars(edges: Floats, shares: Floats, colour: str, label: str) -> Curve:
+    return Curve(edges.repeat(2), np.pad(100 * shares.repeat(2), 1), colour, label, filled=True)

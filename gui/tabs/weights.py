@@ -1,0 +1,224 @@
+"""The Weight Space tab: each point is a line, and the optimum is where a circle first touches."""
+
+import math
+from functools import partial
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent, QMouseEvent
+from PySide6.QtWidgets import QPushButton
+
+from marginlab.gui.drawing.canvas import DASHED, Canvas
+from marginlab.gui.look.theme import faded
+from marginlab.gui.look.widgets import Choice, described
+from marginlab.gui.plot.pointing import arrow, pixel_of
+from marginlab.gui.plot.surface import Gesture
+from marginlab.gui.state.document import Document
+from marginlab.solver.basics.arrays import Floats, Rows
+from marginlab.solver.basics.numbers import show
+from marginlab.solver.boundary import Hyperplane
+from marginlab.solver.scene.display import View
+from marginlab.solver.scene.scene import Scene
+from marginlab.solver.study.own_line import line_of, with_line
+from marginlab.solver.study.weight_space import WeightSpace, at_any_b, at_one_b, midway
+
+from .plane import Plane
+from .section import MOST_HERE, Section, prose, stack, unbroken, why_no_optimum
+from .tab import Tab
+
+_VIEWS = {
+    "one_b": ("At one b", "Each point's constraint on w, with b held still"),
+    "any_b": ("At any b", "Each pair of a positive and a negative point, with b removed"),
+}
+_CIRCLE = np.exp(1j * np.linspace(0, 2 * np.pi, 181))
+_REACH = 6  # pixels
+
+
+def _yours(scene: Scene) -> Hyperplane | None:
+    on = "own_line" in scene.display.overlays and len(scene.data.features) == 2
+    return line_of(scene) if on else None
+
+
+class _Move(Gesture):
+    def __init__(self, plane: "WeightPlane", at: Floats) -> None:
+        super().__init__(at)
+        self.plane = plane
+
+    def drag(self, to: Floats) -> None:
+        viewport = self.plane.mapping()
+        self.plane.put(viewport.tidy(viewport.to_plane(to)), self)
+
+    def click(self) -> None:
+        if len(rows := self.plane.rows_at(self.start)):
+            self.plane.document.select(rows)
+        else:
+            self.drag(self.start)
+
+    def cancel(self) -> None:
+        self.plane.document.abandon(self)
+
+
+class WeightPlane(Plane):
+    def __init__(self, document: Document) -> None:
+        tip = "Drag, or use the arrow keys, to move Your Line's w. Click a line to select its point"
+        super().__init__(document, "Weight space", tip)
+        self.titles = ("w₁", "w₂")
+        self.space: WeightSpace | None = None
+        self.current = False
+        """Whether `space` is of the scene's own points."""
+        self._keyed = object()
+
+    def show_space(self, space: WeightSpace, current: bool) -> None:
+        self.space, self.current, reach = space, current, space.reach
+        if not self.gesture:
+            self.view = View(-reach, reach, -reach, reach)
+        self.lay_out()
+
+    def best(self) -> Floats | None:
+        """The optimal w, if it lies in this slice."""
+        optimum, space = self.document.optimum, self.space
+        return optimum.w if optimum and space and space.b in (None, optimum.b) else None
+
+    def _lines(self, space: WeightSpace) -> tuple[Rows, Rows]:
+        """The constraints that are drawn, and among them those of the points pointed at."""
+        training = self.document.scene.training
+        wanted = training.points_of(self.document.frame().pointed_at)
+        about = np.isin(space.points, wanted)
+        lit = np.flatnonzero(about.all(axis=1) if len(wanted) > 1 else about.any(axis=1))[:12]
+        return np.union1d(space.tightest, lit), lit
+
+    def draw(self, canvas: Canvas) -> None:
+        if (space := self.space) is None:
+            return
+        theme, scene, best = canvas.theme, self.document.scene, self.best()
+        canvas.shape(space.region, canvas.pen(theme.good, 2), faded(theme.good, 0.16))
+        step = canvas.viewport.grid_steps(canvas.scale)[0]
+        for radius in step * np.arange(1, 12):
+            _circle(canvas, radius, faded(theme.ink, 0.09), 1)
+        if not self.current:
+            return
+        drawn, lit = self._lines(space)
+        few = len(drawn) <= 12
+        for k in drawn.tolist():
+            line, points = space.line(k), space.points[k]
+            colour = theme.of_class(scene.training.y[points[0]]) if len(points) == 1 else theme.muted
+            tight = best is not None and abs(line(best[None])[0]) < 1e-7
+            pen = canvas.pen(faded(colour, 1 if tight else 0.6 if few else 0.25), 1.8 if tight else 1)
+            canvas.level(line, 0, canvas.pen(theme.accent, 3) if k in lit else pen)
+            if (few or tight or k in lit) and (ends := space.ends(k, canvas.viewport.corners())):
+                names = ", ".join(str(row + 1) for row in scene.training.rows[points])
+                at = ends[0] + (0.06 + 0.05 * (k % 3)) * (ends[1] - ends[0])
+                canvas.label(at, names, theme.accent if k in lit else colour, (0, 0))
+        if best is not None:
+            _circle(canvas, math.hypot(*best), theme.ink, 1.8)
+            canvas.arrow((0, 0), best, canvas.pen(theme.ink, 2))
+            canvas.rings(best, 4.5, canvas.pen(theme.paper, 1), theme.ink)
+            canvas.label(best, "optimum", theme.ink, (10 if best[0] >= 0 else -10, -10))
+        if yours := _yours(scene):
+            _circle(canvas, math.hypot(*yours.weights), theme.accent, 1.2, DASHED)
+            canvas.rings(yours.weights, 7, canvas.pen(theme.paper, 1.5), theme.accent)
+            canvas.label(yours.weights, "your w", theme.accent, (10, 10))
+
+    def rows_at(self, pixel: Floats | None) -> Rows:
+        """Those of the constraint under the mouse."""
+        rows, space = self.document.scene.training.rows, self.space
+        if pixel is None or space is None or not self.current:
+            return rows[:0]
+        viewport, (drawn, _) = self.mapping(), self._lines(space)
+        away = space.distances(viewport.to_plane(pixel))[drawn] / viewport.unit[0]
+        return rows[space.points[drawn[away.argmin()]]] if away.min() <= _REACH else rows[:0]
+
+    def put(self, w: Floats, gesture: object, b: float | None = None) -> None:
+        def change(scene: Scene) -> Scene:
+            assert self.space
+            held = self.space.b if b is None else b
+            line = midway(scene.problem(), w) if held is None else Hyperplane(w, held)
+            if _yours(scene) is None:  # the optimum is in view already
+                scene = scene.with_overlay("own_line", True).but(revealed=True)
+            return with_line(scene, line)
+
+        self.document.edit("Move your line", change, gesture)
+
+    def begin(self, event: QMouseEvent) -> Gesture | None:
+        left = event.button() == Qt.MouseButton.LeftButton
+        return _Move(self, pixel_of(event)) if left and self.space else None
+
+    def hover(self, pixel: Floats | None) -> None:
+        rows = self.rows_at(pixel)
+        self.document.hover(int(rows[0]) if len(rows) == 1 else None)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if (steps := arrow(event)) is None or self.space is None:
+            event.ignore()
+            return
+        if not event.isAutoRepeat():  # a held key is one undo step
+            self._keyed = object()
+        viewport, w = self.mapping(), line_of(self.document.scene).weights
+        self.put(viewport.tidy(w + 3 * steps * (1, -1) * viewport.unit), self._keyed)
+
+
+def _circle(canvas: Canvas, radius: float, *pen: Any) -> None:
+    if radius < 3 * np.abs(canvas.viewport.corners()).max():
+        canvas.curves([radius * np.column_stack([_CIRCLE.real, _CIRCLE.imag])], canvas.pen(*pen))
+
+
+class Page(Tab):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.choice = Choice(_VIEWS)
+        self.choice.chosen.connect(self.show_view)
+        self.plane, self.story = WeightPlane(document), prose()
+        self.optimal_b = QPushButton("Go to the optimal b")
+        described(self.optimal_b, "Go to the optimal b", "Give Your Line the optimum's b")
+        self.optimal_b.clicked.connect(self._take_optimal_b)
+        self.section = Section(document, self._show, self.plane, self.story, self.optimal_b)
+        stack(self, self.choice, self.section)
+        self.show_view(None)
+
+    def show_view(self, view: str | None) -> None:
+        self.view_name = view if view in _VIEWS else "one_b"
+        self.choice.show_value(self.view_name)
+        if self.isVisible():
+            self.refresh()
+
+    def refresh(self) -> None:
+        document, solution = self.document, self.document.solution
+        self.plane.current = False
+        if document.solving.trouble:
+            self.section.excuse(why_no_optimum(document))
+        elif solution is None:
+            self.section.wait()
+        else:
+            job = partial(at_any_b, solution.problem, document.optimum)
+            if self.view_name == "one_b":
+                job = partial(at_one_b, *job.args, _yours(document.scene))
+            self.section.ask(job, len(solution.problem.y) <= MOST_HERE)
+
+    def point(self) -> None:
+        self.plane.redraw()
+
+    def _take_optimal_b(self) -> None:
+        if optimum := self.document.optimum:
+            self.plane.put(line_of(self.document.scene).weights, None, optimum.b)
+
+    def _show(self, space: WeightSpace) -> None:
+        self.plane.show_space(space, self.section.current)
+        touches = self.plane.best() is not None
+        self.optimal_b.setVisible(self.document.optimum is not None and not touches)
+        if space.b is None:
+            story = f"Each line is a pair of points, {unbroken('(x⁺ − x⁻)·w ≥ 2')}."
+        else:
+            b = unbroken(f"b = {show(space.b, self.document.fractions)}")
+            story = f"At {b}, each point is a line, {unbroken('y(w·x + b) = 1')}."
+        if not len(space.region):
+            story += " No w here is on the right side of them all."
+        elif space.budget is None:
+            story += " Green is feasible."
+        else:
+            story += f" Green pays a penalty of at most {show(space.budget)}."
+        if touches:
+            story += " The optimum is where a growing circle first touches it."
+        if len(space.tightest) < len(space.least):
+            story += f" The {len(space.tightest)} nearest lines are drawn."
+        self.story.setText(f"{story} Drag to move Your Line.")
