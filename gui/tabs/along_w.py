@@ -1,7 +1,5 @@
 """Two pictures of w: as a sum of arrows, and as a ruler that the points are projected onto."""
 
-from functools import partial
-
 import numpy as np
 from PySide6.QtGui import QMouseEvent
 
@@ -100,7 +98,7 @@ class Sum(Tab):
 
     def refresh(self) -> None:
         self.plane.chain = None
-        self.section.ask_about_optimum(lambda _: partial(chain, self.document.solution))
+        self.section.ask_about_solution(chain)
 
     def point(self) -> None:
         self.section.show_again()
@@ -140,7 +138,9 @@ class Shadows(_Linked):
             seen = np.append(seen, 0)
         wide, tall = np.ptp(seen), np.ptp(across) or np.ptp(seen)
         left, right = seen.min() - 0.07 * wide, seen.max() + 0.07 * wide
-        self.set_view(View(left, right, across.min() - 0.62 * tall, across.max() + 0.12 * tall, False))
+        self.set_view(
+            View(left, right, across.min() - 0.62 * tall, across.max() + 0.12 * tall, False)
+        )
 
     def draw(self, canvas: Canvas) -> None:
         frame, ruler = self.document.frame(), self.ruler
@@ -164,7 +164,10 @@ class Shadows(_Linked):
             canvas.segments(own - tick, own + tick, canvas.pen(theme.of_class(side), 2))
         self.swarm.paint(canvas, frame, ruler.places)
         _, middle, edge = ruler.marks
-        for name, start, end, height in (("1/‖w‖", middle, edge, upper), ("−b/‖w‖", 0, middle, lower)):
+        for name, start, end, height in (
+            ("1/‖w‖", middle, edge, upper),
+            ("−b/‖w‖", 0, middle, lower),
+        ):
             canvas.arrow((start, height), (end, height), canvas.pen(theme.accent, 2))
             at = np.clip(min(start, end), view.left + canvas.viewport.unit[0], view.right), height
             canvas.label(at, f"{name} = {show(end - start, fractions)}", theme.accent, (3, -7))
@@ -185,9 +188,7 @@ class Projected(Tab):
         stack(self, self.section)
 
     def refresh(self) -> None:
-        document = self.document
-        X = document.scene.data.X
-        self.section.ask_about_optimum(lambda _: partial(ruler, document.solution, X))
+        self.section.ask_about_solution(ruler, self.document.scene.data.X)
 
     def point(self) -> None:
         self.plane.redraw()

@@ -95,10 +95,14 @@ class Cells(Drawing):
         metrics, elide = canvas.use_font(12), Qt.TextElideMode.ElideRight
         every = int(np.ceil(26 * s / max(first.width(), 1)))
         for j, name in list(enumerate(table.columns))[::every]:
-            box = QRectF(first.left() + j * first.width(), area.top() - 20 * s, first.width(), 18 * s)
+            box = QRectF(
+                first.left() + j * first.width(), area.top() - 20 * s, first.width(), 18 * s
+            )
             name = metrics.elidedText(" ".join(name.split()), elide, every * first.width())
             canvas.text(box, name, theme.muted, _ALIGN.AlignCenter)
-        for i, name in list(enumerate(table.rows))[:: int(np.ceil(13 * s / max(first.height(), 1)))]:
+        for i, name in list(enumerate(table.rows))[
+            :: int(np.ceil(13 * s / max(first.height(), 1)))
+        ]:
             box = QRectF(0, first.top() + i * first.height(), area.left() - 5 * s, first.height())
             name = metrics.elidedText(" ".join(name.split()), elide, (_WIDEST_NAME + 6) * s)
             canvas.text(box, name, theme.muted, _ALIGN.AlignRight | _ALIGN.AlignVCenter)

@@ -37,7 +37,9 @@ class LossChart(Chart):
         wrong, inside, safe = self.across.share([self.across.low, 0, 1])
         theme = canvas.theme
         for left, right, colour in ((wrong, inside, theme.bad), (inside, safe, theme.ink)):
-            canvas.fill([np.array([(left, 0), (right, 0), (right, 1), (left, 1)])], faded(colour, 0.06))
+            canvas.fill(
+                [np.array([(left, 0), (right, 0), (right, 1), (left, 1)])], faded(colour, 0.06)
+            )
 
     def _paint_points(self, canvas: Canvas) -> None:
         self.swarm.paint(canvas, self.document.frame(), self.shares(*self.places.T))
@@ -84,7 +86,9 @@ class Page(Tab):
         curves = [
             Curve(m, loss(m), colour, TITLES[name], 2.8 if name == found.loss else 1.6, style)
             for name, loss in LOSSES.items()
-            for colour, style in [looks.get(name, (theme.ink, SOLID if name == found.loss else DOTTED))]
+            for colour, style in [
+                looks.get(name, (theme.ink, SOLID if name == found.loss else DOTTED))
+            ]
         ]
         top = max(3.0, 1.12 * np.nanmax(found.places[:, 1]))
         self.chart.places = found.places
@@ -92,12 +96,16 @@ class Page(Tab):
         if not self.section.current:
             return
         trained = scene.training.rows
-        order = np.concatenate([np.setdiff1d(document.selection, trained), trained[margins[trained].argsort()]])
+        order = np.concatenate(
+            [np.setdiff1d(document.selection, trained), trained[margins[trained].argsort()]]
+        )
         rows, rest = listed(order[~np.isnan(margins[order])], document.selection, 4)
         lines = [heading("point", "y·f", "0/1", "hinge", "squared", "logistic")]
         for row in rows:
             values = [float(loss(margins[row])) for loss in LOSSES.values()]
-            lines.append(Line([str(row + 1), self.fixed(margins[row]), *self._cells(values)], (row,)))
+            lines.append(
+                Line([str(row + 1), self.fixed(margins[row]), *self._cells(values)], (row,))
+            )
         total = Line(["sum", "", *self._cells(list(found.totals.values()))], lit=True)
         self.sheet.show_lines([*lines, *rest, total])
         story = f"The SVM pays the {TITLES[found.loss]} loss, which is 0 beyond the margin."

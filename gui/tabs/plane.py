@@ -1,5 +1,7 @@
 """A plane of a tab's own, with numbered axes, for a subclass to draw in."""
 
+from PySide6.QtCore import QMarginsF
+
 from marginlab.gui.drawing.canvas import Canvas
 from marginlab.gui.look.theme import faded
 from marginlab.gui.look.widgets import described
@@ -7,7 +9,6 @@ from marginlab.gui.plot.axes import Axes, Scale
 from marginlab.gui.state.document import Document
 from marginlab.solver.basics.numbers import show
 from marginlab.solver.scene.display import View
-from PySide6.QtCore import QMarginsF
 
 
 class Plane(Axes):

@@ -27,6 +27,7 @@ class Run(QWidget):
         super().__init__()
         self._document, self._section = document, section
         self._question: tuple[Data | None, object] | None = None
+        self._task = Task(document.study_worker)
         self._step: Step | None = None
         self._seconds, self._stopped = _FIRST_SLICE, False
         self.found: Any = None
@@ -39,7 +40,6 @@ class Run(QWidget):
         row.setContentsMargins(0, 0, 0, 0)
         row.addWidget(self.bar, 1)
         row.addWidget(self.button)
-        self._task = Task(document.study_worker)
         self._task.done.connect(self._arrived)
         self._task.failed.connect(lambda error: self.refuse(str(error)))
         self._task.progress.connect(self.bar.setToolTip)

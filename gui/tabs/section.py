@@ -1,6 +1,7 @@
 """A part of a tab that shows an answer, or else says why it has none."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QMarginsF, QRectF, Qt
@@ -120,6 +121,10 @@ class Section(QWidget):
             self.ask(job(optimum), len(optimum.alpha) <= MOST_HERE)
         else:
             self.wait()
+
+    def ask_about_solution(self, function: Callable[..., object], *more: object) -> None:
+        """The same, for a function of the solution that has that optimum."""
+        self.ask_about_optimum(lambda _: partial(function, self._document.solution, *more))
 
     def wait(self) -> None:
         """What is shown is out of date, and the question cannot be asked yet."""

@@ -173,7 +173,9 @@ class Searching(_Part):
         rows = [words(tally.settings[n])[1] for n in table[:, 0]]
         cells = [[cell(n) for n in row] for row in table.tolist()]
         i, j = (table == held).nonzero()
-        shown = Table("validation error in %, at each C", columns, self.form.symbol_text, rows, cells)
+        shown = Table(
+            "validation error in %, at each C", columns, self.form.symbol_text, rows, cells
+        )
         self.map.show_table(shown, (int(i[0]), int(j[0])) if len(i) else None)
 
     def _show_curve(self, tally: Tally, along: Rows, held: int | None) -> None:
@@ -213,7 +215,9 @@ class Searching(_Part):
         for n in self._ranked:
             cells = [f"{errors[n]:,} of {tally.counts[n]:,}", f"{rates[n]:.2%}"]
             cells += [f"{picks[n]:,} of {tally.repeats:,}"] * picked
-            lines.append(Line([*self.cells_of(tally.settings[n]), *cells], (), n in tied, choosable=True))
+            lines.append(
+                Line([*self.cells_of(tally.settings[n]), *cells], (), n in tied, choosable=True)
+            )
         self.ranking.tallest = 4 if self.map.isVisible() else 8
         self.ranking.show_lines(lines)
 

@@ -41,7 +41,9 @@ class TuningForm(QWidget):
         for kind, text in KINDS.items():
             self.kind.addItem(text, kind)
         self.folds = count_field("Folds", "How many folds", 2, 999, 10, prefix="k = ")
-        self.repeats = count_field("Repeats", "Deal the folds so many times", 1, 999, 1, prefix="× ")
+        self.repeats = count_field(
+            "Repeats", "Deal the folds so many times", 1, 999, 1, prefix="× "
+        )
         self.share = count_field("Share", "How much is kept back", 5, 95, 30, suffix=" %")
         self.seed = count_field("Seed", "It decides who goes where", 0, 999, 0, prefix="seed ")
         self.judging, self._by = QWidget(), plain_label("Judge by")
@@ -93,7 +95,9 @@ class TuningForm(QWidget):
     def refresh(self, judged: bool) -> None:
         scene = self._document.scene
         kernel, usual = scene.model.kernel, usual_grid(scene.data, scene.model)
-        offered = [name for name in ("degree", "gamma") if name in kernel.family.parameters][:1]
+        offered: list[str] = [
+            name for name in ("degree", "gamma") if name in kernel.family.parameters
+        ][:1]
         offered += ["sigma"] * (kernel.name == "rbf")
         if offered != [self.symbol.itemData(n) for n in range(self.symbol.count())]:
             self.symbol.clear()

@@ -80,7 +80,7 @@ class WeightPlane(Plane):
         optimum, space = self.document.optimum, self.space
         return optimum.w if optimum and space and space.b in (None, optimum.b) else None
 
-    def _lines(self, space: WeightSpace) -> tuple[Rows, Rows]:
+    def _constraints(self, space: WeightSpace) -> tuple[Rows, Rows]:
         """The constraints that are drawn, and among them those of the points pointed at."""
         training = self.document.scene.training
         wanted = training.points_of(self.document.frame().pointed_at)
@@ -98,13 +98,17 @@ class WeightPlane(Plane):
             _circle(canvas, radius, faded(theme.ink, 0.09), 1)
         if not self.current:
             return
-        drawn, lit = self._lines(space)
+        drawn, lit = self._constraints(space)
         few = len(drawn) <= 12
         for k in drawn.tolist():
             line, points = space.line(k), space.points[k]
-            colour = theme.of_class(scene.training.y[points[0]]) if len(points) == 1 else theme.muted
+            colour = (
+                theme.of_class(scene.training.y[points[0]]) if len(points) == 1 else theme.muted
+            )
             tight = best is not None and abs(line(best[None])[0]) < 1e-7
-            pen = canvas.pen(faded(colour, 1 if tight else 0.6 if few else 0.25), 1.8 if tight else 1)
+            pen = canvas.pen(
+                faded(colour, 1 if tight else 0.6 if few else 0.25), 1.8 if tight else 1
+            )
             canvas.level(line, 0, canvas.pen(theme.accent, 3) if k in lit else pen)
             if (few or tight or k in lit) and (ends := space.ends(k, canvas.viewport.corners())):
                 names = ", ".join(str(row + 1) for row in scene.training.rows[points])
@@ -125,7 +129,7 @@ class WeightPlane(Plane):
         rows, space = self.document.scene.training.rows, self.space
         if pixel is None or space is None or not self.current:
             return rows[:0]
-        viewport, (drawn, _) = self.mapping(), self._lines(space)
+        viewport, (drawn, _) = self.mapping(), self._constraints(space)
         away = space.distances(viewport.to_plane(pixel))[drawn] / viewport.unit[0]
         return rows[space.points[drawn[away.argmin()]]] if away.min() <= _REACH else rows[:0]
 
@@ -192,7 +196,7 @@ class Page(Tab):
         else:
             job = partial(at_any_b, solution.problem, document.optimum)
             if self.view_name == "one_b":
-                job = partial(at_one_b, *job.args, _yours(document.scene))
+                job = partial(at_one_b, solution.problem, document.optimum, _yours(document.scene))
             self.section.ask(job, len(solution.problem.y) <= MOST_HERE)
 
     def point(self) -> None:

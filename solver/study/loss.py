@@ -13,7 +13,6 @@ from marginlab.solver.basics.watch import checkpoint
 from marginlab.solver.boundary import Boundary, Expansion, Hyperplane
 from marginlab.solver.problem import Problem
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.solution import Solution
 
 from .needs import INNER_PRODUCT, LISTED, require
 

@@ -61,7 +61,9 @@ class WeightSpace:
 
     def distances(self, w: Floats) -> Floats:
         """From the edge of each constraint."""
-        return np.asarray(np.abs(self.normals @ w - self.least) / np.hypot(*self.normals.T).clip(1e-200))
+        return np.asarray(
+            np.abs(self.normals @ w - self.least) / np.hypot(*self.normals.T).clip(1e-200)
+        )
 
 
 def at_one_b(problem: Problem, optimum: Optimum | None, yours: Hyperplane | None) -> WeightSpace:
