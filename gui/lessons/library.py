@@ -22,6 +22,7 @@ BUILT_IN = {
     "lecture-b": "Lecture &B: Dual, KKT and Slack",
     "odd-cases": "&Cases That Look Like Bugs",
     "kernels": "&Kernels",
+    "practice": "SVMs in Pract&ice",
 }
 """Each file in resources/lessons/, with its text in the menu."""
 
