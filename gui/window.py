@@ -15,10 +15,12 @@ from .menus.bar import build_menus
 from .menus.comparing import Comparing
 from .menus.editing import Editing
 from .menus.examples import FIRST_TITLE, Examples
+from .menus.galleries import Galleries
 from .menus.manners import Manners
 from .menus.overlays import Overlays
 from .menus.presenting import Presenting
 from .menus.teaching import Teaching
+from .menus.search import add_search
 from .menus.toolbar import ToolBar
 from .menus.viewing import Viewing
 from .panels.notice import NoticeBar
@@ -81,6 +83,8 @@ class MainWindow(QMainWindow):
         self.editing = Editing(space, commands, plot, table, notices, self.status_bar)
         self.viewing = Viewing(space, commands, plot, table)
         self.examples = Examples(space, commands)
+        self.galleries = Galleries(space, commands)
+        add_search(space, commands)
         self.overlays = Overlays(space, commands, plot)
         self.comparing = Comparing(space, commands)
         self.teaching = Teaching(space, commands, plot)

@@ -1,5 +1,6 @@
 """Opens and saves lessons, and asks before one is lost."""
 
+from collections import Counter
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from functools import partial
@@ -50,7 +51,12 @@ class Library:
         self._given_up = False
         for name, title in BUILT_IN.items():
             path = shipped("resources/lessons") / f"{name}{EXTENSION}"
-            commands.add(f"lesson.{name}", title, partial(self.open, path, writable=False))
+            commands.add(
+                f"lesson.{name}",
+                title,
+                partial(self.open, path, writable=False),
+                scene=partial(_cover, path),
+            )
         player.leave_requested.connect(lambda: self.after_saving(player.leave))
 
     def open(self, path: Path, writable: bool = True) -> bool:
@@ -188,3 +194,10 @@ class Library:
 
 def _or_else(scene: Scene | None, other: Scene) -> Scene:
     return scene or other
+
+
+def _cover(path: Path) -> Scene:
+    """The scene that most beats are about, among those with enough points to make a picture."""
+    scenes = [beat.scene for beat in load_lesson(path).beats]
+    uses = Counter(id(scene.data) for scene in scenes)
+    return max(scenes, key=lambda scene: (4 < len(scene.data) <= 120, uses[id(scene.data)]))

@@ -22,15 +22,18 @@ MENUS = {
         """zoom.* | view.fractions view.legend view.caption sort | panel.side panel.table
         | view.present to_present | theme view.reset""",
     ),
-    "examples": ("E&xamples", "examples.first | shape.* | examples.another examples.size"),
+    "examples": (
+        "E&xamples",
+        "examples.first | shape.* | gallery.examples examples.another examples.size",
+    ),
     "overlays": (
         "&Overlays",
         "overlay.* overlays.reason | overlays.reveal own_line | overlays.off",
     ),
-    "study": ("&Study", "tab.* | panel.study"),
+    "study": ("&Study", "tab.* | gallery.study panel.study"),
     "teach": ("&Teach", "pins.* | answer.* show | chalk.* ink.erase | query.type"),
-    "lessons": ("&Lessons", "lesson.* | player.* playing.* | author.* arrange"),
-    "help": ("&Help", "help.manual help.shortcuts | help.about"),
+    "lessons": ("&Lessons", "lesson.* gallery.lessons | player.* playing.* | author.* arrange"),
+    "help": ("&Help", "help.manual help.shortcuts help.search | help.about"),
 }
 SUBMENUS = {
     "arrange": ("&Move or Remove", "arrange.step.* | arrange.beat.*"),

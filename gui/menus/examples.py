@@ -25,9 +25,19 @@ class Examples:
     def __init__(self, workspace: Workspace, commands: Commands) -> None:
         self.window, self.document = workspace.window, workspace.document
         self.recipe = Recipe("overlapping")
-        commands.add("examples.first", FIRST_TITLE, lambda: self._open(four_points(), FIRST_TITLE))
+        commands.add(
+            "examples.first",
+            FIRST_TITLE,
+            lambda: self._open(four_points(), FIRST_TITLE),
+            scene=four_points,
+        )
         for shape, (title, _) in SHAPES.items():
-            commands.add(f"shape.{shape}", title, partial(self._generate, shape=shape))
+            commands.add(
+                f"shape.{shape}",
+                title,
+                partial(self._generate, shape=shape),
+                scene=partial(example, Recipe(shape)),
+            )
         commands.add(
             "examples.another",
             "&Another Sample",

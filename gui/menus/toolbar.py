@@ -14,8 +14,8 @@ Buttons = Mapping[str, tuple[str, str]]
 
 LEFT: list[Buttons] = [
     {
-        "examples": ("Examples", "shapes"),
-        "lessons": ("Lessons", "graduation-cap"),
+        "gallery.examples": ("Examples", "shapes"),
+        "gallery.lessons": ("Lessons", "graduation-cap"),
     },
     {
         "class.positive": ("Class +1", ""),
@@ -36,18 +36,18 @@ LEFT: list[Buttons] = [
         "edit.undo": ("Undo", "undo-2"),
         "edit.redo": ("Redo", "redo-2"),
         "zoom.fit": ("Fit", "scan"),
-        "view.fractions": ("Exact", "divide"),
     },
 ]
 RIGHT: list[Buttons] = [
     {
         "pins.keep": ("Compare", "pin"),
         "overlays": ("Overlays", "layers"),
-        "study": ("Study", "microscope"),
+        "gallery.study": ("Study", "microscope"),
         "tab.homework": ("Homework", "notebook-pen"),
     },
     {
         "teach": ("Teach", "pen-line"),
+        "help.search": ("Search", "search"),
         "view.present": ("Present", "presentation"),
     },
 ]

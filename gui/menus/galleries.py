@@ -1,0 +1,81 @@
+"""Examples, lessons and study tabs, to choose from by their pictures."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QPoint, QRectF
+from PySide6.QtGui import QAction, QPainter
+from PySide6.QtWidgets import QToolButton
+
+from marginlab.gui.drawing.canvas import Canvas
+from marginlab.gui.drawing.viewport import Viewport, fitted
+from marginlab.gui.layers.boundary import BoundaryLines, Regions
+from marginlab.gui.layers.points import Points
+from marginlab.gui.look.gallery import Entry, Gallery
+from marginlab.gui.look.theme import Theme
+from marginlab.gui.state.commands import Commands
+from marginlab.gui.state.frame import Frame
+from marginlab.gui.state.workspace import Workspace
+from marginlab.solver import solve
+from marginlab.solver.scene.display import Display
+from marginlab.solver.study.tabs import TABS, TOPICS
+
+_SMALL = 0.55
+"""The size of a picture's marks, beside the plot's."""
+
+
+class Galleries:
+    def __init__(self, workspace: Workspace, commands: Commands) -> None:
+        self._window, self._appearance = workspace.window, workspace.document.appearance
+        self._commands = commands
+        self._frames: dict[str, Frame] = {}
+        self._add("examples", self._examples, "Choose a set of points from pictures")
+        self._add("lessons", self._lessons, "Choose a lesson from pictures")
+        self._add("study", self._study, "Choose a view that explains the answer")
+
+    def _add(self, name: str, make: Callable[[], Gallery], tip: str) -> None:
+        def show() -> None:
+            make().open(self._corner(action), most_columns=3 if name == "study" else 5)
+
+        action = self._commands.add(f"gallery.{name}", "Gallery…", show, tip=tip)
+
+    def _corner(self, action: QAction) -> QPoint:
+        """Below its button, unless the tool bar is hidden."""
+        for button in action.associatedObjects():
+            if isinstance(button, QToolButton) and button.isVisible():
+                return button.mapToGlobal(QPoint(0, button.height() + 2))
+        return self._window.mapToGlobal(QPoint(0, 40))
+
+    def _examples(self) -> Gallery:
+        cards = self._pictured(("examples.", "shape."), solved=False)
+        return self._gallery("Examples", {"": cards}, "examples.another", "examples.size")
+
+    def _lessons(self) -> Gallery:
+        cards = self._pictured(("lesson.",), solved=True)
+        return self._gallery("Lessons", {"": cards}, "author.open", "author.new", "player.leave")
+
+    def _study(self) -> Gallery:
+        sections: dict[str, list[Entry]] = {title: [] for title in TOPICS.values()}
+        for name, tab in TABS.items():
+            entry = Entry(self._commands[f"tab.{name}"], tab.icon, tab.about)
+            sections[TOPICS[tab.topic]].append(entry)
+        return self._gallery("Study", sections)
+
+    def _gallery(self, name: str, sections: dict[str, list[Entry]], *more: str) -> Gallery:
+        actions = [self._commands[each] for each in more]
+        return Gallery(self._window, name, self._appearance, sections, actions)
+
+    def _pictured(self, prefixes: tuple[str, ...], solved: bool) -> list[Entry]:
+        names = [name for name in self._commands.scenes if name.startswith(prefixes)]
+        for name in set(names) - set(self._frames):
+            scene = replace(self._commands.scenes[name](), display=Display())
+            self._frames[name] = Frame(scene, solve(scene.problem()) if solved else None)
+        return [Entry(self._commands[name], partial(_paint, self._frames[name])) for name in names]
+
+
+def _paint(frame: Frame, painter: QPainter, place: QRectF, theme: Theme) -> None:
+    viewport = Viewport.showing(fitted(frame.places), place)
+    canvas = Canvas(painter, viewport, replace(theme, scale=_SMALL * theme.scale))
+    for layer in (Regions(), BoundaryLines(), Points()):
+        layer.paint(canvas, frame)
