@@ -4,7 +4,16 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import QEvent, QObject, QPoint, QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QAction, QColor, QFont, QKeyEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import (
+    QAction,
+    QColor,
+    QFont,
+    QFontMetrics,
+    QKeyEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+)
 from PySide6.QtWidgets import (
     QAbstractButton,
     QFrame,
@@ -12,6 +21,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QPushButton,
     QScrollArea,
+    QSizePolicy,
     QVBoxLayout,
     QWidget,
 )
@@ -48,12 +58,22 @@ class Card(QAbstractButton):
         described(self, self.title, entry.action.toolTip())
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.setEnabled(entry.action.isEnabled())
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Minimum)
 
     def sizeHint(self) -> QSize:
         line = self.fontMetrics().height()
         if isinstance(self.entry.look, str):
             return QSize(17 * line, 3 * line)
-        return QSize(round(11.5 * line), round((10.4 if self.entry.about else 8.4) * line))
+        room = QRect(0, 0, round(10.7 * line), 3 * line)
+        metrics = QFontMetrics(self._title_font())
+        title = metrics.boundingRect(room, Qt.TextFlag.TextWordWrap, self.title).height()
+        return QSize(round(11.5 * line), round((9.4 if self.entry.about else 7.4) * line) + title)
+
+    def _title_font(self) -> QFont:
+        font = self.font()
+        font.setWeight(QFont.Weight.DemiBold)
+        font.setPointSizeF(0.94 * font.pointSizeF())
+        return font
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in _ARROWS:
@@ -92,12 +112,9 @@ class Card(QAbstractButton):
         painter.drawRoundedRect(place.adjusted(-0.5, -0.5, 0.5, 0.5), 3, 3)
 
     def _write(self, painter: QPainter, room: QRectF) -> None:
-        theme, font, wrap = self._appearance.theme, self.font(), Qt.TextFlag.TextWordWrap
-        small = QFont(font)
-        small.setPointSizeF(0.88 * font.pointSizeF())
-        font.setWeight(QFont.Weight.DemiBold)
-        font.setPointSizeF(0.94 * font.pointSizeF())
-        painter.setFont(font)
+        theme, small, wrap = self._appearance.theme, self.font(), Qt.TextFlag.TextWordWrap
+        small.setPointSizeF(0.88 * small.pointSizeF())
+        painter.setFont(self._title_font())
         painter.setPen(QColor(theme.ink if self.isEnabled() else theme.muted))
         room.setTop(painter.drawText(room, wrap, self.title).bottom() + 1)
         painter.setFont(small)
@@ -184,6 +201,7 @@ class Gallery(Popup):
 
     def _foot(self, actions: Sequence[QAction]) -> QHBoxLayout:
         row = QHBoxLayout()
+        row.setSpacing(6)
         for action in actions:
             button = QPushButton(action.iconText())
             button.setEnabled(action.isEnabled())
