@@ -19,8 +19,8 @@ from .menus.galleries import Galleries
 from .menus.manners import Manners
 from .menus.overlays import Overlays
 from .menus.presenting import Presenting
-from .menus.teaching import Teaching
 from .menus.search import add_search
+from .menus.teaching import Teaching
 from .menus.toolbar import ToolBar
 from .menus.viewing import Viewing
 from .panels.notice import NoticeBar
