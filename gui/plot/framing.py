@@ -20,7 +20,7 @@ def first_view(frame: Frame) -> View:
     if frame.projection.whole or not len(places):
         return fitted(places)
     spans = np.ptp(places, axis=0)
-    return fitted(places, spans.max() <= _LOPSIDED * spans.min() and not _is_upright(frame))
+    return fitted(places, bool(spans.max() <= _LOPSIDED * spans.min()) and not _is_upright(frame))
 
 
 def suited(view: View, frame: Frame) -> View:

@@ -15,9 +15,9 @@ from marginlab.solver.problem import Problem
 MAX_EIGENVALUES = 2000
 
 AT_C_ZERO = (
-    "At C = 0 slack is free, so only ½‖w‖² is left to minimise: w = 0, and 0 ≤ α ≤ C makes every "
-    "α 0. Any b is then optimal, and there is no boundary. Try a small C, such as 0.001, to watch "
-    "w shrink."
+    "C must be greater than 0. At C = 0 slack is free, so only ½‖w‖² is left to minimise: w = 0, "
+    "and 0 ≤ α ≤ C makes every α 0. Any b is then optimal, and there is no boundary. "
+    "Try a small C, such as 0.001, to watch w shrink."
 )
 
 

@@ -75,7 +75,13 @@ class Solutions:
             else:
                 wanted[name] = posed
         self.latest = {name: self.latest[name] for name in problems.keys() & self.latest}
-        return {name: (p.problem(), p.model, self.latest.get(name)) for name, p in wanted.items()}
+        return {name: (p.problem(), p.model, self._start(name, p)) for name, p in wanted.items()}
+
+    def _start(self, name: Name, posed: Posed) -> Solution | None:
+        """Whoever picks a method wants to see it work, so it starts from nothing."""
+        last = self.answers.get(name)
+        picked = last and posed.model.method not in (None, last.posed.model.method)
+        return None if picked else self.latest.get(name)
 
     def keep(self, problems: Mapping[Name, Posed], found: Mapping[Name, Solution]) -> None:
         self.answers |= {name: Answer(problems[name], each) for name, each in found.items()}

@@ -153,7 +153,8 @@ def test_a_file_with_no_evident_label_offers_the_choice(user, file):
     assert not dialog().ok.isEnabled()
     pick(user, "Label", "column 3")
     answer(user, "Open")
-    assert user.document.scene.training.y.tolist() == [1, -1, -1] * 3
+    data = user.document.scene.data
+    assert [data.classes[code] for code in data.labels] == ["0.5", "1.5", "2.5"] * 3
 
 
 def test_lopsided_data_opens_unscaled_and_standardising_is_offered(user, file):
