@@ -5,16 +5,17 @@ from functools import partial
 from marginlab.gui.look.typeset import Formula
 from marginlab.gui.state.document import Document
 from marginlab.solver import Solution
-from marginlab.solver.basics.numbers import show, subscript
-from marginlab.solver.routes import METHODS
+from marginlab.solver.basics.numbers import show
+from marginlab.solver.routes import TITLES
 from marginlab.solver.solution import Optimum
 from marginlab.solver.study.duality import Comparison, both_routes
+from marginlab.solver.study.statement import Statement, latex
 from marginlab.solver.text.report import work_sentence
 
 from .hand_alpha import HandAlpha
 from .optimality import Conditions, Lagrangian
 from .section import Section, prose, stack, title
-from .sheet import Line, Sheet, heading, listed, support_first
+from .sheet import Line, Sheet, heading, listed, support_first, weights_listed
 from .tab import Tab, Views
 
 
@@ -52,18 +53,15 @@ class Routes(Tab):
 
     def _show(self, both: Comparison) -> None:
         problem, routes = both.dual.problem, (both.primal, both.dual)
-        soft, linear = problem.C is not None, problem.kernel.linear
-        x, inner = ("x_n", r"x_n\cdot x_m") if linear else (r"\Phi(x_n)", "K(x_n,x_m)")
-        latex = (
-            r"\min\ P=\tfrac{1}{2}\|w\|^2" + r"+C\,\Sigma\,\xi_n" * soft,
-            rf"y_n(w\cdot {x}+b)\geq 1" + r"-\xi_n,\quad\xi_n\geq 0" * soft,
-            r"\max\ D=\Sigma\,\alpha_n-\tfrac{1}{2}\Sigma\Sigma\,\alpha_n\alpha_m y_n y_m\,"
-            + inner,
-            r"\Sigma\,\alpha_n y_n=0,\quad 0\leq\alpha_n" + r"\leq C" * soft,
+        says = Statement(problem)
+        formulas = (
+            rf"\min\ P={latex(says.primal)}",
+            latex(*says.primal_constraints),
+            rf"\max\ D={latex(says.dual)}",
+            latex(*says.dual_constraints),
         )
-        for formula, text in zip(self.formulas, latex, strict=True):
+        for formula, text in zip(self.formulas, formulas, strict=True):
             formula.set_latex(text)
-
         self.sheet.show_lines(self._lines(both))
         self.work.setText("\n".join(_work(route) if route else both.refusal for route in routes))
 
@@ -74,16 +72,16 @@ class Routes(Tab):
         lines = [heading("", "primal", "dual"), Line(["method", *map(_method, routes)])]
         if (known := dual or primal) is None:
             return lines
-        rows, rest = listed(support_first(known), self.document.selection, 6)
-        names = ["P, D", *["w₁", "w₂"] * (known.w is not None), "b", "‖w‖"]
-        points = [()] * len(names) + [(n,) for n in rows]
-        names += [f"α{subscript(n + 1)}" for n in rows]
+        rows, rest = listed(support_first(known), self.document.frame().selected_points, 6)
+        names = ["P, D", *weights_listed(known), "b", "‖w‖"]
+        points = [()] * len(names) + [self.rows(n) for n in rows]
+        names += [f"α{self.number(n, lowered=True)}" for n in rows]
 
         def column(optimum: Optimum | None) -> list[str]:
             if optimum is None:
                 return ["–"] * len(names)
             objective = optimum.primal_objective if optimum is primal else optimum.dual_objective
-            w = [] if optimum.w is None else optimum.w.tolist()
+            w = weights_listed(optimum).values()
             values = (objective, *w, optimum.b, optimum.norm, *optimum.alpha[rows])
             return [self.fixed(value) for value in values]
 
@@ -98,7 +96,7 @@ class Routes(Tab):
 
 
 def _method(solution: Solution | None) -> str:
-    return METHODS[solution.run.method] if solution and solution.run.rounds else "–"
+    return TITLES[solution.run.method] if solution and solution.run.rounds else "–"
 
 
 def _work(solution: Solution) -> str:

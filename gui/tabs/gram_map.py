@@ -92,7 +92,9 @@ class GramMap(Drawing):
         """The classes' blocks, and the points' numbers where they fit."""
         painter, theme, s, r = canvas.painter, canvas.theme, canvas.scale, canvas.viewport.rect
         n, metrics = len(gram.K), canvas.use_font(12)
-        numbered = r.width() / n >= max(metrics.horizontalAdvance(str(n)) + 2, metrics.ascent())
+        numbered = r.width() / n >= max(
+            metrics.horizontalAdvance(str(gram.rows.max() + 1)) + 2, metrics.ascent()
+        )
         out = (34 if numbered else 18) * s
         for label, first, count in (
             (1, 0, gram.positives),

@@ -12,7 +12,7 @@ from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import Sketch
 from marginlab.solver import InputError
 from marginlab.solver.basics.arrays import Floats
-from marginlab.solver.basics.numbers import parse_number, show, subscript, typable
+from marginlab.solver.basics.numbers import parse_number, show, typable
 from marginlab.solver.study.weak_duality import Sweep, attempt, shortfall, sweep, with_alpha
 
 from .chart import Axis, Chart, Cursor, Curve
@@ -28,13 +28,14 @@ class HandAlpha(Tab):
         self.alpha = self._start = np.empty(0)
         """α now, and as it was when this row was taken up; the chart's curve goes from there."""
         self._y: Floats | None = None
+        self._balanced = True
         self._dragged_from = 0.0
         self.which = Count(minimum=1, prefix="Point ")
         self.which.setKeyboardTracking(False)
         described(
             self.which, "Point", "Whose α to set; selecting a point on the plot does the same"
         )
-        self.which.valueChanged.connect(lambda number: document.select([number - 1]))
+        self.which.valueChanged.connect(self._choose)
         self.field = Field("α", "This point's α, such as 0.5 or 1/3")
         self.field.entered.connect(self._type)
         self.zero, self.best = QPushButton("All α = 0"), QPushButton("Optimal α")
@@ -55,28 +56,37 @@ class HandAlpha(Tab):
             typed.addWidget(widget)
         buttons.addWidget(self.zero)
         buttons.addWidget(self.best)
-        note = prose(
-            "Drag in the chart to set one α; others make way to keep the balance. Can D pass P?"
+        self.note = prose()
+        self.section = Section(
+            document, self._show, self.note, typed, self.chart, buttons, self.sheet
         )
-        self.section = Section(document, self._show, note, typed, self.chart, buttons, self.sheet)
         stack(self, self.section)
 
     def refresh(self) -> None:
         if optimum := self.document.optimum:
             y, problem = self._y, optimum.problem
             # Moving points leaves α feasible; other labels or a smaller C do not.
-            if y is None or not np.array_equal(y, problem.y) or self.alpha.max() > problem.bound:
-                self._y, selection = problem.y, self.document.selection
+            same = y is not None and np.array_equal(y, problem.y) and self._balanced == problem.bias
+            if not same or (self.alpha > problem.bounds).any():
+                self._y, self._balanced = problem.y, problem.bias
+                selection = self.document.frame().selected_points
                 self.alpha = self._start = np.zeros(len(problem.y))
                 self.row = int(selection[0] if len(selection) == 1 else optimum.alpha.argmax())
-            elif self._start.max() > problem.bound:
+            elif (self._start > problem.bounds).any():
                 self._start = self.alpha
         self.section.ask_about_optimum(lambda best: partial(sweep, best, self._start, self.row))
         if not self.section.current:
             self.rest()
 
+    def _choose(self, number: int) -> None:
+        """A row that does not train has no α, and is passed over."""
+        rows = self.document.scene.training.rows
+        upwards = self.rows(self.row) < (number - 1,)
+        place = rows.searchsorted(number - 1, "left" if upwards else "right") - (not upwards)
+        self.document.select(self.rows(max(int(place), 0)))
+
     def point(self) -> None:
-        selection = self.document.selection
+        selection = self.document.frame().selected_points
         if len(selection) == 1 and self.row != selection[0] < len(self.alpha):
             self.row = int(selection[0])
             self._take_up(self.alpha)
@@ -93,7 +103,7 @@ class HandAlpha(Tab):
         self.refresh()
 
     def _show(self, found: Sweep) -> None:
-        theme, name = self.document.appearance.theme, f"α{subscript(found.row + 1)}"
+        theme, name = self.document.appearance.theme, f"α{self.number(found.row, lowered=True)}"
         P, top = found.optimum.primal_objective, found.values[-1]
         curves = [
             Curve([0, top], [P, P], theme.ink, "least P", style=DASHED),
@@ -102,8 +112,11 @@ class HandAlpha(Tab):
         self.chart.show_curves(Axis(name, 0, top), Axis("", -0.3 * P, 1.2 * P), curves)
         if self.section.current:
             with QSignalBlocker(self.which):
-                self.which.setMaximum(len(self.alpha))
-                self.which.setValue(self.row + 1)
+                first, chosen, last = self.rows(0, self.row, len(self.alpha) - 1)
+                self.which.setRange(first + 1, last + 1)
+                self.which.setValue(chosen + 1)
+            balance = "; others make way to keep the balance" * self._balanced
+            self.note.setText(f"Drag in the chart to set one α{balance}. Can D pass P?")
             self._show_alpha()
 
     def _press(self) -> None:
@@ -143,11 +156,13 @@ class HandAlpha(Tab):
             heading("", "yours", "optimal"),
             Line(["D(α)", *map(self.fixed, both)]),
             Line(["P − D(α)", *map(self.fixed, gaps)], lit=gaps[0] == 0),
-            Line(["Σαy", self.fixed(tried.balance), ""]),
+            *[Line(["Σαy", self.fixed(tried.balance), ""])] * self._balanced,
         ]
         for n in rows:
             values = self.alpha[n], optimum.alpha[n]
-            lines.append(Line([f"α{subscript(n + 1)}", *map(self.fixed, values)], (n,)))
+            lines.append(
+                Line([f"α{self.number(n, lowered=True)}", *map(self.fixed, values)], self.rows(n))
+            )
         self.sheet.show_lines(lines + rest)
         boundary = tried.boundary if self.alpha.any() else None
         self.sketch(Sketch(boundary, "from your α", (self.row,)))

@@ -6,8 +6,9 @@ import numpy as np
 
 from marginlab.gui.look.typeset import Formula
 from marginlab.gui.state.document import Document
-from marginlab.solver.basics.numbers import show, subscript
+from marginlab.solver.basics.numbers import counted, show, subscript
 from marginlab.solver.study.duality import BiasRule, Duality, explain
+from marginlab.solver.study.statement import Statement, latex
 
 from .section import Section, prose, stack, title
 from .sheet import Line, Sheet, heading, listed, support_first
@@ -23,8 +24,14 @@ _RULES = {
         "No α is strictly between 0 and C, so b is the midpoint of what KKT allows.",
         "",
     ),
+    BiasRule.SQUARED: (
+        "Any support vector will do, as its slack is α/(2C).",
+        r"b=y_n(1-\xi_n)-w\cdot x_n",
+    ),
+    BiasRule.NONE: ("This model has no bias.", "b=0"),
 }
 """Each in words, and as LaTeX."""
+_MOST_COLUMNS = 3
 
 
 class _Explained(Tab):
@@ -48,33 +55,29 @@ class Lagrangian(_Explained):
         self.section = Section(
             document,
             self._show,
-            *(self.formula, self.terms, title("Where L is flat in w and b"), self.stationary),
+            *(self.formula, self.terms, title("Where L is flat"), self.stationary),
             *(self.weights, title("How b was found"), self.rule, self.b, self.bias),
         )
         stack(self, self.section)
 
     def _show(self, duality: Duality) -> None:
         problem, L = duality.optimum.problem, duality.lagrangian
-        soft, x = problem.C is not None, "x_n" if problem.kernel.linear else r"\Phi(x_n)"
-        self.formula.set_latex(
-            r"L=\tfrac{1}{2}\|w\|^2+C\,\Sigma\,\xi_n-\Sigma\,\alpha_n(m_n-1+\xi_n)-\Sigma\,r_n\xi_n"
-            if soft
-            else r"L=\tfrac{1}{2}\|w\|^2-\Sigma\,\alpha_n(m_n-1)"
-        )
-        self.stationary.set_latex(rf"w=\Sigma\,\alpha_n y_n {x},\quad\Sigma\,\alpha_n y_n=0")
+        says = Statement(problem)
+        self.formula.set_latex(f"L={latex(says.lagrangian)}")
+        self.stationary.set_latex(latex(*says.stationarity.values()))
         terms = [
             ("½‖w‖²", L.regulariser),
-            *[("+ CΣξₙ", L.penalty)] * soft,
-            (f"− Σαₙ(mₙ − 1{' + ξₙ' * soft})", -L.margin_term),
-            *[("− Σrₙξₙ", -L.slack_term)] * soft,
+            *[(f"+ {says.penalty}", L.penalty)] * says.soft,
+            (f"− Σαₙ({says.surplus})", -L.margin_term),
+            *[("− Σrₙξₙ", -L.slack_term)] * says.boxed,
         ]
         lines = [Line([name, self.fixed(value)]) for name, value in terms]
         self.terms.show_lines([*lines, Line(["= L", self.fixed(L.value)], lit=True)])
         self.weights.show_lines(self._weights(duality))
-        words, latex = _RULES[duality.bias.rule]
-        self.rule.setText(words)
-        self.b.set_latex(latex.replace("x_n", x))
-        self.bias.show_lines(self._bias(duality))
+        words, formula = _RULES[duality.bias.rule]
+        self.rule.setText(words.replace("C", says.C))
+        self.b.set_latex(formula.replace("x_n", latex(says.x)))
+        self.bias.show_lines(self._bias(duality) if problem.bias else [])
 
     def _weights(self, duality: Duality) -> list[Line]:
         x = "x" if duality.optimum.problem.kernel.linear else "z"
@@ -82,14 +85,20 @@ class Lagrangian(_Explained):
         sums = [duality.balance]
         if duality.w_terms is not None and duality.w_sum is not None:
             terms, sums = np.hstack([terms, duality.w_terms]), [*sums, *duality.w_sum]
-        rows, rest = listed(duality.support, self.document.selection, 8)
+        omitted = max(0, len(sums) - 1 - _MOST_COLUMNS)
+        terms, sums = terms[:, : 1 + _MOST_COLUMNS], sums[: 1 + _MOST_COLUMNS]
+        rows, rest = listed(duality.support, self.document.frame().selected_points, 8)
         shown = zip(rows, terms[np.searchsorted(duality.support, rows)], strict=True)
-        endless = [Line(["Φ has infinitely many coordinates, so w stays a sum"])]
+        endless = [Line(["Φ's coordinates cannot be listed, so w stays a sum"])]
         return [
             heading("point", "αy", *(f"αy{x}{subscript(k)}" for k in range(1, len(sums)))),
-            *(Line([str(n + 1), *map(self.fixed, values)], (n,)) for n, values in shown),
+            *(
+                Line([self.number(n), *map(self.fixed, values)], self.rows(n))
+                for n, values in shown
+            ),
             *rest,
             Line(["sum", *map(self.fixed, sums)], lit=True),
+            *[Line([f"and {counted(omitted, 'more coordinate')} of w"])] * bool(omitted),
             *endless * (duality.w_terms is None),
         ]
 
@@ -98,7 +107,9 @@ class Lagrangian(_Explained):
         product = "w·x" if duality.optimum.problem.kernel.linear else "w·Φ(x)"
         lines = [heading("point", "y", product)]
         for n, score in zip(bias.rows, bias.scores, strict=True):
-            lines.append(Line([str(n + 1), "+1" if y[n] > 0 else "−1", self.fixed(score)], (n,)))
+            lines.append(
+                Line([self.number(n), "+1" if y[n] > 0 else "−1", self.fixed(score)], self.rows(n))
+            )
         if bias.rule is BiasRule.INTERVAL:
             low, high = map(self.fixed, bias.interval)
             lines.append(Line([f"their y − {product} give {low} ≤ b ≤ {high}"]))
@@ -122,18 +133,25 @@ class Conditions(_Explained):
             groups[each.name].append(line)
         self.conditions.show_lines([line for group in groups.values() for line in group])
 
-        optimum, r = duality.optimum, duality.r
+        optimum, r, says = duality.optimum, duality.r, Statement(duality.optimum.problem)
         if r is None:
-            columns = {"α": optimum.alpha, "m − 1": duality.surplus}
+            columns = {"α": optimum.alpha, "m−1+ξ" if says.soft else "m − 1": duality.surplus}
             self.note.setText("In each line below, one of the two numbers is 0.")
         else:
-            columns = {"α": optimum.alpha, "m−1+ξ": duality.surplus, "r = C−α": r, "ξ": optimum.xi}
+            columns = {
+                "α": optimum.alpha,
+                "m−1+ξ": duality.surplus,
+                f"r = {says.C}−α": r,
+                "ξ": optimum.xi,
+            }
             self.note.setText(
                 "In each line below, one of the first two numbers is 0, and one of the last two."
             )
-        rows, rest = listed(support_first(optimum), self.document.selection)
+        rows, rest = listed(support_first(optimum), self.document.frame().selected_points)
         lines = [
-            Line([str(n + 1), *(self.fixed(column[n]) for column in columns.values())], (n,))
+            Line(
+                [self.number(n), *(self.fixed(each[n]) for each in columns.values())], self.rows(n)
+            )
             for n in rows
         ]
         self.points.show_lines([heading("point", *columns), *lines, *rest])

@@ -13,15 +13,15 @@ from marginlab.gui.look.widgets import Choice, plain_label
 from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import NO_ROWS
 from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import (
     Fractions,
     counted,
     digits_apart,
     show,
-    subscript,
     typable,
 )
-from marginlab.solver.study.path import Path, Survey, survey
+from marginlab.solver.study.path import Path, Survey, check_path, survey
 
 from .chart import Axis, Chart, Cursor, Curve
 from .section import CONCEALED, MOST_HERE, Section, stack, unbroken
@@ -57,7 +57,7 @@ class Page(Tab):
             chart.cancelled.connect(lambda: document.abandon(self._gesture))
             chart.dragged.connect(partial(self._drag, chart))
             chart.stepped.connect(self._step)
-        self.alphas.hovered.connect(lambda pixel: document.hover(self._point_at(pixel)))
+        self.alphas.hovered.connect(lambda pixel: document.hover(self._row_at(pixel)))
         self.summary = plain_label(wrap=True)
         self.sheet = Sheet(document, "Breakpoints", "Those nearest to C. Choose one to go there")
         self.sheet.chosen.connect(self._go_to_line)
@@ -76,11 +76,12 @@ class Page(Tab):
 
     def refresh(self) -> None:
         scene = self.document.scene
-        if not scene.model.kernel.linear:
-            self.section.excuse(
-                "The C path is followed only for a straight line. Choose the linear kernel."
-            )
-        elif self.document.frame().concealed:
+        try:
+            check_path(scene.with_C(1).problem())
+        except InputError as error:
+            self.section.excuse(str(error))
+            return
+        if self.document.frame().concealed:
             self.section.excuse(CONCEALED)
         else:
             self.section.ask(
@@ -142,7 +143,8 @@ class Page(Tab):
             return
         document, curves, hard = self.document, found.curves, self.document.scene.model.hard
         accent, fractions = document.appearance.theme.accent, document.fractions
-        rows = document.frame().pointed_at[:_MOST_LIT] if self.section.current else NO_ROWS
+        pointed_at = document.scene.training.points_of(document.frame().pointed_at)
+        rows = pointed_at[:_MOST_LIT] if self.section.current else NO_ROWS
         heights = self._height(curves.alpha[:, rows].T, curves.C)
         lit = [Curve(curves.C, height, faded(accent, 0.6), width=5) for height in heights]
         if hard and not found.path.hard_from:  # no place on the path is this problem's answer
@@ -164,11 +166,13 @@ class Page(Tab):
         digits = digits_apart(path.breakpoints[self._listed].tolist())
         for k in self._listed:
             C, changes = float(path.breakpoints[k]), path.changes(k)
-            words = [f"α{subscript(n + 1)}: {old} → {new}" for n, old, new in changes[:2]]
+            words = [
+                f"α{self.number(n, lowered=True)}: {old} → {new}" for n, old, new in changes[:2]
+            ]
             if len(changes) > 2:
                 words[1] = f"and {len(changes) - 1} more"
             cells = [show(C, self.document.fractions, digits), ", ".join(words)]
-            lines.append(Line(cells, tuple(n for n, _, _ in changes), lit=C == self.C))
+            lines.append(Line(cells, self.rows(*(n for n, _, _ in changes)), lit=C == self.C))
         self.sheet.show_lines(lines)
 
     def _begin_gesture(self) -> None:
@@ -187,7 +191,7 @@ class Page(Tab):
             return
         curves, marks = found.curves, found.path.breakpoints
         if QApplication.keyboardModifiers() & Qt.KeyboardModifier.ControlModifier:
-            if chart is self.alphas and (row := self._point_at(pixel)) is not None:
+            if chart is self.alphas and (row := self._row_at(pixel)) is not None:
                 self.document.select([row])
         elif chart is self.trade:
             offsets = chart.to_pixels(curves.regulariser, curves.slack) - pixel
@@ -209,13 +213,13 @@ class Page(Tab):
             tenths = round(10 * math.log10(C if math.isfinite(C) else found.curves.C[-1]))
             self._set_C(typable(10 ** ((tenths + direction) / 10)))
 
-    def _point_at(self, pixel: Floats | None) -> int | None:
+    def _row_at(self, pixel: Floats | None) -> int | None:
         if pixel is None or self.found is None or not self.section.current:
             return None
         C = self.alphas.x_at(pixel)
         heights = self._height(self.found.path.at(C).alpha[0], C)
         away = np.abs(self.alphas.to_pixels(C, heights)[:, 1] - pixel[1])
-        return int(away.argmin()) if away.min() <= _REACH else None
+        return self.rows(int(away.argmin()))[0] if away.min() <= _REACH else None
 
 
 def _summary(found: Survey, fractions: Fractions) -> str:

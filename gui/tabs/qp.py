@@ -8,6 +8,7 @@ from marginlab.gui.state.document import Document
 from marginlab.solver import InputError
 from marginlab.solver.basics.numbers import show
 from marginlab.solver.study.qp import Programme, programme
+from marginlab.solver.study.statement import Statement, latex
 from marginlab.solver.text.report import status_sentence
 
 from .section import Section, prose, stack, unbroken
@@ -35,7 +36,7 @@ class _Written(Tab):
 
     def refresh(self) -> None:
         document = self.document
-        if not len(document.scene.data):
+        if not len(document.scene.training.y):
             self.section.excuse("Each point brings one constraint. Add a point to see the first.")
             return
         try:
@@ -53,8 +54,9 @@ class _Written(Tab):
         if solution is None:
             return "The active rows are marked once the problem is solved."
         if solution.witness:
-            points = ", ".join(str(row + 1) for row in sorted(solution.witness.rows))
-            return f"Not separable: no w and b satisfy the rows of points {points} together."
+            points = ", ".join(map(self.number, sorted(solution.witness.rows)))
+            unknowns = "w and b satisfy" if solution.problem.bias else "w satisfies"
+            return f"Not separable: no {unknowns} the rows of points {points} together."
         if solution.optimum:
             return "The active rows stay hidden until you reveal the optimum."
         return status_sentence(solution, document.scene.names)
@@ -73,16 +75,15 @@ class Constraints(_Written):
         stack(self, self.section)
 
     def _show(self, qp: Programme) -> None:
-        scene, fractions = self.document.scene, self.document.fractions
-        soft, x = not scene.model.hard, "x_n" if scene.model.kernel.linear else r"\Phi(x_n)"
-        self.objective.set_latex(r"\min\ \tfrac{1}{2}\|w\|^2" + r"+C\,\Sigma\,\xi_n" * soft)
-        self.constraint.set_latex(rf"y_n(w\cdot {x}+b)" + r"+\xi_n" * soft + r"\geq 1")
+        says, fractions = Statement(self.document.scene.problem()), self.document.fractions
+        self.objective.set_latex(rf"\min\ {latex(says.primal)}")
+        self.constraint.set_latex(latex(says.margin + " + ξₙ" * says.soft + " ≥ 1"))
         values = [""] * len(qp.r) if qp.left is None else [show(v, fractions) for v in qp.left]
         lines = [heading("n", "constraint", "" if qp.left is None else "value")]
         for n, text, value, active in zip(
             qp.points, qp.constraints, values, qp.active, strict=True
         ):
-            lines.append(Line([str(n + 1), text, value], (int(n),), bool(active)))
+            lines.append(Line([self.number(n), text, value], self.rows(n), bool(active)))
         if qp.u is not None:
             best = zip(qp.unknowns, qp.u, strict=True)
             found = ", ".join(
@@ -98,7 +99,7 @@ class Matrices(_Written):
         super().__init__(document)
         formula = Formula(r"\min\ \tfrac{1}{2}u^T\!A\,u+c^T u\quad\text{with}\quad P\,u\geq r")
         self.objective = Sheet(document, "A and c", "The objective; b is never penalised")
-        self.constraints = Sheet(document, "P and r", "Row n of P is y·[1, x] of point n")
+        self.constraints = Sheet(document, "P and r", "A row of P for each constraint")
         parts = (formula, self.objective, self.constraints, self.note)
         self.section = Section(document, self._show, *parts)
         stack(self, self.section)
@@ -122,6 +123,8 @@ class Matrices(_Written):
 
         lines = [heading("P", *qp.unknowns, "r")]
         for n, row, r, active in zip(qp.points, qp.P.tolist(), qp.r, qp.active, strict=True):
-            lines.append(Line([str(n + 1), *map(number, row), number(r)], (int(n),), bool(active)))
+            lines.append(
+                Line([self.number(n), *map(number, row), number(r)], self.rows(n), bool(active))
+            )
         self.constraints.brackets = brackets
         self.constraints.show_lines(lines)

@@ -13,6 +13,8 @@ from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QSizePolicy
 from marginlab.gui.look.widgets import described
 from marginlab.gui.state.document import Document
 from marginlab.solver.basics.arrays import Rows
+from marginlab.solver.basics.numbers import subscript
+from marginlab.solver.boundary import Boundary
 from marginlab.solver.solution import Optimum
 
 _ALIGN = Qt.AlignmentFlag
@@ -40,6 +42,12 @@ def heading(*cells: str) -> Line:
 def support_first(optimum: Optimum) -> Rows:
     """The free support vectors, then the bounded ones, then the rest."""
     return np.lexsort((optimum.bounded, ~optimum.support))
+
+
+def weights_listed(optimum: Optimum, boundary: Boundary | None = None) -> dict[str, float]:
+    """The first few entries of w, by name: the optimum's, or another boundary's. None with a Φ."""
+    w = None if optimum.w is None else (boundary or optimum.boundary).weights
+    return {} if w is None else {f"w{subscript(k + 1)}": v for k, v in enumerate(w[:4].tolist())}
 
 
 def listed(rows: Rows, selection: Rows, most: int = 12) -> tuple[list[int], list[Line]]:

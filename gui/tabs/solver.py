@@ -10,15 +10,16 @@ from marginlab.gui.drawing.canvas import DASHED
 from marginlab.gui.look.widgets import described
 from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import Sketch
-from marginlab.solver.basics.numbers import counted, show, subscript
+from marginlab.solver.basics.numbers import counted, show
 from marginlab.solver.routes import METHODS
 from marginlab.solver.solution import Optimum
+from marginlab.solver.study.statement import Statement
 from marginlab.solver.study.trace import MAX_STEPS, Step, Trace, trace
 from marginlab.solver.text.report import work_sentence
 
 from .chart import Axis, Chart, Cursor, Curve
 from .section import Section, prose, stack, title
-from .sheet import Line, Sheet, heading, listed
+from .sheet import Line, Sheet, heading, listed, weights_listed
 from .tab import Tab
 
 _FLOOR = 1e-16  # an error of 0 is drawn here, because the axis is logarithmic
@@ -150,7 +151,7 @@ class Page(Tab):
             self.sketch(sketch)
 
     def _line(self, name: str, left: float, right: float, *points: int) -> Line:
-        return Line([name, self.fixed(left), self.fixed(right)], points)
+        return Line([name, self.fixed(left), self.fixed(right)], self.rows(*points))
 
     def _compare(self, step: Step, optimum: Optimum, name: str) -> list[Line]:
         dual = self.found and self.found.dual
@@ -158,9 +159,8 @@ class Page(Tab):
             heading("", name, "optimum"),
             self._line("D(α)" if dual else "P(w, b)", step.objective, optimum.primal_objective),
         ]
-        if optimum.w is not None and step.boundary.weights is not None:
-            pairs = zip(("w₁", "w₂"), step.boundary.weights, optimum.w, strict=True)
-            lines += [self._line(*pair) for pair in pairs]
+        here, best = weights_listed(optimum, step.boundary), weights_listed(optimum)
+        lines += [self._line(name, value, best[name]) for name, value in here.items()]
         return [
             *lines,
             self._line("b", step.boundary.b, optimum.b),
@@ -170,16 +170,21 @@ class Page(Tab):
 
     def _moves(self, step: Step) -> list[Line]:
         lines = [
-            self._line(f"α{subscript(m.row + 1)}", m.before, m.after, m.row) for m in step.moves
+            self._line(f"α{self.number(m.row, lowered=True)}", m.before, m.after, m.row)
+            for m in step.moves
         ]
-        return [heading("the pair", "from", "to"), *lines] if lines else []
+        return (
+            [heading("the pair" if len(lines) > 1 else "moved", "from", "to"), *lines]
+            if lines
+            else []
+        )
 
     def _corrections(self, found: Trace, optimum: Optimum) -> list[Line]:
-        rows, rest = listed(found.corrected, self.document.selection, 6)
+        rows, rest = listed(found.corrected, self.document.frame().selected_points, 6)
         lines = []
         for n in rows:
             by, to = show(found.corrections[n], digits=2), self.fixed(optimum.alpha[n])
-            lines.append(Line([f"α{subscript(n + 1)}", by, to], (n,)))
+            lines.append(Line([f"α{self.number(n, lowered=True)}", by, to], self.rows(n)))
         return [heading("corrected", "by", "to"), *lines, *rest] if lines else []
 
     def point(self) -> None:
@@ -192,16 +197,19 @@ def _step_in_words(found: Trace, place: int) -> str:
         return f"Only the first {MAX_STEPS:,} steps and the last are kept."
     if found.steps[place].flat:
         return "Here w = 0, so there is no line to draw."
+    if not found.solution.problem.bias:
+        return "There is no b. " + ("α gives w." if found.dual else "The primal moves w.")
     if found.dual:
         return "The dual has no b, so this α is drawn with the b that suits it best."
     return "The primal moves w and b; α comes from its multipliers at the end."
 
 
 def _finish_in_words(found: Trace, optimum: Optimum) -> str:
-    words = "The finish notes which α are 0, free or C, and solves the KKT equations exactly."
+    ends = Statement(optimum.problem).ends
+    words = f"The finish notes which α are {ends}, and solves the KKT equations exactly."
     if len(found.corrected):
         words += f" It corrected the α of {counted(len(found.corrected), 'point')}"
-        words += f", {found.snapped:,} of them to exactly 0 or C." if found.snapped else "."
+        words += f", {found.snapped:,} of them to exactly {ends}." if found.snapped else "."
     else:
         words += " No α needed correcting."
     if optimum.b_range[0] < optimum.b_range[1]:

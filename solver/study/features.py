@@ -2,9 +2,10 @@
 
 import re
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
-from scipy.linalg import eigh
+from scipy.linalg import eigh, eigvalsh
 
 from marginlab.solver.basics.arrays import EPS, Floats, Mask, Rows
 from marginlab.solver.basics.errors import InputError
@@ -15,7 +16,7 @@ from marginlab.solver.problem import MAX_COORDINATE, Problem
 from marginlab.solver.scene.contours import Curves
 from marginlab.solver.solution import Optimum, Solution
 
-from .needs import LISTED
+from .needs import INNER_PRODUCT, LISTED, require
 from .solids import threads
 
 PRESETS: dict[str, Kernel] = {
@@ -119,6 +120,13 @@ class Gram:
     K: Floats
     thinned: bool
 
+    @cached_property
+    def eigenvalues(self) -> Floats:
+        """The largest first, with 0 for those that are only rounding. A negative one proves that
+        K is no inner product, and it does so for all the points even if these are only some."""
+        values = eigvalsh(self.K)[::-1]
+        return np.where(np.abs(values) <= 16 * len(values) * EPS * np.abs(self.K).max(), 0, values)
+
 
 def typeset(formula: str) -> str:
     """A typed formula as a blackboard has it: x₁x₂ − x₁² for x1*x2 - x1^2."""
@@ -187,6 +195,7 @@ def _picture(solution: Solution, previous: Picture | None) -> Picture:
     kernel, X = problem.kernel, problem.X
     if optimum and optimum.norm == 0:
         optimum = None
+    require(problem, "Feature space", INNER_PRODUCT)
     count = problem.d if kernel.linear else len(kernel.coordinates)
     if kernel.name in ("linear", "transform") and count <= 2:
         names = ["x₁", "x₂"][:count] if kernel.linear else [*map(typeset, kernel.coordinates)]
@@ -296,7 +305,10 @@ def gram(problem: Problem, wanted: Rows | None = None) -> Gram:
     rows = order[np.sort(kept)]
     with np.errstate(over="ignore", invalid="ignore"):
         K = problem.kernel.family.gram(problem.X[rows], problem.X[rows])
-    _check_defined(np.isfinite(K.diagonal())[:, None], rows)
+    if not np.isfinite(K).all():
+        if problem.kernel.family.explicit:
+            _check_defined(np.isfinite(K.diagonal())[:, None], rows)
+        raise InputError("K is undefined, or too large to draw, for some pair of the points.")
     if problem.kernel.linear:  # points at right angles give 0, not rounding error
         lengths = np.sqrt(K.diagonal())
         K[np.abs(K) <= 2 * EPS * np.outer(lengths, lengths)] = 0

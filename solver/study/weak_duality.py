@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.optimize import brentq
 
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.errors import InputError
@@ -41,17 +42,27 @@ class Sweep:
 def best_b(space: Space, state: State) -> float:
     """The dual has no b. For its w, this b leaves the least slack, or with a hard margin lies
     midway between the classes. At the optimum it is the optimal b."""
-    votes, positive = state.votes, space.y > 0
-    if space.problem.C is None:
-        return float(votes[positive].max() + votes[~positive].min()) / 2
-    # Σξ falls as b rises, until as many votes lie below b as there are positive points.
-    count = np.count_nonzero(positive)
-    return float(np.sort(votes)[count - 1 : count + 1].mean())
+    problem, y = space.problem, space.y
+    if not problem.bias:
+        return 0.0
+    votes = state.votes if space.diagonal is None else space.target - space.scores(state.w)
+    low, high = votes[y < 0].min(), votes[y > 0].max()
+    if problem.C is None or (problem.squared and low >= high):
+        return float(low + high) / 2
+    weights = np.ones(len(y)) if problem.weights is None else problem.weights
+    if problem.squared:
+        return float(brentq(lambda b: weights * y @ np.maximum(0, y * (votes - b)), low, high))
+    # The penalty falls as b rises, until the votes below b weigh as much as the positive points.
+    order = votes.argsort()
+    below = weights[order].cumsum() / weights[y > 0].sum()
+    ends = below.searchsorted([1 - 1e-12, 1 + 1e-12]).clip(max=len(y) - 1)
+    return float(votes[order[ends]].mean())
 
 
 def dual_objective(space: Space, state: State) -> float:
-    """D(α) = Σαₙ − ½‖w‖², in the user's units."""
-    return (float(state.alpha.sum()) - space.norm(state) ** 2 / 2) / space.scale**2
+    """D(α) = Σαₙ − ½‖w‖², less Σαₙ²/(4Cₙ) for the squared loss, in the user's units."""
+    ridge = 0 if space.diagonal is None else space.diagonal @ state.alpha**2
+    return float(state.alpha.sum() - (space.norm(state) ** 2 + ridge) / 2) / space.scale**2
 
 
 def attempt(problem: Problem, alpha: Floats) -> Attempt:
@@ -73,7 +84,7 @@ def sweep(optimum: Optimum, alpha: Floats, row: int) -> Sweep:
         raise InputError(
             f"α can be set by hand for up to {MAX_HAND_POINTS} points; there are {n:,}."
         )
-    values = np.linspace(0, min(problem.bound, float(f"{2 * optimum.alpha.max():.2g}")), 41)
+    values = np.linspace(0, min(problem.bounds[row], float(f"{2 * optimum.alpha.max():.2g}")), 41)
     space, objectives = normalised(problem), []
     for value in values:
         checkpoint("Evaluating the dual")
@@ -88,19 +99,21 @@ def with_alpha(problem: Problem, alpha: Floats, row: int, value: float) -> Float
     The other class's support vectors make up the difference if they can, then the rest of the
     support vectors, and only then points with α = 0.
     """
-    y, alpha = problem.y, alpha.astype(np.float64)
-    alpha[row] = np.clip(value, 0, problem.bound)
+    y, alpha, bounds = problem.y, alpha.astype(np.float64), problem.bounds
+    alpha[row] = np.clip(value, 0, bounds[row])
     if not alpha[row] <= 1e150:
         raise InputError(f"α cannot be set to {value:g}.")
+    if not problem.bias:
+        return alpha
     excess = float(alpha @ y)
     need, direction = abs(excess), -np.sign(excess) * y
     others, support = np.arange(len(y)) != row, alpha > 0
     for movers in (support & (y != y[row]), support & others, others, ~others):
-        room = np.where(direction > 0, problem.bound - alpha, alpha)
+        room = np.where(direction > 0, bounds - alpha, alpha)
         room = np.minimum(room, need) * movers
         total = float(room.sum())
         if total > 0:
-            alpha = np.clip(alpha + direction * room * min(1, need / total), 0, problem.bound)
+            alpha = np.clip(alpha + direction * room * min(1, need / total), 0, bounds)
         need -= total
         if need <= 1e-14 * abs(excess):
             break

@@ -29,12 +29,12 @@ VIEWS = [*OF_THE_OPTIMUM, *OF_THE_POINTS]
 def test_it_starts_closed_and_every_tab_is_in_reach(user):
     study = user.window.study
     assert (study.current, study.pages) == (None, {})
-    for key, (name, title) in enumerate(TABS.items(), 1):
+    for key, (name, tab) in enumerate(list(TABS.items())[:9], 1):
         user.keys(f"Alt+{key}")
-        assert (study.current, study.chooser.currentText()) == (name, title)
+        assert (study.current, study.chooser.currentText()) == (name, tab.title)
         assert study.pages[name].isVisible()
     user.keys("Up")
-    assert study.current == "gram"
+    assert study.current == "generalisation"
     user.keys("Ctrl+3")
     assert study.current is None
 
@@ -77,8 +77,8 @@ def test_tabs_leave_the_window_its_size_and_name_their_controls(user):
         (FOUR.but(labels=np.ones(4)), [*OF_THE_OPTIMUM, ("path", None)], "class"),
         (example(Recipe("xor", 8)).but(hard=True), OF_THE_OPTIMUM, "Not separable"),
         (FOUR.with_overlay("own_line", True), [*OF_THE_OPTIMUM, ("path", None)], "hidden"),
-        (FOUR.but(kernel=Kernel("rbf")), [("path", None)], "straight line"),
-        (FOUR.but(kernel=Kernel("rbf")), [("qp", None)], "infinitely many"),
+        (FOUR.but(kernel=Kernel("rbf")), [("path", None)], "straight boundary"),
+        (FOUR.but(kernel=Kernel("rbf")), [("qp", None)], "cannot be listed"),
         (
             Scene.of(*sample(Recipe("overlapping"), 2001)),
             [*OF_THE_POINTS, ("solver", None), ("duality", "try")],

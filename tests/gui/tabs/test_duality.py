@@ -75,7 +75,7 @@ def test_a_selected_point_joins_a_long_list(user):
 def test_alpha_by_hand_stays_below_the_primal(user):
     tab = opened(user, "duality", "try")
     user.click((0, 0))
-    assert tab.number.value() == 1
+    assert tab.which.value() == 1
     for value in (0.3, 0.9, 1.9):
         user.click(on_chart(user, tab.chart, value))
         assert tab.alpha[0] == pytest.approx(value, abs=0.01)
