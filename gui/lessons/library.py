@@ -197,7 +197,11 @@ def _or_else(scene: Scene | None, other: Scene) -> Scene:
 
 
 def _cover(path: Path) -> Scene:
-    """The scene that most beats are about, among those with enough points to make a picture."""
+    """The scene that most beats are about, of the lesson's usual kind and with enough points."""
     scenes = [beat.scene for beat in load_lesson(path).beats]
     uses = Counter(id(scene.data) for scene in scenes)
-    return max(scenes, key=lambda scene: (4 < len(scene.data) <= 120, uses[id(scene.data)]))
+    pictures = [scene for scene in scenes if 4 < len(scene.data) <= 120] or scenes
+    curved = [scene.model.kernel.name != "linear" for scene in scenes]
+    usual = 2 * sum(curved) > len(curved)
+    typical = [scene for scene in pictures if (scene.model.kernel.name != "linear") == usual]
+    return max(typical or pictures, key=lambda scene: uses[id(scene.data)])

@@ -55,8 +55,8 @@ class Editing:
             "points.type",
             "T&ype a Point",
             self._add_row,
-            "Ins",
             "Ctrl+Return",
+            "Ins",
             tip="Add a row to the table, then type x₁, Tab, x₂, Tab and the label",
         )
         self.on_selection = [
@@ -81,10 +81,11 @@ class Editing:
             mark = partial(self._edit_selection, f"Use for {name}ing", partial(_used_for, use))
             self.on_selection.append(add(f"points.{name}", text, mark, key, tip=tip))
         self.classes = Classes(workspace, commands, plot)
-        add("points.clear", "C&lear", self._clear, "Ctrl+Shift+Del", tip="Remove every point")
+        keys = ("Ctrl+Shift+Backspace", "Ctrl+Shift+Del")
+        add("points.clear", "C&lear", self._clear, *keys, tip="Remove every point")
         add("select.all", "Select &All", lambda: document.select(self._all_rows()), _KEY.SelectAll)
-        add("select.next", "Select Ne&xt Point", partial(self._step, 1), "]")
-        add("select.previous", "Select Pre&vious Point", partial(self._step, -1), "[")
+        add("select.next", "Select Ne&xt Point", partial(self._step, 1), "J")
+        add("select.previous", "Select Pre&vious Point", partial(self._step, -1), "Shift+J")
         add("select.none", "Cancel or Des&elect", self._escape, "Esc")
         self._add_tools(commands)
 

@@ -36,7 +36,7 @@ _DIGITS = {Kind.NUMBER: 4, Kind.Y: 4, Kind.GIVEN: 4, Kind.SUPPORT: 14, Kind.ROLE
 """A column's least width, in digits. Fitting them to their contents would read every row."""
 _QUANTITY = 8.5
 _MOST_RANGES = 500
-_EMPTY = "Choose Type a Point (Insert), or paste rows of x₁, x₂ and label from a spreadsheet."
+_EMPTY = "Choose Type a Point, or paste rows of x₁, x₂ and label from a spreadsheet."
 
 
 class PointsTable(QTableView):

@@ -130,7 +130,7 @@ def test_a_right_click_on_a_point_offers_its_commands(user):
 
 
 def test_arrow_keys_nudge_by_round_steps(user):
-    user.keys("]", "]", "]", "]", "[", *["Right"] * 4, "Shift+Up")
+    user.keys(*"JJJJ", "Shift+J", *["Right"] * 4, "Shift+Up")
     assert user.document.scene.data.X[2].tolist() == [2.2, 0.5]
     user.assert_table_is_fresh()
 

@@ -15,7 +15,7 @@ from marginlab.solver.scene.examples import SHAPES
 from tests.gui.files import dialogs
 from tests.gui.user import LEFT, MIDDLE, RIGHT, Column
 
-EDITING = [*"PNVVVBHGF[]", "Del", "Esc", "Left", "Up", "Shift+Right", "Ctrl+A", "Ctrl+R"]
+EDITING = [*"PNVVVBHGFJ", "Shift+J", "Del", "Esc", "Left", "Up", "Shift+Right", "Ctrl+A", "Ctrl+R"]
 VIEWING = [*"1234567890000RS", "Ctrl+0", "Ctrl+0", "Ctrl+-", "Ctrl+=", "Ctrl+/", "Alt+Left"]
 PANELS = [*(f"Alt+{n}" for n in range(1, 9)), "Ctrl+3", "Ctrl+3", "Ctrl+2", "Ctrl+1", "F5"]
 TYPED = ["1/3", "0,5", "-2", "4", "1e3", "0", "inf", "nan", "x1^2", "<b>", "", "-1", "0.01"]

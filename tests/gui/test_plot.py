@@ -92,5 +92,5 @@ def test_a_number_with_no_room_is_shown_once_its_point_is_selected(user):
     huddle = [[i % 5 / 40, i // 5 / 40] for i in range(25)]
     show(user, [*huddle, [9, 9]], [1] * 25 + [-1])
     assert ">26<" in drawing(user).decode() and ">13<" not in drawing(user).decode()
-    user.keys(*["]"] * 13)
+    user.keys(*["J"] * 13)
     assert ">13<" in drawing(user).decode()

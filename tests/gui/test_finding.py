@@ -1,0 +1,104 @@
+"""The tool bar, the galleries and the search box."""
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from marginlab.gui.look.gallery import Gallery
+from marginlab.solver.scene.examples import SHAPES
+from marginlab.solver.study.tabs import TABS
+from tests.program import ROOT
+
+
+def gallery(user, name):
+    user.click(user.window.tool_bar.buttons[f"gallery.{name}"])
+    popup = QApplication.activePopupWidget()
+    assert isinstance(popup, Gallery)
+    assert user.window.geometry().contains(popup.geometry())
+    return {card.title: card for card in popup.cards}
+
+
+def pick(user, card):
+    QTest.mouseClick(card, Qt.LeftButton)
+    assert QApplication.activePopupWidget() is None
+    user.settle()
+
+
+def search(user, text):
+    user.activate()
+    user.keys("Ctrl+F")
+    box = QApplication.activePopupWidget()
+    QTest.keyClicks(box.field, text)
+    return box
+
+
+def test_each_button_is_in_view_and_labelled_at_1280_wide(user):
+    user.menu("Examples", "Three classes")
+    bar = user.window.tool_bar
+    assert user.window.width() == 1280 >= bar.sizeHint().width()
+    shown = [button for button in bar.buttons.values() if button.isVisible()]
+    assert all(button.text() and not button.icon().isNull() for button in shown)
+    assert {button.text() for button in shown} > {"Examples", "Lessons", "Study", "Present"}
+
+
+def test_an_example_is_chosen_from_its_picture(user):
+    cards = gallery(user, "examples")
+    assert list(cards) == ["Four points", *(title for title, _ in SHAPES.values())]
+    pick(user, cards["Rings"])
+    assert user.document.scene.data.recipe.shape == "rings"
+
+
+def test_every_lesson_has_a_picture_with_a_boundary(user):
+    cards = gallery(user, "lessons")
+    assert len(cards) == len(list(ROOT.glob("resources/lessons/*")))
+    for title, card in cards.items():
+        frame = card.entry.look.args[0]
+        assert frame.solution.status == "optimal", title
+    pick(user, cards["Kernels"])
+    assert "Kernels" in user.window.lessons.lesson.title
+
+
+def test_every_study_tab_has_a_card_that_the_keys_reach(user):
+    cards = gallery(user, "study")
+    assert set(cards) == {tab.title for tab in TABS.values()}
+    for key in (Qt.Key_Down, Qt.Key_Right, Qt.Key_Return):
+        QTest.keyClick(QApplication.activePopupWidget().focusWidget(), key)
+    user.settle()
+    (name,) = (name for name, tab in TABS.items() if tab.title == list(cards)[1])
+    assert user.window.study.pages[name].isVisible()
+
+
+def test_each_command_is_found_by_its_name(user):
+    box = search(user, "")
+    for name, action in user.window.commands.items():
+        if action.isVisible() and not action.menu():
+            box.field.setText(action.iconText())
+            assert action in [item.action for item in box.found], name
+    box.close()
+
+
+@pytest.mark.parametrize(
+    ("text", "title"),
+    [("RINGS", "Rings"), ("choosing gamma", "Choosing C and γ"), ("exp fig pdf", "Figure as PDF…")],
+)
+def test_the_best_match_comes_first(user, text, title):
+    box = search(user, text)
+    assert box.found[0].title == title
+    box.close()
+
+
+def test_enter_runs_a_command_or_makes_a_choice_of_the_side_panel(user):
+    for text in ("moons", "rbf"):
+        QTest.keyClick(search(user, text).field, Qt.Key_Return)
+        user.settle()
+    scene = user.document.scene
+    assert (scene.data.recipe.shape, scene.model.kernel.name) == ("moons", "rbf")
+
+
+@pytest.mark.parametrize(("text", "why"), [("zzz(", "No command"), ("redo", "Not available")])
+def test_what_cannot_run_says_so_and_changes_nothing(user, text, why):
+    scene, box = user.document.scene, search(user, text)
+    QTest.keyClick(box.field, Qt.Key_Return)
+    assert box.isVisible() and box.about.text().startswith(why) and user.document.scene is scene
+    box.close()
