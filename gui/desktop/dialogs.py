@@ -11,15 +11,18 @@ from PySide6.QtWidgets import (
     QFileDialog,
     QFormLayout,
     QMessageBox,
+    QToolButton,
     QWidget,
 )
 
+from marginlab.gui.look.icons import icon
 from marginlab.gui.look.widgets import described
 from marginlab.solver.files.atomic import file_stamp
 
 from .places import settings
 
 _FOLDER = "files/folder"
+_ARROWS = {"backButton": "arrow-left", "forwardButton": "arrow-right", "toParentButton": "arrow-up"}
 
 
 class Form(QDialog):
@@ -135,6 +138,9 @@ def _file_dialog(
     folder = str(settings().value(_FOLDER, documents))
     # Qt would offer a missing folder as the file's name.
     dialog = QFileDialog(parent, title, folder if QDir(folder).exists() else QDir.homePath(), kinds)
+    for name, picture in _ARROWS.items():  # Qt's own dialog has black ones, in either theme
+        if button := dialog.findChild(QToolButton, name):
+            button.setIcon(icon(picture))
 
     def accepted() -> None:
         path = Path(dialog.selectedFiles()[0])

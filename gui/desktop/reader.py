@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QUrl
+from PySide6.QtCore import QEvent, Qt, QUrl
 from PySide6.QtGui import (
     QColor,
     QDesktopServices,
     QFont,
+    QGuiApplication,
     QPixmap,
     QResizeEvent,
     QTextBlock,
@@ -90,6 +91,16 @@ class Reader(QTextBrowser):
                 kind = QTextDocument.ResourceType.ImageResource
                 self.document().addResource(kind, self.page.resolved(QUrl(style.name())), fitted)
                 run.setCharFormat(style)
+
+    def changeEvent(self, event: QEvent) -> None:
+        """A link keeps the colour that it had when its page was read."""
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.PaletteChange:
+            colour = QTextCharFormat()
+            colour.setForeground(QGuiApplication.palette().link())
+            for run in self._runs():
+                if run.charFormat().anchorHref():
+                    run.mergeCharFormat(colour)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

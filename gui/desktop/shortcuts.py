@@ -1,5 +1,6 @@
 """The shortcut sheet, read from the menus so that it cannot go out of date."""
 
+import re
 from collections.abc import Iterable, Iterator
 from html import escape
 from itertools import chain, combinations
@@ -35,9 +36,14 @@ def _sections(menus: Iterable[QAction]) -> Iterator[tuple[str, Rows]]:
     """One for each menu or submenu that has shortcuts."""
     for title in menus:
         if isinstance(menu := title.menu(), QMenu):
-            if rows := [(a.iconText(), keys_of(a)) for a in menu.actions() if a.shortcuts()]:
-                yield title.iconText(), rows
+            if rows := [(title_of(a), keys_of(a)) for a in menu.actions() if a.shortcuts()]:
+                yield title_of(title), rows
             yield from _sections(menu.actions())
+
+
+def title_of(action: QAction) -> str:
+    """As its menu shows it, without the & that marks a letter."""
+    return re.sub("&(.)", r"\1", action.text())
 
 
 def keys_of(action: QAction) -> str:

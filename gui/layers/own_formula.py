@@ -10,7 +10,7 @@ from .layer import Key, Layer, line_key
 
 class YourFormula(Layer):
     name = "own_formula"
-    title = "Your &Formula"
+    title = "Your For&mula"
     tip = "Type any f(x), to draw its boundary and score each point in the table"
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:

@@ -23,7 +23,7 @@ BUILT_IN = {
     "lecture-b": "Lecture &B: Dual, KKT and Slack",
     "odd-cases": "&Cases That Look Like Bugs",
     "kernels": "&Kernels",
-    "practice": "SVMs in Pract&ice",
+    "practice": "SVMs in Practice",
 }
 """Each file in resources/lessons/, with its text in the menu."""
 

@@ -75,8 +75,8 @@ class Editing:
             ),
         ]
         for name, text, use, key, tip in (
-            ("test", "Use for &Testing", Use.TEST, "T", "Test points are hollow, and never train"),
-            ("train", "Use for Trainin&g", Use.TRAINING, "Shift+T", "Let these points train again"),
+            ("test", "Use f&or Testing", Use.TEST, "T", "Test points are hollow, and never train"),
+            ("train", "Use for Tra&ining", Use.TRAINING, "Shift+T", "Let these points train again"),
         ):
             mark = partial(self._edit_selection, f"Use for {name}ing", partial(_used_for, use))
             self.on_selection.append(add(f"points.{name}", text, mark, key, tip=tip))

@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from marginlab.gui.desktop.shortcuts import keys_of
+from marginlab.gui.desktop.shortcuts import keys_of, title_of
 from marginlab.gui.look.gallery import Popup
 from marginlab.gui.look.icons import icon
 from marginlab.gui.look.widgets import ENTER, Choice, described, plain_label
@@ -45,7 +45,7 @@ class Item:
 
     @property
     def title(self) -> str:
-        return _plain(self.action.text())
+        return title_of(self.action)
 
     def distance(self, typed: list[str]) -> int | None:
         """How well it matches: 0 is best. Each typed word must begin one of its words."""
@@ -148,7 +148,7 @@ def _in_menus(actions: Iterable[QAction], path: tuple[str, ...] = ()) -> Iterato
             continue
         if isinstance(menu := action.menu(), QMenu):
             menu.aboutToShow.emit()  # some are filled only then
-            yield from _in_menus(menu.actions(), (*path, _plain(action.text())))
+            yield from _in_menus(menu.actions(), (*path, title_of(action)))
         else:
             yield Item(action, " › ".join(path))
 
@@ -156,11 +156,6 @@ def _in_menus(actions: Iterable[QAction], path: tuple[str, ...] = ()) -> Iterato
 def _choose(box: QComboBox, row: int) -> None:
     box.setCurrentIndex(row)
     box.activated.emit(row)
-
-
-def _plain(text: str) -> str:
-    """Without the & that marks a menu's letter."""
-    return re.sub("&(.)", r"\1", text)
 
 
 def _words(text: str) -> list[str]:

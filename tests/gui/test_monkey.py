@@ -11,6 +11,7 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from marginlab.gui.look.gallery import Gallery
 from marginlab.solver.scene.examples import SHAPES
 from tests.gui.files import dialogs
 from tests.gui.user import LEFT, MIDDLE, RIGHT, Column
@@ -19,6 +20,7 @@ EDITING = [*"PNVVVBHGFJ", "Shift+J", "Del", "Esc", "Left", "Up", "Shift+Right", 
 VIEWING = [*"1234567890000RS", "Ctrl+0", "Ctrl+0", "Ctrl+-", "Ctrl+=", "Ctrl+/", "Alt+Left"]
 PANELS = [*(f"Alt+{n}" for n in range(1, 9)), "Ctrl+3", "Ctrl+3", "Ctrl+2", "Ctrl+1", "F5"]
 TYPED = ["1/3", "0,5", "-2", "4", "1e3", "0", "inf", "nan", "x1^2", "<b>", "", "-1", "0.01"]
+SOUGHT = ["overlays", "study", "rbf", "zoom", "select", "rings", "teach", "sort", "theme", "zzz"]
 MOST_POINTS = 150
 
 
@@ -107,6 +109,20 @@ class Monkey:
     def example(self):
         self.user.menu("Examples", self.pick(["Four", *(title for title, _ in SHAPES.values())]))
 
+    def tool_button(self):
+        buttons = [button for button in self.window.tool_bar.buttons.values() if button.isVisible()]
+        if buttons:
+            self.user.click(self.pick(buttons))
+        if isinstance(popup := QApplication.activePopupWidget(), Gallery):
+            QTest.mouseClick(self.pick(popup.cards), LEFT)
+
+    def search(self):
+        self.user.keys("Ctrl+F")
+        box = QApplication.activePopupWidget()
+        QTest.keyClicks(box.field, self.pick([*SOUGHT, "<b>", "1/3"]))
+        for key in [Qt.Key_Down] * self.random.randrange(3) + [Qt.Key_Return]:
+            QTest.keyClick(box.field, key)
+
     def lesson(self):
         if not self.window.lessons.lesson:
             self.user.menu("Lessons", self.pick(["Lecture A", "Lecture B", "Cases", "Kernels"]))
@@ -137,6 +153,8 @@ class Monkey:
             self.lesson: 4,
             self.interrupted_drag: 3,
             self.panel: 3,
+            self.tool_button: 3,
+            self.search: 2,
             self.type_a_cell: 2,
             self.wheel: 2,
             self.example: 2,

@@ -9,6 +9,7 @@ from PySide6.QtTest import QTest
 from marginlab.gui.desktop.help import Manual
 from marginlab.gui.desktop.reader import slug
 from marginlab.gui.desktop.shipped import shipped
+from marginlab.gui.look.theme import DARK
 from marginlab.solver.basics.version import VERSION
 
 PAGES = sorted(shipped("docs").glob("*.md"))
@@ -118,7 +119,13 @@ def test_the_sheet_shows_the_real_shortcuts_and_the_mouse(user):
     user.window.menus["study"].addAction(action)
     user.keys("?")
     text = " ".join(opened(user, "shortcuts").reader.toPlainText().split())
-    for row in ("Flip Label F", "Undo Ctrl+Z", "Next Step PgDown", "Zoom Wheel", "Manual F1"):
+    for row in (
+        "Flip Label F",
+        "Keep This Boundary K",
+        "Next Beat PgDown",
+        "Zoom Wheel",
+        "Manual F1",
+    ):
         assert row in text
     assert re.search(r"<b>Bold & New…? Ctrl\+Alt\+J", text)
 
@@ -128,3 +135,11 @@ def test_about_gives_the_version_and_the_licences(user):
     about = user.window.manners.dialogs["about"]
     assert f"MarginLab {VERSION}" in about.summary.text()
     assert all(name in about.reader.toPlainText() for name in ("MIT", "LGPL-3.0"))
+
+
+def test_the_links_of_an_open_manual_follow_the_theme(user):
+    user.keys("F1")
+    reader = opened(user, "manual").reader
+    user.menu("View", "Theme", "Dark")
+    links = [run.charFormat() for run in reader._runs() if run.charFormat().anchorHref()]
+    assert {link.foreground().color().name() for link in links} == {DARK.positive}

@@ -2,6 +2,7 @@
 
 import os
 import re
+import subprocess
 
 import numpy as np
 import pytest
@@ -15,6 +16,7 @@ from marginlab.solver.files.scenefile import load_scene, save_scene
 from marginlab.solver.scene.data import Recipe
 from marginlab.solver.scene.examples import sample
 from marginlab.solver.scene.scene import Scene
+from tests.program import FOUR_POINTS, FROM_CHECKOUT
 
 FILES = {
     "square.csv": "0,0,-1\n2,2,-1\n2,0,1\n3,0,1\n",
@@ -233,3 +235,11 @@ def test_version_and_help(marginlab):
     overview = marginlab("--help").stdout
     assert all(f"marginlab {command}" in overview for command in arguments.COMMANDS)
     assert "3 not separable" in marginlab("solve", "--help").stdout
+
+
+def test_a_reader_that_stops_early_is_no_error(tmp_path):
+    (tmp_path / "points.txt").write_text(FOUR_POINTS)
+    command, pipe = [*FROM_CHECKOUT, "solve", "points.txt"], subprocess.PIPE
+    with subprocess.Popen(command, cwd=tmp_path, stdout=pipe, stderr=pipe) as process:
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 0)
