@@ -33,6 +33,18 @@ def tally():
     return note
 
 
+def pytest_sessionfinish(session):
+    if hasattr(session.config, "workeroutput"):  # one of several processes
+        session.config.workeroutput["tally"] = dict(RESCUES), dict(SOLVES)
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_testnodedown(node):
+    rescues, solves = getattr(node, "workeroutput", {}).get("tally", ({}, {}))
+    RESCUES.update(rescues)
+    SOLVES.update(solves)
+
+
 def pytest_terminal_summary(terminalreporter):
     if SOLVES:
         terminalreporter.section("rescues by the active-set method")

@@ -16,7 +16,6 @@ from scipy.io import savemat
 
 from marginlab.gui.desktop.libraries import DRAWING, WINDOWING
 from marginlab.gui.look.theme import DARK, LIGHT
-from marginlab.gui.tabs.dock import TABS
 from marginlab.solver import Problem, solve
 from marginlab.solver.lessons.lessonfile import load_lesson
 from tests.program import FOUR_POINTS, ROOT, environment, linux_only, run, wait_for
@@ -176,7 +175,7 @@ def test_a_lesson_a_figure_the_tabs_and_the_manual(marginlab, lecturer):
     lecturer.start(*marginlab)
     lecturer.wait_for_window()
     wait_for(lecturer.positive_side, "the first solution")
-    for number in range(1, len(TABS) + 1):
+    for number in range(1, 10):
         before = screen.pixels.copy()
         x("key", f"alt+{number}")
         wait_for(lambda before=before: (screen.pixels != before).sum() > 2000, f"tab {number}")

@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication
 
-from marginlab.solver.text.table import Column
+from tests.gui.user import Column
 from tests.program import FOUR_POINTS, FROM_CHECKOUT, ROOT, run, scripted
 
 

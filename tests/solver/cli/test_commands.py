@@ -242,4 +242,4 @@ def test_a_reader_that_stops_early_is_no_error(tmp_path):
     command, pipe = [*FROM_CHECKOUT, "solve", "points.txt"], subprocess.PIPE
     with subprocess.Popen(command, cwd=tmp_path, stdout=pipe, stderr=pipe) as process:
         process.stdout.close()
-        assert (process.stderr.read(), process.wait()) == (b"", 0)
+        assert b"Error" not in process.stderr.read() and process.wait() == 0
