@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QMainWindow, QMessageBox
 
 from marginlab.solver.scene.examples import four_points
 
+from .files.charts import Charts
 from .files.menu import Files
 from .lessons.authoring import Authoring
 from .lessons.library import Library
@@ -89,6 +90,7 @@ class MainWindow(QMainWindow):
         self.comparing = Comparing(space, commands)
         self.teaching = Teaching(space, commands, plot)
         self.study = Study(space, commands)
+        self.charts = Charts(space, commands, self.study)
         self.presenting = Presenting(space, commands, plot, self.study, self.tool_bar)
         self.manners = Manners(space, commands, self.study, self.presenting)
         self.lessons = Player(space, commands, plot, notices, self.study)

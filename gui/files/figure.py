@@ -2,6 +2,8 @@
 
 import logging
 import re
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF
@@ -57,10 +59,15 @@ def write_figure(frame: Frame, path: Path, size: Size) -> None:
 
 def figure_bytes(frame: Frame, extension: str, size: Size) -> bytes:
     start_qt()
+    return painted_bytes(partial(_paint, frame=frame, size=size), extension, size)
+
+
+def painted_bytes(paint: Callable[[QPaintDevice], None], extension: str, size: Size) -> bytes:
     file = QBuffer()
     file.open(QBuffer.OpenModeFlag.WriteOnly)
     if extension == ".png":
-        figure_image(frame, size).save(file, "PNG")  # type: ignore[call-overload]  # it takes str
+        paint(image := QImage(*size, QImage.Format.Format_RGB32))
+        image.save(file, "PNG")  # type: ignore[call-overload]  # it takes str
     elif extension == ".pdf":
         pdf = QPdfWriter(file)
         pdf.setCreator("MarginLab")
@@ -68,7 +75,7 @@ def figure_bytes(frame: Frame, extension: str, size: Size) -> bytes:
         exact = QPageSize.SizeMatchPolicy.ExactMatch
         pdf.setPageSize(QPageSize(QSizeF(*size) / _DPI, QPageSize.Unit.Inch, "", exact))
         pdf.setPageMargins(QMarginsF())
-        _paint(pdf, frame, size)
+        paint(pdf)
     else:
         svg = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the default, Tiny, cannot clip
         svg.setOutputDevice(file)
@@ -77,7 +84,7 @@ def figure_bytes(frame: Frame, extension: str, size: Size) -> bytes:
         svg.setResolution(_DPI)
         svg.setSize(QSize(*size))
         svg.setViewBox(QRectF(0, 0, *size))
-        _paint(svg, frame, size)
+        paint(svg)
         return _portable(bytes(file.data().data()).decode()).encode()
     return bytes(file.data().data())
 

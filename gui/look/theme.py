@@ -1,6 +1,8 @@
 """Colours and sizes. The classes' colours are from Okabe and Ito's colour-blind-safe palette."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -103,6 +105,21 @@ class Appearance(QObject):
         """Set the application's font first: a styled widget keeps the one it was styled with."""
         self._scale = scale
         self.apply()
+
+    @contextmanager
+    def for_paper(self) -> Iterator[None]:
+        """Within the block, pictures are light and of the usual size. Nothing is repainted."""
+        own = self.theme
+        try:
+            self._lend(LIGHT)
+            yield
+        finally:
+            self._lend(own)
+
+    def _lend(self, theme: Theme) -> None:
+        if theme != self.theme:
+            self.theme = theme
+            self.changed.emit()
 
     def apply(self) -> None:
         system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark

@@ -58,7 +58,7 @@ class _Lab(Drawing):
         self.redraw()
 
     def mapping(self) -> Viewport:
-        return Viewport.showing(_VIEW, QRectF(self.rect()))
+        return Viewport.showing(_VIEW, self.whole)
 
 
 class _Carry(Gesture):
@@ -88,7 +88,7 @@ class Disc(_Lab):
 
     def draw(self, canvas: Canvas) -> None:
         paint_disc(canvas, self.X, self.labellings[self.chosen], self.rho, 6)
-        if self.hasFocus():
+        if canvas.on_screen and self.hasFocus():
             canvas.rings(self.X[self.held], 10, canvas.pen(canvas.theme.accent, 2))
 
     def begin(self, event: QMouseEvent) -> Gesture | None:
@@ -121,7 +121,7 @@ class Gallery(_Lab):
 
     def cell(self, k: int) -> QRect:
         # A height that shrank with the width would make the dock's scroll bar come and go forever.
-        width, height = self.width() // self.COLUMNS, super().sizeHint().height()
+        width, height = int(self.whole.width()) // self.COLUMNS, super().sizeHint().height()
         if len(self.labellings) > 2 * self.COLUMNS:  # all sixteen must fit on a projector
             height = height * 3 // 4
         return QRect(k % self.COLUMNS * width, k // self.COLUMNS * height, width, height)

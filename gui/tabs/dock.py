@@ -4,7 +4,7 @@ from functools import partial
 from importlib import import_module
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QAction, QShowEvent
 from PySide6.QtWidgets import (
     QComboBox,
     QFrame,
@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from marginlab.gui.look.icons import icon
 from marginlab.gui.look.widgets import described
 from marginlab.gui.state.commands import Commands
 from marginlab.gui.state.workspace import Workspace
@@ -24,14 +25,17 @@ from marginlab.solver.study.tabs import TABS
 
 from .tab import Tab, contained
 
+_LEAST_WIDTH, _PLOT_WIDTH = 444, 700  # pixels, where the window has them
+
 
 class Study(QWidget):
     def __init__(self, workspace: Workspace, commands: Commands) -> None:
         super().__init__()
         self._workspace, self._commands = workspace, commands
         self.pages: dict[str, Tab] = {}
+        self.buttons: dict[str, QToolButton] = {}
         self._scrollers: dict[str, QScrollArea] = {}
-        self.chooser = QComboBox()  # eight tabs in a row would not fit a narrow dock
+        self.chooser = QComboBox()  # tabs in a row would not fit a narrow dock
         self.chooser.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         described(self.chooser, "Study tabs", "Choose what to study")
         close = QToolButton(autoRaise=True)
@@ -39,12 +43,13 @@ class Study(QWidget):
         described(close, "Close", "Close the study dock")
         close.clicked.connect(lambda: self.open(None))
         self._stack = QStackedWidget()
-        top, column = QHBoxLayout(), QVBoxLayout(self)
-        top.addWidget(self.chooser, 1)
-        top.addWidget(close)
+        self._top, column = QHBoxLayout(), QVBoxLayout(self)
+        self._top.setSpacing(2)
+        self._top.addWidget(self.chooser, 1)
+        self._top.addWidget(close)
         column.setContentsMargins(2, 6, 2, 2)
         column.setSpacing(6)
-        column.addLayout(top)
+        column.addLayout(self._top)
         column.addWidget(self._stack)
         self.dock = workspace.add_dock(
             "study", "Study &Dock", self, Qt.DockWidgetArea.RightDockWidgetArea
@@ -54,6 +59,8 @@ class Study(QWidget):
             self.dock, workspace.docks["side"], Qt.Orientation.Horizontal
         )
         self.dock.hide()
+        self._side_width = workspace.docks["side"].sizeHint().width()
+        self.dock.toggleViewAction().toggled.connect(self._take_room)
 
         for number, (name, tab) in enumerate(TABS.items(), 1):
             self.chooser.addItem(tab.title)
@@ -67,9 +74,20 @@ class Study(QWidget):
         return None if self.dock.isHidden() else list(TABS)[self.chooser.currentIndex()]
 
     @property
+    def page(self) -> Tab | None:
+        return self.pages.get(self.current or "")
+
+    @property
     def view(self) -> str | None:
-        page = self.pages.get(self.current or "")
-        return page.view_name if page else None
+        return self.page.view_name if self.page else None
+
+    def offer(self, action: QAction, picture: str) -> None:
+        """A command for whichever tab is open, as a button with this icon."""
+        button = self.buttons[picture] = QToolButton(autoRaise=True)
+        button.setIcon(icon(picture))
+        described(button, action.text().replace("&", ""), action.toolTip())
+        button.clicked.connect(action.trigger)
+        self._top.insertWidget(self._top.count() - 1, button)
 
     def open(self, name: str | None, view: str | None = None) -> None:
         """Show one of a tab's views, by default its first; or with None close the dock."""
@@ -104,11 +122,27 @@ class Study(QWidget):
                 self._stack.addWidget(scroller)
             self._stack.setCurrentWidget(self._scrollers[name])
 
+    def _take_room(self, shown: bool) -> None:
+        """The side panel gives up what the plot and a tab need, and gets it back afterwards.
+        Left to itself, Qt would hand it the whole of a closed tab's width."""
+        space = self._workspace
+        window, side = space.window, space.docks["side"]
+        if space.borrowers or side.isHidden():
+            return
+        if shown:
+            self._side_width = side.width()
+            least, width = side.minimumSizeHint().width(), self.sizeHint().width()
+            spare = window.width() - width - _PLOT_WIDTH
+            widths = [width, max(least, min(self._side_width, spare))]
+            window.resizeDocks([self.dock, side], widths, Qt.Orientation.Horizontal)
+        else:
+            window.resizeDocks([side], [self._side_width], Qt.Orientation.Horizontal)
+
     def sizeHint(self) -> QSize:
-        """As wide as the tabs like, but never wider than the plot that is left."""
-        side = self._workspace.docks["side"]
-        room = self._workspace.window.width() - (0 if side.isHidden() else side.width())
-        return QSize(min(self.fontMetrics().horizontalAdvance("0") * 52, room * 48 // 100), 400)
+        """A third of a large window, but never wider than the plot that is left."""
+        side, width = self._workspace.docks["side"], self._workspace.window.width()
+        room = width - (0 if side.isHidden() else side.minimumSizeHint().width())
+        return QSize(min(max(_LEAST_WIDTH, width * 31 // 100), room * 48 // 100), 400)
 
     def minimumSizeHint(self) -> QSize:
         return QSize(self.fontMetrics().horizontalAdvance("0") * 31, 120)

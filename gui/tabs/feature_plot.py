@@ -6,9 +6,12 @@ from dataclasses import replace
 import numpy as np
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 
+from marginlab.gui.drawing.canvas import Canvas
 from marginlab.gui.drawing.viewport import fitted
+from marginlab.gui.layers.layer import Key, Layer
 from marginlab.gui.layers.numbers import PointNumbers
 from marginlab.gui.layers.points import Highlights, Points
+from marginlab.gui.look.theme import faded
 from marginlab.gui.plot.pointing import arrow, pixel_of
 from marginlab.gui.plot.surface import Gesture
 from marginlab.gui.state.document import Document
@@ -17,7 +20,7 @@ from marginlab.solver.basics.arrays import Floats, Rows
 from marginlab.solver.boundary import Boundary
 from marginlab.solver.scene.display import View
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.study.features import Picture, pull_back
+from marginlab.solver.study.features import Embedding, Picture, pull_back
 
 from .small_plot import SmallPlot
 
@@ -33,19 +36,31 @@ class _FewNumbers(PointNumbers):
         return len(scene.data) <= 16  # Φ crowds points together
 
 
+class _Net(Layer):
+    """The curve or the surface that Φ makes, which no point can leave."""
+
+    embedding: Embedding | None = None
+
+    def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
+        if found := self.embedding:
+            strength, width = (0.5, 1.5) if found.curve else (0.16, 1)
+            canvas.stroke(found.net, canvas.pen(faded(canvas.theme.ink, strength), width))
+        return []
+
+
 class FeaturePlot(SmallPlot):
     def __init__(self, document: Document) -> None:
         tip = "Drag a point, or move it with the arrow keys. Scroll to zoom; double-click to fit"
-        super().__init__(
-            document, "Feature space", tip, [], [Points(), _FewNumbers(self), Highlights()]
-        )
+        self.net = _Net()
+        over = [Points(), _FewNumbers(self), Highlights()]
+        super().__init__(document, "Feature space", tip, [self.net], over)
         self.picture: Picture | None = None
         self._zoomed = False
 
-    def show_picture(self, picture: Picture) -> None:
-        before, self.picture = self.picture, picture
-        names = replace(self.document.scene.names, x1=picture.titles[0], x2=picture.titles[1])
-        self.show_points(picture.Z, picture.problem.y, names, picture.line)
+    def show_embedding(self, found: Embedding) -> None:
+        picture = found.picture
+        before, self.picture, self.net.embedding = self.picture, picture, found
+        self.show_points(self.document.scene, found.places, picture.titles, picture.line)
         same_kernel = before and before.problem.kernel == picture.problem.kernel
         if not (same_kernel and (self.gesture or self._suits(self._fitted()))):
             self._fit()

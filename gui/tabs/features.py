@@ -11,7 +11,7 @@ from marginlab.solver.basics.numbers import show_sum
 from marginlab.solver.kernels import LINEAR, Kernel
 from marginlab.solver.problem import MAX_KERNEL_POINTS
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.study.features import PRESETS, Picture, picture
+from marginlab.solver.study.features import PRESETS, Embedding, Picture, embedding
 
 from .feature_plot import FeaturePlot
 from .section import CONCEALED, Section, prose, stack, why_no_optimum
@@ -22,11 +22,12 @@ _MOST_HERE = 1500
 _CHOICES = {"(x₁, x₂): no transform": LINEAR, **PRESETS}
 
 
-def _formulas(kernel: Kernel) -> dict[str, str] | None:
+def _formulas(kernel: Kernel, d: int = 2) -> dict[str, str] | None:
     """None for a kernel whose Φ has more than two coordinates."""
     if kernel.linear:
-        return {"z1": "x1", "z2": "x2"}
-    return {"z1": kernel.z1, "z2": kernel.z2} if kernel.name == "transform" else None
+        return {"z1": "x1", "z2": "x2" if d > 1 else "0"} if d <= 2 else None
+    flat = kernel.name == "transform" and len(kernel.coordinates) <= 2
+    return {"z1": kernel.z1, "z2": kernel.z2} if flat else None
 
 
 class Page(Tab):
@@ -58,12 +59,13 @@ class Page(Tab):
         self._set_kernel(name=chosen.name, z1=chosen.z1, z2=chosen.z2)
 
     def _type(self, name: str, text: str) -> None:
-        formulas = (_formulas(self.document.scene.model.kernel) or {}) | {name: text}
+        scene = self.document.scene
+        formulas = (_formulas(scene.model.kernel, len(scene.data.features)) or {}) | {name: text}
         self._set_kernel("transform", **formulas)
 
     def _set_kernel(self, name: str, z1: str, z2: str) -> None:
         def change(scene: Scene) -> Scene:
-            return scene.but(kernel=replace(scene.model.kernel, name=name, z1=z1, z2=z2))
+            return scene.but(kernel=replace(scene.model.kernel, name=name, phi=f"{z1}; {z2}"))
 
         self.document.edit("Change Φ", change)
 
@@ -71,10 +73,8 @@ class Page(Tab):
         document = self.document
         scene, solution = document.scene, document.solution
         self._show_controls(scene.model.kernel)
-        if len(scene.data) > MAX_KERNEL_POINTS:
-            self.section.excuse(
-                f"Φ can take up to {MAX_KERNEL_POINTS:,} points; there are {len(scene.data):,}."
-            )
+        if (n := len(scene.training.y)) > MAX_KERNEL_POINTS:
+            self.section.excuse(f"Φ can take up to {MAX_KERNEL_POINTS:,} points; there are {n:,}.")
         elif document.solving.trouble:
             self.section.excuse(why_no_optimum(document))
         elif solution is None:
@@ -82,16 +82,16 @@ class Page(Tab):
         else:
             if document.frame().concealed:
                 solution = replace(solution, optimum=None)
-            quick = len(scene.data) <= _MOST_HERE or _formulas(scene.model.kernel) is not None
-            self.section.ask(partial(picture, solution, self.plot.picture), quick)
+            quick = len(scene.data) <= _MOST_HERE or self.form.isRowVisible(1)
+            self.section.ask(partial(embedding, solution, scene.data.X, self.plot.picture), quick)
 
     def point(self) -> None:
         self.plot.redraw()
 
     def _show_controls(self, kernel: Kernel) -> None:
-        formulas = _formulas(kernel)
+        formulas = _formulas(kernel, len(self.document.scene.data.features))
         known = [_formulas(choice) for choice in _CHOICES.values()]
-        own = "typed below" if formulas else f"that of the {kernel.family.title} kernel"
+        own = "typed below" if formulas else f"as in the side panel: {kernel.family.title}"
         self.presets.setPlaceholderText(own)
         self.presets.setCurrentIndex(known.index(formulas) if formulas in known else -1)
         if self.form.isRowVisible(1) != bool(formulas):
@@ -99,14 +99,20 @@ class Page(Tab):
         for name, text in (formulas or {}).items():
             self.fields[name].show_value(text)
 
-    def _show(self, shown: Picture) -> None:
-        self.plot.show_picture(shown)
+    def _show(self, found: Embedding) -> None:
+        scene, shown = self.document.scene, found.picture
+        if len(found.places) != len(scene.data) or len(shown.Z) != len(scene.training.y):
+            return  # out of date, and of other rows
+        self.plot.show_embedding(found)
         lines = []
         if line := shown.line:
             terms = [*zip(line.weights.tolist(), ("z₁", "z₂"), strict=True), (line.b, "")]
             lines = [Line([f"f = {show_sum(terms, self.document.fractions)}"])]
         self.equation.show_lines(lines)
-        self.story.setText(self._story(shown))
+        net = "curve is the points' line" if found.curve else "net is the plane's grid"
+        self.story.setText(
+            self._story(shown) + f" The grey {net}, after Φ." * bool(len(found.net.points))
+        )
 
     def _story(self, shown: Picture) -> str:
         kernel = shown.problem.kernel
@@ -116,9 +122,9 @@ class Page(Tab):
             return f"{reason} Try another Φ." if shown.solution.witness else reason
         if shown.line is None:
             return "w = 0, so there is no boundary here either."
-        if kernel.linear:
-            return "With no transform, this is the plane itself. Choose or type a Φ above."
+        if kernel.linear and shown.projection is None:
+            return "With no transform, these are the points themselves. Choose or type a Φ above."
         if shown.projection is None:
-            return "The curve in the plane is this straight line."
+            return "The boundary in the plot is this straight line."
         size = shown.dimension or "infinitely many"
         return f"Φ has {size} coordinates. Seen edge-on, the boundary is straight."

@@ -2,132 +2,209 @@
 
 from functools import partial
 
-import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QPushButton
 
-from marginlab.gui.drawing.canvas import Canvas
 from marginlab.gui.drawing.viewport import fitted
-from marginlab.gui.layers.layer import Key, Layer
 from marginlab.gui.layers.points import Points
-from marginlab.gui.look.widgets import Choice, Count, described
+from marginlab.gui.look.widgets import described
 from marginlab.gui.state.document import Document
-from marginlab.gui.state.frame import Frame
-from marginlab.solver import Solution
-from marginlab.solver.study.generalisation import Generalisation, on_fresh_points, on_held_out
+from marginlab.solver.basics.arrays import Rows
+from marginlab.solver.basics.numbers import counted
+from marginlab.solver.learning.leave_one_out import LeaveOneOut, in_one_go
+from marginlab.solver.scene.data import Use
+from marginlab.solver.scene.examples import has_generator
+from marginlab.solver.scene.scene import Scene
+from marginlab.solver.solution import Solution
+from marginlab.solver.study.generalisation import (
+    Tested,
+    on_fresh_points,
+    on_held_out,
+    on_own_points,
+)
 
-from .section import Section, prose, stack, why_no_optimum
-from .sheet import Line, Sheet
+from .confusion import Confusion, error_line
+from .run import Run
+from .section import CONCEALED, Section, prose, stack, why_no_optimum
+from .sheet import Line, Sheet, heading, listed
 from .small_plot import SmallPlot
-from .tab import Tab
+from .tab import Tab, Views
+from .tuning_form import count_field
 
 _MOST_DRAWN = 1000
 _MOST_HERE = 1000
-_SOURCES = {
-    "fresh": ("Fresh points", "Test on new points from the example's own generator"),
-    "held_out": ("Held out", "Keep some of the points back, and train on the rest"),
-}
 
 
-class Crosses(Layer):
-    X = np.empty((0, 2))
+class Page(Views):
+    def __init__(self, document: Document) -> None:
+        views = {
+            "own": (Own, "This data", "The errors on its training points and its test points"),
+            "fresh": (Fresh, "Fresh", "Test on new points from the example's own generator"),
+            "held_out": (HeldOut, "Held out", "Keep some points back, and train on the rest"),
+            "loo": (LeftOut, "Leave one out", "Judge each point by a machine that never saw it"),
+        }
+        super().__init__(document, views)
 
-    def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
-        few = len(self.X) <= 30
-        pen = canvas.pen(canvas.theme.ink, 2 if few else 1.2)
-        canvas.crosses(self.X, 7 if few else 3.5, pen)
-        return []
+    def first_view(self) -> str:
+        data = self.document.scene.data
+        return "fresh" if has_generator(data) and not len(data.rows_for(Use.TEST)) else "own"
 
 
-class Page(Tab):
+class _Scored(Tab):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self.view_name, self._draw = "fresh", 0
-        self._asked: tuple[object, ...] = ()
-        self._trained: Solution | None = None
-        self.source = Choice(_SOURCES)
-        self.source.chosen.connect(self.show_view)
-        self.share = Count(minimum=5, maximum=95, singleStep=5, value=30, suffix=" %")
-        self.share.setKeyboardTracking(False)
-        described(self.share, "Held-out share", "The share of each class that is kept back")
-        self.share.valueChanged.connect(self.refresh)
+        self.confusion, self.story = Confusion(document), prose()
+        self.section = Section(document, self._show, self.confusion, self.story)
+
+    def solutions(self) -> list[Solution]:
+        """Of the scene's problems. If one is missing there are none, and the section says why."""
+        if machine := self.document.frame().machine:
+            return [machine.solutions[contrast] for contrast in machine.contrasts]
+        if self.document.solving.busy:
+            self.section.wait()
+        else:
+            several = "One of the classes' problems has no optimum. The side panel says which."
+            self.section.excuse(why_no_optimum(self.document) or several)
+        return []
+
+    @property
+    def quick(self) -> bool:
+        return len(self.document.scene.data) <= _MOST_HERE
+
+    def _show(self, found: Tested) -> None:
+        self.confusion.show_scores(found)
+
+
+class Own(_Scored):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.confusion.pointed_out.connect(self._select)
+        stack(self, self.section)
+
+    def refresh(self) -> None:
+        if solutions := self.solutions():
+            scene = self.document.scene
+            job = partial(on_own_points, scene.data, scene.model, *solutions)
+            self.section.ask(job, self.quick)
+
+    def _select(self, rows: Rows) -> None:
+        if self.section.current:
+            self.document.select(rows)
+
+    def _show(self, found: Tested) -> None:
+        super()._show(found)
+        how = " There are no test points: open some from the File menu, or mark or split the rows."
+        self.story.setText("Click a cell to select its points." + how * (not found.test))
+
+
+class _Drawn(_Scored):
+    """The test points are not the scene's, so they have a plot of their own."""
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.draw, self.points = 0, Points()
         self.again = QPushButton("Draw again")
         described(self.again, "Draw again", "Choose other test points")
         self.again.clicked.connect(self._draw_again)
-        row = QHBoxLayout()
-        row.addWidget(self.again, 1)
-        row.addWidget(self.share, 1)
-
-        self.errors = Sheet(
-            document,
-            "Errors",
-            "Leaving out a point with α = 0 cannot make it an error, so the leave-one-out error "
-            "is at most the share of support vectors",
-        )
-        self.crosses = Crosses()
+        self.row = QHBoxLayout()
+        self.row.addWidget(self.again, 1)
         tip = "The test points and the boundary that they are tested on"
-        self.plot = SmallPlot(document, "Test points", tip, [Points()], [self.crosses])
+        self.plot = SmallPlot(document, "Test points", tip, [], [self.points])
         self.plot.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.story = prose()
-        self.section = Section(document, self._show, self.errors, self.plot, self.story)
-        stack(self, self.source, row, self.section)
-
-    def show_view(self, view: str | None) -> None:
-        self.view_name, self._draw = view if view in _SOURCES else "fresh", 0
-        self.refresh()
+        self.plot.stand_in_column(lines=10, stretch=1)
+        self.section.insert(0, self.plot)
+        stack(self, self.row, self.section)
 
     def _draw_again(self) -> None:
-        self._draw += 1
+        self.draw += 1
         self.refresh()
 
-    def rest(self) -> None:
-        self._asked = ()
+    def _show(self, found: Tested) -> None:
+        super()._show(found)
+        machine, data = found.machine, found.machine.data
+        rows = machine.rows_for(Use.TEST)
+        self.plot.setVisible(len(data.features) == 2 and not machine.several and len(rows) > 0)
+        if not self.plot.isHidden():
+            rows, optimum = rows[:: -(-len(rows) // _MOST_DRAWN)], machine.optima[0]
+            drawn = Scene(data.subset(rows), machine.model)
+            self.points.result = machine.wrong[rows]
+            boundary = optimum.boundary if optimum.norm else None
+            self.plot.show_points(drawn, data.X[rows], data.features, boundary)
+            equal = (self.document.view or self.plot.view).equal_aspect
+            self.plot.set_view(fitted(data.X[rows], equal))
+
+
+class Fresh(_Drawn):
+    def refresh(self) -> None:
+        scene = self.document.scene
+        self.story.setText("New points from the example's generator.")
+        self.again.setEnabled(has_generator(scene.data))
+        if not has_generator(scene.data):
+            self.section.excuse("Only an example can make fresh points. Try Held out.")
+        elif solutions := self.solutions():
+            job = partial(on_fresh_points, scene.data, scene.model, self.draw, *solutions)
+            self.section.ask(job, self.quick)
+
+
+class HeldOut(_Drawn):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        tip = "The share of each class that is kept back"
+        self.share = count_field("Held-out share", tip, 5, 95, 30, suffix=" %")
+        self.share.setSingleStep(5)
+        self.share.valueChanged.connect(self.refresh)
+        self.row.addWidget(self.share, 1)
+        self.story.setText("Trained again, without the points that are held out.")
 
     def refresh(self) -> None:
-        scene, optimum = self.document.scene, self.document.optimum
-        recipe = scene.data.recipe if self.view_name == "fresh" else None
-        self.source.show_value("fresh" if recipe else "held_out")
-        fresh = self.source.buttons["fresh"]
-        fresh.setEnabled(scene.data.recipe is not None)
-        fresh.setToolTip(
-            _SOURCES["fresh"][1] if scene.data.recipe else "Only examples have a generator"
-        )
-        self.share.setEnabled(recipe is None)
+        if self.solutions():
+            scene = self.document.scene
+            job = partial(on_held_out, scene.data, scene.model, self.share.value(), self.draw)
+            self.section.ask(job, self.quick)
 
-        asked = (optimum, recipe, self._draw, self.share.value(), scene.names)
-        if optimum and asked == self._asked:  # an overlay or the theme changed
-            return
-        self._asked, here = asked, len(scene.data) <= _MOST_HERE
-        if reason := why_no_optimum(self.document):
-            self.section.excuse(reason)
-        elif optimum is None:
-            self.section.wait()
-        elif recipe:
-            self.section.ask(partial(on_fresh_points, optimum, recipe, stream=1 + self._draw), here)
+
+class LeftOut(Tab):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.errors = Sheet(document, "Errors", "The exact error, beside its bound")
+        self.missed = Sheet(document, "The errors", "Points that are wrong once they are left out")
+        self.story = prose()
+        self.section = Section(document, self._show, self.errors, self.story, self.missed)
+        self.run = Run(document, self.section)
+        stack(self, self.section, self.run)
+
+    def refresh(self) -> None:
+        data, model = self.document.scene.data, self.document.scene.model
+        if self.document.frame().concealed:
+            self.run.refuse(CONCEALED)
         else:
-            share = self.share.value() / 100
-            job = partial(on_held_out, optimum.problem, share, self._draw, self._trained)
-            self.section.ask(job, here)
+            self.run.ask(data, model, partial(in_one_go, data, model))
 
-    def _show(self, found: Generalisation) -> None:
-        optimum, tests = found.optimum, len(found.y)
-        size, self._trained = found.training_size, found.retrained
-        rows = (
-            ("Training error", f"{optimum.errors:,}/{size:,}", found.training_error),
-            ("Test error", f"{found.wrong.sum():,}/{tests:,}", found.test_error),
-            ("Leave-one-out ≤", f"{found.support_vectors:,}/{size:,}", found.leave_one_out_bound),
+    def point(self) -> None:
+        self.section.show_again()
+
+    def _show(self, found: LeaveOneOut) -> None:
+        machine = found.machine
+        if found.failed or not (training := found.training):
+            status = (found.failed.status if found.failed else machine.status).replace("_", " ")
+            self.section.excuse(f"One of the fits has no optimum: {status}.")
+            return
+        self.errors.show_lines(
+            [
+                error_line("Training error", training.errors, found.count),
+                error_line("Leave-one-out error", found.errors, found.count, lit=True),
+                error_line("Bound: support vectors", found.bound, found.count),
+            ]
         )
-        self.errors.show_lines([Line([name, count, f"{share:.1%}"]) for name, count, share in rows])
-        drawn = slice(None, None, -(-tests // _MOST_DRAWN))
-        X, boundary = found.X[drawn], optimum.boundary if optimum.norm else None
-        self.crosses.X = X[found.wrong[drawn]]
-        self.plot.show_points(X, found.y[drawn], self.document.scene.names, boundary)
-        self.plot.set_view(fitted(X, (self.document.view or self.plot.view).equal_aspect))
-        story = f"{tests:,} new points from the example's generator"
-        if found.retrained:
-            story = f"{tests:,} held out, and a boundary trained on the other {size:,}"
-        if len(X) < tests:
-            story += f" ({len(X):,} are drawn)"
-        self.story.setText(
-            f"{story}. Errors are crossed. The bound is the share of support vectors."
+        story = (
+            "Leaving out a point with α = 0 keeps w, so only support vectors can become errors. "
+            f"The exact count took {counted(found.fits, 'more fit')}."
+        )
+        if found.errors > found.bound:
+            story += " Here it passes the bound, as a point also moves b, the units or the weights."
+        self.story.setText(story)
+        rows, rest = listed(found.wrong, self.document.selection)
+        lines = [Line([str(n + 1), machine.classes[machine.truth[n]]], (n,)) for n in rows]
+        self.missed.show_lines(
+            [heading("wrong when left out", "class"), *lines, *rest] if rows else []
         )

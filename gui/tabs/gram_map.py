@@ -58,8 +58,9 @@ class GramMap(Drawing):
     def mapping(self) -> Viewport:
         """Cell (i, j) reaches from (j, −i) to (j + 1, −i − 1)."""
         n, s = len(self.gram.K) if self.gram else 1, self.document.appearance.theme.scale
-        side = max(1, int(min(self.width() - 42 * s, self.height() - 62 * s)))
-        left = round(34 * s + (self.width() - 42 * s - side) / 2)
+        width = self.whole.width() - 42 * s
+        side = max(1, int(min(width, self.whole.height() - 62 * s)))
+        left = round(34 * s + (width - side) / 2)
         return Viewport(View(0.0, n, -n, 0.0), QRectF(left, round(34 * s), side, side))
 
     def draw(self, canvas: Canvas) -> None:
@@ -70,7 +71,8 @@ class GramMap(Drawing):
             self._paint_numbers(canvas, gram)
             self._paint_edges(canvas, gram)
             self._paint_scale(canvas, gram)
-            self._paint_pointed(canvas, gram)
+            if canvas.on_screen:
+                self._paint_pointed(canvas, gram)
 
     def _box(self, canvas: Canvas, i: int, j: int, rows: int = 1, columns: int = 1) -> QRectF:
         first, last = canvas.viewport.to_pixels([(j, -i), (j + columns, -i - rows)])
@@ -95,6 +97,7 @@ class GramMap(Drawing):
         numbered = r.width() / n >= max(
             metrics.horizontalAdvance(str(gram.rows.max() + 1)) + 2, metrics.ascent()
         )
+        focused = canvas.on_screen and self.hasFocus()
         out = (34 if numbered else 18) * s
         for label, first, count in (
             (1, 0, gram.positives),
@@ -120,7 +123,7 @@ class GramMap(Drawing):
                 painter.restore()
             painter.setPen(theme.tint(theme.ink, 0.6))
             painter.drawRect(block)
-        painter.setPen(self.palette().highlight().color() if self.hasFocus() else theme.muted)
+        painter.setPen(self.palette().highlight().color() if focused else theme.muted)
         painter.drawRect(r)
         for place, row in enumerate(gram.rows.tolist() if numbered else []):
             middle = self._box(canvas, place, place).center()

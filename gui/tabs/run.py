@@ -8,7 +8,7 @@ from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QPushButton, QWidget
 
 from marginlab.gui.jobs.background import Task
-from marginlab.gui.look.widgets import described
+from marginlab.gui.look.widgets import described, plain_label
 from marginlab.gui.state.document import Document
 from marginlab.solver.scene.data import Data
 
@@ -32,6 +32,7 @@ class Run(QWidget):
         self._seconds, self._stopped = _FIRST_SLICE, False
         self.found: Any = None
         self.bar, self.button = QProgressBar(maximum=1000), QPushButton()
+        self.progress = plain_label(muted=True)
         self.bar.setAccessibleName("Progress")
         self.bar.setTextVisible(False)
         self.bar.setFixedHeight(6)
@@ -39,34 +40,31 @@ class Run(QWidget):
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)
         row.addWidget(self.bar, 1)
+        row.addWidget(self.progress)
         row.addWidget(self.button)
         self._task.done.connect(self._arrived)
         self._task.failed.connect(lambda error: self.refuse(str(error)))
-        self._task.progress.connect(self.bar.setToolTip)
+        self._task.progress.connect(self._hear)
         self._show_state()
 
     @property
     def done(self) -> bool:
         return self.found is not None and self.found.progress == 1
 
-    def ask(self, data: Data | None, terms: object, step: Step, unbidden: str = "") -> None:
-        """The same data and terms keep what has been found. Work that is too long to begin by
-        itself waits behind a button, whose text is `unbidden`."""
+    def ask(self, data: Data | None, terms: object, step: Step) -> None:
+        """The same data and terms keep what has been found."""
         before = self._question
         same = before and before[1] == terms and _same(before[0], data)
         self._question, self._step = (data, terms), step
         if not same:
             self._task.cancel()
-            self.found, self._seconds, self._stopped = None, _FIRST_SLICE, bool(unbidden)
-            if unbidden:
-                self._section.excuse("")
-            else:
-                self._section.wait()
+            self.found, self._seconds, self._stopped = None, _FIRST_SLICE, False
+            self._section.wait()
         elif self.found is not None:
             self._section.answer(self.found)
         if not (self._stopped or self.done or self._task.busy):
             self.go_on()
-        self._show_state(unbidden)
+        self._show_state()
 
     def refuse(self, reason: str) -> None:
         self._task.cancel()
@@ -94,14 +92,20 @@ class Run(QWidget):
             self.go_on()
         self._show_state()
 
-    def _show_state(self, unbidden: str = "") -> None:
+    def _hear(self, progress: str) -> None:
+        """Work that comes in one piece can only say how far it is."""
+        if self.found is None:
+            self.progress.setText(progress)
+
+    def _show_state(self) -> None:
         busy, document = self._task.busy, self._document
         if busy or document.stop_work == self.stop:
             document.stop_work = self.stop if busy else None
-        text = "Stop" if busy else unbidden or "Go on"
+        text = "Stop" if busy else "Go on"
         self.button.setText(text)
         described(self.button, text, "Stop the work (Esc)" if busy else "Do the rest of the work")
         unknown = busy and self.found is None
+        self.progress.setText("" if self.found is None else f"{self.found.progress:.0%}")
         self.bar.setMaximum(0 if unknown else 1000)
         self.bar.setValue(0 if self.found is None else round(1000 * self.found.progress))
         self.setVisible(self._step is not None and not self.done)

@@ -75,7 +75,8 @@ class Section(QWidget):
         """Whether the parts show the answer to the last question."""
         self.reason, self.body = plain_label(wrap=True), QWidget()
         self.reason.setAlignment(Qt.AlignmentFlag.AlignTop)
-        stack(self.body, *parts).addStretch()
+        self._column = stack(self.body, *parts)
+        self._column.addStretch()
         stack(self, self.reason, self.body)
         self.veil = _Veil(document, self)
         self._task = Task(document.study_worker)
@@ -87,6 +88,9 @@ class Section(QWidget):
     @property
     def busy(self) -> bool:
         return self._task.busy
+
+    def insert(self, place: int, part: QWidget) -> None:
+        self._column.insertWidget(place, part)
 
     def ask(self, job: Job, try_here: bool = True) -> None:
         """Show what the job returns, or the InputError that it raises. Asked about the very

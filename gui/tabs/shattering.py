@@ -55,6 +55,11 @@ class Page(Tab):
         self.rho = 0.5
         self._start("four" if view == "four" else "three")
 
+    def caption(self) -> str:
+        return (
+            f"Labellings of {len(self.X)} points, with ρ = {show(self.rho)}. {self.verdict.text()}."
+        )
+
     def _start(self, view: str) -> None:
         self.view_name = view
         self.choice.show_value(view)

@@ -1,6 +1,7 @@
 """A second plot, drawn by the main plot's layers, for a tab to fill."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from marginlab.gui.drawing.canvas import Canvas
 from marginlab.gui.layers.boundary import paint_lines, paint_regions
@@ -12,8 +13,9 @@ from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import Frame
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.boundary import Boundary
-from marginlab.solver.scene.display import LEGEND
-from marginlab.solver.scene.scene import Names, Scene
+from marginlab.solver.kernels import LINEAR
+from marginlab.solver.scene.display import LEGEND, Display
+from marginlab.solver.scene.scene import Scene
 
 
 class _Part(Layer):
@@ -42,12 +44,18 @@ class SmallPlot(PointsPlot):
     def linked(self) -> bool:
         return False
 
-    def show_points(self, X: Floats, y: Floats, names: Names, boundary: Boundary | None) -> None:
-        overlays = self.document.scene.display.overlays & {"support_only"}
-        renamed = names != self.points.names
-        self.points = Scene.of(X, y, names, overlays=overlays, hidden=frozenset({LEGEND}))
+    def show_points(
+        self, scene: Scene, places: Floats, titles: Sequence[str], boundary: Boundary | None
+    ) -> None:
+        """The scene's rows, with their classes and uses, at other places."""
+        renamed, display = tuple(titles) != self.points.data.features, scene.display
+        self.points = Scene(
+            replace(scene.data, X=places, features=tuple(titles), recipe=None, scaling=None),
+            replace(scene.model, kernel=LINEAR),
+            Display(display.overlays & {"support_only"}, display.hidden | {LEGEND}),
+        ).but(shown=scene.contrast)
         self.boundary = boundary
-        (self.viewport().update if renamed else self.redraw)()
+        (self.lay_out if renamed else self.redraw)()
 
     def frame(self) -> Frame:
         return Frame(self.points, None)

@@ -12,6 +12,7 @@ from marginlab.gui.look.widgets import Choice
 from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import Sketch
 from marginlab.solver.basics.numbers import show_fixed, subscript
+from marginlab.solver.scene.wording import caption_of
 
 from .section import stack
 
@@ -50,6 +51,10 @@ class Tab(QWidget):
 
     def rest(self) -> None:
         """The tab was hidden: stop its timers and take back its sketch."""
+
+    def caption(self) -> str:
+        """What its charts show, for under a figure."""
+        return caption_of(self.document.scene)
 
     def fixed(self, value: float) -> str:
         return show_fixed(value, self.document.fractions)
@@ -102,12 +107,15 @@ class Views(Tab):
             button.setSizePolicy(policy)
         self._column = stack(self, self.choice)
 
+    def first_view(self) -> str:
+        return next(iter(self._kinds))
+
     def refresh(self) -> None:
         if not self.views:
             self.show_view(None)
 
     def show_view(self, view: str | None) -> None:
-        view = self.view_name = view if view in self._kinds else next(iter(self._kinds))
+        view = self.view_name = view if view in self._kinds else self.first_view()
         self.choice.show_value(view)
         for name, other in self.views.items():
             if name != view:

@@ -64,6 +64,9 @@ class Page(Tab):
         if self.isVisible():
             self.refresh()
 
+    def caption(self) -> str:
+        return f"{super().caption()} Judged by {self.form.validation.in_words}."
+
     def refresh(self) -> None:
         scene, run, how = self.document.scene, self.part.run, self.form.validation
         self.form.refresh(judged=self.part is self.search)

@@ -95,9 +95,8 @@ class TuningForm(QWidget):
     def refresh(self, judged: bool) -> None:
         scene = self._document.scene
         kernel, usual = scene.model.kernel, usual_grid(scene.data, scene.model)
-        offered: list[str] = [
-            name for name in ("degree", "gamma") if name in kernel.family.parameters
-        ][:1]
+        has = kernel.family.parameters
+        offered = ["degree"] if "degree" in has else ["gamma"] * ("gamma" in has)
         offered += ["sigma"] * (kernel.name == "rbf")
         if offered != [self.symbol.itemData(n) for n in range(self.symbol.count())]:
             self.symbol.clear()

@@ -18,6 +18,7 @@ from marginlab.solver.solution import Optimum, Solution, Status
 
 from .grid import SCALE, Setting, check_fits, fastest
 from .machine import Machine, f_of, train
+from .scores import Score
 from .splits import holding_out
 
 
@@ -39,6 +40,11 @@ class LeaveOneOut:
     @property
     def count(self) -> int:
         return len(self.machine.rows_for(Use.TRAINING))
+
+    @property
+    def training(self) -> Score | None:
+        """The machine's own errors, to set beside these."""
+        return self.machine.score(Use.TRAINING) if self.machine.status == Status.OPTIMAL else None
 
     @property
     def bound(self) -> int:

@@ -52,6 +52,16 @@ class Validation:
     share: float = 0.3
     seed: int = 0
 
+    @property
+    def in_words(self) -> str:
+        again = f", dealt {self.repeats:,} times" * (self.repeats > 1)
+        return {
+            "folds": f"{self.folds:,} folds{again}, with seed {self.seed}",
+            "loo": "leaving out each point",
+            "share": f"{self.share:.0%} of the points, kept back with seed {self.seed}",
+            "test": "the test points",
+        }[self.kind]
+
 
 @dataclass(eq=False)
 class Tally:

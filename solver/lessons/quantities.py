@@ -133,9 +133,11 @@ def _hard_from(facts: Facts) -> Value:
 
 
 def _test_error(facts: Facts) -> Value:
-    if facts.scene.data.recipe is None:
-        raise InputError("Only an example can make fresh points.")
-    return on_fresh_points(facts.optimum, facts.scene.data.recipe).test_error
+    machine = facts.machine
+    solutions = (machine.solutions[contrast] for contrast in machine.contrasts)
+    test = on_fresh_points(machine.data, machine.model, 0, *solutions).test
+    assert test
+    return test.rate
 
 
 def _tested(facts: Facts) -> Score:

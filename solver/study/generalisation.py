@@ -1,77 +1,60 @@
 """Errors on points that the machine has not seen."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
-from marginlab.solver.basics.arrays import Floats, Mask
+from marginlab.solver.basics.arrays import Rows
 from marginlab.solver.basics.errors import InputError
-from marginlab.solver.pipeline import solve
-from marginlab.solver.problem import Problem
-from marginlab.solver.scene.data import Recipe
-from marginlab.solver.scene.examples import sample
-from marginlab.solver.solution import Optimum, Solution
+from marginlab.solver.learning.grid import fastest
+from marginlab.solver.learning.machine import Machine, train
+from marginlab.solver.learning.scores import Score
+from marginlab.solver.learning.splits import split
+from marginlab.solver.scene.data import Codes, Data, Use
+from marginlab.solver.scene.examples import fresh_rows
+from marginlab.solver.scene.model import Model
+from marginlab.solver.solution import Solution, Status
+
+FRESH_POINTS = 1000
 
 
 @dataclass(frozen=True, eq=False)
-class Generalisation:
-    optimum: Optimum
-    """The machine under test."""
-    X: Floats
-    """The test points."""
-    y: Floats
-    wrong: Mask
-    """The test points that are misclassified, on the boundary, or where Φ is undefined."""
-    retrained: Solution | None = None
-    """Where points were held out, the solution for the others."""
+class Tested:
+    machine: Machine
+    training: Score
+    test: Score | None
+    given: Codes
+    """The class that each row is given."""
 
-    @property
-    def training_size(self) -> int:
-        return len(self.optimum.alpha)
+    @classmethod
+    def of(cls, machine: Machine) -> "Tested":
+        training = machine.score(Use.TRAINING) if machine.status == Status.OPTIMAL else None
+        if training is None:
+            status = machine.status.value.replace("_", " ")
+            raise InputError(f"The points that train have no optimum: {status}.")
+        given = machine.verdicts.given(machine.truth)
+        return cls(machine, training, machine.score(Use.TEST), given)
 
-    @property
-    def support_vectors(self) -> int:
-        return int(self.optimum.support.sum())
-
-    @property
-    def training_error(self) -> float:
-        return self.optimum.errors / self.training_size
-
-    @property
-    def test_error(self) -> float:
-        return float(self.wrong.mean())
-
-    @property
-    def leave_one_out_bound(self) -> float:
-        """Only a support vector can become an error by being left out."""
-        return self.support_vectors / self.training_size
+    def rows_in(self, use: Use, truth: int, given: int) -> Rows:
+        """Those that one cell of a confusion matrix counts."""
+        rows = self.machine.rows_for(use)
+        return rows.compress((self.machine.truth[rows] == truth) & (self.given[rows] == given))
 
 
-def on_fresh_points(
-    optimum: Optimum, recipe: Recipe, size: int = 1000, stream: int = 1
-) -> Generalisation:
-    """Test on new points from the recipe. Stream 0 made the example itself."""
-    return _tested(optimum, *sample(recipe, size, stream))
+def on_own_points(data: Data, model: Model, *solutions: Solution) -> Tested:
+    """With a solution for each of the model's problems."""
+    contrasts = model.contrasts(len(data.classes))
+    return Tested.of(Machine(data, model, dict(zip(contrasts, solutions, strict=True))))
 
 
-def on_held_out(
-    problem: Problem, share: float = 0.3, seed: int = 0, start: Solution | None = None
-) -> Generalisation:
-    """Keep back this share of each class, and train on the rest. `start` is as for `solve`."""
-    if not 0 < share < 1:
-        raise InputError(f"The held-out share must be between 0 and 1, not {share:g}.")
-    X, y, rng = problem.X, problem.y, np.random.default_rng(seed)
-    held = np.zeros(len(y), dtype=np.bool_)
-    for label in (-1, 1):
-        rows = rng.permutation(np.flatnonzero(y == label))
-        if len(rows) < 2:
-            raise InputError("Holding points out needs at least two of each class.")
-        held[rows[: np.clip(round(share * len(rows)), 1, len(rows) - 1)]] = True
-    solution = solve(Problem(X[~held], y[~held], problem.C, problem.kernel), start=start)
-    if solution.optimum is None:
-        raise InputError("No optimum was certified for the points that are left.")
-    return replace(_tested(solution.optimum, X[held], y[held]), retrained=solution)
+def on_fresh_points(data: Data, model: Model, draw: int, *solutions: Solution) -> Tested:
+    """The same machine, on new points from the example's generator. Each `draw` has others."""
+    return on_own_points(fresh_rows(data, FRESH_POINTS, 1 + draw), model, *solutions)
 
 
-def _tested(optimum: Optimum, X: Floats, y: Floats) -> Generalisation:
-    return Generalisation(optimum, X, y, ~(y * optimum.boundary(X) > 0))
+def on_held_out(data: Data, model: Model, percent: int = 30, seed: int = 0) -> Tested:
+    """Keep back this much of each class's training rows, and train on the rest."""
+    rows = data.subset(data.rows_for(Use.TRAINING))
+    if np.count_nonzero(np.bincount(rows.labels) > 1) < 2:
+        raise InputError("Holding points out needs at least two of each class.")
+    return Tested.of(train(split(rows, 1 - percent / 100, seed), fastest(model)))
