@@ -23,7 +23,7 @@ class ClassRegions(Layer):
         self._found: dict[int, tuple[Curves, Curves]] = {}
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
-        if not frame.overview:
+        if not frame.overview or frame.solid:
             return []
         if (machine := frame.machine) is None:
             return [Key("solving…")] if frame.stale else []

@@ -17,7 +17,7 @@ class Grid(Layer):
         painter, viewport, r = canvas.painter, canvas.viewport, canvas.viewport.rect
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         line = len(frame.scene.data.features) == 1
-        for axis in (0, 1) if frame.shows(Part.GRID) else ():
+        for axis in (0, 1) if frame.shows(Part.GRID) and not frame.solid else ():
             values, _ = viewport.grid_lines(axis, canvas.scale)
             pixels = viewport.to_pixels(np.column_stack([values, values]))[:, axis]
             for value, at in zip(values, pixels.tolist(), strict=True):

@@ -31,7 +31,7 @@ class HeatMap(Layer):
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
         if frame.f is None:
-            return without_optimum(frame)
+            return [Key("choose two features to see it")] if frame.drawn else without_optimum(frame)
         rect, theme, cell = canvas.viewport.rect, canvas.theme, 3 if canvas.on_screen else 1
         columns, rows = (int(side / cell) + 2 for side in (rect.width(), rect.height()))
         canvas.image(rect, _heat(frame.f, canvas.viewport.view, columns, rows, theme, canvas.sides))

@@ -44,7 +44,7 @@ class PointNumbers(Layer):
         texts, choices = [], []
         for (x, y), group in together.items():
             reach = marker.radius_of(int(styles[group].max()))
-            if selected.intersection(group):
+            if canvas.on_screen and selected.intersection(group):
                 reach = max(reach, 1.4 * selection_reach(canvas, frame))
             texts.append(", ".join(str(row + 1) for row in group))
             size = QSizeF(metrics.horizontalAdvance(texts[-1]), metrics.capHeight())

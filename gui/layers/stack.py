@@ -1,6 +1,7 @@
 """The layers in drawing order."""
 
 from .boundary import BoundaryLines, Regions, SketchLines
+from .box import Box
 from .classes import ClassRegions
 from .distance import Distance
 from .forces import Forces
@@ -29,6 +30,7 @@ LAYERS: list[type[Layer]] = [
     Regions,
     ClassRegions,
     Grid,
+    Box,
     Jitter,
     SupportOnly,
     HullsMeet,

@@ -72,7 +72,8 @@ class Presenting(QObject):
         self._popup = QMenu(self.menus)
         self.menus.clicked.connect(self._show_menus)
         self.menus.hide()
-        self.palette = QToolBar("Presenter’s tools", movable=False, objectName="palette")
+        self.palette = QToolBar("Presenter’s tools", movable=False)
+        self.palette.setObjectName("palette")
         for name, picture in _AT_HAND.items():
             commands[name].setIcon(icon(picture))
             commands[name].setIconVisibleInMenu(False)

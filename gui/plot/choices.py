@@ -7,6 +7,13 @@ from marginlab.gui.look.widgets import Picker, hand_back, plain_label
 from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import is_overview
 from marginlab.solver.scene.scene import THE_REST, Scene
+from marginlab.solver.study.viewpoint import is_solid
+
+
+def _views(scene: Scene) -> list[str]:
+    """Those that are listed before the features."""
+    first = "Widest spread" if is_overview(scene) else "Along w"
+    return [first, "Three dimensions"] if len(scene.data.features) == 3 else [first]
 
 
 class Choices(QWidget):
@@ -18,7 +25,7 @@ class Choices(QWidget):
         self.pair = Picker("Classes", "All the classes’ regions, or one pair’s margin, α and ξ")
         self._labels = {
             self.across: plain_label("View"),
-            self.up: plain_label("against"),
+            self.up: plain_label("and"),
             self.pair: plain_label("Classes"),
         }
         row = QHBoxLayout(self)
@@ -30,10 +37,16 @@ class Choices(QWidget):
             row.addWidget(label)
             row.addWidget(box, 10)
         row.addStretch(1)
-        self.across.activated.connect(lambda index: self._choose_feature(0, index - 1))
+        self.across.activated.connect(self._choose_view)
         self.up.activated.connect(lambda index: self._choose_feature(1, index))
         self.pair.activated.connect(self._choose_pair)
         self._shown: object = None
+
+    def _choose_view(self, index: int) -> None:
+        if (feature := index - len(_views(self.document.scene))) >= 0:
+            self._choose_feature(0, feature)
+        else:
+            self.document.edit("Choose the view", lambda s: s.but(axes=None, solid=index > 0))
 
     def _choose_feature(self, side: int, feature: int) -> None:
         """Picking what the other axis has swaps the two."""
@@ -41,8 +54,7 @@ class Choices(QWidget):
         if feature == axes[1 - side]:
             axes.reverse()
         axes[side] = feature
-        chosen = None if feature < 0 else (axes[0], axes[1])
-        self.document.edit("Choose the view", lambda scene: scene.but(axes=chosen))
+        self.document.edit("Choose the view", lambda s: s.but(axes=tuple(axes), solid=False))
 
     def _choose_pair(self, index: int) -> None:
         pair = [None, *self.document.scene.contrasts][index]
@@ -50,13 +62,15 @@ class Choices(QWidget):
 
     def follow(self, scene: Scene) -> bool:
         """Returns whether there is anything to choose."""
-        data, axes, contrasts = scene.data, scene.display.axes, scene.contrasts
+        data, contrasts, solid = scene.data, scene.contrasts, is_solid(scene.data, scene.display)
+        axes, pair = None if solid else scene.display.axes, scene.display.shown
         deep, several, overview = len(data.features) > 2, len(contrasts) > 1, is_overview(scene)
-        shown = (data.features, data.classes, axes, contrasts, scene.display.shown, self.font())
+        shown = (data.features, data.classes, axes, solid, contrasts, pair, self.font())
         if shown != self._shown:
             self._shown = shown
-            first = "Widest spread" if overview else "Along w"
-            self._fill(self.across, deep, [first, *data.features], axes[0] + 1 if axes else 0)
+            views = _views(scene)
+            index = len(views) + axes[0] if axes else int(solid)
+            self._fill(self.across, deep, [*views, *data.features], index)
             self._fill(self.up, deep and bool(axes), list(data.features), axes[1] if axes else 0)
             names = dict[int | None, str](enumerate(data.classes)) | {None: THE_REST}
             pairs = [f"{names[each.positive]} against {names[each.negative]}" for each in contrasts]
@@ -70,6 +84,8 @@ class Choices(QWidget):
             box.clear()
             box.addItems([" ".join(item.split()) for item in items] if wanted else [])
             box.setCurrentIndex(index)
-        box.setMaximumWidth(30 * self.fontMetrics().horizontalAdvance("0"))
+        box.setMaximumWidth(
+            self.fontMetrics().horizontalAdvance(max(items, key=len)[:45] + "0" * 8)
+        )
         box.setVisible(wanted)
         self._labels[box].setVisible(wanted)

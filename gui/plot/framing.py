@@ -7,7 +7,7 @@ import numpy as np
 
 from marginlab.gui.drawing.viewport import fitted
 from marginlab.gui.state.frame import Frame
-from marginlab.solver.scene.display import View
+from marginlab.solver.scene.display import STAGE, View
 from marginlab.solver.scene.wording import caption_of
 
 _LOPSIDED = 4
@@ -16,11 +16,17 @@ _CAPTION_WIDTH = 110  # characters
 
 def first_view(frame: Frame) -> View:
     """All the points. Beyond the plane, the axes are equal only if that wastes little room."""
+    if frame.solid:
+        return STAGE
     places = frame.places
     if frame.projection.whole or not len(places):
         return fitted(places)
-    spans = np.ptp(places, axis=0)
-    return fitted(places, bool(spans.max() <= _LOPSIDED * spans.min()) and not _is_upright(frame))
+    spans, upright = np.ptp(places, axis=0), _is_upright(frame)
+    optimum = frame.solution.optimum if frame.solution else None
+    if upright and frame.projection.turns and optimum and optimum.margin:
+        reach = min(optimum.margin, _LOPSIDED * spans[0])  # both margin lines, unless far off
+        places = np.vstack([places, [(side * reach, places[0, 1]) for side in (-1, 1)]])
+    return fitted(places, bool(spans.max() <= _LOPSIDED * spans.min()) and not upright)
 
 
 def suited(view: View, frame: Frame) -> View:
@@ -41,7 +47,7 @@ def remarks_on(frame: Frame, view: View) -> tuple[str, ...]:
     solution = None if frame.overview else frame.solution or frame.stale
     optimum, projection = solution.optimum if solution else None, frame.projection
     remark = projection.remark(optimum.boundary if optimum else None)
-    if remark and not (optimum or frame.machine or frame.scene.pins):
+    if remark and not (frame.solid or optimum or frame.machine or frame.scene.pins):
         remark = f"A projection of {len(frame.scene.data.features):,} features."
     if not (view.equal_aspect or projection.turns or _is_upright(frame)):
         unequal = "Unequal axes" if remark else "Unequal axes: angles and distances are distorted"

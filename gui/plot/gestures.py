@@ -18,6 +18,7 @@ from marginlab.solver.scene.scene import Scene
 from .surface import Gesture
 
 BRUSH_RADIUS = 28
+TURN = 0.45  # degrees for each pixel of a drag
 Place = Callable[[Floats], Floats]
 """The points of the plane that some pixels stand for."""
 
@@ -124,6 +125,21 @@ class Pan(PlotGesture):
     def click(self) -> None:
         if self.clicks:
             self.plot.click_empty(self.start, left=False)
+
+
+class Turn(PlotGesture):
+    """In three dimensions, on empty space."""
+
+    def __init__(self, plot: Plot, at: Floats) -> None:
+        super().__init__(plot, at)
+        self.pose = self.document.scene.display.pose
+
+    def drag(self, to: Floats) -> None:
+        pose = self.pose.turned(*(TURN * (to - self.start)))
+        self.edit("Turn the picture", lambda scene: scene.but(pose=pose))
+
+    def click(self) -> None:
+        self.plot.click_empty(self.start, left=True)
 
 
 class Spray(PlotGesture):

@@ -121,7 +121,7 @@ class LayeredPlot(Axes):
         nowhere = QImage(1, 1, QImage.Format.Format_RGB32)
         with QPainter(nowhere) as painter:
             painter.setFont(font)
-            self.scene().render(painter, self.whole, self.whole)
+            self.export(painter)
             groups = for_figure(self._groups(), self._frame.scene.display)
             self._strip = self.legend.height_of(self.canvas(painter), groups)
         self.lay_out()
@@ -177,7 +177,9 @@ class LayeredPlot(Axes):
         if self._keys and canvas.on_screen and not self.gesture:
             self._fit_strip()
             keys = [key.text for group in self._groups() for key in group]
-            said = [*self._surround.remarks, *titles, *(tag.text for tag in canvas.tags), *keys]
+            notes = self._frame.scene.display.notes * self._frame.shows(Part.INK)
+            written = [each.text for each in canvas.tags] + [each.text for each in notes]
+            said = [*self._surround.remarks, *titles, *written, *keys]
             self.setAccessibleDescription("; ".join(said))
         line = QRectF(self._footer.topLeft(), QSizeF(self._footer.width(), _REMARK * canvas.scale))
         for remark in self._surround.remarks:
@@ -185,6 +187,8 @@ class LayeredPlot(Axes):
             line.translate(0, line.height())
 
     def scale_of(self, canvas: Canvas, axis: int) -> Scale:
+        if self._frame.solid:
+            return Scale({})
         title, viewport = self._frame.projection.names[axis], canvas.viewport
         values, step = viewport.grid_lines(axis, canvas.scale)
         # Far from the origin, ticks count from a round number that the title gives.

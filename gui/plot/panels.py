@@ -10,6 +10,7 @@ from marginlab.gui.drawing.kept import Kept
 from marginlab.gui.drawing.palette import side_colours
 from marginlab.gui.drawing.viewport import Viewport
 from marginlab.gui.layers.boundary import BoundaryLines, Regions
+from marginlab.gui.layers.box import Box
 from marginlab.gui.layers.grid import Grid
 from marginlab.gui.layers.layer import Layer
 from marginlab.gui.layers.pins import numbers_of, pin_colour
@@ -57,19 +58,21 @@ class Panels:
         if not self.cells:
             return []
         scene = frame.scene
-        now = "" if frame.overview or frame.concealed else numbers_of(frame.solution, frame)
+        now = "" if frame.overview or frame.concealed else numbers_of(scene, frame.solution, frame)
         titles = [(f"Now: {label_of(scene)}", now, canvas.theme.ink)]
         for index, (pin, cell) in enumerate(zip(scene.pins, self.cells[1:], strict=False)):
             solution, display = frame.solutions.get(pin.label), scene.display
-            titles.append(
-                (pin.label, numbers_of(solution, frame), pin_colour(canvas, frame, index))
-            )
-            kept = Frame(pin.scene.but(hidden=display.hidden, axes=display.axes), solution)
+            seen = {name: getattr(display, name) for name in ("hidden", "axes", "solid", "pose")}
+            kept = Frame(pin.scene.but(**seen), solution)
+            # Distances along w can be compared only within one feature space.
+            apart = kept.projection.turns and not kept.solid
+            apart = apart and pin.scene.model.kernel != scene.model.kernel
+            title, colour = pin.label + " (its own scale)" * apart, pin_colour(canvas, frame, index)
+            titles.append((title, numbers_of(pin.scene, solution, frame), colour))
             box = cell.adjusted(0, round(_TITLE * canvas.scale), 0, 0)
-            of = (pin.scene, solution, view, display.hidden, display.axes)
-            self._kept[index].paint(
-                canvas, box.toRect(), of, partial(_paint, canvas, kept, view, box)
-            )
+            shown = first_view(kept) if apart else view
+            draw = partial(_paint, canvas, kept, shown, box)
+            self._kept[index].paint(canvas, box.toRect(), (pin.scene, solution, shown, seen), draw)
         for cell, (title, numbers, colour) in zip(self.cells, titles, strict=False):
             line = QRectF(cell.left(), cell.top(), cell.width(), 18 * canvas.scale)
             canvas.fitted_text(line, title, colour, 15, bold=True)
@@ -78,17 +81,18 @@ class Panels:
 
 
 def _paint(outer: Canvas, frame: Frame, view: View, box: QRectF) -> None:
-    """In the live plot's view, unless it has a w of its own to look along."""
-    viewport = Viewport.showing(first_view(frame) if frame.projection.turns else view, box)
+    viewport = Viewport.showing(view, box)
     canvas, painter = Canvas(outer.painter, viewport, outer.theme, outer.on_screen), outer.painter
     canvas.sides = side_colours(canvas.theme, frame.scene)
-    layers: list[Layer] = [Regions(), Grid(), Slack(), BoundaryLines(), Points()]
+    layers: list[Layer] = [Regions(), Grid(), Box(), Slack(), BoundaryLines(), Points()]
     for layer in layers:
         layer.result = job() if (job := layer.job(frame)) else None
         painter.save()
         painter.setClipRect(box)
         layer.paint(canvas, frame)
         painter.restore()
+    if painter.hasClipping():  # or Qt's SVG keeps the panel's clip
+        painter.setClipRect(painter.clipBoundingRect())
     painter.setPen(canvas.theme.tint(canvas.theme.ink, 0.35))
     painter.setBrush(NO_BRUSH)
     painter.drawRect(box.adjusted(0.5, 0.5, -0.5, -0.5))

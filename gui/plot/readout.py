@@ -9,6 +9,8 @@ from marginlab.solver.scene.parts import Part
 
 
 def readout(frame: Frame, place: Floats) -> str:
+    if frame.solid:  # a place stands for a whole line of sight
+        return ""
     projection, line = frame.projection, len(frame.scene.data.features) == 1
     across, up = show(place[0]), show(place[1])
     words = [f"x = {across}" if line else f"{'x = ' * projection.whole}({across}, {up})"]

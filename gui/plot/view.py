@@ -22,6 +22,7 @@ from marginlab.solver.scene.data import POSITIVE, UNLABELLED, Use
 from marginlab.solver.scene.display import View
 from marginlab.solver.scene.projection import Projection
 from marginlab.solver.scene.scene import Scene
+from marginlab.solver.study.viewpoint import is_solid
 
 from . import gestures
 from .choices import Choices
@@ -41,7 +42,8 @@ _GLOW = 22  # pixels
 def _plane_of(scene: Scene) -> object:
     """When this changes, the view that the user had means nothing any more."""
     d, display = len(scene.data.features), scene.display
-    return d if d <= 2 else (d, display.axes or (is_overview(scene), scene.contrast))
+    solid = is_solid(scene.data, display)
+    return d if d <= 2 else (d, solid or display.axes or (is_overview(scene), scene.contrast))
 
 
 class PlotView(PointsPlot):
@@ -185,6 +187,8 @@ class PlotView(PointsPlot):
         on_empty_space = isinstance(gesture, gestures.Select) and not gesture.extend
         if on_empty_space and (handle := self._handle_at(at)):
             return gestures.MoveHandle(self, at, self._place_pixels, handle, self.tool is Tool.TEXT)
+        if on_empty_space and self.frame().solid:
+            return gestures.Turn(self, at)
         return gesture
 
     def _switch(self, key: Key) -> None:

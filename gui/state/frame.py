@@ -18,7 +18,7 @@ from marginlab.solver.scene.projection import Projection
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scene.slices import Drawn
 from marginlab.solver.solution import Optimum
-from marginlab.solver.study.viewpoint import projection_of
+from marginlab.solver.study.viewpoint import is_solid, projection_of
 
 NO_ROWS: Rows = np.empty(0, dtype=np.intp)
 
@@ -67,7 +67,11 @@ class Frame:
     @cached_property
     def projection(self) -> Projection:
         solution = None if self.overview else self.solution or self.stale
-        return self.held or projection_of(self.scene.data, self.scene.display.axes, solution)
+        return self.held or projection_of(self.scene.data, self.scene.display, solution)
+
+    @property
+    def solid(self) -> bool:
+        return is_solid(self.scene.data, self.scene.display)
 
     @property
     def places(self) -> Floats:

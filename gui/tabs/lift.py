@@ -11,6 +11,7 @@ from marginlab.gui.drawing.canvas import Canvas
 from marginlab.gui.drawing.viewport import Viewport
 from marginlab.gui.look.icons import icon
 from marginlab.gui.look.widgets import Field, Picker, Slider, described, plain_label
+from marginlab.gui.plot.gestures import TURN
 from marginlab.gui.plot.pointing import arrow, pixel_of
 from marginlab.gui.plot.surface import Gesture
 from marginlab.gui.state.document import Document
@@ -26,7 +27,6 @@ from .section import MOST_HERE, Section, prose, stack, why_no_optimum
 from .solids import paint_cloud, paint_lift, stage
 from .tab import Tab
 
-_DEGREES = 0.45  # for each pixel of a drag
 _MILLISECONDS = 2200
 
 
@@ -36,7 +36,7 @@ class _Turn(Gesture):
         self.solid, self.pose, self.press = solid, solid.document.scene.display.pose, event.clone()
 
     def drag(self, to: Floats) -> None:
-        self.solid.stand(self.pose.turned(*(_DEGREES * (to - self.start))), self)
+        self.solid.stand(self.pose.turned(*(TURN * (to - self.start))), self)
 
     def click(self) -> None:
         document = self.solid.document

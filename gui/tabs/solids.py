@@ -7,15 +7,16 @@ the frame's scene has.
 import numpy as np
 from pyqtgraph.functions import arrayToQPath
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtGui import QColor, QPainter
 
 from marginlab.gui.drawing.canvas import DASHED, DOTTED, Canvas, Colour
+from marginlab.gui.drawing.perspective import MOST_STEMS, paint_sheet, stroke, write_name
 from marginlab.gui.drawing.viewport import Viewport
+from marginlab.gui.layers.box import paint_box
 from marginlab.gui.look.theme import faded
 from marginlab.gui.state.frame import Frame
 from marginlab.solver.basics.arrays import Floats
-from marginlab.solver.scene.contours import Curves
-from marginlab.solver.scene.display import View
+from marginlab.solver.scene.display import STAGE
 from marginlab.solver.scene.parts import Part
 from marginlab.solver.scene.pose import Pose
 from marginlab.solver.study.cloud import Cloud
@@ -25,15 +26,13 @@ from marginlab.solver.study.solids import Patches
 from .placed import Swarm
 
 _GAP, _TALL = 0.42, 1.3  # between the floor and the lowest height, and from there to the highest
-_BOX = 0.88  # shrinks a box until it fits the stage however it is turned
 _SHADES = 14
 _LIGHT = np.array([-0.45, 0.6, 0.66])  # to the right, upwards and towards the eye
-_MOST_STEMS = 80
 _RIM = np.exp(1j * np.linspace(0, 2 * np.pi, 97))
 
 
 def stage(area: QRectF) -> Viewport:
-    return Viewport.showing(View(-1.43, 1.43, -1.45, 1.45), area)
+    return Viewport.showing(STAGE, area)
 
 
 def paint_lift(canvas: Canvas, frame: Frame, lift: Lift, swarm: Swarm | None = None) -> None:
@@ -57,7 +56,7 @@ def paint_lift(canvas: Canvas, frame: Frame, lift: Lift, swarm: Swarm | None = N
                 colour = faded(theme.of_class(level) if level else theme.ink, rise if onto else 1)
                 pen = canvas.pen(colour, 1.2, DASHED) if level else canvas.pen(colour, 2.4)
                 cut = cut.where(np.abs(cut.points[:, 2] - 0.5) <= 0.5) if onto else cut
-                _stroke(canvas, pose, (raised if onto else dropped)(cut.points), cut, pen)
+                stroke(canvas, pose, (raised if onto else dropped)(cut.points), cut, pen)
 
     def paint_side(side: int) -> None:
         part, slopes = lift.sides[side], lift.slopes * rise * _TALL
@@ -69,7 +68,7 @@ def paint_lift(canvas: Canvas, frame: Frame, lift: Lift, swarm: Swarm | None = N
     canvas.curves([pose.seen(rim)], canvas.pen(faded(theme.ink, 0.3), 1))
     paint_cuts(onto=False)
     _paint_compass(canvas, frame)
-    if rise and len(lift.points) <= _MOST_STEMS:
+    if rise and len(lift.points) <= MOST_STEMS:
         feet = pose.seen(dropped(lift.points))
         stem = canvas.pen(faded(theme.ink, 0.16 * rise), 1)
         canvas.segments(feet, pose.seen(raised(lift.points)), stem)
@@ -85,12 +84,12 @@ def paint_lift(canvas: Canvas, frame: Frame, lift: Lift, swarm: Swarm | None = N
     if rise:
         paint_side(-near if -near in lift.sides else 0)
         if len(sheet) and display.shows(Part.BOUNDARY):
-            _paint_sheet(canvas, pose, sheet, rise**2)
+            paint_sheet(canvas, pose, sheet, rise**2)
         if near in lift.sides:
             paint_side(near)
     for curves, strength in ((lift.net, 0.13), (lift.rim, 0.35 * rise)):
         pen = canvas.pen(faded(theme.ink, strength), 1)
-        _stroke(canvas, pose, raised(curves.points), curves, pen)
+        stroke(canvas, pose, raised(curves.points), curves, pen)
     if rise and 0 in lift.cuts and display.shows(Part.BOUNDARY):
         cut = lift.cuts[0].points
         drips = cut[np.abs(cut[:, 2] - 0.5) <= 0.5][:: max(1, len(cut) // 14)]
@@ -103,41 +102,8 @@ def paint_lift(canvas: Canvas, frame: Frame, lift: Lift, swarm: Swarm | None = N
 
 
 def paint_cloud(canvas: Canvas, frame: Frame, cloud: Cloud, swarm: Swarm | None = None) -> None:
-    theme, display, pose = canvas.theme, frame.scene.display, frame.scene.display.pose
-    half = _BOX * cloud.half
-    behind = -np.where(pose.eye >= 0, 1, -1) * half  # the corner where the far walls meet
-    for axis in range(3):
-        a, b = (np.eye(3)[other] * half for other in range(3) if other != axis)
-        middle, shares = np.eye(3)[axis] * behind, np.linspace(-1, 1, 5)[:, None]
-        canvas.fill(
-            [pose.seen(middle + np.array([a + b, a - b, -a - b, b - a]))], faded(theme.ink, 0.035)
-        )
-        for across, along in ((a, b), (b, a)):
-            starts, ends = (pose.seen(middle + shares * across + way * along) for way in (-1, 1))
-            canvas.segments(starts, ends, canvas.pen(faded(theme.ink, 0.14), 1))
-    points = _BOX * cloud.points
-    if len(points) <= _MOST_STEMS:
-        feet = np.column_stack([points[:, :2], np.full(len(points), -half[2])])
-        canvas.segments(pose.seen(feet), pose.seen(points), canvas.pen(faded(theme.ink, 0.16), 1))
-    for level in (-1, 1) if display.shows(Part.MARGINS) else ():
-        corners = pose.seen(_BOX * cloud.sheet(level))
-        pen = canvas.pen(theme.of_class(level), 1.2, DASHED)
-        canvas.segments(corners, np.roll(corners, 1, axis=0), pen)
-    if display.shows(Part.BOUNDARY):
-        _paint_sheet(canvas, pose, _BOX * cloud.sheet(0), 1)
-        if cage := cloud.cage:
-            _stroke(canvas, pose, _BOX * cage.points, cage, canvas.pen(faded(theme.ink, 0.3), 1))
-    (swarm or Swarm()).paint(canvas, frame, pose.seen(points))
-
-    # The floor's near edges carry the first two names, and the leftmost upright the third.
-    uprights = np.array([[-behind[0], behind[1], 0], [behind[0], -behind[1], 0]])
-    edges = [(0, -behind[1], -half[2]), (-behind[0], 0, -half[2])]
-    edges.append(uprights[pose.seen(uprights)[:, 0].argmin()])
-    for axis, (name, middle) in enumerate(zip(frame.scene.data.features, edges, strict=True)):
-        along, middle = np.eye(3)[axis] * half, np.asarray(middle)
-        start, end = pose.seen(np.array([middle - along, middle + along]))
-        canvas.arrow(start, end, canvas.pen(theme.muted, 1.3))
-        _name(canvas, (start + end) / 2, name)
+    paint_box(canvas, frame.scene, cloud, cloud.points)
+    (swarm or Swarm()).paint(canvas, frame, frame.scene.display.pose.seen(cloud.points))
 
 
 def _paint_compass(canvas: Canvas, frame: Frame) -> None:
@@ -147,7 +113,7 @@ def _paint_compass(canvas: Canvas, frame: Frame) -> None:
     ways = frame.scene.display.pose.axes[:2, :2].T * canvas.viewport.unit * 30 * s
     for way, name in zip(ways, frame.scene.data.features, strict=False):
         canvas.arrow(start, start + way, canvas.pen(canvas.theme.muted, 1.3))
-        _name(canvas, start + way, name, way)
+        write_name(canvas, start + way, name, way)
 
 
 def _paint_height_axis(canvas: Canvas, title: str, rise: float) -> None:
@@ -158,28 +124,6 @@ def _paint_height_axis(canvas: Canvas, title: str, rise: float) -> None:
     canvas.use_font(15)
     box = QRectF(tip[0] + 10 * s, tip[1], 0, 20 * s)
     canvas.text(box, title, faded(canvas.theme.ink, rise), Qt.AlignmentFlag.AlignLeft)
-
-
-def _name(canvas: Canvas, at: Floats, name: str, away: Floats | None = None) -> None:
-    """Written outwards from the middle of the picture, and within it."""
-    metrics, area, away = canvas.use_font(14), canvas.viewport.rect, at if away is None else away
-    name = metrics.elidedText(" ".join(name.split()), Qt.TextElideMode.ElideRight, area.width() / 3)
-    size = np.array([metrics.horizontalAdvance(name), metrics.height()])
-    out = away * (1, -1) / (np.hypot(*away) or 1)
-    x, y = canvas.viewport.to_pixels(at) + out * (size / 2 + 7 * canvas.scale) - size / 2
-    x = min(max(x, area.left() + 2), area.right() - size[0] - 2)
-    y = min(max(y, area.top()), area.bottom() - size[1])
-    canvas.text(QRectF(x, y, *size), name, canvas.theme.ink, Qt.AlignmentFlag.AlignCenter)
-
-
-def _paint_sheet(canvas: Canvas, pose: Pose, corners: Floats, strength: float) -> None:
-    seen, ink = pose.seen(corners), canvas.theme.ink
-    canvas.shape(seen, canvas.pen(faded(ink, 0.6 * strength), 1.2), faded(ink, 0.13 * strength))
-
-
-def _stroke(canvas: Canvas, pose: Pose, points: Floats, curves: Curves, pen: QPen) -> None:
-    if len(points):
-        canvas.stroke(Curves(pose.seen(points), curves.joined), pen)
 
 
 def _shade(

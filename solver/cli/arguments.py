@@ -93,6 +93,8 @@ def _parser(command: str) -> argparse.ArgumentParser:
         kinds = ".png .pdf .svg .csv .tex .libsvm .py .marginlab"
         parser.add_argument("out", metavar="OUT", type=Path, help=kinds)
         parser.add_argument("--size", metavar="WxH", type=_size, help="the figure's, in pixels")
+        parser.add_argument("--view", metavar="VIEW", help="the figure's: w, 3d, or features A,B")
+        parser.add_argument("--caption", action="store_true", help="the settings, under the figure")
         parser.add_argument("--fractions", action="store_true", help="5/18 in a .tex table")
         parser.add_argument("--decimal-comma", action="store_true", help="0,5;1,5 in a .csv table")
         parser.add_argument("--worked", action="store_true", help="the working, as .pdf or .tex")

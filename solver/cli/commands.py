@@ -26,6 +26,7 @@ from .as_json import machine_json
 from .options import (
     apply_choice,
     apply_options,
+    apply_view,
     asked_points,
     choice_from,
     companions_from,
@@ -153,12 +154,12 @@ def run_export(args: Namespace, draw_figure: DrawFigure) -> int:
         raise InputError(f"{args.out.name}: The name must end in one of {' '.join(known)}.")
     if extension != ".marginlab" and _same_file(args.file, args.out):
         raise InputError(f"{args.out.name}: The export would overwrite its own data.")
+    scene, remarks = _open(args)
+    scene = apply_view(scene, args)
     if extension in _POINTS_ONLY:
-        scene, remarks = _open(args)
         export_text(scene, None, args.out)
         _tell(remarks)
         return 0
-    scene, remarks = _open(args)
     machine = _trained(scene, args, remarks)
     solution = machine.solutions[scene.contrast]
     if machine.failed:

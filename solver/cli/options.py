@@ -11,6 +11,7 @@ from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.formula import parse_formula
 from marginlab.solver.files.choosing import Choice
 from marginlab.solver.files.companions import Companions
+from marginlab.solver.files.dataset import listed
 from marginlab.solver.files.features import typed_point
 from marginlab.solver.files.held_out import with_test_file
 from marginlab.solver.files.reading import naming
@@ -66,6 +67,29 @@ def apply_options(scene: Scene, args: Namespace) -> Scene:
         points = data.scaling(asked) if data.scaling else asked
         scene = scene.but(data=data.added(points, UNLABELLED, Use.QUERY))
     return _with_kernel(scene, args)
+
+
+def apply_view(scene: Scene, args: Namespace) -> Scene:
+    """What a figure shows. A feature goes by its name, or by its place among those trained on."""
+    scene, features = scene.but(caption=args.caption or scene.display.caption), scene.data.features
+    if args.view is None:
+        return scene
+    words, d = [word.strip() for word in args.view.split(",")], len(features)
+    solid = args.view.lower() == "3d"
+    if d < 3 or (solid and d > 3):
+        needed = (
+            "--view 3d needs three features" if solid else "--view needs three features or more"
+        )
+        raise InputError(f"{needed}; these points have {d:,}.")
+    if solid or args.view == "w":
+        return scene.but(axes=None, solid=solid, view=None)
+    places = {str(i + 1): i for i in range(d)} | {name: i for i, name in enumerate(features)}
+    if len(words) != 2 or len(axes := {places.get(word) for word in words}) < 2 or None in axes:
+        raise InputError(
+            f"--view takes w, 3d, or two features, by number from 1 to {d:,} or by name: "
+            f"{listed(features)}."
+        )
+    return scene.but(axes=tuple(places[word] for word in words), solid=False, view=None)
 
 
 def asked_points(scene: Scene, args: Namespace) -> Floats:

@@ -34,6 +34,10 @@ class View:
                 )
 
 
+STAGE = View(-1.43, 1.43, -1.45, 1.45)
+"""What a picture in three dimensions takes up."""
+
+
 @dataclass(frozen=True)
 class Display:
     overlays: frozenset[str] = frozenset()
@@ -54,6 +58,8 @@ class Display:
     """None fits the points."""
     axes: tuple[int, int] | None = None
     """The features across and up. None leaves the choice to `projection`."""
+    solid: bool = False
+    """Whether three features are seen in three dimensions, in place of `axes`."""
     shown: Contrast | None = None
     """Where several classes make several problems, the one whose α and ξ are shown."""
     side_by_side: bool = False

@@ -58,3 +58,9 @@ class Pose:
         turned = points @ self.axes.T
         places: Floats = turned[..., :2] / (1 - turned[..., 2:] / _DISTANCE)
         return places
+
+    def at_depth_of(self, points: Floats, places: Floats) -> Floats:
+        """The points that are seen at `places`, and are as far from the eye's plane as these."""
+        depth = points @ self.axes[2:].T
+        found: Floats = np.hstack([places * (1 - depth / _DISTANCE), depth]) @ self.axes
+        return found

@@ -1,8 +1,9 @@
 """Points with three features, in a box, with the boundary that passes between them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 from operator import add
+from typing import Self
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from .needs import SPACE, require
 from .solids import level_curves, middle_and_unit, section
 
 _NODES = 25
+_REACH = 0.88  # of the box, so that it fits `STAGE` however it is turned
 _THINNEST = 0.45  # side of the box, beside the longest
 
 
@@ -26,12 +28,28 @@ class Cloud:
     middle: Floats
     unit: Floats
     half: Floats
-    """How far the box reaches along each axis: at most 1."""
+    """How far the box reaches along each axis."""
     points: Floats
-    plane: Floats | None
+    plane: Floats | None = None
     """(w₁, w₂, w₃, b) of a straight boundary."""
-    cage: Curves | None
+    cage: Curves | None = None
     """A curved boundary, as its slices across each axis."""
+
+    @classmethod
+    def of(cls, X: Floats) -> Self:
+        middle, unit = middle_and_unit(X)
+        unit = 1.12 * unit / _REACH
+        points = (X - middle) / unit
+        half = (np.abs(points).max(axis=0, initial=0) + 0.09).clip(_THINNEST * _REACH, _REACH)
+        return cls(middle, unit, half, points)
+
+    def cut_by(self, optimum: Optimum | None) -> Self:
+        if not (optimum and optimum.norm):
+            return self
+        if optimum.w is None:
+            return replace(self, cage=_cage(optimum.boundary, self.middle, self.unit, self.half))
+        b = optimum.boundary(self.middle[None])
+        return replace(self, plane=np.append(optimum.w * self.unit, b))
 
     def sheet(self, level: float) -> Floats:
         """The corners of the plane f = level within the box."""
@@ -43,16 +61,7 @@ class Cloud:
 def cloud(problem: Problem, optimum: Optimum | None, X: Floats) -> Cloud:
     """`X` are the rows to draw, which may be more than the problem's points."""
     require(problem, "The three-dimensional view", SPACE)
-    middle, unit = middle_and_unit(X)
-    unit = 1.12 * unit
-    points = (X - middle) / unit
-    half = (np.abs(points).max(axis=0, initial=0) + 0.1).clip(_THINNEST, 1)
-    plane = cage = None
-    if optimum and optimum.norm and optimum.w is not None:
-        plane = np.append(optimum.w * unit, optimum.boundary(middle[None]))
-    elif optimum and optimum.norm:
-        cage = _cage(optimum.boundary, middle, unit, half)
-    return Cloud(middle, unit, half, points, plane, cage)
+    return Cloud.of(X).cut_by(optimum)
 
 
 def _cage(f: Boundary, middle: Floats, unit: Floats, half: Floats) -> Curves:

@@ -9,10 +9,13 @@ from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.boundary import Boundary, Hyperplane
 from marginlab.solver.scene.data import Data
+from marginlab.solver.scene.display import Display
+from marginlab.solver.scene.pose import Pose
 from marginlab.solver.scene.projection import ALONG_W, Projection, along_w, onto_features, widest
 from marginlab.solver.scene.scene import MAX_PINS
 from marginlab.solver.solution import Optimum, Solution
 
+from .cloud import Cloud
 from .features import Picture, picture, pull_back
 
 _MOST_PULLED = 20
@@ -72,12 +75,53 @@ class AfterPhi(Projection):
         return "After Φ, seen along the w from before this edit."
 
 
-def projection_of(
-    data: Data, axes: tuple[int, int] | None, solution: Solution | None
-) -> Projection:
+@dataclass(frozen=True, eq=False)
+class InSpace(Projection):
+    """Three features in a box, in perspective. A point is dragged at its own depth."""
+
+    box: Cloud
+    pose: Pose
+
+    whole = False
+    turns = True
+
+    def in_box(self, X: Floats) -> Floats:
+        return (X - self.box.middle) / self.box.unit
+
+    def __call__(self, X: Floats) -> Floats:
+        return self.pose.seen(self.in_box(X))
+
+    def moved(self, X: Floats, places: Floats) -> Floats:
+        return self.box.middle + self.box.unit * self.pose.at_depth_of(self.in_box(X), places)
+
+    def lifted(self, places: Floats) -> Floats:
+        return self.moved(np.tile(self.box.middle, (len(places), 1)), places)
+
+    def seen(self, f: Boundary) -> None:
+        return None
+
+    def faithful(self, f: Boundary) -> bool:
+        return False
+
+    def remark(self, f: Boundary | None) -> str:
+        scales = ", each to its own scale" if np.ptp(self.box.unit) else ""
+        return f"All three features, in perspective{scales}."
+
+
+def is_solid(data: Data, display: Display) -> bool:
+    return display.solid and len(data.features) == 3
+
+
+_box_of = lru_cache(maxsize=MAX_PINS + 2)(lambda data: Cloud.of(data.X))
+
+
+def projection_of(data: Data, display: Display, solution: Solution | None) -> Projection:
     """Without `axes`, more than two features are seen along the solution's w, if it has one."""
     if len(data.features) == 2:
         return onto_features(data)
+    if is_solid(data, display):
+        return InSpace(data, ("", ""), _box_of(data), display.pose)
+    axes = display.axes
     return _projection_of(data, axes, None if axes or len(data.features) == 1 else solution)
 
 

@@ -13,10 +13,17 @@ from scipy.ndimage import uniform_filter
 from marginlab.gui.files.figure import export_without_display
 from marginlab.gui.layers.stack import LAYERS
 from marginlab.solver import Kernel, solve
+from marginlab.solver.basics.errors import InputError
+from marginlab.solver.cli.arguments import parse
+from marginlab.solver.cli.commands import run_export
 from marginlab.solver.scene.data import Recipe
 from marginlab.solver.scene.display import View
 from marginlab.solver.scene.examples import example, four_points
+from marginlab.solver.scene.ink import Label, Stroke
+from marginlab.solver.scene.pins import pinned
 from marginlab.solver.scene.scene import Names
+from tests.gui.plot.seeing import deep
+from tests.gui.plot_text import texts_of
 
 pytestmark = pytest.mark.usefixtures("app")
 
@@ -27,6 +34,14 @@ SCENES = {
     "not separable": example(Recipe("overlapping", noise=1)).but(hard=True),
     "cut by the frame": four_points().but(view=View(0.01, 2.01, -0.02, 0.5, False)),
     "tiny units": four_points().but(X=four_points().data.X * 1e-6),
+    "several classes": example(Recipe("three", noise=1)).but(caption=True),
+    "three dimensions": deep(3, solid=True),
+    "side by side": pinned(deep(4)).but(
+        C=0.05,
+        side_by_side=True,
+        strokes=(Stroke(((0, 0), (1, 1), (2, 0))),),
+        notes=(Label("a label", (0, -1)),),
+    ),
     "every overlay": example(Recipe("separable")).but(
         overlays=frozenset(kind.name for kind in LAYERS if kind.name),
         revealed=True,
@@ -111,3 +126,31 @@ def test_the_command_needs_no_display(tmp_path):
     command = [sys.executable, main, "export", data, out, "--size", "300x200"]
     subprocess.run(command, check=True, env=os.environ | (wrong if sys.platform == "linux" else {}))
     assert QImage(str(out)).size().toTuple() == (300, 200)
+
+
+def exported(tmp_path, columns, *options, classes="ab"):
+    """The text of the figure that the command writes."""
+    X = np.random.default_rng(1).normal(size=(12, len(columns))).round(2)
+    rows = [",".join([*map(str, x), classes[n % len(classes)]]) for n, x in enumerate(X)]
+    (data := tmp_path / "data.csv").write_text("\n".join([",".join([*columns, "class"]), *rows]))
+    args = parse(["export", str(data), str(tmp_path / "a.svg"), *options])
+    assert run_export(args, export_without_display) == 0
+    return texts_of((tmp_path / "a.svg").read_bytes())
+
+
+def test_the_command_draws_every_view(tmp_path):
+    assert "4 features, seen along w" in exported(tmp_path, "pqrs")
+    assert "in perspective" in exported(tmp_path, "pqr", "--view", "3d")
+    assert "the graph of f" in exported(tmp_path, "p")
+    assert "Boundaries are a slice" in exported(tmp_path, "pqrs", classes="abc")
+    words = exported(tmp_path, ["age", "pay", "debt"], "--view", "debt,1", "--caption", "--C", "3")
+    assert all(text in words for text in ("debt", "age", "slice", "C = 3")) and "pay" not in words
+    assert "Query: point 13" in exported(tmp_path, "pq", "--predict", "0,0")
+
+
+@pytest.mark.parametrize(
+    ("columns", "view"), [("pq", "w"), ("pqrs", "3d"), ("pqr", "p,1"), ("pqr", "p,z"), ("pqr", "")]
+)
+def test_a_view_that_the_points_do_not_have_is_refused(tmp_path, columns, view):
+    with pytest.raises(InputError, match="--view"):
+        exported(tmp_path, columns, "--view", view)

@@ -2,12 +2,12 @@
 
 import numpy as np
 import pytest
-from PySide6.QtGui import QColor
 
 from marginlab.gui.look.theme import LIGHT
 from marginlab.solver.scene.data import Recipe
 from marginlab.solver.scene.examples import example
 from marginlab.solver.scene.scene import Scene
+from tests.gui.plot.seeing import painted, picture
 from tests.gui.plot_text import drawing, struck_numbers
 
 
@@ -15,18 +15,6 @@ def show(user, X, y, **settings):
     scene = Scene.of(np.array(X, dtype=float), np.array(y, dtype=float), **settings)
     user.document.open(scene.but(hidden=frozenset({"legend"})), "Test")
     user.settle()
-
-
-def picture(user):
-    image = user.window.grab().toImage()
-    shape = (image.height(), image.width(), 4)
-    return np.frombuffer(image.constBits(), np.uint8).reshape(shape)[..., 2::-1].astype(int)
-
-
-def painted(user, point, colour, reach=2):
-    at = user.pixel(point)
-    patch = picture(user)[at.y() - reach : at.y() + reach + 1, at.x() - reach : at.x() + reach + 1]
-    return (np.abs(patch - QColor(colour).getRgb()[:3]).max(axis=2) < 60).any()
 
 
 def test_the_boundary_the_margins_and_the_sides(user):

@@ -1,0 +1,36 @@
+"""Names, sheets and curves in three dimensions, on the plain canvas."""
+
+import numpy as np
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPen
+
+from marginlab.gui.look.theme import faded
+from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.scene.contours import Curves
+from marginlab.solver.scene.pose import Pose
+
+from .canvas import Canvas
+
+MOST_STEMS = 80
+
+
+def write_name(canvas: Canvas, at: Floats, name: str, away: Floats | None = None) -> None:
+    """Written outwards from the middle of the picture, and within it."""
+    metrics, area, away = canvas.use_font(14), canvas.viewport.rect, at if away is None else away
+    name = metrics.elidedText(" ".join(name.split()), Qt.TextElideMode.ElideRight, area.width() / 3)
+    size = np.array([metrics.horizontalAdvance(name), metrics.height()])
+    out = away * (1, -1) / (np.hypot(*away) or 1)
+    x, y = canvas.viewport.to_pixels(at) + out * (size / 2 + 7 * canvas.scale) - size / 2
+    x = min(max(x, area.left() + 2), area.right() - size[0] - 2)
+    y = min(max(y, area.top()), area.bottom() - size[1])
+    canvas.text(QRectF(x, y, *size), name, canvas.theme.ink, Qt.AlignmentFlag.AlignCenter)
+
+
+def paint_sheet(canvas: Canvas, pose: Pose, corners: Floats, strength: float) -> None:
+    seen, ink = pose.seen(corners), canvas.theme.ink
+    canvas.shape(seen, canvas.pen(faded(ink, 0.6 * strength), 1.2), faded(ink, 0.13 * strength))
+
+
+def stroke(canvas: Canvas, pose: Pose, points: Floats, curves: Curves, pen: QPen) -> None:
+    if len(points):
+        canvas.stroke(Curves(pose.seen(points), curves.joined), pen)

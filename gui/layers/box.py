@@ -1,0 +1,78 @@
+"""Three features in three dimensions: the box that the points stand in, and the boundary."""
+
+from functools import partial
+
+import numpy as np
+
+from marginlab.gui.drawing.canvas import DASHED, Canvas
+from marginlab.gui.drawing.perspective import MOST_STEMS, paint_sheet, stroke, write_name
+from marginlab.gui.jobs.background import Job
+from marginlab.gui.look.theme import faded
+from marginlab.gui.state.frame import Frame
+from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.scene.parts import Part
+from marginlab.solver.scene.scene import Scene
+from marginlab.solver.study.cloud import Cloud
+from marginlab.solver.study.viewpoint import InSpace
+
+from .layer import Key, Layer, line_key
+
+
+class Box(Layer):
+    def job(self, frame: Frame) -> Job | None:
+        if frame.drawn and isinstance(space := frame.projection, InSpace):
+            return partial(Cloud.cut_by, space.box, frame.drawn)
+        return None
+
+    def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
+        if not isinstance(space := frame.projection, InSpace):
+            return []
+        cloud: Cloud = self.result or space.box
+        rows = slice(None) if frame.hidden is None else ~frame.hidden
+        paint_box(canvas, frame.scene, cloud, space.in_box(frame.scene.data.X[rows]))
+        keys = [Key("choose two classes to see a boundary", hint=True)] * frame.overview
+        if cloud.plane is not None or cloud.cage:
+            pen = canvas.pen(faded(canvas.theme.ink, 0.6), 1.2)
+            text = "slices of the boundary" if cloud.cage else "boundary f = 0"
+            keys.append(line_key(canvas, text, pen, Part.BOUNDARY))
+        if cloud.plane is not None:
+            dashes = canvas.pen(canvas.theme.muted, 1.2, DASHED)
+            keys.append(line_key(canvas, "margins f = ±1", dashes, Part.MARGINS))
+        return [*keys, Key("drag to turn it", hint=True)]
+
+
+def paint_box(canvas: Canvas, scene: Scene, cloud: Cloud, points: Floats) -> None:
+    """All but the markers. The `points`, in the box's units, get stems."""
+    theme, display, pose = canvas.theme, scene.display, scene.display.pose
+    half = cloud.half
+    behind = -np.where(pose.eye >= 0, 1, -1) * half  # the corner where the far walls meet
+    for axis in range(3):
+        a, b = (np.eye(3)[other] * half for other in range(3) if other != axis)
+        middle, shares = np.eye(3)[axis] * behind, np.linspace(-1, 1, 5)[:, None]
+        canvas.fill(
+            [pose.seen(middle + np.array([a + b, a - b, -a - b, b - a]))], faded(theme.ink, 0.035)
+        )
+        for across, along in ((a, b), (b, a)):
+            starts, ends = (pose.seen(middle + shares * across + way * along) for way in (-1, 1))
+            canvas.segments(starts, ends, canvas.pen(faded(theme.ink, 0.14), 1))
+    if len(points) <= MOST_STEMS:
+        feet = np.column_stack([points[:, :2], np.full(len(points), -half[2])])
+        canvas.segments(pose.seen(feet), pose.seen(points), canvas.pen(faded(theme.ink, 0.16), 1))
+    for level in (-1, 1) if display.shows(Part.MARGINS) else ():
+        corners = pose.seen(cloud.sheet(level))
+        pen = canvas.pen(canvas.side(level), 1.2, DASHED)
+        canvas.segments(corners, np.roll(corners, 1, axis=0), pen)
+    if display.shows(Part.BOUNDARY):
+        paint_sheet(canvas, pose, cloud.sheet(0), 1)
+        if cage := cloud.cage:
+            stroke(canvas, pose, cage.points, cage, canvas.pen(faded(theme.ink, 0.3), 1))
+
+    # The floor's near edges carry the first two names, and the leftmost upright the third.
+    uprights = np.array([[-behind[0], behind[1], 0], [behind[0], -behind[1], 0]])
+    edges = [(0, -behind[1], -half[2]), (-behind[0], 0, -half[2])]
+    edges.append(uprights[pose.seen(uprights)[:, 0].argmin()])
+    for axis, (name, middle) in enumerate(zip(scene.data.features, edges, strict=True)):
+        along, middle = np.eye(3)[axis] * half, np.asarray(middle)
+        start, end = pose.seen(np.array([middle - along, middle + along]))
+        canvas.arrow(start, end, canvas.pen(theme.muted, 1.3))
+        write_name(canvas, (start + end) / 2, name)

@@ -1,0 +1,93 @@
+import numpy as np
+import pytest
+from sklearn.multiclass import OneVsRestClassifier
+from sklearn.svm import SVC
+
+from marginlab.gui.drawing.palette import class_colour
+from marginlab.gui.layers.boundary import TINT
+from marginlab.gui.look.theme import LIGHT
+from marginlab.solver.kernels import Kernel
+from marginlab.solver.scene.data import Data, Recipe
+from marginlab.solver.scene.examples import example
+from marginlab.solver.scene.parts import Part
+from marginlab.solver.scene.scene import Scene
+from tests.gui.plot.seeing import heard, painted, picture, show
+from tests.gui.plot_text import texts
+from tests.gui.user import RIGHT
+
+THREE = example(Recipe("three", 24, 0.4))
+
+
+def test_a_third_class_is_placed_by_hand_and_taken_away(user):
+    user.keys("Shift+C")
+    user.click((-0.5, 2))
+    data = user.document.scene.data
+    assert data.classes == ("A", "B", "C") and data.labels.tolist() == [0, 0, 1, 1, 2]
+    assert painted(user, (-0.5, 2), class_colour(LIGHT, 2)) and user.column("predicted")[4] == "C"
+    user.keys("C")
+    user.click((1, 0.9))
+    user.click((3.5, 0.5), RIGHT)
+    assert user.column("class")[5:] == ["A", "B"]
+    user.assert_table_is_fresh()
+    user.keys("C", "C")
+    user.menu("Edit", "Remove Class C")
+    assert user.document.scene.data.classes == ("−1", "+1") and user.plot.choices.isHidden()
+    assert len(user.document.scene.data) == 6
+
+
+def test_ten_classes_are_the_most(user):
+    user.keys(*["Shift+C"] * 9)
+    assert len(user.document.scene.data.classes) == 10 and "Up to 10" in user.notice
+
+
+@pytest.mark.parametrize(("scheme", "kernel"), [("ovo", "linear"), ("ovr", "rbf")])
+def test_the_regions_are_tinted_as_scikit_learn_predicts(user, scheme, kernel):
+    hidden = frozenset(
+        {Part.GRID, Part.BOUNDARY, Part.POINT_NUMBERS, "class_0", "class_1", "class_2"}
+    )
+    show(user, THREE, multiclass=scheme, kernel=Kernel(kernel), hidden=hidden)
+    peer = SVC(kernel=kernel, gamma=1, tol=1e-9)
+    peer = (OneVsRestClassifier(peer) if scheme == "ovr" else peer).fit(
+        THREE.data.X, THREE.data.labels
+    )
+    places, screen = np.random.default_rng(0).uniform(-1.8, 1.8, (60, 2)), picture(user)
+    around = [
+        peer.predict(places + step) for step in np.array([(1, 0), (0, 1), (-1, 0), (0, -1)]) / 5
+    ]
+    clear = np.ptp(around, axis=0) == 0
+    assert set(around[0][clear]) == {0, 1, 2}
+    for place, code in zip(places[clear], around[0][clear], strict=True):
+        at, tint = user.pixel(place), LIGHT.tint(class_colour(LIGHT, code), 1.5 * TINT)
+        assert tuple(screen[at.y(), at.x()]) == tint.getRgb()[:3]
+
+
+def test_a_tie_is_marked_and_named(user):
+    arm = np.array([1 + 0j, 1 + 3j])  # a pinwheel: at its middle, each class wins one vote
+    z = np.concatenate([arm * np.exp(2j * np.pi * k / 3) for k in range(3)])
+    data = Data(
+        np.column_stack([z.real, z.imag]),
+        np.repeat([0, 1, 2], 2),
+        np.zeros(6),
+        classes=tuple("abc"),
+    )
+    show(user, Scene(data), hard=True)
+    assert "tied vote" in texts(user)
+    user.keys("Q")
+    user.click((0, 0))
+    assert "a tie, given to a" in heard(user) and "votes for c: 1" in heard(user)
+
+
+def test_a_pair_shows_its_own_margin_and_alpha(user):
+    show(user, THREE)
+    user.keys("K")
+    assert "Choose two classes" in user.notice and "margins" not in texts(user)
+    user.choose(user.plot.choices.pair, "B against C")
+    X, labels = THREE.data.X, THREE.data.labels
+    peer = SVC(kernel="linear", tol=1e-9).fit(X[labels > 0], labels[labels > 0])
+    alpha = np.zeros(16)
+    alpha[peer.support_] = np.abs(peer.dual_coef_[0])
+    shown = np.array(user.column("α"))
+    assert shown[labels > 0].astype(float) == pytest.approx(alpha, abs=1e-4)
+    assert set(shown[labels == 0]) == {""} and "B (+1)" in texts(user) and "margins" in texts(user)
+    user.keys("Ctrl+Z")
+    assert user.plot.choices.pair.currentText() == "All"
