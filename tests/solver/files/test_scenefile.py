@@ -21,6 +21,7 @@ from marginlab.solver.files.scenefile import (
 from marginlab.solver.scene.data import UNLABELLED, Contrast, Data, Recipe, Scaling, Use
 from marginlab.solver.scene.display import Display, View
 from marginlab.solver.scene.ink import Label, Stroke
+from marginlab.solver.scene.pose import Pose
 from marginlab.solver.scene.scene import PARTS, Names, Pin, Scene
 
 ROOT = Path(__file__).parents[3]
@@ -62,6 +63,10 @@ _WIDE = FULL.but(
     axes=(2, 0),
     shown=Contrast(1, 2),
     side_by_side=True,
+    solid=True,
+    rho=0.25,
+    pose=Pose(0.5, 10, 30),
+    caption=True,
     strokes=(Stroke(((0, 0), (1, 0.5))),),
     notes=(Label("an outlier", (2, 1)),),
 )
