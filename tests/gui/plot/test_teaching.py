@@ -43,7 +43,7 @@ def test_the_answer_is_hidden_and_then_revealed_part_by_part(user):
     for column in (Column.MARGIN, Column.ALPHA, Column.XI, Column.SUPPORT, Column.ROLE):
         assert set(user.column(column)) == {"?"}
     user.move((1, 0.2))
-    assert "f(x)" not in user.window.status_bar.readout.text()
+    assert re.fullmatch(r"x = \(.*\)", user.window.status_bar.readout.text)
     for count in (1, 2, 3, 3, 4):
         user.keys("Shift+X")
         assert seen(user) == [True] * count + [False] * (4 - count)
