@@ -75,10 +75,8 @@ def _run(argv: list[str]) -> int:
 
     if args.command == "worksheet":
         return commands.run_worksheet(args, entry.make_pdf)
-    if args.command == "export" and args.worked:
-        return commands.run_worked(args, entry.make_pdf)
     if args.command == "export":
-        return commands.run_export(args, entry.draw_figure)
+        return entry.export(args)
     return entry.window(args)
 
 

@@ -12,6 +12,7 @@ from .desktop.libraries import load_qt
 
 if TYPE_CHECKING:
     from marginlab.solver.exact.papers import Paper
+    from marginlab.solver.lessons.lesson import Lesson
 
 
 def window(args: argparse.Namespace) -> int:
@@ -21,6 +22,23 @@ def window(args: argparse.Namespace) -> int:
     from .app import run
 
     return run(args)
+
+
+def export(args: argparse.Namespace) -> int:
+    from marginlab.solver.cli import commands, materials
+
+    from .desktop.shipped import shipped
+
+    built_in = shipped("resources/lessons") / f"{args.file.name}.marginlesson"
+    if str(args.file) == args.file.name and not args.file.exists() and built_in.exists():
+        args.file = built_in
+    if materials.is_of_lesson(args):
+        return materials.run_lesson(args, make_handout)
+    if args.animate or args.out.suffix.lower() == ".gif":
+        return materials.run_animation(args, make_gif)
+    if args.worked:
+        return commands.run_worked(args, make_pdf)
+    return commands.run_export(args, draw_figure)
 
 
 def draw_figure(scene: Scene, solution: Solution, path: Path, size: tuple[int, int] | None) -> None:
@@ -35,3 +53,17 @@ def make_pdf(paper: "Paper") -> bytes:
     from .files.papers import paper_pdf
 
     return paper_pdf(paper)
+
+
+def make_handout(lesson: "Lesson", slides: bool, answers: bool) -> bytes:
+    load_qt(for_window=False)
+    from .files.handout import lesson_pdf
+
+    return lesson_pdf(lesson, slides, answers)
+
+
+def make_gif(scene: Scene, what: str, size: tuple[int, int]) -> bytes:
+    load_qt(for_window=False)
+    from .files.animation import animation_gif
+
+    return animation_gif(scene, what, size)

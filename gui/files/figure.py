@@ -106,25 +106,33 @@ def first_view(scene: Scene) -> View | None:
 
 
 def _paint(device: QPaintDevice, frame: Frame, size: Size) -> None:
-    (width, height), scene = size, frame.scene
+    width, height = size
     zoom = max(0.5, min(width / _LAYOUT[0], height / _LAYOUT[1]))
-    plot = LayeredPlot(LIGHT, _ready_layers(frame))  # a widget that is never shown
+    with QPainter(device) as painter:
+        painter.scale(zoom, zoom)
+        paint_figure(painter, frame, QRectF(0, 0, width / zoom, height / zoom))
+
+
+def paint_figure(painter: QPainter, frame: Frame, box: QRectF, highlights: bool = False) -> None:
+    """With `highlights`, the selected points are marked."""
+    plot = LayeredPlot(LIGHT, _ready_layers(frame, highlights))  # a widget that is never shown
     font = QFont(QFontInfo(QFont()).family())  # a real font, not Qt's alias
+    painter.save()
     try:
-        plot.whole = QRectF(0, 0, width / zoom, height / zoom)
+        plot.whole = QRectF(0, 0, box.width(), box.height())
         plot.legend_beside = False
-        plot.show_frame(frame, scene.display.view or first_view(scene))
+        plot.show_frame(frame, frame.scene.display.view or first_view(frame.scene))
         plot.make_room_for_legend(font)
-        with QPainter(device) as painter:
-            painter.scale(zoom, zoom)
-            painter.setFont(font)
-            plot.export(painter)
+        painter.translate(box.topLeft())
+        painter.setFont(font)
+        plot.export(painter)
     finally:
+        painter.restore()
         delete(plot)
 
 
-def _ready_layers(frame: Frame) -> list[Layer]:
-    layers = [kind() for kind in LAYERS if kind is not Highlights]
+def _ready_layers(frame: Frame, highlights: bool) -> list[Layer]:
+    layers = [kind() for kind in LAYERS if highlights or kind is not Highlights]
     for layer in layers:
         if job := layer.shown(frame.scene) and layer.job(frame):
             try:

@@ -19,6 +19,7 @@ from . import recent
 from .dialogs import ask_names
 from .exporting import Exporting
 from .homework import Homework
+from .materials import Materials
 from .opening import Opening
 from .recovery import Recovery
 from .saving import Saving
@@ -53,6 +54,7 @@ class Files(QObject):
         self.saving = Saving(workspace, plot, library.player, writing)
         self.exporting = Exporting(workspace, plot, table, writing)
         self.homework = Homework(workspace, commands, writing)
+        self.materials = Materials(workspace, commands, plot, library.player, writing)
         self.recovery = Recovery(workspace, plot, library)
         self._add_file_commands(commands)
         self._add_edit_commands(commands)

@@ -201,3 +201,12 @@ class Worker(QObject):
         elif message.error is None:
             task.superseded.emit(message.value)
         self._next()
+
+
+class InPlace(Worker):
+    """For a caller with no window to keep alive, which may itself be a worker."""
+
+    def submit(self, task: Task) -> None:
+        assert task.request
+        if response := _try_briefly(task.request.job, float("inf")):
+            task.deliver(response)

@@ -5,7 +5,9 @@ from importlib import import_module
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtWidgets import QAbstractScrollArea, QStackedWidget, QWidget
 
+from marginlab.gui.plot.surface import Surface
 from marginlab.gui.state.document import Document
+from marginlab.gui.tabs.sheet import Sheet
 from marginlab.gui.tabs.tab import Tab, Views
 from marginlab.solver.lessons.lesson import LABELLINGS
 
@@ -19,6 +21,12 @@ def new_page(document: Document, name: str) -> Tab:
     if isinstance(page, Views):
         page.choice.hide()  # the beat chooses
     return page
+
+
+def pictures_in(page: Tab) -> list[QAbstractScrollArea]:
+    """The drawings and tables that it shows."""
+    parts = page.findChildren(QAbstractScrollArea)
+    return [part for part in parts if isinstance(part, Surface | Sheet) and part.isVisibleTo(page)]
 
 
 def lay_over(widget: QWidget, plot: QAbstractScrollArea) -> None:

@@ -5,15 +5,25 @@ Lengths are in pixels at 96 to the inch, whatever the device's own resolution.
 
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
 from typing import Protocol
 
 from PySide6.QtCore import QBuffer, QLocale, QMarginsF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QFont, QFontInfo, QPagedPaintDevice, QPageSize, QPainter, QPdfWriter
+from PySide6.QtGui import (
+    QFont,
+    QFontInfo,
+    QPagedPaintDevice,
+    QPageSize,
+    QPainter,
+    QPdfWriter,
+    QPicture,
+)
 from PySide6.QtWidgets import QApplication
 
-from marginlab.solver.basics.watch import checkpoint
+from marginlab.solver.basics.errors import InputError
+from marginlab.solver.basics.watch import checkpoint, stage
 
 from .fonts import use_own_font
 from .theme import LIGHT
@@ -90,40 +100,79 @@ def pdf_bytes(blocks: Iterable[Block], title: str, slide: QSizeF | None = None) 
     elif QLocale().measurementSystem() == QLocale.MeasurementSystem.ImperialUSSystem:
         pdf.setPageSize(QPageSize(QPageSize.PageSizeId.Letter))
     pdf.setPageMargins(QMarginsF())
-    write_pages(pdf, blocks, title, bare=slide is not None)
+    paper = QSizeF(pdf.pageLayout().fullRectPixels(DPI).size())
+    _write(pdf, _pages(blocks, title, paper, bare=slide is not None))
     return bytes(file.data().data())
 
 
-def write_pages(
-    device: QPagedPaintDevice, blocks: Iterable[Block], title: str, bare: bool = False
-) -> None:
+def recorded_pages(blocks: Iterable[Block], title: str, paper: QSizeF, bare: bool) -> list[bytes]:
+    """A worker can do the slow part of printing. Only the window has the printer."""
+    recorded = []
+    for paint in _pages(blocks, title, paper, bare):
+        picture, file = QPicture(), QBuffer()
+        with QPainter(picture) as painter:
+            paint(painter)
+        file.open(QBuffer.OpenModeFlag.WriteOnly)
+        picture.save(file)
+        recorded.append(bytes(file.data().data()))
+    return recorded
+
+
+def print_pages(printer: QPagedPaintDevice, recorded: Iterable[bytes]) -> None:
+    def play(page: bytes, painter: QPainter) -> None:
+        picture, file = QPicture(), QBuffer()
+        file.setData(page)
+        file.open(QBuffer.OpenModeFlag.ReadOnly)
+        picture.load(file)
+        own = picture.logicalDpiX() / printer.logicalDpiX()  # Qt would magnify it a second time
+        painter.scale(own, own)
+        painter.drawPicture(0, 0, picture)
+
+    _write(printer, [partial(play, page) for page in recorded])
+
+
+def _write(device: QPagedPaintDevice, pages: Iterable[Callable[[QPainter], None]]) -> None:
+    painter, zoom = QPainter(), device.logicalDpiX() / DPI
+    if not painter.begin(device):
+        raise InputError("The printer, or its file, cannot be opened.")
+    with painter:
+        for number, paint in enumerate(pages):
+            if number:
+                device.newPage()
+            painter.save()
+            painter.scale(zoom, zoom)
+            paint(painter)
+            painter.restore()
+
+
+def _pages(
+    blocks: Iterable[Block], title: str, paper: QSizeF, bare: bool
+) -> list[Callable[[QPainter], None]]:
     """Unless they are `bare`, pages have margins, and the title and their number at the foot."""
-    zoom, layout = device.logicalDpiX() / DPI, device.pageLayout()
-    paper = layout.fullRectPixels(DPI).toRectF()
-    paper.translate(-layout.paintRectPixels(DPI).toRectF().topLeft())  # a printer's own margins
-    body = paper if bare else paper - QMarginsF(_MARGIN, _MARGIN, _MARGIN, _MARGIN)
-    with QPainter(device) as painter:
-        painter.scale(zoom, zoom)
+    body = QRectF(0, 0, *paper.toTuple()) - QMarginsF(*[0 if bare else _MARGIN] * 4)
+    pages = list(_paged(blocks, body.size()))
+
+    def paint(number: int, painter: QPainter) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         font = QFont(QFontInfo(QFont()).family())  # a real font, not Qt's alias
         font.setPixelSize(11)
         painter.setFont(font)
-        for number, page in enumerate(_paged(blocks, body.size()), 1):
-            checkpoint(f"Writing page {number}")
-            if number > 1:
-                device.newPage()
-            _paint_page(painter, page, body)
-            if not bare:
-                foot = QRectF(body.left(), body.bottom() + 24, body.width(), 20)
-                painter.setPen(LIGHT.muted)
-                painter.drawText(foot.adjusted(0, 0, -40, 0), Qt.AlignmentFlag.AlignLeft, title)
-                painter.drawText(foot, Qt.AlignmentFlag.AlignRight, str(number))
+        with stage(f"Writing page {number} of {len(pages)}"):
+            _paint_page(painter, pages[number - 1], body)
+        if not bare:
+            foot = QRectF(body.left(), body.bottom() + 24, body.width(), 20)
+            painter.setPen(LIGHT.muted)
+            painter.drawText(foot.adjusted(0, 0, -40, 0), Qt.AlignmentFlag.AlignLeft, title)
+            painter.drawText(foot, Qt.AlignmentFlag.AlignRight, str(number))
+
+    return [partial(paint, number) for number in range(1, len(pages) + 1)]
 
 
 def _paged(blocks: Iterable[Block], size: QSizeF) -> Iterable[Together]:
     page: list[Block] = []
     used = 0.0
     for block in blocks:
+        checkpoint("Laying out the pages")
         height = block.height(size.width())
         if page and used + height > size.height():
             yield Together(*page)

@@ -32,7 +32,10 @@ MENUS = {
     ),
     "study": ("&Study", "tab.* | gallery.study panel.study"),
     "teach": ("&Teach", "pins.* | answer.* show | chalk.* ink.erase | query.type"),
-    "lessons": ("&Lessons", "lesson.* gallery.lessons | player.* playing.* | author.* arrange"),
+    "lessons": (
+        "&Lessons",
+        "lesson.* gallery.lessons | player.* playing.* | author.* arrange | material.*",
+    ),
     "help": ("&Help", "help.manual help.shortcuts help.search | help.about"),
 }
 SUBMENUS = {

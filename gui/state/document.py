@@ -41,7 +41,9 @@ class Document(QObject):
     view_requested = Signal()
     noticed = Signal(Notice)
 
-    def __init__(self, scene: Scene, title: str, parent: QObject | None = None) -> None:
+    def __init__(
+        self, scene: Scene, title: str, parent: QObject | None = None, worker: type[Worker] = Worker
+    ) -> None:
         super().__init__(parent)
         self.history = History([Step(scene, Origin(title, scene))])
         self.view: View | None = scene.display.view
@@ -49,14 +51,14 @@ class Document(QObject):
         self.hovered: int | None = None
         self.sketch: Sketch | None = None
         self.appearance = Appearance(self)
-        self.study_worker = Worker(self)
+        self.study_worker = worker(self)
         """For overlays and tabs, so that they never hold up the solution."""
         self.stop_work: Callable[[], None] | None = None
         """While a tab is at long work, what Esc does."""
         self.exactness = Exactness(self.study_worker)
         self.exactness.found.connect(self.changed)
         self.changed.connect(self._follow_exactly)  # before any view hears of the change
-        self.solving = Solving(self)
+        self.solving = Solving(self, worker)
         self.solving.changed.connect(self.changed)
         self.solving.request(scene, budget=1)  # there is no window to freeze yet
 

@@ -18,14 +18,14 @@ class Solving(QObject):
     changed = Signal()
     progressed = Signal()
 
-    def __init__(self, parent: QObject) -> None:
+    def __init__(self, parent: QObject, worker: type[Worker] = Worker) -> None:
         super().__init__(parent)
         self.solutions: dict[Name, Solution] = {}
         """Of the current scene. Those that are being found, or met `trouble`, are missing."""
         self.cache = Solutions()
         self.trouble: Exception | None = None
         self.progress = ""
-        self.worker = Worker(self)
+        self.worker = worker(self)
         self._problems: dict[Name, Posed] = {}
         self._task = Task(self.worker)
         self._task.done.connect(self._done)

@@ -28,12 +28,13 @@ UNUSED_MODULES = """
     PySide6.QtNetwork PySide6.QtDBus PySide6.QtTest PySide6.QtUiTools
     PySide6.QtOpenGL PySide6.QtOpenGLWidgets
     pyqtgraph.examples pyqtgraph.opengl pyqtgraph.jupyter
+    PIL._avif PIL._webp PIL._imagingft PIL._imagingcms PIL._imagingtk PIL.ImageQt PIL.ImageTk
     setuptools pytest mypy pygments psutil yaml cffi charset_normalizer
     tkinter sqlite3 ssl _ssl _hashlib readline curses pydoc_data
 """
 USED_PLUGINS = re.compile(
     r"platforms/(lib)?q(xcb|wayland|windows|cocoa|offscreen)|imageformats/(lib)?qsvg|iconengines/"
-    r"|xdgdesktopportal|(compose|ibus)platforminput|wayland-decoration|xdg-shell"
+    r"|printsupport/|xdgdesktopportal|(compose|ibus)platforminput|wayland-decoration|xdg-shell"
 )
 # PyInstaller leaves these to the system. Qt links to them even though nothing here uses OpenGL.
 OFTEN_MISSING = ["libEGL.so.1", "libGL.so.1", "libGLX.so.0", "libGLdispatch.so.0"]

@@ -25,3 +25,12 @@ def checkpoint(progress: str) -> None:
     """Every loop that can run for more than a few milliseconds calls this once a turn."""
     if (watcher := _watcher.get()) is not None:
         watcher(progress)
+
+
+@contextmanager
+def stage(progress: str) -> Iterator[None]:
+    """A part of a longer work. The checkpoints within it report these words, not their own."""
+    checkpoint(progress)
+    outer = _watcher.get()
+    with watching(lambda _: outer(progress) if outer else None):
+        yield

@@ -21,7 +21,7 @@ from .options import KERNEL_PARAMETERS
 
 COMMANDS = {
     "solve": "print the solution and the table",
-    "export": "write a figure, table or data file, by OUT's extension",
+    "export": "write a figure, table, data file or handout, by OUT's extension",
     "path": "print each C where some alpha moves between 0, free and C",
     "tune": "choose C, gamma and the degree by cross-validation",
     "check": "judge your own alpha, or line, as given",
@@ -29,6 +29,7 @@ COMMANDS = {
     "launcher": "add the application to the desktop's menu",
 }
 SIZE_RANGE = (100, 10_000)
+_ANIMATIONS = ("C", "gamma", "solver", "lift")
 
 _EXIT_STATUS = (
     "exit status: 0 optimal, 2 bad usage or input, 3 not separable, 4 no certified answer"
@@ -90,7 +91,7 @@ def _parser(command: str) -> argparse.ArgumentParser:
     parser.add_argument("file", metavar="FILE", type=Path, nargs=arity, help="data or a scene")
     if command == "export":
         parser.usage, parser.epilog = "%(prog)s FILE OUT [OPTIONS]", _EXIT_STATUS
-        kinds = ".png .pdf .svg .csv .tex .libsvm .py .marginlab"
+        kinds = ".png .pdf .svg .gif .csv .tex .libsvm .py .marginlab"
         parser.add_argument("out", metavar="OUT", type=Path, help=kinds)
         parser.add_argument("--size", metavar="WxH", type=_size, help="the figure's, in pixels")
         parser.add_argument("--view", metavar="VIEW", help="the figure's: w, 3d, or features A,B")
@@ -98,6 +99,9 @@ def _parser(command: str) -> argparse.ArgumentParser:
         parser.add_argument("--fractions", action="store_true", help="5/18 in a .tex table")
         parser.add_argument("--decimal-comma", action="store_true", help="0,5;1,5 in a .csv table")
         parser.add_argument("--worked", action="store_true", help="the working, as .pdf or .tex")
+        parser.add_argument("--animate", choices=_ANIMATIONS, help="what moves, in a .gif")
+        parser.add_argument("--slides", action="store_true", help="of a lesson: a page a beat")
+        parser.add_argument("--no-answers", action="store_true", help="leave a lesson's out")
     elif command != "window":
         parser.usage, parser.epilog = "%(prog)s FILE [OPTIONS] [--json]", _EXIT_STATUS
         parser.add_argument("--json", action="store_true", help="print one JSON object")

@@ -49,7 +49,7 @@ _POINTS_ONLY = (".libsvm", ".marginlab")
 
 
 def run_solve(args: Namespace) -> int:
-    scene, remarks = _open(args)
+    scene, remarks = open_scene(args)
     machine = _trained(scene, args, remarks)
     fractions, asked = args.fractions, _queries(scene, args)
     data = machine_json(machine, asked) if args.json else {}
@@ -63,7 +63,7 @@ def run_solve(args: Namespace) -> int:
             if exact and each.get("w") and len(scene.data.features) == 1:
                 exact["w"] = [*cast(list[str], exact["w"]), "0"]
             fractions = True if machine.several else known or fractions
-    _tell(remarks)
+    tell(remarks)
     if args.json:
         print(json.dumps(data, allow_nan=False))
     else:
@@ -74,11 +74,11 @@ def run_solve(args: Namespace) -> int:
 def run_tune(args: Namespace) -> int:
     from .tuning import search_for, tally_json, tally_text
 
-    scene, remarks = _open(args)
+    scene, remarks = open_scene(args)
     _require_both_classes(scene, args.file, remarks)
     search = search_for(scene, args)
     tally = search.advance()
-    _tell(remarks)
+    tell(remarks)
     print((tally_json if args.json else tally_text)(search, tally))
     return (
         0 if tally.best is not None else max(map(EXIT_STATUS.__getitem__, tally.failures.values()))
@@ -88,7 +88,7 @@ def run_tune(args: Namespace) -> int:
 def run_check(args: Namespace) -> int:
     from .homework import print_verdict
 
-    scene, remarks = _open(args)
+    scene, remarks = open_scene(args)
     if len(scene.data.features) == 1 and (args.line or "").count(",") == 2:
         scene = in_the_plane(scene)  # as the JSON gives it: w₁, 0, b
     solution = _solved(scene, args, remarks)
@@ -97,7 +97,7 @@ def run_check(args: Namespace) -> int:
     else:
         status = EXIT_STATUS[solution.status]
         remarks.append(report.status_sentence(solution, scene.names))
-    _tell(remarks)
+    tell(remarks)
     return status
 
 
@@ -112,25 +112,25 @@ def run_worked(args: Namespace, make_pdf: Callable[..., bytes]) -> int:
     from marginlab.solver.files.papers import check_extension, write_worked
 
     check_extension(args.out)
-    if _same_file(args.file, args.out):
+    if same_file(args.file, args.out):
         raise InputError(f"{args.out.name}: The export would overwrite its own data.")
-    scene, remarks = _open(args)
+    scene, remarks = open_scene(args)
     solution = _solved(scene, args, remarks)
     write_worked(solution, args.out, make_pdf)
-    _tell(remarks + [report.status_sentence(solution, scene.names)] * (not solution.optimum))
+    tell(remarks + [report.status_sentence(solution, scene.names)] * (not solution.optimum))
     return EXIT_STATUS[solution.status]
 
 
 def run_path(args: Namespace) -> int:
     from marginlab.solver.study.path import c_path, check_path
 
-    scene, remarks = _open(args)
+    scene, remarks = open_scene(args)
     _require_one_problem(scene, args.file, remarks)
     if not scene.model.kernel.linear:
         raise InputError("The path over C is for the linear kernel; pass --kernel linear.")
     check_path(scene.but(hard=False).problem())
     path = c_path(scene.training.X, scene.training.y)
-    _tell(remarks)
+    tell(remarks)
     breakpoints = [float(C) for C in path.breakpoints]
     if args.json:
         print(
@@ -152,13 +152,13 @@ def run_export(args: Namespace, draw_figure: DrawFigure) -> int:
     extension = args.out.suffix.lower()
     if extension not in (known := (*FIGURE_FORMATS, *TEXT_FORMATS)):
         raise InputError(f"{args.out.name}: The name must end in one of {' '.join(known)}.")
-    if extension != ".marginlab" and _same_file(args.file, args.out):
+    if extension != ".marginlab" and same_file(args.file, args.out):
         raise InputError(f"{args.out.name}: The export would overwrite its own data.")
-    scene, remarks = _open(args)
+    scene, remarks = open_scene(args)
     scene = apply_view(scene, args)
     if extension in _POINTS_ONLY:
         export_text(scene, None, args.out)
-        _tell(remarks)
+        tell(remarks)
         return 0
     machine = _trained(scene, args, remarks)
     solution = machine.solutions[scene.contrast]
@@ -175,11 +175,11 @@ def run_export(args: Namespace, draw_figure: DrawFigure) -> int:
             decimal_comma=args.decimal_comma,
             machine=None if machine.failed else machine,
         )
-    _tell(remarks)
+    tell(remarks)
     return EXIT_STATUS[machine.status]
 
 
-def _open(args: Namespace) -> tuple[Scene, list[str]]:
+def open_scene(args: Namespace) -> tuple[Scene, list[str]]:
     if is_scene_file(args.file):
         scene, remarks = apply_choice(load_scene(args.file), args)
     else:
@@ -233,14 +233,14 @@ def _require_both_classes(scene: Scene, file: Path, remarks: list[str]) -> None:
         raise InputError(" ".join([complaint, *remarks]))
 
 
-def _same_file(a: Path, b: Path) -> bool:
+def same_file(a: Path, b: Path) -> bool:
     try:
         return a.samefile(b)
     except OSError:
         return False
 
 
-def _tell(remarks: list[str]) -> None:
+def tell(remarks: list[str]) -> None:
     """Called once nothing more can be refused, so that a refusal is the one message."""
     for remark in dict.fromkeys(remarks):
         print(remark, file=sys.stderr)

@@ -1,0 +1,74 @@
+"""An animation as a GIF. It needs no window."""
+
+from collections.abc import Iterator
+from io import BytesIO
+
+from PIL import Image
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QImage, QPainter
+
+from marginlab.gui.drawing.canvas import Canvas
+from marginlab.gui.look.pages import start_qt
+from marginlab.gui.look.theme import LIGHT
+from marginlab.gui.state.frame import Frame, Sketch
+from marginlab.gui.tabs import solids
+from marginlab.solver import InputError
+from marginlab.solver.basics.watch import stage
+from marginlab.solver.lessons.animations import MAX_BYTES, Still, stills
+from marginlab.solver.scene.parts import Part
+from marginlab.solver.scene.scene import Scene
+from marginlab.solver.study.lift import Lift
+
+from .figure import Size, paint_figure
+
+_LAYOUT = (800, 500)
+_TITLE = 38
+_PAUSE = 1.5  # seconds, at each end
+
+
+def animation_gif(scene: Scene, what: str, size: Size) -> bytes:
+    start_qt()
+    # The legend's height follows its numbers, and would shake the plot.
+    made = stills(scene.but(display=scene.display.hiding(Part.LEGEND)), what)
+    seconds = [_PAUSE, *(still.seconds for still in made[1:-1]), _PAUSE]
+    images, file = _images(made, size), BytesIO()
+    durations = [round(1000 * each) for each in seconds]
+    next(images).save(file, "GIF", save_all=True, append_images=images, duration=durations, loop=0)
+    if file.tell() > MAX_BYTES:
+        raise InputError(
+            f"The animation would take {file.tell() / 1e6:.1f} MB; the limit is "
+            f"{MAX_BYTES / 1e6:g} MB. Choose a smaller size."
+        )
+    return file.getvalue()
+
+
+def _images(made: list[Still], size: Size) -> Iterator[Image.Image]:
+    for number, still in enumerate(made, 1):
+        with stage(f"Drawing frame {number} of {len(made)}"):
+            image = QImage(*size, QImage.Format.Format_RGB888)
+            image.fill(LIGHT.paper)
+            with QPainter(image) as painter:
+                _paint(painter, still, size)
+        pixels = bytes(image.constBits())
+        full = Image.frombytes("RGB", size, pixels, "raw", "RGB", image.bytesPerLine())
+        yield full.quantize(method=Image.Quantize.FASTOCTREE)
+
+
+def _paint(painter: QPainter, still: Still, size: Size) -> None:
+    zoom = max(0.5, min(size[0] / _LAYOUT[0], size[1] / _LAYOUT[1]))
+    painter.scale(zoom, zoom)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    box, sketch = QRectF(0, _TITLE, size[0] / zoom, size[1] / zoom - _TITLE), None
+    if step := still.step:
+        moved = tuple(move.row for move in step.moves)
+        sketch = Sketch(None if step.flat else step.boundary, still.title, moved)
+    solution = still.solutions[still.scene.contrast]
+    frame = Frame(still.scene, solution, sketch=sketch, solutions=still.solutions)
+    canvas = Canvas(painter, solids.stage(box), LIGHT, False)
+    if isinstance(still.solid, Lift):
+        solids.paint_lift(canvas, frame, still.solid)
+    elif still.solid:
+        solids.paint_cloud(canvas, frame, still.solid)
+    else:
+        paint_figure(painter, frame, box)
+    canvas.fitted_text(QRectF(8, 4, box.width() - 16, _TITLE - 4), still.title, LIGHT.ink, 20, True)

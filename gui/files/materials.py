@@ -1,0 +1,180 @@
+"""The commands that print and export a lesson, and export an animation."""
+
+import re
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import QSizeF, Qt
+from PySide6.QtGui import QKeySequence, QPageLayout
+from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QProgressDialog
+
+from marginlab.gui.desktop.dialogs import Form, ask_to_write, file_name
+from marginlab.gui.jobs.background import Job, Task
+from marginlab.gui.lessons.player import Player
+from marginlab.gui.look.pages import DPI, print_pages
+from marginlab.gui.plot.view import PlotView
+from marginlab.gui.state.commands import Commands
+from marginlab.gui.state.workspace import Workspace
+from marginlab.solver import InputError
+from marginlab.solver.files.atomic import write_atomically
+
+from .unsaved import as_seen
+from .writing import Writing
+
+if TYPE_CHECKING:
+    from PySide6.QtPrintSupport import QPrinter
+
+_SIZES = {"Medium": (960, 600), "Small": (640, 400), "Slide": (1280, 720), "Large": (1920, 1080)}
+_COUNT = re.compile(r"(\d+) of (\d+)")
+
+# The modules that do the work are imported late, to keep the start quick.
+
+
+class Materials:
+    def __init__(
+        self,
+        workspace: Workspace,
+        commands: Commands,
+        plot: PlotView,
+        player: Player,
+        writing: Writing,
+    ) -> None:
+        self.workspace, self.window, self.document = workspace, workspace.window, workspace.document
+        self._plot, self._player, self._writing = plot, player, writing
+        tip = "A sweep of C or γ, the solver's steps or the lift, as a GIF"
+        commands.add("export.figure.gif", "&Animation…", self._ask_animation, tip=tip)
+        tip = "The lesson as a PDF: a handout, or one page for each beat"
+        export = commands.add("material.export", "Handout or Slides…", self._ask_lesson, tip=tip)
+        keys, tip = QKeySequence.StandardKey.Print, "Print the lesson, as a handout or as slides"
+        printing = commands.add("material.print", "Print Lesson…", self._ask_print, keys, tip=tip)
+
+        def follow() -> None:
+            for action in (export, printing):
+                action.setEnabled(player.lesson is not None)
+
+        player.changed.connect(follow)
+        follow()
+
+    def _ask_animation(self) -> None:
+        from marginlab.solver.lessons.animations import ANIMATIONS, check_animation
+
+        scene = as_seen(self.workspace, self._plot, self.document.history.now)
+        form, kind, sizes = Form(self.window, "Animation"), QComboBox(), QComboBox()
+        for name, title in ANIMATIONS.items():
+            kind.addItem(title, name)
+        sizes.addItems([f"{name}: {width} × {height}" for name, (width, height) in _SIZES.items()])
+        form.add("&Animate", kind, "What moves")
+        form.add("&Size", sizes, "In pixels")
+
+        def ask_where() -> None:
+            from .animation import animation_gif
+
+            what, size = kind.currentData(), list(_SIZES.values())[sizes.currentIndex()]
+            try:
+                check_animation(scene, what, size)
+            except InputError as error:
+                self.document.complain(str(error))
+            else:
+                name = file_name(self.document.origin.title, f" {what}.gif")
+                self._export(name, partial(animation_gif, scene, what, size))
+
+        form.ask(ask_where)
+
+    def _ask_form(self, title: str, then: Callable[[bool, bool], object]) -> None:
+        """`then` is told whether it is slides, and whether it has the answers."""
+        form, kind, answers = Form(self.window, title), QComboBox(), QCheckBox()
+        answers.setChecked(True)
+        kind.addItems(["Handout", "Slides: one page for each beat"])
+        form.add("&Form", kind, "A handout has all the words, and a picture where it changes")
+        form.add("&Answers", answers, "Without them, a handout has lines to write on")
+        self._writing.worker.warm_up()
+        form.ask(lambda: then(bool(kind.currentIndex()), answers.isChecked()))
+
+    def _ask_lesson(self) -> None:
+        from .handout import lesson_pdf
+
+        lesson = self._player.place[0]
+
+        def ask_where(slides: bool, answers: bool) -> None:
+            ending = f" {'slides' if slides else 'handout'}{' without answers' * (not answers)}.pdf"
+            job = partial(lesson_pdf, lesson, slides, answers)
+            self._export(file_name(lesson.title, ending), job)
+
+        self._ask_form("Handout or Slides", ask_where)
+
+    def _ask_print(self) -> None:
+        from PySide6.QtPrintSupport import QPrintDialog, QPrinter
+
+        def ask_printer(slides: bool, answers: bool) -> None:
+            printer, ways = QPrinter(QPrinter.PrinterMode.HighResolution), QPageLayout.Orientation
+            printer.setDocName(self._player.place[0].title)
+            printer.setPageOrientation(ways.Landscape if slides else ways.Portrait)
+            dialog = QPrintDialog(printer, self.window)
+            dialog.accepted.connect(partial(self._print, printer, slides, answers))
+            dialog.finished.connect(dialog.deleteLater)
+            QDialog.open(dialog)  # its own `open` wants a slot by name
+
+        self._ask_form("Print Lesson", ask_printer)
+
+    def _print(self, printer: "QPrinter", slides: bool, answers: bool) -> None:
+        from .handout import lesson_pages
+
+        def send(pages: list[bytes]) -> None:
+            chosen = printer.pageRanges()
+            wanted = [p for n, p in enumerate(pages, 1) if chosen.isEmpty() or chosen.contains(n)]
+            if not wanted:
+                raise InputError(f"Nothing was printed: the last page is {len(pages)}.")
+            print_pages(printer, wanted)
+            self.document.tell("Sent to the printer.")
+
+        paper = QSizeF(printer.pageLayout().paintRectPixels(DPI).size())
+        job = partial(lesson_pages, self._player.place[0], slides, answers, paper)
+        self._run("Printing", job, send)
+
+    def _export(self, suggestion: Path, job: Job) -> None:
+        def write(path: Path, content: bytes) -> None:
+            done = partial(self.document.tell, f"Exported {path.name}.")
+            self._writing.start(partial(write_atomically, path, content), path, True, done)
+
+        def start(path: Path) -> None:
+            self._run(f"Exporting {path.name}", job, partial(write, path))
+
+        ask_to_write(self.window, "Export", suggestion, (suggestion.suffix,), start)
+
+    def _run(self, title: str, job: Job, then: Callable[[Any], object]) -> None:
+        """Nothing is written until the job is done, so Cancel leaves no trace."""
+        task, bar = Task(self._writing.worker), QProgressDialog("Starting…", "Cancel", 0, 0)
+        bar.setParent(self.window, Qt.WindowType.Dialog)
+        bar.setWindowTitle(title)
+        bar.setAutoClose(False)
+        bar.setAutoReset(False)
+
+        def show(text: str) -> None:
+            bar.setLabelText(text)
+            if count := _COUNT.search(text):
+                bar.setMaximum(int(count[2]))
+                bar.setValue(int(count[1]))
+
+        def end() -> None:
+            task.cancel()
+            bar.hide()
+            bar.deleteLater()
+            task.deleteLater()
+
+        def finish(made: object) -> None:
+            end()
+            try:
+                then(made)
+            except InputError as error:
+                self.document.complain(str(error))
+
+        task.progress.connect(show)
+        task.done.connect(finish)
+        task.failed.connect(end)
+        task.failed.connect(lambda error: self.document.complain(str(error)))
+        bar.canceled.connect(end)
+        bar.rejected.connect(end)
+        bar.open()
+        task.start(job, try_here=False)

@@ -1,0 +1,69 @@
+"""What `export` makes of a lesson, and its animations."""
+
+import sys
+from argparse import Namespace
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from marginlab.solver.basics.errors import InputError
+from marginlab.solver.basics.watch import watching
+from marginlab.solver.files.atomic import write_atomically
+from marginlab.solver.lessons.animations import DEFAULT_SIZE, check_animation
+from marginlab.solver.lessons.lesson import Lesson
+from marginlab.solver.lessons.lessonfile import is_lesson_file, load_lesson
+from marginlab.solver.scene.scene import Scene
+
+from .commands import open_scene, same_file, tell
+
+
+def is_of_lesson(args: Namespace) -> bool:
+    return args.slides or args.no_answers or is_lesson_file(args.file)
+
+
+def run_lesson(args: Namespace, make_pdf: Callable[[Lesson, bool, bool], bytes]) -> int:
+    if args.animate or args.worked:
+        raise InputError(f"{args.file.name}: --animate and --worked are for data, not for lessons.")
+    _check_out(args, ".pdf", "A lesson")
+    lesson = load_lesson(args.file)
+    with _progress():
+        content = make_pdf(lesson, args.slides, not args.no_answers)
+    write_atomically(args.out, content)
+    return 0
+
+
+def run_animation(args: Namespace, make_gif: Callable[[Scene, str, tuple[int, int]], bytes]) -> int:
+    if not args.animate:
+        raise InputError(f"{args.out.name}: Say what moves: --animate C, gamma, solver or lift.")
+    _check_out(args, ".gif", "An animation")
+    (scene, remarks), size = open_scene(args), args.size or DEFAULT_SIZE
+    check_animation(scene, args.animate, size)
+    with _progress():
+        content = make_gif(scene, args.animate, size)
+    write_atomically(args.out, content)
+    tell(remarks)
+    return 0
+
+
+def _check_out(args: Namespace, extension: str, subject: str) -> None:
+    if args.out.suffix.lower() != extension:
+        raise InputError(f"{args.out.name}: {subject} is exported as {extension}.")
+    if same_file(args.file, args.out):
+        raise InputError(f"{args.out.name}: The export would overwrite its own data.")
+
+
+@contextmanager
+def _progress() -> Iterator[None]:
+    """On one line that rewrites itself, and only where someone is watching."""
+    shown = ""
+
+    def show(text: str) -> None:
+        nonlocal shown
+        if text != shown and sys.stderr.isatty():
+            print(f"\r{text.ljust(len(shown))}\r", end="", file=sys.stderr, flush=True)
+        shown = text
+
+    try:
+        with watching(show):
+            yield
+    finally:
+        show("")

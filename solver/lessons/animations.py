@@ -1,0 +1,114 @@
+"""The stills of an animation. Each one is solved, so none shows a boundary that is made up."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from marginlab.solver.basics.errors import InputError
+from marginlab.solver.basics.numbers import counted, show
+from marginlab.solver.basics.watch import stage
+from marginlab.solver.routes import METHODS
+from marginlab.solver.scene.choices import with_kernel
+from marginlab.solver.scene.parts import ANSWER
+from marginlab.solver.scene.posed import Name, Solutions
+from marginlab.solver.scene.scene import Scene
+from marginlab.solver.solution import Solution
+from marginlab.solver.study.cloud import Cloud, cloud
+from marginlab.solver.study.lift import HEIGHTS, Lift, lift, raised_by
+from marginlab.solver.study.trace import Step, trace
+
+ANIMATIONS = {
+    "C": "A sweep of C",
+    "gamma": "A sweep of γ",
+    "solver": "The solver’s steps",
+    "lift": "The lift",
+}
+MAX_STILLS = 60
+MAX_SIDE = 1920
+MAX_BYTES = 20_000_000
+DEFAULT_SIZE = (960, 600)
+
+_REACH = {"C": 2.0, "gamma": 1.5}  # powers of ten, to each side of the scene's own value
+_PER_DECADE = 10
+_RISING, _TURNING = 28, 12
+
+
+@dataclass(frozen=True, eq=False)
+class Still:
+    title: str
+    scene: Scene
+    solutions: Mapping[Name, Solution] = field(default_factory=dict)
+    step: Step | None = None
+    """An optimiser's iterate, which is drawn in place of the answer."""
+    solid: Lift | Cloud | None = None
+    seconds: float = 0.15
+
+
+def check_animation(scene: Scene, what: str, size: tuple[int, int]) -> None:
+    """What can be refused without any work."""
+    if max(size) > MAX_SIDE:
+        raise InputError(f"An animation has up to {MAX_SIDE:,} pixels a side.")
+    if len(np.unique(scene.training.y)) < 2:
+        raise InputError("An animation needs points of both classes.")
+    if what == "gamma" and "gamma" not in scene.model.kernel.family.parameters:
+        raise InputError("This kernel has no γ to sweep. Choose one that has, such as RBF.")
+    if what == "lift" and (d := len(scene.data.features)) not in (2, 3):
+        raise InputError(f"The lift needs two or three features; these points have {d:,}.")
+
+
+def stills(scene: Scene, what: str) -> list[Still]:
+    scene = scene.but(pins=(), side_by_side=False, revealed=True) if what in _REACH else scene
+    made = _sweep(scene, what) if what in _REACH else {"solver": _steps, "lift": _lift}[what](scene)
+    return list(made)
+
+
+def _sweep(scene: Scene, what: str) -> Iterator[Still]:
+    own, symbol = (scene.model.C, "C") if what == "C" else (scene.model.kernel.gamma, "γ")
+    count, cache = round(2 * _REACH[what] * _PER_DECADE) + 1, Solutions()
+    for number, exact in enumerate(own * np.logspace(-_REACH[what], _REACH[what], count), 1):
+        value = float(f"{exact:.2g}")  # so that the title gives all of it
+        each = scene.with_C(value) if what == "C" else with_kernel(scene, gamma=value)
+        with stage(f"Solving {number} of {count}"):
+            solutions = cache.solve(each.problems())
+        yield Still(f"{symbol} = {show(value)}{_outcome(each, solutions)}", each, solutions)
+
+
+def _outcome(scene: Scene, solutions: Mapping[Name, Solution]) -> str:
+    if failed := next((each for each in solutions.values() if not each.optimum), None):
+        return f": {failed.status.value.replace('_', ' ')}"
+    optimum = solutions[scene.contrast].optimum
+    if optimum and len(scene.contrasts) == 1 and scene.display.shows("support"):
+        return f": {counted(int(optimum.support.sum()), 'support vector')}"
+    return ""
+
+
+def _steps(scene: Scene) -> Iterator[Still]:
+    scene = scene.but(shown=scene.contrast, revealed=True)
+    found = trace(scene.problem(), scene.model.formulation, scene.model.method)
+    if not (found.steps and (optimum := found.solution.optimum)):
+        reason = found.solution.status.value.replace("_", " ")
+        raise InputError(f"There are no steps to show: the outcome is “{reason}”.")
+    solutions = {**Solutions().solve(scene.problems()), scene.contrast: found.solution}
+    bare = scene.but(display=scene.display.hiding(*ANSWER)).but(overlays=frozenset())
+    method, letter = METHODS[found.solution.run.method], "D" if found.dual else "P"
+    places = np.unique(np.linspace(0, len(found.steps) - 1, MAX_STILLS - 1).round().astype(int))
+    for step in (found.steps[place] for place in places):
+        title = f"{method}, step {step.number:,} of {found.steps[-1].number:,}"
+        title += f": {letter} = {show(step.objective)}, not certified"
+        yield Still(title, bare, solutions, step, seconds=min(0.7, 10 / len(places)))
+    yield Still(f"The finish, certified: P = {show(optimum.primal_objective)}", scene, solutions)
+
+
+def _lift(scene: Scene) -> Iterator[Still]:
+    title, flat = "", len(scene.data.features) == 2
+    if flat and scene.model.kernel.linear:  # under which nothing would rise
+        scene, title = scene.but(kernel=raised_by(next(iter(HEIGHTS)))), "Lifted onto a bowl"
+    solutions = Solutions().solve(scene.problems())
+    solution, pose = solutions[scene.contrast], replace(scene.display.pose, rise=1.0)
+    solid = (lift if flat else cloud)(solution.problem, solution.optimum, scene.data.X)
+    title = (title or ("The lift" if flat else "Three features")) + _outcome(scene, solutions)
+    eased = (1 - np.cos(np.linspace(0, np.pi, _RISING))) / 2
+    poses = [pose.from_above(float(share)) for share in eased]
+    for each in (*poses, *(pose.turned(-3 * n, 0) for n in range(1, _TURNING + 1))):
+        yield Still(title, scene.but(pose=each), solutions, solid=solid, seconds=0.09)
