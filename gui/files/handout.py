@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from PySide6.QtCore import QEvent, QLineF, QPoint, QRectF, QSizeF, Qt
 from PySide6.QtGui import QPainter, QPen
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QSlider
 from shiboken6 import delete
 
 from marginlab.gui.jobs.background import InPlace
@@ -20,13 +20,14 @@ from marginlab.gui.lessons.board import (
     entries_of,
     step_entries,
 )
-from marginlab.gui.lessons.cover import new_page, pictures_in
+from marginlab.gui.lessons.cover import new_page, pictures_in, show_bare
 from marginlab.gui.look.pages import Block, Gap, Together, pdf_bytes, recorded_pages, start_qt
 from marginlab.gui.look.prose import Prose
 from marginlab.gui.look.theme import LIGHT
 from marginlab.gui.plot.surface import Surface
 from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import Frame
+from marginlab.gui.tabs.sheet import Sheet
 from marginlab.solver.lessons.handout import Moment, moments, passages
 from marginlab.solver.lessons.lesson import Beat, Lesson
 from marginlab.solver.text.markup import escaped
@@ -36,6 +37,7 @@ from .figure import paint_figure
 SLIDE = QSizeF(1366, 768)
 _BOARD = 570  # a slide's, which gives type of 26 pixels
 _SLIDE_ZOOM = 1.45
+_CONTROLS = (QAbstractButton, QLabel, QSlider)
 
 _TYPE = 12.5
 _PICTURE, _GUTTER, _PICTURE_ZOOM = QSizeF(250, 215), 16, 0.64
@@ -178,7 +180,7 @@ def _paint_picture(painter: QPainter, moment: Moment, box: QRectF, zoom: float) 
 
 
 def _paint_tab(painter: QPainter, beat: Beat, picture: str, box: QRectF) -> None:
-    """Its drawings and tables, without its controls. The tab is never on a screen."""
+    """Its drawings, or else its tables. The tab is never on a screen."""
     name, _, view = picture.partition("/")
     document = Document(beat.scene, "", worker=InPlace)
     document.select(beat.selection)
@@ -187,7 +189,9 @@ def _paint_tab(painter: QPainter, beat: Beat, picture: str, box: QRectF) -> None
         page.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         page.setFixedSize(box.size().toSize())
         page.show()
-        page.show_view(view or None)
+        show_bare(page, view, _CONTROLS)
+        if any(isinstance(part, Surface) for part in pictures_in(page)):
+            show_bare(page, view, (Sheet,))
         for _ in range(4):  # each pass lays out one level
             QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
         for part in pictures_in(page):

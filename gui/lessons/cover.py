@@ -3,30 +3,50 @@
 from importlib import import_module
 
 from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtWidgets import QAbstractScrollArea, QStackedWidget, QWidget
+from PySide6.QtGui import QPalette
+from PySide6.QtWidgets import QAbstractScrollArea, QCheckBox, QLabel, QStackedWidget, QWidget
 
 from marginlab.gui.plot.surface import Surface
 from marginlab.gui.state.document import Document
+from marginlab.gui.tabs.section import Section
 from marginlab.gui.tabs.sheet import Sheet
-from marginlab.gui.tabs.tab import Tab, Views
+from marginlab.gui.tabs.tab import Tab
 from marginlab.solver.lessons.lesson import LABELLINGS
 
 from .labellings import Labellings
+
+_MUTED = QPalette.ColorRole.PlaceholderText
 
 
 def new_page(document: Document, name: str) -> Tab:
     if name == LABELLINGS:
         return Labellings(document)
     page: Tab = import_module(f"marginlab.gui.tabs.{name}").Page(document)
-    if isinstance(page, Views):
-        page.choice.hide()  # the beat chooses
     return page
+
+
+def show_bare(page: Tab, view: str, also: tuple[type[QWidget], ...] = ()) -> None:
+    """Without the tab's own settings and commentary: the beat chooses, and the beat speaks."""
+    page.show_view(view or None)
+    for part in page.findChildren(QWidget):
+        if not part.isWindow() and part.window() is page.window():
+            above = part.parentWidget() is page and not _shows_answers(part)
+            remark = isinstance(part, QLabel) and part.foregroundRole() == _MUTED
+            if above or remark or isinstance(part, (QCheckBox, *also)):
+                wings = QWidget(page, Qt.WindowType.Tool)  # never shown, whatever the tab does
+                part.setParent(wings)
+
+
+def _shows_answers(part: QWidget) -> bool:
+    kinds = (Section, Surface, Sheet, Tab)
+    return isinstance(part, kinds) or any(part.findChild(kind) for kind in kinds)
 
 
 def pictures_in(page: Tab) -> list[QAbstractScrollArea]:
     """The drawings and tables that it shows."""
     parts = page.findChildren(QAbstractScrollArea)
-    return [part for part in parts if isinstance(part, Surface | Sheet) and part.isVisibleTo(page)]
+    shown = (part for part in parts if part.window() is page.window() and part.isVisible())
+    return [part for part in shown if isinstance(part, Surface | Sheet)]
 
 
 def lay_over(widget: QWidget, plot: QAbstractScrollArea) -> None:
@@ -58,8 +78,12 @@ class Cover(QStackedWidget):
                 self.pages[name] = new_page(self.document, name)
                 self.addWidget(self.pages[name])
             self.setCurrentWidget(self.pages[name])
-            self.pages[name].show_view(view or None)
+            show_bare(self.pages[name], view)
         self.setVisible(bool(name))
+
+    def unfold(self) -> None:
+        if isinstance(page := self.currentWidget(), Tab):
+            page.unfold()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if watched is self._plot and event.type() == QEvent.Type.Resize:

@@ -33,13 +33,13 @@ class _Discs(Drawing):
             canvas.text(self.whole, str(reason), theme.ink, _CENTRE)
             return
         columns = int(np.ceil(np.sqrt(len(found.labellings))))
-        size = self.whole.size() / columns
+        size, name = self.whole.size() / columns, "margin " * (columns <= 3)
         for k, each in enumerate(found.labellings):
             cell = QRectF(k % columns * size.width(), k // columns * size.height(), 0, 0)
             cell.setSize(size)
             disc = Viewport.showing(_VIEW, cell.adjusted(0, 0, 0, -line))
             paint_disc(Canvas(canvas.painter, disc, theme), X, each, rho, 6)
-            margin = f"margin {show(each.margin * radius, digits=3)}" if each.margin else "no line"
+            margin = f"{name}{show(each.margin * radius, digits=3)}" if each.margin else "no line"
             below = cell.adjusted(0, cell.height() - 1.2 * line, 0, 0)
             mark, colour = ("✓", theme.good) if each.reaches else ("✗", theme.bad)
             canvas.text(below, f"{mark} {margin}", colour, _CENTRE)

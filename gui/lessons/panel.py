@@ -157,7 +157,9 @@ class LessonPanel(QWidget):
         answering.setGeometry(round(box.left()), top, round(box.width()), controls)
         self._place_options(board)
         self._sheet.board = board
-        self._sheet.resize(area.width(), top + controls)
+        self._sheet.resize(
+            area.width(), top + controls + 2
+        )  # a card's outline lies astride its edge
         self._sheet.setAccessibleDescription(board.text)
         self._sheet.update()
         for button in self.buttons.values():

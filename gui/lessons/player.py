@@ -198,7 +198,7 @@ class Player(QObject):
         self._plot.abandon_gesture()
         self._notices.hide()
         self.narration.follow(())
-        before, picture = document.scene.but(view=self._plot.view), beat.picture or last.picture
+        before = document.scene.but(view=self._plot.view)
         scene, selection = self.staged(index, following)
         if not following:  # the last step's views have no business with this scene
             self._study.open(None)
@@ -209,8 +209,11 @@ class Player(QObject):
         self._visited[self._origin] = beat
         document.select(selection)
         self._show(index, arrange=not following or _layout_of(beat) != _layout_of(last))
-        if following and self.moving.isChecked() and not picture:
-            self.motion.start(before)
+        if following and self.moving.isChecked():
+            if not (beat.picture or last.picture):
+                self.motion.start(before)
+            elif beat.picture and not last.picture:
+                self.cover.unfold()
         field, typing = self.panel.answering.field, beat.question and beat.question.kind == "number"
         (field if typing and field.isVisible() else self._plot).setFocus()
 

@@ -12,6 +12,7 @@ from marginlab.gui.state.document import Document
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.numbers import show, subscript
 from marginlab.solver.scene.display import View
+from marginlab.solver.scene.parts import Part
 from marginlab.solver.study.along_w import Chain, Ruler, chain, ruler
 
 from .placed import Swarm, choose_row
@@ -164,10 +165,12 @@ class Shadows(_Linked):
             canvas.segments(own - tick, own + tick, canvas.pen(theme.of_class(side), 2))
         self.swarm.paint(canvas, frame, ruler.places)
         _, middle, edge = ruler.marks
-        for name, start, end, height in (
-            ("1/‖w‖", middle, edge, upper),
-            ("−b/‖w‖", 0, middle, lower),
+        for name, part, start, end, height in (
+            ("1/‖w‖", Part.WIDTH, middle, edge, upper),
+            ("−b/‖w‖", Part.B, 0, middle, lower),
         ):
+            if not frame.shows(part):
+                continue
             canvas.arrow((start, height), (end, height), canvas.pen(theme.accent, 2))
             at = np.clip(min(start, end), view.left + canvas.viewport.unit[0], view.right), height
             canvas.label(at, f"{name} = {show(end - start, fractions)}", theme.accent, (3, -7))

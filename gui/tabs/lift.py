@@ -196,6 +196,9 @@ class Page(Tab):
 
     def _play(self) -> None:
         self._set_rise(1.0)
+        self.unfold()
+
+    def unfold(self) -> None:
         self.animation.stop()
         self.animation.start()
 

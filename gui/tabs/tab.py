@@ -49,6 +49,9 @@ class Tab(QWidget):
     def show_view(self, view: str | None) -> None:
         """Turn to one of the tab's views; for any other name, to the first."""
 
+    def unfold(self) -> None:
+        """Play how the picture comes about, if it can."""
+
     def rest(self) -> None:
         """The tab was hidden: stop its timers and take back its sketch."""
 

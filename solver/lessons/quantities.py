@@ -31,7 +31,8 @@ from marginlab.solver.text.report import status_sentence
 Value: TypeAlias = float | bool | str | np.generic | NDArray[Any] | None
 """None where there is no such thing, like the margin when w = 0."""
 
-FOLDS = 5
+FOLDS = 10
+"""As the tab that chooses C and γ has at first."""
 _MOST_FOR_EIGENVALUES = 2000
 
 
