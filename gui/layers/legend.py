@@ -1,5 +1,6 @@
 """The legend has a place of its own, beside the data or above them. Its keys are switches."""
 
+import re
 from dataclasses import dataclass
 
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -13,8 +14,8 @@ from .layer import Key
 
 Groups = list[list[Key]]
 
-COLUMN, ROW = 214, 19
-"""The width of the legend beside the data, and the height of one of its rows above them."""
+COLUMNS, ROW = (214, 290), 19
+"""The least and the most width of the legend beside the data, and a row’s height above them."""
 _SIZES = (13, 12, 11, 10)  # of the type, tried in turn
 _SYMBOL, _GAP, _MOST_LINES = 29, 12, 3
 _WRAPPED = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop | Qt.TextFlag.TextWordWrap
@@ -139,6 +140,14 @@ def _cut(metrics: QFontMetricsF, text: str, width: float, wrap: bool) -> tuple[s
         return text, 1
     if not wrap:
         return metrics.elidedText(text, elide, width), 1
+    lines: list[str] = []
+    for phrase in re.split(r"(?<=[,:;]) ", text):  # a number stays beside what it counts
+        if lines and metrics.horizontalAdvance(longer := f"{lines[-1]} {phrase}") <= width:
+            lines[-1] = longer
+        else:
+            lines.append(phrase)
+    if len(lines) <= 2 and max(map(metrics.horizontalAdvance, lines)) <= width:
+        return "\n".join(lines), len(lines)
     text = " ".join(metrics.elidedText(word, elide, width) for word in text.split())
     text = metrics.elidedText(text, elide, _MOST_LINES * width)
     height = metrics.boundingRect(QRectF(0, 0, width, 1e4), _WRAPPED, text).height()

@@ -26,7 +26,7 @@ class PointNumbers(Layer):
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
         count = len(frame.places)
-        few = count <= _MOST_NUMBERED
+        few = count <= (_CROWD if frame.solid else _MOST_NUMBERED)
         rows = np.arange(count) if few else frame.pointed_at
         if not (0 < len(rows) <= _MOST_NUMBERED and frame.shows(Part.POINT_NUMBERS)):
             return []
@@ -48,7 +48,7 @@ class PointNumbers(Layer):
                 reach = max(reach, 1.4 * selection_reach(canvas, frame))
             texts.append(", ".join(str(row + 1) for row in group))
             size = QSizeF(metrics.horizontalAdvance(texts[-1]), metrics.capHeight())
-            choices.append(_corners(QPointF(x, y), 0.75 * reach + 2, size))
+            choices.append(_corners(QPointF(x, y), max(0.75 * reach + 2, marker.radius + 1), size))
         if few and choices and (f := self.boundary(frame)):
             choices = _uncrossed_first(canvas, f, choices)
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from PySide6.QtCore import QRectF, QSizeF, Qt, QTimer
+from PySide6.QtCore import QMarginsF, QRectF, QSizeF, Qt, QTimer
 from PySide6.QtGui import QFont, QImage, QPainter
 
 from marginlab.gui.drawing.canvas import Canvas
@@ -12,7 +12,7 @@ from marginlab.gui.drawing.clearing import paint_tags
 from marginlab.gui.drawing.palette import side_colours
 from marginlab.gui.drawing.viewport import fitted
 from marginlab.gui.layers.layer import Key, Layer
-from marginlab.gui.layers.legend import COLUMN, ROW, Groups, Legend, for_figure
+from marginlab.gui.layers.legend import COLUMNS, ROW, Groups, Legend, for_figure
 from marginlab.gui.layers.markers import Marker
 from marginlab.gui.look.theme import Theme
 from marginlab.gui.state.frame import Frame
@@ -27,6 +27,7 @@ from .panels import Panels, panels_of
 
 _WIDE = (740, 1.2)  # the least width and aspect at which the legend stands beside the data
 _USUAL_KEYS = 780  # pixels, in a row
+_LEGEND_SHARE = 0.25  # of the width
 _REMARK = 17
 
 
@@ -85,6 +86,11 @@ class LayeredPlot(Axes):
         """Repaint, and lay out again only if more than the box's contents have changed."""
         (self.redraw if self._surround_of(self.frame()) == self._surround else self.lay_out)()
 
+    def margins(self) -> QMarginsF:
+        """In three dimensions the box carries its own axes."""
+        margins = super().margins()
+        return QMarginsF(margins.left(), 8, 8, 8) if self.frame().solid else margins
+
     def room(self) -> QRectF:
         return self._room
 
@@ -99,8 +105,9 @@ class LayeredPlot(Axes):
         if not self._surround.legend:
             legend.area = QRectF()
         elif legend.beside:
-            room.setRight(room.right() - round((COLUMN + 4) * s))
-            legend.area = QRectF(room.right() + 4, box.top(), round(COLUMN * s) - 4, box.height())
+            column = round(min(max(_LEGEND_SHARE * room.width(), COLUMNS[0] * s), COLUMNS[1] * s))
+            room.setRight(room.right() - column - 4)
+            legend.area = QRectF(room.right() + 4, box.top(), column - 4, box.height())
         else:
             rows = min(3, _USUAL_KEYS * s // max(box.width(), 1) + 1) * self.legend_beside
             height = round(min(max(self._strip, rows * ROW * s), 0.4 * box.height()))

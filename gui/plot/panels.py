@@ -1,6 +1,7 @@
 """Side by side: each kept boundary in a panel of its own, to the right of the live plot."""
 
 import math
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QMarginsF, QRectF
@@ -25,6 +26,7 @@ from marginlab.solver.scene.scene import MAX_PINS, Scene
 from .framing import first_view
 
 _TITLE, _GAP = 38, 10
+_ROOMY = 340  # the side of a panel below which its markers shrink
 
 
 def panels_of(scene: Scene) -> int:
@@ -82,7 +84,9 @@ class Panels:
 
 def _paint(outer: Canvas, frame: Frame, view: View, box: QRectF) -> None:
     viewport = Viewport.showing(view, box)
-    canvas, painter = Canvas(outer.painter, viewport, outer.theme, outer.on_screen), outer.painter
+    size = math.sqrt(box.width() * max(box.height(), 0)) / _ROOMY
+    theme = replace(outer.theme, scale=min(max(size, outer.scale / 2), outer.scale))
+    canvas, painter = Canvas(outer.painter, viewport, theme, outer.on_screen), outer.painter
     canvas.sides = side_colours(canvas.theme, frame.scene)
     layers: list[Layer] = [Regions(), Grid(), Box(), Slack(), BoundaryLines(), Points()]
     for layer in layers:

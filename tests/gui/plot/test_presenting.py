@@ -2,6 +2,9 @@ import pytest
 from PySide6.QtCore import QSize
 
 from marginlab.gui.menus.presenting import scale_for
+from marginlab.solver.scene.scene import Scene
+from tests.gui.plot.seeing import show
+from tests.gui.plot_text import drawing
 
 
 def layout(window):
@@ -51,6 +54,12 @@ def test_a_study_tab_takes_the_side_panels_place_on_a_small_screen(user):
     assert user.plot.width() > user.window.study.width() > 0.4 * user.window.width()
     user.keys("Ctrl+3")
     assert user.window.side.isVisible()
+
+
+def test_large_markers_leave_room_for_their_numbers(user):
+    show(user, Scene.of([[x, y] for x in range(6) for y in range(3)], [-1] * 9 + [1] * 9))
+    user.keys("F5")
+    assert all(f">{number}<" in drawing(user).decode() for number in range(10, 19))
 
 
 def test_an_overlays_tool_bar_goes_by_the_scene(user):
