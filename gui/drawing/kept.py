@@ -13,14 +13,15 @@ class Kept:
         self._of: object = None
         self._picture = QPixmap()
 
-    def paint(self, canvas: Canvas, area: QRect, of: object, draw: Callable[[], None]) -> None:
-        """`draw` paints through the canvas, and is called only once `of` has changed."""
+    def paint(self, canvas: Canvas, area: QRect, of: object, draw: Callable[[], None]) -> bool:
+        """`draw` paints through the canvas, and is called only if `of` has changed: then True."""
         if not canvas.on_screen:
             draw()
-            return
+            return True
         painter = canvas.painter
         ratio = painter.device().devicePixelRatioF()
-        if (of := (of, area, canvas.theme, ratio)) != self._of:
+        of = (of, area, canvas.theme, ratio)
+        if changed := of != self._of:
             self._of, self._picture = of, QPixmap(area.size() * ratio)
             self._picture.setDevicePixelRatio(ratio)
             self._picture.fill(canvas.theme.paper)
@@ -31,6 +32,7 @@ class Kept:
                 draw()
             canvas.painter = painter
         self.repeat(canvas, area)
+        return changed
 
     def repeat(self, canvas: Canvas, area: QRect) -> None:
         canvas.painter.drawPixmap(area.topLeft(), self._picture)

@@ -49,13 +49,13 @@ class Legend:
         """Paint what it showed last."""
         self._kept.repeat(canvas, self.area.toRect())
 
-    def paint(self, canvas: Canvas, groups: Groups, display: Display) -> None:
-        """A figure has no keys for what is hidden; on the screen, they bring it back."""
-        if not canvas.on_screen:
+    def paint(self, canvas: Canvas, groups: Groups, display: Display) -> bool:
+        """Returns whether it has changed."""
+        if not canvas.on_screen:  # on the screen, the keys of what is hidden bring it back
             groups = for_figure(groups, display)
         says = [[(key.text, key.part) for key in group] for group in groups]
         of = (says, display.hidden, canvas.sides, self.hovered and self.hovered.text, self.beside)
-        self._kept.paint(
+        return self._kept.paint(
             canvas, self.area.toRect(), of, lambda: self._draw(canvas, groups, display)
         )
 

@@ -1,7 +1,7 @@
 """The points, and the marks on those that are selected or hovered."""
 
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 from PySide6.QtCore import QPointF
@@ -27,6 +27,7 @@ _OUTSIDER = MAX_CLASSES - 1 + FAINT
 """The style of a class that the model's one question leaves out."""
 
 
+@lru_cache(maxsize=1)  # several layers ask
 def styles_of(frame: Frame) -> Styles:
     """For each row; −1 for one that is not drawn as a point."""
     scene, data = frame.scene, frame.scene.data
@@ -73,7 +74,7 @@ class Points(Layer):
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
         styles = styles_of(frame)
         if self.result is not None and frame.shows(Part.CROSSES):
-            styles[self.result] |= WRONG  # −1 stays −1
+            styles = styles | self.result * np.int16(WRONG)  # −1 stays −1
         marker = Marker.for_count(canvas.theme, len(styles))
         pixels = canvas.viewport.to_pixels(frame.places)
         if canvas.on_screen and len(styles) > _MOST_DRAWN_SINGLY:

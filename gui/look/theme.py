@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from string import Template
 
@@ -78,10 +78,15 @@ def faded(colour: str, opacity: float) -> QColor:
 
 
 def _mix(ground: str, colour: str, share: float) -> QColor:
+    return QColor(*_mixed(ground, colour, share))
+
+
+@lru_cache(maxsize=256)  # each frame asks for the same few
+def _mixed(ground: str, colour: str, share: float) -> tuple[int, int, int]:
     a, b = QColor(ground), QColor(colour)
     pairs = ((a.red(), b.red()), (a.green(), b.green()), (a.blue(), b.blue()))
     red, green, blue = (round(low + share * (high - low)) for low, high in pairs)
-    return QColor(red, green, blue)
+    return red, green, blue
 
 
 class Appearance(QObject):

@@ -55,10 +55,12 @@ class LayeredPlot(Axes):
         self.layers, self.legend, self.panels = list(layers), Legend(), Panels()
         self._surround = self._surround_of(self._frame)
         self._room, self._strip, self._measured_for = self.whole, 0.0, object()
-        self._footer = QRectF()
+        self._footer, self._legend_changes = QRectF(), False
         self._keys: dict[Layer, list[Key]] = {}
-        for layer in layers:
-            self.add_drawing(partial(self._paint_layer, layer), self.box)
+        self._items = {
+            layer: self.add_drawing(partial(self._paint_layer, layer), self.box) for layer in layers
+        }
+        self._overlays: frozenset[str] | None = None
         self.add_drawing(self._paint_tags, self.box)
         self.add_drawing(self._paint_surround)
 
@@ -119,8 +121,9 @@ class LayeredPlot(Axes):
         super().lay_out()
 
     def redraw(self) -> None:
+        """Most drags leave the legend as it is, so it is repainted only while it is changing."""
         super().redraw()
-        for area in (self.legend.area, *self.panels.cells):
+        for area in [self.legend.area] * self._legend_changes + self.panels.cells:
             self.viewport().update(area.toRect())
 
     def make_room_for_legend(self, font: QFont) -> None:
@@ -146,13 +149,18 @@ class LayeredPlot(Axes):
     def prepare(self) -> None:
         super().prepare()
         self._frame, self._keys = self.frame(), {}
+        if (overlays := self._frame.scene.display.overlays) != self._overlays:
+            self._overlays = overlays
+            for layer, item in self._items.items():
+                item.setVisible(not layer.name or layer.name in overlays)
 
     def _paint_layer(self, layer: Layer, canvas: Canvas) -> None:
         scene = self._frame.scene
-        canvas.sides = side_colours(canvas.theme, scene)
+        if not self._keys:
+            canvas.sides = side_colours(canvas.theme, scene)
         if layer.shown(scene):
             self._keys[layer] = layer.paint(canvas, self._frame)
-        elif layer.name in scene.display.overlays:
+        else:
             self._keys[layer] = [Key(f"needs {layer.lacks(scene)}")]
 
     def _paint_tags(self, canvas: Canvas) -> None:
@@ -179,7 +187,11 @@ class LayeredPlot(Axes):
         if self._surround.legend and not self._keys:  # only what is outside the box is repainted
             self.legend.repeat(canvas)
         elif self._surround.legend:
-            self.legend.paint(canvas, self._groups(), self._frame.scene.display)
+            changed = self.legend.paint(canvas, self._groups(), self._frame.scene.display)
+            if canvas.on_screen:
+                if changed and not self._legend_changes:
+                    QTimer.singleShot(0, self, self.redraw)
+                self._legend_changes = changed
         titles = self.panels.paint(canvas, self._frame, self.view)
         if self._keys and canvas.on_screen and not self.gesture:
             self._fit_strip()

@@ -119,7 +119,8 @@ class PlotView(PointsPlot):
         if turned and self.document.view is None:
             self._show_requested_view()
         self.choices.follow(self.document.scene)
-        self._report_cursor()
+        if not self.gesture:  # or the mouse's move reports it
+            self._report_cursor()
         self.follow_frame()
 
     def paint_pointer(self, canvas: Canvas) -> None:

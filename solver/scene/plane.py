@@ -1,5 +1,7 @@
 """Cuts lines, segments and polygons to the part of the plane that is shown."""
 
+import math
+
 import numpy as np
 
 from marginlab.solver.basics.arrays import Floats
@@ -22,6 +24,8 @@ def level_segment(f: Hyperplane, level: float, corners: Floats) -> Floats | None
 def clip_polygon(corners: Floats, f: Hyperplane, low: float, high: float) -> Floats:
     """The part of a convex polygon where low ≤ f ≤ high."""
     for sign, level in ((1, low), (-1, high)):
+        if math.isinf(level):
+            continue
         values, kept = sign * (f(corners) - level), []
         for i in range(len(corners)):
             if (values[i - 1] < 0) != (values[i] < 0):
