@@ -78,7 +78,7 @@ class Confusion(QWidget):
 
         cells = [[cell(i, j) for j in range(len(names))] for i in range(len(names))]
         if len(cells) != len(self.matrix.table.cells):
-            self.matrix.stand_in_column(lines=3 + 1.5 * len(cells))
+            self.matrix.stand_in_column(lines=3 + min(2 * len(cells), 16))
             self.matrix.updateGeometry()
         across = f"class given to the {self.use.name.lower()} points"
         marked = self._cell if self._cell[0] >= 0 else None

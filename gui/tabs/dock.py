@@ -4,7 +4,7 @@ from functools import partial
 from importlib import import_module
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction, QShowEvent
+from PySide6.QtGui import QAction, QHideEvent, QShowEvent
 from PySide6.QtWidgets import (
     QComboBox,
     QFrame,
@@ -25,7 +25,9 @@ from marginlab.solver.study.tabs import TABS
 
 from .tab import Tab, contained
 
-_LEAST_WIDTH, _PLOT_WIDTH = 444, 700  # pixels, where the window has them
+# In pixels, where the window has them.
+_LEAST_WIDTH, _LEAST_TABLE = 444, 100
+_PLOT = QSize(700, 490)
 
 
 class Study(QWidget):
@@ -59,8 +61,8 @@ class Study(QWidget):
             self.dock, workspace.docks["side"], Qt.Orientation.Horizontal
         )
         self.dock.hide()
-        self._side_width = workspace.docks["side"].sizeHint().width()
-        self.dock.toggleViewAction().toggled.connect(self._take_room)
+        self._lent: tuple[int, int] | None = None
+        """The side panel's width and the table's height from before the dock opened."""
 
         for number, (name, tab) in enumerate(TABS.items(), 1):
             self.chooser.addItem(tab.title)
@@ -106,6 +108,8 @@ class Study(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         with contained():
+            if not (self._lent or self._workspace.borrowers):
+                self._take_room()
             self._show_page()
 
     def _show_page(self) -> None:
@@ -122,21 +126,26 @@ class Study(QWidget):
                 self._stack.addWidget(scroller)
             self._stack.setCurrentWidget(self._scrollers[name])
 
-    def _take_room(self, shown: bool) -> None:
-        """The side panel gives up what the plot and a tab need, and gets it back afterwards.
-        Left to itself, Qt would hand it the whole of a closed tab's width."""
+    def _take_room(self) -> None:
+        """The side panel and the table give up what the plot and a tab need."""
+        window, docks = self._workspace.window, self._workspace.docks
+        side, table, plot = docks["side"], docks["table"], window.centralWidget()
+        assert plot
+        self._lent = side.width(), table.height()
+        least, width = side.minimumSizeHint().width(), self.sizeHint().width()
+        spare = window.width() - width - _PLOT.width()
+        widths = [width, max(least, min(side.width(), spare))]
+        window.resizeDocks([self.dock, side], widths, Qt.Orientation.Horizontal)
+        left = max(table.height() + plot.height() - _PLOT.height(), _LEAST_TABLE)
+        window.resizeDocks([table], [min(left, table.height())], Qt.Orientation.Vertical)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        """Left to itself, Qt would hand the side panel all of a closed tab's width."""
         space = self._workspace
-        window, side = space.window, space.docks["side"]
-        if space.borrowers or side.isHidden():
-            return
-        if shown:
-            self._side_width = side.width()
-            least, width = side.minimumSizeHint().width(), self.sizeHint().width()
-            spare = window.width() - width - _PLOT_WIDTH
-            widths = [width, max(least, min(self._side_width, spare))]
-            window.resizeDocks([self.dock, side], widths, Qt.Orientation.Horizontal)
-        else:
-            window.resizeDocks([side], [self._side_width], Qt.Orientation.Horizontal)
+        if self._lent and self.dock.isHidden() and not space.borrowers:
+            (width, height), self._lent = self._lent, None
+            space.window.resizeDocks([space.docks["side"]], [width], Qt.Orientation.Horizontal)
+            space.window.resizeDocks([space.docks["table"]], [height], Qt.Orientation.Vertical)
 
     def sizeHint(self) -> QSize:
         """A third of a large window, but never wider than the plot that is left."""

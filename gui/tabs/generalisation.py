@@ -12,6 +12,7 @@ from marginlab.gui.state.document import Document
 from marginlab.solver.basics.arrays import Rows
 from marginlab.solver.basics.numbers import counted
 from marginlab.solver.learning.leave_one_out import LeaveOneOut, in_one_go
+from marginlab.solver.learning.splits import split
 from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.examples import has_generator
 from marginlab.solver.scene.scene import Scene
@@ -79,9 +80,27 @@ class Own(_Scored):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.confusion.pointed_out.connect(self._select)
-        stack(self, self.section)
+        self._labelled = 0
+        self.kept = count_field("Training points", "How many", 2, 2, 2, prefix="train on ")
+        self.seed = count_field("Seed", "It decides who goes where", 0, 999, 0, prefix="seed ")
+        self.split = QPushButton("Split")
+        described(self.split, "Split", "Make all the other points test points, class by class")
+        self.split.clicked.connect(self._split)
+        row = QHBoxLayout()
+        for widget in (self.kept, self.seed, self.split):
+            row.addWidget(widget, 1)
+        stack(self, row, self.section)
+
+    def _split(self) -> None:
+        size, seed = self.kept.value(), self.seed.value()
+        self.document.edit("Split", lambda scene: scene.but(data=split(scene.data, size, seed)))
 
     def refresh(self) -> None:
+        data = self.document.scene.data
+        if (labelled := len(data) - len(data.rows_for(Use.QUERY))) != self._labelled:
+            self._labelled = labelled
+            self.kept.setMaximum(max(2, labelled - 1))
+            self.kept.setValue(round(0.7 * labelled))
         if solutions := self.solutions():
             scene = self.document.scene
             job = partial(on_own_points, scene.data, scene.model, *solutions)
@@ -93,7 +112,7 @@ class Own(_Scored):
 
     def _show(self, found: Tested) -> None:
         super()._show(found)
-        how = " There are no test points: open some from the File menu, or mark or split the rows."
+        how = " There are no test points: split these, or open some from the File menu."
         self.story.setText("Click a cell to select its points." + how * (not found.test))
 
 

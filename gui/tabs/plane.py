@@ -25,7 +25,7 @@ class Plane(Axes):
         raise NotImplementedError
 
     def margins(self) -> QMarginsF:
-        return QMarginsF(round(56 * self.theme.scale), 4, 4, round(40 * self.theme.scale))
+        return QMarginsF(round(64 * self.theme.scale), 4, 4, round(40 * self.theme.scale))
 
     def scale_of(self, canvas: Canvas, axis: int) -> Scale:
         values, step = canvas.viewport.grid_lines(axis, 1.2 * canvas.scale)

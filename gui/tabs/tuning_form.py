@@ -3,7 +3,7 @@
 import math
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QSizePolicy, QWidget
 
 from marginlab.gui.look.widgets import Count, Field, Picker, described, plain_label
 from marginlab.gui.state.document import Document
@@ -18,6 +18,7 @@ _SYMBOLS = {"gamma": "γ", "sigma": "σ", "degree": "degree"}
 def count_field(name: str, tip: str, low: int, high: int, value: int, **words: str) -> Count:
     count = Count(minimum=low, maximum=high, value=value, **words)  # type: ignore[arg-type]
     count.setKeyboardTracking(False)
+    count.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
     described(count, name, tip)
     return count
 
@@ -36,7 +37,8 @@ class TuningForm(QWidget):
         self.C.entered.connect(lambda text: self._type("C", text))
         self.other.entered.connect(lambda text: self._type(self.varied, text))
         self.symbol = Picker("The kernel's parameter", "γ = 1/(2σ²); a course may ask for either")
-        self.symbol.setMinimumWidth(self.fontMetrics().horizontalAdvance("degree") + 34)
+        self.symbol.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        self.symbol.setSizeAdjustPolicy(Picker.SizeAdjustPolicy.AdjustToContents)
         self.kind = Picker("Validation", "Which points judge each value")
         for kind, text in KINDS.items():
             self.kind.addItem(text, kind)
@@ -50,7 +52,7 @@ class TuningForm(QWidget):
         row, grid = QHBoxLayout(self.judging), QGridLayout(self)
         row.addWidget(self.kind, 1)
         for count in (self.folds, self.repeats, self.share, self.seed):
-            row.addWidget(count)
+            row.addWidget(count, 1)
             count.valueChanged.connect(self.changed)
         for picker in (self.symbol, self.kind):
             picker.activated.connect(self.changed)

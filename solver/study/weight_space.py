@@ -60,10 +60,10 @@ class WeightSpace:
         return [] if ends is None else list(ends)
 
     def distances(self, w: Floats) -> Floats:
-        """From the edge of each constraint."""
-        return np.asarray(
-            np.abs(self.normals @ w - self.least) / np.hypot(*self.normals.T).clip(1e-200)
-        )
+        """From the edge of each constraint. That of a point at the origin has none."""
+        lengths = np.hypot(*self.normals.T)
+        away = np.abs(self.normals @ w - self.least) / lengths.clip(1e-200)
+        return np.where(lengths > 0, away, np.inf)
 
 
 def at_one_b(problem: Problem, optimum: Optimum | None, yours: Hyperplane | None) -> WeightSpace:

@@ -2,6 +2,21 @@
 
 from PySide6.QtCore import QPoint
 
+from marginlab.solver.study.tabs import TABS
+
+_SEVERAL = {
+    "duality": "routes lagrangian kkt try",
+    "qp": "rows matrices",
+    "path": "alpha share trade",
+    "shattering": "three four",
+    "generalisation": "own fresh held_out loo",
+    "weights": "one_b any_b",
+    "along_w": "sum projection",
+    "tuning": "search table",
+    "trials": "errors contest support",
+}
+VIEWS = [(name, view or None) for name in TABS for view in _SEVERAL.get(name, "").split(" ")]
+
 
 def opened(user, name, view=None):
     user.window.study.open(name, view)
@@ -30,3 +45,11 @@ def on_chart(user, chart, x, y=None):
 
 def reason(tab):
     return tab.section.reason.text() if tab.section.reason.isVisible() else ""
+
+
+def on_cell(user, table, row, column):
+    return table.mapTo(user.window, table.box(row, column).center().toPoint())
+
+
+def in_plane(user, plane, place):
+    return plane.mapTo(user.window, QPoint(*map(round, plane.mapping().to_pixels(place))))

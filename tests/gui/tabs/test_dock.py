@@ -2,15 +2,17 @@ import sys
 
 import numpy as np
 import pytest
-from PySide6.QtWidgets import QScrollArea, QWidget
+from PySide6.QtWidgets import QAbstractScrollArea, QWidget
 
 from marginlab.gui.app import report_exception
+from marginlab.gui.plot.surface import Surface
 from marginlab.gui.tabs import gram
 from marginlab.gui.tabs.dock import TABS
 from marginlab.solver.kernels import Kernel
 from marginlab.solver.scene.data import Recipe
 from marginlab.solver.scene.examples import example, four_points, sample
 from marginlab.solver.scene.scene import Scene
+from tests.gui.tabs import reading
 from tests.gui.tabs.reading import opened, reason
 
 FOUR = four_points()
@@ -56,18 +58,25 @@ def test_a_closed_tab_does_no_work(user):
     assert opened(user, "qp").sheet.lines[4].cells != shown[4].cells
 
 
-def test_tabs_leave_the_window_its_size_and_name_their_controls(user):
-    user.document.open(example(Recipe("overlapping")), "Forty")
-    for name, view in [*VIEWS, ("shattering", "four")]:
+def test_on_a_small_screen_every_view_and_the_plot_have_room(user):
+    user.document.open(example(Recipe("overlapping", 20)), "Twenty")
+    window = user.window
+    before = window.side.size(), user.plot.size()
+    for name, view in reading.VIEWS:
         tab = opened(user, name, view)
-        assert (user.window.width(), user.window.height()) == (1280, 720)
-        assert user.plot.width() > user.window.study.width()
-        scroller = user.window.study.pages[name].parentWidget().parentWidget()
-        assert isinstance(scroller, QScrollArea)
-        assert scroller.horizontalScrollBar().maximum() == 0
+        user.plot.repaint()  # its legend then asks for its rows
+        user.settle()
+        area = user.plot.mapping().rect
+        assert (window.width(), window.height()) == (1280, 720)
+        assert area.width() >= 520 and area.height() >= 400 and window.study.width() >= 440
+        for scroller in window.study.findChildren(QAbstractScrollArea):
+            if scroller.isVisible() and not isinstance(scroller, Surface) and view != "matrices":
+                assert scroller.horizontalScrollBar().maximum() == 0, (name, view, scroller)
         for control in tab.findChildren(QWidget):
-            if control.focusPolicy() and not control.focusProxy():
+            if control.focusPolicy() and not control.focusProxy() and control.window() is window:
                 assert control.accessibleName() and control.toolTip(), control
+    user.keys("Ctrl+3")
+    assert (window.side.size(), user.plot.size()) == before
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,46 @@
+from xml.etree import ElementTree
+
+from PySide6.QtGui import QGuiApplication, QImage
+
+from marginlab.gui.look.theme import LIGHT
+from marginlab.gui.plot.surface import Surface
+from tests.gui.files import dialogs
+from tests.gui.tabs.reading import VIEWS, opened
+
+
+def export(user, path):
+    user.click(user.window.study.buttons["download"])
+    dialogs.answer(user, "OK")
+    dialogs.name_file(user, path)
+    assert user.notice == f"Exported {path.name}."
+
+
+def test_every_chart_is_copied_on_light_paper(user):
+    user.document.appearance.set_scheme("dark")
+    for name, view in VIEWS:
+        if name in ("tuning", "trials", "homework"):
+            continue
+        tab = opened(user, name, view)
+        before = tab.grab().toImage()
+        user.window.study.buttons["copy"].click()
+        if not any(chart.isVisible() for chart in tab.findChildren(Surface)):
+            assert "no chart" in user.notice
+            continue
+        small = QGuiApplication.clipboard().image().scaled(60, 60)
+        colours = [small.pixelColor(x, y) for x in range(60) for y in range(60)]
+        assert user.notice.startswith("Copied") and colours[0].name() == LIGHT.paper
+        assert len({colour.rgb() for colour in colours}) > 8, (name, view)
+        assert sum(colour.lightness() < 100 for colour in colours) < 400, (name, view)
+        user.settle()
+        assert tab.grab().toImage() == before, (name, view)
+
+
+def test_charts_are_exported_with_their_caption(user, tmp_path):
+    opened(user, "path")
+    user.menu("View", "Caption")
+    for extension in ("png", "pdf", "svg"):
+        export(user, tmp_path / f"path.{extension}")
+    assert QImage(str(tmp_path / "path.png")).height() == 2000
+    assert (tmp_path / "path.pdf").read_bytes().startswith(b"%PDF")
+    words = " ".join("".join(ElementTree.parse(tmp_path / "path.svg").getroot().itertext()).split())
+    assert all(text in words for text in ("margin 1/‖w‖", "Σξ", "4 training points"))

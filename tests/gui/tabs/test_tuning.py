@@ -1,0 +1,133 @@
+import numpy as np
+import pytest
+from sklearn.model_selection import LeaveOneOut, PredefinedSplit, cross_val_predict
+from sklearn.svm import SVC
+
+from marginlab.solver import Kernel
+from marginlab.solver.learning.splits import split, stratified_folds
+from marginlab.solver.scene.data import Recipe, Use
+from marginlab.solver.scene.examples import example
+from tests.gui.tabs.reading import cells, number, on_cell, on_chart, on_line, opened, reason
+
+MOONS = example(Recipe("moons", 60, noise=0.7), Kernel("rbf"))
+CS, GAMMAS = (1, 10, 100), (3, 0.5)
+
+
+def typed(user, scene=MOONS, view=None):
+    user.document.open(scene, "Test")
+    with user.holding(user.document.study_worker):  # so that the usual grid is never finished
+        page = opened(user, "tuning", view)
+        user.fill(page.form.C, "1, 10, 10^2")
+        if page.form.other.isVisible():
+            user.fill(page.form.other, "0.5, 3")
+    return page
+
+
+def peer(C, gamma):
+    return SVC(C=C, gamma=gamma, tol=1e-9)
+
+
+def mapped(page):
+    return [[cell.text for cell in row] for row in page.search.map.table.cells]
+
+
+def percent(wrong):
+    return [[f"{100 * np.mean(wrong(peer(C, gamma))):.1f}" for C in CS] for gamma in GAMMAS]
+
+
+def test_the_map_has_the_fold_errors_of_scikit_learn_on_the_training_rows_alone(user):
+    data = split(MOONS.data, 48)
+    page, rows = typed(user, MOONS.but(data=data)), data.rows_for(Use.TRAINING)
+    X, labels = data.X[rows], data.labels[rows]
+    folds = PredefinedSplit(stratified_folds(labels, 10))
+    assert mapped(page) == percent(
+        lambda svc: cross_val_predict(svc, X, labels, cv=folds) != labels
+    )
+    assert "no part" in page.search.story.text()
+
+    user.choose(page.form.kind, "Leave one out")
+    each = LeaveOneOut()
+    assert mapped(page) == percent(lambda svc: cross_val_predict(svc, X, labels, cv=each) != labels)
+
+    user.choose(page.form.kind, "The test points")
+    tests = data.subset(data.rows_for(Use.TEST))
+    assert mapped(page) == percent(lambda svc: svc.fit(X, labels).predict(tests.X) != tests.labels)
+    assert "no longer a fair test" in page.search.story.text()
+
+
+def test_a_click_takes_the_values_and_keeps_the_map(user):
+    page = typed(user)
+    tally = page.search.tally
+    user.click(on_cell(user, page.search.map, 1, 2))
+    model = user.document.scene.model
+    assert (model.C, model.kernel.gamma) == (100, 0.5)
+    assert page.search.tally is tally
+    user.keys("Up", "Left")
+    assert (user.document.scene.model.C, user.document.scene.model.kernel.gamma) == (10, 3)
+    user.click(on_chart(user, page.search.curve, 100))
+    assert user.document.scene.model.C == 100
+    user.click(on_line(user, page.search.ranking, 1))
+    assert tally.settings[tally.best].holds_in(user.document.scene.model, MOONS.data)
+    user.assert_table_is_fresh()
+
+
+def test_repeats_count_how_often_each_value_is_picked(user):
+    page = typed(user, MOONS.but(kernel=Kernel()))
+    assert not page.search.map.isVisible()
+    user.fill(page.form.folds, "3")
+    user.fill(page.form.repeats, "5")
+    lines = page.search.ranking.lines[1:]
+    assert {line.cells[1].split(" of ")[1] for line in lines} == {"300"}
+    assert sum(int(line.cells[-1].split()[0]) for line in lines) == 5
+    user.choose(page.form.kind, "A share")
+    user.fill(page.form.share, "25")
+    assert page.search.ranking.lines[1].cells[1].endswith(" of 15")
+
+
+def test_the_table_gives_each_typed_value_its_machine(user):
+    page, data = typed(user, MOONS.but(kernel=Kernel()), "table"), MOONS.data
+    svc = SVC(kernel="linear", C=10, tol=1e-9).fit(data.X, data.labels)
+    wanted = [
+        np.sum(svc.predict(data.X) != data.labels),
+        len(svc.support_),
+        np.abs(svc.dual_coef_).sum(),
+        np.linalg.norm(svc.coef_),
+    ]
+    assert [*map(number, cells(page.table.sheet)["10"])] == pytest.approx(wanted, rel=1e-3)
+    user.fill(page.form.C, "hard, 2")
+    assert cells(page.table.sheet)["hard"] == ["–"] * 4
+    assert "not separable" in page.table.story.text()
+    user.click(on_line(user, page.table.sheet, 2))
+    assert user.document.scene.model.C == 2
+
+
+def test_it_fills_in_and_escape_stops_it(user):
+    page = typed(user)
+    run = page.search.run
+    page.form.repeats.setValue(999)
+    user.wait_until(lambda: run.found is not None)
+    assert run.isVisible() and 0 < run.found.progress < 1
+    assert any(cell.faint and cell.text for row in page.search.map.table.cells for cell in row)
+    user.focus(user.plot)
+    user.keys("Esc")
+    so_far = run.found.steps
+    assert run.button.text() == "Go on" and not run.done
+    with user.holding(user.document.study_worker):
+        user.click(run.button)
+        assert run.button.text() == "Stop"
+        user.click(run.button)
+    assert run.found.steps == so_far
+
+
+def test_slips_and_too_many_fits_are_refused(user):
+    page = typed(user)
+    for text, words in (("1, ten", "ten"), ("-1", "greater than 0"), ("1, 2", "")):
+        user.fill(page.form.C, text)
+        assert words in reason(page) and bool(reason(page)) == bool(words)
+    user.fill(page.form.folds, "61")
+    assert "61 folds cannot be made" in reason(page)
+    user.fill(page.form.repeats, "999")
+    user.fill(page.form.folds, "60")
+    assert "the limit is 100,000" in reason(page)
+    user.choose(page.form.kind, "The test points")
+    assert "no test points" in reason(page)

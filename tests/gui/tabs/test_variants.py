@@ -1,0 +1,105 @@
+"""Every view of every kind of problem: it is right, or it says why it does not apply."""
+
+import numpy as np
+import pytest
+from PySide6.QtWidgets import QLabel
+
+from marginlab.gui.look.typeset import Formula
+from marginlab.gui.tabs.sheet import Sheet
+from marginlab.solver import Kernel
+from marginlab.solver.learning.splits import split
+from marginlab.solver.scene.data import Contrast, Recipe
+from marginlab.solver.scene.examples import example
+from marginlab.solver.scene.scene import Scene
+from tests.gui.tabs.reading import VIEWS, cells, number, opened, reason
+
+PLAIN = example(Recipe("overlapping", 14))
+RANDOM, Y = np.random.default_rng(0).normal(size=(14, 6)), np.tile([1, -1], 7)
+LINE = {"path", "weights"}
+OF_PHI = {"qp", "features", "lift", "along_w"}
+
+VARIANTS = {
+    "weights": (PLAIN.but(class_weights=(3.0, 0.5)), {"path"}),
+    "no bias": (PLAIN.but(bias=False), {"path"}),
+    "squared": (PLAIN.but(loss="squared"), {"path"}),
+    "Φ": (PLAIN.but(kernel=Kernel("transform", phi="x1; x2; x1 x2")), LINE),
+    "typed": (PLAIN.but(kernel=Kernel("custom", formula="exp(-dist)")), LINE | OF_PHI),
+    "one feature": (Scene.of(RANDOM[:, :1] + Y[:, None], Y), {"weights", "lift"}),
+    "six features": (Scene.of(RANDOM, Y), {"weights", "lift"}),
+    "classes": (example(Recipe("three", 18)).but(shown=Contrast(1, 2)), set()),
+    "test rows": (PLAIN.but(data=split(PLAIN.data, 9)), set()),
+}
+"""Each with the tabs that do not apply to it."""
+
+
+def written(tab):
+    formulas = [each.latex for each in tab.findChildren(Formula) if each.isVisible()]
+    return " ".join(formulas + [each.text() for each in tab.findChildren(QLabel)])
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_a_view_applies_or_says_why_not(user, variant):
+    scene, refusing = VARIANTS[variant]
+    user.document.open(scene, variant)
+    trained = set(scene.training.rows.tolist())
+    user.document.select([max(trained)])
+    for name, view in VIEWS:
+        if name in ("shattering", "homework", "tuning", "trials") or view in ("any_b", "fresh"):
+            continue
+        tab = opened(user, name, view)
+        tab.grab()
+        assert (" needs " in reason(tab)) == (name in refusing), (name, view, reason(tab))
+        assert tab.section.current == (name not in refusing), (name, view, reason(tab))
+        sheets = tab.findChildren(Sheet) if name not in ("loss", "generalisation") else []
+        for line in (line for sheet in sheets for line in sheet.lines):
+            assert set(line.points) <= trained, (name, view, line)
+            if line.cells[0].isdecimal() and name != "path":
+                assert line.points == (int(line.cells[0]) - 1,), (name, view, line)
+
+
+@pytest.mark.parametrize(
+    ("variant", "wanted", "unwanted"),
+    [
+        ("weights", r"\leq  C_n", r"C\Sigma"),
+        ("no bias", r"y_n w\cdot x_n", r"y_n  = 0"),
+        ("squared", r"^2/(4C)", r"\leq  C"),
+    ],
+)
+def test_a_variant_is_stated_and_solved_as_itself(user, variant, wanted, unwanted):
+    user.document.open(PLAIN, "Plain")
+    tab = opened(user, "duality", "routes")
+    assert unwanted in written(tab) and wanted not in written(tab)
+    user.document.open(VARIANTS[variant][0], variant)
+    user.settle()
+    assert wanted in written(tab) and unwanted not in written(tab)
+    least = pytest.approx(user.document.optimum.primal_objective, abs=1e-4)
+    assert [*map(number, cells(tab.sheet)["P, D"])] == [least, least]
+    assert number(cells(opened(user, "duality", "lagrangian").terms)["= L"][0]) == least
+
+    tab = opened(user, "duality", "try")
+    user.fill(tab.field, "99")
+    assert (tab.alpha <= user.document.optimum.problem.bounds).all()
+    assert number(cells(tab.sheet)["P − D(α)"][0]) > 0
+    user.click(tab.best)
+    assert number(cells(tab.sheet)["D(α)"][0]) == least
+    assert user.document.sketch.boundary.b == pytest.approx(user.document.optimum.b)
+
+
+def test_a_negative_eigenvalue_refutes_a_typed_kernel(user):
+    tab = opened(user, "gram")
+    assert not tab.spectrum.isVisible()
+    X = PLAIN.data.X
+    user.document.open(PLAIN.but(kernel=Kernel("custom", formula="dot - (1 + dot)^2")), "K")
+    lowest = np.linalg.eigvalsh(X @ X.T - (1 + X @ X.T) ** 2)[0]
+    assert number(tab.verdict.text().split()[2]) == pytest.approx(lowest, rel=1e-3)
+    user.document.open(PLAIN.but(kernel=Kernel("custom", formula="dot * (1 + dot)^2")), "K")
+    assert tab.verdict.text().startswith("No eigenvalue is negative")
+
+
+def test_a_rare_class_is_balanced_in_one_click(user):
+    X = [[x, y] for x in range(5) for y in range(3)] + [[3.2, 1.1]]
+    user.document.open(Scene.of(X, [-1] * 15 + [1]), "Rare")
+    tab = opened(user, "generalisation", "own")
+    assert cells(tab.confusion.classes)["+1"] == ["–", "0.0%"]
+    user.click(user.window.side.results.remedy)
+    assert cells(tab.confusion.classes)["+1"][1] == "100.0%"
