@@ -117,7 +117,8 @@ class _Strand(pg.PlotCurveItem):  # type: ignore[misc]  # pyqtgraph has no type 
         self.setData(x, y, pen=pen, connect="finite", antialias=True, fillLevel=level, brush=fill)
         self.dots.setVisible(curve.dots)
         if curve.dots:
-            self.dots.setData(x, y, size=6 * scale, brush=QColor(curve.colour))
+            known = np.isfinite(x + y)  # with only NaN, pyqtgraph cannot find its bounds
+            self.dots.setData(x[known], y[known], size=6 * scale, brush=QColor(curve.colour))
 
 
 class _Scrub(Gesture):

@@ -27,7 +27,7 @@ from .tab import Tab, contained
 
 # In pixels, where the window has them.
 _LEAST_WIDTH, _LEAST_TABLE = 444, 100
-_PLOT = QSize(700, 490)
+_PLOT = QSize(700, 506)
 
 
 class Study(QWidget):

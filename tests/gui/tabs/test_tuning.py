@@ -131,3 +131,11 @@ def test_slips_and_too_many_fits_are_refused(user):
     assert "the limit is 100,000" in reason(page)
     user.choose(page.form.kind, "The test points")
     assert "no test points" in reason(page)
+
+
+def test_a_curve_with_no_error_yet_is_drawn(user):
+    page = typed(user, MOONS.but(kernel=Kernel()))
+    page.search.tally.counts[:] = 0
+    page.section.show_again()
+    page.grab()
+    assert np.isnan(page.search.curve.curves[-1].y).all()

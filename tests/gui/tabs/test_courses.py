@@ -1,0 +1,97 @@
+"""Published exercises, done in the window from opening the file to reading the answer."""
+
+import pytest
+
+from tests.gui.files import dialogs
+from tests.gui.tabs.reading import number, opened
+from tests.solver.files.test_course_files import FOLDER
+
+pytestmark = pytest.mark.skipif(not FOLDER.is_dir(), reason="the course files are absent")
+
+
+def load(user, name, features=None, standardise=False, **lists):
+    """`lists` are choices in the dialog, which `features` (column numbers) also opens."""
+    dialogs.open_file(user, FOLDER / name)
+    if not dialogs.dialog() and (features or standardise or lists):
+        user.menu("File", "Choose Columns")
+    for key, text in lists.items():
+        dialogs.pick(user, {"positive": "Class +1"}.get(key, key.title()), text)
+    if features:
+        dialogs.answer(user, "None")
+        dialogs.tick(user, *features)
+    if standardise:
+        dialogs.answer(user, "Standardise")
+    if dialogs.dialog():
+        dialogs.answer(user, "Open")
+
+
+def model(user, C, kernel="Linear", **parameters):
+    settings = user.window.side.settings
+    user.fill(settings.C, C)
+    user.choose(settings.kernel, kernel)
+    for name, text in parameters.items():
+        user.fill(settings.parameters[name], text)
+
+
+def errors(user, view="own"):
+    tab = opened(user, "generalisation", view)
+    shown = [
+        line.cells[1] for line in (tab.errors if view == "loo" else tab.confusion.errors).lines
+    ]
+    user.window.study.open(None)
+    return shown
+
+
+def tuned(user, view, C, other=None, symbol=None, kind=None, repeats=None):
+    with user.holding(user.document.study_worker):
+        page = opened(user, "tuning", view)
+        user.fill(page.form.C, C)
+        for picker, text in ((page.form.symbol, symbol), (page.form.kind, kind)):
+            if text:
+                user.choose(picker, text)
+        for field, text in ((page.form.other, other), (page.form.repeats, repeats)):
+            if text:
+                user.fill(field, text)
+    return page
+
+
+def column(sheet, heading):
+    place = sheet.lines[0].cells.index(heading)
+    return [number(line.cells[place]) for line in sheet.lines[1:]]
+
+
+def test_iris(user):
+    load(user, "iris.data", features=(1, 2, 3, 4))
+    model(user, "1")
+    assert errors(user, "loo")[:2] == ["1 of 150", "3 of 150"]
+
+
+def test_penguins(user):
+    load(user, "penguins.csv", features=(3, 4, 5, 6), standardise=True, label="1")
+    model(user, "1")
+    assert errors(user, "loo")[:2] == ["2 of 342", "5 of 342"]
+
+
+def test_the_best_pair_on_a_validation_set(user):
+    load(user, "ex6data3.mat")
+    model(user, "1", "RBF", gamma="50")
+    assert errors(user) == ["11 of 211", "7 of 200"]
+    values = "0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30"
+    ranking = tuned(user, "search", values, values, "σ", "The test points").search.ranking
+    best = [line.cells[:3] for line in ranking.lines if line.lit]
+    assert sorted(best) == [
+        [*pair, "7 of 200"] for pair in (("1", "0.1"), ("1", "0.3"), ("3", "0.1"))
+    ]
+
+
+def test_one_against_five(user):
+    load(user, "features.train", positive="1", against="5")
+    user.menu("File", "Open Test Points")
+    dialogs.name_file(user, FOLDER / "features.test")
+    model(user, "1", "RBF", gamma="1")
+    sheet = tuned(user, "table", "0.01, 1, 100, 10^4, 10^6", "1").table.sheet
+    assert (column(sheet, "train"), column(sheet, "test")) == ([6, 7, 5, 4, 1], [10, 9, 8, 10, 10])
+    user.window.study.open(None)
+    model(user, "1", "Polynomial")
+    sheet = tuned(user, "table", "0.001, 0.01, 0.1, 1", "2").table.sheet
+    assert (column(sheet, "test"), column(sheet, "SVs")) == ([7, 8, 8, 8], [76, 34, 24, 24])
