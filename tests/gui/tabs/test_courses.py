@@ -1,6 +1,8 @@
 """Published exercises, done in the window from opening the file to reading the answer."""
 
 import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 
 from tests.gui.files import dialogs
 from tests.gui.tabs.reading import number, opened
@@ -20,7 +22,8 @@ def load(user, name, features=None, standardise=False, **lists):
         dialogs.answer(user, "None")
         dialogs.tick(user, *features)
     if standardise:
-        dialogs.answer(user, "Standardise")
+        QTest.keyClick(dialogs.control("Standardise"), Qt.Key_Space)
+        user.settle()
     if dialogs.dialog():
         dialogs.answer(user, "Open")
 
