@@ -16,7 +16,7 @@ from PyInstaller.building.build_main import Analysis
 from PyInstaller.building.osx import BUNDLE
 from PyInstaller.config import CONF
 from PyInstaller.depend.bindepend import get_imports, resolve_library_path
-from PyInstaller.utils.hooks import collect_data_files
+from PyInstaller.utils.hooks import collect_data_files, copy_metadata
 
 HERE = Path(CONF["specpath"])
 ROOT = HERE.parents[1]
@@ -29,7 +29,7 @@ UNUSED_MODULES = """
     PySide6.QtOpenGL PySide6.QtOpenGLWidgets
     pyqtgraph.examples pyqtgraph.opengl pyqtgraph.jupyter
     PIL._avif PIL._webp PIL._imagingft PIL._imagingcms PIL._imagingtk PIL.ImageQt PIL.ImageTk
-    setuptools pytest mypy pygments psutil yaml cffi charset_normalizer
+    setuptools pytest _pytest mypy pygments psutil yaml cffi charset_normalizer
     tkinter sqlite3 ssl _ssl _hashlib readline curses pydoc_data
 """
 USED_PLUGINS = re.compile(
@@ -122,6 +122,7 @@ found = Analysis(
     datas=[
         *((str(ROOT / folder), f"marginlab/{folder}") for folder in ("resources", "docs")),
         (str(ROOT / "README.md"), "marginlab"),
+        *copy_metadata("gmpy2"),  # its compiled part looks its own version up
         *(
             file
             for name in ("ziamath", "ziafont", "latex2mathml", "lucide")

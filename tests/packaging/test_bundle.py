@@ -91,6 +91,9 @@ def test_it_exports_with_no_display(marginlab, tmp_path):
         result = run([*marginlab, "export", "points.txt", name, "--kernel", "rbf"], tmp_path)
         assert result.returncode == 0, result.stderr
         assert mark in (tmp_path / name).read_bytes()
+    for options in (["worked.pdf", "--worked"], ["moving.gif", "--animate", "C"]):
+        result = run([*marginlab, "export", "points.txt", *options], tmp_path)
+        assert result.returncode == 0 and (tmp_path / options[0]).exists(), result.stderr
     result = run([*marginlab, "path", "points.txt", "--json"], tmp_path)
     assert json.loads(result.stdout)["hard_from"] == pytest.approx(1)
 
