@@ -9,15 +9,18 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QLineEdit
 
 from marginlab.gui.look.gallery import Gallery
 from marginlab.solver.scene.examples import SHAPES
 from tests.gui.files import dialogs
+from tests.gui.plot.seeing import deep
 from tests.gui.user import LEFT, MIDDLE, RIGHT, Column
 
 EDITING = [*"PNVVVBHGFJ", "Shift+J", "Del", "Esc", "Left", "Up", "Shift+Right", "Ctrl+A", "Ctrl+R"]
-VIEWING = [*"1234567890000RS", "Ctrl+0", "Ctrl+0", "Ctrl+-", "Ctrl+=", "Ctrl+/", "Alt+Left"]
+TEACHING = [*"KKXXEQODIVVV", "Shift+K", "Shift+X", "Shift+X"]
+CLASSES = [*"CCT", "Shift+T", "Shift+C"]
+VIEWING = [*"1234567890000RSL", "Ctrl+0", "Ctrl+0", "Ctrl+-", "Ctrl+=", "Ctrl+/", "Alt+Left"]
 PANELS = [*(f"Alt+{n}" for n in range(1, 9)), "Ctrl+3", "Ctrl+3", "Ctrl+2", "Ctrl+1", "F5"]
 TYPED = ["1/3", "0,5", "-2", "4", "1e3", "0", "inf", "nan", "x1^2", "<b>", "", "-1", "0.01"]
 SOUGHT = ["overlays", "study", "rbf", "zoom", "select", "rings", "teach", "sort", "theme", "zzz"]
@@ -37,7 +40,7 @@ class Monkey:
         return widget.mapTo(self.window, at)
 
     def on_the_plot(self):
-        X = self.user.document.scene.data.X
+        X = self.user.plot.frame().places
         pixels = self.user.plot.mapping().to_pixels(X)
         seen = X[self.user.plot.mapping().sees(pixels)]
         if len(seen) and self.random.random() < 0.6:
@@ -55,7 +58,7 @@ class Monkey:
     def interrupted_drag(self):
         self.user.press(self.on_the_plot())
         self.user.move(self.somewhere(self.user.plot))
-        self.user.keys(self.pick([*EDITING, "Ctrl+Z", "Ctrl+Z", "PgDown"]))
+        self.user.keys(self.pick([*EDITING, *TEACHING[:7], "Ctrl+Z", "Ctrl+Z", "PgDown"]))
         self.user.move(end := self.somewhere(self.user.plot))
         self.user.release(end)
 
@@ -68,6 +71,47 @@ class Monkey:
 
     def view(self):
         self.user.keys(self.pick(VIEWING))
+
+    def teach(self):
+        self.user.keys(self.pick(TEACHING))
+
+    def classes(self):
+        self.user.keys(self.pick(CLASSES))
+
+    def write_a_label(self):
+        self.user.keys("I")
+        self.user.click(self.on_the_plot())
+        if self.user.plot.label_field.hasFocus():
+            self.user.type(self.pick(TYPED))
+            self.user.keys(self.pick(["Return", "Esc", "Tab"]))
+        self.user.keys("V")
+
+    def pick_from_a_menu(self):
+        """Any item that is at hand, however deep. If it asks for text, it gets some."""
+        commands, menu = self.window.commands, self.window.menus["teach"]
+        items = [
+            a
+            for name in ("view.caption", "class.*", "points.class")
+            for a in commands.matching(name)
+        ]
+        items += menu.actions()
+        while items := [a for a in items if a.isEnabled() and a.isVisible() and a.text()]:
+            if not (menu := (action := self.pick(items)).menu()):
+                action.trigger()
+                break
+            menu.aboutToShow.emit()
+            items = menu.actions()
+        if (form := dialogs.dialog()) and (field := form.findChild(QLineEdit)):
+            QTest.keyClicks(field, f"{self.pick(TYPED)}; {self.pick(TYPED)}")
+            QTest.keyClick(field, Qt.Key_Return)
+
+    def choose_a_view(self):
+        choices = self.user.plot.choices
+        if boxes := [b for b in (choices.across, choices.up, choices.pair) if b.isVisible()]:
+            box = self.pick(boxes)
+            self.user.choose(box, box.itemText(self.random.randrange(box.count())))
+        elif self.random.random() < 0.3:
+            self.user.document.open(deep(self.pick([1, 3, 3, 5]), 12), "Deep")
 
     def panel(self):
         self.user.keys(self.pick(PANELS))
@@ -150,6 +194,11 @@ class Monkey:
             self.setting: 9,
             self.view: 9,
             self.travel: 7,
+            self.teach: 5,
+            self.pick_from_a_menu: 4,
+            self.choose_a_view: 4,
+            self.classes: 2,
+            self.write_a_label: 1,
             self.lesson: 4,
             self.interrupted_drag: 3,
             self.panel: 3,
