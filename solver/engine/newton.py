@@ -19,10 +19,10 @@ from marginlab.solver.basics.watch import checkpoint
 
 from .space import Space, State
 
-_SHRINK = 8.0  # of R, from one stage to the next
-_LOOSE = 0.1  # a stage ends once a step changes this share of the roles on the rounded part
+_SHRINK, _EASY_STEPS = 4.0, 10  # R falls this far after a stage of no more steps
+_LOOSE = 0.1  # a stage ends once a step foresees β to within this share of the stage's move
 _STIFF = 10.0  # with a vast C, α is expected to grow this many times
-_MAX_STAGES, _MAX_STEPS = 40, 40
+_MAX_STAGES, _MAX_STEPS = 60, 40
 _HOPELESS = 1e-3  # rounding of f
 
 
@@ -47,8 +47,7 @@ class Newton:
         space = self.space
         for _ in range(_MAX_STAGES):
             settled = bool(self.centre.any()) and self._predict()
-            if not settled:
-                self._minimise()
+            steps = 0 if settled else self._minimise()
             self.centre = self._unclipped().clip(self.floor, self.ceiling)
             yield settled
             rounding = EPS * space.peak * float(np.abs(self.centre).sum())
@@ -56,7 +55,9 @@ class Newton:
                 not space.dimension and not rounding < _HOPELESS
             ):
                 return
-            self.R = max(self.R / (_SHRINK**2 if settled else _SHRINK), space.least_ridge)
+            # The further R falls, the more corners lie on the way to the next minimum.
+            shrink = _SHRINK ** (3 if settled else min(1, _EASY_STEPS / steps))
+            self.R = max(self.R / shrink, space.least_ridge)
 
     def state(self) -> State:
         alpha = np.abs(self.centre)
@@ -80,35 +81,48 @@ class Newton:
         scores = space.product(dw)
         return dw, db, scores, float(((scores[rows] + db) ** 2 / ridge).sum())
 
-    def _move(self, t: float, dw: Floats, db: float, scores: Floats) -> None:
+    def _step(self, beta: Floats, sloped: Mask) -> tuple[float, Floats]:
+        """Newton's step from these roles, as far as it descends. Its length, and the β that it
+        foresaw."""
+        start = self._unclipped()
+        dw, db, scores, curvature = self._direction(beta, sloped)
+        shift, square = scores + db, self.space.square(dw, scores)
+        rate = shift / (self.R + self.diagonal)
+        if self._has_roles(start - rate, beta, sloped):
+            t = 1.0
+        else:
+            slope = partial(self._slope, start, beta, rate, shift, square, curvature)
+            t = line_search(slope, slope(0))
         self.w, self.b, self.scores = self.w + t * dw, self.b + t * db, self.scores + t * scores
+        return t, beta - rate * sloped
 
-    def _predict(self) -> bool:
-        """A full step that assumes the centre's roles. Whether they held."""
-        sloped = self._sloped(self.centre)
-        if sloped.any():
-            beta = np.where(sloped, self._unclipped(), self.centre)
-            self._move(1.0, *self._direction(beta, sloped)[:3])
-        unclipped = self._unclipped()
-        moved = unclipped.clip(self.floor, self.ceiling) != self.centre
+    def _has_roles(self, unclipped: Floats, beta: Floats, sloped: Mask) -> bool:
+        moved = unclipped.clip(self.floor, self.ceiling) != beta
         return bool((self._sloped(unclipped) == sloped).all() and not (moved & ~sloped).any())
 
-    def _minimise(self) -> None:
-        """Roughly: the next stage will move the minimum anyway."""
-        for _ in range(_MAX_STEPS):
-            start = self._unclipped()
-            beta, sloped = start.clip(self.floor, self.ceiling), self._sloped(start)
-            if not (count := np.count_nonzero(sloped)):  # then nothing would hold b in place
+    def _predict(self) -> bool:
+        """A step that assumes the centre's roles. Whether they held."""
+        sloped = self._sloped(self.centre)
+        whole = not sloped.any() or (
+            self._step(np.where(sloped, self._unclipped(), self.centre), sloped)[0] == 1
+        )
+        return whole and self._has_roles(self._unclipped(), self.centre, sloped)
+
+    def _minimise(self) -> int:
+        """Roughly, as the next stage will move the minimum anyway. How many steps it took."""
+        start = self._unclipped()
+        beta = start.clip(self.floor, self.ceiling)
+        for step in range(1, _MAX_STEPS + 1):
+            if not (sloped := self._sloped(start)).any():  # then nothing would hold b in place
                 sloped[np.abs(start - beta).argmin()] = True
-            dw, db, scores, curvature = self._direction(beta, sloped)
-            shift, square = scores + db, self.space.square(dw, scores)
-            rate = shift / (self.R + self.diagonal)
-            slope = partial(self._slope, start, beta, rate, shift, square, curvature)
-            t = line_search(slope, -square - curvature)
-            self._move(t, dw, db, scores)
-            changed = np.count_nonzero(self._sloped(start - t * rate) != sloped)
-            if t == 0 or (t > 0.5 and changed <= _LOOSE * count):
-                return
+            t, foreseen = self._step(beta, sloped)
+            start = self._unclipped()
+            beta = start.clip(self.floor, self.ceiling)
+            # What is left undone must shrink with what a stage does, or the stages could cycle.
+            missed, moved = beta - foreseen, beta - self.centre
+            if t == 0 or (t > 0.5 and missed @ missed <= _LOOSE**2 * (moved @ moved)):
+                return step
+        return _MAX_STEPS
 
     def _slope(
         self,

@@ -1,6 +1,4 @@
-"""Where a solve starts: from the answer before an edit, or from a sample of the points."""
-
-from itertools import islice
+"""Where a solve starts: from the answer before an edit, or from a rough copy of the kernel."""
 
 import numpy as np
 
@@ -9,12 +7,14 @@ from marginlab.solver.boundary import Expansion
 from marginlab.solver.problem import Problem
 from marginlab.solver.solution import Optimum
 
+from .feature_space import FeatureSpace
+from .low_rank import low_rank
 from .gram_matrix import Band
 from .gram_space import GramSpace
 from .newton import Newton
 from .space import Space, State
 
-_FEWEST_TO_SAMPLE, _SAMPLE_EVERY = 400, 4
+_FEWEST_TO_APPROXIMATE, _MOST_RANK = 400, 250
 
 
 def earlier_rows(old: Problem, new: Problem) -> Rows:
@@ -103,7 +103,7 @@ def is_near(space: Space, state: State, few: int) -> bool:
 
 
 def start_newton(space: Space, state: State) -> Newton:
-    """From this state; or, if it is cold and K's rows are dear, from the f of a sample."""
+    """From this state; or, if it is cold and K's rows are dear, from the f of a rough K."""
     n, y = len(space.y), space.y
     minority = min(space.C[y > 0].sum(), space.C[y < 0].sum()) if space.bias else space.C.sum()
     widest = min(2.0, 4 * float(minority) * space.peak) or 1.0  # w·z can be no larger
@@ -113,15 +113,28 @@ def start_newton(space: Space, state: State) -> Newton:
         mismatch = float(np.abs(pull).sum() / (np.abs(state.w).sum() + np.abs(pull).sum() or 1))
         width = max(float(wrong.sum()) / n, mismatch / 10, 1e-4 * widest)
         return Newton(space, state, b, min(width, widest))
-    rows = np.argsort(y, kind="stable")[::_SAMPLE_EVERY]
-    enough = n >= _FEWEST_TO_SAMPLE and np.ptp(y[rows]) > 0
-    if not (enough and isinstance(space, GramSpace)) or isinstance(space.matrix, Band):
-        return Newton(space, state, 0.0, widest)
-    problem = space.problem.subset(rows)
-    sample = GramSpace(problem.replace(C=problem.C and min(problem.C * _SAMPLE_EVERY, 1e100)))
-    smaller = start_newton(sample, sample.state(np.zeros(len(rows))))
-    w = np.zeros(n)
-    for _ in islice(smaller.stages(), 2):
-        w[rows] = smaller.w
-    b = smaller.b + sample.anchor - space.anchor
-    return Newton(space, space.state(state.alpha, w), b, widest / 4)
+    newton = Newton(space, state, 0.0, widest)
+    many = n >= _FEWEST_TO_APPROXIMATE
+    if many and isinstance(space, GramSpace) and not isinstance(space.matrix, Band):
+        _run_rough_stages(space, newton)
+    return newton
+
+
+def _run_rough_stages(space: GramSpace, newton: Newton) -> None:
+    """A stage adds R to K's diagonal, so it cannot feel errors in K that are well below R. The
+    first stages have the most points on the rounded part, and a few features do for them."""
+    n, problem = len(space.y), space.problem
+    tolerance = min(max(1e-6 / problem.bound, 1e-13), 1e-5)
+    rough = low_rank(space.X, space.family.gram, min(n // 6, _MOST_RANK), tolerance)
+    if not len(rough.pivots):
+        return
+    flat = FeatureSpace(problem, rough.Z)
+    first, unit = Newton(flat, flat.state(np.zeros(n)), 0.0, 1.0), flat.scale**2
+    first.R = newton.R / unit
+    for settled in first.stages():
+        if settled or first.R * unit < 20 * rough.error:
+            break
+    newton.w = rough.expansion(first.w / flat.scale)
+    newton.scores = space.scores(newton.w)
+    newton.b = first.b + float(np.mean(first.scores - newton.scores)) * space.bias
+    newton.centre, newton.R, newton.steps = first.centre / unit, first.R * unit / 2, first.steps

@@ -1,0 +1,52 @@
+"""A few features whose dot products are nearly K: Cholesky's factor, stopped early."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.linalg import lapack, solve_triangular
+
+from ..basics.arrays import Floats, Rows
+from ..basics.watch import checkpoint
+from .gram_matrix import Gram
+
+_CANDIDATES = 48  # for pivots, in each round
+
+
+@dataclass(frozen=True)
+class LowRank:
+    Z: Floats
+    pivots: Rows
+    """The points whose rows of K it has exactly."""
+    error: float
+    """The mean of the diagonal of K − ZZᵀ."""
+
+    def expansion(self, w: Floats) -> Floats:
+        """The β on the pivots for which Σβₙzₙ = w."""
+        beta = np.zeros(len(self.Z))
+        beta[self.pivots] = solve_triangular(self.Z[self.pivots], w, trans="T", lower=True)
+        return beta
+
+
+def low_rank(X: Floats, gram: Gram, most: int, tolerance: float) -> LowRank:
+    """Up to `most` features, or as few as leave this share of K's diagonal unexplained."""
+    n = len(X)
+    left = np.concatenate([gram(A, A).diagonal() for A in np.array_split(X, n // 64 + 1)])
+    features, pivots, enough = np.empty((most, n)), np.empty(0, np.intp), tolerance * left.max()
+    while (rank := len(pivots)) < most and (error := left.max()) > max(enough, 0):
+        checkpoint("Approximating the kernel")
+        # Candidates are spread over what is left unexplained; the worst alone would be neighbours.
+        shares = left.clip(0).cumsum()
+        spread = np.searchsorted(shares, shares[-1] * np.linspace(0.01, 0.99, _CANDIDATES))
+        rows = np.union1d(spread, left.argmax())
+        known = features[:rank, rows]
+        block = gram(X[rows], X[rows]) - known.T @ known
+        factor, order, count, _ = lapack.dpstrf(block, tol=max(1e-3 * error, enough), lower=1)
+        if not (count := min(count, most - rank)):
+            break
+        kept = order[:count] - 1
+        rest = gram(X[rows[kept]], X) - known[:, kept].T @ features[:rank]
+        inverse = np.tril(lapack.dtrtri(factor[:count, :count], lower=1)[0])
+        new = np.matmul(inverse, rest, out=features[rank : rank + count])
+        left -= np.einsum("ij,ij->j", new, new)
+        pivots = np.append(pivots, rows[kept])
+    return LowRank(features[: len(pivots)].T, pivots, float(np.abs(left).mean()))
