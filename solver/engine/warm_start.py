@@ -8,9 +8,9 @@ from marginlab.solver.problem import Problem
 from marginlab.solver.solution import Optimum
 
 from .feature_space import FeatureSpace
-from .low_rank import low_rank
 from .gram_matrix import Band
 from .gram_space import GramSpace
+from .low_rank import low_rank
 from .newton import Newton
 from .space import Space, State
 
@@ -134,7 +134,12 @@ def _run_rough_stages(space: GramSpace, newton: Newton) -> None:
     for settled in first.stages():
         if settled or first.R * unit < 20 * rough.error:
             break
-    newton.w = rough.expansion(first.w / flat.scale)
+    newton.centre, newton.R, newton.steps = first.centre / unit, first.R * unit / 2, first.steps
+    if settled and rough.error < 1e3 * tolerance:  # then few rows of K will be wanted twice
+        newton.w = newton.centre
+        f = space.boundary(State(np.abs(newton.w), newton.w, space.target), -space.anchor)
+        space.remember(newton.w, f(space.X))
+    else:  # the same f, which Σβₙzₙ would not be
+        newton.w = rough.expansion(first.w / flat.scale)
     newton.scores = space.scores(newton.w)
     newton.b = first.b + float(np.mean(first.scores - newton.scores)) * space.bias
-    newton.centre, newton.R, newton.steps = first.centre / unit, first.R * unit / 2, first.steps

@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 from numpy.random import default_rng
-from sklearn.metrics.pairwise import pairwise_kernels
+from sklearn.datasets import make_moons
+from sklearn.metrics.pairwise import pairwise_kernels, rbf_kernel
 from sklearn.svm import SVC
 
 from marginlab.solver import InputError, Kernel, Problem, solve
@@ -181,3 +182,17 @@ def test_a_thousand_free_support_vectors_need_only_a_few_block_pivots():
 def test_a_gamma_that_would_overflow_is_refused(gamma):
     with pytest.raises(InputError, match="between 1e-30 and 1e30"):
         Kernel("rbf", gamma=gamma)
+
+
+@pytest.mark.parametrize(
+    ("n", "gamma", "C"), [(1000, 10, 10), (1000, 10, 1e4), (1000, 1, 100), (2000, 1000, 1000)]
+)
+def test_the_grid_that_students_search_is_solved_by_newtons_method_alone(n, gamma, C):
+    X, y = make_moons(n, noise=0.3, random_state=0)
+    y = 2.0 * y - 1
+    solution = solve(Problem(X, y, C, Kernel("rbf", gamma=gamma)))
+    assert solution.status == "optimal" and not solution.run.pivots
+    assert solution.run.iterations < 150
+    alpha = solution.alpha
+    margins = y * (rbf_kernel(X, gamma=gamma) @ (alpha * y) + solution.b)
+    assert margins[alpha < C].min() > 1 - 1e-6 and margins[alpha > 0].max() < 1 + 1e-6
