@@ -178,7 +178,8 @@ class RefinedFace:
         self.solve: System = (
             space.system(rows, ridge) if len(rows) else lambda pull, none, _: (none, pull, 0.0)
         )
-        self.last_step = np.zeros(len(rows))
+        self.left: tuple[Floats, Floats, float] | None = None
+        """What `settle` left of the equations."""
 
     def settle(self, alpha: Floats) -> tuple[Floats, Floats]:
         space, rows = self.space, self.basis
@@ -188,11 +189,12 @@ class RefinedFace:
             scores = space.scores(w)[rows]
             residual = space.target[rows] - scores - self.diagonal * beta[rows] - b
             size = np.abs(residual).max(initial=0)
-            if turn > bool(space.dimension) and not 8 * EPS * space.peak < size < worst / 4:
+            self.left = (space.combine(beta) - w, residual, -float(beta.sum()))
+            if turn > bool(space.dimension) and not 8 * EPS * min(space.peak, 1) < size < worst / 4:
                 break
-            step, dw, db = self.solve(space.combine(beta) - w, residual, -float(beta.sum()))
+            step, dw, db = self.solve(*self.left)
             beta[rows] += step
-            w, b, worst, self.last_step = w + dw, b + db, size, step
+            w, b, worst = w + dw, b + db, size
         return beta[rows] * space.y[rows], w
 
     def express(self, row: int) -> tuple[Floats, float]:
@@ -204,4 +206,4 @@ class RefinedFace:
         return shares, max(distance, space.least_ridge)
 
     def errors(self, alpha: Floats) -> tuple[Floats, float]:
-        return np.abs(self.last_step), 0.0
+        return np.abs(self.solve(*self.left)[0]) if self.left else np.zeros(0), 0.0
