@@ -1,0 +1,208 @@
+"""Gives every built-in lesson on a projector: each beat, each question and each thing to try."""
+
+import re
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from PySide6.QtWidgets import QWidget
+
+from marginlab.gui.layers.own_line import YourLine
+from marginlab.gui.lessons.library import BUILT_IN
+from marginlab.solver.lessons.lesson import BINDING
+from marginlab.solver.study.own_line import line_of
+from marginlab.solver.text.markup import pieces, plain
+from tests.claims import agrees, judge, read, words_of
+from tests.gui.lessons.writing import board
+from tests.gui.plot_text import drawing
+from tests.truth import Truth
+
+ANSWERS = {
+    "until it makes no mistakes": [(0, 2.2), (2, -0.2)],
+    "as fat as you can": [(0.25, 2), (1.75, 0)],
+    "How far is point 3": "1.4",
+    "Halve both": "Every mₙ halves",
+    "least that w₁": "1",
+    "most that w₂": "-1",
+    "What is its margin": "0.707",
+    "could be deleted": (4, 2),
+    "What is p₂": "-1, -2, -2",
+    "In how many ways": "8",
+    "Of the 16 labellings": "14",
+    "fat lines after Φ": "Not many, rich",
+    "What is the numerator": "2",
+    "What does the opponent do": "Raises it",
+    "slope in b to zero": "Σαₙyₙ = 0",
+    "left to do with D": "Maximise",
+    "What is w?": "1, -1",
+    "What is b?": "-1",
+    "What is D?": "1",
+    "must be zero": (5, 6),
+    "What is its slack": "1.5",
+    "What does the band do": "It widens",
+    "slope of L in ξₙ": "C − αₙ − rₙ",
+    "what is its α": "0.25",
+    "From which C on": "1",
+    "tells the classes apart": "x₁x₂",
+    "Which height": "x₁² + x₂²",
+    "What is K for point 1": "1",
+    "a larger γ do": "It narrows",
+    "the double sum": "-8",
+    "Raise γ to 50": "Training errors fall",
+    "Which feature will it use": "Salary",
+    "A lazy rule": "90",
+    "for 10 classes": "45",
+}
+"""Worked by hand. A line is two places on it, and a point comes with a wrong one."""
+
+DRAGS = {
+    "point 6 towards the other class": (6, (0.85, 1.2)),
+    "point 3 into the band": (3, (1.3, 1.1)),
+    "point 6 into the other hull": (6, (1.8, 1.6)),
+    "point 2 to the left": (2, (1, 2)),
+    "Drag it into the band": (3, (1.3, 1.1)),
+    "until it is bounded": (1, (0.3, -1)),
+    "point 1 outwards": (1, (-1.4, -0.1)),
+    "point 3 towards the centre": (3, (0.5, 0.4)),
+    "out of the triangle": (4, (2, 1.5)),
+    "a little to the left": (4, (-0.3, 0)),
+}
+
+MOST_WORDS, LEAST_TYPE = 34, 26
+
+
+def entry_for(table, text):
+    (found,) = (value for phrase, value in table.items() if phrase in text)
+    return found
+
+
+class Lecturer:
+    def __init__(self, user):
+        self.user, self.player, self.panel = user, user.window.lessons, user.window.lessons.panel
+
+    @property
+    def told(self):
+        return self.player.narration.told[-1]
+
+    def point(self, number):
+        return self.user.document.scene.data.X[number - 1]
+
+    def check_words(self):
+        narration = self.player.narration
+        judge(narration.beats, narration.told, Truth(self.user.document.scene))
+        assert plain(self.told.say) in board(self.user)
+
+    def check_look(self):
+        told, plot, cards = self.told, self.user.plot, [card for card, _ in self.panel.board.placed]
+        assert not told.withdrawn and not self.panel.board.faults
+        texts = [text for name, text in words_of(told).items() if name != "numbers"]
+        spoken = "".join(p.text if p.kind == "words" else "x" for p in pieces(" ".join(texts)))
+        assert len(spoken.split()) <= MOST_WORDS, spoken
+        assert min(card.prose.least_size for card in cards) >= LEAST_TYPE, board(self.user)
+        assert not self.panel.scroller.verticalScrollBar().maximum()
+        if not self.player.beat.picture:
+            pixels, box = plot.mapping().to_pixels(plot.frame().places), plot.mapping().rect
+            assert plot.mapping().sees(pixels).all() and box.width() > 560
+            assert len(pixels) < 4 or max(np.ptp(pixels, axis=0) / box.size().toTuple()) > 0.5
+
+    def numbers_in_view(self):
+        """Those that the picture states, as in “ξ = 1.5” or “0.7071”: not its ticks and names."""
+        if self.player.beat.picture:
+            parts = self.player.cover.currentWidget().findChildren(QWidget)
+            texts = [part.accessibleDescription() for part in parts if part.isVisible()]
+        else:
+            svg = ElementTree.fromstring(drawing(self.user))
+            texts = [node.text or "" for node in svg.findall(".//{*}text")]
+        stated = re.findall(r"= (−?[\d.]+)|(−?\d+\.\d{3,})", " ".join(texts))
+        return [read(first or second) for first, second in stated]
+
+    def ask(self):
+        question, user, field = self.told.question, self.user, self.panel.answering.field
+        lesson, index = self.player.place
+        assert lesson.answers(index + 1)
+        for text in words_of(lesson.beats[index + 1]).values():
+            assert not text or plain(BINDING.sub("…", text)) not in board(user)
+        if question.kind == "open":
+            user.fill(field, "Because <b>$x$")
+            assert "You wrote: “Because <b>$x$”" in board(user)
+            user.keys("PgUp")
+            return
+        wrong, right = getattr(self, f"replies_to_{question.kind}")(
+            entry_for(ANSWERS, plain(question.text))
+        )
+        wrong()
+        assert re.search(r"✗ Not yet\. \S", board(user)), "It must say why."
+        right()
+        assert "✓ Right." in board(user), board(user)
+
+    def replies_to_number(self, answer):
+        if "From which C" not in board(self.user):  # that one is to be read from the α
+            for value in read(f"({answer})"):
+                assert not any(agrees(seen, value) for seen in self.numbers_in_view())
+        field, off = self.panel.answering.field, re.sub(r"\d+", "77", answer, count=1)
+        return (lambda text=text: self.user.fill(field, text) for text in (off, answer))
+
+    def replies_to_choice(self, answer):
+        options = [each for each in self.panel.options if each.isVisible()]
+        (right,) = (each for each in options if each.accessibleName()[2:].startswith(answer))
+        wrong = next(each for each in options if each is not right)
+        return (lambda each=each: self.user.click(each) for each in (wrong, right))
+
+    def replies_to_point(self, answer):
+        frame = self.user.document.frame()
+        assert not (len(frame.selection) or frame.shows("rings") or frame.scene.display.overlays)
+        return (lambda n=n: self.user.click(self.point(n)) for n in answer[::-1])
+
+    def replies_to_line(self, places):
+        user, plot, check = self.user, self.user.plot, self.panel.answering.check
+        assert user.document.frame().optimum is None
+        layer = next(layer for layer in plot.layers if isinstance(layer, YourLine))
+
+        def place():
+            for target in np.array(places):
+                knobs = layer.knobs(line_of(user.document.scene), plot.frame().X, plot.mapping())
+                user.drag(knobs[np.hypot(*(knobs - target).T).argmin()], target, steps=12)
+
+        return lambda: user.click(check), place
+
+    def attempt(self):
+        user, task, slider = self.user, plain(self.told.task), self.panel.answering.slider
+        assert not self.told.done and "Try." in board(user)
+        if self.player.beat.slider:
+            user.focus(slider)
+            for _ in range(slider.maximum()):
+                user.keys("Left" if re.search("Lower|Rescale", task) else "Right")
+                self.check_words()
+                if self.told.done:
+                    break
+        elif deleted := re.match(r"Select point (\d), and press Delete", task):
+            user.click(self.point(int(deleted[1])))
+            user.keys("Del")
+        else:
+            number, to = entry_for(DRAGS, task)
+            user.drag(self.point(number), to)
+        assert "✓ Done." in board(user), task
+
+
+@pytest.mark.parametrize("name", BUILT_IN)
+def test_a_built_in_lesson_is_true_legible_and_asks_before_it_answers(user, name):
+    user.menu("Lessons", "Smooth Motion")
+    user.menu("Lessons", BUILT_IN[name].replace("&", ""))
+    user.keys("F5")
+    user.window.resize(1366, 768)
+    user.settle()
+    assert user.window.presenting.active and user.window.size().toTuple() == (1366, 768)
+    lecturer, player = Lecturer(user), user.window.lessons
+    for index, beat in enumerate(player.lesson.beats):
+        assert player.index == index
+        print(player.panel.counter.text())
+        lecturer.check_look()
+        lecturer.check_words()
+        if beat.question:
+            lecturer.ask()
+        if beat.task:
+            lecturer.attempt()
+        if beat.question or beat.task:
+            lecturer.check_words()
+        user.keys("PgDown")
+    user.window.presenting.leave()
