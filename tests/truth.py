@@ -51,10 +51,13 @@ class Truth:
     def alpha(self):
         assert np.inf > self.C or self.separable, "There is no optimum to speak of."
         Q, eye = self.K(self.X, self.X) * np.outer(self.y, self.y), np.eye(self.N)
-        box = (-eye, np.zeros(self.N))
-        if np.inf > self.C:
-            box = (np.vstack([-eye, eye]), np.append(np.zeros(self.N), self.bounds))
-        return clarabel_qp(np.triu(Q), -np.ones(self.N), (self.y[None], [0]), box)
+
+        def solved_in(unit):
+            rows = np.vstack([-eye, eye * unit / self.bounds])
+            box = rows, np.repeat([0.0, 1.0], self.N)
+            return unit * clarabel_qp(np.triu(Q * unit), -np.ones(self.N), (self.y[None], [0]), box)
+
+        return solved_in(min(1, solved_in(1).max()))  # a tiny α would drown in the tolerance
 
     @cached_property
     def support(self):

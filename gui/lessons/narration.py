@@ -34,6 +34,11 @@ class Narration(QObject):
         document.changed.connect(self._soon)
         document.pointed.connect(self._soon)
 
+    @property
+    def lagging(self) -> bool:
+        """Whether a drag has left the words behind, for a moment."""
+        return self._pause.isActive()
+
     def follow(self, beats: tuple[Beat, ...]) -> None:
         self.beats, self._asked = beats, None
         self._task.cancel()

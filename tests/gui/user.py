@@ -61,7 +61,8 @@ class User:
 
         def idle():
             tasks = self.window.findChildren(Task)
-            return not any(task.busy and task.worker not in self._held for task in tasks)
+            busy = any(task.busy and task.worker not in self._held for task in tasks)
+            return not (busy or self.window.lessons.narration.lagging)
 
         self.wait_until(idle)
         QApplication.processEvents()

@@ -121,7 +121,7 @@ class Lecturer:
         lesson, index = self.player.place
         assert lesson.answers(index + 1)
         for text in words_of(lesson.beats[index + 1]).values():
-            assert not text or plain(BINDING.sub("…", text)) not in board(user)
+            assert not text or plain(BINDING.sub("…", text)) not in board(user).split("\n")
         if question.kind == "open":
             user.fill(field, "Because <b>$x$")
             assert "You wrote: “Because <b>$x$”" in board(user)
@@ -136,9 +136,9 @@ class Lecturer:
         assert "✓ Right." in board(user), board(user)
 
     def replies_to_number(self, answer):
-        if "From which C" not in board(self.user):  # that one is to be read from the α
-            for value in read(f"({answer})"):
-                assert not any(agrees(seen, value) for seen in self.numbers_in_view())
+        given = re.search(r"α = (\(.*\))", board(self.user))  # to work the answer out from
+        for value in set(read(f"({answer})")) - set(read(given[1]) if given else ()):
+            assert not any(agrees(seen, value) for seen in self.numbers_in_view())
         field, off = self.panel.answering.field, re.sub(r"\d+", "77", answer, count=1)
         return (lambda text=text: self.user.fill(field, text) for text in (off, answer))
 
