@@ -35,6 +35,12 @@ def fresh(t):
     return Roughly(100 * t.fresh_error, 3)
 
 
+def supporters(t):
+    """An interior-point method cannot tell a very small α from 0."""
+    sure, perhaps = t.support.sum(), (t.alpha > 1e-8 * t.alpha.max()).sum()
+    return Roughly((sure + perhaps) / 2, (perhaps - sure) / 2)
+
+
 def nearest(t):
     along = t.X @ t.w
     return along[t.y < 0].max(), along[t.y > 0].min()
@@ -103,7 +109,7 @@ CLAIMS = {
     "Here Σαₙ = # and ‖w‖² = #": lambda t: (t.alpha.sum(), t.norm**2),
     "# − ½ · # = #": lambda t: (t.alpha.sum(), t.norm**2, t.D),
     "P = ½ · # = #": lambda t: (t.norm**2, t.P),
-    "here # of #. They alone": lambda t: (t.support.sum(), t.N),
+    "here # of #. They alone": lambda t: (supporters(t), t.N),
     "Point 3 has α = #": lambda t: t.alpha[2],
     "Point 2 has α = #": lambda t: t.alpha[1],
     "Point 1 has α = #": lambda t: t.alpha[0],
@@ -113,7 +119,7 @@ CLAIMS = {
     "These classes overlap": lambda t: not separable(t.X, t.y),
     "At C = #, the slacks add up to #": lambda t: (t.C, t.xi.sum()),
     "It widens, and more points have a say": lambda t: t.norm < t.but(C=1.0).norm,
-    "At C = # the margin is #, with #": lambda t: (t.C, 1 / t.norm, t.support.sum()),
+    "At C = # the margin is #, with #": lambda t: (t.C, 1 / t.norm, supporters(t)),
     "push harder than C = #": lambda t: t.C,
     "Beyond the margin, like point 1": lambda t: t.m[0] > 1 + CLOSE,
     "inside the margin, with ξ = #. With C = #": lambda t: (t.xi[3], t.C),
@@ -133,12 +139,12 @@ CLAIMS = {
     "Degree # means # coordinates": lambda t: (
         t.kernel.degree, sum(k + 1 for k in range(t.kernel.degree + 1)),
     ),
-    "This one rests on #": lambda t: t.support.sum(),
+    "This one rests on #": lambda t: supporters(t),
     "It is #, which no squared length": lambda t: (t.K(t.X, t.X) * [[1, -1], [-1, 1]]).sum(),
     "At γ = # it makes #": lambda t: (t.kernel.gamma, t.errors),
     "Now it makes #": lambda t: t.errors,
     "#% of fresh points are wrong": fresh,
-    "Here # of # points are support vectors": lambda t: (t.support.sum(), t.N),
+    "Here # of # points are support vectors": lambda t: (supporters(t), t.N),
     # Practice
     "½ · # + # · # = #": lambda t: (t.norm**2, t.C, t.xi.sum(), t.P),
     "gets # of the # training points wrong": lambda t: (t.errors, t.N),

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
-from PySide6.QtCore import QEvent, QLineF, QPoint, QRectF, QSizeF, Qt
-from PySide6.QtGui import QPainter, QPen
+from PySide6.QtCore import QEvent, QLineF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QImage, QPainter, QPen
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QSlider
 from shiboken6 import delete
 
@@ -20,7 +20,7 @@ from marginlab.gui.lessons.board import (
     entries_of,
     step_entries,
 )
-from marginlab.gui.lessons.cover import new_page, pictures_in, show_bare
+from marginlab.gui.lessons.cover import new_page, show_bare
 from marginlab.gui.look.pages import Block, Gap, Together, pdf_bytes, recorded_pages, start_qt
 from marginlab.gui.look.prose import Prose
 from marginlab.gui.look.theme import LIGHT
@@ -37,7 +37,7 @@ from .figure import paint_figure
 SLIDE = QSizeF(1366, 768)
 _BOARD = 570  # a slide's, which gives type of 26 pixels
 _SLIDE_ZOOM = 1.45
-_CONTROLS = (QAbstractButton, QLabel, QSlider)
+_SHARPNESS = 3
 
 _TYPE = 12.5
 _PICTURE, _GUTTER, _PICTURE_ZOOM = QSizeF(250, 215), 16, 0.64
@@ -180,29 +180,33 @@ def _paint_picture(painter: QPainter, moment: Moment, box: QRectF, zoom: float) 
 
 
 def _paint_tab(painter: QPainter, beat: Beat, picture: str, box: QRectF) -> None:
-    """Its drawings, or else its tables. The tab is never on a screen."""
+    """As an image: a tab's pens and type are made for a screen. It is never on one."""
     name, _, view = picture.partition("/")
     document = Document(beat.scene, "", worker=InPlace)
+    document.appearance.set_scheme("light")
     document.select(beat.selection)
     page = new_page(document, name)
+    image = QImage((box.size() * _SHARPNESS).toSize(), QImage.Format.Format_RGB32)
+    image.setDevicePixelRatio(_SHARPNESS)
+    image.fill(LIGHT.paper)
     try:
         page.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         page.setFixedSize(box.size().toSize())
         page.show()
-        show_bare(page, view, _CONTROLS)
-        if any(isinstance(part, Surface) for part in pictures_in(page)):
-            show_bare(page, view, (Sheet,))
-        for _ in range(4):  # each pass lays out one level
-            QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
-        for part in pictures_in(page):
-            painter.save()
-            painter.translate(box.topLeft() + part.mapTo(page, QPoint()))
-            if isinstance(part, Surface):
-                part.export(painter)
-            else:
-                part.render(painter, QPoint(), renderFlags=part.RenderFlag.DrawChildren)
-            painter.restore()
+        show_bare(page, view, (QAbstractButton, QSlider))
+        _lay_out()
+        if page.minimumSizeHint().height() > box.height() and page.findChild(Surface):
+            show_bare(page, view, (Sheet, QLabel))
+            _lay_out()
+        page.render(image, renderFlags=page.RenderFlag.DrawChildren)
     finally:
         page.hide()
         delete(page)
         delete(document)
+    painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
+    painter.drawImage(box, image)
+
+
+def _lay_out() -> None:
+    for _ in range(4):  # each pass does one level
+        QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)

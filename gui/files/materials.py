@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QSizeF, Qt
 from PySide6.QtGui import QKeySequence, QPageLayout
-from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QProgressDialog
+from PySide6.QtWidgets import QCheckBox, QComboBox, QProgressDialog
 
 from marginlab.gui.desktop.dialogs import Form, ask_to_write, file_name
 from marginlab.gui.jobs.background import Job, Task
@@ -112,9 +112,10 @@ class Materials:
             printer.setDocName(self._player.place[0].title)
             printer.setPageOrientation(ways.Landscape if slides else ways.Portrait)
             dialog = QPrintDialog(printer, self.window)
-            dialog.accepted.connect(partial(self._print, printer, slides, answers))
-            dialog.finished.connect(dialog.deleteLater)
-            QDialog.open(dialog)  # its own `open` wants a slot by name
+            accepted = dialog.exec()  # its `open` wants a slot by name
+            dialog.deleteLater()
+            if accepted:
+                self._print(printer, slides, answers)
 
         self._ask_form("Print Lesson", ask_printer)
 

@@ -42,13 +42,6 @@ def _shows_answers(part: QWidget) -> bool:
     return isinstance(part, kinds) or any(part.findChild(kind) for kind in kinds)
 
 
-def pictures_in(page: Tab) -> list[QAbstractScrollArea]:
-    """The drawings and tables that it shows."""
-    parts = page.findChildren(QAbstractScrollArea)
-    shown = (part for part in parts if part.window() is page.window() and part.isVisible())
-    return [part for part in shown if isinstance(part, Surface | Sheet)]
-
-
 def lay_over(widget: QWidget, plot: QAbstractScrollArea) -> None:
     """Above the plot's picture, but under its messages and buttons."""
     widget.setParent(plot)

@@ -11,6 +11,7 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit
 
+from marginlab.gui.lessons.library import BUILT_IN
 from marginlab.gui.look.gallery import Gallery
 from marginlab.solver.scene.examples import SHAPES
 from tests.gui.files import dialogs
@@ -24,6 +25,8 @@ VIEWING = [*"1234567890000RSL", "Ctrl+0", "Ctrl+0", "Ctrl+-", "Ctrl+=", "Ctrl+/"
 PANELS = [*(f"Alt+{n}" for n in range(1, 9)), "Ctrl+3", "Ctrl+3", "Ctrl+2", "Ctrl+1", "F5"]
 TYPED = ["1/3", "0,5", "-2", "4", "1e3", "0", "inf", "nan", "x1^2", "<b>", "", "-1", "0.01"]
 SOUGHT = ["overlays", "study", "rbf", "zoom", "select", "rings", "teach", "sort", "theme", "zzz"]
+PLAYING = [*["PgDown"] * 8, "PgUp", "A", "W", "Shift+PgDown", "Shift+PgUp", "Ctrl+Shift+R"]
+LESSON_ITEMS = ["Smooth Motion", "Speaker's Notes", "Handout", "Print", "Edit Beat", "Add Beat"]
 MOST_POINTS = 150
 
 
@@ -169,11 +172,28 @@ class Monkey:
 
     def lesson(self):
         if not self.window.lessons.lesson:
-            self.user.menu("Lessons", self.pick(["Lecture A", "Lecture B", "Cases", "Kernels"]))
-        elif self.random.random() < 0.15:
+            self.user.menu("Lessons", self.pick(list(BUILT_IN.values())).replace("&", ""))
+            step = self.pick(self.window.lessons.lesson.steps)
+            number = self.window.lessons.lesson.number_at(step.start)
+            self.user.menu("Lessons", "Go to Step", f"{number}.")
+        elif (chance := self.random.random()) < 0.1:
             self.user.menu("Lessons", "Leave")
+        elif chance < 0.25:
+            self.user.menu("Lessons", self.pick(LESSON_ITEMS))
         else:
-            self.user.keys(self.pick(["PgDown"] * 4 + ["PgUp", "A"]))
+            for _ in range(self.random.randint(1, 4)):
+                self.user.keys(self.pick(PLAYING))
+                self.reply()
+
+    def reply(self):
+        panel = self.window.lessons.panel
+        answering = panel.answering
+        controls = [*panel.options, answering.field, answering.check, answering.slider]
+        if shown := [control for control in controls if control.isVisible()]:
+            if (control := self.pick(shown)) is answering.field:
+                self.user.fill(control, self.pick(TYPED))
+            else:
+                self.user.click(self.somewhere(control))
 
     def file(self):
         folder = self.folder

@@ -4,7 +4,9 @@ from pathlib import Path
 import pytest
 
 from marginlab.gui.desktop.shipped import shipped
+from marginlab.gui.lessons.board import WITHDRAWN
 from marginlab.gui.lessons.library import BUILT_IN
+from marginlab.solver import solve
 from marginlab.solver.lessons.lessonfile import load_lesson, save_lesson
 from tests.gui.files.dialogs import drop, open_file
 from tests.gui.lessons.writing import board, button
@@ -109,3 +111,63 @@ def test_the_next_button_stays_under_the_mouse(user):
     for index in range(1, len(lessons.lesson.beats)):
         user.click(place)
         assert lessons.index == index
+
+
+def go_to(user, lesson, title, beat=1):
+    lessons = start(user, lesson)
+    number = [each.title for each in lessons.lesson.beats if each.title].index(title) + 1
+    user.menu("Lessons", "Go to Step", f"{number}.")
+    user.keys(*["PgDown"] * (beat - 1))
+    return lessons
+
+
+def test_points_glide_through_solved_scenes_unless_motion_is_off(user):
+    lessons = go_to(user, "Lecture A", "The gap between the hulls", 3)
+    lessons.motion.animation.setDuration(10**8)  # so that the test moves it, and not the clock
+    user.keys("PgDown")
+    lessons.motion.animation.setCurrentTime(3 * 10**7)
+    frame = lessons.motion.picture.frame()
+    assert 0.45 < frame.scene.data.X[5, 0] < user.document.scene.data.X[5, 0] == 1.75
+    assert frame.optimum.margin == pytest.approx(solve(frame.scene.problem()).optimum.margin)
+    user.menu("Lessons", "Smooth Motion")
+    user.keys("PgUp")
+    assert lessons.motion.picture is None and user.document.scene.data.X[5, 0] == 0.45
+
+
+def test_the_lift_rises_only_with_motion_on_and_has_no_settings_of_its_own(user):
+    lessons = go_to(user, "Kernels", "The lift", 2)
+    page = lessons.cover.currentWidget()
+    assert page.solid.isVisible() and not (page.heights.isVisible() or page.story.isVisible())
+    page.animation.setDuration(10**8)
+    for moves in (True, False):
+        user.keys("PgUp", "PgDown")
+        assert (page.animation.state() == page.animation.State.Running) == moves
+        user.menu("Lessons", "Smooth Motion")
+
+
+def test_the_speaker_sees_the_notes_and_the_answer_that_the_class_does_not(user):
+    go_to(user, "Lecture A", "Many lines separate", 5)
+    user.menu("Lessons", "Speaker's Notes")
+    speaker = user.window.speaker
+    assert speaker.isWindow() and "Take a vote" in speaker.notes.board().text
+    assert "One that keeps far" in speaker.coming.board().text
+    assert "Take a vote" not in board(user) and "One that keeps far" not in board(user)
+    user.focus(speaker)
+    user.keys("PgDown")
+    assert "One that keeps far" in board(user)
+    assert speaker.coming.board().text.startswith("Next: The fattest line")
+
+
+def test_choosing_a_hard_margin_withdraws_the_question_about_slack(user):
+    go_to(user, "Lecture B", "Slack", 5)
+    assert "What is its slack?" in board(user)
+    user.keys("Ctrl+1")
+    user.click(user.window.side.settings.margin.buttons["hard"])
+    assert "What is its slack?" not in board(user) and board(user).endswith(WITHDRAWN)
+
+
+def test_a_line_of_algebra_takes_the_scenes_numbers_on_request(user):
+    go_to(user, "Lecture B", "Set the slopes to zero", 5)
+    assert "0.5" not in board(user)
+    user.keys("W")
+    assert "−0.5 − 0.5 + 1 = 0" in board(user)

@@ -1,0 +1,35 @@
+import numpy as np
+import pytest
+
+from marginlab.solver import InputError, Kernel
+from marginlab.solver.basics.watch import watching
+from marginlab.solver.lessons.animations import MAX_STILLS, stills
+from marginlab.solver.scene.data import Recipe
+from marginlab.solver.scene.examples import example, four_points
+from tests.truth import Truth
+
+
+@pytest.mark.parametrize(("what", "kernel"), [("C", "linear"), ("gamma", "rbf")])
+def test_each_still_of_a_sweep_is_the_optimum_for_the_value_in_its_title(what, kernel):
+    heard, scene = [], example(Recipe("moons", 12)).but(kernel=Kernel(kernel))
+    with watching(heard.append):
+        made = stills(scene, what)
+    assert set(heard) == {f"Solving {n} of {len(made)}" for n in range(1, len(made) + 1)}
+    for still in made:
+        value = float(still.title.split()[2].rstrip(":"))
+        meant = scene.with_C(value) if what == "C" else scene.but(kernel=Kernel("rbf", gamma=value))
+        optimum = still.solutions[scene.contrast].optimum
+        assert optimum.dual_objective == pytest.approx(Truth(meant).D, rel=1e-8)
+
+
+def test_only_the_last_still_of_a_solver_is_called_certified_or_shows_the_answer():
+    *steps, finish = stills(example(Recipe("moons", 60)).but(method="smo").with_C(100), "solver")
+    assert len(steps) == MAX_STILLS - 1 and (np.diff([s.step.objective for s in steps]) >= 0).all()
+    assert all("not certified" in s.title and not s.scene.display.shows("boundary") for s in steps)
+    assert finish.step is None and finish.scene.display.shows("boundary")
+
+
+def test_a_solver_with_no_optimum_has_no_steps_to_show():
+    scene = four_points().but(X=np.array([[0.0, 0], [2, 2], [2, 0], [0, 2]]))
+    with pytest.raises(InputError, match="not separable"):
+        stills(scene, "solver")
