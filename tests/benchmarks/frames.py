@@ -21,8 +21,10 @@ from marginlab.gui.app import application
 from marginlab.solver import Kernel
 from marginlab.solver.scene.data import Recipe
 from marginlab.solver.scene.examples import example, sample
+from marginlab.solver.scene.pins import pinned
 from marginlab.solver.scene.scene import Scene
 from tests import families
+from tests.gui.plot.seeing import deep
 from tests.gui.user import User
 
 app = application()
@@ -65,9 +67,9 @@ def circle(steps):
 def dragged(user, steps):
     """Yields each frame's milliseconds, while a free support vector goes round a circle."""
     document, best = user.document, user.document.optimum
-    row = (best.support & ~best.bounded).argmax()
+    row = document.scene.training.rows[(best.support & ~best.bounded).argmax()]
     document.select([row])
-    start = user.pixel(document.scene.data.X[row])
+    start = user.pixel(user.plot.frame().places[row])
     user.press(start)
     user.move(start + QPoint(0, 5))
     flush(document)
@@ -88,7 +90,7 @@ def bare_scatter(scene, size, steps):
     """pyqtgraph alone, with one item for each class, repainting after one point moves."""
     plot = pg.PlotWidget()
     plot.resize(size)
-    classes = [scene.data.X[scene.training.y == label].copy() for label in (1, -1)]
+    classes = [scene.data.X[scene.data.labels == code, :2] for code in np.unique(scene.data.labels)]
     items = [pg.ScatterPlotItem(pos=X, size=6, pen=None, brush="r") for X in classes]
     for item in items:
         plot.addItem(item)
@@ -123,6 +125,9 @@ def main_drag():
         ("20,000 points", blobs(20_000), (1280, 720)),
         ("200,000 points", blobs(200_000), (1280, 720)),
         ("1,000 moons, RBF", moons, (1280, 720)),
+        ("2,000 points, 10 features", deep(10, 2_000), (1280, 720)),
+        ("300 points, three classes", example(Recipe("three", 300)), (1280, 720)),
+        ("200 points, side by side", pinned(blobs(200)).but(C=0.1, side_by_side=True), (1280, 720)),
     ):
         user, steps = opened(scene), 50 if len(scene.data) > 20_000 else 300
         user.window.resize(*size)
