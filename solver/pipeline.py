@@ -83,6 +83,8 @@ def solve_in(
 
     if found and not found.doubtful:
         return Solution(problem, Status.OPTIMAL, run, found.optimum)
+    if before and not found:  # a start must never be why there is no answer
+        return solve_in(normalised(problem), run, None, record, most_whole)
     return _in_higher_precision(problem, found, run)
 
 

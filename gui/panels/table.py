@@ -32,7 +32,7 @@ from marginlab.solver.text.table import PARTS, Key, Kind, Table
 from .table_model import LEFT_ALIGNED, PointsModel
 from .typist import Typist
 
-_DIGITS = {Kind.NUMBER: 4, Kind.Y: 4, Kind.GIVEN: 4, Kind.SUPPORT: 14, Kind.ROLE: 25}
+_DIGITS = {Kind.NUMBER: 4, Kind.Y: 4, Kind.GIVEN: 4, Kind.SUPPORT: 15, Kind.ROLE: 25}
 """A column's least width, in digits. Fitting them to their contents would read every row."""
 _QUANTITY = 8.5
 _MOST_RANGES = 500
@@ -144,10 +144,15 @@ class PointsTable(QTableView):
         room = self.viewport().width()
         # The numbers give up a little, so that the longest role fits a small projector.
         share = min(room / widths.sum(), (room - widths[-1]) / widths[:-1].sum())
+        # Beside a study view the role makes way: the numbers say the same.
+        spared = columns[-1].kind == Kind.ROLE and share < 0.9 <= room / widths[:-1].sum()
+        if spared:
+            widths[-1], share = 0, room / widths[:-1].sum()
         widths *= np.clip(share, 0.9, 1.6) if share > 0.7 else 1
         header = self.horizontalHeader()
-        header.setStretchLastSection(bool(widths[:-1].sum() + 8 * digit < room))
+        header.setStretchLastSection(bool(spared or widths[:-1].sum() + 8 * digit < room))
         for index, width in enumerate(widths):
+            self.setColumnHidden(index, not width)
             self.setColumnWidth(index, int(width))
         with QSignalBlocker(header):
             header.setSortIndicator(self.points.sorted_by, header.sortIndicatorOrder())
@@ -161,7 +166,7 @@ class PointsTable(QTableView):
         y, columns = table.scene.data.signs(table.scene.contrast), self.points.columns
         end = self.columnAt(self.viewport().width() - 1)
         seen = range(max(self.columnAt(0), 0), end + 1 if end >= 0 else len(columns))
-        spans = {c: (self.columnViewportPosition(c), self.columnWidth(c)) for c in seen}
+        spans = {c: (self.columnViewportPosition(c), self.columnWidth(c)) for c in seen if self.columnWidth(c)}
         height, metrics = self.verticalHeader().defaultSectionSize(), self.fontMetrics()
         first, current = max(self.rowAt(0), 0), self.currentIndex()
         last = self.rowAt(self.viewport().height() - 1)

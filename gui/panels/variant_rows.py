@@ -38,16 +38,6 @@ class VariantRows:
             lambda on: document.edit("Balance the classes", partial(with_slack, balanced=on))
         )
         self.weights = [Parameter(document, weight) for weight in quantities.WEIGHTS]
-        self.scheme = Choice(
-            {
-                "ovo": ("Pairs", "One against one: each pair of classes casts a vote"),
-                "ovr": ("The rest", "One against the rest: the largest f wins"),
-            }
-        )
-        self.scheme.chosen.connect(
-            lambda scheme: document.edit("Several classes", lambda s: s.but(multiclass=scheme))
-        )
-        form.addRow("Classes", self.scheme)
         form.addRow(self.fold)
         for label, control in (
             ("Loss", self.loss),
@@ -67,8 +57,6 @@ class VariantRows:
 
     def refresh(self) -> None:
         model = self.document.scene.model
-        self.scheme.show_value(model.multiclass)
-        self._form.setRowVisible(self.scheme, len(self.document.scene.contrasts) > 1)
         self.loss.show_value(model.loss)
         self.bias.setChecked(model.bias)
         self.balanced.setChecked(model.balanced)

@@ -33,7 +33,9 @@ class Working(Tab):
         )
         self.place, self.note = prose(), prose()
         self.steps = Steps(document)
-        self.steps.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
+        policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
+        policy.setVerticalStretch(1)
+        self.steps.setSizePolicy(policy)
         self.steps.chosen.connect(self._light)
         row = QHBoxLayout()
         for widget in (self.back, self.next, self.all, self.place, self.save):

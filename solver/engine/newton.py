@@ -51,7 +51,7 @@ class Newton:
             self.centre = self._unclipped().clip(self.floor, self.ceiling)
             yield settled
             rounding = EPS * space.peak * float(np.abs(self.centre).sum())
-            if (settled and space.least_ridge == self.R) or (
+            if (steps in (0, _MAX_STEPS) and space.least_ridge == self.R) or (
                 not space.dimension and not rounding < _HOPELESS
             ):
                 return
@@ -93,6 +93,8 @@ class Newton:
         else:
             slope = partial(self._slope, start, beta, rate, shift, square, curvature)
             t = line_search(slope, slope(0))
+        if not t * largest(np.abs(shift)) < 1e30:  # rounding has hidden the curvature
+            t = 0.0
         self.w, self.b, self.scores = self.w + t * dw, self.b + t * db, self.scores + t * scores
         return t, beta - rate * sloped
 
@@ -102,10 +104,10 @@ class Newton:
 
     def _predict(self) -> bool:
         """A step that assumes the centre's roles. Whether they held."""
-        sloped = self._sloped(self.centre)
-        whole = not sloped.any() or (
-            self._step(np.where(sloped, self._unclipped(), self.centre), sloped)[0] == 1
-        )
+        if (sloped := self._sloped(self.centre)).any():
+            whole = self._step(np.where(sloped, self._unclipped(), self.centre), sloped)[0] == 1
+        else:  # w may still have to catch up with β
+            whole = self._minimise() < _MAX_STEPS
         return whole and self._has_roles(self._unclipped(), self.centre, sloped)
 
     def _minimise(self) -> int:

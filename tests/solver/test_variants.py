@@ -132,3 +132,13 @@ def test_a_slow_route_is_refused_with_the_alternative():
     assert solve(problem).run.method == "newton"
     with pytest.raises(InputError, match="5,000 features"):
         Problem(np.zeros((2, 5001)), [1, -1])
+
+
+def test_a_larger_C_after_one_that_bounded_every_point():
+    X, y = families.blobs(default_rng(0), 300)
+    problem = Problem(10 * X, y, 0.05, Kernel("rbf", gamma=10), bias=False)
+    first = solve(problem)
+    assert first.optimum.bounded.all()
+    warm = solve(problem.replace(C=0.9), start=first)
+    assert warm.run.pivots == 0
+    judge.assert_same_table(solve(problem.replace(C=0.9)), warm, 1e-6)
