@@ -1,6 +1,7 @@
 """A private X server, whose pixels can be read and whose mouse and keys can be worked."""
 
 import os
+import re
 import struct
 import subprocess
 from contextlib import contextmanager
@@ -8,7 +9,13 @@ from contextlib import contextmanager
 import numpy as np
 from PySide6.QtGui import QColor, QImage
 
+from marginlab.gui.layers.boundary import TINT
+from marginlab.gui.look.theme import LIGHT
+from tests.program import wait_for
+
 WIDTH, HEIGHT = 1400, 900
+SOLVED = LIGHT.tint(LIGHT.positive, TINT).name()
+"""The positive side has this tint only while a certified solution is up to date."""
 
 
 class Screen:
@@ -23,6 +30,12 @@ class Screen:
         """The (x, y) of the pixels of this colour, looking at every `step`th row and column."""
         found = self.pixels[::step, ::step] & 0xFFFFFF == QColor(colour).rgb() & 0xFFFFFF
         return np.argwhere(found)[:, ::-1] * step
+
+    def positive_side(self):
+        return self.where(SOLVED, step=4).tolist()
+
+    def wait_for_window(self, title="MarginLab$"):
+        wait_for(lambda: re.search(title, self.xdotool("getactivewindow", "getwindowname")), title)
 
     def save(self, file):
         QImage(self.pixels.data, WIDTH, HEIGHT, QImage.Format_RGB32).save(str(file))

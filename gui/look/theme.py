@@ -136,6 +136,7 @@ class Appearance(QObject):
             QDir.setSearchPaths("icons", [str(_RESOURCES / "icons")])
             app.setPalette(_palette(self.theme))
             app.setStyleSheet(sheet)
+            app.setFont(app.font())  # a new style gives menus and lists the system's font again
         self.changed.emit()
 
 

@@ -13,14 +13,11 @@ import tempfile
 import time
 from pathlib import Path
 
-from marginlab.gui.look.theme import LIGHT
 from tests.program import FROM_CHECKOUT, environment, wait_for
-from tests.screen import running, xvfb
+from tests.screen import SOLVED, running, xvfb
 
 TARGET, ROUNDS = 1.5, 15
 
-# The tint of the positive side, which is drawn only once there is a certified solution.
-SOLVED = LIGHT.tint(LIGHT.positive, 0.07).name()
 EMPTY_WINDOW = f"""
 import scipy.optimize, pyqtgraph as pg
 app = pg.mkQApp()

@@ -15,7 +15,7 @@ import pytest
 from scipy.io import savemat
 
 from marginlab.gui.desktop.libraries import DRAWING, WINDOWING
-from marginlab.gui.look.theme import DARK, LIGHT
+from marginlab.gui.look.theme import DARK
 from marginlab.solver import Problem, solve
 from marginlab.solver.lessons.lessonfile import load_lesson
 from tests.program import FOUR_POINTS, ROOT, environment, linux_only, run, wait_for
@@ -104,17 +104,11 @@ class Lecturer:
     def __init__(self, screen, home, processes):
         self.screen, self.home, self._processes = screen, home, processes
         self.env, self.x = environment(home, DISPLAY=screen.display), screen.xdotool
+        self.wait_for_window, self.positive_side = screen.wait_for_window, screen.positive_side
 
     def start(self, *command):
         process = self._processes.enter_context(running(command, env=self.env, cwd=self.home))
         return psutil.Process(process.pid)
-
-    def wait_for_window(self, title="– MarginLab$"):
-        wait_for(lambda: re.search(title, self.x("getactivewindow", "getwindowname")), title)
-
-    def positive_side(self):
-        """Its pixels. It is tinted only while the solution is up to date."""
-        return self.screen.where(LIGHT.tint(LIGHT.positive, 0.07), step=4).tolist()
 
     def name_the_export(self, name):
         self.wait_for_window("^Export")

@@ -9,7 +9,6 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from marginlab.gui.look.theme import LIGHT
 from marginlab.solver import Problem, solve
 from marginlab.solver.basics.version import VERSION
 from tests.program import FOUR_POINTS, ROOT, wait_for
@@ -19,6 +18,7 @@ pytestmark = pytest.mark.wine
 
 SETUP = ROOT / f"dist/MarginLab-{VERSION}-Windows-Setup.exe"
 LISTED = r"HKCU\Software\Microsoft\Windows\CurrentVersion\Uninstall\MarginLab"
+CLASSES = r"HKCU\Software\Classes"
 WINE = Path("/usr/lib/wine")
 
 
@@ -53,13 +53,6 @@ class Computer:
     def double_click(self, file):
         command = [WINE / "wine64", "start", "/wait", "/unix", file]
         return running(command, env=self.env, stdout=subprocess.DEVNULL)
-
-    def wait_for_window(self, title):
-        wait_for(lambda: re.search(title, self.x("getactivewindow", "getwindowname")), title)
-
-    def positive_side(self):
-        """Its pixels. It is tinted only while the solution is up to date."""
-        return self.screen.where(LIGHT.tint(LIGHT.positive, 0.07), step=4).tolist()
 
     def quit(self):
         self.x("key", "ctrl+q")
@@ -105,12 +98,14 @@ def test_a_scene_opens_by_double_click_and_a_click_is_solved_and_saved(computer)
     # The window leaves a method as slow as this one to the worker.
     computer.cli("export", "many.txt", scene.name, "--method", "trust-constr")
     before = scene.read_bytes()
+    for key in (".marginlab", "MarginLab.Scene"):  # Wine 8 leaves a user's file types out of HKCR
+        computer.run("reg", "copy", rf"{CLASSES}\{key}", rf"HKCR\{key}", "/s", "/f")
     with computer.double_click(scene):
-        computer.wait_for_window("^séance 1.marginlab")
-        side = wait_for(computer.positive_side, "the first solution")
+        computer.screen.wait_for_window("^séance 1.marginlab")
+        side = wait_for(computer.screen.positive_side, "the first solution")
         computer.x("mousemove", side[-1][0] - 10, side[-1][1] - 10, "click", 3)
-        computer.wait_for_window(r"\*")
-        wait_for(lambda: len(computer.positive_side()) > 100, "the worker's answer")
+        computer.screen.wait_for_window(r"\*")
+        wait_for(lambda: len(computer.screen.positive_side()) > 100, "the worker's answer")
         computer.x("key", "ctrl+s")
         wait_for(lambda: scene.read_bytes() != before, "the scene to be saved")
         computer.quit()
@@ -125,8 +120,8 @@ def test_a_scene_opens_by_double_click_and_a_click_is_solved_and_saved(computer)
 def test_the_start_menu_starts_it_and_an_upgrade_waits_until_it_is_closed(computer):
     (stale := computer.folder / "_internal/old.dll").touch()
     with computer.double_click(computer.link):
-        computer.wait_for_window("MarginLab$")
-        wait_for(computer.positive_side, "the first solution")
+        computer.screen.wait_for_window("MarginLab$")
+        wait_for(computer.screen.positive_side, "the first solution")
         assert computer.run(SETUP, "/S").returncode != 0 and stale.exists()
         computer.quit()
     wait_for(lambda: computer.run(SETUP, "/S").returncode == 0, "the upgrade")
@@ -139,5 +134,5 @@ def test_uninstalling_leaves_only_the_users_files(computer):
     computer.run(computer.folder / "Uninstall.exe", "/S")  # it returns before it has finished
     wait_for(lambda: computer.run("reg", "query", LISTED).returncode, "the entry to go")
     assert list(computer.folder.iterdir()) == [own] and not computer.link.exists()
-    assert computer.run("reg", "query", r"HKCU\Software\Classes\.marginlab").returncode
+    assert computer.run("reg", "query", rf"{CLASSES}\.marginlab").returncode
     own.unlink()

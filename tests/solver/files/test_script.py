@@ -44,8 +44,16 @@ def assert_same_line(scene, output):
     best = solve(scene.problem())
     w, [b], centre = printed(output, "w"), printed(output, "b"), scene.data.X.mean(axis=0)
     size = np.abs((scene.data.X - centre) @ best.w).max() or 1
-    assert np.abs((scene.data.X - centre) @ (w - best.w)).max() <= 1e-4 * size
-    assert abs(b - best.b) <= 1e-4 * (1 + np.abs(best.w) @ np.abs(centre))
+    # SLSQP stops when the dual's value does, and that is rounded by eps (Σ α‖x‖)². Near the
+    # optimum the value is square in w's error, so where within this it stops depends on the BLAS.
+    lengths = np.linalg.norm(scene.data.X - centre, axis=1)
+    blur = np.finfo(float).eps ** 0.5 * (best.alpha @ lengths) * (scene.model.formulation == "dual")
+    assert np.abs((scene.data.X - centre) @ (w - best.w)).max() <= max(
+        1e-4 * size, blur * lengths.max()
+    )
+    assert abs(b - best.b) <= max(
+        1e-4 * (1 + np.abs(best.w) @ np.abs(centre)), blur * np.abs(centre).sum()
+    )
     assert "agrees with the certified" in output and "WARNING" not in output
 
 
