@@ -39,7 +39,9 @@ def soft_margin(user):
 
 def lesson(user):
     user.menu("Lessons", "Lecture B")
-    user.keys(*["PgDown"] * 10)
+    user.menu("Lessons", "Smooth Motion")
+    user.menu("Lessons", "Go to Step", "12.")
+    user.keys(*["PgDown"] * 5)
 
 
 def kernel(user):

@@ -78,6 +78,9 @@ class BeatEditor(Form):
         if self._shown and self.recapture.isChecked():
             beat = replace(beat.staged_as(self._shown), picture=beat.picture)
         lesson_title, beat = self.fields.read(beat)
+        if beat.tab and beat.picture == beat.tab:  # the open tab moves into the plot's place
+            picture = f"{beat.tab}/{beat.tab_view}".rstrip("/")
+            beat = replace(beat, picture=picture, tab="", tab_view="")
         if not (beat.title or self._before):
             if not untitled:
                 raise InputError("The step's title is empty.")

@@ -57,7 +57,7 @@ _PAGES: dict[str, list[tuple[str, str, str | Mapping[str, str], str]]] = {
         ("notes", "N&otes", _TEXT, "For the speaker's screen"),
         ("when", "True &when", _LINE, "Otherwise the beat is withdrawn: hard and solved"),
         ("assumes", "Step assu&mes", _LINE, "Beside a title: what all the step's numbers need"),
-        ("picture", "&Picture", _PICTURES, "What to show in the plot's place"),
+        ("picture", "&Picture", _PICTURES, "In the plot's place. An open tab keeps its view"),
     ],
 }
 """Each field's name, its label, its kind or its choices, and its tip."""

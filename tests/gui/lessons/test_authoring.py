@@ -300,3 +300,16 @@ def test_editing_a_built_in_beat_without_typing_changes_nothing_in_it(user):
         user.keys("Ctrl+Shift+L")
         answer(user, "OK")
         assert lessons.beat is not before[index] and vars(lessons.beat) == vars(before[index])
+
+
+def test_an_open_tab_becomes_the_beats_picture_with_the_view_that_it_shows(user):
+    user.menu("Study", "What w Is")
+    user.click(user.window.study.pages["along_w"].choice.buttons["projection"])
+    user.keys("Ctrl+L")
+    write(Step="Shadows")
+    turn_to("More")
+    pick(user, "Picture", "What w Is")
+    answer(user, "OK")
+    lessons = user.window.lessons
+    assert lessons.beat.picture == "along_w/projection" and user.window.study.current is None
+    assert lessons.cover.isVisible() and lessons.cover.currentWidget().view_name == "projection"
