@@ -15,6 +15,7 @@ from multiprocessing.connection import wait
 from multiprocessing.process import BaseProcess
 
 from PySide6.QtCore import QObject, Qt, Signal
+from shiboken6 import isValid
 
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.watch import Cancelled, watching
@@ -198,7 +199,7 @@ class Worker(QObject):
                 task.deliver(Response(error=RuntimeError("The worker process died twice.")))
         elif current:
             task.deliver(message)
-        elif message.error is None:
+        elif message.error is None and isValid(task):  # its dialog may have been closed
             task.superseded.emit(message.value)
         self._next()
 

@@ -166,7 +166,11 @@ class PointsTable(QTableView):
         y, columns = table.scene.data.signs(table.scene.contrast), self.points.columns
         end = self.columnAt(self.viewport().width() - 1)
         seen = range(max(self.columnAt(0), 0), end + 1 if end >= 0 else len(columns))
-        spans = {c: (self.columnViewportPosition(c), self.columnWidth(c)) for c in seen if self.columnWidth(c)}
+        spans = {
+            c: (self.columnViewportPosition(c), self.columnWidth(c))
+            for c in seen
+            if self.columnWidth(c)
+        }
         height, metrics = self.verticalHeader().defaultSectionSize(), self.fontMetrics()
         first, current = max(self.rowAt(0), 0), self.currentIndex()
         last = self.rowAt(self.viewport().height() - 1)
