@@ -5,12 +5,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from pytest import approx
+from sklearn.datasets import make_moons
 from sklearn.model_selection import LeaveOneOut, PredefinedSplit, cross_validate
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
-from marginlab.solver import InputError, Kernel
+from marginlab.solver import InputError, Kernel, Problem, solve
 from marginlab.solver.basics.watch import Cancelled, watching
 from marginlab.solver.learning.comparison import compare
 from marginlab.solver.learning.grid import SCALE, Grid, Setting
@@ -140,3 +141,13 @@ def test_one_class_is_refused():
     data = Data.of([[0, 0], [1, 1], [2, 2]], [1, 1, -1]).used_for(np.array([2]), Use.TEST)
     with pytest.raises(InputError, match="at least two classes"):
         Search(data, Model(), Grid())
+
+
+def test_a_start_with_every_alpha_on_a_bound_is_still_solved():
+    X, y = make_moons(900, noise=0.3, random_state=0)
+    small = Problem(X, 2 * y - 1, 0.01, Kernel("rbf", gamma=10))
+    start = solve(small)
+    assert start.optimum.bounded.all()
+    warm, cold = (solve(small.replace(C=0.1), start=each) for each in (start, None))
+    assert warm.status == "optimal" and not warm.run.pivots
+    assert np.allclose(warm.optimum.f, cold.optimum.f, atol=1e-7)
