@@ -23,6 +23,7 @@ from .markers import FAINT, HOLLOW, PLAIN_RING, WRONG, Marker, Styles, answer_ma
 
 _MOST_DRAWN_SINGLY = 120
 _MOST_BRACKETED = 300
+_MOST_RINGED = 400
 _OUTSIDER = MAX_CLASSES - 1 + FAINT
 """The style of a class that the model's one question leaves out."""
 
@@ -41,11 +42,16 @@ def styles_of(frame: Frame) -> Styles:
         styles[data.uses == Use.QUERY] = -1
     if optimum := frame.drawn:
         styles[rows] += answer_marks(optimum, scene.display)
-    elif frame.overview and frame.machine and frame.shows(Part.RINGS):
+    elif frame.overview and frame.machine and frame.shows(Part.RINGS) and not _too_many(frame):
         styles[frame.machine.support] += PLAIN_RING
     if frame.hidden is not None:
         styles[frame.hidden] = -1
     return styles
+
+
+def _too_many(frame: Frame) -> bool:
+    """Ten classes make nearly every point a support vector, and the rings would hide them all."""
+    return bool(frame.overview and frame.machine and frame.machine.support.sum() > _MOST_RINGED)
 
 
 def _wrong(data: Data, model: Model, *solutions: Solution) -> Mask:
@@ -122,6 +128,8 @@ def _mark_keys(canvas: Canvas, frame: Frame, styles: Styles) -> list[Key]:
         small.draw_ring(canvas.painter, at, 7 * s, bounded)
 
     keys = [Key("support vector", partial(ring, False), Part.RINGS)]
+    if _too_many(frame):
+        keys = [Key("choose a pair for its support vectors", hint=True)]
     if optimum and frame.shows(Part.RINGS, Part.ALPHA) and optimum.bounded.any():
         bound = "α = C" if optimum.problem.weights is None else "α = its class’s C"
         keys.append(Key(f"… with {bound}", partial(ring, True), Part.RINGS))

@@ -12,7 +12,7 @@ from marginlab.solver.study.viewpoint import is_solid
 
 def _views(scene: Scene) -> list[str]:
     """Those that are listed before the features."""
-    first = "Widest spread" if is_overview(scene) else "Along w"
+    first = "Classes apart" if is_overview(scene) else "Along w"
     return [first, "Three dimensions"] if len(scene.data.features) == 3 else [first]
 
 

@@ -7,8 +7,9 @@ import numpy as np
 
 from marginlab.gui.drawing.viewport import fitted
 from marginlab.gui.state.frame import Frame
-from marginlab.solver.scene.display import STAGE, View
+from marginlab.solver.scene.display import View
 from marginlab.solver.scene.wording import caption_of
+from marginlab.solver.study.viewpoint import InSpace
 
 _LOPSIDED = 4
 _CAPTION_WIDTH = 110  # characters
@@ -16,8 +17,8 @@ _CAPTION_WIDTH = 110  # characters
 
 def first_view(frame: Frame) -> View:
     """All the points. Beyond the plane, the axes are equal only if that wastes little room."""
-    if frame.solid:
-        return STAGE
+    if isinstance(frame.projection, InSpace):
+        return frame.projection.view
     places = frame.places
     if frame.projection.whole or not len(places):
         return fitted(places)

@@ -67,7 +67,9 @@ class Frame:
     @cached_property
     def projection(self) -> Projection:
         solution = None if self.overview else self.solution or self.stale
-        return self.held or projection_of(self.scene.data, self.scene.display, solution)
+        return self.held or projection_of(
+            self.scene.data, self.scene.display, solution, self.overview
+        )
 
     @property
     def solid(self) -> bool:

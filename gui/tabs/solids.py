@@ -16,7 +16,7 @@ from marginlab.gui.layers.box import paint_box
 from marginlab.gui.look.theme import faded
 from marginlab.gui.state.frame import Frame
 from marginlab.solver.basics.arrays import Floats
-from marginlab.solver.scene.display import STAGE
+from marginlab.solver.scene.display import View
 from marginlab.solver.scene.parts import Part
 from marginlab.solver.scene.pose import Pose
 from marginlab.solver.study.cloud import Cloud
@@ -32,7 +32,7 @@ _RIM = np.exp(1j * np.linspace(0, 2 * np.pi, 97))
 
 
 def stage(area: QRectF) -> Viewport:
-    return Viewport.showing(STAGE, area)
+    return Viewport.showing(View(-1.43, 1.43, -1.45, 1.45), area)
 
 
 def paint_lift(canvas: Canvas, frame: Frame, lift: Lift, swarm: Swarm | None = None) -> None:

@@ -34,10 +34,6 @@ class View:
                 )
 
 
-STAGE = View(-1.43, 1.43, -1.45, 1.45)
-"""What a picture in three dimensions takes up."""
-
-
 @dataclass(frozen=True)
 class Display:
     overlays: frozenset[str] = frozenset()

@@ -14,6 +14,7 @@ from .slices import Drawn, sliced
 
 ALONG_W = ("distance from the boundary, along w", "widest spread across w")
 _SAMPLE = 200  # rows that choose the directions of widest spread
+_RIDGE = 0.05  # of each feature's variance
 
 
 @dataclass(frozen=True, eq=False)
@@ -151,6 +152,27 @@ def widest(data: Data) -> Flat:
     return Flat(data, names, _middle(data), basis, "through the mean")
 
 
+def classes_apart(data: Data) -> Flat:
+    """The plane of Fisher's first two discriminants, in which several classes overlap least."""
+    rows = data.rows_for(Use.TRAINING)
+    X, (codes, labels) = data.X[rows], np.unique(data.labels[rows], return_inverse=True)
+    if len(codes) < 3:
+        return widest(data)
+    deviations = np.where(np.ptp(X, axis=0) > 0, X.std(axis=0), np.inf)
+    Z = (X - X.mean(axis=0)) / deviations
+    means = np.array([Z[labels == label].mean(axis=0) for label in range(len(codes))])
+    within = (Z - means[labels])[:: len(Z) // _SAMPLE + 1]
+    _, spreads, axes = np.linalg.svd(within / np.sqrt(len(within)), full_matrices=False)
+    # The means, divided by the covariance within the classes plus a ridge.
+    whitened = means - (means @ axes.T * (spreads**2 / (spreads**2 + _RIDGE))) @ axes
+    strengths, mixtures = np.linalg.eigh(whitened @ means.T)
+    if strengths[-2] <= 1e-9 * max(strengths[-1], 1e-9):  # the means lie on one line
+        return widest(data)
+    basis = np.linalg.qr((mixtures[:, [-1, -2]].T @ whitened / deviations).T)[0].T
+    names = ("direction that parts the classes most", "next best")
+    return Flat(data, names, _middle(data), _steady(basis), "through the mean")
+
+
 def _middle(data: Data) -> Floats:
     trains = data.uses == Use.TRAINING
     middle: Floats = trains @ data.X / max(trains.sum(), 1)
@@ -164,6 +186,10 @@ def _completed(data: Data, basis: Floats) -> Floats:
     # Faint copies of the first axes supply directions where the points do not spread at all.
     X = np.vstack([X / (np.abs(X).max(initial=0) or 1), 1e-6 * np.eye(3, d)])
     _, _, directions = np.linalg.svd(X - X @ basis.T @ basis, full_matrices=False)
-    found = directions[: 2 - len(basis)]
-    slant = np.linspace(0.6, 0.8, d)  # a direction's sign is arbitrary, and must not flicker
-    return np.vstack([basis, found * np.copysign(1, found @ slant)[:, None]])
+    return np.vstack([basis, _steady(directions[: 2 - len(basis)])])
+
+
+def _steady(directions: Floats) -> Floats:
+    """A direction's sign is arbitrary, and must not flicker."""
+    slant = np.linspace(0.6, 0.8, directions.shape[1])
+    return np.asarray(directions * np.copysign(1, directions @ slant)[:, None])

@@ -17,7 +17,7 @@ from .needs import SPACE, require
 from .solids import level_curves, middle_and_unit, section
 
 _NODES = 25
-_REACH = 0.88  # of the box, so that it fits `STAGE` however it is turned
+_REACH = 0.88  # of the box, so that it fits the picture however it is turned
 _THINNEST = 0.45  # side of the box, beside the longest
 
 

@@ -31,7 +31,13 @@ def regions(
         second, first = np.sort(np.nan_to_num(grids, nan=-_SURE), axis=0)[-2:]
         depth = first - second
     else:
-        depth = np.min([_cells_from_zero(grid) for grid in grids], axis=0)
+        behind = (verdicts.votes.max(axis=1) - verdicts.votes.T).reshape(-1, rows, columns)
+        depth = np.full((rows, columns), 2.0)
+        for grid, pair in zip(grids, machine.contrasts, strict=True):
+            sides = behind[pair.positive], behind[pair.negative]
+            winner, loser = np.where(grid > 0, sides, sides[::-1])
+            # Any other pair's vote could turn, and the leaders would stay.
+            np.minimum(depth, _cells_from_zero(grid), out=depth, where=(winner == 0) | (loser <= 1))
     # Signed by who wins, the depth passes 0 just where the border lies between two nodes.
     depth = depth.clip(1e-9)
     return {

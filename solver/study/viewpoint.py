@@ -9,9 +9,16 @@ from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.boundary import Boundary, Hyperplane
 from marginlab.solver.scene.data import Data
-from marginlab.solver.scene.display import Display
+from marginlab.solver.scene.display import Display, View
 from marginlab.solver.scene.pose import Pose
-from marginlab.solver.scene.projection import ALONG_W, Projection, along_w, onto_features, widest
+from marginlab.solver.scene.projection import (
+    ALONG_W,
+    Projection,
+    along_w,
+    classes_apart,
+    onto_features,
+    widest,
+)
 from marginlab.solver.scene.scene import MAX_PINS
 from marginlab.solver.solution import Optimum, Solution
 
@@ -97,6 +104,14 @@ class InSpace(Projection):
     def lifted(self, places: Floats) -> Floats:
         return self.moved(np.tile(self.box.middle, (len(places), 1)), places)
 
+    @property
+    def view(self) -> View:
+        """All of the box, however it is turned about its upright axis."""
+        across, tilt = np.hypot(*self.box.half[:2]), np.radians(self.pose.tilt)
+        up = self.box.half[2] * np.cos(tilt) + across * abs(np.sin(tilt))
+        x, y = float(1.3 * across), float(1.15 * up + 0.05)  # for perspective, and the names
+        return View(-x, x, -y, y)
+
     def seen(self, f: Boundary) -> None:
         return None
 
@@ -115,22 +130,29 @@ def is_solid(data: Data, display: Display) -> bool:
 _box_of = lru_cache(maxsize=MAX_PINS + 2)(lambda data: Cloud.of(data.X))
 
 
-def projection_of(data: Data, display: Display, solution: Solution | None) -> Projection:
-    """Without `axes`, more than two features are seen along the solution's w, if it has one."""
+def projection_of(
+    data: Data, display: Display, solution: Solution | None, several: bool
+) -> Projection:
+    """Without `axes`, more than two features are seen along the solution's w, if it has one.
+    `several` classes have no one w."""
     if len(data.features) == 2:
         return onto_features(data)
     if is_solid(data, display):
         return InSpace(data, ("", ""), _box_of(data), display.pose)
     axes = display.axes
-    return _projection_of(data, axes, None if axes or len(data.features) == 1 else solution)
+    return _projection_of(
+        data, axes, None if axes or len(data.features) == 1 else solution, several
+    )
 
 
 @lru_cache(maxsize=MAX_PINS + 2)
 def _projection_of(
-    data: Data, axes: tuple[int, int] | None, solution: Solution | None
+    data: Data, axes: tuple[int, int] | None, solution: Solution | None, several: bool
 ) -> Projection:
     if axes or len(data.features) == 1:
         return onto_features(data, axes)
+    if several:
+        return classes_apart(data)
     optimum = solution.optimum if solution and len(data) else None
     if not (solution and optimum and optimum.norm and optimum.problem.d == len(data.features)):
         return widest(data)

@@ -5,6 +5,8 @@ from sklearn.svm import SVC
 
 from marginlab.gui.drawing.palette import class_colour
 from marginlab.gui.layers.boundary import TINT
+from marginlab.gui.layers.markers import RING
+from marginlab.gui.layers.points import styles_of
 from marginlab.gui.look.theme import LIGHT
 from marginlab.solver.kernels import Kernel
 from marginlab.solver.scene.data import Data, Recipe
@@ -91,3 +93,21 @@ def test_a_pair_shows_its_own_margin_and_alpha(user):
     assert set(shown[labels == 0]) == {""} and "B (+1)" in texts(user) and "margins" in texts(user)
     user.keys("Ctrl+Z")
     assert user.plot.choices.pair.currentText() == "All"
+
+
+def test_several_classes_are_seen_where_they_overlap_least(user):
+    """The features of widest spread say nothing of the class."""
+    noise = np.random.default_rng(0).normal(size=(90, 3)) * 20
+    scene = example(Recipe("three", 90, 0.1))
+    show(user, scene, X=np.hstack([noise, scene.data.X]), features=tuple("abcde"))
+    frame = user.plot.frame()
+    basis, on_the_slice = frame.projection.basis, frame.projection.lifted(frame.places)
+    assert basis @ basis.T == pytest.approx(np.eye(2)) and "slice" in texts(user)
+    assert (frame.machine.predict(on_the_slice).classes == scene.data.labels).all()
+
+
+def test_hundreds_of_support_vectors_wait_for_a_pair(user):
+    show(user, example(Recipe("three", 600, 3)))
+    assert "choose a pair" in heard(user) and styles_of(user.plot.frame()).max() < RING
+    user.choose(user.plot.choices.pair, "A against B")
+    assert styles_of(user.plot.frame()).max() >= RING

@@ -76,7 +76,7 @@ def test_three_dimensions_turn_and_a_point_moves_at_its_own_depth(user, kernel):
     show(user, deep(3), kernel=kernel)
     user.choose(user.plot.choices.across, "Three dimensions")
     assert all(text in texts(user) for text in ("perspective", "x₃", "boundary"))
-    scene, corner = user.document.scene, user.pixel((-1.9, 1.2))
+    scene, corner = user.document.scene, user.pixel(0.9 * user.plot.mapping().corners()[3])
     user.drag(corner, corner + QPoint(100, 0))
     pose = user.document.scene.display.pose
     assert pose.turn == scene.display.pose.turn + 45 and user.document.scene.data is scene.data
