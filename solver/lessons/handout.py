@@ -52,18 +52,20 @@ def passages(step: list[Moment]) -> Iterator[tuple[list[Moment], Moment | None]]
     its question. A picture that would repeat the last is left out.
     """
     runs: list[list[Moment]] = []
+    pictured: list[Moment] = []
+    unanswered = False
     for moment in step:
-        if runs and _adds_to(runs[-1], moment):
+        unanswered |= moment.blank
+        if unanswered and not moment.beat.question:  # its picture might hold the answer
             runs[-1].append(moment)
+        elif runs and not unanswered and _adds_to(runs[-1], moment):
+            runs[-1].append(moment)
+            pictured[-1] = moment
         else:
             runs.append([moment])
-    last = None
-    for run in runs:
-        pictured = next((moment for moment in reversed(run) if not moment.blank), None)
-        if pictured and last and _same_picture(last.beat, pictured.beat):
-            pictured = None
-        last = pictured or last
-        yield run, pictured
+            pictured.append(moment)
+    for run, last, moment in zip(runs, [None, *pictured], pictured, strict=False):
+        yield run, None if last and _same_picture(last.beat, moment.beat) else moment
 
 
 def _adds_to(run: list[Moment], moment: Moment) -> bool:

@@ -7,6 +7,8 @@ import numpy as np
 import pytest
 
 from marginlab.solver import Kernel
+from marginlab.solver.lessons.handout import moments, passages
+from marginlab.solver.lessons.lesson import Lesson
 from marginlab.solver.lessons.lessonfile import load_lesson
 from marginlab.solver.lessons.telling import solve_and_tell
 from marginlab.solver.scene.scene import Scene
@@ -57,3 +59,12 @@ def test_the_judge_catches_a_wrong_number_a_stale_sentence_and_a_value_that_it_d
     for say in ("The best margin is {{width}}.", "No line separates these classes.", "{{b}}"):
         with pytest.raises(AssertionError):
             check(say)
+
+
+def test_without_its_answer_a_question_is_followed_by_no_picture_that_holds_it():
+    lesson = load_lesson(FOLDER / "lecture-b.marginlesson")
+    step = next(s for s in lesson.steps if lesson.title_at(s.start) == "The role of each point")
+    for answers in (True, False):
+        told = moments(Lesson("Roles", lesson.beats[step.start : step.stop]), answers)
+        pictures = [moment.beat.scene for _, moment in passages(told) if moment]
+        assert pictures and any(scene.display.shows("alpha") for scene in pictures) == answers
