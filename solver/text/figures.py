@@ -15,6 +15,8 @@ from marginlab.solver.solution import Optimum, Solution
 
 MOST_IN_A_LINE = 2
 """With more features, w is listed by name."""
+_MOST_TYPED = 3
+"""With more coordinates of Φ, w is read from the formula for f."""
 
 _TELLS = {
     "w": (Part.W,),
@@ -50,7 +52,10 @@ def figures(
         return "none" if value is None else show_fixed(value, fractions)
 
     w, problem = optimum.w, solution.problem
-    rows = {"w": ("w", f"({', '.join(map(number, w))})")} if _short(w) else {}
+    rows = {}
+    typed = problem.kernel.name == "transform" and len(problem.kernel.coordinates) <= _MOST_TYPED
+    if (_short(w) or typed) and (weights := optimum.boundary.weights) is not None:
+        rows["w"] = ("w", f"({', '.join(map(number, weights))})")
     rows |= {
         "b": ("b", number(optimum.b) if problem.bias else "none"),
         "line": ("Line" if _short(w) and problem.d == 2 else "Boundary", _line(optimum, fractions)),
