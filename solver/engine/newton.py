@@ -104,11 +104,18 @@ class Newton:
 
     def _predict(self) -> bool:
         """A step that assumes the centre's roles. Whether they held."""
-        if (sloped := self._sloped(self.centre)).any():
-            whole = self._step(np.where(sloped, self._unclipped(), self.centre), sloped)[0] == 1
-        else:  # w may still have to catch up with β
-            whole = self._minimise() < _MAX_STEPS
+        if not (sloped := self._sloped(self.centre)).any():
+            return self._bounds_hold()
+        whole = self._step(np.where(sloped, self._unclipped(), self.centre), sloped)[0] == 1
         return whole and self._has_roles(self._unclipped(), self.centre, sloped)
+
+    def _bounds_hold(self) -> bool:
+        """With no β free, the centre alone gives w. A warm start's w may be far from that."""
+        space, centre = self.space, self.centre
+        shift = space.product(space.combine(centre) - self.w)
+        unclipped = self._unclipped() - shift / (self.R + self.diagonal)
+        balanced = not space.bias or abs(centre.sum()) <= 1e-13 * np.abs(centre).sum()
+        return bool(balanced and (unclipped.clip(self.floor, self.ceiling) == centre).all())
 
     def _minimise(self) -> int:
         """Roughly, as the next stage will move the minimum anyway. How many steps it took."""
