@@ -47,7 +47,7 @@ class Comparing:
                 document.tell(text)
             else:
                 document.noticed.emit(
-                    Notice(text, False, "Side by Side", partial(self._arrange, True))
+                    Notice(text, False, "Side by Side", partial(self._arrange, True), brief=True)
                 )
 
     def _arrange(self, on: bool) -> None:

@@ -48,7 +48,7 @@ class NoticeBar(QFrame):
         described(self.button, notice.button, notice.button)
         self.button.setVisible(notice.action is not None)
         self._timer.stop()
-        if not (notice.problem or notice.action):
+        if notice.brief or not (notice.problem or notice.action):
             self._timer.start(6000 + 60 * len(text))
         self.show()
         self._place()

@@ -31,6 +31,8 @@ class Notice:
     problem: bool = False
     button: str = ""
     action: Callable[[], object] | None = None
+    brief: bool = False
+    """Whether it goes by itself, although it has a button."""
 
 
 class Document(QObject):

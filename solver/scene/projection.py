@@ -121,6 +121,17 @@ class Features(Flat):
         return np.asarray(X * (1 - self.basis.sum(axis=0)) + places @ self.basis)
 
 
+@dataclass(frozen=True, eq=False)
+class Slanted(Flat):
+    """A shadow that does not fall straight onto its plane."""
+
+    measures: Floats = field(kw_only=True)
+    """Its product with each row of `basis` is that row of the identity."""
+
+    def __call__(self, X: Floats) -> Floats:
+        return np.asfortranarray(X @ self.measures.T - self.measures @ self.origin)
+
+
 def onto_features(data: Data, axes: tuple[int, int] | None = None) -> Projection:
     """Without `axes`, the first two. With one feature, every point lies at height 0."""
     names, d = data.features, len(data.features)
@@ -153,7 +164,7 @@ def widest(data: Data) -> Flat:
 
 
 def classes_apart(data: Data) -> Flat:
-    """The plane of Fisher's first two discriminants, in which several classes overlap least."""
+    """By Fisher's first two discriminants, in which several classes overlap least."""
     rows = data.rows_for(Use.TRAINING)
     X, (codes, labels) = data.X[rows], np.unique(data.labels[rows], return_inverse=True)
     if len(codes) < 3:
@@ -168,9 +179,14 @@ def classes_apart(data: Data) -> Flat:
     strengths, mixtures = np.linalg.eigh(whitened @ means.T)
     if strengths[-2] <= 1e-9 * max(strengths[-1], 1e-9):  # the means lie on one line
         return widest(data)
-    basis = np.linalg.qr((mixtures[:, [-1, -2]].T @ whitened / deviations).T)[0].T
+    measures = _steady(mixtures[:, [-2, -1]].T @ whitened / deviations)
+    # The slice is the plane that passes closest to the points, given their places.
+    fitted = np.linalg.lstsq(Z @ (measures * X.std(axis=0)).T, X - X.mean(axis=0), rcond=None)[0]
+    Q, R = np.linalg.qr(fitted.T)
+    signs = np.copysign(1, R.diagonal())[:, None]
+    basis, measures = (signs * Q.T)[::-1], (signs * R @ measures)[::-1]
     names = ("direction that parts the classes most", "next best")
-    return Flat(data, names, _middle(data), _steady(basis), "through the mean")
+    return Slanted(data, names, _middle(data), basis, "through the mean", measures=measures)
 
 
 def _middle(data: Data) -> Floats:

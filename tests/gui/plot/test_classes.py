@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from sklearn.datasets import load_iris
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.svm import SVC
 
@@ -93,6 +94,16 @@ def test_a_pair_shows_its_own_margin_and_alpha(user):
     assert set(shown[labels == 0]) == {""} and "B (+1)" in texts(user) and "margins" in texts(user)
     user.keys("Ctrl+Z")
     assert user.plot.choices.pair.currentText() == "All"
+
+
+def test_the_slice_passes_through_each_class_even_where_a_kernel_is_narrow(user):
+    X, labels = load_iris(return_X_y=True)
+    data = Data(X, labels, np.zeros(150), tuple("pqrs"), tuple("abc"))
+    show(user, Scene(data), kernel=Kernel("rbf"))
+    frame = user.plot.frame()
+    on_the_slice = frame.projection.lifted(frame.places)
+    assert frame.projection(on_the_slice) == pytest.approx(frame.places)
+    assert (frame.machine.predict(on_the_slice).classes == labels).mean() > 0.95
 
 
 def test_several_classes_are_seen_where_they_overlap_least(user):
