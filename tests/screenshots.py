@@ -9,6 +9,8 @@ os.environ["QT_QPA_PLATFORM"] = "offscreen"
 
 import tempfile
 
+import numpy as np
+from PIL import Image
 from PySide6.QtTest import QTest
 
 from marginlab.gui.app import application
@@ -50,10 +52,27 @@ def kernel(user):
     user.keys("Ctrl+2", "Alt+6")
 
 
+def record_drag(path):
+    """A support vector of the first screen goes round a loop."""
+    user, frames = User(), []
+    turn = np.linspace(0, 2 * np.pi, 40)
+    user.press((2, 0))
+    for place in np.column_stack([2 - 0.7 * np.sin(turn), 0.45 * (1 - np.cos(turn)) / 1.5]):
+        user.move(tuple(place))
+        user.settle()
+        frames.append(Image.fromqpixmap(user.window.grab()).convert("RGB"))
+    user.release((2, 0))
+    user.leave()
+    colours = frames[10].quantize(128)
+    first, *rest = (frame.quantize(palette=colours, dither=Image.Dither.NONE) for frame in frames)
+    first.save(path, save_all=True, append_images=rest, duration=[900] + [90] * len(rest), loop=0)
+
+
 def main():
     application()
     folder = ROOT / "docs" / "images"
     folder.mkdir(exist_ok=True)
+    record_drag(folder / "drag.gif")
     for arrange in (soft_margin, lesson, kernel):
         user = User()
         arrange(user)
@@ -65,5 +84,5 @@ def main():
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as home:
-        os.environ["XDG_DATA_HOME"] = os.environ["XDG_CONFIG_HOME"] = home
+        os.environ["MARGINLAB_HOME"] = home
         main()

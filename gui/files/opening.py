@@ -92,15 +92,16 @@ class Opening(QObject):
     def apply(self, args: Namespace) -> None:
         """The command line's options, where it names no file."""
         document = self.document
-        if (scene := self._with_options(document.scene, args, table=False)) is None:
+        scene, remark = self._with_options(document.scene, args, table=False)
+        if scene is None:
             return
         if document.history.now.unsaved:
             document.edit("Options", lambda _: scene)
         elif not scene.same_as(document.scene):
             document.open(scene, document.origin.title)
             document.forget_history()
-        if idle := _idle(scene, args):
-            document.tell(idle)
+        if remark:
+            document.tell(remark)
 
     @property
     def can_choose_again(self) -> bool:
@@ -178,10 +179,10 @@ class Opening(QObject):
             self.document.noticed.emit(Notice(text, button="Cancel", action=self._task.cancel))
 
     def _show_scene(self, path: Path, stamp: str, args: Namespace | None, stored: Scene) -> None:
-        if scene := self._with_options(stored, args, table=False):
+        scene, remark = self._with_options(stored, args, table=False)
+        if scene:
             recent.remember(path)
-            notice = Notice(_idle(scene, args))
-            self.show(scene, path.name, notice, path, saved=scene.same_as(stored))
+            self.show(scene, path.name, Notice(remark), path, saved=scene.same_as(stored))
             self.workspace.stamps[self.document.origin] = stamp
 
     def _read_table(self, source: Source, args: Namespace | None) -> None:
@@ -190,9 +191,10 @@ class Opening(QObject):
             now, new = self.document.scene, reading.imported.scene
             if not len(now.data):  # an empty plot was set up for these points
                 new = _with_settings(new, now)
-            if scene := self._with_options(new, args, table=True):
+            scene, remark = self._with_options(new, args, table=True)
+            if scene:
                 softened = now.model.hard and not scene.model.hard and args is None
-                remark = "The margin is now soft." if softened else _idle(scene, args)
+                remark = "The margin is now soft." if softened else remark
                 self._show_table(source, reading, scene, remark)
 
         def received(reading: Reading) -> None:
@@ -232,15 +234,20 @@ class Opening(QObject):
         self._tables[self.document.origin] = (source, reading)
         self.table_shown.emit()
 
-    def _with_options(self, scene: Scene, args: Namespace | None, table: bool) -> Scene | None:
-        """None, after a message, if the options cannot be used. A table has had its `Choice`."""
+    def _with_options(
+        self, scene: Scene, args: Namespace | None, table: bool
+    ) -> tuple[Scene | None, str]:
+        """With any warnings. None, after a message, if the options cannot be used. A table has
+        had its `Choice`."""
         if args is None:
-            return scene
+            return scene, ""
         try:
-            return apply_options(scene if table else apply_choice(scene, args)[0], args)
+            scene, warnings = (scene, []) if table else apply_choice(scene, args)
+            scene = apply_options(scene, args)
         except InputError as error:
             self.document.complain(str(error))
-            return None
+            return None, ""
+        return scene, " ".join([*warnings, *idle_options(scene, args)])
 
 
 def _with_settings(scene: Scene, other: Scene) -> Scene:
@@ -250,7 +257,3 @@ def _with_settings(scene: Scene, other: Scene) -> Scene:
         return plain.but(kernel=other.model.kernel)
     except InputError:  # Φ uses a feature that is not there
         return plain
-
-
-def _idle(scene: Scene, args: Namespace | None) -> str:
-    return " ".join(idle_options(scene, args)) if args else ""
