@@ -29,14 +29,14 @@ def solve(
 ) -> Solution:
     """Solve by one route: "primal" or "dual", handed to "slsqp", "trust-constr" or "smo".
 
-    The default method is SLSQP, or with a kernel SMO; past classroom size it is the fastest.
+    The default method is SLSQP, or with a kernel SMO; past classroom size, Newton's method.
     `start` is the solution from before an edit; it changes the speed, never the answer.
     """
     began = time.perf_counter()
     run = Run(formulation, choose_method(problem, formulation, method))
     same = start and start.run.formulation == formulation and start.run.method == run.method
     before = start.optimum if start and same else None
-    if before and (optimum := shortcut(problem, before)):
+    if before and (optimum := shortcut(problem, before)):  # step 2 in closed form needs no step 1
         run.reused = True
         solution = Solution(problem, Status.OPTIMAL, run, optimum)
     elif abs(problem.y.sum()) == len(problem.y):
@@ -106,7 +106,7 @@ def _optimise(
 
     whole = len(space.y) <= most_whole and not state.alpha.any()
     if not whole and space.dimension and space.diagonal is None:
-        few = 2 * space.dimension + 4
+        few = 2 * space.dimension + 4  # about twice as many points as a margin can hold
         if nearest is not None:
             state, run.estimated = space.state(nearest), True
         elif space.problem.C is not None and not (state.alpha.any() and is_near(space, state, few)):
@@ -143,6 +143,7 @@ def _take_over(space: Space, state: State, run: Run) -> tuple[Finished | None, S
         found, state = _newton(space, _feasible(space, state), run)
         if found:
             return found, state
+    # A pivot's cost grows with the points on the margin, so fewer are allowed as those grow.
     size = len(space.free(state.alpha))
     limit = 300 + 10 * space.dimension if space.dimension and narrow else 3 + 20_000 // (size + 60)
     result = pivot(space, balanced(space, state), limit)

@@ -40,8 +40,8 @@ class QP:
         )
 
     def relaxed(self, multipliers: Floats, kept: slice = slice(None)) -> "QP":
-        """The Lagrangian: constraints enter the objective with these multipliers. Those that are
-        also kept have their own multipliers counted from there."""
+        """The Lagrangian: each constraint is taken off the objective, times its multiplier. One
+        that is `kept` still binds, and its true multiplier is then this one plus the new one."""
         return replace(self, c=self.c - multipliers @ self.P, P=self.P[kept], r=self.r[kept])
 
     def scaled(self, units: Floats, objective_unit: float, constraint_unit: float) -> "QP":

@@ -206,8 +206,6 @@ class Run:
     """The method stalled or failed, and the active-set method took over."""
     bits: int = 53
     """The precision that the answer took: more than 53 where double precision ran out."""
-    precise_pivots: int = 0
-    """Steps of the active-set method in that precision."""
     seconds: float = math.nan
 
 

@@ -1,10 +1,12 @@
 import os
 from collections import Counter
+from importlib import import_module
 
 import pytest
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+import_module("solver")  # so that `marginlab` is this checkout, whatever is installed
 
 RESCUES, SOLVES = Counter(), Counter()
 

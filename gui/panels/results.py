@@ -44,7 +44,6 @@ class ResultsPanel(QWidget):
         self.remedy.setObjectName("remedy")
         self.weights = Figures("Weights")
         self.all_weights = Fold("All the weights", "Each feature's weight, the largest first")
-        self.sections = QVBoxLayout()
         self.fold = Fold("Solver details", "The objectives, the gap, the time and the iterations")
         self.details, self.work = Figures("Details"), plain_label(wrap=True, muted=True)
 
@@ -54,7 +53,6 @@ class ResultsPanel(QWidget):
             column.addWidget(widget)
         for widget in (self.weights, self.all_weights, self.notes):
             column.addWidget(widget)
-        column.addLayout(self.sections)
         for widget in (self.fold, self.details, self.work):
             column.addWidget(widget)
         for signal in (document.changed, document.solving.progressed, document.appearance.changed):

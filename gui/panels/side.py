@@ -19,22 +19,13 @@ class SidePanel(QScrollArea):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.settings, self.results = SettingsPanel(document), ResultsPanel(document)
-        content, self._pickers = QWidget(), QVBoxLayout()
+        content = QWidget()
         column = QVBoxLayout(content)
         column.setSpacing(6)
-        column.addLayout(self._pickers)
         column.addWidget(self.settings)
         column.addWidget(self.results)
         column.addStretch()
         self.setWidget(content)
-
-    def add_picker(self, widget: QWidget) -> None:
-        """Above the settings. It hides itself while the data gives nothing to choose."""
-        self._pickers.addWidget(widget)
-
-    def add_section(self, widget: QWidget) -> None:
-        """Below the answer. It hides itself while it has nothing to say."""
-        self.results.sections.addWidget(widget)
 
     def sizeHint(self) -> QSize:
         return QSize(self.fontMetrics().horizontalAdvance("0") * _DIGITS[1], 400)

@@ -84,20 +84,19 @@ class PointsModel(QAbstractTableModel):
             order = np.argsort(-keys if descending else keys, kind="stable")
         moved = not np.array_equal(order, self.order)
         renamed = _titles(columns) != _titles(self.columns)
+        end = None
         if len(columns) != len(self.columns):
             self.beginResetModel()
-            self.table, self.columns, self.order = table, columns, order
-            self.endResetModel()
-            moved = True
+            end, moved = self.endResetModel, True
         elif table.size > before.size:
             self.beginInsertRows(_ROOT, before.size, table.size - 1)
-            self.table, self.columns, self.order = table, columns, order
-            self.endInsertRows()
+            end = self.endInsertRows
         elif table.size < before.size:
             self.beginRemoveRows(_ROOT, table.size, before.size - 1)
-            self.table, self.columns, self.order = table, columns, order
-            self.endRemoveRows()
+            end = self.endRemoveRows
         self.table, self.columns, self.order = table, columns, order
+        if end:
+            end()
         if renamed:
             self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(columns) - 1)
         if moved:

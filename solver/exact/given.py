@@ -93,14 +93,6 @@ def values_of(f: Hyperplane, X: Floats) -> Floats:
         return _snapped(values, np.minimum(moved + 16 * EPS, 1e-9))
 
 
-def score_formula(problem: Problem, text: str) -> Scores:
-    f = values_of(as_curve(text, problem.d), problem.X)
-    if not np.isfinite(f).all():
-        raise InputError(f"The formula has no value at point {np.isfinite(f).argmin() + 1}.")
-    line = as_line(problem, text)
-    return scores(problem, f, float(np.linalg.norm(line.weights)) if line else None)
-
-
 def as_line(problem: Problem, text: str) -> Hyperplane | None:
     """The formula as w·Φ(x) + b with the least w, if it is of that form."""
     reach = 2 ** np.ceil(np.log2(2 * np.abs(problem.X).max(axis=0, initial=0) + 1))

@@ -158,8 +158,8 @@ def exact_model(problem: Problem) -> Model:
                 raise NoExactForm("Exact values need a K with only even powers of dist.")
         case name if name != "linear":
             raise NoExactForm(
-                f"The {kernel.family.title} kernel's values are not fractions or square roots, "
-                "so the answer has no exact form."
+                f"With the {kernel.family.title} kernel there is no exact form to give. "
+                "That needs a linear or polynomial kernel or Φ."
             )
     surds = [c for formula in formulas for c in formula.values()]
     for value in set(typed):

@@ -104,10 +104,6 @@ def plain_features(count: int) -> tuple[str, ...]:
     return tuple(f"x{i}".translate(_SUBSCRIPTS) for i in range(1, count + 1))
 
 
-def code_of(sign: float) -> int:
-    return POSITIVE if sign > 0 else NEGATIVE
-
-
 @dataclass(frozen=True, eq=False)
 class Data:
     """Immutable. An edit shares the arrays that it leaves alone. Names are always plain text."""

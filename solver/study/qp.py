@@ -7,6 +7,7 @@ import numpy as np
 from marginlab.solver.basics.arrays import Floats, Mask, Rows
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import show, show_sum, subscript
+from marginlab.solver.primal import primal
 from marginlab.solver.problem import Problem
 from marginlab.solver.solution import Optimum
 
@@ -57,12 +58,11 @@ def programme(
     unknowns = ["b"] * bias + [
         f"{s}{subscript(k + 1)}" for s, m in (("w", d), ("ξ", slacks)) for k in range(m)
     ]
-    costs = np.append(np.zeros(bias + d), problem.costs[:slacks])
-    A = np.diag(np.repeat([0.0, 1.0, 0.0], [bias, d, slacks]) + 2 * costs * problem.squared)
-    c = costs * (not problem.squared)
-    margin_rows = np.column_stack([*[y] * bias, y[:, None] * Z + 0.0, np.eye(n, slacks)])
-    P = np.vstack([margin_rows, np.eye(floors, len(unknowns), bias + d)])
-    r = np.repeat([1.0, 0.0], [n, floors])
+    qp = primal(Z, y, np.broadcast_to(problem.costs if slacks else np.inf, n), problem.squared)
+    qp = qp.holding(np.arange(len(qp.c)) < 1 - bias)
+    # The lecture has no bounds, so each ξ ≥ 0 is a row of P.
+    A, c, P = qp.A, qp.c, np.vstack([qp.P + 0.0, np.eye(floors, len(unknowns), bias + d)])
+    r = np.append(qp.r, np.zeros(floors))
 
     # The lecture writes w·x + b.
     order = [*range(bias, bias + d), *range(bias), *range(bias + d, len(unknowns))]

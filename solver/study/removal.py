@@ -7,6 +7,7 @@ import numpy as np
 from marginlab.solver.basics.arrays import Floats, Rows
 from marginlab.solver.pipeline import solve
 from marginlab.solver.problem import Problem
+from marginlab.solver.routes import NEWTON
 from marginlab.solver.solution import Optimum, Solution
 
 _UNMOVED = 1e-7  # of f's variation over the points: the certificate promises no more
@@ -33,7 +34,7 @@ def without(solution: Solution, rows: Rows, left: Problem | None = None) -> Remo
     """`left` is the problem without them, if that is not simply this one with fewer points."""
     problem, run = solution.problem, solution.run
     left = left or problem.subset(np.delete(np.arange(len(problem.y)), rows))
-    rest = solve(left, run.formulation, run.method, solution)
+    rest = solve(left, run.formulation, None if run.method == NEWTON else run.method, solution)
     before, after = solution.optimum, rest.optimum
     if before is None or after is None:
         return Removal(rest, moved=before is not after)

@@ -15,7 +15,7 @@ from marginlab.solver.solution import Optimum, Solution
 
 MOST_IN_A_LINE = 2
 """With more features, w is listed by name."""
-_MOST_TYPED = 3
+_MOST_OF_PHI = 3
 """With more coordinates of Φ, w is read from the formula for f."""
 
 _TELLS = {
@@ -53,8 +53,8 @@ def figures(
 
     w, problem = optimum.w, solution.problem
     rows = {}
-    typed = problem.kernel.name == "transform" and len(problem.kernel.coordinates) <= _MOST_TYPED
-    if (_short(w) or typed) and (weights := optimum.boundary.weights) is not None:
+    weights = optimum.boundary.weights
+    if weights is not None and len(weights) <= (_MOST_OF_PHI if w is None else MOST_IN_A_LINE):
         rows["w"] = ("w", f"({', '.join(map(number, weights))})")
     rows |= {
         "b": ("b", number(optimum.b) if problem.bias else "none"),

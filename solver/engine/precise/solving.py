@@ -42,7 +42,6 @@ def solve_precisely(problem: Problem, alpha: Floats | None, run: Run) -> Optimum
                 attempt = _Attempt(problem, alpha, span, budget)
             except TooMuchWork:
                 return Cause.TOO_MUCH_WORK
-            run.precise_pivots += attempt.pivoting.pivots
             if outcome := attempt.outcome():
                 return outcome
         span *= 2

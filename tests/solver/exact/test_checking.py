@@ -10,12 +10,13 @@ from marginlab.solver.exact.check_line import check_line, check_margin
 from marginlab.solver.exact.conventions import (
     C_from_lambda,
     gamma_from_sigma,
-    gram_spectrum,
     lambda_from_C,
     sigma_from_gamma,
 )
-from marginlab.solver.exact.given import score_formula
 from marginlab.solver.exact.typed import parse_numbers
+from marginlab.solver.scene.scene import Scene
+from marginlab.solver.study.features import gram
+from marginlab.solver.study.own_boundary import score_own, with_formula
 from tests.solver.exact import cases
 from tests.solver.exact.cases import FOUR, QUIZ, SEVEN, optimum_of, posed, seeded
 
@@ -189,6 +190,11 @@ def test_an_unreadable_alpha_gets_a_message(text, message):
         alpha(FOUR, text)
 
 
+def score_formula(problem, text):
+    scene = Scene.of(problem.X, problem.y, kernel=problem.kernel, overlays={"own_formula"})
+    return score_own(with_formula(scene.with_C(problem.bound), text))
+
+
 def test_the_hinge_loss_of_a_given_line():
     for scored in (line(HINGE, "1, 1, -4").scores, score_formula(HINGE, "f(x) = x1 + x2 - 4")):
         assert scored.xi == pytest.approx([0.8, 0, 3])
@@ -218,7 +224,6 @@ def test_a_point_typed_onto_a_boundary_is_on_it():
     [
         ("x1 +", "not a formula"),
         ("x3", "x3"),
-        ("log(x1)", "no value at point 1"),
         ("x1 = 1 = 2", "at most one"),
         ("print(1)", "cannot use"),
     ],
@@ -226,6 +231,10 @@ def test_a_point_typed_onto_a_boundary_is_on_it():
 def test_an_unreadable_boundary_gets_a_message(text, message):
     with pytest.raises(InputError, match=message):
         score_formula(FOUR, text)
+
+
+def test_a_point_where_a_formula_has_no_value_is_left_blank():
+    assert np.isnan(score_formula(FOUR, "log(x1)").f).tolist() == [True, False, False, False]
 
 
 def test_other_books_parameters():
@@ -245,10 +254,9 @@ def test_other_books_parameters():
 )
 def test_which_combinations_of_kernels_are_kernels(operator, kernel):
     formula = f"(1 + dot) {operator} exp(-dist^2)"
-    spectrum = gram_spectrum(FOUR.replace(kernel=Kernel("custom", formula=formula)))
-    assert spectrum.semidefinite == kernel == (spectrum.eigenvalues[-1] >= 0)
-    assert ("not a kernel" in spectrum.summary) != kernel
+    eigenvalues = gram(FOUR.replace(kernel=Kernel("custom", formula=formula))).eigenvalues
+    assert (eigenvalues[-1] >= 0) == kernel
 
 
 def test_rounding_is_not_a_negative_eigenvalue():
-    assert gram_spectrum(QUIZ).eigenvalues[2:].tolist() == [0] * 4
+    assert gram(QUIZ).eigenvalues[2:].tolist() == [0] * 4

@@ -1,10 +1,12 @@
 import numpy as np
 from numpy.testing import assert_allclose
 
+from marginlab.solver.kernels import Kernel
 from marginlab.solver.pipeline import solve
 from marginlab.solver.problem import Problem
 from marginlab.solver.scene.examples import four_points
 from marginlab.solver.study.removal import strongest, without
+from tests import families
 
 
 def test_only_a_support_vector_matters():
@@ -32,3 +34,10 @@ def test_a_point_with_zero_alpha_can_hold_the_interval_of_b():
     assert solution.alpha[2] == 0
     assert removal.w_change.tolist() == [0, 0]
     assert_allclose(removal.b_change, -0.3)  # the interval grows from [−0.2, 0.8] to [−0.8, 0.8]
+
+
+def test_after_a_solve_by_newtons_method():
+    problem = Problem(*families.blobs(np.random.default_rng(0), 120), 1, Kernel("rbf"))
+    solution = solve(problem)
+    removal = without(solution, strongest(solution.optimum))
+    assert solution.run.method == "newton" and removal.moved and removal.solution.optimum
