@@ -67,16 +67,17 @@ CLAIMS = {
     "fattest line, it can stray by #": lambda t: 1 / t.norm,
     "Here w = # and b = #. How far is point 3, at #": lambda t: (t.w, t.b, t.X[2]),
     r"\frac{|# + #|}{ # } = #": lambda t: (
-        Roughly(t.w @ t.X[2], 0.02), t.b, t.norm, abs(t.m[2]) / t.norm,
+        t.w @ t.X[2], t.b, t.norm, abs(t.m[2]) / t.norm,
     ),
     "The least mₙ is #": lambda t: t.own_m.min(),
+    "1 / ‖#‖": lambda t: (t.scene.display.own_line[:2],),
     "Now ‖w‖ = #": lambda t: t.norm,
     "½ · #² = #": lambda t: (t.norm, t.P),
     "Point 1 is at (0, 0)": is_four,
     "−2w₁ − 2w₂ − b ≥ 1": is_four,
     "w₁ + b ≥ 1": is_four,
     "(i) + (iii)": is_four,
-    "Green is every w that obeys both": is_four,
+    "Green is every w that obeys": is_four,
     r"w = #, \quad b = #": lambda t: (t.w, t.b),
     r"1/\sqrt{ # } = #": lambda t: (t.norm**2, 1 / t.norm),
     "does not touch #, where": lambda t: (np.flatnonzero(t.m > 1 + CLOSE)[:12] + 1,),
@@ -87,7 +88,7 @@ CLAIMS = {
     "p₂ = #": lambda t: (t.y[1] * np.append(1, t.X[1]),),
     "can these # points be labelled": lambda t: t.N,
     "In # ways, and thin lines make them all": lambda t: t.labellings(0),
-    "Now # are left": lambda t: t.labellings(t.scene.display.rho),
+    "So far, # are left": lambda t: t.labellings(t.scene.display.rho),
     "At ρ = #, only # are left": lambda t: (t.scene.display.rho, t.labellings(t.scene.display.rho)),
     "Only #. However four points": lambda t: t.labellings(0),
     "No line separates these classes": lambda t: not separable(t.X, t.y),
@@ -100,8 +101,8 @@ CLAIMS = {
         if t.scene.display.own_line
         else (t.norm, 1 / t.norm)
     ),
-    "^# = #$": lambda t: (Roughly(t.w, 0.03), t.w),
-    "^# = 0$": lambda t: Roughly(0, 0.02),
+    r"Σαₙyₙxₙ = # \\ = #": lambda t: (t.w, t.w),
+    "Σαₙyₙ = # = 0": lambda t: 0,
     "^α = #$": lambda t: (t.alpha,),
     "^w = #$": lambda t: (t.w,),
     "At the points, w·x is #": lambda t: (t.X @ t.w,),
@@ -114,18 +115,22 @@ CLAIMS = {
     "Point 2 has α = #": lambda t: t.alpha[1],
     "Point 1 has α = #": lambda t: t.alpha[0],
     "point 5 squeezes it to #": lambda t: 1 / t.norm,
+    "Point 1 is at #, and point 2 at #": lambda t: (t.X[0], t.X[1]),
+    "Here C = #, and the optimum has w = # and b = #": lambda t: (t.C, t.w, t.b),
+    "^Here α = #.$": lambda t: (t.alpha,),
+    "At C = #, every α is at its limit": lambda t: t.C if close(t.alpha, t.C) else np.nan,
     "Point 5 has m = #": lambda t: t.m[4],
     "It is #. The point lies ξ/‖w‖ = #": lambda t: (t.xi[4], t.xi[4] / t.norm),
-    "These classes overlap": lambda t: not separable(t.X, t.y),
+    "classes overlap": lambda t: not separable(t.X, t.y),
     "At C = #, the slacks add up to #": lambda t: (t.C, t.xi.sum()),
     "It widens, and more points have a say": lambda t: t.norm < t.but(C=1.0).norm,
     "At C = # the margin is #, with #": lambda t: (t.C, 1 / t.norm, supporters(t)),
-    "push harder than C = #": lambda t: t.C,
+    "now limited to C = #": lambda t: t.C,
     "Beyond the margin, like point 1": lambda t: t.m[0] > 1 + CLOSE,
     "inside the margin, with ξ = #. With C = #": lambda t: (t.xi[3], t.C),
     "these points have α = #": lambda t: (t.but(hard=True).alpha,),
     "rom C = #": lambda t: t.but(hard=True).alpha.max(),
-    "climbs towards P = #": lambda t: t.P,
+    "the optimal P = #": lambda t: t.P,
     "Here P = # and D = #": lambda t: (t.P, t.D),
     # Kernels
     "Opposite corners share a label": lambda t: close(t.y, -t.X.prod(axis=1)),
@@ -206,11 +211,17 @@ def read(text):
     return total
 
 
-def agrees(shown, value):
-    """To the three digits that a lesson gives at least."""
+def agrees(text, value):
+    """To the three digits that a lesson gives at least, of each term."""
+    shown, size = (
+        read(text),
+        read(
+            _usual(text).replace(" - ", " + ").replace("(-", "(").replace(", -", ", ").lstrip("-")
+        ),
+    )
     within = value.within if isinstance(value, Roughly) else 10 * CLOSE
     value = np.ravel(value.value if isinstance(value, Roughly) else value)
-    return len(shown) == len(value) and np.allclose(shown, value, rtol=5.1e-3, atol=within)
+    return len(shown) == len(value) and (abs(shown - value) <= 5.1e-3 * size + within).all()
 
 
 def words_of(beat):
@@ -232,13 +243,11 @@ def judge(beats, told, truth):
             for phrase, pattern in _PATTERNS.items():
                 if not (found := pattern.search(text)):
                     continue
-                if phrase == "^# = #$" and "," not in found[2]:
-                    continue
                 expected = CLAIMS[phrase](truth)
                 if found.groups():
                     values = expected if isinstance(expected, tuple) else (expected,)
                     pairs = zip(found.groups(), values, strict=True)
-                    assert all(agrees(read(a), b) for a, b in pairs), (text, expected)
+                    assert all(agrees(a, b) for a, b in pairs), (text, expected)
                 else:
                     assert expected, text
                 met.add(phrase)

@@ -1,7 +1,8 @@
 """A lesson as a handout or as slides. It needs no window."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from string import ascii_uppercase
 
 import numpy as np
 from PySide6.QtCore import QEvent, QLineF, QRectF, QSizeF, Qt
@@ -40,6 +41,11 @@ _SLIDE_ZOOM = 1.45
 _SHARPNESS = 3
 
 _TYPE = 12.5
+_PAGE = QSizeF(650, 900)  # what A4 and Letter both have room for
+_PREFACE = (
+    "This lesson plays in the program MarginLab. There you can drag the points and the lines, "
+    "and do each **Try**."
+)
 _PICTURE, _GUTTER, _PICTURE_ZOOM = QSizeF(250, 215), 16, 0.64
 
 
@@ -95,34 +101,40 @@ class _Slide:
 
 def _handout(lesson: Lesson, told: list[Moment], answers: bool) -> Iterator[Block]:
     yield Prose(f"**{escaped(lesson.title)}**", 22, LIGHT.ink)
+    yield Card(Entry(Role.ASIDE, _PREFACE), LIGHT, _TYPE)
     for number, step in enumerate(lesson.steps, 1):
         title = f"**{number}\u2002{escaped(lesson.title_at(step.start))}**"
         heading: list[Block] = [Prose(title, 16, LIGHT.ink)]
         yield Gap(18)
         for run, pictured in passages(told[step.start : step.stop]):
-            beats = [Together(*_words(moment, answers)) for moment in run]
+            beats, rows = [Together(*_words(moment, answers)) for moment in run], []
             while beats:
                 beside = _as_many_as_fit(beats) if pictured else 1
-                yield Together(*heading, _Row(Together(*beats[:beside]), pictured))
+                rows.append(Together(*heading, _Row(Together(*beats[:beside]), pictured)))
                 heading, beats, pictured = [], beats[beside:], None
+            whole = Together(*rows)  # so that a derivation is on one page
+            yield from [whole] if whole.height(_PAGE.width()) <= _PAGE.height() else rows
 
 
 def _as_many_as_fit(beats: list[Together]) -> int:
     """Beside a picture. The others follow one by one, so that a page can end between them."""
     count, height = 0, 0.0
     while count < len(beats) and height < _PICTURE.height():
-        height += beats[count].height(31 * _TYPE)
+        height += beats[count].height(_PAGE.width() - _PICTURE.width() - _GUTTER)
         count += 1
     return count
 
 
 def _words(moment: Moment, answers: bool) -> Iterator[Block]:
     now = moment.told[-1]
-    if answers and now.question:
-        options = (replace(o, text=o.text + "\u2003✓" * o.right) for o in now.question.options)
-        now = replace(now, question=replace(now.question, options=tuple(options)))
+    asked = moment.told[-2].question if len(moment.told) > 1 else None
     if moment.blank:
         yield _Lines()
+    elif asked:
+        right = [
+            letter for letter, o in zip(ascii_uppercase, asked.options, strict=False) if o.right
+        ]
+        yield Card(Entry(Role.RIGHT, f"**Answer** {', '.join(right)}"), LIGHT, _TYPE)
     yield from (Card(entry, LIGHT, _TYPE) for entry in entries_of(now, numbers=answers))
     if now.withdrawn and not (now.say or now.math or now.task or now.question):
         yield Card(Entry(Role.ASIDE, "This beat is not true of its scene."), LIGHT, _TYPE)
@@ -194,6 +206,9 @@ def _paint_tab(painter: QPainter, beat: Beat, picture: str, box: QRectF) -> None
         page.setFixedSize(box.size().toSize())
         page.show()
         show_bare(page, view, (QAbstractButton, QSlider))
+        for sheet in page.findChildren(Sheet):
+            if len(sheet.lines) == 1:  # a readout for the mouse
+                sheet.hide()
         _lay_out()
         if page.minimumSizeHint().height() > box.height() and page.findChild(Surface):
             show_bare(page, view, (Sheet, QLabel))

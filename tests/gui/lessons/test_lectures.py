@@ -34,8 +34,8 @@ ANSWERS = {
     "What does the opponent do": "Raises it",
     "slope in b to zero": "Σαₙyₙ = 0",
     "left to do with D": "Maximise",
-    "What is w?": "1, -1",
-    "What is b?": "-1",
+    "What is w?": "0.5, 0.5",
+    "What is b?": "-2",
     "What is D?": "1",
     "must be zero": (5, 6),
     "What is its slack": "1.5",
@@ -114,7 +114,7 @@ class Lecturer:
             svg = ElementTree.fromstring(drawing(self.user))
             texts = [node.text or "" for node in svg.findall(".//{*}text")]
         stated = re.findall(r"= (−?[\d.]+)|(−?\d+\.\d{3,})", " ".join(texts))
-        return [read(first or second) for first, second in stated]
+        return [first or second for first, second in stated]
 
     def ask(self):
         question, user, field = self.told.question, self.user, self.panel.answering.field
