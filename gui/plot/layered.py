@@ -27,7 +27,7 @@ from .panels import Panels, panels_of
 
 _WIDE = (740, 1.2)  # the least width and aspect at which the legend stands beside the data
 _USUAL_KEYS = 780  # pixels, in a row
-_LEGEND_SHARE = 0.25  # of the width
+_LEGEND_SHARE = 0.22  # of the width
 _REMARK = 17
 
 

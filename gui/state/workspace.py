@@ -48,7 +48,7 @@ class Workspace(QObject):
         self.borrowers: dict[Borrower, Collection[str]] = {}
         """Each with the panels that it wants."""
         self._layout: QByteArray | None = None
-        self._resizing = False
+        self._resizing = self._restoring = False
         window.installEventFilter(self)
 
     # The work
@@ -84,6 +84,11 @@ class Workspace(QObject):
         self.window.addDockWidget(area, dock, Qt.Orientation.Horizontal)
         return dock
 
+    @property
+    def lent(self) -> bool:
+        """Whether the layout is borrowed, or on its way back: panels must not size themselves."""
+        return bool(self.borrowers) or self._restoring
+
     def borrow_layout(self, borrower: Borrower, panels: Collection[str]) -> None:
         """Call it before changing anything, and `arrange` afterwards."""
         if not self.borrowers:
@@ -103,7 +108,9 @@ class Workspace(QObject):
         elif self._layout is not None:
             # An overlay's tool bar goes by the scene, not by the layout.
             hidden = {bar: bar.isHidden() for bar in self.window.findChildren(QToolBar)}
+            self._restoring = True
             self.window.restoreState(self._layout)
+            self._restoring = False
             for bar, was_hidden in hidden.items():
                 bar.setHidden(was_hidden)
 

@@ -108,7 +108,7 @@ class Study(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         with contained():
-            if not (self._lent or self._workspace.borrowers):
+            if not (self._lent or self._workspace.lent):
                 self._take_room()
             self._show_page()
 
@@ -142,7 +142,7 @@ class Study(QWidget):
     def hideEvent(self, event: QHideEvent) -> None:
         """Left to itself, Qt would hand the side panel all of a closed tab's width."""
         space = self._workspace
-        if self._lent and self.dock.isHidden() and not space.borrowers:
+        if self._lent and self.dock.isHidden() and not space.lent:
             (width, height), self._lent = self._lent, None
             space.window.resizeDocks([space.docks["side"]], [width], Qt.Orientation.Horizontal)
             space.window.resizeDocks([space.docks["table"]], [height], Qt.Orientation.Vertical)

@@ -138,9 +138,9 @@ def test_arrow_keys_nudge_by_round_steps(user):
 def test_snap_is_off_at_first(user):
     user.click((3.6, 1.1))
     user.keys("G")
-    user.click((4.1, 1.6))
+    user.click((3.1, 1.6))
     assert points(user)[4] == near([3.6, 1.1])
-    assert user.document.scene.data.X[5].tolist() == [4, 1.5]
+    assert user.document.scene.data.X[5].tolist() == [3, 1.5]
 
 
 def test_a_stroke_of_the_brush_is_one_undo_step(user):
