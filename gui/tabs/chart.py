@@ -7,11 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
-from PySide6.QtCore import QLineF, QMarginsF, QRectF, Qt, Signal
+from PySide6.QtCore import QLineF, QMarginsF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPen
 from PySide6.QtWidgets import QGraphicsItem
 
-from marginlab.gui.drawing.canvas import SOLID, Canvas, Colour
+from marginlab.gui.drawing.canvas import NO_BRUSH, NO_PEN, SOLID, Canvas, Colour
 from marginlab.gui.look.widgets import described
 from marginlab.gui.plot.axes import Axes, Scale
 from marginlab.gui.plot.pointing import pixel_of
@@ -87,6 +87,12 @@ class Curve:
     filled: bool = False
     """Whether it is closed, and shaded within."""
 
+    @property
+    def fill(self) -> QColor:
+        fill = QColor(self.colour)
+        fill.setAlphaF(0.25)
+        return fill
+
 
 @dataclass(frozen=True)
 class Cursor:
@@ -111,10 +117,10 @@ class _Strand(pg.PlotCurveItem):  # type: ignore[misc]  # pyqtgraph has no type 
         pen = QPen(QColor(curve.colour), width, curve.style, Qt.PenCapStyle.FlatCap)
         pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
         pen.setCosmetic(True)
-        fill = QColor(curve.colour)
-        fill.setAlphaF(0.25)
         level = "enclosed" if curve.filled else None
-        self.setData(x, y, pen=pen, connect="finite", antialias=True, fillLevel=level, brush=fill)
+        self.setData(
+            x, y, pen=pen, connect="finite", antialias=True, fillLevel=level, brush=curve.fill
+        )
         self.dots.setVisible(curve.dots)
         if curve.dots:
             known = np.isfinite(x + y)  # with only NaN, pyqtgraph cannot find its bounds
@@ -163,6 +169,7 @@ class Chart(Axes):
         self._strands: list[_Strand] = []
         self._lit: list[_Strand] = []
         self.add_drawing(self._paint_grid, self.box).setZValue(-1)
+        self.add_drawing(self._paint_for_export, self.box)
         self.add_drawing(self._paint_cursor, self.box)
         self.add_drawing(self._paint_heading)
         self.lay_out()
@@ -170,7 +177,8 @@ class Chart(Axes):
     def show_curves(self, across: Axis, up: Axis, curves: Sequence[Curve]) -> None:
         self.across, self.up, self.curves = across, up, curves
         self._show(curves, self._strands, z=0)
-        self._keep_pictures(True)
+        for item in self._strands:
+            item.setCacheMode(_CACHE.DeviceCoordinateCache)
         self.lay_out()
 
     def show_cursor(self, cursor: Cursor | None, highlights: Sequence[Curve] = ()) -> None:
@@ -190,14 +198,28 @@ class Chart(Axes):
             x, y = self.shares(curve.x, curve.y).reshape(-1, 2).T
             item.show_curve(curve, x, y, self.theme.scale, self.devicePixelRatioF())
 
-    def _keep_pictures(self, keep: bool) -> None:
-        for item in self._strands:
-            item.setCacheMode(_CACHE.DeviceCoordinateCache if keep else _CACHE.NoCache)
-
     def export(self, painter: QPainter) -> None:
-        self._keep_pictures(False)
+        """pyqtgraph's pens and dots are so many pixels wide, and would not grow with a figure."""
+        shown = [item for item in (*self._strands, *self._lit) if item.isVisible()]
+        for item in shown:
+            item.hide()
         super().export(painter)
-        self._keep_pictures(True)
+        for item in shown:
+            item.show()
+
+    def _paint_for_export(self, canvas: Canvas) -> None:
+        painter = canvas.painter
+        for curve in () if canvas.on_screen else (*self.curves, *self.highlights):
+            pixels = self.to_pixels(curve.x, curve.y).reshape(-1, 2)
+            if not len(known := pixels[np.isfinite(pixels).all(axis=1)]):
+                continue
+            painter.setPen(canvas.pen(curve.colour, curve.width, curve.style))
+            painter.setBrush(curve.fill if curve.filled else NO_BRUSH)
+            painter.drawPath(pg.arrayToQPath(*pixels.T, connect="finite"))
+            painter.setPen(NO_PEN)
+            painter.setBrush(QColor(curve.colour))
+            for x, y in known.tolist() if curve.dots else ():
+                painter.drawEllipse(QPointF(x, y), 3, 3)
 
     def shares(self, x: ArrayLike, y: ArrayLike) -> Floats:
         return np.stack(np.broadcast_arrays(self.across.share(x), self.up.share(y)), axis=-1)

@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
 )
 
 from marginlab.gui.look.icons import icon
-from marginlab.gui.look.widgets import described
+from marginlab.gui.look.widgets import described, plain_label
 from marginlab.gui.state.commands import Commands
 from marginlab.gui.state.workspace import Workspace
 from marginlab.solver.study.tabs import TABS
@@ -52,7 +52,11 @@ class Study(QWidget):
         column.setContentsMargins(2, 6, 2, 2)
         column.setSpacing(6)
         column.addLayout(self._top)
-        column.addWidget(self._stack)
+        self.subject = plain_label(wrap=True)
+        self.subject.setIndent(4)
+        column.addWidget(self.subject)
+        column.addWidget(self._stack, 1)
+        workspace.document.changed.connect(self._show_subject)
         self.dock = workspace.add_dock(
             "study", "Study &Dock", self, Qt.DockWidgetArea.RightDockWidgetArea
         )
@@ -125,6 +129,12 @@ class Study(QWidget):
                 self.pages[name], self._scrollers[name] = page, scroller
                 self._stack.addWidget(scroller)
             self._stack.setCurrentWidget(self._scrollers[name])
+            self._show_subject()
+
+    def _show_subject(self) -> None:
+        if page := self.page:
+            self.subject.setText(subject := page.subject())
+            self.subject.setVisible(bool(subject))
 
     def _take_room(self) -> None:
         """The side panel and the table give up what the plot and a tab need."""

@@ -37,6 +37,8 @@ _MOST_HERE = 1000
 
 
 class Page(Views):
+    of_a_pair = False
+
     def __init__(self, document: Document) -> None:
         views = {
             "own": (Own, "This data", "The errors on its training points and its test points"),

@@ -107,24 +107,33 @@ class Matrices(_Written):
     def _show(self, qp: Programme) -> None:
         number = cache(partial(show, fractions=self.document.fractions))  # most entries are 0 or 1
         size = len(qp.unknowns)
-        brackets = (1, size), (size + 1, size + 1)
+        whole = size if size <= _LARGEST_SQUARE else size - qp.slacks
+        folded = [f"{qp.unknowns[whole]}…{qp.unknowns[-1]}"] if whole < size else []
+        names = [*qp.unknowns[:whole], *folded]
+        brackets = (1, len(names)), (len(names) + 1, len(names) + 1)
+
+        def written(row: list[float]) -> list[str]:
+            """Many slacks share a column, with each value that they have."""
+            rest = " or ".join(map(number, sorted(set(row[whole:]))))
+            return [*map(number, row[:whole]), *[rest] * len(folded)]
+
         if size <= _LARGEST_SQUARE:
-            lines = [heading("A", *qp.unknowns, "c")]
-            for name, row, c in zip(qp.unknowns, qp.A.tolist(), qp.c, strict=True):
-                lines.append(Line([name, *map(number, row), number(c)]))
+            lines = [heading("A", *names, "c")]
+            for name, row, c in zip(names, qp.A.tolist(), qp.c, strict=True):
+                lines.append(Line([name, *written(row), number(c)]))
         else:
             lines = [
-                heading("", *qp.unknowns),
-                Line(["diag A", *map(number, qp.A.diagonal())]),
-                Line(["c", *map(number, qp.c)]),
+                heading("", *names),
+                Line(["diag A", *written(qp.A.diagonal().tolist())]),
+                Line(["c", *written(qp.c.tolist())]),
             ]
         self.objective.brackets = brackets if size <= _LARGEST_SQUARE else ()
         self.objective.show_lines(lines)
 
-        lines = [heading("P", *qp.unknowns, "r")]
+        lines = [heading("P", *names, "r")]
         for n, row, r, active in zip(qp.points, qp.P.tolist(), qp.r, qp.active, strict=True):
-            lines.append(
-                Line([self.number(n), *map(number, row), number(r)], self.rows(n), bool(active))
-            )
+            slack = [f"1 at {qp.unknowns[whole + n]}" for _ in folded]
+            entries = [self.number(n), *map(number, row[:whole]), *slack, number(r)]
+            lines.append(Line(entries, self.rows(n), bool(active)))
         self.constraints.brackets = brackets
         self.constraints.show_lines(lines)

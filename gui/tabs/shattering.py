@@ -21,6 +21,8 @@ _TICKS = 100
 class Page(Tab):
     """Its points are its own, so the scene and its undo history are left alone."""
 
+    of_a_pair = False
+
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self._shown: tuple[object, ...] = ()

@@ -34,6 +34,8 @@ class Tab(QWidget):
     """A button asks for one of the window's commands, by its identifier."""
     view_name: str | None = None
     """The view that is shown, if it has several."""
+    of_a_pair = True
+    """Whether it is about one two-class problem, of the many that several classes make."""
 
     def __init__(self, document: Document) -> None:
         super().__init__()
@@ -57,7 +59,14 @@ class Tab(QWidget):
 
     def caption(self) -> str:
         """What its charts show, for under a figure."""
-        return caption_of(self.document.scene)
+        return f"{caption_of(self.document.scene)} {self.subject()}".strip()
+
+    def subject(self) -> str:
+        """Which problem it shows, where there are several."""
+        scene = self.document.scene
+        if not self.of_a_pair or len(scene.contrasts) == 1:
+            return ""
+        return f"“{scene.names.positive}” (+1) against “{scene.names.negative}” (−1)."
 
     def fixed(self, value: float) -> str:
         return show_fixed(value, self.document.fractions)

@@ -30,6 +30,8 @@ _BARS = 24
 
 
 class Page(Tab):
+    of_a_pair = False
+
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self._recipe: Recipe | None = None

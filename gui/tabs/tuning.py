@@ -39,6 +39,8 @@ def _failure(status: Status) -> str:
 
 
 class Page(Tab):
+    of_a_pair = False
+
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.choice, self.form = Choice(_VIEWS), TuningForm(document)
@@ -271,9 +273,9 @@ class Comparing(_Part):
             cells[:0] = self.cells_of(row.setting)
             lines.append(Line(cells, lit=self.holds(row.setting), choosable=True))
         self.sheet.show_lines(lines)
-        story = f"Errors are counts: of {training.count:,} training points" if training else ""
+        story = f"Errors are out of {training.count:,} training points" if training else ""
         if test:
-            story += f", and of {test.count:,} test points. To choose, use Validation instead"
+            story += f" and {test.count:,} test points. To choose, use Validation instead"
         if failed := {_failure(row.status) for row in found.rows if not row.training}:
             story = f"Dashes: {' or '.join(sorted(failed))}. {story}".removesuffix(". ")
         self.story.setText(f"{story}.")

@@ -50,6 +50,7 @@ class TuningForm(QWidget):
         self.seed = count_field("Seed", "It decides who goes where", 0, 999, 0, prefix="seed ")
         self.judging, self._by = QWidget(), plain_label("Judge by")
         row, grid = QHBoxLayout(self.judging), QGridLayout(self)
+        self._row = row
         row.addWidget(self.kind, 1)
         for count in (self.folds, self.repeats, self.share, self.seed):
             row.addWidget(count, 1)
@@ -111,6 +112,7 @@ class TuningForm(QWidget):
         self.C.show_value(self._typed["C"])
         self.other.show_value(self._typed.get(self.varied, ""))
         kind = self.kind.currentData()
+        self._row.setStretch(0, 1 if kind == "folds" else 2)  # the other names are longer
         for widgets, shown in (
             ((self.symbol, self.other), bool(offered)),
             ((self._by, self.judging), judged),

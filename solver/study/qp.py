@@ -37,6 +37,11 @@ class Programme:
     left: Floats | None
     """Pu at the optimum."""
 
+    @property
+    def slacks(self) -> int:
+        """How many of the unknowns are ξ. They come last."""
+        return sum(name.startswith("ξ") for name in self.unknowns)
+
 
 def programme(
     problem: Problem, optimum: Optimum | None = None, fractions: bool = False

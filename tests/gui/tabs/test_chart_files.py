@@ -44,3 +44,12 @@ def test_charts_are_exported_with_their_caption(user, tmp_path):
     assert (tmp_path / "path.pdf").read_bytes().startswith(b"%PDF")
     words = " ".join("".join(ElementTree.parse(tmp_path / "path.svg").getroot().itertext()).split())
     assert all(text in words for text in ("margin 1/‖w‖", "Σξ", "4 training points"))
+
+
+def test_a_curve_grows_with_its_figure(user):
+    chart = opened(user, "path", "trade").trade
+    user.window.study.buttons["copy"].click()
+    image = QGuiApplication.clipboard().image()
+    x, rows = image.width() // 4, range(image.height() // 10, 8 * image.height() // 10)
+    inked = sum(image.pixelColor(x, y).lightness() < 80 for y in rows)
+    assert inked >= 2 * image.width() // chart.width() - 1 > 4

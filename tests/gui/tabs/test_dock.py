@@ -71,7 +71,7 @@ def test_on_a_small_screen_every_view_and_the_plot_have_room(user):
         assert area.width() >= 520 and area.height() >= 400 and window.study.width() >= 440
         assert window.table.horizontalScrollBar().maximum() == 0
         for scroller in window.study.findChildren(QAbstractScrollArea):
-            if scroller.isVisible() and not isinstance(scroller, Surface) and view != "matrices":
+            if scroller.isVisible() and not isinstance(scroller, Surface):
                 assert scroller.horizontalScrollBar().maximum() == 0, (name, view, scroller)
         for control in tab.findChildren(QWidget):
             if control.focusPolicy() and not control.focusProxy() and control.window() is window:

@@ -103,3 +103,12 @@ def test_a_rare_class_is_balanced_in_one_click(user):
     assert cells(tab.confusion.classes)["+1"] == ["–", "0.0%"]
     user.click(user.window.side.results.remedy)
     assert cells(tab.confusion.classes)["+1"][1] == "100.0%"
+
+
+def test_of_several_classes_a_tab_names_its_pair(user):
+    user.document.open(VARIANTS["classes"][0], "Three")
+    subject = user.window.study.subject
+    opened(user, "qp")
+    assert subject.isVisible() and subject.text() == "“B” (+1) against “C” (−1)."
+    opened(user, "generalisation")
+    assert not subject.isVisible()
