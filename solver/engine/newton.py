@@ -13,6 +13,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 import numpy as np
+from scipy.linalg.blas import dnrm2
 
 from marginlab.solver.basics.arrays import EPS, Floats, Mask, largest
 from marginlab.solver.basics.watch import checkpoint
@@ -128,8 +129,8 @@ class Newton:
             start = self._unclipped()
             beta = start.clip(self.floor, self.ceiling)
             # What is left undone must shrink with what a stage does, or the stages could cycle.
-            missed, moved = beta - foreseen, beta - self.centre
-            if t == 0 or (t > 0.5 and missed @ missed <= _LOOSE**2 * (moved @ moved)):
+            missed, moved = dnrm2(beta - foreseen), dnrm2(beta - self.centre)
+            if t == 0 or (t > 0.5 and missed <= _LOOSE * moved):
                 return step
         return _MAX_STEPS
 

@@ -39,7 +39,9 @@ def test_polynomials_on_unscaled_columns_in_any_order(columns, degree, seeds):
         assert solve(problem.subset(order)).alpha == approx(solution.alpha[order], rel=2e-6, abs=0)
 
 
-@pytest.mark.parametrize(("kernel", "C"), [(Kernel("poly", degree=3), 1.0), (Kernel(), 1e12)])
+@pytest.mark.parametrize(
+    ("kernel", "C"), [(Kernel("poly", degree=3), 1.0), (Kernel(), 1e12), (Kernel(), 1e15)]
+)
 def test_a_position_under_both_labels_hides_no_support_vector(kernel, C, seeds):
     for seed in seeds(12):
         rng = default_rng(seed)

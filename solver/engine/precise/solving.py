@@ -94,9 +94,10 @@ class _Attempt:
         boundary = self.gram.boundary(alpha * pivoting.y, b)
         norm = float(gmpy2.sqrt(square / peak)) if square > tie**2 else 0.0
         unique = problem.squared or self._is_unique(alpha, tight)
-        return certified(
-            problem, boundary, rounded(alpha / peak), tight, norm, float(spare), unique
-        )
+        # A free α may lie nearer to C than any double does, and must not pass for a bounded one.
+        most = np.where(alpha < self.C, np.nextafter(problem.bounds, 0), problem.bounds)
+        published = np.minimum(rounded(alpha / peak), most)
+        return certified(problem, boundary, published, tight, norm, float(spare), unique)
 
     def _is_accurate(self, alpha: Numbers, tie: Number) -> bool:
         """Whether both rounding and the trace of diagonal have moved α by much less than a tie."""
