@@ -141,7 +141,7 @@ class Searching(_Part):
         self.tally, table = tally, tally.table[::-1]  # γ rises up the map
         held = next((n for n, each in enumerate(tally.settings) if self.holds(each)), None)
         row = next((row for row in table if held in row), None)
-        if row is None:
+        if row is None or not tally.fits[row].any():
             row = next((row for row in table if tally.best in row), table[0])
         self.map.setVisible(min(table.shape) > 1)
         self._show_map(tally, table, held)
