@@ -127,10 +127,9 @@ def _as_many_as_fit(beats: list[Together]) -> int:
 
 def _words(moment: Moment, answers: bool) -> Iterator[Block]:
     now = moment.told[-1]
-    asked = moment.told[-2].question if len(moment.told) > 1 else None
     if moment.blank:
         yield _Lines()
-    elif asked:
+    elif asked := moment.asked:
         right = [
             letter for letter, o in zip(ascii_uppercase, asked.options, strict=False) if o.right
         ]

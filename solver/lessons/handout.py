@@ -10,7 +10,7 @@ from marginlab.solver.solution import Solution
 
 from .lesson import Beat, Lesson
 from .quantities import Facts
-from .telling import Told, tell
+from .telling import Asked, Told, tell
 
 _UNDRAWN = (Part.W, Part.B, Part.WIDTH, Part.OBJECTIVE, Part.KEY_NUMBERS)
 """Numbers that are not worth a picture of their own."""
@@ -24,12 +24,15 @@ class Moment:
     solutions: Mapping[Name, Solution]
     told: list[Told]
     """The beats of its step so far."""
+    asked: Asked | None
+    """The question that it answers."""
     blank: bool
     """Whether it is an answer that is left for the reader to fill in."""
 
 
 def moments(lesson: Lesson, answers: bool) -> list[Moment]:
-    found, cache = [], Solutions()
+    found: list[Moment] = []
+    cache = Solutions()
     for index, beat in enumerate(lesson.beats):
         first = lesson.step_at(index).start
         with stage(f"Working out beat {index + 1} of {len(lesson.beats)}"):
@@ -37,7 +40,8 @@ def moments(lesson: Lesson, answers: bool) -> list[Moment]:
             told = tell(lesson.so_far(index), Facts(beat.scene, solutions, beat.selection))
         blanks = [not answers and lesson.answers(place) for place in range(first, index + 1)]
         told = [_unanswered(t) if blank else t for t, blank in zip(told, blanks, strict=True)]
-        found.append(Moment(beat, solutions, told, blanks[-1]))
+        asked = found[-1].told[-1].question if lesson.answers(index) else None
+        found.append(Moment(beat, solutions, told, asked, blanks[-1]))
     return found
 
 

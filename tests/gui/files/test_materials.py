@@ -48,7 +48,8 @@ def test_a_handout_has_every_step_and_its_answers_unless_they_are_left_out(tmp_p
         text = " ".join(pages(tmp_path / "out.pdf"))
         assert all(b.title.replace(" ", "") in text.replace(" ", "") for b in lesson.beats)
         assert "Why does the objective stay the same?" in text
-        assert ("What one side saves in slack" in text) == answered
+        assert ("Answer What one side saves in slack" in text) == answered
+        assert ("saves in slack" in text) == answered
 
 
 def test_slides_have_a_page_for_each_beat_and_ask_before_they_answer(tmp_path):

@@ -146,7 +146,7 @@ def test_the_lift_rises_only_with_motion_on_and_has_no_settings_of_its_own(user)
 
 
 def test_the_speaker_sees_the_notes_and_the_answer_that_the_class_does_not(user):
-    go_to(user, "Lecture A", "Many lines separate", 5)
+    go_to(user, "Lecture A", "Many lines separate", 6)
     user.menu("Lessons", "Speaker's Notes")
     speaker = user.window.speaker
     assert speaker.isWindow() and "Take a vote" in speaker.notes.board().text
@@ -159,7 +159,7 @@ def test_the_speaker_sees_the_notes_and_the_answer_that_the_class_does_not(user)
 
 
 def test_choosing_a_hard_margin_withdraws_the_question_about_slack(user):
-    go_to(user, "Lecture B", "Slack", 5)
+    go_to(user, "Lecture B", "Slack", 6)
     assert "What is its slack?" in board(user)
     user.keys("Ctrl+1")
     user.click(user.window.side.settings.margin.buttons["hard"])
