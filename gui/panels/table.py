@@ -32,9 +32,11 @@ from marginlab.solver.text.table import PARTS, Key, Kind, Table
 from .table_model import LEFT_ALIGNED, PointsModel
 from .typist import Typist
 
-_DIGITS = {Kind.NUMBER: 4, Kind.Y: 4, Kind.GIVEN: 4, Kind.SUPPORT: 15, Kind.ROLE: 25}
+_DIGITS = {Kind.NUMBER: 4, Kind.Y: 4, Kind.GIVEN: 4, Kind.SUPPORT: 15.5, Kind.ROLE: 25}
 """A column's least width, in digits. Fitting them to their contents would read every row."""
 _QUANTITY = 8.5
+_LEAST = 0.85
+"""The share of its width that a column keeps in a narrow table."""
 _MOST_RANGES = 500
 _EMPTY = "Choose Type a Point, or paste rows of x₁, x₂ and label from a spreadsheet."
 
@@ -138,17 +140,17 @@ class PointsTable(QTableView):
         for place, column in enumerate(columns):
             if column.kind not in LEFT_ALIGNED:
                 words = (word for word in column.words if column.kind in (Kind.Y, Kind.GIVEN))
-                needed = max(map(metrics.horizontalAdvance, (column.heading, *words))) + 3 * digit
+                needed = max(map(metrics.horizontalAdvance, (column.heading, *words))) + 2.5 * digit
                 widths[place] = np.clip(needed, widths[place], 24 * digit)
         widths[0] = max(4, len(str(self.points.table.size)) + 2) * digit
         room = self.viewport().width()
         # The numbers give up a little, so that the longest role fits a small projector.
         share = min(room / widths.sum(), (room - widths[-1]) / widths[:-1].sum())
         # Beside a study view the role makes way: the numbers say the same.
-        spared = columns[-1].kind == Kind.ROLE and share < 0.9 <= room / widths[:-1].sum()
+        spared = columns[-1].kind == Kind.ROLE and share < _LEAST <= room / widths[:-1].sum()
         if spared:
             widths[-1], share = 0, room / widths[:-1].sum()
-        widths *= np.clip(share, 0.9, 1.6) if share > 0.7 else 1
+        widths *= np.clip(share, _LEAST, 1.6) if share > 0.7 else 1
         header = self.horizontalHeader()
         header.setStretchLastSection(bool(spared or widths[:-1].sum() + 8 * digit < room))
         for index, width in enumerate(widths):

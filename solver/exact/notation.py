@@ -72,7 +72,8 @@ Line: TypeAlias = Paragraph | Formula | Grid
 
 def prose(text: str) -> Paragraph:
     """Our own words, with symbols between dollar signs: “so $α₁ = 1/2$”. Never the user's."""
-    latex = re.sub(r"\$(.*?)\$", lambda m: f"${_math(m[1]).strip()}$", text)
+    # A message may name a Greek letter without them.
+    latex = re.sub(r"\$(.*?)\$|([α-ωΑ-Ω])", lambda m: f"${_math(m[1] or m[2]).strip()}$", text)
     return Paragraph(latex, text.replace("$", ""))
 
 
