@@ -130,7 +130,8 @@ def _run_rough_stages(space: GramSpace, newton: Newton) -> None:
         return
     flat = FeatureSpace(problem, rough.Z)
     first, unit = Newton(flat, flat.state(np.zeros(n)), 0.0, 1.0), flat.scale**2
-    first.R = newton.R / unit
+    # A small C asks for a ridge far above K's own size, which only adds stages with every point in.
+    first.R = min(newton.R, np.sqrt(0.2 * space.peak * newton.R)) / unit
     for settled in first.stages():
         if settled or first.R * unit < 20 * rough.error:
             break

@@ -11,6 +11,7 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as in the application, for
 import subprocess
 import sys
 import time
+import tracemalloc
 import warnings
 from functools import partial
 from itertools import product
@@ -26,7 +27,7 @@ from sklearn.svm import SVC
 from marginlab.solver import Kernel, Problem, solve
 from marginlab.solver.learning.grid import Grid
 from marginlab.solver.learning.leave_one_out import leave_one_out
-from marginlab.solver.learning.tuning import Search
+from marginlab.solver.learning.tuning import Search, Validation
 from marginlab.solver.scene.data import Data, Recipe
 from marginlab.solver.scene.examples import sample
 from marginlab.solver.scene.model import Model
@@ -188,12 +189,13 @@ def main_grid():
         y = 2.0 * y - 1
         for gamma, C in product(10.0 ** np.arange(-1, 4), 10.0 ** np.arange(-1, 5)):
             problem = Problem(X, y, C, Kernel("rbf", gamma=gamma))
-            ours, solution = timed(partial(solve, problem), 1)
+            ours, solution = timed(partial(solve, problem), 3)
             assert solution.status == "optimal"
             with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
                 fine = SVC(C=C, gamma=gamma, tol=1e-9, max_iter=5_000_000)
                 fine, usual = (
-                    timed(partial(peer.fit, X, y), 1)[0] for peer in (fine, SVC(C=C, gamma=gamma))
+                    timed(partial(peer.fit, X, y), 3 if C <= 10 else 1)[0]  # beyond, it takes long
+                    for peer in (fine, SVC(C=C, gamma=gamma))
                 )
             rows.append((ours, fine, usual))
             print(f"{n} γ {gamma:<6g} C {C:<7g} {ours:6.0f} ms; SVC {fine:6.0f}, {usual:5.0f} ms")
@@ -227,6 +229,11 @@ def main_tuning():
     assert np.allclose(1 - tally.rates, peer.cv_results_["mean_test_score"], atol=0.02)
     first = np.count_nonzero(search.advance(seconds=1).fits)
     print(f"10 folds of 7 × 7: {ours:.0f} ms, {first} cells after 1 s; GridSearchCV {fit:.0f} ms")
+    for repeats in (1, 10):
+        tracemalloc.start()
+        Search(data, model, Grid(C=[0.1, 1.0], gamma=[1.0]), Validation(repeats=repeats)).advance()
+        print(f"{20 * repeats} fits: at most {tracemalloc.get_traced_memory()[1] / 2**20:.1f} MB")
+        tracemalloc.stop()
     ours, left = timed(lambda: leave_one_out(data, model), 1)
     fit, scores = timed(lambda: cross_val_score(SVC(gamma=1.0), X, y, cv=LeaveOneOut()), 1)
     assert abs(left.errors - (scores == 0).sum()) <= 1
