@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
+from PySide6.QtGui import QKeyEvent
 
 from marginlab.gui.desktop.places import settings
 from marginlab.gui.panels.notice import NoticeBar
@@ -26,6 +27,7 @@ from .narration import Narration
 from .panel import LessonPanel
 
 _MOTION = "lessons/motion"
+_SLIDE_KEYS: dict[int, int] = {Qt.Key.Key_Space: 1, Qt.Key.Key_Right: 1, Qt.Key.Key_Left: -1}
 
 
 class Player(QObject):
@@ -69,6 +71,7 @@ class Player(QObject):
         self.panel.answering.finished.connect(partial(self._advance, 1))
         self.document.changed.connect(self._follow_undo)
         workspace.closed.connect(self._give_back_layout)
+        plot.installEventFilter(self)
         self._refresh()
 
     def _add_commands(self, commands: Commands) -> None:
@@ -245,6 +248,17 @@ class Player(QObject):
         self._steps.setDefaultAction(self._steps.actions()[lesson.number_at(index) - 1])
         self._preparing.start()
         self._refresh()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """The keys of a slide show. They are no shortcuts, as the table and sliders need them."""
+        if not (isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress):
+            return False
+        held = event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier  # a Mac's arrows have it
+        nudges = len(self.document.selection) and event.key() != Qt.Key.Key_Space
+        if self.lesson is None or held or nudges or event.key() not in _SLIDE_KEYS:
+            return False
+        self._advance(_SLIDE_KEYS[event.key()])
+        return True
 
     def _advance(self, by: int) -> None:
         lesson, index = self.place

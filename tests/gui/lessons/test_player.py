@@ -171,3 +171,14 @@ def test_a_line_of_algebra_takes_the_scenes_numbers_on_request(user):
     assert "0.5" not in board(user)
     user.keys("W")
     assert "−0.5 − 0.5 + 1 = 0" in board(user)
+
+
+def test_the_keys_of_a_slide_show_turn_the_beats_unless_a_point_is_to_be_moved(user):
+    lessons = start(user)
+    user.keys("Right", "Space", "Left")
+    assert lessons.index == 1
+    user.keys("Shift+PgDown")
+    index, before = lessons.index, user.document.scene.data.X[0]
+    user.click(before)
+    user.keys("Right")
+    assert lessons.index == index and user.document.scene.data.X[0, 0] > before[0]
