@@ -7,6 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF
 
 from marginlab.gui.drawing.canvas import Canvas
 from marginlab.gui.state.frame import Frame
+from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.scene.parts import Part
 from marginlab.solver.scene.slices import Drawn
 
@@ -56,8 +57,9 @@ class PointNumbers(Layer):
         r = marker.radius
         taken = [QRectF(x - r, y - r, 2 * r, 2 * r) for x, y in together] + canvas.labelled
         wanted = set((rows if count < _CROWD else frame.pointed_at).tolist())
-        for group, text, boxes in zip(together.values(), texts, choices, strict=True):
-            clear = [box for box in boxes if not any(map(box.intersects, taken))]
+        owned = _nearest_their_own(np.array(list(together)), choices)
+        for group, text, boxes, own in zip(together.values(), texts, choices, owned, strict=True):
+            clear = [box for box in own if not any(map(box.intersects, taken))]
             if clear or wanted.intersection(group):
                 box = (clear or boxes)[0]
                 taken.append(box.adjusted(-r / 2, -1, r / 2, 1))
@@ -72,6 +74,18 @@ def _corners(point: QPointF, away: float, size: QSizeF) -> list[QRectF]:
         QRectF(point + QPointF(dx, dy), size)
         for dy in (-away - size.height(), away)
         for dx in (away, -away - size.width())
+    ]
+
+
+def _nearest_their_own(pixels: Floats, choices: list[list[QRectF]]) -> list[list[QRectF]]:
+    """Leaves out the boxes that would be read as another point's number."""
+    if not choices:
+        return []
+    middles = np.array([[box.center().toTuple() for box in boxes] for boxes in choices])
+    nearest = np.linalg.norm(middles[:, :, None] - pixels, axis=3).argmin(axis=2).tolist()
+    return [
+        [box for box, owner in zip(boxes, nearest[n], strict=True) if owner == n]
+        for n, boxes in enumerate(choices)
     ]
 
 

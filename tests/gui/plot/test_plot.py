@@ -1,5 +1,7 @@
 """What is really painted, read back from the pixels."""
 
+from xml.etree import ElementTree
+
 import numpy as np
 import pytest
 
@@ -82,3 +84,19 @@ def test_a_number_with_no_room_is_shown_once_its_point_is_selected(user):
     assert ">26<" in drawing(user).decode() and ">13<" not in drawing(user).decode()
     user.keys(*["J"] * 13)
     assert ">13<" in drawing(user).decode()
+
+
+def test_in_a_crowd_each_number_is_nearest_to_its_own_point(user):
+    user.document.open(example(Recipe("overlapping", 40)).with_C(0.05), "Crowd")
+    user.settle()
+    pixels = user.plot.mapping().to_pixels(user.document.scene.data.X)
+    written = ElementTree.fromstring(drawing(user)).findall(".//{*}text")
+    middles = {
+        int(t.text): (float(t.get("x")) + 3.5 * len(t.text), float(t.get("y")) - 4)
+        for t in written
+        if (t.text or "").isdigit() and int(t.text) > 5  # the axes have the lower numbers too
+    }
+    assert len(middles) > 15
+    for number, middle in middles.items():
+        distances = np.hypot(*(pixels - middle).T)
+        assert distances[number - 1] < distances.min() + 1, number
