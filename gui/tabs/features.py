@@ -106,7 +106,8 @@ class Page(Tab):
         self.plot.show_embedding(found)
         lines = []
         if line := shown.line:
-            terms = [*zip(line.weights.tolist(), ("z₁", "z₂"), strict=True), (line.b, "")]
+            names = ("z₁", "z₂") if shown.projection is None else ("u₁", "u₂")
+            terms = [*zip(line.weights.tolist(), names, strict=True), (line.b, "")]
             lines = [Line([f"f = {show_sum(terms, self.document.fractions)}"])]
         self.equation.show_lines(lines)
         net = "curve is the points' line" if found.curve else "net is the plane's grid"

@@ -131,7 +131,7 @@ class Page(Tab):
         d, formula = len(scene.data.features), height_formula(scene.model.kernel)
         self.choosing.setVisible(d == 2)
         self.height_field.show_value(formula or "")
-        self.height_field.setPlaceholderText("x1^2 + x2^2" if scene.model.kernel.linear else "")
+        self.height_field.setPlaceholderText("type a formula" * scene.model.kernel.linear)
         self.heights.setCurrentIndex(self.heights.findData(formula))
         self.rise.show_value(100 * scene.display.pose.rise)
         if document.solving.trouble:
@@ -161,7 +161,8 @@ class Page(Tab):
     def _show(self, shown: Lift | Cloud) -> None:
         self.solid.shown = shown
         self.moving.setVisible(isinstance(shown, Lift))
-        self.moving.setEnabled(isinstance(shown, Lift) and bool(shown.title))
+        self.rise.setEnabled(isinstance(shown, Lift) and bool(shown.title))
+        self.play.setEnabled(self.rise.isEnabled() or self.document.scene.model.kernel.linear)
         self.story.setText(self._story(shown))
         self.solid.setAccessibleDescription(self.story.text())
         self.solid.redraw()
@@ -182,7 +183,7 @@ class Page(Tab):
     def _raise_by(self, formula: str) -> None:
         was_flat = self.document.scene.model.kernel.linear
         done = self.document.edit("Change Φ", lambda scene: scene.but(kernel=raised_by(formula)))
-        if done and was_flat:
+        if done and was_flat and not self.document.scene.model.kernel.linear:
             self._play()
 
     def _set_rise(self, rise: float, gesture: object = None) -> None:
@@ -195,8 +196,11 @@ class Page(Tab):
         self._set_rise(tick / 100, self.rise.gesture)
 
     def _play(self) -> None:
-        self._set_rise(1.0)
-        self.unfold()
+        if self.document.scene.model.kernel.linear:
+            self._raise_by(next(iter(HEIGHTS)))
+        else:
+            self._set_rise(1.0)
+            self.unfold()
 
     def unfold(self) -> None:
         self.animation.stop()

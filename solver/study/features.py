@@ -206,11 +206,11 @@ def _picture(solution: Solution, previous: Picture | None) -> Picture:
         assert w is not None
         return Picture(solution, Z, titles, Hyperplane(np.append(w, 0)[:2], optimum.b))
 
-    titles, line = ("z₁, widest spread", "z₂, next widest"), None
+    titles, line = ("u₁, widest spread", "u₂, next widest"), None
     if len(X) == 0:
         return Picture(solution, np.empty((0, 2)), titles, None)
     if optimum:
-        titles = ("z₁, along w", "z₂, across w")
+        titles = ("u₁, along w", "u₂, across w")
         line = Hyperplane(np.array([optimum.norm, 0.0]), optimum.b)
     projection = _projection(problem, optimum, previous)
     f = optimum.margins * problem.y if optimum else None

@@ -25,7 +25,7 @@ def heights(page):
 
 def test_choosing_a_bowl_lifts_the_rings_apart(user):
     page = lifted(user, RINGS)
-    assert "nothing rises" in page.story.text() and not page.play.isEnabled()
+    assert "nothing rises" in page.story.text() and not page.rise.isEnabled()
     user.choose(page.heights, "x₁² + x₂²")
     assert user.document.optimum and user.document.scene.model == BOWL.model
     user.wait_until(lambda: page.solid.passing is None)
@@ -36,6 +36,12 @@ def test_choosing_a_bowl_lifts_the_rings_apart(user):
     user.focus(page.rise)
     user.keys("Home")
     assert np.ptp(heights(page)) < 1e-6
+
+
+def test_the_button_alone_lifts_flat_points_onto_the_bowl(user):
+    page = lifted(user, RINGS)
+    user.click(page.play)
+    assert user.document.optimum and user.document.scene.model == BOWL.model
 
 
 def test_a_drag_turns_it_as_one_step_and_esc_turns_it_back(user):
