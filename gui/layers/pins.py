@@ -85,4 +85,4 @@ class Pins(Layer):
         if frame.solution and not (frame.overview or frame.concealed):
             now = line_key(canvas, f"now: {label_of(scene)}", canvas.pen(canvas.theme.ink, 2.4))
             keys += [now, Key(numbers_of(scene, frame.solution, frame))]
-        return keys
+        return [*keys, Key("Teach > Side by Side", hint=True)]

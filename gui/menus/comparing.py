@@ -43,7 +43,7 @@ class Comparing:
             document.complain("There is no boundary to keep.")
         elif document.edit("Keep boundary", pins.pinned):
             text = f"Kept “{document.scene.pins[-1].label}”. Now change a setting or a point."
-            if document.scene.display.side_by_side or len(document.scene.pins) > 1:
+            if document.scene.display.side_by_side:
                 document.tell(text)
             else:
                 document.noticed.emit(

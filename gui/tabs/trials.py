@@ -96,6 +96,8 @@ class Page(Tab):
             )
         if unsolved := done - len(found.values("test_error")):
             story += f" {unsolved:,} had no optimum, and count only towards “separable”."
+        if contests and not self.document.scene.model.kernel.linear:
+            story += " The perceptron has no kernel: it can only draw a straight line."
         if self.view_name == "contest":
             story += " Below the diagonal, the SVM did better." * bool(contests)
             story += " The perceptron needs two classes, and an SVM to compare." * (not contests)
