@@ -40,7 +40,8 @@ if __name__ == "__main__":
 def environment(home, **more):
     """Nothing of the real desktop: no display, no session bus, no settings."""
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
-    kept = {name: os.environ[name] for name in ("PATH", "SYSTEMROOT") if name in os.environ}
+    needed = ("PATH", "SYSTEMROOT", "WINDIR")
+    kept = {name: os.environ[name] for name in needed if name in os.environ}
     own = {"HOME": home, "XDG_RUNTIME_DIR": home, "DBUS_SESSION_BUS_ADDRESS": "disabled:"}
     if sys.platform != "linux":  # where Qt does not go by HOME
         own |= dict.fromkeys(("MARGINLAB_HOME", "USERPROFILE", "APPDATA", "TEMP"), home)

@@ -58,7 +58,7 @@ def test_a_scene_never_replaces_data_or_an_unmentioned_file(user, tmp_path):
     assert data.read_text() == "0,0,1\n1,1,-1\n"
     user.click((0.5, 0.2))
     save_as(user, data)
-    assert dialog().selectedFiles() == [f"{data}.marginlab"]
+    assert dialog().selectedFiles() == [f"{data.as_posix()}.marginlab"]
     assert len(load_scene(f"{data}.marginlab").training.y) == 2
 
 

@@ -105,6 +105,6 @@ def test_a_pin_does_not_give_away_the_answer_that_is_hidden(user, hide):
 
 
 def test_there_is_nothing_to_keep_without_a_boundary(user):
-    user.click((1, 1))
+    user.click((1, 1.6))
     user.keys("K")
     assert "no boundary" in user.notice and not labels(user)
