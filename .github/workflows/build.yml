@@ -47,7 +47,7 @@ jobs:
     steps:
       - uses: actions/checkout@v5
       - uses: astral-sh/setup-uv@v7
-      - run: uv run pytest --numprocesses auto
+      - run: uv run pytest
       - if: runner.os == 'Windows'
         run: choco install nsis --no-progress
       - run: uv run --group bundle resources/packaging/release.py

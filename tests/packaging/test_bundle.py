@@ -1,4 +1,4 @@
-"""The built application, as on a lecture-room computer: `uv run pytest -m bundle`."""
+"""The built application, as on a lecture-room computer: `uv run pytest -n0 -m bundle`."""
 
 import csv
 import json
