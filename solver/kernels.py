@@ -238,15 +238,12 @@ class Polynomial(Family):
 
     def features(self, X: Floats) -> Floats:
         products: dict[tuple[int, ...], Floats] = {(): X[:, 0] ** 0}
-
-        def product(factors: tuple[int, ...]) -> Floats:
-            if factors not in products:
-                products[factors] = product(factors[:-1]) * X[:, factors[-1]]
-            return products[factors]
-
         terms = self.terms(X.shape[1], type(X[0, 0]) if X.dtype == object else np.float64)
         with np.errstate(over="ignore", invalid="ignore"):
-            return np.array([c * product(factors) for factors, c in terms]).T
+            for degree in range(1, self.kernel.degree + 1):
+                for factors in combinations_with_replacement(range(X.shape[1]), degree):
+                    products[factors] = products[factors[:-1]] * X[:, factors[-1]]
+            return np.array([c * products[factors] for factors, c in terms]).T
 
     def gram(self, A: Floats, B: Floats) -> Floats:
         with np.errstate(over="ignore", invalid="ignore"):

@@ -1,7 +1,7 @@
 """The space of a kernel whose features are not listed. Here w is kept as β = αy."""
 
 import math
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 from scipy.linalg import lapack
@@ -29,14 +29,13 @@ class GramSpace(Space):
         self.sides = np.ptp(problem.X, axis=0)
         # Only Σβ = 0 lets K be shifted by a constant.
         self.diameter = math.hypot(*self.sides.tolist()) if self.bias else math.inf
+        # Not a method: the matrix would then hold this space, and outlive it until a collection.
+        self.kernel = partial(self.family.shifted_gram, diameter=self.diameter)
         self.peak = self.family.peak(self.X, self.diameter)
         if not self.peak <= MAX_KERNEL_VALUE:
             raise InputError("K(x, z) is undefined or too large on these points.")
         self.least_ridge = 8 * EPS * self.peak + 1e-200
         self.remember(np.zeros(len(self.y)), np.zeros(len(self.y)))
-
-    def kernel(self, A: Floats, B: Floats) -> Floats:
-        return self.family.shifted_gram(A, B, self.diameter)
 
     @cached_property
     def matrix(self) -> CachedRows | Band:

@@ -1,5 +1,7 @@
+import gc
 import math
 import pickle
+import tracemalloc
 from dataclasses import replace
 
 import numpy as np
@@ -151,3 +153,21 @@ def test_a_start_with_every_alpha_on_a_bound_is_still_solved():
     warm, cold = (solve(small.replace(C=0.1), start=each) for each in (start, None))
     assert warm.status == "optimal" and not warm.run.pivots
     assert np.allclose(warm.optimum.f, cold.optimum.f, atol=1e-7)
+
+
+@pytest.mark.parametrize(
+    "kernel", [Kernel(), Kernel("poly", degree=3), Kernel("rbf"), Kernel("rbf", gamma=300)]
+)
+def test_a_fit_frees_its_arrays_without_waiting_for_the_garbage_collector(kernel):
+    X, y = make_moons(500, noise=0.3, random_state=0)
+    search = Search(Data.of(X, 2 * y - 1), Model(kernel=kernel), Grid(C=(0.1, 1)))
+    search.advance()
+    gc.disable()
+    tracemalloc.start()
+    try:
+        search.advance()
+        left, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+        gc.enable()
+    assert left < peak / 4
