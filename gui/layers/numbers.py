@@ -42,7 +42,7 @@ class PointNumbers(Layer):
         marker = Marker.for_count(canvas.theme, count)
         selected = set(frame.selection.tolist())
         metrics = canvas.use_font(13 if count < _CROWD else 11)
-        texts, choices = [], []
+        texts, choices, closer = [], [], []
         for (x, y), group in together.items():
             reach = marker.radius_of(int(styles[group].max()))
             if canvas.on_screen and selected.intersection(group):
@@ -50,8 +50,10 @@ class PointNumbers(Layer):
             texts.append(", ".join(str(row + 1) for row in group))
             size = QSizeF(metrics.horizontalAdvance(texts[-1]), metrics.capHeight())
             choices.append(_corners(QPointF(x, y), max(0.75 * reach + 2, marker.radius + 1), size))
+            closer.append(_corners(QPointF(x, y), marker.radius + 1, size))
         if few and choices and (f := self.boundary(frame)):
             choices = _uncrossed_first(canvas, f, choices)
+        choices = [far + near for far, near in zip(choices, closer, strict=True)]
 
         canvas.painter.setPen(canvas.theme.ink)
         r = marker.radius
@@ -59,7 +61,8 @@ class PointNumbers(Layer):
         wanted = set((rows if count < _CROWD else frame.pointed_at).tolist())
         owned = _nearest_their_own(np.array(list(together)), choices)
         for group, text, boxes, own in zip(together.values(), texts, choices, owned, strict=True):
-            clear = [box for box in own if not any(map(box.intersects, taken))]
+            whole = filter(canvas.viewport.rect.contains, own)
+            clear = [box for box in whole if not any(map(box.intersects, taken))]
             if clear or wanted.intersection(group):
                 box = (clear or boxes)[0]
                 taken.append(box.adjusted(-r / 2, -1, r / 2, 1))
