@@ -36,12 +36,11 @@ _WIDE_GAP = re.compile(r"\s{2,}|\t")
 
 def read_delimited(text: list[str]) -> Dataset:
     numbers, lines = _content(text)
+    for line in spread(lines, 50):
+        check_shape(len(lines), max(map(line.count, "\t;,|")), SPARE_LINES)
     if 2 * sum(_unwrapped(line) != line for line in spread(lines, 9)) > min(len(lines), 9):
         numbers, lines = _content([_unwrapped(_without_comment(line)) for line in text])
-    sample = spread(lines, 50)
-    for line in sample:
-        check_shape(len(lines), max(map(line.count, "\t;,|")), SPARE_LINES)
-    delimiter = _delimiter(sample)
+    delimiter = _delimiter(spread(lines, 50))
 
     warnings: list[str] = []
     if delimiter == SPACES:
