@@ -62,7 +62,8 @@ class AnswerCard(QWidget):
                 painter.setPen(QColor(theme.muted))
                 self._write(painter, place.adjusted(0, 0, 0, line - place.height()), label, 0.9)
                 painter.setPen(QColor(theme.ink))
-                self._write(painter, place.adjusted(0, 1.1 * line, 0, 0), text, size)
+                gap = 0.7 * line * (name == "margin")  # or the two numbers would read as one
+                self._write(painter, place.adjusted(0, 1.1 * line, -gap, 0), text, size)
 
     def _write(self, painter: QPainter, place: QRectF, text: str, size: float) -> None:
         """A long text gets smaller type, in steps so that it does not tremble during a drag."""
