@@ -275,6 +275,8 @@ def test_monkey(new_user, seeds, troop, tmp_path, caplog):
 
         if user.window.lessons.lesson:
             user.menu("Lessons", "Leave")
+            if dialogs.dialog():  # the monkey has written in the lesson
+                dialogs.answer(user, "Discard")
         user.window.study.open(None)
         user.focus(user.plot)
         for _ in user.document.history.past[1:]:

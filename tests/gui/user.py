@@ -166,6 +166,8 @@ class User:
         """Click a menu item."""
         menu, action = self.action(*path)
         assert action.isEnabled()
+        if not QApplication.mouseButtons():
+            self.move(QPoint(2, 2))  # Qt drops a click where the mouse was as the menu opened
         menu.popup(self.window.mapToGlobal(QPoint(20, 20)))
         QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(action).center())
         if not QApplication.activeModalWidget():
