@@ -23,6 +23,7 @@ _MOST_MARKED = 100
 _NO_GHOST = {
     Status.NEEDS_BOTH_CLASSES: "a class would have no points left",
     Status.NOT_SEPARABLE: "the rest is still not separable",
+    Status.NOT_CONVEX: "the problem on the rest is not convex",
     Status.NOT_CERTIFIED: "no answer for the rest could be certified",
 }
 

@@ -94,7 +94,11 @@ class Picture:
 
     def place(self, X: Floats) -> Floats:
         """Where other points would be drawn."""
-        return self.projection(X) if self.projection else _in_a_plane(self.problem.kernel, X)
+        if self.projection:
+            return self.projection(X)
+        if not _coordinates_drawn(self.problem):
+            raise InputError("Feature space needs training points to choose its axes.")
+        return _in_a_plane(self.problem.kernel, X)
 
     def rows(self, X: Floats) -> Floats:
         """The same for the data's rows, which are often just the problem's points."""
@@ -178,6 +182,13 @@ def _grid(X: Floats) -> Floats | None:
     return np.asarray(X.min(axis=0) + spans * np.concatenate([lines, lines[..., ::-1]]))
 
 
+def _coordinates_drawn(problem: Problem) -> int:
+    """How many Φ has, if they are so few that they serve as the axes; or else 0."""
+    kernel = problem.kernel
+    count = problem.d if kernel.linear else len(kernel.coordinates)
+    return count if kernel.name in ("linear", "transform") and count <= 2 else 0
+
+
 def _in_a_plane(kernel: Kernel, X: Floats) -> Floats:
     """Φ, which has one coordinate or two."""
     Z = kernel.family.features(X)
@@ -196,8 +207,7 @@ def _picture(solution: Solution, previous: Picture | None) -> Picture:
     if optimum and optimum.norm == 0:
         optimum = None
     require(problem, "Feature space", INNER_PRODUCT)
-    count = problem.d if kernel.linear else len(kernel.coordinates)
-    if kernel.name in ("linear", "transform") and count <= 2:
+    if count := _coordinates_drawn(problem):
         names = ["x₁", "x₂"][:count] if kernel.linear else [*map(typeset, kernel.coordinates)]
         Z, titles = _in_a_plane(kernel, X), (f"z₁ = {names[0]}", f"z₂ = {names[-1]}" * (count - 1))
         if optimum is None:

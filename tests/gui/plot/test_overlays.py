@@ -203,3 +203,10 @@ def test_a_figure_carries_the_numbers_of_the_slow_overlays(app):
     figure = texts_of(figure_bytes(Frame(scene, solve(scene.problem())), ".svg", (900, 900)))
     for text in ("optimum: 1.0000", "E: margin", "segment 1.4142", "→ 1.0607", "% your line"):
         assert text in figure
+
+
+def test_the_ghost_says_when_the_rest_is_not_convex(user):
+    user.document.edit("K", lambda scene: scene.but(kernel=Kernel("custom", formula="-dot")))
+    user.keys("7")
+    user.click((2, 2))
+    assert "on the rest is not convex" in texts(user)

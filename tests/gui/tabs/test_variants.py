@@ -112,3 +112,17 @@ def test_of_several_classes_a_tab_names_its_pair(user):
     assert subject.isVisible() and subject.text() == "“B” (+1) against “C” (−1)."
     opened(user, "generalisation")
     assert not subject.isVisible()
+
+
+@pytest.mark.parametrize("kernel", [Kernel(), Kernel("poly"), Kernel("rbf")])
+@pytest.mark.parametrize("d", [2, 6])
+def test_every_view_survives_test_points_with_none_that_train(user, caplog, kernel, d):
+    user.document.open(Scene.of(RANDOM[:, :d], Y, kernel=kernel), "Untrained")
+    user.focus(user.plot)
+    user.keys("Ctrl+A", "T")
+    assert len(user.document.scene.training.y) == 0
+    for name, view in VIEWS:
+        opened(user, name, view).grab()
+    assert not [record for record in caplog.records if record.levelname == "ERROR"]
+    if d > 2 or not kernel.linear:
+        assert "needs training points" in reason(opened(user, "features"))
