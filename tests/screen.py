@@ -32,7 +32,8 @@ class Screen:
         return np.argwhere(found)[:, ::-1] * step
 
     def positive_side(self):
-        return self.where(SOLVED, step=4).tolist()
+        found = self.where(SOLVED, step=4).tolist()
+        return found if len(found) > 200 else []  # a marker's soft edge can have this colour too
 
     def wait_for_window(self, title="MarginLab$"):
         wait_for(lambda: re.search(title, self.xdotool("getactivewindow", "getwindowname")), title)

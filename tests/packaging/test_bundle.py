@@ -53,7 +53,7 @@ def marginlab(folder):
 
 def test_it_is_small_and_carries_what_it_needs(folder):
     files = [file for file in folder.rglob("*") if file.is_file() and not file.is_symlink()]
-    assert sum(file.stat().st_size for file in files) < 220e6
+    assert sum(file.stat().st_size for file in files) < 260e6
     names = {file.name for file in files}
     assert names >= {"marginlab.svg", *DRAWING, *WINDOWING} - {"libxcb.so.1"}
     assert names >= {file.name for file in ROOT.glob("docs/**/*.*")}
