@@ -146,7 +146,7 @@ def test_a_click_is_solved_in_the_worker_and_exported(marginlab, folder, lecture
     try:
         for worker in workers:
             worker.suspend()
-        lecturer.x("mousemove", corner[0] - 10, corner[1] - 10, "click", 3)
+        lecturer.x("mousemove", corner[0] - 10, corner[1] - 130, "click", 3)  # above the notice
         wait_for(lambda: not lecturer.positive_side(), "the solution to go out of date")
     finally:
         for worker in workers:
