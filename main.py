@@ -1,6 +1,7 @@
 """MarginLab. Run it with no arguments for the window, or with --help."""
 
 import errno
+import gc
 import io
 import multiprocessing
 import os
@@ -18,6 +19,7 @@ if not __package__:  # a script, or its worker process: `solver` makes this fold
 def main() -> int:
     multiprocessing.freeze_support()  # in a bundle, the worker process starts here
     _prepare_output()
+    gc.disable()  # imports make no garbage, and searching them for it takes a tenth of the start
 
     from marginlab.solver.basics.errors import InputError
 
@@ -58,6 +60,8 @@ def _run(argv: list[str]) -> int:
     from marginlab.solver.cli import arguments, commands
 
     args = arguments.parse(argv)
+    if args.command != "window":  # which has more to import
+        gc.enable()
     if args.command == "solve":
         return commands.run_solve(args)
     if args.command == "path":

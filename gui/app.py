@@ -1,6 +1,7 @@
 """Starts the application. The log and the exception hook come before any window."""
 
 import argparse
+import gc
 import logging
 import os
 import sys
@@ -103,6 +104,8 @@ def _warm_up(window: MainWindow) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    gc.freeze()  # what has been imported stays, so no collection need search it
+    gc.enable()
     app = application()
     start_log()
     sys.excepthook = report_exception

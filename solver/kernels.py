@@ -98,6 +98,8 @@ class Family:
 
     identifier: str
     """Its name in code, files and options."""
+    about: str
+    """K(x, z), as the user reads it."""
     title: str
     """Its name for people."""
     parameters: tuple[str, ...] = ()
@@ -182,18 +184,16 @@ def squared_distances(A: Floats, B: Floats) -> Floats:
 
 
 class Linear(Family):
-    """x·z"""
-
     identifier, title = "linear", "Linear"
+    about = "x·z"
 
     def features(self, X: Floats) -> Floats:
         return X
 
 
 class Polynomial(Family):
-    """(γ x·z + coef0)^degree"""
-
     identifier, title = "poly", "Polynomial"
+    about = "(γ x·z + coef0)^degree"
     parameters = ("degree", "gamma", "coef0")
 
     def check(self) -> None:
@@ -266,9 +266,8 @@ class Polynomial(Family):
 
 
 class RadialBasis(Family):
-    """exp(−γ‖x − z‖²)"""
-
     identifier, title = "rbf", "RBF"
+    about = "exp(−γ‖x − z‖²)"
     parameters = ("gamma",)
     explicit, definite = False, True
 
@@ -305,9 +304,8 @@ class RadialBasis(Family):
 
 
 class Transform(Family):
-    """Φ(x)·Φ(z), with the coordinates of Φ typed as formulas"""
-
     identifier, title = "transform", "Transform Φ"
+    about = "Φ(x)·Φ(z), with the coordinates of Φ typed as formulas"
 
     def __init__(self, kernel: Kernel) -> None:
         super().__init__(kernel)
@@ -328,9 +326,8 @@ class Transform(Family):
 
 
 class Sigmoid(Family):
-    """tanh(γ x·z + coef0)"""
-
     identifier, title = "sigmoid", "Sigmoid"
+    about = "tanh(γ x·z + coef0)"
     parameters = ("gamma", "coef0")
     explicit = always_convex = False
 
@@ -339,9 +336,8 @@ class Sigmoid(Family):
 
 
 class Custom(Family):
-    """a typed formula in dot = x·z and dist = ‖x − z‖"""
-
     identifier, title = "custom", "Custom K"
+    about = "a typed formula in dot = x·z and dist = ‖x − z‖"
     parameters = ("formula",)
     explicit = always_convex = False
     variables = ("dot", "dist")

@@ -28,7 +28,7 @@ class KernelRows:
         self.family = Picker("Kernel", "Linear gives a straight line; the others can bend")
         for row, (name, family) in enumerate(FAMILIES.items()):
             self.family.addItem(family.title, name)
-            self.family.setItemData(row, family.__doc__, Qt.ItemDataRole.ToolTipRole)
+            self.family.setItemData(row, family.about, Qt.ItemDataRole.ToolTipRole)
         self.family.activated.connect(self._choose)
         form.addRow("Kernel", self.family)
 

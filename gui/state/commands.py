@@ -61,6 +61,8 @@ class Commands(dict[str, QAction]):
 
     def matching(self, pattern: str) -> list[QAction]:
         """For an identifier, or a pattern such as "tab.*"; in the order that they were added."""
+        if pattern in self:
+            return [self[pattern]]
         if actions := [action for name, action in self.items() if fnmatchcase(name, pattern)]:
             return actions
         raise KeyError(pattern)

@@ -26,7 +26,7 @@ def _formula(kernel: Kernel) -> str:
         values.append(
             f"{symbols.get(name, name)} = {value if isinstance(value, str) else show(value)}"
         )
-    return f"K(x, z) = {kernel.family.__doc__}\n{', '.join(values)}".strip()
+    return f"K(x, z) = {kernel.family.about}\n{', '.join(values)}".strip()
 
 
 class Page(Tab):

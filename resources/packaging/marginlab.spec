@@ -119,6 +119,7 @@ found = Analysis(
     hiddenimports=list(own_modules()),
     runtime_hooks=[str(HERE / "no_opengl.py")],
     excludes=UNUSED_MODULES.split(),
+    optimize=2,  # with no docstrings to rewrite, scipy is imported sooner
     datas=[
         *((str(ROOT / folder), f"marginlab/{folder}") for folder in ("resources", "docs")),
         (str(ROOT / "README.md"), "marginlab"),
