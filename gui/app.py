@@ -92,7 +92,7 @@ def report_exception(
 def open_window() -> MainWindow:
     """A window laid out as the last one was left."""
     window = MainWindow()
-    window.manners.layout.remember()
+    window.preferences.layout.remember()
     window.show()
     return window
 

@@ -17,8 +17,8 @@ from .menus.comparing import Comparing
 from .menus.editing import Editing
 from .menus.examples import FIRST_TITLE, Examples
 from .menus.galleries import Galleries
-from .menus.manners import Manners
 from .menus.overlays import Overlays
+from .menus.preferences import HelpAndPreferences
 from .menus.presenting import Presenting
 from .menus.search import add_search
 from .menus.teaching import Teaching
@@ -92,7 +92,7 @@ class MainWindow(QMainWindow):
         self.study = Study(space, commands)
         self.charts = Charts(space, commands, self.study)
         self.presenting = Presenting(space, commands, plot, self.study, self.tool_bar)
-        self.manners = Manners(space, commands, self.study, self.presenting)
+        self.preferences = HelpAndPreferences(space, commands, self.study, self.presenting)
         self.lessons = Player(space, commands, plot, notices, self.study)
         self.lessons.bared.connect(self.overlays.keep_bars_away)
         self.speaker = Speaker(commands, self.lessons)

@@ -16,8 +16,8 @@ from .engine.shortcut import shortcut
 from .engine.space import Space, State
 from .engine.warm_start import carried, is_near, start_newton
 from .engine.working_set import WHOLE, Recorder, Search
+from .methods import NEWTON, choose_method
 from .problem import Problem
-from .routes import NEWTON, choose_method
 from .solution import Optimum, Run, Solution, Status, Witness
 
 

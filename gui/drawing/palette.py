@@ -22,9 +22,9 @@ def class_colour(theme: Theme, code: int) -> str:
 
 def side_colours(theme: Theme, scene: Scene) -> tuple[str, str]:
     """Of the classes that are −1 and +1 in the problem that is shown."""
-    if len(scene.contrasts) == 1:
+    if len(scene.class_pairs) == 1:
         return theme.negative, theme.positive
-    pair = scene.contrast
+    pair = scene.class_pair
     negative = theme.muted if pair.negative is None else class_colour(theme, pair.negative)
     return negative, class_colour(theme, pair.positive)
 

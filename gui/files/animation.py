@@ -62,7 +62,7 @@ def _paint(painter: QPainter, still: Still, size: Size) -> None:
     if step := still.step:
         moved = tuple(move.row for move in step.moves)
         sketch = Sketch(None if step.flat else step.boundary, still.title, moved)
-    solution = still.solutions[still.scene.contrast]
+    solution = still.solutions[still.scene.class_pair]
     frame = Frame(still.scene, solution, sketch=sketch, solutions=still.solutions)
     canvas = Canvas(painter, solids.stage(box), LIGHT, False)
     if isinstance(still.solid, Lift):

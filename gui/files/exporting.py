@@ -74,7 +74,7 @@ class Exporting(QObject):
                     path,
                     fractions=frame.fractions,
                     decimal_comma=_decimal_comma(),
-                    machine=frame.machine,
+                    trained=frame.trained,
                 )
                 self._writing.start(job, path, len(frame.scene.data) <= MOST_POINTS_HERE, done)
 
@@ -89,7 +89,7 @@ class Exporting(QObject):
             what = counted(len(rows), "selected row" if several else "row")
             self._copied = f"Copied {what}{_lacking(frame)}."
             job = partial(
-                table_tsv, frame.scene, frame.optimum, rows, _decimal_comma(), frame.machine
+                table_tsv, frame.scene, frame.optimum, rows, _decimal_comma(), frame.trained
             )
             self._copy(job, len(rows) <= MOST_POINTS_HERE)
 

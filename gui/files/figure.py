@@ -31,8 +31,8 @@ from marginlab.solver import InputError, Solution
 from marginlab.solver.files.atomic import write_atomically
 from marginlab.solver.files.choosing import is_lopsided
 from marginlab.solver.scene.display import View
-from marginlab.solver.scene.posed import Solutions
 from marginlab.solver.scene.scene import Scene
+from marginlab.solver.scene.subproblem import Solutions
 
 Size = tuple[int, int]
 
@@ -48,7 +48,7 @@ log = logging.getLogger(__name__)
 def export_without_display(scene: Scene, solution: Solution, path: Path, size: Size | None) -> None:
     """The scene's other problems, of other classes and of its pins, are solved here."""
     cache, problems = Solutions(), scene.problems()
-    cache.keep(problems, {scene.contrast: solution})
+    cache.keep(problems, {scene.class_pair: solution})
     frame = Frame(scene, solution, solutions=cache.solve(problems))
     write_figure(frame, path, size or DEFAULT_SIZE)
 

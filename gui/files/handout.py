@@ -182,7 +182,7 @@ def _paint_picture(painter: QPainter, moment: Moment, box: QRectF, zoom: float) 
         if name:
             _paint_tab(painter, beat, name, area)
         else:
-            solution = moment.solutions[beat.scene.contrast]
+            solution = moment.solutions[beat.scene.class_pair]
             chosen = np.array(beat.selection, np.intp)
             frame = Frame(beat.scene, solution, selection=chosen, solutions=moment.solutions)
             paint_figure(painter, frame, area, highlights=True)

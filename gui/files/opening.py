@@ -252,7 +252,7 @@ class Opening(QObject):
 
 def _with_settings(scene: Scene, other: Scene) -> Scene:
     """With the other's margin, kernel and method, as far as they suit these points."""
-    plain = scene.but(model=other.model, contrast=scene.model.contrast, kernel=LINEAR)
+    plain = scene.but(model=other.model, class_pair=scene.model.class_pair, kernel=LINEAR)
     try:
         return plain.but(kernel=other.model.kernel)
     except InputError:  # Φ uses a feature that is not there

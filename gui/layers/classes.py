@@ -25,16 +25,19 @@ class ClassRegions(Layer):
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
         if not frame.overview or frame.solid:
             return []
-        if (machine := frame.machine) is None:
+        if (trained := frame.trained) is None:
             return [Key("solving…")] if frame.stale else []
         theme, viewport = canvas.theme, canvas.viewport
         width, height = viewport.rect.width(), viewport.rect.height()
-        cell = max(_CELL, (width * height * len(machine.contrasts) / _MOST_VALUES) ** 0.5)
+        cell = max(_CELL, (width * height * len(trained.class_pairs) / _MOST_VALUES) ** 0.5)
         cell /= 1 if canvas.on_screen else 3
         plane = None if frame.projection.whole else frame.projection
-        if (of := (machine.solutions, plane, viewport, cell)) != self._of:
+        if (of := (trained.solutions, plane, viewport, cell)) != self._of:
             size = int(width / cell) + 2, int(height / cell) + 2
-            self._of, self._found = of, regions(machine, frame.projection, viewport.view, *size)
+            self._of, self._found = (
+                of,
+                regions(trained, frame.projection, viewport.view, *size),
+            )
 
         pen = canvas.pen(theme.ink, 1.6)
         hatch = QBrush(theme.tint(theme.ink, 0.5), Qt.BrushStyle.BDiagPattern)

@@ -41,7 +41,7 @@ class Distance(Layer):
             return without_optimum(frame)
 
         def number(value: float, part: Part) -> str:
-            return frame.told(value, *[part] * bool(best))
+            return frame.number_text(value, *[part] * bool(best))
 
         colour = canvas.theme.ink if best else canvas.theme.accent
         pen, norm = canvas.pen(colour, 1.8), math.hypot(*line.weights)

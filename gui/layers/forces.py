@@ -40,15 +40,18 @@ class Forces(Layer):
             colour = canvas.side(frame.y[row])
             canvas.arrow(place, place + arrow, canvas.pen(colour, 3 if count <= 20 else 1.5))
             if count <= _MOST_LABELLED:
-                alpha = frame.told(show(best.alpha[row], frame.fractions), Part.ALPHA)
+                alpha = frame.number_text(show(best.alpha[row], frame.fractions), Part.ALPHA)
                 text = f"α{subscript(frame.number(row))} = {alpha}"
                 canvas.tag(place + arrow, text, colour, LARGE if count <= 4 else MEDIUM, away=3)
-        plus, minus = (frame.told(total, Part.ALPHA) for total in found.totals)
+        plus, minus = (frame.number_text(total, Part.ALPHA) for total in found.totals)
         some = [Key(f"{_MOST} of {count:,} pushes drawn")] if count > _MOST else []
         force, torque = math.hypot(*found.net_force), found.net_torque
         return [
             line_key(canvas, "push on the band, of strength α", canvas.pen(theme.muted, 3)),
             Key(f"Σα: {plus} from +1, {minus} from −1"),
-            Key(f"net force {frame.told(show(force))}, net torque {frame.told(show(torque))}"),
+            Key(
+                f"net force {frame.number_text(show(force))}, "
+                f"net torque {frame.number_text(show(torque))}"
+            ),
             *some,
         ]

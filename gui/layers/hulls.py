@@ -41,7 +41,7 @@ class ConvexHulls(Layer):
             return keys
         if frame.concealed:
             return keys + without_optimum(frame, "shortest segment")
-        colour, length = canvas.theme.good, frame.told(found.distance, Part.WIDTH)
+        colour, length = canvas.theme.good, frame.number_text(found.distance, Part.WIDTH)
         pen = canvas.pen(colour, 3.5)
         canvas.segments(found.bridge[0], found.bridge[1], pen)
         canvas.rings(found.bridge, 3.5, pen, colour)

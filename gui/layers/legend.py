@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF
 
+from marginlab.gui.drawing.cached_picture import Kept
 from marginlab.gui.drawing.canvas import Canvas
-from marginlab.gui.drawing.kept import Kept
 from marginlab.solver.scene.display import Display
 
 from .layer import Key

@@ -47,10 +47,10 @@ class LogisticLine(Layer):
         colour = series_colour(canvas.theme, 4)
         pen = dashed(canvas.pen(colour, 2.6), 2)
         canvas.level(f, 0, pen)
-        wrong = frame.told(f"{int((found.margins <= 0).sum()):,}")
+        wrong = frame.number_text(f"{int((found.margins <= 0).sum()):,}")
         tag_line(canvas, f, f"logistic: {wrong} wrong", colour)
         cut = "" if frame.projection.faithful(found.boundary) else " (a slice)"
         return [
             line_key(canvas, f"probability ½{cut}", pen),
-            Key(f"C = {show(frame.scene.model.C)}, ‖w‖ = {frame.told(found.norm)}"),
+            Key(f"C = {show(frame.scene.model.C)}, ‖w‖ = {frame.number_text(found.norm)}"),
         ]

@@ -57,11 +57,11 @@ def _paint(
         (gaps == 0, touching, fill),
     ):
         _ellipses(canvas, centres[shown & which], circles.radius, pen, inside)
-    radius = frame.told(circles.radius, *parts)
+    radius = frame.number_text(circles.radius, *parts)
     around = circles.radius * np.array([(0, 1), (0, -1), (1, 0), (-1, 0)])
     closest = centres[np.abs(gaps).argsort()[:3]]
     canvas.tag(closest[:, None] + around, f"radius {radius}", colour, LARGE, away=3)
-    over = frame.told(counted(circles.crossings, "circle"))
+    over = frame.number_text(counted(circles.crossings, "circle"))
     if circles.crossings:
         keys = [
             line_key(canvas, f"noise of radius 1/‖w‖ = {radius}", touching),

@@ -29,5 +29,5 @@ class YourFormula(Layer):
             line_key(canvas, "your f = ±1", thin),
         ]
         if (scored := score_own(frame.scene)) and scored.objective is not None:
-            keys.append(Key(f"your objective: {frame.told(scored.objective)}"))
+            keys.append(Key(f"your objective: {frame.number_text(scored.objective)}"))
         return keys

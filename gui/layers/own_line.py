@@ -116,7 +116,7 @@ def _name_sides(canvas: Canvas, line: Hyperplane) -> None:
 
 def _paint_verdict(canvas: Canvas, frame: Frame, line: Hyperplane, verdict: Verdict) -> list[Key]:
     theme, X = canvas.theme, frame.X
-    fill, number = faded(theme.accent, 0.16), frame.told
+    fill, number = faded(theme.accent, 0.16), frame.number_text
     if verdict.band and verdict.margin and verdict.width:
         canvas.between(line, *verdict.band, fill)
         margin = f"your margin {number(verdict.margin)}"
@@ -143,7 +143,7 @@ def _wrong(canvas: Canvas, at: QPointF, reach: float) -> None:
 
 
 def _beside_the_optimum(frame: Frame, verdict: Verdict) -> list[Key]:
-    number = frame.told
+    number = frame.number_text
     hard, best = frame.scene.model.hard, frame.optimum
     problem = frame.scene.problem()
     slack = "CΣξ" if problem.weights is None else "ΣCₙξₙ"

@@ -47,10 +47,10 @@ class PerceptronLines(Layer):
             colour = series_colour(canvas.theme, index)
             pen = dashed(canvas.pen(colour, 1.9), index)
             if found.converged and found.margin:
-                margin = frame.told(found.margin)
-                outcome = f"margin {margin}, {frame.told(counted(found.updates, 'update'))}"
+                margin = frame.number_text(found.margin)
+                outcome = f"margin {margin}, {frame.number_text(counted(found.updates, 'update'))}"
             else:
-                margin = f"{frame.told(f'{found.errors:,}')} wrong"
+                margin = f"{frame.number_text(f'{found.errors:,}')} wrong"
                 outcome = f"{margin}, cut off at update {found.updates:,}"
             canvas.level(found.line, 0, pen)
             tag_line(canvas, found.line, f"{letter} {margin}", colour, MEDIUM)
@@ -65,7 +65,7 @@ def _paint_fattest(canvas: Canvas, frame: Frame, hulls: Hulls) -> list[Key]:
     if frame.concealed or fattest is None or fattest.w is None or fattest.margin is None:
         return without_optimum(frame, "fattest line")
     line, colour = Hyperplane(fattest.w, fattest.b), canvas.theme.ink
-    pen, margin = canvas.pen(colour, 2.4), frame.told(fattest.margin, Part.WIDTH)
+    pen, margin = canvas.pen(colour, 2.4), frame.number_text(fattest.margin, Part.WIDTH)
     if not frame.scene.model.hard:  # the boundary on show may be another line
         colour = canvas.theme.muted
         canvas.level(line, 0, pen := canvas.pen(colour, 4))

@@ -11,8 +11,8 @@ from marginlab.gui.jobs.background import Job
 from marginlab.gui.state.frame import Frame
 from marginlab.solver import Solution
 from marginlab.solver.basics.arrays import Mask
-from marginlab.solver.learning.machine import Machine, truth_of
-from marginlab.solver.scene.data import UNLABELLED, Contrast, Data, Use
+from marginlab.solver.learning.trained_model import TrainedModel, truth_of
+from marginlab.solver.scene.data import UNLABELLED, ClassPair, Data, Use
 from marginlab.solver.scene.model import MAX_CLASSES, Model
 from marginlab.solver.scene.parts import Part, points_of_class
 
@@ -38,12 +38,12 @@ def styles_of(frame: Frame) -> Styles:
         styles[styles == UNLABELLED] = _OUTSIDER
         styles[data.uses == Use.TEST] |= HOLLOW
         if not frame.overview:
-            styles[data.signs(scene.contrast) == 0] |= FAINT
-        styles[data.uses == Use.QUERY] = -1
+            styles[data.signs(scene.class_pair) == 0] |= FAINT
+        styles[data.uses == Use.NEW_POINT] = -1
     if optimum := frame.drawn:
         styles[rows] += answer_marks(optimum, scene.display)
-    elif frame.overview and frame.machine and frame.shows(Part.RINGS) and not _too_many(frame):
-        styles[frame.machine.support] += PLAIN_RING
+    elif frame.overview and frame.trained and frame.shows(Part.RINGS) and not _too_many(frame):
+        styles[frame.trained.support] += PLAIN_RING
     if frame.hidden is not None:
         styles[frame.hidden] = -1
     return styles
@@ -51,16 +51,16 @@ def styles_of(frame: Frame) -> Styles:
 
 def _too_many(frame: Frame) -> bool:
     """Ten classes make nearly every point a support vector, and the rings would hide them all."""
-    return bool(frame.overview and frame.machine and frame.machine.support.sum() > _MOST_RINGED)
+    return bool(frame.overview and frame.trained and frame.trained.support.sum() > _MOST_RINGED)
 
 
 def _wrong(data: Data, model: Model, *solutions: Solution) -> Mask:
-    contrasts = model.contrasts(len(data.classes))
-    return Machine(data, model, dict(zip(contrasts, solutions, strict=True))).wrong
+    class_pairs = model.class_pairs(len(data.classes))
+    return TrainedModel(data, model, dict(zip(class_pairs, solutions, strict=True))).wrong
 
 
-def _wrong_in_pair(data: Data, model: Model, contrast: Contrast, solution: Solution) -> Mask:
-    return _wrong(data, replace(model, contrast=contrast), solution)
+def _wrong_in_pair(data: Data, model: Model, class_pair: ClassPair, solution: Solution) -> Mask:
+    return _wrong(data, replace(model, class_pair=class_pair), solution)
 
 
 class Points(Layer):
@@ -70,11 +70,13 @@ class Points(Layer):
     def job(self, frame: Frame) -> Job | None:
         """Finds the errors that no one solution knows: of test points, and of a vote."""
         scene = frame.scene
-        if frame.overview and (machine := frame.machine):
-            solutions = (machine.solutions[contrast] for contrast in machine.contrasts)
+        if frame.overview and (trained := frame.trained):
+            solutions = (trained.solutions[class_pair] for class_pair in trained.class_pairs)
             return partial(_wrong, scene.data, scene.model, *solutions)
         if frame.drawn and frame.solution and (scene.data.uses == Use.TEST).any():
-            return partial(_wrong_in_pair, scene.data, scene.model, scene.contrast, frame.solution)
+            return partial(
+                _wrong_in_pair, scene.data, scene.model, scene.class_pair, frame.solution
+            )
         return None
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
@@ -102,8 +104,8 @@ def _class_keys(canvas: Canvas, frame: Frame) -> list[Key]:
         part = "" if code is None else points_of_class(code)
         return Key(text, lambda at: small.draw(canvas.painter, at, style), part)
 
-    pair, names = scene.contrast, scene.names
-    if len(scene.contrasts) == 1:
+    pair, names = scene.class_pair, scene.names
+    if len(scene.class_pairs) == 1:
         keys = [key(names.of_class(1), 1, pair.positive), key(names.of_class(-1), 0, pair.negative)]
         if len(scene.data.classes) > 2 and pair.negative is not None:
             keys.append(key("other classes", _OUTSIDER, None))
@@ -121,7 +123,7 @@ def _class_keys(canvas: Canvas, frame: Frame) -> list[Key]:
 
 def _mark_keys(canvas: Canvas, frame: Frame, styles: Styles) -> list[Key]:
     small, s, optimum = Marker(canvas.theme, 5.5 * canvas.scale), canvas.scale, frame.drawn
-    if not (optimum or (frame.overview and frame.machine)):
+    if not (optimum or (frame.overview and frame.trained)):
         return []
 
     def ring(bounded: bool, at: QPointF) -> None:

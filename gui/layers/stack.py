@@ -11,15 +11,15 @@ from .hulls import ConvexHulls
 from .ink import Ink
 from .layer import Layer
 from .logistic import LogisticLine
+from .new_points import NewPoints, PredictionTerms
 from .noise import NoiseCircles
 from .numbers import PointNumbers
 from .own_formula import YourFormula
 from .own_line import YourLine
 from .perceptron import PerceptronLines
-from .pins import Pins
 from .points import Highlights, Points
-from .query import Queries, QuerySum
 from .robustness import Jitter
+from .saved_boundaries import SavedBoundaries
 from .slack import Slack
 from .support_only import SupportOnly
 from .without import Without
@@ -39,14 +39,14 @@ LAYERS: list[type[Layer]] = [
     Slack,
     PerceptronLines,
     LogisticLine,
-    Pins,
+    SavedBoundaries,
     BoundaryLines,
     YourFormula,
     YourLine,
     SketchLines,
-    QuerySum,
+    PredictionTerms,
     Points,
-    Queries,
+    NewPoints,
     Without,
     PointNumbers,
     Forces,

@@ -23,6 +23,7 @@ class SupportOnly(Layer):
             return without_optimum(frame)
         return [
             Key(
-                f"{frame.told(counted(int(hidden.sum()), 'point'), Part.SUPPORT)} with α = 0 hidden"
+                f"{frame.number_text(counted(int(hidden.sum()), 'point'), Part.SUPPORT)} "
+                "with α = 0 hidden"
             )
         ]

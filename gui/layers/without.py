@@ -10,7 +10,7 @@ from marginlab.gui.state.frame import Frame
 from marginlab.solver.basics.arrays import Rows
 from marginlab.solver.basics.numbers import counted
 from marginlab.solver.scene.parts import Part
-from marginlab.solver.scene.posed import Posed
+from marginlab.solver.scene.subproblem import Subproblem
 from marginlab.solver.solution import Solution, Status
 from marginlab.solver.study.removal import Removal, strongest, without
 
@@ -33,8 +33,8 @@ def _gone(frame: Frame) -> Rows:
     return strongest(best) if best and not len(points) else points
 
 
-def _removal(solution: Solution, posed: Posed, points: Rows) -> Removal:
-    rest = replace(posed, data=posed.data.without(posed.training.rows[points]))
+def _removal(solution: Solution, subproblem: Subproblem, points: Rows) -> Removal:
+    rest = replace(subproblem, data=subproblem.data.without(subproblem.training.rows[points]))
     return without(solution, points, rest.problem())  # balanced weights change with the counts
 
 
@@ -48,7 +48,7 @@ class Without(Layer):
     def job(self, frame: Frame) -> Job | None:
         if frame.concealed or not frame.solution or not len(points := _gone(frame)):
             return None
-        return partial(_removal, frame.solution, frame.scene.posed, points)
+        return partial(_removal, frame.solution, frame.scene.subproblem, points)
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
         if frame.concealed or frame.solution is None:
@@ -73,10 +73,12 @@ def _paint_ghost(canvas: Canvas, frame: Frame, removal: Removal) -> list[Key]:
     if not removal.moved:
         outcome = "the boundary stays put"
     elif removal.w_change is not None and removal.b_change and not removal.w_change.any():
-        outcome = f"w stays, b moves by {frame.told(removal.b_change, Part.B)}"
+        outcome = f"w stays, b moves by {frame.number_text(removal.b_change, Part.B)}"
     else:
         margins = (frame.optimum.margin if frame.optimum else None, ghost.margin)
-        outcome = "margin " + " → ".join(frame.told(each, Part.WIDTH) for each in margins if each)
+        outcome = "margin " + " → ".join(
+            frame.number_text(each, Part.WIDTH) for each in margins if each
+        )
     shown = frame.optimum if frame.optimum and not removal.moved else ghost
     if (f := frame.projection.seen(shown.boundary)) is None:
         return [Key(outcome), Key("choose two features to see the ghost")]

@@ -14,8 +14,8 @@ from marginlab.gui.state.frame import Frame
 from marginlab.solver import InputError
 from marginlab.solver.basics.watch import Cancelled, watching
 from marginlab.solver.lessons.stage import between
-from marginlab.solver.scene.posed import Solutions
 from marginlab.solver.scene.scene import Scene
+from marginlab.solver.scene.subproblem import Solutions
 
 from .cover import lay_over
 
@@ -80,7 +80,7 @@ class Motion(QObject):
             self.stop()
             return
         selection = self.document.selection
-        frame = Frame(scene, solved[scene.contrast], selection=selection, solutions=solved)
+        frame = Frame(scene, solved[scene.class_pair], selection=selection, solutions=solved)
         self.picture.show_frame(frame, scene.display.view or self._plot.view)
 
     def _follow_edit(self) -> None:

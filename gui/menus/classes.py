@@ -81,7 +81,7 @@ class Classes:
 
     def _refresh(self) -> None:
         scene, theme = self.document.scene, self.document.appearance.theme
-        names, several = scene.data.classes, len(scene.contrasts) > 1
+        names, several = scene.data.classes, len(scene.class_pairs) > 1
         self.plot.code = code = min(self.plot.code, len(names) - 1 if several else POSITIVE)
         self.given.menuAction().setEnabled(len(self.document.selection) > 0)
         if (shown := (names, several, code, theme)) == self._shown:

@@ -8,8 +8,8 @@ from marginlab.gui.desktop.dialogs import Form
 from marginlab.gui.state.commands import Commands, add_item
 from marginlab.gui.state.document import Notice
 from marginlab.gui.state.workspace import Workspace
-from marginlab.solver.scene import pins
-from marginlab.solver.scene.scene import Pin
+from marginlab.solver.scene import saved_boundaries
+from marginlab.solver.scene.scene import SavedBoundary
 
 from .classes import as_item
 
@@ -41,8 +41,9 @@ class Comparing:
             document.complain("Reveal the optimum before you keep it.")
         elif frame.solution and not frame.optimum:
             document.complain("There is no boundary to keep.")
-        elif document.edit("Keep boundary", pins.pinned):
-            text = f"Kept “{document.scene.pins[-1].label}”. Now change a setting or a point."
+        elif document.edit("Keep boundary", saved_boundaries.with_saved_boundary):
+            label = document.scene.saved_boundaries[-1].label
+            text = f"Kept “{label}”. Now change a setting or a point."
             if document.scene.display.side_by_side:
                 document.tell(text)
             else:
@@ -54,27 +55,33 @@ class Comparing:
         self.document.edit("Side by side", lambda scene: scene.but(side_by_side=on))
 
     def _clear(self) -> None:
-        self.document.edit("Forget kept boundaries", lambda scene: scene.but(pins=()))
+        self.document.edit("Forget kept boundaries", lambda scene: scene.but(saved_boundaries=()))
 
     def _fill(self) -> None:
         self.list.clear()
         for old in self.list.findChildren(QMenu):
             old.deleteLater()
         edit = self.document.edit
-        for pin in self.document.scene.pins:
-            menu = self.list.addMenu(as_item(pin.label))
-            back, forget = partial(pins.restored, pin=pin), partial(pins.unpinned, label=pin.label)
+        for saved in self.document.scene.saved_boundaries:
+            menu = self.list.addMenu(as_item(saved.label))
+            back, forget = (
+                partial(saved_boundaries.restored, saved=saved),
+                partial(saved_boundaries.without_saved_boundary, label=saved.label),
+            )
             add_item(menu, "&Go Back to It", partial(edit, "Go back", back))
-            add_item(menu, "&Rename…", partial(self._rename, pin))
+            add_item(menu, "&Rename…", partial(self._rename, saved))
             add_item(menu, "&Forget", partial(edit, "Forget boundary", forget))
 
-    def _rename(self, pin: Pin) -> None:
+    def _rename(self, saved: SavedBoundary) -> None:
         def rename() -> None:
             self.document.edit(
-                "Rename", partial(pins.relabelled, label=pin.label, new=field.text())
+                "Rename", partial(saved_boundaries.relabelled, label=saved.label, new=field.text())
             )
 
-        form, field = Form(self.window, "Rename"), QLineEdit(pin.label, maxLength=pins.MAX_LABEL)
+        form, field = (
+            Form(self.window, "Rename"),
+            QLineEdit(saved.label, maxLength=saved_boundaries.MAX_LABEL),
+        )
         field.setMinimumWidth(260)
         field.selectAll()
         form.add("&Label", field, "What the kept boundary is called on the plot")
@@ -84,4 +91,4 @@ class Comparing:
         scene = self.document.scene
         self.side_by_side.setChecked(scene.display.side_by_side)
         for action in (self.side_by_side, self.list.menuAction(), self.clear):
-            action.setEnabled(bool(scene.pins))
+            action.setEnabled(bool(scene.saved_boundaries))

@@ -14,7 +14,7 @@ from marginlab.solver.scene.data import UNLABELLED, Use
 from marginlab.solver.scene.display import Display
 from marginlab.solver.scene.parts import ANSWER, PICTURE, VALUES, Part
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.study.query import typed_point
+from marginlab.solver.study.new_points import typed_point
 
 _TITLES = {
     Part.BOUNDARY: "Boundary",
@@ -40,7 +40,7 @@ _TITLES = {
     Part.Y: "Labels in the Table",
     Part.POINT_NUMBERS: "Point Numbers",
     Part.GRID: "Grid",
-    Part.PINS: "Kept Boundaries",
+    Part.SAVED_BOUNDARIES: "Kept Boundaries",
     Part.INK: "Pen and Text",
 }
 _IN_TURN = (
@@ -73,7 +73,7 @@ class Teaching:
             switch = partial(lambda part, on: self._show(on, part), part)
             self.parts[part] = add(f"show.{kind}.{part}", title, switch, checkable=True)
         tip = "Ask for f and the class at a point that does not train"
-        add("query.type", "Type a Quer&y Point…", self._ask_query, "Shift+Q", tip=tip)
+        add("query.type", "Type a Quer&y Point…", self._ask_new_point, "Shift+Q", tip=tip)
         tip = "Erase every stroke of the pen and every text label"
         self.wipe = add("ink.erase", "&Erase Pen and Text", self._wipe, "E", tip=tip)
         self._shown: Display | None = None
@@ -92,7 +92,7 @@ class Teaching:
     def _wipe(self) -> None:
         self.document.edit("Erase", lambda scene: scene.but(strokes=(), notes=()))
 
-    def _ask_query(self) -> None:
+    def _ask_new_point(self) -> None:
         features = self.document.scene.data.features
         form, field, problem = Form(self.window, "Query Point"), QLineEdit(), plain_label(wrap=True)
         field.setPlaceholderText(", ".join(features[:20]))
@@ -110,12 +110,12 @@ class Teaching:
 
         field.textChanged.connect(check)
         check()
-        form.ask(lambda: self._add_query(field.text()))
+        form.ask(lambda: self._add_new_point(field.text()))
 
-    def _add_query(self, text: str) -> None:
+    def _add_new_point(self, text: str) -> None:
         def change(scene: Scene) -> Scene:
             point = typed_point(text, len(scene.data.features))
-            return scene.but(data=scene.data.added(point, UNLABELLED, Use.QUERY))
+            return scene.but(data=scene.data.added(point, UNLABELLED, Use.NEW_POINT))
 
         if self.document.edit("Add query", change):
             self.plot.mention_if_unseen(len(self.document.scene.data) - 1)

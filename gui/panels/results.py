@@ -9,11 +9,11 @@ from marginlab.gui.look.figures import Figures
 from marginlab.gui.look.widgets import Fold, described, plain_label
 from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import Frame
-from marginlab.solver.learning.machine import Machine
-from marginlab.solver.scene.parts import UNTOLD, Part
+from marginlab.solver.learning.trained_model import TrainedModel
+from marginlab.solver.scene.parts import HIDDEN_NUMBER, Part
 from marginlab.solver.solution import Status
 from marginlab.solver.text import report
-from marginlab.solver.text.figures import Figure, figures, machine_figures, weights_by_name
+from marginlab.solver.text.figures import Figure, figures, trained_model_figures, weights_by_name
 from marginlab.solver.text.remedies import WayOut, ways_around, ways_out
 
 from .answer import LARGE, AnswerCard
@@ -80,14 +80,14 @@ class ResultsPanel(QWidget):
     def _show_numbers(self, frame: Frame) -> None:
         solution, scene = frame.solution if frame.optimum else None, frame.scene
         shown = self.shown = figures(solution, frame.fractions, scene.display) if solution else {}
-        if machine := frame.machine:
-            shown |= machine_figures(machine, scene.display)
+        if trained := frame.trained:
+            shown |= trained_model_figures(trained, scene.display)
         self.card.exact.setChecked(bool(frame.fractions))
         if solution is None and (
             self.document.solving.busy or not scene.display.shows(Part.STATUS)
         ):
             # The card keeps its place, so that nothing jumps and nothing is given away.
-            blank = "…" if self.document.solving.busy else UNTOLD
+            blank = "…" if self.document.solving.busy else HIDDEN_NUMBER
             for rows in (self.figures, self.weights, self.details):
                 rows.show_rows([(label, blank) for label, _ in rows.rows])
             self.card.show_figures(
@@ -134,11 +134,11 @@ class ResultsPanel(QWidget):
         if solution.optimum and not scene.display.shows(Part.W, Part.ERRORS, Part.XI):
             return "Optimal.", theme.good, []
         sentence = report.status_sentence(solution, scene.names, frame.fractions)
-        if len(scene.contrasts) > 1 and all(c in frame.solutions for c in scene.contrasts):
-            machine = Machine(scene.data, scene.model, frame.solutions)
-            solution = machine.failed or solution
-            sentence = report.machine_sentence(scene, machine, frame.fractions)
-            if not machine.failed and machine.optima:
+        if len(scene.class_pairs) > 1 and all(c in frame.solutions for c in scene.class_pairs):
+            trained = TrainedModel(scene.data, scene.model, frame.solutions)
+            solution = trained.failed or solution
+            sentence = report.trained_model_sentence(scene, trained, frame.fractions)
+            if not trained.failed and trained.optima:
                 names = scene.names
                 sentence += f" These numbers are for “{names.positive}” against “{names.negative}”."
         colours = {Status.OPTIMAL: theme.good, Status.NEEDS_BOTH_CLASSES: theme.ink}

@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QFormLayout, QWidget
 
 from marginlab.gui.look.widgets import Choice, Picker
 from marginlab.gui.state.document import Document
-from marginlab.solver.routes import METHODS, TITLES
+from marginlab.solver.methods import METHODS, TITLES
 from marginlab.solver.scene.model import SCHEMES
 from marginlab.solver.scene.scene import Scene
 
@@ -81,8 +81,8 @@ class SettingsPanel(QWidget):
     def _choose_scheme(self) -> None:
         def change(scene: Scene) -> Scene:
             if scheme := self.scheme.currentData():
-                return scene.but(multiclass=scheme, contrast=None)
-            return scene.but(contrast=scene.contrast)
+                return scene.but(multiclass=scheme, class_pair=None)
+            return scene.but(class_pair=scene.class_pair)
 
         if not self.document.edit("Choose the classes", change):
             self._show_schemes()
@@ -120,4 +120,4 @@ class SettingsPanel(QWidget):
                 self.scheme.addItem(title.capitalize(), name)
             self.scheme.addItem(f"Only {scene.names.positive} against {scene.names.negative}")
             row = self.scheme.findData(scene.model.multiclass)
-            self.scheme.setCurrentIndex(len(SCHEMES) if scene.model.contrast else row)
+            self.scheme.setCurrentIndex(len(SCHEMES) if scene.model.class_pair else row)

@@ -29,8 +29,8 @@ from marginlab.solver.scene.scene import Scene
 from marginlab.solver.text.labels import label_text
 from marginlab.solver.text.table import PARTS, Key, Kind, Table
 
+from .cell_editor import CellEditor
 from .table_model import LEFT_ALIGNED, PointsModel
-from .typist import Typist
 
 _DIGITS = {Kind.NUMBER: 4, Kind.Y: 4, Kind.GIVEN: 4, Kind.SUPPORT: 15.5, Kind.ROLE: 25}
 """A column's least width, in digits. Fitting them to their contents would read every row."""
@@ -48,7 +48,7 @@ class PointsTable(QTableView):
         self.points = PointsModel(document)
         self._syncing = False
         self._selection, self._origin = document.selection, document.origin
-        self.typist = Typist(self, self.points)
+        self.cell_editor = CellEditor(self, self.points)
         self.setModel(self.points)
         self.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
         self.doubleClicked.connect(self._type)
@@ -111,18 +111,18 @@ class PointsTable(QTableView):
     def add_row(self, code: int) -> None:
         """Start typing new points, of this class until another is typed."""
         self.setFocus()  # finishes the cell that is being typed
-        self.typist.begin(None, label=label_text(self.document.scene, code))
+        self.cell_editor.begin(None, label=label_text(self.document.scene, code))
 
     def _type(self) -> None:
         index = self.currentIndex()
         if self._editable() and index.row() < self.points.table.size:
-            self.typist.begin(
+            self.cell_editor.begin(
                 int(self.points.order[index.row()]), self.points.editable.index(index.column())
             )
 
     def scrollContentsBy(self, dx: int, dy: int) -> None:
         super().scrollContentsBy(dx, dy)
-        self.typist.follow()
+        self.cell_editor.follow()
 
     def sizeHint(self) -> QSize:
         return QSize(600, 7 * (self.fontMetrics().height() + 8))
@@ -159,13 +159,13 @@ class PointsTable(QTableView):
         with QSignalBlocker(header):
             header.setSortIndicator(self.points.sorted_by, header.sortIndicatorOrder())
         self.verticalHeader().setDefaultSectionSize(metrics.height() + 8)
-        self.typist.follow()
+        self.cell_editor.follow()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         """Qt's own painting calls Python ten times for each cell, which is too slow for a drag."""
         document, theme, table = self.document, self.document.appearance.theme, self.points.table
         support = flags.values if (flags := table.find(Kind.SUPPORT)) else None
-        y, columns = table.scene.data.signs(table.scene.contrast), self.points.columns
+        y, columns = table.scene.data.signs(table.scene.class_pair), self.points.columns
         end = self.columnAt(self.viewport().width() - 1)
         seen = range(max(self.columnAt(0), 0), end + 1 if end >= 0 else len(columns))
         spans = {
@@ -283,13 +283,13 @@ class PointsTable(QTableView):
         return bool(self.points.flags(self.currentIndex()) & Qt.ItemFlag.ItemIsEditable)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if self.typist.hasFocus():  # a key that it had no use for
+        if self.cell_editor.hasFocus():  # a key that it had no use for
             return
         if event.key() in (*ENTER, Qt.Key.Key_F2):
             self._type()
         elif self._editable() and event.text().strip() and event.text().isprintable():
             self._type()
-            self.typist.insert(event.text())
+            self.cell_editor.insert(event.text())
         else:
             super().keyPressEvent(event)
 

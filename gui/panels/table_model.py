@@ -56,7 +56,7 @@ class PointsModel(QAbstractTableModel):
 
     def _current(self) -> tuple[Table, list[Column]]:
         frame = self.document.frame()
-        table = Table(frame.scene, frame.optimum, frame.machine, score_own(frame.scene))
+        table = Table(frame.scene, frame.optimum, frame.trained, score_own(frame.scene))
         table.hide(frame.scene.display)
         many = len(frame.scene.data.features) > _MOST_FEATURES_FIRST
         return table, sorted(table.columns, key=lambda c: many and c.kind == Kind.FEATURE)
@@ -180,7 +180,7 @@ class PointsModel(QAbstractTableModel):
     def add(self, cells: list[str], label: str) -> bool:
         def change(scene: Scene) -> Scene:
             code = parse_label(scene, label)
-            use = Use.QUERY if code == UNLABELLED else Use.TRAINING
+            use = Use.NEW_POINT if code == UNLABELLED else Use.TRAINING
             return scene.but(data=scene.data.added([*map(parse_number, cells)], code, use))
 
         if added := self.document.edit("Type a point", change):

@@ -57,15 +57,19 @@ class Choices(QWidget):
         self.document.edit("Choose the view", lambda s: s.but(axes=tuple(axes), solid=False))
 
     def _choose_pair(self, index: int) -> None:
-        pair = [None, *self.document.scene.contrasts][index]
+        pair = [None, *self.document.scene.class_pairs][index]
         self.document.edit("Choose the classes", lambda scene: scene.but(shown=pair))
 
     def follow(self, scene: Scene) -> bool:
         """Returns whether there is anything to choose."""
-        data, contrasts, solid = scene.data, scene.contrasts, is_solid(scene.data, scene.display)
+        data, class_pairs, solid = (
+            scene.data,
+            scene.class_pairs,
+            is_solid(scene.data, scene.display),
+        )
         axes, pair = None if solid else scene.display.axes, scene.display.shown
-        deep, several, overview = len(data.features) > 2, len(contrasts) > 1, is_overview(scene)
-        shown = (data.features, data.classes, axes, solid, contrasts, pair, self.font())
+        deep, several, overview = len(data.features) > 2, len(class_pairs) > 1, is_overview(scene)
+        shown = (data.features, data.classes, axes, solid, class_pairs, pair, self.font())
         if shown != self._shown:
             self._shown = shown
             views = _views(scene)
@@ -73,8 +77,10 @@ class Choices(QWidget):
             self._fill(self.across, deep, [*views, *data.features], index)
             self._fill(self.up, deep and bool(axes), list(data.features), axes[1] if axes else 0)
             names = dict[int | None, str](enumerate(data.classes)) | {None: THE_REST}
-            pairs = [f"{names[each.positive]} against {names[each.negative]}" for each in contrasts]
-            index = 0 if overview else contrasts.index(scene.contrast) + 1
+            pairs = [
+                f"{names[each.positive]} against {names[each.negative]}" for each in class_pairs
+            ]
+            index = 0 if overview else class_pairs.index(scene.class_pair) + 1
             self._fill(self.pair, several, ["All", *pairs], index)
             self.setVisible(deep or several)
         return deep or several

@@ -48,7 +48,7 @@ def remarks_on(frame: Frame, view: View) -> tuple[str, ...]:
     solution = None if frame.overview else frame.solution or frame.stale
     optimum, projection = solution.optimum if solution else None, frame.projection
     remark = projection.remark(optimum.boundary if optimum else None)
-    if remark and not (frame.solid or optimum or frame.machine or frame.scene.pins):
+    if remark and not (frame.solid or optimum or frame.trained or frame.scene.saved_boundaries):
         remark = f"A projection of {len(frame.scene.data.features):,} features."
     if not (view.equal_aspect or projection.turns or _is_upright(frame)):
         unequal = "Unequal axes" if remark else "Unequal axes: angles and distances are distorted"

@@ -79,7 +79,12 @@ class LayeredPlot(Axes):
 
     def _surround_of(self, frame: Frame) -> _Surround:
         scene = frame.scene
-        listed = (scene.display.overlays, scene.data.classes, len(scene.pins), panels_of(scene))
+        listed = (
+            scene.display.overlays,
+            scene.data.classes,
+            len(scene.saved_boundaries),
+            panels_of(scene),
+        )
         remarks = remarks_on(frame, self.view)
         legend = frame.shows(Part.LEGEND)
         return _Surround(frame.projection.names, remarks, legend, panels_of(scene), listed)

@@ -6,22 +6,22 @@ from functools import partial
 
 from PySide6.QtCore import QMarginsF, QRectF
 
+from marginlab.gui.drawing.cached_picture import Kept
 from marginlab.gui.drawing.canvas import NO_BRUSH, Canvas
-from marginlab.gui.drawing.kept import Kept
 from marginlab.gui.drawing.palette import side_colours
 from marginlab.gui.drawing.viewport import Viewport
 from marginlab.gui.layers.boundary import BoundaryLines, Regions
 from marginlab.gui.layers.box import Box
 from marginlab.gui.layers.grid import Grid
 from marginlab.gui.layers.layer import Layer
-from marginlab.gui.layers.pins import numbers_of, pin_colour
 from marginlab.gui.layers.points import Points
+from marginlab.gui.layers.saved_boundaries import numbers_of, saved_boundary_colour
 from marginlab.gui.layers.slack import Slack
 from marginlab.gui.state.frame import Frame
 from marginlab.solver.scene.display import View
 from marginlab.solver.scene.parts import Part
-from marginlab.solver.scene.pins import label_of
-from marginlab.solver.scene.scene import MAX_PINS, Scene
+from marginlab.solver.scene.saved_boundaries import label_of
+from marginlab.solver.scene.scene import MAX_SAVED_BOUNDARIES, Scene
 
 from .framing import first_view
 
@@ -30,14 +30,18 @@ _ROOMY = 340  # the side of a panel below which its markers shrink
 
 
 def panels_of(scene: Scene) -> int:
-    return len(scene.pins) if scene.display.side_by_side and scene.display.shows(Part.PINS) else 0
+    return (
+        len(scene.saved_boundaries)
+        if scene.display.side_by_side and scene.display.shows(Part.SAVED_BOUNDARIES)
+        else 0
+    )
 
 
 class Panels:
     def __init__(self) -> None:
         self.cells: list[QRectF] = []
         """Each with its title. The live plot's is the first."""
-        self._kept = [Kept() for _ in range(MAX_PINS)]
+        self._kept = [Kept() for _ in range(MAX_SAVED_BOUNDARIES)]
 
     def lay_out(self, room: QRectF, margins: QMarginsF, count: int, scale: float) -> QRectF:
         """Returns the room that is left for the live plot and its axes."""
@@ -62,19 +66,26 @@ class Panels:
         scene = frame.scene
         now = "" if frame.overview or frame.concealed else numbers_of(scene, frame.solution, frame)
         titles = [(f"Now: {label_of(scene)}", now, canvas.theme.ink)]
-        for index, (pin, cell) in enumerate(zip(scene.pins, self.cells[1:], strict=False)):
-            solution, display = frame.solutions.get(pin.label), scene.display
+        for index, (saved, cell) in enumerate(
+            zip(scene.saved_boundaries, self.cells[1:], strict=False)
+        ):
+            solution, display = frame.solutions.get(saved.label), scene.display
             seen = {name: getattr(display, name) for name in ("hidden", "axes", "solid", "pose")}
-            kept = Frame(pin.scene.but(**seen), solution)
+            kept = Frame(saved.scene.but(**seen), solution)
             # Distances along w can be compared only within one feature space.
             apart = kept.projection.turns and not kept.solid
-            apart = apart and pin.scene.model.kernel != scene.model.kernel
-            title, colour = pin.label + " (its own scale)" * apart, pin_colour(canvas, frame, index)
-            titles.append((title, numbers_of(pin.scene, solution, frame), colour))
+            apart = apart and saved.scene.model.kernel != scene.model.kernel
+            title, colour = (
+                saved.label + " (its own scale)" * apart,
+                saved_boundary_colour(canvas, frame, index),
+            )
+            titles.append((title, numbers_of(saved.scene, solution, frame), colour))
             box = cell.adjusted(0, round(_TITLE * canvas.scale), 0, 0)
             shown = first_view(kept) if apart else view
             draw = partial(_paint, canvas, kept, shown, box)
-            self._kept[index].paint(canvas, box.toRect(), (pin.scene, solution, shown, seen), draw)
+            self._kept[index].paint(
+                canvas, box.toRect(), (saved.scene, solution, shown, seen), draw
+            )
         for cell, (title, numbers, colour) in zip(self.cells, titles, strict=False):
             line = QRectF(cell.left(), cell.top(), cell.width(), 18 * canvas.scale)
             canvas.fitted_text(line, title, colour, 15, bold=True)

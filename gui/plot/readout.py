@@ -19,8 +19,8 @@ def readout(frame: Frame, place: Floats) -> str:
     if frame.f and math.isfinite(f := float(frame.f(place[None])[0])):
         words += [f"f(x) = {show_fixed(f)}"] * frame.shows(Part.F)
         words.append(f"predicts {frame.scene.names.of_class(f) if f else 'neither class'}")
-    elif frame.overview and (machine := frame.machine):
-        verdict = machine.predict(projection.lifted(place[None]))
-        name = machine.classes[verdict.classes[0]]
+    elif frame.overview and (trained := frame.trained):
+        verdict = trained.predict(projection.lifted(place[None]))
+        name = trained.classes[verdict.classes[0]]
         words.append(f"a tie, given to {name}" if verdict.tied[0] else f"predicts {name}")
     return "    ".join(words)

@@ -23,7 +23,7 @@ class Tool(Enum):
         "Drag to spray points, right-drag for the other class.",
     )
     PAN = ("Pa&n", "H", _CURSOR.OpenHandCursor, "Drag to move the view, scroll to zoom.")
-    QUERY = (
+    NEW_POINT = (
         "&Query Point",
         "Q",
         _CURSOR.CrossCursor,
@@ -54,4 +54,4 @@ class Tool(Enum):
 
     @property
     def holds_points(self) -> bool:
-        return self in (Tool.POINT, Tool.QUERY, Tool.POINTER)
+        return self in (Tool.POINT, Tool.NEW_POINT, Tool.POINTER)

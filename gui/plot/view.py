@@ -43,7 +43,7 @@ def _plane_of(scene: Scene) -> object:
     """When this changes, the view that the user had means nothing any more."""
     d, display = len(scene.data.features), scene.display
     solid = is_solid(scene.data, display)
-    return d if d <= 2 else (d, solid or display.axes or (is_overview(scene), scene.contrast))
+    return d if d <= 2 else (d, solid or display.axes or (is_overview(scene), scene.class_pair))
 
 
 class PlotView(PointsPlot):
@@ -163,8 +163,8 @@ class PlotView(PointsPlot):
     def added(self, scene: Scene, pixels: Floats, left: bool) -> Scene:
         places = self._place_pixels(np.reshape(pixels, (-1, 2)))
         points = self.frame().projection.lifted(places)
-        if self.tool is Tool.QUERY:
-            return scene.but(data=scene.data.added(points, UNLABELLED, Use.QUERY))
+        if self.tool is Tool.NEW_POINT:
+            return scene.but(data=scene.data.added(points, UNLABELLED, Use.NEW_POINT))
         return scene.added(points, self.class_for(left))
 
     # The mouse
@@ -227,7 +227,7 @@ class PlotView(PointsPlot):
         return rows, points_for
 
     def click_empty(self, pixel: Floats, left: bool) -> None:
-        if self.tool is Tool.POINT or (self.tool is Tool.QUERY and left):
+        if self.tool is Tool.POINT or (self.tool is Tool.NEW_POINT and left):
             self.document.edit("Add point", partial(self.added, pixels=pixel, left=left))
         elif self.tool is Tool.TEXT:
             note, viewport = self._ink.note_at(self.document.scene, pixel), self.mapping()

@@ -79,7 +79,7 @@ class Document(QObject):
     @property
     def solution(self) -> Solution | None:
         """The current scene's, and never a stale one."""
-        return self.solving.solutions.get(self.scene.contrast)
+        return self.solving.solutions.get(self.scene.class_pair)
 
     @property
     def optimum(self) -> Optimum | None:
@@ -93,7 +93,7 @@ class Document(QObject):
     def frame(self) -> Frame:
         solving, solution = self.solving, self.solution
         waiting = solving.busy and solution is None
-        stale = solving.cache.latest.get(self.scene.contrast) if waiting else None
+        stale = solving.cache.latest.get(self.scene.class_pair) if waiting else None
         pointing = (self.selection, self.hovered, self.sketch)
         return Frame(self.scene, solution, stale, *pointing, self.fractions, solving.solutions)
 
@@ -190,7 +190,7 @@ class Document(QObject):
     def _follow(self, before: Scene) -> None:
         if len(self.scene.data) != len(before.data):  # the rows have new numbers
             self.selection, self.hovered = NO_ROWS, None
-        if self.sketch and not self.scene.posed.same_as(before.posed):
+        if self.sketch and not self.scene.subproblem.same_as(before.subproblem):
             self.sketch = None
         if self.solving.trouble or not self.scene.poses_same_problems(before):
             self.solving.request(self.scene)

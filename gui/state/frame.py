@@ -10,13 +10,13 @@ from marginlab.solver import Solution
 from marginlab.solver.basics.arrays import Floats, Mask, Rows
 from marginlab.solver.basics.numbers import Fractions, show_fixed
 from marginlab.solver.boundary import Boundary
-from marginlab.solver.learning.machine import Machine
+from marginlab.solver.learning.trained_model import TrainedModel
 from marginlab.solver.scene.data import Use
-from marginlab.solver.scene.parts import UNTOLD, Part, points_of_class
-from marginlab.solver.scene.posed import Name
+from marginlab.solver.scene.parts import HIDDEN_NUMBER, Part, points_of_class
 from marginlab.solver.scene.projection import Projection
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scene.slices import Drawn
+from marginlab.solver.scene.subproblem import Name
 from marginlab.solver.solution import Optimum
 from marginlab.solver.study.viewpoint import is_solid, projection_of
 
@@ -25,8 +25,8 @@ NO_ROWS: Rows = np.empty(0, dtype=np.intp)
 
 def is_overview(scene: Scene) -> bool:
     """Whether there are several classes, and no one pair of them has been chosen."""
-    contrasts = scene.contrasts
-    return len(contrasts) > 1 and scene.display.shown not in contrasts
+    class_pairs = scene.class_pairs
+    return len(class_pairs) > 1 and scene.display.shown not in class_pairs
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,15 +118,15 @@ class Frame:
         return self.projection.seen(self.drawn.boundary) if self.drawn else None
 
     @cached_property
-    def machine(self) -> Machine | None:
+    def trained(self) -> TrainedModel | None:
         """What predicts a class, once all its problems have been solved."""
         scene, solutions = self.scene, dict(self.solutions)
         if self.solution:
-            solutions[scene.contrast] = self.solution
-        if self.concealed or not solutions.keys() >= set(scene.contrasts):
+            solutions[scene.class_pair] = self.solution
+        if self.concealed or not solutions.keys() >= set(scene.class_pairs):
             return None
-        machine = Machine(scene.data, scene.model, solutions)
-        return machine if machine.optima and not machine.failed else None
+        trained = TrainedModel(scene.data, scene.model, solutions)
+        return trained if trained.optima and not trained.failed else None
 
     @cached_property
     def spare(self) -> Mask | None:
@@ -136,9 +136,9 @@ class Frame:
         spare = np.zeros(len(self.scene.data), bool)
         if optimum := self.drawn:
             spare[self.scene.training.rows] = ~optimum.support
-        elif self.overview and self.machine:
-            rows = self.machine.rows_for(Use.TRAINING)
-            spare[rows] = ~self.machine.support[rows]
+        elif self.overview and self.trained:
+            rows = self.trained.rows_for(Use.TRAINING)
+            spare[rows] = ~self.trained.support[rows]
         else:
             return None
         return spare
@@ -156,10 +156,10 @@ class Frame:
     def shows(self, *parts: str) -> bool:
         return self.scene.display.shows(*parts)
 
-    def told(self, value: float | str, *parts: str) -> str:
+    def number_text(self, value: float | str, *parts: str) -> str:
         """An overlay's number as it is written, unless it is hidden, or one of these parts is."""
         if not self.shows(Part.KEY_NUMBERS, *parts):
-            return UNTOLD
+            return HIDDEN_NUMBER
         return value if isinstance(value, str) else show_fixed(value, self.fractions)
 
     def number(self, point: int) -> int:

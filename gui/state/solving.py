@@ -6,8 +6,8 @@ from PySide6.QtCore import QObject, Signal
 
 from marginlab.gui.jobs.background import BUDGET, Task, Worker
 from marginlab.solver import InputError, Problem, Solution
-from marginlab.solver.scene.posed import Name, Posed, Solutions, solve_each
 from marginlab.solver.scene.scene import Scene
+from marginlab.solver.scene.subproblem import Name, Solutions, Subproblem, solve_each
 
 # Past these sizes, one step between checkpoints can outlast a frame.
 _MOST_HERE_WITH_KERNEL = 1_500
@@ -26,7 +26,7 @@ class Solving(QObject):
         self.trouble: Exception | None = None
         self.progress = ""
         self.worker = worker(self)
-        self._problems: dict[Name, Posed] = {}
+        self._problems: dict[Name, Subproblem] = {}
         self._task = Task(self.worker)
         self._task.done.connect(self._done)
         self._task.superseded.connect(self._superseded)

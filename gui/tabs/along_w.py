@@ -15,7 +15,7 @@ from marginlab.solver.scene.display import View
 from marginlab.solver.scene.parts import Part
 from marginlab.solver.study.along_w import Chain, Ruler, chain, ruler
 
-from .placed import Swarm, choose_row
+from .linked_points import Swarm, choose_row
 from .plane import Plane
 from .section import Section, prose, stack, unbroken
 from .sheet import Line, Sheet, heading, listed

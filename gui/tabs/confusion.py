@@ -58,7 +58,7 @@ class Confusion(QWidget):
                 for use, score in scores.items()
             ]
         )
-        score, names = scores[self.use], found.machine.classes
+        score, names = scores[self.use], found.trained.classes
         self._show_matrix(score, names)
         lines = [
             Line([name[:_LONGEST_NAME], *("–" if math.isnan(x) else f"{x:.1%}" for x in shares)])

@@ -6,7 +6,7 @@ from marginlab.gui.look.typeset import Formula
 from marginlab.gui.state.document import Document
 from marginlab.solver import Solution
 from marginlab.solver.basics.numbers import show
-from marginlab.solver.routes import TITLES
+from marginlab.solver.methods import TITLES
 from marginlab.solver.solution import Optimum
 from marginlab.solver.study.duality import Comparison, both_routes
 from marginlab.solver.study.statement import Statement, latex

@@ -74,9 +74,11 @@ class Page(Tab):
         scene, solution = document.scene, document.solution
         self._show_controls(scene.model.kernel)
         if (n := len(scene.training.y)) > MAX_KERNEL_POINTS:
-            self.section.excuse(f"Φ can take up to {MAX_KERNEL_POINTS:,} points; there are {n:,}.")
+            self.section.show_unavailable(
+                f"Φ can take up to {MAX_KERNEL_POINTS:,} points; there are {n:,}."
+            )
         elif document.solving.trouble:
-            self.section.excuse(why_no_optimum(document))
+            self.section.show_unavailable(why_no_optimum(document))
         elif solution is None:
             self.section.wait()
         else:

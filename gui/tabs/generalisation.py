@@ -61,13 +61,13 @@ class _Scored(Tab):
 
     def solutions(self) -> list[Solution]:
         """Of the scene's problems. If one is missing there are none, and the section says why."""
-        if machine := self.document.frame().machine:
-            return [machine.solutions[contrast] for contrast in machine.contrasts]
+        if trained := self.document.frame().trained:
+            return [trained.solutions[class_pair] for class_pair in trained.class_pairs]
         if self.document.solving.busy:
             self.section.wait()
         else:
             several = "One of the classes' problems has no optimum. The side panel says which."
-            self.section.excuse(why_no_optimum(self.document) or several)
+            self.section.show_unavailable(why_no_optimum(self.document) or several)
         return []
 
     @property
@@ -99,7 +99,7 @@ class Own(_Scored):
 
     def refresh(self) -> None:
         data = self.document.scene.data
-        if (labelled := len(data) - len(data.rows_for(Use.QUERY))) != self._labelled:
+        if (labelled := len(data) - len(data.rows_for(Use.NEW_POINT))) != self._labelled:
             self._labelled = labelled
             self.kept.setMaximum(max(2, labelled - 1))
             self.kept.setValue(round(0.7 * labelled))
@@ -142,13 +142,13 @@ class _Drawn(_Scored):
 
     def _show(self, found: Tested) -> None:
         super()._show(found)
-        machine, data = found.machine, found.machine.data
-        rows = machine.rows_for(Use.TEST)
-        self.plot.setVisible(len(data.features) == 2 and not machine.several and len(rows) > 0)
+        trained, data = found.trained, found.trained.data
+        rows = trained.rows_for(Use.TEST)
+        self.plot.setVisible(len(data.features) == 2 and not trained.several and len(rows) > 0)
         if not self.plot.isHidden():
-            rows, optimum = rows[:: -(-len(rows) // _MOST_DRAWN)], machine.optima[0]
-            drawn = Scene(data.subset(rows), machine.model)
-            self.points.result = machine.wrong[rows]
+            rows, optimum = rows[:: -(-len(rows) // _MOST_DRAWN)], trained.optima[0]
+            drawn = Scene(data.subset(rows), trained.model)
+            self.points.result = trained.wrong[rows]
             boundary = optimum.boundary if optimum.norm else None
             self.plot.show_points(drawn, data.X[rows], data.features, boundary)
             equal = (self.document.view or self.plot.view).equal_aspect
@@ -161,7 +161,7 @@ class Fresh(_Drawn):
         self.story.setText("New points from the example's generator.")
         self.again.setEnabled(has_generator(scene.data))
         if not has_generator(scene.data):
-            self.section.excuse("Only an example can make fresh points. Try Held out.")
+            self.section.show_unavailable("Only an example can make fresh points. Try Held out.")
         elif solutions := self.solutions():
             job = partial(on_fresh_points, scene.data, scene.model, self.draw, *solutions)
             self.section.ask(job, self.quick)
@@ -205,10 +205,10 @@ class LeftOut(Tab):
         self.section.show_again()
 
     def _show(self, found: LeaveOneOut) -> None:
-        machine = found.machine
+        trained = found.trained
         if found.failed or not (training := found.training):
-            status = (found.failed.status if found.failed else machine.status).replace("_", " ")
-            self.section.excuse(f"One of the fits has no optimum: {status}.")
+            status = (found.failed.status if found.failed else trained.status).replace("_", " ")
+            self.section.show_unavailable(f"One of the fits has no optimum: {status}.")
             return
         self.errors.show_lines(
             [
@@ -225,7 +225,7 @@ class LeftOut(Tab):
             story += " Here it passes the bound, as a point also moves b, the units or the weights."
         self.story.setText(story)
         rows, rest = listed(found.wrong, self.document.selection)
-        lines = [Line([str(n + 1), machine.classes[machine.truth[n]]], (n,)) for n in rows]
+        lines = [Line([str(n + 1), trained.classes[trained.truth[n]]], (n,)) for n in rows]
         self.missed.show_lines(
             [heading("wrong when left out", "class"), *lines, *rest] if rows else []
         )

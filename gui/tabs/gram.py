@@ -50,7 +50,7 @@ class Page(Tab):
             self.section.answer(gram(scene.problem(), wanted))
         except InputError as error:
             self.map.gram = None
-            self.section.excuse(str(error))
+            self.section.show_unavailable(str(error))
 
     def point(self) -> None:
         if self.map.gram and self.map.gram.thinned and not self.map.under_mouse:

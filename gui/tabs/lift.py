@@ -22,7 +22,7 @@ from marginlab.solver.study.features import typeset
 from marginlab.solver.study.lift import HEIGHTS, Lift, height_formula, lift, raised_by
 
 from .drawing import Drawing
-from .placed import Swarm, choose_row
+from .linked_points import Swarm, choose_row
 from .section import MOST_HERE, Section, prose, stack, why_no_optimum
 from .solids import paint_cloud, paint_lift, stage
 from .tab import Tab
@@ -135,9 +135,9 @@ class Page(Tab):
         self.heights.setCurrentIndex(self.heights.findData(formula))
         self.rise.show_value(100 * scene.display.pose.rise)
         if document.solving.trouble:
-            self.section.excuse(why_no_optimum(document))
+            self.section.show_unavailable(why_no_optimum(document))
         elif d not in (2, 3):
-            self.section.excuse(
+            self.section.show_unavailable(
                 f"The lift needs points with two features, or three to be shown as they are; "
                 f"these have {d:,}. Train on two or three columns to see it."
             )

@@ -16,7 +16,7 @@ from marginlab.solver.study.loss import LOSSES, TITLES, Paid, paid
 from marginlab.solver.study.own_line import line_of
 
 from .chart import Axis, Chart, Curve
-from .placed import Swarm, choose_row
+from .linked_points import Swarm, choose_row
 from .section import MOST_HERE, Section, prose, stack
 from .sheet import Line, Sheet, heading, listed
 from .tab import Tab

@@ -79,10 +79,10 @@ class Page(Tab):
         try:
             check_path(scene.with_C(1).problem())
         except InputError as error:
-            self.section.excuse(str(error))
+            self.section.show_unavailable(str(error))
             return
         if self.document.frame().concealed:
-            self.section.excuse(CONCEALED)
+            self.section.show_unavailable(CONCEALED)
         else:
             self.section.ask(
                 partial(survey, scene.training.X, scene.training.y), len(scene.data) <= MOST_HERE

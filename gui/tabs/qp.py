@@ -37,12 +37,14 @@ class _Written(Tab):
     def refresh(self) -> None:
         document = self.document
         if not len(document.scene.training.y):
-            self.section.excuse("Each point brings one constraint. Add a point to see the first.")
+            self.section.show_unavailable(
+                "Each point brings one constraint. Add a point to see the first."
+            )
             return
         try:
             qp = programme(document.scene.problem(), document.optimum, document.fractions)
         except InputError as error:
-            self.section.excuse(str(error))
+            self.section.show_unavailable(str(error))
         else:
             self.note.setText(self._status())
             self.section.answer(qp)

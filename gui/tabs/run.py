@@ -69,7 +69,7 @@ class Run(QWidget):
     def refuse(self, reason: str) -> None:
         self._task.cancel()
         self._question = self._step = self.found = None
-        self._section.excuse(reason)
+        self._section.show_unavailable(reason)
         self._show_state()
 
     def go_on(self) -> None:
@@ -82,7 +82,7 @@ class Run(QWidget):
         self._stopped = True
         self._task.cancel()
         if self.found is None:
-            self._section.excuse("Stopped.")
+            self._section.show_unavailable("Stopped.")
         self._show_state()
 
     def _arrived(self, found: object) -> None:

@@ -82,8 +82,8 @@ class Section(QWidget):
         self._task = Task(document.study_worker)
         self._task.done.connect(self._arrived)
         self._task.superseded.connect(self._superseded)
-        self._task.failed.connect(lambda error: self.excuse(str(error)))
-        self.excuse("Working…")
+        self._task.failed.connect(lambda error: self.show_unavailable(str(error)))
+        self.show_unavailable("Working…")
 
     @property
     def busy(self) -> bool:
@@ -120,7 +120,7 @@ class Section(QWidget):
     def ask_about_optimum(self, job: Callable[[Optimum], Job]) -> None:
         """For a question that needs the document's optimum, which may be missing or hidden."""
         if reason := why_no_optimum(self._document):
-            self.excuse(reason)
+            self.show_unavailable(reason)
         elif optimum := self._document.optimum:
             self.ask(job(optimum), len(optimum.alpha) <= MOST_HERE)
         else:
@@ -135,7 +135,7 @@ class Section(QWidget):
         self._task.cancel()
         self._grow_old()
 
-    def excuse(self, reason: str) -> None:
+    def show_unavailable(self, reason: str) -> None:
         self._task.cancel()
         self.current = False
         self.reason.setText(reason)

@@ -53,7 +53,7 @@ class SmallPlot(PointsPlot):
             replace(scene.data, X=places, features=tuple(titles), recipe=None, scaling=None),
             replace(scene.model, kernel=LINEAR),
             Display(display.overlays & {"support_only"}, display.hidden | {LEGEND}),
-        ).but(shown=scene.contrast)
+        ).but(shown=scene.class_pair)
         self.boundary = boundary
         (self.lay_out if renamed else self.redraw)()
 

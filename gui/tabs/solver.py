@@ -11,7 +11,7 @@ from marginlab.gui.look.widgets import described
 from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import Sketch
 from marginlab.solver.basics.numbers import counted, show
-from marginlab.solver.routes import METHODS
+from marginlab.solver.methods import METHODS
 from marginlab.solver.solution import Optimum
 from marginlab.solver.study.statement import Statement
 from marginlab.solver.study.trace import MAX_STEPS, Step, Trace, trace
@@ -77,7 +77,9 @@ class Page(Tab):
 
     def _show(self, found: Trace) -> None:
         if not found.steps:
-            self.section.excuse(f"There are no iterates to show. {work_sentence(found.solution)}")
+            self.section.show_unavailable(
+                f"There are no iterates to show. {work_sentence(found.solution)}"
+            )
             return
         finished = self.found is not None and self.slider.value() == self.slider.maximum()
         self.found, theme = found, self.document.appearance.theme

@@ -64,7 +64,7 @@ class Tab(QWidget):
     def subject(self) -> str:
         """Which problem it shows, where there are several."""
         scene = self.document.scene
-        if not self.of_a_pair or len(scene.contrasts) == 1:
+        if not self.of_a_pair or len(scene.class_pairs) == 1:
             return ""
         return f"“{scene.names.positive}” (+1) against “{scene.names.negative}” (−1)."
 

@@ -190,7 +190,7 @@ class Page(Tab):
         document, solution = self.document, self.document.solution
         self.plane.current = False
         if document.solving.trouble:
-            self.section.excuse(why_no_optimum(document))
+            self.section.show_unavailable(why_no_optimum(document))
         elif solution is None:
             self.section.wait()
         else:

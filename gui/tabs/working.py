@@ -53,11 +53,11 @@ class Working(Tab):
                 check_size(optimum.problem)
                 self.section.ask(partial(typeset_working, optimum, size, ink), try_here=False)
             except InputError as error:
-                self.section.excuse(str(error))
+                self.section.show_unavailable(str(error))
         elif document.solving.busy:
             self.section.wait()
         else:
-            self.section.excuse(why_no_optimum(document))
+            self.section.show_unavailable(why_no_optimum(document))
         if not self.section.current:
             self.rest()
 
@@ -70,7 +70,7 @@ class Working(Tab):
 
     def _turn_to(self, count: int) -> None:
         if self._typeset:
-            if count > self._typeset.worked.posed and is_hidden(self.document):
+            if count > self._typeset.worked.subproblem and is_hidden(self.document):
                 reveal(self.document)
             self.count, self.current = count, count - 1
             self._show(self._typeset)
@@ -83,11 +83,11 @@ class Working(Tab):
     def _show(self, typeset: Typeset) -> None:
         self._typeset, worked = typeset, typeset.worked
         total, hidden = len(worked.steps), is_hidden(self.document)
-        self.count = max(1, min(self.count, worked.posed if hidden else total))
+        self.count = max(1, min(self.count, worked.subproblem if hidden else total))
         self.current = max(0, min(self.current, self.count - 1))
         self.steps.show_steps(typeset, self.count, self.current)
         self.place.setText(f"{self.count} of {total}")
-        self.next.setText("Reveal" if hidden and self.count == worked.posed else "Next step")
+        self.next.setText("Reveal" if hidden and self.count == worked.subproblem else "Next step")
         self.back.setEnabled(self.count > 1)
         for forward in (self.next, self.all):
             forward.setEnabled(self.count < total)

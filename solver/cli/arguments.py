@@ -13,8 +13,8 @@ from marginlab.solver.basics.version import VERSION
 from marginlab.solver.exact.conventions import gamma_from_sigma
 from marginlab.solver.kernels import FAMILIES
 from marginlab.solver.learning.grid import SCALE, parse_list
+from marginlab.solver.methods import FORMULATIONS, METHODS
 from marginlab.solver.problem import LOSSES
-from marginlab.solver.routes import FORMULATIONS, METHODS
 from marginlab.solver.scene.model import SCHEMES
 
 from .options import KERNEL_PARAMETERS

@@ -6,48 +6,48 @@ from typing import Any
 import numpy as np
 
 from marginlab.solver.basics.arrays import Floats
-from marginlab.solver.learning.machine import Machine, f_of
-from marginlab.solver.scene.data import Contrast, Use
+from marginlab.solver.learning.trained_model import TrainedModel, f_of
+from marginlab.solver.scene.data import ClassPair, Use
 from marginlab.solver.solution import Role, Solution
 
 _RESULTS = ("w", "b", "margin", "primal_objective", "dual_objective", "b_range", "alpha_unique")
 
 
-def machine_json(machine: Machine, asked: Floats) -> dict[str, Any]:
+def trained_model_json(trained: TrainedModel, asked: Floats) -> dict[str, Any]:
     """Every key is there whatever the status; what was not found is null."""
-    if not machine.several:
-        return _problem_json(machine, machine.contrasts[0], asked)
-    classes, queries = machine.classes, machine.data.rows_for(Use.QUERY)
-    data: dict[str, Any] = {"status": machine.status.value, "classes": classes}
+    if not trained.several:
+        return _problem_json(trained, trained.class_pairs[0], asked)
+    classes, new_points = trained.classes, trained.data.rows_for(Use.NEW_POINT)
+    data: dict[str, Any] = {"status": trained.status.value, "classes": classes}
     for key, use in (("train", Use.TRAINING), ("test", Use.TEST)):
-        score = None if machine.failed else machine.score(use)
+        score = None if trained.failed else trained.score(use)
         data[key] = score and {"errors": score.errors, "count": score.count}
     data["predictions"] = [
-        {"x": x, "class": None if machine.failed else classes[machine.verdicts.classes[row]]}
-        for x, row in zip(asked.tolist(), queries, strict=True)
+        {"x": x, "class": None if trained.failed else classes[trained.verdicts.classes[row]]}
+        for x, row in zip(asked.tolist(), new_points, strict=True)
     ]
     data["problems"] = [
         {
             "positive": classes[c.positive],
             "negative": None if c.negative is None else classes[c.negative],
         }
-        | _problem_json(machine, c, asked)
-        for c in machine.contrasts
+        | _problem_json(trained, c, asked)
+        for c in trained.class_pairs
     ]
     return data
 
 
-def _problem_json(machine: Machine, contrast: Contrast, asked: Floats) -> dict[str, Any]:
-    solution, rows = machine.solutions[contrast], machine.data
+def _problem_json(trained: TrainedModel, class_pair: ClassPair, asked: Floats) -> dict[str, Any]:
+    solution, rows = trained.solutions[class_pair], trained.data
     data = _solution_json(solution) | {"train": None, "test": None}
     f = np.full(len(asked), np.nan)
     if optimum := solution.optimum:
         data["train"] = {"errors": optimum.errors, "count": len(optimum.alpha)}
-        y = rows.signs(contrast)
+        y = rows.signs(class_pair)
         if (tests := (rows.uses == Use.TEST) & (y != 0)).any():
             right = y[tests] * f_of(solution, rows.X[tests]) > 0
             data["test"] = {"errors": int((~right).sum()), "count": len(right)}
-        f = f_of(solution, rows.X[rows.rows_for(Use.QUERY)])
+        f = f_of(solution, rows.X[rows.rows_for(Use.NEW_POINT)])
     data["predictions"] = [
         {"x": x, "f": value, "y": None if value is None else 1 if value > 0 else -1}
         for x, value in zip(asked.tolist(), map(_finite, f), strict=True)

@@ -15,14 +15,14 @@ from marginlab.solver.files.choosing import to_scene
 from marginlab.solver.files.exporting import TEXT_FORMATS, export_text
 from marginlab.solver.files.reading import naming, read_dataset
 from marginlab.solver.files.scenefile import is_scene_file, load_scene
-from marginlab.solver.learning.machine import Machine, train, truth_of
+from marginlab.solver.learning.trained_model import TrainedModel, train, truth_of
 from marginlab.solver.pipeline import solve
 from marginlab.solver.scene.data import UNLABELLED, Use
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.solution import Solution, Status
 from marginlab.solver.text import report
 
-from .as_json import machine_json
+from .as_json import trained_model_json
 from .options import (
     apply_choice,
     apply_options,
@@ -33,7 +33,7 @@ from .options import (
     idle_options,
     in_the_plane,
 )
-from .output import machine_text, outcome
+from .output import outcome, trained_model_text
 
 DrawFigure = Callable[[Scene, Solution, Path, tuple[int, int] | None], object]
 
@@ -50,25 +50,25 @@ _POINTS_ONLY = (".libsvm", ".marginlab")
 
 def run_solve(args: Namespace) -> int:
     scene, remarks = open_scene(args)
-    machine = _trained(scene, args, remarks)
-    fractions, asked = args.fractions, _queries(scene, args)
-    data = machine_json(machine, asked) if args.json else {}
+    trained = _trained(scene, args, remarks)
+    fractions, asked = args.fractions, _new_points(scene, args)
+    data = trained_model_json(trained, asked) if args.json else {}
     if args.exact:
         from .homework import solve_exactly
 
-        objects = data.get("problems", [data] * len(machine.contrasts))
-        for contrast, each in zip(machine.contrasts, objects, strict=True):
-            answer, known = solve_exactly(machine.solutions[contrast], remarks)
+        objects = data.get("problems", [data] * len(trained.class_pairs))
+        for class_pair, each in zip(trained.class_pairs, objects, strict=True):
+            answer, known = solve_exactly(trained.solutions[class_pair], remarks)
             each["exact"] = exact = answer and answer.json()
             if exact and each.get("w") and len(scene.data.features) == 1:
                 exact["w"] = [*cast(list[str], exact["w"]), "0"]
-            fractions = True if machine.several else known or fractions
+            fractions = True if trained.several else known or fractions
     tell(remarks)
     if args.json:
         print(json.dumps(data, allow_nan=False))
     else:
-        print(machine_text(scene, machine, asked, fractions))
-    return EXIT_STATUS[machine.status]
+        print(trained_model_text(scene, trained, asked, fractions))
+    return EXIT_STATUS[trained.status]
 
 
 def run_tune(args: Namespace) -> int:
@@ -160,10 +160,10 @@ def run_export(args: Namespace, draw_figure: DrawFigure) -> int:
         export_text(scene, None, args.out)
         tell(remarks)
         return 0
-    machine = _trained(scene, args, remarks)
-    solution = machine.solutions[scene.contrast]
-    if machine.failed:
-        remarks.append(outcome(scene, machine))
+    trained = _trained(scene, args, remarks)
+    solution = trained.solutions[scene.class_pair]
+    if trained.failed:
+        remarks.append(outcome(scene, trained))
     if extension in FIGURE_FORMATS:
         draw_figure(scene, solution, args.out, args.size)
     else:
@@ -173,10 +173,10 @@ def run_export(args: Namespace, draw_figure: DrawFigure) -> int:
             args.out,
             fractions=args.fractions,
             decimal_comma=args.decimal_comma,
-            machine=None if machine.failed else machine,
+            trained=None if trained.failed else trained,
         )
     tell(remarks)
-    return EXIT_STATUS[machine.status]
+    return EXIT_STATUS[trained.status]
 
 
 def open_scene(args: Namespace) -> tuple[Scene, list[str]]:
@@ -193,17 +193,17 @@ def open_scene(args: Namespace) -> tuple[Scene, list[str]]:
     return scene, remarks + idle_options(scene, args)
 
 
-def _queries(scene: Scene, args: Namespace) -> Floats:
+def _new_points(scene: Scene, args: Namespace) -> Floats:
     """In the file's own units: those that a scene has, and then those of --predict."""
     data = scene.data
-    X = data.X[data.rows_for(Use.QUERY)]
+    X = data.X[data.rows_for(Use.NEW_POINT)]
     if data.scaling:
         X = X * np.array(data.scaling.deviation) + data.scaling.mean
         X[len(X) - len(args.predict) :] = asked_points(scene, args)  # to the digit
     return X
 
 
-def _trained(scene: Scene, args: Namespace, remarks: list[str]) -> Machine:
+def _trained(scene: Scene, args: Namespace, remarks: list[str]) -> TrainedModel:
     _require_both_classes(scene, args.file, remarks)
     return train(scene.data, scene.model)
 
@@ -216,7 +216,7 @@ def _solved(scene: Scene, args: Namespace, remarks: list[str]) -> Solution:
 def _require_one_problem(scene: Scene, file: Path, remarks: list[str]) -> None:
     """A scene of several classes shows one of its problems, and a table has none to prefer."""
     _require_both_classes(scene, file, remarks)
-    if len(scene.contrasts) > 1 and not is_scene_file(file):
+    if len(scene.class_pairs) > 1 and not is_scene_file(file):
         raise InputError(
             f"{file.name}: This is for two classes. Choose the one that is +1 (--positive), and "
             f"for −1 all the rest or just one (--negative). {remarks[0]}"

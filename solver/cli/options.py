@@ -65,7 +65,7 @@ def apply_options(scene: Scene, args: Namespace) -> Scene:
     if len(asked := asked_points(scene, args)):
         data = scene.data
         points = data.scaling(asked) if data.scaling else asked
-        scene = scene.but(data=data.added(points, UNLABELLED, Use.QUERY))
+        scene = scene.but(data=data.added(points, UNLABELLED, Use.NEW_POINT))
     return _with_kernel(scene, args)
 
 
@@ -121,7 +121,7 @@ def in_the_plane(scene: Scene) -> Scene:
         X=np.column_stack([data.X, np.zeros(len(data))]),
         features=(*data.features, "x₂"),
         scaling=old and Scaling((*old.mean, 0), (*old.deviation, 1)),
-        pins=(),
+        saved_boundaries=(),
     )
 
 
@@ -132,7 +132,7 @@ def _variant(scene: Scene, args: Namespace) -> dict[str, Any]:
     if args.class_weight == "balanced":
         given["balanced"] = True
     elif args.class_weight:
-        if len(scene.contrasts) > 1:
+        if len(scene.class_pairs) > 1:
             raise InputError("Two weights are for two classes. For more, use “balanced”.")
         given |= {"class_weights": args.class_weight, "balanced": False}
     return given

@@ -2,11 +2,11 @@
 
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.numbers import Fractions, show, show_fixed
-from marginlab.solver.learning.machine import Machine
+from marginlab.solver.learning.trained_model import TrainedModel
 from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.text import report
-from marginlab.solver.text.figures import figures, machine_figures, weights_by_name
+from marginlab.solver.text.figures import figures, trained_model_figures, weights_by_name
 from marginlab.solver.text.remedies import ways_out
 from marginlab.solver.text.table import Kind, Table
 
@@ -16,33 +16,35 @@ _MOST_FEATURES = 12
 _MOST_WEIGHTS = 100
 
 
-def outcome(scene: Scene, machine: Machine, fractions: Fractions = False) -> str:
+def outcome(scene: Scene, trained: TrainedModel, fractions: Fractions = False) -> str:
     """One sentence, and after a failure what to try."""
-    sentence = report.machine_sentence(scene, machine, fractions)
-    failed = machine.failed
+    sentence = report.trained_model_sentence(scene, trained, fractions)
+    failed = trained.failed
     if failed and failed.failure:
         ways = (way.text[0].lower() + way.text[1:] for way in ways_out(scene, failed))
         return f"{sentence} To go on: {'; or '.join(ways)}."
     return sentence
 
 
-def machine_text(scene: Scene, machine: Machine, asked: Floats, fractions: Fractions) -> str:
+def trained_model_text(
+    scene: Scene, trained: TrainedModel, asked: Floats, fractions: Fractions
+) -> str:
     """`asked` is the query points, in the file's own units."""
-    solution = machine.solutions[scene.contrast]
-    notes = [] if machine.several else report.notes(solution, fractions)
-    blocks = ["\n".join([outcome(scene, machine, fractions), *notes])]
-    if machine.failed:
+    solution = trained.solutions[scene.class_pair]
+    notes = [] if trained.several else report.notes(solution, fractions)
+    blocks = ["\n".join([outcome(scene, trained, fractions), *notes])]
+    if trained.failed:
         return blocks[0]
-    totals = machine_figures(machine)
-    if machine.several:
-        blocks += [tabulated([*totals.values()], 2), _problems(scene, machine, fractions)]
+    totals = trained_model_figures(trained)
+    if trained.several:
+        blocks += [tabulated([*totals.values()], 2), _problems(scene, trained, fractions)]
     elif optimum := solution.optimum:
         shown = figures(solution, fractions) | totals
         names = () if "w" in shown else scene.data.features
         weights = weights_by_name(optimum, names, _MOST_WEIGHTS, fractions) if names else []
         blocks += [tabulated([*weights, *shown.values()], 2), report.work_sentence(solution)]
         blocks.append(_table(Table(scene, optimum), fractions))
-    blocks += [_confusion(machine), _predictions(scene, machine, asked, fractions)]
+    blocks += [_confusion(trained), _predictions(scene, trained, asked, fractions)]
     return "\n\n".join(filter(None, blocks))
 
 
@@ -61,39 +63,39 @@ def _table(table: Table, fractions: Fractions) -> str:
     )
 
 
-def _problems(scene: Scene, machine: Machine, fractions: Fractions) -> str:
+def _problems(scene: Scene, trained: TrainedModel, fractions: Fractions) -> str:
     rows = [["+1", "−1", "b", "margin", "support vectors", "errors"]]
-    for contrast in machine.contrasts:
+    for class_pair in trained.class_pairs:
         names, shown = (
-            scene.but(shown=contrast).names,
-            figures(machine.solutions[contrast], fractions),
+            scene.but(shown=class_pair).names,
+            figures(trained.solutions[class_pair], fractions),
         )
         numbers = (shown[n].text if shown else "" for n in ("b", "margin", "support", "errors"))
         rows.append([names.positive, names.negative, *numbers])
     return tabulated(rows, 2)
 
 
-def _confusion(machine: Machine) -> str:
-    score = machine.score(Use.TEST)
+def _confusion(trained: TrainedModel) -> str:
+    score = trained.score(Use.TEST)
     title = "Test points" if score else "Training points"
-    if not (score := score or (machine.score(Use.TRAINING) if machine.several else None)):
+    if not (score := score or (trained.score(Use.TRAINING) if trained.several else None)):
         return ""
 
     def share(value: float) -> str:
         return f"{value:.1%}".replace("nan%", "")
 
-    rows = [[f"{title}, predicted as", *machine.classes, "recall"]]
-    for name, counts, recall in zip(machine.classes, score.confusion, score.recall, strict=True):
+    rows = [[f"{title}, predicted as", *trained.classes, "recall"]]
+    for name, counts, recall in zip(trained.classes, score.confusion, score.recall, strict=True):
         rows.append([name, *(f"{count:,}" for count in counts), share(recall)])
     return tabulated([*rows, ["precision", *map(share, score.precision), ""]])
 
 
-def _predictions(scene: Scene, machine: Machine, asked: Floats, fractions: Fractions) -> str:
-    verdicts, lines = machine.verdicts, []
-    for x, row in zip(asked, scene.data.rows_for(Use.QUERY), strict=True):
+def _predictions(scene: Scene, trained: TrainedModel, asked: Floats, fractions: Fractions) -> str:
+    verdicts, lines = trained.verdicts, []
+    for x, row in zip(asked, scene.data.rows_for(Use.NEW_POINT), strict=True):
         f, tied = verdicts.f[row, 0], verdicts.tied[row]
-        if machine.several:
-            verdict = machine.classes[verdicts.classes[row]] + ", in a tie" * int(tied)
+        if trained.several:
+            verdict = trained.classes[verdicts.classes[row]] + ", in a tie" * int(tied)
         else:
             side = "in neither class" if tied else f"so {scene.names.of_class(f)}"
             verdict = f"f = {show_fixed(f, fractions)}, {side}"

@@ -10,8 +10,8 @@ from scipy import optimize
 
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.watch import checkpoint
+from marginlab.solver.methods import METHODS
 from marginlab.solver.qp import QP
-from marginlab.solver.routes import METHODS
 
 OnIterate = Callable[[Floats, Floats], None]
 

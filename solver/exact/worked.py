@@ -19,7 +19,7 @@ MAX_POINTS = 12
 @dataclass(frozen=True)
 class Worked:
     steps: tuple[Step, ...]
-    posed: int
+    subproblem: int
     """So many of the steps only state the problem, and give nothing away."""
     note: str
     """Why some numbers are rounded, if they are."""

@@ -86,7 +86,7 @@ def to_scene(dataset: Dataset, choice: Choice = Choice()) -> Imported:
     uses = np.zeros(len(dataset.lines), np.int8) if dataset.uses is None else dataset.uses
     numbers = [i for i in columns if dataset.columns[i].is_numeric]
     words = [i for i in columns if not dataset.columns[i].is_numeric]
-    labelled, asked = classes.codes >= 0, uses == Use.QUERY
+    labelled, asked = classes.codes >= 0, uses == Use.NEW_POINT
     complete, gaps = complete_rows(dataset, numbers, words, labelled | asked)
     warnings = [*dataset.warnings, *doubts, *gaps]
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import Fractions
-from marginlab.solver.learning.machine import Machine
+from marginlab.solver.learning.trained_model import TrainedModel
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.solution import Solution
 
@@ -25,7 +25,7 @@ def export_text(
     *,
     fractions: Fractions = False,
     decimal_comma: bool = False,
-    machine: Machine | None = None,
+    trained: TrainedModel | None = None,
 ) -> None:
     """Without an optimum, a table has the points and leaves the results empty.
 
@@ -35,9 +35,9 @@ def export_text(
     match Path(path).suffix.lower():
         case ".csv":
             # Without the byte order mark, Excel garbles α and ξ.
-            text = "\ufeff" + table_csv(scene, optimum, decimal_comma, machine)
+            text = "\ufeff" + table_csv(scene, optimum, decimal_comma, trained)
         case ".tex":
-            text = table_latex(scene, optimum, fractions, machine)
+            text = table_latex(scene, optimum, fractions, trained)
         case ".libsvm":
             text = libsvm_text(scene)
         case ".py":

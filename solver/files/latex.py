@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from marginlab.solver.basics.numbers import Fractions
-from marginlab.solver.learning.machine import Machine
+from marginlab.solver.learning.trained_model import TrainedModel
 from marginlab.solver.scene.data import SIGNS, plain_features
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.solution import Optimum
@@ -70,7 +70,7 @@ def table_latex(
     scene: Scene,
     optimum: Optimum | None,
     fractions: Fractions = False,
-    machine: Machine | None = None,
+    trained: TrainedModel | None = None,
 ) -> str:
     data, remarks = scene.data, []
 
@@ -87,7 +87,7 @@ def table_latex(
     numbered = [f"class {code}" for code in range(1, len(data.classes) + 1)]
     features = printable(data.features, plain_features(len(data.features)))
     classes = printable(data.classes, SIGNS if len(data.classes) == 2 else numbered)
-    table = Table(scene.but(features=features, classes=classes), optimum, machine)
+    table = Table(scene.but(features=features, classes=classes), optimum, trained)
     columns = table.columns
     if len(features) > _MOST_FEATURES:
         columns = [column for column in columns if column.kind != Kind.FEATURE]

@@ -108,7 +108,7 @@ def widened(dataset: Dataset, indices: range) -> Dataset:
 def libsvm_text(scene: Scene) -> str:
     """The training points. Several classes are numbered from 1, in their order."""
     data, lines = scene.data, []
-    if len(scene.contrasts) > 1:
+    if len(scene.class_pairs) > 1:
         rows = data.rows_for(Use.TRAINING)
         X, labels = data.X[rows], [str(code + 1) for code in data.labels[rows].tolist()]
     else:

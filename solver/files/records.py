@@ -24,15 +24,18 @@ _KINDS = {
 
 
 def written(record: Any, leave_out: Collection[str] = ()) -> dict[str, Any]:
-    hints = _hints(record.__class__).items()
-    return {key: _plain(getattr(record, key), hint) for key, hint in hints if key not in leave_out}
+    return {
+        key: _plain(getattr(record, name), hint)
+        for name, key, hint in _fields(record.__class__)
+        if name not in leave_out
+    }
 
 
 def read_fields(kind: type, given: dict[str, Any], prefix: str = "") -> dict[str, Any]:
     """Those that are given. A null stands for the default, unless the field can be None."""
     return {
-        key: read(given[key], hint, prefix + key)
-        for key, hint in _hints(kind).items()
+        name: read(given[key], hint, prefix + key)
+        for name, key, hint in _fields(kind)
         if key in given and (given[key] is not None or NoneType in get_args(hint))
     }
 
@@ -89,9 +92,10 @@ def _plain(value: Any, hint: Any) -> Any:
 
 
 @cache
-def _hints(kind: type) -> dict[str, Any]:
+def _fields(kind: type) -> list[tuple[str, str, Any]]:
+    """Each field's name, its key in a file, and its type. A field's metadata may give the key."""
     hints = get_type_hints(kind)
-    return {each.name: hints[each.name] for each in fields(kind)}
+    return [(f.name, f.metadata.get("key", f.name), hints[f.name]) for f in fields(kind)]
 
 
 def _without_none(hint: Any) -> Any:

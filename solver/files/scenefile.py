@@ -17,7 +17,7 @@ from marginlab.solver.scene.data import SIGNS, UNLABELLED, Data, Use, plain_feat
 from marginlab.solver.scene.display import LEGEND, Display
 from marginlab.solver.scene.examples import SHAPES
 from marginlab.solver.scene.model import Model
-from marginlab.solver.scene.scene import MAX_PINS, Names, Pin, Scene
+from marginlab.solver.scene.scene import MAX_SAVED_BOUNDARIES, Names, SavedBoundary, Scene
 
 from .atomic import write_atomically
 from .cells import quoted
@@ -35,15 +35,15 @@ _SCENE_START = r'\A\s*\{\s*("|\}|\Z)|\{\s*"format"\s*:\s*"marginlab'
 
 def scene_to_json(scene: Scene, points: bool = True) -> dict[str, Any]:
     """Without its `points`, a caller keeps `points_table` in a form of its own."""
-    pins = [
-        {"label": pin.label}
-        | written(pin.scene.model)
-        | written(pin.scene.display)
-        | ({} if pin.scene.data.same_as(scene.data) else _data_to_json(pin.scene.data))
-        for pin in scene.pins
+    saved_boundaries = [
+        {"label": saved.label}
+        | written(saved.scene.model)
+        | written(saved.scene.display)
+        | ({} if saved.scene.data.same_as(scene.data) else _data_to_json(saved.scene.data))
+        for saved in scene.saved_boundaries
     ]
     head = {"format": FORMAT, "version": FORMAT_VERSION}
-    settings = written(scene.model) | written(scene.display) | {"pins": pins}
+    settings = written(scene.model) | written(scene.display) | {"pins": saved_boundaries}
     return head | settings | _data_to_json(scene.data, points)
 
 
@@ -57,15 +57,15 @@ def scene_from_json(given: object, points: Floats | None = None) -> Scene:
     if version == 1:
         given = _from_version_1(given)
     data = _data(given, points)
-    kept = list_of(given.get("pins") or [], dict, "pins")[: MAX_PINS + 1]
-    pins = [
-        Pin(
-            typed(pin.get("label"), str, "pins.label"),
-            _scene(pin, _data(pin) if "points" in pin else data),
+    kept = list_of(given.get("pins") or [], dict, "pins")[: MAX_SAVED_BOUNDARIES + 1]
+    saved_boundaries = [
+        SavedBoundary(
+            typed(saved.get("label"), str, "pins.label"),
+            _scene(saved, _data(saved) if "points" in saved else data),
         )
-        for pin in kept
+        for saved in kept
     ]
-    return _scene(given, data).but(pins=tuple(pins))
+    return _scene(given, data).but(saved_boundaries=tuple(saved_boundaries))
 
 
 def points_table(data: Data) -> Floats:
@@ -178,7 +178,7 @@ def _data(given: dict[str, Any], table: Floats | None = None) -> Data:
         raise InputError(
             f"Point {row + 1} has the label {labels[row]:g}, but labels must be {allowed}."
         )
-    uses = np.where(query, Use.QUERY, Use.TRAINING)
+    uses = np.where(query, Use.NEW_POINT, Use.TRAINING)
     for number in list_of(given.get("test") or [], int, "test"):
         if not 1 <= number <= len(uses) or query[number - 1]:
             raise InputError(f"“test” must list points that have a label, not {number:.6g}.")

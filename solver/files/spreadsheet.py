@@ -9,7 +9,7 @@ import numpy as np
 
 from marginlab.solver.basics.arrays import Rows
 from marginlab.solver.basics.numbers import dusted
-from marginlab.solver.learning.machine import Machine
+from marginlab.solver.learning.trained_model import TrainedModel
 from marginlab.solver.scene.data import SIGNS, Use
 from marginlab.solver.scene.scene import Names, Scene
 from marginlab.solver.solution import Optimum
@@ -26,10 +26,10 @@ def table_csv(
     scene: Scene,
     optimum: Optimum | None,
     decimal_comma: bool = False,
-    machine: Machine | None = None,
+    trained: TrainedModel | None = None,
 ) -> str:
     """A spreadsheet that writes 0,5 expects semicolons between the cells."""
-    table = Table(scene, optimum, machine)
+    table = Table(scene, optimum, trained)
     return _delimited(table, None, ";" if decimal_comma else ",", decimal_comma)
 
 
@@ -38,10 +38,10 @@ def table_tsv(
     optimum: Optimum | None,
     rows: Sequence[int] | Rows | None = None,
     decimal_comma: bool = False,
-    machine: Machine | None = None,
+    trained: TrainedModel | None = None,
 ) -> str:
     """For the clipboard: these rows, in this order, or all of them."""
-    return _delimited(Table(scene, optimum, machine), rows, "\t", decimal_comma)
+    return _delimited(Table(scene, optimum, trained), rows, "\t", decimal_comma)
 
 
 def is_exported_header(row: list[str]) -> bool:
@@ -89,7 +89,7 @@ def _delimited(
     scene, data = table.scene, table.scene.data
     chosen = np.arange(table.size) if rows is None else np.asarray(rows, np.intp)
     # y stays a number to calculate with; the classes' own names get a column of their own.
-    y = data.signs(scene.contrast)
+    y = data.signs(scene.class_pair)
     signs = Column(Kind.Y, HEADINGS[Kind.Y], np.where(y, y, np.nan))
     columns = [signs if column.kind == Kind.Y else column for column in table.columns]
     if data.classes != SIGNS:

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from marginlab.solver.basics.watch import checkpoint
 from marginlab.solver.scene.data import Data, Use
 from marginlab.solver.scene.model import Model
-from marginlab.solver.scene.posed import Solutions
+from marginlab.solver.scene.subproblem import Solutions
 from marginlab.solver.solution import Status
 
 from .grid import Grid, Setting, check_fits, fastest
-from .machine import Machine, train
 from .scores import Score
+from .trained_model import TrainedModel, train
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +46,7 @@ def compare(
     """Trained on all the training rows, in the order typed. It goes on from `before`, for about
     this long and for at least one row."""
     settings, cache = grid.settings(model, data), Solutions()
-    check_fits(len(settings) * len(model.contrasts(len(data.classes))), "Try fewer values.")
+    check_fits(len(settings) * len(model.class_pairs(len(data.classes))), "Try fewer values.")
     rows, deadline = [*(before.rows if before else ())], time.perf_counter() + seconds
     for setting in settings[len(rows) :]:
         checkpoint(f"Trying value {len(rows) + 1:,} of {len(settings):,}")
@@ -56,15 +56,15 @@ def compare(
     return Compared(tuple(rows), len(settings))
 
 
-def _figures(setting: Setting, machine: Machine) -> Figures:
-    if machine.status != Status.OPTIMAL:
-        return Figures(setting, machine.status)
+def _figures(setting: Setting, trained: TrainedModel) -> Figures:
+    if trained.status != Status.OPTIMAL:
+        return Figures(setting, trained.status)
     return Figures(
         setting,
-        machine.status,
-        machine.score(Use.TRAINING),
-        machine.score(Use.TEST),
-        int(machine.support.sum()),
-        sum(float(optimum.alpha.sum()) for optimum in machine.optima),
-        None if machine.several else machine.optima[0].norm,
+        trained.status,
+        trained.score(Use.TRAINING),
+        trained.score(Use.TEST),
+        int(trained.support.sum()),
+        sum(float(optimum.alpha.sum()) for optimum in trained.optima),
+        None if trained.several else trained.optima[0].norm,
     )

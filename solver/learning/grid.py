@@ -13,7 +13,7 @@ from marginlab.solver.exact.conventions import gamma_from_sigma
 from marginlab.solver.scene.data import UNLABELLED, Data, Use
 from marginlab.solver.scene.model import Model
 
-from .machine import truth_of
+from .trained_model import truth_of
 
 SCALE: Final = "scale"
 Gamma: TypeAlias = float | Literal["scale"]

@@ -40,7 +40,7 @@ def stratified_share(labels: Codes, share: float, seed: int = 0) -> Rows:
 def split(data: Data, size: float = 0.7, seed: int = 0) -> Data:
     """This many of the labelled rows for training, or below 1 this share of them, and the rest
     for testing, whatever they were."""
-    rows = np.flatnonzero(data.uses != Use.QUERY)
+    rows = np.flatnonzero(data.uses != Use.NEW_POINT)
     if not (0 < size < 1 or (1 < size < len(rows) and size == round(size))):
         raise InputError(
             f"A split trains on a share between 0 and 1, or on fewer than all {len(rows):,} "

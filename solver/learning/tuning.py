@@ -24,13 +24,13 @@ from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.watch import checkpoint
 from marginlab.solver.scene.data import UNLABELLED, Data, Use
 from marginlab.solver.scene.model import Model
-from marginlab.solver.scene.posed import Solutions
+from marginlab.solver.scene.subproblem import Solutions
 from marginlab.solver.solution import Status
 
 from .grid import SCALE, Grid, Setting, check_fits, fastest, scale_gamma
 from .leave_one_out import all_rows_matter, leave_one_out
-from .machine import Machine, train, truth_of
 from .splits import holding_out, stratified_folds, stratified_share
+from .trained_model import TrainedModel, train, truth_of
 
 KINDS = {
     "folds": "Folds",
@@ -161,13 +161,13 @@ class Tally:
         shares[list(self.failures)] = np.nan
         return shares
 
-    def add(self, cell: int, repeat: int, errors: int, count: int, machine: Machine) -> None:
+    def add(self, cell: int, repeat: int, errors: int, count: int, trained: TrainedModel) -> None:
         self.by_repeat[cell, repeat] += errors
         self.counts[cell] += count
         self.squares[cell] += errors**2 / count
         self.fits[cell] += 1
-        trained = machine.rows_for(Use.TRAINING)
-        self.training[cell] += machine.wrong[trained].sum(), len(trained)
+        rows = trained.rows_for(Use.TRAINING)
+        self.training[cell] += trained.wrong[rows].sum(), len(rows)
 
 
 class _Step(NamedTuple):
@@ -196,7 +196,7 @@ class Search:
         if kind == "test" and not (self._truth[self.data.rows_for(Use.TEST)] != UNLABELLED).any():
             raise InputError("There are no test points to validate on. Add some, or use folds.")
         self._held_out(0, 0)
-        problems = len(self.model.contrasts(len(self.data.classes)))
+        problems = len(self.model.class_pairs(len(self.data.classes)))
         fits = len(self.settings) * self._repeats * self._folds * problems
         if kind == "loo":
             # At most, each row is left out of the problems that its class takes part in.
@@ -237,17 +237,17 @@ class Search:
             setting = tally.settings[cell]
             if self.validation.kind == "loo":
                 left = leave_one_out(data, model, setting, cache)
-                machine, failed = left.machine, left.failed
+                trained, failed = left.trained, left.failed
             else:
-                machine = train(data, setting.applied(model, data), cache)
-                failed = machine.failed
+                trained = train(data, setting.applied(model, data), cache)
+                failed = trained.failed
             if failed:
                 tally.failures[cell] = failed.status
             elif self.validation.kind == "loo":
-                tally.add(cell, repeat, left.errors, left.count, machine)
+                tally.add(cell, repeat, left.errors, left.count, trained)
             else:
-                judges = machine.rows_for(Use.TEST)
-                tally.add(cell, repeat, int(machine.wrong[judges].sum()), len(judges), machine)
+                judges = trained.rows_for(Use.TEST)
+                tally.add(cell, repeat, int(trained.wrong[judges].sum()), len(judges), trained)
             if time.perf_counter() >= deadline:
                 break
         return tally

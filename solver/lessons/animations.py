@@ -8,11 +8,11 @@ import numpy as np
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import counted, show
 from marginlab.solver.basics.watch import stage
-from marginlab.solver.routes import METHODS
+from marginlab.solver.methods import METHODS
 from marginlab.solver.scene.choices import with_kernel
 from marginlab.solver.scene.parts import ANSWER
-from marginlab.solver.scene.posed import Name, Solutions
 from marginlab.solver.scene.scene import Scene
+from marginlab.solver.scene.subproblem import Name, Solutions
 from marginlab.solver.solution import Solution
 from marginlab.solver.study.cloud import Cloud, cloud
 from marginlab.solver.study.lift import HEIGHTS, Lift, lift, raised_by
@@ -58,7 +58,11 @@ def check_animation(scene: Scene, what: str, size: tuple[int, int]) -> None:
 
 
 def stills(scene: Scene, what: str) -> list[Still]:
-    scene = scene.but(pins=(), side_by_side=False, revealed=True) if what in _REACH else scene
+    scene = (
+        scene.but(saved_boundaries=(), side_by_side=False, revealed=True)
+        if what in _REACH
+        else scene
+    )
     made = _sweep(scene, what) if what in _REACH else {"solver": _steps, "lift": _lift}[what](scene)
     return list(made)
 
@@ -77,19 +81,19 @@ def _sweep(scene: Scene, what: str) -> Iterator[Still]:
 def _outcome(scene: Scene, solutions: Mapping[Name, Solution]) -> str:
     if failed := next((each for each in solutions.values() if not each.optimum), None):
         return f": {failed.status.value.replace('_', ' ')}"
-    optimum = solutions[scene.contrast].optimum
-    if optimum and len(scene.contrasts) == 1 and scene.display.shows("support"):
+    optimum = solutions[scene.class_pair].optimum
+    if optimum and len(scene.class_pairs) == 1 and scene.display.shows("support"):
         return f": {counted(int(optimum.support.sum()), 'support vector')}"
     return ""
 
 
 def _steps(scene: Scene) -> Iterator[Still]:
-    scene = scene.but(shown=scene.contrast, revealed=True)
+    scene = scene.but(shown=scene.class_pair, revealed=True)
     found = trace(scene.problem(), scene.model.formulation, scene.model.method)
     if not (found.steps and (optimum := found.solution.optimum)):
         reason = found.solution.status.value.replace("_", " ")
         raise InputError(f"There are no steps to show: the outcome is “{reason}”.")
-    solutions = {**Solutions().solve(scene.problems()), scene.contrast: found.solution}
+    solutions = {**Solutions().solve(scene.problems()), scene.class_pair: found.solution}
     bare = scene.but(display=scene.display.hiding(*ANSWER)).but(overlays=frozenset())
     method, letter = METHODS[found.solution.run.method], "D" if found.dual else "P"
     places = np.unique(np.linspace(0, len(found.steps) - 1, MAX_STILLS - 1).round().astype(int))
@@ -105,7 +109,7 @@ def _lift(scene: Scene) -> Iterator[Still]:
     if flat and scene.model.kernel.linear:  # under which nothing would rise
         scene, title = scene.but(kernel=raised_by(next(iter(HEIGHTS)))), "Lifted onto a bowl"
     solutions = Solutions().solve(scene.problems())
-    solution, pose = solutions[scene.contrast], replace(scene.display.pose, rise=1.0)
+    solution, pose = solutions[scene.class_pair], replace(scene.display.pose, rise=1.0)
     solid = (lift if flat else cloud)(solution.problem, solution.optimum, scene.data.X)
     title = (title or ("The lift" if flat else "Three features")) + _outcome(scene, solutions)
     eased = (1 - np.cos(np.linspace(0, np.pi, _RISING))) / 2

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from marginlab.solver.basics.watch import stage
 from marginlab.solver.scene.parts import Part
-from marginlab.solver.scene.posed import Name, Solutions
+from marginlab.solver.scene.subproblem import Name, Solutions
 from marginlab.solver.solution import Solution
 
 from .lesson import Beat, Lesson

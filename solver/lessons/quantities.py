@@ -14,12 +14,12 @@ from marginlab.solver.basics.numbers import show
 from marginlab.solver.boundary import Hyperplane
 from marginlab.solver.learning.grid import Grid
 from marginlab.solver.learning.leave_one_out import leave_one_out
-from marginlab.solver.learning.machine import Machine
 from marginlab.solver.learning.scores import Score
+from marginlab.solver.learning.trained_model import TrainedModel
 from marginlab.solver.learning.tuning import Search, Validation
 from marginlab.solver.scene.data import UNLABELLED, Use
-from marginlab.solver.scene.posed import Name
 from marginlab.solver.scene.scene import Scene
+from marginlab.solver.scene.subproblem import Name
 from marginlab.solver.solution import Optimum, Role, Solution
 from marginlab.solver.study.generalisation import on_fresh_points
 from marginlab.solver.study.own_line import Verdict, judge, line_of
@@ -48,7 +48,7 @@ class Facts:
 
     @property
     def solution(self) -> Solution:
-        if (solution := self.solutions.get(self.scene.contrast)) is None:
+        if (solution := self.solutions.get(self.scene.class_pair)) is None:
             raise InputError("Not solved.")
         return solution
 
@@ -59,13 +59,13 @@ class Facts:
         return self.solution.optimum
 
     @cached_property
-    def machine(self) -> Machine:
-        if not all(contrast in self.solutions for contrast in self.scene.contrasts):
+    def trained(self) -> TrainedModel:
+        if not all(class_pair in self.solutions for class_pair in self.scene.class_pairs):
             raise InputError("Not solved.")
-        machine = Machine(self.scene.data, self.scene.model, self.solutions)
-        if machine.failed or not machine.optima:
-            raise InputError(status_sentence(machine.failed or self.solution, self.scene.names))
-        return machine
+        trained = TrainedModel(self.scene.data, self.scene.model, self.solutions)
+        if trained.failed or not trained.optima:
+            raise InputError(status_sentence(trained.failed or self.solution, self.scene.names))
+        return trained
 
     @property
     def selected(self) -> int:
@@ -134,27 +134,27 @@ def _hard_from(facts: Facts) -> Value:
 
 
 def _test_error(facts: Facts) -> Value:
-    machine = facts.machine
-    solutions = (machine.solutions[contrast] for contrast in machine.contrasts)
-    test = on_fresh_points(machine.data, machine.model, 0, *solutions).test
+    trained = facts.trained
+    solutions = (trained.solutions[class_pair] for class_pair in trained.class_pairs)
+    test = on_fresh_points(trained.data, trained.model, 0, *solutions).test
     assert test
     return test.rate
 
 
 def _tested(facts: Facts) -> Score:
-    if (score := facts.machine.score(Use.TEST)) is None:
+    if (score := facts.trained.score(Use.TEST)) is None:
         raise InputError("There are no test points.")
     return score
 
 
 def _validation_errors(facts: Facts) -> Value:
-    machine = facts.machine
-    tally = Search(machine.data, machine.model, Grid(), Validation(folds=FOLDS)).advance()
+    trained = facts.trained
+    tally = Search(trained.data, trained.model, Grid(), Validation(folds=FOLDS)).advance()
     return None if tally.failures else int(tally.errors[0])
 
 
 def _left_out_errors(facts: Facts) -> Value:
-    found = leave_one_out(facts.machine.data, facts.machine.model)
+    found = leave_one_out(facts.trained.data, facts.trained.model)
     return None if found.failed else found.errors
 
 
@@ -221,15 +221,15 @@ def _class(facts: Facts, row: int) -> Value:
 
 
 def _prediction(facts: Facts, row: int) -> Value:
-    verdicts = facts.machine.verdicts
-    return None if verdicts.tied[row] else facts.machine.classes[verdicts.classes[row]]
+    verdicts = facts.trained.verdicts
+    return None if verdicts.tied[row] else facts.trained.classes[verdicts.classes[row]]
 
 
 QUANTITIES = {
     # The problem
     "N": Quantity("N", lambda f: len(f.scene.training.y)),
     "classes": Quantity("Classes", lambda f: len(f.scene.data.classes)),
-    "machines": Quantity("Two-class problems", lambda f: len(f.scene.contrasts)),
+    "machines": Quantity("Two-class problems", lambda f: len(f.scene.class_pairs)),
     "multiclass": Quantity("Scheme", lambda f: f.scene.model.multiclass),
     "hard": Quantity("Hard margin", lambda f: f.scene.model.hard),
     "C": Quantity("C", lambda f: None if f.scene.model.hard else f.scene.model.C),

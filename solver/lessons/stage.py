@@ -26,8 +26,8 @@ def carried(now: Scene, before: Scene, after: Scene) -> Scene:
                 changes[name] = ours - (old - new) | (new - old) if sets else new
     if not before.data.same_as(after.data):
         changes["data"] = after.data
-    if not after.but(pins=before.pins).same_as(after):
-        changes["pins"] = after.pins
+    if not after.but(saved_boundaries=before.saved_boundaries).same_as(after):
+        changes["saved_boundaries"] = after.saved_boundaries
     try:
         return now.but(**changes)
     except InputError:  # the two changes do not go together

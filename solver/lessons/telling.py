@@ -8,8 +8,8 @@ import numpy as np
 
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import parse_number
-from marginlab.solver.scene.posed import Solutions
 from marginlab.solver.scene.scene import Scene
+from marginlab.solver.scene.subproblem import Solutions
 from marginlab.solver.text.markup import escaped
 
 from .expressions import Reckoner

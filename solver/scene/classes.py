@@ -21,7 +21,7 @@ def with_another_class(scene: Scene) -> Scene:
     if len(names) >= MAX_CLASSES:
         raise InputError(f"Up to {MAX_CLASSES} classes can be told apart.")
     new = next(letter for letter in ascii_uppercase[len(names) :] if letter not in names)
-    return scene.but(classes=(*names, new), contrast=None, shown=None)
+    return scene.but(classes=(*names, new), class_pair=None, shown=None)
 
 
 def without_class(scene: Scene, code: int) -> Scene:
@@ -31,12 +31,12 @@ def without_class(scene: Scene, code: int) -> Scene:
     labels = rest.labels - (rest.labels > code)
     data = replace(rest, labels=labels, classes=SIGNS if names == _LETTERS else names)
     hidden = scene.display.hidden - set(map(points_of_class, range(len(names) + 1)))
-    return scene.but(data=data, contrast=None, shown=None, hidden=hidden)
+    return scene.but(data=data, class_pair=None, shown=None, hidden=hidden)
 
 
 def class_to_add(scene: Scene, chosen: int, other: bool) -> int:
     """The class that was chosen; or the `other` side of the model's one question, or the next."""
-    count, pair = len(scene.data.classes), scene.model.contrast
+    count, pair = len(scene.data.classes), scene.model.class_pair
     if pair is None:
         return (min(chosen, count - 1) + other) % count
     if (chosen == NEGATIVE) == other:

@@ -23,7 +23,7 @@ _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 class Use(IntEnum):
     TRAINING = 0
     TEST = 1
-    QUERY = 2
+    NEW_POINT = 2
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,7 @@ class Scaling:
 
 
 @dataclass(frozen=True)
-class Contrast:
+class ClassPair:
     """One two-class question: the class that is +1, against another or against all the rest."""
 
     positive: int = POSITIVE
@@ -137,7 +137,7 @@ class Data:
         if not len(self.labels) == len(self.uses) == len(X):
             raise InputError(f"Each of the {len(X):,} points needs one label and one use.")
         known = (self.labels >= 0) & (self.labels < len(self.classes))
-        if (wrong := known == (self.uses == Use.QUERY)).any():
+        if (wrong := known == (self.uses == Use.NEW_POINT)).any():
             raise InputError(f"Point {wrong.argmax() + 1} must have a class, or else be a query.")
 
     @classmethod
@@ -165,23 +165,23 @@ class Data:
     def rows_for(self, use: Use) -> Rows:
         return np.flatnonzero(self.uses == use)
 
-    def signs(self, contrast: Contrast) -> Floats:
+    def signs(self, class_pair: ClassPair) -> Floats:
         """y = ±1 for each row, or 0 for a query or a class that the contrast leaves out."""
-        labels, negative = self.labels, contrast.negative
+        labels, negative = self.labels, class_pair.negative
         against = labels != UNLABELLED if negative is None else labels == negative
-        return np.where(labels == contrast.positive, 1.0, np.where(against, -1.0, 0.0))
+        return np.where(labels == class_pair.positive, 1.0, np.where(against, -1.0, 0.0))
 
-    def training(self, contrast: Contrast) -> Training:
-        if contrast not in self._trainings:
-            y = self.signs(contrast)
+    def training(self, class_pair: ClassPair) -> Training:
+        if class_pair not in self._trainings:
+            y = self.signs(class_pair)
             rows = np.flatnonzero((self.uses == Use.TRAINING) & (y != 0))
             X, y = (self.X, y) if len(rows) == len(self) else (self.X[rows], y[rows])
             X.flags.writeable = y.flags.writeable = False
-            self._trainings[contrast] = Training(rows, X, y)
-        return self._trainings[contrast]
+            self._trainings[class_pair] = Training(rows, X, y)
+        return self._trainings[class_pair]
 
     @cached_property
-    def _trainings(self) -> dict[Contrast, Training]:
+    def _trainings(self) -> dict[ClassPair, Training]:
         return {}
 
     def subset(self, rows: Rows) -> Self:
@@ -210,8 +210,8 @@ class Data:
         """A query that is given a class trains, and a row that loses its class is a query."""
         new, uses = self.labels.copy(), self.uses.copy()
         new[rows] = labels
-        uses[uses == Use.QUERY] = Use.TRAINING
-        uses[new == UNLABELLED] = Use.QUERY
+        uses[uses == Use.NEW_POINT] = Use.TRAINING
+        uses[new == UNLABELLED] = Use.NEW_POINT
         return replace(self, labels=new, uses=uses)
 
     def flipped(self, rows: Rows) -> Self:
@@ -222,7 +222,7 @@ class Data:
     def used_for(self, rows: Rows, use: Use) -> Self:
         """For training or for testing. Test rows must leave no trace in the standardising."""
         uses = self.uses.copy()
-        uses[rows[uses[rows] != Use.QUERY]] = use
+        uses[rows[uses[rows] != Use.NEW_POINT]] = use
         marked = replace(self, uses=uses)
         return marked.standardized() if self.scaling and not marked.same_rows(self) else marked
 

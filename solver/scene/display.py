@@ -5,7 +5,7 @@ from typing import Self
 
 from marginlab.solver.basics.errors import InputError
 
-from .data import Contrast
+from .data import ClassPair
 from .ink import MAX_MARKS, Label, Stroke
 from .parts import Part, out_of_sight, revealing
 from .pose import Pose
@@ -56,7 +56,7 @@ class Display:
     """The features across and up. None leaves the choice to `projection`."""
     solid: bool = False
     """Whether three features are seen in three dimensions, in place of `axes`."""
-    shown: Contrast | None = None
+    shown: ClassPair | None = None
     """Where several classes make several problems, the one whose α and ξ are shown."""
     side_by_side: bool = False
     """Whether each pinned solution has a panel of its own."""

@@ -1,7 +1,7 @@
 """The machine that is asked for, and the route to it. It knows nothing of any data."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import combinations
 from typing import Self
 
@@ -10,10 +10,10 @@ import numpy as np
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.kernels import LINEAR, Kernel
+from marginlab.solver.methods import check_method
 from marginlab.solver.problem import LOSSES, Problem, checked_C
-from marginlab.solver.routes import check_route
 
-from .data import Contrast
+from .data import ClassPair
 
 SCHEMES = {"ovo": "one against one", "ovr": "one against the rest"}
 MAX_CLASSES = 10
@@ -35,30 +35,30 @@ class Model:
     balanced: bool = False
     """In place of `class_weights`, those that give both classes the same total."""
     multiclass: str = "ovo"
-    contrast: Contrast | None = None
+    class_pair: ClassPair | None = field(default=None, metadata={"key": "contrast"})
     """The one question to ask of the classes. None tells all of them apart."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "C", checked_C(self.C))
-        check_route(self.formulation, self.method)
+        check_method(self.formulation, self.method)
         for name, known in (("loss", LOSSES), ("multiclass", SCHEMES)):
             if (value := getattr(self, name)) not in known:
                 raise InputError(f"“{name}” must be one of {', '.join(known)}, not “{value}”.")
         if not all(1e-12 <= weight <= 1e12 for weight in self.class_weights):
             raise InputError("A class's weight must be between 1e-12 and 1e12.")
 
-    def contrasts(self, classes: int) -> list[Contrast]:
+    def class_pairs(self, classes: int) -> list[ClassPair]:
         """The two-class questions that tell this many classes apart."""
-        if self.contrast or classes == 2:
-            return [self.contrast or Contrast()]
+        if self.class_pair or classes == 2:
+            return [self.class_pair or ClassPair()]
         if classes > MAX_CLASSES:
             raise InputError(
                 f"Up to {MAX_CLASSES} classes can be told apart; there are {classes:,}. "
                 "Choose one to be +1."
             )
         if self.multiclass == "ovr":
-            return [Contrast(code, None) for code in range(classes)]
-        return [Contrast(*pair) for pair in combinations(range(classes), 2)]
+            return [ClassPair(code, None) for code in range(classes)]
+        return [ClassPair(*pair) for pair in combinations(range(classes), 2)]
 
     def problem(self, X: Floats, y: Floats, class_total: float | None = None) -> Problem:
         """Balanced weights sum to `class_total` in each class; by default, to half the points."""

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from enum import StrEnum
 from functools import lru_cache
 
-UNTOLD = "?"
+HIDDEN_NUMBER = "?"
 
 
 class Part(StrEnum):
@@ -53,7 +53,7 @@ class Part(StrEnum):
     POINT_NUMBERS = "point_numbers"
     GRID = "grid"
     LEGEND = "legend"
-    PINS = "pins"
+    SAVED_BOUNDARIES = "pins"
     INK = "ink"
     """The pen's strokes and the text labels."""
 

@@ -9,12 +9,12 @@ from marginlab.solver.basics.arrays import Rows
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.problem import Problem
 
-from .data import SIGNS, Contrast, Data, Training
+from .data import SIGNS, ClassPair, Data, Training
 from .display import Display
 from .model import Model
-from .posed import Name, Posed
+from .subproblem import Name, Subproblem
 
-MAX_PINS = 4
+MAX_SAVED_BOUNDARIES = 4
 THE_REST = "the rest"
 
 PARTS = {"data": Data, "model": Model, "display": Display}
@@ -37,7 +37,7 @@ class Names:
 
 
 @dataclass(frozen=True, eq=False)
-class Pin:
+class SavedBoundary:
     """A scene that is kept, to compare its answer with later ones."""
 
     label: str
@@ -49,24 +49,26 @@ class Scene:
     data: Data = field(default_factory=Data)
     model: Model = field(default_factory=Model)
     display: Display = field(default_factory=Display)
-    pins: tuple[Pin, ...] = ()
+    saved_boundaries: tuple[SavedBoundary, ...] = ()
 
     def __post_init__(self) -> None:
         d, classes = len(self.data.features), len(self.data.classes)
         self.model.kernel.family.check_features(d)
-        for contrast in self.contrasts:
-            sides = {contrast.positive, contrast.negative}
+        for class_pair in self.class_pairs:
+            sides = {class_pair.positive, class_pair.negative}
             if len(sides) < 2 or not sides <= {None, *range(classes)}:
                 raise InputError(f"“contrast” must name two of the classes 0 to {classes - 1}.")
         if not all(0 <= axis < d for axis in self.display.axes or ()):
             raise InputError(f"“axes” must be features, numbered from 0 to {d - 1}.")
-        if len(self.pins) > MAX_PINS:
-            raise InputError(f"Up to {MAX_PINS} boundaries can be kept. Remove one first.")
-        if len({pin.label for pin in self.pins}) < len(self.pins):
+        if len(self.saved_boundaries) > MAX_SAVED_BOUNDARIES:
+            raise InputError(
+                f"Up to {MAX_SAVED_BOUNDARIES} boundaries can be kept. Remove one first."
+            )
+        if len({saved.label for saved in self.saved_boundaries}) < len(self.saved_boundaries):
             raise InputError("Each kept boundary needs a label of its own.")
-        for pin in self.pins:
-            if pin.scene.pins or len(pin.scene.data.features) != d:
-                raise InputError(f"“{pin.label}” must have {d} features, and no pins of its own.")
+        for saved in self.saved_boundaries:
+            if saved.scene.saved_boundaries or len(saved.scene.data.features) != d:
+                raise InputError(f"“{saved.label}” must have {d} features, and no pins of its own.")
 
     @classmethod
     def of(cls, X: ArrayLike, y: ArrayLike, names: Names | None = None, **settings: Any) -> Self:
@@ -77,29 +79,31 @@ class Scene:
     # The problems that it poses
 
     @property
-    def contrasts(self) -> list[Contrast]:
-        return self.model.contrasts(len(self.data.classes))
+    def class_pairs(self) -> list[ClassPair]:
+        return self.model.class_pairs(len(self.data.classes))
 
     @property
-    def contrast(self) -> Contrast:
+    def class_pair(self) -> ClassPair:
         """The one whose margin, α and ξ are shown."""
-        contrasts, shown = self.contrasts, self.display.shown
-        return shown if shown and shown in contrasts else contrasts[0]
+        class_pairs, shown = self.class_pairs, self.display.shown
+        return shown if shown and shown in class_pairs else class_pairs[0]
 
     @property
-    def posed(self) -> Posed:
-        return Posed(self.data, self.model, self.contrast)
+    def subproblem(self) -> Subproblem:
+        return Subproblem(self.data, self.model, self.class_pair)
 
     @property
     def training(self) -> Training:
-        return self.data.training(self.contrast)
+        return self.data.training(self.class_pair)
 
     def problem(self) -> Problem:
-        return self.posed.problem()
+        return self.subproblem.problem()
 
-    def problems(self) -> dict[Name, Posed]:
-        own: dict[Name, Posed] = {c: Posed(self.data, self.model, c) for c in self.contrasts}
-        return own | {pin.label: pin.scene.posed for pin in self.pins}
+    def problems(self) -> dict[Name, Subproblem]:
+        own: dict[Name, Subproblem] = {
+            c: Subproblem(self.data, self.model, c) for c in self.class_pairs
+        }
+        return own | {saved.label: saved.scene.subproblem for saved in self.saved_boundaries}
 
     def poses_same_problems(self, other: "Scene") -> bool:
         ours, theirs = self.problems(), other.problems()
@@ -109,16 +113,20 @@ class Scene:
         return (
             (self.model, self.display) == (other.model, other.display)
             and self.data.same_as(other.data)
-            and [pin.label for pin in self.pins] == [pin.label for pin in other.pins]
-            and all(a.scene.same_as(b.scene) for a, b in zip(self.pins, other.pins, strict=True))
+            and [saved.label for saved in self.saved_boundaries]
+            == [saved.label for saved in other.saved_boundaries]
+            and all(
+                a.scene.same_as(b.scene)
+                for a, b in zip(self.saved_boundaries, other.saved_boundaries, strict=True)
+            )
         )
 
     @property
     def names(self) -> Names:
         x1, x2, *_ = *self.data.features[:2], Names.x2
-        classes, contrast = self.data.classes, self.contrast
-        negative = THE_REST if contrast.negative is None else classes[contrast.negative]
-        return Names(x1, x2, classes[contrast.positive], negative)
+        classes, class_pair = self.data.classes, self.class_pair
+        negative = THE_REST if class_pair.negative is None else classes[class_pair.negative]
+        return Names(x1, x2, classes[class_pair.positive], negative)
 
     # Edits
 
@@ -131,8 +139,8 @@ class Scene:
         return replace(self, **own)
 
     def renamed(self, names: Names) -> Self:
-        old, contrast = self.data.features, self.contrast
-        sides = {contrast.positive: names.positive, contrast.negative: names.negative}
+        old, class_pair = self.data.features, self.class_pair
+        sides = {class_pair.positive: names.positive, class_pair.negative: names.negative}
         return self.but(
             features=(names.x1, names.x2, *old[2:])[: len(old)],
             classes=tuple(sides.get(code, name) for code, name in enumerate(self.data.classes)),
@@ -170,7 +178,7 @@ class Scene:
         """The view, the user's line and the pins were in the old units, and go."""
         if (data := self.data.standardized()) is self.data:
             return self
-        return self.but(data=data, view=None, own_line=None, pins=())
+        return self.but(data=data, view=None, own_line=None, saved_boundaries=())
 
 
 def _switched(names: frozenset[str], name: str, on: bool) -> frozenset[str]:

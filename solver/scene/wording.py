@@ -32,7 +32,7 @@ def model_in_words(model: Model) -> str:
 def caption_of(scene: Scene) -> str:
     data, model = scene.data, scene.model
     words = [f"{'Linear' if model.kernel.linear else 'Kernel'} SVM: {model_in_words(model)}"]
-    if len(scene.contrasts) > 1:
+    if len(scene.class_pairs) > 1:
         words.append(f"{len(data.classes)} classes, {SCHEMES[model.multiclass]}")
     words.append(counted(len(data.rows_for(Use.TRAINING)), "training point"))
     if tests := len(data.rows_for(Use.TEST)):

@@ -6,9 +6,9 @@ from enum import Enum
 import numpy as np
 
 from marginlab.solver.basics.arrays import Floats, Rows
+from marginlab.solver.methods import MethodTooSlow
 from marginlab.solver.pipeline import solve
 from marginlab.solver.problem import Problem
-from marginlab.solver.routes import RouteTooSlow
 from marginlab.solver.solution import Optimum, Solution
 
 from .needs import LISTED
@@ -180,7 +180,7 @@ def both_routes(problem: Problem, method: str | None = None) -> Comparison:
     dual = solve(problem, "dual", method)
     try:
         primal = solve(problem, "primal", None if method == "smo" else method)
-    except RouteTooSlow as refusal:
+    except MethodTooSlow as refusal:
         return Comparison(None, dual, str(refusal))
     if primal.optimum is None or dual.optimum is None:
         return Comparison(primal, dual)

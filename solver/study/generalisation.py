@@ -7,9 +7,9 @@ import numpy as np
 from marginlab.solver.basics.arrays import Rows
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.learning.grid import fastest
-from marginlab.solver.learning.machine import Machine, train
 from marginlab.solver.learning.scores import Score
 from marginlab.solver.learning.splits import split
+from marginlab.solver.learning.trained_model import TrainedModel, train
 from marginlab.solver.scene.data import Codes, Data, Use
 from marginlab.solver.scene.examples import fresh_rows
 from marginlab.solver.scene.model import Model
@@ -20,31 +20,31 @@ FRESH_POINTS = 1000
 
 @dataclass(frozen=True, eq=False)
 class Tested:
-    machine: Machine
+    trained: TrainedModel
     training: Score
     test: Score | None
     given: Codes
     """The class that each row is given."""
 
     @classmethod
-    def of(cls, machine: Machine) -> "Tested":
-        training = machine.score(Use.TRAINING) if machine.status == Status.OPTIMAL else None
+    def of(cls, trained: TrainedModel) -> "Tested":
+        training = trained.score(Use.TRAINING) if trained.status == Status.OPTIMAL else None
         if training is None:
-            status = machine.status.value.replace("_", " ")
+            status = trained.status.value.replace("_", " ")
             raise InputError(f"The points that train have no optimum: {status}.")
-        given = machine.verdicts.given(machine.truth)
-        return cls(machine, training, machine.score(Use.TEST), given)
+        given = trained.verdicts.given(trained.truth)
+        return cls(trained, training, trained.score(Use.TEST), given)
 
     def rows_in(self, use: Use, truth: int, given: int) -> Rows:
         """Those that one cell of a confusion matrix counts."""
-        rows = self.machine.rows_for(use)
-        return rows.compress((self.machine.truth[rows] == truth) & (self.given[rows] == given))
+        rows = self.trained.rows_for(use)
+        return rows.compress((self.trained.truth[rows] == truth) & (self.given[rows] == given))
 
 
 def on_own_points(data: Data, model: Model, *solutions: Solution) -> Tested:
     """With a solution for each of the model's problems."""
-    contrasts = model.contrasts(len(data.classes))
-    return Tested.of(Machine(data, model, dict(zip(contrasts, solutions, strict=True))))
+    class_pairs = model.class_pairs(len(data.classes))
+    return Tested.of(TrainedModel(data, model, dict(zip(class_pairs, solutions, strict=True))))
 
 
 def on_fresh_points(data: Data, model: Model, draw: int, *solutions: Solution) -> Tested:

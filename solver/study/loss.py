@@ -49,7 +49,7 @@ class Paid:
 def paid(scene: Scene, f: Boundary, margins: Floats | None = None) -> Paid:
     """By any f. `margins` are those of the training points, if they are known."""
     data, loss = scene.data, scene.model.loss
-    signs, m = data.signs(scene.contrast), np.full(len(data), np.nan)
+    signs, m = data.signs(scene.class_pair), np.full(len(data), np.nan)
     if margins is not None:
         m[scene.training.rows] = margins
     if (others := np.isnan(m) & (signs != 0)).any():

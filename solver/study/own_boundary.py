@@ -50,7 +50,7 @@ def score_own(scene: Scene) -> Scored | None:
         f = line = line_of(scene)
     else:
         return None
-    values, y = values_of(f, scene.data.X), scene.data.signs(scene.contrast)
+    values, y = values_of(f, scene.data.X), scene.data.signs(scene.class_pair)
     values[~np.isfinite(values)] = np.nan
     margins = np.where(y, y * values + 0.0, np.nan)
     norm = float(np.linalg.norm(line.weights)) if line else None

@@ -3,7 +3,7 @@
 import numpy as np
 
 from marginlab.solver.basics.arrays import Floats
-from marginlab.solver.learning.machine import Machine, f_of
+from marginlab.solver.learning.trained_model import TrainedModel, f_of
 from marginlab.solver.scene.contours import Curves, where_positive
 from marginlab.solver.scene.display import View
 from marginlab.solver.scene.projection import Projection
@@ -14,26 +14,26 @@ _SURE = 1e30  # for the ±∞ of a problem that has only one of its classes
 
 
 def regions(
-    machine: Machine, projection: Projection, view: View, columns: int, rows: int
+    trained: TrainedModel, projection: Projection, view: View, columns: int, rows: int
 ) -> dict[int, tuple[Curves, Curves]]:
     """For each class in view, and for TIED: the closed curves around its region, and its border."""
     xs, ys = np.linspace(view.left, view.right, columns), np.linspace(view.bottom, view.top, rows)
-    grids = np.empty((len(machine.contrasts), rows, columns))
-    for grid, contrast in zip(grids, machine.contrasts, strict=True):
-        solution = machine.solutions[contrast]
+    grids = np.empty((len(trained.class_pairs), rows, columns))
+    for grid, class_pair in zip(grids, trained.class_pairs, strict=True):
+        solution = trained.solutions[class_pair]
         if solution.optimum and (f := projection.seen(solution.optimum.boundary)):
             grid[:] = sampled(f, xs, ys)
         else:
             grid[:] = f_of(solution, projection.lifted(np.zeros((1, 2)))).clip(-_SURE, _SURE)
-    verdicts = machine.decide(grids.reshape(len(grids), -1).T)
+    verdicts = trained.decide(grids.reshape(len(grids), -1).T)
     winners = np.where(verdicts.tied, TIED, verdicts.classes).reshape(rows, columns)
-    if machine.model.multiclass == "ovr":
+    if trained.model.multiclass == "ovr":
         second, first = np.sort(np.nan_to_num(grids, nan=-_SURE), axis=0)[-2:]
         depth = first - second
     else:
         behind = (verdicts.votes.max(axis=1) - verdicts.votes.T).reshape(-1, rows, columns)
         depth = np.full((rows, columns), 2.0)
-        for grid, pair in zip(grids, machine.contrasts, strict=True):
+        for grid, pair in zip(grids, trained.class_pairs, strict=True):
             sides = behind[pair.positive], behind[pair.negative]
             winner, loser = np.where(grid > 0, sides, sides[::-1])
             # Any other pair's vote could turn, and the leaders would stay.

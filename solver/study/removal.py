@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from marginlab.solver.basics.arrays import Floats, Rows
+from marginlab.solver.methods import NEWTON
 from marginlab.solver.pipeline import solve
 from marginlab.solver.problem import Problem
-from marginlab.solver.routes import NEWTON
 from marginlab.solver.solution import Optimum, Solution
 
 _UNMOVED = 1e-7  # of f's variation over the points: the certificate promises no more

@@ -13,9 +13,9 @@ from marginlab.solver.basics.watch import checkpoint
 from marginlab.solver.boundary import Boundary
 from marginlab.solver.engine.restriction import Iterate
 from marginlab.solver.engine.space import Space, State
+from marginlab.solver.methods import NEWTON, choose_method
 from marginlab.solver.pipeline import normalised, solve_in
 from marginlab.solver.problem import Problem
-from marginlab.solver.routes import NEWTON, choose_method
 from marginlab.solver.solution import Optimum, Run, Solution
 
 from .weak_duality import best_b, dual_objective

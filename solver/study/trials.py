@@ -13,8 +13,8 @@ from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.watch import checkpoint
 from marginlab.solver.learning.grid import check_fits, fastest
-from marginlab.solver.learning.machine import Machine, train
 from marginlab.solver.learning.splits import split
+from marginlab.solver.learning.trained_model import TrainedModel, train
 from marginlab.solver.pipeline import solve
 from marginlab.solver.problem import Problem
 from marginlab.solver.scene.data import Data, Use
@@ -98,7 +98,7 @@ class Trials:
 
     def advance(self, before: Outcomes | None = None, seconds: float = math.inf) -> Outcomes:
         """Further on by about this long, and by at least one trial."""
-        problems = len(self.model.contrasts(len(self.data.classes)))
+        problems = len(self.model.class_pairs(len(self.data.classes)))
         check_fits(self.count * problems, "Ask for fewer trials.")
         trials, deadline = [*(before.trials if before else ())], time.perf_counter() + seconds
         while len(trials) < self.count:
@@ -121,26 +121,26 @@ class Trials:
         return fresh_rows(data, TEST_POINTS) if np.ptp(data.labels) else self._sample(rng)
 
 
-def _trial(machine: Machine, rng: np.random.Generator) -> Trial:
-    trial = Trial(separable=float(_separable(machine)))
-    training, test = machine.rows_for(Use.TRAINING), machine.rows_for(Use.TEST)
-    if machine.status != Status.OPTIMAL or not len(test):
+def _trial(trained: TrainedModel, rng: np.random.Generator) -> Trial:
+    trial = Trial(separable=float(_separable(trained)))
+    training, test = trained.rows_for(Use.TRAINING), trained.rows_for(Use.TEST)
+    if trained.status != Status.OPTIMAL or not len(test):
         return trial
     trial = trial._replace(
-        training_error=float(machine.wrong[training].mean()),
-        test_error=float(machine.wrong[test].mean()),
-        support_vectors=float(machine.support.sum()),
+        training_error=float(trained.wrong[training].mean()),
+        test_error=float(trained.wrong[test].mean()),
+        support_vectors=float(trained.support.sum()),
     )
-    if machine.several:
+    if trained.several:
         return trial
-    X, y = machine.data.X, machine.data.signs(machine.contrasts[0])
+    X, y = trained.data.X, trained.data.signs(trained.class_pairs[0])
     line = first_line(X[training], y[training], rng)
     return trial._replace(perceptron_error=float(np.mean(y[test] * line(X[test]) <= 0)))
 
 
-def _separable(machine: Machine) -> bool:
-    for contrast in machine.contrasts:
-        solution = machine.solutions[contrast]
+def _separable(trained: TrainedModel) -> bool:
+    for class_pair in trained.class_pairs:
+        solution = trained.solutions[class_pair]
         problem, optimum = solution.problem, solution.optimum
         if problem.kernel.linear and optimum and not optimum.errors:
             continue

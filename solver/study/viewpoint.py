@@ -19,7 +19,7 @@ from marginlab.solver.scene.projection import (
     onto_features,
     widest,
 )
-from marginlab.solver.scene.scene import MAX_PINS
+from marginlab.solver.scene.scene import MAX_SAVED_BOUNDARIES
 from marginlab.solver.solution import Optimum, Solution
 
 from .cloud import Cloud
@@ -127,7 +127,7 @@ def is_solid(data: Data, display: Display) -> bool:
     return display.solid and len(data.features) == 3
 
 
-_box_of = lru_cache(maxsize=MAX_PINS + 2)(lambda data: Cloud.of(data.X))
+_box_of = lru_cache(maxsize=MAX_SAVED_BOUNDARIES + 2)(lambda data: Cloud.of(data.X))
 
 
 def projection_of(
@@ -145,7 +145,7 @@ def projection_of(
     )
 
 
-@lru_cache(maxsize=MAX_PINS + 2)
+@lru_cache(maxsize=MAX_SAVED_BOUNDARIES + 2)
 def _projection_of(
     data: Data, axes: tuple[int, int] | None, solution: Solution | None, several: bool
 ) -> Projection:

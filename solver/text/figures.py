@@ -7,10 +7,10 @@ import numpy as np
 
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.numbers import Fractions, show, show_fixed, show_sum, subscript
-from marginlab.solver.learning.machine import Machine
+from marginlab.solver.learning.trained_model import TrainedModel
 from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.display import Display
-from marginlab.solver.scene.parts import UNTOLD, Part
+from marginlab.solver.scene.parts import HIDDEN_NUMBER, Part
 from marginlab.solver.solution import Optimum, Solution
 
 MOST_IN_A_LINE = 2
@@ -75,21 +75,25 @@ def figures(
     return _told(rows, display)
 
 
-def machine_figures(machine: Machine, display: Display | None = None) -> dict[str, Figure]:
+def trained_model_figures(
+    trained: TrainedModel, display: Display | None = None
+) -> dict[str, Figure]:
     """What one problem's figures do not tell: the test errors, and several classes' totals."""
     rows = {}
-    if machine.several:
-        rows["all_support"] = ("Support vectors, all classes", f"{machine.support.sum():,}")
-    uses = {"all_errors": ("Errors, all classes", Use.TRAINING)} if machine.several else {}
+    if trained.several:
+        rows["all_support"] = ("Support vectors, all classes", f"{trained.support.sum():,}")
+    uses = {"all_errors": ("Errors, all classes", Use.TRAINING)} if trained.several else {}
     for name, (label, use) in (uses | {"test_errors": ("Test errors", Use.TEST)}).items():
-        if score := machine.score(use):
+        if score := trained.score(use):
             rows[name] = (label, f"{score.errors:,} of {score.count:,}")
     return _told(rows, display)
 
 
 def _told(rows: dict[str, tuple[str, str]], display: Display | None) -> dict[str, Figure]:
     return {
-        name: Figure(label, text if not display or display.shows(*_TELLS.get(name, ())) else UNTOLD)
+        name: Figure(
+            label, text if not display or display.shows(*_TELLS.get(name, ())) else HIDDEN_NUMBER
+        )
         for name, (label, text) in rows.items()
     }
 

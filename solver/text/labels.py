@@ -4,26 +4,26 @@ from marginlab.solver.basics.errors import InputError
 from marginlab.solver.scene.data import UNLABELLED
 from marginlab.solver.scene.scene import Scene
 
-QUERY = "?"
+NEW_POINT = "?"
 _POSITIVE, _NEGATIVE = ("1", "+1", "+", "1.0", "+1.0"), ("-1", "-", "-1.0")
 
 
 def label_text(scene: Scene, code: int) -> str:
     """The shortest text that `parse_label` reads as this class."""
     if code == UNLABELLED:
-        return QUERY
+        return NEW_POINT
     if len(scene.data.classes) > 2:
         return scene.data.classes[code]
-    return "1" if code == scene.contrast.positive else "-1"
+    return "1" if code == scene.class_pair.positive else "-1"
 
 
 def parse_label(scene: Scene, text: str) -> int:
     """A class's name, or enough of its start. Of two classes, ±1 always means the sign."""
     typed, classes = _plain(text), scene.data.classes
     if len(classes) == 2 and typed in (*_POSITIVE, *_NEGATIVE):
-        return scene.contrast.positive if typed in _POSITIVE else 1 - scene.contrast.positive
+        return scene.class_pair.positive if typed in _POSITIVE else 1 - scene.class_pair.positive
     names = [*map(_plain, classes)]
-    if typed == QUERY:
+    if typed == NEW_POINT:
         return UNLABELLED
     if typed in names:
         return classes.index(text) if text in classes else names.index(typed)

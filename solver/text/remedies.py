@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from marginlab.solver.basics.numbers import show
-from marginlab.solver.routes import RouteTooSlow
+from marginlab.solver.methods import MethodTooSlow
 from marginlab.solver.scene.choices import with_family, with_kernel
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.solution import Change, Remedy, Solution, Status
@@ -24,7 +24,7 @@ _USE_FASTEST = WayOut("Use the fastest method", lambda s: s.but(formulation="dua
 
 
 def ways_around(trouble: Exception) -> list[WayOut]:
-    return [_USE_FASTEST] if isinstance(trouble, RouteTooSlow) else []
+    return [_USE_FASTEST] if isinstance(trouble, MethodTooSlow) else []
 
 
 def ways_out(scene: Scene, solution: Solution) -> list[WayOut]:

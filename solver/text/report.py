@@ -11,8 +11,8 @@ from marginlab.solver.basics.numbers import (
     show_sum,
     subscript,
 )
-from marginlab.solver.learning.machine import Machine
-from marginlab.solver.routes import NEWTON, SCIPY, TITLES
+from marginlab.solver.learning.trained_model import TrainedModel
+from marginlab.solver.methods import NEWTON, SCIPY, TITLES
 from marginlab.solver.scene.model import SCHEMES
 from marginlab.solver.scene.scene import Names, Scene
 from marginlab.solver.solution import Cause, Optimum, Solution, Status
@@ -64,16 +64,18 @@ def status_sentence(solution: Solution, names: Names, fractions: Fractions = Fal
     return "Optimal: this is the widest band that separates the classes."
 
 
-def machine_sentence(scene: Scene, machine: Machine, fractions: Fractions = False) -> str:
+def trained_model_sentence(
+    scene: Scene, trained: TrainedModel, fractions: Fractions = False
+) -> str:
     """For all of a scene's problems together."""
-    if not machine.several or machine.status == Status.NEEDS_BOTH_CLASSES:
-        return status_sentence(machine.solutions[scene.contrast], scene.names, fractions)
-    for contrast in machine.contrasts:
-        if (solution := machine.solutions[contrast]) is machine.failed:
-            names = scene.but(shown=contrast).names
+    if not trained.several or trained.status == Status.NEEDS_BOTH_CLASSES:
+        return status_sentence(trained.solutions[scene.class_pair], scene.names, fractions)
+    for class_pair in trained.class_pairs:
+        if (solution := trained.solutions[class_pair]) is trained.failed:
+            names = scene.but(shown=class_pair).names
             sentence = status_sentence(solution, names, fractions)
             return f"“{names.positive}” against “{names.negative}”. {sentence}"
-    return f"Optimal: {counted(len(machine.optima), 'problem')}, {SCHEMES[scene.model.multiclass]}."
+    return f"Optimal: {counted(len(trained.optima), 'problem')}, {SCHEMES[scene.model.multiclass]}."
 
 
 def work_sentence(solution: Solution) -> str:

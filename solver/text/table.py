@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.numbers import Fractions, show_fixed
-from marginlab.solver.learning.machine import Machine, snapped
+from marginlab.solver.learning.trained_model import TrainedModel, snapped
 from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.display import Display
-from marginlab.solver.scene.parts import UNTOLD, Part
+from marginlab.solver.scene.parts import HIDDEN_NUMBER, Part
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.solution import Optimum, Role
 from marginlab.solver.study.own_boundary import Scored
@@ -66,7 +66,7 @@ PARTS = {
 
 _SUPPORT = ("no", "yes", "yes, bounded")
 _ROLES = (*(role.text for role in Role), "test, right", "test, wrong", "test", "query")
-_TEST_RIGHT, _TEST_WRONG, _TEST, _QUERY = range(len(Role), len(_ROLES))
+_TEST_RIGHT, _TEST_WRONG, _TEST, _NEW_POINT = range(len(Role), len(_ROLES))
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,7 +89,7 @@ class Column:
 
     def text(self, row: int, fractions: Fractions = False) -> str:
         if self.hidden:
-            return UNTOLD
+            return HIDDEN_NUMBER
         if self.values is None or math.isnan(value := self.values.item(row)):
             return ""
         if self.words:
@@ -104,12 +104,12 @@ class Table:
         self,
         scene: Scene,
         optimum: Optimum | None,
-        machine: Machine | None = None,
+        trained: TrainedModel | None = None,
         own: Scored | None = None,
     ) -> None:
         """`machine` gives the class that several problems vote for."""
         data = scene.data
-        self.scene, self.size, self.several = scene, len(data), len(scene.contrasts) > 1
+        self.scene, self.size, self.several = scene, len(data), len(scene.class_pairs) > 1
         self.columns = [
             _column(Kind.NUMBER, np.arange(1, self.size + 1)),
             *(
@@ -119,7 +119,7 @@ class Table:
             self._classes(),
         ]
         if self.several:
-            given = machine.verdicts.classes if machine else None
+            given = trained.verdicts.classes if trained else None
             self.columns.append(_column(Kind.GIVEN, given, data.classes))
         if own:
             scores = {Kind.F: own.f, Kind.MARGIN: own.margins, Kind.DISTANCE: own.distances}
@@ -128,7 +128,7 @@ class Table:
                 for kind, values in (scores | {Kind.XI: own.xi}).items()
             ]
         if optimum or not own:
-            self.columns += self._results(optimum, machine)
+            self.columns += self._results(optimum, trained)
 
     def find(self, kind: Kind) -> Column | None:
         """The first of this kind that is not about the user's own boundary."""
@@ -148,14 +148,14 @@ class Table:
         data, names = self.scene.data, self.scene.names
         codes = np.where(data.labels < 0, len(data.classes), data.labels)
         if self.several:
-            return Column(Kind.Y, "class", codes, (*data.classes, UNTOLD))
-        contrast, words = self.scene.contrast, [*data.classes, UNTOLD]
+            return Column(Kind.Y, "class", codes, (*data.classes, HIDDEN_NUMBER))
+        class_pair, words = self.scene.class_pair, [*data.classes, HIDDEN_NUMBER]
         for code in range(len(data.classes)):
-            if code == contrast.positive or contrast.negative in (code, None):
-                words[code] = names.of_class(1 if code == contrast.positive else -1)
+            if code == class_pair.positive or class_pair.negative in (code, None):
+                words[code] = names.of_class(1 if code == class_pair.positive else -1)
         return _column(Kind.Y, codes, tuple(words))
 
-    def _results(self, optimum: Optimum | None, machine: Machine | None) -> list[Column]:
+    def _results(self, optimum: Optimum | None, trained: TrainedModel | None) -> list[Column]:
         data, rows = self.scene.data, self.scene.training.rows
         everyone = len(rows) == self.size
 
@@ -180,15 +180,15 @@ class Table:
             }
         if not everyone:
             roles = found.setdefault(Kind.ROLE, np.full(self.size, np.nan))
-            tests, y = data.uses == Use.TEST, data.signs(self.scene.contrast)
-            roles[tests], roles[data.uses == Use.QUERY] = _TEST, _QUERY
+            tests, y = data.uses == Use.TEST, data.signs(self.scene.class_pair)
+            roles[tests], roles[data.uses == Use.NEW_POINT] = _TEST, _NEW_POINT
             if optimum:
                 found[Kind.F] = f = self._f(optimum, y * found[Kind.MARGIN])
                 found[Kind.MARGIN] = np.where(y, y * f + 0.0, np.nan)
-                wrong = machine.wrong if machine else ~(y * f > 0)
-                judged = tests if machine else tests & (y != 0) & (not self.several)
+                wrong = trained.wrong if trained else ~(y * f > 0)
+                judged = tests if trained else tests & (y != 0) & (not self.several)
                 roles[judged] = np.where(wrong[judged], _TEST_WRONG, _TEST_RIGHT)
-        kinds = [Kind.F] * bool((data.uses == Use.QUERY).any())
+        kinds = [Kind.F] * bool((data.uses == Use.NEW_POINT).any())
         kinds += [Kind.MARGIN, Kind.ALPHA, Kind.XI, Kind.SUPPORT, Kind.ROLE]
         words = {Kind.SUPPORT: _SUPPORT, Kind.ROLE: _ROLES}
         return [_column(kind, found.get(kind), words.get(kind, ())) for kind in kinds]

@@ -21,7 +21,7 @@ from marginlab.gui.app import application
 from marginlab.solver import Kernel
 from marginlab.solver.scene.data import Recipe
 from marginlab.solver.scene.examples import example, sample
-from marginlab.solver.scene.pins import pinned
+from marginlab.solver.scene.saved_boundaries import with_saved_boundary
 from marginlab.solver.scene.scene import Scene
 from tests import families
 from tests.gui.plot.seeing import deep
@@ -127,7 +127,11 @@ def main_drag():
         ("1,000 moons, RBF", moons, (1280, 720)),
         ("2,000 points, 10 features", deep(10, 2_000), (1280, 720)),
         ("300 points, three classes", example(Recipe("three", 300)), (1280, 720)),
-        ("200 points, side by side", pinned(blobs(200)).but(C=0.1, side_by_side=True), (1280, 720)),
+        (
+            "200 points, side by side",
+            with_saved_boundary(blobs(200)).but(C=0.1, side_by_side=True),
+            (1280, 720),
+        ),
     ):
         user, steps = opened(scene), 50 if len(scene.data) > 20_000 else 300
         user.window.resize(*size)

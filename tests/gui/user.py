@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QApplication, QMenu
 
 from marginlab.gui.jobs.background import Task
 from marginlab.gui.window import MainWindow
-from marginlab.solver.learning.machine import train
+from marginlab.solver.learning.trained_model import train
 from marginlab.solver.study.own_boundary import score_own
 from marginlab.solver.text.table import Kind, Table
 from tests.gate import once_open
@@ -205,9 +205,9 @@ class User:
     def assert_table_is_fresh(self):
         """The table shows what a cold solve of the scene gives."""
         scene, shown = self.document.scene, self.window.table.model().table
-        machine = None if self.document.frame().concealed else train(scene.data, scene.model)
-        optimum = machine and machine.solutions[scene.contrast].optimum
-        whole = machine if machine and machine.status == "optimal" else None
+        trained = None if self.document.frame().concealed else train(scene.data, scene.model)
+        optimum = trained and trained.solutions[scene.class_pair].optimum
+        whole = trained if trained and trained.status == "optimal" else None
         fresh = Table(scene, optimum, whole, score_own(scene))
         fresh.hide(scene.display)
         for seen, column in zip(shown.columns, fresh.columns, strict=True):

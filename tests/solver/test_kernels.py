@@ -7,7 +7,7 @@ from sklearn.svm import SVC
 
 from marginlab.solver import InputError, Kernel, Problem, solve
 from marginlab.solver.basics.formula import parse_formula
-from marginlab.solver.routes import RouteTooSlow
+from marginlab.solver.methods import MethodTooSlow
 from marginlab.solver.scene.data import Recipe
 from marginlab.solver.scene.examples import sample
 from tests import families, judge
@@ -129,7 +129,7 @@ def test_rbf_works_where_every_kernel_value_is_nearly_one():
 
 def test_a_large_problem_names_the_route_that_can_take_it():
     problem = Problem(*sample(Recipe("moons"), 1500), 1.0, Kernel("rbf"))
-    with pytest.raises(RouteTooSlow, match="SMO"):
+    with pytest.raises(MethodTooSlow, match="SMO"):
         solve(problem, "primal")
     assert_kkt(problem, solve(problem))
     with pytest.raises(InputError, match="10,000"):

@@ -6,10 +6,10 @@ import pytest
 from numpy.random import default_rng
 
 from marginlab.solver import Problem, solve
-from marginlab.solver.cli.output import machine_text
+from marginlab.solver.cli.output import trained_model_text
 from marginlab.solver.files.spreadsheet import table_csv
-from marginlab.solver.learning.machine import train
-from marginlab.solver.routes import METHODS
+from marginlab.solver.learning.trained_model import train
+from marginlab.solver.methods import METHODS
 from marginlab.solver.scene.examples import four_points
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.text.report import work_sentence
@@ -49,6 +49,8 @@ def test_no_written_number_is_rounding_dust():
     quiz = Scene.of([[2, 2], [3, 3], [4, 1], [0, 0], [1, 1], [2.5, 2.5]], [1, 1, 1, -1, -1, -1])
     grids = default_rng(0).integers(-3, 4, (60, 6, 2))
     for scene in [quiz, *(Scene.of(X, quiz.training.y) for X in grids)]:
-        machine = train(scene.data, scene.model)
-        text = machine_text(scene, machine, grids[0, :0], False) + table_csv(scene, *machine.optima)
+        trained = train(scene.data, scene.model)
+        text = trained_model_text(scene, trained, grids[0, :0], False) + table_csv(
+            scene, *trained.optima
+        )
         assert not re.findall(r".*(?:e[−-]1|0{12}|9{12}).*", text)

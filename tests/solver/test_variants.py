@@ -8,7 +8,7 @@ from numpy.random import default_rng
 from scipy.spatial.distance import cdist
 
 from marginlab.solver import InputError, Kernel, Problem, solve
-from marginlab.solver.routes import RouteTooSlow
+from marginlab.solver.methods import MethodTooSlow
 from tests import families, judge
 from tests.families import ROUTES
 
@@ -127,7 +127,7 @@ def test_with_a_bias_K_need_only_be_positive_on_vectors_that_sum_to_zero():
 
 def test_a_slow_route_is_refused_with_the_alternative():
     problem = case(default_rng(0), 60, 400, Kernel(), "hinge", True, False)
-    with pytest.raises(RouteTooSlow, match="default method"):
+    with pytest.raises(MethodTooSlow, match="default method"):
         solve(problem, "dual", "slsqp")
     assert solve(problem).run.method == "newton"
     with pytest.raises(InputError, match="5,000 features"):

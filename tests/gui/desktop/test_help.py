@@ -16,7 +16,7 @@ PAGES = sorted(shipped("docs").glob("*.md"))
 
 
 def opened(user, name):
-    dialog = user.window.manners.dialogs[name]
+    dialog = user.window.preferences.dialogs[name]
     assert dialog.isVisible() and not dialog.isModal()
     assert QTest.qWaitForWindowActive(dialog)
     return dialog
@@ -132,7 +132,7 @@ def test_the_sheet_shows_the_real_shortcuts_and_the_mouse(user):
 
 def test_about_gives_the_version_and_the_licences(user):
     user.menu("Help", "About")
-    about = user.window.manners.dialogs["about"]
+    about = user.window.preferences.dialogs["about"]
     assert f"MarginLab {VERSION}" in about.summary.text()
     assert all(name in about.reader.toPlainText() for name in ("MIT", "LGPL-3.0"))
 

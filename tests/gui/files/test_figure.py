@@ -20,7 +20,7 @@ from marginlab.solver.scene.data import Recipe
 from marginlab.solver.scene.display import View
 from marginlab.solver.scene.examples import example, four_points
 from marginlab.solver.scene.ink import Label, Stroke
-from marginlab.solver.scene.pins import pinned
+from marginlab.solver.scene.saved_boundaries import with_saved_boundary
 from marginlab.solver.scene.scene import Names
 from tests.gui.plot.seeing import deep
 from tests.gui.plot_text import texts_of
@@ -36,7 +36,7 @@ SCENES = {
     "tiny units": four_points().but(X=four_points().data.X * 1e-6),
     "several classes": example(Recipe("three", noise=1)).but(caption=True),
     "three dimensions": deep(3, solid=True),
-    "side by side": pinned(deep(4)).but(
+    "side by side": with_saved_boundary(deep(4)).but(
         C=0.05,
         side_by_side=True,
         strokes=(Stroke(((0, 0), (1, 1), (2, 0))),),

@@ -106,7 +106,7 @@ def test_everything_about_the_work_returns(user, tmp_path):
 def test_features_classes_test_rows_pins_and_ink_return(user):
     scene = load_scene(Path(__file__).parents[2] / "fixtures/version-2.marginlab")
     leave_behind(user, Work(scene, "a", None))
-    assert launch(user).document.scene.same_as(scene) and len(scene.pins) == 2
+    assert launch(user).document.scene.same_as(scene) and len(scene.saved_boundaries) == 2
 
 
 def test_two_dead_windows_work_returns_one_at_a_time(user):

@@ -103,7 +103,7 @@ def test_the_slice_passes_through_each_class_even_where_a_kernel_is_narrow(user)
     frame = user.plot.frame()
     on_the_slice = frame.projection.lifted(frame.places)
     assert frame.projection(on_the_slice) == pytest.approx(frame.places)
-    assert (frame.machine.predict(on_the_slice).classes == labels).mean() > 0.95
+    assert (frame.trained.predict(on_the_slice).classes == labels).mean() > 0.95
 
 
 def test_several_classes_are_seen_where_they_overlap_least(user):
@@ -114,7 +114,7 @@ def test_several_classes_are_seen_where_they_overlap_least(user):
     frame = user.plot.frame()
     basis, on_the_slice = frame.projection.basis, frame.projection.lifted(frame.places)
     assert basis @ basis.T == pytest.approx(np.eye(2)) and "slice" in texts(user)
-    assert (frame.machine.predict(on_the_slice).classes == scene.data.labels).all()
+    assert (frame.trained.predict(on_the_slice).classes == scene.data.labels).all()
 
 
 def test_hundreds_of_support_vectors_wait_for_a_pair(user):

@@ -131,7 +131,7 @@ def test_awkward_scenes_draw_in_every_view_with_every_overlay_on(user, d, view):
         plain.but(X=np.ones((12, d)), hard=True),
         plain.but(X=plain.data.X * np.logspace(-3, 6, d), kernel=Kernel("rbf")),
         three,
-        three.but(shown=three.contrasts[1], kernel=Kernel("poly")),
+        three.but(shown=three.class_pairs[1], kernel=Kernel("poly")),
     ):
         show(user, scene, overlays=frozenset(k.name for k in LAYERS if k.name), **view)
         user.keys("Q")

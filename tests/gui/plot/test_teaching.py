@@ -157,7 +157,9 @@ def test_a_label_is_typed_moved_changed_and_exported(user, tmp_path):
     assert "<b>x 12 k" in texts_of((tmp_path / "a.svg").read_bytes())
     user.keys("E")
     scene = user.document.scene
-    assert not (notes() or scene.display.overlays or scene.pins) and len(scene.data) == 4
+    assert (
+        not (notes() or scene.display.overlays or scene.saved_boundaries) and len(scene.data) == 4
+    )
 
 
 def test_a_query_is_dragged_and_never_trains(user):
@@ -182,7 +184,7 @@ def test_a_typed_querys_terms_add_up_to_f(user):
     QTest.keyClicks(field, ", 0.3")
     dialogs.answer(user, "OK")
     data, best = user.document.scene.data, user.document.optimum
-    assert data.X[data.uses == Use.QUERY].tolist() == [[0.5, 0.3]]
+    assert data.X[data.uses == Use.NEW_POINT].tolist() == [[0.5, 0.3]]
     K = np.exp(-2 * ((best.problem.X - (0.5, 0.3)) ** 2).sum(axis=1))
     f, said = best.alpha * best.problem.y @ K + best.b, heard(user).replace("−", "-")
     terms = re.findall(r"(?:× \S+ =|more terms:|; b =) (-?[\d.]+)", said)

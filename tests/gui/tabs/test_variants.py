@@ -8,7 +8,7 @@ from marginlab.gui.look.typeset import Formula
 from marginlab.gui.tabs.sheet import Sheet
 from marginlab.solver import Kernel
 from marginlab.solver.learning.splits import split
-from marginlab.solver.scene.data import Contrast, Recipe
+from marginlab.solver.scene.data import ClassPair, Recipe
 from marginlab.solver.scene.examples import example
 from marginlab.solver.scene.scene import Scene
 from tests.gui.tabs.reading import VIEWS, cells, number, opened, reason
@@ -26,7 +26,7 @@ VARIANTS = {
     "typed": (PLAIN.but(kernel=Kernel("custom", formula="exp(-dist)")), LINE | OF_PHI),
     "one feature": (Scene.of(RANDOM[:, :1] + Y[:, None], Y), {"weights", "lift"}),
     "six features": (Scene.of(RANDOM, Y), {"weights", "lift"}),
-    "classes": (example(Recipe("three", 18)).but(shown=Contrast(1, 2)), set()),
+    "classes": (example(Recipe("three", 18)).but(shown=ClassPair(1, 2)), set()),
     "test rows": (PLAIN.but(data=split(PLAIN.data, 9)), set()),
 }
 """Each with the tabs that do not apply to it."""

@@ -8,7 +8,7 @@ from marginlab.solver import InputError, Kernel, Problem, solve
 QUADRATIC = Kernel("poly", degree=2, gamma=1, coef0=1)
 
 
-def posed(points, C=None, kernel=None, **variant):
+def subproblem(points, C=None, kernel=None, **variant):
     table = np.array(points, dtype=float)
     return Problem(table[:, :-1], table[:, -1], C, kernel, **variant)
 
@@ -25,17 +25,17 @@ def optimum_of(problem):
 
 
 FOUR_POINTS = [(0, 0, -1), (2, 2, -1), (2, 0, 1), (3, 0, 1)]
-FOUR = posed(FOUR_POINTS)
-SEVEN = posed(
+FOUR = subproblem(FOUR_POINTS)
+SEVEN = subproblem(
     [(1, 0, -1), (0, 1, -1), (0, -1, -1), (-1, 0, 1), (0, 2, 1), (0, -2, 1), (-2, 0, 1)],
     kernel=QUADRATIC,
 )
-MIT = posed([(1, 3, 1), (1, 1, 1), (2, 2, -1), (3, 2, -1)])
-MURPHY = posed([(0, -1), (2**0.5, 1)], kernel=Kernel("transform", phi="1; √2x; x²"))
-NO_BIAS = posed([(1, 1, 1), (1, 0, -1)], bias=False)
-SQUARED = posed([(1, 1, 1), (-1, 1, -1), (0, -1, -1)], 1, loss="squared")
-QUIZ = posed([(2, 2, 1), (3, 3, 1), (4, 1, 1), (0, 0, -1), (1, 1, -1), (2.5, 2.5, -1)], 1)
-INTERVAL = posed(FOUR_POINTS, 0.1)
+MIT = subproblem([(1, 3, 1), (1, 1, 1), (2, 2, -1), (3, 2, -1)])
+MURPHY = subproblem([(0, -1), (2**0.5, 1)], kernel=Kernel("transform", phi="1; √2x; x²"))
+NO_BIAS = subproblem([(1, 1, 1), (1, 0, -1)], bias=False)
+SQUARED = subproblem([(1, 1, 1), (-1, 1, -1), (0, -1, -1)], 1, loss="squared")
+QUIZ = subproblem([(2, 2, 1), (3, 3, 1), (4, 1, 1), (0, 0, -1), (1, 1, -1), (2.5, 2.5, -1)], 1)
+INTERVAL = subproblem(FOUR_POINTS, 0.1)
 XOR = [(0, 0, -1), (0, 1, 1), (1, 0, 1), (1, 1, -1)]
 
 VARIANTS = ("hard", "soft", "weights", "no bias", "squared", "all")

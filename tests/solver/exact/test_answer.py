@@ -14,7 +14,7 @@ from marginlab.solver.basics.watch import Cancelled, watching
 from marginlab.solver.exact.answer import exact_answer, known_values
 from marginlab.solver.exact.values import NoExactForm
 from tests.solver.exact import cases
-from tests.solver.exact.cases import optimum_of, posed, seeded
+from tests.solver.exact.cases import optimum_of, seeded, subproblem
 
 EXAMPLES = json.loads((Path(__file__).parents[1] / "worked_examples.json").read_text("utf-8"))
 
@@ -79,7 +79,7 @@ def test_a_point_exactly_on_the_boundary():
 
 def test_the_lines_of_two_exercises():
     assert answer(cases.MIT).formula() == "−2x₁ + 3"
-    assert answer(posed([(1, 1, -1), (2, 0, -1), (2, 2, 1)])).formula() == "x₁ + x₂ − 3"
+    assert answer(subproblem([(1, 1, -1), (2, 0, -1), (2, 2, 1)])).formula() == "x₁ + x₂ − 3"
 
 
 def test_b_is_the_middle_of_its_interval():
@@ -88,12 +88,12 @@ def test_b_is_the_middle_of_its_interval():
 
 
 def test_w_can_be_zero():
-    found = answer(posed(cases.XOR, 10))
+    found = answer(subproblem(cases.XOR, 10))
     assert (texts(found.w), found.margin, found.json()["margin"]) == ("0 0", None, None)
 
 
 def test_decimals_are_taken_as_typed():
-    found = answer(posed([(4.7, 1), (0.1, -1)]))
+    found = answer(subproblem([(4.7, 1), (0.1, -1)]))
     assert (texts(found.w), found.margin.text) == ("10/23", "23/10")
 
 
@@ -106,7 +106,7 @@ def test_decimals_are_taken_as_typed():
     ],
 )
 def test_margins_with_roots(far, margin):
-    found = answer(posed([(0, 0, -1), (*map(parse_number, far), 1)]))
+    found = answer(subproblem([(0, 0, -1), (*map(parse_number, far), 1)]))
     assert found.margin.text == margin
     assert parse_number(found.margin.display) == pytest.approx(found.margin.number, rel=1e-15)
 
@@ -120,7 +120,7 @@ def test_a_typed_kernel_that_is_a_polynomial():
 
 @pytest.mark.parametrize("example", EXAMPLES, ids=lambda example: example["name"])
 def test_worked_examples(example):
-    problem = posed(example["points"], example["C"], Kernel(**example["kernel"]))
+    problem = subproblem(example["points"], example["C"], Kernel(**example["kernel"]))
     if problem.kernel.name == "rbf":
         with pytest.raises(NoExactForm, match="RBF"):
             answer(problem)
@@ -146,7 +146,7 @@ def test_exact_and_floating_answers_agree(variant, kernel):
 
 
 def test_every_member_of_a_family_has_the_same_w():
-    problem = posed([(0, k, -1) for k in range(3)] + [(2, k, 1) for k in range(3)])
+    problem = subproblem([(0, k, -1) for k in range(3)] + [(2, k, 1) for k in range(3)])
     family = answer(problem).family
     assert (len(family.directions), family.limits) == (3, None)
     A = np.vstack([problem.X.T * problem.y, problem.y])
@@ -178,7 +178,7 @@ def test_numbers_past_the_range_of_floats():
 
 def test_wrong_roles_fail_the_exact_check():
     optimum = optimum_of(cases.FOUR)
-    moved = posed([*cases.FOUR_POINTS[:3], (1.999999999999, 0, 1)])
+    moved = subproblem([*cases.FOUR_POINTS[:3], (1.999999999999, 0, 1)])
     with pytest.raises(NoExactForm, match="exact KKT check"):
         exact_answer(type(optimum)(**optimum.__getstate__() | {"problem": moved}))
 
@@ -228,7 +228,7 @@ def test_fractions_alone_do_not_load_sympy():
 
 
 def test_known_values_replace_guessing():
-    optimum = optimum_of(posed([(0, 0, -1), (4.7, 0.13, 1)]))
+    optimum = optimum_of(subproblem([(0, 0, -1), (4.7, 0.13, 1)]))
     known = known_values(optimum, exact_answer(optimum))
     assert show(optimum.alpha[0], True) == "0.09047"
     assert show(optimum.alpha[0], known) == "20000/221069"

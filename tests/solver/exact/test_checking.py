@@ -18,9 +18,9 @@ from marginlab.solver.scene.scene import Scene
 from marginlab.solver.study.features import gram
 from marginlab.solver.study.own_boundary import score_own, with_formula
 from tests.solver.exact import cases
-from tests.solver.exact.cases import FOUR, QUIZ, SEVEN, optimum_of, posed, seeded
+from tests.solver.exact.cases import FOUR, QUIZ, SEVEN, optimum_of, seeded, subproblem
 
-HINGE = posed([(1.1, 3.1, 1), (1, 1, -1), (4, 2, -1)], 1)
+HINGE = subproblem([(1.1, 3.1, 1), (1, 1, -1), (4, 2, -1)], 1)
 
 
 def alpha(problem, text):
@@ -109,7 +109,7 @@ def test_a_line_can_be_typed_as_a_formula():
 
 def test_a_verdict_has_the_boundary_that_it_judged():
     assert alpha(cases.MIT, "1, 1, 2, 0").boundary.weights.tolist() == [-2, 0]
-    curved = posed(cases.XOR, None, Kernel("rbf", gamma=0.1))
+    curved = subproblem(cases.XOR, None, Kernel("rbf", gamma=0.1))
     verdict = alpha(curved, "1, 2, 3, 1")
     assert verdict.boundary(curved.X) == pytest.approx(verdict.scores.f)
 
@@ -145,8 +145,8 @@ def test_a_wrong_line_is_told_its_first_fault():
 
 
 def test_without_an_optimum_nothing_is_right():
-    assert not check_line(posed(cases.XOR), "1, 1, 0", None).feasible
-    assert "hard margin" in check_alpha(posed(cases.XOR), "1, 1, 1, 1", None).summary
+    assert not check_line(subproblem(cases.XOR), "1, 1, 0", None).feasible
+    assert "hard margin" in check_alpha(subproblem(cases.XOR), "1, 1, 1, 1", None).summary
 
 
 @pytest.mark.parametrize("kernel", cases.KERNELS)
@@ -203,7 +203,7 @@ def test_the_hinge_loss_of_a_given_line():
 
 
 def test_the_sides_of_a_given_circle():
-    problem = posed([(0, 0, 1), (-1, 1, -1), (2, 2, 1), (3, 8, 1)])
+    problem = subproblem([(0, 0, 1), (-1, 1, -1), (2, 2, 1), (3, 8, 1)])
     circle = "(1 + x₁)² + (2 − x₂)² = 4"
     scored = score_formula(problem, circle)
     assert (scored.f.tolist(), scored.objective) == ([1, -3, 5, 48], None)
@@ -214,7 +214,7 @@ def test_the_sides_of_a_given_circle():
 
 
 def test_a_point_typed_onto_a_boundary_is_on_it():
-    problem = posed([(0.1, 0.2, 1), (1, 1, -1)], 1)
+    problem = subproblem([(0.1, 0.2, 1), (1, 1, -1)], 1)
     assert line(problem, "1, 1, -0.3").scores.f[0] == 0
     assert score_formula(problem, "x1 + x2 = 0.3").f[0] == 0
 

@@ -17,7 +17,7 @@ from marginlab.solver.exact.papers import key_paper, worked_paper, worksheet_pap
 from marginlab.solver.exact.worked import worked_solution
 from marginlab.solver.exact.worksheets import KINDS, MAX_DENOMINATOR, worksheet
 from tests.solver.exact import cases
-from tests.solver.exact.cases import optimum_of, posed, seeded
+from tests.solver.exact.cases import optimum_of, seeded, subproblem
 
 DRAGGED = np.random.default_rng(0).normal(size=(12, 2))
 PROBLEMS = {
@@ -30,9 +30,9 @@ PROBLEMS = {
     "no bias": cases.NO_BIAS,
     "weights": seeded(1, "weights"),
     "all": seeded(2, "all", cases.QUADRATIC),
-    "w = 0": posed(cases.XOR, 10),
-    "rbf": posed(cases.XOR, None, Kernel("rbf")),
-    "roots": posed([(0, 0, -1), (1 + 2**0.5, 1, 1)]),
+    "w = 0": subproblem(cases.XOR, 10),
+    "rbf": subproblem(cases.XOR, None, Kernel("rbf")),
+    "roots": subproblem([(0, 0, -1), (1 + 2**0.5, 1, 1)]),
     "waves": cases.FOUR.replace(C=1, kernel=Kernel("transform", phi="sin(pi*x1/4); abs(-x2)^1.5")),
     "dragged": Problem(DRAGGED * 1e-3, [1, -1] * 6, 1e5),
 }
@@ -123,7 +123,8 @@ def test_the_window_can_typeset_every_formula(name):
 def test_every_kind_of_working_compiles(tmp_path):
     optimum_of(cases.MURPHY)
     documents = [
-        paper_latex(worked_paper(solve(each))) for each in (*PROBLEMS.values(), posed(cases.XOR))
+        paper_latex(worked_paper(solve(each)))
+        for each in (*PROBLEMS.values(), subproblem(cases.XOR))
     ]
     head, mark, _ = documents[0].partition(r"\begin{document}")
     bodies = [each.partition(mark)[2].replace(r"\end{document}", "") for each in documents]
@@ -137,7 +138,7 @@ def test_worksheets_are_for_hand_work(kind):
     assert len({str(each["points"]) for each in listed}) == 6
     assert len({(len(each.problem.y), each.optimum.support.sum()) for each in exercises}) >= 2
     for exercise, data in zip(exercises, listed, strict=True):
-        optimum = optimum_of(posed(data["points"], data["C"], Kernel(**data["kernel"])))
+        optimum = optimum_of(subproblem(data["points"], data["C"], Kernel(**data["kernel"])))
         alpha = [Fraction(text) for text in data["exact"]["alpha"]]
         assert np.array(alpha, float) == pytest.approx(optimum.alpha)
         assert math.lcm(*(each.denominator for each in alpha)) <= MAX_DENOMINATOR

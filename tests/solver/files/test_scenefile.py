@@ -18,11 +18,11 @@ from marginlab.solver.files.scenefile import (
     scene_text,
     scene_to_json,
 )
-from marginlab.solver.scene.data import UNLABELLED, Contrast, Data, Recipe, Scaling, Use
+from marginlab.solver.scene.data import UNLABELLED, ClassPair, Data, Recipe, Scaling, Use
 from marginlab.solver.scene.display import Display, View
 from marginlab.solver.scene.ink import Label, Stroke
 from marginlab.solver.scene.pose import Pose
-from marginlab.solver.scene.scene import PARTS, Names, Pin, Scene
+from marginlab.solver.scene.scene import PARTS, Names, SavedBoundary, Scene
 
 ROOT = Path(__file__).parents[3]
 FIXTURE = ROOT / "tests/fixtures/version-1.marginlab"
@@ -45,7 +45,7 @@ _WIDE = FULL.but(
     data=Data(
         [[0, 1, 2], [1, 0, 0.5], [2, 2, 2], [3, 1, 0], [1, 1, 1]],
         [0, 1, 2, 1, UNLABELLED],
-        [Use.TRAINING, Use.TRAINING, Use.TRAINING, Use.TEST, Use.QUERY],
+        [Use.TRAINING, Use.TRAINING, Use.TRAINING, Use.TEST, Use.NEW_POINT],
         ("Länge", "含糖率", "mass"),
         ("ripe", '"green"', "None"),
         Recipe("moons", 4, 0.1, 7),
@@ -56,12 +56,12 @@ _WIDE = FULL.but(
     class_weights=(2, 0.5),
     balanced=True,
     multiclass="ovr",
-    contrast=Contrast(2, None),
+    class_pair=ClassPair(2, None),
     hidden=frozenset({"legend"}),
     revealed=True,
     own_formula="x1^2 + x3 = 4",
     axes=(2, 0),
-    shown=Contrast(1, 2),
+    shown=ClassPair(1, 2),
     side_by_side=True,
     solid=True,
     rho=0.25,
@@ -70,7 +70,12 @@ _WIDE = FULL.but(
     strokes=(Stroke(((0, 0), (1, 0.5))),),
     notes=(Label("an outlier", (2, 1)),),
 )
-WIDE = _WIDE.but(pins=(Pin("C = 9", _WIDE.with_C(9)), Pin("before", _WIDE.without([3]))))
+WIDE = _WIDE.but(
+    saved_boundaries=(
+        SavedBoundary("C = 9", _WIDE.with_C(9)),
+        SavedBoundary("before", _WIDE.without([3])),
+    )
+)
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX limits and links")
 
 
@@ -93,7 +98,7 @@ def test_the_newest_fixture_is_what_is_written_and_uses_every_field():
     names = {field.name for kind in PARTS.values() for field in fields(kind)}
     assert len(names) == sum(len(fields(kind)) for kind in PARTS.values())  # they share one object
     assert {key for key in full if full[key] != default[key]} == (
-        names - {"X", "labels", "uses"} | {"points", "test", "pins"}
+        names - {"X", "labels", "uses", "class_pair"} | {"points", "test", "pins", "contrast"}
     )
 
 

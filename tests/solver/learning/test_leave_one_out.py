@@ -5,7 +5,7 @@ import pytest
 
 from marginlab.solver import Kernel
 from marginlab.solver.learning.leave_one_out import leave_one_out
-from marginlab.solver.learning.machine import train
+from marginlab.solver.learning.trained_model import train
 from marginlab.solver.scene.data import Data, Use
 from marginlab.solver.scene.model import Model
 
@@ -43,14 +43,14 @@ def test_ties_and_a_loose_b_are_handled(seeds):
         model = Model(C=rng.choice([0.01, 0.1, 0.5]))
         left = leave_one_out(data, model)
         assert left.wrong.tolist() == by_brute_force(data, model), seed
-        loose += np.ptp(left.machine.optima[0].b_range) > 0
+        loose += np.ptp(left.trained.optima[0].b_range) > 0
     assert loose
 
 
 def test_only_support_vectors_are_solved_for(clouds):
     data = clouds(5, 200)
     left = leave_one_out(data, Model())
-    assert left.fits == left.bound - left.machine.score(Use.TRAINING).errors < 100
+    assert left.fits == left.bound - left.trained.score(Use.TRAINING).errors < 100
 
 
 def test_standardising_is_fitted_without_the_point(clouds):

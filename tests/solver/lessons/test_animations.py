@@ -18,7 +18,7 @@ def test_each_still_of_a_sweep_is_the_optimum_for_the_value_in_its_title(what, k
     for still in made:
         value = float(still.title.split()[2].rstrip(":"))
         meant = scene.with_C(value) if what == "C" else scene.but(kernel=Kernel("rbf", gamma=value))
-        optimum = still.solutions[scene.contrast].optimum
+        optimum = still.solutions[scene.class_pair].optimum
         assert optimum.dual_objective == pytest.approx(Truth(meant).D, rel=1e-8)
 
 

@@ -13,7 +13,7 @@ from marginlab.solver.lessons.stage import SLIDERS
 from marginlab.solver.lessons.wording import WORDINGS
 from marginlab.solver.scene.examples import four_points
 from marginlab.solver.scene.parts import ANSWER
-from marginlab.solver.scene.scene import Pin
+from marginlab.solver.scene.scene import SavedBoundary
 
 VERSION_1 = Path(__file__).parents[2] / "fixtures" / "lessons" / "version1.marginlesson"
 TEXT = VERSION_1.read_text(encoding="utf-8")
@@ -178,7 +178,7 @@ def test_every_change_between_beats_survives_saving(tmp_path):
         start.but(hidden=ANSWER | {"legend"}, overlays=frozenset({"hulls"})),
         start.but(hidden=frozenset({"alpha", "class_0"}), own_line=(1.0, 2.0, 3.0)),
         start.with_C(0.5).added((1, 1), 0).but(hidden=ANSWER - {"boundary"}),
-        start.but(pins=(Pin("soft", start.with_C(0.1)),)),
+        start.but(saved_boundaries=(SavedBoundary("soft", start.with_C(0.1)),)),
         start,
     ]
     beats = [Beat(each, "a" * (each is scenes[0]), selection=(1,)) for each in scenes]

@@ -6,8 +6,8 @@ from marginlab.solver.lessons.expressions import Reckoner
 from marginlab.solver.lessons.quantities import OF_POINT, QUANTITIES, Facts
 from marginlab.solver.scene.data import Recipe
 from marginlab.solver.scene.examples import example, four_points
-from marginlab.solver.scene.posed import Solutions
 from marginlab.solver.scene.scene import Scene
+from marginlab.solver.scene.subproblem import Solutions
 
 XOR = Scene.of(np.array([[1.0, -1], [-1, 1], [1, 1], [-1, -1]]), np.array([1.0, 1, -1, -1]))
 

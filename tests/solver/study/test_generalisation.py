@@ -25,7 +25,7 @@ def test_a_large_gamma_overfits():
 def test_held_out_points_are_stratified_and_unseen_and_keep_the_variant():
     model = MOONS.but(class_weights=(9.0, 1.0)).model
     held = on_held_out(MOONS.data, model, 25)
-    data = held.machine.data
+    data = held.trained.data
     trained, kept = data.rows_for(Use.TRAINING), data.rows_for(Use.TEST)
     assert sorted(data.labels[kept]) == [0] * 5 + [1] * 5
     peer = SVC(kernel="linear", class_weight={1: 9}, tol=1e-9)

@@ -6,8 +6,8 @@ from sklearn.multiclass import OneVsRestClassifier
 from sklearn.svm import SVC
 
 from marginlab.solver import InputError, Kernel
-from marginlab.solver.learning.machine import train
-from marginlab.solver.scene.data import UNLABELLED, Contrast, Data, Use
+from marginlab.solver.learning.trained_model import train
+from marginlab.solver.scene.data import UNLABELLED, ClassPair, Data, Use
 from marginlab.solver.scene.model import Model
 
 
@@ -24,23 +24,23 @@ def test_predictions_and_scores_are_those_of_scikit_learn(clouds, classes, d, ba
     peer = OneVsRestClassifier(peer) if scheme == "ovr" else peer
     given = peer.fit(data.X[:90], data.labels[:90]).predict(data.X)
 
-    machine = train(data, model)
-    assert machine.predict(data.X).classes.tolist() == given.tolist()
-    assert np.array_equal(machine.wrong, given != data.labels)
-    score, pair = machine.score(Use.TEST), (data.labels[90:], given[90:])
+    trained = train(data, model)
+    assert trained.predict(data.X).classes.tolist() == given.tolist()
+    assert np.array_equal(trained.wrong, given != data.labels)
+    score, pair = trained.score(Use.TEST), (data.labels[90:], given[90:])
     assert np.array_equal(score.confusion, confusion_matrix(*pair))
     for ours, theirs in ((score.precision, precision_score), (score.recall, recall_score)):
         assert ours == approx(theirs(*pair, average=None, zero_division=np.nan), nan_ok=True)
-    assert machine.score(Use.TRAINING).errors == (given != data.labels)[:90].sum()
+    assert trained.score(Use.TRAINING).errors == (given != data.labels)[:90].sum()
 
 
 def test_where_w_all_but_vanishes_the_dual_is_higher_than_that_of_scikit_learn(clouds):
     """Three rare classes have f within 1e-7 of −1. SVC keeps K in single precision, so its
     choice among them is rounding, and cannot be the reference."""
     data = clouds(7, 90, 1, 6, tested=200).subset(np.arange(90))
-    machine = train(data, Model(C=3, kernel=Kernel("rbf", gamma=0.4), multiclass="ovr"))
+    trained = train(data, Model(C=3, kernel=Kernel("rbf", gamma=0.4), multiclass="ovr"))
     K = np.exp(-0.4 * (data.X - data.X.T) ** 2)
-    for optimum in machine.optima[:3]:
+    for optimum in trained.optima[:3]:
         peer, theirs = SVC(C=3, gamma=0.4, tol=1e-9).fit(data.X, optimum.problem.y), np.zeros(90)
         theirs[peer.support_] = peer.dual_coef_[0]
         ours = optimum.alpha * optimum.problem.y
@@ -50,10 +50,10 @@ def test_where_w_all_but_vanishes_the_dual_is_higher_than_that_of_scikit_learn(c
 
 def test_a_point_on_the_boundary_is_an_error_in_either_class():
     data = Data.of([[0, 0], [0.2, 0.6]], [-1, 1]).added([[0.4, 0.2]] * 2, [0, 1], Use.TEST)
-    machine = train(data, Model(hard=True))
-    assert machine.verdicts.f[:, 0].tolist() == [-1, 1, 0, 0]
-    assert machine.verdicts.tied.tolist() == [False, False, True, True]
-    assert machine.score(Use.TEST).confusion.tolist() == [[0, 1], [1, 0]]
+    trained = train(data, Model(hard=True))
+    assert trained.verdicts.f[:, 0].tolist() == [-1, 1, 0, 0]
+    assert trained.verdicts.tied.tolist() == [False, False, True, True]
+    assert trained.score(Use.TEST).confusion.tolist() == [[0, 1], [1, 0]]
 
 
 def test_tied_votes_are_marked_and_go_to_the_first_class():
@@ -61,30 +61,30 @@ def test_tied_votes_are_marked_and_go_to_the_first_class():
     turns = np.exp(2j * np.pi * np.arange(3) / 3)
     z = np.outer(turns, [1, 3 + 4j]).ravel()
     data = Data(np.c_[z.real, z.imag], [0, 0, 1, 1, 2, 2], [0] * 6, classes=("a", "b", "c"))
-    machine = train(data, Model(hard=True))
-    middle = machine.decide(np.array([[-1.0, 1, -1], [1, 1, 1], [-1, -1, -1]]))
+    trained = train(data, Model(hard=True))
+    middle = trained.decide(np.array([[-1.0, 1, -1], [1, 1, 1], [-1, -1, -1]]))
     assert middle.votes.tolist() == [[1, 1, 1], [2, 1, 0], [0, 1, 2]]
     assert (middle.classes.tolist(), middle.tied.tolist()) == ([0, 0, 2], [True, False, False])
-    centre = machine.predict(np.zeros((1, 2)))
+    centre = trained.predict(np.zeros((1, 2)))
     assert (centre.classes[0], centre.tied[0]) == (0, True)
 
 
 @pytest.mark.parametrize("scheme", ["ovo", "ovr"])
 def test_a_class_without_points_is_never_given(scheme):
     data = Data([[0, 0], [2, 0]], [1, 2], [0, 0], classes=("a", "b", "c"))
-    machine = train(data, Model(hard=True, multiclass=scheme))
-    assert machine.status == "optimal"
-    assert machine.predict(np.array([[-5.0, 1], [1, 0], [5, 1]])).classes.tolist() == [1, 1, 2]
+    trained = train(data, Model(hard=True, multiclass=scheme))
+    assert trained.status == "optimal"
+    assert trained.predict(np.array([[-5.0, 1], [1, 0], [5, 1]])).classes.tolist() == [1, 1, 2]
 
 
 def test_one_question_of_many_classes_leaves_the_others_out(clouds):
-    data = clouds(1, classes=4, tested=40).added([0, 0], UNLABELLED, Use.QUERY)
-    pair = train(data, Model(contrast=Contrast(3, 1)))
+    data = clouds(1, classes=4, tested=40).added([0, 0], UNLABELLED, Use.NEW_POINT)
+    pair = train(data, Model(class_pair=ClassPair(3, 1)))
     assert pair.classes == ("b", "d")
     assert pair.score(Use.TEST).count == np.isin(data.labels[60:], [1, 3]).sum()
     assert pair.score(Use.TRAINING).errors == pair.optima[0].errors
     assert not pair.wrong[~np.isin(data.labels, [1, 3])].any()
-    rest = train(data, Model(contrast=Contrast(3, None)))
+    rest = train(data, Model(class_pair=ClassPair(3, None)))
     assert (rest.classes, rest.score(Use.TEST).count) == (("the rest", "d"), 40)
 
 

@@ -10,24 +10,24 @@ from marginlab.solver.pipeline import solve
 from marginlab.solver.problem import Problem
 from marginlab.solver.solution import Solution
 
-from .data import Contrast, Data, Training, Use
+from .data import ClassPair, Data, Training, Use
 from .model import Model
 
-Name: TypeAlias = Contrast | str
+Name: TypeAlias = ClassPair | str
 """A problem of the scene's own goes by its contrast, and a pinned one by its label."""
 
 
 @dataclass(frozen=True, eq=False)
-class Posed:
+class Subproblem:
     """All that decides one solution."""
 
     data: Data
     model: Model
-    contrast: Contrast
+    class_pair: ClassPair
 
     @property
     def training(self) -> Training:
-        return self.data.training(self.contrast)
+        return self.data.training(self.class_pair)
 
     def problem(self) -> Problem:
         return self.model.problem(self.training.X, self.training.y, self._class_total)
@@ -35,12 +35,12 @@ class Posed:
     @property
     def _class_total(self) -> float | None:
         """As in scikit-learn, pairs of classes are balanced over all the training rows."""
-        if not self.model.balanced or self.model.contrast or self.contrast.negative is None:
+        if not self.model.balanced or self.model.class_pair or self.class_pair.negative is None:
             return None
         labels = self.data.labels[self.data.rows_for(Use.TRAINING)]
         return len(labels) / max(len(np.unique(labels)), 1)
 
-    def same_as(self, other: "Posed") -> bool:
+    def same_as(self, other: "Subproblem") -> bool:
         """Rows that take no part, such as a query or a third class, make no difference."""
         same = self.model == other.model and self._class_total == other._class_total
         return same and self.training.same_points(other.training)
@@ -48,7 +48,7 @@ class Posed:
 
 @dataclass(frozen=True, eq=False)
 class Answer:
-    posed: Posed
+    subproblem: Subproblem
     solution: Solution
 
 
@@ -63,31 +63,31 @@ class Solutions:
     latest: dict[Name, Solution] = field(default_factory=dict)
     """Where each name's next solve starts."""
 
-    def wanted(self, problems: Mapping[Name, Posed]) -> Wanted:
+    def wanted(self, problems: Mapping[Name, Subproblem]) -> Wanted:
         """Keeps only these names, and returns those that have no answer yet, under any name."""
         before, self.answers, wanted = self.answers, {}, {}
-        for name, posed in problems.items():
-            known = next((a for a in before.values() if a.posed.same_as(posed)), None)
+        for name, subproblem in problems.items():
+            known = next((a for a in before.values() if a.subproblem.same_as(subproblem)), None)
             if answer := known or before.get(name):
                 self.answers[name] = answer
             if known:
                 self.latest[name] = known.solution
             else:
-                wanted[name] = posed
+                wanted[name] = subproblem
         self.latest = {name: self.latest[name] for name in problems.keys() & self.latest}
         return {name: (p.problem(), p.model, self._start(name, p)) for name, p in wanted.items()}
 
-    def _start(self, name: Name, posed: Posed) -> Solution | None:
+    def _start(self, name: Name, subproblem: Subproblem) -> Solution | None:
         """Whoever picks a method wants to see it work, so it starts from nothing."""
         last = self.answers.get(name)
-        picked = last and posed.model.method not in (None, last.posed.model.method)
+        picked = last and subproblem.model.method not in (None, last.subproblem.model.method)
         return None if picked else self.latest.get(name)
 
-    def keep(self, problems: Mapping[Name, Posed], found: Mapping[Name, Solution]) -> None:
+    def keep(self, problems: Mapping[Name, Subproblem], found: Mapping[Name, Solution]) -> None:
         self.answers |= {name: Answer(problems[name], each) for name, each in found.items()}
         self.latest |= found
 
-    def solve(self, problems: Mapping[Name, Posed]) -> dict[Name, Solution]:
+    def solve(self, problems: Mapping[Name, Subproblem]) -> dict[Name, Solution]:
         """Here and now, for a caller with no window to keep alive."""
         self.keep(problems, solve_each(self.wanted(problems)))
         return {name: self.answers[name].solution for name in problems}

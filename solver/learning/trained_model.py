@@ -12,9 +12,9 @@ from functools import cached_property
 import numpy as np
 
 from marginlab.solver.basics.arrays import EPS, Floats, Mask, Rows
-from marginlab.solver.scene.data import NEGATIVE, POSITIVE, UNLABELLED, Codes, Contrast, Data, Use
+from marginlab.solver.scene.data import NEGATIVE, POSITIVE, UNLABELLED, ClassPair, Codes, Data, Use
 from marginlab.solver.scene.model import Model
-from marginlab.solver.scene.posed import Name, Posed, Solutions
+from marginlab.solver.scene.subproblem import Name, Solutions, Subproblem
 from marginlab.solver.solution import Optimum, Solution, Status
 
 from .scores import Score
@@ -48,25 +48,25 @@ class Verdicts:
 
 
 @dataclass(frozen=True, eq=False)
-class Machine:
+class TrainedModel:
     data: Data
     model: Model
     solutions: Mapping[Name, Solution]
     """One for each of `contrasts`. Any others, such as a scene's pins, are ignored."""
 
     @cached_property
-    def contrasts(self) -> list[Contrast]:
-        return self.model.contrasts(len(self.data.classes))
+    def class_pairs(self) -> list[ClassPair]:
+        return self.model.class_pairs(len(self.data.classes))
 
     @property
     def several(self) -> bool:
         """Whether it tells more than two classes apart."""
-        return len(self.contrasts) > 1
+        return len(self.class_pairs) > 1
 
     @property
     def classes(self) -> tuple[str, ...]:
         """The answers that it can give: all the data's classes, or else −1 and then +1."""
-        names, only = self.data.classes, self.contrasts[0]
+        names, only = self.data.classes, self.class_pairs[0]
         if self.several:
             return names
         return "the rest" if only.negative is None else names[only.negative], names[only.positive]
@@ -77,14 +77,14 @@ class Machine:
 
     @cached_property
     def optima(self) -> list[Optimum]:
-        return [best for c in self.contrasts if (best := self.solutions[c].optimum)]
+        return [best for c in self.class_pairs if (best := self.solutions[c].optimum)]
 
     @cached_property
     def failed(self) -> Solution | None:
         """The first problem that has both its classes and yet no optimum."""
         fine = (Status.OPTIMAL, Status.NEEDS_BOTH_CLASSES)
         return next(
-            (s for c in self.contrasts if (s := self.solutions[c]).status not in fine), None
+            (s for c in self.class_pairs if (s := self.solutions[c]).status not in fine), None
         )
 
     @property
@@ -98,22 +98,24 @@ class Machine:
     def support(self) -> Mask:
         """The rows that are support vectors in any of the problems."""
         support = np.zeros(len(self.data), np.bool_)
-        for contrast in self.contrasts:
-            if optimum := self.solutions[contrast].optimum:
-                support[self.data.training(contrast).rows[optimum.support]] = True
+        for class_pair in self.class_pairs:
+            if optimum := self.solutions[class_pair].optimum:
+                support[self.data.training(class_pair).rows[optimum.support]] = True
         return support
 
     # What follows needs a machine that has not `failed`.
 
     def predict(self, X: Floats) -> Verdicts:
-        return self.decide(np.column_stack([f_of(self.solutions[c], X) for c in self.contrasts]))
+        return self.decide(np.column_stack([f_of(self.solutions[c], X) for c in self.class_pairs]))
 
     def decide(self, f: Floats) -> Verdicts:
         """From each problem's f, wherever that was evaluated."""
         if self.several and self.model.multiclass == "ovr":
             return Verdicts(f, np.where(np.isnan(f), -math.inf, f))
         votes = np.zeros((len(f), len(self.classes)))
-        for column, pair in zip(f.T, self.contrasts if self.several else [Contrast()], strict=True):
+        for column, pair in zip(
+            f.T, self.class_pairs if self.several else [ClassPair()], strict=True
+        ):
             votes[:, pair.positive] += column > 0
             votes[:, pair.negative] += column < 0
         return Verdicts(f, votes)
@@ -121,11 +123,11 @@ class Machine:
     @cached_property
     def verdicts(self) -> Verdicts:
         """For every row of the data. A point that trained has the f that was certified."""
-        f = np.empty((len(self.data), len(self.contrasts)))
-        for column, contrast in zip(f.T, self.contrasts, strict=True):
-            solution, others = self.solutions[contrast], np.ones(len(f), np.bool_)
+        f = np.empty((len(self.data), len(self.class_pairs)))
+        for column, class_pair in zip(f.T, self.class_pairs, strict=True):
+            solution, others = self.solutions[class_pair], np.ones(len(f), np.bool_)
             if optimum := solution.optimum:
-                rows = self.data.training(contrast).rows
+                rows = self.data.training(class_pair).rows
                 column[rows] = snapped(optimum, optimum.margins * optimum.problem.y)
                 others[rows] = False
             column[others] = f_of(solution, self.data.X[others])
@@ -149,18 +151,18 @@ class Machine:
         return Score.of(self.truth[rows], given[rows], len(self.classes))
 
 
-def train(data: Data, model: Model, cache: Solutions | None = None) -> Machine:
+def train(data: Data, model: Model, cache: Solutions | None = None) -> TrainedModel:
     """With the `cache` of an earlier call, each problem starts from the solution that it had."""
-    contrasts = model.contrasts(len(data.classes))
-    problems: dict[Name, Posed] = {c: Posed(data, model, c) for c in contrasts}
-    return Machine(data, model, (cache or Solutions()).solve(problems))
+    class_pairs = model.class_pairs(len(data.classes))
+    problems: dict[Name, Subproblem] = {c: Subproblem(data, model, c) for c in class_pairs}
+    return TrainedModel(data, model, (cache or Solutions()).solve(problems))
 
 
 def truth_of(data: Data, model: Model) -> Codes:
     """Each row's place in a machine's `classes`; UNLABELLED for a row that takes no part."""
-    if not model.contrast:
+    if not model.class_pair:
         return data.labels
-    signs = data.signs(model.contrast)
+    signs = data.signs(model.class_pair)
     return np.select([signs > 0, signs < 0], [POSITIVE, NEGATIVE], UNLABELLED).astype(np.int32)
 
 

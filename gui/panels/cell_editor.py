@@ -15,7 +15,7 @@ _DOWN: dict[int, int] = {_KEY.Key_Down: 1, _KEY.Key_Up: -1}
 _PASSING = (Qt.FocusReason.ActiveWindowFocusReason, Qt.FocusReason.PopupFocusReason)
 
 
-class Typist(Line):
+class CellEditor(Line):
     """The one editor, which lies over the cell. A new point is a draft until it is whole."""
 
     def __init__(self, table: QTableView, points: PointsModel) -> None:

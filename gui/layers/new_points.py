@@ -12,11 +12,11 @@ from marginlab.gui.look.theme import faded
 from marginlab.gui.state.frame import Frame
 from marginlab.solver.basics.arrays import Rows
 from marginlab.solver.basics.numbers import counted, show
-from marginlab.solver.learning.machine import f_of
+from marginlab.solver.learning.trained_model import f_of
 from marginlab.solver.scene.data import Use
-from marginlab.solver.scene.parts import UNTOLD, Part
+from marginlab.solver.scene.parts import HIDDEN_NUMBER, Part
 from marginlab.solver.solution import Optimum
-from marginlab.solver.study.query import sum_at
+from marginlab.solver.study.new_points import sum_at
 
 from .layer import Key, Layer, line_key
 from .overlay import LARGE, MEDIUM, without_optimum
@@ -25,10 +25,10 @@ _MOST_BADGES, _MOST_TAGGED, _MOST_TERMS, _MOST_THREADS = 60, 4, 5, 12
 _BADGE = 9  # pixels each way
 
 
-def _asked(frame: Frame, queries: Rows) -> int:
+def _asked(frame: Frame, new_points: Rows) -> int:
     """The query that is being pointed at, or else the newest."""
-    pointed = np.intersect1d(frame.pointed_at, queries)
-    return int((pointed if len(pointed) else queries)[-1])
+    pointed = np.intersect1d(frame.pointed_at, new_points)
+    return int((pointed if len(pointed) else new_points)[-1])
 
 
 def _verdict(canvas: Canvas, frame: Frame, row: int) -> tuple[str, str]:
@@ -36,9 +36,9 @@ def _verdict(canvas: Canvas, frame: Frame, row: int) -> tuple[str, str]:
     x, ink = frame.scene.data.X[[row]], canvas.theme.ink
     if not frame.shows(Part.PREDICTION):
         return "", ink
-    if frame.overview and (machine := frame.machine):
-        verdict = machine.predict(x)
-        name = machine.classes[code := int(verdict.classes[0])]
+    if frame.overview and (trained := frame.trained):
+        verdict = trained.predict(x)
+        name = trained.classes[code := int(verdict.classes[0])]
         return (f"a tie, given to {name}" if verdict.tied[0] else name), class_colour(
             canvas.theme, code
         )
@@ -51,25 +51,25 @@ def _verdict(canvas: Canvas, frame: Frame, row: int) -> tuple[str, str]:
     return f"{value}→ {name}", canvas.side(f) if f else ink
 
 
-class QuerySum(Layer):
+class PredictionTerms(Layer):
     """Under the points: a thread to each support vector, as thick as its term is large."""
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
-        if not len(queries := frame.scene.data.rows_for(Use.QUERY)):
+        if not len(new_points := frame.scene.data.rows_for(Use.NEW_POINT)):
             return []
-        row = _asked(frame, queries)
+        row = _asked(frame, new_points)
         keys = [Key(f"Query: point {row + 1}", heads=True)]
-        if frame.overview and (machine := frame.machine) and frame.shows(Part.F):
-            votes = machine.predict(frame.scene.data.X[[row]]).votes[0].tolist()
+        if frame.overview and (trained := frame.trained) and frame.shows(Part.F):
+            votes = trained.predict(frame.scene.data.X[[row]]).votes[0].tolist()
             what = "votes" if frame.scene.model.multiclass == "ovo" else "f"
             return keys + [
                 Key(f"{what} for {n}: {show(v)}")
-                for n, v in zip(machine.classes, votes, strict=True)
+                for n, v in zip(trained.classes, votes, strict=True)
             ]
-        if not (frame.drawn or frame.machine):
+        if not (frame.drawn or frame.trained):
             return keys + without_optimum(frame)
         if not (frame.drawn and frame.shows(Part.F, Part.ALPHA)):
-            return [*keys, Key(f"f = {UNTOLD}")]
+            return [*keys, Key(f"f = {HIDDEN_NUMBER}")]
         return keys + _paint_sum(canvas, frame, frame.drawn, row)
 
 
@@ -92,12 +92,12 @@ def _paint_sum(canvas: Canvas, frame: Frame, optimum: Optimum, row: int) -> list
             keys.append(line_key(canvas, text, pen))
     if len(rest := terms[_MOST_TERMS:]):
         keys.append(Key(f"{counted(len(rest), 'more term')}: {number(rest.sum())}"))
-    return [*keys, Key(f"b = {number(found.b) if frame.shows(Part.B) else UNTOLD}")]
+    return [*keys, Key(f"b = {number(found.b) if frame.shows(Part.B) else HIDDEN_NUMBER}")]
 
 
-class Queries(Layer):
+class NewPoints(Layer):
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
-        if not len(rows := frame.scene.data.rows_for(Use.QUERY)):
+        if not len(rows := frame.scene.data.rows_for(Use.NEW_POINT)):
             return []
         asked, s, viewport = _asked(frame, rows), canvas.scale, canvas.viewport
         if len(rows) > _MOST_BADGES:

@@ -17,7 +17,7 @@ HARD = "margin 0.7071, 3 support vectors, 0 wrong"
 
 
 def labels(user):
-    return [pin.label for pin in user.document.scene.pins]
+    return [saved.label for saved in user.document.scene.saved_boundaries]
 
 
 def set_C(user, text):

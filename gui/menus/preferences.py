@@ -16,7 +16,7 @@ from .presenting import Presenting
 _SCHEMES = {"system": "Follow the &System", "light": "&Light", "dark": "&Dark"}
 
 
-class Manners:
+class HelpAndPreferences:
     def __init__(
         self, workspace: Workspace, commands: Commands, study: Study, presenting: Presenting
     ) -> None:

@@ -19,11 +19,11 @@ MAX_SCIPY_POINTS, MAX_SCIPY_FEATURES = 300, 50
 so only the features count; otherwise the points do."""
 
 
-class RouteTooSlow(InputError):
+class MethodTooSlow(InputError):
     """The problem is too large for this route; the dual with the default method can solve it."""
 
 
-def check_route(formulation: str, method: str | None) -> None:
+def check_method(formulation: str, method: str | None) -> None:
     if formulation not in FORMULATIONS:
         raise InputError(f"The formulation must be primal or dual, not “{formulation}”.")
     if method is not None and method not in METHODS:
@@ -34,7 +34,7 @@ def check_route(formulation: str, method: str | None) -> None:
 
 def choose_method(problem: Problem, formulation: str, method: str | None) -> str:
     """The method to run: the one asked for, or else the default for this problem."""
-    check_route(formulation, method)
+    check_method(formulation, method)
     n, curved = len(problem.y), not problem.kernel.linear
     few_on_margin = not (curved or problem.squared)
     if method is None:
@@ -47,7 +47,7 @@ def choose_method(problem: Problem, formulation: str, method: str | None) -> str
     allowed = n <= MAX_SCIPY_POINTS or (few_on_margin and problem.d <= MAX_SCIPY_FEATURES)
     if method != "smo" and not allowed:
         case = f"more than {MAX_SCIPY_FEATURES} features" if few_on_margin else "the squared loss"
-        raise RouteTooSlow(
+        raise MethodTooSlow(
             f"With {'a kernel' if curved else case}, {METHODS[method]} takes up to "
             f"{MAX_SCIPY_POINTS} points, and there are {n:,}. "
             "The dual with SMO, or with the default method, can solve this."

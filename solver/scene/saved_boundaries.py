@@ -1,0 +1,59 @@
+"""Keeping a boundary, to compare it with later ones."""
+
+from dataclasses import replace
+from itertools import chain, count
+
+from marginlab.solver.basics.errors import InputError
+from marginlab.solver.basics.numbers import counted
+
+from .display import Display
+from .scene import SavedBoundary, Scene
+from .wording import model_in_words
+
+MAX_LABEL = 60
+
+
+def label_of(scene: Scene) -> str:
+    names = scene.names
+    pair = f"{names.positive} against {names.negative}, " if len(scene.data.classes) > 2 else ""
+    return (pair + model_in_words(scene.model))[:MAX_LABEL]
+
+
+def with_saved_boundary(scene: Scene) -> Scene:
+    """Its label gives the settings and, where those are the same as another's, the points."""
+    for saved in scene.saved_boundaries:
+        if saved.scene.subproblem.same_as(scene.subproblem):
+            raise InputError(
+                f"This boundary is already kept, as “{saved.label}”. Change something."
+            )
+    first, taken = (label_of(scene), {saved.label for saved in scene.saved_boundaries})
+    sized = f"{first}, {counted(len(scene.training.y), 'point')}"
+    labels = chain((first, sized), (f"{sized} ({n})" for n in count(2)))
+    kept = Scene(scene.data, scene.model, Display(shown=scene.class_pair))
+    saved = SavedBoundary(next(label for label in labels if label not in taken), kept)
+    return scene.but(
+        saved_boundaries=(*scene.saved_boundaries, saved), display=scene.display.revealing("pins")
+    )
+
+
+def relabelled(scene: Scene, label: str, new: str) -> Scene:
+    if not 0 < len(new := " ".join(new.split())) <= MAX_LABEL:
+        raise InputError(f"A label needs from 1 to {MAX_LABEL} characters.")
+    saved_boundaries = (
+        replace(saved, label=new) if saved.label == label else saved
+        for saved in scene.saved_boundaries
+    )
+    return scene.but(saved_boundaries=tuple(saved_boundaries))
+
+
+def without_saved_boundary(scene: Scene, label: str) -> Scene:
+    return scene.but(
+        saved_boundaries=tuple(saved for saved in scene.saved_boundaries if saved.label != label)
+    )
+
+
+def restored(scene: Scene, saved: SavedBoundary) -> Scene:
+    """With the points and the settings that were kept."""
+    kept = saved.scene
+    shown = kept.class_pair if len(kept.class_pairs) > 1 else None
+    return scene.but(data=kept.data, model=kept.model, shown=shown)
