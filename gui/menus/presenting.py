@@ -18,7 +18,7 @@ from marginlab.solver.lessons.lesson import PANELS
 _AT_HAND = {
     "chalk.pointer": "mouse-pointer-2",
     "tool.point": "mouse-pointer-click",
-    "chalk.query": "circle-question-mark",
+    "chalk.new_point": "circle-question-mark",
     "chalk.pen": "pen-line",
     "chalk.text": "type",
     "ink.erase": "eraser",

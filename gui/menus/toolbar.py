@@ -26,7 +26,7 @@ LEFT: list[Buttons] = [
         "tool.point": ("Points", "mouse-pointer-click"),
         "tool.brush": ("Brush", "spray-can"),
         "tool.pan": ("Pan", "hand"),
-        "chalk.query": ("Query", "circle-question-mark"),
+        "chalk.new_point": ("Query", "circle-question-mark"),
     },
     {
         "points.type": ("Type", "keyboard"),
