@@ -10,10 +10,10 @@ from marginlab.solver import InputError
 from marginlab.solver.basics.arrays import Rows
 from marginlab.solver.basics.numbers import parse_number, show_exact
 from marginlab.solver.problem import checked_points
-from marginlab.solver.scene.data import UNLABELLED, Use
+from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.study.own_boundary import score_own
-from marginlab.solver.text.labels import label_text, parse_label
+from marginlab.solver.text.labels import NEW_POINT, label_text, parse_label
 from marginlab.solver.text.table import Column, Key, Kind, Table
 
 Index = QModelIndex | QPersistentModelIndex
@@ -180,7 +180,7 @@ class PointsModel(QAbstractTableModel):
     def add(self, cells: list[str], label: str) -> bool:
         def change(scene: Scene) -> Scene:
             code = parse_label(scene, label)
-            use = Use.NEW_POINT if code == UNLABELLED else Use.TRAINING
+            use = Use.NEW_POINT if label.strip() == NEW_POINT else Use.TRAINING
             return scene.but(data=scene.data.added([*map(parse_number, cells)], code, use))
 
         if added := self.document.edit("Type a point", change):

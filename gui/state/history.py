@@ -19,7 +19,6 @@ from marginlab.solver.scene.scene import Scene
 Array = NDArray[Any]
 
 _FEWEST_PACKED = 1000  # points
-_ARRAYS = ("X", "labels", "uses")
 
 
 @dataclass(eq=False)
@@ -80,8 +79,8 @@ class _Packed:
 
     def __init__(self, scene: Scene, base: Step) -> None:
         self.base, self.alive = base, weakref.ref(scene)
-        ours, theirs = scene.data, base.scene.data
-        self._patches = {n: _Patch(getattr(ours, n), getattr(theirs, n)) for n in _ARRAYS}
+        ours, theirs = scene.data, base.scene.data.arrays
+        self._patches = {name: _Patch(array, theirs[name]) for name, array in ours.arrays.items()}
         self._rest = replace(scene, data=ours.subset(np.arange(0)))
 
     def unpacked(self, base: Scene) -> Scene:
@@ -119,7 +118,9 @@ class Step:
     def pack(self, base: Step) -> None:
         if isinstance(scene := self._kept, _Packed) or len(scene.data) < _FEWEST_PACKED:
             return
-        if self.origin is base.origin and scene.data.X.shape[1] == base.scene.data.X.shape[1]:
+        ours, theirs = scene.data, base.scene.data
+        alike = ours.task is theirs.task and len(ours.features) == len(theirs.features)
+        if self.origin is base.origin and alike:
             self._kept = _Packed(scene, base)
 
 

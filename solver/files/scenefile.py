@@ -18,6 +18,7 @@ from marginlab.solver.scene.display import LEGEND, Display
 from marginlab.solver.scene.examples import SHAPES
 from marginlab.solver.scene.model import Model
 from marginlab.solver.scene.scene import MAX_SAVED_BOUNDARIES, Names, SavedBoundary, Scene
+from marginlab.solver.scene.tasks import REGRESSION
 
 from .atomic import write_atomically
 from .cells import quoted
@@ -27,9 +28,9 @@ from .records import list_of, read, read_fields, typed, written
 
 EXTENSION = ".marginlab"
 FORMAT = "marginlab"
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
-_ROWS = ("X", "labels", "uses")
+_ROWS = ("X", "labels", "uses", "targets")
 _SCENE_START = r'\A\s*\{\s*("|\}|\Z)|\{\s*"format"\s*:\s*"marginlab'
 
 
@@ -69,7 +70,10 @@ def scene_from_json(given: object, points: Floats | None = None) -> Scene:
 
 
 def points_table(data: Data) -> Floats:
-    """Each row's features, then its label: ±1 for two classes, else its code. NaN for a query."""
+    """Each row's features, then its label: its target, ±1 for two classes, or else its class's
+    code. A new point's label is NaN."""
+    if data.targets is not None:
+        return np.column_stack([data.X, data.targets])
     labels = 2.0 * data.labels - 1 if len(data.classes) == 2 else data.labels
     return np.column_stack([data.X, np.where(data.labels == UNLABELLED, np.nan, labels)])
 
@@ -150,15 +154,17 @@ def _from_version_1(old: dict[str, Any]) -> dict[str, Any]:
 
 
 def _scene(given: dict[str, Any], data: Data) -> Scene:
-    return Scene(data, Model(**read_fields(Model, given)), Display(**read_fields(Display, given)))
+    model = Model(**read_fields(Model, {"type": data.task.types[0]} | given))
+    return Scene(data, model, Display(**read_fields(Display, given)))
 
 
 def _data_to_json(data: Data, points: bool = True) -> dict[str, Any]:
     given = written(data, leave_out=_ROWS) | {"test": (data.rows_for(Use.TEST) + 1).tolist()}
     if points:
         given["points"] = points_table(data).tolist()
+        number = float if data.task is REGRESSION else int
         for point in given["points"]:
-            point[-1] = int(point[-1]) if point[-1] == point[-1] else None
+            point[-1] = number(point[-1]) if point[-1] == point[-1] else None
     return given
 
 
@@ -171,6 +177,8 @@ def _data(given: dict[str, Any], table: Floats | None = None) -> Data:
     rest.setdefault("features", plain_features(table.shape[1] - 1))
 
     count, labels = len(rest.get("classes", SIGNS)), table[:, -1]
+    if rest.get("task") is REGRESSION:
+        rest["targets"], labels = labels, np.where(np.isnan(labels), np.nan, 1)
     known, query = [-1, 1] if count == 2 else list(range(count)), np.isnan(labels)
     if (wrong := ~(np.isin(labels, known) | query)).any():
         allowed = "±1" if count == 2 else f"from 0 to {count - 1}"

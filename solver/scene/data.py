@@ -1,4 +1,4 @@
-"""The rows of a scene: any number of named features and classes, and what each row is for."""
+"""The rows of a scene: their features, their labels, and whether each trains or tests."""
 
 from dataclasses import dataclass, field, fields, replace
 from enum import IntEnum
@@ -10,12 +10,14 @@ from numpy.typing import ArrayLike, NDArray
 
 from marginlab.solver.basics.arrays import Floats, Rows
 from marginlab.solver.basics.errors import InputError
-from marginlab.solver.problem import MAX_POINTS, checked_points
+from marginlab.solver.problem import MAX_COORDINATE, MAX_POINTS, checked_points
+
+from .tasks import CLASSIFICATION, NOVELTY, REGRESSION, LearningTask
 
 Codes: TypeAlias = NDArray[np.int32]
 
 NEGATIVE, POSITIVE, UNLABELLED = 0, 1, -1
-"""The codes of two classes, and of a query, which has none."""
+"""The codes of two classes, and of a new point, which has none."""
 SIGNS = ("−1", "+1")
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
@@ -74,7 +76,10 @@ class Scaling:
 
 @dataclass(frozen=True)
 class ClassPair:
-    """One two-class question: the class that is +1, against another or against all the rest."""
+    """The classes of a binary subproblem: the one that is +1, against another or (None) the rest.
+
+    A task without classes has one subproblem, which goes by the default pair.
+    """
 
     positive: int = POSITIVE
     negative: int | None = NEGATIVE
@@ -82,11 +87,12 @@ class ClassPair:
 
 @dataclass(frozen=True, eq=False)
 class Training:
-    """The rows that a contrast trains on. Point n of its problem is row `rows[n]` of the data."""
+    """The rows that a subproblem trains on. Its point n is row `rows[n]` of the data."""
 
     rows: Rows
     X: Floats
     y: Floats
+    """±1 in classification, the targets in regression, and all +1 in novelty detection."""
 
     def same_points(self, other: "Training") -> bool:
         return _equal(self.X, other.X) and _equal(self.y, other.y)
@@ -110,7 +116,8 @@ class Data:
 
     X: Floats = field(default_factory=lambda: np.empty((0, 2)))
     labels: Codes = field(default_factory=lambda: np.empty(0, np.int32))
-    """Each row's place in `classes`."""
+    """Each row's index in `classes`, or UNLABELLED for a new point. Where the task has no classes,
+    every other row is POSITIVE."""
     uses: NDArray[np.int8] = field(default_factory=lambda: np.empty(0, np.int8))
     """A `Use` for each row."""
     features: tuple[str, ...] = plain_features(2)
@@ -118,14 +125,22 @@ class Data:
     recipe: Recipe | None = None
     scaling: Scaling | None = None
     """What took X from the file's own units, if it has been standardised."""
+    task: LearningTask = CLASSIFICATION
+    targets: Floats | None = None
+    """In regression, each row's target, which is NaN for a new point. Otherwise None."""
+    target_name: str = "t"
 
     def __post_init__(self) -> None:
         X, _ = checked_points(self.X, np.ones(len(self.X)))
-        for name, array in (
-            ("X", X),
-            ("labels", np.array(self.labels, np.int32)),
-            ("uses", np.array(self.uses, np.int8)),
-        ):
+        arrays: dict[str, NDArray[Any]] = {
+            "X": X,
+            "labels": np.array(self.labels, np.int32),
+            "uses": np.array(self.uses, np.int8),
+        }
+        if self.targets is not None:
+            arrays["targets"] = np.array(self.targets, np.float64)
+        object.__setattr__(self, "task", LearningTask(self.task))
+        for name, array in arrays.items():
             if not _is_frozen_like(getattr(self, name), array):
                 array.flags.writeable = False
                 object.__setattr__(self, name, array)
@@ -138,14 +153,43 @@ class Data:
             raise InputError(f"Each of the {len(X):,} points needs one label and one use.")
         known = (self.labels >= 0) & (self.labels < len(self.classes))
         if (wrong := known == (self.uses == Use.NEW_POINT)).any():
-            raise InputError(f"Point {wrong.argmax() + 1} must have a class, or else be a query.")
+            raise InputError(f"Point {wrong.argmax() + 1} must have a label, or be a new point.")
+        self._check_task()
+
+    def _check_task(self) -> None:
+        classless = len(self.classes) == 2 and NEGATIVE not in self.labels
+        if self.task is not CLASSIFICATION and not classless:
+            raise InputError(f"In {self.task.text}, the points have no classes.")
+        if (self.targets is None) == (self.task is REGRESSION):
+            raise InputError("Points have targets in regression, and in no other task.")
+        if self.targets is None:
+            return
+        if self.targets.shape != self.labels.shape:
+            raise InputError(f"Each of the {len(self):,} points needs one target.")
+        usable = np.abs(self.targets) <= MAX_COORDINATE
+        if (wrong := usable == (self.uses == Use.NEW_POINT)).any():
+            raise InputError(
+                f"Point {wrong.argmax() + 1} has the target {self.targets[wrong.argmax()]:g}. "
+                f"A target must be a finite number up to {MAX_COORDINATE:g} in size."
+            )
 
     @classmethod
-    def of(cls, X: ArrayLike, y: ArrayLike, **rest: Any) -> Self:
-        """Training points of two classes, with y = ±1."""
-        points, signs = checked_points(X, y)
+    def of(
+        cls, X: ArrayLike, y: ArrayLike | None, task: LearningTask = CLASSIFICATION, **rest: Any
+    ) -> Self:
+        """Training points X (n, d). y (n,) is ±1, the targets, or None in novelty detection."""
+        signs = y if task is CLASSIFICATION and y is not None else np.ones(np.shape(X)[:1])
+        points, signs = checked_points(X, signs)
         rest.setdefault("features", plain_features(points.shape[1]))
-        return cls(points, (signs > 0).astype(np.int32), np.zeros(len(signs), np.int8), **rest)
+        if task is REGRESSION:
+            rest["targets"] = y
+        labels = (signs > 0).astype(np.int32)
+        return cls(points, labels, np.zeros(len(signs), np.int8), task=task, **rest)
+
+    @classmethod
+    def empty(cls, task: LearningTask) -> Self:
+        """No rows yet, and as many features as fill the plot: a target takes one of its axes."""
+        return cls.of(np.empty((0, 1 if task is REGRESSION else 2)), np.empty(0), task)
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -155,18 +199,24 @@ class Data:
         return {each.name: getattr(self, each.name) for each in fields(self)}
 
     def same_rows(self, other: "Data") -> bool:
-        pairs = ((self.X, other.X), (self.labels, other.labels), (self.uses, other.uses))
-        return all(_equal(a, b) for a, b in pairs)
+        ours, theirs = self.arrays, other.arrays
+        return self.task is other.task and all(_equal(ours[n], theirs[n]) for n in ours)
+
+    @property
+    def arrays(self) -> dict[str, NDArray[Any]]:
+        """The fields that have an entry for each row, by name."""
+        names = ("X", "labels", "uses", "targets")
+        return {name: array for name in names if (array := getattr(self, name)) is not None}
 
     def same_as(self, other: "Data") -> bool:
-        rest = ("features", "classes", "recipe", "scaling")
+        rest = ("features", "classes", "recipe", "scaling", "target_name")
         return all(getattr(self, n) == getattr(other, n) for n in rest) and self.same_rows(other)
 
     def rows_for(self, use: Use) -> Rows:
         return np.flatnonzero(self.uses == use)
 
     def signs(self, class_pair: ClassPair) -> Floats:
-        """y = ±1 for each row, or 0 for a query or a class that the contrast leaves out."""
+        """y = ±1 for each row, or 0 for a new point or a class that is not in the pair."""
         labels, negative = self.labels, class_pair.negative
         against = labels != UNLABELLED if negative is None else labels == negative
         return np.where(labels == class_pair.positive, 1.0, np.where(against, -1.0, 0.0))
@@ -175,6 +225,8 @@ class Data:
         if class_pair not in self._trainings:
             y = self.signs(class_pair)
             rows = np.flatnonzero((self.uses == Use.TRAINING) & (y != 0))
+            if self.targets is not None:
+                y = self.targets
             X, y = (self.X, y) if len(rows) == len(self) else (self.X[rows], y[rows])
             X.flags.writeable = y.flags.writeable = False
             self._trainings[class_pair] = Training(rows, X, y)
@@ -185,16 +237,31 @@ class Data:
         return {}
 
     def subset(self, rows: Rows) -> Self:
-        return replace(self, X=self.X[rows], labels=self.labels[rows], uses=self.uses[rows])
+        picked: dict[str, Any] = {name: array[rows] for name, array in self.arrays.items()}
+        return replace(self, **picked)
 
     def added(self, points: ArrayLike, labels: ArrayLike, use: Use = Use.TRAINING) -> Self:
-        new = np.reshape(points, (-1, len(self.features)))
-        return replace(
-            self,
-            X=np.vstack([self.X, new]),
-            labels=np.append(self.labels, np.broadcast_to(labels, len(new))),
-            uses=np.append(self.uses, [use] * len(new)),
-        )
+        """With more rows. `labels` are class codes or targets; new points need none."""
+        X = np.reshape(points, (-1, len(self.features)))
+        if use == Use.NEW_POINT:
+            labels = self.no_label
+        new = self._stored(np.broadcast_to(labels, len(X))) | {"X": X, "uses": np.full(len(X), use)}
+        joined: dict[str, Any] = {n: np.concatenate([a, new[n]]) for n, a in self.arrays.items()}
+        return replace(self, **joined)
+
+    @property
+    def no_label(self) -> float:
+        """What `labelled` takes as the label of a new point. In regression, −1 is a target."""
+        return np.nan if self.task is REGRESSION else UNLABELLED
+
+    def _stored(self, labels: ArrayLike) -> dict[str, NDArray[Any]]:
+        """The entries of `labels` and `targets` for these labels, as the task gives them."""
+        given = np.asarray(labels)
+        if self.task is REGRESSION:
+            return {"labels": np.where(np.isnan(given), UNLABELLED, POSITIVE), "targets": given}
+        if self.task is NOVELTY:
+            return {"labels": np.where(given == UNLABELLED, UNLABELLED, POSITIVE)}
+        return {"labels": given}
 
     def moved(self, rows: Rows, points: ArrayLike) -> Self:
         X = self.X.copy(order="K")
@@ -207,17 +274,26 @@ class Data:
         return rest if len(rest) else replace(rest, recipe=None, scaling=None)
 
     def labelled(self, rows: Rows, labels: ArrayLike) -> Self:
-        """A query that is given a class trains, and a row that loses its class is a query."""
-        new, uses = self.labels.copy(), self.uses.copy()
-        new[rows] = labels
-        uses[uses == Use.NEW_POINT] = Use.TRAINING
-        uses[new == UNLABELLED] = Use.NEW_POINT
-        return replace(self, labels=new, uses=uses)
+        """With other class codes or targets. A new point that is given a label trains, and a row
+        that is given `no_label` becomes a new point."""
+        new: dict[str, Any] = {n: a.copy() for n, a in self.arrays.items() if n != "X"}
+        for name, values in self._stored(labels).items():
+            new[name][rows] = values
+        new["uses"][self.uses == Use.NEW_POINT] = Use.TRAINING
+        new["uses"][new["labels"] == UNLABELLED] = Use.NEW_POINT
+        return replace(self, **new)
 
     def flipped(self, rows: Rows) -> Self:
-        """Each of these rows in the next class."""
+        """With each of these rows in the next class, if there are classes."""
+        if self.task is not CLASSIFICATION:
+            return self
         rows = rows[self.labels[rows] != UNLABELLED]
         return self.labelled(rows, (self.labels[rows] + 1) % len(self.classes))
+
+    def without_labels(self) -> Self:
+        """The same rows, for novelty detection."""
+        labels = np.where(self.uses == Use.NEW_POINT, UNLABELLED, POSITIVE).astype(np.int32)
+        return replace(self, task=NOVELTY, labels=labels, targets=None, classes=SIGNS, recipe=None)
 
     def used_for(self, rows: Rows, use: Use) -> Self:
         """For training or for testing. Test rows must leave no trace in the standardising."""
@@ -236,7 +312,7 @@ class Data:
 
 
 def _equal(a: NDArray[Any], b: NDArray[Any]) -> bool:
-    return a is b or np.array_equal(a, b)
+    return a is b or np.array_equal(a, b, equal_nan=a.ndim == 1)
 
 
 def _is_frozen_like(given: object, checked: NDArray[Any]) -> bool:

@@ -1,9 +1,9 @@
-"""The machine that is asked for, and the route to it. It knows nothing of any data."""
+"""The kind of SVM, its parameters, and the formulation and method. It holds no data."""
 
 import math
 from dataclasses import dataclass, field, replace
 from itertools import combinations
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -11,12 +11,14 @@ from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.kernels import LINEAR, Kernel
 from marginlab.solver.methods import check_method
-from marginlab.solver.problem import LOSSES, Problem, checked_C
+from marginlab.solver.problem import LOSSES, MAX_COORDINATE, Problem, checked_C
 
 from .data import ClassPair
+from .tasks import NOVELTY, TASK_OF, LearningTask
 
 SCHEMES = {"ovo": "one against one", "ovr": "one against the rest"}
 MAX_CLASSES = 10
+_C_SVC_ONLY = ("hard", "loss", "bias", "class_weights", "balanced")
 
 
 @dataclass(frozen=True)
@@ -26,7 +28,7 @@ class Model:
     """The soft margin's C; it is remembered while the margin is hard."""
     formulation: str = "dual"
     method: str | None = None
-    """None leaves the choice to `routes`."""
+    """None leaves the choice to `methods`."""
     kernel: Kernel = LINEAR
     loss: str = "hinge"
     bias: bool = True
@@ -36,19 +38,37 @@ class Model:
     """In place of `class_weights`, those that give both classes the same total."""
     multiclass: str = "ovo"
     class_pair: ClassPair | None = field(default=None, metadata={"key": "contrast"})
-    """The one question to ask of the classes. None tells all of them apart."""
+    """The only pair of classes to train on. None trains a classifier for all the classes."""
+    type: str = "c-svc"
+    """The kind of SVM. The parameters that it does not have are remembered, but not used."""
+    epsilon: float = 0.1
+    nu: float = 0.5
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "C", checked_C(self.C))
         check_method(self.formulation, self.method)
-        for name, known in (("loss", LOSSES), ("multiclass", SCHEMES)):
+        for name, known in (("loss", LOSSES), ("multiclass", SCHEMES), ("type", TASK_OF)):
             if (value := getattr(self, name)) not in known:
                 raise InputError(f"“{name}” must be one of {', '.join(known)}, not “{value}”.")
         if not all(1e-12 <= weight <= 1e12 for weight in self.class_weights):
             raise InputError("A class's weight must be between 1e-12 and 1e12.")
+        if not 0 <= self.epsilon <= MAX_COORDINATE:
+            raise InputError(f"ε must be from 0 to {MAX_COORDINATE:g}, not {self.epsilon:g}.")
+        if not 0 < self.nu <= 1:
+            raise InputError(f"ν must be greater than 0 and at most 1, not {self.nu:g}.")
+        if self.type != Model.type and any(
+            getattr(self, name) != getattr(Model, name) for name in _C_SVC_ONLY
+        ):
+            raise InputError(
+                "Only C-SVC has a hard margin, squared slack, class weights or no bias."
+            )
+
+    @property
+    def task(self) -> LearningTask:
+        return TASK_OF[self.type]
 
     def class_pairs(self, classes: int) -> list[ClassPair]:
-        """The two-class questions that tell this many classes apart."""
+        """The pair of classes of each binary subproblem, for data with this many classes."""
         if self.class_pair or classes == 2:
             return [self.class_pair or ClassPair()]
         if classes > MAX_CLASSES:
@@ -62,6 +82,10 @@ class Model:
 
     def problem(self, X: Floats, y: Floats, class_total: float | None = None) -> Problem:
         """Balanced weights sum to `class_total` in each class; by default, to half the points."""
+        if self.type != Model.type:
+            kind: dict[str, Any] = {"type": self.type, "epsilon": self.epsilon, "nu": self.nu}
+            labels: Any = None if self.task is NOVELTY else y
+            return Problem(X, labels, self.C, self.kernel, **kind)
         positive, negative = self.class_weights
         if self.balanced:
             counts = (max(int(np.count_nonzero(y == sign)), 1) for sign in (1, -1))
@@ -70,6 +94,11 @@ class Model:
         weights = None if even else np.where(y > 0, positive, negative)
         C = None if self.hard else self.C
         return Problem(X, y, C, self.kernel, loss=self.loss, bias=self.bias, weights=weights)
+
+    def with_type(self, name: str) -> Self:
+        """Another kind of SVM. The variants that only C-SVC has return to their defaults."""
+        usual = {} if name == self.type else {n: getattr(Model, n) for n in _C_SVC_ONLY}
+        return replace(self, type=name, **usual)
 
     def with_C(self, C: float) -> Self:
         """A soft margin with this C, or the hard margin for infinity."""

@@ -13,6 +13,7 @@ from .data import SIGNS, ClassPair, Data, Training
 from .display import Display
 from .model import Model
 from .subproblem import Name, Subproblem
+from .tasks import CLASSIFICATION, NOVELTY, LearningTask
 
 MAX_SAVED_BOUNDARIES = 4
 THE_REST = "the rest"
@@ -54,6 +55,13 @@ class Scene:
     def __post_init__(self) -> None:
         d, classes = len(self.data.features), len(self.data.classes)
         self.model.kernel.family.check_features(d)
+        if self.model.task is not self.data.task:
+            raise InputError(
+                f"{self.model.type} does {self.model.task.text}, but these points are for "
+                f"{self.data.task.text}. Choose {' or '.join(self.data.task.types)}."
+            )
+        if self.data.task is not CLASSIFICATION and self.model.class_pair:
+            raise InputError(f"In {self.data.task.text}, there are no classes to choose from.")
         for class_pair in self.class_pairs:
             sides = {class_pair.positive, class_pair.negative}
             if len(sides) < 2 or not sides <= {None, *range(classes)}:
@@ -69,12 +77,26 @@ class Scene:
         for saved in self.saved_boundaries:
             if saved.scene.saved_boundaries or len(saved.scene.data.features) != d:
                 raise InputError(f"“{saved.label}” must have {d} features, and no pins of its own.")
+            if saved.scene.data.task is not self.data.task:
+                raise InputError(f"“{saved.label}” must be a model for {self.data.task.text}.")
 
     @classmethod
-    def of(cls, X: ArrayLike, y: ArrayLike, names: Names | None = None, **settings: Any) -> Self:
-        """Training points of two classes, with y = ±1."""
-        scene = cls(Data.of(X, y)).but(**settings)
+    def of(
+        cls, X: ArrayLike, y: ArrayLike | None, names: Names | None = None, **settings: Any
+    ) -> Self:
+        """Training points X (n, d), with y as for `Data.of`. The setting `type` gives the task."""
+        model = Model(type=settings.get("type", Model.type))
+        scene = cls(Data.of(X, y, model.task), model).but(**settings)
         return scene.renamed(names) if names else scene
+
+    @classmethod
+    def for_data(cls, data: Data) -> Self:
+        """With the usual kind of SVM for the data's task."""
+        return cls(data, Model(type=data.task.types[0]))
+
+    @classmethod
+    def empty(cls, task: LearningTask) -> Self:
+        return cls.for_data(Data.empty(task))
 
     # The problems that it poses
 
@@ -152,6 +174,14 @@ class Scene:
     def with_hidden(self, name: str, hidden: bool) -> Self:
         return self.but(hidden=_switched(self.display.hidden, name, hidden))
 
+    def with_type(self, name: str) -> Self:
+        """Another kind of SVM for the same task; or the one-class SVM, which drops the labels."""
+        model = self.model.with_type(name)
+        if model.task is NOVELTY and self.data.task is not NOVELTY:
+            data, model = self.data.without_labels(), replace(model, class_pair=None)
+            return self.but(data=data, model=model, shown=None, saved_boundaries=())
+        return replace(self, model=model)
+
     def with_C(self, C: float) -> Self:
         return replace(self, model=self.model.with_C(C))
 
@@ -161,9 +191,9 @@ class Scene:
     def with_method(self, method: str | None) -> Self:
         return replace(self, model=self.model.with_method(method))
 
-    def added(self, points: ArrayLike, code: int) -> Self:
-        """Training points of the class with this place in `data.classes`."""
-        return replace(self, data=self.data.added(points, code))
+    def added(self, points: ArrayLike, labels: ArrayLike) -> Self:
+        """With more training points. `labels` are class codes or targets."""
+        return replace(self, data=self.data.added(points, labels))
 
     def moved(self, rows: Rows, points: ArrayLike) -> Self:
         return replace(self, data=self.data.moved(rows, points))

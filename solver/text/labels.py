@@ -1,8 +1,10 @@
-"""A point's class, as it is typed."""
+"""A row's label, as it is typed in the table: a class, a target, or ? for a new point."""
 
 from marginlab.solver.basics.errors import InputError
-from marginlab.solver.scene.data import UNLABELLED
+from marginlab.solver.basics.numbers import parse_number
+from marginlab.solver.scene.data import POSITIVE, UNLABELLED
 from marginlab.solver.scene.scene import Scene
+from marginlab.solver.scene.tasks import NOVELTY, REGRESSION
 
 NEW_POINT = "?"
 _POSITIVE, _NEGATIVE = ("1", "+1", "+", "1.0", "+1.0"), ("-1", "-", "-1.0")
@@ -17,21 +19,32 @@ def label_text(scene: Scene, code: int) -> str:
     return "1" if code == scene.class_pair.positive else "-1"
 
 
-def parse_label(scene: Scene, text: str) -> int:
+def parse_label(scene: Scene, text: str) -> float:
+    """The class code or the target that this text gives, as `Data.labelled` takes it."""
+    if _plain(text) == NEW_POINT:
+        return scene.data.no_label
+    if scene.data.task is REGRESSION:
+        return parse_number(text)
+    if scene.data.task is NOVELTY:
+        if _plain(text) in _POSITIVE:
+            return POSITIVE
+        raise InputError("These points have no labels. Type 1 to train on one, or ? to predict it.")
+    return _parse_class(scene, text)
+
+
+def _parse_class(scene: Scene, text: str) -> int:
     """A class's name, or enough of its start. Of two classes, ±1 always means the sign."""
     typed, classes = _plain(text), scene.data.classes
     if len(classes) == 2 and typed in (*_POSITIVE, *_NEGATIVE):
         return scene.class_pair.positive if typed in _POSITIVE else 1 - scene.class_pair.positive
     names = [*map(_plain, classes)]
-    if typed == NEW_POINT:
-        return UNLABELLED
     if typed in names:
         return classes.index(text) if text in classes else names.index(typed)
     begun = [code for code, name in enumerate(names) if typed.isalpha() and name.startswith(typed)]
     if len(begun) == 1:
         return begun[0]
     choices = "+1 or −1" if len(classes) == 2 else f"one of {', '.join(classes)}"
-    raise InputError(f"“{text}” is not a label. Type {choices}, or ? for a query.")
+    raise InputError(f"“{text}” is not a label. Type {choices}, or ? for a new point.")
 
 
 def _plain(text: str) -> str:

@@ -86,7 +86,7 @@ def path(tmp_path):
 
 @pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
 def test_every_version_still_opens(version):
-    expected = {1: FULL, 2: WIDE}[version]
+    expected = {1: FULL, 2: WIDE, 3: WIDE}[version]
     assert load_scene(FIXTURE.with_stem(f"version-{version}")).same_as(expected)
 
 
@@ -97,8 +97,10 @@ def test_the_newest_fixture_is_what_is_written_and_uses_every_field():
     full, default = scene_to_json(WIDE), scene_to_json(Scene())
     names = {field.name for kind in PARTS.values() for field in fields(kind)}
     assert len(names) == sum(len(fields(kind)) for kind in PARTS.values())  # they share one object
+    other_kinds = {"task", "targets", "target_name", "type", "epsilon", "nu"}  # see test_tasks.py
     assert {key for key in full if full[key] != default[key]} == (
-        names - {"X", "labels", "uses", "class_pair"} | {"points", "test", "pins", "contrast"}
+        names - other_kinds - {"X", "labels", "uses", "class_pair"}
+        | {"points", "test", "pins", "contrast"}
     )
 
 
@@ -156,7 +158,7 @@ def test_a_remark_above_a_scene_is_reported_by_its_place(path):
 @pytest.mark.parametrize(
     ("change", "complaint"),
     [
-        ({"version": 3, "points": "new"}, "format version 3, from a newer MarginLab"),
+        ({"version": 4, "points": "new"}, "format version 4, from a newer MarginLab"),
         ({"version": 0}, "no format version 0"),
         ({"version": "1"}, "“version” must be a whole number"),
         ({"format": "other"}, "not a MarginLab scene"),
