@@ -12,7 +12,7 @@ from marginlab.gui.state.document import Document
 from marginlab.solver.basics.arrays import Rows
 from marginlab.solver.basics.numbers import counted
 from marginlab.solver.learning.leave_one_out import LeaveOneOut, in_one_go
-from marginlab.solver.learning.splits import split
+from marginlab.solver.learning.splits import split_off
 from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.examples import has_generator
 from marginlab.solver.scene.scene import Scene
@@ -94,8 +94,8 @@ class Own(_Scored):
         stack(self, row, self.section)
 
     def _split(self) -> None:
-        size, seed = self.kept.value(), self.seed.value()
-        self.document.edit("Split", lambda scene: scene.but(data=split(scene.data, size, seed)))
+        size, seed = self._labelled - self.kept.value(), self.seed.value()
+        self.document.edit("Split", lambda scene: scene.but(data=split_off(scene.data, size, seed)))
 
     def refresh(self) -> None:
         data = self.document.scene.data

@@ -10,6 +10,8 @@ from marginlab.solver.learning.trained_model import TrainedModel, f_of
 from marginlab.solver.scene.data import ClassPair, Use
 from marginlab.solver.solution import Role, Solution
 
+from .scores_json import score_json, two_class_json
+
 _RESULTS = ("w", "b", "margin", "primal_objective", "dual_objective", "b_range", "alpha_unique")
 
 
@@ -21,7 +23,7 @@ def trained_model_json(trained: TrainedModel, asked: Floats) -> dict[str, Any]:
     data: dict[str, Any] = {"status": trained.status.value, "classes": classes}
     for key, use in (("train", Use.TRAINING), ("test", Use.TEST)):
         score = None if trained.failed else trained.score(use)
-        data[key] = score and {"errors": score.errors, "count": score.count}
+        data[key] = score_json(score)
     data["predictions"] = [
         {"x": x, "class": None if trained.failed else classes[trained.verdicts.classes[row]]}
         for x, row in zip(asked.tolist(), new_points, strict=True)
@@ -41,12 +43,9 @@ def _problem_json(trained: TrainedModel, class_pair: ClassPair, asked: Floats) -
     solution, rows = trained.solutions[class_pair], trained.data
     data = _solution_json(solution) | {"train": None, "test": None}
     f = np.full(len(asked), np.nan)
-    if optimum := solution.optimum:
-        data["train"] = {"errors": optimum.errors, "count": len(optimum.alpha)}
-        y = rows.signs(class_pair)
-        if (tests := (rows.uses == Use.TEST) & (y != 0)).any():
-            right = y[tests] * f_of(solution, rows.X[tests]) > 0
-            data["test"] = {"errors": int((~right).sum()), "count": len(right)}
+    if solution.optimum:
+        for key, use in (("train", Use.TRAINING), ("test", Use.TEST)):
+            data[key] = two_class_json(*trained.f_and_y(class_pair, use))
         f = f_of(solution, rows.X[rows.rows_for(Use.NEW_POINT)])
     data["predictions"] = [
         {"x": x, "f": value, "y": None if value is None else 1 if value > 0 else -1}

@@ -1,1 +1,1 @@
-"""How well a machine does on points that it has not seen: test error, folds and trials."""
+"""How well a model does on points that it has not seen: test scores, cross-validation, tuning."""

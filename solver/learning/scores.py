@@ -1,7 +1,8 @@
-"""Counting mistakes."""
+"""How good a model's predictions are, for each task. The definitions are scikit-learn's."""
 
+import math
 from dataclasses import dataclass
-from typing import Self
+from typing import Self, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,16 +10,26 @@ from numpy.typing import NDArray
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.scene.data import Codes
 
+_Z_95 = 1.959963984540054  # 95% of a normal distribution lies within this many standard deviations
+
 
 @dataclass(frozen=True, eq=False)
 class Score:
+    """A classifier's score. An array has an entry for each class, and NaN stands for 0/0."""
+
     confusion: NDArray[np.intp]
-    """How many points of each class (a row) were given each class (a column)."""
+    """Entry (i, j) counts the points of class i that were predicted as class j."""
 
     @classmethod
-    def of(cls, truth: Codes, given: Codes, classes: int) -> Self:
-        cells = np.bincount(truth * classes + given, minlength=classes**2)
+    def of(cls, truth: Codes, predicted: Codes, classes: int) -> Self:
+        cells = np.bincount(truth * classes + predicted, minlength=classes**2)
         return cls(cells.reshape(classes, classes))
+
+    @classmethod
+    def of_signs(cls, f: Floats, y: Floats) -> Self:
+        """For two classes, from f and y = ±1. A point with f = 0 counts as an error."""
+        truth = (y > 0).astype(np.int32)
+        return cls.of(truth, np.where(y * f > 0, truth, 1 - truth), 2)
 
     @property
     def count(self) -> int:
@@ -30,17 +41,62 @@ class Score:
 
     @property
     def rate(self) -> float:
+        """The fraction of the points that are misclassified."""
         return self.errors / self.count
 
     @property
+    def accuracy(self) -> float:
+        return int(self.confusion.trace()) / self.count
+
+    @property
+    def accuracy_interval(self) -> tuple[float, float]:
+        """Wilson's 95% interval. Unlike p ± 1.96√(p(1 − p)/n), it keeps a width at p = 1."""
+        p, k = self.accuracy, _Z_95**2 / self.count
+        middle, half = (p + k / 2) / (1 + k), math.sqrt(k * p * (1 - p) + k**2 / 4) / (1 + k)
+        return max(middle - half, 0), min(middle + half, 1)
+
+    @property
     def precision(self) -> Floats:
-        """Of the points given each class, the share that are in it. NaN where there are none."""
-        return self._right_of(self.confusion.sum(axis=0))
+        """TP/(TP + FP)."""
+        return self._true_positives_over(self.confusion.sum(axis=0))
 
     @property
     def recall(self) -> Floats:
-        """Of the points in each class, the share that are given it. NaN where there are none."""
-        return self._right_of(self.confusion.sum(axis=1))
+        """TP/(TP + FN)."""
+        return self._true_positives_over(self.confusion.sum(axis=1))
 
-    def _right_of(self, totals: NDArray[np.intp]) -> Floats:
+    @property
+    def f1(self) -> Floats:
+        """2TP/(2TP + FP + FN), the harmonic mean of precision and recall."""
+        totals = self.confusion.sum(axis=0) + self.confusion.sum(axis=1)
+        return 2 * self._true_positives_over(totals)
+
+    def _true_positives_over(self, totals: NDArray[np.intp]) -> Floats:
         return self.confusion.diagonal() / np.where(totals > 0, totals, np.nan)
+
+
+@dataclass(frozen=True)
+class RegressionScore:
+    count: int
+    mse: float
+    """The mean squared error."""
+    mae: float
+    """The mean absolute error."""
+    r2: float
+    """R² = 1 − MSE/(the targets' variance). It is NaN where all the targets are equal."""
+
+    @classmethod
+    def of(cls, targets: Floats, f: Floats) -> Self:
+        mse = float(np.mean((targets - f) ** 2))
+        r2 = 1 - mse / float(targets.var()) if np.ptp(targets) > 0 else math.nan
+        return cls(len(f), mse, float(np.abs(targets - f).mean()), r2)
+
+
+@dataclass(frozen=True)
+class NoveltyScore:
+    count: int
+    outliers: int
+    """How many of the points have f < 0."""
+
+
+AnyScore: TypeAlias = Score | RegressionScore | NoveltyScore

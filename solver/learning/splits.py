@@ -1,5 +1,6 @@
-"""Keeping rows back from training. Every split is seeded, and keeps each class's share."""
+"""Test sets and folds. Every split is seeded, and stratified: it keeps each class's share."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -11,7 +12,7 @@ from marginlab.solver.scene.data import Codes, Data, Scaling, Use
 
 
 def stratified_folds(labels: Codes, k: int, seed: int = 0, repeat: int = 0) -> Rows:
-    """Each point's fold, from 0. The classes are shuffled, then dealt out like cards."""
+    """Each point's fold, from 0. Each class is shuffled and spread evenly over the k folds."""
     if not 2 <= k <= len(labels):
         raise InputError(
             f"{counted(k, 'fold')} cannot be made of {counted(len(labels), 'training point')}. "
@@ -22,39 +23,38 @@ def stratified_folds(labels: Codes, k: int, seed: int = 0, repeat: int = 0) -> R
     return folds
 
 
-def stratified_share(labels: Codes, share: float, seed: int = 0) -> Rows:
-    """This share of the points, to the nearest whole point. Each class keeps one to train on."""
-    if not 0 < share < 1:
-        raise InputError(f"The share that is kept back must be between 0 and 1, not {share:g}.")
-    sizes = np.unique(labels, return_counts=True)[1]
-    wanted = min(max(round(share * len(labels)), 1), len(labels) - len(sizes))
-    if wanted < 1:
-        raise InputError("Keeping points back needs a class with at least two of them.")
-    taken = np.minimum(np.floor(share * sizes), sizes - 1).astype(np.intp)
-    while taken.sum() < wanted:  # to the class that is furthest below its share
-        taken[np.where(taken < sizes - 1, share * sizes - taken, -np.inf).argmax()] += 1
-    classes = np.split(_shuffled_by_class(labels, seed), sizes.cumsum()[:-1])
-    return np.sort(np.concatenate([rows[:n] for rows, n in zip(classes, taken, strict=True)]))
-
-
-def split(data: Data, size: float = 0.7, seed: int = 0) -> Data:
-    """This many of the labelled rows for training, or below 1 this share of them, and the rest
-    for testing, whatever they were."""
-    rows = np.flatnonzero(data.uses != Use.NEW_POINT)
-    if not (0 < size < 1 or (1 < size < len(rows) and size == round(size))):
+def stratified_sample(labels: Codes, size: float, seed: int = 0) -> Rows:
+    """The points to hold out: this fraction of them, rounded up as in scikit-learn, or above 1
+    this many. Each class keeps at least one point to train on."""
+    n, sizes = len(labels), np.unique(labels, return_counts=True)[1]
+    if not (0 < size < 1 or (1 < size < n and size == round(size))):
         raise InputError(
-            f"A split trains on a share between 0 and 1, or on fewer than all {len(rows):,} "
-            f"points; {size:g} is neither."
+            "The size of a test set must be a fraction between 0 and 1, or a whole number of "
+            f"points from 2 to {n - 1:,}. It cannot be {size:g}."
         )
-    share = 1 - (size if size < 1 else size / len(rows))
+    wanted = min(max(math.ceil(round(size * n, 9)), 1) if size < 1 else size, n - len(sizes))
+    if wanted < 1:
+        raise InputError("There are too few points to hold any out. A class needs at least two.")
+    fair = sizes * wanted / n
+    taken = np.minimum(np.floor(fair), sizes - 1).astype(np.intp)
+    while taken.sum() < wanted:  # to the class that is furthest below its share
+        taken[np.where(taken < sizes - 1, fair - taken, -np.inf).argmax()] += 1
+    classes = np.split(_shuffled_by_class(labels, seed), sizes.cumsum()[:-1])
+    return np.sort(np.concatenate([rows[:k] for rows, k in zip(classes, taken, strict=True)]))
+
+
+def split_off(data: Data, test_size: float, seed: int = 0) -> Data:
+    """The data with a new test set, drawn from its training and test rows together.
+    `test_size` is a fraction of those rows or, above 1, a number of them."""
+    rows = np.flatnonzero(data.uses != Use.NEW_POINT)
     uses = data.uses.copy()
     uses[rows] = Use.TRAINING
-    uses[rows[stratified_share(data.labels[rows], share, seed)]] = Use.TEST
+    uses[rows[stratified_sample(data.labels[rows], test_size, seed)]] = Use.TEST
     return _restandardised(replace(data, uses=uses))
 
 
 def holding_out(data: Data, rows: Rows) -> Data:
-    """The training rows alone, of which these now serve for testing."""
+    """The training rows alone, of which these `rows` are now the test set."""
     uses = data.uses.copy()
     uses[rows] = Use.TEST
     return _restandardised(replace(data, uses=uses).subset(data.rows_for(Use.TRAINING)))

@@ -143,6 +143,14 @@ class TrainedModel:
         """Those whose class is one that the machine can give."""
         return np.flatnonzero((self.data.uses == use) & (self.truth != UNLABELLED))
 
+    def f_and_y(self, class_pair: ClassPair, use: Use) -> tuple[Floats, Floats]:
+        """One two-class problem's f, and y = ±1, on the training or test rows of its classes."""
+        solution, y = self.solutions[class_pair], self.data.signs(class_pair)
+        if use == Use.TRAINING and (optimum := solution.optimum):
+            return snapped(optimum, optimum.margins * optimum.problem.y), optimum.problem.y
+        rows = np.flatnonzero((self.data.uses == use) & (y != 0))
+        return f_of(solution, self.data.X[rows]), y[rows]
+
     def score(self, use: Use) -> Score | None:
         """On the training or the test rows. None where there are none."""
         if not len(rows := self.rows_for(use)):

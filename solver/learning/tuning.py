@@ -29,7 +29,7 @@ from marginlab.solver.solution import Status
 
 from .grid import SCALE, Grid, Setting, check_fits, fastest, scale_gamma
 from .leave_one_out import all_rows_matter, leave_one_out
-from .splits import holding_out, stratified_folds, stratified_share
+from .splits import holding_out, stratified_folds, stratified_sample
 from .trained_model import TrainedModel, train, truth_of
 
 KINDS = {
@@ -271,7 +271,7 @@ class Search:
         if how.kind == "folds":
             return holding_out(self.data, self.rows[self.folds(repeat) == fold])
         if how.kind == "share":
-            kept = stratified_share(self._truth[self.rows], how.share, how.seed)
+            kept = stratified_sample(self._truth[self.rows], how.share, how.seed)
             return holding_out(self.data, self.rows[kept])
         return self.data
 

@@ -8,7 +8,7 @@ from marginlab.solver.basics.arrays import Rows
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.learning.grid import fastest
 from marginlab.solver.learning.scores import Score
-from marginlab.solver.learning.splits import split
+from marginlab.solver.learning.splits import split_off
 from marginlab.solver.learning.trained_model import TrainedModel, train
 from marginlab.solver.scene.data import Codes, Data, Use
 from marginlab.solver.scene.examples import fresh_rows
@@ -57,4 +57,4 @@ def on_held_out(data: Data, model: Model, percent: int = 30, seed: int = 0) -> T
     rows = data.subset(data.rows_for(Use.TRAINING))
     if np.count_nonzero(np.bincount(rows.labels) > 1) < 2:
         raise InputError("Holding points out needs at least two of each class.")
-    return Tested.of(train(split(rows, 1 - percent / 100, seed), fastest(model)))
+    return Tested.of(train(split_off(rows, percent / 100, seed), fastest(model)))

@@ -13,7 +13,7 @@ from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.watch import checkpoint
 from marginlab.solver.learning.grid import check_fits, fastest
-from marginlab.solver.learning.splits import split
+from marginlab.solver.learning.splits import split_off
 from marginlab.solver.learning.trained_model import TrainedModel, train
 from marginlab.solver.pipeline import solve
 from marginlab.solver.problem import Problem
@@ -115,7 +115,7 @@ class Trials:
             rows = self.data.subset(self.data.rows_for(Use.TRAINING))
             if len(np.unique(rows.labels)) < 2:
                 raise InputError("Trials need training points of at least two classes.")
-            return split(rows, TRAINING_SHARE, seed)
+            return split_off(rows, 1 - TRAINING_SHARE, seed)
         data = example(replace(recipe, size=self.size or recipe.size, seed=seed)).data
         # A random line can miss all the points.
         return fresh_rows(data, TEST_POINTS) if np.ptp(data.labels) else self._sample(rng)

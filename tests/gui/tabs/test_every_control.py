@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QSpinBox, QWidget
 
 from marginlab.solver import Kernel
-from marginlab.solver.learning.splits import split
+from marginlab.solver.learning.splits import split_off
 from marginlab.solver.scene.data import Recipe
 from marginlab.solver.scene.examples import example
 from marginlab.solver.scene.scene import Scene
@@ -16,7 +16,7 @@ from tests.gui.test_monkey import TYPED, Monkey, check
 FEW = example(Recipe("overlapping", 10))
 SCENES = [
     FEW,
-    FEW.but(data=split(FEW.data, 7), class_weights=(2.0, 1.0)),
+    FEW.but(data=split_off(FEW.data, len(FEW.data) - 7), class_weights=(2.0, 1.0)),
     FEW.but(kernel=Kernel("rbf"), loss="squared", bias=False),
     example(Recipe("separable", 8)),
     example(Recipe("three", 12)),

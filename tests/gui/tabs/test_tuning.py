@@ -4,7 +4,7 @@ from sklearn.model_selection import LeaveOneOut, PredefinedSplit, cross_val_pred
 from sklearn.svm import SVC
 
 from marginlab.solver import Kernel
-from marginlab.solver.learning.splits import split, stratified_folds
+from marginlab.solver.learning.splits import split_off, stratified_folds
 from marginlab.solver.scene.data import Recipe, Use
 from marginlab.solver.scene.examples import example
 from tests.gui.tabs.reading import cells, number, on_cell, on_chart, on_line, opened, reason
@@ -36,7 +36,7 @@ def percent(wrong):
 
 
 def test_the_map_has_the_fold_errors_of_scikit_learn_on_the_training_rows_alone(user):
-    data = split(MOONS.data, 48)
+    data = split_off(MOONS.data, 12)
     page, rows = typed(user, MOONS.but(data=data)), data.rows_for(Use.TRAINING)
     X, labels = data.X[rows], data.labels[rows]
     folds = PredefinedSplit(stratified_folds(labels, 10))

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLabel
 from marginlab.gui.look.typeset import Formula
 from marginlab.gui.tabs.sheet import Sheet
 from marginlab.solver import Kernel
-from marginlab.solver.learning.splits import split
+from marginlab.solver.learning.splits import split_off
 from marginlab.solver.scene.data import ClassPair, Recipe
 from marginlab.solver.scene.examples import example
 from marginlab.solver.scene.scene import Scene
@@ -27,7 +27,7 @@ VARIANTS = {
     "one feature": (Scene.of(RANDOM[:, :1] + Y[:, None], Y), {"weights", "lift"}),
     "six features": (Scene.of(RANDOM, Y), {"weights", "lift"}),
     "classes": (example(Recipe("three", 18)).but(shown=ClassPair(1, 2)), set()),
-    "test rows": (PLAIN.but(data=split(PLAIN.data, 9)), set()),
+    "test rows": (PLAIN.but(data=split_off(PLAIN.data, len(PLAIN.data) - 9)), set()),
 }
 """Each with the tabs that do not apply to it."""
 

@@ -45,7 +45,8 @@ def test_the_json_of_an_optimum_and_no_qt(marginlab):
         "dual_objective": approx(1),
         "b_range": approx([-1, -1]),
         "alpha_unique": True,
-        "train": {"errors": 0, "count": 4},
+        "train": {"errors": 0, "count": 4}
+        | dict.fromkeys(("accuracy", "precision", "recall", "f1", "auc"), 1),
         "test": None,
         "predictions": [],
     }

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from pytest import approx
+from sklearn.metrics import precision_recall_fscore_support, roc_auc_score
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -35,8 +36,9 @@ def test_several_classes_with_a_test_file_and_a_point_to_classify(marginlab):
     peer = svc(kernel="linear").fit(X[TRAIN], NAMES[TRAIN])
     wrong = peer.predict(X) != NAMES
     assert data["classes"] == ["ash", "elm", "oak"]
-    assert data["train"] == {"errors": wrong[TRAIN].sum(), "count": 60}
-    assert data["test"] == {"errors": wrong[TEST].sum(), "count": 30}
+    for key, part in (("train", wrong[TRAIN]), ("test", wrong[TEST])):
+        wanted = {"errors": part.sum(), "count": len(part), "accuracy": 1 - part.mean()}
+        assert data[key] == approx(wanted)
     point = [-1, 2, 300, 0]
     assert data["predictions"] == [{"x": point, "class": peer.predict([point])[0]}]
     pairs = [(each["positive"], each["negative"]) for each in data["problems"]]
@@ -52,6 +54,12 @@ def test_weights_and_the_usual_gamma(marginlab):
     peer = svc(class_weight="balanced").fit(X[TRAIN], NAMES[TRAIN] == "oak")
     assert [p["f"] for p in data["points"]] == approx(peer.decision_function(X[TRAIN]), abs=1e-5)
     assert data["test"] is None
+    oak, f = NAMES[TRAIN] == "oak", peer.decision_function(X[TRAIN])
+    wanted = (
+        *precision_recall_fscore_support(oak, f > 0, average="binary")[:3],
+        roc_auc_score(oak, f),
+    )
+    assert [data["train"][key] for key in ("precision", "recall", "f1", "auc")] == approx(wanted)
 
 
 def test_tune_standardises_inside_each_fold(marginlab):
@@ -127,7 +135,8 @@ def test_a_sparse_test_file_may_lack_the_last_feature(marginlab, tmp_path):
     (tmp_path / "a.txt").write_text("+1 1:1 3:1\n-1 2:1\n")
     (tmp_path / "b.txt").write_text("+1 1:2\n+1 2:2\n")
     data = marginlab("solve", "a.txt", "--test", "b.txt", "--hard", "--json").json
-    assert data["test"] == {"errors": 1, "count": 2}
+    scores = {"accuracy": 1 / 2, "precision": 1, "recall": 1 / 2, "f1": 2 / 3, "auc": None}
+    assert data["test"] == approx({"errors": 1, "count": 2} | scores)
 
 
 @pytest.mark.parametrize(
