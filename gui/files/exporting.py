@@ -1,6 +1,6 @@
 """The figure, the table, the points and the script, as files or on the clipboard."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -61,7 +61,9 @@ class Exporting(QObject):
 
     def export(self, path: Path) -> None:
         def write(frame: Frame) -> None:
-            done = partial(self.document.tell, f"Exported {path.name}{_lacking(frame)}.")
+            def done(remarks: Sequence[str] = ()) -> None:
+                self.document.tell(" ".join([f"Exported {path.name}{_lacking(frame)}.", *remarks]))
+
             if path.suffix.lower() in FIGURE_FORMATS:
                 size = self._size or self._size_shown()
                 self._writing.start(partial(write_figure, frame, path, size), path, False, done)
@@ -75,8 +77,11 @@ class Exporting(QObject):
                     fractions=frame.fractions,
                     decimal_comma=_decimal_comma(),
                     trained=frame.trained,
+                    inputs=self.document.origin.inputs,
                 )
-                self._writing.start(job, path, len(frame.scene.data) <= MOST_POINTS_HERE, done)
+                self._writing.start_with_result(
+                    job, path, len(frame.scene.data) <= MOST_POINTS_HERE, done
+                )
 
         self._once_solved(write, f"{path.name} was not exported")
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QComboBox, QSpinBox
 
-from marginlab.gui.desktop.dialogs import Form, ask, ask_to_write, file_name
+from marginlab.gui.desktop.dialogs import Form, ask_to_write, file_name
 from marginlab.gui.state.commands import Commands
 from marginlab.gui.state.workspace import Workspace
 from marginlab.solver import InputError, solve
@@ -61,30 +61,22 @@ class Homework:
         formats = _add_formats(form)
 
         def ask_where() -> None:
-            write = partial(self._confirm, kind.currentData(), variants.value(), seed.value())
+            write = partial(
+                self._write_worksheets, kind.currentData(), variants.value(), seed.value()
+            )
             name = Path(f"worksheet{formats.currentData()}")
             ask_to_write(self.window, "Worksheets", name, _FORMATS, write)
 
         form.ask(ask_where)
 
-    def _confirm(self, kind: str, variants: int, seed: int, path: Path) -> None:
+    def _write_worksheets(self, kind: str, variants: int, seed: int, path: Path) -> None:
         from marginlab.solver.files.papers import key_path, write_worksheet
 
         from .papers import paper_pdf
 
-        key = key_path(path)
-
-        def write() -> None:
-            done = partial(self.document.tell, f"Exported {path.name}, and its key {key.name}.")
-            job = partial(write_worksheet, kind, variants, seed, path, paper_pdf)
-            self._writing.start(job, path, False, done)
-
-        if key.exists() and not path.exists():  # else replacing the pair was agreed to
-            text = f"The key would replace {key.name}."
-            answers = {"Choose &Another Name…": self._ask_worksheets, "&Replace It": write}
-            ask(self.window, "Worksheets", text, answers)
-        else:
-            write()
+        text = f"Exported {path.name}, and its key {key_path(path).name}."
+        job = partial(write_worksheet, kind, variants, seed, path, paper_pdf)
+        self._writing.start(job, path, False, partial(self.document.tell, text))
 
 
 def _add_formats(form: Form) -> QComboBox:

@@ -133,6 +133,7 @@ class Opening(QObject):
             if document.scene.data is not before:
                 document.tell(f"{path.name} was not added: the points changed meanwhile.")
             elif document.edit("Open test points", lambda scene: scene.but(data=data)):
+                document.origin.inputs.add(path)
                 if table := self._tables.get(document.origin):
                     files = replace(table[0].companions, test=path, test_labels=None)
                     self._tables[document.origin] = replace(table[0], companions=files), table[1]
@@ -232,6 +233,7 @@ class Opening(QObject):
             recent.remember(source.content)
         self.show(scene, source.title, notice, saved=isinstance(source.content, Path))
         self._tables[self.document.origin] = (source, reading)
+        self.document.origin.inputs.update(source.files)
         self.table_shown.emit()
 
     def _with_options(

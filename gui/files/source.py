@@ -29,10 +29,14 @@ class Source:
     """So that a file that is opened again is read again."""
 
     @property
-    def small(self) -> bool:
+    def files(self) -> list[Path]:
         others = self.companions
-        files = (self.content, others.labels, others.test, others.test_labels)
-        return all(is_small(each) for each in files if each)
+        given = (self.content, others.labels, others.test, others.test_labels)
+        return [each for each in given if isinstance(each, Path)]
+
+    @property
+    def small(self) -> bool:
+        return all(map(is_small, [self.content, *self.files]))
 
 
 @dataclass(frozen=True)

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
 from marginlab.gui.jobs.background import Job, Task, Worker
 from marginlab.gui.state.document import Document
 from marginlab.solver import InputError
+from marginlab.solver.files.overwriting import check_outputs
 
 MOST_POINTS_HERE = 1_500
 """As text, more take longer than a frame."""
@@ -31,19 +33,31 @@ class Writing(QObject):
         return path in self._tasks.values()
 
     def start(self, job: Job, path: Path, quick: bool, then: Callable[[], object]) -> None:
+        self.start_with_result(job, path, quick, lambda _: then())
+
+    def start_with_result(
+        self, job: Job, path: Path, quick: bool, then: Callable[[Any], object]
+    ) -> None:
+        """`then` is given what the job returned. A file that the scene came from is refused."""
+        try:
+            check_outputs(path, self.document.origin.inputs)
+        except InputError as error:
+            self.document.complain(str(error))
+            self.finished.emit(False)
+            return
         task = Task(self.worker)  # one each, or a later file would replace an earlier one
 
-        def finish(error: Exception | None) -> None:
+        def finish(error: Exception | None, result: object = None) -> None:
             del self._tasks[task]
             task.deleteLater()
             if error is None:
-                then()
+                then(result)
             else:
                 clear = isinstance(error, InputError)
                 self.document.complain(str(error) if clear else f"Cannot write {path}: {error}")
             self.finished.emit(error is None)
 
-        task.done.connect(lambda _: finish(None))
+        task.done.connect(lambda result: finish(None, result))
         task.failed.connect(finish)
         must_wait = self.under_way(path)
         self._tasks[task] = path

@@ -30,6 +30,8 @@ class Origin:
     """The scene as it can be had again. None for work that exists nowhere else."""
     path: Path | None = None
     """The scene file that Save writes."""
+    inputs: set[Path] = field(default_factory=set)
+    """The data files that were read into it, which no export may replace."""
 
 
 class _Patch:

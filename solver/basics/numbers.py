@@ -39,11 +39,11 @@ Fractions: TypeAlias = bool | Known
 
 
 def parse_number(text: str) -> float:
-    """Read 2.5, 2,5, −1/3, 1e-3, inf, √2 or (1 + sqrt(5))/2."""
+    """Read 2.5, 2,5, −1/3, 1e-3, 2^-5, inf, √2 or (1 + sqrt(5))/2."""
     plain = text.replace("−", "-").replace(",", ".").replace("∞", "inf")
     top, slash, bottom = plain.partition("/")
     try:
-        if "√" in plain or "sqrt" in plain.lower():
+        if "√" in plain or "^" in plain or "sqrt" in plain.lower():
             value = calculate(plain)
         else:
             value = quotient(float(top), float(bottom)) if slash else float(top)

@@ -10,14 +10,12 @@ from typing import Any, NoReturn
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import parse_number
 from marginlab.solver.basics.version import VERSION
-from marginlab.solver.exact.conventions import gamma_from_sigma
+from marginlab.solver.exact.conventions import AT_C_ZERO, gamma_from_sigma
 from marginlab.solver.kernels import FAMILIES
 from marginlab.solver.learning.grid import SCALE, parse_list
 from marginlab.solver.methods import FORMULATIONS, METHODS
 from marginlab.solver.problem import LOSSES
 from marginlab.solver.scene.model import SCHEMES
-
-from .options import KERNEL_PARAMETERS
 
 COMMANDS = {
     "solve": "print the solution and the table",
@@ -37,6 +35,11 @@ _EXIT_STATUS = (
 
 
 class _Parser(argparse.ArgumentParser):
+    @property
+    def valued(self) -> set[str]:
+        """The options that take a value."""
+        return {name for each in self._actions if each.nargs != 0 for name in each.option_strings}
+
     def error(self, message: str) -> NoReturn:
         """One line, where argparse would print the whole usage first."""
         self.exit(2, f"marginlab: {message} (see {self.prog} --help)\n")
@@ -48,7 +51,7 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     command = argv[0] if argv and argv[0] in COMMANDS else "window"
     rest = argv if command == "window" else argv[1:]
     parser = _parser(command)
-    args, extra = parser.parse_known_args(_with_values_attached(rest))
+    args, extra = parser.parse_known_args(_with_values_attached(rest, parser.valued))
     if extra and command == "window" and args.file and not args.file.exists():
         if str(args.file) in COMMANDS:
             parser.error(f"put “{args.file}” before the options")
@@ -58,10 +61,8 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     return args
 
 
-def _with_values_attached(argv: Sequence[str]) -> list[str]:
+def _with_values_attached(argv: Sequence[str], valued: set[str]) -> list[str]:
     """argparse takes a value such as -1e-3 or -x1 for an option, unless “=” attaches it."""
-    keys = ("C", "sigma", "class-weight", "alpha", "line", "positive", "negative", "predict")
-    valued = {f"--{key}" for key in (*keys, *KERNEL_PARAMETERS)}
     attached: list[str] = []
     for word in argv:
         if attached and attached[-1] in valued and re.match("-(?!-)", word):
@@ -71,7 +72,7 @@ def _with_values_attached(argv: Sequence[str]) -> list[str]:
     return attached
 
 
-def _parser(command: str) -> argparse.ArgumentParser:
+def _parser(command: str) -> _Parser:
     parser = _Parser(allow_abbrev=False, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.set_defaults(command=command)
     parser.add_argument("--version", action="version", version=f"MarginLab {VERSION}")
@@ -117,12 +118,24 @@ def _parser(command: str) -> argparse.ArgumentParser:
     return parser
 
 
-def _with_worksheet_options(parser: argparse.ArgumentParser) -> argparse.ArgumentParser:
+def _with_worksheet_options(parser: _Parser) -> _Parser:
     add = parser.add_argument
     add("out", metavar="OUT", type=Path, help=".pdf or .tex, with OUT-key beside it; or .json")
     add("--kind", choices=("hard", "soft", "kernel"), default="hard", help="default hard")
-    add("--variants", metavar="N", type=int, default=1, help="how many exercises (default 1)")
-    add("--seed", metavar="N", type=int, default=0, help="it fixes the exercises (default 0)")
+    add(
+        "--variants",
+        metavar="N",
+        type=_reading(_whole),
+        default=1,
+        help="how many exercises (default 1)",
+    )
+    add(
+        "--seed",
+        metavar="N",
+        type=_reading(_whole),
+        default=0,
+        help="it fixes the exercises (default 0)",
+    )
     return parser
 
 
@@ -139,9 +152,15 @@ def _add_tuning_options(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "exit status: 0 done, 2 bad usage or input, 3 or 4 no setting has an optimum"
     parser.set_defaults(C=None, gamma=None, degree=None)
     add = parser.add_argument
-    add("--folds", metavar="K|loo|test", type=_folds, default=10, help="default 10")
-    add("--repeats", metavar="R", type=int, default=1, help="deal the folds R times")
-    add("--seed", metavar="N", type=int, default=0, help="it fixes the folds (default 0)")
+    add("--folds", metavar="K|loo|test", type=_reading(_folds), default=10, help="default 10")
+    add("--repeats", metavar="R", type=_reading(_whole), default=1, help="deal the folds R times")
+    add(
+        "--seed",
+        metavar="N",
+        type=_reading(_whole),
+        default=0,
+        help="it fixes the folds (default 0)",
+    )
 
 
 def _add_problem_options(parser: argparse.ArgumentParser, lists: bool) -> None:
@@ -149,7 +168,7 @@ def _add_problem_options(parser: argparse.ArgumentParser, lists: bool) -> None:
 
     def value(name: str, read: Callable[[str], object], key: str = "") -> dict[str, Any]:
         if lists:
-            read_list = _reading(partial(parse_list, what=name))
+            read_list = _reading(partial(_list, name))
             return {"dest": f"tried_{key or name}", "metavar": "A,B,...", "type": read_list}
         return {"dest": key or name, "metavar": "VALUE", "type": _reading(read)}
 
@@ -157,7 +176,7 @@ def _add_problem_options(parser: argparse.ArgumentParser, lists: bool) -> None:
     add: Callable[..., Any] = group.add_argument
     margin, width = group.add_mutually_exclusive_group(), group.add_mutually_exclusive_group()
     margin.add_argument("--hard", action="store_true", help="hard margin")
-    margin.add_argument("--C", **value("C", parse_number), help="soft margin (default 1)")
+    margin.add_argument("--C", **value("C", _penalty), help="soft margin (default 1)")
     add("--formulation", choices=FORMULATIONS, help="what the optimiser is given (default dual)")
     add("--method", choices=METHODS, help="default slsqp; else the fastest")
     add("--loss", choices=LOSSES, help="of the slack (default hinge)")
@@ -201,6 +220,27 @@ def _reading(read: Callable[[str], object]) -> Callable[[str], object]:
     return checked
 
 
+def _whole(text: str) -> int:
+    if text.strip().isdecimal():  # a long seed keeps every digit
+        return int(text)
+    if not (value := parse_number(text)).is_integer():
+        raise InputError(f"“{text}” is not a whole number.")
+    return int(value)
+
+
+def _penalty(text: str) -> float:
+    if (C := parse_number(text)) == 0:
+        raise InputError(AT_C_ZERO)
+    return C
+
+
+def _list(name: str, text: str) -> tuple[Any, ...]:
+    values = parse_list(text, name)
+    if name == "C" and 0 in values:
+        raise InputError(AT_C_ZERO)
+    return values
+
+
 def _gamma(text: str) -> float | str:
     return SCALE if text.lower() == SCALE else parse_number(text)
 
@@ -218,9 +258,10 @@ def _weights(text: str) -> tuple[float, ...] | str:
 
 
 def _folds(text: str) -> int | str:
-    if text not in ("loo", "test") and not re.fullmatch(r"\d{1,9}", text):
-        raise argparse.ArgumentTypeError("give a number of folds, loo or test")
-    return int(text) if text.isdecimal() else text
+    try:
+        return text if text in ("loo", "test") else _whole(text)
+    except InputError:
+        raise InputError("give a number of folds, loo or test") from None
 
 
 def _columns(text: str) -> tuple[str, ...]:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from marginlab.solver.basics.arrays import Floats
-from marginlab.solver.learning.trained_model import TrainedModel, f_of
+from marginlab.solver.learning.trained_model import TrainedModel, Verdicts, f_of
 from marginlab.solver.scene.data import ClassPair, Use
 from marginlab.solver.solution import Role, Solution
 
@@ -25,7 +25,10 @@ def trained_model_json(trained: TrainedModel, asked: Floats) -> dict[str, Any]:
         score = None if trained.failed else trained.score(use)
         data[key] = score_json(score)
     data["predictions"] = [
-        {"x": x, "class": None if trained.failed else classes[trained.verdicts.classes[row]]}
+        {
+            "x": x,
+            "class": None if trained.failed else predicted_class(trained, trained.verdicts, row),
+        }
         for x, row in zip(asked.tolist(), new_points, strict=True)
     ]
     data["problems"] = [
@@ -39,6 +42,12 @@ def trained_model_json(trained: TrainedModel, asked: Floats) -> dict[str, Any]:
     return data
 
 
+def predicted_class(trained: TrainedModel, verdicts: Verdicts, row: int) -> str | None:
+    """None where the point has no f, or where every f is 0. A tied vote goes to the first class."""
+    f = verdicts.f[row]
+    return None if np.isnan(f).any() or not f.any() else trained.classes[verdicts.classes[row]]
+
+
 def _problem_json(trained: TrainedModel, class_pair: ClassPair, asked: Floats) -> dict[str, Any]:
     solution, rows = trained.solutions[class_pair], trained.data
     data = _solution_json(solution) | {"train": None, "test": None}
@@ -48,7 +57,7 @@ def _problem_json(trained: TrainedModel, class_pair: ClassPair, asked: Floats) -
             data[key] = two_class_json(*trained.f_and_y(class_pair, use))
         f = f_of(solution, rows.X[rows.rows_for(Use.NEW_POINT)])
     data["predictions"] = [
-        {"x": x, "f": value, "y": None if value is None else 1 if value > 0 else -1}
+        {"x": x, "f": value, "y": int(np.sign(value)) if value else None}
         for x, value in zip(asked.tolist(), map(_finite, f), strict=True)
     ]
     return data

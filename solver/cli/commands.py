@@ -13,6 +13,7 @@ from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.files.choosing import to_scene
 from marginlab.solver.files.exporting import TEXT_FORMATS, export_text
+from marginlab.solver.files.overwriting import check_outputs
 from marginlab.solver.files.reading import naming, read_dataset
 from marginlab.solver.files.scenefile import is_scene_file, load_scene
 from marginlab.solver.learning.trained_model import TrainedModel, train, truth_of
@@ -112,8 +113,7 @@ def run_worked(args: Namespace, make_pdf: Callable[..., bytes]) -> int:
     from marginlab.solver.files.papers import check_extension, write_worked
 
     check_extension(args.out)
-    if same_file(args.file, args.out):
-        raise InputError(f"{args.out.name}: The export would overwrite its own data.")
+    check_outputs(args.out, inputs_of(args))
     scene, remarks = open_scene(args)
     solution = _solved(scene, args, remarks)
     write_worked(solution, args.out, make_pdf)
@@ -152,13 +152,11 @@ def run_export(args: Namespace, draw_figure: DrawFigure) -> int:
     extension = args.out.suffix.lower()
     if extension not in (known := (*FIGURE_FORMATS, *TEXT_FORMATS)):
         raise InputError(f"{args.out.name}: The name must end in one of {' '.join(known)}.")
-    if extension != ".marginlab" and same_file(args.file, args.out):
-        raise InputError(f"{args.out.name}: The export would overwrite its own data.")
+    check_outputs(args.out, inputs_of(args))
     scene, remarks = open_scene(args)
     scene = apply_view(scene, args)
     if extension in _POINTS_ONLY:
-        export_text(scene, None, args.out)
-        tell(remarks)
+        tell([*remarks, *export_text(scene, None, args.out, inputs=inputs_of(args))])
         return 0
     trained = _trained(scene, args, remarks)
     solution = trained.solutions[scene.class_pair]
@@ -233,11 +231,9 @@ def _require_both_classes(scene: Scene, file: Path, remarks: list[str]) -> None:
         raise InputError(" ".join([complaint, *remarks]))
 
 
-def same_file(a: Path, b: Path) -> bool:
-    try:
-        return a.samefile(b)
-    except OSError:
-        return False
+def inputs_of(args: Namespace) -> list[Path]:
+    """Every file that the command line names, except the one to be written."""
+    return [path for key, path in vars(args).items() if isinstance(path, Path) and key != "out"]
 
 
 def tell(remarks: list[str]) -> None:

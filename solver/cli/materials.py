@@ -8,12 +8,13 @@ from contextlib import contextmanager
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.watch import watching
 from marginlab.solver.files.atomic import write_atomically
+from marginlab.solver.files.overwriting import check_outputs
 from marginlab.solver.lessons.animations import DEFAULT_SIZE, check_animation
 from marginlab.solver.lessons.lesson import Lesson
 from marginlab.solver.lessons.lessonfile import is_lesson_file, load_lesson
 from marginlab.solver.scene.scene import Scene
 
-from .commands import open_scene, same_file, tell
+from .commands import inputs_of, open_scene, tell
 
 
 def is_of_lesson(args: Namespace) -> bool:
@@ -47,8 +48,7 @@ def run_animation(args: Namespace, make_gif: Callable[[Scene, str, tuple[int, in
 def _check_out(args: Namespace, extension: str, subject: str) -> None:
     if args.out.suffix.lower() != extension:
         raise InputError(f"{args.out.name}: {subject} is exported as {extension}.")
-    if same_file(args.file, args.out):
-        raise InputError(f"{args.out.name}: The export would overwrite its own data.")
+    check_outputs(args.out, inputs_of(args))
 
 
 @contextmanager

@@ -1,5 +1,7 @@
 """An answer as the command line prints it for people."""
 
+import numpy as np
+
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.numbers import Fractions, show, show_fixed
 from marginlab.solver.learning.trained_model import TrainedModel
@@ -10,6 +12,7 @@ from marginlab.solver.text.figures import figures, trained_model_figures, weight
 from marginlab.solver.text.remedies import ways_out
 from marginlab.solver.text.table import Kind, Table
 
+from .as_json import predicted_class
 from .layout import aligned, tabulated
 
 _MOST_FEATURES = 12
@@ -94,7 +97,11 @@ def _predictions(scene: Scene, trained: TrainedModel, asked: Floats, fractions: 
     verdicts, lines = trained.verdicts, []
     for x, row in zip(asked, scene.data.rows_for(Use.NEW_POINT), strict=True):
         f, tied = verdicts.f[row, 0], verdicts.tied[row]
-        if trained.several:
+        if np.isnan(verdicts.f[row]).any():
+            verdict = "f is not defined here, so there is no class"
+        elif trained.several and predicted_class(trained, verdicts, row) is None:
+            verdict = "every f is 0, so there is no class"
+        elif trained.several:
             verdict = trained.classes[verdicts.classes[row]] + ", in a tie" * int(tied)
         else:
             side = "in neither class" if tied else f"so {scene.names.of_class(f)}"

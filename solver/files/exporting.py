@@ -1,16 +1,21 @@
 """Writes any of the text formats, chosen by the file's extension."""
 
+from collections.abc import Collection
 from pathlib import Path
 
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import Fractions
 from marginlab.solver.learning.trained_model import TrainedModel
+from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.solution import Solution
 
 from .atomic import write_atomically
+from .cells import quoted, to_number
+from .dataset import listed
 from .latex import table_latex
-from .libsvm import libsvm_text
+from .libsvm import libsvm_labels, libsvm_text
+from .overwriting import check_outputs
 from .scenefile import scene_text
 from .script import python_script
 from .spreadsheet import table_csv
@@ -26,9 +31,11 @@ def export_text(
     fractions: Fractions = False,
     decimal_comma: bool = False,
     trained: TrainedModel | None = None,
-) -> None:
-    """Without an optimum, a table has the points and leaves the results empty.
+    inputs: Collection[Path] = (),
+) -> list[str]:
+    """Write the file, and return remarks on anything that the user would not expect in it.
 
+    Without an optimum, a table has the points and leaves the results empty.
     `fractions` is for LaTeX only: a spreadsheet would take 1/2 for a date.
     """
     optimum = solution.optimum if solution else None
@@ -39,7 +46,7 @@ def export_text(
         case ".tex":
             text = table_latex(scene, optimum, fractions, trained)
         case ".libsvm":
-            text = libsvm_text(scene)
+            return _export_libsvm(scene, Path(path), inputs)
         case ".py":
             text = python_script(scene, optimum)
         case ".marginlab":
@@ -49,3 +56,22 @@ def export_text(
                 f"{Path(path).name}: The name must end in one of {' '.join(TEXT_FORMATS)}."
             )
     write_atomically(path, text.encode(errors="replace"))
+    return []
+
+
+def _export_libsvm(scene: Scene, path: Path, inputs: Collection[Path]) -> list[str]:
+    """The format cannot mark a test row, so those get a file of their own, as LIBSVM expects."""
+    remarks, test_path = [], path.with_stem(f"{path.stem}-test")
+    if test := libsvm_text(scene, Use.TEST).encode():
+        # It has no comments either, so only its content shows that such a file is ours.
+        if not (test_path.is_file() and test_path.read_bytes() == test):
+            check_outputs(path, inputs, beside=[test_path])
+            write_atomically(test_path, test)
+        remarks.append(f"The test points are in {test_path.name}.")
+    write_atomically(path, libsvm_text(scene).encode())
+    pairs = zip(scene.data.classes, libsvm_labels(scene), strict=True)
+    if changed := [f"{quoted(a)} → {b}" for a, b in pairs if b and to_number(a) != float(b)]:
+        remarks.append(f"LIBSVM's classes are numbers: {listed(changed)}.")
+    if len(scene.data.rows_for(Use.NEW_POINT)):
+        remarks.append("New points have no label, so they are left out.")
+    return remarks

@@ -10,7 +10,7 @@ from marginlab.solver.basics.errors import InputError
 from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.scene import Scene
 
-from .cells import quoted, to_numbers
+from .cells import quoted, to_number, to_numbers
 from .dataset import DataColumn, Dataset, skipped
 from .limits import check_shape
 
@@ -105,18 +105,33 @@ def widened(dataset: Dataset, indices: range) -> Dataset:
     )
 
 
-def libsvm_text(scene: Scene) -> str:
-    """The training points. Several classes are numbered from 1, in their order."""
-    data, lines = scene.data, []
+def libsvm_labels(scene: Scene) -> list[str]:
+    """What is written for each class, or "" for one that takes no part.
+
+    LIBSVM's classes are whole numbers. Other names become ±1, or are numbered from 1.
+    """
+    names, pair = scene.data.classes, scene.class_pair
     if len(scene.class_pairs) > 1:
-        rows = data.rows_for(Use.TRAINING)
-        X, labels = data.X[rows], [str(code + 1) for code in data.labels[rows].tolist()]
+        labels = [str(number) for number in range(1, len(names) + 1)]
     else:
-        X, labels = scene.training.X, [f"{y:+.0f}" for y in scene.training.y.tolist()]
+        labels = ["-1" if pair.negative in (None, code) else "" for code in range(len(names))]
+        labels[pair.positive] = "+1"
+    numbers = {code: to_number(names[code]) for code, label in enumerate(labels) if label}
+    whole = {number for number in numbers.values() if number.is_integer()}
+    if len(whole) == len(numbers) == len(set(labels) - {""}) and whole != {-1, 1}:
+        return [f"{numbers[code]:.0f}" if label else "" for code, label in enumerate(labels)]
+    return labels
+
+
+def libsvm_text(scene: Scene, use: Use = Use.TRAINING) -> str:
+    """A line for each of the training rows, or each of the test rows."""
+    data, labels, lines = scene.data, libsvm_labels(scene), []
+    rows = [row for row in data.rows_for(use).tolist() if labels[data.labels[row]]]
+    X = data.X[rows]
     # A reader learns the number of features from the last, so that one is written even as 0.
     written = (X != 0) | (len(X.T) <= 2)
     written[:, -1] = True
-    for label, x, wanted in zip(labels, X, written, strict=True):
+    for code, x, wanted in zip(data.labels[rows].tolist(), X, written, strict=True):
         pairs = zip((wanted.nonzero()[0] + 1).tolist(), x[wanted].tolist(), strict=True)
-        lines.append(" ".join([label, *(f"{i}:{value!r}" for i, value in pairs)]) + "\n")
+        lines.append(" ".join([labels[code], *(f"{i}:{value!r}" for i, value in pairs)]) + "\n")
     return "".join(lines)

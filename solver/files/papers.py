@@ -11,6 +11,7 @@ from marginlab.solver.exact.worksheets import worksheet
 from marginlab.solver.solution import Solution
 
 from .atomic import write_atomically
+from .overwriting import SIGNATURE, check_outputs
 
 MakePdf = Callable[[Paper], bytes]
 """It needs Qt, so the caller brings it."""
@@ -33,6 +34,8 @@ def write_worked(solution: Solution, path: Path, make_pdf: MakePdf) -> None:
 
 def write_worksheet(kind: str, variants: int, seed: int, path: Path, make_pdf: MakePdf) -> None:
     check_extension(path, (*PAPER_FORMATS, ".json"))
+    if path.suffix.lower() != ".json":
+        check_outputs(path, beside=[key_path(path)])
     exercises = worksheet(kind, variants, seed)
     if path.suffix.lower() == ".json":
         listed = ",\n".join(json.dumps(each.json()) for each in exercises)
@@ -45,4 +48,6 @@ def write_worksheet(kind: str, variants: int, seed: int, path: Path, make_pdf: M
 
 
 def _content(paper: Paper, path: Path, make_pdf: MakePdf) -> bytes:
-    return make_pdf(paper) if path.suffix.lower() == ".pdf" else paper_latex(paper).encode()
+    if path.suffix.lower() == ".pdf":
+        return make_pdf(paper)
+    return f"% {SIGNATURE}\n{paper_latex(paper)}".encode()

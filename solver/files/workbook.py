@@ -3,6 +3,7 @@
 import io
 import re
 import zipfile
+import zlib
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -16,6 +17,8 @@ from .limits import MAX_CELLS, SPARE_LINES, check_bytes, check_shape
 from .packed import ZIP, holds_workbook
 
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+_ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
+"""The name of the stream in which Excel keeps a locked .xlsx."""
 _FILLED_CELL = re.compile(rb'c r="([A-Z]{1,3})(\d{1,9})"[^>/]*>')
 
 
@@ -54,19 +57,25 @@ def _text(cell: object) -> str:
 
 def _sheets(data: bytes) -> Iterator[tuple[str, list[list[object]], bool]]:
     """Each visible sheet's name and cells, and whether it is the only one."""
-    from python_calamine import CalamineWorkbook, SheetVisibleEnum
+    from python_calamine import (
+        CalamineWorkbook,
+        PasswordError,
+        SheetVisibleEnum,
+        XmlError,
+        ZipError,
+    )
 
     try:
-        if data.startswith(ZIP):
-            _check_archive(data)
+        # calamine cannot tell which cells of an .ods file are merged, and raises if it is asked.
+        merges = not (data.startswith(ZIP) and "content.xml" in _checked_parts(data))
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         names = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
         for name in names:
-            sheet = book.get_sheet_by_name(name)
+            sheet = book.get_sheet_by_name(name, load_merged_cells=merges)
             check_shape(sheet.total_height, sheet.total_width, SPARE_LINES)
             cells: list[list[object]] = [[*row] for row in sheet.to_python(skip_empty_area=False)]
             # A class may be written once, in a cell merged down its rows.
-            for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
+            for (top, left), (bottom, right) in sheet.merged_cell_ranges if merges else ():
                 for row in cells[top + 1 : bottom + 1]:
                     if left == right < len(row):
                         row[left] = cells[top][left]
@@ -74,11 +83,17 @@ def _sheets(data: bytes) -> Iterator[tuple[str, list[list[object]], bool]]:
     except (InputError, GeneratorExit, KeyboardInterrupt):
         raise
     except BaseException as error:  # a panic in calamine's Rust is not an Exception
-        raise InputError(f"The workbook is damaged or locked by a password ({error}).") from None
+        if isinstance(error, PasswordError) or _ENCRYPTED in data:
+            cause = "The workbook is locked by a password. Save a copy without one."
+        elif isinstance(error, zipfile.BadZipFile | zlib.error | XmlError | ZipError):
+            cause = f"The workbook is damaged ({error})."
+        else:
+            cause = f"MarginLab cannot read this as a workbook ({error}). Save the table as CSV."
+        raise InputError(cause) from None
 
 
-def _check_archive(data: bytes) -> None:
-    """Refuse what would fill the memory: calamine cannot be stopped once it has begun."""
+def _checked_parts(data: bytes) -> list[str]:
+    """The names in the archive. Refuses what would fill the memory, as calamine cannot stop."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         if not holds_workbook(archive):
             raise InputError("This is a zip archive inside another archive. Unpack it first.")
@@ -88,6 +103,7 @@ def _check_archive(data: bytes) -> None:
                 content = part.read(archive.getinfo(name).file_size)
             if name.startswith("xl/worksheets/"):
                 _check_extent(content)
+        return archive.namelist()
 
 
 def _check_extent(sheet: bytes) -> None:

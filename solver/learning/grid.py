@@ -92,18 +92,10 @@ def parse_list(text: str, what: str) -> tuple[Any, ...]:
     words = [word for word in re.split(apart, text.lower()) if word]
     named: dict[str, Any] = {"C": {"hard": math.inf}, "gamma": {SCALE: SCALE}}
     special = named.get(what, {})
-    values = tuple(special[word] if word in special else _power(word) for word in words)
+    values = tuple(special[word] if word in special else parse_number(word) for word in words)
     if what == "degree":
         return tuple(int(n) if n.is_integer() else n for n in values)
     return tuple(map(gamma_from_sigma, values)) if what == "sigma" else values
-
-
-def _power(word: str) -> Any:
-    base, raised, exponent = word.partition("^")
-    try:
-        return math.pow(parse_number(base), parse_number(exponent) if raised else 1)
-    except (OverflowError, ValueError):
-        raise InputError(f"“{word}” is not a number. Type a list like 0.1, 1, 10^3.") from None
 
 
 def usual_grid(data: Data, model: Model) -> Grid:

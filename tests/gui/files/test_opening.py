@@ -12,7 +12,17 @@ from marginlab.solver.cli.arguments import parse
 from marginlab.solver.files.scenefile import save_scene
 from marginlab.solver.scene.examples import four_points
 from marginlab.solver.scene.scene import Names, Scene
-from tests.gui.files.dialogs import answer, control, dialog, drop, name_file, open_file, pick, tick
+from tests.gui.files.dialogs import (
+    answer,
+    control,
+    dialog,
+    drop,
+    export,
+    name_file,
+    open_file,
+    pick,
+    tick,
+)
 from tests.gui.user import Column
 
 COURSES = Path(__file__).parents[4] / "shared/datasets"
@@ -221,7 +231,7 @@ def test_options_apply_to_a_table_a_scene_and_the_first_example(user, file, tmp_
     [
         (["missing.csv"], "missing.csv"),
         (["."], "cannot be read"),
-        (["--C", "0"], "greater than 0"),
+        (["--C", "-2"], "greater than 0"),
         (["--label", "3"], "data file"),
         (["data.csv", "--C", "-1"], "greater than 0"),
         (["data.csv", "--label", "colour"], "no column “colour”"),
@@ -318,3 +328,10 @@ def test_a_course_file_shows_its_published_support_rows(user):
     launch(user, COURSES / "testSet.txt", "--hard")
     flags = [user.window.table.points.index(n, Column.SUPPORT).data() for n in range(100)]
     assert [n + 1 for n, flag in enumerate(flags) if flag == "yes"] == [18, 30, 56]
+
+
+def test_no_export_replaces_a_file_that_the_scene_came_from(user, file):
+    launch(user, file(PETS), "--test", file(PETS, "test.csv"))
+    for path in (file(PETS), file(PETS, "test.csv")):
+        export(user, path)
+        assert path.read_text() == PETS and user.notice.startswith("⚠")

@@ -101,12 +101,11 @@ def test_practice_hides_the_answer_until_it_is_right(user, kind):
     assert not document.scene.display.hidden
 
 
-def test_worksheets_ask_before_replacing_a_key(user, tmp_path):
+def test_worksheets_keep_a_key_that_is_not_theirs(user, tmp_path):
     (key := tmp_path / "quiz-key.tex").write_text("mine")
     user.click(homework(user, "practice").worksheets)
     dialogs.pick(user, "Format", "LaTeX")
     dialogs.answer(user, "OK")
     dialogs.name_file(user, tmp_path / "quiz.tex")
-    assert "quiz-key.tex" in dialogs.question() and key.read_text() == "mine"
-    dialogs.answer(user, "Replace")
-    assert "The KKT check" in key.read_text() and "Name:" in (tmp_path / "quiz.tex").read_text()
+    assert "quiz-key.tex" in user.notice and key.read_text() == "mine"
+    assert not (tmp_path / "quiz.tex").exists()

@@ -142,11 +142,11 @@ def test_a_scenes_settings_are_the_defaults(marginlab, tmp_path):
     assert load_scene(tmp_path / "b.marginlab").same_as(scene)
 
     options = ["--C", "2", "--formulation", "primal", "--kernel", "linear", "--coef0", "4"]
-    done = marginlab("export", "b.marginlab", "b.marginlab", *options)
+    done = marginlab("export", "b.marginlab", "c.marginlab", *options)
     changed = Scene.of(
         SQUARE.data.X, SQUARE.training.y, C=2, formulation="primal", kernel=Kernel(gamma=3, coef0=4)
     )
-    assert load_scene(tmp_path / "b.marginlab").same_as(changed)
+    assert load_scene(tmp_path / "c.marginlab").same_as(changed)
     assert "--coef0 has no effect" in done.stderr
     assert "for data files" in marginlab("solve", "a.marginlab", "--label", "1", status=2).stderr
 

@@ -188,8 +188,10 @@ def test_a_matrix_of_many_features(read):
         (mat({"X": X, "y": Y})[:-20], "damaged"),
         (xlsx(ROWS)[:-20], "damaged"),
         (xlsx([]), "no rows"),
+        (b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"), "locked by a password"),
+        (b"\xd0\xcf\x11\xe0" + "WordDocument".encode("utf-16-le"), "cannot read this as a"),
     ],
-    ids=range(5),
+    ids=range(7),
 )
 def test_refusals(content, complaint, read):
     with pytest.raises(InputError, match=complaint):
