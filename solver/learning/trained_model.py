@@ -1,6 +1,6 @@
-"""A trained machine: one solution for two classes, or several that decide together.
+"""A trained model: the solution of one problem or, for several classes, of many that vote.
 
-One against one: each pair of classes casts a vote, and the class with the most wins.
+One against one: each pair of classes casts a vote, and the class with the most votes wins.
 One against the rest: the class whose own f is largest wins. A tie goes to the first class.
 """
 
@@ -15,27 +15,29 @@ from marginlab.solver.basics.arrays import EPS, Floats, Mask, Rows
 from marginlab.solver.scene.data import NEGATIVE, POSITIVE, UNLABELLED, ClassPair, Codes, Data, Use
 from marginlab.solver.scene.model import Model
 from marginlab.solver.scene.subproblem import Name, Solutions, Subproblem
+from marginlab.solver.scene.tasks import CLASSIFICATION, NOVELTY, REGRESSION
 from marginlab.solver.solution import Optimum, Solution, Status
 
-from .scores import Score
+from .scores import AnyScore, NoveltyScore, RegressionScore, Score
 
 
 @dataclass(frozen=True, eq=False)
 class Verdicts:
-    """What a machine says of some points, with a row for each."""
+    """A model's predictions for n points. In regression, the prediction is `f[:, 0]`."""
 
     f: Floats
-    """A column for each problem. It is ±∞ where the problem has had only one of its classes."""
+    """(n, problems). It is ±∞ for a problem that was trained on only one of its classes."""
     votes: Floats
-    """A column for each class: the pairs that it wins or, against the rest, its f."""
+    """(n, classes): how many pairs each class wins or, against the rest, its f."""
 
     @cached_property
     def classes(self) -> Codes:
+        """The predicted classes. In novelty detection, an outlier is NEGATIVE."""
         return np.asarray(self.votes.argmax(axis=1), np.int32)
 
     @cached_property
     def tied(self) -> Mask:
-        """With two classes, this is where f = 0, or where Φ is undefined."""
+        """Where no single class wins. With two classes, f is 0 or undefined there."""
         leaders = self.votes == self.votes.max(axis=1, keepdims=True)
         tied: Mask = leaders.sum(axis=1) > 1
         return tied
@@ -52,7 +54,7 @@ class TrainedModel:
     data: Data
     model: Model
     solutions: Mapping[Name, Solution]
-    """One for each of `contrasts`. Any others, such as a scene's pins, are ignored."""
+    """One for each of `class_pairs`. Any others, such as saved boundaries, are ignored."""
 
     @cached_property
     def class_pairs(self) -> list[ClassPair]:
@@ -65,7 +67,7 @@ class TrainedModel:
 
     @property
     def classes(self) -> tuple[str, ...]:
-        """The answers that it can give: all the data's classes, or else −1 and then +1."""
+        """The names of the classes that it predicts. Of two, −1 comes first and +1 second."""
         names, only = self.data.classes, self.class_pairs[0]
         if self.several:
             return names
@@ -103,13 +105,15 @@ class TrainedModel:
                 support[self.data.training(class_pair).rows[optimum.support]] = True
         return support
 
-    # What follows needs a machine that has not `failed`.
+    # What follows needs a model that has not `failed`.
 
     def predict(self, X: Floats) -> Verdicts:
         return self.decide(np.column_stack([f_of(self.solutions[c], X) for c in self.class_pairs]))
 
     def decide(self, f: Floats) -> Verdicts:
-        """From each problem's f, wherever that was evaluated."""
+        """The predictions that follow from f, which has a column for each problem."""
+        if self.data.task is NOVELTY:  # a point on the boundary is not an outlier
+            return Verdicts(f, np.column_stack([~(f >= 0), f >= 0]).astype(np.float64))
         if self.several and self.model.multiclass == "ovr":
             return Verdicts(f, np.where(np.isnan(f), -math.inf, f))
         votes = np.zeros((len(f), len(self.classes)))
@@ -128,35 +132,62 @@ class TrainedModel:
             solution, others = self.solutions[class_pair], np.ones(len(f), np.bool_)
             if optimum := solution.optimum:
                 rows = self.data.training(class_pair).rows
-                column[rows] = snapped(optimum, optimum.margins * optimum.problem.y)
+                column[rows] = self._certified_f(optimum)
                 others[rows] = False
             column[others] = f_of(solution, self.data.X[others])
         return self.decide(f)
 
     @cached_property
     def wrong(self) -> Mask:
-        """The rows that count as errors."""
+        """The rows that are misclassified, or are outliers. In regression there are none."""
+        if self.data.task is REGRESSION:
+            return np.zeros(len(self.data), np.bool_)
         wrong: Mask = self.verdicts.given(self.truth) != self.truth
         return wrong & np.not_equal(self.truth, UNLABELLED)
 
+    def losses(self, rows: Rows, f: Floats | None = None) -> Floats:
+        """What validation adds up over these rows: 1 for each error or outlier, or the squared
+        errors of a regression. `f` (rows, problems) takes the place of the model's own."""
+        f = self.verdicts.f[rows] if f is None else f
+        if (targets := self.data.targets) is not None:
+            return np.asarray((targets[rows] - f[:, 0]) ** 2)
+        return np.asarray(self.decide(f).given(self.truth[rows]) != self.truth[rows], np.float64)
+
     def rows_for(self, use: Use) -> Rows:
-        """Those whose class is one that the machine can give."""
+        """The training or test rows, less those of classes that the model does not predict."""
         return np.flatnonzero((self.data.uses == use) & (self.truth != UNLABELLED))
 
     def f_and_y(self, class_pair: ClassPair, use: Use) -> tuple[Floats, Floats]:
         """One two-class problem's f, and y = ±1, on the training or test rows of its classes."""
         solution, y = self.solutions[class_pair], self.data.signs(class_pair)
         if use == Use.TRAINING and (optimum := solution.optimum):
-            return snapped(optimum, optimum.margins * optimum.problem.y), optimum.problem.y
+            return self._certified_f(optimum), optimum.problem.y
         rows = np.flatnonzero((self.data.uses == use) & (y != 0))
         return f_of(solution, self.data.X[rows]), y[rows]
 
     def score(self, use: Use) -> Score | None:
-        """On the training or the test rows. None where there are none."""
-        if not len(rows := self.rows_for(use)):
+        """A classifier's score on the training or the test rows. None if there are no such
+        rows, or if the model is not a classifier."""
+        if self.data.task is not CLASSIFICATION or not len(rows := self.rows_for(use)):
             return None
         given = self.verdicts.given(self.truth)
         return Score.of(self.truth[rows], given[rows], len(self.classes))
+
+    def evaluate(self, use: Use) -> AnyScore | None:
+        """The same for any task: the score's class follows the task."""
+        if self.data.task is CLASSIFICATION or not len(rows := self.rows_for(use)):
+            return self.score(use)
+        if (targets := self.data.targets) is not None:
+            return RegressionScore.of(targets[rows], self.verdicts.f[rows, 0])
+        return NoveltyScore(len(rows), int(self.wrong[rows].sum()))
+
+    def _certified_f(self, optimum: Optimum) -> Floats:
+        """f on the training points, without the rounding error of those on a margin."""
+        if self.data.task is CLASSIFICATION:
+            return snapped(optimum, optimum.margins * optimum.problem.y)
+        if self.data.task is NOVELTY:
+            return np.where(optimum.on_margin, 0.0, optimum.f)
+        return optimum.f
 
 
 def train(data: Data, model: Model, cache: Solutions | None = None) -> TrainedModel:
@@ -167,7 +198,7 @@ def train(data: Data, model: Model, cache: Solutions | None = None) -> TrainedMo
 
 
 def truth_of(data: Data, model: Model) -> Codes:
-    """Each row's place in a machine's `classes`; UNLABELLED for a row that takes no part."""
+    """Each row's index in the trained model's `classes`; UNLABELLED where it takes no part."""
     if not model.class_pair:
         return data.labels
     signs = data.signs(model.class_pair)
@@ -175,7 +206,7 @@ def truth_of(data: Data, model: Model) -> Codes:
 
 
 def f_of(solution: Solution, X: Floats) -> Floats:
-    """A problem that has seen one class gives every point to it; one that has seen none, f = 0."""
+    """f at the points X (n, d). It is ±∞ if only one class trained, and 0 if none did."""
     if optimum := solution.optimum:
         return snapped(optimum, optimum.boundary(X)) if len(X) else np.empty(0)
     if solution.status != Status.NEEDS_BOTH_CLASSES:
