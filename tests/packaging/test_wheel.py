@@ -1,20 +1,13 @@
 """Builds the wheel, installs it in a new environment, and uses it from another folder."""
 
-import ast
 import json
-import re
 import shutil
 import subprocess
 import sys
 import sysconfig
-import tomllib
 import venv
-from functools import cache
-from importlib import metadata
 
 import pytest
-from packaging.requirements import Requirement
-from packaging.utils import canonicalize_name
 
 from marginlab.solver.basics.version import VERSION
 from tests.program import FOUR_POINTS, ROOT, linux_only, run, scripted
@@ -91,7 +84,7 @@ def test_the_window_has_its_worker_its_lessons_and_its_manual(prefix, tmp_path):
             QTest.qWait(20)
         for menu in ("lessons", "help"):
             window.menus[menu].actions()[0].trigger()
-        pages = window.manners.dialogs["manual"].contents.count()
+        pages = window.preferences.dialogs["manual"].contents.count()
         print(json.dumps([gui.__file__, answers[0].b, len(window.lessons.lesson.steps), pages]))
     """
     command = scripted([prefix / "bin/python", prefix / "bin/marginlab"], tmp_path, body)
@@ -102,48 +95,6 @@ def test_the_window_has_its_worker_its_lessons_and_its_manual(prefix, tmp_path):
     assert b == pytest.approx(-1)
     assert steps > 1
     assert pages == len(list(ROOT.glob("docs/*.md")))
-
-
-def dependencies(requirements):
-    for requirement in map(Requirement, requirements):
-        if not requirement.marker or requirement.marker.evaluate({"extra": ""}):
-            yield canonicalize_name(requirement.name)
-            yield from dependencies(metadata.requires(requirement.name) or [])
-
-
-def declared():
-    return tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"]
-
-
-@cache
-def imported():
-    """Everything that the source imports by its full name, however late."""
-    names = set()
-    for file in [*ROOT.glob("gui/**/*.py"), *ROOT.glob("solver/**/*.py")]:
-        for node in ast.walk(ast.parse(file.read_bytes())):
-            if isinstance(node, ast.Import):
-                names |= {alias.name for alias in node.names}
-            elif isinstance(node, ast.ImportFrom) and not node.level:
-                names |= {f"{node.module}.{alias.name}" for alias in node.names}
-    return names
-
-
-def test_whatever_the_source_imports_is_a_dependency():
-    tops = {name.split(".")[0] for name in imported()} - sys.stdlib_module_names
-    owners, installed = metadata.packages_distributions(), set(dependencies(declared()))
-    for name in tops - {"marginlab"}:
-        assert installed & set(map(canonicalize_name, owners[name])), name
-
-
-def test_the_bundle_leaves_out_nothing_that_the_source_imports():
-    recipe = (ROOT / "resources/packaging/marginlab.spec").read_text("utf-8")
-    left_out = re.search(r'UNUSED_MODULES = """(.*?)"""', recipe, re.DOTALL)[1].split()
-    assert not [n for n in imported() if f"{n}.".startswith(tuple(f"{m}." for m in left_out))]
-
-
-def test_every_dependency_is_credited():
-    credits = (ROOT / "resources/licences/README.md").read_text("utf-8").lower()
-    assert not set(dependencies(declared())) - set(re.findall(r"[\w-]+", credits))
 
 
 def test_every_module_can_be_imported_and_none_takes_a_users_name(prefix, tmp_path):

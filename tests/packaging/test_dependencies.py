@@ -1,0 +1,74 @@
+"""What the source imports is declared, pinned, credited, and kept in the bundle."""
+
+import ast
+import re
+import sys
+import tomllib
+from functools import cache
+from importlib import metadata
+
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+from packaging.version import Version
+
+from tests.program import ROOT
+
+PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))
+RUN_TIME, GROUPS = PROJECT["project"]["dependencies"], PROJECT["dependency-groups"]
+DECLARED = RUN_TIME + [line for group in GROUPS.values() for line in group if isinstance(line, str)]
+PINNED = dict(line.split("==") for line in PROJECT["tool"]["uv"]["constraint-dependencies"])
+
+
+def dependencies(requirements):
+    """The names of these packages, and of all that they need on this system."""
+    for requirement in map(Requirement, requirements):
+        if not requirement.marker or requirement.marker.evaluate({"extra": ""}):
+            yield canonicalize_name(requirement.name)
+            yield from dependencies(metadata.requires(requirement.name) or [])
+
+
+@cache
+def imported():
+    """Everything that the source imports by its full name, however late."""
+    names = set()
+    for file in [*ROOT.glob("gui/**/*.py"), *ROOT.glob("solver/**/*.py")]:
+        for node in ast.walk(ast.parse(file.read_bytes())):
+            if isinstance(node, ast.Import):
+                names |= {alias.name for alias in node.names}
+            elif isinstance(node, ast.ImportFrom) and not node.level:
+                names |= {f"{node.module}.{alias.name}" for alias in node.names}
+    return names
+
+
+def test_the_tests_run_on_exactly_the_pinned_versions():
+    """`.ci/pin-versions --check` also covers the packages of other systems."""
+    installed = {name: metadata.version(name) for name in dependencies(RUN_TIME + GROUPS["test"])}
+    assert installed == {name: PINNED.get(name) for name in installed}
+
+
+def test_a_declared_range_holds_the_pin_and_ends_before_the_next_breaking_version():
+    """`pip install .` goes by these ranges alone. Below 1.0, any minor version may break."""
+    for requirement in map(Requirement, DECLARED):
+        pinned = Version(PINNED[canonicalize_name(requirement.name)])
+        assert pinned in requirement.specifier, requirement
+        if pinned.major == 0:
+            for minor in (pinned.minor - 1, pinned.minor + 1):
+                assert f"0.{minor}.99" not in requirement.specifier, requirement
+
+
+def test_whatever_the_source_imports_is_a_dependency():
+    tops = {name.split(".")[0] for name in imported()} - sys.stdlib_module_names
+    owners, installed = metadata.packages_distributions(), set(dependencies(RUN_TIME))
+    for name in tops - {"marginlab"}:
+        assert installed & set(map(canonicalize_name, owners[name])), name
+
+
+def test_the_bundle_leaves_out_nothing_that_the_source_imports():
+    recipe = (ROOT / "resources/packaging/marginlab.spec").read_text("utf-8")
+    left_out = re.search(r'UNUSED_MODULES = """(.*?)"""', recipe, re.DOTALL)[1].split()
+    assert not [n for n in imported() if f"{n}.".startswith(tuple(f"{m}." for m in left_out))]
+
+
+def test_every_dependency_is_credited():
+    credits = (ROOT / "resources/licences/README.md").read_text("utf-8").lower()
+    assert not set(dependencies(RUN_TIME)) - set(re.findall(r"[\w-]+", credits))
