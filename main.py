@@ -6,6 +6,8 @@ import io
 import multiprocessing
 import os
 import sys
+from collections.abc import Callable
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 
@@ -17,6 +19,7 @@ if not __package__:  # a script, or its worker process: `solver` makes this fold
 
 
 def main() -> int:
+    """Run the command in sys.argv, and return its exit status."""
     multiprocessing.freeze_support()  # in a bundle, the worker process starts here
     _prepare_output()
     gc.disable()  # imports make no garbage, and searching them for it takes a tenth of the start
@@ -24,7 +27,10 @@ def main() -> int:
     from marginlab.solver.basics.errors import InputError
 
     try:
-        status = _run(sys.argv[1:])
+        command = _load_command(sys.argv[1:])
+        gc.freeze()  # what has been imported stays, so no collection need search it
+        gc.enable()
+        status = command()
         sys.stdout.flush()  # here, where a closed pipe is caught
         return status
     except InputError as error:
@@ -40,13 +46,13 @@ def main() -> int:
 
 
 def _is_closed_pipe(error: OSError) -> bool:
-    """As in `marginlab solve FILE | head`. Windows reports it as an invalid argument."""
+    """Whether the reader has gone, as in `marginlab solve FILE | head`. Windows says EINVAL."""
     invalid = sys.platform == "win32" and error.errno == errno.EINVAL and error.filename is None
     return invalid or isinstance(error, BrokenPipeError)
 
 
 def _prepare_output() -> None:
-    """α must survive a pipe on Windows, and a windowed program has no streams at all."""
+    """Write UTF-8, also to a pipe on Windows. A program with no console gets null streams."""
     for name in ("stdin", "stdout", "stderr"):
         if getattr(sys, name) is None:
             setattr(sys, name, Path(os.devnull).open("r+"))  # noqa: SIM115
@@ -55,33 +61,31 @@ def _prepare_output() -> None:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
 
 
-def _run(argv: list[str]) -> int:
-    """Each command imports only what it needs: only the window and pictures load Qt."""
+def _load_command(argv: list[str]) -> Callable[[], int]:
+    """Parse the arguments, and import only what their command needs. Return it, ready to run."""
     from marginlab.solver.cli import arguments, commands
 
     args = arguments.parse(argv)
-    if args.command != "window":  # which has more to import
-        gc.enable()
-    if args.command == "solve":
-        return commands.run_solve(args)
-    if args.command == "path":
-        return commands.run_path(args)
-    if args.command == "tune":
-        return commands.run_tune(args)
-    if args.command == "check":
-        return commands.run_check(args)
+    without_qt = {
+        "solve": commands.run_solve,
+        "path": commands.run_path,
+        "tune": commands.run_tune,
+        "check": commands.run_check,
+    }
+    if args.command in without_qt:
+        return partial(without_qt[args.command], args)
     if args.command == "launcher":
         from marginlab.gui.desktop import launcher
 
-        return launcher.run(args.remove)
+        return partial(launcher.run, args.remove)
 
     from marginlab.gui import entry
 
     if args.command == "worksheet":
-        return commands.run_worksheet(args, entry.make_pdf)
+        return partial(commands.run_worksheet, args, entry.make_pdf)
     if args.command == "export":
-        return entry.export(args)
-    return entry.window(args)
+        return partial(entry.export, args)
+    return partial(entry.load_window(), args)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,6 @@
 """Starts the application. The log and the exception hook come before any window."""
 
 import argparse
-import gc
 import logging
 import os
 import sys
@@ -104,8 +103,7 @@ def _warm_up(window: MainWindow) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    gc.freeze()  # what has been imported stays, so no collection need search it
-    gc.enable()
+    """Open the window, and return the exit status when it has closed."""
     app = application()
     start_log()
     sys.excepthook = report_exception

@@ -2,6 +2,7 @@
 
 import argparse
 import signal
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,13 +16,14 @@ if TYPE_CHECKING:
     from marginlab.solver.lessons.lesson import Lesson
 
 
-def window(args: argparse.Namespace) -> int:
+def load_window() -> Callable[[argparse.Namespace], int]:
+    """Import Qt and the window, and return the function that runs it."""
     # Python would hold Ctrl+C back until Qt's event loop next called it.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     load_qt(for_window=True)
     from .app import run
 
-    return run(args)
+    return run
 
 
 def export(args: argparse.Namespace) -> int:

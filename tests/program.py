@@ -1,11 +1,14 @@
-"""Runs MarginLab as its own process, in a home of its own."""
+"""Runs MarginLab: within the test's process, or as a process with a home of its own."""
 
 import ctypes
+import gc
+import io
 import os
 import subprocess
 import sys
 import textwrap
 import time
+from contextlib import chdir, redirect_stderr, redirect_stdout
 from pathlib import Path
 
 import pytest
@@ -53,6 +56,25 @@ def run(command, home, **variables):
     return subprocess.run(
         command, cwd=home, env=env, capture_output=True, encoding="utf-8", timeout=120
     )
+
+
+def run_in_process(arguments, folder):
+    """Calls `main` in that folder, and returns what `run` would. It saves a second of imports."""
+    from marginlab.main import main
+
+    out, err = (io.TextIOWrapper(io.BytesIO()) for _ in range(2))
+    argv, sys.argv = sys.argv, ["marginlab", *map(str, arguments)]
+    try:
+        with chdir(folder), redirect_stdout(out), redirect_stderr(err):
+            status = main()
+    except SystemExit as stop:
+        status = stop.code
+    finally:
+        sys.argv = argv
+        gc.enable()  # bad usage ends the program before it does this itself
+    out.seek(0)
+    err.seek(0)
+    return subprocess.CompletedProcess(arguments, status, out.read(), err.read())
 
 
 def scripted(command, home, body):

@@ -1,11 +1,10 @@
 import json
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
-MAIN = Path(__file__).parents[3] / "main.py"
+from tests.program import ROOT, run_in_process
 
 
 def not_a_number(name):
@@ -14,13 +13,19 @@ def not_a_number(name):
 
 @pytest.fixture
 def marginlab(tmp_path):
-    """Runs the program in a folder of its own, and checks its exit status."""
+    """Runs the program in a folder of its own, and checks its exit status.
+
+    It gets a process of its own only with options for Python or for `subprocess.run`.
+    """
 
     def run(*arguments, status=0, python=(), **options):
-        command = [sys.executable, *python, MAIN, *map(str, arguments)]
-        done = subprocess.run(
-            command, cwd=tmp_path, capture_output=True, encoding="utf-8", **options
-        )
+        if python or options:
+            command = [sys.executable, *python, ROOT / "main.py", *map(str, arguments)]
+            done = subprocess.run(
+                command, cwd=tmp_path, capture_output=True, encoding="utf-8", **options
+            )
+        else:
+            done = run_in_process(arguments, tmp_path)
         assert done.returncode == status, done.stderr
         if status == 2:
             assert done.stdout == "" and len(done.stderr.splitlines()) == 1

@@ -1,4 +1,4 @@
-"""The public command line, through real processes."""
+"""The public command line."""
 
 import os
 import re
