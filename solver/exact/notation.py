@@ -8,19 +8,13 @@ from typing import TypeAlias
 
 from marginlab.solver.basics.formula import parse_formula
 from marginlab.solver.basics.numbers import subscript
+from marginlab.solver.basics.symbols import math_latex
 from marginlab.solver.kernels import Custom, Kernel
 
 from .values import Value, show_terms, typed_value
 
 _WIDTH = 52  # symbols in one row of a formula
 
-_SYMBOLS = str.maketrans(
-    {"α": r"\alpha ", "ξ": r"\xi ", "γ": r"\gamma ", "Φ": r"\Phi ", "Σ": r"\sum ", "‖": r"\|"}
-    | {"−": "-", "·": r"\cdot ", "≥": r"\ge ", "≤": r"\le ", "≈": r"\approx ", "±": r"\pm "}
-    | {"²": "^2", "½": r"\frac{1}{2}", "∞": r"\infty "}
-)
-_SUBSCRIPTS = "₀₁₂₃₄₅₆₇₈₉ₙₘ"
-_PLAIN = str.maketrans(_SUBSCRIPTS, "0123456789nm")
 # Bold tells the point x₁ from the coordinate x_1.
 _VECTOR = re.compile(r"(?<![a-z\\])(x(?![a-z_])|w(?![a-z_₀-₉]))")
 _NAMES = {"x": "x_{1}", "pi": r"\pi ", "dot": r"(x\cdot x')", "dist": r"\|x-x'\|"}
@@ -88,9 +82,8 @@ def grid(columns: str, rows: Iterable[Iterable[str]], ruled: bool = False, name:
 
 def _math(text: str) -> str:
     text = _VECTOR.sub(r"\\mathbf{\g<0>}", text)
-    text = re.sub(f"[{_SUBSCRIPTS}]+", lambda m: f"_{{{m[0].translate(_PLAIN)}}}", text)
     text = re.sub(r"(?<=\d)e\+?(−?)0*(\d+)", r"\\times 10^{\1\2}", text)
-    return re.sub(r"√(\d+|\(.*\))", r"\\sqrt{\1}", text).translate(_SYMBOLS)
+    return math_latex(re.sub(r"√(\d+|\(.*\))", r"\\sqrt{\1}", text))
 
 
 def table(columns: dict[str, list[str]]) -> Grid:
@@ -112,7 +105,7 @@ def wrapped(pieces: Iterable[str]) -> list[str]:
 
 def _width(latex: str) -> int:
     latex = re.sub(r"\\t?frac\{(.*?)\}\{(\d+)\}", lambda m: max(m[1], m[2], key=len), latex)
-    latex = re.sub(r"\\(left|right)|[{}_^ ]", "", latex)
+    latex = re.sub(r"\\(left|right|textstyle)|[{}_^ ]", "", latex)
     return len(re.sub(r"\\[a-z]+", "x", latex)) + sum(map(latex.count, "+-="))
 
 

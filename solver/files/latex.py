@@ -1,4 +1,4 @@
-"""The table as a LaTeX document. It needs only longtable, and pdflatex's own fonts."""
+"""The table as a LaTeX document. It needs only amsmath, longtable and pdflatex's own fonts."""
 
 import re
 import textwrap
@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from marginlab.solver.basics.numbers import Fractions
+from marginlab.solver.basics.symbols import MATH_SYMBOLS
 from marginlab.solver.learning.trained_model import TrainedModel
 from marginlab.solver.scene.data import SIGNS, plain_features
 from marginlab.solver.scene.scene import Scene
@@ -20,20 +21,9 @@ _MOST_FEATURES = 4
 _LINE = 12
 """A longer name is wrapped, or it would push the table off the page."""
 
-_GREEK = (
-    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho "
-    "varsigma sigma tau upsilon phi chi psi omega"
-)
-_MATH = (
-    {chr(ord("α") + i): "\\" + name for i, name in enumerate(_GREEK.split())}
-    | {chr(ord("₀") + i): f"_{i}" for i in range(10)}
-    | {"ο": "o", "µ": r"\mu", "Δ": r"\Delta", "Σ": r"\Sigma", "Φ": r"\Phi", "Ω": r"\Omega"}
-    | {"−": "-", "·": r"\cdot", "×": r"\times", "±": r"\pm", "≤": r"\le", "≥": r"\ge"}
-    | {"²": "^2", "³": "^3", "°": r"^\circ", "<": "<", ">": ">", "|": "|"}
-    | {"\\": r"\backslash", "{": r"\{", "}": r"\}"}
-)
+_MATH = MATH_SYMBOLS | {"<": "<", ">": ">", "|": "|", "\\": r"\backslash", "{": r"\{", "}": r"\}"}
 _SYMBOLS = (
-    {character: f"${math}$" for character, math in _MATH.items()}
+    {character: f"${math.strip()}$" for character, math in _MATH.items()}
     | {character: "\\" + character for character in "#$%&_"}
     | {"^": r"\^{}", "~": r"\~{}", '"': "''", "`": "{`}", "-": "-{}", "…": r"\dots{}"}
     | {"ß": r"\ss{}", "ø": r"\o{}", "Ø": r"\O{}", "æ": r"\ae{}", "œ": r"\oe{}", "ł": r"\l{}"}
@@ -48,7 +38,7 @@ _ACCENTS = dict(
 )
 
 _DOCUMENT = r"""\documentclass{article}
-\usepackage{longtable}
+\usepackage{amsmath,longtable}
 \setlength{\textwidth}{\dimexpr\paperwidth-1in}
 \setlength{\oddsidemargin}{-0.5in}
 \setlength{\tabcolsep}{4pt}

@@ -3,17 +3,13 @@ the plain problem for a variant."""
 
 from dataclasses import dataclass
 
+from marginlab.solver.basics.symbols import math_latex
 from marginlab.solver.problem import Problem
-
-_LATEX = str.maketrans(
-    {"½": r"\tfrac{1}{2}", "‖": r"\|", "²": "^2", "ₙ": "_n ", "ₘ": "_m ", "−": "-", "·": r"\cdot "}
-    | {"Σ": r"\Sigma\,", "α": r"\alpha", "ξ": r"\xi", "Φ": r"\Phi", "≥": r"\geq ", "≤": r"\leq "}
-)
 
 
 def latex(*formulas: str) -> str:
     """Side by side."""
-    return r",\quad ".join(formula.translate(_LATEX) for formula in formulas)
+    return r",\quad ".join(math_latex(formula) for formula in formulas)
 
 
 @dataclass(frozen=True)

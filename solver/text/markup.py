@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
+from marginlab.solver.basics.symbols import math_latex
+
 COLOURS = ("positive", "negative", "yours", "weight", "multiplier", "slack")
 """Each is the colour of something on the plot."""
 
@@ -14,15 +16,6 @@ _TOKEN = re.compile(
     r"|\$(?!\s)(?P<inline>(?:\\.|[^\\$])+)(?<!\s)\$(?!\d)"
     rf"|(?P<bold>\*\*)|(?P<opens>{_OPENS})|(?P<closes>\}})",
     re.DOTALL,
-)
-_COMMANDS = {"α": "alpha", "ξ": "xi", "γ": "gamma", "ρ": "rho", "λ": "lambda", "σ": "sigma"}
-_COMMANDS |= {"μ": "mu", "Φ": "Phi", "·": "cdot", "≥": "ge", "≤": "le", "≈": "approx"}
-_COMMANDS |= {"≠": "ne", "±": "pm", "→": "to", "⇒": "Rightarrow", "∞": "infty", "∂": "partial"}
-_SYMBOLS = str.maketrans(
-    {sign: rf"\{name} " for sign, name in _COMMANDS.items()}
-    | {"‖": r"\|", "−": "-", "²": "^2", "½": r"\tfrac{1}{2}", "′": "'"}
-    | {"Σ": r"{\textstyle\sum}"}
-    | {low: f"_{plain}" for low, plain in zip("₀₁₂₃₄₅₆₇₈₉ₙₖ", "0123456789nk", strict=True)}
 )
 _WORDS = r"\\(?:text[a-z]*|mathrm|operatorname|begin|end)\s*\{[^{}]*\}"
 _INDEX = r"(?:\s*_(?:\w|\{[^{}]*\}))?"
@@ -91,5 +84,5 @@ def latex_of(formula: str, colours: Mapping[str, str]) -> str:
         return rf"\textcolor{{{colours[found[1]]}}}{{" if found[1] in colours else "{"
 
     parts = re.split(f"({_WORDS})", formula)
-    parts[::2] = (part.translate(_SYMBOLS) for part in parts[::2])
+    parts[::2] = (math_latex(part) for part in parts[::2])
     return re.sub(_OPENS, opened, _TERM.sub(term, _SIGN.sub(r"\1{\2}", "".join(parts))))

@@ -60,9 +60,9 @@ def test_a_view_applies_or_says_why_not(user, variant):
 @pytest.mark.parametrize(
     ("variant", "wanted", "unwanted"),
     [
-        ("weights", r"\leq  C_n", r"C\Sigma"),
-        ("no bias", r"y_n w\cdot x_n", r"y_n  = 0"),
-        ("squared", r"^2/(4C)", r"\leq  C"),
+        ("weights", r"\le  C_n", r"C{\textstyle\sum}"),
+        ("no bias", r"y_nw\cdot x_n", r"y_n = 0"),
+        ("squared", r"^2/(4C)", r"\le  C"),
     ],
 )
 def test_a_variant_is_stated_and_solved_as_itself(user, variant, wanted, unwanted):
