@@ -1,4 +1,4 @@
-"""Colours and dashes for things that come several at a time: classes, pins, perceptron lines."""
+"""Colours and dashes for things that come several at a time: classes, saved boundaries, lines."""
 
 from PySide6.QtGui import QColor, QPen
 
@@ -11,12 +11,14 @@ _DASHES: tuple[tuple[float, ...], ...] = ((), (6, 2), (6, 2, 1, 2), (2.5, 1.5), 
 
 
 def series_colour(theme: Theme, index: int) -> str:
-    """None is the colour of class +1 or −1."""
+    """One of a cycle of colours, which all differ from those of the classes +1 and −1."""
     colours = _ON_DARK if QColor(theme.paper).lightness() < 128 else _ON_LIGHT
     return colours[index % len(colours)]
 
 
 def class_colour(theme: Theme, code: int) -> str:
+    """The colours repeat after ten classes; `Marker` then gives each of them another shape."""
+    code %= 2 + len(_ON_LIGHT)
     return (theme.negative, theme.positive)[code] if code < 2 else series_colour(theme, code - 2)
 
 

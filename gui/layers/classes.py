@@ -13,7 +13,7 @@ from marginlab.solver.study.regions import TIED, regions
 from .boundary import TINT
 from .layer import Key, Layer, line_key, swatch_key
 
-_CELL = 4  # pixels
+_CELLS = (4, 10)  # pixels: the finest, and the coarsest that still draws a smooth border
 _MOST_VALUES = 250_000  # of all the problems' f together, in one frame
 
 
@@ -28,9 +28,10 @@ class ClassRegions(Layer):
         if (trained := frame.trained) is None:
             return [Key("solving…")] if frame.stale else []
         theme, viewport = canvas.theme, canvas.viewport
+        finest = _CELLS[0] if canvas.on_screen else _CELLS[0] / 3
         width, height = viewport.rect.width(), viewport.rect.height()
-        cell = max(_CELL, (width * height * len(trained.class_pairs) / _MOST_VALUES) ** 0.5)
-        cell /= 1 if canvas.on_screen else 3
+        affordable = (width * height * len(trained.class_pairs) / _MOST_VALUES) ** 0.5
+        cell = min(max(affordable / (1 if canvas.on_screen else 3), finest), _CELLS[1])
         plane = None if frame.projection.whole else frame.projection
         if (of := (trained.solutions, plane, viewport, cell)) != self._of:
             size = int(width / cell) + 2, int(height / cell) + 2

@@ -19,7 +19,7 @@ Styles = NDArray[np.int16]
 """For each point, its class's code (below `HOLLOW`) + `HOLLOW` + `WRONG` + `FAINT`
 + `RING` × its ring."""
 
-HOLLOW, WRONG, FAINT, RING = 16, 32, 64, 128
+HOLLOW, WRONG, FAINT, RING = 64, 128, 256, 512
 RING_SIZES = 24
 BOUNDED = RING_SIZES + 1
 """The ring of α = C. Ring 0 is none, and the others grow with α."""
@@ -111,7 +111,8 @@ class Marker:
         else:
             painter.setPen(QPen(faded(paper, 0.85), self.radius / 6))
             painter.setBrush(faded(colour, 1 if self._roomy else 0.9))
-        if outline := _OUTLINES[code % len(_OUTLINES)]:
+        # Ten colours and ten shapes. Each further ten classes pair them differently.
+        if outline := _OUTLINES[(code + code // len(_OUTLINES)) % len(_OUTLINES)]:
             painter.drawPolygon([at + QPointF(z.real, z.imag) * radius for z in outline])
         else:
             painter.drawEllipse(at, radius, radius)

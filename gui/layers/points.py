@@ -13,7 +13,7 @@ from marginlab.solver import Solution
 from marginlab.solver.basics.arrays import Mask
 from marginlab.solver.learning.trained_model import TrainedModel, truth_of
 from marginlab.solver.scene.data import UNLABELLED, ClassPair, Data, Use
-from marginlab.solver.scene.model import MAX_CLASSES, Model
+from marginlab.solver.scene.model import Model
 from marginlab.solver.scene.parts import Part, points_of_class
 
 from . import marks
@@ -24,8 +24,8 @@ from .markers import FAINT, HOLLOW, PLAIN_RING, WRONG, Marker, Styles, answer_ma
 _MOST_DRAWN_SINGLY = 120
 _MOST_BRACKETED = 300
 _MOST_RINGED = 400
-_OUTSIDER = MAX_CLASSES - 1 + FAINT
-"""The style of a class that the model's one question leaves out."""
+_OUTSIDER = 9 + FAINT
+"""The style of a class that is not in the model's pair: a faint grey hexagon."""
 
 
 @lru_cache(maxsize=1)  # several layers ask

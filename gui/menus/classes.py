@@ -48,7 +48,7 @@ class Classes:
         self.chosen = commands.add_list("class.chosen", "Class to Add")
         self.chosen.menuAction().setToolTip("The class that a left click adds (C)")
         self.next = add("class.next", "Next Class", lambda: self._choose(self.plot.code + 1), "C")
-        add("class.new", "New Class", self._add, "Shift+C", tip="Add a class, up to ten")
+        add("class.new", "New Class", self._add, "Shift+C", tip="Add a class, up to 50")
         self.remove = add("class.remove", "Remove Class", self._remove, tip="With its points")
         self.given = commands.add_list("points.class", "Give Class")
         self._shown: object = None

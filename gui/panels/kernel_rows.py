@@ -9,7 +9,8 @@ from marginlab.gui.look.widgets import Field, Picker
 from marginlab.gui.state.document import Document
 from marginlab.solver.basics.numbers import subscript
 from marginlab.solver.kernels import FAMILIES
-from marginlab.solver.scene.choices import with_coordinate, with_family, with_kernel
+from marginlab.solver.scene.choices import with_coordinate, with_kernel
+from marginlab.solver.text.remedies import with_suited_kernel
 
 from . import quantities
 from .parameter import Parameter
@@ -25,7 +26,7 @@ _FORMULAS = {
 class KernelRows:
     def __init__(self, document: Document, form: QFormLayout) -> None:
         self.document, self._form = document, form
-        self.family = Picker("Kernel", "Linear gives a straight line; the others can bend")
+        self.family = Picker("Kernel", "The linear kernel gives a hyperplane. The others can bend")
         for row, (name, family) in enumerate(FAMILIES.items()):
             self.family.addItem(family.title, name)
             self.family.setItemData(row, family.about, Qt.ItemDataRole.ToolTipRole)
@@ -54,7 +55,8 @@ class KernelRows:
         return field
 
     def _choose(self) -> None:
-        self.document.edit("Change kernel", partial(with_family, name=self.family.currentData()))
+        name = self.family.currentData()
+        self.document.edit("Change kernel", partial(with_suited_kernel, name=name))
 
     def _set_coordinate(self, place: int, text: str) -> None:
         self.document.edit("Change Φ", partial(with_coordinate, place=place, text=text))
@@ -65,7 +67,10 @@ class KernelRows:
     def refresh(self) -> None:
         kernel = self.document.scene.model.kernel
         self.family.setCurrentIndex(self.family.findData(kernel.name))
-        self.numbers["gamma"].offer(quantities.GAMMA, *[quantities.SIGMA] * (kernel.name == "rbf"))
+        gammas = (
+            (quantities.GAMMA, quantities.SIGMA) if kernel.name == "rbf" else (quantities.GAMMA,)
+        )
+        self.numbers["gamma"].offer(*gammas)
         signed = kernel.name == "sigmoid"
         self.numbers["coef0"].offer(quantities.SHIFT if signed else quantities.COEF0)
         for name, number in self.numbers.items():

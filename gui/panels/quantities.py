@@ -7,9 +7,10 @@ from dataclasses import dataclass, field, replace
 from marginlab.solver import InputError
 from marginlab.solver.basics.numbers import typable
 from marginlab.solver.exact import conventions
-from marginlab.solver.learning.grid import SCALE, scale_gamma
+from marginlab.solver.learning.grid import SCALE
 from marginlab.solver.scene.choices import class_weights, with_class_weight, with_kernel
 from marginlab.solver.scene.scene import Scene
+from marginlab.solver.text.remedies import with_scale
 
 TICKS = 20
 """Of a logarithmic slider, for each factor of 10."""
@@ -50,10 +51,6 @@ def _lambda(scene: Scene) -> float:
 def _with_lambda(scene: Scene, value: float) -> Scene:
     n = len(scene.training.y)
     return scene.with_C(conventions.C_from_lambda(value, n) if value else math.inf)
-
-
-def with_scale(scene: Scene) -> Scene:
-    return with_kernel(scene, gamma=scale_gamma(scene.data, scene.model))
 
 
 def _of_kernel(name: str, symbol: str, meaning: str, *slider: float) -> Quantity:

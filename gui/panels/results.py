@@ -14,6 +14,7 @@ from marginlab.solver.scene.parts import HIDDEN_NUMBER, Part
 from marginlab.solver.solution import Status
 from marginlab.solver.text import report
 from marginlab.solver.text.figures import Figure, figures, trained_model_figures, weights_by_name
+from marginlab.solver.text.kernel_faults import kernel_fault
 from marginlab.solver.text.remedies import WayOut, ways_around, ways_out
 
 from .answer import LARGE, AnswerCard
@@ -142,4 +143,5 @@ class ResultsPanel(QWidget):
                 names = scene.names
                 sentence += f" These numbers are for “{names.positive}” against “{names.negative}”."
         colours = {Status.OPTIMAL: theme.good, Status.NEEDS_BOTH_CLASSES: theme.ink}
-        return sentence, colours.get(solution.status, theme.bad), ways_out(scene, solution)
+        colour = theme.bad if kernel_fault(solution) else colours.get(solution.status, theme.bad)
+        return sentence, colour, ways_out(scene, solution)

@@ -1,5 +1,6 @@
 """What one window is working on. Views read it, edit through it, and never call each other."""
 
+import operator
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -52,6 +53,7 @@ class Document(QObject):
         self.selection: Rows = NO_ROWS
         self.hovered: int | None = None
         self.sketch: Sketch | None = None
+        self._frame, self._frame_inputs = Frame(scene, None), tuple[object, ...]()
         self.appearance = Appearance(self)
         self.study_worker = worker(self)
         """For overlays and tabs, so that they never hold up the solution."""
@@ -91,11 +93,15 @@ class Document(QObject):
         return self.exactness.fractions
 
     def frame(self) -> Frame:
+        """What the views show now. All of them share one frame, and so all that it computes."""
         solving, solution = self.solving, self.solution
         waiting = solving.busy and solution is None
         stale = solving.cache.latest.get(self.scene.class_pair) if waiting else None
         pointing = (self.selection, self.hovered, self.sketch)
-        return Frame(self.scene, solution, stale, *pointing, self.fractions, solving.solutions)
+        inputs = (self.scene, solution, stale, *pointing, self.fractions, solving.solutions)
+        if not (self._frame_inputs and all(map(operator.is_, inputs, self._frame_inputs))):
+            self._frame, self._frame_inputs = Frame(*inputs), inputs
+        return self._frame
 
     def edit(self, label: str, change: Callable[[Scene], Scene], gesture: object = None) -> bool:
         """Apply one undoable change. Bad input changes nothing, is reported, and returns False."""

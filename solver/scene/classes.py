@@ -1,4 +1,4 @@
-"""Classes by hand: adding one, taking one away, and which of them a new point gets."""
+"""Classes by hand: adding one, taking one away, and which of them a click adds."""
 
 from dataclasses import replace
 from string import ascii_uppercase
@@ -11,6 +11,7 @@ from .data import NEGATIVE, SIGNS
 from .model import MAX_CLASSES
 from .parts import points_of_class
 from .scene import Scene
+from .tasks import CLASSIFICATION
 
 _LETTERS = ("A", "B")
 """Among three classes, “+1” and “−1” would be mistaken for the sides of a pair."""
@@ -18,14 +19,17 @@ _LETTERS = ("A", "B")
 
 def with_another_class(scene: Scene) -> Scene:
     names = _LETTERS if scene.data.classes == SIGNS else scene.data.classes
+    if scene.data.task is not CLASSIFICATION:
+        raise InputError(f"In {scene.data.task.text}, the points have no classes.")
     if len(names) >= MAX_CLASSES:
-        raise InputError(f"Up to {MAX_CLASSES} classes can be told apart.")
-    new = next(letter for letter in ascii_uppercase[len(names) :] if letter not in names)
+        raise InputError(f"A classifier can have up to {MAX_CLASSES} classes.")
+    letters = [first + last for first in ("", *"ABC") for last in ascii_uppercase]
+    new = next(name for name in letters[len(names) :] if name not in names)
     return scene.but(classes=(*names, new), class_pair=None, shown=None)
 
 
 def without_class(scene: Scene, code: int) -> Scene:
-    """Its points go too."""
+    """The scene without this class and its points."""
     names = scene.data.classes[:code] + scene.data.classes[code + 1 :]
     rest = scene.data.without(np.flatnonzero(scene.data.labels == code))
     labels = rest.labels - (rest.labels > code)
@@ -35,7 +39,8 @@ def without_class(scene: Scene, code: int) -> Scene:
 
 
 def class_to_add(scene: Scene, chosen: int, other: bool) -> int:
-    """The class that was chosen; or the `other` side of the model's one question, or the next."""
+    """The code of the class that a click adds. With `other`, as for a right click, it is the
+    other class of the model's pair, or else the class after the chosen one."""
     count, pair = len(scene.data.classes), scene.model.class_pair
     if pair is None:
         return (min(chosen, count - 1) + other) % count

@@ -17,7 +17,7 @@ from .data import ClassPair
 from .tasks import NOVELTY, TASK_OF, LearningTask
 
 SCHEMES = {"ovo": "one against one", "ovr": "one against the rest"}
-MAX_CLASSES = 10
+MAX_CLASSES = 50
 _C_SVC_ONLY = ("hard", "loss", "bias", "class_weights", "balanced")
 
 
@@ -73,8 +73,8 @@ class Model:
             return [self.class_pair or ClassPair()]
         if classes > MAX_CLASSES:
             raise InputError(
-                f"Up to {MAX_CLASSES} classes can be told apart; there are {classes:,}. "
-                "Choose one to be +1."
+                f"A classifier can have up to {MAX_CLASSES} classes, but there are {classes:,}. "
+                "Choose one class to be +1."
             )
         if self.multiclass == "ovr":
             return [ClassPair(code, None) for code in range(classes)]

@@ -1,6 +1,7 @@
 """Everything that a user sets up and saves: data, a model and a display. Edits make new scenes."""
 
 from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
 from typing import Any, Self
 
 from numpy.typing import ArrayLike
@@ -39,7 +40,7 @@ class Names:
 
 @dataclass(frozen=True, eq=False)
 class SavedBoundary:
-    """A scene that is kept, to compare its answer with later ones."""
+    """A scene that is saved, to compare its answer with later ones."""
 
     label: str
     scene: "Scene"
@@ -62,21 +63,20 @@ class Scene:
             )
         if self.data.task is not CLASSIFICATION and self.model.class_pair:
             raise InputError(f"In {self.data.task.text}, there are no classes to choose from.")
-        for class_pair in self.class_pairs:
-            sides = {class_pair.positive, class_pair.negative}
-            if len(sides) < 2 or not sides <= {None, *range(classes)}:
-                raise InputError(f"“contrast” must name two of the classes 0 to {classes - 1}.")
+        sides = {self.class_pairs[0].positive, self.class_pairs[0].negative}
+        if len(sides) < 2 or not sides <= {None, *range(classes)}:
+            raise InputError(f"“contrast” must name two of the classes 0 to {classes - 1}.")
         if not all(0 <= axis < d for axis in self.display.axes or ()):
             raise InputError(f"“axes” must be features, numbered from 0 to {d - 1}.")
         if len(self.saved_boundaries) > MAX_SAVED_BOUNDARIES:
             raise InputError(
-                f"Up to {MAX_SAVED_BOUNDARIES} boundaries can be kept. Remove one first."
+                f"Up to {MAX_SAVED_BOUNDARIES} boundaries can be saved. Remove one first."
             )
         if len({saved.label for saved in self.saved_boundaries}) < len(self.saved_boundaries):
-            raise InputError("Each kept boundary needs a label of its own.")
+            raise InputError("Each saved boundary needs a label of its own.")
         for saved in self.saved_boundaries:
             if saved.scene.saved_boundaries or len(saved.scene.data.features) != d:
-                raise InputError(f"“{saved.label}” must have {d} features, and no pins of its own.")
+                raise InputError(f"“{saved.label}” must have {d} features and no boundaries.")
             if saved.scene.data.task is not self.data.task:
                 raise InputError(f"“{saved.label}” must be a model for {self.data.task.text}.")
 
@@ -100,13 +100,14 @@ class Scene:
 
     # The problems that it poses
 
-    @property
+    @cached_property
     def class_pairs(self) -> list[ClassPair]:
+        """One for each binary subproblem. Two classes, or none, make a single one."""
         return self.model.class_pairs(len(self.data.classes))
 
     @property
     def class_pair(self) -> ClassPair:
-        """The one whose margin, α and ξ are shown."""
+        """The pair whose margin, α and ξ are shown."""
         class_pairs, shown = self.class_pairs, self.display.shown
         return shown if shown and shown in class_pairs else class_pairs[0]
 

@@ -14,7 +14,7 @@ from .data import ClassPair, Data, Training, Use
 from .model import Model
 
 Name: TypeAlias = ClassPair | str
-"""A problem of the scene's own goes by its contrast, and a pinned one by its label."""
+"""A problem of the scene's own goes by its pair of classes, and a saved one by its label."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,24 +41,24 @@ class Subproblem:
         return len(labels) / max(len(np.unique(labels)), 1)
 
     def same_as(self, other: "Subproblem") -> bool:
-        """Rows that take no part, such as a query or a third class, make no difference."""
+        """Rows that take no part, such as a new point or a third class, make no difference."""
         same = self.model == other.model and self._class_total == other._class_total
         return same and self.training.same_points(other.training)
 
 
 @dataclass(frozen=True, eq=False)
-class Answer:
+class SolvedSubproblem:
     subproblem: Subproblem
     solution: Solution
 
 
 Wanted: TypeAlias = dict[Name, tuple[Problem, Model, Solution | None]]
-"""Problems to solve, each with its route and the solution from before the edit."""
+"""Problems to solve, each with its model and the solution from before the edit."""
 
 
 @dataclass
 class Solutions:
-    answers: dict[Name, Answer] = field(default_factory=dict)
+    answers: dict[Name, SolvedSubproblem] = field(default_factory=dict)
     """The last one under each name, perhaps to a problem that has since been edited."""
     latest: dict[Name, Solution] = field(default_factory=dict)
     """Where each name's next solve starts."""
@@ -66,8 +66,13 @@ class Solutions:
     def wanted(self, problems: Mapping[Name, Subproblem]) -> Wanted:
         """Keeps only these names, and returns those that have no answer yet, under any name."""
         before, self.answers, wanted = self.answers, {}, {}
+        labels = [name for name in before if isinstance(name, str)]
         for name, subproblem in problems.items():
-            known = next((a for a in before.values() if a.subproblem.same_as(subproblem)), None)
+            # Fifty classes make 1,225 pairs, so a pair is not compared with the other pairs.
+            names = before if isinstance(name, str) else [n for n in (name, *labels) if n in before]
+            known = next(
+                (before[n] for n in names if before[n].subproblem.same_as(subproblem)), None
+            )
             if answer := known or before.get(name):
                 self.answers[name] = answer
             if known:
@@ -84,11 +89,13 @@ class Solutions:
         return None if picked else self.latest.get(name)
 
     def keep(self, problems: Mapping[Name, Subproblem], found: Mapping[Name, Solution]) -> None:
-        self.answers |= {name: Answer(problems[name], each) for name, each in found.items()}
+        self.answers |= {
+            name: SolvedSubproblem(problems[name], each) for name, each in found.items()
+        }
         self.latest |= found
 
     def solve(self, problems: Mapping[Name, Subproblem]) -> dict[Name, Solution]:
-        """Here and now, for a caller with no window to keep alive."""
+        """Solve in this thread, and return a solution for each name."""
         self.keep(problems, solve_each(self.wanted(problems)))
         return {name: self.answers[name].solution for name in problems}
 

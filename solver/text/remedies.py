@@ -1,14 +1,18 @@
-"""The one click that leads on from a dead end."""
+"""The edits that are offered, each as one button, when an answer is missing or poor."""
 
 from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
 from marginlab.solver.basics.numbers import show
+from marginlab.solver.kernels import Kernel
+from marginlab.solver.learning.grid import scale_gamma
 from marginlab.solver.methods import MethodTooSlow
 from marginlab.solver.scene.choices import with_family, with_kernel
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.solution import Change, Remedy, Solution, Status
+
+from .kernel_faults import KernelFault, kernel_fault
 
 
 class WayOut(NamedTuple):
@@ -16,10 +20,25 @@ class WayOut(NamedTuple):
     change: Callable[[Scene], Scene]
 
 
+def with_scale(scene: Scene) -> Scene:
+    """With γ = 1/(d · the variance of X), which scikit-learn calls “scale”."""
+    return with_kernel(scene, gamma=scale_gamma(scene.data, scene.model))
+
+
+def with_suited_kernel(scene: Scene, name: str) -> Scene:
+    """Another kernel. Unless the user has set γ, it is `scale` for RBF, and otherwise 1."""
+    old, chosen = scene.model.kernel, with_family(scene, name)
+    if name == old.name or old.gamma not in (Kernel.gamma, scale_gamma(scene.data, scene.model)):
+        return chosen
+    return with_scale(chosen) if name == "rbf" else with_kernel(chosen, gamma=Kernel.gamma)
+
+
 _SOFTEN = WayOut("Use a soft margin", lambda scene: scene.but(hard=False))
 _ADD_BIAS = WayOut("Allow a bias b", lambda scene: scene.but(bias=True))
 _BALANCE = WayOut("Balance the classes", lambda scene: scene.but(balanced=True))
-_USE_RBF = WayOut("Use the RBF kernel", partial(with_family, name="rbf"))
+_USE_RBF = WayOut("Use the RBF kernel", partial(with_suited_kernel, name="rbf"))
+_USE_SCALE = WayOut("Set γ to “scale”", with_scale)
+_STANDARDISE = WayOut("Standardise the features", Scene.standardized)
 _USE_FASTEST = WayOut("Use the fastest method", lambda s: s.but(formulation="dual", method=None))
 
 
@@ -33,6 +52,9 @@ def ways_out(scene: Scene, solution: Solution) -> list[WayOut]:
         return [_applying(remedy) for remedy in solution.failure.remedies]
     if solution.status == Status.NOT_SEPARABLE:
         return [_SOFTEN] if scene.model.bias else [_SOFTEN, _ADD_BIAS]
+    if fault := kernel_fault(solution):
+        helps = fault is KernelFault.SATURATED and not scene.data.scaling
+        return [_STANDARDISE, _USE_SCALE] if helps else [_USE_SCALE]
     if solution.status == Status.NOT_CONVEX:
         return [_USE_RBF]
     optimum, problem = solution.optimum, solution.problem
@@ -46,7 +68,7 @@ def _applying(remedy: Remedy) -> WayOut:
     value = remedy.value or 0
     match remedy.change:
         case Change.STANDARDISE:
-            return WayOut("Standardise the features", Scene.standardized)
+            return _STANDARDISE
         case Change.SOFT_MARGIN:
             return WayOut(_SOFTEN.text, lambda scene: scene.with_C(value))
         case Change.SMALLER_C:

@@ -18,6 +18,8 @@ from marginlab.solver.scene.scene import Names, Scene
 from marginlab.solver.solution import Cause, Optimum, Solution, Status
 from marginlab.solver.study.polynomial import polynomial_terms
 
+from .kernel_faults import kernel_fault
+
 _MOST_TERMS = 10
 _CAUSES = {
     Cause.ROUNDING: (
@@ -31,6 +33,12 @@ _CAUSES = {
 
 
 def status_sentence(solution: Solution, names: Names, fractions: Fractions = False) -> str:
+    """The outcome, and a warning if the kernel's parameters do not suit the points."""
+    outcome, fault = _outcome(solution, names, fractions), kernel_fault(solution)
+    return f"{outcome} {fault.value}" if fault else outcome
+
+
+def _outcome(solution: Solution, names: Names, fractions: Fractions) -> str:
     problem, optimum = solution.problem, solution.optimum
     if solution.status == Status.NEEDS_BOTH_CLASSES:
         if not len(problem.y):
@@ -75,7 +83,9 @@ def trained_model_sentence(
             names = scene.but(shown=class_pair).names
             sentence = status_sentence(solution, names, fractions)
             return f"“{names.positive}” against “{names.negative}”. {sentence}"
-    return f"Optimal: {counted(len(trained.optima), 'problem')}, {SCHEMES[scene.model.multiclass]}."
+    count, scheme = counted(len(trained.optima), "problem"), SCHEMES[scene.model.multiclass]
+    fault = kernel_fault(trained.solutions[scene.class_pair])
+    return f"Optimal: {count}, {scheme}. {fault.value if fault else ''}".strip()
 
 
 def work_sentence(solution: Solution) -> str:

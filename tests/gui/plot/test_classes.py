@@ -1,17 +1,20 @@
 import numpy as np
 import pytest
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QImage, QPainter
 from sklearn.datasets import load_iris
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.svm import SVC
 
 from marginlab.gui.drawing.palette import class_colour
 from marginlab.gui.layers.boundary import TINT
-from marginlab.gui.layers.markers import RING
+from marginlab.gui.layers.markers import RING, Marker
 from marginlab.gui.layers.points import styles_of
 from marginlab.gui.look.theme import LIGHT
 from marginlab.solver.kernels import Kernel
 from marginlab.solver.scene.data import Data, Recipe
 from marginlab.solver.scene.examples import example
+from marginlab.solver.scene.model import MAX_CLASSES
 from marginlab.solver.scene.parts import Part
 from marginlab.solver.scene.scene import Scene
 from tests.gui.plot.seeing import heard, painted, picture, show
@@ -38,9 +41,10 @@ def test_a_third_class_is_placed_by_hand_and_taken_away(user):
     assert len(user.document.scene.data) == 6
 
 
-def test_ten_classes_are_the_most(user):
-    user.keys(*["Shift+C"] * 9)
-    assert len(user.document.scene.data.classes) == 10 and "Up to 10" in user.notice
+def test_fifty_classes_are_the_most(user):
+    user.document.edit("Classes", lambda scene: scene.but(classes=tuple(map(str, range(49)))))
+    user.keys("Shift+C", "Shift+C")
+    assert len(user.document.scene.data.classes) == 50 and "50" in user.notice
 
 
 @pytest.mark.parametrize(("scheme", "kernel"), [("ovo", "linear"), ("ovr", "rbf")])
@@ -122,3 +126,14 @@ def test_hundreds_of_support_vectors_wait_for_a_pair(user):
     assert "choose a pair" in heard(user) and styles_of(user.plot.frame()).max() < RING
     user.choose(user.plot.choices.pair, "A against B")
     assert styles_of(user.plot.frame()).max() >= RING
+
+
+def test_fifty_classes_have_fifty_different_markers(user):
+    seen = set()
+    for code in range(MAX_CLASSES):
+        image = QImage(24, 24, QImage.Format_RGB32)
+        image.fill(0xFFFFFF)
+        with QPainter(image) as painter:
+            Marker(user.plot.theme, 7).draw(painter, QPointF(12, 12), code)
+        seen.add(bytes(image.constBits()))
+    assert len(seen) == 50

@@ -91,5 +91,5 @@ def test_one_question_of_many_classes_leaves_the_others_out(clouds):
 def test_the_status_is_that_of_the_first_problem_to_fail(clouds):
     assert train(clouds(0, classes=3), Model(hard=True)).status == "not_separable"
     assert train(Data.of([[0, 0]], [1]), Model()).status == "needs_both_classes"
-    with pytest.raises(InputError, match="Up to 10 classes"):
-        train(clouds(0, classes=11), Model())
+    with pytest.raises(InputError, match="50"):
+        Model().class_pairs(51)

@@ -1,0 +1,37 @@
+"""Kernel parameters that suit the points so badly that even an optimal answer is useless."""
+
+from enum import Enum
+from functools import lru_cache
+
+import numpy as np
+
+from marginlab.solver.solution import Solution
+
+_SAMPLED_ROWS = 15  # of K: enough for a median, and cheap enough for every step of a drag
+_ISOLATED = 0.02  # the sum of a row of K beside its diagonal entry, which is 1
+_SATURATED = 0.999  # |tanh|; the slope there is 0.002
+
+
+class KernelFault(Enum):
+    NEARLY_IDENTITY = (
+        "The kernel matrix is nearly the identity, so the model memorises the training points "
+        "and gives almost every other point the same prediction. Lower γ."
+    )
+    SATURATED = (
+        "The tanh in the kernel has saturated: K is ±1 for most pairs of points. "
+        "Standardise the features, or lower γ."
+    )
+
+
+@lru_cache(maxsize=2)
+def kernel_fault(solution: Solution) -> KernelFault | None:
+    """The fault that a sample of the rows of K shows, if there is one."""
+    X, kernel = solution.problem.X, solution.problem.kernel
+    if kernel.name not in ("rbf", "sigmoid") or len(X) < 2:
+        return None
+    K = kernel.family.gram(X[:: len(X) // _SAMPLED_ROWS + 1], X)
+    if kernel.name == "sigmoid":
+        return KernelFault.SATURATED if np.median(np.abs(K)) > _SATURATED else None
+    neighbours = K.sum(axis=1, where=K < 1)  # a point's duplicates are no neighbours
+    isolated = K.min() < _ISOLATED and np.median(neighbours) < _ISOLATED
+    return KernelFault.NEARLY_IDENTITY if isolated else None
