@@ -44,7 +44,7 @@ def animation_gif(scene: Scene, what: str, size: Size) -> bytes:
 
 def _images(made: list[Still], size: Size) -> Iterator[Image.Image]:
     for number, still in enumerate(made, 1):
-        with stage(f"Drawing frame {number} of {len(made)}"):
+        with stage(f"Drawing frame {number} of {len(made)}", number, len(made)):
             image = QImage(*size, QImage.Format.Format_RGB888)
             image.fill(LIGHT.paper)
             with QPainter(image) as painter:

@@ -1,6 +1,5 @@
 """The commands that print and export a lesson, and export an animation."""
 
-import re
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -18,6 +17,7 @@ from marginlab.gui.plot.view import PlotView
 from marginlab.gui.state.commands import Commands
 from marginlab.gui.state.workspace import Workspace
 from marginlab.solver import InputError
+from marginlab.solver.basics.watch import Progress
 from marginlab.solver.files.atomic import write_atomically
 
 from .unsaved import as_seen
@@ -27,7 +27,6 @@ if TYPE_CHECKING:
     from PySide6.QtPrintSupport import QPrinter
 
 _SIZES = {"Medium": (960, 600), "Small": (640, 400), "Slide": (1280, 720), "Large": (1920, 1080)}
-_COUNT = re.compile(r"(\d+) of (\d+)")
 
 # The modules that do the work are imported late, to keep the start quick.
 
@@ -152,11 +151,11 @@ class Materials:
         bar.setAutoClose(False)
         bar.setAutoReset(False)
 
-        def show(text: str) -> None:
-            bar.setLabelText(text)
-            if count := _COUNT.search(text):
-                bar.setMaximum(int(count[2]))
-                bar.setValue(int(count[1]))
+        def show(progress: Progress) -> None:
+            bar.setLabelText(progress.text)
+            if progress.total:
+                bar.setMaximum(progress.total)
+                bar.setValue(progress.done)
 
         def end() -> None:
             task.cancel()

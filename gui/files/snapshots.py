@@ -74,6 +74,7 @@ class Snapshot:
                 "path": draft.path and str(draft.path),
                 "stamp": draft.stamp,
                 "changed": list(draft.scenes),  # the steps that the last works belong to
+                "entries": draft.entries,
             }
         notes = [
             {
@@ -116,6 +117,7 @@ class Snapshot:
             Path(lesson["path"]) if lesson["path"] else None,
             str(lesson["stamp"]),
             {n: work.scene for n, work in zip(lesson["changed"], works[own:], strict=True)},
+            lesson.get("entries", {}),
         )
 
     def unpack(self, works: list[Work], draft: Draft | None) -> Path:
@@ -127,6 +129,9 @@ class Snapshot:
             save_scene(scene, folder / f"scene {number}.marginlab")
         if draft:
             save_lesson(draft.lesson, folder / "lesson.marginlesson")
+        if draft and draft.entries:
+            typed = "\n\n".join(filter(None, draft.entries.values()))
+            write_atomically(folder / "typed text.txt", typed.encode(errors="replace"))
         self.delete()
         return folder
 

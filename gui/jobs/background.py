@@ -18,7 +18,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from shiboken6 import isValid
 
 from marginlab.solver.basics.errors import InputError
-from marginlab.solver.basics.watch import Cancelled, watching
+from marginlab.solver.basics.watch import Cancelled, Progress, watching
 
 from .worker import READY, Request, Response, serve
 
@@ -47,7 +47,8 @@ class Task(QObject):
     superseded = Signal(object)
     """An answer that arrived after a newer question."""
     failed = Signal(Exception)
-    progress = Signal(str)
+    progress = Signal(object)
+    """A `Progress`."""
 
     def __init__(self, worker: Worker) -> None:
         super().__init__(worker)
@@ -86,7 +87,7 @@ class Task(QObject):
 def _try_briefly(job: Job, budget: float) -> Response | None:
     deadline = time.perf_counter() + budget
 
-    def watcher(_: str) -> None:
+    def watcher(_: Progress) -> None:
         if time.perf_counter() > deadline:
             raise Cancelled
 
@@ -165,7 +166,7 @@ class Worker(QObject):
             if not self._greeted:  # on Windows, sending to one that dies unready would never end
                 self._greeted = self._receive() == READY
             self._pipe.send(request)
-            while isinstance(message := self._receive(), str):
+            while isinstance(message := self._receive(), Progress):
                 self._heard.emit(message)
         except (EOFError, OSError):
             message = None
@@ -179,12 +180,12 @@ class Worker(QObject):
             raise EOFError
         return self._pipe.recv()
 
-    def _hear(self, message: str | Response | None) -> None:
+    def _hear(self, message: Progress | Response | None) -> None:
         if self._running is None:
             return
         task, request = self._running
         current = task.request is request
-        if isinstance(message, str):
+        if isinstance(message, Progress):
             if current:
                 task.progress.emit(message)
             return

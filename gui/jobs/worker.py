@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from multiprocessing.connection import Connection
 
 from marginlab.solver.basics.errors import InputError
-from marginlab.solver.basics.watch import Cancelled, watching
+from marginlab.solver.basics.watch import Cancelled, Progress, watching
 
 READY = "ready"
 GRACE = 0.15
@@ -32,7 +32,7 @@ class Response:
 
 
 def serve(pipe: Connection, abandoned: c_longlong) -> None:
-    """Say READY. Then answer each request with any number of progress texts, and one Response."""
+    """Say READY. Then answer each request with any number of Progress reports, and one Response."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_leave_with_the_window, daemon=True).start()
     try:
@@ -46,14 +46,14 @@ def serve(pipe: Connection, abandoned: c_longlong) -> None:
 def _answer(request: Request, pipe: Connection, abandoned: c_longlong) -> Response:
     began = told = time.monotonic()
 
-    def watcher(progress: str) -> None:
+    def watcher(progress: Progress) -> None:
         nonlocal told
         now = time.monotonic()
         if abandoned.value == request.id and now - began > GRACE:
             raise Cancelled
         if now - told > 0.1:
             told = now
-            pipe.send(f"{progress} ({now - began:.1f} s)")
+            pipe.send(progress._replace(text=f"{progress.text} ({now - began:.1f} s)"))
 
     try:
         with watching(watcher):

@@ -1,7 +1,6 @@
 """Writing a lesson: adding, editing, moving and removing its steps and their beats."""
 
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -47,6 +46,7 @@ class Authoring:
         add("arrange.beat.later", "Move Beat La&ter", partial(self._move_beat, 1))
         add("arrange.beat.remove", "Remove &Beat", self._remove_beat)
         player.changed.connect(self._refresh)
+        library.entries_recovered.connect(self._resume_editing)
         self._refresh()
 
     def _refresh(self) -> None:
@@ -80,13 +80,15 @@ class Authoring:
     def _write(
         self,
         title: str,
+        index: int,
         beats: tuple[Beat, ...],
         revised: Callable[[str, Beat], Lesson],
         keep: Callable[[Lesson], None],
         shown: Beat | None = None,
-    ) -> None:
+    ) -> BeatEditor:
         """`revised` makes the lesson from a title and a beat, and `keep` takes it on OK."""
         now, captured = self.document.history.now, (shown or beats[-1]).scene
+        last_valid = revised(title, beats[-1])
 
         def accept(title: str, beat: Beat) -> None:
             lesson = revised(title, beat)
@@ -96,13 +98,19 @@ class Authoring:
             news = "Add a beat that answers it." if beat.question and not shown else "It is ready."
             self.document.tell(f"{news} File > Save saves the lesson.")
 
-        def typed(title: str, beat: Beat) -> None:
-            with suppress(InputError):
-                self._library.set_typed(revised(title, beat))
+        def typed() -> None:
+            nonlocal last_valid
+            try:
+                last_valid = revised(*editor.written(UNTITLED))
+            except InputError:
+                self._library.set_typed(last_valid, (index, editor.fields.entries()))
+            else:
+                self._library.set_typed(last_valid)
 
         editor = BeatEditor(self.window, self.document, title, beats, shown, accept)
-        editor.typed.connect(typed)
+        editor.fields.edited.connect(typed)
         editor.finished.connect(lambda: self._library.set_typed(None))
+        return editor
 
     def _new(self) -> None:
         def first(title: str, beat: Beat) -> Lesson:
@@ -110,7 +118,7 @@ class Authoring:
 
         keep = partial(self.player.begin, saved=False)
         self._library.after_saving(
-            lambda: self._write("My lesson", (self._shown(UNTITLED),), first, keep)
+            lambda: self._write("My lesson", 0, (self._shown(UNTITLED),), first, keep)
         )
 
     def _add_step(self) -> None:
@@ -129,9 +137,12 @@ class Authoring:
         def revised(title: str, beat: Beat) -> Lesson:
             return replace(before.spliced(index, index, beat), title=title)
 
-        self._write(before.title, beats, revised, partial(self._show, index=index))
+        self._write(before.title, index, beats, revised, partial(self._show, index=index))
 
-    def _edit(self) -> None:
+    def _resume_editing(self, entries: Mapping[str, str]) -> None:
+        self._edit().fields.fill(entries)
+
+    def _edit(self) -> BeatEditor:
         before, index = self.player.place
 
         def revised(title: str, beat: Beat) -> Lesson:
@@ -143,7 +154,7 @@ class Authoring:
             self.player.revise(lesson, dict(zip(before.beats, lesson.beats, strict=True)))
             self.player.go(index)
 
-        self._write(before.title, before.so_far(index), revised, keep, self._shown())
+        return self._write(before.title, index, before.so_far(index), revised, keep, self._shown())
 
     # Arranging
 

@@ -1,10 +1,9 @@
 """The dialog in which a lecturer writes a beat, beside a preview with the scene's own numbers."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QVBoxLayout, QWidget
 
 from marginlab.gui.desktop.dialogs import Form, ask
@@ -23,9 +22,6 @@ UNTITLED = "Untitled step"
 
 class BeatEditor(Form):
     """It stays open, with the reason, until `keep` takes the lesson's title and the beat."""
-
-    typed = Signal(str, Beat)
-    """What it holds so far, so that a crash loses none of it."""
 
     def __init__(
         self,
@@ -61,7 +57,7 @@ class BeatEditor(Form):
         self._narration.changed.connect(self._show_told)
         self._pause = QTimer(self, singleShot=True, interval=300)  # typesetting slows typing
         self._pause.timeout.connect(self._preview)
-        self.fields.edited.connect(self._report)
+        self.fields.edited.connect(self._pause.start)
         self.finished.connect(lambda: self._narration.follow(()))
         self._at_first = self.fields.entries()
         wanted, room = (
@@ -73,7 +69,7 @@ class BeatEditor(Form):
         self.fields.begin()
         self._preview()
 
-    def _written(self, untitled: str = "") -> tuple[str, Beat]:
+    def written(self, untitled: str = "") -> tuple[str, Beat]:
         beat = self._beat
         if self._shown and self.recapture.isChecked():
             beat = replace(beat.staged_as(self._shown), picture=beat.picture)
@@ -87,14 +83,9 @@ class BeatEditor(Form):
             beat = replace(beat, title=untitled)
         return lesson_title, beat
 
-    def _report(self) -> None:
-        self._pause.start()
-        with suppress(InputError):  # the last report stands
-            self.typed.emit(*self._written(UNTITLED))
-
     def _preview(self) -> None:
         try:
-            beat = self._written(UNTITLED)[1]
+            beat = self.written(UNTITLED)[1]
         except InputError as error:
             self.complaint.setText(f"⚠ {error}")
         else:
@@ -116,9 +107,9 @@ class BeatEditor(Form):
     def accept(self) -> None:
         self._pause.stop()
         try:
-            if faults := self._faults(self._written(UNTITLED)[1]):
+            if faults := self._faults(self.written(UNTITLED)[1]):
                 raise InputError(faults)
-            self._keep(*self._written())
+            self._keep(*self.written())
         except InputError as error:
             self.complaint.setText(f"⚠ {error}")
         else:

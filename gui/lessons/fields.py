@@ -157,6 +157,18 @@ class Fields(QTabWidget):
         texts = {name: _text_of(field).strip() for name, field in self._fields.items()}
         return texts | {"reset": "yes" * self._reset.isChecked()}
 
+    def fill(self, entries: Mapping[str, str]) -> None:
+        """Put back what `entries` returned."""
+        self._reset.setChecked(bool(entries.get("reset")))
+        for name, field in self._fields.items():
+            text = entries.get(name, "")
+            if isinstance(field, QComboBox):
+                field.setCurrentIndex(max(0, field.findData(text)))
+            elif isinstance(field, QLineEdit):
+                field.setText(text)
+            else:
+                field.setPlainText(text)
+
     def read(self, beat: Beat) -> tuple[str, Beat]:
         """The lesson's title, and this beat with what was typed."""
         entries = self.entries()

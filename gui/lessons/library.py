@@ -2,9 +2,11 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
 
 from marginlab.gui.desktop.dialogs import ask, ask_to_write, file_name, unless_changed
 from marginlab.gui.desktop.shipped import shipped
@@ -40,13 +42,21 @@ class Draft:
     stamp: str
     scenes: Mapping[int, Scene]
     """The changed scenes that are not in their beats yet."""
+    entries: Mapping[str, str] = field(default_factory=dict)
+    """The text in each of the editor's fields, while they do not make a valid beat."""
 
 
-class Library:
+class Library(QObject):
+    entries_recovered = Signal(object)
+    """A draft's `entries`, for the editor to take up again."""
+
     def __init__(self, workspace: Workspace, commands: Commands, player: Player) -> None:
+        super().__init__(workspace)
         self.window, self.document, self.player = workspace.window, workspace.document, player
         self._typed: Lesson | None = None
         """The lesson as it would be with what the open editor holds."""
+        self._invalid: tuple[int, Mapping[str, str]] | None = None
+        """The edited beat's index and the editor's entries, while those are not valid."""
         self._stamp = ""
         self._given_up = False
         for name, title in BUILT_IN.items():
@@ -84,8 +94,10 @@ class Library:
 
     # Crashes
 
-    def set_typed(self, lesson: Lesson | None) -> None:
-        self._typed = lesson
+    def set_typed(
+        self, lesson: Lesson | None, invalid: tuple[int, Mapping[str, str]] | None = None
+    ) -> None:
+        self._typed, self._invalid = lesson, invalid
         self.player.changed.emit()
 
     def draft(self) -> Draft | None:
@@ -93,7 +105,8 @@ class Library:
         if not (lesson := self._typed or (player.lesson if player.unsaved or changed else None)):
             return None
         scenes = {n: changed[beat].scene for n, beat in enumerate(lesson.beats) if beat in changed}
-        return Draft(lesson, player.index, player.path, self._stamp, scenes)
+        index, entries = self._invalid or (player.index, {})
+        return Draft(lesson, index, player.path, self._stamp, scenes, entries)
 
     def resume(self, draft: Draft) -> None:
         self._stamp = draft.stamp
@@ -102,6 +115,8 @@ class Library:
         for index in sorted({*draft.scenes, shown}, key=lambda index: index == shown):
             self.player.go(index)
             self.document.edit("Recover", partial(_or_else, draft.scenes.get(index)))
+        if draft.entries:
+            self.entries_recovered.emit(draft.entries)
 
     # Saving
 
@@ -171,7 +186,7 @@ class Library:
         """With the changed scenes of these beats."""
         player, document, lesson = self.player, self.document, self.player.place[0]
         old, changed = lesson.beats, player.changed_scenes()
-        kept = [beat for beat in changed if beat in beats]
+        kept = [beat for beat in old if beat in changed and beat in beats]
         also = f", with {self._scenes_of(kept)} as you changed it" if kept else ""
         for beat in kept:
             edit = changed[beat]

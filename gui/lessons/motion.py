@@ -12,7 +12,7 @@ from marginlab.gui.plot.view import PlotView
 from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import Frame
 from marginlab.solver import InputError
-from marginlab.solver.basics.watch import Cancelled, watching
+from marginlab.solver.basics.watch import Cancelled, Progress, watching
 from marginlab.solver.lessons.stage import between
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scene.subproblem import Solutions
@@ -66,7 +66,7 @@ class Motion(QObject):
     def _show(self, share: float) -> None:
         deadline = time.perf_counter() + _BUDGET
 
-        def watcher(_: str) -> None:
+        def watcher(_: Progress) -> None:
             if time.perf_counter() > deadline:
                 raise Cancelled
 

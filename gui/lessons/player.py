@@ -138,6 +138,14 @@ class Player(QObject):
                 changed[beat] = edit
         return changed
 
+    def edited(self) -> Lesson:
+        """The lesson as it would be saved with all of `changed_scenes`."""
+        lesson, changed = self.place[0], self.changed_scenes()
+        for index, beat in enumerate(lesson.beats):
+            if beat in changed:
+                lesson = lesson.with_scene(index, changed[beat].scene)
+        return lesson
+
     def other_work(self) -> list[history.Step]:
         """Unsaved scenes that are no beat's. Playing within a built-in lesson is not work."""
         edits = unsaved_in(self.document.history) if self.lesson else ()
@@ -184,8 +192,11 @@ class Player(QObject):
         """The scene and the selection that `go` would show."""
         document, last, beat = self.document, self.beat, self.place[0].beats[index]
         scene, selection, now = beat.scene, beat.selection, document.scene_with_view()
+        edited = self.edited().beats  # an author's edits wait in their beats until they are saved
+        if beat in self.changed_scenes() or not beat.reset:
+            scene = edited[index].scene
         if following and self.beat_of(document.origin) is last and not beat.reset:
-            scene = carried(now, last.scene, scene)
+            scene = carried(now, edited[self.index].scene, scene)
             asks = beat.question and beat.question.kind == "point"
             if selection == last.selection and len(scene.data) == len(now.data) and not asks:
                 selection = tuple(document.selection.tolist())
@@ -207,7 +218,7 @@ class Player(QObject):
             self._study.open(None)
             self.cover.show_picture("")
         self.index = index
-        document.open(scene, lesson.title_at(index))
+        document.open(scene, lesson.title_at(index), saved=beat not in self.changed_scenes())
         self._origin = document.origin
         self._visited[self._origin] = beat
         document.select(selection)

@@ -157,7 +157,7 @@ def _pages(
         font = QFont(QFontInfo(QFont()).family())  # a real font, not Qt's alias
         font.setPixelSize(11)
         painter.setFont(font)
-        with stage(f"Writing page {number} of {len(pages)}"):
+        with stage(f"Writing page {number} of {len(pages)}", number, len(pages)):
             _paint_page(painter, pages[number - 1], body)
         if not bare:
             foot = QRectF(body.left(), body.bottom() + 24, body.width(), 20)

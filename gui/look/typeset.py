@@ -1,6 +1,7 @@
 """Typeset formulas. Fixed ones go through ziamath; live numbers belong in rich text."""
 
 import re
+import threading
 from functools import lru_cache
 
 from PySide6.QtCore import QByteArray, QRectF, QSize
@@ -13,6 +14,8 @@ from marginlab.solver import InputError
 SIZE = 20
 """Of a formula's type, in the units of its SVG, whose baseline is at y = 0."""
 _TEXT = re.compile(r"\\(?:text[a-z]*|[mhf]box|tag\*?)\s*\{(?:\\.|[^{}\\]|\{[^{}]*\})*\}")
+_ZIAMATH = threading.Lock()
+"""ziamath reads every glyph through one shared file position, so only one thread may use it."""
 
 
 def _escaped(text: re.Match[str]) -> str:
@@ -26,9 +29,11 @@ def formula_svg(latex: str, colour: str, inline: bool = False) -> bytes:
 
     ziamath.config.svg2 = False  # Qt draws no <symbol>
     try:
-        math = ziamath.Latex(_TEXT.sub(_escaped, latex), size=SIZE, color=colour, inline=inline)
+        with _ZIAMATH:
+            math = ziamath.Latex(_TEXT.sub(_escaped, latex), size=SIZE, color=colour, inline=inline)
+            svg = str(math.svg())
         # Without this, Qt outlines every glyph in a PDF, and the type looks bold.
-        return str(math.svg()).replace("<svg ", '<svg stroke-width="0" ', 1).encode()
+        return svg.replace("<svg ", '<svg stroke-width="0" ', 1).encode()
     except Exception as error:  # its LaTeX parser has no base class for errors
         raise InputError(f"The formula “{latex}” cannot be typeset.") from error
 

@@ -6,6 +6,7 @@ from PySide6.QtCore import QObject, Signal
 
 from marginlab.gui.jobs.background import BUDGET, Task, Worker
 from marginlab.solver import InputError, Problem, Solution
+from marginlab.solver.basics.watch import Progress
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scene.subproblem import Name, Solutions, Subproblem, solve_each
 
@@ -78,8 +79,8 @@ class Solving(QObject):
         self.trouble = error
         self.changed.emit()
 
-    def _progressed(self, text: str) -> None:
-        self.progress = text
+    def _progressed(self, progress: Progress) -> None:
+        self.progress = progress.text
         self.progressed.emit()
 
 

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QPushButton, QWidget
 from marginlab.gui.jobs.background import Task
 from marginlab.gui.look.widgets import described, plain_label
 from marginlab.gui.state.document import Document
+from marginlab.solver.basics.watch import Progress
 from marginlab.solver.scene.data import Data
 
 from .section import Section
@@ -92,10 +93,10 @@ class Run(QWidget):
             self.go_on()
         self._show_state()
 
-    def _hear(self, progress: str) -> None:
+    def _hear(self, progress: Progress) -> None:
         """Work that comes in one piece can only say how far it is."""
         if self.found is None:
-            self.progress.setText(progress)
+            self.progress.setText(progress.text)
 
     def _show_state(self) -> None:
         busy, document = self._task.busy, self._document

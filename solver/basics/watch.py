@@ -3,17 +3,28 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from typing import NamedTuple
 
-_watcher: ContextVar[Callable[[str], None] | None] = ContextVar("watcher", default=None)
+
+class Progress(NamedTuple):
+    """A few words on what is being done and, if the work is counted, how far it has come."""
+
+    text: str
+    done: int = 0
+    total: int = 0
+    """0 if the amount of work is not known."""
 
 
 class Cancelled(Exception):
     """Raised by a watcher to abandon the computation."""
 
 
+_watcher: ContextVar[Callable[[Progress], None] | None] = ContextVar("watcher", default=None)
+
+
 @contextmanager
-def watching(watcher: Callable[[str], None]) -> Iterator[None]:
-    """Call `watcher` with a few words of progress at every checkpoint inside the block."""
+def watching(watcher: Callable[[Progress], None]) -> Iterator[None]:
+    """Call `watcher` at every checkpoint inside the block."""
     token = _watcher.set(watcher)
     try:
         yield
@@ -21,16 +32,16 @@ def watching(watcher: Callable[[str], None]) -> Iterator[None]:
         _watcher.reset(token)
 
 
-def checkpoint(progress: str) -> None:
+def checkpoint(text: str, done: int = 0, total: int = 0) -> None:
     """Every loop that can run for more than a few milliseconds calls this once a turn."""
     if (watcher := _watcher.get()) is not None:
-        watcher(progress)
+        watcher(Progress(text, done, total))
 
 
 @contextmanager
-def stage(progress: str) -> Iterator[None]:
-    """A part of a longer work. The checkpoints within it report these words, not their own."""
-    checkpoint(progress)
-    outer = _watcher.get()
+def stage(text: str, done: int = 0, total: int = 0) -> Iterator[None]:
+    """One part of a longer job. The checkpoints within it report this progress, not their own."""
+    checkpoint(text, done, total)
+    outer, progress = _watcher.get(), Progress(text, done, total)
     with watching(lambda _: outer(progress) if outer else None):
         yield

@@ -63,7 +63,7 @@ def _progress() -> Iterator[None]:
         shown = text
 
     try:
-        with watching(show):
+        with watching(lambda progress: show(progress.text)):
             yield
     finally:
         show("")

@@ -73,7 +73,7 @@ def _sweep(scene: Scene, what: str) -> Iterator[Still]:
     for number, exact in enumerate(own * np.logspace(-_REACH[what], _REACH[what], count), 1):
         value = float(f"{exact:.2g}")  # so that the title gives all of it
         each = scene.with_C(value) if what == "C" else with_kernel(scene, gamma=value)
-        with stage(f"Solving {number} of {count}"):
+        with stage(f"Solving {number} of {count}", number, count):
             solutions = cache.solve(each.problems())
         yield Still(f"{symbol} = {show(value)}{_outcome(each, solutions)}", each, solutions)
 

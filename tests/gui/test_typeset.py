@@ -1,4 +1,9 @@
+import time
+from concurrent.futures import ThreadPoolExecutor
+from io import BytesIO
+
 import pytest
+from ziafont.fontread import FontReader
 
 from marginlab.gui.look.typeset import formula_svg
 
@@ -12,3 +17,17 @@ def test_every_sign_in_text_is_drawn(command, text, glyphs):
 def test_text_with_spaces_in_cases():
     cases = r"\begin{cases} 1 & \text{if a<b} \\ 0 & a>b \end{cases}"
     assert formula_svg(cases, "black").count(b"<path") >= 11
+
+
+def test_formulas_that_are_typeset_in_several_threads_at_once_lose_no_symbol(monkeypatch):
+    def seek_and_give_way(file, *place):
+        BytesIO.seek(file, *place)
+        time.sleep(1e-4)
+
+    # Each thread needs glyphs that nothing has drawn yet, since those are read from the font.
+    formulas = ["".join(map(chr, range(first, first + 8))) for first in (0x2250, 0x2270, 0x2290)]
+    formula_svg("x", "black")
+    monkeypatch.setattr(FontReader, "seek", seek_and_give_way, raising=False)
+    with ThreadPoolExecutor(3) as threads:
+        together = list(threads.map(formula_svg, formulas, ["black"] * 3))
+    assert [svg.count(b"<path") for svg in together] == [8] * 3

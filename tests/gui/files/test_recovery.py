@@ -14,7 +14,7 @@ from marginlab.solver.files.scenefile import load_scene
 from marginlab.solver.scene.display import View
 from marginlab.solver.scene.examples import four_points
 from marginlab.solver.scene.scene import Names
-from tests.gui.files.dialogs import answer, dialog, question, save_as
+from tests.gui.files.dialogs import answer, control, dialog, question, save_as
 from tests.gui.lessons.writing import add_step, titles, write
 from tests.program import ROOT
 
@@ -170,6 +170,19 @@ def test_a_lesson_survives_with_its_changed_scenes_and_what_was_being_typed(user
     answer(heir, "Cancel")
     heir.keys("Ctrl+Z")
     assert len(heir.document.scene.data) == 5 and heir.window.lessons.index == 0
+
+
+def test_what_is_typed_after_a_mistake_in_the_editor_survives(user, new_user):
+    add_step(user, "a")
+    user.keys("Ctrl+B")
+    write(Text=(text := "It is {{margn}}. A whole paragraph follows."), Reason="And a reason.")
+    wait_for_draft(user, lambda draft: draft.entries.get("why") == "And a reason.")
+    crash(user)
+    heir = launch(new_user())
+    assert control("Text").toPlainText() == text
+    write(Text="It is {{margin}}.")
+    answer(heir, "OK")
+    assert [beat.why for beat in heir.window.lessons.lesson.beats] == ["", "And a reason."]
 
 
 DEADLY = """

@@ -313,3 +313,14 @@ def test_an_open_tab_becomes_the_beats_picture_with_the_view_that_it_shows(user)
     lessons = user.window.lessons
     assert lessons.beat.picture == "along_w/projection" and user.window.study.current is None
     assert lessons.cover.isVisible() and lessons.cover.currentWidget().view_name == "projection"
+
+
+@pytest.mark.parametrize("keys", [("Shift+PgDown", "Shift+PgUp"), ("PgDown", "PgUp")])
+def test_points_added_before_and_after_a_visit_to_another_section_are_all_saved(user, path, keys):
+    user.click((3, 2))
+    user.click((3, 1))
+    user.keys(*keys)
+    assert len(user.document.scene.data) == 6
+    user.click((1, 1.5))
+    user.keys("Ctrl+S", "Ctrl+Q")
+    assert not user.window.isVisible() and counts(path) == [7, 4]

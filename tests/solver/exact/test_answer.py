@@ -209,7 +209,7 @@ def test_work_that_is_too_large_says_so():
 
 def test_it_can_be_cancelled():
     def cancel(progress):
-        if progress == "Solving exactly":
+        if progress.text == "Solving exactly":
             raise Cancelled
 
     optimum = optimum_of(cases.FOUR)

@@ -113,7 +113,7 @@ def test_a_setting_that_fails_has_no_error_and_is_not_best(clouds):
 
 def test_a_search_can_be_cancelled(clouds):
     def watcher(progress):
-        if "50%" in progress:
+        if "50%" in progress.text:
             raise Cancelled
 
     with watching(watcher), pytest.raises(Cancelled):

@@ -14,7 +14,9 @@ def test_each_still_of_a_sweep_is_the_optimum_for_the_value_in_its_title(what, k
     heard, scene = [], example(Recipe("moons", 12)).but(kernel=Kernel(kernel))
     with watching(heard.append):
         made = stills(scene, what)
-    assert set(heard) == {f"Solving {n} of {len(made)}" for n in range(1, len(made) + 1)}
+    assert {(each.done, each.total) for each in heard} == {
+        (n + 1, len(made)) for n in range(len(made))
+    }
     for still in made:
         value = float(still.title.split()[2].rstrip(":"))
         meant = scene.with_C(value) if what == "C" else scene.but(kernel=Kernel("rbf", gamma=value))

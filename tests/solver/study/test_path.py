@@ -124,7 +124,7 @@ def test_refusals():
 
 def test_can_be_cancelled():
     def watcher(progress):
-        if progress.startswith("C path"):
+        if progress.text.startswith("C path"):
             raise Cancelled
 
     with watching(watcher), pytest.raises(Cancelled):
