@@ -27,7 +27,7 @@ class Homework:
         commands.add("export.paper.worksheets", "Wor&ksheets…", self._ask_worksheets, tip=tip)
 
     def _ask_worked(self) -> None:
-        from marginlab.solver.exact.worked import check_size
+        from marginlab.solver.exact.worked_solution import check_size
 
         scene, form = self.document.scene, Form(self.window, "Worked Solution")
         try:

@@ -30,4 +30,6 @@ class YourFormula(Layer):
         ]
         if (scored := score_own(frame.scene)) and scored.objective is not None:
             keys.append(Key(f"your objective: {frame.number_text(scored.objective)}"))
+            if scored.norm:
+                keys.append(Key(f"width 2/‖w‖ = {frame.number_text(2 / scored.norm)}"))
         return keys

@@ -13,12 +13,12 @@ from marginlab.gui.state.frame import Frame
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.numbers import counted, show_sum
 from marginlab.solver.boundary import Hyperplane
+from marginlab.solver.exact.scoring import Scores
 from marginlab.solver.scene.parts import Part
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.study import own_line
 from marginlab.solver.study.geometry import perpendiculars
 from marginlab.solver.study.needs import BIAS, LINEAR, PLANE
-from marginlab.solver.study.own_line import Verdict
 
 from . import marks
 from .layer import Handle, Key, Layer, line_key, swatch_key
@@ -57,6 +57,8 @@ class YourLine(Layer):
         if verdict := own_line.judge(line, frame.scene.problem()):
             keys += _paint_verdict(canvas, frame, line, verdict)
             keys += _beside_the_optimum(frame, verdict)
+        else:
+            keys.append(Key(f"width 2/‖w‖ = {frame.number_text(2 / math.hypot(w1, w2))}"))
         for level in (-1, 1):
             canvas.level(line, level, thin)
         canvas.level(line, 0, pen)
@@ -114,11 +116,11 @@ def _name_sides(canvas: Canvas, line: Hyperplane) -> None:
             paint_glyph(canvas, pixel, text, canvas.theme.accent)
 
 
-def _paint_verdict(canvas: Canvas, frame: Frame, line: Hyperplane, verdict: Verdict) -> list[Key]:
+def _paint_verdict(canvas: Canvas, frame: Frame, line: Hyperplane, verdict: Scores) -> list[Key]:
     theme, X = canvas.theme, frame.X
     fill, number = faded(theme.accent, 0.16), frame.number_text
-    if verdict.band and verdict.margin and verdict.width:
-        canvas.between(line, *verdict.band, fill)
+    if verdict.margin and verdict.width:
+        canvas.between(line, -verdict.functional_margin, verdict.functional_margin, fill)
         margin = f"your margin {number(verdict.margin)}"
         tag_line(canvas, line, margin, theme.accent)
         band = swatch_key(canvas, f"{margin}, width {number(verdict.width)}", fill)
@@ -142,7 +144,7 @@ def _wrong(canvas: Canvas, at: QPointF, reach: float) -> None:
     Marker(theme, 5.5 * canvas.scale).draw_cross(canvas.painter, at, reach)
 
 
-def _beside_the_optimum(frame: Frame, verdict: Verdict) -> list[Key]:
+def _beside_the_optimum(frame: Frame, verdict: Scores) -> list[Key]:
     number = frame.number_text
     hard, best = frame.scene.model.hard, frame.optimum
     problem = frame.scene.problem()

@@ -14,7 +14,7 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 from PySide6.QtSvg import QSvgRenderer
 
 from marginlab.solver.basics.watch import checkpoint
-from marginlab.solver.exact.notation import Formula, Grid
+from marginlab.solver.exact.notation import DisplayedFormula, FormulaGrid
 
 from .typeset import SIZE, formula_svg
 
@@ -66,9 +66,9 @@ class _Layout:
 class Equation:
     """Centred. A formula is broken to fit the width, and whatever is still too wide is shrunk."""
 
-    def __init__(self, line: Formula | Grid, size: float, colour: str) -> None:
+    def __init__(self, line: DisplayedFormula | FormulaGrid, size: float, colour: str) -> None:
         self._line, self._scale, self._colour = line, _LARGER * size / SIZE, colour
-        if isinstance(line, Formula):
+        if isinstance(line, DisplayedFormula):
             # After an empty group, a sign is spaced as a sum's. The first term's is not one.
             after = ["=", *line.pieces]
             texts = [
@@ -97,7 +97,9 @@ class Equation:
 
     def _fitted(self, width: float) -> tuple[_Layout, float]:
         line = self._line
-        layout = self._grid(line) if isinstance(line, Grid) else self._flow(width / self._scale)
+        layout = (
+            self._grid(line) if isinstance(line, FormulaGrid) else self._flow(width / self._scale)
+        )
         return layout, min(self._scale, width / max(layout.width, 1))
 
     def _flow(self, room: float) -> _Layout:
@@ -116,7 +118,7 @@ class Equation:
         places = list(zip(self._cells[0], map(QPointF, lefts, downs), strict=True))
         return _Layout(widest, height, places, QPainterPath())
 
-    def _grid(self, grid: Grid) -> _Layout:
+    def _grid(self, grid: FormulaGrid) -> _Layout:
         widths = [max(cell.box.width() for cell in each) for each in zip(*self._cells, strict=True)]
         start = self._name.box.width() + _BRACKET if grid.name else 0
         *lefts, end = accumulate((width + _SPACE for width in widths), initial=start + _SPACE / 2)

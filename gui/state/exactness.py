@@ -41,7 +41,7 @@ class Exactness(QObject):
     def _start(self) -> None:
         if optimum := self._optimum:
             from marginlab.solver.exact.answer import exact_values  # late, for a quick start
-            from marginlab.solver.exact.model import is_quick
+            from marginlab.solver.exact.exact_problem import is_quick
 
             self._task.start(partial(exact_values, optimum), is_quick(optimum.problem))
 

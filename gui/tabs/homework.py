@@ -5,13 +5,13 @@ from marginlab.gui.state.document import Document
 from .own_answer import Check
 from .practice import Practice
 from .tab import Views
-from .working import Working
+from .working import WorkingView
 
 
 class Page(Views):
     def __init__(self, document: Document) -> None:
         views = {
-            "working": (Working, "Working", "The solution for these points, a step at a time"),
+            "working": (WorkingView, "Working", "The solution for these points, a step at a time"),
             "check": (
                 Check,
                 "Check my answer",

@@ -13,7 +13,7 @@ from marginlab.gui.look.widgets import Line, described, plain_label
 from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import Sketch
 from marginlab.solver.basics.numbers import counted, show, show_sum, subscript
-from marginlab.solver.exact.marking import ALPHA, LINE, MARGIN, Mark, marked
+from marginlab.solver.exact.answer_parts import ALPHA, LINE, MARGIN, PartMark, marked
 from marginlab.solver.exact.verdict import Verdict
 from marginlab.solver.scene import parts
 from marginlab.solver.scene.scene import Scene
@@ -64,7 +64,7 @@ class AnswerForm(Tab):
         super().__init__(document)
         self.fields = {name: Line() for name in _FIELDS}
         self.remarks = {name: plain_label(wrap=True) for name in _FIELDS}
-        self.marks: dict[str, Mark] = {}
+        self.marks: dict[str, PartMark] = {}
         self._given: dict[str, str] = {}
         self._latest, self._origin, self._asked = ALPHA, document.origin, False
         self._task = Task(document.study_worker)
@@ -134,7 +134,7 @@ class AnswerForm(Tab):
                 "Hide the answer", lambda s: s.but(display=s.display.hiding(*parts.ANSWER))
             )
 
-    def _show(self, marks: dict[str, Mark], reason: str = "") -> None:
+    def _show(self, marks: dict[str, PartMark], reason: str = "") -> None:
         self.marks, theme = marks, self.document.appearance.theme
         for name, label in self.remarks.items():
             label.setVisible(name in marks)

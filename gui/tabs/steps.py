@@ -11,8 +11,8 @@ from marginlab.gui.look.pages import Block, Gap
 from marginlab.gui.look.prose import Prose
 from marginlab.gui.look.widgets import described
 from marginlab.gui.state.document import Document
-from marginlab.solver.exact.notation import Line, Paragraph
-from marginlab.solver.exact.worked import Worked, worked_solution
+from marginlab.solver.exact.notation import Paragraph, WorkedLine
+from marginlab.solver.exact.worked_solution import WorkedSolution, worked_solution
 from marginlab.solver.solution import Optimum
 from marginlab.solver.text.markup import escaped
 
@@ -21,8 +21,8 @@ _EDGE = 10
 
 @dataclass(frozen=True)
 class Typeset:
-    worked: Worked
-    equations: dict[Line, Equation]
+    worked: WorkedSolution
+    equations: dict[WorkedLine, Equation]
     size: int
 
 
@@ -30,7 +30,7 @@ def typeset_working(optimum: Optimum, size: int, colour: str) -> Typeset:
     """For the worker: it can take seconds."""
     worked = worked_solution(optimum)
     lines = [line for step in worked.steps for line in step.lines]
-    equations: dict[Line, Equation] = {
+    equations: dict[WorkedLine, Equation] = {
         line: Equation(line, size, colour) for line in lines if not isinstance(line, Paragraph)
     }
     return Typeset(worked, equations, size)

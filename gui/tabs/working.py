@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QHBoxLayout, QSizePolicy
 from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import Sketch
 from marginlab.solver import InputError
-from marginlab.solver.exact.worked import check_size
+from marginlab.solver.exact.worked_solution import check_size
 
 from .own_answer import button, is_hidden, numbering, reveal
 from .section import Section, prose, stack, why_no_optimum
@@ -18,7 +18,7 @@ from .tab import Tab
 _ALL = 99
 
 
-class Working(Tab):
+class WorkingView(Tab):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self._typeset: Typeset | None = None
@@ -70,7 +70,7 @@ class Working(Tab):
 
     def _turn_to(self, count: int) -> None:
         if self._typeset:
-            if count > self._typeset.worked.subproblem and is_hidden(self.document):
+            if count > self._typeset.worked.statement_steps and is_hidden(self.document):
                 reveal(self.document)
             self.count, self.current = count, count - 1
             self._show(self._typeset)
@@ -83,11 +83,13 @@ class Working(Tab):
     def _show(self, typeset: Typeset) -> None:
         self._typeset, worked = typeset, typeset.worked
         total, hidden = len(worked.steps), is_hidden(self.document)
-        self.count = max(1, min(self.count, worked.subproblem if hidden else total))
+        self.count = max(1, min(self.count, worked.statement_steps if hidden else total))
         self.current = max(0, min(self.current, self.count - 1))
         self.steps.show_steps(typeset, self.count, self.current)
         self.place.setText(f"{self.count} of {total}")
-        self.next.setText("Reveal" if hidden and self.count == worked.subproblem else "Next step")
+        self.next.setText(
+            "Reveal" if hidden and self.count == worked.statement_steps else "Next step"
+        )
         self.back.setEnabled(self.count > 1)
         for forward in (self.next, self.all):
             forward.setEnabled(self.count < total)

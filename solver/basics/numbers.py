@@ -13,6 +13,7 @@ from .errors import InputError
 from .surds import calculate, closed_form, quotient
 
 MAX_DENOMINATOR = 1000
+_ROUNDING = 1e-13  # the relative error that a few operations on floats leave
 
 
 class Known:
@@ -25,13 +26,12 @@ class Known:
         """Sentences: every optimal α, where there are several; and why a value is not exact."""
 
     def text(self, value: float) -> str | None:
-        """None for a number that is no part of the answer. A view's own arithmetic may have
-        rounded one that is."""
+        """The exact form of the answer's number that `value` is, up to rounding, or else None."""
         place = bisect(self._floats, value)
         nearest = min(
             self._floats[max(0, place - 1) : place + 1], key=lambda x: abs(x - value), default=0
         )
-        return self._texts.get(nearest) if math.isclose(nearest, value, rel_tol=1e-13) else None
+        return self._texts.get(nearest) if math.isclose(nearest, value, rel_tol=_ROUNDING) else None
 
 
 Fractions: TypeAlias = bool | Known
@@ -65,13 +65,13 @@ def as_fraction(value: float) -> Fraction | None:
     if not math.isfinite(value):
         return None
     fraction = Fraction(value).limit_denominator(MAX_DENOMINATOR)
-    return fraction if abs(value - fraction) <= min(1e-13 * abs(value), 1e-12) else None
+    return fraction if abs(value - fraction) <= _ROUNDING * min(abs(value), 10) else None
 
 
 def dusted(values: Floats) -> Floats:
     """0.5 for 0.49999999999999994: a short decimal, where only rounding stands in the way."""
     short = np.array([float(f"{value:.9g}") for value in values.tolist()]) + 0.0
-    return np.where(np.abs(short - values) <= 1e-13 * np.abs(values), short, values)
+    return np.where(np.abs(short - values) <= _ROUNDING * np.abs(values), short, values)
 
 
 def show(value: float, fractions: Fractions = False, digits: int = 4) -> str:
@@ -110,7 +110,7 @@ def digits_apart(values: Collection[float]) -> int:
 
 
 def typable(value: float) -> float:
-    """A dragged value, without the digits that no one meant."""
+    """The value rounded to three significant digits, as suits one that was dragged."""
     return float(f"{value:.3g}")
 
 

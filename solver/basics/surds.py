@@ -20,16 +20,21 @@ from .arrays import EPS
 from .formula import parse_formula
 
 _SHORT_DIGITS = 9
+_PRECISION = 60  # decimal digits in typed arithmetic, before its one rounding to a float
 _MAX_PRODUCT = 10**10  # of a fraction's two parts: one float in a million is such a fraction
 # The p and s that are tried for (p + q√r)/s.
 _P, _S = np.arange(-100, 101), np.arange(1, 41)[:, None]
 _MAX_SQUARE = 10**4  # q²r
 _MAX_DIVISOR = 10**4
+_MAX_DENESTED_BITS, _MAX_DENESTED_TERMS = 64, 8
 
 
 @dataclass(frozen=True)
 class Surd:
-    """Σ c√r over its terms (r, c). Each r is different and has no square factor; no c is 0."""
+    """Σ c√r over its terms (r, c). Each r is different and has no square factor; no c is 0.
+
+    Its arithmetic is exact, with other surds and with whole numbers.
+    """
 
     terms: tuple[tuple[int, Fraction], ...]
 
@@ -57,24 +62,105 @@ class Surd:
     def __float__(self) -> float:
         return float(self.approximation())
 
+    @property
+    def bits(self) -> int:
+        """The length of the longest numerator or denominator."""
+        return max((n.bit_length() for _, c in self.terms for n in c.as_integer_ratio()), default=0)
+
+    def __bool__(self) -> bool:
+        return bool(self.terms)
+
     def __neg__(self) -> "Surd":
         return Surd(tuple((r, -c) for r, c in self.terms))
 
-    def __mul__(self, other: "Surd") -> "Surd":
+    def __add__(self, other: "Surd | int") -> "Surd":
+        if not isinstance(other, Surd | int):
+            return NotImplemented  # an array then adds this to each of its entries
+        terms = dict(self.terms)
+        for r, c in _surd(other).terms:
+            terms[r] = terms.get(r, 0) + c
+        return Surd.of(terms)
+
+    def __mul__(self, other: "Surd | int") -> "Surd":
+        if not isinstance(other, Surd | int):
+            return NotImplemented
         terms: dict[int, Fraction] = {}
-        for (r, a), (s, b) in product(self.terms, other.terms):
+        for (r, a), (s, b) in product(self.terms, _surd(other).terms):
             shared = math.gcd(r, s)
             terms[r * s // shared**2] = terms.get(r * s // shared**2, 0) + a * b * shared
         return Surd.of(terms)
 
+    __radd__, __rmul__ = __add__, __mul__
+
+    def __sub__(self, other: "Surd | int") -> "Surd":
+        return self + -other
+
+    def __rsub__(self, other: int) -> "Surd":
+        return -self + other
+
+    def __truediv__(self, other: "Surd | int") -> "Surd":
+        return self * _inverse(_surd(other)) if isinstance(other, Surd | int) else NotImplemented
+
+    def __rtruediv__(self, other: int) -> "Surd":
+        return _inverse(self) * other
+
+    def __pow__(self, exponent: int) -> "Surd":
+        return math.prod([self] * exponent, start=_surd(1))
+
+    def sqrt(self) -> "Surd | None":
+        """√(3 + 2√2) is 1 + √2. None where the root is no surd, or its numbers are long."""
+        if self.approximation() < 0:
+            return None
+        if self.rational is not None:
+            return square_root(self.rational)
+        if self.bits > _MAX_DENESTED_BITS or len(self.terms) > _MAX_DENESTED_TERMS:
+            return None
+        # If (p + q)² = a + b, where b = 2pq, then p² − q² = √(a² − b²).
+        a, b = self.halves()
+        simpler = math.lcm(*(r for r, _ in self.terms)) // self._radical()
+        difference = (a * a - b * b).sqrt()
+        if difference is None or any(simpler % r for r, _ in difference.terms):
+            return None
+        p = ((a + difference) / 2).sqrt()
+        return p + b / (2 * p) if p else None
+
+    def halves(self) -> tuple["Surd", "Surd"]:
+        """a and b with a + b = this irrational number, such that a² − b² has one root fewer."""
+        radical = self._radical()
+        b = Surd(tuple((r, c) for r, c in self.terms if r % radical == 0))
+        return self - b, b
+
+    def _radical(self) -> int:
+        """A factor that each r either has whole, or shares nothing with."""
+        radical = self.terms[-1][0]
+        for r, _ in self.terms:
+            if (shared := math.gcd(radical, r)) > 1:
+                radical = shared
+        return radical
+
     def __str__(self) -> str:
         """As it is typed: 4/5, 3*sqrt(57)/38, (1+sqrt(5))/2."""
         bottom = math.lcm(*(c.denominator for _, c in self.terms))
-        top = "".join(f"{int(c * bottom):+}" + (f"*sqrt({r})" * (r > 1)) for r, c in self.terms)
+        top = "".join(
+            f"{int(c * bottom):+}" + (f"*sqrt({r})" if r > 1 else "") for r, c in self.terms
+        )
         top = re.sub(r"(?<=[-+])1\*", "", top).removeprefix("+") or "0"
         if bottom == 1:
             return top
         return f"({top})/{bottom}" if len(self.terms) > 1 else f"{top}/{bottom}"
+
+
+def _surd(number: Surd | int) -> Surd:
+    return number if isinstance(number, Surd) else Surd.of({1: Fraction(number)})
+
+
+@lru_cache(maxsize=16)  # a whole row is divided by one pivot
+def _inverse(number: Surd) -> Surd:
+    """1/(a + b) = (a − b)/(a² − b²), until the denominator is rational."""
+    if number.rational is not None:
+        return Surd.of({1: 1 / number.rational})
+    a, b = number.halves()
+    return (a - b) * _inverse(a * a - b * b)
 
 
 def as_typed(value: float) -> Surd:
@@ -117,7 +203,7 @@ def _small_fraction(value: float) -> Fraction | None:
 
 @lru_cache(maxsize=256)
 def square_root(square: Fraction) -> Surd:
-    """Factoring is slow, so a huge radicand may keep the square of a large prime."""
+    """√square. Factoring is slow, so a huge radicand may keep the square of a large prime."""
     (a, r), (b, s) = map(_split, square.as_integer_ratio())
     return Surd.of({r * s: Fraction(a, b * s)})
 
@@ -137,7 +223,7 @@ def _split(number: int) -> tuple[int, int]:
 
 
 def quotient(top: float, bottom: float) -> float:
-    """Of the decimals as typed, rounded once, so that 0.1/0.3 is 1/3."""
+    """top/bottom for the decimals as typed, rounded once, so that 0.1/0.3 is 1/3."""
     if not 0 < abs(top / bottom) < math.inf:
         return top / bottom
     return float(Fraction(repr(top)) / Fraction(repr(bottom)))
@@ -145,7 +231,7 @@ def quotient(top: float, bottom: float) -> float:
 
 def calculate(text: str) -> float:
     """Numbers joined by + − × / ^ and √, rounded once. Raises ValueError or ArithmeticError."""
-    with localcontext(prec=60):
+    with localcontext(prec=_PRECISION):
         return float(_calculated(parse_formula(text).tree))
 
 
@@ -167,5 +253,6 @@ def _calculated(node: ast.expr) -> Decimal:
                 case ast.Pow():
                     return a**b
             total = a + b if isinstance(op, ast.Add) else a - b
-            return total if abs(total) > abs(a).scaleb(-55) else Decimal(0)  # as in √2·√2 − 2
+            cancelled = abs(total) <= abs(a).scaleb(5 - _PRECISION)  # as in √2·√2 − 2
+            return Decimal(0) if cancelled else total
     raise ValueError("not arithmetic")

@@ -3,10 +3,12 @@
 import json
 from argparse import Namespace
 
+import numpy as np
+
 from marginlab.solver.basics.numbers import Known, show, show_fixed
-from marginlab.solver.exact.answer import Answer, exact_answer, known_values
+from marginlab.solver.exact.answer import ExactAnswer, exact_answer, known_values
 from marginlab.solver.exact.check_alpha import check_alpha
-from marginlab.solver.exact.check_line import check_line
+from marginlab.solver.exact.check_hyperplane import check_hyperplane
 from marginlab.solver.exact.values import NoExactForm
 from marginlab.solver.exact.verdict import Verdict
 from marginlab.solver.solution import Solution
@@ -14,7 +16,9 @@ from marginlab.solver.solution import Solution
 from .layout import aligned
 
 
-def solve_exactly(solution: Solution, remarks: list[str]) -> tuple[Answer | None, Known | bool]:
+def solve_exactly(
+    solution: Solution, remarks: list[str]
+) -> tuple[ExactAnswer | None, Known | bool]:
     """The answer, and how to write numbers. Where there is none, a remark says why."""
     try:
         if (optimum := solution.optimum) is None:
@@ -27,7 +31,7 @@ def solve_exactly(solution: Solution, remarks: list[str]) -> tuple[Answer | None
 
 
 def print_verdict(solution: Solution, args: Namespace) -> int:
-    check, text = (check_line, args.line) if args.alpha is None else (check_alpha, args.alpha)
+    check, text = (check_hyperplane, args.line) if args.alpha is None else (check_alpha, args.alpha)
     verdict = check(solution.problem, text, solution.optimum)
     if args.json:
         print(json.dumps(verdict.json(), allow_nan=False))
@@ -43,7 +47,7 @@ def _verdict_text(verdict: Verdict, objective: str) -> str:
     cells = [["#", *map(str, range(1, len(scores.f) + 1))]] + [
         [heading, *map(show_fixed, values.tolist())]
         for heading, values in (columns | {"ξ": scores.xi}).items()
-        if values is not None
+        if not np.isnan(values).all()
     ]
     return "\n".join(
         [

@@ -6,16 +6,17 @@ from dataclasses import dataclass
 from marginlab.solver.basics.numbers import Known, subscript, superscript
 from marginlab.solver.solution import Optimum
 
-from .field import Number, Powers
-from .kkt import Solved, solve_exactly
-from .model import Model, exact_model
+from .exact_problem import ExactProblem, exact_problem
+from .field import Number
+from .kkt import ExactOptimum, solve_exactly
+from .polynomials import Powers
 from .values import NoExactForm, Value, show_terms, typed_value
 
 Values = tuple[Value, ...]
 
 
 @dataclass(frozen=True)
-class Family:
+class AlphaFamily:
     """Every optimal α: base + Σ tₖ·directions[k], wherever that is within the bounds on α."""
 
     base: Values
@@ -50,11 +51,11 @@ class Family:
 
 
 @dataclass(frozen=True)
-class Answer:
+class ExactAnswer:
     """Verified exactly. α is the optimal one of least norm, and b the middle of `b_range`."""
 
     alpha: Values
-    family: Family | None
+    family: AlphaFamily | None
     """None where α is unique."""
     w: Values | None
     """In the coordinates of Φ; None where those are not listed."""
@@ -92,9 +93,9 @@ class Answer:
         }
 
 
-def exact_answer(optimum: Optimum) -> Answer:
+def exact_answer(optimum: Optimum) -> ExactAnswer:
     """Raises `NoExactForm`, with the reason, where there is none or it is too much work."""
-    return answer_of(solve_exactly(exact_model(optimum.problem), optimum))
+    return answer_of(solve_exactly(exact_problem(optimum.problem), optimum))
 
 
 def exact_values(optimum: Optimum) -> Known:
@@ -105,7 +106,7 @@ def exact_values(optimum: Optimum) -> Known:
         return Known({}, lack=str(reason))
 
 
-def known_values(optimum: Optimum, answer: Answer) -> Known:
+def known_values(optimum: Optimum, answer: ExactAnswer) -> Known:
     """The exact form of each number that a view can take from this optimum."""
     problem = optimum.problem
     pairs = [
@@ -134,7 +135,7 @@ def known_values(optimum: Optimum, answer: Answer) -> Known:
     return Known(texts | {0.0: "0"}, answer.family.sentence() if answer.family else "", lack)
 
 
-def answer_of(solved: Solved) -> Answer:
+def answer_of(solved: ExactOptimum) -> ExactAnswer:
     model, field, square = solved.model, solved.model.field, solved.norm_squared
     w = map(field.root, model.squares, solved.sums)
     inverse = field.number(1) / square if field.sign(square) > 0 else None
@@ -143,7 +144,7 @@ def answer_of(solved: Solved) -> Answer:
         return None if inverse is None else tuple(field.root(inverse, each) for each in numbers)
 
     margin, width = over_norm([1, 2]) or (None, None)
-    return Answer(
+    return ExactAnswer(
         alpha=tuple(map(field.value, solved.alpha)),
         family=_family(solved) if solved.directions else None,
         w=tuple(w) or None,
@@ -171,7 +172,7 @@ def monomial(powers: Powers, latex: bool = False) -> str:
     )
 
 
-def coordinate_names(model: Model, latex: bool = False) -> tuple[str, ...]:
+def coordinate_names(model: ExactProblem, latex: bool = False) -> tuple[str, ...]:
     if model.coordinates and not model.coordinates[0].terms:
         return model.problem.kernel.coordinates
     return tuple(
@@ -182,7 +183,7 @@ def coordinate_names(model: Model, latex: bool = False) -> tuple[str, ...]:
     )
 
 
-def _terms(solved: Solved) -> tuple[tuple[Value, Powers], ...]:
+def _terms(solved: ExactOptimum) -> tuple[tuple[Value, Powers], ...]:
     model = solved.model
     if not any(coordinate.terms for coordinate in model.coordinates):
         return ()
@@ -194,7 +195,7 @@ def _terms(solved: Solved) -> tuple[tuple[Value, Powers], ...]:
     return tuple((model.field.value(terms[p]), p) for p in order if terms[p] or not p)
 
 
-def _family(solved: Solved) -> Family:
+def _family(solved: ExactOptimum) -> AlphaFamily:
     field, base = solved.model.field, solved.alpha
     for row, direction in solved.directions.items():
         field.spend(2 * len(base))
@@ -209,7 +210,7 @@ def _family(solved: Solved) -> Family:
                 ends[sign] += [] if upper is None else [(upper - start) / slope]
         top = field.value(field.least(ends[1])) if ends[1] else None
         limits = field.value(field.greatest(ends[-1])), top
-    return Family(
+    return AlphaFamily(
         tuple(map(field.value, base)),
         tuple(tuple(map(field.value, each)) for each in solved.directions.values()),
         tuple(solved.directions),

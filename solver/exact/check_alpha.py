@@ -16,10 +16,10 @@ from marginlab.solver.boundary import Boundary, Expansion, Hyperplane
 from marginlab.solver.problem import Problem
 from marginlab.solver.solution import Optimum
 
-from .given import Scores, features, scores
 from .notation import indexed
-from .typed import Typed, parse_numbers
-from .verdict import SAME, Fault, Verdict, apart, meaningful
+from .scoring import Scores, features, scores
+from .typed_numbers import TypedNumbers, parse_numbers
+from .verdict import SAME, Fault, Verdict, apart
 
 _BLOCK = 500
 _NEARLY = "No condition is broken by much, but α is not optimal to the digits given."
@@ -30,17 +30,17 @@ def check_alpha(problem: Problem, text: str, optimum: Optimum | None) -> Verdict
     return judge_alpha(problem, parse_numbers(text), optimum)
 
 
-def judge_alpha(problem: Problem, typed: Typed, optimum: Optimum | None) -> Verdict:
+def judge_alpha(problem: Problem, typed: TypedNumbers, optimum: Optimum | None) -> Verdict:
     alpha, y = typed.values, problem.y
     if len(alpha) != len(y):
         raise InputError(
             f"α needs {counted(len(y), 'number')}, one for each point in order, not {len(alpha)}."
         )
-    leeway = meaningful(typed.leeway, optimum.alpha) if optimum else typed.leeway
-    optimal = bool(optimum and _is_optimal(optimum, alpha, leeway))
-    rounded = bool(optimum and optimal and not _is_optimal(optimum, alpha, 0 * leeway))
-    raw, doubt = _sums(problem, alpha, leeway)
-    b, source = _b_of(problem, alpha, leeway, raw)
+    rounding = typed.rounding
+    optimal = bool(optimum and _is_optimal(optimum, alpha, rounding))
+    rounded = bool(optimum and optimal and not _is_optimal(optimum, alpha, 0 * rounding))
+    raw, doubt = _sums(problem, alpha, rounding)
+    b, source = _b_of(problem, alpha, rounding, raw)
     square = float((alpha * y) @ raw)
     blur = 1e-12 * (np.abs(raw).max() + 1)
     scored = scores(problem, raw + b, max(square, 0) ** 0.5, blur)
@@ -51,16 +51,16 @@ def judge_alpha(problem: Problem, typed: Typed, optimum: Optimum | None) -> Verd
     if optimal:
         return Verdict(True, rounded, True, objective, scored, boundary, (), ())
     doubt += doubt.max() if source is None else doubt[source]
-    infeasible = next(_infeasible(problem, alpha, leeway), None)
+    infeasible = next(_infeasible(problem, alpha, rounding), None)
     # What rounding cannot explain comes first.
     faults = chain(
-        _unmet(problem, alpha, leeway, scored, doubt, source),
-        _infeasible(problem, alpha, 0 * leeway),
-        _unmet(problem, alpha, 0 * leeway, scored, 0 * doubt, source),
+        _unmet(problem, alpha, rounding, scored, doubt, source),
+        _infeasible(problem, alpha, 0 * rounding),
+        _unmet(problem, alpha, 0 * rounding, scored, 0 * doubt, source),
     )
     text, rows = infeasible or next(faults, (_NEARLY, ()))
-    feasible = not any(_infeasible(problem, alpha, 0 * leeway))
-    slip = _alpha_slip(optimum, alpha, leeway) if optimum else ()
+    feasible = not any(_infeasible(problem, alpha, 0 * rounding))
+    slip = _alpha_slip(optimum, alpha, rounding) if optimum else ()
     return Verdict(False, False, feasible, objective, scored, boundary, (*slip, text), rows)
 
 
@@ -73,12 +73,12 @@ def _boundary(problem: Problem, alpha: Floats, b: float) -> Boundary:
     return Hyperplane(w * (np.abs(w) > 8 * EPS * (np.abs(beta) @ np.abs(Z))), b, kernel)
 
 
-def _is_optimal(optimum: Optimum, alpha: Floats, leeway: Floats) -> bool:
-    """Whether some optimal α lies within `leeway` of this one."""
+def _is_optimal(optimum: Optimum, alpha: Floats, rounding: Floats) -> bool:
+    """Whether some optimal α lies within `rounding` of this one."""
     problem, size = optimum.problem, float(optimum.alpha.max())
     best = optimum.alpha
-    leeway = leeway + SAME * np.where(best > 0, best, SAME * size)
-    near = np.abs(alpha - best) <= leeway
+    rounding = rounding + SAME * np.where(best > 0, best, SAME * size)
+    near = np.abs(alpha - best) <= rounding
     if near.all() or optimum.alpha_unique or not near[~optimum.on_margin].all():
         return bool(near.all())
     # Every other optimum differs only on the margin, by a change that keeps w and Σαy.
@@ -89,8 +89,8 @@ def _is_optimal(optimum: Optimum, alpha: Floats, leeway: Floats) -> bool:
         A = np.vstack([A - A[:, :1], np.ones(len(on.y))])
     A = A[np.abs(A).max(axis=1) > 0]
     ways = null_space(A * on.y / np.abs(A).max(axis=1, keepdims=True), rcond=1e-10)
-    alpha, best, leeway = (each[optimum.on_margin] / size for each in (alpha, best, leeway))
-    low, high = np.maximum(alpha - leeway, 0), np.minimum(alpha + leeway, on.bounds / size)
+    alpha, best, rounding = (each[optimum.on_margin] / size for each in (alpha, best, rounding))
+    low, high = np.maximum(alpha - rounding, 0), np.minimum(alpha + rounding, on.bounds / size)
     if not ways.size or (low > high).any():
         return False
     room = np.concatenate([high - best, best - low])
@@ -98,26 +98,28 @@ def _is_optimal(optimum: Optimum, alpha: Floats, leeway: Floats) -> bool:
     return bool(found.success)
 
 
-def _sums(problem: Problem, alpha: Floats, leeway: Floats) -> tuple[Floats, Floats]:
+def _sums(problem: Problem, alpha: Floats, rounding: Floats) -> tuple[Floats, Floats]:
     """w·Φ(xₙ) at each point, and how far the rounding of α may have moved it."""
     X, beta, family = problem.X, alpha * problem.y, problem.kernel.family
     if problem.kernel.linear:
-        return X @ (beta @ X), np.abs(X) @ (leeway @ np.abs(X))
+        return X @ (beta @ X), np.abs(X) @ (rounding @ np.abs(X))
     raw, doubt = np.empty(len(X)), np.empty(len(X))
     for start in range(0, len(X), _BLOCK):
         checkpoint("Checking α")
         K = family.gram(X[start : start + _BLOCK], X)
-        raw[start : start + _BLOCK], doubt[start : start + _BLOCK] = K @ beta, np.abs(K) @ leeway
+        raw[start : start + _BLOCK], doubt[start : start + _BLOCK] = K @ beta, np.abs(K) @ rounding
     return raw, doubt
 
 
-def _b_of(problem: Problem, alpha: Floats, leeway: Floats, raw: Floats) -> tuple[float, int | None]:
+def _b_of(
+    problem: Problem, alpha: Floats, rounding: Floats, raw: Floats
+) -> tuple[float, int | None]:
     """b as a student finds it: from the first α between its bounds, whose row is also given, or
     else midway between the limits that the points set."""
     if not problem.bias:
         return 0.0, None
     votes = problem.y * (1 - _slack(problem, alpha)) - raw
-    positive, capped = alpha > leeway, _at_bound(problem, alpha, leeway)
+    positive, capped = alpha > rounding, _at_bound(problem, alpha, rounding)
     if (free := positive & ~capped).any():
         return float(votes[free.argmax()]), int(free.argmax())
     below = (problem.y > 0) != capped
@@ -130,40 +132,40 @@ def _slack(problem: Problem, alpha: Floats) -> Floats:
     return alpha / (2 * problem.costs) if problem.squared else 0 * alpha
 
 
-def _at_bound(problem: Problem, alpha: Floats, leeway: Floats) -> Mask:
-    return np.asarray(alpha + leeway >= problem.bounds * (1 - 8 * EPS))
+def _at_bound(problem: Problem, alpha: Floats, rounding: Floats) -> Mask:
+    return np.asarray(alpha + rounding >= problem.bounds * (1 - 8 * EPS))
 
 
-def _infeasible(problem: Problem, alpha: Floats, leeway: Floats) -> Iterator[Fault]:
+def _infeasible(problem: Problem, alpha: Floats, rounding: Floats) -> Iterator[Fault]:
     for n in np.flatnonzero(alpha < 0).tolist():
         yield (
             f"Point {n + 1} has {indexed('α', n)} = {show(alpha[n])}, but no α may be negative.",
             (n,),
         )
-    for n in np.flatnonzero(alpha - leeway > problem.bounds * (1 + 8 * EPS)).tolist():
+    for n in np.flatnonzero(alpha - rounding > problem.bounds * (1 + 8 * EPS)).tolist():
         bound = show(problem.bounds[n])
         yield (
             f"Point {n + 1} has {indexed('α', n)} = {show(alpha[n])}, above its C = {bound}.",
             (n,),
         )
     balance = float(alpha @ problem.y)
-    if problem.bias and abs(balance) > leeway.sum() + 1e-9 * np.abs(alpha).sum():
+    if problem.bias and abs(balance) > rounding.sum() + 1e-9 * np.abs(alpha).sum():
         yield f"Σαₙyₙ is {show(balance)}, but it must be 0: the two classes' α must balance.", ()
 
 
 def _unmet(
     problem: Problem,
     alpha: Floats,
-    leeway: Floats,
+    rounding: Floats,
     scored: Scores,
     doubt: Floats,
     source: int | None,
 ) -> Iterator[Fault]:
     """The points at which α and y·f contradict each other."""
-    m, capped = scored.margins, _at_bound(problem, alpha, leeway)
+    m, capped = scored.margins, _at_bound(problem, alpha, rounding)
     excess = m - 1 + _slack(problem, alpha)
-    doubt = doubt + _slack(problem, leeway) + SAME
-    broken = ((excess > doubt) & (alpha > leeway)) | ((excess < -doubt) & ~capped)
+    doubt = doubt + _slack(problem, rounding) + SAME
+    broken = ((excess > doubt) & (alpha > rounding)) | ((excess < -doubt) & ~capped)
     how = "" if source is None else f" with b from point {source + 1}"
     for n in np.flatnonzero(broken).tolist():
         name = indexed("α", n)
@@ -179,11 +181,11 @@ def _unmet(
         yield f"Your α gives y·f = {apart(m[n])} at point {n + 1}{how}, but {rule}.", (n,)
 
 
-def _alpha_slip(optimum: Optimum, alpha: Floats, leeway: Floats) -> tuple[str, ...]:
+def _alpha_slip(optimum: Optimum, alpha: Floats, rounding: Floats) -> tuple[str, ...]:
     y = optimum.problem.y
-    if any(_is_optimal(optimum, sign * y * alpha, leeway) for sign in (1, -1)):
+    if any(_is_optimal(optimum, sign * y * alpha, rounding) for sign in (1, -1)):
         return ("These are the products αₙyₙ. The α themselves are never negative.",)
     k = optimum.alpha.sum() / alpha.sum() if alpha.sum() > 0 else 1
-    if abs(k - 1) > 0.2 and _is_optimal(optimum, k * alpha, meaningful(k * leeway, optimum.alpha)):
+    if abs(k - 1) > 0.2 and _is_optimal(optimum, k * alpha, k * rounding):
         return ("The proportions are right, but not the scale. Check the ½ in the dual.",)
     return ()

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from .field import Field, Number, Numbers
+from .field import Number, NumberField, Numbers
 
 
-def reduced(field: Field, matrix: Numbers) -> tuple[Numbers, list[int]]:
+def reduced(field: NumberField, matrix: Numbers) -> tuple[Numbers, list[int]]:
     """The non-zero rows of the reduced row echelon form, and the column of each one's pivot."""
     rows, pivots = matrix.copy(), list[int]()
     for column in range(rows.shape[1]):
@@ -21,19 +21,19 @@ def reduced(field: Field, matrix: Numbers) -> tuple[Numbers, list[int]]:
     return rows[: len(pivots)], pivots
 
 
-def solved(field: Field, A: Numbers, c: Numbers) -> Numbers:
+def solved(field: NumberField, A: Numbers, c: Numbers) -> Numbers:
     """The x with Ax = c, for a regular A."""
     return reduced(field, np.column_stack([A, c]))[0][:, -1]
 
 
-def multipliers(field: Field, A: Numbers, c: Numbers) -> Numbers:
+def multipliers(field: NumberField, A: Numbers, c: Numbers) -> Numbers:
     """The λ for which Aᵀλ is the least x with Ax = c. The rows of A are independent."""
     field.spend(A.size * len(A), A[:, -1:].flat)
     return solved(field, A.dot(A.T), c)
 
 
 def nearest(
-    field: Field, A: Numbers, start: Numbers, upper: list[Number | None], target: Numbers
+    field: NumberField, A: Numbers, start: Numbers, upper: list[Number | None], target: Numbers
 ) -> Numbers:
     """The x nearest to `target` with Ax = A·start and 0 ≤ x ≤ upper, by the active-set method.
 

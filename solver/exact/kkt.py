@@ -10,16 +10,16 @@ import numpy as np
 from marginlab.solver.solution import Optimum
 
 from .elimination import multipliers, nearest, reduced, solved
+from .exact_problem import ExactProblem
 from .field import Number, Numbers
-from .model import Model
 from .values import NoExactForm
 
 
 @dataclass(frozen=True, eq=False)
-class Solved:
+class ExactOptimum:
     """An optimum in the numbers of its model."""
 
-    model: Model
+    model: ExactProblem
     alpha: Numbers
     scores: Numbers
     """w·Φ(xₙ)."""
@@ -58,7 +58,7 @@ class Solved:
         return 0 if costs is None else costs.dot(xi * xi if self.model.problem.squared else xi)
 
 
-def solve_exactly(model: Model, optimum: Optimum) -> Solved:
+def solve_exactly(model: ExactProblem, optimum: Optimum) -> ExactOptimum:
     """The optimal α of least norm, and the middle of the optimal b."""
     field, y = model.field, model.y
     alpha = _from_roles(model, optimum)
@@ -74,19 +74,21 @@ def solve_exactly(model: Model, optimum: Optimum) -> Solved:
             alpha[on] = nearest(field, A, alpha[on], upper, alpha[on] * 0)
             movable = _movable(model, A, alpha[on], upper)
             directions = _directions(model, A[:, movable], [on[i] for i in movable])
-    return Solved(model, alpha, scores, (low, high), margins, directions)
+    return ExactOptimum(model, alpha, scores, (low, high), margins, directions)
 
 
-def from_floats(model: Model, optimum: Optimum) -> Solved:
+def from_floats(model: ExactProblem, optimum: Optimum) -> ExactOptimum:
     """The certified answer as it is, in a model of floats."""
     problem, alpha = model.problem, optimum.alpha.astype(object)
     low, high = (0.0 if abs(b) < 1e-12 else b for b in optimum.b_range)
     margins = np.where(np.abs(optimum.margins) < 1e-12, 0.0, optimum.margins)
     scores = (problem.y * margins - (low + high) / 2) * bool(optimum.norm)
-    return Solved(model, alpha, scores.astype(object), (low, high), margins.astype(object), {})
+    return ExactOptimum(
+        model, alpha, scores.astype(object), (low, high), margins.astype(object), {}
+    )
 
 
-def _from_roles(model: Model, optimum: Optimum) -> Numbers:
+def _from_roles(model: ExactProblem, optimum: Optimum) -> Numbers:
     """α is 0 or Cₙ where it is in floats. The others put their points on the margin."""
     field, y, problem = model.field, model.y, model.problem
     bounded = optimum.alpha >= problem.bounds
@@ -118,7 +120,7 @@ def _ratios(values: Numbers) -> list[tuple[int, int]]:
     return [value.as_integer_ratio() for value in values.tolist()]
 
 
-def _by_ridge_regression(model: Model, rows: list[int]) -> Numbers:
+def _by_ridge_regression(model: ExactProblem, rows: list[int]) -> Numbers:
     """With squared slack αₙ = 2Cₙξₙ, so f is the ridge regression of y on the support vectors:
     one equation for each coordinate, where the dual has one for each point."""
     field, y, ridge = model.field, model.y[rows], model.ridge[rows]
@@ -131,7 +133,7 @@ def _by_ridge_regression(model: Model, rows: list[int]) -> Numbers:
     return np.asarray((1 - y * Z.dot(fit)) / ridge)
 
 
-def _verified_b(model: Model, alpha: Numbers, scores: Numbers) -> tuple[Number, Number]:
+def _verified_b(model: ExactProblem, alpha: Numbers, scores: Numbers) -> tuple[Number, Number]:
     """The least and the greatest b with which α meets every KKT condition."""
     sign, y = model.field.sign, model.y
     if model.problem.bias and alpha.dot(y):
@@ -161,14 +163,16 @@ def _tied() -> NoExactForm:
     )
 
 
-def _invariants(model: Model, rows: list[int]) -> Numbers:
+def _invariants(model: ExactProblem, rows: list[int]) -> Numbers:
     """An A such that a change in the α of these rows keeps w and Σαy just when it keeps Aα."""
     y = model.y[rows]
     table = model.Z[rows].T if model.coordinates else model.gram(rows, rows)
     return np.vstack([table * y, y]) if model.problem.bias else np.asarray(table * y)
 
 
-def _movable(model: Model, A: Numbers, alpha: Numbers, upper: list[Number | None]) -> list[int]:
+def _movable(
+    model: ExactProblem, A: Numbers, alpha: Numbers, upper: list[Number | None]
+) -> list[int]:
     """The places of α that are not at one same bound in every optimum."""
     stuck = {
         i for i, top in enumerate(upper) if not alpha[i] or not (top is None or top - alpha[i])
@@ -183,7 +187,7 @@ def _movable(model: Model, A: Numbers, alpha: Numbers, upper: list[Number | None
     return [i for i in range(len(alpha)) if i not in stuck]
 
 
-def _directions(model: Model, A: Numbers, rows: list[int]) -> dict[int, Numbers]:
+def _directions(model: ExactProblem, A: Numbers, rows: list[int]) -> dict[int, Numbers]:
     echelon, pivots = reduced(model.field, A)
     directions = {}
     for i in sorted(set(range(len(rows))) - set(pivots)):

@@ -28,7 +28,7 @@ class Paragraph:
 
 
 @dataclass(frozen=True)
-class Formula:
+class DisplayedFormula:
     """Displayed. It may be broken between any two pieces."""
 
     pieces: tuple[str, ...]
@@ -36,11 +36,11 @@ class Formula:
     @property
     def latex(self) -> str:
         rows = wrapped(self.pieces)
-        return rows[0] if len(rows) == 1 else Grid("l", tuple((row,) for row in rows)).latex
+        return rows[0] if len(rows) == 1 else FormulaGrid("l", tuple((row,) for row in rows)).latex
 
 
 @dataclass(frozen=True)
-class Grid:
+class FormulaGrid:
     """A table, a system of equations or a matrix."""
 
     columns: str
@@ -61,7 +61,7 @@ class Grid:
         return rf"{self.name} \left({array}\right)" if self.name else array
 
 
-Line: TypeAlias = Paragraph | Formula | Grid
+WorkedLine: TypeAlias = Paragraph | DisplayedFormula | FormulaGrid
 
 
 def prose(text: str) -> Paragraph:
@@ -71,13 +71,15 @@ def prose(text: str) -> Paragraph:
     return Paragraph(latex, text.replace("$", ""))
 
 
-def formula(*pieces: str) -> Formula:
+def formula(*pieces: str) -> DisplayedFormula:
     """LaTeX, in which Greek letters and subscripts may stand for themselves."""
-    return Formula(tuple(map(_math, pieces)))
+    return DisplayedFormula(tuple(map(_math, pieces)))
 
 
-def grid(columns: str, rows: Iterable[Iterable[str]], ruled: bool = False, name: str = "") -> Grid:
-    return Grid(columns, tuple(tuple(map(_math, row)) for row in rows), ruled, name)
+def grid(
+    columns: str, rows: Iterable[Iterable[str]], ruled: bool = False, name: str = ""
+) -> FormulaGrid:
+    return FormulaGrid(columns, tuple(tuple(map(_math, row)) for row in rows), ruled, name)
 
 
 def _math(text: str) -> str:
@@ -86,7 +88,7 @@ def _math(text: str) -> str:
     return math_latex(re.sub(r"√(\d+|\(.*\))", r"\\sqrt{\1}", text))
 
 
-def table(columns: dict[str, list[str]]) -> Grid:
+def table(columns: dict[str, list[str]]) -> FormulaGrid:
     """A row for each point, after its number."""
     rows = ([str(n + 1), *row] for n, row in enumerate(zip(*columns.values(), strict=True)))
     return grid("c" * (len(columns) + 1), [["n", *columns], *rows], ruled=True)

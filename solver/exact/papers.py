@@ -7,11 +7,11 @@ from typing import TypeAlias
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.solution import Optimum, Solution, Status
 
-from .answer import Answer
+from .answer import ExactAnswer
 from .diagram import Diagram, diagram
-from .notation import Line, equals, grid, prose, vector
-from .posing import points_table
-from .worked import Worked, check_size, worked_solution
+from .notation import WorkedLine, equals, grid, prose, vector
+from .problem_steps import points_table
+from .worked_solution import WorkedSolution, check_size, worked_solution
 from .worksheets import Exercise
 
 _UNSOLVED = {
@@ -35,7 +35,7 @@ class Blank:
     label: str
 
 
-Part: TypeAlias = Heading | Blank | Line | Diagram
+Part: TypeAlias = Heading | Blank | WorkedLine | Diagram
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,7 @@ def key_paper(exercises: Sequence[Exercise]) -> Paper:
     return Paper("Answer key", list(map(pages, exercises)))
 
 
-def _in_brief(answer: Answer) -> Line:
+def _in_brief(answer: ExactAnswer) -> WorkedLine:
     """What a marker looks for."""
     results = [["α", "= " + "".join(vector(answer.alpha))]]
     results += [["f(x)", f"= {{{answer.formula(latex=True)}}}"]]
@@ -81,7 +81,7 @@ def _in_brief(answer: Answer) -> Line:
     return grid("rl", results)
 
 
-def _working(optimum: Optimum, worked: Worked) -> Iterable[Part]:
+def _working(optimum: Optimum, worked: WorkedSolution) -> Iterable[Part]:
     if figure := diagram(optimum.problem, optimum):
         yield figure
         yield prose(

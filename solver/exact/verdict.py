@@ -2,13 +2,10 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
-from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.numbers import show
 from marginlab.solver.boundary import Boundary
 
-from .given import Scores
+from .scoring import Scores
 
 SAME = 1e-7  # as near as the certified answer is promised to be
 
@@ -48,11 +45,6 @@ Fault = tuple[str, tuple[int, ...]]
 
 def praise(rounded: bool) -> str:
     return "Right, to the digits given." if rounded else "Right."
-
-
-def meaningful(leeway: Floats, right: Floats) -> Floats:
-    """Rounding that leaves nothing of the answer, as 0.0 does of 0.004, is not allowed for."""
-    return leeway.clip(max=float(np.abs(right).max()) / 5)
 
 
 def apart(margin: float) -> str:

@@ -2,25 +2,25 @@
 
 from dataclasses import dataclass
 
-from .answer import Answer
+from .answer import ExactAnswer
 from .field import Number
-from .kkt import Solved
-from .notation import Line
+from .kkt import ExactOptimum
+from .notation import WorkedLine
 from .values import Value
 
 
 @dataclass(frozen=True)
-class Step:
+class WorkedStep:
     title: str
-    lines: tuple[Line, ...]
+    lines: tuple[WorkedLine, ...]
     rows: tuple[int, ...] = ()
     """The points to light up."""
 
 
-class Working:
+class StepContext:
     """A solved problem, with its points sorted by their roles."""
 
-    def __init__(self, solved: Solved, answer: Answer) -> None:
+    def __init__(self, solved: ExactOptimum, answer: ExactAnswer) -> None:
         self.solved, self.answer, self.model = solved, answer, solved.model
         self.problem, self.field = self.model.problem, self.model.field
         self.rows = rows = list(range(self.model.n))

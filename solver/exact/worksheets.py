@@ -15,9 +15,9 @@ from marginlab.solver.problem import Problem
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.solution import Optimum
 
-from .answer import Answer, exact_answer
-from .notation import Line, Paragraph, formula, kernel_formula, prose
-from .posing import points_table
+from .answer import ExactAnswer, exact_answer
+from .notation import Paragraph, WorkedLine, formula, kernel_formula, prose
+from .problem_steps import points_table
 from .values import typed_value
 
 KINDS = {"hard": "Hard margin", "soft": "Soft margin", "kernel": "Kernel"}
@@ -33,10 +33,10 @@ _PATIENCE = 12  # good candidates passed over before a shape may come again
 @dataclass(frozen=True, eq=False)
 class Exercise:
     title: str
-    statement: tuple[Line, ...]
+    statement: tuple[WorkedLine, ...]
     tasks: tuple[Paragraph, ...]
     optimum: Optimum
-    answer: Answer
+    answer: ExactAnswer
 
     @property
     def problem(self) -> Problem:
@@ -148,7 +148,7 @@ def _shape(optimum: Optimum) -> object:
     return len(optimum.alpha), int(optimum.support.sum()), slanted
 
 
-def _statement(problem: Problem) -> tuple[Line, ...]:
+def _statement(problem: Problem) -> tuple[WorkedLine, ...]:
     key = "In the picture, filled points have $yₙ = +1$ and open ones $yₙ = −1$."
     if not problem.kernel.linear:
         words = "No line separates these points. Find the hard-margin SVM with the kernel"

@@ -5,13 +5,13 @@ from collections.abc import Callable, Collection
 from pathlib import Path
 
 from marginlab.solver.basics.errors import InputError
-from marginlab.solver.exact.latex import paper_latex
 from marginlab.solver.exact.papers import Paper, key_paper, worked_paper, worksheet_paper
 from marginlab.solver.exact.worksheets import worksheet
 from marginlab.solver.solution import Solution
 
 from .atomic import write_atomically
 from .overwriting import SIGNATURE, check_outputs
+from .paper_latex import paper_latex
 
 MakePdf = Callable[[Paper], bytes]
 """It needs Qt, so the caller brings it."""

@@ -12,6 +12,7 @@ from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import show
 from marginlab.solver.boundary import Hyperplane
+from marginlab.solver.exact.scoring import Scores
 from marginlab.solver.learning.grid import Grid
 from marginlab.solver.learning.leave_one_out import leave_one_out
 from marginlab.solver.learning.scores import Score
@@ -22,7 +23,7 @@ from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scene.subproblem import Name
 from marginlab.solver.solution import Optimum, Role, Solution
 from marginlab.solver.study.generalisation import on_fresh_points
-from marginlab.solver.study.own_line import Verdict, judge, line_of
+from marginlab.solver.study.own_line import judge, line_of
 from marginlab.solver.study.path import c_path
 from marginlab.solver.study.perceptron import perceptron_lines
 from marginlab.solver.study.removal import without
@@ -92,7 +93,7 @@ class Facts:
         return line_of(self.straight)
 
     @property
-    def own_line(self) -> Verdict:
+    def own_line(self) -> Scores:
         if (verdict := judge(self.line, self.scene.problem())) is None:
             raise InputError("There are no points.")
         return verdict

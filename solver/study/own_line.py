@@ -1,13 +1,14 @@
-"""A line of the user's own, judged as the SVM would judge it."""
+"""The user's own line in the plane: its scores, and the ways to move it."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import replace
 
 import numpy as np
 
-from marginlab.solver.basics.arrays import Floats, Rows
+from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.boundary import Hyperplane
+from marginlab.solver.exact.scoring import Scores, score_hyperplane
 from marginlab.solver.problem import Problem
 from marginlab.solver.scene.scene import Scene
 
@@ -18,29 +19,8 @@ _ALIKE = 10  # features whose ranges differ more are each measured in their own
 _LARGEST = 1e100  # so that ‖w‖² and the margin stay finite
 
 
-@dataclass(frozen=True, eq=False)
-class Verdict:
-    functional_margin: float
-    """min mₙ, which changes with the scale of (w, b)."""
-    margin: float | None
-    """min mₙ/‖w‖, which does not. Negative if a point is misclassified; None when w = 0."""
-    band: tuple[float, float] | None
-    """The values of f at the edges of the fat band; None if the line does not separate."""
-    limiting: int
-    """The row with the least mₙ."""
-    errors: Rows
-    """The rows that are misclassified or on the line."""
-    objective: float | None
-    """Soft margin: ½‖w‖² + CΣξ as it stands. Hard margin: ½‖w‖² after rescaling to min mₙ = 1,
-    or None if the line does not separate."""
-
-    @property
-    def width(self) -> float | None:
-        return 2 * self.margin if self.band and self.margin else None
-
-
 def line_from(numbers: tuple[float, float, float]) -> Hyperplane:
-    """From (w₁, w₂, b), as a scene keeps it."""
+    """The line with these (w₁, w₂, b), which is how a scene keeps it."""
     return Hyperplane(np.array(numbers[:2], dtype=np.float64), numbers[2])
 
 
@@ -66,29 +46,19 @@ def with_line(scene: Scene, line: Hyperplane) -> Scene:
     return scene.but(own_line=numbers)
 
 
-def judge(line: Hyperplane, problem: Problem) -> Verdict | None:
-    """None when there are no points."""
+def judge(line: Hyperplane, problem: Problem) -> Scores | None:
+    """The line's scores, or None when there are no points.
+
+    With a hard margin, the objective is that of the same line scaled so that min mₙ = 1. It is
+    None if the line does not separate the classes.
+    """
     if len(problem.y) == 0:
         return None
-    margins = problem.y * line(problem.X)
-    least, norm = float(margins.min()), float(np.hypot(*line.weights))
-    objective = None
-    if problem.C is not None:
-        xi = np.maximum(0, 1 - margins)
-        with np.errstate(over="ignore"):
-            objective = norm * norm / 2 + float(
-                problem.costs @ (xi * xi if problem.squared else xi)
-            )
-    elif least > 0:
-        objective = (norm / least) * (norm / least) / 2
-    return Verdict(
-        functional_margin=least,
-        margin=least / norm if norm > 0 else None,
-        band=(-least, least) if least > 0 and norm > 0 else None,
-        limiting=int(margins.argmin()),
-        errors=np.flatnonzero(margins <= 0),
-        objective=objective,
-    )
+    scored = score_hyperplane(problem, line.weights, line.b)
+    if problem.C is None:
+        width = scored.width
+        return replace(scored, objective=2 / width / width if width else None)
+    return scored
 
 
 def scaled(line: Hyperplane, k: float) -> Hyperplane:
@@ -98,7 +68,7 @@ def scaled(line: Hyperplane, k: float) -> Hyperplane:
 
 def canonical(line: Hyperplane, problem: Problem) -> Hyperplane:
     """The same line, scaled so that min mₙ = 1."""
-    if not ((verdict := judge(line, problem)) and verdict.band):
+    if not ((verdict := judge(line, problem)) and verdict.width):
         raise InputError("Only a line that separates the points can be scaled to min m = 1.")
     return scaled(line, 1 / verdict.functional_margin)
 
@@ -125,7 +95,7 @@ def starting_line(X: Floats, y: Floats) -> Hyperplane:
 
 
 def turned(line: Hyperplane, angle: float, near: Floats, unit: Floats | float = 1) -> Hyperplane:
-    """Turned anticlockwise by `angle` radians, about its place nearest to `near`.
+    """The line turned anticlockwise by `angle` radians, about its place nearest to `near`.
 
     Both are as they look when a pixel is `unit` long on each axis. ‖w‖ stays as it is.
     """
@@ -139,7 +109,7 @@ def turned(line: Hyperplane, angle: float, near: Floats, unit: Floats | float = 
 
 
 def swung(line: Hyperplane, pivot: Floats, held: Floats, to: Floats) -> Hyperplane:
-    """Turned about `pivot` until its place `held` heads for `to`. ‖w‖ stays as it is."""
+    """The line turned about `pivot`, so that its point `held` moves towards `to`. ‖w‖ is kept."""
     before, after = ((place - pivot)[::-1] * (-1, 1) for place in (held, to))  # normals
     if not after.any():
         return line
@@ -148,7 +118,7 @@ def swung(line: Hyperplane, pivot: Floats, held: Floats, to: Floats) -> Hyperpla
 
 
 def raised(line: Hyperplane, step: Floats, sign: int) -> Hyperplane:
-    """Moved up (1) or down (−1) by a step, given for each axis. A vertical line moves right."""
+    """The line moved up (sign 1) or down (−1) by `step` on each axis. A vertical one goes right."""
     w1, w2 = line.weights
     change = math.copysign(math.hypot(*(line.weights * step)), w2 or w1)
     return Hyperplane(line.weights, line.b - sign * change)

@@ -11,13 +11,13 @@ from numpy.typing import NDArray
 
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.numbers import Fractions, show_fixed
+from marginlab.solver.exact.scoring import Scores
 from marginlab.solver.learning.trained_model import TrainedModel, snapped
 from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.display import Display
 from marginlab.solver.scene.parts import HIDDEN_NUMBER, Part
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.solution import Optimum, Role
-from marginlab.solver.study.own_boundary import Scored
 
 
 class Kind(StrEnum):
@@ -105,7 +105,7 @@ class Table:
         scene: Scene,
         optimum: Optimum | None,
         trained: TrainedModel | None = None,
-        own: Scored | None = None,
+        own: Scores | None = None,
     ) -> None:
         """`machine` gives the class that several problems vote for."""
         data = scene.data

@@ -1,9 +1,11 @@
+from fractions import Fraction
+
 import numpy as np
 import pytest
 
 from marginlab.solver import InputError
 from marginlab.solver.basics.numbers import parse_number, show_exact
-from marginlab.solver.basics.surds import as_typed, closed_form
+from marginlab.solver.basics.surds import Surd, as_typed, closed_form
 
 
 @pytest.mark.parametrize(
@@ -47,3 +49,14 @@ def test_other_floats_are_their_decimals():
 def test_what_is_not_arithmetic_is_refused(text):
     with pytest.raises(InputError):
         parse_number(text)
+
+
+def test_arithmetic_with_surds_is_exact():
+    rng = np.random.default_rng(0)
+    for _ in range(20):
+        radicands = rng.choice([1, 2, 3, 5, 6, 10, 15, 30], 3).tolist()
+        x = Surd.of({r: Fraction(int(rng.integers(1, 6)) * (-1) ** r) for r in radicands})
+        assert (x * (1 / x)).rational == 1 and not x - x
+        assert float((x + 1) / x**2) == pytest.approx((float(x) + 1) / float(x) ** 2)
+        assert (x * x).sqrt() == (x if float(x) > 0 else -x)
+    assert (2 + as_typed(2**0.5)).sqrt() is None

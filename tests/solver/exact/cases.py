@@ -1,41 +1,35 @@
 """Exercises from public courses, and seeded problems of every variant."""
 
 import numpy as np
-import pytest
 
-from marginlab.solver import InputError, Kernel, Problem, solve
+from marginlab.solver import Kernel, Problem, solve
 
 QUADRATIC = Kernel("poly", degree=2, gamma=1, coef0=1)
 
 
-def subproblem(points, C=None, kernel=None, **variant):
+def problem_of(points, C=None, kernel=None, **variant):
     table = np.array(points, dtype=float)
     return Problem(table[:, :-1], table[:, -1], C, kernel, **variant)
 
 
 def optimum_of(problem):
-    try:
-        optimum = solve(problem).optimum
-    except InputError as error:
-        if "cannot be solved yet" in str(error):
-            pytest.skip(str(error))
-        raise
+    optimum = solve(problem).optimum
     assert optimum
     return optimum
 
 
 FOUR_POINTS = [(0, 0, -1), (2, 2, -1), (2, 0, 1), (3, 0, 1)]
-FOUR = subproblem(FOUR_POINTS)
-SEVEN = subproblem(
+FOUR = problem_of(FOUR_POINTS)
+SEVEN = problem_of(
     [(1, 0, -1), (0, 1, -1), (0, -1, -1), (-1, 0, 1), (0, 2, 1), (0, -2, 1), (-2, 0, 1)],
     kernel=QUADRATIC,
 )
-MIT = subproblem([(1, 3, 1), (1, 1, 1), (2, 2, -1), (3, 2, -1)])
-MURPHY = subproblem([(0, -1), (2**0.5, 1)], kernel=Kernel("transform", phi="1; √2x; x²"))
-NO_BIAS = subproblem([(1, 1, 1), (1, 0, -1)], bias=False)
-SQUARED = subproblem([(1, 1, 1), (-1, 1, -1), (0, -1, -1)], 1, loss="squared")
-QUIZ = subproblem([(2, 2, 1), (3, 3, 1), (4, 1, 1), (0, 0, -1), (1, 1, -1), (2.5, 2.5, -1)], 1)
-INTERVAL = subproblem(FOUR_POINTS, 0.1)
+MIT = problem_of([(1, 3, 1), (1, 1, 1), (2, 2, -1), (3, 2, -1)])
+MURPHY = problem_of([(0, -1), (2**0.5, 1)], kernel=Kernel("transform", phi="1; √2x; x²"))
+NO_BIAS = problem_of([(1, 1, 1), (1, 0, -1)], bias=False)
+SQUARED = problem_of([(1, 1, 1), (-1, 1, -1), (0, -1, -1)], 1, loss="squared")
+QUIZ = problem_of([(2, 2, 1), (3, 3, 1), (4, 1, 1), (0, 0, -1), (1, 1, -1), (2.5, 2.5, -1)], 1)
+INTERVAL = problem_of(FOUR_POINTS, 0.1)
 XOR = [(0, 0, -1), (0, 1, 1), (1, 0, 1), (1, 1, -1)]
 
 VARIANTS = ("hard", "soft", "weights", "no bias", "squared", "all")

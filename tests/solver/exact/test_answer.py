@@ -1,6 +1,5 @@
 import json
 import pickle
-import subprocess
 import sys
 from fractions import Fraction
 from pathlib import Path
@@ -14,7 +13,7 @@ from marginlab.solver.basics.watch import Cancelled, watching
 from marginlab.solver.exact.answer import exact_answer, known_values
 from marginlab.solver.exact.values import NoExactForm
 from tests.solver.exact import cases
-from tests.solver.exact.cases import optimum_of, seeded, subproblem
+from tests.solver.exact.cases import optimum_of, problem_of, seeded
 
 EXAMPLES = json.loads((Path(__file__).parents[1] / "worked_examples.json").read_text("utf-8"))
 
@@ -79,7 +78,7 @@ def test_a_point_exactly_on_the_boundary():
 
 def test_the_lines_of_two_exercises():
     assert answer(cases.MIT).formula() == "−2x₁ + 3"
-    assert answer(subproblem([(1, 1, -1), (2, 0, -1), (2, 2, 1)])).formula() == "x₁ + x₂ − 3"
+    assert answer(problem_of([(1, 1, -1), (2, 0, -1), (2, 2, 1)])).formula() == "x₁ + x₂ − 3"
 
 
 def test_b_is_the_middle_of_its_interval():
@@ -88,12 +87,12 @@ def test_b_is_the_middle_of_its_interval():
 
 
 def test_w_can_be_zero():
-    found = answer(subproblem(cases.XOR, 10))
+    found = answer(problem_of(cases.XOR, 10))
     assert (texts(found.w), found.margin, found.json()["margin"]) == ("0 0", None, None)
 
 
 def test_decimals_are_taken_as_typed():
-    found = answer(subproblem([(4.7, 1), (0.1, -1)]))
+    found = answer(problem_of([(4.7, 1), (0.1, -1)]))
     assert (texts(found.w), found.margin.text) == ("10/23", "23/10")
 
 
@@ -106,7 +105,7 @@ def test_decimals_are_taken_as_typed():
     ],
 )
 def test_margins_with_roots(far, margin):
-    found = answer(subproblem([(0, 0, -1), (*map(parse_number, far), 1)]))
+    found = answer(problem_of([(0, 0, -1), (*map(parse_number, far), 1)]))
     assert found.margin.text == margin
     assert parse_number(found.margin.display) == pytest.approx(found.margin.number, rel=1e-15)
 
@@ -120,7 +119,7 @@ def test_a_typed_kernel_that_is_a_polynomial():
 
 @pytest.mark.parametrize("example", EXAMPLES, ids=lambda example: example["name"])
 def test_worked_examples(example):
-    problem = subproblem(example["points"], example["C"], Kernel(**example["kernel"]))
+    problem = problem_of(example["points"], example["C"], Kernel(**example["kernel"]))
     if problem.kernel.name == "rbf":
         with pytest.raises(NoExactForm, match="RBF"):
             answer(problem)
@@ -146,7 +145,7 @@ def test_exact_and_floating_answers_agree(variant, kernel):
 
 
 def test_every_member_of_a_family_has_the_same_w():
-    problem = subproblem([(0, k, -1) for k in range(3)] + [(2, k, 1) for k in range(3)])
+    problem = problem_of([(0, k, -1) for k in range(3)] + [(2, k, 1) for k in range(3)])
     family = answer(problem).family
     assert (len(family.directions), family.limits) == (3, None)
     A = np.vstack([problem.X.T * problem.y, problem.y])
@@ -178,7 +177,7 @@ def test_numbers_past_the_range_of_floats():
 
 def test_wrong_roles_fail_the_exact_check():
     optimum = optimum_of(cases.FOUR)
-    moved = subproblem([*cases.FOUR_POINTS[:3], (1.999999999999, 0, 1)])
+    moved = problem_of([*cases.FOUR_POINTS[:3], (1.999999999999, 0, 1)])
     with pytest.raises(NoExactForm, match="exact KKT check"):
         exact_answer(type(optimum)(**optimum.__getstate__() | {"problem": moved}))
 
@@ -217,18 +216,18 @@ def test_it_can_be_cancelled():
         exact_answer(optimum)
 
 
-def test_fractions_alone_do_not_load_sympy():
-    code = (
-        "import sys; from marginlab.solver import Problem, solve\n"
-        "from marginlab.solver.exact import answer, marking, conventions, latex\n"
-        "found = answer.exact_answer(solve(Problem([[0, 0], [1, 1]], [1, -1])).optimum)\n"
-        "print(found.margin.text, 'sympy' in sys.modules)"
-    )
-    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "sqrt(2)/2 False\n"
+def test_three_large_roots_are_within_the_budget_and_can_be_cancelled():
+    roots = [parse_number(f"sqrt({prime})") for prime in (9973, 9967, 9949)]
+    optimum = optimum_of(problem_of([(0, 0, -1), (*roots[:2], 1), (roots[2], -9, 1)]))
+    heard = []
+    with watching(heard.append):
+        found = exact_answer(optimum)
+    assert numbers(found.w) == pytest.approx(optimum.w, rel=1e-12)
+    assert len(heard) > 20  # each is a chance to cancel
 
 
 def test_known_values_replace_guessing():
-    optimum = optimum_of(subproblem([(0, 0, -1), (4.7, 0.13, 1)]))
+    optimum = optimum_of(problem_of([(0, 0, -1), (4.7, 0.13, 1)]))
     known = known_values(optimum, exact_answer(optimum))
     assert show(optimum.alpha[0], True) == "0.09047"
     assert show(optimum.alpha[0], known) == "20000/221069"

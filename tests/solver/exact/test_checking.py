@@ -6,21 +6,21 @@ import pytest
 from marginlab.solver import InputError, Kernel
 from marginlab.solver.exact.answer import exact_answer
 from marginlab.solver.exact.check_alpha import check_alpha
-from marginlab.solver.exact.check_line import check_line, check_margin
+from marginlab.solver.exact.check_hyperplane import check_hyperplane, check_margin
 from marginlab.solver.exact.conventions import (
     C_from_lambda,
     gamma_from_sigma,
     lambda_from_C,
     sigma_from_gamma,
 )
-from marginlab.solver.exact.typed import parse_numbers
+from marginlab.solver.exact.typed_numbers import parse_numbers
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.study.features import gram
 from marginlab.solver.study.own_boundary import score_own, with_formula
 from tests.solver.exact import cases
-from tests.solver.exact.cases import FOUR, QUIZ, SEVEN, optimum_of, seeded, subproblem
+from tests.solver.exact.cases import FOUR, QUIZ, SEVEN, optimum_of, problem_of, seeded
 
-HINGE = subproblem([(1.1, 3.1, 1), (1, 1, -1), (4, 2, -1)], 1)
+HINGE = problem_of([(1.1, 3.1, 1), (1, 1, -1), (4, 2, -1)], 1)
 
 
 def alpha(problem, text):
@@ -28,7 +28,7 @@ def alpha(problem, text):
 
 
 def line(problem, text):
-    return check_line(problem, text, optimum_of(problem))
+    return check_hyperplane(problem, text, optimum_of(problem))
 
 
 def test_alpha_is_judged_as_given():
@@ -109,7 +109,7 @@ def test_a_line_can_be_typed_as_a_formula():
 
 def test_a_verdict_has_the_boundary_that_it_judged():
     assert alpha(cases.MIT, "1, 1, 2, 0").boundary.weights.tolist() == [-2, 0]
-    curved = subproblem(cases.XOR, None, Kernel("rbf", gamma=0.1))
+    curved = problem_of(cases.XOR, None, Kernel("rbf", gamma=0.1))
     verdict = alpha(curved, "1, 2, 3, 1")
     assert verdict.boundary(curved.X) == pytest.approx(verdict.scores.f)
 
@@ -130,6 +130,33 @@ def test_rounding_must_leave_something_of_the_answer():
     assert alpha(far, "5e-7, 5e-7, 1e-6, 0").optimal
 
 
+SQUARE = problem_of([(0, 0, -1), (0, 2, -1), (2, 0, 1), (2, 2, 1)])
+TWO = problem_of([(0, 0, -1), (1, 5, 1)])
+
+
+@pytest.mark.parametrize(
+    ("check", "problem", "text", "right"),
+    [
+        (alpha, SQUARE, "0.2,0.2,0.2,0.2", False),
+        (alpha, SQUARE, "0.3,0.3,0.3,0.3", False),
+        (alpha, SQUARE, "0.25,.25,1/4,2.5e-1", True),
+        (alpha, TWO, "0.077, 0.0769", True),
+        (alpha, TWO, "0.08, 0.08", False),
+        (line, TWO, "0.0769,0.385,-1", True),
+        (line, TWO, "0.0769x1+0.385x2-1", True),
+        (line, TWO, "1/13, 0.38, -1.0", True),
+        (line, TWO, "x1/13 + 0.38x2 = 1.0", True),
+        (line, TWO, "0.0769, 0.4, -1", False),
+        (line, TWO, "0.0769x1 + 0.4x2 - 1", False),
+        (line, TWO, "1/10*x1+2/5*x2-1.0", False),
+        (line, TWO, "1/10, 2/5, -1.0", False),
+        (line, TWO, "0.077(x1 + 5x2) - 1", True),
+    ],
+)
+def test_each_number_is_judged_by_how_it_was_typed(check, problem, text, right):
+    assert check(problem, text).optimal == right
+
+
 def test_any_b_of_the_interval_passes():
     passes = [line(cases.INTERVAL, f"3/10, -1/5, {b}").optimal for b in ("-1", "1/10", "1/9")]
     assert passes == [True, True, False]
@@ -145,8 +172,8 @@ def test_a_wrong_line_is_told_its_first_fault():
 
 
 def test_without_an_optimum_nothing_is_right():
-    assert not check_line(subproblem(cases.XOR), "1, 1, 0", None).feasible
-    assert "hard margin" in check_alpha(subproblem(cases.XOR), "1, 1, 1, 1", None).summary
+    assert not check_hyperplane(problem_of(cases.XOR), "1, 1, 0", None).feasible
+    assert "hard margin" in check_alpha(problem_of(cases.XOR), "1, 1, 1, 1", None).summary
 
 
 @pytest.mark.parametrize("kernel", cases.KERNELS)
@@ -156,12 +183,12 @@ def test_right_answers_pass_and_altered_ones_do_not(variant, kernel):
         problem = seeded(seed, variant, cases.KERNELS[kernel])
         optimum = optimum_of(problem)
         exact = exact_answer(optimum)
-        for check, values in ((check_alpha, exact.alpha), (check_line, (*exact.w, exact.b))):
+        for check, values in ((check_alpha, exact.alpha), (check_hyperplane, (*exact.w, exact.b))):
             verdict = check(problem, ", ".join(each.text for each in values), optimum)
             assert verdict.optimal and not verdict.rounded
             assert verdict.objective == pytest.approx(exact.objective.number)
             numbers = np.array([each.number for each in values])
-            assert check(problem, ", ".join(f"{x:.3g}" for x in numbers), optimum).optimal
+            assert check(problem, ", ".join(f"{x:.2e}" for x in numbers), optimum).optimal
             numbers[0] += 0.01 + 0.01 * abs(numbers).max()
             wrong = check(problem, ", ".join(f"{x:.6f}" for x in numbers), optimum)
             assert not wrong.optimal and wrong.faults
@@ -203,7 +230,7 @@ def test_the_hinge_loss_of_a_given_line():
 
 
 def test_the_sides_of_a_given_circle():
-    problem = subproblem([(0, 0, 1), (-1, 1, -1), (2, 2, 1), (3, 8, 1)])
+    problem = problem_of([(0, 0, 1), (-1, 1, -1), (2, 2, 1), (3, 8, 1)])
     circle = "(1 + x₁)² + (2 − x₂)² = 4"
     scored = score_formula(problem, circle)
     assert (scored.f.tolist(), scored.objective) == ([1, -3, 5, 48], None)
@@ -214,7 +241,7 @@ def test_the_sides_of_a_given_circle():
 
 
 def test_a_point_typed_onto_a_boundary_is_on_it():
-    problem = subproblem([(0.1, 0.2, 1), (1, 1, -1)], 1)
+    problem = problem_of([(0.1, 0.2, 1), (1, 1, -1)], 1)
     assert line(problem, "1, 1, -0.3").scores.f[0] == 0
     assert score_formula(problem, "x1 + x2 = 0.3").f[0] == 0
 

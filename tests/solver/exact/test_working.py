@@ -1,4 +1,4 @@
-"""Worked solutions and worksheets."""
+"""WorkedSolution solutions and worksheets."""
 
 import math
 import pickle
@@ -11,13 +11,13 @@ import pytest
 import ziamath
 
 from marginlab.solver import InputError, Kernel, Problem, solve
-from marginlab.solver.exact.latex import paper_latex
 from marginlab.solver.exact.notation import Paragraph
 from marginlab.solver.exact.papers import key_paper, worked_paper, worksheet_paper
-from marginlab.solver.exact.worked import worked_solution
+from marginlab.solver.exact.worked_solution import worked_solution
 from marginlab.solver.exact.worksheets import KINDS, MAX_DENOMINATOR, worksheet
+from marginlab.solver.files.paper_latex import paper_latex
 from tests.solver.exact import cases
-from tests.solver.exact.cases import optimum_of, seeded, subproblem
+from tests.solver.exact.cases import optimum_of, problem_of, seeded
 
 DRAGGED = np.random.default_rng(0).normal(size=(12, 2))
 PROBLEMS = {
@@ -30,9 +30,9 @@ PROBLEMS = {
     "no bias": cases.NO_BIAS,
     "weights": seeded(1, "weights"),
     "all": seeded(2, "all", cases.QUADRATIC),
-    "w = 0": subproblem(cases.XOR, 10),
-    "rbf": subproblem(cases.XOR, None, Kernel("rbf")),
-    "roots": subproblem([(0, 0, -1), (1 + 2**0.5, 1, 1)]),
+    "w = 0": problem_of(cases.XOR, 10),
+    "rbf": problem_of(cases.XOR, None, Kernel("rbf")),
+    "roots": problem_of([(0, 0, -1), (1 + 2**0.5, 1, 1)]),
     "waves": cases.FOUR.replace(C=1, kernel=Kernel("transform", phi="sin(pi*x1/4); abs(-x2)^1.5")),
     "dragged": Problem(DRAGGED * 1e-3, [1, -1] * 6, 1e5),
 }
@@ -124,7 +124,7 @@ def test_every_kind_of_working_compiles(tmp_path):
     optimum_of(cases.MURPHY)
     documents = [
         paper_latex(worked_paper(solve(each)))
-        for each in (*PROBLEMS.values(), subproblem(cases.XOR))
+        for each in (*PROBLEMS.values(), problem_of(cases.XOR))
     ]
     head, mark, _ = documents[0].partition(r"\begin{document}")
     bodies = [each.partition(mark)[2].replace(r"\end{document}", "") for each in documents]
@@ -138,7 +138,7 @@ def test_worksheets_are_for_hand_work(kind):
     assert len({str(each["points"]) for each in listed}) == 6
     assert len({(len(each.problem.y), each.optimum.support.sum()) for each in exercises}) >= 2
     for exercise, data in zip(exercises, listed, strict=True):
-        optimum = optimum_of(subproblem(data["points"], data["C"], Kernel(**data["kernel"])))
+        optimum = optimum_of(problem_of(data["points"], data["C"], Kernel(**data["kernel"])))
         alpha = [Fraction(text) for text in data["exact"]["alpha"]]
         assert np.array(alpha, float) == pytest.approx(optimum.alpha)
         assert math.lcm(*(each.denominator for each in alpha)) <= MAX_DENOMINATOR

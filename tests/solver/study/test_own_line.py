@@ -14,7 +14,7 @@ BEST = line_from((1, -1, -1))
 
 def test_scaling_changes_only_the_functional_margin():
     verdict = judge(own_line.scaled(BEST, 3), FOUR.problem())
-    assert (verdict.functional_margin, verdict.band) == (3, (-3, 3))
+    assert verdict.functional_margin == 3
     assert (verdict.margin, verdict.width) == pytest.approx((0.5**0.5, 2**0.5))
     assert verdict.objective == pytest.approx(1)
 
@@ -22,7 +22,7 @@ def test_scaling_changes_only_the_functional_margin():
 def test_a_line_that_does_not_separate():
     line = line_from((1, 0, -1))
     verdict = judge(line, FOUR.problem())
-    assert (verdict.objective, verdict.band, verdict.margin) == (None, None, -1)
+    assert (verdict.objective, verdict.width, verdict.margin) == (None, None, -1)
     assert (verdict.limiting, verdict.errors.tolist()) == (1, [1])
     assert judge(line, Problem(FOUR.data.X, FOUR.training.y, 3)).objective == 0.5 + 3 * 2
 

@@ -5,7 +5,7 @@ from marginlab.solver.problem import Problem
 
 from .answer import coordinate_names
 from .notation import (
-    Line,
+    WorkedLine,
     formula,
     grid,
     indexed,
@@ -16,13 +16,13 @@ from .notation import (
     vector,
 )
 from .values import Value, signed_terms, typed_value
-from .working import Step, Working
+from .working import StepContext, WorkedStep
 
 MAX_LISTED = 10
 """Coordinates that a page has room to write out for every point."""
 
 
-def points_table(problem: Problem) -> Line:
+def points_table(problem: Problem) -> WorkedLine:
     columns = {"yₙ": [f"{y:+.0f}" for y in problem.y]}
     if problem.d <= MAX_LISTED:
         columns = {"xₙ": ["".join(vector(map(typed_value, x))) for x in problem.X]} | columns
@@ -31,7 +31,7 @@ def points_table(problem: Problem) -> Line:
     return table(columns)
 
 
-def the_problem(work: Working) -> Step:
+def the_problem(work: StepContext) -> WorkedStep:
     problem = work.problem
     objective, constraint = "½‖w‖²", f"yₙ(w·{work.phi}{work.plus_b}) ≥ 1"
     if problem.C is None:
@@ -47,20 +47,20 @@ def the_problem(work: Working) -> Step:
     words += " There is no bias, so $b = 0$." * (not problem.bias)
     primal = [[r"\text{minimise}", objective], [r"\text{subject to}", constraint]]
     lines = (points_table(problem), prose(words), grid("ll", primal))
-    return Step("The problem", lines, tuple(work.rows))
+    return WorkedStep("The problem", lines, tuple(work.rows))
 
 
-def feature_space(work: Working) -> Step | None:
+def feature_space(work: StepContext) -> WorkedStep | None:
     kernel, model = work.problem.kernel, work.model
     if kernel.linear:
         return None
     K = formula(f"K(x, x') = {kernel_formula(kernel)}")
     if not model.coordinates:
         words = "The dual needs $Φ$ only through the kernel $K(x, x') = Φ(x)·Φ(x')$, which is"
-        return Step("The kernel", (prose(words), K))
+        return WorkedStep("The kernel", (prose(words), K))
     if kernel.name == "transform":
         names = tuple(typeset(parse_formula(text).tree) for text in kernel.coordinates)
-        lines: list[Line] = [prose("Each point is replaced by $Φ(x)$, whose coordinates are")]
+        lines: list[WorkedLine] = [prose("Each point is replaced by $Φ(x)$, whose coordinates are")]
     else:
         names = coordinate_names(model, latex=True)
         words = (
@@ -72,10 +72,10 @@ def feature_space(work: Working) -> Step | None:
     if len(names) <= MAX_LISTED:
         images = ["".join(vector(_image(work, n))) for n in work.rows]
         lines += [prose("So the points become"), table({"Φ(xₙ)": images})]
-    return Step("The feature space", tuple(lines), tuple(work.rows))
+    return WorkedStep("The feature space", tuple(lines), tuple(work.rows))
 
 
-def _image(work: Working, row: int, times: int = 1) -> list[Value]:
+def _image(work: StepContext, row: int, times: int = 1) -> list[Value]:
     """Φ(xₙ)."""
     return [
         work.field.root(square, z * times) if square - 1 else work.given(z * times)
@@ -83,7 +83,7 @@ def _image(work: Working, row: int, times: int = 1) -> list[Value]:
     ]
 
 
-def constraints(work: Working) -> Step | None:
+def constraints(work: StepContext) -> WorkedStep | None:
     problem = work.problem
     if not 0 < len(work.model.coordinates) <= MAX_LISTED:
         return None
@@ -95,18 +95,18 @@ def constraints(work: Working) -> Step | None:
         slack = "" if problem.C is None else f" − {indexed('ξ', n)}"
         rows.append([rf"({n + 1})\quad", " ".join([*left, f"≥ 1{slack}"])])
     words = f"Each point gives one constraint. Put in its $yₙ$ and ${work.phi}$:"
-    return Step("The constraints", (prose(words), grid("rr", rows)), tuple(work.rows))
+    return WorkedStep("The constraints", (prose(words), grid("rr", rows)), tuple(work.rows))
 
 
-def gram_matrix(work: Working) -> Step:
+def gram_matrix(work: StepContext) -> WorkedStep:
     entry = "xₙ·xₘ" if work.problem.kernel.linear else "K(xₙ, xₘ)"
     cells = ([work.given(k).latex for k in row] for row in work.K)
     words = f"The dual sees the points only through $Kₙₘ = {entry}$. In the order of the points,"
     lines = (prose(words), grid("r" * len(work.K), cells, name="K ="))
-    return Step("The Gram matrix", lines, tuple(work.rows))
+    return WorkedStep("The Gram matrix", lines, tuple(work.rows))
 
 
-def the_dual(work: Working) -> Step:
+def the_dual(work: StepContext) -> WorkedStep:
     problem, y, rows = work.problem, work.model.y, work.rows
     alphas = [indexed("α", n) for n in rows]
     general = r"D(α) = Σₙ αₙ − ½ Σₙ Σₘ αₙαₘ\,yₙyₘKₙₘ"
@@ -126,7 +126,7 @@ def the_dual(work: Working) -> Step:
     numbers = "With the numbers put in"
     if problem.squared:
         numbers += f", and the last sum taken in as $1/(2{work.C})$ on the diagonal of $K$"
-    lines: list[Line] = [
+    lines: list[WorkedLine] = [
         prose(words),
         formula(general),
         prose(f"{numbers},"),
@@ -143,4 +143,4 @@ def the_dual(work: Working) -> Step:
         ]
     else:
         lines.append(prose(f"subject to ${box}$. Without a bias there is no equality to meet."))
-    return Step("The dual", tuple(lines), tuple(rows))
+    return WorkedStep("The dual", tuple(lines), tuple(rows))

@@ -2,7 +2,7 @@
 
 from .answer import monomial
 from .notation import (
-    Line,
+    WorkedLine,
     equals,
     factor,
     formula,
@@ -14,9 +14,9 @@ from .notation import (
     vector,
     wrapped,
 )
-from .posing import MAX_LISTED
+from .problem_steps import MAX_LISTED
 from .values import signed_terms, typed_value
-from .working import Step, Working
+from .working import StepContext, WorkedStep
 
 _PLACES = {
     2: "beyond the margin",
@@ -27,7 +27,7 @@ _PLACES = {
 }
 
 
-def roles(work: Working) -> Step:
+def roles(work: StepContext) -> WorkedStep:
     problem, solved = work.problem, work.solved
     free = "$αₙ > 0$" if problem.C is None else f"$0 < αₙ < {work.C}$"
     if problem.squared:
@@ -51,10 +51,10 @@ def roles(work: Working) -> Step:
     ]
     for role, rows in groups.items():
         lines.append(prose(f"{points(rows).capitalize()} lie{'s' * (len(rows) == 1)} {role}."))
-    return Step("The roles", tuple(lines), tuple(sorted(work.free + work.bounded)))
+    return WorkedStep("The roles", tuple(lines), tuple(sorted(work.free + work.bounded)))
 
 
-def linear_system(work: Working) -> Step | None:
+def linear_system(work: StepContext) -> WorkedStep | None:
     problem, model, alpha, y = work.problem, work.model, work.solved.alpha, work.model.y
     if not work.free:
         return None
@@ -80,13 +80,13 @@ def linear_system(work: Working) -> Step | None:
         equation("", balance, work.given(-sum(y[m] * alpha[m] for m in work.bounded)).latex)
         words += ", and $Σαₙyₙ = 0$"
     words += ". With the known multipliers moved to the right:" if work.bounded else ":"
-    return Step("The linear system", (prose(words), grid("rl", rows)), tuple(work.free))
+    return WorkedStep("The linear system", (prose(words), grid("rl", rows)), tuple(work.free))
 
 
-def multipliers(work: Working, unique: bool) -> Step:
+def multipliers(work: StepContext, unique: bool) -> WorkedStep:
     answer, family = work.answer, work.answer.family
     if family:
-        lines: list[Line] = [
+        lines: list[WorkedLine] = [
             prose("The equations do not fix $α$. All their solutions give the same $w$:"),
             formula("α =", *vector(family.entries(latex=True))),
         ]
@@ -108,10 +108,10 @@ def multipliers(work: Working, unique: bool) -> Step:
     total = rf"\qquad Σₙ αₙ {equals(answer.alpha_sum)}"
     sign = "=" if all(each.short for each in answer.alpha) else "≈"
     lines.append(formula(f"α {sign}", *vector(answer.alpha), total))
-    return Step("The multipliers", tuple(lines), tuple(sorted(work.free + work.bounded)))
+    return WorkedStep("The multipliers", tuple(lines), tuple(sorted(work.free + work.bounded)))
 
 
-def weights(work: Working) -> Step:
+def weights(work: StepContext) -> WorkedStep:
     answer, field, support = work.answer, work.field, work.support
     beta = [field.value(each) for each in (work.solved.alpha * work.model.y)[support]]
     if work.problem.kernel.linear and work.problem.d <= MAX_LISTED:
@@ -129,13 +129,13 @@ def weights(work: Working) -> Step:
     words = f"Only the support vectors, {points(support)}, contribute:"
     if len(support) == 1:
         words = f"Only the support vector, {points(support)}, contributes:"
-    return Step("The weights", (prose(words), formula(*pieces)), tuple(support))
+    return WorkedStep("The weights", (prose(words), formula(*pieces)), tuple(support))
 
 
-def bias(work: Working) -> Step:
+def bias(work: StepContext) -> WorkedStep:
     solved, answer, problem = work.solved, work.answer, work.problem
     inner = [n for n in work.free if solved.alpha[n] and work.model.upper[n] != solved.alpha[n]]
-    lines: list[Line]
+    lines: list[WorkedLine]
     if not problem.bias:
         rows, lines = [], [prose("There is no bias: $b = 0$.")]
     elif inner:
@@ -149,10 +149,10 @@ def bias(work: Working) -> Step:
         bumps = [(work.field.value(beta[n]), f"K({indexed('x', n)}, x)") for n in work.support]
         terms = signed_terms([*bumps, (answer.b, "")])
     lines += [prose("A new point is given the sign of"), formula("f(x) =", *terms)]
-    return Step("The bias and the classifier", tuple(lines), tuple(rows))
+    return WorkedStep("The bias and the classifier", tuple(lines), tuple(rows))
 
 
-def _b_from(work: Working, n: int) -> list[Line]:
+def _b_from(work: StepContext, n: int) -> list[WorkedLine]:
     y, x, score = indexed("y", n), work.phi.replace("xₙ", indexed("x", n)), work.solved.scores[n]
     label, product = f"{work.problem.y[n]:.0f}", factor(work.field.value(score))
     if work.problem.squared:
@@ -168,7 +168,7 @@ def _b_from(work: Working, n: int) -> list[Line]:
     ]
 
 
-def _b_between(work: Working) -> tuple[list[int], list[Line]]:
+def _b_between(work: StepContext) -> tuple[list[int], list[WorkedLine]]:
     solved, y = work.solved, work.problem.y
     votes = work.model.y - solved.scores
     # α = 0 keeps a positive point's b from below; so does α = C a negative point's.
@@ -193,11 +193,11 @@ def _b_between(work: Working) -> tuple[list[int], list[Line]]:
     return [first, last], [prose(words), limits, prose(choice)]
 
 
-def margin(work: Working) -> Step:
+def margin(work: StepContext) -> WorkedStep:
     answer = work.answer
     if not (answer.margin and answer.width):
         words = "Here $w = 0$, so there is no boundary and no margin: $f$ is the constant $b$."
-        return Step("The margin", (prose(words),))
+        return WorkedStep("The margin", (prose(words),))
     square = equals(work.field.value(work.solved.norm_squared))
     how = "w·w" if answer.w else r"Σₙ Σₘ αₙαₘ\,yₙyₘKₙₘ"
     space = "" if work.problem.kernel.linear else ", in the feature space,"
@@ -207,10 +207,12 @@ def margin(work: Working) -> Step:
         prose("Some books call the whole width of the band the margin. That is"),
         formula(rf"\frac{{2}}{{‖w‖}} {equals(answer.width)}"),
     )
-    return Step("The margin", lines, tuple(n for n in work.rows if not work.solved.margins[n] - 1))
+    return WorkedStep(
+        "The margin", lines, tuple(n for n in work.rows if not work.solved.margins[n] - 1)
+    )
 
 
-def kkt_check(work: Working) -> Step:
+def kkt_check(work: StepContext) -> WorkedStep:
     problem, answer, solved, field = work.problem, work.answer, work.solved, work.field
     columns = {"αₙ": answer.alpha, "yₙf(xₙ)": answer.margins}
     half = field.value(solved.norm_squared / 2)
@@ -238,4 +240,4 @@ def kkt_check(work: Working) -> Step:
         formula(dual, equals(answer.objective)),
         prose("No feasible $P$ is below any feasible $D$, so both are optimal."),
     )
-    return Step("The KKT check", lines, tuple(work.rows))
+    return WorkedStep("The KKT check", lines, tuple(work.rows))

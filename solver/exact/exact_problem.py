@@ -9,12 +9,13 @@ from itertools import combinations_with_replacement
 import numpy as np
 
 from marginlab.solver.basics.formula import parse_formula
-from marginlab.solver.basics.surds import Surd, as_typed
+from marginlab.solver.basics.surds import as_typed
 from marginlab.solver.basics.watch import checkpoint
 from marginlab.solver.kernels import Custom
 from marginlab.solver.problem import Problem
 
-from .field import ExactField, Field, Number, Numbers, Powers, polynomial
+from .field import ExactField, Number, NumberField, Numbers
+from .polynomials import Powers, Terms, multiply_out
 from .values import NoExactForm
 
 MAX_POINTS = 200
@@ -32,10 +33,10 @@ class Coordinate:
     terms: dict[Powers, Number]
 
 
-class Model:
+class ExactProblem:
     """With Φ listed, K = Z·diag(squares)·Zᵀ, where Z holds each coordinate's polynomial."""
 
-    def __init__(self, problem: Problem, field: Field, formulas: list[dict[Powers, Surd]]) -> None:
+    def __init__(self, problem: Problem, field: NumberField, formulas: list[Terms]) -> None:
         self.problem, self.field = problem, field
         self.X, self.y = field.numbers(problem.X), field.numbers(problem.y)
         self.n = n = len(self.y)
@@ -124,19 +125,15 @@ class Model:
 
 
 def is_quick(problem: Problem) -> bool:
-    """Whether it is small and all fractions, and so will not wait for sympy to load."""
-    kernel, weights = problem.kernel, () if problem.weights is None else problem.weights
-    if kernel.name not in ("linear", "poly") or problem.X.size > 40:
-        return False
-    typed = (*problem.X.flat, problem.C or 1, kernel.gamma, kernel.coef0, *weights)
-    return all(as_typed(value).rational is not None for value in typed)
+    """Whether the problem is so small that its exact answer may be tried on the window's thread."""
+    return problem.kernel.name in ("linear", "poly") and problem.X.size <= 40
 
 
-def rounded_model(problem: Problem) -> Model:
-    return Model(problem, Field(), [])
+def float_problem(problem: Problem) -> ExactProblem:
+    return ExactProblem(problem, NumberField(), [])
 
 
-def exact_model(problem: Problem) -> Model:
+def exact_problem(problem: Problem) -> ExactProblem:
     """The problem as it was typed."""
     if (n := len(problem.y)) > MAX_POINTS:
         raise NoExactForm(f"Exact values are found for up to {MAX_POINTS} points; there are {n:,}.")
@@ -150,10 +147,10 @@ def exact_model(problem: Problem) -> Model:
         case "transform":
             for text in kernel.coordinates:
                 checkpoint("Multiplying out Φ")
-                formulas.append(polynomial(parse_formula(text).tree))
+                formulas.append(multiply_out(parse_formula(text).tree))
         case "custom":
             tree = parse_formula(kernel.formula, Custom.variables).tree
-            formulas = [polynomial(tree, Custom.variables)]
+            formulas = [multiply_out(tree, Custom.variables)]
             if any(powers.count(1) % 2 for powers in formulas[0]):
                 raise NoExactForm("Exact values need a K with only even powers of dist.")
         case name if name != "linear":
@@ -165,4 +162,4 @@ def exact_model(problem: Problem) -> Model:
     for value in set(typed):
         checkpoint("Reading the points exactly")
         surds.append(as_typed(value))
-    return Model(problem, ExactField(surds), formulas)
+    return ExactProblem(problem, ExactField(surds), formulas)

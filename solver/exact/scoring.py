@@ -1,47 +1,82 @@
-"""A boundary that the user gives, scored at every point just as it stands."""
+"""Scores a decision function that the user gives, at every point and just as it stands."""
 
+import math
 import re
 from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
 
-from marginlab.solver.basics.arrays import EPS, Floats
+from marginlab.solver.basics.arrays import EPS, Floats, Rows
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.formula import parse_formula
+from marginlab.solver.basics.losses import hinge_loss
 from marginlab.solver.boundary import Hyperplane
 from marginlab.solver.kernels import Kernel
 from marginlab.solver.problem import Problem
 
 _MAX_FITTED = 500  # coordinates of Φ
+_FIT_NOISE = 1e-11  # what rounding leaves in a least-squares fit, beside the largest f
+_MAX_SNAP = 1e-9  # however steep f is, a value farther from 0 or ±1 is left as it is
 
 
 @dataclass(frozen=True, eq=False)
 class Scores:
+    """Each array has one entry for each point. NaN stands where a point has no class or no f."""
+
     f: Floats
     margins: Floats
-    """yₙf(xₙ)."""
+    """The functional margins yₙf(xₙ)."""
     xi: Floats
-    """The hinge loss, max(0, 1 − yₙf(xₙ))."""
-    distances: Floats | None
-    """yₙf(xₙ)/‖w‖. None if w = 0 or there is no w."""
+    """The slack that each point needs."""
     norm: float | None
-    """None, like the objective, for a formula that is not w·Φ(x) + b with this kernel's Φ."""
+    """‖w‖. None, like the objective, for a formula that is not w·Φ(x) + b with this kernel's Φ."""
     objective: float | None
-    """½‖w‖², and with a soft margin the price of the slack."""
+    """½‖w‖², and with a soft margin the penalty for the slack."""
+
+    @property
+    def distances(self) -> Floats:
+        """yₙf(xₙ)/‖w‖, or |f(xₙ)|/‖w‖ for a point with no class. NaN if w is 0 or unknown."""
+        signed = np.where(np.isnan(self.margins), np.abs(self.f), self.margins)
+        return signed / (self.norm or np.nan)
+
+    @property
+    def limiting(self) -> int:
+        """The point with the least functional margin."""
+        return int(self.margins.argmin())
+
+    @property
+    def functional_margin(self) -> float:
+        """min yₙf(xₙ), which changes with the scale of (w, b)."""
+        return float(self.margins.min())
+
+    @property
+    def margin(self) -> float | None:
+        """The geometric margin, which is negative if a point is misclassified. None if w = 0."""
+        return self.functional_margin / self.norm if self.norm else None
+
+    @property
+    def width(self) -> float | None:
+        """Twice the geometric margin, or None if the hyperplane does not separate the classes."""
+        return 2 * self.margin if self.margin and self.margin > 0 else None
+
+    @property
+    def errors(self) -> Rows:
+        """The points that are misclassified or on the decision boundary."""
+        return np.flatnonzero(self.margins <= 0)
 
 
 def scores(problem: Problem, f: Floats, norm: float | None, blur: Floats | float = 0.0) -> Scores:
-    """From the values of f. Within `blur` of 0 or ±1 they are taken to be just that."""
+    """The scores from f at each point. Within `blur` of 0 or ±1, f is taken to be just that."""
     f = _snapped(f, blur)
     margins = problem.y * f + 0.0
-    xi = np.maximum(0, 1 - margins)
+    xi = hinge_loss(margins)
     objective = None
     if norm is not None:
         with np.errstate(over="ignore"):
             slack = xi * xi if problem.squared else xi
             objective = norm * norm / 2 + (0 if problem.C is None else float(problem.costs @ slack))
-    return Scores(f, margins, xi, margins / norm if norm else None, norm, objective)
+    return Scores(f, margins, xi, norm, objective)
 
 
 def _snapped(f: Floats, blur: Floats | float) -> Floats:
@@ -50,24 +85,27 @@ def _snapped(f: Floats, blur: Floats | float) -> Floats:
 
 
 def features(problem: Problem) -> Floats:
-    """Φ at each point."""
+    """Φ(x) for each point, of shape (points, coordinates)."""
     family = problem.kernel.family
     if not family.explicit:
         raise InputError(f"With the {family.title} kernel, w has no coordinates to type. Give α.")
     return family.features(problem.X)
 
 
-def score_line(problem: Problem, w: Floats, b: float) -> Scores:
-    """f = w·Φ(x) + b."""
+def score_hyperplane(problem: Problem, w: Floats, b: float) -> Scores:
+    """The scores of f = w·Φ(x) + b."""
     Z = features(problem)
     if len(w) != Z.shape[1]:
         raise InputError(f"w needs {Z.shape[1]} numbers, not {len(w)}.")
     blur = 8 * EPS * (np.abs(Z) @ np.abs(w) + abs(b))
-    return scores(problem, Z @ w + b, float(np.linalg.norm(w)), blur)
+    return scores(problem, Z @ w + b, math.hypot(*w), blur)
 
 
 def as_formula(text: str, d: int) -> str:
-    """From “x1 + x2 − 4”, “f(x) = …”, or an equation, whose f is its left side less its right."""
+    """f as one formula, from “x1 + x2 − 4”, “f(x) = …” or an equation.
+
+    An equation's f is its left side minus its right side. The points have d features.
+    """
     sides = re.sub(r"^\s*f\s*(\([^()]*\))?\s*=", "", text).split("=")
     if len(sides) > 2:
         raise InputError("A boundary has at most one “=”, as in x1^2 + x2^2 = 4.")
@@ -90,10 +128,10 @@ def values_of(f: Hyperplane, X: Floats) -> Floats:
     values = f(X)
     with np.errstate(invalid="ignore"):
         moved = np.nan_to_num(np.abs(f(X * (1 + 16 * EPS)) - values), posinf=0)
-        return _snapped(values, np.minimum(moved + 16 * EPS, 1e-9))
+        return _snapped(values, np.minimum(moved + 16 * EPS, _MAX_SNAP))
 
 
-def as_line(problem: Problem, text: str) -> Hyperplane | None:
+def as_hyperplane(problem: Problem, text: str) -> Hyperplane | None:
     """The formula as w·Φ(x) + b with the least w, if it is of that form."""
     reach = 2 ** np.ceil(np.log2(2 * np.abs(problem.X).max(axis=0, initial=0) + 1))
     return _fitted(as_formula(text, problem.d), problem.kernel, problem.bias, tuple(reach))
@@ -101,7 +139,7 @@ def as_line(problem: Problem, text: str) -> Hyperplane | None:
 
 @lru_cache(maxsize=16)
 def _fitted(text: str, kernel: Kernel, bias: bool, reach: tuple[float, ...]) -> Hyperplane | None:
-    """At points scattered all round the data."""
+    """Fit w and b to the formula, at points within ±reach. None if they do not fit it exactly."""
     family = kernel.family
     if (
         not family.explicit
@@ -115,12 +153,15 @@ def _fitted(text: str, kernel: Kernel, bias: bool, reach: tuple[float, ...]) -> 
     if len(f) <= size + 1 or not np.isfinite(f).all():
         return None
     # Without a bias, a constant goes into w if Φ has a coordinate for it.
-    for middle, level in [(0 * Z[0], 0.0)] * (not bias) + [(Z[0], f[0])]:
+    origins = [(Z[0], f[0])] if bias else [(0 * Z[0], 0.0), (Z[0], f[0])]
+    for middle, level in origins:
         scale = np.abs(Z).max(axis=0)
-        w, noise = np.linalg.lstsq(Z - middle, f - level)[0], 1e-11 * np.abs(f).max()
+        w, noise = np.linalg.lstsq(Z - middle, f - level)[0], _FIT_NOISE * np.abs(f).max()
         if np.abs((Z - middle) @ w + level - f).max() <= 100 * noise:
             b = level - middle @ w
-            numbers = np.append(w * (np.abs(w) * scale > noise), b * (abs(b) > noise))
+            numbers = np.append(
+                np.where(np.abs(w) * scale > noise, w, 0), b if abs(b) > noise else 0
+            )
             *weights, b = (float(f"{each:.12g}") + 0.0 for each in numbers)
             return Hyperplane(np.array(weights), b, kernel)
     return None

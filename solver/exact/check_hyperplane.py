@@ -1,8 +1,5 @@
 """Judges the user's own line, or margin, as given."""
 
-import math
-import re
-
 import numpy as np
 
 from marginlab.solver.basics.arrays import Floats
@@ -12,26 +9,26 @@ from marginlab.solver.boundary import Hyperplane
 from marginlab.solver.problem import Problem
 from marginlab.solver.solution import Optimum
 
-from .given import Scores, as_line, features, score_line
-from .typed import Typed, parse_numbers
-from .verdict import SAME, Fault, Verdict, apart, meaningful, praise
+from .scoring import Scores, as_hyperplane, features, score_hyperplane
+from .typed_numbers import TypedNumbers, parse_numbers, with_rounding
+from .verdict import SAME, Fault, Verdict, apart, praise
 
 
-def check_line(problem: Problem, text: str, optimum: Optimum | None) -> Verdict:
+def check_hyperplane(problem: Problem, text: str, optimum: Optimum | None) -> Verdict:
     """`text` is w, in the coordinates of Φ, and then b; or it is f(x)."""
     d = features(problem).shape[1]
     typed = _from_formula(problem, text) if "x" in text.lower() else parse_numbers(text)
     if not problem.bias and len(typed.values) == d:
-        typed = Typed(np.append(typed.values, 0), np.append(typed.leeway, 0))
+        typed = TypedNumbers(np.append(typed.values, 0), np.append(typed.rounding, 0))
     if len(typed.values) != d + 1:
         raise InputError(
             f"A line needs {d + 1} numbers, {d} for w and then b, not {len(typed.values)}."
         )
     w, b = typed.values[:-1], float(typed.values[-1])
-    scored, line = score_line(problem, w, b), Hyperplane(w, b, problem.kernel)
+    scored, line = score_hyperplane(problem, w, b), Hyperplane(w, b, problem.kernel)
     objective = scored.objective or 0.0
-    if optimum and _fits(optimum, w, b, typed.leeway):
-        rounded = not _fits(optimum, w, b, 0 * typed.leeway)
+    if optimum and _fits(optimum, w, b, typed.rounding):
+        rounded = not _fits(optimum, w, b, 0 * typed.rounding)
         return Verdict(True, rounded, True, objective, scored, line, (), ())
     faults: list[Fault] = []
     if b and not problem.bias:
@@ -41,16 +38,18 @@ def check_line(problem: Problem, text: str, optimum: Optimum | None) -> Verdict:
         m = apart(scored.margins[n])
         faults.append((f"Point {n + 1} has y·f = {m}, but a hard margin needs y·f ≥ 1.", (n,)))
     fault, rows = faults[0] if faults else _not_least(problem, scored)
-    slip = _line_slip(optimum, w, b, typed.leeway) if optimum else ()
+    slip = _line_slip(optimum, w, b, typed.rounding) if optimum else ()
     return Verdict(False, False, not faults, objective, scored, line, (*slip, fault), rows)
 
 
-def _from_formula(problem: Problem, text: str) -> Typed:
-    if (line := as_line(problem, text)) is None:
-        form = "w·x + b" if problem.kernel.linear else "w·Φ(x) + b with this kernel's Φ"
-        raise InputError(f"That formula is not of the form {form}.")
-    places = max(map(len, re.findall(r"(?<=\.)\d+", text)), default=math.inf)
-    return Typed(np.append(line.weights, line.b), np.full(len(line.weights) + 1, 10.0**-places / 2))
+def _from_formula(problem: Problem, text: str) -> TypedNumbers:
+    def coefficients(formula: str) -> Floats:
+        if (line := as_hyperplane(problem, formula)) is None:
+            form = "w·x + b" if problem.kernel.linear else "w·Φ(x) + b with this kernel's Φ"
+            raise InputError(f"That formula is not of the form {form}.")
+        return np.append(line.weights, line.b)
+
+    return with_rounding(text, coefficients)
 
 
 def _weights(optimum: Optimum) -> Floats:
@@ -59,24 +58,24 @@ def _weights(optimum: Optimum) -> Floats:
     return (optimum.alpha * optimum.problem.y) @ features(optimum.problem)
 
 
-def _fits(optimum: Optimum, w: Floats, b: float | None, leeway: Floats) -> bool:
+def _fits(optimum: Optimum, w: Floats, b: float | None, rounding: Floats) -> bool:
     """Whether w, and b if it is given, round an optimal line."""
     right, (low, high) = _weights(optimum), optimum.b_range
-    allowed = meaningful(leeway[:-1], right) + SAME * np.abs(right).max()
-    room = leeway[-1] + SAME + 1e-12 * abs(optimum.b)
+    allowed = rounding[:-1] + SAME * np.abs(right).max()
+    room = rounding[-1] + SAME + 1e-12 * abs(optimum.b)
     return bool(
         (np.abs(w - right) <= allowed).all() and (b is None or low - room <= b <= high + room)
     )
 
 
-def _line_slip(optimum: Optimum, w: Floats, b: float, leeway: Floats) -> tuple[str, ...]:
-    if _fits(optimum, w, -b, leeway):
+def _line_slip(optimum: Optimum, w: Floats, b: float, rounding: Floats) -> tuple[str, ...]:
+    if _fits(optimum, w, -b, rounding):
         return ("w is right, but b has the wrong sign: here f(x) = w·x + b.",)
-    if _fits(optimum, w, None, leeway):
+    if _fits(optimum, w, None, rounding):
         return ("w is right, but b is not.",)
     right = _weights(optimum)
     k = float(right @ right / (w @ right)) if w @ right else 0
-    if abs(k - 1) < 0.02 or not k or not _fits(optimum, k * w, k * b, abs(k) * leeway):
+    if abs(k - 1) < 0.02 or not k or not _fits(optimum, k * w, k * b, abs(k) * rounding):
         return ()
     if k < 0:
         return ("This is the right boundary, but facing the wrong way: f > 0 is the +1 side.",)
@@ -104,14 +103,14 @@ def _not_least(problem: Problem, scored: Scores) -> Fault:
 
 def check_margin(optimum: Optimum | None, text: str) -> tuple[bool, str]:
     """Whether this is 1/‖w‖, and what to say."""
-    typed, norm = parse_numbers(text), optimum.norm if optimum else 0
+    typed, norm = parse_numbers(text, single=True), optimum.norm if optimum else 0
     if len(typed.values) != 1:
         raise InputError("The margin is one number, such as 0.707 or sqrt(2)/2.")
     if not norm:
         return False, "This problem has no margin."
 
-    def rounds(right: float, leeway: float = float(typed.leeway[0])) -> bool:
-        return bool(abs(typed.values[0] - right) <= min(leeway, right / 5) + SAME * right)
+    def rounds(right: float, rounding: float = float(typed.rounding[0])) -> bool:
+        return bool(abs(typed.values[0] - right) <= rounding + SAME * right)
 
     if rounds(1 / norm):
         return True, praise(not rounds(1 / norm, 0))

@@ -6,10 +6,9 @@ from itertools import pairwise
 import numpy as np
 
 from marginlab.solver.basics.arrays import Floats
-
-from .diagram import Diagram
-from .notation import Paragraph
-from .papers import Blank, Heading, Paper, Part
+from marginlab.solver.exact.diagram import Diagram
+from marginlab.solver.exact.notation import Paragraph
+from marginlab.solver.exact.papers import Blank, Heading, Paper, Part
 
 _DOCUMENT = r"""\documentclass{article}
 \usepackage[margin=1in]{geometry}

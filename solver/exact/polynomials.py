@@ -1,0 +1,104 @@
+"""Multiplies out a typed formula, exactly."""
+
+import ast
+from fractions import Fraction
+from itertools import product
+from typing import TypeAlias
+
+from marginlab.solver.basics.surds import Surd
+from marginlab.solver.basics.watch import checkpoint
+
+from .values import NoExactForm
+
+Powers: TypeAlias = tuple[int, ...]
+"""A monomial's variables, each as often as its power: (0, 0, 1) is x₁²x₂."""
+Terms: TypeAlias = dict[Powers, Surd]
+"""A polynomial: the coefficient of each monomial."""
+
+_MAX_DEGREE = 20
+_MAX_PRODUCTS = 50_000  # of two terms, in one multiplication: about a second
+_MAX_SIZE = 4000  # bits in one coefficient
+_MAX_RADICAND = 10**10  # up to here, `square_root` finds every square factor
+
+
+def multiply_out(node: ast.expr, variables: tuple[str, ...] = ()) -> Terms:
+    """The terms of a parsed formula in these variables, or else in x1, x2, …"""
+    match node:
+        case ast.Constant(value=int() | float() as number) if abs(number) < 1e300:
+            return {(): Surd.of({1: Fraction(repr(number))})}
+        case ast.Name(id=name) if name not in ("pi", "e"):
+            column = variables.index(name) if variables else int(name[1:] or 1) - 1
+            return {(column,): _ONE}
+        case ast.UnaryOp(op=op, operand=operand):
+            terms = multiply_out(operand, variables)
+            return _product(terms, {(): -_ONE}) if isinstance(op, ast.USub) else terms
+        case ast.Call(func=ast.Name(id="sqrt"), args=[argument]):
+            return _power(multiply_out(argument, variables), Fraction(1, 2))
+        case ast.BinOp(left=left, op=op, right=right):
+            a, b = multiply_out(left, variables), multiply_out(right, variables)
+            match op:
+                case ast.Add():
+                    return _sum(a, b)
+                case ast.Sub():
+                    return _sum(a, _product(b, {(): -_ONE}))
+                case ast.Mult():
+                    return _product(a, b)
+                case ast.Div():
+                    return _product(a, _power(b, Fraction(-1)))
+                case ast.Pow() if (exponent := _constant(b).rational) is not None:
+                    return _power(a, exponent)
+    raise _not_polynomial()
+
+
+_ONE = Surd.of({1: Fraction(1)})
+
+
+def _sum(a: Terms, b: Terms) -> Terms:
+    total = a | {powers: c + a.get(powers, 0) for powers, c in b.items()}
+    return {powers: c for powers, c in total.items() if c}
+
+
+def _product(a: Terms, b: Terms) -> Terms:
+    sizes = [sum(len(c.terms) for c in each.values()) for each in (a, b)]
+    if sizes[0] * sizes[1] > _MAX_PRODUCTS:
+        raise NoExactForm("Exact work was cancelled: the formula has too many terms.")
+    terms: Terms = {}
+    for (p, c), (q, d) in product(a.items(), b.items()):
+        checkpoint("Multiplying out the formula")
+        powers = tuple(sorted(p + q))
+        terms[powers] = c * d + terms.get(powers, 0)
+        if len(powers) > _MAX_DEGREE or terms[powers].bits > _MAX_SIZE:
+            raise _not_polynomial()
+    return {powers: c for powers, c in terms.items() if c}
+
+
+def _power(base: Terms, exponent: Fraction) -> Terms:
+    """Only a constant may have a negative exponent, or one that is a half."""
+    if abs(exponent) > _MAX_DEGREE or exponent.denominator > 2:
+        raise _not_polynomial()
+    if exponent.denominator == 2:
+        root = _constant(base).sqrt()
+        if root is None or any(radicand > _MAX_RADICAND for radicand, _ in root.terms):
+            raise _not_polynomial()
+        base = {(): root}
+    if exponent < 0:
+        if not (divisor := _constant(base)) or len(divisor.terms) > 4:
+            raise _not_polynomial()
+        base = {(): 1 / divisor}
+    result: Terms = {(): _ONE}
+    for _ in range(abs(exponent.numerator)):
+        result = _product(result, base)
+    return result
+
+
+def _constant(terms: Terms) -> Surd:
+    if any(terms):
+        raise _not_polynomial()
+    return terms.get((), Surd(()))
+
+
+def _not_polynomial() -> NoExactForm:
+    return NoExactForm(
+        f"Exact values need a formula that is a polynomial, of degree up to {_MAX_DEGREE}, "
+        "whose coefficients are fractions and square roots."
+    )

@@ -1,0 +1,84 @@
+"""Answers as a student types them, and how much rounding each number may hide.
+
+Each number is judged by how it was itself typed. A decimal with at least two significant digits
+may be rounded in its last place. Any other number, such as 3, 0.2 or 1/3, is exact.
+"""
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from decimal import Decimal
+
+import numpy as np
+
+from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.basics.errors import InputError
+from marginlab.solver.basics.numbers import parse_number
+
+_LARGEST = 1e100  # so that every product stays finite
+_MAX_LENGTH = 1_000_000
+_DECIMAL = re.compile(r"(?<![\d.])(\d+\.\d*|\.\d+|\d+(?=e[-+]?\d))(e[-+]?\d{1,3})?", re.IGNORECASE)
+
+
+@dataclass(frozen=True, eq=False)
+class TypedNumbers:
+    values: Floats
+    rounding: Floats
+    """How far each value may be from the number that the student rounded; 0 if it is exact."""
+
+
+def with_rounding(text: str, evaluate: Callable[[str], Floats]) -> TypedNumbers:
+    """The values that `evaluate` reads from the text, and how far they move when each rounded
+    decimal in it moves by half a unit in its last place."""
+    values = evaluate(text)
+    rounding = np.zeros(len(values))
+    for found in _DECIMAL.finditer(text):
+        _, digits, exponent = (number := Decimal(found[0])).as_tuple()
+        if len(digits) >= 2:
+            moved = number + Decimal(5).scaleb(int(exponent) - 1)
+            with suppress(InputError):  # an exponent, as in x^2.0, cannot move
+                changed = evaluate(f"{text[: found.start()]}{moved}{text[found.end() :]}")
+                rounding += np.abs(changed - values)
+    return TypedNumbers(values, rounding)
+
+
+def parse_numbers(text: str, single: bool = False) -> TypedNumbers:
+    """Read “1/2, 0.5, 1, 0”, “α = (1 1 2 0)”, “w = (1, −1), b = −1” or “0,5; 0,5”.
+
+    With `single`, one number is expected, so the comma in “0,5” is a decimal comma.
+    """
+    if len(text) > _MAX_LENGTH:
+        raise InputError(f"An answer can have up to {_MAX_LENGTH:,} characters.")
+    text = re.sub(r"(?<!\w)[^\W\d]\w*\*?\s*[=≈]", "", text.replace("−", "-"))
+    # Brackets round a list go; those of (1 + √5)/2 stay.
+    text = re.sub(r"[\[\]{}]", "", text).strip().strip(",; ")
+    separator = ";" if ";" in text or single else "," if "," in text else None
+    entries = [_unbracketed(each.strip()) for each in text.split(separator)]
+    if not any(entries):
+        raise InputError("Type the numbers with commas between them, such as 1/2, 0.5, 1, 0.")
+    if not all(entries):
+        raise InputError(f"Number {entries.index('') + 1} is missing.")
+    read = [with_rounding(each.replace(",", "."), _one_number) for each in entries]
+    return joined(*read)
+
+
+def joined(*lists: TypedNumbers) -> TypedNumbers:
+    values, rounding = zip(*((each.values, each.rounding) for each in lists), strict=True)
+    return TypedNumbers(np.concatenate(values), np.concatenate(rounding))
+
+
+def _one_number(text: str) -> Floats:
+    if not abs(value := parse_number(text)) <= _LARGEST:
+        raise InputError(f"The numbers can be up to {_LARGEST:g} in size.")
+    return np.array([value])
+
+
+def _unbracketed(entry: str) -> str:
+    """Without the brackets that belong to the list round it."""
+    if re.fullmatch(r"\([^()]*\)", entry):
+        return entry[1:-1].strip()
+    excess = entry.count("(") - entry.count(")")
+    if excess > 0:
+        return entry.removeprefix("(").strip()
+    return entry.removesuffix(")" * -excess).strip()
