@@ -57,7 +57,8 @@ def test_it_is_small_and_carries_what_it_needs(folder):
     names = {file.name for file in files}
     assert names >= {"marginlab.svg", *DRAWING, *WINDOWING} - {"libxcb.so.1"}
     assert names >= {file.name for file in ROOT.glob("docs/**/*.*")}
-    for licence in ("MarginLab.txt", "Python.txt", "LGPL-3.0.txt", "scipy/LICENSE.txt"):
+    ours = [file.name for file in ROOT.glob("resources/licences/*")]
+    for licence in ("MarginLab.txt", "Python.txt", "scipy/LICENSE.txt", "mdurl/LICENSE", *ours):
         assert (folder / "licences" / licence).stat().st_size > 500
 
 

@@ -1,6 +1,7 @@
 """What the source imports is declared, pinned, credited, and kept in the bundle."""
 
 import ast
+import json
 import re
 import sys
 import tomllib
@@ -11,11 +12,12 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 from packaging.version import Version
 
-from tests.program import ROOT
+from tests.program import ROOT, linux_only
 
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))
 RUN_TIME, GROUPS = PROJECT["project"]["dependencies"], PROJECT["dependency-groups"]
 DECLARED = RUN_TIME + [line for group in GROUPS.values() for line in group if isinstance(line, str)]
+LICENCES = ROOT / "resources/licences"
 PINNED = dict(line.split("==") for line in PROJECT["tool"]["uv"]["constraint-dependencies"])
 
 
@@ -70,5 +72,30 @@ def test_the_bundle_leaves_out_nothing_that_the_source_imports():
 
 
 def test_every_dependency_is_credited():
-    credits = (ROOT / "resources/licences/README.md").read_text("utf-8").lower()
+    credits = (LICENCES / "README.md").read_text("utf-8").lower()
     assert not set(dependencies(RUN_TIME)) - set(re.findall(r"[\w-]+", credits))
+
+
+def test_every_dependency_has_a_licence_text_in_its_package_or_in_ours():
+    ours = dict.fromkeys(("pyside6-essentials", "shiboken6"), "LGPL-3.0")
+    for name in set(dependencies(RUN_TIME)):
+        files = " ".join(file.as_posix() for file in metadata.files(name))
+        if not re.search(r"dist-info/(licenses/|LICEN|COPYING)", files):
+            assert (LICENCES / f"{ours.get(name, name)}.txt").exists(), name
+
+
+def test_every_gnu_licence_that_is_named_has_its_text():
+    named = set(re.findall(r"LGPL-\d\.\d|GPL-3\.0", (LICENCES / "README.md").read_text("utf-8")))
+    assert "LGPL-2.1" in named
+    assert named <= {file.stem for file in LICENCES.iterdir()}
+
+
+@linux_only
+def test_every_crate_in_calamine_is_listed():
+    (bill,) = (file for file in metadata.files("python-calamine") if "sboms" in file.parts)
+    crates = json.loads(bill.read_text("utf-8"))["components"]
+    linked = {f"{c['name']} {c['version']}" for c in crates if c["scope"] == "required"}
+    listed = re.findall(
+        r"(?m)^(\S+ [\d.]+):", (LICENCES / "calamine-crates.txt").read_text("utf-8")
+    )
+    assert set(listed) == linked
