@@ -16,14 +16,21 @@ defaults:
 
 jobs:
   linux:
-    # The bundle runs wherever the C library is at least as new as this system's.
-    runs-on: ubuntu-22.04
+    runs-on: ubuntu-latest
+    container:
+      # The bundle runs wherever the C library is at least as new as this system's, glibc 2.35.
+      image: ubuntu:22.04
+      # Tests wait for orphaned workers to vanish, which needs a first process that reaps them.
+      options: --init
+    env:
+      LANG: C.UTF-8
     timeout-minutes: 60
     steps:
+      - run: apt-get update -qq && apt-get install -y -qq --no-install-recommends ca-certificates git
       - uses: actions/checkout@v5
       - uses: astral-sh/setup-uv@v7
       - run: .ci/run
-      - uses: actions/upload-artifact@v5
+      - uses: actions/upload-artifact@v7
         with:
           name: Linux
           path: dist/MarginLab-*
@@ -37,7 +44,7 @@ jobs:
             runner: windows-latest
             program: dist/MarginLab/marginlab-cli.exe
           - name: macOS
-            runner: macos-latest
+            runner: macos-latest # arm64
             program: dist/MarginLab.app/Contents/MacOS/marginlab
     name: ${{ matrix.name }}
     runs-on: ${{ matrix.runner }}
@@ -58,7 +65,7 @@ jobs:
           "$PROGRAM" export points.txt figure.png
           "$PROGRAM" launcher
           "$PROGRAM" launcher --remove
-      - uses: actions/upload-artifact@v5
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.name }}
           path: dist/MarginLab-*
@@ -70,7 +77,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
       - run: |

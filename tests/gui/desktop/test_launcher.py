@@ -96,7 +96,7 @@ def test_the_macos_launcher_is_an_app_that_starts_the_program(name, tmp_path, mo
     app = launcher.on_macos([str(program), name])
     about = plistlib.loads((app / "Contents/Info.plist").read_bytes())
     assert about["LSArchitecturePriority"] == [platform.machine()]
-    assert about["LSMinimumSystemVersion"] == "14.0"
+    assert about["LSMinimumSystemVersion"] == "14.4"
     assert (app / "Contents/Resources" / about["CFBundleIconFile"]).is_file()
     subprocess.run([app / "Contents/MacOS" / about["CFBundleExecutable"], "a b"], check=True)
     assert json.loads(record.read_text()) == [name, "a b"]
