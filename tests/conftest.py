@@ -4,6 +4,8 @@ from importlib import import_module
 
 import pytest
 
+from tests.selection import mark_system_tests
+
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 import_module("solver")  # so that `marginlab` is this checkout, whatever is installed
@@ -14,6 +16,11 @@ RESCUES, SOLVES = Counter(), Counter()
 def pytest_addoption(parser):
     parser.addoption("--long", action="store_true", help="run 25 times as many random cases")
     parser.addoption("--seed", type=int, default=0, help="the first seed of the random cases")
+
+
+@pytest.hookimpl(tryfirst=True)  # before -m reads the marks
+def pytest_collection_modifyitems(items):
+    mark_system_tests(items)
 
 
 @pytest.fixture

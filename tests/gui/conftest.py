@@ -5,8 +5,10 @@ from tests.gui.user import User
 
 
 @pytest.fixture(autouse=True)
-def home(tmp_path, monkeypatch):
+def home(request, monkeypatch):
     """Settings, logs and recovery files go to a folder of the test's own."""
+    # As an argument, it would make every test look as if it used files: see tests/selection.py.
+    tmp_path = request.getfixturevalue("tmp_path")
     for name in ("DATA", "CONFIG", "STATE", "CACHE"):
         monkeypatch.setenv(f"XDG_{name}_HOME", str(tmp_path / "home" / name.lower()))
     monkeypatch.setenv("MARGINLAB_HOME", str(tmp_path / "home" / "data"))
