@@ -144,5 +144,6 @@ def _ready_layers(frame: Frame, highlights: bool) -> list[Layer]:
 
 def _portable(svg: str) -> str:
     """Qt writes control characters as they are, and names no font to fall back on."""
-    svg = re.sub(r'font-family="([^"<]*)"', r'font-family="\1, sans-serif"', svg)
+    others = "Noto Sans, Segoe UI, Helvetica, Arial, sans-serif"  # the named ones are no wider
+    svg = re.sub(r'font-family="([^"<]*)"', rf'font-family="\1, {others}"', svg)
     return _NOT_IN_XML.sub("\ufffd", svg)

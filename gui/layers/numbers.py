@@ -16,6 +16,7 @@ from .markers import Marker
 from .points import selection_reach, styles_of
 
 _MOST_NUMBERED = 40
+_CLEARLY_NEARER = 2  # pixels
 _CROWD = 16
 """Among this many points, numbers are smaller, and one with no room waits for the mouse."""
 
@@ -85,7 +86,10 @@ def _nearest_their_own(pixels: Floats, choices: list[list[QRectF]]) -> list[list
     if not choices:
         return []
     middles = np.array([[box.center().toTuple() for box in boxes] for boxes in choices])
-    nearest = np.linalg.norm(middles[:, :, None] - pixels, axis=3).argmin(axis=2).tolist()
+    distances = np.linalg.norm(middles[:, :, None] - pixels, axis=3)
+    own = np.arange(len(choices))
+    distances[own, :, own] += _CLEARLY_NEARER
+    nearest = distances.argmin(axis=2).tolist()
     return [
         [box for box, owner in zip(boxes, nearest[n], strict=True) if owner == n]
         for n, boxes in enumerate(choices)

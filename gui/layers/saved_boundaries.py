@@ -93,4 +93,4 @@ class SavedBoundaries(Layer):
         if frame.solution and not (frame.overview or frame.concealed):
             now = line_key(canvas, f"now: {label_of(scene)}", canvas.pen(canvas.theme.ink, 2.4))
             keys += [now, Key(numbers_of(scene, frame.solution, frame))]
-        return [*keys, Key("Teach > Side by Side", hint=True)]
+        return [*keys, Key("Shift+K shows them side by side", hint=True)]

@@ -5,7 +5,8 @@ from pathlib import Path
 from PySide6.QtGui import QFont, QFontDatabase
 from PySide6.QtWidgets import QApplication
 
-FAMILY = "DejaVu Sans"
+FAMILY = "MarginLab Sans"
+"""Noto Sans with mathematical signs, as resources/packaging/fonts.py builds it."""
 _FOLDER = Path(__file__).resolve().parents[2] / "resources/fonts"
 
 

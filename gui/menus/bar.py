@@ -1,4 +1,8 @@
-"""Where each command is shown. A word is an identifier or a pattern, and "|" is a separator."""
+"""Where each command is shown in the menus.
+
+A word is a command's identifier, a pattern of identifiers or a submenu, and "|" is a separator.
+A command appears once, in the first place that lists it.
+"""
 
 from functools import partial
 
@@ -9,72 +13,79 @@ from marginlab.gui.state.commands import Commands
 MENUS = {
     "file": (
         "&File",
-        """file.new file.open file.recent | file.columns file.test
-        | file.save file.save_as export | file.quit""",
+        """file.new examples file.open file.recent
+        | file.columns file.test
+        | file.save file.save_as export print
+        | file.quit""",
     ),
     "edit": (
         "&Edit",
-        """edit.undo edit.redo | clipboard.* | data.* | points.* | select.* | class.* | tool.*
-        | edit.snap""",
+        """edit.undo edit.redo | clipboard.* | points.* select | tools classes data.*""",
     ),
     "view": (
         "&View",
-        """zoom.* | view.fractions view.legend view.caption sort | panel.side panel.table
-        | view.present to_present | theme view.reset""",
+        """zoom.* | view.fractions view.legend view.caption show sort | panel.side panel.table
+        | view.present to_present answer.* | theme view.reset""",
     ),
+    "study": ("&Study", "tab.* | overlays saved_boundaries | gallery.study panel.study"),
+    "lessons": ("&Lessons", "lesson.* gallery.lessons author.open | play write"),
+    "help": ("&Help", "help.manual help.shortcuts help.search | help.about"),
+}
+SUBMENUS = {
     "examples": (
         "E&xamples",
         "examples.first | shape.* | gallery.examples examples.another examples.size",
     ),
-    "overlays": (
-        "&Overlays",
-        "overlay.* overlays.reason | overlays.reveal own_line | overlays.off",
-    ),
-    "study": ("&Study", "tab.* | gallery.study panel.study"),
-    "teach": ("&Teach", "pins.* | answer.* show | chalk.* ink.erase | query.type"),
-    "lessons": (
-        "&Lessons",
-        "lesson.* gallery.lessons | player.* playing.* | author.* arrange | material.*",
-    ),
-    "help": ("&Help", "help.manual help.shortcuts help.search | help.about"),
-}
-SUBMENUS = {
-    "arrange": ("&Move or Remove", "arrange.step.* | arrange.beat.*"),
     "export": ("&Export", "export.figure.* | export.table.* | export.paper.* | export.code.*"),
+    "print": ("Print a &Lesson", "material.*"),
+    "select": ("&Select", "select.*"),
+    "tools": ("Mouse T&ool", "tool.* | chalk.* ink.erase | edit.snap"),
+    "classes": ("Cl&asses", "class.*"),
+    "show": ("Sho&w", "show.picture.* | show.value.* | show.other.*"),
     "sort": ("&Sort Table By", "sort.*"),
     "to_present": ("Panels to Prese&nt", "to_present.*"),
-    "show": ("Sho&w", "show.picture.* | show.value.* | show.other.*"),
-    "theme": ("T&heme", "theme.*"),
+    "theme": ("Th&eme", "theme.*"),
+    "overlays": (
+        "&Overlays",
+        "pins.keep | overlay.* overlays.reason | overlays.reveal own_line | overlays.off",
+    ),
     "own_line": ("&Adjust Your Line", "own_line.*"),
+    "saved_boundaries": ("Saved &Boundaries", "pins.*"),
+    "play": ("&Play", "player.* | playing.*"),
+    "write": ("&Write a Lesson", "author.* arrange"),
+    "arrange": ("&Move or Remove", "arrange.*"),
 }
 
 
 def build_menus(bar: QMenuBar, commands: Commands) -> dict[str, QMenu]:
     """Returns every menu and submenu, by its identifier."""
     menus: dict[str, QMenu] = {}
+    unplaced = set(commands.values())
+
+    def fill(menu: QMenu, words: str) -> None:
+        menu.setToolTipsVisible(True)
+        for word in words.split():
+            if word == "|":
+                menu.addSeparator()
+            elif word in SUBMENUS:
+                title, items = SUBMENUS[word]
+                submenu = menus[word] = QMenu(title, menu)
+                fill(submenu, items)
+                menu.addAction(submenu.menuAction())
+                for action in submenu.actions():
+                    action.enabledChanged.connect(partial(_grey_with_items, submenu))
+                _grey_with_items(submenu)
+            else:
+                menu.addActions([each for each in commands.matching(word) if each in unplaced])
+                unplaced.difference_update(menu.actions())
+
     for name, (title, words) in MENUS.items():
         menus[name] = bar.addMenu(title)
-        _fill(menus[name], words, commands, menus)
+        fill(menus[name], words)
     return menus
 
 
-def _fill(holder: QMenu, words: str, commands: Commands, menus: dict[str, QMenu]) -> None:
-    holder.setToolTipsVisible(True)
-    for word in words.split():
-        if word == "|":
-            holder.addSeparator()
-        elif word in SUBMENUS:
-            title, items = SUBMENUS[word]
-            menu = menus[word] = QMenu(title, holder)
-            _fill(menu, items, commands, menus)
-            holder.addAction(menu.menuAction())
-            for action in menu.actions():
-                action.enabledChanged.connect(partial(_follow_items, menu))
-            _follow_items(menu)
-        else:
-            holder.addActions(commands.matching(word))
-
-
-def _follow_items(menu: QMenu, *_: object) -> None:
+def _grey_with_items(menu: QMenu, *_: object) -> None:
     """A submenu is greyed while all of its items are."""
-    menu.menuAction().setEnabled(any(action.isEnabled() for action in menu.actions()))
+    items = [action for action in menu.actions() if not action.isSeparator()]
+    menu.menuAction().setEnabled(any(action.isEnabled() for action in items))

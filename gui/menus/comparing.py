@@ -1,4 +1,4 @@
-"""Keep this boundary, and what can be done with those that are kept."""
+"""Commands that save a decision boundary on the plot, to compare it with later ones."""
 
 from functools import partial
 
@@ -17,33 +17,33 @@ from .classes import as_item
 class Comparing:
     def __init__(self, workspace: Workspace, commands: Commands) -> None:
         self.window, self.document, add = workspace.window, workspace.document, commands.add
-        tip = "Keep this boundary on the plot, then change C, the kernel or a point, and compare"
-        add("pins.keep", "&Keep This Boundary", self._keep, "K", tip=tip)
+        tip = "Save this boundary on the plot, then change C, the kernel or a point, and compare"
+        add("pins.keep", "Sav&e Boundary to Compare", self._save, "K", tip=tip, keywords="keep pin")
         self.side_by_side = add(
             "pins.side_by_side",
             "&Side by Side",
             self._arrange,
             "Shift+K",
-            tip="Give each kept boundary a panel of its own",
+            tip="Give each saved boundary a panel of its own",
             checkable=True,
         )
-        self.list = commands.add_list("pins.list", "Kept &Boundaries")
+        self.list = commands.add_list("pins.list", "&Boundaries")
         self.list.aboutToShow.connect(self._fill)
-        self.clear = add("pins.clear", "&Forget Kept Boundaries", self._clear)
+        self.clear = add("pins.clear", "&Delete Saved Boundaries", self._clear)
         self.document.changed.connect(self._refresh)
         self._refresh()
 
-    def _keep(self) -> None:
+    def _save(self) -> None:
         document, frame = self.document, self.document.frame()
         if frame.overview:
-            document.complain("One boundary is kept at a time. Choose two classes above the plot.")
+            document.complain("One boundary is saved at a time. Choose two classes above the plot.")
         elif frame.concealed:
-            document.complain("Reveal the optimum before you keep it.")
+            document.complain("Reveal the optimum before you save it.")
         elif frame.solution and not frame.optimum:
-            document.complain("There is no boundary to keep.")
-        elif document.edit("Keep boundary", saved_boundaries.with_saved_boundary):
+            document.complain("There is no boundary to save.")
+        elif document.edit("Save boundary", saved_boundaries.with_saved_boundary):
             label = document.scene.saved_boundaries[-1].label
-            text = f"Kept “{label}”. Now change a setting or a point."
+            text = f"Saved the boundary “{label}”. Now change a setting or a point."
             if document.scene.display.side_by_side:
                 document.tell(text)
             else:
@@ -55,7 +55,7 @@ class Comparing:
         self.document.edit("Side by side", lambda scene: scene.but(side_by_side=on))
 
     def _clear(self) -> None:
-        self.document.edit("Forget kept boundaries", lambda scene: scene.but(saved_boundaries=()))
+        self.document.edit("Delete saved boundaries", lambda scene: scene.but(saved_boundaries=()))
 
     def _fill(self) -> None:
         self.list.clear()
@@ -70,7 +70,7 @@ class Comparing:
             )
             add_item(menu, "&Go Back to It", partial(edit, "Go back", back))
             add_item(menu, "&Rename…", partial(self._rename, saved))
-            add_item(menu, "&Forget", partial(edit, "Forget boundary", forget))
+            add_item(menu, "&Delete", partial(edit, "Delete boundary", forget))
 
     def _rename(self, saved: SavedBoundary) -> None:
         def rename() -> None:
@@ -84,7 +84,7 @@ class Comparing:
         )
         field.setMinimumWidth(260)
         field.selectAll()
-        form.add("&Label", field, "What the kept boundary is called on the plot")
+        form.add("&Label", field, "What the saved boundary is called on the plot")
         form.ask(rename)
 
     def _refresh(self) -> None:

@@ -49,8 +49,6 @@ class Editing:
         self.redo = add(
             "edit.redo", "&Redo", document.redo, _KEY.Redo, "Ctrl+Y", "Ctrl+Shift+Z", tip="Redo"
         )
-        self.undo.setIconText("Undo")
-        self.redo.setIconText("Redo")
         self.add_row = add(
             "points.type",
             "T&ype a Point",
@@ -75,14 +73,35 @@ class Editing:
             ),
         ]
         for name, text, use, key, tip in (
-            ("test", "Use f&or Testing", Use.TEST, "T", "Test points are hollow, and never train"),
-            ("train", "Use for Tra&ining", Use.TRAINING, "Shift+T", "Let these points train again"),
+            (
+                "test",
+                "Move to Test Set",
+                Use.TEST,
+                "T",
+                "Test points are drawn hollow, and are not used for training",
+            ),
+            (
+                "train",
+                "Move to Tra&ining Set",
+                Use.TRAINING,
+                "Shift+T",
+                "Train on these points again",
+            ),
         ):
-            mark = partial(self._edit_selection, f"Use for {name}ing", partial(_used_for, use))
+            mark = partial(
+                self._edit_selection, text.replace("&", "").capitalize(), partial(_used_for, use)
+            )
             self.on_selection.append(add(f"points.{name}", text, mark, key, tip=tip))
         self.classes = Classes(workspace, commands, plot)
         keys = ("Ctrl+Shift+Backspace", "Ctrl+Shift+Del")
-        add("points.clear", "C&lear", self._clear, *keys, tip="Remove every point")
+        add(
+            "points.clear",
+            "De&lete All Points",
+            self._clear,
+            *keys,
+            tip="Remove every point",
+            keywords="clear empty",
+        )
         add("select.all", "Select &All", lambda: document.select(self._all_rows()), _KEY.SelectAll)
         add("select.next", "Select Ne&xt Point", partial(self._step, 1), "J")
         add("select.previous", "Select Pre&vious Point", partial(self._step, -1), "Shift+J")
@@ -108,14 +127,13 @@ class Editing:
         self.tools[Tool.POINT].setChecked(True)
         snap = partial(setattr, self.plot, "snap")
         self.snap = commands.add(
-            "edit.snap", "&Snap to Grid", snap, "G", tip="Snap points to the grid", checkable=True
+            "edit.snap", "Snap to &Grid", snap, "G", tip="Snap points to the grid", checkable=True
         )
-        self.snap.setIconText("Snap")
 
     def _choose(self, tool: Tool, _: bool) -> None:
         self.plot.tool = tool
         self.plot.viewport().setCursor(tool.cursor)
-        back = "" if tool is Tool.POINT else " Points (V) returns to editing."
+        back = "" if tool is Tool.POINT else " Press V to edit points again."
         self._status_bar.hint.setText(tool.hint + back)
         self.plot.redraw()
 

@@ -30,15 +30,25 @@ class Galleries:
         self._window, self._appearance = workspace.window, workspace.document.appearance
         self._commands = commands
         self._frames: dict[str, Frame] = {}
-        self._add("examples", self._examples, "Choose a set of points from pictures")
-        self._add("lessons", self._lessons, "Choose a lesson from pictures")
-        self._add("study", self._study, "Choose a view that explains the answer")
+        self._add(
+            "examples",
+            "Gallery of Examples…",
+            self._examples,
+            "Choose a set of points from pictures",
+        )
+        self._add("lessons", "Gallery of Lessons…", self._lessons, "Choose a lesson from pictures")
+        self._add(
+            "study",
+            "Gallery of Study Views…",
+            self._study,
+            "Choose a view that explains the answer",
+        )
 
-    def _add(self, name: str, make: Callable[[], Gallery], tip: str) -> None:
+    def _add(self, name: str, title: str, make: Callable[[], Gallery], tip: str) -> None:
         def show() -> None:
             make().open(self._corner(action), most_columns=3 if name == "study" else 5)
 
-        action = self._commands.add(f"gallery.{name}", "Gallery…", show, tip=tip)
+        action = self._commands.add(f"gallery.{name}", title, show, tip=tip)
 
     def _corner(self, action: QAction) -> QPoint:
         """Below its button, unless the tool bar is hidden."""

@@ -15,19 +15,9 @@ from marginlab.gui.state.workspace import Borrower, Workspace
 from marginlab.gui.tabs.dock import Study
 from marginlab.solver.lessons.lesson import PANELS
 
-_AT_HAND = {
-    "chalk.pointer": "mouse-pointer-2",
-    "tool.point": "mouse-pointer-click",
-    "chalk.new_point": "circle-question-mark",
-    "chalk.pen": "pen-line",
-    "chalk.text": "type",
-    "ink.erase": "eraser",
-    "answer.hide": "eye-off",
-    "answer.next": "eye",
-    "pins.keep": "pin",
-    "edit.undo": "undo-2",
-}
-"""The commands that stand beside the plot, with their icons."""
+_PALETTE = """chalk.pointer tool.point chalk.new_point chalk.pen chalk.text ink.erase
+    answer.hide answer.next pins.keep edit.undo"""
+"""The commands that stand beside the plot while presenting."""
 
 
 def scale_for(screen: QSize) -> float:
@@ -65,19 +55,17 @@ class Presenting(QObject):
             dock.toggleViewAction().triggered.connect(lambda *_, name=name: self._remember(name))
         self.chosen["side"].setChecked(True)
 
-        # The menu bar is hidden, and an interactive whiteboard has no keys.
-        self.menus = QToolButton(plot, autoRaise=True)
-        self.menus.setText("☰")
-        described(self.menus, "Menus", "The menus. Esc or F5 stops presenting")
-        self._popup = QMenu(self.menus)
-        self.menus.clicked.connect(self._show_menus)
-        self.menus.hide()
         self.palette = QToolBar("Presenter’s tools", movable=False)
         self.palette.setObjectName("palette")
-        for name, picture in _AT_HAND.items():
-            commands[name].setIcon(icon(picture))
-            commands[name].setIconVisibleInMenu(False)
-            self.palette.addAction(commands[name])
+        # The menu bar is hidden, and an interactive whiteboard has no keys.
+        self.menus = QToolButton(autoRaise=True)
+        self.menus.setIcon(icon("menu"))
+        described(self.menus, "Menus", "Show the menus. Esc or F5 stops presenting")
+        self._popup = QMenu(self.menus)
+        self.menus.clicked.connect(self._show_menus)
+        self.palette.iconSizeChanged.connect(self.menus.setIconSize)
+        self.palette.addWidget(self.menus)
+        self.palette.addActions([commands[name] for name in _PALETTE.split()])
         window.addToolBar(Qt.ToolBarArea.LeftToolBarArea, self.palette)
         self.palette.hide()
         self._commands, self._plot, self._tool = commands, plot, plot.tool
@@ -107,7 +95,6 @@ class Presenting(QObject):
             self._state, self._font = window.windowState(), QApplication.font()
             self._size = window.size()
         self._scale_type(scale_for(window.screen().size()) if on else 1.0)
-        self.menus.setVisible(on)
         self.palette.setVisible(on)
         # One stray click must not add a point to the lecture's data.
         tool, self._tool = Tool.POINTER if on else self._tool, self._plot.tool
@@ -134,7 +121,6 @@ class Presenting(QObject):
         QApplication.setFont(font)  # a window's own font misses menus, tips and styled widgets
         QApplication.sendPostedEvents(None, QEvent.Type.ApplicationFontChange)
         self.palette.setIconSize(QSize(15, 15) * scale)
-        self.menus.resize(QSize(26, 26) * scale)
         self.workspace.document.appearance.set_scale(scale)
         # Qt would learn the new least sizes too late for the layout that follows.
         for dock in self.workspace.docks.values():

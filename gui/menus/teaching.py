@@ -1,4 +1,4 @@
-"""Hiding and revealing, typed queries, and wiping the board."""
+"""Commands that hide and reveal the answer, predict a typed point, and erase the pen."""
 
 from functools import partial
 
@@ -17,9 +17,9 @@ from marginlab.solver.scene.scene import Scene
 from marginlab.solver.study.new_points import typed_point
 
 _TITLES = {
-    Part.BOUNDARY: "Boundary",
+    Part.BOUNDARY: "Decision Boundary",
     Part.MARGINS: "Margins",
-    Part.SHADING: "Tinted Sides",
+    Part.SHADING: "Decision Regions",
     Part.RINGS: "Rings on Support Vectors",
     Part.SLACK: "Slack Segments",
     Part.CROSSES: "Crosses on Errors",
@@ -40,7 +40,7 @@ _TITLES = {
     Part.Y: "Labels in the Table",
     Part.POINT_NUMBERS: "Point Numbers",
     Part.GRID: "Grid",
-    Part.SAVED_BOUNDARIES: "Kept Boundaries",
+    Part.SAVED_BOUNDARIES: "Saved Boundaries",
     Part.INK: "Pen and Text",
 }
 _IN_TURN = (
@@ -66,14 +66,14 @@ class Teaching:
             checkable=True,
         )
         tip = "Reveal the boundary, then the margins, the rings, the slack and the numbers"
-        self.next = add("answer.next", "Reveal the &Next Part", self._next, "Shift+X", tip=tip)
+        self.next = add("answer.next", "&Reveal the Next Part", self._next, "Shift+X", tip=tip)
         self.parts = {}
         for part, title in _TITLES.items():
             kind = "picture" if part in PICTURE else "value" if part in VALUES else "other"
             switch = partial(lambda part, on: self._show(on, part), part)
             self.parts[part] = add(f"show.{kind}.{part}", title, switch, checkable=True)
-        tip = "Ask for f and the class at a point that does not train"
-        add("query.type", "Type a Quer&y Point…", self._ask_new_point, "Shift+Q", tip=tip)
+        tip = "Get the prediction for a point that is not used for training"
+        add("points.new", "Type a &New Point to Predict…", self._ask_new_point, "Shift+Q", tip=tip)
         tip = "Erase every stroke of the pen and every text label"
         self.wipe = add("ink.erase", "&Erase Pen and Text", self._wipe, "E", tip=tip)
         self._shown: Display | None = None
@@ -94,7 +94,7 @@ class Teaching:
 
     def _ask_new_point(self) -> None:
         features = self.document.scene.data.features
-        form, field, problem = Form(self.window, "Query Point"), QLineEdit(), plain_label(wrap=True)
+        form, field, problem = Form(self.window, "New Point"), QLineEdit(), plain_label(wrap=True)
         field.setPlaceholderText(", ".join(features[:20]))
         field.setMinimumWidth(300)
         form.add("&Coordinates", field, "A number for each feature, such as 1, 1/2")
@@ -117,7 +117,7 @@ class Teaching:
             point = typed_point(text, len(scene.data.features))
             return scene.but(data=scene.data.added(point, UNLABELLED, Use.NEW_POINT))
 
-        if self.document.edit("Add query", change):
+        if self.document.edit("Add new point", change):
             self.plot.mention_if_unseen(len(self.document.scene.data) - 1)
 
     def _refresh(self) -> None:

@@ -3,54 +3,50 @@
 from collections.abc import Mapping
 
 from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
 
 from marginlab.gui.look.icons import icon
-from marginlab.gui.look.widgets import described
 from marginlab.gui.state.commands import Commands
 
-Buttons = Mapping[str, tuple[str, str]]
-"""Each command or menu, with its label and the name of its Lucide icon, if it draws none."""
+_LEFT = """gallery.examples gallery.lessons | class.positive class.negative class.chosen
+    | tools points.type | edit.undo zoom.fit"""
+_RIGHT = "overlays gallery.study | help.search view.present"
+"""Each word is a command or a menu, and "|" is a separator."""
 
-LEFT: list[Buttons] = [
-    {
-        "gallery.examples": ("Examples", "shapes"),
-        "gallery.lessons": ("Lessons", "graduation-cap"),
-    },
-    {
-        "class.positive": ("Class +1", ""),
-        "class.negative": ("Class −1", ""),
-        "class.chosen": ("", ""),
-    },
-    {
-        "tool.point": ("Points", "mouse-pointer-click"),
-        "tool.brush": ("Brush", "spray-can"),
-        "tool.pan": ("Pan", "hand"),
-        "chalk.new_point": ("Query", "circle-question-mark"),
-    },
-    {
-        "points.type": ("Type", "keyboard"),
-        "edit.snap": ("Snap", "magnet"),
-    },
-    {
-        "edit.undo": ("Undo", "undo-2"),
-        "edit.redo": ("Redo", "redo-2"),
-        "zoom.fit": ("Fit", "scan"),
-    },
-]
-RIGHT: list[Buttons] = [
-    {
-        "pins.keep": ("Compare", "pin"),
-        "overlays": ("Overlays", "layers"),
-        "gallery.study": ("Study", "microscope"),
-        "tab.homework": ("Homework", "notebook-pen"),
-    },
-    {
-        "teach": ("Teach", "pen-line"),
-        "help.search": ("Search", "search"),
-        "view.present": ("Present", "presentation"),
-    },
-]
+_LABELS = {
+    "gallery.examples": "Examples",
+    "gallery.lessons": "Lessons",
+    "edit.undo": "Undo",
+    "gallery.study": "Study Views",
+    "help.search": "Search",
+    "view.present": "Present",
+}
+"""For the buttons that do not have their menu item's text."""
+
+ICONS = {
+    "gallery.examples": "shapes",
+    "gallery.lessons": "graduation-cap",
+    "tool.point": "mouse-pointer-click",
+    "tool.brush": "spray-can",
+    "tool.pan": "hand",
+    "chalk.pointer": "mouse-pointer-2",
+    "chalk.new_point": "circle-question-mark",
+    "chalk.pen": "pen-line",
+    "chalk.text": "type",
+    "ink.erase": "eraser",
+    "points.type": "keyboard",
+    "edit.undo": "undo-2",
+    "zoom.fit": "scan",
+    "answer.hide": "eye-off",
+    "answer.next": "eye",
+    "pins.keep": "pin",
+    "overlays": "layers",
+    "gallery.study": "microscope",
+    "help.search": "search",
+    "view.present": "presentation",
+}
+"""The name of each button's Lucide icon, on this tool bar or on the presenter's."""
 
 
 class ToolBar(QToolBar):
@@ -61,39 +57,37 @@ class ToolBar(QToolBar):
         self.buttons: dict[str, QToolButton] = {}
 
     def fill(self, commands: Commands, menus: Mapping[str, QMenu]) -> None:
-        for groups in (LEFT, RIGHT):
-            if groups is RIGHT:
-                gap = QWidget()
-                gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-                self.addWidget(gap)
-            for group in groups:
-                if group is not groups[0]:
-                    self.addSeparator()
-                for name, (label, picture) in group.items():
-                    if name in menus:
-                        self._add_menu(name, label, picture, menus[name])
-                    else:
-                        self._add_command(name, label, picture, commands)
+        actions = dict(commands)
+        for name in ("tools", "overlays"):
+            actions[name] = QAction(menus[name].menuAction().iconText(), self)
+            actions[name].setMenu(menus[name])
+        for name, picture in ICONS.items():
+            actions[name].setIcon(icon(picture))
+            actions[name].setIconVisibleInMenu(False)
+        for name, label in _LABELS.items():
+            actions[name].setIconText(label)
+        self._add_buttons(_LEFT, actions)
+        gap = QWidget()
+        gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        self.addWidget(gap)
+        self._add_buttons(_RIGHT, actions)
+        self._tool = actions["tools"]
+        self._tool.setToolTip("Choose what the mouse does on the plot")
+        if tools := commands["tool.point"].actionGroup():
+            tools.triggered.connect(self._show_tool)
+            self._show_tool(tools.checkedAction())
 
-    def _add_command(self, name: str, label: str, picture: str, commands: Commands) -> None:
-        action = commands[name]
-        if label:
-            action.setIconText(label)
-        if picture:
-            action.setIcon(icon(picture))
-            action.setIconVisibleInMenu(False)
-        self.addAction(action)
-        button = self._keep(name, self.widgetForAction(action))
-        button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+    def _add_buttons(self, words: str, actions: Mapping[str, QAction]) -> None:
+        for name in words.split():
+            if name == "|":
+                self.addSeparator()
+                continue
+            self.addAction(actions[name])
+            if isinstance(button := self.widgetForAction(actions[name]), QToolButton):
+                button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+                self.buttons[name] = button
 
-    def _add_menu(self, name: str, label: str, picture: str, menu: QMenu) -> None:
-        action = self.addAction(icon(picture), label)
-        action.setMenu(menu)
-        button = self._keep(name, self.widgetForAction(action))
-        button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        described(button, label, label)
-
-    def _keep(self, name: str, button: QWidget) -> QToolButton:
-        assert isinstance(button, QToolButton)
-        self.buttons[name] = button
-        return button
+    def _show_tool(self, chosen: QAction) -> None:
+        """The mouse's tools share one button, which shows the tool that is in use."""
+        self._tool.setIcon(chosen.icon())
+        self._tool.setText(chosen.iconText())

@@ -25,10 +25,10 @@ class Viewing:
             "Ctrl+=",
         )
         add("zoom.out", "Zoom &Out", lambda: plot.zoom(1 / _ZOOM), QKeySequence.StandardKey.ZoomOut)
-        self.fit = add("zoom.fit", "&Fit", plot.fit, "Ctrl+0", tip="Show all the points")
+        self.fit = add("zoom.fit", "Zoom to &Fit", plot.fit, "Ctrl+0", tip="Show all the points")
         self.equal = add(
             "zoom.equal",
-            "&Equal Axes",
+            "E&qual Axes",
             plot.fit,
             tip="Keep distances and right angles true",
             checkable=True,

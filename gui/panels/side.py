@@ -8,7 +8,7 @@ from marginlab.gui.state.document import Document
 from .results import ResultsPanel
 from .settings import SettingsPanel
 
-_DIGITS = (29, 38)
+_DIGITS = (32, 42)
 """The least width, and the width in a large window."""
 
 

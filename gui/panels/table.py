@@ -32,7 +32,7 @@ from marginlab.solver.text.table import PARTS, Key, Kind, Table
 from .cell_editor import CellEditor
 from .table_model import LEFT_ALIGNED, PointsModel
 
-_DIGITS = {Kind.NUMBER: 4, Kind.Y: 4, Kind.GIVEN: 4, Kind.SUPPORT: 15.5, Kind.ROLE: 25}
+_DIGITS = {Kind.NUMBER: 4, Kind.Y: 4, Kind.GIVEN: 4, Kind.SUPPORT: 15.5, Kind.ROLE: 29}
 """A column's least width, in digits. Fitting them to their contents would read every row."""
 _QUANTITY = 8.5
 _LEAST = 0.85

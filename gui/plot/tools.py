@@ -11,23 +11,23 @@ class Tool(Enum):
     """Each has a title, a key, a cursor and a hint."""
 
     POINT = (
-        "&Points",
+        "&Add Points",
         "V",
         _CURSOR.CrossCursor,
         "Click to add a point, right-click for the other class, drag to move, Delete to remove.",
     )
     BRUSH = (
-        "&Brush",
+        "&Spray Points",
         "B",
         _CURSOR.ArrowCursor,
         "Drag to spray points, right-drag for the other class.",
     )
-    PAN = ("Pa&n", "H", _CURSOR.OpenHandCursor, "Drag to move the view, scroll to zoom.")
+    PAN = ("&Move the View", "H", _CURSOR.OpenHandCursor, "Drag to move the view, scroll to zoom.")
     NEW_POINT = (
-        "&Query Point",
+        "Predict a &New Point",
         "Q",
         _CURSOR.CrossCursor,
-        "Click to place a “?”, which does not train, and drag it to see f and its class.",
+        "Click to place a new point, which is not trained on. Drag it to see its prediction.",
     )
     POINTER = (
         "P&ointer",

@@ -91,7 +91,7 @@ class PlotView(PointsPlot):
         """An edit never moves the view."""
         mapping = self.mapping()
         if not mapping.sees(mapping.to_pixels(self.frame().places[[row]])).all():
-            self.document.tell(f"Point {row + 1} is out of view. Fit shows all the points.")
+            self.document.tell(f"Point {row + 1} is out of view. Zoom to Fit shows all the points.")
 
     def lay_out(self) -> None:
         choosing = self.choices.follow(self.document.scene)

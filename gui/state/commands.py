@@ -1,5 +1,7 @@
 """Everything that a user can ask of a window, by identifier. Menus and tool bars show these."""
 
+import re
+import sys
 from collections.abc import Callable
 from fnmatch import fnmatchcase
 
@@ -18,7 +20,7 @@ class Commands(dict[str, QAction]):
         super().__init__()
         self._window = window
         self.scenes: dict[str, Callable[[], Scene]] = {}
-        """What each command that opens a scene is pictured with."""
+        """For each command that opens a scene, the scene that its gallery card shows."""
 
     def add(
         self,
@@ -27,12 +29,17 @@ class Commands(dict[str, QAction]):
         run: Callable[..., object],
         *shortcuts: Shortcut,
         tip: str = "",
+        keywords: str = "",
         checkable: bool = False,
         scene: Callable[[], Scene] | None = None,
     ) -> QAction:
-        """A checkable command's `run` is told whether it is now checked."""
+        """Returns the new command. A checkable one's `run` is told whether it is now checked.
+
+        Search finds it by its text, its tip, and `keywords`: other words that users know it by.
+        """
         action = QAction(text, self._window, checkable=checkable)
         action.triggered.connect(lambda *_: run(action.isChecked()) if checkable else run())
+        action.setProperty("keywords", keywords)
         self.adopt(name, action, *shortcuts)
         if scene:
             self.scenes[name] = scene
@@ -43,13 +50,13 @@ class Commands(dict[str, QAction]):
         return action
 
     def add_list(self, name: str, text: str) -> QMenu:
-        """A submenu whose items come and go, such as the recent files."""
+        """Returns a new submenu whose items come and go, such as the recent files."""
         menu = QMenu(text, self._window)
         self.adopt(name, menu.menuAction())
         return menu
 
     def adopt(self, name: str, action: QAction, *shortcuts: Shortcut) -> None:
-        """An action that Qt made, such as the one that shows a dock."""
+        """Register an action that Qt made, such as the one that shows a dock."""
         if name in self:
             raise ValueError(f"Two commands are called {name}.")
         self[name] = action
@@ -60,7 +67,7 @@ class Commands(dict[str, QAction]):
             self._window.addAction(action)  # it must go on working while the menu bar is hidden
 
     def matching(self, pattern: str) -> list[QAction]:
-        """For an identifier, or a pattern such as "tab.*"; in the order that they were added."""
+        """Returns the commands for an identifier, or a pattern such as "tab.*", oldest first."""
         if pattern in self:
             return [self[pattern]]
         if actions := [action for name, action in self.items() if fnmatchcase(name, pattern)]:
@@ -69,13 +76,15 @@ class Commands(dict[str, QAction]):
 
 
 def add_item(menu: QMenu, text: str, run: Callable[[], object]) -> QAction:
-    """An item in a menu from `Commands.add_list`."""
+    """Add an item to a menu from `Commands.add_list`."""
     action = menu.addAction(text)
     action.triggered.connect(lambda *_: run())
     return action
 
 
 def _keys(shortcut: Shortcut) -> list[QKeySequence]:
-    if isinstance(shortcut, str):
-        return [QKeySequence(shortcut)]
-    return QKeySequence.keyBindings(shortcut)
+    if not isinstance(shortcut, str):
+        return QKeySequence.keyBindings(shortcut)
+    if sys.platform == "darwin" and re.fullmatch(r"Alt\+.", shortcut):
+        return [QKeySequence(f"Ctrl+{shortcut}")]  # Option alone types a character, such as #
+    return [QKeySequence(shortcut)]

@@ -39,7 +39,7 @@ def test_each_button_is_in_view_and_labelled_at_1280_wide(user):
     assert user.window.width() == 1280 >= bar.sizeHint().width()
     shown = [button for button in bar.buttons.values() if button.isVisible()]
     assert all(button.text() and not button.icon().isNull() for button in shown)
-    assert {button.text() for button in shown} > {"Examples", "Lessons", "Study", "Present"}
+    assert {button.text() for button in shown} > {"Examples", "Lessons", "Undo", "Present"}
 
 
 def test_an_example_is_chosen_from_its_picture(user):

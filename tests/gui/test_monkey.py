@@ -91,13 +91,22 @@ class Monkey:
 
     def pick_from_a_menu(self):
         """Any item that is at hand, however deep. If it asks for text, it gets some."""
-        commands, menu = self.window.commands, self.window.menus["teach"]
+        commands, menus = self.window.commands, self.window.menus
         items = [
             a
-            for name in ("view.caption", "class.*", "points.class")
+            for name in (
+                "view.caption",
+                "class.*",
+                "points.class",
+                "points.new",
+                "pins.*",
+                "answer.*",
+                "chalk.*",
+                "ink.erase",
+            )
             for a in commands.matching(name)
         ]
-        items += menu.actions()
+        items.append(menus["show"].menuAction())
         while items := [a for a in items if a.isEnabled() and a.isVisible() and a.text()]:
             if not (menu := (action := self.pick(items)).menu()):
                 action.trigger()

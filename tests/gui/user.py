@@ -153,14 +153,28 @@ class User:
         self.settle()
 
     def action(self, *path):
-        """A menu item, by the start of each title on the way to it."""
-        menu = self.window.menuBar()
-        for title in path:
+        """A menu item and its menu, by its command's identifier or by the start of its title.
+
+        Any titles before the last only choose among items of that title, so a test goes on
+        working when its item moves to another menu.
+        """
+        *way, last = path
+        command = self.window.commands.get(last)
+
+        def items(menu, titles):
             if isinstance(menu, QMenu):
                 menu.aboutToShow.emit()
-            action = next(a for a in menu.actions() if a.text().replace("&", "").startswith(title))
-            owner, menu = menu, action.menu()
-        return owner, action
+            for action in menu.actions():
+                title = action.text().replace("&", "")
+                if action is command or title.startswith(last):
+                    passed = sum(any(each.startswith(step) for each in titles) for step in way)
+                    yield (passed, -len(titles)), menu, action
+                if action.menu():
+                    yield from items(action.menu(), [*titles, title])
+
+        found = list(items(self.window.menuBar(), []))
+        assert found, f"No menu has {path}"
+        return max(found, key=lambda item: item[0])[1:]
 
     def menu(self, *path):
         """Click a menu item."""

@@ -121,7 +121,7 @@ def test_the_sheet_shows_the_real_shortcuts_and_the_mouse(user):
     text = " ".join(opened(user, "shortcuts").reader.toPlainText().split())
     for row in (
         "Flip Label F",
-        "Keep This Boundary K",
+        "Save Boundary to Compare K",
         "Next Beat PgDown",
         "Zoom Wheel",
         "Manual F1",

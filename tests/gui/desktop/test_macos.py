@@ -48,7 +48,7 @@ def test_a_process_that_only_draws_takes_no_place_in_the_dock(home):
         start_qt()
         print(QApplication.platformName(), QApplication.font().family())
     """
-    assert run([sys.executable, "-c", code], home).stdout == "offscreen DejaVu Sans\n"
+    assert run([sys.executable, "-c", code], home).stdout == "offscreen MarginLab Sans\n"
 
 
 def test_a_menu_that_asks_with_no_text_leaves_a_digit_to_the_table(user):

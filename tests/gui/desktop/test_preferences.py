@@ -141,7 +141,7 @@ def test_the_dark_theme_shows_what_is_on_and_what_is_off(user):
     assert shades[-1] - shades[0] > 60
 
     inside = QRect(3, 6, 2, 2)
-    on, off = (window.tool_bar.buttons[name] for name in ("tool.point", "tool.brush"))
+    on, off = (window.tool_bar.buttons[name] for name in ("class.positive", "class.negative"))
     shades = [
         lightness(window, inside.translated(user.pixel(b) - b.rect().center())) for b in (on, off)
     ]

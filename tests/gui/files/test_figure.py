@@ -24,6 +24,7 @@ from marginlab.solver.scene.saved_boundaries import with_saved_boundary
 from marginlab.solver.scene.scene import Names
 from tests.gui.plot.seeing import deep
 from tests.gui.plot_text import texts_of
+from tests.program import ROOT
 
 pytestmark = pytest.mark.usefixtures("app")
 
@@ -48,6 +49,14 @@ SCENES = {
     ),
 }
 HOSTILE = Names('</text><script>"a"', "<b>&amp; ]]>", "a\x01b", 'font-family="x"')
+
+
+@pytest.fixture(autouse=True)
+def our_font_is_installed(app, tmp_path, monkeypatch):
+    """An SVG names its font, so the other renderer must be able to find it."""
+    folders = f"<dir>{ROOT / 'resources/fonts'}</dir><cachedir>{tmp_path}</cachedir>"
+    (tmp_path / "fonts.conf").write_text(f"<fontconfig>{folders}</fontconfig>")
+    monkeypatch.setenv("FONTCONFIG_FILE", str(tmp_path / "fonts.conf"))
 
 
 def drawn(scene, path):

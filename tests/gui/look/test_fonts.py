@@ -8,7 +8,7 @@ from marginlab.gui.look.fonts import FAMILY
 from tests.program import ROOT
 
 
-@pytest.mark.parametrize("file", ["DejaVuSans.ttf", "DejaVuSans-Bold.ttf"])
+@pytest.mark.parametrize("file", ["MarginLabSans-Regular.ttf", "MarginLabSans-Bold.ttf"])
 def test_the_font_has_every_sign_that_the_window_and_the_lessons_use(user, file):
     font = QRawFont(str(ROOT / "resources/fonts" / file), 12)
     assert QFontInfo(user.window.table.font()).family() == font.familyName()

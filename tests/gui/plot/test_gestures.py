@@ -113,7 +113,7 @@ def test_flip_delete_and_clear(user):
     assert user.results["w"] == "(2.0000, 0.0000)"
     user.keys("Del")
     assert user.column(Column.ALPHA) == ["0.1111", "0.3333", "0.4444"]
-    user.menu("Edit", "Clear")
+    user.menu("points.clear")
     assert user.column(Column.NUMBER) == []
     assert "add a point of each class" in user.status
     user.click((1, 1))

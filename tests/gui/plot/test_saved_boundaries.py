@@ -25,7 +25,7 @@ def set_C(user, text):
 
 
 def test_the_kept_line_stays_while_a_point_moves(user):
-    user.click(user.window.tool_bar.buttons["pins.keep"])
+    user.menu("pins.keep")
     user.keys("Esc")
     user.drag((2, 2), (0.5, 2))
     assert painted(user, (3, 2), FIRST) and not painted(user, (3, 2), LIGHT.ink)
@@ -33,7 +33,7 @@ def test_the_kept_line_stays_while_a_point_moves(user):
     assert f"margin {user.document.optimum.margin:.4g}," in heard(user)
     user.keys("K")
     assert labels(user) == ["hard margin", "hard margin, 4 points"]
-    user.menu("Teach", "Kept Boundaries", "hard margin", "Go Back")
+    user.menu("Boundaries", "hard margin", "Go Back")
     assert user.document.scene.data.X[1].tolist() == [2, 2]
 
 
@@ -79,7 +79,7 @@ def test_four_can_be_kept_and_none_twice(user):
         set_C(user, C)
         user.keys("K")
     assert "Up to 4" in user.notice and len(labels(user)) == 4
-    user.menu("Teach", "Kept Boundaries", "C = 2", "Forget")
+    user.menu("Boundaries", "C = 2", "Delete")
     assert labels(user) == ["hard margin", "C = 1", "C = 3"]
     user.keys("Ctrl+Z")
     assert len(labels(user)) == 4
@@ -87,12 +87,12 @@ def test_four_can_be_kept_and_none_twice(user):
 
 def test_a_label_stays_text(user):
     user.keys("K")
-    user.menu("Teach", "Kept Boundaries", "hard", "Rename")
+    user.menu("Boundaries", "hard", "Rename")
     QTest.keyClicks(dialogs.control("Label"), "<b>R&D")
     QTest.keyClick(dialogs.control("Label"), Qt.Key_Return)
     user.activate()
     assert "<b>R&D" in texts(user)
-    user.menu("Teach", "Kept Boundaries", "<b>RD", "Forget")
+    user.menu("Boundaries", "<b>RD", "Delete")
     assert not labels(user)
 
 

@@ -49,7 +49,7 @@ def test_a_large_gamma_overfits(user):
 
 def test_clearing_an_example_forgets_its_generator(user):
     tab = visited(user, MOONS)
-    user.menu("Edit", "Clear")
+    user.menu("points.clear")
     user.click((0, 0))
     assert "Only an example" in reason(tab)
 

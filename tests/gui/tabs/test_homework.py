@@ -12,7 +12,7 @@ from tests.gui.user import Column
 
 
 def homework(user, view):
-    user.click(user.window.tool_bar.buttons["tab.homework"])
+    user.menu("tab.homework")
     page = user.window.study.pages["homework"]
     user.click(page.choice.buttons[view])
     return page.views[view]
