@@ -49,7 +49,7 @@ def lesson(user):
 def kernel(user):
     scene = example(Recipe("moons", size=80), Kernel("rbf", gamma=1.5))
     user.document.open(scene.but(C=10.0), "Moons")
-    user.keys("Ctrl+2", "Alt+6")
+    user.keys("Ctrl+2", "Alt+5")
 
 
 def record_drag(path):

@@ -2,10 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any, ClassVar
 
-import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QBrush, QColor, QPen
 
@@ -14,10 +12,8 @@ from marginlab.gui.drawing.viewport import Viewport
 from marginlab.gui.jobs.background import Job
 from marginlab.gui.state.frame import Frame, is_overview
 from marginlab.solver.basics.arrays import Floats
-from marginlab.solver.problem import Problem
-from marginlab.solver.scene.model import Model
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.study.needs import Need
+from marginlab.solver.study.needs import Need, unmet
 
 
 @dataclass(frozen=True)
@@ -58,12 +54,6 @@ def swatch_key(canvas: Canvas, text: str, *fills: QColor | QBrush, part: str = "
     return Key(text, draw, part)
 
 
-@lru_cache(maxsize=8)
-def _of_its_kind(model: Model, d: int) -> Problem:
-    """Two points are enough to ask what a model is like."""
-    return model.problem(np.ones((2, d)), np.array([1.0, -1.0]))
-
-
 @dataclass(frozen=True)
 class Handle:
     """Something of a layer's that the mouse has taken hold of."""
@@ -92,8 +82,7 @@ class Layer:
 
     def lacks(self, scene: Scene) -> str:
         """What an overlay needs and this scene does not have, in words."""
-        problem = _of_its_kind(scene.model, len(scene.data.features))
-        if need := next((need for need in self.needs if not need.met(problem)), None):
+        if need := unmet(scene, self.needs):
             return need.wanted
         return "one pair of classes" if self.of_a_pair and is_overview(scene) else ""
 

@@ -8,9 +8,8 @@ from marginlab.gui.jobs.background import Job
 from marginlab.gui.state.frame import Frame
 from marginlab.solver import InputError, Problem
 from marginlab.solver.basics.numbers import show
-from marginlab.solver.scene.scene import Scene
 from marginlab.solver.study.loss import Logistic, logistic_regression
-from marginlab.solver.study.needs import INNER_PRODUCT
+from marginlab.solver.study.needs import INNER_PRODUCT, SOFT
 
 from .layer import Key, Layer, line_key
 from .overlay import tag_line, without_optimum
@@ -28,10 +27,7 @@ class LogisticLine(Layer):
     title = "&Logistic Regression"
     key = "L"
     tip = "The boundary that the logistic loss gives, with the same C. Every point pulls on it"
-    needs = (INNER_PRODUCT,)
-
-    def lacks(self, scene: Scene) -> str:
-        return super().lacks(scene) or ("a soft margin’s C" if scene.model.hard else "")
+    needs = (INNER_PRODUCT, SOFT)
 
     def job(self, frame: Frame) -> Job | None:
         return partial(_fitted, frame.solution.problem) if frame.solution else None

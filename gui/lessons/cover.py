@@ -1,45 +1,23 @@
 """What a beat shows in the plot's place, where a tab beside the plot would leave both too small."""
 
-from importlib import import_module
-
 from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import QAbstractScrollArea, QCheckBox, QLabel, QStackedWidget, QWidget
+from PySide6.QtWidgets import QAbstractScrollArea, QStackedWidget, QWidget
 
-from marginlab.gui.plot.surface import Surface
 from marginlab.gui.state.document import Document
-from marginlab.gui.tabs.section import Section
-from marginlab.gui.tabs.sheet import Sheet
+from marginlab.gui.tabs.study_tab import StudyTab
 from marginlab.gui.tabs.tab import Tab
 from marginlab.solver.lessons.lesson import LABELLINGS
 
 from .labellings import Labellings
 
-_MUTED = QPalette.ColorRole.PlaceholderText
-
 
 def new_page(document: Document, name: str) -> Tab:
-    if name == LABELLINGS:
-        return Labellings(document)
-    page: Tab = import_module(f"marginlab.gui.tabs.{name}").Page(document)
-    return page
+    return Labellings(document) if name == LABELLINGS else StudyTab(document, name)
 
 
 def show_bare(page: Tab, view: str, also: tuple[type[QWidget], ...] = ()) -> None:
-    """Without the tab's own settings and commentary: the beat chooses, and the beat speaks."""
-    page.show_view(view or None)
-    for part in page.findChildren(QWidget):
-        if not part.isWindow() and part.window() is page.window():
-            above = part.parentWidget() is page and not _shows_answers(part)
-            remark = isinstance(part, QLabel) and part.foregroundRole() == _MUTED
-            if above or remark or isinstance(part, (QCheckBox, *also)):
-                wings = QWidget(page, Qt.WindowType.Tool)  # never shown, whatever the tab does
-                part.setParent(wings)
-
-
-def _shows_answers(part: QWidget) -> bool:
-    kinds = (Section, Surface, Sheet, Tab)
-    return isinstance(part, kinds) or any(part.findChild(kind) for kind in kinds)
+    if isinstance(page, StudyTab):
+        page.show_bare(view, also)
 
 
 def lay_over(widget: QWidget, plot: QAbstractScrollArea) -> None:

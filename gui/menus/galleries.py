@@ -19,7 +19,7 @@ from marginlab.gui.state.frame import Frame
 from marginlab.gui.state.workspace import Workspace
 from marginlab.solver import solve
 from marginlab.solver.scene.display import Display
-from marginlab.solver.study.tabs import TABS, TOPICS
+from marginlab.solver.study.tabs import TABS
 
 _SMALL = 0.55
 """The size of a picture's marks, beside the plot's."""
@@ -66,11 +66,8 @@ class Galleries:
         return self._gallery("Lessons", {"": cards}, "author.open", "author.new", "player.leave")
 
     def _study(self) -> Gallery:
-        sections: dict[str, list[Entry]] = {title: [] for title in TOPICS.values()}
-        for name, tab in TABS.items():
-            entry = Entry(self._commands[f"tab.{name}"], tab.icon, tab.about)
-            sections[TOPICS[tab.topic]].append(entry)
-        return self._gallery("Study", sections)
+        cards = [Entry(self._commands[f"tab.{name}"], t.icon, t.about) for name, t in TABS.items()]
+        return self._gallery("Study", {"": cards})
 
     def _gallery(self, name: str, sections: dict[str, list[Entry]], *more: str) -> Gallery:
         actions = [self._commands[each] for each in more]

@@ -19,20 +19,11 @@ from .linked_points import Swarm, choose_row
 from .plane import Plane
 from .section import Section, prose, stack, unbroken
 from .sheet import Line, Sheet, heading, listed
-from .tab import Tab, Views
+from .tab import Tab
 
 _MOST_NAMED = 8
 _MOST_DROPPED = 150
 _FARTHEST = 4  # times the points' spread; an origin beyond that is left out of the picture
-
-
-class Page(Views):
-    def __init__(self, document: Document) -> None:
-        views = {
-            "sum": (Sum, "w as a sum", "The arrows αyx of the support vectors, head to tail"),
-            "projection": (Projected, "Projected onto w", "Where b and the margin can be read"),
-        }
-        super().__init__(document, views)
 
 
 class _Linked(Plane):

@@ -1,7 +1,6 @@
 """The study dock, which starts closed, and its commands."""
 
 from functools import partial
-from importlib import import_module
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QHideEvent, QShowEvent
@@ -21,9 +20,10 @@ from marginlab.gui.look.icons import icon
 from marginlab.gui.look.widgets import described, plain_label
 from marginlab.gui.state.commands import Commands
 from marginlab.gui.state.workspace import Workspace
-from marginlab.solver.study.tabs import TABS
+from marginlab.solver.study.tabs import TABS, locate
 
-from .tab import Tab, contained
+from .study_tab import StudyTab
+from .tab import contained
 
 # In pixels, where the window has them.
 _LEAST_WIDTH, _LEAST_TABLE = 444, 100
@@ -34,7 +34,7 @@ class Study(QWidget):
     def __init__(self, workspace: Workspace, commands: Commands) -> None:
         super().__init__()
         self._workspace, self._commands = workspace, commands
-        self.pages: dict[str, Tab] = {}
+        self.pages: dict[str, StudyTab] = {}
         self.buttons: dict[str, QToolButton] = {}
         self._scrollers: dict[str, QScrollArea] = {}
         self.chooser = QComboBox()  # tabs in a row would not fit a narrow dock
@@ -70,7 +70,7 @@ class Study(QWidget):
 
         for number, (name, tab) in enumerate(TABS.items(), 1):
             self.chooser.addItem(tab.title)
-            keys = [f"Alt+{number}"] if number < 10 else []
+            keys = [f"Alt+{number}"]
             commands.add(f"tab.{name}", tab.title, partial(self._visit, name), *keys, tip=tab.about)
         commands.adopt("panel.study", self.dock.toggleViewAction(), "Ctrl+3")
         self.chooser.currentIndexChanged.connect(self._show_page)
@@ -80,7 +80,7 @@ class Study(QWidget):
         return None if self.dock.isHidden() else list(TABS)[self.chooser.currentIndex()]
 
     @property
-    def page(self) -> Tab | None:
+    def page(self) -> StudyTab | None:
         return self.pages.get(self.current or "")
 
     @property
@@ -98,6 +98,7 @@ class Study(QWidget):
     def open(self, name: str | None, view: str | None = None) -> None:
         """Show one of a tab's views, by default its first; or with None close the dock."""
         if name:
+            name, view = locate(name, view)
             self.chooser.setCurrentIndex(list(TABS).index(name))
         self.dock.setVisible(name is not None)
         if name:
@@ -118,8 +119,8 @@ class Study(QWidget):
 
     def _show_page(self) -> None:
         if name := self.current:
-            if name not in self.pages:  # imported late, to keep the start quick
-                page = import_module(f".{name}", __package__).Page(self._workspace.document)
+            if name not in self.pages:
+                page = StudyTab(self._workspace.document, name)
                 page.commanded.connect(lambda command: self._commands[command].trigger())
                 page.setContentsMargins(4, 0, 4, 4)
                 scroller = QScrollArea(widgetResizable=True)

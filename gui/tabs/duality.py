@@ -12,25 +12,12 @@ from marginlab.solver.study.duality import Comparison, both_routes
 from marginlab.solver.study.statement import Statement, latex
 from marginlab.solver.text.report import work_sentence
 
-from .hand_alpha import HandAlpha
-from .optimality import Conditions, Lagrangian
 from .section import Section, prose, stack, title
 from .sheet import Line, Sheet, heading, listed, support_first, weights_listed
-from .tab import Tab, Views
+from .tab import Tab
 
 
-class Page(Views):
-    def __init__(self, document: Document) -> None:
-        views = {
-            "routes": (Routes, "Routes", "The primal beside the dual, and the gap between them"),
-            "lagrangian": (Lagrangian, "Lagrangian", "Its terms, and how w and b follow from α"),
-            "kkt": (Conditions, "KKT", "Each condition of optimality, with its residual"),
-            "try": (HandAlpha, "Try α", "Set α by hand, and watch D(α) stay below P"),
-        }
-        super().__init__(document, views)
-
-
-class Routes(Tab):
+class BothProblems(Tab):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.formulas = [Formula() for _ in range(4)]

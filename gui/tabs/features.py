@@ -12,9 +12,10 @@ from marginlab.solver.kernels import LINEAR, Kernel
 from marginlab.solver.problem import MAX_KERNEL_POINTS
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.study.features import PRESETS, Embedding, Picture, embedding
+from marginlab.solver.study.needs import CLASSES, INNER_PRODUCT, refusal
 
 from .feature_plot import FeaturePlot
-from .section import CONCEALED, Section, prose, stack, why_no_optimum
+from .section import Section, prose, stack, why_no_optimum
 from .sheet import Line, Sheet
 from .tab import Tab
 
@@ -30,7 +31,7 @@ def _formulas(kernel: Kernel, d: int = 2) -> dict[str, str] | None:
     return {"z1": kernel.z1, "z2": kernel.z2} if flat else None
 
 
-class Page(Tab):
+class FeatureSpaceView(Tab):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.presets = QComboBox()
@@ -77,12 +78,14 @@ class Page(Tab):
             self.section.show_unavailable(
                 f"Φ can take up to {MAX_KERNEL_POINTS:,} points; there are {n:,}."
             )
+        elif reason := refusal(scene, "Feature space", (CLASSES, INNER_PRODUCT)):
+            self.section.show_unavailable(reason)  # the choice of Φ stays, as the remedy
         elif document.solving.trouble:
             self.section.show_unavailable(why_no_optimum(document))
         elif solution is None:
             self.section.wait()
         else:
-            if document.frame().concealed:
+            if self.withheld:
                 solution = replace(solution, optimum=None)
             quick = len(scene.data) <= _MOST_HERE or self.form.isRowVisible(1)
             self.section.ask(partial(embedding, solution, scene.data.X, self.plot.picture), quick)
@@ -119,9 +122,9 @@ class Page(Tab):
 
     def _story(self, shown: Picture) -> str:
         kernel = shown.problem.kernel
+        if self.withheld:
+            return "The decision boundary stays hidden until you reveal the answer."
         if reason := why_no_optimum(self.document):
-            if reason == CONCEALED:
-                return "The optimum stays hidden until you reveal it."
             return f"{reason} Try another Φ." if shown.solution.witness else reason
         if shown.line is None:
             return "w = 0, so there is no boundary here either."

@@ -26,34 +26,19 @@ from marginlab.solver.study.generalisation import (
 
 from .confusion import Confusion, error_line
 from .run import Run
-from .section import CONCEALED, Section, prose, stack, why_no_optimum
+from .section import HIDDEN, Section, prose, stack, why_no_optimum
 from .sheet import Line, Sheet, heading, listed
 from .small_plot import SmallPlot
-from .tab import Tab, Views
+from .tab import Tab
 from .tuning_form import count_field
 
 _MOST_DRAWN = 1000
 _MOST_HERE = 1000
 
 
-class Page(Views):
+class _Scored(Tab):
     of_a_pair = False
 
-    def __init__(self, document: Document) -> None:
-        views = {
-            "own": (Own, "This data", "The errors on its training points and its test points"),
-            "fresh": (Fresh, "Fresh", "Test on new points from the example's own generator"),
-            "held_out": (HeldOut, "Held out", "Keep some points back, and train on the rest"),
-            "loo": (LeftOut, "Leave one out", "Judge each point by a machine that never saw it"),
-        }
-        super().__init__(document, views)
-
-    def first_view(self) -> str:
-        data = self.document.scene.data
-        return "fresh" if has_generator(data) and not len(data.rows_for(Use.TEST)) else "own"
-
-
-class _Scored(Tab):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.confusion, self.story = Confusion(document), prose()
@@ -185,6 +170,8 @@ class HeldOut(_Drawn):
 
 
 class LeftOut(Tab):
+    of_a_pair = False
+
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.errors = Sheet(document, "Errors", "The exact error, beside its bound")
@@ -197,7 +184,7 @@ class LeftOut(Tab):
     def refresh(self) -> None:
         data, model = self.document.scene.data, self.document.scene.model
         if self.document.frame().concealed:
-            self.run.refuse(CONCEALED)
+            self.run.refuse(HIDDEN)
         else:
             self.run.ask(data, model, partial(in_one_go, data, model))
 

@@ -29,7 +29,7 @@ def _formula(kernel: Kernel) -> str:
     return f"K(x, z) = {kernel.family.about}\n{', '.join(values)}".strip()
 
 
-class Page(Tab):
+class GramView(Tab):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.formula, self.story = title(""), prose()

@@ -19,7 +19,8 @@ from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.scene.pose import Pose
 from marginlab.solver.study.cloud import Cloud, cloud
 from marginlab.solver.study.features import typeset
-from marginlab.solver.study.lift import HEIGHTS, Lift, height_formula, lift, raised_by
+from marginlab.solver.study.lift import HEIGHTS, LIFT_NEEDS, Lift, height_formula, lift, raised_by
+from marginlab.solver.study.needs import refusal
 
 from .drawing import Drawing
 from .linked_points import Swarm, choose_row
@@ -91,7 +92,7 @@ class Solid(Drawing):
         self.stand(self.document.scene.display.pose.turned(*(5 * steps)), self._keyed)
 
 
-class Page(Tab):
+class SolidView(Tab):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.height_field = Field("Height", "A formula in x1 and x2. Φ becomes (x₁, x₂, z)")
@@ -136,17 +137,12 @@ class Page(Tab):
         self.rise.show_value(100 * scene.display.pose.rise)
         if document.solving.trouble:
             self.section.show_unavailable(why_no_optimum(document))
-        elif d not in (2, 3):
-            self.section.show_unavailable(
-                f"The lift needs points with two features, or three to be shown as they are; "
-                f"these have {d:,}. Train on two or three columns to see it."
-            )
+        elif d == 2 and (reason := refusal(scene, "The lift", LIFT_NEEDS)):
+            self.section.show_unavailable(reason)  # the choice of z stays, as the remedy
         elif solution is None:
             self.section.wait()
         else:
-            job = partial(
-                lift if d == 2 else cloud, solution.problem, document.optimum, scene.data.X
-            )
+            job = partial(lift if d == 2 else cloud, solution.problem, self.optimum, scene.data.X)
             self.section.ask(job, len(scene.data) <= MOST_HERE)
 
     def point(self) -> None:
@@ -170,6 +166,8 @@ class Page(Tab):
     def _story(self, shown: Lift | Cloud) -> str:
         if isinstance(shown, Lift) and not shown.title:
             return "With no curved coordinate, nothing rises. Choose or type a height z above."
+        if self.withheld:
+            return "The decision boundary stays hidden until you reveal the answer."
         if reason := why_no_optimum(self.document):
             return reason
         if isinstance(shown, Cloud) and shown.cage:

@@ -17,7 +17,7 @@ from marginlab.solver.study.own_line import line_of
 
 from .chart import Axis, Chart, Curve
 from .linked_points import Swarm, choose_row
-from .section import MOST_HERE, Section, prose, stack
+from .section import HIDDEN, MOST_HERE, Section, prose, stack
 from .sheet import Line, Sheet, heading, listed
 from .tab import Tab
 
@@ -51,7 +51,7 @@ class LossChart(Chart):
         self.document.hover(self.swarm.row_at(self.document, pixel))
 
 
-class Page(Tab):
+class LossView(Tab):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.chart, self.story = LossChart(document), prose()
@@ -70,6 +70,8 @@ class Page(Tab):
         self.logistic.setChecked(_LOGISTIC in scene.display.overlays)
         if self.document.frame().concealed and len(scene.training.y):
             self.section.ask(partial(paid, scene, line_of(scene)), len(scene.data) <= MOST_HERE)
+        elif self.withheld:
+            self.section.show_unavailable(HIDDEN)
         else:
             self.section.ask_about_optimum(lambda it: partial(paid, scene, it.boundary, it.margins))
 

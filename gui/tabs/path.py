@@ -9,11 +9,10 @@ from PySide6.QtWidgets import QApplication
 
 from marginlab.gui.drawing.canvas import DASHED, DOTTED, NO_PEN, SOLID
 from marginlab.gui.look.theme import faded
-from marginlab.gui.look.widgets import Choice, plain_label
+from marginlab.gui.look.widgets import plain_label
 from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import NO_ROWS
 from marginlab.solver.basics.arrays import Floats
-from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import (
     Fractions,
     counted,
@@ -21,31 +20,24 @@ from marginlab.solver.basics.numbers import (
     show,
     typable,
 )
-from marginlab.solver.study.path import Path, Survey, check_path, survey
+from marginlab.solver.study.path import Path, Survey, survey
 
 from .chart import Axis, Chart, Cursor, Curve
-from .section import CONCEALED, MOST_HERE, Section, stack, unbroken
+from .section import MOST_HERE, Section, stack, unbroken
 from .sheet import Line, Sheet, heading
 from .tab import Tab
 
-_VIEWS = {
-    "alpha": ("α", "Every α, the margin and the slack, against C"),
-    "share": ("α/C", "The same, with each α as a share of its bound"),
-    "trade": ("Trade-off", "The slack against ½‖w‖²: what regularisation trades"),
-}
 _TIP = "Drag, or use ← and →, to set C. Shift+← and Shift+→ go from breakpoint to breakpoint"
 _REACH = 5  # pixels within which the mouse is on a curve or a breakpoint
 _LISTED, _MOST_LIT, _MOST_BOLD, _MOST_DOTS = 6, 20, 12, 100
 
 
-class Page(Tab):
+class PathView(Tab):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.found: Survey | None = None
         self._drawn: tuple[object, ...] = ()
         self._gesture = object()
-        self.choice = Choice(_VIEWS)
-        self.choice.chosen.connect(self.show_view)
         tip = f"{_TIP}. Ctrl+click selects a curve's point"
         self.alphas = Chart(document, "α against C", tip, lines=11, stretch=3)
         self.margin = Chart(document, "Margin against C", _TIP, lines=5, stretch=2)
@@ -63,32 +55,19 @@ class Page(Tab):
         self.sheet.chosen.connect(self._go_to_line)
         self._listed = range(0)
         self.section = Section(document, self._show, *self.charts, self.summary, self.sheet)
-        stack(self, self.choice, self.section)
-        self.show_view(None)
+        stack(self, self.section)
 
     def show_view(self, view: str | None) -> None:
-        self.view_name = view if view in _VIEWS else "alpha"
-        self.choice.show_value(self.view_name)
+        self.view_name = view
         for chart in self.charts:
             chart.setVisible((chart is self.trade) == (self.view_name == "trade"))
-        if self.isVisible():
-            self.refresh()
 
     def refresh(self) -> None:
         scene = self.document.scene
-        try:
-            check_path(scene.with_C(1).problem())
-        except InputError as error:
-            self.section.show_unavailable(str(error))
-            return
-        if self.document.frame().concealed:
-            self.section.show_unavailable(CONCEALED)
-        else:
-            self.section.ask(
-                partial(survey, scene.training.X, scene.training.y), len(scene.data) <= MOST_HERE
-            )
-            if self.section.busy:
-                self.point()
+        job = partial(survey, scene.training.X, scene.training.y)
+        self.section.ask(job, len(scene.data) <= MOST_HERE)
+        if self.section.busy:
+            self.point()
 
     @property
     def C(self) -> float:

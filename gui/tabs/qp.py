@@ -13,18 +13,9 @@ from marginlab.solver.text.report import status_sentence
 
 from .section import Section, prose, stack, unbroken
 from .sheet import Line, Sheet, heading
-from .tab import Tab, Views
+from .tab import Tab
 
 _LARGEST_SQUARE = 8
-
-
-class Page(Views):
-    def __init__(self, document: Document) -> None:
-        views = {
-            "rows": (Constraints, "Constraints", "One inequality for each point"),
-            "matrices": (Matrices, "Matrices", "A, c, P and r, as a QP solver takes them"),
-        }
-        super().__init__(document, views)
 
 
 class _Written(Tab):
@@ -42,7 +33,7 @@ class _Written(Tab):
             )
             return
         try:
-            qp = programme(document.scene.problem(), document.optimum, document.fractions)
+            qp = programme(document.scene.problem(), self.optimum, document.fractions)
         except InputError as error:
             self.section.show_unavailable(str(error))
         else:
@@ -51,7 +42,7 @@ class _Written(Tab):
 
     def _status(self) -> str:
         document, solution = self.document, self.document.solution
-        if document.optimum:
+        if self.optimum:
             return "Bold rows are active: at the optimum they hold with equality."
         if solution is None:
             return "The active rows are marked once the problem is solved."

@@ -15,7 +15,7 @@ from marginlab.gui.state.document import Document
 from marginlab.solver.solution import Optimum
 from marginlab.solver.text.report import status_sentence
 
-CONCEALED = "This would give the optimum away. It stays hidden until you reveal it."
+HIDDEN = "This would give the answer away. It stays hidden until you reveal the answer."
 MOST_HERE = 300
 """With more points than this, a job goes straight to the worker."""
 
@@ -27,7 +27,7 @@ def why_no_optimum(document: Document) -> str:
         return f"Not solved. {document.solving.trouble}"
     if solution and not solution.optimum:
         return status_sentence(solution, document.scene.names)
-    return CONCEALED if document.frame().concealed else ""
+    return HIDDEN if document.frame().concealed else ""
 
 
 def title(text: str) -> QLabel:

@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QHBoxLayout
 
 from marginlab.gui.look.typeset import Formula
-from marginlab.gui.look.widgets import Choice, Field, Slider, plain_label
+from marginlab.gui.look.widgets import Field, Slider, plain_label
 from marginlab.gui.state.document import Document
 from marginlab.solver import InputError
 from marginlab.solver.basics.arrays import Floats
@@ -18,7 +18,7 @@ from .tab import Tab
 _TICKS = 100
 
 
-class Page(Tab):
+class ShatteringView(Tab):
     """Its points are its own, so the scene and its undo history are left alone."""
 
     of_a_pair = False
@@ -26,13 +26,6 @@ class Page(Tab):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self._shown: tuple[object, ...] = ()
-        self.choice = Choice(
-            {
-                "three": ("3 points", "Start again from the equilateral triangle"),
-                "four": ("4 points", "Start again from the square"),
-            }
-        )
-        self.choice.chosen.connect(self._start)
         self.disc, self.gallery = Disc(document), Gallery(document)
         self.disc.moved.connect(self._move)
         self.gallery.picked.connect(self._pick)
@@ -50,23 +43,16 @@ class Page(Tab):
             "Drag the points in the large disc. Dashed lines are ρ away from the best line."
         )
         parts = (self.disc, row, self.verdict, self.gallery, bound, self.sheet, note)
-        stack(self, self.choice, *parts)
-        self.show_view(None)
+        stack(self, *parts)
+        self.rho = 0.5
 
     def show_view(self, view: str | None) -> None:
-        self.rho = 0.5
-        self._start("four" if view == "four" else "three")
+        self.X, self.chosen = regular_polygon(4 if view == "four" else 3), 3
 
     def caption(self) -> str:
         return (
             f"Labellings of {len(self.X)} points, with ρ = {show(self.rho)}. {self.verdict.text()}."
         )
-
-    def _start(self, view: str) -> None:
-        self.view_name = view
-        self.choice.show_value(view)
-        self.X, self.chosen = regular_polygon(4 if view == "four" else 3), 3
-        self.refresh()
 
     def _move(self, row: int, point: Floats) -> None:
         self.X[row] = into_disc(point)

@@ -1,20 +1,22 @@
-"""What a study tab is."""
+"""The base class of every study view."""
 
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from marginlab.gui.look.widgets import Choice
 from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import Sketch
 from marginlab.solver.basics.numbers import show_fixed, subscript
 from marginlab.solver.scene.wording import caption_of
+from marginlab.solver.solution import Optimum
+from marginlab.solver.study.needs import refusal
+from marginlab.solver.study.tabs import ViewListing
 
-from .section import stack
+from .section import HIDDEN
 
 
 @contextmanager
@@ -33,7 +35,8 @@ class Tab(QWidget):
     commanded = Signal(str)
     """A button asks for one of the window's commands, by its identifier."""
     view_name: str | None = None
-    """The view that is shown, if it has several."""
+    listing: ViewListing | None = None
+    """The entry in `TABS` of the view that is shown."""
     of_a_pair = True
     """Whether it is about one two-class problem, of the many that several classes make."""
 
@@ -49,7 +52,32 @@ class Tab(QWidget):
         """The selection or the hovered point changed."""
 
     def show_view(self, view: str | None) -> None:
-        """Turn to one of the tab's views; for any other name, to the first."""
+        """Turn to one of the views that this widget serves. `refresh` follows."""
+        self.view_name = view
+
+    @property
+    def withheld(self) -> bool:
+        """Whether the user has hidden something that this view would give away."""
+        parts = self.listing.reveals if self.listing else ()
+        shown = self.document.scene.display.shows(*parts)
+        return bool(parts) and (not shown or self.document.frame().concealed)
+
+    @property
+    def optimum(self) -> Optimum | None:
+        """The document's optimum, if there is one and this view may show it."""
+        return None if self.withheld else self.document.optimum
+
+    def obstacle(self) -> str:
+        """Why the view cannot be shown now. Empty if it can."""
+        if self.listing is None:
+            return ""
+        hidden = HIDDEN if self.withheld and not self.listing.works_unsolved else ""
+        return refusal(self.document.scene, "This view", self.listing.needs) or hidden
+
+    def follow(self) -> None:
+        """Refresh the view, if it can be seen and applies."""
+        if self._listening and not self.obstacle():
+            self.refresh()
 
     def unfold(self) -> None:
         """Play how the picture comes about, if it can."""
@@ -87,53 +115,17 @@ class Tab(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         if not self._listening:
             self._listening = True
-            self.document.changed.connect(self.refresh)
-            self.document.appearance.changed.connect(self.refresh)
+            self.document.changed.connect(self.follow)
+            self.document.appearance.changed.connect(self.follow)
             self.document.pointed.connect(self.point)
             with contained():
-                self.refresh()
+                self.follow()
                 self.point()
 
     def hideEvent(self, event: QHideEvent) -> None:
         if self._listening:
             self._listening = False
-            self.document.changed.disconnect(self.refresh)
-            self.document.appearance.changed.disconnect(self.refresh)
+            self.document.changed.disconnect(self.follow)
+            self.document.appearance.changed.disconnect(self.follow)
             self.document.pointed.disconnect(self.point)
             self.rest()
-
-
-class Views(Tab):
-    """A tab with a row of buttons, each of which shows a smaller tab."""
-
-    def __init__(self, document: Document, views: Mapping[str, tuple[type[Tab], str, str]]) -> None:
-        """`views` maps each name to its class, its button's text and its tooltip."""
-        super().__init__(document)
-        self._kinds = {name: kind for name, (kind, _, _) in views.items()}
-        self.views: dict[str, Tab] = {}
-        self.choice = Choice({name: (text, tip) for name, (_, text, tip) in views.items()})
-        self.choice.chosen.connect(self.show_view)
-        for button in self.choice.buttons.values():  # so that a narrow dock cuts no long name
-            policy = button.sizePolicy()
-            policy.setHorizontalStretch(len(button.text()) + 4)
-            button.setSizePolicy(policy)
-        self._column = stack(self, self.choice)
-
-    def first_view(self) -> str:
-        return next(iter(self._kinds))
-
-    def refresh(self) -> None:
-        if not self.views:
-            self.show_view(None)
-
-    def show_view(self, view: str | None) -> None:
-        view = self.view_name = view if view in self._kinds else self.first_view()
-        self.choice.show_value(view)
-        for name, other in self.views.items():
-            if name != view:
-                other.hide()
-        if view not in self.views:
-            self.views[view] = self._kinds[view](self.document)
-            self.views[view].commanded.connect(self.commanded)
-            self._column.addWidget(self.views[view], 1)
-        self.views[view].show()

@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QHBoxLayout
 
 from marginlab.gui.drawing.canvas import DASHED, NO_PEN
 from marginlab.gui.look.theme import faded
-from marginlab.gui.look.widgets import Choice
 from marginlab.gui.state.document import Document
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.scene.data import Recipe
@@ -21,22 +20,15 @@ from .sheet import Line, Sheet, heading
 from .tab import Tab
 from .tuning_form import count_field
 
-_VIEWS = {
-    "errors": ("Test error", "How the error on new points spreads"),
-    "contest": ("Perceptron", "Each trial's test error, beside the perceptron's"),
-    "support": ("Support vectors", "How their number spreads"),
-}
 _BARS = 24
 
 
-class Page(Tab):
+class TrialsView(Tab):
     of_a_pair = False
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self._recipe: Recipe | None = None
-        self.choice = Choice(_VIEWS)
-        self.choice.chosen.connect(self.show_view)
         self.count = count_field("Trials", "How many", 1, 10_000, 200, suffix=" trials")
         self.points = count_field("Points", "To train on, in each", 2, 5000, 40, suffix=" points")
         self.seed = count_field("Seed", "It decides the samples", 0, 999, 0, prefix="seed ")
@@ -50,13 +42,7 @@ class Page(Tab):
         self.story = prose()
         self.section = Section(document, self._show, self.chart, self.sheet, self.story)
         self.run = Run(document, self.section)
-        stack(self, self.choice, row, self.section, self.run)
-        self.show_view(None)
-
-    def show_view(self, view: str | None) -> None:
-        self.view_name = view if view in _VIEWS else "errors"
-        self.choice.show_value(self.view_name)
-        self.section.show_again()
+        stack(self, row, self.section, self.run)
 
     def refresh(self) -> None:
         data, model = self.document.scene.data, self.document.scene.model

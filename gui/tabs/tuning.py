@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QWidget
 
 from marginlab.gui.drawing.canvas import DASHED
 from marginlab.gui.look.theme import faded
-from marginlab.gui.look.widgets import Choice
 from marginlab.gui.state.document import Document
 from marginlab.solver.basics.arrays import Floats, Rows
 from marginlab.solver.basics.errors import InputError
@@ -22,15 +21,11 @@ from marginlab.solver.solution import Status
 from .cells import Cell, Cells, Table
 from .chart import Axis, Chart, Cursor, Curve
 from .run import Run
-from .section import CONCEALED, Section, prose, stack
+from .section import Section, prose, stack
 from .sheet import Line, Sheet, heading
 from .tab import Tab
 from .tuning_form import TuningForm
 
-_VIEWS = {
-    "search": ("Validation", "The error on points that were kept back, for each value"),
-    "table": ("Table", "Errors, support vectors, Σα and ‖w‖ for each value"),
-}
 _MOST_RANKED = 60
 
 
@@ -43,12 +38,10 @@ class Page(Tab):
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self.choice, self.form = Choice(_VIEWS), TuningForm(document)
-        self.choice.chosen.connect(self.show_view)
+        self.form = TuningForm(document)
         self.form.changed.connect(self.refresh)
         self.search, self.table = Searching(document, self.form), Comparing(document, self.form)
-        stack(self, self.choice, self.form, self.search, self.table)
-        self.show_view(None)
+        stack(self, self.form, self.search, self.table)
 
     @property
     def part(self) -> "Searching | Comparing":
@@ -59,12 +52,9 @@ class Page(Tab):
         return self.part.section
 
     def show_view(self, view: str | None) -> None:
-        self.view_name = view if view in _VIEWS else "search"
-        self.choice.show_value(self.view_name)
+        self.view_name = view
         for part in (self.search, self.table):
             part.setVisible(part is self.part)
-        if self.isVisible():
-            self.refresh()
 
     def caption(self) -> str:
         return f"{super().caption()} Judged by {self.form.validation.in_words}."
@@ -80,8 +70,6 @@ class Page(Tab):
         data, model = scene.data, grid.untuned(scene.model)  # so that choosing a cell keeps the map
         if self.part is self.search:
             run.ask(data, (model, grid, how), partial(search, data, model, grid, how))
-        elif self.document.frame().concealed:
-            run.refuse(CONCEALED)
         else:
             run.ask(data, (model, grid), partial(compare, data, model, grid))
 

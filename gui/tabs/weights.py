@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QPushButton
 
 from marginlab.gui.drawing.canvas import DASHED, Canvas
 from marginlab.gui.look.theme import faded
-from marginlab.gui.look.widgets import Choice, described
+from marginlab.gui.look.widgets import described
 from marginlab.gui.plot.pointing import arrow, pixel_of
 from marginlab.gui.plot.surface import Gesture
 from marginlab.gui.state.document import Document
@@ -20,6 +20,7 @@ from marginlab.solver.basics.numbers import show
 from marginlab.solver.boundary import Hyperplane
 from marginlab.solver.scene.display import View
 from marginlab.solver.scene.scene import Scene
+from marginlab.solver.solution import Optimum
 from marginlab.solver.study.own_line import line_of, with_line
 from marginlab.solver.study.weight_space import WeightSpace, at_any_b, at_one_b, midway
 
@@ -27,10 +28,6 @@ from .plane import Plane
 from .section import MOST_HERE, Section, prose, stack, unbroken, why_no_optimum
 from .tab import Tab
 
-_VIEWS = {
-    "one_b": ("At one b", "Each point's constraint on w, with b held still"),
-    "any_b": ("At any b", "Each pair of a positive and a negative point, with b removed"),
-}
 _CIRCLE = np.exp(1j * np.linspace(0, 2 * np.pi, 181))
 _REACH = 6  # pixels
 
@@ -65,6 +62,7 @@ class WeightPlane(Plane):
         super().__init__(document, "Weight space", tip)
         self.titles = ("w₁", "w₂")
         self.space: WeightSpace | None = None
+        self.optimum: Optimum | None = None
         self.current = False
         """Whether `space` is of the scene's own points."""
         self._keyed = object()
@@ -77,7 +75,7 @@ class WeightPlane(Plane):
 
     def best(self) -> Floats | None:
         """The optimal w, if it lies in this slice."""
-        optimum, space = self.document.optimum, self.space
+        optimum, space = self.optimum, self.space
         return optimum.w if optimum and space and space.b in (None, optimum.b) else None
 
     def _constraints(self, space: WeightSpace) -> tuple[Rows, Rows]:
@@ -167,49 +165,40 @@ def _circle(canvas: Canvas, radius: float, *pen: Any) -> None:
         canvas.curves([radius * np.column_stack([_CIRCLE.real, _CIRCLE.imag])], canvas.pen(*pen))
 
 
-class Page(Tab):
+class WeightSpaceView(Tab):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self.choice = Choice(_VIEWS)
-        self.choice.chosen.connect(self.show_view)
         self.plane, self.story = WeightPlane(document), prose()
         self.optimal_b = QPushButton("Go to the optimal b")
         described(self.optimal_b, "Go to the optimal b", "Give Your Line the optimum's b")
         self.optimal_b.clicked.connect(self._take_optimal_b)
         self.section = Section(document, self._show, self.plane, self.story, self.optimal_b)
-        stack(self, self.choice, self.section)
-        self.show_view(None)
-
-    def show_view(self, view: str | None) -> None:
-        self.view_name = view if view in _VIEWS else "one_b"
-        self.choice.show_value(self.view_name)
-        if self.isVisible():
-            self.refresh()
+        stack(self, self.section)
 
     def refresh(self) -> None:
         document, solution = self.document, self.document.solution
-        self.plane.current = False
+        self.plane.current, self.plane.optimum = False, self.optimum
         if document.solving.trouble:
             self.section.show_unavailable(why_no_optimum(document))
         elif solution is None:
             self.section.wait()
         else:
-            job = partial(at_any_b, solution.problem, document.optimum)
+            job = partial(at_any_b, solution.problem, self.optimum)
             if self.view_name == "one_b":
-                job = partial(at_one_b, solution.problem, document.optimum, _yours(document.scene))
+                job = partial(at_one_b, solution.problem, self.optimum, _yours(document.scene))
             self.section.ask(job, len(solution.problem.y) <= MOST_HERE)
 
     def point(self) -> None:
         self.plane.redraw()
 
     def _take_optimal_b(self) -> None:
-        if optimum := self.document.optimum:
+        if optimum := self.optimum:
             self.plane.put(line_of(self.document.scene).weights, None, optimum.b)
 
     def _show(self, space: WeightSpace) -> None:
         self.plane.show_space(space, self.section.current)
         touches = self.plane.best() is not None
-        self.optimal_b.setVisible(self.document.optimum is not None and not touches)
+        self.optimal_b.setVisible(self.optimum is not None and not touches)
         if space.b is None:
             story = f"Each line is a pair of points, {unbroken('(x⁺ − x⁻)·w ≥ 2')}."
         else:

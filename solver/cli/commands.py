@@ -122,13 +122,15 @@ def run_worked(args: Namespace, make_pdf: Callable[..., bytes]) -> int:
 
 
 def run_path(args: Namespace) -> int:
-    from marginlab.solver.study.path import c_path, check_path
+    from marginlab.solver.study.needs import require
+    from marginlab.solver.study.path import c_path
+    from marginlab.solver.study.tabs import PATH_NEEDS
 
     scene, remarks = open_scene(args)
     _require_one_problem(scene, args.file, remarks)
     if not scene.model.kernel.linear:
         raise InputError("The path over C is for the linear kernel; pass --kernel linear.")
-    check_path(scene.but(hard=False).problem())
+    require(scene, "The C path", *PATH_NEEDS)
     path = c_path(scene.training.X, scene.training.y)
     tell(remarks)
     breakpoints = [float(C) for C in path.breakpoints]

@@ -15,7 +15,8 @@ from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scene.subproblem import Name, Solutions
 from marginlab.solver.solution import Solution
 from marginlab.solver.study.cloud import Cloud, cloud
-from marginlab.solver.study.lift import HEIGHTS, Lift, lift, raised_by
+from marginlab.solver.study.lift import HEIGHTS, LIFT_NEEDS, Lift, lift, raised_by
+from marginlab.solver.study.needs import CLASSES, PLANE_OR_SPACE, require
 from marginlab.solver.study.trace import Step, trace
 
 ANIMATIONS = {
@@ -106,6 +107,7 @@ def _steps(scene: Scene) -> Iterator[Still]:
 
 def _lift(scene: Scene) -> Iterator[Still]:
     title, flat = "", len(scene.data.features) == 2
+    require(scene, "The lift", *(LIFT_NEEDS if flat else (CLASSES, PLANE_OR_SPACE)))
     if flat and scene.model.kernel.linear:  # under which nothing would rise
         scene, title = scene.but(kernel=raised_by(next(iter(HEIGHTS)))), "Lifted onto a bowl"
     solutions = Solutions().solve(scene.problems())

@@ -13,7 +13,7 @@ from typing import Self
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.files.cells import quoted
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.study.tabs import TABS
+from marginlab.solver.study.tabs import FORMER_NAMES, TABS, locate
 
 from .expressions import parsed
 from .stage import SLIDERS, carried
@@ -130,6 +130,7 @@ class Beat:
         _check_expressions(self.assumes, self.goal, self.when)
         for panel in self.panels:
             _check_name(panel, "A panel", PANELS)
+        self._rename_former_tabs()
         if self.tab:
             _check_name(self.tab, "The tab", TABS)
         if self.picture:
@@ -140,6 +141,15 @@ class Beat:
         for row in self.selection:
             if not 0 <= row < count:
                 raise InputError(f"There is no point {row + 1}: the scene has {count:,}.")
+
+    def _rename_former_tabs(self) -> None:
+        """Older lessons name study tabs that have since been merged."""
+        if self.tab in FORMER_NAMES:
+            tab, view = locate(self.tab, self.tab_view)
+            vars(self).update(tab=tab, tab_view=view)
+        tab, _, view = self.picture.partition("/")
+        if tab in FORMER_NAMES:
+            vars(self).update(picture="/".join(locate(tab, view)))
 
     def texts(self, value: str) -> list[str]:
         """All of its markup, with this in the place of every value."""

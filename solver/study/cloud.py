@@ -13,7 +13,6 @@ from marginlab.solver.problem import Problem
 from marginlab.solver.scene.contours import Curves
 from marginlab.solver.solution import Optimum
 
-from .needs import SPACE, require
 from .solids import level_curves, middle_and_unit, section
 
 _NODES = 25
@@ -60,7 +59,6 @@ class Cloud:
 
 def cloud(problem: Problem, optimum: Optimum | None, X: Floats) -> Cloud:
     """`X` are the rows to draw, which may be more than the problem's points."""
-    require(problem, "The three-dimensional view", SPACE)
     return Cloud.of(X).cut_by(optimum)
 
 

@@ -11,7 +11,6 @@ from marginlab.solver.pipeline import solve
 from marginlab.solver.problem import Problem
 from marginlab.solver.solution import Optimum, Solution
 
-from .needs import LISTED
 from .statement import Statement
 
 _DUST = 1e-13  # of a sum's terms
@@ -104,7 +103,7 @@ def explain(optimum: Optimum) -> Duality:
     r = problem.bounds - alpha if says.boxed else None
     support = np.flatnonzero(optimum.support)
     coefficients = (alpha * problem.y)[support]
-    listed = LISTED.met(problem)
+    listed = family.explicit
     terms = coefficients[:, None] * family.features(problem.X[support]) if listed else None
 
     w = optimum.boundary.weights  # an expansion is that sum by definition

@@ -16,7 +16,6 @@ from marginlab.solver.problem import MAX_COORDINATE, Problem
 from marginlab.solver.scene.contours import Curves
 from marginlab.solver.solution import Optimum, Solution
 
-from .needs import INNER_PRODUCT, LISTED, require
 from .solids import threads
 
 PRESETS: dict[str, Kernel] = {
@@ -85,7 +84,11 @@ class Picture:
         """How many coordinates Φ has; None if they cannot be listed."""
         problem = self.problem
         origin = np.zeros((1, problem.d))
-        return problem.kernel.family.features(origin).shape[1] if LISTED.met(problem) else None
+        return (
+            problem.kernel.family.features(origin).shape[1]
+            if problem.kernel.family.explicit
+            else None
+        )
 
     @property
     def origin(self) -> Floats:
@@ -206,7 +209,6 @@ def _picture(solution: Solution, previous: Picture | None) -> Picture:
     kernel, X = problem.kernel, problem.X
     if optimum and optimum.norm == 0:
         optimum = None
-    require(problem, "Feature space", INNER_PRODUCT)
     if count := _coordinates_drawn(problem):
         names = ["x₁", "x₂"][:count] if kernel.linear else [*map(typeset, kernel.coordinates)]
         Z, titles = _in_a_plane(kernel, X), (f"z₁ = {names[0]}", f"z₂ = {names[-1]}" * (count - 1))

@@ -19,9 +19,10 @@ from marginlab.solver.scene.contours import Curves
 from marginlab.solver.solution import Optimum
 
 from .features import typeset
-from .needs import INNER_PRODUCT, PLANE, require
+from .needs import CLASSES, INNER_PRODUCT, PLANE
 from .solids import Patches, level_curves, middle_and_unit, section, threads
 
+LIFT_NEEDS = (CLASSES, PLANE, INNER_PRODUCT)
 HEIGHTS = {
     "x1^2 + x2^2": "a bowl, for rings",
     "x1*x2": "a saddle, for XOR",
@@ -86,7 +87,6 @@ def height_formula(kernel: Kernel) -> str | None:
 
 def lift(problem: Problem, optimum: Optimum | None, X: Floats) -> Lift:
     """`X` are the rows to draw, which may be more than the problem's points."""
-    require(problem, "The lift", PLANE, INNER_PRODUCT)
     middle, unit = middle_and_unit(X)
     unit = unit * 1.1 * (np.hypot(*((X - middle) / unit).T).max(initial=0) or 1)
     optimum = optimum if optimum and optimum.norm else None

@@ -14,8 +14,6 @@ from marginlab.solver.boundary import Boundary, Expansion, Hyperplane
 from marginlab.solver.problem import Problem
 from marginlab.solver.scene.scene import Scene
 
-from .needs import INNER_PRODUCT, LISTED, require
-
 LOSSES: dict[str, Callable[[Floats], Floats]] = {
     "zero_one": lambda m: (m <= 0).astype(np.float64),
     "hinge": lambda m: np.maximum(0, 1 - m),
@@ -63,12 +61,13 @@ def totals(margins: Floats) -> dict[str, float]:
 
 def logistic_regression(problem: Problem) -> Logistic:
     """Minimise ½‖w‖² + ΣCₙ ln(1 + e^−mₙ), as scikit-learn does. The problem must have a C."""
-    require(problem, "Logistic regression", INNER_PRODUCT)
+    if not problem.kernel.family.always_convex:
+        raise InputError("Logistic regression needs a kernel that is always an inner product.")
     X, y, kernel = problem.X, problem.y, problem.kernel
     if abs(y.sum()) == len(y):
         raise InputError("Logistic regression needs points of both classes.")
     family = kernel.family
-    listed = LISTED.met(problem) and problem.d <= MAX_UNKNOWNS
+    listed = family.explicit and problem.d <= MAX_UNKNOWNS
     if not listed and len(y) > MAX_UNKNOWNS:
         raise InputError(
             f"With this kernel, logistic regression takes up to {MAX_UNKNOWNS:,} points; "

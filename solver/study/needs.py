@@ -1,44 +1,89 @@
-"""What a view needs of a problem. One that does not apply says why, always in the same words."""
+"""Where a study view, an overlay or an export applies.
 
-from collections.abc import Callable
+Each of them declares a tuple of needs, such as `(LINEAR, PLANE)`. A tuple that names no kind of
+SVM is for C-SVC alone, so a new kind of SVM is kept out of everything that was not written for it.
+"""
+
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
 from marginlab.solver.basics.errors import InputError
-from marginlab.solver.problem import Problem
+from marginlab.solver.scene.scene import Scene
 
 
 @dataclass(frozen=True)
 class Need:
-    met: Callable[[Problem], bool]
+    met: Callable[[Scene], bool]
     wanted: str
-    remedy: str
+    """What is needed, as it follows the word "needs"."""
+    remedy: str = ""
+    """A sentence that says how to get it."""
 
 
-LINEAR = Need(lambda p: p.kernel.linear, "a straight boundary", "Choose the linear kernel.")
-LISTED = Need(
-    lambda p: p.kernel.family.explicit,
-    "the coordinates of Φ, and this kernel's cannot be listed",
-    "Choose the linear kernel, a low degree, or a typed Φ.",
+class KindNeed(Need):
+    """A need that says which kinds of SVM will do."""
+
+
+def kinds(*types: str, wanted: str, remedy: str = "") -> KindNeed:
+    """The need for one of these kinds of SVM, by their names on the command line."""
+    return KindNeed(lambda scene: getattr(scene.model, "type", "c-svc") in types, wanted, remedy)
+
+
+ANY_KIND = KindNeed(lambda scene: True, "an SVM")
+CLASSES = kinds("c-svc", "nu-svc", wanted="a classifier", remedy="Open points that have classes.")
+C_SVC = kinds("c-svc", wanted="a C-SVC classifier", remedy="Open points that have classes.")
+
+LINEAR = Need(
+    lambda scene: scene.model.kernel.linear, "the linear kernel", "Choose it in the side panel."
+)
+EXPLICIT_FEATURES = Need(
+    lambda scene: scene.model.kernel.family.explicit,
+    "a feature map Φ whose coordinates can be listed",
+    "Choose the linear kernel, a polynomial of low degree, or a typed Φ.",
 )
 INNER_PRODUCT = Need(
-    lambda p: p.kernel.family.always_convex,
-    "a K that is an inner product for all points, which a typed or sigmoid one may not be",
-    "Choose another kernel.",
+    lambda scene: scene.model.kernel.family.always_convex,
+    "a kernel that is always an inner product",
+    "A typed or sigmoid K may not be one. Choose another kernel.",
 )
-PLANE = Need(lambda p: p.d == 2, "points with two features", "Train on two columns to see it.")
-SPACE = Need(lambda p: p.d == 3, "points with three features", "Train on three columns to see it.")
-HARD = Need(lambda p: p.C is None, "the hard margin", "Choose Hard to see it.")
-BIAS = Need(lambda p: p.bias, "a bias b", "Give the model its bias to see it.")
-HINGE = Need(lambda p: not p.squared, "the hinge loss", "Choose it in place of the squared one.")
+PLANE = Need(
+    lambda scene: len(scene.data.features) == 2,
+    "points with two features",
+    "Train on two columns to see it.",
+)
+PLANE_OR_SPACE = Need(
+    lambda scene: len(scene.data.features) in (2, 3),
+    "points with two or three features",
+    "Train on two or three columns to see it.",
+)
+HARD = Need(lambda scene: scene.model.hard, "the hard margin", "Choose Hard in the side panel.")
+SOFT = Need(lambda scene: not scene.model.hard, "the soft margin", "Choose Soft in the side panel.")
+BIAS = Need(lambda scene: scene.model.bias, "a bias b", "Turn the bias on in the side panel.")
+HINGE = Need(
+    lambda scene: scene.model.loss == "hinge",
+    "the hinge loss",
+    "Choose it in the side panel, in place of the squared hinge loss.",
+)
 ONE_C = Need(
-    lambda p: p.C is None or p.weights is None,
+    lambda scene: not scene.model.balanced and set(scene.model.class_weights) == {1},
     "the same C for every point",
-    "Give the classes equal weights to see it.",
+    "Set the class weights to 1 in the side panel.",
 )
 
 
-def require(problem: Problem, view: str, *needs: Need) -> None:
-    """`view` starts the sentence that refuses it: “The C path”."""
-    for need in needs:
-        if not need.met(problem):
-            raise InputError(f"{view} needs {need.wanted}. {need.remedy}")
+def unmet(scene: Scene, needs: Collection[Need]) -> Need | None:
+    """The first need that the scene does not meet, or None. The kind of SVM is checked first."""
+    of_kind = [need for need in needs if isinstance(need, KindNeed)] or [C_SVC]
+    return next((need for need in (*of_kind, *needs) if not need.met(scene)), None)
+
+
+def refusal(scene: Scene, subject: str, needs: Collection[Need]) -> str:
+    """Why `subject`, such as “The C path”, does not apply to the scene. Empty if it applies."""
+    need = unmet(scene, needs)
+    return f"{subject} needs {need.wanted}. {need.remedy}".strip() if need else ""
+
+
+def require(scene: Scene, subject: str, *needs: Need) -> None:
+    """Raise an InputError that says why, unless `subject` applies to the scene."""
+    if reason := refusal(scene, subject, needs):
+        raise InputError(reason)

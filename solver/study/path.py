@@ -20,7 +20,6 @@ from marginlab.solver.pipeline import solve
 from marginlab.solver.problem import Problem, checked_points
 from marginlab.solver.solution import Solution
 
-from .needs import BIAS, HINGE, LINEAR, ONE_C, require
 from .path_piece import BOUNDED, FREE, SAME_C, ZERO, Piece, States, piece_with
 
 MAX_PATH_POINTS, MAX_PATH_FEATURES = 2000, 100
@@ -102,11 +101,6 @@ class Survey:
     strands: dict[int, Floats]
     """For each class, the rows C and α/C of its points' curves, with NaN between them. Where an α
     rests on a bound, only the ends of the rest are kept."""
-
-
-def check_path(soft: Problem) -> None:
-    """The path is that of the plain problem, so a variant has none. `soft` has any C."""
-    require(soft, "The C path", LINEAR, BIAS, HINGE, ONE_C)
 
 
 def survey(X: Floats, y: Floats) -> Survey:

@@ -11,8 +11,6 @@ from marginlab.solver.primal import primal
 from marginlab.solver.problem import Problem
 from marginlab.solver.solution import Optimum
 
-from .needs import LISTED, require
-
 MAX_QP_POINTS = 60
 MAX_QP_WEIGHTS = 100
 
@@ -51,7 +49,6 @@ def programme(
         raise InputError(
             f"The QP is written out for up to {MAX_QP_POINTS} points; there are {n:,}."
         )
-    require(problem, "Writing out the QP", LISTED)
     Z = family.features(problem.X)
     if not np.isfinite(Z).all():
         raise InputError("Φ(x) is undefined or too large at some of the points.")

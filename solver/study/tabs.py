@@ -1,39 +1,319 @@
-"""The study tabs. They are listed here, without Qt, because lesson files name them too."""
+"""The study tabs and their views. They are listed without Qt, because lesson files name them."""
 
-from typing import NamedTuple
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
 
-TOPICS = {
-    "geometry": "Geometry",
-    "optimising": "The optimisation",
-    "kernels": "Kernels",
-    "learning": "Learning",
-}
+from marginlab.solver.scene.parts import Part
+
+from .needs import (
+    ANY_KIND,
+    BIAS,
+    CLASSES,
+    EXPLICIT_FEATURES,
+    HARD,
+    HINGE,
+    INNER_PRODUCT,
+    LINEAR,
+    ONE_C,
+    PLANE,
+    PLANE_OR_SPACE,
+    Need,
+)
+
+WHOLE_ANSWER = (
+    *(Part.BOUNDARY, Part.W, Part.B, Part.WIDTH, Part.OBJECTIVE),
+    *(Part.ALPHA, Part.XI, Part.F, Part.SUPPORT, Part.ERRORS),
+)
 
 
-class Listing(NamedTuple):
+@dataclass(frozen=True)
+class ViewListing:
     title: str
-    topic: str
+    widget: str
+    """Its module in gui/tabs/ and its class. Views of a tab that name the same class share one."""
+    about: str
+    """The sentence that the view starts with."""
+    needs: tuple[Need, ...] = ()
+    reveals: Collection[Part] = WHOLE_ANSWER
+    """The parts of the answer that it gives away. While one of them is hidden, so is the view."""
+    works_unsolved: bool = False
+    """If so, hiding the answer leaves the view in place, and only withholds the optimum from it."""
+    group: str = ""
+    """Views of one group share a button with this title, and get a second row of their own."""
+    keywords: str = ""
+    """More words that the search finds it by."""
+
+
+@dataclass(frozen=True)
+class TabListing:
+    title: str
     icon: str
     """The name of a Lucide icon."""
     about: str
     """A few words, for someone who has never opened it."""
+    views: Mapping[str, ViewListing]
 
+
+PATH_NEEDS = (LINEAR, BIAS, HINGE, ONE_C)
+
+_GEOMETRY = {
+    "projection": ViewListing(
+        "Margin",
+        "along_w.Projected",
+        "The points are projected onto the direction of w, where the margin can be measured.",
+        (CLASSES, INNER_PRODUCT),
+        reveals=(Part.BOUNDARY, Part.MARGINS),
+        keywords="projection geometric margin distance bias",
+    ),
+    "sum": ViewListing(
+        "w as a sum",
+        "along_w.Sum",
+        "The weight vector w is a sum, with one arrow for each support vector.",
+        (CLASSES, INNER_PRODUCT),
+        reveals=(Part.W, Part.ALPHA),
+        keywords="weight vector representer",
+    ),
+    "one_b": ViewListing(
+        "Fixed b",
+        "weights.WeightSpaceView",
+        "The axes are the weights w₁ and w₂, so that each training point becomes a line.",
+        (LINEAR, PLANE),
+        reveals=(Part.W, Part.B),
+        works_unsolved=True,
+        group="Weight space",
+        keywords="feasible region constraints",
+    ),
+    "any_b": ViewListing(
+        "Any b",
+        "weights.WeightSpaceView",
+        "The axes are the weights w₁ and w₂, and each pair of opposite points becomes a line.",
+        (LINEAR, PLANE, BIAS, HARD),
+        reveals=(Part.W,),
+        works_unsolved=True,
+        group="Weight space",
+    ),
+}
+_DUALITY = {
+    "problems": ViewListing(
+        "Both",
+        "duality.BothProblems",
+        "The primal and the dual problem are solved separately, and reach the same optimum.",
+        keywords="duality gap strong duality objective",
+    ),
+    "constraints": ViewListing(
+        "Constraints",
+        "qp.Constraints",
+        "The primal is a quadratic programme (QP). These are its constraints for your points.",
+        (EXPLICIT_FEATURES,),
+        works_unsolved=True,
+        group="QP",
+        keywords="quadratic program programming",
+    ),
+    "matrices": ViewListing(
+        "Matrices",
+        "qp.Matrices",
+        "These matrices give the primal problem to a quadratic programming (QP) solver.",
+        (EXPLICIT_FEATURES,),
+        works_unsolved=True,
+        group="QP",
+    ),
+    "lagrangian": ViewListing(
+        "Lagrangian",
+        "optimality.Lagrangian",
+        "The Lagrangian L is the objective, less each constraint times its Lagrange multiplier.",
+        keywords="stationarity bias",
+    ),
+    "kkt": ViewListing(
+        "KKT",
+        "optimality.Conditions",
+        "A solution is optimal exactly when it meets the Karush–Kuhn–Tucker (KKT) conditions.",
+        keywords="complementary slackness feasibility certificate",
+    ),
+    "try": ViewListing(
+        "Try α",
+        "hand_alpha.HandAlpha",
+        "Choose the multipliers α yourself. The dual objective D never exceeds the primal's P.",
+        keywords="weak duality",
+    ),
+}
+_LOSS = {
+    "loss": ViewListing(
+        "Loss",
+        "loss.LossView",
+        "Each point is drawn on the loss function of the SVM, beside other common losses.",
+        reveals=(Part.F, Part.ERRORS),
+        works_unsolved=True,
+        keywords="hinge squared logistic zero-one epsilon-insensitive",
+    )
+}
+_PATH = {
+    "alpha": ViewListing(
+        "α",
+        "path.PathView",
+        "The multipliers α, the margin and the total slack Σξ are drawn for every value of C.",
+        PATH_NEEDS,
+        keywords="C path breakpoints regularization",
+    ),
+    "share": ViewListing(
+        "α/C",
+        "path.PathView",
+        "Each multiplier α is drawn as a fraction of its upper bound C, for every value of C.",
+        PATH_NEEDS,
+    ),
+    "trade": ViewListing(
+        "Trade-off",
+        "path.PathView",
+        "C sets the trade-off between a small ½‖w‖² (a wide margin) and a small total slack Σξ.",
+        PATH_NEEDS,
+    ),
+}
+_KERNELS = {
+    "features": ViewListing(
+        "Feature space",
+        "features.FeatureSpaceView",
+        "The feature map Φ moves each point x to z = Φ(x), where the boundary is a hyperplane.",
+        (CLASSES,),
+        reveals=(Part.BOUNDARY,),
+        works_unsolved=True,
+        keywords="feature map transform phi",
+    ),
+    "lift": ViewListing(
+        "3-D",
+        "lift.SolidView",
+        "With a third coordinate z, a plane can separate points that no line separates.",
+        (CLASSES, PLANE_OR_SPACE),
+        reveals=(Part.BOUNDARY,),
+        works_unsolved=True,
+        keywords="lift 3D three dimensions",
+    ),
+    "gram": ViewListing(
+        "Gram matrix",
+        "gram.GramView",
+        "The Gram matrix holds K(x, z) = Φ(x)·Φ(z) for each pair of training points x and z.",
+        (ANY_KIND,),
+        reveals=(),
+        keywords="kernel matrix eigenvalues Mercer distance cosine angle",
+    ),
+}
+_SOLVER = {
+    "steps": ViewListing(
+        "Steps",
+        "solver.Page",
+        "The chosen method solves the problem again, one step at a time.",
+        keywords="solver optimiser iterations SMO",
+    )
+}
+_THEORY = {
+    "three": ViewListing(
+        "3 points",
+        "shattering.ShatteringView",
+        "Points are shattered if a line can separate them however they are labelled.",
+        (ANY_KIND,),
+        reveals=(),
+        group="VC dimension",
+        keywords="shattering dichotomies",
+    ),
+    "four": ViewListing(
+        "4 points",
+        "shattering.ShatteringView",
+        "No four points in the plane are shattered: some labelling has no separating line.",
+        (ANY_KIND,),
+        reveals=(),
+        group="VC dimension",
+    ),
+    "errors": ViewListing(
+        "Test error",
+        "trials.TrialsView",
+        "The SVM is trained on many random samples. The chart shows how its test error varies.",
+        (CLASSES,),
+        reveals=(),
+        group="Repeated trials",
+        keywords="experiment variance generalization",
+    ),
+    "contest": ViewListing(
+        "Perceptron",
+        "trials.TrialsView",
+        "The SVM and the perceptron are trained on the same samples. Each dot is one sample.",
+        (CLASSES,),
+        reveals=(),
+        group="Repeated trials",
+    ),
+    "support": ViewListing(
+        "Support vectors",
+        "trials.TrialsView",
+        "The SVM is trained on many random samples. The chart counts its support vectors.",
+        (CLASSES,),
+        reveals=(),
+        group="Repeated trials",
+    ),
+}
+_LAB = {
+    "own": ViewListing("This data", "generalisation.Own", "The training and test errors."),
+    "fresh": ViewListing("Fresh", "generalisation.Fresh", "The error on new points."),
+    "held_out": ViewListing("Held out", "generalisation.HeldOut", "The validation error."),
+    "loo": ViewListing("Leave one out", "generalisation.LeftOut", "The leave-one-out error."),
+    "search": ViewListing(
+        "Validation", "tuning.Page", "Cross-validation.", reveals=(), group="Tune"
+    ),
+    "table": ViewListing("Table", "tuning.Page", "The model at each setting.", group="Tune"),
+}
+_HOMEWORK = {
+    "working": ViewListing(
+        "Working",
+        "working.Working",
+        "The problem for these points is solved by hand, one step at a time.",
+        works_unsolved=True,
+        keywords="worked solution",
+    ),
+    "check": ViewListing(
+        "Check my answer",
+        "own_answer.Check",
+        "Type your own α, boundary or margin to have it checked.",
+        works_unsolved=True,
+    ),
+    "practice": ViewListing(
+        "Practice",
+        "practice.Practice",
+        "Solve a new exercise by hand. Its answer stays hidden until you have it right.",
+        (ANY_KIND,),
+        works_unsolved=True,
+        keywords="exercise worksheet",
+    ),
+}
 
 TABS = {
-    "duality": Listing("Primal and Dual", "optimising", "scale", "Both problems, KKT, your own α"),
-    "qp": Listing("QP", "optimising", "brackets", "The matrices that a solver takes"),
-    "path": Listing("C Path", "optimising", "chart-line", "Every α, as C changes"),
-    "solver": Listing("Solver", "optimising", "footprints", "The optimiser, step by step"),
-    "shattering": Listing("Shattering", "learning", "split", "Fat lines fit fewer labellings"),
-    "features": Listing("Feature Space", "kernels", "spline", "Where the boundary is straight"),
-    "gram": Listing("Gram Matrix", "kernels", "grid-3x3", "K for each pair of points"),
-    "generalisation": Listing("Generalisation", "learning", "target", "Errors on unseen points"),
-    "homework": Listing("Homework", "optimising", "notebook-pen", "The working, a check, practice"),
-    "lift": Listing("Lift and 3-D", "kernels", "box", "The points rise; a plane cuts them"),
-    "weights": Listing("Weight Space", "geometry", "circle-dot", "Each point is a constraint on w"),
-    "along_w": Listing("What w Is", "geometry", "move-up-right", "A sum of arrows, and a ruler"),
-    "loss": Listing("Loss", "geometry", "trending-down", "Hinge, squared, 0/1 and logistic"),
-    "tuning": Listing("Choosing C and γ", "learning", "sliders-horizontal", "Cross-validation"),
-    "trials": Listing("Trials", "learning", "dices", "Do fat lines generalise better?"),
+    "geometry": TabListing("Geometry", "move-up-right", "The margin and the vector w", _GEOMETRY),
+    "duality": TabListing("Primal and Dual", "scale", "The QP, the Lagrangian and KKT", _DUALITY),
+    "loss": TabListing("Loss Functions", "trending-down", "The hinge loss and others", _LOSS),
+    "path": TabListing("Regularisation", "chart-line", "The optimum for every C", _PATH),
+    "kernels": TabListing("Kernels", "spline", "Feature space and the Gram matrix", _KERNELS),
+    "solver": TabListing("Training Algorithms", "footprints", "One step at a time", _SOLVER),
+    "theory": TabListing("Generalisation", "dices", "The VC dimension, and trials", _THEORY),
+    "lab": TabListing("Train and Test", "target", "Split, tune, test and predict", _LAB),
+    "homework": TabListing("Homework", "notebook-pen", "Worked solutions and practice", _HOMEWORK),
 }
-"""Each name is a module in gui/tabs/ with a class `Page`. The first nine get Alt+1 to Alt+9."""
+"""In this order they get Alt+1 to Alt+9."""
+
+FORMER_NAMES = {
+    "qp": "duality/constraints",
+    "weights": "geometry/one_b",
+    "along_w": "geometry/sum",
+    "features": "kernels/features",
+    "lift": "kernels/lift",
+    "gram": "kernels/gram",
+    "shattering": "theory/three",
+    "trials": "theory/errors",
+    "generalisation": "lab/own",
+    "tuning": "lab/search",
+}
+"""Where each tab, or "tab/view", that an older lesson file may name is now."""
+
+
+def locate(tab: str, view: str | None = None) -> tuple[str, str]:
+    """The present names of a tab and its view. A view that the tab lacks means its first."""
+    moved = FORMER_NAMES.get(f"{tab}/{view}", "")
+    if moved:
+        view = None
+    tab, _, default = (moved or FORMER_NAMES.get(tab, tab)).partition("/")
+    views = TABS[tab].views
+    return tab, view if view in views else default or next(iter(views))

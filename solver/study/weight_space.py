@@ -20,7 +20,6 @@ from marginlab.solver.problem import Problem
 from marginlab.solver.scene.plane import clip_polygon, level_segment
 from marginlab.solver.solution import Optimum
 
-from .needs import BIAS, HARD, LINEAR, PLANE, require
 from .own_line import starting_line
 
 MOST_LINES = 40
@@ -68,7 +67,6 @@ class WeightSpace:
 
 def at_one_b(problem: Problem, optimum: Optimum | None, yours: Hyperplane | None) -> WeightSpace:
     """At the optimum's b, unless your line has another. That line's penalty is the budget."""
-    require(problem, "Weight space", LINEAR, PLANE)
     if not len(problem.y):
         raise InputError("Each point is a line here. Add a point to see the first.")
     best = line = _best(problem, optimum)
@@ -96,7 +94,6 @@ def at_one_b(problem: Problem, optimum: Optimum | None, yours: Hyperplane | None
 
 
 def at_any_b(problem: Problem, optimum: Optimum | None) -> WeightSpace:
-    require(problem, "Removing b from the constraints", LINEAR, PLANE, BIAS, HARD)
     X, sides = problem.X, [np.flatnonzero(problem.y == label) for label in (1, -1)]
     if not all(map(len, sides)):
         raise InputError("Each line here is a pair of points. Add a point of each class.")

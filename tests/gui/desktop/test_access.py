@@ -25,7 +25,6 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from marginlab.gui.look.widgets import Choice
 from marginlab.gui.tabs.dock import TABS
 from marginlab.solver.kernels import FAMILIES
 
@@ -119,9 +118,7 @@ def assert_accessible(user, window=None):
 @pytest.mark.parametrize("tab", TABS)
 def test_each_tab(user, tab):
     study = user.window.study
-    study.open(tab)
-    choice = study.pages[tab].findChild(Choice)
-    for view in choice.buttons if choice else [None]:
+    for view in TABS[tab].views:
         study.open(tab, view)
         assert_accessible(user)
 

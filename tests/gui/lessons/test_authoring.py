@@ -29,7 +29,7 @@ def test_a_lesson_is_written_saved_and_opened_in_another_window(user, new_user, 
     add_beat(user, Text="It is {{alpha[3]}}.")
     user.click((1, 1.5))
     user.keys("5")
-    user.window.study.open("qp", "matrices")
+    user.window.study.open("duality", "matrices")
     add_step(user, "More")
     user.menu("Lessons", "Save Lesson")
     name_file(user, tmp_path / "mine")
@@ -303,16 +303,16 @@ def test_editing_a_built_in_beat_without_typing_changes_nothing_in_it(user):
 
 
 def test_an_open_tab_becomes_the_beats_picture_with_the_view_that_it_shows(user):
-    user.menu("Study", "What w Is")
-    user.click(user.window.study.pages["along_w"].choice.buttons["projection"])
+    user.menu("Study", "Geometry")
+    user.click(user.window.study.pages["geometry"].choice.buttons["sum"])
     user.keys("Ctrl+L")
     write(Step="Shadows")
     turn_to("More")
-    pick(user, "Picture", "What w Is")
+    pick(user, "Picture", "Geometry")
     answer(user, "OK")
     lessons = user.window.lessons
-    assert lessons.beat.picture == "along_w/projection" and user.window.study.current is None
-    assert lessons.cover.isVisible() and lessons.cover.currentWidget().view_name == "projection"
+    assert lessons.beat.picture == "geometry/sum" and user.window.study.current is None
+    assert lessons.cover.isVisible() and lessons.cover.currentWidget().view_name == "sum"
 
 
 @pytest.mark.parametrize("keys", [("Shift+PgDown", "Shift+PgUp"), ("PgDown", "PgUp")])

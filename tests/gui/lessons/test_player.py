@@ -37,7 +37,7 @@ def test_a_lesson_gives_back_the_work_its_history_and_the_layout(user):
     start(user, "Lecture B")
     user.click(button(user, "leave"))
     assert user.document.scene is work and user.window.isWindowModified()
-    assert shown(user) == panels and user.window.study.current == "qp"
+    assert shown(user) == panels and user.window.study.current == "duality"
     user.keys("PgDown", "A", "Ctrl+Z")
     assert len(user.document.scene.data) == 4
 

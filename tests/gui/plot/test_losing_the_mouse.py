@@ -27,7 +27,7 @@ def pan(user):
 
 def feature(user):
     user.document.edit("Φ", lambda scene: scene.but(kernel=Kernel("transform")))
-    plot = opened(user, "features").plot
+    plot = opened(user, "kernels", "features").plot
     return inside(user, plot, (4, 4)), lambda: user.document.scene.data.X.tolist()
 
 
@@ -36,7 +36,7 @@ def chart(user):
 
 
 def disc(user):
-    tab = opened(user, "shattering")
+    tab = opened(user, "theory", "three")
     return inside(user, tab.disc, tab.X[0]), lambda: tab.X.tolist()
 
 

@@ -2,27 +2,17 @@
 
 from PySide6.QtCore import QPoint
 
+from marginlab.gui.tabs.section import Section
 from marginlab.solver.study.tabs import TABS
 
-_SEVERAL = {
-    "duality": "routes lagrangian kkt try",
-    "qp": "rows matrices",
-    "path": "alpha share trade",
-    "shattering": "three four",
-    "generalisation": "own fresh held_out loo",
-    "weights": "one_b any_b",
-    "along_w": "sum projection",
-    "tuning": "search table",
-    "trials": "errors contest support",
-}
-VIEWS = [(name, view or None) for name in TABS for view in _SEVERAL.get(name, "").split(" ")]
+VIEWS = [(name, view) for name, tab in TABS.items() for view in tab.views]
 
 
 def opened(user, name, view=None):
+    """The widget of a view."""
     user.window.study.open(name, view)
     user.settle()
-    page = user.window.study.pages[name]
-    return page.views[page.view_name] if hasattr(page, "views") else page
+    return user.window.study.page.view
 
 
 def cells(sheet):
@@ -43,8 +33,10 @@ def on_chart(user, chart, x, y=None):
     return chart.mapTo(user.window, QPoint(*map(round, pixel)))
 
 
-def reason(tab):
-    return tab.section.reason.text() if tab.section.reason.isVisible() else ""
+def reason(view):
+    """Why the view shows nothing; empty if it shows something."""
+    labels = [view.parentWidget().reason] + [each.reason for each in view.findChildren(Section)]
+    return "".join(label.text() for label in labels if label.isVisible())
 
 
 def on_cell(user, table, row, column):

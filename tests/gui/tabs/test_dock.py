@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QAbstractScrollArea, QWidget
 
 from marginlab.gui.app import report_exception
 from marginlab.gui.plot.surface import Surface
-from marginlab.gui.tabs import gram
+from marginlab.gui.tabs import loss
 from marginlab.gui.tabs.dock import TABS
 from marginlab.solver.kernels import Kernel
 from marginlab.solver.scene.data import Recipe
@@ -17,12 +17,12 @@ from tests.gui.tabs.reading import opened, reason
 
 FOUR = four_points()
 OF_THE_OPTIMUM = [
-    *(("duality", v) for v in ("routes", "lagrangian", "kkt", "try")),
+    *(("duality", v) for v in ("problems", "lagrangian", "kkt", "try")),
     ("solver", None),
 ]
 OF_THE_POINTS = [
-    ("qp", "rows"),
-    ("qp", "matrices"),
+    ("duality", "constraints"),
+    ("duality", "matrices"),
     *(("path", v) for v in ("alpha", "share", "trade")),
 ]
 VIEWS = [*OF_THE_OPTIMUM, *OF_THE_POINTS]
@@ -36,13 +36,13 @@ def test_it_starts_closed_and_every_tab_is_in_reach(user):
         assert (study.current, study.chooser.currentText()) == (name, tab.title)
         assert study.pages[name].isVisible()
     user.keys("Up")
-    assert study.current == "generalisation"
+    assert study.current == "lab"
     user.keys("Ctrl+3")
     assert study.current is None
 
 
 @pytest.mark.parametrize(
-    ("name", "first"), [("duality", "routes"), ("path", "alpha"), ("shattering", "three")]
+    ("name", "first"), [("duality", "problems"), ("path", "alpha"), ("theory", "three")]
 )
 def test_an_unknown_view_is_the_first(user, name, first):
     opened(user, name, "no such view")
@@ -50,12 +50,12 @@ def test_an_unknown_view_is_the_first(user, name, first):
 
 
 def test_a_closed_tab_does_no_work(user):
-    tab = opened(user, "qp")
+    tab = opened(user, "duality", "constraints")
     shown = tab.sheet.lines
     user.window.study.open(None)
     user.drag((3, 0), (3, 1))
     assert tab.sheet.lines is shown
-    assert opened(user, "qp").sheet.lines[4].cells != shown[4].cells
+    assert opened(user, "duality", "constraints").sheet.lines[4].cells != shown[4].cells
 
 
 def test_on_a_small_screen_every_view_and_the_plot_have_room(user):
@@ -87,8 +87,8 @@ def test_on_a_small_screen_every_view_and_the_plot_have_room(user):
         (FOUR.but(labels=np.ones(4)), [*OF_THE_OPTIMUM, ("path", None)], "class"),
         (example(Recipe("xor", 8)).but(hard=True), OF_THE_OPTIMUM, "Not separable"),
         (FOUR.with_overlay("own_line", True), [*OF_THE_OPTIMUM, ("path", None)], "hidden"),
-        (FOUR.but(kernel=Kernel("rbf")), [("path", None)], "straight boundary"),
-        (FOUR.but(kernel=Kernel("rbf")), [("qp", None)], "cannot be listed"),
+        (FOUR.but(kernel=Kernel("rbf")), [("path", None)], "linear kernel"),
+        (FOUR.but(kernel=Kernel("rbf")), [("duality", "matrices")], "can be listed"),
         (
             Scene.of(*sample(Recipe("overlapping"), 2001)),
             [*OF_THE_POINTS, ("solver", None), ("duality", "try")],
@@ -142,12 +142,12 @@ def test_a_fault_in_showing_a_tab_is_reported_once_and_harms_nothing_else(
     def fail(*_):
         raise ValueError("broken tab")
 
-    monkeypatch.setattr(gram.Page, broken, fail)
+    monkeypatch.setattr(loss.LossView, broken, fail)
     monkeypatch.setattr(sys, "excepthook", report_exception)
-    user.keys("Alt+7")
+    user.keys("Alt+3")
     assert "(ValueError: broken tab)" in user.notice
     assert [str(record.exc_info[1]) for record in caplog.records] == ["broken tab"]
     user.keys("Alt+2")
     user.drag((3, 0), (3, 1))
-    assert user.window.study.pages["qp"].isVisible()
+    assert user.window.study.pages["duality"].isVisible()
     user.assert_table_is_fresh()

@@ -47,9 +47,8 @@ def test_every_control_survives_a_monkey(user, name, seeds, tmp_path, caplog):
         for view in (view for tab, view in VIEWS if tab == name):
             user.document.open(FEW if seed % 2 == 0 else monkey.pick(SCENES), "Monkey")
             tab = opened(user, name, view)
-            turning = getattr(tab, "choice", None)
             for control in tab.findChildren(QWidget):
-                own = control.window() is user.window and control.parent() is not turning
+                own = control.window() is user.window
                 usable = control.focusPolicy() and not control.focusProxy() and control.isEnabled()
                 if own and usable and control.isVisible() and control.accessibleName():
                     use(monkey, control)

@@ -9,6 +9,7 @@ from marginlab.solver.scene.data import Recipe
 from marginlab.solver.scene.examples import example
 from marginlab.solver.scene.scene import Scene
 from tests.gui.plot_text import drawing, struck_numbers
+from tests.gui.tabs import reading
 
 SQUARES = Scene.of([[0.5, 0.5], [-1, 0.2], [2, 1], [-1, -2]], [1, 1, -1, -1], hard=True)
 SQUARES = SQUARES.but(kernel=Kernel("transform"))
@@ -16,8 +17,7 @@ SQUARES = SQUARES.but(kernel=Kernel("transform"))
 
 def opened(user, scene):
     user.document.open(scene, "Test")
-    user.keys("Alt+6")
-    return user.window.study.pages["features"]
+    return reading.opened(user, "kernels", "features")
 
 
 def at(user, page, z):

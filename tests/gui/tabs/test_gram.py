@@ -6,12 +6,12 @@ from marginlab.solver import Kernel
 from marginlab.solver.scene.data import Recipe
 from marginlab.solver.scene.examples import example, four_points
 from marginlab.solver.scene.scene import Scene
+from tests.gui.tabs import reading
 
 
 def opened(user, scene):
     user.document.open(scene, "Test")
-    user.keys("Alt+7")
-    return user.window.study.pages["gram"]
+    return reading.opened(user, "kernels", "gram")
 
 
 def cell(user, page, row, column):

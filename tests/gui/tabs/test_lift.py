@@ -15,7 +15,7 @@ BOWL = RINGS.but(kernel=raised_by("x1^2 + x2^2"))
 
 def lifted(user, scene):
     user.document.open(scene, "Rings")
-    return opened(user, "lift")
+    return opened(user, "kernels", "lift")
 
 
 def heights(page):

@@ -8,7 +8,7 @@ from tests.gui.tabs.reading import cells, in_plane, number, on_chart, opened
 
 
 def test_a_drag_in_weight_space_moves_your_line(user):
-    page = opened(user, "weights")
+    page = opened(user, "geometry", "one_b")
     assert_allclose(page.plane.best(), [1, -1])
     user.press(in_plane(user, page.plane, (1.5, -2)))
     for w in ((1.8, -2), (2, -1.5)):  # Your Line's bar appears, and moves the picture
@@ -21,16 +21,16 @@ def test_a_drag_in_weight_space_moves_your_line(user):
 
 
 def test_a_constraint_selects_its_points(user):
-    page = opened(user, "weights")
+    page = opened(user, "geometry", "one_b")
     user.click(in_plane(user, page.plane, (-1, 1)))  # on 2w₁ + 2w₂ − 1 = −1
     assert user.document.selection.tolist() == [1]
-    user.click(page.choice.buttons["any_b"])
+    user.click(user.window.study.page.subchoices["one_b"].buttons["any_b"])
     user.click(in_plane(user, page.plane, (-2, -1)))  # on ((2, 0) − (2, 2))·w = 2
     assert user.document.selection.tolist() == [1, 2]
 
 
 def test_the_arrows_add_up_to_w(user):
-    tab = opened(user, "along_w", "sum")
+    tab = opened(user, "geometry", "sum")
     lines = {name: [*map(number, row[1:])] for name, row in [*cells(tab.sheet).items()][1:]}
     assert lines == {"1": [0, 0], "2": [-1, -1], "3": [2, 0], "w": [1, -1]}
     user.click(in_plane(user, tab.plane, (1.5, -0.5)))
@@ -38,7 +38,7 @@ def test_the_arrows_add_up_to_w(user):
 
 
 def test_the_ruler_shows_b_and_the_margin(user):
-    plane = opened(user, "along_w", "projection").plane
+    plane = opened(user, "geometry", "projection").plane
     assert_allclose(plane.ruler.marks, np.array([0, 1, 2]) / np.sqrt(2), atol=1e-12)
     user.click(in_plane(user, plane, plane.ruler.places[3]))
     assert user.document.selection.tolist() == [3]

@@ -8,7 +8,7 @@ def lit(sheet):
 
 
 def test_the_lectures_four_constraints(user):
-    tab = opened(user, "qp")
+    tab = opened(user, "duality", "constraints")
     assert [line.cells[1] for line in tab.sheet.lines[1:]] == [
         "−b ≥ 1",
         "−2w₁ − 2w₂ − b ≥ 1",
@@ -25,7 +25,7 @@ def test_the_lectures_four_constraints(user):
 def test_the_matrices_of_a_soft_margin(user):
     user.document.open(four_points().with_C(1 / 3), "Soft")
     user.document.set_fractions(True)
-    tab = opened(user, "qp", "matrices")
+    tab = opened(user, "duality", "matrices")
     assert cells(tab.objective)["w₁"] == ["0", "1", *"000000"]
     assert cells(tab.objective)["ξ₁"][-1] == "1/3"
     assert list(tab.constraints.lines[2].cells) == ["2", "−1", "−2", "−2", *"01001"]
@@ -33,14 +33,14 @@ def test_the_matrices_of_a_soft_margin(user):
 
 def test_a_long_list_scrolls_to_the_selection_and_still_links(user):
     user.document.open(example(Recipe("separable")), "Forty")
-    sheet = opened(user, "qp").sheet
+    sheet = opened(user, "duality", "constraints").sheet
     user.document.select([34])
     user.click(on_line(user, sheet, 18))  # the selected line is now the last in view
     assert user.document.selection.tolist() == [33]
 
 
 def test_hidden_or_missing_optimum_leaves_the_constraints_unlit(user):
-    tab = opened(user, "qp")
+    tab = opened(user, "duality", "constraints")
     for scene, words in (
         (four_points().with_overlay("own_line", True), "hidden"),
         (example(Recipe("xor", 4)).but(hard=True), "points 1, 2, 3, 4 together"),

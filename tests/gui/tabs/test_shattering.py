@@ -10,7 +10,7 @@ def in_disc(user, tab, point):
 
 
 def test_the_triangle_stops_being_shattered_past_three_quarters(user):
-    tab = opened(user, "shattering")
+    tab = opened(user, "theory", "three")
     user.fill(tab.field, "3/4")
     assert tab.verdict.text() == "8 of 8 reach ρ: shattered"
     assert cells(tab.sheet) == {"VC bound": ["min(2, 2) + 1 = 3"], "shattered for": ["ρ ≤ 0.75"]}
@@ -27,8 +27,8 @@ def test_the_triangle_stops_being_shattered_past_three_quarters(user):
 
 
 def test_four_points_are_never_shattered(user):
-    tab = opened(user, "shattering")
-    user.click(tab.choice.buttons["four"])
+    tab = opened(user, "theory", "three")
+    user.click(user.window.study.page.subchoices["three"].buttons["four"])
     assert tab.verdict.text() == "14 of 16 reach ρ: not shattered"
     assert cells(tab.sheet)["shattered for"] == ["no ρ"]
     user.click(tab.gallery.mapTo(user.window, tab.gallery.cell(5).center()))
@@ -38,7 +38,7 @@ def test_four_points_are_never_shattered(user):
 
 
 def test_points_move_by_mouse_and_keys_and_stay_in_the_disc(user):
-    tab = opened(user, "shattering")
+    tab = opened(user, "theory", "three")
     user.drag(in_disc(user, tab, (0, 1)), in_disc(user, tab, (0, 0)))
     assert tab.X[0] == pytest.approx([0, 0], abs=0.02)
     assert "not shattered" in tab.verdict.text()
@@ -50,7 +50,7 @@ def test_points_move_by_mouse_and_keys_and_stay_in_the_disc(user):
 
 
 def test_a_narrow_gallery_is_no_shorter_so_the_scroll_bar_settles(user):
-    gallery = opened(user, "shattering", "four").gallery
+    gallery = opened(user, "theory", "four").gallery
     width, height = gallery.width(), gallery.sizeHint().height()
     user.window.resizeDocks([user.window.study.dock], [1], Qt.Horizontal)
     user.settle()
@@ -58,7 +58,7 @@ def test_a_narrow_gallery_is_no_shorter_so_the_scroll_bar_settles(user):
 
 
 def test_escape_cancels_a_drag(user):
-    tab = opened(user, "shattering")
+    tab = opened(user, "theory", "three")
     user.press(in_disc(user, tab, (0, 1)))
     user.move(in_disc(user, tab, (0, 0)))
     user.keys("Esc")

@@ -35,7 +35,7 @@ def test_play_runs_to_the_finish_and_stops(user):
     assert tab.buttons["Play"].text() == "Play"
     QTest.mouseClick(tab.buttons["Play"], LEFT)  # with no turn of the event loop, so no step passes
     assert tab.buttons["Play"].text() == "Pause" and user.document.sketch
-    user.window.study.open("qp")
+    user.window.study.open("duality", "constraints")
     assert tab.buttons["Play"].text() == "Play"
 
 

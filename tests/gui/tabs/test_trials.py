@@ -9,21 +9,21 @@ def share(text):
 
 def test_on_a_random_line_the_fat_line_wins_more_often_than_not(user):
     user.menu("Examples", "A random line")
-    page = opened(user, "trials")
+    page = opened(user, "theory", "errors")
     user.fill(page.points, "100")
     lines = cells(page.sheet)
     assert "200 trials" in lines and lines["Linearly separable"][0] == "100.0%"
     assert 2.9 < float(lines["Support vectors"][0]) <= 3
     assert 52 < share(lines["SVM beats the perceptron"][0]) < 72
     found = page.run.found
-    user.click(page.choice.buttons["contest"])
+    user.click(user.window.study.page.subchoices["errors"].buttons["contest"])
     assert page.run.found is found
     assert len(page.chart.curves[-1].x) == found.wins
 
 
 def test_points_with_no_generator_are_split_afresh(user):
     user.document.open(example(Recipe("overlapping", 20)).but(recipe=None, hard=True), "Mine")
-    page = opened(user, "trials")
+    page = opened(user, "theory", "errors")
     user.fill(page.count, "30")
     separable = share(cells(page.sheet)["Linearly separable"][0])
     assert not page.points.isVisible() and 0 < separable < 100

@@ -15,8 +15,8 @@ from tests.gui.tabs.reading import VIEWS, cells, number, opened, reason
 
 PLAIN = example(Recipe("overlapping", 14))
 RANDOM, Y = np.random.default_rng(0).normal(size=(14, 6)), np.tile([1, -1], 7)
-LINE = {"path", "weights"}
-OF_PHI = {"qp", "features", "lift", "along_w"}
+LINE = {"path", "one_b"}
+OF_PHI = {"constraints", "matrices", "features", "lift", "sum", "projection"}
 
 VARIANTS = {
     "weights": (PLAIN.but(class_weights=(3.0, 0.5)), {"path"}),
@@ -24,12 +24,12 @@ VARIANTS = {
     "squared": (PLAIN.but(loss="squared"), {"path"}),
     "Φ": (PLAIN.but(kernel=Kernel("transform", phi="x1; x2; x1 x2")), LINE),
     "typed": (PLAIN.but(kernel=Kernel("custom", formula="exp(-dist)")), LINE | OF_PHI),
-    "one feature": (Scene.of(RANDOM[:, :1] + Y[:, None], Y), {"weights", "lift"}),
-    "six features": (Scene.of(RANDOM, Y), {"weights", "lift"}),
+    "one feature": (Scene.of(RANDOM[:, :1] + Y[:, None], Y), {"one_b", "lift"}),
+    "six features": (Scene.of(RANDOM, Y), {"one_b", "lift"}),
     "classes": (example(Recipe("three", 18)).but(shown=ClassPair(1, 2)), set()),
     "test rows": (PLAIN.but(data=split_off(PLAIN.data, len(PLAIN.data) - 9)), set()),
 }
-"""Each with the tabs that do not apply to it."""
+"""Each with the tabs or views that do not apply to it."""
 
 
 def written(tab):
@@ -44,13 +44,14 @@ def test_a_view_applies_or_says_why_not(user, variant):
     trained = set(scene.training.rows.tolist())
     user.document.select([max(trained)])
     for name, view in VIEWS:
-        if name in ("shattering", "homework", "tuning", "trials") or view in ("any_b", "fresh"):
+        if name in ("theory", "homework", "lab") or view == "any_b":
             continue
         tab = opened(user, name, view)
         tab.grab()
-        assert (" needs " in reason(tab)) == (name in refusing), (name, view, reason(tab))
-        assert tab.section.current == (name not in refusing), (name, view, reason(tab))
-        sheets = tab.findChildren(Sheet) if name not in ("loss", "generalisation") else []
+        refuses = bool({name, view} & refusing)
+        assert (" needs " in reason(tab)) == refuses, (name, view, reason(tab))
+        assert refuses or tab.section.current, (name, view, reason(tab))
+        sheets = tab.findChildren(Sheet) if name != "loss" and not refuses else []
         for line in (line for sheet in sheets for line in sheet.lines):
             assert set(line.points) <= trained, (name, view, line)
             if line.cells[0].isdecimal() and name != "path":
@@ -67,7 +68,7 @@ def test_a_view_applies_or_says_why_not(user, variant):
 )
 def test_a_variant_is_stated_and_solved_as_itself(user, variant, wanted, unwanted):
     user.document.open(PLAIN, "Plain")
-    tab = opened(user, "duality", "routes")
+    tab = opened(user, "duality", "problems")
     assert unwanted in written(tab) and wanted not in written(tab)
     user.document.open(VARIANTS[variant][0], variant)
     user.settle()
@@ -86,7 +87,7 @@ def test_a_variant_is_stated_and_solved_as_itself(user, variant, wanted, unwante
 
 
 def test_a_negative_eigenvalue_refutes_a_typed_kernel(user):
-    tab = opened(user, "gram")
+    tab = opened(user, "kernels", "gram")
     assert not tab.spectrum.isVisible()
     X = PLAIN.data.X
     user.document.open(PLAIN.but(kernel=Kernel("custom", formula="dot - (1 + dot)^2")), "K")
@@ -108,7 +109,7 @@ def test_a_rare_class_is_balanced_in_one_click(user):
 def test_of_several_classes_a_tab_names_its_pair(user):
     user.document.open(VARIANTS["classes"][0], "Three")
     subject = user.window.study.subject
-    opened(user, "qp")
+    opened(user, "duality", "constraints")
     assert subject.isVisible() and subject.text() == "“B” (+1) against “C” (−1)."
     opened(user, "generalisation")
     assert not subject.isVisible()
@@ -125,4 +126,4 @@ def test_every_view_survives_test_points_with_none_that_train(user, caplog, kern
         opened(user, name, view).grab()
     assert not [record for record in caplog.records if record.levelname == "ERROR"]
     if d > 2 or not kernel.linear:
-        assert "needs training points" in reason(opened(user, "features"))
+        assert "needs training points" in reason(opened(user, "kernels", "features"))

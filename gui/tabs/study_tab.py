@@ -1,0 +1,122 @@
+"""A study tab: buttons for its views, a sentence about the chosen view, and that view."""
+
+from importlib import import_module
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPalette
+from PySide6.QtWidgets import QCheckBox, QLabel, QWidget
+
+from marginlab.gui.look.widgets import Choice, plain_label
+from marginlab.gui.plot.surface import Surface
+from marginlab.gui.state.document import Document
+from marginlab.solver.study.tabs import TABS, locate
+
+from .section import Section, prose, stack
+from .sheet import Sheet
+from .tab import Tab
+
+
+class StudyTab(Tab):
+    """A view that does not apply, or that would give a hidden answer away, is replaced by the
+    reason. No view has to see to that itself."""
+
+    def __init__(self, document: Document, name: str) -> None:
+        super().__init__(document)
+        self.name, self.listings = name, TABS[name].views
+        self.views: dict[str, Tab] = {}
+        """The widget of each view that has been opened."""
+        groups: dict[str, dict[str, tuple[str, str]]] = {}
+        for view, listing in self.listings.items():
+            members = groups.setdefault(listing.group or listing.title, {})
+            members[view] = listing.title, listing.about
+        firsts = {title: next(iter(members)) for title, members in groups.items()}
+        self.choice = Choice({view: (t, self.listings[view].about) for t, view in firsts.items()})
+        """A button for each group, by the name of its first view."""
+        self.subchoices = {firsts[t]: Choice(each) for t, each in groups.items() if len(each) > 1}
+        self._first_of = {view: firsts[t] for t, members in groups.items() for view in members}
+        self.about, self.reason = prose(), plain_label(wrap=True)
+        self.reason.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self._heading = QWidget()
+        stack(self._heading, self.choice, *self.subchoices.values(), self.about)
+        self._column = stack(self, self._heading)
+        self._column.addWidget(self.reason, 1)
+        self.choice.setVisible(len(groups) > 1)
+        for choice in (self.choice, *self.subchoices.values()):
+            choice.chosen.connect(self.show_view)
+            for button in choice.buttons.values():  # so that a narrow dock cuts no long name
+                policy = button.sizePolicy()
+                policy.setHorizontalStretch(len(button.text()) + 4)
+                button.setSizePolicy(policy)
+
+    @property
+    def view(self) -> Tab:
+        """The widget of the chosen view."""
+        if self.view_name is None:
+            self.show_view(None)
+        return self.views[self.view_name or ""]
+
+    def show_view(self, view: str | None) -> None:
+        """Turn to one of the tab's views; for any other name, to the first."""
+        _, view = locate(self.name, view)
+        listing, first = self.listings[view], self._first_of[view]
+        if view not in self.views:
+            self.views[view] = self._widget(listing.widget)
+        self.view_name = view
+        self.choice.show_value(first)
+        for name, choice in self.subchoices.items():
+            choice.setVisible(name == first)
+            if name == first:
+                choice.show_value(view)
+        self.about.setText(listing.about)
+        for other in self.views.values():
+            if other is not self.view:
+                other.hide()
+        self.view.listing = listing
+        self.view.show_view(view)
+        self.view.follow()
+        self.refresh()
+
+    def _widget(self, path: str) -> Tab:
+        for name, widget in self.views.items():
+            if self.listings[name].widget == path:
+                return widget
+        module, _, kind = path.partition(".")  # imported late, to keep the start quick
+        made: Tab = getattr(import_module(f".{module}", __package__), kind)(self.document)
+        made.commanded.connect(self.commanded)
+        made.hide()
+        self._column.addWidget(made, 1)
+        return made
+
+    def refresh(self) -> None:
+        obstacle = self.view.obstacle()
+        self.reason.setText(obstacle)
+        self.reason.setVisible(bool(obstacle))
+        self.view.setVisible(not obstacle)
+
+    def unfold(self) -> None:
+        self.view.unfold()
+
+    def caption(self) -> str:
+        return self.view.caption()
+
+    def subject(self) -> str:
+        return self.view.subject()
+
+    def show_bare(self, view: str | None, also: tuple[type[QWidget], ...] = ()) -> None:
+        """For a lesson, which chooses and explains by itself: without the view's settings and
+        remarks, or any widget of the kinds in `also`."""
+        self.show_view(view)
+        self._heading.hide()
+        for part in self.view.findChildren(QWidget):
+            if not part.isWindow() and part.window() is self.window():
+                setting = part.parentWidget() is self.view and not _shows_answers(part)
+                muted = part.foregroundRole() == QPalette.ColorRole.PlaceholderText
+                remark = muted and isinstance(part, QLabel)
+                if setting or remark or isinstance(part, (QCheckBox, *also)):
+                    # In a window that is never shown, it stays away whatever the view does.
+                    part.setParent(QWidget(self.view, Qt.WindowType.Tool))
+
+
+def _shows_answers(part: QWidget) -> bool:
+    kinds = (Section, Surface, Sheet, Tab)
+    return isinstance(part, kinds) or any(part.findChild(kind) for kind in kinds)

@@ -1,0 +1,42 @@
+import pytest
+
+from marginlab.solver import InputError, Kernel
+from marginlab.solver.lessons.lesson import Beat
+from marginlab.solver.scene.examples import four_points
+from marginlab.solver.study import needs
+from marginlab.solver.study.tabs import locate
+
+FOUR = four_points()
+
+
+def test_the_first_unmet_need_is_named():
+    wanted = (needs.PLANE, needs.LINEAR, needs.BIAS)
+    assert needs.unmet(FOUR, wanted) is None
+    assert needs.unmet(FOUR.but(kernel=Kernel("rbf"), bias=False), wanted) is needs.LINEAR
+    with pytest.raises(InputError, match=needs.BIAS.wanted):
+        needs.require(FOUR.but(bias=False), "This", *wanted)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("duality/routes", "duality/problems"),
+        ("qp/rows", "duality/constraints"),
+        ("qp/matrices", "duality/matrices"),
+        ("weights/", "geometry/one_b"),
+        ("weights/any_b", "geometry/any_b"),
+        ("along_w/", "geometry/sum"),
+        ("along_w/projection", "geometry/projection"),
+        ("features/", "kernels/features"),
+        ("lift/", "kernels/lift"),
+        ("gram/", "kernels/gram"),
+        ("shattering/four", "theory/four"),
+        ("trials/", "theory/errors"),
+        ("trials/contest", "theory/contest"),
+    ],
+)
+def test_a_lesson_that_names_a_former_tab_gets_the_same_view(old, new):
+    tab, view = old.split("/")
+    beat = Beat(FOUR, picture=old.rstrip("/"), tab=tab, tab_view=view)
+    assert locate(*beat.picture.split("/")) == locate(beat.tab, beat.tab_view)
+    assert "/".join(locate(beat.tab, beat.tab_view)) == new
