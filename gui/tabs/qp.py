@@ -62,8 +62,8 @@ class Constraints(_Written):
         self.sheet = Sheet(
             document, "Constraints", "Each point's constraint, and the value of its left side"
         )
-        self.optimum = plain_label(wrap=True)
-        parts = (self.objective, self.constraint, self.sheet, self.optimum, self.note)
+        self.solution = plain_label(wrap=True)
+        parts = (self.objective, self.constraint, self.sheet, self.solution, self.note)
         self.section = Section(document, self._show, *parts)
         stack(self, self.section)
 
@@ -82,8 +82,8 @@ class Constraints(_Written):
             found = ", ".join(
                 unbroken(f"{name} = {show(v, fractions)}") for name, v in best if name[0] != "ξ"
             )
-            self.optimum.setText(f"At the optimum, {found}.")
-        self.optimum.setVisible(qp.u is not None)
+            self.solution.setText(f"At the optimum, {found}.")
+        self.solution.setVisible(qp.u is not None)
         self.sheet.show_lines(lines)
 
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.scene.scene import Scene
+from marginlab.solver.scene.tasks import CLASSIFICATION, NOVELTY
 
 
 @dataclass(frozen=True)
@@ -24,14 +25,15 @@ class KindNeed(Need):
     """A need that says which kinds of SVM will do."""
 
 
-def kinds(*types: str, wanted: str, remedy: str = "") -> KindNeed:
+def kinds(*types: str, wanted: str) -> KindNeed:
     """The need for one of these kinds of SVM, by their names on the command line."""
-    return KindNeed(lambda scene: getattr(scene.model, "type", "c-svc") in types, wanted, remedy)
+    return KindNeed(lambda scene: scene.model.type in types, wanted)
 
 
 ANY_KIND = KindNeed(lambda scene: True, "an SVM")
-CLASSES = kinds("c-svc", "nu-svc", wanted="a classifier", remedy="Open points that have classes.")
-C_SVC = kinds("c-svc", wanted="a C-SVC classifier", remedy="Open points that have classes.")
+CLASSES = KindNeed(lambda scene: scene.data.task is CLASSIFICATION, "points with classes")
+LABELS = KindNeed(lambda scene: scene.data.task is not NOVELTY, "points with classes or targets")
+C_SVC = kinds("c-svc", wanted="classification with C-SVC")
 
 LINEAR = Need(
     lambda scene: scene.model.kernel.linear, "the linear kernel", "Choose it in the side panel."

@@ -6,12 +6,12 @@ from marginlab.solver import Kernel
 from marginlab.solver.scene.data import Recipe
 from marginlab.solver.scene.examples import example, four_points
 from marginlab.solver.scene.scene import Scene
-from tests.gui.tabs import reading
+from tests.gui.tabs import reading as views
 
 
 def opened(user, scene):
     user.document.open(scene, "Test")
-    return reading.opened(user, "kernels", "gram")
+    return views.opened(user, "kernels", "gram")
 
 
 def cell(user, page, row, column):

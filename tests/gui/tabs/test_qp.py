@@ -17,7 +17,7 @@ def test_the_lectures_four_constraints(user):
     ]
     assert lit(tab.sheet) == ["1", "2", "3"]
     assert cells(tab.sheet)["4"][1] == "2"
-    assert "b = −1, w₁ = 1, w₂ = −1" in " ".join(tab.optimum.text().split())
+    assert "b = −1, w₁ = 1, w₂ = −1" in " ".join(tab.solution.text().split())
     user.drag((3, 0), (1, -0.2))
     assert "4" in lit(tab.sheet)
 
@@ -49,4 +49,4 @@ def test_hidden_or_missing_optimum_leaves_the_constraints_unlit(user):
         user.settle()
         assert (len(tab.sheet.lines), lit(tab.sheet)) == (5, [])
         assert words in tab.note.text()
-        assert not tab.optimum.isVisible()
+        assert not tab.solution.isVisible()

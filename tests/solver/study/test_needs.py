@@ -3,6 +3,8 @@ import pytest
 from marginlab.solver import InputError, Kernel
 from marginlab.solver.lessons.lesson import Beat
 from marginlab.solver.scene.examples import four_points
+from marginlab.solver.scene.scene import Scene
+from marginlab.solver.scene.tasks import TASK_OF
 from marginlab.solver.study import needs
 from marginlab.solver.study.tabs import locate
 
@@ -15,6 +17,14 @@ def test_the_first_unmet_need_is_named():
     assert needs.unmet(FOUR.but(kernel=Kernel("rbf"), bias=False), wanted) is needs.LINEAR
     with pytest.raises(InputError, match=needs.BIAS.wanted):
         needs.require(FOUR.but(bias=False), "This", *wanted)
+
+
+@pytest.mark.parametrize("kind", TASK_OF)
+def test_what_names_no_kind_is_for_c_svc_alone(kind):
+    scene = Scene.empty(TASK_OF[kind]).with_type(kind)
+    assert needs.unmet(scene, (needs.LINEAR,)) is (None if kind == "c-svc" else needs.C_SVC)
+    assert needs.unmet(scene, (needs.ANY_KIND, needs.LINEAR)) is None
+    assert (needs.unmet(scene, (needs.CLASSES,)) is None) == kind.endswith("svc")
 
 
 @pytest.mark.parametrize(
