@@ -13,7 +13,7 @@ from marginlab.solver.study.tabs import TABS, locate
 
 from .section import Section, prose, stack
 from .sheet import Sheet
-from .tab import Tab
+from .tab import Tab, contained
 
 
 class StudyTab(Tab):
@@ -45,7 +45,9 @@ class StudyTab(Tab):
             choice.chosen.connect(self.show_view)
             for button in choice.buttons.values():  # so that a narrow dock cuts no long name
                 policy = button.sizePolicy()
-                policy.setHorizontalStretch(len(button.text()) + 4)
+                policy.setHorizontalStretch(
+                    button.fontMetrics().horizontalAdvance(button.text()) // 2 + 6
+                )
                 button.setSizePolicy(policy)
 
     @property
@@ -81,7 +83,10 @@ class StudyTab(Tab):
             if self.listings[name].widget == path:
                 return widget
         module, _, kind = path.partition(".")  # imported late, to keep the start quick
-        made: Tab = getattr(import_module(f".{module}", __package__), kind)(self.document)
+        made = Tab(self.document)  # stays if the view fails to be built, so it fails once
+        with contained():
+            make: type[Tab] = getattr(import_module(f".{module}", __package__), kind)
+            made = make(self.document)
         made.commanded.connect(self.commanded)
         made.hide()
         self._column.addWidget(made, 1)

@@ -260,7 +260,7 @@ _LAB = {
 _HOMEWORK = {
     "working": ViewListing(
         "Working",
-        "working.Working",
+        "working.WorkingView",
         "The problem for these points is solved by hand, one step at a time.",
         works_unsolved=True,
         keywords="worked solution",
@@ -316,4 +316,4 @@ def locate(tab: str, view: str | None = None) -> tuple[str, str]:
         view = None
     tab, _, default = (moved or FORMER_NAMES.get(tab, tab)).partition("/")
     views = TABS[tab].views
-    return tab, view if view in views else default or next(iter(views))
+    return tab, view if view and view in views else default or next(iter(views))

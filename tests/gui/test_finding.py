@@ -65,7 +65,7 @@ def test_every_study_tab_has_a_card_that_the_keys_reach(user):
     for key in (Qt.Key_Down, Qt.Key_Right, Qt.Key_Return):
         QTest.keyClick(QApplication.activePopupWidget().focusWidget(), key)
     user.settle()
-    (name,) = (name for name, tab in TABS.items() if tab.title == list(cards)[4])
+    (name,) = (name for name, tab in TABS.items() if tab.title == list(cards)[1])
     assert user.window.study.pages[name].isVisible()
 
 

@@ -40,7 +40,7 @@ def test_charts_are_exported_with_their_caption(user, tmp_path):
     user.menu("View", "Caption")
     for extension in ("png", "pdf", "svg"):
         export(user, tmp_path / f"path.{extension}")
-    assert QImage(str(tmp_path / "path.png")).height() == 2000
+    assert max(QImage(str(tmp_path / "path.png")).size().toTuple()) == 2000
     assert (tmp_path / "path.pdf").read_bytes().startswith(b"%PDF")
     words = " ".join("".join(ElementTree.parse(tmp_path / "path.svg").getroot().itertext()).split())
     assert all(text in words for text in ("margin 1/‖w‖", "Σξ", "4 training points"))

@@ -13,7 +13,7 @@ from tests.gui.tabs.reading import cells, on_cell, on_line, opened, reason
 MOONS = example(Recipe("moons"), Kernel("rbf")).but(C=10)
 
 
-def visited(user, scene, view=None):
+def visited(user, scene, view="fresh"):
     user.document.open(scene, "Test")
     return opened(user, "generalisation", view)
 

@@ -45,9 +45,9 @@ def test_it_follows_drags_and_the_kernel(user):
     page = opened(user, four_points())
     user.choose(user.window.side.settings.kernel, "RBF")
     user.drag((2, 2), (1, 1))
-    X = user.document.scene.data.X[[2, 3, 0, 1]]
-    assert_allclose(page.map.gram.K, np.exp(-((X[:, None] - X) ** 2).sum(axis=2)))
-    assert page.formula.text().endswith("γ = 1")
+    X, gamma = user.document.scene.data.X[[2, 3, 0, 1]], user.document.scene.model.kernel.gamma
+    assert_allclose(page.map.gram.K, np.exp(-gamma * ((X[:, None] - X) ** 2).sum(axis=2)))
+    assert page.formula.text().endswith(f"γ = {gamma:.4g}")
 
 
 def test_a_thinned_matrix_brings_in_the_selected_point(user):
