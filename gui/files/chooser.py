@@ -12,7 +12,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QStackedLayout, QWidget
 
 from marginlab.gui.jobs.background import Task, Worker
-from marginlab.gui.layers.grid import Grid
+from marginlab.gui.layers.grid import GridLines
 from marginlab.gui.layers.points import Points
 from marginlab.gui.look.theme import Appearance
 from marginlab.gui.look.widgets import described, plain_label
@@ -36,7 +36,7 @@ class Preview(QWidget):
     def __init__(self, appearance: Appearance) -> None:
         super().__init__()
         self.scene = Scene()
-        self._plot = LayeredPlot(replace(appearance.theme, scale=1.0), [Grid(), Points()])
+        self._plot = LayeredPlot(replace(appearance.theme, scale=1.0), [GridLines(), Points()])
         described(self._plot, "Preview", "The points that this choice gives")
         self._plot.setMinimumSize(480, 340)
         self._plot.setFocusPolicy(Qt.FocusPolicy.NoFocus)

@@ -31,7 +31,7 @@ def _topmost(pixels: Floats, styles: Styles, size: QSize, cell: int) -> Styles:
     return np.where(kept, styles, np.int16(-1))
 
 
-class _Sheet:
+class _SpriteSheet:
     """A picture of each style, drawn when it is first needed."""
 
     def __init__(self, marker: Marker, ratio: float) -> None:
@@ -80,7 +80,7 @@ class Crowd:
         fresh = self._setting != (canvas.viewport, marker, ratio)
         if fresh:
             if not self._setting or self._setting[1:] != (marker, ratio):
-                self._sheet = _Sheet(marker, ratio)
+                self._sheet = _SpriteSheet(marker, ratio)
             self._setting, self._side = (canvas.viewport, marker, ratio), self._sheet.side
             self._picture = QPixmap(area.size() * ratio)
         before = self._pixels, self._styles

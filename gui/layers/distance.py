@@ -41,7 +41,7 @@ class Distance(Layer):
             return without_optimum(frame)
 
         def number(value: float, part: Part) -> str:
-            return frame.number_text(value, *[part] * bool(best))
+            return frame.number_text(value, part) if best else frame.number_text(value)
 
         colour = canvas.theme.ink if best else canvas.theme.accent
         pen, norm = canvas.pen(colour, 1.8), math.hypot(*line.weights)
@@ -65,9 +65,9 @@ class Distance(Layer):
                 distance = abs(frame.optimum.margins[row]) / norm
             canvas.segments(point, foot, pen)
             _right_angle(canvas, foot, point - foot, pen)
-            told = number(distance, Part.F)
-            canvas.tag(foot + np.outer((0.5, 0.3, 0.7), point - foot), told, colour, LARGE, 4)
-            sum_ = f"{number(distance * norm, Part.F)} / {number(norm, Part.WIDTH)} = {told}"
+            text = number(distance, Part.F)
+            canvas.tag(foot + np.outer((0.5, 0.3, 0.7), point - foot), text, colour, LARGE, 4)
+            sum_ = f"{number(distance * norm, Part.F)} / {number(norm, Part.WIDTH)} = {text}"
             keys.append(Key(f"point {frame.number(row)}: {sum_}"))
         if not len(frame.selection):
             keys.append(Key("select a point to measure it", hint=True))
@@ -75,7 +75,7 @@ class Distance(Layer):
 
 
 def _paint_w(canvas: Canvas, line: Hyperplane, X: Floats) -> str:
-    """Returns a remark for the legend if the arrow cannot have its true length."""
+    """Draw w. Returns a remark for the legend if the arrow cannot have its true length."""
     viewport, green = canvas.viewport, canvas.theme.good
     if (feet := along(line, viewport, (0.3, 0.2, 0.4, 0.1, 0.5, 0.6, 0.7, 0.8, 0.9))) is None:
         return ""

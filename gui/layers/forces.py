@@ -1,4 +1,4 @@
-"""Each support vector pushes on the band with strength α, and the pushes balance."""
+"""The Lagrange multipliers as forces on the margins, whose sum and torque are both zero."""
 
 import math
 
@@ -18,11 +18,11 @@ _MOST, _MOST_LABELLED = 40, 8
 _LENGTHS = (70, 120)  # pixels, between which the strongest arrow follows the margin
 
 
-class Forces(Layer):
+class ForceArrows(Layer):
     name = "forces"
     title = "&Forces"
     key = "6"
-    tip = "Each support vector pushes on the band with strength α, and the pushes balance"
+    tip = "Draw each Lagrange multiplier α as a force on the margin. The forces balance"
     needs = (LINEAR, PLANE, BIAS)
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
@@ -44,10 +44,10 @@ class Forces(Layer):
                 text = f"α{subscript(frame.number(row))} = {alpha}"
                 canvas.tag(place + arrow, text, colour, LARGE if count <= 4 else MEDIUM, away=3)
         plus, minus = (frame.number_text(total, Part.ALPHA) for total in found.totals)
-        some = [Key(f"{_MOST} of {count:,} pushes drawn")] if count > _MOST else []
+        some = [Key(f"{_MOST} of {count:,} forces drawn")] if count > _MOST else []
         force, torque = math.hypot(*found.net_force), found.net_torque
         return [
-            line_key(canvas, "push on the band, of strength α", canvas.pen(theme.muted, 3)),
+            line_key(canvas, "force on the margin, of size α", canvas.pen(theme.muted, 3)),
             Key(f"Σα: {plus} from +1, {minus} from −1"),
             Key(
                 f"net force {frame.number_text(show(force))}, "

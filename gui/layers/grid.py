@@ -12,7 +12,7 @@ from marginlab.solver.scene.parts import Part
 from .layer import Key, Layer
 
 
-class Grid(Layer):
+class GridLines(Layer):
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
         painter, viewport, r = canvas.painter, canvas.viewport, canvas.viewport.rect
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)

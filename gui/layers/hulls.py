@@ -19,7 +19,7 @@ class ConvexHulls(Layer):
     name = "hulls"
     title = "&Convex Hulls"
     key = "5"
-    tip = "The fattest line cuts the shortest segment between the two hulls in half"
+    tip = "The maximum-margin hyperplane bisects the shortest segment between the two hulls"
     needs = (LINEAR, PLANE, BIAS)
 
     def job(self, frame: Frame) -> Job | None:

@@ -1,4 +1,4 @@
-"""A line of the user's own, with its fat band, judged beside the optimum."""
+"""A line of the user's own, with its geometric margin, compared with the optimum."""
 
 import math
 from dataclasses import replace
@@ -35,7 +35,7 @@ class YourLine(Layer):
     name = "own_line"
     title = "&Your Line"
     key = "1"
-    tip = "Drag a line of your own and make it fat. The optimum is hidden until you reveal it"
+    tip = "Drag a line of your own to widen its margin. The optimum is hidden until you reveal it"
     needs = (LINEAR, PLANE, BIAS)
 
     def __init__(self) -> None:
@@ -54,9 +54,9 @@ class YourLine(Layer):
             line_key(canvas, f"your line{away}: {equation} = 0", pen),
             line_key(canvas, "your f = ±1", thin),
         ]
-        if verdict := own_line.judge(line, frame.scene.problem()):
-            keys += _paint_verdict(canvas, frame, line, verdict)
-            keys += _beside_the_optimum(frame, verdict)
+        if scores := own_line.judge(line, frame.scene.problem()):
+            keys += _paint_scores(canvas, frame, line, scores)
+            keys += _beside_the_optimum(frame, scores)
         else:
             keys.append(Key(f"width 2/‖w‖ = {frame.number_text(2 / math.hypot(w1, w2))}"))
         for level in (-1, 1):
@@ -116,25 +116,25 @@ def _name_sides(canvas: Canvas, line: Hyperplane) -> None:
             paint_glyph(canvas, pixel, text, canvas.theme.accent)
 
 
-def _paint_verdict(canvas: Canvas, frame: Frame, line: Hyperplane, verdict: Scores) -> list[Key]:
+def _paint_scores(canvas: Canvas, frame: Frame, line: Hyperplane, scores: Scores) -> list[Key]:
     theme, X = canvas.theme, frame.X
     fill, number = faded(theme.accent, 0.16), frame.number_text
-    if verdict.margin and verdict.width:
-        canvas.between(line, -verdict.functional_margin, verdict.functional_margin, fill)
-        margin = f"your margin {number(verdict.margin)}"
+    if scores.margin and scores.width:
+        canvas.between(line, -scores.functional_margin, scores.functional_margin, fill)
+        margin = f"your margin {number(scores.margin)}"
         tag_line(canvas, line, margin, theme.accent)
-        band = swatch_key(canvas, f"{margin}, width {number(verdict.width)}", fill)
+        band = swatch_key(canvas, f"{margin}, width {number(scores.width)}", fill)
     else:
-        wrong = f"{number(counted(len(verdict.errors), 'point'))} wrong"
+        wrong = f"{number(counted(len(scores.errors), 'point'))} wrong"
         tag_line(canvas, line, wrong, theme.accent)
-        if len(verdict.errors) <= _MOST_MARKED:
-            marks.put(canvas, _wrong, X[verdict.errors], _CROSS * canvas.scale)
+        if len(scores.errors) <= _MOST_MARKED:
+            marks.put(canvas, _wrong, X[scores.errors], _CROSS * canvas.scale)
         band = Key(f"no margin: {wrong}", marks.symbol(canvas, _wrong, 5))
-    if found := perpendiculars(line, X[[verdict.limiting]]):
+    if found := perpendiculars(line, X[[scores.limiting]]):
         canvas.segments(found.points, found.feet, canvas.pen(theme.accent, 2))
-    marks.put(canvas, marks.limiting, X[verdict.limiting], _LIMITING * canvas.scale)
-    least = f"functional margin {number(verdict.functional_margin)}"
-    where = f"at point {frame.number(verdict.limiting)}"
+    marks.put(canvas, marks.limiting, X[scores.limiting], _LIMITING * canvas.scale)
+    least = f"functional margin {number(scores.functional_margin)}"
+    where = f"at point {frame.number(scores.limiting)}"
     return [band, Key(f"{least}, {where}", marks.symbol(canvas, marks.limiting))]
 
 
@@ -144,13 +144,14 @@ def _wrong(canvas: Canvas, at: QPointF, reach: float) -> None:
     Marker(theme, 5.5 * canvas.scale).draw_cross(canvas.painter, at, reach)
 
 
-def _beside_the_optimum(frame: Frame, verdict: Scores) -> list[Key]:
+def _beside_the_optimum(frame: Frame, scores: Scores) -> list[Key]:
     number = frame.number_text
     hard, best = frame.scene.model.hard, frame.optimum
     problem = frame.scene.problem()
     slack = "CΣξ" if problem.weights is None else "ΣCₙξₙ"
-    objective = "½‖w‖² at min m = 1" if hard else f"½‖w‖² + {slack}{'²' * problem.squared}"
-    yours = "none" if verdict.objective is None else number(verdict.objective)
+    slack += "²" if problem.squared else ""
+    objective = "½‖w‖² at min m = 1" if hard else f"½‖w‖² + {slack}"
+    yours = "none" if scores.objective is None else number(scores.objective)
     keys = [Key(f"your {objective}: {yours}")]
     if best is None:
         return keys + without_optimum(frame, "optimum")

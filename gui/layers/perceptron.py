@@ -1,4 +1,4 @@
-"""The perceptron's lines, one for each order of visits, against the fattest."""
+"""The perceptron's lines, one for each order of visits, beside the maximum margin."""
 
 from functools import partial
 from string import ascii_uppercase
@@ -55,20 +55,20 @@ class PerceptronLines(Layer):
             canvas.level(found.line, 0, pen)
             tag_line(canvas, found.line, f"{letter} {margin}", colour, MEDIUM)
             keys.append(line_key(canvas, f"{letter}: {outcome}", pen))
-        return keys + _paint_fattest(canvas, frame, hulls)
+        return keys + _paint_maximum_margin(canvas, frame, hulls)
 
 
-def _paint_fattest(canvas: Canvas, frame: Frame, hulls: Hulls) -> list[Key]:
+def _paint_maximum_margin(canvas: Canvas, frame: Frame, hulls: Hulls) -> list[Key]:
     if hulls.shared is not None:
         return [Key("no line can separate: the hulls meet")]
     fattest = hulls.fattest
     if frame.concealed or fattest is None or fattest.w is None or fattest.margin is None:
-        return without_optimum(frame, "fattest line")
+        return without_optimum(frame, "maximum margin")
     line, colour = Hyperplane(fattest.w, fattest.b), canvas.theme.ink
     pen, margin = canvas.pen(colour, 2.4), frame.number_text(fattest.margin, Part.WIDTH)
     if not frame.scene.model.hard:  # the boundary on show may be another line
         colour = canvas.theme.muted
         canvas.level(line, 0, pen := canvas.pen(colour, 4))
     if frame.shows(Part.BOUNDARY) or not frame.scene.model.hard:
-        tag_line(canvas, line, f"fattest {margin}", colour)
-    return [line_key(canvas, f"fattest line: margin {margin}", pen)]
+        tag_line(canvas, line, f"maximum {margin}", colour)
+    return [line_key(canvas, f"maximum margin {margin}", pen)]

@@ -54,7 +54,7 @@ class Jitter(Layer):
             if name in rates:
                 share = rates[name] / (max(rates.values()) or 1)
                 rate = frame.number_text(f"{rates[name]:.1%}")
-                bar = partial(_bar, canvas, share * frame.shows(Part.KEY_NUMBERS), colour)
+                bar = partial(_bar, canvas, share if frame.shows(Part.KEY_NUMBERS) else 0, colour)
                 keys.append(Key(f"{rate}  {text}", bar))
                 svm = frame.f if frame.shows(Part.BOUNDARY) else None
                 if line := {"svm": svm, "own": your_line(frame)}.get(name):

@@ -4,8 +4,8 @@ from .boundary import BoundaryLines, Regions, SketchLines
 from .box import Box
 from .classes import ClassRegions
 from .distance import Distance
-from .forces import Forces
-from .grid import Grid
+from .forces import ForceArrows
+from .grid import GridLines
 from .heat_map import HeatMap
 from .hulls import ConvexHulls
 from .ink import Ink
@@ -29,7 +29,7 @@ LAYERS: list[type[Layer]] = [
     HeatMap,
     Regions,
     ClassRegions,
-    Grid,
+    GridLines,
     Box,
     Jitter,
     SupportOnly,
@@ -49,7 +49,7 @@ LAYERS: list[type[Layer]] = [
     NewPoints,
     Without,
     PointNumbers,
-    Forces,
+    ForceArrows,
     Distance,
     Ink,
     Highlights,

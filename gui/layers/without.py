@@ -1,4 +1,4 @@
-"""What if it were gone? The boundary without the selected points, as a ghost."""
+"""The decision boundary that the SVM would have without the selected points."""
 
 from dataclasses import replace
 from functools import partial
@@ -20,7 +20,7 @@ from .overlay import tag_line, without_optimum
 from .points import selection_reach
 
 _MOST_MARKED = 100
-_NO_GHOST = {
+_NO_BOUNDARY = {
     Status.NEEDS_BOTH_CLASSES: "a class would have no points left",
     Status.NOT_SEPARABLE: "the rest is still not separable",
     Status.NOT_CONVEX: "the problem on the rest is not convex",
@@ -29,6 +29,7 @@ _NO_GHOST = {
 
 
 def _gone(frame: Frame) -> Rows:
+    """The selected points, or else the support vector with the largest α."""
     best, points = frame.optimum, frame.selected_points
     return strongest(best) if best and not len(points) else points
 
@@ -60,31 +61,31 @@ class Without(Layer):
         one = len(points) == 1
         which = f"point {frame.number(points[0])}" if one else counted(len(points), "point")
         keys = [Key(f"as if {which} were gone", marks.symbol(canvas, marks.gone))]
-        keys += _paint_ghost(canvas, frame, self.result) if self.result else [Key("solving…")]
-        return keys + [Key("select any other", hint=True)] * (not len(frame.selection))
+        keys += _paint_boundary(canvas, frame, self.result) if self.result else [Key("solving…")]
+        return keys if len(frame.selection) else [*keys, Key("select any other", hint=True)]
 
 
-def _paint_ghost(canvas: Canvas, frame: Frame, removal: Removal) -> list[Key]:
-    if (ghost := removal.solution.optimum) is None:
-        return [Key(_NO_GHOST[removal.solution.status])]
-    if ghost.margin is None:
+def _paint_boundary(canvas: Canvas, frame: Frame, removal: Removal) -> list[Key]:
+    if (rest := removal.solution.optimum) is None:
+        return [Key(_NO_BOUNDARY[removal.solution.status])]
+    if rest.margin is None:
         return [Key("the rest has w = 0, and no boundary")]
     pen, ink = canvas.pen(faded(canvas.theme.ink, 0.28), 7), canvas.theme.ink
     if not removal.moved:
-        outcome = "the boundary stays put"
+        outcome = "the boundary does not move"
     elif removal.w_change is not None and removal.b_change and not removal.w_change.any():
         outcome = f"w stays, b moves by {frame.number_text(removal.b_change, Part.B)}"
     else:
-        margins = (frame.optimum.margin if frame.optimum else None, ghost.margin)
+        margins = (frame.optimum.margin if frame.optimum else None, rest.margin)
         outcome = "margin " + " → ".join(
             frame.number_text(each, Part.WIDTH) for each in margins if each
         )
-    shown = frame.optimum if frame.optimum and not removal.moved else ghost
+    shown = frame.optimum if frame.optimum and not removal.moved else rest
     if (f := frame.projection.seen(shown.boundary)) is None:
-        return [Key(outcome), Key("choose two features to see the ghost")]
+        return [Key(outcome), Key("choose two features to see that boundary")]
     canvas.level(f, 0, pen)
     for level in (-1, 1) if removal.moved else ():
         canvas.level(f, level, canvas.pen(canvas.theme.muted, 1.3, DOTTED))
     tag_line(canvas, f, outcome, ink)
     cut = "" if frame.projection.faithful(shown.boundary) else " (a slice)"
-    return [line_key(canvas, f"ghost{cut}: {outcome}", pen)]
+    return [line_key(canvas, f"without{cut}: {outcome}", pen)]

@@ -146,7 +146,7 @@ class JitterBar(OverlayBar):
         self.row.addWidget(plain_label("Jitter:"))
         self.slider = self.add_slider(
             "Set jitter",
-            "The noise's standard deviation σ, as a share of each feature's spread",
+            "The noise's standard deviation σ, as a fraction of each feature's spread",
             0,
             _JITTER_TICKS,
             lambda tick, scene: scene.but(jitter=tick / _JITTER_TICKS),

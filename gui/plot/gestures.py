@@ -66,12 +66,14 @@ class Select(PlotGesture):
     def __init__(self, plot: Plot, at: Floats, extend: bool) -> None:
         super().__init__(plot, at)
         self.extend = extend
-        self.kept = self.document.selection if extend else self.document.selection[:0]
+        self.already_selected = self.document.selection if extend else self.document.selection[:0]
 
     def drag(self, to: Floats) -> None:
         pixels = self.plot.point_pixels()
         inside = (pixels >= np.minimum(self.start, to)) & (pixels <= np.maximum(self.start, to))
-        self.document.select(np.append(self.kept, (inside[:, 0] & inside[:, 1]).nonzero()[0]))
+        self.document.select(
+            np.append(self.already_selected, (inside[:, 0] & inside[:, 1]).nonzero()[0])
+        )
         self.plot.redraw()
 
     def click(self) -> None:

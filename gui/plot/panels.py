@@ -12,7 +12,7 @@ from marginlab.gui.drawing.palette import side_colours
 from marginlab.gui.drawing.viewport import Viewport
 from marginlab.gui.layers.boundary import BoundaryLines, Regions
 from marginlab.gui.layers.box import Box
-from marginlab.gui.layers.grid import Grid
+from marginlab.gui.layers.grid import GridLines
 from marginlab.gui.layers.layer import Layer
 from marginlab.gui.layers.points import Points
 from marginlab.gui.layers.saved_boundaries import numbers_of, saved_boundary_colour
@@ -99,7 +99,7 @@ def _paint(outer: Canvas, frame: Frame, view: View, box: QRectF) -> None:
     theme = replace(outer.theme, scale=min(max(size, outer.scale / 2), outer.scale))
     canvas, painter = Canvas(outer.painter, viewport, theme, outer.on_screen), outer.painter
     canvas.sides = side_colours(canvas.theme, frame.scene)
-    layers: list[Layer] = [Regions(), Grid(), Box(), Slack(), BoundaryLines(), Points()]
+    layers: list[Layer] = [Regions(), GridLines(), Box(), Slack(), BoundaryLines(), Points()]
     for layer in layers:
         layer.result = job() if (job := layer.job(frame)) else None
         painter.save()

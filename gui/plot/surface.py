@@ -1,4 +1,4 @@
-"""What every picture is: a pyqtgraph view whose items paint on one canvas, and one gesture."""
+"""The base of every plot: a pyqtgraph view that paints on a canvas and tracks mouse gestures."""
 
 from collections.abc import Callable
 
@@ -51,7 +51,7 @@ class Gesture:
         """The button was released where it was pressed."""
 
     def cancel(self) -> None:
-        """Put back what it changed."""
+        """Undo the edits that the gesture has made."""
 
     def paint(self, canvas: Canvas) -> None:
         pass
@@ -148,7 +148,7 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
     def add_drawing(
         self, draw: Callable[[Canvas], None], within: QGraphicsItem | None = None
     ) -> CanvasItem:
-        """Each is painted over those before it."""
+        """Add an item that `draw` paints, on top of those that were added before it."""
         item = CanvasItem(self, draw)
         self._canvas_items.append(item)
         if within:
@@ -184,14 +184,14 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
     # The mouse
 
     def begin(self, event: QMouseEvent) -> Gesture | None:
-        """Answer a press."""
+        """The gesture that this press of a mouse button starts, if any."""
         return None
 
     def hover(self, pixel: Floats | None) -> None:
         """The mouse moved with no gesture going on, or it left."""
 
     def end_gesture(self) -> Gesture | None:
-        """Let go, and keep what was done."""
+        """End the gesture, keep its edits, and return it."""
         gesture, self.gesture = self.gesture, None
         if gesture:
             self.redraw()

@@ -96,7 +96,7 @@ class Step:
     def __init__(
         self, scene: Scene, origin: Origin, label: str = "", gesture: object = None
     ) -> None:
-        """Edits that share a gesture are one step."""
+        """`label` names the edit in the Undo menu. Edits that share a gesture are one step."""
         self._kept: Scene | _Packed = scene
         self.origin, self.label, self.gesture = origin, label, gesture
 

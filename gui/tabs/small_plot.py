@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from marginlab.gui.drawing.canvas import Canvas
 from marginlab.gui.layers.boundary import paint_lines, paint_regions
-from marginlab.gui.layers.grid import Grid
+from marginlab.gui.layers.grid import GridLines
 from marginlab.gui.layers.layer import Key, Layer
 from marginlab.gui.look.widgets import described
 from marginlab.gui.plot.points import PointsPlot
@@ -34,7 +34,7 @@ class SmallPlot(PointsPlot):
     ) -> None:
         """The layers go `under` and `over` the boundary's lines."""
         regions, lines = _Part(self, paint_regions), _Part(self, paint_lines)
-        super().__init__(document, [regions, Grid(), *under, lines, *over])
+        super().__init__(document, [regions, GridLines(), *under, lines, *over])
         described(self, name, tip)
         self.stand_in_column(lines=13, stretch=1)
         self.points = Scene()

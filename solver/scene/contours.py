@@ -45,7 +45,7 @@ class Curves:
         return Curves(self.points[kept], (self.joined & np.roll(kept, -1))[kept])
 
     def thinned(self, unit: Floats) -> "Curves":
-        """With fewer vertices where they are straight to a tenth of a `unit` along each axis."""
+        """The curves with fewer vertices, within a tenth of a `unit` (2,) along each axis."""
         curves = self
         for _ in range(3):
             P, joined = curves.points / unit, curves.joined
@@ -86,12 +86,12 @@ class Contours:
 
     @cached_property
     def decided(self) -> Curves:
-        """The same for wherever f has a sign."""
+        """Closed curves that bound the region where f has a sign."""
         return _region(self._signed, -np.inf, np.inf)
 
     @cached_property
     def band(self) -> Curves:
-        """The same for −1 < f < 1."""
+        """Closed curves that bound the region between the margins, −1 < f < 1."""
         return _region(self._all, -1, 1)
 
     def _sample(self, view: View, columns: int, rows: int) -> None:
@@ -104,7 +104,10 @@ class Contours:
         return _tracer(self.xs, self.ys, values)
 
     def _faint(self) -> Mask | None:
-        """Far from every bump f is b. If b is 0, as symmetry can make it, only rounding is left."""
+        """The nodes at which f is only rounding error, or None if there are none.
+
+        Far from every support vector an RBF's f is b, and symmetry can make b zero.
+        """
         f = self.f
         if not (isinstance(f, Expansion) and len(f.vectors) and bump_width(f)):
             return None
@@ -188,7 +191,7 @@ def _tracer(xs: Floats, ys: Floats, values: Floats) -> contourpy.ContourGenerato
 
 
 def _crossings(values: Floats) -> int:
-    """The share, in per cent, of neighbouring nodes with a level between them."""
+    """The percentage of neighbouring nodes with a level between them."""
     zones = np.digitize(values, (-1, 0, 1)).astype(np.int8)
     changes = np.count_nonzero(np.diff(zones)) + np.count_nonzero(np.diff(zones, axis=0))
     return int(50 * changes // values.size)

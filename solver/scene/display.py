@@ -47,7 +47,7 @@ class Display:
     revealed: bool = False
     """Whether the optimum is shown beside the user's own line."""
     jitter: float = 0.5
-    """The robustness overlay's noise, as a share of the points' spread."""
+    """The robustness overlay's noise, as a fraction of the points' spread."""
     rho: float = 0.0
     """The least margin that counts, where a lesson shows every labelling of the points."""
     view: View | None = None
@@ -59,7 +59,7 @@ class Display:
     shown: ClassPair | None = None
     """Where several classes make several problems, the one whose α and ξ are shown."""
     side_by_side: bool = False
-    """Whether each pinned solution has a panel of its own."""
+    """Whether each saved boundary has a panel of its own."""
     pose: Pose = field(default_factory=Pose)
     """Of the lift, and of points with three features."""
     caption: bool = False

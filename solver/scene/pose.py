@@ -29,12 +29,12 @@ class Pose:
             )
 
     def turned(self, turn: float, tilt: float) -> Self:
-        """By so many more degrees."""
+        """The pose after it is turned and tilted by so many more degrees."""
         turn, tilt = (self.turn + turn + 180) % 360 - 180, max(-90, min(90, self.tilt + tilt))
         return replace(self, turn=round(float(turn), 1), tilt=round(float(tilt), 1))
 
     def from_above(self, share: float) -> Self:
-        """This far on the way here from the plot's own view: the eye sinks, and then they rise."""
+        """The pose at this fraction of the way from the flat plot, seen from above, to this one."""
         sunk, risen = min(1, 1.6 * share), max(0, 1.3 * share - 0.3)
         rise = min(self.rise * risen, 1)
         return replace(self, rise=rise, turn=self.turn * sunk, tilt=90 + (self.tilt - 90) * sunk)

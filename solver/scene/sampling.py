@@ -27,7 +27,7 @@ def bump_reach(f: Expansion, width: float) -> float:
 
 
 def sampled(f: Drawn, xs: Floats, ys: Floats) -> Floats:
-    """As `f.on_grid`, for ascending xs and ys. It is NaN where Φ is undefined, else finite."""
+    """f on the grid of ascending xs and ys, of shape (ys, xs). NaN where Φ is undefined."""
     family = f.kernel.family
     with np.errstate(over="ignore", invalid="ignore"):
         if isinstance(f, Hyperplane) and isinstance(family, Polynomial):

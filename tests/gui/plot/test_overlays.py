@@ -62,14 +62,14 @@ def test_a_kernel_disables_the_straight_overlays_and_says_why(user):
     assert overlays.line_bar.isHidden()
     assert "Forces needs a straight boundary" in texts(user)
     user.keys("7", "8")
-    assert "ghost: margin" in texts(user)
+    assert "without: margin" in texts(user)
     assert "% SVM" in texts(user)
 
 
 @pytest.mark.parametrize(
     ("key", "expected"),
     [
-        ("2", ["A: margin 0.", "E: margin 0.", "fattest line: margin 0.7071"]),
+        ("2", ["A: margin 0.", "E: margin 0.", "maximum margin 0.7071"]),
         ("3", ["the SVM tolerates noise of 0.7071"]),
         ("4", ["w = (1.0000, −1.0000)", "point 4: 2.0000 / 1.4142 = 1.4142"]),
         ("5", ["shortest segment 1.4142"]),
@@ -83,28 +83,28 @@ def test_the_numbers_of_the_four_points(user, key, expected):
     assert [text for text in expected if text not in texts(user)] == []
 
 
-def test_distance_and_the_ghost_follow_the_selection(user):
+def test_distance_and_the_boundary_without_points_follow_the_selection(user):
     user.keys("4", "7")
     user.click((2, 2))
     assert "point 2: 1.0000 / 1.4142 = 0.7071" in texts(user)
-    assert "ghost: margin 0.7071 → 1.0000" in texts(user)
+    assert "without: margin 0.7071 → 1.0000" in texts(user)
     user.click((3, 0))
-    assert "stays put" in texts(user)
+    assert "does not move" in texts(user)
     user.keys("Ctrl+A")
     assert "a class would have no points left" in texts(user)
 
 
-def test_the_ghost_of_points_that_one_outlier_makes_inseparable(user):
+def test_the_boundary_without_points_of_points_that_one_outlier_makes_inseparable(user):
     show(user, four_points().added((1, 1), 1), "without")
     assert "select a point" in texts(user)
     user.click((1, 1))
-    assert "ghost: margin 0.7071" in texts(user)
+    assert "without: margin 0.7071" in texts(user)
 
 
-def test_a_soft_margin_is_not_passed_off_as_the_fattest(user):
+def test_a_soft_margin_is_not_passed_off_as_the_maximum_margin(user):
     show(user, four_points().with_C(0.2), "perceptron", "hulls")
     assert user.document.optimum.margin > 1
-    assert "fattest line: margin 0.7071" in texts(user)
+    assert "maximum margin 0.7071" in texts(user)
     assert "shortest segment 1.4142" in texts(user)
 
 
@@ -205,7 +205,7 @@ def test_a_figure_carries_the_numbers_of_the_slow_overlays(app):
         assert text in figure
 
 
-def test_the_ghost_says_when_the_rest_is_not_convex(user):
+def test_the_boundary_without_points_says_when_the_rest_is_not_convex(user):
     user.document.edit("K", lambda scene: scene.but(kernel=Kernel("custom", formula="-dot")))
     user.keys("7")
     user.click((2, 2))
