@@ -1,3 +1,4 @@
+import gc
 import os
 from collections import Counter
 from importlib import import_module
@@ -21,6 +22,10 @@ def pytest_addoption(parser):
 @pytest.hookimpl(tryfirst=True)  # before -m reads the marks
 def pytest_collection_modifyitems(items):
     mark_system_tests(items)
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or each full collection would search every module that any test imports
 
 
 @pytest.fixture

@@ -28,6 +28,7 @@ Job = Callable[[], object]
 BUDGET = 0.018
 """Seconds that a job may take from the window's own thread."""
 
+CONTEXT = multiprocessing.get_context("spawn")  # it is not safe to fork a process that runs Qt
 _ids = itertools.count(1)
 log = logging.getLogger(__name__)
 
@@ -108,7 +109,6 @@ class Worker(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.process: BaseProcess | None = None
-        self._context = multiprocessing.get_context("spawn")
         self._waiting: list[Task] = []
         self._running: tuple[Task, Request] | None = None
         self._died_on = 0
@@ -117,9 +117,9 @@ class Worker(QObject):
 
     def warm_up(self) -> None:
         if self.process is None:
-            self._abandoned = self._context.RawValue(c_longlong, 0)
-            self._pipe, theirs = self._context.Pipe()
-            self.process = self._context.Process(
+            self._abandoned = CONTEXT.RawValue(c_longlong, 0)
+            self._pipe, theirs = CONTEXT.Pipe()
+            self.process = CONTEXT.Process(
                 target=serve, args=(theirs, self._abandoned), daemon=True
             )
             self.process.start()

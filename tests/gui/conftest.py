@@ -1,6 +1,10 @@
+import multiprocessing
+import sys
+
 import pytest
 
 from marginlab.gui.app import application
+from marginlab.gui.jobs import background
 from tests.gui.user import User
 
 
@@ -13,6 +17,18 @@ def home(request, monkeypatch):
         monkeypatch.setenv(f"XDG_{name}_HOME", str(tmp_path / "home" / name.lower()))
     monkeypatch.setenv("MARGINLAB_HOME", str(tmp_path / "home" / "data"))
     return tmp_path / "home"
+
+
+@pytest.fixture(autouse=True)
+def quick_workers(monkeypatch):
+    """Workers are still real processes, but are forked from one that has imported the solver.
+
+    That saves a second for each. test_background.py starts them as the program does.
+    """
+    if sys.platform == "linux":
+        context = multiprocessing.get_context("forkserver")
+        context.set_forkserver_preload(["pytest", "scipy.optimize", "marginlab.gui.jobs.worker"])
+        monkeypatch.setattr(background, "CONTEXT", context)
 
 
 @pytest.fixture(scope="session")

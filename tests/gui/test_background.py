@@ -17,6 +17,11 @@ from tests.program import ROOT, wait_for
 
 
 @pytest.fixture
+def quick_workers():
+    """Here each worker is started afresh, as in the program."""
+
+
+@pytest.fixture
 def slow(user):
     """A solve has begun, and lasts as long as the test."""
     with user.holding():
