@@ -32,24 +32,25 @@ class Application(QApplication):
     def __init__(self) -> None:
         super().__init__(sys.argv[:1])  # Qt would take some of our options for its own
         # Cocoa also sends each argument as an event, which would open FILE without its options.
-        self._echoes = {os.path.realpath(word) for word in sys.argv}
-        self.applicationStateChanged.connect(self._stop_expecting_echoes)
+        self._argument_files = {os.path.realpath(word) for word in sys.argv}
+        self.applicationStateChanged.connect(self._forget_arguments)
 
-    def _stop_expecting_echoes(self, state: Qt.ApplicationState) -> None:
+    def _forget_arguments(self, state: Qt.ApplicationState) -> None:
         if state == Qt.ApplicationState.ApplicationInactive:  # as on the way to the Finder
-            self._echoes.clear()
+            self._argument_files.clear()
 
     def event(self, event: QEvent) -> bool:
         if not isinstance(event, QFileOpenEvent):
             return super().event(event)
-        if (file := os.path.realpath(event.file())) in self._echoes:
-            self._echoes.remove(file)
+        if (file := os.path.realpath(event.file())) in self._argument_files:
+            self._argument_files.remove(file)
         else:
             self.file_requested.emit(Path(event.file()))
         return True
 
 
 def application() -> QApplication:
+    """Return the one QApplication, created if need be, with our name, icon, style and font."""
     app = QApplication.instance()
     if not isinstance(app, QApplication):
         with explaining_failure():
@@ -78,7 +79,7 @@ def start_log() -> None:
 def report_exception(
     kind: type[BaseException], error: BaseException, traceback: TracebackType | None
 ) -> None:
-    """Log it, show it, and carry on: scenes are immutable, so the points are intact."""
+    """Log an uncaught exception and tell the user. Scenes are immutable, so no points are lost."""
     log.error("Unexpected error", exc_info=(kind, error, traceback))
     for window in QApplication.topLevelWidgets():
         if isinstance(window, MainWindow):
@@ -89,7 +90,7 @@ def report_exception(
 
 
 def open_window() -> MainWindow:
-    """A window laid out as the last one was left."""
+    """Show and return a main window, with the size and layout that were saved last time."""
     window = MainWindow()
     window.preferences.layout.remember()
     window.show()

@@ -48,6 +48,12 @@ def test_the_tests_run_on_exactly_the_pinned_versions():
     assert installed == {name: PINNED.get(name) for name in installed}
 
 
+def test_the_checkout_is_built_with_the_setuptools_that_is_tested():
+    assert PROJECT["tool"]["uv"]["build-constraint-dependencies"] == [
+        f"setuptools=={PINNED['setuptools']}"
+    ]
+
+
 def test_a_declared_range_holds_the_pin_and_ends_before_the_next_breaking_version():
     """`pip install .` goes by these ranges alone. Below 1.0, any minor version may break."""
     for requirement in map(Requirement, DECLARED):
