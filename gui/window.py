@@ -31,10 +31,9 @@ from .panels.table import PointsTable
 from .plot.view import PlotView
 from .state.commands import Commands
 from .state.document import Document
+from .state.panel_area import PanelArea
 from .state.workspace import Workspace
 from .tabs.dock import Study
-
-_AREA = Qt.DockWidgetArea
 
 
 class MainWindow(QMainWindow):
@@ -42,8 +41,6 @@ class MainWindow(QMainWindow):
         super().__init__()
         self.document = Document(four_points(), FIRST_TITLE, self)
         self.document.appearance.apply()
-        self.workspace = Workspace(self, self.document)
-        self.docks = self.workspace.docks
         self.commands = Commands(self)
         self._lay_out()
         self._add_features()
@@ -58,21 +55,18 @@ class MainWindow(QMainWindow):
 
     def _lay_out(self) -> None:
         self.resize(1280, 720)
-        self.setAnimated(False)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         self.tool_bar = ToolBar()
         self.addToolBar(self.tool_bar)
 
-        self.plot = PlotView(self.document)
-        self.setCentralWidget(self.plot)
-        self.notices = NoticeBar(self.document, self.plot)
+        self.plot, self.notices = PlotView(self.document), NoticeBar(self.document)
+        self.area = PanelArea(self.plot, self.notices)
+        self.setCentralWidget(self.area)
+        self.workspace = Workspace(self, self.document, self.area)
+        self.docks = self.workspace.docks
         self.side, self.table = SidePanel(self.document), PointsTable(self.document)
-        self.setCorner(Qt.Corner.BottomRightCorner, _AREA.RightDockWidgetArea)
-        self.setCorner(Qt.Corner.BottomLeftCorner, _AREA.LeftDockWidgetArea)
-        # A study tab and the side panel need the height more than a lesson needs the width.
-        self.setCorner(Qt.Corner.TopRightCorner, _AREA.RightDockWidgetArea)
-        self.workspace.add_dock("side", "Side &Panel", self.side, _AREA.RightDockWidgetArea)
-        self.workspace.add_dock("table", "&Table", self.table, _AREA.BottomDockWidgetArea)
+        self.workspace.add_dock("side", "Side &Panel", self.side)
+        self.workspace.add_dock("table", "&Table", self.table)
         self.status_bar = StatusBar()
         self.setStatusBar(self.status_bar)
         self.plot.cursor_moved.connect(self.status_bar.show_readout)
@@ -91,7 +85,7 @@ class MainWindow(QMainWindow):
         self.teaching = Teaching(space, commands, plot)
         self.study = Study(space, commands)
         self.charts = Charts(space, commands, self.study)
-        self.presenting = Presenting(space, commands, plot, self.study, self.tool_bar)
+        self.presenting = Presenting(space, commands, plot, self.tool_bar)
         self.preferences = HelpAndPreferences(space, commands, self.study, self.presenting)
         self.lessons = Player(space, commands, plot, notices, self.study)
         self.lessons.bared.connect(self.overlays.keep_bars_away)

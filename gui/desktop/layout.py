@@ -4,19 +4,18 @@ The settings are plain values that can be checked: Qt's own `restoreGeometry` ta
 record on trust, and may put the window where no screen is.
 """
 
-from PySide6.QtCore import QEvent, QMargins, QObject, QRect, QSize, Qt
+from PySide6.QtCore import QEvent, QMargins, QObject, QRect, Qt
 from PySide6.QtGui import QGuiApplication
 
 from marginlab.gui.state.workspace import Workspace
 
 from .places import settings
 
-_PANELS = {"side": Qt.Orientation.Horizontal, "table": Qt.Orientation.Vertical}
-"""Each with the direction in which it can be resized."""
+_PANELS = ("side", "table")
 _FRAME = QMargins(4, 30, 4, 4)
 
 
-class Layout(QObject):
+class RememberedLayout(QObject):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.workspace, self.window = workspace, workspace.window
@@ -28,24 +27,21 @@ class Layout(QObject):
         self._place(saved.value("layout/place"))
         if saved.value("layout/state") == "maximised":
             window.setWindowState(Qt.WindowState.WindowMaximized)
-        for name, direction in _PANELS.items():
+        for name in _PANELS:
             size = str(saved.value(f"layout/{name}"))
             if size == "hidden":
                 self.workspace.docks[name].hide()
             elif size.isdecimal() and len(size) <= 4:
-                most = _along(window.size(), direction) * 2 // 3
-                window.resizeDocks([self.workspace.docks[name]], [min(int(size), most)], direction)
+                self.workspace.area.resize_panel(name, int(size))
         window.installEventFilter(self)
         self.workspace.closed.connect(self._save_panels)  # by then, a lesson has put them back
 
     def reset(self) -> None:
-        window = self.window
-        window.showNormal()
+        self.window.showNormal()
         self._place(None)
-        for name, direction in _PANELS.items():
-            dock = self.workspace.docks[name]
-            dock.show()
-            window.resizeDocks([dock], [_along(dock.sizeHint(), direction)], direction)
+        self.workspace.area.sizes.clear()
+        for name in _PANELS:
+            self.workspace.docks[name].show()
 
     def _place(self, saved: object) -> None:
         """Where it was if a screen is still there, else in the middle; and wholly on the screen."""
@@ -71,11 +67,7 @@ class Layout(QObject):
         return False
 
     def _save_panels(self) -> None:
-        for name, direction in _PANELS.items():
-            dock = self.workspace.docks[name]
-            size = "hidden" if dock.isHidden() else _along(dock.size(), direction)
-            settings().setValue(f"layout/{name}", size)
-
-
-def _along(size: QSize, direction: Qt.Orientation) -> int:
-    return size.width() if direction == Qt.Orientation.Horizontal else size.height()
+        for name in _PANELS:
+            size = self.workspace.area.sizes.get(name, "usual")
+            closed = self.workspace.docks[name].isHidden()
+            settings().setValue(f"layout/{name}", "hidden" if closed else size)

@@ -62,8 +62,7 @@ class Player(QObject):
         self.narration, self.cover = Narration(self.document, self), Cover(self.document, plot)
         self.motion = Motion(self.document, plot)
         self._add_commands(commands)
-        left = Qt.DockWidgetArea.LeftDockWidgetArea
-        self.dock = workspace.add_dock("lesson", "Lesson", self.panel, left)
+        self.dock = workspace.add_dock("lesson", "Lesson", self.panel)
         self.dock.hide()
         self._preparing = QTimer(self, singleShot=True, interval=1200)
         self._preparing.timeout.connect(self._typeset_next)

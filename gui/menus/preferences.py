@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QDialog
 
-from marginlab.gui.desktop.layout import Layout
+from marginlab.gui.desktop.layout import RememberedLayout
 from marginlab.gui.desktop.places import settings
 from marginlab.gui.state.commands import Commands
 from marginlab.gui.state.workspace import Workspace
@@ -22,7 +22,7 @@ class HelpAndPreferences:
     ) -> None:
         self.window, self._appearance = workspace.window, workspace.document.appearance
         self._study, self._presenting = study, presenting
-        self.layout = Layout(workspace)
+        self.layout = RememberedLayout(workspace)
         self.dialogs: dict[str, QDialog] = {}
 
         add, group = commands.add, QActionGroup(workspace)

@@ -4,7 +4,7 @@ import math
 
 from PySide6.QtCore import QEvent, QObject, QPoint, QSize, Qt
 from PySide6.QtGui import QFont
-from PySide6.QtWidgets import QApplication, QLayout, QMenu, QToolBar, QToolButton
+from PySide6.QtWidgets import QApplication, QMenu, QToolBar, QToolButton
 
 from marginlab.gui.look.icons import icon
 from marginlab.gui.look.widgets import described
@@ -12,7 +12,6 @@ from marginlab.gui.plot.tools import Tool
 from marginlab.gui.plot.view import PlotView
 from marginlab.gui.state.commands import Commands
 from marginlab.gui.state.workspace import Borrower, Workspace
-from marginlab.gui.tabs.dock import Study
 from marginlab.solver.lessons.lesson import PANELS
 
 _PALETTE = """chalk.pointer tool.point chalk.new_point chalk.pen chalk.text ink.erase
@@ -21,24 +20,22 @@ _PALETTE = """chalk.pointer tool.point chalk.new_point chalk.pen chalk.text ink.
 
 
 def scale_for(screen: QSize) -> float:
-    """A sharper projector is no larger, so half of its extra pixels go to the type."""
+    """Returns the factor by which type and lines grow on a screen of this size.
+
+    A sharper projector is no larger, so half of its extra pixels go to the type.
+    """
     sharpness = max(1, min(screen.width() / 1024, screen.height() / 768))
     return 1.45 * math.sqrt(sharpness)
 
 
 class Presenting(QObject):
     def __init__(
-        self,
-        workspace: Workspace,
-        commands: Commands,
-        plot: PlotView,
-        study: Study,
-        tool_bar: QToolBar,
+        self, workspace: Workspace, commands: Commands, plot: PlotView, tool_bar: QToolBar
     ) -> None:
         super().__init__(workspace)
         self.workspace, self.window, self._tool_bar = workspace, workspace.window, tool_bar
         self.active, window = False, self.window
-        self._state, self._size, self._font = window.windowState(), window.size(), window.font()
+        self._state, self._font = window.windowState(), window.font()
 
         tip = "Full screen, with large type and thick lines"
         keys = ("F5", "Shift+F5", "F11")  # a clicker's start button sends one of the first two
@@ -50,9 +47,9 @@ class Presenting(QObject):
         for name in PANELS:
             dock = workspace.docks[name]
             self.chosen[name] = commands.add(
-                f"to_present.{name}", dock.windowTitle(), self._make_room, checkable=True
+                f"to_present.{name}", dock.action.text(), self._show_chosen_panels, checkable=True
             )
-            dock.toggleViewAction().triggered.connect(lambda *_, name=name: self._remember(name))
+            dock.action.triggered.connect(lambda *_, name=name: self._remember(name))
         self.chosen["side"].setChecked(True)
 
         self.palette = QToolBar("Presenter’s tools", movable=False)
@@ -69,7 +66,6 @@ class Presenting(QObject):
         window.addToolBar(Qt.ToolBarArea.LeftToolBarArea, self.palette)
         self.palette.hide()
         self._commands, self._plot, self._tool = commands, plot, plot.tool
-        study.dock.visibilityChanged.connect(self._make_room)
         window.installEventFilter(self)
         workspace.escaped.connect(self.leave)
         workspace.closed.connect(self.leave)
@@ -90,10 +86,8 @@ class Presenting(QObject):
         self.action.setChecked(on)
         for bar in (window.menuBar(), self._tool_bar, window.statusBar()):
             bar.setVisible(not on)
-        self._hold_size(True)
         if on:
             self._state, self._font = window.windowState(), QApplication.font()
-            self._size = window.size()
         self._scale_type(scale_for(window.screen().size()) if on else 1.0)
         self.palette.setVisible(on)
         # One stray click must not add a point to the lecture's data.
@@ -104,16 +98,7 @@ class Presenting(QObject):
             self.workspace.arrange()
         else:
             window.setWindowState(self._state)
-            self.workspace.give_back_layout(Borrower.PRESENTING, window.size() != self._size)
-        self._hold_size(on)
-
-    def _hold_size(self, held: bool) -> None:
-        """Panels in large type, if only for a moment, would push the window off the screen."""
-        if layout := self.window.layout():
-            limit = QLayout.SizeConstraint
-            layout.setSizeConstraint(limit.SetNoConstraint if held else limit.SetDefaultConstraint)
-        if held:
-            self.window.setMinimumSize(0, 0)
+            self.workspace.give_back_layout(Borrower.PRESENTING)
 
     def _scale_type(self, scale: float) -> None:
         font = QFont(self._font)
@@ -122,11 +107,6 @@ class Presenting(QObject):
         QApplication.sendPostedEvents(None, QEvent.Type.ApplicationFontChange)
         self.palette.setIconSize(QSize(15, 15) * scale)
         self.workspace.document.appearance.set_scale(scale)
-        # Qt would learn the new least sizes too late for the layout that follows.
-        for dock in self.workspace.docks.values():
-            if layout := dock.layout():
-                layout.invalidate()
-                layout.activate()
 
     def _borrow_layout(self) -> None:
         panels = [name for name, action in self.chosen.items() if action.isChecked()]
@@ -134,10 +114,10 @@ class Presenting(QObject):
 
     def _remember(self, name: str) -> None:
         if self.active and Borrower.LESSON not in self.workspace.borrowers:
-            self.chosen[name].setChecked(self.workspace.docks[name].toggleViewAction().isChecked())
+            self.chosen[name].setChecked(self.workspace.docks[name].action.isChecked())
             self._borrow_layout()
 
-    def _make_room(self, *_: object) -> None:
+    def _show_chosen_panels(self, *_: object) -> None:
         if self.active:
             self._borrow_layout()
             self.workspace.arrange()

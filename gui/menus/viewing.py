@@ -46,7 +46,7 @@ class Viewing:
         self.legend = add("view.legend", "&Legend", self._show_legend, checkable=True)
         table.add_commands(commands)
         for name, key in (("side", "Ctrl+1"), ("table", "Ctrl+2")):
-            commands.adopt(f"panel.{name}", workspace.docks[name].toggleViewAction(), key)
+            commands.adopt(f"panel.{name}", workspace.docks[name].action, key)
         document.view_requested.connect(self._refresh)
         document.changed.connect(self._refresh)
         self._refresh()

@@ -1,40 +1,69 @@
-"""Messages float over the plot: they need no click, and the plot never moves for them."""
+"""A message of one line, in a strip at the foot of the window. Details shows a long one whole."""
 
-from PySide6.QtCore import QEvent, QObject, QTimer
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QToolButton, QWidget
+from PySide6.QtCore import QPoint, QSize, Qt, QTimer
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import (
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QPlainTextEdit,
+    QPushButton,
+    QSizePolicy,
+    QToolButton,
+)
 
-from marginlab.gui.look.widgets import described, plain_label
+from marginlab.gui.look.gallery import Popup
+from marginlab.gui.look.icons import icon
+from marginlab.gui.look.widgets import described
 from marginlab.gui.state.document import Document, Notice
 
-_LONGEST = 700
+_LONGEST = 4000  # characters
+_READING_TIME, _TIME_PER_CHARACTER = 6000, 60  # milliseconds
+
+
+class FirstLine(QLabel):
+    """Shows as much of its text as fits on one line."""
+
+    def __init__(self) -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText)
+        self.setAccessibleName("Message")
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        line = " ".join(self.text().split())
+        line = self.fontMetrics().elidedText(line, Qt.TextElideMode.ElideRight, self.width())
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, line)
 
 
 class NoticeBar(QFrame):
-    def __init__(self, document: Document, plot: QWidget) -> None:
-        super().__init__(plot)
-        self.document, self._plot = document, plot
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self.document = document
         self.notice = Notice("")
-        self.label = plain_label(wrap=True)
-        self.label.setAccessibleName("Message")
-        self.button = QPushButton()
+        self.label, self.button, self.details = FirstLine(), QPushButton(), QPushButton("Details")
         self.button.clicked.connect(self._act)
+        described(self.details, "Details", "Show the whole message")
+        self.details.clicked.connect(self._show_details)
         close = QToolButton(autoRaise=True)
-        close.setText("✕")
+        close.setIcon(icon("x"))
         described(close, "Dismiss", "Dismiss (Esc)")
         close.clicked.connect(self.hide)
         row = QHBoxLayout(self)
-        row.setContentsMargins(10, 5, 4, 5)
+        row.setContentsMargins(10, 2, 4, 2)
         row.addWidget(self.label, 1)
-        row.addWidget(self.button)
-        row.addWidget(close)
+        for button in (self.details, self.button, close):
+            row.addWidget(button)
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.hide)
         self.setObjectName("notice")
         self.hide()
-        plot.installEventFilter(self)
         document.noticed.connect(self._show)
         document.appearance.changed.connect(self._colour)
         document.changed.connect(self._drop_old_notice)
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, round(1.8 * self.fontMetrics().height()))
 
     def _show(self, notice: Notice) -> None:
         self._about = self.document.history.now
@@ -49,16 +78,36 @@ class NoticeBar(QFrame):
         self.button.setVisible(notice.action is not None)
         self._timer.stop()
         if notice.brief or not (notice.problem or notice.action):
-            self._timer.start(6000 + 60 * len(text))
+            self._timer.start(_READING_TIME + _TIME_PER_CHARACTER * len(text))
         self.show()
-        self._place()
+        self._offer_details()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._offer_details()
+
+    def _offer_details(self) -> None:
+        """The button is there only while the line cannot hold the whole message."""
+        metrics = self.fontMetrics()
+        buttons = 3 * metrics.height()  # the margins, and the button that dismisses
+        if self.notice.action:
+            buttons += self.button.sizeHint().width() + metrics.height()
+        too_long = metrics.horizontalAdvance(self.label.text()) > self.width() - buttons
+        self.details.setVisible(too_long or "\n" in self.label.text())
+
+    def _show_details(self) -> None:
+        self._timer.stop()
+        popup, text = Popup(self, "Details"), QPlainTextEdit(self.label.text(), readOnly=True)
+        text.setFrameShape(QFrame.Shape.NoFrame)
+        QHBoxLayout(popup).addWidget(text)
+        size = QSize(36, 10) * self.fontMetrics().height()
+        popup.show_at(self.mapToGlobal(QPoint(self.width(), -size.height())), size)
 
     def _colour(self) -> None:
         theme = self.document.appearance.theme
         colour = theme.bad if self.notice.problem else theme.positive
         self.setStyleSheet(
-            f"#notice {{ background: {theme.tint(colour, 0.1).name()};"
-            f" border: 1px solid {colour}; border-radius: 5px; }}"
+            f"#notice {{ background: {theme.tint(colour, 0.14).name()};"
+            f" border-top: 1px solid {colour}; }}"
         )
 
     def _drop_old_notice(self) -> None:
@@ -72,16 +121,3 @@ class NoticeBar(QFrame):
         self.hide()
         if self.notice.action:
             self.notice.action()
-
-    def _place(self) -> None:
-        scale = self.document.appearance.theme.scale
-        room = self._plot.rect().adjusted(int(74 * scale), 0, -18, -int(48 * scale))
-        wanted = self.label.fontMetrics().horizontalAdvance(self.label.text()) + 64
-        width = min(room.width(), wanted + self.button.isVisible() * self.button.sizeHint().width())
-        height = max(self.heightForWidth(width), self.minimumSizeHint().height())
-        self.setGeometry(room.center().x() - width // 2, room.bottom() - height, width, height)
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Resize:
-            self._place()
-        return False

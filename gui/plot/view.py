@@ -55,7 +55,6 @@ class PlotView(PointsPlot):
     def __init__(self, document: Document) -> None:
         super().__init__(document, [kind() for kind in LAYERS])
         self.setAccessibleName("Plot")
-        self.setMinimumSize(260, 200)
         self.tool, self.code, self.snap = Tool.POINT, POSITIVE, False
         self.choices = Choices(document, self)
         self.label_field = LabelField(document, self)

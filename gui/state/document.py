@@ -26,7 +26,7 @@ from .solving import Solving
 
 @dataclass(frozen=True)
 class Notice:
-    """A plain-text message over the plot, perhaps with one button."""
+    """A plain-text message for the strip at the foot of the window, perhaps with one button."""
 
     text: str
     problem: bool = False

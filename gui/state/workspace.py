@@ -7,24 +7,18 @@ from collections.abc import Collection
 from enum import IntEnum
 from weakref import WeakKeyDictionary
 
-from PySide6.QtCore import QByteArray, QEvent, QObject, Qt, Signal
-from PySide6.QtWidgets import QDockWidget, QMainWindow, QToolBar, QWidget
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QMainWindow, QWidget
 
 from marginlab.solver.scene.display import View
 
 from .document import Document
 from .history import History, Origin, Step
-
-_STUDY_SHARE = 0.46
-_BOARD_SHARES = (0.416, 0.3)
-"""Of the width, for a lesson's words: beside the plot alone, and among other panels."""
-_MOST_ROWS = 6
-_ROOM_FOR_ALL = 120
-"""The width, in digits, that holds the plot, a study tab and the side panel."""
+from .panel_area import Panel, PanelArea
 
 
 class Borrower(IntEnum):
-    """Of the layout. While both have it, the greater chooses the panels."""
+    """Who has borrowed the layout. While both have it, the greater chooses the panels."""
 
     PRESENTING = 1
     LESSON = 2
@@ -35,10 +29,10 @@ class Workspace(QObject):
     """Esc was pressed with nothing left to cancel."""
     closed = Signal()
 
-    def __init__(self, window: QMainWindow, document: Document) -> None:
+    def __init__(self, window: QMainWindow, document: Document, area: PanelArea) -> None:
         super().__init__(window)
         self.window, self.document = window, document
-        self.docks: dict[str, QDockWidget] = {}
+        self.area, self.docks = area, area.panels
         self.shelved: tuple[History, View | None] | None = None
         """The user's own work, while a lesson has the window."""
         self.left_over: list[Step] = []
@@ -46,10 +40,9 @@ class Workspace(QObject):
         self.stamps: WeakKeyDictionary[Origin, str] = WeakKeyDictionary()
         """The `file_stamp` of each scene's file, from when it was last read or written here."""
         self.borrowers: dict[Borrower, Collection[str]] = {}
-        """Each with the panels that it wants."""
-        self._layout: QByteArray | None = None
-        self._resizing = self._restoring = False
-        window.installEventFilter(self)
+        """Each with the panels that it wants, and "plot" if it wants that."""
+        self._own_layout: tuple[dict[str, bool], dict[str, int]] = {}, {}
+        """Which panels the user had open, and their sizes, while the layout is borrowed."""
 
     # The work
 
@@ -72,71 +65,37 @@ class Workspace(QObject):
 
     # The layout
 
-    def add_dock(
-        self, name: str, title: str, content: QWidget, area: Qt.DockWidgetArea
-    ) -> QDockWidget:
-        """A panel with no title bar, which its `toggleViewAction` shows and hides."""
-        dock = self.docks[name] = QDockWidget(title, self.window)
-        dock.setObjectName(name)
-        dock.setFeatures(QDockWidget.DockWidgetFeature.DockWidgetClosable)
-        dock.setTitleBarWidget(QWidget())
-        dock.setWidget(content)
-        self.window.addDockWidget(area, dock, Qt.Orientation.Horizontal)
-        return dock
+    def add_dock(self, name: str, title: str, content: QWidget) -> Panel:
+        """Returns a new panel, which `PanelArea` places by its name."""
+        return self.area.add(name, title, content)
 
-    @property
-    def lent(self) -> bool:
-        """Whether the layout is borrowed, or on its way back: panels must not size themselves."""
-        return bool(self.borrowers) or self._restoring
+    def borrow_layout(self, borrower: Borrower, panels: Collection[str], plot: bool = True) -> None:
+        """Call it before changing anything, and `arrange` afterwards.
 
-    def borrow_layout(self, borrower: Borrower, panels: Collection[str]) -> None:
-        """Call it before changing anything, and `arrange` afterwards."""
+        Without the `plot`, a lesson's text has the whole window.
+        """
         if not self.borrowers:
-            self._layout = self.window.saveState()
-        self.borrowers[borrower] = panels
+            opened = {name: not dock.isHidden() for name, dock in self.docks.items()}
+            self._own_layout, self.area.sizes = (opened, self.area.sizes), {}
+        self.borrowers[borrower] = {*panels, "plot"} if plot else panels
 
-    def give_back_layout(self, borrower: Borrower, resizing: bool = False) -> None:
-        """If the window is `resizing` to its old size, its panels get theirs once it has."""
+    def give_back_layout(self, borrower: Borrower) -> None:
         del self.borrowers[borrower]
-        self._resizing |= resizing
         self.arrange()
 
     def arrange(self) -> None:
-        """As the borrowers want it; with none left, as the user had it."""
+        """Open the panels that the borrowers want; with none left, those that the user had."""
         if self.borrowers:
-            self._show_panels(self.borrowers[max(self.borrowers)])
-        elif self._layout is not None:
-            # An overlay's tool bar goes by the scene, not by the layout.
-            hidden = {bar: bar.isHidden() for bar in self.window.findChildren(QToolBar)}
-            self._restoring = True
-            self.window.restoreState(self._layout)
-            self._restoring = False
-            for bar, was_hidden in hidden.items():
-                bar.setHidden(was_hidden)
-
-    def _show_panels(self, panels: Collection[str]) -> None:
-        window, width = self.window, self.window.width()
-        side, table, study = (self.docks[name] for name in ("side", "table", "study"))
-        narrow = width < _ROOM_FOR_ALL * window.fontMetrics().horizontalAdvance("0")
-        side.setVisible("side" in panels and (study.isHidden() or not narrow))
-        table.setVisible("table" in panels)
-        least = side.minimumSizeHint().width()
-        lesson = self.docks["lesson"]
-        board = round(width * _BOARD_SHARES[side.isVisible() or study.isVisible()])
-        rest = width - least * side.isVisible() - board * lesson.isVisible()
-        widths = [board, round(_STUDY_SHARE * rest), least]
-        window.resizeDocks([lesson, study, side], widths, Qt.Orientation.Horizontal)
-        rows = min(len(self.document.scene.data), _MOST_ROWS) + 1.3  # with the heading
-        height = round(rows * (window.fontMetrics().height() + 8))
-        window.resizeDocks([table], [height], Qt.Orientation.Vertical)
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Resize and (
-            Borrower.PRESENTING in self.borrowers or self._resizing
-        ):
-            self._resizing = False
-            self.arrange()
-        return False
+            wanted = self.borrowers[max(self.borrowers)]
+            opened = {name: name in wanted for name in ("side", "table")}
+            self.area.plot.setVisible("plot" in wanted)
+        else:
+            opened, self.area.sizes = self._own_layout
+            self.area.plot.show()
+        for name, is_open in opened.items():
+            self.docks[name].setVisible(is_open)
+        self.area.tabs.setCurrentIndex(0)  # a study view stays in front of the side panel
+        self.area.arrange()
 
 
 def unsaved_in(history: History) -> list[Step]:

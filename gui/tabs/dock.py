@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction, QHideEvent, QShowEvent
+from PySide6.QtGui import QAction, QShowEvent
 from PySide6.QtWidgets import (
     QComboBox,
     QFrame,
@@ -24,10 +24,6 @@ from marginlab.solver.study.tabs import TABS, locate
 
 from .study_tab import StudyTab
 from .tab import contained
-
-# In pixels, where the window has them.
-_LEAST_WIDTH, _LEAST_TABLE = 444, 100
-_PLOT = QSize(700, 506)
 
 
 class Study(QWidget):
@@ -57,22 +53,14 @@ class Study(QWidget):
         column.addWidget(self.subject)
         column.addWidget(self._stack, 1)
         workspace.document.changed.connect(self._show_subject)
-        self.dock = workspace.add_dock(
-            "study", "Study &Dock", self, Qt.DockWidgetArea.RightDockWidgetArea
-        )
-        # Next to the plot, which its pictures are linked with.
-        workspace.window.splitDockWidget(
-            self.dock, workspace.docks["side"], Qt.Orientation.Horizontal
-        )
+        self.dock = workspace.add_dock("study", "Study &View", self)
         self.dock.hide()
-        self._lent: tuple[int, int] | None = None
-        """The side panel's width and the table's height from before the dock opened."""
 
         for number, (name, tab) in enumerate(TABS.items(), 1):
             self.chooser.addItem(tab.title)
             keys = [f"Alt+{number}"]
             commands.add(f"tab.{name}", tab.title, partial(self._visit, name), *keys, tip=tab.about)
-        commands.adopt("panel.study", self.dock.toggleViewAction(), "Ctrl+3")
+        commands.adopt("panel.study", self.dock.action, "Ctrl+3")
         self.chooser.currentIndexChanged.connect(self._show_page)
 
     @property
@@ -113,8 +101,6 @@ class Study(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         with contained():
-            if not (self._lent or self._workspace.lent):
-                self._take_room()
             self._show_page()
 
     def _show_page(self) -> None:
@@ -137,32 +123,9 @@ class Study(QWidget):
             self.subject.setText(subject := page.subject())
             self.subject.setVisible(bool(subject))
 
-    def _take_room(self) -> None:
-        """The side panel and the table give up what the plot and a tab need."""
-        window, docks = self._workspace.window, self._workspace.docks
-        side, table, plot = docks["side"], docks["table"], window.centralWidget()
-        assert plot
-        self._lent = side.width(), table.height()
-        least, width = side.minimumSizeHint().width(), self.sizeHint().width()
-        spare = window.width() - width - _PLOT.width()
-        widths = [width, max(least, min(side.width(), spare))]
-        window.resizeDocks([self.dock, side], widths, Qt.Orientation.Horizontal)
-        left = max(table.height() + plot.height() - _PLOT.height(), _LEAST_TABLE)
-        window.resizeDocks([table], [min(left, table.height())], Qt.Orientation.Vertical)
-
-    def hideEvent(self, event: QHideEvent) -> None:
-        """Left to itself, Qt would hand the side panel all of a closed tab's width."""
-        space = self._workspace
-        if self._lent and self.dock.isHidden() and not space.lent:
-            (width, height), self._lent = self._lent, None
-            space.window.resizeDocks([space.docks["side"]], [width], Qt.Orientation.Horizontal)
-            space.window.resizeDocks([space.docks["table"]], [height], Qt.Orientation.Vertical)
-
     def sizeHint(self) -> QSize:
-        """A third of a large window, but never wider than the plot that is left."""
-        side, width = self._workspace.docks["side"], self._workspace.window.width()
-        room = width - (0 if side.isHidden() else side.minimumSizeHint().width())
-        return QSize(min(max(_LEAST_WIDTH, width * 31 // 100), room * 48 // 100), 400)
+        """About a third of a large window."""
+        return QSize(max(28 * self.fontMetrics().height(), self.window().width() * 31 // 100), 400)
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(self.fontMetrics().horizontalAdvance("0") * 31, 120)
+        return QSize(25 * self.fontMetrics().height(), 120)

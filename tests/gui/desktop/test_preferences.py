@@ -26,10 +26,10 @@ def rearrange(user):
     user.window.resize(770, 600)
     user.settle()
     for name, corner, by in (
-        ("side", QPoint(-2, 60), QPoint(-50, 0)),
-        ("table", QPoint(60, -2), QPoint(0, -40)),
+        ("side", QPoint(0, 60), QPoint(-50, 0)),
+        ("table", QPoint(60, 0), QPoint(0, -40)),
     ):
-        edge = user.window.docks[name].pos() + corner
+        edge = user.window.docks[name].mapTo(user.window, corner)
         user.drag(edge, edge + by)
 
 

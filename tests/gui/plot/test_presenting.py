@@ -48,10 +48,10 @@ def test_the_panels_to_present_are_chosen_apart_from_the_ordinary_ones(user):
     assert window.table.isVisible() and not window.side.isVisible()
 
 
-def test_a_study_tab_takes_the_side_panels_place_on_a_small_screen(user):
+def test_a_study_tab_shares_the_side_panels_place_on_a_small_screen(user):
     user.keys("F5", "Alt+1")
     assert user.window.width() <= 1024 and not user.window.side.isVisible()
-    assert user.plot.width() > user.window.study.width() > 0.4 * user.window.width()
+    assert min(user.plot.width(), user.window.study.width()) > 0.4 * user.window.width()
     user.keys("Ctrl+3")
     assert user.window.side.isVisible()
 

@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
 
 from marginlab.solver.kernels import Kernel
 from marginlab.solver.scene.data import Recipe
@@ -147,7 +146,7 @@ def test_free_support_vectors_lead_a_long_list(user):
 
 def test_the_views_names_fit_the_narrowest_dock(user):
     opened(user, "duality")
-    user.window.resizeDocks([user.window.study.dock], [1], Qt.Horizontal)
+    user.window.area.resize_panel("study", 1)
     user.settle()
     for button in user.window.study.pages["duality"].choice.buttons.values():
         assert button.width() > button.fontMetrics().horizontalAdvance(button.text())

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint
 
 from tests.gui.tabs.reading import cells, opened
 
@@ -52,7 +52,7 @@ def test_points_move_by_mouse_and_keys_and_stay_in_the_disc(user):
 def test_a_narrow_gallery_is_no_shorter_so_the_scroll_bar_settles(user):
     gallery = opened(user, "theory", "four").gallery
     width, height = gallery.width(), gallery.sizeHint().height()
-    user.window.resizeDocks([user.window.study.dock], [1], Qt.Horizontal)
+    user.window.area.resize_panel("study", 1)
     user.settle()
     assert gallery.width() < width and gallery.sizeHint().height() == height
 
