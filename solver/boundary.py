@@ -1,8 +1,8 @@
 """The decision function f, in its three forms."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import TypeAlias
+from dataclasses import dataclass, replace
+from typing import Self, TypeAlias
 
 import numpy as np
 
@@ -29,6 +29,14 @@ class Hyperplane:
         nodes = np.stack(np.meshgrid(xs, ys)).reshape(2, -1).T
         return self(nodes).reshape(len(ys), len(xs))
 
+    def term_sizes(self, X: Floats) -> Floats:
+        """For each row of X, the total size of the terms that are summed in w·Φ(x)."""
+        sizes: Floats = np.abs(self.kernel.family.features(X)) @ np.abs(self.weights)
+        return sizes
+
+    def scaled(self, factor: float) -> Self:
+        return replace(self, weights=self.weights * factor, b=self.b * factor)
+
 
 @dataclass(frozen=True, eq=False)
 class Expansion:
@@ -45,13 +53,25 @@ class Expansion:
     weights = None
 
     def __call__(self, X: Floats) -> Floats:
-        f, family, X = np.empty(len(X)), self.kernel.family, np.ascontiguousarray(X)
+        return self._sum(X, lambda K: K @ self.coefficients) + self.b
+
+    def term_sizes(self, X: Floats) -> Floats:
+        sizes = np.abs(self.coefficients)
+        if self.kernel.family.definite:  # its values are all of one size
+            return np.full(len(X), self.peak * float(sizes.sum()))
+        return self._sum(X, lambda K: np.abs(K) @ sizes)
+
+    def scaled(self, factor: float) -> Self:
+        return replace(self, coefficients=self.coefficients * factor, b=self.b * factor)
+
+    def _sum(self, X: Floats, row_sums: Callable[[Floats], Floats]) -> Floats:
+        sums, family, X = np.empty(len(X)), self.kernel.family, np.ascontiguousarray(X)
         step = max(_BLOCK // max(1, len(self.vectors)), min(X.shape[1], 256))
         for start in range(0, len(X), step):
             checkpoint("Evaluating f")
             K = family.shifted_gram(X[start : start + step], self.vectors, self.diameter)
-            f[start : start + step] = K @ self.coefficients
-        return f + self.b
+            sums[start : start + step] = row_sums(K)
+        return sums
 
     def on_grid(self, xs: Floats, ys: Floats) -> Floats:
         family = self.kernel.family
@@ -63,14 +83,26 @@ class Precise:
     """Either of those, where the terms of f cancel too far for double precision to sum them."""
 
     at_points: Callable[[Floats], Floats]
-    on_grid: Callable[[Floats, Floats], Floats]
+    at_grid: Callable[[Floats, Floats], Floats]
     weights: Floats | None
     """Rounded to double precision, as b is: good to read, but not to compute f from."""
     b: float
     kernel: Kernel
+    factor: float = 1.0
 
     def __call__(self, X: Floats) -> Floats:
-        return self.at_points(X)
+        return self.factor * self.at_points(X)
+
+    def on_grid(self, xs: Floats, ys: Floats) -> Floats:
+        return self.factor * self.at_grid(xs, ys)
+
+    def term_sizes(self, X: Floats) -> Floats:
+        """Only the sum is rounded to double precision, so it is the one term."""
+        return np.abs(self(X))
+
+    def scaled(self, factor: float) -> Self:
+        weights = None if self.weights is None else self.weights * factor
+        return replace(self, weights=weights, b=self.b * factor, factor=self.factor * factor)
 
 
 Boundary: TypeAlias = Hyperplane | Expansion | Precise

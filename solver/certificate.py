@@ -1,77 +1,155 @@
-"""The KKT conditions, checked on every point from the published w, b and α alone.
+"""The KKT conditions of the general problem, checked on every row from the published numbers alone.
 
 The problem is convex, so an answer that meets them is optimal, whoever found it.
 """
 
-from dataclasses import dataclass
+import math
+from dataclasses import astuple, dataclass
 
 import numpy as np
 
-from .basics.arrays import EPS, Floats, any_of, largest, smallest
-from .boundary import Boundary, Expansion, Hyperplane
-from .problem import Problem
-
-MAX_KERNEL_ROUNDING = 1e-4
-"""Where rounding blurs a kernel's f by more than this, the conditions would prove nothing."""
+from . import tolerances
+from .basics.arrays import Floats
+from .boundary import Hyperplane
+from .general import Candidate
 
 
 @dataclass(frozen=True)
 class Certificate:
-    """Each condition's residual, as a share of what it is allowed: at most 1 passes."""
+    """Each condition's residual, as a share of what it is allowed. At most 1 passes."""
 
-    in_bounds: bool
-    """0 ≤ αₙ ≤ C"""
+    bounds: float
+    """Dual feasibility: 0 ≤ αₙ ≤ Cₙ."""
+    equalities: float
+    """Dual feasibility: Σαₙyₙ = Δ, or without a bias b = 0. In a ν problem, Σαₙ = S too."""
     slackness: float
-    """αₙ = 0 wherever mₙ > 1, and αₙ = Cₙ wherever mₙ < 1; for the squared loss, αₙ = 2Cₙξₙ"""
-    balance: float
-    """Σαₙyₙ = 0, or without a bias b = 0"""
+    """Primal feasibility and complementary slackness: αₙ = 0 wherever a constraint has room to
+    spare, and αₙ = Cₙ wherever it needs slack. For the squared loss, αₙ = 2Cₙξₙ."""
     stationarity: float
-    """w = ΣαₙyₙΦ(xₙ)"""
+    """w = ΣαₙyₙΦ(xₙ), and ‖w‖ is its length."""
+    duality_gap: float
+    """The primal and the dual objective are equal."""
 
     @property
     def holds(self) -> bool:
-        return self.in_bounds and all(
-            share <= 1 for share in (self.slackness, self.balance, self.stationarity)
-        )
+        return all(share <= 1 for share in vars(self).values())
 
 
-def certify(problem: Problem, boundary: Boundary, alpha: Floats, f: Floats) -> Certificate:
-    """Judge α and the boundary, whose values on the points are f."""
-    y, total = problem.y, float(alpha.sum())
-    C = problem.bound if problem.weights is None else problem.bounds
-    excess = y * f - 1
-    if problem.squared:
-        excess += alpha / (2 * problem.costs)  # that is ξ
-    violation = max(largest(excess * (alpha > 0)), -smallest(excess * (alpha < C)))
-    mean = float(f.sum()) / len(f)
-    tolerance = 1e-7 * min(1, max(largest(f) - mean, mean - smallest(f)))
-    stationarity, size = 0.0, 0.0  # only listed weights can differ from Σαyz
-    if isinstance(boundary, Hyperplane):
-        Z, w = problem.kernel.family.features(problem.X), boundary.weights
-        stationarity = _stationarity(Z - Z.sum(axis=0) / len(Z) if problem.bias else Z, w, alpha, y)
-        if violation > tolerance:  # the usual case is spared this pass
-            wrong = np.where(excess > 0, alpha > 0, alpha < C) & (np.abs(excess) > tolerance)
-            size = (np.abs(Z[wrong]) @ np.abs(w)).min()
-    elif isinstance(boundary, Expansion):
-        size = total * boundary.peak
-    rounding = 4 * EPS * (size + abs(boundary.b) + 1)
-    if not problem.kernel.linear:
-        rounding = min(rounding, MAX_KERNEL_ROUNDING)
-    if problem.bias:
-        balance = abs(float(alpha.dot(y))) / (1e-9 * total) if total > 0 else np.inf
-    else:
-        balance = 0.0 if boundary.b == 0 else np.inf
+def certify(candidate: Candidate) -> Certificate:
+    precision = _Precision(candidate)
     return Certificate(
-        in_bounds=smallest(alpha) >= 0 and not any_of(alpha > C) and total > 0,
-        slackness=float(violation / (tolerance + rounding)),
-        balance=balance,
-        stationarity=stationarity,
+        bounds=_bounds(candidate),
+        equalities=_equalities(candidate),
+        slackness=_slackness(candidate, precision),
+        stationarity=_stationarity(candidate, precision),
+        duality_gap=_duality_gap(candidate, precision),
     )
 
 
-def _stationarity(Z: Floats, w: Floats, alpha: Floats, y: Floats) -> float:
-    residual = largest(np.abs(w - (alpha * y).dot(Z)))
-    allowed = 1e-7 * largest(np.abs(w))
-    if residual > allowed:  # a large C makes the sum cancel
-        allowed += 1e-12 * float((alpha @ np.abs(Z)).max())
-    return 0.0 if residual == 0 else residual / allowed if allowed > 0 else np.inf
+def is_kkt_point(certificate: Certificate) -> bool:
+    """Where K is not positive semidefinite there is no w, so only the conditions on α apply."""
+    return all(share <= 1 for share in astuple(certificate)[:3])
+
+
+class _Precision:
+    """How closely f must meet a condition, and how much more the rounding of f can excuse."""
+
+    def __init__(self, candidate: Candidate) -> None:
+        self.candidate, problem, f = candidate, candidate.problem, candidate.f
+        mean = float(f.sum()) / len(f)
+        self.spread = max(float(f.max()) - mean, mean - float(f.min()))
+        self.unit = problem.unit
+        if problem.homogeneous:
+            self.unit = candidate.rho or max(self.spread, abs(candidate.boundary.b))
+        self.tolerance = tolerances.KKT * min(self.unit, self.spread)
+
+    def rounding(self) -> Floats:
+        """Of each row's constraint. This takes a pass over the points, which is seldom needed."""
+        candidate, problem = self.candidate, self.candidate.problem
+        terms = problem.of_rows(candidate.boundary.term_sizes(problem.X))
+        rest = abs(candidate.boundary.b) + abs(candidate.rho)
+        if problem.targets is not None:
+            rest += float(np.abs(problem.targets).max())
+        excuse = tolerances.ROUNDING * terms
+        if not problem.kernel.linear and (candidate.norm or not problem.homogeneous):
+            excuse = np.minimum(excuse, tolerances.MAX_KERNEL_ROUNDING * self.unit)
+        return excuse + tolerances.ROUNDING * rest
+
+
+def _bounds(candidate: Candidate) -> float:
+    alpha = candidate.alpha
+    return 0.0 if ((alpha >= 0) & (alpha <= candidate.problem.bounds)).all() else math.inf
+
+
+def _equalities(candidate: Candidate) -> float:
+    problem, alpha = candidate.problem, candidate.alpha
+    if problem.alpha_sum is None and candidate.rho != problem.rho:
+        return math.inf
+    if not problem.bias:
+        return 0.0 if candidate.boundary.b == 0 else math.inf
+    total = float(alpha.sum())
+    residual = abs(float(alpha @ problem.y) - problem.delta)
+    if problem.alpha_sum is not None:
+        if candidate.rho > problem.max_rho:
+            return math.inf
+        surplus = total - problem.alpha_sum
+        residual = max(residual, surplus if candidate.rho == problem.max_rho else abs(surplus))
+    return _share(residual, tolerances.EQUALITY * total)
+
+
+def _slackness(candidate: Candidate, precision: _Precision) -> float:
+    room = candidate.margins - candidate.rho
+    if candidate.problem.squared:
+        room += candidate.xi
+    # A row that is reported to be on its margin is held to that, whatever its α.
+    may_have_room = (candidate.alpha == 0) & ~candidate.tight
+    may_need_slack = candidate.bounded & ~candidate.tight
+    violations = np.where(np.where(room > 0, may_have_room, may_need_slack), 0.0, np.abs(room))
+    if (worst := float(violations.max())) <= precision.tolerance:
+        return _share(worst, precision.tolerance)
+    allowed = precision.tolerance + precision.rounding()
+    row = int((violations - allowed).argmax())
+    return _share(float(violations[row]), float(allowed[row]))
+
+
+def _stationarity(candidate: Candidate, precision: _Precision) -> float:
+    problem, boundary, norm = candidate.problem, candidate.boundary, candidate.norm
+    beta = problem.of_points(candidate.alpha * problem.y)
+    if isinstance(boundary, Hyperplane):
+        w, Z = boundary.weights, problem.kernel.family.features(problem.X)
+        Z = Z - Z.sum(axis=0) / len(Z) if problem.centred else Z
+        residual, size = float(np.abs(w - beta @ Z).max()), float(np.abs(w).max())
+        allowed = tolerances.KKT * size
+        if residual > allowed:
+            terms = problem.of_points(candidate.alpha) @ np.abs(Z)
+            allowed += tolerances.CANCELLATION * float(terms.max())
+        length = math.hypot(*w.tolist())
+        return max(_share(residual, allowed), _share(abs(norm - length), tolerances.KKT * length))
+    # With K alone, w is the sum itself. What can be checked is its length: ‖w‖² = Σβₙ(w·Φ(xₙ)).
+    if not norm:  # then f is constant
+        return _share(precision.spread, float(precision.rounding().max()))
+    residual = abs(norm**2 - float(beta @ (candidate.f - boundary.b)))
+    allowed = tolerances.KKT * norm**2
+    if residual > allowed:
+        allowed += _rounding_of_objective(candidate, precision)
+    return _share(residual, allowed)
+
+
+def _duality_gap(candidate: Candidate, precision: _Precision) -> float:
+    primal, dual = candidate.primal_objective, candidate.dual_objective
+    allowed = tolerances.KKT * max(abs(primal), abs(dual))
+    if abs(primal - dual) > allowed:
+        allowed += precision.tolerance * float(candidate.alpha.sum())
+        allowed += _rounding_of_objective(candidate, precision)
+    return _share(abs(primal - dual), allowed)
+
+
+def _rounding_of_objective(candidate: Candidate, precision: _Precision) -> float:
+    """Each row's rounding enters ‖w‖² and the objectives once, times its α."""
+    return 2 * float(candidate.alpha @ precision.rounding())
+
+
+def _share(residual: float, allowed: float) -> float:
+    if residual == 0:
+        return 0.0
+    return residual / allowed if allowed > 0 else math.inf

@@ -1,8 +1,6 @@
 """A support vector machine problem, checked once and then immutable.
 
-Soft margin: minimise ½‖w‖² + ΣCₙξₙ subject to yₙ(w·Φ(xₙ) + b) ≥ 1 − ξₙ and ξₙ ≥ 0.
-Hard margin: the same with every ξₙ = 0.
-Variants: Cₙ = C·weights[n]; the squared loss has ξₙ² for ξₙ; without a bias, b = 0.
+Its `type` is one of the kinds in `kinds/`, whose files state each problem.
 """
 
 import math
@@ -13,9 +11,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .basics.arrays import Floats, Mask, Rows, any_of, largest
+from .basics.arrays import Floats, Mask, Rows
 from .basics.errors import InputError
 from .kernels import LINEAR, Kernel
+from .kinds import KINDS
+from .kinds.kind import Kind
 
 MAX_POINTS = 200_000
 MAX_KERNEL_POINTS = 10_000
@@ -24,12 +24,17 @@ MAX_CELLS = 20_000_000
 MAX_COORDINATE = 1e12
 C_RANGE = (1e-100, 1e100)
 WEIGHT_RANGE = (1e-12, 1e12)
+MIN_NU = 1e-12
 LOSSES = ("hinge", "squared")
 
 
 @dataclass(frozen=True, eq=False, init=False)
 class Problem:
-    """Points X (n, d), labels y = ±1, and C, which is None (or inf) for the hard margin.
+    """Points X of shape (n, d), and y: labels ±1, real targets, or None for the one-class SVM.
+
+    C is None (or inf) for the hard margin. Point n is charged Cₙ = C·weights[n] for its slack ξₙ,
+    or with the squared loss for ξₙ². Without a bias, b = 0. A kind ignores a C, ε or ν that it
+    does not have.
 
     Problems with the same numbers are equal, so one can be the key of a dictionary.
     """
@@ -41,19 +46,26 @@ class Problem:
     loss: str
     bias: bool
     weights: Floats | None
+    type: str
+    epsilon: float
+    nu: float
 
     def __init__(
         self,
         X: ArrayLike,
-        y: ArrayLike,
+        y: ArrayLike | None = None,
         C: float | None = None,
         kernel: Kernel | None = None,
         *,
         loss: str = "hinge",
         bias: bool = True,
         weights: ArrayLike | None = None,
+        type: str = "c-svc",
+        epsilon: float = 0.1,
+        nu: float = 0.5,
     ) -> None:
-        points, labels = checked_points(X, y)
+        kind = checked_kind(type)
+        points, labels = checked_points(X, y, kind.task)
         kernel = kernel or LINEAR
         if not kernel.linear:
             kernel.family.check_features(points.shape[1])
@@ -69,12 +81,19 @@ class Problem:
         vars(self).update(
             X=points,
             y=labels,
-            C=None if C is None or math.inf == C else checked_C(C),
+            C=_C_for(kind, C),
             kernel=kernel,
             loss=loss,
             bias=bool(bias),
             weights=None if weights is None else checked_weights(weights, len(labels)),
+            type=type,
+            epsilon=checked_epsilon(epsilon) if "epsilon" in kind.parameters else 0.1,
+            nu=checked_nu(nu) if "nu" in kind.parameters else 0.5,
         )
+        if loss != "hinge" and "loss" not in kind.parameters:
+            raise InputError(f"{kind.title} has no squared loss.")
+        if not bias and "bias" not in kind.parameters:
+            raise InputError(f"{kind.title} needs its bias b.")
 
     def replace(self, **changes: Any) -> "Problem":
         """This problem with some of its arguments changed."""
@@ -84,6 +103,15 @@ class Problem:
         """This problem on some of its points, each with its own weight."""
         weights = None if self.weights is None else self.weights[rows]
         return self.replace(X=self.X[rows], y=self.y[rows], weights=weights)
+
+    @property
+    def kind(self) -> Kind:
+        return KINDS[self.type]
+
+    @property
+    def largest_nu(self) -> float:
+        """The largest ν for which this kind of SVM is feasible on these points."""
+        return self.kind.largest_nu(self)
 
     @property
     def d(self) -> int:
@@ -98,7 +126,8 @@ class Problem:
     @property
     def plain(self) -> bool:
         """Whether this is the lectures' problem: a bias, and one C on the sum of the slacks."""
-        return self.bias and (self.C is None or (self.weights is None and not self.squared))
+        one_C = self.C is None or (self.weights is None and not self.squared)
+        return self.type == "c-svc" and self.bias and one_C
 
     @cached_property
     def costs(self) -> Floats:
@@ -116,11 +145,12 @@ class Problem:
         """The largest of `bounds`, and in the plain problem every one of them."""
         if self.C is None or self.squared:
             return math.inf
-        return self.C if self.weights is None else self.C * largest(self.weights)
+        return self.C if self.weights is None else self.C * float(self.weights.max())
 
     @property
     def _settings(self) -> tuple[object, ...]:
-        return self.X.shape, self.C, self.kernel, self.loss, self.bias, self.weights is None
+        variant = self.loss, self.bias, self.weights is None
+        return self.X.shape, self.type, self.C, self.epsilon, self.nu, self.kernel, variant
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Problem) or self._settings != other._settings:
@@ -141,22 +171,57 @@ def checked_weights(weights: ArrayLike, n: int) -> Floats | None:
     if values.shape != (n,):
         raise InputError(f"There must be one weight for each of the {n} points.")
     low, high = WEIGHT_RANGE
-    if any_of(wrong := ~((low <= values) & (values <= high))):
+    if (wrong := ~((low <= values) & (values <= high))).any():
         row = wrong.argmax()
         raise InputError(
             f"Point {row + 1} has the weight {values[row]:g}; "
             f"weights must be positive, from {low:g} to {high:g}."
         )
     values.flags.writeable = False
-    return values if any_of(values != 1) else None
+    return values if (values != 1).any() else None
+
+
+def checked_kind(type: str) -> Kind:
+    if type not in KINDS:
+        raise InputError(f"The type must be one of {', '.join(KINDS)}, not “{type}”.")
+    return KINDS[type]
+
+
+def _C_for(kind: Kind, C: float | None) -> float | None:
+    if "C" not in kind.parameters:
+        return 1.0
+    if C is not None and math.inf != C:
+        return checked_C(C)
+    if "hard" not in kind.parameters:
+        raise InputError(f"{kind.title} has no hard margin. Give it a value of C.")
+    return None
+
+
+def _number(value: float, name: str) -> float:
+    try:
+        return float(value)
+    except (TypeError, ValueError, OverflowError):
+        raise InputError(f"{name} must be a number, not “{value}”.") from None
+
+
+def checked_epsilon(epsilon: float) -> float:
+    """The half-width of a regression's tube."""
+    if not 0 <= (value := _number(epsilon, "ε")) <= MAX_COORDINATE:
+        raise InputError(f"ε must be between 0 and {MAX_COORDINATE:g}, not {value:g}.")
+    return value
+
+
+def checked_nu(nu: float) -> float:
+    if not 0 < (value := _number(nu, "ν")) <= 1:
+        raise InputError(f"ν is a fraction: it must be above 0 and at most 1, not {value:g}.")
+    if value < MIN_NU:
+        raise InputError(f"ν must be at least {MIN_NU:g}, not {value:g}.")
+    return value
 
 
 def checked_C(C: float) -> float:
     """A soft margin's C."""
-    try:
-        value = float(C)
-    except (TypeError, ValueError, OverflowError):
-        raise InputError(f"C must be a number, not “{C}”.") from None
+    value = _number(C, "C")
     if not value > 0:
         raise InputError(f"C must be greater than 0, not {value:g}.")
     if not C_RANGE[0] <= value <= C_RANGE[1]:
@@ -164,12 +229,14 @@ def checked_C(C: float) -> float:
     return value
 
 
-def checked_points(X: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
-    """Read-only copies of the points and labels."""
+def checked_points(
+    X: ArrayLike, y: ArrayLike | None, task: str = "classification"
+) -> tuple[Floats, Floats]:
+    """Read-only copies of the points and their labels. For novelty detection, every label is 1."""
     try:
         # Stored by column: with two columns, every pass over the points is several times faster.
         points = np.array(X, dtype=np.float64, order="F")
-        labels = np.array(y, dtype=np.float64)
+        labels = np.ones(points.shape[:1]) if task == "novelty" else np.array(y, dtype=np.float64)
     except (TypeError, ValueError, OverflowError) as error:
         raise InputError(f"Points and labels must be numbers: {error}.") from None
     if points.shape == (0,):
@@ -186,13 +253,20 @@ def checked_points(X: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
         raise InputError(
             f"The limit is {MAX_CELLS:,} cells (points times features); there are {points.size:,}."
         )
-    if len(points) and not largest(np.abs(points.T)) <= MAX_COORDINATE:
+    if len(points) and not np.abs(points).max() <= MAX_COORDINATE:
         row, column = np.argwhere(~(np.abs(points) <= MAX_COORDINATE))[0]
         raise InputError(
             f"Point {row + 1} has the coordinate {points[row, column]:g}; "
             f"coordinates must be finite numbers up to {MAX_COORDINATE:g} in size."
         )
-    if any_of(wrong := np.abs(labels) != 1):
+    if task == "regression":
+        if (wrong := ~(np.abs(labels) <= MAX_COORDINATE)).any():
+            row = wrong.argmax()
+            raise InputError(
+                f"Point {row + 1} has the target {labels[row]:g}; "
+                f"targets must be finite numbers up to {MAX_COORDINATE:g} in size."
+            )
+    elif (wrong := np.abs(labels) != 1).any():
         row = wrong.argmax()
         raise InputError(f"Point {row + 1} has the label {labels[row]:g}; labels must be ±1.")
     points.flags.writeable = labels.flags.writeable = False

@@ -1,16 +1,18 @@
 """What a solve returns."""
 
 import math
-from dataclasses import dataclass, field, fields
-from enum import IntEnum, StrEnum
+from dataclasses import dataclass, field
+from enum import StrEnum
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .basics.arrays import EPS, Floats, Mask, Rows
-from .boundary import Boundary
+from .basics.arrays import Floats, Rows
 from .certificate import Certificate
+from .general import Candidate
+from .kinds.kind import Fit, zero_level
+from .kinds.kind import Role as Role
 from .problem import Problem
 
 
@@ -20,6 +22,9 @@ class Status(StrEnum):
     NOT_CERTIFIED = "not_certified"
     NOT_CONVEX = "not_convex"
     NEEDS_BOTH_CLASSES = "needs_both_classes"
+    NEEDS_POINTS = "needs_points"
+    INFEASIBLE = "infeasible"
+    """ν is above `Problem.largest_nu`."""
 
 
 class Cause(StrEnum):
@@ -35,6 +40,7 @@ class Change(StrEnum):
     STANDARDISE = "standardise"
     SOFT_MARGIN = "soft_margin"
     SMALLER_C = "smaller_C"
+    LARGER_NU = "larger_nu"
     LARGER_GAMMA = "larger_gamma"
     LOWER_DEGREE = "lower_degree"
 
@@ -45,7 +51,7 @@ class Remedy:
 
     change: Change
     value: float | None = None
-    """The C, γ or degree to set."""
+    """The C, ν, γ or degree to set."""
 
 
 @dataclass(frozen=True)
@@ -55,55 +61,14 @@ class Failure:
     """The most promising first."""
 
 
-class Role(IntEnum):
-    """Where a point stands, from the safest place to the worst."""
-
-    BEYOND = 0
-    CANDIDATE = 1
-    ON_MARGIN = 2
-    INSIDE = 3
-    ON_BOUNDARY = 4
-    MISCLASSIFIED = 5
-
-    @property
-    def identifier(self) -> str:
-        """Its name in JSON, which scripts rely on. `text` is free to change."""
-        return (
-            "beyond the margin",
-            "on the margin, candidate only",
-            "on the margin",
-            "inside the margin",
-            "on the boundary",
-            "misclassified",
-        )[self]
-
-    @property
-    def text(self) -> str:
-        return self.identifier
-
-
-@dataclass(frozen=True, eq=False)
-class Optimum:
-    """A certified answer. Arrays have one entry for each point, in the problem's order."""
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Optimum(Fit):
+    """A certified answer."""
 
     problem: Problem
-    boundary: Boundary
-    b_range: tuple[float, float]
-    alpha: Floats
-    alpha_unique: bool
-    f: Floats
-    """f on each point, as the certificate computed it."""
-    margins: Floats
-    """mₙ = yₙf(xₙ); exactly 1 on the margin, and exactly 0 on the boundary."""
-    xi: Floats
-    on_margin: Mask
-    norm: float
-    """‖w‖, in feature space where there is a kernel."""
     certificate: Certificate
-
-    def __getstate__(self) -> dict[str, object]:
-        """One thread may pickle this while another fills in the cached properties."""
-        return {each.name: getattr(self, each.name) for each in fields(self)}
+    general: Candidate
+    """The same answer to the general problem, which the next solve starts from."""
 
     @property
     def w(self) -> Floats | None:
@@ -123,43 +88,32 @@ class Optimum:
     def width(self) -> float | None:
         return 2 / self.norm if self.norm > 0 else None
 
-    @cached_property
-    def primal_objective(self) -> float:
-        return self.norm**2 / 2 + self.penalty
-
-    @cached_property
-    def penalty(self) -> float:
-        """ΣCₙξₙ, or ΣCₙξₙ² for the squared loss."""
-        problem = self.problem
-        slack = self.xi**2 if problem.squared else self.xi
-        weighted = slack if problem.weights is None else slack * problem.weights
-        return (problem.C or 0) * float(weighted.sum())
-
-    @cached_property
-    def dual_objective(self) -> float:
-        alpha, problem = self.alpha, self.problem
-        diagonal = float(alpha @ (alpha / problem.costs)) / 4 if problem.squared else 0
-        return float(alpha.sum()) - self.norm**2 / 2 - diagonal
-
     @property
     def gap(self) -> float:
         return abs(self.primal_objective - self.dual_objective)
 
     @cached_property
-    def support(self) -> Mask:
-        return self.alpha > 0
-
-    @cached_property
-    def bounded(self) -> Mask:
-        return np.equal(self.alpha, self.problem.bounds)
-
-    @cached_property
     def roles(self) -> NDArray[np.int8]:
         """A `Role` for each point."""
-        m, blur = self.margins, 1e-12 + 8 * EPS * abs(self.b)
-        past = (self.support & ~self.on_margin) * (np.int8(Role.INSIDE) + (m <= blur) + (m < -blur))
-        on = self.on_margin * (np.int8(Role.CANDIDATE) + self.support)
-        return np.asarray(past + on, dtype=np.int8)
+        return self.problem.kind.roles(self)
+
+    @property
+    def levels(self) -> tuple[float, ...]:
+        """The values of f, or for regression of t − f, along which the margins run."""
+        return self.problem.kind.levels(self)
+
+    def decision_function(self, X: Floats) -> Floats:
+        """f at each row of X, and exactly 0 where only rounding keeps it from that."""
+        f = self.boundary(X)
+        if self.problem.kind.task == "regression":  # 0 is then a value like any other
+            return f
+        rounding = float(np.abs(self.f[self.margins == 0]).max(initial=0))
+        return np.where(np.abs(f) <= zero_level(self.f, self.b) + 4 * rounding, 0.0, f)
+
+    @property
+    def margin_errors(self) -> int:
+        """Points with slack: inside the margin or worse, outside the tube, or outliers."""
+        return int(np.count_nonzero(self.roles >= Role.INSIDE))
 
     @property
     def errors(self) -> int:
@@ -187,7 +141,7 @@ class Run:
     method: str
     """The method that was chosen. It did work only if `rounds` > 0."""
     reused: bool = False
-    """The roles from before the edit still certified, so no optimiser ran."""
+    """The support vectors from before the edit still certified, so no optimiser ran."""
     estimated: bool = False
     """Newton's method, or the hulls, chose the first working set."""
     rounds: int = 0
@@ -197,9 +151,9 @@ class Run:
     message: str = ""
     """The method's own last word."""
     raw_alpha: Floats = field(default_factory=lambda: np.empty(0))
-    """α as the method left it, before the finish."""
+    """α as the method left it, before it was polished."""
     pivots: int = 0
-    """Steps of the built-in active-set method, taken where the method's roles did not certify."""
+    """Steps of the built-in active-set method, taken where the method's answer did not certify."""
     newton_steps: int = 0
     """Steps of Newton's method after a chosen method that stopped short, or from a warm start."""
     rescued: bool = False
@@ -220,8 +174,16 @@ class Solution:
     witness: Witness | None = None
     eigenvalue: float | None = None
     """Where it is not convex: a negative eigenvalue of K (with a bias, of the centred K)."""
+    stationary: Optimum | None = None
+    """Where it is not convex: a point that meets the KKT conditions, as LIBSVM's answer does. It is
+    not proved optimal, and its ‖w‖ and objectives mean nothing, because there is no w."""
     failure: Failure | None = None
     """Where it is not certified: why, and what may help."""
+
+    @property
+    def answer(self) -> Optimum | None:
+        """What there is to show: the optimum, or else a KKT point that is not proved optimal."""
+        return self.optimum or self.stationary
 
     @property
     def w(self) -> Floats | None:

@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from marginlab.solver import Problem
+
 
 def labels(rng, n):
     y = rng.choice([-1.0, 1.0], n)
@@ -168,3 +170,30 @@ def words(rng, n=4000, d=1900):
     common = 0.6 / (1 + np.arange(d)) ** 0.55
     leaning = np.exp(np.outer([-0.25, 0.25], rng.normal(size=d)))
     return np.array([rng.random(d) < common * leaning[int(s > 0)] for s in y], float), y
+
+
+SHAPES = ("plain", "grid", "badly scaled")
+
+
+def of_kind(rng, type, shape, kernel, n=None):
+    """A problem of this type. A grid has duplicates and ties."""
+    n, d = n or int(rng.choice([rng.integers(4, 12), rng.integers(12, 60)])), rng.integers(1, 4)
+    y = labels(rng, n)
+    X = rng.normal(size=(n, d)) + 0.7 * y[:, None]
+    targets = np.sin(2 * X[:, 0]) + X[:, -1] + 0.3 * rng.normal(size=n)
+    C, epsilon, nu = any_C(rng, -1.5, 1.5), rng.uniform(0, 0.6), rng.uniform(0.05, 1)
+    if shape == "grid":
+        X, targets = X.round(), targets.round()
+        C, epsilon, nu = (
+            rng.choice([0.25, 1, 5]),
+            rng.choice([0, 0.5, 1, 3]),
+            rng.integers(1, 11) / 10,
+        )
+    if shape == "badly scaled":
+        unit = 10.0 ** rng.integers(-6, 7)
+        targets, epsilon = unit * (targets + rng.choice([0, 1e4])), unit * epsilon
+        C, nu = C * unit ** rng.choice([0.5, 1]), nu ** rng.choice([1, 3])
+    if type == "nu-svc":
+        nu *= 1 - abs(y.mean())
+    y = targets if type.endswith("svr") else y
+    return Problem(X, y, C, kernel, type=type, epsilon=epsilon, nu=nu)

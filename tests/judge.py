@@ -175,3 +175,96 @@ def assert_polynomial_is_exact(problem, solution):
         assert 0 <= alpha <= C and abs(best.alpha[n] - alpha) <= 1e-6 * alpha
         assert (alpha == 0 or m <= 1 + 1e-7) and (alpha == C or m >= 1 - 1e-7)
         assert abs(best.margins[n] - m) <= 1e-6 * max(1, abs(m))
+
+
+def gram(problem):
+    return problem.kernel.family.gram(problem.X, problem.X)
+
+
+def dual_of(problem):
+    """The textbook's dual of each kind: minimise ½aᵀQa − rᵀa with Ea = e and 0 ≤ a ≤ bound, as
+    (signs, r, bound, e). E's rows are the signs and, for ν, ones."""
+    y, n, nu, C = problem.y, len(problem.y), problem.nu, costs(problem)
+    both = np.repeat([1.0, -1.0], n)
+    return {
+        "nu-svc": (y, np.zeros(n), np.full(n, 1 / n), [0, nu]),
+        "epsilon-svr": (both, np.r_[y, -y] - problem.epsilon, np.r_[C, C], [0] * problem.bias),
+        "nu-svr": (both, np.r_[y, -y], np.r_[C, C], [0, problem.C * nu * n]),
+        "one-class": (np.ones(n), np.zeros(n), np.ones(n), [nu * n]),
+    }[problem.type]
+
+
+def assert_agrees_with_clarabel(solution):
+    assert solution.status == "optimal"
+    problem, best = solution.problem, solution.optimum
+    signs, r, bound, e = dual_of(problem)
+    unit = 1.0
+    if best.alpha_star is not None:  # Clarabel's tolerances suit numbers near 1
+        r, unit = r - signs * problem.y.mean() * problem.bias, np.ptp(problem.y) or 1
+    copies = len(signs) // len(problem.y)
+    Q = np.outer(signs, signs) * np.tile(gram(problem), (copies, copies))
+    size = min(bound.max(), 1e3 * unit)
+    E, eye = np.array([signs, signs**2])[: len(e)], np.eye(len(r))
+    box = np.vstack([-eye, eye]), np.r_[0 * bound, bound / size]
+    if problem.squared:
+        Q, box = Q + np.diag(1 / (2 * bound)), (-eye, 0 * bound)
+    a = size * clarabel_qp(Q * size / unit, -r / unit, (E, np.divide(e, size)), box)
+    expected, found = r @ a - a @ Q @ a / 2, [best.primal_objective, best.dual_objective]
+    if problem.type == "nu-svc":  # undo the division by ρ
+        found = [-((best.norm / (len(a) * (best.equivalent_C or 1))) ** 2) / 2]
+    assert np.allclose(found, expected, rtol=1e-6, atol=1e-8 * max(size * unit, a.sum() * unit))
+
+
+def published(solution):
+    """α, each constraint's residual yf − r, and α's bound, in the reported scale."""
+    problem, best = solution.problem, solution.optimum
+    f, n = best.boundary(problem.X), len(problem.y)
+    if best.alpha_star is not None:
+        residual = np.r_[f - problem.y, problem.y - f] + best.epsilon
+        return np.r_[best.alpha, best.alpha_star], residual, problem.C
+    if problem.type == "one-class":
+        return best.alpha, f, 1
+    return best.alpha, problem.y * f - bool(best.equivalent_C), best.equivalent_C or 1 / n
+
+
+def assert_kkt_of_kind(solution):
+    assert solution.status == "optimal"
+    problem, best = solution.problem, solution.optimum
+    (alpha, residual, bound), (signs, _, old_bound, e) = published(solution), dual_of(problem)
+    beta, K = (alpha * signs).reshape(-1, len(problem.y)).sum(axis=0), gram(problem)
+    spread = np.ptp(problem.y) if best.alpha_star is not None else 1
+    tol = 1e-7 * spread + 1e-13 * (np.abs(K).max() * alpha.sum() + abs(best.b))
+    assert np.ptp(K @ beta - best.boundary(problem.X)) <= tol
+    assert ((alpha >= 0) & (alpha <= bound)).all()
+    assert (alpha[residual > tol] == 0).all() and (alpha[residual < -tol] == bound).all()
+    xi = best.xi if best.xi_star is None else np.r_[best.xi, best.xi_star]
+    assert (np.abs(xi - np.maximum(0, -residual)) <= tol).all()
+    missed = np.array([alpha @ signs, alpha.sum()])[: len(e)] - np.multiply(e, bound / old_bound[0])
+    if problem.type == "nu-svr" and not best.epsilon:
+        missed[1] = max(missed[1], 0)
+    assert np.abs(missed).max() <= 1e-9 * alpha.sum()
+    if "nu" in problem.kind.parameters and best.epsilon != 0 and best.norm:
+        share = problem.nu * len(problem.y)
+        assert best.margin_errors - 1e-9 <= share <= best.support.sum() + 1e-9
+
+
+@mpmath.workprec(2000)
+def assert_roles_are_exact(solution):
+    """For a polynomial kernel and a unique α: the answer's active set, solved again in 2,000 bits,
+    is optimal there and has the same α."""
+    problem, kernel = solution.problem, solution.problem.kernel
+    (alpha, _, bound), (signs, r, true_bound, e) = published(solution), dual_of(problem)
+    X = mpmath.matrix(np.tile(problem.X, (len(signs) // len(problem.y), 1)).tolist())
+    K = np.array((X * X.T).tolist())
+    Q = (kernel.gamma * K + kernel.coef0) ** kernel.degree * np.outer(signs, signs)
+    exact = np.array([mpmath.mpf(true_bound[0]) * int(full) for full in alpha == bound])
+    free, E = (alpha > 0) & (alpha < bound), np.array([signs, signs**2])[: len(e)]
+    if solution.optimum.epsilon == 0:
+        E, e = E[:1], e[:1]
+    A = np.block([[Q[free][:, free], E[:, free].T], [E[:, free], np.zeros((len(e), len(e)))]])
+    right = np.r_[(r - Q @ exact)[free], e - E @ exact]
+    found = np.array(list(mpmath.lu_solve(mpmath.matrix(A.tolist()), right.tolist())))
+    exact[free] = found[: free.sum()]
+    spare = Q @ exact - r + found[free.sum() :] @ E
+    assert (spare[alpha == 0] >= -1e-30).all() and (spare[alpha == bound] <= 1e-30).all()
+    assert np.allclose(alpha / bound, exact.astype(float) / true_bound, rtol=1e-6, atol=0)

@@ -1,7 +1,7 @@
 """An exact active-set method on the dual, which takes over where an optimiser stops short.
 
-A basis of points is pinned to the margin. Each pivot lets the worst offender's α move, with the
-basis's α following, until it reaches the margin or some α reaches a bound.
+A basis of rows is held on the margin. Each pivot lets the α of the worst violator move, with the
+basis's α following, until that row reaches its margin or some α reaches a bound.
 """
 
 import math
@@ -14,87 +14,103 @@ from marginlab.solver.basics.watch import checkpoint
 
 from .space import Space, State
 
-MOST_STALLS = 20
-"""After this many empty steps, Bland's rule (the first offender enters) breaks any cycle."""
+MAX_STALLS = 20
+"""After this many empty steps, Bland's rule (the first violator enters) breaks any cycle."""
+_ZERO_SHARE = 1e-13  # of the largest: a smaller one is rounding, and must not stop a step
 
 
 @dataclass(frozen=True)
-class Pivoting:
+class PivotResult:
     alpha: Floats
     pivots: int
     unbounded: bool = False
     """The dual can grow without end along `alpha`: there is no hard margin."""
 
 
-def balanced(space: Space, state: State) -> Floats:
-    """α within its bounds, with Σαy = 0 restored by the points that most want to move that way."""
+def make_feasible(space: Space, state: State) -> Floats:
+    """α within its bounds, with each equality restored by the rows that gain most by moving."""
     alpha, y = state.alpha.clip(0, space.C), space.y
-    surplus = float(alpha @ y)
-    if not space.bias or abs(surplus) <= 1e-13 * alpha.sum():
+    if (balanced := space.is_balanced(alpha * y)).all():
         return alpha
-    rising, falling = space.movable_votes(State(alpha, state.w, state.votes))
-    cost = falling if surplus > 0 else -rising
-    count = min(len(y), len(space.free(alpha)) + math.ceil(abs(surplus) / space.C.min()) + 2)
-    rows: Rows = np.argpartition(cost, count - 1)[:count]
-    rows = rows[np.argsort(cost[rows], kind="stable")]
-    sign, C = -math.copysign(1, surplus) * y[rows], space.C[rows]
-    room = np.where(sign > 0, C - alpha[rows], alpha[rows]).clip(0, abs(surplus))
-    taken = (abs(surplus) - (room.cumsum() - room)).clip(0, room)
-    alpha[rows] = (alpha[rows] + sign * taken).clip(0, C)
+    rising, falling = space.movable_gradients(State(alpha, state.w, state.gradient))
+    shortfalls, members = space.shortfall(alpha * y).tolist(), space.members()
+    for group in np.flatnonzero(~balanced):
+        direction, need = math.copysign(1, shortfalls[group]), abs(shortfalls[group])
+        cost = np.where(members[group], -rising if direction > 0 else falling, np.inf)
+        count = min(len(y), len(space.free(alpha)) + math.ceil(need / space.C.min()) + 2)
+        rows: Rows = np.argpartition(cost, count - 1)[:count]
+        rows = rows[np.argsort(cost[rows], kind="stable")]
+        rows = rows[members[group][rows]]
+        grows, C = direction * y[rows] > 0, space.C[rows]
+        room = np.where(grows, C - alpha[rows], alpha[rows]).clip(0, need)
+        taken = (need - (room.cumsum() - room)).clip(0, room)
+        alpha[rows] = (alpha[rows] + np.where(grows, taken, -taken)).clip(0, C)
     return alpha
 
 
-def pivot(space: Space, alpha: Floats, max_pivots: int, max_norm: float = math.inf) -> Pivoting:
+def pivot(space: Space, alpha: Floats, max_pivots: int, max_norm: float = math.inf) -> PivotResult:
     """Improve a feasible α until it is optimal, or ‖w‖ passes `max_norm`."""
     y, C, alpha = space.y, space.C, alpha.copy()
-    rows = space.free(alpha)
-    if space.bias and not len(rows):
-        rows = np.array([space.movable_votes(space.state(alpha))[0].argmax()])
-    stalls = 0
+    rows, stalls = space.free(alpha), 0
     for pivots in range(max_pivots):
         checkpoint(f"Active-set method, pivot {pivots + 1}")
-        face = space.face(rows)
-        rows = face.basis
-        settled, w = face.settle(alpha)
-        noise = 16 * EPS * np.abs(settled).max(initial=0)
-        if len(rows) > space.bias and ((settled < -noise) | (settled > C[rows] + noise)).any():
-            rows = np.delete(rows, advance(alpha, rows, settled - alpha[rows], C, 1.0)[1])
+        equations = space.margin_equations(_with_every_group(space, alpha, rows))
+        rows = equations.basis
+        solved, w = equations.solve(alpha)
+        # The only row of a group has the α that the equality leaves it, so it cannot leave.
+        alone = space.groups[rows] @ (space.groups[rows].sum(axis=0) == 1) > 0
+        solved[alone] = solved[alone].clip(0, C[rows[alone]])
+        noise = 16 * EPS * np.abs(solved).max(initial=0)
+        if ((solved < -noise) | (solved > C[rows] + noise)).any():
+            alpha[rows[alone]] = solved[alone]
+            rows = np.delete(rows, ratio_test(alpha, rows, solved - alpha[rows], C, 1.0)[1])
             continue
-        alpha[rows] = settled.clip(0, C[rows])
+        alpha[rows] = solved.clip(0, C[rows])
         state = space.state(alpha, w)
         if space.norm(state) > max_norm:
-            return Pivoting(alpha, pivots, unbounded=True)
+            return PivotResult(alpha, pivots, unbounded=True)
 
-        b = space.b(state, rows)
-        excess = y * (b - state.votes)
-        offence = np.maximum(excess * (alpha > 0), -excess * (alpha < C))
-        offence[rows] = 0
-        tie = 0.5 * space.tie(state, rows) + 2 * EPS * abs(b)
-        worst = int(offence.argmax() if stalls <= MOST_STALLS else (offence > tie).argmax())
-        if not offence[worst] > tie:
-            return Pivoting(alpha, pivots)
+        biases = np.array([state.gradient[rows[each.argmax()]] for each in space.members(rows)])
+        spare = y * (space.groups @ biases - state.gradient)
+        violation = np.where(np.where(spare > 0, alpha > 0, alpha < C), np.abs(spare), 0)
+        violation[rows] = 0
+        tie = space.tie(state, rows) / 2 + space.linear_blur + 2 * EPS * np.abs(biases).sum()
+        worst = int(violation.argmax() if stalls <= MAX_STALLS else (violation > tie).argmax())
+        if not violation[worst] > tie:
+            return PivotResult(alpha, pivots)
 
-        shares, curvature = face.express(worst)
-        shares[np.abs(shares) < 1e-13 * np.abs(shares).max(initial=0)] = 0
+        shares, curvature = equations.express(worst)
+        shares[np.abs(shares) < _ZERO_SHARE * np.abs(shares).max(initial=0)] = 0
         rows = np.append(rows, worst)
-        change = np.append(shares, -1) * y[rows] * (y[worst] * np.sign(excess[worst]))
-        length = offence[worst] / curvature if curvature > 0 else math.inf
+        change = np.append(shares, -1) * y[rows] * (y[worst] * np.sign(spare[worst]))
+        length = violation[worst] / curvature if curvature > 0 else math.inf
         if math.isinf(length) and math.isinf(C[worst]) and change.min() >= 0:
             alpha[:] = 0
             alpha[rows] = change
-            return Pivoting(alpha, pivots, unbounded=True)
-        length, stopped = advance(alpha, rows, change, C, length)
+            return PivotResult(alpha, pivots, unbounded=True)
+        length, stopped = ratio_test(alpha, rows, change, C, length)
         rows, stalls = np.delete(rows, stopped), 0 if length else stalls + 1
-    return Pivoting(alpha, max_pivots)
+    return PivotResult(alpha, max_pivots)
 
 
-def advance(
+def _with_every_group(space: Space, alpha: Floats, rows: Rows) -> Rows:
+    """Each bias needs a row to fix it. A group that has none gets the row at its interval's end."""
+    for group in np.flatnonzero(~space.groups[rows].any(axis=0)):
+        members = np.flatnonzero(space.groups[:, group])
+        rising, falling = (each[members] for each in space.movable_gradients(space.state(alpha)))
+        rows = np.append(
+            rows, members[rising.argmax() if rising.max() > -np.inf else falling.argmin()]
+        )
+    return rows
+
+
+def ratio_test(
     alpha: Floats, rows: Rows, change: Floats, C: Floats, length: float
 ) -> tuple[float, list[int]]:
-    """The ratio test, in any precision: move α along `change` by `length`, or up to a bound.
-    Return how far it went, and a list of the position that met a bound."""
+    """Move α along `change` by `length`, or up to the first bound. Return how far it went, and the
+    place in `rows` of the α that met a bound, in a list that is otherwise empty."""
     bounds = np.where(change > 0, C[rows], 0)
-    room = np.full(len(rows), np.inf, dtype=alpha.dtype)
+    room = np.full(len(rows), np.inf)
     np.divide(bounds - alpha[rows], change, out=room, where=change != 0)
     first = int(np.where(room == room.min(), rows, len(alpha)).argmin())
     alpha[rows] = (alpha[rows] + min(length, room[first]) * change).clip(0, C[rows])

@@ -8,17 +8,18 @@ from marginlab.solver.basics.arrays import EPS
 from marginlab.solver.basics.watch import checkpoint
 
 from .gram_space import GramSpace
+from .space import Space
 
 _MOST_FOR_ALL_EIGENVALUES = 1500
 
 
-def negative_eigenvalue(space: GramSpace) -> float | None:
+def negative_eigenvalue(space: Space) -> float | None:
     """The lowest eigenvalue of K, if rounding cannot explain its sign. With a bias only the
     vectors that sum to 0 count, so K is centred first."""
-    if space.family.always_convex:
+    if not isinstance(space, GramSpace) or space.family.always_convex:
         return None
     checkpoint("Testing whether the kernel is positive semidefinite")
-    n = len(space.y)
+    n = len(space.X)
     rows, rounding = np.arange(n), 16 * n * EPS * space.peak + 1e-300
     K = space.centred_gram(rows)
     K[rows, rows] += rounding

@@ -5,14 +5,15 @@ import math
 import numpy as np
 from scipy.linalg import lapack
 
-from marginlab.solver.basics.arrays import EPS, Floats, Rows, largest
+from marginlab.solver import tolerances
+from marginlab.solver.basics.arrays import EPS, Floats, Rows
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.boundary import Hyperplane
-from marginlab.solver.problem import Problem
+from marginlab.solver.general import GeneralProblem
 
 from .cholesky import bordered_gram, cholesky
 from .least_norm import least_norm
-from .space import TOUCH, Face, RefinedFace, Space, State, System
+from .space import MarginEquations, OneBiasSystem, RefinedEquations, Space, State
 
 MAX_FEATURE = 1e100
 NARROW = 100
@@ -20,34 +21,35 @@ NARROW = 100
 
 
 class FeatureSpace(Space):
-    """The features, centred if there is a bias, and scaled by one factor for all axes."""
+    """The features, centred where the problem allows it, and scaled by one factor for all axes."""
 
     dimension: int
 
-    def __init__(self, problem: Problem, features: Floats) -> None:
+    def __init__(self, problem: GeneralProblem, features: Floats) -> None:
         low, high = features.min(axis=0), features.max(axis=0)
-        if not largest(np.maximum(-low, high)) <= MAX_FEATURE:
+        if not np.maximum(-low, high).max() <= MAX_FEATURE:
             row = (~(np.abs(features) <= MAX_FEATURE)).any(axis=1).argmax()
             raise InputError(f"Φ(x) is undefined or too large at point {row + 1}.")
         # Subtracting one of the coordinates and dividing by a power of 2 keeps whole numbers
         # exact, and a median is not dragged away by an outlier.
         sample = np.sort(features[:: len(features) // 16 + 1], axis=0)
-        self.centre: Floats = sample[len(sample) // 2] * problem.bias
+        self.centre: Floats = sample[len(sample) // 2] if problem.centred else np.zeros(len(low))
         extent = np.maximum(high - self.centre, self.centre - low)
-        scale = 2.0 ** max(math.frexp(largest(extent))[1], -200)
-        super().__init__(problem, scale)
+        scale = 2.0 ** max(math.frexp(extent.max())[1], -200)
+        super().__init__(problem, scale, peak=1.0)
         self.dimension = len(extent)
         # Whole columns are quicker to pass over when they are few, and whole rows to pick out.
         order = "F" if self.dimension <= NARROW else "C"
+        features = problem.of_rows(features)
         self.Z: Floats = np.subtract(features, self.centre, order=order)  # type: ignore[call-overload]
         self.Z *= 1 / scale
         self.extent: Floats = extent / scale
         self.offset: Floats = np.abs(self.centre) / scale
-        self.radius = _length(high - low if self.bias else 2 * extent) / 2 / scale
+        self.radius = _length(high - low if problem.centred else 2 * extent) / 2 / scale
         self.blur = EPS * _length((self.offset + self.extent)[extent > 0])
         """How far rounding to binary may have moved a typed point."""
-        self.thinnest = float(self.extent.min(where=extent > 0, initial=1))
-        self.peak, self.least_ridge = 1.0, max(1e-16 * self.thinnest**2, 1e-200)
+        thinnest = float(self.extent.min(where=extent > 0, initial=1))
+        self.least_ridge = max(1e-16 * thinnest**2, 1e-200)
 
     def combine(self, beta: Floats) -> Floats:
         return beta @ self.Z
@@ -58,7 +60,7 @@ class FeatureSpace(Space):
     def product(self, w: Floats) -> Floats:
         return self.Z @ w
 
-    def square(self, w: Floats, scores: Floats) -> float:
+    def squared_norm(self, w: Floats, scores: Floats) -> float:
         return float(w @ w)
 
     def norm(self, state: State) -> float:
@@ -66,25 +68,29 @@ class FeatureSpace(Space):
 
     def tie(self, state: State, basis: Rows) -> float:
         size = np.abs(state.w)
-        spread = largest(size * self.extent)
-        near = min(TOUCH * self.radius * self.norm(state), 1e-8 * min(1, spread))
+        spread = float((size * self.extent).max())
+        near = min(
+            tolerances.TOUCH * self.radius * self.norm(state), tolerances.MAX_TIE * min(1, spread)
+        )
         reach = self.offset + np.abs(self.Z[basis]).max(axis=0, initial=0)
         return near + 2 * EPS * float(size @ reach)
 
-    def face(self, rows: Rows) -> Face:
-        return FeatureFace(self, rows) if self.diagonal is None else RefinedFace(self, rows)
+    def margin_equations(self, rows: Rows) -> MarginEquations:
+        if self.diagonal is None:
+            return EdgeEquations(self, rows)
+        return RefinedEquations(self, rows)
 
-    def system(self, rows: Rows, ridge: Floats) -> System:
-        """With an unknown for each point or for each feature, whichever are fewer."""
+    def one_bias_system(self, rows: Rows, ridge: Floats) -> OneBiasSystem:
+        """With an unknown for each row or for each feature, whichever are fewer."""
         Z = self.Z[rows]
         if self.dimension > NARROW and len(rows) < self.dimension:
             by_points = bordered_gram(lambda: Z @ Z.T, ridge, self.bias)
 
             def solve_for_beta(
-                pull: Floats, residual: Floats, surplus: float
+                w_error: Floats, residual: Floats, shortfall: float
             ) -> tuple[Floats, Floats, float]:
-                step, db = by_points(residual - Z @ pull, surplus)
-                return step, pull + step @ Z, db
+                step, db = by_points(residual - Z @ w_error, shortfall)
+                return step, w_error + step @ Z, db
 
             return solve_for_beta
 
@@ -97,18 +103,18 @@ class FeatureSpace(Space):
         by_features = cholesky(lambda: np.eye(self.dimension) + weighted.T @ weighted)
 
         def solve_for_w(
-            pull: Floats, residual: Floats, surplus: float
+            w_error: Floats, residual: Floats, shortfall: float
         ) -> tuple[Floats, Floats, float]:
-            level = (float(stiffness @ residual) - surplus) / total
-            dw = by_features(pull + surplus * mean + (stiffness * (residual - level)) @ Z)
+            level = (float(stiffness @ residual) - shortfall) / total
+            dw = by_features(w_error + shortfall * mean + (stiffness * (residual - level)) @ Z)
             return stiffness * (residual - level - Z @ dw), dw, level - float(mean @ dw)
 
         return solve_for_w
 
-    def least_norm(self, rows: Rows, alpha: Floats) -> tuple[Floats, bool] | None:
+    def least_norm(self, rows: Rows, alpha: Floats, groups: Floats) -> tuple[Floats, bool] | None:
         # Stretching an axis changes neither the constraints' meaning nor the answer.
         unit = np.where(self.extent > 0, self.extent, 1)
-        P = np.vstack([np.full(len(rows), self.bias), self.Z.T[:, rows] / unit[:, None]])
+        P = np.vstack([groups.T, self.Z.T[:, rows] / unit[:, None]])
         blur = EPS * float((self.offset / unit)[self.extent > 0].max(initial=0))
         return least_norm((P * self.y[rows]).T, alpha[rows], self.C[rows], max(1e-12, 2 * blur))
 
@@ -126,13 +132,13 @@ class FeatureSpace(Space):
         return w
 
     def boundary(self, state: State, b: float) -> Hyperplane:
-        w = state.w / self.scale + 0.0  # adding 0 turns −0 into 0
-        shifted = self.anchor + (b - float(w @ self.centre))
-        # A line through the origin has b = 0, not what rounding leaves of the terms.
+        w = state.w * (self.unit / self.scale) + 0.0  # adding 0 turns −0 into 0
+        b *= self.unit
+        shifted = self.b_offset + (b - float(w @ self.centre))
+        # A hyperplane through the origin has b = 0, not what rounding leaves of the terms.
         noise = 2 * EPS * (abs(b) + float(np.abs(w) @ np.abs(self.centre)))
-        return Hyperplane(
-            w, shifted if abs(shifted) > min(noise, 1e-13) else 0.0, self.problem.kernel
-        )
+        is_zero = abs(shifted) <= min(noise, tolerances.ZERO_F * self.unit)
+        return Hyperplane(w, 0.0 if is_zero else shifted, self.problem.kernel)
 
 
 def _length(vector: Floats) -> float:
@@ -142,20 +148,25 @@ def _length(vector: Floats) -> float:
 def _significant(total: Floats, terms: Floats) -> Floats:
     """A sum, with 0 where it is only the rounding of terms of this size. Times a large C, that
     would otherwise pass for a w."""
-    return np.where(np.abs(total) > 2e-14 * terms, total, 0.0)
+    return np.where(np.abs(total) > tolerances.ZERO_SUM * terms, total, 0.0)
 
 
-class FeatureFace:
-    """With p the first point of the basis, the others are on the margin when
-    w·(zₙ − zₚ) = yₙ − yₚ. That fixes w along their span; across it, w = Σαy(z − zₚ).
-    Without a bias, the origin takes the place of zₚ, and 0 that of yₚ."""
+class EdgeEquations:
+    """The first row of each group is its origin o. The group's other rows are on the margin when
+    w·(zₙ − zₒ) = pₙ − pₒ. That fixes w along the span of these edges; across it, w = Σβz.
+    Without a bias, the edges start from z = 0."""
 
     def __init__(self, space: FeatureSpace, rows: Rows) -> None:
         self.space, d = space, space.dimension
-        self.origin = space.Z[rows[0]] if space.bias and len(rows) else np.zeros(d)
+        members = space.groups[rows]
+        self.present = members.any(axis=0)
+        """The groups that have a row here."""
+        first = rows[members[:, self.present].argmax(axis=0)] if len(rows) else rows
+        members, self.origins = members[:, self.present], space.Z[first]
         self.flat = 4 * space.blur + 1e-14
-        # Pivoted QR picks independent points, and gives axes along and across their span.
-        edges = (space.Z[rows] - self.origin).T if len(rows) else np.zeros((d, 1))
+        """An edge that adds less than this to the span of the others adds only rounding."""
+        # Pivoted QR picks independent edges, and gives axes along and across their span.
+        edges = (space.Z[rows] - members @ self.origins).T if len(rows) else np.zeros((d, 1))
         packed, order, reflectors, _, _ = lapack.dgeqp3(edges, lwork=66 * (len(rows) + 2))
         rank = int(np.count_nonzero(np.abs(packed.diagonal()) > self.flat))
         axes = np.eye(d, d if d <= NARROW else rank, order="F")
@@ -166,8 +177,11 @@ class FeatureFace:
         self.across: Floats = axes[:, rank:]
         """Not listed where there are many features."""
         chosen = order[:rank] - 1
-        self.basis: Rows = np.append(rows[: int(space.bias)], rows[chosen])
+        self.basis: Rows = np.concatenate([first, rows[chosen]])
         self.edges: Floats = edges.T[chosen]
+        self.members: Floats = members[chosen]
+        self.rises = space.linear[rows[chosen]] - self.members @ space.linear[first]
+        self.rises[np.abs(self.rises) <= 2 * space.linear_blur] = 0
         self.dual_edges: Floats = (
             lapack.dtrtrs(packed[:rank, :rank], self.along.T)[0].T if rank else self.along
         )
@@ -179,24 +193,25 @@ class FeatureFace:
             return self.across @ _significant(vector @ self.across, terms @ np.abs(self.across))
         for _ in range(2):
             vector = vector - self.along @ (vector @ self.along)
-        return vector * (_length(vector) > 2e-15 * _length(terms))
+        significant = _length(vector) > tolerances.ZERO_SUM / 10 * _length(terms)
+        return vector if significant else np.zeros(len(vector))
 
-    def _with_origin(self, shares: Floats, total: float) -> Floats:
-        """The first point of the basis makes up the total."""
-        return np.append(total - math.fsum(shares), shares) if self.space.bias else shares
+    def _with_origins(self, shares: Floats, totals: Floats) -> Floats:
+        """Each origin makes up its group's total."""
+        sums = [math.fsum(each) for each in (self.members.T * shares).tolist()]
+        return np.concatenate([totals - sums, shares])
 
-    def settle(self, alpha: Floats) -> tuple[Floats, Floats]:
+    def solve(self, alpha: Floats) -> tuple[Floats, Floats]:
         space, basis = self.space, self.basis
         held = alpha * space.y
         held[basis] = 0
-        balance = float(held.sum())
-        pull = held @ space.Z - balance * self.origin
-        y = space.y[basis]
-        rise = y[1:] - y[0] if space.bias else y
-        w = self.dual_edges @ rise
-        if len(rise) < len(w):
-            w += self._across(pull, np.abs(held).sum() * space.extent)
-        refinement = self.dual_edges @ (rise - self.edges @ w)  # axes may differ wildly in size
+        shortfall = space.shortfall(held)[self.present]
+        pull = held @ space.Z + shortfall @ self.origins
+        w = self.dual_edges @ self.rises
+        if len(self.rises) < len(w):
+            w += self._across(pull, (np.abs(held).sum() + np.abs(shortfall).sum()) * space.extent)
+        # The axes may differ wildly in size.
+        refinement = self.dual_edges @ (self.rises - self.edges @ w)
         w += refinement
         size = np.abs(w) * space.extent
         noise = float(size.sum()) + 8 * float(np.abs(refinement) @ space.extent)
@@ -204,22 +219,22 @@ class FeatureFace:
         rest = w - pull
         beta = rest @ self.dual_edges
         beta += (rest - beta @ self.edges) @ self.dual_edges
-        return self._with_origin(beta, -balance) * y, w
+        return self._with_origins(beta, shortfall) * space.y[basis], w
 
     def express(self, row: int) -> tuple[Floats, float]:
-        edge = self.space.Z[row] - self.origin
+        group = self.space.groups[row, self.present]
+        edge = self.space.Z[row] - group @ self.origins
         distance = _length(self._across(edge, np.zeros(len(edge))))
-        shares = self._with_origin(edge @ self.dual_edges, 1)
+        shares = self._with_origins(edge @ self.dual_edges, group)
         return shares, distance**2 if distance > self.flat else 0.0
 
     def errors(self, alpha: Floats) -> tuple[Floats, float]:
         space, total = self.space, float(alpha.sum())
         noise = EPS * space.extent  # of each term of w, for each unit of α
         if not space.problem.kernel.linear:
-            noise = noise + EPS * space.offset * (noise > 0)
+            noise = np.where(noise > 0, noise + EPS * space.offset, 0)
         each = total * np.sqrt(noise**2 @ self.dual_edges**2)
-        if len(each) < len(self.basis):
-            each = np.append(_length(each) + EPS * total, each)
+        each = np.concatenate([[_length(each) + EPS * total] * len(self.origins), each])
         across = np.abs(self.across)
         held = max(0.0, total - float(alpha[self.basis].sum()))
         return each, held * _length((noise @ across) * (space.extent @ across))

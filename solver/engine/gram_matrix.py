@@ -27,7 +27,7 @@ class CachedRows:
 
     def _keep(self, rows: Rows) -> Rows:
         """Where each of these rows is kept."""
-        if len(new := rows[self.place[rows] < 0]):
+        if len(new := np.unique(rows[self.place[rows] < 0])):
             count, (n, d) = len(self.kept), self.X.shape
             if count + len(new) > len(self.rows):
                 grown = np.empty((min(n, 3 * (count + len(new))), n))

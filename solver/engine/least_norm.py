@@ -7,6 +7,7 @@ one entry for each column of P, however many points are on the margin.
 import numpy as np
 from scipy import optimize
 
+from marginlab.solver import tolerances
 from marginlab.solver.basics.arrays import EPS, Floats, Mask
 from marginlab.solver.basics.watch import checkpoint
 
@@ -27,11 +28,11 @@ def least_norm(P: Floats, alpha: Floats, C: Floats, flat: float) -> tuple[Floats
     wanted = alpha @ U
     size = float(np.linalg.norm(wanted))
     shortest = _clipped(U, wanted, C, size)
-    if np.linalg.norm(shortest @ U - wanted) > max(1e-12, flat) * size:
+    if np.linalg.norm(shortest @ U - wanted) > max(tolerances.CANCELLATION, flat) * size:
         return None
     # Newton's damping leaves a trace on the α that belong on a bound. Where the others cannot
     # take it up, it was real: under a huge C, α differ by that many orders of magnitude.
-    for trace in shortest.max() * np.array([10 * flat, 1e-13]):
+    for trace in shortest.max() * np.array([10 * flat, tolerances.BALANCED]):
         swept = np.where(shortest <= trace, 0, np.where(shortest >= C - trace, C, shortest))
         free = (swept > 0) & (swept < C)
         swept[free] += np.linalg.lstsq(U[free].T, wanted - swept @ U, rcond=1e-8)[0]
@@ -63,20 +64,34 @@ def _clipped(U: Floats, wanted: Floats, C: Floats, size: float) -> Floats:
     return unclipped.clip(0, C)
 
 
-def shared_by_duplicates(X: Floats, y: Floats, alpha: Floats, C: Floats) -> tuple[Floats, bool]:
-    """As `least_norm`, where distinct points are independent: only copies of a point can trade α,
-    and they share it as evenly as their bounds allow."""
-    points = np.column_stack([X + 0.0, y])
-    if len(np.unique(points @ np.cos(np.arange(points.shape[1])))) == len(points):
+def shared_by_duplicates(
+    X: Floats, y: Floats, alpha: Floats, C: Floats, groups: Floats
+) -> tuple[Floats, bool] | None:
+    """As `least_norm`, where distinct points are independent, so that only the rows at one position
+    can trade α. Those with the sign of their Σαy share it as evenly as their bounds allow."""
+    if len(np.unique(X @ np.cos(np.arange(X.shape[1])))) == len(X):
         return alpha, True
-    _, group, counts = np.unique(points, axis=0, return_inverse=True, return_counts=True)
+    _, position, counts = np.unique(X + 0.0, axis=0, return_inverse=True, return_counts=True)
     alpha, unique = alpha.copy(), True
-    for copies in (np.flatnonzero(group == each) for each in np.flatnonzero(counts > 1)):
-        rest = alpha[copies].sum()
-        unique &= not 0 < rest < C[copies].sum() * (1 - 1e-12)
-        for done, row in enumerate(copies[np.argsort(C[copies])]):
-            alpha[row] = rest / (len(copies) - done)
-            if done + 1 < len(copies):
+    shared = np.flatnonzero(counts > 1)
+    mixed = shared[np.abs(np.bincount(position, y))[shared] < counts[shared]]
+    if groups.shape[1] > 1 and len(mixed):  # α and α* can then trade only if others do the reverse
+        rows = np.flatnonzero(np.isin(position, mixed))
+        P = np.column_stack([groups[rows], position[rows, None] == mixed]) * y[rows, None]
+        if not (found := least_norm(P, alpha[rows], C[rows], tolerances.CANCELLATION)):
+            return None
+        (alpha[rows], unique), shared = found, np.setdiff1d(shared, mixed)
+    order = np.argsort(position, kind="stable")
+    for end, count in zip(counts.cumsum()[shared].tolist(), counts[shared].tolist(), strict=True):
+        copies = order[end - count : end]
+        total = float(alpha[copies] @ y[copies])
+        takers = copies[y[copies] * (total or y[copies[0]]) > 0]
+        rest, alpha[copies] = abs(total), 0
+        if rest < C[takers].sum() * (1 - tolerances.CANCELLATION):
+            unique &= len(takers) == count and not rest
+        for done, row in enumerate(takers[np.argsort(C[takers])]):
+            alpha[row] = rest / (len(takers) - done)
+            if done + 1 < len(takers):
                 alpha[row] = min(alpha[row], C[row])
             rest -= alpha[row]
     return alpha, unique
@@ -88,7 +103,7 @@ def is_only_one(U: Floats, at_zero: Mask, at_C: Mask) -> bool:
     if free.sum() > U.shape[1]:
         return False
     _, widths, axes = np.linalg.svd(U[free])
-    if (widths < 1e-10).any():
+    if (widths < tolerances.TOUCH).any():
         return False
     if free.all():
         return True
@@ -96,4 +111,4 @@ def is_only_one(U: Floats, at_zero: Mask, at_C: Mask) -> bool:
     # while each moves only inwards?
     inwards = np.where(at_zero, 1, -1)[~free, None] * U[~free] @ axes[len(widths) :].T
     convex = np.vstack([inwards.T, np.ones(len(inwards))])
-    return bool(optimize.nnls(convex, np.eye(len(convex))[-1])[1] > 1e-10)
+    return bool(optimize.nnls(convex, np.eye(len(convex))[-1])[1] > tolerances.TOUCH)

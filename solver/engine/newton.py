@@ -1,12 +1,12 @@
-"""Finds the roles of many points at once: the augmented Lagrangian method, by Newton's steps.
+"""Finds the active set of many rows at once: the augmented Lagrangian method, by Newton's steps.
 
 Charge ½R‖β − centre‖² for leaving the present β. Each β then follows from w and b alone,
 
-    βₙ = clip((R·centreₙ + yₙ − w·zₙ − b)/(R + Dₙ)),
+    βₙ = clip((R·centreₙ + pₙ − w·zₙ − b)/(R + Dₙ)),
 
 which rounds off the hinge's corner over a width of RCₙ. What is left is a convex, piecewise
-quadratic function of w and b, and a Newton step on it factorises only the points on the rounded
-part. At its minimum, β becomes the centre and R shrinks, until the roles stop changing.
+quadratic function of w and b, and a Newton step on it factorises only the rows on the rounded
+part. At its minimum, β becomes the centre and R shrinks, until the active set stays.
 """
 
 from collections.abc import Callable, Iterator
@@ -15,7 +15,7 @@ from functools import partial
 import numpy as np
 from scipy.linalg.blas import dnrm2
 
-from marginlab.solver.basics.arrays import EPS, Floats, Mask, largest
+from marginlab.solver.basics.arrays import EPS, Floats, Mask
 from marginlab.solver.basics.watch import checkpoint
 
 from .space import Space, State
@@ -28,23 +28,24 @@ _HOPELESS = 1e-3  # rounding of f
 
 
 class Newton:
-    def __init__(self, space: Space, start: State, b: float, width: float) -> None:
-        """`start.w` need not be Σαyz. `width` is about how far its votes are from the optimum's."""
+    def __init__(self, space: Space, start: State, b: Floats, width: float) -> None:
+        """`b` has each group's bias, and `start.w` need not be Σαyz. `width` is about how far its
+        gradient is from the optimum's."""
         self.space, self.steps = space, 0
         y = space.y
         self.floor, self.ceiling = np.where(y > 0, 0, -space.C), np.where(y > 0, space.C, 0)
         self.diagonal = np.zeros(len(y)) if space.diagonal is None else space.diagonal
         self.w, self.b, self.centre = start.w, b, start.alpha * y
-        self.scores = space.votes(start.alpha, start.votes)
+        self.scores = space.scores_of(start)
         typical = float(space.C.mean())
         if space.dimension is None or typical == np.inf:
-            typical = min(typical, _STIFF * max(1 / (space.peak or 1), largest(start.alpha)))
+            typical = min(typical, _STIFF * max(1 / (space.peak or 1), float(start.alpha.max())))
         self.R = max(width / typical, space.least_ridge)
         if space.dimension and space.diagonal is not None:
             self.R = space.least_ridge  # the squared loss is smooth as it is
 
     def stages(self) -> Iterator[bool]:
-        """After each stage, whether the roles outlasted it."""
+        """After each stage, whether the active set outlasted it."""
         space = self.space
         for _ in range(_MAX_STAGES):
             settled = bool(self.centre.any()) and self._predict()
@@ -62,69 +63,74 @@ class Newton:
 
     def state(self) -> State:
         alpha = np.abs(self.centre)
-        return State(alpha, self.w, self.space.votes(alpha, self.scores))
+        return State(alpha, self.w, self.space.gradient(alpha, self.scores))
 
     def _unclipped(self) -> Floats:
-        residual = self.space.target - self.scores - self.b - self.diagonal * self.centre
+        space = self.space
+        residual = space.linear - self.scores - space.groups @ self.b - self.diagonal * self.centre
         return self.centre + residual / (self.R + self.diagonal)
 
     def _sloped(self, unclipped: Floats) -> Mask:
         return (self.floor < unclipped) & (unclipped < self.ceiling)
 
-    def _direction(self, beta: Floats, sloped: Mask) -> tuple[Floats, float, Floats, float]:
+    def _direction(self, beta: Floats, sloped: Mask) -> tuple[Floats, Floats, Floats, float]:
         """Newton's δw and δb, the change in the scores, and the curvature along the step."""
         checkpoint(f"Newton's method, step {self.steps + 1}")
         space, rows = self.space, sloped.nonzero()[0]
         self.steps += 1
         ridge = self.R + self.diagonal[rows]
-        pull = space.combine(beta) - self.w
-        _, dw, db = space.system(rows, ridge)(pull, np.zeros(len(rows)), -float(beta.sum()))
+        w_error = space.combine(beta) - self.w
+        _, dw, db = space.system(rows, ridge)(w_error, np.zeros(len(rows)), space.shortfall(beta))
         scores = space.product(dw)
-        return dw, db, scores, float(((scores[rows] + db) ** 2 / ridge).sum())
+        return dw, db, scores, float(((scores[rows] + space.groups[rows] @ db) ** 2 / ridge).sum())
 
     def _step(self, beta: Floats, sloped: Mask) -> tuple[float, Floats]:
-        """Newton's step from these roles, as far as it descends. Its length, and the β that it
+        """Newton's step from this active set, as far as it descends. Its length, and the β that it
         foresaw."""
         start = self._unclipped()
         dw, db, scores, curvature = self._direction(beta, sloped)
-        shift, square = scores + db, self.space.square(dw, scores)
+        shift, square = scores + self.space.groups @ db, self.space.squared_norm(dw, scores)
         rate = shift / (self.R + self.diagonal)
-        if self._has_roles(start - rate, beta, sloped):
+        if self._has_active_set(start - rate, beta, sloped):
             t = 1.0
         else:
             slope = partial(self._slope, start, beta, rate, shift, square, curvature)
             t = line_search(slope, slope(0))
-        if not t * largest(np.abs(shift)) < 1e30:  # rounding has hidden the curvature
+        if not t * np.abs(shift).max() < 1e30:  # rounding has hidden the curvature
             t = 0.0
         self.w, self.b, self.scores = self.w + t * dw, self.b + t * db, self.scores + t * scores
         return t, beta - rate * sloped
 
-    def _has_roles(self, unclipped: Floats, beta: Floats, sloped: Mask) -> bool:
+    def _has_active_set(self, unclipped: Floats, beta: Floats, sloped: Mask) -> bool:
         moved = unclipped.clip(self.floor, self.ceiling) != beta
         return bool((self._sloped(unclipped) == sloped).all() and not (moved & ~sloped).any())
 
     def _predict(self) -> bool:
-        """A step that assumes the centre's roles. Whether they held."""
+        """A step that assumes the centre's active set. Returns whether it held."""
         if not (sloped := self._sloped(self.centre)).any():
             return self._bounds_hold()
+        if not (self.space.groups[sloped].any(axis=0) | self.space.is_balanced(self.centre)).all():
+            return False
         whole = self._step(np.where(sloped, self._unclipped(), self.centre), sloped)[0] == 1
-        return whole and self._has_roles(self._unclipped(), self.centre, sloped)
+        return whole and self._has_active_set(self._unclipped(), self.centre, sloped)
 
     def _bounds_hold(self) -> bool:
         """With no β free, the centre alone gives w. A warm start's w may be far from that."""
         space, centre = self.space, self.centre
         shift = space.product(space.combine(centre) - self.w)
         unclipped = self._unclipped() - shift / (self.R + self.diagonal)
-        balanced = not space.bias or abs(centre.sum()) <= 1e-13 * np.abs(centre).sum()
+        balanced = space.is_balanced(centre).all()
         return bool(balanced and (unclipped.clip(self.floor, self.ceiling) == centre).all())
 
     def _minimise(self) -> int:
-        """Roughly, as the next stage will move the minimum anyway. How many steps it took."""
+        """Minimise roughly, as the next stage moves the minimum. Returns the number of steps."""
         start = self._unclipped()
         beta = start.clip(self.floor, self.ceiling)
         for step in range(1, _MAX_STEPS + 1):
-            if not (sloped := self._sloped(start)).any():  # then nothing would hold b in place
-                sloped[np.abs(start - beta).argmin()] = True
+            sloped = self._sloped(start)
+            for members in self.space.members() or [np.ones(len(start), bool)]:
+                if not (sloped & members).any():  # then nothing would hold its bias in place
+                    sloped[np.where(members, np.abs(start - beta), np.inf).argmin()] = True
             t, foreseen = self._step(beta, sloped)
             start = self._unclipped()
             beta = start.clip(self.floor, self.ceiling)
@@ -144,7 +150,7 @@ class Newton:
         curvature: float,
         t: float,
     ) -> float:
-        """Of the function that is minimised, t of the way along Newton's step."""
+        """The slope of the function that is minimised, t of the way along Newton's step."""
         moved = (start - t * rate).clip(self.floor, self.ceiling)
         return (t - 1) * square - curvature + float(shift @ (beta - moved))
 

@@ -13,7 +13,10 @@ def diagnose(problem: Problem, cause: Cause) -> Failure:
     varying = spreads > 0
     if (np.abs(X[:, varying]).max(initial=0) > 30) or (spreads[varying] < 0.03).any():
         remedies.append(Remedy(Change.STANDARDISE))
-    if problem.C is None:
+    if "C" not in problem.kind.parameters:
+        if (nu := min(problem.largest_nu, 2 * problem.nu)) > problem.nu:
+            remedies.append(Remedy(Change.LARGER_NU, nu))
+    elif problem.C is None:
         remedies.insert(
             0 if kernel.family.definite else len(remedies), Remedy(Change.SOFT_MARGIN, 1.0)
         )

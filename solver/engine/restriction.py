@@ -1,7 +1,7 @@
-"""The lecture's problem on a working set, in units that suit scipy.
+"""The QP of `primal.py` or `dual.py` on a working set, in units that suit scipy.
 
-The other points keep their α. They act on w and b only through Σαz and Σα, so those of each class
-are pooled into one point, whose α is held.
+The other rows keep their α. They act on w and b only through Σαz and Σα, so those of each sign are
+pooled into one row, whose α is held.
 """
 
 from dataclasses import dataclass
@@ -9,11 +9,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from marginlab.solver.basics.arrays import Floats, Rows
-from marginlab.solver.dual import dual
-from marginlab.solver.primal import primal
+from marginlab.solver.dual import dual, with_second_equality
+from marginlab.solver.primal import primal, with_variable_rho
 from marginlab.solver.qp import QP
 
 from .space import Space, State
+
+_HEADING_FOR_A_BOUND, _ON_A_BOUND = 1e-3, 1e-12  # distances, as shares of the largest α
 
 
 @dataclass(frozen=True)
@@ -32,7 +34,7 @@ class Restriction:
         self.space, self.rows, self.dual = space, rows, formulation == "dual"
         everywhere, held = space.coordinates(), state.alpha.copy()
         held[rows] = 0
-        pools = np.array([held * (space.y > 0), held * (space.y < 0)])
+        pools = np.array([np.where(space.y > 0, held, 0), np.where(space.y < 0, held, 0)])
         totals = pools.sum(axis=1)
         used = totals > 0
         Z = np.vstack([everywhere[rows], (pools @ everywhere)[used] / totals[used, None]])
@@ -43,91 +45,112 @@ class Restriction:
         self.alpha = np.append(state.alpha[rows], totals[used])
         self.pooled = np.arange(len(Z)) >= len(rows)
         costs = space.problem.costs[rows] * space.scale**2
-        self.costs = np.append(costs, np.full(len(Z) - len(rows), costs[0]))
+        costs = costs if space.problem.squared else costs / space.unit
+        self.costs = np.append(costs, np.full(used.sum(), costs[0]))
+        self.r = self.y * np.append(space.linear[rows], np.zeros(used.sum()))
+        self.delta = space.problem.delta * space.alpha_scale
+        self.alpha_sum = (space.problem.alpha_sum or 0) * space.alpha_scale
 
         self.w = space.to_coordinates(state.w) @ self.axes
-        votes = self._votes(state.alpha[rows], self.w)
-        self.b, self.alpha_size, self.excess_size = self._sizes(votes, alpha_size)
-        self.objective_unit = self.alpha_size * self.excess_size
-        self.constraint_unit = self.alpha_size if self.dual else self.excess_size
+        gradient = self._gradient(state.alpha[rows], self.w)
+        self.biases, self.alpha_size, self.margin_size = self._sizes(gradient, alpha_size)
+        self.objective_unit = self.alpha_size * self.margin_size
+        self.constraint_unit = self.alpha_size if self.dual else self.margin_size
         qp = self._dual() if self.dual else self._primal()
         self.qp = qp.holding(self.held).scaled(
             self.units[~self.held], self.objective_unit, self.constraint_unit
         )
 
-    def _votes(self, alpha: Floats, w: Floats) -> Floats:
+    def _gradient(self, alpha: Floats, w: Floats) -> Floats:
         space, rows = self.space, self.rows
-        votes = space.target[rows] - self.Z[: len(rows)] @ w
-        return votes if space.diagonal is None else votes - (space.diagonal * space.y)[rows] * alpha
+        gradient = space.linear[rows] - self.Z[: len(rows)] @ w
+        if space.diagonal is not None:
+            gradient -= (space.diagonal * space.y)[rows] * alpha
+        return gradient
 
-    def _sizes(self, votes: Floats, alpha_size: float | None) -> tuple[float, float, float]:
-        """A first b, and the sizes that α and mₙ − 1 are expected to have."""
-        count, squared = len(votes), self.space.problem.squared
+    def _sizes(self, gradient: Floats, alpha_size: float | None) -> tuple[Floats, float, float]:
+        """First biases, and the expected sizes of α and of the constraints' residuals."""
+        space, count = self.space, len(gradient)
         largest = float(self.alpha[:count].max())
         alpha_size = alpha_size or largest or min(float(self.costs.max()), 10.0)
-        reach = (
-            1.0 if squared else alpha_size * count * float((self.Z[:count] ** 2).sum(axis=1).max())
-        )
+        reach = alpha_size * count * float((self.Z[:count] ** 2).sum(axis=1).max())
+        reach = 1.0 if space.problem.squared or space.problem.targets is not None else min(reach, 1)
         if not largest:
-            return 0.0, alpha_size, min(reach, 1.0) or 1.0
-        # Votes far from the rest belong to points whose roles are not in doubt.
-        b = float(np.sort(votes)[count // 2]) * self.space.bias
-        spread = float(np.sort(np.abs(votes - b))[count * 3 // 4])
-        return b, alpha_size, max(min(spread, 1.0), 1e-4 * min(reach, 1.0)) or 1.0
+            return np.zeros(len(space.totals)), alpha_size, reach or 1.0
+        # Gradients far from the rest belong to rows whose bounds are not in doubt.
+        members = space.members(self.rows)
+        biases = np.array([np.sort(gradient[each])[each.sum() // 2] for each in members])
+        residuals = np.abs(gradient - space.groups[self.rows] @ biases)
+        spread = float(np.sort(residuals)[count * 3 // 4])
+        return biases, alpha_size, max(min(spread, 1.0), 1e-4 * reach) or 1.0
 
     def _dual(self) -> QP:
-        space = self.space
-        qp = dual(self.Z @ self.Z.T, self.y, self.costs, space.problem.squared, space.bias)
+        space, K = self.space, self.Z @ self.Z.T
+        qp = dual(K, self.y, self.costs, space.problem.squared, space.bias, self.r, self.delta)
+        if self.alpha_sum:
+            qp = with_second_equality(qp, self.alpha_sum)
         self.start, self.held = self.alpha, self.pooled
         self.units = np.full(len(self.y), self.alpha_size)
-        return qp.relaxed(np.full(len(qp.r), -space.anchor)).shifted(self.start)
+        return qp.shifted(self.start)
 
     def _primal(self) -> QP:
-        space, line = self.space, np.append(self.b, self.w)
-        qp = primal(self.Z, self.y, self.costs, space.problem.squared)
-        anchor = np.zeros(len(qp.c))
-        anchor[0] = space.anchor
-        qp = qp.shifted(anchor)
-        slacks = len(qp.c) - len(line)
-        xi = np.maximum(0, qp.r - qp.P[:, : len(line)] @ line) * ~self.pooled
-        self.start = np.append(line, xi[:slacks])
-        self.held = np.concatenate(
-            [[not space.bias], np.zeros(len(self.w), bool), self.pooled[:slacks]]
+        space, d = self.space, len(self.w)
+        qp = primal(self.Z, self.y, self.costs, space.problem.squared, self.r, self.delta)
+        slacks = len(qp.c) - 1 - d
+        shortfalls = self._gradient(0 * self.alpha[~self.pooled], self.w)
+        shortfalls -= space.groups[self.rows] @ self.biases
+        xi = np.append(np.maximum(0, space.y[self.rows] * shortfalls), np.zeros(self.pooled.sum()))
+        self.start = np.concatenate(
+            [[self.biases.mean() if space.bias else 0], self.w, xi[:slacks]]
         )
-        self.units = np.full(len(qp.c), self.excess_size)
-        self.units[1 : len(line)] = step = self.objective_unit**0.5
-        self.units[0] = max(step, self.excess_size)
-        return qp.relaxed(self.alpha * self.pooled, slice(len(self.rows))).shifted(self.start)
+        self.held = np.concatenate([[not space.bias], np.zeros(d, bool), self.pooled[:slacks]])
+        self.units = np.full(len(qp.c), self.margin_size)
+        self.units[1 : 1 + d] = step = self.objective_unit**0.5
+        self.units[0] = max(step, self.margin_size)
+        if self.alpha_sum:
+            qp = with_variable_rho(qp, self.alpha_sum)
+            self.start = np.append(self.start, np.diff(self.biases) / 2)
+            self.held, self.units = (
+                np.append(self.held, False),
+                np.append(self.units, self.units[0]),
+            )
+        multipliers = np.where(self.pooled, self.alpha, 0)
+        return qp.relaxed(multipliers, slice(len(self.rows))).shifted(self.start)
 
-    def read(self, u: Floats, multipliers: Floats) -> tuple[Floats, Floats, float]:
-        """α on the working set, w on the span, and b, from an answer to `qp`."""
+    def read(self, u: Floats, multipliers: Floats) -> tuple[Floats, Floats, Floats]:
+        """α on the working set, w on the span, and each group's bias, from an answer to `qp`."""
         values = self.start.copy()
         values[~self.held] += self.units[~self.held] * u
         multipliers = multipliers * (self.objective_unit / self.constraint_unit)
-        if not self.dual:
-            return multipliers, values[1 : 1 + len(self.w)], float(values[0])
-        return values[~self.pooled], (values * self.y) @ self.Z, -float(multipliers.sum())
+        if self.dual:
+            alpha, w = values[~self.pooled], (values * self.y) @ self.Z
+            b, rho = -multipliers[:1], multipliers[1:]
+        else:
+            alpha, w = multipliers, values[1 : 1 + len(self.w)]
+            b, rho = values[: int(self.space.bias)], values[-1:]
+        return alpha, w, np.append(b - rho, b + rho) if self.alpha_sum else b
 
-    def iterate(self, alpha: Floats, w: Floats, b: float) -> Iterate:
+    def iterate(self, alpha: Floats, w: Floats, biases: Floats) -> Iterate:
         """An answer in the space's own terms."""
         if self.dual:
             return Iterate(alpha)
         own = self.space.from_coordinates(self.axes @ w)
         # The coordinates' origin may not be the space's, and b takes up the difference.
         shift = self.space.product(own)[self.rows] - self.Z[~self.pooled] @ w
-        return Iterate(alpha, own, b - float(shift.mean()))
+        return Iterate(alpha, own, float((biases.mean() if biases.size else 0) - shift.mean()))
 
-    def roles(self, alpha: Floats, w: Floats, b: float) -> Floats:
-        """α with each point put on the bound that it was heading for.
+    def on_bounds(self, alpha: Floats, w: Floats, biases: Floats) -> Floats:
+        """α with each entry put on the bound that it was heading for.
 
-        At the optimum, either a point's α is on a bound or its mₙ − 1 is 0. An optimiser leaves
-        both slightly off, and the smaller, in its own units, is the one that should vanish.
+        At the optimum, either a row's α is on a bound or its constraint is tight. An optimiser
+        leaves both slightly off, and the smaller, in its own units, is the one that should vanish.
         """
-        C = self.space.C[self.rows]
+        space, C = self.space, self.space.C[self.rows]
         alpha = alpha.clip(0, C)
-        excess = self.y[~self.pooled] * (b - self._votes(alpha, w))
+        spare = space.y[self.rows] * (space.groups[self.rows] @ biases - self._gradient(alpha, w))
         size = float(alpha.max())
-        pushed = alpha - excess * (size / self.excess_size)
-        at_zero = (pushed <= 0) & (alpha < 1e-3 * size) | (alpha <= 1e-12 * size)
-        at_C = (pushed >= C) & (alpha > C - 1e-3 * size) | (alpha >= C - 1e-12 * size)
+        pushed = alpha - spare * (size / self.margin_size)
+        near, on = _HEADING_FOR_A_BOUND * size, _ON_A_BOUND * size
+        at_zero = (pushed <= 0) & (alpha < near) | (alpha <= on)
+        at_C = (pushed >= C) & (alpha > C - near) | (alpha >= C - on)
         return np.where(at_zero, 0, np.where(at_C, C, alpha))

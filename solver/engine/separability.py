@@ -13,57 +13,63 @@ import numpy as np
 from scipy.optimize import nnls
 from scipy.spatial import KDTree
 
+from marginlab.solver import tolerances
 from marginlab.solver.basics.arrays import EPS, Floats
 from marginlab.solver.basics.watch import checkpoint
-from marginlab.solver.problem import Problem
+from marginlab.solver.general import GeneralProblem
 from marginlab.solver.solution import Witness
 
 from .active_set import pivot
 from .feature_space import NARROW, FeatureSpace
 from .gram_space import GramSpace
-from .space import TOUCH, Space
+from .space import Space
 from .warm_start import start_newton
 
 
 @dataclass(frozen=True)
-class Hulls:
+class Separability:
     witness: Witness | None
-    """Set where they meet."""
+    """The proof that the hulls meet, if they do."""
     nearest: Floats | None = None
     """Where they are apart in the problem's own space: the α of their nearest points."""
 
 
-def compare_hulls(space: Space) -> Hulls:
+def compare_hulls(space: Space) -> Separability:
     problem = space.problem
+    if not problem.hard:
+        return Separability(None)
     own = problem.kernel.linear
     if isinstance(space, GramSpace):
         if (witness := _shared_position(problem)) or space.family.definite:
-            return Hulls(witness)
+            return Separability(witness)
         if (Z := space.exact_factor(np.arange(len(space.y)))) is None:
-            return Hulls(None)
+            return Separability(None)
         space = FeatureSpace(problem, Z)
     elif not own:
         family = problem.kernel.family
         space = FeatureSpace(problem, family.separating_features(problem.X))
     assert isinstance(space, FeatureSpace)
-    touch = max(TOUCH * space.radius, 2 * space.blur)
+    touch = max(tolerances.TOUCH * space.radius, 2 * space.blur)
     zero = np.zeros(len(space.y))
     if space.dimension > NARROW:  # pivots are dear, and any separating plane will do
         newton = start_newton(space, space.state(zero))
         for _ in islice(newton.stages(), 8):
-            least = (space.y * (newton.scores + newton.b)).min()
+            least = (space.y * (newton.scores + space.groups @ newton.b)).min()
             if least > touch * np.linalg.norm(newton.w):
-                return Hulls(None)
-        return Hulls(_witness(space, _closest(space), touch))
+                return Separability(None)
+        return Separability(_witness(space, _closest(space), touch))
     limit = 200 + 50 * space.dimension
     result = pivot(space, zero, limit, 2 / touch if touch else math.inf)
     if not result.unbounded and result.pivots < limit:
-        return Hulls(None, result.alpha if own else None)
-    return Hulls(_witness(space, result.alpha, touch) or _witness(space, _closest(space), touch))
+        return Separability(None, result.alpha if own else None)
+    return Separability(
+        _witness(space, result.alpha, touch) or _witness(space, _closest(space), touch)
+    )
 
 
 def _closest(space: FeatureSpace) -> Floats:
-    """Least squares copes with the needle-thin triangles that make pivoting go round in circles."""
+    """α for the hulls' nearest points, by least squares. That copes with the needle-thin triangles
+    that make pivoting go round in circles."""
     checkpoint("Looking for a point in both convex hulls")
     totals = [space.y > 0, space.y < 0] if space.bias else [np.ones(len(space.y))]
     system = np.vstack([space.Z.T * space.y, *totals])
@@ -72,7 +78,7 @@ def _closest(space: FeatureSpace) -> Floats:
 
 
 def _witness(space: FeatureSpace, alpha: Floats, touch: float) -> Witness | None:
-    """The proof is checked, not taken on trust."""
+    """The point that α names in both hulls, if it really is in both."""
     problem, rows = space.problem, alpha.nonzero()[0]
     weights, y = alpha[rows], space.y[rows]
     if len(set(y)) < 1 + space.bias:
@@ -86,11 +92,11 @@ def _witness(space: FeatureSpace, alpha: Floats, touch: float) -> Witness | None
     return Witness(rows, weights, point if problem.kernel.linear and space.bias else None)
 
 
-def _shared_position(problem: Problem) -> Witness | None:
+def _shared_position(problem: GeneralProblem) -> Witness | None:
     """No kernel separates a position that has both labels; an RBF kernel separates all else."""
     X = problem.X
     positive, negative = (problem.y > 0).nonzero()[0], (problem.y < 0).nonzero()[0]
-    touch = max(TOUCH * math.hypot(*np.ptp(X, axis=0)) / 2, 2 * EPS * np.abs(X).max())
+    touch = max(tolerances.TOUCH * math.hypot(*np.ptp(X, axis=0)) / 2, 2 * EPS * np.abs(X).max())
     distance, partner = KDTree(X[negative]).query(
         X[positive], distance_upper_bound=2 * touch + 1e-150
     )

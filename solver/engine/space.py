@@ -1,16 +1,18 @@
-"""The one QP that the engine solves, whether features are listed or only K is known:
+"""The general problem's dual as the engine sees it, whether features are listed or only K is known:
 
-    maximise  Σyₙβₙ − ½‖Σβₙzₙ‖² − ½ΣDₙβₙ²   over βₙ = αₙyₙ, with 0 ≤ αₙ ≤ Cₙ and, if it has a
-    bias, Σβₙ = 0.
+    maximise  Σpₙβₙ − ½‖Σβₙzₙ‖² − ½ΣDₙβₙ²   over βₙ = αₙyₙ, with 0 ≤ αₙ ≤ Cₙ,
+    subject to a fixed Σβₙ in each group of rows.
 
-Everything is said through votes. Point n votes for the b that would put it on its margin,
-tₙ = yₙ − w·zₙ − Dₙβₙ. α is optimal when no point whose β can rise votes higher than a point whose
-β can fall; b may be anything in between. Without a bias, b = 0 must lie between them.
+Here pₙ = yₙrₙ. There is one group, or none without a bias, or two in a ν problem, and each has a
+bias of its own. The gradient gₙ = pₙ − w·zₙ − Dₙβₙ is also the bias that would put row n on its
+margin. α is optimal when, within each group, no β that can rise has a larger gradient than one that
+can fall; the bias may be anything in between. Without a bias, 0 must lie between them.
 
-Votes and b are counted from the `anchor`, the label of the heavier class. A small C leaves b so
-close to it that 1 + (b − 1) would round away everything that decides the roles.
+p and the biases are counted from `b_offset`. A small C leaves b so close to the heavier class's
+label that 1 + (b − 1) would round away everything that decides the support vectors.
 """
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -18,102 +20,169 @@ from typing import Protocol
 
 import numpy as np
 
-from marginlab.solver.basics.arrays import EPS, Floats, Rows, largest, smallest
+from marginlab.solver import tolerances
+from marginlab.solver.basics.arrays import EPS, Floats, Mask, Rows
 from marginlab.solver.boundary import Boundary
-from marginlab.solver.problem import Problem
+from marginlab.solver.general import GeneralProblem
 
-TOUCH = 1e-10
-"""Things closer than this share of the data's radius are in the same place."""
+System = Callable[[Floats, Floats, Floats], tuple[Floats, Floats, Floats]]
+"""(w_error, residual, shortfall) → (δβ, δw, δb), where on some rows, and for some diagonal R,
 
-System = Callable[[Floats, Floats, float], tuple[Floats, Floats, float]]
-"""(pull, residual, surplus) → (δβ, δw, δb), where on some rows, and for some diagonal R,
-
-    δw = pull + Σδβₙzₙ,   δw·zₙ + δb + Rₙδβₙ = residualₙ,   Σδβₙ = surplus (or δb = 0).
+    δw = w_error + Σδβₙzₙ,   δw·zₙ + δb + Rₙδβₙ = residualₙ,   Σδβₙ = shortfall in each group.
 """
+OneBiasSystem = Callable[[Floats, Floats, float], tuple[Floats, Floats, float]]
+"""A `System` whose rows are all in one group. Without a bias, δb = 0."""
+
+_ALPHA_SUM = 16  # in the engine's units, where only the equalities set the size of α
 
 
 @dataclass
 class State:
-    """α, with the w and the votes that go with it."""
+    """α, with the w and the gradient that go with it."""
 
     alpha: Floats
     w: Floats
     """In the space's own form: weights, or the coefficients β of an expansion."""
-    votes: Floats
+    gradient: Floats
 
 
-class Face(Protocol):
-    """Points that are pinned to their margins."""
+class MarginEquations(Protocol):
+    """The equations that put some rows exactly on their margins, factorised."""
 
     basis: Rows
+    """The rows whose α they decide."""
 
-    def settle(self, alpha: Floats) -> tuple[Floats, Floats]:
-        """The basis's α, and w, that put the basis on the margin while the other α stay."""
+    def solve(self, alpha: Floats) -> tuple[Floats, Floats]:
+        """The basis's α, and w, while every other α stays as it is."""
 
     def express(self, row: int) -> tuple[Floats, float]:
-        """The combination of the basis that is nearest to a point, and the squared distance."""
+        """The combination of the basis that is nearest to a row, and the squared distance."""
 
     def errors(self, alpha: Floats) -> tuple[Floats, float]:
-        """How far rounding may have moved each of the basis's settled α, and f."""
+        """How far rounding may have moved each α that `solve` gave, and f."""
 
 
 class Space(ABC):
     dimension: int | None
     """The number of features, where they are listed."""
-    peak: float
-    """The size of the largest zₙ·zₘ."""
     least_ridge: float
     """The least diagonal that rounding leaves of any use in `system`."""
 
-    def __init__(self, problem: Problem, scale: float) -> None:
-        self.problem = problem
-        self.y, self.bias = problem.y, problem.bias
-        self.scale = scale
-        """The unit of length: here w′ = scale·w and α′ = scale²·α."""
-        self.C = problem.bounds * scale**2
+    def __init__(self, problem: GeneralProblem, scale: float, peak: float) -> None:
+        self.problem, self.y, self.bias = problem, problem.y, problem.bias
+        self.scale, self.peak = scale, peak
+        """The unit of length, and in that unit the size of the largest zₙ·zₘ."""
+        self.unit = problem.unit
+        """The unit of f."""
+        if problem.homogeneous:
+            size = (problem.alpha_sum or problem.delta) * scale**2 * (peak or 1) / _ALPHA_SUM
+            self.unit = 2.0 ** math.frexp(size)[1]
+        self.alpha_scale = scale**2 / self.unit
+        """The engine's α is the user's times this."""
+        self.C = problem.bounds * self.alpha_scale
         self.diagonal = 1 / (2 * scale**2 * problem.costs) if problem.squared else None
-        self.anchor = 0.0
-        if self.bias and problem.bound < np.inf:
-            lead = float(self.y.sum() if problem.weights is None else self.y @ problem.weights)
-            self.anchor = float(np.sign(round(lead, 9)))
-        self.target = self.y - self.anchor
+        self.groups, totals = problem.equalities()
+        self.totals = totals * self.alpha_scale
+
+        self.b_offset, self.linear_blur = _b_offset(problem), 0.0
+        if (targets := problem.targets) is None:
+            self.linear = self.y * problem.rho - self.b_offset
+        else:
+            self.linear = (targets - self.b_offset + self.y * problem.rho) / self.unit
+            self.linear_blur = EPS * (float(np.abs(targets).max()) + abs(problem.rho)) / self.unit
+            """How far rounding to binary may have moved p from what was typed."""
 
     def state(self, alpha: Floats, w: Floats | None = None) -> State:
         w = self.weights(alpha) if w is None else w
-        return State(alpha, w, self.votes(alpha, self.scores(w)))
+        return State(alpha, w, self.gradient(alpha, self.scores(w)))
 
-    def votes(self, alpha: Floats, scores: Floats) -> Floats:
-        votes = self.target - scores
-        return votes if self.diagonal is None else votes - self.diagonal * alpha * self.y
+    def gradient(self, alpha: Floats, scores: Floats) -> Floats:
+        gradient = self.linear - scores
+        return gradient if self.diagonal is None else gradient - self.diagonal * alpha * self.y
+
+    def scores_of(self, state: State) -> Floats:
+        """w·zₙ for every row, recovered from the gradient."""
+        return self.gradient(state.alpha, state.gradient)
 
     def free(self, alpha: Floats) -> Rows:
+        """The rows whose α is strictly between its bounds."""
         return ((alpha > 0) & (alpha < self.C)).nonzero()[0]
 
-    def movable_votes(self, state: State) -> tuple[Floats, Floats]:
-        """The votes of points whose β can rise (else −∞), and of those whose β can fall (+∞)."""
+    def members(self, rows: Rows | slice = slice(None)) -> list[Mask]:
+        """For each group, which of these rows belong to it."""
+        return list(self.groups[rows].T > 0)
+
+    def shortfall(self, beta: Floats) -> Floats:
+        """What each group's Σβ lacks."""
+        return self.totals - beta @ self.groups
+
+    def is_balanced(self, beta: Floats) -> Mask:
+        """For each group, whether β meets its equality."""
+        return np.abs(self.shortfall(beta)) <= tolerances.BALANCED * float(np.abs(beta).sum())
+
+    def movable_gradients(self, state: State) -> tuple[Floats, Floats]:
+        """The gradient where β can rise (else −∞), and the gradient where it can fall (else +∞)."""
         positive, above, below = self.y > 0, state.alpha > 0, state.alpha < self.C
-        rises = (positive & below) | (~positive & above)
-        falls = (positive & above) | (~positive & below)
-        return np.where(rises, state.votes, -np.inf), np.where(falls, state.votes, np.inf)
+        rises, falls = np.where(positive, below, above), np.where(positive, above, below)
+        return np.where(rises, state.gradient, -np.inf), np.where(falls, state.gradient, np.inf)
 
-    def interval(self, rising: Floats, falling: Floats) -> tuple[float, float]:
-        """The least and the greatest b that these votes allow. Short of the optimum they cross."""
-        low, high = largest(rising), smallest(falling)
-        return (low, high) if self.bias else (max(low, 0), min(high, 0))
+    def bias_intervals(
+        self, rising: Floats, falling: Floats, rows: Rows | slice = slice(None)
+    ) -> Floats:
+        """For each group, the least and the greatest bias that these rows allow, of shape
+        (groups, 2). Short of the optimum, the two cross."""
+        rising, falling = rising[rows], falling[rows]
+        ends = [
+            (rising.max(where=each, initial=-np.inf), falling.min(where=each, initial=np.inf))
+            for each in self.members(rows)
+        ]
+        return np.reshape(ends, (-1, 2))
 
-    def b(self, state: State, basis: Rows) -> float:
-        """The b that a settled basis agrees on."""
-        return float(state.votes[basis[0]]) if self.bias else 0.0
+    def kkt_gap(self, rising: Floats, falling: Floats, rows: Rows | slice = slice(None)) -> float:
+        """The largest violation among these rows, which is at most 0 at their optimum."""
+        if not self.bias:
+            return max(float(rising[rows].max()), 0) - min(float(falling[rows].min()), 0)
+        low, high = self.bias_intervals(rising, falling, rows).T
+        return float((low - high).max())
 
-    def face(self, rows: Rows) -> Face:
-        return RefinedFace(self, rows)
+    def margin_equations(self, rows: Rows) -> MarginEquations:
+        return RefinedEquations(self, rows)
+
+    def system(self, rows: Rows, ridge: Floats) -> System:
+        """The equations that put these rows on their margins, factorised. A group with none of
+        these rows keeps its bias."""
+        solve, members = self.one_bias_system(rows, ridge), self.groups[rows]
+        present = members.any(axis=0)
+        if present.sum() < 2:
+
+            def with_one_bias(
+                w_error: Floats, residual: Floats, shortfall: Floats
+            ) -> tuple[Floats, Floats, Floats]:
+                step, dw, db = solve(w_error, residual, float(shortfall @ present))
+                return step, dw, np.where(present, db, 0.0)
+
+            return with_one_bias
+
+        # The second group's bias differs from the first's by one more unknown, which is eliminated.
+        second = members[:, 1]
+        unit_step, unit_dw, unit_db = solve(self.combine(np.zeros(len(self.y))), second, 0.0)
+
+        def with_two_biases(
+            w_error: Floats, residual: Floats, shortfall: Floats
+        ) -> tuple[Floats, Floats, Floats]:
+            step, dw, db = solve(w_error, residual, float(shortfall.sum()))
+            apart = (second @ step - shortfall[1]) / (second @ unit_step)
+            db -= apart * unit_db
+            return step - apart * unit_step, dw - apart * unit_dw, np.array([db, db + apart])
+
+        return with_two_biases
 
     def weights(self, alpha: Floats) -> Floats:
         """w = Σαyz."""
         return self.combine(alpha * self.y)
 
     def scores(self, w: Floats) -> Floats:
-        """w·zₙ for every point, for a w that is near the last one."""
+        """w·zₙ for every row, for a w that is near the last one."""
         return self.product(w)
 
     @abstractmethod
@@ -122,52 +191,64 @@ class Space(ABC):
 
     @abstractmethod
     def product(self, w: Floats) -> Floats:
-        """w·zₙ for every point."""
+        """w·zₙ for every row."""
 
     @abstractmethod
-    def square(self, w: Floats, scores: Floats) -> float:
+    def squared_norm(self, w: Floats, scores: Floats) -> float:
         """‖w‖², given its scores."""
 
     @abstractmethod
     def norm(self, state: State) -> float:
-        """‖w‖."""
+        """‖w‖, and exactly 0 where it is only rounding."""
 
     @abstractmethod
     def tie(self, state: State, basis: Rows) -> float:
-        """How far two votes may differ and still be equal."""
+        """How far two entries of the gradient may differ and still be equal."""
 
     @abstractmethod
-    def system(self, rows: Rows, ridge: Floats) -> System:
-        """The equations that pin these points to their margins, factorised."""
+    def one_bias_system(self, rows: Rows, ridge: Floats) -> OneBiasSystem:
+        """As `system`, but with all the rows in one group."""
 
     @abstractmethod
-    def least_norm(self, rows: Rows, alpha: Floats) -> tuple[Floats, bool] | None:
-        """The shortest α within bounds on these points that has the same Σαyz and Σαy, and
-        whether it is the only one. None if there is none."""
+    def least_norm(self, rows: Rows, alpha: Floats, groups: Floats) -> tuple[Floats, bool] | None:
+        """The shortest α within bounds on these rows that has the same Σαyz and, in each column of
+        `groups`, the same Σαy; and whether it is the only one. None if there is none."""
 
     @abstractmethod
     def gram(self, rows: Rows) -> Floats:
-        """zᵢ·zⱼ among these points."""
+        """zᵢ·zⱼ among these rows."""
 
     @abstractmethod
     def coordinates(self) -> Floats:
-        """Z, with a row for each point, such that ZZᵀ is K as far as the problem can tell."""
+        """Z, with a row for each row, such that ZZᵀ is K as far as the problem can tell."""
 
     @abstractmethod
     def from_coordinates(self, w: Floats) -> Floats:
-        """Weights on `coordinates` in the space's own form."""
+        """w in the space's own form, from weights on `coordinates`."""
 
     @abstractmethod
     def to_coordinates(self, w: Floats) -> Floats:
-        """The reverse."""
+        """Weights on `coordinates`, from w in the space's own form."""
 
     @abstractmethod
     def boundary(self, state: State, b: float) -> Boundary:
         """f in the user's units."""
 
 
-class RefinedFace:
-    """Pins any points, independent or not, by iterative refinement. A trace of ridge lets the
+def _b_offset(problem: GeneralProblem) -> float:
+    """Roughly the best b for w = 0: the median target, or the label of the heavier class."""
+    if not problem.bias or problem.hard:
+        return 0.0
+    if problem.targets is not None:
+        return float(np.median(problem.targets[:: len(problem.y) // 64 + 1]))
+    if problem.squared:
+        return 0.0
+    lead = float(problem.y.sum() if problem.weights is None else problem.y @ problem.weights)
+    return problem.rho * float(np.sign(round(lead, 9)))
+
+
+class RefinedEquations:
+    """Solves for any rows, independent or not, by iterative refinement. A trace of ridge lets the
     equations be factorised; where they have no solution, it makes the step so long that some α
     meets a bound."""
 
@@ -175,35 +256,36 @@ class RefinedFace:
         self.space, self.basis = space, rows
         self.diagonal = np.zeros(len(rows)) if space.diagonal is None else space.diagonal[rows]
         ridge = np.maximum(self.diagonal, space.least_ridge)
-        self.solve: System = (
-            space.system(rows, ridge) if len(rows) else lambda pull, none, _: (none, pull, 0.0)
+        self.system: System = (
+            space.system(rows, ridge) if len(rows) else lambda w, none, each: (none, w, 0 * each)
         )
-        self.left: tuple[Floats, Floats, float] | None = None
-        """What `settle` left of the equations."""
+        self.residuals: tuple[Floats, Floats, Floats] | None = None
+        """What `solve` left of the equations."""
 
-    def settle(self, alpha: Floats) -> tuple[Floats, Floats]:
+    def solve(self, alpha: Floats) -> tuple[Floats, Floats]:
         space, rows = self.space, self.basis
         beta = alpha * space.y
-        w, b, worst = space.combine(beta), 0.0, np.inf
+        w, b, worst = space.combine(beta), np.zeros(len(rows)), np.inf
         for turn in range(6):
-            scores = space.scores(w)[rows]
-            residual = space.target[rows] - scores - self.diagonal * beta[rows] - b
+            residual = space.linear[rows] - space.scores(w)[rows] - self.diagonal * beta[rows] - b
             size = np.abs(residual).max(initial=0)
-            self.left = (space.combine(beta) - w, residual, -float(beta.sum()))
+            self.residuals = (space.combine(beta) - w, residual, space.shortfall(beta))
             if turn > bool(space.dimension) and not 8 * EPS * min(space.peak, 1) < size < worst / 4:
                 break
-            step, dw, db = self.solve(*self.left)
+            step, dw, db = self.system(*self.residuals)
             beta[rows] += step
-            w, b, worst = w + dw, b + db, size
+            w, b, worst = w + dw, b + space.groups[rows] @ db, size
         return beta[rows] * space.y[rows], w
 
     def express(self, row: int) -> tuple[Floats, float]:
         space, unit = self.space, np.zeros(len(self.space.y))
         unit[row] = -1
-        shares, apart, _ = self.solve(space.combine(unit), np.zeros(len(self.basis)), 1.0)
-        distance = space.square(apart, space.product(apart)) + float(self.diagonal @ shares**2)
-        distance += 0 if space.diagonal is None else space.diagonal[row]
+        none = np.zeros(len(self.basis))
+        shares, apart, _ = self.system(space.combine(unit), none, space.groups[row])
+        distance = space.squared_norm(apart, space.product(apart))
+        if space.diagonal is not None:
+            distance += float(self.diagonal @ shares**2) + space.diagonal[row]
         return shares, max(distance, space.least_ridge)
 
     def errors(self, alpha: Floats) -> tuple[Floats, float]:
-        return np.abs(self.solve(*self.left)[0]) if self.left else np.zeros(0), 0.0
+        return np.abs(self.system(*self.residuals)[0]) if self.residuals else np.zeros(0), 0.0

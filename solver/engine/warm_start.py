@@ -4,8 +4,7 @@ import numpy as np
 
 from marginlab.solver.basics.arrays import Floats, Rows
 from marginlab.solver.boundary import Expansion
-from marginlab.solver.problem import Problem
-from marginlab.solver.solution import Optimum
+from marginlab.solver.general import Candidate, GeneralProblem
 
 from .feature_space import FeatureSpace
 from .gram_matrix import Band
@@ -17,104 +16,124 @@ from .space import Space, State
 _FEWEST_TO_APPROXIMATE, _MOST_RANK = 400, 250
 
 
-def earlier_rows(old: Problem, new: Problem) -> Rows:
-    """Each point's row in the earlier problem, or −1. A point that moved keeps its row."""
-    n = len(new.y)
-    in_place = np.where(old.y == new.y, np.arange(n), -1) if len(old.y) == n else np.full(n, -1)
-    if old.d != new.d or (old.X.shape == new.X.shape and _changed(old.X, new.X) <= n // 8):
+def starting_state(space: Space, before: Candidate | None) -> State:
+    """α = 0; or the earlier active set under the present bounds, with the earlier f on the present
+    points. That f is steadier than Σαyz, which a large C amplifies."""
+    if before is None:
+        return space.state(np.zeros(len(space.y)))
+    old, new = before.problem, space.problem
+    rows = _earlier_rows(old, new)
+    alpha = before.alpha if rows is None else np.where(rows >= 0, before.alpha[rows], 0.0)
+    beta, alpha = alpha * space.y / space.unit, alpha * space.alpha_scale
+    weighted = old.weights is not None or new.weights is not None
+    if weighted or (old.C, old.squared) != (new.C, new.squared):
+        rows = np.arange(len(alpha)) if rows is None else rows
+        if (bounded := before.bounded[rows] & (rows >= 0)).any():
+            if new.hard or new.squared:
+                return space.state(np.zeros(len(rows)))
+            alpha = np.where(bounded, space.C, alpha * (new.bounds / old.bounds[rows]))
+        alpha = np.minimum(alpha, space.C)
+    f = before.boundary
+    if (old.kernel, old.X.shape[1], old.bias) != (new.kernel, new.X.shape[1], new.bias):
+        return space.state(alpha)
+    if not isinstance(space, GramSpace):
+        w = None if f.weights is None else f.weights * (space.scale / space.unit)
+        return space.state(alpha, w)
+    if isinstance(f, Expansion):
+        _carry_scores(space, before, f, np.arange(len(alpha)) if rows is None else rows, beta)
+    free = np.isin(np.arange(len(alpha)), space.free(alpha))
+    for members, shortfall in zip(space.members(), space.shortfall(beta), strict=True):
+        if (movers := members & free).any():
+            beta[movers] += shortfall / movers.sum()
+        else:
+            beta[np.where(members, np.abs(beta), -1).argmax()] += shortfall
+    return space.state(alpha, beta)
+
+
+def _earlier_rows(old: GeneralProblem, new: GeneralProblem) -> Rows | None:
+    """Each row's place in the earlier problem, or −1. A point that moved keeps its row. None means
+    that every row has its old place."""
+    n, d = len(new.y), new.X.shape[1]
+    in_place: Rows | None = np.full(n, -1)
+    if len(old.y) == n:
+        in_place = None if (same := old.y == new.y).all() else np.where(same, np.arange(n), -1)
+    if old.X.shape[1] != d:
         return in_place
-    mix = np.cos(np.arange(new.d + 1.0))
-    old_keys, new_keys = ((each.X * mix[1:]).sum(axis=1) + each.y for each in (old, new))
+    if old.X.shape == new.X.shape and np.count_nonzero(old.X != new.X) // d <= max(1, n // 16):
+        return in_place
+    old_keys, new_keys = _keys(old), _keys(new)
     order = np.argsort(old_keys)
     rows = order[np.searchsorted(old_keys[order], new_keys).clip(max=len(order) - 1)]
     found = (old_keys[rows] == new_keys) & (old.y[rows] == new.y)
     return np.where(found, rows, -1) if 2 * found.sum() > min(n, len(order)) else in_place
 
 
-def _changed(old: Floats, new: Floats) -> int:
-    return int(np.count_nonzero(old != new) // old.shape[1])
-
-
-def carried(space: Space, before: Optimum) -> State:
-    """The earlier roles under the present bounds, and the earlier f on the present points. That f
-    is steadier than Σαyz, which a large C amplifies."""
-    old, new = before.problem, space.problem
-    rows = earlier_rows(old, new)
-    alpha = np.where(rows >= 0, before.alpha[rows], 0.0)
-    beta = alpha * space.y
-    alpha *= space.scale**2
-    if old.C != new.C or old.weights is not None or new.weights is not None or old.loss != new.loss:
-        if (bounded := before.bounded[rows] & (rows >= 0)).any():
-            if new.bound == np.inf:
-                return space.state(np.zeros(len(rows)))
-            alpha = np.where(bounded, space.C, alpha * (new.bounds / old.bounds[rows]))
-        alpha = np.minimum(alpha, space.C)
-    f = before.boundary
-    if (old.kernel, old.d, old.bias) != (new.kernel, new.d, new.bias):
-        return space.state(alpha)
-    if not isinstance(space, GramSpace):
-        return space.state(alpha, None if f.weights is None else f.weights * space.scale)
-    if isinstance(f, Expansion):
-        _carry_scores(space, before, f, rows, beta)
-    if space.bias and (free := space.free(alpha)).size:
-        beta[free] -= beta.sum() / len(free)
-    elif space.bias:
-        beta[np.abs(beta).argmax()] -= beta.sum()
-    return space.state(alpha, beta)
+def _keys(problem: GeneralProblem) -> Floats:
+    """A number for each row, which rows that differ are unlikely to share."""
+    mix = np.cos(np.arange(problem.X.shape[1]) + 1.0)
+    return problem.of_rows((problem.X * mix).sum(axis=1)) + problem.y * (1 + np.pi * problem.r)
 
 
 def _carry_scores(
-    space: GramSpace, before: Optimum, f: Expansion, rows: Rows, beta: Floats
+    space: GramSpace, before: Candidate, f: Expansion, rows: Rows, beta: Floats
 ) -> None:
-    """The points that stayed keep their scores, but for the support vectors that came or went."""
-    old, X = before.problem, space.X
-    stayed = (rows >= 0) & (old.X[rows] == X).all(axis=1)
+    """The rows that stayed keep their scores, but for the support vectors that came or went."""
+    old, new = before.problem, space.problem
+    old_X, X = old.of_rows(old.X), new.of_rows(space.X)
+    stayed = (rows >= 0) & (old_X[rows] == X).all(axis=1)
     same_shift = space.kernel(X[:1], X[:1]) == space.family.shifted_gram(X[:1], X[:1], f.diameter)
     if 2 * stayed.sum() < len(X) or not same_shift.all():
         return
-    scores = before.f[rows] - f.b
+    scores = old.of_rows(before.f)[rows] - f.b
     scores[~stayed] = f(X[~stayed]) - f.b
-    kept = beta * stayed
-    lost = before.alpha * old.y - np.bincount(rows[stayed], kept[stayed], len(old.y))
+    kept = np.where(stayed, beta, 0)
+    lost = before.alpha * old.y - np.bincount(rows[stayed], kept[stayed] * space.unit, len(old.y))
     gone = lost.nonzero()[0]
-    space.remember(kept, scores - lost[gone] @ space.kernel(old.X[gone], X))
+    scores -= new.of_rows(lost[gone] @ space.kernel(old_X[gone], space.X))
+    space.remember(kept, scores / space.unit)
 
 
-def offence(space: Space, state: State) -> tuple[float, Floats]:
-    """The b that the free points suggest, and how far each point's vote is on its wrong side."""
-    rising, falling = space.movable_votes(state)
-    free, b = space.free(state.alpha), 0.0
-    if space.bias:
-        b = float(
-            np.median(state.votes[free]) if len(free) else np.mean(space.interval(rising, falling))
-        )
-        b = b if np.isfinite(b) else 0.0
-    return b, np.maximum(rising - b, b - falling).clip(0)
+def kkt_violations(space: Space, state: State) -> tuple[Floats, Floats]:
+    """The biases that the free rows suggest, and how far each row's gradient is on the wrong side
+    of its bias."""
+    rising, falling = space.movable_gradients(state)
+    free, biases = space.free(state.alpha), np.zeros(len(space.totals))
+    for group, members in enumerate(space.members(free)):
+        if members.any():
+            biases[group] = np.median(state.gradient[free[members]])
+        else:
+            ends = space.bias_intervals(rising, falling)[group]
+            biases[group] = ends[np.isfinite(ends)].mean()
+    b = space.groups @ biases
+    return biases, np.maximum(rising - b, b - falling).clip(0)
 
 
 def is_near(space: Space, state: State, few: int) -> bool:
-    """Whether only a few points will change their roles on the way to the optimum."""
+    """Whether only a few rows will join or leave the active set on the way to the optimum."""
     if len(space.free(state.alpha)) > few:
         return False
-    offenders = np.count_nonzero(offence(space, state)[1])
-    # A point that changes its role changes Σαyz by at most C.
-    mismatch = np.abs(space.combine(state.alpha * space.y) - state.w).max() / space.C.max()
-    return bool(offenders + 4 * mismatch <= few)
+    violators = np.count_nonzero(kkt_violations(space, state)[1])
+    # A row that does so changes Σαyz, and its group's Σαy, by at most C.
+    beta = state.alpha * space.y
+    mismatch = np.abs(np.append(space.combine(beta) - state.w, space.shortfall(beta) / 4)).max()
+    return bool(violators + 4 * mismatch / space.C.max() <= few)
 
 
 def start_newton(space: Space, state: State) -> Newton:
     """From this state; or, if it is cold and K's rows are dear, from the f of a rough K."""
-    n, y = len(space.y), space.y
-    minority = min(space.C[y > 0].sum(), space.C[y < 0].sum()) if space.bias else space.C.sum()
-    widest = min(2.0, 4 * float(minority) * space.peak) or 1.0  # w·z can be no larger
+    n, y, problem = len(space.y), space.y, space.problem
+    widest = 2.0
+    if problem.targets is None and not problem.homogeneous:  # w·z can be no larger than this
+        minority = min(space.C[y > 0].sum(), space.C[y < 0].sum()) if space.bias else space.C.sum()
+        widest = min(widest, 4 * float(minority) * space.peak) or 1.0
     if state.alpha.any():
-        b, wrong = offence(space, state)
-        pull = space.combine(state.alpha * y) - state.w
-        mismatch = float(np.abs(pull).sum() / (np.abs(state.w).sum() + np.abs(pull).sum() or 1))
-        width = max(float(wrong.sum()) / n, mismatch / 10, 1e-4 * widest)
-        return Newton(space, state, b, min(width, widest))
-    newton = Newton(space, state, 0.0, widest)
-    many = n >= _FEWEST_TO_APPROXIMATE
+        biases, violations = kkt_violations(space, state)
+        error = space.combine(state.alpha * y) - state.w
+        mismatch = float(np.abs(error).sum() / (np.abs(state.w).sum() + np.abs(error).sum() or 1))
+        width = max(float(violations.sum()) / n, mismatch / 10, 1e-4 * widest)
+        return Newton(space, state, biases, min(width, widest))
+    newton = Newton(space, state, np.zeros(len(space.totals)), widest)
+    many = len(problem.X) >= _FEWEST_TO_APPROXIMATE
     if many and isinstance(space, GramSpace) and not isinstance(space.matrix, Band):
         _run_rough_stages(space, newton)
     return newton
@@ -122,25 +141,31 @@ def start_newton(space: Space, state: State) -> Newton:
 
 def _run_rough_stages(space: GramSpace, newton: Newton) -> None:
     """A stage adds R to K's diagonal, so it cannot feel errors in K that are well below R. The
-    first stages have the most points on the rounded part, and a few features do for them."""
-    n, problem = len(space.y), space.problem
-    tolerance = min(max(1e-6 / problem.bound, 1e-13), 1e-5)
+    first stages have the most rows on the rounded part, and a few features do for them."""
+    n, problem = len(space.X), space.problem
+    tolerance = min(max(1e-6 / float(space.C.max()), 1e-13), 1e-5)
     rough = low_rank(space.X, space.family.gram, min(n // 6, _MOST_RANK), tolerance)
     if not len(rough.pivots):
         return
     flat = FeatureSpace(problem, rough.Z)
-    first, unit = Newton(flat, flat.state(np.zeros(n)), 0.0, 1.0), flat.scale**2
-    # A small C asks for a ridge far above K's own size, which only adds stages with every point in.
-    first.R = min(newton.R, np.sqrt(0.2 * space.peak * newton.R)) / unit
+    first = Newton(flat, flat.state(np.zeros(len(space.y))), newton.b, 1.0)
+    area, unit = flat.scale**2, flat.unit / space.unit
+    # A small C asks for a ridge far above K's own size, which only adds stages with every row in.
+    first.R = min(newton.R, np.sqrt(0.2 * space.peak * newton.R)) / area
     for settled in first.stages():
-        if settled or first.R * unit < 20 * rough.error:
+        if settled or first.R * area < 20 * rough.error:
             break
-    newton.centre, newton.R, newton.steps = first.centre / unit, first.R * unit / 2, first.steps
+    newton.centre, newton.R, newton.steps = (
+        first.centre * unit / area,
+        first.R * area / 2,
+        first.steps,
+    )
     if settled and rough.error < 1e3 * tolerance:  # then few rows of K will be wanted twice
         newton.w = newton.centre
-        f = space.boundary(State(np.abs(newton.w), newton.w, space.target), -space.anchor)
-        space.remember(newton.w, f(space.X))
+        f = space.boundary(State(np.abs(newton.w), newton.w, space.linear), 0.0)
+        space.remember(newton.w, problem.of_rows(f(space.X) - f.b) / space.unit)
     else:  # the same f, which Σβₙzₙ would not be
-        newton.w = rough.expansion(first.w / flat.scale)
+        newton.w = np.zeros(len(space.y))
+        newton.w[:n] = rough.expansion(first.w * unit / flat.scale)
     newton.scores = space.scores(newton.w)
-    newton.b = first.b + float(np.mean(first.scores - newton.scores)) * space.bias
+    newton.b = first.b * unit + float(np.mean(first.scores * unit - newton.scores))

@@ -11,19 +11,18 @@ from marginlab.solver.basics.arrays import Floats, Rows
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.watch import checkpoint
 from marginlab.solver.boundary import Boundary
+from marginlab.solver.engine.normalise import normalise
 from marginlab.solver.engine.restriction import Iterate
 from marginlab.solver.engine.space import Space, State
 from marginlab.solver.methods import NEWTON, choose_method
-from marginlab.solver.pipeline import normalised, solve_in
+from marginlab.solver.pipeline import solve
 from marginlab.solver.problem import Problem
-from marginlab.solver.solution import Optimum, Run, Solution
+from marginlab.solver.solution import Optimum, Solution
 
 from .weak_duality import best_b, dual_objective
 
 MAX_TRACE_POINTS = 2000
 MAX_STEPS = 2000
-MOST_WHOLE = 60
-"""Up to this many points, the method gets them all and starts from α = 0."""
 
 
 @dataclass(frozen=True)
@@ -87,11 +86,9 @@ def trace(problem: Problem, formulation: str, method: str | None) -> Trace:
         )
     if abs(problem.y.sum()) == n:
         raise InputError("There is nothing to optimise without points of both classes.")
-    space, run = normalised(problem), Run(formulation, choose_method(problem, formulation, method))
-    if run.method == NEWTON:  # its iterates belong to neither formulation
-        run.method = choose_method(
-            problem, formulation, "smo" if formulation == "dual" else "slsqp"
-        )
+    method = choose_method(problem, formulation, method)
+    if method == NEWTON:  # its iterates belong to neither formulation
+        method = "smo" if formulation == "dual" else "slsqp"
     reports: list[_Report] = []
 
     def end_round() -> None:
@@ -107,7 +104,8 @@ def trace(problem: Problem, formulation: str, method: str | None) -> Trace:
         reports[MAX_STEPS:] = []
         reports.append(_Report(number, rows, iterate, before, pair))
 
-    solution = solve_in(space, run, record=record, most_whole=MOST_WHOLE)
+    solution = solve(problem, formulation, method, record=record)
+    space, run = normalise(problem.kind.reduce(problem)), solution.run
     end_round()
     if (optimum := solution.optimum) is None or not reports:
         return Trace(solution, (), np.empty(0, dtype=np.intp), np.zeros(n), 0)
@@ -158,7 +156,7 @@ class _Reader:
     ) -> Step:
         space, problem, unit = self.space, self.space.problem, self.space.scale**-2
         b = best_b(space, state) if b is None else b
-        f = space.scores(state.w) + (space.anchor + b)
+        f = space.scores(state.w) + (space.b_offset + b)
         if self.dual:
             alpha = state.alpha * unit
             objective = dual_objective(space, state)
@@ -167,9 +165,9 @@ class _Reader:
             )
         else:
             short = np.maximum(0, 1 - space.y * f)
-            penalty = 0 if problem.C is None else problem.costs @ short ** (1 + problem.squared)
+            penalty = 0 if problem.hard else problem.costs @ short ** (1 + problem.squared)
             objective = space.norm(state) ** 2 / 2 * unit + float(penalty)
-            violation = short.max() if problem.C is None else 0
+            violation = short.max() if problem.hard else 0
         return Step(
             number=number,
             boundary=space.boundary(state, b),

@@ -9,8 +9,8 @@ from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.watch import checkpoint
 from marginlab.solver.boundary import Boundary
+from marginlab.solver.engine.normalise import normalise
 from marginlab.solver.engine.space import Space, State
-from marginlab.solver.pipeline import normalised
 from marginlab.solver.problem import Problem
 from marginlab.solver.solution import Optimum
 
@@ -45,18 +45,18 @@ def best_b(space: Space, state: State) -> float:
     problem, y = space.problem, space.y
     if not problem.bias:
         return 0.0
-    votes = state.votes if space.diagonal is None else space.target - space.scores(state.w)
-    low, high = votes[y < 0].min(), votes[y > 0].max()
-    if problem.C is None or (problem.squared and low >= high):
+    gradient = state.gradient if space.diagonal is None else space.linear - space.scores(state.w)
+    low, high = gradient[y < 0].min(), gradient[y > 0].max()
+    if problem.hard or (problem.squared and low >= high):
         return float(low + high) / 2
     weights = np.ones(len(y)) if problem.weights is None else problem.weights
     if problem.squared:
-        return float(brentq(lambda b: weights * y @ np.maximum(0, y * (votes - b)), low, high))
-    # The penalty falls as b rises, until the votes below b weigh as much as the positive points.
-    order = votes.argsort()
+        return float(brentq(lambda b: weights * y @ np.maximum(0, y * (gradient - b)), low, high))
+    # The penalty falls as b rises, until the gradient below b weigh as much as the positive points.
+    order = gradient.argsort()
     below = weights[order].cumsum() / weights[y > 0].sum()
     ends = below.searchsorted([1 - 1e-12, 1 + 1e-12]).clip(max=len(y) - 1)
-    return float(votes[order[ends]].mean())
+    return float(gradient[order[ends]].mean())
 
 
 def dual_objective(space: Space, state: State) -> float:
@@ -66,7 +66,7 @@ def dual_objective(space: Space, state: State) -> float:
 
 
 def attempt(problem: Problem, alpha: Floats) -> Attempt:
-    space = normalised(problem)
+    space = normalise(problem.kind.reduce(problem))
     state = space.state(alpha * space.scale**2)
     boundary = space.boundary(state, best_b(space, state))
     return Attempt(dual_objective(space, state), float(tidy_sum(alpha * problem.y)), boundary)
@@ -85,7 +85,7 @@ def sweep(optimum: Optimum, alpha: Floats, row: int) -> Sweep:
             f"α can be set by hand for up to {MAX_HAND_POINTS} points; there are {n:,}."
         )
     values = np.linspace(0, min(problem.bounds[row], float(f"{2 * optimum.alpha.max():.2g}")), 41)
-    space, objectives = normalised(problem), []
+    space, objectives = normalise(problem.kind.reduce(problem)), []
     for value in values:
         checkpoint("Evaluating the dual")
         state = space.state(with_alpha(problem, alpha, row, value) * space.scale**2)

@@ -73,6 +73,8 @@ def _applying(remedy: Remedy) -> WayOut:
             return WayOut(_SOFTEN.text, lambda scene: scene.with_C(value))
         case Change.SMALLER_C:
             return WayOut(f"Lower C to {show(value)}", lambda scene: scene.with_C(value))
+        case Change.LARGER_NU:
+            return WayOut(f"Raise ν to {show(value)}", lambda scene: scene.but(nu=value))
         case Change.LARGER_GAMMA:
             return WayOut(f"Raise γ to {show(value)}", partial(with_kernel, gamma=value))
         case Change.LOWER_DEGREE:

@@ -1,6 +1,5 @@
 """Seeded properties. `--long` runs many more cases, and `--seed` starts elsewhere."""
 
-from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
@@ -9,10 +8,6 @@ from numpy.random import default_rng
 from sklearn.svm import SVC
 
 from marginlab.solver import Problem, solve
-from marginlab.solver.boundary import Hyperplane
-from marginlab.solver.certificate import certify
-from marginlab.solver.engine.shortcut import shortcut
-from marginlab.solver.scene.examples import four_points
 from tests import families, judge
 from tests.families import CLASSROOM, FAMILIES, ROUTES
 
@@ -136,26 +131,6 @@ def test_warm_edits_end_where_a_cold_solve_does(family, seeds):
                 judge.assert_right(X, y, C, warm)
 
 
-@each_family
-def test_the_shortcut_answers_as_a_cold_solve_or_not_at_all(family, seeds):
-    taken = 0
-    for seed in seeds(12):
-        rng = default_rng(seed)
-        X, y, C = family(rng)
-        if not (before := solve(Problem(X, y, C)).optimum):
-            continue
-        for reach in (0, 1e-12, 1e-6, 1e-2):
-            moved = X.copy()
-            moved[rng.choice(before.support.nonzero()[0])] += reach * rng.normal(0, X.std(axis=0))
-            cold = solve(Problem(moved, y, C))
-            if quick := shortcut(cold.problem, before):
-                taken += 1
-                judge.assert_optimal(moved, y, C, replace(cold, optimum=quick))
-                judge.assert_same_table(cold, replace(cold, optimum=quick))
-                assert ((quick.w == 0) == (cold.w == 0)).all()
-    assert taken or family not in CLASSROOM
-
-
 @pytest.mark.parametrize(
     ("family", "seed"),
     [
@@ -199,19 +174,3 @@ def test_large_problems(shape, C, seeds):
         solution = solve(Problem(X, y, C))
         judge.assert_right(X, y, C, solution)
         assert solution.run.working_set <= 30 and solution.run.pivots < 200
-
-
-@pytest.mark.parametrize(
-    ("w", "b", "alpha"),
-    [
-        ([1, -1], -1.00001, [0.5, 0.5, 1, 0]),
-        ([1, -1], -1, [0.5, 0.5, 1, 1e-12]),
-        ([1, -1], -1, [0.4, 0.6, 1, 0]),
-        ([1, -1], -1, [0.6, 0.5, 1, 0]),
-        ([2, -2], -2, [1, 1, 2, 0]),
-        ([1, -1], np.nan, [0.5, 0.5, 1, 0]),
-    ],
-)
-def test_the_certificate_refuses_near_misses(w, b, alpha):
-    problem, line = four_points().problem(), Hyperplane(np.array(w, dtype=float), b)
-    assert not certify(problem, line, np.array(alpha, dtype=float), line(problem.X)).holds

@@ -1,4 +1,4 @@
-"""A first guess at the roles, in double precision, by Mehrotra's interior-point method.
+"""A first guess at the active set, in double precision, by Mehrotra's interior-point method.
 
 With each column of Z divided by its size, the constraints are well scaled, and the sizes move to
 the objective, where they do no harm. The method has no scale of its own, so it does not matter
@@ -15,12 +15,16 @@ _MAX_STEPS = 300
 
 
 @np.errstate(all="ignore")
-def guess(Z: Floats, y: Floats, C: Floats, diagonal: Floats, bias: bool) -> Floats:
-    """α for: minimise ½uᵀHu + ΣCξ subject to Pu + diagonal·α + ξ − s = 1, with ξ, s ≥ 0."""
+def guess(
+    Z: Floats, y: Floats, r: Floats, C: Floats, diagonal: Floats, groups: Floats, totals: Floats
+) -> Floats:
+    """α for: minimise ½uᵀHu + cᵀu + ΣCξ subject to Pu + diagonal·α + ξ − s = r and ξ, s ≥ 0,
+    where u holds each group's bias and then w."""
     sizes = np.abs(Z).max(axis=0)
     kept = sizes**2 * C.max() > 1e-20 * min(1, C.max() * sizes.max() ** 2)
-    P = y[:, None] * np.column_stack([np.ones((len(y), int(bias))), Z[:, kept] / sizes[kept]])
-    H, u = np.append(np.zeros(int(bias)), sizes[kept] ** -2.0), np.zeros(P.shape[1])
+    P = y[:, None] * np.column_stack([groups, Z[:, kept] / sizes[kept]])
+    H, u = np.append(np.zeros(len(totals)), sizes[kept] ** -2.0), np.zeros(P.shape[1])
+    c = np.append(totals, np.zeros(kept.sum()))
     # At the optimum, the multipliers [α; C − α] times the slacks [s; ξ] are 0.
     multipliers, slacks = np.array([C, C]) / 2, np.ones((2, len(y)))
     best, least_gap = np.zeros(len(y)), np.inf
@@ -30,8 +34,8 @@ def guess(Z: Floats, y: Floats, C: Floats, diagonal: Floats, bias: bool) -> Floa
         stiffness = 1 / (ratios.sum(axis=0) + diagonal)
         weighted = P * np.sqrt(stiffness)[:, None]
         solve = cholesky(lambda: np.diag(H) + weighted.T @ weighted)  # noqa: B023
-        short = 1 - P @ u - diagonal * alpha + slacks[0] - slacks[1]
-        pull = alpha @ P - H * u
+        short = r - P @ u - diagonal * alpha + slacks[0] - slacks[1]
+        pull = alpha @ P - H * u - c
 
         aim = -slacks  # the predictor aims at products of 0, and the corrector at equal ones
         for corrector in (False, True):

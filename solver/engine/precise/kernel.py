@@ -1,30 +1,29 @@
 """K, a factor of it, and f, in higher precision."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import gmpy2
 import numpy as np
 
+from marginlab.solver import tolerances
 from marginlab.solver.basics.arrays import EPS, Floats, Rows
 from marginlab.solver.basics.watch import checkpoint
-from marginlab.solver.boundary import Boundary, Hyperplane, Precise
+from marginlab.solver.boundary import Boundary, Expansion, Hyperplane, Precise
+from marginlab.solver.general import GeneralProblem
 from marginlab.solver.kernels import Kernel, Polynomial, RadialBasis
-from marginlab.solver.problem import Problem
 
+from .formula import typed_kernel
 from .numbers import Budget, Number, Numbers, as_typed, power_of_two, rough_product, rounded, times
 
 _exp = np.frompyfunc(gmpy2.exp, 1, 1)
-
-
-def is_supported(kernel: Kernel) -> bool:
-    return kernel.family.explicit or isinstance(kernel.family, RadialBasis)
 
 
 def _points(kernel: Kernel, X: Floats) -> Numbers:
     """What `_gram` takes. A typed Φ is computed in double precision, and is linear from there."""
     family = kernel.family
     points: Numbers = as_typed(
-        X if isinstance(family, Polynomial | RadialBasis) else family.features(X)
+        X if isinstance(family, Polynomial) or not family.explicit else family.features(X)
     )
     return points
 
@@ -36,21 +35,27 @@ def _gram(kernel: Kernel, A: Numbers, b: Numbers) -> Numbers:
         return np.asarray(_exp((apart * apart).sum(axis=1) * -kernel.gamma))
     if isinstance(kernel.family, Polynomial):
         return (times(A, b) * kernel.gamma + kernel.coef0) ** kernel.degree
-    return times(A, b)
+    return times(A, b) if kernel.family.explicit else typed_kernel(kernel, A, b)
 
 
 def _features(kernel: Kernel, points: Numbers) -> Numbers:
     return kernel.family.features(points) if isinstance(kernel.family, Polynomial) else points
 
 
-class Gram:
-    """K among the points, in units of its peak. With a bias, the first point is the origin."""
+class Indefinite(Exception):
+    """K has a negative eigenvalue that is too small for double precision to show."""
 
-    def __init__(self, problem: Problem) -> None:
-        self.problem, self.points = problem, _points(problem.kernel, problem.X)
+
+class PreciseGram:
+    """K among the rows, in units of its peak. If it can be centred, the first is the origin."""
+
+    def __init__(self, problem: GeneralProblem) -> None:
+        self.problem, self.points = problem, _points(problem.kernel, problem.of_rows(problem.X))
         self.diagonal = np.array([_gram(problem.kernel, x[None], x)[0] for x in self.points])
-        self.peak = self.diagonal.max() or gmpy2.mpfr(1)
-        self.origin = _gram(problem.kernel, self.points, self.points[0]) * int(problem.bias)
+        self.origin = np.zeros(len(self.points), dtype=object)
+        if problem.centred:
+            self.origin = _gram(problem.kernel, self.points, self.points[0])
+        self.peak = np.abs(np.append(self.diagonal, self.origin)).max() or gmpy2.mpfr(1)
         self.diagonal = (self.diagonal - 2 * self.origin + self.origin[0]) / self.peak
 
     def column(self, rows: Rows, row: int) -> Numbers:
@@ -75,26 +80,43 @@ class Gram:
                 np.delete(rest - column * column, pivot),
                 rank + 1,
             )
+        if len(rows) and rest.min() < -power_of_two(64) * floor:
+            raise Indefinite
         return Z[:, : max(rank, 1)]
 
-    def boundary(self, beta: Numbers, b: Number) -> Boundary:
-        """f, from β and b in this K's terms. It is in double precision where that is enough."""
+    def boundary(self, beta: Numbers, b: Number, unit: Number) -> Boundary:
+        """f, from β and b in this K's terms, and the unit of f. It is in double precision where
+        that is enough."""
         problem, support = self.problem, beta.nonzero()[0]
         kernel, bits = problem.kernel, gmpy2.get_context().precision
-        points, beta = self.points[support], beta[support] / self.peak
+        points, beta = self.points[support], beta[support] / self.peak * unit
         b = b - beta @ self.origin[support]
-        if not kernel.family.listed(problem.d):
+        if not kernel.family.listed(problem.X.shape[1]):
             f = _Sum(kernel, bits, beta, b, points)
-            return Precise(f.at_points, f.on_grid, None, float(b), kernel)
-        Z, noise = _features(kernel, points), power_of_two(-100)
+            if kernel.family.explicit or kernel.family.definite:
+                return Precise(f.at_points, f.on_grid, None, float(b), kernel)
+            rough = Expansion(rounded(points), rounded(beta), float(b), kernel, np.inf, 0.0)
+            return Precise(f.at_points, partial(_on_grid, rough, f), None, float(b), kernel)
+        Z, noise = _features(kernel, points), power_of_two(-100) * unit
         weights = times(Z.T, beta)
-        sizes = np.abs(weights) * np.abs(Z).max(axis=0)
-        weights[sizes < noise * min(1, np.abs(beta).max() * self.peak * self.diagonal.max())] = 0
+        sizes = np.abs(weights) * np.abs(Z).max(axis=0, initial=0)
+        reach = np.abs(beta).max(initial=0) * self.peak * self.diagonal.max() / unit
+        weights[sizes < noise * min(1, reach)] = 0
         b = b if abs(b) > noise else 0
-        if not isinstance(kernel.family, Polynomial) or EPS * sizes.sum() < 1e-10:
+        if not isinstance(kernel.family, Polynomial) or EPS * sizes.sum() < tolerances.TOUCH * unit:
             return Hyperplane(rounded(weights), float(b), kernel)
         f = _Sum(kernel, bits, weights, b, None)
         return Precise(f.at_points, f.on_grid, rounded(weights), float(b), kernel)
+
+
+def _on_grid(rough: Expansion, f: "_Sum", xs: Floats, ys: Floats) -> Floats:
+    """A typed K is no product of a factor for each axis, so higher precision is slow. It is used
+    only at the nodes where double precision is not good enough to draw from."""
+    nodes = np.stack(np.meshgrid(xs, ys)).reshape(2, -1).T
+    values = rough(nodes)
+    blurred = EPS * rough.term_sizes(nodes) > 1e-3 * np.maximum(np.abs(values), abs(rough.b))
+    values[blurred] = f.at_points(nodes[blurred])
+    return values.reshape(len(ys), len(xs))
 
 
 @dataclass(frozen=True, eq=False)
@@ -129,7 +151,7 @@ class _Sum:
             if self.vectors is not None:
                 across = [_gram(kernel, x1, vector[:1]) for vector in self.vectors]
                 up = [_gram(kernel, x2, vector[1:]) for vector in self.vectors]
-                terms = np.array(up).T * self.coefficients
+                terms = np.reshape(up, (-1, len(ys))).T * self.coefficients
             else:
                 assert isinstance(family, Polynomial)
                 powers = range(kernel.degree + 1)

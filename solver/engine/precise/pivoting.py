@@ -1,23 +1,24 @@
 """The active-set method, in higher precision, on K plus a trace of diagonal.
 
-The trace makes any points independent, and selects the α of least norm. The free points' Cholesky
+The trace makes any rows independent, and selects the α of least norm. The free rows' Cholesky
 factor is updated as they come and go, so that a pivot takes k² operations and not k³.
 """
 
 import gmpy2
 import numpy as np
 
-from marginlab.solver.basics.arrays import Floats, Rows
+from marginlab.solver.basics.arrays import Floats, Mask, Rows
 
-from .kernel import Gram
+from .kernel import PreciseGram
 from .numbers import Budget, Number, Numbers, rounded, times
 
 
 class Basis:
-    """The free points, and the rows of the triangular L with LLᵀ = their K + diagonal."""
+    """The free rows, and the triangular L with LLᵀ = their K + diagonal."""
 
-    def __init__(self, gram: Gram, diagonal: Numbers, budget: Budget) -> None:
+    def __init__(self, gram: PreciseGram, diagonal: Numbers, budget: Budget) -> None:
         self.gram, self.diagonal, self.budget = gram, diagonal, budget
+        self.groups = gram.problem.equalities()[0].astype(int).astype(object)
         self.rows: Rows = np.empty(0, dtype=np.intp)
         self.L = np.zeros((0, 0), dtype=object)
 
@@ -37,16 +38,22 @@ class Basis:
             L[j:, j : j + 2] = L[j:, j : j + 2] @ np.array([[cos, -sin], [sin, cos]])
         self.L = L[:, :-1]
 
-    def solve(self, votes: Numbers, total: Number) -> tuple[Numbers, Number]:
-        """δβ and b, where (K + diagonal)δβ + b = votes and Σδβ = total (or b = 0)."""
-        x, b = self._forward(votes), 0
-        if self.gram.problem.bias:
-            ones = self._forward(np.ones(len(x), dtype=object))
-            b = (ones @ x - total) / (ones @ ones)
-            x = x - b * ones
+    def solve(self, gradient: Numbers, shortfall: Numbers) -> tuple[Numbers, Numbers]:
+        """δβ and the biases, where (K + diagonal)δβ + bias = gradient, and Σδβ makes up each
+        group's shortfall. Every group must have a row in the basis."""
+        x, biases = self._forward(gradient), np.zeros(len(shortfall), dtype=object)
+        if len(shortfall):
+            E = np.array([self._forward(column) for column in self.groups[self.rows].T])
+            A, right = E @ E.T, E @ x - shortfall
+            if len(A) == 1:
+                biases = right / A[0]
+            else:  # Cramer's rule
+                adjugate = np.array([[A[1, 1], -A[0, 1]], [-A[1, 0], A[0, 0]]])
+                biases = adjugate @ right / (A[0] @ adjugate[:, 0])
+            x = x - biases @ E
         for j in reversed(range(len(x))):
             x[j] = (x[j] - self.L[j + 1 :, j] @ x[j + 1 :]) / self.L[j, j]
-        return x, b
+        return x, biases
 
     def _forward(self, right: Numbers) -> Numbers:
         x = right.copy()
@@ -55,59 +62,66 @@ class Basis:
         return x
 
 
-class Pivoting:
-    def __init__(self, Z: Numbers, C: Numbers, alpha: Numbers, basis: Basis, noise: Number) -> None:
-        """`noise` is the rounding of a vote, for each unit of Σα."""
+class ActiveSetMethod:
+    def __init__(
+        self, Z: Numbers, linear: Numbers, totals: Numbers, C: Numbers, basis: Basis, noise: Number
+    ) -> None:
+        """The dual is that of `space.py`. `noise` is the gradient's rounding per unit of Σα."""
         self.Z, self.rough, self.basis, self.noise = Z, rounded(Z), basis, noise
-        self.bias, self.y = basis.gram.problem.bias, basis.gram.problem.y.astype(int)
+        self.linear, self.totals, self.y = linear, totals, basis.gram.problem.y.astype(int)
         self.floor, self.ceiling = np.where(self.y > 0, 0, -C), np.where(self.y > 0, C, 0)
+        self.w, self.pivots = np.zeros(Z.shape[1], dtype=object), 0
+        self.biases = np.zeros(len(totals), dtype=object)
+        self._summed = np.zeros(len(C), dtype=object)  # the β that w was summed from
+
+    def run(self, alpha: Numbers) -> None:
+        """Pivot from this α until no row violates the KKT conditions."""
+        basis, groups = self.basis, self.basis.groups
         self.beta = alpha * self.y
         self.rises, self.falls = self.beta < self.ceiling, self.beta > self.floor
-        self.w, self.b, self.pivots = np.zeros(Z.shape[1], dtype=object), 0, 0
-        self._summed = np.zeros(len(C), dtype=object)  # the β that w was summed from
         for row in np.flatnonzero(self.rises & self.falls).tolist():
             basis.add(row)
-
-    def run(self) -> None:
-        """Pivot until no point offends."""
-        basis, votes = self.basis, self.votes(self.basis.rows)
+        gradient = self.gradient(basis.rows)
         while True:
-            rows, surplus = basis.rows, self.beta.sum()
+            rows, shortfall = basis.rows, self.totals - self.beta @ groups
             basis.budget.spend(3 * len(rows) ** 2 + len(self.y) + 2000, f"pivot {self.pivots + 1}")
-            if self.bias and not len(rows):  # some point has to fix b, and to take up any surplus
-                rough = self._rough_votes()[0]
-                row = int(
-                    np.where(self.falls, rough, np.inf).argmin()
-                    if surplus > 0
-                    else np.where(self.rises, -rough, np.inf).argmin()
-                )
+            if len(empty := np.flatnonzero(groups[rows].sum(axis=0) == 0)):
+                row = self._first_of_group(groups[:, empty[0]] > 0, shortfall[empty[0]])
             else:
-                step, self.b = basis.solve(votes, -surplus)
-                length, place = self._advance(rows, step)
-                votes = votes + length * (self.b - votes)
+                step, self.biases = basis.solve(gradient, shortfall)
+                length, place = self._ratio_test(rows, step)
+                gradient = gradient + length * (groups[rows] @ self.biases - gradient)
                 if place is not None:
                     basis.remove(place)
-                    votes = np.delete(votes, place)
+                    gradient = np.delete(gradient, place)
                     continue
-                if (worst := self._worst_offender()) is None:
+                if (worst := self._worst_violator()) is None:
                     return
                 row = worst
             basis.add(row)
-            votes, self.pivots = np.append(votes, self.votes(np.array([row]))), self.pivots + 1
+            gradient = np.append(gradient, self.gradient(np.array([row])))
+            self.pivots += 1
 
-    def votes(self, rows: Rows) -> Numbers:
+    def _first_of_group(self, members: Mask, shortfall: Number) -> int:
+        """Some row has to fix each group's bias, and to make up its shortfall."""
+        rough = self._rough_gradient()[0]
+        if shortfall < 0 or not (members & self.rises).any():
+            return int(np.where(members & self.falls, rough, np.inf).argmin())
+        return int(np.where(members & self.rises, -rough, np.inf).argmin())
+
+    def gradient(self, rows: Rows) -> Numbers:
         self._update_w()
-        votes: Numbers = self.y[rows] - times(self.Z[rows], self.w)
-        votes -= self.basis.diagonal[rows] * self.beta[rows]
-        return votes
+        gradient: Numbers = self.linear[rows] - times(self.Z[rows], self.w)
+        gradient -= self.basis.diagonal[rows] * self.beta[rows]
+        return gradient
 
     def _update_w(self) -> None:
         changed = np.flatnonzero(self.beta != self._summed)
         self.w = self.w + times(self.Z[changed].T, self.beta[changed] - self._summed[changed])
         self._summed = self.beta.copy()
 
-    def _advance(self, rows: Rows, step: Numbers) -> tuple[Number, int | None]:
-        """The ratio test: how much of the step was taken, and which point met its bound."""
+    def _ratio_test(self, rows: Rows, step: Numbers) -> tuple[Number, int | None]:
+        """Take the step up to the first bound. Return its length, and the place that met one."""
         beta, length, place = self.beta[rows], 1, None
         bounds = np.where(step > 0, self.ceiling[rows], self.floor[rows])
         past = np.flatnonzero(np.abs(step) > np.abs(bounds - beta) + self.noise * self._size())
@@ -125,24 +139,25 @@ class Pivoting:
         return np.abs(self.beta).sum() + 1
 
     @np.errstate(all="ignore")
-    def _rough_votes(self) -> tuple[Floats, Floats]:
-        """Of the points on a bound, in double precision, and how far off each may be."""
+    def _rough_gradient(self) -> tuple[Floats, Floats]:
+        """The gradient of the rows on a bound, in double precision, and how far off each may be."""
         self._update_w()
-        w = rounded(self.w)
-        return self.y - self.rough @ w, 1e-14 * (np.abs(self.rough) @ np.abs(w) + 1)
+        w, linear = rounded(self.w), rounded(self.linear)
+        return linear - self.rough @ w, 1e-14 * (np.abs(self.rough) @ np.abs(w) + np.abs(linear))
 
-    def _worst_offender(self) -> int | None:
-        votes, blur = self._rough_votes()
+    def _worst_violator(self) -> int | None:
+        gradient, blur = self._rough_gradient()
         side = self.rises.astype(int) - self.falls
         side[self.basis.rows] = 0
         with np.errstate(all="ignore"):
-            offence = side * (votes - float(self.b))
-            sure = offence > blur
-            rows = np.flatnonzero(~(offence < -blur) & (side != 0))
+            b = self.basis.groups.astype(float) @ rounded(self.biases)
+            violation, blur = side * (gradient - b), blur + 1e-14 * np.abs(b)
+            sure = violation > blur
+            rows = np.flatnonzero(~(violation < -blur) & (side != 0))
         if sure.any():
-            return int(np.where(sure, offence, 0).argmax())
+            return int(np.where(sure, violation, 0).argmax())
         self.basis.budget.spend(len(rows) * len(self.w), "checking the ties")
-        exact = side[rows] * (self.votes(rows) - self.b)
+        exact = side[rows] * (self.gradient(rows) - self.basis.groups[rows] @ self.biases)
         if len(rows) and exact.max() > self.noise * self._size():
             return int(rows[exact.argmax()])
         return None

@@ -1,126 +1,167 @@
-"""Factorise K, guess the roles, pivot to the optimum, and certify it."""
+"""Factorise K, guess the active set, and pivot to the optimum, in more and more bits."""
 
 import math
+from collections.abc import Iterator
 
 import gmpy2
 import numpy as np
 
+from marginlab.solver import tolerances
 from marginlab.solver.basics.arrays import Floats, Mask
-from marginlab.solver.engine.finish import certified
 from marginlab.solver.engine.least_norm import is_only_one
-from marginlab.solver.problem import Problem
-from marginlab.solver.solution import Cause, Optimum, Run, Witness
+from marginlab.solver.engine.polish import b_and_rho, choose_biases
+from marginlab.solver.general import Candidate, GeneralProblem
+from marginlab.solver.solution import Cause, Run, Witness
 
 from .interior_point import guess
-from .kernel import Gram, is_supported
-from .numbers import Budget, Number, Numbers, TooMuchWork, exactly, power_of_two, rounded
-from .pivoting import Basis, Pivoting
+from .kernel import Indefinite, PreciseGram
+from .numbers import Budget, Number, Numbers, TooMuchWork, as_typed, exactly, power_of_two, rounded
+from .pivoting import ActiveSetMethod, Basis
 
 MOST_PRODUCTS = 4e7
 """About ten seconds' work. Polynomials, which courses set on raw columns, get twenty times this."""
 MOST_BITS = 8000
 
 
-def solve_precisely(problem: Problem, alpha: Floats | None, run: Run) -> Optimum | Witness | Cause:
-    """`alpha`, if there is one, is near the optimum."""
-    if not is_supported(problem.kernel):
-        return Cause.ROUNDING
-    family, n = problem.kernel.family, len(problem.y)
-    patient = family.explicit and not (
-        alpha is not None and family.dimension(problem.d) <= problem.d
-    )
+def solve_precisely(
+    problem: GeneralProblem, alpha: Floats | None, run: Run
+) -> Iterator[Candidate | Witness | Cause]:
+    """An outcome for each precision that is tried. `alpha`, if given, is near the optimum."""
+    family, n, d = problem.kernel.family, len(problem.y), problem.X.shape[1]
+    patient = family.explicit and not (alpha is not None and family.dimension(d) <= d)
     budget = Budget(MOST_PRODUCTS * (20 if patient else 1))
-    rank = min(n, family.dimension(problem.d))
+    rank = min(len(problem.X), family.dimension(d))
     free = 0 if alpha is None else np.count_nonzero((alpha > 0) & (alpha < problem.bounds))
     if rank**2 * (n / 2 - rank / 3) + free**3 / 6 > budget.left / 2:
-        return Cause.TOO_MUCH_WORK
+        yield Cause.TOO_MUCH_WORK
+        return
     span = _first_span(problem)
     while (bits := 3 * span + 320) <= MOST_BITS:
         run.bits = bits
-        with gmpy2.context(precision=bits):
-            try:
-                attempt = _Attempt(problem, alpha, span, budget)
-            except TooMuchWork:
-                return Cause.TOO_MUCH_WORK
-            if outcome := attempt.outcome():
-                return outcome
+        try:
+            with gmpy2.context(precision=bits):
+                outcome = _Attempt(problem, alpha, span, budget).outcome()
+        except (TooMuchWork, Indefinite) as error:
+            yield Cause.TOO_MUCH_WORK if isinstance(error, TooMuchWork) else Cause.ROUNDING
+            return
+        if outcome:
+            yield outcome
         span *= 2
-    return Cause.ROUNDING
 
 
-def _first_span(problem: Problem) -> int:
+def _first_span(problem: GeneralProblem) -> int:
     """How many bits the terms of f are expected to lose as they cancel."""
     family = problem.kernel.family
     if not family.explicit:
         return 128
     size = math.log2(family.largest_square(problem.X) or 1)
-    return 32 + int(max(abs(size), abs(size + math.log2(problem.C or 1))))
+    C = 1 if problem.hard else problem.C / problem.unit
+    return 32 + int(max(abs(size), abs(size + math.log2(C))))
 
 
 class _Attempt:
-    """The optimum, if `span` is enough. Here α is in units of 1/(K's peak), as f is."""
+    """The optimum, if `span` is enough. Here f is in `unit`, and α in `unit`/(K's peak)."""
 
-    def __init__(self, problem: Problem, alpha: Floats | None, span: int, budget: Budget) -> None:
-        self.problem, self.span, self.gram = problem, span, Gram(problem)
+    def __init__(
+        self, problem: GeneralProblem, alpha: Floats | None, span: int, budget: Budget
+    ) -> None:
+        self.problem, self.span, self.gram = problem, span, PreciseGram(problem)
         peak, self.trace = self.gram.peak, power_of_two(-2 * span - 128)
-        self.C: Numbers = exactly(problem.bounds) * peak
-        diagonal = 1 / (2 * peak * exactly(problem.costs)) * int(problem.squared)
+        # Where nothing else sets their size, α is made so large that f is not lost as it cancels.
+        self.unit = gmpy2.mpfr(problem.unit)
+        if problem.homogeneous:
+            self.unit = (problem.alpha_sum or problem.delta) * peak / power_of_two(span)
+        self.alpha_scale = peak / self.unit
+        self.C: Numbers = exactly(problem.bounds) * self.alpha_scale
+        diagonal = np.zeros(len(self.C), dtype=object)
+        if problem.squared:
+            diagonal = 1 / (2 * peak * exactly(problem.costs))
+        linear = problem.y.astype(int) * as_typed(problem.rho)
+        if problem.targets is not None:
+            linear = linear + as_typed(problem.targets)
+        self.groups, totals = problem.equalities()
+        if totals.any():  # νN is a whole number wherever it was typed as one
+            counts = [gmpy2.mpfr(f"{total / problem.C:.15g}") for total in totals]
+            totals = np.array(counts) * problem.C * self.alpha_scale
         Z = self.gram.factor(budget)
-        if alpha is None:
-            C = rounded(self.C).clip(1e-150, 2.0 ** min(span + 32, 800))
-            alpha = guess(rounded(Z), problem.y, C, rounded(diagonal), problem.bias)
-            start = np.where((alpha == C) & np.isfinite(problem.bounds), self.C, exactly(alpha))
-        else:
-            start = exactly(alpha) * peak
         basis = Basis(self.gram, diagonal + self.trace, budget)
         noise = power_of_two(56 - gmpy2.get_context().precision)
-        self.pivoting = Pivoting(Z, self.C, np.minimum(start, self.C), basis, noise)
-        self.pivoting.run()
+        self.method = ActiveSetMethod(Z, linear / self.unit, exactly(totals), self.C, basis, noise)
+        if alpha is None:
+            start = self._guess(rounded(diagonal))
+        else:
+            start = exactly(alpha) * self.alpha_scale
+        self.method.run(np.minimum(start, self.C))
 
-    def outcome(self) -> Optimum | Witness | None:
-        problem, pivoting, peak = self.problem, self.pivoting, self.gram.peak
-        alpha, square = np.abs(pivoting.beta), pivoting.w @ pivoting.w
-        tie = power_of_two(-100) * min(1, alpha.max() * (self.gram.diagonal.max() or 1))
+    def _guess(self, diagonal: Floats) -> Numbers:
+        problem, method = self.problem, self.method
+        size = power_of_two(self.span if problem.homogeneous else 0)
+        C = rounded(self.C / size).clip(1e-150, 2.0 ** min(self.span + 32, 800))
+        r, totals = rounded(method.linear) * problem.y, rounded(method.totals / size)
+        alpha = guess(method.rough, problem.y, r, C, diagonal, self.groups, totals)
+        return np.where((alpha == C) & np.isfinite(problem.bounds), self.C, exactly(alpha) * size)
+
+    def outcome(self) -> Candidate | Witness | None:
+        problem, method, positive = self.problem, self.method, self.problem.y > 0
+        alpha, square = np.abs(method.beta), method.w @ method.w
+        tie = power_of_two(-100) * min(1, (alpha.max() or 1) * (self.gram.diagonal.max() or 1))
         if not self._is_accurate(alpha, tie):
             return self._witness(alpha, square)
         alpha = np.where(alpha < tie, 0, np.where(alpha > self.C - tie, self.C, alpha))
-        votes, positive = pivoting.votes(np.arange(len(alpha))), problem.y > 0
-        low = high = pivoting.b
-        if problem.bias:
-            low = votes[np.where(positive, alpha < self.C, alpha > 0)].max()
-            high = votes[np.where(positive, alpha > 0, alpha < self.C)].min()
-        b, spare = (low + high) / 2, (high - low) / 2 if high - low > tie else 0
-        tight = np.abs(votes - b) <= tie
-        boundary = self.gram.boundary(alpha * pivoting.y, b)
-        norm = float(gmpy2.sqrt(square / peak)) if square > tie**2 else 0.0
-        unique = problem.squared or self._is_unique(alpha, tight)
+        gradient = method.gradient(np.arange(len(alpha)))
+        rises = np.where(positive, alpha < self.C, alpha > 0)
+        falls = np.where(positive, alpha > 0, alpha < self.C)
+        intervals = [
+            (
+                max(gradient[each & rises], default=-np.inf),
+                min(gradient[each & falls], default=np.inf),
+            )
+            for each in self.groups.T > 0
+        ]
+        flat = square <= tie**2
+        biases, room = choose_biases(problem, np.array(intervals, object).reshape(-1, 2), tie, flat)
+        b, rho = b_and_rho(problem, biases, self.unit)
+        tight = np.abs(gradient - method.basis.groups @ biases) <= tie
+        if rho == problem.max_rho:  # then Σα may fall short of S, so α and α* need not both push
+            alpha = alpha - np.tile(alpha.reshape(2, -1).min(axis=0), 2)
         # A free α may lie nearer to C than any double does, and must not pass for a bounded one.
         most = np.where(alpha < self.C, np.nextafter(problem.bounds, 0), problem.bounds)
-        published = np.minimum(rounded(alpha / peak), most)
-        return certified(problem, boundary, published, tight, norm, float(spare), unique)
+        published = np.where(
+            alpha < self.C, np.minimum(rounded(alpha / self.alpha_scale), most), most
+        )
+        return Candidate(
+            problem,
+            self.gram.boundary(alpha * method.y, b * self.unit, self.unit),
+            rho,
+            published,
+            0.0 if flat else float(gmpy2.sqrt(square / self.gram.peak) * self.unit),
+            tight,
+            rounded(room * self.unit),
+            problem.squared or self._is_unique(alpha, tight),
+        )
 
     def _is_accurate(self, alpha: Numbers, tie: Number) -> bool:
         """Whether both rounding and the trace of diagonal have moved α by much less than a tie."""
-        pivoting = self.pivoting
-        rounding = pivoting.noise / self.trace * (alpha.sum() + 1)
-        drift = pivoting.basis.solve(self.trace * pivoting.beta[pivoting.basis.rows], 0)[0]
+        method, basis = self.method, self.method.basis
+        rounding = method.noise / self.trace * (alpha.sum() + 1)
+        drift = basis.solve(self.trace * method.beta[basis.rows], 0 * method.totals)[0]
         return bool(max(rounding, self.trace * alpha.max(), *np.abs(drift)) < tie / 2**16)
 
     def _is_unique(self, alpha: Numbers, tight: Mask) -> bool:
         if not tight.any():
             return True
-        Z = self.pivoting.rough
+        Z = self.method.rough
         sizes = np.abs(Z).max(axis=0)
-        P = np.column_stack([np.full(len(Z), self.problem.bias), Z / np.where(sizes > 0, sizes, 1)])
+        P = np.column_stack([self.groups, Z / np.where(sizes > 0, sizes, 1)])
         U, widths, _ = np.linalg.svd((P * self.problem.y[:, None])[tight], full_matrices=False)
-        U = U[:, widths > 1e-14 * widths[0]]
+        U = U[:, widths > tolerances.ZERO_EIGENVALUE * widths[0]]
         return U.shape[1] == len(U) or is_only_one(U, alpha[tight] == 0, (alpha == self.C)[tight])
 
     def _witness(self, alpha: Numbers, square: Number) -> Witness | None:
         """Where only the trace keeps α finite, although no feature is too thin to be seen."""
-        problem, sizes = self.problem, np.abs(self.pivoting.Z).max(axis=0)
+        problem, sizes = self.problem, np.abs(self.method.Z).max(axis=0)
         thin = ((sizes > 0) & (sizes * sizes < power_of_two(-self.span))).any()
-        if problem.C is not None or thin or square > power_of_two(-64) * alpha.sum():
+        if not problem.hard or thin or square > power_of_two(-64) * alpha.sum():
             return None
         weights = rounded(alpha / alpha.sum()) * (1 + problem.bias)
         rows = np.flatnonzero(weights > 1e-20)

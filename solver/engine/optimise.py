@@ -1,0 +1,107 @@
+"""Runs the chosen method and, where it stops short, those that take over from it.
+
+Each function here yields polished candidates, and does more work only if it is asked for another.
+"""
+
+from collections.abc import Generator, Iterator
+
+import numpy as np
+
+from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.general import Candidate
+from marginlab.solver.methods import NEWTON
+from marginlab.solver.solution import Run
+
+from .active_set import make_feasible, pivot
+from .feature_space import NARROW
+from .polish import polish
+from .space import Space, State
+from .warm_start import is_near, start_newton
+from .working_set import WHOLE, WHOLE_IF_RECORDED, Recorder, WorkingSetSolver
+
+Candidates = Generator[Candidate, None, State]
+"""Once they are used up, the state that the method ended in."""
+
+
+def optimise(
+    space: Space, state: State, nearest: Floats | None, run: Run, record: Recorder | None
+) -> Iterator[Candidate]:
+    """`nearest` is the α of the convex hulls' nearest points, where that is known."""
+    if space.problem.targets is not None and not space.totals.any():
+        yield from polish(space, np.zeros(len(space.y)))  # a tube may hold every point at w = 0
+    if run.method == NEWTON:
+        run.rounds, run.working_set = 1, len(space.y)
+        state = yield from _newton(space, state if nearest is None else space.state(nearest), run)
+    else:
+        state = yield from _chosen_method(space, state, nearest, run, record)
+        run.rescued = run.method != "smo"
+    yield from _take_over(space, state, run)
+
+
+def stationary_points(space: Space, run: Run) -> Iterator[Candidate]:
+    """KKT points of a problem that is not convex. As in LIBSVM, SMO climbs from α = 0 to one."""
+    run.formulation, run.method = "dual", "smo"
+    if space.problem.hard or space.problem.squared:  # with no upper bound, the dual has no maximum
+        return
+    start = _feasible(space, space.state(np.zeros(len(space.y))))
+    state = yield from WorkingSetSolver(space, start, run).climb()
+    yield from _pivots(space, state, run, 20 + 20_000 // (len(space.free(state.alpha)) + 60))
+
+
+def _chosen_method(
+    space: Space, state: State, nearest: Floats | None, run: Run, record: Recorder | None
+) -> Candidates:
+    whole = len(space.y) <= (WHOLE_IF_RECORDED if record else WHOLE) and not state.alpha.any()
+    if not whole and space.dimension and space.diagonal is None:
+        few = 2 * space.dimension + 4  # about twice as many rows as a margin can hold
+        if nearest is not None:
+            state, run.estimated = space.state(nearest), True
+        elif not space.problem.hard and not (state.alpha.any() and is_near(space, state, few)):
+            state, run.estimated = _estimate(space, few), True
+    solver = WorkingSetSolver(space, _feasible(space, state), run, record)
+    yield from solver.candidates(whole, None if nearest is None else float(nearest.max()))
+    return solver.state
+
+
+def _estimate(space: Space, few: int) -> State:
+    """A first guess that leaves few rows in doubt, so that a small working set can finish it."""
+    newton = start_newton(space, space.state(np.zeros(len(space.y))))
+    for settled in newton.stages():
+        if settled or len(space.free(newton.state().alpha)) <= few:
+            break
+    return newton.state()
+
+
+def _newton(space: Space, state: State, run: Run) -> Candidates:
+    newton, earlier_steps = start_newton(space, state), run.newton_steps
+    for settled in newton.stages():
+        state = newton.state()
+        if run.method == NEWTON:
+            run.iterations, run.raw_alpha = newton.steps, state.alpha / space.alpha_scale
+        else:
+            run.newton_steps = earlier_steps + newton.steps
+        if settled:
+            yield from polish(space, state.alpha)
+    return state
+
+
+def _take_over(space: Space, state: State, run: Run) -> Iterator[Candidate]:
+    """The active-set method, after Newton's if so many rows are free that pivots are dear."""
+    narrow = space.dimension is not None and space.dimension <= NARROW and space.diagonal is None
+    if not narrow and run.method != NEWTON:
+        state = yield from _newton(space, _feasible(space, state), run)
+    # A pivot's cost grows with the rows on the margin, so fewer are allowed as those grow.
+    size = len(space.free(state.alpha))
+    limit = 300 + 10 * space.dimension if space.dimension and narrow else 3 + 20_000 // (size + 60)
+    yield from _pivots(space, state, run, limit)
+
+
+def _pivots(space: Space, state: State, run: Run, limit: int) -> Iterator[Candidate]:
+    result = pivot(space, make_feasible(space, state), limit)
+    run.pivots += result.pivots
+    if not result.unbounded:
+        yield from polish(space, result.alpha)
+
+
+def _feasible(space: Space, state: State) -> State:
+    return space.state(make_feasible(space, state), state.w if space.dimension else None)

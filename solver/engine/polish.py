@@ -1,0 +1,177 @@
+"""From an approximate α to an exact one.
+
+Of the α that it is given, the polish uses only the active set: which are 0, which are C and which
+lie between. One linear solve then gives w, b and α to machine precision.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from marginlab.solver import tolerances
+from marginlab.solver.basics.arrays import EPS, Floats, Rows
+from marginlab.solver.general import Candidate, GeneralProblem
+from marginlab.solver.kernels import Polynomial
+
+from .space import MarginEquations, Space, State
+
+
+def polish(space: Space, alpha: Floats) -> Iterator[Candidate]:
+    """The answers with this active set, the one of least norm first; or none, if it is wrong."""
+    alpha, w = alpha.copy(), None
+    equations = space.margin_equations(space.free(alpha))
+    if len(basis := equations.basis):
+        alpha[basis], w = equations.solve(alpha)
+    state = space.state(alpha, w)
+    if (intervals := _bias_intervals(space, state, basis)) is None:
+        return
+
+    tie, norm = space.tie(state, basis) + 2 * space.linear_blur, space.norm(state)
+    biases, room = choose_biases(space.problem, intervals, tie, flat=not norm)
+    tie += 4 * EPS * (float(np.abs(biases).sum()) + (space.diagonal is not None))
+    spare = space.y * (space.groups @ biases - state.gradient)  # what each constraint has to spare
+    spare[basis] = 0
+    beyond, within = spare > tie, spare < -tie
+    if ((beyond & (alpha != 0)) | (within & (alpha != space.C))).any():
+        return
+
+    tight = ~(beyond | within)
+    rows, (b, rho) = tight.nonzero()[0], b_and_rho(space.problem, biases, space.unit)
+    for choice, unique in _optimal_alphas(space, alpha, rows, len(basis), rho):
+        alpha[rows] = choice
+        if (snapped := _snap(choice, space.C[rows], float(alpha.max()), norm)) is None:
+            continue
+        alpha[rows] = snapped
+        doubtful = _in_doubt(space, equations, state, rows, choice, unique, tie, rho)
+        # Where a group's whole basis sat on its bounds, its bias may be an interval after all.
+        free = rows[(snapped > 0) & (snapped < space.C[rows])]
+        lost = space.groups[basis].any(axis=0) & ~space.groups[free].any(axis=0)
+        if lost.any() or (len(basis) and not len(free)):
+            for each in polish(space, alpha):
+                yield replace(each, doubtful=doubtful or each.doubtful)
+        if space.dimension is None:  # w is α itself, so it is snapped with it
+            state = State(alpha, alpha * space.y, state.gradient)
+        yield Candidate(
+            space.problem,
+            space.boundary(state, b),
+            rho,
+            alpha / space.alpha_scale,
+            norm * space.unit / space.scale,
+            tight,
+            room * space.unit,
+            unique,
+            doubtful,
+        )
+
+
+def _bias_intervals(space: Space, state: State, basis: Rows) -> Floats | None:
+    """A row of the basis fixes its group's bias. Without one, the KKT conditions only confine it,
+    and no α is free to meet the group's equality: None if that is not met."""
+    members = space.members(basis)
+    if all(fixed := [each.any() for each in members]):
+        intervals = np.empty((len(members), 2))
+    elif (space.is_balanced(state.alpha * space.y) | fixed).all():
+        intervals = space.bias_intervals(*space.movable_gradients(state))
+    else:
+        return None
+    for group, each in enumerate(members):
+        if fixed[group]:
+            intervals[group] = state.gradient[basis[each.argmax()]]
+    return intervals
+
+
+def choose_biases(
+    problem: GeneralProblem, intervals: NDArray[Any], tie: Any, flat: bool
+) -> tuple[NDArray[Any], NDArray[Any]]:
+    """Each group's bias, in any precision: the midpoint of its interval, or the finite end of an
+    unbounded one. Also how far each may then move down and up. `flat` says that w = 0."""
+    biases, room = np.zeros(len(intervals), intervals.dtype), np.zeros_like(intervals)
+    for group, (low, high) in enumerate(intervals.tolist()):
+        biases[group] = high if low == -np.inf else low if high == np.inf else (low + high) / 2
+        if high - low > 2 * tie:
+            room[group] = low - biases[group], high - biases[group]
+    if len(biases) == 2:
+        rho, least = (biases[1] - biases[0]) / 2, (intervals[1, 0] - intervals[0, 1]) / 2
+        if problem.homogeneous:
+            wanted = 0 if flat else rho
+        elif rho + (room[1, 1] - room[0, 0]) / 2 > tie:  # ρ ≤ 0 cuts its interval short
+            wanted = least / 2 if least < -tie else 0
+        else:
+            wanted = rho if rho < -tie else 0
+        if wanted != rho:
+            moved = biases.sum() / 2 + np.array([-wanted, wanted])
+            room = np.where(room == 0, 0, room + (biases - moved)[:, None])
+            biases = moved
+    return biases, room
+
+
+def b_and_rho(problem: GeneralProblem, biases: NDArray[Any], unit: Any) -> tuple[Any, float]:
+    """b in the units of the biases, and ρ in the user's."""
+    if len(biases) < 2:
+        return (biases.tolist() or [0.0])[0], problem.rho
+    low, high = biases.tolist()
+    return (low + high) / 2, float((high - low) / 2 * unit)
+
+
+def _optimal_alphas(
+    space: Space, alpha: Floats, rows: Rows, rank: int, rho: float
+) -> Iterator[tuple[Floats, bool]]:
+    """Choices of α on the tight rows that give the same f, and whether each is the only one."""
+    found = alpha.copy()
+    if (len(rows) <= rank and space.dimension) or not len(rows) or space.diagonal is not None:
+        yield found[rows], True
+        return
+    groups = space.groups[rows]
+    at_limit = rho == space.problem.max_rho  # then Σα may fall short of S
+    if at_limit and (shortest := space.least_norm(rows, found, groups.sum(axis=1, keepdims=True))):
+        yield shortest
+    if shortest := space.least_norm(rows, found, groups):
+        yield shortest
+    yield found[rows], False
+
+
+def _snap(alpha: Floats, C: Floats, size: float, norm: float) -> Floats | None:
+    """Put each α that misses a bound by rounding exactly on it; None if one is out of bounds.
+    Moving an α moves w, so it must also be small beside ‖w‖."""
+    near = tolerances.ON_BOUND * size
+    if ((alpha < -near) | (alpha > C + near)).any():
+        return None
+    harmless = tolerances.NEGLIGIBLE_F * norm + 2 * tolerances.BALANCED * size
+    noise = np.minimum(min(near, harmless), C / 1000)
+    return np.where(alpha <= noise, 0, np.where(alpha >= C - noise, C, alpha))
+
+
+def _in_doubt(
+    space: Space,
+    equations: MarginEquations,
+    state: State,
+    rows: Rows,
+    choice: Floats,
+    unique: bool,
+    tie: float,
+    rho: float,
+) -> bool:
+    """Whether rounding could have decided something that shows in f or in the table. `choice` is
+    α on the tight rows before it was snapped."""
+    family, alpha = space.problem.kernel.family, state.alpha
+    margin = rho / space.unit if space.problem.homogeneous and rho else 1.0
+    if isinstance(family, Polynomial) and tie > 2 * tolerances.MAX_TIE * margin:
+        return True
+    if not family.explicit:
+        return False
+    if not unique or not state.w.any():  # then no one α is promised, only f
+        blurred = EPS * alpha.max() > tolerances.ALPHA_ACCURACY * margin
+        return bool(blurred and (alpha == space.C).any())
+    error, blur = equations.errors(alpha)
+    errors = np.full(len(alpha), error.max(initial=0))
+    errors[equations.basis] = error
+    errors, room = errors[rows], space.C[rows] - choice
+    unresolved = (choice * tolerances.ALPHA_ACCURACY < errors) | (room < 16 * errors)
+    # In the engine's units, a change in one α moves f by about as much.
+    effect = (np.minimum(np.abs(choice), np.abs(room)) + errors) * space.peak
+    felt = effect > tolerances.NEGLIGIBLE_F * margin
+    snapped = choice != alpha[rows]
+    return blur > tolerances.MAX_TIE * margin or bool(((unresolved | snapped) & felt).any())

@@ -1,0 +1,198 @@
+"""The one problem that the engine solves. Every kind of SVM reduces itself to it:
+
+    minimise    ½‖w‖² + ΣCₙξₙ + Δb
+    subject to  yₙf(xₙ) ≥ rₙ − ξₙ,  ξₙ ≥ 0,  where f(x) = w·Φ(x) + b and rₙ = yₙtₙ + ρ.
+
+Its dual maximises Σrₙαₙ − ½‖ΣαₙyₙΦ(xₙ)‖² subject to 0 ≤ αₙ ≤ Cₙ and Σαₙyₙ = Δ.
+
+In a ν problem, ρ is a variable and the objective gains −Sρ. The dual then has the second
+equality Σαₙ = S.
+"""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from .basics.arrays import Floats, Mask, Rows
+from .boundary import Boundary
+from .kernels import Kernel
+
+
+@dataclass(frozen=True, eq=False)
+class GeneralProblem:
+    """Each *row* is one constraint, with one α. Several rows may share a point."""
+
+    X: Floats
+    """The points, of shape (points, features)."""
+    kernel: Kernel
+    y: Floats
+    """The sign of each row, ±1."""
+    C: float
+    """The penalty on slack. Infinity allows no slack."""
+    weights: Floats | None = None
+    """Cₙ = C·weights[n]. None stands for weights of 1."""
+    rho: float = 0.0
+    """ρ, where it is fixed."""
+    targets: Floats | None = None
+    """t for each row. None stands for 0."""
+    points: Rows | None = None
+    """The point of each row. None means that row n is point n."""
+    delta: float = 0.0
+    alpha_sum: float | None = None
+    """S. If it is given, ρ is a variable."""
+    max_rho: float = math.inf
+    """0 adds the constraint ρ ≤ 0, which turns the second equality into Σαₙ ≤ S."""
+    squared: bool = False
+    """Whether the penalty is ΣCₙξₙ²."""
+    bias: bool = True
+    """Without a bias, b = 0 and the dual has no equality."""
+
+    @cached_property
+    def costs(self) -> Floats:
+        """Cₙ for each row."""
+        return np.full(len(self.y), self.C) if self.weights is None else self.C * self.weights
+
+    @cached_property
+    def bounds(self) -> Floats:
+        """The upper bound on each αₙ: Cₙ, or infinity for the squared loss."""
+        return np.full(len(self.y), math.inf) if self.squared else self.costs
+
+    @cached_property
+    def r(self) -> Floats:
+        """The right-hand side of each constraint. A variable ρ is left out."""
+        if self.targets is None:
+            return np.full(len(self.y), self.rho)
+        return self.y * self.targets + self.rho
+
+    @property
+    def hard(self) -> bool:
+        return math.inf == self.C
+
+    @property
+    def centred(self) -> bool:
+        """Whether Σαₙyₙ = 0, so that moving the origin of feature space changes nothing but b."""
+        return self.bias and not self.delta
+
+    @property
+    def homogeneous(self) -> bool:
+        """Whether r = 0, so that only the equalities set the size of α and of f."""
+        return self.targets is None and not self.rho
+
+    @cached_property
+    def unit(self) -> float:
+        """A power of 2 near the spread of the targets; 1 where there are none."""
+        if self.targets is None:
+            return 1.0
+        spread = float(np.ptp(self.targets)) or abs(self.rho) or 1.0
+        return 2.0 ** max(math.frexp(spread)[1] - 1, -200)
+
+    def equalities(self) -> tuple[Floats, Floats]:
+        """The dual's equalities, as groups of rows whose Σαₙyₙ is fixed: a matrix of 0 and 1 with
+        a column for each group, and each group's total.
+
+        Each group has a bias of its own, the multiplier of its equality. In a ν problem the groups
+        are the rows with y = +1 and those with y = −1, and their biases are b − ρ and b + ρ.
+        """
+        if self.alpha_sum is None:
+            count = int(self.bias)
+            return np.ones((len(self.y), count)), np.full(count, self.delta)
+        members = np.array([self.y > 0, self.y < 0], dtype=np.float64).T
+        return members, (self.delta + np.array([1, -1]) * self.alpha_sum) / 2
+
+    def of_rows(self, values: Floats) -> Floats:
+        """Values that are given for each point, repeated for each row."""
+        return values if self.points is None else values[self.points]
+
+    def of_points(self, values: Floats) -> Floats:
+        """Values that are given for each row, summed for each point."""
+        if self.points is None:
+            return values
+        return np.bincount(self.points, values, len(self.X)).astype(np.float64)
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    """An answer to a general problem that the engine proposes, in the user's units. It is optimal
+    only once the certificate accepts it."""
+
+    problem: GeneralProblem
+    boundary: Boundary
+    rho: float
+    alpha: Floats
+    norm: float
+    """‖w‖."""
+    tight: Mask
+    """The rows whose constraint holds with equality."""
+    bias_room: Floats
+    """How far each group's bias may move down and up and stay optimal, of shape (groups, 2).
+    The first is at most 0, the second at least 0, and either may be infinite."""
+    unique: bool
+    """Whether no other α is optimal."""
+    doubtful: bool = False
+    """Whether rounding may have hidden a support vector or blurred f."""
+
+    @cached_property
+    def f(self) -> Floats:
+        """f at each point, computed afresh from the boundary and never from the engine's caches."""
+        return self.boundary(self.problem.X)
+
+    @cached_property
+    def margins(self) -> Floats:
+        """yₙ(f(xₙ) − tₙ) for each row. Its constraint asks that this be at least ρ − ξₙ."""
+        problem = self.problem
+        f = problem.of_rows(self.f)
+        return problem.y * (f if problem.targets is None else f - problem.targets)
+
+    @cached_property
+    def bounded(self) -> Mask:
+        return np.equal(self.alpha, self.problem.bounds)
+
+    @cached_property
+    def xi(self) -> Floats:
+        """The slack of each row: exactly 0 wherever the KKT conditions say so."""
+        if self.problem.squared:
+            return self.alpha / (2 * self.problem.costs)
+        return np.where(self.bounded & ~self.tight, np.maximum(self.rho - self.margins, 0.0), 0.0)
+
+    @cached_property
+    def penalty(self) -> float:
+        """ΣCₙξₙ, or ΣCₙξₙ² for the squared loss."""
+        problem = self.problem
+        if problem.hard:
+            return 0.0
+        slack = self.xi**2 if problem.squared else self.xi
+        return problem.C * float(
+            slack.sum() if problem.weights is None else slack @ problem.weights
+        )
+
+    @property
+    def primal_objective(self) -> float:
+        problem = self.problem
+        linear = problem.delta * self.boundary.b - (problem.alpha_sum or 0) * self.rho
+        return self.norm**2 / 2 + self.penalty + linear
+
+    @cached_property
+    def dual_objective(self) -> float:
+        problem, alpha = self.problem, self.alpha
+        value = problem.rho * float(alpha.sum()) - self.norm**2 / 2
+        if problem.targets is not None:
+            # Σαy = 0 lets b be taken off the targets, so that a large offset does not cancel.
+            offset = self.boundary.b if problem.centred else 0
+            value += float((alpha * problem.y) @ (problem.targets - offset))
+        return value - self.penalty if problem.squared else value
+
+    @property
+    def b_range(self) -> tuple[float, float]:
+        """The lowest and the highest optimal b."""
+        down, up = self.bias_room.mean(axis=0).tolist() if self.problem.bias else (0, 0)
+        return self.boundary.b + down, self.boundary.b + up
+
+    @property
+    def rho_range(self) -> tuple[float, float]:
+        """The lowest and the highest optimal ρ."""
+        if len(self.bias_room) < 2:
+            return self.rho, self.rho
+        down, up = ((self.bias_room[1] - self.bias_room[0, ::-1]) / 2).tolist()
+        return self.rho + down, min(self.rho + up, self.problem.max_rho)

@@ -1,0 +1,12 @@
+"""The kinds of SVM. Each is one file here, and one entry in KINDS."""
+
+from .c_svc import CSVC
+from .epsilon_svr import EpsilonSVR
+from .kind import Kind
+from .nu_svc import NuSVC
+from .nu_svr import NuSVR
+from .one_class import OneClass
+
+KINDS: dict[str, Kind] = {
+    kind.identifier: kind for kind in (CSVC(), NuSVC(), EpsilonSVR(), NuSVR(), OneClass())
+}

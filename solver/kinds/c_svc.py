@@ -1,0 +1,49 @@
+"""C-SVC, the classifier of the lectures:
+
+    minimise ½‖w‖² + CΣξₙ  subject to  yₙf(xₙ) ≥ 1 − ξₙ,  ξₙ ≥ 0.
+
+Its variants are the hard margin, a weight for each point, the squared loss, and b = 0.
+"""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from marginlab.solver.general import Candidate, GeneralProblem
+
+from .kind import Fit, Kind, Role, Specification, row_by_row, zero_level
+
+
+class CSVC(Kind):
+    identifier, title, task = "c-svc", "C-SVC", "classification"
+    parameters: tuple[str, ...] = ("hard", "C", "loss", "bias", "weights")
+
+    def reduce(self, problem: Specification) -> GeneralProblem:
+        return GeneralProblem(
+            problem.X,
+            problem.kernel,
+            problem.y,
+            C=problem.C or math.inf,
+            weights=problem.weights,
+            rho=1.0,
+            squared=problem.squared,
+            bias=problem.bias,
+        )
+
+    def interpret(self, answer: Candidate) -> Fit:
+        fit = row_by_row(answer)
+        on_boundary = (np.abs(fit.f) <= zero_level(fit.f, fit.boundary.b)) & ~fit.on_margin
+        fit.margins[on_boundary] = 0
+        if not answer.problem.squared:
+            fit.xi[on_boundary] = answer.rho
+        return fit
+
+    def levels(self, fit: Fit) -> tuple[float, ...]:
+        return -1.0, 1.0
+
+    def roles(self, fit: Fit) -> NDArray[np.int8]:
+        roles = super().roles(fit)
+        roles[fit.margins == 0] = Role.ON_BOUNDARY
+        roles[fit.margins < 0] = Role.MISCLASSIFIED
+        return roles

@@ -1,0 +1,61 @@
+"""ε-SVR, regression in which an error of up to ε costs nothing:
+
+    minimise ½‖w‖² + CΣ(ξₙ + ξₙ*)  subject to  tₙ − f(xₙ) ≤ ε + ξₙ,  f(xₙ) − tₙ ≤ ε + ξₙ*.
+
+Each point gives two rows of the general problem: y = +1 for its α, and y = −1 for its α*.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from marginlab.solver.general import Candidate, GeneralProblem
+
+from .kind import Fit, Kind, Specification, row_by_row
+
+
+class EpsilonSVR(Kind):
+    identifier, title, task = "epsilon-svr", "ε-SVR", "regression"
+    parameters: tuple[str, ...] = ("C", "epsilon", "loss", "bias", "weights")
+    role_names = (
+        "inside the tube",
+        "on the tube, candidate only",
+        "on the tube",
+        "outside the tube",
+    )
+
+    def reduce(self, problem: Specification) -> GeneralProblem:
+        n = len(problem.X)
+        points = np.tile(np.arange(n), 2)
+        return GeneralProblem(
+            problem.X,
+            problem.kernel,
+            np.repeat([1.0, -1.0], n),
+            C=problem.C or 1.0,
+            weights=None if problem.weights is None else problem.weights[points],
+            rho=-problem.epsilon,
+            targets=problem.y[points],
+            points=points,
+            squared=problem.squared,
+            bias=problem.bias,
+        )
+
+    def interpret(self, answer: Candidate) -> Fit:
+        rows = row_by_row(answer)
+        alpha, alpha_star = rows.alpha.reshape(2, -1)
+        xi, xi_star = rows.xi.reshape(2, -1)
+        return replace(
+            rows,
+            alpha=alpha,
+            alpha_star=alpha_star,
+            xi=xi,
+            xi_star=xi_star,
+            epsilon=abs(answer.rho),
+            margins=rows.margins.reshape(2, -1).min(axis=0),
+            on_margin=rows.on_margin.reshape(2, -1).any(axis=0) & (xi + xi_star == 0),
+            bounded=np.logical_or(*rows.bounded.reshape(2, -1)),
+        )
+
+    def levels(self, fit: Fit) -> tuple[float, ...]:
+        epsilon = fit.epsilon or 0.0
+        return -epsilon, epsilon

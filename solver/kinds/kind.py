@@ -1,0 +1,182 @@
+"""What a kind of SVM is: a reduction to the general problem, and a reading of its answer."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from marginlab.solver import tolerances
+from marginlab.solver.basics.arrays import EPS, Floats, Mask
+from marginlab.solver.boundary import Boundary
+from marginlab.solver.general import Candidate, GeneralProblem
+from marginlab.solver.kernels import Kernel
+
+
+class Role(IntEnum):
+    """Where a point stands, from the safest place to the worst. The names are those of
+    classification; `Kind.role_names` has each kind's own words."""
+
+    BEYOND = 0
+    CANDIDATE = 1
+    ON_MARGIN = 2
+    INSIDE = 3
+    ON_BOUNDARY = 4
+    MISCLASSIFIED = 5
+
+    @property
+    def identifier(self) -> str:
+        """Its name in the JSON of a classifier, which scripts rely on."""
+        return Kind.role_names[self]
+
+    @property
+    def text(self) -> str:
+        return self.identifier
+
+
+class Specification(Protocol):
+    """The part of a `Problem` that a kind reads."""
+
+    @property
+    def X(self) -> Floats: ...
+    @property
+    def y(self) -> Floats: ...
+    @property
+    def C(self) -> float | None: ...
+    @property
+    def kernel(self) -> Kernel: ...
+    @property
+    def squared(self) -> bool: ...
+    @property
+    def bias(self) -> bool: ...
+    @property
+    def weights(self) -> Floats | None: ...
+    @property
+    def epsilon(self) -> float: ...
+    @property
+    def nu(self) -> float: ...
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Fit:
+    """An answer in the terms of its own kind. Arrays have one entry for each point."""
+
+    boundary: Boundary
+    b_range: tuple[float, float]
+    """The lowest and the highest optimal b. An end may be infinite."""
+    norm: float
+    """‖w‖, in feature space where there is a kernel."""
+    f: Floats
+    """f at each point, as the certificate computed it."""
+    margins: Floats
+    """For a classifier, mₙ = yₙf(xₙ): exactly 1 on the margin, and exactly 0 on the boundary.
+    For regression, −|tₙ − f(xₙ)|. For novelty detection, f(xₙ), exactly 0 on the boundary."""
+    alpha: Floats
+    alpha_unique: bool
+    xi: Floats
+    on_margin: Mask
+    bounded: Mask
+    """Whether a point's α, or its α*, is at its upper bound."""
+    penalty: float
+    """The primal objective's term for the slack."""
+    primal_objective: float
+    dual_objective: float
+    alpha_star: Floats | None = None
+    """For regression, the multipliers of the points below the tube. α is for those above it."""
+    xi_star: Floats | None = None
+    epsilon: float | None = None
+    """For regression, the half-width of the tube."""
+    rho_range: tuple[float, float] | None = None
+    """For ν-SVC, the optimal values of ρ, before anything is divided by it. For ν-SVR, of ε."""
+    equivalent_C: float | None = None
+    """For ν-SVC, the C at which C-SVC has the same answer. None where ρ = 0."""
+
+    def by_name(self) -> dict[str, Any]:
+        """The fields, without what is cached: another thread may be filling that in."""
+        return {name: getattr(self, name) for name in self.__dataclass_fields__}
+
+    __getstate__ = by_name
+
+    @cached_property
+    def support(self) -> Mask:
+        return (self.alpha if self.alpha_star is None else self.alpha + self.alpha_star) > 0
+
+
+class Kind(ABC):
+    identifier: str
+    """Its name in code, files and options."""
+    title: str
+    """Its name for people."""
+    task: str
+    """What its labels are: "classification" (±1), "regression" (real) or "novelty" (none)."""
+    parameters: tuple[str, ...]
+    """The arguments of `Problem` that it takes. "hard" means that C may be None."""
+    role_names: tuple[str, ...] = (
+        "beyond the margin",
+        "on the margin, candidate only",
+        "on the margin",
+        "inside the margin",
+        "on the boundary",
+        "misclassified",
+    )
+    """The name of each `Role` that it has, in JSON and in the table."""
+
+    @abstractmethod
+    def reduce(self, problem: Specification) -> GeneralProblem:
+        """The general problem that has the same answer."""
+
+    @abstractmethod
+    def interpret(self, answer: Candidate) -> Fit:
+        """The general problem's answer in this kind's own terms."""
+
+    @abstractmethod
+    def levels(self, fit: Fit) -> tuple[float, ...]:
+        """The values of f, or for regression of t − f, along which the margins run."""
+
+    def largest_nu(self, problem: Specification) -> float:
+        """The largest ν for which the problem is feasible."""
+        return 1.0
+
+    def roles(self, fit: Fit) -> NDArray[np.int8]:
+        """A `Role` for each point."""
+        on = np.where(fit.support, Role.ON_MARGIN, Role.CANDIDATE)
+        off = np.where(fit.support, Role.INSIDE, Role.BEYOND)
+        return np.where(fit.on_margin, on, off).astype(np.int8)
+
+
+def total_weight(problem: Specification) -> float:
+    """N, where each point counts by its weight."""
+    return len(problem.X) if problem.weights is None else float(problem.weights.sum())
+
+
+def on_margin(answer: Candidate) -> Mask:
+    """The rows that meet their constraint exactly, with no slack."""
+    return answer.tight & (answer.alpha == 0) if answer.problem.squared else answer.tight
+
+
+def zero_level(f: Floats, b: float) -> float:
+    """The size up to which a value of f is what rounding leaves of 0, given f on the data."""
+    return tolerances.ZERO_F * min(1.0, float(np.abs(f).max())) + 8 * EPS * abs(b)
+
+
+def row_by_row(answer: Candidate) -> Fit:
+    """The answer as it stands, for a problem with one row for each point."""
+    tight = on_margin(answer)
+    return Fit(
+        boundary=answer.boundary,
+        b_range=answer.b_range,
+        norm=answer.norm,
+        f=answer.f,
+        margins=np.where(tight, answer.rho, answer.margins),
+        alpha=answer.alpha,
+        alpha_unique=answer.unique,
+        xi=answer.xi,
+        on_margin=tight,
+        bounded=answer.bounded,
+        penalty=answer.penalty,
+        primal_objective=answer.primal_objective,
+        dual_objective=answer.dual_objective,
+    )

@@ -1,0 +1,54 @@
+"""ν-SVC, in which ν bounds the fraction of margin errors from above, and that of support vectors
+from below:
+
+    minimise ½‖w‖² − νρ + (1/N)Σξₙ  subject to  yₙf(xₙ) ≥ ρ − ξₙ,  ξₙ ≥ 0,  ρ ≥ 0.
+
+As in LIBSVM, the answer is reported after dividing by ρ. It is then C-SVC's with C = 1/(Nρ).
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from marginlab.solver.general import Candidate, GeneralProblem
+
+from .c_svc import CSVC
+from .kind import Fit, Specification, total_weight
+
+
+class NuSVC(CSVC):
+    identifier, title = "nu-svc", "ν-SVC"
+    parameters = ("nu", "weights")
+
+    def largest_nu(self, problem: Specification) -> float:
+        """Each class carries half of Σα = ν, and each point at most 1/N."""
+        sizes = np.bincount(problem.y > 0, problem.weights, minlength=2)
+        return 2 * float(sizes.min()) / (total_weight(problem) or 1)
+
+    def reduce(self, problem: Specification) -> GeneralProblem:
+        return GeneralProblem(
+            problem.X,
+            problem.kernel,
+            problem.y,
+            C=1 / total_weight(problem),
+            weights=problem.weights,
+            alpha_sum=min(problem.nu, self.largest_nu(problem)),
+        )
+
+    def interpret(self, answer: Candidate) -> Fit:
+        if not (rho := answer.rho):  # then w = 0, and there is no classifier to scale
+            return replace(super().interpret(answer), rho_range=answer.rho_range)
+        equivalent = replace(answer.problem, C=answer.problem.C / rho, rho=1.0, alpha_sum=None)
+        room = [[answer.bias_room[:, 0].max(), answer.bias_room[:, 1].min()]]
+        scaled = replace(
+            answer,
+            problem=equivalent,
+            boundary=answer.boundary.scaled(1 / rho),
+            rho=1.0,
+            alpha=np.where(answer.bounded, equivalent.bounds, answer.alpha / rho),
+            norm=answer.norm / rho,
+            bias_room=np.array(room) / rho,
+        )
+        vars(scaled)["f"] = answer.f / rho  # a second pass over the kernel would add nothing
+        fit = super().interpret(scaled)
+        return replace(fit, rho_range=answer.rho_range, equivalent_C=equivalent.C)

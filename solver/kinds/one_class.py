@@ -1,0 +1,39 @@
+"""The one-class SVM, which encloses all but a fraction ν of unlabelled points in f(x) ≥ 0:
+
+    minimise ½‖w‖² + Σξₙ + νNb  subject to  f(xₙ) ≥ −ξₙ,  ξₙ ≥ 0.
+
+This is LIBSVM's scaling. Books write ρ = −b, and divide the objective by νN.
+"""
+
+import numpy as np
+
+from marginlab.solver.general import Candidate, GeneralProblem
+
+from .kind import Fit, Kind, Specification, row_by_row, total_weight
+
+
+class OneClass(Kind):
+    identifier, title, task = "one-class", "One-class SVM", "novelty"
+    parameters = ("nu", "weights")
+    role_names = (
+        "inside the boundary",
+        "on the boundary, candidate only",
+        "on the boundary",
+        "outlier",
+    )
+
+    def reduce(self, problem: Specification) -> GeneralProblem:
+        return GeneralProblem(
+            problem.X,
+            problem.kernel,
+            np.ones(len(problem.X)),
+            C=1.0,
+            weights=problem.weights,
+            delta=problem.nu * total_weight(problem),
+        )
+
+    def interpret(self, answer: Candidate) -> Fit:
+        return row_by_row(answer)
+
+    def levels(self, fit: Fit) -> tuple[float, ...]:
+        return ()

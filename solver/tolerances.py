@@ -1,0 +1,46 @@
+"""The tolerances that decide what is called optimal, and what counts as a tie.
+
+A constant that only steers a method, and so can change its speed but not its answer, stands beside
+that method.
+"""
+
+from .basics.arrays import EPS
+
+# What the certificate allows. Ordinary problems come out near machine precision.
+
+KKT = 1e-7
+"""Of a margin condition, as a share of the spread of f, and of w, as a share of its largest entry.
+It is three digits finer than the table shows, and leaves room for badly scaled data."""
+EQUALITY = 1e-9
+"""Of an equality of the dual, as a share of Σα. It is a plain sum, so it can be held tighter."""
+CANCELLATION = 1e-12
+"""Of w = Σαyz, as a share of the terms' own size. With a large C, nearly all of that cancels."""
+ROUNDING = 4 * EPS
+"""Of a sum computed in double precision, as a share of the size of its terms."""
+MAX_KERNEL_ROUNDING = 1e-4
+"""Where rounding blurs a kernel's f by more than this share of the margin, the KKT conditions
+would prove nothing, so it is no longer an excuse."""
+
+# What counts as equal. Numbers are judged as they were typed, not as they were rounded to binary.
+
+TOUCH = 1e-10
+"""Things closer than this share of the data's radius are in the same place."""
+MAX_TIE = KKT / 10
+"""A tie never spans more than this share of the margin, so that the certificate accepts it."""
+ZERO_F = 1e-13
+"""A value of f below this share of the largest is what rounding leaves of 0."""
+ZERO_SUM = 2e-14
+"""A coordinate of Σαyz below this share of its terms is what rounding leaves of 0."""
+BALANCED = 1e-13
+"""α meets an equality if it misses by less than this share of Σα, as a sum of many C does."""
+ON_BOUND = 1e-10
+"""An α that misses a bound by less than this share of the largest α is on the bound."""
+ZERO_EIGENVALUE = 1e-14
+"""An eigenvalue of K below this share of the largest is what rounding leaves of 0."""
+
+# When an answer that passes the certificate is found again in higher precision.
+
+ALPHA_ACCURACY = 1e-6
+"""Rounding must not be able to move an α by more than this share of itself."""
+NEGLIGIBLE_F = 1e-9
+"""An α that moves f by less than this share of the margin cannot show in the table."""
