@@ -68,6 +68,7 @@ def _load_command(argv: list[str]) -> Callable[[], int]:
     args = arguments.parse(argv)
     without_qt = {
         "solve": commands.run_solve,
+        "predict": commands.run_predict,
         "path": commands.run_path,
         "tune": commands.run_tune,
         "check": commands.run_check,

@@ -91,10 +91,12 @@ def unless_changed(
         ask(parent, "File Changed", text, {"Save &As…": elsewhere, "&Replace It": write})
 
 
-def ask_to_open(parent: QWidget, then: Callable[[Path], object]) -> QFileDialog:
+def ask_to_open(
+    parent: QWidget, then: Callable[[Path], object], title: str = "Open"
+) -> QFileDialog:
     # All files come first, because data sets often have no extension.
     kinds = "All files (*);;Scenes and lessons (*.marginlab *.marginlesson)"
-    dialog = _file_dialog(parent, "Open", kinds, then)
+    dialog = _file_dialog(parent, title, kinds, then)
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
     dialog.open()
     return dialog

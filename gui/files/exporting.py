@@ -75,7 +75,7 @@ class Exporting(QObject):
                     solution,
                     path,
                     fractions=frame.fractions,
-                    decimal_comma=_decimal_comma(),
+                    decimal_comma=uses_decimal_comma(),
                     trained=frame.trained,
                     inputs=self.document.origin.inputs,
                 )
@@ -94,7 +94,7 @@ class Exporting(QObject):
             what = counted(len(rows), "selected row" if several else "row")
             self._copied = f"Copied {what}{_lacking(frame)}."
             job = partial(
-                table_tsv, frame.scene, frame.optimum, rows, _decimal_comma(), frame.trained
+                table_tsv, frame.scene, frame.optimum, rows, uses_decimal_comma(), frame.trained
             )
             self._copy(job, len(rows) <= MOST_POINTS_HERE)
 
@@ -166,6 +166,6 @@ def _lacking(frame: Frame) -> str:
     return "" if frame.solution else ", with no solution: the scene is not solved"
 
 
-def _decimal_comma() -> bool:
+def uses_decimal_comma() -> bool:
     """As the user's spreadsheet expects it."""
     return QLocale().decimalPoint() == ","

@@ -29,7 +29,7 @@ from marginlab.gui.plot.layered import LayeredPlot
 from marginlab.gui.state.frame import Frame
 from marginlab.solver import InputError, Solution
 from marginlab.solver.files.atomic import write_atomically
-from marginlab.solver.files.choosing import is_lopsided
+from marginlab.solver.files.importing import is_lopsided
 from marginlab.solver.scene.display import View
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scene.subproblem import Solutions

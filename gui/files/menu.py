@@ -21,6 +21,7 @@ from .exporting import Exporting
 from .homework import Homework
 from .materials import Materials
 from .opening import Opening
+from .predicting import ask_to_predict
 from .recovery import Recovery
 from .saving import Saving
 from .writing import Writing
@@ -49,7 +50,7 @@ class Files(QObject):
     ) -> None:
         super().__init__(workspace)
         self.window, self.document, self._library = workspace.window, workspace.document, library
-        writing = Writing(self.document)
+        writing = self._writing = Writing(self.document)
         self.opening = Opening(workspace, plot, notices, library)
         self.saving = Saving(workspace, plot, library.player, writing)
         self.exporting = Exporting(workspace, plot, table, writing)
@@ -58,6 +59,8 @@ class Files(QObject):
         self.recovery = Recovery(workspace, plot, library)
         self._add_file_commands(commands)
         self._add_edit_commands(commands)
+        self.document.changed.connect(self._refresh)
+        self._refresh()
         workspace.closed.connect(writing.stop)
         self.window.setAcceptDrops(True)
         self.window.installEventFilter(self)
@@ -89,12 +92,16 @@ class Files(QObject):
         add("file.test", "Open &Test Points…", opening.ask_for_test_points, tip=tip)
         recents = commands.add_list("file.recent", "Open &Recent")
         recents.aboutToShow.connect(partial(recent.fill_menu, recents, self.open_path))
-        again = add(
-            "file.columns", "&Choose Columns and Classes…", opening.choose_again, "Ctrl+Shift+O"
+        tip = "Predict each row of a file of new points, and save the results beside its columns"
+        predict = partial(ask_to_predict, self.window, self.document, self._writing)
+        add("file.predict", "&Predict…", predict, tip=tip, keywords="classify new rows unlabelled")
+        self._columns = add(
+            "file.columns",
+            "&Choose Columns and Classes…",
+            opening.choose_again,
+            "Ctrl+Shift+O",
+            keywords="import features label threshold sheet encoding schema",
         )
-        again.setEnabled(False)
-        for signal in (self.document.changed, opening.table_shown):
-            signal.connect(lambda: again.setEnabled(opening.can_choose_again))
         add("file.save", "&Save", self._save, _KEY.Save, tip="Save the scene, or your own lesson")
         add("file.save_as", "Save &As…", self.saving.save_as, "Ctrl+Shift+S")
         for name, (text, *shortcuts) in _EXPORTS.items():
@@ -110,8 +117,20 @@ class Files(QObject):
         tip = "Open rows from a spreadsheet"
         add("clipboard.paste", "Paste Cells", self._paste, _KEY.Paste, tip=tip)
         add("data.rename", "Rena&me Axes and Classes…", self._rename)
-        tip = "Mean 0 and deviation 1 on each axis"
-        add("data.standardise", "S&tandardise", self.opening.standardise, tip=tip)
+        self._standardise = add(
+            "data.standardise",
+            "S&tandardise",
+            self.opening.standardise,
+            tip="Give each feature mean 0 and standard deviation 1",
+            keywords="standardize scale normalise z-score",
+            checkable=True,
+        )
+        self._standardise.triggered.connect(self._refresh)  # there may be no points to standardise
+
+    def _refresh(self) -> None:
+        data = self.document.scene.data
+        self._columns.setEnabled(data.schema is not None)
+        self._standardise.setChecked(data.scaling is not None)
 
     def _save(self) -> None:
         self.saving.finish_typing()

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject
 
 from marginlab.gui.desktop.dialogs import ask_to_open
 from marginlab.gui.jobs.background import Job, Task, Worker
@@ -24,29 +24,27 @@ from marginlab.solver.cli.options import (
     apply_choice,
     apply_options,
     choice_from,
-    companions_from,
     idle_options,
+    source_from,
 )
 from marginlab.solver.files.atomic import file_stamp
-from marginlab.solver.files.choosing import Choice
-from marginlab.solver.files.companions import Companions
+from marginlab.solver.files.importing import Choice, is_lopsided
+from marginlab.solver.files.reimporting import choice_of, reimported, with_model_of
 from marginlab.solver.files.scenefile import is_scene_file, load_scene
-from marginlab.solver.kernels import LINEAR
+from marginlab.solver.files.source import Source
 from marginlab.solver.lessons.lessonfile import is_lesson_file
 from marginlab.solver.scene.data import Data, Use
 from marginlab.solver.scene.scene import Scene
 
 from . import recent
-from .chooser import Chooser
 from .figure import first_view
-from .source import Reading, Source, add_test_points, is_small, read, report
+from .import_dialog import ImportDialog
+from .import_job import Reading, is_small, read, without_options
 
 _CHOOSE = "Choose Columns…"
 
 
 class Opening(QObject):
-    table_shown = Signal()
-
     def __init__(
         self, workspace: Workspace, plot: PlotView, notices: NoticeBar, library: Library
     ) -> None:
@@ -57,12 +55,12 @@ class Opening(QObject):
         self._task = Task(self._worker)
         self._then: Callable[[Any], object] = id
         self._task.done.connect(lambda value: self._then(value))
-        self._task.failed.connect(lambda error: self.document.complain(str(error)))
-        self._tables: WeakKeyDictionary[Origin, tuple[Source, Reading]] = WeakKeyDictionary()
+        self._task.failed.connect(lambda error: self.document.complain(without_options(str(error))))
+        self._sources: WeakKeyDictionary[Origin, Source] = WeakKeyDictionary()
         workspace.closed.connect(self._worker.close)
 
     def new(self) -> None:
-        self.show(_with_settings(Scene(), self.document.scene), "Untitled")
+        self.show(with_model_of(Scene(), self.document.scene), "Untitled")
 
     def ask(self) -> None:
         ask_to_open(self.window, self.open_path).currentChanged.connect(self.expect)
@@ -80,14 +78,12 @@ class Opening(QObject):
                 recent.remember(path)
         elif is_scene_file(path):
             show = partial(self._show_scene, path, file_stamp(path), args)
-            self._read(partial(load_scene, path), path, show)
+            self._read(partial(load_scene, path), [path], show)
         else:
-            self._read_table(
-                Source(path.name, path, companions_from(args) if args else Companions()), args
-            )
+            self._import(replace(source_from(args), content=path) if args else Source(path), args)
 
     def open_text(self, text: str) -> None:
-        self._read_table(Source("Pasted cells", text), None)
+        self._import(Source(text), None)
 
     def apply(self, args: Namespace) -> None:
         """The command line's options, where it names no file."""
@@ -103,21 +99,33 @@ class Opening(QObject):
         if remark:
             document.tell(remark)
 
-    @property
-    def can_choose_again(self) -> bool:
-        return self.document.origin in self._tables
-
     def choose_again(self) -> None:
-        """Other points from the same table, under the present settings."""
-        source, before = self._tables[self.document.origin]
-        now = self.document.scene
+        """The import dialog, as the scene's schema left it. The other settings stay."""
+        document = self.document
+        if not (schema := document.scene.data.schema):
+            return
+        choice = choice_of(document.scene.data, schema)
 
-        def show(source: Source, reading: Reading) -> None:
+        def apply(first: Reading, reading: Reading) -> None:
             assert reading.imported
-            scene = _with_settings(reading.imported.scene, now)
-            self._show_table(source, reading, scene.but(overlays=now.display.overlays))
+            new = reading.imported.scene.data
+            columns = replace(reading.choice, standardize=first.choice.standardize)
+            if (reading.source, columns) == (first.source, first.choice):  # edited points stay
+                if reading.choice.standardize != choice.standardize:
+                    self.standardise(reading.choice.standardize)
+            elif self._edit("Choose columns", lambda scene: reimported(scene, new)):
+                self._remember(reading.source)
+                document.tell(reading.report)
 
-        self._choose(source, before, show)
+        def start(source: Source) -> None:
+            source = replace(source, sheet=schema.sheet, encoding=schema.encoding)
+            job = partial(read, source, choice)
+            self._read(job, _contents(source), lambda r: self._choose(r, partial(apply, r)))
+
+        if source := self._sources.get(document.origin):
+            start(source)
+        else:  # a saved scene holds the schema, but not the table
+            ask_to_open(self.window, lambda path: start(Source(path)), "Open the Scene's Data File")
 
     def ask_for_test_points(self) -> None:
         if len(self.document.scene.data):
@@ -128,28 +136,37 @@ class Opening(QObject):
     def _add_test_points(self, path: Path) -> None:
         document, before = self.document, self.document.scene.data
 
-        def add(found: tuple[Data, list[str]]) -> None:
+        def add(found: tuple[Data, tuple[str, ...]]) -> None:
             data, warnings = found
             if document.scene.data is not before:
                 document.tell(f"{path.name} was not added: the points changed meanwhile.")
             elif document.edit("Open test points", lambda scene: scene.but(data=data)):
                 document.origin.inputs.add(path)
-                if table := self._tables.get(document.origin):
-                    files = replace(table[0].companions, test=path, test_labels=None)
-                    self._tables[document.origin] = replace(table[0], companions=files), table[1]
+                if source := self._sources.get(document.origin):
+                    self._remember(replace(source, test=path, test_labels=None))
                 count = counted(len(data.rows_for(Use.TEST)), "test point")
-                document.tell(" ".join([f"{count}, drawn hollow.", *warnings]))
+                document.tell(without_options(" ".join([f"{count}, drawn hollow.", *warnings])))
 
-        self._read(partial(add_test_points, before, path), path, add)
+        self._read(partial(Source("", test=path).with_test_file, before), [path], add)
 
-    def standardise(self) -> None:
-        def change(scene: Scene) -> Scene:
-            even = scene.standardized()
-            return even.but(view=first_view(even))
+    def standardise(self, on: bool = True) -> None:
+        self._edit("Standardise", lambda scene: scene.standardized(on))
+        if self.document.scene.data.scaling:
+            self.document.tell(
+                "The plot now shows each feature in standard deviations from its mean. The table, "
+                "and all that you type, stay in the file's own units."
+            )
 
-        if self.document.edit("Standardise", change):
+    def _edit(self, label: str, change: Callable[[Scene], Scene]) -> bool:
+        """An edit that moves every point, so that the view must be fitted again."""
+
+        def fitted(scene: Scene) -> Scene:
+            scene = change(scene)
+            return scene.but(view=first_view(scene))
+
+        if done := self.document.edit(label, fitted):
             self.document.show_view(self.document.scene.display.view)
-            self.document.tell("Each feature is now in standard deviations from its mean.")
+        return done
 
     def show(
         self,
@@ -168,15 +185,13 @@ class Opening(QObject):
         if text := f"{notice.text} {way_back}".strip():
             self.document.noticed.emit(replace(notice, text=text))
 
-    def _read(
-        self, job: Job, content: Path | str, then: Callable[[Any], object], alone: bool = True
-    ) -> None:
-        """`alone` is False where the content comes with other files that are not small."""
+    def _read(self, job: Job, contents: list[Path | str], then: Callable[[Any], object]) -> None:
+        """Run a job that reads these files or texts, in the background unless all are small."""
         self._then = then
         self._task.cancel()
-        self._task.start(job, try_here=alone and is_small(content))
+        self._task.start(job, try_here=is_small(*contents))
         if self._task.busy:
-            text = f"Reading {content.name if isinstance(content, Path) else 'the cells'}…"
+            text = f"Reading {_title(contents[0])}…"
             self.document.noticed.emit(Notice(text, button="Cancel", action=self._task.cancel))
 
     def _show_scene(self, path: Path, stamp: str, args: Namespace | None, stored: Scene) -> None:
@@ -186,55 +201,57 @@ class Opening(QObject):
             self.show(scene, path.name, Notice(remark), path, saved=scene.same_as(stored))
             self.workspace.stamps[self.document.origin] = stamp
 
-    def _read_table(self, source: Source, args: Namespace | None) -> None:
-        def show(source: Source, reading: Reading) -> None:
+    def _import(self, source: Source, args: Namespace | None) -> None:
+        choice = choice_from(args) if args else Choice()
+
+        def show(reading: Reading) -> None:
             assert reading.imported
             now, new = self.document.scene, reading.imported.scene
             if not len(now.data):  # an empty plot was set up for these points
-                new = _with_settings(new, now)
+                new = with_model_of(new, now)
             scene, remark = self._with_options(new, args, table=True)
             if scene:
                 softened = now.model.hard and not scene.model.hard and args is None
-                remark = "The margin is now soft." if softened else remark
-                self._show_table(source, reading, scene, remark)
+                self._show_table(reading, scene, "The margin is now soft." if softened else remark)
 
         def received(reading: Reading) -> None:
-            choose = partial(self._choose, source, reading, show)
+            choose = partial(self._choose, reading, show)
             if reading.imported is None:
-                numeric = [is_numeric for _, is_numeric in reading.columns]
-                action = choose if any(numeric) else None
-                text = f"{source.title}: {reading.problem}"
-                self.document.noticed.emit(Notice(text, True, _CHOOSE, action))
-            elif reading.guessed:
+                text = f"{_title(source.content)}: {reading.problem}"
+                self.document.noticed.emit(Notice(text, True, _CHOOSE, choose))
+                return
+            data = reading.imported.scene.data
+            many = len(data.features) > 2 or (len(data.classes) > 2 and not choice.positive)
+            if reading.question or (many and not choice.features):
                 choose()
             else:
-                show(source, reading)
+                show(reading)
 
-        choice = choice_from(args) if args else Choice()
-        self._read(partial(read, source, choice), source.content, received, source.small)
+        self._read(partial(read, source, choice), _contents(source), received)
 
-    def _choose(
-        self, source: Source, reading: Reading, then: Callable[[Source, Reading], object]
-    ) -> None:
+    def _choose(self, reading: Reading, then: Callable[[Reading], object]) -> None:
         self._notices.hide()
-        Chooser(self.window, self.document.appearance, self._worker, source).start(reading, then)
+        title, appearance = _title(reading.source.content), self.document.appearance
+        ImportDialog(self.window, appearance, self._worker, title, reading).start(then)
 
-    def _show_table(self, source: Source, reading: Reading, scene: Scene, remark: str = "") -> None:
-        imported = reading.imported
-        assert imported
-        notice = Notice(f"{report(imported)} {remark}".strip())
-        if imported.lopsided:
+    def _show_table(self, reading: Reading, scene: Scene, remark: str) -> None:
+        assert reading.imported
+        content, notice = reading.source.content, Notice(f"{reading.report} {remark}".strip())
+        if is_lopsided(scene):
             scene = scene.but(view=first_view(scene))
-            text = f"{notice.text} The features' scales differ widely, so the axes are unequal."
+            text = f"{notice.text} The features' scales differ widely."
             notice = Notice(text, button="Standardise", action=self.standardise)
-        elif imported.warnings:  # a notice with a button stays until it is dismissed
+        elif reading.imported.warnings or reading.imported.reasons:
+            # A notice with a button stays until it is dismissed.
             notice = Notice(notice.text, button=_CHOOSE, action=self.choose_again)
-        if isinstance(source.content, Path):
-            recent.remember(source.content)
-        self.show(scene, source.title, notice, saved=isinstance(source.content, Path))
-        self._tables[self.document.origin] = (source, reading)
+        if isinstance(content, Path):
+            recent.remember(content)
+        self.show(scene, _title(content), notice, saved=isinstance(content, Path))
+        self._remember(reading.source)
+
+    def _remember(self, source: Source) -> None:
+        self._sources[self.document.origin] = source
         self.document.origin.inputs.update(source.files)
-        self.table_shown.emit()
 
     def _with_options(
         self, scene: Scene, args: Namespace | None, table: bool
@@ -252,10 +269,9 @@ class Opening(QObject):
         return scene, " ".join([*warnings, *idle_options(scene, args)])
 
 
-def _with_settings(scene: Scene, other: Scene) -> Scene:
-    """With the other's margin, kernel and method, as far as they suit these points."""
-    plain = scene.but(model=other.model, class_pair=scene.model.class_pair, kernel=LINEAR)
-    try:
-        return plain.but(kernel=other.model.kernel)
-    except InputError:  # Φ uses a feature that is not there
-        return plain
+def _title(content: Path | str) -> str:
+    return content.name if isinstance(content, Path) else "Pasted cells"
+
+
+def _contents(source: Source) -> list[Path | str]:
+    return [source.content, *source.files]

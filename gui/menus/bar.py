@@ -14,7 +14,7 @@ MENUS = {
     "file": (
         "&File",
         """file.new examples file.open file.recent
-        | file.columns file.test
+        | file.columns file.test file.predict
         | file.save file.save_as export print
         | file.quit""",
     ),

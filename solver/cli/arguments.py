@@ -11,14 +11,17 @@ from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import parse_number
 from marginlab.solver.basics.version import VERSION
 from marginlab.solver.exact.conventions import AT_C_ZERO, gamma_from_sigma
+from marginlab.solver.files.importing import parse_threshold
 from marginlab.solver.kernels import FAMILIES
 from marginlab.solver.learning.grid import SCALE, parse_list
 from marginlab.solver.methods import FORMULATIONS, METHODS
 from marginlab.solver.problem import LOSSES
 from marginlab.solver.scene.model import SCHEMES
+from marginlab.solver.scene.tasks import TASK_OF
 
 COMMANDS = {
     "solve": "print the solution and the table",
+    "predict": "train on FILE, and print the rows of NEW with a prediction for each",
     "export": "write a figure, table, data file or handout, by OUT's extension",
     "path": "print each C where some alpha moves between 0, free and C",
     "tune": "choose C, gamma and the degree by cross-validation",
@@ -103,6 +106,10 @@ def _parser(command: str) -> _Parser:
         parser.add_argument("--animate", choices=_ANIMATIONS, help="what moves, in a .gif")
         parser.add_argument("--slides", action="store_true", help="of a lesson: a page a beat")
         parser.add_argument("--no-answers", action="store_true", help="leave a lesson's out")
+    elif command == "predict":
+        parser.usage, parser.epilog = "%(prog)s FILE NEW [OPTIONS] [--probability]", _EXIT_STATUS
+        parser.add_argument("new", metavar="NEW", type=Path, help="rows with FILE's features")
+        parser.add_argument("--probability", action="store_true", help="add that of class +1")
     elif command != "window":
         parser.usage, parser.epilog = "%(prog)s FILE [OPTIONS] [--json]", _EXIT_STATUS
         parser.add_argument("--json", action="store_true", help="print one JSON object")
@@ -150,17 +157,10 @@ def _add_answer_options(parser: argparse.ArgumentParser) -> None:
 def _add_tuning_options(parser: argparse.ArgumentParser) -> None:
     parser.usage = "%(prog)s FILE --C 0.1,1,10 [--folds K|loo|test] [OPTIONS] [--json]"
     parser.epilog = "exit status: 0 done, 2 bad usage or input, 3 or 4 no setting has an optimum"
-    parser.set_defaults(C=None, gamma=None, degree=None)
+    parser.set_defaults(C=None, gamma=None, degree=None, epsilon=None, nu=None)
     add = parser.add_argument
     add("--folds", metavar="K|loo|test", type=_reading(_folds), default=10, help="default 10")
     add("--repeats", metavar="R", type=_reading(_whole), default=1, help="deal the folds R times")
-    add(
-        "--seed",
-        metavar="N",
-        type=_reading(_whole),
-        default=0,
-        help="it fixes the folds (default 0)",
-    )
 
 
 def _add_problem_options(parser: argparse.ArgumentParser, lists: bool) -> None:
@@ -177,6 +177,9 @@ def _add_problem_options(parser: argparse.ArgumentParser, lists: bool) -> None:
     margin, width = group.add_mutually_exclusive_group(), group.add_mutually_exclusive_group()
     margin.add_argument("--hard", action="store_true", help="hard margin")
     margin.add_argument("--C", **value("C", _penalty), help="soft margin (default 1)")
+    add("--type", choices=TASK_OF, help="the kind of SVM (default c-svc)")
+    add("--epsilon", **value("epsilon", parse_number), help="for epsilon-svr (default 0.1)")
+    add("--nu", **value("nu", parse_number), help="for nu-svc, nu-svr, one-class (default 0.5)")
     add("--formulation", choices=FORMULATIONS, help="what the optimiser is given (default dual)")
     add("--method", choices=METHODS, help="default slsqp; else the fastest")
     add("--loss", choices=LOSSES, help="of the slack (default hinge)")
@@ -188,22 +191,32 @@ def _add_problem_options(parser: argparse.ArgumentParser, lists: bool) -> None:
     width.add_argument("--gamma", **value("gamma", _gamma), help="a number (default 1), or scale")
     width.add_argument("--sigma", **value("sigma", _sigma, "gamma"), help="gamma = 1/(2 sigma^2)")
     add("--coef0", metavar="VALUE", type=_reading(parse_number), help="default 1")
-    add("--z1", metavar="FORMULA", help="for transform (default x1^2)")
-    add("--z2", metavar="FORMULA", help="for transform (default x2^2)")
-    add("--phi", metavar='"F1; F2; ..."', help="for transform, with any number of coordinates")
+    add("--phi", metavar='"F1; F2; ..."', help="for transform (default x1^2; x2^2)")
     add("--formula", metavar="F", help="for custom: K in terms of dot and dist")
 
 
 def _add_data_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("the data (columns by name, or by number from 1)").add_argument
+    add("--sheet", metavar="NAME", default="", help="the workbook's sheet")
+    add("--encoding", metavar="NAME", default="", help="the text's, such as cp1251 or gb18030")
     add("--features", metavar="A,B,...", type=_columns, help="columns, a run such as 3-6, or all")
-    add("--label", metavar="L", help="the column of classes")
+    add("--label", metavar="L", help="the column of classes, or of targets")
     add("--labels", metavar="FILE", type=Path, help="the labels, where they are apart")
     add("--positive", metavar="V", help="the class that is +1 (default: the larger of two)")
     add("--negative", metavar="V", help="the class that is -1 (default: all the rest)")
+    threshold = _reading(parse_threshold)
+    add("--threshold", metavar="V|median", type=threshold, help="the class is +1 above this")
     add("--standardize", action="store_true", help="z-score each feature first")
     add("--test", metavar="FILE", type=Path, help="test points, with the same columns")
     add("--test-labels", metavar="FILE", type=Path, help="their labels, where they are apart")
+    add("--test-size", metavar="F", type=_reading(parse_number), help="hold out this fraction")
+    add(
+        "--seed",
+        metavar="N",
+        type=_reading(_whole),
+        default=0,
+        help="it fixes each split (default 0)",
+    )
     point: dict[str, Any] = {"type": _columns, "action": "append", "default": []}
     add("--predict", metavar="X1,X2,...", **point, help="a point to classify; may be repeated")
 

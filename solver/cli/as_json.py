@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from marginlab.solver.basics.arrays import Floats
-from marginlab.solver.learning.trained_model import TrainedModel, Verdicts, f_of
-from marginlab.solver.scene.data import ClassPair, Use
+from marginlab.solver.files.later_rows import schema_of
+from marginlab.solver.learning.trained_model import TrainedModel, f_of
+from marginlab.solver.scene.data import ClassPair, Data, Use
 from marginlab.solver.solution import Role, Solution
 
 from .scores_json import score_json, two_class_json
@@ -27,7 +28,9 @@ def trained_model_json(trained: TrainedModel, asked: Floats) -> dict[str, Any]:
     data["predictions"] = [
         {
             "x": x,
-            "class": None if trained.failed else predicted_class(trained, trained.verdicts, row),
+            "class": classes[trained.verdicts.classes[row]]
+            if not trained.failed and trained.verdicts.decided[row]
+            else None,
         }
         for x, row in zip(asked.tolist(), new_points, strict=True)
     ]
@@ -42,10 +45,14 @@ def trained_model_json(trained: TrainedModel, asked: Floats) -> dict[str, Any]:
     return data
 
 
-def predicted_class(trained: TrainedModel, verdicts: Verdicts, row: int) -> str | None:
-    """None where the point has no f, or where every f is 0. A tied vote goes to the first class."""
-    f = verdicts.f[row]
-    return None if np.isnan(f).any() or not f.any() else trained.classes[verdicts.classes[row]]
+def schema_json(data: Data) -> dict[str, Any]:
+    """How the file was read: each column's role, and the standardisation."""
+    schema, scaling = schema_of(data), data.scaling
+    own = schema.columns[:-1] if schema.labels_apart else schema.columns
+    return {
+        "columns": [{"name": schema.title(i), "role": c.role.value} for i, c in enumerate(own)],
+        "scaling": scaling and {"mean": scaling.mean, "std": scaling.deviation},
+    }
 
 
 def _problem_json(trained: TrainedModel, class_pair: ClassPair, asked: Floats) -> dict[str, Any]:
@@ -72,7 +79,7 @@ def _solution_json(solution: Solution) -> dict[str, Any]:
     if optimum := solution.optimum:
         roles = [role.identifier for role in Role]
         data |= {
-            "w": None if optimum.w is None else _coordinates(optimum.w + 0.0),
+            "w": None if optimum.w is None else (optimum.w + 0.0).tolist(),
             "b": _finite(optimum.b),
             "margin": _finite(optimum.margin),
             "primal_objective": _finite(optimum.primal_objective),
@@ -91,20 +98,14 @@ def _solution_json(solution: Solution) -> dict[str, Any]:
         data["witness"] = {
             "rows": (witness.rows + 1).tolist(),
             "weights": witness.weights.tolist(),
-            "point": None if witness.point is None else _coordinates(witness.point),
+            "point": None if witness.point is None else witness.point.tolist(),
         }
     if solution.eigenvalue is not None:
         data["eigenvalue"] = float(solution.eigenvalue)
-    columns = {"x": _coordinates(problem.X), "y": problem.y.astype(int).tolist()} | found
+    columns = {"x": problem.X.tolist(), "y": problem.y.astype(int).tolist()} | found
     rows = zip(*columns.values(), strict=True)
     data["points"] = [dict(zip(columns, row, strict=True)) for row in rows]
     return data
-
-
-def _coordinates(values: Floats) -> Any:
-    """Scripts know a single feature as a plane with x₂ = 0."""
-    single = values.shape[-1] == 1
-    return (np.concatenate([values, np.zeros_like(values)], axis=-1) if single else values).tolist()
 
 
 def _finite(value: float | None) -> float | None:

@@ -5,35 +5,25 @@ import sys
 from argparse import Namespace
 from collections.abc import Callable
 from pathlib import Path
-from typing import cast
 
 import numpy as np
 
-from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.errors import InputError
-from marginlab.solver.files.choosing import to_scene
 from marginlab.solver.files.exporting import TEXT_FORMATS, export_text
+from marginlab.solver.files.importing import is_lopsided, summary
 from marginlab.solver.files.overwriting import check_outputs
-from marginlab.solver.files.reading import naming, read_dataset
+from marginlab.solver.files.reading import naming
 from marginlab.solver.files.scenefile import is_scene_file, load_scene
 from marginlab.solver.learning.trained_model import TrainedModel, train, truth_of
 from marginlab.solver.pipeline import solve
 from marginlab.solver.scene.data import UNLABELLED, Use
 from marginlab.solver.scene.scene import Scene
+from marginlab.solver.scene.tasks import CLASSIFICATION
 from marginlab.solver.solution import Solution, Status
 from marginlab.solver.text import report
 
-from .as_json import trained_model_json
-from .options import (
-    apply_choice,
-    apply_options,
-    apply_view,
-    asked_points,
-    choice_from,
-    companions_from,
-    idle_options,
-    in_the_plane,
-)
+from .as_json import schema_json, trained_model_json
+from .options import apply_choice, apply_options, apply_view, choice_from, idle_options, source_from
 from .output import outcome, trained_model_text
 
 DrawFigure = Callable[[Scene, Solution, Path, tuple[int, int] | None], object]
@@ -52,23 +42,34 @@ _POINTS_ONLY = (".libsvm", ".marginlab")
 def run_solve(args: Namespace) -> int:
     scene, remarks = open_scene(args)
     trained = _trained(scene, args, remarks)
-    fractions, asked = args.fractions, _new_points(scene, args)
-    data = trained_model_json(trained, asked) if args.json else {}
+    fractions, asked = args.fractions, scene.data.in_file_units[scene.data.rows_for(Use.NEW_POINT)]
+    data = trained_model_json(trained, asked) | schema_json(scene.data) if args.json else {}
     if args.exact:
         from .homework import solve_exactly
 
         objects = data.get("problems", [data] * len(trained.class_pairs))
         for class_pair, each in zip(trained.class_pairs, objects, strict=True):
             answer, known = solve_exactly(trained.solutions[class_pair], remarks)
-            each["exact"] = exact = answer and answer.json()
-            if exact and each.get("w") and len(scene.data.features) == 1:
-                exact["w"] = [*cast(list[str], exact["w"]), "0"]
+            each["exact"] = answer and answer.json()
             fractions = True if trained.several else known or fractions
     tell(remarks)
     if args.json:
         print(json.dumps(data, allow_nan=False))
     else:
         print(trained_model_text(scene, trained, asked, fractions))
+    return EXIT_STATUS[trained.status]
+
+
+def run_predict(args: Namespace) -> int:
+    from marginlab.solver.files.predictions import predict_file
+
+    scene, remarks = open_scene(args)
+    if (trained := _trained(scene, args, remarks)).failed:
+        tell([*remarks, outcome(scene, trained)])
+    else:
+        predictions = predict_file(trained, args.new, args.probability)
+        tell([*remarks, *predictions.warnings])
+        print(predictions.as_csv(), end="")
     return EXIT_STATUS[trained.status]
 
 
@@ -90,8 +91,6 @@ def run_check(args: Namespace) -> int:
     from .homework import print_verdict
 
     scene, remarks = open_scene(args)
-    if len(scene.data.features) == 1 and (args.line or "").count(",") == 2:
-        scene = in_the_plane(scene)  # as the JSON gives it: w₁, 0, b
     solution = _solved(scene, args, remarks)
     if solution.optimum or solution.witness:
         status = print_verdict(solution, args)
@@ -180,27 +179,22 @@ def run_export(args: Namespace, draw_figure: DrawFigure) -> int:
 
 
 def open_scene(args: Namespace) -> tuple[Scene, list[str]]:
+    """The scene that FILE and the options describe, and remarks on how it was read."""
+    reasons = None
     if is_scene_file(args.file):
         scene, remarks = apply_choice(load_scene(args.file), args)
     else:
-        dataset = companions_from(args).joined(read_dataset(args.file, bool(args.labels)))
+        source = source_from(args)
+        dataset = source.read(unlabelled=args.type == "one-class")
         with naming(args.file):
-            imported = to_scene(dataset, choice_from(args))
-        scene, remarks = imported.scene, [imported.summary, *imported.warnings]
-        if imported.lopsided:
+            imported = source.imported(dataset, choice_from(args))
+        scene, reasons, remarks = imported.scene, imported.reasons, list(imported.warnings)
+        if is_lopsided(scene):
             remarks.append("The features' scales differ widely; --standardize evens them out.")
     scene = apply_options(scene, args)
+    if reasons is not None:
+        remarks.insert(0, summary(scene.data, reasons))
     return scene, remarks + idle_options(scene, args)
-
-
-def _new_points(scene: Scene, args: Namespace) -> Floats:
-    """In the file's own units: those that a scene has, and then those of --predict."""
-    data = scene.data
-    X = data.X[data.rows_for(Use.NEW_POINT)]
-    if data.scaling:
-        X = X * np.array(data.scaling.deviation) + data.scaling.mean
-        X[len(X) - len(args.predict) :] = asked_points(scene, args)  # to the digit
-    return X
 
 
 def _trained(scene: Scene, args: Namespace, remarks: list[str]) -> TrainedModel:
@@ -221,15 +215,16 @@ def _require_one_problem(scene: Scene, file: Path, remarks: list[str]) -> None:
             f"{file.name}: This is for two classes. Choose the one that is +1 (--positive), and "
             f"for −1 all the rest or just one (--negative). {remarks[0]}"
         )
-    if len(np.unique(scene.training.y)) < 2:
+    if scene.data.task is CLASSIFICATION and len(np.unique(scene.training.y)) < 2:
         raise InputError(f"{file.name}: The pair that it shows lacks one of its classes.")
 
 
 def _require_both_classes(scene: Scene, file: Path, remarks: list[str]) -> None:
     truth = truth_of(scene.data, scene.model)[scene.data.rows_for(Use.TRAINING)]
-    if (classes := len(np.unique(truth[truth != UNLABELLED]))) < 2:
-        found = "There is only one class" if classes else "There are no points"
-        complaint = f"{file.name}: {found}; a support vector machine needs both classes."
+    if not (classes := len(np.unique(truth[truth != UNLABELLED]))):
+        raise InputError(f"{file.name}: There are no points to train on.")
+    if classes < 2 and scene.data.task is CLASSIFICATION:
+        complaint = f"{file.name}: There is only one class, and a classifier needs two or more."
         raise InputError(" ".join([complaint, *remarks]))
 
 

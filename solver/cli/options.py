@@ -4,52 +4,58 @@ from argparse import Namespace
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
-from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.errors import InputError
-from marginlab.solver.basics.formula import parse_formula
-from marginlab.solver.files.choosing import Choice
-from marginlab.solver.files.companions import Companions
 from marginlab.solver.files.dataset import listed
-from marginlab.solver.files.features import typed_point
-from marginlab.solver.files.held_out import with_test_file
-from marginlab.solver.files.reading import naming
+from marginlab.solver.files.importing import Choice
+from marginlab.solver.files.later_rows import typed_point
+from marginlab.solver.files.source import Source
+from marginlab.solver.kernels import Kernel
 from marginlab.solver.learning.grid import SCALE, scale_gamma
-from marginlab.solver.scene.data import UNLABELLED, Scaling, Use
+from marginlab.solver.learning.splits import split_off
+from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.scene import Scene
+from marginlab.solver.scene.tasks import CLASSIFICATION, TASK_OF
 
-KERNEL_PARAMETERS = ("degree", "gamma", "coef0", "z1", "z2", "phi", "formula")
-_OF_PHI = ("z1", "z2", "phi")
+KERNEL_PARAMETERS = ("degree", "gamma", "coef0", "phi", "formula")
+_FOR_TABLES = (
+    *("sheet", "encoding", "features", "label", "labels"),
+    *("positive", "negative", "threshold"),
+)
+_TYPES_WITH = {"epsilon": ("epsilon-svr",), "nu": ("nu-svc", "nu-svr", "one-class")}
 
 
 def choice_from(args: Namespace) -> Choice:
     """Beside --labels, --label is a column of that file."""
-    label = None if args.labels else args.label
-    return Choice(args.features, label, args.positive, args.negative, args.standardize)
+    label, task = None if args.labels else args.label, TASK_OF.get(args.type, CLASSIFICATION)
+    return Choice(
+        args.features, label, args.positive, args.negative, args.standardize, task, args.threshold
+    )
 
 
-def companions_from(args: Namespace) -> Companions:
-    return Companions(args.labels, args.test, args.test_labels, args.label)
+def source_from(args: Namespace) -> Source:
+    files = (args.labels, args.test, args.test_labels)
+    return Source(args.file or "", *files, args.label, args.sheet, args.encoding)
 
 
 def apply_choice(scene: Scene, args: Namespace) -> tuple[Scene, list[str]]:
-    """What is left of the data's options for a saved scene, which has no columns; and warnings."""
-    if replace(choice_from(args), standardize=False) != Choice() or args.labels:
-        raise InputError(
-            "--features, --label, --labels, --positive and --negative are for data files; "
-            "a scene has its points and classes already."
-        )
-    warnings: list[str] = []
-    if test := companions_from(args).test_points():
-        with naming(args.test):
-            data, warnings = with_test_file(scene.data, test)
-        scene = scene.but(data=data)
-    return scene.standardized() if args.standardize else scene, warnings
+    """A saved scene with its test file and standardisation as the options say; and warnings."""
+    for key in _FOR_TABLES:
+        if getattr(args, key) not in (None, ""):
+            raise InputError(f"--{key} is for data files; a scene has its points already.")
+    if args.type:  # a one-class SVM needs no labels in the test file either
+        scene = scene.with_type(args.type)
+    data, warnings = source_from(args).with_test_file(scene.data)
+    return scene.with_data(data.standardized() if args.standardize else data), list(warnings)
 
 
 def apply_options(scene: Scene, args: Namespace) -> Scene:
     """The scene with its own settings, except those that an option overrides."""
+    if args.type:
+        scene = scene.with_type(args.type)
+    if args.test_size is not None:
+        if args.test:
+            raise InputError("Give either --test or --test-size, as there is only one test set.")
+        scene = scene.with_data(split_off(scene.data, args.test_size, args.seed))
     if args.hard:
         scene = scene.but(hard=True)
     elif args.C is not None:
@@ -62,10 +68,9 @@ def apply_options(scene: Scene, args: Namespace) -> Scene:
     if (formulation, method) == ("primal", "smo"):
         formulation, method = args.formulation or "dual", args.method
     scene = scene.but(formulation=formulation, method=method, **_variant(scene, args))
-    if len(asked := asked_points(scene, args)):
+    if points := [typed_point(scene.data, cells) for cells in args.predict]:
         data = scene.data
-        points = data.scaling(asked) if data.scaling else asked
-        scene = scene.but(data=data.added(points, UNLABELLED, Use.NEW_POINT))
+        scene = scene.but(data=data.added(points, data.no_label, Use.NEW_POINT, file_units=True))
     return _with_kernel(scene, args)
 
 
@@ -92,41 +97,28 @@ def apply_view(scene: Scene, args: Namespace) -> Scene:
     return scene.but(axes=tuple(places[word] for word in words), solid=False, view=None)
 
 
-def asked_points(scene: Scene, args: Namespace) -> Floats:
-    """Those of --predict, in the file's own units."""
-    names = scene.data.features
-    # One feature is printed as (x, 0), so it can be given in that way too.
-    typed = [c[:1] if len(names) == 1 and c[1:] == ("0",) else c for c in args.predict]
-    return np.array([typed_point(names, cells) for cells in typed]).reshape(-1, len(names))
-
-
 def idle_options(scene: Scene, args: Namespace) -> list[str]:
     """A warning for each option that was given and makes no difference."""
     kernel = scene.model.kernel
-    used = _OF_PHI if kernel.name == "transform" else kernel.family.parameters
+    used = ("phi",) if kernel.name == "transform" else kernel.family.parameters
     idle = [
         f"--{key} has no effect on the {kernel.name} kernel; see --kernel."
         for key in KERNEL_PARAMETERS
         if getattr(args, key) is not None and key not in used
     ]
+    idle += [
+        f"--{key} has no effect on {scene.model.type}; see --type."
+        for key, types in _TYPES_WITH.items()
+        if getattr(args, key) is not None and scene.model.type not in types
+    ]
     if scene.model.hard and (args.loss or args.class_weight):
-        idle.append("--loss and --class-weight price slack, and a hard margin has none.")
+        idle.append("--loss and --class-weight have no effect, as a hard margin has no slack.")
     return idle
 
 
-def in_the_plane(scene: Scene) -> Scene:
-    """One feature, with a second that is 0 everywhere."""
-    data, old = scene.data, scene.data.scaling
-    return scene.but(
-        X=np.column_stack([data.X, np.zeros(len(data))]),
-        features=(*data.features, "x₂"),
-        scaling=old and Scaling((*old.mean, 0), (*old.deviation, 1)),
-        saved_boundaries=(),
-    )
-
-
 def _variant(scene: Scene, args: Namespace) -> dict[str, Any]:
-    given = {key: value for key in ("loss", "multiclass") if (value := getattr(args, key))}
+    keys = ("loss", "multiclass", *_TYPES_WITH)
+    given = {key: value for key in keys if (value := getattr(args, key)) is not None}
     if args.no_bias:
         given["bias"] = False
     if args.class_weight == "balanced":
@@ -143,8 +135,6 @@ def _with_kernel(scene: Scene, args: Namespace) -> Scene:
     if given.get("gamma") == SCALE:
         given["gamma"] = scale_gamma(scene.data, scene.model)
     kernel = replace(scene.model.kernel, name=args.kernel or scene.model.kernel.name, **given)
-    # --z1 and --z2 see a single feature as a plane with x2 = 0.
-    flat = kernel.name == "transform" and len(scene.data.features) == 1 and args.phi is None
-    if flat and any(parse_formula(text).columns == 2 for text in kernel.coordinates):
-        scene = in_the_plane(scene)
+    if kernel.name == "transform" and len(scene.data.features) == 1 and kernel.phi == Kernel.phi:
+        kernel = replace(kernel, phi="x1^2")  # the default squares each feature
     return scene.but(kernel=kernel)

@@ -12,7 +12,6 @@ from marginlab.solver.text.figures import figures, trained_model_figures, weight
 from marginlab.solver.text.remedies import ways_out
 from marginlab.solver.text.table import Kind, Table
 
-from .as_json import predicted_class
 from .layout import aligned, tabulated
 
 _MOST_FEATURES = 12
@@ -99,7 +98,7 @@ def _predictions(scene: Scene, trained: TrainedModel, asked: Floats, fractions: 
         f, tied = verdicts.f[row, 0], verdicts.tied[row]
         if np.isnan(verdicts.f[row]).any():
             verdict = "f is not defined here, so there is no class"
-        elif trained.several and predicted_class(trained, verdicts, row) is None:
+        elif trained.several and not verdicts.decided[row]:
             verdict = "every f is 0, so there is no class"
         elif trained.several:
             verdict = trained.classes[verdicts.classes[row]] + ", in a tie" * int(tied)

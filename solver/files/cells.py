@@ -4,6 +4,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -99,23 +100,35 @@ def to_numbers(cells: Sequence[str], thousands: str = "") -> Floats:
     return np.array(numbers)
 
 
-def thousands_mark(cells: Iterable[str], delimiter: str) -> tuple[str, str | None]:
-    """Which of “,” and “.” groups digits, if either, judged from the numbers that show it.
+def plain_number(number: float) -> str:
+    """With every digit, but “2” for 2.0."""
+    return repr(number + 0.0).removesuffix(".0")
 
-    Where none does, the answer is a guess, and comes with a cell that depends on it.
-    """
+
+@dataclass(frozen=True)
+class NumberStyle:
+    delimiter: str = ""
+    thousands: str = ""
+    """Which of “,” and “.” groups digits, if either."""
+    evident: bool = True
+    """Whether some of the numbers show that. If not, it is a guess."""
+    doubtful: str = ""
+    """A cell whose value depends on the guess."""
+
+
+def number_style(cells: Iterable[str], delimiter: str) -> NumberStyle:
     # Semicolons and spaces take the comma's place where it is the decimal mark.
     likely, unclear = {",": (",", ","), "\t": (",", ","), ";": ("", ",.")}.get(delimiter, ("", ","))
-    decimal_marks, doubtful = set(), None
+    decimal_marks, doubtful = set(), ""
     for cell in map(_bare, cells):
         if _EITHER_WAY.fullmatch(cell):
-            doubtful = doubtful or (cell if cell[-4] in unclear else None)
+            doubtful = doubtful or (cell if cell[-4] in unclear else "")
         elif (marks := re.findall("[.,]", cell)) and is_number(cell):
             repeated = marks.count(marks[-1]) > 1
             decimal_marks.add({",": ".", ".": ","}[marks[-1]] if repeated else marks[-1])
     if not decimal_marks:
-        return (likely, doubtful) if doubtful else ("", None)
-    return "".join({",", "."} - decimal_marks), None
+        return NumberStyle(delimiter, likely if doubtful else "", False, doubtful)
+    return NumberStyle(delimiter, "".join({",", "."} - decimal_marks))
 
 
 def _bare(text: str) -> str:

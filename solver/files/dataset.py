@@ -2,9 +2,9 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TypeVar
+from typing import Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,13 +12,39 @@ from numpy.typing import NDArray
 from marginlab.solver.basics.arrays import Floats, Rows
 from marginlab.solver.basics.errors import InputError
 
-from .cells import fold, is_missing, is_number, is_word, quoted, tidy, to_number, to_numbers
+from .cells import (
+    NumberStyle,
+    fold,
+    is_missing,
+    is_number,
+    is_word,
+    plain_number,
+    quoted,
+    tidy,
+    to_number,
+    to_numbers,
+)
 from .limits import check_shape
 
 T = TypeVar("T")
 
 ColumnName = str | int
 """A column's name, or its number counted from 1."""
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    sheet: str = ""
+    """A workbook's sheet, by name or by number from 1."""
+    encoding: str = ""
+    usual_sheet: str = ""
+    """Of a file that this one goes with. It is read if this workbook has it too."""
+    usual_encoding: str = ""
+    """Likewise. It is used if this text is not Unicode."""
+    headings: tuple[str, ...] = ()
+    """A row that has all of these names is the heading."""
+    one_column: bool = False
+    """Whether a single column will do, as for labels."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,11 +57,13 @@ class Classes:
     """For each row, its place in `names`, or −1 where the label is missing."""
 
     def find(self, name: str) -> int | None:
-        return self._places.get(_class_key(name))
+        exact, loose = self._places
+        return exact.get(name, loose.get(class_key(name)))
 
     @cached_property
-    def _places(self) -> dict[tuple[float, str], int]:
-        return {_class_key(name): place for place, name in enumerate(self.names)}
+    def _places(self) -> tuple[dict[str, int], dict[tuple[float, str], int]]:
+        exact = {name: place for place, name in enumerate(self.names)}
+        return exact, {class_key(name): place for name, place in exact.items()}
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,10 +72,12 @@ class DataColumn:
     """Empty where the file gives none."""
     cells: Sequence[str] | Floats
     thousands: str = ""
+    levels: tuple[str, ...] = ()
+    """Its classes in order, where the file declares them. Then even “?” or “NA” can be one."""
 
     def text(self, row: int) -> str:
         cell = self.cells[row]
-        return cell if isinstance(cell, str) else _plain(float(cell))
+        return cell if isinstance(cell, str) else plain_number(float(cell))
 
     @cached_property
     def sample(self) -> list[str]:
@@ -76,22 +106,19 @@ class DataColumn:
         numbers = sum(map(is_number, cells))
         return numbers > 0 and (numbers == len(cells) or numbers >= sum(map(is_word, cells)))
 
-    @property
-    def varies(self) -> bool:
-        if isinstance(self.cells, np.ndarray):
-            return bool(np.fmin.reduce(self.cells) < np.fmax.reduce(self.cells))
-        return len(set(self.sample)) > 1 or len(self.classes.names) > 1
-
     @cached_property
     def classes(self) -> Classes:
         cells = (
             self.cells.astype(str).tolist() if isinstance(self.cells, np.ndarray) else self.cells
         )
-        keys = {cell: _class_key(cell) for cell in dict.fromkeys(cells) if not is_missing(cell)}
+        if self.levels:
+            code = {level: place for place, level in enumerate(self.levels)}
+            return Classes([*self.levels], np.array([code.get(c, -1) for c in cells], np.intp))
+        keys = {cell: class_key(cell) for cell in dict.fromkeys(cells) if not is_missing(cell)}
         names: dict[tuple[float, str], str] = {}
         for cell, key in keys.items():
             names.setdefault(
-                key, _plain(key[0]) if is_number(fold(cell)) else tidy(cell).strip("'")
+                key, plain_number(key[0]) if is_number(fold(cell)) else tidy(cell).strip("'")
             )
         places = {key: place for place, key in enumerate(sorted(names))}
         code = {cell: places[key] for cell, key in keys.items()}
@@ -101,6 +128,8 @@ class DataColumn:
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
+    """A table of cells."""
+
     columns: Sequence[DataColumn]
     lines: Sequence[int]
     """Where each row stands in the file, counted from 1."""
@@ -113,18 +142,24 @@ class Dataset:
     """The features' columns, likewise."""
     ignored: frozenset[int] = frozenset()
     """Columns that the format declares to be neither a feature nor the label."""
-    class_names: tuple[str, str] | None = None
-    """The names of +1 and −1, where the file gives them apart from the labels."""
+    labels_apart: bool = False
+    """Whether the last column came from a second file."""
     variables: tuple[str, ...] = ()
     """The arrays that the columns come from, in a MATLAB or NumPy file."""
     test: "Dataset | None" = None
-    """A test or validation set: the file's own, whose labels may be missing, or another file."""
-    title: str = ""
-    """The file's name, if it was given beside another."""
+    """The file's own test or validation set, whose labels may be missing."""
     indices: range = range(0)
     """Those of the features, in a format such as LIBSVM's, where any other feature is 0."""
     uses: NDArray[np.int8] | None = None
     """A `Use` for each row, where the file says."""
+    misfits: Sequence[tuple[int, list[str]]] = ()
+    """The line and the cells of each row that is blank, or does not fit the columns."""
+    style: NumberStyle = field(default_factory=NumberStyle)
+    encoding: str = ""
+    """Empty for Unicode."""
+    sheet: str = ""
+    sheets: tuple[str, ...] = ()
+    """All of the workbook's."""
 
     def __post_init__(self) -> None:
         if not len(self.lines):
@@ -135,6 +170,41 @@ class Dataset:
     def names(self) -> list[str]:
         """A title for each column, also for those without a name."""
         return [column.name or f"column {i}" for i, column in enumerate(self.columns, 1)]
+
+    @property
+    def has_heading(self) -> bool:
+        """The names of arrays' columns and of LIBSVM's indices are made up, and do not count."""
+        own = self.columns[:-1] if self.labels_apart else self.columns
+        return any(column.name for column in own) and not self.variables and not self.indices
+
+    def notes(self) -> list[str]:
+        """The warnings, and what else had to be decided in order to read the file."""
+        notes = list(self.warnings)
+        if len(self.sheets) > 1:
+            sheets = listed([*map(quoted, self.sheets)])
+            notes.append(f"Read the sheet {quoted(self.sheet)}, of {sheets} (--sheet chooses).")
+        if self.encoding:
+            notes.append(self.encoding_note)
+        if example := self.style.doubtful:
+            notes.append(
+                f"Read {quoted(example)} as {to_number(example, self.style.thousands):g}. If that "
+                "is wrong, save the numbers with a decimal point and no thousands separator."
+            )
+        return notes
+
+    @property
+    def encoding_note(self) -> str:
+        return (
+            f"The text is not Unicode, and was read as {self.encoding}. If names look wrong, "
+            "choose another encoding (--encoding gb18030, cp1251, …)."
+        )
+
+    def with_style(self, delimiter: str, thousands: str) -> Self:
+        """With another file's way of writing numbers, unless this one shows that it differs."""
+        if self.style.evident or delimiter != self.style.delimiter:
+            return self
+        columns = [replace(column, thousands=thousands) for column in self.columns]
+        return replace(self, columns=columns, style=NumberStyle(delimiter, thousands))
 
     def classes(self, column: ColumnName) -> list[str]:
         """The column's distinct values, ascending."""
@@ -162,11 +232,12 @@ class Dataset:
         backwards = list(enumerate(self.names))[::-1]
         return [{spell(name): place for place, name in backwards} for spell in (tidy, fold)]
 
-    def describe(self, places: Sequence[int]) -> str:
+    def describe(self, places: Sequence[int], limit: int = 20) -> str:
         """“1 (height), 2 (weight) and 4”."""
         names = [self.columns[i].name for i in places]
         return listed(
-            [f"{i + 1} ({n})" if n else str(i + 1) for i, n in zip(places, names, strict=True)]
+            [f"{i + 1} ({n})" if n else str(i + 1) for i, n in zip(places, names, strict=True)],
+            limit,
         )
 
 
@@ -189,13 +260,9 @@ def skipped(lines: Sequence[int], unit: str, reason: str) -> str:
     return f"Skipped {unit}{'s' if len(lines) > 1 else ''} {listed(lines, 50)}: {reason}."
 
 
-def _class_key(cell: str) -> tuple[float, str]:
+def class_key(cell: str) -> tuple[float, str]:
     """Equal for two spellings of one class, and ordered as `Classes.names` is."""
     word = fold(cell)
     if not math.isnan(number := to_number(word)):
         return number, ""
     return -math.inf if word == "-" else math.inf, word  # “-” comes before “+”
-
-
-def _plain(number: float) -> str:
-    return repr(number + 0.0).removesuffix(".0")

@@ -2,17 +2,17 @@
 
 import csv
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import takewhile
 
 from marginlab.solver.basics.errors import InputError
 
-from .cells import SHEET_ERROR, is_number, is_word, tidy
+from .cells import SHEET_ERROR, fold, is_number, is_word, tidy
+from .column_names import is_known_name
 from .dataset import DataColumn, Dataset, spread
-from .grid import SPACES, Row, read_grid, usual_width
+from .grid import SPACES, Row, read_grid, usual_width, with_blank_rows
 from .limits import SPARE_LINES, check_shape
-from .vocabulary import is_known_name
 
 _DELIMITERS = "\t;,|，" + SPACES
 
@@ -21,6 +21,9 @@ _COMMENT = re.compile(
     rf"(?!(?:{SHEET_ERROR.pattern}|#)[,;\t]|#N/A)\s*(#|%|//|```|\"?sep=.\"?\W*$)[#%]*"
 )
 _BLANK = re.compile(r"[\s,;|\"()\[\]\x00]*|[\s|+:]*[-=]{3}[-=\s|+:]*")
+_EMPTY_CELLS = re.compile(r'[ "]*[,;\t][ ",;\t]*')
+# A first cell such as the colour “#ff0000” or the tag “#sale”, where the first column is text.
+_HASH_CELL = re.compile(r"#[^\s#,;]+([,;\t]).*\d")
 _END_COMMENT = re.compile(r"\s#\s.*")
 # Excel quotes a row whole when it took the row for one cell.
 _QUOTED_ROW = re.compile(r'\s*"([^"]*)"\s*')
@@ -34,7 +37,7 @@ _VALUE = re.compile(r"\"[^\"]*\"|'[^']*'|[^\s,;|\[\]]+")
 _WIDE_GAP = re.compile(r"\s{2,}|\t")
 
 
-def read_delimited(text: list[str]) -> Dataset:
+def read_delimited(text: list[str], headings: Sequence[str] = ()) -> Dataset:
     numbers, lines = _content(text)
     for line in spread(lines, 50):
         check_shape(len(lines), max(map(line.count, "\t;,|")), SPARE_LINES)
@@ -49,11 +52,14 @@ def read_delimited(text: list[str]) -> Dataset:
         rows, numbers, warnings = _split_quoted(lines, numbers, delimiter)
     if rows and (header := _commented_header(text[: numbers[0] - 1], delimiter, rows[0])):
         rows, numbers = [header, *rows], [numbers[0] - 1, *numbers]
-    dataset = read_grid(rows, numbers, delimiter)
+    dataset = read_grid(rows, numbers, delimiter, headings=headings)
+    if len(dataset.lines) <= dataset.lines[-1] - dataset.lines[0]:
+        blank = (n for n, line in enumerate(text, 1) if line and _EMPTY_CELLS.fullmatch(line))
+        dataset = with_blank_rows(dataset, blank)
     return replace(dataset, warnings=(*warnings, *dataset.warnings))
 
 
-def read_single_column(text: list[str]) -> Dataset | None:
+def read_single_column(text: list[str], headings: Sequence[str] = ()) -> Dataset | None:
     """A value to a line, or all of them in one line or one list. None for a wider table."""
     numbers, lines = _content(text)
     listing = lines[0].lstrip().startswith("[") and sum(line.count("[") for line in lines) == 1
@@ -66,8 +72,10 @@ def read_single_column(text: list[str]) -> Dataset | None:
             return None
     cells = [line.strip().strip('",;[]') for line in lines]
     headed = is_word(cells[0]) and all(map(is_number, spread(cells[1:], 3)))
-    column = DataColumn(tidy(cells[0]) * headed, cells[headed:])
-    return Dataset([column], numbers[headed:])
+    headed = headed or fold(cells[0]) in map(fold, headings)
+    column = DataColumn(tidy(cells[0]) if headed else "", cells[headed:])
+    blank = (n for n, line in enumerate(text, 1) if not line.strip('" '))
+    return with_blank_rows(Dataset([column], numbers[headed:]), blank)
 
 
 def _content(text: list[str]) -> tuple[list[int], list[str]]:
@@ -77,11 +85,26 @@ def _content(text: list[str]) -> tuple[list[int], list[str]]:
         for n, line in enumerate(text, 1)
         if line.lstrip(" -")[:1].isdigit() or not (_BLANK.fullmatch(line) or _COMMENT.match(line))
     ]
+    if len(numbers) < len(text) - 1:
+        numbers = sorted({*numbers, *_rows_that_start_with_hash(text, numbers)})
     if not numbers:
         raise InputError("There are no rows of data.")
     check_shape(len(numbers), spare=SPARE_LINES)
     lines = (text[n - 1] for n in numbers)
     return numbers, [_without_comment(line) if "# " in line else line for line in lines]
+
+
+def _rows_that_start_with_hash(text: list[str], plain: list[int]) -> list[int]:
+    """Those that are like the `plain` rows. Where those start with a number, “#” is a comment."""
+    sample = [text[n - 1] for n in spread(plain, 20)]
+    if not sample or any(is_number(re.split("[,;\t]", line)[0]) for line in sample):
+        return []
+    return [
+        n
+        for n, line in enumerate(text, 1)
+        if n > plain[0] and (row := _HASH_CELL.match(line))
+        if line.count(row[1]) == sample[-1].count(row[1])
+    ]
 
 
 def split_line(line: str, delimiter: str, quote: str = '"') -> Row:
@@ -120,7 +143,10 @@ def _delimiter(sample: list[str]) -> str:
     from clevercsv import Detector
 
     rows = [_outline(line) for line in sample if re.search(r"\d", line)]
-    dialect = Detector().detect("\n".join(rows), delimiters=_DELIMITERS)
+    delimiters = _DELIMITERS
+    if not rows:  # a table of text, where spaces lie between words
+        rows, delimiters = list(map(_outline, sample)), _DELIMITERS.replace(SPACES, "")
+    dialect = Detector().detect("\n".join(rows), delimiters=delimiters)
     if not (dialect and dialect.delimiter):
         raise InputError(
             "There are no rows of numbers with the same separator throughout. "

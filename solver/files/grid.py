@@ -2,26 +2,18 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from operator import itemgetter
 
 from marginlab.solver.basics.errors import InputError
 
 from . import orange
-from .cells import (
-    fold,
-    from_spreadsheet_text,
-    is_number,
-    is_word,
-    quoted,
-    thousands_mark,
-    tidy,
-    to_number,
-)
+from .cells import fold, from_spreadsheet_text, is_number, is_word, number_style, tidy, to_number
+from .column_names import is_known_name, is_label_name
 from .dataset import DataColumn, Dataset, skipped, spread
 from .limits import SPARE_LINES, check_shape
 from .spreadsheet import as_exported, is_exported_header
-from .vocabulary import is_known_name, is_label_name
 
 Row = list[str]
 
@@ -31,19 +23,35 @@ SPACES = " "
 _UNIT = re.compile(r"\s*[(\[].*[)\]]\s*")
 
 
-def read_grid(rows: list[Row], lines: Sequence[int], delimiter: str, unit: str = "line") -> Dataset:
-    """`rows` has no blank ones; `lines` says where each stands in the file."""
+def read_grid(
+    rows: list[Row],
+    lines: Sequence[int],
+    delimiter: str,
+    unit: str = "line",
+    headings: Sequence[str] = (),
+) -> Dataset:
+    """`rows` has no blank ones; `lines` says where each stands in the file.
+
+    The first row that has all the `headings` is the header. Without one, the header is inferred.
+    """
     if _lies_on_its_side(rows):
         turned = list(map(list, zip(*rows, strict=True)))
         return read_grid(turned, range(1, len(turned) + 1), delimiter, "column")
-    spaced = delimiter == SPACES
+    spaced, wanted = delimiter == SPACES, set(map(fold, headings))
+    top = enumerate(rows[:SPARE_LINES] if wanted else [])
+    known = next((i for i, row in top if wanted <= set(map(fold, row))), None)
     sample = [row for row in spread(rows, 100) if any(map(is_number, row))]
-    if not sample:
-        raise InputError("There are no rows of numbers. Each row should be like: x1, x2, label.")
-    width = usual_width(sample)
+    width = usual_width(sample or spread(rows, 100))
     check_shape(len(rows), width, SPARE_LINES)
-    sample = [row for row in sample if len(row) == width]
-    names, start = _find_header(rows[:SPARE_LINES], sample, spaced)
+    if known is not None and (len(rows[known]) >= width or not sample):
+        names, start = rows[known], known + 1
+    elif sample:
+        sample = [row for row in sample if len(row) == width]
+        names, start = _find_header(rows[:SPARE_LINES], sample, spaced)
+        if known is not None and start != known + 1:  # it is the rows that are too long
+            names, start, width = rows[known], known + 1, len(rows[known])
+    else:
+        names, start = _header_over_text(rows, width)
     warnings = []
     if not names and _is_labelled_vector(rows[:SPARE_LINES]):
         # “x” and “0” stand where the vector has no name.
@@ -62,20 +70,36 @@ def read_grid(rows: list[Row], lines: Sequence[int], delimiter: str, unit: str =
     start, width = start + skip, max(width, len(names))
     rows, lines, misfits = _fit(rows[start:], lines[start:], width, spaced)
     if misfits:
-        warnings.append(skipped(misfits, unit, f"the other rows have {width} cells"))
+        odd = [line for line, _ in misfits]
+        warnings.append(skipped(odd, unit, f"the other rows have {width} cells"))
     names = [from_spreadsheet_text(tidy(name)) for name in names] + [""] * (width - len(names))
-    cells = (cell for row in spread(rows, 1 + 3000 // width) for cell in row)
-    thousands, guess = thousands_mark(cells, delimiter)
-    if guess:
-        warnings.append(
-            f"Read {quoted(guess)} as {to_number(guess, thousands):g}. If that is wrong, save "
-            "the numbers with a decimal point and no thousands separator."
-        )
+    style = number_style((c for row in spread(rows, 1 + 3000 // width) for c in row), delimiter)
     columns = [
-        DataColumn(name, list(map(itemgetter(i), rows)), thousands) for i, name in enumerate(names)
+        DataColumn(name, list(map(itemgetter(i), rows)), style.thousands)
+        for i, name in enumerate(names)
     ]
-    dataset = Dataset(columns, lines, unit, tuple(warnings), label, ignored=ignored)
+    dataset = Dataset(
+        columns, lines, unit, tuple(warnings), label, ignored=ignored, misfits=misfits, style=style
+    )
     return as_exported(dataset) if is_exported_header(names) else dataset
+
+
+def with_blank_rows(dataset: Dataset, blank: Iterable[int]) -> Dataset:
+    """Notes the empty rows inside the table, so that predictions stay beside their own rows."""
+    inside = [(line, [""]) for line in blank if dataset.lines[0] < line < dataset.lines[-1]]
+    if dataset.unit == "column":
+        return dataset
+    return replace(dataset, misfits=[*dataset.misfits, *inside])
+
+
+def _header_over_text(rows: list[Row], width: int) -> tuple[Row, int]:
+    """In a table with no numbers, the first row is a header unless its cells recur below it."""
+    table = [row for row in rows[:SPARE_LINES] if len(row) == width]
+    if len(table) < 3 or width < 2 or 2 * len(table) <= len(rows[:SPARE_LINES]):
+        raise InputError("There are no rows of numbers. Each row should be like: x1, x2, label.")
+    recurring = sum(first in below for first, *below in zip(*table, strict=True))
+    start = rows.index(table[0])
+    return ([], start) if 2 * recurring >= width else (table[0], start + 1)
 
 
 def usual_width(rows: list[Row]) -> int:
@@ -196,14 +220,14 @@ def _counts_the_rest(rows: list[Row]) -> bool:
 
 def _fit(
     rows: list[Row], lines: Sequence[int], width: int, spaced: bool
-) -> tuple[list[Row], Sequence[int], list[int]]:
-    """The rows that fit the table's width, their lines, and the lines of those that don't."""
+) -> tuple[list[Row], Sequence[int], list[tuple[int, Row]]]:
+    """The rows that fit the table's width, their lines, and the line and cells of each other."""
     if set(map(len, rows)) == {width}:
         return rows, lines, []
     kept, kept_lines, misfits = [], [], []
     for row, line in zip(rows, lines, strict=True):
         if "".join(row[width:]).strip() or (spaced and len(row) < width):
-            misfits.append(line)
+            misfits.append((line, row))
         else:
             kept.append(row + [""] * (width - len(row)))
             kept_lines.append(line)

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.scene import Scene
@@ -17,7 +18,7 @@ from .limits import check_shape
 # SVMlight's query, slack group and cost factor may stand among the features.
 _EXTRAS = ("qid", "sid", "cost")
 _EXTRA = rf"(\s+({'|'.join(_EXTRAS)}):\S+)*"
-_ROW = re.compile(rf"\s*[^\s:,;]+{_EXTRA}\s+\d+:[^\s:]+{_EXTRA}(\s+\d+:|\s*$)")
+_ROW = re.compile(rf"\s*[^\s:,;]+(,\d+)*{_EXTRA}\s+\d+:[^\s:]+{_EXTRA}(\s+\d+:|\s*$)")
 _BATCH = 100_000
 
 
@@ -42,6 +43,11 @@ def read_libsvm(text: list[str]) -> Dataset:
         label, *pairs = line.split()
         if ":" in label:
             raise InputError(f"Line {number} does not start with a label.")
+        if "," in label:
+            raise InputError(
+                f"Line {number} has several labels, {quoted(label)}. MarginLab takes one label "
+                "for each point, so it cannot read multi-label data."
+            )
         labels.append(label)
         for pair in pairs:
             index, colon, value = pair.partition(":")
@@ -68,6 +74,11 @@ def read_libsvm(text: list[str]) -> Dataset:
         raise InputError(f"Line {list(data)[twice[0] % len(labels)]} has an index twice.")
     X = np.zeros((width, len(labels)))
     X.flat[places] = np.concatenate(values)
+    if first == 0 and _is_precomputed(X):
+        raise InputError(
+            "This is a precomputed kernel for LIBSVM: each row has its serial number and then its "
+            "kernel values. MarginLab needs the points' features, and computes the kernel itself."
+        )
     # The label follows the features, so that a feature's column number is its index.
     columns = [DataColumn(f"x{i}", x) for i, x in enumerate(X, 1)] + [DataColumn("label", labels)]
     warnings = [skipped(titles, "line", "a row is like “label 1:x₁ 2:x₂”")] if titles else []
@@ -86,6 +97,14 @@ def read_libsvm(text: list[str]) -> Dataset:
     )
 
 
+def _is_precomputed(columns: Floats) -> bool:
+    """Whether the first of these n + 1 columns counts the n rows, and the rest are symmetric."""
+    n = columns.shape[1]
+    if len(columns) != n + 1 or not np.array_equal(columns[0], np.arange(1, n + 1)):
+        return False
+    return np.allclose(columns[1:], columns[1:].T, rtol=1e-3)
+
+
 def widened(dataset: Dataset, indices: range) -> Dataset:
     """With these features too. A file leaves out those that are 0 in all of its rows."""
     own = dataset.indices
@@ -99,7 +118,7 @@ def widened(dataset: Dataset, indices: range) -> Dataset:
     return replace(
         dataset,
         columns=[*columns, *dataset.columns[len(own) :]],
-        label=len(whole),
+        label=(dataset.label or 0) + more,
         ignored=frozenset(i + more for i in dataset.ignored),
         indices=whole,
     )
@@ -131,7 +150,10 @@ def libsvm_text(scene: Scene, use: Use = Use.TRAINING) -> str:
     # A reader learns the number of features from the last, so that one is written even as 0.
     written = (X != 0) | (len(X.T) <= 2)
     written[:, -1] = True
-    for code, x, wanted in zip(data.labels[rows].tolist(), X, written, strict=True):
+    starts = [labels[code] for code in data.labels[rows].tolist()]
+    if data.targets is not None:
+        starts = list(map(repr, data.targets[rows].tolist()))
+    for start, x, wanted in zip(starts, X, written, strict=True):
         pairs = zip((wanted.nonzero()[0] + 1).tolist(), x[wanted].tolist(), strict=True)
-        lines.append(" ".join([labels[code], *(f"{i}:{value!r}" for i, value in pairs)]) + "\n")
+        lines.append(" ".join([start, *(f"{i}:{value!r}" for i, value in pairs)]) + "\n")
     return "".join(lines)

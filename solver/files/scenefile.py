@@ -5,6 +5,7 @@ Each field of the data, the model and the display is a key. Only the rows are wr
 
 import json
 import re
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ import numpy as np
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.kernels import Kernel
-from marginlab.solver.scene.data import SIGNS, UNLABELLED, Data, Use, plain_features
+from marginlab.solver.scene.data import SIGNS, UNLABELLED, Data, Scaling, Use, plain_features
 from marginlab.solver.scene.display import LEGEND, Display
 from marginlab.solver.scene.examples import SHAPES
 from marginlab.solver.scene.model import Model
@@ -21,7 +22,7 @@ from marginlab.solver.scene.scene import MAX_SAVED_BOUNDARIES, Names, SavedBound
 from marginlab.solver.scene.tasks import REGRESSION
 
 from .atomic import write_atomically
-from .cells import quoted
+from .cells import fold, quoted
 from .limits import read_bytes
 from .reading import naming
 from .records import list_of, read, read_fields, typed, written
@@ -30,7 +31,7 @@ EXTENSION = ".marginlab"
 FORMAT = "marginlab"
 FORMAT_VERSION = 3
 
-_ROWS = ("X", "labels", "uses", "targets")
+_ROWS = ("X", "labels", "uses", "targets", "unscaled")
 _SCENE_START = r'\A\s*\{\s*("|\}|\Z)|\{\s*"format"\s*:\s*"marginlab'
 
 
@@ -62,7 +63,9 @@ def scene_from_json(given: object, points: Floats | None = None) -> Scene:
     saved_boundaries = [
         SavedBoundary(
             typed(saved.get("label"), str, "pins.label"),
-            _scene(saved, _data(saved) if "points" in saved else data),
+            _scene(saved, _data(saved))
+            if "points" in saved
+            else _scene(saved | {"scaling": given.get("scaling")}, data),
         )
         for saved in kept
     ]
@@ -70,12 +73,14 @@ def scene_from_json(given: object, points: Floats | None = None) -> Scene:
 
 
 def points_table(data: Data) -> Floats:
-    """Each row's features, then its label: its target, ±1 for two classes, or else its class's
-    code. A new point's label is NaN."""
+    """Each row's features in the file's units, and then its label: its target, ±1 for two classes,
+    or else its class's code. A new point's label is NaN."""
     if data.targets is not None:
-        return np.column_stack([data.X, data.targets])
+        return np.column_stack([data.in_file_units, data.targets])
     labels = 2.0 * data.labels - 1 if len(data.classes) == 2 else data.labels
-    return np.column_stack([data.X, np.where(data.labels == UNLABELLED, np.nan, labels)])
+    return np.column_stack(
+        [data.in_file_units, np.where(data.labels == UNLABELLED, np.nan, labels)]
+    )
 
 
 def scene_text(scene: Scene) -> str:
@@ -155,7 +160,22 @@ def _from_version_1(old: dict[str, Any]) -> dict[str, Any]:
 
 def _scene(given: dict[str, Any], data: Data) -> Scene:
     model = Model(**read_fields(Model, {"type": data.task.types[0]} | given))
-    return Scene(data, model, Display(**read_fields(Display, given)))
+    display = Display(**read_fields(Display, given))
+    if given.get("scaling") and data.scaling:
+        display = replace(display, own_formula=_in_file_units(display.own_formula, data.scaling))
+    return Scene(data, model, display)
+
+
+def _in_file_units(formula: str, scaling: Scaling) -> str:
+    """Up to version 2, the user's formula was in the standardised features."""
+
+    def standardised(variable: re.Match[str]) -> str:
+        i = int(fold(variable[1]) or 1) - 1
+        if not 0 <= i < len(scaling.mean):
+            return variable[0]
+        return f"((x{i + 1}{-scaling.mean[i]:+.12g})/{scaling.deviation[i]:.12g})"
+
+    return re.sub(r"(?i)(?<![a-z])x_?([0-9₀-₉]{0,5})", standardised, formula)
 
 
 def _data_to_json(data: Data, points: bool = True) -> dict[str, Any]:
@@ -192,7 +212,17 @@ def _data(given: dict[str, Any], table: Floats | None = None) -> Data:
             raise InputError(f"“test” must list points that have a label, not {number:.6g}.")
         uses[number - 1] = Use.TEST
     codes = np.where(query, UNLABELLED, np.searchsorted(known, labels))
-    return Data(table[:, :-1], codes, uses, **rest)
+    if (schema := rest.get("schema")) and schema.width != table.shape[1] - 1:
+        raise InputError(f"“schema” gives {schema.width} features, which the points do not have.")
+    if (old := given.get("scaling")) is not None:  # up to version 2, with standardised points
+        old = typed(old, dict, "scaling")
+        rest["scaling"] = read(old | {"std": old.get("deviation")}, Scaling, "scaling")
+        return Data(table[:, :-1], codes, uses, **rest)
+    scaling = rest.pop("scaling", None)
+    data = Data(table[:, :-1], codes, uses, **rest)
+    if scaling and len(scaling.mean) != len(data.features):
+        raise InputError("“standardization” needs a mean and a std for each feature.")
+    return data.with_scaling(scaling)
 
 
 def _points(value: object, d: int | None) -> Floats:

@@ -15,7 +15,7 @@ from marginlab.solver.solution import Optimum
 
 from . import script_parts as piece
 from .cells import tidy
-from .choosing import is_lopsided
+from .importing import is_lopsided
 
 WHOLE = 200
 """Up to this many points, the script hands scipy the QP in one piece."""

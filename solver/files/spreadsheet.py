@@ -11,12 +11,12 @@ from marginlab.solver.basics.arrays import Rows
 from marginlab.solver.basics.numbers import dusted
 from marginlab.solver.learning.trained_model import TrainedModel
 from marginlab.solver.scene.data import SIGNS, Use
-from marginlab.solver.scene.scene import Names, Scene
+from marginlab.solver.scene.scene import Scene
 from marginlab.solver.solution import Optimum
 from marginlab.solver.text.table import HEADINGS, Column, Kind, Table
 
-from .cells import as_spreadsheet_text, from_spreadsheet_text, tidy
-from .dataset import Dataset
+from .cells import NumberStyle, as_spreadsheet_text, from_spreadsheet_text, tidy
+from .dataset import Dataset, class_key
 
 _CLASS, _USE = "class", "use"
 _USES = [use.name.lower() for use in Use]
@@ -64,6 +64,7 @@ def as_exported(dataset: Dataset) -> Dataset:
         return dataset
     more = {column.name: place for place, column in enumerate(columns) if place > label}
     dataset = replace(dataset, columns=columns, features=tuple(range(1, label)), label=label)
+    dataset = replace(dataset, style=NumberStyle())
     if _USE in more:
         words = [tidy(columns[more[_USE]].text(row)) for row in range(len(dataset.lines))]
         uses = [_USES.index(word) if word in _USES else Use.TRAINING for word in words]
@@ -73,14 +74,15 @@ def as_exported(dataset: Dataset) -> Dataset:
     named = columns[more[_CLASS]]
     cells = [from_spreadsheet_text(tidy(named.text(row))) for row in range(len(dataset.lines))]
     if HEADINGS[Kind.GIVEN] in more:  # y is only for the pair that was shown
-        columns[more[_CLASS]] = replace(named, cells=cells)
-        return replace(dataset, label=more[_CLASS])
-    y = columns[label].numbers
-    positive, negative = (
-        cells[rows.argmax()] if rows.any() else plain
-        for rows, plain in ((y > 0, Names.positive), (y < 0, Names.negative))
-    )
-    return replace(dataset, class_names=(positive, negative))
+        levels = sorted(set(cells) - {""}, key=class_key)
+    else:
+        y = columns[label].numbers
+        sides = zip((y < 0, y > 0), SIGNS, strict=True)
+        levels = [cells[rows.argmax()] if rows.any() else sign for rows, sign in sides]
+        if len(set(cells) - {""} - set(levels)) or levels[0] == levels[1]:
+            return dataset
+    columns[more[_CLASS]] = replace(named, cells=cells, levels=tuple(levels))
+    return replace(dataset, label=more[_CLASS])
 
 
 def _delimited(

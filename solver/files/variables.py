@@ -1,7 +1,6 @@
 """Finds the points and their labels among the variables of a MATLAB, Octave or NumPy file."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -12,13 +11,14 @@ from marginlab.solver.basics.errors import InputError
 from marginlab.solver.problem import MAX_POINTS
 
 from .cells import tidy
+from .column_names import is_label_name
 from .dataset import DataColumn, Dataset, listed
 from .limits import check_shape
-from .vocabulary import is_label_name
 
 Variables = dict[str, NDArray[Any]]
 
 _LABELS = re.compile(r"^y|_y$|labels?$", re.IGNORECASE)
+_T = re.compile(r"t_?(train|test|val)?", re.IGNORECASE)
 _TRAINING = re.compile(r"train|trn|tr$", re.IGNORECASE)
 _VALIDATION = re.compile(r"valid|val$|^val[_.]", re.IGNORECASE)
 _HELD_OUT = re.compile(rf"test|tst|[xy_]te$|{_VALIDATION.pattern}", re.IGNORECASE)
@@ -48,11 +48,8 @@ def read_variables(variables: Variables) -> Dataset:
     test = _held_out(tables, variables)
     used = (*dataset.variables, *(test.variables if test else ()))
     unused = [name for name in variables if name not in used]
-    return replace(dataset, warnings=(left_out(dataset, unused),) if unused else (), test=test)
-
-
-def left_out(dataset: Dataset, names: Sequence[str]) -> str:
-    return f"Read the variables {listed(dataset.variables)}, and left out {listed(names)}."
+    note = f"Read the variables {listed(dataset.variables)}, and left out {listed(unused)}."
+    return replace(dataset, warnings=(note,) if unused else (), test=test)
 
 
 def _joined(tables: Variables) -> Dataset:
@@ -87,7 +84,7 @@ def _held_out(tables: Variables, variables: Variables) -> Dataset | None:
             for other, vector in rest.items()
             if labels
             and vector.shape in ((1, len(X)), (len(X), 1))
-            and bool(_VALIDATION.search(other)) == validation
+            and _may_label(other, name, variables)
         ]
         found.append((not partners, validation, (name, *partners[:1]), X))
     if not found:
@@ -118,10 +115,9 @@ def _choose(variables: Variables) -> Variables:
         name: value.reshape(-1, 1)
         for name, value in variables.items()
         if name != main and min(value.shape) == 1 and value.size in sizes
+        if _may_label(name, main, variables)
     }
-    # X goes with y, and Xval with yval.
-    partner = main.removesuffix(_field(main)).lower() + _field(main).lower().replace("x", "y", 1)
-    partners = [name for name in vectors if name.lower() == partner]
+    partners = [name for name in vectors if name.lower() == _partner(main)]
     partners += filter(_TRAINING.search, vectors)
     if partners and min(X.shape) > 1:
         vectors = {partners[0]: vectors[partners[0]]}
@@ -130,6 +126,21 @@ def _choose(variables: Variables) -> Variables:
     tables = {main: X} | {name: v for name, v in vectors.items() if len(v) == len(X)}
     # In the file's order, so that separate vectors x1 and x2 keep their places.
     return {name: tables[name] for name in variables if name in tables}
+
+
+def _partner(name: str) -> str:
+    """The name, in lower case, of a matrix's own labels: y for X, and yval for Xval."""
+    return name.removesuffix(_field(name)).lower() + _field(name).lower().replace("x", "y", 1)
+
+
+def _may_label(vector: str, matrix: str, variables: Variables) -> bool:
+    """Whether both belong to the same set, and the vector to no other matrix."""
+    same_set = all(
+        bool(p.search(vector)) == bool(p.search(matrix)) for p in (_HELD_OUT, _VALIDATION)
+    )
+    others = (n for n, v in variables.items() if n not in (matrix, vector) and min(v.shape) > 1)
+    own = vector.lower() == _partner(matrix)
+    return same_set and (own or vector.lower() not in map(_partner, others))
 
 
 def _count_points(table: NDArray[Any]) -> int:
@@ -163,7 +174,7 @@ def _stacked(classes: Variables) -> Dataset:
 
 def _from_one_hot(name: str, value: NDArray[Any]) -> NDArray[Any]:
     """Targets with a column of 0 and 1 for each class, as class numbers from 1."""
-    named = is_label_name(_field(name)) or _field(name).lower() in ("y", "t")
+    named = is_label_name(field := _field(name)) or _LABELS.search(field) or _T.fullmatch(field)
     if named and min(value.shape) > 1 and value.dtype.kind == "f":
         rows = value if len(value) >= len(value.T) else value.T
         if np.isin(rows, (0, 1)).all() and (rows.sum(axis=1) == 1).all():

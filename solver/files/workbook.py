@@ -9,10 +9,10 @@ from dataclasses import replace
 
 from marginlab.solver.basics.errors import InputError
 
-from .cells import quoted, tidy
-from .dataset import Dataset
-from .delimited import read_delimited
-from .grid import read_grid
+from .cells import fold, plain_number, quoted, tidy
+from .dataset import Dataset, ReadOptions, listed
+from .delimited import read_delimited, read_single_column
+from .grid import read_grid, with_blank_rows
 from .limits import MAX_CELLS, SPARE_LINES, check_bytes, check_shape
 from .packed import ZIP, holds_workbook
 
@@ -26,37 +26,65 @@ def is_workbook(data: bytes) -> bool:
     return data.startswith((ZIP, _OLD_EXCEL))
 
 
-def read_workbook(data: bytes) -> Dataset:
-    """The first visible sheet that holds a table."""
-    complaints = []
-    for name, cells, alone in _sheets(data):
-        rows = {
-            n: list(map(_text, row)) for n, row in enumerate(cells, 1) if row.count("") < len(row)
-        }
+class WhichSheet(InputError):
+    """Several sheets hold a table. `suggestion` is the one with the most numbers."""
+
+    def __init__(self, message: str, suggestion: str = "") -> None:
+        super().__init__(message)
+        self.suggestion = suggestion
+
+
+def read_workbook(data: bytes, options: ReadOptions) -> Dataset:
+    """The sheet that was chosen, or else the only visible one that holds a table."""
+    sheets = dict(_sheets(data))
+    names = listed([*map(quoted, sheets)])
+    keys = {str(n): name for n, name in enumerate(sheets, 1)} | {fold(s): s for s in sheets}
+    if options.sheet and fold(options.sheet) not in keys:
+        raise InputError(f"There is no sheet {quoted(options.sheet)}. The sheets are {names}.")
+    chosen = keys.get(fold(options.sheet or options.usual_sheet))
+    tables, complaints = {}, []
+    for name in [chosen] if chosen else sheets:
         try:
-            if rows and len(cells[0]) == 1:  # a CSV file that Excel did not split into columns
-                dataset = replace(
-                    read_delimited([tidy(_text(row[0])) for row in cells]), unit="row"
-                )
-            else:
-                dataset = read_grid(list(rows.values()), list(rows), "\t", unit="row")
+            table = _table(sheets[name], options)
         except InputError as error:
             complaints.append(error)
             continue
-        if len(dataset.lines) < 2 and not alone:
-            continue  # a cover sheet with a date or a version on it
-        note = () if alone else (f"Read the sheet {quoted(name)}; the workbook has others.",)
-        return replace(dataset, warnings=note + dataset.warnings)
-    raise complaints[0] if complaints else InputError("No sheet of the workbook holds a table.")
+        # One row is a cover sheet with a date or a version on it.
+        if chosen or len(sheets) == 1 or len(table.lines) > 1:
+            tables[name] = replace(table, sheet=name, sheets=tuple(sheets))
+    if len(tables) > 1:
+        raise WhichSheet(
+            f"The workbook has the sheets {names}. Choose one (--sheet NAME).",
+            max(tables, key=lambda name: _count_numbers(tables[name])),
+        )
+    if not tables:
+        raise complaints[0] if complaints else InputError(f"None of {names} holds a table.")
+    return tables.popitem()[1]
+
+
+def _table(cells: list[list[object]], options: ReadOptions) -> Dataset:
+    rows = {n: list(map(_text, row)) for n, row in enumerate(cells, 1) if row.count("") < len(row)}
+    if rows and len(cells[0]) == 1:  # perhaps a CSV file that Excel did not split into columns
+        lines = [tidy(_text(row[0])) for row in cells]
+        single = read_single_column(lines, options.headings) if options.one_column else None
+        return replace(single or read_delimited(lines, options.headings), unit="row")
+    table = read_grid(list(rows.values()), list(rows), "\t", "row", options.headings)
+    # Its numbers are stored as numbers, so no other file's style applies to them.
+    table = replace(table, style=replace(table.style, delimiter="", evident=True))
+    return with_blank_rows(table, (n for n in range(1, len(cells)) if n not in rows))
+
+
+def _count_numbers(table: Dataset) -> float:
+    return len(table.lines) * sum(column.is_numeric for column in table.columns)
 
 
 def _text(cell: object) -> str:
     """As the sheet shows it: a workbook stores 2 as 2.0."""
-    return repr(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
+    return plain_number(cell) if isinstance(cell, float) else str(cell)
 
 
-def _sheets(data: bytes) -> Iterator[tuple[str, list[list[object]], bool]]:
-    """Each visible sheet's name and cells, and whether it is the only one."""
+def _sheets(data: bytes) -> Iterator[tuple[str, list[list[object]]]]:
+    """Each visible sheet's name and cells."""
     from python_calamine import (
         CalamineWorkbook,
         PasswordError,
@@ -79,7 +107,7 @@ def _sheets(data: bytes) -> Iterator[tuple[str, list[list[object]], bool]]:
                 for row in cells[top + 1 : bottom + 1]:
                     if left == right < len(row):
                         row[left] = cells[top][left]
-            yield name, cells, len(names) == 1
+            yield name, cells
     except (InputError, GeneratorExit, KeyboardInterrupt):
         raise
     except BaseException as error:  # a panic in calamine's Rust is not an Exception

@@ -8,7 +8,7 @@ import numpy as np
 from marginlab.solver.basics.arrays import Rows
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import counted
-from marginlab.solver.scene.data import Codes, Data, Scaling, Use
+from marginlab.solver.scene.data import Codes, Data, Use
 
 
 def stratified_folds(labels: Codes, k: int, seed: int = 0, repeat: int = 0) -> Rows:
@@ -61,12 +61,8 @@ def holding_out(data: Data, rows: Rows) -> Data:
 
 
 def _restandardised(data: Data) -> Data:
-    """From the file's own units, so that rows which no longer train leave no trace."""
-    if (old := data.scaling) is None:
-        return data
-    X = data.X * np.array(old.deviation) + np.array(old.mean)
-    scaling = Scaling.fitted(X[data.rows_for(Use.TRAINING)])
-    return replace(data, X=scaling(X), scaling=scaling)
+    """Fitted again, so that rows which no longer train leave no trace."""
+    return data.standardized() if data.scaling else data
 
 
 def _shuffled_by_class(labels: Codes, seed: int, repeat: int = 0) -> Rows:

@@ -42,6 +42,11 @@ class Verdicts:
         tied: Mask = leaders.sum(axis=1) > 1
         return tied
 
+    @cached_property
+    def decided(self) -> Mask:
+        """Where there is a class to report: every f is defined, and not all of them are 0."""
+        return np.asarray(~np.isnan(self.f).any(axis=1) & self.f.any(axis=1))
+
     def given(self, truth: Codes) -> Codes:
         """The classes to score by. With two classes, a point on the boundary is an error."""
         return (

@@ -33,7 +33,10 @@ def without_class(scene: Scene, code: int) -> Scene:
     names = scene.data.classes[:code] + scene.data.classes[code + 1 :]
     rest = scene.data.without(np.flatnonzero(scene.data.labels == code))
     labels = rest.labels - (rest.labels > code)
-    data = replace(rest, labels=labels, classes=SIGNS if names == _LETTERS else names)
+    schema = rest.schema and rest.schema.without_class(code)
+    data = replace(
+        rest, labels=labels, schema=schema, classes=SIGNS if names == _LETTERS else names
+    )
     hidden = scene.display.hidden - set(map(points_of_class, range(len(names) + 1)))
     return scene.but(data=data, class_pair=None, shown=None, hidden=hidden)
 

@@ -8,10 +8,11 @@ from typing import Any, Self, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from marginlab.solver.basics.arrays import Floats, Rows
+from marginlab.solver.basics.arrays import EPS, Floats, Rows
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.problem import MAX_COORDINATE, MAX_POINTS, checked_points
 
+from .schema import Schema
 from .tasks import CLASSIFICATION, NOVELTY, REGRESSION, LearningTask
 
 Codes: TypeAlias = NDArray[np.int32]
@@ -19,6 +20,8 @@ Codes: TypeAlias = NDArray[np.int32]
 NEGATIVE, POSITIVE, UNLABELLED = 0, 1, -1
 """The codes of two classes, and of a new point, which has none."""
 SIGNS = ("−1", "+1")
+_ROUNDING = 64 * EPS
+"""How far a few arithmetic operations can move a value, relative to its size."""
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
@@ -47,19 +50,20 @@ class Recipe:
 
 @dataclass(frozen=True)
 class Scaling:
-    """Standardising: x becomes (x − mean) / deviation."""
+    """Standardisation: x becomes (x − mean) / deviation, feature by feature."""
 
     mean: tuple[float, ...]
-    deviation: tuple[float, ...]
+    deviation: tuple[float, ...] = field(metadata={"key": "std"})
 
     def __post_init__(self) -> None:
         if len(self.mean) != len(self.deviation) or not all(s > 0 for s in self.deviation):
-            raise InputError("“scaling” needs a mean and a deviation above 0 for each feature.")
+            raise InputError("Each feature needs a mean, and a standard deviation above 0.")
 
     @classmethod
     def fitted(cls, X: Floats) -> Self:
-        """The deviation is divided by n, as in scikit-learn. A constant feature becomes 0."""
-        varies, deviation = np.ptp(X, axis=0) > 0, X.std(axis=0)
+        """As in scikit-learn, the variance is divided by n, and a feature that is constant up to
+        rounding is only centred."""
+        varies, deviation = np.ptp(X, axis=0) > _ROUNDING * np.abs(X).max(axis=0), X.std(axis=0)
         mean = np.where(varies, X.mean(axis=0), X[0])
         deviation = np.where(varies & (deviation > 0), deviation, 1)
         return cls(tuple(mean.tolist()), tuple(deviation.tolist()))
@@ -68,10 +72,10 @@ class Scaling:
         scaled: Floats = (X - self.mean) / self.deviation
         return scaled
 
-    def after(self, first: "Scaling") -> "Scaling":
-        mean = np.add(first.mean, np.multiply(self.mean, first.deviation))
-        deviation = np.multiply(self.deviation, first.deviation)
-        return Scaling(tuple(mean.tolist()), tuple(deviation.tolist()))
+    def inverse(self, X: Floats) -> Floats:
+        """Standardised points in the file's own units."""
+        unscaled: Floats = X * self.deviation + self.mean
+        return unscaled
 
 
 @dataclass(frozen=True)
@@ -115,6 +119,7 @@ class Data:
     """Immutable. An edit shares the arrays that it leaves alone. Names are always plain text."""
 
     X: Floats = field(default_factory=lambda: np.empty((0, 2)))
+    """What the model sees and the plot shows, with shape (n, d)."""
     labels: Codes = field(default_factory=lambda: np.empty(0, np.int32))
     """Each row's index in `classes`, or UNLABELLED for a new point. Where the task has no classes,
     every other row is POSITIVE."""
@@ -123,17 +128,26 @@ class Data:
     features: tuple[str, ...] = plain_features(2)
     classes: tuple[str, ...] = SIGNS
     recipe: Recipe | None = None
-    scaling: Scaling | None = None
-    """What took X from the file's own units, if it has been standardised."""
+    scaling: Scaling | None = field(default=None, metadata={"key": "standardization"})
+    """While it is set, X is exactly `scaling(unscaled)`."""
     task: LearningTask = CLASSIFICATION
     targets: Floats | None = None
     """In regression, each row's target, which is NaN for a new point. Otherwise None."""
     target_name: str = "t"
+    schema: Schema | None = None
+    """How the rows were read, if they came from a table."""
+    unscaled: Floats | None = None
+    """Beside a `scaling`, X in the file's own units. It follows any edit of X."""
 
     def __post_init__(self) -> None:
         X, _ = checked_points(self.X, np.ones(len(self.X)))
+        named = {len(self.features), len(self.scaling.mean if self.scaling else self.features)}
+        if named != {X.shape[1]}:
+            raise InputError(f"The points have {X.shape[1]} features; name and scale each once.")
+        if self.schema and self.schema.width != X.shape[1]:  # a view derived other features
+            object.__setattr__(self, "schema", None)
         arrays: dict[str, NDArray[Any]] = {
-            "X": X,
+            **self._in_both_units(X),
             "labels": np.array(self.labels, np.int32),
             "uses": np.array(self.uses, np.int8),
         }
@@ -144,9 +158,6 @@ class Data:
             if not _is_frozen_like(getattr(self, name), array):
                 array.flags.writeable = False
                 object.__setattr__(self, name, array)
-        named = {len(self.features), len(self.scaling.mean if self.scaling else self.features)}
-        if named != {X.shape[1]}:
-            raise InputError(f"The points have {X.shape[1]} features; name and scale each once.")
         if len(self.classes) < 2:
             raise InputError("There must be names for two classes or more.")
         if not len(self.labels) == len(self.uses) == len(X):
@@ -155,6 +166,27 @@ class Data:
         if (wrong := known == (self.uses == Use.NEW_POINT)).any():
             raise InputError(f"Point {wrong.argmax() + 1} must have a label, or be a new point.")
         self._check_task()
+
+    def _in_both_units(self, X: Floats) -> dict[str, Floats]:
+        """The fields X and `unscaled`, made to agree. Values that an edit left alone stay exact."""
+        old, scaling = self.unscaled, self.scaling
+        if old is not None and scaling and old.shape == X.shape:
+            if (kept := scaling(old) == X).all():
+                return {"X": X, "unscaled": np.array(old, order="F")}
+        else:
+            object.__setattr__(self, "unscaled", None)
+            old, kept = X, False
+        if scaling is None:
+            return {"X": X}
+        unscaled = np.asfortranarray(np.where(kept, old, scaling.inverse(X)))
+        object.__setattr__(self, "X", None)
+        object.__setattr__(self, "unscaled", None)
+        return {"X": np.asfortranarray(scaling(unscaled)), "unscaled": unscaled}
+
+    @property
+    def in_file_units(self) -> Floats:
+        """The points as they were read or typed, with shape (n, d)."""
+        return self.X if self.unscaled is None else self.unscaled
 
     def _check_task(self) -> None:
         classless = len(self.classes) == 2 and NEGATIVE not in self.labels
@@ -200,16 +232,20 @@ class Data:
 
     def same_rows(self, other: "Data") -> bool:
         ours, theirs = self.arrays, other.arrays
-        return self.task is other.task and all(_equal(ours[n], theirs[n]) for n in ours)
+        return (
+            ours.keys() == theirs.keys()
+            and self.task is other.task
+            and all(_equal(ours[n], theirs[n]) for n in ours)
+        )
 
     @property
     def arrays(self) -> dict[str, NDArray[Any]]:
         """The fields that have an entry for each row, by name."""
-        names = ("X", "labels", "uses", "targets")
+        names = ("X", "labels", "uses", "targets", "unscaled")
         return {name: array for name in names if (array := getattr(self, name)) is not None}
 
     def same_as(self, other: "Data") -> bool:
-        rest = ("features", "classes", "recipe", "scaling", "target_name")
+        rest = ("features", "classes", "recipe", "scaling", "target_name", "schema")
         return all(getattr(self, n) == getattr(other, n) for n in rest) and self.same_rows(other)
 
     def rows_for(self, use: Use) -> Rows:
@@ -240,11 +276,23 @@ class Data:
         picked: dict[str, Any] = {name: array[rows] for name, array in self.arrays.items()}
         return replace(self, **picked)
 
-    def added(self, points: ArrayLike, labels: ArrayLike, use: Use = Use.TRAINING) -> Self:
-        """With more rows. `labels` are class codes or targets; new points need none."""
+    def added(
+        self,
+        points: ArrayLike,
+        labels: ArrayLike,
+        use: Use | NDArray[np.int8] = Use.TRAINING,
+        file_units: bool = False,
+    ) -> Self:
+        """With more rows. `labels` are class codes or targets; new points need none.
+
+        Points from the plot are in the units of X. Typed or read ones are in `file_units`.
+        """
+        if self.scaling:
+            given = np.reshape(points, (-1, len(self.features)))
+            given = given if file_units else self.scaling.inverse(given)
+            return self.with_scaling(None).added(given, labels, use).with_scaling(self.scaling)
         X = np.reshape(points, (-1, len(self.features)))
-        if use == Use.NEW_POINT:
-            labels = self.no_label
+        labels = np.where(np.equal(use, Use.NEW_POINT), self.no_label, labels)
         new = self._stored(np.broadcast_to(labels, len(X))) | {"X": X, "uses": np.full(len(X), use)}
         joined: dict[str, Any] = {n: np.concatenate([a, new[n]]) for n, a in self.arrays.items()}
         return replace(self, **joined)
@@ -263,7 +311,9 @@ class Data:
             return {"labels": np.where(given == UNLABELLED, UNLABELLED, POSITIVE)}
         return {"labels": given}
 
-    def moved(self, rows: Rows, points: ArrayLike) -> Self:
+    def moved(self, rows: Rows, points: ArrayLike, file_units: bool = False) -> Self:
+        if file_units and self.scaling:
+            return self.with_scaling(None).moved(rows, points).with_scaling(self.scaling)
         X = self.X.copy(order="K")
         X[rows] = points
         return replace(self, X=X)
@@ -271,12 +321,12 @@ class Data:
     def without(self, rows: Rows) -> Self:
         rest = self.subset(np.delete(np.arange(len(self)), rows))
         # Points placed on an emptied plot owe nothing to an example's generator or a file's units.
-        return rest if len(rest) else replace(rest, recipe=None, scaling=None)
+        return rest if len(rest) else replace(rest, recipe=None, scaling=None, schema=None)
 
     def labelled(self, rows: Rows, labels: ArrayLike) -> Self:
         """With other class codes or targets. A new point that is given a label trains, and a row
         that is given `no_label` becomes a new point."""
-        new: dict[str, Any] = {n: a.copy() for n, a in self.arrays.items() if n != "X"}
+        new: dict[str, Any] = {n: a.copy() for n, a in self.arrays.items() if a.ndim == 1}
         for name, values in self._stored(labels).items():
             new[name][rows] = values
         new["uses"][self.uses == Use.NEW_POINT] = Use.TRAINING
@@ -302,13 +352,20 @@ class Data:
         marked = replace(self, uses=uses)
         return marked.standardized() if self.scaling and not marked.same_rows(self) else marked
 
-    def standardized(self) -> Self:
-        """Every row in the units that give the training rows mean 0 and deviation 1."""
+    def standardized(self, on: bool = True) -> Self:
+        """In the units that give the training rows mean 0 and standard deviation 1, or else in
+        the file's own units again, exactly."""
+        if not on:
+            return self.with_scaling(None)
         if not len(rows := self.rows_for(Use.TRAINING)):
             return self
-        step = Scaling.fitted(self.X[rows])
-        whole = step.after(self.scaling) if self.scaling else step
-        return replace(self, X=step(self.X), recipe=None, scaling=whole)
+        return self.with_scaling(Scaling.fitted(self.in_file_units[rows]))
+
+    def with_scaling(self, scaling: Scaling | None) -> Self:
+        if scaling == self.scaling:
+            return self
+        X = self.in_file_units
+        return replace(self, X=scaling(X) if scaling else X, scaling=scaling, unscaled=X)
 
 
 def _equal(a: NDArray[Any], b: NDArray[Any]) -> bool:

@@ -8,6 +8,7 @@ from marginlab.solver.basics.numbers import counted
 
 from .display import Display
 from .scene import SavedBoundary, Scene
+from .units import rescaled_display
 from .wording import model_in_words
 
 MAX_LABEL = 60
@@ -56,4 +57,9 @@ def restored(scene: Scene, saved: SavedBoundary) -> Scene:
     """With the points and the settings that were kept."""
     kept = saved.scene
     shown = kept.class_pair if len(kept.class_pairs) > 1 else None
-    return scene.but(data=kept.data, model=kept.model, shown=shown)
+    return scene.but(
+        data=kept.data,
+        display=rescaled_display(scene.display, scene.data.scaling, kept.data.scaling),
+        model=kept.model,
+        shown=shown,
+    )

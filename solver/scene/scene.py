@@ -15,6 +15,7 @@ from .display import Display
 from .model import Model
 from .subproblem import Name, Subproblem
 from .tasks import CLASSIFICATION, NOVELTY, LearningTask
+from .units import rescaled_display
 
 MAX_SAVED_BOUNDARIES = 4
 THE_REST = "the rest"
@@ -205,11 +206,13 @@ class Scene:
     def flipped(self, rows: Rows) -> Self:
         return replace(self, data=self.data.flipped(rows))
 
-    def standardized(self) -> Self:
-        """The view, the user's line and the pins were in the old units, and go."""
-        if (data := self.data.standardized()) is self.data:
-            return self
-        return self.but(data=data, view=None, own_line=None, saved_boundaries=())
+    def standardized(self, on: bool = True) -> Self:
+        return self.with_data(self.data.standardized(on))
+
+    def with_data(self, data: Data) -> Self:
+        """With data of the same features, whose standardisation may differ."""
+        display = rescaled_display(self.display, self.data.scaling, data.scaling)
+        return self if data is self.data else replace(self, data=data, display=display)
 
 
 def _switched(names: frozenset[str], name: str, on: bool) -> frozenset[str]:

@@ -14,7 +14,7 @@ import openpyxl
 from scipy.io import savemat
 
 from marginlab.solver import InputError
-from marginlab.solver.files.choosing import to_scene
+from marginlab.solver.files.importing import to_scene
 from marginlab.solver.files.limits import MAX_BYTES
 from marginlab.solver.files.reading import read_dataset
 from marginlab.solver.files.scenefile import is_scene_file, load_scene, scene_text

@@ -112,10 +112,20 @@ def _return(user):
         user.activate()
 
 
-def tick(user, *numbers):
-    """Click these columns' boxes in the chooser."""
-    columns = control("Features")
+def set_role(user, role, *numbers):
+    """Click each of these columns' headings in the import dialog, and choose the role."""
+    table = control("Columns")
+    header = table.horizontalHeader()
     for number in numbers:
-        box = columns.visualItemRect(columns.item(number - 1))
-        QTest.mouseClick(columns.viewport(), Qt.LeftButton, pos=box.topLeft() + QPoint(10, 10))
+        table.scrollTo(table.model().index(0, number - 1))
+        at = QPoint(header.sectionViewportPosition(number - 1) + 20, 10)
+        QTest.mouseClick(header.viewport(), Qt.LeftButton, pos=at)
+        menu = QApplication.activePopupWidget()
+        action = next(a for a in menu.actions() if a.text() == f"&{role}")
+        QTest.mouseClick(menu, Qt.LeftButton, pos=menu.actionGeometry(action).center())
         user.settle()
+
+
+def roles():
+    """What each heading of the import dialog says of its column."""
+    return [text.split("\n")[1].removesuffix(" ▾") for text in control("Columns").cells.headings]

@@ -7,7 +7,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit
 
 from marginlab.gui.desktop.places import settings
-from marginlab.gui.files.chooser import Chooser
+from marginlab.gui.files.import_dialog import ImportDialog
 from marginlab.solver.cli.arguments import parse
 from marginlab.solver.files.scenefile import save_scene
 from marginlab.solver.scene.examples import four_points
@@ -21,7 +21,8 @@ from tests.gui.files.dialogs import (
     name_file,
     open_file,
     pick,
-    tick,
+    roles,
+    set_role,
 )
 from tests.gui.user import Column
 
@@ -84,9 +85,10 @@ def test_a_bad_file_is_refused_by_name_and_changes_nothing(user, file, text):
 def test_an_ambiguous_file_is_previewed_and_can_be_chosen_from_again(user, file):
     assert not user.action("File", "Choose Columns")[1].isEnabled()
     drop(user, file(FLOWERS))
-    assert isinstance(dialog(), Chooser) and user.document.scene.same_as(four_points())
+    assert isinstance(dialog(), ImportDialog) and user.document.scene.same_as(four_points())
     assert dialog().preview.scene.data.X.shape == (9, 3)
-    tick(user, 2)
+    assert roles() == ["Feature x₁", "Feature x₂", "Feature x₃", "Label"]
+    set_role(user, "Unused", 2)
     pick(user, "Class +1", "violet")
     pick(user, "Against", "tulip")
     assert len(dialog().preview.scene.training.y) == 6
@@ -97,7 +99,7 @@ def test_an_ambiguous_file_is_previewed_and_can_be_chosen_from_again(user, file)
 
     user.document.edit("C", lambda scene: scene.with_C(7))
     user.menu("File", "Choose Columns")
-    tick(user, 1, 1)  # now it is the second
+    set_role(user, "Feature", 1)  # now it is the second
     pick(user, "Class +1", "tulip")  # the neighbour's, so the two swap
     answer(user, "Open")
     assert user.document.scene.names == Names("c", "a", "tulip", "violet")
@@ -106,12 +108,9 @@ def test_an_ambiguous_file_is_previewed_and_can_be_chosen_from_again(user, file)
 
 def test_an_impossible_choice_says_why_and_cancel_changes_nothing(user, file):
     drop(user, file(FLOWERS))
-    tick(user, 4)
-    assert "cannot be a feature and the label" in dialog().note.text()
-    assert not dialog().ok.isEnabled()
-    answer(user, "None")
-    assert "at least one feature" in dialog().note.text() and not dialog().ok.isEnabled()
-    tick(user, 2)
+    answer(user, "No Features")
+    assert "at least one column" in dialog().note.toPlainText() and not dialog().ok.isEnabled()
+    set_role(user, "Feature", 2)
     assert dialog().ok.isEnabled() and dialog().preview.scene.data.features == ("b",)
     answer(user, "All Numbers")
     assert dialog().preview.scene.data.features == ("a", "b", "c")
@@ -148,23 +147,21 @@ def test_every_feature_and_class_opens_and_takes_test_points_and_typed_ones(user
 
 def test_labels_from_a_second_file(user, file):
     drop(user, file("0.5,1.25\n1.5,0.25\n2.5,3.75\n3.5,2.25\n"))
-    assert "second file" in user.notice
-    user.click(user.window.notices.button)
+    assert "second file" in dialog().question.text()
     QTest.mouseClick(control("Labels file"), Qt.LeftButton)
     name_file(user, file("no\nno\nyes\nyes\n", "labels.txt"))
     answer(user, "Open")
     assert user.document.scene.training.y.tolist() == [-1, -1, 1, 1]
 
 
-def test_a_file_with_no_evident_label_offers_the_choice(user, file):
-    drop(user, file("".join(f"{i}.25,{i * i}.5,{i % 3}.5\n" for i in range(9))))
-    assert "No column looks like" in user.notice and "--" not in user.notice
-    user.click(user.window.notices.button)
-    assert not dialog().ok.isEnabled()
-    pick(user, "Label", "column 3")
+def test_a_continuous_label_offers_regression_or_a_threshold(user, file):
+    drop(user, file("".join(f"{i}.25,{i * i}.5,{i}.5\n" for i in range(9))))
+    assert roles()[-1] == "Target" and "--" not in dialog().question.text()
+    assert dialog().preview.scene.data.targets.tolist() == [i + 0.5 for i in range(9)]
+    QTest.keyClicks(control("Threshold"), "6.5")
+    user.settle()
     answer(user, "Open")
-    data = user.document.scene.data
-    assert [data.classes[code] for code in data.labels] == ["0.5", "1.5", "2.5"] * 3
+    assert user.document.scene.training.y.tolist() == [-1] * 7 + [1] * 2
 
 
 def test_lopsided_data_opens_unscaled_and_standardising_is_offered(user, file):
@@ -202,7 +199,7 @@ def test_a_large_file_is_read_in_the_background(user, file):
     assert not dialog().ok.isEnabled()  # the preview is of the choice before
     answer(user, "Cancel")
     drop(user, path)  # its answer comes after the one that was abandoned
-    assert dialog().note.text().startswith("4,000 points")
+    assert dialog().note.toPlainText().startswith("4,000 points")
 
 
 def test_a_file_that_changed_is_read_again(user, file):

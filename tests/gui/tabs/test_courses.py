@@ -16,11 +16,13 @@ def load(user, name, features=None, standardise=False, **lists):
     dialogs.open_file(user, FOLDER / name)
     if not dialogs.dialog() and (features or standardise or lists):
         user.menu("File", "Choose Columns")
+    if label := lists.pop("label", None):
+        dialogs.set_role(user, "Label", int(label))
     for key, text in lists.items():
         dialogs.pick(user, {"positive": "Class +1"}.get(key, key.title()), text)
     if features:
-        dialogs.answer(user, "None")
-        dialogs.tick(user, *features)
+        dialogs.answer(user, "No Features")
+        dialogs.set_role(user, "Feature", *features)
     if standardise:
         QTest.keyClick(dialogs.control("Standardise"), Qt.Key_Space)
         user.settle()

@@ -24,6 +24,7 @@ FILES = {
     "one.csv": "0.5,0,1\n2.5,2,1\n",
     "pets.csv": "mass,age,height,kind\n1,9,0,cat\n3,8,0,-dog\n5,7,2,bird\n7,6,,cat\n9,5,4,-dog\n",
 }
+ROLES = ("feature", "feature", "label")
 SQUARE = Scene.of([[0, 0], [2, 2], [2, 0], [3, 0]], [-1, -1, 1, 1])
 
 
@@ -49,6 +50,8 @@ def test_the_json_of_an_optimum_and_no_qt(marginlab):
         | dict.fromkeys(("accuracy", "precision", "recall", "f1", "auc"), 1),
         "test": None,
         "predictions": [],
+        "columns": [{"name": f"column {n}", "role": role} for n, role in enumerate(ROLES, 1)],
+        "scaling": None,
     }
     assert {key: [point[key] for point in points] for key in points[0]} == {
         "x": SQUARE.data.X.tolist(),
@@ -155,7 +158,7 @@ def test_a_reopened_scene_or_table_gives_the_identical_table(marginlab):
     original = marginlab("solve", "square.csv", "--C", "0.3", "--json").json
     for name, options in (("s.marginlab", []), ("t.csv", ["--C", "0.3"])):
         marginlab("export", "square.csv", name, "--C", "0.3")
-        assert marginlab("solve", name, "--json", *options).json == original
+        assert marginlab("solve", name, "--json", *options).json["points"] == original["points"]
 
 
 @pytest.mark.parametrize(

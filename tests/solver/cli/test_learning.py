@@ -87,13 +87,12 @@ def test_tune_standardises_inside_each_fold(marginlab):
     assert "Fewest errors: C = " in marginlab("tune", "train.csv", *options).stdout
 
 
-def test_one_feature_keeps_the_shape_that_scripts_know(marginlab, tmp_path):
+def test_one_feature_is_not_padded(marginlab, tmp_path):
     write(tmp_path / "line.csv", [[1, -1], [2, -1], [3.5, -1], [4, 1], [5, 1]], "x,y")
     data = marginlab("solve", "line.csv", "--hard", "--predict", "3", "--exact", "--json").json
-    assert (data["w"], data["points"][0]["x"]) == (approx([4, 0]), [1, 0])
-    assert (data["exact"]["w"], data["predictions"][0]["f"]) == (["4", "0"], approx(-3))
-    for line in ("4,-15", "4,0,-15"):
-        marginlab("check", "line.csv", "--hard", "--line", line)
+    assert (data["w"], data["points"][0]["x"]) == (approx([4]), [1])
+    assert (data["exact"]["w"], data["predictions"][0]["f"]) == (["4"], approx(-3))
+    marginlab("check", "line.csv", "--hard", "--line", "4,-15")
     marginlab("solve", "line.csv", "--kernel", "transform")
     left_out = marginlab("tune", "line.csv", "--hard", "--folds", "loo", "--json").json
     assert (left_out["best"]["errors"], left_out["folds"]) == (2, [1, 2, 3, 4, 5])
@@ -120,7 +119,8 @@ def test_labels_in_a_second_file(marginlab, tmp_path):
     np.savetxt(tmp_path / "x.txt", X[TRAIN])
     (tmp_path / "y.txt").write_text("\n".join(NAMES[TRAIN]))
     apart = marginlab("solve", "x.txt", "--labels", "y.txt", "--json").json
-    assert apart == marginlab("solve", "train.csv", "--json").json
+    whole = marginlab("solve", "train.csv", "--json").json
+    assert apart | {"columns": None} == whole | {"columns": None}
 
 
 @pytest.mark.parametrize("extension", [".csv", ".marginlab"])
@@ -128,7 +128,8 @@ def test_an_export_carries_features_classes_test_rows_and_queries(extension, mar
     options = ["--test", "test.csv", "--predict", "1,2,3,4"]
     marginlab("export", "train.csv", f"out{extension}", *options)
     again = marginlab("solve", f"out{extension}", "--json").json
-    assert again == marginlab("solve", "train.csv", *options, "--json").json
+    whole = marginlab("solve", "train.csv", *options, "--json").json
+    assert again | {"columns": None} == whole | {"columns": None}
 
 
 def test_a_sparse_test_file_may_lack_the_last_feature(marginlab, tmp_path):
@@ -142,8 +143,8 @@ def test_a_sparse_test_file_may_lack_the_last_feature(marginlab, tmp_path):
 @pytest.mark.parametrize(
     ("header", "tree", "options", "complaint"),
     [
-        ("a,b,c,e,tree", "oak", [], "lacks the column “d”"),
-        ("a,b,c,d,tree", "fir", [], "class “fir”, which no training point has"),
+        ("a,b,c,e,tree", "oak", [], "no column “d”"),
+        ("a,b,c,d,tree", "fir", [], "has the class “fir”"),
         ("a,b,c,d,tree", "oak", ["--predict", "1,2"], "needs 4 values"),
         ("a,b,c,d,tree", "oak", ["--class-weight", "2,1"], "for two classes"),
     ],

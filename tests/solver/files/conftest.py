@@ -1,16 +1,17 @@
 import pytest
 
-from marginlab.solver.files.choosing import Choice, to_scene
-from marginlab.solver.files.reading import read_dataset
+from marginlab.solver.files.importing import Choice
+from marginlab.solver.files.source import Source
 
 
 @pytest.fixture
 def read(tmp_path):
     """Imports a file with this content. Its extension misleads, as nothing may depend on it."""
 
-    def read(content, **choice):
+    def read(content, sheet="", encoding="", **choice):
         path = tmp_path / "data.xlsx"
         path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return to_scene(read_dataset(path), Choice(**choice))
+        source = Source(path, sheet=sheet, encoding=encoding)
+        return source.imported(source.read(), Choice(**choice))
 
     return read

@@ -9,11 +9,12 @@ import pytest
 from sklearn.datasets import load_svmlight_file
 
 from marginlab.solver import InputError, solve
-from marginlab.solver.files.choosing import to_scene
 from marginlab.solver.files.exporting import export_text
+from marginlab.solver.files.importing import to_scene
 from marginlab.solver.files.latex import table_latex
 from marginlab.solver.files.reading import read_dataset, read_pasted
 from marginlab.solver.files.spreadsheet import table_tsv
+from marginlab.solver.scene.data import Data
 from marginlab.solver.scene.scene import Names, Scene
 from tests import families
 
@@ -24,7 +25,8 @@ HOSTILE = [
     Names(r"\input{x} %", "$a_1^2$ & #~", "[b] <i>|</i>", r"*\\ ^^5c"),
     Names("y", "x", "1,5", "NA"),
     Names("x2", "x1", "-1", "1"),
-    Names("id", "class", "same", "same"),
+    Names("id", "class", "same", "Same"),
+    Names("x", "y", "?", "b"),
     Names("2019", "2020", "a | b ; c", "#d"),
     Names("Größe (µm)", "含糖率", "é", "是"),
 ]
@@ -61,7 +63,7 @@ def test_names_stay_text_in_a_spreadsheet_and_come_back(names, tmp_path):
     scene = Scene.of([[1, 1.234], [2, 5.678], [3, 9.125]], [1, -1, 1], names=names)
     path, copied = exported(scene, tmp_path / "t.csv"), table_tsv(scene, None)
     for dataset in read_dataset(path), read_pasted(copied):
-        assert to_scene(dataset).scene.same_as(scene)
+        assert to_scene(dataset).scene.but(schema=None).same_as(scene)
     for text in path.read_text("utf-8-sig"), copied:
         for delimiter in ",;\t":  # whichever the spreadsheet's language splits at
             for row in csv.reader(io.StringIO(text), delimiter=delimiter):
@@ -135,4 +137,10 @@ def test_decimal_commas(X, names, tmp_path):
         assert numbers[:, 1:3].tolist() == X and np.allclose(numbers[:, 5], solution.alpha)
     for dataset in read_dataset(path), read_pasted(copied):
         again = to_scene(dataset)
-        assert again.scene.but(C=0.01).same_as(scene) and not again.warnings
+        assert again.scene.but(C=0.01, schema=None).same_as(scene) and not again.warnings
+
+
+def test_any_name_can_be_one_of_several_classes(tmp_path):
+    data = Data([[0, 0], [1, 5], [5, 1]], [0, 1, 2], [0] * 3, ("x", "y"), ("?", "a", "NA"))
+    again = to_scene(read_dataset(exported(Scene(data), tmp_path / "t.csv"))).scene
+    assert again.but(schema=None).same_as(Scene(data))

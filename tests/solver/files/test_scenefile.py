@@ -59,7 +59,7 @@ _WIDE = FULL.but(
     class_pair=ClassPair(2, None),
     hidden=frozenset({"legend"}),
     revealed=True,
-    own_formula="x1^2 + x3 = 4",
+    own_formula="((x1-0)/1)^2 + ((x3-2)/0.5) = 4",
     axes=(2, 0),
     shown=ClassPair(1, 2),
     side_by_side=True,
@@ -98,9 +98,10 @@ def test_the_newest_fixture_is_what_is_written_and_uses_every_field():
     names = {field.name for kind in PARTS.values() for field in fields(kind)}
     assert len(names) == sum(len(fields(kind)) for kind in PARTS.values())  # they share one object
     other_kinds = {"task", "targets", "target_name", "type", "epsilon", "nu"}  # see test_tasks.py
+    other_kinds |= {"schema", "unscaled"}  # see test_schema.py
     assert {key for key in full if full[key] != default[key]} == (
-        names - other_kinds - {"X", "labels", "uses", "class_pair"}
-        | {"points", "test", "pins", "contrast"}
+        names - other_kinds - {"X", "labels", "uses", "class_pair", "scaling"}
+        | {"points", "test", "pins", "contrast", "standardization"}
     )
 
 

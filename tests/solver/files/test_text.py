@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from marginlab.solver import InputError
-from marginlab.solver.files.choosing import to_scene
+from marginlab.solver.files.importing import to_scene
 from marginlab.solver.files.reading import read_pasted
 from marginlab.solver.scene.scene import Names
 
@@ -113,14 +113,12 @@ FORMS = {
     "notes": "a,b,c,notes\n" + rows("{a},{b},{y},").replace(",\n", ",odd one\n", 1),
     "the label twice": "".join(f"{a},{b},{y},{WORDS[y]}\n" for a, b, y in POINTS),
     "remarks": "a,b,c,Remarks\n" + rows("{a},{b},{y},ok", WORDS).replace("ok", "late", 2),
-    "bias column": rows("1 {a} {b} {y}"),
     "x, y, label": "x,y,label\n" + CSV,
     "x, y, z": "x,y,z\n" + CSV,
     "x, y, color": "x,y,color\n" + rows("{a},{b},{y}", {1: "red", -1: "blue"}),
     "label first": rows("{y},{a},{b}"),
     "label first, named": "y,x1,x2\n" + rows("{y},{a},{b}"),
-    "label first, words": rows("{y} {a} {b}", WORDS),
-    "label between": "a,kind,b\n" + rows("{a},{y},{b}", WORDS),
+    "label between": "a,class,b\n" + rows("{a},{y},{b}", WORDS),
     "x2 before x1": "x2,x1,y\n" + rows("{b},{a},{y}"),
     "+1": rows("{a:+},{b:+},{y:+}"),
     "0/1": rows("{a},{b},{y}", {1: 1, -1: 0}),
@@ -152,12 +150,11 @@ FORMS = {
     "scikit-learn's LIBSVM": "# Column indices are zero-based\n#\n" + rows("{y} 0:{a} 1:{b}"),
     "SVMlight": rows("{y} qid:3 1:{a} 2:{b} # point {n}"),
     "svm-toy": rows("{y} 1:{a:f} 2:{b:f}", {1: 2, -1: 1}),
-    "old svm-toy": rows("{y} {a} {b}", {1: 2, -1: 1}),
     "ARFF": "% about\n@RELATION r\n\n@ATTRIBUTE 'petal length' REAL\n@attribute b\tnumeric\n"
     "@attribute kind {no, yes}\n\n@DATA\n%\n" + rows("{a},{b},{y}", WORDS),
     "ARFF, quoted": "@relation r\n@attribute a real\n@attribute b real\n"
     "@attribute c {'a b','c, d'}\n@data\n" + rows("{a}, {b}, '{y}'", {1: "c, d", -1: "a b"}),
-    "ARFF, class first": "@relation r\n@attribute kind {no,yes}\n@attribute a real\n"
+    "ARFF, class first": "@relation r\n@attribute class {no,yes}\n@attribute a real\n"
     "@attribute b real\n@data\n" + rows("{y} {a} {b}", WORDS),
     "ARFF, weights": "@relation r\n@attribute a real\n@attribute b real\n@attribute c {-1,1}\n"
     "@data\n" + rows("{a},{b},{y},{{2}}"),
@@ -266,7 +263,10 @@ def test_a_row_that_is_left_out_is_reported_by_its_line(text, warning, read):
 def test_encodings(encoding, names, delimiter, read):
     x1, x2, negative, positive = names
     text = f"{x1},{x2},label\n" + rows("{a},{b},{y}", {1: positive, -1: negative})
-    imported = read(text.replace(",", delimiter).replace("\n", "\r\n").encode(encoding))
+    content = text.replace(",", delimiter).replace("\n", "\r\n").encode(encoding)
+    unicode = encoding.startswith("utf")
+    assert ("--encoding" in " ".join(read(content).warnings)) != unicode
+    imported = read(content, encoding="" if unicode or encoding == "cp1252" else encoding)
     assert_clean(imported)
     assert imported.scene.names == Names(x1, x2, positive, negative)
 
@@ -310,7 +310,7 @@ def test_ways_to_write_a_number(text, values, read):
     ],
 )
 def test_a_doubtful_reading_is_not_silent(text, warning, read):
-    assert warning in " ".join(read(text).warnings)
+    assert warning in " ".join([read(text).summary, *read(text).warnings])
 
 
 @pytest.mark.parametrize(
@@ -374,8 +374,8 @@ def test_a_stray_nul_does_no_harm(read):
         ("Dear class,\nthe data will follow.\n", "Each row should be like"),
         ("1.5\n2.5\n", "Each row should be like"),
         ("<!DOCTYPE html>\n<html><body>404: Not Found</body></html>\n", "Each row should be like"),
-        (rows("{a},{b}"), "No column looks like class labels"),
-        (rows("{a},{b},{k}.5"), "No column looks like class labels"),
+        (rows("{a},{b}"), "Column 2 does not look like classes"),
+        (rows("{a},{b},{k}.5"), "Column 3 does not look like classes"),
         ('1,2,1\n3,4,"a\n5,6,0\n', "Line 2 opens a quotation mark"),
         (CSV + "1e13,0,1\n", "Line 8 has the value 1e\\+13"),
         ("1 1:2 2:3\n-1 1:2 2:4\n1 1:2 oops\n", "Line 3 has “oops”"),

@@ -57,7 +57,7 @@ _FORMATS = (
 )
 
 
-def refuse_foreign(data: bytes) -> None:
+def refuse_unsupported(data: bytes) -> None:
     for start, name, advice in _FORMATS:
         if re.match(start, data, re.DOTALL):
             raise InputError(f"This is {name}, which MarginLab does not read. {advice}")

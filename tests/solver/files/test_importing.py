@@ -1,15 +1,19 @@
 """Which columns and classes are used, and when the user is asked."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 
 from marginlab.solver import InputError
 from marginlab.solver.files import limits
-from marginlab.solver.files.choosing import Ambiguous, Choice
+from marginlab.solver.files.importing import Ambiguous, Choice, is_lopsided
 from marginlab.solver.files.reading import read_dataset, read_pasted
 from marginlab.solver.problem import MAX_POINTS
 from marginlab.solver.scene.display import View
+from marginlab.solver.scene.model import MAX_CLASSES
 from marginlab.solver.scene.scene import Names, Scene
+from marginlab.solver.scene.tasks import NOVELTY, REGRESSION
 
 FLOWERS = """length,width,height,Species
 5.1,3.5,1.4,rose
@@ -27,7 +31,7 @@ def test_the_summary_says_what_was_used(read):
         "in column 3 (kind), “dog” is +1 and “cat” is −1."
     )
     assert imported.scene.names == Names("mass", "speed", "dog", "cat")
-    assert imported.choice == Choice((1, 2), 3, "dog", "cat")
+    assert imported.choice == Choice((1, 2), 3, "dog", "cat", ids=())
     assert read("x1,x2,y\n1.5,2,+1\n3,4.5,-1\n").scene.names == Names()
 
 
@@ -50,13 +54,13 @@ def test_a_column_of_words_gives_a_feature_for_each(read):
 
 
 def test_a_question_names_the_choices_and_suggests_a_complete_answer(read):
-    text = "a,b,kind\n" + "".join(f"{n}.5,1.5,c{n % 11:02}\n" for n in range(22))
+    text = "a,b,kind\n" + "".join(f"{n}.5,1.5,c{n // 2:02}\n" for n in range(2 * MAX_CLASSES + 2))
     with pytest.raises(Ambiguous) as raised:
         read(text)
-    for part in ("11 classes", "“c00”, “c01”", "up to 10", "(--positive)"):
+    for part in ("“c00”, “c01”", "(--positive)"):
         assert part in str(raised.value)
     y = read(text, **vars(raised.value.suggestion)).scene.training.y
-    assert y.tolist() == ([1] + [-1] * 10) * 2
+    assert y.tolist() == [1, 1] + [-1] * 2 * MAX_CLASSES
 
 
 @pytest.mark.parametrize(
@@ -85,6 +89,7 @@ def test_one_against_the_rest_and_against_one(read):
 
 def test_either_of_two_classes_decides_the_other(read):
     text = "9.0000000e+00 0.5 1.5\n1.0000000e+00 2.5 3.5\n"
+    read = partial(read, label=1)
     assert read(text).scene.training.y.tolist() == [1, -1]
     assert read(text, positive="1").scene.training.y.tolist() == [-1, 1]
     assert read(text, negative="9.0").scene.training.y.tolist() == [-1, 1]
@@ -97,7 +102,7 @@ def test_either_of_two_classes_decides_the_other(read):
         ({"features": (0, 1)}, "no column “0”"),
         ({"features": (1, "length")}, "among the features twice"),
         ({"features": (1, 2), "label": 2}, "a feature and the label"),
-        ({"positive": "daisy"}, "no class “daisy”. The classes are “lily”"),
+        ({"positive": "daisy"}, "no class “daisy”.* “lily”"),
         ({"positive": "rose", "negative": "Rose"}, "must differ"),
     ],
 )
@@ -118,18 +123,67 @@ def test_real_ambiguity_is_a_question(text, read):
         read(text)
 
 
+def table(heading, row, rows=40):
+    return heading + "\n" + "".join(",".join(map(str, row(n))) + "\n" for n in range(rows))
+
+
 @pytest.mark.parametrize(
-    ("text", "label", "rival"),
+    ("text", "roles"),
     [
-        ("0 0 0\n0 1 1\n1 0 1\n1 1 0\n", 3, 1),
-        ("-1 0 0\n1 0 1\n1 1 0\n-1 1 1\n", 1, 3),
-        ("1 2 3\n-1 0 1\n1 4 2\n-1 1 1\n", 1, 3),
+        ("0 0 0\n0 1 1\n1 0 1\n1 1 0\n", "feature feature label"),
+        ("1 2 3\n-1 0 1\n1 4 2\n-1 1 1\n", "label feature feature"),
+        ("a,b,kind\n0,0,cat\n0,2,cat\n2,0,dog\n2,2,dog\n", "feature feature label"),
+        (
+            table("x,y,depth,class", lambda n: (n / 3, n / 7, n / 9, n % 2)),
+            "feature " * 3 + "label",
+        ),
+        (table("one,a,b,label", lambda n: (1, n / 7, n / 9, n % 2)), "feature " * 3 + "label"),
+        (table("a,age,b,sick", lambda n: (n / 3, n % 5, n / 9, n % 2)), "feature " * 3 + "label"),
+        (
+            table("fruit_label,fruit_name,mass", lambda n: (n % 3, "abc"[n % 3], n / 7), 6),
+            "label unused feature",
+        ),
+        (
+            table("a,b,code,species", lambda n: (n / 3, n / 7, n % 3, "abc"[n % 3])),
+            "feature feature unused label",
+        ),
+        (
+            table("sky,wind,class", lambda n: ("abc"[n % 3], "de"[n % 2], "fg"[n % 5 < 2])),
+            "feature feature label",
+        ),
+        *(
+            (table(f"a,{name},label", lambda n: (n / 3, 2000 + 3 * n, n % 2)), "feature id label")
+            for name in ("Student No", "Roll No", "S.No", "Serial", "Sample code number")
+        ),
+        (table("a,Reynolds number,y", lambda n: (n / 3, 9 * n, n % 2)), "feature feature label"),
     ],
 )
-def test_another_possible_label_is_mentioned(text, label, rival, read):
+def test_the_roles_that_are_inferred(text, roles, read):
     imported = read(text)
-    assert imported.choice.label == label
-    assert imported.warnings == (f"Column {rival} could also be the label (--label {rival}).",)
+    columns = imported.scene.data.schema.columns
+    assert [column.role for column in columns] == roles.split()
+    for number, column in enumerate(columns, 1):
+        if column.role in ("id", "unused"):
+            assert f"Not used: column {number} ({column.name})" in imported.summary
+
+
+def test_a_continuous_last_column_is_a_candidate_and_can_be_a_target(read):
+    text = table("rooms,river,age,price", lambda n: (n / 7, n % 2, n / 3, 10 + n / 2))
+    with pytest.raises(Ambiguous, match=r"2 \(river\) and 4 \(price\).*epsilon-svr"):
+        read(text)
+    with pytest.raises(Ambiguous) as question:
+        read(text, label="price")
+    for data in (read(text, task=REGRESSION), read(text, **vars(question.value.suggestion))):
+        assert data.scene.data.targets.tolist() == [10 + n / 2 for n in range(40)]
+    assert read(text, threshold="median").scene.training.y.tolist() == [-1] * 20 + [1] * 20
+    assert read(text, threshold=28.5).scene.training.y.tolist() == [-1] * 38 + [1] * 2
+    assert len(read(text, task=NOVELTY).scene.data.features) == 4
+
+
+def test_two_coordinates_alone_suggest_novelty_detection(read):
+    with pytest.raises(Ambiguous) as question:
+        read("x1,x2\n0,0\n2,0\n0,2\n2,2\n")
+    assert question.value.suggestion.task is NOVELTY
 
 
 @pytest.mark.parametrize(("label", "y"), [("1", 1), ("-1", -1), ("0", -1), ("no", -1), ("cat", 1)])
@@ -140,8 +194,8 @@ def test_a_single_class_keeps_its_sign(label, y, read):
 def test_standardising_is_offered_but_never_done_unasked(read):
     text = "age,salary,bought\n20,30000,0\n40,90000,1\n30,60000,1\n"
     raw, scaled = read(text), read(text, standardize=True)
-    assert raw.lopsided and raw.scene.data.X[0].tolist() == [20, 30000]
-    assert not scaled.lopsided and "standardised" in scaled.summary
+    assert is_lopsided(raw.scene) and raw.scene.data.X[0].tolist() == [20, 30000]
+    assert not is_lopsided(scaled.scene) and "standardised" in scaled.summary
     assert np.allclose(scaled.scene.data.X.T, [-(1.5**0.5), 1.5**0.5, 0])
 
 
@@ -154,7 +208,7 @@ def test_standardising_leaves_a_constant_feature_at_zero_and_forgets_the_view():
 
 
 def test_the_point_limit_is_exact(read):
-    text = "a,b,c\n" + "0.5,2,1\n1.5,4,0\n" * (MAX_POINTS // 2)
+    text = "a,b,label\n" + "0.5,2,1\n1.5,4,0\n" * (MAX_POINTS // 2)
     assert len(read(text).scene.training.y) == MAX_POINTS
     with pytest.raises(InputError, match="limit is 200,000 points; there are 200,001"):
         read(text + "5,6,1\n")

@@ -1,0 +1,109 @@
+"""Importing a table for the window. It loads no Qt, so a worker process starts on it quickly."""
+
+import re
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from pathlib import Path
+
+from marginlab.solver import InputError
+from marginlab.solver.files.atomic import file_stamp
+from marginlab.solver.files.dataset import Dataset
+from marginlab.solver.files.importing import Ambiguous, Choice, Imported
+from marginlab.solver.files.source import Source
+from marginlab.solver.files.workbook import WhichSheet
+from marginlab.solver.scene.tasks import CLASSIFICATION
+
+_MOST_BYTES_HERE = 30_000
+_MOST_CLASSES = 1_000
+_PREVIEW_ROWS = 20
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What a choice makes of a source, with what the import dialog shows of it."""
+
+    source: Source
+    choice: Choice
+    imported: Imported | None
+    problem: str
+    """Why nothing was imported."""
+    question: str
+    """What the user must decide. The choice then holds a suggested answer."""
+    names: list[str]
+    cells: list[list[str]]
+    """The first rows."""
+    classes: list[str]
+    sheet: str
+    sheets: tuple[str, ...]
+    encoding: str
+
+    @property
+    def report(self) -> str:
+        """Which columns were used, which class is +1, and which rows were skipped."""
+        if not (imported := self.imported):
+            return self.problem
+        sentences = [imported.summary, *imported.warnings]
+        return without_options(" ".join(sentences))
+
+
+def is_small(*contents: Path | str) -> bool:
+    """Whether the window can read these files or texts between two frames."""
+    try:
+        sizes = [len(each) if isinstance(each, str) else each.stat().st_size for each in contents]
+    except OSError:  # saying so is quick too
+        return True
+    return max(sizes) <= _MOST_BYTES_HERE
+
+
+def read(source: Source, choice: Choice) -> Reading:
+    """Each question on the way gets its suggested answer, so that there is something to show."""
+    questions: list[InputError] = []
+    try:
+        dataset = _dataset(source)
+    except WhichSheet as question:
+        questions.append(question)
+        dataset = _dataset(source := replace(source, sheet=question.suggestion))
+    imported, problem = None, ""
+    while not (imported or problem):
+        try:
+            imported = source.imported(dataset, choice)
+            choice = imported.choice
+        except InputError as error:
+            if isinstance(error, Ambiguous) and error.suggestion != choice:
+                questions.append(error)
+                choice = error.suggestion
+            else:
+                problem = without_options(str(error))
+    classes: list[str] = []
+    if isinstance(choice.label, int) and choice.task is CLASSIFICATION:
+        classes = dataset.classes(choice.label)[:_MOST_CLASSES]
+    rows = range(min(len(dataset.lines), _PREVIEW_ROWS))
+    return Reading(
+        source,
+        choice,
+        imported,
+        problem,
+        without_options(" ".join(map(str, questions))),
+        dataset.names,
+        [[column.text(row) for column in dataset.columns] for row in rows],
+        classes,
+        dataset.sheet,
+        dataset.sheets,
+        dataset.encoding,
+    )
+
+
+def without_options(message: str) -> str:
+    """The window has no use for a hint such as “(--label 3)”."""
+    return re.sub(r" \(--[^()]*\)", "", message)
+
+
+def _dataset(source: Source) -> Dataset:
+    return _cached_dataset(source, tuple(map(file_stamp, source.files)))
+
+
+@lru_cache(maxsize=1)
+def _cached_dataset(source: Source, stamps: tuple[str, ...]) -> Dataset:
+    """Kept in the process that read it, as sending every cell to the window would freeze it.
+    The `stamps` make a file that has changed be read again."""
+    return source.read()

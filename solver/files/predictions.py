@@ -1,0 +1,101 @@
+"""A table of new rows, with a trained model's prediction beside each."""
+
+import csv
+import io
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.learning.probability import platt_scaling
+from marginlab.solver.learning.trained_model import TrainedModel
+from marginlab.solver.problem import MAX_COORDINATE
+from marginlab.solver.scene.tasks import CLASSIFICATION, NOVELTY
+
+from .cells import as_spreadsheet_text, is_number, plain_number
+from .dataset import skipped
+from .later_rows import read_rows, schema_of
+from .reading import naming
+from .source import read_like
+
+
+@dataclass(frozen=True)
+class Predictions:
+    heading: list[str]
+    rows: list[list[str]]
+    """The file's own cells, and then the results. Those are empty where a row cannot be read."""
+    first_result: int
+    """The index of the column “predicted”."""
+    warnings: list[str]
+
+    def as_csv(self, decimal_comma: bool = False) -> str:
+        """A spreadsheet that writes 0,5 expects semicolons between the cells."""
+        text = io.StringIO()
+        writer = csv.writer(text, delimiter=";" if decimal_comma else ",", lineterminator="\n")
+        for row in (self.heading, *self.rows):
+            writer.writerow(_as_cell(cell, decimal_comma) for cell in row)
+        return text.getvalue()
+
+
+def predict_file(trained: TrainedModel, path: Path, probability: bool = False) -> Predictions:
+    """With `probability`, a last column has that of class +1, by Platt scaling."""
+    data, table = trained.data, read_like(trained.data, path, labelled=False)
+    with naming(path):
+        found = read_rows(data, table, labelled=False)
+    X = data.scaling(found.X) if data.scaling else found.X
+    usable, warnings = (np.abs(X) <= MAX_COORDINATE).all(axis=1), found.warnings
+    if huge := [table.lines[row] for row in found.rows[~usable].tolist()]:
+        warnings.append(skipped(huge, table.unit, f"a value is larger than {MAX_COORDINATE:g}"))
+
+    verdicts = trained.predict(X[usable])
+    f = verdicts.f[:, 0]
+    if data.task is CLASSIFICATION:
+        names, decided = _class_names(trained), verdicts.decided.tolist()
+        given = zip(verdicts.classes.tolist(), decided, strict=True)
+        results = {"predicted": [names[code] if known else "" for code, known in given]}
+    elif data.task is NOVELTY:
+        results = {"predicted": _texts(np.where(np.isnan(f), np.nan, 2 * verdicts.classes - 1))}
+    else:
+        results = {"predicted": _texts(f)}
+    if not trained.several:
+        results["f"] = _texts(f)
+    if probability:
+        results["probability"] = _texts(platt_scaling(data, trained.model)(f))
+
+    by_row = dict(
+        zip(found.rows[usable].tolist(), zip(*results.values(), strict=True), strict=True)
+    )
+    blank, width = ("",) * len(results), len(table.columns)
+    rows = [
+        (line, [*(column.text(row) for column in table.columns), *by_row.get(row, blank)])
+        for row, line in enumerate(table.lines)
+    ]
+    for line, cells in table.misfits:  # surplus cells share the last column
+        own = [*cells[: width - 1], ",".join(cells[width - 1 :])]
+        rows.append((line, [*own, *[""] * (width - len(own)), *blank]))
+    rows.sort(key=lambda pair: pair[0])
+    heading = [column.name for column in table.columns] if table.has_heading else table.names
+    notes = [f"{path.name}: {text}" for text in warnings]
+    return Predictions([*heading, *results], [cells for _, cells in rows], width, notes)
+
+
+def _class_names(trained: TrainedModel) -> list[str]:
+    """Each of the model's classes as the training file writes it."""
+    data, schema = trained.data, schema_of(trained.data)
+    own = {"−1": "-1", "+1": "1"}
+    if schema.threshold is not None and len(data.classes) == 2:
+        own |= dict(zip(data.classes, ("-1", "1"), strict=True))
+    pairs = zip(data.classes, schema.classes, strict=False)
+    own |= {shown: labels[0] for shown, labels in pairs if len(labels) == 1}
+    return [own.get(name, name) for name in trained.classes]
+
+
+def _texts(values: Floats) -> list[str]:
+    return [plain_number(value) if np.isfinite(value) else "" for value in values.tolist()]
+
+
+def _as_cell(text: str, decimal_comma: bool) -> str:
+    if not is_number(text) or text.lstrip().startswith(("=", "@")):
+        return as_spreadsheet_text(text)
+    return text.replace(".", ",") if decimal_comma and "," not in text else text

@@ -1,0 +1,75 @@
+"""Importing a table again with other choices, while the rest of the scene stays as it was."""
+
+from dataclasses import replace
+
+from marginlab.solver.basics.errors import InputError
+from marginlab.solver.kernels import LINEAR
+from marginlab.solver.scene.data import Data, Use
+from marginlab.solver.scene.display import Display
+from marginlab.solver.scene.scene import Scene
+from marginlab.solver.scene.schema import ColumnRole, Schema
+from marginlab.solver.scene.tasks import CLASSIFICATION, NOVELTY
+
+from .importing import Choice
+
+
+def choice_of(data: Data, schema: Schema) -> Choice:
+    """The choice that reads the table as the data's schema says."""
+    positive = negative = None
+    if data.task is CLASSIFICATION and len(schema.classes) == 2:
+        negative, positive = (side[0] if len(side) == 1 else None for side in schema.classes)
+    return Choice(
+        tuple(i + 1 for i in schema.features),
+        None if schema.label is None or data.task is NOVELTY else schema.label + 1,
+        positive,
+        negative if positive else None,
+        data.scaling is not None,
+        data.task,
+        schema.threshold if data.task is CLASSIFICATION else None,
+        tuple(i + 1 for i in schema.with_role(ColumnRole.ID)),
+    )
+
+
+def with_model_of(scene: Scene, other: Scene) -> Scene:
+    """With the other scene's kind of SVM, kernel and parameters, as far as they suit these data."""
+    model = replace(other.model, class_pair=scene.model.class_pair, kernel=LINEAR)
+    if model.task is not scene.data.task:
+        model = model.with_type(scene.model.type)
+    try:
+        return scene.but(model=model, kernel=other.model.kernel)
+    except InputError:  # Φ uses a feature that is not there
+        return scene.but(model=model)
+
+
+def reimported(old: Scene, new: Data) -> Scene:
+    """The old scene's settings with the new data. Names, the test set and new points carry over
+    where they still fit, and so does what was drawn, if the features are the same."""
+    before, after = old.data.schema, new.schema
+    assert before and after
+    same_table = (before.sheet, len(before.columns)) == (after.sheet, len(after.columns))
+    same_classes = (before.classes, before.threshold) == (after.classes, after.threshold)
+    if same_table and same_classes and len(old.data.classes) == len(new.classes):
+        new = replace(new, classes=old.data.classes)
+    if same_table:
+        names = dict(zip(_sources(before), old.data.features, strict=True))
+        pairs = zip(_sources(after), new.features, strict=True)
+        new = replace(
+            new, features=tuple(names.get(key, name) if key[0] else name for key, name in pairs)
+        )
+        uses = old.data.uses[old.data.uses != Use.NEW_POINT]
+        if len(uses) == len(new) and not new.uses.any():
+            new = replace(new, uses=uses).standardized(new.scaling is not None)
+    scene, display = with_model_of(Scene.for_data(new), old), old.display
+    if not (same_table and _sources(before) == _sources(after) and old.data.task is new.task):
+        kept = Display(display.overlays, display.hidden, caption=display.caption)
+        return scene.but(display=kept)
+    if not len(new.rows_for(Use.NEW_POINT)):
+        points = old.data.in_file_units[old.data.rows_for(Use.NEW_POINT)]
+        new = new.added(points, new.no_label, Use.NEW_POINT, file_units=True)
+    return old.but(model=scene.model, shown=None).with_data(new)
+
+
+def _sources(schema: Schema) -> list[tuple[str, int, str]]:
+    """Where each feature comes from: its column's name and index, and its value if that is text."""
+    columns = ((i, schema.columns[i]) for i in schema.features)
+    return [(column.name, i, level) for i, column in columns for level in column.levels or [""]]

@@ -1,0 +1,169 @@
+"""The files that one scene is imported from: its points, their labels, and a test set."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from marginlab.solver.basics.errors import InputError
+from marginlab.solver.basics.numbers import counted
+from marginlab.solver.scene.data import Data
+
+from . import roles
+from .cells import fold, is_word, quoted
+from .dataset import ColumnName, DataColumn, Dataset, ReadOptions
+from .importing import Choice, Imported, to_scene
+from .later_rows import schema_of, with_test_rows
+from .libsvm import widened
+from .reading import naming, read_dataset, read_pasted
+
+
+@dataclass(frozen=True)
+class Source:
+    content: Path | str
+    """A file, or pasted text."""
+    labels: Path | None = None
+    test: Path | None = None
+    test_labels: Path | None = None
+    label: ColumnName | None = None
+    """The column to take from a file of labels that has several."""
+    sheet: str = ""
+    encoding: str = ""
+
+    @property
+    def files(self) -> list[Path]:
+        given = (self.content, self.labels, self.test, self.test_labels)
+        return [each for each in given if isinstance(each, Path)]
+
+    def read(self, unlabelled: bool = False) -> Dataset:
+        """The points' table, with the labels of any second file as its last column."""
+        options = ReadOptions(self.sheet, self.encoding, one_column=unlabelled or bool(self.labels))
+        if isinstance(self.content, str):
+            points = read_pasted(self.content, options)
+        else:
+            points = read_dataset(self.content, options)
+        if points.indices and self.test:  # an index that is 0 in every training row is left out
+            points = widened(points, read_dataset(self.test).indices or points.indices)
+        return self._with_labels(points, self.labels)
+
+    def imported(self, dataset: Dataset, choice: Choice) -> Imported:
+        """The scene from the table that `read` gave, with the test file's rows."""
+        try:
+            found = to_scene(replace(dataset, test=None) if self.test else dataset, choice)
+        except InputError as error:
+            if dataset.encoding and not self.encoding:  # a wrong one may be the cause
+                error.args = (f"{error} {dataset.encoding_note}",)
+            raise
+        data, warnings = self.with_test_file(found.scene.data)
+        return replace(found, scene=found.scene.but(data=data), warnings=found.warnings + warnings)
+
+    def with_test_file(self, data: Data) -> tuple[Data, tuple[str, ...]]:
+        """The data with the test file's rows, if there is one; and warnings."""
+        if self.test_labels and not self.test:
+            raise InputError("The test labels need a file of test points (--test FILE).")
+        if not self.test:
+            return data, ()
+        points = read_like(data, self.test, labelled=not self.test_labels)
+        points = self._with_labels(points, self.test_labels)
+        try:
+            data, warnings = with_test_rows(data, points)
+        except InputError as error:
+            raise InputError(f"The test file {self.test.name} does not match. {error}") from None
+        return data, tuple(f"{self.test.name}: {text}" for text in warnings)
+
+    def _with_labels(self, points: Dataset, path: Path | None) -> Dataset:
+        if path is None:
+            return points
+        labels = read_dataset(path, ReadOptions(usual_encoding=self.encoding, one_column=True))
+        with naming(path):
+            column = _label_column(labels, self.label)
+            if (matched := _matched_by_id(column, labels, points)) is not None:
+                column = matched
+            elif _has_a_heading(column, len(points.lines)):
+                column = DataColumn(column.text(0), column.cells[1:])
+            points = _transposed_to_fit(points, len(column.cells))
+            if (count := len(column.cells)) != len(points.lines):
+                raise InputError(
+                    f"It has {counted(count, 'label')}, for {counted(len(points.lines), 'point')}. "
+                    + " ".join((*points.warnings, *labels.warnings))
+                )
+        own = set() if points.label is None else {points.label}
+        return replace(
+            points,
+            columns=[*points.columns, replace(column, name=column.name or path.name)],
+            label=len(points.columns),
+            labels_apart=True,
+            ignored=points.ignored | own,
+            warnings=points.warnings + tuple(f"{path.name}: {text}" for text in labels.notes()),
+            test=None,
+        )
+
+
+def read_like(data: Data, path: Path, labelled: bool) -> Dataset:
+    """A later file's table, read with the sheet, encoding and heading of the training data."""
+    schema = schema_of(data)
+    options = ReadOptions(
+        usual_sheet=schema.sheet,
+        usual_encoding=schema.encoding,
+        headings=tuple(schema.columns[i].name for i in schema.features if schema.has_heading),
+        one_column=len(schema.features) == 1 and not (labelled and schema.label is not None),
+    )
+    dataset = read_dataset(path, options)
+    # A file that holds both sets is named here for the sake of its test set.
+    return dataset.test or dataset
+
+
+def _label_column(labels: Dataset, name: ColumnName | None) -> DataColumn:
+    unusable = roles.unusable_columns(labels)
+    free = [i for i in range(len(labels.columns)) if i not in unusable]
+    if len(labels.columns) == 1 or len(free) == 1:
+        return labels.columns[free[0] if free else 0]
+    if name is not None:
+        return labels.columns[labels.find(name)]
+    if len(candidates := roles.label_candidates(labels, free)) == 1:
+        return labels.columns[candidates[0]]
+    raise InputError(
+        f"Which of the columns {labels.describe(range(len(labels.columns)))} holds the labels? "
+        "Save that one alone, or name it (--label chooses)."
+    )
+
+
+def _has_a_heading(column: DataColumn, points: int) -> bool:
+    """Above labels that are text, only their count shows that the first is a heading."""
+    if column.name or len(column.cells) != points + 1 or not is_word(column.text(0)):
+        return False
+    codes = column.classes.codes
+    return bool(np.count_nonzero(codes == codes[0]) == 1)
+
+
+def _transposed_to_fit(points: Dataset, count: int) -> Dataset:
+    """Without labels, nothing showed whether a matrix has a point in each row or each column."""
+    if not points.variables or len(points.lines) == count or len(points.columns) != count:
+        return points
+    X = np.array([column.numbers for column in points.columns])
+    columns = [DataColumn("", x) for x in X.T]
+    return Dataset(columns, range(1, count + 1), "row", variables=points.variables)
+
+
+def _matched_by_id(column: DataColumn, labels: Dataset, points: Dataset) -> DataColumn | None:
+    """The labels in the points' order, where both files have IDs. None where one has not."""
+    ours, theirs = roles.id_columns(points), roles.id_columns(labels)
+    others = [i for i, each in enumerate(labels.columns) if each is not column and each.name]
+    # Any column that the two files share says which label is whose.
+    shared = [(j, i) for i in others if (j := points.named(labels.names[i])) is not None]
+    pairs = [(j, i) for j, i in shared if j in ours or i in theirs or len(others) == 1]
+    if not (pairs := pairs or list(zip(ours, theirs, strict=False))):
+        return None
+    ids = points.columns[pairs[0][0]], labels.columns[pairs[0][1]]
+    wanted, given = ([fold(each.text(row)) for row in range(len(each.cells))] for each in ids)
+    if wanted == given:
+        return column
+    rows = {key: row for row, key in enumerate(given)}
+    if len(rows) < len(given):
+        twice = next(key for row, key in enumerate(given) if rows[key] != row)
+        raise InputError(f"It has the ID {quoted(twice)} twice.")
+    if absent := [key for key in wanted if key not in rows]:
+        raise InputError(
+            f"It has no label for {counted(len(absent), 'ID')}, such as {quoted(absent[0])}."
+        )
+    return replace(column, cells=[column.text(rows[key]) for key in wanted])
