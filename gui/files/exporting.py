@@ -44,10 +44,11 @@ class Exporting(QObject):
         self._copying.failed.connect(lambda error: self.document.complain(str(error)))
         self.document.changed.connect(self._run_waiting)
 
-    def ask(self, extension: str) -> None:
+    def ask(self, extension: str, library: str = "scipy") -> None:
         def ask_where() -> None:
             name = file_name(self.document.origin.title, _ENDINGS.get(extension, extension))
-            ask_to_write(self.window, "Export", name, (*FIGURE_FORMATS, *TEXT_FORMATS), self.export)
+            export = partial(self.export, library=library)
+            ask_to_write(self.window, "Export", name, (*FIGURE_FORMATS, *TEXT_FORMATS), export)
 
         def sized(size: Size) -> None:
             self._size = None if size == self._size_shown() else size
@@ -59,7 +60,7 @@ class Exporting(QObject):
         else:
             ask_where()
 
-    def export(self, path: Path) -> None:
+    def export(self, path: Path, library: str = "scipy") -> None:
         def write(frame: Frame) -> None:
             def done(remarks: Sequence[str] = ()) -> None:
                 self.document.tell(" ".join([f"Exported {path.name}{_lacking(frame)}.", *remarks]))
@@ -78,6 +79,7 @@ class Exporting(QObject):
                     decimal_comma=uses_decimal_comma(),
                     trained=frame.trained,
                     inputs=self.document.origin.inputs,
+                    library=library,
                 )
                 self._writing.start_with_result(
                     job, path, len(frame.scene.data) <= MOST_POINTS_HERE, done

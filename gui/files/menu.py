@@ -34,7 +34,7 @@ _EXPORTS = {
     "table.csv": ("Table as &CSV…", "Ctrl+Shift+E"),
     "table.tex": ("Table as &LaTeX…",),
     "code.libsvm": ("Points for L&IBSVM…",),
-    "code.py": ("P&ython Script…",),
+    "code.py": ("P&ython Script for scipy…",),
 }
 
 
@@ -106,6 +106,9 @@ class Files(QObject):
         add("file.save_as", "Save &As…", self.saving.save_as, "Ctrl+Shift+S")
         for name, (text, *shortcuts) in _EXPORTS.items():
             add(f"export.{name}", text, partial(self.exporting.ask, Path(name).suffix), *shortcuts)
+        tip = "The same data, split, scaling and model, as code to carry on from"
+        as_sklearn = partial(self.exporting.ask, ".py", "sklearn")
+        add("export.code.sklearn", "Python Script for sci&kit-learn…", as_sklearn, tip=tip)
         add("file.quit", "&Quit", self.window.close, "Ctrl+Q", "Ctrl+W")
 
     def _add_edit_commands(self, commands: Commands) -> None:

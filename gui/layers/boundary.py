@@ -13,7 +13,7 @@ from marginlab.solver.scene.parts import Part
 from marginlab.solver.scene.slices import Drawn
 
 from . import marks
-from .heat_map import HeatMap
+from .heat_map import SHADINGS
 from .layer import Key, Layer, line_key, swatch_key
 from .points import selection_reach
 
@@ -24,7 +24,7 @@ _ALL = Display()
 class Regions(Layer):
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
         optimum, f, display = frame.drawn, frame.f, frame.scene.display
-        if not (optimum and f) or HeatMap.name in display.overlays:  # a tint would falsify it
+        if not (optimum and f) or display.overlays & SHADINGS:  # a tint would falsify them
             return []
         if optimum.norm:
             return paint_regions(canvas, f, display)
@@ -112,7 +112,7 @@ class SketchLines(Layer):
         pen, label = canvas.pen(canvas.theme.accent, 2.4), sketch.label
         if sketch.boundary and (f := frame.projection.seen(sketch.boundary)):
             canvas.level(f, 0, pen)
-            for level in (-1, 1):
+            for level in (-1, 1) if sketch.margins else ():
                 canvas.level(f, level, canvas.pen(canvas.theme.accent, 1.2, DOTTED))
             label += "" if frame.projection.faithful(sketch.boundary) else " (a slice)"
         elif sketch.boundary:

@@ -1,6 +1,6 @@
-"""The value of f everywhere, as a colour."""
+"""The plane coloured by the value of f, or by the probability of class +1."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -8,12 +8,17 @@ from PySide6.QtGui import QImage
 
 from marginlab.gui.drawing.canvas import Canvas
 from marginlab.gui.drawing.shades import shaded
+from marginlab.gui.jobs.background import Job
 from marginlab.gui.look.theme import Theme
 from marginlab.gui.state.frame import Frame
-from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.basics.errors import InputError
+from marginlab.solver.learning.probability import Platt, platt_scaling
+from marginlab.solver.scene.data import ClassPair, Data
 from marginlab.solver.scene.display import View
+from marginlab.solver.scene.model import Model
 from marginlab.solver.scene.sampling import sampled
 from marginlab.solver.scene.slices import Drawn
+from marginlab.solver.study.needs import CLASSES
 
 from .layer import Key, Layer
 from .overlay import without_optimum
@@ -30,29 +35,63 @@ class HeatMap(Layer):
     tip = "Colour the plane by f(x): the deeper the colour, the surer the prediction"
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
-        if frame.f is None:
-            return [Key("choose two features to see it")] if frame.drawn else without_optimum(frame)
-        rect, theme, cell = canvas.viewport.rect, canvas.theme, 3 if canvas.on_screen else 1
-        columns, rows = (int(side / cell) + 2 for side in (rect.width(), rect.height()))
-        canvas.image(rect, _heat(frame.f, canvas.viewport.view, columns, rows, theme, canvas.sides))
+        return _shade(canvas, frame, None, f"f, from −{_FULL} to +{_FULL}")
 
-        def draw_scale(at: QPointF) -> None:
-            box = QRectF(0, 0, 24 * canvas.scale, 11 * canvas.scale)
-            box.moveCenter(at)
-            canvas.image(box, _shaded(np.linspace(-_FULL, _FULL, 24)[None], theme, canvas.sides))
 
-        return [Key(f"f, from −{_FULL} to +{_FULL}", draw_scale)]
+class ProbabilityShading(Layer):
+    name = "probability"
+    title = "Pro&bability"
+    tip = "Colour the plane by the probability of class +1, from Platt scaling"
+    needs = (CLASSES,)
+
+    def job(self, frame: Frame) -> Job | None:
+        scene = frame.scene
+        pair = scene.class_pair
+        return partial(_fitted, scene.data, scene.model, pair.positive, pair.negative)
+
+    def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
+        if frame.drawn and not isinstance(self.result, Platt):
+            return [Key(self.result or "fitting…")]
+        return _shade(canvas, frame, self.result, "P(y = +1), from 0 to 1")
+
+
+SHADINGS = frozenset({HeatMap.name, ProbabilityShading.name})
+
+
+def _fitted(data: Data, model: Model, positive: int, negative: int | None) -> Platt | str:
+    """The Platt scaling, or the reason why there is none."""
+    try:
+        return platt_scaling(data, model, ClassPair(positive, negative))
+    except InputError as error:
+        return str(error)
+
+
+def _shade(canvas: Canvas, frame: Frame, platt: Platt | None, scale: str) -> list[Key]:
+    if frame.f is None:
+        return [Key("choose two features to see it")] if frame.drawn else without_optimum(frame)
+    rect, theme, cell = canvas.viewport.rect, canvas.theme, 3 if canvas.on_screen else 1
+    size = int(rect.width() / cell) + 2, int(rect.height() / cell) + 2
+    canvas.image(rect, _heat(frame.f, platt, canvas.viewport.view, size, theme, canvas.sides))
+
+    def draw_scale(at: QPointF) -> None:
+        box = QRectF(0, 0, 24 * canvas.scale, 11 * canvas.scale)
+        box.moveCenter(at)
+        canvas.image(box, shaded(np.linspace(-1, 1, 24)[None], theme, *canvas.sides, _DEPTH))
+
+    return [Key(scale, draw_scale)]
 
 
 @lru_cache(maxsize=2)
 def _heat(
-    f: Drawn, view: View, columns: int, rows: int, theme: Theme, sides: tuple[str, str]
+    f: Drawn,
+    platt: Platt | None,
+    view: View,
+    size: tuple[int, int],
+    theme: Theme,
+    sides: tuple[str, str],
 ) -> QImage:
-    """Each pixel shows f at its centre."""
-    xs = np.linspace(view.left, view.right, 2 * columns + 1)[1::2]
-    ys = np.linspace(view.bottom, view.top, 2 * rows + 1)[1::2]
-    return _shaded(sampled(f, xs, ys)[::-1], theme, sides)
-
-
-def _shaded(values: Floats, theme: Theme, sides: tuple[str, str]) -> QImage:
-    return shaded(values / _FULL, theme, *sides, _DEPTH)
+    """Each pixel shows f at its centre, or the probability that `platt` makes of it."""
+    xs = np.linspace(view.left, view.right, 2 * size[0] + 1)[1::2]
+    ys = np.linspace(view.bottom, view.top, 2 * size[1] + 1)[1::2]
+    values = sampled(f, xs, ys)[::-1]
+    return shaded(2 * platt(values) - 1 if platt else values / _FULL, theme, *sides, _DEPTH)

@@ -6,7 +6,7 @@ from .classes import ClassRegions
 from .distance import Distance
 from .forces import ForceArrows
 from .grid import GridLines
-from .heat_map import HeatMap
+from .heat_map import HeatMap, ProbabilityShading
 from .hulls import ConvexHulls
 from .ink import Ink
 from .layer import Layer
@@ -27,6 +27,7 @@ from .witness import HullsMeet
 
 LAYERS: list[type[Layer]] = [
     HeatMap,
+    ProbabilityShading,
     Regions,
     ClassRegions,
     GridLines,

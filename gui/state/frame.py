@@ -37,6 +37,8 @@ class Sketch:
     label: str
     rows: tuple[int, ...] = ()
     """Points to call attention to."""
+    margins: bool = True
+    """Whether the lines f = ±1 are drawn too."""
 
 
 @dataclass(frozen=True, eq=False)

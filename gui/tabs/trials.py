@@ -18,7 +18,7 @@ from .run import Run
 from .section import Section, prose, stack
 from .sheet import Line, Sheet, heading
 from .tab import Tab
-from .tuning_form import count_field
+from .trained_view import count_field
 
 _BARS = 24
 

@@ -1,22 +1,31 @@
-"""The tab that chooses C and γ: validation errors over a grid, and a table of the machines."""
+"""The Tune stage: a grid search by validation error, and a table of the model at each setting."""
 
 import math
 from functools import partial
 
 import numpy as np
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from marginlab.gui.drawing.canvas import DASHED
 from marginlab.gui.look.theme import faded
+from marginlab.gui.look.widgets import plain_label
 from marginlab.gui.state.document import Document
 from marginlab.solver.basics.arrays import Floats, Rows
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import show
-from marginlab.solver.learning.comparison import Compared, compare
-from marginlab.solver.learning.grid import Setting
-from marginlab.solver.learning.tuning import Tally, search
-from marginlab.solver.scene.data import Use
+from marginlab.solver.learning.comparison import Comparison, compare
+from marginlab.solver.learning.grid import SCALE, SYMBOLS, Setting, scale_gamma
+from marginlab.solver.learning.scores import AnyScore, RegressionScore, Score
+from marginlab.solver.learning.tuning import SearchResults, advance_search
+from marginlab.solver.scene.tasks import REGRESSION
 from marginlab.solver.solution import Status
+from marginlab.solver.text.validation import (
+    LOSS_NAMES,
+    SOME_UNPROVED,
+    fold_table,
+    rate_text,
+    remarks_on,
+)
 
 from .cells import Cell, Cells, Table
 from .chart import Axis, Chart, Cursor, Curve
@@ -24,52 +33,55 @@ from .run import Run
 from .section import Section, prose, stack
 from .sheet import Line, Sheet, heading
 from .tab import Tab
+from .trained_view import button
 from .tuning_form import TuningForm
 
 _MOST_RANKED = 60
 
 
-def _failure(status: Status) -> str:
-    return status.value.replace("_", " ")
+def _dashes(failures: set[Status]) -> list[str]:
+    """The sentence that explains the dashes, if there are any."""
+    reasons = ", ".join(sorted(status.replace("_", " ") for status in failures))
+    return [f"A dash marks a setting at which a fit has no answer ({reasons})."] if reasons else []
 
 
-class Page(Tab):
+class TuningView(Tab):
+    """Its two views share one form."""
+
     of_a_pair = False
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.form = TuningForm(document)
         self.form.changed.connect(self.refresh)
-        self.search, self.table = Searching(document, self.form), Comparing(document, self.form)
+        self.search, self.table = SearchPart(document, self.form), ComparisonPart(document)
         stack(self, self.form, self.search, self.table)
 
     @property
-    def part(self) -> "Searching | Comparing":
+    def part(self) -> "SearchPart | ComparisonPart":
         return self.table if self.view_name == "table" else self.search
 
     @property
     def section(self) -> Section:
         return self.part.section
 
-    def show_view(self, view: str | None) -> None:
-        self.view_name = view
-        for part in (self.search, self.table):
-            part.setVisible(part is self.part)
-
     def caption(self) -> str:
-        return f"{super().caption()} Judged by {self.form.validation.in_words}."
+        return f"{super().caption()} {self.form.validation.sentence}"
 
     def refresh(self) -> None:
-        scene, run, how = self.document.scene, self.part.run, self.form.validation
-        self.form.refresh(judged=self.part is self.search)
+        data, run, how = self.document.scene.data, self.part.run, self.form.validation
+        for part in (self.search, self.table):
+            part.setVisible(part is self.part)
+        self.form.refresh(validated=self.part is self.search)
         try:
             grid = self.form.grid()
+            # So that applying a setting asks the same question, and keeps the results.
+            model = grid.untuned(self.document.scene.model, data)
         except InputError as error:
             run.refuse(str(error))
             return
-        data, model = scene.data, grid.untuned(scene.model)  # so that choosing a cell keeps the map
         if self.part is self.search:
-            run.ask(data, (model, grid, how), partial(search, data, model, grid, how))
+            run.ask(data, (model, grid, how), partial(advance_search, data, model, grid, how))
         else:
             run.ask(data, (model, grid), partial(compare, data, model, grid))
 
@@ -78,149 +90,165 @@ class _Part(QWidget):
     section: Section
     run: Run
 
-    def __init__(self, document: Document, form: TuningForm) -> None:
+    def __init__(self, document: Document) -> None:
         super().__init__()
-        self.document, self.form, self.story = document, form, prose()
+        self.document, self.story = document, prose()
 
-    def adopt(self, setting: Setting, gesture: object = None) -> None:
+    def apply(self, setting: Setting, gesture: object = None) -> None:
         if self.section.current:
-            label = " and ".join(filter(None, ("Set C", self.form.symbol_text)))
             self.document.edit(
-                label, lambda s: s.but(model=setting.applied(s.model, s.data)), gesture
+                "Apply a setting", lambda s: s.but(model=setting.applied(s.model, s.data)), gesture
             )
 
     def holds(self, setting: Setting) -> bool:
         scene = self.document.scene
         return setting.holds_in(scene.model, scene.data)
 
-    def cells_of(self, setting: Setting) -> tuple[str, ...]:
-        return self.form.words(setting)[: 1 + bool(self.form.varied)]
 
-    @property
-    def headings(self) -> tuple[str, ...]:
-        return ("C", self.form.symbol_text)[: 1 + bool(self.form.varied)]
-
-
-class Searching(_Part):
+class SearchPart(_Part):
     def __init__(self, document: Document, form: TuningForm) -> None:
-        super().__init__(document, form)
-        self.tally: Tally | None = None
+        super().__init__(document)
+        self.form, self._gesture = form, object()
+        self.results: SearchResults | None = None
         self._along: Rows = np.empty(0, np.intp)
         """The settings that the curve goes through."""
         self._places: Floats = np.empty(0)
         self._ranked: list[int] = []
-        self._gesture = object()
-        tip = "Click a cell, or use the arrow keys, to take its values"
-        self.map = Cells(document, "Validation error for each pair", tip, lines=10, stretch=4)
+        self.best = plain_label(wrap=True)
+        tip = "Give the model the setting with the lowest validation error"
+        self.apply_best = button("Apply the best", tip, lambda: self._take(self._ranked[0]))
+        row = QHBoxLayout()
+        row.addWidget(self.best, 1)
+        row.addWidget(self.apply_best)
+        tip = "Click a cell, or use the arrow keys, to apply its setting"
+        self.map = Cells(document, "Validation error at each setting", tip, lines=10, stretch=4)
         self.map.chosen.connect(self._choose_cell)
-        tip = "Drag, or use ← and →, to take a value. The bars show the folds' spread"
+        tip = "Drag, or use ← and →, to apply a value"
         self.curve = Chart(document, "Validation curve", tip, lines=8, stretch=3)
         self.curve.pressed.connect(lambda: setattr(self, "_gesture", object()))
         self.curve.cancelled.connect(lambda: document.abandon(self._gesture))
         self.curve.dragged.connect(self._drag)
         self.curve.stepped.connect(self._step)
-        self.ranking = Sheet(document, "The best values", "Choose a line to take its values", 4)
+        self.ranking = Sheet(document, "The best settings", "Click a line to apply its setting", 5)
         self.ranking.chosen.connect(lambda line: self._take(self._ranked[line - 1]))
-        self.section = Section(document, self._show, self.map, self.curve, self.ranking, self.story)
+        self.folds_title = plain_label(wrap=True)
+        self.folds = Sheet(document, "Fold scores", "The score on each held-out fold", 14)
+        parts = self.map, self.curve, self.story, self.ranking, self.folds_title, self.folds
+        self.section = Section(document, self._show, row, *parts)
         self.run = Run(document, self.section)
-        stack(self, self.section, self.run)
+        stack(self, self.run, self.section)
 
-    def _show(self, tally: Tally) -> None:
-        self.tally, table = tally, tally.table[::-1]  # γ rises up the map
-        held = next((n for n, each in enumerate(tally.settings) if self.holds(each)), None)
-        row = next((row for row in table if held in row), None)
-        if row is None or not tally.fits[row].any():
-            row = next((row for row in table if tally.best in row), table[0])
-        self.map.setVisible(min(table.shape) > 1)
-        self._show_map(tally, table, held)
-        self._show_curve(tally, row if len(row) > 1 else table[::-1, 0], held)
-        self._show_ranking(tally)
-        story = "The test points take no part in this choice." if self._has_tests() else ""
-        if self.form.validation.kind == "test":
-            story = "Having made the choice, the test points are no longer a fair test of it."
-        if tally.failures:
-            reasons = " or ".join(sorted(set(map(_failure, tally.failures.values()))))
-            story = f"A dash: {reasons} in some fold. {story}"
-        self.story.setText(story)
-        self.story.setVisible(bool(story))
+    def _show(self, results: SearchResults) -> None:
+        self.results, table, best = results, results.table[::-1], results.best  # γ rises upwards
+        task, validation = self.document.scene.data.task, self.form.validation
+        held = next((n for n, each in enumerate(results.settings) if self.holds(each)), None)
+        focus = best if held is None or math.isnan(results.rates[held]) else held
+        if best is None:
+            self.best.setText("No setting has an answer." if results.done else "")
+        else:
+            self.best.setText(f"{'Best' if results.done else 'So far'}: {results.settings[best]}")
+        self.apply_best.setEnabled(results.done and best not in (None, held))
+        self.map.setVisible(len(table) > 1)
+        self._show_map(results, table, held)
+        by_folds = validation.kind == "folds"
+        along = next((row for row in table if focus in row), table[0])
+        self._show_curve(results, along, held, by_folds)
+        self._show_ranking(results, by_folds)
+        finished = by_folds and focus is not None and bool(results.complete[focus])
+        for widget in (self.folds_title, self.folds):
+            widget.setVisible(finished)
+        if finished and focus is not None:
+            names, *rows = fold_table(results, focus, task)
+            title = f"These are the folds at {results.settings[focus]}."
+            if np.ptp(results.sizes):
+                title += " They differ in size, so their mean can differ from the total above."
+            self.folds_title.setText(title)
+            self.folds.show_lines([heading(*names), *map(Line, rows)])
+        story = _dashes(set(results.failures.values())) + remarks_on(results, task, validation)
+        if by_folds:
+            story.append("An error bar is the score ± one standard deviation (std) of the folds.")
+        self.story.setText(" ".join(story))
 
-    def _has_tests(self) -> bool:
-        return bool(len(self.document.scene.data.rows_for(Use.TEST)))
+    def _unit(self) -> tuple[str, float]:
+        """What the map and the curve show, and the factor that takes a mean loss to it."""
+        task = self.document.scene.data.task
+        return ("MSE", 1) if task is REGRESSION else (f"{LOSS_NAMES[task]} (%)", 100)
 
-    def _show_map(self, tally: Tally, table: Rows, held: int | None) -> None:
-        theme, words = self.document.appearance.theme, self.form.words
-        rates, merits, errors, tied = tally.rates, tally.merits, tally.errors, tally.tied
-        complete = tally.complete
+    def _show_map(self, results: SearchResults, table: Rows, held: int | None) -> None:
+        theme, (unit, factor) = self.document.appearance.theme, self._unit()
+        rates, merits, tied = factor * results.rates, results.merits, results.tied
+        complete, blank = results.complete, theme.tint(theme.ink, 0.04)
 
         def cell(n: int) -> Cell:
-            blank = theme.tint(theme.ink, 0.04)
-            if n in tally.failures:
-                return Cell("–", blank, faint=True, about=_failure(tally.failures[n]))
+            about = str(results.settings[n])
             if math.isnan(rates[n]):
-                return Cell(fill=blank)
+                return Cell("–" if n in results.failures else "", blank, faint=True, about=about)
+            text = show(rates[n], digits=3) if factor == 1 else f"{rates[n]:.1f}"
             fill = theme.tint(theme.good, 0.04 + 0.5 * merits[n])
-            about = f"{errors[n]:,} wrong of {tally.counts[n]:,}" + " so far" * (not complete[n])
-            return Cell(f"{100 * rates[n]:.1f}", fill, n in tied, not complete[n], about)
+            return Cell(text, fill, n in tied, not complete[n], about)
 
-        columns = [words(tally.settings[n])[0] for n in table[0]]
-        rows = [words(tally.settings[n])[1] for n in table[:, 0]]
+        first, *others = results.varied
+        columns = [results.settings[n].texts[first] for n in table[0]]
+        rows = [", ".join(results.settings[n].texts[name] for name in others) for n in table[:, 0]]
+        down = ", ".join(SYMBOLS[name] for name in others)
         cells = [[cell(n) for n in row] for row in table.tolist()]
         i, j = (table == held).nonzero()
-        shown = Table(
-            "validation error in %, at each C", columns, self.form.symbol_text, rows, cells
-        )
+        shown = Table(f"validation {unit} at each {SYMBOLS[first]}", columns, down, rows, cells)
         self.map.show_table(shown, (int(i[0]), int(j[0])) if len(i) else None)
 
-    def _show_curve(self, tally: Tally, along: Rows, held: int | None) -> None:
+    def _show_curve(self, results: SearchResults, row: Rows, held: int | None, bars: bool) -> None:
         theme, scene = self.document.appearance.theme, self.document.scene
-        settings = [tally.settings[n] for n in along]
-        by_C = len(along) == 1 or settings[0].C != settings[-1].C
-        kernels = [each.applied(scene.model, scene.data).kernel for each in settings]
-        name = "C" if by_C else "degree" if self.form.varied == "degree" else "γ"
-        values = {"C": [each.C for each in settings], "γ": [k.gamma for k in kernels]}
-        x = np.array(values.get(name) or [k.degree for k in kernels], float)
-        self._along, self._places = along[np.isfinite(x)], x[np.isfinite(x)]  # no place for "hard"
-        along, x = self._along, self._places
-        rates, spread = 100 * tally.rates[along], 100 * tally.deviations[along]
-        training = 100 * tally.training_rates[along]
-        bars = np.column_stack([(rates - spread).clip(0), rates + spread, np.nan * x]).ravel()
+        (name, *others), (unit, factor) = results.varied, self._unit()
+        values = (getattr(results.settings[n], name) for n in row)
+        x = np.array([scale_gamma(scene.data, scene.model) if v == SCALE else v for v in values])
+        order = np.argsort(x)[: np.isfinite(x).sum()]  # the hard margin has no place on the axis
+        along, x = self._along, self._places = row[order], x[order]
+        rates, training = factor * results.rates[along], factor * results.training_rates[along]
+        spread = factor * results.deviations[along] if bars else 0
+        ends = np.column_stack([(rates - spread).clip(0), rates + spread, np.nan * x]).ravel()
         curves = [
-            Curve(x.repeat(3), bars, faded(theme.good, 0.35), width=3),
+            Curve(x.repeat(3), ends, faded(theme.good, 0.35), width=3),
             Curve(x, training, theme.muted, "training", 1.5, DASHED),
             Curve(x, rates, theme.good, "validation", dots=True),
         ]
-        across = Axis.around(name, x, log=True)
+        texts = results.settings[row[0]].texts
+        fixed = [f"{SYMBOLS[other]} = {texts[other]}" for other in others]
+        title = ", ".join([SYMBOLS[name], *fixed]).replace(", ", ", at ", 1)
+        across = Axis.around(title, x, log=name in ("C", "gamma", "sigma"))
         if name == "degree":
-            across = Axis(name, x[0] - 0.5, x[-1] + 0.5, whole=True)
-        elif by_C and self.form.varied:
-            fixed = f"{self.form.symbol_text} = {self.form.words(settings[0])[1]}"
-            across = Axis(f"C, at {fixed}", across.low, across.high, log=True)
-        self.curve.show_curves(across, Axis.around("error, %", np.append(bars, training)), curves)
+            across = Axis(title, x[0] - 0.5, x[-1] + 0.5, whole=True)
+        up = Axis(unit, 0, Axis.around(unit, np.append(ends, training)).high)
+        self.curve.show_curves(across, up, curves)
         here = np.flatnonzero((along == held) & ~np.isnan(rates))
         self.curve.show_cursor(Cursor(x[here[0]], rates[here[0]]) if len(here) else None)
 
-    def _show_ranking(self, tally: Tally) -> None:
-        picked = tally.repeats > 1 and tally.done
-        picks, rates, errors, tied = tally.picks, tally.rates, tally.errors, tally.tied
-        self._ranked = tally.ranking[:_MOST_RANKED].tolist()
-        best = "errors" if tally.done else "errors so far"
-        lines = [heading(*self.headings, best, "rate", *["picked"] * picked)]
-        for n in self._ranked:
-            cells = [f"{errors[n]:,} of {tally.counts[n]:,}", f"{rates[n]:.2%}"]
-            cells += [f"{picks[n]:,} of {tally.repeats:,}"] * picked
-            lines.append(
-                Line([*self.cells_of(tally.settings[n]), *cells], (), n in tied, choosable=True)
-            )
-        self.ranking.tallest = 4 if self.map.isVisible() else 8
-        self.ranking.show_lines(lines)
+    def _show_ranking(self, results: SearchResults, by_folds: bool) -> None:
+        task, tied = self.document.scene.data.task, results.tied
+        ranked = self._ranked = results.ranking[:_MOST_RANKED].tolist()
+        columns = {
+            SYMBOLS[name]: [results.settings[n].texts[name] for n in ranked]
+            for name in results.varied
+        }
+        if task is not REGRESSION:
+            totals = zip(results.errors[ranked], results.counts[ranked], strict=True)
+            columns[LOSS_NAMES[task]] = [f"{part:,.0f} of {whole:,}" for part, whole in totals]
+        rates = [rate_text(task, rate) for rate in results.rates[ranked]]
+        columns["MSE" if task is REGRESSION else "rate"] = rates
+        if results.repeats > 1 and results.done:
+            columns["best in"] = [f"{n:,} of {results.repeats:,}" for n in results.wins[ranked]]
+        elif by_folds:
+            columns["std"] = [rate_text(task, each) for each in results.deviations[ranked]]
+        rows = zip(ranked, *columns.values(), strict=True)
+        lines = [Line(cells, lit=n in tied, choosable=True) for n, *cells in rows]
+        self.ranking.show_lines([heading(*columns), *lines])
 
     def _take(self, n: int, gesture: object = None) -> None:
-        assert self.tally
-        self.adopt(self.tally.settings[n], gesture)
+        assert self.results
+        self.apply(self.results.settings[n], gesture)
 
     def _choose_cell(self, row: int, column: int) -> None:
-        assert self.tally
-        self._take(self.tally.table[::-1][row, column])
+        assert self.results
+        self._take(self.results.table[::-1][row, column])
 
     def _drag(self, pixel: Floats) -> None:
         if len(self._along):
@@ -234,36 +262,42 @@ class Searching(_Part):
             self._take(self._along[np.clip(place, 0, len(self._along) - 1)], self._gesture)
 
 
-class Comparing(_Part):
-    def __init__(self, document: Document, form: TuningForm) -> None:
-        super().__init__(document, form)
-        self.sheet = Sheet(document, "A machine for each value", "Choose a line to take its values")
-        self.sheet.chosen.connect(self._choose)
+def _loss_text(score: AnyScore | None) -> str:
+    if isinstance(score, RegressionScore):
+        return show(score.mse)
+    return "–" if not score else f"{score.errors if isinstance(score, Score) else score.outliers:,}"
+
+
+class ComparisonPart(_Part):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.sheet = Sheet(document, "The model at each setting", "Click a line to apply it")
         self._settings: list[Setting] = []
-        self.section = Section(document, self._show, self.sheet, self.story)
+        self.sheet.chosen.connect(lambda line: self.apply(self._settings[line - 1]))
+        self.section = Section(document, self._show, self.story, self.sheet)
         self.run = Run(document, self.section)
-        stack(self, self.section, self.run)
+        stack(self, self.run, self.section)
 
-    def _choose(self, line: int) -> None:
-        self.adopt(self._settings[line - 1])
-
-    def _show(self, found: Compared) -> None:
-        self._settings = [row.setting for row in found.rows]
-        training = next((row.training for row in found.rows if row.training), None)
-        test = next((row.test for row in found.rows if row.test), None)
-        lines = [heading(*self.headings, "train", *["test"] * bool(test), "SVs", "Σα", "‖w‖")]
-        for row in found.rows:
-            cells = ["–"] * (4 + bool(test))
-            if row.training and row.alpha_sum is not None:
-                counts = [each.errors for each in (row.training, row.test) if each]
-                cells = [f"{count:,}" for count in (*counts, row.support_vectors)]
-                cells += [show(row.alpha_sum), "–" if row.norm is None else show(row.norm)]
-            cells[:0] = self.cells_of(row.setting)
-            lines.append(Line(cells, lit=self.holds(row.setting), choosable=True))
-        self.sheet.show_lines(lines)
-        story = f"Errors are out of {training.count:,} training points" if training else ""
-        if test:
-            story += f" and {test.count:,} test points. To choose, use Validation instead"
-        if failed := {_failure(row.status) for row in found.rows if not row.training}:
-            story = f"Dashes: {' or '.join(sorted(failed))}. {story}".removesuffix(". ")
-        self.story.setText(f"{story}.")
+    def _show(self, found: Comparison) -> None:
+        rows, self._settings = found.rows, [row.setting for row in found.rows]
+        texts = [setting.texts for setting in self._settings]
+        names = [name for name in texts[0] if len({each[name] for each in texts}) > 1]
+        columns = {
+            SYMBOLS[name]: [each[name] for each in texts] for name in names or [*texts[0]][:1]
+        }
+        columns["train"] = [_loss_text(row.training) for row in rows]
+        loss = LOSS_NAMES[self.document.scene.data.task]
+        story = [f"“Train” gives the {loss} on the training set, and SVs counts support vectors."]
+        if any(row.test for row in rows):
+            columns["test"] = [_loss_text(row.test) for row in rows]
+            story.append("Do not choose by the test set: that makes its error too optimistic.")
+        columns["SVs"] = [f"{row.support_vectors:,}" if row.training else "–" for row in rows]
+        columns["Σα"] = ["–" if row.alpha_sum is None else show(row.alpha_sum) for row in rows]
+        columns["‖w‖"] = ["–" if row.norm is None else show(row.norm) for row in rows]
+        cells = zip(self._settings, *columns.values(), strict=True)
+        lines = [Line(each, lit=self.holds(setting), choosable=True) for setting, *each in cells]
+        self.sheet.show_lines([heading(*columns), *lines])
+        if any(row.training and row.status == Status.NOT_CONVEX for row in rows):
+            story.append(SOME_UNPROVED)
+        story += _dashes({row.status for row in rows if not row.training})
+        self.story.setText(" ".join(story))

@@ -1,26 +1,28 @@
-"""The values that are to be tried, and what is to judge them."""
+"""The values that a grid search is to try, and how it is to score them."""
 
-import math
+from functools import partial
+from typing import Any
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QSizePolicy, QWidget
 
-from marginlab.gui.look.widgets import Count, Field, Picker, described, plain_label
+from marginlab.gui.look.widgets import Field, Picker, plain_label
 from marginlab.gui.state.document import Document
-from marginlab.solver.basics.numbers import show
+from marginlab.solver.basics.numbers import show, typable
 from marginlab.solver.exact.conventions import sigma_from_gamma
-from marginlab.solver.learning.grid import SCALE, Grid, Setting, parse_list, usual_grid
-from marginlab.solver.learning.tuning import KINDS, Validation
+from marginlab.solver.learning.grid import SYMBOLS, Grid, parse_list, tunable, usual_grid
+from marginlab.solver.learning.tuning import VALIDATIONS, Validation
 
-_SYMBOLS = {"gamma": "γ", "sigma": "σ", "degree": "degree"}
+from .trained_view import count_field
 
-
-def count_field(name: str, tip: str, low: int, high: int, value: int, **words: str) -> Count:
-    count = Count(minimum=low, maximum=high, value=value, **words)  # type: ignore[arg-type]
-    count.setKeyboardTracking(False)
-    count.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-    described(count, name, tip)
-    return count
+_EXAMPLES = {
+    "C": "0.1, 1, 10^3, hard",
+    "nu": "0.1, 0.3, 0.5",
+    "epsilon": "0.01, 0.1, 1",
+    "gamma": "0.1, 2^3, scale",
+    "sigma": "0.3, 1, 3",
+    "degree": "2, 3, 4",
+}
 
 
 class TuningForm(QWidget):
@@ -31,99 +33,85 @@ class TuningForm(QWidget):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._document = document
-        self._typed = dict.fromkeys(("C", *_SYMBOLS), "")
-        self.C = Field("Values of C", "A list, such as 0.1, 1, 10^3, hard")
-        self.other = Field("Values for the kernel", "A list, such as 0.1, 1, 2^3")
-        self.C.entered.connect(lambda text: self._type("C", text))
-        self.other.entered.connect(lambda text: self._type(self.varied, text))
-        self.symbol = Picker("The kernel's parameter", "γ = 1/(2σ²); a course may ask for either")
-        self.symbol.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
-        self.symbol.setSizeAdjustPolicy(Picker.SizeAdjustPolicy.AdjustToContents)
-        self.kind = Picker("Validation", "Which points judge each value")
-        for kind, text in KINDS.items():
+        self.fields = {
+            name: Field(f"Values of {symbol}", f"The values to try, such as {_EXAMPLES[name]}")
+            for name, symbol in SYMBOLS.items()
+        }
+        self._labels = {name: plain_label(symbol) for name, symbol in SYMBOLS.items()}
+        self.width_name = Picker("γ or σ", "γ = 1/(2σ²). A course may ask for either")
+        self.width_name.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        for name in ("gamma", "sigma"):
+            self.width_name.addItem(SYMBOLS[name], name)
+        self.kind = Picker("Validation", "Which points each setting is scored on")
+        for kind, text in VALIDATIONS.items():
             self.kind.addItem(text, kind)
-        self.folds = count_field("Folds", "How many folds", 2, 999, 10, prefix="k = ")
-        self.repeats = count_field(
-            "Repeats", "Deal the folds so many times", 1, 999, 1, prefix="× "
-        )
-        self.share = count_field("Share", "How much is kept back", 5, 95, 30, suffix=" %")
-        self.seed = count_field("Seed", "It decides who goes where", 0, 999, 0, prefix="seed ")
-        self.judging, self._by = QWidget(), plain_label("Judge by")
-        row, grid = QHBoxLayout(self.judging), QGridLayout(self)
-        self._row = row
-        row.addWidget(self.kind, 1)
-        for count in (self.folds, self.repeats, self.share, self.seed):
-            row.addWidget(count, 1)
-            count.valueChanged.connect(self.changed)
-        for picker in (self.symbol, self.kind):
-            picker.activated.connect(self.changed)
-        pairs = (plain_label("C"), self.C), (self.symbol, self.other), (self._by, self.judging)
-        for line, (label, field) in enumerate(pairs):
-            grid.addWidget(label, line, 0)
+        self.folds = count_field("Folds", "The number of folds, k", 2, 999, 10, suffix=" folds")
+        tip = "Shuffle the points and cross-validate this many times"
+        self.repeats = count_field("Repeats", tip, 1, 999, 1, prefix="repeats ")
+        tip = "The share of the training set that is held out for validation"
+        self.fraction = count_field("Validation set", tip, 5, 95, 30, suffix=" %")
+        tip = "The same seed gives the same folds"
+        self.seed = count_field("Seed", tip, 0, 9999, 0, prefix="seed ")
+        self._by, grid, counts = plain_label("Score by"), QGridLayout(self), QHBoxLayout()
+        for line, (name, field) in enumerate(self.fields.items()):
+            field.entered.connect(partial(self._type, field))
+            line -= name in ("sigma", "degree")  # γ and σ take turns in one line
+            grid.addWidget(self._labels[name], line, 0)
             grid.addWidget(field, line, 1)
+            if name == "gamma":
+                grid.addWidget(self.width_name, line, 0)
+        for count in (self.folds, self.repeats, self.fraction, self.seed):
+            counts.addWidget(count, 1)
+            count.valueChanged.connect(self.changed)
+        for picker in (self.width_name, self.kind):
+            picker.activated.connect(self.changed)
+        grid.addWidget(self._by, line + 1, 0)
+        grid.addWidget(self.kind, line + 1, 1)
+        grid.addLayout(counts, line + 2, 0, 1, 2)
         grid.setColumnStretch(1, 1)
-        for layout in (row, grid):
-            layout.setContentsMargins(0, 0, 0, 0)
-            layout.setSpacing(5)
-
-    @property
-    def varied(self) -> str:
-        """The kernel's parameter that the second list is of; empty if it has none."""
-        return self.symbol.currentData() or ""
-
-    @property
-    def symbol_text(self) -> str:
-        return _SYMBOLS.get(self.varied, "")
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setSpacing(4)
 
     @property
     def validation(self) -> Validation:
-        folds, repeats, share = self.folds.value(), self.repeats.value(), self.share.value() / 100
-        return Validation(self.kind.currentData(), folds, repeats, share, self.seed.value())
+        folds, repeats = self.folds.value(), self.repeats.value()
+        fraction, seed = self.fraction.value() / 100, self.seed.value()
+        return Validation(self.kind.currentData(), folds, repeats, fraction, seed)
+
+    def _usual(self) -> dict[str, Any]:
+        """The values that stand for each empty list. No values means the model's own."""
+        data, model = self._document.scene.data, self._document.scene.model
+        usual = usual_grid(data, model)
+        lists = {name: tuple(getattr(usual, name)) for name in tunable(model)}
+        if model.kernel.name == "rbf" and self.width_name.currentData() == "sigma":
+            lists["sigma"] = tuple(typable(sigma_from_gamma(each)) for each in lists.pop("gamma"))
+        return lists
 
     def grid(self) -> Grid:
-        usual = usual_grid(self._document.scene.data, self._document.scene.model)
-        C = parse_list(self._typed["C"], "C") or tuple(usual.C)
-        other = parse_list(self._typed[self.varied], self.varied) if self.varied else ()
-        if self.varied == "degree":
-            return Grid(C, degree=other or tuple(usual.degree))
-        return Grid(C, other or tuple(usual.gamma))
+        usual = self._usual()
+        return Grid(**{n: parse_list(self.fields[n].text(), n) or usual[n] for n in usual})
 
-    def words(self, setting: Setting) -> tuple[str, str]:
-        """Its C and its other value, as they were typed."""
-        C, gamma = "hard" if math.isinf(setting.C) else show(setting.C), setting.gamma
-        if self.varied == "degree" or gamma is None or gamma == SCALE:
-            return C, str(setting.degree or gamma or "")
-        return C, show(sigma_from_gamma(gamma) if self.varied == "sigma" else gamma)
-
-    def refresh(self, judged: bool) -> None:
-        scene = self._document.scene
-        kernel, usual = scene.model.kernel, usual_grid(scene.data, scene.model)
-        has = kernel.family.parameters
-        offered = ["degree"] if "degree" in has else ["gamma"] * ("gamma" in has)
-        offered += ["sigma"] * (kernel.name == "rbf")
-        if offered != [self.symbol.itemData(n) for n in range(self.symbol.count())]:
-            self.symbol.clear()
-            for name in offered:
-                self.symbol.addItem(_SYMBOLS[name], name)
-        others = [Setting(1, gamma) for gamma in usual.gamma]
-        others += [Setting(1, None, degree) for degree in usual.degree]
-        self.C.setPlaceholderText(", ".join(map(show, usual.C)))
-        self.other.setPlaceholderText(", ".join(self.words(each)[1] for each in others))
-        self.C.show_value(self._typed["C"])
-        self.other.show_value(self._typed.get(self.varied, ""))
-        kind = self.kind.currentData()
-        self._row.setStretch(0, 1 if kind == "folds" else 2)  # the other names are longer
+    def refresh(self, validated: bool) -> None:
+        """Show the lists that the model has and, if `validated`, how settings are scored."""
+        usual, rbf = self._usual(), self._document.scene.model.kernel.name == "rbf"
+        for name, field in self.fields.items():
+            field.setVisible(name in usual)
+            field.setPlaceholderText(", ".join(map(show, usual.get(name, ()))) or "as it is now")
+            self._labels[name].setVisible(
+                name in usual and not (rbf and name in ("gamma", "sigma"))
+            )
+        self.width_name.setVisible(rbf)
+        kind = self.kind.currentData() if validated else ""
         for widgets, shown in (
-            ((self.symbol, self.other), bool(offered)),
-            ((self._by, self.judging), judged),
+            ((self._by, self.kind), validated),
             ((self.folds, self.repeats), kind == "folds"),
-            ((self.share,), kind == "share"),
-            ((self.seed,), kind in ("folds", "share")),
+            ((self.fraction,), kind == "holdout"),
+            ((self.seed,), kind in ("folds", "holdout")),
         ):
             for widget in widgets:
                 widget.setVisible(shown)
 
-    def _type(self, name: str, text: str) -> None:
-        """Even a list with a slip in it stays, to be mended; the tab says what is wrong."""
-        self._typed[name] = text
+    def _type(self, field: Field, text: str) -> None:
+        """Even a list with a mistake stays, to be corrected. The view says what is wrong."""
+        field.show_value(text)
         self.changed.emit()

@@ -102,6 +102,7 @@ def _parser(command: str) -> _Parser:
         parser.add_argument("--caption", action="store_true", help="the settings, under the figure")
         parser.add_argument("--fractions", action="store_true", help="5/18 in a .tex table")
         parser.add_argument("--decimal-comma", action="store_true", help="0,5;1,5 in a .csv table")
+        parser.add_argument("--library", choices=("scipy", "sklearn"), help="of a .py script")
         parser.add_argument("--worked", action="store_true", help="the working, as .pdf or .tex")
         parser.add_argument("--animate", choices=_ANIMATIONS, help="what moves, in a .gif")
         parser.add_argument("--slides", action="store_true", help="of a lesson: a page a beat")
@@ -169,7 +170,7 @@ def _add_problem_options(parser: argparse.ArgumentParser, lists: bool) -> None:
     def value(name: str, read: Callable[[str], object], key: str = "") -> dict[str, Any]:
         if lists:
             read_list = _reading(partial(_list, name))
-            return {"dest": f"tried_{key or name}", "metavar": "A,B,...", "type": read_list}
+            return {"dest": f"tried_{name}", "metavar": "A,B,...", "type": read_list}
         return {"dest": key or name, "metavar": "VALUE", "type": _reading(read)}
 
     group = parser.add_argument_group("the problem (a scene's own settings are the defaults)")

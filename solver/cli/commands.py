@@ -74,16 +74,18 @@ def run_predict(args: Namespace) -> int:
 
 
 def run_tune(args: Namespace) -> int:
-    from .tuning import search_for, tally_json, tally_text
+    from .tuning import results_json, results_text, search_for
 
     scene, remarks = open_scene(args)
     _require_both_classes(scene, args.file, remarks)
     search = search_for(scene, args)
-    tally = search.advance()
+    results = search.advance()
     tell(remarks)
-    print((tally_json if args.json else tally_text)(search, tally))
+    print((results_json if args.json else results_text)(search, results))
     return (
-        0 if tally.best is not None else max(map(EXIT_STATUS.__getitem__, tally.failures.values()))
+        0
+        if results.best is not None
+        else max(map(EXIT_STATUS.__getitem__, results.failures.values()))
     )
 
 
@@ -153,6 +155,8 @@ def run_export(args: Namespace, draw_figure: DrawFigure) -> int:
     extension = args.out.suffix.lower()
     if extension not in (known := (*FIGURE_FORMATS, *TEXT_FORMATS)):
         raise InputError(f"{args.out.name}: The name must end in one of {' '.join(known)}.")
+    if args.library and extension != ".py":
+        raise InputError(f"{args.out.name}: --library is for a Python script, which ends in .py.")
     check_outputs(args.out, inputs_of(args))
     scene, remarks = open_scene(args)
     scene = apply_view(scene, args)
@@ -173,6 +177,7 @@ def run_export(args: Namespace, draw_figure: DrawFigure) -> int:
             fractions=args.fractions,
             decimal_comma=args.decimal_comma,
             trained=None if trained.failed else trained,
+            library=args.library or "scipy",
         )
     tell(remarks)
     return EXIT_STATUS[trained.status]

@@ -6,67 +6,85 @@ from argparse import Namespace
 from typing import Any
 
 from marginlab.solver.basics.numbers import show
-from marginlab.solver.learning.grid import SCALE, Grid, scale_gamma
-from marginlab.solver.learning.tuning import Search, Tally, Validation
+from marginlab.solver.learning.grid import SCALE, SYMBOLS, Grid, scale_gamma, tunable
+from marginlab.solver.learning.tuning import GridSearch, SearchResults, Validation
 from marginlab.solver.scene.scene import Scene
+from marginlab.solver.scene.tasks import REGRESSION
+from marginlab.solver.text.validation import LOSS_NAMES, fold_table, rate_text, remarks_on
 
 from .layout import tabulated
 
-_TITLES = {"C": "C", "gamma": "γ", "degree": "degree"}
+
+def search_for(scene: Scene, args: Namespace) -> GridSearch:
+    grid = Grid(**{name: getattr(args, f"tried_{name}", None) or () for name in SYMBOLS})
+    if isinstance(args.folds, int):
+        validation = Validation("folds", args.folds, args.repeats, seed=args.seed)
+    else:
+        validation = Validation(args.folds)
+    return GridSearch(scene.data, scene.model, grid, validation)
 
 
-def search_for(scene: Scene, args: Namespace) -> Search:
-    grid = Grid(args.tried_C or (), args.tried_gamma or (), args.tried_degree or ())
-    counted = isinstance(args.folds, int)
-    how = (
-        Validation("folds", args.folds, args.repeats, seed=args.seed)
-        if counted
-        else Validation(args.folds)
-    )
-    return Search(scene.data, scene.model, grid, how)
-
-
-def tally_json(search: Search, tally: Tally) -> str:
-    cells, folds = _cells(search, tally), search.folds()
+def results_json(search: GridSearch, results: SearchResults) -> str:
+    scale, regression = scale_gamma(search.data, search.model), search.data.task is REGRESSION
+    of_kind = [name for name in ("nu", "epsilon") if name in tunable(search.model)]
+    totals = results.rates if regression else results.errors.astype(int)
+    counts, cells, folds = results.counts, [], search.folds()
+    for place, setting in enumerate(results.settings):
+        cell: dict[str, Any] = {
+            "C": None if math.inf == setting.C else setting.C,
+            "gamma": scale if setting.gamma == SCALE else setting.gamma,
+            "degree": setting.degree,
+        }
+        cell |= {name: getattr(setting, name) for name in of_kind}
+        if setting.sigma is not None:
+            cell["sigma"] = setting.sigma
+        keys = ("mse" if regression else "errors", "count", "fold_scores")
+        cell |= dict.fromkeys(keys)
+        if place not in results.failures:
+            losses = results.losses[place]
+            scores = losses / results.sizes if regression else losses.astype(int)
+            found = (totals[place].item(), int(counts[place]), scores.tolist())
+            cell |= dict(zip(keys, found, strict=True))
+        unproved = "not_convex" if place in results.unproved else "optimal"
+        cells.append(cell | {"status": results.failures.get(place, unproved)})
     data = {
         "grid": cells,
-        "best": None if tally.best is None else cells[tally.best],
+        "best": None if results.best is None else cells[results.best],
         "folds": None if folds is None else (folds + 1).tolist(),
     }
     return json.dumps(data, allow_nan=False)
 
 
-def tally_text(search: Search, tally: Tally) -> str:
-    cells, repeated = _cells(search, tally), tally.repeats > 1
-    keys = [key for key in _TITLES if key == "C" or cells[0][key] is not None]
-
-    def values(cell: dict[str, Any]) -> list[str]:
-        return ["hard" if cell[key] is None else show(cell[key]) for key in keys]
-
-    rows = [[*(_TITLES[key] for key in keys), "errors", "rate", *["best in"] * repeated]]
-    for place, (cell, rate, picks) in enumerate(zip(cells, tally.rates, tally.picks, strict=True)):
-        if place in tally.failures:
-            scores = [tally.failures[place].replace("_", " "), ""]
-        else:
-            scores = [f"{cell['errors']:,} of {cell['count']:,}", f"{rate:.2%}"]
-        rows.append([*values(cell), *scores, *[f"{picks:,} of {tally.repeats:,}"] * repeated])
-    if tally.best is None:
-        return f"{tabulated(rows, 0)}\n\nNo setting has an optimum in every fold."
-    pairs = zip(keys, values(cells[tally.best]), strict=True)
-    best = ", ".join(f"{_TITLES[key]} = {value}" for key, value in pairs)
-    ties = f" {len(tally.tied):,} settings tie, and this is the smallest." * (len(tally.tied) > 1)
-    return f"{tabulated(rows, 0)}\n\nFewest errors: {best}.{ties}"
-
-
-def _cells(search: Search, tally: Tally) -> list[dict[str, Any]]:
-    scale = scale_gamma(search.data, search.model)
-    return [
-        {
-            "C": None if math.isinf(setting.C) else setting.C,
-            "gamma": scale if setting.gamma == SCALE else setting.gamma,
-            "degree": setting.degree,
-            "errors": None if place in tally.failures else int(tally.errors[place]),
-            "count": None if place in tally.failures else int(tally.counts[place]),
-        }
-        for place, setting in enumerate(tally.settings)
-    ]
+def results_text(search: GridSearch, results: SearchResults) -> str:
+    task, by_folds = search.data.task, search.validation.kind == "folds"
+    errors, counts, rates = results.errors, results.counts, results.rates
+    columns = {
+        SYMBOLS[name]: [setting.texts[name] for setting in results.settings]
+        for name in results.settings[0].texts
+    }
+    scores = {}
+    if task is REGRESSION:
+        scores["MSE"] = [show(rate) for rate in rates]
+    else:
+        pairs = zip(errors, counts, strict=True)
+        scores[LOSS_NAMES[task]] = [f"{total:,.0f} of {count:,}" for total, count in pairs]
+        scores["rate"] = [rate_text(task, rate) for rate in rates]
+    if by_folds:
+        scores["std"] = [rate_text(task, deviation) for deviation in results.deviations]
+    if results.repeats > 1:
+        scores["best in"] = [f"{wins:,} of {results.repeats:,}" for wins in results.wins]
+    for place, status in results.failures.items():
+        for number, cells in enumerate(scores.values()):
+            cells[place] = "" if number else status.replace("_", " ")
+    columns |= scores
+    blocks = [tabulated([list(columns), *map(list, zip(*columns.values(), strict=True))], 0)]
+    if (best := results.best) is None:
+        return f"{blocks[0]}\n\nNo setting has an answer in every fold."
+    lead = "Lowest MSE" if task is REGRESSION else f"Fewest {LOSS_NAMES[task]}"
+    sentences = [f"{lead}: {results.settings[best]}."]
+    if len(results.tied) > 1:
+        sentences.append(f"{len(results.tied):,} settings tie, and this is the smallest.")
+    blocks.append(" ".join([*sentences, *remarks_on(results, task, search.validation)]))
+    if by_folds:
+        blocks.append(tabulated(fold_table(results, best, task)))
+    return "\n\n".join(blocks)

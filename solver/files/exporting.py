@@ -18,6 +18,7 @@ from .libsvm import libsvm_labels, libsvm_text
 from .overwriting import check_outputs
 from .scenefile import scene_text
 from .script import python_script
+from .sklearn_script import sklearn_script
 from .spreadsheet import table_csv
 
 TEXT_FORMATS = (".csv", ".tex", ".libsvm", ".py", ".marginlab")
@@ -32,11 +33,13 @@ def export_text(
     decimal_comma: bool = False,
     trained: TrainedModel | None = None,
     inputs: Collection[Path] = (),
+    library: str = "scipy",
 ) -> list[str]:
     """Write the file, and return remarks on anything that the user would not expect in it.
 
     Without an optimum, a table has the points and leaves the results empty.
-    `fractions` is for LaTeX only: a spreadsheet would take 1/2 for a date.
+    `fractions` is for LaTeX only: a spreadsheet would take 1/2 for a date. `library` is for a
+    Python script only: "scipy" or "sklearn".
     """
     optimum = solution.optimum if solution else None
     match Path(path).suffix.lower():
@@ -48,7 +51,9 @@ def export_text(
         case ".libsvm":
             return _export_libsvm(scene, Path(path), inputs)
         case ".py":
-            text = python_script(scene, optimum)
+            text = (
+                sklearn_script(trained) if library == "sklearn" else python_script(scene, optimum)
+            )
         case ".marginlab":
             text = scene_text(scene)
         case _:

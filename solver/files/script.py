@@ -8,6 +8,7 @@ import numpy as np
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.formula import spelled
 from marginlab.solver.basics.numbers import counted
+from marginlab.solver.kernels import Kernel
 from marginlab.solver.problem import Problem
 from marginlab.solver.scene.data import plain_features
 from marginlab.solver.scene.scene import Names, Scene
@@ -140,3 +141,19 @@ def _numpy(formula: str) -> str:
     return re.sub(
         r"\b(?!x\d)[a-z]\w*", lambda name: _NUMPY_NAMES.get(name[0], f"np.{name[0]}"), code
     )
+
+
+def kernel_code(kernel: Kernel) -> str:
+    """The source of a function `kernel(A, B)` that returns the matrix of K."""
+    typed = kernel.name == "custom"
+    formula = f"0 * dot + {_numpy(kernel.formula)}" if typed else ""
+    gram = piece.GRAM[kernel.name].format(k=kernel, formula=formula)
+    return piece.KERNEL.format(pairs=piece.PAIRS if typed else "", gram=gram)
+
+
+def feature_map_code(kernel: Kernel, d: int) -> str:
+    """The source of a function `phi(X)` that applies a typed Φ to points with d features."""
+    variables = ", ".join(f"x{i}" for i in range(1, d + 1)) if d > 1 else "(x1,)"
+    phi = (_numpy(z) for z in kernel.coordinates)
+    columns = (code if re.search(r"\bx", code) else f"np.full(len(X), {code})" for code in phi)
+    return piece.FEATURE_MAP.format(variables=variables, phi=", ".join(columns))

@@ -36,6 +36,14 @@ TRANSFORM = """
 X = np.column_stack([{phi}])  # the transform Phi
 """
 
+FEATURE_MAP = """
+
+def phi(X):
+    {variables} = X.T
+    return np.column_stack([{phi}])
+
+"""
+
 FACTOR = """
 # Any factor K = X X^T gives features in which the problem is linear.
 values, vectors = np.linalg.eigh(kernel(X, X))

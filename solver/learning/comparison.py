@@ -1,4 +1,4 @@
-"""What the machine looks like at each of a list of values."""
+"""A table of the model, trained on all the training rows, at each setting of a grid."""
 
 import math
 import time
@@ -11,29 +11,30 @@ from marginlab.solver.scene.subproblem import Solutions
 from marginlab.solver.solution import Status
 
 from .grid import Grid, Setting, check_fits, fastest
-from .scores import Score
+from .scores import AnyScore
 from .trained_model import TrainedModel, train
 
 
 @dataclass(frozen=True, eq=False)
-class Figures:
-    """One row of the table. The numbers are None unless the status is optimal."""
+class ModelSummary:
+    """One row of the table. The numbers are None where there is no answer."""
 
     setting: Setting
     status: Status
-    training: Score | None = None
-    test: Score | None = None
+    training: AnyScore | None = None
+    test: AnyScore | None = None
     support_vectors: int | None = None
     alpha_sum: float | None = None
-    """With several classes, over all their problems."""
+    """Over all the problems of several classes. In regression it includes α*."""
     norm: float | None = None
-    """‖w‖. None with several classes, which have several."""
+    """‖w‖. None with several classes, which have several, and where K is not convex."""
 
 
 @dataclass(frozen=True, eq=False)
-class Compared:
-    rows: tuple[Figures, ...]
+class Comparison:
+    rows: tuple[ModelSummary, ...]
     wanted: int
+    """How many rows there will be."""
 
     @property
     def progress(self) -> float:
@@ -41,30 +42,35 @@ class Compared:
 
 
 def compare(
-    data: Data, model: Model, grid: Grid, before: Compared | None = None, seconds: float = math.inf
-) -> Compared:
-    """Trained on all the training rows, in the order typed. It goes on from `before`, for about
-    this long and for at least one row."""
+    data: Data,
+    model: Model,
+    grid: Grid,
+    before: Comparison | None = None,
+    seconds: float = math.inf,
+) -> Comparison:
+    """The rows, in the order typed. It goes on from `before`, for about this many seconds and for
+    at least one row."""
     settings, cache = grid.settings(model, data), Solutions()
     check_fits(len(settings) * len(model.class_pairs(len(data.classes))), "Try fewer values.")
     rows, deadline = [*(before.rows if before else ())], time.perf_counter() + seconds
     for setting in settings[len(rows) :]:
         checkpoint(f"Trying value {len(rows) + 1:,} of {len(settings):,}")
-        rows.append(_figures(setting, train(data, setting.applied(fastest(model), data), cache)))
+        rows.append(_summary(setting, train(data, setting.applied(fastest(model), data), cache)))
         if time.perf_counter() >= deadline:
             break
-    return Compared(tuple(rows), len(settings))
+    return Comparison(tuple(rows), len(settings))
 
 
-def _figures(setting: Setting, trained: TrainedModel) -> Figures:
-    if trained.status != Status.OPTIMAL:
-        return Figures(setting, trained.status)
-    return Figures(
+def _summary(setting: Setting, trained: TrainedModel) -> ModelSummary:
+    if trained.failed or not trained.optima:
+        return ModelSummary(setting, trained.status)
+    has_norm = trained.status == Status.OPTIMAL and not trained.several
+    return ModelSummary(
         setting,
         trained.status,
-        trained.score(Use.TRAINING),
-        trained.score(Use.TEST),
+        trained.evaluate(Use.TRAINING),
+        trained.evaluate(Use.TEST),
         int(trained.support.sum()),
         sum(float(optimum.alpha.sum()) for optimum in trained.optima),
-        None if trained.several else trained.optima[0].norm,
+        trained.optima[0].norm if has_norm else None,
     )

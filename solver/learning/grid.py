@@ -1,4 +1,4 @@
-"""The values of C, γ and the degree that are to be tried."""
+"""The grid of a grid search: the values of C, ν, ε, γ and the degree that are to be tried."""
 
 import math
 import re
@@ -8,7 +8,7 @@ from itertools import product
 from typing import Any, Final, Literal, TypeAlias
 
 from marginlab.solver.basics.errors import InputError
-from marginlab.solver.basics.numbers import parse_number
+from marginlab.solver.basics.numbers import parse_number, show
 from marginlab.solver.exact.conventions import gamma_from_sigma
 from marginlab.solver.scene.data import UNLABELLED, Data, Use
 from marginlab.solver.scene.model import Model
@@ -18,33 +18,51 @@ from .trained_model import truth_of
 SCALE: Final = "scale"
 Gamma: TypeAlias = float | Literal["scale"]
 
+SYMBOLS = {"C": "C", "nu": "ν", "epsilon": "ε", "gamma": "γ", "sigma": "σ", "degree": "degree"}
+"""What can be tuned. A tie goes to the smallest value of each, in this order."""
 MAX_SETTINGS = 2_500
 MAX_FITS = 100_000
 
 
 @dataclass(frozen=True)
 class Setting:
-    """One cell of a grid. γ and the degree are None where the kernel has none."""
+    """One cell of a grid. A parameter is None where the model does not have it."""
 
-    C: float
+    C: float | None = None
     """Infinite for the hard margin."""
     gamma: Gamma | None = None
     degree: int | None = None
+    nu: float | None = None
+    epsilon: float | None = None
+    sigma: float | None = None
+    """Where γ was given as σ, the σ that was given."""
+
+    @property
+    def texts(self) -> dict[str, str]:
+        """Its values for people, by name, with σ in place of γ if σ was given."""
+        values = {name: getattr(self, name) for name in SYMBOLS}
+        if self.sigma is not None:
+            del values["gamma"]
+        words: dict[object, str] = {math.inf: "hard", SCALE: SCALE}
+        return {name: words.get(v) or show(v) for name, v in values.items() if v is not None}
+
+    def __str__(self) -> str:
+        return ", ".join(f"{SYMBOLS[name]} = {text}" for name, text in self.texts.items())
 
     def applied(self, model: Model, data: Data) -> Model:
         """The model with these values. γ = SCALE is worked out from this data's training rows."""
-        kernel = model.kernel
-        if self.gamma is not None:
-            gamma = scale_gamma(data, model) if self.gamma == SCALE else self.gamma
-            kernel = replace(kernel, gamma=gamma)
-        if self.degree is not None:
-            kernel = replace(kernel, degree=self.degree)
-        return replace(model.with_C(self.C), kernel=kernel)
+        gamma = scale_gamma(data, model) if self.gamma == SCALE else self.gamma
+        kernel = replace(model.kernel, **_given(gamma=gamma, degree=self.degree))
+        model = replace(model, kernel=kernel, **_given(nu=self.nu, epsilon=self.epsilon))
+        return model if self.C is None else model.with_C(self.C)
 
     def holds_in(self, model: Model, data: Data) -> bool:
-        return (math.inf if model.hard else model.C) == self.C and self.applied(
-            model, data
-        ) == model
+        """Whether the model has these values already."""
+        return self.applied(model, data) == model
+
+
+def _given(**values: Any) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if value is not None}
 
 
 @dataclass(frozen=True)
@@ -54,38 +72,65 @@ class Grid:
     C: Sequence[float] = ()
     gamma: Sequence[Gamma] = ()
     degree: Sequence[int] = ()
+    nu: Sequence[float] = ()
+    epsilon: Sequence[float] = ()
+    sigma: Sequence[float] = ()
+    """In place of `gamma`, which is then 1/(2σ²)."""
 
-    def untuned(self, model: Model) -> Model:
-        """The model less what makes no difference: its route, and the values that are listed."""
-        listed: dict[str, Any] = {name: 1 for name in ("gamma", "degree") if getattr(self, name)}
-        model = replace(fastest(model), kernel=replace(model.kernel, **listed))
-        return model.with_C(1) if self.C else model
+    def untuned(self, model: Model, data: Data) -> Model:
+        """The model with fixed values for all that makes no difference to a search of this grid."""
+        listed: dict[str, Any] = {name: 1 for name in SYMBOLS if getattr(self, name)}
+        return _setting(listed).applied(fastest(model), data)
 
     def settings(self, model: Model, data: Data) -> list[Setting]:
         """In the order typed, with C changing slowest. Every value is checked first."""
-        kernel = model.kernel
-        for key, name in (("gamma", "γ"), ("degree", "degree")):
-            if getattr(self, key) and key not in kernel.family.parameters:
-                raise InputError(f"The kernel “{kernel.name}” has no {name} to vary.")
-        has = kernel.family.parameters
-        Cs = list(dict.fromkeys(self.C or [math.inf if model.hard else model.C]))
-        gammas = list(dict.fromkeys(self.gamma or [kernel.gamma])) if "gamma" in has else [None]
-        degrees = list(dict.fromkeys(self.degree or [kernel.degree])) if "degree" in has else [None]
-        if (count := len(Cs) * len(gammas) * len(degrees)) > MAX_SETTINGS:
+        names = tunable(model)
+        if self.sigma and "gamma" in names:
+            names[names.index("gamma")] = "sigma"
+        if idle := [name for name in SYMBOLS if getattr(self, name) and name not in names]:
+            raise InputError(
+                f"There is no {SYMBOLS[idle[0]]} to vary in {model.type} with the kernel "
+                f"“{model.kernel.name}”."
+            )
+        own = {"C": math.inf if model.hard else model.C, "nu": model.nu, "epsilon": model.epsilon}
+        own |= {"gamma": model.kernel.gamma, "degree": model.kernel.degree}
+        lists = {name: list(dict.fromkeys(getattr(self, name) or [own[name]])) for name in names}
+        if (count := math.prod(map(len, lists.values()))) > MAX_SETTINGS:
             raise InputError(
                 f"That makes {count:,} combinations, and the limit is {MAX_SETTINGS:,}. "
                 "Try fewer values first, then more around the best."
             )
-        singly = [Setting(C) for C in Cs] + [Setting(1, gamma) for gamma in gammas]
-        for setting in singly + [Setting(1, None, degree) for degree in degrees]:
-            setting.applied(model, data)
-        return [Setting(*values) for values in product(Cs, gammas, degrees)]
+        for name, values in lists.items():
+            for value in values:
+                _setting({name: value}).applied(model, data)
+        return [_setting(dict(zip(lists, each, strict=True))) for each in product(*lists.values())]
+
+
+def _setting(values: dict[str, Any]) -> Setting:
+    if "sigma" in values:
+        values = values | {"gamma": gamma_from_sigma(values["sigma"])}
+    return Setting(**values)
+
+
+def tunable(model: Model) -> list[str]:
+    """The names of the parameters of its kind of SVM, and then of its kernel."""
+    has = *_PARAMETERS[model.type], *model.kernel.family.parameters
+    return [name for name in SYMBOLS if name in has]
+
+
+_PARAMETERS = {
+    "c-svc": ("C",),
+    "nu-svc": ("nu",),
+    "epsilon-svr": ("C", "epsilon"),
+    "nu-svr": ("C", "nu"),
+    "one-class": ("nu",),
+}
 
 
 def parse_list(text: str, what: str) -> tuple[Any, ...]:
-    """Typed values of "C", "gamma", "sigma" or "degree": “0.1, 1, 10”, “0,1; 1; 10” or “2^-5 2^3”.
+    """The typed values of one of SYMBOLS, such as “0.1, 1, 10”, “0,1; 1; 10” or “2^-5 2^3”.
 
-    C may be “hard” and γ “scale”. Each σ is given as its γ.
+    C may be “hard”, and γ may be “scale”.
     """
     # Where something else sets the values apart, a comma within one is a decimal comma.
     apart = r"[;\s]+" if ";" in text or not re.search(r",\s|^\S*$", text.strip()) else r"[,\s]+"
@@ -95,16 +140,29 @@ def parse_list(text: str, what: str) -> tuple[Any, ...]:
     values = tuple(special[word] if word in special else parse_number(word) for word in words)
     if what == "degree":
         return tuple(int(n) if n.is_integer() else n for n in values)
-    return tuple(map(gamma_from_sigma, values)) if what == "sigma" else values
+    return values
 
 
 def usual_grid(data: Data, model: Model) -> Grid:
-    """Powers of ten, with γ around the value that suits the points' spread."""
-    Cs, has = [10.0**k for k in range(-2, 4)], model.kernel.family.parameters
-    if "degree" in has:
-        return Grid(Cs, degree=(1, 2, 3, 4))
-    middle = min(max(round(math.log10(scale_gamma(data, model))), -25), 25)
-    return Grid(Cs, [10.0 ** (middle + k) for k in range(-2, 3)] if "gamma" in has else ())
+    """Powers of ten for C and γ, placed to suit the spread of the targets and of the points."""
+
+    def powers(around: float, exponents: range) -> tuple[float, ...]:
+        middle = min(max(round(math.log10(around)), -25), 25)
+        return tuple(10.0 ** (middle + k) for k in exponents)
+
+    names, lists = tunable(model), dict[str, Any]()
+    if "C" not in names:
+        lists["nu"] = (0.05, 0.1, 0.2, 0.4, 0.6)
+    elif data.targets is None:
+        lists["C"] = powers(1, range(-2, 4))
+    else:
+        targets = data.targets[data.rows_for(Use.TRAINING)]
+        lists["C"] = powers((len(targets) and float(targets.std())) or 1, range(-2, 3))
+    if "degree" in names:
+        lists["degree"] = (1, 2, 3, 4)
+    elif "gamma" in names:
+        lists["gamma"] = powers(scale_gamma(data, model), range(-2, 3))
+    return Grid(**lists)
 
 
 def scale_gamma(data: Data, model: Model) -> float:
@@ -115,7 +173,7 @@ def scale_gamma(data: Data, model: Model) -> float:
 
 
 def fastest(model: Model) -> Model:
-    """Every route gives the same answer, so many fits take the default one."""
+    """The model with the default formulation and method. All of them give the same answer."""
     return replace(model, formulation="dual", method=None)
 
 

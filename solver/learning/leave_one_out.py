@@ -1,4 +1,4 @@
-"""The exact leave-one-out error: each point is judged by a machine that never saw it.
+"""The exact leave-one-out error: each point is predicted by a model that never saw it.
 
 Leaving out a point with α = 0 keeps w, so few points need a new solve. That is also the reason
 for the bound: only support vectors can be errors.
@@ -8,7 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from marginlab.solver.basics.arrays import Mask, Rows
+from marginlab.solver.basics.arrays import Floats, Mask, Rows
+from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.watch import checkpoint
 from marginlab.solver.pipeline import solve
 from marginlab.solver.scene.data import Data, Use
@@ -16,8 +17,7 @@ from marginlab.solver.scene.model import Model
 from marginlab.solver.scene.subproblem import Solutions
 from marginlab.solver.solution import Optimum, Solution, Status
 
-from .grid import SCALE, Setting, check_fits, fastest
-from .scores import Score
+from .grid import SCALE, Setting, check_fits, fastest, tunable
 from .splits import holding_out
 from .trained_model import TrainedModel, f_of, train
 
@@ -26,12 +26,17 @@ from .trained_model import TrainedModel, f_of, train
 class LeaveOneOut:
     trained: TrainedModel
     """Trained on all the training rows."""
-    wrong: Rows
-    """The rows that are errors when they are left out."""
+    losses: Floats
+    """Each training row's loss when it is left out; see `TrainedModel.losses`."""
     fits: int
     failed: Solution | None = None
-    """A problem with no optimum. Then there is no error to give."""
+    """A problem that has no answer. Then there are no losses."""
     progress = 1
+
+    @property
+    def wrong(self) -> Rows:
+        """The rows that are errors, or outliers, when they are left out."""
+        return self.trained.rows_for(Use.TRAINING).compress(self.losses > 0)
 
     @property
     def errors(self) -> int:
@@ -42,14 +47,9 @@ class LeaveOneOut:
         return len(self.trained.rows_for(Use.TRAINING))
 
     @property
-    def training(self) -> Score | None:
-        """The machine's own errors, to set beside these."""
-        return self.trained.score(Use.TRAINING) if self.trained.status == Status.OPTIMAL else None
-
-    @property
     def bound(self) -> int:
-        """The number of support vectors. The errors can pass it only where b is not unique, or
-        where the point also counted towards the standardising or the balanced weights."""
+        """The number of support vectors. The errors can exceed it only where b is not unique, or
+        where `all_rows_matter`."""
         return int(self.trained.support.sum())
 
 
@@ -59,31 +59,30 @@ def leave_one_out(
     """Of the model, or of the model at this setting. `cache` is as for `train`."""
     model = fastest(model)
     trained = train(data, setting.applied(model, data) if setting else model, cache)
+    if len(trained.rows_for(Use.TRAINING)) < 2:
+        raise InputError("Leaving one point out needs at least two training points.")
     if trained.failed:
-        return LeaveOneOut(trained, np.empty(0, np.intp), 0, trained.failed)
-    if all_rows_matter(data, trained.model, setting):
-        return _refitting_everything(trained, setting)
-    return _resolving_the_doubtful(trained)
-
-
-def in_one_go(data: Data, model: Model, _before: None, _seconds: float) -> LeaveOneOut:
-    """For a caller that otherwise takes its work in slices."""
-    return leave_one_out(data, model)
+        return LeaveOneOut(trained, np.empty(0), 0, trained.failed)
+    if all_rows_matter(data, trained.model, setting) or trained.status != Status.OPTIMAL:
+        return _refit_for_every_row(trained, setting)
+    return _refit_where_needed(trained)
 
 
 def all_rows_matter(data: Data, model: Model, setting: Setting | None) -> bool:
-    """Whether leaving out any row changes the problem for the others."""
-    scaled = setting is not None and setting.gamma == SCALE
-    return scaled or data.scaling is not None or (model.balanced and not model.hard)
+    """Whether leaving out any row changes the problem for the others: through the standardising,
+    γ = scale, balanced weights, or the N that ν is a fraction of."""
+    fitted = data.scaling is not None or (setting is not None and setting.gamma == SCALE)
+    return fitted or (model.balanced and not model.hard) or "nu" in tunable(model)
 
 
-def _resolving_the_doubtful(trained: TrainedModel) -> LeaveOneOut:
+def _refit_where_needed(trained: TrainedModel) -> LeaveOneOut:
     data, f, fits = trained.data, trained.verdicts.f.copy(), 0
     by_sign = not trained.several or trained.model.multiclass == "ovo"
+    regression = data.targets is not None
     work = [
-        (column, class_pair, solution, np.flatnonzero(_doubtful(solution.optimum, by_sign)))
+        (column, class_pair, solution, np.flatnonzero(_doubtful(optimum, by_sign, regression)))
         for column, class_pair in enumerate(trained.class_pairs)
-        if (solution := trained.solutions[class_pair]).optimum
+        if (optimum := (solution := trained.solutions[class_pair]).optimum)
     ]
     total = sum(len(points) for *_, points in work)
     check_fits(total, "Use folds instead.")
@@ -93,19 +92,21 @@ def _resolving_the_doubtful(trained: TrainedModel) -> LeaveOneOut:
             checkpoint(f"Leaving out point {(fits := fits + 1):,} of {total:,}")
             without = solve(problem.subset(np.arange(len(rows)) != n), start=solution)
             if without.status not in (Status.OPTIMAL, Status.NEEDS_BOTH_CLASSES):
-                return LeaveOneOut(trained, np.empty(0, np.intp), fits, without)
+                return LeaveOneOut(trained, np.empty(0), fits, without)
             f[rows[n], column] = f_of(without, problem.X[[n]])[0]
     rows = trained.rows_for(Use.TRAINING)
-    truth = trained.truth[rows]
-    # The only point of a class is an error too: without it, nothing speaks for that class.
-    wrong = (trained.decide(f[rows]).given(truth) != truth) | (np.bincount(truth)[truth] == 1)
-    return LeaveOneOut(trained, rows[wrong], fits)
+    losses, truth = trained.losses(rows, f[rows]), trained.truth[rows]
+    losses[np.bincount(truth)[truth] == 1] = 1  # without its only point, a class is never predicted
+    return LeaveOneOut(trained, losses, fits)
 
 
-def _doubtful(optimum: Optimum, by_sign: bool) -> Mask:
-    """The points whose verdict may change when they are left out."""
+def _doubtful(optimum: Optimum, by_sign: bool, regression: bool) -> Mask:
+    """The points whose loss may change when they are left out."""
     doubtful, m = optimum.support.copy(), optimum.margins
-    if optimum.problem.bias and not (optimum.support & ~optimum.bounded).any():
+    loose_b = optimum.problem.bias and not (optimum.support & ~optimum.bounded).any()
+    if regression:
+        return doubtful | loose_b
+    if loose_b:
         # No free α holds b. Each end of its interval may be set by a class's nearest other point.
         for side in (-1, 1):
             if len(others := np.flatnonzero((optimum.problem.y == side) & ~optimum.support)):
@@ -114,17 +115,15 @@ def _doubtful(optimum: Optimum, by_sign: bool) -> Mask:
     return doubtful & (m > -1e-9) if by_sign else doubtful
 
 
-def _refitting_everything(trained: TrainedModel, setting: Setting | None) -> LeaveOneOut:
+def _refit_for_every_row(trained: TrainedModel, setting: Setting | None) -> LeaveOneOut:
     data, rows, cache = trained.data, trained.rows_for(Use.TRAINING), Solutions()
-    problems, wrong = len(trained.class_pairs), np.zeros(len(rows), np.bool_)
+    problems, losses = len(trained.class_pairs), np.empty(len(rows))
     check_fits(len(rows) * problems, "Use folds instead.")
     for n in range(len(rows)):
         checkpoint(f"Leaving out point {n + 1:,} of {len(rows):,}")
         rest = holding_out(data, rows[[n]])
-        without = train(
-            rest, setting.applied(trained.model, rest) if setting else trained.model, cache
-        )
-        if without.failed:
-            return LeaveOneOut(trained, np.empty(0, np.intp), (n + 1) * problems, without.failed)
-        wrong[n] = without.wrong[without.rows_for(Use.TEST)].any()
-    return LeaveOneOut(trained, rows[wrong], len(rows) * problems)
+        model = setting.applied(trained.model, rest) if setting else trained.model
+        if (without := train(rest, model, cache)).failed:
+            return LeaveOneOut(trained, np.empty(0), (n + 1) * problems, without.failed)
+        losses[n] = without.losses(without.rows_for(Use.TEST))[0]
+    return LeaveOneOut(trained, losses, len(rows) * problems)

@@ -1,8 +1,8 @@
-"""Choosing C, γ and the degree by the errors on rows that were kept back.
+"""Grid search: choosing a model's parameters by its loss on rows that it did not train on.
 
-    search = Search(data, model, Grid(C=(0.1, 1, 10)), Validation(folds=10))
-    tally = search.advance()                # all of it; or, to show it as it fills in,
-    tally = search.advance(tally, 0.2)      # again and again, until tally.done
+    search = GridSearch(data, model, Grid(C=(0.1, 1, 10)), Validation(folds=10))
+    results = search.advance()                # all of it; or, to show it as it fills in,
+    results = search.advance(results, 0.2)    # again and again, until results.done
 
 Standardising, γ = "scale" and balanced weights are fitted inside each fold.
 """
@@ -13,8 +13,7 @@ from collections.abc import Iterator
 from copy import deepcopy
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
-from typing import NamedTuple
+from itertools import islice, product
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,162 +21,173 @@ from numpy.typing import NDArray
 from marginlab.solver.basics.arrays import Floats, Mask, Rows
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.watch import checkpoint
-from marginlab.solver.scene.data import UNLABELLED, Data, Use
+from marginlab.solver.scene.data import UNLABELLED, Codes, Data, Use
 from marginlab.solver.scene.model import Model
 from marginlab.solver.scene.subproblem import Solutions
+from marginlab.solver.scene.tasks import CLASSIFICATION
 from marginlab.solver.solution import Status
 
 from .grid import SCALE, Grid, Setting, check_fits, fastest, scale_gamma
 from .leave_one_out import all_rows_matter, leave_one_out
 from .splits import holding_out, stratified_folds, stratified_sample
-from .trained_model import TrainedModel, train, truth_of
+from .trained_model import train, truth_of
 
-KINDS = {
-    "folds": "Folds",
+VALIDATIONS = {
+    "folds": "Cross-validation",
     "loo": "Leave one out",
-    "share": "A share kept back",
-    "test": "The test points",
+    "holdout": "A validation set",
+    "test": "The test set",
 }
 
 
 @dataclass(frozen=True)
 class Validation:
-    """Which rows judge a setting. Only "test" looks at the test rows, and then they have
-    served as a validation set: their error is no longer a fair test of the choice."""
+    """Which rows a setting is scored on. Only "test" looks at the test set, whose error is then
+    no longer a fair estimate."""
 
     kind: str = "folds"
     folds: int = 10
     repeats: int = 1
-    """How many times the folds are dealt afresh."""
-    share: float = 0.3
+    """How many times the rows are shuffled and split into folds."""
+    fraction: float = 0.3
+    """Of the training rows, for a validation set."""
     seed: int = 0
 
     @property
-    def in_words(self) -> str:
-        again = f", dealt {self.repeats:,} times" * (self.repeats > 1)
+    def sentence(self) -> str:
+        folds = f"The scores come from {self.folds:,}-fold cross-validation"
+        if self.kind == "folds" and self.repeats > 1:
+            return f"{folds}, repeated {self.repeats:,} times, with seed {self.seed}."
         return {
-            "folds": f"{self.folds:,} folds{again}, with seed {self.seed}",
-            "loo": "leaving out each point",
-            "share": f"{self.share:.0%} of the points, kept back with seed {self.seed}",
-            "test": "the test points",
+            "folds": f"{folds}, with seed {self.seed}.",
+            "loo": "The scores come from leave-one-out cross-validation.",
+            "holdout": f"The validation set is {self.fraction:.0%}, drawn with seed {self.seed}.",
+            "test": "The scores come from the test set.",
         }[self.kind]
 
 
 @dataclass(eq=False)
-class Tally:
-    """The errors so far. Each array has a row for each of `settings`."""
+class SearchResults:
+    """The losses so far. A loss is an error or, in regression, a squared error.
+
+    A split is one fold of one repeat, one point that is left out, or the one validation set.
+    """
 
     settings: list[Setting]
     order: Rows
-    """The settings by C, then γ, then degree: a tie goes to the earliest."""
-    by_repeat: NDArray[np.int64]
-    """The errors, with a column for each repeat."""
-    counts: NDArray[np.int64]
-    """How many times a row has been judged."""
-    training: NDArray[np.int64]
-    """The errors on the rows that trained, and their count."""
-    fits: NDArray[np.int64]
-    """How many of the `splits` have been done."""
-    squares: Floats
+    """The settings by their values, from the smallest up. A tie goes to the earliest."""
+    losses: Floats
+    """(settings, splits): the total loss on a split's held-out rows, or NaN until it is known."""
+    sizes: NDArray[np.intp]
+    """(splits,): how many rows each split holds out."""
+    training: Floats
+    """(settings, splits): the mean loss on the rows that trained."""
     failures: dict[int, Status]
-    """The settings at which some fit has no optimum. They have no error, and cannot be best."""
-    splits: int
+    """The settings at which some fit has no answer. They have no losses, and cannot be best."""
+    unproved: set[int]
+    """The settings at which some fit is not convex, and so is not proved optimal."""
+    repeats: int
+    total_steps: int
     steps: int = 0
 
     @property
     def progress(self) -> float:
-        return self.steps / (self.splits * len(self.settings))
+        return self.steps / self.total_steps
 
     @property
     def done(self) -> bool:
-        return self.progress == 1
+        return self.steps == self.total_steps
 
     @property
-    def errors(self) -> NDArray[np.int64]:
-        return np.asarray(self.by_repeat.sum(axis=1))
+    def errors(self) -> Floats:
+        """Each setting's total loss."""
+        return np.asarray(np.nansum(self.losses, axis=1))
+
+    @property
+    def counts(self) -> NDArray[np.intp]:
+        """How many predictions each total is over."""
+        return np.asarray(~np.isnan(self.losses) @ self.sizes)
 
     @property
     def complete(self) -> Mask:
-        """Elsewhere, `rates` are estimates from the folds done so far."""
-        return np.equal(self.fits, self.splits)
+        """The settings whose splits are all done."""
+        return np.asarray(~np.isnan(self.losses).any(axis=1))
 
     @property
     def rates(self) -> Floats:
-        """The validation error. NaN where a setting has failed, or is not yet begun."""
-        return self._share(self.errors, self.counts)
+        """The validation error rate, or the MSE. NaN where a setting has no losses."""
+        return self.errors / np.where(self.counts > 0, self.counts, np.nan)
 
     @property
-    def training_rates(self) -> Floats:
-        return self._share(*self.training.T)
+    def fold_rates(self) -> Floats:
+        """(settings, splits): the same for each split."""
+        return self.losses / self.sizes
 
     @property
     def deviations(self) -> Floats:
-        """How far the folds' own error rates spread about `rates`."""
-        return np.sqrt(np.maximum(self._share(self.squares, self.counts) - self.rates**2, 0))
+        """The standard deviation of `fold_rates`, dividing by their number as scikit-learn does."""
+        rates = self.fold_rates
+        return np.sqrt(_row_means((rates - _row_means(rates)[:, None]) ** 2))
 
     @property
-    def best(self) -> int | None:
-        """The setting with the lowest error so far, if any has one."""
-        rates = self.rates[self.order]
-        return None if np.isnan(rates).all() else int(self.order[np.nanargmin(rates)])
+    def training_rates(self) -> Floats:
+        return _row_means(self.training)
 
     @property
     def ranking(self) -> Rows:
-        """The settings that have an error, from the lowest up."""
+        """The settings that have losses, from the best down."""
         able = self.order[~np.isnan(self.rates[self.order])]
         return able[self.rates[able].argsort(kind="stable")]
 
     @property
+    def best(self) -> int | None:
+        return int(ranking[0]) if len(ranking := self.ranking) else None
+
+    @property
     def tied(self) -> Rows:
-        """The best, and after it those with the same error."""
-        rates, best = self.rates, self.best
-        return self.order.compress(rates[self.order] == (np.nan if best is None else rates[best]))
+        """The best setting, and after it those that are exactly as good."""
+        ranking, rates = self.ranking, self.rates
+        return ranking.compress(rates[ranking] == rates[ranking[:1]])
 
     @property
     def merits(self) -> Floats:
-        """From 1 for the lowest error to 0 for the highest, spaced so that the good ones differ."""
-        logs = np.log(self.rates + 0.01)
+        """From 1 for the best setting to 0 for the worst, spaced so that the good ones differ."""
+        logs = np.log(self.rates + (np.fmax.reduce(self.rates) / 50 or 1))
         low, high = np.fmin.reduce(logs), np.fmax.reduce(logs)
         return np.asarray(((high - logs) / (high - low)) ** 2 if high > low else logs * 0 + 1)
 
     @property
+    def varied(self) -> list[str]:
+        """The parameters that have more than one value or, if none has, the first."""
+        names = list(self.settings[0].texts)
+        return [name for name in names if len(self._values(name)) > 1] or names[:1]
+
+    @property
     def table(self) -> Rows:
-        """The settings, with a column for each C and a row for each γ and degree, all rising."""
-        return self.order.reshape(len({setting.C for setting in self.settings}), -1).T
+        """The settings, with a column for each value of the first of `varied`. Values rise along
+        the rows and down the columns."""
+        return self.order.reshape(len(self._values(self.varied[0])), -1).T
 
     @property
-    def repeats(self) -> int:
-        return len(self.by_repeat.T)
-
-    @property
-    def picks(self) -> Rows:
+    def wins(self) -> Rows:
         """When all is done, how many of the repeats each setting was the best of."""
         able = self.order[~np.isnan(self.rates[self.order])]
-        winners = able[self.by_repeat[able].argmin(axis=0)] if len(able) else able
+        by_repeat = self.losses.reshape(len(self.settings), self.repeats, -1).sum(axis=2)
+        winners = able[by_repeat[able].argmin(axis=0)] if len(able) else able
         return np.bincount(winners, minlength=len(self.settings))
 
-    def _share(self, part: NDArray[np.int64] | Floats, whole: NDArray[np.int64]) -> Floats:
-        shares: Floats = part / np.where(whole > 0, whole, np.nan)
-        shares[list(self.failures)] = np.nan
-        return shares
-
-    def add(self, cell: int, repeat: int, errors: int, count: int, trained: TrainedModel) -> None:
-        self.by_repeat[cell, repeat] += errors
-        self.counts[cell] += count
-        self.squares[cell] += errors**2 / count
-        self.fits[cell] += 1
-        rows = trained.rows_for(Use.TRAINING)
-        self.training[cell] += trained.wrong[rows].sum(), len(rows)
+    def _values(self, name: str) -> set[object]:
+        return {getattr(setting, name) for setting in self.settings}
 
 
-class _Step(NamedTuple):
-    repeat: int
-    fold: int
-    cell: int
+def _row_means(values: Floats) -> Floats:
+    """Of the entries that are not NaN. NaN for a row that has none."""
+    counts = np.count_nonzero(~np.isnan(values), axis=1)
+    return np.asarray(np.nansum(values, axis=1) / np.where(counts > 0, counts, np.nan))
 
 
 @dataclass(frozen=True, eq=False)
-class Search:
+class GridSearch:
     """Making one checks it, and refuses too many fits, without solving anything."""
 
     data: Data
@@ -187,17 +197,19 @@ class Search:
 
     def __post_init__(self) -> None:
         kind, repeats = self.validation.kind, self.validation.repeats
-        if kind not in KINDS:
-            raise InputError(f"Validation must be one of {', '.join(KINDS)}, not “{kind}”.")
+        if kind not in VALIDATIONS:
+            raise InputError(f"Validation must be one of {', '.join(VALIDATIONS)}, not “{kind}”.")
         if repeats < 1:
             raise InputError(f"The repeats must be 1 or more, not {repeats}.")
-        if len(np.unique(self._truth[self.rows])) < 2:
-            raise InputError("Choosing C needs training points of at least two classes.")
+        if self.data.task is CLASSIFICATION and len(np.unique(self._truth[self.rows])) < 2:
+            raise InputError("Tuning needs training points of at least two classes.")
+        if len(self.rows) < 2:
+            raise InputError("Tuning needs at least two training points.")
         if kind == "test" and not (self._truth[self.data.rows_for(Use.TEST)] != UNLABELLED).any():
-            raise InputError("There are no test points to validate on. Add some, or use folds.")
-        self._held_out(0, 0)
+            raise InputError("There is no test set to score on. Use cross-validation instead.")
+        self._held_out(0)
         problems = len(self.model.class_pairs(len(self.data.classes)))
-        fits = len(self.settings) * self._repeats * self._folds * problems
+        fits = len(self.settings) * self._splits * problems
         if kind == "loo":
             # At most, each row is left out of the problems that its class takes part in.
             own = self.model.multiclass == "ovo" and problems > 1
@@ -222,77 +234,86 @@ class Search:
             return stratified_folds(self._truth[self.rows], how.folds, how.seed, repeat)
         return np.arange(len(self.rows)) if how.kind == "loo" else None
 
-    def advance(self, tally: Tally | None = None, seconds: float = math.inf) -> Tally:
-        """A new tally, further on by about this long and by at least one fit."""
-        tally = deepcopy(tally) if tally else self._empty_tally()
-        deadline, model = time.perf_counter() + seconds, fastest(self.model)
-        cache, split, data = Solutions(), None, self.data
-        for repeat, fold, cell in islice(self._steps(tally.order), tally.steps, None):
-            checkpoint(f"Trying values: {tally.progress:.0%} done")
-            tally.steps += 1
-            if cell in tally.failures:
+    def advance(
+        self, results: SearchResults | None = None, seconds: float = math.inf
+    ) -> SearchResults:
+        """New results, further on by about this many seconds and by at least one fit."""
+        results = deepcopy(results) if results else self._no_results()
+        deadline, cache, held_out = time.perf_counter() + seconds, Solutions(), {}
+        for split, cell in islice(self._steps(results.table), results.steps, None):
+            checkpoint(f"Trying values: {results.progress:.0%} done")
+            results.steps += 1
+            if cell in results.failures:
                 continue
-            if split != (repeat, fold):
-                split, data = (repeat, fold), self._held_out(repeat, fold)
-            setting = tally.settings[cell]
-            if self.validation.kind == "loo":
-                left = leave_one_out(data, model, setting, cache)
-                trained, failed = left.trained, left.failed
-            else:
-                trained = train(data, setting.applied(model, data), cache)
-                failed = trained.failed
-            if failed:
-                tally.failures[cell] = failed.status
-            elif self.validation.kind == "loo":
-                tally.add(cell, repeat, left.errors, left.count, trained)
-            else:
-                judges = trained.rows_for(Use.TEST)
-                tally.add(cell, repeat, int(trained.wrong[judges].sum()), len(judges), trained)
+            if split not in held_out:
+                held_out = {split: self._held_out(split)}
+            self._fit(results, cell, split, held_out[split], cache)
             if time.perf_counter() >= deadline:
                 break
-        return tally
+        return results
 
-    def _steps(self, order: Rows) -> Iterator[_Step]:
-        """Fold by fold, so that the whole map is soon there in rough. Within a fold C rises, and
-        each fit starts from the last. The very first take every other value, to be sooner still."""
-        runs: dict[object, list[int]] = {}
-        for cell in order.tolist():
-            setting = self.settings[cell]
-            runs.setdefault((setting.gamma, setting.degree), []).append(cell)
-        cells = [cell for run in runs.values() for cell in run]
-        coarse = {cell for run in list(runs.values())[::2] for cell in run[::2]}
-        first = sorted(cells, key=lambda cell: cell not in coarse)
-        for repeat in range(self._repeats):
-            for fold in range(self._folds):
-                yield from (_Step(repeat, fold, c) for c in (cells if repeat or fold else first))
+    def _fit(
+        self, results: SearchResults, cell: int, split: int, data: Data, cache: Solutions
+    ) -> None:
+        """Train one setting on one split, and record its losses."""
+        setting, model = results.settings[cell], fastest(self.model)
+        left = leave_one_out(data, model, setting, cache) if self.validation.kind == "loo" else None
+        trained = left.trained if left else train(data, setting.applied(model, data), cache)
+        if failed := (left or trained).failed:
+            results.failures[cell] = failed.status
+            results.losses[cell] = results.training[cell] = np.nan
+            return
+        if trained.status == Status.NOT_CONVEX:
+            results.unproved.add(cell)
+        results.training[cell, split] = trained.losses(trained.rows_for(Use.TRAINING)).mean()
+        if left:
+            results.losses[cell] = left.losses
+        else:
+            losses = trained.losses(trained.rows_for(Use.TEST))
+            results.losses[cell, split], results.sizes[split] = losses.sum(), len(losses)
 
-    def _held_out(self, repeat: int, fold: int) -> Data:
+    def _steps(self, table: Rows) -> Iterator[tuple[int, int]]:
+        """Each (split, setting). Split by split, so that a rough map is soon there. Within a split
+        C rises, and each fit starts from the last. The first take every other value."""
+        cells, coarse = table.ravel().tolist(), set(table[::2, ::2].ravel().tolist())
+        yield from product([0], sorted(cells, key=lambda cell: cell not in coarse))
+        yield from product(range(1, self._splits), cells)
+
+    def _held_out(self, split: int) -> Data:
+        """The data in which this split's held-out rows are the test set."""
         how = self.validation
         if how.kind == "folds":
+            repeat, fold = divmod(split, how.folds or 1)
             return holding_out(self.data, self.rows[self.folds(repeat) == fold])
-        if how.kind == "share":
-            kept = stratified_sample(self._truth[self.rows], how.share, how.seed)
+        if how.kind == "holdout":
+            kept = stratified_sample(self._truth[self.rows], how.fraction, how.seed)
             return holding_out(self.data, self.rows[kept])
         return self.data
 
-    def _empty_tally(self) -> Tally:
+    def _no_results(self) -> SearchResults:
         settings, scale = self.settings, scale_gamma(self.data, self.model)
-        keys = [(s.C, scale if s.gamma == SCALE else s.gamma or 0, s.degree or 0) for s in settings]
-        n = len(settings)
-        return Tally(
+
+        def values(cell: int) -> tuple[float, ...]:
+            each = settings[cell]
+            gamma = scale if each.gamma == SCALE else each.gamma
+            given = (each.C, each.nu, each.epsilon, gamma, each.degree)
+            return tuple(value or 0 for value in given)
+
+        shape = len(settings), len(self.rows) if self.validation.kind == "loo" else self._splits
+        return SearchResults(
             settings,
-            order=np.array(sorted(range(n), key=keys.__getitem__)),
-            by_repeat=np.zeros((n, self._repeats), np.int64),
-            counts=np.zeros(n, np.int64),
-            training=np.zeros((n, 2), np.int64),
-            fits=np.zeros(n, np.int64),
-            squares=np.zeros(n),
+            order=np.array(sorted(range(len(settings)), key=values)),
+            losses=np.full(shape, np.nan),
+            sizes=np.ones(shape[1], np.intp),
+            training=np.full(shape, np.nan),
             failures={},
-            splits=self._repeats * self._folds,
+            unproved=set(),
+            repeats=self._repeats,
+            total_steps=len(settings) * self._splits,
         )
 
     @cached_property
-    def _truth(self) -> NDArray[np.int32]:
+    def _truth(self) -> Codes:
         return truth_of(self.data, self.model)
 
     @property
@@ -300,12 +321,18 @@ class Search:
         return self.validation.repeats if self.validation.kind == "folds" else 1
 
     @property
-    def _folds(self) -> int:
-        return self.validation.folds if self.validation.kind == "folds" else 1
+    def _splits(self) -> int:
+        """How many times each setting is fitted. Leave-one-out counts as once."""
+        return self._repeats * self.validation.folds if self.validation.kind == "folds" else 1
 
 
-def search(
-    data: Data, model: Model, grid: Grid, how: Validation, before: Tally | None, seconds: float
-) -> Tally:
-    """For a worker, which then does the checking too."""
-    return Search(data, model, grid, how).advance(before, seconds)
+def advance_search(
+    data: Data,
+    model: Model,
+    grid: Grid,
+    validation: Validation,
+    before: SearchResults | None,
+    seconds: float,
+) -> SearchResults:
+    """`GridSearch.advance` as one job, so that a worker does the checking too."""
+    return GridSearch(data, model, grid, validation).advance(before, seconds)

@@ -1,7 +1,7 @@
 """What a lesson's text can speak of. A file holds only the name; the scene gives the value."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, TypeAlias
 
@@ -17,12 +17,12 @@ from marginlab.solver.learning.grid import Grid
 from marginlab.solver.learning.leave_one_out import leave_one_out
 from marginlab.solver.learning.scores import Score
 from marginlab.solver.learning.trained_model import TrainedModel
-from marginlab.solver.learning.tuning import Search, Validation
+from marginlab.solver.learning.tuning import GridSearch, Validation
 from marginlab.solver.scene.data import UNLABELLED, Use
+from marginlab.solver.scene.examples import fresh_rows
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scene.subproblem import Name
 from marginlab.solver.solution import Optimum, Role, Solution
-from marginlab.solver.study.generalisation import on_fresh_points
 from marginlab.solver.study.own_line import judge, line_of
 from marginlab.solver.study.path import c_path
 from marginlab.solver.study.perceptron import perceptron_lines
@@ -32,6 +32,7 @@ from marginlab.solver.text.report import status_sentence
 Value: TypeAlias = float | bool | str | np.generic | NDArray[Any] | None
 """None where there is no such thing, like the margin when w = 0."""
 
+FRESH_POINTS = 1000
 FOLDS = 10
 """As the tab that chooses C and γ has at first."""
 _MOST_FOR_EIGENVALUES = 2000
@@ -136,8 +137,7 @@ def _hard_from(facts: Facts) -> Value:
 
 def _test_error(facts: Facts) -> Value:
     trained = facts.trained
-    solutions = (trained.solutions[class_pair] for class_pair in trained.class_pairs)
-    test = on_fresh_points(trained.data, trained.model, 0, *solutions).test
+    test = replace(trained, data=fresh_rows(trained.data, FRESH_POINTS)).score(Use.TEST)
     assert test
     return test.rate
 
@@ -150,7 +150,7 @@ def _tested(facts: Facts) -> Score:
 
 def _validation_errors(facts: Facts) -> Value:
     trained = facts.trained
-    tally = Search(trained.data, trained.model, Grid(), Validation(folds=FOLDS)).advance()
+    tally = GridSearch(trained.data, trained.model, Grid(), Validation(folds=FOLDS)).advance()
     return None if tally.failures else int(tally.errors[0])
 
 

@@ -248,14 +248,84 @@ _THEORY = {
     ),
 }
 _LAB = {
-    "own": ViewListing("This data", "generalisation.Own", "The training and test errors."),
-    "fresh": ViewListing("Fresh", "generalisation.Fresh", "The error on new points."),
-    "held_out": ViewListing("Held out", "generalisation.HeldOut", "The validation error."),
-    "loo": ViewListing("Leave one out", "generalisation.LeftOut", "The leave-one-out error."),
-    "search": ViewListing(
-        "Validation", "tuning.Page", "Cross-validation.", reveals=(), group="Tune"
+    "split": ViewListing(
+        "1. Split",
+        "split.SplitView",
+        "Hold out a test set. It takes no part in training or tuning, so its score is fair.",
+        (ANY_KIND,),
+        reveals=(),
+        keywords="train test split holdout held out seed fraction stratified",
     ),
-    "table": ViewListing("Table", "tuning.Page", "The model at each setting.", group="Tune"),
+    "tune": ViewListing(
+        "Grid search",
+        "tuning.TuningView",
+        "Each setting is scored on training points that are held out. Click one to apply it.",
+        (ANY_KIND,),
+        reveals=(),
+        group="2. Tune",
+        keywords="cross-validation folds hyperparameters choosing C gamma sigma overfitting",
+    ),
+    "table": ViewListing(
+        "Compare",
+        "tuning.TuningView",
+        "The model is trained on the whole training set at each setting. Click one to apply it.",
+        (ANY_KIND,),
+        group="2. Tune",
+        keywords="table number of support vectors",
+    ),
+    "loo": ViewListing(
+        "Leave one out",
+        "leave_one_out.LeaveOneOutView",
+        "Each training point is predicted by the model that is trained on all the others.",
+        (ANY_KIND,),
+        reveals=(Part.ERRORS, Part.SUPPORT),
+        group="2. Tune",
+        keywords="leave-one-out LOO LOOCV bound",
+    ),
+    "test": ViewListing(
+        "Scores",
+        "scores.ScoresView",
+        "The test scores estimate how well the model will do on new points.",
+        (ANY_KIND,),
+        reveals=(Part.ERRORS,),
+        group="3. Test",
+        keywords="test set error confusion matrix accuracy interval precision recall F1 MSE MAE R2",
+    ),
+    "curves": ViewListing(
+        "ROC",
+        "curves.CurvesView",
+        "Predict +1 where f > a threshold. Drag along a curve to move the threshold on the plot.",
+        (CLASSES,),
+        reveals=(Part.BOUNDARY, Part.ERRORS),
+        group="3. Test",
+        keywords="AUC precision-recall curve average precision sensitivity specificity",
+    ),
+    "calibration": ViewListing(
+        "Probability",
+        "curves.CalibrationView",
+        "Platt scaling turns f into a probability. Good probabilities lie along the diagonal.",
+        (CLASSES,),
+        reveals=(Part.F, Part.ERRORS),
+        group="3. Test",
+        keywords="calibration reliability Brier probabilities",
+    ),
+    "weights": ViewListing(
+        "Weights",
+        "feature_weights.FeatureWeightsView",
+        "In f(x) = w·x + b, each feature has one weight. The largest weights come first.",
+        (ANY_KIND, LINEAR),
+        reveals=(Part.W,),
+        group="3. Test",
+        keywords="coefficients feature importance image pixels",
+    ),
+    "predict": ViewListing(
+        "4. Predict",
+        "prediction.PredictionView",
+        "Use the trained model on new points, which need no labels.",
+        (ANY_KIND,),
+        reveals=(Part.F,),
+        keywords="predictions classify unlabelled scikit-learn sklearn",
+    ),
 }
 _HOMEWORK = {
     "working": ViewListing(
@@ -303,8 +373,10 @@ FORMER_NAMES = {
     "gram": "kernels/gram",
     "shattering": "theory/three",
     "trials": "theory/errors",
-    "generalisation": "lab/own",
-    "tuning": "lab/search",
+    "generalisation": "lab/test",
+    "generalisation/fresh": "lab/split",
+    "generalisation/held_out": "lab/split",
+    "tuning": "lab/tune",
 }
 """Where each tab, or "tab/view", that an older lesson file may name is now."""
 

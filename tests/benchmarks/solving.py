@@ -27,7 +27,7 @@ from sklearn.svm import SVC
 from marginlab.solver import Kernel, Problem, solve
 from marginlab.solver.learning.grid import Grid
 from marginlab.solver.learning.leave_one_out import leave_one_out
-from marginlab.solver.learning.tuning import Search, Validation
+from marginlab.solver.learning.tuning import GridSearch, Validation
 from marginlab.solver.scene.data import Data, Recipe
 from marginlab.solver.scene.examples import sample
 from marginlab.solver.scene.model import Model
@@ -222,7 +222,7 @@ def main_tuning():
     X, y = make_moons(1_000, noise=0.3, random_state=0)
     data, model = Data.of(X, 2 * y - 1), Model(kernel=Kernel("rbf"))
     values = {"C": (10.0 ** np.arange(-3, 4)).tolist(), "gamma": np.logspace(-3, 3, 7).tolist()}
-    search = Search(data, model, Grid(**values))
+    search = GridSearch(data, model, Grid(**values))
     ours, tally = timed(search.advance, 1)
     peer = GridSearchCV(SVC(), values, cv=PredefinedSplit(search.folds()), refit=False)
     fit, _ = timed(lambda: peer.fit(X, y), 1)
@@ -231,7 +231,9 @@ def main_tuning():
     print(f"10 folds of 7 × 7: {ours:.0f} ms, {first} cells after 1 s; GridSearchCV {fit:.0f} ms")
     for repeats in (1, 10):
         tracemalloc.start()
-        Search(data, model, Grid(C=[0.1, 1.0], gamma=[1.0]), Validation(repeats=repeats)).advance()
+        GridSearch(
+            data, model, Grid(C=[0.1, 1.0], gamma=[1.0]), Validation(repeats=repeats)
+        ).advance()
         print(f"{20 * repeats} fits: at most {tracemalloc.get_traced_memory()[1] / 2**20:.1f} MB")
         tracemalloc.stop()
     ours, left = timed(lambda: leave_one_out(data, model), 1)

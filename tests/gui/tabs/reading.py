@@ -1,8 +1,10 @@
 """Opens study tabs, and reads and points at what they show."""
 
 from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QApplication, QScrollArea
 
 from marginlab.gui.tabs.section import Section
+from marginlab.solver.scene.data import Use
 from marginlab.solver.study.tabs import TABS
 
 VIEWS = [(name, view) for name, tab in TABS.items() for view in tab.views]
@@ -45,3 +47,27 @@ def on_cell(user, table, row, column):
 
 def in_plane(user, plane, place):
     return plane.mapTo(user.window, QPoint(*map(round, plane.mapping().to_pixels(place))))
+
+
+def reached(widget):
+    """The widget, scrolled into view."""
+    QApplication.processEvents()  # so that the layout is up to date
+    parent = widget
+    while not isinstance(parent := parent.parentWidget(), QScrollArea):
+        pass
+    parent.ensureWidgetVisible(widget)
+    return widget
+
+
+def on_box(user, box):
+    """A check box answers only on its mark and its text."""
+    return reached(box).mapTo(user.window, QPoint(8, box.height() // 2))
+
+
+def sets(user):
+    """The training set and the test set, each as X and its class codes or targets."""
+    data = user.document.scene.data
+    labels = data.labels if data.targets is None else data.targets
+    return [
+        (data.X[data.uses == use], labels[data.uses == use]) for use in (Use.TRAINING, Use.TEST)
+    ]

@@ -18,7 +18,7 @@ def export(user, path):
 def test_every_chart_is_copied_on_light_paper(user):
     user.document.appearance.set_scheme("dark")
     for name, view in VIEWS:
-        if name in ("tuning", "trials", "homework"):
+        if name in ("trials", "homework") or view in ("tune", "table"):
             continue
         tab = opened(user, name, view)
         before = tab.grab().toImage()

@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from tests.gui.files import dialogs
-from tests.gui.tabs.reading import number, opened
+from tests.gui.tabs.reading import cells, number, opened
 from tests.solver.files.test_course_files import FOLDER
 
 pytestmark = pytest.mark.skipif(not FOLDER.is_dir(), reason="the course files are absent")
@@ -38,25 +38,26 @@ def model(user, C, kernel="Linear", **parameters):
         user.fill(settings.parameters[name], text)
 
 
-def errors(user, view="own"):
-    tab = opened(user, "generalisation", view)
-    shown = [
-        line.cells[1] for line in (tab.errors if view == "loo" else tab.confusion.errors).lines
-    ]
+def errors(user, view="test"):
+    tab = opened(user, "lab", view)
+    if view == "loo":
+        shown = [line.cells[1] for line in tab.errors.lines]
+    else:
+        scores = cells(tab.scores)
+        shown = [f"{a} of {b}" for a, b in zip(scores["errors"], scores["points"], strict=True)]
     user.window.study.open(None)
     return shown
 
 
-def tuned(user, view, C, other=None, symbol=None, kind=None, repeats=None):
+def tuned(user, view, kind=None, **lists):
     with user.holding(user.document.study_worker):
-        page = opened(user, "tuning", view)
-        user.fill(page.form.C, C)
-        for picker, text in ((page.form.symbol, symbol), (page.form.kind, kind)):
-            if text:
-                user.choose(picker, text)
-        for field, text in ((page.form.other, other), (page.form.repeats, repeats)):
-            if text:
-                user.fill(field, text)
+        page = opened(user, "lab", view)
+        if "sigma" in lists:
+            user.choose(page.form.width_name, "σ")
+        if kind:
+            user.choose(page.form.kind, kind)
+        for name, text in lists.items():
+            user.fill(page.form.fields[name], text)
     return page
 
 
@@ -82,7 +83,7 @@ def test_the_best_pair_on_a_validation_set(user):
     model(user, "1", "RBF", gamma="50")
     assert errors(user) == ["11 of 211", "7 of 200"]
     values = "0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30"
-    ranking = tuned(user, "search", values, values, "σ", "The test points").search.ranking
+    ranking = tuned(user, "tune", "The test set", C=values, sigma=values).search.ranking
     best = [line.cells[:3] for line in ranking.lines if line.lit]
     assert sorted(best) == [
         [*pair, "7 of 200"] for pair in (("1", "0.1"), ("1", "0.3"), ("3", "0.1"))
@@ -94,9 +95,9 @@ def test_one_against_five(user):
     user.menu("File", "Open Test Points")
     dialogs.name_file(user, FOLDER / "features.test")
     model(user, "1", "RBF", gamma="1")
-    sheet = tuned(user, "table", "0.01, 1, 100, 10^4, 10^6", "1").table.sheet
+    sheet = tuned(user, "table", C="0.01, 1, 100, 10^4, 10^6", gamma="1").table.sheet
     assert (column(sheet, "train"), column(sheet, "test")) == ([6, 7, 5, 4, 1], [10, 9, 8, 10, 10])
     user.window.study.open(None)
     model(user, "1", "Polynomial")
-    sheet = tuned(user, "table", "0.001, 0.01, 0.1, 1", "2").table.sheet
+    sheet = tuned(user, "table", C="0.001, 0.01, 0.1, 1", degree="2").table.sheet
     assert (column(sheet, "test"), column(sheet, "SVs")) == ([7, 8, 8, 8], [76, 34, 24, 24])

@@ -1,25 +1,34 @@
 import numpy as np
 import pytest
-from sklearn.model_selection import LeaveOneOut, PredefinedSplit, cross_val_predict
+from sklearn.model_selection import LeaveOneOut, PredefinedSplit, cross_val_predict, cross_val_score
 from sklearn.svm import SVC
 
 from marginlab.solver import Kernel
 from marginlab.solver.learning.splits import split_off, stratified_folds
 from marginlab.solver.scene.data import Recipe, Use
 from marginlab.solver.scene.examples import example
-from tests.gui.tabs.reading import cells, number, on_cell, on_chart, on_line, opened, reason
+from tests.gui.tabs.reading import (
+    cells,
+    number,
+    on_cell,
+    on_chart,
+    on_line,
+    opened,
+    reached,
+    reason,
+)
 
 MOONS = example(Recipe("moons", 60, noise=0.7), Kernel("rbf"))
 CS, GAMMAS = (1, 10, 100), (3, 0.5)
 
 
-def typed(user, scene=MOONS, view=None):
+def typed(user, scene=MOONS, view="tune"):
     user.document.open(scene, "Test")
     with user.holding(user.document.study_worker):  # so that the usual grid is never finished
-        page = opened(user, "tuning", view)
-        user.fill(page.form.C, "1, 10, 10^2")
-        if page.form.other.isVisible():
-            user.fill(page.form.other, "0.5, 3")
+        page = opened(user, "lab", view)
+        user.fill(page.form.fields["C"], "1, 10, 10^2")
+        if page.form.fields["gamma"].isVisible():
+            user.fill(page.form.fields["gamma"], "0.5, 3")
     return page
 
 
@@ -43,32 +52,48 @@ def test_the_map_has_the_fold_errors_of_scikit_learn_on_the_training_rows_alone(
     assert mapped(page) == percent(
         lambda svc: cross_val_predict(svc, X, labels, cv=folds) != labels
     )
-    assert "no part" in page.search.story.text()
+    assert "optimistic" not in page.search.story.text()
 
     user.choose(page.form.kind, "Leave one out")
     each = LeaveOneOut()
     assert mapped(page) == percent(lambda svc: cross_val_predict(svc, X, labels, cv=each) != labels)
 
-    user.choose(page.form.kind, "The test points")
+    user.choose(page.form.kind, "The test set")
     tests = data.subset(data.rows_for(Use.TEST))
     assert mapped(page) == percent(lambda svc: svc.fit(X, labels).predict(tests.X) != tests.labels)
-    assert "no longer a fair test" in page.search.story.text()
+    assert "optimistic" in page.search.story.text()
 
 
 def test_a_click_takes_the_values_and_keeps_the_map(user):
     page = typed(user)
-    tally = page.search.tally
-    user.click(on_cell(user, page.search.map, 1, 2))
+    results = page.search.results
+    user.click(on_cell(user, reached(page.search.map), 1, 2))
     model = user.document.scene.model
     assert (model.C, model.kernel.gamma) == (100, 0.5)
-    assert page.search.tally is tally
+    assert page.search.results is results
     user.keys("Up", "Left")
     assert (user.document.scene.model.C, user.document.scene.model.kernel.gamma) == (10, 3)
-    user.click(on_chart(user, page.search.curve, 100))
+    user.click(on_chart(user, reached(page.search.curve), 100))
     assert user.document.scene.model.C == 100
-    user.click(on_line(user, page.search.ranking, 1))
-    assert tally.settings[tally.best].holds_in(user.document.scene.model, MOONS.data)
+    user.click(on_line(user, reached(page.search.ranking), 1))
+    assert results.settings[results.best].holds_in(user.document.scene.model, MOONS.data)
     user.assert_table_is_fresh()
+
+
+def test_the_best_setting_is_applied_by_a_button_and_has_its_folds_listed(user):
+    page, data = typed(user, MOONS.but(C=0.3)), MOONS.data
+    user.choose(page.form.width_name, "σ")
+    user.fill(page.form.fields["sigma"], "0.5, 5")
+    user.fill(page.form.folds, "5")
+    assert "σ = 0.5" in page.search.best.text()
+    user.click(page.search.apply_best)
+    model = user.document.scene.model
+    assert model.kernel.gamma == 2 and not page.search.apply_best.isEnabled()
+    folds = PredefinedSplit(stratified_folds(data.labels, 5))
+    scores = cross_val_score(peer(model.C, 2), data.X, data.labels, cv=folds)
+    shown = [number(line.cells[2]) for line in page.search.folds.lines[1:]]
+    assert shown == pytest.approx([scores.mean(), scores.std(), scores.var(), *scores], rel=1e-3)
+    assert page.search.curve.up.low == 0 and np.nanmin(page.search.curve.curves[0].y) >= 0
 
 
 def test_repeats_count_how_often_each_value_is_picked(user):
@@ -79,8 +104,8 @@ def test_repeats_count_how_often_each_value_is_picked(user):
     lines = page.search.ranking.lines[1:]
     assert {line.cells[1].split(" of ")[1] for line in lines} == {"300"}
     assert sum(int(line.cells[-1].split()[0]) for line in lines) == 5
-    user.choose(page.form.kind, "A share")
-    user.fill(page.form.share, "25")
+    user.choose(page.form.kind, "A validation set")
+    user.fill(page.form.fraction, "25")
     assert page.search.ranking.lines[1].cells[1].endswith(" of 15")
 
 
@@ -94,7 +119,7 @@ def test_the_table_gives_each_typed_value_its_machine(user):
         np.linalg.norm(svc.coef_),
     ]
     assert [*map(number, cells(page.table.sheet)["10"])] == pytest.approx(wanted, rel=1e-3)
-    user.fill(page.form.C, "hard, 2")
+    user.fill(page.form.fields["C"], "hard, 2")
     assert cells(page.table.sheet)["hard"] == ["–"] * 4
     assert "not separable" in page.table.story.text()
     user.click(on_line(user, page.table.sheet, 2))
@@ -122,20 +147,20 @@ def test_it_fills_in_and_escape_stops_it(user):
 def test_slips_and_too_many_fits_are_refused(user):
     page = typed(user)
     for text, words in (("1, ten", "ten"), ("-1", "greater than 0"), ("1, 2", "")):
-        user.fill(page.form.C, text)
+        user.fill(page.form.fields["C"], text)
         assert words in reason(page) and bool(reason(page)) == bool(words)
     user.fill(page.form.folds, "61")
     assert "61 folds cannot be made" in reason(page)
     user.fill(page.form.repeats, "999")
     user.fill(page.form.folds, "60")
     assert "the limit is 100,000" in reason(page)
-    user.choose(page.form.kind, "The test points")
-    assert "no test points" in reason(page)
+    user.choose(page.form.kind, "The test set")
+    assert "no test set" in reason(page)
 
 
 def test_a_curve_with_no_error_yet_is_drawn(user):
     page = typed(user, MOONS.but(kernel=Kernel()))
-    page.search.tally.counts[:] = 0
+    page.search.results.losses[:] = np.nan
     page.section.show_again()
     page.grab()
     assert np.isnan(page.search.curve.curves[-1].y).all()

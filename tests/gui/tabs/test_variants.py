@@ -100,8 +100,8 @@ def test_a_negative_eigenvalue_refutes_a_typed_kernel(user):
 def test_a_rare_class_is_balanced_in_one_click(user):
     X = [[x, y] for x in range(5) for y in range(3)] + [[3.2, 1.1]]
     user.document.open(Scene.of(X, [-1] * 15 + [1]), "Rare")
-    tab = opened(user, "generalisation", "own")
-    assert cells(tab.confusion.classes)["+1"] == ["–", "0.0%"]
+    tab = opened(user, "lab", "test")
+    assert cells(tab.confusion.classes)["+1"] == ["–", "0.0%", "0.0%"]
     user.click(user.window.side.results.remedy)
     assert cells(tab.confusion.classes)["+1"][1] == "100.0%"
 
@@ -111,7 +111,7 @@ def test_of_several_classes_a_tab_names_its_pair(user):
     subject = user.window.study.subject
     opened(user, "duality", "constraints")
     assert subject.isVisible() and subject.text() == "“B” (+1) against “C” (−1)."
-    opened(user, "generalisation")
+    opened(user, "lab", "test")
     assert not subject.isVisible()
 
 

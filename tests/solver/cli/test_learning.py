@@ -1,10 +1,14 @@
 """Any features and classes, test sets, the variants and `tune`, judged by scikit-learn."""
 
+import re
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 from pytest import approx
 from sklearn.metrics import precision_recall_fscore_support, roc_auc_score
-from sklearn.model_selection import PredefinedSplit, cross_val_predict
+from sklearn.model_selection import PredefinedSplit, cross_val_predict, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
@@ -153,3 +157,25 @@ def test_what_does_not_match_is_named(header, tree, options, complaint, marginla
     write(tmp_path / "other.csv", [[1.5, 2, 3, 4, tree], [2.5, 3, 4, 5, "elm"]], header)
     done = marginlab("solve", "train.csv", "--test", "other.csv", *options, status=2)
     assert complaint in done.stderr
+
+
+def test_the_scikit_learn_script_runs_alone(marginlab, tmp_path):
+    options = ["--test", "test.csv", "--standardize", "--kernel", "rbf", "--gamma", "scale"]
+    marginlab("export", "train.csv", "lab.py", "--library", "sklearn", *options)
+    wanted = marginlab("solve", "train.csv", *options, "--json").json["test"]["accuracy"]
+    command = [sys.executable, "-I", "-W", "error", "lab.py"]
+    output = subprocess.check_output(command, cwd=tmp_path, text=True)
+    assert float(re.findall("accuracy: (.+)", output)[-1]) == approx(wanted)
+    marginlab("export", "train.csv", "lab.csv", "--library", "sklearn", status=2)
+
+
+def test_tune_gives_each_folds_errors_and_the_sigma_that_was_typed(marginlab):
+    options = ["train.csv", "--kernel", "rbf", "--sigma", "30,300", "--folds", "4"]
+    data = marginlab("tune", *options, "--json").json
+    folds = PredefinedSplit(data["folds"])
+    for cell, sigma in zip(data["grid"], (30, 300), strict=True):
+        assert (cell["sigma"], cell["gamma"]) == (sigma, approx(1 / (2 * sigma**2)))
+        peer = SVC(gamma=cell["gamma"], tol=1e-9)
+        right = cross_val_score(peer, X[TRAIN], NAMES[TRAIN], cv=folds)
+        assert cell["fold_scores"] == approx(15 * (1 - right))
+    assert f"σ = {data['best']['sigma']:g}." in marginlab("tune", *options).stdout

@@ -17,7 +17,7 @@ from marginlab.solver import InputError, Kernel, Problem, solve
 from marginlab.solver.basics.watch import Cancelled, watching
 from marginlab.solver.learning.comparison import compare
 from marginlab.solver.learning.grid import SCALE, Grid, Setting
-from marginlab.solver.learning.tuning import Search, Validation
+from marginlab.solver.learning.tuning import GridSearch, Validation
 from marginlab.solver.scene.data import Data, Use
 from marginlab.solver.scene.model import Model
 
@@ -29,52 +29,52 @@ RBF = Model(kernel=Kernel("rbf"))
 def test_fold_errors_are_those_of_scikit_learn(clouds, classes, d, fitted):
     raw = clouds(7, 80, d, classes, tested=30)
     data, model = (raw.standardized(), replace(RBF, balanced=True)) if fitted else (raw, RBF)
-    search = Search(
+    search = GridSearch(
         data, model, Grid([10, 1], [SCALE, 2.0]), Validation(folds=4, repeats=2, seed=3)
     )
-    tally = search.advance()
-    for cell, setting in enumerate(tally.settings):
+    results = search.advance()
+    for cell, setting in enumerate(results.settings):
         weights = "balanced" if fitted else None
         peer = SVC(C=setting.C, gamma=setting.gamma, class_weight=weights, tol=1e-9)
         peer = make_pipeline(StandardScaler(), peer) if fitted else peer
         folds = [split for r in (0, 1) for split in PredefinedSplit(search.folds(r)).split()]
         found = cross_validate(peer, raw.X[:80], raw.labels[:80], cv=folds, return_train_score=True)
         rates = 1 - found["test_score"]
-        assert tally.by_repeat[cell] == approx(20 * rates.reshape(2, 4).sum(axis=1))
-        assert tally.deviations[cell] == approx(rates.std())
-        assert tally.training_rates[cell] == approx(1 - found["train_score"].mean())
-    assert tally.counts.tolist() == [160] * 4
-    assert tally.picks.sum() == 2
+        assert results.fold_rates[cell] == approx(rates)
+        assert results.deviations[cell] == approx(rates.std())
+        assert results.training_rates[cell] == approx(1 - found["train_score"].mean())
+    assert results.counts.tolist() == [160] * 4
+    assert results.wins.sum() == 2
 
 
 def test_leave_one_out_refits_gamma(clouds):
     data = clouds(8, 30)
-    tally = Search(data, RBF, Grid([5], [SCALE]), Validation("loo")).advance()
+    results = GridSearch(data, RBF, Grid([5], [SCALE]), Validation("loo")).advance()
     found = cross_validate(SVC(C=5, tol=1e-9), data.X, data.labels, cv=LeaveOneOut())
-    assert (tally.errors[0], tally.counts[0]) == ((found["test_score"] == 0).sum(), 30)
+    assert (results.errors[0], results.counts[0]) == ((found["test_score"] == 0).sum(), 30)
 
 
-@pytest.mark.parametrize("kind", ["folds", "loo", "share"])
+@pytest.mark.parametrize("kind", ["folds", "loo", "holdout"])
 def test_the_test_rows_have_no_say(clouds, kind):
     data = clouds(9, 30, tested=30)
     spoilt = data.moved(np.arange(30, 60), 50 * data.X[30:]).flipped(np.arange(30, 60))
     ours, theirs = (
-        Search(each.standardized(), RBF, Grid([1, 10]), Validation(kind, folds=3)).advance()
+        GridSearch(each.standardized(), RBF, Grid([1, 10]), Validation(kind, folds=3)).advance()
         for each in (data, spoilt)
     )
     assert ours.errors.tolist() == theirs.errors.tolist()
-    assert ours.counts[0] == (9 if kind == "share" else 30)
+    assert ours.counts[0] == (9 if kind == "holdout" else 30)
 
 
 def test_a_validation_set_and_the_table_agree_with_scikit_learn(clouds):
     data, grid = clouds(10, tested=50), Grid([0.5, 20], degree=[2, 3])
     model = Model(kernel=Kernel("poly", gamma=0.3))
-    tally, table = (
-        Search(data, model, grid, Validation("test")).advance(),
+    results, table = (
+        GridSearch(data, model, grid, Validation("test")).advance(),
         compare(data, model, grid).rows,
     )
-    assert tally.settings == [Setting(C, 0.3, degree) for C in (0.5, 20) for degree in (2, 3)]
-    for errors, row in zip(tally.errors, table, strict=True):
+    assert results.settings == [Setting(C, 0.3, degree) for C in (0.5, 20) for degree in (2, 3)]
+    for errors, row in zip(results.errors, table, strict=True):
         peer = SVC(kernel="poly", gamma=0.3, coef0=1, C=row.setting.C, degree=row.setting.degree)
         wrong = peer.set_params(tol=1e-7).fit(data.X[:60], data.labels[:60]).predict(data.X)
         wrong = wrong != data.labels
@@ -88,26 +88,26 @@ def test_a_validation_set_and_the_table_agree_with_scikit_learn(clouds):
 
 def test_ties_go_to_the_smallest_C_then_gamma():
     data = Data.of([[x, 0] for x in (0, 0.1, 0.2, 0.3, 3, 3.1, 3.2, 3.3)], [-1] * 4 + [1] * 4)
-    tally = Search(data, RBF, Grid([100, 10], [2, 0.5, 1]), Validation(folds=2)).advance()
-    assert not tally.errors.any()
-    assert tally.settings[tally.best] == Setting(10, 0.5)
+    results = GridSearch(data, RBF, Grid([100, 10], [2, 0.5, 1]), Validation(folds=2)).advance()
+    assert not results.errors.any()
+    assert results.settings[results.best] == Setting(10, 0.5)
 
 
 def test_in_slices_the_map_fills_coarse_first_and_ends_the_same(clouds):
-    search = Search(clouds(11, 30), RBF, Grid([1, 10, 100], [0.1, 1, 10]), Validation(folds=3))
-    tallies = [search.advance(None, 0)]
-    while not tallies[-1].done:
-        tallies.append(pickle.loads(pickle.dumps(search)).advance(tallies[-1], 0))
-    assert np.isfinite(tallies[3].rates).nonzero()[0].tolist() == [0, 2, 6, 8]
-    assert np.isfinite(tallies[8].rates).all() and not tallies[8].complete.any()
-    assert len(tallies) == 27 and tallies[-1].complete.all()
-    assert tallies[-1].errors.tolist() == search.advance().errors.tolist()
+    search = GridSearch(clouds(11, 30), RBF, Grid([1, 10, 100], [0.1, 1, 10]), Validation(folds=3))
+    slices = [search.advance(None, 0)]
+    while not slices[-1].done:
+        slices.append(pickle.loads(pickle.dumps(search)).advance(slices[-1], 0))
+    assert np.isfinite(slices[3].rates).nonzero()[0].tolist() == [0, 2, 6, 8]
+    assert np.isfinite(slices[8].rates).all() and not slices[8].complete.any()
+    assert len(slices) == 27 and slices[-1].complete.all()
+    assert slices[-1].errors.tolist() == search.advance().errors.tolist()
 
 
 def test_a_setting_that_fails_has_no_error_and_is_not_best(clouds):
-    tally = Search(clouds(3), Model(), Grid([math.inf, 1]), Validation(folds=3)).advance()
-    assert (tally.failures, tally.best, tally.done) == ({0: "not_separable"}, 1, True)
-    assert np.isnan(tally.rates[0]) and tally.picks.tolist() == [0, 1]
+    results = GridSearch(clouds(3), Model(), Grid([math.inf, 1]), Validation(folds=3)).advance()
+    assert (results.failures, results.best, results.done) == ({0: "not_separable"}, 1, True)
+    assert np.isnan(results.rates[0]) and results.wins.tolist() == [0, 1]
     assert compare(clouds(3), Model(hard=True), Grid()).rows[0].status == "not_separable"
 
 
@@ -117,7 +117,7 @@ def test_a_search_can_be_cancelled(clouds):
             raise Cancelled
 
     with watching(watcher), pytest.raises(Cancelled):
-        Search(clouds(3), Model(), Grid([1])).advance()
+        GridSearch(clouds(3), Model(), Grid([1])).advance()
 
 
 @pytest.mark.parametrize(
@@ -131,18 +131,18 @@ def test_a_search_can_be_cancelled(clouds):
         (Model(), Grid([1], [1]), Validation(), "no γ to vary"),
         (RBF, Grid(), Validation(folds=61), "61 folds"),
         (RBF, Grid(), Validation(repeats=0), "1 or more"),
-        (RBF, Grid(), Validation("test"), "no test points"),
+        (RBF, Grid(), Validation("test"), "no test set"),
     ],
 )
 def test_refusals_come_before_any_fit(clouds, model, grid, validation, words):
     with pytest.raises(InputError, match=words):
-        Search(clouds(0), model, grid, validation)
+        GridSearch(clouds(0), model, grid, validation)
 
 
 def test_one_class_is_refused():
     data = Data.of([[0, 0], [1, 1], [2, 2]], [1, 1, -1]).used_for(np.array([2]), Use.TEST)
     with pytest.raises(InputError, match="at least two classes"):
-        Search(data, Model(), Grid())
+        GridSearch(data, Model(), Grid())
 
 
 def test_a_start_with_every_alpha_on_a_bound_is_still_solved():
@@ -160,7 +160,7 @@ def test_a_start_with_every_alpha_on_a_bound_is_still_solved():
 )
 def test_a_fit_frees_its_arrays_without_waiting_for_the_garbage_collector(kernel):
     X, y = make_moons(500, noise=0.3, random_state=0)
-    search = Search(Data.of(X, 2 * y - 1), Model(kernel=kernel), Grid(C=(0.1, 1)))
+    search = GridSearch(Data.of(X, 2 * y - 1), Model(kernel=kernel), Grid(C=(0.1, 1)))
     search.advance()
     gc.disable()
     tracemalloc.start()

@@ -1,0 +1,159 @@
+"""The Test stage's charts: the ROC and precision-recall curves, and the calibration curve."""
+
+from functools import partial
+
+import numpy as np
+
+from marginlab.gui.drawing.canvas import DASHED, DOTTED
+from marginlab.gui.drawing.palette import series_colour
+from marginlab.gui.look.theme import Theme
+from marginlab.gui.look.widgets import plain_label
+from marginlab.gui.state.document import Document
+from marginlab.gui.state.frame import Sketch
+from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.basics.numbers import show
+from marginlab.solver.study.evaluation import (
+    CalibrationComparison,
+    CurveComparison,
+    calibration,
+    threshold_curves,
+)
+
+from .chart import Axis, Chart, Cursor, Curve
+from .confusion import percent
+from .section import Section, prose, stack
+from .sheet import Line, Sheet, heading
+from .trained_view import OverlayBox, TrainedView, button, logistic_box, set_remark
+
+
+def _unit_axis(title: str) -> Axis:
+    return Axis(title, -0.03, 1.03)
+
+
+def _curve(theme: Theme, name: str, x: Floats, y: Floats, dots: bool = False) -> Curve:
+    """Logistic regression has the colour of its overlay."""
+    if name in ("logistic", "before"):
+        colour = series_colour(theme, 4) if name == "logistic" else theme.muted
+        return Curve(x, y, colour, name, style=DASHED, dots=dots)
+    return Curve(x, y, theme.ink, name, dots=dots)
+
+
+def _diagonal(theme: Theme) -> Curve:
+    return Curve([0, 1], [0, 1], theme.muted, width=1, style=DOTTED)
+
+
+class CurvesView(TrainedView):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.found: CurveComparison | None = None
+        self.threshold = 0.0
+        self.logistic, self.remark = logistic_box(document), plain_label(wrap=True)
+        self.areas = Sheet(document, "Areas", "The area under each curve. A perfect model has 1")
+        tip = "Drag along the curve, or use ← and →, to move the threshold"
+        self.roc = Chart(document, "ROC curve", tip, lines=12, stretch=1)
+        self.precision = Chart(document, "Precision-recall curve", tip, lines=12, stretch=1)
+        for chart in (self.roc, self.precision):
+            chart.dragged.connect(partial(self._drag, chart))
+            chart.stepped.connect(self._step)
+            chart.cancelled.connect(lambda: self._move(0))
+        self.rates = Sheet(document, "At this threshold", "The scores of the rule f > threshold")
+        tip = "The SVM's own rule is f > 0"
+        self.reset = button("Return the threshold to 0", tip, lambda: self._move(0))
+        story = prose(
+            "The true positive rate, or recall, is TP/(TP + FN). The false positive rate (FPR) is "
+            "FP/(FP + TN). Precision is TP/(TP + FP). Predictions always use the threshold 0."
+        )
+        parts = self.remark, self.areas, self.rates, self.roc, self.precision, self.reset, story
+        self.section = Section(document, self._show, *parts)
+        stack(self, self.logistic, self.section)
+
+    def refresh(self) -> None:
+        self.ask(threshold_curves, self.document.scene.class_pair, self.logistic.follow())
+        if not self.section.current:
+            self.rest()
+
+    def rest(self) -> None:
+        self.sketch(None)
+
+    def _show(self, found: CurveComparison) -> None:
+        self.found, theme, curves = found, self.document.appearance.theme, found.curves
+        self.remark.setText(set_remark(found.use, found.remark))
+        self.remark.setVisible(bool(self.remark.text()))
+        roc = [_curve(theme, name, c.false_positive_rate, c.recall) for name, c in curves.items()]
+        axes = _unit_axis("false positive rate"), _unit_axis("true positive rate")
+        self.roc.show_curves(*axes, [_diagonal(theme), *roc])
+        steps = [_curve(theme, name, *each.precision_steps) for name, each in curves.items()]
+        self.precision.show_curves(_unit_axis("recall"), _unit_axis("precision"), steps)
+        areas = {"ROC (AUC)": "auc", "precision-recall (AP)": "average_precision"}
+        lines = [
+            Line([name, *(f"{getattr(each, key):.4f}" for each in curves.values())])
+            for name, key in areas.items()
+        ]
+        self.areas.show_lines([heading("area under", *curves), *lines])
+        self._move(self.threshold)
+
+    def _move(self, threshold: float) -> None:
+        assert self.found
+        self.threshold, curves = threshold, self.found.curves["SVM"]
+        k, rule = curves.place_of(threshold), f"f > {show(threshold, digits=3)}"
+        recall, precision = curves.recall[k], curves.precision[k]
+        self.roc.show_cursor(Cursor(curves.false_positive_rate[k], recall))
+        self.precision.show_cursor(Cursor(recall, precision))
+        counts = f"{curves.true_positives[k]:,}", f"{curves.false_positives[k]:,}"
+        shares = map(percent, (recall, curves.false_positive_rate[k], precision if k else np.nan))
+        names = heading("rule", "TP", "FP", "recall", "FPR", "precision")
+        self.rates.show_lines([names, Line([rule, *counts, *shares])])
+        self.reset.setEnabled(threshold != 0)
+        if threshold and self.section.current:
+            label = f"threshold f = {show(threshold, digits=3)}"
+            self.sketch(Sketch(self.found.boundary_at(threshold), label, margins=False))
+        else:
+            self.rest()
+
+    def _drag(self, chart: Chart, pixel: Floats) -> None:
+        assert self.found
+        c = self.found.curves["SVM"]
+        x, y = (c.false_positive_rate, c.recall) if chart is self.roc else (c.recall, c.precision)
+        self._move(float(c.thresholds[np.hypot(*(chart.to_pixels(x, y) - pixel).T).argmin()]))
+
+    def _step(self, direction: int, _: bool) -> None:
+        assert self.found
+        curves = self.found.curves["SVM"]
+        place = max(curves.place_of(self.threshold) + direction, 0)
+        self._move(float(curves.thresholds.take(place, mode="clip")))
+
+
+class CalibrationView(TrainedView):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.logistic, self.remark = logistic_box(document), plain_label(wrap=True)
+        tip = "Colour the plot by the probability of class +1"
+        self.shading = OverlayBox(document, "probability", "Shade the plot by probability", tip)
+        self.formula = plain_label(wrap=True)
+        tip = "Well calibrated probabilities lie along the diagonal"
+        self.chart = Chart(document, "Calibration curve", tip, lines=12, stretch=1)
+        self.briers = Sheet(document, "Brier scores", "A lower Brier score is better")
+        story = prose(
+            "A and B are fitted to values of f from 5-fold cross-validation. “Before” only "
+            "rescales f to run from 0 to 1. Each dot is one of ten bins of points. The Brier score "
+            "is the mean squared error of the probabilities. The class still follows the sign of f."
+        )
+        parts = self.remark, self.formula, self.chart, self.briers, story
+        self.section = Section(document, self._show, *parts)
+        stack(self, self.shading, self.logistic, self.section)
+
+    def refresh(self) -> None:
+        self.shading.follow()
+        self.ask(calibration, self.document.scene.class_pair, self.logistic.follow(), quick=False)
+
+    def _show(self, found: CalibrationComparison) -> None:
+        theme, platt, curves = self.document.appearance.theme, found.platt, found.curves
+        self.remark.setText(set_remark(found.use, found.remark))
+        self.remark.setVisible(bool(self.remark.text()))
+        numbers = f"A = {show(platt.A)} and B = {show(platt.B)}"
+        self.formula.setText(f"P(y = +1) = 1/(1 + exp(A·f + B)), with {numbers}.")
+        drawn = [_curve(theme, name, c.predicted, c.observed, True) for name, c in curves.items()]
+        axes = _unit_axis("predicted probability of +1"), _unit_axis("share of +1")
+        self.chart.show_curves(*axes, [_diagonal(theme), *drawn])
+        briers = Line(["Brier score", *(f"{each.brier:.4f}" for each in curves.values())])
+        self.briers.show_lines([heading("", *curves), briers])

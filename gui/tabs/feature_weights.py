@@ -1,0 +1,111 @@
+"""A linear model's weights: a bar for each feature, or an image where the features are pixels."""
+
+import math
+
+import numpy as np
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtWidgets import QCheckBox
+
+from marginlab.gui.drawing.canvas import Canvas
+from marginlab.gui.drawing.palette import side_colours
+from marginlab.gui.drawing.shades import shaded
+from marginlab.gui.drawing.viewport import Viewport
+from marginlab.gui.look.widgets import described
+from marginlab.gui.state.document import Document
+from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.basics.numbers import show
+from marginlab.solver.scene.display import View
+from marginlab.solver.solution import Optimum
+
+from .drawing import Drawing
+from .section import Section, prose, stack, why_no_optimum
+from .tab import Tab
+
+_ALIGN = Qt.AlignmentFlag
+_MOST_BARS = 40
+_LEAST_SIDE = 8
+"""A square number of features is taken for an image from this side on."""
+
+
+class WeightsPicture(Drawing):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document, "Weights", "The weight of each feature", lines=4)
+        self.w: Floats = np.empty(0)
+        self.names: tuple[str, ...] = ()
+        self.side = 0
+        """Of the image, in pixels; 0 for bars."""
+
+    def show_weights(self, w: Floats, names: tuple[str, ...], side: int) -> None:
+        self.w, self.names, self.side = w, names, side
+        self.stand_in_column(lines=18 if side else 1.25 * min(len(w), _MOST_BARS))
+        self.updateGeometry()
+        self.redraw()
+
+    def mapping(self) -> Viewport:
+        return Viewport(View(0, 1, 0, 1, False), self.whole)
+
+    def draw(self, canvas: Canvas) -> None:
+        area, theme, s = self.whole, canvas.theme, canvas.scale
+        canvas.painter.fillRect(area, theme.paper)
+        shares = self.w / (np.abs(self.w).max(initial=0) or 1)
+        colours = side_colours(theme, self.document.scene)
+        if self.side:
+            square = QRectF(0, 0, *[min(area.width(), area.height())] * 2)
+            square.moveCenter(area.center())
+            image = shaded(shares.reshape(self.side, -1), theme, *colours, depth=1)
+            canvas.image(square, image, smooth=False)
+            return
+        largest = np.argsort(-np.abs(self.w), kind="stable")[:_MOST_BARS].tolist()
+        height, width, metrics = (
+            area.height() / max(len(largest), 1),
+            area.width(),
+            canvas.use_font(),
+        )
+        for line, k in enumerate(largest):
+            box = QRectF(4 * s, line * height, width - 8 * s, height)
+            name = metrics.elidedText(self.names[k], Qt.TextElideMode.ElideMiddle, 0.42 * width)
+            canvas.text(box, " ".join(name.split()), theme.ink, _ALIGN.AlignVCenter)
+            canvas.text(box, show(self.w[k]), theme.ink, _ALIGN.AlignVCenter | _ALIGN.AlignRight)
+            bar = QRectF(
+                0.61 * width, box.top() + height / 5, 0.17 * width * shares[k], 0.6 * height
+            )
+            canvas.painter.fillRect(bar.normalized(), colours[int(shares[k] > 0)])
+
+
+class FeatureWeightsView(Tab):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self._features = 0
+        self.as_image = QCheckBox("The features are pixels: show an image")
+        described(self.as_image, "Show as an image", "The features fill a square, row by row")
+        self.as_image.clicked.connect(self.refresh)
+        self.picture, self.story = WeightsPicture(document), prose()
+        self.section = Section(document, self._show, self.picture, self.story)
+        stack(self, self.as_image, self.section)
+
+    def refresh(self) -> None:
+        if (d := len(self.document.scene.data.features)) != self._features:
+            square = d > 1 and math.isqrt(d) ** 2 == d
+            self._features = d
+            self.as_image.setVisible(square)
+            self.as_image.setChecked(square and d >= _LEAST_SIDE**2)
+        if optimum := self.optimum:
+            self.section.answer(optimum)
+        elif reason := why_no_optimum(self.document):
+            self.section.show_unavailable(reason)
+        else:
+            self.section.wait()
+
+    def _show(self, optimum: Optimum) -> None:
+        assert optimum.w is not None
+        data, w = self.document.scene.data, optimum.w
+        side = math.isqrt(len(w)) if self.as_image.isChecked() else 0
+        self.picture.show_weights(w, data.features, side)
+        story = ["A positive weight raises f, and has the colour of +1."]
+        if side:
+            story.append(f"The deepest colour is a weight of size {show(np.abs(w).max())}.")
+        elif len(w) > _MOST_BARS:
+            story.append(f"These are the {_MOST_BARS} largest of {len(w):,} weights.")
+        if not (side or data.scaling):
+            story.append("To compare features that have different units, standardise them first.")
+        self.story.setText(" ".join(story))

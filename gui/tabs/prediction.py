@@ -1,0 +1,75 @@
+"""The Predict stage: a file of new rows, typed points, and the way on to code."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QCheckBox, QHBoxLayout
+
+from marginlab.gui.look.widgets import described
+from marginlab.gui.state.document import Document
+from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.basics.numbers import show
+from marginlab.solver.learning.trained_model import TrainedModel
+from marginlab.solver.scene.data import POSITIVE, Use
+from marginlab.solver.scene.tasks import CLASSIFICATION, NOVELTY, REGRESSION
+from marginlab.solver.study.evaluation import new_point_probabilities
+
+from .confusion import percent, shortened
+from .section import Section, prose, stack
+from .sheet import Line, Sheet, heading, listed
+from .trained_view import TrainedView, button
+
+_COMMANDS = {
+    "points.new": ("Type a new point…", "Type the features of one new point"),
+    "export.code.sklearn": (
+        "Export a scikit-learn script…",
+        "The same data, split and model, as code",
+    ),
+}
+_MOST_LISTED = 200
+
+
+class PredictionView(TrainedView):
+    of_a_pair = False
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.point_button, self.script = (
+            button(text, tip, partial(self.commanded.emit, name))
+            for name, (text, tip) in _COMMANDS.items()
+        )
+        self.probability = QCheckBox("Show probabilities")
+        described(self.probability, "Show probabilities", "Of class +1, by Platt scaling")
+        self.probability.clicked.connect(self.refresh)
+        self.sheet = Sheet(document, "New points", "The prediction for each new point", 12)
+        self.story = prose("New points that you type, or place on the plot, are listed here.")
+        self.section = Section(document, self._show, self.sheet, self.story)
+        row = QHBoxLayout()
+        row.addWidget(self.point_button, 1)
+        stack(self, row, self.script, self.probability, self.section)
+
+    def refresh(self) -> None:
+        scene = self.document.scene
+        two_classes = scene.data.task is CLASSIFICATION and len(scene.class_pairs) == 1
+        self.probability.setVisible(two_classes and Use.NEW_POINT in scene.data.uses)
+        self.ask(new_point_probabilities, two_classes and self.probability.isChecked())
+
+    def _show(self, found: tuple[TrainedModel, Floats]) -> None:
+        trained, probabilities = found
+        task, verdicts = trained.data.task, trained.verdicts
+        rows = trained.data.rows_for(Use.NEW_POINT)
+        names = ("outlier", "inlier") if task is NOVELTY else trained.classes
+        shown, rest = listed(rows, self.document.selection, _MOST_LISTED)
+        columns = {"new point": [str(row + 1) for row in shown]}
+        if task is not REGRESSION:
+            columns["predicted"] = [
+                "a tie" if verdicts.tied[row] else shortened(names[verdicts.classes[row]])
+                for row in shown
+            ]
+        if not trained.several:
+            columns["f"] = [show(verdicts.f[row, 0]) for row in shown]
+        if len(probabilities):
+            of_shown = probabilities[rows.searchsorted(shown)]
+            columns[f"P({shortened(names[POSITIVE])})"] = [percent(p) for p in of_shown]
+        lines = [Line(cells, (row,)) for row, *cells in zip(shown, *columns.values(), strict=True)]
+        self.sheet.show_lines([heading(*columns), *lines, *rest] if shown else [])
+        self.story.setVisible(not shown)

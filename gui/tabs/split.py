@@ -1,0 +1,92 @@
+"""The Split stage: where the test set comes from."""
+
+from collections.abc import Callable
+
+import numpy as np
+from PySide6.QtWidgets import QHBoxLayout
+
+from marginlab.gui.look import widgets
+from marginlab.gui.state.document import Document
+from marginlab.solver.basics.numbers import parse_number
+from marginlab.solver.learning.splits import split_off
+from marginlab.solver.scene.data import Data, Use
+from marginlab.solver.scene.examples import has_generator
+from marginlab.solver.scene.tasks import CLASSIFICATION
+from marginlab.solver.study.evaluation import with_generated_test_set
+
+from .confusion import shortened
+from .section import prose, stack
+from .sheet import Line, Sheet, heading
+from .tab import Tab
+from .trained_view import button, count_field
+
+_MOST_SEED = 2**31 - 1
+
+
+class SplitView(Tab):
+    of_a_pair = False
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.test_size = widgets.Line("30%")
+        tip = "A share such as 30% or 0.3, or a number of points such as 150"
+        widgets.described(self.test_size, "Size of the test set", tip)
+        self.test_size.returnPressed.connect(self._split)
+        self.seed = count_field("Seed", "The same seed gives the same points", 0, _MOST_SEED, 0)
+        self.seed.setMaximumWidth(self.fontMetrics().horizontalAdvance("0") * 11)
+        tip = "Shuffle all the labelled points, and hold out this many as the test set"
+        self.split = button("Split", tip, self._split)
+        tip = "Read the test set from a file with the same columns"
+        self.open = button("Open a test file…", tip, lambda: self.commanded.emit("file.test"))
+        self.merge = button("Train on all", "Make every test point a training point", self._merge)
+        tip = "Replace the test set with new points from the example's own generator"
+        self.generate = button("Generate test points", tip, self._generate)
+        self.generated = count_field("Points to generate", tip, 2, 10_000, 200, suffix=" points")
+        self.counts = Sheet(document, "The split", "How many points each set has", tallest=13)
+        self.note = prose()
+        rows = QHBoxLayout(), QHBoxLayout(), QHBoxLayout()
+        label = widgets.plain_label
+        for widget in (label("Test size"), self.test_size, label("Seed"), self.seed, self.split):
+            rows[0].addWidget(widget)
+        for row, pair in ((1, (self.open, self.merge)), (2, (self.generate, self.generated))):
+            for widget in pair:
+                rows[row].addWidget(widget, 1)
+        stack(self, *rows, self.counts, self.note).addStretch()
+
+    def _edit(self, label: str, change: Callable[[Data], Data]) -> None:
+        self.document.edit(label, lambda scene: scene.but(data=change(scene.data)))
+
+    def _split(self) -> None:
+        def change(data: Data) -> Data:
+            number, percent, _ = self.test_size.text().partition("%")
+            size = parse_number(number.strip())
+            return split_off(data, min(size / 100, 1) if percent else size, self.seed.value())
+
+        self._edit("Split", change)
+        self.test_size.setModified(False)  # so that Undo takes back the split, not the typing
+
+    def _merge(self) -> None:
+        self._edit("Train on all", lambda d: d.used_for(d.rows_for(Use.TEST), Use.TRAINING))
+
+    def _generate(self) -> None:
+        size, seed = self.generated.value(), self.seed.value()
+        self._edit("Generate test points", lambda data: with_generated_test_set(data, size, seed))
+
+    def refresh(self) -> None:
+        data = self.document.scene.data
+        sets = [data.labels[data.rows_for(use)] for use in (Use.TRAINING, Use.TEST)]
+        for widget in (self.generate, self.generated):
+            widget.setVisible(has_generator(data))
+        self.merge.setEnabled(len(sets[1]) > 0)
+        lines = [heading("points", "training set", "test set")]
+        lines.append(Line(["all", *(f"{len(each):,}" for each in sets)], lit=True))
+        notes = ["A number of points, such as 150, also works as the test size."]
+        if data.task is CLASSIFICATION:
+            counts = (np.bincount(each, minlength=len(data.classes)) for each in sets)
+            for name, *sizes in zip(data.classes, *counts, strict=True):
+                lines.append(Line([shortened(name), *(f"{size:,}" for size in sizes)]))
+            notes.append("A split is stratified: each class has the same share of both sets.")
+        if data.scaling:
+            notes.append("The features are standardised with the training set's statistics only.")
+        self.counts.show_lines(lines)
+        self.note.setText(" ".join(notes))

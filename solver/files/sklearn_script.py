@@ -1,0 +1,167 @@
+"""The scene's data, split, scaling and model as a scikit-learn script, to carry on from."""
+
+import numpy as np
+
+from marginlab.solver.basics.errors import InputError
+from marginlab.solver.learning.trained_model import TrainedModel
+from marginlab.solver.scene.data import UNLABELLED, Use
+from marginlab.solver.scene.tasks import CLASSIFICATION, NOVELTY, REGRESSION
+
+from .cells import tidy
+from .script import feature_map_code, kernel_code
+
+_ESTIMATORS = {
+    "c-svc": ("SVC", "C"),
+    "nu-svc": ("NuSVC", "nu"),
+    "epsilon-svr": ("SVR", "C", "epsilon"),
+    "nu-svr": ("NuSVR", "nu", "C"),
+    "one-class": ("OneClassSVM", "nu"),
+}
+"""Each kind's class in sklearn.svm, and its arguments, which `Model` names alike."""
+
+_SCRIPT = '''\
+"""The same data, split and model as in MarginLab, in scikit-learn. The data is at the end."""
+
+{imports}
+{definitions}
+
+def main():
+    table = np.loadtxt(DATA.splitlines(), delimiter=",", ndmin=2)
+    X, {y}is_test = table[:, :{d}], {labels}table[:, -1] == 1
+
+{remarks}    model = {model}
+    model.fit(X[~is_test]{fit})
+
+    for name, rows in [("Training set", ~is_test), ("Test set", is_test)]:
+        if rows.any():
+            print(f"{{name}}: {{rows.sum()}} points")
+            report(model, X[rows]{report})
+
+
+def report(model, X{argument}):
+{scores}
+
+# Each line has the features, {columns}and then 1 for a test point or 0 for a training point.
+FEATURES = {features!r}
+{classes}DATA = """\\
+{data}"""
+
+if __name__ == "__main__":
+    main()
+'''
+_SCORES = {
+    CLASSIFICATION: """\
+    predicted = model.predict(X)
+    print("errors:", (predicted != y).sum())
+    print("accuracy:", metrics.accuracy_score(y, predicted))
+{two_classes}\
+    print(metrics.confusion_matrix(y, predicted, labels=list(CLASSES)))
+""",
+    REGRESSION: """\
+    predicted = model.predict(X)
+    print("mse:", metrics.mean_squared_error(y, predicted))
+    print("mae:", metrics.mean_absolute_error(y, predicted))
+    print("r2:", metrics.r2_score(y, predicted))
+""",
+    NOVELTY: """\
+    # A point on the boundary is not an outlier, but rounding can leave its f just below 0.
+    f, scale = model.decision_function(X), abs(model.score_samples(X)).max()
+    print("outliers:", (f < -1e-6 * scale).sum())
+""",
+}
+_TWO_CLASSES = """\
+    print("precision:", metrics.precision_score(y, predicted))
+    print("recall:", metrics.recall_score(y, predicted))
+    print("f1:", metrics.f1_score(y, predicted))
+    print("auc:", metrics.roc_auc_score(y, model.decision_function(X)))
+"""
+
+
+def sklearn_script(trained: TrainedModel | None) -> str:
+    """It needs no other file, and prints the scores that MarginLab shows."""
+    if trained is None:
+        raise InputError("There is no trained model to write a scikit-learn script for.")
+    data, model, task = trained.data, trained.model, trained.data.task
+    rows = np.flatnonzero(trained.truth != UNLABELLED)
+    X = data.X[rows]
+    imports, steps, definitions = ["import numpy as np"], [], ""
+    if task is not NOVELTY:
+        imports.append("from sklearn import metrics")
+    name, arguments = _estimator(trained)
+    estimator = f"{name}({', '.join(f'{key}={code}' for key, code in arguments.items())})"
+    if trained.several and model.multiclass == "ovr":
+        imports.append("from sklearn.multiclass import OneVsRestClassifier")
+        estimator = f"OneVsRestClassifier({estimator})"
+    if data.scaling:
+        X = X * np.array(data.scaling.deviation) + data.scaling.mean
+        steps.append("StandardScaler()")
+    if model.kernel.name == "transform":
+        definitions = feature_map_code(model.kernel, len(data.features))
+        steps.append("FunctionTransformer(phi)")
+    elif model.kernel.name == "custom":
+        definitions = kernel_code(model.kernel)
+    if steps:
+        names = ", ".join(sorted(step.partition("(")[0] for step in steps))
+        imports.append("from sklearn.pipeline import make_pipeline")
+        imports.append(f"from sklearn.preprocessing import {names}")
+        estimator = "".join(["make_pipeline(\n", *(f"        {s},\n" for s in (*steps, estimator))])
+        estimator += "    )"
+    imports.append(f"from sklearn.svm import {name}")
+
+    codes = list(range(len(trained.classes))) if trained.several else [-1, 1]
+    classes = dict(zip(codes, map(tidy, trained.classes), strict=True))
+    columns = [*X.T.tolist(), (data.uses[rows] == Use.TEST).astype(int).tolist()]
+    if data.targets is not None:
+        columns.insert(-1, data.targets[rows].tolist())
+    elif task is CLASSIFICATION:
+        columns.insert(-1, np.take(codes, trained.truth[rows]).tolist())
+    labelled, whole = task is not NOVELTY, ".astype(int)" if task is CLASSIFICATION else ""
+    remarks = "    # The small tol makes the answer agree with MarginLab's.\n"
+    if model.hard:
+        remarks += "    # With this C or any larger one, the soft margin is the hard margin.\n"
+    return _SCRIPT.format(
+        imports="\n".join(imports),
+        definitions=definitions.rstrip("\n") + "\n" if definitions else "",
+        d=len(data.features),
+        y="y, " if labelled else "",
+        labels=f"table[:, -2]{whole}, " if labelled else "",
+        remarks=remarks,
+        model=estimator,
+        fit=", y[~is_test]" if labelled else "",
+        report=", y[rows]" if labelled else "",
+        argument=", y" if labelled else "",
+        scores=_SCORES[task].format(two_classes="" if trained.several else _TWO_CLASSES),
+        columns="the label, " if labelled else "",
+        features=[tidy(feature) for feature in data.features],
+        classes=f"CLASSES = {classes!r}\n" if task is CLASSIFICATION else "",
+        data="".join(",".join(map(repr, row)) + "\n" for row in zip(*columns, strict=True)),
+    )
+
+
+def _estimator(trained: TrainedModel) -> tuple[str, dict[str, object]]:
+    """The name of its class in sklearn.svm, and its arguments as code."""
+    model, kernel = trained.model, trained.model.kernel
+    name, *keys = _ESTIMATORS[model.type]
+    arguments: dict[str, object] = {key: getattr(model, key) for key in keys}
+    plain_kernel = kernel.name in ("linear", "transform")
+    if model.hard:
+        arguments["C"] = float(f"{10 * max(best.alpha.max() for best in trained.optima):.2g}")
+    elif model.balanced:
+        arguments["class_weight"] = '"balanced"'
+    elif model.class_weights != (1, 1):
+        arguments["class_weight"] = dict(zip((1, -1), model.class_weights, strict=True))
+    loss = "squared_hinge" if model.loss == "squared" and not model.hard else "hinge"
+    if not model.bias and plain_kernel and (model.multiclass == "ovr" or not trained.several):
+        arguments |= {"loss": f'"{loss}"', "fit_intercept": False, "max_iter": "1_000_000"}
+        return "LinearSVC", arguments | {"tol": "1e-6"}
+    if loss != "hinge" or not model.bias:
+        raise InputError(
+            "scikit-learn has no SVM that solves this problem: its SVC has a bias and the hinge "
+            "loss, and its LinearSVC penalises the bias. Export the scipy script instead."
+        )
+    if plain_kernel or kernel.name == "custom":
+        return name, {"kernel": '"linear"' if plain_kernel else "kernel"} | arguments | {
+            "tol": "1e-6"
+        }
+    of_kernel = {key: getattr(kernel, key) for key in kernel.family.parameters}
+    return name, {"kernel": f'"{kernel.name}"'} | arguments | of_kernel | {"tol": "1e-6"}

@@ -1,0 +1,42 @@
+"""The results of a grid search in words and columns, for the window and the command line."""
+
+from marginlab.solver.basics.numbers import show
+from marginlab.solver.learning.tuning import SearchResults, Validation
+from marginlab.solver.scene.tasks import CLASSIFICATION, NOVELTY, REGRESSION, LearningTask
+
+LOSS_NAMES = {CLASSIFICATION: "errors", REGRESSION: "MSE", NOVELTY: "outliers"}
+UNPROVED = "The kernel is not convex on these points, so these results are not proved optimal."
+SOME_UNPROVED = "At some settings the kernel is not convex, so the fits are not proved optimal."
+
+
+def rate_text(task: LearningTask, rate: float) -> str:
+    """A mean loss: an MSE, or a percentage of the points."""
+    return show(rate) if task is REGRESSION else f"{rate:.2%}"
+
+
+def fold_table(results: SearchResults, place: int, task: LearningTask) -> list[list[str]]:
+    """One finished setting's mean, standard deviation and variance, and then each fold's score."""
+    rates = results.fold_rates[place]
+    columns = {LOSS_NAMES[task] if task is REGRESSION else "outlier rate": rates}
+    if task is CLASSIFICATION:
+        columns = {"error rate": rates, "accuracy": 1 - rates}
+    rows = [["", *columns]]
+    for name, method in (("mean", "mean"), ("standard deviation", "std"), ("variance", "var")):
+        rows.append([name, *(show(getattr(each, method)()) for each in columns.values())])
+    folds = zip(*columns.values(), strict=True)
+    return rows + [[f"fold {n}", *map(show, values)] for n, values in enumerate(folds, 1)]
+
+
+def remarks_on(results: SearchResults, task: LearningTask, validation: Validation) -> list[str]:
+    """Sentences on what the scores cannot be trusted for."""
+    remarks = []
+    if validation.kind == "test":
+        remarks.append("Tuning on the test set makes the test error too optimistic.")
+    if task is NOVELTY:
+        remarks.append(
+            "Without labels, the score is the fraction of held-out points that are outliers. "
+            "Fewer is not always better: a good model keeps that fraction close to ν."
+        )
+    if results.unproved:
+        remarks.append(SOME_UNPROVED)
+    return remarks

@@ -1,0 +1,202 @@
+"""The Split, Test and Predict stages, with scikit-learn as the judge on the same split."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_array_equal
+from pytest import approx
+from sklearn import metrics
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import LeaveOneOut, cross_val_predict
+from sklearn.svm import SVC
+
+from marginlab.solver import Kernel
+from marginlab.solver.learning.probability import platt_scaling
+from marginlab.solver.learning.splits import split_off
+from marginlab.solver.scene.data import UNLABELLED, Data, Recipe, Use, plain_features
+from marginlab.solver.scene.examples import example
+from marginlab.solver.scene.scene import Scene
+from tests.gui.tabs.reading import (
+    cells,
+    number,
+    on_box,
+    on_cell,
+    on_chart,
+    on_line,
+    opened,
+    reached,
+    reason,
+    sets,
+)
+
+MOONS = example(Recipe("moons"), Kernel("rbf")).but(C=10)
+OVERLAPPING = example(Recipe("overlapping", 120, noise=0.8))
+SPLIT = OVERLAPPING.but(data=split_off(OVERLAPPING.data, 0.5))
+
+
+def visited(user, scene, view):
+    user.document.open(scene, "Test")
+    return opened(user, "lab", view)
+
+
+def sizes(user):
+    return np.bincount(user.document.scene.data.uses, minlength=3).tolist()
+
+
+def test_the_size_of_the_test_set_is_a_share_or_a_count(user):
+    view = visited(
+        user, MOONS.but(data=MOONS.data.added([0, 0], UNLABELLED, Use.NEW_POINT)), "split"
+    )
+    user.click(view.split)
+    assert sizes(user) == [28, 12, 1] and cells(view.counts)["+1"] == ["14", "6"]
+    first = user.document.scene.data.uses
+    user.fill(view.seed, "5")
+    user.click(view.split)
+    assert sizes(user) == [28, 12, 1] and (first != user.document.scene.data.uses).any()
+    for text, wanted in (("0,25", 10), ("50 %", 20), ("7", 7), ("200%", 7), ("40", 7), ("x", 7)):
+        user.fill(view.test_size, text)
+        assert sizes(user) == [40 - wanted, wanted, 1], text
+    user.keys("Ctrl+Z")
+    assert sizes(user) == [20, 20, 1]
+    user.click(view.merge)
+    assert sizes(user) == [40, 0, 1] and not view.merge.isEnabled()
+    user.click(view.generate)
+    assert sizes(user) == [40, 200, 1]
+    assert not visited(user, MOONS.but(recipe=None), "split").generate.isVisible()
+
+
+def test_a_large_gamma_overfits_on_generated_test_points(user):
+    user.click(visited(user, MOONS, "split").generate)
+    scores = opened(user, "lab", "test").scores
+    smooth = int(cells(scores)["errors"][1])
+    user.document.edit("γ", lambda scene: scene.but(kernel=Kernel("rbf", gamma=300)))
+    user.settle()
+    training, test = map(int, cells(scores)["errors"])
+    assert training == 0 and test > smooth + 20
+
+
+def test_three_classes_have_the_confusion_matrix_and_scores_of_scikit_learn(user):
+    scene = example(Recipe("three", 90, noise=0.8))
+    view = visited(user, scene.but(data=split_off(scene.data, 30)), "test")
+    training, (X, truth) = sets(user)
+    given = SVC(kernel="linear", tol=1e-9).fit(*training).predict(X)
+
+    def matrix():
+        return [[int(cell.text) for cell in row] for row in view.confusion.matrix.table.cells]
+
+    assert matrix() == metrics.confusion_matrix(truth, given).tolist()
+    shares = metrics.precision_recall_fscore_support(truth, given)[:3]
+    assert cells(view.confusion.classes)["B"] == [f"{each[1]:.1%}" for each in shares]
+    row = np.flatnonzero(truth != given)[0]
+    user.click(on_cell(user, reached(view.confusion.matrix), truth[row], given[row]))
+    alike = (truth == truth[row]) & (given == given[row])
+    assert_array_equal(user.document.selection, user.document.scene.data.rows_for(Use.TEST)[alike])
+    user.click(reached(view.sets.buttons["training"]))
+    assert np.sum(matrix()) == 60
+    assert not view.remark.isVisible() and visited(user, scene, "test").remark.isVisible()
+
+
+def test_many_classes_have_their_mistakes_listed(user):
+    labels = np.arange(36) % 12
+    X, uses = np.c_[labels, labels**2 / 10], np.repeat([Use.TRAINING, Use.TEST], [24, 12])
+    X[[26, 30]] = X[[3, 11]]
+    data = Data(X, labels, uses, classes=tuple("abcdefghijkl"))
+    mistakes = visited(user, Scene(data).but(hard=True), "test").confusion.mistakes
+    assert cells(mistakes) == {
+        "true class": ["mistaken for", "points"],
+        "c": ["d", "1"],
+        "g": ["l", "1"],
+    }
+    user.click(on_line(user, reached(mistakes), 2))
+    assert user.document.selection.tolist() == [30]
+
+
+def test_logistic_regression_is_scored_beside_the_svm(user):
+    view = visited(user, SPLIT, "test")
+    user.click(on_box(user, view.logistic))
+    assert "logistic" in user.document.scene.display.overlays
+    scores, (training, (X, y)) = cells(view.scores), sets(user)
+    areas = cells(opened(user, "lab", "curves").areas)
+    for column, peer in enumerate((SVC(kernel="linear", tol=1e-9), LogisticRegression(tol=1e-9))):
+        f = peer.fit(*training).decision_function(X)
+        for name in ("accuracy", "precision", "recall", "F1"):
+            wanted = getattr(metrics, f"{name.lower()}_score")(y, f > 0)
+            assert scores[name][1 + column] == f"{wanted:.1%}"
+        assert scores["AUC"][1 + column] == areas["ROC (AUC)"][column]
+        assert areas["ROC (AUC)"][column] == f"{metrics.roc_auc_score(y, f):.4f}"
+        wanted = metrics.average_precision_score(y, f)
+        assert areas["precision-recall (AP)"][column] == f"{wanted:.4f}"
+
+
+@pytest.mark.parametrize("kernel", ["linear", "rbf"])
+def test_dragging_the_threshold_moves_the_boundary_on_the_plot(user, kernel):
+    view = visited(user, SPLIT.but(kernel=Kernel(kernel)), "curves")
+    X, y = sets(user)[1]
+    assert user.document.sketch is None
+    for chart, place in ((view.roc, (0.7, 1)), (view.precision, (0.2, 1))):
+        user.drag(on_chart(user, reached(chart), 0.5), on_chart(user, chart, *place))
+        moved = user.document.sketch.boundary(X)
+        assert moved == approx(user.document.optimum.boundary(X) - view.threshold)
+        assert (view.threshold < 0) == (chart is view.roc)
+        rates = np.mean(moved[y == 0] > 0), np.mean(moved[y == 1] > 0)
+        assert (view.roc.marker.x, view.roc.marker.y) == approx(rates)
+    user.keys("Right")
+    assert np.sum(user.document.sketch.boundary(X) > 0) == np.sum(moved > 0) + 1
+    user.plot.grab()
+    opened(user, "lab", "test")
+    assert user.document.sketch is None
+    user.click(reached(opened(user, "lab", "curves").reset))
+    assert view.threshold == 0 and user.document.sketch is None
+
+
+def test_platt_scaling_improves_the_calibration_and_shades_the_plot(user):
+    view, (X, y) = visited(user, SPLIT, "calibration"), sets(user)[1]
+    p = platt_scaling(SPLIT.data, SPLIT.model)(user.document.optimum.boundary(X))
+    before, after = map(number, cells(view.briers)["Brier score"])
+    assert after == approx(metrics.brier_score_loss(y, p), abs=1e-4) and after < before
+    plain = user.plot.grab().toImage()
+    user.click(on_box(user, view.shading))
+    assert user.plot.grab().toImage() != plain
+
+
+def test_weights_are_bars_or_an_image(user):
+    y = np.arange(20) % 2
+    X = np.random.default_rng(0).normal(size=(20, 64)) + y[:, None]
+    view = visited(user, Scene(Data(X, y, 0 * y, plain_features(64))), "weights")
+    assert view.picture.w == approx(SVC(kernel="linear", tol=1e-9).fit(X, y).coef_[0], abs=1e-6)
+    image = view.picture.grab().toImage()
+    assert view.picture.side == 8
+    user.click(on_box(user, view.as_image))
+    assert view.picture.side == 0 and view.picture.grab().toImage() != image
+    assert not visited(user, SPLIT, "weights").as_image.isVisible()
+
+
+def test_new_points_are_listed_with_their_probabilities(user):
+    scene = SPLIT.but(data=SPLIT.data.added([2, 1], UNLABELLED, Use.NEW_POINT))
+    view = visited(user, scene, "predict")
+    user.click(on_box(user, view.probability))
+    f = user.document.optimum.boundary(np.array([[2.0, 1]]))
+    name, shown, probability = cells(view.sheet)["121"]
+    assert (name, number(shown)) == (scene.data.classes[int(f[0] > 0)], approx(f[0], rel=1e-3))
+    assert probability == f"{platt_scaling(scene.data, scene.model)(f)[0]:.1%}"
+
+
+def test_the_exact_leave_one_out_error_stands_beside_its_bound(user):
+    scene = example(Recipe("overlapping"))
+    view, X, labels = visited(user, scene, "loo"), scene.data.X, scene.data.labels
+    given = cross_val_predict(SVC(kernel="linear", tol=1e-9), X, labels, cv=LeaveOneOut())
+    wrong, optimum = np.flatnonzero(given != labels), user.document.optimum
+    wanted = optimum.errors, len(wrong), optimum.support.sum()
+    assert [line.cells[1] for line in view.errors.lines] == [f"{n} of 40" for n in wanted]
+    user.click(on_line(user, reached(view.missed), 1))
+    assert user.document.selection.tolist() == [wrong[0]]
+
+
+def test_the_quiz_on_a_number_line(user):
+    scene = Scene.of([[1], [2], [3.5], [4], [5]], [-1, -1, -1, 1, 1], hard=True)
+    assert cells(visited(user, scene, "loo").errors)["Leave-one-out errors"] == ["2 of 5", "40.00%"]
+
+
+def test_it_says_why_there_is_nothing_to_test(user):
+    for view in ("test", "curves", "calibration", "weights", "predict", "loo"):
+        scene = MOONS.but(kernel=Kernel(), hard=True)
+        assert "separable" in reason(visited(user, scene, view)).lower(), view

@@ -1,0 +1,78 @@
+"""The scikit-learn script is run, and must print the scores that MarginLab gives."""
+
+import ast
+import re
+
+import numpy as np
+import pytest
+from pytest import approx
+
+from marginlab.solver import InputError, Kernel
+from marginlab.solver.cli.scores_json import score_json, two_class_json
+from marginlab.solver.files.sklearn_script import sklearn_script
+from marginlab.solver.learning.splits import split_off
+from marginlab.solver.learning.trained_model import train
+from marginlab.solver.scene.data import UNLABELLED, ClassPair, Data, Use, plain_features
+from marginlab.solver.scene.model import Model
+from marginlab.solver.scene.tasks import CLASSIFICATION
+
+RNG = np.random.default_rng(3)
+CODES = np.arange(90) % 3
+X = (RNG.normal(size=(90, 3)) + 1.5 * np.eye(3)[CODES]) * [1, 3, 0.5] + 1
+THREE = Data(X, CODES, 0 * CODES, plain_features(3), ("oak", "ash", "elm"))
+TWO = Data.of(X, np.where(CODES, -1, 1))
+RBF = Kernel("rbf", gamma=0.3)
+
+
+def scores_in(output):
+    """A dictionary of scores for each set."""
+    blocks = re.split(r"^\w+ set: ", output, flags=re.MULTILINE)[1:]
+    return [
+        {"count": int(block.split()[0])}
+        | {key: float(value) for key, value in re.findall(r"^(\w+): (.+)", block, re.MULTILINE)}
+        for block in blocks
+    ]
+
+
+@pytest.mark.parametrize(
+    ("data", "model"),
+    [
+        (TWO, Model(C=0.5)),
+        (TWO.standardized(), Model(kernel=RBF, class_weights=(3, 0.5))),
+        (TWO.standardized(), Model(kernel=Kernel("rbf", gamma=2), hard=True)),
+        (TWO, Model(kernel=Kernel("poly", degree=3, gamma=0.1, coef0=2), balanced=True)),
+        (TWO.standardized(), Model(kernel=Kernel("transform", phi="x1; x2 x3; 1"))),
+        (TWO, Model(kernel=Kernel("custom", formula="exp(-dist) + dot"))),
+        (TWO, Model(bias=False, loss="squared")),
+        (THREE, Model(kernel=RBF)),
+        (THREE.standardized(), Model(multiclass="ovr", balanced=True)),
+        (THREE, Model(class_pair=ClassPair(0, 2))),
+        (THREE, Model(class_pair=ClassPair(1, None))),
+    ],
+)
+def test_it_prints_the_same_scores(data, model, capsys):
+    trained = train(split_off(data, 0.3).added(X[0], UNLABELLED, Use.NEW_POINT), model)
+    exec(sklearn_script(trained), {"__name__": "__main__"})
+    printed = scores_in(capsys.readouterr().out)
+    for use, scores in zip((Use.TRAINING, Use.TEST), printed, strict=True):
+        if data.task is CLASSIFICATION and not trained.several:
+            wanted = two_class_json(*trained.f_and_y(trained.class_pairs[0], use))
+        else:
+            wanted = score_json(trained.evaluate(use))
+        assert scores == approx(wanted, rel=1e-4)
+
+
+def test_a_problem_that_scikit_learn_lacks_is_refused():
+    for model in (Model(loss="squared"), Model(bias=False, kernel=RBF)):
+        with pytest.raises(InputError, match="scipy script"):
+            sklearn_script(train(TWO, model))
+
+
+def test_names_are_never_code():
+    names = '"""\nexit()', "{y}\\", "# coding: utf-7\r'"
+    script = sklearn_script(train(Data(X, CODES, 0 * CODES, names, names), Model()))
+    plain = sklearn_script(train(THREE, Model()))
+    shapes = [
+        [type(node) for node in ast.walk(ast.parse(each.encode()))] for each in (script, plain)
+    ]
+    assert "exit()" in script and shapes[0] == shapes[1]
