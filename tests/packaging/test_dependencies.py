@@ -105,3 +105,10 @@ def test_every_crate_in_calamine_is_listed():
         r"(?m)^(\S+ [\d.]+):", (LICENCES / "calamine-crates.txt").read_text("utf-8")
     )
     assert set(listed) == linked
+
+
+def test_the_fonts_that_come_inside_the_dependencies_have_their_licences():
+    files = (file for name in set(dependencies(RUN_TIME)) for file in metadata.files(name))
+    licences = {"DejaVuSans": "DejaVu.txt", "STIXTwoMath-Regular": "OFL-1.1.txt"}
+    assert {file.stem for file in files if file.suffix in (".ttf", ".otf")} == set(licences)
+    assert all((LICENCES / name).exists() for name in licences.values())
