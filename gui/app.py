@@ -109,6 +109,8 @@ def run(args: argparse.Namespace) -> int:
     start_log()
     sys.excepthook = report_exception
     window = open_window()
+    if not args.file:
+        window.galleries.point_to_lessons()
     window.files.start(args)
     if isinstance(app, Application):
         app.file_requested.connect(lambda path: window.files.open_path(path))

@@ -46,7 +46,11 @@ class MainWindow(QMainWindow):
         self._add_features()
         self.menus = build_menus(self.menuBar(), self.commands)
         self.tool_bar.fill(self.commands, self.menus)
-        self.close_guards = [self._asks_nothing, self.files.may_close, self.library.may_close]
+        self.close_guards = [
+            self._no_question_is_open,
+            self.files.may_close,
+            self.library.may_close,
+        ]
         """The window closes only if each of these agrees."""
 
         self.document.changed.connect(self._show_title)
@@ -72,18 +76,18 @@ class MainWindow(QMainWindow):
         self.plot.cursor_moved.connect(self.status_bar.show_readout)
 
     def _add_features(self) -> None:
-        """Any order will do in which the arguments exist."""
+        """Create each feature, which adds its own commands."""
         space, commands = self.workspace, self.commands
         plot, table, notices = self.plot, self.table, self.notices
         self.editing = Editing(space, commands, plot, table, notices, self.status_bar)
         self.viewing = Viewing(space, commands, plot, table)
         self.examples = Examples(space, commands)
         self.galleries = Galleries(space, commands)
-        add_search(space, commands)
         self.overlays = Overlays(space, commands, plot)
         self.comparing = Comparing(space, commands)
         self.teaching = Teaching(space, commands, plot)
         self.study = Study(space, commands)
+        add_search(space, commands, self.study)
         self.charts = Charts(space, commands, self.study)
         self.presenting = Presenting(space, commands, plot, self.tool_bar)
         self.preferences = HelpAndPreferences(space, commands, self.study, self.presenting)
@@ -101,7 +105,7 @@ class MainWindow(QMainWindow):
         if self.document.history.now.unsaved != self.isWindowModified():  # setting it is slow
             self.setWindowModified(not self.isWindowModified())
 
-    def _asks_nothing(self) -> bool:
+    def _no_question_is_open(self) -> bool:
         return not any(box.isVisible() for box in self.findChildren(QMessageBox))
 
     def closeEvent(self, event: QCloseEvent) -> None:

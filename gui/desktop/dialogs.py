@@ -44,7 +44,7 @@ class Form(QDialog):
         self.rows.addRow(name, control)
 
     def ask(self, accepted: Callable[[], object], content: QWidget | None = None) -> None:
-        """`content` is a widget that holds `rows` among other things."""
+        """Show the form, and call `accepted` on OK. `content`, if given, contains `rows`."""
         whole = QFormLayout(self)
         whole.addRow(content or self.rows)
         whole.addRow(self._buttons)
@@ -55,7 +55,7 @@ class Form(QDialog):
 def ask(
     parent: QWidget, title: str, text: str, answers: Mapping[str, Callable[[], object]]
 ) -> QMessageBox:
-    """A button for each answer, and Cancel. Enter gives the first, so it must lose nothing."""
+    """Show a button for each answer, and Cancel. Enter gives the first: it must lose nothing."""
     cancel, role = QMessageBox.StandardButton.Cancel, QMessageBox.ButtonRole
     box = QMessageBox(QMessageBox.Icon.Warning, title, text, cancel, parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
@@ -109,7 +109,7 @@ def ask_to_write(
     extensions: Collection[str],
     then: Callable[[Path], object],
 ) -> None:
-    """A name that ends in none of `extensions` gets the suggestion's."""
+    """Ask for a file to write. A name with none of `extensions` gets the suggestion's."""
 
     def chosen(path: Path) -> None:
         if path.suffix.lower() in extensions:
@@ -128,7 +128,7 @@ def ask_to_write(
 
 
 def file_name(title: str, ending: str) -> Path:
-    """A name to suggest for a scene with this title."""
+    """Returns a file name to suggest for a scene with this title."""
     stem = re.sub(r"\.[A-Za-z]\w*$", "", title)
     return Path(re.sub(r'[\\/:*?"<>|\0- ]+', " ", stem).strip(" .")[:60] + ending)
 

@@ -29,7 +29,7 @@ _FIRST_PAGES = ("using", "files", "overlays", "study-tabs", "kernels", "teaching
 """The manual's other pages follow these in the order of their names."""
 
 
-class _Sheet(QDialog):
+class _HelpWindow(QDialog):
     """A reader over a Close button, with room in the grid above it and to its left."""
 
     def __init__(self, window: QMainWindow, title: str, size: QSize) -> None:
@@ -47,7 +47,7 @@ class _Sheet(QDialog):
         self.grid.setColumnStretch(1, 1)
 
 
-class Manual(_Sheet):
+class Manual(_HelpWindow):
     def __init__(self, window: QMainWindow, folder: Path | None = None) -> None:
         super().__init__(window, "MarginLab Manual", QSize(1040, 720))
         files = sorted((folder or shipped("docs")).glob("*.md"), key=_place_in_manual)
@@ -98,7 +98,7 @@ class Manual(_Sheet):
         self.reader.find(words)
 
     def _find_next(self) -> None:
-        """On this page, or else on the next that is listed."""
+        """Find the next match on this page, or else on the next page that is listed."""
         if not self.reader.find(self.search.text()):
             listed = [row for row in range(len(self.pages)) if not self.contents.isRowHidden(row)]
             if rows := [row for row in listed if row > self.contents.currentRow()] or listed:
@@ -110,7 +110,7 @@ def _place_in_manual(file: Path) -> tuple[list[bool], str]:
     return [file.stem != name for name in _FIRST_PAGES], file.stem
 
 
-class Shortcuts(_Sheet):
+class Shortcuts(_HelpWindow):
     def __init__(self, window: QMainWindow) -> None:
         super().__init__(window, "Keys and Mouse", QSize(1180, 860))
         self._menus = window.menuBar().actions()
@@ -120,7 +120,7 @@ class Shortcuts(_Sheet):
         super().showEvent(event)
 
 
-class About(_Sheet):
+class About(_HelpWindow):
     def __init__(self, window: QMainWindow) -> None:
         super().__init__(window, "About MarginLab", QSize(760, 600))
         icon = QLabel()

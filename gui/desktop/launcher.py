@@ -32,7 +32,7 @@ def run(remove: bool) -> int:
 
 
 def _command() -> list[str]:
-    """What opens the window, whatever the folder and the PATH, and with no console."""
+    """Returns the command that opens the window, whatever the folder and PATH, with no console."""
     program = Path(sys.executable)
     if sys.platform == "win32":
         return [str(program.with_name("MarginLab.exe") if BUNDLED else _window_script())]
@@ -40,7 +40,7 @@ def _command() -> list[str]:
 
 
 def _window_script() -> Path:
-    """The program that pip or uv made. A Windows shortcut from Qt can carry no arguments."""
+    """Returns the program that pip or uv made: a Windows shortcut from Qt takes no arguments."""
     for package in metadata.distributions(name="marginlab"):
         for file in package.files or []:
             if file.name == "marginlab-window.exe":
@@ -78,7 +78,7 @@ def on_linux(command: list[str] | None) -> Path:
 
 
 def _exec_line(command: list[str]) -> str:
-    """Quoted as the Desktop Entry Specification asks: once as arguments, then as a string."""
+    """Returns the command quoted for a desktop entry: once as arguments, then as a string."""
     # Desktops look for the program before they turn %% into %, and its path may hold no "=".
     if command and re.search("[%=]", command[0]):
         command = ["/bin/sh", "-c", 'exec "$0" "$@"', *command]
@@ -125,7 +125,7 @@ def on_windows(command: list[str] | None) -> Path:
 
 
 def _set_file_type(program: str | None) -> None:
-    """The same keys as in resources/packaging/installer.nsi."""
+    """Register or remove the file types, as does resources/packaging/installer.nsi."""
     if sys.platform == "win32":
         import ctypes
         import winreg

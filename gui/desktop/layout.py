@@ -44,7 +44,7 @@ class RememberedLayout(QObject):
             self.workspace.docks[name].show()
 
     def _place(self, saved: object) -> None:
-        """Where it was if a screen is still there, else in the middle; and wholly on the screen."""
+        """Put the window wholly on a screen: where it was if possible, or else in the middle."""
         if isinstance(saved, QRect) and (screen := QGuiApplication.screenAt(saved.center())):
             room, place = screen.availableGeometry() - _FRAME, saved
         else:

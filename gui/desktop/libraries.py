@@ -41,7 +41,7 @@ WINDOWING = {
     "libxcb-xkb.so.1": ("libxcb-xkb1", "libxcb"),
     "libxkbcommon-x11.so.0": ("libxkbcommon-x11-0", "libxkbcommon-x11"),
 }
-"""Those that a window on X11 adds."""
+"""The further libraries that a window on X11 needs."""
 
 
 def load_qt(for_window: bool) -> None:
@@ -54,7 +54,7 @@ def load_qt(for_window: bool) -> None:
 
 @contextmanager
 def explaining_failure() -> Iterator[None]:
-    """For creating the QApplication, which ends the process if it can reach no screen."""
+    """Create the QApplication in this block. If Qt can reach no screen, the user is told why."""
     from PySide6.QtCore import QtMsgType, qInstallMessageHandler
 
     said: list[str] = []

@@ -13,6 +13,6 @@ def settings() -> QSettings:
 
 
 def data_folder() -> Path:
-    """Of the log and the recovery files. It may not exist yet."""
+    """Returns the folder of the log and the recovery files. It may not exist yet."""
     usual = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppDataLocation)
     return Path(os.environ.get("MARGINLAB_HOME") or usual)

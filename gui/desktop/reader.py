@@ -29,7 +29,7 @@ _RULE, _SHADE = QColor(128, 128, 128, 90), QColor(128, 128, 128, 32)  # grey sui
 
 
 def slug(heading: str) -> str:
-    """What follows # in a link to the heading, as on GitHub."""
+    """Returns what follows # in a link to the heading, as on GitHub."""
     return re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-")
 
 
@@ -39,7 +39,7 @@ class Reader(QTextBrowser):
         self.setAccessibleName(name)
         self.document().setDocumentMargin(_MARGIN)
         self.page = QUrl()
-        """What is shown. `source()` lags behind `sourceChanged`."""
+        """The address of the page that is shown. `source()` lags behind `sourceChanged`."""
         self.anchorClicked.connect(self._follow)
         self.sourceChanged.connect(self._restyle)
 
@@ -55,7 +55,7 @@ class Reader(QTextBrowser):
         return self.page.resolved(QUrl(link)).toLocalFile()
 
     def _restyle(self, page: QUrl) -> None:
-        """Qt reads Markdown, but names no heading and sets the text tightly."""
+        """Give each heading an anchor, and space the text, neither of which Qt does."""
         self.page, edit = page, self.textCursor()
         edit.beginEditBlock()
         for block in self._blocks():
@@ -75,11 +75,11 @@ class Reader(QTextBrowser):
         return map(self.document().findBlockByNumber, range(self.document().blockCount()))
 
     def _runs(self) -> list[QTextCursor]:
-        """Each stretch of text that has one format, selected."""
+        """Yields a cursor that selects each stretch of text with one format."""
         return [_span(b, run.start, run.length) for b in self._blocks() for run in b.textFormats()]
 
     def _fit_pictures(self) -> None:
-        """Scaled here, because the text layout would do it without smoothing."""
+        """Scale the pictures to fit. The text layout would do it without smoothing."""
         room, ratio = max(self.viewport().width() - 2 * _MARGIN, 100), self.devicePixelRatio()
         for run in self._runs():
             style = run.charFormat().toImageFormat()

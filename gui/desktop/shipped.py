@@ -10,13 +10,13 @@ BUNDLED = hasattr(sys, "frozen")
 
 
 def shipped(name: str) -> Path:
-    """Such as "resources/lessons". A checkout, a wheel and the bundle all keep them beside gui/."""
+    """Returns the path of a file or folder that comes with the program, such as "docs"."""
     return Path(__file__).resolve().parents[2] / name
 
 
 @contextmanager
 def system_environment() -> Iterator[None]:
-    """For starting one of the system's programs, which must not load the bundle's libraries."""
+    """Within the block, a program that is started does not load the bundle's libraries."""
     ours = os.environ.get("LD_LIBRARY_PATH") if BUNDLED else None
     if ours:
         os.environ["LD_LIBRARY_PATH"] = os.environ.get("LD_LIBRARY_PATH_ORIG", "")

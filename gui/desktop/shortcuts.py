@@ -33,7 +33,7 @@ GESTURES: dict[str, Rows] = {
 
 
 def _sections(menus: Iterable[QAction]) -> Iterator[tuple[str, Rows]]:
-    """One for each menu or submenu that has shortcuts."""
+    """Yields the title and the rows of each menu or submenu that has shortcuts."""
     for title in menus:
         if isinstance(menu := title.menu(), QMenu):
             if rows := [(title_of(a), keys_of(a)) for a in menu.actions() if a.shortcuts()]:
@@ -42,7 +42,7 @@ def _sections(menus: Iterable[QAction]) -> Iterator[tuple[str, Rows]]:
 
 
 def title_of(action: QAction) -> str:
-    """As its menu shows it, without the & that marks a letter."""
+    """Returns the text as its menu shows it, without the & that marks a letter."""
     return re.sub("&(.)", r"\1", action.text())
 
 
@@ -53,7 +53,7 @@ def keys_of(action: QAction) -> str:
 
 
 def sheet(menus: Iterable[QAction]) -> str:
-    """Rich text, in three columns that are as even as the sections allow."""
+    """Returns the sheet as rich text, in three columns that are as even as the sections allow."""
     lines = [
         [f"<td colspan=2><h3>{escape(title)}</h3></td>"]
         + [f"<td>{escape(what)}&nbsp;</td><td><b>{escape(how)}</b></td>" for what, how in rows]

@@ -208,7 +208,7 @@ class Canvas:
     def label(
         self, at: ArrayLike, text: str, colour: Colour, shift: tuple[float, float] = (10, -10)
     ) -> None:
-        """Plain text on a backing, beside a point and kept inside the plot."""
+        """Plain text on a backing, beside a point, unless it would cover an earlier label."""
         pixel = self.viewport.to_pixels(at)
         if not self.viewport.sees(pixel[None])[0]:
             return
@@ -221,6 +221,8 @@ class Canvas:
             max(area.left(), min(x, area.right() - box.width())),
             max(area.top(), min(y, area.bottom() - box.height())),
         )
+        if any(map(box.intersects, self.labelled)):
+            return
         self.labelled.append(box)
         self.card(box, outlined=False)
         self.text(box, text, colour, Qt.AlignmentFlag.AlignCenter)

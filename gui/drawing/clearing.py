@@ -11,8 +11,10 @@ from .canvas import Canvas
 _CELL = 6  # pixels
 _SIDES = np.array([(1, 0), (-1, 0), (0, -1), (0, 1), (1, -1), (-1, -1), (1, 1), (-1, 1)], float)
 _DIRECTIONS = _SIDES / np.hypot(*_SIDES.T)[:, None]
-_FARTHER = np.array([0.0, 22, 55])
-_ON_A_POINT, _ON_A_LINE, _ON_A_LABEL, _EACH_PIXEL_AWAY = 12.0, 0.35, 40.0, 0.07
+_FARTHER = np.array([0.0, 22, 55, 100])
+"""The extra distances, in pixels, at which a label is tried."""
+_ON_A_POINT, _ON_A_LINE, _EACH_PIXEL_AWAY, _EACH_LATER_CHOICE = 30.0, 0.35, 0.07, 0.012
+"""What counts against a place for a label."""
 _MOST_POINTS = 4000
 
 
@@ -41,8 +43,14 @@ class Clearing:
         (x0, y0), (x1, y1) = self._cells(low).T, self._cells(high).T + 1
         return np.asarray(sums[x1, y1] - sums[x0, y1] - sums[x1, y0] + sums[x0, y0])
 
-    def take(self, anchors: Floats, away: float, size: QSizeF) -> tuple[QRectF, Floats]:
-        """The best box at least `away` from one of these pixels, the first preferred; and which."""
+    def take(
+        self, anchors: Floats, away: float, size: QSizeF, essential: bool
+    ) -> tuple[QRectF, Floats] | None:
+        """Returns the best box at least `away` from one of the anchors, and that anchor.
+
+        Earlier anchors are preferred. Returns None if every box would cover a label or a point;
+        an `essential` label may cover points, where a crowd leaves it no other place.
+        """
         extent = np.array([size.width(), size.height()])
         steps = _FARTHER[:, None, None] * self._canvas.scale
         offsets = (_DIRECTIONS * (away + steps) + (_SIDES - 1) * extent / 2).reshape(-1, 2)
@@ -50,29 +58,34 @@ class Clearing:
         low = np.maximum(np.minimum(wanted, self._high - extent - 2), self._low + 2)
         high, order = low + extent, np.arange(len(low))
         distance = _FARTHER[order // len(_SIDES) % len(_FARTHER)] + np.abs(low - wanted).sum(axis=1)
-        cost = _EACH_PIXEL_AWAY * distance + 0.012 * order
-        cost += _ON_A_POINT * self._covered(self._points, low - self._radius, high + self._radius)
-        cost += _ON_A_LINE * self._covered(self._lines, low, high)
+        cost = _EACH_PIXEL_AWAY * distance + _EACH_LATER_CHOICE * order
+        covered = self._covered(self._points, low - self._radius, high + self._radius)
+        cost += _ON_A_POINT * covered + _ON_A_LINE * self._covered(self._lines, low, high)
+        if not essential:
+            cost[covered > 0] = np.inf
         if labelled := self._canvas.labelled:
             others = np.array([box.getCoords() for box in labelled])
             meets = (low[:, None] < others[:, 2:] + 2) & (high[:, None] > others[:, :2] - 2)
-            cost += _ON_A_LABEL * (1 + cost.min()) * meets.all(axis=2).any(axis=1)
-        best = int(cost.argmin())
+            cost[meets.all(axis=2).any(axis=1)] = np.inf
+        if np.isinf(cost[best := int(cost.argmin())]):
+            return None
         labelled.append(QRectF(*low[best].round().tolist(), *extent.tolist()))
         return labelled[-1], anchors[best // len(offsets)]
 
 
 def paint_tags(canvas: Canvas, points: Floats, radius: float) -> None:
-    """The largest first, as they matter most. One that ends up far off gets a leader."""
+    """Paint the labels, the largest first as they matter most. One with no room is left out."""
     clearing, s = Clearing(canvas, points, radius), canvas.scale
-    for tag in sorted(canvas.tags, key=lambda each: -each.size):
+    for rank, tag in enumerate(sorted(canvas.tags, key=lambda each: -each.size)):
         metrics = canvas.use_font(tag.size, bold=tag.size > 12)
         room = canvas.viewport.rect.width() - 16 * s
         text = metrics.elidedText(tag.text, Qt.TextElideMode.ElideRight, room)
         size = QSizeF(metrics.horizontalAdvance(text) + 8 * s, metrics.height() + 1)
-        box, anchor = clearing.take(tag.anchors, tag.away, size)
+        if not (place := clearing.take(tag.anchors, tag.away, size, essential=rank == 0)):
+            continue
+        box, anchor = place
         nearest = anchor.clip(*np.array(box.getCoords()).reshape(2, 2))
-        if np.hypot(*(nearest - anchor)) > tag.away + 12 * s:
+        if np.hypot(*(nearest - anchor)) > tag.away + 12 * s:  # a line leads to a distant one
             canvas.painter.setPen(canvas.pen(faded(canvas.theme.ink, 0.45), 1))
             canvas.painter.drawLine(QLineF(QPointF(*anchor), QPointF(*nearest)))
         canvas.card(box, outlined=False)
@@ -80,7 +93,7 @@ def paint_tags(canvas: Canvas, points: Floats, radius: float) -> None:
 
 
 def _traced(segments: list[Floats]) -> Floats:
-    """A place in each cell along these segments, whose rows are x, y, x, y."""
+    """Returns a pixel in each cell along these segments, whose rows are x, y, x, y."""
     rows = np.vstack([np.empty((0, 4)), *segments])
     starts, along = rows[:, :2], rows[:, 2:] - rows[:, :2]
     counts = (np.abs(along).max(axis=1, initial=0) // _CELL + 1).astype(np.intp)

@@ -34,7 +34,10 @@ log = logging.getLogger(__name__)
 
 
 def same_job(a: Job | None, b: Job | None) -> bool:
-    """Scenes share what an edit left alone, so the same arguments are the very same objects."""
+    """Returns whether two jobs call one function with the very same objects.
+
+    That is enough to compare, because scenes share whatever an edit left alone.
+    """
     if not (isinstance(a, partial) and isinstance(b, partial)):
         return a is b
     ours, theirs = ((job.func, *job.args, *job.keywords.values()) for job in (a, b))
@@ -42,14 +45,14 @@ def same_job(a: Job | None, b: Job | None) -> bool:
 
 
 class Task(QObject):
-    """One recurring question, such as "what is the solution?". The newest asking wins."""
+    """Runs one kind of job again and again, such as solving. A new job supersedes the last."""
 
     done = Signal(object)
     superseded = Signal(object)
-    """An answer that arrived after a newer question."""
+    """The result of a job that finished after a newer one had been started."""
     failed = Signal(Exception)
     progress = Signal(object)
-    """A `Progress`."""
+    """How far the job has got, as a `Progress`."""
 
     def __init__(self, worker: Worker) -> None:
         super().__init__(worker)
@@ -61,10 +64,13 @@ class Task(QObject):
         return self.request is not None
 
     def start(self, job: Job, try_here: bool = True, budget: float = BUDGET) -> None:
-        """`done` or `failed` follows, perhaps before this returns."""
+        """Run the job, on this thread if `try_here` and it ends within `budget` seconds.
+
+        `done` or `failed` is emitted, perhaps before this returns.
+        """
         was_busy = self.busy
         self.cancel()
-        response = _try_briefly(job, budget) if try_here and not was_busy else None
+        response = _run_within(job, budget) if try_here and not was_busy else None
         if response:
             self.deliver(response)
         else:
@@ -85,7 +91,8 @@ class Task(QObject):
         self.failed.emit(response.error)
 
 
-def _try_briefly(job: Job, budget: float) -> Response | None:
+def _run_within(job: Job, budget: float) -> Response | None:
+    """Returns the job's response, or None if it was cut off after `budget` seconds."""
     deadline = time.perf_counter() + budget
 
     def watcher(_: Progress) -> None:
@@ -102,18 +109,18 @@ def _try_briefly(job: Job, budget: float) -> Response | None:
 
 
 class Worker(QObject):
-    """One process, started when first needed and replaced if it dies. One job at a time."""
+    """Runs one job at a time in a process, which starts when needed and is replaced if it dies."""
 
-    _heard = Signal(object)
+    _message_received = Signal(object)
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.process: BaseProcess | None = None
         self._waiting: list[Task] = []
         self._running: tuple[Task, Request] | None = None
-        self._died_on = 0
+        self._retried_id = 0
         self._thread: threading.Thread | None = None
-        self._heard.connect(self._hear, Qt.ConnectionType.QueuedConnection)
+        self._message_received.connect(self._handle_message, Qt.ConnectionType.QueuedConnection)
 
     def warm_up(self) -> None:
         if self.process is None:
@@ -124,11 +131,11 @@ class Worker(QObject):
             )
             self.process.start()
             theirs.close()
-            self._sentinel, self._greeted = self.process.sentinel, False
+            self._sentinel, self._ready = self.process.sentinel, False
 
     def submit(self, task: Task) -> None:
         self._waiting.append(task)
-        self._next()
+        self._start_next()
 
     def withdraw(self, task: Task) -> None:
         if task in self._waiting:
@@ -150,29 +157,29 @@ class Worker(QObject):
             self._pipe.close()
             self.process = None
 
-    def _next(self) -> None:
+    def _start_next(self) -> None:
         if self._running or not self._waiting:
             return
         task = self._waiting.pop(0)
         assert task.request
         self.warm_up()
         self._running = (task, task.request)
-        # The process may still be starting, so a thread does the talking.
-        self._thread = threading.Thread(target=self._talk, args=(task.request,), daemon=True)
+        # The process may still be starting, so a thread sends and receives.
+        self._thread = threading.Thread(target=self._exchange, args=(task.request,), daemon=True)
         self._thread.start()
 
-    def _talk(self, request: Request) -> None:
+    def _exchange(self, request: Request) -> None:
         try:
-            if not self._greeted:  # on Windows, sending to one that dies unready would never end
-                self._greeted = self._receive() == READY
+            if not self._ready:  # on Windows, sending to one that dies unready would never end
+                self._ready = self._receive() == READY
             self._pipe.send(request)
             while isinstance(message := self._receive(), Progress):
-                self._heard.emit(message)
+                self._message_received.emit(message)
         except (EOFError, OSError):
             message = None
         except Exception as error:  # the job or its answer cannot be pickled
             message = Response(error=error)
-        self._heard.emit(message)
+        self._message_received.emit(message)
 
     def _receive(self) -> object:
         """On Windows the pipe stays open if the process dies before it has taken its end."""
@@ -180,7 +187,7 @@ class Worker(QObject):
             raise EOFError
         return self._pipe.recv()
 
-    def _hear(self, message: Progress | Response | None) -> None:
+    def _handle_message(self, message: Progress | Response | None) -> None:
         if self._running is None:
             return
         task, request = self._running
@@ -193,8 +200,8 @@ class Worker(QObject):
         if message is None:
             log.warning("The worker process died and is being replaced")
             self._stop_process()
-            if current and self._died_on != request.id:
-                self._died_on = request.id
+            if current and self._retried_id != request.id:
+                self._retried_id = request.id
                 self._waiting.insert(0, task)
             elif current:
                 task.deliver(Response(error=RuntimeError("The worker process died twice.")))
@@ -202,13 +209,13 @@ class Worker(QObject):
             task.deliver(message)
         elif message.error is None and isValid(task):  # its dialog may have been closed
             task.superseded.emit(message.value)
-        self._next()
+        self._start_next()
 
 
 class InPlace(Worker):
-    """For a caller with no window to keep alive, which may itself be a worker."""
+    """Runs each job at once in this process, for a caller that has no window to keep responsive."""
 
     def submit(self, task: Task) -> None:
         assert task.request
-        if response := _try_briefly(task.request.job, float("inf")):
+        if response := _run_within(task.request.job, float("inf")):
             task.deliver(response)

@@ -17,6 +17,7 @@ from marginlab.solver.basics.watch import Cancelled, Progress, watching
 READY = "ready"
 GRACE = 0.15
 """Seconds that a superseded job may go on, so that a long drag still shows some answers."""
+_REPORT_INTERVAL = 0.1  # seconds
 
 
 @dataclass(frozen=True)
@@ -34,25 +35,25 @@ class Response:
 def serve(pipe: Connection, abandoned: c_longlong) -> None:
     """Say READY. Then answer each request with any number of Progress reports, and one Response."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_leave_with_the_window, daemon=True).start()
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
     try:
         pipe.send(READY)
         while True:
-            pipe.send(_answer(pipe.recv(), pipe, abandoned))
+            pipe.send(_run(pipe.recv(), pipe, abandoned))
     except (EOFError, OSError):
         return
 
 
-def _answer(request: Request, pipe: Connection, abandoned: c_longlong) -> Response:
-    began = told = time.monotonic()
+def _run(request: Request, pipe: Connection, abandoned: c_longlong) -> Response:
+    began = last_report = time.monotonic()
 
     def watcher(progress: Progress) -> None:
-        nonlocal told
+        nonlocal last_report
         now = time.monotonic()
         if abandoned.value == request.id and now - began > GRACE:
             raise Cancelled
-        if now - told > 0.1:
-            told = now
+        if now - last_report > _REPORT_INTERVAL:
+            last_report = now
             pipe.send(progress._replace(text=f"{progress.text} ({now - began:.1f} s)"))
 
     try:
@@ -66,7 +67,7 @@ def _answer(request: Request, pipe: Connection, abandoned: c_longlong) -> Respon
         return Response(error=failure)
 
 
-def _leave_with_the_window() -> None:
+def _exit_with_parent() -> None:
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(0)

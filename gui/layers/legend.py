@@ -1,7 +1,11 @@
-"""The legend has a place of its own, beside the data or above them. Its keys are switches."""
+"""The legend: a column beside the plot, or at most two lines above it. Its keys are switches.
 
+Keys that have no room go on further pages, which a click turns.
+"""
+
+import math
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF
@@ -13,13 +17,17 @@ from marginlab.solver.scene.display import Display
 from .layer import Key
 
 Groups = list[list[Key]]
+"""The keys that every plot has, and then those of each overlay under its heading."""
 
 COLUMNS, ROW = (214, 290), 19
-"""The least and the most width of the legend beside the data, and a row’s height above them."""
-_SIZES = (13, 12, 11, 10)  # of the type, tried in turn
-_SYMBOL, _GAP, _MOST_LINES = 29, 12, 3
-_WRAPPED = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop | Qt.TextFlag.TextWordWrap
-_MORE = Key("… and more, in a larger plot")
+"""In pixels: the least and most width beside the plot, and the height of a line above it."""
+MOST_ROWS = 2
+NEXT_PAGE = Key("more", hint=True)
+_SIZES = (13, 12, 11)  # of the type, tried in turn
+_SYMBOL, _GAP, _PAGER_WIDTH = 27, 10, 50  # pixels
+_MOST_WRAPPED, _LONG_GROUP = 3, 14
+"""The lines that one key may take in the column, and the keys beyond which they share lines."""
+_TOP_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop
 
 
 @dataclass(frozen=True)
@@ -34,121 +42,146 @@ class Legend:
     def __init__(self) -> None:
         self.area, self.beside = QRectF(), True
         self.hovered: Key | None = None
+        self.page = 0
         self.wanted = 0.0
-        """The height that the keys take, in rows above the data."""
+        """The height in pixels that it asks for above the plot."""
         self._entries: list[_Entry] = []
-        self._kept = Kept()
+        self._picture = Kept()
 
     def switch_at(self, pixel: QPointF) -> Key | None:
+        """Returns the key at this place, if a click on it does something."""
         at = pixel - self.area.topLeft()
         keys = (each.key for each in self._entries if each.box.contains(at))
         key = next(keys, None) if self.area.contains(pixel) else None
-        return key if key and (key.part or key.overlay) else None
+        return key if key and (key.part or key.overlay or key is NEXT_PAGE) else None
 
     def repeat(self, canvas: Canvas) -> None:
         """Paint what it showed last."""
-        self._kept.repeat(canvas, self.area.toRect())
+        self._picture.repeat(canvas, self.area.toRect())
 
     def paint(self, canvas: Canvas, groups: Groups, display: Display) -> bool:
         """Returns whether it has changed."""
         if not canvas.on_screen:  # on the screen, the keys of what is hidden bring it back
             groups = for_figure(groups, display)
-        says = [[(key.text, key.part) for key in group] for group in groups]
-        of = (says, display.hidden, canvas.sides, self.hovered and self.hovered.text, self.beside)
-        return self._kept.paint(
-            canvas, self.area.toRect(), of, lambda: self._draw(canvas, groups, display)
+        texts = [[(key.text, key.part) for key in group] for group in groups]
+        hovered = self.hovered and self.hovered.text
+        state = (texts, display.hidden, canvas.sides, hovered, self.beside, self.page)
+        return self._picture.paint(
+            canvas, self.area.toRect(), state, lambda: self._draw(canvas, groups, display)
         )
 
     def height_of(self, canvas: Canvas, groups: Groups) -> float:
-        return _bottom(self._flowed(canvas, groups, _SIZES[1]))
+        """Returns the height in pixels that all the keys take on one page."""
+        return _bottom(self._flowed(canvas, groups, _SIZES[1], self.area.width()))
 
     def _draw(self, canvas: Canvas, groups: Groups, display: Display) -> None:
         entries, size = self._fitted(canvas, groups)
         if canvas.on_screen:
-            self._entries = entries
-            self.wanted = 0 if self.beside else self.height_of(canvas, groups)
+            self._entries, most = entries, math.ceil(MOST_ROWS * ROW * canvas.scale)
+            self.wanted = 0 if self.beside else min(self.height_of(canvas, groups), most)
         theme, painter = canvas.theme, canvas.painter
         for entry in entries:
             key, box = entry.key, entry.box.translated(self.area.topLeft())
             off = bool(key.part) and not display.shows(key.part)
-            hovered = canvas.on_screen and self.hovered and self.hovered.text == key.text
-            if hovered:
+            if canvas.on_screen and self.hovered and self.hovered.text == key.text:
                 painter.fillRect(box, theme.tint(theme.ink, 0.08))
             line = canvas.use_font(size, bold=key.heads).height()
             top = box.top() + (self._pitch(canvas, line) - line) / 2
             if key.draw:
                 painter.setOpacity(0.3 if off else 1)
-                key.draw(QPointF(box.left() + 13 * canvas.scale, top + line / 2))
+                key.draw(QPointF(box.left() + 12 * canvas.scale, top + line / 2))
                 painter.setOpacity(1)
             font = painter.font()
             font.setStrikeOut(off)
             painter.setFont(font)
-            box.setTopLeft(QPointF(box.left() + self._indent(canvas, key), top))
-            flags = _WRAPPED if self.beside else Qt.AlignmentFlag.AlignTop
-            canvas.text(box, entry.text, theme.muted if off or key.hint else theme.ink, flags)
+            box.setTopLeft(QPointF(box.left() + _indent(canvas, key), top))
+            colour = theme.muted if off or key.hint else theme.ink
+            canvas.text(box, entry.text, theme.positive if key is NEXT_PAGE else colour, _TOP_LEFT)
 
     def _fitted(self, canvas: Canvas, groups: Groups) -> tuple[list[_Entry], int]:
-        """In smaller type if need be, then without the first group, and then cut short."""
-        height = self.area.height() + 1
-        for kept in (groups, groups[1:] or groups):
-            for size in _SIZES if self.beside else _SIZES[1:]:
-                if _bottom(entries := self._flowed(canvas, kept, size)) <= height:
-                    return entries, size
-        count = sum(entry.box.bottom() <= height for entry in entries)
-        last = entries[max(count - 1, 0)].box
-        text = canvas.use_font(size).elidedText(
-            _MORE.text, Qt.TextElideMode.ElideRight, last.width()
-        )
-        return [*entries[: max(count - 1, 0)], _Entry(_MORE, text, last)], size
+        """Returns the entries to draw, and the largest type size at which all fit; or one page."""
+        width, height = self.area.width(), self.area.height() + 1
+        for size in _SIZES if self.beside else _SIZES[1:]:
+            if _bottom(entries := self._flowed(canvas, groups, size, width)) <= height:
+                return entries, size
+        size, row = _SIZES[1], ROW * canvas.scale
+        if self.beside:
+            pager = QRectF(0, height - row, width, row)
+            height = pager.top()
+        else:
+            pager = QRectF(0, 0, _PAGER_WIDTH * canvas.scale, height)
+            pager.moveRight(width)
+            width = pager.left()
+        # What an overlay says matters more than the keys that are always there.
+        pages = _pages(self._flowed(canvas, groups[1:] + groups[:1], size, width), height)
+        self.page %= len(pages)
+        text = f"more ›\n{self.page + 1} of {len(pages)}" if canvas.on_screen else "…"
+        text = text.replace("\n", "  ") if self.beside else text
+        return [*pages[self.page], _Entry(NEXT_PAGE, text, pager)], size
 
     def _pitch(self, canvas: Canvas, line: float) -> float:
-        return line * 1.45 if self.beside else min(ROW * canvas.scale, line * 1.4)
+        """Returns the distance between two keys, one above the other."""
+        return line * 1.45 if self.beside else ROW * canvas.scale
 
-    def _indent(self, canvas: Canvas, key: Key) -> float:
-        return canvas.scale * (_SYMBOL if key.draw else 2)
-
-    def _flowed(self, canvas: Canvas, groups: Groups, size: int) -> list[_Entry]:
+    def _flowed(self, canvas: Canvas, groups: Groups, size: int, width: float) -> list[_Entry]:
+        """Returns every key, placed as words are in a paragraph of this width."""
         fonts = {bold: canvas.use_font(size, bold) for bold in (False, True)}
-        width, line = self.area.width(), fonts[False].height()
+        line = fonts[False].height()
         pitch, entries = self._pitch(canvas, line), list[_Entry]()
+        x = y = 0.0
         for group in groups:
-            x, y = 0.0, _bottom(entries) + (0.5 * pitch if entries and self.beside else 0)
+            if self.beside and entries:
+                x, y = 0.0, _bottom(entries) + 0.5 * pitch
             for key in group:
-                metrics, indent = fonts[key.heads], self._indent(canvas, key)
-                text, lines = _cut(metrics, key.text, width - indent, self.beside)
-                wide = width if self.beside else indent + metrics.horizontalAdvance(text) + 2
+                metrics, indent = fonts[key.heads], _indent(canvas, key)
+                lines = _wrapped(metrics, key.text, width - indent - 2, self.beside)
+                wide = indent + metrics.horizontalAdvance(lines[0]) + 2
+                if len(lines) > 1 or (self.beside and len(group) <= _LONG_GROUP):
+                    wide = width
                 if x and x + wide > width:
-                    x, y = 0.0, entries[-1].box.bottom()
-                entries.append(_Entry(key, text, QRectF(x, y, wide, pitch + (lines - 1) * line)))
+                    x, y = 0.0, _bottom(entries)
+                box = QRectF(x, y, wide, pitch + (len(lines) - 1) * line)
+                entries.append(_Entry(key, "\n".join(lines), box))
                 x += wide + _GAP * canvas.scale
         return entries
 
 
 def for_figure(groups: Groups, display: Display) -> Groups:
+    """Returns the keys without those for the mouse, or for what is hidden."""
     kept = ([k for k in group if not k.hint and display.shows(k.part)] for group in groups)
     return [group for group in kept if group]
+
+
+def _indent(canvas: Canvas, key: Key) -> float:
+    return canvas.scale * (_SYMBOL if key.draw else 2)
 
 
 def _bottom(entries: list[_Entry]) -> float:
     return entries[-1].box.bottom() if entries else 0.0
 
 
-def _cut(metrics: QFontMetricsF, text: str, width: float, wrap: bool) -> tuple[str, int]:
-    """The text that there is room for, and the lines that it takes."""
-    text, elide = " ".join(text.split()), Qt.TextElideMode.ElideRight
-    if metrics.horizontalAdvance(text) <= width:
-        return text, 1
-    if not wrap:
-        return metrics.elidedText(text, elide, width), 1
+def _pages(entries: list[_Entry], height: float) -> list[list[_Entry]]:
+    pages: list[list[_Entry]] = [[]]
+    top = 0.0
+    for entry in entries:
+        if entry.box.bottom() > top + height and entry.box.top() > top:
+            pages.append([])
+            top = entry.box.top()
+        pages[-1].append(replace(entry, box=entry.box.translated(0, -top)))
+    return pages
+
+
+def _wrapped(metrics: QFontMetricsF, text: str, width: float, beside: bool) -> list[str]:
+    """Returns the lines that a key's text takes. Only a text that overflows them is cut short."""
     lines: list[str] = []
-    for phrase in re.split(r"(?<=[,:;]) ", text):  # a number stays beside what it counts
-        if lines and metrics.horizontalAdvance(longer := f"{lines[-1]} {phrase}") <= width:
-            lines[-1] = longer
-        else:
-            lines.append(phrase)
-    if len(lines) <= 2 and max(map(metrics.horizontalAdvance, lines)) <= width:
-        return "\n".join(lines), len(lines)
-    text = " ".join(metrics.elidedText(word, elide, width) for word in text.split())
-    text = metrics.elidedText(text, elide, _MOST_LINES * width)
-    height = metrics.boundingRect(QRectF(0, 0, width, 1e4), _WRAPPED, text).height()
-    return text, round(height / metrics.lineSpacing())
+    for phrase in re.split(r"(?<=[,:;]) ", " ".join(text.split())):
+        # A phrase is kept whole where it can be, so that a number stays beside what it counts.
+        for part in [phrase] if metrics.horizontalAdvance(phrase) <= width else phrase.split():
+            if lines and metrics.horizontalAdvance(longer := f"{lines[-1]} {part}") <= width:
+                lines[-1] = longer
+            else:
+                lines.append(part)
+    last = (_MOST_WRAPPED if beside else MOST_ROWS) - 1
+    if len(lines) > last:
+        lines[last:] = [" ".join(lines[last:])]
+    return [metrics.elidedText(line, Qt.TextElideMode.ElideRight, width + 1) for line in lines]

@@ -1,4 +1,4 @@
-"""The points' numbers, each off the corner where it is easiest to read."""
+"""The points' numbers, each where it is easiest to read. One with no room waits for the mouse."""
 
 from collections import defaultdict
 
@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF
 
 from marginlab.gui.drawing.canvas import Canvas
 from marginlab.gui.state.frame import Frame
-from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.basics.arrays import Floats, Rows
 from marginlab.solver.scene.parts import Part
 from marginlab.solver.scene.slices import Drawn
 
@@ -18,12 +18,12 @@ from .points import selection_reach, styles_of
 _MOST_NUMBERED = 40
 _CLEARLY_NEARER = 2  # pixels
 _CROWD = 16
-"""Among this many points, numbers are smaller, and one with no room waits for the mouse."""
+"""Among this many points, numbers are smaller."""
 
 
 class PointNumbers(Layer):
     def boundary(self, frame: Frame) -> Drawn | None:
-        """The one that is drawn among these points."""
+        """Returns the decision function whose lines the numbers should avoid, if any."""
         return frame.f if frame.drawn and frame.drawn.norm else None
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
@@ -33,12 +33,8 @@ class PointNumbers(Layer):
         if not (0 < len(rows) <= _MOST_NUMBERED and frame.shows(Part.POINT_NUMBERS)):
             return []
         styles = styles_of(frame)
-        rows = rows[styles[rows] >= 0]
-        pixels = canvas.viewport.to_pixels(frame.places[rows])
-        seen = canvas.viewport.sees(pixels)
-        together = defaultdict(list)  # coincident points share one label
-        for row, (x, y) in zip(rows[seen].tolist(), pixels[seen].round().tolist(), strict=True):
-            together[x, y].append(row)
+        if not (together := _rows_by_pixel(canvas, frame, rows[styles[rows] >= 0])):
+            return []
 
         marker = Marker.for_count(canvas.theme, count)
         selected = set(frame.selection.tolist())
@@ -50,21 +46,23 @@ class PointNumbers(Layer):
                 reach = max(reach, 1.4 * selection_reach(canvas, frame))
             texts.append(", ".join(str(row + 1) for row in group))
             size = QSizeF(metrics.horizontalAdvance(texts[-1]), metrics.capHeight())
-            choices.append(_corners(QPointF(x, y), max(0.75 * reach + 2, marker.radius + 1), size))
-            closer.append(_corners(QPointF(x, y), marker.radius + 1, size))
-        if few and choices and (f := self.boundary(frame)):
+            choices.append(
+                _places_around(QPointF(x, y), max(0.75 * reach + 2, marker.radius + 1), size)
+            )
+            closer.append(_places_around(QPointF(x, y), marker.radius + 1, size))
+        if few and (f := self.boundary(frame)):
             choices = _uncrossed_first(canvas, f, choices)
         choices = [far + near for far, near in zip(choices, closer, strict=True)]
 
         canvas.painter.setPen(canvas.theme.ink)
         r = marker.radius
         taken = [QRectF(x - r, y - r, 2 * r, 2 * r) for x, y in together] + canvas.labelled
-        wanted = set((rows if count < _CROWD else frame.pointed_at).tolist())
+        pointed_at = set(frame.pointed_at.tolist())
         owned = _nearest_their_own(np.array(list(together)), choices)
         for group, text, boxes, own in zip(together.values(), texts, choices, owned, strict=True):
             whole = filter(canvas.viewport.rect.contains, own)
             clear = [box for box in whole if not any(map(box.intersects, taken))]
-            if clear or wanted.intersection(group):
+            if clear or (len(pointed_at) <= 2 and pointed_at.intersection(group)):
                 box = (clear or boxes)[0]
                 taken.append(box.adjusted(-r / 2, -1, r / 2, 1))
                 canvas.labelled.append(box)
@@ -72,19 +70,28 @@ class PointNumbers(Layer):
         return []
 
 
-def _corners(point: QPointF, away: float, size: QSizeF) -> list[QRectF]:
-    """A box off each of the point's corners, the top right first."""
-    return [
-        QRectF(point + QPointF(dx, dy), size)
-        for dy in (-away - size.height(), away)
-        for dx in (away, -away - size.width())
-    ]
+def _rows_by_pixel(
+    canvas: Canvas, frame: Frame, rows: Rows
+) -> dict[tuple[float, float], list[int]]:
+    """Returns the rows that are in view, by their pixel: coincident points share one label."""
+    pixels = canvas.viewport.to_pixels(frame.places[rows])
+    seen = canvas.viewport.sees(pixels)
+    together = defaultdict(list)
+    for row, (x, y) in zip(rows[seen].tolist(), pixels[seen].round().tolist(), strict=True):
+        together[x, y].append(row)
+    return together
+
+
+def _places_around(point: QPointF, away: float, size: QSizeF) -> list[QRectF]:
+    """Returns boxes off the point's four corners, the top right first, then above and below it."""
+    width, height = size.width(), size.height()
+    corners = [(dx, dy) for dy in (-away - height, away) for dx in (away, -away - width)]
+    sides = [(-width / 2, -1.3 * away - height), (-width / 2, 1.3 * away)]
+    return [QRectF(point + QPointF(dx, dy), size) for dx, dy in corners + sides]
 
 
 def _nearest_their_own(pixels: Floats, choices: list[list[QRectF]]) -> list[list[QRectF]]:
     """Leaves out the boxes that would be read as another point's number."""
-    if not choices:
-        return []
     middles = np.array([[box.center().toTuple() for box in boxes] for boxes in choices])
     distances = np.linalg.norm(middles[:, :, None] - pixels, axis=3)
     own = np.arange(len(choices))

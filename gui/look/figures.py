@@ -8,7 +8,7 @@ from .lettering import Lettering
 
 
 class Figures(QWidget):
-    """It hides itself while it has no rows."""
+    """Rows of a name and a number. It hides itself while it has no rows."""
 
     def __init__(self, name: str) -> None:
         super().__init__()

@@ -41,17 +41,17 @@ _ARROWS: dict[int, QPoint] = {
 
 
 @dataclass(frozen=True)
-class Entry:
+class GalleryEntry:
     action: QAction
     look: Picture | str
     """What paints its picture, or the name of its icon."""
     about: str = ""
 
 
-class Card(QAbstractButton):
+class GalleryCard(QAbstractButton):
     """A picture above its words, or an icon beside them."""
 
-    def __init__(self, entry: Entry, appearance: Appearance) -> None:
+    def __init__(self, entry: GalleryEntry, appearance: Appearance) -> None:
         super().__init__()
         self.entry, self._appearance = entry, appearance
         self.title = entry.action.iconText()
@@ -125,7 +125,7 @@ class Card(QAbstractButton):
 
 
 class Popup(QFrame):
-    """It closes at a click elsewhere, or Esc."""
+    """A floating frame within the window, which closes at a click elsewhere or at Esc."""
 
     def __init__(self, parent: QWidget, name: str) -> None:
         super().__init__(parent, Qt.WindowType.Popup)
@@ -140,7 +140,7 @@ class Popup(QFrame):
         return room.intersected(self._window.screen().availableGeometry()).adjusted(6, 0, -6, -6)
 
     def show_at(self, corner: QPoint, size: QSize) -> None:
-        """As near to `corner`, a place on the screen, as lets it lie within the window."""
+        """Show it as near to `corner`, a place on the screen, as keeps it within the window."""
         room = self.room()
         size = size.boundedTo(QSize(room.width(), room.bottom() - corner.y()))
         left = max(room.left(), min(corner.x(), room.right() - size.width()))
@@ -158,13 +158,13 @@ class Gallery(Popup):
         window: QWidget,
         name: str,
         appearance: Appearance,
-        sections: Mapping[str, Sequence[Entry]],
+        sections: Mapping[str, Sequence[GalleryEntry]],
         more: Sequence[QAction] = (),
     ) -> None:
         """Each of `more` gets a plain button at the foot."""
         super().__init__(window, name)
         self._sections = {
-            title: [Card(entry, appearance) for entry in entries]
+            title: [GalleryCard(entry, appearance) for entry in entries]
             for title, entries in sections.items()
         }
         self.cards = [card for cards in self._sections.values() for card in cards]
@@ -229,8 +229,8 @@ class Gallery(Popup):
         else:
             super().keyPressEvent(event)
 
-    def _beside(self, start: QWidget | None, way: QPoint) -> Card:
-        if not isinstance(start, Card):
+    def _beside(self, start: QWidget | None, way: QPoint) -> GalleryCard:
+        if not isinstance(start, GalleryCard):
             return self.cards[0]
         steps = {card: card.pos() - start.pos() for card in self.cards if card.isEnabled()}
         ahead = {card: step for card, step in steps.items() if QPoint.dotProduct(step, way) > 0}

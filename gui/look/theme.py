@@ -20,13 +20,13 @@ class Theme:
     paper: str
     panel: str
     raised: str
-    """Of buttons, menus and other popups."""
+    """The background of buttons, menus and other popups."""
     ink: str
     muted: str
     positive: str
     negative: str
     negative_tint: str
-    """What `negative` is thinned from. A little orange on a dark ground would be brown."""
+    """Tints of `negative` are mixed from this. A little orange on a dark ground would be brown."""
     accent: str
     good: str
     bad: str
@@ -67,7 +67,7 @@ DARK = Theme(
     negative_tint="#ff3d45",
     accent="#d29bf5",
     good="#4fd1a1",
-    bad="#ff8a80",
+    bad="#ff4f7e",
 )
 
 
@@ -102,12 +102,12 @@ class Appearance(QObject):
         QGuiApplication.styleHints().colorSchemeChanged.connect(self.apply)
 
     def set_scheme(self, scheme: str) -> None:
-        """One of "system", "light" and "dark"."""
+        """Follow the "system", or use the "light" or the "dark" theme."""
         self.scheme = scheme
         self.apply()
 
     def set_scale(self, scale: float) -> None:
-        """Set the application's font first: a styled widget keeps the one it was styled with."""
+        """Enlarge every size. Set the application's font first: styling fixes a widget's font."""
         self._scale = scale
         self.apply()
 
@@ -116,12 +116,12 @@ class Appearance(QObject):
         """Within the block, pictures are light and of the usual size. Nothing is repainted."""
         own = self.theme
         try:
-            self._lend(LIGHT)
+            self._switch_to(LIGHT)
             yield
         finally:
-            self._lend(own)
+            self._switch_to(own)
 
-    def _lend(self, theme: Theme) -> None:
+    def _switch_to(self, theme: Theme) -> None:
         if theme != self.theme:
             self.theme = theme
             self.changed.emit()

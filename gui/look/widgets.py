@@ -31,6 +31,7 @@ ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 
 def described(widget: QWidget, name: str, tip: str) -> None:
+    """Give a widget its tooltip, and its name for screen readers."""
     widget.setAccessibleName(name)
     widget.setToolTip(tip)
 
@@ -51,7 +52,7 @@ def heading(text: str) -> QLabel:
 
 
 class Fold(QPushButton):
-    """A line that opens and closes what is below it."""
+    """A flat button that opens and closes what is below it."""
 
     turned = Signal()
 
@@ -116,7 +117,7 @@ class Slider(QSlider):
 
     @property
     def gesture(self) -> object:
-        """For `Document.edit`, so that one drag is one undo step."""
+        """A token for `Document.edit`, so that one drag is one undo step."""
         return self._drag if self.isSliderDown() else None
 
     def show_value(self, tick: float) -> None:
@@ -149,7 +150,7 @@ class Count(QSpinBox):
 
 
 class Line(QLineEdit):
-    """With nothing typed in it, Undo and Redo belong to the scene."""
+    """A text field that leaves Undo and Redo to the scene until something is typed in it."""
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):

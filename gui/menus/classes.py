@@ -16,7 +16,7 @@ from marginlab.solver.scene.scene import Scene
 
 
 def as_item(name: str) -> str:
-    """A user's text for a menu, in which & and tabs must stay text."""
+    """Returns a user's text escaped for a menu item, where & and tabs have a meaning."""
     return " ".join(name.replace("&", "&&").split())
 
 
@@ -29,7 +29,7 @@ def _icon(theme: Theme, code: int) -> QIcon:
     return QIcon(picture)
 
 
-class Classes:
+class ClassCommands:
     """Two classes have a button each. More share one, with a list."""
 
     def __init__(self, workspace: Workspace, commands: Commands, plot: PlotView) -> None:
@@ -49,8 +49,10 @@ class Classes:
         self.chosen.menuAction().setToolTip("The class that a left click adds (C)")
         self.next = add("class.next", "Next Class", lambda: self._choose(self.plot.code + 1), "C")
         add("class.new", "New Class", self._add, "Shift+C", tip="Add a class, up to 50")
-        self.remove = add("class.remove", "Remove Class", self._remove, tip="With its points")
-        self.given = commands.add_list("points.class", "Give Class")
+        self.remove = add(
+            "class.remove", "Remove Class", self._remove, tip="Remove the class and its points"
+        )
+        self.given = commands.add_list("points.class", "Change Class")
         self._shown: object = None
         for signal in (
             self.document.changed,
@@ -77,7 +79,7 @@ class Classes:
         def change(scene: Scene) -> Scene:
             return scene.but(data=scene.data.labelled(self.document.selection, code))
 
-        self.document.edit("Give class", change)
+        self.document.edit("Change class", change)
 
     def _refresh(self) -> None:
         scene, theme = self.document.scene, self.document.appearance.theme

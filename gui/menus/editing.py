@@ -19,12 +19,12 @@ from marginlab.solver.basics.arrays import Rows
 from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.scene import Scene
 
-from .classes import Classes, as_item
+from .classes import ClassCommands, as_item
 
 _KEY = QKeySequence.StandardKey
 
 
-def _naming(verb: str, label: str) -> str:
+def _undo_text(verb: str, label: str) -> str:
     return f"{verb} {as_item(label)}".strip()
 
 
@@ -91,8 +91,10 @@ class Editing:
             mark = partial(
                 self._edit_selection, text.replace("&", "").capitalize(), partial(_used_for, use)
             )
-            self.on_selection.append(add(f"points.{name}", text, mark, key, tip=tip))
-        self.classes = Classes(workspace, commands, plot)
+            self.on_selection.append(
+                add(f"points.{name}", text, mark, key, tip=tip, keywords="split")
+            )
+        self.classes = ClassCommands(workspace, commands, plot)
         keys = ("Ctrl+Shift+Backspace", "Ctrl+Shift+Del")
         add(
             "points.clear",
@@ -121,7 +123,13 @@ class Editing:
         for tool in Tool:
             choose, tip = partial(self._choose, tool), tool.hint.removesuffix(".")
             action = commands.add(
-                tool.command, tool.title, choose, tool.key, tip=tip, checkable=True
+                tool.command,
+                tool.title,
+                choose,
+                tool.key,
+                tip=tip,
+                checkable=True,
+                keywords=tool.name,
             )
             self.tools[tool] = group.addAction(action)
         self.tools[Tool.POINT].setChecked(True)
@@ -158,7 +166,7 @@ class Editing:
             self.plot.setFocus()
 
     def _escape(self) -> None:
-        """Backs out of one thing, the most pressing first."""
+        """Cancel one thing: a drag, a computation, a notice, typing, or else the selection."""
         document = self.document
         if self.plot.abandon_gesture():
             return
@@ -179,8 +187,8 @@ class Editing:
     def _refresh(self) -> None:
         history = self.document.history
         self.undo.setEnabled(len(history.past) > 1)
-        self.undo.setText(_naming("&Undo", history.now.label if self.undo.isEnabled() else ""))
+        self.undo.setText(_undo_text("&Undo", history.now.label if self.undo.isEnabled() else ""))
         self.redo.setEnabled(bool(history.future))
-        self.redo.setText(_naming("&Redo", history.future[-1].label if history.future else ""))
+        self.redo.setText(_undo_text("&Redo", history.future[-1].label if history.future else ""))
         for action in self.on_selection:
             action.setEnabled(len(self.document.selection) > 0)

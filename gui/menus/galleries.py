@@ -8,13 +8,15 @@ from PySide6.QtCore import QPoint, QRectF
 from PySide6.QtGui import QAction, QPainter
 from PySide6.QtWidgets import QToolButton
 
+from marginlab.gui.desktop.places import settings
 from marginlab.gui.drawing.canvas import Canvas
 from marginlab.gui.drawing.viewport import Viewport, fitted
 from marginlab.gui.layers.boundary import BoundaryLines, Regions
 from marginlab.gui.layers.points import Points
-from marginlab.gui.look.gallery import Entry, Gallery
+from marginlab.gui.look.gallery import Gallery, GalleryEntry
 from marginlab.gui.look.theme import Theme
 from marginlab.gui.state.commands import Commands
+from marginlab.gui.state.document import Notice
 from marginlab.gui.state.frame import Frame
 from marginlab.gui.state.workspace import Workspace
 from marginlab.solver import solve
@@ -28,7 +30,7 @@ _SMALL = 0.55
 class Galleries:
     def __init__(self, workspace: Workspace, commands: Commands) -> None:
         self._window, self._appearance = workspace.window, workspace.document.appearance
-        self._commands = commands
+        self._commands, self._document = commands, workspace.document
         self._frames: dict[str, Frame] = {}
         self._add(
             "examples",
@@ -44,6 +46,14 @@ class Galleries:
             "Choose a view that explains the answer",
         )
 
+    def point_to_lessons(self) -> None:
+        """Say where the lessons are, on the first run only."""
+        if not settings().value("greeted", False, bool):
+            settings().setValue("greeted", True)
+            text = "New to support vector machines? The lessons start from the very beginning."
+            show = self._commands["gallery.lessons"].trigger
+            self._document.noticed.emit(Notice(text, button="Show Lessons", action=show))
+
     def _add(self, name: str, title: str, make: Callable[[], Gallery], tip: str) -> None:
         def show() -> None:
             make().open(self._corner(action), most_columns=3 if name == "study" else 5)
@@ -51,7 +61,7 @@ class Galleries:
         action = self._commands.add(f"gallery.{name}", title, show, tip=tip)
 
     def _corner(self, action: QAction) -> QPoint:
-        """Below its button, unless the tool bar is hidden."""
+        """Returns the place on the screen below its button, or the window's corner without one."""
         for button in action.associatedObjects():
             if isinstance(button, QToolButton) and button.isVisible():
                 return button.mapToGlobal(QPoint(0, button.height() + 2))
@@ -66,19 +76,24 @@ class Galleries:
         return self._gallery("Lessons", {"": cards}, "author.open", "author.new", "player.leave")
 
     def _study(self) -> Gallery:
-        cards = [Entry(self._commands[f"tab.{name}"], t.icon, t.about) for name, t in TABS.items()]
+        cards = [
+            GalleryEntry(self._commands[f"tab.{name}"], t.icon, t.about) for name, t in TABS.items()
+        ]
         return self._gallery("Study", {"": cards})
 
-    def _gallery(self, name: str, sections: dict[str, list[Entry]], *more: str) -> Gallery:
+    def _gallery(self, name: str, sections: dict[str, list[GalleryEntry]], *more: str) -> Gallery:
         actions = [self._commands[each] for each in more]
         return Gallery(self._window, name, self._appearance, sections, actions)
 
-    def _pictured(self, prefixes: tuple[str, ...], solved: bool) -> list[Entry]:
+    def _pictured(self, prefixes: tuple[str, ...], solved: bool) -> list[GalleryEntry]:
         names = [name for name in self._commands.scenes if name.startswith(prefixes)]
         for name in set(names) - set(self._frames):
             scene = replace(self._commands.scenes[name](), display=Display())
             self._frames[name] = Frame(scene, solve(scene.problem()) if solved else None)
-        return [Entry(self._commands[name], partial(_paint, self._frames[name])) for name in names]
+        return [
+            GalleryEntry(self._commands[name], partial(_paint, self._frames[name]))
+            for name in names
+        ]
 
 
 def _paint(frame: Frame, painter: QPainter, place: QRectF, theme: Theme) -> None:

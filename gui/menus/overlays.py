@@ -17,7 +17,7 @@ from marginlab.solver.scene.scene import Scene
 from marginlab.solver.study import own_line
 
 _ORDER = "1234567S89L"
-"""Of the menu, by each layer's key. Other overlays follow."""
+"""The order of the menu, by each layer's key. Other overlays follow."""
 
 _TURN = math.radians(1)
 
@@ -76,7 +76,7 @@ class Overlays:
         )
 
     def _add_adjustments(self, commands: Commands) -> list[QAction]:
-        """Returns those that also get a button."""
+        """Add the commands that move your line. Returns those that also get a button."""
         add = commands.add
         add("own_line.anticlockwise", "Turn &Anticlockwise", partial(self._turn, 1), "Alt+Left")
         add("own_line.clockwise", "Turn &Clockwise", partial(self._turn, -1), "Alt+Right")

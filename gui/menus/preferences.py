@@ -34,7 +34,12 @@ class HelpAndPreferences:
             group.addAction(action).setChecked(scheme in ("system", saved))
         if saved in _SCHEMES:
             self._appearance.set_scheme(saved)
-        add("view.reset", "Reset La&yout", self._reset_layout, tip="Lay the window out as at first")
+        add(
+            "view.reset",
+            "Reset La&yout",
+            self._reset_layout,
+            tip="Restore the size of the window and its panels",
+        )
 
         add(
             "help.manual",

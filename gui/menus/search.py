@@ -1,13 +1,15 @@
-"""One box that finds any command, and any of the side panel's choices, by a few of its letters."""
+"""One box that finds any command, study view or setting, by the words that users know."""
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property, partial
 
 from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtGui import QAction, QKeyEvent
 from PySide6.QtWidgets import (
+    QAbstractButton,
     QComboBox,
     QHeaderView,
     QLineEdit,
@@ -22,23 +24,28 @@ from PySide6.QtWidgets import (
 from marginlab.gui.desktop.shortcuts import keys_of, title_of
 from marginlab.gui.look.gallery import Popup
 from marginlab.gui.look.icons import icon
-from marginlab.gui.look.widgets import ENTER, Choice, described, plain_label
+from marginlab.gui.look.widgets import ENTER, described, plain_label
 from marginlab.gui.state.commands import Commands
+from marginlab.gui.state.panel_area import Panel
 from marginlab.gui.state.workspace import Workspace
+from marginlab.gui.tabs.dock import Study
+from marginlab.solver.study.tabs import TABS
+
+from .synonyms import SYNONYMS
 
 _MOVES = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
 
 
-def add_search(workspace: Workspace, commands: Commands) -> None:
+def add_search(workspace: Workspace, commands: Commands, study: Study) -> None:
     def show() -> None:
-        Search(workspace.window, workspace.docks["side"]).open()
+        SearchBox(workspace.window, workspace.docks["side"], study).open()
 
-    tip = "Find any command by typing a few letters"
-    commands.add("help.search", "&Search Commands…", show, "Ctrl+F", "Ctrl+K", tip=tip)
+    tip = "Find any command, study view or setting by typing a few letters"
+    commands.add("help.search", "&Search…", show, "Ctrl+F", "Ctrl+K", tip=tip, keywords="find")
 
 
 @dataclass(frozen=True)
-class Item:
+class SearchItem:
     action: QAction
     place: str
     """Where it is otherwise found, such as "File › Export"."""
@@ -47,22 +54,45 @@ class Item:
     def title(self) -> str:
         return title_of(self.action)
 
-    def distance(self, typed: list[str]) -> int | None:
-        """How well it matches: 0 is best. Each typed word must begin one of its words."""
-        known: list[str] = []
-        for distance, text in enumerate((self.title, self.place, self.action.whatsThis())):
-            known += _words(text)
-            if all(any(word.startswith(start) for word in known) for start in typed):
-                return distance
+    @cached_property
+    def _texts(self) -> list[list[str]]:
+        """The words that it is known by, the most telling first."""
+        keywords = self.action.property("keywords") or ""
+        return [
+            _words(text) for text in (self.title, keywords, self.place, self.action.whatsThis())
+        ]
+
+    def rank_of(self, typed: str) -> float | None:
+        """Returns how well a typed word matches: 0 is best, and None is not at all.
+
+        It may be one of the item's words, its start, its plural or a synonym.
+        """
+        meant = {word for word, others in SYNONYMS.items() if typed in others.split()}
+        meant.add(typed.removesuffix("s"))
+        for rank, words in enumerate(self._texts):
+            if typed in words:
+                return rank
+            if any(word.startswith(typed) or word in meant for word in words):
+                return rank + 0.5
         return None
 
 
-class Search(Popup):
-    def __init__(self, window: QMainWindow, side: QWidget) -> None:
+def matching(items: Iterable[SearchItem], text: str) -> list[SearchItem]:
+    """Returns the items that have the most of the typed words, the best first."""
+    typed = _words(text)
+    ranks = {item: [r for r in map(item.rank_of, typed) if r is not None] for item in items}
+    most = max(map(len, ranks.values()))
+    found = [item for item in ranks if len(ranks[item]) == most and (most or not typed)]
+    return sorted(found, key=lambda item: (not item.action.isEnabled(), sum(ranks[item])))
+
+
+class SearchBox(Popup):
+    def __init__(self, window: QMainWindow, side: Panel, study: Study) -> None:
         super().__init__(window, "Search")
-        self._items = [*_in_menus(window.menuBar().actions()), *self._in_panel(side)]
-        self.found: list[Item] = []
-        self.field = QLineEdit(placeholderText="Search, such as “export”, “rings” or “RBF”")
+        menus = window.menuBar().actions()
+        self._items = [*_in_menus(menus), *self._study_views(study), *self._settings(side)]
+        self.found: list[SearchItem] = []
+        self.field = QLineEdit(placeholderText="Search, such as “test set”, “export” or “RBF”")
         self.field.addAction(icon("search"), QLineEdit.ActionPosition.LeadingPosition)
         described(self.field, "Search", "The arrows choose a command, and Enter runs it")
         self.list = QTreeWidget(columnCount=3)
@@ -89,26 +119,48 @@ class Search(Popup):
         self.show_at(QPoint(room.center().x() - size.width() // 2, room.top() + 5 * line), size)
         self.field.setFocus()
 
-    def _in_panel(self, side: QWidget) -> Iterator[Item]:
-        def item(text: str, control: QWidget, place: str) -> Item:
-            action = QAction(text.replace("&", "&&"), self, enabled=control.isEnabled())
-            action.setWhatsThis(control.toolTip())
-            return Item(action, place)
+    def _item(
+        self, title: str, place: str, about: str, run: Callable[[], object], keywords: str = ""
+    ) -> SearchItem:
+        action = QAction(title.replace("&", "&&"), self, whatsThis=about)
+        action.setProperty("keywords", keywords)
+        action.triggered.connect(lambda *_: run())
+        return SearchItem(action, place)
 
-        for choice in side.findChildren(Choice):
-            for button in choice.buttons.values() if choice.isVisibleTo(side) else ():
-                yield (each := item(button.text(), button, "Side panel"))
-                each.action.triggered.connect(button.click)
-        for box in side.findChildren(QComboBox):
-            for row in range(box.count() if box.isVisibleTo(side) else 0):
-                yield (each := item(box.itemText(row), box, f"Side panel › {box.accessibleName()}"))
-                each.action.triggered.connect(lambda *_, box=box, row=row: _choose(box, row))
+    def _study_views(self, study: Study) -> Iterator[SearchItem]:
+        for tab_name, tab in TABS.items():
+            for name, view in tab.views.items():
+                title = f"{view.group}: {view.title}" if view.group else view.title
+                run = partial(study.open, tab_name, name)
+                yield self._item(title, f"Study › {tab.title}", view.about, run, view.keywords)
+
+    def _settings(self, side: Panel) -> Iterator[SearchItem]:
+        """Yields the side panel's controls, and each choice in its lists, unless greyed."""
+
+        def use(control: QWidget, row: int = 0) -> None:
+            side.show()
+            if isinstance(control, QComboBox):
+                control.setCurrentIndex(row)
+                control.activated.emit(row)
+            elif isinstance(control, QAbstractButton):
+                control.click()
+            else:
+                control.setFocus()
+
+        for control in side.findChildren(QWidget):
+            if not (control.isVisibleTo(side.content) and control.isEnabled()):
+                continue
+            name, tip = control.accessibleName(), control.toolTip()
+            if isinstance(control, QComboBox):
+                for row in range(control.count()):
+                    about = control.itemData(row, Qt.ItemDataRole.ToolTipRole) or tip
+                    run = partial(use, control, row)
+                    yield self._item(control.itemText(row), f"Side panel › {name}", about, run)
+            elif isinstance(control, QAbstractButton | QLineEdit) and name:
+                yield self._item(name, "Side panel", tip, partial(use, control))
 
     def _find(self, text: str) -> None:
-        typed = _words(text)
-        matches = [(item, d) for item in self._items if (d := item.distance(typed)) is not None]
-        matches.sort(key=lambda match: (not match[0].action.isEnabled(), match[1]))
-        self.found = [item for item, _ in matches]
+        self.found = matching(self._items, text)
         self.list.clear()
         for item in self.found:
             tick = " ✓" if item.action.isChecked() else ""
@@ -142,7 +194,7 @@ class Search(Popup):
             super().keyPressEvent(event)
 
 
-def _in_menus(actions: Iterable[QAction], path: tuple[str, ...] = ()) -> Iterator[Item]:
+def _in_menus(actions: Iterable[QAction], path: tuple[str, ...] = ()) -> Iterator[SearchItem]:
     for action in actions:
         if action.isSeparator() or not action.isVisible():
             continue
@@ -150,16 +202,11 @@ def _in_menus(actions: Iterable[QAction], path: tuple[str, ...] = ()) -> Iterato
             menu.aboutToShow.emit()  # some are filled only then
             yield from _in_menus(menu.actions(), (*path, title_of(action)))
         else:
-            yield Item(action, " › ".join(path))
-
-
-def _choose(box: QComboBox, row: int) -> None:
-    box.setCurrentIndex(row)
-    box.activated.emit(row)
+            yield SearchItem(action, " › ".join(path))
 
 
 def _words(text: str) -> list[str]:
-    """As they can be typed: α is "alpha", and x₁ is "x1"."""
+    """Returns the words as they can be typed: α is "alpha", x₁ is "x1", and -ize is -ise."""
     text = unicodedata.normalize("NFKD", text).casefold()
     spelt = re.sub("[α-ω]", lambda letter: f" {unicodedata.name(letter[0]).split()[-1]} ", text)
-    return re.findall(r"\w+", spelt.lower())
+    return re.findall(r"\w+", spelt.lower().replace("iz", "is"))

@@ -34,3 +34,7 @@ class StatusBar(QStatusBar):
     def show_readout(self, text: str) -> None:
         self.readout.text = text
         self.readout.update()
+        # In a narrow window the hint gives way, or the numbers would be cut.
+        needed = self.fontMetrics().horizontalAdvance(f"{self.hint.text()}      {text}")
+        if (crowded := bool(text) and needed > self.width() - 24) != self.hint.isHidden():
+            self.hint.setHidden(crowded)

@@ -12,7 +12,7 @@ from marginlab.gui.drawing.clearing import paint_tags
 from marginlab.gui.drawing.palette import side_colours
 from marginlab.gui.drawing.viewport import fitted
 from marginlab.gui.layers.layer import Key, Layer
-from marginlab.gui.layers.legend import COLUMNS, ROW, Groups, Legend, for_figure
+from marginlab.gui.layers.legend import COLUMNS, MOST_ROWS, ROW, Groups, Legend, for_figure
 from marginlab.gui.layers.markers import Marker
 from marginlab.gui.look.theme import Theme
 from marginlab.gui.state.frame import Frame
@@ -26,7 +26,7 @@ from .framing import first_view, remarks_on, suited
 from .panels import Panels, panels_of
 
 _WIDE = (740, 1.2)  # the least width and aspect at which the legend stands beside the data
-_USUAL_KEYS = 780  # pixels, in a row
+_USUAL_KEYS = 600  # pixels, in a row
 _LEGEND_SHARE = 0.22  # of the width
 _REMARK = 17
 
@@ -116,7 +116,7 @@ class LayeredPlot(Axes):
             room.setRight(room.right() - column - 4)
             legend.area = QRectF(room.right() + 4, box.top(), column - 4, box.height())
         else:
-            rows = min(3, _USUAL_KEYS * s // max(box.width(), 1) + 1) * self.legend_beside
+            rows = min(MOST_ROWS, _USUAL_KEYS * s // max(box.width(), 1) + 1) * self.legend_beside
             height = round(min(max(self._strip, rows * ROW * s), 0.4 * box.height()))
             legend.area = QRectF(box.left(), room.top() + 4, box.width(), height)
             room.setTop(room.top() + height)
@@ -155,7 +155,7 @@ class LayeredPlot(Axes):
         super().prepare()
         self._frame, self._keys = self.frame(), {}
         if (overlays := self._frame.scene.display.overlays) != self._overlays:
-            self._overlays = overlays
+            self._overlays, self.legend.page = overlays, 0
             for layer, item in self._items.items():
                 item.setVisible(not layer.name or layer.name in overlays)
 

@@ -12,6 +12,7 @@ from marginlab.gui.drawing.canvas import DASHED, NO_BRUSH, NO_PEN, Canvas
 from marginlab.gui.drawing.viewport import fitted
 from marginlab.gui.layers.ink import Ink
 from marginlab.gui.layers.layer import Handle, Key
+from marginlab.gui.layers.legend import NEXT_PAGE
 from marginlab.gui.layers.stack import LAYERS
 from marginlab.gui.look.theme import faded
 from marginlab.gui.state.document import Document
@@ -193,7 +194,10 @@ class PlotView(PointsPlot):
 
     def _switch(self, key: Key) -> None:
         display = self.document.scene.display
-        if key.overlay:
+        if key is NEXT_PAGE:
+            self.legend.page += 1
+            self.redraw()
+        elif key.overlay:
             self.document.edit(f"Hide {key.text}", lambda s: s.with_overlay(key.overlay, False))
         elif display.shows(key.part):
             self.document.edit("Hide", lambda s: s.but(display=display.hiding(key.part)))
@@ -240,7 +244,7 @@ class PlotView(PointsPlot):
         if key is not self.legend.hovered:
             self.legend.hovered = key
             tip = "Click to turn it off" if key and key.overlay else "Click to hide or reveal"
-            self.setToolTip(tip if key else "")
+            self.setToolTip(tip if key and key is not NEXT_PAGE else "")
             self.redraw()
         super().hover(pixel)
 

@@ -16,6 +16,8 @@ PLOT_SHARE = 0.46
 """The least share of the width, and of the height, that the plot keeps."""
 _LESSON_SHARE, _LESSON_SHARE_AMONG_PANELS = 0.416, 0.3
 _TABLE_SHARE, _TABLE_SHARE_BESIDE_STUDY = 0.3, 0.2
+_SIDE_SHARE = 0.3
+"""These are the most that each panel takes, unless it needs more or the user drags it."""
 _PLOT_HEIGHT = 20
 """In lines of text. Unless the user has sized the table, it leaves the plot this much."""
 _TABLE_LEAST = QSize(26, 3)
@@ -169,6 +171,8 @@ class PanelArea(QWidget):
         wanted = {name: self.panels[name].content.sizeHint().width() for name in names}
         if self._is_open("lesson"):
             wanted = dict(least)
+        elif "side" in wanted:
+            wanted["side"] = min(wanted["side"], round(_SIDE_SHARE * width))
         wanted = {name: max(self.sizes.get(name, wanted[name]), least[name]) for name in names}
         if len(names) == 2 and sum(least.values()) > room:
             return {names[self.tabs.currentIndex()]: min(max(wanted.values()), room)}, True

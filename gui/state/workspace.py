@@ -99,14 +99,14 @@ class Workspace(QObject):
 
 
 def unsaved_in(history: History) -> list[Step]:
-    """The last state of each unsaved scene that Undo can reach, the newest first."""
+    """Returns the last state of each unsaved scene that Undo can reach, the newest first."""
     last = {step.origin: step for step in history.past}
     steps = (step for step in reversed(last.values()) if step.unsaved)
     return [step for step in steps if step is history.now or _more_than_settings(step)]
 
 
 def _more_than_settings(step: Step) -> bool:
-    """An example that was left behind with only another C is not worth a question."""
+    """Returns whether to ask before losing it. An example with only another C is not worth it."""
     scene, saved = step.scene, step.origin.saved
     if saved is None or step.origin.path:
         return True

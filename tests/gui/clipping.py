@@ -44,7 +44,8 @@ def _faults_in_painting(window):
     def written(canvas, box, text, colour, align):
         painter = canvas.painter
         if text and isinstance(device := painter.device(), QWidget):
-            taken = painter.transform().mapRect(painter.boundingRect(box, align, text))
+            needed = QFontMetricsF(painter.font()).boundingRect(box, align, text)
+            taken = painter.transform().mapRect(needed)
             if not QRectF(device.rect()).adjusted(-2, -4, 2, 4).contains(taken):
                 faults.append(f"{_path_to(device)} paints {text!r} over its edge")
         write(canvas, box, text, colour, align)

@@ -1,3 +1,4 @@
+import sys
 from collections import Counter
 
 import pytest
@@ -36,3 +37,11 @@ def test_the_menus_are_in_reach_while_presenting(user):
     popup = user.window.presenting.menus.findChild(QMenu)
     assert popup.isVisible() and popup.actions() == user.window.menuBar().actions()
     popup.close()
+
+
+def test_on_a_mac_no_shortcut_is_a_character_typed_with_option(user, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "platform", "darwin")
+        digit = user.window.commands.add("test.digit", "Digit", print, "Alt+3")
+        arrow = user.window.commands.add("test.arrow", "Arrow", print, "Alt+Left")
+    assert [each.shortcut().toString() for each in (digit, arrow)] == ["Ctrl+Alt+3", "Alt+Left"]

@@ -80,12 +80,47 @@ def test_each_command_is_found_by_its_name(user):
 
 @pytest.mark.parametrize(
     ("text", "title"),
-    [("RINGS", "Rings"), ("choosing gamma", "Choosing C and γ"), ("exp fig pdf", "Figure as PDF…")],
+    [("RINGS", "Rings"), ("try alpha", "Try α"), ("exp fig pdf", "Figure as PDF…")],
 )
 def test_the_best_match_comes_first(user, text, title):
     box = search(user, text)
     assert box.found[0].title == title
     box.close()
+
+
+def test_features_are_found_by_the_words_that_users_know(user):
+    box = search(user, "")
+    for text, title in {
+        "normalize": "Standardise",
+        "import excel": "Open…",
+        "gaussian": "RBF",
+        "query": "Predict a New Point",
+        "dark mode": "Dark",
+        "pan": "Move the View",
+        "screenshot": "Figure as PNG…",
+        "fractions": "Exact Values",
+        "complementary slackness": "KKT",
+    }.items():
+        box.field.setText(text)
+        assert title in [item.title for item in box.found[:6]], text
+    box.close()
+
+
+def test_a_view_within_a_tab_is_opened_from_the_search(user):
+    QTest.keyClick(search(user, "gram matrix").field, Qt.Key_Return)
+    user.settle()
+    assert (user.window.study.current, user.window.study.view) == ("kernels", "gram")
+
+
+def test_only_the_first_run_points_to_the_lessons(new_user):
+    first, second = new_user(), new_user()
+    for user in (first, second):
+        user.window.galleries.point_to_lessons()
+    assert first.notice and not second.notice and not first.window.notices.details.isVisible()
+    first.activate()
+    first.click(first.window.notices.button)
+    assert QApplication.activePopupWidget().accessibleName() == "Lessons"
+    QApplication.activePopupWidget().close()
 
 
 def test_enter_runs_a_command_or_makes_a_choice_of_the_side_panel(user):

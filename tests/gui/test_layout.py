@@ -5,10 +5,13 @@ start of some "tab/view" names to walk only those.
 """
 
 import os
+from itertools import combinations
 from pathlib import Path
 
+import numpy as np
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractSlider,
@@ -20,10 +23,16 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from marginlab.gui.drawing.canvas import Canvas
+from marginlab.gui.drawing.clearing import paint_tags
+from marginlab.gui.layers.legend import ROW
 from marginlab.gui.state.document import Notice
-from marginlab.solver.scene.examples import four_points
+from marginlab.solver.scene.data import Data, Recipe
+from marginlab.solver.scene.examples import example, four_points
+from marginlab.solver.scene.model import MAX_CLASSES
+from marginlab.solver.scene.scene import Scene
 from tests.gui.clipping import clipped_text, place_in
-from tests.gui.plot.seeing import deep
+from tests.gui.plot.seeing import deep, heard, legend_key
 from tests.gui.tabs.reading import VIEWS, opened
 from tests.gui.user import Column
 
@@ -160,3 +169,60 @@ def test_the_plot_keeps_still_when_a_notice_goes_during_a_drag(user):
     assert not user.notice and user.plot.geometry() == before
     user.release(target, Qt.LeftButton)
     user.wait_until(lambda: user.plot.height() > before.height())
+
+
+def keys_on_every_page(user):
+    legend, seen = user.plot.legend, []
+    for _ in range(30):
+        heard(user)
+        assert not faults_of(user) and (legend.beside or legend.area.height() <= 2 * ROW)
+        assert max(each.box.bottom() for each in legend._entries) <= legend.area.height() + 1
+        shown = [each.key.text for each in legend._entries]
+        if shown[0] in seen:
+            break
+        seen += shown
+        if "more" in shown:
+            user.click(legend_key(user, "more"))
+    return seen
+
+
+@pytest.mark.parametrize("size", [PROJECTOR, LAPTOP])
+def test_the_legend_takes_two_lines_and_its_pages_hold_every_key(user, size):
+    resize(user, size)
+    user.keys("Q")
+    user.click((2, 1))
+    user.keys("5", "3")
+    shown = keys_on_every_page(user)
+    assert set(shown) >= {key.text for group in user.plot._groups() for key in group}
+    assert ("more" in shown) == (size == LAPTOP)
+
+
+def test_the_legend_names_every_one_of_many_classes(user):
+    count = MAX_CLASSES
+    names = tuple(f"species {number}" for number in range(count))
+    angles = np.linspace(0, 6, count)
+    data = Data(
+        np.column_stack([np.cos(angles), np.sin(angles)]),
+        np.arange(count),
+        np.zeros(count, int),
+        classes=names,
+    )
+    user.document.open(Scene.for_data(data).but(multiclass="ovr", C=1, hard=False), "Many")
+    for size in (PROJECTOR, LAPTOP):
+        resize(user, size)
+        assert set(keys_on_every_page(user)) >= set(names)
+
+
+def test_labels_that_have_no_room_are_left_out_and_the_rest_cover_nothing(user):
+    user.document.open(example(Recipe("overlapping", 40)), "Crowd")
+    user.settle()
+    X, viewport = user.document.scene.data.X, user.plot.mapping()
+    picture = QImage(user.plot.size(), QImage.Format_RGB32)
+    with QPainter(picture) as painter:
+        canvas = Canvas(painter, viewport, user.document.appearance.theme)
+        for _ in range(60):
+            canvas.tag(X[0], "a label", "black")
+        paint_tags(canvas, viewport.to_pixels(X), 5)
+    assert 3 < len(canvas.labelled) < 60
+    assert not any(a.intersects(b) for a, b in combinations(canvas.labelled, 2))
+    assert not any(box.contains(x, y) for box in canvas.labelled for x, y in viewport.to_pixels(X))

@@ -60,7 +60,7 @@ def test_a_kernel_disables_the_straight_overlays_and_says_why(user):
     assert enabled == any_curve | {"forces", "own_line"}  # those that are on can be turned off
     assert overlays.reason.isVisible()
     assert overlays.line_bar.isHidden()
-    assert "Forces needs a straight boundary" in texts(user)
+    assert "Forces needs the linear kernel" in texts(user)
     user.keys("7", "8")
     assert "without: margin" in texts(user)
     assert "% SVM" in texts(user)

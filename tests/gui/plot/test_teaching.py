@@ -85,7 +85,9 @@ def test_the_legends_keys_are_switches(user):
     assert seen(user) == [False, True, True, True] and "boundary" not in texts(user)
     user.click(legend_key(user, "boundary"))
     user.click(legend_key(user, "−1"))
-    assert painted(user, ON_THE_LINE, LIGHT.ink) and not painted(user, (2, 2), LIGHT.negative, 0)
+    assert painted(user, ON_THE_LINE, LIGHT.ink) and not painted(
+        user, (2.02, 1.98), LIGHT.negative, 0
+    )
     user.keys("5")
     user.click(legend_key(user, "Convex Hulls"))
     assert not user.document.scene.display.overlays and len(user.document.scene.data) == 4
