@@ -25,7 +25,16 @@ from .reader import Reader
 from .shipped import shipped
 from .shortcuts import sheet
 
-_FIRST_PAGES = ("using", "files", "overlays", "study-tabs", "kernels", "teaching", "solver")
+_FIRST_PAGES = (
+    "using",
+    "files",
+    "overlays",
+    "study-tabs",
+    "kernels",
+    "kinds",
+    "teaching",
+    "solver",
+)
 """The manual's other pages follow these in the order of their names."""
 
 

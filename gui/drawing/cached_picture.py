@@ -8,7 +8,7 @@ from PySide6.QtGui import QPainter, QPixmap
 from .canvas import Canvas
 
 
-class Kept:
+class CachedPicture:
     def __init__(self) -> None:
         self._of: object = None
         self._picture = QPixmap()

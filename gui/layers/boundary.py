@@ -1,4 +1,4 @@
-"""The boundary, its margins, the band between them and the tinted sides."""
+"""The decision boundary, its margins, the region between them, and the tinted sides."""
 
 import math
 
@@ -11,10 +11,12 @@ from marginlab.solver.boundary import Hyperplane
 from marginlab.solver.scene.display import Display
 from marginlab.solver.scene.parts import Part
 from marginlab.solver.scene.slices import Drawn
+from marginlab.solver.scene.tasks import NOVELTY, REGRESSION
 
 from . import marks
 from .heat_map import SHADINGS
 from .layer import Key, Layer, line_key, swatch_key
+from .overlay import unproved
 from .points import selection_reach
 
 TINT = 0.08
@@ -26,12 +28,27 @@ class Regions(Layer):
         optimum, f, display = frame.drawn, frame.f, frame.scene.display
         if not (optimum and f) or display.overlays & SHADINGS:  # a tint would falsify them
             return []
+        if frame.scene.data.task is NOVELTY:
+            return _paint_inside(canvas, f, display) if optimum.norm else []
         if optimum.norm:
             return paint_regions(canvas, f, display)
         if optimum.b and frame.shows(Part.SHADING):
             tint = canvas.theme.tint(canvas.side(optimum.b), TINT)
             canvas.fill([canvas.viewport.corners()], tint)
         return []
+
+
+def _paint_inside(canvas: Canvas, f: Drawn, display: Display) -> list[Key]:
+    """The region in which a one-class SVM takes a point for an inlier."""
+    theme = canvas.theme
+    if display.shows(Part.SHADING):
+        tint = theme.tint(theme.positive, 1.5 * TINT)
+        if isinstance(f, Hyperplane) and is_straight(f):
+            canvas.between(f, 0, math.inf, tint)
+        else:
+            canvas.flood(canvas.contours(f).positive, tint)
+    swatch = theme.tint(theme.positive, 3 * TINT)
+    return [swatch_key(canvas, "inliers, f ≥ 0", swatch, part=Part.SHADING)]
 
 
 def paint_regions(canvas: Canvas, f: Drawn, display: Display = _ALL) -> list[Key]:
@@ -61,25 +78,27 @@ def paint_regions(canvas: Canvas, f: Drawn, display: Display = _ALL) -> list[Key
     return keys
 
 
-def paint_lines(canvas: Canvas, f: Drawn, display: Display = _ALL) -> list[Key]:
+def paint_lines(
+    canvas: Canvas, f: Drawn, display: Display = _ALL, margins: bool = True, remark: str = ""
+) -> list[Key]:
     pen = canvas.pen(canvas.theme.ink, 2.4)
-    if display.shows(Part.MARGINS):
+    if margins and display.shows(Part.MARGINS):
         for level in (-1, 1):
             canvas.level(f, level, canvas.pen(canvas.side(level), 1.5, DASHED))
     if display.shows(Part.BOUNDARY):
         canvas.level(f, 0, pen)
-    dashes = canvas.pen(canvas.theme.muted, 1.5, DASHED)
-    return [
-        line_key(canvas, "boundary f = 0", pen, Part.BOUNDARY),
-        line_key(canvas, "margins f = ±1", dashes, Part.MARGINS),
-    ]
+    keys = [line_key(canvas, f"boundary f = 0{remark}", pen, Part.BOUNDARY)]
+    if margins:
+        dashes = canvas.pen(canvas.theme.muted, 1.5, DASHED)
+        keys.append(line_key(canvas, "margins f = ±1", dashes, Part.MARGINS))
+    return keys
 
 
 class BoundaryLines(Layer):
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
-        if frame.overview or frame.concealed:
+        if frame.overview or frame.concealed or frame.scene.data.task is REGRESSION:
             return []
-        if frame.stale and (old := frame.stale.optimum) and old.norm:
+        if frame.stale and (old := frame.stale.answer) and old.norm:
             pen = canvas.pen(faded(canvas.theme.ink, 0.4), 1.5, DOTTED)
             fits = old.problem.d == len(frame.scene.data.features) and frame.shows(Part.BOUNDARY)
             if fits and (before := frame.projection.seen(old.boundary)):
@@ -89,8 +108,10 @@ class BoundaryLines(Layer):
             return []
         if frame.drawn.norm == 0:
             return [Key("w = 0: no boundary")] if frame.shows(Part.BOUNDARY) else []
-        keys = paint_lines(canvas, frame.f, frame.scene.display)
-        if len(frame.scene.data.features) == 1 and frame.shows(Part.BOUNDARY, Part.F):
+        keys = paint_lines(
+            canvas, frame.f, frame.scene.display, bool(frame.drawn.levels), unproved(frame)
+        )
+        if frame.number_line and frame.shows(Part.BOUNDARY, Part.F):
             keys.append(_paint_graph(canvas, frame.f))
         return keys
 

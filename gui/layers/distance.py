@@ -11,7 +11,7 @@ from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.boundary import Hyperplane
 from marginlab.solver.scene.parts import Part
 from marginlab.solver.study.geometry import farthest, perpendiculars
-from marginlab.solver.study.needs import LINEAR, PLANE
+from marginlab.solver.study.needs import CLASSES, LINEAR, PLANE
 
 from .layer import Key, Layer, line_key
 from .overlay import (
@@ -33,7 +33,7 @@ class Distance(Layer):
     title = "&Distance and w"
     key = "4"
     tip = "The distance from the selected point to the line is |w·x + b| / ‖w‖"
-    needs = (LINEAR, PLANE)
+    needs = (CLASSES, LINEAR, PLANE)
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
         X, best = frame.X, best_line(frame)

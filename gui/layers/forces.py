@@ -9,7 +9,7 @@ from marginlab.gui.state.frame import Frame
 from marginlab.solver.basics.numbers import show, subscript
 from marginlab.solver.scene.parts import Part
 from marginlab.solver.study.geometry import forces
-from marginlab.solver.study.needs import BIAS, LINEAR, PLANE
+from marginlab.solver.study.needs import BIAS, CLASSES, LINEAR, PLANE
 
 from .layer import Key, Layer, line_key
 from .overlay import LARGE, MEDIUM, without_optimum
@@ -23,7 +23,7 @@ class ForceArrows(Layer):
     title = "&Forces"
     key = "6"
     tip = "Draw each Lagrange multiplier α as a force on the margin. The forces balance"
-    needs = (LINEAR, PLANE, BIAS)
+    needs = (CLASSES, LINEAR, PLANE, BIAS)
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
         best, theme = frame.optimum, canvas.theme

@@ -16,7 +16,6 @@ class GridLines(Layer):
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
         painter, viewport, r = canvas.painter, canvas.viewport, canvas.viewport.rect
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        line = len(frame.scene.data.features) == 1
         for axis in (0, 1) if frame.shows(Part.GRID) and not frame.solid else ():
             values, _ = viewport.grid_lines(axis, canvas.scale)
             pixels = viewport.to_pixels(np.column_stack([values, values]))[:, axis]
@@ -24,7 +23,7 @@ class GridLines(Layer):
                 painter.setPen(faded(canvas.theme.ink, 0.3 if value == 0 else 0.08))
                 ends = (r.left(), at, r.right(), at) if axis else (at, r.top(), at, r.bottom())
                 painter.drawLine(QLineF(*ends))
-        if line:
+        if frame.number_line:
             left, right = viewport.corners()[:2] * (1, 0)
             canvas.segments(left, right, canvas.pen(canvas.theme.muted, 2))
         return []

@@ -18,7 +18,7 @@ from marginlab.solver.scene.display import View
 from marginlab.solver.scene.model import Model
 from marginlab.solver.scene.sampling import sampled
 from marginlab.solver.scene.slices import Drawn
-from marginlab.solver.study.needs import CLASSES
+from marginlab.solver.study.needs import CLASSES, kinds
 
 from .layer import Key, Layer
 from .overlay import without_optimum
@@ -32,7 +32,8 @@ class HeatMap(Layer):
     name = "heat_map"
     title = "&Heat Map of f"
     key = "9"
-    tip = "Colour the plane by f(x): the deeper the colour, the surer the prediction"
+    tip = "Colour the plane by f(x): the deeper the colour, the larger |f|"
+    needs = (kinds("c-svc", "nu-svc", "one-class", wanted="a decision boundary"),)
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
         return _shade(canvas, frame, None, f"f, from −{_FULL} to +{_FULL}")

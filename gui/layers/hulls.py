@@ -7,7 +7,7 @@ from marginlab.gui.jobs.background import Job
 from marginlab.gui.state.frame import Frame
 from marginlab.solver.scene.parts import Part
 from marginlab.solver.study.geometry import Hulls, hulls
-from marginlab.solver.study.needs import BIAS, LINEAR, PLANE
+from marginlab.solver.study.needs import BIAS, CLASSES, LINEAR, PLANE
 
 from . import marks
 from .layer import Key, Layer, line_key
@@ -20,7 +20,7 @@ class ConvexHulls(Layer):
     title = "&Convex Hulls"
     key = "5"
     tip = "The maximum-margin hyperplane bisects the shortest segment between the two hulls"
-    needs = (LINEAR, PLANE, BIAS)
+    needs = (CLASSES, LINEAR, PLANE, BIAS)
 
     def job(self, frame: Frame) -> Job | None:
         return partial(hulls, frame.X, frame.y)

@@ -61,6 +61,8 @@ class Handle:
     label: str
     move: Callable[[Scene, Floats], Scene]
     """The scene with the handle at this point of the plane."""
+    passes_clicks: bool = False
+    """Whether a click on it does what a click on empty space does."""
 
 
 class Layer:

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF
 
-from marginlab.gui.drawing.cached_picture import Kept
+from marginlab.gui.drawing.cached_picture import CachedPicture
 from marginlab.gui.drawing.canvas import Canvas
 from marginlab.solver.scene.display import Display
 
@@ -46,7 +46,7 @@ class Legend:
         self.wanted = 0.0
         """The height in pixels that it asks for above the plot."""
         self._entries: list[_Entry] = []
-        self._picture = Kept()
+        self._picture = CachedPicture()
 
     def switch_at(self, pixel: QPointF) -> Key | None:
         """Returns the key at this place, if a click on it does something."""

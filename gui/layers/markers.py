@@ -13,6 +13,7 @@ from marginlab.gui.drawing.palette import class_colour
 from marginlab.gui.look.theme import Theme, faded
 from marginlab.solver.scene.display import Display
 from marginlab.solver.scene.parts import Part
+from marginlab.solver.scene.tasks import NOVELTY
 from marginlab.solver.solution import Optimum, Role
 
 Styles = NDArray[np.int16]
@@ -25,7 +26,7 @@ BOUNDED = RING_SIZES + 1
 """The ring of α = C. Ring 0 is none, and the others grow with α."""
 
 PLAIN_RING = RING * 4
-"""For a support vector whose α is not told."""
+"""For a support vector whose α is hidden."""
 
 _MOST_LARGE_RINGS = 12  # more would bury a curved boundary, so all shrink in proportion
 
@@ -53,15 +54,17 @@ def answer_marks(optimum: Optimum, display: Display) -> Styles:
     """The ring and the cross of each of the problem's points, so far as they may be seen."""
     marks = np.zeros(len(optimum.alpha), np.int16)
     if display.shows(Part.RINGS, Part.ALPHA):
-        marks += optimum.bounded * np.int16(RING * BOUNDED)
+        alpha = optimum.alpha if optimum.alpha_star is None else optimum.alpha + optimum.alpha_star
+        marks[optimum.bounded] = RING * BOUNDED
         free = (optimum.support & ~optimum.bounded).nonzero()[0]
-        share = np.sqrt(optimum.alpha[free] / optimum.alpha.max())  # area shows α
+        share = np.sqrt(alpha[free] / alpha.max())  # area shows α
         share *= min(1, math.sqrt(_MOST_LARGE_RINGS / max(len(free), 1)))
         marks[free] += RING * np.ceil(share * RING_SIZES).clip(1, RING_SIZES).astype(np.int16)
     elif display.shows(Part.RINGS):
-        marks += optimum.support * np.int16(PLAIN_RING)
+        marks[optimum.support] = PLAIN_RING
     if display.shows(Part.CROSSES):
-        marks += (optimum.roles >= Role.ON_BOUNDARY) * np.int16(WRONG)
+        outliers = optimum.problem.kind.task == NOVELTY
+        marks[optimum.roles >= (Role.INSIDE if outliers else Role.ON_BOUNDARY)] += WRONG
     return marks
 
 

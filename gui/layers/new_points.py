@@ -1,4 +1,4 @@
-"""Query points, which do not train: their class, and f as a sum over the support vectors."""
+"""New points, which do not train: their prediction, and f as a sum over the support vectors."""
 
 import math
 
@@ -15,56 +15,60 @@ from marginlab.solver.basics.numbers import counted, show
 from marginlab.solver.learning.trained_model import f_of
 from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.parts import HIDDEN_NUMBER, Part
+from marginlab.solver.scene.tasks import REGRESSION
 from marginlab.solver.solution import Optimum
 from marginlab.solver.study.new_points import sum_at
+from marginlab.solver.text.figures import coefficient_text
+from marginlab.solver.text.outcomes import prediction_text
 
 from .layer import Key, Layer, line_key
 from .overlay import LARGE, MEDIUM, without_optimum
 
-_MOST_BADGES, _MOST_TAGGED, _MOST_TERMS, _MOST_THREADS = 60, 4, 5, 12
+_MOST_BADGES, _MOST_TAGGED, _MOST_TERMS, _MOST_LINES = 60, 4, 5, 12
+_MOST_CLASSES = 10
 _BADGE = 9  # pixels each way
 
 
 def _asked(frame: Frame, new_points: Rows) -> int:
-    """The query that is being pointed at, or else the newest."""
+    """The row of the new point that is being pointed at, or else of the newest."""
     pointed = np.intersect1d(frame.pointed_at, new_points)
     return int((pointed if len(pointed) else new_points)[-1])
 
 
-def _verdict(canvas: Canvas, frame: Frame, row: int) -> tuple[str, str]:
-    """What is said of a query, and its colour."""
+def _prediction(canvas: Canvas, frame: Frame, row: int) -> tuple[str, str]:
+    """The text of a new point's prediction, and its colour."""
     x, ink = frame.scene.data.X[[row]], canvas.theme.ink
     if not frame.shows(Part.PREDICTION):
         return "", ink
     if frame.overview and (trained := frame.trained):
         verdict = trained.predict(x)
         name = trained.classes[code := int(verdict.classes[0])]
-        return (f"a tie, given to {name}" if verdict.tied[0] else name), class_colour(
-            canvas.theme, code
-        )
+        text = f"a tie, given to {name}" if verdict.tied[0] else name
+        return text, class_colour(canvas.theme, code)
     if not (frame.drawn and frame.solution):
         return "", ink
     if not math.isfinite(f := float(f_of(frame.solution, x)[0])):
         return "f is undefined here", ink
     value = f"f = {show(f, frame.fractions)} " if frame.shows(Part.F) else ""
-    name = frame.scene.names.of_class(f) if f else "neither class"
-    return f"{value}→ {name}", canvas.side(f) if f else ink
+    if (task := frame.scene.data.task) is REGRESSION:
+        return value, canvas.theme.accent
+    return f"{value}→ {prediction_text(task, frame.scene.names, f)}", canvas.side(f) if f else ink
 
 
 class PredictionTerms(Layer):
-    """Under the points: a thread to each support vector, as thick as its term is large."""
+    """Lines from a new point to the most influential support vectors. Thicker is more influence."""
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
         if not len(new_points := frame.scene.data.rows_for(Use.NEW_POINT)):
             return []
         row = _asked(frame, new_points)
-        keys = [Key(f"Query: point {row + 1}", heads=True)]
+        keys = [Key(f"Prediction for point {row + 1}", heads=True)]
         if frame.overview and (trained := frame.trained) and frame.shows(Part.F):
             votes = trained.predict(frame.scene.data.X[[row]]).votes[0].tolist()
             what = "votes" if frame.scene.model.multiclass == "ovo" else "f"
+            leading = sorted(np.argsort(votes)[::-1][:_MOST_CLASSES].tolist())
             return keys + [
-                Key(f"{what} for {n}: {show(v)}")
-                for n, v in zip(trained.classes, votes, strict=True)
+                Key(f"{what} for {trained.classes[c]}: {show(votes[c])}") for c in leading
             ]
         if not (frame.drawn or frame.trained):
             return keys + without_optimum(frame)
@@ -81,10 +85,14 @@ def _paint_sum(canvas: Canvas, frame: Frame, optimum: Optimum, row: int) -> list
     if not np.isfinite(terms := found.terms).all():
         return [Key("f is undefined here")]
     product = "xₙ·x" if optimum.problem.kernel.linear else "K(xₙ, x)"
-    keys, largest = [Key(f"f = Σ αₙyₙ × {product} + b")], np.abs(terms).max(initial=0) or 1
-    for index, point in enumerate(found.points[:_MOST_THREADS].tolist()):
+    keys, largest = (
+        [Key(f"f = Σ {coefficient_text(optimum)} × {product} + b")],
+        np.abs(terms).max(initial=0) or 1,
+    )
+    for index, point in enumerate(found.points[:_MOST_LINES].tolist()):
         share = abs(terms[index]) / largest
-        pen = canvas.pen(faded(canvas.side(frame.y[point]), 0.2 + 0.45 * share), 1 + 4 * share)
+        colour = canvas.side(found.coefficients[index])
+        pen = canvas.pen(faded(colour, 0.2 + 0.45 * share), 1 + 4 * share)
         canvas.segments(frame.places[row], frame.X[point], pen)
         if index < _MOST_TERMS:
             factors = f"{number(found.coefficients[index])} × {number(found.similarities[index])}"
@@ -108,7 +116,7 @@ class NewPoints(Layer):
         for row in rows.tolist() if len(rows) <= _MOST_BADGES else [asked]:
             if not viewport.sees(pixel := viewport.to_pixels(frame.places[[row]]))[0]:
                 continue
-            text, colour = _verdict(canvas, frame, row)
+            text, colour = _prediction(canvas, frame, row)
             box = QRectF(0, 0, 2 * _BADGE * s, 2.3 * _BADGE * s)
             box.moveCenter(QPointF(*pixel[0]))
             canvas.painter.setPen(canvas.pen(canvas.theme.paper, 1.5))

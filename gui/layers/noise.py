@@ -13,7 +13,7 @@ from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.numbers import counted
 from marginlab.solver.scene.parts import Part
 from marginlab.solver.study.geometry import Circles, noise_circles
-from marginlab.solver.study.needs import LINEAR, PLANE
+from marginlab.solver.study.needs import CLASSES, LINEAR, PLANE
 
 from .layer import Key, Layer, line_key
 from .overlay import LARGE, visible, without_optimum, your_line
@@ -27,7 +27,7 @@ class NoiseCircles(Layer):
     title = "&Noise Circles"
     key = "3"
     tip = "How far each point can move before it crosses the line"
-    needs = (LINEAR, PLANE)
+    needs = (CLASSES, LINEAR, PLANE)
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
         theme, keys = canvas.theme, []

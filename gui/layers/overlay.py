@@ -17,7 +17,7 @@ from marginlab.solver.study.own_line import line_of
 from .layer import Key
 
 LARGE, MEDIUM, SMALL = 17, 13, 12
-"""The type of a key number, of one among several, and of a point's own."""
+"""The font sizes of a key number, of one among several, and of a point's own number."""
 ON_A_LINE = (0.85, 0.15, 0.7, 0.3, 0.5)
 """The shares of a line at which its tag may stand."""
 _ROOM = 30  # pixels
@@ -31,9 +31,7 @@ def best_line(frame: Frame) -> Hyperplane | None:
 
 
 def your_line(frame: Frame) -> Hyperplane | None:
-    scene = frame.scene
-    on = "own_line" in scene.display.overlays and scene.model.kernel.linear and scene.model.bias
-    return line_of(scene) if on else None
+    return line_of(frame.scene) if frame.has_own_line else None
 
 
 def visible(frame: Frame) -> Mask:
@@ -60,8 +58,13 @@ def roomiest(options: Floats, X: Floats, viewport: Viewport) -> int:
     return int(room.reshape(len(options), -1).min(axis=1).argmax())
 
 
+def unproved(frame: Frame) -> str:
+    """What follows the name of the boundary, where it is only a KKT point."""
+    return " (not proved optimal)" if frame.solution and frame.solution.stationary else ""
+
+
 def without_optimum(frame: Frame, what: str = "") -> list[Key]:
-    """Says why an overlay of the optimum has nothing to draw."""
+    """A line of the legend that says why an overlay of the optimum has nothing to draw."""
     if frame.solution and frame.solution.witness and frame.shows(Part.STATUS):
         reason = "the points are not separable"
     elif frame.concealed and not (frame.solution and frame.solution.optimum is None):
@@ -69,12 +72,12 @@ def without_optimum(frame: Frame, what: str = "") -> list[Key]:
     elif frame.stale:
         reason = "solving…"
     else:
-        reason = "no line, as w = 0" if frame.optimum else "no boundary yet"
+        reason = "no hyperplane, because w = 0" if frame.optimum else "no optimum yet"
     return [Key(f"{what}: {reason}" if what else reason)]
 
 
 def tag_line(canvas: Canvas, f: Drawn, text: str, colour: Colour, size: float = LARGE) -> None:
-    """Somewhere beside f = 0."""
+    """Write a label somewhere beside the curve f = 0."""
     if isinstance(f, Hyperplane) and is_straight(f):
         places = along(f, canvas.viewport, ON_A_LINE)
     else:

@@ -9,7 +9,7 @@ from PySide6.QtCore import QPointF
 from marginlab.gui.drawing.canvas import DOTTED, Canvas
 from marginlab.gui.drawing.viewport import Viewport
 from marginlab.gui.look.theme import faded
-from marginlab.gui.state.frame import Frame
+from marginlab.gui.state.frame import OWN_LINE_NEEDS, Frame
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.numbers import counted, show_sum
 from marginlab.solver.boundary import Hyperplane
@@ -18,7 +18,6 @@ from marginlab.solver.scene.parts import Part
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.study import own_line
 from marginlab.solver.study.geometry import perpendiculars
-from marginlab.solver.study.needs import BIAS, LINEAR, PLANE
 
 from . import marks
 from .layer import Handle, Key, Layer, line_key, swatch_key
@@ -36,7 +35,7 @@ class YourLine(Layer):
     title = "&Your Line"
     key = "1"
     tip = "Drag a line of your own to widen its margin. The optimum is hidden until you reveal it"
-    needs = (LINEAR, PLANE, BIAS)
+    needs = OWN_LINE_NEEDS
 
     def __init__(self) -> None:
         self._left_at: tuple[object, Floats] = (None, np.empty((0, 2)))

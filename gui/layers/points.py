@@ -15,6 +15,8 @@ from marginlab.solver.learning.trained_model import TrainedModel, truth_of
 from marginlab.solver.scene.data import UNLABELLED, ClassPair, Data, Use
 from marginlab.solver.scene.model import Model
 from marginlab.solver.scene.parts import Part, points_of_class
+from marginlab.solver.scene.tasks import CLASSIFICATION, NOVELTY, REGRESSION
+from marginlab.solver.text.figures import bound_text
 
 from . import marks
 from .crowd import Crowd
@@ -30,7 +32,7 @@ _OUTSIDER = 9 + FAINT
 
 @lru_cache(maxsize=1)  # several layers ask
 def styles_of(frame: Frame) -> Styles:
-    """For each row; −1 for one that is not drawn as a point."""
+    """The style of each row's marker, or −1 for a row that is not drawn as a point."""
     scene, data = frame.scene, frame.scene.data
     styles = truth_of(data, scene.model).astype(np.int16)
     rows = slice(None) if len(frame.y) == len(data) else scene.training.rows
@@ -50,7 +52,7 @@ def styles_of(frame: Frame) -> Styles:
 
 
 def _too_many(frame: Frame) -> bool:
-    """Ten classes make nearly every point a support vector, and the rings would hide them all."""
+    """Many classes make nearly every point a support vector, and the rings would hide them all."""
     return bool(frame.overview and frame.trained and frame.trained.support.sum() > _MOST_RINGED)
 
 
@@ -70,6 +72,8 @@ class Points(Layer):
     def job(self, frame: Frame) -> Job | None:
         """Finds the errors that no one solution knows: of test points, and of a vote."""
         scene = frame.scene
+        if scene.data.task is REGRESSION:
+            return None
         if frame.overview and (trained := frame.trained):
             solutions = (trained.solutions[class_pair] for class_pair in trained.class_pairs)
             return partial(_wrong, scene.data, scene.model, *solutions)
@@ -105,7 +109,9 @@ def _class_keys(canvas: Canvas, frame: Frame) -> list[Key]:
         return Key(text, lambda at: small.draw(canvas.painter, at, style), part)
 
     pair, names = scene.class_pair, scene.names
-    if len(scene.class_pairs) == 1:
+    if scene.data.task is not CLASSIFICATION:
+        keys = [key("training point", 1, None)]
+    elif len(scene.class_pairs) == 1:
         keys = [key(names.of_class(1), 1, pair.positive), key(names.of_class(-1), 0, pair.negative)]
         if len(scene.data.classes) > 2 and pair.negative is not None:
             keys.append(key("other classes", _OUTSIDER, None))
@@ -114,8 +120,10 @@ def _class_keys(canvas: Canvas, frame: Frame) -> list[Key]:
     else:
         keys = []
         for code, name in enumerate(scene.data.classes):
-            sign = "+1" if code == pair.positive else "−1" * (pair.negative in (None, code))
-            keys.append(key(f"{name} ({sign})" if sign else name, code + FAINT * (not sign), code))
+            if code == pair.positive or pair.negative in (None, code):
+                keys.append(key(f"{name} ({'+1' if code == pair.positive else '−1'})", code, code))
+            else:
+                keys.append(key(name, code + FAINT, code))
     if (scene.data.uses == Use.TEST).any():
         keys.append(key("hollow: test point", 1 + HOLLOW, None))
     return keys
@@ -133,12 +141,13 @@ def _mark_keys(canvas: Canvas, frame: Frame, styles: Styles) -> list[Key]:
     if _too_many(frame):
         keys = [Key("choose a pair for its support vectors", hint=True)]
     if optimum and frame.shows(Part.RINGS, Part.ALPHA) and optimum.bounded.any():
-        bound = "α = C" if optimum.problem.weights is None else "α = its class’s C"
+        bound = bound_text(optimum) if optimum.problem.weights is None else "α = its class’s C"
         keys.append(Key(f"… with {bound}", partial(ring, True), Part.RINGS))
-    if not frame.shows(Part.CROSSES) or (styles[styles >= 0] & WRONG).any():
+    crossed = not frame.shows(Part.CROSSES) or (styles[styles >= 0] & WRONG).any()
+    if crossed and frame.scene.data.task is not REGRESSION:
         keys.append(
             Key(
-                "misclassified",
+                "outlier" if frame.scene.data.task is NOVELTY else "misclassified",
                 lambda at: small.draw_cross(canvas.painter, at, 5 * s),
                 Part.CROSSES,
             )

@@ -12,7 +12,7 @@ from marginlab.gui.state.frame import Frame
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.numbers import counted
 from marginlab.solver.scene.parts import Part
-from marginlab.solver.study.needs import PLANE
+from marginlab.solver.study.needs import CLASSES, PLANE
 from marginlab.solver.study.robustness import Robustness, compare, jittered, show_sigma, sigma_of
 
 from .layer import Key, Layer
@@ -26,7 +26,7 @@ class Jitter(Layer):
     title = "Ro&bustness"
     key = "8"
     tip = "Jitter the points many times; compare the errors of the SVM, perceptron and your line"
-    needs = (PLANE,)
+    needs = (CLASSES, PLANE)
 
     def job(self, frame: Frame) -> Job | None:
         scene, svm = frame.scene, frame.optimum.boundary if frame.optimum else None

@@ -1,4 +1,4 @@
-"""The boundaries that have been kept, each with its numbers."""
+"""The saved boundaries, each with its numbers."""
 
 from dataclasses import replace
 from functools import lru_cache
@@ -10,22 +10,25 @@ from marginlab.gui.drawing.palette import dashed, series_colour
 from marginlab.gui.state.frame import Frame
 from marginlab.solver import Solution
 from marginlab.solver.basics.numbers import show
-from marginlab.solver.learning.scores import Score
+from marginlab.solver.learning.scores import AnyScore, NoveltyScore, RegressionScore
 from marginlab.solver.learning.trained_model import TrainedModel
 from marginlab.solver.scene.data import ClassPair, Data, Use
 from marginlab.solver.scene.model import Model
 from marginlab.solver.scene.parts import Part
 from marginlab.solver.scene.saved_boundaries import label_of
 from marginlab.solver.scene.scene import MAX_SAVED_BOUNDARIES, Scene
+from marginlab.solver.scene.tasks import CLASSIFICATION, REGRESSION
+from marginlab.solver.solution import Optimum
 
 from .layer import Key, Layer, line_key
 from .overlay import MEDIUM, tag_line
+from .tube import graph_of, stroke_graph, tag_places
 
 _MOST_WITH_MARGINS = 2
 
 
 def saved_boundary_colour(canvas: Canvas, frame: Frame, index: int) -> str:
-    """None that a class has, while there are colours left."""
+    """A colour that no class has, while there are colours left."""
     taken = len(frame.scene.data.classes) - 2 if len(frame.scene.class_pairs) > 1 else 0
     return series_colour(canvas.theme, taken + (0, 1, 3, 2)[index])
 
@@ -37,27 +40,64 @@ def saved_boundary_pen(canvas: Canvas, frame: Frame, index: int) -> QPen:
 @lru_cache(maxsize=MAX_SAVED_BOUNDARIES + 1)
 def _test_score(
     data: Data, model: Model, class_pair: ClassPair, solution: Solution
-) -> Score | None:
-    return TrainedModel(data, replace(model, class_pair=class_pair), {class_pair: solution}).score(
-        Use.TEST
-    )
+) -> AnyScore | None:
+    pair = class_pair if data.task is CLASSIFICATION else None
+    trained = TrainedModel(data, replace(model, class_pair=pair), {class_pair: solution})
+    return trained.evaluate(Use.TEST)
 
 
 def numbers_of(scene: Scene, solution: Solution | None, frame: Frame) -> str:
-    """What solutions are compared by."""
+    """The numbers that solutions are compared by, in one line."""
     if solution is None:
         return "not solved yet"
-    if (optimum := solution.optimum) is None:
+    if (answer := solution.answer) is None:
         return frame.number_text(solution.status.replace("_", " "), Part.STATUS)
-    margin = frame.number_text(show(optimum.margin) if optimum.margin else "none", Part.WIDTH)
-    support = frame.number_text(f"{optimum.support.sum():,}", Part.SUPPORT)
-    wrong = frame.number_text(f"{optimum.errors:,}", Part.ERRORS)
-    words = f"margin {margin}, {support} support vectors, {wrong} wrong"
+
+    def errors(value: float) -> str:
+        return frame.number_text(
+            show(value) if isinstance(value, float) else f"{value:,}", Part.ERRORS
+        )
+
+    words = [f"{frame.number_text(f'{answer.support.sum():,}', Part.SUPPORT)} support vectors"]
+    if scene.data.task is CLASSIFICATION:
+        margin = frame.number_text(show(answer.margin) if answer.margin else "none", Part.WIDTH)
+        words = [f"margin {margin}", *words] if solution.optimum else words
+        words.append(f"{errors(answer.errors)} wrong")
+    elif scene.data.task is REGRESSION:
+        words.append(f"MSE {errors(RegressionScore.of(answer.problem.y, answer.f).mse)}")
+    else:
+        words.append(f"{errors(answer.margin_errors)} outliers")
     tested = (scene.data.uses == Use.TEST).any()
-    if tested and (score := _test_score(scene.data, scene.model, scene.class_pair, solution)):
-        errors = frame.number_text(f"{score.errors:,}", Part.ERRORS)
-        words += f", test errors {errors} of {score.count:,}"
-    return words
+    score = _test_score(scene.data, scene.model, scene.class_pair, solution) if tested else None
+    if isinstance(score, RegressionScore):
+        words.append(f"test MSE {errors(score.mse)}")
+    elif isinstance(score, NoveltyScore):
+        words.append(f"test outliers {errors(score.outliers)} of {score.count:,}")
+    elif score:
+        words.append(f"test errors {errors(score.errors)} of {score.count:,}")
+    return ", ".join(words if solution.optimum else ["not proved optimal", *words])
+
+
+def _paint_answer(canvas: Canvas, frame: Frame, answer: Optimum, label: str, pen: QPen) -> str:
+    """Draw a saved boundary or regression function. Returns a remark for its line of the legend."""
+    few = len(frame.scene.saved_boundaries) <= _MOST_WITH_MARGINS
+    levels = answer.levels if few and frame.shows(Part.MARGINS) else ()
+    dots = canvas.pen(pen.color(), 1.3, DOTTED)
+    if (graph := graph_of(frame, answer.boundary, canvas.viewport)) is not None:
+        for level in levels:
+            stroke_graph(canvas, graph, dots, level)
+        stroke_graph(canvas, graph, pen)
+        canvas.tag(tag_places(graph), label, pen.color(), MEDIUM + 2, away=4)
+        return ""
+    if answer.norm == 0:
+        return ""
+    if (f := frame.projection.seen(answer.boundary)) is None:
+        return " (seen only side by side)"
+    for level in levels:
+        canvas.level(f, int(level), dots)
+    canvas.level(f, 0, pen)
+    tag_line(canvas, f, label, pen.color(), MEDIUM + 2)
+    return "" if frame.projection.faithful(answer.boundary) else " (a slice)"
 
 
 class SavedBoundaries(Layer):
@@ -66,7 +106,7 @@ class SavedBoundaries(Layer):
             scene.display.side_by_side and frame.shows(Part.SAVED_BOUNDARIES)
         ):
             return []
-        keys = [Key("Kept boundaries", part=Part.SAVED_BOUNDARIES, heads=True)]
+        keys = [Key("Saved boundaries", part=Part.SAVED_BOUNDARIES, heads=True)]
         if not frame.shows(Part.SAVED_BOUNDARIES):
             return keys
         secret = frame.concealed or not frame.shows(Part.BOUNDARY)
@@ -75,19 +115,11 @@ class SavedBoundaries(Layer):
                 frame.solutions.get(saved.label),
                 saved_boundary_pen(canvas, frame, index),
             )
-            best, remark = solution.optimum if solution else None, ""
             if secret and solution is frame.solution:  # it is the very answer that is hidden
                 keys.append(line_key(canvas, saved.label, pen))
                 continue
-            if best and best.norm and (f := frame.projection.seen(best.boundary)):
-                if len(scene.saved_boundaries) <= _MOST_WITH_MARGINS and frame.shows(Part.MARGINS):
-                    for level in (-1, 1):
-                        canvas.level(f, level, canvas.pen(pen.color(), 1.3, DOTTED))
-                canvas.level(f, 0, pen)
-                tag_line(canvas, f, saved.label, pen.color(), MEDIUM + 2)
-                remark = "" if frame.projection.faithful(best.boundary) else " (a slice)"
-            elif best and best.norm:
-                remark = " (seen only side by side)"
+            answer = solution.answer if solution else None
+            remark = _paint_answer(canvas, frame, answer, saved.label, pen) if answer else ""
             numbers = Key(numbers_of(saved.scene, solution, frame))
             keys += [line_key(canvas, saved.label + remark, pen), numbers]
         if frame.solution and not (frame.overview or frame.concealed):

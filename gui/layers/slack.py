@@ -5,6 +5,7 @@ import numpy as np
 from marginlab.gui.drawing.canvas import Canvas, is_straight
 from marginlab.gui.look.theme import faded
 from marginlab.gui.state.frame import Frame
+from marginlab.solver.basics.arrays import Mask, Rows
 from marginlab.solver.basics.numbers import show
 from marginlab.solver.boundary import Hyperplane
 from marginlab.solver.scene.parts import Part
@@ -17,32 +18,39 @@ _MOST, _MOST_TAGGED = 150, 8
 """More would hide the points; then only the selected and the hovered get theirs."""
 
 
+def with_slack(frame: Frame, slack: Mask) -> tuple[Rows, Rows]:
+    """Of the points that have slack, those that get a segment, and those that get a label too."""
+    training = frame.scene.training
+    if frame.hidden is not None:
+        slack = slack & ~frame.hidden[training.rows]
+    every, wanted = slack.nonzero()[0], training.points_of(frame.pointed_at)
+    wanted = wanted[slack[wanted]]
+    points, tagged = (every if len(every) <= n else wanted[:n] for n in (_MOST, _MOST_TAGGED))
+    return points, tagged if frame.shows(Part.XI) else tagged[:0]
+
+
 class Slack(Layer):
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
-        optimum, f, training = frame.drawn, frame.f, frame.scene.training
+        optimum, f = frame.drawn, frame.f
         straight = isinstance(f, Hyperplane) and is_straight(f)
-        if not (optimum and straight and frame.projection.faithful(optimum.boundary)):
+        if not (
+            optimum and optimum.levels and straight and frame.projection.faithful(optimum.boundary)
+        ):
             return []
         assert isinstance(f, Hyperplane)
         key = line_key(canvas, "slack ξ/‖w‖", canvas.pen(canvas.theme.muted), Part.SLACK)
         if not frame.shows(Part.SLACK):
             return [key]
-        slack = optimum.xi > 0
-        if frame.hidden is not None:
-            slack &= ~frame.hidden[training.rows]
-        every, wanted = slack.nonzero()[0], training.points_of(frame.pointed_at)
-        wanted = wanted[slack[wanted]]
-        points = every if len(every) <= _MOST else wanted[:_MOST]
+        points, tagged = with_slack(frame, optimum.xi > 0)
         if not len(points) or (found := slack_segments(optimum, points, (f, frame.X))) is None:
             return []
         for label in (-1, 1):
             mine = frame.y[points] == label
             pen = canvas.pen(faded(canvas.side(label), 0.75), 1.6)
             canvas.segments(found.points[mine], found.feet[mine], pen)
-        tagged = every if len(every) <= _MOST_TAGGED else wanted[:_MOST_TAGGED]
-        for index in points.searchsorted(tagged).tolist() if frame.shows(Part.XI) else ():
+        for index in points.searchsorted(tagged).tolist():
             point, start, end = points[index], found.points[index], found.feet[index]
             text = f"ξ = {show(optimum.xi[point], frame.fractions, digits=3)}"
             places = start + np.outer((0.55, 0.8, 0.35), end - start)
             canvas.tag(places, text, canvas.side(frame.y[point]), SMALL, away=3)
-        return [key] if points is every else []
+        return [key] if np.count_nonzero(optimum.xi) <= _MOST else []

@@ -22,6 +22,7 @@ from .robustness import Jitter
 from .saved_boundaries import SavedBoundaries
 from .slack import Slack
 from .support_only import SupportOnly
+from .tube import LeastSquaresFit, Tube
 from .without import Without
 from .witness import HullsMeet
 
@@ -40,8 +41,10 @@ LAYERS: list[type[Layer]] = [
     Slack,
     PerceptronLines,
     LogisticLine,
+    LeastSquaresFit,
     SavedBoundaries,
     BoundaryLines,
+    Tube,
     YourFormula,
     YourLine,
     SketchLines,

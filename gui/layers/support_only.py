@@ -4,6 +4,7 @@ from marginlab.gui.drawing.canvas import Canvas
 from marginlab.gui.state.frame import Frame
 from marginlab.solver.basics.numbers import counted
 from marginlab.solver.scene.parts import Part
+from marginlab.solver.study.needs import ANY_KIND
 
 from .layer import Key, Layer
 from .overlay import without_optimum
@@ -16,14 +17,11 @@ class SupportOnly(Layer):
     title = "Only &Support Vectors"
     key = "S"
     tip = "Hide every point with α = 0. The points stay in the scene"
+    needs = (ANY_KIND,)
     of_a_pair = False
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
-        if (hidden := frame.spare) is None:
+        if (hidden := frame.not_support) is None:
             return without_optimum(frame)
-        return [
-            Key(
-                f"{frame.number_text(counted(int(hidden.sum()), 'point'), Part.SUPPORT)} "
-                "with α = 0 hidden"
-            )
-        ]
+        count = frame.number_text(counted(int(hidden.sum()), "point"), Part.SUPPORT)
+        return [Key(f"{count} with α = 0 hidden")]

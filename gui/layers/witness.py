@@ -8,7 +8,9 @@ from marginlab.gui.look.theme import faded
 from marginlab.gui.state.frame import Frame
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.scene.parts import Part
+from marginlab.solver.solution import Witness
 from marginlab.solver.study.geometry import Hulls, hulls
+from marginlab.solver.study.needs import BIAS, LINEAR, PLANE, unmet
 
 from . import marks
 from .layer import Key, Layer, line_key
@@ -27,24 +29,29 @@ def paint_shared(canvas: Canvas, place: Floats) -> None:
     canvas.tag(place, "in both hulls", canvas.theme.bad, MEDIUM, away=19)
 
 
+def _witness(frame: Frame) -> Witness | None:
+    return None if frame.overview or not frame.solution else frame.solution.witness
+
+
+def _hulls_are_seen(frame: Frame) -> bool:
+    return unmet(frame.scene, (LINEAR, PLANE, BIAS)) is None
+
+
 class HullsMeet(Layer):
     def job(self, frame: Frame) -> Job | None:
-        witness = None if frame.overview or not frame.solution else frame.solution.witness
-        model = frame.scene.model
-        meet = witness and model.kernel.linear and model.bias and frame.projection.whole
+        meet = _witness(frame) and _hulls_are_seen(frame)
         return partial(hulls, frame.X, frame.y) if meet else None
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
-        witness = None if frame.overview or not frame.solution else frame.solution.witness
-        if not (witness and frame.shows(Part.STATUS)):
+        if not ((witness := _witness(frame)) and frame.shows(Part.STATUS)):
             return []
-        model = frame.scene.model
-        keys = [paint_hulls(canvas, self.result)] if self.result else []
-        if model.kernel.linear and model.bias and frame.projection.whole:
+        if _hulls_are_seen(frame):
+            keys = [paint_hulls(canvas, self.result)] if self.result else []
             if witness.point is not None:
                 paint_shared(canvas, witness.point)
             return keys
+        model = frame.scene.model
         marks.put(canvas, marks.clash, frame.X[witness.rows], 15 * canvas.scale)
         text = "points whose hulls meet" if model.bias else "points that b = 0 cannot separate"
-        text += "" if model.kernel.linear else " after Φ"
+        text += "" if model.kernel.linear else " in feature space"
         return [Key(text, marks.symbol(canvas, marks.clash, 8))]

@@ -13,7 +13,7 @@ from marginlab.gui.state.commands import Commands
 MENUS = {
     "file": (
         "&File",
-        """file.new examples file.open file.recent
+        """new examples file.open file.recent
         | file.columns file.test file.predict
         | file.save file.save_as export print
         | file.quit""",
@@ -32,10 +32,14 @@ MENUS = {
     "help": ("&Help", "help.manual help.shortcuts help.search | help.about"),
 }
 SUBMENUS = {
+    "new": ("&New", "file.new | new.*"),
     "examples": (
         "E&xamples",
-        "examples.first | shape.* | gallery.examples examples.another examples.size",
+        """examples.first | shape.* | regression novelty
+        | gallery.examples examples.another examples.size""",
     ),
+    "regression": ("&Regression", "regression.*"),
+    "novelty": ("&Novelty Detection", "novelty.*"),
     "export": ("&Export", "export.figure.* | export.table.* | export.paper.* | export.code.*"),
     "print": ("Print a &Lesson", "material.*"),
     "select": ("&Select", "select.*"),

@@ -13,6 +13,7 @@ from marginlab.gui.state.workspace import Workspace
 from marginlab.solver.scene.classes import with_another_class, without_class
 from marginlab.solver.scene.data import NEGATIVE, POSITIVE
 from marginlab.solver.scene.scene import Scene
+from marginlab.solver.scene.tasks import CLASSIFICATION
 
 
 def as_item(name: str) -> str:
@@ -48,7 +49,7 @@ class ClassCommands:
         self.chosen = commands.add_list("class.chosen", "Class to Add")
         self.chosen.menuAction().setToolTip("The class that a left click adds (C)")
         self.next = add("class.next", "Next Class", lambda: self._choose(self.plot.code + 1), "C")
-        add("class.new", "New Class", self._add, "Shift+C", tip="Add a class, up to 50")
+        self.new = add("class.new", "New Class", self._add, "Shift+C", tip="Add a class, up to 50")
         self.remove = add(
             "class.remove", "Remove Class", self._remove, tip="Remove the class and its points"
         )
@@ -86,13 +87,14 @@ class ClassCommands:
         names, several = scene.data.classes, len(scene.class_pairs) > 1
         self.plot.code = code = min(self.plot.code, len(names) - 1 if several else POSITIVE)
         self.given.menuAction().setEnabled(len(self.document.selection) > 0)
-        if (shown := (names, several, code, theme)) == self._shown:
+        if (shown := (names, several, code, theme, scene.data.task)) == self._shown:
             return
-        self._shown = shown
+        self._shown, classes = shown, scene.data.task is CLASSIFICATION
         for side, action in self.sides.items():
             action.setIcon(_icon(theme, side))
             action.setChecked(side == code)
-            action.setVisible(not several)
+            action.setVisible(classes and not several)
+        self.new.setEnabled(classes)
         for action in (self.chosen.menuAction(), self.given.menuAction(), self.next, self.remove):
             action.setVisible(several)
         self.remove.setText(f"Remove Class {as_item(names[code])}")

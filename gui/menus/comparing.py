@@ -39,7 +39,7 @@ class Comparing:
             document.complain("One boundary is saved at a time. Choose two classes above the plot.")
         elif frame.concealed:
             document.complain("Reveal the optimum before you save it.")
-        elif frame.solution and not frame.optimum:
+        elif frame.solution and not frame.answer:
             document.complain("There is no boundary to save.")
         elif document.edit("Save boundary", saved_boundaries.with_saved_boundary):
             label = document.scene.saved_boundaries[-1].label

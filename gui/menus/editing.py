@@ -18,6 +18,7 @@ from marginlab.gui.state.workspace import Workspace
 from marginlab.solver.basics.arrays import Rows
 from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.scene import Scene
+from marginlab.solver.scene.tasks import CLASSIFICATION
 
 from .classes import ClassCommands, as_item
 
@@ -141,9 +142,12 @@ class Editing:
     def _choose(self, tool: Tool, _: bool) -> None:
         self.plot.tool = tool
         self.plot.viewport().setCursor(tool.cursor)
-        back = "" if tool is Tool.POINT else " Press V to edit points again."
-        self._status_bar.hint.setText(tool.hint + back)
+        self._show_hint()
         self.plot.redraw()
+
+    def _show_hint(self) -> None:
+        back = "" if self.plot.tool is Tool.POINT else " Press V to edit points again."
+        self._status_bar.hint.setText(self.plot.tool.hint_for(self.document.scene.data.task) + back)
 
     def _all_rows(self) -> Rows:
         return np.arange(len(self.document.scene.data))
@@ -192,3 +196,5 @@ class Editing:
         self.redo.setText(_undo_text("&Redo", history.future[-1].label if history.future else ""))
         for action in self.on_selection:
             action.setEnabled(len(self.document.selection) > 0)
+        self.on_selection[0].setVisible(self.document.scene.data.task is CLASSIFICATION)  # Flip
+        self._show_hint()

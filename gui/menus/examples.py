@@ -1,4 +1,4 @@
-"""The Examples menu."""
+"""The commands that start a scene: an example, or an empty plot for a task."""
 
 from dataclasses import replace
 from functools import partial
@@ -14,11 +14,18 @@ from marginlab.gui.state.commands import Commands
 from marginlab.gui.state.workspace import Workspace
 from marginlab.solver.problem import MAX_POINTS
 from marginlab.solver.scene.data import Recipe
-from marginlab.solver.scene.examples import SHAPES, example, four_points
+from marginlab.solver.scene.examples import SHAPES, blank, example, four_points, task_of
 from marginlab.solver.scene.scene import Scene
+from marginlab.solver.scene.tasks import CLASSIFICATION, NOVELTY, REGRESSION, LearningTask
 from marginlab.solver.study.own_line import line_of, with_line
 
 FIRST_TITLE = "Four points"
+_TASKS = {
+    CLASSIFICATION: ("&Classification", "Separate points of two or more classes", "SVC nu"),
+    REGRESSION: ("&Regression", "Fit a function to real targets", "SVR epsilon tube nu"),
+    NOVELTY: ("&Novelty Detection", "Enclose unlabelled points", "one-class outlier anomaly nu"),
+}
+"""Each task's menu item, tooltip and search words."""
 
 
 class Examples:
@@ -31,11 +38,16 @@ class Examples:
             lambda: self._open(four_points(), FIRST_TITLE),
             scene=four_points,
         )
+        for task, (title, tip, words) in _TASKS.items():
+            commands.add(f"new.{task}", title, partial(self._start, task), tip=tip, keywords=words)
         for shape, (title, _) in SHAPES.items():
             commands.add(
-                f"shape.{shape}",
+                f"shape.{shape}"
+                if task_of(shape) is CLASSIFICATION
+                else f"{task_of(shape)}.{shape}",
                 title,
                 partial(self._generate, shape=shape),
+                keywords=f"{task_of(shape).text} {_TASKS[task_of(shape)][2]}",
                 scene=partial(example, Recipe(shape)),
             )
         commands.add(
@@ -46,12 +58,19 @@ class Examples:
         )
         commands.add("examples.size", "&Size and Noise…", self._ask)
 
+    def _start(self, task: LearningTask) -> None:
+        self._open(blank(task), "Untitled")
+
     def _generate(self, **changes: object) -> None:
         self.recipe = replace(self.recipe, **changes)  # type: ignore[arg-type]
         now = self.document.scene
-        scene = example(self.recipe, now.model.kernel)
-        if now.data.recipe and now.data.recipe.shape == self.recipe.shape:  # more of the same
-            scene = scene.but(hard=now.model.hard, C=now.model.C, overlays=now.display.overlays)
+        scene = example(self.recipe)
+        same_task = now.data.task is scene.data.task
+        if same_task and now.data.task is CLASSIFICATION:
+            scene = example(self.recipe, now.model.kernel)
+        if same_task and now.data.recipe and now.data.recipe.shape == self.recipe.shape:
+            model = replace(now.model, class_pair=None)  # more of the same keeps the settings
+            scene = scene.but(model=model, overlays=now.display.overlays)
             if "own_line" in scene.display.overlays:
                 scene = with_line(scene, line_of(scene))
         self._open(scene, SHAPES[self.recipe.shape][0])
@@ -74,7 +93,7 @@ class Examples:
         seed = QSpinBox(maximum=999_999, value=self.recipe.seed)
         for name, control, tip in (
             ("Shape", shape, "The kind of data"),
-            ("Points", size, "How many points, half of each class"),
+            ("Points", size, "How many points"),
             ("Noise", noise, "How far the points scatter"),
             ("Seed", seed, "The same seed gives the same points on every machine"),
         ):

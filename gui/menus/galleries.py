@@ -10,17 +10,20 @@ from PySide6.QtWidgets import QToolButton
 
 from marginlab.gui.desktop.places import settings
 from marginlab.gui.drawing.canvas import Canvas
-from marginlab.gui.drawing.viewport import Viewport, fitted
+from marginlab.gui.drawing.viewport import Viewport
 from marginlab.gui.layers.boundary import BoundaryLines, Regions
 from marginlab.gui.layers.points import Points
+from marginlab.gui.layers.tube import Tube
 from marginlab.gui.look.gallery import Gallery, GalleryEntry
 from marginlab.gui.look.theme import Theme
+from marginlab.gui.plot.framing import first_view
 from marginlab.gui.state.commands import Commands
 from marginlab.gui.state.document import Notice
 from marginlab.gui.state.frame import Frame
 from marginlab.gui.state.workspace import Workspace
 from marginlab.solver import solve
 from marginlab.solver.scene.display import Display
+from marginlab.solver.scene.tasks import CLASSIFICATION
 from marginlab.solver.study.tabs import TABS
 
 _SMALL = 0.55
@@ -68,11 +71,16 @@ class Galleries:
         return self._window.mapToGlobal(QPoint(0, 40))
 
     def _examples(self) -> Gallery:
-        cards = self._pictured(("examples.", "shape."), solved=False)
-        return self._gallery("Examples", {"": cards}, "examples.another", "examples.size")
+        sections: dict[str, list[GalleryEntry]] = {}
+        for name, card in self._pictured(
+            ("examples.", "shape.", "regression.", "novelty."), solved=False
+        ).items():
+            task = self._frames[name].scene.data.task
+            sections.setdefault(task.text.capitalize(), []).append(card)
+        return self._gallery("Examples", sections, "examples.another", "examples.size")
 
     def _lessons(self) -> Gallery:
-        cards = self._pictured(("lesson.",), solved=True)
+        cards = list(self._pictured(("lesson.",), solved=True).values())
         return self._gallery("Lessons", {"": cards}, "author.open", "author.new", "player.leave")
 
     def _study(self) -> Gallery:
@@ -85,19 +93,17 @@ class Galleries:
         actions = [self._commands[each] for each in more]
         return Gallery(self._window, name, self._appearance, sections, actions)
 
-    def _pictured(self, prefixes: tuple[str, ...], solved: bool) -> list[GalleryEntry]:
+    def _pictured(self, prefixes: tuple[str, ...], solved: bool) -> dict[str, GalleryEntry]:
         names = [name for name in self._commands.scenes if name.startswith(prefixes)]
         for name in set(names) - set(self._frames):
             scene = replace(self._commands.scenes[name](), display=Display())
-            self._frames[name] = Frame(scene, solve(scene.problem()) if solved else None)
-        return [
-            GalleryEntry(self._commands[name], partial(_paint, self._frames[name]))
-            for name in names
-        ]
+            bare = not solved and scene.data.task is CLASSIFICATION
+            self._frames[name] = Frame(scene, None if bare else solve(scene.problem()))
+        return {n: GalleryEntry(self._commands[n], partial(_paint, self._frames[n])) for n in names}
 
 
 def _paint(frame: Frame, painter: QPainter, place: QRectF, theme: Theme) -> None:
-    viewport = Viewport.showing(fitted(frame.places), place)
+    viewport = Viewport.showing(first_view(frame), place)
     canvas = Canvas(painter, viewport, replace(theme, scale=_SMALL * theme.scale))
-    for layer in (Regions(), BoundaryLines(), Points()):
+    for layer in (Regions(), BoundaryLines(), Tube(), Points()):
         layer.paint(canvas, frame)

@@ -11,8 +11,15 @@ from marginlab.gui.look.widgets import described
 from marginlab.gui.state.document import Document
 from marginlab.solver.text.figures import Figure
 
-LARGE = ("line", "margin", "support")
 _SMALLEST = 0.85
+
+
+def headline(figures: Mapping[str, Figure]) -> dict[str, Figure]:
+    """The three figures that the card shows. The second is the one that tells most of the task."""
+    if "line" not in figures:
+        return {}
+    second = next(name for name in ("margin", "r2", "outliers", "errors") if name in figures)
+    return {name: figures[name] for name in ("line", second, "support")}
 
 
 class AnswerCard(QWidget):
@@ -57,12 +64,12 @@ class AnswerCard(QWidget):
                 (QRectF(left, 4.0 * line, 0.49 * room, 3.1 * line), 1.7),
                 (QRectF(left + 0.52 * room, 4.0 * line, 0.5 * room, 3.1 * line), 1.7),
             )
-            for name, (place, size) in zip(LARGE, places, strict=True):
-                label, text = self.figures.get(name, ("", ""))
+            for index, (label, text) in enumerate(self.figures.values()):
+                place, size = places[index]
                 painter.setPen(QColor(theme.muted))
                 self._write(painter, place.adjusted(0, 0, 0, line - place.height()), label, 0.9)
                 painter.setPen(QColor(theme.ink))
-                gap = 0.7 * line * (name == "margin")  # or the two numbers would read as one
+                gap = 0.7 * line if index == 1 else 0  # or two numbers would read as one
                 self._write(painter, place.adjusted(0, 1.1 * line, -gap, 0), text, size)
 
     def _write(self, painter: QPainter, place: QRectF, text: str, size: float) -> None:

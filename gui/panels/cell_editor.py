@@ -6,6 +6,7 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QTableView
 
 from marginlab.gui.look.widgets import ENTER, Line, hand_back
+from marginlab.solver.scene.tasks import CLASSIFICATION
 
 from .table_model import PointsModel
 
@@ -28,7 +29,7 @@ class CellEditor(Line):
         """None is the draft. Not a line, because a sorted table moves while someone types."""
         self._next: int | None = None
         self._step = 0
-        """Its place among the columns that are typed, of which the label is the last."""
+        """Its place among the columns that are typed, of which any label is the last."""
         self._tabbed = False
         self._gesture = object()
         self._about = self._situation()
@@ -60,6 +61,12 @@ class CellEditor(Line):
     def _last(self) -> int:
         return len(self._about[2]) - 1
 
+    @property
+    def _needed(self) -> int:
+        """The last step that a new point cannot do without. Its class has a default."""
+        classes = self._document.scene.data.task is CLASSIFICATION
+        return self._last - 1 if classes else self._last
+
     def follow(self) -> None:
         """Stay over the cell. After an undo or an opening, a row may be another point."""
         if not self._open:
@@ -84,7 +91,9 @@ class CellEditor(Line):
         column = self._about[2][step]
         if (draft := self._points.draft) is None:
             return str(self._points.index(self._line(), column).data(Qt.ItemDataRole.EditRole))
-        return draft.get(column, self._label if step == self._last else "0" * bool(step))
+        if step > self._needed:
+            return draft.get(column, self._label)
+        return draft.get(column, "0" if step else "")
 
     def _visit(self, step: int) -> None:
         self._step, self._open = step, True
@@ -112,8 +121,9 @@ class CellEditor(Line):
     def _add(self) -> bool:
         if self._row is not None:
             return True
-        *cells, self._label = map(self._cell, range(self._last + 1))
-        return self._points.add(cells, self._label)
+        cells = [*map(self._cell, range(self._last + 1))]
+        self._label = cells[-1]
+        return self._points.add(cells)
 
     def _blank(self) -> bool:
         return self._row is None and not self._points.draft and not self.text().strip()
@@ -134,7 +144,7 @@ class CellEditor(Line):
         elif key in _ACROSS and step + _ACROSS[key] <= self._last:
             self._tabbed = True
             self._visit(max(step + _ACROSS[key], 0))
-        elif key in ENTER and new and step < self._last - self._tabbed:
+        elif key in ENTER and new and step < (self._needed if self._tabbed else self._last):
             self._visit(step + 1)  # some press Enter after every cell
         elif key in ENTER and not (new or self._tabbed):
             self._close()
@@ -164,7 +174,7 @@ class CellEditor(Line):
         super().focusOutEvent(event)
         if self._open and event.reason() not in _PASSING:
             self._open = False
-            final = self._about[2][-2]
+            final = self._about[2][self._needed]
             if not self._blank() and self._take() and final in (self._points.draft or ()):
                 self._add()
             self._close()

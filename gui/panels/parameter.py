@@ -25,6 +25,7 @@ class Parameter(QWidget):
     def __init__(self, document: Document, *ways: Quantity) -> None:
         super().__init__()
         self.document, self._ways, self.quantity = document, ways, ways[0]
+        self._scale = self.quantity
         self.label = self._menu_button() if len(ways) > 1 else plain_label(ways[0].symbol)
         self.slider, self.field = Slider("", "", 0, 1), _Number("", "")
         self.slider.setMinimumWidth(40)
@@ -43,12 +44,15 @@ class Parameter(QWidget):
 
     def refresh(self) -> None:
         value = self.quantity.read(self.document.scene)
+        self._scale = scale = self.quantity.for_scene(self.document.scene)
+        with QSignalBlocker(self.slider):
+            self.slider.setRange(scale.tick(scale.low), scale.tick(scale.high))
         if math.isnan(value):
             self.field.show_value("")
             return
         text = "∞" if value == math.inf else show_exact(dusted(np.array([float(value)]))[0])
         self.field.show_value(text)
-        self.slider.show_value(self.quantity.tick(value))
+        self.slider.show_value(scale.tick(value))
 
     def _menu_button(self) -> QPushButton:
         button = QPushButton(flat=True)
@@ -73,13 +77,11 @@ class Parameter(QWidget):
             described(self.label, f"Other ways to give {symbol}", "Give it as other books do")
         described(self.field, symbol, quantity.meaning)
         described(self.slider, f"{symbol}, by slider", quantity.meaning)
-        with QSignalBlocker(self.slider):
-            self.slider.setRange(quantity.tick(quantity.low), quantity.tick(quantity.high))
-        self.slider.setPageStep(round(1 / quantity.step) if quantity.step else TICKS)
+        self.slider.setPageStep(min(round(1 / quantity.step), 10) if quantity.step else TICKS)
         self.refresh()
 
     def _slide(self, tick: int) -> None:
-        quantity, gesture = self.quantity, self.slider.gesture
+        quantity, gesture = self._scale, self.slider.gesture
         if not self.document.edit(
             f"Set {quantity.symbol}", lambda s: quantity.write(s, quantity.value(tick)), gesture
         ):

@@ -8,7 +8,7 @@ from marginlab.solver import InputError
 from marginlab.solver.basics.numbers import typable
 from marginlab.solver.exact import conventions
 from marginlab.solver.learning.grid import SCALE
-from marginlab.solver.scene.choices import class_weights, with_class_weight, with_kernel
+from marginlab.solver.scene.choices import class_weights, largest_nu, with_class_weight, with_kernel
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.text.remedies import with_scale
 
@@ -28,12 +28,23 @@ class Quantity:
     """None makes the slider logarithmic."""
     words: Mapping[str, Callable[[Scene], Scene]] = field(default_factory=dict)
     """What can be typed in place of a number."""
+    limits: Callable[[Scene], tuple[float, float]] | None = None
+    """The slider's ends, where they depend on the points."""
+
+    def for_scene(self, scene: Scene) -> "Quantity":
+        """With the slider's ends that suit this scene."""
+        low, high = self.limits(scene) if self.limits else (self.low, self.high)
+        return replace(self, low=low, high=high)
 
     def tick(self, value: float) -> int:
+        """The slider's position for a value."""
         value = min(max(value, self.low), self.high)
         return round(value / self.step if self.step else TICKS * math.log10(value))
 
     def value(self, tick: int) -> float:
+        """The value at a position of the slider. The last position gives exactly `high`."""
+        if tick >= self.tick(self.high):
+            return self.high
         return typable(tick * self.step if self.step else 10 ** (tick / TICKS))
 
 
@@ -51,6 +62,14 @@ def _lambda(scene: Scene) -> float:
 def _with_lambda(scene: Scene, value: float) -> Scene:
     n = len(scene.training.y)
     return scene.with_C(conventions.C_from_lambda(value, n) if value else math.inf)
+
+
+def _tube_limits(scene: Scene) -> tuple[float, float]:
+    """From a thousandth of the targets' range to beyond it, in whole powers of ten."""
+    targets = scene.training.y
+    spread = float(targets.max() - targets.min()) if len(targets) else 0
+    high = 10.0 ** math.ceil(math.log10(spread)) if spread > 0 else 10.0
+    return high / 1000, high
 
 
 def _of_kernel(name: str, symbol: str, meaning: str, *slider: float) -> Quantity:
@@ -79,11 +98,35 @@ def _weight(side: int, sign: str) -> Quantity:
 
 C = Quantity(
     "C",
-    "The price of slack: a small C widens the margin, and inf is the hard margin",
+    "The penalty on slack. A small C widens the margin, and inf is the hard margin",
     lambda scene: math.inf if scene.model.hard else scene.model.C,
     _with_C,
     1e-3,
     1e4,
+)
+TUBE_C = replace(
+    C,
+    meaning="The penalty on errors beyond ε. A small C makes f flatter",
+    write=lambda scene, value: scene.but(C=value),
+)
+EPSILON = Quantity(
+    "ε",
+    "The half-width of the tube. An error of up to ε has no penalty",
+    lambda scene: scene.model.epsilon,
+    lambda scene, value: scene.but(epsilon=value),
+    0.001,
+    10,
+    limits=_tube_limits,
+)
+NU = Quantity(
+    "ν",
+    "An upper bound on the fraction of margin errors, and a lower one on that of support vectors",
+    lambda scene: scene.model.nu,
+    lambda scene, value: scene.but(nu=value),
+    0.01,
+    1,
+    0.01,
+    limits=lambda scene: (min(0.01, largest := largest_nu(scene)), largest),
 )
 LAMBDA = Quantity(
     "λ", "As in λ‖w‖² + the mean slack of n points: C = 1/(2λn)", _lambda, _with_lambda, 1e-5, 100

@@ -17,10 +17,10 @@ from marginlab.solver.text.figures import Figure, figures, trained_model_figures
 from marginlab.solver.text.kernel_faults import kernel_fault
 from marginlab.solver.text.remedies import WayOut, ways_around, ways_out
 
-from .answer import LARGE, AnswerCard
+from .answer import AnswerCard, headline
 
-_PLAIN = ("w", "b", "width", "bounded", "errors", "all_support", "all_errors", "test_errors")
 _DETAILS = ("primal", "dual", "gap", "alpha_sum", "time")
+_WAITING = (Status.NEEDS_BOTH_CLASSES, Status.NEEDS_POINTS)
 _FIRST_WEIGHTS = 5
 _MOST_REMEDIES = 3
 _REVEAL = WayOut("Reveal the optimum", lambda scene: scene.but(revealed=True))
@@ -45,7 +45,9 @@ class ResultsPanel(QWidget):
         self.remedy.setObjectName("remedy")
         self.weights = Figures("Weights")
         self.all_weights = Fold("All the weights", "Each feature's weight, the largest first")
-        self.fold = Fold("Solver details", "The objectives, the gap, the time and the iterations")
+        self.fold = Fold(
+            "Solver details", "The objectives, the duality gap, the time and the iterations"
+        )
         self.details, self.work = Figures("Details"), plain_label(wrap=True, muted=True)
 
         column = QVBoxLayout(self)
@@ -79,7 +81,7 @@ class ResultsPanel(QWidget):
         self.work.setVisible(self.fold.open)
 
     def _show_numbers(self, frame: Frame) -> None:
-        solution, scene = frame.solution if frame.optimum else None, frame.scene
+        solution, scene = frame.solution if frame.answer else None, frame.scene
         shown = self.shown = figures(solution, frame.fractions, scene.display) if solution else {}
         if trained := frame.trained:
             shown |= trained_model_figures(trained, scene.display)
@@ -96,8 +98,8 @@ class ResultsPanel(QWidget):
             )
             return
         self.card.setVisible(bool(shown))
-        self.card.show_figures({name: shown[name] for name in LARGE if name in shown})
-        self.figures.show_rows([shown[name] for name in _PLAIN if name in shown])
+        self.card.show_figures(large := headline(shown))
+        self.figures.show_rows([f for n, f in shown.items() if n not in (*large, *_DETAILS)])
         self.details.show_rows([shown[n] for n in _DETAILS if n in shown and self.fold.open])
         d, weights = len(scene.data.features), []
         if frame.optimum and "w" not in shown and scene.display.shows(Part.W):
@@ -132,16 +134,21 @@ class ResultsPanel(QWidget):
             return "The answer is hidden.", theme.muted, []
         if solution.optimum and frame.concealed:
             return "The optimum is hidden while you try a line of your own.", theme.ink, [_REVEAL]
-        if solution.optimum and not scene.display.shows(Part.W, Part.ERRORS, Part.XI):
-            return "Optimal.", theme.good, []
+        if solution.answer and not scene.display.shows(Part.W, Part.ERRORS, Part.XI):
+            return (
+                ("Optimal.", theme.good, [])
+                if solution.optimum
+                else (report.NOT_PROVED, theme.bad, [])
+            )
         sentence = report.status_sentence(solution, scene.names, frame.fractions)
         if len(scene.class_pairs) > 1 and all(c in frame.solutions for c in scene.class_pairs):
             trained = TrainedModel(scene.data, scene.model, frame.solutions)
-            solution = trained.failed or solution
+            unproved = (s for c in scene.class_pairs if (s := frame.solutions[c]).stationary)
+            solution = trained.failed or next(unproved, solution)
             sentence = report.trained_model_sentence(scene, trained, frame.fractions)
             if not trained.failed and trained.optima:
                 names = scene.names
                 sentence += f" These numbers are for “{names.positive}” against “{names.negative}”."
-        colours = {Status.OPTIMAL: theme.good, Status.NEEDS_BOTH_CLASSES: theme.ink}
+        colours = {Status.OPTIMAL: theme.good} | dict.fromkeys(_WAITING, theme.ink)
         colour = theme.bad if kernel_fault(solution) else colours.get(solution.status, theme.bad)
         return sentence, colour, ways_out(scene, solution)

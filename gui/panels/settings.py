@@ -1,22 +1,19 @@
-"""The model: the margin, the kernel, the route to the answer, and how classes are told apart."""
+"""The model's controls: its kind, the kernel, the formulation and method, and the classes."""
 
+import numpy as np
 from PySide6.QtWidgets import QFormLayout, QWidget
 
 from marginlab.gui.look.widgets import Choice, Picker
 from marginlab.gui.state.document import Document
 from marginlab.solver.methods import METHODS, TITLES
+from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.model import SCHEMES
 from marginlab.solver.scene.scene import Scene
 
-from . import quantities
 from .kernel_rows import KernelRows
-from .parameter import Parameter
+from .kind_rows import KindRows
 from .variant_rows import VariantRows
 
-MARGINS = {
-    "hard": ("Hard", "Every point must stay outside the band"),
-    "soft": ("Soft", "Points may enter the band, at a price of C for each unit of slack"),
-}
 FORMULATIONS = {
     "primal": ("Primal", "Optimise w, b and ξ; α comes from the multipliers"),
     "dual": ("Dual", "Optimise α; w and b follow from it"),
@@ -31,9 +28,13 @@ class SettingsPanel(QWidget):
         self.form.setContentsMargins(0, 0, 0, 0)
         self.form.setVerticalSpacing(5)
         self.form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-        self._add_margin()
+        self.scheme = Picker("Classes", "How binary classifiers are combined for several classes")
+        self.scheme.activated.connect(self._choose_scheme)
+        self.form.addRow(self.scheme)
+        self.kind_rows = KindRows(document, self.form)
+        self.margin, self.cost = self.kind_rows.margin, self.kind_rows.numbers["C"]
         self.kernel_rows = KernelRows(document, self.form)
-        self._add_route()
+        self._add_method()
         self.variants = VariantRows(document, self.form)
 
         self.C, self.slider, self.kernel = (
@@ -47,21 +48,7 @@ class SettingsPanel(QWidget):
         document.changed.connect(self._follow)
         self._follow()
 
-    def _add_margin(self) -> None:
-        self.scheme = Picker("Classes", "How two-class machines tell several classes apart")
-        self.scheme.activated.connect(self._choose_scheme)
-        self.margin = Choice(MARGINS)
-        self.margin.chosen.connect(
-            lambda kind: self.document.edit(
-                f"{kind.title()} margin", lambda scene: scene.but(hard=kind == "hard")
-            )
-        )
-        self.cost = Parameter(self.document, quantities.C, quantities.LAMBDA)
-        self.form.addRow(self.scheme)
-        self.form.addRow("Margin", self.margin)
-        self.form.addRow(self.cost.label, self.cost)
-
-    def _add_route(self) -> None:
+    def _add_method(self) -> None:
         self.formulation = Choice(FORMULATIONS)
         self.formulation.chosen.connect(
             lambda kind: self.document.edit(f"Solve the {kind}", lambda s: s.with_formulation(kind))
@@ -90,8 +77,9 @@ class SettingsPanel(QWidget):
     def _follow(self) -> None:
         """A drag changes nothing here, and must not pay for it."""
         document, scene = self.document, self.document.scene
-        counts = len(scene.training.y), scene.training.y.sum()
-        shown = (scene.model, scene.names, len(scene.data.classes), counts, document.origin)
+        data = scene.data
+        counts = np.bincount(data.labels[data.uses == Use.TRAINING]).tolist()
+        shown = (scene.model, scene.names, len(data.classes), counts, document.origin)
         if shown != self._shown:
             self._shown = shown
             self._refresh()
@@ -103,12 +91,11 @@ class SettingsPanel(QWidget):
     def _refresh(self) -> None:
         model = self.document.scene.model
         self._show_schemes()
-        self.margin.show_value("hard" if model.hard else "soft")
         self.formulation.show_value(model.formulation)
         self.method.setCurrentIndex(self.method.findData(model.method) if model.method else 0)
         if model.method:
             self.method.setItemText(0, "Automatic")
-        for part in (self.cost, self.kernel_rows, self.variants):
+        for part in (self.kind_rows, self.kernel_rows, self.variants):
             part.refresh()
 
     def _show_schemes(self) -> None:

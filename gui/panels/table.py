@@ -38,7 +38,7 @@ _QUANTITY = 8.5
 _LEAST = 0.85
 """The share of its width that a column keeps in a narrow table."""
 _MOST_RANGES = 500
-_EMPTY = "Choose Type a Point, or paste rows of x₁, x₂ and label from a spreadsheet."
+_EMPTY = "Choose Type a Point, or paste rows from a spreadsheet."
 
 
 class PointsTable(QTableView):
@@ -142,6 +142,8 @@ class PointsTable(QTableView):
                 words = (word for word in column.words if column.kind in (Kind.Y, Kind.GIVEN))
                 needed = max(map(metrics.horizontalAdvance, (column.heading, *words))) + 2.5 * digit
                 widths[place] = np.clip(needed, widths[place], 24 * digit)
+            if column.kind is Kind.Y and not column.words:  # a target
+                widths[place] = max(widths[place], _QUANTITY * digit)
         widths[0] = max(4, len(str(self.points.table.size)) + 2) * digit
         room = self.viewport().width()
         # The numbers give up a little, so that the longest role fits a small projector.
@@ -151,6 +153,8 @@ class PointsTable(QTableView):
         if spared:
             widths[-1], share = 0, room / widths[:-1].sum()
         widths *= np.clip(share, _LEAST, 1.6) if share > 0.7 else 1
+        if columns[-1].kind == Kind.ROLE and (left := room - widths[:-1].sum()) > 14 * digit:
+            widths[-1] = min(widths[-1], left)  # a long role is cut short before the table scrolls
         header = self.horizontalHeader()
         header.setStretchLastSection(bool(spared or widths[:-1].sum() + 8 * digit < room))
         for index, width in enumerate(widths):
@@ -187,7 +191,9 @@ class PointsTable(QTableView):
             for offset, row in enumerate(rows.tolist()):
                 line = first + offset
                 band = QRect(0, self.rowViewportPosition(line), self.viewport().width(), height)
-                if strength := 0.22 * selected[offset] + 0.09 * (row == document.hovered):
+                if strength := (0.22 if selected[offset] else 0) + (
+                    0.09 if row == document.hovered else 0
+                ):
                     painter.fillRect(band, theme.tint(theme.accent, strength))
                 elif line % 2:
                     painter.fillRect(band, theme.tint(theme.ink, 0.035))
@@ -195,7 +201,9 @@ class PointsTable(QTableView):
                 top = band.top() + (height - metrics.height()) // 2
                 for place, (left, width) in spans.items():
                     text = (column := columns[place]).text(row, document.fractions)
-                    coloured = column.kind is Kind.Y and y[row] and not column.hidden
+                    coloured = (
+                        column.kind is Kind.Y and column.words and y[row] and not column.hidden
+                    )
                     painter.setPen(
                         theme.of_class(y[row]) if coloured and not table.several else ink
                     )

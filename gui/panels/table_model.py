@@ -24,14 +24,17 @@ _MOST_FEATURES_FIRST = 4
 _TIPS = {
     Kind.NUMBER: "The point's number on the plot",
     Kind.FEATURE: "A coordinate; type one like 2.5, 2,5, 1/3 or sqrt(2)",
-    Kind.Y: "The label; ? makes the point a query, which does not train",
-    Kind.GIVEN: "The class that the machine gives the point",
-    Kind.F: "The decision function; its sign is the prediction",
+    Kind.Y: "The label. Type ? to make this a new point, which is not used for training",
+    Kind.GIVEN: "The class that the classifier predicts for the point",
+    Kind.F: "The decision function. Its sign is the prediction; in regression, f itself is",
     Kind.MARGIN: "The functional margin: 1 on the margin, below 0 on the wrong side",
     Kind.DISTANCE: "y·f(x)/‖w‖, below 0 on the wrong side",
-    Kind.ALPHA: "The Lagrange multiplier: how hard the point pushes on the band",
-    Kind.XI: "The slack, or hinge loss: max(0, 1 − y·f(x))",
-    Kind.SUPPORT: "Whether α > 0; bounded means α = C",
+    Kind.RESIDUAL: "The target minus f(x)",
+    Kind.ALPHA: "The Lagrange multiplier of the point's constraint",
+    Kind.ALPHA_STAR: "The Lagrange multiplier that is positive on or below the tube's lower edge",
+    Kind.XI: "The slack: how far the point is past its margin, or above the tube",
+    Kind.XI_STAR: "The slack below the tube",
+    Kind.SUPPORT: "Whether α > 0. Bounded means that α is at its upper bound",
     Kind.ROLE: "Where the point stands",
 }
 LEFT_ALIGNED = (Kind.SUPPORT, Kind.ROLE)
@@ -56,7 +59,7 @@ class PointsModel(QAbstractTableModel):
 
     def _current(self) -> tuple[Table, list[Column]]:
         frame = self.document.frame()
-        table = Table(frame.scene, frame.optimum, frame.trained, score_own(frame.scene))
+        table = Table(frame.scene, frame.answer, frame.trained, score_own(frame.scene))
         table.hide(frame.scene.display)
         many = len(frame.scene.data.features) > _MOST_FEATURES_FIRST
         return table, sorted(table.columns, key=lambda c: many and c.kind == Kind.FEATURE)
@@ -70,9 +73,9 @@ class PointsModel(QAbstractTableModel):
 
     @property
     def editable(self) -> list[int]:
-        """The columns in the order that a point is typed: its features, and then its label."""
+        """The columns in the order that a point is typed: its features, and any label."""
         kinds = [column.kind for column in self.columns]
-        return [*(i for i, kind in enumerate(kinds) if kind == Kind.FEATURE), kinds.index(Kind.Y)]
+        return [i for typed in (Kind.FEATURE, Kind.Y) for i, k in enumerate(kinds) if k == typed]
 
     def refresh(self) -> None:
         before, (table, columns) = self.table, self._current()
@@ -148,7 +151,8 @@ class PointsModel(QAbstractTableModel):
             return None
         column, scene, row = self.columns[index.column()], self.table.scene, self.order[index.row()]
         if column.kind == Kind.Y:
-            return label_text(scene, int(scene.data.labels[row]))
+            targets = scene.data.targets
+            return label_text(scene, scene.data.labels[row] if targets is None else targets[row])
         return (
             show_exact(scene.data.X[row, column.feature]) if column.kind == Kind.FEATURE else None
         )
@@ -177,11 +181,15 @@ class PointsModel(QAbstractTableModel):
         self.set_draft({**(self.draft or {}), column: text})
         return True
 
-    def add(self, cells: list[str], label: str) -> bool:
+    def add(self, cells: list[str]) -> bool:
+        """Add a point from its typed features, and its label if the task has labels."""
+
         def change(scene: Scene) -> Scene:
+            d = len(scene.data.features)
+            label = cells[d] if len(cells) > d else "1"
             code = parse_label(scene, label)
             use = Use.NEW_POINT if label.strip() == NEW_POINT else Use.TRAINING
-            return scene.but(data=scene.data.added([*map(parse_number, cells)], code, use))
+            return scene.but(data=scene.data.added([*map(parse_number, cells[:d])], code, use))
 
         if added := self.document.edit("Type a point", change):
             self.typed.emit(len(self.document.scene.data) - 1)

@@ -10,6 +10,7 @@ from marginlab.solver.scene.choices import with_slack
 from marginlab.solver.scene.model import Model
 
 from . import quantities
+from .kind_rows import KindPicker
 from .parameter import Parameter
 
 _PLAIN = Model()
@@ -18,12 +19,15 @@ _PLAIN = Model()
 class VariantRows:
     def __init__(self, document: Document, form: QFormLayout) -> None:
         self.document, self._form = document, form
-        self.fold = Fold("More options", "The loss, the bias and the classes' weights")
+        self.fold = Fold("More options", "ν-SVC, the loss, the bias and the class weights")
         self.fold.turned.connect(self._turned)
         self.loss = Choice(
             {
-                "hinge": ("Hinge", "Each point pays C·ξ"),
-                "squared": ("Squared", "Each point pays C·ξ², so α has no upper bound"),
+                "hinge": ("Hinge", "The penalty for each point is C·ξ"),
+                "squared": (
+                    "Squared",
+                    "The penalty for each point is C·ξ², so α has no upper bound",
+                ),
             }
         )
         self.loss.chosen.connect(
@@ -38,8 +42,10 @@ class VariantRows:
             lambda on: document.edit("Balance the classes", partial(with_slack, balanced=on))
         )
         self.weights = [Parameter(document, weight) for weight in quantities.WEIGHTS]
+        self.type = KindPicker(document)
         form.addRow(self.fold)
         for label, control in (
+            ("Type", self.type),
             ("Loss", self.loss),
             ("Bias", self.bias),
             ("Weights", self.balanced),
@@ -61,7 +67,8 @@ class VariantRows:
         self.bias.setChecked(model.bias)
         self.balanced.setChecked(model.balanced)
         weighted = model.balanced or model.class_weights != _PLAIN.class_weights
-        unusual = {
+        unusual: dict[QWidget, bool] = {
+            self.type: False,
             self.loss: model.loss != _PLAIN.loss,
             self.bias: model.bias != _PLAIN.bias,
             **dict.fromkeys((self.balanced, *self.weights), weighted),
@@ -69,7 +76,10 @@ class VariantRows:
         if self._origin is not self.document.origin:
             self._origin, self._out = self.document.origin, set()
         self._out.update(control for control, changed in unusual.items() if changed)
+        self._form.setRowVisible(self.fold, has_variants := model.type == _PLAIN.type)
         for control in unusual:
-            self._form.setRowVisible(control, self.fold.open or control in self._out)
+            wanted = self.fold.open or control in self._out
+            self._form.setRowVisible(control, has_variants and wanted)
+        self.type.refresh()
         for weight in self.weights:
             weight.refresh()

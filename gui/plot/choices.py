@@ -7,6 +7,7 @@ from marginlab.gui.look.widgets import Picker, hand_back, plain_label
 from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import is_overview
 from marginlab.solver.scene.scene import THE_REST, Scene
+from marginlab.solver.scene.tasks import REGRESSION
 from marginlab.solver.study.viewpoint import is_solid
 
 
@@ -61,15 +62,16 @@ class Choices(QWidget):
         self.document.edit("Choose the classes", lambda scene: scene.but(shown=pair))
 
     def follow(self, scene: Scene) -> bool:
-        """Returns whether there is anything to choose."""
+        """Show the scene's choices, and return whether there are any."""
         data, class_pairs, solid = (
             scene.data,
             scene.class_pairs,
             is_solid(scene.data, scene.display),
         )
         axes, pair = None if solid else scene.display.axes, scene.display.shown
-        deep, several, overview = len(data.features) > 2, len(class_pairs) > 1, is_overview(scene)
-        shown = (data.features, data.classes, axes, solid, class_pairs, pair, self.font())
+        deep = len(data.features) > 2 and data.task is not REGRESSION
+        several, overview = len(class_pairs) > 1, is_overview(scene)
+        shown = (data.features, data.classes, deep, axes, solid, class_pairs, pair, self.font())
         if shown != self._shown:
             self._shown = shown
             views = _views(scene)

@@ -8,18 +8,24 @@ import numpy as np
 from marginlab.gui.drawing.viewport import fitted
 from marginlab.gui.state.frame import Frame
 from marginlab.solver.scene.display import View
+from marginlab.solver.scene.parts import Part
+from marginlab.solver.scene.regression import TargetPlane
 from marginlab.solver.scene.wording import caption_of
 from marginlab.solver.study.viewpoint import InSpace
 
+_UNPROVED = "Not proved optimal: with this kernel the problem is not convex."
 _LOPSIDED = 4
 _CAPTION_WIDTH = 110  # characters
 
 
 def first_view(frame: Frame) -> View:
-    """All the points. Beyond the plane, the axes are equal only if that wastes little room."""
+    """A view of all the points. In a projection, axes are equal only if that wastes little room."""
     if isinstance(frame.projection, InSpace):
         return frame.projection.view
     places = frame.places
+    if isinstance(plane := frame.projection, TargetPlane):
+        # Predictions may not be there yet, but they will lie near the targets.
+        return fitted(places if plane.one_feature else places[:, [1, 1]], equal_aspect=False)
     if frame.projection.whole or not len(places):
         return fitted(places)
     spans, upright = np.ptp(places, axis=0), _is_upright(frame)
@@ -32,21 +38,20 @@ def first_view(frame: Frame) -> View:
 
 def suited(view: View, frame: Frame) -> View:
     """A number line stays in the middle, with room for the graph of f."""
-    line = len(frame.scene.data.features) == 1
-    return replace(view, bottom=-3.0, top=3.0, equal_aspect=False) if line else view
+    return replace(view, bottom=-3.0, top=3.0, equal_aspect=False) if frame.number_line else view
 
 
 def _is_upright(frame: Frame) -> bool:
-    """Whether the boundary runs straight up, so that unequal axes bend no right angle."""
+    """Whether unequal axes distort nothing, as where the boundary runs straight up."""
     projection, optimum = frame.projection, frame.solution and frame.solution.optimum
-    if len(frame.scene.data.features) == 1:
+    if frame.number_line or isinstance(projection, TargetPlane):
         return True
     return bool(projection.turns and optimum and projection.faithful(optimum.boundary))
 
 
 def remarks_on(frame: Frame, view: View) -> tuple[str, ...]:
     solution = None if frame.overview else frame.solution or frame.stale
-    optimum, projection = solution.optimum if solution else None, frame.projection
+    optimum, projection = solution.answer if solution else None, frame.projection
     remark = projection.remark(optimum.boundary if optimum else None)
     if remark and not (frame.solid or optimum or frame.trained or frame.scene.saved_boundaries):
         remark = f"A projection of {len(frame.scene.data.features):,} features."
@@ -54,4 +59,7 @@ def remarks_on(frame: Frame, view: View) -> tuple[str, ...]:
         unequal = "Unequal axes" if remark else "Unequal axes: angles and distances are distorted"
         remark = f"{remark} {unequal}.".strip()
     caption = caption_of(frame.scene) if frame.scene.display.caption else ""
-    return (*[remark] * bool(remark), *wrap(caption, _CAPTION_WIDTH, max_lines=3, placeholder=" …"))
+    solutions = [frame.solution, frame.stale, *map(frame.solutions.get, frame.scene.class_pairs)]
+    unproved = any(each and each.stationary for each in solutions) and frame.shows(Part.STATUS)
+    remarks = filter(None, (remark, _UNPROVED if unproved else ""))
+    return (*remarks, *wrap(caption, _CAPTION_WIDTH, max_lines=3, placeholder=" …"))

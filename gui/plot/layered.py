@@ -82,6 +82,7 @@ class LayeredPlot(Axes):
         listed = (
             scene.display.overlays,
             scene.data.classes,
+            scene.model.type,
             len(scene.saved_boundaries),
             panels_of(scene),
         )
@@ -128,7 +129,8 @@ class LayeredPlot(Axes):
     def redraw(self) -> None:
         """Most drags leave the legend as it is, so it is repainted only while it is changing."""
         super().redraw()
-        for area in [self.legend.area] * self._legend_changes + self.panels.cells:
+        legend = [self.legend.area] if self._legend_changes else []
+        for area in legend + self.panels.cells:
             self.viewport().update(area.toRect())
 
     def make_room_for_legend(self, font: QFont) -> None:
@@ -201,7 +203,7 @@ class LayeredPlot(Axes):
         if self._keys and canvas.on_screen and not self.gesture:
             self._fit_strip()
             keys = [key.text for group in self._groups() for key in group]
-            notes = self._frame.scene.display.notes * self._frame.shows(Part.INK)
+            notes = self._frame.scene.display.notes if self._frame.shows(Part.INK) else ()
             written = [each.text for each in canvas.tags] + [each.text for each in notes]
             said = [*self._surround.remarks, *titles, *written, *keys]
             self.setAccessibleDescription("; ".join(said))

@@ -1,4 +1,4 @@
-"""Side by side: each kept boundary in a panel of its own, to the right of the live plot."""
+"""Side by side: each saved boundary in a panel of its own, to the right of the live plot."""
 
 import math
 from dataclasses import replace
@@ -6,7 +6,7 @@ from functools import partial
 
 from PySide6.QtCore import QMarginsF, QRectF
 
-from marginlab.gui.drawing.cached_picture import Kept
+from marginlab.gui.drawing.cached_picture import CachedPicture
 from marginlab.gui.drawing.canvas import NO_BRUSH, Canvas
 from marginlab.gui.drawing.palette import side_colours
 from marginlab.gui.drawing.viewport import Viewport
@@ -17,6 +17,7 @@ from marginlab.gui.layers.layer import Layer
 from marginlab.gui.layers.points import Points
 from marginlab.gui.layers.saved_boundaries import numbers_of, saved_boundary_colour
 from marginlab.gui.layers.slack import Slack
+from marginlab.gui.layers.tube import Tube
 from marginlab.gui.state.frame import Frame
 from marginlab.solver.scene.display import View
 from marginlab.solver.scene.parts import Part
@@ -41,7 +42,7 @@ class Panels:
     def __init__(self) -> None:
         self.cells: list[QRectF] = []
         """Each with its title. The live plot's is the first."""
-        self._kept = [Kept() for _ in range(MAX_SAVED_BOUNDARIES)]
+        self._pictures = [CachedPicture() for _ in range(MAX_SAVED_BOUNDARIES)]
 
     def lay_out(self, room: QRectF, margins: QMarginsF, count: int, scale: float) -> QRectF:
         """Returns the room that is left for the live plot and its axes."""
@@ -60,7 +61,7 @@ class Panels:
         return self.cells[0].adjusted(0, round(_TITLE * scale), 0, 0).marginsAdded(margins)
 
     def paint(self, canvas: Canvas, frame: Frame, view: View) -> list[str]:
-        """Returns what the titles say."""
+        """Draw the panels, and return the text of their titles."""
         if not self.cells:
             return []
         scene = frame.scene
@@ -76,14 +77,14 @@ class Panels:
             apart = kept.projection.turns and not kept.solid
             apart = apart and saved.scene.model.kernel != scene.model.kernel
             title, colour = (
-                saved.label + " (its own scale)" * apart,
+                f"{saved.label} (its own scale)" if apart else saved.label,
                 saved_boundary_colour(canvas, frame, index),
             )
             titles.append((title, numbers_of(saved.scene, solution, frame), colour))
             box = cell.adjusted(0, round(_TITLE * canvas.scale), 0, 0)
             shown = first_view(kept) if apart else view
             draw = partial(_paint, canvas, kept, shown, box)
-            self._kept[index].paint(
+            self._pictures[index].paint(
                 canvas, box.toRect(), (saved.scene, solution, shown, seen), draw
             )
         for cell, (title, numbers, colour) in zip(self.cells, titles, strict=False):
@@ -99,7 +100,15 @@ def _paint(outer: Canvas, frame: Frame, view: View, box: QRectF) -> None:
     theme = replace(outer.theme, scale=min(max(size, outer.scale / 2), outer.scale))
     canvas, painter = Canvas(outer.painter, viewport, theme, outer.on_screen), outer.painter
     canvas.sides = side_colours(canvas.theme, frame.scene)
-    layers: list[Layer] = [Regions(), GridLines(), Box(), Slack(), BoundaryLines(), Points()]
+    layers: list[Layer] = [
+        Regions(),
+        GridLines(),
+        Box(),
+        Slack(),
+        BoundaryLines(),
+        Tube(),
+        Points(),
+    ]
     for layer in layers:
         layer.result = job() if (job := layer.job(frame)) else None
         painter.save()

@@ -6,19 +6,27 @@ from marginlab.gui.state.frame import Frame
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.numbers import show, show_fixed
 from marginlab.solver.scene.parts import Part
+from marginlab.solver.scene.tasks import REGRESSION
+from marginlab.solver.text.outcomes import prediction_text
 
 
 def readout(frame: Frame, place: Floats) -> str:
     if frame.solid:  # a place stands for a whole line of sight
         return ""
-    projection, line = frame.projection, len(frame.scene.data.features) == 1
+    data, projection = frame.scene.data, frame.projection
     across, up = show(place[0]), show(place[1])
-    words = [f"x = {across}" if line else f"{'x = ' * projection.whole}({across}, {up})"]
+    if frame.number_line:
+        words = [f"x = {across}"]
+    else:
+        words = [f"x = ({across}, {up})" if projection.whole else f"({across}, {up})"]
     if not frame.shows(Part.PREDICTION):
         return words[0]
-    if frame.f and math.isfinite(f := float(frame.f(place[None])[0])):
-        words += [f"f(x) = {show_fixed(f)}"] * frame.shows(Part.F)
-        words.append(f"predicts {frame.scene.names.of_class(f) if f else 'neither class'}")
+    if data.task is REGRESSION and len(data.features) == 1 and frame.drawn:
+        words.append(f"f(x) = {show_fixed(float(frame.drawn.boundary(place[None, :1])[0]))}")
+    elif frame.f and math.isfinite(f := float(frame.f(place[None])[0])):
+        if frame.shows(Part.F):
+            words.append(f"f(x) = {show_fixed(f)}")
+        words.append(f"predicts {prediction_text(data.task, frame.scene.names, f)}")
     elif frame.overview and (trained := frame.trained):
         verdict = trained.predict(projection.lifted(place[None]))
         name = trained.classes[verdict.classes[0]]

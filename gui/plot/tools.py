@@ -4,6 +4,8 @@ from enum import Enum
 
 from PySide6.QtCore import Qt
 
+from marginlab.solver.scene.tasks import CLASSIFICATION, LearningTask
+
 _CURSOR = Qt.CursorShape
 
 
@@ -51,6 +53,14 @@ class Tool(Enum):
         """The identifier of the command that chooses it."""
         edits = self in (Tool.POINT, Tool.BRUSH, Tool.PAN)
         return f"{'tool' if edits else 'chalk'}.{self.name.lower()}"
+
+    def hint_for(self, task: LearningTask) -> str:
+        """What the status bar says. Without classes, both buttons of the mouse add a point."""
+        if task is CLASSIFICATION or self not in (Tool.POINT, Tool.BRUSH):
+            return self.hint
+        if self is Tool.BRUSH:
+            return "Drag to spray points."
+        return "Click to add a point, drag to move, Delete to remove."
 
     @property
     def holds_points(self) -> bool:

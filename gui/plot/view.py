@@ -23,6 +23,7 @@ from marginlab.solver.scene.data import POSITIVE, UNLABELLED, Use
 from marginlab.solver.scene.display import View
 from marginlab.solver.scene.projection import Projection
 from marginlab.solver.scene.scene import Scene
+from marginlab.solver.scene.tasks import REGRESSION
 from marginlab.solver.study.viewpoint import is_solid
 
 from . import gestures
@@ -44,6 +45,8 @@ def _plane_of(scene: Scene) -> object:
     """When this changes, the view that the user had means nothing any more."""
     d, display = len(scene.data.features), scene.display
     solid = is_solid(scene.data, display)
+    if scene.data.task is REGRESSION:
+        return REGRESSION, d
     return d if d <= 2 else (d, solid or display.axes or (is_overview(scene), scene.class_pair))
 
 
@@ -61,6 +64,7 @@ class PlotView(PointsPlot):
         self.label_field = LabelField(document, self)
         self._ink = next(layer for layer in self.layers if isinstance(layer, Ink))
         self._held: Projection | None = None
+        self._held_frame: tuple[object, object, Frame] = (None, None, document.frame())
         self._plane, self._fitted_to = _plane_of(document.scene), object()
         self.jobs = LayerJobs(document, self.layers, self)
         for signal in (document.pointed, self.jobs.finished):
@@ -108,7 +112,9 @@ class PlotView(PointsPlot):
             return frame
         if self._held.data is not frame.scene.data:
             self._held = self._held.held(frame.scene.data, None)
-        return replace(frame, held=self._held)
+        if self._held_frame[:2] != (frame, self._held):
+            self._held_frame = frame, self._held, replace(frame, held=self._held)
+        return self._held_frame[2]
 
     def _follow_edit(self) -> None:
         if self._plane != (plane := _plane_of(self.document.scene)):
@@ -165,7 +171,8 @@ class PlotView(PointsPlot):
         points = self.frame().projection.lifted(places)
         if self.tool is Tool.NEW_POINT:
             return scene.but(data=scene.data.added(points, UNLABELLED, Use.NEW_POINT))
-        return scene.added(points, self.class_for(left))
+        regression = scene.data.task is REGRESSION
+        return scene.added(points, places[:, 1] if regression else self.class_for(left))
 
     # The mouse
 
@@ -187,7 +194,8 @@ class PlotView(PointsPlot):
         gesture = super().begin(event)
         on_empty_space = isinstance(gesture, gestures.Select) and not gesture.extend
         if on_empty_space and (handle := self._handle_at(at)):
-            return gestures.MoveHandle(self, at, self._place_pixels, handle, self.tool is Tool.TEXT)
+            clicks = handle.passes_clicks or self.tool is Tool.TEXT
+            return gestures.MoveHandle(self, at, self._place_pixels, handle, clicks)
         if on_empty_space and self.frame().solid:
             return gestures.Turn(self, at)
         return gesture

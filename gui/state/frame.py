@@ -14,13 +14,17 @@ from marginlab.solver.learning.trained_model import TrainedModel
 from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.parts import HIDDEN_NUMBER, Part, points_of_class
 from marginlab.solver.scene.projection import Projection
+from marginlab.solver.scene.regression import target_plane
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scene.slices import Drawn
 from marginlab.solver.scene.subproblem import Name
+from marginlab.solver.scene.tasks import REGRESSION
 from marginlab.solver.solution import Optimum
+from marginlab.solver.study.needs import BIAS, LINEAR, PLANE, unmet
 from marginlab.solver.study.viewpoint import is_solid, projection_of
 
 NO_ROWS: Rows = np.empty(0, dtype=np.intp)
+OWN_LINE_NEEDS = (LINEAR, PLANE, BIAS)
 
 
 def is_overview(scene: Scene) -> bool:
@@ -58,7 +62,8 @@ class Frame:
     sketch: Sketch | None = None
     fractions: Fractions = False
     solutions: Mapping[Name, Solution] = field(default_factory=dict)
-    """Of all the scene's problems that have one so far: each pair of classes, and each pin."""
+    """Of all the scene's problems that have one so far: each pair of classes, and each saved
+    boundary."""
     held: Projection | None = None
     """A plane that is kept from turning, while something is dragged in it."""
 
@@ -69,6 +74,8 @@ class Frame:
     @cached_property
     def projection(self) -> Projection:
         solution = None if self.overview else self.solution or self.stale
+        if self.scene.data.task is REGRESSION:
+            return target_plane(self.scene.data, solution.answer if solution else None)
         return self.held or projection_of(
             self.scene.data, self.scene.display, solution, self.overview
         )
@@ -76,6 +83,11 @@ class Frame:
     @property
     def solid(self) -> bool:
         return is_solid(self.scene.data, self.scene.display)
+
+    @property
+    def number_line(self) -> bool:
+        """Whether the points lie along one axis, and the other is free for the graph of f."""
+        return len(self.scene.data.features) == 1 and self.scene.data.task is not REGRESSION
 
     @property
     def places(self) -> Floats:
@@ -96,13 +108,16 @@ class Frame:
     def selected_points(self) -> Rows:
         return self.scene.training.points_of(self.selection)
 
+    @cached_property
+    def has_own_line(self) -> bool:
+        """Whether the user is trying a line of their own."""
+        on = "own_line" in self.scene.display.overlays
+        return on and not self.overview and unmet(self.scene, OWN_LINE_NEEDS) is None
+
     @property
     def concealed(self) -> bool:
         """While users try a line of their own, the optimum stays hidden until they reveal it."""
-        display, model = self.scene.display, self.scene.model
-        if "own_line" not in display.overlays or display.revealed or self.overview:
-            return False
-        return model.kernel.linear and model.bias and len(self.scene.data.features) == 2
+        return self.has_own_line and not self.scene.display.revealed
 
     @property
     def optimum(self) -> Optimum | None:
@@ -110,18 +125,23 @@ class Frame:
         return self.solution.optimum if self.solution and not self.concealed else None
 
     @property
+    def answer(self) -> Optimum | None:
+        """That optimum or, with a kernel that is not convex, a KKT point that is not proved one."""
+        return self.solution.answer if self.solution and not self.concealed else None
+
+    @property
     def drawn(self) -> Optimum | None:
-        """The optimum whose margin the plot shows."""
-        return None if self.overview else self.optimum
+        """The answer whose margins or tube the plot shows."""
+        return None if self.overview else self.answer
 
     @cached_property
     def f(self) -> Drawn | None:
-        """That optimum's f, as a function of the place in the plot."""
+        """That answer's f, as a function of the place in the plot. A regression has none."""
         return self.projection.seen(self.drawn.boundary) if self.drawn else None
 
     @cached_property
     def trained(self) -> TrainedModel | None:
-        """What predicts a class, once all its problems have been solved."""
+        """The model that predicts, once all its subproblems have been solved."""
         scene, solutions = self.scene, dict(self.solutions)
         if self.solution:
             solutions[scene.class_pair] = self.solution
@@ -131,8 +151,8 @@ class Frame:
         return trained if trained.optima and not trained.failed else None
 
     @cached_property
-    def spare(self) -> Mask | None:
-        """The rows that are left out while only support vectors are wanted."""
+    def not_support(self) -> Mask | None:
+        """The rows that are hidden while only the support vectors are shown, or else None."""
         if "support_only" not in self.scene.display.overlays:
             return None
         spare = np.zeros(len(self.scene.data), bool)
@@ -151,9 +171,9 @@ class Frame:
         data, names = self.scene.data, self.scene.display.hidden
         codes = [code for code in range(len(data.classes)) if points_of_class(code) in names]
         if not codes:
-            return self.spare
+            return self.not_support
         hidden = np.isin(data.labels, codes)
-        return hidden if self.spare is None else hidden | self.spare
+        return hidden if self.not_support is None else hidden | self.not_support
 
     def shows(self, *parts: str) -> bool:
         return self.scene.display.shows(*parts)

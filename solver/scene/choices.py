@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from marginlab.solver.basics.errors import InputError
-from marginlab.solver.kernels import Kernel
+from marginlab.solver.kernels import LINEAR, Kernel
 
 from .scene import Scene
 
@@ -14,7 +14,7 @@ def with_kernel(scene: Scene, **parameters: Any) -> Scene:
 
 
 def with_family(scene: Scene, name: str) -> Scene:
-    """The parameters stay, unless they do not suit this kind of kernel or these points."""
+    """With another kernel. Its parameters stay, unless they do not suit it or the points."""
     try:
         return with_kernel(scene, name=name)
     except InputError:
@@ -23,7 +23,8 @@ def with_family(scene: Scene, name: str) -> Scene:
 
 
 def with_coordinate(scene: Scene, place: int, text: str) -> Scene:
-    """One of Φ's. An empty text removes it, and "F1; F2" puts several in its place."""
+    """With another formula for one coordinate of Φ. An empty text removes it,
+    and "F1; F2" puts several in its place."""
     coordinates = list(scene.model.kernel.coordinates)
     coordinates[place : place + 1] = [part for part in text.split(";") if part.strip()]
     if not coordinates:
@@ -31,8 +32,17 @@ def with_coordinate(scene: Scene, place: int, text: str) -> Scene:
     return with_kernel(scene, phi=coordinates)
 
 
+def largest_nu(scene: Scene) -> float:
+    """The largest ν for which every one of the scene's subproblems is feasible."""
+    model, limits = replace(scene.model, kernel=LINEAR), []  # the limit is that of any kernel
+    for class_pair in scene.class_pairs:
+        training = scene.data.training(class_pair)
+        limits.append(model.problem(training.X, training.y).largest_nu)
+    return min(filter(None, limits), default=1.0)  # it is 0 for a pair that lacks a class
+
+
 def with_slack(scene: Scene, **settings: Any) -> Scene:
-    """A loss or a weight prices slack, which only a soft margin has."""
+    """With this loss or these weights, and a soft margin, since a hard one has no slack."""
     return scene.but(hard=False, **settings)
 
 
@@ -44,7 +54,7 @@ def with_class_weight(scene: Scene, side: int, weight: float) -> Scene:
 
 
 def class_weights(scene: Scene) -> tuple[float, float]:
-    """Those in force in the problem that is shown, which balancing may have chosen."""
+    """The weights of class +1 and class −1 in the problem that is shown, balanced or not."""
     if not scene.model.balanced:
         return scene.model.class_weights
     problem = scene.but(hard=False).problem()

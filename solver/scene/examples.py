@@ -1,9 +1,11 @@
-"""The classic shapes, generated from a seed."""
+"""The classic shapes of data for each task, generated from a seed."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from numpy.random import Generator
+from numpy.typing import NDArray
 
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.errors import InputError
@@ -11,12 +13,14 @@ from marginlab.solver.kernels import LINEAR, Kernel
 from marginlab.solver.problem import MAX_POINTS
 
 from .data import NEGATIVE, POSITIVE, SIGNS, Codes, Data, Recipe, Use
+from .model import Model
 from .scene import Scene
+from .tasks import CLASSIFICATION, NOVELTY, REGRESSION, LearningTask
 
 Shape = Callable[[Floats, float, Generator], Floats]
 """Places one point for each label, given the amount of noise."""
-Source = Callable[[Recipe, int, Generator], tuple[Floats, Codes]]
-"""Makes this many points, and their classes."""
+Source = Callable[[Recipe, int, Generator], tuple[Floats, NDArray[Any]]]
+"""Makes this many points, and their class codes or targets."""
 
 
 def four_points() -> Scene:
@@ -73,6 +77,23 @@ def _three_classes(recipe: Recipe, size: int, rng: Generator) -> tuple[Floats, C
     return _rounded(rng.normal(centres[labels], 0.2 + 1.3 * recipe.noise)), labels
 
 
+def _noisy(f: Callable[[Floats], Floats], d: int = 1) -> Source:
+    """Targets f(x) + noise, for points that are uniform between −3 and 3 in each of d features."""
+
+    def source(recipe: Recipe, size: int, rng: Generator) -> tuple[Floats, Floats]:
+        X = _rounded(rng.uniform(-3, 3, (size, d)))
+        return X, _rounded(f(X) + rng.normal(0, recipe.noise, size))
+
+    return source
+
+
+def _two_clusters(recipe: Recipe, size: int, rng: Generator) -> tuple[Floats, Codes]:
+    """Every tenth point is scattered widely."""
+    centres = np.resize([[-1.1, -0.6], [1.2, 0.7]], (size, 2))
+    spread = np.where(np.arange(size) % 10 == 9, 3, 1)[:, None] * (0.15 + recipe.noise)
+    return _rounded(rng.normal(centres, spread)), np.full(size, POSITIVE, np.int32)
+
+
 def _rounded(X: Floats) -> Floats:
     return X.round(3)  # few digits, so that students can retype them
 
@@ -86,12 +107,37 @@ SHAPES: dict[str, tuple[str, Source]] = {
     "rings": ("Rings", _halves(_rings)),
     "moons": ("Moons", _halves(_moons)),
     "three": ("Three classes", _three_classes),
+    "nu": ("Overlapping, with ν-SVC", _halves(_overlapping)),
+    "trend": ("A trend with an outlier", _noisy(lambda X: 0.5 * X[:, 0] + 1)),
+    "wave": ("A wave", _noisy(lambda X: 1.5 * np.sin(1.5 * X[:, 0]))),
+    "nu_wave": ("A wave, with ν-SVR", _noisy(lambda X: 1.5 * np.sin(1.5 * X[:, 0]))),
+    "plane": ("Three features", _noisy(lambda X: X @ [0.6, -0.4, 0.1] + 2, 3)),
+    "clusters": ("Two clusters", _two_clusters),
 }
 """Each shape's key, title and generator."""
+_MODELS = {
+    **dict.fromkeys(("separable", "outlier", "line"), Model(hard=True)),
+    "nu": Model(type="nu-svc", nu=0.33),
+    "trend": Model(type="epsilon-svr", epsilon=0.4),
+    "wave": Model(type="epsilon-svr", C=10, epsilon=0.4, kernel=Kernel("rbf", gamma=0.5)),
+    "nu_wave": Model(type="nu-svr", C=10, nu=0.3, kernel=Kernel("rbf", gamma=0.5)),
+    "plane": Model(type="epsilon-svr", epsilon=0.4),
+    "clusters": Model(type="one-class", nu=0.2, kernel=Kernel("rbf", gamma=0.5)),
+}
 
 
-def _drawn(recipe: Recipe, size: int, stream: int) -> tuple[Floats, Codes]:
-    """Each `stream` is independent. Stream 0 makes the example itself."""
+def task_of(shape: str) -> LearningTask:
+    return _MODELS.get(shape, Model()).task
+
+
+def blank(task: LearningTask) -> Scene:
+    """No points yet, and a model that suits those that are clicked into the first view."""
+    shape = {REGRESSION: "trend", NOVELTY: "clusters"}.get(task, "")
+    return Scene(Data.empty(task), _MODELS.get(shape, Model()))
+
+
+def _drawn(recipe: Recipe, size: int, stream: int) -> tuple[Floats, NDArray[Any]]:
+    """Points and their labels. Each `stream` is independent. Stream 0 makes the example itself."""
     if recipe.shape not in SHAPES:
         raise InputError(f"There is no example shape called “{recipe.shape}”.")
     if not 2 <= size <= MAX_POINTS:
@@ -110,17 +156,26 @@ def sample(recipe: Recipe, size: int, stream: int = 0) -> tuple[Floats, Floats]:
 
 
 def example(recipe: Recipe, kernel: Kernel = LINEAR) -> Scene:
+    """The example's scene. Only a classifier takes `kernel`; the others have their own."""
     X, labels = _drawn(recipe, recipe.size, 0)
+    model = _MODELS.get(recipe.shape, Model())
     if recipe.shape == "outlier":
         X[0] = (-0.5, -0.1)  # a positive point that all but closes the gap
-    data = Data(X, labels, np.zeros(len(X), np.int8), classes=_classes_of(recipe), recipe=recipe)
-    return Scene(data).but(hard=recipe.shape in ("separable", "outlier", "line"), kernel=kernel)
+    if recipe.shape == "trend":
+        labels[X[:, 0].argmax()] -= 5
+    empty = Data.of(X[:0], labels[:0], model.task, classes=_classes_of(recipe), recipe=recipe)
+    scene = Scene(empty.added(X, labels), model).with_overlay(
+        "least_squares", recipe.shape == "trend"
+    )
+    return scene.but(kernel=kernel) if model.task is CLASSIFICATION else scene
 
 
 def has_generator(data: Data) -> bool:
     """Whether the example that these points came from can make more of their kind."""
-    recipe, shape = data.recipe, (len(data.features), len(data.classes))
-    return recipe is not None and not data.scaling and shape == (2, len(_classes_of(recipe)))
+    if (recipe := data.recipe) is None or data.scaling or data.task is not task_of(recipe.shape):
+        return False
+    d = _drawn(recipe, 2, 0)[0].shape[1]
+    return (len(data.features), len(data.classes)) == (d, len(_classes_of(recipe)))
 
 
 def fresh_rows(data: Data, size: int, stream: int = 1) -> Data:

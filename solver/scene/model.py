@@ -3,18 +3,20 @@
 import math
 from dataclasses import dataclass, field, replace
 from itertools import combinations
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.kernels import LINEAR, Kernel
+from marginlab.solver.kinds import KINDS
+from marginlab.solver.kinds.kind import Kind
 from marginlab.solver.methods import check_method
-from marginlab.solver.problem import LOSSES, MAX_COORDINATE, Problem, checked_C
+from marginlab.solver.problem import LOSSES, Problem, checked_C, checked_epsilon, checked_nu
 
 from .data import ClassPair
-from .tasks import NOVELTY, TASK_OF, LearningTask
+from .tasks import TASK_OF, LearningTask
 
 SCHEMES = {"ovo": "one against one", "ovr": "one against the rest"}
 MAX_CLASSES = 50
@@ -52,16 +54,18 @@ class Model:
                 raise InputError(f"“{name}” must be one of {', '.join(known)}, not “{value}”.")
         if not all(1e-12 <= weight <= 1e12 for weight in self.class_weights):
             raise InputError("A class's weight must be between 1e-12 and 1e12.")
-        if not 0 <= self.epsilon <= MAX_COORDINATE:
-            raise InputError(f"ε must be from 0 to {MAX_COORDINATE:g}, not {self.epsilon:g}.")
-        if not 0 < self.nu <= 1:
-            raise InputError(f"ν must be greater than 0 and at most 1, not {self.nu:g}.")
+        checked_epsilon(self.epsilon)
+        checked_nu(self.nu)
         if self.type != Model.type and any(
             getattr(self, name) != getattr(Model, name) for name in _C_SVC_ONLY
         ):
             raise InputError(
                 "Only C-SVC has a hard margin, squared slack, class weights or no bias."
             )
+
+    @property
+    def kind(self) -> Kind:
+        return KINDS[self.type]
 
     @property
     def task(self) -> LearningTask:
@@ -83,9 +87,9 @@ class Model:
     def problem(self, X: Floats, y: Floats, class_total: float | None = None) -> Problem:
         """Balanced weights sum to `class_total` in each class; by default, to half the points."""
         if self.type != Model.type:
-            kind: dict[str, Any] = {"type": self.type, "epsilon": self.epsilon, "nu": self.nu}
-            labels: Any = None if self.task is NOVELTY else y
-            return Problem(X, labels, self.C, self.kernel, **kind)
+            return Problem(
+                X, y, self.C, self.kernel, type=self.type, epsilon=self.epsilon, nu=self.nu
+            )
         positive, negative = self.class_weights
         if self.balanced:
             counts = (max(int(np.count_nonzero(y == sign)), 1) for sign in (1, -1))

@@ -1,7 +1,7 @@
 """What can be hidden and revealed. `Display.hidden`, scene files and lessons use these names.
 
 A value is hidden as a quantity, not in one place: every view asks `Display.shows` before it
-writes one, and writes `UNTOLD` in its stead.
+writes one, and writes `HIDDEN_NUMBER` in its place.
 """
 
 from collections.abc import Iterable
@@ -15,7 +15,7 @@ class Part(StrEnum):
     # What the plot draws of the answer
     BOUNDARY = "boundary"
     MARGINS = "margins"
-    """The lines f = ±1, and the band between them."""
+    """The lines f = ±1, and the region between them."""
     SHADING = "shading"
     RINGS = "rings"
     SLACK = "slack"
@@ -41,9 +41,9 @@ class Part(StrEnum):
     XI = "xi"
     ROLE = "role"
     PREDICTION = "prediction"
-    """The class that is given to a query, or to the place under the mouse."""
+    """The prediction for a new point, or for the place under the mouse."""
     KEY_NUMBERS = "key_numbers"
-    """Every number that an overlay or a pin writes on the plot or in the legend."""
+    """Every number that an overlay or a saved boundary writes on the plot or in the legend."""
 
     # The rest
     COORDINATES = "coordinates"

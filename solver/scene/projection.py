@@ -41,7 +41,7 @@ class Projection:
         return places
 
     def lifted(self, places: Floats) -> Floats:
-        """New points that are seen at `places`."""
+        """The points (n, d) in the plane itself that are seen at `places` (n, 2)."""
         return places
 
     def seen(self, f: Boundary) -> Drawn | None:
@@ -63,7 +63,7 @@ class Projection:
 
 @dataclass(frozen=True, eq=False)
 class Flat(Projection):
-    """The shadow on a flat plane. A boundary is drawn where it cuts that plane."""
+    """The orthogonal projection onto a plane. A boundary is drawn where it cuts that plane."""
 
     origin: Floats
     basis: Floats
@@ -123,7 +123,7 @@ class Features(Flat):
 
 @dataclass(frozen=True, eq=False)
 class Slanted(Flat):
-    """A shadow that does not fall straight onto its plane."""
+    """An oblique projection onto a plane."""
 
     measures: Floats = field(kw_only=True)
     """Its product with each row of `basis` is that row of the identity."""
@@ -148,7 +148,7 @@ def onto_features(data: Data, axes: tuple[int, int] | None = None) -> Projection
 
 
 def along_w(data: Data, f: Boundary) -> Flat:
-    """For a linear f with w ≠ 0."""
+    """The plane with w pointing to the right and the boundary at 0, for a linear f with w ≠ 0."""
     assert f.weights is not None
     middle, norm = _middle(data), np.linalg.norm(f.weights)
     u = f.weights / norm
@@ -157,14 +157,14 @@ def along_w(data: Data, f: Boundary) -> Flat:
 
 
 def widest(data: Data) -> Flat:
-    """The first two principal components."""
+    """The plane of the first two principal components."""
     basis = _completed(data, np.empty((0, len(data.features))))
-    names = ("direction of widest spread", "next widest")
+    names = ("first principal component", "second principal component")
     return Flat(data, names, _middle(data), basis, "through the mean")
 
 
 def classes_apart(data: Data) -> Flat:
-    """By Fisher's first two discriminants, in which several classes overlap least."""
+    """The plane of Fisher's first two discriminants, in which several classes overlap least."""
     rows = data.rows_for(Use.TRAINING)
     X, (codes, labels) = data.X[rows], np.unique(data.labels[rows], return_inverse=True)
     if len(codes) < 3:
@@ -185,7 +185,7 @@ def classes_apart(data: Data) -> Flat:
     Q, R = np.linalg.qr(fitted.T)
     signs = np.copysign(1, R.diagonal())[:, None]
     basis, measures = (signs * Q.T)[::-1], (signs * R @ measures)[::-1]
-    names = ("direction that parts the classes most", "next best")
+    names = ("first discriminant direction", "second discriminant direction")
     return Slanted(data, names, _middle(data), basis, "through the mean", measures=measures)
 
 

@@ -1,4 +1,4 @@
-"""Keeping a boundary, to compare it with later ones."""
+"""Saving a boundary, to compare it with later ones."""
 
 from dataclasses import replace
 from itertools import chain, count
@@ -21,12 +21,10 @@ def label_of(scene: Scene) -> str:
 
 
 def with_saved_boundary(scene: Scene) -> Scene:
-    """Its label gives the settings and, where those are the same as another's, the points."""
+    """With the present boundary saved, under a label that gives its settings."""
     for saved in scene.saved_boundaries:
         if saved.scene.subproblem.same_as(scene.subproblem):
-            raise InputError(
-                f"This boundary is already kept, as “{saved.label}”. Change something."
-            )
+            raise InputError(f"This boundary is already saved, as “{saved.label}”.")
     first, taken = (label_of(scene), {saved.label for saved in scene.saved_boundaries})
     sized = f"{first}, {counted(len(scene.training.y), 'point')}"
     labels = chain((first, sized), (f"{sized} ({n})" for n in count(2)))
@@ -54,7 +52,7 @@ def without_saved_boundary(scene: Scene, label: str) -> Scene:
 
 
 def restored(scene: Scene, saved: SavedBoundary) -> Scene:
-    """With the points and the settings that were kept."""
+    """The scene with the points and the model of a saved boundary."""
     kept = saved.scene
     shown = kept.class_pair if len(kept.class_pairs) > 1 else None
     return scene.but(

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any, Self
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from marginlab.solver.basics.arrays import Rows
@@ -198,7 +199,16 @@ class Scene:
         return replace(self, data=self.data.added(points, labels))
 
     def moved(self, rows: Rows, points: ArrayLike) -> Self:
-        return replace(self, data=self.data.moved(rows, points))
+        """With these rows at other points (n, d). In regression, their targets may follow as
+        one more column."""
+        data, given = self.data, np.asarray(points)
+        if data.targets is not None and given.shape[-1] > len(data.features):
+            new = np.isnan(data.targets[rows])  # a new point has no target to move
+            data, given = (
+                data.labelled(rows, np.where(new, np.nan, given[..., -1])),
+                given[..., :-1],
+            )
+        return replace(self, data=data.moved(rows, given))
 
     def without(self, rows: Rows) -> Self:
         return replace(self, data=self.data.without(rows))

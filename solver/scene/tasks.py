@@ -2,6 +2,8 @@
 
 from enum import StrEnum
 
+from marginlab.solver.kinds import KINDS
+
 
 class LearningTask(StrEnum):
     CLASSIFICATION = "classification"
@@ -23,10 +25,4 @@ class LearningTask(StrEnum):
 
 CLASSIFICATION, REGRESSION, NOVELTY = LearningTask
 
-TASK_OF = {
-    "c-svc": CLASSIFICATION,
-    "nu-svc": CLASSIFICATION,
-    "epsilon-svr": REGRESSION,
-    "nu-svr": REGRESSION,
-    "one-class": NOVELTY,
-}
+TASK_OF = {name: LearningTask(kind.task) for name, kind in KINDS.items()}

@@ -1,4 +1,4 @@
-"""A scene's settings in words, for a caption or the label of a kept boundary."""
+"""A scene's settings in words, for a caption or the label of a saved boundary."""
 
 from marginlab.solver.basics.numbers import counted, show
 
@@ -6,12 +6,18 @@ from .data import Use
 from .model import SCHEMES, Model
 from .scene import Scene
 
-_SYMBOLS = {"gamma": "γ", "phi": "Φ", "formula": "K"}
+_SYMBOLS = {"gamma": "γ", "phi": "Φ", "formula": "K", "epsilon": "ε", "nu": "ν"}
 
 
 def model_in_words(model: Model) -> str:
-    """What is usual goes without saying: “C = 10”, or “hard margin, RBF, γ = 2”."""
-    words, kernel = ["hard margin" if model.hard else f"C = {show(model.C)}"], model.kernel
+    """Such as “C = 10”, “ν = 0.2” or “hard margin, RBF, γ = 2”. Defaults are left out."""
+    kernel, numbers = (
+        model.kernel,
+        [n for n in ("C", "epsilon", "nu") if n in model.kind.parameters],
+    )
+    words = [f"{_SYMBOLS.get(name, name)} = {show(getattr(model, name))}" for name in numbers]
+    if model.hard:
+        words = ["hard margin"]
     if not kernel.linear:
         words.append(kernel.family.title)
         for name in kernel.family.parameters:
@@ -19,9 +25,11 @@ def model_in_words(model: Model) -> str:
             words.append(
                 f"{_SYMBOLS.get(name, name)} = {value if isinstance(value, str) else show(value)}"
             )
-    words += ["no bias"] * (not model.bias)
+    if not model.bias:
+        words.append("no bias")
     if not model.hard:
-        words += ["squared slack"] * (model.loss == "squared")
+        if model.loss == "squared":
+            words.append("squared slack")
         if model.balanced:
             words.append("balanced weights")
         elif model.class_weights != (1, 1):
@@ -31,7 +39,8 @@ def model_in_words(model: Model) -> str:
 
 def caption_of(scene: Scene) -> str:
     data, model = scene.data, scene.model
-    words = [f"{'Linear' if model.kernel.linear else 'Kernel'} SVM: {model_in_words(model)}"]
+    name = "Linear SVM" if model.kernel.linear else "Kernel SVM"
+    words = [f"{name if model.type == Model.type else model.kind.title}: {model_in_words(model)}"]
     if len(scene.class_pairs) > 1:
         words.append(f"{len(data.classes)} classes, {SCHEMES[model.multiclass]}")
     words.append(counted(len(data.rows_for(Use.TRAINING)), "training point"))

@@ -29,7 +29,8 @@ class Sum:
 
 def sum_at(optimum: Optimum, x: Floats) -> Sum:
     problem, points = optimum.problem, np.flatnonzero(optimum.support)
-    coefficients = optimum.alpha[points] * problem.y[points]
+    alpha, star = optimum.alpha, optimum.alpha_star
+    coefficients = (alpha * problem.y if star is None else alpha - star)[points]
     with np.errstate(invalid="ignore", over="ignore"):
         similarities = problem.kernel.family.gram(problem.X[points], x[None])[:, 0]
         order = np.argsort(-np.abs(coefficients * similarities), kind="stable")

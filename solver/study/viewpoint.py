@@ -124,7 +124,7 @@ class InSpace(Projection):
 
 
 def is_solid(data: Data, display: Display) -> bool:
-    return display.solid and len(data.features) == 3
+    return display.solid and len(data.features) == 3 and data.targets is None
 
 
 _box_of = lru_cache(maxsize=MAX_SAVED_BOUNDARIES + 2)(lambda data: Cloud.of(data.X))

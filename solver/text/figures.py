@@ -1,39 +1,40 @@
-"""An optimum's numbers, each with its label."""
+"""An answer's numbers, each with its label, for the side panel and the command line."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple, TypeGuard
 
 import numpy as np
 
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.numbers import Fractions, show, show_fixed, show_sum, subscript
+from marginlab.solver.learning.scores import AnyScore, NoveltyScore, RegressionScore
 from marginlab.solver.learning.trained_model import TrainedModel
 from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.display import Display
 from marginlab.solver.scene.parts import HIDDEN_NUMBER, Part
+from marginlab.solver.scene.scene import Scene
+from marginlab.solver.scene.tasks import CLASSIFICATION, REGRESSION
 from marginlab.solver.solution import Optimum, Solution
 
 MOST_IN_A_LINE = 2
 """With more features, w is listed by name."""
 _MOST_OF_PHI = 3
 """With more coordinates of Φ, w is read from the formula for f."""
+_ROUNDING = 1e-13  # relative to an objective, or to a fraction of 1
 
-_TELLS = {
+_ERRORS = ("errors", "outside", "outliers", "mse", "mae", "r2")
+_PARTS = {
     "w": (Part.W,),
     "b": (Part.B,),
     "line": (Part.W, Part.B),
-    "margin": (Part.WIDTH,),
-    "width": (Part.WIDTH,),
-    "primal": (Part.OBJECTIVE,),
-    "dual": (Part.OBJECTIVE,),
     "alpha_sum": (Part.ALPHA,),
-    "support": (Part.SUPPORT,),
-    "bounded": (Part.SUPPORT,),
-    "errors": (Part.ERRORS,),
-    "all_support": (Part.SUPPORT,),
-    "all_errors": (Part.ERRORS,),
-    "test_errors": (Part.ERRORS,),
+    **dict.fromkeys(("margin", "width", "epsilon"), (Part.WIDTH,)),
+    **dict.fromkeys(("primal", "dual"), (Part.OBJECTIVE,)),
+    **dict.fromkeys(("support", "bounded", "all_support"), (Part.SUPPORT,)),
+    **{prefix + name: (Part.ERRORS,) for prefix in ("", "all_", "test_") for name in _ERRORS},
 }
+"""The parts of a display that hide each number."""
 
 
 class Figure(NamedTuple):
@@ -44,55 +45,109 @@ class Figure(NamedTuple):
 def figures(
     solution: Solution, fractions: Fractions = False, display: Display | None = None
 ) -> dict[str, Figure]:
-    """By identifier; none unless the solution is optimal. What `display` hides is not told."""
-    if (optimum := solution.optimum) is None:
+    """The numbers by identifier; none if there is no answer. Those that `display` hides are “?”.
+
+    An answer that is not proved optimal has no w, and so no margin and no objectives.
+    """
+    if (answer := solution.answer) is None:
         return {}
 
     def number(value: float | None) -> str:
         return "none" if value is None else show_fixed(value, fractions)
 
-    w, problem = optimum.w, solution.problem
+    w, weights, problem = answer.w, answer.boundary.weights, solution.problem
+    task, parameters, count = problem.kind.task, problem.kind.parameters, len(answer.alpha)
     rows = {}
-    weights = optimum.boundary.weights
     if weights is not None and len(weights) <= (_MOST_OF_PHI if w is None else MOST_IN_A_LINE):
         rows["w"] = ("w", f"({', '.join(map(number, weights))})")
-    rows |= {
-        "b": ("b", number(optimum.b) if problem.bias else "none"),
-        "line": ("Line" if _short(w) and problem.d == 2 else "Boundary", _line(optimum, fractions)),
-        "margin": ("Margin 1/‖w‖", number(optimum.margin)),
-        "width": ("Width 2/‖w‖", number(optimum.width)),
-        "primal": ("Primal objective", number(optimum.primal_objective)),
-        "dual": ("Dual objective", number(optimum.dual_objective)),
-        "gap": ("Gap", show(_gap(optimum), digits=2)),
-        "alpha_sum": ("Σα", number(float(optimum.alpha.sum()))),
-        "support": ("Support vectors", f"{np.count_nonzero(optimum.support):,}"),
-        "bounded": ("Bounded, α = C", f"{np.count_nonzero(optimum.bounded):,}"),
-        "errors": ("Errors", f"{optimum.errors:,} of {len(optimum.alpha):,}"),
-        "time": ("Solve time", f"{1000 * solution.run.seconds:,.1f} ms"),
-    }
-    if problem.C is None or problem.squared:  # α has no upper bound
-        del rows["bounded"]
-    return _told(rows, display)
+    rows["b"] = ("b", number(answer.b) if problem.bias else "none")
+    rows["line"] = _equation(answer, fractions)
+    if task == REGRESSION and "epsilon" not in parameters:
+        rows["epsilon"] = ("Half-width of the tube, ε", number(answer.epsilon))
+    if task == CLASSIFICATION and "C" not in parameters:
+        rows["equivalent_C"] = ("Equivalent C", number(answer.equivalent_C))
+    if solution.optimum and task == CLASSIFICATION:
+        rows["margin"] = ("Margin 1/‖w‖", number(answer.margin))
+        rows["width"] = ("Width 2/‖w‖", number(answer.width))
+    if solution.optimum:
+        rows["primal"] = ("Primal objective", number(answer.primal_objective))
+        rows["dual"] = ("Dual objective", number(answer.dual_objective))
+        rows["gap"] = ("Duality gap", show(_gap(answer), digits=2))
+    if answer.alpha_star is None:
+        rows["alpha_sum"] = ("Σα", number(float(answer.alpha.sum())))
+    else:
+        rows["alpha_sum"] = ("Σ(α + α*)", number(float((answer.alpha + answer.alpha_star).sum())))
+    rows["support"] = ("Support vectors", f"{np.count_nonzero(answer.support):,}")
+    if problem.bound < np.inf:
+        rows["bounded"] = (f"Bounded, {bound_text(answer)}", f"{answer.bounded.sum():,}")
+    if task == CLASSIFICATION:
+        rows["errors"] = ("Errors", f"{answer.errors:,} of {count:,}")
+    elif task == REGRESSION:
+        rows["outside"] = ("Outside the tube", f"{answer.margin_errors:,} of {count:,}")
+        rows |= _score_rows(RegressionScore.of(problem.y, answer.f))
+    else:
+        rows |= _score_rows(NoveltyScore(count, answer.margin_errors))
+    rows["time"] = ("Solve time", f"{1000 * solution.run.seconds:,.1f} ms")
+    return _visible(rows, display)
+
+
+def bound_text(answer: Optimum) -> str:
+    """What holds for a bounded support vector."""
+    task = answer.problem.kind.task
+    if task == CLASSIFICATION:
+        return "α = C"
+    return "α or α* = C" if task == REGRESSION else "α = 1"
+
+
+def nu_bounds(scene: Scene, answer: Optimum | None) -> list[tuple[str, str]]:
+    """ν between the fractions of margin errors and of support vectors: five captioned texts."""
+    nu, display = scene.model.nu, scene.display
+    errors = {CLASSIFICATION: "margin errors", REGRESSION: "outside the tube"}
+    low, high, signs = HIDDEN_NUMBER, HIDDEN_NUMBER, ["≤", "≤"]
+    if answer and display.shows(Part.ERRORS, Part.SUPPORT):
+        ordered = [answer.margin_errors / len(answer.alpha), nu, float(answer.support.mean())]
+        low, high = f"{ordered[0]:.3f}", f"{ordered[2]:.3f}"
+        # Where ε has fallen to 0, ν-SVR can have fewer support vectors than that.
+        signs = ["≤" if a <= b + _ROUNDING else ">" for a, b in pairwise(ordered)]
+    return [
+        (low, errors.get(scene.data.task, "outliers")),
+        (signs[0], ""),
+        (show(nu, digits=3), "ν"),
+        (signs[1], ""),
+        (high, "support vectors"),
+    ]
 
 
 def trained_model_figures(
     trained: TrainedModel, display: Display | None = None
 ) -> dict[str, Figure]:
-    """What one problem's figures do not tell: the test errors, and several classes' totals."""
+    """The numbers that no one solution has: the test scores, and the totals of several classes."""
     rows = {}
-    if trained.several:
+    if trained.several and (score := trained.score(Use.TRAINING)):
         rows["all_support"] = ("Support vectors, all classes", f"{trained.support.sum():,}")
-    uses = {"all_errors": ("Errors, all classes", Use.TRAINING)} if trained.several else {}
-    for name, (label, use) in (uses | {"test_errors": ("Test errors", Use.TEST)}).items():
-        if score := trained.score(use):
-            rows[name] = (label, f"{score.errors:,} of {score.count:,}")
-    return _told(rows, display)
+        rows["all_errors"] = ("Errors, all classes", f"{score.errors:,} of {score.count:,}")
+    if tested := trained.evaluate(Use.TEST):
+        for name, (label, text) in _score_rows(tested).items():
+            rows[f"test_{name}"] = (f"Test {label if label.isupper() else label.lower()}", text)
+    return _visible(rows, display)
 
 
-def _told(rows: dict[str, tuple[str, str]], display: Display | None) -> dict[str, Figure]:
+def _score_rows(score: AnyScore) -> dict[str, tuple[str, str]]:
+    if isinstance(score, RegressionScore):
+        return {
+            "mse": ("MSE", show_fixed(score.mse)),
+            "mae": ("MAE", show_fixed(score.mae)),
+            "r2": ("R²", "none" if np.isnan(score.r2) else show_fixed(score.r2)),
+        }
+    if isinstance(score, NoveltyScore):
+        return {"outliers": ("Outliers", f"{score.outliers:,} of {score.count:,}")}
+    return {"errors": ("Errors", f"{score.errors:,} of {score.count:,}")}
+
+
+def _visible(rows: dict[str, tuple[str, str]], display: Display | None) -> dict[str, Figure]:
     return {
         name: Figure(
-            label, text if not display or display.shows(*_TELLS.get(name, ())) else HIDDEN_NUMBER
+            label, text if not display or display.shows(*_PARTS.get(name, ())) else HIDDEN_NUMBER
         )
         for name, (label, text) in rows.items()
     }
@@ -101,7 +156,7 @@ def _told(rows: dict[str, tuple[str, str]], display: Display | None) -> dict[str
 def weights_by_name(
     optimum: Optimum, features: Sequence[str], most: int, fractions: Fractions = False
 ) -> list[Figure]:
-    """The largest in size first; none with a kernel."""
+    """Each feature's weight, the largest in size first. There are none with a kernel."""
     if (w := optimum.w) is None:
         return []
     order = np.argsort(-np.abs(w), kind="stable")[:most].tolist()
@@ -112,16 +167,29 @@ def _short(w: Floats | None) -> TypeGuard[Floats]:
     return w is not None and len(w) <= MOST_IN_A_LINE
 
 
-def _line(optimum: Optimum, fractions: Fractions) -> str:
-    if not optimum.norm:
-        return "none"
-    if _short(w := optimum.w):
+def _equation(answer: Optimum, fractions: Fractions) -> tuple[str, str]:
+    """The label and the equation of the decision boundary, or of the regression function."""
+    task, w = answer.problem.kind.task, answer.w
+    if _short(w):
         terms = [(weight, f"x{subscript(i)}") for i, weight in enumerate(w.tolist(), 1)]
     else:
-        terms = [(1, "ΣαₙyₙK(xₙ, x)" if w is None else "w·x")]
-    return f"{show_sum([*terms, (optimum.b, '')], fractions)} = 0"
+        expansion = f"Σ{coefficient_text(answer)}K(xₙ, x)"
+        terms = [(1, expansion if w is None else "w·x")] if answer.norm else []
+    f = show_sum([*terms, (answer.b, "")], fractions)
+    if task == REGRESSION:
+        return "Regression function", f"f(x) = {f}"
+    return (
+        "Hyperplane" if w is not None else "Decision boundary",
+        f"{f} = 0" if answer.norm else "none",
+    )
+
+
+def coefficient_text(answer: Optimum) -> str:
+    """The coefficient of K(xₙ, x) in f, in symbols."""
+    task = answer.problem.kind.task
+    return "αₙyₙ" if task == CLASSIFICATION else "(αₙ − αₙ*)" if task == REGRESSION else "αₙ"
 
 
 def _gap(optimum: Optimum) -> float:
-    """Objectives that differ only in their last digits are equal."""
-    return optimum.gap if optimum.gap > 1e-13 * optimum.primal_objective else 0.0
+    """The duality gap, or 0 where the objectives differ only in their last digits."""
+    return optimum.gap if optimum.gap > _ROUNDING * abs(optimum.primal_objective) else 0.0

@@ -1,18 +1,22 @@
 """A row's label, as it is typed in the table: a class, a target, or ? for a new point."""
 
+import math
+
 from marginlab.solver.basics.errors import InputError
-from marginlab.solver.basics.numbers import parse_number
-from marginlab.solver.scene.data import POSITIVE, UNLABELLED
+from marginlab.solver.basics.numbers import parse_number, show_exact
+from marginlab.solver.scene.data import UNLABELLED
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.scene.tasks import NOVELTY, REGRESSION
+from marginlab.solver.scene.tasks import REGRESSION
 
 NEW_POINT = "?"
 _POSITIVE, _NEGATIVE = ("1", "+1", "+", "1.0", "+1.0"), ("-1", "-", "-1.0")
 
 
-def label_text(scene: Scene, code: int) -> str:
-    """The shortest text that `parse_label` reads as this class."""
-    if code == UNLABELLED:
+def label_text(scene: Scene, label: float) -> str:
+    """The shortest text that `parse_label` reads as this class code or target."""
+    if scene.data.task is REGRESSION:
+        return NEW_POINT if math.isnan(label) else show_exact(label)
+    if (code := int(label)) == UNLABELLED:
         return NEW_POINT
     if len(scene.data.classes) > 2:
         return scene.data.classes[code]
@@ -25,10 +29,6 @@ def parse_label(scene: Scene, text: str) -> float:
         return scene.data.no_label
     if scene.data.task is REGRESSION:
         return parse_number(text)
-    if scene.data.task is NOVELTY:
-        if _plain(text) in _POSITIVE:
-            return POSITIVE
-        raise InputError("These points have no labels. Type 1 to train on one, or ? to predict it.")
     return _parse_class(scene, text)
 
 

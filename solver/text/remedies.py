@@ -4,12 +4,16 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from marginlab.solver.basics.numbers import show
+import numpy as np
+
+from marginlab.solver.basics.numbers import show, typable
 from marginlab.solver.kernels import Kernel
 from marginlab.solver.learning.grid import scale_gamma
 from marginlab.solver.methods import MethodTooSlow
-from marginlab.solver.scene.choices import with_family, with_kernel
+from marginlab.solver.problem import Problem
+from marginlab.solver.scene.choices import largest_nu, with_family, with_kernel
 from marginlab.solver.scene.scene import Scene
+from marginlab.solver.scene.tasks import NOVELTY, REGRESSION
 from marginlab.solver.solution import Change, Remedy, Solution, Status
 
 from .kernel_faults import KernelFault, kernel_fault
@@ -47,7 +51,7 @@ def ways_around(trouble: Exception) -> list[WayOut]:
 
 
 def ways_out(scene: Scene, solution: Solution) -> list[WayOut]:
-    """The most promising first."""
+    """The edits that may mend this outcome, the most promising first."""
     if solution.failure:
         return [_applying(remedy) for remedy in solution.failure.remedies]
     if solution.status == Status.NOT_SEPARABLE:
@@ -57,11 +61,31 @@ def ways_out(scene: Scene, solution: Solution) -> list[WayOut]:
         return [_STANDARDISE, _USE_SCALE] if helps else [_USE_SCALE]
     if solution.status == Status.NOT_CONVEX:
         return [_USE_RBF]
-    optimum, problem = solution.optimum, solution.problem
-    if optimum and optimum.norm == 0 and not scene.model.balanced:
-        uneven = abs(problem.y @ problem.costs) > 1e-9 * problem.costs.sum()
-        return [_BALANCE] if uneven else []
-    return []
+    if solution.status == Status.INFEASIBLE:
+        return [WayOut("Use the largest feasible ν", lambda s: s.but(nu=largest_nu(s)))]
+    constant = solution.optimum and solution.optimum.norm == 0
+    return _ways_to_a_slope(scene, solution.problem) if constant else []
+
+
+def _ways_to_a_slope(scene: Scene, problem: Problem) -> list[WayOut]:
+    """Edits that may end w = 0."""
+    model = scene.model
+    if model.task is NOVELTY:
+        return [_USE_RBF] if model.kernel.name != "rbf" else []
+    if model.task is REGRESSION:
+        epsilon = typable(float(np.ptp(problem.y)) / 10)
+        wide = "epsilon" in model.kind.parameters and 0 < epsilon < model.epsilon
+        return (
+            [WayOut(f"Lower ε to {show(epsilon)}", lambda s: s.but(epsilon=epsilon))]
+            if wide
+            else []
+        )
+    if "nu" in model.kind.parameters:
+        largest = largest_nu(scene)
+        nu = min(typable((model.nu + largest) / 2), largest)
+        return [WayOut(f"Raise ν to {show(nu)}", lambda s: s.but(nu=nu))] if nu > model.nu else []
+    uneven = abs(problem.y @ problem.costs) > 1e-9 * problem.costs.sum()
+    return [_BALANCE] if uneven and not model.balanced else []
 
 
 def _applying(remedy: Remedy) -> WayOut:

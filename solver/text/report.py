@@ -1,26 +1,27 @@
 """A solution in words, for the side panel and the command line."""
 
-import numpy as np
-
 from marginlab.solver.basics.numbers import (
     Fractions,
     Known,
     counted,
-    digits_apart,
     show,
     show_sum,
     subscript,
 )
 from marginlab.solver.learning.trained_model import TrainedModel
 from marginlab.solver.methods import NEWTON, SCIPY, TITLES
+from marginlab.solver.scene.choices import largest_nu
 from marginlab.solver.scene.model import SCHEMES
 from marginlab.solver.scene.scene import Names, Scene
 from marginlab.solver.solution import Cause, Optimum, Solution, Status
 from marginlab.solver.study.polynomial import polynomial_terms
 
 from .kernel_faults import kernel_fault
+from .outcomes import degenerate_cases, errors_sentence, infeasible_sentence, optimum_sentence
 
+NOT_PROVED = "This answer meets the KKT conditions, but it is not proved optimal."
 _MOST_TERMS = 10
+_NOT_SOLVED = (Status.NEEDS_BOTH_CLASSES, Status.NEEDS_POINTS, Status.INFEASIBLE, Status.NOT_CONVEX)
 _CAUSES = {
     Cause.ROUNDING: (
         "f is a sum of terms so large that their rounding, in double precision, hides the margin."
@@ -44,6 +45,10 @@ def _outcome(solution: Solution, names: Names, fractions: Fractions) -> str:
         if not len(problem.y):
             return "Nothing to solve yet: add a point of each class."
         return f"Nothing to solve yet: add a point of class {names.of_class(-problem.y[0])}."
+    if solution.status == Status.NEEDS_POINTS:
+        return "Nothing to solve yet: add a point."
+    if solution.status == Status.INFEASIBLE:
+        return infeasible_sentence(problem.nu, problem.largest_nu)
     if solution.witness:
         if not problem.bias:
             return "Not separable with b = 0: the origin lies in the convex hull of the yₙΦ(xₙ)."
@@ -54,32 +59,31 @@ def _outcome(solution: Solution, names: Names, fractions: Fractions) -> str:
         return f"Not separable: {place} lies in both {where}."
     if solution.eigenvalue is not None:
         matrix = "centred Gram matrix" if problem.bias else "Gram matrix"
-        return (
+        sentence = (
             f"Not convex: on these points the {matrix} has the eigenvalue "
-            f"{show(solution.eigenvalue)}, so this K is no inner product."
+            f"{show(solution.eigenvalue)}, so this K is not an inner product."
         )
+        if solution.stationary:
+            return f"{sentence} {NOT_PROVED} {errors_sentence(solution.stationary)}"
+        return sentence
     if optimum is None:
         cause = _CAUSES[solution.failure.cause if solution.failure else Cause.ROUNDING]
         return f"Not certified, so no answer is shown. {cause}"
-    if optimum.norm == 0:
-        if optimum.b == 0:
-            return "Optimal, but w = 0: there is no boundary, and neither class is preferred."
-        return f"Optimal, but w = 0: {names.of_class(optimum.b)} is predicted everywhere."
-    if optimum.errors:
-        return f"Optimal: at this C it is cheapest to get {counted(optimum.errors, 'point')} wrong."
-    if inside := int(np.count_nonzero(optimum.xi)):
-        return f"Optimal: no errors, with {counted(inside, 'point')} inside the margin."
-    return "Optimal: this is the widest band that separates the classes."
+    return optimum_sentence(optimum, names)
 
 
 def trained_model_sentence(
     scene: Scene, trained: TrainedModel, fractions: Fractions = False
 ) -> str:
-    """For all of a scene's problems together."""
+    """The outcome of all the scene's subproblems together."""
     if not trained.several or trained.status == Status.NEEDS_BOTH_CLASSES:
         return status_sentence(trained.solutions[scene.class_pair], scene.names, fractions)
-    for class_pair in trained.class_pairs:
-        if (solution := trained.solutions[class_pair]) is trained.failed:
+    if trained.status == Status.INFEASIBLE:
+        return infeasible_sentence(scene.model.nu, largest_nu(scene))
+    solutions = {class_pair: trained.solutions[class_pair] for class_pair in trained.class_pairs}
+    unproved = next((each for each in solutions.values() if each.stationary), None)
+    for class_pair, solution in solutions.items():
+        if solution is (trained.failed or unproved):
             names = scene.but(shown=class_pair).names
             sentence = status_sentence(solution, names, fractions)
             return f"“{names.positive}” against “{names.negative}”. {sentence}"
@@ -89,9 +93,9 @@ def trained_model_sentence(
 
 
 def work_sentence(solution: Solution) -> str:
-    """Who did the work. A method is named only if it ran."""
+    """Which methods found the answer. A method is named only if it ran."""
     run = solution.run
-    if solution.status in (Status.NEEDS_BOTH_CLASSES, Status.NOT_CONVEX):
+    if solution.status in _NOT_SOLVED:
         return ""
     if run.bits <= 53:
         return _work_in_doubles(solution)
@@ -102,10 +106,10 @@ def work_sentence(solution: Solution) -> str:
 
 def _work_in_doubles(solution: Solution) -> str:
     run, method = solution.run, TITLES[solution.run.method]
-    steps = [counted(run.pivots, "pivot")] * bool(run.pivots or not run.newton_steps)
-    pivots = " and ".join(
-        [counted(run.newton_steps, "Newton step")] * bool(run.newton_steps) + steps
-    )
+    steps = [counted(run.newton_steps, "Newton step")] if run.newton_steps else []
+    if run.pivots or not steps:
+        steps.append(counted(run.pivots, "pivot"))
+    pivots = " and ".join(steps)
     if run.reused:
         return "The last answer's support vectors still work, so no optimiser ran."
     if solution.witness:
@@ -113,7 +117,9 @@ def _work_in_doubles(solution: Solution) -> str:
     if not run.rounds:
         return f"The active-set method took {pivots} from the last answer."
     effort = counted(run.iterations, "iteration" if run.method in SCIPY else "step")
-    work = f"{method} took {effort}" + f" on the {run.formulation}" * (run.method != NEWTON)
+    work = f"{method} took {effort}"
+    if run.method != NEWTON:
+        work += f" on the {run.formulation}"
     if run.working_set < len(solution.problem.y):
         work += f", given up to {run.working_set} points at a time"
     if run.estimated:
@@ -130,23 +136,15 @@ def notes(solution: Solution, fractions: Fractions = False) -> list[str]:
     """What else a reader should know: the cases that look like bugs, and f where it is short."""
     if (optimum := solution.optimum) is None:
         return []
-    found = _formula(optimum, fractions)
-    low, high = optimum.b_range
-    if low < high:
-        digits = digits_apart(optimum.b_range)
-        interval = ", ".join(show(end, fractions, digits) for end in (low, high))
-        found.append(
-            f"No α lies strictly between 0 and C, so any b in [{interval}] is optimal. This is "
-            "the midpoint, which even a point with α = 0 can move."
-        )
+    found = _formula(optimum, fractions) + degenerate_cases(optimum, fractions)
     known = fractions if isinstance(fractions, Known) else Known({})
     if not optimum.alpha_unique:
         others = (
-            "Other α give the same boundary, so other programs may count other support vectors; "
+            "Other α give the same f, so other programs may count other support vectors; "
             "these are the ones of least norm."
         )
         found.append(f"{others} {known.family}".strip())
-    return found + [known.lack] * bool(known.lack)
+    return [*found, known.lack] if known.lack else found
 
 
 def _formula(optimum: Optimum, fractions: Fractions) -> list[str]:

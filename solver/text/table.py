@@ -12,12 +12,13 @@ from numpy.typing import NDArray
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.numbers import Fractions, show_fixed
 from marginlab.solver.exact.scoring import Scores
-from marginlab.solver.learning.trained_model import TrainedModel, snapped
+from marginlab.solver.learning.trained_model import TrainedModel
 from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.display import Display
 from marginlab.solver.scene.parts import HIDDEN_NUMBER, Part
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.solution import Optimum, Role
+from marginlab.solver.scene.tasks import CLASSIFICATION, NOVELTY, REGRESSION
+from marginlab.solver.solution import Optimum
 
 
 class Kind(StrEnum):
@@ -30,8 +31,11 @@ class Kind(StrEnum):
     F = "f"
     MARGIN = "margin"
     DISTANCE = "distance"
+    RESIDUAL = "residual"
     ALPHA = "alpha"
+    ALPHA_STAR = "alpha_star"
     XI = "xi"
+    XI_STAR = "xi_star"
     SUPPORT = "support"
     ROLE = "role"
 
@@ -46,8 +50,11 @@ HEADINGS = {
     Kind.F: "f(x)",
     Kind.MARGIN: "y·f(x)",
     Kind.DISTANCE: "distance",
+    Kind.RESIDUAL: "residual",
     Kind.ALPHA: "α",
+    Kind.ALPHA_STAR: "α*",
     Kind.XI: "ξ",
+    Kind.XI_STAR: "ξ*",
     Kind.SUPPORT: "support vector",
     Kind.ROLE: "role",
 }
@@ -57,16 +64,24 @@ PARTS = {
     Kind.GIVEN: Part.PREDICTION,
     Kind.F: Part.F,
     Kind.MARGIN: Part.F,
+    Kind.RESIDUAL: Part.F,
     Kind.ALPHA: Part.ALPHA,
+    Kind.ALPHA_STAR: Part.ALPHA,
     Kind.XI: Part.XI,
+    Kind.XI_STAR: Part.XI,
     Kind.SUPPORT: Part.SUPPORT,
     Kind.ROLE: Part.ROLE,
 }
 """The name under which a column is hidden."""
 
 _SUPPORT = ("no", "yes", "yes, bounded")
-_ROLES = (*(role.text for role in Role), "test, right", "test, wrong", "test", "query")
-_TEST_RIGHT, _TEST_WRONG, _TEST, _NEW_POINT = range(len(Role), len(_ROLES))
+_RESULTS = {
+    CLASSIFICATION: (Kind.MARGIN, Kind.ALPHA, Kind.XI),
+    REGRESSION: (Kind.F, Kind.RESIDUAL, Kind.ALPHA, Kind.ALPHA_STAR, Kind.XI, Kind.XI_STAR),
+    NOVELTY: (Kind.F, Kind.ALPHA, Kind.XI),
+}
+"""Each task's columns of numbers."""
+_TEST_ROLES = {NOVELTY: ("test, inlier", "test, outlier")}
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,7 +122,7 @@ class Table:
         trained: TrainedModel | None = None,
         own: Scores | None = None,
     ) -> None:
-        """`machine` gives the class that several problems vote for."""
+        """`trained` gives the class that several subproblems vote for, and judges test points."""
         data = scene.data
         self.scene, self.size, self.several = scene, len(data), len(scene.class_pairs) > 1
         self.columns = [
@@ -116,8 +131,11 @@ class Table:
                 Column(Kind.FEATURE, name, data.X[:, i], feature=i)
                 for i, name in enumerate(data.features)
             ),
-            self._classes(),
         ]
+        if data.task is CLASSIFICATION:
+            self.columns.append(self._classes())
+        elif data.task is REGRESSION:
+            self.columns.append(Column(Kind.Y, data.target_name, data.targets))
         if self.several:
             given = trained.verdicts.classes if trained else None
             self.columns.append(_column(Kind.GIVEN, given, data.classes))
@@ -131,7 +149,7 @@ class Table:
             self.columns += self._results(optimum, trained)
 
     def find(self, kind: Kind) -> Column | None:
-        """The first of this kind that is not about the user's own boundary."""
+        """The first column of this kind that is not about the user's own boundary."""
         return next((c for c in self.columns if c.kind == kind and not c.own), None)
 
     def hide(self, display: Display) -> None:
@@ -169,36 +187,61 @@ class Table:
 
         found: dict[Kind, NDArray[Any]] = {}
         if optimum:
-            found = {
-                Kind.MARGIN: spread(
-                    np.where(optimum.roles == Role.ON_BOUNDARY, 0.0, optimum.margins)
-                ),
-                Kind.ALPHA: spread(optimum.alpha),
-                Kind.XI: spread(optimum.xi),
-                Kind.SUPPORT: spread(optimum.support.view(np.int8) + optimum.bounded),
-                Kind.ROLE: spread(optimum.roles),
+            solved = {
+                Kind.ALPHA: optimum.alpha,
+                Kind.ALPHA_STAR: optimum.alpha_star,
+                Kind.XI: optimum.xi,
+                Kind.XI_STAR: optimum.xi_star,
+                Kind.SUPPORT: optimum.support.view(np.int8) + optimum.bounded,
+                Kind.ROLE: optimum.roles,
             }
-        if not everyone:
-            roles = found.setdefault(Kind.ROLE, np.full(self.size, np.nan))
-            tests, y = data.uses == Use.TEST, data.signs(self.scene.class_pair)
-            roles[tests], roles[data.uses == Use.NEW_POINT] = _TEST, _NEW_POINT
-            if optimum:
-                found[Kind.F] = f = self._f(optimum, y * found[Kind.MARGIN])
+            found = {kind: spread(values) for kind, values in solved.items() if values is not None}
+            found[Kind.F] = f = self._f(optimum, spread(f_as_shown(optimum)))
+            if data.targets is None:
+                y = data.signs(self.scene.class_pair)
                 found[Kind.MARGIN] = np.where(y, y * f + 0.0, np.nan)
-                wrong = trained.wrong if trained else ~(y * f > 0)
-                judged = tests if trained else tests & (y != 0) & (not self.several)
-                roles[judged] = np.where(wrong[judged], _TEST_WRONG, _TEST_RIGHT)
-        kinds = [Kind.F] * bool((data.uses == Use.NEW_POINT).any())
-        kinds += [Kind.MARGIN, Kind.ALPHA, Kind.XI, Kind.SUPPORT, Kind.ROLE]
-        words = {Kind.SUPPORT: _SUPPORT, Kind.ROLE: _ROLES}
+            else:
+                found[Kind.RESIDUAL] = data.targets - f
+        roles = self.scene.model.kind.role_names
+        if not everyone:
+            codes = found.setdefault(Kind.ROLE, np.full(self.size, np.nan))
+            right, wrong, test, new = range(len(roles), len(roles) + 4)
+            roles += (
+                *_TEST_ROLES.get(data.task, ("test, right", "test, wrong")),
+                "test",
+                "new point",
+            )
+            tests = data.uses == Use.TEST
+            codes[tests], codes[data.uses == Use.NEW_POINT] = test, new
+            if optimum and trained and data.task is not REGRESSION:
+                codes[tests] = np.where(trained.wrong[tests], wrong, right)
+            elif optimum and data.task is not REGRESSION and not self.several:
+                margins = found[Kind.MARGIN]
+                judged = tests & (data.signs(self.scene.class_pair) != 0)
+                inside = margins >= 0 if data.task is NOVELTY else margins > 0
+                codes[judged] = np.where(inside[judged], right, wrong)
+        kinds = [*_RESULTS[data.task], Kind.SUPPORT, Kind.ROLE]
+        if Kind.F not in kinds and (data.uses == Use.NEW_POINT).any():
+            kinds.insert(0, Kind.F)
+        words = {Kind.SUPPORT: _SUPPORT, Kind.ROLE: roles}
         return [_column(kind, found.get(kind), words.get(kind, ())) for kind in kinds]
 
-    def _f(self, optimum: Optimum, certified: Floats) -> Floats:
-        """At the test and query rows too. Another class's training rows take no part."""
-        others = self.scene.data.uses != Use.TRAINING
+    def _f(self, optimum: Optimum, trained: Floats) -> Floats:
+        """f for every row: `trained`, with the test and new points filled in. It is NaN where f is
+        undefined, and for a training row of a class that is not in the pair."""
+        f, others = trained.copy(), self.scene.data.uses != Use.TRAINING
         if others.any():
-            certified[others] = snapped(optimum, optimum.boundary(self.scene.data.X[others]))
-        return np.where(np.isfinite(certified), certified, np.nan)
+            regression = self.scene.data.task is REGRESSION
+            evaluate = optimum.boundary if regression else optimum.decision_function
+            f[others] = evaluate(self.scene.data.X[others])
+        return np.where(np.isfinite(f), f, np.nan)
+
+
+def f_as_shown(optimum: Optimum) -> Floats:
+    """f at each training point, with no rounding error where it lies on a margin or boundary."""
+    if optimum.problem.kind.task == REGRESSION:
+        return optimum.f
+    return optimum.problem.y * optimum.margins + 0.0
 
 
 def _column(kind: Kind, values: NDArray[Any] | None, words: Sequence[str] = ()) -> Column:

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit
 
 from marginlab.gui.lessons.library import BUILT_IN
 from marginlab.gui.look.gallery import Gallery
-from marginlab.solver.scene.examples import SHAPES
+from marginlab.solver.scene.tasks import LearningTask
 from tests.gui.files import dialogs
 from tests.gui.plot.seeing import deep
 from tests.gui.user import LEFT, MIDDLE, RIGHT, Column
@@ -140,8 +140,8 @@ class Monkey:
         settings = self.settings
         if not settings.isVisible():
             return
-        match self.random.randrange(5):
-            case 0:
+        match self.random.randrange(7):
+            case 0 if settings.margin.isVisible():
                 self.user.click(self.pick(list(settings.margin.buttons.values())))
             case 1:
                 self.user.click(self.pick(list(settings.formulation.buttons.values())))
@@ -151,8 +151,14 @@ class Monkey:
                 row = self.pick([0, 0, *range(settings.kernel.count())])
                 self.user.choose(settings.kernel, settings.kernel.itemText(row))
             case 4:
-                fields = [field for field in settings.parameters.values() if field.isVisible()]
-                self.user.fill(self.pick([settings.C, *fields]), self.pick(TYPED))
+                numbers = (number.field for number in settings.kind_rows.numbers.values())
+                fields = [f for f in (*numbers, *settings.parameters.values()) if f.isVisible()]
+                self.user.fill(self.pick(fields), self.pick(TYPED))
+            case 5:
+                sliders = [n.slider for n in settings.kind_rows.numbers.values() if n.isVisible()]
+                self.user.drag(slider := self.pick(sliders), self.somewhere(slider), steps=2)
+            case 6 if (box := settings.kind_rows.type).isVisible():
+                self.user.choose(box, box.itemText(self.random.randrange(box.count())))
 
     def type_a_cell(self):
         self.user.keys("Ins")
@@ -163,7 +169,12 @@ class Monkey:
         self.user.keys("Esc")  # out of the next point
 
     def example(self):
-        self.user.menu("Examples", self.pick(["Four", *(title for title, _ in SHAPES.values())]))
+        self.user.menu(self.pick([n for n in self.window.commands.scenes if "lesson" not in n]))
+
+    def start_a_task(self):
+        self.user.menu(f"new.{self.pick(list(LearningTask))}")
+        for _ in range(self.random.randrange(6)):
+            self.click()
 
     def tool_button(self):
         buttons = [button for button in self.window.tool_bar.buttons.values() if button.isVisible()]
@@ -235,7 +246,8 @@ class Monkey:
             self.search: 2,
             self.type_a_cell: 2,
             self.wheel: 2,
-            self.example: 2,
+            self.example: 3,
+            self.start_a_task: 1,
             self.file: 1,
         }
         while True:

@@ -220,8 +220,8 @@ class User:
         """The table shows what a cold solve of the scene gives."""
         scene, shown = self.document.scene, self.window.table.model().table
         trained = None if self.document.frame().concealed else train(scene.data, scene.model)
-        optimum = trained and trained.solutions[scene.class_pair].optimum
-        whole = trained if trained and trained.status == "optimal" else None
+        optimum = trained and trained.solutions[scene.class_pair].answer
+        whole = trained if trained and trained.optima and not trained.failed else None
         fresh = Table(scene, optimum, whole, score_own(scene))
         fresh.hide(scene.display)
         for seen, column in zip(shown.columns, fresh.columns, strict=True):

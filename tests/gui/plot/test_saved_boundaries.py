@@ -74,7 +74,7 @@ def test_side_by_side_is_saved_and_exported(user, new_user, tmp_path):
 
 def test_four_can_be_kept_and_none_twice(user):
     user.keys("K", "K")
-    assert "already kept" in user.notice
+    assert "already saved" in user.notice
     for C in "1234":
         set_C(user, C)
         user.keys("K")

@@ -1,0 +1,193 @@
+"""A regression: the graph of f, the ε-tube around it, the slacks, and least squares beside it."""
+
+from functools import lru_cache, partial
+
+import numpy as np
+from PySide6.QtGui import QPen
+
+from marginlab.gui.drawing.canvas import DASHED, DOTTED, Canvas
+from marginlab.gui.drawing.palette import dashed, series_colour
+from marginlab.gui.drawing.viewport import Viewport
+from marginlab.gui.jobs.background import Job
+from marginlab.gui.look.theme import faded
+from marginlab.gui.state.frame import Frame
+from marginlab.solver import InputError, Problem
+from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.basics.numbers import show, typable
+from marginlab.solver.boundary import Boundary
+from marginlab.solver.learning.scores import RegressionScore
+from marginlab.solver.scene.contours import Curves
+from marginlab.solver.scene.parts import Part
+from marginlab.solver.scene.regression import TargetPlane
+from marginlab.solver.scene.scene import Scene
+from marginlab.solver.scene.tasks import REGRESSION
+from marginlab.solver.solution import Optimum
+from marginlab.solver.study.least_squares import LeastSquares, least_squares
+from marginlab.solver.study.needs import INNER_PRODUCT, KindNeed
+
+from .layer import Handle, Key, Layer, line_key
+from .overlay import MEDIUM, ON_A_LINE, SMALL, unproved, without_optimum
+from .slack import with_slack
+
+_STEP = 3  # pixels between the samples of a curved graph
+_MOST_BUMPS = 300  # support vectors at which a graph is also sampled, lest it miss a narrow bump
+_KNOB, _GRIP = 5, 6  # pixels: a knob's radius, and how far from an edge the mouse may be
+_KNOB_AT = 0.96  # of the way across the plot
+
+
+@lru_cache(maxsize=8)  # a hover repaints the plot, and changes neither f nor the view
+def _graph(plane: TargetPlane, f: Boundary, left: float, right: float, count: int) -> Floats | None:
+    """Places (n, 2) along the graph of f. Their height is NaN where f is undefined."""
+    across = np.linspace(left, right, count)
+    if plane.one_feature and len(vectors := getattr(f, "vectors", ())) in range(1, _MOST_BUMPS):
+        across = np.union1d(across, np.ravel(vectors).clip(left, right))
+    heights = plane.graph(f, across)
+    return None if heights is None else np.column_stack([across, heights])
+
+
+def graph_of(frame: Frame, f: Boundary, viewport: Viewport) -> Floats | None:
+    """The graph of f across the view, or None if this frame cannot show it."""
+    if not isinstance(plane := frame.projection, TargetPlane):
+        return None
+    view = viewport.view
+    return _graph(plane, f, view.left, view.right, int(viewport.rect.width() / _STEP) + 2)
+
+
+def _within_reach(canvas: Canvas, graph: Floats, rise: float) -> Floats:
+    """The graph, raised, and kept close enough to the view for Qt to draw it."""
+    view = canvas.viewport.view
+    beyond = 10 * (view.top - view.bottom)
+    heights = (graph[:, 1] + rise).clip(view.bottom - beyond, view.top + beyond)
+    return np.column_stack([graph[:, 0], heights])
+
+
+def stroke_graph(canvas: Canvas, graph: Floats, pen: QPen, rise: float = 0) -> None:
+    places = _within_reach(canvas, graph, rise)
+    curves = Curves(places, np.arange(len(places)) < len(places) - 1)
+    if len((curves := curves.where(np.isfinite(places[:, 1]))).points):
+        canvas.stroke(curves.thinned(canvas.viewport.unit), pen)
+
+
+def tag_places(graph: Floats, rise: float = 0) -> Floats:
+    """Where a label may stand beside a graph."""
+    places: Floats = graph[np.multiply(ON_A_LINE, len(graph)).astype(int)] + (0, rise)
+    return places
+
+
+class Tube(Layer):
+    def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
+        theme, viewport = canvas.theme, canvas.viewport
+        if (answer := frame.drawn or (frame.stale.answer if frame.stale else None)) is None:
+            return []
+        if (graph := graph_of(frame, answer.boundary, viewport)) is None:
+            return []
+        if frame.drawn is None:
+            pen = canvas.pen(faded(theme.ink, 0.4), 1.5, DOTTED)
+            if frame.shows(Part.BOUNDARY):
+                stroke_graph(canvas, graph, pen)
+            return [line_key(canvas, "out of date; solving…", pen)]
+        pen, dashes = canvas.pen(theme.ink, 2.4), canvas.pen(theme.muted, 1.5, DASHED)
+        if frame.shows(Part.MARGINS):
+            self._paint_tube(canvas, frame, answer, graph, dashes)
+        if frame.shows(Part.BOUNDARY):
+            stroke_graph(canvas, graph, pen)
+        name = "f(x)" if len(frame.scene.data.features) == 1 else "actual = predicted"
+        keys = [
+            line_key(canvas, name + unproved(frame), pen, Part.BOUNDARY),
+            line_key(canvas, "tube f(x) ± ε", dashes, Part.MARGINS),
+            *_paint_slacks(canvas, frame, answer),
+        ]
+        return (
+            [*keys, Key("drag the tube’s edge to set ε", hint=True)] if _draggable(frame) else keys
+        )
+
+    def _paint_tube(
+        self, canvas: Canvas, frame: Frame, answer: Optimum, graph: Floats, pen: QPen
+    ) -> None:
+        theme, defined = canvas.theme, graph[np.isfinite(graph[:, 1])]
+        below, above = (_within_reach(canvas, defined, level) for level in answer.levels)
+        canvas.fill([np.vstack([above, below[::-1]])], faded(theme.ink, 0.07))
+        for level in answer.levels:
+            stroke_graph(canvas, graph, pen, level)
+        epsilon = answer.levels[1]
+        text = f"ε = {frame.number_text(show(epsilon, frame.fractions), Part.WIDTH)}"
+        canvas.tag(tag_places(graph, epsilon), text, theme.muted, MEDIUM, away=4)
+        if canvas.on_screen and _draggable(frame):
+            knobs = graph[int(_KNOB_AT * len(graph))] + np.outer(answer.levels, (0, 1))
+            canvas.rings(knobs, _KNOB, canvas.pen(theme.accent, 2), theme.paper)
+
+    def grab(self, frame: Frame, viewport: Viewport, pixel: Floats) -> Handle | None:
+        answer = frame.drawn
+        if not (answer and _draggable(frame)):
+            return None
+        if (graph := graph_of(frame, answer.boundary, viewport)) is None:
+            return None
+        edges = viewport.to_pixels(
+            np.vstack([np.add(graph, (0, level)) for level in answer.levels])
+        )
+        if not (np.hypot(*(edges - pixel).T) <= _GRIP).any():
+            return None
+
+        def move(scene: Scene, to: Floats) -> Scene:
+            """f moves with ε, so ε is measured from the f that the drag began with."""
+            epsilon = abs(to[1] - np.interp(to[0], *graph.T))
+            return scene.but(epsilon=typable(epsilon)) if np.isfinite(epsilon) else scene
+
+        return Handle("Set ε", move, passes_clicks=True)
+
+
+def _draggable(frame: Frame) -> bool:
+    return "epsilon" in frame.scene.model.kind.parameters and frame.shows(Part.MARGINS)
+
+
+def _paint_slacks(canvas: Canvas, frame: Frame, answer: Optimum) -> list[Key]:
+    """A vertical segment from each point outside the tube to the tube's edge."""
+    pen = canvas.pen(faded(canvas.theme.positive, 0.8), 1.6)
+    if frame.shows(Part.SLACK) and answer.xi_star is not None:
+        excess = answer.xi - answer.xi_star
+        points, tagged = with_slack(frame, excess != 0)
+        feet = frame.X - np.outer(excess, (0, 1))
+        canvas.segments(frame.X[points], feet[points], pen)
+        for point in tagged.tolist():
+            value = show(abs(excess[point]), frame.fractions, digits=3)
+            text = f"ξ = {value}" if excess[point] > 0 else f"ξ* = {value}"
+            middle = (frame.X[point] + feet[point]) / 2
+            canvas.tag(middle, text, canvas.theme.positive, SMALL, away=3)
+    return [line_key(canvas, "slack: ξ above, ξ* below", pen, Part.SLACK)]
+
+
+def _fitted(problem: Problem) -> LeastSquares | str:
+    try:
+        return least_squares(problem)
+    except InputError as error:
+        return str(error)
+
+
+class LeastSquaresFit(Layer):
+    name = "least_squares"
+    title = "Least S&quares"
+    tip = "The regression with the squared loss, on which an outlier pulls much harder"
+    needs = (KindNeed(lambda scene: scene.data.task is REGRESSION, "regression"), INNER_PRODUCT)
+
+    def job(self, frame: Frame) -> Job | None:
+        return partial(_fitted, frame.optimum.problem) if frame.optimum else None
+
+    def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
+        found: LeastSquares | str | None = self.result
+        if frame.optimum is None:
+            return without_optimum(frame)
+        if not isinstance(found, LeastSquares):
+            return [Key(found or "fitting…")]
+        colour = series_colour(canvas.theme, 1)
+        pen, model = dashed(canvas.pen(colour, 2.4), 2), frame.scene.model
+        name = "ordinary least squares" if model.kernel.linear else "squared loss, same K and C"
+        keys = [Key(name)]
+        if (graph := graph_of(frame, found.boundary, canvas.viewport)) is not None:
+            stroke_graph(canvas, graph, pen)
+            canvas.tag(tag_places(graph), "least squares", colour, MEDIUM, away=4)
+            keys = [line_key(canvas, name, pen)]
+        ours, theirs = (RegressionScore.of(frame.y, f) for f in (frame.optimum.f, found.f))
+        for label, squares, svr in (("MSE", theirs.mse, ours.mse), ("MAE", theirs.mae, ours.mae)):
+            its, svrs = (frame.number_text(show(value), Part.ERRORS) for value in (squares, svr))
+            keys.append(Key(f"{label} {its}; the SVR’s is {svrs}"))
+        return keys

@@ -1,0 +1,88 @@
+"""The plane in which a regression is drawn. The targets run up it, and f is a graph."""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.basics.errors import InputError
+from marginlab.solver.boundary import Boundary
+from marginlab.solver.solution import Optimum
+
+from .data import Data
+from .projection import Projection
+from .scene import MAX_SAVED_BOUNDARIES
+
+
+@dataclass(frozen=True, eq=False)
+class TargetPlane(Projection):
+    """Across is the only feature or, with several features, the predicted value f(x).
+
+    A new point has no target, so it sits on the graph of f.
+    """
+
+    answer: Optimum | None
+
+    whole = False
+
+    @property
+    def one_feature(self) -> bool:
+        return len(self.data.features) == 1
+
+    @cached_property
+    def places(self) -> Floats:
+        X, targets = self.data.X, self.data.targets
+        assert targets is not None
+        across = X[:, 0] if self.one_feature else self._predicted(X)
+        places, new = np.column_stack([across, targets]), np.isnan(targets)
+        if new.any():
+            places[new, 1] = self._predicted(X[new])
+        return places
+
+    def _predicted(self, X: Floats) -> Floats:
+        """f(x), or the mean target where there is no f."""
+        targets = self.data.targets
+        assert targets is not None
+        known = targets[~np.isnan(targets)]
+        mean = known.mean() if len(known) else 0.0
+        if self.answer is None:
+            return np.full(len(X), mean)
+        trained = np.array_equal(X, self.answer.problem.X)
+        f = self.answer.f if trained else self.answer.boundary(X)
+        return np.where(np.isfinite(f), f, mean)
+
+    def graph(self, f: Boundary, across: Floats) -> Floats | None:
+        """The height of f's graph at these positions. None if f cannot be drawn in this plane."""
+        if self.one_feature:
+            return f(across[:, None])
+        return across if self.faithful(f) else None
+
+    def moved(self, X: Floats, places: Floats) -> Floats:
+        """The points with their targets as a last column. Of several features, none moves."""
+        return places if self.one_feature else np.column_stack([X, places[:, 1]])
+
+    def lifted(self, places: Floats) -> Floats:
+        if not self.one_feature:
+            raise InputError(
+                "A click cannot give a point several features. Choose Type a Point to add one."
+            )
+        return places[:, :1]
+
+    def seen(self, f: Boundary) -> None:
+        return None
+
+    def faithful(self, f: Boundary) -> bool:
+        return self.one_feature or bool(self.answer and f is self.answer.boundary)
+
+    def remark(self, f: Boundary | None) -> str:
+        d = len(self.data.features)
+        return "" if d == 1 else f"{d:,} features. A perfect prediction lies on the diagonal."
+
+
+@lru_cache(maxsize=MAX_SAVED_BOUNDARIES + 2)
+def target_plane(data: Data, answer: Optimum | None) -> TargetPlane:
+    """`answer` may be from before the last edit."""
+    d, name = len(data.features), data.target_name
+    names = (data.features[0], name) if d == 1 else (f"predicted {name}, f(x)", f"actual {name}")
+    return TargetPlane(data, names, answer if answer and answer.problem.d == d else None)

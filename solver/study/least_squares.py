@@ -1,0 +1,52 @@
+"""Least-squares regression, to compare the squared loss with the ε-insensitive one."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.basics.errors import InputError
+from marginlab.solver.basics.watch import checkpoint
+from marginlab.solver.boundary import Boundary, Expansion, Hyperplane
+from marginlab.solver.problem import Problem
+
+MAX_POINTS_WITH_KERNEL = 3_000
+
+
+@dataclass(frozen=True, eq=False)
+class LeastSquares:
+    boundary: Boundary
+    f: Floats
+    """The fitted value at each of the problem's points."""
+
+
+def least_squares(problem: Problem) -> LeastSquares:
+    """With the linear kernel, ordinary least squares: minimise Σ(tₙ − f(xₙ))².
+
+    With another kernel that would pass through every point, so this minimises
+    ½‖w‖² + CΣ(tₙ − f(xₙ))² with the problem's own C.
+    """
+    f = _ordinary(problem.X, problem.y) if problem.kernel.linear else _with_kernel(problem)
+    return LeastSquares(f, f(problem.X))
+
+
+def _ordinary(X: Floats, targets: Floats) -> Hyperplane:
+    middle, mean = X.mean(axis=0), targets.mean()
+    w = np.linalg.lstsq(X - middle, targets - mean, rcond=None)[0]
+    return Hyperplane(w, float(mean - w @ middle))
+
+
+def _with_kernel(problem: Problem) -> Expansion:
+    """f = Σβₙ K(xₙ, x) + b, where (K + I/2C)β + b = t and Σβₙ = 0."""
+    X, n = problem.X, len(problem.y)
+    if n > MAX_POINTS_WITH_KERNEL:
+        raise InputError(f"With a kernel, it takes up to {MAX_POINTS_WITH_KERNEL:,} points.")
+    K = problem.kernel.family.gram(X, X)
+    checkpoint("Fitting least squares")
+    system = np.ones((n + 1, n + 1))
+    system[:n, :n], system[n, n] = K + np.diag(0.5 / problem.costs), 0
+    if np.linalg.norm(K, 1) * problem.costs[0] > 1e12:  # I/2C would be lost in K's rounding
+        raise InputError("C or the kernel's values are too large for an accurate fit.")
+    solved = np.linalg.solve(system, np.append(problem.y, 0))
+    return Expansion(X, solved[:n], float(solved[n]), problem.kernel, math.inf, float(K.max()))
