@@ -19,6 +19,7 @@ from .sheet import Line, Sheet, heading, listed
 from .trained_view import TrainedView, button
 
 _COMMANDS = {
+    "file.predict": ("Predict a file…", "Open a file of new rows, and save their predictions"),
     "points.new": ("Type a new point…", "Type the features of one new point"),
     "export.code.sklearn": (
         "Export a scikit-learn script…",
@@ -33,7 +34,7 @@ class PredictionView(TrainedView):
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self.point_button, self.script = (
+        self.file, self.point_button, self.script = (
             button(text, tip, partial(self.commanded.emit, name))
             for name, (text, tip) in _COMMANDS.items()
         )
@@ -44,6 +45,7 @@ class PredictionView(TrainedView):
         self.story = prose("New points that you type, or place on the plot, are listed here.")
         self.section = Section(document, self._show, self.sheet, self.story)
         row = QHBoxLayout()
+        row.addWidget(self.file, 1)
         row.addWidget(self.point_button, 1)
         stack(self, row, self.script, self.probability, self.section)
 

@@ -54,7 +54,7 @@ class SplitView(Tab):
         stack(self, *rows, self.counts, self.note).addStretch()
 
     def _edit(self, label: str, change: Callable[[Data], Data]) -> None:
-        self.document.edit(label, lambda scene: scene.but(data=change(scene.data)))
+        self.document.edit(label, lambda scene: scene.with_data(change(scene.data)))
 
     def _split(self) -> None:
         def change(data: Data) -> Data:

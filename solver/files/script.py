@@ -8,10 +8,11 @@ import numpy as np
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.formula import spelled
 from marginlab.solver.basics.numbers import counted
+from marginlab.solver.general import GeneralProblem
 from marginlab.solver.kernels import Kernel
-from marginlab.solver.problem import Problem
 from marginlab.solver.scene.data import plain_features
 from marginlab.solver.scene.scene import Names, Scene
+from marginlab.solver.scene.tasks import CLASSIFICATION, NOVELTY, REGRESSION
 from marginlab.solver.solution import Optimum
 
 from . import script_parts as piece
@@ -19,128 +20,52 @@ from .cells import tidy
 from .importing import is_lopsided
 
 WHOLE = 200
-"""Up to this many points, the script hands scipy the QP in one piece."""
+"""Up to this many multipliers, the script hands scipy the QP in one piece."""
 
 _NUMPY_NAMES = {"x": "x1", "dot": "dot", "dist": "dist", "ln": "np.log"}
+_LABEL_NAMES = {CLASSIFICATION: ["y"], REGRESSION: ["t"], NOVELTY: []}
+_COMFORTABLE = (1e-6, 1e10)  # the range of C times the points' variance in which scipy is accurate
 
 
 def python_script(scene: Scene, optimum: Optimum | None) -> str:
-    problem = scene.problem()
+    """It prints w, b and α, and compares its f with the `optimum`'s."""
+    problem, classes = scene.problem(), scene.data.task is CLASSIFICATION
     kernel, n = problem.kernel, len(problem.y)
-    if abs(scene.training.y.sum()) == n:
+    if classes and abs(problem.y.sum()) == n:
         raise InputError("A script needs points of both classes.")
+    if not n or (not optimum and problem.nu > problem.largest_nu):
+        raise InputError("A script needs some training points, and a ν that is feasible for them.")
     if kernel.name not in ("linear", "transform", *piece.GRAM):
         raise InputError(f"A script cannot be written for the {kernel.name} kernel.")
-    if not problem.plain and n > WHOLE:
-        raise InputError(
-            f"With weights, squared slack or no bias, a script takes up to {WHOLE} points."
-        )
+    general, explicit = problem.kind.reduce(problem), kernel.name not in piece.GRAM
     primal = scene.model.formulation == "primal" and n <= WHOLE and problem.plain
     primal &= kernel.family.always_convex  # else K may have no factor
-    gram = piece.GRAM.get(kernel.name)
-    centred = (primal or not gram) and problem.bias
+    centred = (primal or explicit) and general.centred
 
-    parts = [_points(scene, optimum, "primal" if primal else "dual")]
-    if gram:
-        typed = kernel.name == "custom"
-        formula = f"0 * dot + {_numpy(kernel.formula)}" if typed else ""
-        gram = gram.format(k=kernel, formula=formula)
-        parts += [piece.KERNEL.format(pairs=piece.PAIRS * typed, gram=gram), piece.FACTOR * primal]
-    elif kernel.name == "transform":
-        variables = ", ".join(f"x{i}" for i in range(1, problem.d + 1)) + "," * (problem.d == 1)
-        phi = (_numpy(z) for z in kernel.coordinates)
-        columns = (code if re.search(r"\bx", code) else f"np.full(n, {code})" for code in phi)
-        parts.append(piece.TRANSFORM.format(variables=variables, phi=", ".join(columns)))
-    parts.append(piece.CENTRE * centred)
+    parts = [_points(scene, general, optimum, primal)]
+    if not explicit:
+        parts += [kernel_code(kernel), piece.FACTOR if primal else ""]
+    elif not kernel.linear:
+        parts += [feature_map_code(kernel, problem.d), "\nX = phi(X)\n"]
+    if centred:
+        parts.append(piece.CENTRE)
     if primal:
-        parts.append(_primal(scene.model.hard))
-    elif not problem.plain:
-        parts.append(_variant(problem, "kernel(X, X)" if gram else "X @ X.T"))
-    elif n <= WHOLE and not is_lopsided(scene):
-        parts.append(piece.DUAL.format(K="kernel(X, X)" if gram else "X @ X.T"))
+        parts.append(_primal(general.hard))
     else:
-        parts.append(piece.DUAL_IN_ROUNDS.format(K="kernel(X, X[S])" if gram else "X @ X[S].T"))
-    if not gram and not primal:
-        parts.append("w = (alpha * y) @ X\n")
-    parts += [
-        piece.BIAS * problem.plain,
-        piece.CHECK_MARGIN * (scene.model.hard and not optimum),
-        "b -= w @ centre\n" * centred,
-    ]
-    parts += ["\n", piece.SHOW_W * (not gram), piece.SHOW_B, piece.SHOW_ALPHA * (not primal)]
-    return "".join([*parts, _comparison(optimum) if optimum else piece.UNCHECKED])
-
-
-def _comparison(optimum: Optimum) -> str:
-    certified = f"{counted(optimum.errors, 'error')}, b = {optimum.b + 0.0:.8g}"
-    if optimum.w is not None:
-        certified += f", w = ({', '.join(f'{each:.8g}' for each in optimum.w + 0.0)})"
-    return piece.COMPARE.format(certified=certified)
-
-
-def _points(scene: Scene, optimum: Optimum | None, formulation: str) -> str:
-    features, sides = scene.data.features, scene.names
-    keys = [f"x{i}" for i in range(1, len(features) + 1)]
-    names = zip(
-        (*keys, "y = +1", "y = -1"),
-        (*features, sides.positive, sides.negative),
-        (*plain_features(len(features)), Names.positive, Names.negative),
-        strict=True,
-    )
-    # repr leaves nothing in a name that could end the comment.
-    remarks = "".join(f"# {key}: {tidy(name)!r}\n" for key, name, plain in names if name != plain)
-    if (
-        not scene.model.hard
-        and not 1e-6 < scene.model.C * scene.training.X.var(axis=0).sum() < 1e10
-    ):
-        remarks += piece.EXTREME
-    rows = [
-        f"{', '.join(map(repr, x))}, {y:+.0f}"
-        for *x, y in np.c_[scene.training.X, scene.training.y].tolist()
-    ]
-    if optimum:
-        certified = (scene.training.y * optimum.margins + 0.0).tolist()
-        rows = [f"{row}, {f:.8g}" for row, f in zip(rows, certified, strict=True)]
-    return piece.POINTS.format(
-        margin="hard" if scene.model.hard else "soft",
-        formulation=formulation,
-        remarks=remarks,
-        features=", ".join(keys if len(keys) < 4 else [keys[0], "...", keys[-1]]),
-        d=len(keys),
-        fourth=", and the certified f(x)" if optimum else "",
-        points="".join(f"    [{row}],\n" for row in rows),
-        C="np.inf" if scene.model.hard else repr(scene.model.C),
-    )
-
-
-def _variant(problem: Problem, K: str) -> str:
-    weights = np.ones(len(problem.y)) if problem.weights is None else problem.weights
-    positive, negative = (float(weights[problem.y == sign][0]) for sign in (1, -1))
-    squared = " + np.diag(1 / (2 * C)), np.full(n, np.inf)  # for squared slack"
-    dual = piece.VARIANT.format(
-        positive=positive,
-        negative=negative,
-        K=K,
-        diagonal=squared if problem.squared else ", C",
-        equality=piece.EQUALITY * problem.bias,
-    )
-    slack = " - alpha / (2 * C)" * problem.squared
-    return dual + (piece.VARIANT_BIAS.format(slack=slack) if problem.bias else piece.NO_BIAS)
-
-
-def _primal(hard: bool) -> str:
-    if hard:
-        return piece.PRIMAL.format(objective="1/2 w.w, with y (w.x + b) >= 1", xi="", slacks="0")
-    objective = "1/2 w.w + C sum(xi), with y (w.x + b) >= 1 - xi and xi >= 0"
-    return piece.PRIMAL.format(objective=objective, xi=", xi", slacks="n")
-
-
-def _numpy(formula: str) -> str:
-    """A formula as code. Its kernel has already checked that it is only arithmetic."""
-    code = ast.unparse(ast.parse(spelled(formula), mode="eval"))
-    return re.sub(
-        r"\b(?!x\d)[a-z]\w*", lambda name: _NUMPY_NAMES.get(name[0], f"np.{name[0]}"), code
-    )
+        whole = len(general.y) <= WHOLE and not is_lopsided(scene)
+        parts.append(_dual(general, "X @ X[S].T" if explicit else "kernel(X, X[S])", whole))
+        if classes and general.alpha_sum is not None:
+            parts.append(piece.DIVIDE_BY_RHO)
+        if explicit:
+            parts.append("w = (alpha * y) @ X\n")
+    parts.append("f = score[:n] + b\n")
+    if general.hard and not optimum:
+        parts.append(piece.CHECK_MARGIN)
+    if centred:
+        parts.append("b -= w @ centre\n")
+    parts += ["\n", piece.SHOW_W if explicit else "", piece.SHOW_B]
+    parts.append("" if primal else piece.SHOW_ALPHA)
+    return "".join([*parts, _comparison(optimum, general, classes) if optimum else piece.UNCHECKED])
 
 
 def kernel_code(kernel: Kernel) -> str:
@@ -157,3 +82,85 @@ def feature_map_code(kernel: Kernel, d: int) -> str:
     phi = (_numpy(z) for z in kernel.coordinates)
     columns = (code if re.search(r"\bx", code) else f"np.full(len(X), {code})" for code in phi)
     return piece.FEATURE_MAP.format(variables=variables, phi=", ".join(columns))
+
+
+def _dual(general: GeneralProblem, K: str, whole: bool) -> str:
+    """Code that finds α and b. `K` is the code for the columns S of the kernel matrix.
+    Unless it is solved `whole`, scipy is given a few α at a time."""
+    code = "" if general.points is None else piece.TWO_ROWS
+    if general.weights is not None:
+        positive, negative = (float(general.weights[general.y == sign][0]) for sign in (1, -1))
+        code += f"C = C * np.where(y > 0, {positive!r}, {negative!r})  # the class weights\n"
+    totals = general.equalities()[1].tolist()
+    code += piece.DUAL.format(
+        r=repr(general.rho) if general.targets is None else f"y * t - {-general.rho + 0.0!r}",
+        ridge="1 / (2 * C)" if general.squared else "0.0",
+        upper="np.inf" if general.squared else "C",
+        groups="y > 0, y < 0" if len(totals) == 2 else "y != 0",
+        totals=", ".join(map(repr, totals)),
+        start=piece.FEASIBLE_START.format(K=K) if any(totals) else "",
+        rounds=3 if whole else "200 + m",
+        violation="(low - high).max()" if totals else "max(low[0], -high[0])  # b is held at 0",
+        unit=general.unit,
+        working_set=piece.ALL_AT_ONCE if whole else piece.A_FEW_AT_A_TIME,
+        K=K,
+        shift="np.minimum(low, high).clip(limit.min()) @ groups[:, S]" if totals else "0",
+        equalities=piece.EQUALITIES if totals else "",
+    )
+    biases = (piece.NO_BIAS, piece.BIASES + piece.ONE_BIAS, piece.BIASES + piece.TWO_BIASES)
+    return code + biases[len(totals)]
+
+
+def _comparison(optimum: Optimum, general: GeneralProblem, classes: bool) -> str:
+    facts = [counted(optimum.errors, "error")] if classes else []
+    facts.append(f"b = {optimum.b + 0.0:.8g}")
+    if optimum.w is not None:
+        facts.append(f"w = ({', '.join(f'{each:.8g}' for each in optimum.w + 0.0)})")
+    return piece.COMPARE.format(certified=", ".join(facts), unit=general.unit)
+
+
+def _points(scene: Scene, general: GeneralProblem, optimum: Optimum | None, primal: bool) -> str:
+    data, training, model = scene.data, scene.training, scene.model
+    d, label = len(data.features), _LABEL_NAMES[data.task]
+    keys = [f"x{i}" for i in range(1, d + 1)]
+    names = [*zip(keys, data.features, plain_features(d), strict=True)]
+    names.append(("y = +1", scene.names.positive, Names.positive))
+    names.append(("y = -1", scene.names.negative, Names.negative))
+    # repr leaves nothing in a name that could end the comment.
+    remarks = "".join(f"# {key}: {tidy(name)!r}\n" for key, name, plain in names if name != plain)
+    size = general.C * training.X.var(axis=0).sum() / general.unit
+    if not (general.hard or _COMFORTABLE[0] < size < _COMFORTABLE[1]):
+        remarks += piece.EXTREME
+    table = np.c_[training.X, training.y][:, : d + len(label)]
+    rows = [", ".join(map(repr, row)) for row in table.tolist()]
+    columns = [*(keys if d < 4 else [keys[0], "...", keys[-1]]), *label]
+    if optimum:
+        rows = [f"{row}, {f:.8g}" for row, f in zip(rows, (optimum.f + 0.0).tolist(), strict=True)]
+        columns.append("and the certified f(x)")
+    return piece.POINTS.format(
+        title=f"A support vector machine ({'hard margin' if model.hard else model.type})",
+        formulation="primal" if primal else "dual",
+        imports="minimize" if primal or not general.bias else "LinearConstraint, minimize",
+        remarks=remarks,
+        columns=", ".join(columns),
+        points="".join(f"    [{row}],\n" for row in rows),
+        d=d,
+        labels=f"{label[0]} = points[:, {d}]" if label else "y = np.ones(n)",
+        C="np.inf" if general.hard else repr(general.C),
+    )
+
+
+def _primal(hard: bool) -> str:
+    if hard:
+        objective = "1/2 w.w, subject to y (w.x + b) >= 1"
+        return piece.PRIMAL.format(objective=objective, xi="", slacks="0")
+    objective = "1/2 w.w + C sum(xi), subject to y (w.x + b) >= 1 - xi and xi >= 0"
+    return piece.PRIMAL.format(objective=objective, xi=", xi", slacks="n")
+
+
+def _numpy(formula: str) -> str:
+    """A formula as code. Its kernel has already checked that it is only arithmetic."""
+    code = ast.unparse(ast.parse(spelled(formula), mode="eval"))
+    return re.sub(
+        r"\b(?!x\d)[a-z]\w*", lambda name: _NUMPY_NAMES.get(name[0], f"np.{name[0]}"), code
+    )

@@ -1,15 +1,15 @@
 """The pieces that a take-home script is put together from."""
 
 POINTS = '''\
-"""A {margin}-margin support vector machine, solved in the {formulation}. Made by MarginLab."""
+"""{title}, solved in the {formulation} by scipy. Made by MarginLab."""
 
 import numpy as np
-from scipy.optimize import minimize
+from scipy.optimize import {imports}
 
-{remarks}points = np.array([  # {features}, y{fourth}
+{remarks}points = np.array([  # {columns}
 {points}])
-X, y = points[:, :{d}], points[:, {d}]
-n = len(y)
+X, n = points[:, :{d}], len(points)
+{labels}
 C = {C}
 '''
 
@@ -30,11 +30,6 @@ def kernel(A, B):
 """
 
 PAIRS = "    dot, dist = A @ B.T, np.linalg.norm(A[:, None] - B, axis=2)\n"
-
-TRANSFORM = """
-{variables} = X.T
-X = np.column_stack([{phi}])  # the transform Phi
-"""
 
 FEATURE_MAP = """
 
@@ -78,95 +73,83 @@ for attempt in range(2):  # the second knows the size of the objective
     size = q @ u**2 / 2 + p @ u or 1.0
 w = u[1 : 1 + d] / s
 score = X @ w
+
+# Given w, the hinge loss is least for any b between these two; they are usually equal.
+positives = int((y > 0).sum())
+b = np.sort(y - score)[positives - 1 : positives + 1].mean()
+"""
+
+TWO_ROWS = """
+# Each point has two constraints: one with y = +1 for alpha, and one with y = -1 for alpha*.
+X, t, y = np.r_[X, X], np.r_[t, t], np.repeat([1.0, -1.0], n)
 """
 
 DUAL = """
-# The dual: minimise 1/2 alpha.Q alpha - sum(alpha), with y.alpha = 0 and 0 <= alpha <= C.
-# scipy needs numbers near 1, so its variables are u = alpha / unit.
-K = {K}
-Q = np.outer(y, y) * K
-unit = min(C, 1 / (K.diagonal().mean() or 1.0))
-alpha = unit * minimize(
-    lambda u: (unit * u @ Q @ u / 2 - u.sum(), unit * Q @ u - 1),
-    np.zeros(n),
-    jac=True,
-    bounds=[(0, C / unit)] * n,
-    constraints={{"type": "eq", "fun": lambda u: y @ u, "jac": lambda u: y}},
-    method="SLSQP",
-    options={{"ftol": 1e-16, "maxiter": 1000}},
-).x
-score = K @ (alpha * y)
-"""
-
-DUAL_IN_ROUNDS = """
-# The dual: minimise 1/2 alpha.Q alpha - sum(alpha), with y.alpha = 0 and 0 <= alpha <= C.
-# In one piece it is too much for scipy, so each round solves it for a few alpha and holds the rest.
-alpha, score = np.zeros(n), np.zeros(n)
-for _ in range(200 + n):
-    t = y - score  # the b that would put each point on its margin
-    at_least = np.where(np.where(y > 0, alpha < C, alpha > 0), t, -np.inf)
-    at_most = np.where(np.where(y > 0, alpha > 0, alpha < C), t, np.inf)
-    error = at_least.max() - at_most.min()
-    if error < 1e-8 * min(1, np.ptp(score)) + 1e-11:
+# The dual: minimise 1/2 alpha.Q alpha - r.alpha, where Q = y y^T * K + diag(ridge), subject to
+# 0 <= alpha <= upper and, in each group of constraints, sum(y * alpha) = that group's total.
+m = len(y)
+r, ridge, upper = (np.broadcast_to(each, m) for each in ({r}, {ridge}, {upper}))
+groups, totals = np.array([{groups}]), [{totals}]
+alpha, score = np.zeros(m), np.zeros(m)  # score is w.Phi(x), which is f without b
+{start}for _ in range({rounds}):
+    # The KKT conditions. Each constraint limits b from below, from above, or from both sides.
+    limit = y * (r - ridge * alpha) - score
+    at_least = np.where(groups & np.where(y > 0, alpha < upper, alpha > 0), limit, -np.inf)
+    at_most = np.where(groups & np.where(y > 0, alpha > 0, alpha < upper), limit, np.inf)
+    low, high = at_least.max(axis=1), at_most.min(axis=1)
+    violation = {violation}
+    if violation < 1e-8 * min({unit}, np.ptp(score)) + 1e-11 * {unit}:
         break
-    free = np.flatnonzero((0 < alpha) & (alpha < C))
-    S = np.unique(np.r_[np.argsort(-at_least)[:10], np.argsort(at_most)[:10], free[:30]])
+{working_set}
     K = {K}
-    # scipy needs numbers near 1, so its variables are u = (the change in alpha) / unit.
-    unit = min(C, error / (K[S].diagonal().mean() or 1.0))
-    Q, p = np.outer(y[S], y[S]) * K[S] * unit / error, y[S] * (at_most.min() - t[S]) / error
-    low, high = -alpha[S] / unit, (C - alpha[S]) / unit
+    Q = np.outer(y[S], y[S]) * K[S] + np.diag(ridge[S])
+    # scipy needs numbers near 1, so its variables are u = (the change in alpha) / step.
+    step = min(upper.min(), violation / (Q.diagonal().mean() or 1.0))
+    Q, p = Q * step / violation, y[S] * ({shift} - limit[S]) / violation
+    least, most = -alpha[S] / step, (upper - alpha)[S] / step
     u = minimize(
         lambda u: (u @ Q @ u / 2 + p @ u, Q @ u + p),
         np.zeros(len(S)),
         jac=True,
-        bounds=np.c_[low, high.clip(max=1e12)],
-        constraints={{"type": "eq", "fun": lambda u: y[S] @ u, "jac": lambda u: y[S]}},
-        method="SLSQP",
-        options={{"ftol": 1e-16, "maxiter": 200}},
+        bounds=np.c_[least, most.clip(max=1e12)],
+{equalities}        method="SLSQP",
+        options={{"ftol": 1e-16, "maxiter": 500}},
     ).x
-    score += K @ (unit * u * y[S])
-    alpha[S] = np.select([u < low + 1e-9, u > high - 1e-9], [0, C], alpha[S] + unit * u)
-    if alpha.max() * K.max() > 1e15:  # no digits are left
+    score += K @ (step * u * y[S])
+    alpha[S] = np.select([u < least + 1e-9, u > most - 1e-9], [0, upper[S]], alpha[S] + step * u)
+    if alpha.max() * K.max() > 1e15 * {unit}:  # no digits are left
         break
 """
 
-VARIANT = """
-# The dual: minimise 1/2 alpha.Q alpha - sum(alpha). Each point has a C of its own.
-C = C * np.where(y > 0, {positive!r}, {negative!r})
-K = {K}
-Q, upper = np.outer(y, y) * K{diagonal}
-# scipy needs numbers near 1, so its variables are u = alpha / unit.
-unit = min(upper.min(), 1 / (Q.diagonal().mean() or 1.0))
-alpha = unit * minimize(
-    lambda u: (unit * u @ Q @ u / 2 - u.sum(), unit * Q @ u - 1),
-    np.zeros(n),
-    jac=True,
-    bounds=np.c_[np.zeros(n), upper / unit],
-{equality}    method="SLSQP",
-    options={{"ftol": 1e-16, "maxiter": 1000}},
-).x
-score = K @ (alpha * y)
+FEASIBLE_START = """\
+for group, total in zip(groups, totals):  # a start that meets the equalities
+    alpha[group] = (abs(total) - np.cumsum(upper[group]) + upper[group]).clip(0, upper[group])
+for S in np.flatnonzero(alpha)[:, None]:
+    score += {K} @ (alpha * y)[S]
 """
 
-EQUALITY = '    constraints={"type": "eq", "fun": lambda u: y @ u, "jac": lambda u: y},\n'
+ALL_AT_ONCE = (
+    "    S = np.arange(m)  # scipy is given the whole problem. Later rounds only add digits."
+)
+A_FEW_AT_A_TIME = """\
+    # The whole problem is too much for scipy, so each round solves it for the worst violators.
+    worst = np.argsort(np.r_[-at_least, at_most])[:, :10]
+    S = np.union1d(worst, np.flatnonzero((0 < alpha) & (alpha < upper))[:30])"""
 
-VARIANT_BIAS = """
-# The b that would put each point on its margin. Those whose alpha can move limit it.
-t = y * (1{slack}) - score
-rises, falls = alpha < upper * (1 - 1e-7), alpha > 1e-7 * alpha.max()
-b = (t[np.where(y > 0, rises, falls)].max() + t[np.where(y > 0, falls, rises)].min()) / 2
-f = score + b
+EQUALITIES = "        constraints=LinearConstraint((groups * y)[:, S], 0, 0),\n"
+
+BIASES = """
+# b may be anywhere from low to high. Take the middle or, if one end is infinite, the other.
+biases = np.where(np.isinf(low), high, low) / 2 + np.where(np.isinf(high), low, high) / 2
 """
-
-NO_BIAS = "b, f = 0, score  # without a bias, y.alpha is free\n"
-
-BIAS = """
-# Given w, the hinge loss is least for any b between these two; they are usually equal.
-positives = int((y > 0).sum())
-b = np.sort(y - score)[positives - 1 : positives + 1].mean()
-f = score + b
-"""
+ONE_BIAS = "b = biases[0]\n"
+TWO_BIASES = (
+    "b, rho = biases.mean(), (biases[1] - biases[0]) / 2  # the two are b - rho and b + rho\n"
+)
+NO_BIAS = "b = 0\n"
+DIVIDE_BY_RHO = (
+    "alpha, score, b = alpha / rho, score / rho, b / rho  # so that the margin is f = 1\n"
+)
 
 CHECK_MARGIN = """\
 if not (y * f).min() > 0.99:
@@ -180,17 +163,17 @@ print(f"w = ({', '.join(f'{each:.8g}' for each in w)})")
 SHOW_B = 'print(f"b = {b if abs(b) > 1e-7 * abs(f).max() else 0:.8g}")\n'
 SHOW_ALPHA = """\
 for row in np.flatnonzero(alpha > 1e-6 * alpha.max())[:20]:  # the first support vectors
-    print(f"alpha of point {row + 1}: {alpha[row]:.6g}")
+    print(f"{'alpha' if row < n else 'alpha*'} of point {row % n + 1}: {alpha[row]:.6g}")
 """
 
 COMPARE = """
 # scipy can stop short and call it success, so compare with the answer that MarginLab certified.
 certified = points[:, -1]
-if np.allclose(f, certified, rtol=1e-3, atol=1e-3 * min(1, abs(certified).max() or 1)):
+if np.allclose(f, certified, rtol=1e-3, atol=1e-3 * min({unit}, abs(certified).max() or 1)):
     print("At every point, f agrees with the certified result to three digits.")
 else:
-    off, errors = abs(f - certified).max(), (y * f <= 0).sum()
+    off = abs(f - certified).max()
     print(f"WARNING: this differs from the certified result, by up to {{off:.3g}} in f.")
-    print(f"Errors here: {{errors}}. Certified: {certified}.")
+    print("Certified: {certified}.")
 """
 UNCHECKED = 'print("WARNING: this script carries no certified result to compare with.")\n'

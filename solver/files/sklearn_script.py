@@ -83,7 +83,7 @@ def sklearn_script(trained: TrainedModel | None) -> str:
         raise InputError("There is no trained model to write a scikit-learn script for.")
     data, model, task = trained.data, trained.model, trained.data.task
     rows = np.flatnonzero(trained.truth != UNLABELLED)
-    X = data.X[rows]
+    X = data.in_file_units[rows]
     imports, steps, definitions = ["import numpy as np"], [], ""
     if task is not NOVELTY:
         imports.append("from sklearn import metrics")
@@ -93,7 +93,6 @@ def sklearn_script(trained: TrainedModel | None) -> str:
         imports.append("from sklearn.multiclass import OneVsRestClassifier")
         estimator = f"OneVsRestClassifier({estimator})"
     if data.scaling:
-        X = X * np.array(data.scaling.deviation) + data.scaling.mean
         steps.append("StandardScaler()")
     if model.kernel.name == "transform":
         definitions = feature_map_code(model.kernel, len(data.features))

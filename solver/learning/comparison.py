@@ -65,12 +65,13 @@ def _summary(setting: Setting, trained: TrainedModel) -> ModelSummary:
     if trained.failed or not trained.optima:
         return ModelSummary(setting, trained.status)
     has_norm = trained.status == Status.OPTIMAL and not trained.several
+    multipliers = (each for best in trained.optima for each in (best.alpha, best.alpha_star))
     return ModelSummary(
         setting,
         trained.status,
         trained.evaluate(Use.TRAINING),
         trained.evaluate(Use.TEST),
         int(trained.support.sum()),
-        sum(float(optimum.alpha.sum()) for optimum in trained.optima),
+        sum(float(each.sum()) for each in multipliers if each is not None),
         trained.optima[0].norm if has_norm else None,
     )

@@ -10,6 +10,7 @@ from typing import Any, Final, Literal, TypeAlias
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import parse_number, show
 from marginlab.solver.exact.conventions import gamma_from_sigma
+from marginlab.solver.kinds import KINDS
 from marginlab.solver.scene.data import UNLABELLED, Data, Use
 from marginlab.solver.scene.model import Model
 
@@ -89,8 +90,8 @@ class Grid:
             names[names.index("gamma")] = "sigma"
         if idle := [name for name in SYMBOLS if getattr(self, name) and name not in names]:
             raise InputError(
-                f"There is no {SYMBOLS[idle[0]]} to vary in {model.type} with the kernel "
-                f"“{model.kernel.name}”."
+                f"There is no {SYMBOLS[idle[0]]} to vary in {KINDS[model.type].title} with the "
+                f"kernel “{model.kernel.name}”."
             )
         own = {"C": math.inf if model.hard else model.C, "nu": model.nu, "epsilon": model.epsilon}
         own |= {"gamma": model.kernel.gamma, "degree": model.kernel.degree}
@@ -114,17 +115,8 @@ def _setting(values: dict[str, Any]) -> Setting:
 
 def tunable(model: Model) -> list[str]:
     """The names of the parameters of its kind of SVM, and then of its kernel."""
-    has = *_PARAMETERS[model.type], *model.kernel.family.parameters
+    has = *KINDS[model.type].parameters, *model.kernel.family.parameters
     return [name for name in SYMBOLS if name in has]
-
-
-_PARAMETERS = {
-    "c-svc": ("C",),
-    "nu-svc": ("nu",),
-    "epsilon-svr": ("C", "epsilon"),
-    "nu-svr": ("C", "nu"),
-    "one-class": ("nu",),
-}
 
 
 def parse_list(text: str, what: str) -> tuple[Any, ...]:

@@ -19,7 +19,7 @@ from marginlab.solver.solution import Optimum, Solution, Status
 
 from .grid import SCALE, Setting, check_fits, fastest, tunable
 from .splits import holding_out
-from .trained_model import TrainedModel, f_of, train
+from .trained_model import TrainedModel, f_of, has_failed, train
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,7 +91,7 @@ def _refit_where_needed(trained: TrainedModel) -> LeaveOneOut:
         for n in points:
             checkpoint(f"Leaving out point {(fits := fits + 1):,} of {total:,}")
             without = solve(problem.subset(np.arange(len(rows)) != n), start=solution)
-            if without.status not in (Status.OPTIMAL, Status.NEEDS_BOTH_CLASSES):
+            if has_failed(without):
                 return LeaveOneOut(trained, np.empty(0), fits, without)
             f[rows[n], column] = f_of(without, problem.X[[n]])[0]
     rows = trained.rows_for(Use.TRAINING)

@@ -84,29 +84,30 @@ class TrainedModel:
 
     @cached_property
     def optima(self) -> list[Optimum]:
-        return [best for c in self.class_pairs if (best := self.solutions[c].optimum)]
+        """Each problem's answer, where it has one. Unless `status` is optimal, some of them only
+        meet the KKT conditions."""
+        return [answer for c in self.class_pairs if (answer := self.solutions[c].answer)]
 
     @cached_property
     def failed(self) -> Solution | None:
-        """The first problem that has both its classes and yet no optimum."""
-        fine = (Status.OPTIMAL, Status.NEEDS_BOTH_CLASSES)
-        return next(
-            (s for c in self.class_pairs if (s := self.solutions[c]).status not in fine), None
-        )
+        """The first problem that has the points that it needs, and yet no answer."""
+        solutions = (self.solutions[class_pair] for class_pair in self.class_pairs)
+        return next((each for each in solutions if has_failed(each)), None)
 
     @property
     def status(self) -> Status:
         """A class with no training points does not stop the others from being told apart."""
         if self.failed:
             return self.failed.status
-        return Status.OPTIMAL if self.optima else Status.NEEDS_BOTH_CLASSES
+        statuses = [self.solutions[class_pair].status for class_pair in self.class_pairs]
+        return next((s for s in (Status.NOT_CONVEX, Status.OPTIMAL) if s in statuses), statuses[0])
 
     @cached_property
     def support(self) -> Mask:
         """The rows that are support vectors in any of the problems."""
         support = np.zeros(len(self.data), np.bool_)
         for class_pair in self.class_pairs:
-            if optimum := self.solutions[class_pair].optimum:
+            if optimum := self.solutions[class_pair].answer:
                 support[self.data.training(class_pair).rows[optimum.support]] = True
         return support
 
@@ -135,7 +136,7 @@ class TrainedModel:
         f = np.empty((len(self.data), len(self.class_pairs)))
         for column, class_pair in zip(f.T, self.class_pairs, strict=True):
             solution, others = self.solutions[class_pair], np.ones(len(f), np.bool_)
-            if optimum := solution.optimum:
+            if optimum := solution.answer:
                 rows = self.data.training(class_pair).rows
                 column[rows] = self._certified_f(optimum)
                 others[rows] = False
@@ -165,7 +166,7 @@ class TrainedModel:
     def f_and_y(self, class_pair: ClassPair, use: Use) -> tuple[Floats, Floats]:
         """One two-class problem's f, and y = ±1, on the training or test rows of its classes."""
         solution, y = self.solutions[class_pair], self.data.signs(class_pair)
-        if use == Use.TRAINING and (optimum := solution.optimum):
+        if use == Use.TRAINING and (optimum := solution.answer):
             return self._certified_f(optimum), optimum.problem.y
         rows = np.flatnonzero((self.data.uses == use) & (y != 0))
         return f_of(solution, self.data.X[rows]), y[rows]
@@ -189,10 +190,8 @@ class TrainedModel:
     def _certified_f(self, optimum: Optimum) -> Floats:
         """f on the training points, without the rounding error of those on a margin."""
         if self.data.task is CLASSIFICATION:
-            return snapped(optimum, optimum.margins * optimum.problem.y)
-        if self.data.task is NOVELTY:
-            return np.where(optimum.on_margin, 0.0, optimum.f)
-        return optimum.f
+            return optimum.margins * optimum.problem.y + 0.0
+        return optimum.margins if self.data.task is NOVELTY else optimum.f
 
 
 def train(data: Data, model: Model, cache: Solutions | None = None) -> TrainedModel:
@@ -210,12 +209,18 @@ def truth_of(data: Data, model: Model) -> Codes:
     return np.select([signs > 0, signs < 0], [POSITIVE, NEGATIVE], UNLABELLED).astype(np.int32)
 
 
+def has_failed(solution: Solution) -> bool:
+    """Whether it has no answer, for another reason than a lack of points."""
+    lacking = solution.status in (Status.NEEDS_BOTH_CLASSES, Status.NEEDS_POINTS)
+    return solution.answer is None and not lacking
+
+
 def f_of(solution: Solution, X: Floats) -> Floats:
     """f at the points X (n, d). It is ±∞ if only one class trained, and 0 if none did."""
-    if optimum := solution.optimum:
-        return snapped(optimum, optimum.boundary(X)) if len(X) else np.empty(0)
-    if solution.status != Status.NEEDS_BOTH_CLASSES:
-        raise ValueError("There is no f without an optimum.")
+    if answer := solution.answer:
+        return answer.decision_function(X) if len(X) else np.empty(0)
+    if has_failed(solution):
+        raise ValueError("There is no f without an answer.")
     y = solution.problem.y
     return np.full(len(X), y[0] * math.inf if len(y) else 0.0)
 

@@ -91,7 +91,7 @@ class CurveComparison:
 def threshold_curves(trained: TrainedModel, pair: ClassPair, logistic: bool) -> CurveComparison:
     use, values, y, remark = _decision_values(trained, pair, logistic)
     curves = {name: each for name, f in values.items() if (each := ThresholdCurves.of(f, y))}
-    optimum = trained.solutions[pair].optimum
+    optimum = trained.solutions[pair].answer
     if not (curves and optimum):
         raise InputError("These curves need points of both classes in the set that is scored.")
     return CurveComparison(use, curves, optimum.boundary, remark)

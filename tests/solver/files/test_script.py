@@ -65,7 +65,7 @@ def test_it_runs_alone_and_is_short(formulation, tmp_path):
     output = subprocess.check_output(command, cwd=tmp_path, text=True)
     assert [*printed(output, "w"), *printed(output, "b")] == pytest.approx([1, -1, -1])
     assert f"solved in the {formulation}" in script
-    assert len(script.splitlines()) < 70
+    assert len(script.splitlines()) < 80
     imported = re.findall(r"^\s*(?:from|import) (\w+)", script, re.MULTILINE)
     assert set(imported) == {"numpy", "scipy"}
 
@@ -166,20 +166,20 @@ def test_one_class_is_refused():
         script_of(SQUARE.without([0, 1]))
 
 
-def test_it_says_when_scipy_stops_short(run):
+def test_it_says_when_scipy_stops_short(capsys):
     X, kind = load_iris(return_X_y=True)
     scene = Scene.of(X[50:, 2:], 2.0 * kind[50:] - 3, kernel=Kernel("poly", degree=5))
     best, variables = solve(scene.problem()).optimum, {}
     exec(python_script(scene, best), variables)
     close = np.allclose(scene.training.y * variables["f"], best.margins, rtol=1e-3, atol=1e-3)
-    output = run(scene)
+    output = capsys.readouterr().out
     assert ("agrees" in output, "Certified: 2 errors" in output) == (close, not close)
 
 
 @pytest.mark.parametrize("hard", [True, False])
 def test_a_result_that_is_not_the_certified_one_is_reported(hard, capsys):
     script = script_of(SQUARE.but(hard=hard, C=10))
-    exec(script.replace('"maxiter": 1000', '"maxiter": 1'), {})
+    exec(script.replace('"maxiter": 500', '"maxiter": 1').replace("range(3)", "range(1)"), {})
     output = capsys.readouterr().out
     assert "WARNING: this differs" in output and "agrees" not in output
     assert "Certified: 0 errors, b = -1, w = (1, -1)." in output
@@ -220,3 +220,30 @@ def test_any_features_and_every_variant(d, settings, run):
     scene = Scene.of(np.random.default_rng(d).normal(size=(30, d)) + y[:, None] / 2, y, **settings)
     held_out = scene.but(data=scene.data.used_for(np.arange(4), Use.TEST))
     assert "agrees with the certified" in run(held_out)
+
+
+@pytest.mark.parametrize("n", [24, WHOLE + 10])
+@pytest.mark.parametrize("kernel", [Kernel(), Kernel("rbf", gamma=0.5)], ids=lambda k: k.name)
+@pytest.mark.parametrize("kind", ["nu-svc", "epsilon-svr", "nu-svr", "one-class"])
+def test_every_kind_of_svm(kind, kernel, n, run):
+    X, y = sample(Recipe("moons"), n)
+    labels = {"nu-svc": y, "one-class": None}.get(kind, 50 + np.sin(X[:, 0]) + y)
+    scene = Scene.of(X + 2, labels, type=kind, kernel=kernel, nu=0.55, C=2)
+    best, output = solve(scene.problem()).optimum, run(scene)
+    assert "agrees with the certified" in output
+    assert printed(output, "b") == pytest.approx([best.b], rel=1e-4, abs=1e-4)
+    if kernel.linear:
+        assert printed(output, "w") == pytest.approx(best.w, rel=1e-4, abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("labels", "settings"),
+    [
+        ([1, 2, 1.5, 2], {"type": "epsilon-svr", "epsilon": 1}),
+        ([1e6, 3e6, 2e6, 7e6], {"type": "epsilon-svr", "C": 1e6}),
+        ([-1, 1, -1, 1], {"type": "nu-svc", "nu": 1}),
+        (None, {"type": "one-class", "nu": 1}),
+    ],
+)
+def test_degenerate_answers_of_the_other_kinds(labels, settings, run):
+    assert "agrees with the certified" in run(Scene.of([[1], [2], [3], [4]], labels, **settings))

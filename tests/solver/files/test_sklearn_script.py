@@ -14,13 +14,14 @@ from marginlab.solver.learning.splits import split_off
 from marginlab.solver.learning.trained_model import train
 from marginlab.solver.scene.data import UNLABELLED, ClassPair, Data, Use, plain_features
 from marginlab.solver.scene.model import Model
-from marginlab.solver.scene.tasks import CLASSIFICATION
+from marginlab.solver.scene.tasks import CLASSIFICATION, NOVELTY, REGRESSION
 
 RNG = np.random.default_rng(3)
 CODES = np.arange(90) % 3
 X = (RNG.normal(size=(90, 3)) + 1.5 * np.eye(3)[CODES]) * [1, 3, 0.5] + 1
 THREE = Data(X, CODES, 0 * CODES, plain_features(3), ("oak", "ash", "elm"))
 TWO = Data.of(X, np.where(CODES, -1, 1))
+TARGETS = Data.of(X, np.sin(X[:, 0]) + X[:, 1] / 3, REGRESSION)
 RBF = Kernel("rbf", gamma=0.3)
 
 
@@ -48,6 +49,12 @@ def scores_in(output):
         (THREE.standardized(), Model(multiclass="ovr", balanced=True)),
         (THREE, Model(class_pair=ClassPair(0, 2))),
         (THREE, Model(class_pair=ClassPair(1, None))),
+        (TWO.standardized(), Model(kernel=Kernel("sigmoid", gamma=0.05, coef0=0))),
+        (TWO, Model(type="nu-svc", nu=0.4, kernel=RBF)),
+        (THREE, Model(type="nu-svc", nu=0.6)),
+        (TARGETS.standardized(), Model(type="epsilon-svr", C=3, epsilon=0.3, kernel=RBF)),
+        (TARGETS, Model(type="nu-svr", nu=0.3)),
+        (Data.of(X, None, NOVELTY).standardized(), Model(type="one-class", nu=0.2, kernel=RBF)),
     ],
 )
 def test_it_prints_the_same_scores(data, model, capsys):
