@@ -4,13 +4,13 @@ The problem is convex, so an answer that meets them is optimal, whoever found it
 """
 
 import math
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 
 import numpy as np
 
 from . import tolerances
 from .basics.arrays import Floats
-from .boundary import Hyperplane
+from .boundary import Expansion, Hyperplane
 from .general import Candidate
 
 
@@ -48,7 +48,9 @@ def certify(candidate: Candidate) -> Certificate:
 
 def is_kkt_point(certificate: Certificate) -> bool:
     """Where K is not positive semidefinite there is no w, so only the conditions on α apply."""
-    return all(share <= 1 for share in astuple(certificate)[:3])
+    return all(
+        share <= 1 for share in (certificate.bounds, certificate.equalities, certificate.slackness)
+    )
 
 
 class _Precision:
@@ -102,9 +104,8 @@ def _slackness(candidate: Candidate, precision: _Precision) -> float:
     if candidate.problem.squared:
         room += candidate.xi
     # A row that is reported to be on its margin is held to that, whatever its α.
-    may_have_room = (candidate.alpha == 0) & ~candidate.tight
-    may_need_slack = candidate.bounded & ~candidate.tight
-    violations = np.where(np.where(room > 0, may_have_room, may_need_slack), 0.0, np.abs(room))
+    excused = ((room > 0) & (candidate.alpha == 0)) | ((room < 0) & candidate.bounded)
+    violations = np.where(excused & ~candidate.tight, 0.0, np.abs(room))
     if (worst := float(violations.max())) <= precision.tolerance:
         return _share(worst, precision.tolerance)
     allowed = precision.tolerance + precision.rounding()
@@ -125,7 +126,9 @@ def _stationarity(candidate: Candidate, precision: _Precision) -> float:
             allowed += tolerances.CANCELLATION * float(terms.max())
         length = math.hypot(*w.tolist())
         return max(_share(residual, allowed), _share(abs(norm - length), tolerances.KKT * length))
-    # With K alone, w is the sum itself. What can be checked is its length: ‖w‖² = Σβₙ(w·Φ(xₙ)).
+    if isinstance(boundary, Expansion) and not _is_expansion_of(boundary, problem.X, beta):
+        return math.inf
+    # With K alone, w is the sum itself. What is left to check is its length: ‖w‖² = Σβₙ(w·Φ(xₙ)).
     if not norm:  # then f is constant
         return _share(precision.spread, float(precision.rounding().max()))
     residual = abs(norm**2 - float(beta @ (candidate.f - boundary.b)))
@@ -133,6 +136,11 @@ def _stationarity(candidate: Candidate, precision: _Precision) -> float:
     if residual > allowed:
         allowed += _rounding_of_objective(candidate, precision)
     return _share(residual, allowed)
+
+
+def _is_expansion_of(f: Expansion, X: Floats, beta: Floats) -> bool:
+    support = beta.nonzero()[0]
+    return np.array_equal(f.coefficients, beta[support]) and np.array_equal(f.vectors, X[support])
 
 
 def _duality_gap(candidate: Candidate, precision: _Precision) -> float:

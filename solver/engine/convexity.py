@@ -1,37 +1,82 @@
-"""Decides whether a typed kernel gives a convex problem on these points."""
+"""Decides whether a sigmoid or typed kernel gives a convex problem on these points."""
 
 import numpy as np
 from scipy import linalg
 from scipy.sparse.linalg import eigsh
 
-from marginlab.solver.basics.arrays import EPS
+from marginlab.solver import tolerances
+from marginlab.solver.basics.arrays import Floats, Rows
+from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.watch import checkpoint
 
 from .gram_space import GramSpace
 from .space import Space
 
-_MOST_FOR_ALL_EIGENVALUES = 1500
+MAX_TESTED_POINTS = 10_000
+"""The test holds all of K."""
+_SAMPLE = 1500  # up to this many points, a dense eigenvalue solver is the quickest
 
 
 def negative_eigenvalue(space: Space) -> float | None:
-    """The lowest eigenvalue of K, if rounding cannot explain its sign. With a bias only the
-    vectors that sum to 0 count, so K is centred first."""
+    """The lowest eigenvalue of K, if rounding cannot explain its sign. Where the problem can be
+    centred, only the vectors that sum to 0 count. Past MAX_TESTED_POINTS it is that of a sample of
+    the points, which the whole K's lowest eigenvalue cannot exceed."""
     if not isinstance(space, GramSpace) or space.family.always_convex:
         return None
+    if (n := len(space.X)) <= MAX_TESTED_POINTS:
+        return _negative_eigenvalue(space, np.arange(n))
+    if eigenvalue := _negative_eigenvalue(space, np.arange(0, n, n // _SAMPLE + 1)):
+        return eigenvalue
+    raise InputError(
+        f"This kernel can be proved convex on up to {MAX_TESTED_POINTS:,} points; there are {n:,}. "
+        "Use the RBF or the polynomial kernel, or fewer points."
+    )
+
+
+def _negative_eigenvalue(space: GramSpace, rows: Rows) -> float | None:
     checkpoint("Testing whether the kernel is positive semidefinite")
-    n = len(space.X)
-    rows, rounding = np.arange(n), 16 * n * EPS * space.peak + 1e-300
-    K = space.centred_gram(rows)
-    K[rows, rows] += rounding
+    rounding = 4 * len(rows) * tolerances.ROUNDING
+    K, _ = _equilibrated(space, rows)
+    np.einsum("ii->i", K)[:] += rounding
     if not linalg.lapack.dpotrf(K.T, overwrite_a=True, clean=False)[1]:
         return None
     del K
     checkpoint("Finding the kernel's lowest eigenvalue")
-    K = space.centred_gram(rows)
-    if n > _MOST_FOR_ALL_EIGENVALUES:
-        # Lanczos's tolerance is relative, so the shift keeps it from chasing a value near 0.
-        K[rows, rows] -= space.peak
-        lowest = eigsh(K, 1, which="SA", v0=np.cos(rows), tol=1e-9)[0][0] + space.peak
-    else:
-        lowest = linalg.eigh(K, eigvals_only=True, subset_by_index=(0, 0))[0]
-    return float(lowest) if lowest < -rounding / 2 else None
+    lowest = _lowest(space.centred_gram(rows), space.peak)[0]
+    if lowest < -rounding * space.peak:
+        return lowest
+    # It is lost beside the largest values of K. The curvature along one vector bounds it.
+    K, sizes = _equilibrated(space, rows)
+    lowest, vector = _lowest(K, 1.0)
+    return lowest / float(((vector / sizes) ** 2).sum()) if lowest < -rounding / 2 else None
+
+
+def _equilibrated(space: GramSpace, rows: Rows) -> tuple[Floats, Floats]:
+    """K with each point's row and column divided by that point's size, and the sizes. This keeps
+    the signs of the eigenvalues, and lets no large point hide what happens among small ones."""
+    K = space.gram(rows)
+    sizes = np.sqrt(np.abs(K.diagonal()))
+    if not sizes.all() or any(
+        (np.abs(k) > 2 * s * sizes).any() for k, s in zip(K, sizes, strict=True)
+    ):
+        sizes = np.full(len(K), np.sqrt(space.peak) or 1.0)
+    K /= sizes
+    K /= sizes[:, None]
+    if space.problem.centred:  # project out the one direction along which Σβ changes
+        normal = 1 / sizes / np.linalg.norm(1 / sizes)
+        along = K @ normal
+        along -= normal * (normal @ along) / 2
+        K = linalg.blas.dger(-1.0, normal, along, a=K.T, overwrite_a=True)
+        K = linalg.blas.dger(-1.0, along, normal, a=K, overwrite_a=True).T
+    return K, sizes
+
+
+def _lowest(K: Floats, peak: float) -> tuple[float, Floats]:
+    """The lowest eigenvalue of K, which is overwritten, and its eigenvector."""
+    if len(K) <= _SAMPLE:
+        values, vectors = linalg.eigh(K, subset_by_index=(0, 0), overwrite_a=True)
+        return float(values[0]), vectors[:, 0]
+    # Lanczos's tolerance is relative, so the shift keeps it from chasing a value near 0.
+    np.einsum("ii->i", K)[:] -= peak
+    values, vectors = eigsh(K, 1, which="SA", v0=np.cos(np.arange(len(K))), tol=1e-9)
+    return float(values[0]) + peak, vectors[:, 0]

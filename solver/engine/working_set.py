@@ -69,6 +69,8 @@ class WorkingSetSolver:
         """SMO alone, to finer and finer tolerances. It needs no convexity. Where it is given the
         whole problem it takes LIBSVM's steps, and so tends to the same local optimum."""
         space, n = self.space, len(self.space.y)
+        # LIBSVM takes the last of equal violators, and scikit-learn hands it class −1 as +1.
+        sign = -1 if space.problem.targets is None and space.problem.centred else 1
         for share in (_SMO_TOLERANCE, 1e-6, _FINE_SMO_TOLERANCE):
             for _ in range(3 if n <= _WHOLE_IF_NOT_CONVEX else _MAX_KERNEL_ROUNDS + n // 5):
                 rising, falling = space.movable_gradients(self.state)
@@ -76,7 +78,7 @@ class WorkingSetSolver:
                 if gap <= tolerance:
                     break
                 if n <= _WHOLE_IF_NOT_CONVEX:
-                    self._run_smo(np.arange(n), tolerance, 1000 + 10 * n)
+                    self._run_smo(np.arange(n)[::-1], tolerance, 1000 + 10 * n, sign)
                 else:
                     rows = self._select_working_set(rising, falling)
                     self._run_smo(rows, max(tolerance, gap / 10), 500 + 10 * len(rows))
@@ -138,8 +140,8 @@ class WorkingSetSolver:
         # SMO gains digits slowly, so on a large set it stops early, and others finish its work.
         return self._spread() * (_SMO_TOLERANCE if len(rows) > WHOLE else _FINE_SMO_TOLERANCE)
 
-    def _run_smo(self, rows: Rows, tolerance: float, limit: int) -> bool:
-        """Whether it reached its tolerance within `limit` steps."""
+    def _run_smo(self, rows: Rows, tolerance: float, limit: int, sign: int = 1) -> bool:
+        """Whether it reached its tolerance within `limit` steps. `sign` −1 swaps the classes."""
         space, run = self.space, self.run
         before = space.state(self.state.alpha) if space.dimension else self.state
         self._count_round(rows)
@@ -151,7 +153,7 @@ class WorkingSetSolver:
         K = space.gram(rows)
         if space.diagonal is not None:
             K += np.diag(space.diagonal[rows])
-        given = (space.y, space.C, space.groups, before.alpha, before.gradient)
+        given = (sign * space.y, space.C, space.groups, before.alpha, sign * before.gradient)
         y, C, groups, alpha, gradient = (each[rows] for each in given)
         watcher = on_step if self.record else None
         alpha, steps = smo(K, y, C, groups, alpha, gradient, tolerance, limit, watcher)
