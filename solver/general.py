@@ -186,8 +186,9 @@ class Candidate:
     @property
     def b_range(self) -> tuple[float, float]:
         """The lowest and the highest optimal b."""
-        down, up = self.bias_room.mean(axis=0).tolist() if self.problem.bias else (0, 0)
-        return self.boundary.b + down, self.boundary.b + up
+        b, ends = self.boundary.b, self.bias_room.T.tolist()
+        down, up = (sum(each) / max(len(each), 1) for each in ends)
+        return b + down, b + up
 
     @property
     def rho_range(self) -> tuple[float, float]:

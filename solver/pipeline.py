@@ -11,6 +11,7 @@ from .engine.optimise import optimise, stationary_points
 from .engine.polish import polish
 from .engine.remedies import diagnose
 from .engine.separability import compare_hulls
+from .engine.shortcut import shortcut
 from .engine.space import Space
 from .engine.warm_start import starting_state
 from .engine.working_set import Recorder
@@ -46,11 +47,14 @@ def solve(
 def _solve(
     problem: Problem, run: Run, before: Candidate | None, record: Recorder | None
 ) -> Solution:
-    # 1. Reduce to the general problem, in units that suit the engine.
+    # 1. Reduce to the general problem. Most steps of a drag then need only a shortcut to step 3.
     general = problem.kind.reduce(problem)
-    space = normalise(general)
+    if before and (optimum := _first_certified(problem, shortcut(general, before))):
+        run.reused = True
+        return Solution(problem, Status.OPTIMAL, run, optimum)
 
-    # 2. Test that it is convex.
+    # 2. Change to units that suit the engine, and test that the problem is convex.
+    space = normalise(general)
     if eigenvalue := negative_eigenvalue(space):
         point = _stationary_point(problem, space, run)
         return Solution(problem, Status.NOT_CONVEX, run, eigenvalue=eigenvalue, stationary=point)
@@ -123,7 +127,7 @@ def _why_unsolvable(problem: Problem) -> Status | None:
         return Status.NEEDS_BOTH_CLASSES
     if not len(problem.y):
         return Status.NEEDS_POINTS
-    if problem.nu > problem.largest_nu * (1 + tolerances.TOUCH):
+    if "nu" in problem.kind.parameters and problem.nu > problem.largest_nu * (1 + tolerances.TOUCH):
         return Status.INFEASIBLE
     return None
 

@@ -51,6 +51,7 @@ def best(request):
         answer = (best := solve(problem).optimum).general
         if ((answer.alpha > 0) & ~answer.bounded).any() and (~answer.tight > answer.bounded).any():
             return best
+    return pytest.fail("No C gives a problem to perturb.")
 
 
 def with_alpha(answer, changes):

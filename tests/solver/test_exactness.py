@@ -8,6 +8,7 @@ from numpy.random import default_rng
 from sklearn.svm import SVC
 
 from marginlab.solver import Problem, solve
+from marginlab.solver.engine.shortcut import shortcut
 from tests import families, judge
 from tests.families import CLASSROOM, FAMILIES, ROUTES
 
@@ -129,6 +130,27 @@ def test_warm_edits_end_where_a_cold_solve_does(family, seeds):
             judge.assert_same_table(solve(Problem(X, y, C)), warm)
             if len(set(y)) == 2:
                 judge.assert_right(X, y, C, warm)
+
+
+@each_family
+def test_the_shortcut_answers_as_a_cold_solve_or_not_at_all(family, seeds):
+    taken = 0
+    for seed in seeds(12):
+        rng = default_rng(seed)
+        X, y, C = family(rng)
+        if not (before := solve(Problem(X, y, C))).optimum:
+            continue
+        for reach in (0, 1e-12, 1e-6, 1e-2):
+            moved = X.copy()
+            moved[rng.choice(before.alpha.nonzero()[0])] += reach * rng.normal(0, X.std(axis=0))
+            problem = Problem(moved, y, C)
+            if list(shortcut(problem.kind.reduce(problem), before.optimum.general)):
+                taken += 1
+                quick, cold = solve(problem, start=before), solve(problem)
+                judge.assert_optimal(moved, y, C, quick)
+                judge.assert_same_table(cold, quick)
+                assert ((quick.w == 0) == (cold.w == 0)).all()
+    assert taken or family not in CLASSROOM
 
 
 @pytest.mark.parametrize(
