@@ -72,7 +72,9 @@ class OwnLineBar(OverlayBar):
             for index, name in enumerate(("w₁", "w₂", "b"))
         }
         tip = "Multiply w and b by k: the functional margin changes, and the line does not"
-        self.k = self._add_field("× k", tip, lambda text, s: self._scaled(parse_number(text), s))
+        self.k = self._add_field(
+            "scale w, b by", tip, lambda text, s: self._scaled(parse_number(text), s)
+        )
         self.slider = self.add_slider(
             "Scale your line",
             tip,

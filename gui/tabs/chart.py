@@ -8,7 +8,7 @@ import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QLineF, QMarginsF, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPen
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QKeyEvent, QMouseEvent, QPainter, QPen
 from PySide6.QtWidgets import QGraphicsItem
 
 from marginlab.gui.drawing.canvas import NO_BRUSH, NO_PEN, SOLID, Canvas, Colour
@@ -22,6 +22,7 @@ from marginlab.solver.basics.numbers import show, superscript
 from marginlab.solver.scene.display import View
 
 _ALIGN, _CACHE = Qt.AlignmentFlag, QGraphicsItem.CacheMode
+_HEADING, _SAMPLE = 20, 32  # pixels: a line of the heading, and a curve's sample in the legend
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ class Axis:
 
     @classmethod
     def around(cls, title: str, values: ArrayLike, log: bool = False) -> "Axis":
-        """One that holds the finite values with a little room, and 0 too unless it is `log`."""
+        """An axis that holds the finite values with a little room, and 0 too unless it is `log`."""
         seen = np.ravel(values)
         seen = seen[np.isfinite(seen) & (seen > 0 if log else True)]
         if log:
@@ -75,7 +76,7 @@ def _power(k: int) -> str:
 
 @dataclass(frozen=True, eq=False)
 class Curve:
-    """NaN breaks it, so that many lines can be one curve. Width 1 is by far the quickest."""
+    """A line in a chart. NaN breaks it, so that many lines can be one. Width 1 draws quickest."""
 
     x: ArrayLike
     y: ArrayLike
@@ -159,11 +160,11 @@ class Chart(Axes):
         self, document: Document, name: str, tip: str, lines: float, stretch: int = 0
     ) -> None:
         super().__init__(document.appearance.theme, View(0.0, 1.0, 0.0, 1.0, equal_aspect=False))
+        self.across = self.up = Axis("", 0, 1)
+        self.curves: Sequence[Curve] = ()
         described(self, name, tip)
         self.follow(document.appearance)
         self.stand_in_column(lines, stretch)
-        self.across = self.up = Axis("", 0, 1)
-        self.curves: Sequence[Curve] = ()
         self.marker: Cursor | None = None
         self.highlights: Sequence[Curve] = ()
         self._strands: list[_Strand] = []
@@ -233,7 +234,8 @@ class Chart(Axes):
         return self.across.value(float(np.clip(share, 0, 1)))
 
     def margins(self) -> QMarginsF:
-        left, top, bottom = (round(n * self.theme.scale) for n in (44, 20, 18))
+        left, line, bottom = (round(n * self.theme.scale) for n in (44, _HEADING, 18))
+        top = line * (1 + max((row for _, row, _ in self._legend()), default=0))
         return QMarginsF(left, top, 8, 2 * bottom if self.across.title else bottom)
 
     def lay_out(self) -> None:
@@ -259,18 +261,31 @@ class Chart(Axes):
             y = r.bottom() - share * r.height()
             canvas.painter.drawLine(QLineF(r.left(), y, r.right(), y))
 
+    def _legend(self) -> list[tuple[Curve, int, float]]:
+        """Each labelled curve, with its line of the heading and the x at which its sample starts.
+        The labels follow the upright axis's title, and wrap."""
+        font, s = QFont(self.font().family()), self.theme.scale
+        font.setPixelSize(round(13 * s))
+        advance = QFontMetricsF(font).horizontalAdvance
+        entries, line, x = [], 0, 2 + advance(self.up.title) + 8 * s
+        for curve in (curve for curve in self.curves if curve.label):
+            width = _SAMPLE * s + advance(curve.label)
+            if x + width > self.whole.width():
+                line, x = line + 1, 0
+            entries.append((curve, line, x))
+            x += width + 2 * s
+        return entries
+
     def _paint_heading(self, canvas: Canvas) -> None:
-        """The upright axis's title, and the curves' labels."""
-        painter, theme, r, s = canvas.painter, canvas.theme, canvas.viewport.rect, canvas.scale
-        metrics = canvas.use_font(13)
-        above = QRectF(2, 0, r.right() - 2, r.top())
-        canvas.text(above, self.up.title, theme.ink, _ALIGN.AlignVCenter)
-        for curve in reversed([curve for curve in self.curves if curve.label]):
-            canvas.text(above, curve.label, theme.ink, _ALIGN.AlignRight | _ALIGN.AlignVCenter)
-            above.setRight(above.right() - metrics.horizontalAdvance(curve.label) - 32 * s)
-            x, y = above.right(), above.center().y()
-            painter.setPen(canvas.pen(curve.colour, 2, curve.style))
-            painter.drawLine(QLineF(x + 8 * s, y, x + 28 * s, y))
+        ink, s = canvas.theme.ink, canvas.scale
+        canvas.use_font(13)
+        canvas.text(QRectF(2, 0, 0, _HEADING * s), self.up.title, ink, _ALIGN.AlignVCenter)
+        for curve, line, x in self._legend():
+            box = QRectF(x + _SAMPLE * s, line * _HEADING * s, 0, _HEADING * s)
+            canvas.text(box, curve.label, ink, _ALIGN.AlignVCenter)
+            canvas.painter.setPen(canvas.pen(curve.colour, 2, curve.style))
+            y = box.center().y()
+            canvas.painter.drawLine(QLineF(x + 8 * s, y, x + 28 * s, y))
 
     def _paint_cursor(self, canvas: Canvas) -> None:
         if (cursor := self.marker) is None:

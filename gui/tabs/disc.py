@@ -1,4 +1,4 @@
-"""The shattering lab's pictures: the unit disc with its points, and a small one per labelling."""
+"""The pictures of shattering: the points in the unit disc, and a small disc per labelling."""
 
 from dataclasses import replace
 
@@ -23,7 +23,7 @@ _VIEW = View(-1.2, 1.2, -1.2, 1.2)
 
 
 def paint_disc(canvas: Canvas, X: Floats, labelling: Labelling, rho: float, size: float) -> None:
-    """The best line in its band, and dashed lines at ρ from it, which no point may be between."""
+    """The maximum-margin line with its margin, and dashed lines at the distance ρ from it."""
     painter, theme, viewport = canvas.painter, canvas.theme, canvas.viewport
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     disc, radius = QPainterPath(), 1 / viewport.unit[0]
@@ -45,11 +45,11 @@ def paint_disc(canvas: Canvas, X: Floats, labelling: Labelling, rho: float, size
         marker.draw(painter, QPointF(x, y), int(label > 0))
 
 
-class _Lab(Drawing):
+class _DiscDrawing(Drawing):
     X, rho, chosen = np.empty((0, 2)), 0.0, 0
     labellings: tuple[Labelling, ...] = ()
 
-    def show_lab(
+    def show_labellings(
         self, X: Floats, rho: float, labellings: tuple[Labelling, ...], chosen: int
     ) -> None:
         if len(labellings) != len(self.labellings):
@@ -73,7 +73,7 @@ class _Carry(Gesture):
         self.disc.moved.emit(self.disc.held, self.before)
 
 
-class Disc(_Lab):
+class Disc(_DiscDrawing):
     moved = Signal(int, object)
     """A point, and where it is wanted."""
 
@@ -110,7 +110,7 @@ class Disc(_Lab):
             event.ignore()
 
 
-class Gallery(_Lab):
+class LabellingGallery(_DiscDrawing):
     picked = Signal(int)
 
     COLUMNS = 4

@@ -20,7 +20,7 @@ from marginlab.solver.basics.arrays import Floats, Rows
 from marginlab.solver.boundary import Boundary
 from marginlab.solver.scene.display import View
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.study.features import Embedding, Picture, pull_back
+from marginlab.solver.study.features import Embedding, FeaturePicture, pull_back
 
 from .small_plot import SmallPlot
 
@@ -54,7 +54,7 @@ class FeaturePlot(SmallPlot):
         self.net = _Net()
         over = [Points(), _FewNumbers(self), Highlights()]
         super().__init__(document, "Feature space", tip, [self.net], over)
-        self.picture: Picture | None = None
+        self.picture: FeaturePicture | None = None
         self._zoomed = False
 
     def show_embedding(self, found: Embedding) -> None:

@@ -1,5 +1,6 @@
-"""The Feature Space tab: the same points after Φ, where the boundary is straight."""
+"""The points after the feature map Φ, where the decision boundary is straight."""
 
+import math
 from dataclasses import replace
 from functools import partial
 
@@ -11,7 +12,7 @@ from marginlab.solver.basics.numbers import show_sum
 from marginlab.solver.kernels import LINEAR, Kernel
 from marginlab.solver.problem import MAX_KERNEL_POINTS
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.study.features import PRESETS, Embedding, Picture, embedding
+from marginlab.solver.study.features import PRESETS, Embedding, FeaturePicture, embedding
 from marginlab.solver.study.needs import CLASSES, INNER_PRODUCT, refusal
 
 from .feature_plot import FeaturePlot
@@ -24,7 +25,7 @@ _CHOICES = {"(x₁, x₂): no transform": LINEAR, **PRESETS}
 
 
 def _formulas(kernel: Kernel, d: int = 2) -> dict[str, str] | None:
-    """None for a kernel whose Φ has more than two coordinates."""
+    """The formulas for z₁ and z₂, or None for a kernel whose Φ has more than two coordinates."""
     if kernel.linear:
         return {"z1": "x1", "z2": "x2" if d > 1 else "0"} if d <= 2 else None
     flat = kernel.name == "transform" and len(kernel.coordinates) <= 2
@@ -37,7 +38,7 @@ class FeatureSpaceView(Tab):
         self.presets = QComboBox()
         self.presets.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.presets.addItems(list(_CHOICES))
-        described(self.presets, "Transform", "Choose Φ. It takes the place of the kernel")
+        described(self.presets, "Feature map", "Choose Φ. It takes the place of the kernel")
         self.presets.textActivated.connect(self._choose)
         self.form, typed = QFormLayout(), QHBoxLayout()
         self.fields: dict[str, Field] = {}
@@ -87,7 +88,8 @@ class FeatureSpaceView(Tab):
         else:
             if self.withheld:
                 solution = replace(solution, optimum=None)
-            quick = len(scene.data) <= _MOST_HERE or self.form.isRowVisible(1)
+            n = len(scene.data)
+            quick = n <= _MOST_HERE or (n <= MAX_KERNEL_POINTS and self.form.isRowVisible(1))
             self.section.ask(partial(embedding, solution, scene.data.X, self.plot.picture), quick)
 
     def point(self) -> None:
@@ -115,22 +117,27 @@ class FeatureSpaceView(Tab):
             terms = [*zip(line.weights.tolist(), names, strict=True), (line.b, "")]
             lines = [Line([f"f = {show_sum(terms, self.document.fractions)}"])]
         self.equation.show_lines(lines)
-        net = "curve is the points' line" if found.curve else "net is the plane's grid"
-        self.story.setText(
-            self._story(shown) + f" The grey {net}, after Φ." * bool(len(found.net.points))
-        )
+        story = [self._story(shown)]
+        if found.curve:
+            story.append("The grey curve is the image under Φ of the line that the points lie on.")
+        elif len(found.net.points):
+            story.append("The grey net is the image under Φ of the plot's grid.")
+        self.story.setText(" ".join(story))
 
-    def _story(self, shown: Picture) -> str:
+    def _story(self, shown: FeaturePicture) -> str:
         kernel = shown.problem.kernel
         if self.withheld:
             return "The decision boundary stays hidden until you reveal the answer."
         if reason := why_no_optimum(self.document):
             return f"{reason} Try another Φ." if shown.solution.witness else reason
         if shown.line is None:
-            return "w = 0, so there is no boundary here either."
+            return "Here w = 0, so there is no decision boundary."
         if kernel.linear and shown.projection is None:
-            return "With no transform, these are the points themselves. Choose or type a Φ above."
+            return "Here Φ(x) = x, so the points have not moved. Choose or type a Φ above."
         if shown.projection is None:
-            return "The boundary in the plot is this straight line."
-        size = shown.dimension or "infinitely many"
-        return f"Φ has {size} coordinates. Seen edge-on, the boundary is straight."
+            return "This straight line is the decision boundary of the main plot."
+        size = "infinitely many" if math.isinf(shown.dimension) else f"{shown.dimension:,.0f}"
+        return (
+            f"Φ has {size} coordinates. They are projected onto u₁, the direction of w, "
+            "and onto u₂, the direction across w in which the points spread most."
+        )

@@ -1,6 +1,6 @@
-"""The Gram Matrix tab: K for every pair of points, which is all that the dual sees of them."""
+"""The Gram matrix, with the distance and the angle between two points in feature space."""
 
-from dataclasses import replace
+import math
 
 import numpy as np
 
@@ -10,13 +10,17 @@ from marginlab.solver import InputError
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.numbers import show, subscript
 from marginlab.solver.kernels import Kernel
-from marginlab.solver.study.features import Gram, gram
+from marginlab.solver.scene.tasks import CLASSIFICATION
+from marginlab.solver.study.gram import GramMatrix, gram_matrix, pair_geometry
 
 from .chart import Axis, Chart, Curve
 from .gram_map import GramMap
-from .section import Section, prose, stack, title
+from .section import Section, as_remark, prose, stack, title, unbroken
 from .sheet import Line, Sheet
 from .tab import Tab
+
+_DISTANCE = "distance² =\u200b K(x, x) + K(z, z) − 2K(x, z)"
+_COSINE = "cosine =\u200b K(x, z)/√(K(x, x) K(z, z))"
 
 
 def _formula(kernel: Kernel) -> str:
@@ -38,7 +42,9 @@ class GramView(Tab):
         self.reading = Sheet(document, "Kernel value", "K at the cell that is pointed to")
         tip = "K is an inner product on these points only if none is negative"
         self.spectrum, self.verdict = Chart(document, "Eigenvalues of K", tip, 7), title("")
-        parts = (self.story, self.reading, self.map, self.spectrum, self.verdict)
+        tip = "Between the two points of the cell, after Φ"
+        self.pair = as_remark(Sheet(document, "Distance and cosine", tip))
+        parts = (self.reading, self.map, self.pair, self.story, self.spectrum, self.verdict)
         self.section = Section(document, self._show, *parts)
         stack(self, self.formula, self.section)
 
@@ -46,8 +52,10 @@ class GramView(Tab):
         scene = self.document.scene
         self.formula.setText(_formula(scene.model.kernel))
         try:  # at most a few hundred rows, so it needs no job
-            wanted = scene.training.points_of(self.document.frame().pointed_at)
-            self.section.answer(gram(scene.problem(), wanted))
+            training = scene.training
+            wanted = training.points_of(self.document.frame().pointed_at)
+            signs = training.y if scene.data.task is CLASSIFICATION else np.ones(len(training.y))
+            self.section.answer(gram_matrix(scene.model.kernel, training.X, signs, wanted))
         except InputError as error:
             self.map.gram = None
             self.section.show_unavailable(str(error))
@@ -57,17 +65,17 @@ class GramView(Tab):
             self.refresh()  # to bring in the points that were left out
         self._read_out()
 
-    def _show(self, found: Gram) -> None:
+    def _show(self, found: GramMatrix) -> None:
         scene = self.document.scene
-        self.map.show_gram(replace(found, rows=scene.training.rows[found.rows]))
+        self.map.show_gram(found, scene.training.rows[found.points])
         doubtful = not scene.model.kernel.family.always_convex
         for part in (self.spectrum, self.verdict):
             part.setVisible(doubtful)
         if doubtful:
             self._show_eigenvalues(found.eigenvalues)
-        story = "The dual sees the points only through these numbers."
+        story = f"In feature space, {unbroken(_DISTANCE)}, and {unbroken(_COSINE)}."
         if found.thinned:
-            story += f" Shown: {len(found.rows)} of the {len(scene.training.y):,} points."
+            story += f" The matrix shows {len(found.K)} of the {len(scene.training.y):,} points."
         self.story.setText(story)
         self._read_out()
 
@@ -75,7 +83,7 @@ class GramView(Tab):
         document, places = self.document, np.arange(1.0, len(values) + 1)
         theme, below = document.appearance.theme, values < 0
         curves = [
-            Curve(places[~below], values[~below], theme.good, style=NO_PEN, dots=True),
+            Curve(places[~below], values[~below], theme.ink, style=NO_PEN, dots=True),
             Curve(places[below], values[below], theme.bad, style=NO_PEN, dots=True),
         ]
         across = Axis("", 0.5, len(values) + 0.5, whole=True)
@@ -83,14 +91,21 @@ class GramView(Tab):
         verdict = "No eigenvalue is negative here, which proves nothing for other points."
         if below.any():
             verdict = f"The eigenvalue {show(values[-1])} proves that K is not a kernel."
-            if document.optimum:
+            if self.optimum:
                 verdict += " On these points the problem is convex all the same, given Σαy = 0."
         self.verdict.setText(verdict)
 
     def _read_out(self) -> None:
-        text, found = "Point at a cell to read it.", self.map.gram
+        text, found, scene = "Point at a cell to read it.", self.map.gram, self.document.scene
+        distance = cosine = "–"
         if found and (cell := self.map.cell()):
-            n, m = (subscript(found.rows[place] + 1) for place in cell)
-            text = f"K(x{n}, x{m}) = {show(found.K[cell], self.document.fractions)}"
+            rows, fractions = self.map.rows[list(cell)], self.document.fractions
+            n, m = (subscript(row + 1) for row in rows)
+            text = f"K(x{n}, x{m}) = {show(found.K[cell], fractions)}"
+            pair = pair_geometry(scene.model.kernel, *scene.data.X[rows])
+            distance = f"√{show(pair.squared_distance)} = {show(pair.distance)}"
+            distance = "undefined" if math.isnan(pair.distance) else distance
+            cosine = "undefined" if math.isnan(pair.cosine) else show(pair.cosine, fractions)
         self.reading.show_lines([Line([text])])
+        self.pair.show_lines([Line(["distance", distance]), Line(["cosine", cosine])])
         self.map.redraw()

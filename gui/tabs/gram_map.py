@@ -9,15 +9,17 @@ from marginlab.gui.drawing.shades import shaded
 from marginlab.gui.drawing.viewport import Viewport
 from marginlab.gui.plot.pointing import arrow, pixel_of
 from marginlab.gui.state.document import Document
-from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.basics.arrays import Floats, Rows
 from marginlab.solver.basics.numbers import show
 from marginlab.solver.scene.display import View
-from marginlab.solver.study.features import Gram
+from marginlab.solver.scene.tasks import CLASSIFICATION
+from marginlab.solver.study.gram import GramMatrix
 
 from .drawing import Drawing
 
 _CENTRE = Qt.AlignmentFlag.AlignCenter
 _DEPTH = 0.9
+_SMALLEST_TYPE = 9
 _MOST_FRAMED = 12  # more selected points than this are only ticked at the edge
 
 
@@ -27,12 +29,14 @@ class GramMap(Drawing):
 
     def __init__(self, document: Document) -> None:
         tip = "Click a cell, or use the arrow keys, to select its points"
-        super().__init__(document, "Gram matrix", tip, lines=14, stretch=1)
-        self.gram: Gram | None = None
+        super().__init__(document, "Gram matrix", tip, lines=11, stretch=1)
+        self.gram: GramMatrix | None = None
         self.under_mouse: tuple[int, int] | None = None
         self._chosen = (0, 0)
 
-    def show_gram(self, gram: Gram) -> None:
+    def show_gram(self, gram: GramMatrix, rows: Rows) -> None:
+        """`rows` are the data's rows for the matrix's points."""
+        self.rows = rows
         if self.gram is None or len(self.gram.K) != len(gram.K):
             self.under_mouse, self._chosen = None, (0, 0)
         self.gram, self._peak = gram, float(np.abs(gram.K).max()) or 1.0
@@ -47,13 +51,13 @@ class GramMap(Drawing):
         """The row and column that the mouse, or else the selection, points to."""
         if self.under_mouse or self.gram is None:
             return self.under_mouse
-        places = self._pointed_at(self.gram)
+        places = self._pointed_at()
         if set(places) == set(self._chosen):
             return self._chosen
         return (places[0], places[-1]) if len(places) in (1, 2) else None
 
-    def _pointed_at(self, gram: Gram) -> list[int]:
-        return np.flatnonzero(np.isin(gram.rows, self.document.frame().pointed_at)).tolist()
+    def _pointed_at(self) -> list[int]:
+        return np.flatnonzero(np.isin(self.rows, self.document.frame().pointed_at)).tolist()
 
     def mapping(self) -> Viewport:
         """Cell (i, j) reaches from (j, −i) to (j + 1, −i − 1)."""
@@ -78,24 +82,26 @@ class GramMap(Drawing):
         first, last = canvas.viewport.to_pixels([(j, -i), (j + columns, -i - rows)])
         return QRectF(QPointF(*first), QPointF(*last))
 
-    def _paint_numbers(self, canvas: Canvas, gram: Gram) -> None:
+    def _paint_numbers(self, canvas: Canvas, gram: GramMatrix) -> None:
         if (side := 1 / canvas.viewport.unit[0]) < 30 * canvas.scale:
             return
         texts = [[show(k, self.document.fractions, digits=3) for k in row] for row in gram.K]
-        widest = max(canvas.use_font(15).horizontalAdvance(text) for row in texts for text in row)
-        if (size := 15 * min(1, 0.9 * side / widest)) < 9:
+        wanted = 1.15 * self.fontInfo().pixelSize() / canvas.scale  # a lesson's type is larger
+        advance = canvas.use_font(wanted).horizontalAdvance
+        widest = max(advance(text) for row in texts for text in row)
+        if (size := int(wanted * min(1, 0.9 * side / widest))) < _SMALLEST_TYPE:
             return
         canvas.use_font(size)
         for (i, j), value in np.ndenumerate(gram.K):
             colour = canvas.theme.paper if abs(value) > 0.7 * self._peak else canvas.theme.ink
             canvas.text(self._box(canvas, i, j), texts[i][j], colour, _CENTRE)
 
-    def _paint_edges(self, canvas: Canvas, gram: Gram) -> None:
+    def _paint_edges(self, canvas: Canvas, gram: GramMatrix) -> None:
         """The classes' blocks, and the points' numbers where they fit."""
         painter, theme, s, r = canvas.painter, canvas.theme, canvas.scale, canvas.viewport.rect
         n, metrics = len(gram.K), canvas.use_font(12)
         numbered = r.width() / n >= max(
-            metrics.horizontalAdvance(str(gram.rows.max() + 1)) + 2, metrics.ascent()
+            metrics.horizontalAdvance(str(self.rows.max() + 1)) + 2, metrics.ascent()
         )
         focused = canvas.on_screen and self.hasFocus()
         out = (34 if numbered else 18) * s
@@ -103,7 +109,7 @@ class GramMap(Drawing):
             (1, 0, gram.positives),
             (-1, gram.positives, n - gram.positives),
         ):
-            if not count:
+            if not count or self.document.scene.data.task is not CLASSIFICATION:
                 continue
             block, text = (
                 self._box(canvas, first, first, count, count),
@@ -125,12 +131,12 @@ class GramMap(Drawing):
             painter.drawRect(block)
         painter.setPen(self.palette().highlight().color() if focused else theme.muted)
         painter.drawRect(r)
-        for place, row in enumerate(gram.rows.tolist() if numbered else []):
+        for place, row in enumerate(self.rows.tolist() if numbered else []):
             middle = self._box(canvas, place, place).center()
             for x, y in ((middle.x(), r.top() - 9 * s), (r.left() - 9 * s, middle.y())):
                 canvas.text(QRectF(x, y, 0, 0), str(row + 1), theme.ink, _CENTRE)
 
-    def _paint_scale(self, canvas: Canvas, gram: Gram) -> None:
+    def _paint_scale(self, canvas: Canvas, gram: GramMatrix) -> None:
         r, s, low = canvas.viewport.rect, canvas.scale, -1 if gram.K.min() < 0 else 0
         line = QRectF(r.left(), r.bottom() + 8 * s, r.width(), 14 * s)
         ends = [show(share * self._peak, digits=3) for share in (low, 1)]
@@ -141,9 +147,9 @@ class GramMap(Drawing):
         ):
             canvas.text(line, end, canvas.theme.ink, side | Qt.AlignmentFlag.AlignVCenter)
 
-    def _paint_pointed(self, canvas: Canvas, gram: Gram) -> None:
+    def _paint_pointed(self, canvas: Canvas, gram: GramMatrix) -> None:
         painter, n, ink = canvas.painter, len(gram.K), QColor(canvas.theme.ink)
-        places = self._pointed_at(gram)
+        places = self._pointed_at()
         painter.setPen(canvas.pen(ink, 1))
         painter.setBrush(NO_BRUSH)
         for place in places:
@@ -162,7 +168,7 @@ class GramMap(Drawing):
     def _choose(self, cell: tuple[int, int]) -> None:
         if self.gram:
             self._chosen = cell
-            self.document.select(self.gram.rows[list(cell)])
+            self.document.select(self.rows[list(cell)])
             self.moved.emit()
 
     def hover(self, pixel: Floats | None) -> None:
@@ -171,7 +177,7 @@ class GramMap(Drawing):
             j, i = np.floor(viewport.to_plane(pixel) * (1, -1)).astype(int).tolist()
             cell = (i, j) if min(i, j) >= 0 and max(i, j) < viewport.view.right else None
         self.under_mouse = cell
-        self.document.hover(int(self.gram.rows[cell[0]]) if cell and self.gram else None)
+        self.document.hover(int(self.rows[cell[0]]) if cell and self.gram else None)
         self.moved.emit()
 
     def begin(self, event: QMouseEvent) -> None:

@@ -1,4 +1,4 @@
-"""The Lift tab: the points rise under Φ until a plane can cut them. Three features stand as is."""
+"""Feature space in three dimensions: two features and a height z, or three features as they are."""
 
 from dataclasses import replace
 from functools import partial
@@ -98,14 +98,14 @@ class SolidView(Tab):
         self.height_field = Field("Height", "A formula in x1 and x2. Φ becomes (x₁, x₂, z)")
         self.height_field.entered.connect(self._raise_by)
         self.heights = Picker("Usual heights", "Choose a height. Φ takes the place of the kernel")
-        self.heights.setPlaceholderText("Choose a height…")
+        self.heights.setPlaceholderText("Choose…")
         for formula, about in HEIGHTS.items():
             self.heights.addItem(f"{typeset(formula)}: {about}", formula)
         self.heights.activated.connect(lambda _: self._raise_by(self.heights.currentData()))
-        self.play = QPushButton(icon("play"), "Lift")
-        described(self.play, "Lift", "Watch the points rise from the plane")
+        self.play = QPushButton(icon("play"), "Raise")
+        described(self.play, "Raise", "Watch the points rise from the plane")
         self.play.clicked.connect(self._play)
-        self.rise = Slider("Rise", "From flat to fully lifted", 0, 100)
+        self.rise = Slider("Rise", "How far the points have risen", 0, 100)
         self.rise.valueChanged.connect(self._slide)
         self.animation = QVariantAnimation(self, startValue=0.0, endValue=1.0)
         self.animation.setDuration(_MILLISECONDS)
@@ -132,7 +132,7 @@ class SolidView(Tab):
         d, formula = len(scene.data.features), height_formula(scene.model.kernel)
         self.choosing.setVisible(d == 2)
         self.height_field.show_value(formula or "")
-        self.height_field.setPlaceholderText("type a formula" * scene.model.kernel.linear)
+        self.height_field.setPlaceholderText("formula" if scene.model.kernel.linear else "")
         self.heights.setCurrentIndex(self.heights.findData(formula))
         self.rise.show_value(100 * scene.display.pose.rise)
         if document.solving.trouble:
@@ -165,18 +165,21 @@ class SolidView(Tab):
 
     def _story(self, shown: Lift | Cloud) -> str:
         if isinstance(shown, Lift) and not shown.title:
-            return "With no curved coordinate, nothing rises. Choose or type a height z above."
+            return "All the points are still in one plane. Choose or type a height z above."
         if self.withheld:
             return "The decision boundary stays hidden until you reveal the answer."
         if reason := why_no_optimum(self.document):
             return reason
         if isinstance(shown, Cloud) and shown.cage:
-            return "The boundary is a curved surface, drawn as its slices. Drag to turn it."
+            return "The decision boundary is a curved surface, drawn as slices. Drag to turn it."
         if shown.plane is None:
-            return "w = 0, so there is no plane."
+            return "Here w = 0, so there is no decision boundary."
         if isinstance(shown, Cloud):
-            return "The boundary is a plane. Turn it until it is edge-on to see the margin."
-        return "Up here a flat plane cuts the surface. The cut falls back as the curved boundary."
+            return "The decision boundary is a plane. Turn it edge-on to see the margin."
+        return (
+            "In feature space the decision boundary is a plane. Where it cuts the surface, "
+            "seen from above, is the curved boundary of the main plot. Drag to turn the picture."
+        )
 
     def _raise_by(self, formula: str) -> None:
         was_flat = self.document.scene.model.kernel.linear
@@ -186,7 +189,7 @@ class SolidView(Tab):
 
     def _set_rise(self, rise: float, gesture: object = None) -> None:
         pose = replace(self.document.scene.display.pose, rise=rise)
-        self.document.edit("Lift the points", lambda scene: scene.but(pose=pose), gesture)
+        self.document.edit("Raise the points", lambda scene: scene.but(pose=pose), gesture)
 
     def _slide(self, tick: int) -> None:
         self.animation.stop()

@@ -1,4 +1,4 @@
-"""The Loss tab: what each point pays, against y·f(x), under four losses."""
+"""Each point's loss, on the SVM's loss function and beside the other losses of its task."""
 
 from functools import partial
 
@@ -12,7 +12,9 @@ from marginlab.gui.look.widgets import described
 from marginlab.gui.plot.pointing import pixel_of
 from marginlab.gui.state.document import Document
 from marginlab.solver.basics.arrays import Floats
-from marginlab.solver.study.loss import LOSSES, TITLES, Paid, paid
+from marginlab.solver.scene.tasks import CLASSIFICATION, NOVELTY, REGRESSION
+from marginlab.solver.study.loss import PointLosses, point_losses
+from marginlab.solver.study.needs import C_SVC
 from marginlab.solver.study.own_line import line_of
 
 from .chart import Axis, Chart, Curve
@@ -22,21 +24,39 @@ from .sheet import Line, Sheet, heading, listed
 from .tab import Tab
 
 _LOGISTIC = "logistic"
+_ARGUMENTS = {
+    CLASSIFICATION: ("functional margin y·f(x)", "y·f"),
+    REGRESSION: ("residual t − f(x)", "t − f"),
+    NOVELTY: ("f(x)", "f"),
+}
+"""What the losses of each task are functions of, for the axis and for the table."""
+_STORIES = {
+    "hinge": "The hinge loss is a point's slack ξ. It is 0 from the margin on.",
+    "squared hinge": "The squared hinge loss is the square of a point's slack ξ.",
+    "ε-insensitive": "The ε-insensitive loss is a point's slack. It is 0 within the shaded tube.",
+}
+_SYMBOLS = {
+    CLASSIFICATION: "A point with the label y = ±1 is misclassified if y·f(x) < 0.",
+    REGRESSION: "t is a point's target, and f(x) is the prediction.",
+    NOVELTY: "A point is an outlier if f(x) < 0.",
+}
 
 
 class LossChart(Chart):
     def __init__(self, document: Document) -> None:
         tip = "Click a point to select it"
-        super().__init__(document, "Loss against y·f(x)", tip, lines=13, stretch=1)
+        super().__init__(document, "Loss functions", tip, lines=12, stretch=1)
         self.document, self.swarm = document, Swarm()
         self.places: Floats = np.empty((0, 2))
+        self.bands: list[tuple[float, float, bool]] = []
+        """The ends of each shaded range, and whether it is that of the errors."""
         self.add_drawing(self._paint_band, self.box).setZValue(-0.5)
         self.add_drawing(self._paint_points, self.box).setZValue(2)
 
     def _paint_band(self, canvas: Canvas) -> None:
-        wrong, inside, safe = self.across.share([self.across.low, 0, 1])
-        theme = canvas.theme
-        for left, right, colour in ((wrong, inside, theme.bad), (inside, safe, theme.ink)):
+        for start, end, wrong in self.bands:
+            left, right = self.across.share([start, end])
+            colour = canvas.theme.bad if wrong else canvas.theme.ink
             canvas.fill(
                 [np.array([(left, 0), (right, 0), (right, 1), (left, 1)])], faded(colour, 0.06)
             )
@@ -55,8 +75,10 @@ class LossView(Tab):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.chart, self.story = LossChart(document), prose()
-        self.sheet = Sheet(document, "Each point's loss", "The points that pay most come first")
-        self.logistic = QCheckBox("Draw logistic regression's boundary on the plot")
+        self.sheet = Sheet(
+            document, "Each point's loss", "The points with the largest loss are listed"
+        )
+        self.logistic = QCheckBox("Show logistic regression on the plot")
         described(self.logistic, "Logistic regression", "The same penalty, with the logistic loss")
         self.logistic.clicked.connect(self._switch)
         self.section = Section(document, self._show, self.chart, self.sheet, self.story)
@@ -68,54 +90,71 @@ class LossView(Tab):
     def refresh(self) -> None:
         scene = self.document.scene
         self.logistic.setChecked(_LOGISTIC in scene.display.overlays)
+        self.logistic.setVisible(C_SVC.met(scene))
         if self.document.frame().concealed and len(scene.training.y):
-            self.section.ask(partial(paid, scene, line_of(scene)), len(scene.data) <= MOST_HERE)
+            job = partial(point_losses, scene, line_of(scene))
+            self.section.ask(job, len(scene.data) <= MOST_HERE)
         elif self.withheld:
             self.section.show_unavailable(HIDDEN)
         else:
-            self.section.ask_about_optimum(lambda it: partial(paid, scene, it.boundary, it.margins))
+            self.section.ask_about_optimum(lambda best: partial(point_losses, scene, best))
 
     def point(self) -> None:
         self.section.show_again()
 
-    def _show(self, found: Paid) -> None:
-        document, theme = self.document, self.document.appearance.theme
-        margins, scene = found.places[:, 0], document.scene
-        low = min(-1.5, np.floor(2 * np.nanmin(margins) - 0.5) / 2)
-        high = max(2.5, np.ceil(np.nanmax(margins) + 0.2))
-        m = np.union1d(np.linspace(low, high, 200), [0, 1e-9, 1])
-        looks = {"zero_one": (theme.muted, SOLID), "logistic": (theme.good, DASHED)}
-        curves = [
-            Curve(m, loss(m), colour, TITLES[name], 2.8 if name == found.loss else 1.6, style)
-            for name, loss in LOSSES.items()
-            for colour, style in [
-                looks.get(name, (theme.ink, SOLID if name == found.loss else DOTTED))
-            ]
-        ]
-        top = max(3.0, 1.12 * np.nanmax(found.places[:, 1]))
-        self.chart.places = found.places
-        self.chart.show_curves(Axis("y·f(x)", low, high), Axis("", -0.08 * top, top), curves)
+    def _show(self, found: PointLosses) -> None:
+        self._draw(found)
         if not self.section.current:
             return
-        trained = scene.training.rows
-        order = np.concatenate(
-            [np.setdiff1d(document.selection, trained), trained[margins[trained].argsort()]]
-        )
-        rows, rest = listed(order[~np.isnan(margins[order])], document.selection, 4)
-        lines = [heading("point", "y·f", "0/1", "hinge", "squared", "logistic")]
-        for row in rows:
-            values = [float(loss(margins[row])) for loss in LOSSES.values()]
-            lines.append(
-                Line([str(row + 1), self.fixed(margins[row]), *self._cells(values)], (row,))
-            )
-        total = Line(["sum", "", *self._cells(list(found.totals.values()))], lit=True)
-        self.sheet.show_lines([*lines, *rest, total])
-        story = f"The SVM pays the {TITLES[found.loss]} loss, which is 0 beyond the margin."
-        if document.frame().concealed:
-            story = "This is what Your Line pays."
-        elif scene.model.hard:
-            story = "The hard margin lets no point pay any hinge loss."
-        self.story.setText(f"{story} The logistic loss, here in bits, never reaches 0.")
+        self._tabulate(found)
+        story = _STORIES[found.own]
+        if self.document.frame().concealed:
+            story = "These are the losses of your own line."
+        elif self.document.scene.model.hard:
+            story = "With a hard margin, every point's hinge loss must be 0."
+        self.story.setText(f"{_SYMBOLS[found.task]} {story}")
 
-    def _cells(self, losses: list[float]) -> list[str]:
-        return [f"{losses[0]:,.0f}", *map(self.fixed, losses[1:])]
+    def _draw(self, found: PointLosses) -> None:
+        theme, values, functions = self.document.appearance.theme, found.values, found.functions
+        losses = functions[found.own](values)
+        if found.task is CLASSIFICATION:
+            low = min(-1.5, np.floor(2 * np.nanmin(values) - 0.5) / 2)
+            high, top = max(2.5, np.ceil(np.nanmax(values) + 0.2)), max(3, 1.12 * np.nanmax(losses))
+            bands = [(low, 0.0, True), (0.0, 1.0, False)]
+        else:
+            high = max(1.2 * np.nanmax(np.abs(values)), 2 * found.epsilon) or 1.0
+            low, top = -high, high if found.task is REGRESSION else max(high, 1.2)
+            tube = (-found.epsilon, found.epsilon, False)
+            bands = [tube if found.task is REGRESSION else (low, 0.0, True)]
+        corners = [end for band in bands for end in band[:2]] + [0, *np.nextafter(0, [-1, 1])]
+        grid = np.union1d(np.linspace(low, high, 200), corners)
+        others = iter([(theme.muted, SOLID), (theme.ink, DOTTED), (theme.good, DASHED)])
+        curves = []
+        for name, loss in functions.items():
+            colour, style = (theme.ink, SOLID) if name == found.own else next(others)
+            curves.append(
+                Curve(grid, loss(grid), colour, name, 2.8 if name == found.own else 1.6, style)
+            )
+        self.chart.places, self.chart.bands = np.column_stack([values, losses]), bands
+        across = Axis(_ARGUMENTS[found.task][0], low, high)
+        self.chart.show_curves(across, Axis("loss", -0.08 * top, top), curves)
+
+    def _tabulate(self, found: PointLosses) -> None:
+        values, functions = found.values, found.functions
+        trained, selection = self.document.scene.training.rows, self.document.selection
+        badness = np.abs(values) if found.task is REGRESSION else -values
+        order = np.append(np.setdiff1d(selection, trained), trained[np.argsort(-badness[trained])])
+        rows, rest = listed(order[~np.isnan(values[order])], selection, 4)
+
+        def totals(of: Floats) -> list[str]:
+            sums = {name: float(loss(of).sum()) for name, loss in functions.items()}
+            return [f"{v:,.0f}" if name == "0/1" else self.fixed(v) for name, v in sums.items()]
+
+        names = (name.removesuffix(" hinge") for name in functions)
+        lines = [heading("point", _ARGUMENTS[found.task][1], *names)]
+        for row in rows:
+            cells = [str(row + 1), self.fixed(values[row]), *totals(values[[row]])]
+            lines.append(Line(cells, (row,)))
+        self.sheet.show_lines(
+            [*lines, *rest, Line(["sum", "", *totals(values[trained])], lit=True)]
+        )

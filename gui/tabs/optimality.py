@@ -1,41 +1,37 @@
-"""Two views of why the optimum is one: the Lagrangian, and the KKT conditions."""
+"""Two views of why a solution is optimal: the Lagrangian, and the KKT conditions."""
 
 from functools import partial
+from itertools import groupby
 
 import numpy as np
 
-from marginlab.gui.look.typeset import Formula
 from marginlab.gui.state.document import Document
 from marginlab.solver.basics.numbers import counted, show, subscript
-from marginlab.solver.study.duality import BiasRule, Duality, explain
-from marginlab.solver.study.statement import Statement, latex
+from marginlab.solver.study.duality import BiasRule, Duality, explain, tidy_sum
 
-from .section import Section, prose, stack, title
+from .formulas import Formulas, symbols_of
+from .section import Section, prose, stack, title, unbroken
 from .sheet import Line, Sheet, heading, listed, support_first
 from .tab import Tab
 
-_RULES = {
-    BiasRule.HARD: (
-        "The line is midway between the classes.",
-        r"b={-}\tfrac{1}{2}[\,\text{max}_{y_n=-1}\ w\cdot x_n+\text{min}_{y_n=+1}\ w\cdot x_n]",
-    ),
-    BiasRule.FREE: ("A point with 0 < α < C is on its margin.", r"b=y_n-w\cdot x_n"),
+_BIAS_RULES = {
+    BiasRule.HARD: "The boundary is midway between the nearest points x⁺ and x⁻ of the classes.",
+    BiasRule.FREE: "A support vector's constraint holds with equality. This one gives b.",
     BiasRule.INTERVAL: (
-        "No α is strictly between 0 and C, so b is the midpoint of what KKT allows.",
-        "",
+        "Every α is at one of its bounds, so the KKT conditions only give an interval for b. "
+        "Its midpoint is used, or its finite end."
     ),
-    BiasRule.SQUARED: (
-        "Any support vector will do, as its slack is α/(2C).",
-        r"b=y_n(1-\xi_n)-w\cdot x_n",
-    ),
-    BiasRule.NONE: ("This model has no bias.", "b=0"),
+    BiasRule.NONE: "This model has no bias.",
 }
-"""Each in words, and as LaTeX."""
 _MOST_COLUMNS = 3
 
 
-class _Explained(Tab):
+class _OptimalityView(Tab):
     section: Section
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.symbols = prose()
 
     def refresh(self) -> None:
         self.section.ask_about_optimum(lambda optimum: partial(explain, optimum))
@@ -43,115 +39,116 @@ class _Explained(Tab):
     def point(self) -> None:
         self.section.show_again()  # the selection decides which points are listed
 
+    def define_symbols(self, duality: Duality) -> None:
+        text = symbols_of(duality.statement, duality.optimum)
+        if duality.r is not None:
+            text += f" rₙ is the Lagrange multiplier of {unbroken('ξₙ ≥ 0')}."
+        self.symbols.setText(text)
 
-class Lagrangian(_Explained):
+
+class Lagrangian(_OptimalityView):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self.formula, self.stationary, self.b = Formula(), Formula(), Formula()
+        self.formula, self.stationary, self.b = Formulas(), Formulas(), Formulas()
         self.rule = prose()
         self.terms = Sheet(document, "The Lagrangian", "Each term of L at the optimum")
-        self.weights = Sheet(document, "w term by term", "Each support vector's share of w")
-        self.bias = Sheet(document, "How b was found", "The points that decide b")
+        self.weights = Sheet(document, "w term by term", "Each support vector's term of w")
+        self.bias = Sheet(document, "How b is found", "The points that decide b")
         self.section = Section(
             document,
             self._show,
-            *(self.formula, self.terms, title("Where L is flat"), self.stationary),
-            *(self.weights, title("How b was found"), self.rule, self.b, self.bias),
+            *(self.formula, self.symbols, self.terms),
+            *(title("Setting the gradient of L to zero"), self.stationary, self.weights),
+            *(title("How b is found"), self.rule, self.b, self.bias),
         )
         stack(self, self.section)
 
     def _show(self, duality: Duality) -> None:
-        problem, L = duality.optimum.problem, duality.lagrangian
-        says = Statement(problem)
-        self.formula.set_latex(f"L={latex(says.lagrangian)}")
-        self.stationary.set_latex(latex(*says.stationarity.values()))
-        terms = [
-            ("½‖w‖²", L.regulariser),
-            *[(f"+ {says.penalty}", L.penalty)] * says.soft,
-            (f"− Σαₙ({says.surplus})", -L.margin_term),
-            *[("− Σrₙξₙ", -L.slack_term)] * says.boxed,
-        ]
-        lines = [Line([name, self.fixed(value)]) for name, value in terms]
-        self.terms.show_lines([*lines, Line(["= L", self.fixed(L.value)], lit=True)])
+        says, L, bias = duality.statement, duality.lagrangian, duality.bias
+        self.define_symbols(duality)
+        self.formula.show_sum("L", list(L))
+        lines = [Line([term, self.fixed(value)]) for term, value in L.items()]
+        self.terms.show_lines([*lines, Line(["= L", self.fixed(sum(L.values()))], lit=True)])
+        slack_rules = [f"αₙ{star} + rₙ{star} = {says.bound}" for star in says.stars if says.bound]
+        self.stationary.show_list(
+            [each for each in (says.w, *says.equalities, *slack_rules, says.slack_rule) if each]
+        )
         self.weights.show_lines(self._weights(duality))
-        words, formula = _RULES[duality.bias.rule]
-        self.rule.setText(words.replace("C", says.C))
-        self.b.set_latex(formula.replace("x_n", latex(says.x)))
-        self.bias.show_lines(self._bias(duality) if problem.bias else [])
+        self.rule.setText(_BIAS_RULES[bias.rule])
+        nearest = (says.x.replace("ₙ", f"^{{{sign}}}") for sign in "+-")
+        formulas = {
+            BiasRule.HARD: ["b = −½(w·{} + w·{})".format(*nearest)],
+            BiasRule.FREE: [says.bias_rules[bias.side]],
+        }
+        self.b.show_list(formulas.get(bias.rule, []))
+        self.bias.show_lines([] if bias.rule is BiasRule.NONE else self._bias(duality))
 
     def _weights(self, duality: Duality) -> list[Line]:
-        x = "x" if duality.optimum.problem.kernel.linear else "z"
-        terms = duality.coefficients[:, None]
-        sums = [duality.balance]
-        if duality.w_terms is not None and duality.w_sum is not None:
-            terms, sums = np.hstack([terms, duality.w_terms]), [*sums, *duality.w_sum]
-        omitted = max(0, len(sums) - 1 - _MOST_COLUMNS)
-        terms, sums = terms[:, : 1 + _MOST_COLUMNS], sums[: 1 + _MOST_COLUMNS]
-        rows, rest = listed(duality.support, self.document.frame().selected_points, 8)
-        shown = zip(rows, terms[np.searchsorted(duality.support, rows)], strict=True)
-        endless = [Line(["Φ's coordinates cannot be listed, so w stays a sum"])]
+        terms, notes = duality.coefficients[:, None], []
+        if duality.w_terms is None:
+            notes = [Line(["Φ cannot be listed, so w stays a sum"])]
+        else:
+            terms = np.hstack([terms, duality.w_terms[:, :_MOST_COLUMNS]])
+            if (omitted := duality.w_terms.shape[1] - _MOST_COLUMNS) > 0:
+                notes = [Line([f"and {counted(omitted, 'more coordinate')} of w"])]
+        points, rest = listed(duality.support, self.document.frame().selected_points, 8)
+        shown = zip(points, terms[np.searchsorted(duality.support, points)], strict=True)
+        names = (f"to w{subscript(k)}" for k in range(1, terms.shape[1]))
         return [
-            heading("point", "αy", *(f"αy{x}{subscript(k)}" for k in range(1, len(sums)))),
-            *(
-                Line([self.number(n), *map(self.fixed, values)], self.rows(n))
-                for n, values in shown
-            ),
+            heading("point", duality.statement.coefficient.strip("()"), *names),
+            *(Line([self.number(n), *map(self.fixed, each)], self.rows(n)) for n, each in shown),
             *rest,
-            Line(["sum", *map(self.fixed, sums)], lit=True),
-            *[Line([f"and {counted(omitted, 'more coordinate')} of w"])] * bool(omitted),
-            *endless * (duality.w_terms is None),
+            Line(["sum", *map(self.fixed, tidy_sum(terms))], lit=True),
+            *notes,
         ]
 
     def _bias(self, duality: Duality) -> list[Line]:
-        bias, y = duality.bias, duality.optimum.problem.y
-        product = "w·x" if duality.optimum.problem.kernel.linear else "w·Φ(x)"
-        lines = [heading("point", "y", product)]
-        for n, score in zip(bias.rows, bias.scores, strict=True):
-            lines.append(
-                Line([self.number(n), "+1" if y[n] > 0 else "−1", self.fixed(score)], self.rows(n))
-            )
+        bias, answer = duality.bias, duality.optimum.general
+        lines = [heading("point", f"w·{duality.statement.x}")]
+        for n, score in zip(bias.points, bias.scores, strict=True):
+            lines.append(Line([self.number(n), self.fixed(score)], self.rows(n)))
         if bias.rule is BiasRule.INTERVAL:
-            low, high = map(self.fixed, bias.interval)
-            lines.append(Line([f"their y − {product} give {low} ≤ b ≤ {high}"]))
-        return [*lines, Line(["b", "", self.fixed(bias.b)], lit=True)]
+            low, high = map(self.fixed, answer.b_range)
+            lines.append(Line(["interval", f"{low} ≤ b ≤ {high}"]))
+        return [*lines, Line(["b", self.fixed(answer.boundary.b)], lit=True)]
 
 
-class Conditions(_Explained):
+class Conditions(_OptimalityView):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self.conditions = Sheet(document, "KKT conditions", "The worst violation of each")
+        self.conditions = Sheet(document, "KKT conditions", "The worst violation of each", 24)
         self.points = Sheet(document, "Each point's part", "In each pair, one number must be 0")
         self.note = prose()
-        self.section = Section(document, self._show, self.conditions, self.note, self.points)
+        parts = (self.symbols, self.conditions, self.note, self.points)
+        self.section = Section(document, self._show, *parts)
         stack(self, self.section)
 
     def _show(self, duality: Duality) -> None:
-        groups: dict[str, list[Line]] = {}
-        for each in duality.conditions:
-            line = Line([each.formula, show(each.residual, digits=2)])
-            groups.setdefault(each.name, [heading(each.name, "" if groups else "residual")])
-            groups[each.name].append(line)
-        self.conditions.show_lines([line for group in groups.values() for line in group])
+        self.define_symbols(duality)
+        lines: list[Line] = []
+        for name, group in groupby(duality.conditions, lambda each: each.name):
+            lines.append(heading(name, "" if lines else "violation"))
+            lines += [Line([each.formula, show(each.residual, digits=2)]) for each in group]
+        self.conditions.show_lines(lines)
 
-        optimum, r, says = duality.optimum, duality.r, Statement(duality.optimum.problem)
-        if r is None:
-            columns = {"α": optimum.alpha, "m−1+ξ" if says.soft else "m − 1": duality.surplus}
-            self.note.setText("In each line below, one of the two numbers is 0.")
-        else:
-            columns = {
-                "α": optimum.alpha,
-                "m−1+ξ": duality.surplus,
-                f"r = {says.C}−α": r,
-                "ξ": optimum.xi,
-            }
-            self.note.setText(
-                "In each line below, one of the first two numbers is 0, and one of the last two."
+        optimum, says, answer = duality.optimum, duality.statement, duality.optimum.general
+        surplus = says.surpluses[0].replace("ₙ", "").replace(" ", "")
+        columns = {"α": answer.alpha, surplus: duality.surplus}
+        note = "By complementary slackness, one of the two numbers in each line below is 0."
+        if duality.r is not None:
+            columns |= {"r": duality.r, "ξ": answer.xi}
+            note = (
+                "By complementary slackness, in each line below one of the first two numbers "
+                "is 0, and one of the last two."
             )
-        rows, rest = listed(support_first(optimum), self.document.frame().selected_points)
-        lines = [
-            Line(
-                [self.number(n), *(self.fixed(each[n]) for each in columns.values())], self.rows(n)
-            )
-            for n in rows
-        ]
-        self.points.show_lines([heading("point", *columns), *lines, *rest])
+        if len(says.stars) > 1:
+            note += f" A line marked * holds α*, {unbroken('ε + ξ* + e')}, r* and ξ*."
+        self.note.setText(note)
+        selected = self.document.frame().selected_points
+        points, rest = listed(support_first(optimum), selected, 12 // len(says.stars))
+        lines = [heading("point", *columns)]
+        for n in points:
+            for side, star in enumerate(says.stars):
+                values = (each[side * len(optimum.alpha) + n] for each in columns.values())
+                lines.append(Line([self.number(n) + star, *map(self.fixed, values)], self.rows(n)))
+        self.points.show_lines(lines + rest)

@@ -1,4 +1,4 @@
-"""The optimum for every C at once. The cursor is the scene's C."""
+"""The regularisation path: the optimum for every C at once. The cursor is the scene's C."""
 
 import math
 from functools import partial
@@ -20,7 +20,8 @@ from marginlab.solver.basics.numbers import (
     show,
     typable,
 )
-from marginlab.solver.study.path import Path, Survey, survey
+from marginlab.solver.study.path import RegularisationPath, SampledPath, sampled_path
+from marginlab.solver.study.path_piece import BOUNDED, FREE, ZERO
 
 from .chart import Axis, Chart, Cursor, Curve
 from .section import MOST_HERE, Section, stack, unbroken
@@ -28,6 +29,14 @@ from .sheet import Line, Sheet, heading
 from .tab import Tab
 
 _TIP = "Drag, or use ← and →, to set C. Shift+← and Shift+→ go from breakpoint to breakpoint"
+_CHANGES = {
+    (ZERO, FREE): "{} rises from 0",
+    (FREE, ZERO): "{} falls to 0",
+    (FREE, BOUNDED): "{} reaches C",
+    (BOUNDED, FREE): "{} falls below C",
+    (ZERO, BOUNDED): "{} jumps from 0 to C",
+    (BOUNDED, ZERO): "{} jumps from C to 0",
+}
 _REACH = 5  # pixels within which the mouse is on a curve or a breakpoint
 _LISTED, _MOST_LIT, _MOST_BOLD, _MOST_DOTS = 6, 20, 12, 100
 
@@ -35,14 +44,14 @@ _LISTED, _MOST_LIT, _MOST_BOLD, _MOST_DOTS = 6, 20, 12, 100
 class PathView(Tab):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self.found: Survey | None = None
+        self.found: SampledPath | None = None
         self._drawn: tuple[object, ...] = ()
         self._gesture = object()
         tip = f"{_TIP}. Ctrl+click selects a curve's point"
-        self.alphas = Chart(document, "α against C", tip, lines=11, stretch=3)
+        self.alphas = Chart(document, "α against C", tip, lines=9, stretch=3)
         self.margin = Chart(document, "Margin against C", _TIP, lines=5, stretch=2)
         self.slack = Chart(document, "Slack against C", _TIP, lines=6, stretch=2)
-        self.trade = Chart(document, "Slack against ½‖w‖²", _TIP, lines=18, stretch=1)
+        self.trade = Chart(document, "Slack against ½‖w‖²", _TIP, lines=13, stretch=1)
         self.charts = (self.alphas, self.margin, self.slack, self.trade)
         for chart in self.charts:
             chart.pressed.connect(self._begin_gesture)
@@ -64,7 +73,7 @@ class PathView(Tab):
 
     def refresh(self) -> None:
         scene = self.document.scene
-        job = partial(survey, scene.training.X, scene.training.y)
+        job = partial(sampled_path, scene.training.X, scene.training.y)
         self.section.ask(job, len(scene.data) <= MOST_HERE)
         if self.section.busy:
             self.point()
@@ -73,7 +82,7 @@ class PathView(Tab):
     def C(self) -> float:
         return math.inf if self.document.scene.model.hard else self.document.scene.model.C
 
-    def _show(self, found: Survey) -> None:
+    def _show(self, found: SampledPath) -> None:
         self.found = found
         if (drawn := (found, self.view_name, self.document.appearance.theme)) != self._drawn:
             self._drawn = drawn
@@ -82,7 +91,7 @@ class PathView(Tab):
         self._list_breakpoints(found.path)
         self.point()
 
-    def _draw_trade(self, found: Survey) -> None:
+    def _draw_trade(self, found: SampledPath) -> None:
         ink, curves, path = self.document.appearance.theme.ink, found.curves, found.path
         lines = [Curve(curves.regulariser, curves.slack, ink, "optimum")]
         if 0 < len(path.breakpoints) <= _MOST_DOTS:
@@ -91,28 +100,32 @@ class PathView(Tab):
         axes = Axis.around("½‖w‖²", curves.regulariser), Axis.around("Σξ", curves.slack)
         self.trade.show_curves(*axes, lines)
 
-    def _draw_against_C(self, found: Survey) -> None:
+    def _draw_against_C(self, found: SampledPath) -> None:
         theme, curves, path = self.document.appearance.theme, found.curves, found.path
 
         def draw(chart: Chart, up: Axis, *lines: Curve) -> None:
             heights = np.tile([up.low, up.value(0.07), np.nan], len(path.breakpoints))
             marks = [Curve(path.breakpoints.repeat(3), heights, theme.ink, width=1)]
             if C := path.hard_from:
-                label = "soft = hard" * (chart is self.alphas)
+                label = "soft = hard" if chart is self.alphas else ""
                 marks.append(Curve([C, C], [up.low, up.high], theme.good, label, 1.5, DOTTED))
-            across = Axis("C" * (chart is self.slack), curves.C[0], curves.C[-1], log=True)
+            across = Axis("C" if chart is self.slack else "", curves.C[0], curves.C[-1], log=True)
             chart.show_curves(across, up, [*marks, *lines])
 
         few, strands = curves.alpha.shape[1] <= _MOST_BOLD, []
         for label, (C, share) in found.strands.items():
-            name, style = ("+1", SOLID) if label > 0 else ("−1", DASHED if few else SOLID)
+            name, style = ("y = +1", SOLID) if label > 0 else ("y = −1", DASHED if few else SOLID)
             heights = self._height(share * C, C)
             strands.append(Curve(C, heights, theme.of_class(label), name, 2 if few else 1, style))
         alphas = Axis("α", curves.C[0] / 2, curves.alpha.max() * 4, log=True)
         margins = Axis.around("margin 1/‖w‖", curves.margin, log=True)
         draw(self.alphas, Axis.around("α/C", 1) if self.view_name == "share" else alphas, *strands)
         draw(self.margin, margins, Curve(curves.C, curves.margin, theme.ink))
-        draw(self.slack, Axis.around("Σξ", curves.slack), Curve(curves.C, curves.slack, theme.ink))
+        draw(
+            self.slack,
+            Axis.around("total slack Σξ", curves.slack),
+            Curve(curves.C, curves.slack, theme.ink),
+        )
 
     def _height(self, alpha: Floats, C: Floats | float) -> Floats:
         return alpha / C if self.view_name == "share" else alpha
@@ -139,18 +152,17 @@ class PathView(Tab):
         tangent = [] if hard else [Curve(x, y, accent, width=1.5, style=DASHED)]
         self.trade.show_cursor(Cursor(here.regulariser[0], here.slack[0], text), tangent)
 
-    def _list_breakpoints(self, path: Path) -> None:
+    def _list_breakpoints(self, path: RegularisationPath) -> None:
         self._listed = path.around(self.C, _LISTED)
-        lines = [heading("C", "which α changes")] if self._listed else []
+        lines = [heading("breakpoint C", "as C grows past it")] if self._listed else []
         digits = digits_apart(path.breakpoints[self._listed].tolist())
         for k in self._listed:
             C, changes = float(path.breakpoints[k]), path.changes(k)
-            words = [
-                f"α{self.number(n, lowered=True)}: {old} → {new}" for n, old, new in changes[:2]
-            ]
-            if len(changes) > 2:
-                words[1] = f"and {len(changes) - 1} more"
-            cells = [show(C, self.document.fractions, digits), ", ".join(words)]
+            first, old, new = changes[0]
+            words = _CHANGES[old, new].format(f"α{self.number(first, lowered=True)}")
+            if len(changes) > 1:
+                words += f" (and {len(changes) - 1} more)"
+            cells = [show(C, self.document.fractions, digits), words]
             lines.append(Line(cells, self.rows(*(n for n, _, _ in changes)), lit=C == self.C))
         self.sheet.show_lines(lines)
 
@@ -201,9 +213,13 @@ class PathView(Tab):
         return self.rows(int(away.argmin()))[0] if away.min() <= _REACH else None
 
 
-def _summary(found: Survey, fractions: Fractions) -> str:
-    count = counted(len(found.path.breakpoints), "breakpoint")
+def _summary(found: SampledPath, fractions: Fractions) -> str:
     if C := found.path.hard_from:
-        return f"{count}. Soft equals hard from {unbroken(f'C = {show(C, fractions)}')}."
-    flat = "" if found.curves.w.any() else f" At every C, {unbroken('w = 0')}."
-    return f"{count}. Not separable: soft never equals hard.{flat}"
+        C_is = unbroken(f"C = {show(C, fractions)}")
+        outcome = f"The soft margin equals the hard margin from {C_is}."
+    else:
+        outcome = "The points are not linearly separable, so there is no hard margin."
+    if not found.curves.w.any():
+        outcome += f" At every C, {unbroken('w = 0')}."
+    count = counted(len(found.path.breakpoints), "breakpoint")
+    return f"The path has {count}, where some α reaches or leaves 0 or C. {outcome}"

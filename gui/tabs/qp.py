@@ -7,10 +7,11 @@ from marginlab.gui.look.widgets import plain_label
 from marginlab.gui.state.document import Document
 from marginlab.solver import InputError
 from marginlab.solver.basics.numbers import show
-from marginlab.solver.study.qp import Programme, programme
-from marginlab.solver.study.statement import Statement, latex
+from marginlab.solver.study.qp import WrittenQP, written_qp
+from marginlab.solver.study.statement import statement
 from marginlab.solver.text.report import status_sentence
 
+from .formulas import Formulas, symbols_of
 from .section import Section, prose, stack, unbroken
 from .sheet import Line, Sheet, heading
 from .tab import Tab
@@ -18,27 +19,25 @@ from .tab import Tab
 _LARGEST_SQUARE = 8
 
 
-class _Written(Tab):
+class _QPView(Tab):
     section: Section
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self.note = prose()
+        self.note, self.symbols = prose(), prose()
 
     def refresh(self) -> None:
-        document = self.document
-        if not len(document.scene.training.y):
-            self.section.show_unavailable(
-                "Each point brings one constraint. Add a point to see the first."
-            )
-            return
+        scene, fractions = self.document.scene, self.document.fractions
         try:
-            qp = programme(document.scene.problem(), self.optimum, document.fractions)
+            qp = written_qp(scene.problem(), self.optimum, fractions, scene.training.rows)
         except InputError as error:
             self.section.show_unavailable(str(error))
         else:
             self.note.setText(self._status())
             self.section.answer(qp)
+
+    def _owner(self, points: tuple[int, ...]) -> str:
+        return "".join(map(self.number, points))
 
     def _status(self) -> str:
         document, solution = self.document, self.document.solution
@@ -49,34 +48,34 @@ class _Written(Tab):
         if solution.witness:
             points = ", ".join(map(self.number, sorted(solution.witness.rows)))
             unknowns = "w and b satisfy" if solution.problem.bias else "w satisfies"
-            return f"Not separable: no {unknowns} the rows of points {points} together."
+            return f"There is no hard margin: no {unknowns} the rows of points {points} together."
         if solution.optimum:
-            return "The active rows stay hidden until you reveal the optimum."
+            return "The active rows stay hidden until you reveal the answer."
         return status_sentence(solution, document.scene.names)
 
 
-class Constraints(_Written):
+class Constraints(_QPView):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self.objective, self.constraint = Formula(), Formula()
+        self.problem = Formulas()
         self.sheet = Sheet(
             document, "Constraints", "Each point's constraint, and the value of its left side"
         )
         self.solution = plain_label(wrap=True)
-        parts = (self.objective, self.constraint, self.sheet, self.solution, self.note)
+        parts = (self.problem, self.symbols, self.sheet, self.solution, self.note)
         self.section = Section(document, self._show, *parts)
         stack(self, self.section)
 
-    def _show(self, qp: Programme) -> None:
-        says, fractions = Statement(self.document.scene.problem()), self.document.fractions
-        self.objective.set_latex(rf"\min\ {latex(says.primal)}")
-        self.constraint.set_latex(latex(says.margin + " + ξₙ" * says.soft + " ≥ 1"))
+    def _show(self, qp: WrittenQP) -> None:
+        says, fractions = statement(self.document.scene.problem()), self.document.fractions
+        self.problem.show_problem("minimise P", says.primal, [*says.rows, *says.signs])
+        self.symbols.setText(symbols_of(says, self.optimum, multipliers=False))
         values = [""] * len(qp.r) if qp.left is None else [show(v, fractions) for v in qp.left]
-        lines = [heading("n", "constraint", "" if qp.left is None else "value")]
+        lines = [heading("point", "constraint", "" if qp.left is None else "left side")]
         for n, text, value, active in zip(
             qp.points, qp.constraints, values, qp.active, strict=True
         ):
-            lines.append(Line([self.number(n), text, value], self.rows(n), bool(active)))
+            lines.append(Line([self._owner(n), text, value], self.rows(*n), bool(active)))
         if qp.u is not None:
             best = zip(qp.unknowns, qp.u, strict=True)
             found = ", ".join(
@@ -87,19 +86,24 @@ class Constraints(_Written):
         self.sheet.show_lines(lines)
 
 
-class Matrices(_Written):
+class Matrices(_QPView):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        formula = Formula(r"\min\ \tfrac{1}{2}u^T\!A\,u+c^T u\quad\text{with}\quad P\,u\geq r")
+        formula = Formula(
+            r"\text{minimise}\ \ \tfrac{1}{2}\mathbf{u}^T\!A\mathbf{u}+\mathbf{c}^T\mathbf{u}"
+            r"\quad\text{subject to}\ \ P\mathbf{u}\geq\mathbf{r}"
+        )
         self.objective = Sheet(document, "A and c", "The objective; b is never penalised")
         self.constraints = Sheet(document, "P and r", "A row of P for each constraint")
-        parts = (formula, self.objective, self.constraints, self.note)
+        parts = (formula, self.symbols, self.objective, self.constraints, self.note)
         self.section = Section(document, self._show, *parts)
         stack(self, self.section)
 
-    def _show(self, qp: Programme) -> None:
+    def _show(self, qp: WrittenQP) -> None:
         number = cache(partial(show, fractions=self.document.fractions))  # most entries are 0 or 1
-        size = len(qp.unknowns)
+        says, size = statement(self.document.scene.problem()), len(qp.unknowns)
+        columns = "The vector u holds the unknowns that head the columns."
+        self.symbols.setText(f"{columns} {symbols_of(says, self.optimum, multipliers=False)}")
         whole = size if size <= _LARGEST_SQUARE else size - qp.slacks
         folded = [f"{qp.unknowns[whole]}…{qp.unknowns[-1]}"] if whole < size else []
         names = [*qp.unknowns[:whole], *folded]
@@ -108,7 +112,7 @@ class Matrices(_Written):
         def written(row: list[float]) -> list[str]:
             """Many slacks share a column, with each value that they have."""
             rest = " or ".join(map(number, sorted(set(row[whole:]))))
-            return [*map(number, row[:whole]), *[rest] * len(folded)]
+            return [*map(number, row[:whole]), *(rest for _ in folded)]
 
         if size <= _LARGEST_SQUARE:
             lines = [heading("A", *names, "c")]
@@ -125,8 +129,9 @@ class Matrices(_Written):
 
         lines = [heading("P", *names, "r")]
         for n, row, r, active in zip(qp.points, qp.P.tolist(), qp.r, qp.active, strict=True):
-            slack = [f"1 at {qp.unknowns[whole + n]}" for _ in folded]
-            entries = [self.number(n), *map(number, row[:whole]), *slack, number(r)]
-            lines.append(Line(entries, self.rows(n), bool(active)))
+            own = [name for name, entry in zip(qp.unknowns, row, strict=True) if entry][-1:]
+            slack = [f"1 at {own[0]}" if any(row[whole:]) else "0" for _ in folded]
+            entries = [self._owner(n), *map(number, row[:whole]), *slack, number(r)]
+            lines.append(Line(entries, self.rows(*n), bool(active)))
         self.constraints.brackets = brackets
         self.constraints.show_lines(lines)

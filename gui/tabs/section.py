@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 from PySide6.QtCore import QMarginsF, QRectF, Qt
-from PySide6.QtGui import QHideEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QHideEvent, QPainter, QPaintEvent, QPalette, QResizeEvent
 from PySide6.QtWidgets import QLabel, QLayout, QSizePolicy, QVBoxLayout, QWidget
 
 from marginlab.gui.jobs.background import Job, Task, same_job
@@ -15,13 +15,15 @@ from marginlab.gui.state.document import Document
 from marginlab.solver.solution import Optimum
 from marginlab.solver.text.report import status_sentence
 
+AnyWidget = TypeVar("AnyWidget", bound=QWidget)
+
 HIDDEN = "This would give the answer away. It stays hidden until you reveal the answer."
 MOST_HERE = 300
 """With more points than this, a job goes straight to the worker."""
 
 
 def why_no_optimum(document: Document) -> str:
-    """Empty if there is an optimum to show, and also while it is still being found."""
+    """Why there is no optimum to show. Empty if there is one, or it is still being found."""
     solution = document.solution
     if document.solving.trouble:
         return f"Not solved. {document.solving.trouble}"
@@ -42,8 +44,14 @@ def prose(text: str = "") -> QLabel:
     return plain_label(text, wrap=True, muted=True)
 
 
+def as_remark(widget: AnyWidget) -> AnyWidget:
+    """Mark a widget as commentary, like `prose`. A lesson's picture leaves it out."""
+    widget.setForegroundRole(QPalette.ColorRole.PlaceholderText)
+    return widget
+
+
 def unbroken(formula: str) -> str:
-    """For wrapped text, which then breaks only around it."""
+    """The formula with spaces at which a wrapped label does not break."""
     return formula.replace(" ", "\u00a0")
 
 
@@ -101,7 +109,7 @@ class Section(QWidget):
         elif not (repeated and self._task.busy):
             self._task.start(job, try_here)
             if self._task.busy:
-                self._grow_old()
+                self._mark_out_of_date()
 
     def show_again(self) -> None:
         if self.current:
@@ -127,13 +135,13 @@ class Section(QWidget):
             self.wait()
 
     def ask_about_solution(self, function: Callable[..., object], *more: object) -> None:
-        """The same, for a function of the solution that has that optimum."""
+        """Show function(solution, *more), once the document's solution has an optimum to show."""
         self.ask_about_optimum(lambda _: partial(function, self._document.solution, *more))
 
     def wait(self) -> None:
         """What is shown is out of date, and the question cannot be asked yet."""
         self._task.cancel()
-        self._grow_old()
+        self._mark_out_of_date()
 
     def show_unavailable(self, reason: str) -> None:
         self._task.cancel()
@@ -143,7 +151,7 @@ class Section(QWidget):
         self.veil.hide()
         self.reason.show()
 
-    def _grow_old(self) -> None:
+    def _mark_out_of_date(self) -> None:
         self.current = False
         self.reason.setText("Working…")
         self.veil.setVisible(not self.body.isHidden())
@@ -173,7 +181,7 @@ class _Veil(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        theme, text = self.document.appearance.theme, "out of date; working…"
+        theme, text = self.document.appearance.theme, "Updating…"
         corner = Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignRight
         seen = QRectF(self.visibleRegion().boundingRect()).adjusted(0, 2, -6, 0)
         with QPainter(self) as painter:

@@ -1,4 +1,4 @@
-"""The shattering lab: the fatter the line must be, the fewer labellings it can realise."""
+"""Shattering: the larger the margin must be, the fewer labellings a line can produce."""
 
 from PySide6.QtWidgets import QHBoxLayout
 
@@ -10,8 +10,8 @@ from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.numbers import parse_number, show
 from marginlab.solver.study.shattering import Shattering, into_disc, regular_polygon, shatter
 
-from .disc import Disc, Gallery
-from .section import prose, stack, title
+from .disc import Disc, LabellingGallery
+from .section import prose, stack, title, unbroken
 from .sheet import Line, Sheet
 from .tab import Tab
 
@@ -26,7 +26,7 @@ class ShatteringView(Tab):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self._shown: tuple[object, ...] = ()
-        self.disc, self.gallery = Disc(document), Gallery(document)
+        self.disc, self.gallery = Disc(document), LabellingGallery(document)
         self.disc.moved.connect(self._move)
         self.gallery.picked.connect(self._pick)
         self.slider = Slider("ρ", "The least margin that a line must have to count", 0, _TICKS)
@@ -34,15 +34,25 @@ class ShatteringView(Tab):
         self.field = Field("ρ", "The least margin, such as 0.8 or 3/4")
         self.field.entered.connect(self._type)
         row = QHBoxLayout()
-        for widget, share in ((plain_label("ρ"), 0), (self.slider, 3), (self.field, 1)):
+        for widget, share in (
+            (plain_label("Least margin ρ"), 0),
+            (self.slider, 3),
+            (self.field, 1),
+        ):
             row.addWidget(widget, share)
         self.verdict = title("")
         self.sheet = Sheet(document, "The bound", "R = 1 is the disc's radius, and d = 2")
         bound = Formula(r"d_{VC}\leq\min(\lceil R^2/\rho^2\rceil,\ d)+1")
-        note = prose(
-            "Drag the points in the large disc. Dashed lines are ρ away from the best line."
+        key = prose(
+            "Each small disc is one labelling (a dichotomy), with the largest margin that a line "
+            "can have on it. ✓ means at least ρ. Click one to enlarge it, and drag its points. "
+            "The dashed lines are ρ from the best line."
         )
-        parts = (self.disc, row, self.verdict, self.gallery, bound, self.sheet, note)
+        note = prose(
+            "The VC dimension is the largest number of points that can be shattered. "
+            f"Here the disc has the radius {unbroken('R = 1')}, in {unbroken('d = 2')} dimensions."
+        )
+        parts = (row, self.verdict, self.gallery, self.disc, key, bound, self.sheet, note)
         stack(self, *parts)
         self.rho = 0.5
 
@@ -51,7 +61,7 @@ class ShatteringView(Tab):
 
     def caption(self) -> str:
         return (
-            f"Labellings of {len(self.X)} points, with ρ = {show(self.rho)}. {self.verdict.text()}."
+            f"Labellings of {len(self.X)} points, with ρ = {show(self.rho)}. {self.verdict.text()}"
         )
 
     def _move(self, row: int, point: Floats) -> None:
@@ -92,14 +102,19 @@ class ShatteringView(Tab):
         self.slider.show_value(self.rho * _TICKS)
         self.field.show_value(show(self.rho, fractions))
         for picture in (self.disc, self.gallery):
-            picture.show_lab(self.X, self.rho, found.labellings, self.chosen)
+            picture.show_labellings(self.X, self.rho, found.labellings, self.chosen)
         self.gallery.setAccessibleDescription(", ".join(map(self.gallery.caption, range(total))))
-        verdict = "shattered" if found.shattered else "not shattered"
-        self.verdict.setText(f"{found.count} of {total} reach ρ: {verdict}")
+        verdict = "The points are shattered." if found.shattered else "They are not shattered."
+        self.verdict.setText(f"{found.count} of {total} labellings have margin ≥ ρ. {verdict}")
         limit = found.shattered_up_to
         self.sheet.show_lines(
             [
-                Line(["VC bound", f"min({show(found.ceiling)}, 2) + 1 = {found.vc_bound}"]),
-                Line(["shattered for", f"ρ ≤ {show(limit, fractions)}" if limit else "no ρ"]),
+                Line(["VC dimension ≤", f"min({show(found.ceiling)}, 2) + 1 = {found.vc_bound}"]),
+                Line(
+                    [
+                        "These are shattered for",
+                        f"ρ ≤ {show(limit, fractions)}" if limit else "no ρ",
+                    ]
+                ),
             ]
         )

@@ -45,17 +45,18 @@ def support_first(optimum: Optimum) -> Rows:
 
 
 def weights_listed(optimum: Optimum, boundary: Boundary | None = None) -> dict[str, float]:
-    """The first few entries of w, by name: the optimum's, or another boundary's. None with a Φ."""
+    """The first few entries of the optimum's w, or another boundary's. Empty with a kernel."""
     w = None if optimum.w is None else (boundary or optimum.boundary).weights
     return {} if w is None else {f"w{subscript(k + 1)}": v for k, v in enumerate(w[:4].tolist())}
 
 
 def listed(rows: Rows, selection: Rows, most: int = 12) -> tuple[list[int], list[Line]]:
     """As many of the rows as can be read, the selected ones among them, and a line for the rest."""
-    most += len(rows) == most + 1  # that line would take the room of the last row
+    if len(rows) == most + 1:  # that line would take the room of the last row
+        most += 1
     shown = rows[np.argsort(~np.isin(rows, selection), kind="stable")[:most]]
-    rest = [Line([f"and {len(rows) - most:,} more; select one to see it"])] * (len(rows) > most)
-    return sorted(shown.tolist()), rest
+    rest = Line([f"and {len(rows) - most:,} more; select one to see it"])
+    return sorted(shown.tolist()), [rest] if len(rows) > most else []
 
 
 class Sheet(QAbstractScrollArea):
@@ -106,9 +107,9 @@ class Sheet(QAbstractScrollArea):
         kept = [max(pair) for pair in zip_longest(widths, self._widths[: len(widths)], fillvalue=0)]
         room = self.viewport().width() - 2 * _EDGE
         self._widths = kept if sum(kept) <= room else widths
-        self.horizontalScrollBar().setRange(
-            0, max(0, round(sum(self._widths) * self._smallest) - room)
-        )
+        spans = [advance(line.cells[0]) for line in self.lines if len(line.cells) == 1]
+        needed = max([sum(self._widths), *spans]) * self._smallest
+        self.horizontalScrollBar().setRange(0, max(0, round(needed) - room))
         self.horizontalScrollBar().setPageStep(room)
         keyed = self.horizontalScrollBar().maximum() or self._choosable()
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus if keyed else Qt.FocusPolicy.NoFocus)
@@ -186,9 +187,9 @@ class Sheet(QAbstractScrollArea):
         font = QFont(self.font())
         font.setBold(line.lit)
         if len(line.cells) == 1:
-            edges = [_EDGE, box.width() - _EDGE]
+            edges = [edges[0], box.width() - _EDGE + self.horizontalScrollBar().maximum()]
             needed = QFontMetrics(font).horizontalAdvance(line.cells[0])
-            size = min(1, 0.97 * (edges[1] - edges[0]) / max(1, needed))
+            size = min(1, max(self._smallest, 0.97 * (box.width() - 2 * _EDGE) / max(1, needed)))
         if size < 1:
             font.setPixelSize(max(4, int(self.fontInfo().pixelSize() * size + 0.01)))
         painter.setFont(font)

@@ -13,7 +13,7 @@ from marginlab.gui.state.frame import Sketch
 from marginlab.solver.basics.numbers import counted, show
 from marginlab.solver.methods import METHODS
 from marginlab.solver.solution import Optimum
-from marginlab.solver.study.statement import Statement
+from marginlab.solver.study.statement import statement
 from marginlab.solver.study.trace import MAX_STEPS, Step, Trace, trace
 from marginlab.solver.text.report import work_sentence
 
@@ -207,7 +207,7 @@ def _step_in_words(found: Trace, place: int) -> str:
 
 
 def _finish_in_words(found: Trace, optimum: Optimum) -> str:
-    ends = Statement(optimum.problem).ends
+    ends = f"0 or {bound}" if (bound := statement(optimum.problem).bound) else "0"
     words = f"The finish notes which α are {ends}, and solves the KKT equations exactly."
     if len(found.corrected):
         words += f" It corrected the α of {counted(len(found.corrected), 'point')}"

@@ -4,7 +4,7 @@ from importlib import import_module
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import QCheckBox, QLabel, QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from marginlab.gui.look.widgets import Choice, plain_label
 from marginlab.gui.plot.surface import Surface
@@ -115,8 +115,7 @@ class StudyTab(Tab):
         for part in self.view.findChildren(QWidget):
             if not part.isWindow() and part.window() is self.window():
                 setting = part.parentWidget() is self.view and not _shows_answers(part)
-                muted = part.foregroundRole() == QPalette.ColorRole.PlaceholderText
-                remark = muted and isinstance(part, QLabel)
+                remark = part.foregroundRole() == QPalette.ColorRole.PlaceholderText
                 if setting or remark or isinstance(part, (QCheckBox, *also)):
                     # In a window that is never shown, it stays away whatever the view does.
                     part.setParent(QWidget(self.view, Qt.WindowType.Tool))

@@ -1,5 +1,6 @@
-"""The Trials tab: the same experiment on sample after sample, and the spread of what comes out."""
+"""Repeated trials: one experiment on sample after sample, and the spread of its results."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -21,6 +22,7 @@ from .tab import Tab
 from .trained_view import count_field
 
 _BARS = 24
+_VERDICTS = ("SVM beats perceptron", "They tie", "Perceptron beats SVM")
 
 
 class TrialsView(Tab):
@@ -37,7 +39,7 @@ class TrialsView(Tab):
             count.setSingleStep(step)
             count.valueChanged.connect(self.refresh)
             row.addWidget(count, 1)
-        self.chart = Chart(document, "The trials", "The spread over the trials", 12, stretch=1)
+        self.chart = Chart(document, "The trials", "The spread over the trials", 10, stretch=1)
         self.sheet = Sheet(document, "Over the trials", "The mean, and the standard deviation")
         self.story = prose()
         self.section = Section(document, self._show, self.chart, self.sheet, self.story)
@@ -59,35 +61,38 @@ class TrialsView(Tab):
         draw = {"contest": self._draw_contest, "support": self._draw_support}
         draw.get(self.view_name or "", self._draw_errors)(found)
         done, contests = len(found.trials), len(found.contests)
-        lines = [heading(f"{done:,} trials", "mean", "deviation")]
+        lines = [heading(f"{done:,} trials", "mean", "std. dev.")]
         for title, name, form in (
             ("Training error", "training_error", ".2%"),
             ("Test error", "test_error", ".2%"),
-            ("The perceptron's", "perceptron_error", ".2%"),
+            ("Perceptron's test error", "perceptron_error", ".2%"),
             ("Support vectors", "support_vectors", ".2f"),
         ):
             if spread := found.spread(name):
                 lines.append(Line([title, *(format(value, form) for value in spread)]))
         separable = found.values("separable")
         lines.append(Line(["Linearly separable", f"{separable.mean():.1%}", ""]))
-        if contests:
-            share = f"{found.wins / contests:.1%}"
-            lines.append(Line(["SVM beats the perceptron", share, ""], lit=True))
+        for verdict, count in zip(_VERDICTS, found.results, strict=True) if contests else ():
+            lines.append(Line([verdict, f"{count / contests:.1%}", ""]))
         self.sheet.show_lines(lines)
-        story = f"Each trial splits the training points afresh, and trains on {TRAINING_SHARE:.0%}."
+        self.story.setText(" ".join(self._sentences(found)))
+
+    def _sentences(self, found: Outcomes) -> Iterator[str]:
         if self._recipe:
-            story = (
-                f"Each trial trains on a new sample of “{SHAPES[self._recipe.shape][0]}”, and "
-                f"tests on {TEST_POINTS:,} more points."
-            )
-        if unsolved := done - len(found.values("test_error")):
-            story += f" {unsolved:,} had no optimum, and count only towards “separable”."
-        if contests and not self.document.scene.model.kernel.linear:
-            story += " The perceptron has no kernel: it can only draw a straight line."
-        if self.view_name == "contest":
-            story += " Below the diagonal, the SVM did better." * bool(contests)
-            story += " The perceptron needs two classes, and an SVM to compare." * (not contests)
-        self.story.setText(story)
+            shape = SHAPES[self._recipe.shape][0]
+            yield f"Each trial trains on a new sample of “{shape}”."
+            yield f"The test error is the fraction of {TEST_POINTS:,} new points that are wrong."
+        else:
+            yield f"Each trial trains on a random {TRAINING_SHARE:.0%} of the training points."
+            yield "The test error is the fraction of the others that are wrong."
+        if unsolved := len(found.trials) - len(found.values("test_error")):
+            yield f"In {unsolved:,} of the trials there was no optimum, and so no test error."
+        if len(found.contests) and not self.document.scene.model.kernel.linear:
+            yield "The perceptron has no kernel, so its decision boundary is straight."
+        if self.view_name == "contest" and len(found.contests):
+            yield "Below the diagonal, the SVM did better. On it, they tied."
+        elif self.view_name == "contest":
+            yield "The perceptron needs two classes, and an SVM to be compared with."
 
     def _draw_errors(self, found: Outcomes) -> None:
         theme = self.document.appearance.theme

@@ -23,6 +23,7 @@ from marginlab.solver.scene.examples import fresh_rows
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scene.subproblem import Name
 from marginlab.solver.solution import Optimum, Role, Solution
+from marginlab.solver.study.gram import eigenvalues
 from marginlab.solver.study.own_line import judge, line_of
 from marginlab.solver.study.path import c_path
 from marginlab.solver.study.perceptron import perceptron_lines
@@ -167,8 +168,7 @@ def _least_eigenvalue(facts: Facts) -> Value:
     X = facts.scene.training.X
     if not 0 < len(X) <= _MOST_FOR_EIGENVALUES or not np.isfinite(K := gram(facts, X, X)).all():
         return None
-    least, *_, largest = np.linalg.eigvalsh(K)[[0, -1]]
-    return float(least) * bool(abs(least) > 1e-12 * abs(largest))
+    return float(eigenvalues(K)[-1])
 
 
 def _standard(facts: Facts) -> Value:

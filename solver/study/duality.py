@@ -1,41 +1,42 @@
-"""The Lagrangian, the KKT conditions and the two routes, with a problem's own numbers."""
+"""The Lagrangian, the KKT conditions, and the primal beside the dual, with a problem's numbers.
 
+They are those of the general problem, so that one calculation serves every kind of SVM. A *row*
+here is one of its constraints: regression has all the rows from above, then all those from below.
+"""
+
+from collections.abc import Iterator
 from dataclasses import dataclass
-from enum import Enum
+from enum import Enum, auto
 
 import numpy as np
 
 from marginlab.solver.basics.arrays import Floats, Rows
+from marginlab.solver.general import Candidate
 from marginlab.solver.methods import MethodTooSlow
 from marginlab.solver.pipeline import solve
 from marginlab.solver.problem import Problem
 from marginlab.solver.solution import Optimum, Solution
 
-from .statement import Statement
+from .statement import Statement, statement
 
-_DUST = 1e-13  # of a sum's terms
-
-
-@dataclass(frozen=True)
-class Lagrangian:
-    """L = ½‖w‖² + the penalty − Σαₙ(mₙ − 1 + ξₙ) − Σrₙξₙ, term by term."""
-
-    regulariser: float
-    penalty: float
-    margin_term: float
-    slack_term: float
-
-    @property
-    def value(self) -> float:
-        return self.regulariser + self.penalty - self.margin_term - self.slack_term
+STATIONARITY, PRIMAL, DUAL, COMPLEMENTARY = CONDITIONS = (
+    "stationarity",
+    "primal feasibility",
+    "dual feasibility",
+    "complementary slackness",
+)
+_CANCELLED = 1e-13  # of the size of a sum's terms: what rounding leaves of an exact 0
 
 
 class BiasRule(Enum):
-    HARD = "midway between the nearest points of the two classes"
-    FREE = "from a support vector with 0 < α < C"
-    INTERVAL = "the midpoint of what KKT allows"
-    SQUARED = "from any support vector, whose slack is α/(2C)"
-    NONE = "the model has no bias"
+    HARD = auto()
+    """b is midway between the nearest points of the two classes."""
+    FREE = auto()
+    """It follows from a support vector whose α is below its upper bound."""
+    INTERVAL = auto()
+    """There is no such point, and the KKT conditions only bound b."""
+    NONE = auto()
+    """The model has no bias."""
 
 
 @dataclass(frozen=True)
@@ -43,18 +44,19 @@ class Bias:
     """How b follows from w."""
 
     rule: BiasRule
-    rows: tuple[int, ...]
+    points: tuple[int, ...]
     """The points that decide it: the nearest of class −1 and +1; one free support vector; or
-    those that set the interval's lower and upper end. None without a bias."""
+    those that set the interval's ends."""
     scores: tuple[float, ...]
-    """w·x for each of those."""
-    interval: tuple[float, float]
-    b: float
+    """w·Φ(x) for each of those."""
+    side: int
+    """For a free support vector, 1 if it is α* that is free, and otherwise 0."""
 
 
 @dataclass(frozen=True)
 class Condition:
     name: str
+    """One of CONDITIONS."""
     formula: str
     residual: float
     """The worst violation; 0 where it holds exactly."""
@@ -63,126 +65,149 @@ class Condition:
 @dataclass(frozen=True, eq=False)
 class Duality:
     optimum: Optimum
-    lagrangian: Lagrangian
+    statement: Statement
+    lagrangian: dict[str, float]
+    """Each term of L, with its sign, and its value."""
     support: Rows
+    """The points that are support vectors."""
     coefficients: Floats
-    """αₙyₙ for each support vector."""
+    """What each of them is multiplied by in w."""
     w_terms: Floats | None
-    """αₙyₙΦ(xₙ) for each support vector; None where the coordinates of Φ cannot be listed."""
-    w_sum: Floats | None
-    balance: float
-    """Σαₙyₙ."""
+    """Each one's term of w, as a row; None where the coordinates of Φ cannot be listed."""
     surplus: Floats
-    """mₙ − 1 + ξₙ for every point."""
+    """By how much each row's constraint is met; exactly 0 where it is active."""
     r: Floats | None
-    """Cₙ − αₙ for every point; None where α has no upper bound."""
+    """Each row's multiplier of ξ ≥ 0; None where α has no upper bound."""
     bias: Bias
     conditions: tuple[Condition, ...]
 
 
 @dataclass(frozen=True, eq=False)
-class Comparison:
-    """One problem, solved from cold by each formulation."""
+class BothSolutions:
+    """One problem, solved from the start in the primal and in the dual."""
 
     primal: Solution | None
     dual: Solution
     refusal: str = ""
     """Why the primal is missing."""
     gap: float | None = None
-    """|P from the primal − D from the dual|."""
+    """The duality gap: |P from the primal − D from the dual|."""
     disagreement: float | None = None
     """The largest difference between their f, over the points."""
 
 
 def explain(optimum: Optimum) -> Duality:
-    problem, alpha, xi = optimum.problem, optimum.alpha, optimum.xi
-    family, says = problem.kernel.family, Statement(problem)
-    # The optimum's own mₙ are rounded to exactly 1, which would hide the residuals.
-    f = optimum.boundary(problem.X)
-    surplus = problem.y * f - 1 + xi
-    r = problem.bounds - alpha if says.boxed else None
+    answer, says, problem = optimum.general, statement(optimum.problem), optimum.problem
+    general, family, sides = answer.problem, problem.kernel.family, len(says.stars)
     support = np.flatnonzero(optimum.support)
-    coefficients = (alpha * problem.y)[support]
-    listed = family.explicit
-    terms = coefficients[:, None] * family.features(problem.X[support]) if listed else None
+    coefficients = general.of_points(answer.alpha * general.y)[support]
+    w_terms = None
+    if family.explicit:
+        w_terms = coefficients[:, None] * family.features(problem.X[support])
+    surplus = np.where(answer.tight | (answer.alpha > 0), 0, answer.margins - answer.rho).clip(0)
+    r = general.bounds - answer.alpha if says.bound else None
 
-    w = optimum.boundary.weights  # an expansion is that sum by definition
-    drift = 0.0 if w is None or terms is None else np.abs(w - terms.sum(axis=0))
-    slopes: dict[str, Floats | float] = {"w": drift, "b": abs(coefficients.sum())}
-    if problem.squared:
-        slopes["ξ"] = np.abs(alpha - 2 * problem.costs * xi)
-    checks: list[tuple[str, str, Floats | float]] = [
-        *(("stationarity", text, slopes[unknown]) for unknown, text in says.stationarity.items()),
-        ("primal feasibility", "mₙ ≥ 1" + " − ξₙ" * says.soft, -surplus),
-        ("dual feasibility", "αₙ ≥ 0", -alpha),
-        ("complementary slackness", f"αₙ({says.surplus}) = 0", np.abs(alpha * surplus)),
-    ]
+    linear = general.delta * answer.boundary.b - (general.alpha_sum or 0) * answer.rho
+    terms = {"½‖w‖²": answer.norm**2 / 2, says.penalty: answer.penalty, says.linear: linear}
+    products = (answer.alpha * surplus).reshape(sides, -1)
+    for star, text, product in zip(says.stars, says.surpluses, products, strict=True):
+        terms[f"− Σαₙ{star}({text})"] = -product.sum()
     if r is not None:
-        checks += [
-            ("primal feasibility", "ξₙ ≥ 0", -xi),
-            ("dual feasibility", f"rₙ = {says.C} − αₙ ≥ 0", -r),
-            ("complementary slackness", "rₙξₙ = 0", np.abs(r * xi)),
-        ]
-    conditions = tuple(Condition(n, text, max(0.0, float(np.max(v)))) for n, text, v in checks)
-    exact = np.maximum(0, optimum.margins - 1)
-    lagrangian = Lagrangian(
-        regulariser=optimum.norm**2 / 2,
-        penalty=optimum.penalty,
-        margin_term=float(alpha @ exact),
-        slack_term=0.0 if r is None else float(r @ xi),
-    )
+        for star, product in zip(says.stars, (r * answer.xi).reshape(sides, -1), strict=True):
+            terms[f"− Σrₙ{star}ξₙ{star}"] = -product.sum()
+    conditions = [
+        Condition(name, formula, float(np.max(violation, initial=0)))
+        for name, formula, violation in _violations(answer, says, w_terms)
+    ]
     return Duality(
         optimum=optimum,
-        lagrangian=lagrangian,
+        statement=says,
+        lagrangian={text: float(value) for text, value in terms.items() if text},
         support=support,
         coefficients=coefficients,
-        w_terms=terms,
-        w_sum=None if terms is None else tidy_sum(terms),
-        balance=float(tidy_sum(coefficients)),
-        surplus=exact,
+        w_terms=w_terms,
+        surplus=surplus,
         r=r,
-        bias=_bias(optimum, f - optimum.b),
-        conditions=conditions,
+        bias=_bias(answer),
+        conditions=tuple(sorted(conditions, key=lambda each: CONDITIONS.index(each.name))),
     )
+
+
+def _violations(
+    answer: Candidate, says: Statement, w_terms: Floats | None
+) -> Iterator[tuple[str, str, Floats | float]]:
+    """Each KKT condition's name and formula, and values that are positive where it fails."""
+    general, w = answer.problem, answer.boundary.weights
+    # Where w cannot be listed, it is that sum by definition.
+    yield STATIONARITY, says.w, 0.0 if w is None or w_terms is None else abs(w - w_terms.sum(0))
+    if says.balance:
+        yield STATIONARITY, says.balance, abs(float(answer.alpha @ general.y) - general.delta)
+    if says.slack_rule:
+        yield STATIONARITY, says.slack_rule, np.abs(answer.alpha - 2 * general.costs * answer.xi)
+
+    surpluses = answer.margins - answer.rho + answer.xi
+    columns = np.array([answer.alpha, answer.xi, general.bounds - answer.alpha, surpluses])
+    for side, (alpha, xi, r, surplus) in enumerate(np.split(columns, len(says.stars), axis=1)):
+        star, text = says.stars[side], says.surpluses[side]
+        yield PRIMAL, f"{text} ≥ 0", -surplus
+        yield DUAL, f"αₙ{star} ≥ 0", -alpha
+        yield COMPLEMENTARY, f"αₙ{star}({text}) = 0", np.abs(alpha * surplus)
+        if says.bound:
+            yield PRIMAL, f"ξₙ{star} ≥ 0", -xi
+            yield DUAL, f"rₙ{star} = {says.bound} − αₙ{star} ≥ 0", -r
+            yield COMPLEMENTARY, f"rₙ{star}ξₙ{star} = 0", np.abs(r * xi)
+
+    if general.alpha_sum is not None:
+        excess, value = float(answer.alpha.sum()) - general.alpha_sum, nu_variable(answer)
+        yield PRIMAL, f"{says.variable} ≥ 0", -value
+        if general.max_rho:
+            yield STATIONARITY, says.total, abs(excess)
+        else:
+            yield DUAL, says.total, excess
+            product = f"{says.variable}({says.total.replace('≤', '−')}) = 0"
+            yield COMPLEMENTARY, product, abs(value * excess)
+
+
+def nu_variable(answer: Candidate) -> float:
+    """The value of the unknown that a ν problem adds: ρ, or for regression ε = −ρ."""
+    return answer.rho if answer.problem.max_rho else -answer.rho
 
 
 def tidy_sum(terms: Floats) -> Floats:
     """The sum of the rows, with 0 where they cancel but for rounding."""
     total = terms.sum(axis=0)
-    return np.where(np.abs(total) <= _DUST * np.abs(terms).sum(axis=0), 0.0, total)
+    return np.where(np.abs(total) <= _CANCELLED * np.abs(terms).sum(axis=0), 0.0, total)
 
 
-def _bias(optimum: Optimum, scores: Floats) -> Bias:
-    y, free = optimum.problem.y, optimum.support & ~optimum.bounded
-    rows: list[np.intp]
-    if not optimum.problem.bias:
-        rule, rows = BiasRule.NONE, []
-    elif optimum.problem.squared:
-        rule, rows = BiasRule.SQUARED, [free.argmax()]
-    elif optimum.problem.C is not None and free.any():
-        rule, rows = BiasRule.FREE, [free.argmax()]
-    elif optimum.problem.C is None:
-        nearest = [np.where(y == label, y * scores, np.inf).argmin() for label in (-1, 1)]
-        rule, rows = BiasRule.HARD, nearest
-    else:
-        # b = y − w·x puts a point on its margin; its α says on which side of that b must stay.
-        level, floor = y - scores, (y > 0) != optimum.bounded
-        ends = [np.where(floor, level, -np.inf).argmax(), np.where(floor, np.inf, level).argmin()]
-        rule, rows = BiasRule.INTERVAL, ends
-    dust = _DUST * np.abs(scores).max()
-    values = tuple(float(scores[row]) if abs(scores[row]) > dust else 0.0 for row in rows)
-    return Bias(rule, tuple(map(int, rows)), values, optimum.b_range, optimum.b)
+def _bias(answer: Candidate) -> Bias:
+    general, y = answer.problem, answer.problem.y
+    free, count = (answer.alpha > 0) & ~answer.bounded, len(general.X)
+    if not general.bias:
+        rule, groups = BiasRule.NONE, []
+    elif general.hard:
+        rule, groups = BiasRule.HARD, [y < 0, y > 0]
+    elif free.any():
+        rule, groups = BiasRule.FREE, [np.arange(len(y)) == free.argmax()]
+    else:  # a row's α says on which side of its margin the point must stay, which bounds b
+        from_below = (y > 0) != answer.bounded
+        rule, groups = BiasRule.INTERVAL, [from_below, ~from_below]
+    away = np.abs(answer.margins - answer.rho)
+    rows = [int(np.where(group, away, np.inf).argmin()) for group in groups if group.any()]
+    points, scores = [row % count for row in rows], answer.f - answer.boundary.b
+    scores = np.where(np.abs(scores) > _CANCELLED * np.abs(scores).max(), scores, 0.0)
+    return Bias(rule, tuple(points), tuple(scores[points].tolist()), int(free.argmax()) // count)
 
 
-def both_routes(problem: Problem, method: str | None = None) -> Comparison:
-    """SMO has no primal form, so beside it the primal gets the default method."""
+def solve_both(problem: Problem, method: str | None = None) -> BothSolutions:
+    """Solve the primal and the dual by `method`. SMO has no primal form, so beside it the primal
+    gets the default method."""
     dual = solve(problem, "dual", method)
     try:
         primal = solve(problem, "primal", None if method == "smo" else method)
     except MethodTooSlow as refusal:
-        return Comparison(None, dual, str(refusal))
+        return BothSolutions(None, dual, str(refusal))
     if primal.optimum is None or dual.optimum is None:
-        return Comparison(primal, dual)
-    gap = abs(primal.optimum.primal_objective - dual.optimum.dual_objective)
-    apart = primal.optimum.boundary(problem.X) - dual.optimum.boundary(problem.X)
-    return Comparison(primal, dual, gap=gap, disagreement=float(np.abs(apart).max()))
+        return BothSolutions(primal, dual)
+    one, other = primal.optimum.general, dual.optimum.general
+    gap, apart = abs(one.primal_objective - other.dual_objective), np.abs(one.f - other.f)
+    return BothSolutions(primal, dual, gap=gap, disagreement=float(apart.max()))

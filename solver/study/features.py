@@ -1,13 +1,12 @@
-"""Feature space, where the boundary is straight, as a picture with two axes."""
+"""A picture of feature space with two axes, in which the decision boundary is a straight line."""
 
 import re
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
-from scipy.linalg import eigh, eigvalsh
+from scipy.linalg import eigh
 
-from marginlab.solver.basics.arrays import EPS, Floats, Mask, Rows
+from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import subscript
 from marginlab.solver.boundary import Boundary, Hyperplane
@@ -16,6 +15,7 @@ from marginlab.solver.problem import MAX_COORDINATE, Problem
 from marginlab.solver.scene.contours import Curves
 from marginlab.solver.solution import Optimum, Solution
 
+from .gram import evenly_spaced, undefined_at
 from .solids import threads
 
 PRESETS: dict[str, Kernel] = {
@@ -29,10 +29,11 @@ PRESETS: dict[str, Kernel] = {
     )
 }
 
-MAX_GRAM_POINTS = 400
 _LANDMARKS = 100  # the points that choose the principal directions
 _THREADS, _KNOTS = 13, 40
 _MOST_PULLED = 50  # features
+_NO_SPREAD = 1e-12  # of K's size: a direction with less variance is rounding error
+_ON_A_LINE = 1e-9  # of the points' span
 _DAMPINGS = np.geomspace(1e-18, 1e3, 22)
 _TYPESETTING = (
     (r"\*\*", "^"),
@@ -44,7 +45,7 @@ _TYPESETTING = (
 
 
 @dataclass(frozen=True, eq=False)
-class Projection:
+class FeatureProjection:
     """Φ(x) along two orthogonal unit directions, found from kernel values and f alone."""
 
     kernel: Kernel
@@ -65,14 +66,14 @@ class Projection:
 
 
 @dataclass(frozen=True, eq=False)
-class Picture:
+class FeaturePicture:
     solution: Solution
     Z: Floats
     """Where each point is drawn."""
     titles: tuple[str, str]
     line: Hyperplane | None
     """f in these coordinates, exactly, with the true ‖w‖. None without an optimum, or if w = 0."""
-    projection: Projection | None = None
+    projection: FeatureProjection | None = None
     """None where the picture is Φ itself."""
 
     @property
@@ -80,15 +81,9 @@ class Picture:
         return self.solution.problem
 
     @property
-    def dimension(self) -> int | None:
-        """How many coordinates Φ has; None if they cannot be listed."""
-        problem = self.problem
-        origin = np.zeros((1, problem.d))
-        return (
-            problem.kernel.family.features(origin).shape[1]
-            if problem.kernel.family.explicit
-            else None
-        )
+    def dimension(self) -> float:
+        """How many coordinates Φ has; infinity if they cannot be listed."""
+        return self.problem.kernel.family.dimension(self.problem.d)
 
     @property
     def origin(self) -> Floats:
@@ -104,35 +99,19 @@ class Picture:
         return _in_a_plane(self.problem.kernel, X)
 
     def rows(self, X: Floats) -> Floats:
-        """The same for the data's rows, which are often just the problem's points."""
+        """Where the data's rows X are drawn. Often they are just the problem's points."""
         return self.Z if len(X) == len(self.Z) else self.place(X)
 
 
 @dataclass(frozen=True, eq=False)
 class Embedding:
-    picture: Picture
+    picture: FeaturePicture
     places: Floats
     """Where each of the data's rows is drawn."""
     net: Curves
     """What Φ makes of the plane's grid, or of the line that the points lie on."""
     curve: bool
     """Whether it is such a line."""
-
-
-@dataclass(frozen=True, eq=False)
-class Gram:
-    rows: Rows
-    """The point of each row and column: class +1 first, and thinned past MAX_GRAM_POINTS."""
-    positives: int
-    K: Floats
-    thinned: bool
-
-    @cached_property
-    def eigenvalues(self) -> Floats:
-        """The largest first, with 0 for those that are only rounding. A negative one proves that
-        K is no inner product, and it does so for all the points even if these are only some."""
-        values = eigvalsh(self.K)[::-1]
-        return np.where(np.abs(values) <= 16 * len(values) * EPS * np.abs(self.K).max(), 0, values)
 
 
 def typeset(formula: str) -> str:
@@ -145,18 +124,18 @@ def typeset(formula: str) -> str:
     return formula
 
 
-def picture(solution: Solution, previous: Picture | None = None) -> Picture:
-    """Pass the picture from before an edit as `previous`, and the axes never flip over."""
+def picture(solution: Solution, previous: FeaturePicture | None = None) -> FeaturePicture:
+    """The training points after Φ. Given the picture from before an edit, the axes do not flip."""
     shown = _picture(solution, previous)
-    _check_defined(np.abs(shown.Z) <= MAX_COORDINATE, np.arange(len(shown.Z)))
+    _check_defined(shown.Z)
     return shown
 
 
-def embedding(solution: Solution, X: Floats, previous: Picture | None = None) -> Embedding:
-    """`X` are the rows to draw, which may be more than the problem's points."""
+def embedding(solution: Solution, X: Floats, previous: FeaturePicture | None = None) -> Embedding:
+    """The picture with all the rows X, which may be more than the problem's points, and a grid."""
     shown = picture(solution, previous)
     places, grid = shown.rows(X), _grid(X)
-    _check_defined(np.abs(places) <= MAX_COORDINATE, np.arange(len(X)))
+    _check_defined(places)
     if solution.problem.kernel.linear or grid is None:
         return Embedding(shown, places, threads(np.empty((0, 1, 2))), False)
     with np.errstate(all="ignore"):  # a typed Φ may be undefined between the points
@@ -176,7 +155,7 @@ def _grid(X: Floats) -> Floats | None:
         return None
     first, far = X[X[:, spans.argmax()].argmin()], X[X[:, spans.argmax()].argmax()]
     shares = (X - first)[:, spans.argmax(), None] / spans.max()
-    if (np.abs(first + shares * (far - first) - X) <= 1e-9 * spans).all():
+    if (np.abs(first + shares * (far - first) - X) <= _ON_A_LINE * spans).all():
         return np.asarray(first + np.linspace(-0.3, 1.3, 6 * _KNOTS)[None, :, None] * (far - first))
     if X.shape[1] != 2:
         return None
@@ -193,48 +172,50 @@ def _coordinates_drawn(problem: Problem) -> int:
 
 
 def _in_a_plane(kernel: Kernel, X: Floats) -> Floats:
-    """Φ, which has one coordinate or two."""
+    """Φ(X) as two columns. If Φ has one coordinate, the second is 0."""
     Z = kernel.family.features(X)
     return Z if Z.shape[1] == 2 else np.insert(Z, 1, 0, axis=1)
 
 
-def _check_defined(fine: Mask, rows: Rows) -> None:
-    if not fine.all():
-        row = rows[fine.all(axis=1).argmin()]
-        raise InputError(f"Φ(x) is undefined, or too large to draw, at point {row + 1}.")
+def _check_defined(Z: Floats) -> None:
+    if not (defined := (np.abs(Z) <= MAX_COORDINATE).all(axis=1)).all():
+        raise undefined_at(int(defined.argmin()))
 
 
-def _picture(solution: Solution, previous: Picture | None) -> Picture:
+def _picture(solution: Solution, previous: FeaturePicture | None) -> FeaturePicture:
     problem, optimum = solution.problem, solution.optimum
     kernel, X = problem.kernel, problem.X
     if optimum and optimum.norm == 0:
         optimum = None
     if count := _coordinates_drawn(problem):
-        names = ["x₁", "x₂"][:count] if kernel.linear else [*map(typeset, kernel.coordinates)]
-        Z, titles = _in_a_plane(kernel, X), (f"z₁ = {names[0]}", f"z₂ = {names[-1]}" * (count - 1))
+        names = ["x₁", "x₂"] if kernel.linear else [*map(typeset, kernel.coordinates)]
+        Z = _in_a_plane(kernel, X)
+        titles = f"z₁ = {names[0]}", f"z₂ = {names[1]}" if count == 2 else ""
         if optimum is None:
-            return Picture(solution, Z, titles, None)
+            return FeaturePicture(solution, Z, titles, None)
         w = optimum.boundary.weights
         assert w is not None
-        return Picture(solution, Z, titles, Hyperplane(np.append(w, 0)[:2], optimum.b))
+        return FeaturePicture(solution, Z, titles, Hyperplane(np.append(w, 0)[:2], optimum.b))
 
     titles, line = ("u₁, widest spread", "u₂, next widest"), None
     if len(X) == 0:
-        return Picture(solution, np.empty((0, 2)), titles, None)
+        return FeaturePicture(solution, np.empty((0, 2)), titles, None)
     if optimum:
         titles = ("u₁, along w", "u₂, across w")
         line = Hyperplane(np.array([optimum.norm, 0.0]), optimum.b)
     projection = _projection(problem, optimum, previous)
     f = optimum.margins * problem.y if optimum else None
-    return Picture(solution, projection(X, f), titles, line, projection)
+    return FeaturePicture(solution, projection(X, f), titles, line, projection)
 
 
-def _projection(problem: Problem, optimum: Optimum | None, previous: Picture | None) -> Projection:
+def _projection(
+    problem: Problem, optimum: Optimum | None, previous: FeaturePicture | None
+) -> FeatureProjection:
     """Kernel PCA on what is left of Φ(x) once its part along w is taken away."""
-    kernel, landmarks = problem.kernel, problem.X[_thinned(len(problem.y), _LANDMARKS)]
+    kernel, landmarks = problem.kernel, problem.X[evenly_spaced(len(problem.y), _LANDMARKS)]
     n, diameter = len(landmarks), float(np.linalg.norm(np.ptp(problem.X, axis=0)))
     K = kernel.family.shifted_gram(landmarks, landmarks, diameter)
-    dust = 1e-12 * n * np.abs(K).max()
+    least = _NO_SPREAD * n * np.abs(K).max()
     K = K - K.mean(axis=0)
     K -= K.mean(axis=1, keepdims=True)
     along = np.zeros(n)
@@ -250,19 +231,24 @@ def _projection(problem: Problem, optimum: Optimum | None, previous: Picture | N
         guide = previous.projection(landmarks)
     per_landmark = np.zeros((n, 2))
     for axis, size, vector in zip(axes, sizes[::-1], vectors.T[::-1], strict=True):
-        if size > dust:
+        if size > least:
             vector = vector - vector.mean()
             per_landmark[:, axis] = vector / np.copysign(np.sqrt(size), vector @ guide[:, axis])
 
     boundary, per_score = None, np.zeros(2)
     if optimum:
         boundary, per_score = optimum.boundary, ([1, 0] - along @ per_landmark) / optimum.norm
-    found = Projection(kernel, diameter, landmarks, per_landmark, boundary, per_score, np.zeros(2))
+    found = FeatureProjection(
+        kernel, diameter, landmarks, per_landmark, boundary, per_score, np.zeros(2)
+    )
+    middle = found(landmarks).mean(axis=0)
     # Only principal axes are centred: moving the one along w would change b.
-    return replace(found, origin=found(landmarks).mean(axis=0) * [optimum is None, 1])
+    return replace(found, origin=np.array([0 if optimum else middle[0], middle[1]]))
 
 
-def pull_back(shown: Picture, x: Floats, target: Floats, blur: Floats | float = 0.0) -> Floats:
+def pull_back(
+    shown: FeaturePicture, x: Floats, target: Floats, blur: Floats | float = 0.0
+) -> Floats:
     """Move x until it is drawn as near to `target` as it can get. Digits that move it by less than
     `blur` in the picture are dropped, so that the table stays readable."""
     x = _approach(shown, x, target)
@@ -272,8 +258,8 @@ def pull_back(shown: Picture, x: Floats, target: Floats, blur: Floats | float = 
     return close
 
 
-def _approach(shown: Picture, x: Floats, target: Floats) -> Floats:
-    """Damped Gauss–Newton."""
+def _approach(shown: FeaturePicture, x: Floats, target: Floats) -> Floats:
+    """The point near x that is drawn closest to `target`, by damped Gauss–Newton steps."""
     if shown.problem.kernel.linear and not shown.projection:
         return target[: len(x)]
     if len(x) > _MOST_PULLED:
@@ -302,30 +288,3 @@ def _approach(shown: Picture, x: Floats, target: Floats) -> Floats:
             break
         x = x + steps[misses.argmin()]
     return x
-
-
-def gram(problem: Problem, wanted: Rows | None = None) -> Gram:
-    """If it must be thinned, `wanted` rows (up to a tenth) take their neighbours' places."""
-    if not (n := len(problem.y)):
-        raise InputError("There are no points yet.")
-    order = np.concatenate([(problem.y > 0).nonzero()[0], (problem.y < 0).nonzero()[0]])
-    kept = _thinned(n, MAX_GRAM_POINTS)
-    if wanted is not None and len(wanted):
-        places = np.isin(order, wanted).nonzero()[0][: MAX_GRAM_POINTS // 10]
-        for place in np.setdiff1d(places, kept):
-            kept[np.where(np.isin(kept, places), n, abs(kept - place)).argmin()] = place
-    rows = order[np.sort(kept)]
-    with np.errstate(over="ignore", invalid="ignore"):
-        K = problem.kernel.family.gram(problem.X[rows], problem.X[rows])
-    if not np.isfinite(K).all():
-        if problem.kernel.family.explicit:
-            _check_defined(np.isfinite(K.diagonal())[:, None], rows)
-        raise InputError("K is undefined, or too large to draw, for some pair of the points.")
-    if problem.kernel.linear:  # points at right angles give 0, not rounding error
-        lengths = np.sqrt(K.diagonal())
-        K[np.abs(K) <= 2 * EPS * np.outer(lengths, lengths)] = 0
-    return Gram(rows, int((problem.y[rows] > 0).sum()), K, len(rows) < n)
-
-
-def _thinned(n: int, limit: int) -> Rows:
-    return np.linspace(0, n - 1, min(n, limit)).round().astype(np.intp)

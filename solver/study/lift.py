@@ -19,6 +19,7 @@ from marginlab.solver.scene.contours import Curves
 from marginlab.solver.solution import Optimum
 
 from .features import typeset
+from .gram import undefined_at
 from .needs import CLASSES, INNER_PRODUCT, PLANE
 from .solids import Patches, level_curves, middle_and_unit, section, threads
 
@@ -32,6 +33,7 @@ HEIGHTS = {
 
 _RINGS, _SPOKES, _THREADS, _KNOTS = 26, 84, 13, 48
 _HEADROOM = 0.6  # of the points' range of heights; the surface is cut off beyond it
+_STRAIGHT = 1e-10  # of its size: a coordinate that a plane fits this well is linear
 _ANYWHERE = np.array([[-2.9, 1.3], [0.7, -2.3], [2.1, 2.7], [-1.1, -0.6], [0.2, 0.9], [1.7, -0.1]])
 
 
@@ -75,18 +77,18 @@ class _Height:
 
 
 def raised_by(height: str) -> Kernel:
-    """Φ(x) = (x₁, x₂, height)."""
+    """The kernel whose feature map is Φ(x) = (x₁, x₂, height)."""
     return Kernel("transform", phi=["x1", "x2", height])
 
 
 def height_formula(kernel: Kernel) -> str | None:
-    """The reverse of `raised_by`."""
+    """The formula for z, if the kernel is Φ(x) = (x₁, x₂, z); otherwise None."""
     *floor, last = kernel.coordinates
     return last if kernel.name == "transform" and floor == ["x1", "x2"] else None
 
 
 def lift(problem: Problem, optimum: Optimum | None, X: Floats) -> Lift:
-    """`X` are the rows to draw, which may be more than the problem's points."""
+    """The surface, the plane and the rows X, which may be more than the problem's points."""
     middle, unit = middle_and_unit(X)
     unit = unit * 1.1 * (np.hypot(*((X - middle) / unit).T).max(initial=0) or 1)
     optimum = optimum if optimum and optimum.norm else None
@@ -103,8 +105,7 @@ def lift(problem: Problem, optimum: Optimum | None, X: Floats) -> Lift:
 
     points, mesh, net = raised((X - middle) / unit), raised(_polar_grid()), raised(_square_grid())
     if np.isnan(points).any():
-        row = np.isnan(points).any(axis=1).argmax()
-        raise InputError(f"Φ(x) is undefined, or too large to draw, at point {row + 1}.")
+        raise undefined_at(int(np.isnan(points).any(axis=1).argmax()))
     low, span = _range_of(points[:, 2], mesh[..., 2])
 
     def fitted(raised: Floats) -> Floats:
@@ -151,7 +152,8 @@ def _height(kernel: Kernel, optimum: Optimum | None, samples: Floats) -> _Height
     curved = _curved(kernel, samples) if family.explicit else None
     if curved is None or (curved.sum() > 1 and (w is None or not w[curved].any())):
         raise InputError(
-            "With this kernel the points rise along w, and w has no curved part to rise along."
+            "With this kernel the height z is measured along w. It cannot be drawn while the "
+            "answer is missing or hidden, or while the decision boundary is straight."
         )
     weights, b = (np.zeros(len(curved)), 0.0) if w is None or not optimum else (w, optimum.b)
     direction, title = np.ones(curved.sum()), ""
@@ -177,7 +179,7 @@ def _curved(kernel: Kernel, samples: Floats) -> Mask:
     Z = np.where(defined, Z, 0)
     basis = np.linalg.qr(np.column_stack([np.ones(len(X)), X - X.mean(axis=0)]))[0]
     misses = np.abs(Z - basis @ (basis.T @ Z)).max(axis=0)
-    return np.asarray(~defined | (misses > 1e-10 * np.abs(Z).max(axis=0)))
+    return np.asarray(~defined | (misses > _STRAIGHT * np.abs(Z).max(axis=0)))
 
 
 def _range_of(points: Floats, surface: Floats) -> tuple[float, float]:

@@ -1,4 +1,4 @@
-"""Losses as functions of the functional margin m = y·f(x), and logistic regression."""
+"""The loss functions of each learning task, and logistic regression."""
 
 import math
 from collections.abc import Callable
@@ -9,22 +9,20 @@ from scipy.special import expit
 
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.errors import InputError
+from marginlab.solver.basics.losses import hinge_loss
 from marginlab.solver.basics.watch import checkpoint
 from marginlab.solver.boundary import Boundary, Expansion, Hyperplane
 from marginlab.solver.problem import Problem
 from marginlab.solver.scene.scene import Scene
+from marginlab.solver.scene.tasks import NOVELTY, REGRESSION, LearningTask
+from marginlab.solver.solution import Optimum
 
-LOSSES: dict[str, Callable[[Floats], Floats]] = {
-    "zero_one": lambda m: (m <= 0).astype(np.float64),
-    "hinge": lambda m: np.maximum(0, 1 - m),
-    "squared": lambda m: np.maximum(0, 1 - m) ** 2,
-    "logistic": lambda m: np.logaddexp(0, -m) / math.log(2),
-}
-"""The logistic loss is in bits, so that like the others it is 1 at m = 0."""
-TITLES = {"zero_one": "0/1", "hinge": "hinge", "squared": "squared hinge", "logistic": "logistic"}
+from .gram import rounding_of_eigenvalues
 
 MAX_UNKNOWNS = 1000
 _MOST_STEPS = 200
+_CONVERGED = 1e-12  # of the objective: the decrease that Newton's step still promises
+_SQUARABLE = 1e150
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,28 +33,49 @@ class Logistic:
 
 
 @dataclass(frozen=True, eq=False)
-class Paid:
-    loss: str
-    """The one that the model uses."""
-    places: Floats
-    """Each row's m and loss; NaN for a row that belongs to neither class."""
-    totals: dict[str, float]
-    """Of each loss, over the training points."""
+class PointLosses:
+    task: LearningTask
+    epsilon: float
+    """For regression, the half-width of the tube."""
+    own: str
+    """The name of the loss that the model uses."""
+    values: Floats
+    """The loss's argument for each row: y·f(x), the residual t − f(x), or without labels f(x).
+    It is NaN for a row that has no loss."""
+
+    @property
+    def functions(self) -> dict[str, Callable[[Floats], Floats]]:
+        """The task's losses, by name. The logistic loss is in bits, so that it is 1 at 0."""
+        if self.task is REGRESSION:
+            return {
+                "ε-insensitive": lambda e: hinge_loss(-np.abs(e), -self.epsilon),
+                "absolute": np.abs,
+                "squared": np.square,
+            }
+        if self.task is NOVELTY:
+            return {"0/1": lambda f: (f < 0).astype(float), "hinge": lambda f: hinge_loss(f, 0)}
+        return {
+            "0/1": lambda m: (m <= 0).astype(float),
+            "hinge": hinge_loss,
+            "squared hinge": lambda m: hinge_loss(m) ** 2,
+            "logistic": lambda m: np.logaddexp(0, -m) / math.log(2),
+        }
 
 
-def paid(scene: Scene, f: Boundary, margins: Floats | None = None) -> Paid:
-    """By any f. `margins` are those of the training points, if they are known."""
-    data, loss = scene.data, scene.model.loss
-    signs, m = data.signs(scene.class_pair), np.full(len(data), np.nan)
-    if margins is not None:
-        m[scene.training.rows] = margins
-    if (others := np.isnan(m) & (signs != 0)).any():
-        m[others] = signs[others] * f(data.X[others])
-    return Paid(loss, np.column_stack([m, LOSSES[loss](m)]), totals(m[scene.training.rows]))
-
-
-def totals(margins: Floats) -> dict[str, float]:
-    return {name: float(loss(margins).sum()) for name, loss in LOSSES.items()}
+def point_losses(scene: Scene, answer: Optimum | Boundary) -> PointLosses:
+    """The losses of all the scene's rows, under its optimum or under any other f."""
+    data, rows = scene.data, scene.training.rows
+    signs, values, epsilon = data.signs(scene.class_pair), np.full(len(data), np.nan), 0.0
+    if isinstance(answer, Optimum):  # its margins are exact for the points on a margin
+        values[rows], epsilon = answer.margins, answer.epsilon or 0.0
+        if data.targets is not None:
+            values[rows] = np.copysign(answer.margins, data.targets[rows] - answer.f)
+        answer = answer.boundary
+    if (others := np.isnan(values) & (signs != 0)).any():
+        f = answer(data.X[others])
+        values[others] = signs[others] * f if data.targets is None else data.targets[others] - f
+    own = "squared hinge" if scene.model.loss == "squared" else "hinge"
+    return PointLosses(data.task, epsilon, own if data.targets is None else "ε-insensitive", values)
 
 
 def logistic_regression(problem: Problem) -> Logistic:
@@ -74,7 +93,7 @@ def logistic_regression(problem: Problem) -> Logistic:
             f"there are {len(y):,}."
         )
     values = family.features(X) if listed else family.gram(X, X)
-    if not np.abs(values).max() < 1e150:
+    if not np.abs(values).max() < _SQUARABLE:
         raise InputError("Φ(x) is undefined or too large at some of the points.")
     if listed:
         w, b = _newton(values, problem)
@@ -82,7 +101,7 @@ def logistic_regression(problem: Problem) -> Logistic:
     else:
         checkpoint("Factoring K")
         sizes, vectors = np.linalg.eigh(values)  # K = ZZᵀ, with Z = vectors·√sizes
-        kept = sizes > 1e-13 * sizes[-1]
+        kept = sizes > rounding_of_eigenvalues(values)
         roots, vectors = np.sqrt(sizes[kept]), vectors[:, kept]
         w, b = _newton(vectors * roots, problem)
         boundary = Expansion(X, vectors @ (w / roots), b, kernel, math.inf, float(values.max()))
@@ -90,8 +109,9 @@ def logistic_regression(problem: Problem) -> Logistic:
 
 
 def _newton(Z: Floats, problem: Problem) -> tuple[Floats, float]:
-    middle = Z.mean(axis=0) * problem.bias  # b takes up the shift
-    A = problem.y[:, None] * np.column_stack([Z - middle, *[np.ones(len(Z))] * problem.bias])
+    """w and b of logistic regression on the features Z, by Newton's method with a line search."""
+    middle = Z.mean(axis=0) if problem.bias else np.zeros(Z.shape[1])  # b takes up the shift
+    A = problem.y[:, None] * (np.column_stack([Z - middle, np.ones(len(Z))]) if problem.bias else Z)
     penalised, costs = np.arange(A.shape[1]) < Z.shape[1], problem.costs
 
     def objective(u: Floats) -> float:
@@ -105,7 +125,7 @@ def _newton(Z: Floats, problem: Problem) -> tuple[Floats, float]:
         hessian = (A.T * (costs * doubt * (1 - doubt))) @ A + np.diag(penalised)
         unit = hessian.diagonal().clip(1e-300) ** -0.5
         step = -unit * np.linalg.lstsq(hessian * np.outer(unit, unit), unit * gradient)[0]
-        if (promised := -float(gradient @ step)) <= 1e-12 * now:
+        if (promised := -float(gradient @ step)) <= _CONVERGED * now:
             w, b = (u + step)[penalised], float((u + step)[~penalised].sum())
             return w, b - float(middle @ w)
         shares = (0.5**k for k in range(60))

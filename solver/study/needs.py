@@ -11,6 +11,8 @@ from marginlab.solver.basics.errors import InputError
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scene.tasks import CLASSIFICATION, NOVELTY
 
+from .statement import STATEMENTS
+
 
 @dataclass(frozen=True)
 class Need:
@@ -34,6 +36,7 @@ ANY_KIND = KindNeed(lambda scene: True, "an SVM")
 CLASSES = KindNeed(lambda scene: scene.data.task is CLASSIFICATION, "points with classes")
 LABELS = KindNeed(lambda scene: scene.data.task is not NOVELTY, "points with classes or targets")
 C_SVC = kinds("c-svc", wanted="classification with C-SVC")
+STATED = kinds(*STATEMENTS, wanted="a kind of SVM whose formulas it has")
 
 LINEAR = Need(
     lambda scene: scene.model.kernel.linear, "the linear kernel", "Choose it in the side panel."

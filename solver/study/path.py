@@ -25,12 +25,11 @@ from .path_piece import BOUNDED, FREE, SAME_C, ZERO, Piece, States, piece_with
 MAX_PATH_POINTS, MAX_PATH_FEATURES = 2000, 100
 
 _PIECES_PER_POINT = 50  # real paths have two or three
-_STATE_NAMES = {ZERO: "0", FREE: "free", BOUNDED: "C"}
 _LOST = "The C path cannot be followed: these points are too nearly tied for the arithmetic."
 
 
 @dataclass(frozen=True, eq=False)
-class Curves:
+class PathSamples:
     """The optimum at several values of C, one row for each."""
 
     C: Floats
@@ -51,7 +50,7 @@ class Curves:
 
 
 @dataclass(frozen=True, eq=False)
-class Path:
+class RegularisationPath:
     breakpoints: Floats
     """Each C, ascending, where some α of the least-norm optimum moves between 0, free and C."""
     hard_from: float | None
@@ -73,13 +72,13 @@ class Path:
         first = max(0, min(int(self.breakpoints.searchsorted(C)) - most // 2, count - most))
         return range(first, min(count, first + most))
 
-    def changes(self, k: int) -> list[tuple[int, str, str]]:
+    def changes(self, k: int) -> list[tuple[int, int, int]]:
         """Each point whose α changes its state at breakpoint k, with the state before and after."""
         before, after = self.pieces[k].states, self.pieces[k + 1].states
         rows = np.flatnonzero(before != after).tolist()
-        return [(row, _STATE_NAMES[before[row]], _STATE_NAMES[after[row]]) for row in rows]
+        return [(row, int(before[row]), int(after[row])) for row in rows]
 
-    def at(self, values: ArrayLike) -> Curves:
+    def at(self, values: ArrayLike) -> PathSamples:
         C = np.atleast_1d(np.asarray(values, dtype=np.float64))
         area = self.radius**2
         pieces = [self.pieces[k] for k in np.searchsorted(self.breakpoints, C, side="right")]
@@ -89,21 +88,21 @@ class Path:
         slack = np.array([max(0.0, piece.slack @ [1, c]) for piece, c in places])
         norm = np.hypot.reduce(np.abs(w), axis=1)
         with np.errstate(divide="ignore"):
-            return Curves(C, shares * C[:, None], w, 1 / norm, slack, norm**2 / 2)
+            return PathSamples(C, shares * C[:, None], w, 1 / norm, slack, norm**2 / 2)
 
 
 @dataclass(frozen=True, eq=False)
-class Survey:
+class SampledPath:
     """A path, sampled for drawing."""
 
-    path: Path
-    curves: Curves
+    path: RegularisationPath
+    curves: PathSamples
     strands: dict[int, Floats]
     """For each class, the rows C and α/C of its points' curves, with NaN between them. Where an α
     rests on a bound, only the ends of the rest are kept."""
 
 
-def survey(X: Floats, y: Floats) -> Survey:
+def sampled_path(X: Floats, y: Floats) -> SampledPath:
     path = c_path(X, y)
     checkpoint("C path: sampling")
     curves = path.at(path.grid())
@@ -112,10 +111,12 @@ def survey(X: Floats, y: Floats) -> Survey:
     C = np.broadcast_to(np.append(curves.C, np.nan), shares.shape)
     corner = (shares != np.roll(shares, 1, axis=1)) | (shares != np.roll(shares, -1, axis=1))
     kept = {label: corner & (y == label)[:, None] for label in (1, -1)}
-    return Survey(path, curves, {label: np.array([C[k], shares[k]]) for label, k in kept.items()})
+    return SampledPath(
+        path, curves, {label: np.array([C[k], shares[k]]) for label, k in kept.items()}
+    )
 
 
-def c_path(X: ArrayLike, y: ArrayLike) -> Path:
+def c_path(X: ArrayLike, y: ArrayLike) -> RegularisationPath:
     X, y = checked_points(X, y)
     if len(y) > MAX_PATH_POINTS:
         raise InputError(
@@ -143,7 +144,7 @@ def c_path(X: ArrayLike, y: ArrayLike) -> Path:
     # Round data break at round values, and 2/3 should not come out as 0.6666666666666665.
     breakpoints = np.array([float(as_fraction(C) or C) for C in np.divide(ends, walk.radius**2)])
     hard = (float(C) for C, p in zip(breakpoints, pieces[1:], strict=True) if not p.slack.any())
-    return Path(breakpoints, next(hard, None), tuple(pieces), walk.radius)
+    return RegularisationPath(breakpoints, next(hard, None), tuple(pieces), walk.radius)
 
 
 class _Walk:

@@ -1,4 +1,4 @@
-"""How many labellings of a few points can a line of margin ρ still realise?"""
+"""The dichotomies (labellings) of a few points that a line with a margin of ρ can produce."""
 
 import math
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ _TIE = 1e-12  # so that a margin of exactly ρ reaches ρ, whichever way it was 
 class Labelling:
     y: Floats
     margin: float
-    """The best there is: infinite for one class, and 0 if no line separates."""
+    """The largest geometric margin: infinite for one class, and 0 if no line separates."""
     line: Hyperplane | None
     """Scaled to min mₙ = 1. None for one class, and if no line separates."""
     reaches: bool
@@ -59,16 +59,16 @@ def in_unit_disc(X: Floats) -> tuple[Floats, float]:
 
 def shatter(X: Floats, rho: float) -> Shattering:
     if len(X) not in (3, 4):
-        raise InputError(f"The shattering lab takes 3 or 4 points, not {len(X)}.")
+        raise InputError(f"Shattering is shown for 3 or 4 points, not {len(X)}.")
     if X.shape[1] != 2:
-        raise InputError("The shattering lab needs two features.")
+        raise InputError("Shattering is shown for points with two features.")
     if not rho >= 0:
         raise InputError(f"ρ must be 0 or more, not {rho:g}.")
     normals = _candidate_normals(X)
     labellings = []
     for labels in product((1.0, -1.0), repeat=len(X)):
         y = np.array(labels)
-        margin, line = _fattest(X, y, normals)
+        margin, line = _largest_margin(X, y, normals)
         labellings.append(Labelling(y, margin, line, margin > 0 and margin >= rho - _TIE))
 
     ceiling = max(1, math.ceil((1 - _TIE) / rho**2)) if rho > _TIE else math.inf
@@ -90,7 +90,7 @@ def _candidate_normals(X: Floats) -> Floats:
     return np.vstack([along, along[:, ::-1] * [1, -1]])
 
 
-def _fattest(X: Floats, y: Floats, normals: Floats) -> tuple[float, Hyperplane | None]:
+def _largest_margin(X: Floats, y: Floats, normals: Floats) -> tuple[float, Hyperplane | None]:
     if (y == y[0]).all():
         return math.inf, None
     heights = X @ normals.T

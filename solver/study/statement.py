@@ -1,85 +1,196 @@
-"""A problem in the lecture's symbols. Views take every formula from here, so that none can state
-the plain problem for a variant."""
+"""Each kind of SVM in a textbook's symbols. The views take every formula from here."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
-from marginlab.solver.basics.symbols import math_latex
 from marginlab.solver.problem import Problem
 
 
-def latex(*formulas: str) -> str:
-    """Side by side."""
-    return r",\quad ".join(math_latex(formula) for formula in formulas)
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Statement:
-    problem: Problem
+    """Formulas are in Unicode. Regression has two *sides*: constraints from above, with α and ξ,
+    and from below, with α* and ξ*. The other kinds have one."""
+
+    x: str
+    """A point in feature space: xₙ or Φ(xₙ)."""
+    symbols: str
+    """Sentences that define the symbols of the primal problem."""
+    penalty: str
+    """The primal objective's term for slack. Empty for the hard margin."""
+    linear: str = ""
+    """The primal objective's term in b, ρ or ε, with its sign."""
+    variable: str = ""
+    """The unknown that a ν problem adds: ρ or ε."""
+    constraints: tuple[str, ...]
+    """One for each side."""
+    rows: tuple[str, ...]
+    """The same constraints as a QP has them, with the unknowns on the left."""
+    surpluses: tuple[str, ...]
+    """By how much each side's constraint is met. The Lagrangian multiplies it by α."""
+    coefficient: str
+    """What a point is multiplied by in w."""
+    dual: tuple[str, ...]
+    """The dual objective's terms, with their signs."""
+    bound: str
+    """The upper bound on α. Empty if there is none, and then ξ ≥ 0 is no constraint either."""
+    balance: str
+    """What ∂L/∂b = 0 says. Empty without a bias."""
+    total: str = ""
+    """What a ν problem asks of the sum of the multipliers."""
+    slack_rule: str = ""
+    """What ∂L/∂ξ = 0 says for the squared loss."""
+    bias_rules: tuple[str, ...]
+    """For each side, b from a point whose α is strictly between its bounds."""
 
     @property
-    def soft(self) -> bool:
-        return self.problem.C is not None
+    def stars(self) -> tuple[str, ...]:
+        """The mark on α, ξ and r, for each side."""
+        return ("", "*")[: len(self.constraints)]
 
     @property
-    def boxed(self) -> bool:
-        """Whether α has an upper bound, and ξ ≥ 0 a multiplier r. A square keeps ξ ≥ 0 unasked."""
-        return self.soft and not self.problem.squared
+    def primal(self) -> list[str]:
+        """The primal objective's terms, with their signs."""
+        return [term for term in ("½‖w‖²", self.penalty, self.linear) if term]
 
     @property
-    def C(self) -> str:
-        return "C" if self.problem.weights is None else "Cₙ"
+    def signs(self) -> list[str]:
+        """The constraints that keep an unknown from being negative."""
+        names = [f"ξₙ{star}" for star in self.stars if self.bound]
+        return [f"{name} ≥ 0" for name in (*names, self.variable) if name]
 
     @property
-    def x(self) -> str:
-        return "xₙ" if self.problem.kernel.linear else "Φ(xₙ)"
+    def equalities(self) -> list[str]:
+        """The dual's constraints on sums of α."""
+        return [each for each in (self.balance, self.total) if each]
 
     @property
-    def penalty(self) -> str:
-        """Empty for the hard margin."""
-        total = "CΣ" if self.problem.weights is None else "ΣCₙ"
-        return f"{total}ξₙ{'²' * self.problem.squared}" * self.soft
+    def box(self) -> str:
+        alphas = ", ".join(f"αₙ{star}" for star in self.stars)
+        return f"0 ≤ {alphas} ≤ {self.bound}" if self.bound else f"{alphas} ≥ 0"
 
     @property
-    def primal(self) -> str:
-        return "½‖w‖²" + f" + {self.penalty}" * self.soft
+    def w(self) -> str:
+        return f"w = Σ{self.coefficient}{self.x}"
 
-    @property
-    def margin(self) -> str:
-        return f"yₙ(w·{self.x} + b)" if self.problem.bias else f"yₙw·{self.x}"
 
-    @property
-    def primal_constraints(self) -> list[str]:
-        return [f"{self.margin} ≥ 1" + " − ξₙ" * self.soft, *["ξₙ ≥ 0"] * self.boxed]
+def statement(problem: Problem) -> Statement:
+    if problem.kernel.linear:
+        return STATEMENTS[problem.type](problem, "xₙ", "xₙ·xₘ")
+    return STATEMENTS[problem.type](problem, "Φ(xₙ)", "K(xₙ, xₘ)")
 
-    @property
-    def dual(self) -> str:
-        inner = "xₙ·xₘ" if self.problem.kernel.linear else "K(xₙ, xₘ)"
-        return f"Σαₙ − ½ΣΣαₙαₘyₙyₘ{inner}" + f" − Σαₙ²/(4{self.C})" * self.problem.squared
 
-    @property
-    def dual_constraints(self) -> list[str]:
-        return [*["Σαₙyₙ = 0"] * self.problem.bias, "0 ≤ αₙ" + f" ≤ {self.C}" * self.boxed]
+def _c_svc(problem: Problem, x: str, K: str) -> Statement:
+    margin = f"yₙ(w·{x} + b)" if problem.bias else f"yₙw·{x}"
+    hard = Statement(
+        x=x,
+        symbols=f"Point xₙ has the label yₙ = ±1 and the functional margin mₙ = {margin}.",
+        penalty="",
+        constraints=(f"{margin} ≥ 1",),
+        rows=(f"{margin} ≥ 1",),
+        surpluses=("mₙ − 1",),
+        coefficient="αₙyₙ",
+        dual=("Σαₙ", f"− ½ΣΣαₙαₘyₙyₘ{K}"),
+        bound="",
+        balance="Σαₙyₙ = 0" if problem.bias else "",
+        bias_rules=(f"b = yₙ − w·{x}",),
+    )
+    if problem.C is None:
+        return hard
+    C, total = ("C", "CΣ") if problem.weights is None else ("Cₙ", "ΣCₙ")
+    soft = replace(
+        hard,
+        symbols=f"{hard.symbols} Its slack is ξₙ.",
+        penalty=f"+ {total}ξₙ",
+        constraints=(f"{margin} ≥ 1 − ξₙ",),
+        rows=(f"{margin} + ξₙ ≥ 1",),
+        surpluses=("mₙ − 1 + ξₙ",),
+        bound=C,
+    )
+    if not problem.squared:
+        return soft
+    return replace(
+        soft,
+        penalty=f"+ {total}ξₙ²",
+        dual=(*soft.dual, f"− Σαₙ²/(4{C})"),
+        bound="",
+        slack_rule=f"αₙ = 2{C}ξₙ",
+        bias_rules=(f"b = yₙ(1 − ξₙ) − w·{x}",),
+    )
 
-    @property
-    def surplus(self) -> str:
-        """What α multiplies in the Lagrangian."""
-        return "mₙ − 1" + " + ξₙ" * self.soft
 
-    @property
-    def lagrangian(self) -> str:
-        return f"{self.primal} − Σαₙ({self.surplus})" + " − Σrₙξₙ" * self.boxed
+def _nu_svc(problem: Problem, x: str, K: str) -> Statement:
+    hard, margin = _c_svc(problem.replace(type="c-svc", C=None), x, K), f"yₙ(w·{x} + b)"
+    return replace(
+        hard,
+        symbols=f"{hard.symbols} Its slack is ξₙ. There are N points, and the margins are f = ±ρ.",
+        penalty="+ (1/N)Σξₙ",
+        linear="− νρ",
+        variable="ρ",
+        constraints=(f"{margin} ≥ ρ − ξₙ",),
+        rows=(f"{margin} − ρ + ξₙ ≥ 0",),
+        surpluses=("mₙ − ρ + ξₙ",),
+        dual=hard.dual[1:],
+        bound="1/N",
+        total="Σαₙ = ν",
+        bias_rules=(f"b = yₙρ − w·{x}",),
+    )
 
-    @property
-    def stationarity(self) -> dict[str, str]:
-        """What a flat Lagrangian says, by the unknown that it is flat in."""
-        flat = {"w": f"w = Σαₙyₙ{self.x}"}
-        if self.problem.bias:
-            flat["b"] = "Σαₙyₙ = 0"
-        if self.problem.squared:
-            flat["ξ"] = f"αₙ = 2{self.C}ξₙ"
-        return flat
 
-    @property
-    def ends(self) -> str:
-        """The values at which an α is not free."""
-        return f"0 or {self.C}" if self.boxed else "0"
+def _epsilon_svr(problem: Problem, x: str, K: str) -> Statement:
+    f = f"w·{x} + b"
+    return Statement(
+        x=x,
+        symbols=f"Point xₙ has the target tₙ and the residual eₙ = tₙ − ({f}). The tube has the "
+        "half-width ε. A point's slack is ξₙ above the tube and ξₙ* below it.",
+        penalty="+ CΣ(ξₙ + ξₙ*)",
+        constraints=(f"tₙ − w·{x} − b ≤ ε + ξₙ", f"{f} − tₙ ≤ ε + ξₙ*"),
+        rows=(f"{f} + ξₙ ≥ tₙ − ε", f"−w·{x} − b + ξₙ* ≥ −tₙ − ε"),
+        surpluses=("ε + ξₙ − eₙ", "ε + ξₙ* + eₙ"),
+        coefficient="(αₙ − αₙ*)",
+        dual=("Σ(αₙ − αₙ*)tₙ", "− εΣ(αₙ + αₙ*)", f"− ½ΣΣ(αₙ − αₙ*)(αₘ − αₘ*){K}"),
+        bound="C",
+        balance="Σ(αₙ − αₙ*) = 0",
+        bias_rules=(f"b = tₙ − ε − w·{x}", f"b = tₙ + ε − w·{x}"),
+    )
+
+
+def _nu_svr(problem: Problem, x: str, K: str) -> Statement:
+    fixed = _epsilon_svr(problem, x, K)
+    return replace(
+        fixed,
+        symbols=f"{fixed.symbols} There are N points.",
+        linear="+ CνNε",
+        variable="ε",
+        rows=(f"w·{x} + b + ε + ξₙ ≥ tₙ", f"−w·{x} − b + ε + ξₙ* ≥ −tₙ"),
+        dual=(fixed.dual[0], fixed.dual[2]),
+        total="Σ(αₙ + αₙ*) ≤ CνN",
+    )
+
+
+def _one_class(problem: Problem, x: str, K: str) -> Statement:
+    return Statement(
+        x=x,
+        symbols=f"There are N points. Point xₙ has f(xₙ) = w·{x} + b and the slack ξₙ. "
+        "It is an outlier if f(xₙ) < 0.",
+        penalty="+ Σξₙ",
+        linear="+ νNb",
+        constraints=(f"w·{x} + b ≥ −ξₙ",),
+        rows=(f"w·{x} + b + ξₙ ≥ 0",),
+        surpluses=("f(xₙ) + ξₙ",),
+        coefficient="αₙ",
+        dual=(f"− ½ΣΣαₙαₘ{K}",),
+        bound="1",
+        balance="Σαₙ = νN",
+        bias_rules=(f"b = −w·{x}",),
+    )
+
+
+STATEMENTS: dict[str, Callable[[Problem, str, str], Statement]] = {
+    "c-svc": _c_svc,
+    "nu-svc": _nu_svc,
+    "epsilon-svr": _epsilon_svr,
+    "nu-svr": _nu_svr,
+    "one-class": _one_class,
+}
+"""From a problem, its point in feature space and its kernel value. The views that state a problem
+apply to the kinds that are listed here."""

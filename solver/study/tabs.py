@@ -17,6 +17,7 @@ from .needs import (
     ONE_C,
     PLANE,
     PLANE_OR_SPACE,
+    STATED,
     Need,
 )
 
@@ -59,7 +60,7 @@ PATH_NEEDS = (LINEAR, BIAS, HINGE, ONE_C)
 _GEOMETRY = {
     "projection": ViewListing(
         "Margin",
-        "along_w.Projected",
+        "weight_vector.ProjectionView",
         "The points are projected onto the direction of w, where the margin can be measured.",
         (CLASSES, INNER_PRODUCT),
         reveals=(Part.BOUNDARY, Part.MARGINS),
@@ -67,7 +68,7 @@ _GEOMETRY = {
     ),
     "sum": ViewListing(
         "w as a sum",
-        "along_w.Sum",
+        "weight_vector.SumView",
         "The weight vector w is a sum, with one arrow for each support vector.",
         (CLASSES, INNER_PRODUCT),
         reveals=(Part.W, Part.ALPHA),
@@ -75,7 +76,7 @@ _GEOMETRY = {
     ),
     "one_b": ViewListing(
         "Fixed b",
-        "weights.WeightSpaceView",
+        "weight_space.WeightSpaceView",
         "The axes are the weights w₁ and w₂, so that each training point becomes a line.",
         (LINEAR, PLANE),
         reveals=(Part.W, Part.B),
@@ -85,7 +86,7 @@ _GEOMETRY = {
     ),
     "any_b": ViewListing(
         "Any b",
-        "weights.WeightSpaceView",
+        "weight_space.WeightSpaceView",
         "The axes are the weights w₁ and w₂, and each pair of opposite points becomes a line.",
         (LINEAR, PLANE, BIAS, HARD),
         reveals=(Part.W,),
@@ -95,16 +96,17 @@ _GEOMETRY = {
 }
 _DUALITY = {
     "problems": ViewListing(
-        "Both",
+        "Problems",
         "duality.BothProblems",
         "The primal and the dual problem are solved separately, and reach the same optimum.",
+        (STATED,),
         keywords="duality gap strong duality objective",
     ),
     "constraints": ViewListing(
         "Constraints",
         "qp.Constraints",
         "The primal is a quadratic programme (QP). These are its constraints for your points.",
-        (EXPLICIT_FEATURES,),
+        (STATED, EXPLICIT_FEATURES),
         works_unsolved=True,
         group="QP",
         keywords="quadratic program programming",
@@ -113,7 +115,7 @@ _DUALITY = {
         "Matrices",
         "qp.Matrices",
         "These matrices give the primal problem to a quadratic programming (QP) solver.",
-        (EXPLICIT_FEATURES,),
+        (STATED, EXPLICIT_FEATURES),
         works_unsolved=True,
         group="QP",
     ),
@@ -121,12 +123,14 @@ _DUALITY = {
         "Lagrangian",
         "optimality.Lagrangian",
         "The Lagrangian L is the objective, less each constraint times its Lagrange multiplier.",
+        (STATED,),
         keywords="stationarity bias",
     ),
     "kkt": ViewListing(
         "KKT",
         "optimality.Conditions",
         "A solution is optimal exactly when it meets the Karush–Kuhn–Tucker (KKT) conditions.",
+        (STATED,),
         keywords="complementary slackness feasibility certificate",
     ),
     "try": ViewListing(
@@ -141,6 +145,7 @@ _LOSS = {
         "Loss",
         "loss.LossView",
         "Each point is drawn on the loss function of the SVM, beside other common losses.",
+        (STATED,),
         reveals=(Part.F, Part.ERRORS),
         works_unsolved=True,
         keywords="hinge squared logistic zero-one epsilon-insensitive",

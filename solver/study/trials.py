@@ -1,4 +1,4 @@
-"""The same experiment on sample after sample: do fat lines really generalise better?"""
+"""One experiment on sample after sample, to see whether a large margin generalises better."""
 
 import math
 import time
@@ -55,12 +55,13 @@ class Outcomes:
         return np.asarray(values[~np.isnan(values)])
 
     def spread(self, name: str) -> tuple[float, float] | None:
-        """Its mean and standard deviation."""
+        """The mean and the standard deviation of a field of `Trial`, if any trial has it."""
         values = self.values(name)
         return (float(values.mean()), float(values.std())) if len(values) else None
 
     def edges(self, names: Sequence[str], most: int, whole: bool) -> Floats:
-        """Of at most so many bars that hold these fields. `whole` numbers lie within bars."""
+        """The edges of at most `most` bars that hold these fields. With `whole`, they fall
+        halfway between whole numbers."""
         values = np.concatenate([self.values(name) for name in names])
         if not values.any():
             return np.array([-0.5, 0.5]) if whole else np.array([0, 0.01])
@@ -80,9 +81,10 @@ class Outcomes:
         return np.asarray(pairs[~np.isnan(pairs).any(axis=1)])
 
     @property
-    def wins(self) -> int:
-        """How often the SVM had the lower test error."""
-        return int(np.count_nonzero(self.contests[:, 1] < self.contests[:, 0]))
+    def results(self) -> tuple[int, int, int]:
+        """How often the SVM's test error was lower than the perceptron's, equal, and higher."""
+        theirs, ours = self.contests.T
+        return int((ours < theirs).sum()), int((ours == theirs).sum()), int((ours > theirs).sum())
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,7 +99,7 @@ class Trials:
     seed: int = 0
 
     def advance(self, before: Outcomes | None = None, seconds: float = math.inf) -> Outcomes:
-        """Further on by about this long, and by at least one trial."""
+        """The outcomes so far, with about so many seconds of further trials, and at least one."""
         problems = len(self.model.class_pairs(len(self.data.classes)))
         check_fits(self.count * problems, "Ask for fewer trials.")
         trials, deadline = [*(before.trials if before else ())], time.perf_counter() + seconds

@@ -14,6 +14,7 @@ import numpy as np
 
 from marginlab.solver.basics.arrays import Floats, Rows
 from marginlab.solver.basics.errors import InputError
+from marginlab.solver.basics.losses import hinge_loss
 from marginlab.solver.basics.watch import checkpoint
 from marginlab.solver.boundary import Hyperplane
 from marginlab.solver.problem import Problem
@@ -25,7 +26,7 @@ from .own_line import starting_line
 MOST_LINES = 40
 _REACHES = np.array([1, 1.25, 1.6, 2, 2.5, 3.2, 4, 5, 6.4, 8, 10])
 _FAR = 4  # times the reach: the region is found this far out, for a picture of any shape
-_FINE = 3e-4  # of the reach
+_FINE, _HAIR = 3e-4, 1e-9  # of the reach: how closely the region is traced, and its least width
 
 Excess = Callable[[Floats], tuple[float, Floats]]
 """A convex function of w that is at most 0 in the region, with its gradient."""
@@ -59,14 +60,15 @@ class WeightSpace:
         return [] if ends is None else list(ends)
 
     def distances(self, w: Floats) -> Floats:
-        """From the edge of each constraint. That of a point at the origin has none."""
+        """How far w is from each constraint's line; infinite for a point at the origin."""
         lengths = np.hypot(*self.normals.T)
         away = np.abs(self.normals @ w - self.least) / lengths.clip(1e-200)
         return np.where(lengths > 0, away, np.inf)
 
 
 def at_one_b(problem: Problem, optimum: Optimum | None, yours: Hyperplane | None) -> WeightSpace:
-    """At the optimum's b, unless your line has another. That line's penalty is the budget."""
+    """The constraints at the optimum's b, or at that of the user's line if it has another.
+    For a soft margin, the region holds every w with no more penalty than that line."""
     if not len(problem.y):
         raise InputError("Each point is a line here. Add a point to see the first.")
     best = line = _best(problem, optimum)
@@ -81,7 +83,7 @@ def at_one_b(problem: Problem, optimum: Optimum | None, yours: Hyperplane | None
         return least[n] - normals[n] @ w, -normals[n]
 
     def penalty(w: Floats, allowed: float = 0) -> tuple[float, Floats]:
-        xi = np.maximum(0, least - normals @ w)
+        xi = hinge_loss(normals @ w, least)
         each, slope = (xi * xi, 2 * xi) if problem.squared else (xi, xi > 0)
         return problem.costs @ each - allowed, -(problem.costs * slope) @ normals
 
@@ -94,6 +96,7 @@ def at_one_b(problem: Problem, optimum: Optimum | None, yours: Hyperplane | None
 
 
 def at_any_b(problem: Problem, optimum: Optimum | None) -> WeightSpace:
+    """The hard margin's constraints with b eliminated: one for each pair of opposite points."""
     X, sides = problem.X, [np.flatnonzero(problem.y == label) for label in (1, -1)]
     if not all(map(len, sides)):
         raise InputError("Each line here is a pair of points. Add a point of each class.")
@@ -149,7 +152,8 @@ def _region(excess: Excess, reach: float) -> Floats:
         if (key := w.tobytes()) not in known:
             value, slope = excess(w)
             size = math.hypot(*slope)
-            known[key] = (value / size if size else math.inf * (value > 0 or -1), value, slope)
+            flat = math.inf if value > 0 else -math.inf
+            known[key] = (value / size if size else flat, value, slope)
         return known[key]
 
     while len(corners):
@@ -159,6 +163,6 @@ def _region(excess: Excess, reach: float) -> Floats:
         if outside <= _FINE * reach:
             break
         # A hair is left on, so that a region with no width is not lost to rounding.
-        inside = Hyperplane(-slope, slope @ w - value + 1e-9 * reach * math.hypot(*slope))
+        inside = Hyperplane(-slope, slope @ w - value + _HAIR * reach * math.hypot(*slope))
         corners = clip_polygon(corners, inside, 0, math.inf)
     return corners

@@ -12,7 +12,7 @@ def soften(user, C):
     user.document.set_fractions(True)
 
 
-def test_both_routes_side_by_side_follow_a_drag(user):
+def test_both_problems_side_by_side_follow_a_drag(user):
     tab = opened(user, "duality")
     shown = cells(tab.sheet)
     assert shown["w₂"] == shown["b"] == ["−1.0000"] * 2
@@ -24,7 +24,7 @@ def test_both_routes_side_by_side_follow_a_drag(user):
     user.release((1.5, 0))
 
 
-def test_each_route_is_named_by_the_method_that_ran(user):
+def test_each_solution_is_named_by_the_method_that_ran(user):
     user.document.open(four_points().with_method("smo"), "SMO")
     assert cells(opened(user, "duality").sheet)["method"] == ["SLSQP", "SMO"]
 
@@ -38,13 +38,13 @@ def test_the_lagrangian_and_w_term_by_term(user):
     assert cells(tab.terms)["= L"] == [user.results["Primal objective"]]
     assert cells(tab.weights)["3"] == ["1/2", "1", "0"]
     assert cells(tab.weights)["sum"][1:] == ["2/3", "−2/3"]
-    assert "0 < α < C" in tab.rule.text()
+    assert cells(tab.bias)["b"] == ["−1"]
 
 
 def test_b_as_an_interval(user):
     soften(user, 0.1)
     bias = cells(opened(user, "duality", "lagrangian").bias)
-    assert "their y − w·x give −1 ≤ b ≤ 1/10" in bias
+    assert bias["interval"] == ["−1 ≤ b ≤ 1/10"]
     assert bias["b"][-1] == "−9/20"
 
 

@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 from numpy.testing import assert_allclose
 from PySide6.QtCore import QPoint
 
@@ -41,6 +42,21 @@ def test_the_table_points_to_a_cell(user):
     assert page.map.grab().toImage() != before
 
 
+@pytest.mark.parametrize(
+    ("kernel", "squared", "cosine"),
+    [
+        (Kernel(), 10, 0),
+        (Kernel("poly", degree=2, gamma=1, coef0=1), 70, 1 / 36),
+        (Kernel("rbf", gamma=0.1), 2 - 2 / np.e, 1 / np.e),
+    ],
+)
+def test_distance_and_cosine_need_no_labels_to_train_on(user, kernel, squared, cosine):
+    page = opened(user, Scene.of([[1, -2], [2, 1], [3, 0]], [1, 1, 1], kernel=kernel))
+    user.click(cell(user, page, 0, 1))
+    shown = {name: views.number(row[0].split()[-1]) for name, row in views.cells(page.pair).items()}
+    assert shown == pytest.approx({"distance": squared**0.5, "cosine": cosine}, rel=1e-3)
+
+
 def test_it_follows_drags_and_the_kernel(user):
     page = opened(user, four_points())
     user.choose(user.window.side.settings.kernel, "RBF")
@@ -53,7 +69,7 @@ def test_it_follows_drags_and_the_kernel(user):
 def test_a_thinned_matrix_brings_in_the_selected_point(user):
     page = opened(user, example(Recipe("overlapping", 2000)))
     assert "400 of the 2,000" in page.story.text()
-    assert 2 not in page.map.gram.rows
+    assert 2 not in page.map.rows
     user.click(user.cell(2, 0))
     assert reading(page).startswith("K(x₃, x₃)")
 

@@ -10,7 +10,7 @@ def test_the_four_points_breakpoints(user):
     user.document.set_fractions(True)
     tab = opened(user, "path")
     assert list(cells(tab.sheet))[1:] == ["2/9", "1/3", "2/3", "1"]
-    assert cells(tab.sheet)["2/3"] == ["α₄: free → 0"]
+    assert cells(tab.sheet)["2/3"] == ["α₄ falls to 0"]
     assert tab.summary.text().split()[-3:] == ["C", "=", "1."]
     assert (tab.alphas.marker.text, tab.slack.marker.text) == ("hard", "0")
 
@@ -67,7 +67,7 @@ def test_the_path_follows_the_points(user):
     user.drag((2, 0), (1.5, 0.5))
     assert tab.found.path.hard_from == pytest.approx(user.document.optimum.alpha.max())
     user.drag((1.5, 0.5), (0.5, 1.5))
-    assert "Not separable" in tab.summary.text()
+    assert tab.found.path.hard_from is None
 
 
 @pytest.mark.parametrize("view", ["alpha", "trade"])

@@ -37,10 +37,10 @@ def test_the_arrows_add_up_to_w(user):
     assert user.document.selection.tolist() == [1]
 
 
-def test_the_ruler_shows_b_and_the_margin(user):
+def test_the_projection_shows_b_and_the_margin(user):
     plane = opened(user, "geometry", "projection").plane
-    assert_allclose(plane.ruler.marks, np.array([0, 1, 2]) / np.sqrt(2), atol=1e-12)
-    user.click(in_plane(user, plane, plane.ruler.places[3]))
+    assert_allclose(plane.projection.marks, np.array([0, 1, 2]) / np.sqrt(2), atol=1e-12)
+    user.click(in_plane(user, plane, plane.projection.places[3]))
     assert user.document.selection.tolist() == [3]
 
 

@@ -1,3 +1,5 @@
+from marginlab.gui.look.typeset import Formula
+from marginlab.solver.basics.symbols import math_latex
 from marginlab.solver.scene.data import Recipe
 from marginlab.solver.scene.examples import example, four_points
 from tests.gui.tabs.reading import cells, on_line, opened
@@ -20,6 +22,12 @@ def test_the_lectures_four_constraints(user):
     assert "b = −1, w₁ = 1, w₂ = −1" in " ".join(tab.solution.text().split())
     user.drag((3, 0), (1, -0.2))
     assert "4" in lit(tab.sheet)
+
+
+def test_the_soft_problem_states_that_slack_is_not_negative(user):
+    user.document.open(four_points().with_C(1), "Soft")
+    lines = opened(user, "duality", "constraints").findChildren(Formula)
+    assert math_latex("ξₙ ≥ 0") in "".join(line.latex for line in lines)
 
 
 def test_the_matrices_of_a_soft_margin(user):

@@ -7,7 +7,7 @@ from marginlab.solver.pipeline import solve
 from marginlab.solver.problem import Problem
 from marginlab.solver.scene.data import Recipe
 from marginlab.solver.scene.examples import four_points, sample
-from marginlab.solver.study.duality import BiasRule, both_routes, explain
+from marginlab.solver.study.duality import BiasRule, explain, solve_both, tidy_sum
 
 FOUR = four_points()
 PROBLEMS = [
@@ -26,7 +26,7 @@ def test_kkt_holds_and_the_lagrangian_meets_the_objective(problem):
     duality = explain(optimum)
     assert len(duality.conditions) == (5 if problem.C is None else 8)
     assert max(condition.residual for condition in duality.conditions) < 1e-9
-    assert duality.lagrangian.value == pytest.approx(optimum.primal_objective)
+    assert sum(duality.lagrangian.values()) == pytest.approx(optimum.primal_objective)
 
 
 def test_w_term_by_term():
@@ -37,19 +37,19 @@ def test_w_term_by_term():
 def test_each_way_to_find_b():
     hard, free, interval = (four_explained(C).bias for C in (None, 0.5, 0.1))
     assert (hard.rule, free.rule, interval.rule) == tuple(BiasRule)[:3]
-    assert -sum(hard.scores) / 2 == pytest.approx(hard.b)
-    assert FOUR.training.y[free.rows[0]] - free.scores[0] == pytest.approx(free.b)
-    assert_allclose(FOUR.training.y[list(interval.rows)] - interval.scores, [-1, 0.1])
+    assert -sum(hard.scores) / 2 == pytest.approx(-1)
+    assert FOUR.training.y[free.points[0]] - free.scores[0] == pytest.approx(-1)
+    assert_allclose(FOUR.training.y[list(interval.points)] - interval.scores, [-1, 0.1])
 
 
-def test_both_routes_run_and_agree():
-    both = both_routes(PROBLEMS[1], "smo")
+def test_both_formulations_run_and_agree():
+    both = solve_both(PROBLEMS[1], "smo")
     assert (both.primal.run.formulation, both.dual.run.method) == ("primal", "smo")
     assert max(both.gap, both.disagreement) < 1e-9
 
 
 def test_a_primal_that_is_too_large_says_so():
-    both = both_routes(Problem(*sample(Recipe("moons"), 301), 1, Kernel("rbf")))
+    both = solve_both(Problem(*sample(Recipe("moons"), 301), 1, Kernel("rbf")))
     assert (both.primal, both.dual.status) == (None, "optimal")
     assert "300" in both.refusal
 
@@ -57,5 +57,5 @@ def test_a_primal_that_is_too_large_says_so():
 def test_sums_that_cancel_are_exactly_zero():
     X = np.array([[i, j] for i in (0.1, 0.7) for j in (0.1, 0.2, 0.3, 0.7)])
     duality = explain(solve(Problem(X, np.sign(X[:, 0] - 0.5))).optimum)
-    assert (duality.balance, duality.w_sum[1]) == (0, 0)
-    assert duality.w_sum[0] == pytest.approx(2 / 0.6)
+    assert (tidy_sum(duality.coefficients), tidy_sum(duality.w_terms)[1]) == (0, 0)
+    assert tidy_sum(duality.w_terms)[0] == pytest.approx(2 / 0.6)

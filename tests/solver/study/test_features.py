@@ -13,13 +13,12 @@ from marginlab.solver.problem import Problem
 from marginlab.solver.scene.data import Recipe
 from marginlab.solver.scene.examples import sample
 from marginlab.solver.study.features import (
-    MAX_GRAM_POINTS,
     PRESETS,
-    gram,
     picture,
     pull_back,
     typeset,
 )
+from marginlab.solver.study.gram import MAX_GRAM_POINTS, gram_matrix, pair_geometry
 
 X, Y = sample(Recipe("moons"), 30)
 CURVED = [Kernel("poly", degree=3), Kernel("rbf"), Kernel("rbf", gamma=0.01)]
@@ -82,10 +81,14 @@ def test_drags_at_the_edges_of_a_transform():
     assert 0 <= pull_back(roots, np.ones(2), np.array([-1.0, 1]))[0] < 0.01
 
 
+def gram(problem, wanted=()):
+    return gram_matrix(problem.kernel, problem.X, problem.y, np.array(wanted, int))
+
+
 def test_gram_is_ordered_by_class_and_thinned():
     small = gram(Problem(X, Y))
-    assert Y[small.rows].tolist() == [1] * small.positives + [-1] * 15
-    assert_allclose(small.K, X[small.rows] @ X[small.rows].T)
+    assert Y[small.points].tolist() == [1] * small.positives + [-1] * 15
+    assert_allclose(small.K, X[small.points] @ X[small.points].T)
     large = gram(Problem(*sample(Recipe("moons"), 1000), 1, Kernel("rbf")))
     assert (large.thinned, len(large.K), large.positives) == (True, MAX_GRAM_POINTS, 200)
 
@@ -94,9 +97,9 @@ def test_a_thinned_gram_has_the_wanted_rows():
     problem = Problem(*sample(Recipe("moons"), 5000), 1, Kernel("rbf"))
     wanted = np.arange(100, 130)
     found = gram(problem, wanted)
-    assert set(wanted) < set(found.rows)
-    assert len(set(found.rows)) == MAX_GRAM_POINTS
-    assert (problem.y[found.rows[: found.positives]] == 1).all()
+    assert set(wanted) < set(found.points)
+    assert len(set(found.points)) == MAX_GRAM_POINTS
+    assert (problem.y[found.points[: found.positives]] == 1).all()
 
 
 def test_a_pulled_back_point_has_no_digits_that_cannot_be_seen():
@@ -130,3 +133,10 @@ def test_an_axis_title_is_the_same_formula_typeset(typed, written):
 def test_points_at_right_angles_have_a_kernel_value_of_zero():
     K = gram(Problem([[-0.1, 0.1], [0.2, 0.2], [0.3, 0.1], [-0.1, 0.3]], [1, 1, 1, 1])).K
     assert K[0, 1] == K[2, 3] == 0 and np.count_nonzero(K) == 12
+
+
+def test_a_distance_in_feature_space_survives_a_distant_origin():
+    x, z = np.array([[1e9, 1e9], [1e9 + 3, 1e9 + 4]])
+    assert pair_geometry(Kernel(), x, z).distance == 5
+    near = pair_geometry(Kernel("rbf", gamma=1e-20), x, z)
+    assert near.squared_distance == pytest.approx(50e-20, rel=1e-9, abs=0)

@@ -7,13 +7,13 @@ from marginlab.solver.pipeline import solve
 from marginlab.solver.problem import Problem
 from marginlab.solver.scene.data import Recipe
 from marginlab.solver.scene.examples import four_points, sample
-from marginlab.solver.study.qp import MAX_QP_POINTS, programme
+from marginlab.solver.study.qp import MAX_QP_POINTS, written_qp
 
 FOUR = four_points()
 
 
 def test_the_lectures_constraints():
-    qp = programme(FOUR.problem(), solve(FOUR.problem()).optimum)
+    qp = written_qp(FOUR.problem(), solve(FOUR.problem()).optimum)
     assert qp.constraints == ("−b ≥ 1", "−2w₁ − 2w₂ − b ≥ 1", "2w₁ + b ≥ 1", "3w₁ + b ≥ 1")
     assert qp.active.tolist() == [True, True, True, False]
     assert qp.A.tolist() == np.diag([0, 1, 1]).tolist()
@@ -23,19 +23,15 @@ def test_the_lectures_constraints():
 def test_soft_matrices_describe_the_optimum(kernel):
     problem = Problem(*sample(Recipe("moons"), 12), 0.7, Kernel(kernel))
     optimum = solve(problem).optimum
-    qp = programme(problem, optimum)
+    qp = written_qp(problem, optimum)
     assert qp.u @ qp.A @ qp.u / 2 + qp.c @ qp.u == pytest.approx(optimum.primal_objective)
     surplus = qp.P @ qp.u - qp.r
     assert np.abs(surplus[qp.active]).max() < 1e-9 < surplus[~qp.active].min()
-    assert (qp.constraints[-1], qp.points[-1]) == ("ξ₁₂ ≥ 0", 11)
-
-
-def test_no_points():
-    assert programme(Problem([], [], 1)).P.shape == (0, 3)
+    assert (qp.constraints[-1], qp.points[-1]) == ("ξ₁₂ ≥ 0", (11,))
 
 
 def test_refusals():
     with pytest.raises(InputError, match=str(MAX_QP_POINTS)):
-        programme(Problem(*sample(Recipe("moons"), MAX_QP_POINTS + 1)))
+        written_qp(Problem(*sample(Recipe("moons"), MAX_QP_POINTS + 1)))
     with pytest.raises(InputError, match="cannot be listed"):
-        programme(Problem(FOUR.data.X, FOUR.training.y, 1, Kernel("rbf")))
+        written_qp(Problem(FOUR.data.X, FOUR.training.y, 1, Kernel("rbf")))

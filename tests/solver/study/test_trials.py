@@ -11,7 +11,7 @@ def test_fat_lines_beat_the_perceptron_about_six_times_in_ten():
     scene = example(Recipe("line", 100))
     found = Trials(scene.data, scene.model, 300).advance()
     assert found.values("separable").all() and not found.values("training_error").any()
-    assert 0.54 < found.wins / 300 < 0.7
+    assert 0.54 < found.results[0] / 300 < 0.7
     assert 2.9 < found.spread("support_vectors")[0] <= 3
 
 

@@ -1,6 +1,7 @@
-"""The Weight Space tab: each point is a line, and the optimum is where a circle first touches."""
+"""Weight space: each point is a line, and the optimum is the allowed w nearest to the origin."""
 
 import math
+from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
@@ -30,6 +31,8 @@ from .tab import Tab
 
 _CIRCLE = np.exp(1j * np.linspace(0, 2 * np.pi, 181))
 _REACH = 6  # pixels
+_ACTIVE = 1e-7  # the certificate's tolerance on a constraint
+_MOST_LABELLED = 12
 
 
 def _yours(scene: Scene) -> Hyperplane | None:
@@ -83,7 +86,9 @@ class WeightPlane(Plane):
         training = self.document.scene.training
         wanted = training.points_of(self.document.frame().pointed_at)
         about = np.isin(space.points, wanted)
-        lit = np.flatnonzero(about.all(axis=1) if len(wanted) > 1 else about.any(axis=1))[:12]
+        lit = np.flatnonzero(about.all(axis=1) if len(wanted) > 1 else about.any(axis=1))[
+            :_MOST_LABELLED
+        ]
         return np.union1d(space.tightest, lit), lit
 
     def draw(self, canvas: Canvas) -> None:
@@ -97,33 +102,33 @@ class WeightPlane(Plane):
         if not self.current:
             return
         drawn, lit = self._constraints(space)
-        few = len(drawn) <= 12
+        few = len(drawn) <= _MOST_LABELLED
         for k in drawn.tolist():
             line, points = space.line(k), space.points[k]
             colour = (
                 theme.of_class(scene.training.y[points[0]]) if len(points) == 1 else theme.muted
             )
-            tight = best is not None and abs(line(best[None])[0]) < 1e-7
+            tight = best is not None and abs(line(best[None])[0]) < _ACTIVE
             pen = canvas.pen(
                 faded(colour, 1 if tight else 0.6 if few else 0.25), 1.8 if tight else 1
             )
             canvas.level(line, 0, canvas.pen(theme.accent, 3) if k in lit else pen)
             if (few or tight or k in lit) and (ends := space.ends(k, canvas.viewport.corners())):
                 names = ", ".join(str(row + 1) for row in scene.training.rows[points])
-                at = ends[0] + (0.06 + 0.05 * (k % 3)) * (ends[1] - ends[0])
-                canvas.label(at, names, theme.accent if k in lit else colour, (0, 0))
+                places = ends[0] + np.outer([0.06, 0.94, 0.18, 0.82], ends[1] - ends[0])
+                canvas.tag(places, names, theme.accent if k in lit else colour, 13, 2)
         if best is not None:
             _circle(canvas, math.hypot(*best), theme.ink, 1.8)
             canvas.arrow((0, 0), best, canvas.pen(theme.ink, 2))
             canvas.rings(best, 4.5, canvas.pen(theme.paper, 1), theme.ink)
-            canvas.label(best, "optimum", theme.ink, (10 if best[0] >= 0 else -10, -10))
+            canvas.tag(best, "optimum", theme.ink, 14)
         if yours := _yours(scene):
             _circle(canvas, math.hypot(*yours.weights), theme.accent, 1.2, DASHED)
             canvas.rings(yours.weights, 7, canvas.pen(theme.paper, 1.5), theme.accent)
-            canvas.label(yours.weights, "your w", theme.accent, (10, 10))
+            canvas.tag(yours.weights, "your w", theme.accent, 14, 10)
 
     def rows_at(self, pixel: Floats | None) -> Rows:
-        """Those of the constraint under the mouse."""
+        """The rows of the points whose constraint is under the mouse."""
         rows, space = self.document.scene.training.rows, self.space
         if pixel is None or space is None or not self.current:
             return rows[:0]
@@ -199,19 +204,26 @@ class WeightSpaceView(Tab):
         self.plane.show_space(space, self.section.current)
         touches = self.plane.best() is not None
         self.optimal_b.setVisible(self.optimum is not None and not touches)
+        self.story.setText(" ".join(self._sentences(space, touches)))
+
+    def _sentences(self, space: WeightSpace, touches: bool) -> Iterator[str]:
         if space.b is None:
-            story = f"Each line is a pair of points, {unbroken('(x⁺ − x⁻)·w ≥ 2')}."
+            line = unbroken("(x⁺ − x⁻)·w = 2")
+            yield f"A point x⁺ of class +1 and a point x⁻ of class −1 give the line {line}."
         else:
             b = unbroken(f"b = {show(space.b, self.document.fractions)}")
-            story = f"At {b}, each point is a line, {unbroken('y(w·x + b) = 1')}."
+            yield f"With {b}, a point x with label y gives the line {unbroken('y(w·x + b) = 1')}."
         if not len(space.region):
-            story += " No w here is on the right side of them all."
+            yield "No w here meets all the constraints."
         elif space.budget is None:
-            story += " Green is feasible."
+            yield "In the green region, w meets all the constraints."
         else:
-            story += f" Green pays a penalty of at most {show(space.budget)}."
+            yield "With a soft margin, w may cross a point's line, but that point then has slack ξ."
+            yield f"In the green region, the penalty for slack is at most {show(space.budget)}."
+        if touches and space.budget is not None:
+            yield "That is the optimum's penalty."
         if touches:
-            story += " The optimum is where a growing circle first touches it."
+            yield "The optimum is the green w that is nearest to the origin."
         if len(space.tightest) < len(space.least):
-            story += f" The {len(space.tightest)} nearest lines are drawn."
-        self.story.setText(f"{story} Drag to move Your Line.")
+            yield f"Only the {len(space.tightest)} nearest lines are drawn."
+        yield "Drag to try a w of your own."

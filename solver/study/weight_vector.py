@@ -1,4 +1,4 @@
-"""Two ways to read w: as the sum of the arrows αₙyₙΦ(xₙ), and as a ruler for the points."""
+"""Two pictures of w: the sum of the arrows αₙyₙΦ(xₙ), and the points projected onto it."""
 
 from dataclasses import dataclass
 
@@ -14,7 +14,7 @@ from .duality import tidy_sum
 
 
 @dataclass(frozen=True, eq=False)
-class Chain:
+class ArrowSum:
     """The arrows, head to tail from the origin."""
 
     points: Rows
@@ -27,7 +27,7 @@ class Chain:
 
 
 @dataclass(frozen=True, eq=False)
-class Ruler:
+class ProjectionOnW:
     """Feature space, turned until w points to the right. Lengths are true, from its origin."""
 
     places: Floats
@@ -38,11 +38,11 @@ class Ruler:
     """f in these coordinates."""
 
 
-def chain(solution: Solution) -> Chain:
+def arrow_sum(solution: Solution) -> ArrowSum:
+    """The terms of w = ΣαₙyₙΦ(xₙ), for a solution that has an optimum."""
     optimum = solution.optimum
-    assert optimum
     shown = features.picture(solution)
-    if shown.projection and not optimum.norm:
+    if optimum is None or (shown.projection and not optimum.norm):
         raise InputError("Here w = 0: the arrows cancel, and there is no w to look along.")
     points, y = np.flatnonzero(optimum.support), optimum.problem.y
     arrows = (optimum.alpha * y)[points, None] * (shown.Z + shown.origin)[points]
@@ -52,15 +52,15 @@ def chain(solution: Solution) -> Chain:
     order = np.lexsort((angles, -y[points]))
     joints = np.vstack([np.zeros(2), arrows[order].cumsum(axis=0)])
     joints[-1] = tidy_sum(arrows)
-    return Chain(points[order], optimum.alpha[points[order]], joints, shown.projection is None)
+    return ArrowSum(points[order], optimum.alpha[points[order]], joints, shown.projection is None)
 
 
-def ruler(solution: Solution, X: Floats) -> Ruler:
-    """`X` are the rows to draw, which may be more than the problem's points."""
+def projection_on_w(solution: Solution, X: Floats) -> ProjectionOnW:
+    """The rows X, which may be more than the problem's points, along w and across it."""
     optimum, shown = solution.optimum, features.picture(solution)
     if optimum is None or shown.line is None:
         raise InputError("Here w = 0, so there is no direction to project onto.")
     u = shown.line.weights / optimum.norm
     places = (shown.rows(X) + shown.origin) @ np.array([u, (-u[1], u[0])]).T
     marks = (np.array([-1, 0, 1]) - optimum.b) / optimum.norm
-    return Ruler(places, marks, Hyperplane(np.array([optimum.norm, 0]), optimum.b))
+    return ProjectionOnW(places, marks, Hyperplane(np.array([optimum.norm, 0]), optimum.b))

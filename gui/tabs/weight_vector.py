@@ -1,0 +1,203 @@
+"""Two views of w: as a sum of arrows, and as the direction that the points are projected onto."""
+
+import numpy as np
+from PySide6.QtGui import QMouseEvent
+
+from marginlab.gui.drawing.canvas import DASHED, Canvas
+from marginlab.gui.drawing.viewport import fitted
+from marginlab.gui.layers.boundary import paint_lines, paint_regions
+from marginlab.gui.look.theme import faded
+from marginlab.gui.plot.pointing import nearest, pixel_of
+from marginlab.gui.state.document import Document
+from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.basics.numbers import show, subscript
+from marginlab.solver.scene.display import View
+from marginlab.solver.scene.parts import Part
+from marginlab.solver.study.gram import evenly_spaced
+from marginlab.solver.study.weight_vector import ArrowSum, ProjectionOnW, arrow_sum, projection_on_w
+
+from .linked_points import Swarm, choose_row
+from .plane import Plane
+from .section import Section, prose, stack, unbroken
+from .sheet import Line, Sheet, heading, listed
+from .tab import Tab
+
+_MOST_NAMED = 8
+_MOST_SINGLE = 150  # arrows, or lines from points, that are drawn one by one
+_MOST_JOINTS = 2000
+_FARTHEST = 4  # times the points' spread; an origin beyond that is left out of the picture
+
+
+class _Linked(Plane):
+    def row_at(self, pixel: Floats | None) -> int | None:
+        raise NotImplementedError
+
+    def begin(self, event: QMouseEvent) -> None:
+        choose_row(self.document, self.row_at(pixel_of(event)), event)
+
+    def hover(self, pixel: Floats | None) -> None:
+        self.document.hover(self.row_at(pixel))
+
+
+class ArrowPlane(_Linked):
+    arrows: ArrowSum | None = None
+    """None while it is out of date."""
+
+    def draw(self, canvas: Canvas) -> None:
+        if (arrows := self.arrows) is None:
+            return
+        theme, frame, joints = canvas.theme, self.document.frame(), arrows.joints
+        rows, y = frame.scene.training.rows[arrows.points], frame.y[arrows.points]
+        lit = np.flatnonzero(np.isin(rows, frame.pointed_at))[:_MOST_SINGLE]
+        pixels = canvas.viewport.to_pixels(joints)
+        lengths = np.hypot(*np.diff(pixels, axis=0).T)
+        long = np.sort(np.argsort(-lengths)[: min((lengths > 9).sum(), _MOST_SINGLE)])
+        canvas.segments(joints[lit], joints[lit + 1], canvas.pen(faded(theme.accent, 0.4), 10))
+        for side in (-1, 1):  # each class's arrows are consecutive, so they form one curve
+            own = np.flatnonzero(y == side)
+            if len(own) > len(np.intersect1d(own, long)):
+                curve = joints[own[0] : own[-1] + 2]
+                curve = curve[evenly_spaced(len(curve), _MOST_JOINTS)]
+                canvas.segments(curve[:-1], curve[1:], canvas.pen(theme.of_class(side), 2))
+        for k in long:
+            canvas.arrow(joints[k], joints[k + 1], canvas.pen(theme.of_class(y[k]), 2.2))
+        canvas.arrow(joints[0], joints[-1], canvas.pen(theme.ink, 3.2))
+        canvas.tag(_along(joints[0], joints[-1]), "w", theme.ink)
+        x = "x{}" if frame.scene.model.kernel.linear else "Φ(x{})"
+        for k in (np.union1d(long, lit) if len(rows) <= _MOST_NAMED else lit)[:_MOST_NAMED]:
+            n = subscript(int(rows[k]) + 1)
+            name = f"{'−' if y[k] < 0 else ''}α{n}{x.format(n)}"
+            canvas.tag(_along(*joints[k : k + 2]), name, theme.of_class(y[k]), 14)
+
+    def row_at(self, pixel: Floats | None) -> int | None:
+        if pixel is None or self.arrows is None:
+            return None
+        joints = self.mapping().to_pixels(self.arrows.joints)
+        along = np.linspace(
+            joints[:-1], joints[1:], 42 if len(joints) <= _MOST_JOINTS else 3, axis=1
+        )
+        along = along[:, 1:-1]
+        found = nearest(along.reshape(-1, 2), pixel, 10)
+        rows = self.document.scene.training.rows[self.arrows.points]
+        return None if found is None else int(rows[found // along.shape[1]])
+
+
+def _along(start: Floats, end: Floats) -> Floats:
+    """Places on an arrow for its label, the middle first."""
+    return start + np.outer([0.5, 0.35, 0.65], end - start)
+
+
+class SumView(Tab):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.plane = ArrowPlane(document, "w as a sum", "Click an arrow to select its point")
+        self.sheet, self.story = Sheet(document, "The arrows", "Each one's two parts"), prose()
+        self.section = Section(document, self._show, self.plane, self.sheet, self.story)
+        stack(self, self.section)
+
+    def refresh(self) -> None:
+        self.plane.arrows = None
+        self.section.ask_about_solution(arrow_sum)
+
+    def point(self) -> None:
+        self.section.show_again()
+
+    def _show(self, found: ArrowSum) -> None:
+        if not self.section.current:
+            return
+        scene, plane = self.document.scene, self.plane
+        plane.arrows = found
+        plane.titles = ("w₁", "w₂") if found.whole else ("along w", "across w")
+        plane.set_view(fitted(found.joints))
+        points, rest = listed(found.points, self.document.frame().selected_points, 4)
+        lines = [heading("point", "α", *plane.titles)]
+        for n in points:
+            k = (found.points == n).argmax()
+            values = map(self.fixed, (found.alpha[k], *found.joints[k + 1] - found.joints[k]))
+            lines.append(Line([self.number(n), *values], self.rows(n)))
+        total = Line(["w", "", *map(self.fixed, found.joints[-1])], lit=True)
+        self.sheet.show_lines([*lines, *rest, total])
+        x = "xₙ" if scene.model.kernel.linear else "Φ(xₙ)"
+        story = (
+            f"In {unbroken(f'w = Σαₙyₙ{x}')}, point n has the Lagrange multiplier αₙ and the "
+            f"label {unbroken('yₙ = ±1')}."
+        )
+        if not found.whole:
+            story += " The arrows are projected onto a plane that contains w."
+        self.story.setText(story)
+
+
+class ProjectionPlane(_Linked):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document, "ProjectionView onto w", "Click a point to select it")
+        self.titles = ("distance along w", "across w")
+        self.projection: ProjectionOnW | None = None
+        self.swarm = Swarm()
+
+    def show_projection(self, projection: ProjectionOnW) -> None:
+        self.projection, (along, across) = projection, projection.places.T
+        seen = np.append(along, projection.marks)
+        if np.abs(seen).min() < _FARTHEST * np.ptp(seen):
+            seen = np.append(seen, 0)
+        wide, tall = np.ptp(seen), np.ptp(across) or np.ptp(seen)
+        left, right = seen.min() - 0.07 * wide, seen.max() + 0.07 * wide
+        self.set_view(
+            View(left, right, across.min() - 0.62 * tall, across.max() + 0.12 * tall, False)
+        )
+
+    def draw(self, canvas: Canvas) -> None:
+        frame, projection = self.document.frame(), self.projection
+        if projection is None or len(projection.places) != len(frame.scene.data):
+            return
+        theme, view, fractions = canvas.theme, canvas.viewport.view, frame.fractions
+        line, upper, lower = view.bottom + (view.top - view.bottom) * np.array([0.26, 0.15, 0.05])
+        paint_regions(canvas, projection.line)
+        paint_lines(canvas, projection.line)
+        feet = np.column_stack([projection.places[:, 0], np.full(len(projection.places), line)])
+        if len(feet) <= _MOST_SINGLE:
+            canvas.segments(projection.places, feet, canvas.pen(faded(theme.ink, 0.18), 1))
+        chosen = frame.pointed_at[:_MOST_SINGLE]
+        canvas.segments(
+            projection.places[chosen], feet[chosen], canvas.pen(theme.accent, 1.5, DASHED)
+        )
+        canvas.arrow((view.left, line), (view.right, line), canvas.pen(theme.ink, 1.6))
+        canvas.tag((view.right - 12 * canvas.viewport.unit[0], line), "w", theme.ink, 13)
+        tick = np.array([0, 7 * canvas.scale * canvas.viewport.unit[1]])
+        for side in (-1, 1):
+            own = feet[frame.scene.training.rows[frame.y == side]]
+            own = own[np.unique(canvas.viewport.to_pixels(own)[:, 0].round(), return_index=True)[1]]
+            canvas.segments(own - tick, own + tick, canvas.pen(theme.of_class(side), 2))
+        self.swarm.paint(canvas, frame, projection.places)
+        self.obstacles = projection.places
+        _, middle, edge = projection.marks
+        for name, part, start, end, height in (
+            ("1/‖w‖", Part.WIDTH, middle, edge, upper),
+            ("−b/‖w‖", Part.B, 0, middle, lower),
+        ):
+            if not frame.shows(part):
+                continue
+            canvas.arrow((start, height), (end, height), canvas.pen(theme.accent, 2))
+            ends = np.clip([start, end], view.left + canvas.viewport.unit[0], view.right)
+            places = _along(*np.column_stack([ends, [height, height]]))
+            canvas.tag(places, f"{name} = {show(end - start, fractions)}", theme.accent, 13, 4)
+
+    def row_at(self, pixel: Floats | None) -> int | None:
+        return self.swarm.row_at(self.document, pixel)
+
+
+class ProjectionView(Tab):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.plane = ProjectionPlane(document)
+        story = prose(
+            f"The decision boundary {unbroken('w·x + b = 0')} is {unbroken('−b/‖w‖')} from the "
+            f"origin, where ‖w‖ is the length of w. The geometric margin is {unbroken('1/‖w‖')}."
+        )
+        self.section = Section(document, self.plane.show_projection, self.plane, story)
+        stack(self, self.section)
+
+    def refresh(self) -> None:
+        self.section.ask_about_solution(projection_on_w, self.document.scene.data.X)
+
+    def point(self) -> None:
+        self.plane.redraw()

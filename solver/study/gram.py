@@ -1,0 +1,103 @@
+"""The Gram matrix, and the distances and angles in feature space that follow from it."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.linalg import eigvalsh
+
+from marginlab.solver.basics.arrays import EPS, Floats, Rows
+from marginlab.solver.basics.errors import InputError
+from marginlab.solver.kernels import Kernel
+
+MAX_GRAM_POINTS = 400
+_ROUNDINGS = 16  # for each row of K: how many times EPS·max|K| rounding can move an eigenvalue
+
+
+@dataclass(frozen=True, eq=False)
+class GramMatrix:
+    points: Rows
+    """The point of each row and column: class +1 first, and thinned past MAX_GRAM_POINTS."""
+    positives: int
+    """How many of these points are of class +1."""
+    K: Floats
+    thinned: bool
+
+    @cached_property
+    def eigenvalues(self) -> Floats:
+        return eigenvalues(self.K)
+
+
+@dataclass(frozen=True)
+class PairGeometry:
+    """How Φ(x) and Φ(z) lie in feature space. NaN stands for a value that does not exist."""
+
+    squared_distance: float
+    """K(x, x) + K(z, z) − 2K(x, z). Only a K that is not a kernel makes it negative."""
+    cosine: float
+    """K(x, z)/√(K(x, x)K(z, z))."""
+
+    @property
+    def distance(self) -> float:
+        return math.sqrt(self.squared_distance) if self.squared_distance >= 0 else math.nan
+
+
+def eigenvalues(K: Floats) -> Floats:
+    """The eigenvalues of a Gram matrix, largest first, with 0 for those that are only rounding.
+    A negative one proves that K is not a kernel."""
+    values = eigvalsh(K)[::-1]
+    return np.where(np.abs(values) <= rounding_of_eigenvalues(K), 0, values)
+
+
+def rounding_of_eigenvalues(K: Floats) -> float:
+    """The size up to which an eigenvalue of K cannot be told from 0."""
+    return _ROUNDINGS * len(K) * EPS * float(np.abs(K).max())
+
+
+def gram_matrix(kernel: Kernel, X: Floats, signs: Floats, wanted: Rows) -> GramMatrix:
+    """K for the points X, whose classes are ±1. If they must be thinned, the `wanted` points
+    take their neighbours' places, up to a tenth of the matrix."""
+    if not (n := len(X)):
+        raise InputError("There are no points yet.")
+    order = np.argsort(signs < 0, kind="stable")
+    kept = evenly_spaced(n, MAX_GRAM_POINTS)
+    places = np.isin(order, wanted).nonzero()[0][: MAX_GRAM_POINTS // 10]
+    for place in np.setdiff1d(places, kept):
+        kept[np.where(np.isin(kept, places), n, abs(kept - place)).argmin()] = place
+    points = order[np.sort(kept)]
+    K = _kernel_values(kernel, X[points])
+    if kernel.family.explicit and not (defined := np.isfinite(K.diagonal())).all():
+        raise undefined_at(points[defined.argmin()])
+    if not np.isfinite(K).all():
+        raise InputError("K is undefined, or too large to draw, for some pair of the points.")
+    return GramMatrix(points, int((signs[points] > 0).sum()), K, len(points) < n)
+
+
+def pair_geometry(kernel: Kernel, x: Floats, z: Floats) -> PairGeometry:
+    pair, family = np.array([x, z]), kernel.family
+    (xx, xz), (_, zz) = _kernel_values(kernel, pair).tolist()
+    cosine = xz / math.sqrt(xx) / math.sqrt(zz) if min(xx, zz) > 0 else math.nan
+    # K's own values would cancel where the two points are close, or far from the origin.
+    if family.explicit and family.listed(len(x)):
+        return PairGeometry(float((np.diff(family.features(pair), axis=0) ** 2).sum()), cosine)
+    shifted = family.shifted_gram(pair, pair, float(np.linalg.norm(x - z)))
+    return PairGeometry(float(shifted.trace() - 2 * shifted[0, 1]), cosine)
+
+
+def undefined_at(point: int) -> InputError:
+    return InputError(f"Φ(x) is undefined, or too large to draw, at point {point + 1}.")
+
+
+def evenly_spaced(n: int, limit: int) -> Rows:
+    """Up to `limit` of the numbers from 0 to n − 1."""
+    return np.linspace(0, n - 1, min(n, limit)).round().astype(np.intp)
+
+
+def _kernel_values(kernel: Kernel, X: Floats) -> Floats:
+    with np.errstate(over="ignore", invalid="ignore"):
+        K = kernel.family.gram(X, X)
+    if kernel.linear:  # points at right angles give 0, not rounding error
+        lengths = np.sqrt(K.diagonal())
+        K[np.abs(K) <= 2 * EPS * np.outer(lengths, lengths)] = 0
+    return K
