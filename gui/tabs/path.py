@@ -32,8 +32,8 @@ _TIP = "Drag, or use ← and →, to set C. Shift+← and Shift+→ go from brea
 _CHANGES = {
     (ZERO, FREE): "{} rises from 0",
     (FREE, ZERO): "{} falls to 0",
-    (FREE, BOUNDED): "{} reaches C",
-    (BOUNDED, FREE): "{} falls below C",
+    (FREE, BOUNDED): "{} reaches the bound C",
+    (BOUNDED, FREE): "{} leaves the bound C",
     (ZERO, BOUNDED): "{} jumps from 0 to C",
     (BOUNDED, ZERO): "{} jumps from C to 0",
 }
@@ -87,7 +87,8 @@ class PathView(Tab):
         if (drawn := (found, self.view_name, self.document.appearance.theme)) != self._drawn:
             self._drawn = drawn
             (self._draw_trade if self.view_name == "trade" else self._draw_against_C)(found)
-        self.summary.setText(_summary(found, self.document.fractions))
+        tangent = " The dashed tangent has the slope −1/C." if self.view_name == "trade" else ""
+        self.summary.setText(_summary(found, self.document.fractions) + tangent)
         self._list_breakpoints(found.path)
         self.point()
 

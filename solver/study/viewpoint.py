@@ -23,14 +23,14 @@ from marginlab.solver.scene.scene import MAX_SAVED_BOUNDARIES
 from marginlab.solver.solution import Optimum, Solution
 
 from .cloud import Cloud
-from .features import Picture, picture, pull_back
+from .features import FeaturePicture, picture, pull_back
 
 _MOST_PULLED = 20
 
 
 @dataclass(frozen=True, eq=False)
 class AfterPhi(Projection):
-    picture: Picture
+    picture: FeaturePicture
     optimum: Optimum
 
     whole = False

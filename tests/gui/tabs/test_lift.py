@@ -25,7 +25,7 @@ def heights(page):
 
 def test_choosing_a_bowl_lifts_the_rings_apart(user):
     page = lifted(user, RINGS)
-    assert "nothing rises" in page.story.text() and not page.rise.isEnabled()
+    assert not page.solid.shown.title and not page.rise.isEnabled()
     user.choose(page.heights, "x₁² + x₂²")
     assert user.document.optimum and user.document.scene.model == BOWL.model
     user.wait_until(lambda: page.solid.passing is None)
