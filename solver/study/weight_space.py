@@ -85,7 +85,7 @@ def at_one_b(problem: Problem, optimum: Optimum | None, yours: Hyperplane | None
     def penalty(w: Floats, allowed: float = 0) -> tuple[float, Floats]:
         xi = hinge_loss(normals @ w, least)
         each, slope = (xi * xi, 2 * xi) if problem.squared else (xi, xi > 0)
-        return problem.costs @ each - allowed, -(problem.costs * slope) @ normals
+        return float(problem.costs @ each) - allowed, -(problem.costs * slope) @ normals
 
     if problem.C is not None:
         budget = float(penalty(line.weights)[0])

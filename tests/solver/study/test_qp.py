@@ -7,7 +7,7 @@ from marginlab.solver.pipeline import solve
 from marginlab.solver.problem import Problem
 from marginlab.solver.scene.data import Recipe
 from marginlab.solver.scene.examples import four_points, sample
-from marginlab.solver.study.qp import MAX_QP_POINTS, written_qp
+from marginlab.solver.study.qp import MAX_QP_POINTS, MAX_QP_WEIGHTS, written_qp
 
 FOUR = four_points()
 
@@ -33,5 +33,5 @@ def test_soft_matrices_describe_the_optimum(kernel):
 def test_refusals():
     with pytest.raises(InputError, match=str(MAX_QP_POINTS)):
         written_qp(Problem(*sample(Recipe("moons"), MAX_QP_POINTS + 1)))
-    with pytest.raises(InputError, match="cannot be listed"):
+    with pytest.raises(InputError, match=str(MAX_QP_WEIGHTS)):
         written_qp(Problem(FOUR.data.X, FOUR.training.y, 1, Kernel("rbf")))
