@@ -35,7 +35,7 @@ class Formulas(QWidget):
     def show_problem(self, goal: str, terms: Sequence[str], constraints: Sequence[str]) -> None:
         """`goal` is such as “minimise P”."""
         objective = [f"{goal} = {terms[0]}", *terms[1:]]
-        first, *others = _with_commas([*constraints, "for all n"])
+        first, *others = _with_commas([*constraints[:-1], f"{constraints[-1]}\tfor all n"])
         self._show(_wrapped(objective) + _wrapped([f"subject to {first}", *others]))
 
     def _show(self, lines: Sequence[str]) -> None:

@@ -16,7 +16,7 @@ from .tab import Tab
 
 _BIAS_RULES = {
     BiasRule.HARD: "The boundary is midway between the nearest points x⁺ and x⁻ of the classes.",
-    BiasRule.FREE: "A support vector's constraint holds with equality. This one gives b.",
+    BiasRule.FREE: "This support vector's slack is known, so its constraint gives b.",
     BiasRule.INTERVAL: (
         "Every α is at one of its bounds, so the KKT conditions only give an interval for b. "
         "Its midpoint is used, or its finite end."
@@ -93,7 +93,7 @@ class Lagrangian(_OptimalityView):
                 notes = [Line([f"and {counted(omitted, 'more coordinate')} of w"])]
         points, rest = listed(duality.support, self.document.frame().selected_points, 8)
         shown = zip(points, terms[np.searchsorted(duality.support, points)], strict=True)
-        names = (f"to w{subscript(k)}" for k in range(1, terms.shape[1]))
+        names = (f"term of w{subscript(k)}" for k in range(1, terms.shape[1]))
         return [
             heading("point", duality.statement.coefficient.strip("()"), *names),
             *(Line([self.number(n), *map(self.fixed, each)], self.rows(n)) for n, each in shown),

@@ -62,7 +62,7 @@ def test_a_view_applies_or_says_why_not(user, variant):
     ("variant", "wanted", "unwanted"),
     [
         ("weights", r"\le  C_n", r"C{\textstyle\sum}"),
-        ("no bias", r"y_nw\cdot x_n", r"y_n = 0"),
+        ("no bias", r"y_n\mathbf{w}\cdot", r"y_n = 0"),
         ("squared", r"^2/(4C)", r"\le  C"),
     ],
 )

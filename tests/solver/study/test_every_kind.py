@@ -78,7 +78,7 @@ def test_another_solver_finds_the_same_optimum_in_the_written_matrices(kind):
 
 @pytest.mark.parametrize("kind", TASK_OF)
 def test_the_models_own_loss_is_its_slack(kind):
-    scene = scene_of(kind, "rbf")
+    scene = scene_of(kind, "poly")
     optimum = solve(scene.problem()).optimum
     found = point_losses(scene, optimum)
     slack = optimum.xi if optimum.xi_star is None else optimum.xi + optimum.xi_star
