@@ -14,6 +14,7 @@ from .desktop.libraries import load_qt
 if TYPE_CHECKING:
     from marginlab.solver.exact.papers import Paper
     from marginlab.solver.lessons.lesson import Lesson
+    from marginlab.solver.lessons.printing import PrintOptions
 
 
 def load_window() -> Callable[[argparse.Namespace], int]:
@@ -57,11 +58,11 @@ def make_pdf(paper: "Paper") -> bytes:
     return paper_pdf(paper)
 
 
-def make_handout(lesson: "Lesson", slides: bool, answers: bool) -> bytes:
+def make_handout(lesson: "Lesson", options: "PrintOptions") -> bytes:
     load_qt(for_window=False)
     from .files.handout import lesson_pdf
 
-    return lesson_pdf(lesson, slides, answers)
+    return lesson_pdf(lesson, options)
 
 
 def make_gif(scene: Scene, what: str, size: tuple[int, int]) -> bytes:

@@ -8,8 +8,11 @@ from marginlab.solver.scene.examples import four_points
 
 from .files.charts import Charts
 from .files.menu import Files
+from .files.slide_pictures import thumbnail_png
 from .lessons.authoring import Authoring
+from .lessons.keys import SlideKeys
 from .lessons.library import Library
+from .lessons.outline import Outline
 from .lessons.player import Player
 from .lessons.speaker import Speaker
 from .menus.bar import build_menus
@@ -93,9 +96,11 @@ class MainWindow(QMainWindow):
         self.preferences = HelpAndPreferences(space, commands, self.study, self.presenting)
         self.lessons = Player(space, commands, plot, notices, self.study)
         self.lessons.bared.connect(self.overlays.keep_bars_away)
-        self.speaker = Speaker(commands, self.lessons)
+        self.speaker = Speaker(commands, self.lessons, thumbnail_png)
+        self.slide_keys = SlideKeys(self.lessons, plot)
         self.library = Library(space, commands, self.lessons)
         self.authoring = Authoring(space, commands, self.lessons, self.library, self.study)
+        self.outline = Outline(commands, self.lessons, self.authoring, thumbnail_png)
         self.files = Files(space, commands, plot, table, notices, self.library)
 
     def _show_title(self) -> None:

@@ -1,6 +1,6 @@
 """What the built-in lessons say of their scenes, each with the way to judge it.
 
-A phrase is found in a beat's words. Each # stands for a number or a list, and the function gives
+A phrase is found in a slide's words. Each # stands for a number or a list, and the function gives
 their values in order from the `Truth`. Without a #, it gives whether the phrase is true.
 """
 
@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from marginlab.solver.lessons.lesson import BINDING
+from marginlab.solver.lessons.slide_text import same_values
 from marginlab.solver.text.markup import plain
 from tests.truth import CLOSE, separable
 
@@ -224,22 +225,29 @@ def agrees(text, value):
     return len(shown) == len(value) and (abs(shown - value) <= 5.1e-3 * size + within).all()
 
 
-def words_of(beat):
-    """Of a beat as it is written, or as it is told."""
-    texts = {name: getattr(beat, name) for name in ("say", "why", "task")}
+def words_of(slide):
+    """Of a slide as it is written, or as it is told."""
+    texts = {name: getattr(slide, name) for name in ("say", "why", "task")}
     texts |= {
-        name: f"$${getattr(beat, name)}$$" for name in ("math", "numbers") if getattr(beat, name)
+        name: f"$${getattr(slide, name)}$$" for name in ("math", "numbers") if getattr(slide, name)
     }
-    return texts | {"question": beat.question.text if beat.question else ""}
+    return texts | {"question": slide.question.text if slide.question else ""}
 
 
-def judge(beats, told, truth):
-    """Fails at anything false, and at a value that no claim judges. Returns the phrases met."""
+def judge(slides, texts, truth):
+    """Fails at anything false, and at a value that no claim judges. Returns the phrases met.
+
+    `texts` are those of a section's slides so far, and `truth` is of the scene as it is now.
+    """
     met = set()
-    for beat, now in zip(beats, told, strict=True):
-        written = words_of(beat)
+    for slide, now in zip(slides, texts, strict=True):
+        if not same_values(slide, slides[-1]):  # it keeps the values that were judged before
+            continue
+        written = words_of(slide)
         for name, markup in words_of(now).items():
             text, judged = _usual(plain(markup)), False
+            if name in now.stale:  # it is dimmed, and speaks of the scene as written
+                continue
             for phrase, pattern in _PATTERNS.items():
                 if not (found := pattern.search(text)):
                     continue

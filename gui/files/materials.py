@@ -19,6 +19,7 @@ from marginlab.gui.state.workspace import Workspace
 from marginlab.solver import InputError
 from marginlab.solver.basics.watch import Progress
 from marginlab.solver.files.atomic import write_atomically
+from marginlab.solver.lessons.printing import PrintOptions
 
 from .unsaved import as_seen
 from .writing import Writing
@@ -44,7 +45,7 @@ class Materials:
         self._plot, self._player, self._writing = plot, player, writing
         tip = "A sweep of C or γ, the solver's steps or the lift, as a GIF"
         commands.add("export.figure.gif", "&Animation…", self._ask_animation, tip=tip)
-        tip = "The lesson as a PDF: a handout, or one page for each beat"
+        tip = "The lesson as a PDF: a handout or slides"
         export = commands.add("material.export", "Handout or Slides…", self._ask_lesson, tip=tip)
         keys, tip = QKeySequence.StandardKey.Print, "Print the lesson, as a handout or as slides"
         printing = commands.add("material.print", "Print Lesson…", self._ask_print, keys, tip=tip)
@@ -81,24 +82,33 @@ class Materials:
 
         form.ask(ask_where)
 
-    def _ask_form(self, title: str, then: Callable[[bool, bool], object]) -> None:
-        """`then` is told whether it is slides, and whether it has the answers."""
+    def _ask_form(self, title: str, then: Callable[[PrintOptions], object]) -> None:
         form, kind, answers = Form(self.window, title), QComboBox(), QCheckBox()
         answers.setChecked(True)
-        kind.addItems(["Handout", "Slides: one page for each beat"])
+        kind.addItems(["Handout", "Slides", "Slides, with one page for each section"])
         form.add("&Form", kind, "A handout has all the words, and a picture where it changes")
-        form.add("&Answers", answers, "Without them, a handout has lines to write on")
+        form.add(
+            "&Answers",
+            answers,
+            "Without them, each question has a gap, and a key follows at the end",
+        )
         self._writing.worker.warm_up()
-        form.ask(lambda: then(bool(kind.currentIndex()), answers.isChecked()))
+
+        def chosen() -> None:
+            form_index = kind.currentIndex()
+            then(PrintOptions(form_index > 0, answers.isChecked(), per_section=form_index == 2))
+
+        form.ask(chosen)
 
     def _ask_lesson(self) -> None:
         from .handout import lesson_pdf
 
         lesson = self._player.place[0]
 
-        def ask_where(slides: bool, answers: bool) -> None:
-            ending = f" {'slides' if slides else 'handout'}{' without answers' * (not answers)}.pdf"
-            job = partial(lesson_pdf, lesson, slides, answers)
+        def ask_where(options: PrintOptions) -> None:
+            ending = " slides" if options.slides else " handout"
+            ending += ".pdf" if options.answers else " with key.pdf"
+            job = partial(lesson_pdf, lesson, options)
             self._export(file_name(lesson.title, ending), job)
 
         self._ask_form("Handout or Slides", ask_where)
@@ -106,19 +116,19 @@ class Materials:
     def _ask_print(self) -> None:
         from PySide6.QtPrintSupport import QPrintDialog, QPrinter
 
-        def ask_printer(slides: bool, answers: bool) -> None:
+        def ask_printer(options: PrintOptions) -> None:
             printer, ways = QPrinter(QPrinter.PrinterMode.HighResolution), QPageLayout.Orientation
             printer.setDocName(self._player.place[0].title)
-            printer.setPageOrientation(ways.Landscape if slides else ways.Portrait)
+            printer.setPageOrientation(ways.Landscape if options.slides else ways.Portrait)
             dialog = QPrintDialog(printer, self.window)
             accepted = dialog.exec()  # its `open` wants a slot by name
             dialog.deleteLater()
             if accepted:
-                self._print(printer, slides, answers)
+                self._print(printer, options)
 
         self._ask_form("Print Lesson", ask_printer)
 
-    def _print(self, printer: "QPrinter", slides: bool, answers: bool) -> None:
+    def _print(self, printer: "QPrinter", options: PrintOptions) -> None:
         from .handout import lesson_pages
 
         def send(pages: list[bytes]) -> None:
@@ -130,7 +140,7 @@ class Materials:
             self.document.tell("Sent to the printer.")
 
         paper = QSizeF(printer.pageLayout().paintRectPixels(DPI).size())
-        job = partial(lesson_pages, self._player.place[0], slides, answers, paper)
+        job = partial(lesson_pages, self._player.place[0], options, paper)
         self._run("Printing", job, send)
 
     def _export(self, suggestion: Path, job: Job) -> None:

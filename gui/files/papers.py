@@ -13,6 +13,7 @@ from marginlab.gui.look.prose import Prose
 from marginlab.solver.exact.diagram import Diagram
 from marginlab.solver.exact.notation import Paragraph
 from marginlab.solver.exact.papers import Blank, Heading, Paper, Part
+from marginlab.solver.text.markup import escaped
 
 _INK, _PAPER, _FAINT, _AXIS = "#000000", "#ffffff", "#d0d0d0", "#707070"
 _SIZE = 13
@@ -43,7 +44,7 @@ def _block(part: Part) -> Block:
         case Heading(text, minor):
             return Prose(f"**{text}**", 16 if minor else 21, _INK)
         case Blank(label):
-            return Together(Gap(10), Prose(f"{label} {'_' * 40}", _SIZE, _INK), Gap(6))
+            return Together(Gap(10), Prose(f"{label} {escaped('_' * 40)}", _SIZE, _INK), Gap(6))
         case Paragraph(latex):
             return Prose(latex, _SIZE, _INK)
         case Diagram():

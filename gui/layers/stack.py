@@ -10,6 +10,7 @@ from .heat_map import HeatMap, ProbabilityShading
 from .hulls import ConvexHulls
 from .ink import Ink
 from .layer import Layer
+from .lesson_marks import LessonMarks
 from .logistic import LogisticLine
 from .new_points import NewPoints, PredictionTerms
 from .noise import NoiseCircles
@@ -55,6 +56,7 @@ LAYERS: list[type[Layer]] = [
     PointNumbers,
     ForceArrows,
     Distance,
+    LessonMarks,
     Ink,
     Highlights,
 ]

@@ -1,6 +1,6 @@
-"""Writing a lesson: adding, editing, moving and removing its steps and their beats."""
+"""Writing a lesson: adding, editing, moving and removing its sections and their slides."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 
@@ -10,9 +10,9 @@ from marginlab.gui.state.document import Notice
 from marginlab.gui.state.workspace import Workspace
 from marginlab.gui.tabs.dock import Study
 from marginlab.solver import InputError
-from marginlab.solver.lessons.lesson import PANELS, Beat, Lesson
+from marginlab.solver.lessons.lesson import PANELS, Lesson, Slide
 
-from .editor import UNTITLED, BeatEditor
+from .editor import UNTITLED, SlideEditor
 from .library import Library
 from .player import Player
 
@@ -30,47 +30,48 @@ class Authoring:
         self.player, self._library, self._study = player, library, study
         self._commands, add = commands, commands.add
         add("author.open", "Op&en Lesson…", partial(ask_to_open, self.window, library.open))
-        tip = "Start a lesson with this scene as its first step"
+        tip = "Start a lesson with this scene as its first section"
         add("author.new", "Ne&w Lesson…", self._new, tip=tip)
-        tip = "Add it after the current step"
-        add("author.add", "A&dd Scene as Step…", self._add_step, "Ctrl+L", tip=tip)
+        tip = "Add it after the current section"
+        add("author.add", "A&dd Scene as Section…", self._add_section, "Ctrl+L", tip=tip)
         tip = "One more sentence, line of algebra or question, with the window as it is now"
-        add("author.add_beat", "Add Beat…", self._add_beat, "Ctrl+B", tip=tip)
-        add("author.edit", "Ed&it Beat…", self._edit, "Ctrl+Shift+L")
+        add("author.add_slide", "Add Slide…", self._add_slide, "Ctrl+B", tip=tip)
+        add("author.edit", "Ed&it Slide…", self._edit, "Ctrl+Shift+L")
         add("author.save", "&Save Lesson", library.save)
         add("author.save_as", "Sa&ve Lesson As…", partial(library.save, elsewhere=True))
-        add("arrange.step.earlier", "Move Step &Earlier", partial(self._move_step, -1))
-        add("arrange.step.later", "Move Step &Later", partial(self._move_step, 1))
-        add("arrange.step.remove", "Remove &Step", self._remove_step)
-        add("arrange.beat.earlier", "Move Beat E&arlier", partial(self._move_beat, -1))
-        add("arrange.beat.later", "Move Beat La&ter", partial(self._move_beat, 1))
-        add("arrange.beat.remove", "Remove &Beat", self._remove_beat)
+        add("arrange.section.earlier", "Move Section &Earlier", partial(self._move_section, -1))
+        add("arrange.section.later", "Move Section &Later", partial(self._move_section, 1))
+        add("arrange.section.remove", "Remove &Section", self._remove_section)
+        add("arrange.slide.earlier", "Move Slide E&arlier", partial(self._move_slide, -1))
+        add("arrange.slide.later", "Move Slide La&ter", partial(self._move_slide, 1))
+        add("arrange.slide.remove", "Remove &Slide", self._remove_slide)
         player.changed.connect(self._refresh)
         library.entries_recovered.connect(self._resume_editing)
         self._refresh()
 
     def _refresh(self) -> None:
         lesson, index = self.player.lesson, self.player.index
-        for name in ("add_beat", "edit", "save", "save_as"):
+        for name in ("add_slide", "edit", "save", "save_as"):
             self._commands[f"author.{name}"].setEnabled(lesson is not None)
-        step, whole = (lesson.step_at(index), len(lesson.beats)) if lesson else (range(1), 1)
+        section, whole = (lesson.section_at(index), len(lesson.slides)) if lesson else (range(1), 1)
         index = min(index, whole - 1)
         for kind, before, after in (
-            ("step", step.start > 0, step.stop < whole),
-            ("beat", index > step.start, index + 1 < step.stop),
+            ("section", section.start > 0, section.stop < whole),
+            ("slide", index > section.start, index + 1 < section.stop),
         ):
             for name, able in (("earlier", before), ("later", after), ("remove", before or after)):
                 self._commands[f"arrange.{kind}.{name}"].setEnabled(able)
 
     # Writing
 
-    def _shown(self, title: str = "") -> Beat:
+    def _shown(self, title: str = "") -> Slide:
         """The window as it is now."""
         tab = self._study.current or ""
-        return Beat(
+        return Slide(
             self.document.scene_with_view(),
             title,
-            picture=self.player.beat.picture if self.player.lesson else "",
+            layout=self.player.slide.layout if self.player.lesson else "beside",
+            picture=self.player.slide.picture if self.player.lesson else "",
             panels=tuple(name for name in PANELS if not self.workspace.docks[name].isHidden()),
             tab=tab,
             tab_view=(tab and self._study.view) or "",
@@ -78,83 +79,63 @@ class Authoring:
         )
 
     def _write(
-        self,
-        title: str,
-        index: int,
-        beats: tuple[Beat, ...],
-        revised: Callable[[str, Beat], Lesson],
-        keep: Callable[[Lesson], None],
-        shown: Beat | None = None,
-    ) -> BeatEditor:
-        """`revised` makes the lesson from a title and a beat, and `keep` takes it on OK."""
-        now, captured = self.document.history.now, (shown or beats[-1]).scene
-        last_valid = revised(title, beats[-1])
+        self, lesson: Lesson, index: int, keep: Callable[[Lesson], None], shown: Slide | None = None
+    ) -> SlideEditor:
+        """Open the editor on one of this lesson's slides. `keep` takes the new lesson on OK."""
+        now, captured = self.document.history.now, (shown or lesson.slides[index]).scene
 
-        def accept(title: str, beat: Beat) -> None:
-            lesson = revised(title, beat)
-            if beat.scene is captured and self.player.lesson and not now.origin.path:
-                now.origin.saved = now.scene  # the beat has it now
-            keep(lesson)
-            news = "Add a beat that answers it." if beat.question and not shown else "It is ready."
+        def accept(written: Lesson) -> None:
+            slide = written.slides[index]
+            has_scene = slide.scene.but(marks=captured.display.marks).same_as(captured)
+            if has_scene and self.player.lesson and not now.origin.path:
+                now.origin.saved = now.scene
+            keep(written)
+            news = (
+                "Add a slide that answers it." if slide.question and not shown else "It is ready."
+            )
             self.document.tell(f"{news} File > Save saves the lesson.")
 
         def typed() -> None:
-            nonlocal last_valid
             try:
-                last_valid = revised(*editor.written(UNTITLED))
+                self._library.set_typed(editor.written())
             except InputError:
-                self._library.set_typed(last_valid, (index, editor.fields.entries()))
-            else:
-                self._library.set_typed(last_valid)
+                self._library.set_typed(editor.last_valid, (index, editor.fields.entries()))
 
-        editor = BeatEditor(self.window, self.document, title, beats, shown, accept)
+        editor = SlideEditor(self.window, self.document, lesson, index, shown, accept)
         editor.fields.edited.connect(typed)
         editor.finished.connect(lambda: self._library.set_typed(None))
         return editor
 
     def _new(self) -> None:
-        def first(title: str, beat: Beat) -> Lesson:
-            return Lesson(title, (beat,))
-
         keep = partial(self.player.begin, saved=False)
         self._library.after_saving(
-            lambda: self._write("My lesson", 0, (self._shown(UNTITLED),), first, keep)
+            lambda: self._write(Lesson("My lesson", (self._shown(UNTITLED),)), 0, keep)
         )
 
-    def _add_step(self) -> None:
+    def _add_section(self) -> None:
         if lesson := self.player.lesson:
-            self._insert(lesson.step_at(self.player.index).stop, (self._shown(UNTITLED),))
+            self._insert(lesson.section_at(self.player.index).stop, self._shown(UNTITLED))
         else:
             self._new()
 
-    def _add_beat(self) -> None:
-        lesson, index = self.player.place
-        self._insert(index + 1, (*lesson.so_far(index), self._shown()))
+    def _add_slide(self) -> None:
+        self._insert(self.player.index + 1, self._shown())
 
-    def _insert(self, index: int, beats: tuple[Beat, ...]) -> None:
-        before = self.player.place[0]
-
-        def revised(title: str, beat: Beat) -> Lesson:
-            return replace(before.spliced(index, index, beat), title=title)
-
-        self._write(before.title, index, beats, revised, partial(self._show, index=index))
+    def _insert(self, index: int, slide: Slide) -> None:
+        lesson = self.player.place[0].spliced(index, index, slide)
+        self._write(lesson, index, partial(self._show, index=index))
 
     def _resume_editing(self, entries: Mapping[str, str]) -> None:
         self._edit().fields.fill(entries)
 
-    def _edit(self) -> BeatEditor:
+    def _edit(self) -> SlideEditor:
         before, index = self.player.place
 
-        def revised(title: str, beat: Beat) -> Lesson:
-            same = beat.scene is before.beats[index].scene
-            lesson = before if same else before.with_scene(index, beat.scene)
-            return replace(lesson.spliced(index, index + 1, beat), title=title)
-
         def keep(lesson: Lesson) -> None:
-            self.player.revise(lesson, dict(zip(before.beats, lesson.beats, strict=True)))
+            self.player.revise(lesson, dict(zip(before.slides, lesson.slides, strict=True)))
             self.player.go(index)
 
-        return self._write(before.title, index, before.so_far(index), revised, keep, self._shown())
+        return self._write(before, index, keep, self._shown())
 
     # Arranging
 
@@ -162,38 +143,54 @@ class Authoring:
         self.player.revise(lesson)
         self.player.go(index)
 
-    def _show_step(self, step: range, beats: Sequence[Beat], index: int) -> None:
-        lesson = self.player.place[0].with_step(step, beats)
-        self.player.revise(lesson, dict(zip(beats, lesson.beats[step.start :], strict=False)))
-        self.player.go(index)
+    def _rearrange(self, sections: list[list[Slide]], shown: Slide) -> None:
+        """`sections` has the new slides of each of the lesson's sections, in order."""
+        lesson = self.player.place[0].with_sections(sections)
+        slides = [slide for section in sections for slide in section]
+        self.player.revise(lesson, dict(zip(slides, lesson.slides, strict=True)))
+        self.player.go(slides.index(shown))
 
-    def _move_step(self, by: int) -> None:
+    def _others(self) -> list[list[Slide]]:
+        """Each section's slides, without the current one."""
         lesson, index = self.player.place
-        place = lesson.number_at(index) - 1 + min(by, 0)
-        first, second = lesson.steps[place : place + 2]
-        swapped = (lesson.beats[n] for n in (*second, *first))
-        index += len(second) if by > 0 else -len(first)
-        self._show(lesson.spliced(first.start, second.stop, *swapped), index)
+        return [[lesson.slides[n] for n in section if n != index] for section in lesson.sections]
 
-    def _move_beat(self, by: int) -> None:
+    def move_section_to(self, place: int) -> None:
+        """Move the current section, so that `place` others come before it."""
         lesson, index = self.player.place
-        beats, step = list(lesson.beats), lesson.step_at(index)
-        beats[index], beats[index + by] = beats[index + by], beats[index]
-        self._show_step(step, beats[step.start : step.stop], index + by)
+        sections = list(lesson.sections)
+        sections.insert(place, sections.pop(lesson.number_at(index) - 1))
+        order = [n for section in sections for n in section]
+        slides = tuple(lesson.slides[n] for n in order)
+        self._show(replace(lesson, slides=slides), order.index(index))
 
-    def _remove_step(self) -> None:
+    def move_slide_to(self, section: range, before: int) -> None:
+        """Move the current slide into this section, before the slide that has this index now."""
+        (lesson, index), sections = self.player.place, self._others()
+        place = sum(n != index for n in range(section.start, before))
+        sections[lesson.sections.index(section)].insert(place, lesson.slides[index])
+        self._rearrange(sections, lesson.slides[index])
+
+    def _move_section(self, by: int) -> None:
         lesson, index = self.player.place
-        step = lesson.step_at(index)
-        rest = lesson.spliced(step.start, step.stop)
-        self._show(rest, min(step.start, rest.steps[-1].start))
+        self.move_section_to(lesson.number_at(index) - 1 + by)
+
+    def _move_slide(self, by: int) -> None:
+        lesson, index = self.player.place
+        self.move_slide_to(lesson.section_at(index), index + 2 if by > 0 else index - 1)
+
+    def _remove_section(self) -> None:
+        lesson, index = self.player.place
+        section = lesson.section_at(index)
+        rest = lesson.spliced(section.start, section.stop)
+        self._show(rest, min(section.start, rest.sections[-1].start))
         self._offer_back(f"Removed “{lesson.title_at(index)}”.", lesson, index)
 
-    def _remove_beat(self) -> None:
+    def _remove_slide(self) -> None:
         lesson, index = self.player.place
-        step = lesson.step_at(index)
-        rest = [lesson.beats[place] for place in step if place != index]
-        self._show_step(step, rest, min(index, step.stop - 2))
-        self._offer_back("Removed the beat.", lesson, index)
+        last = index + 1 == lesson.section_at(index).stop
+        self._rearrange(self._others(), lesson.slides[index - 1 if last else index + 1])
+        self._offer_back("Removed the slide.", lesson, index)
 
     def _offer_back(self, text: str, lesson: Lesson, index: int) -> None:
         """Any other change to the lesson takes the offer's place."""

@@ -1,116 +1,148 @@
-"""A step's words, as on a blackboard: the newest below, and the oldest wiped when room runs out.
+"""A section's text so far, as on a blackboard, with the newest at the bottom.
 
-It needs no widget, so the player, the speaker's notes and the slides all show the same thing.
+It needs no widget, so the player, the speaker's window and the exports all show the same thing.
 """
 
+import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from string import ascii_uppercase
 
 from PySide6.QtCore import QMarginsF, QRectF, Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QColor, QPainter, QPen
 
 from marginlab.gui.look.prose import Prose
 from marginlab.gui.look.theme import Theme
-from marginlab.solver.lessons.telling import Mark, Told
-from marginlab.solver.text.markup import escaped
+from marginlab.solver.lessons.lesson import Lesson
+from marginlab.solver.lessons.slide_text import QuestionText, SlideText
+from marginlab.solver.text.markup import bold
 
-EMS_ACROSS, EMS_DOWN = 21.7, 26
-"""The board's width and the window's height, at least, in the size of the type."""
+EMS_ACROSS, EMS_DOWN = 21, 26
+"""The least width of the board and height of the window, in the size of the type."""
 MARGINS = QMarginsF(0.8, 0.6, 0.6, 0.2)
 """Round the board, in the size of the type."""
-WITHDRAWN = "What was said here is not true of the scene as you have changed it."
-_SMALLEST = 0.6  # of the type's size, for a beat that would not fit by itself
+
+_DIMMED = 0.36  # the opacity of a line that no longer holds
+_SHRINKS = (1, 0.92, 0.85, 0.78, 0.72, 0.66, 0.6, 0.54, 0.48, 0.42)
+_PAST_SIZES = ((1, 1), (0.72, 1), (0.64, 0.82))
+"""As room runs out, the shares of the type's size for earlier sentences and earlier formulas."""
+_REFERENCE = re.compile(r"(?<!\\)\\eqref\{([^{}]*)\}")
 
 
 class Role(Enum):
     TITLE = auto()
     SENTENCE = auto()
-    LINE = auto()
+    FORMULA = auto()
     REASON = auto()
     NUMBERS = auto()
     TASK = auto()
     QUESTION = auto()
-    OPTION = auto()
+    CHOICE = auto()
+    RIGHT_CHOICE = auto()
     RIGHT = auto()
     WRONG = auto()
     ASIDE = auto()
+    GAP = auto()
+    """Room to write an answer in."""
 
 
-_CARDS = (Role.TASK, Role.QUESTION, Role.OPTION, Role.NUMBERS)
+_CHOICES = (Role.CHOICE, Role.RIGHT_CHOICE)
+_FRAMED = (Role.TASK, Role.QUESTION, Role.NUMBERS, Role.GAP, *_CHOICES)
 
 
 @dataclass(frozen=True)
 class Entry:
     role: Role
     text: str
+    """Markdown."""
     past: bool = False
+    """Whether it belongs to an earlier slide, and so may be set smaller."""
+    dimmed: bool = False
+    label: str = ""
+    boxed: bool = False
 
 
-def colours_of(theme: Theme) -> dict[str, str]:
-    """For each of `markup.COLOURS`, that of its object on the plot."""
-    return {
-        "positive": theme.positive,
-        "negative": theme.negative,
-        "yours": theme.accent,
-        "weight": theme.good,
-        "multiplier": theme.accent,
-        "slack": theme.bad,
-    }
+@dataclass(frozen=True)
+class Style:
+    theme: Theme
+    size: float
+    """Of the type, in pixels."""
+    lesson: Lesson | None = None
+    """It has the images, and the numbers of the equations."""
 
 
-def entries_of(told: Told, numbers: bool = False) -> Iterator[Entry]:
-    """Those of one beat, while it is the current one."""
-    question = told.question
-    for role, text, form in (
-        (Role.SENTENCE, told.say, "{}"),
-        (Role.LINE, told.math, "$${}$$"),
-        (Role.REASON, told.why, "{}"),
-        (Role.NUMBERS, told.numbers * numbers, "$${}$$"),
-        (Role.TASK, told.task, "**✓ Done.** {}" if told.done else "**Try.** {}"),
-        (Role.QUESTION, question.text if question else "", "{}"),
-    ):
-        if text:
-            yield Entry(role, form.format(text))
-    for letter, option in zip(ascii_uppercase, question.options if question else (), strict=False):
-        yield Entry(Role.OPTION, f"**{letter}**\u2003{option.text}")
+def entries_of(text: SlideText, numbers: bool = False, answered: bool = False) -> Iterator[Entry]:
+    """Those of one slide. `numbers` adds its formula with the scene's values."""
+    question, stale = text.question, text.stale
+    if text.say:
+        yield Entry(Role.SENTENCE, text.say, dimmed="say" in stale)
+    if text.math:
+        formula = Entry(Role.FORMULA, f"$${text.math}$$", dimmed="math" in stale)
+        yield replace(formula, label=text.label, boxed=text.boxed)
+    if text.why:
+        yield Entry(Role.REASON, text.why, dimmed="why" in stale)
+    if text.numbers and numbers:
+        yield Entry(Role.NUMBERS, f"$${text.numbers}$$", dimmed="numbers" in stale)
+    if text.task:
+        lead = "**✓ Done.**" if text.done else "**Try.**"
+        yield Entry(Role.TASK, f"{lead} {text.task}", dimmed="task" in stale)
+    if question:
+        yield from _question_entries(question, answered, "question" in stale)
 
 
-def step_entries(
-    title: str, told: Sequence[Told], numbers: bool = False, mark: Mark | None = None
-) -> list[Entry]:
-    """`told` has the step's beats so far."""
-    *before, now = told
-    entries = [Entry(Role.TITLE, f"**{escaped(title)}**")]
-    for beat in before:
-        kept = [Role.SENTENCE, Role.LINE, Role.REASON] + [Role.QUESTION] * (beat is before[-1])
-        entries += [Entry(e.role, e.text, True) for e in entries_of(beat) if e.role in kept]
-    entries += entries_of(now, numbers)
-    if now.withdrawn:
-        entries.append(Entry(Role.ASIDE, WITHDRAWN))
-    if mark:
-        entries.append(Entry(Role.RIGHT if mark.right else Role.WRONG, mark.text))
+def _question_entries(question: QuestionText, answered: bool, dimmed: bool) -> Iterator[Entry]:
+    yield Entry(Role.QUESTION, question.text, dimmed=dimmed)
+    for letter, choice in zip(ascii_uppercase, question.choices, strict=False):
+        text = f"**{letter}**\u2003{choice.text}"
+        if answered and choice.right:
+            yield Entry(Role.RIGHT_CHOICE, f"{text}\u2002**✓**", dimmed=dimmed)
+        else:
+            yield Entry(Role.CHOICE, text, dimmed=dimmed)
+
+
+def section_entries(title: str, texts: Sequence[SlideText], numbers: bool = False) -> list[Entry]:
+    """`texts` are of the section's slides so far. A question stays in full beside its answer."""
+    entries, last = [Entry(Role.TITLE, bold(title))], len(texts) - 1
+    for place, text in enumerate(texts):
+        for entry in entries_of(text, numbers, answered=place < last):
+            just_asked = place == last - 1 and entry.role in (Role.QUESTION, Role.RIGHT_CHOICE)
+            entries.append(replace(entry, past=place < last and not just_asked))
     return entries
 
 
 class Card:
-    """One entry, with the space above it."""
+    """One entry, laid out, with the space above it."""
 
-    def __init__(self, entry: Entry, theme: Theme, size: float) -> None:
-        self.entry, self._theme, self._size = entry, theme, size
-        role = entry.role
-        faint = role in (Role.REASON, Role.ASIDE) or (entry.past and role is not Role.LINE)
-        colour = {Role.RIGHT: theme.good, Role.WRONG: theme.bad}.get(role, theme.ink)
-        large = 1.1 if role is Role.TITLE else 1
-        self.prose = Prose(
-            entry.text, size * large, theme.muted if faint else colour, colours_of(theme)
+    def __init__(self, entry: Entry, style: Style) -> None:
+        self.entry, self._theme, self.size = entry, style.theme, style.size
+        role, theme, size, lesson = entry.role, style.theme, style.size, style.lesson
+        numbers = lesson.equation_numbers if lesson else {}
+        faint = role in (Role.REASON, Role.ASIDE, Role.GAP) or (
+            entry.past and role is not Role.FORMULA
         )
-        close = {Role.TITLE: 0, Role.REASON: 0.05, Role.NUMBERS: 0.2, Role.OPTION: 0.25}
-        self.above = size * close.get(role, 0.35 if role is Role.LINE else 0.55)
-        self._padding = QMarginsF(size * 0.7 * (role is Role.REASON), 0, 0, 0)
-        if role in _CARDS:
+        colour = theme.muted if faint else theme.ink
+        if role in (Role.RIGHT, Role.RIGHT_CHOICE, Role.WRONG):
+            colour = theme.bad if role is Role.WRONG else theme.good
+        self.prose = Prose(
+            _REFERENCE.sub(lambda found: f"({numbers.get(found[1], '?')})", entry.text),
+            1.1 * size if role is Role.TITLE else size,
+            colour,
+            theme.text_colours,
+            lesson.images if lesson else None,
+        )
+        close = {Role.TITLE: 0, Role.REASON: 0.05, Role.NUMBERS: 0.2, Role.FORMULA: 0.35}
+        self.above = size * (0.25 if role in _CHOICES else close.get(role, 0.55))
+        self._padding = QMarginsF(0.7 * size if role is Role.REASON else 0, 0, 0, 0)
+        if role in _FRAMED or entry.boxed:
             self._padding = QMarginsF(0.45, 0.25, 0.3, 0.25) * size
+        if role is Role.GAP:
+            self._padding.setBottom(3.5 * size)
+        self._number = None
+        if entry.label in numbers:
+            self._number = Prose(f"({numbers[entry.label]})", size, theme.muted)
+            self._number.height(10 * size)
+            self._padding.setRight(self._padding.right() + self._number.used_width + 0.3 * size)
 
     def height(self, width: float) -> float:
         padding = self._padding
@@ -118,32 +150,83 @@ class Card:
         return self.above + padding.top() + inside + padding.bottom()
 
     def paint(self, painter: QPainter, box: QRectF) -> None:
-        theme, role, box = self._theme, self.entry.role, box.adjusted(0, self.above, 0, 0)
-        if role in _CARDS:
-            asks = role is Role.QUESTION and not self.entry.past
-            painter.save()
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(theme.tint(theme.ink, 0.3) if role is Role.OPTION else Qt.PenStyle.NoPen)
-            shade = theme.tint(theme.accent, 0.12) if asks else theme.tint(theme.ink, 0.06)
-            painter.setBrush(Qt.BrushStyle.NoBrush if role is Role.OPTION else shade)
-            painter.drawRoundedRect(box, 0.25 * self._size, 0.25 * self._size)
-            painter.restore()
+        self.height(box.width())
+        box = box.adjusted(0, self.above, 0, 0)
+        painter.save()
+        painter.setOpacity(_DIMMED if self.entry.dimmed else 1)
+        if self.entry.role in _FRAMED or self.entry.boxed:
+            self._paint_frame(painter, QRectF(box))
         self.prose.paint(painter, box - self._padding)
+        if number := self._number:
+            left, top = box.right() - number.used_width, box.center().y() - 0.64 * self.size
+            number.paint(painter, QRectF(left, top, 10 * self.size, self.size))
+        painter.restore()
+
+    def _paint_frame(self, painter: QPainter, box: QRectF) -> None:
+        theme, role = self._theme, self.entry.role
+        pen, fill = QPen(Qt.PenStyle.NoPen), theme.tint(theme.ink, 0.06)
+        if self.entry.boxed:
+            pen, fill = QPen(QColor(theme.ink), self.size / 18), theme.tint(theme.ink, 0.03)
+            box.setWidth(self.prose.used_width + 0.75 * self.size)
+        elif role is Role.RIGHT_CHOICE:
+            pen, fill = QPen(QColor(theme.good), self.size / 14), theme.tint(theme.good, 0.08)
+        elif role in (Role.CHOICE, Role.GAP):
+            pen, fill = QPen(theme.tint(theme.ink, 0.3)), QColor(theme.paper)
+        elif role is Role.QUESTION and not self.entry.past:
+            fill = theme.tint(theme.accent, 0.12)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(pen)
+        painter.setBrush(fill)
+        painter.drawRoundedRect(box, 0.25 * self.size, 0.25 * self.size)
+
+
+def faults_in(texts: Sequence[str], style: Style) -> list[str]:
+    """A sentence on each formula and image in this Markdown that cannot be drawn."""
+    cards = [Card(Entry(Role.SENTENCE, text), style) for text in texts]
+    for card in cards:
+        card.height(EMS_ACROSS * style.size)
+    return [fault for card in cards for fault in card.prose.faults]
 
 
 class Board:
-    def __init__(self, entries: Sequence[Entry], theme: Theme, size: float, box: QRectF) -> None:
-        """What does not fit the box, even in smaller type, runs on below it."""
+    """Earlier slides' text is set smaller as room runs out. What still does not fit runs on."""
+
+    def __init__(
+        self,
+        entries: Sequence[Entry],
+        style: Style,
+        box: QRectF,
+        tightness: int = 0,
+        smallest: float = 0.6,
+    ) -> None:
+        """`tightness` is that of an earlier board of the same slide, so that text does not jump.
+
+        The current slide's type shrinks only if it would not fit by itself, to `smallest` at most.
+        """
+        self._box, self.bottom = box, box.top()
         self.placed: list[tuple[Card, QRectF]] = []
-        for shrink in (1, 0.85, 0.72, _SMALLEST):
-            cards = _fitting(entries, theme, size * shrink, box)
-            if sum(card.height(box.width()) for card in cards) <= box.height():
+        for shrink in (each for each in _SHRINKS if each >= smallest):
+            self._style = replace(style, size=style.size * shrink)
+            if self._fits([Card(entry, self._style) for entry in entries if not entry.past]):
                 break
-        self.bottom = box.top()
-        for card in cards:
-            height = card.height(box.width())
-            self.placed.append((card, QRectF(box.left(), self.bottom, box.width(), height)))
-            self.bottom += height
+        for self.tightness in range(tightness, len(_PAST_SIZES)):
+            if self._fits(cards := [self._card(entry) for entry in entries]):
+                break
+        self._place(cards)
+
+    def add(self, *entries: Entry) -> None:
+        """Below the rest, which does not move."""
+        self._place([self._card(entry) for entry in entries])
+
+    def drop_oldest(self) -> None:
+        """For a page, which cannot scroll. Formulas outlast the text between them."""
+        cards = [card for card, _ in self.placed]
+        past = [card for card in cards if card.entry.past]
+        past.sort(key=lambda card: card.entry.role is Role.FORMULA)
+        while past and (not self._fits(cards) or past[0].entry.role in _CHOICES):
+            cards.remove(past.pop(0))
+        self.placed, self.bottom = [], self._box.top()
+        self._place(cards)
 
     @property
     def text(self) -> str:
@@ -157,17 +240,16 @@ class Board:
         for card, box in self.placed:
             card.paint(painter, box)
 
+    def _card(self, entry: Entry) -> Card:
+        sentences, formulas = _PAST_SIZES[self.tightness] if entry.past else (1, 1)
+        share = formulas if entry.role is Role.FORMULA else sentences
+        return Card(entry, replace(self._style, size=self._style.size * share))
 
-def _fitting(entries: Sequence[Entry], theme: Theme, size: float, box: QRectF) -> list[Card]:
-    """A derivation's lines outlast the words between them. Of each kind, the newest stay."""
-    cards = {n: Card(entry, theme, size) for n, entry in enumerate(entries) if not entry.past}
-    room = box.height() - sum(card.height(box.width()) for card in cards.values())
-    past = [n for n in reversed(range(len(entries))) if entries[n].past]
-    asked = [n for n in past if entries[n].role is Role.QUESTION]
-    lines = [n for n in past if entries[n].role is Role.LINE]
-    for n in (*asked, *lines, *(n for n in past if n not in (*asked, *lines))):
-        card = Card(entries[n], theme, size)
-        if (room := room - card.height(box.width())) < 0:
-            break
-        cards[n] = card
-    return [cards[n] for n in sorted(cards)]
+    def _fits(self, cards: list[Card]) -> bool:
+        return sum(card.height(self._box.width()) for card in cards) <= self._box.height()
+
+    def _place(self, cards: list[Card]) -> None:
+        left, width = self._box.left(), self._box.width()
+        for card in cards:
+            self.placed.append((card, QRectF(left, self.bottom, width, card.height(width))))
+            self.bottom += card.height(width)

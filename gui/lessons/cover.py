@@ -1,9 +1,11 @@
-"""What a beat shows in the plot's place, where a tab beside the plot would leave both too small."""
+"""The study view that a slide shows in the plot's place."""
 
 from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QAbstractScrollArea, QStackedWidget, QWidget
 
 from marginlab.gui.state.document import Document
+from marginlab.gui.tabs.sheet import Sheet
 from marginlab.gui.tabs.study_tab import StudyTab
 from marginlab.gui.tabs.tab import Tab
 from marginlab.solver.lessons.lesson import LABELLINGS
@@ -51,6 +53,15 @@ class Cover(QStackedWidget):
             self.setCurrentWidget(self.pages[name])
             show_bare(self.pages[name], view)
         self.setVisible(bool(name))
+        self.lower()  # the lesson's buttons may lie over the plot too
+        self._plot.viewport().lower()
+
+    def set_type_size(self, pixels: int) -> None:
+        """Of the picture's tables and matrices."""
+        font = QFont()
+        font.setPixelSize(pixels)
+        for sheet in self.findChildren(Sheet):
+            sheet.setFont(font)
 
     def unfold(self) -> None:
         if isinstance(page := self.currentWidget(), Tab):

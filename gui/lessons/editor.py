@@ -1,49 +1,53 @@
-"""The dialog in which a lecturer writes a beat, beside a preview with the scene's own numbers."""
+"""The dialog in which a lecturer writes a slide, beside a preview with the scene's own numbers."""
 
 from collections.abc import Callable
 from dataclasses import replace
+from pathlib import Path
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QVBoxLayout, QWidget
 
-from marginlab.gui.desktop.dialogs import Form, ask
+from marginlab.gui.desktop.dialogs import Form, ask, ask_to_open
 from marginlab.gui.look.widgets import described, plain_label
 from marginlab.gui.state.document import Document
 from marginlab.solver import InputError
-from marginlab.solver.lessons.lesson import Beat
+from marginlab.solver.lessons.images import stored_image
+from marginlab.solver.lessons.lesson import BINDING, Lesson, Slide
 
-from .board import Card, Entry, Role, step_entries
+from .board import Style, faults_in, section_entries
 from .fields import Fields
 from .narration import Narration
 from .preview import Preview
 
-UNTITLED = "Untitled step"
+UNTITLED = "Untitled section"
 
 
-class BeatEditor(Form):
-    """It stays open, with the reason, until `keep` takes the lesson's title and the beat."""
+class SlideEditor(Form):
+    """It stays open, with the reason, until what was typed makes a valid lesson for `keep`."""
 
     def __init__(
         self,
         parent: QWidget,
         document: Document,
-        lesson_title: str,
-        beats: tuple[Beat, ...],
-        shown: Beat | None,
-        keep: Callable[[str, Beat], None],
+        lesson: Lesson,
+        index: int,
+        shown: Slide | None,
+        keep: Callable[[Lesson], None],
     ) -> None:
-        """It edits the last of a step's `beats`. `shown` is the window, if that one is not new."""
-        super().__init__(parent, "Edit Beat" if shown else "Add Beat" if beats[1:] else "Add Step")
-        *self._before, self._beat = beats
+        """It edits `lesson.slides[index]`. Unless that is new, `shown` is the window as it is."""
+        slide = lesson.slides[index]
+        new = "Add Section" if slide.title else "Add Slide"
+        super().__init__(parent, "Edit Slide" if shown else new)
         self._document, self._shown, self._keep = document, shown, keep
-        self.fields = Fields(lesson_title, self._beat)
-        self.preview, self.complaint = (
-            Preview(document.appearance, "Preview"),
-            plain_label(wrap=True),
-        )
+        self._lesson, self._index, self._images = lesson, index, dict(lesson.images)
+        self.last_valid = lesson
+        """The lesson with what was typed, as it was when that last made sense."""
+        self.fields = Fields(lesson.title, slide)
+        self.preview = Preview(document.appearance, "Preview")
+        self.complaint = plain_label(wrap=True)
         self.complaint.setAccessibleName("Problem")
         self.recapture = QCheckBox("&Use the scene and the panels as they are now")
-        described(self.recapture, "Use the scene as it is now", "Otherwise the beat keeps its own")
+        described(self.recapture, "Use the scene as it is now", "Otherwise the slide keeps its own")
         content = QWidget()
         row, column = QHBoxLayout(content), QVBoxLayout()
         row.setContentsMargins(0, 0, 0, 0)
@@ -54,62 +58,72 @@ class BeatEditor(Form):
         self.recapture.setVisible(shown is not None)
 
         self._narration = Narration(document, self)
-        self._narration.changed.connect(self._show_told)
+        self._narration.changed.connect(self._show_texts)
         self._pause = QTimer(self, singleShot=True, interval=300)  # typesetting slows typing
         self._pause.timeout.connect(self._preview)
         self.fields.edited.connect(self._pause.start)
+        self.fields.image_wanted.connect(lambda: ask_to_open(self, self._insert_image))
         self.finished.connect(lambda: self._narration.follow(()))
         self._at_first = self.fields.entries()
-        wanted, room = (
-            self.fontMetrics().horizontalAdvance("0") * 120,
-            self.screen().availableSize(),
-        )
+        wanted = self.fontMetrics().horizontalAdvance("0") * 120
         self.ask(lambda: None, content)
-        self.resize(min(wanted, room.width() * 9 // 10), self.height())
+        self.resize(min(wanted, self.screen().availableSize().width() * 9 // 10), self.height())
         self.fields.begin()
         self._preview()
 
-    def written(self, untitled: str = "") -> tuple[str, Beat]:
-        beat = self._beat
+    def written(self, untitled: str = UNTITLED) -> Lesson:
+        """The lesson with what was typed. `untitled` stands in for a title that it must have."""
+        lesson, index = self._lesson, self._index
+        slide = old = lesson.slides[index]
         if self._shown and self.recapture.isChecked():
-            beat = replace(beat.staged_as(self._shown), picture=beat.picture)
-        lesson_title, beat = self.fields.read(beat)
-        if beat.tab and beat.picture == beat.tab:  # the open tab moves into the plot's place
-            picture = f"{beat.tab}/{beat.tab_view}".rstrip("/")
-            beat = replace(beat, picture=picture, tab="", tab_view="")
-        if not (beat.title or self._before):
+            slide = slide.staged_as(self._shown)
+        lesson_title, slide = self.fields.read(slide)
+        if slide.tab and slide.picture == slide.tab:  # the open tab moves into the plot's place
+            picture = f"{slide.tab}/{slide.tab_view}".rstrip("/")
+            slide = replace(slide, picture=picture, tab="", tab_view="")
+        if not slide.title and (index == 0 or (old.title and not self._shown)):
             if not untitled:
-                raise InputError("The step's title is empty.")
-            beat = replace(beat, title=untitled)
-        return lesson_title, beat
+                raise InputError("The section's title is empty.")
+            slide = replace(slide, title=untitled)
+        if self._shown and slide.scene is not old.scene:
+            lesson = lesson.with_scene(index, slide.scene)
+        lesson = lesson.spliced(index, index + 1, slide)
+        self.last_valid = replace(lesson, title=lesson_title, images=dict(self._images))
+        return self.last_valid
 
-    def _preview(self) -> None:
+    def _insert_image(self, path: Path) -> None:
         try:
-            beat = self.written(UNTITLED)[1]
+            name, png = stored_image(path)
         except InputError as error:
             self.complaint.setText(f"⚠ {error}")
         else:
-            self.complaint.setText(self._faults(beat))
-            self._narration.follow((beat,) if beat.title else (*self._before, beat))
+            self._images[name] = png
+            self.fields.insert(f"![]({name})")
 
-    def _show_told(self) -> None:
-        title = self._narration.beats[0].title
-        self.preview.show_entries(step_entries(title, self._narration.told, numbers=True))
+    def _preview(self) -> None:
+        try:
+            self._narration.follow(self.written().so_far(self._index))
+            self._check_drawing()
+            self.complaint.clear()
+        except InputError as error:
+            self.complaint.setText(f"⚠ {error}")
 
-    def _faults(self, beat: Beat) -> str:
-        theme, faults = self._document.appearance.theme, []
-        for text in beat.texts(value="1"):
-            card = Card(Entry(Role.SENTENCE, text), theme, 20)
-            card.height(1000)
-            faults += card.prose.faults
-        return " ".join(faults)
+    def _show_texts(self) -> None:
+        title, texts = self._narration.slides[0].title, self._narration.texts
+        self.preview.show_entries(section_entries(title, texts, numbers=True), self.last_valid)
+
+    def _check_drawing(self) -> None:
+        """Raises the faults of every formula and image, also of those that the preview lacks."""
+        texts = [BINDING.sub("1", text) for text in self.last_valid.slides[self._index].texts]
+        if faults := faults_in(texts, Style(self._document.appearance.theme, 20, self.last_valid)):
+            raise InputError(" ".join(faults))
 
     def accept(self) -> None:
         self._pause.stop()
         try:
-            if faults := self._faults(self.written(UNTITLED)[1]):
-                raise InputError(faults)
-            self._keep(*self.written())
+            self.written()
+            self._check_drawing()
+            self._keep(self.written(untitled=""))
         except InputError as error:
             self.complaint.setText(f"⚠ {error}")
         else:
@@ -121,4 +135,4 @@ class BeatEditor(Form):
             super().reject()
         else:
             answers = {"&Keep It": self.accept, "&Discard": super().reject}
-            ask(self, "Unsaved Beat", "Keep what you typed?", answers)
+            ask(self, "Unsaved Slide", "Keep what you typed?", answers)

@@ -1,6 +1,6 @@
-"""The editor's fields: every part of a beat, on a few pages."""
+"""The editor's fields: every part of a slide, on a few pages."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -22,25 +22,44 @@ from PySide6.QtWidgets import (
 from marginlab.gui.look.widgets import described
 from marginlab.gui.state.commands import add_item
 from marginlab.solver import InputError
-from marginlab.solver.lessons.lesson import KINDS, LABELLINGS, MAX_CHOICES, Beat, Choice, Question
+from marginlab.solver.lessons.lesson import (
+    LABELLINGS,
+    LAYOUTS,
+    MAX_CHOICES,
+    QUESTION_KINDS,
+    Choice,
+    Mistake,
+    Question,
+    Slide,
+)
 from marginlab.solver.lessons.quantities import OF_POINT, QUANTITIES
-from marginlab.solver.lessons.stage import SLIDERS
+from marginlab.solver.lessons.sliders import SLIDERS
+from marginlab.solver.scene.ink import PlotMark
 from marginlab.solver.study.tabs import TABS
+from marginlab.solver.text.markup import COLOURS
 
-_LINE, _TEXT = "line", "text"
-_MARKUP = "$x$ is mathematics, **this** is bold, and {{margin}} is a number from the scene"
-_PICTURES = {"": "The plot", LABELLINGS: "Every labelling"} | {n: t.title for n, t in TABS.items()}
+_LINE, _TEXT, _TICK = "line", "text", "tick"
+_MARKUP = "Markdown: *italic*, **bold**, lists and tables. $x$ is mathematics, {{margin}} a value"
+_PICTURES = {"": "The plot", LABELLINGS: "Every dichotomy"} | {n: t.title for n, t in TABS.items()}
 _VALUES = {each.label: name for name, each in QUANTITIES.items()}
 _VALUES |= {f"{each.label} of a point": f"{name}[1]" for name, each in OF_POINT.items()}
 
-_PAGES: dict[str, list[tuple[str, str, str | Mapping[str, str], str]]] = {
-    "Words": [
+_Row = tuple[str, str, str | Mapping[str, str], str]
+"""A field's name, its label, its kind or its choices, and its tip."""
+_PAGES: dict[str, list[_Row]] = {
+    "Text": [
         ("lesson", "&Lesson", _LINE, "The title of the whole lesson"),
-        ("title", "&Step", _LINE, "A beat with a title begins a step"),
-        ("say", "&Text", _TEXT, f"About 30 words. {_MARKUP}"),
-        ("math", "&Formula", _LINE, r"A line of algebra in LaTeX, such as \frac{1}{2} \|w\|^2"),
+        ("title", "&Section", _LINE, "A slide with a title begins a section"),
+        ("say", "&Text", _TEXT, _MARKUP),
+        ("math", "&Formula", _LINE, r"A line of algebra in LaTeX, such as \|\mathbf{w}\|^2"),
+        ("label", "La&bel", _LINE, r"A name numbers the formula, and \eqref{name} refers to it"),
+        ("boxed", "Bo&xed", _TICK, "The formula is a result"),
         ("why", "R&eason", _LINE, "Why that line follows"),
         ("numbers", "With &numbers", _LINE, "That line with the scene's values: {{norm}}^2"),
+    ],
+    "Picture": [
+        ("layout", "La&yout", LAYOUTS, "A slide that has text cannot be a picture alone"),
+        ("picture", "&Picture", _PICTURES, "In the plot's place. An open tab keeps its view"),
     ],
     "Task": [
         ("task", "T&ry", _TEXT, "One thing to try"),
@@ -48,151 +67,198 @@ _PAGES: dict[str, list[tuple[str, str, str | Mapping[str, str], str]]] = {
         ("slider", "Sl&ider", {"": "None"} | {n: s.label for n, s in SLIDERS.items()}, "To drag"),
     ],
     "Question": [
-        ("kind", "&Kind", {"": "No question"} | KINDS, "The next beat gives the answer"),
+        ("kind", "&Kind", {"": "No question"} | QUESTION_KINDS, "The next slide gives the answer"),
         ("text", "&Question", _LINE, "What to ask"),
+        ("printed", "&On paper", _LINE, "Other words for it, where nothing can be dragged"),
         ("answer", "&Answer", _LINE, "margin; for a point, alpha > 0; for a line, own_errors == 0"),
-        ("hint", "&Hint", _LINE, "For whoever gets it wrong"),
+        ("hint", "&Hint", _LINE, "For a wrong reply that has no reason of its own"),
     ],
     "More": [
         ("notes", "N&otes", _TEXT, "For the speaker's screen"),
-        ("when", "True &when", _LINE, "Otherwise the beat is withdrawn: hard and solved"),
-        ("assumes", "Step assu&mes", _LINE, "Beside a title: what all the step's numbers need"),
-        ("picture", "&Picture", _PICTURES, "In the plot's place. An open tab keeps its view"),
+        ("when", "True &when", _LINE, "Otherwise the slide is dimmed: hard and solved"),
+        (
+            "assumes",
+            "Section assu&mes",
+            _LINE,
+            "Beside a title: what all the section's values need",
+        ),
+        ("reset", "&Restore", _TICK, "Undo the edits made in this section so far"),
     ],
 }
-"""Each field's name, its label, its kind or its choices, and its tip."""
-_ASKED = ("kind", "text", "answer", "hint")
-_CHOICE = {
-    "text": ("Choice", "An answer to offer"),
-    "right": ("Right", "yes, or a condition"),
-    "why": ("Why", "For whoever picks it"),
+_LISTS: dict[str, list[_Row]] = {
+    "Choice": [
+        ("text", "Choice", _LINE, "An answer to offer"),
+        ("right", "Right", _LINE, "yes, or a condition"),
+        ("why", "Why", _LINE, "For whoever picks it"),
+    ],
+    "Mistake": [
+        ("reply", "Mistake", _LINE, "A wrong reply, such as width"),
+        ("why", "Reason", _LINE, "For whoever gives it"),
+    ],
+    "Mark": [
+        ("at", "Mark", _LINE, "At: x[3]"),
+        ("label", "Name", _LINE, "Name"),
+        ("to", "Arrow", _LINE, "Arrow to"),
+        ("radius", "Radius", _LINE, "Radius"),
+        ("colour", "Colour", {"": "Black"} | {n: n.capitalize() for n in COLOURS}, "Its colour"),
+    ],
 }
+"""The fields in each row of a list. A row whose first field is empty is left out."""
+_WITH_ANSWER = ("number", "point", "line")
 
-Field = QLineEdit | QPlainTextEdit | QComboBox
+Field = QLineEdit | QPlainTextEdit | QComboBox | QCheckBox
 
 
 class Fields(QTabWidget):
     edited = Signal()
+    image_wanted = Signal()
 
-    def __init__(self, lesson_title: str, beat: Beat) -> None:
+    def __init__(self, lesson_title: str, slide: Slide) -> None:
         super().__init__()
-        described(self.tabBar(), "Pages", "The parts of a beat")
+        described(self.tabBar(), "Pages", "The parts of a slide")
         self._fields: dict[str, Field] = {}
         self._forms: dict[str, QFormLayout] = {}
-        given = vars(beat) | {"lesson": lesson_title} | vars(beat.question or beat)
+        self._rows: dict[str, list[QHBoxLayout]] = {}
+        question = slide.question
+        given = vars(slide) | {"lesson": lesson_title} | vars(question or slide)
         for title, rows in _PAGES.items():
             page = QWidget()
             form = self._forms[title] = QFormLayout(page)
             for name, label, kind, tip in rows:
-                form.addRow(label, self._add(name, label, kind, tip, given.get(name, "")))
+                form.addRow(label, self._add((name, label, kind, tip), given.get(name, "")))
             self.addTab(page, title)
-        choices = beat.question.choices if beat.question else ()
-        self._choices = [self._add_choice(n, choices[n : n + 1]) for n in range(MAX_CHOICES)]
-        self._forms["Words"].insertRow(3, "", self._values_button())
-        self._reset = QCheckBox("Undo the edits made in this step so far")
-        self._reset.setChecked(beat.reset)
-        described(self._reset, "Undo the edits", "Otherwise they are carried into this beat")
-        self._forms["More"].addRow("", self._reset)
+        self._add_list("Question", "Choice", question.choices if question else ())
+        self._add_list("Question", "Mistake", question.mistakes if question else ())
+        self._add_list("Picture", "Mark", slide.scene.display.marks)
+        self._forms["Text"].insertRow(3, "", self._insert_buttons())
         self.edited.connect(self._show_what_is_needed)
         self._show_what_is_needed()
 
-    def _add(
-        self, name: str, label: str, kind: str | Mapping[str, str], tip: str, value: str
-    ) -> Field:
+    def _add(self, row: _Row, value: str | bool) -> Field:
+        name, label, kind, tip = row
         field: Field
         if not isinstance(kind, str):
             field = QComboBox()
-            for key, text in ({value: value} | dict(kind) if value not in kind else kind).items():
+            for key, text in kind.items():
                 field.addItem(text, key)
-            field.setCurrentIndex(field.findData(value))
             field.currentIndexChanged.connect(self.edited)
+        elif kind == _TICK:
+            field = QCheckBox(tip)
+            field.toggled.connect(self.edited)
         else:
-            field = (
-                QLineEdit(value) if kind == _LINE else QPlainTextEdit(value, tabChangesFocus=True)
-            )
+            field = QLineEdit() if kind == _LINE else QPlainTextEdit(tabChangesFocus=True)
             field.setPlaceholderText(tip)
             field.textChanged.connect(self.edited)
-            if isinstance(field, QLineEdit):
-                field.setCursorPosition(0)
+        _set_text(field, "yes" if value is True else value or "")
         described(field, label.replace("&", ""), tip)
         self._fields[name] = field
         return field
 
-    def _add_choice(self, place: int, given: tuple[Choice, ...]) -> QHBoxLayout:
-        row = QHBoxLayout()
-        for part, (label, tip) in _CHOICE.items():
-            value = getattr(given[0], part) if given else ""
-            value = "yes" if (part, value) == ("right", "True") else value
-            field = self._add(f"{part} {place}", f"{label} {place + 1}", _LINE, tip, value)
-            row.addWidget(field, 2 if part == "right" else 3)
-        self._forms["Question"].addRow(chr(ord("A") + place), row)
-        return row
+    def _add_list(self, page: str, name: str, items: Sequence[object]) -> None:
+        self._rows[name] = [QHBoxLayout() for _ in range(max(MAX_CHOICES, len(items)))]
+        for place, row in enumerate(self._rows[name]):
+            for part, label, kind, tip in _LISTS[name]:
+                value = getattr(items[place], part) if place < len(items) else ""
+                value = "yes" if (part, value) == ("right", "True") else value
+                field = (f"{name} {part} {place}", f"{label} {place + 1}", kind, tip)
+                row.addWidget(self._add(field, value))
+            self._forms[page].addRow(f"{name} {place + 1}", row)
 
-    def _values_button(self) -> QPushButton:
-        button, text = QPushButton("Insert a &Value", autoDefault=False), self._fields["say"]
-        assert isinstance(text, QPlainTextEdit)
-        described(button, "Insert a value", "A number that stays true when the scene is edited")
-        button.setMenu(menu := QMenu(button))
+    def _insert_buttons(self) -> QHBoxLayout:
+        value = QPushButton("Insert a &Value", autoDefault=False)
+        described(value, "Insert a value", "A number that follows the scene when it is edited")
+        value.setMenu(menu := QMenu(value))
         menu.setStyleSheet("QMenu { menu-scrollable: 1; }")
         for label, name in _VALUES.items():
-            add_item(menu, label, partial(text.insertPlainText, f"{{{{{name}}}}}"))
-        menu.triggered.connect(lambda: text.setFocus())
-        return button
+            add_item(menu, label, partial(self.insert, f"{{{{{name}}}}}"))
+        image = QPushButton("Insert an &Image…", autoDefault=False)
+        described(image, "Insert an image", "The image is stored in the lesson")
+        image.clicked.connect(self.image_wanted)
+        row = QHBoxLayout()
+        row.addWidget(value)
+        row.addWidget(image)
+        return row
+
+    def insert(self, markdown: str) -> None:
+        text = self._fields["say"]
+        assert isinstance(text, QPlainTextEdit)
+        text.insertPlainText(markdown)
+        text.setFocus()
 
     def _show_what_is_needed(self) -> None:
         form, kind = self._forms["Question"], self.entries()["kind"]
-        form.setRowVisible(self._fields["answer"], kind in ("number", "point", "line"))
+        form.setRowVisible(self._fields["answer"], kind in _WITH_ANSWER)
         form.setRowVisible(self._fields["hint"], kind != "open")
-        for row in self._choices:
-            form.setRowVisible(row, kind == "choice")
+        for name, kinds in (("Choice", ("choice",)), ("Mistake", _WITH_ANSWER)):
+            for row in self._rows[name]:
+                form.setRowVisible(row, kind in kinds)
 
     def begin(self) -> None:
-        """With the keyboard where the typing starts."""
+        """Put the keyboard's focus where the typing starts."""
         title = self._fields["title"]
         assert isinstance(title, QLineEdit)
         title.selectAll()
         (title if title.text() else self._fields["say"]).setFocus()
 
     def entries(self) -> dict[str, str]:
-        texts = {name: _text_of(field).strip() for name, field in self._fields.items()}
-        return texts | {"reset": "yes" * self._reset.isChecked()}
+        """The text in each field, by its name."""
+        return {name: _text_of(field).strip() for name, field in self._fields.items()}
 
     def fill(self, entries: Mapping[str, str]) -> None:
         """Put back what `entries` returned."""
-        self._reset.setChecked(bool(entries.get("reset")))
         for name, field in self._fields.items():
-            text = entries.get(name, "")
-            if isinstance(field, QComboBox):
-                field.setCurrentIndex(max(0, field.findData(text)))
-            elif isinstance(field, QLineEdit):
-                field.setText(text)
-            else:
-                field.setPlainText(text)
+            _set_text(field, entries.get(name, ""))
 
-    def read(self, beat: Beat) -> tuple[str, Beat]:
-        """The lesson's title, and this beat with what was typed."""
+    def read(self, slide: Slide) -> tuple[str, Slide]:
+        """The lesson's title, and this slide with what was typed."""
         entries = self.entries()
-        own: dict[str, Any] = {name: entries[name] for name in vars(beat) if name in entries}
-        own |= {"reset": bool(entries["reset"]), "question": _question(entries)}
-        return entries["lesson"], replace(beat, **own)
+        own: dict[str, Any] = {name: entries[name] for name in vars(slide) if name in entries}
+        own |= {name: bool(entries[name]) for name in ("reset", "boxed")}
+        marks = tuple(PlotMark(*row) for row in self._list(entries, "Mark"))
+        if marks != slide.scene.display.marks:
+            own["scene"] = slide.scene.but(marks=marks)
+        return entries["lesson"], replace(slide, **own, question=self._question(entries))
+
+    def _list(self, entries: Mapping[str, str], name: str) -> list[list[str]]:
+        places = range(len(self._rows[name]))
+        rows = ([entries[f"{name} {part} {n}"] for part, *_ in _LISTS[name]] for n in places)
+        return [row for row in rows if row[0]]
+
+    def _question(self, entries: Mapping[str, str]) -> Question | None:
+        kind, text = entries["kind"], entries["text"]
+        if not kind:
+            if text:
+                raise InputError("Choose the question's kind, or delete its text.")
+            return None
+        own: dict[str, Any] = {"hint": entries["hint"], "printed": entries["printed"]}
+        if kind == "choice":
+            own["choices"] = tuple(
+                Choice(offer, {"yes": "True", "no": ""}.get(right.lower(), right), why)
+                for offer, right, why in self._list(entries, "Choice")
+            )
+        elif kind in _WITH_ANSWER:
+            own["answer"] = entries["answer"]
+            own["mistakes"] = tuple(Mistake(*row) for row in self._list(entries, "Mistake"))
+        return Question(kind, text, **own)
 
 
 def _text_of(field: Field) -> str:
+    if isinstance(field, QCheckBox):
+        return "yes" if field.isChecked() else ""
     if isinstance(field, QComboBox):
         return str(field.currentData())
     return field.text() if isinstance(field, QLineEdit) else field.toPlainText()
 
 
-def _question(entries: Mapping[str, str]) -> Question | None:
-    kind, text, answer, hint = (entries[name] for name in _ASKED)
-    if not kind:
-        if text:
-            raise InputError("Choose the question's kind, or delete its text.")
-        return None
-    rows = ([entries[f"{part} {n}"] for part in _CHOICE] for n in range(MAX_CHOICES))
-    choices = tuple(
-        Choice(offer, {"yes": "True", "no": ""}.get(right.lower(), right), why)
-        for offer, right, why in rows
-        if offer and kind == "choice"
-    )
-    return Question(kind, text, answer * (kind not in ("choice", "open")), hint, choices)
+def _set_text(field: Field, text: str) -> None:
+    if isinstance(field, QCheckBox):
+        field.setChecked(bool(text))
+    elif isinstance(field, QComboBox):
+        if field.findData(text) < 0:  # such as one view of a tab
+            field.addItem(text, text)
+        field.setCurrentIndex(field.findData(text))
+    elif isinstance(field, QLineEdit):
+        field.setText(text)
+        field.setCursorPosition(0)
+    else:
+        field.setPlainText(text)

@@ -1,4 +1,4 @@
-"""Every labelling of the scene's three or four points, and whether a line of margin ρ makes it."""
+"""Every dichotomy of the scene's three or four points, and whether a line of margin ρ makes it."""
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
@@ -33,7 +33,7 @@ class _Discs(Drawing):
             canvas.text(self.whole, str(reason), theme.ink, _CENTRE)
             return
         columns = int(np.ceil(np.sqrt(len(found.labellings))))
-        size, name = self.whole.size() / columns, "margin " * (columns <= 3)
+        size, name = self.whole.size() / columns, "margin " if columns <= 3 else ""
         for k, each in enumerate(found.labellings):
             cell = QRectF(k % columns * size.width(), k // columns * size.height(), 0, 0)
             cell.setSize(size)
@@ -48,8 +48,8 @@ class _Discs(Drawing):
 class Labellings(Tab):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        tip = "Each labelling's best margin, and whether it reaches ρ"
-        self.discs = _Discs(document, "Every labelling", tip, lines=9, stretch=1)
+        tip = "Each dichotomy's largest margin, and whether it reaches ρ"
+        self.discs = _Discs(document, "Every dichotomy", tip, lines=9, stretch=1)
         stack(self, self.discs)
 
     def refresh(self) -> None:

@@ -14,10 +14,11 @@ from marginlab.gui.state.commands import Commands
 from marginlab.gui.state.workspace import Workspace
 from marginlab.solver import InputError
 from marginlab.solver.files.atomic import file_stamp
-from marginlab.solver.lessons.lesson import Beat, Lesson
+from marginlab.solver.lessons.lesson import Lesson, Slide
 from marginlab.solver.lessons.lessonfile import EXTENSION, load_lesson, save_lesson
 from marginlab.solver.scene.scene import Scene
 
+from .bookmarks import Bookmarks
 from .player import Player
 
 BUILT_IN = {
@@ -28,6 +29,8 @@ BUILT_IN = {
     "practice": "SVMs in Practice",
 }
 """Each file in resources/lessons/, with its text in the menu."""
+
+_CHANGED = "You changed the scenes of these sections: {}."
 
 Then = Callable[[], object] | None
 
@@ -41,9 +44,9 @@ class Draft:
     path: Path | None
     stamp: str
     scenes: Mapping[int, Scene]
-    """The changed scenes that are not in their beats yet."""
+    """The changed scenes that are not in their slides yet."""
     entries: Mapping[str, str] = field(default_factory=dict)
-    """The text in each of the editor's fields, while they do not make a valid beat."""
+    """The text in each of the editor's fields, while they do not make a valid slide."""
 
 
 class Library(QObject):
@@ -56,7 +59,7 @@ class Library(QObject):
         self._typed: Lesson | None = None
         """The lesson as it would be with what the open editor holds."""
         self._invalid: tuple[int, Mapping[str, str]] | None = None
-        """The edited beat's index and the editor's entries, while those are not valid."""
+        """The edited slide's index and the editor's entries, while those are not valid."""
         self._stamp = ""
         self._given_up = False
         for name, title in BUILT_IN.items():
@@ -65,8 +68,9 @@ class Library(QObject):
                 f"lesson.{name}",
                 title,
                 partial(self.open, path, writable=False),
-                scene=partial(_cover, path),
+                scene=partial(_cover_scene, path),
             )
+        self._bookmarks = Bookmarks(commands, player, BUILT_IN)
         player.leave_requested.connect(lambda: self.after_saving(player.leave))
 
     def open(self, path: Path, writable: bool = True) -> bool:
@@ -76,6 +80,7 @@ class Library(QObject):
             if self.player.saved is saved:
                 self._stamp = stamp
                 self.player.begin(lesson, path if writable else None)
+                self._bookmarks.opened(path.stem)
             else:  # the save may have been to this very file
                 self.open(path, writable)
 
@@ -104,14 +109,16 @@ class Library(QObject):
         player, changed = self.player, self.player.changed_scenes()
         if not (lesson := self._typed or (player.lesson if player.unsaved or changed else None)):
             return None
-        scenes = {n: changed[beat].scene for n, beat in enumerate(lesson.beats) if beat in changed}
+        scenes = {
+            n: changed[slide].scene for n, slide in enumerate(lesson.slides) if slide in changed
+        }
         index, entries = self._invalid or (player.index, {})
         return Draft(lesson, index, player.path, self._stamp, scenes, entries)
 
     def resume(self, draft: Draft) -> None:
         self._stamp = draft.stamp
         self.player.begin(draft.lesson, draft.path, saved=False)
-        shown = min(draft.index, len(draft.lesson.beats) - 1)
+        shown = min(draft.index, len(draft.lesson.slides) - 1)
         for index in sorted({*draft.scenes, shown}, key=lambda index: index == shown):
             self.player.go(index)
             self.document.edit("Recover", partial(_or_else, draft.scenes.get(index)))
@@ -124,15 +131,15 @@ class Library(QObject):
     def takes_save(self) -> bool:
         """Whether File > Save means the lesson, and not a scene that was opened within it."""
         player = self.player
-        return player.unsaved or (player.writing and bool(player.beat_of(self.document.origin)))
+        return player.unsaved or (player.writing and bool(player.slide_of(self.document.origin)))
 
     def save(self, elsewhere: bool = False) -> None:
-        """The beat that is shown is saved as it looks. Other changed scenes are asked about."""
+        """The slide that is shown is saved as it looks. Other changed scenes are asked about."""
         write = self._ask_where if elsewhere else self._save
         changed = self.player.changed_scenes()
-        shown = [beat for beat, edit in changed.items() if edit is self.document.history.now]
-        if unseen := [beat for beat in changed if beat not in shown]:
-            text = f"You changed {self._scenes_of(unseen)}. Save that in the lesson too?"
+        shown = [slide for slide, edit in changed.items() if edit is self.document.history.now]
+        if unseen := [slide for slide in changed if slide not in shown]:
+            text = f"{_CHANGED.format(self._sections_of(unseen))} Save them in the lesson too?"
             answers = {
                 "&Save": partial(write, changed, None),
                 "&Leave It Out": partial(write, shown, None),
@@ -149,7 +156,7 @@ class Library(QObject):
             return
         text = f"Save the changes to the lesson “{self.player.place[0].title}”?"
         if changed:
-            text += f"\n\nYou changed {self._scenes_of(changed)}."
+            text += f"\n\n{_CHANGED.format(self._sections_of(changed))}"
         save = partial(self._save, changed, then)
         ask(self.window, "Unsaved Lesson", text, {"&Save": save, "&Discard": then})
 
@@ -164,45 +171,43 @@ class Library(QObject):
         self.after_saving(close)
         return False
 
-    def _scenes_of(self, beats: Collection[Beat]) -> str:
+    def _sections_of(self, slides: Collection[Slide]) -> str:
+        """Their sections' numbers, as in “1, 4”."""
         lesson = self.player.place[0]
-        numbers = sorted({lesson.number_at(lesson.beats.index(beat)) for beat in beats})
-        return f"the scene of step{'s' * (len(numbers) > 1)} {', '.join(map(str, numbers))}"
+        numbers = {lesson.number_at(lesson.slides.index(slide)) for slide in slides}
+        return ", ".join(map(str, sorted(numbers)))
 
-    def _save(self, beats: Collection[Beat], then: Then) -> None:
-        elsewhere = partial(self._ask_where, beats, then)
+    def _save(self, slides: Collection[Slide], then: Then) -> None:
+        elsewhere = partial(self._ask_where, slides, then)
         if path := self.player.path:
-            write = partial(self._write, beats, then, path)
+            write = partial(self._write, slides, then, path)
             unless_changed(self.window, path, self._stamp, write, elsewhere)
         else:
             elsewhere()
 
-    def _ask_where(self, beats: Collection[Beat], then: Then) -> None:
+    def _ask_where(self, slides: Collection[Slide], then: Then) -> None:
         suggestion = self.player.path or file_name(self.player.place[0].title, EXTENSION)
-        write = partial(self._write, beats, then)
+        write = partial(self._write, slides, then)
         ask_to_write(self.window, "Save Lesson", suggestion, (EXTENSION, suggestion.suffix), write)
 
-    def _write(self, beats: Collection[Beat], then: Then, path: Path) -> None:
-        """With the changed scenes of these beats."""
+    def _write(self, slides: Collection[Slide], then: Then, path: Path) -> None:
+        """With the changed scenes of these slides."""
         player, document, lesson = self.player, self.document, self.player.place[0]
-        old, changed = lesson.beats, player.changed_scenes()
-        kept = [beat for beat in old if beat in changed and beat in beats]
-        also = f", with {self._scenes_of(kept)} as you changed it" if kept else ""
-        for beat in kept:
-            edit = changed[beat]
-            scene = document.scene_with_view() if edit is document.history.now else edit.scene
-            lesson = lesson.with_scene(old.index(beat), scene)
+        old, changed = lesson.slides, player.changed_scenes()
+        kept = [slide for slide in old if slide in changed and slide in slides]
+        also = f" It has your changes to these sections: {self._sections_of(kept)}." if kept else ""
+        lesson = player.edited(kept)
         try:
             save_lesson(lesson, path)
         except InputError as error:
             document.complain(str(error))
             return
         player.settle(*kept)
-        player.revise(lesson, dict(zip(old, lesson.beats, strict=True)))
+        player.revise(lesson, dict(zip(old, lesson.slides, strict=True)))
         player.path, player.saved, self._stamp = path, lesson, file_stamp(path)
         player.show_again()
         document.changed.emit()  # it may no longer be unsaved
-        document.tell(f"Saved the lesson as {path.name}{also}.")
+        document.tell(f"Saved the lesson as {path.name}.{also}")
         if then:
             then()
 
@@ -211,9 +216,9 @@ def _or_else(scene: Scene | None, other: Scene) -> Scene:
     return scene or other
 
 
-def _cover(path: Path) -> Scene:
-    """The scene that most beats are about, of the lesson's usual kind and with enough points."""
-    scenes = [beat.scene for beat in load_lesson(path).beats]
+def _cover_scene(path: Path) -> Scene:
+    """The scene that most slides are about, of the lesson's usual kind and with enough points."""
+    scenes = [slide.scene for slide in load_lesson(path).slides]
     uses = Counter(id(scene.data) for scene in scenes)
     pictures = [scene for scene in scenes if 4 < len(scene.data) <= 120] or scenes
     curved = [scene.model.kernel.name != "linear" for scene in scenes]

@@ -1,4 +1,4 @@
-"""Glides from one beat's scene to the next. The document has arrived already; only a picture moves.
+"""Animates the change from one slide's scene to the next, in a picture laid over the plot.
 
 Each scene on the way is solved, so no frame shows a boundary that is not its points' own.
 """
@@ -13,7 +13,7 @@ from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import Frame
 from marginlab.solver import InputError
 from marginlab.solver.basics.watch import Cancelled, Progress, watching
-from marginlab.solver.lessons.stage import between
+from marginlab.solver.lessons.transitions import between
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scene.subproblem import Solutions
 

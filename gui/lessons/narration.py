@@ -1,5 +1,6 @@
-"""Keeps the words of the step so far true of the scene."""
+"""Keeps the values in a section's text up to date with the scene."""
 
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -7,13 +8,12 @@ from PySide6.QtWidgets import QApplication
 
 from marginlab.gui.jobs.background import Task
 from marginlab.gui.state.document import Document
-from marginlab.solver.lessons.lesson import Beat
+from marginlab.solver.lessons.lesson import BINDING, Slide
 from marginlab.solver.lessons.quantities import Facts
-from marginlab.solver.lessons.telling import Told, pending, tell
-from marginlab.solver.text.markup import escaped
+from marginlab.solver.lessons.slide_text import PARTS, SlideText, pending_text, section_texts
 
-_MOST_HERE = 500  # past this, the work between two checkpoints can outlast a frame
-_PAUSE = 90  # milliseconds between tellings in a drag: typesetting each would slow it
+_MOST_HERE = 500  # points; past this, the work between two checkpoints can outlast a frame
+_PAUSE = 90  # milliseconds between updates in a drag: typesetting at every step would slow it
 
 
 class Narration(QObject):
@@ -22,12 +22,14 @@ class Narration(QObject):
     def __init__(self, document: Document, parent: QObject) -> None:
         super().__init__(parent)
         self.document = document
-        self.beats: tuple[Beat, ...] = ()
-        self.told: list[Told] = []
-        self._asked: object = None
+        self.slides: tuple[Slide, ...] = ()
+        self.texts: list[SlideText] = []
+        self.shown: dict[int, SlideText] = {}
+        """The last text that was worked out for each place in the section."""
+        self._inputs: object = None
         self._task = Task(document.study_worker)
         self._task.done.connect(self._show)
-        self._task.failed.connect(lambda error: self._show([Told(escaped(str(error)))]))
+        self._task.failed.connect(lambda error: document.complain(str(error)))
         self._task.setParent(self)
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE)
         self._pause.timeout.connect(self._refresh)
@@ -36,38 +38,50 @@ class Narration(QObject):
 
     @property
     def lagging(self) -> bool:
-        """Whether a drag has left the words behind, for a moment."""
+        """Whether a drag has left the text behind, for a moment."""
         return self._pause.isActive()
 
-    def follow(self, beats: tuple[Beat, ...]) -> None:
-        self.beats, self._asked = beats, None
+    def follow(self, slides: tuple[Slide, ...], keep: bool = False) -> None:
+        """`slides` are a section's so far. With `keep`, what was shown of it is remembered."""
+        self.slides, self._inputs = slides, None
+        if not keep:
+            self.shown = {}
         self._task.cancel()
         self._refresh()
 
     def _soon(self) -> None:
         if not QApplication.mouseButtons():
             self._refresh()
-        elif self.beats and not self._pause.isActive():
+        elif self.slides and not self._pause.isActive():
             self._pause.start()
 
     def _refresh(self) -> None:
-        if not self.beats:
+        if not self.slides:
             return
         document, solving = self.document, self.document.solving
         selection = tuple(document.selection[:2].tolist())
-        asked = (document.scene, solving.solutions, solving.busy, selection, document.fractions)
-        if asked == self._asked:
+        inputs = (document.scene, solving.solutions, solving.busy, selection, document.fractions)
+        if inputs == self._inputs:
             return
-        self._asked = asked
+        self._inputs = inputs
         if solving.busy:
             self._task.cancel()
         else:
             facts = Facts(document.scene, solving.solutions, selection)
-            job = partial(tell, self.beats, facts, document.fractions)
+            job = partial(section_texts, self.slides, facts, document.fractions, self.shown)
             self._task.start(job, try_here=len(document.scene.data) <= _MOST_HERE)
         if solving.busy or self._task.busy:
-            self._show(pending(self.beats))
+            self.texts = [self._meanwhile(place) for place in range(len(self.slides))]
+            self.changed.emit()
 
-    def _show(self, told: list[Told]) -> None:
-        self.told = told
+    def _meanwhile(self, place: int) -> SlideText:
+        """Text that has been shown stays. Its values are dimmed until the scene is solved."""
+        slide = self.slides[place]
+        if not (text := self.shown.get(place)):
+            return pending_text(slide)
+        old = self.document.solving.busy and any(map(BINDING.search, slide.texts))
+        return replace(text, stale=frozenset(PARTS)) if old else text
+
+    def _show(self, texts: list[SlideText]) -> None:
+        self.texts, self.shown = texts, dict(enumerate(texts))
         self.changed.emit()

@@ -1,12 +1,10 @@
-"""The lesson's side of the window: the board, and under it the buttons that play it."""
+"""The lesson's part of the window: the board, and under it the controls, which never move."""
 
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Mapping
 
-from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QAction, QFont, QPainter, QPaintEvent, QPalette, QPen, QResizeEvent
+from PySide6.QtCore import QEvent, QObject, QRectF, QSize, Qt
+from PySide6.QtGui import QAction, QFont, QPainter, QPaintEvent, QPalette
 from PySide6.QtWidgets import (
-    QAbstractButton,
     QFrame,
     QHBoxLayout,
     QMenu,
@@ -18,173 +16,199 @@ from PySide6.QtWidgets import (
 
 from marginlab.gui.look.icons import icon
 from marginlab.gui.look.widgets import described
+from marginlab.gui.plot.view import PlotView
 from marginlab.gui.state.document import Document
-from marginlab.solver.lessons.lesson import MAX_CHOICES, Lesson
-from marginlab.solver.lessons.telling import Told
+from marginlab.solver.lessons.lesson import Lesson
+from marginlab.solver.lessons.slide_text import SlideText
 from marginlab.solver.text.markup import escaped
 
-from .answering import Answering
-from .board import EMS_ACROSS, EMS_DOWN, MARGINS, Board, Entry, Role, step_entries
+from .board import EMS_ACROSS, EMS_DOWN, MARGINS, Board, Entry, Role, Style, section_entries
+from .cover import lay_over
+from .reply import ReplyControls
+from .sheet import BoardSheet
 
-
-class _Option(QAbstractButton):
-    """It lies over a choice that the board has painted."""
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        if self.isChecked() or self.hasFocus() or self.underMouse():
-            with QPainter(self) as painter:
-                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-                painter.setPen(QPen(self.palette().text(), 3 if self.isChecked() else 1.5))
-                painter.drawRoundedRect(QRectF(self.rect()).adjusted(1.5, 1.5, -1.5, -1.5), 6, 6)
-
-
-class _Sheet(QWidget):
-    board: Board | None = None
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        if self.board:
-            with QPainter(self) as painter:
-                self.board.paint(painter)
+_ICONS = {
+    "previous": "chevron-left",
+    "next": "chevron-right",
+    "numbers": "calculator",
+    "reset": "rotate-ccw",
+    "leave": "x",
+}
+_EMS_ACROSS_WINDOW = 51  # so that the type is the same size in every layout
+_FEEDBACK_ROOM = 3.2  # ems that are kept free under a question
+_STALE = "A dimmed line does not hold for your changed scene. **Restore** puts the scene back."
 
 
 class LessonPanel(QWidget):
     def __init__(
-        self, document: Document, actions: Sequence[tuple[QAction, str]], steps: QMenu
+        self, document: Document, plot: PlotView, actions: Mapping[str, QAction], sections: QMenu
     ) -> None:
-        """Each action comes with its icon. The first two go back and on."""
+        """`actions` has one for each name in `_ICONS`."""
         super().__init__()
-        self.document = document
+        self.document, self._plot = document, plot
         self.setAccessibleName("Lesson")
         self.setBackgroundRole(QPalette.ColorRole.Base)
         self.setAutoFillBackground(True)
-        self._title, self._told, self._numbers = "", [Told()], False
-        self._progress = 0.0
+        self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
+        self.setCursor(Qt.CursorShape.ArrowCursor)
+        self._lesson: Lesson | None = None
+        self._index, self._texts, self._numbers = 0, [SlideText()], False
+        self._layout, self._tightness = "beside", 0
         self._laid_out: object = None
-        self._sheet, self.answering = _Sheet(), Answering(document)
-        self._sheet.setAccessibleName("Board")
-        self.options = [self._option(place) for place in range(MAX_CHOICES)]
-        self.answering.setParent(self._sheet)
-        self.answering.replied.connect(self._lay_out)
+        self.sheet, self.reply = BoardSheet(plot), ReplyControls(document)
+        self.sheet.chosen.connect(self.reply.choose)
+        self.reply.replied.connect(self._lay_out)
         self.scroller = QScrollArea()
         self.scroller.setFrameShape(QFrame.Shape.NoFrame)
         self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.scroller.setBackgroundRole(QPalette.ColorRole.Base)
-        self.scroller.setWidget(self._sheet)
+        self.scroller.setWidget(self.sheet)
+        self.scroller.verticalScrollBar().valueChanged.connect(lambda: self.sheet.update())
 
-        self.buttons = {action: _button(action, picture) for action, picture in actions}
+        self.buttons = {name: _button(actions[name], picture) for name, picture in _ICONS.items()}
+        self.buttons["reset"].setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        actions["reset"].setIconText("Restore")
         self.counter = QToolButton(autoRaise=True)
-        described(self.counter, "Go to step", "Go to another step")
+        described(self.counter, "Go to section", "Go to another section")
         self.counter.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.counter.clicked.connect(
-            lambda: steps.popup(self.counter.mapToGlobal(self.counter.rect().topLeft()))
+            lambda: sections.popup(self.counter.mapToGlobal(self.counter.rect().topLeft()))
         )
         foot, column = QHBoxLayout(), QVBoxLayout(self)
         for button in self.buttons.values():
             foot.addWidget(button)
         foot.insertWidget(2, self.counter)
-        foot.insertStretch(3)
+        foot.addStretch()
         foot.setContentsMargins(8, 0, 8, 0)
         foot.setSpacing(2)
         column.setContentsMargins(0, 0, 1, 6)
         column.setSpacing(0)
         column.addWidget(self.scroller, 1)
+        column.addWidget(self.reply)
         column.addLayout(foot)
+        self.home = QWidget()
+        """What holds it while it is beside the picture."""
+        self._in_home = QVBoxLayout(self.home)
+        self._in_home.setContentsMargins(0, 0, 0, 0)
+        self._in_home.addWidget(self)
         document.appearance.changed.connect(self._lay_out)
-
-    def _option(self, place: int) -> _Option:
-        option = _Option(self._sheet)
-        option.setCheckable(True)
-        option.setAttribute(Qt.WidgetAttribute.WA_Hover)
-        option.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        option.setCursor(Qt.CursorShape.PointingHandCursor)
-        option.setToolTip("Choose this answer")
-        option.clicked.connect(partial(self._choose, place))
-        option.hide()
-        return option
+        for watched in (plot, self.scroller):
+            watched.installEventFilter(self)
 
     @property
     def board(self) -> Board:
-        assert self._sheet.board
-        return self._sheet.board
+        assert self.sheet.board
+        return self.sheet.board
+
+    @property
+    def type_size(self) -> int:
+        """In pixels."""
+        window, beside = self.window(), self._layout == "beside"
+        across = self.width() / EMS_ACROSS if beside else window.width() / _EMS_ACROSS_WINDOW
+        return max(12, int(min(across, window.height() / EMS_DOWN)))
+
+    def use_layout(self, layout: str) -> None:
+        """Unless it is beside the picture, the panel, or only its buttons, lie over the plot."""
+        if layout != self._layout:
+            self._layout = layout
+            self.scroller.setVisible(layout != "picture")
+            if layout == "beside":
+                self._in_home.addWidget(self)
+            else:
+                lay_over(self, self._plot)
+            self.show()
+            self._follow_plot()
 
     def show_place(self, lesson: Lesson, index: int) -> None:
-        """`show_told` follows."""
-        self._title, self._progress = lesson.title_at(index), (index + 1) / len(lesson.beats)
-        step = lesson.step_at(index)
-        beat = f"{index - step.start + 1}/{len(step)}"
-        self.counter.setText(f"Step {lesson.number_at(index)}/{len(lesson.steps)} · {beat}")
-        self.answering.pose(lesson.beats[index], lesson.answers(index))
-        self._laid_out = None
-        for option in self.options:
-            option.setChecked(False)
-        self.scroller.verticalScrollBar().setValue(0)
+        """`show_texts` must follow."""
+        self._lesson, self._index = lesson, index
+        self._laid_out, self._tightness = None, 0
+        self.counter.setText(f"Slide {lesson.place_of(index)}")
+        self.counter.setMinimumWidth(self.fontMetrics().horizontalAdvance("Slide 00.00 "))
+        self.reply.pose(lesson.slides[index], lesson.answers(index))
+        self.sheet.tick(None)
+        self._follow_plot()
         self.update()
 
-    def show_told(self, told: list[Told], numbers: bool) -> None:
-        self._told, self._numbers = told, numbers
+    def show_texts(self, texts: list[SlideText], numbers: bool) -> None:
+        self._texts, self._numbers = texts, numbers
         self._lay_out()
 
-    def _choose(self, place: int, *_: object) -> None:
-        for each, option in enumerate(self.options):
-            option.setChecked(each == place)
-        self.answering.choose(place)
+    def _remarks(self) -> list[Entry]:
+        """What follows the lesson's own text."""
+        remarks = []
+        if feedback := self.reply.feedback(self._texts[-1]):
+            role = Role.RIGHT if feedback.right else Role.WRONG
+            lead = "**✓ Right.**" if feedback.right else "**✗ Not yet.**"
+            remarks.append(Entry(role, f"{lead} {feedback.reason}"))
+        if self.reply.own_words:
+            remarks.append(Entry(Role.ASIDE, f"You wrote: “{escaped(self.reply.own_words)}”"))
+        return remarks
 
     def _lay_out(self) -> None:
-        if not self._title:
+        if not (self._lesson and self._texts):
             return
-        now, answering, theme = self._told[-1], self.answering, self.document.appearance.theme
-        entries = step_entries(self._title, self._told, self._numbers, answering.mark(now.question))
-        entries += [Entry(Role.ASIDE, answering.own_words)] * bool(answering.own_words)
-        area = self.scroller.size()
-        size = max(12, int(min(self.width() / EMS_ACROSS, self.window().height() / EMS_DOWN)))
-        answering.offer(now.question, now.withdrawn)
-        if (state := (entries, theme, area, size)) == self._laid_out:
+        style = Style(self.document.appearance.theme, self.type_size, self._lesson)
+        entries = section_entries(self._lesson.title_at(self._index), self._texts, self._numbers)
+        remarks, area, size = self._remarks(), self.scroller.size(), style.size
+        if (state := (entries, remarks, style, area)) == self._laid_out:
             return
+        bar = self.scroller.verticalScrollBar()
+        at_end = self._laid_out is None or bar.value() == bar.maximum()
         self._laid_out = state
+        stale = any(entry.dimmed for entry in entries) and not self.document.solving.busy
+        self._size_controls(round(size), stale)
+        spare = _FEEDBACK_ROOM * size if self._texts[-1].question else 0
+        box = QRectF(0, 0, area.width(), area.height() - spare) - MARGINS * size
+        board = Board(entries, style, box, self._tightness)
+        self._tightness, least = board.tightness, board.bottom + spare
+        board.add(*remarks, *(Entry(Role.WRONG, escaped(fault)) for fault in board.faults))
+        height = max(least, board.bottom) + 2  # a card's outline lies astride its edge
+        if stale:
+            board.add(Entry(Role.ASIDE, _STALE, past=True))
+        self.sheet.resize(area.width(), round(max(height, area.height())))
+        self.sheet.show_board(board)
+        if at_end:
+            bar.setValue(bar.maximum())
+
+    def _size_controls(self, size: int, stale: bool) -> None:
         font = QFont()
         font.setPixelSize(round(0.85 * size))
-        answering.setFont(font)
-        box = QRectF(0, 0, area.width(), area.height()) - MARGINS * size
-        controls = answering.wanted_height
-        gap = round(0.4 * size) * bool(controls)
-        room = box.adjusted(0, 0, 0, -controls - gap)
-        board = Board(entries, theme, size, room)
-        if board.faults:
-            faults = [Entry(Role.WRONG, escaped(fault)) for fault in board.faults]
-            board = Board([*entries, *faults], theme, size, room)
-        top = round(board.bottom) + gap
-        answering.setGeometry(round(box.left()), top, round(box.width()), controls)
-        self._place_options(board)
-        self._sheet.board = board
-        self._sheet.resize(
-            area.width(), top + controls + 2
-        )  # a card's outline lies astride its edge
-        self._sheet.setAccessibleDescription(board.text)
-        self._sheet.update()
+        self.reply.setFont(font)
         for button in self.buttons.values():
             button.setIconSize(QSize(size, size) * 0.85)
+        theme, palette = self.document.appearance.theme, QPalette()
+        palette.setColor(QPalette.ColorRole.Button, theme.tint(theme.accent, 0.3))
+        self.buttons["reset"].setPalette(palette if stale else QPalette())
+        self.buttons["reset"].setAutoRaise(not stale)
 
-    def _place_options(self, board: Board) -> None:
-        cards = [(card, box) for card, box in board.placed if card.entry.role is Role.OPTION]
-        for place, option in enumerate(self.options):
-            option.setVisible(place < len(cards))
-            for card, box in cards[place : place + 1]:
-                option.setGeometry(box.adjusted(0, card.above, 0, 0).toRect())
-                option.setAccessibleName(card.prose.plain)
+    def _follow_plot(self) -> None:
+        if self._layout != "beside":
+            box = self._plot.rect()
+            if self._layout == "picture":
+                box.setTop(box.height() - self.sizeHint().height())
+                box.setWidth(self.sizeHint().width())
+            self.setGeometry(box)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            if watched is self._plot:
+                self._follow_plot()
+            else:
+                self._tightness = 0
+                self._lay_out()
+        return False
 
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, (width, height) = self.document.appearance.theme, self.size().toTuple()
+        done = (self._index + 1) / len(self._lesson.slides) if self._lesson else 0
         with QPainter(self) as painter:
             painter.fillRect(width - 1, 0, 1, height, theme.tint(theme.ink, 0.15))
-            painter.fillRect(QRectF(0, height - 4, width * self._progress, 4), theme.muted)
+            painter.fillRect(QRectF(0, height - 4, width * done, 4), theme.muted)
 
     def minimumSizeHint(self) -> QSize:
         return QSize(260, 0)
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        self._lay_out()
 
 
 def _button(action: QAction, picture: str) -> QToolButton:

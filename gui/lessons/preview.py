@@ -7,27 +7,30 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from marginlab.gui.look.theme import Appearance
+from marginlab.solver.lessons.lesson import Lesson
 
-from .board import EMS_ACROSS, MARGINS, Board, Entry
+from .board import EMS_ACROSS, MARGINS, Board, Entry, Style
 
 
 class Preview(QWidget):
     def __init__(self, appearance: Appearance, name: str) -> None:
         super().__init__()
         self._appearance = appearance
-        self.entries: Sequence[Entry] = ()
+        self._entries: Sequence[Entry] = ()
+        self._lesson: Lesson | None = None
         self.setAccessibleName(name)
         self.setMinimumSize(320, 240)
 
-    def show_entries(self, entries: Sequence[Entry]) -> None:
-        self.entries = entries
+    def show_entries(self, entries: Sequence[Entry], lesson: Lesson | None) -> None:
+        self._entries, self._lesson = entries, lesson
         self.setAccessibleDescription(self.board().text)
         self.update()
 
     def board(self) -> Board:
-        size = self.width() / EMS_ACROSS
-        box = QRectF(self.rect()) - MARGINS * size
-        return Board(self.entries, self._appearance.theme, size, box)
+        style = Style(self._appearance.theme, self.width() / EMS_ACROSS, self._lesson)
+        board = Board(self._entries, style, QRectF(self.rect()) - MARGINS * style.size)
+        board.drop_oldest()
+        return board
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:

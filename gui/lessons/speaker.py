@@ -1,40 +1,54 @@
-"""The speaker's own window: this beat's notes, and the beat that the class has yet to see."""
+"""The speaker's own window: a clock, this slide's notes, and the next slide with its picture."""
 
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QCloseEvent, QGuiApplication
-from PySide6.QtWidgets import QHBoxLayout, QWidget
+from PySide6.QtCore import QElapsedTimer, QLocale, Qt, QTime, QTimer
+from PySide6.QtGui import QCloseEvent, QGuiApplication, QPixmap
+from PySide6.QtWidgets import QGridLayout, QLabel, QSizePolicy, QWidget
 
 from marginlab.gui.jobs.background import Task
+from marginlab.gui.look.widgets import plain_label
 from marginlab.gui.state.commands import Commands
-from marginlab.solver.lessons.telling import Told, solve_and_tell
-from marginlab.solver.text.markup import escaped
+from marginlab.solver.lessons.lesson import Slide
+from marginlab.solver.lessons.slide_text import SlideText, facts_of, section_texts
+from marginlab.solver.scene.scene import Scene
 
-from .board import Entry, Role, step_entries
+from .board import Entry, Role, section_entries
+from .outline import Thumbnail
 from .player import Player
 from .preview import Preview
 
 
 class Speaker(QWidget):
-    def __init__(self, commands: Commands, player: Player) -> None:
+    def __init__(self, commands: Commands, player: Player, thumbnail: Thumbnail) -> None:
         super().__init__(player.workspace.window, Qt.WindowType.Window)
-        self.player, document = player, player.document
+        self.player, self._thumbnail, document = player, thumbnail, player.document
         self.setWindowTitle("Speaker's Notes – MarginLab")
-        self.resize(960, 600)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.resize(960, 680)
         self.notes = Preview(document.appearance, "Notes")
-        self.coming = Preview(document.appearance, "Next beat")
-        row = QHBoxLayout(self)
-        row.addWidget(self.notes)
-        row.addWidget(self.coming)
+        self.coming = Preview(document.appearance, "Next slide")
+        self.clock, self.picture = plain_label(), QLabel()
+        self.clock.setStyleSheet("font-size: 24px")
+        self.picture.setAccessibleName("Next picture")
+        self.picture.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        grid = QGridLayout(self)
+        grid.addWidget(self.clock, 0, 0, 1, 2)
+        grid.addWidget(self.notes, 1, 0, 2, 1)
+        grid.addWidget(self.coming, 1, 1)
+        grid.addWidget(self.picture, 2, 1)
+        grid.setRowStretch(1, 4)
+        grid.setRowStretch(2, 5)
         self.addActions(commands.matching("player.*"))  # the clicker works in either window
-        tip = "Notes and the next beat, in a window for the second screen"
+        tip = "A clock, the notes and the next slide, in a window for the second screen"
         self.action = commands.add(
             "playing.speaker", "Speaker's N&otes", self._set, tip=tip, checkable=True
         )
-        self._task = Task(document.study_worker)
-        self._task.done.connect(self._show_coming)
-        self._task.failed.connect(lambda error: self._show_coming([Told(escaped(str(error)))]))
+        self._elapsed, self._ticks = QElapsedTimer(), QTimer(self, interval=1000)
+        self._ticks.timeout.connect(self._show_time)
+        self._text_task, self._picture_task = Task(player.worker), Task(player.worker)
+        self._text_task.done.connect(self._show_coming)
+        self._picture_task.done.connect(self._show_picture)
         player.changed.connect(self._refresh)
         player.narration.changed.connect(self._refresh)
         player.workspace.closed.connect(self.close)
@@ -45,30 +59,55 @@ class Speaker(QWidget):
         others = [screen for screen in QGuiApplication.screens() if screen is not shown_on]
         if on and others:
             self.move(others[0].availableGeometry().center() - self.rect().center())
+        self._elapsed.start()
+        self._ticks.start()
         self.setVisible(on)
+        self._show_time()
         self._refresh()
+
+    def _show_time(self) -> None:
+        now = QLocale().toString(QTime.currentTime(), QLocale.FormatType.ShortFormat)
+        minutes, seconds = divmod(self._elapsed.elapsed() // 1000, 60)
+        self.clock.setText(f"{now}\u2003·\u2003{minutes}:{seconds:02} elapsed")
+        if not self.isVisible():
+            self._ticks.stop()
 
     def _refresh(self) -> None:
         player = self.player
         self.action.setEnabled(player.lesson is not None)
-        self._task.cancel()
+        self._text_task.cancel()
+        self._picture_task.cancel()
         if self.isVisible() and not player.lesson:
             self.close()
-        if not (self.isVisible() and player.narration.beats):
+        if not (self.isVisible() and player.narration.slides):
             return
-        (lesson, index), notes = player.place, player.narration.told[-1].notes
-        heading = Entry(Role.TITLE, f"**Notes** · {escaped(player.panel.counter.text())}")
-        self.notes.show_entries([heading, Entry(Role.SENTENCE, notes)])
-        if index + 1 == len(lesson.beats):
-            self.coming.show_entries([Entry(Role.ASIDE, "This is the last beat.")])
-        else:
-            scene, selection = player.staged(index + 1, index + 1 in lesson.step_at(index))
-            beats = lesson.so_far(index + 1)
-            self._task.start(partial(solve_and_tell, beats, scene, selection), try_here=False)
+        (lesson, index), notes = player.place, player.narration.texts[-1].notes
+        heading = Entry(Role.TITLE, f"**Notes for slide {lesson.place_of(index)}**")
+        self.notes.show_entries([heading, Entry(Role.SENTENCE, notes)], lesson)
+        if index + 1 == len(lesson.slides):
+            self.coming.show_entries([Entry(Role.ASIDE, "This is the last slide.")], lesson)
+            self.picture.clear()
+            return
+        slide = lesson.slides[index + 1]
+        scene, selection = player.staged(index + 1, index + 1 in lesson.section_at(index))
+        job = partial(_texts_for, lesson.so_far(index + 1), scene, selection)
+        self._text_task.start(job, try_here=False)
+        draw = partial(self._thumbnail, slide.with_scene(scene), *self.picture.size().toTuple())
+        self._picture_task.start(draw, try_here=False)
 
-    def _show_coming(self, told: list[Told]) -> None:
+    def _show_coming(self, texts: list[SlideText]) -> None:
         lesson, index = self.player.place
-        self.coming.show_entries(step_entries(f"Next: {lesson.title_at(index + 1)}", told[-1:]))
+        title = f"Next: {lesson.title_at(index + 1)}"
+        self.coming.show_entries(section_entries(title, texts[-1:]), lesson)
+
+    def _show_picture(self, png: bytes) -> None:
+        picture = QPixmap()
+        picture.loadFromData(png)
+        self.picture.setPixmap(picture)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.action.setChecked(False)
+
+
+def _texts_for(slides: tuple[Slide, ...], scene: Scene, selection: tuple[int, ...]) -> object:
+    return section_texts(slides, facts_of(scene, selection))

@@ -30,6 +30,22 @@ from .theme import LIGHT
 
 DPI = 96
 _MARGIN = 72
+_LETTER_COUNTRIES = (
+    "BZ",
+    "CA",
+    "CL",
+    "CO",
+    "CR",
+    "GT",
+    "MX",
+    "NI",
+    "PA",
+    "PH",
+    "PR",
+    "SV",
+    "US",
+    "VE",
+)
 _FINE = 960  # a PDF's own resolution, to which Qt rounds some lengths
 
 
@@ -97,7 +113,7 @@ def pdf_bytes(blocks: Iterable[Block], title: str, slide: QSizeF | None = None) 
     if slide:
         exact = QPageSize.SizeMatchPolicy.ExactMatch
         pdf.setPageSize(QPageSize(slide / DPI, QPageSize.Unit.Inch, "", exact))
-    elif QLocale().measurementSystem() == QLocale.MeasurementSystem.ImperialUSSystem:
+    elif QLocale.territoryToCode(QLocale().territory()) in _LETTER_COUNTRIES:
         pdf.setPageSize(QPageSize(QPageSize.PageSizeId.Letter))
     pdf.setPageMargins(QMarginsF())
     paper = QSizeF(pdf.pageLayout().fullRectPixels(DPI).size())
@@ -161,6 +177,8 @@ def _pages(
             _paint_page(painter, pages[number - 1], body)
         if not bare:
             foot = QRectF(body.left(), body.bottom() + 24, body.width(), 20)
+            font.setPixelSize(14)
+            painter.setFont(font)
             painter.setPen(LIGHT.muted)
             painter.drawText(foot.adjusted(0, 0, -40, 0), Qt.AlignmentFlag.AlignLeft, title)
             painter.drawText(foot, Qt.AlignmentFlag.AlignRight, str(number))

@@ -1,7 +1,6 @@
-r"""Wrapped text with mathematics in it, for any painter: the screen, a slide or a page.
+r"""Lays out Markdown with mathematics in it, for any painter: the screen, a slide or a page.
 
-$…$ is LaTeX within a line, and $$…$$ has lines of its own, which \\ divides. **Two stars** make
-bold type. \name{…} takes the colour of that name. A backslash keeps \ $ * or { as it is.
+`solver/text/markup.py` reads the text. In a displayed formula, \\ begins a new row.
 """
 
 import re
@@ -10,13 +9,15 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate
 
-from PySide6.QtCore import QByteArray, QPointF, QRectF
+from PySide6.QtCore import QByteArray, QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import (
     QColor,
     QFont,
     QFontInfo,
     QFontMetricsF,
+    QImage,
     QPainter,
+    QPen,
     QTextCharFormat,
     QTextLayout,
     QTextOption,
@@ -24,19 +25,28 @@ from PySide6.QtGui import (
 from PySide6.QtSvg import QSvgRenderer
 
 from marginlab.solver import InputError
-from marginlab.solver.text.markup import Piece, latex_of, pieces, plain
+from marginlab.solver.text.lesson_latex import latex_of, rows_of
+from marginlab.solver.text.markup import Piece, plain, text_blocks
 
-from .typeset import SIZE, formula_svg
+from .typeset import SIZE, check_formula, formula_svg
 
 _MATH = 1.16  # the formulas' font looks smaller than a screen font of the same size
 _GAP = "\xa0"  # stands in for a formula, and is widened to make room for it
-_MOST_NESTED = 5  # each level of brackets doubles the time to typeset
-_INDENT = 1.2  # of a formula's later rows, in ems
+_UNLIMITED = 1e6  # pixels
+# In ems:
+_ROW_INDENT, _LIST_INDENT, _BETWEEN_BLOCKS, _BETWEEN_COLUMNS = 1.2, 1.4, 0.35, 0.9
+_TALLEST_IMAGE = 14
 
 
 @lru_cache(maxsize=512)
 def _renderer(latex: str, colour: str, inline: bool) -> QSvgRenderer:
+    check_formula(latex)
     return QSvgRenderer(QByteArray(formula_svg(latex, colour, inline)))
+
+
+@lru_cache(maxsize=16)
+def _decoded(png: bytes) -> QImage:
+    return QImage.fromData(png)
 
 
 @dataclass(frozen=True)
@@ -46,7 +56,7 @@ class _Formula:
 
     @property
     def box(self) -> QRectF:
-        """From the start of its baseline."""
+        """In pixels, from the start of its baseline."""
         box = self.renderer.viewBoxF()
         return QRectF(QPointF(0, box.top()) * self.scale, box.size() * self.scale)
 
@@ -55,19 +65,31 @@ class _Formula:
 
 
 class Prose:
-    """A formula that cannot be typeset is shown as it was typed, and is named in `faults`."""
+    """A formula that cannot be drawn is shown as it was typed, and is named in `faults`."""
 
     def __init__(
-        self, text: str, size: float, colour: str, colours: Mapping[str, str] | None = None
+        self,
+        text: str,
+        size: float,
+        colour: str,
+        colours: Mapping[str, str] | None = None,
+        images: Mapping[str, bytes] | None = None,
     ) -> None:
-        """`size` is in pixels."""
-        self.text, self.size, self.colour, self._colours = text, size, colour, colours or {}
+        """`size` is in pixels. `colours` and the PNG `images` are by their names in the text."""
+        self.text, self.size, self.colour = text, size, colour
+        self._colours, self._images = colours or {}, images or {}
+        self._start(-1)
+
+    def _start(self, width: float) -> None:
         self.faults: list[str] = []
-        self.least_size = size
+        self.least_size = self.size
         """Of its type, after any formula was shrunk to fit."""
-        self._width, self._height = -1.0, 0.0
+        self.used_width = 0.0
+        self._width, self._height = width, 0.0
         self._layouts: list[QTextLayout] = []
-        self._placed: list[tuple[_Formula, QPointF]] = []
+        self._formulas: list[tuple[_Formula, QPointF]] = []
+        self._pictures: list[tuple[QImage, QRectF]] = []
+        self._rules: list[QLineF] = []
 
     @property
     def plain(self) -> str:
@@ -75,81 +97,129 @@ class Prose:
 
     def height(self, width: float) -> float:
         if width != self._width:
-            self._width, self._height, self.least_size = width, 0, self.size
-            self._layouts, self._placed, self.faults = [], [], []
-            run: list[Piece] = []
-            for piece in pieces(self.text):
-                if piece.kind == "display" and (rows := self._rows(piece)):
-                    self._lay_out_run(run)
-                    self._lay_out_rows(rows)
-                    run = []
+            self._start(width)
+            for block in text_blocks(self.text):
+                if self._height:
+                    self._height += _BETWEEN_BLOCKS * self.size / (2 if block.bullet else 1)
+                left, top = min(block.depth * _LIST_INDENT * self.size, width / 2), self._height
+                if block.bullet:
+                    self._add_words([Piece(block.bullet)], left - _LIST_INDENT * self.size, width)
+                    self._height = top
+                if block.is_table:
+                    self._add_table(block.rows, left, width - left)
                 else:
-                    run.append(piece)
-            self._lay_out_run(run)
+                    self._add_cell(block.rows[0][0], left, width - left)
         return self._height
 
     def paint(self, painter: QPainter, rect: QRectF) -> None:
         self.height(rect.width())
         painter.save()
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(QColor(self.colour))
+        painter.translate(rect.topLeft())
+        hints = QPainter.RenderHint
+        painter.setRenderHints(hints.Antialiasing | hints.SmoothPixmapTransform)
+        painter.setPen(QPen(QColor(self.colour), self.size / 20))
+        painter.drawLines(self._rules)
         for layout in self._layouts:
-            layout.draw(painter, rect.topLeft())
-        for formula, at in self._placed:
-            formula.renderer.render(painter, formula.box.translated(rect.topLeft() + at))
+            layout.draw(painter, QPointF())
+        for formula, at in self._formulas:
+            formula.renderer.render(painter, formula.box.translated(at))
+        for image, box in self._pictures:
+            painter.drawImage(box, image)
         painter.restore()
+
+    def _add_table(self, rows: list[list[list[Piece]]], left: float, room: float) -> None:
+        """Ruled as in a book: above, under the heading, and below."""
+        gap, padding = _BETWEEN_COLUMNS * self.size, self.size / 6
+        wanted = [max(map(self._natural_width, column)) + 3 for column in zip(*rows, strict=True)]
+        widths = _shared(wanted, max(room - gap * (len(wanted) - 1), len(wanted)))
+        *lefts, end = accumulate((width + gap for width in widths), initial=left)
+        rules = [self._height]
+        for row in rows:
+            top = bottom = self._height + padding
+            for cell, cell_left, width in zip(row, lefts, widths, strict=True):
+                self._height = top
+                self._add_cell(cell, cell_left, width)
+                bottom = max(bottom, self._height)
+            self._height = bottom + padding
+            rules[2:] = [self._height]
+        self._rules += [QLineF(left, y, end - gap, y) for y in rules]
+
+    def _natural_width(self, cell: list[Piece]) -> float:
+        trial = Prose("", self.size, self.colour, self._colours, self._images)
+        trial._add_cell(cell, 0, _UNLIMITED)
+        return trial.used_width
+
+    def _add_cell(self, cell: list[Piece], left: float, room: float) -> None:
+        """A displayed formula or an image has lines of its own."""
+        run: list[Piece] = []
+        for piece in cell:
+            rows = self._rows(piece, room) if piece.kind == "display" else []
+            if rows or piece.kind == "image":
+                self._add_words(run, left, room)
+                run = []
+            if rows:
+                self._add_rows(rows, left)
+            elif piece.kind == "image":
+                self._add_image(piece.text, left, room)
+            else:
+                run.append(piece)
+        self._add_words(run, left, room)
+
+    def _add_image(self, name: str, left: float, room: float) -> None:
+        if (image := _decoded(self._images.get(name, b""))).isNull():
+            self.faults.append(f"The lesson holds no image “{name}” that can be read.")
+            return
+        natural = image.size().toSizeF() * self.size / SIZE
+        width, height = min(room, natural.width()), _TALLEST_IMAGE * self.size
+        size = natural.scaled(width, height, Qt.AspectRatioMode.KeepAspectRatio)
+        self._pictures.append((image, QRectF(QPointF(left, self._height), size)))
+        self._height += size.height()
+        self.used_width = max(self.used_width, left + size.width())
 
     def _formula(self, source: str, piece: Piece, room: float) -> _Formula | None:
         colour = self._colours.get(piece.colour, self.colour)
-        brackets = re.findall(r"(\{|\\left\b)|\}|\\right\b", source)
         try:
-            if max(accumulate(1 if b else -1 for b in brackets), default=0) > _MOST_NESTED:
-                raise InputError(f"nests more than {_MOST_NESTED} brackets deep")
-            try:
-                drawn = _renderer(latex_of(source, self._colours), colour, piece.kind == "inline")
-            except InputError:
-                raise InputError("cannot be typeset") from None
+            drawn = _renderer(latex_of(source, self._colours), colour, piece.kind == "inline")
         except InputError as reason:
-            if (fault := f"The formula “{source}” {reason}.") not in self.faults:
+            if (fault := f"“{piece.text.strip()}”: {reason}") not in self.faults:
                 self.faults.append(fault)
             return None
         formula = _Formula(drawn, _MATH * self.size / SIZE).within(max(room, 1))
         self.least_size = min(self.least_size, formula.scale * SIZE)
         return formula
 
-    def _rows(self, piece: Piece) -> list[_Formula]:
-        sources = [piece.text] if r"\begin" in piece.text else piece.text.split(r"\\")
-        rows = [
-            # After {}, a sign that begins a later row is spaced as a sum's.
-            self._formula("{}" + source, piece, self._width - _INDENT * self.size)
-            if place
-            else self._formula(source, piece, self._width)
-            for place, source in enumerate(sources)
-        ]
+    def _rows(self, piece: Piece, room: float) -> list[_Formula]:
+        """Empty if any of them cannot be drawn."""
+        first, *later = rows_of(piece.text)
+        rows = [self._formula(first, piece, room)]
+        # After {}, a sign that begins a later row is spaced as a sum's.
+        rows += [self._formula("{}" + row, piece, room - _ROW_INDENT * self.size) for row in later]
         return [row for row in rows if row] if all(rows) else []
 
-    def _lay_out_rows(self, rows: list[_Formula]) -> None:
+    def _add_rows(self, rows: list[_Formula], left: float) -> None:
         for place, row in enumerate(rows):
             above, below = max(-row.box.top(), 0.9 * self.size), row.box.bottom()
             baseline = self._height + above + 0.1 * self.size
-            self._placed.append((row, QPointF(_INDENT * self.size * bool(place), baseline)))
+            start = left + _ROW_INDENT * self.size if place else left
+            self._formulas.append((row, QPointF(start, baseline)))
             self._height = baseline + max(below, 0.3 * self.size) + 0.1 * self.size
+            self.used_width = max(self.used_width, start + row.box.width())
 
-    def _lay_out_run(self, run: list[Piece]) -> None:
+    def _add_words(self, run: list[Piece], left: float, room: float) -> None:
         if not any(piece.text.strip() for piece in run):
             return
         font = QFont(QFontInfo(QFont()).family())  # a real font, not Qt's alias
         font.setPixelSize(max(1, round(self.size)))
         font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)  # it may be magnified
         text, formats, formulas = "", [], {}
-        for part, style, formula in self._styled(run, font):
+        for part, style, formula in self._styled(run, font, room):
             span = QTextLayout.FormatRange()
             span.start, span.length, span.format = _length(text), _length(part), style
             formats.append(span)
             if formula:
                 formulas[_length(text)] = formula
             text += part
-        layout = QTextLayout(text, font)
+        layout = QTextLayout(text.rstrip("\u2028"), font)
         option = QTextOption()
         option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
         option.setUseDesignMetrics(True)
@@ -159,41 +229,52 @@ class Prose:
         layout.beginLayout()
         lines = []
         while (line := layout.createLine()).isValid():
-            line.setLineWidth(self._width)
+            line.setLineWidth(room)
             start = line.textStart()
             own = {at: f for at, f in formulas.items() if start <= at < start + line.textLength()}
             above = max([0.97 * self.size, *(-f.box.top() for f in own.values())])
             below = max([0.31 * self.size, *(f.box.bottom() for f in own.values())])
-            line.setPosition(QPointF(0, self._height + above - line.ascent()))
+            line.setPosition(QPointF(left, self._height + above - line.ascent()))
             lines.append((line, own, self._height + above))
             self._height += above + below
         layout.endLayout()
         for line, own, baseline in lines:
+            self.used_width = max(self.used_width, left + line.naturalTextWidth())
             for at, formula in own.items():
-                left = min(line.cursorToX(end)[0] for end in (at, at + 1))  # type: ignore[index]
-                self._placed.append((formula, QPointF(left, baseline)))
+                x = min(line.cursorToX(end)[0] for end in (at, at + 1))  # type: ignore[index]
+                self._formulas.append((formula, QPointF(x, baseline)))
         self._layouts.append(layout)
 
     def _styled(
-        self, run: list[Piece], font: QFont
+        self, run: list[Piece], font: QFont, room: float
     ) -> Iterator[tuple[str, QTextCharFormat, _Formula | None]]:
         for place, piece in enumerate(run):
             style, text = QTextCharFormat(), piece.text
             style.setForeground(QColor(self._colours.get(piece.colour, self.colour)))
-            if piece.kind == "inline" and (formula := self._formula(text, piece, self._width - 2)):
-                room = formula.box.width() - QFontMetricsF(font).horizontalAdvance(_GAP)
+            if piece.kind == "inline" and (formula := self._formula(text, piece, room - 2)):
+                extra = formula.box.width() - QFontMetricsF(font).horizontalAdvance(_GAP)
                 style.setFontLetterSpacingType(QFont.SpacingType.AbsoluteSpacing)
-                style.setFontLetterSpacing(room)
+                style.setFontLetterSpacing(extra)
                 yield _GAP, style, formula
             else:
+                style.setFontItalic(piece.italic)
                 if piece.bold:
                     style.setFontWeight(QFont.Weight.Bold)
                 text = text if place else text.lstrip()
                 yield _unbroken(text).replace("\n", "\u2028"), style, None
 
 
+def _shared(wanted: list[float], room: float) -> list[float]:
+    """The columns' widths. Narrow ones get what they want, and the others share what is left."""
+    widths = list(wanted)
+    for done, column in enumerate(sorted(range(len(wanted)), key=wanted.__getitem__)):
+        widths[column] = min(wanted[column], room / (len(wanted) - done))
+        room -= widths[column]
+    return widths
+
+
 def _length(text: str) -> int:
-    """As Qt counts it."""
+    """In UTF-16 units, as Qt counts it."""
     return len(text.encode("utf-16-le", errors="replace")) // 2
 
 

@@ -36,6 +36,18 @@ class Theme:
     def of_class(self, label: float) -> str:
         return self.positive if label > 0 else self.negative
 
+    @property
+    def text_colours(self) -> dict[str, str]:
+        """For each of `markup.COLOURS`, the colour that its object has on the plot."""
+        return {
+            "positive": self.positive,
+            "negative": self.negative,
+            "yours": self.accent,
+            "weight": self.good,
+            "multiplier": self.accent,
+            "slack": self.bad,
+        }
+
     def tint(self, colour: str, share: float) -> QColor:
         """An opaque mix of the colour into the paper; it fills faster than a translucent one."""
         if colour == self.negative:

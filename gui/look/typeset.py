@@ -1,5 +1,6 @@
 """Typeset formulas. Fixed ones go through ziamath; live numbers belong in rich text."""
 
+import html
 import re
 import threading
 from functools import lru_cache
@@ -14,6 +15,7 @@ from marginlab.solver import InputError
 SIZE = 20
 """Of a formula's type, in the units of its SVG, whose baseline is at y = 0."""
 _TEXT = re.compile(r"\\(?:text[a-z]*|[mhf]box|tag\*?)\s*\{(?:\\.|[^{}\\]|\{[^{}]*\})*\}")
+_UNREADABLE = "This formula cannot be typeset."
 _ZIAMATH = threading.Lock()
 """ziamath reads every glyph through one shared file position, so only one thread may use it."""
 
@@ -35,7 +37,25 @@ def formula_svg(latex: str, colour: str, inline: bool = False) -> bytes:
         # Without this, Qt outlines every glyph in a PDF, and the type looks bold.
         return svg.replace("<svg ", '<svg stroke-width="0" ', 1).encode()
     except Exception as error:  # its LaTeX parser has no base class for errors
-        raise InputError(f"The formula “{latex}” cannot be typeset.") from error
+        raise InputError(_UNREADABLE) from error
+
+
+def check_formula(latex: str) -> None:
+    """Raises the reason if ziamath would draw a command's name, or a box for a character."""
+    from ziamath import zmath
+
+    try:
+        mathml = zmath.tex2mml(_TEXT.sub(_escaped, latex))
+    except Exception as error:
+        raise InputError(_UNREADABLE) from error
+    if unknown := re.search(r"<m[io][^>]*>(\\[A-Za-z]+)", mathml):
+        raise InputError(f"There is no command {unknown[1]}.")
+    with _ZIAMATH:
+        for character in html.unescape(re.sub("<[^>]*>", "", mathml)):
+            if not (character.isspace() or zmath.loadedfonts["default"].glyphindex(character)):
+                raise InputError(
+                    f"A formula cannot hold “{character}”. Write it outside the formula."
+                )
 
 
 class Formula(QWidget):

@@ -12,23 +12,29 @@ _COMMANDS = (
     | {"·": "cdot", "×": "times", "±": "pm", "∂": "partial", "→": "to", "⇒": "Rightarrow"}
     | {"≤": "le", "≥": "ge", "≈": "approx", "≠": "ne"}
 )
-_SUBSCRIPTS = dict(zip("₀₁₂₃₄₅₆₇₈₉ᵢⱼₖₘₙₛ", "0123456789ijkmns", strict=True))
+_SUBSCRIPTS = dict(
+    zip("₀₁₂₃₄₅₆₇₈₉₊₋ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ", "0123456789+-aehijklmnoprstuvx", strict=True)
+)
+_SUPERSCRIPTS = dict(zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ᵈⁱʲᵏᵐⁿᵖᵗᴺᵀ", "0123456789+-()dijkmnptNT", strict=True))
 
 MATH_SYMBOLS = (
     {symbol: rf"\{name} " for symbol, name in _COMMANDS.items()}
     | {symbol: f"_{plain}" for symbol, plain in _SUBSCRIPTS.items()}
-    | {"ο": "o", "−": "-", "′": "'", "‖": r"\|", "²": "^2", "³": "^3", "°": r"^\circ "}
+    | {symbol: f"^{plain}" for symbol, plain in _SUPERSCRIPTS.items()}
+    | {"ο": "o", "−": "-", "′": "'", "‖": r"\|", "°": r"^\circ "}
     | {"½": r"\tfrac{1}{2}", "Σ": r"{\textstyle\sum}"}
 )
 """For LaTeX's mathematics mode. Both pdflatex, with amsmath, and ziamath know all of these."""
 
-_SUBSCRIPT_RUN = re.compile(f"[{''.join(_SUBSCRIPTS)}]{{2,}}")
+_SCRIPT_RUN = re.compile(f"[{''.join(_SUBSCRIPTS)}]{{2,}}|[{''.join(_SUPERSCRIPTS)}]{{2,}}")
 _TABLE = str.maketrans(MATH_SYMBOLS)
 
 
 def math_latex(formula: str) -> str:
     r"""The formula with each Unicode symbol in LaTeX: “α₁₂ ≥ 0” gives “\alpha _{12} \ge  0”."""
-    joined = _SUBSCRIPT_RUN.sub(
-        lambda run: "_{" + "".join(_SUBSCRIPTS[each] for each in run[0]) + "}", formula
-    )
-    return joined.translate(_TABLE)
+    return _SCRIPT_RUN.sub(_one_script, formula).translate(_TABLE)
+
+
+def _one_script(run: re.Match[str]) -> str:
+    scripts = [MATH_SYMBOLS[symbol] for symbol in run[0]]
+    return scripts[0][0] + "{" + "".join(script[1] for script in scripts) + "}"

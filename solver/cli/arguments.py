@@ -105,7 +105,14 @@ def _parser(command: str) -> _Parser:
         parser.add_argument("--library", choices=("scipy", "sklearn"), help="of a .py script")
         parser.add_argument("--worked", action="store_true", help="the working, as .pdf or .tex")
         parser.add_argument("--animate", choices=_ANIMATIONS, help="what moves, in a .gif")
-        parser.add_argument("--slides", action="store_true", help="of a lesson: a page a beat")
+        parser.add_argument(
+            "--slides", action="store_true", help="of a lesson: a page for each slide"
+        )
+        parser.add_argument(
+            "--per-section",
+            action="store_true",
+            help="of a lesson: slides, with a page for each section",
+        )
         parser.add_argument("--no-answers", action="store_true", help="leave a lesson's out")
     elif command == "predict":
         parser.usage, parser.epilog = "%(prog)s FILE NEW [OPTIONS] [--probability]", _EXIT_STATUS

@@ -12,22 +12,24 @@ from marginlab.solver.files.overwriting import check_outputs
 from marginlab.solver.lessons.animations import DEFAULT_SIZE, check_animation
 from marginlab.solver.lessons.lesson import Lesson
 from marginlab.solver.lessons.lessonfile import is_lesson_file, load_lesson
+from marginlab.solver.lessons.printing import PrintOptions
 from marginlab.solver.scene.scene import Scene
 
 from .commands import inputs_of, open_scene, tell
 
 
 def is_of_lesson(args: Namespace) -> bool:
-    return args.slides or args.no_answers or is_lesson_file(args.file)
+    return args.slides or args.per_section or args.no_answers or is_lesson_file(args.file)
 
 
-def run_lesson(args: Namespace, make_pdf: Callable[[Lesson, bool, bool], bytes]) -> int:
+def run_lesson(args: Namespace, make_pdf: Callable[[Lesson, PrintOptions], bytes]) -> int:
     if args.animate or args.worked:
         raise InputError(f"{args.file.name}: --animate and --worked are for data, not for lessons.")
     _check_out(args, ".pdf", "A lesson")
     lesson = load_lesson(args.file)
+    options = PrintOptions(args.slides or args.per_section, not args.no_answers, args.per_section)
     with _progress():
-        content = make_pdf(lesson, args.slides, not args.no_answers)
+        content = make_pdf(lesson, options)
     write_atomically(args.out, content)
     return 0
 

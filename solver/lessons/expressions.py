@@ -17,18 +17,21 @@ from marginlab.solver.basics.watch import checkpoint
 from marginlab.solver.files.cells import quoted
 from marginlab.solver.study.shattering import shatter
 
+from .number_text import TEXT_FUNCTIONS, NumberText
 from .quantities import OF_POINT, QUANTITIES, Facts, gram
-from .wording import WORDINGS, Wording
 
 MAX_LENGTH = 300
-_DUST = 1e-9  # of the terms' size: a smaller difference is rounding
+_ROUNDING_ERROR = 1e-9  # of the terms' size: a smaller difference counts as none
+_ZERO = 1e-12  # a number this small equals 0, although it has no size to compare with
 
 
 def _sum(terms: Any) -> Any:
     """Down the first axis. Terms that cancel leave exactly 0."""
     terms = np.asarray(terms, float)
     total = terms.sum(axis=0)
-    return np.where(np.abs(total) <= _DUST * np.abs(terms).max(axis=0, initial=0), 0.0, total)[()]
+    return np.where(
+        np.abs(total) <= _ROUNDING_ERROR * np.abs(terms).max(axis=0, initial=0), 0.0, total
+    )[()]
 
 
 def _minus(a: Any, b: Any) -> Any:
@@ -37,7 +40,7 @@ def _minus(a: Any, b: Any) -> Any:
 
 def _equal(a: Any, b: Any) -> Any:
     words = any(np.asarray(side).dtype.kind == "U" for side in (a, b))
-    return np.equal(a, b) if words else np.abs(_minus(a, b)) <= 1e-12
+    return np.equal(a, b) if words else np.abs(_minus(a, b)) <= _ZERO
 
 
 def _dot(a: Any, b: Any) -> Any:
@@ -80,15 +83,24 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "abs": _alone(np.abs),
     "sqrt": _alone(np.sqrt),
     "exp": _alone(np.exp),
-    "ceil": lambda a: np.ceil(a - _DUST * np.abs(a)),
+    "ceil": lambda a: np.ceil(a - _ROUNDING_ERROR * np.abs(a)),
     "dot": _dot,
     "length": lambda a: np.sqrt(_dot(a, a)),
 }
+
+
+def _projection(facts: Facts, x: Any) -> Any:
+    """The point of the decision boundary that is nearest to x."""
+    w: Any = QUANTITIES["w"].value(facts)
+    return x - (_dot(w, x) + facts.optimum.b) / _dot(w, w) * w
+
+
 OF_SCENE: dict[str, Callable[..., Any]] = {
     "K": lambda facts, a, b: gram(facts, np.atleast_2d(a), b[None])[:, 0].squeeze()[()],
+    "projection": _projection,
     "labellings": lambda facts, rho: shatter(facts.scene.training.X, rho).count,
 }
-_CALLED = {*FUNCTIONS, *OF_SCENE, *WORDINGS}
+_CALLED = {*FUNCTIONS, *OF_SCENE, *TEXT_FUNCTIONS}
 _STRUCTURE = (ast.BinOp, ast.UnaryOp, ast.BoolOp, ast.And, ast.Or, ast.Compare, ast.IfExp)
 _STRUCTURE_TOO = (ast.Subscript, ast.Tuple, ast.Load, *_ARITHMETIC)
 _SPELLINGS = str.maketrans({"^": "**", "−": "-", "≤": "<=", "≥": ">=", "\n": " "})
@@ -134,11 +146,11 @@ def _named(node: ast.expr) -> tuple[str, ast.expr | None] | None:
     return None
 
 
-class Reckoner:
+class Evaluator:
     """Works out expressions for one scene. One that has no value raises the reason."""
 
     def __init__(self, facts: Facts, fractions: bool = False) -> None:
-        self.facts, self.wording = facts, Wording(fractions)
+        self.facts, self.number_text = facts, NumberText(fractions)
         self._known: dict[str, Any] = {}
 
     def value(self, text: str) -> Any:
@@ -187,11 +199,11 @@ class Reckoner:
             case ast.Subscript(value=listed, slice=index):
                 return self._entry(listed, self._of(index))
             case ast.Call(func=ast.Name(id="told"), args=[named]):
-                return self._told(named)
+                return self._labelled(named)
             case ast.Call(func=ast.Name(id=name), args=arguments):
                 given = [self._of(argument) for argument in arguments]
-                if name in WORDINGS:
-                    return getattr(self.wording, name)(*given)
+                if name in TEXT_FUNCTIONS:
+                    return getattr(self.number_text, name)(*given)
                 return (
                     OF_SCENE[name](self.facts, *given)
                     if name in OF_SCENE
@@ -235,7 +247,7 @@ class Reckoner:
     def _of_point(self, name: str, number: float) -> Any:
         return _present(OF_POINT[name].value(self.facts, self._row(number)), name)
 
-    def _told(self, node: ast.expr) -> str:
+    def _labelled(self, node: ast.expr) -> str:
         """A quantity with its label, or the reason that it has no value."""
         name, index = _named(node) or ("", None)
         try:
@@ -250,8 +262,8 @@ class Reckoner:
         if isinstance(value, str) and value.endswith("."):  # a sentence needs no label
             return value
         if value is None or isinstance(value, str | bool):
-            return f"{label}: {'none' if value is None else self.wording.words(value)}"
-        parts = [show(float(part), self.wording.fractions) for part in np.atleast_1d(value)]
+            return f"{label}: {'none' if value is None else self.number_text.words(value)}"
+        parts = [show(float(part), self.number_text.fractions) for part in np.atleast_1d(value)]
         return f"{label} = " + (f"({', '.join(parts)})" if np.ndim(value) else parts[0])
 
 

@@ -1,11 +1,11 @@
-"""A lesson is a list of beats, and a beat with a title begins a step.
+"""A lesson is a list of slides, and a slide with a title begins a section.
 
 Whatever passes the checks here can be saved and opened again.
 """
 
 import re
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
 from typing import Self
@@ -14,14 +14,21 @@ from marginlab.solver.basics.errors import InputError
 from marginlab.solver.files.cells import quoted
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.study.tabs import FORMER_NAMES, TABS, locate
+from marginlab.solver.text.markup import COLOURS
 
 from .expressions import parsed
-from .stage import SLIDERS, carried
+from .sliders import SLIDERS
+from .transitions import carried
 
 LABELLINGS = "labellings"
 PICTURES = (LABELLINGS, *TABS)
 PANELS = ("side", "table")
-KINDS = {
+LAYOUTS = {
+    "beside": "Text beside the picture",
+    "text": "Text across the whole width",
+    "picture": "The picture alone",
+}
+QUESTION_KINDS = {
     "number": "A number",
     "choice": "Multiple choice",
     "point": "A point to click",
@@ -31,8 +38,8 @@ KINDS = {
 BINDING = re.compile(r"(?<!\\)\{\{([^{}]+)\}\}")
 """Within any text, {{margin}} stands for that expression's value in the scene as it is now."""
 
-MAX_BEATS = 7000
-MAX_CHOICES = 6
+MAX_SLIDES = 7000
+MAX_CHOICES = MAX_MISTAKES = 6
 MAX_TITLE = 120
 MAX_FORMULA = 1000
 MAX_TEXT = 6000
@@ -53,24 +60,45 @@ class Choice:
 
 
 @dataclass(frozen=True)
+class Mistake:
+    """A wrong reply that the author expects."""
+
+    reply: str
+    """An expression, of the same kind as the question's answer."""
+    why: str
+
+    def __post_init__(self) -> None:
+        _check_text(self.why, "A mistake's reason", MAX_TEXT, required=True)
+        parsed(self.reply)
+
+
+@dataclass(frozen=True)
 class Question:
-    """The next beat gives the answer."""
+    """The next slide gives the answer."""
 
     kind: str
     text: str
     answer: str = ""
     """An expression: the number; for each point, whether it is right; or whether the line is."""
     hint: str = ""
-    """For whoever gets it wrong."""
+    """For a wrong reply that has no reason of its own."""
     choices: tuple[Choice, ...] = ()
+    mistakes: tuple[Mistake, ...] = ()
+    printed: str = ""
+    """What takes the place of `text` on paper, where nothing can be dragged or clicked."""
 
     def __post_init__(self) -> None:
-        _check_name(self.kind, "A question's kind", KINDS)
+        _check_name(self.kind, "A question's kind", QUESTION_KINDS)
         _check_text(self.text, "A question", MAX_TEXT, required=True)
         _check_text(self.hint, "The hint", MAX_TEXT)
+        _check_text(self.printed, "A question", MAX_TEXT)
         _check_expressions(self.answer)
         if (self.kind in ("number", "point", "line")) != bool(self.answer):
             raise InputError("A number, a point and a line need an “answer”, and no other kind.")
+        if len(self.mistakes) > (MAX_MISTAKES if self.answer else 0):
+            raise InputError(
+                f"Only a number, a point or a line has “mistakes”: up to {MAX_MISTAKES}."
+            )
         if (self.kind == "choice") != bool(self.choices):
             raise InputError("Multiple choice needs “choices”, and no other kind has any.")
         if self.choices and not (
@@ -80,18 +108,22 @@ class Question:
 
 
 @dataclass(frozen=True, eq=False)
-class Beat:
+class Slide:
     """One press of the key: a sentence, a line of algebra or a change to the picture."""
 
     scene: Scene
     title: str = ""
-    """Plain text. A beat that has one begins a step."""
+    """Plain text. A slide that has one begins a section."""
     assumes: str = ""
-    """Beside a title: the condition on which all the step's numbers are true."""
+    """Beside a title: the condition on which all the section's numbers are true."""
 
     say: str = ""
     math: str = ""
-    """A line of algebra, in LaTeX. It stays on the board until the step ends."""
+    """A line of algebra, in LaTeX."""
+    label: str = ""
+    """A line that has a label is numbered, and \\eqref{label} in any text gives its number."""
+    boxed: bool = False
+    """Whether the line is a result, which is drawn in a box."""
     why: str = ""
     """The reason for that line."""
     numbers: str = ""
@@ -103,11 +135,12 @@ class Beat:
     slider: str = ""
     question: Question | None = None
     when: str = ""
-    """The condition on which this beat is true. Otherwise it is withdrawn."""
+    """The condition on which this slide is true. Otherwise it is dimmed."""
     notes: str = ""
 
     reset: bool = False
-    """Whether it undoes the edits that were made in the step so far."""
+    """Whether it undoes the edits that were made in the section so far."""
+    layout: str = "beside"
     picture: str = ""
     """What takes the plot's place: a picture's name, or a tab's and a view's, as in "qp/rows"."""
     panels: tuple[str, ...] = ()
@@ -117,7 +150,7 @@ class Beat:
     selection: tuple[int, ...] = ()
 
     def __post_init__(self) -> None:
-        _check_length(self.title, "The step's title", MAX_TITLE, required=bool(self.title))
+        _check_length(self.title, "The section's title", MAX_TITLE, required=bool(self.title))
         for text, subject in (
             (self.say, "The text"),
             (self.why, "The reason"),
@@ -128,6 +161,13 @@ class Beat:
         for formula in (self.math, self.numbers):
             _check_text(formula, "The formula", MAX_FORMULA)
         _check_expressions(self.assumes, self.goal, self.when)
+        _check_length(self.label, "The equation's label", MAX_TITLE, required=False)
+        _check_name(self.layout, "The layout", LAYOUTS)
+        for mark in self.scene.display.marks:
+            _check_expressions(mark.to, mark.radius)
+            parsed(mark.at)
+            if mark.colour:
+                _check_name(mark.colour, "A mark's colour", COLOURS)
         for panel in self.panels:
             _check_name(panel, "A panel", PANELS)
         self._rename_former_tabs()
@@ -151,86 +191,120 @@ class Beat:
         if tab in FORMER_NAMES:
             vars(self).update(picture="/".join(locate(tab, view)))
 
-    def texts(self, value: str) -> list[str]:
-        """All of its markup, with this in the place of every value."""
+    @property
+    def texts(self) -> list[str]:
+        """All of its Markdown."""
         texts = [self.say, self.why, self.task, self.notes]
         texts += [f"$${formula}$$" for formula in (self.math, self.numbers) if formula]
+        texts += [mark.label for mark in self.scene.display.marks]
         if question := self.question:
-            texts += [question.text, question.hint]
+            texts += [question.text, question.hint, question.printed]
             texts += [text for choice in question.choices for text in (choice.text, choice.why)]
-        return [BINDING.sub(value, text) for text in texts if text]
+            texts += [mistake.why for mistake in question.mistakes]
+        return [text for text in texts if text]
+
+    @property
+    def uses_selection(self) -> bool:
+        return any("selected" in value for text in self.texts for value in BINDING.findall(text))
+
+    @property
+    def shown_layout(self) -> str:
+        """A slide with something to read cannot be a picture alone."""
+        has_text = self.say or self.math or self.why or self.task or self.question
+        return "beside" if self.layout == "picture" and has_text else self.layout
+
+    @property
+    def views(self) -> list[str]:
+        """The `picture`, and then the tab beside it if there is one, each as "tab/view"."""
+        return [self.picture, f"{self.tab}/{self.tab_view}"] if self.tab else [self.picture]
 
     def with_scene(self, scene: Scene) -> Self:
-        """If points were removed, the selection's numbers mean nothing."""
+        """The slide with this scene. If points were removed, it loses its selection."""
         kept = len(scene.data) >= len(self.scene.data)
         return replace(self, scene=scene, selection=self.selection if kept else ())
 
-    def staged_as(self, other: "Beat") -> Self:
+    def staged_as(self, other: "Slide") -> Self:
+        """The slide with the other's scene and `STAGE`."""
         return replace(self, scene=other.scene, **{name: getattr(other, name) for name in STAGE})
 
 
-STAGE = ("picture", "panels", "tab", "tab_view", "selection")
+STAGE = ("layout", "picture", "panels", "tab", "tab_view", "selection")
 """With the scene, these say what the window shows."""
 
 
 @dataclass(frozen=True, eq=False)
 class Lesson:
     title: str
-    beats: tuple[Beat, ...]
+    slides: tuple[Slide, ...]
+    images: Mapping[str, bytes] = field(default_factory=dict)
+    """PNG files, by the names that the slides' Markdown uses."""
 
     def __post_init__(self) -> None:
         _check_length(self.title, "The lesson's title", MAX_TITLE, required=True)
-        if not 1 <= len(self.beats) <= MAX_BEATS:
-            raise InputError(f"A lesson has from 1 to {MAX_BEATS:,} beats.")
-        _check_length(self.beats[0].title, "The step's title", MAX_TITLE, required=True)
+        if not 1 <= len(self.slides) <= MAX_SLIDES:
+            raise InputError(f"A lesson has from 1 to {MAX_SLIDES:,} slides.")
+        _check_length(self.slides[0].title, "The section's title", MAX_TITLE, required=True)
 
     @cached_property
-    def steps(self) -> tuple[range, ...]:
-        """The places of each step's beats."""
-        starts = [place for place, beat in enumerate(self.beats) if beat.title]
-        return tuple(range(*ends) for ends in pairwise([*starts, len(self.beats)]))
+    def sections(self) -> tuple[range, ...]:
+        """The places of each section's slides."""
+        starts = [place for place, slide in enumerate(self.slides) if slide.title]
+        return tuple(range(*ends) for ends in pairwise([*starts, len(self.slides)]))
 
-    def step_at(self, index: int) -> range:
-        return next(step for step in self.steps if index in step)
+    @cached_property
+    def equation_numbers(self) -> dict[str, int]:
+        """By label. A line that repeats a label repeats its number."""
+        labels = dict.fromkeys(slide.label for slide in self.slides if slide.label and slide.math)
+        return {label: number for number, label in enumerate(labels, 1)}
 
-    def so_far(self, index: int) -> tuple[Beat, ...]:
-        """The beats of its step, up to this one."""
-        return self.beats[self.step_at(index).start : index + 1]
+    def place_of(self, index: int) -> str:
+        """The numbers of the section and of the slide within it, as in “7.2”."""
+        return f"{self.number_at(index)}.{index - self.section_at(index).start + 1}"
+
+    def section_at(self, index: int) -> range:
+        return next(section for section in self.sections if index in section)
+
+    def so_far(self, index: int) -> tuple[Slide, ...]:
+        """The slides of its section, up to this one."""
+        return self.slides[self.section_at(index).start : index + 1]
 
     def number_at(self, index: int) -> int:
-        """The number of the beat's step."""
-        return self.steps.index(self.step_at(index)) + 1
+        """The number of the slide's section."""
+        return self.sections.index(self.section_at(index)) + 1
 
     def title_at(self, index: int) -> str:
-        return self.beats[self.step_at(index).start].title
+        return self.slides[self.section_at(index).start].title
 
     def answers(self, index: int) -> bool:
-        """Whether this beat gives the answer to the one before it."""
-        return not self.beats[index].title and self.beats[index - 1].question is not None
+        """Whether this slide gives the answer to the one before it."""
+        return not self.slides[index].title and self.slides[index - 1].question is not None
 
-    def spliced(self, start: int, stop: int, *beats: Beat) -> Self:
-        """With these beats in place of `self.beats[start:stop]`."""
-        return replace(self, beats=(*self.beats[:start], *beats, *self.beats[stop:]))
+    def spliced(self, start: int, stop: int, *slides: Slide) -> Self:
+        """With these slides in place of `self.slides[start:stop]`."""
+        return replace(self, slides=(*self.slides[:start], *slides, *self.slides[stop:]))
 
-    def with_step(self, step: range, beats: Sequence[Beat]) -> Self:
-        """The step keeps its title, whichever of these beats now comes first."""
-        head, plain = self.beats[step.start], [_headed(beat, "", "") for beat in beats[1:]]
-        return self.spliced(
-            step.start, step.stop, _headed(beats[0], head.title, head.assumes), *plain
+    def with_sections(self, sections: Sequence[Sequence[Slide]]) -> Self:
+        """With new slides for each section, which keeps its title. One that has none is removed."""
+        heads = (self.slides[section.start] for section in self.sections)
+        slides = (
+            _headed(slide, "", "") if place else _headed(slide, head.title, head.assumes)
+            for head, section in zip(heads, sections, strict=True)
+            for place, slide in enumerate(section)
         )
+        return replace(self, slides=tuple(slides))
 
     def with_scene(self, index: int, scene: Scene) -> Self:
-        """The step's later beats take the change too, as far as they left those things alone."""
-        old, stop = self.beats[index], self.step_at(index).stop
-        beats = [old.with_scene(scene)]
-        for before, beat in pairwise(self.beats[index:stop]):
-            beats.append(beat.with_scene(carried(beats[-1].scene, before.scene, beat.scene)))
-        return self.spliced(index, stop, *beats)
+        """With this scene for one slide. The section's later slides take the change too."""
+        old, stop = self.slides[index], self.section_at(index).stop
+        slides = [old.with_scene(scene)]
+        for before, slide in pairwise(self.slides[index:stop]):
+            slides.append(slide.with_scene(carried(slides[-1].scene, before.scene, slide.scene)))
+        return self.spliced(index, stop, *slides)
 
 
-def _headed(beat: Beat, title: str, assumes: str) -> Beat:
-    same = (beat.title, beat.assumes) == (title, assumes)
-    return beat if same else replace(beat, title=title, assumes=assumes)
+def _headed(slide: Slide, title: str, assumes: str) -> Slide:
+    same = (slide.title, slide.assumes) == (title, assumes)
+    return slide if same else replace(slide, title=title, assumes=assumes)
 
 
 def _check_text(text: str, subject: str, limit: int, required: bool = False) -> None:

@@ -6,7 +6,7 @@ from typing import Self
 from marginlab.solver.basics.errors import InputError
 
 from .data import ClassPair
-from .ink import MAX_MARKS, Label, Stroke
+from .ink import MAX_MARKS, Label, PlotMark, Stroke
 from .parts import Part, out_of_sight, revealing
 from .pose import Pose
 
@@ -66,6 +66,7 @@ class Display:
     """Whether the settings are written under the plot, and so in figures."""
     strokes: tuple[Stroke, ...] = ()
     notes: tuple[Label, ...] = ()
+    marks: tuple[PlotMark, ...] = ()
 
     def __post_init__(self) -> None:
         if self.own_line and not max(map(abs, self.own_line)) <= _MAX_EXTENT:
@@ -76,8 +77,8 @@ class Display:
             raise InputError(f"“rho” must be from 0 to {_MAX_EXTENT:g}.")
         if self.view:
             self.view.check()
-        if max(len(self.strokes), len(self.notes)) > MAX_MARKS:
-            raise InputError(f"A plot holds up to {MAX_MARKS} strokes and {MAX_MARKS} labels.")
+        if max(len(self.strokes), len(self.notes), len(self.marks)) > MAX_MARKS:
+            raise InputError(f"A plot holds up to {MAX_MARKS} each of strokes, labels and marks.")
 
     def shows(self, *parts: str) -> bool:
         """Whether all of these can be seen."""

@@ -34,6 +34,24 @@ class Label:
         _check(self.at)
 
 
+@dataclass(frozen=True)
+class PlotMark:
+    """A named point, an arrow or a circle. Its places are lesson expressions, such as `x[3]`."""
+
+    at: str
+    label: str = ""
+    """Markdown."""
+    to: str = ""
+    """With this, it is an arrow from `at`."""
+    radius: str = ""
+    """With this, it is a circle round `at`."""
+    colour: str = ""
+
+    def __post_init__(self) -> None:
+        if len(self.label) > MAX_LABEL:
+            raise InputError(f"A mark's label has up to {MAX_LABEL} characters.")
+
+
 def _check(*places: Place) -> None:
     if not all(abs(x) <= _MAX_EXTENT and abs(y) <= _MAX_EXTENT for x, y in places):
         raise InputError(f"A place on the plot must be [x, y], each up to {_MAX_EXTENT:g} in size.")

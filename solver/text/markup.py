@@ -1,88 +1,159 @@
-r"""Text with mathematics in it: $x$, $$x$$, **bold** and \positive{coloured}."""
+r"""Reads Markdown, with $x$ and $$x$$ for mathematics and \positive{…} for coloured text."""
 
 import re
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING
 
-from marginlab.solver.basics.symbols import math_latex
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+    from markdown_it.rules_inline import StateInline
+    from markdown_it.token import Token
 
 COLOURS = ("positive", "negative", "yours", "weight", "multiplier", "slack")
 """Each is the colour of something on the plot."""
+OPENS_COLOUR = rf"\\({'|'.join(COLOURS)})\{{"
 
-_OPENS = rf"\\({'|'.join(COLOURS)})\{{"
-# As in Pandoc, the dollars hug their formula, so that "$5 or $6" is none.
-_TOKEN = re.compile(
-    r"\\(?P<escaped>[\\$*{}])|\$\$(?P<display>(?:\\.|[^\\$])+)\$\$"
-    r"|\$(?!\s)(?P<inline>(?:\\.|[^\\$])+)(?<!\s)\$(?!\d)"
-    rf"|(?P<bold>\*\*)|(?P<opens>{_OPENS})|(?P<closes>\}})",
-    re.DOTALL,
-)
-_WORDS = r"\\(?:text[a-z]*|mathrm|operatorname|begin|end)\s*\{[^{}]*\}"
-_INDEX = r"(?:\s*_(?:\w|\{[^{}]*\}))?"
-_TERMS = {"weight": "w", "multiplier": r"\\alpha(?![a-z])", "slack": r"\\xi(?![a-z])"}
-_TERM = re.compile(
-    "|".join([_WORDS, *(f"(?P<{c}>{t}{_INDEX})" for c, t in _TERMS.items()), r"\\[A-Za-z]+"])
-)
-# The typesetter spaces a sign as a subtraction, unless it is a group of its own.
-_SIGN = re.compile(
-    r"(\A|[(\[,=<>]|\\(?:ge|le|approx|ne|to|Rightarrow|q?quad|;)(?![a-z]))\s*([-+]|\\pm\b)"
-)
+_COLOUR_OR_END = re.compile(rf"{OPENS_COLOUR}|\}}")
+_RULES = "escape entity newline emphasis backticks image list table heading fence"
+_STARTS_A_BLOCK = re.compile(r"(?m)^( *\d+(?=[.)](?:\s|$))| *(?=[-+#~]))")
+_MATH_KINDS = {"math_inline": "inline", "math_inline_double": "display", "math_block": "display"}
 
 
 @dataclass(frozen=True)
 class Piece:
+    """A run of text in one style."""
+
     text: str
     kind: str = "words"
-    """Or "inline" or "display", for LaTeX."""
+    """Or "inline" or "display" if `text` is LaTeX, or "image" if it is an image's name."""
     bold: bool = False
+    italic: bool = False
     colour: str = ""
 
 
-def pieces(text: str) -> Iterator[Piece]:
-    bold, colour, done = False, "", 0
-    for token in _TOKEN.finditer(text):
-        kind = token.lastgroup or ""
-        if kind == "closes" and not colour:
-            continue
-        if before := text[done : token.start()]:
-            yield Piece(before, "words", bold, colour)
-        done = token.end()
-        if kind == "bold":
-            bold = not bold
-        elif kind in ("opens", "closes"):
-            colour = token[0].strip("\\{}")
-        else:
-            yield Piece(token[kind], "words" if kind == "escaped" else kind, bold, colour)
-    if rest := text[done:]:
-        yield Piece(rest, "words", bold, colour)
+@dataclass(frozen=True)
+class TextBlock:
+    """A paragraph, which is one row of one cell; or a table, whose first row is its heading."""
+
+    rows: list[list[list[Piece]]]
+    is_table: bool = False
+    depth: int = 0
+    """The number of lists that it lies in."""
+    bullet: str = ""
+    """What stands before it, if it begins an item of a list."""
 
 
-def escaped(text: str) -> str:
-    """Markup that reads as this very text."""
-    return re.sub(r"[\\$*{}]", r"\\\g<0>", text)
+@lru_cache(maxsize=1024)
+def text_blocks(text: str) -> list[TextBlock]:
+    blocks: list[TextBlock] = []
+    depth, bullet, in_table, heading = 0, "", False, False
+    for token in _parser().parse(text):
+        match token.type:
+            case (
+                "bullet_list_open"
+                | "bullet_list_close"
+                | "ordered_list_open"
+                | "ordered_list_close"
+            ):
+                depth += token.nesting
+            case "list_item_open":
+                bullet = token.info + token.markup if token.info else "•"
+            case "list_item_close" if bullet:  # an empty item, such as the answer “3.”
+                blocks.append(TextBlock([[[Piece(bullet)]]]))
+                bullet = ""
+            case "heading_open" | "heading_close" | "th_open" | "th_close":
+                heading = token.nesting > 0
+            case "table_open" | "table_close":
+                if in_table := token.nesting > 0:
+                    blocks.append(TextBlock([], True, depth, bullet))
+                bullet = ""
+            case "tr_open":
+                blocks[-1].rows.append([])
+            case "inline" | "math_block" | "fence":
+                cell = list(_pieces_of(token.children or [token], heading))
+                if in_table:
+                    blocks[-1].rows[-1].append(cell)
+                else:
+                    blocks.append(TextBlock([[cell]], False, depth, bullet))
+                    bullet = ""
+    return blocks
+
+
+def pieces(text: str) -> list[Piece]:
+    """All of the text, in reading order."""
+    cells = (cell for block in text_blocks(text) for row in block.rows for cell in row)
+    return [piece for cell in cells for piece in cell]
 
 
 def plain(text: str) -> str:
-    """For a screen reader or a menu. Formulas stay much as they were typed."""
-    parts = (
-        piece.text
-        if piece.kind == "words"
-        else re.sub(rf"(?:{_OPENS}|\\(?:text|mathrm)\{{)([^{{}}]*)\}}", r"\2", piece.text)
-        for piece in pieces(text)
+    """Without its markup, for a screen reader or a menu. Formulas stay much as they were typed."""
+    return "\n".join(
+        f"{block.bullet} {' | '.join(''.join(map(_plain, cell)) for cell in row)}".lstrip()
+        for block in text_blocks(text)
+        for row in block.rows
     )
-    return "".join(parts)
 
 
-def latex_of(formula: str, colours: Mapping[str, str]) -> str:
-    """Plain LaTeX. Symbols may stand for themselves, and w, α and ξ take their colours."""
+def escaped(text: str) -> str:
+    """Markdown that reads as this very text."""
+    inline = re.sub(r"[\\$*_`|{}]|(?<=!)\[|&(?=#?\w+;)", r"\\\g<0>", text)
+    return _STARTS_A_BLOCK.sub(r"\1\\", inline)
 
-    def term(found: re.Match[str]) -> str:
-        colour = colours.get(found.lastgroup or "")
-        return rf"{{\textcolor{{{colour}}}{{{found[0]}}}}}" if colour else found[0]
 
-    def opened(found: re.Match[str]) -> str:
-        return rf"\textcolor{{{colours[found[1]]}}}{{" if found[1] in colours else "{"
+def bold(text: str) -> str:
+    """Markdown for this plain text, in bold type and on one line."""
+    return f"**{escaped(' '.join(text.split()))}**"
 
-    parts = re.split(f"({_WORDS})", formula)
-    parts[::2] = (math_latex(part) for part in parts[::2])
-    return re.sub(_OPENS, opened, _TERM.sub(term, _SIGN.sub(r"\1{\2}", "".join(parts))))
+
+@cache
+def _parser() -> "MarkdownIt":
+    """HTML and links stay text, so that a lesson reaches nothing outside itself."""
+    from markdown_it import MarkdownIt  # late, to keep the start quick
+    from mdit_py_plugins.dollarmath import dollarmath_plugin
+
+    parser = MarkdownIt("zero").enable(_RULES.split())
+    # As in Pandoc, dollar signs hug their formula, so that "$5 or $6" is none.
+    dollarmath_plugin(
+        parser, allow_labels=False, allow_space=False, allow_digits=False, double_inline=True
+    )
+    parser.inline.ruler.before("escape", "colour", _read_colour)
+    return parser
+
+
+def _read_colour(state: "StateInline", silent: bool) -> bool:
+    """A rule for markdown-it. The token's `info` is the colour, or is empty for a closing brace."""
+    if found := _COLOUR_OR_END.match(state.src, state.pos, state.posMax):
+        if not silent:
+            token = state.push("colour", "", 0)
+            token.content, token.info = found[0], found[1] or ""
+        state.pos = found.end()
+    return found is not None
+
+
+def _pieces_of(tokens: Sequence["Token"], heading: bool) -> Iterator[Piece]:
+    style = Piece("", bold=heading)
+    for token in tokens:
+        match token.type:
+            case "strong_open" | "strong_close":
+                style = replace(style, bold=heading or token.nesting > 0)
+            case "em_open" | "em_close":
+                style = replace(style, italic=token.nesting > 0)
+            case "colour" if token.info or style.colour:
+                style = replace(style, colour=token.info)
+            case "softbreak" | "hardbreak":
+                yield replace(style, text="\n")
+            case "image":
+                yield Piece(str(token.attrs["src"]), "image")
+            case kind if token.content:
+                yield replace(style, text=token.content, kind=_MATH_KINDS.get(kind, "words"))
+
+
+def _plain(piece: Piece) -> str:
+    text, changed = piece.text, piece.kind != "words"
+    while changed:
+        styled = rf"(?:{OPENS_COLOUR}|\\(?:text|mathrm|mathbf|boldsymbol|bm)\{{)([^{{}}]*)\}}"
+        text, count = re.subn(styled, r"\2", text)
+        changed = count > 0
+    return text

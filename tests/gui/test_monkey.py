@@ -26,7 +26,7 @@ PANELS = [*(f"Alt+{n}" for n in range(1, 9)), "Ctrl+3", "Ctrl+3", "Ctrl+2", "Ctr
 TYPED = ["1/3", "0,5", "-2", "4", "1e3", "0", "inf", "nan", "x1^2", "<b>", "", "-1", "0.01"]
 SOUGHT = ["overlays", "study", "rbf", "zoom", "select", "rings", "teach", "sort", "theme", "zzz"]
 PLAYING = [*["PgDown"] * 8, "PgUp", "A", "W", "Shift+PgDown", "Shift+PgUp", "Ctrl+Shift+R"]
-LESSON_ITEMS = ["Smooth Motion", "Speaker's Notes", "Handout", "Print", "Edit Beat", "Add Beat"]
+LESSON_ITEMS = ["Smooth Motion", "Speaker's Notes", "Handout", "Print", "Edit Slide", "Add Slide"]
 MOST_POINTS = 150
 
 
@@ -193,9 +193,9 @@ class Monkey:
     def lesson(self):
         if not self.window.lessons.lesson:
             self.user.menu("Lessons", self.pick(list(BUILT_IN.values())).replace("&", ""))
-            step = self.pick(self.window.lessons.lesson.steps)
+            step = self.pick(self.window.lessons.lesson.sections)
             number = self.window.lessons.lesson.number_at(step.start)
-            self.user.menu("Lessons", "Go to Step", f"{number}.")
+            self.user.menu("Lessons", "Go to Section", f"{number}.")
         elif (chance := self.random.random()) < 0.1:
             self.user.menu("Lessons", "Leave")
         elif chance < 0.25:
@@ -207,10 +207,10 @@ class Monkey:
 
     def reply(self):
         panel = self.window.lessons.panel
-        answering = panel.answering
-        controls = [*panel.options, answering.field, answering.check, answering.slider]
+        reply = panel.reply
+        controls = [*panel.sheet.choices, reply.field, reply.check, reply.slider]
         if shown := [control for control in controls if control.isVisible()]:
-            if (control := self.pick(shown)) is answering.field:
+            if (control := self.pick(shown)) is reply.field:
                 self.user.fill(control, self.pick(TYPED))
             else:
                 self.user.click(self.somewhere(control))

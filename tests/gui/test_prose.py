@@ -3,7 +3,8 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from marginlab.gui.look.prose import Prose
-from marginlab.solver.text.markup import escaped, latex_of, pieces, plain
+from marginlab.solver.text.lesson_latex import latex_of
+from marginlab.solver.text.markup import escaped, pieces, plain, text_blocks
 
 
 def colours_of(prose, width=300):
@@ -19,7 +20,17 @@ def colours_of(prose, width=300):
     return found
 
 
-@pytest.mark.parametrize("text", [r"a $x$ **b** \positive{c} \\ {{n}} $$y$$", "\\", "<b>&amp;"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"a $x$ **b** \positive{c} \\ {{n}} $$y$$",
+        "\\",
+        "<b>&amp;",
+        "1. a_b_ `c`",
+        "- a\n# b\n+ ![c](d)",
+        "a|b\n-|-",
+    ],
+)
 def test_escaped_text_stays_text(text):
     assert plain(escaped(text)) == text
     assert {(piece.kind, piece.bold) for piece in pieces(escaped(text))} == {("words", False)}
@@ -45,4 +56,40 @@ def test_a_wide_formula_shrinks_and_a_bad_one_is_named(app):
     wide = Prose("$$" + "x + " * 12 + "x$$", 30, "#000000")
     assert max(map(max, colours_of(wide).values())) <= 300 and wide.least_size < 20
     bad = Prose(r"so $\frac{$", 20, "#000000")
-    assert bad.height(300) > 0 and bad.faults == [r"The formula “\frac{” cannot be typeset."]
+    assert bad.height(300) > 0 and r"“\frac{”" in bad.faults[0]
+
+
+def faults_of(text):
+    prose = Prose(text, 20, "#000000")
+    prose.height(300)
+    return prose.faults
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("xᵢ", "x_i"),
+        ("vᵀ", "v^T"),
+        ("x₁₀", "x_{10}"),
+        ("x⁻¹", "x^{-1}"),
+        (r"\bm{x}", r"\mathbf{x}"),
+    ],
+)
+def test_unicode_scripts_are_drawn_as_their_latex_is(app, typed, meant):
+    ours, theirs = (Prose(f"${each}$", 30, "#000000") for each in (typed, meant))
+    assert colours_of(ours, 60) == colours_of(theirs, 60) and not ours.faults
+
+
+def test_what_would_be_drawn_wrongly_is_reported(app):
+    assert r"command \alpah" in faults_of(r"$\alpah$")[0]
+    assert "“中”" in faults_of(r"$\text{中文}$")[0]
+    assert "“/etc/a.png”" in faults_of("![](/etc/a.png)")[0]
+    assert not faults_of(r"$$\sum_{\substack{n \\ k}} \boldsymbol{α} \\ = 1$$ 中文")
+
+
+def test_lists_tables_and_italics_are_read():
+    first, inner, table = text_blocks("2. *a*\n   - b\n\n| $x$ | y |\n|-|-|\n| 1 | 2 |")
+    assert (first.bullet, first.depth, inner.bullet, inner.depth) == ("2.", 1, "•", 2)
+    assert first.rows[0][0][0].italic
+    cells = [[(cell[0].text, cell[0].bold) for cell in row] for row in table.rows]
+    assert cells == [[("x", True), ("y", True)], [("1", False), ("2", False)]]

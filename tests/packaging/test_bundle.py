@@ -179,7 +179,7 @@ def test_a_lesson_a_figure_the_tabs_and_the_manual(marginlab, lecturer):
         wait_for(lambda before=before: (screen.pixels != before).sum() > 2000, f"tab {number}")
 
     lesson = load_lesson(ROOT / "resources/lessons/lecture-a.marginlesson")
-    first, *steps = (beat for beat in lesson.beats if beat.title)
+    first, *steps = (slide for slide in lesson.slides if slide.title)
     x("key", "alt+l", "a")
     lecturer.wait_for_window(re.escape(first.title))
     for step in steps:

@@ -85,7 +85,7 @@ def test_the_window_has_its_worker_its_lessons_and_its_manual(prefix, tmp_path):
         for menu in ("lessons", "help"):
             window.menus[menu].actions()[0].trigger()
         pages = window.preferences.dialogs["manual"].contents.count()
-        print(json.dumps([gui.__file__, answers[0].b, len(window.lessons.lesson.steps), pages]))
+        print(json.dumps([gui.__file__, answers[0].b, len(window.lessons.lesson.sections), pages]))
     """
     command = scripted([prefix / "bin/python", prefix / "bin/marginlab"], tmp_path, body)
     result = run(command, tmp_path, QT_QPA_PLATFORM="offscreen")

@@ -139,8 +139,8 @@ def test_the_controls_that_come_and_go(user):
 def test_a_lesson(user):
     user.menu("Lessons", "Lecture A")
     lessons = user.window.lessons
-    beats = enumerate(lessons.lesson.beats)
-    for index in {(b.question and b.question.kind, bool(b.slider)): n for n, b in beats}.values():
+    slides = enumerate(lessons.lesson.slides)
+    for index in {(b.question and b.question.kind, bool(b.slider)): n for n, b in slides}.values():
         lessons.go(index)
         assert_accessible(user)
 

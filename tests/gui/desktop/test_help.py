@@ -122,7 +122,7 @@ def test_the_sheet_shows_the_real_shortcuts_and_the_mouse(user):
     for row in (
         "Flip Label F",
         "Save Boundary to Compare K",
-        "Next Beat PgDown",
+        "Next Slide PgDown",
         "Zoom Wheel",
         "Manual F1",
     ):

@@ -1,3 +1,4 @@
+from io import BytesIO
 from pathlib import Path
 from unicodedata import normalize
 
@@ -5,24 +6,26 @@ import numpy as np
 import pytest
 from PIL import Image, ImageSequence
 from pypdf import PdfReader
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QLocale, Qt
 from PySide6.QtPrintSupport import QPrintDialog
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QProgressDialog
 
-from marginlab.gui.desktop.shipped import shipped
 from marginlab.gui.files import animation
 from marginlab.gui.files.handout import lesson_pdf
 from marginlab.solver import InputError
-from marginlab.solver.lessons.lesson import Beat, Lesson
+from marginlab.solver.lessons.lesson import Lesson, Slide
 from marginlab.solver.lessons.lessonfile import load_lesson
+from marginlab.solver.lessons.printing import PrintOptions, printed_slides
 from marginlab.solver.scene.data import Recipe
 from marginlab.solver.scene.examples import example, four_points
+from marginlab.solver.scene.parts import ANSWER
 from marginlab.solver.study.tabs import TABS
 from tests.gui.files.dialogs import answer, control, dialog, name_file, open_file, pick
-from tests.program import FOUR_POINTS, FROM_CHECKOUT, run
+from tests.program import FOUR_POINTS, run_in_process
 
 VERSION_1 = Path(__file__).parents[2] / "fixtures" / "lessons" / "version1.marginlesson"
+QUIZ = VERSION_1.with_name("quiz.marginlesson")
 
 
 def pages(path):
@@ -37,35 +40,71 @@ def frames(path):
 
 
 def export(home, *arguments):
-    return run([*FROM_CHECKOUT, "export", *arguments], home)
+    return run_in_process(["export", *arguments], home)
 
 
-def test_a_handout_has_every_step_and_its_answers_unless_they_are_left_out(tmp_path):
-    lesson = load_lesson(shipped("resources/lessons") / "odd-cases.marginlesson")
-    for options, answered in (([], True), (["--no-answers"], False)):
-        done = export(tmp_path, "odd-cases", "out.pdf", *options)
-        assert (done.returncode, done.stderr) == (0, "")
-        text = " ".join(pages(tmp_path / "out.pdf"))
-        assert all(b.title.replace(" ", "") in text.replace(" ", "") for b in lesson.beats)
-        assert "Why does the objective stay the same?" in text
-        assert ("Answer What one side saves in slack" in text) == answered
-        assert ("saves in slack" in text) == answered
-
-
-def test_slides_have_a_page_for_each_beat_and_ask_before_they_answer(tmp_path):
+def test_slides_have_a_title_an_outline_and_ask_before_they_answer(tmp_path):
     assert export(tmp_path, VERSION_1, "out.pdf", "--slides").returncode == 0
-    slides = pages(tmp_path / "out.pdf")
-    assert len(slides) == len(load_lesson(VERSION_1).beats)
+    title, outline, *slides = pages(tmp_path / "out.pdf")
+    assert title == "Marges & écarts" and "2 <b>Everything</b> & more" in outline
+    assert len(slides) == len(load_lesson(VERSION_1).slides) and "Drag" not in " ".join(slides)
     asked = next(n for n, text in enumerate(slides) if "What is the margin?" in text)
     assert "Margin 1/" not in slides[asked] and "0.7071" in slides[asked + 1]
-    assert "<b>Everything</b>" in slides[asked]
+    assert export(tmp_path, VERSION_1, "out.pdf", "--per-section").returncode == 0
+    assert len(pages(tmp_path / "out.pdf")) == 2 + 2
+
+
+@pytest.mark.parametrize("form", [[], ["--slides"], ["--per-section"]])
+def test_without_answers_they_are_only_in_the_key(tmp_path, form):
+    assert export(tmp_path, QUIZ, "out.pdf", "--no-answers", *form).returncode == 0
+    texts = pages(tmp_path / "out.pdf")
+    start = next(n for n, text in enumerate(texts) if text.startswith("Answer"))
+    body, key = " ".join(texts[:start]), " ".join(texts[start:])
+    assert "Now think about the weights." in body and body.count("Your answer") == 2
+    assert "SECRET" not in body and "2.5" not in body and "support vector," not in body
+    assert "It is 2.5." in key and "SECRETANSWER" in key and "SECRETNOTE" not in key
+
+
+def test_without_answers_no_picture_before_the_key_draws_one():
+    (section,), key = printed_slides(load_lesson(QUIZ), answers=False)
+    scenes = [slide.picture.slide.scene for slide in section if slide.picture]
+    assert len(scenes) == 3 and all(scene.display.hidden >= ANSWER for scene in scenes)
+    assert key[0].pictures[0].slide.scene.display.shows("margins")
+
+
+def test_a_handout_has_legible_type_and_no_figure_twice(app):
+    plain, other = four_points(), four_points().with_C(0.1)
+    slides = [Slide(scene, "Title", say="Words") for scene in (plain, other, plain)]
+    (page, *more) = PdfReader(BytesIO(lesson_pdf(Lesson("T", tuple(slides)), PrintOptions()))).pages
+    points = {}
+
+    def measure(text, matrix, text_matrix, font, size):
+        if text.strip():
+            points[text.strip()] = size * np.hypot(*matrix[:2]) * np.hypot(*text_matrix[:2])
+
+    text = normalize("NFKC", " ".join(p.extract_text(visitor_text=measure) for p in (page, *more)))
+    assert "Figure 3" not in " ".join(text.split()) and "See Figure 1." in " ".join(text.split())
+    assert 10 <= points["Words"] < 12 and min(points.values()) >= 8
+
+
+@pytest.mark.parametrize(("place", "width"), [("fr_CA", 612), ("es_MX", 612), ("en_GB", 595)])
+def test_the_paper_is_the_countrys(app, place, width):
+    before, lesson = QLocale(), Lesson("T", (Slide(four_points(), "Title", layout="text"),))
+    QLocale.setDefault(QLocale(place))
+    try:
+        pdf = lesson_pdf(lesson, PrintOptions())
+    finally:
+        QLocale.setDefault(before)
+    assert PdfReader(BytesIO(pdf)).pages[0].mediabox.width == width
 
 
 def test_every_tab_can_be_a_picture_on_paper(app, qtlog, tmp_path):
     scene = example(Recipe("separable", 12))
-    beats = [Beat(scene, name, picture=name) for name in TABS]
-    (path := tmp_path / "out.pdf").write_bytes(lesson_pdf(Lesson("Tabs", tuple(beats)), True, True))
-    for name, page in zip(TABS, PdfReader(path).pages, strict=True):
+    slides = [Slide(scene, name, picture=name) for name in TABS]
+    (path := tmp_path / "out.pdf").write_bytes(
+        lesson_pdf(Lesson("Tabs", tuple(slides)), PrintOptions(slides=True))
+    )
+    for name, page in zip(TABS, PdfReader(path).pages[2:], strict=True):
         (picture,) = page.images
         assert (np.asarray(picture.image.convert("L")) < 160).mean() > 0.001, name
     assert not [each.message for each in qtlog.records if "QPainter" in each.message]
@@ -133,7 +172,10 @@ def test_the_window_exports_and_prints_the_same_handout(user, tmp_path):
     answer(user, "OK")
     name_file(user, tmp_path / "exported.pdf")
     exported = pages(tmp_path / "exported.pdf")
-    assert "What is the margin?" in exported[0] and "Margin 1/" not in " ".join(exported)
+    assert (
+        "What is the margin?" in (body := " ".join(exported).split("Answers")[0])
+        and "Margin 1/" not in body
+    )
 
     user.keys("Ctrl+P")
     QTest.keyClick(control("Answers"), Qt.Key_Space)

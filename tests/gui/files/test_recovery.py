@@ -15,7 +15,7 @@ from marginlab.solver.scene.display import View
 from marginlab.solver.scene.examples import four_points
 from marginlab.solver.scene.scene import Names
 from tests.gui.files.dialogs import answer, control, dialog, question, save_as
-from tests.gui.lessons.writing import add_step, titles, write
+from tests.gui.lessons.writing import add_section, titles, write
 from tests.program import ROOT
 
 WINDOW = """
@@ -154,26 +154,26 @@ def wait_for_draft(user, condition):
 
 def test_a_lesson_survives_with_its_changed_scenes_and_what_was_being_typed(user, new_user):
     for title in "ab":
-        add_step(user, title, Lesson="Mine")
+        add_section(user, title, Lesson="Mine")
     user.keys("PgUp")
     user.click((3, 2))
     user.keys("PgDown", "Ctrl+L")
-    write(Step="c", Text="Half a sen")
-    wait_for_draft(user, lambda draft: draft.lesson.beats[-1].say == "Half a sen")
+    write(Section="c", Text="Half a sen")
+    wait_for_draft(user, lambda draft: draft.lesson.slides[-1].say == "Half a sen")
     crash(user)
     heir = launch(new_user())
     lesson = heir.window.lessons.lesson
     assert (lesson.title, titles(heir)) == ("Mine", ["a", "b", "c"])
-    assert lesson.beats[2].say == "Half a sen"
+    assert lesson.slides[2].say == "Half a sen"
     heir.window.close()
-    assert "step 1" in question()
+    assert "sections: 1" in question()
     answer(heir, "Cancel")
     heir.keys("Ctrl+Z")
     assert len(heir.document.scene.data) == 5 and heir.window.lessons.index == 0
 
 
 def test_what_is_typed_after_a_mistake_in_the_editor_survives(user, new_user):
-    add_step(user, "a")
+    add_section(user, "a")
     user.keys("Ctrl+B")
     write(Text=(text := "It is {{margn}}. A whole paragraph follows."), Reason="And a reason.")
     wait_for_draft(user, lambda draft: draft.entries.get("why") == "And a reason.")
@@ -182,7 +182,7 @@ def test_what_is_typed_after_a_mistake_in_the_editor_survives(user, new_user):
     assert control("Text").toPlainText() == text
     write(Text="It is {{margin}}.")
     answer(heir, "OK")
-    assert [beat.why for beat in heir.window.lessons.lesson.beats] == ["", "And a reason."]
+    assert [slide.why for slide in heir.window.lessons.lesson.slides] == ["", "And a reason."]
 
 
 DEADLY = """

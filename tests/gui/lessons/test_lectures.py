@@ -1,15 +1,18 @@
-"""Gives every built-in lesson on a projector: each beat, each question and each thing to try."""
+"""Gives every built-in lesson on a projector: each slide, question and task, interrupted."""
 
 import re
 from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QWidget
 
 from marginlab.gui.layers.own_line import YourLine
+from marginlab.gui.lessons.board import Role
 from marginlab.gui.lessons.library import BUILT_IN
 from marginlab.solver.lessons.lesson import BINDING
+from marginlab.solver.lessons.slide_text import same_values
 from marginlab.solver.study.own_line import line_of
 from marginlab.solver.text.markup import pieces, plain
 from tests.claims import agrees, judge, read, words_of
@@ -81,33 +84,34 @@ class Lecturer:
         self.user, self.player, self.panel = user, user.window.lessons, user.window.lessons.panel
 
     @property
-    def told(self):
-        return self.player.narration.told[-1]
+    def text(self):
+        return self.player.narration.texts[-1]
 
     def point(self, number):
         return self.user.document.scene.data.X[number - 1]
 
     def check_words(self):
         narration = self.player.narration
-        judge(narration.beats, narration.told, Truth(self.user.document.scene))
-        assert plain(self.told.say) in board(self.user)
+        judge(narration.slides, narration.texts, Truth(self.user.document.scene))
+        assert plain(self.text.say) in board(self.user)
 
     def check_look(self):
-        told, plot, cards = self.told, self.user.plot, [card for card, _ in self.panel.board.placed]
-        assert not told.withdrawn and not self.panel.board.faults
-        texts = [text for name, text in words_of(told).items() if name != "numbers"]
+        text, plot, cards = self.text, self.user.plot, self.panel.board.placed
+        assert not text.stale and not self.panel.board.faults
+        texts = [each for name, each in words_of(text).items() if name != "numbers"]
         spoken = "".join(p.text if p.kind == "words" else "x" for p in pieces(" ".join(texts)))
         assert len(spoken.split()) <= MOST_WORDS, spoken
-        assert min(card.prose.least_size for card in cards) >= LEAST_TYPE, board(self.user)
-        assert not self.panel.scroller.verticalScrollBar().maximum()
-        if not self.player.beat.picture:
+        own = [(card, box) for card, box in cards if not card.entry.past]
+        assert min(card.prose.least_size for card, _ in own) >= LEAST_TYPE, board(self.user)
+        assert all(box.top() >= -self.panel.sheet.y() for _, box in own[1:])  # none is scrolled off
+        if not self.player.slide.picture and self.player.slide.layout != "text":
             pixels, box = plot.mapping().to_pixels(plot.frame().places), plot.mapping().rect
             assert plot.mapping().sees(pixels).all() and box.width() > 560
             assert len(pixels) < 4 or max(np.ptp(pixels, axis=0) / box.size().toTuple()) > 0.5
 
     def numbers_in_view(self):
         """Those that the picture states, as in “ξ = 1.5” or “0.7071”: not its ticks and names."""
-        if self.player.beat.picture:
+        if self.player.slide.picture:
             parts = self.player.cover.currentWidget().findChildren(QWidget)
             texts = [part.accessibleDescription() for part in parts if part.isVisible()]
         else:
@@ -117,10 +121,10 @@ class Lecturer:
         return [first or second for first, second in stated]
 
     def ask(self):
-        question, user, field = self.told.question, self.user, self.panel.answering.field
+        question, user, field = self.text.question, self.user, self.panel.reply.field
         lesson, index = self.player.place
         assert lesson.answers(index + 1)
-        for text in words_of(lesson.beats[index + 1]).values():
+        for text in words_of(lesson.slides[index + 1]).values():
             assert not text or plain(BINDING.sub("…", text)) not in board(user).split("\n")
         if question.kind == "open":
             user.fill(field, "Because <b>$x$")
@@ -139,11 +143,11 @@ class Lecturer:
         given = re.search(r"α = (\(.*\))", board(self.user))  # to work the answer out from
         for value in set(read(f"({answer})")) - set(read(given[1]) if given else ()):
             assert not any(agrees(seen, value) for seen in self.numbers_in_view())
-        field, off = self.panel.answering.field, re.sub(r"\d+", "77", answer, count=1)
+        field, off = self.panel.reply.field, re.sub(r"\d+", "77", answer, count=1)
         return (lambda text=text: self.user.fill(field, text) for text in (off, answer))
 
     def replies_to_choice(self, answer):
-        options = [each for each in self.panel.options if each.isVisible()]
+        options = [each for each in self.panel.sheet.choices if each.isVisible()]
         (right,) = (each for each in options if each.accessibleName()[2:].startswith(answer))
         wrong = next(each for each in options if each is not right)
         return (lambda each=each: self.user.click(each) for each in (wrong, right))
@@ -154,7 +158,7 @@ class Lecturer:
         return (lambda n=n: self.user.click(self.point(n)) for n in answer[::-1])
 
     def replies_to_line(self, places):
-        user, plot, check = self.user, self.user.plot, self.panel.answering.check
+        user, plot, check = self.user, self.user.plot, self.panel.reply.check
         assert user.document.frame().optimum is None
         layer = next(layer for layer in plot.layers if isinstance(layer, YourLine))
 
@@ -165,15 +169,49 @@ class Lecturer:
 
         return lambda: user.click(check), place
 
+    def lines(self):
+        """The lesson's own text on the board."""
+        remarks = (Role.RIGHT, Role.WRONG, Role.ASIDE)
+        return [card.entry for card, _ in self.panel.board.placed if card.entry.role not in remarks]
+
+    def interrupt(self):
+        """Drags a point, finds that no line was lost, and undoes the drag."""
+        user, before, slide = self.user, self.lines(), self.player.slide
+        scene, selection = user.document.scene, user.document.selection
+        if slide.picture or slide.layout == "text" or len(scene.data.features) != 2:
+            user.document.edit("Move", lambda scene: scene.but(X=1.1 * scene.data.X))
+            user.settle()
+        else:
+            start = user.pixel(self.point(1))
+            user.drag(start, start + QPoint(25, 15), steps=1)
+        after = self.lines()
+        assert [entry.role for entry in after] == [entry.role for entry in before]
+        for old, new in zip(before, after, strict=True):
+            assert new.text.count("?") == old.text.count("?"), new.text  # no value went missing
+        if user.document.scene is not scene:
+            user.keys("Ctrl+Z")
+        user.document.select(selection)
+        user.settle()
+
+    def turn(self):
+        """With →. If the lesson changes the scene, no earlier line may take the new values."""
+        (lesson, index), before = self.player.place, self.player.narration.texts
+        self.user.keys("Right")
+        if index + 1 in lesson.section_at(index):
+            kept = self.player.narration.texts[:-1]
+            assert len(kept) == len(before)
+            if not same_values(*lesson.slides[index : index + 2]):
+                assert list(map(words_of, kept)) == list(map(words_of, before))
+
     def attempt(self):
-        user, task, slider = self.user, plain(self.told.task), self.panel.answering.slider
-        assert not self.told.done and "Try." in board(user)
-        if self.player.beat.slider:
+        user, task, slider = self.user, plain(self.text.task), self.panel.reply.slider
+        assert not self.text.done and "Try." in board(user)
+        if self.player.slide.slider:
             user.focus(slider)
             for _ in range(slider.maximum()):
-                user.keys("Left" if re.search("Lower|Rescale", task) else "Right")
+                user.keys("Down" if re.search("Lower|Rescale", task) else "Up")
                 self.check_words()
-                if self.told.done:
+                if self.text.done:
                     break
         elif deleted := re.match(r"Select point (\d), and press Delete", task):
             user.click(self.point(int(deleted[1])))
@@ -181,7 +219,7 @@ class Lecturer:
         else:
             number, to = entry_for(DRAGS, task)
             user.drag(self.point(number), to)
-        assert "✓ Done." in board(user), task
+        assert self.text.done and "✓ Done." in board(user), task
 
 
 @pytest.mark.parametrize("name", BUILT_IN)
@@ -193,16 +231,17 @@ def test_a_built_in_lesson_is_true_legible_and_asks_before_it_answers(user, name
     user.settle()
     assert user.window.presenting.active and user.window.size().toTuple() == (1366, 768)
     lecturer, player = Lecturer(user), user.window.lessons
-    for index, beat in enumerate(player.lesson.beats):
+    for index, slide in enumerate(player.lesson.slides):
         assert player.index == index
         print(player.panel.counter.text())
         lecturer.check_look()
         lecturer.check_words()
-        if beat.question:
+        if slide.question:
             lecturer.ask()
-        if beat.task:
+        if slide.task:
             lecturer.attempt()
-        if beat.question or beat.task:
+        if slide.question or slide.task:
             lecturer.check_words()
-        user.keys("PgDown")
+        lecturer.interrupt()
+        lecturer.turn()
     user.window.presenting.leave()

@@ -4,7 +4,6 @@ from pathlib import Path
 import pytest
 
 from marginlab.gui.desktop.shipped import shipped
-from marginlab.gui.lessons.board import WITHDRAWN
 from marginlab.gui.lessons.library import BUILT_IN
 from marginlab.solver import solve
 from marginlab.solver.lessons.lessonfile import load_lesson, save_lesson
@@ -33,7 +32,7 @@ def test_a_lesson_gives_back_the_work_its_history_and_the_layout(user):
     work, panels = user.document.scene, shown(user)
     lessons = start(user)
     user.keys("Ctrl+Z")
-    assert user.document.scene is lessons.lesson.beats[0].scene
+    assert user.document.scene is lessons.lesson.slides[0].scene
     start(user, "Lecture B")
     user.click(button(user, "leave"))
     assert user.document.scene is work and user.window.isWindowModified()
@@ -42,21 +41,21 @@ def test_a_lesson_gives_back_the_work_its_history_and_the_layout(user):
     assert len(user.document.scene.data) == 4
 
 
-def test_undo_returns_to_the_edited_step_with_its_text(user):
+def test_undo_returns_to_the_edited_section_with_its_text(user):
     lessons = start(user)
     user.click((3, 3))
     edited = user.document.scene
     user.keys("Shift+PgDown", "Ctrl+Z")
-    assert user.document.scene is edited and lessons.panel.counter.text().startswith("Step 1/")
+    assert user.document.scene is edited and lessons.panel.counter.text().startswith("Slide 1.")
     user.menu("Lessons", "Leave")
     user.click(user.window.notices.button)
     assert user.document.scene.poses_same_problems(edited) and user.window.isWindowModified()
 
 
-def test_a_step_sets_its_tab_panels_and_selection_and_its_text_stays_text(user):
+def test_a_section_sets_its_tab_panels_and_selection_and_its_text_stays_text(user):
     open_file(user, FIXTURE)
-    user.menu("Lessons", "Go to Step", "2.  <b>Everything</b>  more")
-    assert user.action("Lessons", "Go to Step", "2.")[1].text().endswith("</b> && more")
+    user.menu("Lessons", "Go to Section", "2.  <b>Everything</b>  more")
+    assert user.action("Lessons", "Go to Section", "2.")[1].text().endswith("</b> && more")
     assert "<b>Everything</b> & more\nText stays <i>text</i>: α < C." in board(user)
     assert shown(user) == {"lesson", "side", "table", "study"} and user.window.study.view == "kkt"
     assert user.document.selection.tolist() == [1, 3]
@@ -78,7 +77,7 @@ def test_an_answer_follows_the_scene_until_it_is_reset(user):
     user.click((2, 0))
     user.keys("Del")
     assert board(user).endswith("Margin 1/‖w‖ = 1.061")
-    user.menu("Lessons", "Reset Scene")
+    user.menu("Lessons", "Restore the Scene")
     assert board(user).endswith("Margin 1/‖w‖ = 0.7071")
 
 
@@ -97,8 +96,8 @@ def test_a_broken_file_changes_nothing(user, tmp_path):
 )
 def test_a_bad_formula_or_a_long_text_leaves_the_plot_usable(user, tmp_path, formula, reason):
     lesson = load_lesson(FIXTURE)
-    step = replace(lesson.beats[0], math=formula, say="line\n" * 400 + "w" * 900)
-    save_lesson(lesson.spliced(0, 1, step), tmp_path / "long")
+    section = replace(lesson.slides[0], math=formula, say="line\n" * 400 + "w" * 900)
+    save_lesson(lesson.spliced(0, 1, section), tmp_path / "long")
     size, panel = user.window.size(), user.window.lessons.panel
     drop(user, tmp_path / "long")
     assert reason in board(user) and panel.scroller.verticalScrollBar().isVisible()
@@ -108,16 +107,16 @@ def test_a_bad_formula_or_a_long_text_leaves_the_plot_usable(user, tmp_path, for
 def test_the_next_button_stays_under_the_mouse(user):
     lessons = start(user)
     place = user.pixel(button(user, "next"))
-    for index in range(1, len(lessons.lesson.beats)):
+    for index in range(1, 16):  # every kind of control under the board
         user.click(place)
         assert lessons.index == index
 
 
-def go_to(user, lesson, title, beat=1):
+def go_to(user, lesson, title, slide=1):
     lessons = start(user, lesson)
-    number = [each.title for each in lessons.lesson.beats if each.title].index(title) + 1
-    user.menu("Lessons", "Go to Step", f"{number}.")
-    user.keys(*["PgDown"] * (beat - 1))
+    number = [each.title for each in lessons.lesson.slides if each.title].index(title) + 1
+    user.menu("Lessons", "Go to Section", f"{number}.")
+    user.keys(*["PgDown"] * (slide - 1))
     return lessons
 
 
@@ -136,7 +135,7 @@ def test_points_glide_through_solved_scenes_unless_motion_is_off(user):
 
 def test_the_lift_rises_only_with_motion_on_and_has_no_settings_of_its_own(user):
     lessons = go_to(user, "Kernels", "The lift", 2)
-    page = lessons.cover.currentWidget()
+    page = lessons.cover.currentWidget().view
     assert page.solid.isVisible() and not (page.heights.isVisible() or page.story.isVisible())
     page.animation.setDuration(10**8)
     for moves in (True, False):
@@ -151,19 +150,12 @@ def test_the_speaker_sees_the_notes_and_the_answer_that_the_class_does_not(user)
     speaker = user.window.speaker
     assert speaker.isWindow() and "Take a vote" in speaker.notes.board().text
     assert "One that keeps far" in speaker.coming.board().text
+    assert not speaker.picture.pixmap().isNull() and speaker.clock.text()
     assert "Take a vote" not in board(user) and "One that keeps far" not in board(user)
     user.focus(speaker)
     user.keys("PgDown")
     assert "One that keeps far" in board(user)
     assert speaker.coming.board().text.startswith("Next: The fattest line")
-
-
-def test_choosing_a_hard_margin_withdraws_the_question_about_slack(user):
-    go_to(user, "Lecture B", "Slack", 6)
-    assert "What is its slack?" in board(user)
-    user.keys("Ctrl+1")
-    user.click(user.window.side.settings.margin.buttons["hard"])
-    assert "What is its slack?" not in board(user) and board(user).endswith(WITHDRAWN)
 
 
 def test_a_line_of_algebra_takes_the_scenes_numbers_on_request(user):
@@ -173,7 +165,7 @@ def test_a_line_of_algebra_takes_the_scenes_numbers_on_request(user):
     assert "−0.5 − 0.5 + 1 = 0" in board(user)
 
 
-def test_the_keys_of_a_slide_show_turn_the_beats_unless_a_point_is_to_be_moved(user):
+def test_the_keys_of_a_slide_show_turn_the_slides_unless_a_point_is_to_be_moved(user):
     lessons = start(user)
     user.keys("Right", "Space", "Left")
     assert lessons.index == 1

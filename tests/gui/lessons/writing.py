@@ -13,9 +13,9 @@ def write(**texts):
         QTest.keyClicks(control(name), text)
 
 
-def add_step(user, title, **texts):
+def add_section(user, title, **texts):
     user.keys("Ctrl+L")
-    write(Step=title, **texts)
+    write(Section=title, **texts)
     answer(user, "OK")
 
 
@@ -24,10 +24,10 @@ def titles(user):
 
 
 def titles_of(lesson):
-    return [beat.title for beat in lesson.beats if beat.title]
+    return [slide.title for slide in lesson.slides if slide.title]
 
 
-def add_beat(user, **texts):
+def add_slide(user, **texts):
     user.keys("Ctrl+B")
     write(**texts)
     answer(user, "OK")
@@ -44,4 +44,4 @@ def board(user):
 
 
 def button(user, name):
-    return user.window.lessons.panel.buttons[user.window.commands[f"player.{name}"]]
+    return user.window.lessons.panel.buttons[name]

@@ -78,14 +78,14 @@ def test_the_page_keys_move_through_the_steps_wherever_the_focus_is(user):
             widget.setFocus()
             assert widget.hasFocus()
             user.keys(key)
-            assert user.document.scene is window.lessons.lesson.beats[index].scene
+            assert user.document.scene is window.lessons.lesson.slides[index].scene
 
 
 def test_a_lesson_and_presenting_can_end_in_either_order(user):
     window, before = user.window, layout(user.window)
     user.menu("Lessons", "Lecture B")
     user.keys("F5")
-    user.click(window.lessons.panel.buttons[window.commands["player.leave"]])
+    user.click(window.lessons.panel.buttons["leave"])
     assert window.side.isVisible() and not window.study.isVisible()
     user.keys("F5")
     assert layout(window) == before

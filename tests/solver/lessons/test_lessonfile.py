@@ -6,32 +6,41 @@ import pytest
 from marginlab.solver import InputError
 from marginlab.solver.files.scenefile import save_scene
 from marginlab.solver.lessons.expressions import FUNCTIONS, OF_SCENE
-from marginlab.solver.lessons.lesson import KINDS, PANELS, Beat, Lesson, Question
-from marginlab.solver.lessons.lessonfile import is_lesson_file, load_lesson, save_lesson
+from marginlab.solver.lessons.lesson import LAYOUTS, PANELS, QUESTION_KINDS, Lesson, Question, Slide
+from marginlab.solver.lessons.lessonfile import (
+    is_lesson_file,
+    lesson_from_json,
+    load_lesson,
+    save_lesson,
+)
+from marginlab.solver.lessons.number_text import TEXT_FUNCTIONS
 from marginlab.solver.lessons.quantities import OF_POINT, QUANTITIES
-from marginlab.solver.lessons.stage import SLIDERS
-from marginlab.solver.lessons.wording import WORDINGS
+from marginlab.solver.lessons.sliders import SLIDERS
 from marginlab.solver.scene.examples import four_points
 from marginlab.solver.scene.parts import ANSWER
 from marginlab.solver.scene.scene import SavedBoundary
+from marginlab.solver.text.markup import pieces, plain
 
 VERSION_1 = Path(__file__).parents[2] / "fixtures" / "lessons" / "version1.marginlesson"
 TEXT = VERSION_1.read_text(encoding="utf-8")
 
 
 def assert_is_the_fixture(lesson):
-    least, full, *asked = lesson.beats
-    assert lesson.title == "Marges & écarts" and [len(step) for step in lesson.steps] == [1, 7]
+    least, full, *asked = lesson.slides
+    assert lesson.title == "Marges & écarts" and [len(section) for section in lesson.sections] == [
+        1,
+        7,
+    ]
     assert (least.say, least.tab, least.panels, least.question) == ("", "", ("side",), None)
     assert full.title == "<b>Everything</b> & more"
     assert full.say == "Text stays <i>text</i>: α < C.\nA second line."
     assert (full.math, full.task) == (r"\frac{1}{2} \|w\|^2", "Drag point 3.")
-    for beat in (full, *asked):
-        assert (beat.tab, beat.tab_view, beat.panels) == ("duality", "kkt", ("side", "table"))
-        assert beat.selection == (1, 3) and beat.scene.same_as(full.scene)
+    for slide in (full, *asked):
+        assert (slide.tab, slide.tab_view, slide.panels) == ("duality", "kkt", ("side", "table"))
+        assert slide.selection == (1, 3) and slide.scene.same_as(full.scene)
     assert asked[0].question.text == "What is the margin?"
     answers = ["{{told(margin)}}", "{{told(alpha[3])}}", "{{told(role[selected])}}"]
-    assert [beat.say for beat in asked[1::2]] == answers
+    assert [slide.say for slide in asked[1::2]] == answers
     assert full.scene.poses_same_problems(four_points().but(formulation="primal"))
     assert full.scene.display.overlays == {"forces", "hulls"} and full.scene.display.view.right == 4
 
@@ -41,6 +50,41 @@ def test_version_1_opens_and_survives_saving(tmp_path):
     save_lesson(lesson, tmp_path / "copy")
     assert_is_the_fixture(load_lesson(tmp_path / "copy"))
     assert '"say": "Text stays <i>text</i>: α < C.' in (tmp_path / "copy").read_text("utf-8")
+
+
+VERSION_2 = VERSION_1.with_name("version2.marginlesson")
+
+
+def test_version_2_opens_whole_and_survives_saving(tmp_path):
+    save_lesson(old := load_lesson(VERSION_2), tmp_path / "copy")
+    for lesson in (old, load_lesson(tmp_path / "copy")):
+        first, line, asks, answers, task = lesson.slides
+        assert (first.title, first.assumes, first.selection) == ("Four points", "linear", (0,))
+        assert (line.math, line.when) == ("w₁ ≥ 1", "unchanged")
+        assert (plain(line.why), plain(line.notes)) == ("Add *two* constraints.", "1. Slowly")
+        wrong, right = asks.question.choices
+        assert (plain(wrong.text), plain(wrong.why), right.right) == ("- No", "a_b_c", "True")
+        assert asks.scene.model.hard and not answers.scene.model.hard
+        assert task.scene.model.C == 0.5 and task.scene.display.hidden == {"legend"}
+        assert (task.goal, task.picture) == ("margin > 2", "duality/matrices")
+
+
+@pytest.mark.parametrize(
+    ("text", "reads", "bold"),
+    [
+        ("# 1 `a` <b>&amp; ![x](y) a|b", "# 1 `a` <b>&amp; ![x](y) a|b", ""),
+        ("a **b **c and **d", "a b c and d", "bd"),
+        ("一**注意：**二**(x)**y", "一注意：二(x)y", "注意：(x)"),
+        (r"2$a*b*c$ costs \$5 or $6", "2a*b*c costs $5 or $6", ""),
+        (r"\positive{a_1_} \input{a}", r"a_1_ \input{a}", ""),
+    ],
+)
+def test_the_text_of_version_2_is_not_taken_for_markdown(text, reads, bold):
+    data = json.loads(VERSION_2.read_text(encoding="utf-8"))
+    data["steps"][0]["beats"][0]["say"] = text
+    say = lesson_from_json(data).slides[0].say
+    assert plain(say) == reads
+    assert "".join(piece.text for piece in pieces(say) if piece.bold) == bold
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
@@ -63,11 +107,11 @@ def test_only_lessons_are_taken_for_lessons(tmp_path):
     [
         ('1,\n  "title"', '7, "new": 0, "title"', "format version 7, from a newer MarginLab"),
         ('1,\n  "title"', '0, "title"', "no format version 0"),
-        ('1,\n        "hard"', '99, "hard"', "Step 2: The scene is in format version 99"),
+        ('1,\n        "hard"', '99, "hard"', "Section 2: The scene is in format version 99"),
         ("marginlab-lesson", "marginlab", "not a MarginLab lesson"),
         ('"Marges & écarts"', '" "', "title is empty"),
-        ('"title": "The least that a step needs", ', "", "Step 1: It has no “title”"),
-        ('"formula"', '"forumla"', "Step 2: It has “forumla”, which is not one of"),
+        ('"title": "The least that a step needs", ', "", "Section 1: It has no “title”"),
+        ('"formula"', '"forumla"', "Section 2: It has “forumla”, which is not one of"),
         ('"Drag point 3."', "3", "“try” must be text"),
         pytest.param("Drag point 3.", "x" * 6001, "the limit is 6,000", id="long"),
         (r"\\frac", r"\frac", "write each backslash twice"),
@@ -79,7 +123,7 @@ def test_only_lessons_are_taken_for_lessons(tmp_path):
         ("[2, 4]", "[true]", "must be a whole number"),
         ('"point": 3', '"point": 5', "no point 5"),
         ('"answer": "margin"', '"answer": "print(1)"', "An answer must be one of .*margin"),
-        ("[2, 0, 1]]}", "[2, 0, 5]]}", "Step 1: Point 2 has the label 5"),
+        ("[2, 0, 1]]}", "[2, 0, 5]]}", "Section 1: Point 2 has the label 5"),
         ("\n  ]\n}", "", "damaged or cut short"),
     ],
 )
@@ -112,12 +156,12 @@ def test_another_encoding_is_named(tmp_path):
 
 def test_awkward_text_comes_back_unchanged(tmp_path):
     text = 'a "quote", a \\ and a\ttab\u2028\x00 {points} 日本語 🙂\n  indented'
-    beat = Beat(
+    slide = Slide(
         four_points(), text, "", text, "a\tb\nc", task=text, question=Question("open", text)
     )
-    save_lesson(Lesson(text, (beat,)), tmp_path / "lesson")
+    save_lesson(Lesson(text, (slide,)), tmp_path / "lesson")
     lesson = load_lesson(tmp_path / "lesson")
-    (read,) = lesson.beats
+    (read,) = lesson.slides
     assert {lesson.title, read.title, read.say, read.task, read.question.text} == {text}
     assert (read.math, read.panels) == ("a b c", ())
 
@@ -128,39 +172,53 @@ EXAMPLE = MANUAL.split("```json")[1].split("```")[0]
 
 def test_the_manuals_example_opens_and_it_lists_every_name(tmp_path):
     (tmp_path / "lesson").write_text(EXAMPLE, encoding="utf-8")
-    first, asks, answers, *_ = load_lesson(tmp_path / "lesson").beats
+    first, asks, answers, *_ = load_lesson(tmp_path / "lesson").slides
     assert first.scene.display.hidden == ANSWER and asks.question.answer == "margin"
     assert answers.scene.display.shows("margins") and not answers.scene.display.shows("alpha")
-    names = (*QUANTITIES, *OF_POINT, *FUNCTIONS, *OF_SCENE, *WORDINGS, *PANELS, *KINDS, *SLIDERS)
+    names = (
+        *QUANTITIES,
+        *OF_POINT,
+        *FUNCTIONS,
+        *OF_SCENE,
+        *TEXT_FUNCTIONS,
+        *PANELS,
+        *QUESTION_KINDS,
+        *LAYOUTS,
+        *SLIDERS,
+    )
     assert [name for name in names if f"`{name}`" not in MANUAL and f"`{name}(" not in MANUAL] == []
 
 
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"say": "The', '"sya": "The', "Step 1: Beat 1: It has “sya”"),
-        ("{{margin}}", "{{marign}}", "Beat 3: A lesson cannot use “marign”"),
+        ('"say": "The', '"sya": "The', "Section 1: Slide 1: It has “sya”"),
+        ("{{margin}}", "{{marign}}", "Slide 3: A lesson cannot use “marign”"),
         ("{{margin}}", "{{open('x')}}", "cannot use “open"),
         ("{{margin}}", "{{w.real}}", "cannot use “w.real"),
         ("{{margin}}", "{{2 +}}", "cannot be read"),
         ('"number"', '"essay"', "kind must be one of number"),
         (', "answer": "margin"', "", "need an “answer”"),
         ('"reset": true', '"picture": "cat"', "The picture must be one of labellings"),
+        ('"text"}', '"wide"}', "The layout must be one of beside"),
+        ('"reply": "width"', '"reply": "widht"', "Slide 2: A lesson cannot use “widht”"),
+        ("(1, 0) + w", "open(1)", "Slide 4: A lesson cannot use “open"),
+        ('"version": 3,', '"version": 3, "images": {"a": "/etc/passwd"},', "must be a PNG file"),
         ('"reset": true', '"slider": "b"', "The slider must be one of C"),
         ('"reset": true', '"set": {"c": 2}', "“set” has “c”"),
     ],
 )
-def test_a_broken_beat_is_refused_with_its_place(old, new, message, tmp_path):
+def test_a_broken_slide_is_refused_with_its_place(old, new, message, tmp_path):
     assert old in EXAMPLE
     (path := tmp_path / "bad").write_text(EXAMPLE.replace(old, new), encoding="utf-8")
     with pytest.raises(InputError, match=message):
         load_lesson(path)
 
 
-def test_no_wrong_type_in_a_beat_escapes_as_another_error(tmp_path):
+def test_no_wrong_type_in_a_slide_escapes_as_another_error(tmp_path):
     data, path, refused = json.loads(EXAMPLE), tmp_path / "lesson", 0
-    (step,) = data["steps"]
-    for holder in (step, *step["beats"], step["beats"][1]["ask"]):
+    (section,) = data["sections"]
+    for holder in (section, *section["slides"], section["slides"][1]["ask"]):
         for key, good in list(holder.items()):
             for holder[key] in (None, True, -1, 1.5, "", [], [[]], [None], {}, {"a": 1}):
                 path.write_text(json.dumps(data))
@@ -172,7 +230,7 @@ def test_no_wrong_type_in_a_beat_escapes_as_another_error(tmp_path):
     assert refused > 130
 
 
-def test_every_change_between_beats_survives_saving(tmp_path):
+def test_every_change_between_slides_survives_saving(tmp_path):
     start = four_points()
     scenes = [
         start.but(hidden=ANSWER | {"legend"}, overlays=frozenset({"hulls"})),
@@ -181,7 +239,7 @@ def test_every_change_between_beats_survives_saving(tmp_path):
         start.but(saved_boundaries=(SavedBoundary("soft", start.with_C(0.1)),)),
         start,
     ]
-    beats = [Beat(each, "a" * (each is scenes[0]), selection=(1,)) for each in scenes]
-    save_lesson(Lesson("Changes", tuple(beats)), tmp_path / "lesson")
-    for beat, read in zip(beats, load_lesson(tmp_path / "lesson").beats, strict=True):
-        assert read.scene.same_as(beat.scene) and read.selection == (1,)
+    slides = [Slide(each, "a" * (each is scenes[0]), selection=(1,)) for each in scenes]
+    save_lesson(Lesson("Changes", tuple(slides)), tmp_path / "lesson")
+    for slide, read in zip(slides, load_lesson(tmp_path / "lesson").slides, strict=True):
+        assert read.scene.same_as(slide.scene) and read.selection == (1,)

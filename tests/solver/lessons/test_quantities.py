@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from marginlab.solver import Kernel, solve
-from marginlab.solver.lessons.expressions import Reckoner
+from marginlab.solver.lessons.expressions import Evaluator
 from marginlab.solver.lessons.quantities import OF_POINT, QUANTITIES, Facts
 from marginlab.solver.scene.data import Recipe
 from marginlab.solver.scene.examples import example, four_points
@@ -46,7 +46,7 @@ def answer(scene, name, row=2):
     facts = Facts(scene, Solutions().solve(scene.problems()))
     point = "selected" if row is None else row + 1
     asked = f"{name}[{point}]" if name in OF_POINT else name
-    return Reckoner(facts, fractions=True).value(f"told({asked})")
+    return Evaluator(facts, fractions=True).value(f"told({asked})")
 
 
 @pytest.mark.parametrize("name", VERSION_1)

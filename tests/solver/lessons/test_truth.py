@@ -1,4 +1,4 @@
-"""Whatever is done to a built-in lesson's scene, its words stay true or are withdrawn."""
+"""Whatever is done to a built-in lesson's scene, its words stay true or are dimmed."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -7,10 +7,8 @@ import numpy as np
 import pytest
 
 from marginlab.solver import Kernel
-from marginlab.solver.lessons.handout import moments, passages
-from marginlab.solver.lessons.lesson import Lesson
 from marginlab.solver.lessons.lessonfile import load_lesson
-from marginlab.solver.lessons.telling import solve_and_tell
+from marginlab.solver.lessons.slide_text import facts_of, section_texts
 from marginlab.solver.scene.scene import Scene
 from tests.claims import judge
 from tests.truth import Truth
@@ -33,38 +31,29 @@ def edits_of(scene, random):
 
 @pytest.mark.parametrize("file", sorted(FOLDER.iterdir()), ids=lambda file: file.stem)
 def test_no_edit_makes_a_built_in_lesson_false(file, seeds):
-    lesson, withdrawn, judged = load_lesson(file), 0, 0
+    lesson, dimmed, judged = load_lesson(file), 0, 0
     for seed in seeds(1):
         random = np.random.default_rng(seed)
-        for index, beat in enumerate(lesson.beats):
-            later = lesson.beats[index + 1] if index + 1 in lesson.step_at(index) else None
-            if later and later.scene.poses_same_problems(beat.scene):
-                continue  # its words are judged with that beat's
-            for scene in edits_of(beat.scene, random):
-                told = solve_and_tell(beats := lesson.so_far(index), scene, ())
-                judged += len(judge(beats, told, Truth(scene)))
-                withdrawn += sum(each.withdrawn for each in told)
-    assert withdrawn and judged
+        for index, slide in enumerate(lesson.slides):
+            later = lesson.slides[index + 1] if index + 1 in lesson.section_at(index) else None
+            if later and later.scene.poses_same_problems(slide.scene):
+                continue  # its words are judged with that slide's
+            for scene in edits_of(slide.scene, random):
+                texts = section_texts(slides := lesson.so_far(index), facts_of(scene, ()))
+                judged += len(judge(slides, texts, Truth(scene)))
+                dimmed += sum(bool(each.stale) for each in texts)
+    assert dimmed and judged
 
 
 def test_the_judge_catches_a_wrong_number_a_stale_sentence_and_a_value_that_it_does_not_know():
-    beat = load_lesson(FOLDER / "lecture-a.marginlesson").beats[0]
+    slide = load_lesson(FOLDER / "lecture-a.marginlesson").slides[0]
     scene = Scene.of(np.array([[0.0, 0], [3, 0]]), np.array([-1.0, 1])).but(hard=True)
 
     def check(say):
-        beats = (replace(beat, say=say),)
-        return judge(beats, solve_and_tell(beats, scene, ()), Truth(scene))
+        slides = (replace(slide, say=say),)
+        return judge(slides, section_texts(slides, facts_of(scene, ())), Truth(scene))
 
     assert check("The best margin is {{margin}}.")
     for say in ("The best margin is {{width}}.", "No line separates these classes.", "{{b}}"):
         with pytest.raises(AssertionError):
             check(say)
-
-
-def test_without_its_answer_a_question_is_followed_by_no_picture_that_holds_it():
-    lesson = load_lesson(FOLDER / "lecture-b.marginlesson")
-    step = next(s for s in lesson.steps if lesson.title_at(s.start) == "The role of each point")
-    for answers in (True, False):
-        told = moments(Lesson("Roles", lesson.beats[step.start : step.stop]), answers)
-        pictures = [moment.beat.scene for _, moment in passages(told) if moment]
-        assert pictures and any(scene.display.shows("alpha") for scene in pictures) == answers

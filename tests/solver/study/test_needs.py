@@ -1,7 +1,7 @@
 import pytest
 
 from marginlab.solver import InputError, Kernel
-from marginlab.solver.lessons.lesson import Beat
+from marginlab.solver.lessons.lesson import Slide
 from marginlab.solver.scene.examples import four_points
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scene.tasks import TASK_OF
@@ -47,6 +47,6 @@ def test_what_names_no_kind_is_for_c_svc_alone(kind):
 )
 def test_a_lesson_that_names_a_former_tab_gets_the_same_view(old, new):
     tab, view = old.split("/")
-    beat = Beat(FOUR, picture=old.rstrip("/"), tab=tab, tab_view=view)
-    assert locate(*beat.picture.split("/")) == locate(beat.tab, beat.tab_view)
-    assert "/".join(locate(beat.tab, beat.tab_view)) == new
+    slide = Slide(FOUR, picture=old.rstrip("/"), tab=tab, tab_view=view)
+    assert locate(*slide.picture.split("/")) == locate(slide.tab, slide.tab_view)
+    assert "/".join(locate(slide.tab, slide.tab_view)) == new

@@ -1,4 +1,4 @@
-"""What every version of the lesson file asks of its objects."""
+"""Checks on the JSON of a lesson file, for every version of the format."""
 
 import re
 from collections.abc import Iterator

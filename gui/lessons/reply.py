@@ -1,4 +1,4 @@
-"""The controls under a beat's words: where a student answers, and the slider of a thing to try."""
+"""The controls under a slide: where a student replies, and the slider of a thing to try."""
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
@@ -6,15 +6,15 @@ from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 from marginlab.gui.look.widgets import Line, Slider, described, plain_label
 from marginlab.gui.state.document import Document
 from marginlab.solver.basics.numbers import show
-from marginlab.solver.lessons.lesson import Beat
-from marginlab.solver.lessons.stage import SLIDERS
-from marginlab.solver.lessons.telling import Asked, Mark, marked
-from marginlab.solver.text.markup import escaped
+from marginlab.solver.lessons.feedback import Feedback, feedback_on
+from marginlab.solver.lessons.lesson import Slide
+from marginlab.solver.lessons.slide_text import SlideText
+from marginlab.solver.lessons.sliders import SLIDERS
 
 _PROMPTS = {"number": "Your answer", "open": "In your own words"}
 
 
-class Answering(QWidget):
+class ReplyControls(QWidget):
     replied = Signal()
     finished = Signal()
     """The student wants to see the answer."""
@@ -24,7 +24,8 @@ class Answering(QWidget):
         self.document = document
         self._kind, self._slider = "", ""
         self._reply: str | int | None = None
-        self._own_words = ""
+        self.own_words = ""
+        """What the student wrote for an open question, to set beside its answer."""
         self.field, self.check = Line(maxLength=300), QPushButton()
         described(self.field, "Your answer", "Type it, and press Enter")
         described(self.check, "Check", "Have your answer judged")
@@ -35,7 +36,7 @@ class Answering(QWidget):
         self.slider.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.slider.valueChanged.connect(self._slide)
         column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
+        column.setContentsMargins(16, 4, 16, 6)
         for left, right in ((self.value, self.slider), (self.field, self.check)):
             row = QHBoxLayout()
             row.addWidget(left, left is self.field)
@@ -43,38 +44,28 @@ class Answering(QWidget):
             column.addLayout(row)
         document.changed.connect(self._show_slider)
 
-    def pose(self, beat: Beat, answers: bool) -> None:
-        """With `answers`, the beat is the answer to the one that was posed last."""
-        self._own_words = self.field.text().strip() if answers and self._kind == "open" else ""
-        self._kind = beat.question.kind if beat.question else ""
-        self._reply, self._slider = None, beat.slider
+    def pose(self, slide: Slide, answers: bool) -> None:
+        """With `answers`, the slide is the answer to the one that was posed last."""
+        self.own_words = self.field.text().strip() if answers and self._kind == "open" else ""
+        self._kind = slide.question.kind if slide.question else ""
+        self._reply, self._slider = None, slide.slider
         self.field.clear()
         self.field.setPlaceholderText(_PROMPTS.get(self._kind, ""))
         self.check.setText("Compare" if self._kind == "open" else "Check")
         for widget in (self.value, self.slider):
-            widget.setVisible(bool(beat.slider))
+            widget.setVisible(bool(slide.slider))
+        self.field.setVisible(self._kind in _PROMPTS)
+        self.check.setVisible(self._kind in (*_PROMPTS, "line"))
+        self.setVisible(bool(slide.slider) or not self.check.isHidden())
         self._show_slider()
 
-    def offer(self, question: Asked | None, withdrawn: bool) -> None:
-        """While the scene is being solved there is no question yet, and the controls stay."""
-        kind = "" if withdrawn and not question else self._kind
-        self.field.setVisible(kind in _PROMPTS)
-        self.check.setVisible(kind in (*_PROMPTS, "line"))
-
-    @property
-    def wanted_height(self) -> int:
-        shown = not (self.slider.isHidden() and self.check.isHidden())
-        return self.sizeHint().height() if shown else 0
-
-    def mark(self, question: Asked | None) -> Mark | None:
-        if question and (self._reply is not None or question.kind == "point"):
-            return marked(question, self._reply)
-        return None
-
-    @property
-    def own_words(self) -> str:
-        """What the student wrote for an open question, to set beside its answer."""
-        return self._own_words and f"You wrote: “{escaped(self._own_words)}”"
+    def feedback(self, text: SlideText) -> Feedback | None:
+        """A point or a line is not judged in a scene that its question does not fit."""
+        question, in_scene = text.question, self._kind in ("point", "line")
+        if not question or (in_scene and "question" in text.stale):
+            return None
+        replied = self._reply is not None or self._kind == "point"
+        return feedback_on(question, self._reply) if replied else None
 
     def choose(self, place: int) -> None:
         self._reply = place

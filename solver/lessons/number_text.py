@@ -6,15 +6,16 @@ import numpy as np
 
 from marginlab.solver.basics.numbers import as_fraction, counted, show, subscript
 
-WORDINGS = ("percent", "factor", "terms", "equation", "points", "counted")
+TEXT_FUNCTIONS = ("percent", "factor", "terms", "equation", "points", "counted")
 """The methods that an expression can call."""
 
 _DIGITS, _MOST_EXACT_DIGITS = 3, 5
 _MOST_DENOMINATOR = 100
 _MOST_LISTED = 12
+_ROUNDING_ERROR = 1e-11  # relative: a number this close to a short decimal is that decimal
 
 
-class Wording:
+class NumberText:
     def __init__(self, fractions: bool) -> None:
         self.fractions = fractions
         self.rounded = False
@@ -29,7 +30,9 @@ class Wording:
 
     def number(self, value: float) -> str:
         """In full where that is short, as 0.125 or 5/18."""
-        short = abs(float(f"{value:.{_MOST_EXACT_DIGITS}g}") - value) <= 1e-11 * abs(value)
+        short = abs(float(f"{value:.{_MOST_EXACT_DIGITS}g}") - value) <= _ROUNDING_ERROR * abs(
+            value
+        )
         fraction = as_fraction(value)
         if fraction and fraction.denominator <= _MOST_DENOMINATOR and (self.fractions or not short):
             return show(value, fractions=True)
@@ -37,13 +40,15 @@ class Wording:
         return show(value, digits=_MOST_EXACT_DIGITS if short else _DIGITS)
 
     def _some(self, values: Any) -> list[str]:
-        return [*map(self.words, values[:_MOST_LISTED]), *["…"] * (len(values) > _MOST_LISTED)]
+        """The first few values as text, and “…” if there are more."""
+        texts = [self.words(value) for value in values[:_MOST_LISTED]]
+        return [*texts, "…"] if len(values) > _MOST_LISTED else texts
 
     def percent(self, share: float) -> str:
         return show(100 * float(share), digits=2 if share < 0.995 else 3) + "%"
 
     def factor(self, value: float) -> str:
-        """Fit to be multiplied or squared."""
+        """The number, in brackets if it needs them to be multiplied or squared."""
         text = self.number(float(value))
         return f"({text})" if "−" in text or "/" in text else text
 

@@ -1,0 +1,162 @@
+"""A lesson as a slide show: a title page, an outline, the slides and any answer key."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from PySide6.QtCore import QRectF, QSizeF
+from PySide6.QtGui import QPainter
+
+from marginlab.gui.lessons.board import (
+    EMS_ACROSS,
+    MARGINS,
+    Board,
+    Entry,
+    Role,
+    Style,
+    entries_of,
+    section_entries,
+)
+from marginlab.gui.look.pages import Block
+from marginlab.gui.look.prose import Prose
+from marginlab.gui.look.theme import LIGHT
+from marginlab.solver.lessons.lesson import Lesson
+from marginlab.solver.lessons.printing import KeyEntry, Picture, PrintedSlide, distinct
+from marginlab.solver.lessons.slide_text import SlideText
+from marginlab.solver.text.markup import bold, escaped
+
+from .slide_pictures import paint_picture
+
+SLIDE = QSizeF(1366, 768)
+_BOARD, _FOOT = 560, 34  # pixels: the width of the text beside a picture, and the foot's height
+_TYPE = _BOARD / EMS_ACROSS
+_ZOOM = 1.45
+_OUTLINE_ROWS = 12
+
+
+def slide_pages(
+    lesson: Lesson, sections: list[list[PrintedSlide]], key: list[KeyEntry], per_section: bool
+) -> Iterator[Block]:
+    yield _TitlePage(lesson, "", has_key=bool(key))
+    titles = [lesson.title_at(section.start) for section in lesson.sections]
+    for first in range(0, len(titles), 2 * _OUTLINE_ROWS):
+        yield _OutlinePage(lesson, "", titles[first : first + 2 * _OUTLINE_ROWS], first + 1)
+    for title, slides in zip(titles, sections, strict=True):
+        yield from (_section_pages if per_section else _pages_one_by_one)(lesson, title, slides)
+    for entry in key:
+        number, place = entry.question.question_number, lesson.place_of(entry.question.index)
+        entries = [Entry(Role.TITLE, f"**Answer to question {number}**"), *key_entries(entry)]
+        pictures: Sequence[Picture | None] = distinct(entry.pictures) or [None]
+        yield from (_SlidePage(lesson, f"Key to {place}", entries, each) for each in pictures)
+
+
+def key_entries(entry: KeyEntry) -> list[Entry]:
+    """The question, with its right choice marked, and its answer."""
+    asked = SlideText(question=entry.question.text.question)
+    return [*entries_of(asked, answered=True), *entries_of(entry.answer or SlideText())]
+
+
+def _on_paper(slide: PrintedSlide) -> SlideText:
+    """A page has nothing to try."""
+    return replace(slide.numbered_text, task="")
+
+
+def _gap(slide: PrintedSlide) -> list[Entry]:
+    return [Entry(Role.GAP, "Your answer:")] if slide.question_number else []
+
+
+def _pages_one_by_one(lesson: Lesson, title: str, slides: list[PrintedSlide]) -> Iterator[Block]:
+    texts: list[SlideText] = []
+    last: Picture | None = None
+    for slide in slides:
+        text, picture = _on_paper(slide), slide.picture
+        new_picture = picture and not (last and picture.same_as(last))
+        if new_picture or any(entries_of(text)) or slide is slides[0]:
+            alone = picture and picture.slide.shown_layout == "picture"
+            entries = [] if alone else section_entries(title, [*texts, text]) + _gap(slide)
+            yield _SlidePage(lesson, lesson.place_of(slide.index), entries, picture)
+        # What follows a question may give its answer away, so the two never share a page.
+        texts.append(replace(text, question=None) if slide.question_number else text)
+        last = picture
+
+
+def _section_pages(lesson: Lesson, title: str, slides: list[PrintedSlide]) -> Iterator[Block]:
+    """One page, unless a question's answer is left for the key: then the page ends with it."""
+    entries: list[Entry] = []
+    picture = None
+    for slide in slides:
+        entries += [*entries_of(_on_paper(slide), answered=not slide.question_number), *_gap(slide)]
+        picture = slide.picture if slide.question_number else slide.picture or picture
+        if slide.question_number or (slide is slides[-1] and (entries or picture)):
+            place = str(lesson.number_at(slide.index))
+            yield _SlidePage(lesson, place, [Entry(Role.TITLE, bold(title)), *entries], picture)
+            entries, picture = [], None
+
+
+@dataclass(frozen=True)
+class _Page:
+    lesson: Lesson
+    place: str
+
+    def height(self, width: float) -> float:
+        return width * SLIDE.height() / SLIDE.width()
+
+    def paint(self, painter: QPainter, box: QRectF) -> None:
+        painter.translate(box.topLeft())
+        painter.scale(box.width() / SLIDE.width(), box.width() / SLIDE.width())
+        self.paint_content(painter, QRectF(0, 0, SLIDE.width(), SLIDE.height() - _FOOT))
+        if self.place:
+            foot = QRectF(0, SLIDE.height() - _FOOT, SLIDE.width(), _FOOT)
+            painter.fillRect(foot, LIGHT.panel)
+            text = f"{bold(self.place)}\u2003{escaped(' '.join(self.lesson.title.split()))}"
+            Prose(text, 16, LIGHT.muted).paint(painter, foot.adjusted(0.8 * _TYPE, 6, 0, 0))
+
+    def paint_content(self, painter: QPainter, box: QRectF) -> None:
+        raise NotImplementedError
+
+
+@dataclass(frozen=True)
+class _TitlePage(_Page):
+    has_key: bool
+
+    def paint_content(self, painter: QPainter, box: QRectF) -> None:
+        box, title = box.adjusted(130, 0, -130, 0), Prose(bold(self.lesson.title), 56, LIGHT.ink)
+        middle = box.center().y() + 30
+        title.paint(painter, box.translated(0, middle - 24 - title.height(box.width())))
+        painter.fillRect(QRectF(box.left(), middle, box.width(), 4), LIGHT.positive)
+        text = "The answers to the questions are at the end." if self.has_key else ""
+        Prose(text, _TYPE, LIGHT.muted).paint(painter, box.translated(0, middle + 28))
+
+
+@dataclass(frozen=True)
+class _OutlinePage(_Page):
+    titles: list[str]
+    first_number: int
+
+    def paint_content(self, painter: QPainter, box: QRectF) -> None:
+        Prose("**Outline**", 40, LIGHT.ink).paint(painter, box.adjusted(70, 44, 0, 0))
+        columns = math.ceil(len(self.titles) / _OUTLINE_ROWS)
+        rows, width = math.ceil(len(self.titles) / columns), (box.width() - 140) / columns
+        entries = [
+            Entry(Role.SENTENCE, f"**{number}**\u2003{escaped(' '.join(title.split()))}")
+            for number, title in enumerate(self.titles, self.first_number)
+        ]
+        for column in range(columns):
+            area = QRectF(70 + column * width, 116, width - 20, box.height() - 116)
+            Board(entries[column * rows :][:rows], Style(LIGHT, _TYPE), area).paint(painter)
+
+
+@dataclass(frozen=True)
+class _SlidePage(_Page):
+    entries: list[Entry]
+    picture: Picture | None
+
+    def paint_content(self, painter: QPainter, box: QRectF) -> None:
+        width = (_BOARD if self.picture else box.width()) if self.entries else 0
+        if self.entries:
+            area = QRectF(0, 0, width, box.height()) - MARGINS * _TYPE
+            board = Board(self.entries, Style(LIGHT, _TYPE, self.lesson), area, smallest=0)
+            board.drop_oldest()
+            board.paint(painter)
+        if self.picture:
+            paint_picture(painter, self.picture, box.adjusted(width + 6, 10, -10, -6), _ZOOM, _TYPE)

@@ -1,0 +1,70 @@
+"""The named points, arrows and circles with which a lesson shows what its text speaks of."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from marginlab.gui.drawing.canvas import Canvas
+from marginlab.gui.jobs.background import Job
+from marginlab.gui.look.prose import Prose
+from marginlab.gui.state.frame import Frame
+from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.lessons.marks import PlacedMark, placed_marks
+from marginlab.solver.scene.parts import Part
+
+from .layer import Key, Layer
+
+_TYPE = 19  # pixels
+_TURN = np.linspace(0, 2 * np.pi, 121)
+_CIRCLE = np.column_stack([np.cos(_TURN), np.sin(_TURN)])
+_SIDES = _CIRCLE[15::15]  # where a name may stand, beginning above and to the right
+_ENOUGH_ROOM = 24  # pixels between the middle of a name and anything else
+_MOST_AVOIDED = 300
+
+
+class LessonMarks(Layer):
+    def job(self, frame: Frame) -> Job | None:
+        if not (frame.scene.display.marks and frame.shows(Part.INK)):
+            return None
+        return partial(placed_marks, frame.scene, {} if frame.concealed else frame.solutions)
+
+    def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
+        for mark in self.result or ():
+            colour = canvas.theme.text_colours.get(mark.colour, canvas.theme.ink)
+            anchor = _paint_shape(canvas, mark, colour)
+            pixel = canvas.viewport.to_pixels(anchor)
+            if mark.label and canvas.viewport.sees(pixel[None])[0]:
+                _paint_name(canvas, frame, pixel, mark.label, colour)
+        return []
+
+
+def _paint_shape(canvas: Canvas, mark: PlacedMark, colour: str) -> Floats:
+    """Returns the place that the mark's name belongs beside."""
+    if mark.to is not None:
+        canvas.arrow(mark.at, mark.to, canvas.pen(colour, 3))
+        return mark.to
+    if mark.radius is not None:
+        outline: Floats = mark.at + mark.radius * _CIRCLE
+        canvas.segments(outline[:-1], outline[1:], canvas.pen(colour, 1.5))
+        return np.array(outline[15])
+    canvas.rings(mark.at, 3.5, canvas.pen(canvas.theme.paper, 1), colour)
+    return mark.at
+
+
+def _paint_name(canvas: Canvas, frame: Frame, pixel: Floats, label: str, colour: str) -> None:
+    """On the side that is farthest from the points, the lines and the other labels."""
+    viewport, name = canvas.viewport, Prose(label, _TYPE * canvas.scale, colour)
+    size = np.array([0, name.height(viewport.rect.width())])
+    size[0] = name.used_width
+    middles = pixel + _SIDES * (size / 2 + 9 * canvas.scale)
+    ends = np.vstack([np.empty((0, 4)), *canvas.drawn])[:_MOST_AVOIDED]
+    on_lines = np.linspace(ends[:, :2], ends[:, 2:], 60).reshape(-1, 2)
+    labels = np.reshape([box.center().toTuple() for box in canvas.labelled], (-1, 2))
+    taken = np.vstack([viewport.to_pixels(frame.places[:_MOST_AVOIDED]), on_lines, labels])
+    room = np.hypot(*(middles[:, None] - taken).T).min(axis=0, initial=_ENOUGH_ROOM * canvas.scale)
+    box = QRectF(0, 0, *size)
+    box.moveCenter(QPointF(*middles[np.where(viewport.sees(middles, -10), room, -1).argmax()]))
+    canvas.labelled.append(box)
+    canvas.card(box, outlined=False)
+    name.paint(canvas.painter, QRectF(box.left(), box.top(), viewport.rect.width(), size[1]))

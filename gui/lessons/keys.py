@@ -1,0 +1,87 @@
+"""The keys of a slide show: the arrows and Space turn the page, and B blanks the screen.
+
+They are not shortcuts, because the table and the sliders need them when nobody is presenting.
+"""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPalette
+from PySide6.QtWidgets import QAbstractItemView, QApplication, QDialog, QLineEdit, QWidget
+
+from marginlab.gui.plot.view import PlotView
+from marginlab.gui.state.workspace import Borrower
+
+from .player import Player
+
+_KEY = Qt.Key
+_TURNS: dict[int, int] = {_KEY.Key_Space: 1, _KEY.Key_Right: 1, _KEY.Key_Left: -1}
+_BLANKS = (_KEY.Key_B, _KEY.Key_Period)  # a clicker's button for a black screen sends either
+
+
+class _BlackScreen(QWidget):
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.hide()
+
+
+class SlideKeys(QObject):
+    """It follows the keyboard's focus, to see each key before the control that has it."""
+
+    def __init__(self, player: Player, plot: PlotView) -> None:
+        super().__init__(player)
+        self._player, self._plot, self._window = player, plot, player.workspace.window
+        self.black_screen = _BlackScreen(self._window)
+        self.black_screen.setPalette(QPalette(Qt.GlobalColor.black))
+        self.black_screen.setAutoFillBackground(True)
+        self.black_screen.hide()
+        plot.installEventFilter(self)
+        application = QApplication.instance()
+        assert isinstance(application, QApplication)
+        application.focusChanged.connect(self._follow_focus)
+
+    def _follow_focus(self, old: QWidget | None, new: QWidget | None) -> None:
+        if new and not isinstance(window := new.window(), QDialog):
+            ours = self._window in (window, window.parentWidget())
+            if ours and window.windowType() == Qt.WindowType.Window:
+                new.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() not in (QEvent.Type.ShortcutOverride, QEvent.Type.KeyPress):
+            return False
+        assert isinstance(event, QKeyEvent)
+        if not (action := self._action_for(event, QApplication.focusWidget() or watched)):
+            return False
+        event.accept()  # accepting the ShortcutOverride keeps the key from the menus
+        if event.type() == QEvent.Type.KeyPress:
+            action()
+        return True
+
+    def _action_for(self, event: QKeyEvent, focus: QObject) -> Callable[[], None] | None:
+        if self.black_screen.isVisible():
+            return self.black_screen.hide
+        if event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier:  # a Mac's arrows have that one
+            return None
+        player, key = self._player, event.key()
+        presenting = Borrower.PRESENTING in player.workspace.borrowers
+        if key in _BLANKS:
+            return (
+                self._blank
+                if presenting and not isinstance(focus, (QLineEdit, QAbstractItemView))
+                else None
+            )
+        if player.lesson is None or key not in _TURNS:
+            return None
+        if key == _KEY.Key_Space:
+            turns = focus is self._plot
+        elif isinstance(focus, QLineEdit):  # only where the cursor has nowhere to go
+            end = len(focus.text()) if key == _KEY.Key_Right else 0
+            turns = presenting and focus.cursorPosition() == end
+        else:  # the arrows nudge a point that the user selected
+            own = tuple(player.document.selection.tolist()) not in ((), player.slide.selection)
+            turns = presenting or (focus is self._plot and not own)
+        return (lambda: player.advance(_TURNS[key])) if turns else None
+
+    def _blank(self) -> None:
+        self.black_screen.setGeometry(self._window.rect())
+        self.black_screen.raise_()
+        self.black_screen.show()

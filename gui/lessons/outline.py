@@ -1,0 +1,145 @@
+"""The whole lesson as a list of thumbnails. A click shows a slide, and a drag moves it."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QPoint, QSize, Qt
+from PySide6.QtGui import QDropEvent, QIcon, QPixmap, QShowEvent
+from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
+
+from marginlab.gui.jobs.background import Task
+from marginlab.gui.look.widgets import described
+from marginlab.gui.state.commands import Commands
+from marginlab.solver.lessons.lesson import Lesson, Slide
+from marginlab.solver.lessons.slide_text import pending_text
+from marginlab.solver.text.markup import plain
+
+from .authoring import Authoring
+from .board import entries_of
+from .player import Player
+
+Thumbnail = Callable[[Slide, int, int], bytes]
+"""Draws a slide's picture as a PNG of this width and height. It can be sent to a worker."""
+
+_SIZE = QSize(144, 96)
+_INDEX = Qt.ItemDataRole.UserRole  # of the slide, or of the section's first
+_MOST_CHARACTERS = 110
+
+
+class Outline(QTreeWidget):
+    def __init__(
+        self, commands: Commands, player: Player, authoring: Authoring, thumbnail: Thumbnail
+    ) -> None:
+        super().__init__(player.workspace.window)
+        self._player, self._authoring, self._thumbnail = player, authoring, thumbnail
+        self._lesson: Lesson | None = None
+        self._slides: list[QTreeWidgetItem] = []
+        self._icons: dict[Slide, QIcon] = {}
+        self._drawing: Slide | None = None
+        self.setWindowFlag(Qt.WindowType.Tool)
+        self.setWindowTitle("Outline – MarginLab")
+        described(self, "Outline", "Drag a slide or a section to move it. Right-click for more.")
+        self.resize(480, 640)
+        self.setHeaderHidden(True)
+        self.setWordWrap(True)
+        self.setIconSize(_SIZE)
+        self.setDragDropMode(self.DragDropMode.InternalMove)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.addActions([commands["author.edit"], *commands.matching("arrange.*")])
+        tip = "See all the slides, and drag them into another order"
+        self.action = commands.add("author.outline", "&Outline", self._open, tip=tip)
+        self._task = Task(player.worker)
+        self._task.done.connect(self._drawn)
+        self._task.failed.connect(lambda _: self._drawn(b""))
+        self.currentItemChanged.connect(self._go)
+        self.itemDoubleClicked.connect(lambda *_: commands["author.edit"].trigger())
+        self.verticalScrollBar().valueChanged.connect(self._draw_next)
+        self.verticalScrollBar().rangeChanged.connect(self._draw_next)
+        player.changed.connect(self._refresh)
+        player.workspace.closed.connect(self.close)
+        self._refresh()
+
+    def _open(self) -> None:
+        self.show()
+        self.raise_()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        lesson = self._player.lesson
+        self.action.setEnabled(lesson is not None)
+        if not (lesson and self.isVisible()):
+            self.hide()
+            return
+        self.blockSignals(True)
+        if lesson is not self._lesson:
+            self._list(lesson)
+        if not (current := self.currentItem()) or current.data(0, _INDEX) != self._player.index:
+            self.setCurrentItem(self._slides[min(self._player.index, len(self._slides) - 1)])
+        self.blockSignals(False)
+        self._draw_next()
+
+    def _list(self, lesson: Lesson) -> None:
+        self._lesson, self._slides = lesson, []
+        self.clear()
+        self._icons = {slide: self._icons[slide] for slide in lesson.slides if slide in self._icons}
+        blank, font = QPixmap(_SIZE), self.font()
+        blank.fill(self.palette().alternateBase().color())
+        font.setBold(True)
+        for number, section in enumerate(lesson.sections, 1):
+            heading = QTreeWidgetItem(self, [f"{number}.  {lesson.title_at(section.start)}"])
+            heading.setData(0, _INDEX, section.start)
+            heading.setFont(0, font)
+            for index in section:
+                slide = lesson.slides[index]
+                text = " ".join(plain(entry.text) for entry in entries_of(pending_text(slide)))
+                text = " ".join(text.split())[:_MOST_CHARACTERS]
+                item = QTreeWidgetItem(heading, [f"{lesson.place_of(index)}  {text}"])
+                item.setData(0, _INDEX, index)
+                item.setIcon(0, self._icons.get(slide, QIcon(blank)))
+                item.setFlags(item.flags() & ~Qt.ItemFlag.ItemIsDropEnabled)
+                self._slides.append(item)
+        self.expandAll()
+
+    def _draw_next(self, *_: object) -> None:
+        """Thumbnails are drawn one at a time, and only when they are in view."""
+        if self._task.busy or not (self._lesson and self.isVisible()):
+            return
+        for slide, item in zip(self._lesson.slides, self._slides, strict=False):
+            seen = self.visualItemRect(item).intersects(self.viewport().rect())
+            if seen and slide not in self._icons:
+                self._drawing = slide
+                job = partial(self._thumbnail, slide, *(_SIZE * 2).toTuple())
+                self._task.start(job, try_here=False)
+                return
+
+    def _drawn(self, png: bytes) -> None:
+        assert self._lesson and self._drawing
+        picture = QPixmap()
+        picture.loadFromData(png)
+        self._icons[self._drawing] = QIcon(picture)
+        if self._drawing in self._lesson.slides:
+            self._slides[self._lesson.slides.index(self._drawing)].setIcon(0, QIcon(picture))
+        self._draw_next()
+
+    def _go(self, item: QTreeWidgetItem | None, *_: object) -> None:
+        if item and item.data(0, _INDEX) != self._player.index:
+            self._player.go(item.data(0, _INDEX))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        """The lesson is changed, and the list is made again from it. So Qt must move nothing."""
+        event.setDropAction(Qt.DropAction.IgnoreAction)
+        self.stopAutoScroll()
+        self.setState(self.State.NoState)
+        self.move_current_to(event.position().toPoint())
+
+    def move_current_to(self, pixel: QPoint) -> None:
+        lesson, target = self._player.place[0], self.itemAt(pixel) or self._slides[-1]
+        index = target.data(0, _INDEX)
+        if (moved := self.currentItem()) and not moved.parent():
+            self._authoring.move_section_to(lesson.number_at(index) - 1)
+        else:
+            below = target.parent() and pixel.y() > self.visualItemRect(target).center().y()
+            self._authoring.move_slide_to(lesson.section_at(index), index + 1 if below else index)

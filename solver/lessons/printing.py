@@ -1,0 +1,136 @@
+"""Works out what a printed lesson shows: each slide's text and picture, and the answer key."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+
+from marginlab.solver.basics.watch import stage
+from marginlab.solver.scene.parts import ANSWER, Part
+from marginlab.solver.scene.subproblem import Name, Solutions
+from marginlab.solver.solution import Solution
+
+from .lesson import Lesson, Slide
+from .quantities import Facts
+from .slide_text import SlideText, section_texts
+
+_UNDRAWN = (Part.W, Part.B, Part.WIDTH, Part.OBJECTIVE, Part.KEY_NUMBERS)
+"""Numbers that are not worth a picture of their own."""
+
+
+@dataclass(frozen=True)
+class PrintOptions:
+    slides: bool = False
+    """Otherwise it is a handout."""
+    answers: bool = True
+    """Whether each answer follows its question. Otherwise the answers are in a key at the end."""
+    per_section: bool = False
+    """Whether slides have one page for each section."""
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    """What a slide shows beside its text."""
+
+    slide: Slide
+    solutions: Mapping[Name, Solution]
+
+    def same_as(self, other: "Picture") -> bool:
+        ours, theirs = (
+            each.slide.scene.but(display=each.slide.scene.display.hiding(*_UNDRAWN))
+            for each in (self, other)
+        )
+        return self.slide.views == other.slide.views and ours.same_as(theirs)
+
+    def adds_to(self, earlier: "Picture") -> bool:
+        """Whether it shows all that the earlier picture does, and perhaps more."""
+        old, new = earlier.slide.scene.display, self.slide.scene.display
+        rest = self.slide.scene.but(hidden=old.hidden, overlays=old.overlays, marks=old.marks)
+        more = old.overlays <= new.overlays and old.hidden >= new.hidden
+        more = more and set(old.marks) <= set(new.marks)
+        return (
+            more and self.slide.views == earlier.slide.views and rest.same_as(earlier.slide.scene)
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class PrintedSlide:
+    index: int
+    """Its place in the lesson."""
+    text: SlideText
+    picture: Picture | None
+    question_number: int = 0
+    """If its answer is left for the key, the number under which it is there."""
+
+    @property
+    def numbered_text(self) -> SlideText:
+        """The text, with the number before such a question."""
+        if not (self.question_number and (question := self.text.question)):
+            return self.text
+        text = f"**Question {self.question_number}.** {question.text}"
+        return replace(self.text, question=replace(question, text=text))
+
+
+@dataclass(frozen=True, eq=False)
+class KeyEntry:
+    question: PrintedSlide
+    answer: SlideText | None
+    pictures: list[Picture]
+    """Those that were held back, because they might show the answer."""
+
+
+def printed_slides(
+    lesson: Lesson, answers: bool
+) -> tuple[list[list[PrintedSlide]], list[KeyEntry]]:
+    """The slides of each section, and the key, which is empty if they have their `answers`."""
+    cache, sections = Solutions(), []
+    key: list[KeyEntry] = []
+    for section in lesson.sections:
+        slides = [_printed(lesson, index, cache) for index in section]
+        sections.append(slides if answers else list(_without_answers(slides, key)))
+    return sections, key
+
+
+def _printed(lesson: Lesson, index: int, cache: Solutions) -> PrintedSlide:
+    slide, count = lesson.slides[index], len(lesson.slides)
+    with stage(f"Working out slide {index + 1} of {count}", index + 1, count):
+        solutions = cache.solve(slide.scene.problems())
+        (text,) = section_texts([slide], Facts(slide.scene, solutions, slide.selection))
+    if text.question and text.question.printed:
+        text = replace(text, question=replace(text.question, text=text.question.printed))
+    picture = None if slide.layout == "text" else Picture(slide, solutions)
+    return PrintedSlide(index, text, picture)
+
+
+def _without_answers(slides: list[PrintedSlide], key: list[KeyEntry]) -> Iterator[PrintedSlide]:
+    """Moves a section's answers to the key, with the pictures that follow its first question.
+
+    A later question keeps its picture, without what the earlier questions hid.
+    """
+    asked = after_question = False
+    hidden: set[str] = set()
+    for slide in slides:
+        text, picture = slide.text, slide.picture
+        if after_question:
+            key[-1] = replace(key[-1], answer=replace(text, question=None, task=""))
+            result = text.math if text.label or text.boxed else ""  # later slides rely on it
+            text = replace(text, say="", math=result, why="", numbers="")
+        if text.question:
+            if picture:
+                scene = picture.slide.scene
+                hidden |= scene.display.hidden & ANSWER
+                scene = scene.but(display=scene.display.hiding(*hidden))
+                picture = replace(picture, slide=replace(picture.slide, scene=scene))
+            key.append(KeyEntry(PrintedSlide(slide.index, text, picture, len(key) + 1), None, []))
+            yield key[-1].question
+        else:
+            if asked and picture:
+                key[-1].pictures.append(picture)
+            yield PrintedSlide(slide.index, text, None if asked else picture)
+        after_question = text.question is not None
+        asked |= after_question
+
+
+def distinct(pictures: list[Picture]) -> list[Picture]:
+    """Without each picture that the next one only adds to."""
+    following = [*pictures[1:], None]
+    pairs = zip(pictures, following, strict=False)
+    return [picture for picture, later in pairs if not (later and later.adds_to(picture))]

@@ -1,0 +1,70 @@
+"""Turns a formula, as a lesson's author types it, into LaTeX that ziamath draws well."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+from itertools import accumulate
+
+from marginlab.solver.basics.errors import InputError
+from marginlab.solver.basics.symbols import math_latex
+
+from .markup import OPENS_COLOUR
+
+_MOST_NESTED = 5  # each level of brackets doubles the time to typeset
+_WORDS = r"\\(?:text[a-z]*|mathrm|operatorname|begin|end)\s*\{[^{}]*\}"
+_INDEX = r"(?:\s*_(?:\w|\{[^{}]*\}))?"
+_TERMS = {
+    "weight": "[w𝐰]",
+    "multiplier": r"(?:\\alpha(?![a-z])|𝛂)",
+    "slack": r"(?:\\xi(?![a-z])|𝛏)",
+}
+_TERM = re.compile(
+    "|".join([_WORDS, *(f"(?P<{c}>{t}{_INDEX})" for c, t in _TERMS.items()), r"\\[A-Za-z]+"])
+)
+_BOLD_LETTER = re.compile(r"\\(?:mathbf|boldsymbol|bm)\s*\{\s*(\\[a-z]+|\w)\s*\}")
+# The typesetter spaces a sign as a subtraction, unless it is a group of its own.
+_SIGN = re.compile(
+    r"(\A|[(\[,=<>]|\\(?:ge|le|approx|ne|to|Rightarrow|q?quad|;)(?![a-z]))\s*([-+]|\\pm\b)"
+)
+
+
+def rows_of(formula: str) -> list[str]:
+    r"""The formula, split at each \\ that is outside braces and environments."""
+    rows, depth = [""], 0
+    for token in re.findall(r"\\(?:begin|end)\b|\\.|.", formula, re.DOTALL):
+        depth += {"{": 1, r"\begin": 1, "}": -1, r"\end": -1}.get(token, 0)
+        if token == r"\\" and depth == 0:
+            rows.append("")
+        else:
+            rows[-1] += token
+    return rows
+
+
+def latex_of(formula: str, colours: Mapping[str, str]) -> str:
+    """Unicode symbols become commands, and w, α and ξ take the colours given for them."""
+
+    def term(found: re.Match[str]) -> str:
+        colour = colours.get(found.lastgroup or "")
+        return rf"{{\textcolor{{{colour}}}{{{found[0]}}}}}" if colour else found[0]
+
+    def opened(found: re.Match[str]) -> str:
+        return rf"\textcolor{{{colours[found[1]]}}}{{" if found[1] in colours else "{"
+
+    brackets = re.findall(r"(\{|\\left\b)|\}|\\right\b", _BOLD_LETTER.sub("x", formula))
+    if max(accumulate(1 if opens else -1 for opens in brackets), default=0) > _MOST_NESTED:
+        raise InputError(f"This formula nests more than {_MOST_NESTED} brackets deep.")
+    parts = re.split(f"({_WORDS})", formula)
+    parts[::2] = (math_latex(_BOLD_LETTER.sub(_bold_letter, part)) for part in parts[::2])
+    return re.sub(OPENS_COLOUR, opened, _TERM.sub(term, _SIGN.sub(r"\1{\2}", "".join(parts))))
+
+
+def _bold_letter(found: re.Match[str]) -> str:
+    """As one character, since each level of braces doubles the time to typeset."""
+    letter = found[1]
+    name = f"SMALL {letter[1:].upper()}" if letter[1:] else unicodedata.name(letter, "")
+    try:
+        return " " + unicodedata.lookup(
+            "MATHEMATICAL BOLD " + re.sub("LATIN |GREEK |LETTER ", "", name)
+        )
+    except KeyError:
+        return found[0]
