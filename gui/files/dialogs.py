@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
 from marginlab.gui.desktop.dialogs import Form as Form
 from marginlab.solver.cli.arguments import SIZE_RANGE
 from marginlab.solver.scene.data import SIGNS, Data, plain_features
+from marginlab.solver.scene.tasks import CLASSIFICATION, REGRESSION
 
 _MOST_NAMES = 8
 _SIZES = {
@@ -22,10 +23,8 @@ _SIZES = {
 }
 
 
-def ask_names(
-    parent: QWidget, data: Data, then: Callable[[tuple[str, ...], tuple[str, ...]], object]
-) -> None:
-    """`then` is given the names of the features, and of the classes."""
+def ask_names(parent: QWidget, data: Data, then: Callable[[dict[str, object]], object]) -> None:
+    """`then` is given the new values of the data's fields that hold names."""
     form, d, count = Form(parent, "Rename Axes and Classes"), len(data.features), len(data.classes)
 
     def field(title: str, name: str, usual: str) -> QLineEdit:
@@ -40,13 +39,28 @@ def ask_names(
     usual = plain_features(min(d, _MOST_NAMES))
     titles = ("&Horizontal axis", "&Vertical axis") if d == 2 else [f"Feature {x}" for x in usual]
     features = [*map(field, titles, data.features, usual)]
-    if count == 2:
+    target = (
+        [field("&Target", data.target_name, Data.target_name)] if data.task is REGRESSION else []
+    )
+    if data.task is not CLASSIFICATION:
+        classes = []
+    elif count == 2:
         sides = ("&Positive class", "&Negative class")
         classes = [*map(field, sides, data.classes[::-1], SIGNS[::-1])][::-1]
     else:
         numbered = [f"Class {number}" for number in range(1, count + 1)]
         classes = [*map(field, numbered, data.classes, numbered)]
-    form.ask(lambda: then(typed(features) + data.features[len(features) :], typed(classes)))
+
+    def accept() -> None:
+        then(
+            {
+                "features": typed(features) + data.features[len(features) :],
+                "classes": typed(classes) or data.classes,
+                "target_name": typed(target)[0] if target else data.target_name,
+            }
+        )
+
+    form.ask(accept)
 
 
 def ask_size(

@@ -96,7 +96,7 @@ class Exporting(QObject):
             what = counted(len(rows), "selected row" if several else "row")
             self._copied = f"Copied {what}{_lacking(frame)}."
             job = partial(
-                table_tsv, frame.scene, frame.optimum, rows, uses_decimal_comma(), frame.trained
+                table_tsv, frame.scene, frame.answer, rows, uses_decimal_comma(), frame.trained
             )
             self._copy(job, len(rows) <= MOST_POINTS_HERE)
 

@@ -82,7 +82,7 @@ class Files(QObject):
         add, opening = commands.add, self.opening
         add(
             "file.new",
-            "&New",
+            "Same &Task and Settings",
             opening.new,
             _KEY.New,
             tip="Start with no points, and the same settings",
@@ -143,8 +143,8 @@ class Files(QObject):
             self.saving.save()
 
     def _rename(self) -> None:
-        def rename(features: tuple[str, ...], classes: tuple[str, ...]) -> None:
-            self.document.edit("Rename", lambda s: s.but(features=features, classes=classes))
+        def rename(names: dict[str, object]) -> None:
+            self.document.edit("Rename", lambda scene: scene.but(**names))
 
         ask_names(self.window, self.document.scene.data, rename)
 

@@ -60,7 +60,8 @@ class Opening(QObject):
         workspace.closed.connect(self._worker.close)
 
     def new(self) -> None:
-        self.show(with_model_of(Scene(), self.document.scene), "Untitled")
+        now = self.document.scene
+        self.show(with_model_of(Scene.empty(now.data.task), now), "Untitled")
 
     def ask(self) -> None:
         ask_to_open(self.window, self.open_path).currentChanged.connect(self.expect)

@@ -9,11 +9,14 @@ from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.files.later_rows import schema_of
 from marginlab.solver.learning.trained_model import TrainedModel, f_of
 from marginlab.solver.scene.data import ClassPair, Data, Use
-from marginlab.solver.solution import Role, Solution
+from marginlab.solver.scene.tasks import CLASSIFICATION, NOVELTY, REGRESSION, LearningTask
+from marginlab.solver.solution import Solution
+from marginlab.solver.text.table import f_as_shown
 
 from .scores_json import score_json, two_class_json
 
 _RESULTS = ("w", "b", "margin", "primal_objective", "dual_objective", "b_range", "alpha_unique")
+_OF_A_POINT = ("alpha", "xi", "support", "role", "f")
 
 
 def trained_model_json(trained: TrainedModel, asked: Floats) -> dict[str, Any]:
@@ -21,7 +24,8 @@ def trained_model_json(trained: TrainedModel, asked: Floats) -> dict[str, Any]:
     if not trained.several:
         return _problem_json(trained, trained.class_pairs[0], asked)
     classes, new_points = trained.classes, trained.data.rows_for(Use.NEW_POINT)
-    data: dict[str, Any] = {"status": trained.status.value, "classes": classes}
+    data: dict[str, Any] = {"status": trained.status.value, "type": trained.model.type}
+    data["classes"] = classes
     for key, use in (("train", Use.TRAINING), ("test", Use.TEST)):
         score = None if trained.failed else trained.score(use)
         data[key] = score_json(score)
@@ -59,41 +63,47 @@ def _problem_json(trained: TrainedModel, class_pair: ClassPair, asked: Floats) -
     solution, rows = trained.solutions[class_pair], trained.data
     data = _solution_json(solution) | {"train": None, "test": None}
     f = np.full(len(asked), np.nan)
-    if solution.optimum:
+    if solution.answer:
         for key, use in (("train", Use.TRAINING), ("test", Use.TEST)):
-            data[key] = two_class_json(*trained.f_and_y(class_pair, use))
+            if rows.task is CLASSIFICATION:
+                data[key] = two_class_json(*trained.f_and_y(class_pair, use))
+            else:
+                data[key] = score_json(trained.evaluate(use))
         f = f_of(solution, rows.X[rows.rows_for(Use.NEW_POINT)])
     data["predictions"] = [
-        {"x": x, "f": value, "y": int(np.sign(value)) if value else None}
+        {"x": x, "f": value, "y": None if value is None else _predicted(rows.task, value)}
         for x, value in zip(asked.tolist(), map(_finite, f), strict=True)
     ]
     return data
 
 
+def _predicted(task: LearningTask, f: float) -> float | None:
+    """The value, or ±1. On the boundary there is no class, and a point is not an outlier."""
+    if task is REGRESSION:
+        return f
+    if f == 0:
+        return 1 if task is NOVELTY else None
+    return 1 if f > 0 else -1
+
+
 def _solution_json(solution: Solution) -> dict[str, Any]:
-    problem = solution.problem
-    data: dict[str, Any] = {"status": solution.status.value} | dict.fromkeys(_RESULTS)
-    found: dict[str, list[Any]] = {
-        key: [None] * len(problem.y) for key in ("alpha", "xi", "support", "role", "f")
-    }
+    problem, answer = solution.problem, solution.answer
+    task = LearningTask(problem.kind.task)
+    data: dict[str, Any] = {"status": solution.status.value, "type": problem.type}
+    data |= dict.fromkeys(_RESULTS) | {"b": _finite(answer.b) if answer else None}
     if optimum := solution.optimum:
-        roles = [role.identifier for role in Role]
         data |= {
             "w": None if optimum.w is None else (optimum.w + 0.0).tolist(),
-            "b": _finite(optimum.b),
-            "margin": _finite(optimum.margin),
+            "margin": _finite(optimum.margin) if task is CLASSIFICATION else None,
             "primal_objective": _finite(optimum.primal_objective),
             "dual_objective": _finite(optimum.dual_objective),
             "b_range": [_finite(end) for end in optimum.b_range],
             "alpha_unique": bool(optimum.alpha_unique),
         }
-        found = {
-            "alpha": optimum.alpha.tolist(),
-            "xi": optimum.xi.tolist(),
-            "support": optimum.support.tolist(),
-            "role": [roles[role] for role in optimum.roles.tolist()],
-            "f": (problem.y * optimum.margins + 0.0).tolist(),
-        }
+    if task is REGRESSION:
+        data["epsilon"] = _finite(answer.epsilon) if answer else None
+    if task is CLASSIFICATION and "nu" in problem.kind.parameters:
+        data["equivalent_C"] = _finite(answer.equivalent_C) if answer else None
     if witness := solution.witness:
         data["witness"] = {
             "rows": (witness.rows + 1).tolist(),
@@ -102,10 +112,24 @@ def _solution_json(solution: Solution) -> dict[str, Any]:
         }
     if solution.eigenvalue is not None:
         data["eigenvalue"] = float(solution.eigenvalue)
-    columns = {"x": problem.X.tolist(), "y": problem.y.astype(int).tolist()} | found
-    rows = zip(*columns.values(), strict=True)
-    data["points"] = [dict(zip(columns, row, strict=True)) for row in rows]
+    data["points"] = _points_json(solution, task)
     return data
+
+
+def _points_json(solution: Solution, task: LearningTask) -> list[dict[str, Any]]:
+    problem, answer = solution.problem, solution.answer
+    columns: dict[str, list[Any]] = {"x": problem.X.tolist()}
+    if task is not NOVELTY:
+        columns["y"] = problem.y.astype(float if task is REGRESSION else int).tolist()
+    keys = (*_OF_A_POINT, "alpha_star", "xi_star") if task is REGRESSION else _OF_A_POINT
+    for key in keys:
+        if answer is None:
+            columns[key] = [None] * len(problem.y)
+        elif key == "role":
+            columns[key] = [problem.kind.role_names[role] for role in answer.roles.tolist()]
+        else:
+            columns[key] = (f_as_shown(answer) if key == "f" else getattr(answer, key)).tolist()
+    return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
 
 
 def _finite(value: float | None) -> float | None:

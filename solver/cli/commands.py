@@ -24,13 +24,14 @@ from marginlab.solver.text import report
 
 from .as_json import schema_json, trained_model_json
 from .options import apply_choice, apply_options, apply_view, choice_from, idle_options, source_from
-from .output import outcome, trained_model_text
+from .output import outcome, trained_model_text, warnings_on
 
 DrawFigure = Callable[[Scene, Solution, Path, tuple[int, int] | None], object]
 
 FIGURE_FORMATS = (".png", ".pdf", ".svg")
 EXIT_STATUS = {
     Status.OPTIMAL: 0,
+    Status.INFEASIBLE: 2,
     Status.NOT_SEPARABLE: 3,
     Status.NOT_CERTIFIED: 4,
     Status.NOT_CONVEX: 4,
@@ -68,7 +69,7 @@ def run_predict(args: Namespace) -> int:
         tell([*remarks, outcome(scene, trained)])
     else:
         predictions = predict_file(trained, args.new, args.probability)
-        tell([*remarks, *predictions.warnings])
+        tell([*remarks, *predictions.warnings, *warnings_on(scene, trained)])
         print(predictions.as_csv(), end="")
     return EXIT_STATUS[trained.status]
 
@@ -165,8 +166,7 @@ def run_export(args: Namespace, draw_figure: DrawFigure) -> int:
         return 0
     trained = _trained(scene, args, remarks)
     solution = trained.solutions[scene.class_pair]
-    if trained.failed:
-        remarks.append(outcome(scene, trained))
+    remarks += warnings_on(scene, trained)
     if extension in FIGURE_FORMATS:
         draw_figure(scene, solution, args.out, args.size)
     else:
@@ -204,7 +204,9 @@ def open_scene(args: Namespace) -> tuple[Scene, list[str]]:
 
 def _trained(scene: Scene, args: Namespace, remarks: list[str]) -> TrainedModel:
     _require_both_classes(scene, args.file, remarks)
-    return train(scene.data, scene.model)
+    if (trained := train(scene.data, scene.model)).status == Status.INFEASIBLE:
+        raise InputError(outcome(scene, trained))
+    return trained
 
 
 def _solved(scene: Scene, args: Namespace, remarks: list[str]) -> Solution:

@@ -21,7 +21,6 @@ _FOR_TABLES = (
     *("sheet", "encoding", "features", "label", "labels"),
     *("positive", "negative", "threshold"),
 )
-_TYPES_WITH = {"epsilon": ("epsilon-svr",), "nu": ("nu-svc", "nu-svr", "one-class")}
 
 
 def choice_from(args: Namespace) -> Choice:
@@ -108,8 +107,8 @@ def idle_options(scene: Scene, args: Namespace) -> list[str]:
     ]
     idle += [
         f"--{key} has no effect on {scene.model.type}; see --type."
-        for key, types in _TYPES_WITH.items()
-        if getattr(args, key) is not None and scene.model.type not in types
+        for key in ("C", "epsilon", "nu")
+        if getattr(args, key) is not None and key not in scene.model.kind.parameters
     ]
     if scene.model.hard and (args.loss or args.class_weight):
         idle.append("--loss and --class-weight have no effect, as a hard margin has no slack.")
@@ -117,7 +116,7 @@ def idle_options(scene: Scene, args: Namespace) -> list[str]:
 
 
 def _variant(scene: Scene, args: Namespace) -> dict[str, Any]:
-    keys = ("loss", "multiclass", *_TYPES_WITH)
+    keys = ("loss", "multiclass", "epsilon", "nu")
     given = {key: value for key in keys if (value := getattr(args, key)) is not None}
     if args.no_bias:
         given["bias"] = False

@@ -7,8 +7,12 @@ from marginlab.solver.basics.numbers import Fractions, show, show_fixed
 from marginlab.solver.learning.trained_model import TrainedModel
 from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.scene import Scene
+from marginlab.solver.scene.tasks import CLASSIFICATION, REGRESSION
+from marginlab.solver.solution import Status
 from marginlab.solver.text import report
 from marginlab.solver.text.figures import figures, trained_model_figures, weights_by_name
+from marginlab.solver.text.kernel_faults import kernel_fault
+from marginlab.solver.text.outcomes import prediction_text
 from marginlab.solver.text.remedies import ways_out
 from marginlab.solver.text.table import Kind, Table
 
@@ -28,10 +32,18 @@ def outcome(scene: Scene, trained: TrainedModel, fractions: Fractions = False) -
     return sentence
 
 
+def warnings_on(scene: Scene, trained: TrainedModel) -> list[str]:
+    """The outcome, for a command that prints no report, unless it is a useful optimum."""
+    solution = trained.solutions[scene.class_pair]
+    constant = not all(answer.norm for answer in trained.optima)
+    sound = trained.status == Status.OPTIMAL and not (constant or kernel_fault(solution))
+    return [] if sound else [outcome(scene, trained)]
+
+
 def trained_model_text(
     scene: Scene, trained: TrainedModel, asked: Floats, fractions: Fractions
 ) -> str:
-    """`asked` is the query points, in the file's own units."""
+    """The whole report. `asked` is the new points, in the file's own units."""
     solution = trained.solutions[scene.class_pair]
     notes = [] if trained.several else report.notes(solution, fractions)
     blocks = ["\n".join([outcome(scene, trained, fractions), *notes])]
@@ -40,7 +52,7 @@ def trained_model_text(
     totals = trained_model_figures(trained)
     if trained.several:
         blocks += [tabulated([*totals.values()], 2), _problems(scene, trained, fractions)]
-    elif optimum := solution.optimum:
+    elif optimum := solution.answer:
         shown = figures(solution, fractions) | totals
         names = () if "w" in shown else scene.data.features
         weights = weights_by_name(optimum, names, _MOST_WEIGHTS, fractions) if names else []
@@ -52,9 +64,10 @@ def trained_model_text(
 
 def _table(table: Table, fractions: Fractions) -> str:
     rows = table.scene.training.rows.tolist()
-    left_out = (
-        {Kind.F, Kind.FEATURE} if len(table.scene.data.features) > _MOST_FEATURES else {Kind.F}
-    )
+    # A classifier's table has y·f(x), and a column for f(x) only for the sake of new points.
+    left_out = {Kind.F} if table.scene.data.task is CLASSIFICATION else set()
+    if len(table.scene.data.features) > _MOST_FEATURES:
+        left_out.add(Kind.FEATURE)
     return aligned(
         (
             [c.heading, *(c.text(row, fractions) for row in rows)],
@@ -72,7 +85,9 @@ def _problems(scene: Scene, trained: TrainedModel, fractions: Fractions) -> str:
             scene.but(shown=class_pair).names,
             figures(trained.solutions[class_pair], fractions),
         )
-        numbers = (shown[n].text if shown else "" for n in ("b", "margin", "support", "errors"))
+        numbers = (
+            shown[n].text if n in shown else "" for n in ("b", "margin", "support", "errors")
+        )
         rows.append([names.positive, names.negative, *numbers])
     return tabulated(rows, 2)
 
@@ -83,13 +98,13 @@ def _confusion(trained: TrainedModel) -> str:
     if not (score := score or (trained.score(Use.TRAINING) if trained.several else None)):
         return ""
 
-    def share(value: float) -> str:
+    def percentage(value: float) -> str:
         return f"{value:.1%}".replace("nan%", "")
 
     rows = [[f"{title}, predicted as", *trained.classes, "recall"]]
     for name, counts, recall in zip(trained.classes, score.confusion, score.recall, strict=True):
-        rows.append([name, *(f"{count:,}" for count in counts), share(recall)])
-    return tabulated([*rows, ["precision", *map(share, score.precision), ""]])
+        rows.append([name, *(f"{count:,}" for count in counts), percentage(recall)])
+    return tabulated([*rows, ["precision", *map(percentage, score.precision), ""]])
 
 
 def _predictions(scene: Scene, trained: TrainedModel, asked: Floats, fractions: Fractions) -> str:
@@ -97,13 +112,16 @@ def _predictions(scene: Scene, trained: TrainedModel, asked: Floats, fractions: 
     for x, row in zip(asked, scene.data.rows_for(Use.NEW_POINT), strict=True):
         f, tied = verdicts.f[row, 0], verdicts.tied[row]
         if np.isnan(verdicts.f[row]).any():
-            verdict = "f is not defined here, so there is no class"
+            verdict = "f is not defined here, so there is no prediction"
         elif trained.several and not verdicts.decided[row]:
             verdict = "every f is 0, so there is no class"
         elif trained.several:
-            verdict = trained.classes[verdicts.classes[row]] + ", in a tie" * int(tied)
+            name = trained.classes[verdicts.classes[row]]
+            verdict = f"{name}, in a tie" if tied else name
+        elif scene.data.task is REGRESSION:
+            verdict = f"f = {show_fixed(f, fractions)}"
         else:
-            side = "in neither class" if tied else f"so {scene.names.of_class(f)}"
-            verdict = f"f = {show_fixed(f, fractions)}, {side}"
+            predicted = prediction_text(scene.data.task, scene.names, f)
+            verdict = f"f = {show_fixed(f, fractions)}, {'in' if tied else 'so'} {predicted}"
         lines.append([f"({', '.join(show(value, fractions, 8) for value in x)}):", verdict])
     return tabulated(lines, 2) if lines else ""

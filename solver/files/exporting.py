@@ -37,17 +37,17 @@ def export_text(
 ) -> list[str]:
     """Write the file, and return remarks on anything that the user would not expect in it.
 
-    Without an optimum, a table has the points and leaves the results empty.
+    Without an answer, a table has the points and leaves the results empty.
     `fractions` is for LaTeX only: a spreadsheet would take 1/2 for a date. `library` is for a
     Python script only: "scipy" or "sklearn".
     """
-    optimum = solution.optimum if solution else None
+    optimum, answer = (solution.optimum, solution.answer) if solution else (None, None)
     match Path(path).suffix.lower():
         case ".csv":
             # Without the byte order mark, Excel garbles α and ξ.
-            text = "\ufeff" + table_csv(scene, optimum, decimal_comma, trained)
+            text = "\ufeff" + table_csv(scene, answer, decimal_comma, trained)
         case ".tex":
-            text = table_latex(scene, optimum, fractions, trained)
+            text = table_latex(scene, answer, fractions, trained)
         case ".libsvm":
             return _export_libsvm(scene, Path(path), inputs)
         case ".py":

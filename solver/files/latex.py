@@ -9,7 +9,7 @@ from dataclasses import replace
 from marginlab.solver.basics.numbers import Fractions
 from marginlab.solver.basics.symbols import MATH_SYMBOLS
 from marginlab.solver.learning.trained_model import TrainedModel
-from marginlab.solver.scene.data import SIGNS, plain_features
+from marginlab.solver.scene.data import SIGNS, Data, plain_features
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.solution import Optimum
 from marginlab.solver.text.table import Column, Kind, Table
@@ -77,7 +77,10 @@ def table_latex(
     numbered = [f"class {code}" for code in range(1, len(data.classes) + 1)]
     features = printable(data.features, plain_features(len(data.features)))
     classes = printable(data.classes, SIGNS if len(data.classes) == 2 else numbered)
-    table = Table(scene.but(features=features, classes=classes), optimum, trained)
+    (target,) = printable((data.target_name,), [Data.target_name])
+    table = Table(
+        scene.but(features=features, classes=classes, target_name=target), optimum, trained
+    )
     columns = table.columns
     if len(features) > _MOST_FEATURES:
         columns = [column for column in columns if column.kind != Kind.FEATURE]

@@ -12,8 +12,9 @@ from marginlab.solver.basics.numbers import dusted
 from marginlab.solver.learning.trained_model import TrainedModel
 from marginlab.solver.scene.data import SIGNS, Use
 from marginlab.solver.scene.scene import Scene
+from marginlab.solver.scene.tasks import CLASSIFICATION, NOVELTY, LearningTask
 from marginlab.solver.solution import Optimum
-from marginlab.solver.text.table import HEADINGS, Column, Kind, Table
+from marginlab.solver.text.table import HEADINGS, RESULTS, Column, Kind, Table
 
 from .cells import NumberStyle, as_spreadsheet_text, from_spreadsheet_text, tidy
 from .dataset import Dataset, class_key
@@ -45,25 +46,33 @@ def table_tsv(
 
 
 def is_exported_header(row: list[str]) -> bool:
-    return _place_of_y(row) is not None
+    return _first_result(row) is not None
 
 
-def _place_of_y(header: Sequence[str]) -> int | None:
-    """The results end the same way in every table. A feature may be called y too."""
-    ours = [HEADINGS[Kind.SUPPORT], HEADINGS[Kind.ROLE]]
-    ends = [i for i in range(len(header)) if list(header[i : i + 2]) == ours]
-    places = [i for i in range(2, ends[-1]) if header[i] == HEADINGS[Kind.Y]] if ends else []
-    return places[-1] if places else None
+def _first_result(header: Sequence[str]) -> tuple[int, LearningTask] | None:
+    """Where the results begin in an exported table, and its task. None for any other table."""
+    for task, kinds in RESULTS.items():
+        ours = [HEADINGS[kind] for kind in (*kinds, Kind.SUPPORT, Kind.ROLE)]
+        starts = [i for i in range(2, len(header)) if list(header[i : i + len(ours)]) == ours]
+        if starts and task is not CLASSIFICATION:
+            return starts[-1], task
+        # Other columns may lie between y and the results, and a feature may be called y too.
+        if starts and (ys := [i for i in range(2, starts[-1]) if header[i] == HEADINGS[Kind.Y]]):
+            return ys[-1] + 1, task
+    return None
 
 
 def as_exported(dataset: Dataset) -> Dataset:
     """In MarginLab's own table, α and ξ are results, not features."""
     columns = [replace(column, thousands="") for column in dataset.columns]
-    label = _place_of_y([column.name for column in columns])
-    if label is None:
+    if (found := _first_result([column.name for column in columns])) is None:
         return dataset
-    more = {column.name: place for place, column in enumerate(columns) if place > label}
+    (first, task), label = found, found[0] - 1
+    more = {column.name: place for place, column in enumerate(columns) if place >= first}
     dataset = replace(dataset, columns=columns, features=tuple(range(1, label)), label=label)
+    if task is NOVELTY:
+        ignored = frozenset({0, *more.values()})
+        dataset = replace(dataset, features=tuple(range(1, first)), label=None, ignored=ignored)
     dataset = replace(dataset, style=NumberStyle())
     if _USE in more:
         words = [tidy(columns[more[_USE]].text(row)) for row in range(len(dataset.lines))]
@@ -93,7 +102,9 @@ def _delimited(
     # y stays a number to calculate with; the classes' own names get a column of their own.
     y = data.signs(scene.class_pair)
     signs = Column(Kind.Y, HEADINGS[Kind.Y], np.where(y, y, np.nan))
-    columns = [signs if column.kind == Kind.Y else column for column in table.columns]
+    columns = [
+        signs if column.kind == Kind.Y and column.words else column for column in table.columns
+    ]
     if data.classes != SIGNS:
         labels = np.where(data.labels < 0, np.nan, data.labels)
         columns.append(Column(Kind.Y, _CLASS, labels, data.classes))

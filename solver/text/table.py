@@ -75,7 +75,7 @@ PARTS = {
 """The name under which a column is hidden."""
 
 _SUPPORT = ("no", "yes", "yes, bounded")
-_RESULTS = {
+RESULTS = {
     CLASSIFICATION: (Kind.MARGIN, Kind.ALPHA, Kind.XI),
     REGRESSION: (Kind.F, Kind.RESIDUAL, Kind.ALPHA, Kind.ALPHA_STAR, Kind.XI, Kind.XI_STAR),
     NOVELTY: (Kind.F, Kind.ALPHA, Kind.XI),
@@ -220,7 +220,7 @@ class Table:
                 judged = tests & (data.signs(self.scene.class_pair) != 0)
                 inside = margins >= 0 if data.task is NOVELTY else margins > 0
                 codes[judged] = np.where(inside[judged], right, wrong)
-        kinds = [*_RESULTS[data.task], Kind.SUPPORT, Kind.ROLE]
+        kinds = [*RESULTS[data.task], Kind.SUPPORT, Kind.ROLE]
         if Kind.F not in kinds and (data.uses == Use.NEW_POINT).any():
             kinds.insert(0, Kind.F)
         words = {Kind.SUPPORT: _SUPPORT, Kind.ROLE: roles}

@@ -39,6 +39,7 @@ def test_the_json_of_an_optimum_and_no_qt(marginlab):
     points = done.json.pop("points")
     assert done.json == {
         "status": "optimal",
+        "type": "c-svc",
         "w": approx([1, -1]),
         "b": approx(-1),
         "margin": approx(0.5**0.5),

@@ -35,6 +35,7 @@ def test_fresh_rows_are_new_and_only_test(shape):
     data = example(Recipe(shape)).data
     more = fresh_rows(data, 50)
     assert more.subset(more.rows_for(Use.TRAINING)).same_as(data)
-    assert len(np.unique(more.X, axis=0)) == 90
+    rows = more.X if more.targets is None else np.c_[more.X, more.targets]
+    assert len(np.unique(rows, axis=0)) == 90
     with pytest.raises(InputError, match="Only an example"):
         fresh_rows(data.standardized(), 50)
