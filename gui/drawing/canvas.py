@@ -208,20 +208,22 @@ class Canvas:
     def label(
         self, at: ArrayLike, text: str, colour: Colour, shift: tuple[float, float] = (10, -10)
     ) -> None:
-        """Plain text on a backing, beside a point, unless it would cover an earlier label."""
+        """Plain text on a backing, beside a point, on a side where it covers no earlier label."""
         pixel = self.viewport.to_pixels(at)
         if not self.viewport.sees(pixel[None])[0]:
             return
         metrics, area = self.use_font(13, bold=True), self.viewport.rect
         box = QRectF(0, 0, metrics.horizontalAdvance(text) + 8, metrics.height() + 2)
-        x, y = pixel + self.scale * np.array(shift)
-        x -= box.width() if shift[0] < 0 else 0
-        y -= box.height() if shift[1] < 0 else 0
-        box.moveTo(
-            max(area.left(), min(x, area.right() - box.width())),
-            max(area.top(), min(y, area.bottom() - box.height())),
-        )
-        if any(map(box.intersects, self.labelled)):
+        for dx, dy in self.scale * np.multiply(shift, [(1, 1), (1, -1), (-1, 1), (-1, -1)]):
+            x = pixel[0] + dx - (box.width() if dx < 0 else 0)
+            y = pixel[1] + dy - (box.height() if dy < 0 else 0)
+            box.moveTo(
+                max(area.left(), min(x, area.right() - box.width())),
+                max(area.top(), min(y, area.bottom() - box.height())),
+            )
+            if not any(map(box.intersects, self.labelled)):
+                break
+        else:
             return
         self.labelled.append(box)
         self.card(box, outlined=False)

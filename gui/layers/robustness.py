@@ -3,7 +3,6 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from marginlab.gui.drawing.canvas import Canvas
@@ -48,14 +47,12 @@ class Jitter(Layer):
         keys = [Key(f"errors in {times} of {show_sigma(sigma)}")]
         for name, text, colour, present in (
             ("svm", "SVM", theme.ink, frame.optimum),
-            ("perceptron", "perceptron, on average", theme.good, True),
+            ("perceptron", "perceptron, on average (not drawn)", theme.good, True),
             ("own", "your line", theme.accent, your_line(frame)),
         ):
             if name in rates:
-                share = rates[name] / (max(rates.values()) or 1)
                 rate = frame.number_text(f"{rates[name]:.1%}")
-                bar = partial(_bar, canvas, share if frame.shows(Part.KEY_NUMBERS) else 0, colour)
-                keys.append(Key(f"{rate}  {text}", bar))
+                keys.append(Key(f"{rate} {text}"))
                 svm = frame.f if frame.shows(Part.BOUNDARY) else None
                 if line := {"svm": svm, "own": your_line(frame)}.get(name):
                     tag_line(canvas, line, f"{rate} wrong", colour)
@@ -75,8 +72,3 @@ def _paint_cloud(canvas: Canvas, X: Floats, y: Floats) -> None:
         pen = canvas.pen(canvas.theme.tint(canvas.side(label), 0.7), 1)
         canvas.segments(points - arm, points + arm, pen)
     canvas.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-
-
-def _bar(canvas: Canvas, share: float, colour: str, at: QPointF) -> None:
-    s = canvas.scale
-    canvas.painter.fillRect(QRectF(at.x() - 11 * s, at.y() - 4 * s, 22 * s * share, 8 * s), colour)

@@ -100,7 +100,7 @@ class ClassCommands:
         self.remove.setText(f"Remove Class {as_item(names[code])}")
         self.chosen.setIcon(_icon(theme, code))
         shortened = names[code] if len(names[code]) <= 11 else f"…{names[code][-10:]}"
-        self.chosen.menuAction().setIconText(as_item(shortened) + " ▾")
+        self.chosen.menuAction().setIconText(as_item(shortened))
         for menu, run in ((self.chosen, self._choose), (self.given, self._give)):
             for old in menu.actions():  # one of them may be running
                 menu.removeAction(old)

@@ -31,7 +31,7 @@ from marginlab.gui.state.workspace import Workspace
 from marginlab.gui.tabs.dock import Study
 from marginlab.solver.study.tabs import TABS
 
-from .synonyms import SYNONYMS
+from .synonyms import FILLERS, SYNONYMS
 
 _MOVES = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
 
@@ -79,7 +79,7 @@ class SearchItem:
 
 def matching(items: Iterable[SearchItem], text: str) -> list[SearchItem]:
     """Returns the items that have the most of the typed words, the best first."""
-    typed = _words(text)
+    typed = [word for word in _words(text) if word not in FILLERS] or _words(text)
     ranks = {item: [r for r in map(item.rank_of, typed) if r is not None] for item in items}
     most = max(map(len, ranks.values()))
     found = [item for item in ranks if len(ranks[item]) == most and (most or not typed)]

@@ -3,21 +3,25 @@
 The words for one command or view alone are declared with it, as its `keywords`.
 """
 
+FILLERS = {"a", "an", "the", "of", "to", "my", "how", "do", "i", "data"}
+"""Typed words that are ignored beside others."""
+
 SYNONYMS = {
     "standardise": "normalise scale scaling rescale preprocess",
     "open": "import load read excel xlsx spreadsheet csv upload",
     "export": "download",
+    "scikit": "sklearn",
     "figure": "image picture screenshot",
     "examples": "dataset generate toy",
     "lessons": "tutorial course lecture quiz",
     "predict": "query classify inference",
     "rbf": "gaussian radial",
     "bias": "intercept offset",
-    "weights": "imbalanced unbalanced balanced",
+    "options": "imbalanced unbalanced balanced",
     "boundary": "hyperplane",
     "regression": "svr",
     "novelty": "anomaly outlier",
-    "classes": "multiclass",
+    "classes": "multiclass ovr ovo",
     "tune": "hyperparameter",
     "mark": "grade grading",
     "exact": "fraction fractions surd rational",

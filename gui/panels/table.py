@@ -27,16 +27,14 @@ from marginlab.gui.state.commands import Commands
 from marginlab.gui.state.document import Document
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.text.labels import label_text
-from marginlab.solver.text.table import PARTS, Key, Kind, Table
+from marginlab.solver.text.table import PARTS, Column, Key, Kind, Table
 
 from .cell_editor import CellEditor
 from .table_model import LEFT_ALIGNED, PointsModel
 
-_DIGITS = {Kind.NUMBER: 4, Kind.Y: 4, Kind.GIVEN: 4, Kind.SUPPORT: 15.5, Kind.ROLE: 29}
-"""A column's least width, in digits. Fitting them to their contents would read every row."""
-_QUANTITY = 8.5
-_LEAST = 0.85
-"""The share of its width that a column keeps in a narrow table."""
+_NUMBER_DIGITS, _MOST_DIGITS = 7.5, 30
+"""The width of a column of numbers, and the most for one of words, in digits."""
+_MOST_STRETCH = 1.8
 _MOST_RANGES = 500
 _EMPTY = "Choose Type a Point, or paste rows from a spreadsheet."
 
@@ -131,32 +129,31 @@ class PointsTable(QTableView):
         super().resizeEvent(event)
         self._size_columns()
 
-    def _size_columns(self) -> None:
-        metrics, columns = self.fontMetrics(), self.points.columns
-        digit = metrics.horizontalAdvance("0")
-        widths = np.array([_DIGITS.get(column.kind, _QUANTITY) for column in columns]) * float(
-            digit
+    def _least_width(self, column: Column) -> float:
+        """Returns the pixels that its heading and each of its possible entries need."""
+        width_of = self.fontMetrics().horizontalAdvance
+        digit = width_of("0")
+        if column.kind is Kind.NUMBER:
+            return max(4, len(str(self.points.table.size)) + 2) * digit
+        words = max(map(width_of, (column.heading, *column.words))) + 2.5 * digit
+        return min(
+            max(words, (4 if column.words else _NUMBER_DIGITS) * digit), _MOST_DIGITS * digit
         )
-        for place, column in enumerate(columns):
-            if column.kind not in LEFT_ALIGNED:
-                words = (word for word in column.words if column.kind in (Kind.Y, Kind.GIVEN))
-                needed = max(map(metrics.horizontalAdvance, (column.heading, *words))) + 2.5 * digit
-                widths[place] = np.clip(needed, widths[place], 24 * digit)
-            if column.kind is Kind.Y and not column.words:  # a target
-                widths[place] = max(widths[place], _QUANTITY * digit)
-        widths[0] = max(4, len(str(self.points.table.size)) + 2) * digit
-        room = self.viewport().width()
-        # The numbers give up a little, so that the longest role fits a small projector.
-        share = min(room / widths.sum(), (room - widths[-1]) / widths[:-1].sum())
-        # Beside a study view the role makes way: the numbers say the same.
-        spared = columns[-1].kind == Kind.ROLE and share < _LEAST <= room / widths[:-1].sum()
-        if spared:
-            widths[-1], share = 0, room / widths[:-1].sum()
-        widths *= np.clip(share, _LEAST, 1.6) if share > 0.7 else 1
-        if columns[-1].kind == Kind.ROLE and (left := room - widths[:-1].sum()) > 14 * digit:
-            widths[-1] = min(widths[-1], left)  # a long role is cut short before the table scrolls
+
+    def _size_columns(self) -> None:
+        metrics, columns, room = self.fontMetrics(), self.points.columns, self.viewport().width()
+        widths = np.array([self._least_width(column) for column in columns], float)
+        # The columns of words make way if the numbers, which say the same, then fit.
+        in_words = [
+            n for n, column in enumerate(columns) if column.kind in (Kind.SUPPORT, Kind.ROLE)
+        ]
+        if widths.sum() - widths[in_words].sum() <= room:
+            for place in reversed(in_words):
+                if widths.sum() > room:
+                    widths[place] = 0
+        widths = np.floor(widths * np.clip(room / widths.sum(), 1, _MOST_STRETCH))
+        widths[widths.nonzero()[0][-1]] += max(room - widths.sum(), 0)
         header = self.horizontalHeader()
-        header.setStretchLastSection(bool(spared or widths[:-1].sum() + 8 * digit < room))
         for index, width in enumerate(widths):
             self.setColumnHidden(index, not width)
             self.setColumnWidth(index, int(width))

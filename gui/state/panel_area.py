@@ -12,13 +12,13 @@ from PySide6.QtCore import QEvent, QObject, QPoint, QRect, QSize, Qt, QTimer, Si
 from PySide6.QtGui import QAction, QGuiApplication, QMouseEvent
 from PySide6.QtWidgets import QFrame, QTabBar, QVBoxLayout, QWidget
 
-PLOT_SHARE = 0.46
+PLOT_SHARE = 0.47
 """The least share of the width, and of the height, that the plot keeps."""
 _LESSON_SHARE, _LESSON_SHARE_AMONG_PANELS = 0.416, 0.3
 _TABLE_SHARE, _TABLE_SHARE_BESIDE_STUDY = 0.3, 0.2
 _SIDE_SHARE = 0.3
 """These are the most that each panel takes, unless it needs more or the user drags it."""
-_PLOT_HEIGHT = 20
+_PLOT_HEIGHT = 21
 """In lines of text. Unless the user has sized the table, it leaves the plot this much."""
 _TABLE_LEAST = QSize(26, 3)
 """In lines of text. This width shows every column of numbers for two features."""

@@ -6,6 +6,7 @@ from PySide6.QtGui import QFontMetrics, QFontMetricsF
 from PySide6.QtWidgets import (
     QAbstractButton,
     QComboBox,
+    QHeaderView,
     QLabel,
     QLineEdit,
     QPushButton,
@@ -97,6 +98,11 @@ def _text_and_room(widget):
             QStyle.CC_ComboBox, option, QStyle.SC_ComboBoxEditField, widget
         )
         return widget.currentText(), width_of(widget.currentText()), field.width()
+    if isinstance(widget, QHeaderView) and widget.orientation() == Qt.Horizontal:
+        for section in range(widget.count()):
+            text = str(widget.model().headerData(section, Qt.Horizontal))
+            if 0 < widget.sectionSize(section) < width_of(text) + 8:
+                return text, width_of(text) + 8, widget.sectionSize(section)
     if isinstance(widget, QLineEdit):
         padding = 12 if widget.hasFrame() else 2
         return widget.text(), width_of(widget.text()) + padding, widget.width()

@@ -91,6 +91,10 @@ def test_the_best_match_comes_first(user, text, title):
 def test_features_are_found_by_the_words_that_users_know(user):
     box = search(user, "")
     for text, title in {
+        "split the data": "1. Split",
+        "test set": "1. Split",
+        "confusion": "3. Test: Scores",
+        "accuracy": "3. Test: Scores",
         "normalize": "Standardise",
         "import excel": "Open…",
         "gaussian": "RBF",

@@ -1,7 +1,7 @@
 """The window holds together on a small screen.
 
-Set MARGINLAB_SCREENSHOTS to a folder to keep a picture of each view, and MARGINLAB_VIEWS to the
-start of some "tab/view" names to walk only those.
+Set MARGINLAB_SCREENSHOTS to a folder to keep a picture of each view, MARGINLAB_THEME to "dark" for
+that theme, and MARGINLAB_VIEWS to the start of some "tab/view" names to walk only those.
 """
 
 import os
@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractSlider,
@@ -26,6 +26,7 @@ from PySide6.QtWidgets import (
 from marginlab.gui.drawing.canvas import Canvas
 from marginlab.gui.drawing.clearing import paint_tags
 from marginlab.gui.layers.legend import ROW
+from marginlab.gui.look.theme import DARK
 from marginlab.gui.state.document import Notice
 from marginlab.solver.scene.data import Data, Recipe
 from marginlab.solver.scene.examples import example, four_points
@@ -68,11 +69,14 @@ def faults_of(user):
 @pytest.mark.parametrize("scene", [four_points, thirty_features])
 def test_no_view_clips_text_or_crushes_the_plot(user, scene):
     user.document.open(scene(), "Test")
+    user.document.appearance.set_scheme(os.environ.get("MARGINLAB_THEME", "system"))
+    sizes = [PROJECTOR, LAPTOP]
     faults, only = {}, os.environ.get("MARGINLAB_VIEWS", "")
     for tab, view in [(None, None), *(each for each in VIEWS if "/".join(each).startswith(only))]:
         if tab:
             opened(user, tab, view)
-        for size in (PROJECTOR, LAPTOP):
+        sizes.reverse()  # each view starts at the size where the last one ended
+        for size in sizes:
             resize(user, size)
             assert user.window.size().toTuple() == size
             for fault in faults_of(user):
@@ -226,3 +230,8 @@ def test_labels_that_have_no_room_are_left_out_and_the_rest_cover_nothing(user):
     assert 3 < len(canvas.labelled) < 60
     assert not any(a.intersects(b) for a, b in combinations(canvas.labelled, 2))
     assert not any(box.contains(x, y) for box in canvas.labelled for x, y in viewport.to_pixels(X))
+
+
+def test_in_the_dark_theme_a_mistake_does_not_look_like_a_class():
+    wrong, negative = (np.array(QColor(each).getRgb()) for each in (DARK.bad, DARK.negative))
+    assert np.linalg.norm(wrong - negative) > 80

@@ -56,7 +56,15 @@ def test_a_kernel_disables_the_straight_overlays_and_says_why(user):
     assert not overlays.reason.isVisible()
     show(user, XOR.but(kernel=Kernel("rbf")), "forces", "own_line")
     enabled = {layer.name for layer, action in overlays.toggles.items() if action.isEnabled()}
-    any_curve = {"without", "support_only", "robustness", "heat_map", "own_formula", "logistic", "probability"}
+    any_curve = {
+        "without",
+        "support_only",
+        "robustness",
+        "heat_map",
+        "own_formula",
+        "logistic",
+        "probability",
+    }
     assert enabled == any_curve | {"forces", "own_line"}  # those that are on can be turned off
     assert overlays.reason.isVisible()
     assert overlays.line_bar.isHidden()
