@@ -3,6 +3,8 @@
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
+from sklearn.metrics import mean_squared_error
+from sklearn.svm import SVR
 
 from tests.gui.files import dialogs
 from tests.gui.tabs.reading import cells, number, opened
@@ -101,3 +103,14 @@ def test_one_against_five(user):
     model(user, "1", "Polynomial")
     sheet = tuned(user, "table", C="0.001, 0.01, 0.1, 1", degree="2").table.sheet
     assert (column(sheet, "test"), column(sheet, "SVs")) == ([7, 8, 8, 8], [76, 34, 24, 24])
+
+
+def test_sugar_content_from_density(user):
+    load(user, "watermelon3.0.csv", features=(8,), label="9", task="Regression")
+    data = user.document.scene.data
+    peer = SVR(kernel="linear", tol=1e-9).fit(data.X, data.targets)
+    wanted = mean_squared_error(data.targets, peer.predict(data.X))
+    assert (data.X[0, 0], data.targets[0]) == (0.697, 0.46)
+    assert number(cells(opened(user, "lab", "test").scores)["MSE"][0]) == pytest.approx(
+        wanted, 1e-3
+    )

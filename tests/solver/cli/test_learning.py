@@ -11,7 +11,7 @@ from sklearn.metrics import precision_recall_fscore_support, roc_auc_score
 from sklearn.model_selection import PredefinedSplit, cross_val_predict, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
-from sklearn.svm import SVC
+from sklearn.svm import SVC, SVR
 
 RNG = np.random.default_rng(4)
 CODES = np.arange(90) % 3
@@ -179,3 +179,29 @@ def test_tune_gives_each_folds_errors_and_the_sigma_that_was_typed(marginlab):
         right = cross_val_score(peer, X[TRAIN], NAMES[TRAIN], cv=folds)
         assert cell["fold_scores"] == approx(15 * (1 - right))
     assert f"σ = {data['best']['sigma']:g}." in marginlab("tune", *options).stdout
+
+
+def test_tune_scores_a_regression_by_its_mean_squared_error(marginlab):
+    options = ["train.csv", "--type", "epsilon-svr", "--label", "a", "--features", "b,d"]
+    options += ["--epsilon", "0.1,2", "--folds", "3", "--standardize"]
+    data = marginlab("tune", *options, "--json").json
+    for cell in data["grid"]:
+        peer = make_pipeline(
+            StandardScaler(), SVR(kernel="linear", epsilon=cell["epsilon"], tol=1e-9)
+        )
+        how = {"cv": PredefinedSplit(data["folds"]), "scoring": "neg_mean_squared_error"}
+        losses = -cross_val_score(peer, X[TRAIN, 1::2], X[TRAIN, 0], **how)
+        assert [*cell["fold_scores"], cell["mse"]] == approx([*losses, losses.mean()], rel=1e-5)
+        assert "errors" not in cell
+    assert data["best"] == min(data["grid"], key=lambda cell: cell["mse"])
+    assert f"ε = {data['best']['epsilon']:g}." in marginlab("tune", *options).stdout
+
+
+def test_tune_gives_the_largest_feasible_nu(marginlab):
+    options = ["train.csv", "--type", "nu-svc", "--positive", "oak", "--folds", "2"]
+    assert "0.6667" in marginlab("tune", *options, "--nu", "0.8,0.9", status=2).stderr
+    grid = marginlab("tune", *options, "--nu", "0.5,0.9", "--json").json["grid"]
+    assert [(cell["nu"], cell["status"]) for cell in grid] == [
+        (0.5, "optimal"),
+        (0.9, "infeasible"),
+    ]
