@@ -75,19 +75,18 @@ def run_predict(args: Namespace) -> int:
 
 
 def run_tune(args: Namespace) -> int:
-    from .tuning import results_json, results_text, search_for
+    from .tuning import infeasible_text, results_json, results_text, search_for
 
     scene, remarks = open_scene(args)
     _require_both_classes(scene, args.file, remarks)
     search = search_for(scene, args)
     results = search.advance()
+    failures = set(results.failures.values()) if results.best is None else set()
+    if Status.INFEASIBLE in failures:
+        raise InputError(infeasible_text(search))
     tell(remarks)
     print((results_json if args.json else results_text)(search, results))
-    return (
-        0
-        if results.best is not None
-        else max(map(EXIT_STATUS.__getitem__, results.failures.values()))
-    )
+    return max((EXIT_STATUS[status] for status in failures), default=0)
 
 
 def run_check(args: Namespace) -> int:

@@ -8,8 +8,10 @@ from typing import Any
 from marginlab.solver.basics.numbers import show
 from marginlab.solver.learning.grid import SCALE, SYMBOLS, Grid, scale_gamma, tunable
 from marginlab.solver.learning.tuning import GridSearch, SearchResults, Validation
+from marginlab.solver.scene.choices import largest_nu
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scene.tasks import REGRESSION
+from marginlab.solver.text.outcomes import infeasible_sentence
 from marginlab.solver.text.validation import LOSS_NAMES, fold_table, rate_text, remarks_on
 
 from .layout import tabulated
@@ -22,6 +24,17 @@ def search_for(scene: Scene, args: Namespace) -> GridSearch:
     else:
         validation = Validation(args.folds)
     return GridSearch(scene.data, scene.model, grid, validation)
+
+
+def infeasible_text(search: GridSearch) -> str:
+    """For a search in which even the smallest ν is infeasible."""
+    nu, scene = min(each.nu or 1 for each in search.settings), Scene(search.data, search.model)
+    if nu > (largest := largest_nu(scene)):
+        return infeasible_sentence(nu, largest)
+    return (
+        f"ν = {show(nu)} is infeasible in one of the folds. For all the training points the "
+        f"largest feasible ν is {show(largest)}, and for a fold it can be smaller."
+    )
 
 
 def results_json(search: GridSearch, results: SearchResults) -> str:

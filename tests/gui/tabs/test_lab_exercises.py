@@ -154,7 +154,9 @@ def test_four_kernels_on_the_wine_table(user, tmp_path):
         view = opened(user, "lab", "test")
         shown = [[int(cell.text) for cell in row] for row in view.confusion.matrix.table.cells]
         assert shown == metrics.confusion_matrix(y, peer.predict(X)).tolist(), title
-        assert view.found.trained.support.sum() == len(peer.support_), title
+        # The sigmoid has several KKT points. SVC's own changes if the classes are swapped.
+        count = approx(len(peer.support_), abs=2 if title == "Sigmoid" else 0)
+        assert view.found.trained.support.sum() == count, title
         assert view.remark.isVisible() == (title == "Sigmoid")
 
 

@@ -199,7 +199,7 @@ def test_tune_scores_a_regression_by_its_mean_squared_error(marginlab):
 
 def test_tune_gives_the_largest_feasible_nu(marginlab):
     options = ["train.csv", "--type", "nu-svc", "--positive", "oak", "--folds", "2"]
-    assert "0.6667" in marginlab("tune", *options, "--nu", "0.8,0.9", status=2).stderr
+    assert "2/3" in marginlab("tune", *options, "--nu", "0.8,0.9", status=2).stderr
     grid = marginlab("tune", *options, "--nu", "0.5,0.9", "--json").json["grid"]
     assert [(cell["nu"], cell["status"]) for cell in grid] == [
         (0.5, "optimal"),
