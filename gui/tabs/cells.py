@@ -1,5 +1,6 @@
-"""A table of coloured cells that can be clicked: the confusion matrix, and the C × γ map."""
+"""A table of coloured cells that can be clicked: a confusion matrix, or a grid search."""
 
+import html
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -18,6 +19,7 @@ from .drawing import Drawing
 
 _ALIGN = Qt.AlignmentFlag
 _WIDEST_NAME = 92
+_NARROW = 50  # pixels
 
 
 @dataclass(frozen=True)
@@ -90,10 +92,13 @@ class Cells(Drawing):
         self._paint_names(canvas, first)
 
     def _paint_names(self, canvas: Canvas, first: QRectF) -> None:
-        """Where they are crowded, only every so many."""
+        """The titles, and the names of the rows and columns that there is room for."""
         table, theme, area, s = self.table, canvas.theme, canvas.viewport.rect, canvas.scale
         metrics, elide = canvas.use_font(12), Qt.TextElideMode.ElideRight
-        every = int(np.ceil(26 * s / max(first.width(), 1)))
+        widest = max(map(metrics.horizontalAdvance, table.columns), default=0) + 6 * s
+        # Names that are cut short may all look alike, so narrow columns name only some of theirs.
+        room = 0 if first.width() > _NARROW * s else min(widest, _WIDEST_NAME * s)
+        every = max(int(np.ceil(room / max(first.width(), 1))), 1)
         for j, name in list(enumerate(table.columns))[::every]:
             box = QRectF(
                 first.left() + j * first.width(), area.top() - 20 * s, first.width(), 18 * s
@@ -124,7 +129,8 @@ class Cells(Drawing):
 
     def hover(self, pixel: Floats | None) -> None:
         cell = self._cell_at(pixel)
-        self.setToolTip((cell and self.table.cells[cell[0]][cell[1]].about) or self._tip)
+        about = (cell and self.table.cells[cell[0]][cell[1]].about) or self._tip
+        self.setToolTip(f"<span>{html.escape(about)}</span>")  # a class's name is never markup
 
     def begin(self, event: QMouseEvent) -> None:
         if cell := self._cell_at(pixel_of(event)):

@@ -5,6 +5,7 @@ import re
 
 import numpy as np
 
+from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.formula import spelled
 from marginlab.solver.basics.numbers import counted
@@ -84,13 +85,21 @@ def feature_map_code(kernel: Kernel, d: int) -> str:
     return piece.FEATURE_MAP.format(variables=variables, phi=", ".join(columns))
 
 
+def weights_by_sign(y: Floats, weights: Floats) -> dict[int, float] | None:
+    """The weight of the points with y = +1 and with y = −1. None if either side has several."""
+    sides = {sign: np.unique(weights[y == sign]) for sign in (1, -1)}
+    uniform = all(len(each) == 1 for each in sides.values())
+    return {sign: float(each[0]) for sign, each in sides.items()} if uniform else None
+
+
 def _dual(general: GeneralProblem, K: str, whole: bool) -> str:
     """Code that finds α and b. `K` is the code for the columns S of the kernel matrix.
     Unless it is solved `whole`, scipy is given a few α at a time."""
     code = "" if general.points is None else piece.TWO_ROWS
     if general.weights is not None:
-        positive, negative = (float(general.weights[general.y == sign][0]) for sign in (1, -1))
-        code += f"C = C * np.where(y > 0, {positive!r}, {negative!r})  # the class weights\n"
+        sides = weights_by_sign(general.y, general.weights)
+        each = f"np.where(y > 0, {sides[1]}, {sides[-1]})" if sides else general.weights.tolist()
+        code += f"C = np.multiply(C, {each})  # the class weights\n"
     totals = general.equalities()[1].tolist()
     code += piece.DUAL.format(
         r=repr(general.rho) if general.targets is None else f"y * t - {-general.rho + 0.0!r}",

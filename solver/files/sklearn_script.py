@@ -8,7 +8,7 @@ from marginlab.solver.scene.data import UNLABELLED, Use
 from marginlab.solver.scene.tasks import CLASSIFICATION, NOVELTY, REGRESSION
 
 from .cells import tidy
-from .script import feature_map_code, kernel_code
+from .script import feature_map_code, kernel_code, weights_by_sign
 
 _ESTIMATORS = {
     "c-svc": ("SVC", "C"),
@@ -147,8 +147,8 @@ def _estimator(trained: TrainedModel) -> tuple[str, dict[str, object]]:
         arguments["C"] = float(f"{10 * max(best.alpha.max() for best in trained.optima):.2g}")
     elif model.balanced:
         arguments["class_weight"] = '"balanced"'
-    elif model.class_weights != (1, 1):
-        arguments["class_weight"] = dict(zip((1, -1), model.class_weights, strict=True))
+    elif any(best.problem.weights is not None for best in trained.optima):
+        arguments["class_weight"] = _class_weights(trained)
     loss = "squared_hinge" if model.loss == "squared" and not model.hard else "hinge"
     if not model.bias and plain_kernel and (model.multiclass == "ovr" or not trained.several):
         arguments |= {"loss": f'"{loss}"', "fit_intercept": False, "max_iter": "1_000_000"}
@@ -164,3 +164,17 @@ def _estimator(trained: TrainedModel) -> tuple[str, dict[str, object]]:
         }
     of_kernel = {key: getattr(kernel, key) for key in kernel.family.parameters}
     return name, {"kernel": f'"{kernel.name}"'} | arguments | of_kernel | {"tol": "1e-6"}
+
+
+def _class_weights(trained: TrainedModel) -> dict[int, float]:
+    """By the labels that the script uses."""
+    model, problem = trained.model, trained.optima[0].problem
+    if trained.several and model.multiclass == "ovo" and len(model.class_weights) > 2:
+        return dict(enumerate(model.class_weights))
+    binary = not trained.several and problem.weights is not None
+    if binary and (sides := weights_by_sign(problem.y, np.asarray(problem.weights))):
+        return sides
+    raise InputError(
+        "scikit-learn's class weights cannot express these, because several classes share one "
+        "side of a problem. Use one against one, or balanced weights."
+    )
