@@ -96,7 +96,9 @@ class TuningForm(QWidget):
         usual, rbf = self._usual(), self._document.scene.model.kernel.name == "rbf"
         for name, field in self.fields.items():
             field.setVisible(name in usual)
-            field.setPlaceholderText(", ".join(map(show, usual.get(name, ()))) or "the model's own value")
+            field.setPlaceholderText(
+                ", ".join(map(show, usual.get(name, ()))) or "the model's own value"
+            )
             self._labels[name].setVisible(
                 name in usual and not (rbf and name in ("gamma", "sigma"))
             )

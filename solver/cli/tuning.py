@@ -99,5 +99,5 @@ def results_text(search: GridSearch, results: SearchResults) -> str:
         sentences.append(f"{len(results.tied):,} settings tie, and this is the smallest.")
     blocks.append(" ".join([*sentences, *remarks_on(results, task, search.validation)]))
     if by_folds:
-        blocks.append(tabulated(fold_table(results, best, task)))
+        blocks.append(tabulated(fold_table(results, best, task, each_fold=results.repeats == 1)))
     return "\n\n".join(blocks)

@@ -14,7 +14,9 @@ def rate_text(task: LearningTask, rate: float) -> str:
     return show(rate) if task is REGRESSION else f"{rate:.2%}"
 
 
-def fold_table(results: SearchResults, place: int, task: LearningTask) -> list[list[str]]:
+def fold_table(
+    results: SearchResults, place: int, task: LearningTask, each_fold: bool = True
+) -> list[list[str]]:
     """One finished setting's mean, standard deviation and variance, and then each fold's score."""
     rates = results.fold_rates[place]
     columns = {LOSS_NAMES[task] if task is REGRESSION else "outlier rate": rates}
@@ -23,7 +25,7 @@ def fold_table(results: SearchResults, place: int, task: LearningTask) -> list[l
     rows = [["", *columns]]
     for name, method in (("mean", "mean"), ("standard deviation", "std"), ("variance", "var")):
         rows.append([name, *(show(getattr(each, method)()) for each in columns.values())])
-    folds = zip(*columns.values(), strict=True)
+    folds = zip(*columns.values(), strict=True) if each_fold else ()
     return rows + [[f"fold {n}", *map(show, values)] for n, values in enumerate(folds, 1)]
 
 

@@ -12,9 +12,11 @@ from sklearn.svm import SVC
 from marginlab.solver import Kernel
 from marginlab.solver.learning.probability import platt_scaling
 from marginlab.solver.learning.splits import split_off
-from marginlab.solver.scene.data import UNLABELLED, Data, Recipe, Use, plain_features
+from marginlab.solver.scene.data import UNLABELLED, ClassPair, Data, Recipe, Use, plain_features
 from marginlab.solver.scene.examples import example
 from marginlab.solver.scene.scene import Scene
+from marginlab.solver.scene.tasks import REGRESSION
+from marginlab.solver.study.tabs import TABS
 from tests.gui.tabs.reading import (
     cells,
     number,
@@ -200,3 +202,38 @@ def test_it_says_why_there_is_nothing_to_test(user):
     for view in ("test", "curves", "calibration", "weights", "predict", "loo"):
         scene = MOONS.but(kernel=Kernel(), hard=True)
         assert "separable" in reason(visited(user, scene, view)).lower(), view
+
+
+def awkward_scenes():
+    X, y = np.random.default_rng(0).normal(size=(12, 2)), np.arange(12) % 2 * 2 - 1
+    plain, three = Scene.of(X, y), example(Recipe("three", 12))
+
+    def tested(scene, *rows):
+        data = scene.data.used_for(np.array(rows), Use.TEST)
+        return scene.but(data=data.added([-9] * data.X.shape[1], data.no_label, Use.NEW_POINT))
+
+    yield Scene()
+    yield Scene.of(X[:2], [1, 1])
+    yield tested(plain, 0, 2).with_overlay("logistic", True)
+    yield tested(plain, 1, 3, 5, 7, 9).with_overlay("probability", True)
+    yield tested(Scene.of(0 * X, y), 0, 1)
+    yield tested(Scene.of(abs(X), y, kernel=Kernel("transform", phi="ln(x1); x2")), 0, 1)
+    yield tested(plain.but(kernel=Kernel("sigmoid")), 0, 1).with_overlay("logistic", True)
+    yield tested(plain.but(type="nu-svc", nu=1), 0).with_overlay("logistic", True)
+    yield tested(three, 2, 5, 8, 11).with_overlay("logistic", True)
+    yield tested(three.but(class_pair=ClassPair(0, 1)), 2)
+    yield Scene.empty(REGRESSION)
+    yield Scene.of([[1]], [2], type="epsilon-svr")
+    yield tested(Scene.of(X[:, :1], 0 * y, type="nu-svr"), 0)
+    yield tested(Scene.of(X, None, type="one-class"), 0, 1)
+
+
+def test_every_stage_shows_an_answer_or_a_reason_in_awkward_scenes(user):
+    user.fill(opened(user, "lab", "tune").form.folds, "2")
+    for place, scene in enumerate(awkward_scenes()):
+        user.document.open(scene, "Awkward")
+        for name in TABS["lab"].views:
+            view = opened(user, "lab", name)
+            user.window.study.page.grab()
+            assert name == "split" or reason(view) or view.section.current, (place, name)
+            assert "Working" not in reason(view), (place, name)
