@@ -25,7 +25,7 @@ from .markers import FAINT, HOLLOW, PLAIN_RING, WRONG, Marker, Styles, answer_ma
 
 _MOST_DRAWN_SINGLY = 120
 _MOST_BRACKETED = 300
-_MOST_RINGED = 400
+_MOST_RINGED, _MOST_CLASSES_RINGED = 400, 10
 _OUTSIDER = 9 + FAINT
 """The style of a class that is not in the model's pair: a faint grey hexagon."""
 
@@ -53,7 +53,10 @@ def styles_of(frame: Frame) -> Styles:
 
 def _too_many(frame: Frame) -> bool:
     """Many classes make nearly every point a support vector, and the rings would hide them all."""
-    return bool(frame.overview and frame.trained and frame.trained.support.sum() > _MOST_RINGED)
+    if not (frame.overview and frame.trained):
+        return False
+    classes = len(frame.scene.data.classes)
+    return classes > _MOST_CLASSES_RINGED or int(frame.trained.support.sum()) > _MOST_RINGED
 
 
 def _wrong(data: Data, model: Model, *solutions: Solution) -> Mask:

@@ -21,7 +21,7 @@ def regions(
     grids = np.empty((len(trained.class_pairs), rows, columns))
     for grid, class_pair in zip(grids, trained.class_pairs, strict=True):
         solution = trained.solutions[class_pair]
-        if solution.optimum and (f := projection.seen(solution.optimum.boundary)):
+        if solution.answer and (f := projection.seen(solution.answer.boundary)):
             grid[:] = sampled(f, xs, ys)
         else:
             grid[:] = f_of(solution, projection.lifted(np.zeros((1, 2)))).clip(-_SURE, _SURE)
