@@ -75,6 +75,10 @@ def _load_command(argv: list[str]) -> Callable[[], int]:
     }
     if args.command in without_qt:
         return partial(without_qt[args.command], args)
+    if args.command in ("mark", "measure"):
+        from marginlab.solver.cli import homework
+
+        return partial(homework.run_mark if args.command == "mark" else homework.run_measure, args)
     if args.command == "launcher":
         from marginlab.gui.desktop import launcher
 
@@ -83,7 +87,9 @@ def _load_command(argv: list[str]) -> Callable[[], int]:
     from marginlab.gui import entry
 
     if args.command == "worksheet":
-        return partial(commands.run_worksheet, args, entry.make_pdf)
+        from marginlab.solver.cli.homework import run_worksheet
+
+        return partial(run_worksheet, args, entry.make_pdf)
     if args.command == "export":
         return partial(entry.export, args)
     return partial(entry.load_window(), args)

@@ -222,14 +222,20 @@ class Polynomial(Family):
     ) -> list[tuple[tuple[int, ...], float]]:
         """Each coordinate of Φ, by the multinomial theorem: the features that it multiplies, and
         its coefficient, as this type of number."""
+        return [(factors, square**0.5) for factors, square in self.squared_terms(d, number)]
+
+    def squared_terms(
+        self, d: int, number: Callable[[float], Any]
+    ) -> list[tuple[tuple[int, ...], Any]]:
+        """The same with each coefficient squared, which needs no root and so can be exact."""
         p, gamma, coef0 = self.kernel.degree, number(self.kernel.gamma), number(self.kernel.coef0)
         terms = []
         with np.errstate(over="ignore", invalid="ignore"):
-            for k in range(p + 1) if coef0 > 0 else [p]:
+            for k in range(p + 1) if coef0 else [p]:
                 weight = gamma**k * coef0 ** (p - k)
                 for factors in combinations_with_replacement(range(d), k):
                     repeats = math.prod(map(math.factorial, Counter(factors).values()))
-                    terms.append((factors, (weight * (math.perm(p, k) // repeats)) ** 0.5))
+                    terms.append((factors, weight * (math.perm(p, k) // repeats)))
         return terms
 
     def monomials(self) -> list[tuple[int, int, float]]:

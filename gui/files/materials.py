@@ -3,21 +3,20 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSizeF, Qt
+from PySide6.QtCore import QSizeF
 from PySide6.QtGui import QKeySequence, QPageLayout
-from PySide6.QtWidgets import QCheckBox, QComboBox, QProgressDialog
+from PySide6.QtWidgets import QCheckBox, QComboBox
 
 from marginlab.gui.desktop.dialogs import Form, ask_to_write, file_name
-from marginlab.gui.jobs.background import Job, Task
+from marginlab.gui.jobs.background import Job
 from marginlab.gui.lessons.player import Player
 from marginlab.gui.look.pages import DPI, print_pages
 from marginlab.gui.plot.view import PlotView
 from marginlab.gui.state.commands import Commands
 from marginlab.gui.state.workspace import Workspace
 from marginlab.solver import InputError
-from marginlab.solver.basics.watch import Progress
 from marginlab.solver.files.atomic import write_atomically
 from marginlab.solver.lessons.printing import PrintOptions
 
@@ -141,7 +140,7 @@ class Materials:
 
         paper = QSizeF(printer.pageLayout().paintRectPixels(DPI).size())
         job = partial(lesson_pages, self._player.place[0], options, paper)
-        self._run("Printing", job, send)
+        self._writing.with_progress(self.window, "Printing", job, send)
 
     def _export(self, suggestion: Path, job: Job) -> None:
         def write(path: Path, content: bytes) -> None:
@@ -149,42 +148,8 @@ class Materials:
             self._writing.start(partial(write_atomically, path, content), path, True, done)
 
         def start(path: Path) -> None:
-            self._run(f"Exporting {path.name}", job, partial(write, path))
+            self._writing.with_progress(
+                self.window, f"Exporting {path.name}", job, partial(write, path)
+            )
 
         ask_to_write(self.window, "Export", suggestion, (suggestion.suffix,), start)
-
-    def _run(self, title: str, job: Job, then: Callable[[Any], object]) -> None:
-        """Nothing is written until the job is done, so Cancel leaves no trace."""
-        task, bar = Task(self._writing.worker), QProgressDialog("Starting…", "Cancel", 0, 0)
-        bar.setParent(self.window, Qt.WindowType.Dialog)
-        bar.setWindowTitle(title)
-        bar.setAutoClose(False)
-        bar.setAutoReset(False)
-
-        def show(progress: Progress) -> None:
-            bar.setLabelText(progress.text)
-            if progress.total:
-                bar.setMaximum(progress.total)
-                bar.setValue(progress.done)
-
-        def end() -> None:
-            task.cancel()
-            bar.hide()
-            bar.deleteLater()
-            task.deleteLater()
-
-        def finish(made: object) -> None:
-            end()
-            try:
-                then(made)
-            except InputError as error:
-                self.document.complain(str(error))
-
-        task.progress.connect(show)
-        task.done.connect(finish)
-        task.failed.connect(end)
-        task.failed.connect(lambda error: self.document.complain(str(error)))
-        bar.canceled.connect(end)
-        bar.rejected.connect(end)
-        bar.open()
-        task.start(job, try_here=False)

@@ -84,7 +84,16 @@ class Opening(QObject):
             self._import(replace(source_from(args), content=path) if args else Source(path), args)
 
     def open_text(self, text: str) -> None:
-        self._import(Source(text), None)
+        from marginlab.solver.exact.typed_points import is_line_of_points, with_typed_points
+
+        if not is_line_of_points(text):
+            self._import(Source(text), None)
+            return
+        try:
+            scene = with_typed_points(self.document.scene, text)
+            self.document.open(scene, "Pasted points", saved=False)
+        except InputError as error:
+            self.document.complain(str(error))
 
     def apply(self, args: Namespace) -> None:
         """The command line's options, where it names no file."""

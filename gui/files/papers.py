@@ -5,30 +5,40 @@ from dataclasses import dataclass
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen, QPolygonF
 
 from marginlab.gui.look.equations import Equation
 from marginlab.gui.look.pages import DPI, PAGE_BREAK, Block, Gap, Together, pdf_bytes, start_qt
 from marginlab.gui.look.prose import Prose
+from marginlab.solver.basics.watch import stage
 from marginlab.solver.exact.diagram import Diagram
-from marginlab.solver.exact.notation import Paragraph
-from marginlab.solver.exact.papers import Blank, Heading, Paper, Part
-from marginlab.solver.text.markup import escaped
+from marginlab.solver.exact.notation import Paragraph, WorkedLine
+from marginlab.solver.exact.papers import Boxes, Heading, KeyTable, Paper, Part
 
 _INK, _PAPER, _FAINT, _AXIS = "#000000", "#ffffff", "#d0d0d0", "#707070"
 _SIZE = 13
+_WIDEST_CELL = 50  # characters, so that one long ID cannot squeeze the answers
 _ALIGN = Qt.AlignmentFlag
 
 
 def paper_pdf(paper: Paper) -> bytes:
     start_qt()
-    return pdf_bytes((block for each in paper.sections for block in _blocks(each)), paper.title)
+    blocks: list[Block] = []
+    for number, section in enumerate(paper.sections, 1):
+        total = len(paper.sections)
+        with stage(f"{paper.title}: typesetting part {number:,} of {total:,}", number, total):
+            blocks += _blocks(section)
+    return pdf_bytes(blocks, paper.title)
 
 
 def _blocks(parts: list[Part]) -> Iterator[Block]:
     """A heading, and words that lead up to a formula, stay with what follows them."""
     held: list[Block] = []
     for part in parts:
+        if isinstance(part, KeyTable):
+            yield from (*held, *_key_lines(part))
+            held = []
+            continue
         if isinstance(part, Heading):
             yield Gap(14)
         held += [_block(part), Gap(6)]
@@ -39,17 +49,73 @@ def _blocks(parts: list[Part]) -> Iterator[Block]:
     yield PAGE_BREAK
 
 
-def _block(part: Part) -> Block:
+def _block(part: Heading | Boxes | WorkedLine | Diagram) -> Block:
     match part:
         case Heading(text, minor):
             return Prose(f"**{text}**", 16 if minor else 21, _INK)
-        case Blank(label):
-            return Together(Gap(10), Prose(f"{label} {escaped('_' * 40)}", _SIZE, _INK), Gap(6))
+        case Boxes():
+            return _BoxRow(part)
         case Paragraph(latex):
             return Prose(latex, _SIZE, _INK)
         case Diagram():
             return _Picture(part)
     return Equation(part, _SIZE, _INK)
+
+
+def _write_within(painter: QPainter, box: QRectF, text: str) -> None:
+    """Plain text on one line, narrowed if it would not fit."""
+    narrowing = min(1, box.width() / max(QFontMetricsF(painter.font()).horizontalAdvance(text), 1))
+    painter.save()
+    painter.setPen(QColor(_INK))
+    painter.translate(box.topLeft())
+    painter.scale(narrowing, 1)
+    flags = _ALIGN.AlignVCenter | Qt.TextFlag.TextDontClip
+    painter.drawText(QRectF(0, 0, box.width(), box.height()), flags, text)
+    painter.restore()
+
+
+@dataclass(frozen=True)
+class _BoxRow:
+    boxes: Boxes
+
+    def height(self, width: float) -> float:
+        return 34
+
+    def paint(self, painter: QPainter, box: QRectF) -> None:
+        boxes, left, font = self.boxes, box.left(), painter.font()
+        font.setPixelSize(_SIZE)
+        painter.setFont(font)
+        painter.setPen(QPen(QColor(_INK), 0.8))
+        for label, share, text in zip(boxes.labels, boxes.shares, boxes.texts, strict=True):
+            painter.drawRect(cell := QRectF(left, box.top(), share * box.width(), box.height()))
+            _write_within(painter, cell.adjusted(8, 0, -8, 0), f"{label.text} {text}")
+            left = cell.right()
+
+
+@dataclass(frozen=True)
+class _KeyLine:
+    """Plain text, which is far quicker and smaller than a typeset formula."""
+
+    cells: list[str]
+    shares: list[float]
+
+    def height(self, width: float) -> float:
+        return 18
+
+    def paint(self, painter: QPainter, box: QRectF) -> None:
+        left = box.left()
+        for text, share in zip(self.cells, self.shares, strict=True):
+            cell = QRectF(left, box.top(), share * box.width(), box.height())
+            _write_within(painter, cell.adjusted(0, 0, -8, 0), text)
+            left = cell.right()
+        painter.setPen(QPen(QColor(_FAINT), 0.6))
+        painter.drawLine(box.bottomLeft(), box.bottomRight())
+
+
+def _key_lines(table: KeyTable) -> list[Block]:
+    rows = [[id, *(c.text for c in row)] for id, row in zip(table.ids, table.rows, strict=True)]
+    widths = [min(max(map(len, column)), _WIDEST_CELL) + 3 for column in zip(*rows, strict=True)]
+    return [_KeyLine(row, [width / sum(widths) for width in widths]) for row in rows]
 
 
 @dataclass(frozen=True)
@@ -88,8 +154,8 @@ class _Picture:
             painter.setPen(QPen(QColor(_FAINT if y else _AXIS), 0.6))
             painter.drawLine(QLineF(at(left, y), at(right, y)))
             write(at(left, y), -6, 0, _ALIGN.AlignRight | _ALIGN.AlignVCenter, f"{y:g}")
-        write(at(right, bottom), 10, 0, _ALIGN.AlignLeft | _ALIGN.AlignVCenter, "x₁")
-        write(at(left, top), 0, -8, _ALIGN.AlignHCenter | _ALIGN.AlignBottom, "x₂")
+        write(at(right, bottom), 10, 0, _ALIGN.AlignLeft | _ALIGN.AlignVCenter, figure.axes[0])
+        write(at(left, top), 0, -8, _ALIGN.AlignHCenter | _ALIGN.AlignBottom, figure.axes[1])
         for level, vertices in figure.curves:
             pen = QPen(QColor(_INK), 0.8 if level else 1.6)
             if level:

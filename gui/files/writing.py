@@ -4,11 +4,13 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtWidgets import QProgressDialog, QWidget
 
 from marginlab.gui.jobs.background import Job, Task, Worker
 from marginlab.gui.state.document import Document
 from marginlab.solver import InputError
+from marginlab.solver.basics.watch import Progress
 from marginlab.solver.files.overwriting import check_outputs
 
 MOST_POINTS_HERE = 1_500
@@ -64,6 +66,45 @@ class Writing(QObject):
         task.start(job, try_here=quick and not must_wait)
         if task.busy:
             self.document.tell(f"Writing {path.name}…")
+
+    def with_progress(
+        self, window: QWidget, title: str, job: Job, then: Callable[[Any], object]
+    ) -> None:
+        """Run a long job under a progress bar, and give its result to `then`. The job itself
+        should write nothing, so that Cancel leaves no trace."""
+        task, bar = Task(self.worker), QProgressDialog("Starting…", "Cancel", 0, 0)
+        bar.setParent(window, Qt.WindowType.Dialog)
+        bar.setWindowTitle(title)
+        bar.setAutoClose(False)
+        bar.setAutoReset(False)
+
+        def show(progress: Progress) -> None:
+            bar.setLabelText(progress.text)
+            if progress.total:
+                bar.setMaximum(progress.total)
+                bar.setValue(progress.done)
+
+        def end() -> None:
+            task.cancel()
+            bar.hide()
+            bar.deleteLater()
+            task.deleteLater()
+
+        def finish(made: object) -> None:
+            end()
+            try:
+                then(made)
+            except InputError as error:
+                self.document.complain(str(error))
+
+        task.progress.connect(show)
+        task.done.connect(finish)
+        task.failed.connect(end)
+        task.failed.connect(lambda error: self.document.complain(str(error)))
+        bar.canceled.connect(end)
+        bar.rejected.connect(end)
+        bar.open()
+        task.start(job, try_here=False)
 
     def stop(self) -> None:
         """Writes are atomic, so the old files stay whole."""

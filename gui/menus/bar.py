@@ -15,7 +15,7 @@ MENUS = {
         "&File",
         """new examples file.open file.recent
         | file.columns file.test file.predict
-        | file.save file.save_as export print
+        | file.save file.save_as export print homework.mark
         | file.quit""",
     ),
     "edit": (

@@ -1,4 +1,4 @@
-"""Check my answer: α, the line and the margin, each judged just as it is typed."""
+"""Check my answer: α, the hyperplane and the margin, each judged just as it is typed."""
 
 from collections.abc import Callable
 from functools import partial
@@ -12,11 +12,14 @@ from marginlab.gui.jobs.background import Task
 from marginlab.gui.look.widgets import Line, described, plain_label
 from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import Sketch
+from marginlab.solver import InputError
 from marginlab.solver.basics.numbers import counted, show, show_sum, subscript
-from marginlab.solver.exact.answer_parts import ALPHA, LINE, MARGIN, PartMark, marked
+from marginlab.solver.exact.answer_parts import ALPHA, LINE, MARGIN, PartMark, mark_parts
+from marginlab.solver.exact.typed_points import with_typed_points
 from marginlab.solver.exact.verdict import Verdict
 from marginlab.solver.scene import parts
 from marginlab.solver.scene.scene import Scene
+from marginlab.solver.scene.tasks import REGRESSION
 
 from . import sheet
 from .section import MOST_HERE, prose, stack, why_no_optimum
@@ -38,7 +41,7 @@ def button(text: str, tip: str, run: Callable[[], object]) -> QPushButton:
 
 
 def is_hidden(document: Document) -> bool:
-    """Whether any of the answer's values is."""
+    """Whether any of the answer's values is hidden."""
     return document.frame().concealed or not document.scene.display.shows(*parts.VALUES)
 
 
@@ -57,6 +60,27 @@ def numbering(document: Document) -> str:
     return "Here only the points that train are counted, so their numbers are not the table's."
 
 
+class PointsLine(Line):
+    """Replaces the scene's points by those of a homework, typed on one line."""
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(placeholderText="Other points, such as (1, 1, +), (2, 0, −)")
+        self.document = document
+        described(
+            self, "Points", "Each point's coordinates, then its class or target. Press Enter."
+        )
+        self.returnPressed.connect(self._open)
+
+    def _open(self) -> None:
+        try:
+            scene = with_typed_points(self.document.scene, self.text())
+        except InputError as error:
+            self.document.complain(str(error))
+        else:
+            self.clear()
+            self.document.open(scene, "Typed points", saved=False)
+
+
 class AnswerForm(Tab):
     all_right = Signal()
 
@@ -64,6 +88,7 @@ class AnswerForm(Tab):
         super().__init__(document)
         self.fields = {name: Line() for name in _FIELDS}
         self.remarks = {name: plain_label(wrap=True) for name in _FIELDS}
+        self._labels = {name: plain_label(label) for name, (label, _) in _FIELDS.items()}
         self.marks: dict[str, PartMark] = {}
         self._given: dict[str, str] = {}
         self._latest, self._origin, self._asked = ALPHA, document.origin, False
@@ -77,7 +102,7 @@ class AnswerForm(Tab):
             field.returnPressed.connect(partial(self._check, name))
             field.textEdited.connect(partial(self._withdraw, name))
             self.remarks[name].setAccessibleName(f"Verdict on {label}")
-            grid.addWidget(plain_label(label), 2 * place, 0)
+            grid.addWidget(self._labels[name], 2 * place, 0)
             grid.addWidget(field, 2 * place, 1)
             grid.addWidget(self.remarks[name], 2 * place + 1, 1)
         self.check = button("Check", "Judge what is typed; Enter does the same", self._check)
@@ -98,16 +123,28 @@ class AnswerForm(Tab):
         self.veil.setText("Reveal the answer" if is_hidden(document) else "Hide the answer")
         self.veil.setAccessibleName(self.veil.text())
         linear, n = scene.model.kernel.linear, len(scene.training.y)
-        self.fields[ALPHA].setPlaceholderText(f"{counted(n, 'number')}, with commas between")
+        hint = f"{counted(n, 'number')}, with commas between"
+        self.fields[ALPHA].setPlaceholderText(f"α − α*: {hint}" if self._regression else hint)
+        for widget in (self._labels[MARGIN], self.fields[MARGIN]):
+            widget.setVisible(not self._regression)
         self.fields[LINE].setPlaceholderText("w₁, w₂, …, b; or f(x)" if linear else "f(x), or w, b")
         self.fields[MARGIN].setPlaceholderText("1/‖w‖")
         self._task.cancel()
         if (solution := document.solution) is None or not (solution.optimum or solution.witness):
             self._show({}, why_no_optimum(document))
         else:
-            self._task.start(partial(marked, solution, dict(self._given)), n <= MOST_HERE)
+            self._task.start(partial(mark_parts, solution, dict(self._given)), n <= MOST_HERE)
             if self._task.busy:
-                self._show({}, "Checking…" * bool(self._given))
+                self._show({}, "Checking…" if self._given else "")
+
+    @property
+    def _regression(self) -> bool:
+        return self.document.scene.data.task is REGRESSION
+
+    @property
+    def _parts(self) -> list[str]:
+        """The parts that this kind of SVM has."""
+        return [ALPHA, LINE] if self._regression else list(_FIELDS)
 
     def point(self) -> None:
         self._list_points()
@@ -117,7 +154,7 @@ class AnswerForm(Tab):
         self.sketch(None)
 
     def _check(self, name: str | None = None) -> None:
-        self._given = {name: field.text() for name, field in self.fields.items()}
+        self._given = {part: self.fields[part].text() for part in self._parts}
         self._latest, self._asked = name or self._latest, True
         self.refresh()
 
@@ -151,7 +188,7 @@ class AnswerForm(Tab):
         self.sketch(Sketch(verdict.boundary, source, verdict.rows) if verdict else None)
         if marks and self._asked:
             self._asked = False
-            if len(marks) == len(_FIELDS) and all(mark.right for mark in marks.values()):
+            if len(marks) == len(self._parts) and all(mark.right for mark in marks.values()):
                 self.all_right.emit()
 
     def _shown(self) -> tuple[str, Verdict | None]:
@@ -175,19 +212,25 @@ class AnswerForm(Tab):
         lines = [
             sheet.Line([f"Your {_FIELDS[name][0]} gives {gives}"]),
             sheet.Line([f"and {objective}"]),
-            sheet.heading("point", "f(x)", "y·f(x)", "ξ"),
+            sheet.heading(
+                "point", "f(x)", *(("t − f(x)", "ξ + ξ*") if self._regression else ("y·f(x)", "ξ"))
+            ),
         ]
         wanted = np.append(self.document.frame().selected_points, verdict.rows).astype(np.intp)
         points, rest = sheet.listed(np.arange(len(scores.f)), wanted)
+        second = self.document.scene.training.y - scores.f if self._regression else scores.margins
         for n in points:
-            cells = (self.fixed(each[n]) for each in (scores.f, scores.margins, scores.xi))
-            lines.append(sheet.Line([str(n + 1), *cells], (n,), lit=n in verdict.rows))
+            cells = (self.fixed(each[n]) for each in (scores.f, second, scores.xi))
+            lines.append(
+                sheet.Line([str(n + 1), *cells], (n,), lit=n in verdict.rows, mistake=True)
+            )
         self.sheet.show_lines(lines + rest)
 
 
-class Check(Tab):
+class CheckView(Tab):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.form = AnswerForm(document)
         words = "Type any of these. Every optimal answer passes, also when it is rounded."
-        stack(self, prose(words), self.form)
+        self.points = PointsLine(document)
+        stack(self, self.points, prose(words), self.form)

@@ -8,25 +8,30 @@ from PySide6.QtWidgets import QHBoxLayout
 from marginlab.gui.jobs.background import Task
 from marginlab.gui.look.widgets import Choice, plain_label
 from marginlab.gui.state.document import Document
-from marginlab.solver.exact.worksheets import KINDS, practice
+from marginlab.solver.exact.exercises import EXERCISE_KINDS
+from marginlab.solver.exact.worksheets import practice, statement
 from marginlab.solver.scene import parts
 from marginlab.solver.scene.scene import Scene
 
-from .own_answer import AnswerForm, button, is_hidden, reveal
+from .own_answer import AnswerForm, button, reveal
 from .section import stack
 from .tab import Tab
 
 _TITLE = "Practice"
 _INVITATION = "New exercise gives a few points to solve by hand, with the answer hidden."
-_TASK = "Find α, the boundary and the margin by hand. The answer shows once all three are right."
+_TASK = "The answer shows once every part below is right."
 
 
 class Practice(Tab):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self._kind, self._title = next(iter(KINDS)), ""
+        self._kind, self._title = next(iter(EXERCISE_KINDS)), ""
+        self._exercise: Scene | None = None
         self.kind = Choice(
-            {name: (text.split()[0], f"{text} exercises") for name, text in KINDS.items()}
+            {
+                name: (kind.title.split()[0], f"{kind.title} exercises")
+                for name, kind in EXERCISE_KINDS.items()
+            }
         )
         self.kind.show_value(self._kind)
         self.kind.chosen.connect(self._begin)
@@ -50,15 +55,17 @@ class Practice(Tab):
     def refresh(self) -> None:
         if self._task.busy:
             self.words.setText("Making an exercise…")
+        elif self._exercise and self.document.scene.poses_same_problems(self._exercise):
+            self.words.setText(f"{statement(self._exercise.problem()).text} {_TASK}")
         else:
-            self.words.setText(_TASK if is_hidden(self.document) else _INVITATION)
+            self.words.setText(_INVITATION)
 
     def rest(self) -> None:
         self._task.cancel()
 
     def _begin(self, kind: str | None = None) -> None:
         self._kind, seed = kind or self._kind, random.randrange(1, 10_000)
-        self._title = f"{_TITLE}: {KINDS[self._kind].lower()}, seed {seed}"
+        self._title = f"{_TITLE}: {EXERCISE_KINDS[self._kind].title}, seed {seed}"
         self._task.start(partial(practice, self._kind, seed))
         self.refresh()
 
@@ -66,6 +73,7 @@ class Practice(Tab):
         unsaved = self.document.history.now.unsaved and not self.document.origin.title.startswith(
             _TITLE
         )
+        self._exercise = scene
         self.document.open(scene.but(hidden=frozenset(map(str, parts.ANSWER))), self._title)
         if unsaved:
             self.document.tell("Undo brings your own points back.")

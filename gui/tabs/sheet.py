@@ -30,6 +30,8 @@ class Line:
     points: tuple[int, ...] = ()
     lit: bool = False
     """Bold, with a bar beside it."""
+    mistake: bool = False
+    """Whether a lit line is marked as wrong."""
     heading: bool = False
     choosable: bool = False
     """Whether it answers a click, although it is about no point."""
@@ -170,14 +172,15 @@ class Sheet(QAbstractScrollArea):
 
     def _paint_backing(self, painter: QPainter, box: QRect, line: Line) -> None:
         document, theme = self.document, self.document.appearance.theme
+        colour = theme.bad if line.mistake else theme.good
         if line.lit:
-            painter.fillRect(box, theme.tint(theme.good, 0.12))
+            painter.fillRect(box, theme.tint(colour, 0.12))
         if any(point in document.selection for point in line.points):
             painter.fillRect(box, theme.tint(theme.accent, 0.3))
         elif document.hovered in line.points:
             painter.fillRect(box, theme.tint(theme.accent, 0.14))
         if line.lit:
-            painter.fillRect(0, box.top(), 3, box.height(), theme.good)
+            painter.fillRect(0, box.top(), 3, box.height(), colour)
         if line.heading:
             painter.fillRect(0, box.bottom(), box.width(), 1, theme.tint(theme.ink, 0.2))
 

@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QHBoxLayout, QSizePolicy
 from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import Sketch
 from marginlab.solver import InputError
-from marginlab.solver.exact.worked_solution import check_size
+from marginlab.solver.exact.worked_solution import require_workable
 
-from .own_answer import button, is_hidden, numbering, reveal
+from .own_answer import PointsLine, button, is_hidden, numbering, reveal
 from .section import Section, prose, stack, why_no_optimum
 from .steps import Steps, Typeset, typeset_working
 from .tab import Tab
@@ -41,7 +41,8 @@ class WorkingView(Tab):
         for widget in (self.back, self.next, self.all, self.place, self.save):
             row.addWidget(widget, widget is self.place)
         self.section = Section(document, self._show, row, self.steps, self.note)
-        stack(self, self.section)
+        self.points = PointsLine(document)
+        stack(self, self.points, self.section)
 
     def refresh(self) -> None:
         document, solution = self.document, self.document.solution
@@ -50,7 +51,7 @@ class WorkingView(Tab):
         if solution and (optimum := solution.optimum):
             size, ink = self.fontInfo().pixelSize(), document.appearance.theme.ink
             try:
-                check_size(optimum.problem)
+                require_workable(optimum.problem)
                 self.section.ask(partial(typeset_working, optimum, size, ink), try_here=False)
             except InputError as error:
                 self.section.show_unavailable(str(error))

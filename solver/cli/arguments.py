@@ -25,11 +25,15 @@ COMMANDS = {
     "export": "write a figure, table, data file or handout, by OUT's extension",
     "path": "print each C where some alpha moves between 0, free and C",
     "tune": "choose C, gamma and the degree by cross-validation",
-    "check": "judge your own alpha, or line, as given",
+    "check": "judge your own alpha, hyperplane and margin, as given",
+    "measure": "print a typed hyperplane's margin, and its distance to points",
     "worksheet": "write exercises for hand work, and their key",
+    "mark": "mark a class's answers against a worksheet's key",
     "launcher": "add the application to the desktop's menu",
 }
 SIZE_RANGE = (100, 10_000)
+FEW_VARIANTS = 10
+"""A key for more leaves out the worked solutions, unless they are asked for."""
 _ANIMATIONS = ("C", "gamma", "solver", "lift")
 
 _EXIT_STATUS = (
@@ -88,8 +92,14 @@ def _parser(command: str) -> _Parser:
     if command == "launcher":
         parser.add_argument("--remove", action="store_true", help="take the entry away again")
         return parser
-    if command == "worksheet":
-        return _with_worksheet_options(parser)
+    without_data = {
+        "worksheet": _add_worksheet_options,
+        "mark": _add_marking_options,
+        "measure": _add_measuring_options,
+    }
+    if command in without_data:
+        without_data[command](parser)
+        return parser
 
     arity = "?" if command == "window" else None
     parser.add_argument("file", metavar="FILE", type=Path, nargs=arity, help="data or a scene")
@@ -121,6 +131,8 @@ def _parser(command: str) -> _Parser:
     elif command != "window":
         parser.usage, parser.epilog = "%(prog)s FILE [OPTIONS] [--json]", _EXIT_STATUS
         parser.add_argument("--json", action="store_true", help="print one JSON object")
+    if command != "window":
+        parser.add_argument("--id", metavar="ID", help="the variant, if FILE is a worksheet's JSON")
     if command == "solve":
         parser.add_argument("--fractions", action="store_true", help="print 5/18, not 0.2778")
         parser.add_argument("--exact", action="store_true", help="solve exactly: sqrt(2)/2")
@@ -133,33 +145,42 @@ def _parser(command: str) -> _Parser:
     return parser
 
 
-def _with_worksheet_options(parser: _Parser) -> _Parser:
+def _add_worksheet_options(parser: argparse.ArgumentParser) -> None:
+    add, students = parser.add_argument, parser.add_mutually_exclusive_group().add_argument
+    whole: dict[str, Any] = {"metavar": "N", "type": _reading(_whole)}
+    kinds = ".pdf or .tex, with its keys beside it; .xml for Moodle; or .json"
+    add("out", metavar="OUT", type=Path, help=kinds)
+    add("--kind", choices=("hard", "soft", "kernel", "svr"), default="hard", help="default hard")
+    students("--variants", **whole, help="how many exercises (default 1)")
+    students("--roster", metavar="FILE", type=Path, help="a table with id, and perhaps name")
+    add("--points", **whole, help="the number of points in every variant")
+    add("--support-vectors", **whole, help="the number of support vectors in every variant")
+    add("--seed", **whole, default=0, help="it fixes the exercises (default 0)")
+    workings = f"worked solutions in the key (default: for up to {FEW_VARIANTS} variants)"
+    add("--workings", action=argparse.BooleanOptionalAction, help=workings)
+
+
+def _add_marking_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("out", metavar="OUT", type=Path, help=".pdf or .tex, with OUT-key beside it; or .json")
-    add("--kind", choices=("hard", "soft", "kernel"), default="hard", help="default hard")
-    add(
-        "--variants",
-        metavar="N",
-        type=_reading(_whole),
-        default=1,
-        help="how many exercises (default 1)",
-    )
-    add(
-        "--seed",
-        metavar="N",
-        type=_reading(_whole),
-        default=0,
-        help="it fixes the exercises (default 0)",
-    )
-    return parser
+    add("key", metavar="KEY", type=Path, help="the worksheet's .json")
+    add("answers", metavar="ANSWERS", type=Path, help="a table with id and w, b, alpha or margin")
+    add("--json", action="store_true", help="print a JSON list, not a CSV")
+
+
+def _add_measuring_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--line", metavar="W1,W2,...,B", required=True, help="w and then b, or a formula")
+    add("--point", metavar="X1,X2,...", action="append", default=[], help="may be repeated")
+    add("--json", action="store_true", help="print one JSON object")
 
 
 def _add_answer_options(parser: argparse.ArgumentParser) -> None:
-    parser.usage = "%(prog)s FILE (--alpha A1,A2,... | --line W1,W2,...,B) [OPTIONS] [--json]"
+    parser.usage = "%(prog)s FILE [--alpha ...] [--line ...] [--margin M] [OPTIONS] [--json]"
     parser.epilog = "exit status: 0 optimal, 1 not optimal, 2 bad usage or input, 4 not judged"
-    add = parser.add_mutually_exclusive_group(required=True).add_argument
-    add("--alpha", metavar="A1,A2,...", help="one for each training point, in order")
+    add = parser.add_argument
+    add("--alpha", metavar="A1,A2,...", help="one for each training point; for SVR, alpha - alpha*")
     add("--line", metavar="W1,W2,...,B", help="w and then b, or a formula such as x1-x2-1")
+    add("--margin", metavar="M", help="1/||w||")
 
 
 def _add_tuning_options(parser: argparse.ArgumentParser) -> None:

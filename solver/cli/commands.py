@@ -9,6 +9,9 @@ from pathlib import Path
 import numpy as np
 
 from marginlab.solver.basics.errors import InputError
+from marginlab.solver.exact.scope import require_covered
+from marginlab.solver.exact.worksheets import scene_of
+from marginlab.solver.files.class_lists import is_key, read_variant
 from marginlab.solver.files.exporting import TEXT_FORMATS, export_text
 from marginlab.solver.files.importing import is_lopsided, summary
 from marginlab.solver.files.overwriting import check_outputs
@@ -90,24 +93,19 @@ def run_tune(args: Namespace) -> int:
 
 
 def run_check(args: Namespace) -> int:
-    from .homework import print_verdict
+    from .homework import print_verdict, typed_answers
 
+    answers = typed_answers(args)
     scene, remarks = open_scene(args)
+    require_covered(scene.problem())
     solution = _solved(scene, args, remarks)
     if solution.optimum or solution.witness:
-        status = print_verdict(solution, args)
+        status = print_verdict(solution, answers, args.json)
     else:
         status = EXIT_STATUS[solution.status]
         remarks.append(report.status_sentence(solution, scene.names))
     tell(remarks)
     return status
-
-
-def run_worksheet(args: Namespace, make_pdf: Callable[..., bytes]) -> int:
-    from marginlab.solver.files.papers import write_worksheet
-
-    write_worksheet(args.kind, args.variants, args.seed, args.out, make_pdf)
-    return 0
 
 
 def run_worked(args: Namespace, make_pdf: Callable[..., bytes]) -> int:
@@ -185,7 +183,9 @@ def run_export(args: Namespace, draw_figure: DrawFigure) -> int:
 def open_scene(args: Namespace) -> tuple[Scene, list[str]]:
     """The scene that FILE and the options describe, and remarks on how it was read."""
     reasons = None
-    if is_scene_file(args.file):
+    if args.id is not None or is_key(args.file):
+        scene, remarks = apply_choice(scene_of(read_variant(args.file, args.id)), args)
+    elif is_scene_file(args.file):
         scene, remarks = apply_choice(load_scene(args.file), args)
     else:
         source = source_from(args)

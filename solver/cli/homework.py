@@ -1,19 +1,39 @@
-"""What `solve --exact` and `check` print."""
+"""The commands for homework: `check`, `worksheet`, `mark`, `measure` and `solve --exact`."""
 
 import json
+import sys
 from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import numpy as np
 
+from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import Known, show, show_fixed
+from marginlab.solver.basics.watch import Progress, watching
 from marginlab.solver.exact.answer import ExactAnswer, exact_answer, known_values
-from marginlab.solver.exact.check_alpha import check_alpha
-from marginlab.solver.exact.check_hyperplane import check_hyperplane
-from marginlab.solver.exact.values import NoExactForm
-from marginlab.solver.exact.verdict import Verdict
+from marginlab.solver.exact.answer_parts import ALPHA, LINE, MARGIN, PartMark, mark_parts
+from marginlab.solver.exact.measuring import measure
+from marginlab.solver.exact.scope import is_regression
+from marginlab.solver.exact.values import NoExactForm, Value
+from marginlab.solver.exact.worksheets import WorksheetPlan
+from marginlab.solver.files.class_lists import mark_files, marks_csv, read_roster
+from marginlab.solver.files.overwriting import check_outputs
+from marginlab.solver.files.papers import (
+    WORKSHEET_FORMATS,
+    MakePdf,
+    check_extension,
+    key_paths,
+    worksheet_files,
+    write_files,
+)
+from marginlab.solver.problem import Problem
 from marginlab.solver.solution import Solution
 
+from .arguments import FEW_VARIANTS
 from .layout import aligned
+
+_OPTIONS = {ALPHA: "α", LINE: "The hyperplane", MARGIN: "The margin"}
 
 
 def solve_exactly(
@@ -30,29 +50,124 @@ def solve_exactly(
     return answer, known_values(optimum, answer)
 
 
-def print_verdict(solution: Solution, args: Namespace) -> int:
-    check, text = (check_hyperplane, args.line) if args.alpha is None else (check_alpha, args.alpha)
-    verdict = check(solution.problem, text, solution.optimum)
-    if args.json:
-        print(json.dumps(verdict.json(), allow_nan=False))
+def typed_answers(args: Namespace) -> dict[str, str]:
+    """The text of each part of an answer that `check` was given."""
+    answers = {part: text for part in _OPTIONS if (text := getattr(args, part)) is not None}
+    if not answers:
+        raise InputError("Give at least one of --alpha, --line and --margin.")
+    if blank := [part for part, text in answers.items() if not text.strip()]:
+        raise InputError(f"--{blank[0]} is empty. Type its numbers with commas between them.")
+    return answers
+
+
+def print_verdict(solution: Solution, answers: dict[str, str], as_json: bool) -> int:
+    """The exit status is 0 if every part is right, and otherwise 1."""
+    marks = mark_parts(solution, answers)
+    if unreadable := [mark for mark in marks.values() if not mark.readable]:
+        raise InputError(unreadable[0].words)
+    right = all(mark.right for mark in marks.values())
+    if as_json:
+        parts = {
+            part: (mark.verdict.json() if mark.verdict else {})
+            | {"optimal": mark.right, "faults": [fault.text for fault in mark.found]}
+            for part, mark in marks.items()
+        }
+        whole = parts.get(LINE) or next(iter(parts.values()))
+        if len(parts) > 1:
+            faults = [fault.text for mark in marks.values() for fault in mark.found]
+            whole = whole | {"optimal": right, "faults": faults, "parts": parts}
+        print(json.dumps(whole, allow_nan=False))
     else:
-        print(_verdict_text(verdict, "P" if args.alpha is None else "D"))
-    return 0 if verdict.optimal else 1
+        texts = {part: _mark_text(solution.problem, part, mark) for part, mark in marks.items()}
+        if len(texts) > 1:
+            texts = {part: f"{_OPTIONS[part]}: {text}" for part, text in texts.items()}
+        print("\n\n".join(texts.values()))
+    return 0 if right else 1
 
 
-def _verdict_text(verdict: Verdict, objective: str) -> str:
+def _mark_text(problem: Problem, part: str, mark: PartMark) -> str:
+    words = mark.words if mark.right else "\n".join(["Not optimal.", *(f.text for f in mark.found)])
+    if (verdict := mark.verdict) is None:
+        return words
     scores, f = verdict.scores, verdict.boundary
     w = "" if f.weights is None else f"w = ({', '.join(map(show, f.weights.tolist()))}), "
-    columns = {"f(x)": scores.f, "y·f(x)": scores.margins, "distance": scores.distances}
+    if is_regression(problem):
+        columns = {"t − f(x)": problem.y - scores.f, "ξ + ξ*": scores.xi}
+    else:
+        columns = {"y·f(x)": scores.margins, "distance": scores.distances, "ξ": scores.xi}
     cells = [["#", *map(str, range(1, len(scores.f) + 1))]] + [
         [heading, *map(show_fixed, values.tolist())]
-        for heading, values in (columns | {"ξ": scores.xi}).items()
+        for heading, values in ({"f(x)": scores.f} | columns).items()
         if not np.isnan(values).all()
     ]
-    return "\n".join(
-        [
-            verdict.summary if verdict.optimal else "\n".join(["Not optimal.", *verdict.faults]),
-            f"\nYours has {w}b = {show(f.b)} and {objective} = {show(verdict.objective)}.\n",
-            aligned((column, False) for column in cells),
-        ]
+    objective = f"{'D' if part == ALPHA else 'P'} = {show(verdict.objective)}"
+    table = aligned((column, False) for column in cells)
+    return f"{words}\n\nYours has {w}b = {show(f.b)} and {objective}.\n\n{table}"
+
+
+def run_worksheet(args: Namespace, make_pdf: MakePdf) -> int:
+    check_extension(args.out, WORKSHEET_FORMATS)
+    check_outputs(args.out, [args.roster], key_paths(args.out))
+    roster = read_roster(args.roster) if args.roster else ()
+    variants = 1 if args.variants is None else args.variants
+    sizes = args.points, args.support_vectors
+    plan = WorksheetPlan(args.kind, variants, args.seed, roster, *sizes)
+    workings = len(plan.students) <= FEW_VARIANTS if args.workings is None else args.workings
+    with _showing_progress():
+        files = worksheet_files(plan, args.out, workings, make_pdf)
+    write_files(files)
+    return 0
+
+
+@contextmanager
+def _showing_progress() -> Iterator[None]:
+    """On one line of a terminal, which is left empty at the end."""
+    shown = ""
+
+    def tell(progress: Progress) -> None:
+        nonlocal shown
+        if progress.text != shown and sys.stderr.isatty():
+            print(f"\r{progress.text:{len(shown)}}", end="", file=sys.stderr, flush=True)
+            shown = progress.text
+
+    try:
+        with watching(tell):
+            yield
+    finally:
+        if shown:
+            print(f"\r{'':{len(shown)}}\r", end="", file=sys.stderr)
+
+
+def run_mark(args: Namespace) -> int:
+    marks = mark_files(args.key, args.answers)
+    print("\n".join(marks.summary()), file=sys.stderr)
+    if args.json:
+        print(json.dumps([each.json() for each in marks.students]))
+    else:
+        print(marks_csv(marks), end="")
+    return 0
+
+
+def run_measure(args: Namespace) -> int:
+    found = measure(args.line, args.point)
+    at_points = list(zip(args.point, found.f, found.distances, strict=True))
+    if args.json:
+        sizes = {name: getattr(found, name).number for name in ("norm", "margin", "width")}
+        points = [{"f": f.number, "distance": distance.number} for _, f, distance in at_points]
+        print(json.dumps(sizes | {"points": points}))
+        return 0
+    print(f"‖w‖ {_equals(found.norm)}")
+    print(f"The margin is 1/‖w‖ {_equals(found.margin)}.")
+    print(f"Its width is 2/‖w‖ {_equals(found.width)}.")
+    for point, f, distance in at_points:
+        print(f"At {point}, f {_equals(f)}, and the distance is |f|/‖w‖ {_equals(distance)}.")
+    return 0
+
+
+def _equals(value: Value) -> str:
+    exact = f"= {value.display} " if value.short else ""
+    return (
+        exact.strip()
+        if exact and value.display == show(value.number)
+        else f"{exact}≈ {show(value.number)}"
     )

@@ -10,9 +10,11 @@ from .exact_problem import ExactProblem, exact_problem
 from .field import Number
 from .kkt import ExactOptimum, solve_exactly
 from .polynomials import Powers
+from .scope import is_regression
 from .values import NoExactForm, Value, show_terms, typed_value
 
 Values = tuple[Value, ...]
+_MAX_SENTENCE = 160  # characters
 
 
 @dataclass(frozen=True)
@@ -26,11 +28,24 @@ class AlphaFamily:
     limits: tuple[Value, Value | None] | None
     """The least and the greatest t, where there is only one."""
 
+    regression: bool
+    """If so, the entries are every α and then every α*."""
+
+    @property
+    def name(self) -> str:
+        return "(α, α*)" if self.regression else "α"
+
+    @property
+    def letter(self) -> str:
+        """Of the parameters. In regression, t is the target."""
+        return "s" if self.regression else "t"
+
     def parameters(self, latex: bool = False) -> list[str]:
         if len(self.rows) == 1:
-            return ["t"]
+            return [self.letter]
         return [
-            f"t_{{{k + 1}}}" if latex else f"t{subscript(k + 1)}" for k in range(len(self.rows))
+            f"{self.letter}_{{{k + 1}}}" if latex else f"{self.letter}{subscript(k + 1)}"
+            for k in range(len(self.rows))
         ]
 
     def entries(self, latex: bool = False) -> list[str]:
@@ -40,21 +55,26 @@ class AlphaFamily:
         return [show_terms(zip(column, symbols, strict=True), latex) for column in columns]
 
     def sentence(self) -> str:
-        """Empty where it would be too long to read."""
-        if len(entries := ", ".join(self.entries())) > 160:
+        """A sentence that gives every optimal α. Empty where it would be too long to read."""
+        if len(entries := ", ".join(self.entries())) > _MAX_SENTENCE:
             return ""
         where = "whose entries are within their bounds"
         if self.limits:
             low, high = self.limits
-            where = f"with {low.display} ≤ t" + (f" ≤ {high.display}" if high else "")
-        return f"Every α = ({entries}) {where} is optimal."
+            where = f"with {low.display} ≤ {self.letter}" + (f" ≤ {high.display}" if high else "")
+        return f"Every {self.name} = ({entries}) {where} is optimal."
 
 
 @dataclass(frozen=True)
 class ExactAnswer:
-    """Verified exactly. α is the optimal one of least norm, and b the middle of `b_range`."""
+    """An optimum that was verified exactly, with an entry for each point in each tuple.
+
+    α is the optimal one of least norm, and b the middle of `b_range`.
+    """
 
     alpha: Values
+    alpha_star: Values
+    """Empty except in regression, like `xi_star`."""
     family: AlphaFamily | None
     """None where α is unique."""
     w: Values | None
@@ -65,14 +85,15 @@ class ExactAnswer:
     b_range: tuple[Value, Value]
     norm: Value
     margin: Value | None
-    """None when w = 0, like `width` and `distances`."""
+    """None when w = 0 and in regression, like `width` and `distances`."""
     width: Value | None
     f: Values
     margins: Values
-    """yₙf(xₙ)."""
+    """yₙf(xₙ). In regression, −|tₙ − f(xₙ)|."""
     distances: Values | None
     """yₙf(xₙ)/‖w‖."""
     xi: Values
+    xi_star: Values
     alpha_sum: Value
     objective: Value
     """P, which equals D."""
@@ -85,12 +106,15 @@ class ExactAnswer:
         return show_terms(terms, latex) if terms else ""
 
     def json(self) -> dict[str, object]:
-        return {
+        fields: dict[str, object] = {
             "w": self.w and [each.text for each in self.w],
             "b": self.b.text,
             "margin": self.margin and self.margin.text,
             "alpha": [each.text for each in self.alpha],
         }
+        if self.alpha_star:
+            fields["alpha_star"] = [each.text for each in self.alpha_star]
+        return fields
 
 
 def exact_answer(optimum: Optimum) -> ExactAnswer:
@@ -99,7 +123,7 @@ def exact_answer(optimum: Optimum) -> ExactAnswer:
 
 
 def exact_values(optimum: Optimum) -> Known:
-    """For views, which say why if there are none."""
+    """The exact values for views to show, or else the reason why there are none."""
     try:
         return known_values(optimum, exact_answer(optimum))
     except NoExactForm as reason:
@@ -120,6 +144,10 @@ def known_values(optimum: Optimum, answer: ExactAnswer) -> Known:
         (optimum.primal_objective, answer.objective),
         (optimum.dual_objective, answer.objective),
     ]
+    if optimum.alpha_star is not None and optimum.xi_star is not None:
+        pairs += zip(optimum.alpha_star, answer.alpha_star, strict=True)
+        pairs += zip(optimum.xi_star, answer.xi_star, strict=True)
+        pairs += zip(optimum.f, answer.f, strict=True)
     if optimum.margin and optimum.width and answer.margin and answer.width:
         pairs += [(optimum.margin, answer.margin), (optimum.width, answer.width)]
     if optimum.w is not None and answer.w:
@@ -130,7 +158,7 @@ def known_values(optimum: Optimum, answer: ExactAnswer) -> Known:
     for number, value in [*((each.number, each) for each in others), *pairs]:
         for signed, each in ((-number, -value), (number, value)):
             texts[float(signed)] = each.display if each.short else ""
-    shown = (*answer.alpha, *answer.margins, answer.b, answer.norm)
+    shown = (*answer.alpha, *answer.alpha_star, *answer.margins, answer.b, answer.norm)
     lack = "" if all(each.short for each in shown) else "Long exact forms are shown as decimals."
     return Known(texts | {0.0: "0"}, answer.family.sentence() if answer.family else "", lack)
 
@@ -139,13 +167,21 @@ def answer_of(solved: ExactOptimum) -> ExactAnswer:
     model, field, square = solved.model, solved.model.field, solved.norm_squared
     w = map(field.root, model.squares, solved.sums)
     inverse = field.number(1) / square if field.sign(square) > 0 else None
+    count, regression = len(model.problem.y), is_regression(model.problem)
+    alpha, xi = (tuple(map(field.value, each)) for each in (solved.alpha, solved.xi))
+    margins = [
+        field.total([field.least(solved.surplus[n::count]), model.rho]) for n in range(count)
+    ]
 
     def over_norm(numbers: list[Number]) -> Values | None:
-        return None if inverse is None else tuple(field.root(inverse, each) for each in numbers)
+        if inverse is None or regression:
+            return None
+        return tuple(field.root(inverse, each) for each in numbers)
 
     margin, width = over_norm([1, 2]) or (None, None)
     return ExactAnswer(
-        alpha=tuple(map(field.value, solved.alpha)),
+        alpha=alpha[:count],
+        alpha_star=alpha[count:],
         family=_family(solved) if solved.directions else None,
         w=tuple(w) or None,
         coordinates=coordinate_names(model),
@@ -154,22 +190,23 @@ def answer_of(solved: ExactOptimum) -> ExactAnswer:
         norm=field.root(0 if inverse is None else square),
         margin=margin,
         width=width,
-        f=tuple(map(field.value, solved.margins * model.y)),
-        margins=tuple(map(field.value, solved.margins)),
-        distances=over_norm(list(solved.margins)),
-        xi=tuple(map(field.value, solved.xi)),
-        alpha_sum=field.value(solved.alpha.sum()),
+        f=tuple(map(field.value, solved.f)),
+        margins=tuple(map(field.value, margins)),
+        distances=over_norm(margins),
+        xi=xi[:count],
+        xi_star=xi[count:],
+        alpha_sum=field.value(solved.alpha[:count].sum()),
         objective=field.value(solved.dual),
         terms=_terms(solved),
     )
 
 
 def monomial(powers: Powers, latex: bool = False) -> str:
+    """Such as x₁²x₂."""
+    counts = Counter(powers).items()
     if latex:
-        return "".join(f"x_{{{j + 1}}}" + f"^{{{k}}}" * (k > 1) for j, k in Counter(powers).items())
-    return "".join(
-        f"x{subscript(j + 1)}" + superscript(k) * (k > 1) for j, k in Counter(powers).items()
-    )
+        return "".join(f"x_{{{j + 1}}}" + (f"^{{{k}}}" if k > 1 else "") for j, k in counts)
+    return "".join(f"x{subscript(j + 1)}" + (superscript(k) if k > 1 else "") for j, k in counts)
 
 
 def coordinate_names(model: ExactProblem, latex: bool = False) -> tuple[str, ...]:
@@ -215,4 +252,5 @@ def _family(solved: ExactOptimum) -> AlphaFamily:
         tuple(tuple(map(field.value, each)) for each in solved.directions.values()),
         tuple(solved.directions),
         limits,
+        is_regression(solved.model.problem),
     )

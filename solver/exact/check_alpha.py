@@ -1,4 +1,8 @@
-"""Judges the user's own α as given."""
+"""Judges the user's own Lagrange multipliers as given.
+
+They are judged on the general problem, which has one α for each row. In regression the rows are
+α for each point and then α* for each point.
+"""
 
 import math
 from collections.abc import Iterator
@@ -13,84 +17,99 @@ from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import counted, show
 from marginlab.solver.basics.watch import checkpoint
 from marginlab.solver.boundary import Boundary, Expansion, Hyperplane
+from marginlab.solver.general import GeneralProblem
 from marginlab.solver.problem import Problem
 from marginlab.solver.solution import Optimum
 
-from .notation import indexed
-from .scoring import Scores, features, scores
+from .notation import row_symbol
+from .scope import is_regression
+from .scoring import features, scores
 from .typed_numbers import TypedNumbers, parse_numbers
-from .verdict import SAME, Fault, Verdict, apart
+from .verdict import ROUNDING, TOLERANCE, TOO_FEW_DIGITS, Fault, Verdict, show_apart
 
-_BLOCK = 500
-_NEARLY = "No condition is broken by much, but α is not optimal to the digits given."
+_BLOCK = 500  # rows of K at a time
+_NOISE = 1e-12  # in f, beside its largest value
+_RANK = 1e-10  # a singular value this small, beside the largest, is 0
+_OTHER_SCALE = 0.2  # a factor nearer to 1 is more likely a slip in arithmetic
+_NEARLY = Fault("No condition is broken by much, but α is not optimal to the digits given.")
 
 
 def check_alpha(problem: Problem, text: str, optimum: Optimum | None) -> Verdict:
     """`optimum` is None for a problem that has none, where no answer is right."""
-    return judge_alpha(problem, parse_numbers(text), optimum)
-
-
-def judge_alpha(problem: Problem, typed: TypedNumbers, optimum: Optimum | None) -> Verdict:
-    alpha, y = typed.values, problem.y
-    if len(alpha) != len(y):
-        raise InputError(
-            f"α needs {counted(len(y), 'number')}, one for each point in order, not {len(alpha)}."
-        )
-    rounding = typed.rounding
-    optimal = bool(optimum and _is_optimal(optimum, alpha, rounding))
-    rounded = bool(optimum and optimal and not _is_optimal(optimum, alpha, 0 * rounding))
-    raw, doubt = _sums(problem, alpha, rounding)
-    b, source = _b_of(problem, alpha, rounding, raw)
-    square = float((alpha * y) @ raw)
-    blur = 1e-12 * (np.abs(raw).max() + 1)
-    scored = scores(problem, raw + b, max(square, 0) ** 0.5, blur)
-    objective = float(alpha.sum()) - square / 2
-    if problem.squared:
-        objective -= float(alpha @ (alpha / problem.costs)) / 4
-    boundary = _boundary(problem, alpha, b)
-    if optimal:
-        return Verdict(True, rounded, True, objective, scored, boundary, (), ())
+    general = problem.kind.reduce(problem)
+    typed = _for_each_row(problem, parse_numbers(text))
+    alpha, rounding = typed.values, typed.rounding
+    beta = general.of_points(alpha * general.y)
+    raw, doubt = _without_bias(problem, beta, general.of_points(rounding))
+    b, source = _bias_from(general, alpha, rounding, general.of_rows(raw))
+    square = float(beta @ raw)
+    scored = scores(problem, raw + b, max(square, 0) ** 0.5, _NOISE * (np.abs(raw).max() + 1))
+    objective = float(alpha @ (general.r - _tied_slack(general, alpha) / 2)) - square / 2
+    boundary = _boundary(problem, beta, b)
+    if optimum and _is_optimal(optimum, alpha, rounding):
+        rounded = not _is_optimal(optimum, alpha, 0 * rounding)
+        return Verdict((), rounded, True, objective, scored, boundary)
+    doubt = general.of_rows(doubt)
     doubt += doubt.max() if source is None else doubt[source]
-    infeasible = next(_infeasible(problem, alpha, rounding), None)
-    # What rounding cannot explain comes first.
-    faults = chain(
-        _unmet(problem, alpha, rounding, scored, doubt, source),
-        _infeasible(problem, alpha, 0 * rounding),
-        _unmet(problem, alpha, 0 * rounding, scored, 0 * doubt, source),
+    exactly = [*_infeasible(general, alpha, 0 * rounding)]
+    faults = chain(  # what rounding cannot explain comes first
+        _infeasible(general, alpha, rounding),
+        _kkt_violations(general, alpha, rounding, scored.f, doubt, source),
+        exactly,
+        _kkt_violations(general, alpha, 0 * rounding, scored.f, 0 * doubt, source),
     )
-    text, rows = infeasible or next(faults, (_NEARLY, ()))
-    feasible = not any(_infeasible(problem, alpha, 0 * rounding))
-    slip = _alpha_slip(optimum, alpha, rounding) if optimum else ()
-    return Verdict(False, False, feasible, objective, scored, boundary, (*slip, text), rows)
+    slip = _slip(optimum, typed) if optimum else None
+    found = [*filter(None, (slip, next(faults, _NEARLY)))]
+    return Verdict(found, False, not exactly, objective, scored, boundary)
 
 
-def _boundary(problem: Problem, alpha: Floats, b: float) -> Boundary:
-    beta, kernel = alpha * problem.y, problem.kernel
+def _for_each_row(problem: Problem, typed: TypedNumbers) -> TypedNumbers:
+    """In regression, one number for each point is α − α*, and is split into the two."""
+    n, given = len(problem.y), len(typed.values)
+    if not is_regression(problem):
+        if given != n:
+            raise InputError(
+                f"α needs {counted(n, 'number')}, one for each point in order, not {given}."
+            )
+    elif given == n:
+        values = np.append(typed.values, -typed.values).clip(0) + 0.0
+        blurs = (np.where(values, np.tile(each, 2), 0) for each in (typed.rounding, typed.coarse))
+        return TypedNumbers(values, *blurs)
+    elif given != 2 * n:
+        raise InputError(
+            f"Give α − α* for each point in order ({counted(n, 'number')}), or every α and then "
+            f"every α* ({2 * n}). There are {given}."
+        )
+    return typed
+
+
+def _boundary(problem: Problem, beta: Floats, b: float) -> Boundary:
+    """f(x) = ΣβₙK(xₙ, x) + b."""
+    kernel = problem.kernel
     if not kernel.family.explicit:
         return Expansion(problem.X, beta, b, kernel, diameter=math.inf, peak=1)
     Z = features(problem)
     w = beta @ Z
-    return Hyperplane(w * (np.abs(w) > 8 * EPS * (np.abs(beta) @ np.abs(Z))), b, kernel)
+    return Hyperplane(np.where(np.abs(w) > 8 * EPS * (np.abs(beta) @ np.abs(Z)), w, 0), b, kernel)
 
 
 def _is_optimal(optimum: Optimum, alpha: Floats, rounding: Floats) -> bool:
     """Whether some optimal α lies within `rounding` of this one."""
-    problem, size = optimum.problem, float(optimum.alpha.max())
-    best = optimum.alpha
-    rounding = rounding + SAME * np.where(best > 0, best, SAME * size)
+    best, general, on = optimum.general.alpha, optimum.general.problem, optimum.general.tight
+    size = float(best.max()) or 1.0
+    rounding = rounding + TOLERANCE * np.where(best > 0, best, TOLERANCE * size)
     near = np.abs(alpha - best) <= rounding
-    if near.all() or optimum.alpha_unique or not near[~optimum.on_margin].all():
+    if near.all() or optimum.alpha_unique or not near[~on].all():
         return bool(near.all())
     # Every other optimum differs only on the margin, by a change that keeps w and Σαy.
-    on = problem.subset(optimum.on_margin)
-    family = on.kernel.family
-    A = family.features(on.X).T if family.explicit else family.gram(on.X, on.X)
-    if problem.bias:
-        A = np.vstack([A - A[:, :1], np.ones(len(on.y))])
+    X, family = general.of_rows(general.X)[on], general.kernel.family
+    A = family.features(X).T if family.explicit else family.gram(X, X)
+    if general.bias:
+        A = np.vstack([A - A[:, :1], np.ones(len(X))])
     A = A[np.abs(A).max(axis=1) > 0]
-    ways = null_space(A * on.y / np.abs(A).max(axis=1, keepdims=True), rcond=1e-10)
-    alpha, best, rounding = (each[optimum.on_margin] / size for each in (alpha, best, rounding))
-    low, high = np.maximum(alpha - rounding, 0), np.minimum(alpha + rounding, on.bounds / size)
+    ways = null_space(A * general.y[on] / np.abs(A).max(axis=1, keepdims=True), rcond=_RANK)
+    alpha, best, rounding, bounds = (a[on] / size for a in (alpha, best, rounding, general.bounds))
+    low, high = np.maximum(alpha - rounding, 0), np.minimum(alpha + rounding, bounds)
     if not ways.size or (low > high).any():
         return False
     room = np.concatenate([high - best, best - low])
@@ -98,94 +117,109 @@ def _is_optimal(optimum: Optimum, alpha: Floats, rounding: Floats) -> bool:
     return bool(found.success)
 
 
-def _sums(problem: Problem, alpha: Floats, rounding: Floats) -> tuple[Floats, Floats]:
-    """w·Φ(xₙ) at each point, and how far the rounding of α may have moved it."""
-    X, beta, family = problem.X, alpha * problem.y, problem.kernel.family
+def _without_bias(problem: Problem, beta: Floats, rounding: Floats) -> tuple[Floats, Floats]:
+    """w·Φ(xₙ) at each point for w = ΣβₙΦ(xₙ), and how far the rounding of β may have moved it."""
+    X, family = problem.X, problem.kernel.family
     if problem.kernel.linear:
         return X @ (beta @ X), np.abs(X) @ (rounding @ np.abs(X))
     raw, doubt = np.empty(len(X)), np.empty(len(X))
     for start in range(0, len(X), _BLOCK):
         checkpoint("Checking α")
-        K = family.gram(X[start : start + _BLOCK], X)
-        raw[start : start + _BLOCK], doubt[start : start + _BLOCK] = K @ beta, np.abs(K) @ rounding
+        K = family.gram(X[block := slice(start, start + _BLOCK)], X)
+        raw[block], doubt[block] = K @ beta, np.abs(K) @ rounding
     return raw, doubt
 
 
-def _b_of(
-    problem: Problem, alpha: Floats, rounding: Floats, raw: Floats
+def _bias_from(
+    general: GeneralProblem, alpha: Floats, rounding: Floats, raw: Floats
 ) -> tuple[float, int | None]:
-    """b as a student finds it: from the first α between its bounds, whose row is also given, or
-    else midway between the limits that the points set."""
-    if not problem.bias:
+    """b as a student finds it, and the row that gave it: the first whose α is between its bounds.
+    If there is none, b is midway between the limits that the rows set."""
+    if not general.bias:
         return 0.0, None
-    votes = problem.y * (1 - _slack(problem, alpha)) - raw
-    positive, capped = alpha > rounding, _at_bound(problem, alpha, rounding)
-    if (free := positive & ~capped).any():
-        return float(votes[free.argmax()]), int(free.argmax())
-    below = (problem.y > 0) != capped
-    limits = [pick(side) for pick, side in ((max, votes[below]), (min, votes[~below])) if len(side)]
-    return float(np.mean(limits)), None
+    biases = general.y * (general.r - _tied_slack(general, alpha)) - raw
+    capped = _at_bound(general, alpha, rounding)
+    if (free := (alpha > rounding) & ~capped).any():
+        return float(biases[free.argmax()]), int(free.argmax())
+    below = (general.y > 0) != capped
+    sides = ((max, biases[below]), (min, biases[~below]))
+    return float(np.mean([tightest(side) for tightest, side in sides if len(side)])), None
 
 
-def _slack(problem: Problem, alpha: Floats) -> Floats:
-    """The ξ that squared slack ties to α."""
-    return alpha / (2 * problem.costs) if problem.squared else 0 * alpha
+def _tied_slack(general: GeneralProblem, alpha: Floats) -> Floats:
+    """ξ = α/(2C) with the squared loss, and otherwise 0."""
+    return alpha / (2 * general.costs) if general.squared else 0 * alpha
 
 
-def _at_bound(problem: Problem, alpha: Floats, rounding: Floats) -> Mask:
-    return np.asarray(alpha + rounding >= problem.bounds * (1 - 8 * EPS))
+def _at_bound(general: GeneralProblem, alpha: Floats, rounding: Floats) -> Mask:
+    return np.asarray(alpha + rounding >= general.bounds * (1 - 8 * EPS))
 
 
-def _infeasible(problem: Problem, alpha: Floats, rounding: Floats) -> Iterator[Fault]:
-    for n in np.flatnonzero(alpha < 0).tolist():
-        yield (
-            f"Point {n + 1} has {indexed('α', n)} = {show(alpha[n])}, but no α may be negative.",
-            (n,),
-        )
-    for n in np.flatnonzero(alpha - rounding > problem.bounds * (1 + 8 * EPS)).tolist():
-        bound = show(problem.bounds[n])
-        yield (
-            f"Point {n + 1} has {indexed('α', n)} = {show(alpha[n])}, above its C = {bound}.",
-            (n,),
-        )
-    balance = float(alpha @ problem.y)
-    if problem.bias and abs(balance) > rounding.sum() + 1e-9 * np.abs(alpha).sum():
-        yield f"Σαₙyₙ is {show(balance)}, but it must be 0: the two classes' α must balance.", ()
+def _infeasible(general: GeneralProblem, alpha: Floats, rounding: Floats) -> Iterator[Fault]:
+    """The dual's constraints that α breaks."""
+    count = len(general.X)
+    above = alpha - rounding > general.bounds * (1 + 8 * EPS)
+    for row in np.flatnonzero(alpha < 0).tolist() + np.flatnonzero(above).tolist():
+        n = row % count
+        has = f"Point {n + 1} has {row_symbol('α', row, count)} = {show(alpha[row])}"
+        if above[row]:
+            detail = f"{has}, above its C = {show(general.bounds[row])}."
+            yield Fault("An α is above C.", detail, (n,))
+        else:
+            yield Fault("An α is negative.", f"{has}, but no α may be negative.", (n,))
+    balance = float(alpha @ general.y)
+    if general.bias and abs(balance) > rounding.sum() + ROUNDING * np.abs(alpha).sum():
+        total = "Σαₙyₙ" if general.targets is None else "Σ(αₙ − αₙ*)"
+        yield Fault(f"{total} is not 0.", f"{total} is {show(balance)}, but it must be 0.")
 
 
-def _unmet(
-    problem: Problem,
+def _kkt_violations(
+    general: GeneralProblem,
     alpha: Floats,
     rounding: Floats,
-    scored: Scores,
+    f: Floats,
     doubt: Floats,
     source: int | None,
 ) -> Iterator[Fault]:
-    """The points at which α and y·f contradict each other."""
-    m, capped = scored.margins, _at_bound(problem, alpha, rounding)
-    excess = m - 1 + _slack(problem, alpha)
-    doubt = doubt + _slack(problem, rounding) + SAME
-    broken = ((excess > doubt) & (alpha > rounding)) | ((excess < -doubt) & ~capped)
-    how = "" if source is None else f" with b from point {source + 1}"
-    for n in np.flatnonzero(broken).tolist():
-        name = indexed("α", n)
-        if problem.squared and alpha[n]:
-            rule = f"squared slack needs y·f = 1 − {name}/(2C) = {show(m[n] - excess[n])}"
-        elif excess[n] > 0:
-            rule = f"a point beyond the margin must have α = 0, and {name} = {show(alpha[n])}"
-        elif problem.C is None:
+    """The rows at which α and f contradict each other by more than `doubt`."""
+    count, margins = len(general.X), general.y * general.of_rows(f)
+    surplus = margins - general.r + _tied_slack(general, alpha)
+    doubt = doubt + _tied_slack(general, rounding) + TOLERANCE * general.unit
+    short = (surplus < -doubt) & ~_at_bound(general, alpha, rounding)
+    how = "" if source is None else f" with b from point {source % count + 1}"
+    for row in np.flatnonzero(short | ((surplus > doubt) & (alpha > rounding))).tolist():
+        n, name = row % count, row_symbol("α", row, count)
+        given = f"{name} = {show(alpha[row])}"
+        value = f"y·f = {show_apart(margins[row])}"
+        if general.targets is not None:
+            residual, side = general.targets[row] - f[n], "above" if row < count else "below"
+            value = f"t − f = {show_apart(residual, -general.y[row] * general.rho)}"
+            rule = f"only a point on the tube's edge or {side} it may have {given}"
+            if short[row]:
+                rule = f"a point {side} the tube must have {name} = C, and {given}"
+        elif not short[row]:
+            rule = f"a point beyond the margin must have α = 0, and {given}"
+        elif general.hard:
             rule = "a hard margin needs y·f ≥ 1"
         else:
-            needed = "α > 0" if problem.squared else "α = C"
-            rule = f"a point short of the margin must have {needed}, and {name} = {show(alpha[n])}"
-        yield f"Your α gives y·f = {apart(m[n])} at point {n + 1}{how}, but {rule}.", (n,)
+            rule = f"a point short of the margin must have α = C, and {given}"
+        if general.squared:
+            rule = f"squared slack needs {name}/(2C) to equal the slack, and {given}"
+        detail = f"Your α gives {value} at point {n + 1}{how}, but {rule}."
+        yield Fault("α is feasible, but it breaks a KKT condition.", detail, (n,))
 
 
-def _alpha_slip(optimum: Optimum, alpha: Floats, rounding: Floats) -> tuple[str, ...]:
-    y = optimum.problem.y
-    if any(_is_optimal(optimum, sign * y * alpha, rounding) for sign in (1, -1)):
-        return ("These are the products αₙyₙ. The α themselves are never negative.",)
-    k = optimum.alpha.sum() / alpha.sum() if alpha.sum() > 0 else 1
-    if abs(k - 1) > 0.2 and _is_optimal(optimum, k * alpha, k * rounding):
-        return ("The proportions are right, but not the scale. Check the ½ in the dual.",)
-    return ()
+def _slip(optimum: Optimum, typed: TypedNumbers) -> Fault | None:
+    """The usual mistake that would turn an optimal α into this one, if there is one."""
+    alpha, rounding, y = typed.values, typed.rounding, optimum.general.problem.y
+    if _is_optimal(optimum, alpha, typed.coarse):
+        return TOO_FEW_DIGITS
+    if is_regression(optimum.problem):
+        if _is_optimal(optimum, *(np.roll(each, len(y) // 2) for each in (alpha, rounding))):
+            return Fault("α and α* are swapped. Here α belongs to the points above the tube.")
+    elif any(_is_optimal(optimum, sign * y * alpha, rounding) for sign in (1, -1)):
+        return Fault("These are the products αₙyₙ. The α themselves are never negative.")
+    k = optimum.general.alpha.sum() / alpha.sum() if alpha.sum() > 0 else 1
+    if k and abs(k - 1) > _OTHER_SCALE and _is_optimal(optimum, k * alpha, k * rounding):
+        return Fault("The proportions of α are right, but not the scale. Check the ½ in the dual.")
+    return None

@@ -1,45 +1,58 @@
-"""Judges the user's own line, or margin, as given."""
+"""Judges the user's own w, b or margin as given."""
 
 import numpy as np
 
-from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.basics.arrays import EPS, Floats
 from marginlab.solver.basics.errors import InputError
-from marginlab.solver.basics.numbers import show
+from marginlab.solver.basics.numbers import counted, show
 from marginlab.solver.boundary import Hyperplane
 from marginlab.solver.problem import Problem
 from marginlab.solver.solution import Optimum
 
+from .scope import is_regression
 from .scoring import Scores, as_hyperplane, features, score_hyperplane
-from .typed_numbers import TypedNumbers, parse_numbers, with_rounding
-from .verdict import SAME, Fault, Verdict, apart, praise
+from .typed_numbers import TypedNumbers, joined, parse_numbers, with_rounding
+from .verdict import ROUNDING, TOLERANCE, TOO_FEW_DIGITS, Fault, Verdict, show_apart
+
+_OTHER_SCALE = 0.02  # a factor nearer to 1 is more likely rounding
 
 
 def check_hyperplane(problem: Problem, text: str, optimum: Optimum | None) -> Verdict:
-    """`text` is w, in the coordinates of Φ, and then b; or it is f(x)."""
+    """`text` is w, in the coordinates of Φ, and then b; or it is the formula for f(x)."""
+    return judge_hyperplane(problem, read_hyperplane(problem, text), optimum)
+
+
+def read_hyperplane(problem: Problem, text: str) -> TypedNumbers:
+    """The entries of w, and then b."""
     d = features(problem).shape[1]
-    typed = _from_formula(problem, text) if "x" in text.lower() else parse_numbers(text)
+    typed = _from_formula(problem, text) if _is_formula(text) else parse_numbers(text)
     if not problem.bias and len(typed.values) == d:
-        typed = TypedNumbers(np.append(typed.values, 0), np.append(typed.rounding, 0))
+        typed = joined(typed, parse_numbers("0"))
     if len(typed.values) != d + 1:
         raise InputError(
-            f"A line needs {d + 1} numbers, {d} for w and then b, not {len(typed.values)}."
+            f"A hyperplane needs {d + 1} numbers, {d} for w and then b, not {len(typed.values)}."
         )
-    w, b = typed.values[:-1], float(typed.values[-1])
-    scored, line = score_hyperplane(problem, w, b), Hyperplane(w, b, problem.kernel)
-    objective = scored.objective or 0.0
-    if optimum and _fits(optimum, w, b, typed.rounding):
-        rounded = not _fits(optimum, w, b, 0 * typed.rounding)
-        return Verdict(True, rounded, True, objective, scored, line, (), ())
-    faults: list[Fault] = []
-    if b and not problem.bias:
-        faults.append(("This problem has no bias, so b must be 0.", ()))
-    if problem.C is None and (short := scored.margins < 1 - 1e-9).any():
-        n = int(short.argmax())
-        m = apart(scored.margins[n])
-        faults.append((f"Point {n + 1} has y·f = {m}, but a hard margin needs y·f ≥ 1.", (n,)))
-    fault, rows = faults[0] if faults else _not_least(problem, scored)
-    slip = _line_slip(optimum, w, b, typed.rounding) if optimum else ()
-    return Verdict(False, False, not faults, objective, scored, line, (*slip, fault), rows)
+    return typed
+
+
+def read_weights(problem: Problem, text: str) -> TypedNumbers:
+    """w alone, from a list or from the formula for f(x)."""
+    d = features(problem).shape[1]
+    if _is_formula(text):
+        return _from_formula(problem, text)[:d]
+    if len((typed := parse_numbers(text, single=d == 1)).values) != d:
+        raise InputError(f"w needs {counted(d, 'number')}, not {len(typed.values)}.")
+    return typed
+
+
+def read_one(text: str, name: str) -> TypedNumbers:
+    if len((typed := parse_numbers(text, single=True)).values) != 1:
+        raise InputError(f"{name} is one number, such as 0.707 or sqrt(2)/2.")
+    return typed
+
+
+def _is_formula(text: str) -> bool:
+    return "x" in text.lower()
 
 
 def _from_formula(problem: Problem, text: str) -> TypedNumbers:
@@ -52,71 +65,127 @@ def _from_formula(problem: Problem, text: str) -> TypedNumbers:
     return with_rounding(text, coefficients)
 
 
-def _weights(optimum: Optimum) -> Floats:
+def judge_hyperplane(problem: Problem, typed: TypedNumbers, optimum: Optimum | None) -> Verdict:
+    """`typed` holds the entries of w, and then b."""
+    w, b = typed.values[:-1], float(typed.values[-1])
+    scored, line = score_hyperplane(problem, w, b), Hyperplane(w, b, problem.kernel)
+    objective = scored.objective or 0.0
+    if optimum and _fits(optimum, typed):
+        return Verdict((), not _fits(optimum, typed.exact()), True, objective, scored, line)
+    broken = _broken_constraint(problem, scored, b)
+    slip = _slip(optimum, typed) if optimum else None
+    found = [*filter(None, (slip, broken or _not_minimal(problem, scored)))]
+    return Verdict(found, False, not broken, objective, scored, line)
+
+
+def _optimal_weights(optimum: Optimum) -> Floats:
     if (w := optimum.boundary.weights) is not None:
         return w
-    return (optimum.alpha * optimum.problem.y) @ features(optimum.problem)
+    general = optimum.general.problem
+    return general.of_points(optimum.general.alpha * general.y) @ features(optimum.problem)
 
 
-def _fits(optimum: Optimum, w: Floats, b: float | None, rounding: Floats) -> bool:
-    """Whether w, and b if it is given, round an optimal line."""
-    right, (low, high) = _weights(optimum), optimum.b_range
-    allowed = rounding[:-1] + SAME * np.abs(right).max()
-    room = rounding[-1] + SAME + 1e-12 * abs(optimum.b)
-    return bool(
-        (np.abs(w - right) <= allowed).all() and (b is None or low - room <= b <= high + room)
-    )
+def weights_fit(optimum: Optimum, w: TypedNumbers, /) -> bool:
+    """Whether these numbers are the optimal w, to the digits given."""
+    right = _optimal_weights(optimum)
+    return bool((np.abs(w.values - right) <= w.rounding + TOLERANCE * np.abs(right).max()).all())
 
 
-def _line_slip(optimum: Optimum, w: Floats, b: float, rounding: Floats) -> tuple[str, ...]:
-    if _fits(optimum, w, -b, rounding):
-        return ("w is right, but b has the wrong sign: here f(x) = w·x + b.",)
-    if _fits(optimum, w, None, rounding):
-        return ("w is right, but b is not.",)
-    right = _weights(optimum)
-    k = float(right @ right / (w @ right)) if w @ right else 0
-    if abs(k - 1) < 0.02 or not k or not _fits(optimum, k * w, k * b, abs(k) * rounding):
-        return ()
+def bias_fits(optimum: Optimum, b: TypedNumbers) -> bool:
+    """Whether this one number is an optimal b, to the digits given."""
+    low, high = optimum.b_range
+    room = b.rounding[0] + TOLERANCE * optimum.general.problem.unit + 4096 * EPS * abs(optimum.b)
+    return bool(low - room <= b.values[0] <= high + room)
+
+
+def _fits(optimum: Optimum, typed: TypedNumbers) -> bool:
+    return weights_fit(optimum, typed[:-1]) and bias_fits(optimum, typed[-1:])
+
+
+def weights_slip(optimum: Optimum, w: TypedNumbers, /) -> Fault | None:
+    """The usual mistake that would turn the optimal w into this one, if there is one."""
+    if weights_fit(optimum, w.loosened()):
+        return TOO_FEW_DIGITS
+    k = _scale(optimum, w)
+    if k is None or is_regression(optimum.problem):
+        return None
     if k < 0:
-        return ("This is the right boundary, but facing the wrong way: f > 0 is the +1 side.",)
-    return ("This is the right boundary at the wrong scale: on the margin, y·f must be 1.",)
+        return Fault("w is facing the wrong way: f > 0 is the +1 side.")
+    return Fault("w has the right direction but the wrong scale: on the margin, y·f must be 1.")
 
 
-def _not_least(problem: Problem, scored: Scores) -> Fault:
-    """Why a feasible line is not optimal."""
-    m = scored.margins
+def bias_slip(optimum: Optimum, b: TypedNumbers) -> Fault | None:
+    """The usual mistake that would turn an optimal b into this one, if there is one."""
+    if bias_fits(optimum, b.loosened()):
+        return TOO_FEW_DIGITS
+    if bias_fits(optimum, b.scaled(-1)):
+        return Fault("b has the wrong sign: here f(x) = w·x + b.")
+    epsilon = optimum.epsilon if (optimum.support & ~optimum.bounded).any() else None
+    for shift in (epsilon, -epsilon) if epsilon else ():
+        if bias_fits(optimum, TypedNumbers(b.values + shift, b.rounding, b.coarse)):
+            return Fault("b is off by ε: a point on the tube's edge has f = t ± ε, not f = t.")
+    return None
+
+
+def _scale(optimum: Optimum, w: TypedNumbers) -> float | None:
+    """The factor, other than 1, that makes this w optimal. None if there is none."""
+    right = _optimal_weights(optimum)
+    if not (along := w.values @ right):
+        return None
+    k = float(right @ right / along)
+    return k if abs(k - 1) > _OTHER_SCALE and weights_fit(optimum, w.scaled(k)) else None
+
+
+def _slip(optimum: Optimum, typed: TypedNumbers) -> Fault | None:
+    w, b = typed[:-1], typed[-1:]
+    if weights_fit(optimum, w):
+        return bias_slip(optimum, b) or Fault("w is right, but b is not.")
+    return weights_slip(optimum, w)
+
+
+def _broken_constraint(problem: Problem, scored: Scores, b: float) -> Fault | None:
+    if b and not problem.bias:
+        return Fault("This problem has no bias, so b must be 0.")
+    if problem.C is None and (short := scored.margins < 1 - ROUNDING).any():
+        n = int(short.argmax())
+        margin = show_apart(scored.margins[n])
+        detail = f"Point {n + 1} has y·f = {margin}, but a hard margin needs y·f ≥ 1."
+        return Fault("The hyperplane breaks a constraint of the hard margin.", detail, (n,))
+    return None
+
+
+def _not_minimal(problem: Problem, scored: Scores) -> Fault:
+    """Why a feasible hyperplane is not optimal."""
+    kind, m = "The hyperplane is feasible, but its objective can be lower.", scored.margins
     if problem.C is None:
         sides = {"+1 ": problem.y > 0, "−1 ": problem.y < 0} if problem.bias else {}
-        for name, side in ({"": m == m} | sides).items():
-            if side.any() and m[n := int(np.where(side, m, np.inf).argmin())] > 1 + 1e-9:
-                return (
-                    f"No {name}point is on the margin, so the band could be wider. The nearest is "
-                    f"point {n + 1}, with y·f = {apart(m[n])}.",
-                    (n,),
+        for name, side in ({"": np.ones(len(m), bool)} | sides).items():
+            if side.any() and m[n := int(np.where(side, m, np.inf).argmin())] > 1 + ROUNDING:
+                detail = (
+                    f"No {name}point is on the margin, so the margin could be wider. The nearest "
+                    f"is point {n + 1}, with y·f = {show_apart(m[n])}."
                 )
-    return (
-        f"The constraints hold, but the objective, {show(scored.objective or 0)}, can be lower: "
-        "no feasible α both suits the points' roles and gives this w.",
-        (),
-    )
+                return Fault(kind, detail, (n,))
+    objective = show(scored.objective or 0)
+    return Fault(kind, f"The constraints hold, but the objective, {objective}, can be lower.")
 
 
-def check_margin(optimum: Optimum | None, text: str) -> tuple[bool, str]:
-    """Whether this is 1/‖w‖, and what to say."""
-    typed, norm = parse_numbers(text, single=True), optimum.norm if optimum else 0
-    if len(typed.values) != 1:
-        raise InputError("The margin is one number, such as 0.707 or sqrt(2)/2.")
-    if not norm:
-        return False, "This problem has no margin."
+def margin_fault(optimum: Optimum | None, typed: TypedNumbers) -> Fault | None:
+    """None if this one number is the geometric margin 1/‖w‖, to the digits given."""
+    if not (optimum and (norm := optimum.norm)):
+        return Fault("This problem has no margin.")
 
-    def rounds(right: float, rounding: float = float(typed.rounding[0])) -> bool:
-        return bool(abs(typed.values[0] - right) <= rounding + SAME * right)
+    def is_near(right: float, rounding: Floats = typed.rounding) -> bool:
+        return bool(abs(typed.values[0] - right) <= rounding[0] + TOLERANCE * right)
 
-    if rounds(1 / norm):
-        return True, praise(not rounds(1 / norm, 0))
+    if is_near(1 / norm):
+        return None
     slips = {
-        "That is the band's whole width, 2/‖w‖. The margin here is 1/‖w‖.": 2 / norm,
+        "That is the margin's whole width, 2/‖w‖. The margin here is 1/‖w‖.": 2 / norm,
         "That is ‖w‖. The margin is 1/‖w‖.": norm,
         "That is 1/‖w‖². The margin is 1/‖w‖.": norm**-2,
     }
-    return False, next((say for say, slip in slips.items() if rounds(slip)), "That is not 1/‖w‖.")
+    for sentence, value in slips.items():
+        if is_near(value):
+            return Fault(sentence)
+    return TOO_FEW_DIGITS if is_near(1 / norm, typed.coarse) else Fault("The margin is not 1/‖w‖.")

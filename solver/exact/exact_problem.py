@@ -1,21 +1,19 @@
 """A problem in the numbers of a field: its points, its bounds, Φ and K."""
 
-import math
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import combinations_with_replacement
 
 import numpy as np
 
 from marginlab.solver.basics.formula import parse_formula
 from marginlab.solver.basics.surds import as_typed
 from marginlab.solver.basics.watch import checkpoint
-from marginlab.solver.kernels import Custom
+from marginlab.solver.kernels import Custom, Polynomial
 from marginlab.solver.problem import Problem
 
 from .field import ExactField, Number, NumberField, Numbers
 from .polynomials import Powers, Terms, multiply_out
+from .scope import is_regression, require_covered
 from .values import NoExactForm
 
 MAX_POINTS = 200
@@ -34,16 +32,25 @@ class Coordinate:
 
 
 class ExactProblem:
-    """With Φ listed, K = Z·diag(squares)·Zᵀ, where Z holds each coordinate's polynomial."""
+    """The general problem in the numbers of a field. Arrays have an entry for each row, and row n
+    is the constraint yₙf(xₙ) ≥ rₙ − ξₙ.
+
+    With Φ listed, K = Z·diag(squares)·Zᵀ, where Z holds each coordinate's polynomial.
+    """
 
     def __init__(self, problem: Problem, field: NumberField, formulas: list[Terms]) -> None:
         self.problem, self.field = problem, field
-        self.X, self.y = field.numbers(problem.X), field.numbers(problem.y)
+        self.general = general = problem.kind.reduce(problem)
+        self._X = general.of_rows(general.X)
+        self.X, self.y = field.numbers(self._X), field.numbers(general.y)
         self.n = n = len(self.y)
+        self.rho = field.number(general.rho)
+        targets = np.zeros(n) if general.targets is None else general.targets
+        self.r = self.y * field.numbers(targets) + self.rho
         self.costs: Numbers | None = None
         """Cₙ; None for the hard margin."""
         if problem.C is not None:
-            weights = np.ones(n) if problem.weights is None else problem.weights
+            weights = np.ones(n) if general.weights is None else general.weights
             self.costs = field.numbers(weights) * field.number(problem.C)
         self.upper = [None] * n if self.costs is None or problem.squared else list(self.costs)
         self.ridge = field.numbers(np.zeros(n))
@@ -56,11 +63,11 @@ class ExactProblem:
         self.Z = self._features()
 
     def gram(self, rows: Sequence[int], columns: Sequence[int]) -> Numbers:
+        """K between the points of these rows and those of these other rows."""
         kernel, field = self.problem.kernel, self.field
         rows, columns = list(rows), list(columns)
         if not isinstance(field, ExactField):
-            X = self.problem.X
-            return kernel.family.gram(X[rows], X[columns]).astype(object)
+            return kernel.family.gram(self._X[rows], self._X[columns]).astype(object)
         table = self.Z if kernel.name == "transform" else self.X
         field.spend(len(rows) * len(columns) * (table.shape[1] + 2), table[0])
         dot: Numbers = table[rows].dot(table[columns].T)
@@ -78,7 +85,7 @@ class ExactProblem:
         return dot
 
     def scores(self, alpha: Numbers) -> Numbers:
-        """w·Φ(xₙ) at every point, for w = ΣαₘyₘΦ(xₘ)."""
+        """w·Φ(xₙ) for every row, where w = ΣαₘyₘΦ(xₘ)."""
         support = [n for n in range(self.n) if alpha[n]] or [0]
         beta = (alpha * self.y)[support]
         self.field.spend(self.Z.size * 2 or self.n * len(support), beta)
@@ -98,24 +105,15 @@ class ExactProblem:
             ]
         if kernel.name == "transform":
             return [Coordinate(one, {}) for _ in kernel.coordinates]
-        p = kernel.degree
-        if kernel.name != "poly" or math.comb(d + p - (not kernel.coef0), p) > _MAX_MONOMIALS:
+        family = kernel.family
+        if not isinstance(family, Polynomial) or family.dimension(d) > _MAX_MONOMIALS:
             return []
-        gamma, coef0 = field.number(kernel.gamma), field.number(kernel.coef0)
-        return [  # by the multinomial theorem
-            Coordinate(
-                gamma**k
-                * (coef0 ** (p - k) if k < p else one)
-                * (math.perm(p, k) // math.prod(map(math.factorial, Counter(powers).values()))),
-                {powers: one},
-            )
-            for k in range(0 if kernel.coef0 else p, p + 1)
-            for powers in combinations_with_replacement(range(d), k)
-        ]
+        terms = family.squared_terms(d, field.number)
+        return [Coordinate(square, {powers: one}) for powers, square in terms]
 
     def _features(self) -> Numbers:
         if self.coordinates and not self.coordinates[0].terms:
-            return self.problem.kernel.family.features(self.problem.X).astype(object)
+            return self.problem.kernel.family.features(self._X).astype(object)
         Z = self.field.numbers(np.zeros((self.n, len(self.coordinates))))
         for j, coordinate in enumerate(self.coordinates):
             for powers, c in coordinate.terms.items():
@@ -134,13 +132,16 @@ def float_problem(problem: Problem) -> ExactProblem:
 
 
 def exact_problem(problem: Problem) -> ExactProblem:
-    """The problem as it was typed."""
+    """The problem as it was typed. Raises `NoExactForm` if it has no exact form."""
+    require_covered(problem)
     if (n := len(problem.y)) > MAX_POINTS:
         raise NoExactForm(f"Exact values are found for up to {MAX_POINTS} points; there are {n:,}.")
     if problem.X.size > _MAX_CELLS:
         raise NoExactForm(f"Exact values are found for up to {_MAX_CELLS:,} coordinates in all.")
     kernel, formulas = problem.kernel, []
     typed = [*problem.X.flat, problem.C or 1, *(() if problem.weights is None else problem.weights)]
+    if is_regression(problem):
+        typed += [*problem.y, problem.epsilon]
     match kernel.name:
         case "poly":
             typed += [kernel.gamma, kernel.coef0]

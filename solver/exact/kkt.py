@@ -14,17 +14,20 @@ from .exact_problem import ExactProblem
 from .field import Number, Numbers
 from .values import NoExactForm
 
+_ZERO = 1e-12  # a float b this small, beside the size of f, is shown as 0
+
 
 @dataclass(frozen=True, eq=False)
 class ExactOptimum:
-    """An optimum in the numbers of its model."""
+    """An optimum in the numbers of its problem's field. Arrays have an entry for each row."""
 
     model: ExactProblem
     alpha: Numbers
     scores: Numbers
     """w·Φ(xₙ)."""
     b_range: tuple[Number, Number]
-    margins: Numbers
+    surplus: Numbers
+    """yₙf(xₙ) − rₙ: 0 on the margin, and negative where there is slack."""
     directions: dict[int, Numbers]
     """For each row whose α can be chosen, how all of α changes with it."""
 
@@ -33,9 +36,15 @@ class ExactOptimum:
         return (self.b_range[0] + self.b_range[1]) / 2
 
     @property
+    def f(self) -> list[Number]:
+        """f at each point."""
+        scores = self.scores[: len(self.model.problem.y)]
+        return [self.model.field.total([score, self.b]) for score in scores]
+
+    @property
     def xi(self) -> Numbers:
         sign = self.model.field.sign
-        return np.array([(1 - m) * (1 if sign(m - 1) < 0 else 0) for m in self.margins], object)
+        return np.array([-each if sign(each) < 0 else 0 for each in self.surplus], object)
 
     @property
     def norm_squared(self) -> Number:
@@ -50,7 +59,7 @@ class ExactOptimum:
     @property
     def dual(self) -> Number:
         ridge = (self.alpha * self.alpha).dot(self.model.ridge)
-        return self.alpha.sum() - (self.norm_squared + ridge) / 2
+        return self.alpha.dot(self.model.r) - (self.norm_squared + ridge) / 2
 
     @property
     def penalty(self) -> Number:
@@ -64,35 +73,36 @@ def solve_exactly(model: ExactProblem, optimum: Optimum) -> ExactOptimum:
     alpha = _from_roles(model, optimum)
     scores = model.scores(alpha)
     low, high = _verified_b(model, alpha, scores)
-    margins = y * (scores + (low + high) / 2)
+    surplus = y * (scores + (low + high) / 2) - model.r
     directions = {}
     # Only the α of points on the margin can differ between optima. Squared slack allows none to.
-    on = [n for n in range(model.n) if not margins[n] - 1]
+    on = [n for n in range(model.n) if not surplus[n]]
     if on and not model.problem.squared:
         A, upper = reduced(field, _invariants(model, on))[0], [model.upper[n] for n in on]
         if len(A) < len(on):
             alpha[on] = nearest(field, A, alpha[on], upper, alpha[on] * 0)
             movable = _movable(model, A, alpha[on], upper)
             directions = _directions(model, A[:, movable], [on[i] for i in movable])
-    return ExactOptimum(model, alpha, scores, (low, high), margins, directions)
+    return ExactOptimum(model, alpha, scores, (low, high), surplus, directions)
 
 
 def from_floats(model: ExactProblem, optimum: Optimum) -> ExactOptimum:
-    """The certified answer as it is, in a model of floats."""
-    problem, alpha = model.problem, optimum.alpha.astype(object)
-    low, high = (0.0 if abs(b) < 1e-12 else b for b in optimum.b_range)
-    margins = np.where(np.abs(optimum.margins) < 1e-12, 0.0, optimum.margins)
-    scores = (problem.y * margins - (low + high) / 2) * bool(optimum.norm)
-    return ExactOptimum(
-        model, alpha, scores.astype(object), (low, high), margins.astype(object), {}
-    )
+    """The certified answer as it is, in a problem of floats."""
+    answer, general = optimum.general, model.general
+    low, high = (0.0 if abs(b) < _ZERO * general.unit else b for b in optimum.b_range)
+    f = general.of_rows(optimum.f)
+    scores = f - (low + high) / 2 if optimum.norm else 0 * f
+    surplus = np.where(answer.tight & (answer.xi == 0), 0.0, general.y * f - general.r)
+    alpha, scores, surplus = (each.astype(object) for each in (answer.alpha, scores, surplus))
+    return ExactOptimum(model, alpha, scores, (low, high), surplus, {})
 
 
 def _from_roles(model: ExactProblem, optimum: Optimum) -> Numbers:
     """α is 0 or Cₙ where it is in floats. The others put their points on the margin."""
     field, y, problem = model.field, model.y, model.problem
-    bounded = optimum.alpha >= problem.bounds
-    free = np.flatnonzero((optimum.alpha > 0) & ~bounded).tolist()
+    floats = optimum.general.alpha
+    bounded = floats >= model.general.bounds
+    free = np.flatnonzero((floats > 0) & ~bounded).tolist()
     alpha = y * 0
     alpha[bounded] = np.array(model.upper, object)[bounded]
     if not free:
@@ -100,9 +110,9 @@ def _from_roles(model: ExactProblem, optimum: Optimum) -> Numbers:
     if problem.squared and 0 < len(model.coordinates) < len(free):
         alpha[free] = _by_ridge_regression(model, free)
         return alpha
-    # Row n: Σₘ αₘyₘKₙₘ + b = yₙ. Subtracting the first row from the others removes b.
+    # Row n: Σₘ αₘyₘKₙₘ + b = yₙrₙ. Subtracting the first row from the others removes b.
     A = (model.gram(free, free) + np.diag(model.ridge[free])) * y[free]
-    system = np.column_stack([A, (y - model.scores(alpha))[free]])
+    system = np.column_stack([A, (y * model.r - model.scores(alpha))[free]])
     if problem.bias:
         system = np.vstack([system[1:] - system[0], [*y[free], -alpha.dot(y)]])
     rows, pivots = reduced(field, system)
@@ -110,7 +120,7 @@ def _from_roles(model: ExactProblem, optimum: Optimum) -> Numbers:
         raise _tied()
     A, c = rows[:, :-1], rows[:, -1]
     if len(pivots) < len(free):  # of many solutions, one near the floats' is within the bounds
-        near = np.array([field.number(1) * p / q for p, q in _ratios(optimum.alpha[free])], object)
+        near = np.array([field.number(1) * p / q for p, q in _ratios(floats[free])], object)
         c = near + A.T.dot(multipliers(field, A, c - A.dot(near)))
     alpha[free] = c
     return alpha
@@ -121,16 +131,16 @@ def _ratios(values: Numbers) -> list[tuple[int, int]]:
 
 
 def _by_ridge_regression(model: ExactProblem, rows: list[int]) -> Numbers:
-    """With squared slack αₙ = 2Cₙξₙ, so f is the ridge regression of y on the support vectors:
+    """With squared slack αₙ = 2Cₙξₙ, so f is the ridge regression of yr on the support vectors:
     one equation for each coordinate, where the dual has one for each point."""
-    field, y, ridge = model.field, model.y[rows], model.ridge[rows]
+    field, y, r, ridge = model.field, model.y[rows], model.r[rows], model.ridge[rows]
     Z, penalties = model.Z[rows], [field.number(1) / square for square in model.squares]
     if model.problem.bias:
         Z, penalties = np.column_stack([Z, y * y]), [*penalties, 0]
     field.spend(Z.size * Z.shape[1], Z[0])
     weighted = Z.T / ridge
-    fit = solved(field, weighted.dot(Z) + np.diag(np.array(penalties, object)), weighted.dot(y))
-    return np.asarray((1 - y * Z.dot(fit)) / ridge)
+    fit = solved(field, weighted.dot(Z) + np.diag(np.array(penalties, object)), weighted.dot(y * r))
+    return np.asarray((r - y * Z.dot(fit)) / ridge)
 
 
 def _verified_b(model: ExactProblem, alpha: Numbers, scores: Numbers) -> tuple[Number, Number]:
@@ -139,17 +149,17 @@ def _verified_b(model: ExactProblem, alpha: Numbers, scores: Numbers) -> tuple[N
     if model.problem.bias and alpha.dot(y):
         raise _tied()
     lows, highs = ([], []) if model.problem.bias else ([y[0] * 0], [y[0] * 0])
-    # votes[n] is the b that would put point n on its margin, or with squared slack ξₙ inside it.
-    votes = y * (1 - alpha * model.ridge) - scores
+    # biases[n] is the b that would put point n on its margin, or with squared slack ξₙ inside it.
+    biases = y * (model.r - alpha * model.ridge) - scores
     for n, upper in enumerate(model.upper):
         room = 1 if upper is None else sign(upper - alpha[n])
         if sign(alpha[n]) < 0 or room < 0:
             raise _tied()
-        outside, inside = (lows, highs) if model.problem.y[n] > 0 else (highs, lows)
+        outside, inside = (lows, highs) if model.general.y[n] > 0 else (highs, lows)
         if room:
-            outside.append(votes[n])
+            outside.append(biases[n])
         if alpha[n]:
-            inside.append(votes[n])
+            inside.append(biases[n])
     low, high = model.field.greatest(lows), model.field.least(highs)
     if sign(low - high) > 0:
         raise _tied()
@@ -173,13 +183,15 @@ def _invariants(model: ExactProblem, rows: list[int]) -> Numbers:
 def _movable(
     model: ExactProblem, A: Numbers, alpha: Numbers, upper: list[Number | None]
 ) -> list[int]:
-    """The places of α that are not at one same bound in every optimum."""
+    """The indices of the α that can leave their bounds, or are off them, in some optimum."""
     stuck = {
         i for i, top in enumerate(upper) if not alpha[i] or not (top is None or top - alpha[i])
     }
     while stuck:
         # Pull them all inwards. If any can move, the nearest optimum has one that did.
-        pull = np.array([(i in stuck) * (-1 if a else 1) for i, a in enumerate(alpha)], object)
+        pull = np.array(
+            [(-1 if a else 1) if i in stuck else 0 for i, a in enumerate(alpha)], object
+        )
         pulled = nearest(model.field, A, alpha, upper, alpha + pull)
         if not (moved := {i for i in stuck if pulled[i] - alpha[i]}):
             break

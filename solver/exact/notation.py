@@ -83,13 +83,13 @@ def grid(
 
 
 def _math(text: str) -> str:
-    text = _VECTOR.sub(r"\\mathbf{\g<0>}", text)
+    text = _VECTOR.sub(r"\\mathbf{\g<0>}", text).replace("*", "^*")
     text = re.sub(r"(?<=\d)e\+?(−?)0*(\d+)", r"\\times 10^{\1\2}", text)
     return math_latex(re.sub(r"√(\d+|\(.*\))", r"\\sqrt{\1}", text))
 
 
 def table(columns: dict[str, list[str]]) -> FormulaGrid:
-    """A row for each point, after its number."""
+    """A table with these headed columns, and a numbered row for each point."""
     rows = ([str(n + 1), *row] for n, row in enumerate(zip(*columns.values(), strict=True)))
     return grid("c" * (len(columns) + 1), [["n", *columns], *rows], ruled=True)
 
@@ -101,7 +101,7 @@ def wrapped(pieces: Iterable[str]) -> list[str]:
         if rows and _width(rows[-1] + piece) <= _WIDTH:
             rows[-1] += " " + piece
         else:
-            rows.append(r"\qquad {}" * bool(rows) + piece)
+            rows.append(r"\qquad {}" + piece if rows else piece)
     return rows
 
 
@@ -130,11 +130,17 @@ def equals(value: Value) -> str:
 
 
 def factor(value: Value) -> str:
+    """The value's LaTeX, in brackets if it is negative or a sum."""
     return f"({{{value.latex}}})" if value.number < 0 or value.compound else value.latex
 
 
 def indexed(symbol: str, row: int) -> str:
     return symbol + subscript(row + 1)
+
+
+def row_symbol(letter: str, row: int, count: int) -> str:
+    """The variable of a row, among `count` points. Regression's second row for a point has a *."""
+    return indexed(letter, row % count) + ("" if row < count else "*")
 
 
 def points(rows: Sequence[int]) -> str:
@@ -144,7 +150,7 @@ def points(rows: Sequence[int]) -> str:
 
 
 def kernel_formula(kernel: Kernel) -> str:
-    """K(x, x′)."""
+    """The LaTeX for K(x, x′), with the kernel's parameters put in."""
     gamma, coef0 = typed_value(kernel.gamma), typed_value(kernel.coef0)
     dot = r"x\cdot x'"
     match kernel.name:
@@ -168,7 +174,7 @@ def typeset(node: ast.expr, level: int = 0) -> str:
         case ast.Name(id=name):
             latex, binding = _NAMES.get(name, re.sub(r"(\d+)", r"_{\1}", name)), 2
         case ast.UnaryOp(op=op, operand=operand):
-            latex, binding = "-" * isinstance(op, ast.USub) + typeset(operand, 1), 0
+            latex, binding = ("-" if isinstance(op, ast.USub) else "") + typeset(operand, 1), 0
         case ast.Call(func=ast.Name(id=name), args=[argument]):
             inner, binding = typeset(argument), 1
             special = {"sqrt": rf"\sqrt{{{inner}}}", "abs": f"|{inner}|"}

@@ -5,14 +5,17 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from marginlab.solver.basics.errors import InputError
+from marginlab.solver.basics.watch import stage
 from marginlab.solver.solution import Optimum, Solution, Status
 
 from .answer import ExactAnswer
 from .diagram import Diagram, diagram
-from .notation import WorkedLine, equals, grid, prose, vector
+from .notation import FormulaGrid, Paragraph, WorkedLine, prose
 from .problem_steps import points_table
-from .worked_solution import WorkedSolution, check_size, worked_solution
-from .worksheets import Exercise
+from .scope import is_regression
+from .values import Value
+from .worked_solution import WorkedSolution, require_workable, worked_solution
+from .worksheets import Exercise, statement, tasks
 
 _UNSOLVED = {
     Status.NOT_SEPARABLE: "The classes are not separable, so the constraints cannot all hold and "
@@ -29,13 +32,26 @@ class Heading:
 
 
 @dataclass(frozen=True)
-class Blank:
-    """A rule to write on."""
+class Boxes:
+    """A row of labelled boxes across the page. Its height never depends on what they hold."""
 
-    label: str
+    labels: tuple[Paragraph, ...]
+    shares: tuple[float, ...]
+    """Of the page's width, for each box."""
+    texts: tuple[str, ...]
+    """The user's own text for each box, or "" for one to write in."""
 
 
-Part: TypeAlias = Heading | Blank | WorkedLine | Diagram
+@dataclass(frozen=True)
+class KeyTable:
+    """A line for each variant, under a line of headings. It may run over several pages."""
+
+    ids: tuple[str, ...]
+    """The first column, which is the user's own text."""
+    rows: tuple[tuple[Paragraph, ...], ...]
+
+
+Part: TypeAlias = Heading | Boxes | KeyTable | WorkedLine | Diagram
 
 
 @dataclass(frozen=True)
@@ -47,9 +63,11 @@ class Paper:
 
 def worked_paper(solution: Solution) -> Paper:
     title, problem = "Worked solution", solution.problem
-    check_size(problem)
+    require_workable(problem)
     if solution.status == Status.NEEDS_BOTH_CLASSES:
         raise InputError("There is nothing to work out yet: add a point of each class.")
+    if solution.status == Status.NEEDS_POINTS:
+        raise InputError("There is nothing to work out yet: add a point.")
     if optimum := solution.optimum:
         return Paper(title, [[Heading(title), *_working(optimum, worked_solution(optimum))]])
     reason = _UNSOLVED.get(solution.status, "No answer was certified, so there is no working.")
@@ -58,35 +76,74 @@ def worked_paper(solution: Solution) -> Paper:
 
 
 def worksheet_paper(exercises: Sequence[Exercise]) -> Paper:
-    def page(each: Exercise) -> list[Part]:
-        parts = (Heading(each.title), Blank("Name:"), *each.statement, diagram(each.problem))
-        return [*filter(None, parts), *each.tasks]
-
-    return Paper("Worksheet", list(map(page, exercises)))
+    return Paper("Worksheet", list(map(_sheet, exercises)))
 
 
-def key_paper(exercises: Sequence[Exercise]) -> Paper:
-    def pages(each: Exercise) -> list[Part]:
-        working = _working(each.optimum, worked_solution(each.optimum))
-        return [Heading(f"Key: {each.title}"), _in_brief(each.answer), *working]
+def _sheet(exercise: Exercise) -> list[Part]:
+    """One page. The boxes come first, so that they are in the same place on every sheet."""
 
-    return Paper("Answer key", list(map(pages, exercises)))
+    def boxes(shares: dict[str, float], *texts: str) -> Boxes:
+        return Boxes(
+            tuple(map(prose, shares)), tuple(shares.values()), texts or ("",) * len(shares)
+        )
+
+    problem = exercise.problem
+    if is_regression(problem):
+        answers = [boxes({"$w$ =": 0.5, "$b$ =": 0.5}), boxes({"$α − α*$ =": 1})]
+        caption = []
+    else:
+        answers = [boxes({"$w$ =": 0.7, "$b$ =": 0.3}), boxes({"$α$ =": 0.7, "Margin =": 0.3})]
+        caption = [prose("Filled points have $yₙ = +1$, and open ones have $yₙ = −1$.")]
+    across = zip(*points_table(problem).rows, strict=True)
+    parts = (
+        Heading(exercise.title),
+        boxes({"ID:": 0.3, "Name:": 0.7}, *exercise.student),
+        *answers,
+        statement(problem),
+        FormulaGrid("c" * (len(problem.y) + 1), tuple(across), ruled=True),
+        diagram(problem),
+        *caption,
+        *tasks(problem),
+    )
+    return list(filter(None, parts))
 
 
-def _in_brief(answer: ExactAnswer) -> WorkedLine:
-    """What a marker looks for."""
-    results = [["α", "= " + "".join(vector(answer.alpha))]]
-    results += [["f(x)", f"= {{{answer.formula(latex=True)}}}"]]
-    results += [["1/‖w‖", equals(answer.margin)]] if answer.margin else []
-    return grid("rl", results)
+def key_paper(exercises: Sequence[Exercise], workings: bool) -> Paper:
+    """A line for each variant and then, with `workings`, each one's worked solution."""
+    answers = [_in_brief(each.answer) for each in exercises]
+    rows = [("Variant", *answers[0]), *((str(k), *a.values()) for k, a in enumerate(answers, 1))]
+    ids = ("ID", *(each.student.id for each in exercises))
+    table = KeyTable(ids, tuple(tuple(map(prose, row)) for row in rows))
+    sections: list[list[Part]] = [[Heading("Answer key"), table]]
+    for number, each in enumerate(exercises if workings else (), 1):
+        with stage(f"Working variant {number:,} of {len(exercises):,}", number, len(exercises)):
+            working = _working(each.optimum, worked_solution(each.optimum))
+            sections.append([Heading(f"Key: {each.title}"), *working])
+    return Paper("Answer key", sections)
+
+
+def _in_brief(answer: ExactAnswer) -> dict[str, str]:
+    """What a marker looks for, under its heading."""
+
+    def listed(values: Iterable[Value]) -> str:
+        return f"${', '.join(each.display for each in values)}$"
+
+    cells = {"$w$": listed(answer.w or ()), "$b$": listed([answer.b]), "$α$": listed(answer.alpha)}
+    if answer.alpha_star:
+        cells["$α*$"] = listed(answer.alpha_star)
+    if answer.margin:
+        cells["Margin"] = f"${answer.margin.display} ≈ {answer.margin.number:.3g}$"
+    return cells
 
 
 def _working(optimum: Optimum, worked: WorkedSolution) -> Iterable[Part]:
     if figure := diagram(optimum.problem, optimum):
         yield figure
         yield prose(
-            "Filled points are positive, open ones negative, and support vectors are boxed. "
-            "The boundary is solid, and the edges of the margin are dashed."
+            "Support vectors are boxed. $f$ is solid, and the edges of the tube are dashed."
+            if is_regression(optimum.problem)
+            else "Filled points are positive, open ones negative, and support vectors are boxed. "
+            "The decision boundary is solid, and the margins are dashed."
         )
     if worked.note:
         yield prose(worked.note)

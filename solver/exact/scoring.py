@@ -15,6 +15,8 @@ from marginlab.solver.boundary import Hyperplane
 from marginlab.solver.kernels import Kernel
 from marginlab.solver.problem import Problem
 
+from .scope import is_regression
+
 _MAX_FITTED = 500  # coordinates of Φ
 _FIT_NOISE = 1e-11  # what rounding leaves in a least-squares fit, beside the largest f
 _MAX_SNAP = 1e-9  # however steep f is, a value farther from 0 or ±1 is left as it is
@@ -26,7 +28,7 @@ class Scores:
 
     f: Floats
     margins: Floats
-    """The functional margins yₙf(xₙ)."""
+    """The functional margins yₙf(xₙ). In regression, −|tₙ − f(xₙ)|."""
     xi: Floats
     """The slack that each point needs."""
     norm: float | None
@@ -69,8 +71,13 @@ class Scores:
 def scores(problem: Problem, f: Floats, norm: float | None, blur: Floats | float = 0.0) -> Scores:
     """The scores from f at each point. Within `blur` of 0 or ±1, f is taken to be just that."""
     f = _snapped(f, blur)
-    margins = problem.y * f + 0.0
-    xi = hinge_loss(margins)
+    if is_regression(problem):
+        margins = -np.abs(problem.y - f)
+        xi = hinge_loss(margins, -problem.epsilon)
+        xi[xi <= blur + 8 * EPS * np.abs(problem.y)] = 0
+    else:
+        margins = problem.y * f + 0.0
+        xi = hinge_loss(margins)
     objective = None
     if norm is not None:
         with np.errstate(over="ignore"):

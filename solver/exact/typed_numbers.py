@@ -7,7 +7,7 @@ may be rounded in its last place. Any other number, such as 3, 0.2 or 1/3, is ex
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
 import numpy as np
@@ -18,6 +18,7 @@ from marginlab.solver.basics.numbers import parse_number
 
 _LARGEST = 1e100  # so that every product stays finite
 _MAX_LENGTH = 1_000_000
+_BESIDE_DECIMAL_COMMAS = r";|(?<!\d),|,(?!\d)"
 _DECIMAL = re.compile(r"(?<![\d.])(\d+\.\d*|\.\d+|\d+(?=e[-+]?\d))(e[-+]?\d{1,3})?", re.IGNORECASE)
 
 
@@ -26,21 +27,36 @@ class TypedNumbers:
     values: Floats
     rounding: Floats
     """How far each value may be from the number that the student rounded; 0 if it is exact."""
+    coarse: Floats
+    """The same if one significant digit were enough. It serves only to name that slip."""
+
+    def __getitem__(self, part: slice) -> "TypedNumbers":
+        return TypedNumbers(self.values[part], self.rounding[part], self.coarse[part])
+
+    def scaled(self, k: float) -> "TypedNumbers":
+        return TypedNumbers(k * self.values, abs(k) * self.rounding, abs(k) * self.coarse)
+
+    def exact(self) -> "TypedNumbers":
+        return replace(self, rounding=0 * self.rounding)
+
+    def loosened(self) -> "TypedNumbers":
+        return replace(self, rounding=self.coarse)
 
 
 def with_rounding(text: str, evaluate: Callable[[str], Floats]) -> TypedNumbers:
     """The values that `evaluate` reads from the text, and how far they move when each rounded
     decimal in it moves by half a unit in its last place."""
     values = evaluate(text)
-    rounding = np.zeros(len(values))
+    rounding, coarse = np.zeros((2, len(values)))
     for found in _DECIMAL.finditer(text):
         _, digits, exponent = (number := Decimal(found[0])).as_tuple()
-        if len(digits) >= 2:
-            moved = number + Decimal(5).scaleb(int(exponent) - 1)
-            with suppress(InputError):  # an exponent, as in x^2.0, cannot move
-                changed = evaluate(f"{text[: found.start()]}{moved}{text[found.end() :]}")
-                rounding += np.abs(changed - values)
-    return TypedNumbers(values, rounding)
+        moved = number + Decimal(5).scaleb(int(exponent) - 1) if number else number
+        with suppress(InputError):  # an exponent, as in x^2.0, cannot move
+            change = abs(evaluate(f"{text[: found.start()]}{moved}{text[found.end() :]}") - values)
+            coarse += change
+            if len(digits) >= 2:
+                rounding += change
+    return TypedNumbers(values, rounding, coarse)
 
 
 def parse_numbers(text: str, single: bool = False) -> TypedNumbers:
@@ -53,8 +69,13 @@ def parse_numbers(text: str, single: bool = False) -> TypedNumbers:
     text = re.sub(r"(?<!\w)[^\W\d]\w*\*?\s*[=≈]", "", text.replace("−", "-"))
     # Brackets round a list go; those of (1 + √5)/2 stay.
     text = re.sub(r"[\[\]{}]", "", text).strip().strip(",; ")
-    separator = ";" if ";" in text or single else "," if "," in text else None
-    entries = [_unbracketed(each.strip()) for each in text.split(separator)]
+    if single:
+        pieces = text.split(";")
+    elif ";" in text and not re.search(r",\d+,", text):
+        pieces = re.split(_BESIDE_DECIMAL_COMMAS, text)
+    else:
+        pieces = re.split("[,;]", text) if "," in text else text.split()
+    entries = [_unbracketed(each.strip()) for each in pieces]
     if not any(entries):
         raise InputError("Type the numbers with commas between them, such as 1/2, 0.5, 1, 0.")
     if not all(entries):
@@ -64,8 +85,8 @@ def parse_numbers(text: str, single: bool = False) -> TypedNumbers:
 
 
 def joined(*lists: TypedNumbers) -> TypedNumbers:
-    values, rounding = zip(*((each.values, each.rounding) for each in lists), strict=True)
-    return TypedNumbers(np.concatenate(values), np.concatenate(rounding))
+    arrays = zip(*((each.values, each.rounding, each.coarse) for each in lists), strict=True)
+    return TypedNumbers(*map(np.concatenate, arrays))
 
 
 def _one_number(text: str) -> Floats:

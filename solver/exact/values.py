@@ -40,7 +40,7 @@ class Value:
         """For programs, at any length: 4/5, sqrt(5)/2."""
         if self.surd is None:
             return repr(self.number)
-        return f"{'-' * (self.number < 0)}sqrt({self.surd})" if self.root else str(self.surd)
+        return f"{self._minus}sqrt({self.surd})" if self.root else str(self.surd)
 
     @property
     def short(self) -> bool:
@@ -60,13 +60,17 @@ class Value:
         if not self.short:
             return re.sub(r"e([-+])0*(\d+)", _times_ten, self.display.replace("−", "-"))
         if self.root:
-            return rf"{'-' * (self.number < 0)}\sqrt{{{_fraction(str(self.surd))}}}"
+            return rf"{self._minus}\sqrt{{{_fraction(str(self.surd))}}}"
         return _fraction(self._spelling)
 
     @property
     def compound(self) -> bool:
         """Whether it is printed as a sum, and so needs brackets as a factor."""
         return self.short and bool(re.search(r"\d\)?[-+]", self.text)) and "/" not in self.text
+
+    @property
+    def _minus(self) -> str:
+        return "-" if self.number < 0 else ""
 
     @property
     def _spelling(self) -> str:
@@ -91,7 +95,8 @@ def _fraction(text: str) -> str:
     top, _, bottom = re.sub(r"sqrt\((\d+)\)", r"\\sqrt{\1}", text.replace("*", "")).partition("/")
     if not bottom:
         return top
-    return rf"{'-' * top.startswith('-')}\frac{{{top.removeprefix('-').strip('()')}}}{{{bottom}}}"
+    minus = "-" if top.startswith("-") else ""
+    return rf"{minus}\frac{{{top.removeprefix('-').strip('()')}}}{{{bottom}}}"
 
 
 def signed_terms(terms: Iterable[tuple[Value, str]], latex: bool = True) -> list[str]:

@@ -1,40 +1,83 @@
-"""Exercises for hand work: small whole coordinates, and one answer with small denominators."""
+"""A worksheet: a different exercise for each student, with its wording and its exact answer."""
 
-import random
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 
 from marginlab.solver.basics.errors import InputError
-from marginlab.solver.basics.watch import checkpoint
-from marginlab.solver.kernels import LINEAR, Kernel
-from marginlab.solver.pipeline import solve
+from marginlab.solver.basics.watch import stage
 from marginlab.solver.problem import Problem
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.solution import Optimum
 
 from .answer import ExactAnswer, exact_answer
-from .notation import Paragraph, WorkedLine, formula, kernel_formula, prose
-from .problem_steps import points_table
+from .exercises import EXERCISE_KINDS, exercises
+from .notation import Paragraph, prose
+from .scope import is_regression
 from .values import typed_value
 
-KINDS = {"hard": "Hard margin", "soft": "Soft margin", "kernel": "Kernel"}
-MAX_VARIANTS = 100
-MAX_DENOMINATOR = 25
-"""Of α, w and b together."""
+MAX_VARIANTS = 1000
 
-_QUADRATIC = Kernel("poly", degree=2, gamma=1.0, coef0=1.0)
-_RECENT = 4  # a variant differs in shape from this many before it
-_PATIENCE = 12  # good candidates passed over before a shape may come again
+
+class Student(NamedTuple):
+    id: str
+    name: str = ""
+
+
+@dataclass(frozen=True)
+class WorksheetPlan:
+    """What the lecturer asks for. Raises InputError, with the limit, for a number out of range."""
+
+    kind: str = "hard"
+    variants: int = 1
+    seed: int = 0
+    roster: Sequence[Student] = ()
+    """If there is one, it takes the place of `variants`."""
+    points: int | None = None
+    support_vectors: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.kind not in EXERCISE_KINDS:
+            kinds = ", ".join(EXERCISE_KINDS)
+            raise InputError(f"The kind must be one of {kinds}, not “{self.kind}”.")
+        kind, (points, support) = EXERCISE_KINDS[self.kind], self.sizes
+        for name, number, allowed in (
+            ("variants", len(self.roster) or self.variants, range(1, MAX_VARIANTS + 1)),
+            ("points", points, kind.points),
+            ("support vectors", support, kind.support_vectors),
+        ):
+            if number is not None and number not in allowed:
+                raise InputError(
+                    f"The number of {name} must be from {allowed[0]} to {allowed[-1]:,}, "
+                    f"not {number:,}."
+                )
+        if points and support and support >= points and self.kind != "kernel":
+            raise InputError(f"With {points} points, at most {points - 1} can be support vectors.")
+
+    @property
+    def sizes(self) -> tuple[int | None, int | None]:
+        """The numbers of points and of support vectors. With a roster, both are always fixed."""
+        points, support = self.points, self.support_vectors
+        if self.roster:
+            usual_points, usual_support = EXERCISE_KINDS[self.kind].usual
+            if points is None:
+                points = max(usual_points, (support or 0) + 1)
+            if support is None:
+                support = min(usual_support, points - 1)
+        return points, support
+
+    @property
+    def students(self) -> Sequence[Student]:
+        """Without a roster, each variant's number serves as its ID."""
+        return self.roster or [Student(str(number + 1)) for number in range(self.variants)]
 
 
 @dataclass(frozen=True, eq=False)
 class Exercise:
     title: str
-    statement: tuple[WorkedLine, ...]
-    tasks: tuple[Paragraph, ...]
+    student: Student
     optimum: Optimum
     answer: ExactAnswer
 
@@ -46,142 +89,89 @@ class Exercise:
         problem, kernel = self.problem, self.problem.kernel
         parameters = {name: getattr(kernel, name) for name in kernel.family.parameters}
         return {
+            "id": self.student.id,
+            **({"name": self.student.name} if self.student.name else {}),
             "points": np.column_stack([problem.X, problem.y]).astype(int).tolist(),
+            **(
+                {"type": problem.type, "epsilon": problem.epsilon} if is_regression(problem) else {}
+            ),
             "C": problem.C,
             "kernel": {"name": kernel.name} | parameters,
             "exact": self.answer.json(),
         }
 
 
-def worksheet(kind: str = "hard", variants: int = 1, seed: int = 0) -> list[Exercise]:
-    """Different exercises. Asking for more with the same seed keeps the first ones."""
-    if kind not in KINDS:
-        raise InputError(f"The kind must be one of {', '.join(KINDS)}, not “{kind}”.")
-    if not 1 <= variants <= MAX_VARIANTS:
-        raise InputError(f"A worksheet can have from 1 to {MAX_VARIANTS} variants, not {variants}.")
-    return [
-        Exercise(
-            f"{KINDS[kind]}, variant {number} (seed {seed})",
-            _statement(optimum.problem),
-            _tasks(optimum.problem),
-            optimum,
-            exact_answer(optimum),
-        )
-        for number, optimum in enumerate(islice(_varied(kind, seed), variants), 1)
-    ]
+def worksheet(plan: WorksheetPlan) -> list[Exercise]:
+    """An exercise for each student. Asking for more with the same seed keeps the first ones."""
+    drawn, students, made = exercises(plan.kind, plan.seed, *plan.sizes), plan.students, []
+    for number, student in enumerate(students, 1):
+        with stage(f"Making variant {number:,} of {len(students):,}", number, len(students)):
+            title = f"{EXERCISE_KINDS[plan.kind].title}, variant {number} (seed {plan.seed})"
+            made.append(Exercise(title, student, optimum := next(drawn), exact_answer(optimum)))
+    return made
+
+
+def scene_of(problem: Problem) -> Scene:
+    """An exercise's problem, as a scene for the window."""
+    scene = Scene.of(problem.X, problem.y, type=problem.type, epsilon=problem.epsilon)
+    return scene.but(hard=problem.C is None, C=problem.C or 1, kernel=problem.kernel)
 
 
 def practice(kind: str, seed: int) -> Scene:
     """The first variant of that seed's worksheet."""
-    problem = next(_varied(kind, seed)).problem
-    hard = problem.C is None
-    return Scene.of(problem.X, problem.y, hard=hard, C=problem.C or 1, kernel=problem.kernel)
+    return scene_of(next(exercises(kind, seed)).problem)
 
 
-def _varied(kind: str, seed: int) -> Iterator[Optimum]:
-    chance = random.Random(f"{kind} {seed}")
-    seen: set[frozenset[tuple[float, ...]]] = set()
-    shapes: list[object] = []
-    passed = 0
-    while True:
-        checkpoint(f"Making variant {len(seen) + 1}")
-        problem = _candidate(kind, chance)
-        points = frozenset(map(tuple, np.column_stack([problem.X, problem.y]).tolist()))
-        if points in seen or not (optimum := solve(problem).optimum) or not _by_hand(optimum):
-            continue
-        if (shape := _shape(optimum)) in shapes[-_RECENT:] and passed < _PATIENCE:
-            passed += 1
-            continue
-        seen.add(points)
-        shapes.append(shape)
-        passed = 0
-        yield optimum
-
-
-def _candidate(kind: str, chance: random.Random) -> Problem:
-    def pick(*choices: float) -> float:
-        # Python promises the same stream for a seed from `random` alone.
-        return choices[int(chance.random() * len(choices))]
-
-    low, high = (-2, 2) if kind == "kernel" else ((-3, 3), (0, 5), (-1, 4))[int(pick(0, 1, 2))]
-    n = pick(4, 4, 5) if kind == "kernel" else pick(4, 5, 6)
-    places: list[tuple[float, float]] = []
-    while len(places) < n:
-        if (place := (pick(*range(low, high + 1)), pick(*range(low, high + 1)))) not in places:
-            places.append(place)
-    X = np.array(places)
-    if kind == "kernel":
-        return Problem(X, [1, 1, -1, -1, pick(-1, 1)][: len(X)], None, _QUADRATIC)
-    # Split along a random direction, and for a soft margin sometimes swap a label.
-    order = np.argsort(X @ [pick(-3, -2, -1, 0, 1, 2, 3), pick(-2, -1, 1, 2)], kind="stable")
-    y = np.ones(len(X))
-    y[order[: int(pick(*range(2, len(X) - 1)))]] = -1
-    if kind == "soft":
-        y[0] *= pick(1, -1)
-    return Problem(X, y, pick(0.5, 1, 1, 2) if kind == "soft" else None, LINEAR)
-
-
-def _by_hand(optimum: Optimum) -> bool:
-    """Whether the answer is unique and small, and shows what its kind is meant to."""
-    problem, (low, high) = optimum.problem, optimum.b_range
-    free = np.count_nonzero(optimum.support & ~optimum.bounded)
-    if not (optimum.alpha_unique and high - low < 1e-9 and optimum.norm and 2 <= free <= 4):
-        return False
-    if np.count_nonzero(optimum.on_margin) > free:  # a role that the picture cannot show
-        return False
-    if abs(problem.y.sum()) > len(problem.y) - 4:  # a class of one point
-        return False
-    if optimum.support.all() and problem.kernel.linear:
-        return False
-    if problem.C is not None and not optimum.xi.max() > 1e-9:
-        return False
-    numbers = np.concatenate([optimum.alpha, [optimum.b], [] if optimum.w is None else optimum.w])
-    multiples = np.outer(np.arange(1, MAX_DENOMINATOR + 1), numbers)
-    if not (np.abs(multiples - multiples.round()) < 1e-9).all(axis=1).any():
-        return False
-    return problem.kernel.linear or solve(problem.replace(kernel=LINEAR)).optimum is None
-
-
-def _shape(optimum: Optimum) -> object:
-    """How many points there are, how many hold the margin, and whether the line is slanted."""
-    slanted = optimum.w is None or bool((np.abs(optimum.w) > 1e-9).all())
-    return len(optimum.alpha), int(optimum.support.sum()), slanted
-
-
-def _statement(problem: Problem) -> tuple[WorkedLine, ...]:
-    key = "In the picture, filled points have $yₙ = +1$ and open ones $yₙ = −1$."
-    if not problem.kernel.linear:
-        words = "No line separates these points. Find the hard-margin SVM with the kernel"
-        K = formula(f"K(x, x') = {kernel_formula(problem.kernel)}")
-        return prose(words), K, prose(key), points_table(problem)
-    words = "Find the hard-margin SVM for these points."
-    if problem.C is not None:
-        words = (
-            "Find the soft-margin SVM for these points, which minimises $½‖w‖² + CΣξₙ$, "
-            f"with $C = {typed_value(problem.C).display}$."
+def statement(problem: Problem) -> Paragraph:
+    """What an exercise asks, with its C, ε or K."""
+    C, epsilon = (typed_value(each).display for each in (problem.C or 0, problem.epsilon))
+    if is_regression(problem):
+        return prose(
+            "Fit $f(x) = wx + b$ to these points by ε-SVR, which minimises $½w² + CΣ(ξₙ + ξₙ*)$, "
+            f"with $ε = {epsilon}$ and $C = {C}$. A point above the tube has the multiplier $αₙ$, "
+            "and one below it has $αₙ*$."
         )
-    return prose(f"{words} {key}"), points_table(problem)
-
-
-def _tasks(problem: Problem) -> tuple[Paragraph, ...]:
-    dual = "Write down the Gram matrix, and the dual problem with its numbers."
-    check = "Check the KKT conditions at every point."
     if not problem.kernel.linear:
-        tasks = [
+        return prose(
+            "These points are not linearly separable. Find the hard-margin SVM with the kernel "
+            "$K(x, x′) = (1 + x·x′)²$. Give $w$ in the coordinates "
+            "$Φ(x) = (1, √2x₁, √2x₂, x₁², √2x₁x₂, x₂²)$."
+        )
+    if problem.C is None:
+        return prose("Find the hard-margin SVM for these points.")
+    return prose(
+        f"Find the soft-margin SVM for these points, which minimises $½‖w‖² + CΣξₙ$, "
+        f"with $C = {C}$."
+    )
+
+
+def tasks(problem: Problem) -> list[Paragraph]:
+    """The numbered steps that the student is asked for."""
+    constraints = "Write down the constraints that the points give."
+    dual = "Write down the Gram matrix, and the dual problem with its numbers."
+    if is_regression(problem):
+        steps = [
+            constraints,
             dual,
-            "Decide which points are support vectors, and find $α$ and $b$.",
+            "Decide which points lie inside, on and outside the tube, and find each $αₙ − αₙ*$.",
+            "Find $w$ and $b$, and draw $f$ with its tube.",
+        ]
+    elif not problem.kernel.linear:
+        steps = [
+            dual,
+            "Decide which points are support vectors, and find $α$, $w$ and $b$.",
             "Write $f(x)$ as a polynomial in the two coordinates, and sketch the curve $f(x) = 0$.",
             "Find the margin $1/‖w‖$ in the feature space.",
         ]
     else:
-        tasks = [
-            "Write down the constraint that each point gives.",
+        steps = [
+            constraints,
             dual,
             "Decide which points are support vectors, and find $α$."
             if problem.C is None
             else "Decide which $αₙ$ are 0, which are $C$ and which lie between, and find $α$.",
-            "Find $w$, $b$ and the margin $1/‖w‖$"
-            + ("." if problem.C is None else ", and each point's slack $ξₙ$."),
-            "Draw the boundary and both edges of the margin.",
+            "Find $w$, $b$ and the margin $1/‖w‖$.",
+            "Draw the decision boundary and both margins.",
         ]
-    return tuple(prose(f"{number}. {task}") for number, task in enumerate([*tasks, check], 1))
+    steps.append("Check the KKT conditions at every point.")
+    return [prose(f"({letter}) {step}") for letter, step in zip("abcdef", steps, strict=False)]

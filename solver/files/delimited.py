@@ -4,7 +4,7 @@ import csv
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import takewhile
+from itertools import product, takewhile
 
 from marginlab.solver.basics.errors import InputError
 
@@ -43,7 +43,7 @@ def read_delimited(text: list[str], headings: Sequence[str] = ()) -> Dataset:
         check_shape(len(lines), max(map(line.count, "\t;,|")), SPARE_LINES)
     if 2 * sum(_unwrapped(line) != line for line in spread(lines, 9)) > min(len(lines), 9):
         numbers, lines = _content([_unwrapped(_without_comment(line)) for line in text])
-    delimiter = _delimiter(spread(lines, 50))
+    delimiter = _heading_delimiter(lines, headings) or _delimiter(spread(lines, 50))
 
     warnings: list[str] = []
     if delimiter == SPACES:
@@ -137,6 +137,15 @@ def _unwrapped(line: str) -> str:
     if bare.count(";") == 1:
         bare = bare.removesuffix(";")
     return line if re.search(r"[()\[\]]", bare) or bare == line.rstrip() else bare
+
+
+def _heading_delimiter(lines: list[str], headings: Sequence[str]) -> str:
+    """The delimiter that sets the known headings apart, or "". The cells below may hold others."""
+    wanted = set(map(fold, headings))
+    for line, delimiter in product(lines[:SPARE_LINES] if wanted else [], "\t;,"):
+        if delimiter in line and wanted <= set(map(fold, split_line(line, delimiter))):
+            return delimiter
+    return ""
 
 
 def _delimiter(sample: list[str]) -> str:

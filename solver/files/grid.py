@@ -48,7 +48,7 @@ def read_grid(
     elif sample:
         sample = [row for row in sample if len(row) == width]
         names, start = _find_header(rows[:SPARE_LINES], sample, spaced)
-        if known is not None and start != known + 1:  # it is the rows that are too long
+        if known is not None and (start != known + 1 or not names):  # the rows are too long
             names, start, width = rows[known], known + 1, len(rows[known])
     else:
         names, start = _header_over_text(rows, width)

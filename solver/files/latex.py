@@ -68,7 +68,7 @@ def table_latex(
         """A name in a script that pdflatex has no font for gives way to the plain one."""
         found = []
         for name, stand_in in zip(map(_shortened, names), plain, strict=True):
-            found.append(name if all(map(_character, name)) else stand_in)
+            found.append(name if all(map(character_latex, name)) else stand_in)
             if found[-1] != name:
                 words = " ".join(re.findall(r"[^ -/:-@[-`{-~]+", name))
                 remarks.append(f"% {stand_in} is called: {words}\n")
@@ -115,12 +115,12 @@ def _number(text: str) -> str:
 
 
 def _wrapped(name: str, width: int) -> str:
-    lines = ["".join(map(_character, line)) for line in textwrap.wrap(name, width)]
+    lines = ["".join(map(character_latex, line)) for line in textwrap.wrap(name, width)]
     # The braces keep \\ from taking a “[” or “*” after it as its own.
     return r"\shortstack[l]{" + r"\\{}".join(lines) + "}" if len(lines) > 1 else "".join(lines)
 
 
-def _character(character: str) -> str:
+def character_latex(character: str) -> str:
     """LaTeX that prints this very character, or "" where there is none."""
     if character in _SYMBOLS or character.isascii():
         return _SYMBOLS.get(character, character)

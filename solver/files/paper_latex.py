@@ -6,13 +6,16 @@ from itertools import pairwise
 import numpy as np
 
 from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.basics.symbols import math_latex
 from marginlab.solver.exact.diagram import Diagram
 from marginlab.solver.exact.notation import Paragraph
-from marginlab.solver.exact.papers import Blank, Heading, Paper, Part
+from marginlab.solver.exact.papers import Boxes, Heading, KeyTable, Paper, Part
+
+from .latex import character_latex
 
 _DOCUMENT = r"""\documentclass{article}
 \usepackage[margin=1in]{geometry}
-\usepackage{amsmath,color,graphicx}
+\usepackage{amsmath,color,graphicx,longtable}
 \setlength{\parindent}{0pt}
 \setlength{\parskip}{0.5ex}
 \renewcommand{\arraystretch}{1.3}
@@ -23,6 +26,9 @@ _DOCUMENT = r"""\documentclass{article}
   \ifdim\wd\formula>\linewidth\sbox{\formula}{\resizebox{\linewidth}{!}{\usebox{\formula}}}\fi
   \ifdim\ht\formula>3.6in\sbox{\formula}{\resizebox{!}{3.6in}{\usebox{\formula}}}\fi
   \[\usebox{\formula}\]}
+%% A box of this share of the page's width, whose height does not depend on its text.
+\newcommand{\answerbox}[2]{\fbox{\parbox[c][7mm][c]{\dimexpr#1\linewidth-2\fboxsep-3\fboxrule}{%%
+  \raggedright #2}}}
 \begin{document}
 %s
 \end{document}
@@ -39,16 +45,40 @@ def _parts(parts: Iterable[Part]) -> Iterator[str]:
     for part in parts:
         match part:
             case Heading(text, minor):
-                yield rf"\{'sub' * minor}section*{{{text}}}"
-            case Blank(label):
-                yield rf"{label} \rule{{7cm}}{{0.4pt}}\par\medskip"
+                yield rf"\{'sub' if minor else ''}section*{{{_text(text)}}}"
+            case Boxes():
+                cells = zip(part.labels, part.shares, part.texts, strict=True)
+                yield (
+                    "".join(
+                        rf"\answerbox{{{share}}}{{{label.latex} {_text(text)}}}"
+                        for label, share, text in cells
+                    )
+                    + r"\par"
+                )
+            case KeyTable():
+                yield _key_table(part)
             case Diagram():
                 yield _picture(part)
             case Paragraph(latex):
-                yield "\n" * after_prose + latex
+                yield f"\n{latex}" if after_prose else latex
             case _:
                 yield rf"\shown{{{part.latex}}}"
         after_prose = isinstance(part, Paragraph)
+
+
+def _text(text: str) -> str:
+    """LaTeX that prints the user's text. A character that pdflatex has no font for becomes “?”."""
+    return "".join(character_latex(each) or "?" for each in text)
+
+
+def _key_table(table: KeyTable) -> str:
+    heading, *rows = (
+        " & ".join([f"{{{_text(id)}}}", *(cell.latex for cell in row)]) + r" \\"
+        for id, row in zip(table.ids, table.rows, strict=True)
+    )
+    columns = "l" * (len(table.rows[0]) + 1)
+    start = rf"{{\scriptsize\setlength{{\tabcolsep}}{{3pt}}\begin{{longtable}}{{{columns}}}"
+    return "\n".join([start, heading, r"\hline\endhead", *rows, r"\end{longtable}}"])
 
 
 def _picture(figure: Diagram) -> str:
@@ -71,12 +101,14 @@ def _picture(figure: Diagram) -> str:
     for k, value in enumerate(figure.xs):
         at = (value - corner[0]) * scale
         marks.append(put(at, 0, rule(value, f"(0,1){{{height:.1f}}}")))
-        marks += [label(at, -4, "[t]", f"{value:g}")] * (k % figure.label_step == 0)
+        if k % figure.label_step == 0:
+            marks.append(label(at, -4, "[t]", f"{value:g}"))
     for value in figure.ys:
         at = (value - corner[1]) * scale
         marks.append(put(0, at, rule(value, f"(1,0){{{width:.1f}}}")))
         marks.append(label(-4, at, "[r]", f"{value:g}"))
-    marks += [label(width + 6, 0, "[l]", "x_1"), label(0, height + 6, "[b]", "x_2")]
+    across, up = map(math_latex, figure.axes)
+    marks += [label(width + 6, 0, "[l]", across), label(0, height + 6, "[b]", up)]
     for level, vertices in figure.curves:
         marks.append(r"\thinlines" if level else r"\thicklines")
         marks += _curve((vertices - corner) * scale, dashed=bool(level))
@@ -103,5 +135,5 @@ def _curve(vertices: Floats, dashed: bool) -> list[str]:
     ends = np.column_stack([np.interp(stops, along, axis) for axis in vertices.T])
     return [
         r"\qbezier" + "".join(f"({x:.2f},{y:.2f})" for x, y in (a, (a + b) / 2, b))
-        for a, b in list(pairwise(ends))[:: 1 + dashed]
+        for a, b in list(pairwise(ends))[:: 2 if dashed else 1]
     ]

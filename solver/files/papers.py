@@ -1,22 +1,25 @@
 """Writes a worked solution, or a worksheet and its key, in the form that the extension names."""
 
-import json
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 
 from marginlab.solver.basics.errors import InputError
+from marginlab.solver.exact.exercises import EXERCISE_KINDS
 from marginlab.solver.exact.papers import Paper, key_paper, worked_paper, worksheet_paper
-from marginlab.solver.exact.worksheets import worksheet
+from marginlab.solver.exact.worksheets import WorksheetPlan, worksheet
 from marginlab.solver.solution import Solution
 
 from .atomic import write_atomically
-from .overwriting import SIGNATURE, check_outputs
+from .class_lists import key_json
+from .moodle import moodle_xml
+from .overwriting import SIGNATURE
 from .paper_latex import paper_latex
 
 MakePdf = Callable[[Paper], bytes]
 """It needs Qt, so the caller brings it."""
 
 PAPER_FORMATS = (".pdf", ".tex")
+WORKSHEET_FORMATS = (*PAPER_FORMATS, ".json", ".xml")
 
 
 def check_extension(path: Path, known: Collection[str] = PAPER_FORMATS) -> None:
@@ -24,27 +27,38 @@ def check_extension(path: Path, known: Collection[str] = PAPER_FORMATS) -> None:
         raise InputError(f"{path.name}: The name must end in one of {' '.join(known)}.")
 
 
-def key_path(path: Path) -> Path:
-    return path.with_stem(f"{path.stem}-key")
-
-
 def write_worked(solution: Solution, path: Path, make_pdf: MakePdf) -> None:
     write_atomically(path, _content(worked_paper(solution), path, make_pdf))
 
 
-def write_worksheet(kind: str, variants: int, seed: int, path: Path, make_pdf: MakePdf) -> None:
-    check_extension(path, (*PAPER_FORMATS, ".json"))
-    if path.suffix.lower() != ".json":
-        check_outputs(path, beside=[key_path(path)])
-    exercises = worksheet(kind, variants, seed)
+def key_paths(path: Path) -> list[Path]:
+    """The files that go beside printed sheets: the key to read, and the key to mark by."""
+    key = path.with_stem(f"{path.stem}-key")
+    return [key, key.with_suffix(".json")] if path.suffix.lower() in PAPER_FORMATS else []
+
+
+def worksheet_files(
+    plan: WorksheetPlan, path: Path, workings: bool, make_pdf: MakePdf
+) -> dict[Path, bytes]:
+    """The content of `path` and of its keys. All are made before any is written, so that an
+    interruption leaves no sheet beside an older one's key."""
+    exercises = worksheet(plan)
     if path.suffix.lower() == ".json":
-        listed = ",\n".join(json.dumps(each.json()) for each in exercises)
-        write_atomically(path, f"[\n{listed}\n]\n".encode())
-        return
-    # Both are made first, so that an interruption leaves no sheet beside an older one's key.
-    sheet, key = (_content(f(exercises), path, make_pdf) for f in (worksheet_paper, key_paper))
-    write_atomically(path, sheet)
-    write_atomically(key_path(path), key)
+        return {path: key_json(exercises, signed=False)}
+    if path.suffix.lower() == ".xml":
+        category = f"{EXERCISE_KINDS[plan.kind].title}, seed {plan.seed}"
+        return {path: moodle_xml(exercises, category)}
+    to_read, to_mark_by = key_paths(path)
+    return {
+        path: _content(worksheet_paper(exercises), path, make_pdf),
+        to_read: _content(key_paper(exercises, workings), path, make_pdf),
+        to_mark_by: key_json(exercises, signed=True),
+    }
+
+
+def write_files(files: Mapping[Path, bytes]) -> None:
+    for path, content in files.items():
+        write_atomically(path, content)
 
 
 def _content(paper: Paper, path: Path, make_pdf: MakePdf) -> bytes:

@@ -10,6 +10,7 @@ from marginlab.solver.basics.losses import hinge_loss
 from marginlab.solver.boundary import Hyperplane
 from marginlab.solver.exact.scoring import Scores, as_curve, as_hyperplane, scores, values_of
 from marginlab.solver.scene.scene import Scene
+from marginlab.solver.scene.tasks import CLASSIFICATION
 
 from .own_line import line_of
 
@@ -32,6 +33,8 @@ def score_own(scene: Scene) -> Scores | None:
     """The scores of Your Formula if it is on, or else of Your Line. The objective is that of the
     training points, and the arrays have an entry for every row."""
     overlays, problem = scene.display.overlays, scene.problem
+    if scene.data.task != CLASSIFICATION:
+        return None
     if "own_formula" in overlays and (f := formula_of(scene)):
         line = as_hyperplane(problem(), scene.display.own_formula)
     elif "own_line" in overlays and scene.model.kernel.linear and len(scene.data.features) == 2:

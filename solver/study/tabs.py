@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
+from marginlab.solver.exact.scope import COVERED_TYPES
 from marginlab.solver.scene.parts import Part
 
 from .needs import (
@@ -19,6 +20,7 @@ from .needs import (
     PLANE_OR_SPACE,
     STATED,
     Need,
+    kinds,
 )
 
 WHOLE_ANSWER = (
@@ -332,18 +334,21 @@ _LAB = {
         keywords="predictions classify unlabelled scikit-learn sklearn",
     ),
 }
+_BY_HAND = kinds(*COVERED_TYPES, wanted="C-SVC or ε-SVR")
 _HOMEWORK = {
     "working": ViewListing(
         "Working",
         "working.WorkingView",
         "The problem for these points is solved by hand, one step at a time.",
+        (_BY_HAND,),
         works_unsolved=True,
         keywords="worked solution",
     ),
     "check": ViewListing(
         "Check my answer",
-        "own_answer.Check",
+        "own_answer.CheckView",
         "Type your own α, boundary or margin to have it checked.",
+        (_BY_HAND,),
         works_unsolved=True,
     ),
     "practice": ViewListing(

@@ -48,12 +48,24 @@ def test_check(marginlab):
 def test_worksheets_and_their_key(marginlab, tmp_path):
     marginlab("worksheet", "w.json", "--kind", "soft", "--variants", "2", "--seed", "5")
     listed = json.loads((tmp_path / "w.json").read_text())
-    assert [set(each) for each in listed] == [{"points", "C", "kernel", "exact"}] * 2
+    assert [set(each) for each in listed] == [{"id", "points", "C", "kernel", "exact"}] * 2
     marginlab("worksheet", "w.pdf", "--kind", "soft", "--variants", "2", "--seed", "5")
     sheet, key = words(tmp_path / "w.pdf"), words(tmp_path / "w-key.pdf")
     assert sheet.count("\f") == 2 and "variant 2 (seed 5)" in sheet and "KKT check" not in sheet
     assert key.count("The KKT check") == 2
     assert ".pdf .tex .json" in marginlab("worksheet", "w.png", status=2).stderr
+
+
+def test_regression(marginlab, tmp_path):
+    (tmp_path / "fit.csv").write_text("x,target\n0,0\n1,2\n2,1\n3,5\n")
+    fit = ["fit.csv", "--C", "1/8", "--epsilon", "1/4", "--type"]
+    exact = marginlab("solve", *fit, "epsilon-svr", "--exact", "--json").json["exact"]
+    assert (exact["w"], exact["alpha_star"]) == (["1/4"], ["1/8", "0", "1/8", "0"])
+    marginlab("check", *fit, "epsilon-svr", "--alpha", "-1/8,1/8,-1/8,1/8", "--line", "x/4+1")
+    marginlab("check", *fit, "epsilon-svr", "--line", "x/4", status=1)
+    marginlab("export", fit[0], "out.tex", "--worked", *fit[1:], "epsilon-svr")
+    assert r"\frac{19}{32}" in (tmp_path / "out.tex").read_text()
+    assert "ν-SVR" in marginlab("check", *fit, "nu-svr", "--line", "x", status=2).stderr
 
 
 def test_the_worked_solution(marginlab, tmp_path):

@@ -31,6 +31,11 @@ SQUARED = problem_of([(1, 1, 1), (-1, 1, -1), (0, -1, -1)], 1, loss="squared")
 QUIZ = problem_of([(2, 2, 1), (3, 3, 1), (4, 1, 1), (0, 0, -1), (1, 1, -1), (2.5, 2.5, -1)], 1)
 INTERVAL = problem_of(FOUR_POINTS, 0.1)
 XOR = [(0, 0, -1), (0, 1, 1), (1, 0, 1), (1, 1, -1)]
+SVR = problem_of([(0, 0), (1, 1), (4, 3)], 1, type="epsilon-svr", epsilon=0.5)
+NO_FREE = problem_of([(0, 0), (1, 2), (2, 1), (3, 5)], 1 / 8, type="epsilon-svr", epsilon=1 / 4)
+WIDE_TUBE = problem_of(
+    [(0, 1), (1, 1.5), (2, 1.25), (3, 2), (4, 1.5)], 1, type="epsilon-svr", epsilon=1
+)
 
 VARIANTS = ("hard", "soft", "weights", "no bias", "squared", "all")
 KERNELS = {

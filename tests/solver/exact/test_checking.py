@@ -3,10 +3,11 @@ import pickle
 import numpy as np
 import pytest
 
-from marginlab.solver import InputError, Kernel
+from marginlab.solver import InputError, Kernel, solve
 from marginlab.solver.exact.answer import exact_answer
+from marginlab.solver.exact.answer_parts import mark_parts
 from marginlab.solver.exact.check_alpha import check_alpha
-from marginlab.solver.exact.check_hyperplane import check_hyperplane, check_margin
+from marginlab.solver.exact.check_hyperplane import check_hyperplane
 from marginlab.solver.exact.conventions import (
     C_from_lambda,
     gamma_from_sigma,
@@ -14,6 +15,7 @@ from marginlab.solver.exact.conventions import (
     sigma_from_gamma,
 )
 from marginlab.solver.exact.typed_numbers import parse_numbers
+from marginlab.solver.exact.verdict import TOO_FEW_DIGITS
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.study.features import gram
 from marginlab.solver.study.own_boundary import score_own, with_formula
@@ -115,12 +117,13 @@ def test_a_verdict_has_the_boundary_that_it_judged():
 
 
 def test_the_width_is_not_the_margin():
-    optimum = optimum_of(FOUR)
-    assert check_margin(optimum, "1/√2") == (True, "Right.")
-    assert check_margin(optimum, "0.71") == (True, "Right, to the digits given.")
-    assert check_margin(optimum, "0.70") == (False, "That is not 1/‖w‖.")
-    right, words = check_margin(optimum, "1.414")
-    assert not right and "width" in words
+    exact, rounded, wrong, width = (
+        mark_parts(solve(FOUR), {"margin": text})["margin"]
+        for text in ("1/√2", "0,71", "0.70", "1.414")
+    )
+    assert [each.right for each in (exact, rounded, wrong, width)] == [True, True, False, False]
+    assert (exact.rounded, rounded.rounded) == (False, True)
+    assert "2/‖w‖" in width.words and "2/‖w‖" not in wrong.words
 
 
 def test_rounding_must_leave_something_of_the_answer():
@@ -155,6 +158,12 @@ TWO = problem_of([(0, 0, -1), (1, 5, 1)])
 )
 def test_each_number_is_judged_by_how_it_was_typed(check, problem, text, right):
     assert check(problem, text).optimal == right
+
+
+def test_too_few_digits_are_named_as_the_slip():
+    assert (
+        alpha(TWO, "0.08, 0.08").found[0] == line(TWO, "0.08, 0.4, -1").found[0] == TOO_FEW_DIGITS
+    )
 
 
 def test_any_b_of_the_interval_passes():

@@ -1,20 +1,19 @@
 """WorkedSolution solutions and worksheets."""
 
-import math
 import pickle
 import shutil
 import subprocess
-from fractions import Fraction
 
 import numpy as np
 import pytest
 import ziamath
 
 from marginlab.solver import InputError, Kernel, Problem, solve
+from marginlab.solver.exact.exercises import EXERCISE_KINDS
 from marginlab.solver.exact.notation import Paragraph
 from marginlab.solver.exact.papers import key_paper, worked_paper, worksheet_paper
 from marginlab.solver.exact.worked_solution import worked_solution
-from marginlab.solver.exact.worksheets import KINDS, MAX_DENOMINATOR, worksheet
+from marginlab.solver.exact.worksheets import Student, WorksheetPlan, worksheet
 from marginlab.solver.files.paper_latex import paper_latex
 from tests.solver.exact import cases
 from tests.solver.exact.cases import optimum_of, problem_of, seeded
@@ -34,6 +33,11 @@ PROBLEMS = {
     "rbf": problem_of(cases.XOR, None, Kernel("rbf")),
     "roots": problem_of([(0, 0, -1), (1 + 2**0.5, 1, 1)]),
     "waves": cases.FOUR.replace(C=1, kernel=Kernel("transform", phi="sin(pi*x1/4); abs(-x2)^1.5")),
+    "svr": cases.SVR,
+    "svr with no free α": cases.NO_FREE,
+    "svr with w = 0": cases.WIDE_TUBE,
+    "svr with ε = 0": cases.SVR.replace(epsilon=0),
+    "svr with rbf": cases.SVR.replace(kernel=Kernel("rbf")),
     "dragged": Problem(DRAGGED * 1e-3, [1, -1] * 6, 1e5),
 }
 needs_tex = pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
@@ -69,8 +73,10 @@ def test_the_four_points_in_stages():
     dual = r"α1+α2+α3+α4-\frac12(8α2^2+4α3^2+9α4^2-8α2α3-12α2α4+12α3α4)"
     assert dual in written(found["The dual"])
     assert "Point4liesbeyond" in written(found["The roles"])
-    system = "(1)&-b=1(2)&8α2-4α3-b=1(3)&-4α2+4α3+b=1&-α1-α2+α3=0"
+    system = "(1)&-b=1(2)&8α2-4α3-b=1(3)&-4α2+4α3+b=1(0)&-α1-α2+α3=0"
     assert system in written(found["The linear system"])
+    for line in ("(2)-(1):&8α2-4α3=0", "(3)+(1):&-4α2+4α3=2", "&2α3=2", "(3)&α3=1"):
+        assert line in written(found["The elimination"])
     assert r"(\frac12,\frac12,1,0)" in written(found["The multipliers"])
     assert r"\frac\sqrt22" in written(found["The margin"])
     assert found["The weights"].rows == (0, 1, 2)
@@ -131,34 +137,14 @@ def test_every_kind_of_working_compiles(tmp_path):
     compiled(tmp_path, head + mark + "".join(bodies) + r"\end{document}")
 
 
-@pytest.mark.parametrize("kind", KINDS)
-def test_worksheets_are_for_hand_work(kind):
-    exercises = worksheet(kind, 6, seed=3)
-    listed = [each.json() for each in exercises]
-    assert len({str(each["points"]) for each in listed}) == 6
-    assert len({(len(each.problem.y), each.optimum.support.sum()) for each in exercises}) >= 2
-    for exercise, data in zip(exercises, listed, strict=True):
-        optimum = optimum_of(problem_of(data["points"], data["C"], Kernel(**data["kernel"])))
-        alpha = [Fraction(text) for text in data["exact"]["alpha"]]
-        assert np.array(alpha, float) == pytest.approx(optimum.alpha)
-        assert math.lcm(*(each.denominator for each in alpha)) <= MAX_DENOMINATOR
-        assert exercise.answer.family is None and len(set(exercise.answer.b_range)) == 1
-        assert (optimum.xi.max() > 0) == (kind == "soft")
-        assert np.abs(data["points"]).max() <= 5
-    assert [each.json() for each in worksheet(kind, 2, seed=3)] == listed[:2]
-    assert worksheet(kind, 1, seed=4)[0].json() != listed[0]
-
-
-def test_a_worksheet_out_of_range_is_refused():
-    for arguments in (("easy", 1), ("hard", 0), ("hard", 101)):
-        with pytest.raises(InputError):
-            worksheet(*arguments)
-
-
 @needs_tex
 def test_a_worksheet_hides_what_its_key_shows(tmp_path):
-    exercises = pickle.loads(pickle.dumps([worksheet(kind)[0] for kind in KINDS]))
-    sheet, key = paper_latex(worksheet_paper(exercises)), paper_latex(key_paper(exercises))
+    roster = [Student(r"[1]_%\\input{x}", "Zoë & 李 $")]
+    exercises = [worksheet(WorksheetPlan(kind, roster=roster))[0] for kind in EXERCISE_KINDS]
+    sheet, key = (
+        paper_latex(worksheet_paper(exercises)),
+        paper_latex(key_paper(exercises, workings=True)),
+    )
     for giveaway in (r"\qbezier", r"\framebox", "The multipliers"):
         assert giveaway in key and giveaway not in sheet
     compiled(tmp_path, sheet)

@@ -1,0 +1,174 @@
+"""Draws problems for hand work: small whole coordinates, and one answer in small fractions.
+
+Sheets may have been handed out, so a kind and a seed must always give the same problems.
+"""
+
+import random
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from marginlab.solver.basics.arrays import Floats, Mask
+from marginlab.solver.basics.errors import InputError
+from marginlab.solver.basics.watch import checkpoint
+from marginlab.solver.kernels import LINEAR, Kernel
+from marginlab.solver.pipeline import solve
+from marginlab.solver.problem import Problem
+from marginlab.solver.solution import Optimum
+
+
+@dataclass(frozen=True)
+class ExerciseKind:
+    title: str
+    points: range
+    support_vectors: range
+    """The numbers that can be asked for. There must also be more points than this."""
+    usual: tuple[int, int]
+    """The numbers of points and of support vectors that a whole class gets by default."""
+
+
+EXERCISE_KINDS = {
+    "hard": ExerciseKind("Hard margin", range(4, 9), range(2, 4), (5, 3)),
+    "soft": ExerciseKind("Soft margin", range(4, 9), range(3, 6), (5, 4)),
+    "kernel": ExerciseKind("Kernel", range(4, 7), range(3, 5), (5, 4)),
+    "svr": ExerciseKind("ε-SVR", range(3, 8), range(2, 5), (4, 3)),
+}
+MAX_DENOMINATOR = 25
+"""Of α, w and b together."""
+
+_QUADRATIC = Kernel("poly", degree=2, gamma=1.0, coef0=1.0)
+_MOST_FREE = 4  # free support vectors, each of which adds an equation to solve
+_ZERO = 1e-9  # rounding error, beside these problems' small numbers
+_RECENT = 4  # a variant differs in shape from this many before it
+_PATIENCE = 12  # good candidates passed over before a shape may come again
+_MAX_MISSES = 100_000  # candidates in a row, after which there is taken to be no other
+_RELEASED = 100  # version 1.0 made this many, and told apart the same points with other labels
+
+
+def exercises(
+    kind: str, seed: int, points: int | None = None, support_vectors: int | None = None
+) -> Iterator[Optimum]:
+    """Solved problems on different sets of points. A number that is not fixed varies."""
+    chance = random.Random(f"{kind} {seed}")
+    varied = points is None and support_vectors is None
+    seen: set[frozenset[tuple[float, ...]]] = set()
+    shapes: list[object] = []
+    passed = misses = 0
+    while (misses := misses + 1) <= _MAX_MISSES:
+        checkpoint("Drawing points")
+        X, y, settings = _candidate(kind, chance, points)
+        labelled, bare = (frozenset(map(tuple, a.tolist())) for a in (np.column_stack([X, y]), X))
+        labels_count = kind == "svr" or (varied and len(shapes) < _RELEASED)
+        if (labelled if labels_count else bare) in seen:
+            continue
+        if "C" not in settings and not _may_suit(X, y, kind == "kernel", support_vectors):
+            continue
+        optimum = solve(Problem(X, y, **settings)).optimum
+        if not optimum or support_vectors not in (None, optimum.support.sum()):
+            continue
+        if not _suits_hand_work(optimum):
+            continue
+        if varied and _shape(optimum) in shapes[-_RECENT:] and passed < _PATIENCE:
+            passed += 1
+            continue
+        seen |= {labelled, bare}
+        shapes.append(_shape(optimum))
+        passed = misses = 0
+        yield optimum
+    raise InputError(
+        f"Only {len(shapes):,} different exercises were found. Ask for fewer, or for more points."
+    )
+
+
+def _candidate(
+    kind: str, chance: random.Random, count: int | None
+) -> tuple[Floats, Floats, dict[str, Any]]:
+    """Random points, their labels or targets, and the other arguments of their `Problem`."""
+
+    def pick(*choices: float) -> float:
+        # Python promises the same stream for a seed from `random` alone.
+        return choices[int(chance.random() * len(choices))]
+
+    def places(low: int, high: int, d: int, usual_counts: tuple[int, ...]) -> Floats:
+        wanted, found = count or pick(*usual_counts), dict[tuple[float, ...], None]()
+        while len(found) < wanted:
+            found[tuple(pick(*range(low, high + 1)) for _ in range(d))] = None
+        return np.array(list(found), dtype=np.float64)
+
+    if kind == "svr":
+        X, slope = np.sort(places(-2, 5, 1, (4, 5)), axis=0), pick(-1, -0.5, 0.5, 1)
+        t = np.array([round(slope * x) + pick(0, 1, 2, 3, 4) for x in X[:, 0].tolist()], float)
+        return X, t, {"C": pick(0.5, 1, 2), "type": "epsilon-svr", "epsilon": pick(0.5, 1)}
+    if kind == "kernel":
+        X = places(-2, 2, 2, (4, 4, 5))
+        y = np.array([1.0, 1, -1, -1, pick(-1, 1), *(pick(-1, 1) for _ in X[5:])])
+        return X, y[: len(X)], {"kernel": _QUADRATIC}
+    X = places(*((-3, 3), (0, 5), (-1, 4))[int(pick(0, 1, 2))], 2, (4, 5, 6))
+    # Split along a random direction, and for a soft margin sometimes swap a label.
+    order = np.argsort(X @ [pick(-3, -2, -1, 0, 1, 2, 3), pick(-2, -1, 1, 2)], kind="stable")
+    y = np.ones(len(X))
+    y[order[: int(pick(*range(2, len(X) - 1)))]] = -1
+    if kind == "hard":
+        return X, y, {}
+    y[0] *= pick(1, -1)
+    return X, y, {"C": pick(0.5, 1, 1, 2)}
+
+
+def _may_suit(X: Floats, y: Floats, quadratic: bool, support_vectors: int | None) -> bool:
+    """Whether some few support vectors give a hard margin with α in small fractions.
+
+    Most candidates fail this, and it is many times quicker than a certified solve.
+    """
+    n, chosen = len(y), _support_sets(len(y), support_vectors)
+    K = (1 + X @ X.T) ** 2 if quadratic else X @ X.T
+    whole = np.block([[K * np.outer(y, y), y[:, None]], [y, 0]])  # times (α, b) gives (y·f, Σαy)
+    systems = np.where(chosen[:, :, None], whole, np.eye(n + 1))  # any other α is set to 0
+    regular = np.abs(np.linalg.det(systems)) > 0.5  # a determinant here is a whole number
+    sides = chosen[regular] * np.append(np.ones(n), 0)
+    solutions = np.linalg.solve(systems[regular], sides[:, :, None])[:, :, 0]
+    feasible = np.minimum(solutions[:, :n], solutions @ whole[:, :n] - 1).min(axis=1) > -_ZERO
+    return any(map(_are_small_fractions, solutions[feasible]))
+
+
+@cache
+def _support_sets(n: int, size: int | None) -> Mask:
+    """A row for each choice of support vectors among n points, with a last column for b."""
+    sizes = [size] if size else range(2, _MOST_FREE + 1)
+    sets = (rows for k in sizes for rows in combinations(range(n), k))
+    return np.array([np.isin(range(n + 1), (*rows, n)) for rows in sets])
+
+
+def _are_small_fractions(numbers: Floats) -> bool:
+    multiples = np.outer(np.arange(1, MAX_DENOMINATOR + 1), numbers)
+    return bool((np.abs(multiples - multiples.round()) < _ZERO).all(axis=1).any())
+
+
+def _suits_hand_work(optimum: Optimum) -> bool:
+    """Whether the answer is unique and small, and shows what its kind is meant to."""
+    problem, (low, high) = optimum.problem, optimum.b_range
+    free = np.count_nonzero(optimum.support & ~optimum.bounded)
+    unique = optimum.alpha_unique and high - low < _ZERO
+    if not (unique and optimum.norm and 2 <= free <= _MOST_FREE):
+        return False
+    if np.count_nonzero(optimum.on_margin) > free:  # a role that the picture cannot show
+        return False
+    if optimum.support.all() and problem.kernel.linear:
+        return False
+    if problem.type == "c-svc":
+        lone_point = abs(problem.y.sum()) > len(problem.y) - 4
+        if lone_point or (problem.C is not None and optimum.xi.max() <= _ZERO):
+            return False
+    w = () if optimum.w is None else optimum.w
+    if not _are_small_fractions(np.array([*optimum.general.alpha, optimum.b, *w])):
+        return False
+    return problem.kernel.linear or solve(problem.replace(kernel=LINEAR)).optimum is None
+
+
+def _shape(optimum: Optimum) -> object:
+    """How many points and support vectors there are, and whether the hyperplane is slanted."""
+    slanted = optimum.w is None or bool((np.abs(optimum.w) > _ZERO).all())
+    return len(optimum.alpha), int(optimum.support.sum()), slanted

@@ -1,0 +1,148 @@
+"""Marks a whole class's answers against a worksheet's key."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from marginlab.solver.basics.errors import InputError
+from marginlab.solver.basics.watch import stage
+from marginlab.solver.pipeline import solve
+from marginlab.solver.problem import Problem
+
+from .answer_parts import ALPHA, BIAS, MARGIN, WEIGHTS, PartMark, mark_parts
+from .scope import is_regression
+from .verdict import Fault
+from .worksheets import Student
+
+PART_NAMES = {WEIGHTS: "w", BIAS: "b", ALPHA: "α", MARGIN: "Margin"}
+"""The columns that a table of answers can have, and their names for people."""
+_TOO_LONG = PartMark([Fault("Its row has more cells than there are headings.")], readable=False)
+_MAX_QUOTED = 200  # characters of one message, which may quote a student's text
+
+
+@dataclass(frozen=True)
+class Submission:
+    """One row of the table of answers."""
+
+    id: str
+    line: int
+    answers: Mapping[str, str]
+    """The text under each heading."""
+    too_long: bool = False
+    """Whether it has more cells than there are headings, so that none can be trusted."""
+
+
+@dataclass(frozen=True, eq=False)
+class StudentMarks:
+    student: Student
+    problem: Problem
+    parts: Sequence[str]
+    submissions: Sequence[Submission]
+    """The rows with this student's ID. The last one was marked."""
+    marks: Mapping[str, PartMark]
+    """A part that was left blank has none."""
+
+    def is_right(self, part: str) -> bool:
+        return part in self.marks and self.marks[part].right
+
+    @property
+    def score(self) -> float:
+        return sum(map(self.is_right, self.parts)) / len(self.parts)
+
+    @property
+    def unreadable(self) -> bool:
+        return not all(mark.readable for mark in self.marks.values())
+
+    @property
+    def feedback(self) -> str:
+        """Whole sentences about each part that is not right."""
+        if not self.submissions:
+            return "No answers were handed in."
+        sentences = []
+        if (count := len(self.submissions)) > 1:
+            sentences.append(f"Check by hand: {count} rows have this ID, and the last was marked.")
+        for part in self.parts:
+            name, mark = PART_NAMES[part], self.marks.get(part)
+            if mark is None:
+                sentences.append(f"{name} was left blank.")
+            elif not mark.readable:
+                sentences.append(f"Check by hand: {name} cannot be read. {_shortened(mark.words)}")
+            elif not mark.right:
+                sentences.append(mark.words)
+        return " ".join(dict.fromkeys(sentences)) or "All right."
+
+    def json(self) -> dict[str, object]:
+        rights = {part: self.is_right(part) for part in self.parts}
+        return {"id": self.student.id, **rights, "score": self.score, "feedback": self.feedback}
+
+
+@dataclass(frozen=True, eq=False)
+class ClassMarks:
+    students: Sequence[StudentMarks]
+    """One for each variant, in the key's order."""
+    unknown: Sequence[Submission]
+    """The rows whose ID is not in the key."""
+
+    @property
+    def slips(self) -> list[tuple[str, int]]:
+        """Each kind of mistake and how many students made it, the commonest first."""
+        counts = Counter(
+            kind
+            for each in self.students
+            for kind in dict.fromkeys(
+                mark.found[0].kind for mark in each.marks.values() if mark.readable and mark.found
+            )
+        )
+        return counts.most_common()
+
+    def summary(self) -> list[str]:
+        """Lines for the lecturer: the mean score, the rows to look at, and the commonest slips."""
+        marked = [each for each in self.students if each.submissions]
+        lines = [f"Marked: {len(marked):,} of {len(self.students):,}."]
+        if marked:
+            lines[0] += f" Their mean score is {sum(s.score for s in marked) / len(marked):.0%}."
+        for heading, ids in (
+            ("Missing IDs", [s.student.id for s in self.students if not s.submissions]),
+            ("Duplicate IDs", [s.student.id for s in marked if len(s.submissions) > 1]),
+            ("Unknown IDs, which were not marked", list(map(self._described, self.unknown))),
+            ("Answers that cannot be read", [s.student.id for s in marked if s.unreadable]),
+        ):
+            if ids:
+                lines.append(f"{heading}: {', '.join(ids)}.")
+        if slips := self.slips:
+            lines += ["The commonest slips:", *(f"{count:>5} × {kind}" for kind, count in slips)]
+        return lines
+
+    def _described(self, row: Submission) -> str:
+        """A spreadsheet may have dropped an ID's leading zeros, but only the lecturer can know."""
+        bare = row.id.lstrip("0").casefold()
+        like = [s.student.id for s in self.students if s.student.id.lstrip("0").casefold() == bare]
+        hint = f", perhaps {like[0]}" if like else ""
+        return f"“{_shortened(row.id)}” (line {row.line}{hint})"
+
+
+def mark_class(key: Sequence[tuple[Student, Problem]], rows: Sequence[Submission]) -> ClassMarks:
+    """Each student's last row is judged against their own problem."""
+    handed_in: dict[str, list[Submission]] = {student.id: [] for student, _ in key}
+    unknown: list[Submission] = []
+    for row in rows:
+        handed_in.get(row.id, unknown).append(row)
+    students = []
+    for number, (student, problem) in enumerate(key, 1):
+        own, marks = handed_in[student.id], {}
+        parts = [part for part in rows[0].answers if part != MARGIN or not is_regression(problem)]
+        if not parts:
+            raise InputError("Regression has no margin to mark. Add a column w, b or alpha.")
+        if own and own[-1].too_long:
+            marks = dict.fromkeys(parts, _TOO_LONG)
+        elif own:
+            with stage(f"Marking {number:,} of {len(key):,}", number, len(key)):
+                if (solution := solve(problem)).optimum is None:
+                    raise InputError(f"The key's problem for {student.id} has no solution.")
+                marks = mark_parts(solution, {part: own[-1].answers[part] for part in parts})
+        students.append(StudentMarks(student, problem, parts, own, marks))
+    return ClassMarks(students, unknown)
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= _MAX_QUOTED else text[:_MAX_QUOTED] + "…"

@@ -1,0 +1,151 @@
+"""The files of a class's homework: the roster, the key, the table of answers and the marks."""
+
+import csv
+import io
+import json
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from marginlab.solver.basics.errors import InputError
+from marginlab.solver.exact.marking import PART_NAMES, ClassMarks, Submission, mark_class
+from marginlab.solver.exact.scope import require_covered
+from marginlab.solver.exact.worksheets import MAX_VARIANTS, Exercise, Student
+from marginlab.solver.kernels import Kernel
+from marginlab.solver.problem import Problem
+
+from .cells import as_spreadsheet_text, fold, quoted, tidy
+from .dataset import ReadOptions
+from .limits import read_bytes
+from .overwriting import SIGNATURE
+from .reading import naming, read_dataset
+
+_MAX_KEY_BYTES, _HEAD_BYTES = 10_000_000, 4096
+_SPELLINGS = {"α": "alpha"}
+
+
+def _read_table(path: Path, wanted: Iterable[str]) -> list[Submission]:
+    """Each row's ID, and its text under those of the wanted headings that the table has."""
+    dataset = read_dataset(path, ReadOptions(headings=("id",), one_column=True))
+    names = [_SPELLINGS.get(name := fold(column.name), name) for column in dataset.columns]
+    with naming(path):
+        if "id" not in names:
+            raise InputError("It needs a column with the heading id, and rows below it.")
+        places = {name: names.index(name) for name in ("id", *wanted) if name in names}
+        if twice := [name for name in places if names.count(name) > 1]:
+            raise InputError(f"Two columns have the heading {twice[0]}.")
+    rows = []
+    whole = enumerate(dataset.lines)
+    fitting = [(line, [column.text(row) for column in dataset.columns]) for row, line in whole]
+    for line, cells in sorted([*fitting, *dataset.misfits]):
+        if any(cells):
+            texts = {name: tidy("".join(cells[k : k + 1])) for name, k in places.items()}
+            rows.append(Submission(texts.pop("id"), line, texts, len(cells) > len(names)))
+    return rows
+
+
+def read_roster(path: Path) -> list[Student]:
+    rows = _read_table(path, ["name"])
+    with naming(path):
+        for row in rows:
+            if row.too_long:
+                raise InputError(f"Line {row.line} has more cells than there are headings.")
+            if not row.id:
+                raise InputError(f"The student on line {row.line} has no ID.")
+        students = [Student(row.id, **row.answers) for row in rows]
+        _require_different_ids(students)
+        return students
+
+
+def _require_different_ids(students: Sequence[Student]) -> None:
+    if not 1 <= len(students) <= MAX_VARIANTS:
+        raise InputError(f"There must be from 1 to {MAX_VARIANTS:,} IDs, not {len(students):,}.")
+    [(commonest, count)] = Counter(student.id for student in students).most_common(1)
+    if count > 1:
+        raise InputError(f"The ID {quoted(commonest)} occurs {count} times.")
+
+
+def read_answers(path: Path) -> list[Submission]:
+    rows = _read_table(path, PART_NAMES)
+    if not (rows and rows[0].answers):
+        with naming(path):
+            raise InputError(f"It needs answers under one of the headings {', '.join(PART_NAMES)}.")
+    return rows
+
+
+def key_json(exercises: Sequence[Exercise], signed: bool) -> bytes:
+    """A list with a line for each variant. A signed one may be replaced without being named."""
+    variants = [each.json() for each in exercises]
+    if signed:
+        variants[0] = {"note": SIGNATURE} | variants[0]
+    return ("[\n" + ",\n".join(map(json.dumps, variants)) + "\n]\n").encode()
+
+
+def is_key(path: Path) -> bool:
+    """Whether the file begins as a worksheet's JSON does."""
+    try:
+        if not path.is_file():  # a pipe can be read only once
+            return False
+        with path.open("rb") as file:
+            head = file.read(_HEAD_BYTES)
+    except OSError:
+        return False
+    return head.lstrip().startswith(b"[") and b'"points"' in head and b'"kernel"' in head
+
+
+def read_variant(path: Path, id: str | None) -> Problem:
+    """The problem that a key holds for this ID. A key of one variant needs none."""
+    problems = {student.id: problem for student, problem in read_key(path)}
+    first = next(iter(problems))
+    if (id := id or (first if len(problems) == 1 else "")) not in problems:
+        with naming(path):
+            if id:
+                raise InputError(
+                    f"No variant has the ID {quoted(id)}. The first has {quoted(first)}."
+                )
+            raise InputError(
+                f"It has {len(problems):,} variants. Choose one, as with --id {first}."
+            )
+    return problems[id]
+
+
+def read_key(path: Path) -> list[tuple[Student, Problem]]:
+    """Each variant of a worksheet's JSON. Its answers are not read: they are solved afresh."""
+    with naming(path):
+        content, key = read_bytes(path, lambda _: _MAX_KEY_BYTES), []
+        try:
+            for number, variant in enumerate(json.loads(content), 1):
+                points = np.array(variant["points"], dtype=np.float64)
+                kind = {name: variant[name] for name in ("type", "epsilon") if name in variant}
+                kernel = Kernel(**variant["kernel"])
+                problem = Problem(points[:, :-1], points[:, -1], variant["C"], kernel, **kind)
+                require_covered(problem)
+                names = (variant.get("id", number), variant.get("name", ""))
+                key.append((Student(*(tidy(str(each)) for each in names)), problem))
+        except InputError:
+            raise
+        except (ValueError, TypeError, LookupError, OverflowError, RecursionError):
+            raise InputError(
+                "This is not a worksheet's key. That is the .json file that was written with the "
+                "sheets."
+            ) from None
+        _require_different_ids([student for student, _ in key])
+        return key
+
+
+def mark_files(key: Path, answers: Path) -> ClassMarks:
+    return mark_class(read_key(key), read_answers(answers))
+
+
+def marks_csv(marks: ClassMarks) -> str:
+    rows, text = [each.json() for each in marks.students], io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(rows[0])
+    writer.writerows(map(_cell, row.values()) for row in rows)
+    return text.getvalue()
+
+
+def _cell(value: object) -> str:
+    return as_spreadsheet_text(value) if isinstance(value, str) else json.dumps(value)
