@@ -35,9 +35,9 @@ _LONGEST = 2000  # pixels
 class Charts:
     def __init__(self, workspace: Workspace, commands: Commands, study: Study) -> None:
         self.window, self.document, self._study = workspace.window, workspace.document, study
-        tip = "Copy the study tab's charts as a picture"
+        tip = "Copy the study view's charts as a picture"
         copy = commands.add("clipboard.chart", "Copy C&hart", self.copy, "Ctrl+Shift+H", tip=tip)
-        tip = "Save the study tab's charts as a PNG, a PDF or an SVG"
+        tip = "Save the study view's charts as a PNG, a PDF or an SVG"
         export = commands.add("export.figure.chart", "Study C&hart…", self.ask, tip=tip)
         study.offer(copy, "copy")
         study.offer(export, "download")

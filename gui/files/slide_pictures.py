@@ -81,8 +81,8 @@ def _paint_view(painter: QPainter, slide: Slide, picture: str, box: QRectF, type
         page.setFixedSize(box.size().toSize())
         page.show()
         show_bare(page, view, (QAbstractButton, QSlider))
+        page.set_table_font(font)
         for sheet in page.findChildren(Sheet):
-            sheet.setFont(font)
             if len(sheet.lines) == 1:  # a readout for the mouse
                 sheet.hide()
         for area in page.findChildren(QAbstractScrollArea):

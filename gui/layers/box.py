@@ -14,19 +14,19 @@ from marginlab.solver.scene.parts import Part
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scene.tasks import CLASSIFICATION
 from marginlab.solver.study.cloud import Cloud
-from marginlab.solver.study.viewpoint import InSpace
+from marginlab.solver.study.viewpoint import Perspective
 
 from .layer import Key, Layer, line_key
 
 
 class Box(Layer):
     def job(self, frame: Frame) -> Job | None:
-        if frame.drawn and isinstance(space := frame.projection, InSpace):
+        if frame.drawn and isinstance(space := frame.projection, Perspective):
             return partial(Cloud.cut_by, space.box, frame.drawn)
         return None
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
-        if not isinstance(space := frame.projection, InSpace):
+        if not isinstance(space := frame.projection, Perspective):
             return []
         cloud: Cloud = self.result or space.box
         rows = slice(None) if frame.hidden is None else ~frame.hidden

@@ -61,7 +61,7 @@ class PerceptronLines(Layer):
 def _paint_maximum_margin(canvas: Canvas, frame: Frame, hulls: Hulls) -> list[Key]:
     if hulls.shared is not None:
         return [Key("no line can separate: the hulls meet")]
-    fattest = hulls.fattest
+    fattest = hulls.optimum
     if frame.concealed or fattest is None or fattest.w is None or fattest.margin is None:
         return without_optimum(frame, "maximum margin")
     line, colour = Hyperplane(fattest.w, fattest.b), canvas.theme.ink

@@ -5,7 +5,6 @@ from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QAbstractScrollArea, QStackedWidget, QWidget
 
 from marginlab.gui.state.document import Document
-from marginlab.gui.tabs.sheet import Sheet
 from marginlab.gui.tabs.study_tab import StudyTab
 from marginlab.gui.tabs.tab import Tab
 from marginlab.solver.lessons.lesson import LABELLINGS
@@ -60,8 +59,8 @@ class Cover(QStackedWidget):
         """Of the picture's tables and matrices."""
         font = QFont()
         font.setPixelSize(pixels)
-        for sheet in self.findChildren(Sheet):
-            sheet.setFont(font)
+        for page in self.pages.values():
+            page.set_table_font(font)
 
     def unfold(self) -> None:
         if isinstance(page := self.currentWidget(), Tab):

@@ -11,7 +11,7 @@ from marginlab.solver.scene.display import View
 from marginlab.solver.scene.parts import Part
 from marginlab.solver.scene.regression import TargetPlane
 from marginlab.solver.scene.wording import caption_of
-from marginlab.solver.study.viewpoint import InSpace
+from marginlab.solver.study.viewpoint import Perspective
 
 _UNPROVED = "Not proved optimal: with this kernel the problem is not convex."
 _LOPSIDED = 4
@@ -20,7 +20,7 @@ _CAPTION_WIDTH = 110  # characters
 
 def first_view(frame: Frame) -> View:
     """A view of all the points. In a projection, axes are equal only if that wastes little room."""
-    if isinstance(frame.projection, InSpace):
+    if isinstance(frame.projection, Perspective):
         return frame.projection.view
     places = frame.places
     if isinstance(plane := frame.projection, TargetPlane):

@@ -191,6 +191,5 @@ class Frame:
     @property
     def pointed_at(self) -> Rows:
         """The selected rows and the hovered one."""
-        return (
-            self.selection if self.hovered is None else np.union1d(self.selection, [self.hovered])
-        )
+        rows, row = self.selection, self.hovered  # np.union1d is slow for a large selection
+        return rows if row is None or row in rows else np.insert(rows, rows.searchsorted(row), row)

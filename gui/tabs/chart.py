@@ -8,7 +8,7 @@ import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QLineF, QMarginsF, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QKeyEvent, QMouseEvent, QPainter, QPen
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QGraphicsItem
 
 from marginlab.gui.drawing.canvas import NO_BRUSH, NO_PEN, SOLID, Canvas, Colour
@@ -104,30 +104,6 @@ class Cursor:
     text: str = ""
 
 
-class _Strand(pg.PlotCurveItem):  # type: ignore[misc]  # pyqtgraph has no type hints
-    """The item for one curve, with its dots."""
-
-    def __init__(self, z: int) -> None:
-        super().__init__(antialias=True, connect="finite")
-        self.setZValue(z)
-        self.dots = pg.ScatterPlotItem(pen=None, antialias=True)
-        self.dots.setParentItem(self)
-
-    def show_curve(self, curve: Curve, x: Floats, y: Floats, scale: float, ratio: float) -> None:
-        width = curve.width * scale * ratio if curve.width > 1 else 0
-        pen = QPen(QColor(curve.colour), width, curve.style, Qt.PenCapStyle.FlatCap)
-        pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
-        pen.setCosmetic(True)
-        level = "enclosed" if curve.filled else None
-        self.setData(
-            x, y, pen=pen, connect="finite", antialias=True, fillLevel=level, brush=curve.fill
-        )
-        self.dots.setVisible(curve.dots)
-        if curve.dots:
-            known = np.isfinite(x + y)  # with only NaN, pyqtgraph cannot find its bounds
-            self.dots.setData(x[known], y[known], size=6 * scale, brush=QColor(curve.colour))
-
-
 class _Scrub(Gesture):
     def __init__(self, chart: "Chart", at: Floats) -> None:
         super().__init__(at)
@@ -167,60 +143,45 @@ class Chart(Axes):
         self.stand_in_column(lines, stretch)
         self.marker: Cursor | None = None
         self.highlights: Sequence[Curve] = ()
-        self._strands: list[_Strand] = []
-        self._lit: list[_Strand] = []
         self.add_drawing(self._paint_grid, self.box).setZValue(-1)
-        self.add_drawing(self._paint_for_export, self.box)
+        self._curves_item = self.add_drawing(lambda on: self._paint(on, self.curves), self.box)
+        self._curves_item.setCacheMode(_CACHE.DeviceCoordinateCache)
+        self.add_drawing(lambda on: self._paint(on, self.highlights), self.box)
         self.add_drawing(self._paint_cursor, self.box)
         self.add_drawing(self._paint_heading)
         self.lay_out()
 
     def show_curves(self, across: Axis, up: Axis, curves: Sequence[Curve]) -> None:
         self.across, self.up, self.curves = across, up, curves
-        self._show(curves, self._strands, z=0)
-        for item in self._strands:
-            item.setCacheMode(_CACHE.DeviceCoordinateCache)
         self.lay_out()
 
     def show_cursor(self, cursor: Cursor | None, highlights: Sequence[Curve] = ()) -> None:
-        """These are drawn over kept pictures of the curves, so moving them is cheap."""
+        """They are drawn over a cached picture of the curves, so moving them is cheap."""
         self.marker, self.highlights = cursor, highlights
-        self._show(highlights, self._lit, z=1)
         self.setAccessibleDescription(cursor.text if cursor else "")
         self.redraw()
 
-    def _show(self, curves: Sequence[Curve], items: list[_Strand], z: int) -> None:
-        while len(items) < len(curves):
-            items.append(_Strand(z))
-            self.box.addItem(items[-1], ignoreBounds=True)
-        for k, item in enumerate(items):
-            item.setVisible(k < len(curves))
-        for curve, item in zip(curves, items, strict=False):
-            x, y = self.shares(curve.x, curve.y).reshape(-1, 2).T
-            item.show_curve(curve, x, y, self.theme.scale, self.devicePixelRatioF())
-
     def export(self, painter: QPainter) -> None:
-        """pyqtgraph's pens and dots are so many pixels wide, and would not grow with a figure."""
-        shown = [item for item in (*self._strands, *self._lit) if item.isVisible()]
-        for item in shown:
-            item.hide()
+        """Without the cached picture, so that the curves stay sharp in a file."""
+        self._curves_item.setCacheMode(_CACHE.NoCache)
         super().export(painter)
-        for item in shown:
-            item.show()
+        self._curves_item.setCacheMode(_CACHE.DeviceCoordinateCache)
 
-    def _paint_for_export(self, canvas: Canvas) -> None:
-        painter = canvas.painter
-        for curve in () if canvas.on_screen else (*self.curves, *self.highlights):
+    def _paint(self, canvas: Canvas, curves: Sequence[Curve]) -> None:
+        painter, radius = canvas.painter, 3 * canvas.scale
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for curve in curves:
             pixels = self.to_pixels(curve.x, curve.y).reshape(-1, 2)
             if not len(known := pixels[np.isfinite(pixels).all(axis=1)]):
                 continue
-            painter.setPen(canvas.pen(curve.colour, curve.width, curve.style))
+            hairline = canvas.on_screen and curve.width <= 1
+            painter.setPen(canvas.pen(curve.colour, 0 if hairline else curve.width, curve.style))
             painter.setBrush(curve.fill if curve.filled else NO_BRUSH)
             painter.drawPath(pg.arrayToQPath(*pixels.T, connect="finite"))
             painter.setPen(NO_PEN)
             painter.setBrush(QColor(curve.colour))
             for x, y in known.tolist() if curve.dots else ():
-                painter.drawEllipse(QPointF(x, y), 3, 3)
+                painter.drawEllipse(QPointF(x, y), radius, radius)
 
     def shares(self, x: ArrayLike, y: ArrayLike) -> Floats:
         return np.stack(np.broadcast_arrays(self.across.share(x), self.up.share(y)), axis=-1)
@@ -240,6 +201,7 @@ class Chart(Axes):
 
     def lay_out(self) -> None:
         super().lay_out()
+        self._curves_item.update()
         size = self.mapping().rect.size() / self.theme.scale
         self._ticks = [
             {float(axis.share(at)): text for at, text in axis.ticks(most)}

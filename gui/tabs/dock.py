@@ -1,4 +1,4 @@
-"""The study dock, which starts closed, and its commands."""
+"""The panel that holds the study tabs, and its commands. It starts closed."""
 
 from functools import partial
 
@@ -33,12 +33,12 @@ class Study(QWidget):
         self.pages: dict[str, StudyTab] = {}
         self.buttons: dict[str, QToolButton] = {}
         self._scrollers: dict[str, QScrollArea] = {}
-        self.chooser = QComboBox()  # tabs in a row would not fit a narrow dock
+        self.chooser = QComboBox()  # tabs in a row would not fit a narrow panel
         self.chooser.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        described(self.chooser, "Study tabs", "Choose what to study")
+        described(self.chooser, "Study view", "Choose what to study")
         close = QToolButton(autoRaise=True)
         close.setText("✕")
-        described(close, "Close", "Close the study dock")
+        described(close, "Close", "Close the study view")
         close.clicked.connect(lambda: self.open(None))
         self._stack = QStackedWidget()
         self._top, column = QHBoxLayout(), QVBoxLayout(self)
@@ -58,8 +58,8 @@ class Study(QWidget):
 
         for number, (name, tab) in enumerate(TABS.items(), 1):
             self.chooser.addItem(tab.title)
-            keys = [f"Alt+{number}"]
-            commands.add(f"tab.{name}", tab.title, partial(self._visit, name), *keys, tip=tab.about)
+            key = f"Alt+{number}"
+            commands.add(f"tab.{name}", tab.title, partial(self._visit, name), key, tip=tab.about)
         commands.adopt("panel.study", self.dock.action, "Ctrl+3")
         self.chooser.currentIndexChanged.connect(self._show_page)
 
@@ -76,7 +76,7 @@ class Study(QWidget):
         return self.page.view_name if self.page else None
 
     def offer(self, action: QAction, picture: str) -> None:
-        """A command for whichever tab is open, as a button with this icon."""
+        """Add a button with this icon, for a command that acts on whichever tab is open."""
         button = self.buttons[picture] = QToolButton(autoRaise=True)
         button.setIcon(icon(picture))
         described(button, action.text().replace("&", ""), action.toolTip())
@@ -84,7 +84,7 @@ class Study(QWidget):
         self._top.insertWidget(self._top.count() - 1, button)
 
     def open(self, name: str | None, view: str | None = None) -> None:
-        """Show one of a tab's views, by default its first; or with None close the dock."""
+        """Show one of a tab's views, by default its first; or with None close the panel."""
         if name:
             name, view = locate(name, view)
             self.chooser.setCurrentIndex(list(TABS).index(name))
@@ -94,7 +94,7 @@ class Study(QWidget):
             self.pages[name].show_view(view)
 
     def _visit(self, name: str) -> None:
-        """From the menu: the tab is as it was left, and the Tab key leads into it."""
+        """Open a tab as it was left, with the keyboard focus just before its controls."""
         self.chooser.setCurrentIndex(list(TABS).index(name))
         self.dock.show()
         self.chooser.setFocus()

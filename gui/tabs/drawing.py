@@ -1,4 +1,4 @@
-"""A tab's picture that has no axes."""
+"""A study view's picture that has no axes."""
 
 from marginlab.gui.drawing.canvas import Canvas
 from marginlab.gui.look.widgets import described

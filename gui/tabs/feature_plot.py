@@ -24,8 +24,10 @@ from marginlab.solver.study.features import Embedding, FeaturePicture, pull_back
 
 from .small_plot import SmallPlot
 
+_FLAT = 1e-9  # of the wider span: the points lie on one line
 
-class _FewNumbers(PointNumbers):
+
+class _NumbersIfFew(PointNumbers):
     def __init__(self, plot: SmallPlot) -> None:
         self._plot = plot
 
@@ -36,7 +38,7 @@ class _FewNumbers(PointNumbers):
         return len(scene.data) <= 16  # Φ crowds points together
 
 
-class _Net(Layer):
+class _GridAfterPhi(Layer):
     """The curve or the surface that Φ makes, which no point can leave."""
 
     embedding: Embedding | None = None
@@ -51,8 +53,8 @@ class _Net(Layer):
 class FeaturePlot(SmallPlot):
     def __init__(self, document: Document) -> None:
         tip = "Drag a point, or move it with the arrow keys. Scroll to zoom; double-click to fit"
-        self.net = _Net()
-        over = [Points(), _FewNumbers(self), Highlights()]
+        self.net = _GridAfterPhi()
+        over = [Points(), _NumbersIfFew(self), Highlights()]
         super().__init__(document, "Feature space", tip, [self.net], over)
         self.picture: FeaturePicture | None = None
         self._zoomed = False
@@ -77,7 +79,7 @@ class FeaturePlot(SmallPlot):
         """True distances, unless they would squeeze the points into a sliver."""
         Z = self.points.data.X
         spans = np.ptp(Z, axis=0) if len(Z) else np.ones(2)
-        return fitted(Z, equal_aspect=not 1e-9 * spans.max() < spans.min() < spans.max() / 5)
+        return fitted(Z, equal_aspect=not _FLAT * spans.max() < spans.min() < spans.max() / 5)
 
     def _suits(self, wanted: View) -> bool:
         """Whether the view can stay, so that a drag in the main plot does not shake it."""

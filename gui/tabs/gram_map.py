@@ -1,7 +1,7 @@
 """The Gram matrix as a picture, whose rows and columns are the table's points."""
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QImage, QKeyEvent, QMouseEvent, QPainter
 
 from marginlab.gui.drawing.canvas import NO_BRUSH, Canvas
@@ -24,15 +24,20 @@ _MOST_FRAMED = 12  # more selected points than this are only ticked at the edge
 
 
 class GramMap(Drawing):
+    is_table = True
     moved = Signal()
     """The mouse or the arrow keys reached another cell."""
 
     def __init__(self, document: Document) -> None:
         tip = "Click a cell, or use the arrow keys, to select its points"
-        super().__init__(document, "Gram matrix", tip, lines=11, stretch=1)
+        super().__init__(document, "Gram matrix", tip, lines=15, stretch=1)
         self.gram: GramMatrix | None = None
         self.under_mouse: tuple[int, int] | None = None
         self._chosen = (0, 0)
+
+    def sizeHint(self) -> QSize:
+        """By the window's type size: a lesson enlarges the numbers, not the least height."""
+        return QSize(200, 15 * self.window().fontMetrics().height())
 
     def show_gram(self, gram: GramMatrix, rows: Rows) -> None:
         """`rows` are the data's rows for the matrix's points."""

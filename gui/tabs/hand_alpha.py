@@ -13,10 +13,10 @@ from marginlab.gui.state.frame import Sketch
 from marginlab.solver import InputError
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.numbers import parse_number, show, typable
-from marginlab.solver.study.weak_duality import Sweep, attempt, shortfall, sweep, with_alpha
+from marginlab.solver.study.weak_duality import DualCurve, attempt, shortfall, sweep, with_alpha
 
 from .chart import Axis, Chart, Cursor, Curve
-from .section import Section, prose, stack
+from .section import Section, prose, stack, unbroken
 from .sheet import Line, Sheet, heading, listed
 from .tab import Tab
 
@@ -40,8 +40,8 @@ class HandAlpha(Tab):
         self.field.entered.connect(self._type)
         self.zero, self.best = QPushButton("All α = 0"), QPushButton("Optimal α")
         described(self.zero, "All α = 0", "Start again")
-        described(self.best, "Optimal α", "Close the gap")
-        self.zero.clicked.connect(lambda: self._take_up(np.zeros_like(self.alpha)))
+        described(self.best, "Optimal α", "Close the duality gap")
+        self.zero.clicked.connect(lambda: self._start_from(np.zeros_like(self.alpha)))
         self.best.clicked.connect(self._close_gap)
         self.chart = Chart(
             document, "D against one α", "Drag, or use the arrow keys, to set this α", 11
@@ -50,7 +50,7 @@ class HandAlpha(Tab):
         self.chart.dragged.connect(self._drag)
         self.chart.cancelled.connect(lambda: self._set(self._dragged_from))
         self.chart.stepped.connect(self._step)
-        self.sheet = Sheet(document, "Your α", "D(α) beside the least P")
+        self.sheet = Sheet(document, "Your α", "D(α) beside the optimal P")
         typed, buttons = QHBoxLayout(), QHBoxLayout()
         for widget in (self.which, plain_label("α ="), self.field):
             typed.addWidget(widget)
@@ -79,34 +79,34 @@ class HandAlpha(Tab):
             self.rest()
 
     def _choose(self, number: int) -> None:
-        """A row that does not train has no α, and is passed over."""
+        """Select the point with this number. A row that does not train has no α, and is skipped."""
         rows = self.document.scene.training.rows
         upwards = self.rows(self.row) < (number - 1,)
-        place = rows.searchsorted(number - 1, "left" if upwards else "right") - (not upwards)
+        place = rows.searchsorted(number - 1) if upwards else rows.searchsorted(number) - 1
         self.document.select(self.rows(max(int(place), 0)))
 
     def point(self) -> None:
         selection = self.document.frame().selected_points
         if len(selection) == 1 and self.row != selection[0] < len(self.alpha):
             self.row = int(selection[0])
-            self._take_up(self.alpha)
+            self._start_from(self.alpha)
 
     def rest(self) -> None:
         self.sketch(None)
 
     def _close_gap(self) -> None:
         if optimum := self.document.optimum:
-            self._take_up(optimum.alpha)
+            self._start_from(optimum.alpha)
 
-    def _take_up(self, alpha: Floats) -> None:
+    def _start_from(self, alpha: Floats) -> None:
         self.alpha = self._start = alpha
         self.refresh()
 
-    def _show(self, found: Sweep) -> None:
+    def _show(self, found: DualCurve) -> None:
         theme, name = self.document.appearance.theme, f"α{self.number(found.row, lowered=True)}"
         P, top = found.optimum.primal_objective, found.values[-1]
         curves = [
-            Curve([0, top], [P, P], theme.ink, "least P", style=DASHED),
+            Curve([0, top], [P, P], theme.ink, "optimal P", style=DASHED),
             Curve(found.values, found.objectives, theme.positive, "D(α)"),
         ]
         self.chart.show_curves(Axis(name, 0, top), Axis("", -0.3 * P, 1.2 * P), curves)
@@ -115,8 +115,10 @@ class HandAlpha(Tab):
                 first, chosen, last = self.rows(0, self.row, len(self.alpha) - 1)
                 self.which.setRange(first + 1, last + 1)
                 self.which.setValue(chosen + 1)
-            balance = "; others make way to keep the balance" * self._balanced
-            self.note.setText(f"Drag in the chart to set one α{balance}. Can D pass P?")
+            note = "Drag in the chart, or type, to set one point's α. Its boundary is on the plot."
+            if self._balanced:
+                note += f" The other α change to keep {unbroken('Σαₙyₙ = 0')}."
+            self.note.setText(note)
             self._show_alpha()
 
     def _press(self) -> None:
@@ -156,8 +158,9 @@ class HandAlpha(Tab):
             heading("", "yours", "optimal"),
             Line(["D(α)", *map(self.fixed, both)]),
             Line(["P − D(α)", *map(self.fixed, gaps)], lit=gaps[0] == 0),
-            *[Line(["Σαy", self.fixed(tried.balance), ""])] * self._balanced,
         ]
+        if self._balanced:
+            lines.append(Line(["Σαy", self.fixed(tried.balance), ""]))
         for n in rows:
             values = self.alpha[n], optimum.alpha[n]
             lines.append(

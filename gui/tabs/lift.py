@@ -23,7 +23,7 @@ from marginlab.solver.study.lift import HEIGHTS, LIFT_NEEDS, Lift, height_formul
 from marginlab.solver.study.needs import refusal
 
 from .drawing import Drawing
-from .linked_points import Swarm, choose_row
+from .linked_points import LinkedPoints, choose_row
 from .section import MOST_HERE, Section, prose, stack, why_no_optimum
 from .solids import paint_cloud, paint_lift, stage
 from .tab import Tab
@@ -41,7 +41,7 @@ class _Turn(Gesture):
 
     def click(self) -> None:
         document = self.solid.document
-        choose_row(document, self.solid.swarm.row_at(document, self.start), self.press)
+        choose_row(document, self.solid.linked_points.row_at(document, self.start), self.press)
 
     def cancel(self) -> None:
         self.solid.document.abandon(self)
@@ -56,7 +56,7 @@ class Solid(Drawing):
         self.shown: Lift | Cloud | None = None
         self.passing: Pose | None = None
         """While it plays, the pose that is drawn in place of the scene's."""
-        self.swarm = Swarm()
+        self.linked_points = LinkedPoints()
         self._keyed = object()
 
     def mapping(self) -> Viewport:
@@ -68,9 +68,9 @@ class Solid(Drawing):
             frame = replace(frame, scene=frame.scene.but(pose=self.passing))
         canvas.painter.fillRect(self.whole, canvas.theme.paper)
         if isinstance(self.shown, Lift):
-            paint_lift(canvas, frame, self.shown, self.swarm)
+            paint_lift(canvas, frame, self.shown, self.linked_points)
         elif self.shown and len(frame.scene.data.features) == 3:
-            paint_cloud(canvas, frame, self.shown, self.swarm)
+            paint_cloud(canvas, frame, self.shown, self.linked_points)
 
     def stand(self, pose: Pose, gesture: object) -> None:
         self.document.edit("Turn the picture", lambda scene: scene.but(pose=pose), gesture)
@@ -79,7 +79,7 @@ class Solid(Drawing):
         return _Turn(self, event) if event.button() == Qt.MouseButton.LeftButton else None
 
     def hover(self, pixel: Floats | None) -> None:
-        self.document.hover(row := self.swarm.row_at(self.document, pixel))
+        self.document.hover(row := self.linked_points.row_at(self.document, pixel))
         shapes = Qt.CursorShape
         self.viewport().setCursor(shapes.OpenHandCursor if row is None else shapes.ArrowCursor)
 

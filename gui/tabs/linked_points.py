@@ -1,4 +1,4 @@
-"""The document's points in a picture of a tab's own, looking and answering as in the plot."""
+"""The document's points in a study view's picture, drawn and selected as in the main plot."""
 
 from dataclasses import dataclass, field, fields
 
@@ -17,13 +17,13 @@ _NOWHERE = 1e30
 
 
 @dataclass(frozen=True, eq=False)
-class Placed(Frame):
+class RelocatedFrame(Frame):
     """A frame whose rows are drawn somewhere else."""
 
     at: Floats = field(default_factory=lambda: np.empty((0, 2)))
 
     @classmethod
-    def of(cls, frame: Frame, at: Floats) -> "Placed":
+    def of(cls, frame: Frame, at: Floats) -> "RelocatedFrame":
         return cls(**{each.name: getattr(frame, each.name) for each in fields(Frame)}, at=at)
 
     @property
@@ -35,7 +35,7 @@ class Placed(Frame):
         return self.at[self.scene.training.rows]
 
 
-class Swarm:
+class LinkedPoints:
     """Paints the rows, and remembers where, for the mouse. A row at NaN is left out."""
 
     def __init__(self) -> None:
@@ -47,7 +47,7 @@ class Swarm:
         fits = len(places) == len(frame.scene.data)
         places = np.nan_to_num(places if fits else places[:0], nan=_NOWHERE)
         if fits:
-            placed = Placed.of(frame, places)
+            placed = RelocatedFrame.of(frame, places)
             self._points.paint(canvas, placed)
             if canvas.on_screen:
                 Highlights().paint(canvas, placed)
@@ -63,6 +63,6 @@ class Swarm:
 
 
 def choose_row(document: Document, row: int | None, event: QMouseEvent) -> None:
-    """As a click in the plot does."""
+    """Select the row, or with None nothing, as a click in the main plot does."""
     rows = [] if row is None else [row]
     document.select(np.setxor1d(document.selection, rows) if extends_selection(event) else rows)

@@ -18,7 +18,7 @@ from marginlab.solver.study.needs import C_SVC
 from marginlab.solver.study.own_line import line_of
 
 from .chart import Axis, Chart, Curve
-from .linked_points import Swarm, choose_row
+from .linked_points import LinkedPoints, choose_row
 from .section import HIDDEN, MOST_HERE, Section, prose, stack
 from .sheet import Line, Sheet, heading, listed
 from .tab import Tab
@@ -45,8 +45,8 @@ _SYMBOLS = {
 class LossChart(Chart):
     def __init__(self, document: Document) -> None:
         tip = "Click a point to select it"
-        super().__init__(document, "Loss functions", tip, lines=12, stretch=1)
-        self.document, self.swarm = document, Swarm()
+        super().__init__(document, "Loss functions", tip, lines=14, stretch=1)
+        self.document, self.linked_points = document, LinkedPoints()
         self.places: Floats = np.empty((0, 2))
         self.bands: list[tuple[float, float, bool]] = []
         """The ends of each shaded range, and whether it is that of the errors."""
@@ -62,13 +62,13 @@ class LossChart(Chart):
             )
 
     def _paint_points(self, canvas: Canvas) -> None:
-        self.swarm.paint(canvas, self.document.frame(), self.shares(*self.places.T))
+        self.linked_points.paint(canvas, self.document.frame(), self.shares(*self.places.T))
 
     def begin(self, event: QMouseEvent) -> None:
-        choose_row(self.document, self.swarm.row_at(self.document, pixel_of(event)), event)
+        choose_row(self.document, self.linked_points.row_at(self.document, pixel_of(event)), event)
 
     def hover(self, pixel: Floats | None) -> None:
-        self.document.hover(self.swarm.row_at(self.document, pixel))
+        self.document.hover(self.linked_points.row_at(self.document, pixel))
 
 
 class LossView(Tab):
@@ -110,6 +110,8 @@ class LossView(Tab):
         story = _STORIES[found.own]
         if self.document.frame().concealed:
             story = "These are the losses of your own line."
+        elif found.task is NOVELTY:
+            story = "The hinge loss is a point's slack ξ. Only an outlier has any."
         elif self.document.scene.model.hard:
             story = "With a hard margin, every point's hinge loss must be 0."
         self.story.setText(f"{_SYMBOLS[found.task]} {story}")
@@ -143,7 +145,8 @@ class LossView(Tab):
         values, functions = found.values, found.functions
         trained, selection = self.document.scene.training.rows, self.document.selection
         badness = np.abs(values) if found.task is REGRESSION else -values
-        order = np.append(np.setdiff1d(selection, trained), trained[np.argsort(-badness[trained])])
+        others = selection[~np.isin(selection, trained)]
+        order = np.append(others, trained[np.argsort(-badness[trained])])
         rows, rest = listed(order[~np.isnan(values[order])], selection, 4)
 
         def totals(of: Floats) -> list[str]:

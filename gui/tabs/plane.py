@@ -22,7 +22,7 @@ class Plane(Axes):
         """Points that labels must not cover."""
         described(self, name, tip)
         self.follow(document.appearance)
-        self.stand_in_column(lines=12, stretch=1)
+        self.stand_in_column(lines=14, stretch=1)
         self.add_drawing(self._paint_ground, self.box)
         self.add_drawing(self.draw, self.box)
         self.add_drawing(self._paint_labels, self.box)

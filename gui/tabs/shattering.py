@@ -50,6 +50,7 @@ class ShatteringView(Tab):
         )
         note = prose(
             "The VC dimension is the largest number of points that can be shattered. "
+            "The brackets in its bound round up. "
             f"Here the disc has the radius {unbroken('R = 1')}, in {unbroken('d = 2')} dimensions."
         )
         parts = (row, self.verdict, self.gallery, self.disc, key, bound, self.sheet, note)

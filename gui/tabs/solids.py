@@ -23,7 +23,7 @@ from marginlab.solver.study.cloud import Cloud
 from marginlab.solver.study.lift import Lift
 from marginlab.solver.study.solids import Patches
 
-from .linked_points import Swarm
+from .linked_points import LinkedPoints
 
 _GAP, _TALL = 0.42, 1.3  # between the floor and the lowest height, and from there to the highest
 _SHADES = 14
@@ -35,7 +35,9 @@ def stage(area: QRectF) -> Viewport:
     return Viewport.showing(View(-1.43, 1.43, -1.45, 1.45), area)
 
 
-def paint_lift(canvas: Canvas, frame: Frame, lift: Lift, swarm: Swarm | None = None) -> None:
+def paint_lift(
+    canvas: Canvas, frame: Frame, lift: Lift, linked_points: LinkedPoints | None = None
+) -> None:
     theme, display, pose = canvas.theme, frame.scene.display, frame.scene.display.pose
     rise = pose.rise if lift.title else 0.0
     floor = -0.5 * (_GAP + _TALL) * rise
@@ -96,14 +98,18 @@ def paint_lift(canvas: Canvas, frame: Frame, lift: Lift, swarm: Swarm | None = N
         pen = canvas.pen(faded(theme.ink, 0.55 * rise), 1.2, DOTTED)
         canvas.segments(pose.seen(raised(drips)), pose.seen(dropped(drips)), pen)
     paint_cuts(onto=True)
-    (swarm or Swarm()).paint(canvas, frame, pose.seen(raised(lift.points)))
+    (linked_points or LinkedPoints()).paint(canvas, frame, pose.seen(raised(lift.points)))
     if rise:
         _paint_height_axis(canvas, lift.title, rise)
 
 
-def paint_cloud(canvas: Canvas, frame: Frame, cloud: Cloud, swarm: Swarm | None = None) -> None:
+def paint_cloud(
+    canvas: Canvas, frame: Frame, cloud: Cloud, linked_points: LinkedPoints | None = None
+) -> None:
     paint_box(canvas, frame.scene, cloud, cloud.points)
-    (swarm or Swarm()).paint(canvas, frame, frame.scene.display.pose.seen(cloud.points))
+    (linked_points or LinkedPoints()).paint(
+        canvas, frame, frame.scene.display.pose.seen(cloud.points)
+    )
 
 
 def _paint_compass(canvas: Canvas, frame: Frame) -> None:

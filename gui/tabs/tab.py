@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from PySide6.QtCore import Signal
-from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtGui import QFont, QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from marginlab.gui.state.document import Document
@@ -30,7 +30,7 @@ def contained() -> Iterator[None]:
 
 
 class Tab(QWidget):
-    """It is built when first opened, and hears of changes only while it can be seen."""
+    """A view is built when it is first opened, and follows changes only while it can be seen."""
 
     commanded = Signal(str)
     """A button asks for one of the window's commands, by its identifier."""
@@ -79,14 +79,20 @@ class Tab(QWidget):
         if self._listening and not self.obstacle():
             self.refresh()
 
+    def set_table_font(self, font: QFont) -> None:
+        """Give the view's tables and matrices a lesson's type size."""
+        for table in self.findChildren(QWidget):
+            if getattr(table, "is_table", False):
+                table.setFont(font)
+
     def unfold(self) -> None:
-        """Play how the picture comes about, if it can."""
+        """Play the view's animation, if it has one."""
 
     def rest(self) -> None:
-        """The tab was hidden: stop its timers and take back its sketch."""
+        """The view was hidden: stop its timers and take back its sketch."""
 
     def caption(self) -> str:
-        """What its charts show, for under a figure."""
+        """The caption for a figure of its charts."""
         return f"{caption_of(self.document.scene)} {self.subject()}".strip()
 
     def subject(self) -> str:
@@ -100,12 +106,12 @@ class Tab(QWidget):
         return show_fixed(value, self.document.fractions)
 
     def rows(self, *points: int) -> tuple[int, ...]:
-        """The data's rows for some of the problem's points. An old answer's may be gone."""
+        """The data's rows for some of the problem's points, less any that no longer exist."""
         rows = self.document.scene.training.rows
         return tuple(int(rows[point]) for point in points if point < len(rows))
 
     def number(self, point: int, lowered: bool = False) -> str:
-        """What the table calls one of the problem's points."""
+        """The table's number for one of the problem's points; with `lowered`, as a subscript."""
         return "".join((subscript if lowered else str)(row + 1) for row in self.rows(point))
 
     def sketch(self, sketch: Sketch | None) -> None:

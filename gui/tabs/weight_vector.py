@@ -16,7 +16,7 @@ from marginlab.solver.scene.parts import Part
 from marginlab.solver.study.gram import evenly_spaced
 from marginlab.solver.study.weight_vector import ArrowSum, ProjectionOnW, arrow_sum, projection_on_w
 
-from .linked_points import Swarm, choose_row
+from .linked_points import LinkedPoints, choose_row
 from .plane import Plane
 from .section import Section, prose, stack, unbroken
 from .sheet import Line, Sheet, heading, listed
@@ -132,7 +132,7 @@ class ProjectionPlane(_Linked):
         super().__init__(document, "ProjectionView onto w", "Click a point to select it")
         self.titles = ("distance along w", "across w")
         self.projection: ProjectionOnW | None = None
-        self.swarm = Swarm()
+        self.linked_points = LinkedPoints()
 
     def show_projection(self, projection: ProjectionOnW) -> None:
         self.projection, (along, across) = projection, projection.places.T
@@ -167,7 +167,7 @@ class ProjectionPlane(_Linked):
             own = feet[frame.scene.training.rows[frame.y == side]]
             own = own[np.unique(canvas.viewport.to_pixels(own)[:, 0].round(), return_index=True)[1]]
             canvas.segments(own - tick, own + tick, canvas.pen(theme.of_class(side), 2))
-        self.swarm.paint(canvas, frame, projection.places)
+        self.linked_points.paint(canvas, frame, projection.places)
         self.obstacles = projection.places
         _, middle, edge = projection.marks
         for name, part, start, end, height in (
@@ -182,7 +182,7 @@ class ProjectionPlane(_Linked):
             canvas.tag(places, f"{name} = {show(end - start, fractions)}", theme.accent, 13, 4)
 
     def row_at(self, pixel: Floats | None) -> int | None:
-        return self.swarm.row_at(self.document, pixel)
+        return self.linked_points.row_at(self.document, pixel)
 
 
 class ProjectionView(Tab):

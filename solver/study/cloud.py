@@ -58,7 +58,7 @@ class Cloud:
 
 
 def cloud(problem: Problem, optimum: Optimum | None, X: Floats) -> Cloud:
-    """`X` are the rows to draw, which may be more than the problem's points."""
+    """The rows X, which may be more than the problem's points, with the optimum's boundary."""
     return Cloud.of(X).cut_by(optimum)
 
 

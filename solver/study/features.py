@@ -16,7 +16,7 @@ from marginlab.solver.scene.contours import Curves
 from marginlab.solver.solution import Optimum, Solution
 
 from .gram import evenly_spaced, undefined_at
-from .solids import threads
+from .solids import polylines
 
 PRESETS: dict[str, Kernel] = {
     title: Kernel("transform", z1=z1, z2=z2)
@@ -30,7 +30,7 @@ PRESETS: dict[str, Kernel] = {
 }
 
 _LANDMARKS = 100  # the points that choose the principal directions
-_THREADS, _KNOTS = 13, 40
+_GRID_LINES, _KNOTS = 13, 40
 _MOST_PULLED = 50  # features
 _NO_SPREAD = 1e-12  # of K's size: a direction with less variance is rounding error
 _ON_A_LINE = 1e-9  # of the points' span
@@ -137,16 +137,16 @@ def embedding(solution: Solution, X: Floats, previous: FeaturePicture | None = N
     places, grid = shown.rows(X), _grid(X)
     _check_defined(places)
     if solution.problem.kernel.linear or grid is None:
-        return Embedding(shown, places, threads(np.empty((0, 1, 2))), False)
+        return Embedding(shown, places, polylines(np.empty((0, 1, 2))), False)
     with np.errstate(all="ignore"):  # a typed Φ may be undefined between the points
         net = shown.place(grid.reshape(-1, X.shape[1])).reshape(*grid.shape[:2], 2)
         net[~(np.abs(net) <= MAX_COORDINATE)] = np.nan
-        # Where Φ jumps, as 1/x does, a thread must not be drawn across the gap.
+        # Where Φ jumps, as 1/x does, a line must not be drawn across the gap.
         steps = np.hypot(*np.diff(net, axis=1).T).T
         net[:, 1:][
             steps > 25 * np.median(np.nan_to_num(steps)) + np.ptp(places, axis=0).max() / 2
         ] = np.nan
-    return Embedding(shown, places, threads(net), len(grid) == 1)
+    return Embedding(shown, places, polylines(net), len(grid) == 1)
 
 
 def _grid(X: Floats) -> Floats | None:
@@ -159,7 +159,7 @@ def _grid(X: Floats) -> Floats | None:
         return np.asarray(first + np.linspace(-0.3, 1.3, 6 * _KNOTS)[None, :, None] * (far - first))
     if X.shape[1] != 2:
         return None
-    across, along = np.meshgrid(*(np.linspace(-0.04, 1.04, n) for n in (_THREADS, _KNOTS)))
+    across, along = np.meshgrid(*(np.linspace(-0.04, 1.04, n) for n in (_GRID_LINES, _KNOTS)))
     lines = np.stack([across.T, along.T], axis=-1)
     return np.asarray(X.min(axis=0) + spans * np.concatenate([lines, lines[..., ::-1]]))
 

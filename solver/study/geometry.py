@@ -11,7 +11,7 @@ from marginlab.solver.pipeline import solve
 from marginlab.solver.problem import Problem
 from marginlab.solver.solution import Optimum
 
-_DUST = 1e-9  # of a sum's terms
+_CANCELLED = 1e-9  # of a sum's terms: the certificate's limit on Σαy
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +26,7 @@ class Hulls:
     """The bridge's length, which is the hard margin's width."""
     shared: Floats | None
     """A point in both hulls, where they meet."""
-    fattest: Optimum | None = None
+    optimum: Optimum | None = None
     """The hard margin's optimum for the corners, and so for all the points."""
 
 
@@ -42,7 +42,7 @@ class Segments:
 
 @dataclass(frozen=True, eq=False)
 class Forces:
-    """Each support vector's push on the band, −αₙyₙw/‖w‖, at its place on its own margin line."""
+    """The force of each support vector, −αₙyₙw/‖w‖, at its place on its own margin line."""
 
     rows: Rows
     places: Floats
@@ -95,7 +95,7 @@ def hulls(X: Floats, y: Floats) -> Hulls:
 
 
 def perpendiculars(line: Hyperplane, X: Floats) -> Segments | None:
-    """From each point to the line, with the signed distance f(x)/‖w‖. None when w = 0."""
+    """The segments from the points to the line, of signed length f(x)/‖w‖. None when w = 0."""
     return _to_level(line, X, np.arange(len(X)), 0.0)
 
 
@@ -107,7 +107,7 @@ def farthest(line: Hyperplane, X: Floats) -> Rows:
 def slack_segments(
     optimum: Optimum, rows: Rows | None = None, seen: tuple[Hyperplane, Floats] | None = None
 ) -> Segments | None:
-    """From each point with ξ > 0 to its own margin line, ξ/‖w‖ away. None without a line.
+    """The segment from each point with ξ > 0 to its margin, ξ/‖w‖ away. None without a line.
 
     `seen` is the line and the points in a projection that keeps their distances.
     """
@@ -121,7 +121,10 @@ def slack_segments(
 
 
 def forces(optimum: Optimum) -> Forces | None:
-    """None without a line. The forces cancel as Σαy = 0, and the torques as Σαyx lies along w."""
+    """The support vectors' forces; None if there is no straight boundary.
+
+    The forces cancel as Σαy = 0, and the torques as Σαyx lies along w.
+    """
     if optimum.w is None:
         return None
     rows, y = np.flatnonzero(optimum.support), optimum.problem.y
@@ -134,14 +137,14 @@ def forces(optimum: Optimum) -> Forces | None:
     arms = found.feet - found.feet[0]
     force = (totals[1] - totals[0]) * normal
     torque = float(arms[:, 0] @ pushes[:, 1] - arms[:, 1] @ pushes[:, 0])
-    dust = _DUST * sum(totals)
-    force[np.abs(force) <= dust] = 0
-    torque = 0.0 if abs(torque) <= dust * np.abs(arms).max() else torque
+    rounding = _CANCELLED * sum(totals)
+    force[np.abs(force) <= rounding] = 0
+    torque = 0.0 if abs(torque) <= rounding * np.abs(arms).max() else torque
     return Forces(rows, found.feet, pushes, totals, force, torque)
 
 
 def noise_circles(distances: Floats, radius: float, most: int) -> Circles:
-    """From each point's signed distance mₙ/‖w‖ to a line."""
+    """Circles around points whose signed distances to a line are given. Up to `most` are listed."""
     gaps = distances - radius
     rows = np.arange(len(gaps)) if len(gaps) <= most else np.abs(gaps).argpartition(most)[:most]
     return Circles(radius, rows, gaps[rows], int(np.count_nonzero(gaps < 0)))

@@ -21,7 +21,7 @@ from marginlab.solver.solution import Optimum
 from .features import typeset
 from .gram import undefined_at
 from .needs import CLASSES, INNER_PRODUCT, PLANE
-from .solids import Patches, level_curves, middle_and_unit, section, threads
+from .solids import Patches, level_curves, middle_and_unit, polylines, section
 
 LIFT_NEEDS = (CLASSES, PLANE, INNER_PRODUCT)
 HEIGHTS = {
@@ -31,7 +31,7 @@ HEIGHTS = {
     "sin(3*x1)": "ripples, for moons",
 }
 
-_RINGS, _SPOKES, _THREADS, _KNOTS = 26, 84, 13, 48
+_RINGS, _SPOKES, _GRID_LINES, _KNOTS = 26, 84, 13, 48
 _HEADROOM = 0.6  # of the points' range of heights; the surface is cut off beyond it
 _STRAIGHT = 1e-10  # of its size: a coordinate that a plane fits this well is linear
 _ANYWHERE = np.array([[-2.9, 1.3], [0.7, -2.3], [2.1, 2.7], [-1.1, -0.6], [0.2, 0.9], [1.7, -0.1]])
@@ -112,7 +112,7 @@ def lift(problem: Problem, optimum: Optimum | None, X: Floats) -> Lift:
         return (raised - (0, 0, low, 0)) / (1, 1, span, 1)
 
     def within(lines: Floats) -> Curves:
-        curves = threads(fitted(lines)[..., :3])
+        curves = polylines(fitted(lines)[..., :3])
         return curves.where(np.abs(curves.points[:, 2] - 0.5) <= 0.5 + 1e-9)
 
     cells = np.stack([mesh[:-1, :-1], mesh[1:, :-1], mesh[1:, 1:], mesh[:-1, 1:]], axis=2)
@@ -205,7 +205,7 @@ def _polar_grid() -> Floats:
 
 def _square_grid() -> Floats:
     """Chords of the unit disc, along each axis."""
-    offsets = np.linspace(-1, 1, _THREADS + 2)[1:-1, None]
+    offsets = np.linspace(-1, 1, _GRID_LINES + 2)[1:-1, None]
     along = np.sqrt(1 - offsets**2) * np.linspace(-1, 1, _KNOTS)
     chords = np.stack(np.broadcast_arrays(along, offsets), axis=-1)
     return np.concatenate([chords, chords[..., ::-1]])

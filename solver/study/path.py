@@ -25,6 +25,7 @@ from .path_piece import BOUNDED, FREE, SAME_C, ZERO, Piece, States, piece_with
 MAX_PATH_POINTS, MAX_PATH_FEATURES = 2000, 100
 
 _PIECES_PER_POINT = 50  # real paths have two or three
+_TIE = 1e-10  # of the data's radius: a point this close to a margin is on it
 _LOST = "The C path cannot be followed: these points are too nearly tied for the arithmetic."
 
 
@@ -117,6 +118,7 @@ def sampled_path(X: Floats, y: Floats) -> SampledPath:
 
 
 def c_path(X: ArrayLike, y: ArrayLike) -> RegularisationPath:
+    """The optimum for every C, for points X of shape (n, d) and labels y = ±1."""
     X, y = checked_points(X, y)
     if len(y) > MAX_PATH_POINTS:
         raise InputError(
@@ -126,15 +128,15 @@ def c_path(X: ArrayLike, y: ArrayLike) -> RegularisationPath:
         raise InputError(f"The C path takes up to {MAX_PATH_FEATURES} features; there are {d:,}.")
     if len(np.unique(y)) < 2:
         raise InputError("The C path needs points of both classes.")
-    walk = _Walk(X, y)
+    follower = _PathFollower(X, y)
     ends: list[float] = []
-    pieces = [walk.first()]
+    pieces = [follower.first()]
     piece = pieces[0]
     for _ in range(_PIECES_PER_POINT * len(y)):
         if piece.end == math.inf:
             break
         checkpoint(f"C path: {len(ends):,} breakpoints")
-        end, piece = piece.end, walk.after(piece)
+        end, piece = piece.end, follower.after(piece)
         if not np.array_equal(piece.states, pieces[-1].states):
             pieces.append(piece)
             ends.append(end)
@@ -142,12 +144,14 @@ def c_path(X: ArrayLike, y: ArrayLike) -> RegularisationPath:
         raise InputError(_LOST)
 
     # Round data break at round values, and 2/3 should not come out as 0.6666666666666665.
-    breakpoints = np.array([float(as_fraction(C) or C) for C in np.divide(ends, walk.radius**2)])
+    breakpoints = np.array(
+        [float(as_fraction(C) or C) for C in np.divide(ends, follower.radius**2)]
+    )
     hard = (float(C) for C, p in zip(breakpoints, pieces[1:], strict=True) if not p.slack.any())
-    return RegularisationPath(breakpoints, next(hard, None), tuple(pieces), walk.radius)
+    return RegularisationPath(breakpoints, next(hard, None), tuple(pieces), follower.radius)
 
 
-class _Walk:
+class _PathFollower:
     """Finds one piece after another. Its C is that of the points scaled into the unit ball."""
 
     def __init__(self, X: Floats, y: Floats) -> None:
@@ -157,16 +161,16 @@ class _Walk:
         radius = float(np.linalg.norm(centred, axis=1).max())
         self.radius = radius if radius > rounding else max(1.0, rounding / EPS)
         self.Z = y[:, None] * np.column_stack([np.ones(len(y)), centred / self.radius])
-        self.tie = max(1e-10, rounding / self.radius)
+        self.tie = max(_TIE, rounding / self.radius)
         self.latest: Solution | None = None
 
     def first(self) -> Piece:
-        # Below C = 1/N, ‖w‖ < 1: the band is wider than the data, and nothing has happened yet.
+        # Below C = 1/N, ‖w‖ < 1: the margin is wider than the data, and nothing has happened yet.
         return self._solved(0.5 / len(self.y))
 
     def after(self, piece: Piece) -> Piece:
         C = piece.end
-        guess = piece_with(_moved_on(piece), self.Z, self.tie)
+        guess = piece_with(_next_states(piece), self.Z, self.tie)
         if guess and guess.proved and guess.start <= C * SAME_C < guess.end:
             return guess
         probe = C * math.exp(0.02)  # irrational, so as not to land on a breakpoint of round data
@@ -187,8 +191,9 @@ class _Walk:
         raise InputError(_LOST)
 
 
-def _moved_on(piece: Piece) -> States:
-    """Free movers have reached a bound; the others have reached the margin and come free."""
+def _next_states(piece: Piece) -> States:
+    """The likely states after this piece: of the points that end it, the free ones reach a bound
+    and the others become free."""
     states, movers = piece.states.copy(), piece.movers
     bound = np.where(piece.alpha(piece.end)[movers] > piece.end / 2, BOUNDED, ZERO)
     states[movers] = np.where(states[movers] == FREE, bound, FREE)

@@ -63,22 +63,22 @@ def piece_with(states: States, Z: Floats, tie: float) -> Piece | None:
     The rows of Z are the zₙ of points in the unit ball, and distances below `tie` count as 0.
     """
     free, bounded = np.flatnonzero(states == FREE), states == BOUNDED
-    push = _snapped(bounded @ Z, tie)  # the bounded points' share of Σαₙzₙ, per unit of C
+    bounded_sum = _snapped(bounded @ Z, tie)  # the bounded points' share of Σαₙzₙ, per unit of C
     if len(free):
-        u, alpha, multiplier, unseen = _solve_equations(Z[free], push, tie)
-    elif push[0] == 0:
+        u, alpha, multiplier, unseen = _solve_equations(Z[free], bounded_sum, tie)
+    elif bounded_sum[0] == 0:
         u, alpha, multiplier, unseen = (
-            np.outer(push, _C),
+            np.outer(bounded_sum, _C),
             np.empty((0, 2)),
-            np.zeros((len(push), 2)),
-            np.eye(len(push)),
+            np.zeros((len(bounded_sum), 2)),
+            np.eye(len(bounded_sum)),
         )
     else:
         return None  # Σαy ≠ 0
 
     excess = _snapped(Z @ u - _ONE, tie * (np.abs(Z) @ np.abs(u) + _ONE))  # mₙ − 1
-    dust = tie * (np.abs(alpha).max(axis=0, initial=0) + _C)
-    alpha, room = _snapped(alpha, dust), _snapped(_C - alpha, dust)
+    rounding = tie * (np.abs(alpha).max(axis=0, initial=0) + _C)
+    alpha, room = _snapped(alpha, rounding), _snapped(_C - alpha, rounding)
     side = np.where(bounded, -1.0, 1.0)  # the sign that mₙ − 1 may have
     limits = [_each(alpha, free), _each(room, free)]
     if len(free):
@@ -86,7 +86,7 @@ def piece_with(states: States, Z: Floats, tie: float) -> Piece | None:
         limits.append(_each(side[held, None] * excess[held], held))
         tied = held[~excess[held].any(axis=1)]
         wanted = Z[tied] @ multiplier - np.outer(bounded[tied], _C)
-        wanted = _snapped(wanted, dust + tie * np.abs(Z[tied]) @ np.abs(multiplier))
+        wanted = _snapped(wanted, rounding + tie * np.abs(Z[tied]) @ np.abs(multiplier))
         stay = _each(-side[tied, None] * wanted, tied)
         reach = _snapped(-side[tied, None] * (Z[tied] @ unseen), tie)
         proved = unseen.shape[1] == 1 or not reach.any()
@@ -112,21 +112,28 @@ def piece_with(states: States, Z: Floats, tie: float) -> Piece | None:
     return Piece(float(start), float(end), states, alpha, u[1:], slack, np.unique(movers), proved)
 
 
-def _solve_equations(Z: Floats, push: Floats, tie: float) -> tuple[Floats, Floats, Floats, Floats]:
-    """For the free points' Z: u, their least-norm α, λ, and the directions that they don't fix."""
-    left, sizes, right = np.linalg.svd(Z, full_matrices=len(Z) < len(push))
+def _solve_equations(
+    Z: Floats, bounded_sum: Floats, tie: float
+) -> tuple[Floats, Floats, Floats, Floats]:
+    """Given the free points' Z, return u, their least-norm α, λ, and the directions of u that
+    they do not fix."""
+    left, sizes, right = np.linalg.svd(Z, full_matrices=len(Z) < len(bounded_sum))
     rank = np.count_nonzero(sizes > tie * sizes[0])
     left, sizes, seen, unseen = left[:, :rank], sizes[:rank], right[:rank].T, right[rank:].T
 
     u = np.outer(seen @ (left.sum(axis=0) / sizes), _ONE)  # puts them on the margin
-    if rank < len(push):
-        pull = np.outer(_snapped(push @ unseen, tie * (1 + np.abs(push).sum())), _C)
+    if rank < len(bounded_sum):
+        unseen_sum = np.outer(
+            _snapped(bounded_sum @ unseen, tie * (1 + np.abs(bounded_sum).sum())), _C
+        )
         across = unseen[1:]
-        u += unseen @ np.linalg.solve(across.T @ across, pull - across.T @ u[1:])
+        u += unseen @ np.linalg.solve(across.T @ across, unseen_sum - across.T @ u[1:])
     u[1:] = _snapped(u[1:], tie * np.abs(u).max(axis=0))
 
-    owed = np.insert(u[1:], 0, 0, axis=0) - np.outer(push, _C)  # the free points' share of Σαₙzₙ
-    shares = seen.T @ owed / sizes[:, None]
+    free_sum = np.insert(u[1:], 0, 0, axis=0) - np.outer(
+        bounded_sum, _C
+    )  # the free points' share of Σαₙzₙ
+    shares = seen.T @ free_sum / sizes[:, None]
     return u, left @ shares, seen @ (shares / sizes[:, None]), unseen
 
 
@@ -156,5 +163,5 @@ def _each(pairs: Floats, points: Rows) -> _Limits:
     return _Limits(pairs, points.repeat(2).reshape(-1, 2))
 
 
-def _snapped(values: Floats, dust: Floats | float) -> Floats:
-    return np.where(np.abs(values) <= dust, 0.0, values)
+def _snapped(values: Floats, rounding: Floats | float) -> Floats:
+    return np.where(np.abs(values) <= rounding, 0.0, values)

@@ -8,7 +8,7 @@ from marginlab.solver.basics.numbers import subscript, superscript
 from marginlab.solver.kernels import Polynomial
 from marginlab.solver.solution import Optimum
 
-_DUST = 1e-11  # a term this small beside the largest, at every point, is rounding error
+_NEGLIGIBLE = 1e-11  # a term this small beside the largest, at every point, is rounding error
 
 
 def polynomial_terms(optimum: Optimum) -> list[tuple[float, str]]:
@@ -21,16 +21,16 @@ def polynomial_terms(optimum: Optimum) -> list[tuple[float, str]]:
     Z = family.features(problem.X)
     constant, terms = optimum.b, []
     sizes = np.abs(w) * np.abs(Z).max(axis=0)
-    dust = _DUST * sizes.max()
+    rounding = _NEGLIGIBLE * sizes.max()
     for (factors, factor), weight, size in zip(family.terms(problem.d), w, sizes, strict=True):
         if not factors:
             constant += float(factor * weight)
-        elif size > dust:
+        elif size > rounding:
             powers = (_power(f"x{subscript(i + 1)}", n) for i, n in Counter(factors).items())
             terms.append((len(factors), float(factor * weight), "".join(powers)))
     terms.sort(key=lambda term: -term[0])
     shown = [(coefficient, symbol) for _, coefficient, symbol in terms]
-    return [*shown, (constant, "")] if abs(constant) > dust else shown
+    return [*shown, (constant, "")] if abs(constant) > rounding else shown
 
 
 def _power(symbol: str, exponent: int) -> str:

@@ -16,6 +16,7 @@ from .statement import statement
 
 MAX_QP_POINTS = 60
 MAX_QP_WEIGHTS = 100
+_MOST_TERMS = 6  # of w in a written constraint; the matrix P has them all
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,13 +73,20 @@ def written_qp(
     P = np.vstack([P, np.eye(floors, len(names), first)]) + 0.0
     r = np.append(qp.r, np.zeros(floors))
     owners = [(row % n,) for row in range(m)]
-    points = (*owners, *[()] * extra, *owners)[: len(r)]
+    points = (*owners, *(() for _ in range(extra)), *owners)[: len(r)]
     order = [*range(bias, first), *range(bias), *range(first, len(names))]  # w·x comes before b
+    elided = order[2:d] if d > _MOST_TERMS else []
+
+    def written(row: list[float]) -> str:
+        terms = [(row[k], names[k]) for k in order if k not in elided]
+        if any(row[k] for k in elided):
+            terms.insert(2, (1, "…"))
+        return show_sum(terms, fractions)
+
     constraints = tuple(
-        f"{show_sum([(row[k], names[k]) for k in order], fractions)} ≥ {show(least, fractions)}"
+        f"{written(row)} ≥ {show(least, fractions)}"
         for row, least in zip(P.tolist(), r, strict=True)
     )
-
     active, u, left = np.zeros(len(r), dtype=np.bool_), None, None
     if optimum:
         answer = optimum.general

@@ -1,4 +1,4 @@
-"""What if these points were gone?"""
+"""How the optimum changes when some training points are removed."""
 
 from dataclasses import dataclass
 
@@ -11,12 +11,14 @@ from marginlab.solver.problem import Problem
 from marginlab.solver.solution import Optimum, Solution
 
 _UNMOVED = 1e-7  # of f's variation over the points: the certificate promises no more
+_ROUNDING = 1e-14  # of b
+_SAME_WEIGHT = 1e-12  # of ‖w‖
 
 
 @dataclass(frozen=True, eq=False)
 class Removal:
     solution: Solution
-    """For the points that are left."""
+    """The solution for the points that are left."""
     moved: bool
     """Whether f changed; also true where only one of the two problems has an optimum."""
     w_change: Floats | None = None
@@ -31,7 +33,8 @@ def strongest(optimum: Optimum) -> Rows:
 
 
 def without(solution: Solution, rows: Rows, left: Problem | None = None) -> Removal:
-    """`left` is the problem without them, if that is not simply this one with fewer points."""
+    """Solve again without these points. `left` is the problem that remains, where that is not
+    simply this one with fewer points."""
     problem, run = solution.problem, solution.run
     left = left or problem.subset(np.delete(np.arange(len(problem.y)), rows))
     rest = solve(left, run.formulation, None if run.method == NEWTON else run.method, solution)
@@ -40,11 +43,11 @@ def without(solution: Solution, rows: Rows, left: Problem | None = None) -> Remo
         return Removal(rest, moved=before is not after)
 
     f = before.boundary(problem.X)
-    dust = _UNMOVED * np.ptp(f) + 1e-14 * (1 + abs(before.b))
-    if np.abs(after.boundary(problem.X) - f).max() <= dust:
+    rounding = _UNMOVED * np.ptp(f) + _ROUNDING * (1 + abs(before.b))
+    if np.abs(after.boundary(problem.X) - f).max() <= rounding:
         return Removal(rest, False, None if before.w is None else np.zeros(problem.d), 0.0)
     w_change = None
     if before.w is not None and after.w is not None:
         w_change = after.w - before.w
-        w_change[np.abs(w_change) <= 1e-12 * before.norm] = 0
+        w_change[np.abs(w_change) <= _SAME_WEIGHT * before.norm] = 0
     return Removal(rest, True, w_change, after.b - before.b)

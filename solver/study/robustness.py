@@ -1,4 +1,4 @@
-"""Fat means robust: jitter the points, and count the errors of each line."""
+"""A large margin is robust: add noise to the points, and count each boundary's errors."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -29,7 +29,7 @@ class Robustness:
 
 
 def sigma_of(X: Floats, noise: float) -> Floats:
-    """`noise` is a share of each feature's own spread, so that their units do not matter."""
+    """The noise's standard deviation for each feature: `noise` times the feature's own."""
     if not 0 <= noise < np.inf:
         raise InputError(f"The noise must be 0 or more, not {noise:g}.")
     spread: Floats = X.std(axis=0) if len(X) else np.zeros(X.shape[1])
@@ -48,20 +48,21 @@ def jittered(X: Floats, y: Floats, sigma: Floats, count: int) -> tuple[Floats, F
 
 @lru_cache(maxsize=2)
 def _unit_noise(count: int) -> Floats:
-    """Always the same, so that the rates change only with the points and the lines."""
+    """Standard normal noise of shape (2, count). It is always the same,
+    so that the rates change only with the points and the lines."""
     return np.random.default_rng(0).standard_normal((2, count))
 
 
 def jitter(X: Floats, y: Floats, lines: Mapping[str, Boundary], noise: float) -> Robustness:
     if len(y) == 0:
-        raise InputError("There are no points to jitter.")
+        raise InputError("There are no points to add noise to.")
     sigma, rounds = sigma_of(X, noise), max(1, _TRIALS // len(y))
     points, labels = jittered(X, y, sigma, rounds * len(y))
     rates = {}
     for name, line in lines.items():
         right, step = 0, _BLOCK if isinstance(line, Hyperplane) else _KERNEL_BLOCK
         for start in range(0, len(labels), step):
-            checkpoint("jittering the points")
+            checkpoint("Adding noise to the points")
             block = slice(start, start + step)
             right += int(np.count_nonzero(labels[block] * line(points[block]) > 0))
         rates[name] = 1 - right / len(labels)

@@ -22,7 +22,7 @@ class Patches:
 
     @classmethod
     def of(cls, polygons: Floats) -> "Patches":
-        """From an array (polygons, corners, columns). Those with an undefined corner are lost."""
+        """The polygons of an array (polygons, corners, columns), less any with a NaN corner."""
         whole = np.flatnonzero(np.isfinite(polygons).all(axis=(1, 2)))
         return cls(polygons[whole].reshape(-1, polygons.shape[2]), whole.repeat(polygons.shape[1]))
 
@@ -59,8 +59,8 @@ def section(normal: Floats, offset: float, low: Floats, high: Floats) -> Floats:
     return Patches.of(square[None]).between(steep, low[steep], high[steep]).corners
 
 
-def threads(lines: Floats) -> Curves:
-    """From an array (lines, points, columns). An undefined point breaks its line."""
+def polylines(lines: Floats) -> Curves:
+    """The lines of an array (lines, points, columns). An undefined point breaks its line."""
     joined = np.ones(lines.shape[:2], dtype=bool)
     joined[:, -1] = False
     points = lines.reshape(-1, lines.shape[2])

@@ -29,7 +29,7 @@ _MOST_PULLED = 20
 
 
 @dataclass(frozen=True, eq=False)
-class AfterPhi(Projection):
+class FeatureSpacePlane(Projection):
     picture: FeaturePicture
     optimum: Optimum
 
@@ -83,7 +83,7 @@ class AfterPhi(Projection):
 
 
 @dataclass(frozen=True, eq=False)
-class InSpace(Projection):
+class Perspective(Projection):
     """Three features in a box, in perspective. A point is dragged at its own depth."""
 
     box: Cloud
@@ -138,7 +138,7 @@ def projection_of(
     if len(data.features) == 2:
         return onto_features(data)
     if is_solid(data, display):
-        return InSpace(data, ("", ""), _box_of(data), display.pose)
+        return Perspective(data, ("", ""), _box_of(data), display.pose)
     axes = display.axes
     return _projection_of(
         data, axes, None if axes or len(data.features) == 1 else solution, several
@@ -163,4 +163,4 @@ def _projection_of(
     except InputError:
         return widest(data)
     # A typed Φ with one coordinate or two is not turned along w, so its slice is shown.
-    return AfterPhi(data, ALONG_W, shown, optimum) if shown.projection else widest(data)
+    return FeatureSpacePlane(data, ALONG_W, shown, optimum) if shown.projection else widest(data)

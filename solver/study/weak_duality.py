@@ -1,4 +1,4 @@
-"""Any feasible α gives a line, and a D(α) that is at most the primal's P."""
+"""Weak duality: any feasible α gives a boundary, and a D(α) that is at most the primal's P."""
 
 from dataclasses import dataclass
 
@@ -17,10 +17,13 @@ from marginlab.solver.solution import Optimum
 from .duality import tidy_sum
 
 MAX_HAND_POINTS = 300
+_ROUNDING = 1e-12  # relative, of a sum over the points
+_BALANCED = 1e-14  # of Σαy before the other α were changed
+_SQUARABLE = 1e150
 
 
 @dataclass(frozen=True, eq=False)
-class Attempt:
+class DualPoint:
     objective: float
     """D(α)."""
     balance: float
@@ -30,8 +33,8 @@ class Attempt:
 
 
 @dataclass(frozen=True, eq=False)
-class Sweep:
-    """D as one α runs from 0 to C, or to well past the optimal ones. The others make way."""
+class DualCurve:
+    """D as one α runs from 0 to C, or to well past the optimal ones. The others keep Σαy = 0."""
 
     optimum: Optimum
     row: int
@@ -52,10 +55,11 @@ def best_b(space: Space, state: State) -> float:
     weights = np.ones(len(y)) if problem.weights is None else problem.weights
     if problem.squared:
         return float(brentq(lambda b: weights * y @ np.maximum(0, y * (gradient - b)), low, high))
-    # The penalty falls as b rises, until the gradient below b weigh as much as the positive points.
+    # The penalty falls as b rises, until the points whose gradient is below b weigh as much as
+    # the positive points.
     order = gradient.argsort()
     below = weights[order].cumsum() / weights[y > 0].sum()
-    ends = below.searchsorted([1 - 1e-12, 1 + 1e-12]).clip(max=len(y) - 1)
+    ends = below.searchsorted([1 - _ROUNDING, 1 + _ROUNDING]).clip(max=len(y) - 1)
     return float(gradient[order[ends]].mean())
 
 
@@ -65,20 +69,22 @@ def dual_objective(space: Space, state: State) -> float:
     return float(state.alpha.sum() - (space.norm(state) ** 2 + ridge) / 2) / space.scale**2
 
 
-def attempt(problem: Problem, alpha: Floats) -> Attempt:
+def attempt(problem: Problem, alpha: Floats) -> DualPoint:
+    """The objective and the boundary of any feasible α."""
     space = normalise(problem.kind.reduce(problem))
     state = space.state(alpha * space.scale**2)
     boundary = space.boundary(state, best_b(space, state))
-    return Attempt(dual_objective(space, state), float(tidy_sum(alpha * problem.y)), boundary)
+    return DualPoint(dual_objective(space, state), float(tidy_sum(alpha * problem.y)), boundary)
 
 
 def shortfall(optimum: Optimum, objective: float) -> float:
     """The least P − D(α). Within rounding it is 0, so that D never seems to pass P."""
     gap = optimum.primal_objective - objective
-    return 0.0 if abs(gap) <= optimum.gap + 1e-13 * optimum.primal_objective else gap
+    return 0.0 if abs(gap) <= optimum.gap + _ROUNDING * optimum.primal_objective else gap
 
 
-def sweep(optimum: Optimum, alpha: Floats, row: int) -> Sweep:
+def sweep(optimum: Optimum, alpha: Floats, row: int) -> DualCurve:
+    """D as a function of this row's α, starting from the feasible `alpha`."""
     problem = optimum.problem
     if (n := len(alpha)) > MAX_HAND_POINTS:
         raise InputError(
@@ -90,7 +96,7 @@ def sweep(optimum: Optimum, alpha: Floats, row: int) -> Sweep:
         checkpoint("Evaluating the dual")
         state = space.state(with_alpha(problem, alpha, row, value) * space.scale**2)
         objectives.append(dual_objective(space, state))
-    return Sweep(optimum, row, values, np.array(objectives))
+    return DualCurve(optimum, row, values, np.array(objectives))
 
 
 def with_alpha(problem: Problem, alpha: Floats, row: int, value: float) -> Floats:
@@ -101,7 +107,7 @@ def with_alpha(problem: Problem, alpha: Floats, row: int, value: float) -> Float
     """
     y, alpha, bounds = problem.y, alpha.astype(np.float64), problem.bounds
     alpha[row] = np.clip(value, 0, bounds[row])
-    if not alpha[row] <= 1e150:
+    if not alpha[row] <= _SQUARABLE:
         raise InputError(f"α cannot be set to {value:g}.")
     if not problem.bias:
         return alpha
@@ -110,11 +116,11 @@ def with_alpha(problem: Problem, alpha: Floats, row: int, value: float) -> Float
     others, support = np.arange(len(y)) != row, alpha > 0
     for movers in (support & (y != y[row]), support & others, others, ~others):
         room = np.where(direction > 0, bounds - alpha, alpha)
-        room = np.minimum(room, need) * movers
+        room = np.where(movers, np.minimum(room, need), 0)
         total = float(room.sum())
         if total > 0:
             alpha = np.clip(alpha + direction * room * min(1, need / total), 0, bounds)
         need -= total
-        if need <= 1e-14 * abs(excess):
+        if need <= _BALANCED * abs(excess):
             break
     return alpha

@@ -34,7 +34,7 @@ def test_giving_up_does_not_mean_that_no_line_separates():
     lines, hulls = against_the_fattest(X, y)
     assert not any(found.converged for found in lines)
     assert hulls.shared is None
-    assert hulls.fattest.margin == pytest.approx(0.00005)
+    assert hulls.optimum.margin == pytest.approx(0.00005)
 
 
 def test_pocket_line_where_it_cannot_converge():

@@ -30,6 +30,11 @@ def test_soft_matrices_describe_the_optimum(kernel):
     assert (qp.constraints[-1], qp.points[-1]) == ("ξ₁₂ ≥ 0", (11,))
 
 
+def test_a_long_constraint_keeps_its_ends():
+    qp = written_qp(Problem([range(1, 31), [0] * 30], [1, -1], 1))
+    assert qp.constraints[:2] == ("w₁ + 2w₂ + … + b + ξ₁ ≥ 1", "−b + ξ₂ ≥ 1")
+
+
 def test_refusals():
     with pytest.raises(InputError, match=str(MAX_QP_POINTS)):
         written_qp(Problem(*sample(Recipe("moons"), MAX_QP_POINTS + 1)))
