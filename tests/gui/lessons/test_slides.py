@@ -186,3 +186,13 @@ def test_the_outline_has_thumbnails_and_moves_slides_and_sections(user):
     ]
     drop(outline.topLevelItem(1), outline.topLevelItem(0))
     assert titles(user) == ["b", "a"] and lessons.slide.say == "one"
+
+
+@pytest.mark.parametrize("picture", ["duality/matrices", "kernels/gram"])
+def test_a_matrix_in_a_picture_has_the_lessons_type_size(user, play, picture):
+    lessons = play({"say": "Look.", "picture": picture})
+    view, size = lessons.cover.currentWidget().view, lessons.panel.type_size
+    matrix = view.map if picture == "kernels/gram" else view.constraints
+    assert matrix.isVisible() and matrix.fontInfo().pixelSize() == size
+    assert size > user.window.fontInfo().pixelSize()
+    assert lessons.cover.rect().contains(matrix.mapTo(lessons.cover, matrix.rect().bottomRight()))
