@@ -128,7 +128,7 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
         self.setSizePolicy(policy)
 
     def sizeHint(self) -> QSize:
-        return QSize(200, round(self._lines * self.fontMetrics().height()))
+        return QSize(200, round(self._lines * self.window().fontMetrics().height()))
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)

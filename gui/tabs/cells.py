@@ -42,6 +42,7 @@ class Table:
 
 
 class Cells(Drawing):
+    is_table = True
     chosen = Signal(int, int)
     """The row and the column that were clicked, or reached with the arrow keys."""
 
@@ -71,8 +72,9 @@ class Cells(Drawing):
         painter.fillRect(self.whole, theme.paper)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         first, texts = self.box(0, 0), {cell.text for row in table.cells for cell in row}
-        widest = max(map(canvas.use_font(15, bold=True).horizontalAdvance, texts), default=0)
-        size = min(15, 15 * (first.width() - 7 * s) / (widest or 1), 0.62 * first.height() / s)
+        most = round(1.15 * self.fontInfo().pixelSize() / s)  # a lesson's type is larger
+        widest = max(map(canvas.use_font(most, bold=True).horizontalAdvance, texts), default=0)
+        size = min(most, most * (first.width() - 7 * s) / (widest or 1), 0.62 * first.height() / s)
         gap = min(1.5 * s, first.height() / 12)
         for i, row in enumerate(table.cells):
             for j, cell in enumerate(row):

@@ -1,7 +1,7 @@
 """The Gram matrix as a picture, whose rows and columns are the table's points."""
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QImage, QKeyEvent, QMouseEvent, QPainter
 
 from marginlab.gui.drawing.canvas import NO_BRUSH, Canvas
@@ -34,10 +34,6 @@ class GramMap(Drawing):
         self.gram: GramMatrix | None = None
         self.under_mouse: tuple[int, int] | None = None
         self._chosen = (0, 0)
-
-    def sizeHint(self) -> QSize:
-        """By the window's type size: a lesson enlarges the numbers, not the least height."""
-        return QSize(200, 15 * self.window().fontMetrics().height())
 
     def show_gram(self, gram: GramMatrix, rows: Rows) -> None:
         """`rows` are the data's rows for the matrix's points."""

@@ -80,7 +80,6 @@ class Sheet(QAbstractScrollArea):
         described(self, name, tip)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.horizontalScrollBar().setSingleStep(30)
-        self.verticalScrollBar().setPageStep(self.tallest - 1)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setMouseTracking(True)
         self.horizontalScrollBar().rangeChanged.connect(self.updateGeometry)
@@ -91,7 +90,6 @@ class Sheet(QAbstractScrollArea):
             self._widths = []
             self.updateGeometry()
         self.lines = lines
-        self.verticalScrollBar().setRange(0, max(0, len(lines) - self.tallest))
         self.setAccessibleDescription("; ".join(" ".join(line.cells) for line in lines))
         self._measure()
 
@@ -114,6 +112,8 @@ class Sheet(QAbstractScrollArea):
         needed = max([sum(self._widths), *spans]) * self._smallest
         self.horizontalScrollBar().setRange(0, max(0, round(needed) - room))
         self.horizontalScrollBar().setPageStep(room)
+        self.verticalScrollBar().setRange(0, len(self.lines) - self._lines_in_view)
+        self.verticalScrollBar().setPageStep(self._lines_in_view - 1)
         keyed = self.horizontalScrollBar().maximum() or self._choosable()
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus if keyed else Qt.FocusPolicy.NoFocus)
         self.viewport().update()
@@ -127,6 +127,12 @@ class Sheet(QAbstractScrollArea):
     @property
     def line_height(self) -> int:
         return self.fontMetrics().height() + 4
+
+    @property
+    def _lines_in_view(self) -> int:
+        """Up to `tallest`, but fewer where a slide has no room for them."""
+        fitting = max(2, self.height() // self.line_height)
+        return min(len(self.lines), self.tallest, fitting)
 
     def sizeHint(self) -> QSize:
         bar = self.horizontalScrollBar()
@@ -150,7 +156,7 @@ class Sheet(QAbstractScrollArea):
         stretch = max(self._smallest, (width - 2 * _EDGE) / max(1, sum(self._widths)))
         left = _EDGE - self.horizontalScrollBar().value()
         edges = [left + round(x * stretch) for x in accumulate(self._widths, initial=0)]
-        count = min(len(self.lines), self.tallest)
+        count = self._lines_in_view
         with QPainter(self.viewport()) as painter:
             for y in range(0, count * height, height):
                 number, box = self._line_at(y), QRect(0, y, width, height)
@@ -217,7 +223,7 @@ class Sheet(QAbstractScrollArea):
     def _bring_into_view(self, number: int) -> None:
         bar = self.verticalScrollBar()
         if number > 0:
-            bar.setValue(min(max(bar.value(), number + 1 - self.tallest), number - 1))
+            bar.setValue(min(max(bar.value(), number + 1 - self._lines_in_view), number - 1))
 
     def _follow_selection(self) -> None:
         selection = self.document.selection

@@ -8,6 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QFont, QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from marginlab.gui.look.typeset import Formula
 from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import Sketch
 from marginlab.solver.basics.numbers import show_fixed, subscript
@@ -80,9 +81,9 @@ class Tab(QWidget):
             self.refresh()
 
     def set_table_font(self, font: QFont) -> None:
-        """Give the view's tables and matrices a lesson's type size."""
+        """Give the view's formulas, tables and matrices a lesson's type size."""
         for table in self.findChildren(QWidget):
-            if getattr(table, "is_table", False):
+            if isinstance(table, Formula) or getattr(table, "is_table", False):
                 table.setFont(font)
 
     def unfold(self) -> None:

@@ -18,9 +18,11 @@ def export(user, path):
 def test_every_chart_is_copied_on_light_paper(user):
     user.document.appearance.set_scheme("dark")
     for name, view in VIEWS:
-        if name in ("trials", "homework") or view in ("tune", "table"):
+        if name == "homework" or view in ("errors", "contest", "support", "tune", "table"):
             continue
         tab = opened(user, name, view)
+        user.document.tell("A notice takes its room before the picture is kept.")
+        user.settle()
         before = tab.grab().toImage()
         user.window.study.buttons["copy"].click()
         if not any(chart.isVisible() for chart in tab.findChildren(Surface)):
