@@ -1,4 +1,4 @@
-"""What a layer is."""
+"""The base class of everything that is drawn on the plot, and the lines of the legend."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -12,6 +12,7 @@ from marginlab.gui.drawing.viewport import Viewport
 from marginlab.gui.jobs.background import Job
 from marginlab.gui.state.frame import Frame, is_overview
 from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.basics.errors import InputError
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.study.needs import Need, unmet
 
@@ -52,6 +53,14 @@ def swatch_key(canvas: Canvas, text: str, *fills: QColor | QBrush, part: str = "
             canvas.painter.fillRect(box, fill)
 
     return Key(text, draw, part)
+
+
+def or_reason(compute: Callable[..., object], *arguments: object) -> object:
+    """For a layer's job: the result, or the message that says why there is none."""
+    try:
+        return compute(*arguments)
+    except InputError as error:
+        return str(error)
 
 
 @dataclass(frozen=True)

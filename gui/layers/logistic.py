@@ -6,20 +6,12 @@ from marginlab.gui.drawing.canvas import Canvas
 from marginlab.gui.drawing.palette import dashed, series_colour
 from marginlab.gui.jobs.background import Job
 from marginlab.gui.state.frame import Frame
-from marginlab.solver import InputError, Problem
 from marginlab.solver.basics.numbers import show
 from marginlab.solver.study.loss import Logistic, logistic_regression
 from marginlab.solver.study.needs import INNER_PRODUCT, SOFT
 
-from .layer import Key, Layer, line_key
+from .layer import Key, Layer, line_key, or_reason
 from .overlay import tag_line, without_optimum
-
-
-def _fitted(problem: Problem) -> Logistic | str:
-    try:
-        return logistic_regression(problem)
-    except InputError as error:
-        return str(error)
 
 
 class LogisticLine(Layer):
@@ -30,7 +22,11 @@ class LogisticLine(Layer):
     needs = (INNER_PRODUCT, SOFT)
 
     def job(self, frame: Frame) -> Job | None:
-        return partial(_fitted, frame.solution.problem) if frame.solution else None
+        return (
+            partial(or_reason, logistic_regression, frame.solution.problem)
+            if frame.solution
+            else None
+        )
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
         found: Logistic | str | None = self.result

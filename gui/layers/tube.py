@@ -11,7 +11,6 @@ from marginlab.gui.drawing.viewport import Viewport
 from marginlab.gui.jobs.background import Job
 from marginlab.gui.look.theme import faded
 from marginlab.gui.state.frame import Frame
-from marginlab.solver import InputError, Problem
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.numbers import show, typable
 from marginlab.solver.boundary import Boundary
@@ -25,7 +24,7 @@ from marginlab.solver.solution import Optimum
 from marginlab.solver.study.least_squares import LeastSquares, least_squares
 from marginlab.solver.study.needs import INNER_PRODUCT, KindNeed
 
-from .layer import Handle, Key, Layer, line_key
+from .layer import Handle, Key, Layer, line_key, or_reason
 from .overlay import MEDIUM, ON_A_LINE, SMALL, unproved, without_optimum
 from .slack import with_slack
 
@@ -62,6 +61,13 @@ def _within_reach(canvas: Canvas, graph: Floats, rise: float) -> Floats:
 
 
 def stroke_graph(canvas: Canvas, graph: Floats, pen: QPen, rise: float = 0) -> None:
+    ends = graph[[0, -1]] + (0, rise)
+    if (
+        np.abs(np.interp(graph[:, 0], *ends.T) - graph[:, 1] - rise).max()
+        < canvas.viewport.unit[1] / 10
+    ):
+        canvas.segments(ends[0], ends[1], pen)  # Qt draws one line much faster than a polyline
+        return
     places = _within_reach(canvas, graph, rise)
     curves = Curves(places, np.arange(len(places)) < len(places) - 1)
     if len((curves := curves.where(np.isfinite(places[:, 1]))).points):
@@ -156,13 +162,6 @@ def _paint_slacks(canvas: Canvas, frame: Frame, answer: Optimum) -> list[Key]:
     return [line_key(canvas, "slack: ξ above, ξ* below", pen, Part.SLACK)]
 
 
-def _fitted(problem: Problem) -> LeastSquares | str:
-    try:
-        return least_squares(problem)
-    except InputError as error:
-        return str(error)
-
-
 class LeastSquaresFit(Layer):
     name = "least_squares"
     title = "Least S&quares"
@@ -170,7 +169,7 @@ class LeastSquaresFit(Layer):
     needs = (KindNeed(lambda scene: scene.data.task is REGRESSION, "regression"), INNER_PRODUCT)
 
     def job(self, frame: Frame) -> Job | None:
-        return partial(_fitted, frame.optimum.problem) if frame.optimum else None
+        return partial(or_reason, least_squares, frame.optimum.problem) if frame.optimum else None
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
         found: LeastSquares | str | None = self.result

@@ -13,7 +13,7 @@ from marginlab.gui.state.document import Document
 from marginlab.solver.basics.numbers import dusted, parse_number, show_exact
 from marginlab.solver.scene.scene import Scene
 
-from .quantities import TICKS, Quantity
+from .quantities import TICKS, SliderQuantity
 
 
 class _Number(Field):
@@ -22,7 +22,7 @@ class _Number(Field):
 
 
 class Parameter(QWidget):
-    def __init__(self, document: Document, *ways: Quantity) -> None:
+    def __init__(self, document: Document, *ways: SliderQuantity) -> None:
         super().__init__()
         self.document, self._ways, self.quantity = document, ways, ways[0]
         self._scale = self.quantity
@@ -37,7 +37,7 @@ class Parameter(QWidget):
         row.addWidget(self.field)
         self._write_as(ways[0])
 
-    def offer(self, *ways: Quantity) -> None:
+    def offer(self, *ways: SliderQuantity) -> None:
         self._ways = ways
         if self.quantity not in ways:
             self._write_as(ways[0])
@@ -70,7 +70,7 @@ class Parameter(QWidget):
         for word in self.quantity.words:
             add_item(menu, f"Set it as scikit-learn's “{word}” does", partial(self._take, word))
 
-    def _write_as(self, quantity: Quantity) -> None:
+    def _write_as(self, quantity: SliderQuantity) -> None:
         self.quantity, symbol = quantity, quantity.symbol
         self.label.setText(symbol)
         if isinstance(self.label, QPushButton):

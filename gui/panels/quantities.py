@@ -17,7 +17,7 @@ TICKS = 20
 
 
 @dataclass(frozen=True, eq=False)
-class Quantity:
+class SliderQuantity:
     symbol: str
     meaning: str
     read: Callable[[Scene], float]
@@ -31,7 +31,7 @@ class Quantity:
     limits: Callable[[Scene], tuple[float, float]] | None = None
     """The slider's ends, where they depend on the points."""
 
-    def for_scene(self, scene: Scene) -> "Quantity":
+    def for_scene(self, scene: Scene) -> "SliderQuantity":
         """With the slider's ends that suit this scene."""
         low, high = self.limits(scene) if self.limits else (self.low, self.high)
         return replace(self, low=low, high=high)
@@ -64,17 +64,16 @@ def _with_lambda(scene: Scene, value: float) -> Scene:
     return scene.with_C(conventions.C_from_lambda(value, n) if value else math.inf)
 
 
-def _tube_limits(scene: Scene) -> tuple[float, float]:
-    """From a thousandth of the targets' range to beyond it, in whole powers of ten."""
+def _spread(scene: Scene) -> float:
+    """The range of the targets, rounded up to a power of ten. C and ε scale with it."""
     targets = scene.training.y
     spread = float(targets.max() - targets.min()) if len(targets) else 0
-    high = 10.0 ** math.ceil(math.log10(spread)) if spread > 0 else 10.0
-    return high / 1000, high
+    return 10.0 ** math.ceil(math.log10(spread)) if spread > 0 else 10.0
 
 
-def _of_kernel(name: str, symbol: str, meaning: str, *slider: float) -> Quantity:
+def _of_kernel(name: str, symbol: str, meaning: str, *slider: float) -> SliderQuantity:
     low, high, *step = slider
-    return Quantity(
+    return SliderQuantity(
         symbol,
         meaning,
         lambda scene: getattr(scene.model.kernel, name),
@@ -85,8 +84,8 @@ def _of_kernel(name: str, symbol: str, meaning: str, *slider: float) -> Quantity
     )
 
 
-def _weight(side: int, sign: str) -> Quantity:
-    return Quantity(
+def _weight(side: int, sign: str) -> SliderQuantity:
+    return SliderQuantity(
         f"{sign} ×",
         f"What C is multiplied by for the points of class {sign}",
         lambda scene: class_weights(scene)[side],
@@ -96,7 +95,7 @@ def _weight(side: int, sign: str) -> Quantity:
     )
 
 
-C = Quantity(
+C = SliderQuantity(
     "C",
     "The penalty on slack. A small C widens the margin, and inf is the hard margin",
     lambda scene: math.inf if scene.model.hard else scene.model.C,
@@ -108,17 +107,18 @@ TUBE_C = replace(
     C,
     meaning="The penalty on errors beyond ε. A small C makes f flatter",
     write=lambda scene, value: scene.but(C=value),
+    limits=lambda scene: (min(C.low, _spread(scene) / 1e4), max(C.high, _spread(scene) * 1e3)),
 )
-EPSILON = Quantity(
+EPSILON = SliderQuantity(
     "ε",
     "The half-width of the tube. An error of up to ε has no penalty",
     lambda scene: scene.model.epsilon,
     lambda scene, value: scene.but(epsilon=value),
     0.001,
     10,
-    limits=_tube_limits,
+    limits=lambda scene: (_spread(scene) / 1000, _spread(scene)),
 )
-NU = Quantity(
+NU = SliderQuantity(
     "ν",
     "An upper bound on the fraction of margin errors, and a lower one on that of support vectors",
     lambda scene: scene.model.nu,
@@ -128,14 +128,14 @@ NU = Quantity(
     0.01,
     limits=lambda scene: (min(0.01, largest := largest_nu(scene)), largest),
 )
-LAMBDA = Quantity(
+LAMBDA = SliderQuantity(
     "λ", "As in λ‖w‖² + the mean slack of n points: C = 1/(2λn)", _lambda, _with_lambda, 1e-5, 100
 )
 GAMMA = replace(
     _of_kernel("gamma", "γ", "A larger γ makes the boundary bend more sharply", 1e-3, 1e3),
     words={SCALE: with_scale},
 )
-SIGMA = Quantity(
+SIGMA = SliderQuantity(
     "σ",
     "The width of exp(−‖x − z‖²/(2σ²)): γ = 1/(2σ²)",
     lambda scene: conventions.sigma_from_gamma(scene.model.kernel.gamma),

@@ -3,12 +3,13 @@
 from dataclasses import replace
 
 from marginlab.solver.basics.errors import InputError
-from marginlab.solver.kernels import LINEAR
+from marginlab.solver.kernels import LINEAR, Kernel
 from marginlab.solver.scene.data import Data, Use
 from marginlab.solver.scene.display import Display
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scene.schema import ColumnRole, Schema
 from marginlab.solver.scene.tasks import CLASSIFICATION, NOVELTY
+from marginlab.solver.text.remedies import with_scale
 
 from .importing import Choice
 
@@ -35,6 +36,8 @@ def with_model_of(scene: Scene, other: Scene) -> Scene:
     model = replace(other.model, class_pair=scene.model.class_pair, kernel=LINEAR)
     if model.task is not scene.data.task:
         model = model.with_type(scene.model.type)
+        if model.task is NOVELTY:  # a hyperplane cannot enclose the points
+            return with_scale(scene.but(model=model, kernel=Kernel("rbf")))
     try:
         return scene.but(model=model, kernel=other.model.kernel)
     except InputError:  # Φ uses a feature that is not there

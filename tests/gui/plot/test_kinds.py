@@ -181,3 +181,12 @@ def test_a_sigmoid_that_is_not_convex_is_shown_but_not_as_optimal(user, shape):
     assert "yes" in " ".join(user.column("support vector"))
     if (frame := user.plot.frame()).overview:
         assert {0, 1, 2} <= regions(frame.trained, frame.projection, user.plot.view, 20, 20).keys()
+
+
+def test_a_file_with_no_labels_opens_with_a_boundary_that_can_enclose_it(user, tmp_path):
+    X = example(Recipe("clusters")).data.X
+    np.savetxt(tmp_path / "cloud.csv", X, delimiter=",", header="x1,x2", comments="")
+    dialogs.open_file(user, tmp_path / "cloud.csv")
+    dialogs.answer(user, "Open")
+    f = OneClassSVM(tol=1e-10).fit(X).decision_function(X)
+    assert np.allclose(user.numbers("f(x)"), f, atol=1e-4)
