@@ -35,6 +35,8 @@ from marginlab.solver.files.source import Source
 from marginlab.solver.lessons.lessonfile import is_lesson_file
 from marginlab.solver.scene.data import Data, Use
 from marginlab.solver.scene.scene import Scene
+from marginlab.solver.scene.tasks import NOVELTY
+from marginlab.solver.text.remedies import with_suited_kernel
 
 from . import recent
 from .figure import first_view
@@ -219,6 +221,8 @@ class Opening(QObject):
             now, new = self.document.scene, reading.imported.scene
             if not len(now.data):  # an empty plot was set up for these points
                 new = with_model_of(new, now)
+            elif new.data.task is NOVELTY and args is None:
+                new = with_suited_kernel(new, "rbf")  # a hyperplane cannot enclose the points
             scene, remark = self._with_options(new, args, table=True)
             if scene:
                 softened = now.model.hard and not scene.model.hard and args is None
