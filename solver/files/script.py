@@ -102,7 +102,7 @@ def _dual(general: GeneralProblem, K: str, whole: bool) -> str:
         code += f"C = np.multiply(C, {each})  # the class weights\n"
     totals = general.equalities()[1].tolist()
     code += piece.DUAL.format(
-        r=repr(general.rho) if general.targets is None else f"y * t - {-general.rho + 0.0!r}",
+        r=repr(general.rho) if general.targets is None else f"y * t - {abs(general.rho)!r}",
         ridge="1 / (2 * C)" if general.squared else "0.0",
         upper="np.inf" if general.squared else "C",
         groups="y > 0, y < 0" if len(totals) == 2 else "y != 0",
@@ -113,7 +113,7 @@ def _dual(general: GeneralProblem, K: str, whole: bool) -> str:
         unit=general.unit,
         working_set=piece.ALL_AT_ONCE if whole else piece.A_FEW_AT_A_TIME,
         K=K,
-        shift="np.minimum(low, high).clip(limit.min()) @ groups[:, S]" if totals else "0",
+        shift=piece.ROUGH_BIAS if totals else "0",
         equalities=piece.EQUALITIES if totals else "",
     )
     biases = (piece.NO_BIAS, piece.BIASES + piece.ONE_BIAS, piece.BIASES + piece.TWO_BIASES)

@@ -91,6 +91,7 @@ m = len(y)
 r, ridge, upper = (np.broadcast_to(each, m) for each in ({r}, {ridge}, {upper}))
 groups, totals = np.array([{groups}]), [{totals}]
 alpha, score = np.zeros(m), np.zeros(m)  # score is w.Phi(x), which is f without b
+unit = {unit}  # about the size of f
 {start}for _ in range({rounds}):
     # The KKT conditions. Each constraint limits b from below, from above, or from both sides.
     limit = y * (r - ridge * alpha) - score
@@ -98,14 +99,15 @@ alpha, score = np.zeros(m), np.zeros(m)  # score is w.Phi(x), which is f without
     at_most = np.where(groups & np.where(y > 0, alpha > 0, alpha < upper), limit, np.inf)
     low, high = at_least.max(axis=1), at_most.min(axis=1)
     violation = {violation}
-    if violation < 1e-8 * min({unit}, np.ptp(score)) + 1e-11 * {unit}:
+    if violation < 1e-8 * min(unit, np.ptp(score)) + 1e-11 * unit:
         break
 {working_set}
     K = {K}
     Q = np.outer(y[S], y[S]) * K[S] + np.diag(ridge[S])
     # scipy needs numbers near 1, so its variables are u = (the change in alpha) / step.
     step = min(upper.min(), violation / (Q.diagonal().mean() or 1.0))
-    Q, p = Q * step / violation, y[S] * ({shift} - limit[S]) / violation
+    b = {shift}
+    Q, p = Q * step / violation, y[S] * (b - limit[S]) / violation
     least, most = -alpha[S] / step, (upper - alpha)[S] / step
     u = minimize(
         lambda u: (u @ Q @ u / 2 + p @ u, Q @ u + p),
@@ -117,7 +119,7 @@ alpha, score = np.zeros(m), np.zeros(m)  # score is w.Phi(x), which is f without
     ).x
     score += K @ (step * u * y[S])
     alpha[S] = np.select([u < least + 1e-9, u > most - 1e-9], [0, upper[S]], alpha[S] + step * u)
-    if alpha.max() * K.max() > 1e15 * {unit}:  # no digits are left
+    if alpha.max() * K.max() > 1e15 * unit:  # no digits are left
         break
 """
 
@@ -136,6 +138,7 @@ A_FEW_AT_A_TIME = """\
     worst = np.argsort(np.r_[-at_least, at_most])[:, :10]
     S = np.union1d(worst, np.flatnonzero((0 < alpha) & (alpha < upper))[:30])"""
 
+ROUGH_BIAS = "np.minimum(low, high).clip(limit.min()) @ groups[:, S]  # a guess, to keep p small"
 EQUALITIES = "        constraints=LinearConstraint((groups * y)[:, S], 0, 0),\n"
 
 BIASES = """

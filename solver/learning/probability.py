@@ -1,4 +1,4 @@
-"""Platt scaling, which turns f into P(y = +1), and the calibration curve that judges it."""
+"""Platt scaling, which turns f into P(y = +1), and the calibration curve that checks it."""
 
 import math
 from dataclasses import dataclass, replace
