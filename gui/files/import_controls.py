@@ -84,8 +84,10 @@ class RoleTable(QTableView):
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
         header = self.horizontalHeader()
-        header.setDefaultSectionSize(self.fontMetrics().horizontalAdvance("Feature x₁₀ ▾") + 26)
-        header.setTextElideMode(Qt.TextElideMode.ElideRight)
+        header.setMinimumSectionSize(self.fontMetrics().horizontalAdvance("Feature x₁₀ ▾") + 20)
+        header.setResizeContentsPrecision(0)  # the rows in view are enough to judge by
+        self.cells.modelReset.connect(self.resizeColumnsToContents)
+        header.setMaximumSectionSize(240)
         header.setHighlightSections(False)
         header.sectionClicked.connect(self._ask_role)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)

@@ -72,7 +72,7 @@ class PointsPreview(QWidget):
         self.scene = Scene()
         self._plot = LayeredPlot(replace(appearance.theme, scale=1.0), [GridLines(), Points()])
         described(self._plot, "Preview", "The points that these choices give")
-        self._plot.setMinimumSize(440, 240)
+        self._plot.setMinimumSize(400, 190)
         self._plot.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         QStackedLayout(self).addWidget(self._plot)
 
@@ -116,7 +116,7 @@ class ImportDialog(Form):
         self.preview, self.note = PointsPreview(appearance), QPlainTextEdit(readOnly=True)
         described(self.note, "Summary", "How the table is read")
         self.note.setTabChangesFocus(True)
-        self.note.setFixedHeight(4 * self.fontMetrics().lineSpacing() + 12)
+        self.note.setFixedHeight(3 * self.fontMetrics().lineSpacing() + 12)
         self.ok.setText("Open")
         self._show(reading)
 
@@ -140,7 +140,7 @@ class ImportDialog(Form):
         grid.addWidget(self.note, 3, 0, 1, 2)
         grid.setColumnStretch(1, 1)
         grid.setRowStretch(1, 1)
-        self.columns.setMinimumHeight(8 * self.fontMetrics().lineSpacing())
+        self.columns.setMinimumHeight(6 * self.fontMetrics().lineSpacing())
         self.resize(860, 640)
         self.ask(lambda: then(self.reading), content)
         self.columns.setFocus()

@@ -4,7 +4,7 @@ from collections import Counter
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QCheckBox, QTableView, QWidget
+from PySide6.QtWidgets import QCheckBox, QSizePolicy, QTableView, QVBoxLayout, QWidget
 
 from marginlab.gui.desktop.dialogs import Form, ask_to_open, ask_to_write, file_name
 from marginlab.gui.jobs.background import Task
@@ -54,17 +54,22 @@ class PredictionsDialog(Form):
         self.cells = CellsModel(table)
         table.setModel(self.cells)
         table.setTabKeyNavigation(False)
-        table.setMinimumSize(620, 340)
+        table.setMinimumHeight(200)
+        table.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.cells.modelReset.connect(table.resizeColumnsToContents)
+        self.resize(760, 480)
         described(table, "Predictions", "Each row of the file, after the model's prediction for it")
-        self.rows.addRow(table)
-        self.rows.addRow(self.note)
+        column = QVBoxLayout(content := QWidget())
+        column.setContentsMargins(0, 0, 0, 0)
+        column.addWidget(table, 1)
+        column.addWidget(self.note)
         if trained.data.task is CLASSIFICATION and not trained.several:
             probability = QCheckBox("Add the &probability of class +1")
             described(probability, "Probability", "Estimated from f by Platt scaling")
             probability.clicked.connect(self._predict)
-            self.rows.addRow(probability)
+            column.addWidget(probability)
         self.ok.setText("Save…")
-        self.ask(self._ask_where)
+        self.ask(self._ask_where, content)
         self._predict(False)
 
     def _predict(self, probability: bool) -> None:

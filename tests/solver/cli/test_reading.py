@@ -84,7 +84,9 @@ def test_constant_columns_are_features(solved):
     assert (data["w"], data["train"]["errors"]) == (approx([-4, 1, 1]), 1)
     b = solved("constant_column.csv --kernel rbf --gamma scale")["b"]
     assert b == approx(-0.00087, abs=5e-6)
-    data = solved("near_constant.csv --standardize --kernel rbf --gamma 0.5 --predict 3,3,0.3000001")
+    data = solved(
+        "near_constant.csv --standardize --kernel rbf --gamma 0.5 --predict 3,3,0.3000001"
+    )
     assert data["predictions"][0]["f"] == approx(1.377, abs=5e-4)
 
 
@@ -106,8 +108,13 @@ def test_a_test_file_has_the_training_files_number_style(marginlab, tmp_path):
 def test_the_json_says_how_the_file_was_read(solved):
     data = solved("label_among_words.csv --label Survived --features Age,Fare --standardize")
     roles = {column["name"]: column["role"] for column in data["columns"]}
-    assert list(roles.values()) == "id label unused unused unused feature unused feature unused".split()
-    X = np.genfromtxt(FOLDER / "label_among_words.csv", delimiter=",", usecols=(-4, -2))[1:]
+    assert (
+        list(roles.values())
+        == "id label unused unused unused feature unused feature unused".split()
+    )
+    X = np.loadtxt(
+        FOLDER / "label_among_words.csv", delimiter=",", quotechar='"', usecols=(5, 7), skiprows=1
+    )
     assert data["scaling"] == {"mean": approx(X.mean(axis=0)), "std": approx(X.std(axis=0))}
 
 
@@ -128,13 +135,19 @@ def test_the_text_gives_the_hyperplane_in_the_files_units(marginlab, solved):
         assert f"{number:.4f}" in text
 
 
-@pytest.mark.parametrize(("name", "weights"), [("imb3.csv", {0: 1, 1: 3, 2: 5}), ("sq.csv", {-1: 4})])
+@pytest.mark.parametrize(
+    ("name", "weights"), [("imb3.csv", {0: 1, 1: 3, 2: 5}), ("sq.csv", {-1: 4})]
+)
 def test_weights_by_name_are_as_in_scikit_learn(name, weights, solved):
     table = np.loadtxt(FOLDER / name, delimiter=",", skiprows=1)
-    peer = SVC(kernel="linear", C=0.1, tol=1e-10, class_weight=weights).fit(table[:, :2], table[:, 2])
+    peer = SVC(kernel="linear", C=0.1, tol=1e-10, class_weight=weights).fit(
+        table[:, :2], table[:, 2]
+    )
     typed = ",".join(f"{key}={value}" for key, value in weights.items())
     data = solved(f"{name} --C 0.1 --class-weight {typed}")
-    assert np.array([each["w"] for each in data.get("problems", [data])]) == approx(peer.coef_, abs=1e-4)
+    assert np.array([each["w"] for each in data.get("problems", [data])]) == approx(
+        peer.coef_, abs=1e-4
+    )
 
 
 def test_predict_keeps_each_rows_place_and_columns(predicted):
@@ -148,9 +161,13 @@ def test_predict_keeps_each_rows_place_and_columns(predicted):
 
 def test_predict_for_other_tasks_and_several_classes(predicted):
     assert predicted("f2,f1\n0,0\n", "imb3.csv")[0] == ["f2", "f1", "predicted"]
-    rows = predicted("len\n0\n4\n", "tr.csv", "--type", "epsilon-svr", "--features", "len", "--label", "wid")
+    rows = predicted(
+        "len\n0\n4\n", "tr.csv", "--type", "epsilon-svr", "--features", "len", "--label", "wid"
+    )
     assert float(rows[1][1]) < float(rows[2][1])
-    rows = predicted("3,3\n90,90\n", "tr.csv", "--type", "one-class", "--kernel", "rbf", "--gamma", "0.01")
+    rows = predicted(
+        "3,3\n90,90\n", "tr.csv", "--type", "one-class", "--kernel", "rbf", "--gamma", "0.01"
+    )
     assert [row[2] for row in rows] == ["predicted", "1", "-1"]
     rows = predicted("len,wid\n0,0\n4,4\n", "tr.csv", "--probability")
     assert 0 < float(rows[1][-1]) < 0.5 < float(rows[2][-1]) < 1

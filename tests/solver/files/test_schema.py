@@ -83,7 +83,9 @@ def test_a_row_has_the_same_f_however_it_arrives(seeds, tmp_path):
                 assert trained.verdicts.f[data.rows_for(use)] == approx(f), seed
             tests = data.subset(data.rows_for(Use.TEST))
             assert np.array_equal(tests.labels, scene.data.labels), seed
-            assert choice.task is not REGRESSION or np.array_equal(tests.targets, scene.data.targets)
+            assert choice.task is not REGRESSION or np.array_equal(
+                tests.targets, scene.data.targets
+            )
             last = [row[-1] for row in predict_file(trained, path).rows]
             if trained.several:
                 assert last == [trained.classes[code] for code in trained.decide(f).classes], seed
@@ -104,7 +106,9 @@ def test_turning_standardisation_off_is_exact_even_after_edits():
 def test_what_lies_in_the_plane_stays_with_its_points_when_they_are_standardised(kernel):
     X = np.array([[20, 300], [30, 420], [45, 900], [52, 810.0]])
     ink = {"strokes": (Stroke((tuple(X[0]), tuple(X[1]))),), "notes": (Label("odd", tuple(X[2])),)}
-    before = with_saved_boundary(Scene.of(X, [-1, -1, 1, 1], kernel=kernel, own_line=(1, 2, 3), **ink))
+    before = with_saved_boundary(
+        Scene.of(X, [-1, -1, 1, 1], kernel=kernel, own_line=(1, 2, 3), **ink)
+    )
     scene = before.standardized()
     Z, display = scene.data.X, scene.display
     assert np.array([*display.strokes[0].places, display.notes[0].at]) == approx(Z[:3])
