@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import combinations_with_replacement
 from numbers import Real
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from scipy.spatial.distance import cdist
@@ -28,7 +28,7 @@ _FEW_FEATURES = 16
 class Kernel:
     """A kernel and its parameters, named as in scikit-learn.
 
-    `phi` is a transform's formulas, as a list or as "F1; F2; …"; `z1` and `z2` set the first two.
+    `phi` is a transform's formulas, as a list or as "F1; F2; …".
     `formula` is a custom K, in `dot` (x·z) and `dist` (‖x − z‖).
     """
 
@@ -48,8 +48,6 @@ class Kernel:
         coef0: float = coef0,
         phi: str | Sequence[str] = phi,
         formula: str = formula,
-        z1: str | None = None,
-        z2: str | None = None,
     ) -> None:
         if name not in FAMILIES:
             raise InputError(f"The kernel must be one of {', '.join(FAMILIES)}, not “{name}”.")
@@ -60,9 +58,6 @@ class Kernel:
                 limit = f": the limit is {MAX_DEGREE}" if key == "degree" else ""
                 raise InputError(f"The kernel's {key} is too large{limit}.")
         parts = phi.rstrip("; ").split(";") if isinstance(phi, str) else list(phi)
-        for place, text in enumerate((z1, z2)):
-            if text is not None:
-                parts[place : place + 1] = [text]
         for text in (*parts, formula):
             if not isinstance(text, str) or (name == "transform" and ";" in text):
                 raise InputError(f"“{text}” is not a formula. Try something like x1^2 + x2.")
@@ -76,13 +71,6 @@ class Kernel:
     def coordinates(self) -> tuple[str, ...]:
         """The formulas of `phi`, one by one."""
         return tuple(text.strip() for text in self.phi.split(";"))
-
-    if TYPE_CHECKING:  # so that `dataclasses.replace` is known to take them
-        z1: str = ""
-        z2: str = ""
-    else:
-        z1 = property(lambda self: self.coordinates[0])
-        z2 = property(lambda self: (*self.coordinates, "0")[1])
 
     @property
     def linear(self) -> bool:
@@ -315,7 +303,7 @@ class Transform(Family):
 
     def __init__(self, kernel: Kernel) -> None:
         super().__init__(kernel)
-        self.parameters = ("z1", "z2") if len(kernel.coordinates) == 2 else ("phi",)
+        self.parameters = ("phi",)
 
     def check(self) -> None:
         if len(self.kernel.coordinates) > MAX_COORDINATES:

@@ -89,6 +89,8 @@ class ImportDialog(Form):
     ) -> None:
         super().__init__(parent, f"Import {title}".replace("[*]", "[*][*]"))
         self.reading = reading
+        self._suggested = bool(reading.question)
+        """Whether the features are still those that came with a suggested label."""
         self._task = Task(worker)
         self._task.done.connect(self._show)
         self._task.failed.connect(lambda error: self._refuse(str(error)))
@@ -171,10 +173,11 @@ class ImportDialog(Form):
         if role == ColumnRole.LABEL and numbers != [choice.label]:
             task = CLASSIFICATION if choice.task is NOVELTY else choice.task
             changes = {"label": numbers[0], "task": task, **_NO_CLASSES}
-            if self.reading.question and choice.label:  # the old label was only a suggestion
-                features.append(ALL)
+            if self._suggested:  # the old label was no more than that, so it may be a feature
+                features = [ALL]
         elif role != ColumnRole.LABEL and choice.label in numbers:
             changes = {"label": None, **_NO_CLASSES}
+        self._suggested &= role == ColumnRole.LABEL
         known = choice.features is not None or role == ColumnRole.FEATURE
         self._choose(features=tuple(features) if known else None, ids=tuple(ids), **changes)
 
@@ -187,7 +190,7 @@ class ImportDialog(Form):
             changes = {"features": None}
         elif task is NOVELTY and choice.task is REGRESSION and choice.label:
             changes = {"features": (*(choice.features or ()), choice.label), "label": None}
-        elif task is CLASSIFICATION and self.reading.question:  # the label is continuous
+        elif task is CLASSIFICATION and self.reading.continuous:
             changes = {"threshold": MEDIAN}
         self._choose(task=task, **(_NO_CLASSES | changes))
 
@@ -229,6 +232,7 @@ class ImportDialog(Form):
     def _choose(self, **changes: Any) -> None:
         choice = replace(self.reading.choice, **changes)
         if choice.features == ():
+            self._suggested = False
             self.reading = replace(self.reading, choice=choice)
             self._refuse(_NO_FEATURES)
         else:

@@ -9,6 +9,7 @@ from marginlab.solver import InputError
 from marginlab.solver.files.atomic import file_stamp
 from marginlab.solver.files.dataset import Dataset
 from marginlab.solver.files.importing import Ambiguous, Choice, Imported
+from marginlab.solver.files.roles import is_continuous
 from marginlab.solver.files.source import Source
 from marginlab.solver.files.workbook import WhichSheet
 from marginlab.solver.scene.tasks import CLASSIFICATION
@@ -33,6 +34,8 @@ class Reading:
     cells: list[list[str]]
     """The first rows."""
     classes: list[str]
+    continuous: bool
+    """Whether the label looks like measurements rather than classes."""
     sheet: str
     sheets: tuple[str, ...]
     encoding: str
@@ -87,6 +90,7 @@ def read(source: Source, choice: Choice) -> Reading:
         dataset.names,
         [[column.text(row) for column in dataset.columns] for row in rows],
         classes,
+        isinstance(choice.label, int) and is_continuous(dataset.columns[choice.label - 1]),
         dataset.sheet,
         dataset.sheets,
         dataset.encoding,

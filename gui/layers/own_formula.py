@@ -3,6 +3,7 @@
 from marginlab.gui.drawing.canvas import DOTTED, Canvas
 from marginlab.gui.look.theme import faded
 from marginlab.gui.state.frame import Frame
+from marginlab.solver.scene.units import rescaled
 from marginlab.solver.study.own_boundary import formula_of, score_own
 
 from .layer import Key, Layer, line_key
@@ -16,7 +17,8 @@ class YourFormula(Layer):
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
         if (typed := formula_of(frame.scene)) is None:
             return [Key("type one in the bar")]
-        if len(frame.scene.data.features) > 2 or (f := frame.projection.seen(typed)) is None:
+        drawn = rescaled(typed, None, frame.scene.data.scaling)  # it is in the file's own units
+        if len(frame.scene.data.features) > 2 or (f := frame.projection.seen(drawn)) is None:
             return [Key("its values are in the table")]
         accent = canvas.theme.accent
         pen, thin = canvas.pen(accent, 3), canvas.pen(accent, 1.3, DOTTED)

@@ -16,8 +16,9 @@ from marginlab.solver.scene.data import ClassPair, Data, Use
 from marginlab.solver.scene.model import Model
 from marginlab.solver.scene.parts import Part
 from marginlab.solver.scene.saved_boundaries import label_of
-from marginlab.solver.scene.scene import MAX_SAVED_BOUNDARIES, Scene
+from marginlab.solver.scene.scene import MAX_SAVED_BOUNDARIES, SavedBoundary, Scene
 from marginlab.solver.scene.tasks import CLASSIFICATION, REGRESSION
+from marginlab.solver.scene.units import rescaled
 from marginlab.solver.solution import Optimum
 
 from .layer import Key, Layer, line_key
@@ -78,12 +79,16 @@ def numbers_of(scene: Scene, solution: Solution | None, frame: Frame) -> str:
     return ", ".join(words if solution.optimum else ["not proved optimal", *words])
 
 
-def _paint_answer(canvas: Canvas, frame: Frame, answer: Optimum, label: str, pen: QPen) -> str:
+def _paint_answer(
+    canvas: Canvas, frame: Frame, answer: Optimum, saved: SavedBoundary, pen: QPen
+) -> str:
     """Draw a saved boundary or regression function. Returns a remark for its line of the legend."""
+    label = saved.label
+    boundary = rescaled(answer.boundary, saved.scene.data.scaling, frame.scene.data.scaling)
     few = len(frame.scene.saved_boundaries) <= _MOST_WITH_MARGINS
     levels = answer.levels if few and frame.shows(Part.MARGINS) else ()
     dots = canvas.pen(pen.color(), 1.3, DOTTED)
-    if (graph := graph_of(frame, answer.boundary, canvas.viewport)) is not None:
+    if (graph := graph_of(frame, boundary, canvas.viewport)) is not None:
         for level in levels:
             stroke_graph(canvas, graph, dots, level)
         stroke_graph(canvas, graph, pen)
@@ -91,13 +96,13 @@ def _paint_answer(canvas: Canvas, frame: Frame, answer: Optimum, label: str, pen
         return ""
     if answer.norm == 0:
         return ""
-    if (f := frame.projection.seen(answer.boundary)) is None:
+    if (f := frame.projection.seen(boundary)) is None:
         return " (seen only side by side)"
     for level in levels:
         canvas.level(f, int(level), dots)
     canvas.level(f, 0, pen)
     tag_line(canvas, f, label, pen.color(), MEDIUM + 2)
-    return "" if frame.projection.faithful(answer.boundary) else " (a slice)"
+    return "" if frame.projection.faithful(boundary) else " (a slice)"
 
 
 class SavedBoundaries(Layer):
@@ -119,7 +124,7 @@ class SavedBoundaries(Layer):
                 keys.append(line_key(canvas, saved.label, pen))
                 continue
             answer = solution.answer if solution else None
-            remark = _paint_answer(canvas, frame, answer, saved.label, pen) if answer else ""
+            remark = _paint_answer(canvas, frame, answer, saved, pen) if answer else ""
             numbers = Key(numbers_of(saved.scene, solution, frame))
             keys += [line_key(canvas, saved.label + remark, pen), numbers]
         if frame.solution and not (frame.overview or frame.concealed):

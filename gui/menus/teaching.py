@@ -10,11 +10,11 @@ from marginlab.gui.plot.view import PlotView
 from marginlab.gui.state.commands import Commands
 from marginlab.gui.state.workspace import Workspace
 from marginlab.solver import InputError
+from marginlab.solver.files.later_rows import parse_point, schema_of
 from marginlab.solver.scene.data import UNLABELLED, Use
 from marginlab.solver.scene.display import Display
 from marginlab.solver.scene.parts import ANSWER, PICTURE, VALUES, Part
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.study.new_points import typed_point
 
 _TITLES = {
     Part.BOUNDARY: "Decision Boundary",
@@ -93,16 +93,17 @@ class Teaching:
         self.document.edit("Erase", lambda scene: scene.but(strokes=(), notes=()))
 
     def _ask_new_point(self) -> None:
-        features = self.document.scene.data.features
+        schema = schema_of(data := self.document.scene.data)
+        features = [*map(schema.title, schema.features)] if data.schema else data.features
         form, field, problem = Form(self.window, "New Point"), QLineEdit(), plain_label(wrap=True)
         field.setPlaceholderText(", ".join(features[:20]))
         field.setMinimumWidth(300)
-        form.add("&Coordinates", field, "A number for each feature, such as 1, 1/2")
+        form.add("&Coordinates", field, "A value for each feature, in the file's own units")
         form.rows.addRow(problem)
 
         def check() -> None:
             try:
-                typed_point(field.text(), len(features))
+                parse_point(data, field.text())
                 problem.clear()
             except InputError as error:
                 problem.setText(str(error))
@@ -114,8 +115,10 @@ class Teaching:
 
     def _add_new_point(self, text: str) -> None:
         def change(scene: Scene) -> Scene:
-            point = typed_point(text, len(scene.data.features))
-            return scene.but(data=scene.data.added(point, UNLABELLED, Use.NEW_POINT))
+            point = parse_point(scene.data, text)
+            return scene.but(
+                data=scene.data.added(point, UNLABELLED, Use.NEW_POINT, file_units=True)
+            )
 
         if self.document.edit("Add new point", change):
             self.plot.mention_if_unseen(len(self.document.scene.data) - 1)

@@ -8,7 +8,15 @@ from marginlab.solver import InputError
 from marginlab.solver.basics.numbers import typable
 from marginlab.solver.exact import conventions
 from marginlab.solver.learning.grid import SCALE
-from marginlab.solver.scene.choices import class_weights, largest_nu, with_class_weight, with_kernel
+from marginlab.solver.scene.choices import (
+    class_weights,
+    largest_nu,
+    weights_by_class,
+    with_class_weight,
+    with_kernel,
+    with_slack,
+    with_weights_by_class,
+)
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.text.remedies import with_scale
 
@@ -90,6 +98,17 @@ def _weight(side: int, sign: str) -> SliderQuantity:
         f"What C is multiplied by for the points of class {sign}",
         lambda scene: class_weights(scene)[side],
         lambda scene, value: with_class_weight(scene, side, value),
+        0.01,
+        100,
+    )
+
+
+def weight_of_class(code: int) -> SliderQuantity:
+    return SliderQuantity(
+        "Class weight",
+        "What C is multiplied by for the points of this class",
+        lambda scene: dict(enumerate(weights_by_class(scene))).get(code, math.nan),
+        lambda scene, value: with_weights_by_class(with_slack(scene), {code: value}),
         0.01,
         100,
     )

@@ -16,6 +16,7 @@ from marginlab.solver.text import report
 from marginlab.solver.text.figures import Figure, figures, trained_model_figures, weights_by_name
 from marginlab.solver.text.kernel_faults import kernel_fault
 from marginlab.solver.text.remedies import WayOut, ways_around, ways_out
+from marginlab.solver.text.scaling import scaling_rows
 
 from .answer import AnswerCard, headline
 
@@ -48,19 +49,21 @@ class ResultsPanel(QWidget):
         self.fold = Fold(
             "Solver details", "The objectives, the duality gap, the time and the iterations"
         )
+        tip = "Each feature's mean and standard deviation, and w and b in the file's own units"
+        self.scaling_fold, self.scaling = Fold("In the file's units", tip), Figures("Scaling")
         self.details, self.work = Figures("Details"), plain_label(wrap=True, muted=True)
 
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         for widget in (self.card, self.status, self.busy, *self.remedies, self.figures):
             column.addWidget(widget)
-        for widget in (self.weights, self.all_weights, self.notes):
+        for widget in (self.weights, self.all_weights, self.scaling_fold, self.scaling, self.notes):
             column.addWidget(widget)
         for widget in (self.fold, self.details, self.work):
             column.addWidget(widget)
         for signal in (document.changed, document.solving.progressed, document.appearance.changed):
             signal.connect(self._refresh)
-        for fold in (self.fold, self.all_weights):
+        for fold in (self.fold, self.all_weights, self.scaling_fold):
             fold.turned.connect(self._refresh)
         self._refresh()
 
@@ -71,6 +74,7 @@ class ResultsPanel(QWidget):
         frame = self.document.frame()
         self._show_verdict(*self._verdict(frame))
         self._show_numbers(frame)
+        self._show_scaling(frame)
         solution, display = frame.solution, frame.scene.display
         told = frame.optimum and display.shows(Part.STATUS, Part.W, Part.B, Part.ALPHA)
         notes = report.notes(solution, frame.fractions) if solution and told else []
@@ -107,6 +111,19 @@ class ResultsPanel(QWidget):
             weights = weights_by_name(frame.optimum, scene.data.features, most, frame.fractions)
         self.weights.show_rows(list(weights))
         self.all_weights.setVisible(bool(weights) and d > _FIRST_WEIGHTS)
+
+    def _show_scaling(self, frame: Frame) -> None:
+        data, shown = frame.scene.data, []
+        self.scaling_fold.setVisible(data.scaling is not None)
+        if data.scaling and self.scaling_fold.open:
+            optimum = frame.optimum if frame.shows(Part.W, Part.B) else None
+            heading, *rows = scaling_rows(data, optimum)
+            d = len(data.features)
+            if len(heading) > 3:
+                shown = [(f"w · {name}", w) for name, *_, w in rows[:d]] + [("b", rows[d][-1])]
+            for name, mean, deviation, *_ in rows[:d]:
+                shown += [(f"Mean of {name}", mean), ("Its standard deviation", deviation)]
+        self.scaling.show_rows(shown)
 
     def _show_verdict(self, sentence: str, colour: str, ways: list[WayOut]) -> None:
         self.status.setText(sentence)

@@ -23,7 +23,7 @@ _MOST_FEATURES_FIRST = 4
 """More would push the answer out of sight, so they come after it."""
 _TIPS = {
     Kind.NUMBER: "The point's number on the plot",
-    Kind.FEATURE: "A coordinate; type one like 2.5, 2,5, 1/3 or sqrt(2)",
+    Kind.FEATURE: "A coordinate, in the file's own units. Type one like 2.5, 2,5, 1/3 or sqrt(2)",
     Kind.Y: "The label. Type ? to make this a new point, which is not used for training",
     Kind.GIVEN: "The class that the classifier predicts for the point",
     Kind.F: "The decision function. Its sign is the prediction; in regression, f itself is",
@@ -59,7 +59,9 @@ class PointsModel(QAbstractTableModel):
 
     def _current(self) -> tuple[Table, list[Column]]:
         frame = self.document.frame()
-        table = Table(frame.scene, frame.answer, frame.trained, score_own(frame.scene))
+        table = Table(
+            frame.scene, frame.answer, frame.trained, score_own(frame.scene), file_units=True
+        )
         table.hide(frame.scene.display)
         many = len(frame.scene.data.features) > _MOST_FEATURES_FIRST
         return table, sorted(table.columns, key=lambda c: many and c.kind == Kind.FEATURE)
@@ -154,7 +156,9 @@ class PointsModel(QAbstractTableModel):
             targets = scene.data.targets
             return label_text(scene, scene.data.labels[row] if targets is None else targets[row])
         return (
-            show_exact(scene.data.X[row, column.feature]) if column.kind == Kind.FEATURE else None
+            show_exact(scene.data.in_file_units[row, column.feature])
+            if column.kind == Kind.FEATURE
+            else None
         )
 
     def set_draft(self, draft: dict[int, str] | None) -> None:
@@ -189,7 +193,9 @@ class PointsModel(QAbstractTableModel):
             label = cells[d] if len(cells) > d else "1"
             code = parse_label(scene, label)
             use = Use.NEW_POINT if label.strip() == NEW_POINT else Use.TRAINING
-            return scene.but(data=scene.data.added([*map(parse_number, cells[:d])], code, use))
+            return scene.but(
+                data=scene.data.added([*map(parse_number, cells[:d])], code, use, file_units=True)
+            )
 
         if added := self.document.edit("Type a point", change):
             self.typed.emit(len(self.document.scene.data) - 1)
@@ -201,9 +207,9 @@ class PointsModel(QAbstractTableModel):
         def change(scene: Scene) -> Scene:
             if column.kind == Kind.Y:
                 return scene.but(data=scene.data.labelled(rows, parse_label(scene, text)))
-            point = scene.data.X[row].copy()
+            point = scene.data.in_file_units[row].copy()
             point[column.feature] = parse_number(text)
-            return scene.moved(rows, point)
+            return scene.but(data=scene.data.moved(rows, point, file_units=True))
 
         if taken := self.document.edit("Type a value", change, gesture):
             self.typed.emit(row)

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QWidget
 
 from marginlab.gui.look.widgets import Choice, Fold, described
 from marginlab.gui.state.document import Document
@@ -42,6 +42,16 @@ class VariantRows:
             lambda on: document.edit("Balance the classes", partial(with_slack, balanced=on))
         )
         self.weights = [Parameter(document, weight) for weight in quantities.WEIGHTS]
+        self.weighted_class = QComboBox(minimumContentsLength=4)
+        self.weighted_class.setSizeAdjustPolicy(
+            QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
+        )
+        described(self.weighted_class, "Weighted class", "The class whose weight is beside this")
+        self.class_weight = Parameter(document, quantities.weight_of_class(0))
+        self.weighted_class.currentIndexChanged.connect(
+            lambda code: self.class_weight.offer(quantities.weight_of_class(code))
+        )
+        self._classes: tuple[str, ...] = ()
         self.type = KindPicker(document)
         form.addRow(self.fold)
         for label, control in (
@@ -53,6 +63,7 @@ class VariantRows:
             form.addRow(label, control)
         for weight in self.weights:
             form.addRow(weight.label, weight)
+        form.addRow(self.weighted_class, self.class_weight)
         self._out: set[QWidget] = set()
         """A row that has shown itself stays, or it would vanish from under the mouse."""
         self._origin = document.origin
@@ -71,15 +82,26 @@ class VariantRows:
             self.type: False,
             self.loss: model.loss != _PLAIN.loss,
             self.bias: model.bias != _PLAIN.bias,
-            **dict.fromkeys((self.balanced, *self.weights), weighted),
+            **dict.fromkeys((self.balanced, *self.weights, self.class_weight), weighted),
         }
         if self._origin is not self.document.origin:
             self._origin, self._out = self.document.origin, set()
         self._out.update(control for control, changed in unusual.items() if changed)
         self._form.setRowVisible(self.fold, has_variants := model.type == _PLAIN.type)
+        classes, several = (
+            self.document.scene.data.classes,
+            len(self.document.scene.class_pairs) > 1,
+        )
+        by_side = model.class_weights != _PLAIN.class_weights and len(model.class_weights) == 2
+        by_class = len(model.class_weights) > 2 or (several and not by_side)
+        unfit = self.weights if by_class else [self.class_weight]
+        if by_class and classes != self._classes:
+            self._classes = classes
+            self.weighted_class.clear()
+            self.weighted_class.addItems(classes)
         for control in unusual:
-            wanted = self.fold.open or control in self._out
+            wanted = (self.fold.open or control in self._out) and control not in unfit
             self._form.setRowVisible(control, has_variants and wanted)
         self.type.refresh()
-        for weight in self.weights:
+        for weight in [self.class_weight] if by_class else self.weights:
             weight.refresh()

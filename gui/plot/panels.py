@@ -76,6 +76,7 @@ class Panels:
             # Distances along w can be compared only within one feature space.
             apart = kept.projection.turns and not kept.solid
             apart = apart and saved.scene.model.kernel != scene.model.kernel
+            apart = apart or saved.scene.data.scaling != scene.data.scaling
             title, colour = (
                 f"{saved.label} (its own scale)" if apart else saved.label,
                 saved_boundary_colour(canvas, frame, index),

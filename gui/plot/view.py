@@ -17,6 +17,7 @@ from marginlab.gui.layers.stack import LAYERS
 from marginlab.gui.look.theme import faded
 from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import Frame, is_overview
+from marginlab.solver import InputError
 from marginlab.solver.basics.arrays import Floats, Rows
 from marginlab.solver.scene.classes import class_to_add
 from marginlab.solver.scene.data import POSITIVE, UNLABELLED, Use
@@ -167,6 +168,11 @@ class PlotView(PointsPlot):
         return class_to_add(self.document.scene, self.code, other=not left)
 
     def added(self, scene: Scene, pixels: Floats, left: bool) -> Scene:
+        if (d := len(scene.data.features)) > (1 if scene.data.task is REGRESSION else 2):
+            raise InputError(
+                f"The plot does not show all {d:,} features, so a click cannot add a point. "
+                "Type it in the table instead, with Edit > Type a Point."
+            )
         places = self._place_pixels(np.reshape(pixels, (-1, 2)))
         points = self.frame().projection.lifted(places)
         if self.tool is Tool.NEW_POINT:

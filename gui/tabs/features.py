@@ -29,7 +29,7 @@ def _formulas(kernel: Kernel, d: int = 2) -> dict[str, str] | None:
     if kernel.linear:
         return {"z1": "x1", "z2": "x2" if d > 1 else "0"} if d <= 2 else None
     flat = kernel.name == "transform" and len(kernel.coordinates) <= 2
-    return {"z1": kernel.z1, "z2": kernel.z2} if flat else None
+    return dict(zip(("z1", "z2"), (*kernel.coordinates, "0"), strict=False)) if flat else None
 
 
 class FeatureSpaceView(Tab):
@@ -58,7 +58,7 @@ class FeatureSpaceView(Tab):
 
     def _choose(self, title: str) -> None:
         chosen = _CHOICES[title]
-        self._set_kernel(name=chosen.name, z1=chosen.z1, z2=chosen.z2)
+        self._set_kernel(chosen.name, *chosen.coordinates)
 
     def _type(self, name: str, text: str) -> None:
         scene = self.document.scene

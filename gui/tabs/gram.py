@@ -24,7 +24,7 @@ _COSINE = "cosine =\u200b K(x, z)/√(K(x, x) K(z, z))"
 
 
 def _formula(kernel: Kernel) -> str:
-    symbols, values = {"gamma": "γ", "z1": "z₁", "z2": "z₂"}, []
+    symbols, values = {"gamma": "γ", "phi": "Φ"}, []
     for name in kernel.family.parameters:
         value = getattr(kernel, name)
         values.append(

@@ -213,7 +213,7 @@ def _add_problem_options(parser: argparse.ArgumentParser, lists: bool) -> None:
     add("--method", choices=METHODS, help="default slsqp; else the fastest")
     add("--loss", choices=LOSSES, help="of the slack (default hinge)")
     add("--no-bias", action="store_true", help="hold b at 0")
-    add("--class-weight", metavar="P,N", type=_reading(_weights), help="times C; or balanced")
+    add("--class-weight", metavar="A=1,B=5", type=_reading(_weights), help="times C; or balanced")
     add("--multiclass", choices=SCHEMES, help="for more than two classes (default ovo)")
     add("--kernel", choices=FAMILIES, help="default linear")
     add("--degree", **value("degree", parse_number), help="for poly (default 2)")
@@ -291,12 +291,16 @@ def _sigma(text: str) -> float:
     return gamma_from_sigma(parse_number(text))
 
 
-def _weights(text: str) -> tuple[float, ...] | str:
+def _weights(text: str) -> tuple[float, ...] | dict[str, float] | str:
     if text.lower() == "balanced":
         return "balanced"
-    if len(cells := text.split(",")) != 2:
-        raise InputError("give balanced, or the weights of +1 and -1, like 5,1")
-    return tuple(map(parse_number, cells))
+    # A name may hold “=” or “,” itself, as in “<=50K=2”.
+    if named := re.findall(r"(.+?)=([^=,]+)(?:,|$)", text):
+        if ",".join(map("=".join, named)) == text:
+            return {name.strip(): parse_number(weight) for name, weight in named}
+    elif len(cells := text.split(",")) == 2:
+        return tuple(map(parse_number, cells))
+    raise InputError("give balanced, weights by name like A=1,B=5, or those of +1 and -1 like 5,1")
 
 
 def _folds(text: str) -> int | str:

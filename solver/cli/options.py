@@ -7,11 +7,12 @@ from typing import Any
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.files.dataset import listed
 from marginlab.solver.files.importing import Choice
-from marginlab.solver.files.later_rows import typed_point
+from marginlab.solver.files.later_rows import class_code, typed_point
 from marginlab.solver.files.source import Source
 from marginlab.solver.kernels import Kernel
 from marginlab.solver.learning.grid import SCALE, scale_gamma
 from marginlab.solver.learning.splits import split_off
+from marginlab.solver.scene.choices import with_weights_by_class
 from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scene.tasks import CLASSIFICATION, TASK_OF
@@ -67,6 +68,9 @@ def apply_options(scene: Scene, args: Namespace) -> Scene:
     if (formulation, method) == ("primal", "smo"):
         formulation, method = args.formulation or "dual", args.method
     scene = scene.but(formulation=formulation, method=method, **_variant(scene, args))
+    if isinstance(args.class_weight, dict):
+        weights = {class_code(scene.data, name): w for name, w in args.class_weight.items()}
+        scene = with_weights_by_class(scene, weights)
     if points := [typed_point(scene.data, cells) for cells in args.predict]:
         data = scene.data
         scene = scene.but(data=data.added(points, data.no_label, Use.NEW_POINT, file_units=True))
@@ -122,9 +126,9 @@ def _variant(scene: Scene, args: Namespace) -> dict[str, Any]:
         given["bias"] = False
     if args.class_weight == "balanced":
         given["balanced"] = True
-    elif args.class_weight:
+    elif isinstance(args.class_weight, tuple):
         if len(scene.class_pairs) > 1:
-            raise InputError("Two weights are for two classes. For more, use “balanced”.")
+            raise InputError("Two weights are for two classes. For more, name them: A=1,B=5,C=2.")
         given |= {"class_weights": args.class_weight, "balanced": False}
     return given
 

@@ -1,5 +1,6 @@
 """Test rows, new rows and typed points. Each passes through the training data's schema."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,7 +11,8 @@ import numpy as np
 from marginlab.solver.basics.arrays import Floats, Rows
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import counted, parse_number
-from marginlab.solver.scene.data import NEGATIVE, POSITIVE, Data, Use, plain_features
+from marginlab.solver.problem import checked_points
+from marginlab.solver.scene.data import NEGATIVE, POSITIVE, SIGNS, Data, Use, plain_features
 from marginlab.solver.scene.scene import THE_REST
 from marginlab.solver.scene.schema import ColumnRole, Schema, SchemaColumn
 from marginlab.solver.scene.tasks import CLASSIFICATION, NOVELTY, REGRESSION, LearningTask
@@ -18,7 +20,7 @@ from marginlab.solver.scene.tasks import CLASSIFICATION, NOVELTY, REGRESSION, Le
 from . import roles
 from .cells import fold, is_number, quoted
 from .coordinates import check_range, check_size, complete_rows, coordinates
-from .dataset import Dataset, listed
+from .dataset import Dataset, class_key, listed
 from .libsvm import widened
 
 LEVEL_MARK = " = "
@@ -138,6 +140,19 @@ def labels_of(
     return codes[column.classes.codes], [name for i, name in enumerate(names) if i not in known]
 
 
+def class_code(data: Data, name: str) -> int:
+    """The class that the file, or else the scene, calls by this name. Of two, ±1 will do too."""
+    own = [
+        (names[0], code) for code, names in enumerate(schema_of(data).classes) if len(names) == 1
+    ]
+    shown = [(each, code) for names in (data.classes, SIGNS) for code, each in enumerate(names)]
+    for each, code in own + (shown if len(data.classes) == 2 else shown[:-2]):
+        if class_key(each) == class_key(name):
+            return code
+    classes = listed([*map(quoted, data.classes)])
+    raise InputError(f"There is no class {quoted(name)}. The classes are {classes}.")
+
+
 def typed_point(data: Data, cells: Sequence[str]) -> list[float]:
     """A point in the file's own units, from a value for each column or for each feature."""
     schema = schema_of(data)
@@ -157,6 +172,20 @@ def typed_point(data: Data, cells: Sequence[str]) -> list[float]:
         else:
             raise InputError(f"{schema.title(i)} is one of {listed(levels)}, not {quoted(cell)}.")
     return point
+
+
+def parse_point(data: Data, text: str) -> list[float]:
+    """`typed_point` for one line, such as “1, 2”, “(1/2; 0,5)” or “1 2”."""
+    text, schema = text.strip(), schema_of(data)
+    if text.startswith("(") and text.endswith(")"):
+        text = text[1:-1]
+    for between in (r";", r"\t", r",\s", r"\s", r","):
+        cells = [cell.strip() for cell in re.split(between, text) if cell.strip()]
+        if len(cells) in (len(schema.features), schema.width):
+            return list(checked_points([typed_point(data, cells)], [1])[0][0])
+    raise InputError(
+        f"Type {counted(len(schema.features), 'value')}: one for each feature, with commas between."
+    )
 
 
 def _has_every_class(data: Data, dataset: Dataset, label: int | None) -> bool:

@@ -10,6 +10,7 @@ from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scene.schema import ColumnRole, Schema
 from marginlab.solver.scene.tasks import CLASSIFICATION, NOVELTY
 from marginlab.solver.text.remedies import with_scale
+from marginlab.solver.scene.units import rescaled_display
 
 from .importing import Choice
 
@@ -34,6 +35,8 @@ def choice_of(data: Data, schema: Schema) -> Choice:
 def with_model_of(scene: Scene, other: Scene) -> Scene:
     """With the other scene's kind of SVM, kernel and parameters, as far as they suit these data."""
     model = replace(other.model, class_pair=scene.model.class_pair, kernel=LINEAR)
+    if len(model.class_weights) > 2 and other.data.classes != scene.data.classes:
+        model = replace(model, class_weights=scene.model.class_weights)
     if model.task is not scene.data.task:
         model = model.with_type(scene.model.type)
         if model.task is NOVELTY:  # a hyperplane cannot enclose the points
@@ -69,7 +72,12 @@ def reimported(old: Scene, new: Data) -> Scene:
     if not len(new.rows_for(Use.NEW_POINT)):
         points = old.data.in_file_units[old.data.rows_for(Use.NEW_POINT)]
         new = new.added(points, new.no_label, Use.NEW_POINT, file_units=True)
-    return old.but(model=scene.model, shown=None).with_data(new)
+    return old.but(
+        data=new,
+        model=scene.model,
+        display=rescaled_display(display, old.data.scaling, new.scaling),
+        shown=None,
+    )
 
 
 def _sources(schema: Schema) -> list[tuple[str, int, str]]:

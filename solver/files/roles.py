@@ -51,7 +51,7 @@ def id_columns(dataset: Dataset) -> list[int]:
     return [i for i, reason in unusable_columns(dataset).items() if reason == ID]
 
 
-def declared_label(dataset: Dataset, free: Sequence[int]) -> int | None:
+def declared_label(dataset: Dataset, free: Sequence[int], classes: bool = True) -> int | None:
     """The one of the `free` columns that the format, its name or the values ±1 make the label."""
     if dataset.label in free:
         return dataset.label
@@ -59,7 +59,7 @@ def declared_label(dataset: Dataset, free: Sequence[int]) -> int | None:
     named = _distinct(dataset, [i for i in free if is_label_name(names[i])])
     if not named and ("x" not in names or len(names) - len(unusable_columns(dataset)) == 2):
         named = [i for i in free if names[i] == "y"]  # in “x, y, colour”, y is a coordinate
-    if named:
+    if named or not classes:
         return named[0] if len(named) == 1 else None
     free = [i for i in free if not _is_axis(dataset, i) and not is_note_name(names[i])]
     signs = [i for i in free if _is_signs(dataset.columns[i])]
@@ -73,7 +73,7 @@ def label_candidates(dataset: Dataset, free: Sequence[int], classes: bool = True
 
     With `classes` off, the label must be a number: a target, or a column to be thresholded.
     """
-    if (label := declared_label(dataset, free)) is not None:
+    if (label := declared_label(dataset, free, classes)) is not None:
         return [label]
     columns = dataset.columns
     free = [i for i in free if not _is_axis(dataset, i) and not is_note_name(columns[i].name)]
@@ -94,7 +94,14 @@ def label_candidates(dataset: Dataset, free: Sequence[int], classes: bool = True
     rivals = [i for i in found if i in (free[0], last) or not _is_count(columns[i])]
     if _is_blackboard_table(dataset, free) or _distinct(dataset, rivals) == [last] == found[-1:]:
         return [last]
-    return _distinct(dataset, found)
+    if (
+        found
+        and found[0] == free[0]
+        and not columns[free[0]].is_numeric
+        and _is_count(columns[last])
+    ):
+        found.append(found.pop(0))
+    return found if len(_distinct(dataset, found)) > 1 else found[-1:]
 
 
 def is_continuous(column: DataColumn) -> bool:

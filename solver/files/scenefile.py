@@ -13,7 +13,6 @@ import numpy as np
 
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.errors import InputError
-from marginlab.solver.kernels import Kernel
 from marginlab.solver.scene.data import SIGNS, UNLABELLED, Data, Scaling, Use, plain_features
 from marginlab.solver.scene.display import LEGEND, Display
 from marginlab.solver.scene.examples import SHAPES
@@ -149,7 +148,7 @@ def _from_version_1(old: dict[str, Any]) -> dict[str, Any]:
         new |= {"features": [names.x1, names.x2], "classes": [names.negative, names.positive]}
     kernel = typed(new.get("kernel", {}), dict, "kernel")
     if pair := {z: typed(kernel[z], str, f"kernel.{z}") for z in ("z1", "z2") if z in kernel}:
-        new["kernel"] = kernel | {"phi": Kernel(**pair).phi}
+        new["kernel"] = kernel | {"phi": f"{pair.get('z1', 'x1^2')}; {pair.get('z2', 'x2^2')}"}
     overlays = list_of(new.get("overlays", []), str, "overlays")
     if "reveal" in overlays:
         new["revealed"] = True

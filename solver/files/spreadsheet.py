@@ -41,8 +41,8 @@ def table_tsv(
     decimal_comma: bool = False,
     trained: TrainedModel | None = None,
 ) -> str:
-    """For the clipboard: these rows, in this order, or all of them."""
-    return _delimited(Table(scene, optimum, trained), rows, "\t", decimal_comma)
+    """For the clipboard: these rows, in this order, or all of them, as the window shows them."""
+    return _delimited(Table(scene, optimum, trained, file_units=True), rows, "\t", decimal_comma)
 
 
 def is_exported_header(row: list[str]) -> bool:

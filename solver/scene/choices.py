@@ -1,11 +1,15 @@
 """Settings that bring others with them, so that choosing one always takes effect."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
+
+import numpy as np
 
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.kernels import LINEAR, Kernel
 
+from .data import Use
 from .scene import Scene
 
 
@@ -53,9 +57,31 @@ def with_class_weight(scene: Scene, side: int, weight: float) -> Scene:
     return with_slack(scene, class_weights=tuple(weights), balanced=False)
 
 
-def class_weights(scene: Scene) -> tuple[float, float]:
-    """The weights of class +1 and class −1 in the problem that is shown, balanced or not."""
-    if not scene.model.balanced:
+def with_weights_by_class(scene: Scene, given: Mapping[int, float]) -> Scene:
+    """With these weights, by class code. The other classes keep theirs."""
+    weights = [given.get(code, weight) for code, weight in enumerate(weights_by_class(scene))]
+    if len(weights) == 2:
+        weights = [weights[scene.class_pair.positive], weights[1 - scene.class_pair.positive]]
+    even = set(weights) == {1}
+    return scene.but(class_weights=(1.0, 1.0) if even else tuple(weights), balanced=False)
+
+
+def weights_by_class(scene: Scene) -> list[float]:
+    """The weight in force for each of the data's classes, which balancing may have chosen."""
+    data, model = scene.data, scene.model
+    codes = range(len(data.classes))
+    if len(model.class_weights) > 2 and not model.balanced:
+        return list(model.class_weights)
+    if len(scene.class_pairs) == 1:
+        return [class_weights(scene)[code != scene.class_pair.positive] for code in codes]
+    counts = np.bincount(data.labels[data.rows_for(Use.TRAINING)], minlength=len(codes))
+    each = counts.sum() / max(np.count_nonzero(counts), 1)
+    return [float(each / count) if model.balanced and count else 1.0 for count in counts]
+
+
+def class_weights(scene: Scene) -> tuple[float, ...]:
+    """Those in force for +1 and −1 in the problem that is shown."""
+    if not scene.model.balanced and len(scene.model.class_weights) == 2:
         return scene.model.class_weights
     problem = scene.but(hard=False).problem()
     if problem.weights is None:

@@ -25,7 +25,9 @@ def with_another_class(scene: Scene) -> Scene:
         raise InputError(f"A classifier can have up to {MAX_CLASSES} classes.")
     letters = [first + last for first in ("", *"ABC") for last in ascii_uppercase]
     new = next(name for name in letters[len(names) :] if name not in names)
-    return scene.but(classes=(*names, new), class_pair=None, shown=None)
+    weights = scene.model.class_weights
+    weights = (*weights, 1.0) if len(weights) > 2 else weights
+    return scene.but(classes=(*names, new), class_weights=weights, class_pair=None, shown=None)
 
 
 def without_class(scene: Scene, code: int) -> Scene:
@@ -38,7 +40,10 @@ def without_class(scene: Scene, code: int) -> Scene:
         rest, labels=labels, schema=schema, classes=SIGNS if names == _LETTERS else names
     )
     hidden = scene.display.hidden - set(map(points_of_class, range(len(names) + 1)))
-    return scene.but(data=data, class_pair=None, shown=None, hidden=hidden)
+    if len(weights := scene.model.class_weights) > 2:
+        weights = weights[:code] + weights[code + 1 :]
+        weights = weights[::-1] if len(weights) == 2 else weights  # of two, +1 comes first
+    return scene.but(data=data, class_weights=weights, class_pair=None, shown=None, hidden=hidden)
 
 
 def class_to_add(scene: Scene, chosen: int, other: bool) -> int:

@@ -15,7 +15,7 @@ from marginlab.solver.kinds.kind import Kind
 from marginlab.solver.methods import check_method
 from marginlab.solver.problem import LOSSES, Problem, checked_C, checked_epsilon, checked_nu
 
-from .data import ClassPair
+from .data import ClassPair, Codes
 from .tasks import TASK_OF, LearningTask
 
 SCHEMES = {"ovo": "one against one", "ovr": "one against the rest"}
@@ -34,8 +34,8 @@ class Model:
     kernel: Kernel = LINEAR
     loss: str = "hinge"
     bias: bool = True
-    class_weights: tuple[float, float] = (1.0, 1.0)
-    """What C is multiplied by for class +1 and for class −1."""
+    class_weights: tuple[float, ...] = (1.0, 1.0)
+    """What C is multiplied by: for class +1 and class −1, or for each of three classes or more."""
     balanced: bool = False
     """In place of `class_weights`, those that give both classes the same total."""
     multiclass: str = "ovo"
@@ -84,18 +84,23 @@ class Model:
             return [ClassPair(code, None) for code in range(classes)]
         return [ClassPair(*pair) for pair in combinations(range(classes), 2)]
 
-    def problem(self, X: Floats, y: Floats, class_total: float | None = None) -> Problem:
-        """Balanced weights sum to `class_total` in each class; by default, to half the points."""
+    def problem(
+        self, X: Floats, y: Floats, class_total: float | None = None, labels: Codes | None = None
+    ) -> Problem:
+        """Balanced weights sum to `class_total` in each class; by default, to half the points.
+        `labels` are the points' class codes, which a weight for each class needs."""
         if self.type != Model.type:
             return Problem(
                 X, y, self.C, self.kernel, type=self.type, epsilon=self.epsilon, nu=self.nu
             )
-        positive, negative = self.class_weights
+        positive, negative = self.class_weights if len(self.class_weights) == 2 else (1, 1)
         if self.balanced:
             counts = (max(int(np.count_nonzero(y == sign)), 1) for sign in (1, -1))
             positive, negative = ((class_total or len(y) / 2) / count for count in counts)
         even = self.hard or positive == negative == 1
         weights = None if even else np.where(y > 0, positive, negative)
+        if labels is not None and len(self.class_weights) > 2 and not (self.hard or self.balanced):
+            weights = np.take(self.class_weights, labels)
         C = None if self.hard else self.C
         return Problem(X, y, C, self.kernel, loss=self.loss, bias=self.bias, weights=weights)
 

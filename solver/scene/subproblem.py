@@ -10,7 +10,7 @@ from marginlab.solver.pipeline import solve
 from marginlab.solver.problem import Problem
 from marginlab.solver.solution import Solution
 
-from .data import ClassPair, Data, Training, Use
+from .data import ClassPair, Codes, Data, Training, Use
 from .model import Model
 
 Name: TypeAlias = ClassPair | str
@@ -30,7 +30,11 @@ class Subproblem:
         return self.data.training(self.class_pair)
 
     def problem(self) -> Problem:
-        return self.model.problem(self.training.X, self.training.y, self._class_total)
+        return self.model.problem(self.training.X, self.training.y, self._class_total, self._labels)
+
+    @property
+    def _labels(self) -> Codes:
+        return self.data.labels[self.training.rows]
 
     @property
     def _class_total(self) -> float | None:
@@ -43,6 +47,8 @@ class Subproblem:
     def same_as(self, other: "Subproblem") -> bool:
         """Rows that take no part, such as a new point or a third class, make no difference."""
         same = self.model == other.model and self._class_total == other._class_total
+        if same and len(self.model.class_weights) > 2:
+            same = np.array_equal(self._labels, other._labels)
         return same and self.training.same_points(other.training)
 
 

@@ -33,7 +33,8 @@ def model_in_words(model: Model) -> str:
         if model.balanced:
             words.append("balanced weights")
         elif model.class_weights != (1, 1):
-            words.append("class weights {} and {}".format(*map(show, model.class_weights)))
+            *first, last = map(show, model.class_weights)
+            words.append(f"class weights {', '.join(first)} and {last}")
     return ", ".join(words)
 
 

@@ -19,7 +19,7 @@ from .gram import evenly_spaced, undefined_at
 from .solids import polylines
 
 PRESETS: dict[str, Kernel] = {
-    title: Kernel("transform", z1=z1, z2=z2)
+    title: Kernel("transform", phi=(z1, z2))
     for title, z1, z2 in (
         ("(x₁², x₂²): rings", "x1^2", "x2^2"),
         ("(x, x²): points on one line", "x1", "x1^2"),

@@ -11,12 +11,14 @@ from marginlab.solver.boundary import Hyperplane
 from marginlab.solver.exact.scoring import Scores, as_curve, as_hyperplane, scores, values_of
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scene.tasks import CLASSIFICATION
+from marginlab.solver.scene.units import rescaled
 
 from .own_line import line_of
 
 
 def formula_of(scene: Scene) -> Hyperplane | None:
-    """Your Formula as a decision function. None if it is empty or does not suit the data."""
+    """Your Formula as a function of the file's own units. None if it is empty or does not suit
+    the data."""
     try:
         return as_curve(scene.display.own_formula, len(scene.data.features))
     except InputError:
@@ -37,11 +39,16 @@ def score_own(scene: Scene) -> Scores | None:
         return None
     if "own_formula" in overlays and (f := formula_of(scene)):
         line = as_hyperplane(problem(), scene.display.own_formula)
+        X, scaling = scene.data.in_file_units, scene.data.scaling
+        if line and scaling:  # its w must be in the features that the model sees
+            scaled = rescaled(line, None, scaling)
+            line = scaled if isinstance(scaled, Hyperplane) else None
     elif "own_line" in overlays and scene.model.kernel.linear and len(scene.data.features) == 2:
         f = line = line_of(scene)
+        X = scene.data.X
     else:
         return None
-    values, y = values_of(f, scene.data.X), scene.data.signs(scene.class_pair)
+    values, y = values_of(f, X), scene.data.signs(scene.class_pair)
     values[~np.isfinite(values)] = np.nan
     margins = np.where(y, y * values + 0.0, np.nan)
     norm = math.hypot(*line.weights) if line else None

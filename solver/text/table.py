@@ -121,14 +121,16 @@ class Table:
         optimum: Optimum | None,
         trained: TrainedModel | None = None,
         own: Scores | None = None,
+        file_units: bool = False,
     ) -> None:
         """`trained` gives the class that several subproblems vote for, and judges test points."""
         data = scene.data
+        X = data.in_file_units if file_units else data.X
         self.scene, self.size, self.several = scene, len(data), len(scene.class_pairs) > 1
         self.columns = [
             _column(Kind.NUMBER, np.arange(1, self.size + 1)),
             *(
-                Column(Kind.FEATURE, name, data.X[:, i], feature=i)
+                Column(Kind.FEATURE, name, X[:, i], feature=i)
                 for i, name in enumerate(data.features)
             ),
         ]

@@ -83,7 +83,7 @@ def test_too_many_points_for_a_kernel_are_refused(user):
 
 
 def test_where_phi_is_undefined_there_is_no_tint(user):
-    roots = Kernel("transform", z1="sqrt(x1)", z2="x2")
+    roots = Kernel("transform", phi="sqrt(x1); x2")
     view = View(-2.0, 4.0, -2.0, 4.0)
     show(user, Scene.of([[1, 1], [3, 1]], [-1, 1], kernel=roots, view=view, overlays=PLAIN))
     outside, within = colours(user, (-1.3, 1.3), (0.3, 1.3))

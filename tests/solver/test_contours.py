@@ -51,7 +51,7 @@ def inside(region, points):
 
 
 def transform(z1, z2, w, b):
-    return Hyperplane(np.array(w, dtype=float), b, Kernel("transform", z1=z1, z2=z2))
+    return Hyperplane(np.array(w, dtype=float), b, Kernel("transform", phi=(z1, z2)))
 
 
 def test_circles_are_round_and_whole():

@@ -147,11 +147,11 @@ def test_non_convex_parameters_are_refused(settings):
 
 def test_a_transform_is_the_linear_problem_on_its_features():
     X, y = sample(Recipe("rings"), 40)
-    curved = solve(Problem(X, y, None, Kernel("transform", z1="x₁²", z2="x2^2")))
+    curved = solve(Problem(X, y, None, Kernel("transform", phi="x₁²; x2^2")))
     assert curved.w is None
     assert curved.alpha == pytest.approx(solve(Problem(X**2, y)).alpha)
     with pytest.raises(InputError, match="undefined"):
-        solve(Problem(X, y, None, Kernel("transform", z1="log(x1)")))
+        solve(Problem(X, y, None, Kernel("transform", phi="log(x1); x2^2")))
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import shutil
 from pathlib import Path
 
@@ -110,7 +111,7 @@ def test_the_json_says_how_the_file_was_read(solved):
     roles = {column["name"]: column["role"] for column in data["columns"]}
     assert (
         list(roles.values())
-        == "id label unused unused unused feature unused feature unused".split()
+        == ["id", "label", "unused", "unused", "unused", "feature", "unused", "feature", "unused"]
     )
     X = np.loadtxt(
         FOLDER / "label_among_words.csv", delimiter=",", quotechar='"', usecols=(5, 7), skiprows=1
@@ -131,8 +132,9 @@ def test_the_text_gives_the_hyperplane_in_the_files_units(marginlab, solved):
     b = data["b"] - w @ data["scaling"]["mean"]
     assert w @ [51, 21] + b == approx(data["predictions"][0]["f"]) == approx(-0.2991, abs=5e-5)
     text = marginlab("solve", "sq.csv", "--standardize").stdout.replace("−", "-")
+    printed = [float(word) for word in re.findall(r"-?\d+\.\d+", text)]
     for number in (*w, b, *data["scaling"]["mean"], *data["scaling"]["std"]):
-        assert f"{number:.4f}" in text
+        assert approx(number, abs=5e-5) in printed
 
 
 @pytest.mark.parametrize(

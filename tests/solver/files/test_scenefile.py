@@ -33,7 +33,7 @@ FULL = Scene.of(
     C=2.5,
     formulation="primal",
     method="trust-constr",
-    kernel=Kernel("poly", degree=3, gamma=0.5, coef0=2, z1="x1 x2", z2="sin(x2)"),
+    kernel=Kernel("poly", degree=3, gamma=0.5, coef0=2, phi="x1 x2; sin(x2)"),
     names=Names("Länge", "含糖率", "ripe", '"green"'),
     overlays=frozenset({"hulls", "own_line"}),
     own_line=(1, -2, 0.25),

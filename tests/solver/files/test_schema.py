@@ -134,4 +134,4 @@ def test_importing_again_keeps_the_other_settings(read):
     choice = choice_of(old.data, old.data.schema)
     new = reimported(old, read(FLOWERS, **vars(choice) | {"features": (3, 1)}).scene.data)
     assert (new.data.features, new.model) == (("c", "mass"), old.model)
-    assert new.data.X == approx(old.data.X[:, [2, 0]]) and new.data.uses[1] == Use.TEST
+    assert approx(old.data.X[:, [2, 0]]) == new.data.X and new.data.uses[1] == Use.TEST

@@ -123,8 +123,8 @@ def test_rounds_end_where_w_is_0(run):
     [
         Kernel("rbf", gamma=np.float64(0.7)),
         Kernel("poly", degree=3, gamma=0.5, coef0=2),
-        Kernel("transform", z1="ln(1 + x₁²) + 2x", z2="exp(−x2)·π + 1e-3 e # note"),
-        Kernel("transform", z1="x1 x2", z2="1"),
+        Kernel("transform", phi="ln(1 + x₁²) + 2x; exp(−x2)·π + 1e-3 e # note"),
+        Kernel("transform", phi="x1 x2; 1"),
     ],
     ids=lambda kernel: kernel.name,
 )

@@ -77,7 +77,7 @@ def test_drags_at_the_edges_of_a_transform():
     squares = pictured(Kernel("transform"))[0]
     assert_allclose(pull_back(squares, np.zeros(2), np.array([1.0, 4])), [1, 2])
     assert_allclose(pull_back(squares, np.array([-1.0, 1]), np.array([4.0, 1])), [-2, 1])
-    roots = pictured(Kernel("transform", z1="sqrt(x1)", z2="x2"), np.abs(X))[0]
+    roots = pictured(Kernel("transform", phi="sqrt(x1); x2"), np.abs(X))[0]
     assert 0 <= pull_back(roots, np.ones(2), np.array([-1.0, 1]))[0] < 0.01
 
 
@@ -111,7 +111,7 @@ def test_what_cannot_be_drawn_is_refused():
     with pytest.raises(InputError, match="too large to draw, at point 1"):
         pictured(Kernel("transform"), X * 1e8)
     with pytest.raises(InputError, match=r"undefined.* at point 2"):
-        gram(Problem([[1, 0], [-1, 0]], [1, -1], 1, Kernel("transform", z1="sqrt(x1)")))
+        gram(Problem([[1, 0], [-1, 0]], [1, -1], 1, Kernel("transform", phi="sqrt(x1); x2^2")))
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,136 @@
+"""A table in the window: what is typed, tested or predicted is read as the training rows were."""
+
+import csv
+
+import numpy as np
+import pytest
+from PySide6.QtTest import QTest
+from pytest import approx
+
+from marginlab.solver.scene.data import Use
+from marginlab.solver.scene.ink import Label
+from marginlab.solver.scene.saved_boundaries import with_saved_boundary
+from marginlab.solver.study.own_boundary import score_own
+from tests.gui.files import dialogs
+
+PATIENTS = "id,age,weight,pulse,label\n" + "".join(
+    f"{n},{20 + 5 * n},{9000 - 70 * n * n},{60 + n % 4},{'well' if n < 6 else 'ill'}\n"
+    for n in range(1, 11)
+)
+
+
+@pytest.fixture
+def patients(user, tmp_path):
+    """Opened, standardised, and without the pulse."""
+    (path := tmp_path / "patients.csv").write_text(PATIENTS)
+    dialogs.drop(user, path)
+    assert dialogs.roles() == ["ID", "Feature x₁", "Feature x₂", "Feature x₃", "Label"]
+    dialogs.set_role(user, "Unused", 4)
+    QTest.keyClick(dialogs.control("Standardise"), " ")
+    dialogs.answer(user, "Open")
+    return path
+
+
+def test_what_is_typed_and_shown_is_in_the_files_units(user, patients):
+    user.menu("Edit", "Type a Point")
+    for cell, key in (("25", "Tab"), ("8930", "Tab"), ("?", "Return")):
+        user.type(cell)
+        user.keys(key)
+    user.keys("Escape")
+    user.window.commands["points.new"].trigger()
+    QTest.keyClicks(dialogs.control("Coordinates"), "25, 8930")
+    dialogs.answer(user, "OK")
+    data = user.document.scene.data
+    assert data.X[-2:].tolist() == [data.X[0].tolist()] * 2
+    assert [float(user.column("weight")[n]) for n in (0, 10, 11)] == [8930] * 3
+    user.click(user.window.side.results.scaling_fold)
+    rows = {label: text.replace("−", "-") for label, text in user.window.side.results.scaling.rows}
+    f = 25 * float(rows["w · age"]) + 8930 * float(rows["w · weight"]) + float(rows["b"])
+    assert f == approx(user.document.optimum.f[0], abs=1e-5)
+    assert float(rows["Mean of age"]) == 47.5
+
+
+def test_the_training_file_is_a_test_file_after_its_axes_are_renamed(user, patients):
+    user.document.edit("Rename", lambda scene: scene.but(features=("weight", "years")))
+    user.menu("file.test")
+    dialogs.name_file(user, patients)
+    data = user.document.scene.data
+    assert np.array_equal(data.X[data.rows_for(Use.TEST)], data.X[:10])
+
+
+def test_predictions_are_shown_and_saved_beside_the_files_own_columns(user, patients, tmp_path):
+    (new := tmp_path / "new.csv").write_text("name,weight,age\nA,8930,25\nB,,1\nC,2000,70\n")
+    for out in (new, tmp_path / "out.csv"):
+        user.menu("file.predict")
+        dialogs.name_file(user, new)
+        assert [row[0] for row in dialogs.dialog().cells.rows] == ["well", "", "ill"]
+        dialogs.answer(user, "Save")
+        dialogs.name_file(user, out)
+    assert "predicted" not in new.read_text()
+    rows = list(csv.reader(out.read_text("utf-8-sig").splitlines()))
+    assert [row[::3] for row in rows] == [
+        ["name", "predicted"],
+        ["A", "well"],
+        ["B", ""],
+        ["C", "ill"],
+    ]
+
+
+def test_standardising_is_a_setting_that_the_rest_of_the_scene_survives(user, patients):
+    def change(scene):
+        note = Label("first", tuple(scene.data.X[0]))
+        scene = scene.but(notes=(note,), own_formula="47 - x1", overlays=frozenset({"own_formula"}))
+        return with_saved_boundary(scene).with_C(3)
+
+    user.document.edit("Set up", change)
+    before = score_own(user.document.scene)
+    for scaled in (False, True):
+        user.menu("data.standardise")
+        scene = user.document.scene
+        assert (
+            user.window.commands["data.standardise"].isChecked()
+            == scaled
+            == bool(scene.data.scaling)
+        )
+        assert scene.data.in_file_units[0].tolist() == [25, 8930] and scene.saved_boundaries
+        assert scene.display.notes[0].at == approx(scene.data.X[0])
+        assert score_own(scene).f.tolist() == before.f.tolist() == list(range(22, -24, -5))
+        user.plot.grab()
+
+    user.menu("file.columns")
+    dialogs.pick(user, "Class +1", "ill")
+    dialogs.answer(user, "Open")
+    scene = user.document.scene
+    assert (scene.names.positive, scene.model.C, len(scene.saved_boundaries)) == ("ill", 3, 1)
+    assert scene.data.scaling and scene.display.notes
+
+
+def test_a_click_adds_no_point_where_a_coordinate_is_not_shown(user, patients):
+    user.menu("file.columns")
+    dialogs.set_role(user, "Feature", 4)
+    dialogs.answer(user, "Open")
+    before = user.document.scene
+    user.plot.click_empty(np.array([200.0, 100.0]), left=True)
+    assert user.document.scene is before and "3 features" in user.notice
+
+
+def test_the_dialog_asks_for_the_label_and_the_encoding(user, tmp_path):
+    text = "性别,长度,类别\n" + "".join(f"{n % 2},{n}.5,{int(n > 2)}\n" for n in range(6))
+    (path := tmp_path / "a.csv").write_bytes(text.encode("gb18030"))
+    dialogs.drop(user, path)
+    dialogs.pick(user, "Encoding", "Chinese, simplified")
+    dialogs.set_role(user, "Label", 1)
+    dialogs.answer(user, "Open")
+    assert user.document.scene.data.features == ("长度", "类别")
+
+
+def test_each_of_several_classes_has_a_weight(user, tmp_path):
+    (path := tmp_path / "a.csv").write_text("a,b,label\n0,0,p\n1,5,q\n5,1,r\n")
+    dialogs.drop(user, path)
+    dialogs.answer(user, "Open")
+    rows = user.window.side.settings.variants
+    user.click(rows.fold)
+    user.choose(rows.weighted_class, "r")
+    user.fill(rows.class_weight.field, "5")
+    weights = [each.problem().weights.tolist() for each in user.document.scene.problems().values()]
+    assert weights == [[1, 1], [1, 5], [1, 5]]
