@@ -14,10 +14,14 @@ from marginlab.solver.text.figures import figures, trained_model_figures, weight
 from marginlab.solver.text.kernel_faults import kernel_fault
 from marginlab.solver.text.outcomes import prediction_text
 from marginlab.solver.text.remedies import ways_out
+from marginlab.solver.text.scaling import scaling_rows
 from marginlab.solver.text.table import Kind, Table
 
 from .layout import aligned, tabulated
 
+_STANDARDISED = (
+    "The numbers above are for the standardised features, (x − mean) / standard deviation."
+)
 _MOST_FEATURES = 12
 _MOST_WEIGHTS = 100
 
@@ -58,6 +62,8 @@ def trained_model_text(
         weights = weights_by_name(optimum, names, _MOST_WEIGHTS, fractions) if names else []
         blocks += [tabulated([*weights, *shown.values()], 2), report.work_sentence(solution)]
         blocks.append(_table(Table(scene, optimum), fractions))
+    if scaling := scaling_rows(scene.data, None if trained.several else solution.optimum):
+        blocks.append(f"{_STANDARDISED}\n{tabulated(scaling)}")
     blocks += [_confusion(trained), _predictions(scene, trained, asked, fractions)]
     return "\n\n".join(filter(None, blocks))
 

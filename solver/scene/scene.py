@@ -65,6 +65,8 @@ class Scene:
             )
         if self.data.task is not CLASSIFICATION and self.model.class_pair:
             raise InputError(f"In {self.data.task.text}, there are no classes to choose from.")
+        if len(self.model.class_weights) not in (2, classes):
+            raise InputError("“class_weights” must be a list of 2, or have one for each class.")
         sides = {self.class_pairs[0].positive, self.class_pairs[0].negative}
         if len(sides) < 2 or not sides <= {None, *range(classes)}:
             raise InputError(f"“contrast” must name two of the classes 0 to {classes - 1}.")

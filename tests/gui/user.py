@@ -222,7 +222,7 @@ class User:
         trained = None if self.document.frame().concealed else train(scene.data, scene.model)
         optimum = trained and trained.solutions[scene.class_pair].answer
         whole = trained if trained and trained.optima and not trained.failed else None
-        fresh = Table(scene, optimum, whole, score_own(scene))
+        fresh = Table(scene, optimum, whole, score_own(scene), file_units=True)
         fresh.hide(scene.display)
         for seen, column in zip(shown.columns, fresh.columns, strict=True):
             assert (seen.key, seen.values is None) == (column.key, column.values is None)

@@ -142,7 +142,7 @@ def test_every_feature_and_class_opens_and_takes_test_points_and_typed_ones(user
         user.keys(key)
     data = user.document.scene.data
     assert data.X[-2:].tolist() == [[1, 2, 3], [4, 5, 6]]
-    assert user.column("class")[11:13] == ["violet", "?"] and user.column("role")[12] == "query"
+    assert user.column("class")[11:13] == ["violet", "?"] and user.column("role")[12] == "new point"
 
 
 def test_labels_from_a_second_file(user, file):

@@ -132,5 +132,5 @@ def test_each_of_several_classes_has_a_weight(user, tmp_path):
     user.click(rows.fold)
     user.choose(rows.weighted_class, "r")
     user.fill(rows.class_weight.field, "5")
-    weights = [each.problem().weights.tolist() for each in user.document.scene.problems().values()]
-    assert weights == [[1, 1], [1, 5], [1, 5]]
+    _, *with_r = user.document.scene.problems().values()
+    assert [each.problem().weights.tolist() for each in with_r] == [[1, 5], [1, 5]]

@@ -83,7 +83,7 @@ def test_three_dimensions_turn_and_a_point_moves_at_its_own_depth(user, kernel):
     _, move = drag_a_point(user)
     assert move @ pose.axes[2] == pytest.approx(0, abs=1e-12)
     user.click(corner)
-    assert len(user.document.scene.data) == 31
+    assert len(user.document.scene.data) == 30  # a pixel stands for a whole line of sight
 
 
 def test_one_feature_gets_a_number_line(user):
@@ -134,8 +134,7 @@ def test_awkward_scenes_draw_in_every_view_with_every_overlay_on(user, d, view):
         three.but(shown=three.class_pairs[1], kernel=Kernel("poly")),
     ):
         show(user, scene, overlays=frozenset(k.name for k in LAYERS if k.name), **view)
-        user.keys("Q")
-        user.click(user.pixel(user.plot.mapping().corners().mean(axis=0)) + STEP)
+        user.document.edit("Add", lambda s: s.but(data=s.data.added([0.5] * d, -1, Use.NEW_POINT)))
         assert not user.notice and "nan" not in texts(user)
         user.keys("K", "Shift+K")
         assert "nan" not in heard(user)

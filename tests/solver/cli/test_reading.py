@@ -109,10 +109,17 @@ def test_a_test_file_has_the_training_files_number_style(marginlab, tmp_path):
 def test_the_json_says_how_the_file_was_read(solved):
     data = solved("label_among_words.csv --label Survived --features Age,Fare --standardize")
     roles = {column["name"]: column["role"] for column in data["columns"]}
-    assert (
-        list(roles.values())
-        == ["id", "label", "unused", "unused", "unused", "feature", "unused", "feature", "unused"]
-    )
+    assert list(roles.values()) == [
+        "id",
+        "label",
+        "unused",
+        "unused",
+        "unused",
+        "feature",
+        "unused",
+        "feature",
+        "unused",
+    ]
     X = np.loadtxt(
         FOLDER / "label_among_words.csv", delimiter=",", quotechar='"', usecols=(5, 7), skiprows=1
     )
