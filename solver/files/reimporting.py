@@ -9,8 +9,8 @@ from marginlab.solver.scene.display import Display
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scene.schema import ColumnRole, Schema
 from marginlab.solver.scene.tasks import CLASSIFICATION, NOVELTY
-from marginlab.solver.text.remedies import with_scale
 from marginlab.solver.scene.units import rescaled_display
+from marginlab.solver.text.remedies import with_scale
 
 from .importing import Choice
 

@@ -1,5 +1,7 @@
 """One feature, three and more, and test points."""
 
+import re
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint
@@ -135,9 +137,9 @@ def test_awkward_scenes_draw_in_every_view_with_every_overlay_on(user, d, view):
     ):
         show(user, scene, overlays=frozenset(k.name for k in LAYERS if k.name), **view)
         user.document.edit("Add", lambda s: s.but(data=s.data.added([0.5] * d, -1, Use.NEW_POINT)))
-        assert not user.notice and "nan" not in texts(user)
+        assert not user.notice and not re.search(r"\bnan", texts(user))
         user.keys("K", "Shift+K")
-        assert "nan" not in heard(user)
+        assert not re.search(r"\bnan", heard(user))
 
 
 def test_other_data_get_their_own_view_back(user):
