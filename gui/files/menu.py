@@ -108,7 +108,7 @@ class Files(QObject):
             add(f"export.{name}", text, partial(self.exporting.ask, Path(name).suffix), *shortcuts)
         tip = "The same data, split, scaling and model, as code to carry on from"
         as_sklearn = partial(self.exporting.ask, ".py", "sklearn")
-        add("export.code.sklearn", "Python Script for sci&kit-learn…", as_sklearn, tip=tip)
+        add("export.code.sklearn", "Python Script for scikit-learn…", as_sklearn, tip=tip)
         add("file.quit", "&Quit", self.window.close, "Ctrl+Q", "Ctrl+W")
 
     def _add_edit_commands(self, commands: Commands) -> None:

@@ -41,7 +41,7 @@ class HeatMap(Layer):
 
 class ProbabilityShading(Layer):
     name = "probability"
-    title = "Pro&bability"
+    title = "Probab&ility"
     tip = "Colour the plane by the probability of class +1, from Platt scaling"
     needs = (CLASSES,)
 

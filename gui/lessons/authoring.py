@@ -44,7 +44,7 @@ class Authoring:
         add("arrange.section.remove", "Remove &Section", self._remove_section)
         add("arrange.slide.earlier", "Move Slide E&arlier", partial(self._move_slide, -1))
         add("arrange.slide.later", "Move Slide La&ter", partial(self._move_slide, 1))
-        add("arrange.slide.remove", "Remove &Slide", self._remove_slide)
+        add("arrange.slide.remove", "Remove Sli&de", self._remove_slide)
         player.changed.connect(self._refresh)
         library.entries_recovered.connect(self._resume_editing)
         self._refresh()

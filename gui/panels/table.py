@@ -57,7 +57,6 @@ class PointsTable(QTableView):
         self.verticalHeader().hide()
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         header = self.horizontalHeader()
-        header.setStretchLastSection(True)
         header.setHighlightSections(False)
         # To paint itself, a header would ask of every selected cell whether it is selectable.
         header.setSelectionModel(QItemSelectionModel(self.points, self))
@@ -154,6 +153,7 @@ class PointsTable(QTableView):
         widths = np.floor(widths * np.clip(room / widths.sum(), 1, _MOST_STRETCH))
         widths[widths.nonzero()[0][-1]] += max(room - widths.sum(), 0)
         header = self.horizontalHeader()
+        header.setMinimumSectionSize(1)
         for index, width in enumerate(widths):
             self.setColumnHidden(index, not width)
             self.setColumnWidth(index, int(width))

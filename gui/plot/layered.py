@@ -26,7 +26,7 @@ from .framing import first_view, remarks_on, suited
 from .panels import Panels, panels_of
 
 _WIDE = (740, 1.2)  # the least width and aspect at which the legend stands beside the data
-_USUAL_KEYS = 600  # pixels, in a row
+_USUAL_KEYS = 540  # pixels, in a row
 _LEGEND_SHARE = 0.22  # of the width
 _REMARK = 17
 

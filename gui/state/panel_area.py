@@ -20,7 +20,7 @@ _SIDE_SHARE = 0.3
 """These are the most that each panel takes, unless it needs more or the user drags it."""
 _PLOT_HEIGHT = 21
 """In lines of text. Unless the user has sized the table, it leaves the plot this much."""
-_TABLE_LEAST = QSize(26, 3)
+_TABLE_LEAST = QSize(26, 5)
 """In lines of text. This width shows every column of numbers for two features."""
 
 
@@ -119,8 +119,7 @@ class PanelArea(QWidget):
         left = self._lesson_width()
         widths, shared = self._column_widths(self.width() - left)
         right = self.width() - sum(widths.values())
-        # The strip comes out of the table, if there is one, so that the plot stays still.
-        table_top = min(self.height() - self._table_height(), height)
+        table_top = height - self._table_height(strip)
         table_is_wide = right - left < _TABLE_LEAST.width() * self.fontMetrics().height()
         table_right = self.width() if table_is_wide else right
 
@@ -181,14 +180,15 @@ class PanelArea(QWidget):
             wanted[name] = min(max(wanted[name] - excess, least[name]), room)
         return wanted, False
 
-    def _table_height(self) -> int:
+    def _table_height(self, strip: int) -> int:
+        """The notice's `strip` comes out of the table if it can, so that the plot stays still."""
         if not self._is_open("table") or self.plot.isHidden():
             return 0
         share = _TABLE_SHARE_BESIDE_STUDY if self._is_open("study") else _TABLE_SHARE
         line, wanted = self.fontMetrics().height(), self.panels["table"].content.sizeHint().height()
         usual = min(wanted, round(share * self.height()), self.height() - _PLOT_HEIGHT * line)
         least, most = _TABLE_LEAST.height() * line, int(self.height() * (1 - PLOT_SHARE))
-        return min(max(self.sizes.get("table", usual), least), most)
+        return max(min(self.sizes.get("table", usual), most) - strip, least)
 
     def event(self, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.Resize, QEvent.Type.FontChange, QEvent.Type.Show):

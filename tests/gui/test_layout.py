@@ -147,7 +147,7 @@ def test_presenting_with_every_panel_shows_the_plot_and_alpha(user, lesson):
 @pytest.mark.parametrize("table", [True, False])
 def test_a_notice_is_one_line_beside_the_plot_and_details_has_the_rest(user, table):
     window, bar, text = user.window, user.window.notices, "A long sentence. " * 30
-    resize(user, LAPTOP)
+    resize(user, PROJECTOR if table else LAPTOP)
     window.docks["table"].setVisible(table)
     before = user.plot.geometry()
     user.document.noticed.emit(Notice(text, button="Standardise", action=print))
