@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
-from PySide6.QtWidgets import QHBoxLayout
+from PySide6.QtWidgets import QCheckBox, QHBoxLayout
 
 from marginlab.gui.look import widgets
 from marginlab.gui.state.document import Document
@@ -42,6 +42,10 @@ class SplitView(Tab):
         tip = "Replace the test set with new points from the example's own generator"
         self.generate = button("Generate test points", tip, self._generate)
         self.generated = count_field("Points to generate", tip, 2, 10_000, 200, suffix=" points")
+        self.standardise = QCheckBox("Standardise the features")
+        tip = "Give each feature mean 0 and standard deviation 1 on the training set"
+        widgets.described(self.standardise, "Standardise the features", tip)
+        self.standardise.clicked.connect(self._standardise)
         self.counts = Sheet(document, "The split", "How many points each set has", tallest=13)
         self.note = prose()
         rows = QHBoxLayout(), QHBoxLayout(), QHBoxLayout()
@@ -51,7 +55,7 @@ class SplitView(Tab):
         for row, pair in ((1, (self.open, self.merge)), (2, (self.generate, self.generated))):
             for widget in pair:
                 rows[row].addWidget(widget, 1)
-        stack(self, *rows, self.counts, self.note).addStretch()
+        stack(self, *rows, self.standardise, self.counts, self.note).addStretch()
 
     def _edit(self, label: str, change: Callable[[Data], Data]) -> None:
         self.document.edit(label, lambda scene: scene.with_data(change(scene.data)))
@@ -65,6 +69,10 @@ class SplitView(Tab):
         self._edit("Split", change)
         self.test_size.setModified(False)  # so that Undo takes back the split, not the typing
 
+    def _standardise(self) -> None:
+        self.commanded.emit("data.standardise")
+        self.refresh()  # with no points, nothing changes
+
     def _merge(self) -> None:
         self._edit("Train on all", lambda d: d.used_for(d.rows_for(Use.TEST), Use.TRAINING))
 
@@ -77,6 +85,7 @@ class SplitView(Tab):
         sets = [data.labels[data.rows_for(use)] for use in (Use.TRAINING, Use.TEST)]
         for widget in (self.generate, self.generated):
             widget.setVisible(has_generator(data))
+        self.standardise.setChecked(data.scaling is not None)
         self.merge.setEnabled(len(sets[1]) > 0)
         lines = [heading("points", "training set", "test set")]
         lines.append(Line(["all", *(f"{len(each):,}" for each in sets)], lit=True))

@@ -16,7 +16,7 @@ from marginlab.solver.scene.data import UNLABELLED, ClassPair, Data, Recipe, Use
 from marginlab.solver.scene.examples import example
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scene.tasks import REGRESSION
-from marginlab.solver.study.tabs import TABS
+from marginlab.solver.study.tabs import TABS, locate
 from tests.gui.tabs.reading import (
     cells,
     number,
@@ -64,6 +64,24 @@ def test_the_size_of_the_test_set_is_a_share_or_a_count(user):
     user.click(view.generate)
     assert sizes(user) == [40, 200, 1]
     assert not visited(user, MOONS.but(recipe=None), "split").generate.isVisible()
+
+
+def test_the_test_set_leaves_no_trace_in_the_standardising(user):
+    view = visited(user, OVERLAPPING, "split")
+    user.click(on_box(user, view.standardise))
+    for control in (view.split, view.merge):
+        user.click(control)
+        X = sets(user)[0][0]
+        assert (X.mean(axis=0), X.std(axis=0)) == (approx([0, 0]), approx([1, 1]))
+    user.click(on_box(user, view.standardise))
+    assert_array_equal(user.document.scene.data.X, OVERLAPPING.data.X)
+
+
+def test_the_former_tabs_open_their_stages():
+    former = [("generalisation", None), ("generalisation", "held_out"), ("generalisation", "loo")]
+    former += [("tuning", "search"), ("tuning", "table")]
+    stages = ("test", "split", "loo", "tune", "table")
+    assert [locate(*each) for each in former] == [("lab", stage) for stage in stages]
 
 
 def test_a_large_gamma_overfits_on_generated_test_points(user):
