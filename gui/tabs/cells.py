@@ -33,7 +33,7 @@ class Cell:
 
 
 @dataclass(frozen=True)
-class Table:
+class CellTable:
     across: str = ""
     columns: Sequence[str] = ()
     down: str = ""
@@ -48,10 +48,10 @@ class Cells(Drawing):
 
     def __init__(self, document: Document, name: str, tip: str, lines: float, stretch: int) -> None:
         super().__init__(document, name, tip, lines, stretch)
-        self.table, self._tip = Table(), tip
+        self.table, self._tip = CellTable(), tip
         self.marked: tuple[int, int] | None = None
 
-    def show_table(self, table: Table, marked: tuple[int, int] | None) -> None:
+    def show_table(self, table: CellTable, marked: tuple[int, int] | None) -> None:
         self.table, self.marked = table, marked
         self.setAccessibleDescription(table.cells[marked[0]][marked[1]].about if marked else "")
         self.redraw()

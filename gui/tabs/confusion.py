@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from marginlab.gui.state.document import Document
 from marginlab.solver.learning.scores import Score
 
-from .cells import Cell, Cells, Table
+from .cells import Cell, Cells, CellTable
 from .section import stack
 from .sheet import Line, Sheet, heading
 
@@ -65,7 +65,7 @@ class Confusion(QWidget):
             self.matrix.stand_in_column(lines=3 + min(2 * size, 20))
             self.matrix.updateGeometry()
         cells = [[cell(i, j) for j in range(size)] for i in range(size)]
-        table = Table(f"predicted class of {of} points", names, "true class", names, cells)
+        table = CellTable(f"predicted class of {of} points", names, "true class", names, cells)
         self.matrix.show_table(table, marked)
 
         short = [shortened(name) for name in names]

@@ -12,7 +12,7 @@ from marginlab.solver.solution import Status
 from marginlab.solver.text.validation import LOSS_NAMES, UNPROVED, rate_text
 
 from .confusion import shortened
-from .run import Run
+from .run import LongWork
 from .section import Section, prose, stack
 from .sheet import Line, Sheet, heading, listed
 from .tab import Tab
@@ -31,7 +31,7 @@ class LeaveOneOutView(Tab):
         self.missed = Sheet(document, "The errors", "Points that are wrong once they are left out")
         self.story = prose()
         self.section = Section(document, self._show, self.errors, self.story, self.missed)
-        self.run = Run(document, self.section)
+        self.run = LongWork(document, self.section)
         stack(self, self.section, self.run)
 
     def refresh(self) -> None:

@@ -43,14 +43,14 @@ class _QPView(Tab):
         document, solution = self.document, self.document.solution
         if self.optimum:
             return "Bold rows are active: at the optimum they hold with equality."
+        if self.withheld:
+            return "The active rows stay hidden until you reveal the answer."
         if solution is None:
             return "The active rows are marked once the problem is solved."
         if solution.witness:
             points = ", ".join(map(self.number, sorted(solution.witness.rows)))
             unknowns = "w and b satisfy" if solution.problem.bias else "w satisfies"
             return f"There is no hard margin: no {unknowns} the rows of points {points} together."
-        if solution.optimum:
-            return "The active rows stay hidden until you reveal the answer."
         return status_sentence(solution, document.scene.names)
 
 

@@ -21,7 +21,7 @@ Step = Callable[[Any, float], Any]
 _FIRST_SLICE, _LONGEST_SLICE = 0.1, 0.8  # seconds; between slices the overlays get the worker
 
 
-class Run(QWidget):
+class LongWork(QWidget):
     """A bar and a button, which take room only while there is work left."""
 
     def __init__(self, document: Document, section: Section) -> None:

@@ -18,7 +18,7 @@ from marginlab.solver.scene.display import LEGEND, Display
 from marginlab.solver.scene.scene import Scene
 
 
-class _Part(Layer):
+class _BoundaryLayer(Layer):
     """The regions or the lines of a boundary that is not the frame's own."""
 
     def __init__(self, plot: "SmallPlot", draw: Callable[[Canvas, Boundary], list[Key]]) -> None:
@@ -33,7 +33,7 @@ class SmallPlot(PointsPlot):
         self, document: Document, name: str, tip: str, under: Sequence[Layer], over: Sequence[Layer]
     ) -> None:
         """The layers go `under` and `over` the boundary's lines."""
-        regions, lines = _Part(self, paint_regions), _Part(self, paint_lines)
+        regions, lines = _BoundaryLayer(self, paint_regions), _BoundaryLayer(self, paint_lines)
         super().__init__(document, [regions, GridLines(), *under, lines, *over])
         described(self, name, tip)
         self.stand_in_column(lines=13, stretch=1)

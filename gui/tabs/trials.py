@@ -15,7 +15,7 @@ from marginlab.solver.scene.examples import SHAPES, has_generator
 from marginlab.solver.study.trials import TEST_POINTS, TRAINING_SHARE, Outcomes, Trials
 
 from .chart import Axis, Chart, Curve
-from .run import Run
+from .run import LongWork
 from .section import Section, prose, stack
 from .sheet import Line, Sheet, heading
 from .tab import Tab
@@ -43,7 +43,7 @@ class TrialsView(Tab):
         self.sheet = Sheet(document, "Over the trials", "The mean, and the standard deviation")
         self.story = prose()
         self.section = Section(document, self._show, self.chart, self.sheet, self.story)
-        self.run = Run(document, self.section)
+        self.run = LongWork(document, self.section)
         stack(self, row, self.section, self.run)
 
     def refresh(self) -> None:

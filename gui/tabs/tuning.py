@@ -27,9 +27,9 @@ from marginlab.solver.text.validation import (
     remarks_on,
 )
 
-from .cells import Cell, Cells, Table
+from .cells import Cell, Cells, CellTable
 from .chart import Axis, Chart, Cursor, Curve
-from .run import Run
+from .run import LongWork
 from .section import Section, prose, stack
 from .sheet import Line, Sheet, heading
 from .tab import Tab
@@ -88,7 +88,7 @@ class TuningView(Tab):
 
 class _Part(QWidget):
     section: Section
-    run: Run
+    run: LongWork
 
     def __init__(self, document: Document) -> None:
         super().__init__()
@@ -135,7 +135,7 @@ class SearchPart(_Part):
         self.folds = Sheet(document, "Fold scores", "The score on each held-out fold", 14)
         parts = self.map, self.curve, self.story, self.ranking, self.folds_title, self.folds
         self.section = Section(document, self._show, row, *parts)
-        self.run = Run(document, self.section)
+        self.run = LongWork(document, self.section)
         stack(self, self.run, self.section)
 
     def _show(self, results: SearchResults) -> None:
@@ -193,7 +193,7 @@ class SearchPart(_Part):
         down = ", ".join(SYMBOLS[name] for name in others)
         cells = [[cell(n) for n in row] for row in table.tolist()]
         i, j = (table == held).nonzero()
-        shown = Table(f"validation {unit} at each {SYMBOLS[first]}", columns, down, rows, cells)
+        shown = CellTable(f"validation {unit} at each {SYMBOLS[first]}", columns, down, rows, cells)
         self.map.show_table(shown, (int(i[0]), int(j[0])) if len(i) else None)
 
     def _show_curve(self, results: SearchResults, row: Rows, held: int | None, bars: bool) -> None:
@@ -275,7 +275,7 @@ class ComparisonPart(_Part):
         self._settings: list[Setting] = []
         self.sheet.chosen.connect(lambda line: self.apply(self._settings[line - 1]))
         self.section = Section(document, self._show, self.story, self.sheet)
-        self.run = Run(document, self.section)
+        self.run = LongWork(document, self.section)
         stack(self, self.run, self.section)
 
     def _show(self, found: Comparison) -> None:

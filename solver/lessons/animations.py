@@ -16,7 +16,15 @@ from marginlab.solver.scene.subproblem import Name, Solutions
 from marginlab.solver.solution import Solution
 from marginlab.solver.study.cloud import Cloud, cloud
 from marginlab.solver.study.lift import HEIGHTS, LIFT_NEEDS, Lift, lift, raised_by
-from marginlab.solver.study.needs import CLASSES, PLANE_OR_SPACE, require
+from marginlab.solver.study.needs import (
+    ANY_KIND,
+    C_SVC,
+    CLASSES,
+    PLANE_OR_SPACE,
+    WITH_C,
+    Need,
+    require,
+)
 from marginlab.solver.study.trace import Step, trace
 
 ANIMATIONS = {
@@ -30,6 +38,12 @@ MAX_SIDE = 1920
 MAX_BYTES = 20_000_000
 DEFAULT_SIZE = (960, 600)
 
+_NEEDS: dict[str, tuple[Need, ...]] = {
+    "C": (WITH_C,),
+    "gamma": (ANY_KIND,),
+    "solver": (C_SVC,),
+    "lift": (CLASSES, PLANE_OR_SPACE),
+}
 _REACH = {"C": 2.0, "gamma": 1.5}  # powers of ten, to each side of the scene's own value
 _PER_DECADE = 10
 _RISING, _TURNING = 28, 12
@@ -50,12 +64,11 @@ def check_animation(scene: Scene, what: str, size: tuple[int, int]) -> None:
     """What can be refused without any work."""
     if max(size) > MAX_SIDE:
         raise InputError(f"An animation has up to {MAX_SIDE:,} pixels a side.")
-    if len(np.unique(scene.training.y)) < 2:
+    require(scene, "This animation", *_NEEDS[what])
+    if CLASSES.met(scene) and len(np.unique(scene.training.y)) < 2:
         raise InputError("An animation needs points of both classes.")
     if what == "gamma" and "gamma" not in scene.model.kernel.family.parameters:
         raise InputError("This kernel has no γ to sweep. Choose one that has, such as RBF.")
-    if what == "lift" and (d := len(scene.data.features)) not in (2, 3):
-        raise InputError(f"The lift needs two or three features; these points have {d:,}.")
 
 
 def stills(scene: Scene, what: str) -> list[Still]:
@@ -107,7 +120,8 @@ def _steps(scene: Scene) -> Iterator[Still]:
 
 def _lift(scene: Scene) -> Iterator[Still]:
     title, flat = "", len(scene.data.features) == 2
-    require(scene, "The lift", *(LIFT_NEEDS if flat else (CLASSES, PLANE_OR_SPACE)))
+    if flat:
+        require(scene, "The lift", *LIFT_NEEDS)
     if flat and scene.model.kernel.linear:  # under which nothing would rise
         scene, title = scene.but(kernel=raised_by(next(iter(HEIGHTS)))), "Lifted onto a bowl"
     solutions = Solutions().solve(scene.problems())

@@ -8,8 +8,9 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
 from marginlab.solver.basics.errors import InputError
+from marginlab.solver.kinds import KINDS
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.scene.tasks import CLASSIFICATION, NOVELTY
+from marginlab.solver.scene.tasks import CLASSIFICATION
 
 from .statement import STATEMENTS
 
@@ -34,8 +35,8 @@ def kinds(*types: str, wanted: str) -> KindNeed:
 
 ANY_KIND = KindNeed(lambda scene: True, "an SVM")
 CLASSES = KindNeed(lambda scene: scene.data.task is CLASSIFICATION, "points with classes")
-LABELS = KindNeed(lambda scene: scene.data.task is not NOVELTY, "points with classes or targets")
 C_SVC = kinds("c-svc", wanted="classification with C-SVC")
+WITH_C = KindNeed(lambda scene: "C" in KINDS[scene.model.type].parameters, "an SVM that has a C")
 STATED = kinds(*STATEMENTS, wanted="a kind of SVM whose formulas it has")
 
 LINEAR = Need(

@@ -20,7 +20,7 @@ from marginlab.solver.pipeline import solve
 from marginlab.solver.problem import Problem, checked_points
 from marginlab.solver.solution import Solution
 
-from .path_piece import BOUNDED, FREE, SAME_C, ZERO, Piece, States, piece_with
+from .path_piece import BOUNDED, FREE, SAME_C, ZERO, PathPiece, States, piece_with
 
 MAX_PATH_POINTS, MAX_PATH_FEATURES = 2000, 100
 
@@ -56,7 +56,7 @@ class RegularisationPath:
     """Each C, ascending, where some α of the least-norm optimum moves between 0, free and C."""
     hard_from: float | None
     """The C from which the soft margin is the hard one; None if the points are not separable."""
-    pieces: tuple[Piece, ...]
+    pieces: tuple[PathPiece, ...]
     """One more than there are breakpoints, for the points divided by `radius`."""
     radius: float
 
@@ -164,11 +164,11 @@ class _PathFollower:
         self.tie = max(_TIE, rounding / self.radius)
         self.latest: Solution | None = None
 
-    def first(self) -> Piece:
+    def first(self) -> PathPiece:
         # Below C = 1/N, ‖w‖ < 1: the margin is wider than the data, and nothing has happened yet.
         return self._solved(0.5 / len(self.y))
 
-    def after(self, piece: Piece) -> Piece:
+    def after(self, piece: PathPiece) -> PathPiece:
         C = piece.end
         guess = piece_with(_next_states(piece), self.Z, self.tie)
         if guess and guess.proved and guess.start <= C * SAME_C < guess.end:
@@ -181,7 +181,7 @@ class _PathFollower:
                 break
         return found
 
-    def _solved(self, C: float) -> Piece:
+    def _solved(self, C: float) -> PathPiece:
         self.latest = solve(Problem(self.X, self.y, C / self.radius**2), start=self.latest)
         if optimum := self.latest.optimum:
             states = optimum.support.astype(np.int8) + optimum.bounded
@@ -191,7 +191,7 @@ class _PathFollower:
         raise InputError(_LOST)
 
 
-def _next_states(piece: Piece) -> States:
+def _next_states(piece: PathPiece) -> States:
     """The likely states after this piece: of the points that end it, the free ones reach a bound
     and the others become free."""
     states, movers = piece.states.copy(), piece.movers

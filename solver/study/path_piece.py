@@ -29,7 +29,7 @@ _ONE, _C = np.eye(2)  # the pairs for 1 and for C
 
 
 @dataclass(frozen=True, eq=False)
-class Piece:
+class PathPiece:
     start: float
     end: float
     states: States
@@ -57,7 +57,7 @@ class _Limits:
     points: Rows
 
 
-def piece_with(states: States, Z: Floats, tie: float) -> Piece | None:
+def piece_with(states: States, Z: Floats, tie: float) -> PathPiece | None:
     """The piece on which α has these states, or None if there is no such C.
 
     The rows of Z are the zₙ of points in the unit ball, and distances below `tie` count as 0.
@@ -109,7 +109,9 @@ def piece_with(states: States, Z: Floats, tie: float) -> Piece | None:
     states = states.copy()
     states[free] = np.where(alpha.any(axis=1), np.where(room.any(axis=1), FREE, BOUNDED), ZERO)
     alpha, slack = alpha[states[free] == FREE], -(bounded @ excess)
-    return Piece(float(start), float(end), states, alpha, u[1:], slack, np.unique(movers), proved)
+    return PathPiece(
+        float(start), float(end), states, alpha, u[1:], slack, np.unique(movers), proved
+    )
 
 
 def _solve_equations(

@@ -24,7 +24,7 @@ from .needs import (
 )
 
 WHOLE_ANSWER = (
-    *(Part.BOUNDARY, Part.W, Part.B, Part.WIDTH, Part.OBJECTIVE),
+    *(Part.STATUS, Part.BOUNDARY, Part.W, Part.B, Part.WIDTH, Part.OBJECTIVE),
     *(Part.ALPHA, Part.XI, Part.F, Part.SUPPORT, Part.ERRORS),
 )
 

@@ -11,6 +11,7 @@ from marginlab.solver import Kernel
 from marginlab.solver.basics.numbers import show, show_fixed
 from marginlab.solver.scene.data import Recipe
 from marginlab.solver.scene.examples import example
+from marginlab.solver.scene.parts import ANSWER
 from marginlab.solver.scene.scene import Scene
 from tests.gui.tabs.reading import VIEWS, opened
 
@@ -65,6 +66,15 @@ def test_no_view_draws_a_hidden_answer(user):
             assert user.window.study.page.view.plane.best() is None
         else:
             assert pictures[0] == pictures[1], (name, view)
+
+
+def test_no_view_says_whether_a_hidden_problem_is_solvable(user):
+    user.document.open(example(Recipe("xor", 4)).but(hard=True, hidden=ANSWER), "XOR")
+    for name, view in [each for each in OWN if each[0] not in ("lab", "theory")]:
+        opened(user, name, view)
+        labels = user.window.study.page.findChildren(QLabel)
+        words = " ".join(each.text() for each in labels if each.isVisible()).lower()
+        assert not re.search("separable|no hard margin", words), (name, view)
 
 
 def test_selecting_every_point_adds_a_bounded_number_of_strokes(user, monkeypatch):

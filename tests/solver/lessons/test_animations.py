@@ -3,9 +3,10 @@ import pytest
 
 from marginlab.solver import InputError, Kernel
 from marginlab.solver.basics.watch import watching
-from marginlab.solver.lessons.animations import MAX_STILLS, stills
+from marginlab.solver.lessons.animations import MAX_STILLS, check_animation, stills
 from marginlab.solver.scene.data import Recipe
 from marginlab.solver.scene.examples import example, four_points
+from tests.solver.study.test_every_kind import scene_of
 from tests.truth import Truth
 
 
@@ -35,3 +36,18 @@ def test_a_solver_with_no_optimum_has_no_steps_to_show():
     scene = four_points().but(X=np.array([[0.0, 0], [2, 2], [2, 0], [0, 2]]))
     with pytest.raises(InputError, match="not separable"):
         stills(scene, "solver")
+
+
+@pytest.mark.parametrize(
+    ("kind", "possible"),
+    [("nu-svc", {"gamma", "lift"}), ("epsilon-svr", {"C", "gamma"}), ("one-class", {"gamma"})],
+)
+def test_an_animation_is_made_or_refused_for_each_kind_of_svm(kind, possible):
+    scene = scene_of(kind, "rbf")
+    for what in ("C", "gamma", "solver", "lift"):
+        if what in possible:
+            check_animation(scene, what, (320, 240))
+            assert len(stills(scene, what)) > 1
+        else:
+            with pytest.raises(InputError):
+                check_animation(scene, what, (320, 240))
