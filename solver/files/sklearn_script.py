@@ -70,9 +70,9 @@ _SCORES = {
 """,
 }
 _TWO_CLASSES = """\
-    print("precision:", metrics.precision_score(y, predicted))
-    print("recall:", metrics.recall_score(y, predicted))
-    print("f1:", metrics.f1_score(y, predicted))
+    print("precision:", metrics.precision_score(y, predicted, zero_division=np.nan))
+    print("recall:", metrics.recall_score(y, predicted, zero_division=np.nan))
+    print("f1:", metrics.f1_score(y, predicted, zero_division=np.nan))
     print("auc:", metrics.roc_auc_score(y, model.decision_function(X)))
 """
 

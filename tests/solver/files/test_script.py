@@ -13,7 +13,7 @@ from marginlab.solver import InputError, Kernel, solve
 from marginlab.solver.files.script import WHOLE, python_script
 from marginlab.solver.kernels import FAMILIES, RadialBasis
 from marginlab.solver.scene.data import Recipe, Use
-from marginlab.solver.scene.examples import sample
+from marginlab.solver.scene.examples import example, sample
 from marginlab.solver.scene.scene import Names, Scene
 from tests import families
 
@@ -247,3 +247,8 @@ def test_every_kind_of_svm(kind, kernel, n, run):
 )
 def test_degenerate_answers_of_the_other_kinds(labels, settings, run):
     assert "agrees with the certified" in run(Scene.of([[1], [2], [3], [4]], labels, **settings))
+
+
+def test_the_rest_may_have_several_weights(run):
+    scene = example(Recipe("three", 24, noise=1)).but(class_weights=(1, 0.2, 5), multiclass="ovr")
+    assert "agrees with the certified" in run(scene)

@@ -46,6 +46,8 @@ def scores_in(output):
         (TWO, Model(kernel=Kernel("custom", formula="exp(-dist) + dot"))),
         (TWO, Model(bias=False, loss="squared")),
         (THREE, Model(kernel=RBF)),
+        (THREE, Model(class_weights=(1, 0.2, 5))),
+        (THREE, Model(class_weights=(1, 0.2, 5), class_pair=ClassPair(1, 2))),
         (THREE.standardized(), Model(multiclass="ovr", balanced=True)),
         (THREE, Model(class_pair=ClassPair(0, 2))),
         (THREE, Model(class_pair=ClassPair(1, None))),
@@ -66,13 +68,16 @@ def test_it_prints_the_same_scores(data, model, capsys):
             wanted = two_class_json(*trained.f_and_y(trained.class_pairs[0], use))
         else:
             wanted = score_json(trained.evaluate(use))
-        assert scores == approx(wanted, rel=1e-4)
+        wanted = {key: np.nan if value is None else value for key, value in wanted.items()}
+        assert scores == approx(wanted, rel=1e-4, nan_ok=True)
 
 
 def test_a_problem_that_scikit_learn_lacks_is_refused():
     for model in (Model(loss="squared"), Model(bias=False, kernel=RBF)):
         with pytest.raises(InputError, match="scipy script"):
             sklearn_script(train(TWO, model))
+    with pytest.raises(InputError, match="class weights"):
+        sklearn_script(train(THREE, Model(class_weights=(1, 2, 3), multiclass="ovr")))
 
 
 def test_names_are_never_code():
