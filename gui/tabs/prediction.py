@@ -57,18 +57,18 @@ class PredictionView(TrainedView):
 
     def _show(self, found: tuple[TrainedModel, Floats]) -> None:
         trained, probabilities = found
-        task, verdicts = trained.data.task, trained.verdicts
+        task, decisions = trained.data.task, trained.decisions
         rows = trained.data.rows_for(Use.NEW_POINT)
         names = ("outlier", "inlier") if task is NOVELTY else trained.classes
         shown, rest = listed(rows, self.document.selection, _MOST_LISTED)
         columns = {"new point": [str(row + 1) for row in shown]}
         if task is not REGRESSION:
             columns["predicted"] = [
-                "a tie" if verdicts.tied[row] else shortened(names[verdicts.classes[row]])
+                "a tie" if decisions.tied[row] else shortened(names[decisions.classes[row]])
                 for row in shown
             ]
         if not trained.several:
-            columns["f"] = [show(verdicts.f[row, 0]) for row in shown]
+            columns["f"] = [show(decisions.f[row, 0]) for row in shown]
         if len(probabilities):
             of_shown = probabilities[rows.searchsorted(shown)]
             columns[f"P({shortened(names[POSITIVE])})"] = [percent(p) for p in of_shown]

@@ -32,8 +32,8 @@ def trained_model_json(trained: TrainedModel, asked: Floats) -> dict[str, Any]:
     data["predictions"] = [
         {
             "x": x,
-            "class": classes[trained.verdicts.classes[row]]
-            if not trained.failed and trained.verdicts.decided[row]
+            "class": classes[trained.decisions.classes[row]]
+            if not trained.failed and trained.decisions.decided[row]
             else None,
         }
         for x, row in zip(asked.tolist(), new_points, strict=True)

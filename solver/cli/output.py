@@ -114,15 +114,15 @@ def _confusion(trained: TrainedModel) -> str:
 
 
 def _predictions(scene: Scene, trained: TrainedModel, asked: Floats, fractions: Fractions) -> str:
-    verdicts, lines = trained.verdicts, []
+    decisions, lines = trained.decisions, []
     for x, row in zip(asked, scene.data.rows_for(Use.NEW_POINT), strict=True):
-        f, tied = verdicts.f[row, 0], verdicts.tied[row]
-        if np.isnan(verdicts.f[row]).any():
+        f, tied = decisions.f[row, 0], decisions.tied[row]
+        if np.isnan(decisions.f[row]).any():
             verdict = "f is not defined here, so there is no prediction"
-        elif trained.several and not verdicts.decided[row]:
+        elif trained.several and not decisions.decided[row]:
             verdict = "every f is 0, so there is no class"
         elif trained.several:
-            name = trained.classes[verdicts.classes[row]]
+            name = trained.classes[decisions.classes[row]]
             verdict = f"{name}, in a tie" if tied else name
         elif scene.data.task is REGRESSION:
             verdict = f"f = {show_fixed(f, fractions)}"

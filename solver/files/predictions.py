@@ -48,14 +48,14 @@ def predict_file(trained: TrainedModel, path: Path, probability: bool = False) -
     if huge := [table.lines[row] for row in found.rows[~usable].tolist()]:
         warnings.append(skipped(huge, table.unit, f"a value is larger than {MAX_COORDINATE:g}"))
 
-    verdicts = trained.predict(X[usable])
-    f = verdicts.f[:, 0]
+    decisions = trained.predict(X[usable])
+    f = decisions.f[:, 0]
     if data.task is CLASSIFICATION:
-        names, decided = _class_names(trained), verdicts.decided.tolist()
-        given = zip(verdicts.classes.tolist(), decided, strict=True)
+        names, decided = _class_names(trained), decisions.decided.tolist()
+        given = zip(decisions.classes.tolist(), decided, strict=True)
         results = {"predicted": [names[code] if known else "" for code, known in given]}
     elif data.task is NOVELTY:
-        results = {"predicted": _texts(np.where(np.isnan(f), np.nan, 2 * verdicts.classes - 1))}
+        results = {"predicted": _texts(np.where(np.isnan(f), np.nan, 2 * decisions.classes - 1))}
     else:
         results = {"predicted": _texts(f)}
     if not trained.several:

@@ -76,7 +76,7 @@ def all_rows_matter(data: Data, model: Model, setting: Setting | None) -> bool:
 
 
 def _refit_where_needed(trained: TrainedModel) -> LeaveOneOut:
-    data, f, fits = trained.data, trained.verdicts.f.copy(), 0
+    data, f, fits = trained.data, trained.decisions.f.copy(), 0
     by_sign = not trained.several or trained.model.multiclass == "ovo"
     regression = data.targets is not None
     work = [

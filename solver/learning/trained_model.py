@@ -22,7 +22,7 @@ from .scores import AnyScore, NoveltyScore, RegressionScore, Score
 
 
 @dataclass(frozen=True, eq=False)
-class Verdicts:
+class Decisions:
     """A model's predictions for n points. In regression, the prediction is `f[:, 0]`."""
 
     f: Floats
@@ -47,7 +47,7 @@ class Verdicts:
         """Where there is a class to report: every f is defined, and not all of them are 0."""
         return np.asarray(~np.isnan(self.f).any(axis=1) & self.f.any(axis=1))
 
-    def given(self, truth: Codes) -> Codes:
+    def scored_as(self, truth: Codes) -> Codes:
         """The classes to score by. With two classes, a point on the boundary is an error."""
         return (
             np.where(self.tied, 1 - truth, self.classes) if self.f.shape[1] == 1 else self.classes
@@ -113,25 +113,25 @@ class TrainedModel:
 
     # What follows needs a model that has not `failed`.
 
-    def predict(self, X: Floats) -> Verdicts:
+    def predict(self, X: Floats) -> Decisions:
         return self.decide(np.column_stack([f_of(self.solutions[c], X) for c in self.class_pairs]))
 
-    def decide(self, f: Floats) -> Verdicts:
+    def decide(self, f: Floats) -> Decisions:
         """The predictions that follow from f, which has a column for each problem."""
         if self.data.task is NOVELTY:  # a point on the boundary is not an outlier
-            return Verdicts(f, np.column_stack([~(f >= 0), f >= 0]).astype(np.float64))
+            return Decisions(f, np.column_stack([~(f >= 0), f >= 0]).astype(np.float64))
         if self.several and self.model.multiclass == "ovr":
-            return Verdicts(f, np.where(np.isnan(f), -math.inf, f))
+            return Decisions(f, np.where(np.isnan(f), -math.inf, f))
         votes = np.zeros((len(f), len(self.classes)))
         for column, pair in zip(
             f.T, self.class_pairs if self.several else [ClassPair()], strict=True
         ):
             votes[:, pair.positive] += column > 0
             votes[:, pair.negative] += column < 0
-        return Verdicts(f, votes)
+        return Decisions(f, votes)
 
     @cached_property
-    def verdicts(self) -> Verdicts:
+    def decisions(self) -> Decisions:
         """For every row of the data. A point that trained has the f that was certified."""
         f = np.empty((len(self.data), len(self.class_pairs)))
         for column, class_pair in zip(f.T, self.class_pairs, strict=True):
@@ -148,16 +148,18 @@ class TrainedModel:
         """The rows that are misclassified, or are outliers. In regression there are none."""
         if self.data.task is REGRESSION:
             return np.zeros(len(self.data), np.bool_)
-        wrong: Mask = self.verdicts.given(self.truth) != self.truth
+        wrong: Mask = self.decisions.scored_as(self.truth) != self.truth
         return wrong & np.not_equal(self.truth, UNLABELLED)
 
     def losses(self, rows: Rows, f: Floats | None = None) -> Floats:
         """What validation adds up over these rows: 1 for each error or outlier, or the squared
         errors of a regression. `f` (rows, problems) takes the place of the model's own."""
-        f = self.verdicts.f[rows] if f is None else f
+        f = self.decisions.f[rows] if f is None else f
         if (targets := self.data.targets) is not None:
             return np.asarray((targets[rows] - f[:, 0]) ** 2)
-        return np.asarray(self.decide(f).given(self.truth[rows]) != self.truth[rows], np.float64)
+        return np.asarray(
+            self.decide(f).scored_as(self.truth[rows]) != self.truth[rows], np.float64
+        )
 
     def rows_for(self, use: Use) -> Rows:
         """The training or test rows, less those of classes that the model does not predict."""
@@ -176,7 +178,7 @@ class TrainedModel:
         rows, or if the model is not a classifier."""
         if self.data.task is not CLASSIFICATION or not len(rows := self.rows_for(use)):
             return None
-        given = self.verdicts.given(self.truth)
+        given = self.decisions.scored_as(self.truth)
         return Score.of(self.truth[rows], given[rows], len(self.classes))
 
     def evaluate(self, use: Use) -> AnyScore | None:
@@ -184,7 +186,7 @@ class TrainedModel:
         if self.data.task is CLASSIFICATION or not len(rows := self.rows_for(use)):
             return self.score(use)
         if (targets := self.data.targets) is not None:
-            return RegressionScore.of(targets[rows], self.verdicts.f[rows, 0])
+            return RegressionScore.of(targets[rows], self.decisions.f[rows, 0])
         return NoveltyScore(len(rows), int(self.wrong[rows].sum()))
 
     def _certified_f(self, optimum: Optimum) -> Floats:

@@ -222,8 +222,8 @@ def _class(facts: Facts, row: int) -> Value:
 
 
 def _prediction(facts: Facts, row: int) -> Value:
-    verdicts = facts.trained.verdicts
-    return None if verdicts.tied[row] else facts.trained.classes[verdicts.classes[row]]
+    decisions = facts.trained.decisions
+    return None if decisions.tied[row] else facts.trained.classes[decisions.classes[row]]
 
 
 QUANTITIES = {

@@ -35,7 +35,7 @@ class Evaluation:
     def rows_in(self, use: Use, truth: int, predicted: int) -> Rows:
         """The rows that one cell of the confusion matrix counts."""
         trained, rows = self.trained, self.trained.rows_for(use)
-        given = trained.verdicts.given(trained.truth)[rows]
+        given = trained.decisions.scored_as(trained.truth)[rows]
         return rows.compress((trained.truth[rows] == truth) & (given == predicted))
 
 
@@ -57,7 +57,7 @@ def evaluate(trained: TrainedModel, logistic: bool) -> Evaluation:
         if logistic:
             f = np.column_stack([_logistic_f(trained, each, rows) for each in trained.class_pairs])
             truth = trained.truth[rows]
-            given = trained.decide(f).given(truth)
+            given = trained.decide(f).scored_as(truth)
             scores["logistic"] = Score.of(truth, given, len(trained.classes))
             if values:
                 values["logistic"] = f[:, 0], trained.data.signs(pair)[rows]
@@ -150,7 +150,7 @@ def with_generated_test_set(data: Data, size: int, seed: int) -> Data:
 
 def new_point_probabilities(trained: TrainedModel, wanted: bool) -> tuple[TrainedModel, Floats]:
     """The model, with its predictions made, and P(y = +1) for each new point if it is wanted."""
-    f = trained.verdicts.f[trained.data.rows_for(Use.NEW_POINT), 0]
+    f = trained.decisions.f[trained.data.rows_for(Use.NEW_POINT), 0]
     if not (wanted and len(f)):
         return trained, np.empty(0)
     return trained, platt_scaling(trained.data, trained.model)(f)

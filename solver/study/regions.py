@@ -25,13 +25,13 @@ def regions(
             grid[:] = sampled(f, xs, ys)
         else:
             grid[:] = f_of(solution, projection.lifted(np.zeros((1, 2)))).clip(-_SURE, _SURE)
-    verdicts = trained.decide(grids.reshape(len(grids), -1).T)
-    winners = np.where(verdicts.tied, TIED, verdicts.classes).reshape(rows, columns)
+    decisions = trained.decide(grids.reshape(len(grids), -1).T)
+    winners = np.where(decisions.tied, TIED, decisions.classes).reshape(rows, columns)
     if trained.model.multiclass == "ovr":
         second, first = np.sort(np.nan_to_num(grids, nan=-_SURE), axis=0)[-2:]
         depth = first - second
     else:
-        behind = (verdicts.votes.max(axis=1) - verdicts.votes.T).reshape(-1, rows, columns)
+        behind = (decisions.votes.max(axis=1) - decisions.votes.T).reshape(-1, rows, columns)
         depth = np.full((rows, columns), 2.0)
         for grid, pair in zip(grids, trained.class_pairs, strict=True):
             sides = behind[pair.positive], behind[pair.negative]

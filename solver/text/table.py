@@ -139,7 +139,7 @@ class Table:
         elif data.task is REGRESSION:
             self.columns.append(Column(Kind.Y, data.target_name, data.targets))
         if self.several:
-            given = trained.verdicts.classes if trained else None
+            given = trained.decisions.classes if trained else None
             self.columns.append(_column(Kind.GIVEN, given, data.classes))
         if own:
             scores = {Kind.F: own.f, Kind.MARGIN: own.margins, Kind.DISTANCE: own.distances}

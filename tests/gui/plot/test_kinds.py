@@ -176,7 +176,7 @@ def test_a_sigmoid_that_is_not_convex_is_shown_but_not_as_optimal(user, shape):
     assert user.document.optimum is None and NOT_PROVED in user.status
     assert "Not proved optimal" in texts(user) and "Margin 1/‖w‖" not in user.results
     judge = SVC(kernel="sigmoid", gamma=0.1, tol=1e-9).fit(scene.data.X, scene.data.labels)
-    predicted = user.plot.frame().trained.verdicts.classes
+    predicted = user.plot.frame().trained.decisions.classes
     assert np.array_equal(predicted, judge.predict(scene.data.X))
     assert "yes" in " ".join(user.column("support vector"))
     if (frame := user.plot.frame()).overview:

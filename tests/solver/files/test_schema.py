@@ -80,7 +80,7 @@ def test_a_row_has_the_same_f_however_it_arrives(seeds, tmp_path):
             trained = train(data, each.model)
             for use in (Use.TEST, Use.NEW_POINT):
                 assert np.array_equal(data.X[data.rows_for(use)], scene.data.X), seed
-                assert trained.verdicts.f[data.rows_for(use)] == approx(f), seed
+                assert trained.decisions.f[data.rows_for(use)] == approx(f), seed
             tests = data.subset(data.rows_for(Use.TEST))
             assert np.array_equal(tests.labels, scene.data.labels), seed
             assert choice.task is not REGRESSION or np.array_equal(

@@ -51,8 +51,8 @@ def test_where_w_all_but_vanishes_the_dual_is_higher_than_that_of_scikit_learn(c
 def test_a_point_on_the_boundary_is_an_error_in_either_class():
     data = Data.of([[0, 0], [0.2, 0.6]], [-1, 1]).added([[0.4, 0.2]] * 2, [0, 1], Use.TEST)
     trained = train(data, Model(hard=True))
-    assert trained.verdicts.f[:, 0].tolist() == [-1, 1, 0, 0]
-    assert trained.verdicts.tied.tolist() == [False, False, True, True]
+    assert trained.decisions.f[:, 0].tolist() == [-1, 1, 0, 0]
+    assert trained.decisions.tied.tolist() == [False, False, True, True]
     assert trained.score(Use.TEST).confusion.tolist() == [[0, 1], [1, 0]]
 
 
