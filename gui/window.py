@@ -95,7 +95,7 @@ class MainWindow(QMainWindow):
         self.presenting = Presenting(space, commands, plot, self.tool_bar)
         self.preferences = HelpAndPreferences(space, commands, self.study, self.presenting)
         self.lessons = Player(space, commands, plot, notices, self.study)
-        self.lessons.bared.connect(self.overlays.keep_bars_away)
+        self.lessons.toolbars_hidden.connect(self.overlays.keep_bars_away)
         self.speaker = Speaker(commands, self.lessons, thumbnail_png)
         self.slide_keys = SlideKeys(self.lessons, plot)
         self.library = Library(space, commands, self.lessons)

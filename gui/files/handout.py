@@ -3,11 +3,12 @@
 import logging
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 from PySide6.QtCore import QRectF, QSizeF
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QImage, QPainter
 
-from marginlab.gui.lessons.board import Card, Entry, Role, Style, entries_of, faults_in
+from marginlab.gui.lessons.board import Card, Entry, EntryRole, Style, entries_of, faults_in
 from marginlab.gui.look.pages import (
     PAGE_BREAK,
     Block,
@@ -37,8 +38,8 @@ from .slides import SLIDE, key_entries, slide_pages
 _TYPE = 14  # 10.5 points
 _ZOOM = 1  # of a figure, whose smallest labels are then 8.25 points
 _WIDTH = 650  # what A4 and Letter both have room for
-_PLOT, _GUTTER = QSizeF(300, 270), 16
-_VIEW_HEIGHT, _CAPTION = 380, 24  # a study view takes the page's whole width
+_PLOT, _GUTTER = QSizeF(336, 280), 12
+_VIEW_HEIGHT, _CAPTION = 380, 24
 _PREFACE = "This lesson also plays in the program MarginLab, where you can do each **Try**."
 
 log = logging.getLogger(__name__)
@@ -68,13 +69,15 @@ def _blocks(lesson: Lesson, options: PrintOptions) -> list[Block]:
 class _Handout:
     def __init__(self, lesson: Lesson) -> None:
         self._lesson, self._style = lesson, Style(LIGHT, _TYPE, lesson)
-        self._figures: list[Picture] = []
+        self._figures: list[_Figure] = []
         """Those that have been printed, in the order of their numbers."""
+        self._new_page = False
+        """Whether the last passage ended its page."""
 
     def blocks(self, sections: list[list[PrintedSlide]], key: list[KeyEntry]) -> Iterator[Block]:
         yield Prose(bold(self._lesson.title), 24, LIGHT.ink)
         if any(slide.task for slide in self._lesson.slides):
-            yield self._card(Role.ASIDE, _PREFACE)
+            yield self._card(EntryRole.ASIDE, _PREFACE)
         for number, slides in enumerate(sections, 1):
             title = self._lesson.title_at(slides[0].index)
             heading: list[Block] = [Prose(f"**{number}**\u2002{bold(title)}", 18, LIGHT.ink)]
@@ -83,14 +86,15 @@ class _Handout:
                 texts = [Together(*self._text_of(slide)) for slide in run]
                 yield from self._rows(heading, texts, picture)
                 heading = []
-                if run[-1].question_number:  # what follows might give the answer away
+                self._new_page = run[-1].question_number > 0
+                if self._new_page:  # what follows might give the answer away
                     yield PAGE_BREAK
         heading = [Prose("**Answers**", 24, LIGHT.ink)]
         if key:
             yield PAGE_BREAK
         for entry in key:
             heading.append(
-                self._card(Role.SENTENCE, f"**Question {entry.question.question_number}**")
+                self._card(EntryRole.SENTENCE, f"**Question {entry.question.question_number}**")
             )
             texts = [Together(*(Card(each, self._style) for each in key_entries(entry)))]
             for picture in distinct(entry.pictures) or [None]:  # type: ignore[list-item]
@@ -98,7 +102,7 @@ class _Handout:
                 heading, texts = [], []
             yield Gap(10)
 
-    def _card(self, role: Role, text: str) -> Card:
+    def _card(self, role: EntryRole, text: str) -> Card:
         return Card(Entry(role, text), self._style)
 
     def _text_of(self, slide: PrintedSlide) -> Iterator[Block]:
@@ -106,23 +110,20 @@ class _Handout:
         for entry in entries_of(slide.numbered_text, numbers=not left_out, answered=not left_out):
             yield Card(entry, self._style)
         if left_out:
-            yield self._card(Role.GAP, "Your answer:")
+            yield self._card(EntryRole.GAP, "Your answer:")
 
     def _rows(
         self, heading: list[Block], texts: list[Together], picture: Picture | None
     ) -> Iterator[Block]:
         """A plot stands beside the first of the texts, and a study view under the last."""
         rows: list[Block] = list(texts)
-        printed = (
-            n for n, each in enumerate(self._figures, 1) if picture and each.same_as(picture)
-        )
-        if number := next(printed, 0):
-            if number < len(self._figures) or heading:
-                rows.insert(0, self._card(Role.ASIDE, f"See Figure {number}."))
-        elif picture:
-            self._figures.append(picture)
-            figure = _Figure(picture, len(self._figures))
-            if any(picture.slide.views):
+        figure = picture and _Figure(picture, len(self._figures) + 1)
+        if same := next((each for each in self._figures if figure and each.same_as(figure)), None):
+            if same is not self._figures[-1] or heading or self._new_page:
+                rows.insert(0, self._card(EntryRole.ASIDE, f"See Figure {same.number}."))
+        elif figure:
+            self._figures.append(figure)
+            if figure.is_wide:
                 rows = [*rows[:-1], Together(*rows[-1:], figure)]
             else:
                 count = _count_beside(texts)
@@ -163,9 +164,29 @@ class _Figure:
     picture: Picture
     number: int
 
+    @property
+    def is_wide(self) -> bool:
+        """A study view needs the page's width, and so does a plot with a sentence under it."""
+        slide, solutions = self.picture.slide, self.picture.solutions.values()
+        remark = slide.scene.display.caption or len(slide.scene.data.features) > 2
+        return any(slide.views) or remark or any(each.stationary for each in solutions)
+
+    def same_as(self, other: "_Figure") -> bool:
+        """Scenes that differ can still look alike, so plots are also compared by their pixels."""
+        plots = not any(self.picture.slide.views + other.picture.slide.views)
+        return self.picture.same_as(other.picture) or (plots and self._pixels == other._pixels)
+
+    @cached_property
+    def _pixels(self) -> QImage:
+        image = QImage(_PLOT.toSize(), QImage.Format.Format_RGB32)
+        image.fill(LIGHT.paper)
+        with QPainter(image) as painter:
+            paint_picture(painter, self.picture, QRectF(image.rect()), _ZOOM, _TYPE)
+        return image
+
     def height(self, width: float) -> float:
-        views = self.picture.slide.views
-        return 8 + (len(views) * _VIEW_HEIGHT if any(views) else _PLOT.height()) + _CAPTION
+        count = len(self.picture.slide.views)
+        return 8 + (count * _VIEW_HEIGHT if self.is_wide else _PLOT.height()) + _CAPTION
 
     def paint(self, painter: QPainter, box: QRectF) -> None:
         area = QRectF(box.left(), box.top() + 8, box.width(), self.height(0) - 8 - _CAPTION)

@@ -47,7 +47,7 @@ class Recovery(QObject):
         workspace.closed.connect(self._close)
 
     def restore(self) -> None:
-        """One dead window's work. Another's waits for the next window, or for a click."""
+        """Bring back the work of one window that crashed, and offer that of any other."""
         waiting, remarks, retry = abandoned(self.folder), [], None
         try:
             while waiting:
@@ -146,7 +146,7 @@ class Recovery(QObject):
             self.document.complain(f"Unsaved work would not survive a crash. {reason}")
 
     def _close(self) -> None:
-        """The user has saved or discarded everything."""
+        """Delete the snapshot, since the user has saved or discarded everything."""
         self._timer.blockSignals(True)
         self._thread.shutdown()
         self.snapshot.delete()

@@ -12,7 +12,7 @@ from marginlab.gui.lessons.board import (
     MARGINS,
     Board,
     Entry,
-    Role,
+    EntryRole,
     Style,
     entries_of,
     section_entries,
@@ -45,8 +45,8 @@ def slide_pages(
         yield from (_section_pages if per_section else _pages_one_by_one)(lesson, title, slides)
     for entry in key:
         number, place = entry.question.question_number, lesson.place_of(entry.question.index)
-        entries = [Entry(Role.TITLE, f"**Answer to question {number}**"), *key_entries(entry)]
-        pictures: Sequence[Picture | None] = distinct(entry.pictures) or [None]
+        entries = [Entry(EntryRole.TITLE, f"**Answer to question {number}**"), *key_entries(entry)]
+        pictures: Sequence[Picture | None] = distinct(entry.pictures) or [entry.question.picture]
         yield from (_SlidePage(lesson, f"Key to {place}", entries, each) for each in pictures)
 
 
@@ -62,7 +62,7 @@ def _on_paper(slide: PrintedSlide) -> SlideText:
 
 
 def _gap(slide: PrintedSlide) -> list[Entry]:
-    return [Entry(Role.GAP, "Your answer:")] if slide.question_number else []
+    return [Entry(EntryRole.GAP, "Your answer:")] if slide.question_number else []
 
 
 def _pages_one_by_one(lesson: Lesson, title: str, slides: list[PrintedSlide]) -> Iterator[Block]:
@@ -89,7 +89,9 @@ def _section_pages(lesson: Lesson, title: str, slides: list[PrintedSlide]) -> It
         picture = slide.picture if slide.question_number else slide.picture or picture
         if slide.question_number or (slide is slides[-1] and (entries or picture)):
             place = str(lesson.number_at(slide.index))
-            yield _SlidePage(lesson, place, [Entry(Role.TITLE, bold(title)), *entries], picture)
+            yield _SlidePage(
+                lesson, place, [Entry(EntryRole.TITLE, bold(title)), *entries], picture
+            )
             entries, picture = [], None
 
 
@@ -138,7 +140,7 @@ class _OutlinePage(_Page):
         columns = math.ceil(len(self.titles) / _OUTLINE_ROWS)
         rows, width = math.ceil(len(self.titles) / columns), (box.width() - 140) / columns
         entries = [
-            Entry(Role.SENTENCE, f"**{number}**\u2003{escaped(' '.join(title.split()))}")
+            Entry(EntryRole.SENTENCE, f"**{number}**\u2003{escaped(' '.join(title.split()))}")
             for number, title in enumerate(self.titles, self.first_number)
         ]
         for column in range(columns):

@@ -65,7 +65,7 @@ class Authoring:
     # Writing
 
     def _shown(self, title: str = "") -> Slide:
-        """The window as it is now."""
+        """A slide, with no text, that shows the window as it is now."""
         tab = self._study.current or ""
         return Slide(
             self.document.scene_with_view(),
@@ -193,7 +193,7 @@ class Authoring:
         self._offer_back("Removed the slide.", lesson, index)
 
     def _offer_back(self, text: str, lesson: Lesson, index: int) -> None:
-        """Any other change to the lesson takes the offer's place."""
+        """Offer to undo a removal. The offer lasts until the lesson changes again."""
         rest = self.player.lesson
 
         def put_back() -> None:

@@ -23,14 +23,14 @@ EMS_ACROSS, EMS_DOWN = 21, 26
 MARGINS = QMarginsF(0.8, 0.6, 0.6, 0.2)
 """Round the board, in the size of the type."""
 
-_DIMMED = 0.36  # the opacity of a line that no longer holds
+_DIMMED = 0.45  # the opacity of a line that no longer holds
 _SHRINKS = (1, 0.92, 0.85, 0.78, 0.72, 0.66, 0.6, 0.54, 0.48, 0.42)
 _PAST_SIZES = ((1, 1), (0.72, 1), (0.64, 0.82))
 """As room runs out, the shares of the type's size for earlier sentences and earlier formulas."""
 _REFERENCE = re.compile(r"(?<!\\)\\eqref\{([^{}]*)\}")
 
 
-class Role(Enum):
+class EntryRole(Enum):
     TITLE = auto()
     SENTENCE = auto()
     FORMULA = auto()
@@ -47,13 +47,13 @@ class Role(Enum):
     """Room to write an answer in."""
 
 
-_CHOICES = (Role.CHOICE, Role.RIGHT_CHOICE)
-_FRAMED = (Role.TASK, Role.QUESTION, Role.NUMBERS, Role.GAP, *_CHOICES)
+_CHOICES = (EntryRole.CHOICE, EntryRole.RIGHT_CHOICE)
+_FRAMED = (EntryRole.TASK, EntryRole.QUESTION, EntryRole.NUMBERS, EntryRole.GAP, *_CHOICES)
 
 
 @dataclass(frozen=True)
 class Entry:
-    role: Role
+    role: EntryRole
     text: str
     """Markdown."""
     past: bool = False
@@ -76,37 +76,40 @@ def entries_of(text: SlideText, numbers: bool = False, answered: bool = False) -
     """Those of one slide. `numbers` adds its formula with the scene's values."""
     question, stale = text.question, text.stale
     if text.say:
-        yield Entry(Role.SENTENCE, text.say, dimmed="say" in stale)
+        yield Entry(EntryRole.SENTENCE, text.say, dimmed="say" in stale)
     if text.math:
-        formula = Entry(Role.FORMULA, f"$${text.math}$$", dimmed="math" in stale)
+        formula = Entry(EntryRole.FORMULA, f"$${text.math}$$", dimmed="math" in stale)
         yield replace(formula, label=text.label, boxed=text.boxed)
     if text.why:
-        yield Entry(Role.REASON, text.why, dimmed="why" in stale)
+        yield Entry(EntryRole.REASON, text.why, dimmed="why" in stale)
     if text.numbers and numbers:
-        yield Entry(Role.NUMBERS, f"$${text.numbers}$$", dimmed="numbers" in stale)
+        yield Entry(EntryRole.NUMBERS, f"$${text.numbers}$$", dimmed="numbers" in stale)
     if text.task:
         lead = "**✓ Done.**" if text.done else "**Try.**"
-        yield Entry(Role.TASK, f"{lead} {text.task}", dimmed="task" in stale)
+        yield Entry(EntryRole.TASK, f"{lead} {text.task}", dimmed="task" in stale)
     if question:
         yield from _question_entries(question, answered, "question" in stale)
 
 
 def _question_entries(question: QuestionText, answered: bool, dimmed: bool) -> Iterator[Entry]:
-    yield Entry(Role.QUESTION, question.text, dimmed=dimmed)
+    yield Entry(EntryRole.QUESTION, question.text, dimmed=dimmed)
     for letter, choice in zip(ascii_uppercase, question.choices, strict=False):
         text = f"**{letter}**\u2003{choice.text}"
         if answered and choice.right:
-            yield Entry(Role.RIGHT_CHOICE, f"{text}\u2002**✓**", dimmed=dimmed)
+            yield Entry(EntryRole.RIGHT_CHOICE, f"{text}\u2002**✓**", dimmed=dimmed)
         else:
-            yield Entry(Role.CHOICE, text, dimmed=dimmed)
+            yield Entry(EntryRole.CHOICE, text, dimmed=dimmed)
 
 
 def section_entries(title: str, texts: Sequence[SlideText], numbers: bool = False) -> list[Entry]:
     """`texts` are of the section's slides so far. A question stays in full beside its answer."""
-    entries, last = [Entry(Role.TITLE, bold(title))], len(texts) - 1
+    entries, last = [Entry(EntryRole.TITLE, bold(title))], len(texts) - 1
     for place, text in enumerate(texts):
         for entry in entries_of(text, numbers, answered=place < last):
-            just_asked = place == last - 1 and entry.role in (Role.QUESTION, Role.RIGHT_CHOICE)
+            just_asked = place == last - 1 and entry.role in (
+                EntryRole.QUESTION,
+                EntryRole.RIGHT_CHOICE,
+            )
             entries.append(replace(entry, past=place < last and not just_asked))
     return entries
 
@@ -118,25 +121,30 @@ class Card:
         self.entry, self._theme, self.size = entry, style.theme, style.size
         role, theme, size, lesson = entry.role, style.theme, style.size, style.lesson
         numbers = lesson.equation_numbers if lesson else {}
-        faint = role in (Role.REASON, Role.ASIDE, Role.GAP) or (
-            entry.past and role is not Role.FORMULA
+        faint = role in (EntryRole.REASON, EntryRole.ASIDE, EntryRole.GAP) or (
+            entry.past and role is not EntryRole.FORMULA
         )
-        colour = theme.muted if faint else theme.ink
-        if role in (Role.RIGHT, Role.RIGHT_CHOICE, Role.WRONG):
-            colour = theme.bad if role is Role.WRONG else theme.good
+        colour = theme.muted if faint and not entry.dimmed else theme.ink
+        if role in (EntryRole.RIGHT, EntryRole.RIGHT_CHOICE, EntryRole.WRONG):
+            colour = theme.bad if role is EntryRole.WRONG else theme.good
         self.prose = Prose(
             _REFERENCE.sub(lambda found: f"({numbers.get(found[1], '?')})", entry.text),
-            1.1 * size if role is Role.TITLE else size,
+            1.1 * size if role is EntryRole.TITLE else size,
             colour,
             theme.text_colours,
             lesson.images if lesson else None,
         )
-        close = {Role.TITLE: 0, Role.REASON: 0.05, Role.NUMBERS: 0.2, Role.FORMULA: 0.35}
+        close = {
+            EntryRole.TITLE: 0,
+            EntryRole.REASON: 0.05,
+            EntryRole.NUMBERS: 0.2,
+            EntryRole.FORMULA: 0.35,
+        }
         self.above = size * (0.25 if role in _CHOICES else close.get(role, 0.55))
-        self._padding = QMarginsF(0.7 * size if role is Role.REASON else 0, 0, 0, 0)
+        self._padding = QMarginsF(0.7 * size if role is EntryRole.REASON else 0, 0, 0, 0)
         if role in _FRAMED or entry.boxed:
             self._padding = QMarginsF(0.45, 0.25, 0.3, 0.25) * size
-        if role is Role.GAP:
+        if role is EntryRole.GAP:
             self._padding.setBottom(3.5 * size)
         self._number = None
         if entry.label in numbers:
@@ -168,11 +176,11 @@ class Card:
         if self.entry.boxed:
             pen, fill = QPen(QColor(theme.ink), self.size / 18), theme.tint(theme.ink, 0.03)
             box.setWidth(self.prose.used_width + 0.75 * self.size)
-        elif role is Role.RIGHT_CHOICE:
+        elif role is EntryRole.RIGHT_CHOICE:
             pen, fill = QPen(QColor(theme.good), self.size / 14), theme.tint(theme.good, 0.08)
-        elif role in (Role.CHOICE, Role.GAP):
+        elif role in (EntryRole.CHOICE, EntryRole.GAP):
             pen, fill = QPen(theme.tint(theme.ink, 0.3)), QColor(theme.paper)
-        elif role is Role.QUESTION and not self.entry.past:
+        elif role is EntryRole.QUESTION and not self.entry.past:
             fill = theme.tint(theme.accent, 0.12)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(pen)
@@ -182,7 +190,7 @@ class Card:
 
 def faults_in(texts: Sequence[str], style: Style) -> list[str]:
     """A sentence on each formula and image in this Markdown that cannot be drawn."""
-    cards = [Card(Entry(Role.SENTENCE, text), style) for text in texts]
+    cards = [Card(Entry(EntryRole.SENTENCE, text), style) for text in texts]
     for card in cards:
         card.height(EMS_ACROSS * style.size)
     return [fault for card in cards for fault in card.prose.faults]
@@ -222,7 +230,7 @@ class Board:
         """For a page, which cannot scroll. Formulas outlast the text between them."""
         cards = [card for card, _ in self.placed]
         past = [card for card in cards if card.entry.past]
-        past.sort(key=lambda card: card.entry.role is Role.FORMULA)
+        past.sort(key=lambda card: card.entry.role is EntryRole.FORMULA)
         while past and (not self._fits(cards) or past[0].entry.role in _CHOICES):
             cards.remove(past.pop(0))
         self.placed, self.bottom = [], self._box.top()
@@ -242,7 +250,7 @@ class Board:
 
     def _card(self, entry: Entry) -> Card:
         sentences, formulas = _PAST_SIZES[self.tightness] if entry.past else (1, 1)
-        share = formulas if entry.role is Role.FORMULA else sentences
+        share = formulas if entry.role is EntryRole.FORMULA else sentences
         return Card(entry, replace(self._style, size=self._style.size * share))
 
     def _fits(self, cards: list[Card]) -> bool:

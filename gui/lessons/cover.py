@@ -22,7 +22,7 @@ def show_bare(page: Tab, view: str, also: tuple[type[QWidget], ...] = ()) -> Non
 
 
 def lay_over(widget: QWidget, plot: QAbstractScrollArea) -> None:
-    """Above the plot's picture, but under its messages and buttons."""
+    """Place the widget over the plot's picture, but under its other children."""
     widget.setParent(plot)
     widget.setGeometry(plot.rect())
     widget.lower()
@@ -43,7 +43,7 @@ class Cover(QStackedWidget):
         plot.installEventFilter(self)
 
     def show_picture(self, picture: str) -> None:
-        """With none, the plot is uncovered."""
+        """Show "tab/view" in the plot's place. An empty name uncovers the plot."""
         name, _, view = picture.partition("/")
         if name:
             if name not in self.pages:

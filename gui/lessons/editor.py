@@ -65,7 +65,7 @@ class SlideEditor(Form):
         self.fields.image_wanted.connect(lambda: ask_to_open(self, self._insert_image))
         self.finished.connect(lambda: self._narration.follow(()))
         self._at_first = self.fields.entries()
-        wanted = self.fontMetrics().horizontalAdvance("0") * 120
+        wanted = self.fontMetrics().horizontalAdvance("0") * 150
         self.ask(lambda: None, content)
         self.resize(min(wanted, self.screen().availableSize().width() * 9 // 10), self.height())
         self.fields.begin()

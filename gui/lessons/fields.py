@@ -27,7 +27,7 @@ from marginlab.solver.lessons.lesson import (
     LAYOUTS,
     MAX_CHOICES,
     QUESTION_KINDS,
-    Choice,
+    AnswerChoice,
     Mistake,
     Question,
     Slide,
@@ -233,7 +233,7 @@ class Fields(QTabWidget):
         own: dict[str, Any] = {"hint": entries["hint"], "printed": entries["printed"]}
         if kind == "choice":
             own["choices"] = tuple(
-                Choice(offer, {"yes": "True", "no": ""}.get(right.lower(), right), why)
+                AnswerChoice(offer, {"yes": "True", "no": ""}.get(right.lower(), right), why)
                 for offer, right, why in self._list(entries, "Choice")
             )
         elif kind in _WITH_ANSWER:

@@ -37,7 +37,7 @@ Then = Callable[[], object] | None
 
 @dataclass(frozen=True)
 class Draft:
-    """A lesson that is being written, as it must survive a crash."""
+    """All that is needed to bring back an unsaved lesson after a crash."""
 
     lesson: Lesson
     index: int
@@ -74,7 +74,7 @@ class Library(QObject):
         player.leave_requested.connect(lambda: self.after_saving(player.leave))
 
     def open(self, path: Path, writable: bool = True) -> bool:
-        """Whether it could be read. If not, the user has been told why."""
+        """Play a lesson file. Returns False, and tells the user why, if it cannot be read."""
 
         def begin() -> None:
             if self.player.saved is saved:
@@ -93,7 +93,7 @@ class Library(QObject):
         return True
 
     def make_way(self) -> None:
-        """Before other data is opened: it belongs with the user's work, not a built-in lesson."""
+        """Leave a built-in lesson, so that data that is opened joins the user's own work."""
         if self.player.lesson and not self.player.writing:
             self.player.leave()
 
@@ -134,7 +134,7 @@ class Library(QObject):
         return player.unsaved or (player.writing and bool(player.slide_of(self.document.origin)))
 
     def save(self, elsewhere: bool = False) -> None:
-        """The slide that is shown is saved as it looks. Other changed scenes are asked about."""
+        """Save the lesson with the current slide as it looks. Ask about other changed scenes."""
         write = self._ask_where if elsewhere else self._save
         changed = self.player.changed_scenes()
         shown = [slide for slide, edit in changed.items() if edit is self.document.history.now]
@@ -149,7 +149,7 @@ class Library(QObject):
             write(shown, None)
 
     def after_saving(self, then: Callable[[], object]) -> None:
-        """Go on at once, or when the user has saved or given up the lesson's changes."""
+        """Call `then` once the lesson has no changes, or the user has given them up."""
         changed = self.player.changed_scenes()
         if not (self.player.unsaved or changed):
             then()
@@ -191,7 +191,7 @@ class Library(QObject):
         ask_to_write(self.window, "Save Lesson", suggestion, (EXTENSION, suggestion.suffix), write)
 
     def _write(self, slides: Collection[Slide], then: Then, path: Path) -> None:
-        """With the changed scenes of these slides."""
+        """Write the lesson, with the changed scenes of these slides."""
         player, document, lesson = self.player, self.document, self.player.place[0]
         old, changed = lesson.slides, player.changed_scenes()
         kept = [slide for slide in old if slide in changed and slide in slides]
@@ -202,7 +202,7 @@ class Library(QObject):
         except InputError as error:
             document.complain(str(error))
             return
-        player.settle(*kept)
+        player.forget_changes(*kept)
         player.revise(lesson, dict(zip(old, lesson.slides, strict=True)))
         player.path, player.saved, self._stamp = path, lesson, file_stamp(path)
         player.show_again()

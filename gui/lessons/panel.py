@@ -22,7 +22,7 @@ from marginlab.solver.lessons.lesson import Lesson
 from marginlab.solver.lessons.slide_text import SlideText
 from marginlab.solver.text.markup import escaped
 
-from .board import EMS_ACROSS, EMS_DOWN, MARGINS, Board, Entry, Role, Style, section_entries
+from .board import EMS_ACROSS, EMS_DOWN, MARGINS, Board, Entry, EntryRole, Style, section_entries
 from .cover import lay_over
 from .reply import ReplyControls
 from .sheet import BoardSheet
@@ -36,6 +36,7 @@ _ICONS = {
 }
 _EMS_ACROSS_WINDOW = 51  # so that the type is the same size in every layout
 _FEEDBACK_ROOM = 3.2  # ems that are kept free under a question
+_STALE_ROOM = 3.1  # ems that the next remark may need. It is left out rather than move the text.
 _STALE = "A dimmed line does not hold for your changed scene. **Restore** puts the scene back."
 
 
@@ -139,11 +140,11 @@ class LessonPanel(QWidget):
         """What follows the lesson's own text."""
         remarks = []
         if feedback := self.reply.feedback(self._texts[-1]):
-            role = Role.RIGHT if feedback.right else Role.WRONG
+            role = EntryRole.RIGHT if feedback.right else EntryRole.WRONG
             lead = "**✓ Right.**" if feedback.right else "**✗ Not yet.**"
             remarks.append(Entry(role, f"{lead} {feedback.reason}"))
         if self.reply.own_words:
-            remarks.append(Entry(Role.ASIDE, f"You wrote: “{escaped(self.reply.own_words)}”"))
+            remarks.append(Entry(EntryRole.ASIDE, f"You wrote: “{escaped(self.reply.own_words)}”"))
         return remarks
 
     def _lay_out(self) -> None:
@@ -163,10 +164,10 @@ class LessonPanel(QWidget):
         box = QRectF(0, 0, area.width(), area.height() - spare) - MARGINS * size
         board = Board(entries, style, box, self._tightness)
         self._tightness, least = board.tightness, board.bottom + spare
-        board.add(*remarks, *(Entry(Role.WRONG, escaped(fault)) for fault in board.faults))
+        board.add(*remarks, *(Entry(EntryRole.WRONG, escaped(fault)) for fault in board.faults))
         height = max(least, board.bottom) + 2  # a card's outline lies astride its edge
-        if stale:
-            board.add(Entry(Role.ASIDE, _STALE, past=True))
+        if stale and board.bottom + _STALE_ROOM * size <= max(height, area.height()):
+            board.add(Entry(EntryRole.ASIDE, _STALE, past=True))
         self.sheet.resize(area.width(), round(max(height, area.height())))
         self.sheet.show_board(board)
         if at_end:
@@ -178,10 +179,12 @@ class LessonPanel(QWidget):
         self.reply.setFont(font)
         for button in self.buttons.values():
             button.setIconSize(QSize(size, size) * 0.85)
-        theme, palette = self.document.appearance.theme, QPalette()
-        palette.setColor(QPalette.ColorRole.Button, theme.tint(theme.accent, 0.3))
-        self.buttons["reset"].setPalette(palette if stale else QPalette())
-        self.buttons["reset"].setAutoRaise(not stale)
+        theme = self.document.appearance.theme
+        lit = (
+            f"QToolButton {{ background: {theme.tint(theme.accent, 0.3).name()} }}" if stale else ""
+        )
+        if lit != self.buttons["reset"].styleSheet():
+            self.buttons["reset"].setStyleSheet(lit)
 
     def _follow_plot(self) -> None:
         if self._layout != "beside":

@@ -30,10 +30,10 @@ _MOTION = "lessons/motion"
 
 
 class Player(QObject):
-    bared = Signal(bool)
-    """Whether the overlays' bars must keep away: the slide has no room for controls."""
+    toolbars_hidden = Signal(bool)
+    """True if the overlays' toolbars must be hidden, because the slide has no room for them."""
     changed = Signal()
-    """The lesson, the slide that is shown, or what is saved of them."""
+    """The lesson, the current slide or the lesson's file changed."""
     leave_requested = Signal()
 
     def __init__(
@@ -160,17 +160,17 @@ class Player(QObject):
         return lesson
 
     def other_work(self) -> list[history.Step]:
-        """Unsaved scenes that are no slide's. Playing within a built-in lesson is not work."""
+        """Unsaved scenes that belong to no slide. Edits in a built-in lesson do not count."""
         edits = unsaved_in(self.document.history) if self.lesson else ()
         return [e for e in edits if not self.slide_of(e.origin) and (self.writing or e.origin.path)]
 
     def slide_of(self, origin: history.Origin) -> Slide | None:
-        """A scene that was saved to a file of its own is no longer its slide's."""
+        """The slide that opened this scene, unless the scene was saved to a file of its own."""
         slide = None if origin.path else self._visited.get(origin)
         return slide if self.lesson and slide in self.lesson.slides else None
 
-    def settle(self, *slides: Slide) -> None:
-        """The edits to these slides' scenes have been kept or given up."""
+    def forget_changes(self, *slides: Slide) -> None:
+        """Stop counting these slides' scenes as changed: they were saved or given up."""
         for origin, edit in {edit.origin: edit for edit in self.document.history.past}.items():
             if self.slide_of(origin) in slides:
                 origin.saved = edit.scene
@@ -181,7 +181,7 @@ class Player(QObject):
         first = self.lesson is None
         self.panel.sheet.erase()
         if self.lesson:  # its changes have been asked about
-            self.settle(*self.lesson.slides)
+            self.forget_changes(*self.lesson.slides)
         else:
             self._own_tab = self._study.current
             self.workspace.shelve()
@@ -193,7 +193,7 @@ class Player(QObject):
             self.document.forget_history()
 
     def revise(self, lesson: Lesson, successors: Mapping[Slide, Slide] | None = None) -> None:
-        """`successors` has each slide that was rewritten, with the one that takes its place."""
+        """Replace the lesson. `successors` maps each rewritten slide to its new version."""
         self.lesson, new = lesson, successors or {}
         self.index = min(self.index, len(lesson.slides) - 1)
         self._visited = {origin: new.get(slide, slide) for origin, slide in self._visited.items()}
@@ -275,7 +275,7 @@ class Player(QObject):
             document.noticed.emit(Notice(text, button="Open that scene", action=reopen))
 
     def show_again(self) -> None:
-        """After the slide was rewritten, without touching the scene or the layout."""
+        """Show the current slide's text again, without touching the scene or the layout."""
         lesson, index = self.place
         self.panel.show_place(lesson, index)
         self.narration.follow(lesson.so_far(index), keep=True)
@@ -296,7 +296,7 @@ class Player(QObject):
 
     def _reset(self) -> None:
         lesson, index = self.place
-        self.settle(*(lesson.slides[place] for place in lesson.section_at(index)))
+        self.forget_changes(*(lesson.slides[place] for place in lesson.section_at(index)))
         self.go(index)
 
     def _show(self, index: int, arrange: bool = True) -> None:
@@ -307,7 +307,7 @@ class Player(QObject):
             layout = slide.shown_layout
             self.panel.use_layout(layout)
             self.cover.show_picture("" if layout == "text" else slide.picture)
-            self.bared.emit("side" not in slide.panels and not self.writing)
+            self.toolbars_hidden.emit("side" not in slide.panels and not self.writing)
             self.dock.setVisible(layout == "beside")
             self.workspace.borrow_layout(Borrower.LESSON, slide.panels)
             self.workspace.arrange()
@@ -318,7 +318,7 @@ class Player(QObject):
         self.cover.set_type_size(self.panel.type_size)
 
     def _typeset_next(self) -> None:
-        """While this slide is being read, so that the next comes at once."""
+        """Typeset the next slide's formulas while this one is read, so that it comes at once."""
         coming = self.lesson.slides[self.index + 1 : self.index + 2] if self.lesson else ()
         texts = [entry.text for slide in coming for entry in entries_of(pending_text(slide))]
         faults_in(texts, Style(self.document.appearance.theme, 20))
@@ -335,7 +335,7 @@ class Player(QObject):
         if Borrower.LESSON in self.workspace.borrowers:
             self.panel.use_layout("beside")
             self.dock.hide()
-            self.bared.emit(False)
+            self.toolbars_hidden.emit(False)
             self.cover.show_picture("")
             self._study.open(self._own_tab)
             self.workspace.give_back_layout(Borrower.LESSON)

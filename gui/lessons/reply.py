@@ -45,7 +45,7 @@ class ReplyControls(QWidget):
         document.changed.connect(self._show_slider)
 
     def pose(self, slide: Slide, answers: bool) -> None:
-        """With `answers`, the slide is the answer to the one that was posed last."""
+        """Show the slide's controls. With `answers`, it answers the slide before it."""
         self.own_words = self.field.text().strip() if answers and self._kind == "open" else ""
         self._kind = slide.question.kind if slide.question else ""
         self._reply, self._slider = None, slide.slider
@@ -60,7 +60,7 @@ class ReplyControls(QWidget):
         self._show_slider()
 
     def feedback(self, text: SlideText) -> Feedback | None:
-        """A point or a line is not judged in a scene that its question does not fit."""
+        """On the student's reply. A point or a line is not judged while its question is dimmed."""
         question, in_scene = text.question, self._kind in ("point", "line")
         if not question or (in_scene and "question" in text.stale):
             return None

@@ -10,7 +10,7 @@ from marginlab.gui.plot.tools import Tool
 from marginlab.gui.plot.view import PlotView
 from marginlab.solver.lessons.lesson import MAX_CHOICES
 
-from .board import Board, Role
+from .board import Board, EntryRole
 
 _ERASER = 0.6  # its reach, in ems
 
@@ -61,7 +61,9 @@ class BoardSheet(QWidget):
     def show_board(self, board: Board) -> None:
         self.board = board
         cards = [
-            (c, box) for c, box in board.placed if c.entry.role is Role.CHOICE and not c.entry.past
+            (c, box)
+            for c, box in board.placed
+            if c.entry.role is EntryRole.CHOICE and not c.entry.past
         ]
         for place, button in enumerate(self.choices):
             button.setVisible(place < len(cards))

@@ -13,7 +13,7 @@ from marginlab.solver.lessons.lesson import Slide
 from marginlab.solver.lessons.slide_text import SlideText, facts_of, section_texts
 from marginlab.solver.scene.scene import Scene
 
-from .board import Entry, Role, section_entries
+from .board import Entry, EntryRole, section_entries
 from .outline import Thumbnail
 from .player import Player
 from .preview import Preview
@@ -82,10 +82,10 @@ class Speaker(QWidget):
         if not (self.isVisible() and player.narration.slides):
             return
         (lesson, index), notes = player.place, player.narration.texts[-1].notes
-        heading = Entry(Role.TITLE, f"**Notes for slide {lesson.place_of(index)}**")
-        self.notes.show_entries([heading, Entry(Role.SENTENCE, notes)], lesson)
+        heading = Entry(EntryRole.TITLE, f"**Notes for slide {lesson.place_of(index)}**")
+        self.notes.show_entries([heading, Entry(EntryRole.SENTENCE, notes)], lesson)
         if index + 1 == len(lesson.slides):
-            self.coming.show_entries([Entry(Role.ASIDE, "This is the last slide.")], lesson)
+            self.coming.show_entries([Entry(EntryRole.ASIDE, "This is the last slide.")], lesson)
             self.picture.clear()
             return
         slide = lesson.slides[index + 1]

@@ -29,7 +29,7 @@ _SHARES = {"l": 0, "c": 0.5, "r": 1}
 class _Piece:
     svg: bytes
     box: QRectF
-    """From the start of its baseline."""
+    """Its outline, measured from the start of its baseline."""
 
 
 @lru_cache(maxsize=2048)
@@ -47,7 +47,7 @@ def _renderer(svg: bytes) -> QSvgRenderer:
 
 
 def _baselines(rows: list[list[_Piece]]) -> tuple[list[float], float]:
-    """And the height of them all."""
+    """Returns the y of each row's baseline, and the height of all the rows."""
     baselines, bottom = [], 0.0
     for row in rows:
         baselines.append(bottom + _LEADING / 2 + max(_ABOVE, *(-each.box.top() for each in row)))

@@ -50,7 +50,7 @@ _FINE = 960  # a PDF's own resolution, to which Qt rounds some lengths
 
 
 class Block(Protocol):
-    """It is never split between pages. One that is taller than a page is shrunk."""
+    """Something to print. It is never split between pages, and is shrunk if taller than one."""
 
     def height(self, width: float, /) -> float: ...
 
@@ -93,7 +93,7 @@ class Together:
 
 
 def start_qt() -> None:
-    """Fonts and plots need an application, which must want no display and no place in the Dock."""
+    """Start an application, for fonts and plots, that needs no display and no place in the Dock."""
     if QApplication.instance() is None:
         if sys.platform != "win32":  # where it would find none of the system's fonts
             os.environ.update(QT_QPA_PLATFORM="offscreen", QT_QPA_PLATFORMTHEME="")
@@ -102,7 +102,7 @@ def start_qt() -> None:
 
 
 def pdf_bytes(blocks: Iterable[Block], title: str, slide: QSizeF | None = None) -> bytes:
-    """On the country's usual paper, or on bare pages of a slide's size."""
+    """Returns a PDF on the country's usual paper, or on bare pages of a slide's size."""
     start_qt()
     file = QBuffer()
     file.open(QBuffer.OpenModeFlag.WriteOnly)
@@ -122,7 +122,7 @@ def pdf_bytes(blocks: Iterable[Block], title: str, slide: QSizeF | None = None) 
 
 
 def recorded_pages(blocks: Iterable[Block], title: str, paper: QSizeF, bare: bool) -> list[bytes]:
-    """A worker can do the slow part of printing. Only the window has the printer."""
+    """Returns each page as a saved QPicture, so that a worker can do the slow part of printing."""
     recorded = []
     for paint in _pages(blocks, title, paper, bare):
         picture, file = QPicture(), QBuffer()

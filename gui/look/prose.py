@@ -26,7 +26,7 @@ from PySide6.QtSvg import QSvgRenderer
 
 from marginlab.solver import InputError
 from marginlab.solver.text.lesson_latex import latex_of, rows_of
-from marginlab.solver.text.markup import Piece, plain, text_blocks
+from marginlab.solver.text.markup import Span, plain, text_blocks
 
 from .typeset import SIZE, check_formula, formula_svg
 
@@ -103,7 +103,7 @@ class Prose:
                     self._height += _BETWEEN_BLOCKS * self.size / (2 if block.bullet else 1)
                 left, top = min(block.depth * _LIST_INDENT * self.size, width / 2), self._height
                 if block.bullet:
-                    self._add_words([Piece(block.bullet)], left - _LIST_INDENT * self.size, width)
+                    self._add_words([Span(block.bullet)], left - _LIST_INDENT * self.size, width)
                     self._height = top
                 if block.is_table:
                     self._add_table(block.rows, left, width - left)
@@ -127,7 +127,7 @@ class Prose:
             painter.drawImage(box, image)
         painter.restore()
 
-    def _add_table(self, rows: list[list[list[Piece]]], left: float, room: float) -> None:
+    def _add_table(self, rows: list[list[list[Span]]], left: float, room: float) -> None:
         """Ruled as in a book: above, under the heading, and below."""
         gap, padding = _BETWEEN_COLUMNS * self.size, self.size / 6
         wanted = [max(map(self._natural_width, column)) + 3 for column in zip(*rows, strict=True)]
@@ -144,14 +144,14 @@ class Prose:
             rules[2:] = [self._height]
         self._rules += [QLineF(left, y, end - gap, y) for y in rules]
 
-    def _natural_width(self, cell: list[Piece]) -> float:
+    def _natural_width(self, cell: list[Span]) -> float:
         trial = Prose("", self.size, self.colour, self._colours, self._images)
         trial._add_cell(cell, 0, _UNLIMITED)
         return trial.used_width
 
-    def _add_cell(self, cell: list[Piece], left: float, room: float) -> None:
+    def _add_cell(self, cell: list[Span], left: float, room: float) -> None:
         """A displayed formula or an image has lines of its own."""
-        run: list[Piece] = []
+        run: list[Span] = []
         for piece in cell:
             rows = self._rows(piece, room) if piece.kind == "display" else []
             if rows or piece.kind == "image":
@@ -176,7 +176,7 @@ class Prose:
         self._height += size.height()
         self.used_width = max(self.used_width, left + size.width())
 
-    def _formula(self, source: str, piece: Piece, room: float) -> _Formula | None:
+    def _formula(self, source: str, piece: Span, room: float) -> _Formula | None:
         colour = self._colours.get(piece.colour, self.colour)
         try:
             drawn = _renderer(latex_of(source, self._colours), colour, piece.kind == "inline")
@@ -188,7 +188,7 @@ class Prose:
         self.least_size = min(self.least_size, formula.scale * SIZE)
         return formula
 
-    def _rows(self, piece: Piece, room: float) -> list[_Formula]:
+    def _rows(self, piece: Span, room: float) -> list[_Formula]:
         """Empty if any of them cannot be drawn."""
         first, *later = rows_of(piece.text)
         rows = [self._formula(first, piece, room)]
@@ -205,7 +205,7 @@ class Prose:
             self._height = baseline + max(below, 0.3 * self.size) + 0.1 * self.size
             self.used_width = max(self.used_width, start + row.box.width())
 
-    def _add_words(self, run: list[Piece], left: float, room: float) -> None:
+    def _add_words(self, run: list[Span], left: float, room: float) -> None:
         if not any(piece.text.strip() for piece in run):
             return
         font = QFont(QFontInfo(QFont()).family())  # a real font, not Qt's alias
@@ -246,7 +246,7 @@ class Prose:
         self._layouts.append(layout)
 
     def _styled(
-        self, run: list[Piece], font: QFont, room: float
+        self, run: list[Span], font: QFont, room: float
     ) -> Iterator[tuple[str, QTextCharFormat, _Formula | None]]:
         for place, piece in enumerate(run):
             style, text = QTextCharFormat(), piece.text

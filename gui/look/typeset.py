@@ -21,7 +21,7 @@ _ZIAMATH = threading.Lock()
 
 
 def _escaped(text: re.Match[str]) -> str:
-    """The converter copies text into XML as it is."""
+    """The text with &, < and > as entities, because the converter copies it into XML as it is."""
     return re.sub(r"\\?&|[<>]", lambda sign: f"&#{ord(sign[0][-1])};", text[0])
 
 
@@ -58,7 +58,7 @@ def check_formula(latex: str) -> None:
                 )
 
 
-class Formula(QWidget):
+class FormulaLabel(QWidget):
     """LaTeX in the widget's text colour and size, shrunk if it is too wide."""
 
     def __init__(self, latex: str = "") -> None:

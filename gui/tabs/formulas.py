@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QWidget
 
-from marginlab.gui.look.typeset import Formula
+from marginlab.gui.look.typeset import FormulaLabel
 from marginlab.solver.basics.numbers import show
 from marginlab.solver.basics.symbols import math_latex
 from marginlab.solver.solution import Optimum
@@ -23,7 +23,7 @@ class Formulas(QWidget):
         super().__init__()
         self._column = stack(self)
         self._column.setSpacing(0)
-        self._lines: list[Formula] = []
+        self._lines: list[FormulaLabel] = []
 
     def show_sum(self, name: str, terms: Sequence[str]) -> None:
         """“name = terms”, where each term but the first starts with its sign."""
@@ -40,7 +40,7 @@ class Formulas(QWidget):
 
     def _show(self, lines: Sequence[str]) -> None:
         while len(self._lines) < len(lines):
-            self._lines.append(Formula())
+            self._lines.append(FormulaLabel())
             self._column.addWidget(self._lines[-1])
         for place, formula in enumerate(self._lines):
             formula.set_latex(_latex(lines[place]) if place < len(lines) else "")

@@ -2,7 +2,7 @@
 
 from functools import cache, partial
 
-from marginlab.gui.look.typeset import Formula
+from marginlab.gui.look.typeset import FormulaLabel
 from marginlab.gui.look.widgets import plain_label
 from marginlab.gui.state.document import Document
 from marginlab.solver import InputError
@@ -89,7 +89,7 @@ class Constraints(_QPView):
 class Matrices(_QPView):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        formula = Formula(
+        formula = FormulaLabel(
             r"\text{minimise}\ \ \tfrac{1}{2}\mathbf{u}^T\!A\mathbf{u}+\mathbf{c}^T\mathbf{u}"
             r"\quad\text{subject to}\ \ P\mathbf{u}\geq\mathbf{r}"
         )

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QHBoxLayout
 
-from marginlab.gui.look.typeset import Formula
+from marginlab.gui.look.typeset import FormulaLabel
 from marginlab.gui.look.widgets import Field, Slider, plain_label
 from marginlab.gui.state.document import Document
 from marginlab.solver import InputError
@@ -42,7 +42,7 @@ class ShatteringView(Tab):
             row.addWidget(widget, share)
         self.verdict = title("")
         self.sheet = Sheet(document, "The bound", "R = 1 is the disc's radius, and d = 2")
-        bound = Formula(r"d_{VC}\leq\min(\lceil R^2/\rho^2\rceil,\ d)+1")
+        bound = FormulaLabel(r"d_{VC}\leq\min(\lceil R^2/\rho^2\rceil,\ d)+1")
         key = prose(
             "Each small disc is one labelling (a dichotomy), with the largest margin that a line "
             "can have on it. ✓ means at least ρ. Click one to enlarge it, and drag its points. "

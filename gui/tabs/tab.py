@@ -8,7 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QFont, QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from marginlab.gui.look.typeset import Formula
+from marginlab.gui.look.typeset import FormulaLabel
 from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import Sketch
 from marginlab.solver.basics.numbers import show_fixed, subscript
@@ -83,7 +83,7 @@ class Tab(QWidget):
     def set_table_font(self, font: QFont) -> None:
         """Give the view's formulas, tables and matrices a lesson's type size."""
         for table in self.findChildren(QWidget):
-            if isinstance(table, Formula) or getattr(table, "is_table", False):
+            if isinstance(table, FormulaLabel) or getattr(table, "is_table", False):
                 table.setFont(font)
 
     def unfold(self) -> None:

@@ -26,7 +26,7 @@ _ZERO = 1e-12  # a number this small equals 0, although it has no size to compar
 
 
 def _sum(terms: Any) -> Any:
-    """Down the first axis. Terms that cancel leave exactly 0."""
+    """The sum along the first axis. Terms that cancel up to rounding leave exactly 0."""
     terms = np.asarray(terms, float)
     total = terms.sum(axis=0)
     return np.where(
@@ -48,12 +48,12 @@ def _dot(a: Any, b: Any) -> Any:
 
 
 def _extreme(of_two: np.ufunc, first: Any, *others: Any) -> Any:
-    """Of several values, or of one list."""
+    """The minimum or maximum of several values, or of one list."""
     return reduce(of_two, others, first) if others else of_two.reduce(first)
 
 
 def _alone(function: Callable[[Any], Any]) -> Callable[[Any], Any]:
-    """numpy would take a second argument for an axis, or for an array to write into."""
+    """The function, limited to one argument: numpy would take a second for an axis or output."""
     return lambda value: function(value)
 
 
@@ -165,7 +165,7 @@ class Evaluator:
         raise InputError(f"{quoted(text)} has no value in this scene.")
 
     def holds(self, condition: str) -> bool:
-        """A list of truths holds if all do. So does no condition, but not one without a value."""
+        """Whether the condition is true, in every entry. One that has no value is false."""
         try:
             return not condition or bool(np.all(self.value(condition)))
         except InputError:
@@ -212,7 +212,7 @@ class Evaluator:
         raise TypeError
 
     def _joined(self, either: bool, values: list[ast.expr]) -> Any:
-        """A single truth that settles it spares the rest, which may have no value."""
+        """“or” if `either`, else “and”. It stops early, since later terms may have no value."""
         so_far: Any = not either
         for value in values:
             so_far = (np.logical_or if either else np.logical_and)(so_far, self._of(value))

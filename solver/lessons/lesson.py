@@ -46,7 +46,7 @@ MAX_TEXT = 6000
 
 
 @dataclass(frozen=True)
-class Choice:
+class AnswerChoice:
     text: str
     right: str = ""
     """A condition, such as True. Without one, it is a wrong choice."""
@@ -82,7 +82,7 @@ class Question:
     """An expression: the number; for each point, whether it is right; or whether the line is."""
     hint: str = ""
     """For a wrong reply that has no reason of its own."""
-    choices: tuple[Choice, ...] = ()
+    choices: tuple[AnswerChoice, ...] = ()
     mistakes: tuple[Mistake, ...] = ()
     printed: str = ""
     """What takes the place of `text` on paper, where nothing can be dragged or clicked."""

@@ -24,7 +24,7 @@ from marginlab.solver.scene.parts import ANSWER, Part
 from marginlab.solver.scene.scene import Scene
 
 from .json_checks import check_backslashes, known_keys, within
-from .lesson import STAGE, Choice, Lesson, Mistake, Question, Slide
+from .lesson import STAGE, AnswerChoice, Lesson, Mistake, Question, Slide
 from .migration import from_version_1, from_version_2
 
 EXTENSION = ".marginlesson"
@@ -166,11 +166,11 @@ def _question(data: dict[str, Any]) -> Question:
     return Question(**_texts(given), choices=choices, mistakes=mistakes)
 
 
-def _choice(data: dict[str, Any]) -> Choice:
+def _choice(data: dict[str, Any]) -> AnswerChoice:
     given = known_keys(data, "A choice", ("text",), ("right", "why"))
     if isinstance(given.get("right"), bool):
         given["right"] = "True" if given["right"] else ""
-    return Choice(**_texts(given))
+    return AnswerChoice(**_texts(given))
 
 
 def _texts(given: dict[str, Any]) -> dict[str, Any]:

@@ -29,7 +29,7 @@ class NumberText:
         return str(value) if isinstance(value, str) else self.number(float(value))
 
     def number(self, value: float) -> str:
-        """In full where that is short, as 0.125 or 5/18."""
+        """The number, exactly if that is short, as 0.125 or 5/18, and otherwise rounded."""
         short = abs(float(f"{value:.{_MOST_EXACT_DIGITS}g}") - value) <= _ROUNDING_ERROR * abs(
             value
         )

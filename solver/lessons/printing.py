@@ -107,6 +107,7 @@ def _without_answers(slides: list[PrintedSlide], key: list[KeyEntry]) -> Iterato
     """
     asked = after_question = False
     hidden: set[str] = set()
+    last: Picture | None = None
     for slide in slides:
         text, picture = slide.text, slide.picture
         if after_question:
@@ -122,11 +123,14 @@ def _without_answers(slides: list[PrintedSlide], key: list[KeyEntry]) -> Iterato
             key.append(KeyEntry(PrintedSlide(slide.index, text, picture, len(key) + 1), None, []))
             yield key[-1].question
         else:
-            if asked and picture:
+            if asked and picture and not (last and picture.same_as(last)):
                 key[-1].pictures.append(picture)
+                if text.say:
+                    remark = f"*The picture is in the key, with answer {len(key)}.*"
+                    text = replace(text, say=f"{text.say}\n\n{remark}")
             yield PrintedSlide(slide.index, text, None if asked else picture)
         after_question = text.question is not None
-        asked |= after_question
+        asked, last = asked or after_question, picture
 
 
 def distinct(pictures: list[Picture]) -> list[Picture]:

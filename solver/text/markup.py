@@ -22,7 +22,7 @@ _MATH_KINDS = {"math_inline": "inline", "math_inline_double": "display", "math_b
 
 
 @dataclass(frozen=True)
-class Piece:
+class Span:
     """A run of text in one style."""
 
     text: str
@@ -37,7 +37,7 @@ class Piece:
 class TextBlock:
     """A paragraph, which is one row of one cell; or a table, whose first row is its heading."""
 
-    rows: list[list[list[Piece]]]
+    rows: list[list[list[Span]]]
     is_table: bool = False
     depth: int = 0
     """The number of lists that it lies in."""
@@ -61,7 +61,7 @@ def text_blocks(text: str) -> list[TextBlock]:
             case "list_item_open":
                 bullet = token.info + token.markup if token.info else "•"
             case "list_item_close" if bullet:  # an empty item, such as the answer “3.”
-                blocks.append(TextBlock([[[Piece(bullet)]]]))
+                blocks.append(TextBlock([[[Span(bullet)]]]))
                 bullet = ""
             case "heading_open" | "heading_close" | "th_open" | "th_close":
                 heading = token.nesting > 0
@@ -81,7 +81,7 @@ def text_blocks(text: str) -> list[TextBlock]:
     return blocks
 
 
-def pieces(text: str) -> list[Piece]:
+def pieces(text: str) -> list[Span]:
     """All of the text, in reading order."""
     cells = (cell for block in text_blocks(text) for row in block.rows for cell in row)
     return [piece for cell in cells for piece in cell]
@@ -132,8 +132,8 @@ def _read_colour(state: "StateInline", silent: bool) -> bool:
     return found is not None
 
 
-def _pieces_of(tokens: Sequence["Token"], heading: bool) -> Iterator[Piece]:
-    style = Piece("", bold=heading)
+def _pieces_of(tokens: Sequence["Token"], heading: bool) -> Iterator[Span]:
+    style = Span("", bold=heading)
     for token in tokens:
         match token.type:
             case "strong_open" | "strong_close":
@@ -145,12 +145,12 @@ def _pieces_of(tokens: Sequence["Token"], heading: bool) -> Iterator[Piece]:
             case "softbreak" | "hardbreak":
                 yield replace(style, text="\n")
             case "image":
-                yield Piece(str(token.attrs["src"]), "image")
+                yield Span(str(token.attrs["src"]), "image")
             case kind if token.content:
                 yield replace(style, text=token.content, kind=_MATH_KINDS.get(kind, "words"))
 
 
-def _plain(piece: Piece) -> str:
+def _plain(piece: Span) -> str:
     text, changed = piece.text, piece.kind != "words"
     while changed:
         styled = rf"(?:{OPENS_COLOUR}|\\(?:text|mathrm|mathbf|boldsymbol|bm)\{{)([^{{}}]*)\}}"

@@ -74,7 +74,7 @@ def test_without_answers_no_picture_before_the_key_draws_one():
 
 def test_a_handout_has_legible_type_and_no_figure_twice(app):
     plain, other = four_points(), four_points().with_C(0.1)
-    slides = [Slide(scene, "Title", say="Words") for scene in (plain, other, plain)]
+    slides = [Slide(scene, "Title", say="Words") for scene in (plain, other, plain.with_C(50))]
     (page, *more) = PdfReader(BytesIO(lesson_pdf(Lesson("T", tuple(slides)), PrintOptions()))).pages
     points = {}
 

@@ -9,7 +9,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QWidget
 
 from marginlab.gui.layers.own_line import YourLine
-from marginlab.gui.lessons.board import Role
+from marginlab.gui.lessons.board import EntryRole
 from marginlab.gui.lessons.library import BUILT_IN
 from marginlab.solver.lessons.lesson import BINDING
 from marginlab.solver.lessons.slide_text import same_values
@@ -171,7 +171,7 @@ class Lecturer:
 
     def lines(self):
         """The lesson's own text on the board."""
-        remarks = (Role.RIGHT, Role.WRONG, Role.ASIDE)
+        remarks = (EntryRole.RIGHT, EntryRole.WRONG, EntryRole.ASIDE)
         return [card.entry for card, _ in self.panel.board.placed if card.entry.role not in remarks]
 
     def interrupt(self):

@@ -8,7 +8,7 @@ from PIL import Image
 from PySide6.QtCore import QPoint
 
 from marginlab.gui.layers.lesson_marks import LessonMarks
-from marginlab.gui.lessons.board import Role
+from marginlab.gui.lessons.board import EntryRole
 from tests.gui.files.dialogs import control, dialog, name_file, open_file
 from tests.gui.lessons.writing import add_section, add_slide, board, button, titles
 
@@ -38,10 +38,10 @@ def test_a_drag_moves_the_numbers_and_dims_a_line_until_the_scene_is_restored(us
     before, place = board(user), user.pixel(button(user, "reset"))
     user.drag((2, 0), (3, -0.5))
     assert board(user).startswith(before.replace("0.707", "1.06"))
-    assert cards(user, Role.FORMULA)[0].entry.dimmed
-    assert not cards(user, Role.SENTENCE)[0].entry.dimmed
+    assert cards(user, EntryRole.FORMULA)[0].entry.dimmed
+    assert not cards(user, EntryRole.SENTENCE)[0].entry.dimmed
     user.click(place)
-    assert board(user) == before and not cards(user, Role.FORMULA)[0].entry.dimmed
+    assert board(user) == before and not cards(user, EntryRole.FORMULA)[0].entry.dimmed
 
 
 def test_a_line_keeps_its_values_and_a_question_its_choices_when_the_lesson_moves_on(user):
@@ -49,10 +49,10 @@ def test_a_line_keeps_its_values_and_a_question_its_choices_when_the_lesson_move
     user.drag((2, 2), (2, 1))
     shown = board(user)
     user.keys("PgDown", "PgDown")
-    assert not cards(user, Role.RIGHT_CHOICE)
+    assert not cards(user, EntryRole.RIGHT_CHOICE)
     user.keys("PgDown")
     assert "0.707" not in shown and board(user).startswith(shown) and "widen it?" in board(user)
-    assert [card.prose.plain.split() for card in cards(user, Role.RIGHT_CHOICE)] == [
+    assert [card.prose.plain.split() for card in cards(user, EntryRole.RIGHT_CHOICE)] == [
         ["B", "Yes", "✓"]
     ]
 
@@ -128,11 +128,11 @@ def test_each_wrong_reply_gets_its_own_reason(user, play):
     reply = play({"ask": number}, *lines).panel.reply
     for typed, reason in (("1.41", "TWICE"), ("0.7", "digits"), ("-0.71", "sign"), ("3", "HINT")):
         user.fill(reply.field, typed)
-        assert reason in cards(user, Role.WRONG)[0].entry.text
+        assert reason in cards(user, EntryRole.WRONG)[0].entry.text
     for reason in ("misclassifies 1 point", "WIDER"):
         user.keys("PgDown")
         user.click(reply.check)
-        assert reason in cards(user, Role.WRONG)[0].entry.text
+        assert reason in cards(user, EntryRole.WRONG)[0].entry.text
 
 
 def test_after_a_restart_a_lesson_shows_its_progress_and_resumes(user, new_user):

@@ -1,4 +1,4 @@
-from marginlab.gui.look.typeset import Formula
+from marginlab.gui.look.typeset import FormulaLabel
 from marginlab.solver.basics.symbols import math_latex
 from marginlab.solver.scene.data import Recipe
 from marginlab.solver.scene.examples import example, four_points
@@ -26,7 +26,7 @@ def test_the_lectures_four_constraints(user):
 
 def test_the_soft_problem_states_that_slack_is_not_negative(user):
     user.document.open(four_points().with_C(1), "Soft")
-    lines = opened(user, "duality", "constraints").findChildren(Formula)
+    lines = opened(user, "duality", "constraints").findChildren(FormulaLabel)
     assert math_latex("ξₙ ≥ 0") in "".join(line.latex for line in lines)
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PySide6.QtWidgets import QLabel
 
-from marginlab.gui.look.typeset import Formula
+from marginlab.gui.look.typeset import FormulaLabel
 from marginlab.gui.tabs.sheet import Sheet
 from marginlab.solver import Kernel
 from marginlab.solver.learning.splits import split_off
@@ -33,7 +33,7 @@ VARIANTS = {
 
 
 def written(tab):
-    formulas = [each.latex for each in tab.findChildren(Formula) if each.isVisible()]
+    formulas = [each.latex for each in tab.findChildren(FormulaLabel) if each.isVisible()]
     return " ".join(formulas + [each.text() for each in tab.findChildren(QLabel)])
 
 
