@@ -70,6 +70,7 @@ def _load_command(argv: list[str]) -> Callable[[], int]:
         "solve": commands.run_solve,
         "predict": commands.run_predict,
         "path": commands.run_path,
+        "steps": commands.run_steps,
         "tune": commands.run_tune,
         "check": commands.run_check,
     }

@@ -60,8 +60,7 @@ def _paint(painter: QPainter, still: Still, size: Size) -> None:
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     box, sketch = QRectF(0, _TITLE, size[0] / zoom, size[1] / zoom - _TITLE), None
     if step := still.step:
-        moved = tuple(move.row for move in step.moves)
-        sketch = Sketch(None if step.flat else step.boundary, still.title, moved)
+        sketch = Sketch.of_step(step, still.title)
     solution = still.solutions[still.scene.class_pair]
     frame = Frame(still.scene, solution, sketch=sketch, solutions=still.solutions)
     canvas = Canvas(painter, solids.stage(box), LIGHT, False)

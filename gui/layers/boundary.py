@@ -3,8 +3,9 @@
 import math
 
 import numpy as np
+from PySide6.QtCore import Qt
 
-from marginlab.gui.drawing.canvas import DASHED, DOTTED, Canvas, is_straight
+from marginlab.gui.drawing.canvas import DASHED, DOTTED, Canvas, is_straight, polygon
 from marginlab.gui.look.theme import faded
 from marginlab.gui.state.frame import Frame
 from marginlab.solver.boundary import Hyperplane
@@ -20,12 +21,17 @@ from .overlay import unproved
 from .points import selection_reach
 
 TINT = 0.08
+_MOST_ARROWS = 12  # more would bury the points, so these get a halo
 _ALL = Display()
 
 
 class Regions(Layer):
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
         optimum, f, display = frame.drawn, frame.f, frame.scene.display
+        if frame.step:
+            f = frame.step.boundary and frame.projection.seen(frame.step.boundary)
+            tinted = f and not (display.overlays & SHADINGS or frame.overview)
+            return paint_regions(canvas, f, display) if f and tinted else []
         if not (optimum and f) or display.overlays & SHADINGS:  # a tint would falsify them
             return []
         if frame.scene.data.task is NOVELTY:
@@ -108,6 +114,11 @@ class BoundaryLines(Layer):
             return []
         if frame.drawn.norm == 0:
             return [Key("w = 0: no boundary")] if frame.shows(Part.BOUNDARY) else []
+        if frame.step:  # only as the goal, so that the step's own boundary stands out
+            if not (frame.optimum and frame.shows(Part.BOUNDARY)):
+                return []
+            canvas.level(frame.f, 0, pen := canvas.pen(canvas.theme.ink, 1.3, DASHED))
+            return [line_key(canvas, "certified optimum", pen)]
         keys = paint_lines(
             canvas, frame.f, frame.scene.display, bool(frame.drawn.levels), unproved(frame)
         )
@@ -138,6 +149,16 @@ class SketchLines(Layer):
             label += "" if frame.projection.faithful(sketch.boundary) else " (a slice)"
         elif sketch.boundary:
             label += ": choose two features to see its boundary"
-        reach = selection_reach(canvas, frame) + 4 * canvas.scale
-        marks.put(canvas, marks.pointed_out, frame.X[list(sketch.rows)], reach)
-        return [line_key(canvas, label, pen)]
+        keys, X = [line_key(canvas, label, pen)], frame.X[list(sketch.rows)]
+        reach = selection_reach(canvas, frame)
+        if sketch.step and len(X) > _MOST_ARROWS:
+            halo = canvas.pen(canvas.theme.tint(canvas.theme.accent, 0.45), 2 * reach - 6)
+            halo.setCapStyle(Qt.PenCapStyle.RoundCap)
+            canvas.painter.setPen(halo)
+            pixels = canvas.viewport.to_pixels(X)
+            canvas.painter.drawPoints(polygon(pixels[canvas.viewport.sees(pixels)]))
+            return [*keys, swatch_key(canvas, "in use at this step", halo.color())]
+        marks.put(canvas, marks.pointed_out, X, reach + 4 * canvas.scale)
+        if sketch.step and len(X):
+            keys.append(Key("in use at this step", marks.symbol(canvas, marks.pointed_out, -8)))
+        return keys

@@ -11,6 +11,7 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from marginlab.gui.drawing.canvas import NO_BRUSH, SOLID
 from marginlab.gui.drawing.palette import class_colour
 from marginlab.gui.look.theme import Theme, faded
+from marginlab.solver.basics.arrays import Floats, Mask
 from marginlab.solver.scene.display import Display
 from marginlab.solver.scene.parts import Part
 from marginlab.solver.scene.tasks import NOVELTY
@@ -50,16 +51,22 @@ _OUTLINES: tuple[list[complex], ...] = (
 )
 
 
+def rings(alpha: Floats, ringed: Mask, bounded: Mask) -> Styles:
+    """The ring of each point. Its area shows α, unless α is at its upper bound."""
+    marks = np.where(bounded, RING * BOUNDED, 0).astype(np.int16)
+    free = (ringed & ~bounded).nonzero()[0]
+    share = np.sqrt(alpha[free] / alpha.max())
+    share *= min(1, math.sqrt(_MOST_LARGE_RINGS / max(len(free), 1)))
+    marks[free] = RING * np.ceil(share * RING_SIZES).clip(1, RING_SIZES).astype(np.int16)
+    return marks
+
+
 def answer_marks(optimum: Optimum, display: Display) -> Styles:
     """The ring and the cross of each of the problem's points, so far as they may be seen."""
     marks = np.zeros(len(optimum.alpha), np.int16)
     if display.shows(Part.RINGS, Part.ALPHA):
         alpha = optimum.alpha if optimum.alpha_star is None else optimum.alpha + optimum.alpha_star
-        marks[optimum.bounded] = RING * BOUNDED
-        free = (optimum.support & ~optimum.bounded).nonzero()[0]
-        share = np.sqrt(alpha[free] / alpha.max())  # area shows α
-        share *= min(1, math.sqrt(_MOST_LARGE_RINGS / max(len(free), 1)))
-        marks[free] += RING * np.ceil(share * RING_SIZES).clip(1, RING_SIZES).astype(np.int16)
+        marks += rings(alpha, optimum.support, optimum.bounded)
     elif display.shows(Part.RINGS):
         marks[optimum.support] = PLAIN_RING
     if display.shows(Part.CROSSES):

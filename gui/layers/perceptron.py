@@ -13,7 +13,7 @@ from marginlab.solver.boundary import Hyperplane
 from marginlab.solver.scene.parts import Part
 from marginlab.solver.study.geometry import Hulls
 from marginlab.solver.study.needs import BIAS, LINEAR, PLANE
-from marginlab.solver.study.perceptron import PerceptronLine, against_the_fattest
+from marginlab.solver.study.perceptron import PerceptronLine, lines_and_hulls
 
 from .layer import Key, Layer, line_key
 from .overlay import MEDIUM, tag_line, without_optimum
@@ -30,7 +30,7 @@ class PerceptronLines(Layer):
         self._last: list[PerceptronLine] = []
 
     def job(self, frame: Frame) -> Job | None:
-        return partial(against_the_fattest, frame.X, frame.y)
+        return partial(lines_and_hulls, frame.X, frame.y)
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
         green = canvas.theme.good
@@ -50,8 +50,8 @@ class PerceptronLines(Layer):
                 margin = frame.number_text(found.margin)
                 outcome = f"margin {margin}, {frame.number_text(counted(found.updates, 'update'))}"
             else:
-                margin = f"{frame.number_text(f'{found.errors:,}')} wrong"
-                outcome = f"{margin}, cut off at update {found.updates:,}"
+                margin = f"{frame.number_text(f'{found.errors:,}')} misclassified"
+                outcome = f"{margin}, stopped at update {found.updates:,}"
             canvas.level(found.line, 0, pen)
             tag_line(canvas, found.line, f"{letter} {margin}", colour, MEDIUM)
             keys.append(line_key(canvas, f"{letter}: {outcome}", pen))
@@ -60,12 +60,12 @@ class PerceptronLines(Layer):
 
 def _paint_maximum_margin(canvas: Canvas, frame: Frame, hulls: Hulls) -> list[Key]:
     if hulls.shared is not None:
-        return [Key("no line can separate: the hulls meet")]
-    fattest = hulls.optimum
-    if frame.concealed or fattest is None or fattest.w is None or fattest.margin is None:
+        return [Key("not linearly separable: the convex hulls meet")]
+    best = hulls.optimum
+    if frame.concealed or best is None or best.w is None or best.margin is None:
         return without_optimum(frame, "maximum margin")
-    line, colour = Hyperplane(fattest.w, fattest.b), canvas.theme.ink
-    pen, margin = canvas.pen(colour, 2.4), frame.number_text(fattest.margin, Part.WIDTH)
+    line, colour = Hyperplane(best.w, best.b), canvas.theme.ink
+    pen, margin = canvas.pen(colour, 2.4), frame.number_text(best.margin, Part.WIDTH)
     if not frame.scene.model.hard:  # the boundary on show may be another line
         colour = canvas.theme.muted
         canvas.level(line, 0, pen := canvas.pen(colour, 4))

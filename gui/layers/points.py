@@ -21,7 +21,7 @@ from marginlab.solver.text.figures import bound_text
 from . import marks
 from .crowd import Crowd
 from .layer import Key, Layer
-from .markers import FAINT, HOLLOW, PLAIN_RING, WRONG, Marker, Styles, answer_marks
+from .markers import FAINT, HOLLOW, PLAIN_RING, WRONG, Marker, Styles, answer_marks, rings
 
 _MOST_DRAWN_SINGLY = 120
 _MOST_BRACKETED = 300
@@ -42,7 +42,11 @@ def styles_of(frame: Frame) -> Styles:
         if not frame.overview:
             styles[data.signs(scene.class_pair) == 0] |= FAINT
         styles[data.uses == Use.NEW_POINT] = -1
-    if optimum := frame.drawn:
+    if step := frame.step:
+        if not _too_many(frame):
+            styles[rows] += rings(step.iterate.alpha, step.support, step.bounded)
+        styles[step.misclassified] += WRONG
+    elif optimum := frame.drawn:
         styles[rows] += answer_marks(optimum, scene.display)
     elif frame.overview and frame.trained and frame.shows(Part.RINGS) and not _too_many(frame):
         styles[frame.trained.support] += PLAIN_RING
@@ -52,7 +56,10 @@ def styles_of(frame: Frame) -> Styles:
 
 
 def _too_many(frame: Frame) -> bool:
-    """Many classes make nearly every point a support vector, and the rings would hide them all."""
+    """Whether rings would hide the points. Many classes make nearly every point a support vector,
+    and a gradient method leaves some α on every point that it has ever used."""
+    if step := frame.step:
+        return step.iterate.scores is None and step.support.sum() > _MOST_RINGED
     if not (frame.overview and frame.trained):
         return False
     classes = len(frame.scene.data.classes)
@@ -88,7 +95,7 @@ class Points(Layer):
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
         styles = styles_of(frame)
-        if self.result is not None and frame.shows(Part.CROSSES):
+        if self.result is not None and frame.shows(Part.CROSSES) and not frame.step:
             styles = styles | self.result * np.int16(WRONG)  # −1 stays −1
         marker = Marker.for_count(canvas.theme, len(styles))
         pixels = canvas.viewport.to_pixels(frame.places)
@@ -134,12 +141,23 @@ def _class_keys(canvas: Canvas, frame: Frame) -> list[Key]:
 
 def _mark_keys(canvas: Canvas, frame: Frame, styles: Styles) -> list[Key]:
     small, s, optimum = Marker(canvas.theme, 5.5 * canvas.scale), canvas.scale, frame.drawn
-    if not (optimum or (frame.overview and frame.trained)):
+    if not (optimum or frame.step or (frame.overview and frame.trained)):
         return []
 
     def ring(bounded: bool, at: QPointF) -> None:
         small.draw_ring(canvas.painter, at, 7 * s, bounded)
 
+    def cross(at: QPointF) -> None:
+        small.draw_cross(canvas.painter, at, 5 * s)
+
+    if step := frame.step:
+        marked = (
+            (step.support, Key("α > 0 at this step", partial(ring, False))),
+            (step.bounded, Key("α = C at this step", partial(ring, True))),
+            (step.misclassified, Key("misclassified at this step", cross)),
+        )
+        keys = [key for points, key in marked if points.any()]
+        return [Key("too many α > 0 to ring"), *keys[1:]] if _too_many(frame) else keys
     keys = [Key("support vector", partial(ring, False), Part.RINGS)]
     if _too_many(frame):
         keys = [Key("choose a pair for its support vectors", hint=True)]
@@ -148,13 +166,8 @@ def _mark_keys(canvas: Canvas, frame: Frame, styles: Styles) -> list[Key]:
         keys.append(Key(f"… with {bound}", partial(ring, True), Part.RINGS))
     crossed = not frame.shows(Part.CROSSES) or (styles[styles >= 0] & WRONG).any()
     if crossed and frame.scene.data.task is not REGRESSION:
-        keys.append(
-            Key(
-                "outlier" if frame.scene.data.task is NOVELTY else "misclassified",
-                lambda at: small.draw_cross(canvas.painter, at, 5 * s),
-                Part.CROSSES,
-            )
-        )
+        name = "outlier" if frame.scene.data.task is NOVELTY else "misclassified"
+        keys.append(Key(name, cross, Part.CROSSES))
     return keys
 
 

@@ -31,7 +31,7 @@ def with_slack(frame: Frame, slack: Mask) -> tuple[Rows, Rows]:
 
 class Slack(Layer):
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
-        optimum, f = frame.drawn, frame.f
+        optimum, f = None if frame.step else frame.drawn, frame.f
         straight = isinstance(f, Hyperplane) and is_straight(f)
         if not (
             optimum and optimum.levels and straight and frame.projection.faithful(optimum.boundary)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
@@ -22,6 +23,9 @@ from marginlab.solver.scene.tasks import REGRESSION
 from marginlab.solver.solution import Optimum
 from marginlab.solver.study.needs import BIAS, LINEAR, PLANE, unmet
 from marginlab.solver.study.viewpoint import is_solid, projection_of
+
+if TYPE_CHECKING:
+    from marginlab.solver.study.trace import MeasuredStep
 
 NO_ROWS: Rows = np.empty(0, dtype=np.intp)
 OWN_LINE_NEEDS = (LINEAR, PLANE, BIAS)
@@ -43,6 +47,12 @@ class Sketch:
     """Points to call attention to."""
     margins: bool = True
     """Whether the lines f = ±1 are drawn too."""
+    step: "MeasuredStep | None" = None
+    """A training algorithm's step, whose rings and crosses take the place of the answer's."""
+
+    @classmethod
+    def of_step(cls, step: "MeasuredStep", label: str) -> Self:
+        return cls(step.boundary, label, tuple(step.iterate.rows.tolist()), step=step)
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,6 +138,11 @@ class Frame:
     def answer(self) -> Optimum | None:
         """That optimum or, with a kernel that is not convex, a KKT point that is not proved one."""
         return self.solution.answer if self.solution and not self.concealed else None
+
+    @property
+    def step(self) -> "MeasuredStep | None":
+        """The step of a training algorithm that the plot shows, if it shows one."""
+        return self.sketch.step if self.sketch else None
 
     @property
     def drawn(self) -> Optimum | None:

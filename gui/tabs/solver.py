@@ -1,73 +1,107 @@
-"""Steps through what the method really did, and what the finish then corrected."""
+"""Follows a training algorithm one step at a time, beside the certified optimum."""
 
 from functools import partial
 
-import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer
-from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSlider
+from PySide6.QtWidgets import QHBoxLayout, QPushButton
 
-from marginlab.gui.drawing.canvas import DASHED
-from marginlab.gui.look.widgets import described
+from marginlab.gui.jobs.background import Job
+from marginlab.gui.look.widgets import Count, Slider, described, plain_label
 from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import Sketch
-from marginlab.solver.basics.numbers import counted, show
-from marginlab.solver.methods import METHODS
+from marginlab.solver.basics.numbers import show, subscript
+from marginlab.solver.scene.scene import Scene
 from marginlab.solver.solution import Optimum
-from marginlab.solver.study.statement import statement
-from marginlab.solver.study.trace import MAX_STEPS, Step, Trace, trace
-from marginlab.solver.text.report import work_sentence
+from marginlab.solver.study.algorithms import PairUpdate
+from marginlab.solver.study.trace import AlgorithmRun, MeasuredStep, StepScore, Trace, trace
+from marginlab.solver.text.updates import SYMBOLS, ending_sentence, update_lines
 
-from .chart import Axis, Chart, Cursor, Curve
-from .section import Section, prose, stack, title
-from .sheet import Line, Sheet, heading, listed, weights_listed
+from .chart import Chart, Cursor
+from .section import MOST_HERE, Section, prose, stack, title, why_no_optimum
+from .sheet import Line, Sheet, heading
+from .solver_charts import show_errors, show_objective, show_pair
+from .solver_settings import AlgorithmForm
 from .tab import Tab
 
-_FLOOR = 1e-16  # an error of 0 is drawn here, because the axis is logarithmic
-_PLAY_TIME, _SLOWEST, _QUICKEST = 15_000, 700, 30  # milliseconds: a whole run, and one step
+# Playing speeds up, because the first steps change the most and a run can be very long.
+_SLOWEST, _QUICKEST, _GAIN = 700, 60, 25  # milliseconds for a frame, and gained with each step
+_SINGLE_STEPS = 60  # after each so many, a frame takes one step more
 
 
-class Page(Tab):
-    """The slider has a place for each step, and one more for the finish."""
+class AlgorithmView(Tab):
+    """The settings and the step are the scene's, so a file or a lesson's slide can set them."""
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.found: Trace | None = None
+        self.step: MeasuredStep | None = None
+        self._asked: tuple[Scene, Job] | None = None
+        self._charted: tuple[object, ...] = ()
+        self._best: StepScore | None = None
         self._dragged_from = 0
         self._timer = QTimer(self)
         self._timer.timeout.connect(self._tick)
-        self.slider = QSlider(Qt.Orientation.Horizontal)
-        self.slider.setValue(1)  # the start has no line to show
-        described(self.slider, "Step", "From the start, through every iterate, to the finish")
-        self.slider.valueChanged.connect(self._show_place)
+
+        self.form = AlgorithmForm(document)
+        self.slider = Slider("Step", "Move through the steps of the run", 0, 1)
+        self.counter = Count(prefix="step ")
+        self.counter.setKeyboardTracking(False)
+        described(self.counter, "Step number", "Type the number of a step to go to it")
+        position = QHBoxLayout()
+        for control in (self.slider, self.counter):
+            control.valueChanged.connect(self._go)
+            position.addWidget(control)
+        self.place, self.update_text = title(""), plain_label(wrap=True)
+        self.update_text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.remark, self.symbols = plain_label(wrap=True), prose()
+        self.pair = Chart(document, "SMO's pair", "The two α that this step changes", 12)
+        self.objective, self.errors = map(self._chart, ("Objective", "Errors"))
+        self.sheet = Sheet(document, "This step", "This step beside the certified optimum", 12)
+        self.passes = Sheet(document, "Passes", "Click a pass to go to its last step", 9)
+        self.passes.chosen.connect(self._choose_pass)
         self.buttons: dict[str, QPushButton] = {}
+        self.section = Section(
+            document,
+            self._show,
+            *(self._button_row(), position, self.place, self.update_text, self.remark),
+            *(self.pair, self.objective, self.errors, self.passes, self.sheet, self.symbols),
+        )
+        stack(self, self.form, self.section)
+
+    def _button_row(self) -> QHBoxLayout:
         row = QHBoxLayout()
         row.setSpacing(2)
         for text, tip, run in (
-            ("Rewind", "Go to where the method started", lambda: self._go(0)),
-            ("Back", "One step back", lambda: self._go(self.slider.value() - 1)),
+            ("Start", "Go to where the algorithm starts", lambda: self._go(0)),
+            ("Back", "Go back one step", lambda: self._go(self.slider.value() - 1)),
             ("Play", "Play or pause", self._toggle),
-            ("Step", "One step on", lambda: self._go(self.slider.value() + 1)),
-            ("Finish", "See what the finish corrected", lambda: self._go(self.slider.maximum())),
+            ("Step", "Take one step", lambda: self._go(self.slider.value() + 1)),
+            ("Pass", "Go on to the end of a pass through the points", self._finish_pass),
+            ("End", "Go to the last step", lambda: self._go(self.slider.maximum())),
         ):
             button = self.buttons[text] = QPushButton(text)
             button.setMinimumWidth(40)
             described(button, text, tip)
             button.clicked.connect(run)
             row.addWidget(button)
-        self.chart = Chart(document, "Convergence", "Drag, or use ← and →, to choose a step", 11)
-        self.chart.pressed.connect(self._press)
-        self.chart.cancelled.connect(lambda: self._go(self._dragged_from))
-        self.chart.dragged.connect(lambda pixel: self._go(round(self.chart.x_at(pixel))))
-        self.chart.stepped.connect(lambda by, large: self._go(self.slider.value() + by * 10**large))
-        self.place, self.note, self.work = title(""), prose(), prose()
-        self.sheet = Sheet(document, "This step", "The iterate beside the certified optimum")
-        parts = (row, self.slider, self.chart, self.place, self.sheet, self.note, self.work)
-        self.section = Section(document, self._show, *parts)
-        stack(self, self.section)
+        return row
+
+    def _chart(self, name: str) -> Chart:
+        chart = Chart(self.document, name, "Drag, or use ← and →, to choose a step", 10.5)
+        chart.pressed.connect(lambda: setattr(self, "_dragged_from", self.slider.value()))
+        chart.cancelled.connect(lambda: self._go(self._dragged_from))
+        chart.dragged.connect(lambda pixel: self._go(round(chart.x_at(pixel))))
+        chart.stepped.connect(
+            lambda by, far: self._go(self.slider.value() + (10 if far else 1) * by)
+        )
+        return chart
 
     def refresh(self) -> None:
-        route = self.document.scene.model.formulation, self.document.scene.model.method
-        self.section.ask_about_optimum(lambda optimum: partial(trace, optimum.problem, *route))
+        scene = self.document.scene
+        self.form.show_scene(scene)
+        if self._asked is None or not _same_run(self._asked[0], scene):
+            self._asked = scene, partial(trace, scene)
+        self.section.ask(self._asked[1], len(scene.training.y) <= MOST_HERE)
         if not self.section.current:
             self.rest()
 
@@ -75,145 +109,141 @@ class Page(Tab):
         self._pause()
         self.sketch(None)
 
-    def _show(self, found: Trace) -> None:
-        if not found.steps:
-            self.section.show_unavailable(
-                f"There are no iterates to show. {work_sentence(found.solution)}"
-            )
-            return
-        finished = self.found is not None and self.slider.value() == self.slider.maximum()
-        self.found, theme = found, self.document.appearance.theme
-        count = len(found.steps)
-        with QSignalBlocker(self.slider):
-            self.slider.setMaximum(count)
-            self.slider.setValue(count if finished else min(self.slider.value(), count - 1))
+    # Moving through the run
 
-        errors = np.maximum([(s.objective_error, s.f_error) for s in found.steps], _FLOOR).T
-        places, few, width = np.arange(count), count <= 40, 2 if count < 200 else 1
-        name = "D" if found.dual else "P"
-        curves = [
-            Curve(places, errors[0], theme.positive, f"in {name}", width, dots=few),
-            Curve(places, errors[1], theme.negative, "in f", width, DASHED, few),
-        ]
-        across = Axis("step", 0, count, whole=True)
-        self.chart.show_curves(across, Axis.around("error", errors, log=True), curves)
-        self.work.setText(f"This is a solve from cold. {work_sentence(found.solution)}")
-        self._show_place()
-
-    def _press(self) -> None:
-        self._dragged_from = self.slider.value()
-
-    def _go(self, place: int) -> None:
+    def _go(self, number: int) -> None:
         self._pause()
-        self.slider.setValue(place)
+        self._set_step(number)
+
+    def _set_step(self, number: int) -> None:
+        """All the moves between two other edits are one step of Undo."""
+        number = max(0, min(number, self.slider.maximum()))
+        self.document.edit("Go to Step", lambda scene: scene.but(step=number), gesture=self)
+
+    def _finish_pass(self) -> None:
+        if self.found:
+            self._go(self.found.end_of_pass_after(self.slider.value()))
+
+    def _choose_pass(self, line: int) -> None:
+        if self.found:
+            self._go(self.found.passes[line - 1].number)
 
     def _toggle(self) -> None:
         if self._timer.isActive():
             self._pause()
-            return
-        if self.slider.value() == self.slider.maximum():
-            self.slider.setValue(0)
-        self._timer.start(max(_QUICKEST, min(_SLOWEST, _PLAY_TIME // self.slider.maximum())))
-        self.buttons["Play"].setText("Pause")
+        elif self.section.current and (count := self.slider.maximum()):
+            if self.slider.value() == count:
+                self._set_step(0)
+            self._timer.start(_frame_time(self.slider.value()))
+            self.buttons["Play"].setText("Pause")
 
     def _pause(self) -> None:
         self._timer.stop()
         self.buttons["Play"].setText("Play")
 
     def _tick(self) -> None:
-        self.slider.setValue(self.slider.value() + 1)
+        number = self.slider.value()
+        self._timer.setInterval(_frame_time(number))
+        self._set_step(number + 1 + number // _SINGLE_STEPS)
         if self.slider.value() == self.slider.maximum():
             self._pause()
 
-    def _show_place(self) -> None:
-        found, place = self.found, self.slider.value()
-        if found is None or (optimum := found.solution.optimum) is None:
-            return
-        run, last, sketch = found.solution.run, found.steps[-1], None
-        method = METHODS[run.method]
-        if place == len(found.steps):
-            self.place.setText("The finish, certified on every point")
-            lines = self._compare(last, optimum, method) + self._corrections(found, optimum)
-            self.note.setText(_finish_in_words(found, optimum))
-        else:
-            step = found.steps[place]
-            name = (
-                f"{method}, step {step.number:,} of {last.number:,}"
-                if place
-                else f"{method}'s start"
-            )
-            self.place.setText(f"{name}: not certified")
-            lines = self._compare(step, optimum, "this step") + self._moves(step)
-            self.note.setText(_step_in_words(found, place))
-            pair = tuple(move.row for move in step.moves)
-            sketch = Sketch(None if step.flat else step.boundary, name, pair)
-        self.sheet.show_lines(lines)
-        self.chart.show_cursor(Cursor(place, text="" if sketch else "finish"))
-        if self.section.current:
-            self.sketch(sketch)
+    # Showing it
 
-    def _line(self, name: str, left: float, right: float, *points: int) -> Line:
-        return Line([name, self.fixed(left), self.fixed(right)], self.rows(*points))
+    def _show(self, found: Trace) -> None:
+        run, optimum = found.run, self.document.optimum if self.section.current else None
+        number = min(self.document.scene.display.step, found.count)
+        if found is not self.found or self.step is None or self.step.iterate.number != number:
+            self.found, self.step = found, found.step(number)
+        step, iterate = self.step, self.step.iterate
+        charted = found, optimum, self.document.appearance.theme, self.document.fractions
+        if charted != self._charted:
+            self._charted, self._best = charted, run.score_of(optimum) if optimum else None
+            show_objective(self.objective, found, self._best)
+            show_errors(self.errors, found, self._best)
+            self.passes.show_lines(self._pass_lines(found))
+        for control in (self.slider, self.counter):
+            with QSignalBlocker(control):
+                control.setMaximum(found.count)
+                control.setValue(number)
+        for chart in (self.objective, self.errors):
+            chart.show_cursor(Cursor(number))
+        if isinstance(iterate.update, PairUpdate):
+            show_pair(self.pair, run, iterate, iterate.update)
 
-    def _compare(self, step: Step, optimum: Optimum, name: str) -> list[Line]:
-        dual = self.found and self.found.dual
-        lines = [
-            heading("", name, "optimum"),
-            self._line("D(α)" if dual else "P(w, b)", step.objective, optimum.primal_objective),
-        ]
-        here, best = weights_listed(optimum, step.boundary), weights_listed(optimum)
-        lines += [self._line(name, value, best[name]) for name, value in here.items()]
-        return [
-            *lines,
-            self._line("b", step.boundary.b, optimum.b),
-            Line(["f is off by", show(step.f_error, digits=2), ""]),
-            Line(["infeasible by", show(step.violation, digits=2), ""]),
-        ]
-
-    def _moves(self, step: Step) -> list[Line]:
-        lines = [
-            self._line(f"α{self.number(m.row, lowered=True)}", m.before, m.after, m.row)
-            for m in step.moves
-        ]
-        return (
-            [heading("the pair" if len(lines) > 1 else "moved", "from", "to"), *lines]
-            if lines
-            else []
+        self.place.setText(
+            f"{run.title}, step {number:,} of {found.count:,}, "
+            f"pass {run.algorithm.pass_of(iterate):,}: not certified"
         )
+        self.update_text.setText("\n".join(update_lines(run, iterate, self.document.fractions)))
+        ended = ending_sentence(run) if number == found.count or run.ending == "diverged" else ""
+        self.remark.setText(f"{ended} {why_no_optimum(self.document)}".strip())
+        self.sheet.show_lines(self._comparison(run, step, optimum))
+        self.symbols.setText(
+            f"{SYMBOLS[run.name]} A pass (or epoch) visits every point once. The rings on the "
+            "plot show this step's α, which give each point's share in w. The table of points and "
+            "the side panel still show the optimum."
+        )
+        self._show_parts(isinstance(iterate.update, PairUpdate))
+        if self.section.current:
+            self.sketch(Sketch.of_step(step, f"{run.title}, step {number:,}"))
 
-    def _corrections(self, found: Trace, optimum: Optimum) -> list[Line]:
-        rows, rest = listed(found.corrected, self.document.frame().selected_points, 6)
-        lines = []
-        for n in rows:
-            by, to = show(found.corrections[n], digits=2), self.fixed(optimum.alpha[n])
-            lines.append(Line([f"α{self.number(n, lowered=True)}", by, to], self.rows(n)))
-        return [heading("corrected", "by", "to"), *lines, *rest] if lines else []
+    def _show_parts(self, has_pair: bool) -> None:
+        one_step = self.view_name == "steps"
+        self.update_text.setVisible(one_step)
+        self.remark.setVisible(bool(self.remark.text()))
+        self.pair.setVisible(one_step and has_pair)
+        self.objective.setVisible(self.view_name == "chart" or (one_step and not has_pair))
+        self.errors.setVisible(self.view_name == "chart")
+        self.passes.setVisible(self.view_name == "passes")
 
-    def point(self) -> None:
-        if self.section.current and self.slider.value() == self.slider.maximum():
-            self._show_place()
+    def _pass_lines(self, found: Trace) -> list[Line]:
+        run = found.run
+        names = ["accuracy", "test accuracy"] if len(run.test_rows) else ["accuracy"]
+        return [heading("after pass", _objective_name(run), *names)] + [
+            Line([str(n), self.fixed(score.objective), *_accuracies(run, score)], choosable=True)
+            for n, score in enumerate(found.passes, 1)
+        ]
+
+    def _comparison(
+        self, run: AlgorithmRun, step: MeasuredStep, optimum: Optimum | None
+    ) -> list[Line]:
+        def column(score: StepScore, b: float, w: list[float]) -> list[str]:
+            return [
+                self.fixed(score.objective),
+                *_accuracies(run, score),
+                *map(self.fixed, [b, *w]),
+            ]
+
+        w = [] if step.iterate.w is None else step.iterate.w.tolist()
+        names = [_objective_name(run), "training accuracy"]
+        names += ["test accuracy", "b"] if len(run.test_rows) else ["b"]
+        names += [f"w{subscript(k + 1)}" for k in range(len(w))]
+        columns = [["", *names], ["this step", *column(step.score, step.iterate.b, w)]]
+        if optimum and self._best:
+            best_w = [] if optimum.w is None or not w else optimum.w.tolist()
+            columns.append(["optimum", *column(self._best, optimum.b, best_w)])
+        first, *rest = zip(*columns, strict=True)
+        lines = [heading(*first), *map(Line, rest)]
+        if step.violation:
+            lines.append(Line([f"A constraint is violated by {show(step.violation, digits=2)}."]))
+        return lines
 
 
-def _step_in_words(found: Trace, place: int) -> str:
-    if found.steps[place].number > place:
-        return f"Only the first {MAX_STEPS:,} steps and the last are kept."
-    if found.steps[place].flat:
-        return "Here w = 0, so there is no line to draw."
-    if not found.solution.problem.bias:
-        return "There is no b. " + ("α gives w." if found.dual else "The primal moves w.")
-    if found.dual:
-        return "The dual has no b, so this α is drawn with the b that suits it best."
-    return "The primal moves w and b; α comes from its multipliers at the end."
+def _frame_time(step: int) -> int:
+    return max(_QUICKEST, _SLOWEST - _GAIN * step)
 
 
-def _finish_in_words(found: Trace, optimum: Optimum) -> str:
-    ends = f"0 or {bound}" if (bound := statement(optimum.problem).bound) else "0"
-    words = f"The finish notes which α are {ends}, and solves the KKT equations exactly."
-    if len(found.corrected):
-        words += f" It corrected the α of {counted(len(found.corrected), 'point')}"
-        words += f", {found.snapped:,} of them to exactly {ends}." if found.snapped else "."
-    else:
-        words += " No α needed correcting."
-    if optimum.b_range[0] < optimum.b_range[1]:
-        words += " A whole interval of b is optimal, and it takes the midpoint."
-    return words
+def _same_run(a: Scene, b: Scene) -> bool:
+    settings = [(each.model, each.class_pair, each.display.algorithm) for each in (a, b)]
+    return a.data is b.data and settings[0] == settings[1]
+
+
+def _objective_name(run: AlgorithmRun) -> str:
+    return "objective D(α)" if run.algorithm.dual else "objective P(w, b)"
+
+
+def _accuracies(run: AlgorithmRun, score: StepScore) -> list[str]:
+    """On the training points and, if there are any, on the test points."""
+    sets = (score.errors, len(run.rows)), (score.test_errors, len(run.test_rows))
+    return [f"{1 - errors / count:.2%}" for errors, count in sets if count]

@@ -16,6 +16,7 @@ from marginlab.solver.kernels import FAMILIES
 from marginlab.solver.learning.grid import SCALE, parse_list
 from marginlab.solver.methods import FORMULATIONS, METHODS
 from marginlab.solver.problem import LOSSES
+from marginlab.solver.scene.algorithm import ALGORITHMS, ORDERS
 from marginlab.solver.scene.model import SCHEMES
 from marginlab.solver.scene.tasks import TASK_OF
 
@@ -24,6 +25,7 @@ COMMANDS = {
     "predict": "train on FILE, and print the rows of NEW with a prediction for each",
     "export": "write a figure, table, data file or handout, by OUT's extension",
     "path": "print each C where some alpha moves between 0, free and C",
+    "steps": "print each step of a training algorithm, such as Pegasos or SMO",
     "tune": "choose C, gamma and the degree by cross-validation",
     "check": "judge your own alpha, hyperplane and margin, as given",
     "measure": "print a typed hyperplane's margin, and its distance to points",
@@ -138,6 +140,8 @@ def _parser(command: str) -> _Parser:
         parser.add_argument("--exact", action="store_true", help="solve exactly: sqrt(2)/2")
     if command == "check":
         _add_answer_options(parser)
+    if command == "steps":
+        _add_algorithm_options(parser)
     if command == "tune":
         _add_tuning_options(parser)
     _add_problem_options(parser, lists=command == "tune")
@@ -181,6 +185,18 @@ def _add_answer_options(parser: argparse.ArgumentParser) -> None:
     add("--alpha", metavar="A1,A2,...", help="one for each training point; for SVR, alpha - alpha*")
     add("--line", metavar="W1,W2,...,B", help="w and then b, or a formula such as x1-x2-1")
     add("--margin", metavar="M", help="1/||w||")
+
+
+def _add_algorithm_options(parser: argparse.ArgumentParser) -> None:
+    parser.usage = "%(prog)s FILE --algorithm NAME [--steps N | --passes N] [OPTIONS] [--json]"
+    parser.epilog = "exit status: 0 done, 2 bad usage or input"
+    add, length = parser.add_argument, parser.add_mutually_exclusive_group().add_argument
+    add("--algorithm", choices=ALGORITHMS, required=True, help="the last two are scipy's")
+    length("--steps", metavar="N", type=_reading(_whole), help="how many (default 100)")
+    length("--passes", metavar="N", type=_reading(_whole), help="print a line for each pass")
+    rate = "the learning rate (default 1 for the perceptron, and otherwise 0.01)"
+    add("--rate", metavar="ETA", type=_reading(parse_number), help=rate)
+    add("--order", choices=ORDERS, default="given", help="of the visits; --seed fixes a random one")
 
 
 def _add_tuning_options(parser: argparse.ArgumentParser) -> None:

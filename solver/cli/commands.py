@@ -92,6 +92,21 @@ def run_tune(args: Namespace) -> int:
     return max((EXIT_STATUS[status] for status in failures), default=0)
 
 
+def run_steps(args: Namespace) -> int:
+    from .steps import idle_step_options, run_for, steps_json, steps_text
+
+    scene, remarks = open_scene(args)
+    _require_one_problem(scene, args.file, remarks)
+    run = run_for(scene, args)
+    solution = solve(run.problem)
+    result = steps_json(run, solution.optimum, args)
+    if not solution.optimum:
+        remarks.append(report.status_sentence(solution, scene.names))
+    tell(remarks + idle_step_options(run, args))
+    print(json.dumps(result, allow_nan=False) if args.json else steps_text(run, result))
+    return 0
+
+
 def run_check(args: Namespace) -> int:
     from .homework import print_verdict, typed_answers
 

@@ -8,7 +8,6 @@ import numpy as np
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import counted, show
 from marginlab.solver.basics.watch import stage
-from marginlab.solver.methods import METHODS
 from marginlab.solver.scene.choices import with_kernel
 from marginlab.solver.scene.parts import ANSWER
 from marginlab.solver.scene.scene import Scene
@@ -25,12 +24,12 @@ from marginlab.solver.study.needs import (
     Need,
     require,
 )
-from marginlab.solver.study.trace import Step, trace
+from marginlab.solver.study.trace import MeasuredStep, trace
 
 ANIMATIONS = {
     "C": "A sweep of C",
     "gamma": "A sweep of γ",
-    "solver": "The solver’s steps",
+    "solver": "The training algorithm’s steps",
     "lift": "The lift",
 }
 MAX_STILLS = 60
@@ -54,8 +53,8 @@ class Still:
     title: str
     scene: Scene
     solutions: Mapping[Name, Solution] = field(default_factory=dict)
-    step: Step | None = None
-    """An optimiser's iterate, which is drawn in place of the answer."""
+    step: MeasuredStep | None = None
+    """A training algorithm's step, which is drawn in place of the answer."""
     solid: Lift | Cloud | None = None
     seconds: float = 0.15
 
@@ -103,19 +102,20 @@ def _outcome(scene: Scene, solutions: Mapping[Name, Solution]) -> str:
 
 def _steps(scene: Scene) -> Iterator[Still]:
     scene = scene.but(shown=scene.class_pair, revealed=True)
-    found = trace(scene.problem(), scene.model.formulation, scene.model.method)
-    if not (found.steps and (optimum := found.solution.optimum)):
-        reason = found.solution.status.value.replace("_", " ")
+    solutions = Solutions().solve(scene.problems())
+    if not (optimum := solutions[scene.class_pair].optimum):
+        reason = solutions[scene.class_pair].status.value.replace("_", " ")
         raise InputError(f"There are no steps to show: the outcome is “{reason}”.")
-    solutions = {**Solutions().solve(scene.problems()), scene.class_pair: found.solution}
+    found = trace(scene)
     bare = scene.but(display=scene.display.hiding(*ANSWER)).but(overlays=frozenset())
-    method, letter = METHODS[found.solution.run.method], "D" if found.dual else "P"
-    places = np.unique(np.linspace(0, len(found.steps) - 1, MAX_STILLS - 1).round().astype(int))
-    for step in (found.steps[place] for place in places):
-        title = f"{method}, step {step.number:,} of {found.steps[-1].number:,}"
-        title += f": {letter} = {show(step.objective)}, not certified"
-        yield Still(title, bare, solutions, step, seconds=min(0.7, 10 / len(places)))
-    yield Still(f"The finish, certified: P = {show(optimum.primal_objective)}", scene, solutions)
+    letter = "D" if found.run.algorithm.dual else "P"
+    numbers = np.unique(np.linspace(0, found.count, MAX_STILLS - 1).round().astype(int)).tolist()
+    for number in numbers:
+        step = found.step(number)
+        title = f"{found.run.title}, step {number:,} of {found.count:,}"
+        title += f": {letter} = {show(step.score.objective)}, not certified"
+        yield Still(title, bare, solutions, step, seconds=min(0.7, 10 / len(numbers)))
+    yield Still(f"The certified optimum: P = {show(optimum.primal_objective)}", scene, solutions)
 
 
 def _lift(scene: Scene) -> Iterator[Still]:

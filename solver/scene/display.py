@@ -5,6 +5,7 @@ from typing import Self
 
 from marginlab.solver.basics.errors import InputError
 
+from .algorithm import AlgorithmSettings
 from .data import ClassPair
 from .ink import MAX_MARKS, Label, PlotMark, Stroke
 from .parts import Part, out_of_sight, revealing
@@ -50,6 +51,9 @@ class Display:
     """The robustness overlay's noise, as a fraction of the points' spread."""
     rho: float = 0.0
     """The least margin that counts, where a lesson shows every labelling of the points."""
+    algorithm: AlgorithmSettings = field(default_factory=AlgorithmSettings)
+    step: int = 1
+    """The training algorithm that its study view follows, and how many steps it has taken."""
     view: View | None = None
     """None fits the points."""
     axes: tuple[int, int] | None = None
@@ -75,6 +79,8 @@ class Display:
             raise InputError(f"“jitter” must be from 0 to {_MAX_JITTER}.")
         if not 0 <= self.rho <= _MAX_EXTENT:
             raise InputError(f"“rho” must be from 0 to {_MAX_EXTENT:g}.")
+        if self.step < 0:
+            raise InputError("“step” must be 0 or more.")
         if self.view:
             self.view.check()
         if max(len(self.strokes), len(self.notes), len(self.marks)) > MAX_MARKS:

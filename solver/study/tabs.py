@@ -204,11 +204,24 @@ _KERNELS = {
 }
 _SOLVER = {
     "steps": ViewListing(
-        "Steps",
-        "solver.Page",
-        "The chosen method solves the problem again, one step at a time.",
-        keywords="solver optimiser iterations SMO",
-    )
+        "Each step",
+        "solver.AlgorithmView",
+        "A training algorithm improves the boundary on the plot, one step at a time.",
+        keywords="solver optimiser iterations perceptron PLA SGD stochastic subgradient gradient "
+        "descent Pegasos SMO learning rate update",
+    ),
+    "chart": ViewListing(
+        "Convergence",
+        "solver.AlgorithmView",
+        "The charts compare each step's objective and errors with those of the optimum.",
+        keywords="training loss curve iterations",
+    ),
+    "passes": ViewListing(
+        "Each pass",
+        "solver.AlgorithmView",
+        "The table gives the accuracy after each pass. Click a pass to see its weights.",
+        keywords="epochs passes",
+    ),
 }
 _THEORY = {
     "three": ViewListing(

@@ -1,180 +1,232 @@
-"""The iterates that a method really goes through, in the user's units.
+"""Runs a training algorithm on a scene, and measures its iterates. None of them is certified."""
 
-None of them is the optimum: only the finish, which starts from the last one, is certified.
-"""
-
+import math
+from bisect import bisect_right
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 
-from marginlab.solver.basics.arrays import Floats, Rows
+from marginlab.solver.basics.arrays import Floats, Mask
 from marginlab.solver.basics.errors import InputError
-from marginlab.solver.basics.watch import checkpoint
-from marginlab.solver.boundary import Boundary
-from marginlab.solver.engine.normalise import normalise
-from marginlab.solver.engine.restriction import Iterate
-from marginlab.solver.engine.space import Space, State
-from marginlab.solver.methods import NEWTON, choose_method
-from marginlab.solver.pipeline import solve
-from marginlab.solver.problem import Problem
-from marginlab.solver.solution import Optimum, Solution
+from marginlab.solver.basics.losses import hinge_loss
+from marginlab.solver.boundary import Boundary, Expansion, Hyperplane
+from marginlab.solver.methods import SCIPY
+from marginlab.solver.scene.algorithm import ALGORITHMS, DEFAULT_RATES
+from marginlab.solver.scene.data import Use
+from marginlab.solver.scene.scene import Scene
+from marginlab.solver.solution import Optimum
 
-from .weak_duality import best_b, dual_objective
+from .algorithms import (
+    TIE,
+    Algorithm,
+    Iterate,
+    Pegasos,
+    Perceptron,
+    StochasticDescent,
+    SubgradientDescent,
+    TextbookSmo,
+    visiting_order,
+)
+from .needs import BIAS, HINGE, INNER_PRODUCT, LINEAR, SOFT, Need, require, unmet
+from .scipy_iterates import ScipyMethod
 
-MAX_TRACE_POINTS = 2000
-MAX_STEPS = 2000
+MAX_POINTS = 20_000
+MAX_VISITS = 2_000_000
+_DIVERGED = 1e100  # past this size, the objective would soon overflow
+_KEPT_NUMBERS, _KEPT_RANGE = 100_000, (64, 512)  # of α in all the kept iterates; of those iterates
+
+_BY_HAND: dict[str, tuple[type[Algorithm], tuple[Need, ...]]] = {
+    "perceptron": (Perceptron, (LINEAR,)),
+    "subgradient": (SubgradientDescent, (LINEAR, SOFT, HINGE)),
+    "sgd": (StochasticDescent, (LINEAR, SOFT, HINGE)),
+    "pegasos": (Pegasos, (LINEAR, SOFT, HINGE)),
+    "smo": (TextbookSmo, (BIAS, HINGE)),
+}
 
 
-@dataclass(frozen=True)
-class Move:
-    """What one of SMO's steps did to one α."""
+def algorithm_name(scene: Scene) -> str:
+    """The algorithm that was chosen; or else the model's method, or SMO where that applies."""
+    name = scene.display.algorithm.name
+    smo_applies = scene.model.formulation == "dual" and not unmet(scene, _BY_HAND["smo"][1])
+    if name is None and scene.model.method in SCIPY:
+        return str(scene.model.method)
+    return name or ("smo" if smo_applies else "slsqp")
 
-    row: int
-    before: float
-    after: float
+
+def passes_wanted(scene: Scene) -> int:
+    """By default, fewer passes are run where each has many steps."""
+    long = len(scene.training.y) > 200 and algorithm_name(scene) != "subgradient"
+    return scene.display.algorithm.passes or (10 if long else 100)
+
+
+class StepScore(NamedTuple):
+    """How well one step's f does. The errors count the points with y·f(x) ≤ 0."""
+
+    number: int
+    objective: float
+    """D(α) in the dual. Otherwise P(w, b), which for the hard margin is ½‖w‖² alone."""
+    errors: int
+    test_errors: int
 
 
 @dataclass(frozen=True, eq=False)
-class Step:
-    number: int
-    """0 is where the method started."""
-    boundary: Boundary
-    """The dual has no b, so its w comes with the b that suits it best."""
-    objective: float
-    """D(α) in the dual. In the primal it is P(w, b), with each ξ as small as w and b allow."""
+class MeasuredStep:
+    iterate: Iterate
+    score: StepScore
+    boundary: Boundary | None
+    """None while w = 0."""
+    misclassified: Mask
+    """For each of the data's rows, training or test."""
+    bounded: Mask
+    """For each training point, whether its α is at its upper bound."""
     violation: float
-    """Of the worst constraint of the formulation."""
-    objective_error: float
-    f_error: float
-    """The largest |f − the optimum's f| over the points."""
-    flat: bool
-    """Whether w = 0."""
-    moves: tuple[Move, ...]
+    """By how much the worst constraint fails. The objective means little until this is 0."""
+
+    @property
+    def support(self) -> Mask:
+        """The training points with α > 0, apart from the rounding that scipy leaves."""
+        return self.iterate.alpha > TIE * float(self.iterate.alpha.max())
+
+
+class AlgorithmRun:
+    """The scene's algorithm on the scene's problem. InputError says why it does not apply."""
+
+    def __init__(self, scene: Scene) -> None:
+        settings, self.name = scene.display.algorithm, algorithm_name(scene)
+        self.title, self.passes = ALGORITHMS[self.name], passes_wanted(scene)
+        kind, needs = _BY_HAND.get(self.name, (None, (INNER_PRODUCT,)))
+        require(scene, self.title, *needs)
+        self.problem = problem = scene.problem()
+        if abs(problem.y.sum()) == len(problem.y):
+            raise InputError("Add training points of both classes.")
+        if kind is None:
+            on_dual = scene.model.formulation == "dual" or not problem.kernel.linear
+            self.algorithm: Algorithm = ScipyMethod(problem, self.name, on_dual)
+        else:
+            seed = settings.seed if settings.order == "random" else None
+            rate = settings.rate or DEFAULT_RATES.get(self.name, 1.0)
+            self.algorithm = kind(problem, visiting_order(len(problem.y), seed), rate)
+        signs = scene.data.signs(scene.class_pair)
+        self.rows, self._row_count = scene.training.rows, len(signs)
+        self.test_rows = np.flatnonzero((scene.data.uses == Use.TEST) & (signs != 0))
+        self._test_X, self._test_y = scene.data.X[self.test_rows], signs[self.test_rows]
+        self.ending = "limit"
+        """Why `iterates` ended: "stopped" by the algorithm's own rule, "diverged", or "limit"."""
+
+    def iterates(self, passes: float = math.inf) -> Iterator[tuple[Iterate, bool]]:
+        """Each iterate of so many passes, from the first update, and whether it ends a pass."""
+        algorithm, last, ending = self.algorithm, None, "stopped"
+        if algorithm.visits_in_turn and MAX_VISITS < passes * algorithm.N < math.inf:
+            most = MAX_VISITS // algorithm.N
+            raise InputError(f"With {algorithm.N:,} points, up to {most:,} passes can be run.")
+        for now in algorithm.after(algorithm.start()):
+            if algorithm.pass_of(now) > passes or _has_diverged(now):
+                ending = "limit" if algorithm.pass_of(now) > passes else "diverged"
+                break
+            if last:
+                yield last, algorithm.pass_of(now) > algorithm.pass_of(last)
+            last = now
+        self.ending = ending
+        if last:
+            yield last, True
+
+    def measure(self, iterate: Iterate) -> MeasuredStep:
+        problem, alpha, boundary = self.problem, iterate.alpha, self._boundary(iterate)
+        if iterate.scores is None:
+            w = np.asarray(iterate.w)
+            margins = problem.y * (problem.X @ w + iterate.b)
+            slack, objective, violation = hinge_loss(margins), float(w @ w) / 2, 0.0
+            if problem.C is None:
+                violation = slack.max()
+            else:
+                objective += float(problem.costs @ (slack**2 if problem.squared else slack))
+        else:
+            margins = problem.y * (iterate.scores + iterate.b)
+            objective = float(alpha.sum() - (alpha * problem.y) @ iterate.scores / 2)
+            if problem.squared:
+                objective -= float(alpha**2 @ (1 / (4 * problem.costs)))
+            violation = max(0, -alpha.min(), (alpha - problem.bounds).max())
+        test_f = boundary(self._test_X) if boundary and len(self.test_rows) else iterate.b
+        wrong, zero = np.zeros(self._row_count, bool), TIE * np.abs(margins).max()
+        wrong[self.rows], wrong[self.test_rows] = margins <= zero, ~(self._test_y * test_f > zero)
+        errors = (int(wrong[rows].sum()) for rows in (self.rows, self.test_rows))
+        bounded = (alpha >= (1 - TIE) * problem.bounds) & self.algorithm.dual
+        score = StepScore(iterate.number, objective, *errors)
+        return MeasuredStep(iterate, score, boundary, wrong, bounded, float(violation))
+
+    def score_of(self, optimum: Optimum) -> StepScore:
+        """The certified optimum's score, to compare the steps with."""
+        f = optimum.decision_function(self._test_X) if len(self.test_rows) else 0
+        return StepScore(
+            0, optimum.primal_objective, optimum.errors, int(np.sum(~(self._test_y * f > 0)))
+        )
+
+    def _boundary(self, iterate: Iterate) -> Boundary | None:
+        if iterate.w is not None:
+            return Hyperplane(iterate.w, iterate.b) if iterate.w.any() else None
+        if not (used := iterate.alpha != 0).any():
+            return None
+        X, kernel = self.problem.X[used], self.problem.kernel
+        beta = (iterate.alpha * self.problem.y)[used]
+        if kernel.family.listed(self.problem.d):
+            return Hyperplane(beta @ kernel.family.features(X), iterate.b, kernel)
+        return Expansion(X, beta, iterate.b, kernel, diameter=math.inf, peak=1.0)
+
+
+def _has_diverged(iterate: Iterate) -> bool:
+    values = iterate.w if iterate.scores is None else iterate.scores
+    return not abs(iterate.b) + np.abs(np.asarray(values)).max() < _DIVERGED
 
 
 @dataclass(frozen=True, eq=False)
 class Trace:
-    solution: Solution
-    steps: tuple[Step, ...]
-    """Past MAX_STEPS, only the last is kept."""
-    corrected: Rows
-    """The points whose α the finish changed, the largest change first."""
-    corrections: Floats
-    """What the finish added to each point's α."""
-    snapped: int
-    """How many of those it put exactly on 0 or C."""
+    """A whole run. Only some iterates are kept, and the others are computed again from them."""
+
+    run: AlgorithmRun
+    kept: list[Iterate]
+    """Evenly spaced, from the start; and then the last."""
+    passes: list[StepScore]
+    """After each pass."""
+    scores: Floats
+    """For a chart: a `StepScore` in each row, for the kept iterates and the passes, in order."""
 
     @property
-    def dual(self) -> bool:
-        return self.solution.run.formulation == "dual"
+    def count(self) -> int:
+        """The number of steps."""
+        return self.kept[-1].number
+
+    def step(self, number: int) -> MeasuredStep:
+        """The iterate after so many steps, or the last one if there are fewer."""
+        number = min(number, self.count)
+        now = self.kept[bisect_right(self.kept, number, key=lambda each: each.number) - 1]
+        for later in islice(self.run.algorithm.after(now), number - now.number):
+            now = later
+        return self.run.measure(now)
+
+    def end_of_pass_after(self, number: int) -> int:
+        """The next step after this one that ends a pass."""
+        return next((each.number for each in self.passes if each.number > number), self.count)
 
 
-@dataclass(frozen=True, eq=False)
-class _Report:
-    number: int
-    rows: Rows
-    iterate: Iterate
-    before: State
-    pair: tuple[int, ...]
-
-
-def trace(problem: Problem, formulation: str, method: str | None) -> Trace:
-    """Solve from cold, and keep every iterate."""
-    if (n := len(problem.y)) > MAX_TRACE_POINTS:
-        raise InputError(
-            f"Iterates are kept for up to {MAX_TRACE_POINTS:,} points; there are {n:,}."
-        )
-    if abs(problem.y.sum()) == n:
-        raise InputError("There is nothing to optimise without points of both classes.")
-    method = choose_method(problem, formulation, method)
-    if method == NEWTON:  # its iterates belong to neither formulation
-        method = "smo" if formulation == "dual" else "slsqp"
-    reports: list[_Report] = []
-
-    def end_round() -> None:
-        """scipy's result repeats its last iterate, and is no step of its own."""
-        last = reports[-2:]
-        if len(last) == 2 and not last[1].pair and _same(last[0].iterate, last[1].iterate):
-            reports.pop()
-
-    def record(rows: Rows, iterate: Iterate, before: State, pair: tuple[int, ...]) -> None:
-        if reports and reports[-1].before is not before:
-            end_round()
-        number = reports[-1].number + 1 if reports else 1
-        reports[MAX_STEPS:] = []
-        reports.append(_Report(number, rows, iterate, before, pair))
-
-    solution = solve(problem, formulation, method, record=record)
-    space, run = normalise(problem.kind.reduce(problem)), solution.run
-    end_round()
-    if (optimum := solution.optimum) is None or not reports:
-        return Trace(solution, (), np.empty(0, dtype=np.intp), np.zeros(n), 0)
-
-    change = optimum.alpha - run.raw_alpha if len(run.raw_alpha) else np.zeros(n)
-    corrected = np.argsort(-np.abs(change), kind="stable")[: np.count_nonzero(change)]
-    snapped = int(np.count_nonzero((optimum.bounded | ~optimum.support)[corrected]))
-    steps = _Reader(space, optimum, formulation).steps(reports)
-    return Trace(solution, steps, corrected, change, snapped)
-
-
-def _same(a: Iterate, b: Iterate) -> bool:
-    if a.w is None or b.w is None:
-        return np.array_equal(a.alpha, b.alpha)
-    return a.b == b.b and np.array_equal(a.w, b.w)
-
-
-class _Reader:
-    """Turns iterates on working sets, in the engine's units, into steps."""
-
-    def __init__(self, space: Space, optimum: Optimum, formulation: str) -> None:
-        self.space, self.optimum, self.dual = space, optimum, formulation == "dual"
-        self.best_f = space.y * optimum.margins
-
-    def steps(self, reports: list[_Report]) -> tuple[Step, ...]:
-        state, unit = reports[0].before, self.space.scale**-2
-        if self.dual:
-            state = self.space.state(state.alpha)
-        else:
-            state = self.space.state(0 * state.alpha, state.w)
-        steps = [self._step(0, state, None if self.dual or state.w.any() else 0.0)]
-        for report in reports:
-            checkpoint("Reading the iterates")
-            last, b = state, None
-            if self.dual:
-                alpha = report.before.alpha.copy()
-                alpha[report.rows] = report.iterate.alpha
-                state = self.space.state(alpha)
-            else:
-                state, b = self.space.state(0 * last.alpha, report.iterate.w), report.iterate.b
-            pair = report.pair if report.pair and report.number == len(steps) else ()
-            moves = tuple(Move(n, last.alpha[n] * unit, state.alpha[n] * unit) for n in pair)
-            steps.append(self._step(report.number, state, b, moves))
-        return tuple(steps)
-
-    def _step(
-        self, number: int, state: State, b: float | None, moves: tuple[Move, ...] = ()
-    ) -> Step:
-        space, problem, unit = self.space, self.space.problem, self.space.scale**-2
-        b = best_b(space, state) if b is None else b
-        f = space.scores(state.w) + (space.b_offset + b)
-        if self.dual:
-            alpha = state.alpha * unit
-            objective = dual_objective(space, state)
-            violation = max(
-                abs(alpha @ space.y) * space.bias, -alpha.min(), (alpha - problem.bounds).max()
-            )
-        else:
-            short = np.maximum(0, 1 - space.y * f)
-            penalty = 0 if problem.hard else problem.costs @ short ** (1 + problem.squared)
-            objective = space.norm(state) ** 2 / 2 * unit + float(penalty)
-            violation = short.max() if problem.hard else 0
-        return Step(
-            number=number,
-            boundary=space.boundary(state, b),
-            objective=objective,
-            violation=float(violation),
-            objective_error=abs(objective - self.optimum.primal_objective),
-            f_error=float(np.abs(f - self.best_f).max()),
-            flat=not state.w.any(),
-            moves=moves,
-        )
+def trace(scene: Scene) -> Trace:
+    """Runs the algorithm that the scene's display names, for its number of passes."""
+    if (count := len(scene.training.y)) > MAX_POINTS:
+        raise InputError(f"Steps are shown for up to {MAX_POINTS:,} points; there are {count:,}.")
+    with np.errstate(all="ignore"):  # a run that overflows ends as "diverged"
+        run = AlgorithmRun(scene)
+        last, most = run.algorithm.start(), np.clip(_KEPT_NUMBERS // count, *_KEPT_RANGE)
+        kept, spacing, passes = [last], 1, []
+        for last, ends_pass in run.iterates(math.inf if run.name in SCIPY else run.passes):
+            if ends_pass:
+                passes.append(run.measure(last).score)
+            if last.number % spacing == 0:
+                kept.append(last)
+            if len(kept) > most:
+                kept, spacing = kept[::2], 2 * spacing
+        if kept[-1] is not last:
+            kept.append(last)
+        scores = sorted({*passes, *(run.measure(each).score for each in kept)})
+    return Trace(run, kept, passes, np.array(scores, dtype=np.float64))

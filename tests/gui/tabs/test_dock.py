@@ -85,13 +85,13 @@ def test_on_a_small_screen_every_view_and_the_plot_have_room(user):
     [
         (Scene(), VIEWS, "point"),
         (FOUR.but(labels=np.ones(4)), [*OF_THE_OPTIMUM, ("path", None)], "class"),
-        (example(Recipe("xor", 8)).but(hard=True), OF_THE_OPTIMUM, "Not separable"),
+        (example(Recipe("xor", 8)).but(hard=True), OF_THE_OPTIMUM[:-1], "Not separable"),
         (FOUR.with_overlay("own_line", True), [*OF_THE_OPTIMUM, ("path", None)], "hidden"),
         (FOUR.but(kernel=Kernel("rbf")), [("path", None)], "linear kernel"),
         (FOUR.but(kernel=Kernel("rbf")), [("duality", "matrices")], "can be listed"),
         (
             Scene.of(*sample(Recipe("overlapping"), 2001)),
-            [*OF_THE_POINTS, ("solver", None), ("duality", "try")],
+            [*OF_THE_POINTS, ("duality", "try")],
             "2,001",
         ),
     ],

@@ -27,7 +27,10 @@ def test_each_still_of_a_sweep_is_the_optimum_for_the_value_in_its_title(what, k
 
 def test_only_the_last_still_of_a_solver_is_called_certified_or_shows_the_answer():
     *steps, finish = stills(example(Recipe("moons", 60)).but(method="smo").with_C(100), "solver")
-    assert len(steps) == MAX_STILLS - 1 and (np.diff([s.step.objective for s in steps]) >= 0).all()
+    assert (
+        len(steps) == MAX_STILLS - 1
+        and (np.diff([s.step.score.objective for s in steps]) >= 0).all()
+    )
     assert all("not certified" in s.title and not s.scene.display.shows("boundary") for s in steps)
     assert finish.step is None and finish.scene.display.shows("boundary")
 

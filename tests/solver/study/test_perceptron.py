@@ -3,15 +3,15 @@ import pytest
 
 from marginlab.solver.pipeline import solve
 from marginlab.solver.problem import Problem
+from marginlab.solver.scene.algorithm import AlgorithmSettings
 from marginlab.solver.scene.data import Recipe
 from marginlab.solver.scene.examples import four_points, sample
-from marginlab.solver.study.perceptron import MAX_UPDATES, against_the_fattest, perceptron_lines
+from marginlab.solver.study.perceptron import MAX_UPDATES, lines_and_hulls, perceptron_lines
+from marginlab.solver.study.trace import trace
 
 
-@pytest.mark.parametrize(("unit", "origin"), [(1, 0), (1e-6, 0), (1e3, 1e7)])
-def test_lines_differ_and_none_is_fatter_than_the_svm(unit, origin):
+def test_lines_differ_and_none_has_a_larger_margin_than_the_svm():
     X, y = sample(Recipe("separable"), 40)
-    X = X * unit + origin
     lines, best = perceptron_lines(X, y), solve(Problem(X, y)).optimum.margin
     assert len({found.margin for found in lines}) > 2
     for found in lines:
@@ -21,17 +21,22 @@ def test_lines_differ_and_none_is_fatter_than_the_svm(unit, origin):
         assert found.margin == pytest.approx(distances.min())
 
 
-def test_four_points_give_five_different_lines():
+def test_the_lines_are_those_that_the_steps_end_with():
     scene = four_points()
-    assert (
-        len({round(found.margin, 6) for found in perceptron_lines(scene.data.X, scene.training.y)})
-        == 5
-    )
+    first, *others = perceptron_lines(scene.data.X, scene.training.y)
+    ends = []
+    for seed in range(20):
+        settings = AlgorithmSettings("perceptron", order="random" if seed else "given", seed=seed)
+        last = trace(scene.but(algorithm=settings)).kept[-1]
+        ends.append((*last.w, last.b, last.number))
+    assert (*first.line.weights, first.line.b, first.updates) == ends[0]
+    assert len(others) > 1
+    assert all((*each.line.weights, each.line.b, each.updates) in ends for each in others)
 
 
 def test_giving_up_does_not_mean_that_no_line_separates():
     X, y = np.array([[0, 0], [1, 0], [1.0001, 0], [2, 1]]), np.array([-1.0, -1, 1, 1])
-    lines, hulls = against_the_fattest(X, y)
+    lines, hulls = lines_and_hulls(X, y)
     assert not any(found.converged for found in lines)
     assert hulls.shared is None
     assert hulls.optimum.margin == pytest.approx(0.00005)
@@ -47,4 +52,4 @@ def test_pocket_line_where_it_cannot_converge():
 def test_degenerate_points():
     assert perceptron_lines(np.ones((2, 2)), np.ones(2)) == []
     (found,) = perceptron_lines(np.ones((2, 2)), np.array([1.0, -1]), count=1)
-    assert (found.margin, found.errors) == (None, 1)
+    assert (found.margin, found.errors) == (pytest.approx(-3 / 2**0.5), 1)

@@ -1,86 +1,135 @@
+from fractions import Fraction
+from itertools import islice
+
 import numpy as np
 import pytest
-from numpy.testing import assert_allclose
+from pytest import approx
 
-from marginlab.solver import InputError
-from marginlab.solver.kernels import Kernel
-from marginlab.solver.problem import Problem
+from marginlab.solver import InputError, Kernel, solve
+from marginlab.solver.scene.algorithm import ALGORITHMS, AlgorithmSettings
 from marginlab.solver.scene.data import Recipe
-from marginlab.solver.scene.examples import four_points, sample
-from marginlab.solver.study import trace as tracing
-from marginlab.solver.study.trace import MAX_TRACE_POINTS, trace
+from marginlab.solver.scene.examples import example, four_points
+from marginlab.solver.scene.scene import Scene
+from marginlab.solver.study.trace import MAX_POINTS, AlgorithmRun, trace
+from marginlab.solver.text.updates import update_lines
+from tests.solver.study.by_hand import primal_steps, smo_step
 
-FOUR = four_points()
-X, Y = sample(Recipe("moons"), 13)
-PROBLEMS = {
-    "hard": FOUR.problem(),
-    "far and large": Problem(X * 300 + 5000, Y, 1e-4),
-    "poly": Problem(X, Y, 2, Kernel("poly")),
-    "rbf": Problem(X, Y, 2, Kernel("rbf")),
-    "working sets": Problem(*sample(Recipe("overlapping"), 301), 1),
-    "rbf working sets": Problem(*sample(Recipe("moons"), 70), 1, Kernel("rbf")),
-}
-ROUTES = [("primal", "slsqp"), ("dual", "slsqp"), ("dual", "smo")]
-CASES = [(name, *route) for name in PROBLEMS for route in ROUTES] + [
-    ("far and large", formulation, "trust-constr") for formulation in ("primal", "dual")
-]
+TENTHS = [[1, 3], [3, 9], [0, 0], [20, 1], [14, -7], [9, 11], [-6, 4]], [1, -1, -1, 1, 1, -1, 1]
+FOUR = [[0, 0], [20, 20], [20, 0], [30, 0]], [-1, -1, 1, 1]
+MIXED = example(Recipe("overlapping", 24)).with_C(0.7)
 
 
-@pytest.mark.parametrize(("name", "formulation", "method"), CASES)
-def test_iterates_are_in_the_users_units_and_approach_the_optimum(name, formulation, method):
-    problem = PROBLEMS[name]
-    found = trace(problem, formulation, method)
-    optimum = found.solution.optimum
-    best = optimum.boundary(problem.X)
-    for step in found.steps:
-        apart = np.abs(step.boundary(problem.X) - best).max()
-        assert step.f_error == pytest.approx(apart, abs=1e-6)
-        if step.violation < 1e-12:  # weak duality
-            side = 1 if formulation == "primal" else -1
-            assert side * (step.objective - optimum.primal_objective) > -1e-9
-    if iterations := found.solution.run.iterations:
-        assert method == "slsqp" or found.steps[-1].number == iterations  # SLSQP skips reports
-        assert found.steps[-1].f_error < 1e-2
-        assert found.steps[-1].objective == pytest.approx(optimum.primal_objective, rel=1e-4)
+def running(scene, name, **settings):
+    return scene.but(algorithm=AlgorithmSettings(name, **settings))
 
 
-def test_smo_moves_one_pair_at_a_time_and_climbs():
-    problem = PROBLEMS["rbf"]
-    found, alpha = trace(problem, "dual", "smo"), np.zeros(len(Y))
-    assert len(found.steps) == found.solution.run.iterations + 1
-    for step in found.steps[1:]:
-        assert len(step.moves) == 2
-        for move in step.moves:
-            assert move.before == alpha[move.row]
-            alpha[move.row] = move.after
-        assert abs(alpha @ Y) < 1e-12
-    assert_allclose(alpha, found.solution.run.raw_alpha)
-    assert np.diff([step.objective for step in found.steps]).min() > -1e-12
+@pytest.mark.parametrize("name", ["perceptron", "subgradient", "sgd", "pegasos"])
+@pytest.mark.parametrize(("tenths", "y"), [TENTHS, FOUR])
+@pytest.mark.parametrize(("order", "bias"), [("given", True), ("random", True), ("given", False)])
+def test_the_steps_are_those_of_a_run_in_exact_fractions(name, tenths, y, order, bias):
+    X, C, rate = [[Fraction(v, 10) for v in x] for x in tenths], Fraction(1, 2), Fraction(1, 10)
+    scene = Scene.of(np.array(X, float), y, bias=bias).with_C(0.5)
+    run = AlgorithmRun(running(scene, name, rate=0.1, order=order, seed=3))
+    visits = np.random.default_rng(3).permutation(len(y)).tolist() if order == "random" else None
+    expected = islice(primal_steps(name, X, y, C, rate, visits, bias), 60)
+    for (ours, _), (rows, w, b) in zip(islice(run.iterates(), 60), expected, strict=True):
+        assert ours.rows.tolist() == rows
+        assert [*ours.w, ours.b] == approx([*map(float, w), float(b)], abs=1e-12)
+        assert (ours.alpha * y) @ scene.data.X == approx(ours.w, abs=1e-12)
+        margins = [s * (x[0] * w[0] + x[1] * w[1] + b) for x, s in zip(X, y, strict=True)]
+        P = (w[0] ** 2 + w[1] ** 2) / 2 + C * sum(max(0, 1 - m) for m in margins)
+        score = run.measure(ours).score
+        assert (score.objective, score.errors) == (approx(float(P)), sum(m <= 0 for m in margins))
 
 
-def test_the_finish_puts_an_interior_methods_alpha_on_zero():
-    found = trace(FOUR.problem(), "dual", "trust-constr")
-    assert found.solution.run.raw_alpha[3] > 0 == found.solution.alpha[3]
-    assert 3 in found.corrected
-    assert found.snapped == 1
+@pytest.mark.parametrize("kernel", [Kernel(), Kernel("poly"), Kernel("rbf", gamma=0.5)])
+def test_smo_takes_platts_steps_and_ends_at_the_optimum(kernel):
+    scene = MIXED.but(kernel=kernel)
+    X, y, run = scene.data.X, scene.training.y, AlgorithmRun(running(scene, "smo"))
+    rbf = np.exp(-0.5 * ((X[:, None] - X) ** 2).sum(axis=2))
+    K = {"linear": X @ X.T, "poly": (1 + X @ X.T) ** 2, "rbf": rbf}[kernel.name]
+    iterates, before = [each for each, _ in run.iterates(10_000)], run.algorithm.start()
+    for now in iterates[:-1][:150]:
+        alpha, b = smo_step(K, y, 0.7, before.alpha, before.b, *now.rows)
+        assert [*now.alpha, now.b] == approx([*alpha, b], abs=1e-9)
+        step, beta = run.measure(now), now.alpha * y
+        assert step.score.objective == approx(now.alpha.sum() - beta @ K @ beta / 2)
+        assert step.score.objective >= run.measure(before).score.objective - 1e-12
+        assert step.boundary(X) == approx(K @ beta + b)
+        before = now
+    assert any(each.update.unclipped != each.alpha[each.rows[1]] for each in iterates)
+    best = solve(scene.problem()).optimum
+    assert run.ending == "stopped"
+    assert [*iterates[-1].alpha, iterates[-1].b] == approx([*best.alpha, best.b], abs=1e-5)
 
 
-def test_a_long_run_keeps_its_first_steps_and_its_last(monkeypatch):
-    monkeypatch.setattr(tracing, "MAX_STEPS", 3)
-    found = trace(PROBLEMS["rbf"], "dual", "smo")
-    assert [step.number for step in found.steps] == [0, 1, 2, 3, found.solution.run.iterations]
-    assert found.steps[-1].moves == ()
+def test_where_b_is_an_interval_smo_ends_at_its_midpoint():
+    scene = four_points().with_C(0.1)
+    best = solve(scene.problem()).optimum
+    assert best.b_range[0] < best.b_range[1]
+    assert trace(running(scene, "smo")).kept[-1].b == approx(best.b)
 
 
-def test_no_iterates_where_geometry_decides():
-    found = trace(Problem(*sample(Recipe("xor"), 12)), "dual", None)
-    assert (found.solution.status, found.steps) == ("not_separable", ())
+@pytest.mark.parametrize("name", ["subgradient", "sgd", "smo"])
+def test_class_weights_lead_to_the_weighted_optimum(name):
+    scene = MIXED.but(class_weights=(4.0, 1.0))
+    found = trace(running(scene, name, rate=0.004, passes=1500 if name == "subgradient" else 600))
+    best = solve(scene.problem()).optimum
+    assert found.passes[-1].objective == approx(best.primal_objective, rel=0.02)
+
+
+@pytest.mark.parametrize("name", ["slsqp", "trust-constr"])
+@pytest.mark.parametrize("formulation", ["primal", "dual"])
+@pytest.mark.parametrize("variant", [{}, {"bias": False}, {"loss": "squared"}])
+def test_scipys_iterates_approach_the_optimum(name, formulation, variant):
+    scene = four_points().with_C(0.6).but(**variant).with_formulation(formulation)
+    found, best = trace(running(scene, name)), solve(scene.problem()).optimum
+    last = found.step(found.count)
+    assert found.count > 1 and found.run.algorithm.dual == (formulation == "dual")
+    assert [*last.iterate.w, last.iterate.b] == approx([*best.w, best.b], abs=1e-4)
+    assert last.score.objective == approx(best.primal_objective, abs=1e-4)
+
+
+@pytest.mark.parametrize("name", ["perceptron", "pegasos", "smo"])
+def test_any_step_of_a_long_run_is_found_again_and_passes_end_where_they_should(name):
+    scene = running(example(Recipe("overlapping", 1600)), name, passes=2, order="random")
+    found, every = trace(scene), [each for each, _ in AlgorithmRun(scene).iterates(2)]
+    assert len(found.kept) < found.count == len(every)
+    for number in (1, 77, found.count - 1, found.count):
+        assert np.array_equal(found.step(number).iterate.alpha, every[number - 1].alpha)
+    first = sum(each.visits <= 1600 for each in every)
+    assert [each.number for each in found.passes] == [first, found.count]
+    assert [found.end_of_pass_after(n) for n in (0, first)] == [first, found.count]
+
+
+def test_too_large_a_rate_ends_the_run_while_its_numbers_are_finite():
+    found = trace(running(MIXED, "subgradient", rate=1e6))
+    assert found.run.ending == "diverged" and np.isfinite(found.scores).all()
+
+
+@pytest.mark.parametrize("name", ALGORITHMS)
+def test_coincident_points_of_both_classes_break_nothing(name):
+    scene = Scene.of([[1, 1], [1, 1], [0, 2]], [1, -1, 1])
+    for each in [scene.with_C(1)] + [scene.but(hard=True)] * (name in ("smo", "slsqp")):
+        found = trace(running(each, name, passes=5))
+        assert np.isfinite(found.scores).all()
+        assert all(update_lines(found.run, found.step(n).iterate) for n in (0, 1, found.count))
 
 
 @pytest.mark.parametrize(
-    ("points", "why"),
-    [((X, np.ones(13)), "both classes"), (sample(Recipe("xor"), MAX_TRACE_POINTS + 1), "2,000")],
+    "scene",
+    [
+        running(four_points(), "pegasos"),
+        running(MIXED.but(kernel=Kernel("rbf")), "perceptron"),
+        running(MIXED.but(loss="squared"), "sgd"),
+        running(MIXED.but(bias=False), "smo"),
+        running(example(Recipe("overlapping", 201)), "slsqp"),
+        running(example(Recipe("overlapping", 201)), "sgd", passes=10_000),
+        Scene.of(np.zeros((MAX_POINTS + 1, 1)), np.resize([1, -1], MAX_POINTS + 1)),
+        Scene.of([[0, 0]], [1]),
+        Scene(),
+    ],
 )
-def test_refusals(points, why):
-    with pytest.raises(InputError, match=why):
-        trace(Problem(*points, 1), "dual", None)
+def test_an_algorithm_that_does_not_apply_is_refused(scene):
+    with pytest.raises(InputError):
+        trace(scene)

@@ -1,0 +1,96 @@
+"""`marginlab steps`: a training algorithm's iterates, beside the certified optimum."""
+
+from argparse import Namespace
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.basics.errors import InputError
+from marginlab.solver.basics.numbers import show_fixed, subscript
+from marginlab.solver.scene.algorithm import DEFAULT_RATES, AlgorithmSettings
+from marginlab.solver.scene.scene import Scene
+from marginlab.solver.solution import Optimum
+from marginlab.solver.study.trace import AlgorithmRun, StepScore
+from marginlab.solver.text.updates import ending_sentence
+
+from .layout import tabulated
+
+DEFAULT_STEPS, MAX_STEPS = 100, 100_000
+_MOST_ROWS = 4  # that one line of the text lists
+
+Entry = dict[str, Any]
+
+
+def run_for(scene: Scene, args: Namespace) -> AlgorithmRun:
+    if args.steps is not None and not 1 <= args.steps <= MAX_STEPS:
+        raise InputError(
+            f"--steps must be from 1 to {MAX_STEPS:,}. For a longer run, use --passes."
+        )
+    settings = AlgorithmSettings(args.algorithm, args.rate, args.order, args.seed, args.passes)
+    return AlgorithmRun(scene.but(algorithm=settings))
+
+
+def steps_json(run: AlgorithmRun, optimum: Optimum | None, args: Namespace) -> Entry:
+    """Runs the algorithm. The entries are under `steps` or, with --passes, under `passes`."""
+    if args.passes:
+        iterates = (each for each, ends_pass in run.iterates(args.passes) if ends_pass)
+    else:
+        iterates = (each for each, _ in islice(run.iterates(), args.steps or DEFAULT_STEPS))
+    with np.errstate(all="ignore"):  # a run that overflows ends as "diverged"
+        entries = [
+            {"step": each.number, "pass": run.algorithm.pass_of(each)}
+            | {"rows": (run.rows[each.rows] + 1).tolist()}
+            | _entry(run, each.w, each.b, run.measure(each).score)
+            for each in iterates
+        ]
+    return {
+        "algorithm": run.name,
+        "passes" if args.passes else "steps": entries,
+        "ending": run.ending,
+        "optimum": optimum and _entry(run, optimum.w, optimum.b, run.score_of(optimum)),
+    }
+
+
+def _entry(run: AlgorithmRun, w: Floats | None, b: float, score: StepScore) -> Entry:
+    entry: Entry = {"w": None if w is None else (w + 0.0).tolist(), "b": float(b) + 0.0}
+    entry |= {"objective": score.objective, "errors": score.errors}
+    entry["accuracy"] = 1 - score.errors / len(run.rows)
+    if len(run.test_rows):
+        entry["test_errors"] = score.test_errors
+        entry["test_accuracy"] = 1 - score.test_errors / len(run.test_rows)
+    return entry
+
+
+def steps_text(run: AlgorithmRun, result: Entry) -> str:
+    """The same as a table, with the optimum in its last line."""
+    weights = [f"w{subscript(k + 1)}" for k in range(run.problem.d) if run.problem.kernel.linear]
+    heading = ["step", "pass", "rows", *weights, "b", "D(α)" if run.algorithm.dual else "P(w, b)"]
+    table = [[*heading, "errors", "accuracy", *(["test accuracy"] if len(run.test_rows) else [])]]
+    for entry in result["passes" if "passes" in result else "steps"]:
+        rows = entry["rows"]
+        used = ",".join(map(str, rows)) if len(rows) <= _MOST_ROWS else f"{len(rows)} points"
+        table.append([str(entry["step"]), str(entry["pass"]), used, *_cells(entry)])
+    if result["optimum"]:
+        table.append(["optimum", "", "", *_cells(result["optimum"])])
+    if "passes" in result:  # the last step's points say nothing about a whole pass
+        table = [[*line[:2], *line[3:]] for line in table]
+    title = f"{run.title}. No step is certified; only a line named “optimum” is."
+    return "\n\n".join(filter(None, [title, tabulated(table), ending_sentence(run)]))
+
+
+def _cells(entry: Entry) -> list[str]:
+    numbers = map(show_fixed, [*(entry["w"] or ()), entry["b"], entry["objective"]])
+    shares = (f"{entry[key]:.2%}" for key in ("accuracy", "test_accuracy") if key in entry)
+    return [*numbers, str(entry["errors"]), *shares]
+
+
+def idle_step_options(run: AlgorithmRun, args: Namespace) -> list[str]:
+    """A warning for each option that was given and makes no difference to this algorithm."""
+    idle = []
+    if args.rate is not None and run.name not in DEFAULT_RATES:
+        idle.append(f"--rate has no effect on {run.name}, which sets its own step size.")
+    if args.order == "random" and not run.algorithm.visits_in_turn:
+        idle.append(f"--order has no effect on {run.name}, which uses every point in each step.")
+    return idle
