@@ -18,7 +18,8 @@ from fontTools.ttLib import TTFont
 FAMILY = "MarginLab Sans"
 ASCENT, DESCENT = 930, 250  # thousandths of the type size
 SIGNS = {*range(0x2190, 0x2400), *range(0x25A0, 0x2800), *range(0x1D400, 0x1D434)}
-"""Arrows, operators, shapes, ticks and crosses, and the bold letters that name vectors."""
+SIGNS |= {*range(0x1D6A8, 0x1D6E2)}
+"""Arrows, operators, shapes, ticks and crosses, and the bold Latin and Greek that name vectors."""
 COMPANIONS = ("NotoSansMath", "NotoSansSymbols2", "NotoSansSymbols")
 
 
