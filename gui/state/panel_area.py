@@ -155,8 +155,6 @@ class PanelArea(QWidget):
     def _lesson_width(self) -> int:
         if not self._is_open("lesson"):
             return 0
-        if self.plot.isHidden():
-            return self.width()
         crowded = self._is_open("study") or self._is_open("side")
         usual = round(self.width() * (_LESSON_SHARE_AMONG_PANELS if crowded else _LESSON_SHARE))
         least, most = self.width() // 5, round(self.width() * (1 - PLOT_SHARE))
@@ -165,7 +163,7 @@ class PanelArea(QWidget):
     def _column_widths(self, width: int) -> tuple[dict[str, int], bool]:
         """Returns the width of each column on the right, and whether two panels share one."""
         room = int(width * (1 - PLOT_SHARE))
-        names = [name for name in ("study", "side") if self._is_open(name) and room]
+        names = [name for name in ("study", "side") if self._is_open(name)]
         least = {name: self.panels[name].content.minimumSizeHint().width() for name in names}
         wanted = {name: self.panels[name].content.sizeHint().width() for name in names}
         if self._is_open("lesson"):
@@ -182,7 +180,7 @@ class PanelArea(QWidget):
 
     def _table_height(self, strip: int) -> int:
         """The notice's `strip` comes out of the table if it can, so that the plot stays still."""
-        if not self._is_open("table") or self.plot.isHidden():
+        if not self._is_open("table"):
             return 0
         share = _TABLE_SHARE_BESIDE_STUDY if self._is_open("study") else _TABLE_SHARE
         line, wanted = self.fontMetrics().height(), self.panels["table"].content.sizeHint().height()

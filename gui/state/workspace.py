@@ -40,7 +40,7 @@ class Workspace(QObject):
         self.stamps: WeakKeyDictionary[Origin, str] = WeakKeyDictionary()
         """The `file_stamp` of each scene's file, from when it was last read or written here."""
         self.borrowers: dict[Borrower, Collection[str]] = {}
-        """Each with the panels that it wants, and "plot" if it wants that."""
+        """Each with the panels that it wants."""
         self._own_layout: tuple[dict[str, bool], dict[str, int]] = {}, {}
         """Which panels the user had open, and their sizes, while the layout is borrowed."""
 
@@ -69,15 +69,12 @@ class Workspace(QObject):
         """Returns a new panel, which `PanelArea` places by its name."""
         return self.area.add(name, title, content)
 
-    def borrow_layout(self, borrower: Borrower, panels: Collection[str], plot: bool = True) -> None:
-        """Call it before changing anything, and `arrange` afterwards.
-
-        Without the `plot`, a lesson's text has the whole window.
-        """
+    def borrow_layout(self, borrower: Borrower, panels: Collection[str]) -> None:
+        """Call it before changing anything, and `arrange` afterwards."""
         if not self.borrowers:
             opened = {name: not dock.isHidden() for name, dock in self.docks.items()}
             self._own_layout, self.area.sizes = (opened, self.area.sizes), {}
-        self.borrowers[borrower] = {*panels, "plot"} if plot else panels
+        self.borrowers[borrower] = panels
 
     def give_back_layout(self, borrower: Borrower) -> None:
         del self.borrowers[borrower]
@@ -88,10 +85,8 @@ class Workspace(QObject):
         if self.borrowers:
             wanted = self.borrowers[max(self.borrowers)]
             opened = {name: name in wanted for name in ("side", "table")}
-            self.area.plot.setVisible("plot" in wanted)
         else:
             opened, self.area.sizes = self._own_layout
-            self.area.plot.show()
         for name, is_open in opened.items():
             self.docks[name].setVisible(is_open)
         self.area.tabs.setCurrentIndex(0)  # a study view stays in front of the side panel
