@@ -3,9 +3,11 @@
 import re
 from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
+from typing import TypeVar
 
 from PySide6.QtCore import QDir, QFileInfo, QStandardPaths, Qt
 from PySide6.QtWidgets import (
+    QComboBox,
     QDialog,
     QDialogButtonBox,
     QFileDialog,
@@ -20,6 +22,8 @@ from marginlab.gui.look.widgets import described
 from marginlab.solver.files.atomic import file_stamp
 
 from .places import settings
+
+T = TypeVar("T")
 
 _FOLDER = "files/folder"
 _ARROWS = {"backButton": "arrow-left", "forwardButton": "arrow-right", "toParentButton": "arrow-up"}
@@ -42,6 +46,13 @@ class Form(QDialog):
     def add(self, name: str, control: QWidget, tip: str) -> None:
         described(control, name.replace("&", ""), tip)
         self.rows.addRow(name, control)
+
+    def add_choice(self, name: str, choices: Mapping[str, T], tip: str) -> Callable[[], T]:
+        """Add a list of titled values. Returns a function that gives the chosen one."""
+        box, values = QComboBox(), list(choices.values())
+        box.addItems(list(choices))
+        self.add(name, box, tip)
+        return lambda: values[box.currentIndex()]
 
     def ask(self, accepted: Callable[[], object], content: QWidget | None = None) -> None:
         """Show the form, and call `accepted` on OK. `content`, if given, contains `rows`."""

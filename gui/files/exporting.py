@@ -62,8 +62,10 @@ class Exporting(QObject):
 
     def export(self, path: Path, library: str = "scipy") -> None:
         def write(frame: Frame) -> None:
-            def done(remarks: Sequence[str] = ()) -> None:
-                self.document.tell(" ".join([f"Exported {path.name}{_lacking(frame)}.", *remarks]))
+            def done(remarks: Sequence[str] | None) -> None:
+                self.document.tell(
+                    " ".join([f"Exported {path.name}{_lacking(frame)}.", *(remarks or ())])
+                )
 
             if path.suffix.lower() in FIGURE_FORMATS:
                 size = self._size or self._size_shown()
@@ -81,14 +83,12 @@ class Exporting(QObject):
                     inputs=self.document.origin.inputs,
                     library=library,
                 )
-                self._writing.start_with_result(
-                    job, path, len(frame.scene.data) <= MOST_POINTS_HERE, done
-                )
+                self._writing.start(job, path, len(frame.scene.data) <= MOST_POINTS_HERE, done)
 
         self._once_solved(write, f"{path.name} was not exported")
 
     def copy_table(self) -> None:
-        """In the order shown: the selected rows if there are several, else all."""
+        """Copy the selected rows if there are several, or else all rows, in the order shown."""
 
         def copy(frame: Frame) -> None:
             model, several = self._table.points, len(frame.selection) > 1
@@ -169,5 +169,5 @@ def _lacking(frame: Frame) -> str:
 
 
 def uses_decimal_comma() -> bool:
-    """As the user's spreadsheet expects it."""
+    """Whether the user's spreadsheet expects 0,5 for a half."""
     return QLocale().decimalPoint() == ","

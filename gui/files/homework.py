@@ -3,9 +3,9 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QComboBox, QDialog
+from PySide6.QtWidgets import QDialog
 
-from marginlab.gui.desktop.dialogs import Form, ask_to_write, file_name
+from marginlab.gui.desktop.dialogs import Form, file_name
 from marginlab.gui.state.commands import Commands
 from marginlab.gui.state.workspace import Workspace
 from marginlab.solver import InputError, solve
@@ -13,7 +13,7 @@ from marginlab.solver.scene.scene import Scene
 
 from .writing import Writing
 
-_FORMATS = {".pdf": "PDF", ".tex": "LaTeX"}
+_FORMATS = {"PDF": ".pdf", "LaTeX": ".tex"}
 
 # The papers' modules are imported late, to keep the start quick.
 
@@ -41,26 +41,19 @@ class Homework:
     def _ask_worked(self) -> None:
         from marginlab.solver.exact.worked_solution import require_workable
 
-        scene, form = self.document.scene, Form(self.window, "Worked Solution")
+        scene = self.document.scene
         try:
             require_workable(scene.problem())
         except InputError as error:
-            form.deleteLater()
             self.document.complain(str(error))
             return
 
-        def write(path: Path) -> None:
-            done = partial(self.document.tell, f"Exported {path.name}.")
-            self._writing.start(partial(_write_worked, scene, path), path, False, done)
-
         def ask_where() -> None:
-            name = file_name(self.document.origin.title, f" worked{formats.currentData()}")
-            ask_to_write(self.window, "Export", name, _FORMATS, write)
+            name = file_name(self.document.origin.title, f" worked{extension()}")
+            self._writing.export(self.window, name, partial(_worked_bytes, scene, name))
 
-        formats = QComboBox()
-        for extension, name in _FORMATS.items():
-            formats.addItem(name, extension)
-        form.add("&Format", formats, "A PDF to print, or LaTeX to edit")
+        form = Form(self.window, "Worked Solution")
+        extension = form.add_choice("&Format", _FORMATS, "A PDF to print, or LaTeX to edit")
         form.ask(ask_where)
 
     def _ask_worksheets(self) -> None:
@@ -76,9 +69,9 @@ class Homework:
         self.marking.activateWindow()
 
 
-def _write_worked(scene: Scene, path: Path) -> None:
-    from marginlab.solver.files.papers import write_worked
+def _worked_bytes(scene: Scene, name: Path) -> bytes:
+    from marginlab.solver.files.papers import worked_bytes
 
     from .papers import paper_pdf
 
-    write_worked(solve(scene.problem()), path, paper_pdf)
+    return worked_bytes(solve(scene.problem()), name, paper_pdf)

@@ -12,7 +12,7 @@ from marginlab.solver.files.importing import Ambiguous, Choice, Imported
 from marginlab.solver.files.roles import is_continuous
 from marginlab.solver.files.source import Source
 from marginlab.solver.files.workbook import WhichSheet
-from marginlab.solver.scene.tasks import CLASSIFICATION
+from marginlab.solver.scene.tasks import CLASSIFICATION, NOVELTY
 
 _MOST_BYTES_HERE = 30_000
 _MOST_CLASSES = 1_000
@@ -62,10 +62,10 @@ def read(source: Source, choice: Choice) -> Reading:
     """Each question on the way gets its suggested answer, so that there is something to show."""
     questions: list[InputError] = []
     try:
-        dataset = _dataset(source)
+        dataset = _dataset(source, choice)
     except WhichSheet as question:
         questions.append(question)
-        dataset = _dataset(source := replace(source, sheet=question.suggestion))
+        dataset = _dataset(source := replace(source, sheet=question.suggestion), choice)
     imported, problem = None, ""
     while not (imported or problem):
         try:
@@ -102,12 +102,12 @@ def without_options(message: str) -> str:
     return re.sub(r" \(--[^()]*\)", "", message)
 
 
-def _dataset(source: Source) -> Dataset:
-    return _cached_dataset(source, tuple(map(file_stamp, source.files)))
+def _dataset(source: Source, choice: Choice) -> Dataset:
+    return _cached_dataset(source, choice.task is NOVELTY, tuple(map(file_stamp, source.files)))
 
 
 @lru_cache(maxsize=1)
-def _cached_dataset(source: Source, stamps: tuple[str, ...]) -> Dataset:
+def _cached_dataset(source: Source, unlabelled: bool, stamps: tuple[str, ...]) -> Dataset:
     """Kept in the process that read it, as sending every cell to the window would freeze it.
     The `stamps` make a file that has changed be read again."""
-    return source.read()
+    return source.read(unlabelled)

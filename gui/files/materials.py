@@ -2,22 +2,19 @@
 
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSizeF
 from PySide6.QtGui import QKeySequence, QPageLayout
 from PySide6.QtWidgets import QCheckBox, QComboBox
 
-from marginlab.gui.desktop.dialogs import Form, ask_to_write, file_name
-from marginlab.gui.jobs.background import Job
+from marginlab.gui.desktop.dialogs import Form, file_name
 from marginlab.gui.lessons.player import Player
 from marginlab.gui.look.pages import DPI, print_pages
 from marginlab.gui.plot.view import PlotView
 from marginlab.gui.state.commands import Commands
 from marginlab.gui.state.workspace import Workspace
 from marginlab.solver import InputError
-from marginlab.solver.files.atomic import write_atomically
 from marginlab.solver.lessons.printing import PrintOptions
 
 from .unsaved import as_seen
@@ -60,24 +57,24 @@ class Materials:
         from marginlab.solver.lessons.animations import ANIMATIONS, check_animation
 
         scene = as_seen(self.workspace, self._plot, self.document.history.now)
-        form, kind, sizes = Form(self.window, "Animation"), QComboBox(), QComboBox()
-        for name, title in ANIMATIONS.items():
-            kind.addItem(title, name)
-        sizes.addItems([f"{name}: {width} × {height}" for name, (width, height) in _SIZES.items()])
-        form.add("&Animate", kind, "What moves")
-        form.add("&Size", sizes, "In pixels")
+        form = Form(self.window, "Animation")
+        kind = form.add_choice(
+            "&Animate", {t: name for name, t in ANIMATIONS.items()}, "What moves"
+        )
+        sizes = {f"{name}: {size[0]} × {size[1]}": size for name, size in _SIZES.items()}
+        chosen_size = form.add_choice("&Size", sizes, "In pixels")
 
         def ask_where() -> None:
             from .animation import animation_gif
 
-            what, size = kind.currentData(), list(_SIZES.values())[sizes.currentIndex()]
+            what, size = kind(), chosen_size()
             try:
                 check_animation(scene, what, size)
             except InputError as error:
                 self.document.complain(str(error))
             else:
                 name = file_name(self.document.origin.title, f" {what}.gif")
-                self._export(name, partial(animation_gif, scene, what, size))
+                self._writing.export(self.window, name, partial(animation_gif, scene, what, size))
 
         form.ask(ask_where)
 
@@ -108,7 +105,7 @@ class Materials:
             ending = " slides" if options.slides else " handout"
             ending += ".pdf" if options.answers else " with key.pdf"
             job = partial(lesson_pdf, lesson, options)
-            self._export(file_name(lesson.title, ending), job)
+            self._writing.export(self.window, file_name(lesson.title, ending), job)
 
         self._ask_form("Handout or Slides", ask_where)
 
@@ -141,15 +138,3 @@ class Materials:
         paper = QSizeF(printer.pageLayout().paintRectPixels(DPI).size())
         job = partial(lesson_pages, self._player.place[0], options, paper)
         self._writing.with_progress(self.window, "Printing", job, send)
-
-    def _export(self, suggestion: Path, job: Job) -> None:
-        def write(path: Path, content: bytes) -> None:
-            done = partial(self.document.tell, f"Exported {path.name}.")
-            self._writing.start(partial(write_atomically, path, content), path, True, done)
-
-        def start(path: Path) -> None:
-            self._writing.with_progress(
-                self.window, f"Exporting {path.name}", job, partial(write, path)
-            )
-
-        ask_to_write(self.window, "Export", suggestion, (suggestion.suffix,), start)

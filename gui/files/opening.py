@@ -98,7 +98,7 @@ class Opening(QObject):
             self.document.complain(str(error))
 
     def apply(self, args: Namespace) -> None:
-        """The command line's options, where it names no file."""
+        """Apply the command line's options to the first scene, where no file is named."""
         document = self.document
         scene, remark = self._with_options(document.scene, args, table=False)
         if scene is None:
@@ -193,8 +193,10 @@ class Opening(QObject):
         self._library.make_way()
         before, notice = self.document.history.now, notice or Notice("")
         self.document.open(scene, title, path, saved)
-        way_back = f"Undo returns to your unsaved “{before.origin.title}”." * before.unsaved
-        if text := f"{notice.text} {way_back}".strip():
+        text = notice.text
+        if before.unsaved:
+            text = f"{text} Undo returns to your unsaved “{before.origin.title}”.".strip()
+        if text:
             self.document.noticed.emit(replace(notice, text=text))
 
     def _read(self, job: Job, contents: list[Path | str], then: Callable[[Any], object]) -> None:
@@ -270,8 +272,8 @@ class Opening(QObject):
     def _with_options(
         self, scene: Scene, args: Namespace | None, table: bool
     ) -> tuple[Scene | None, str]:
-        """With any warnings. None, after a message, if the options cannot be used. A table has
-        had its `Choice`."""
+        """The scene under the command line's options, and any warnings. If they cannot be used,
+        the user is told and the scene is None. A `table` has had the options for data already."""
         if args is None:
             return scene, ""
         try:

@@ -11,7 +11,6 @@ from marginlab.gui.jobs.background import Task
 from marginlab.gui.look.widgets import described, plain_label
 from marginlab.gui.state.document import Document
 from marginlab.solver.basics.numbers import counted
-from marginlab.solver.files.atomic import write_atomically
 from marginlab.solver.files.dataset import listed
 from marginlab.solver.files.predictions import Predictions, predict_file
 from marginlab.solver.learning.trained_model import TrainedModel
@@ -40,7 +39,7 @@ class PredictionsDialog(Form):
         path: Path,
     ) -> None:
         super().__init__(window, f"Predictions for {path.name}".replace("[*]", "[*][*]"))
-        self._window, self._writing, self._document = window, writing, document
+        self._window, self._writing = window, writing
         self._trained, self._path = trained, path
         document.origin.inputs.add(path)
         self.note = plain_label(wrap=True)
@@ -95,11 +94,11 @@ class PredictionsDialog(Form):
     def _ask_where(self) -> None:
         # Without the byte order mark, Excel garbles names that are not ASCII.
         content = self.predictions.as_csv(uses_decimal_comma()).encode("utf-8-sig", "replace")
-        writing, tell = self._writing, self._document.tell
-
-        def save(path: Path) -> None:
-            done = partial(tell, f"Saved the predictions in {path.name}.")
-            writing.start(partial(write_atomically, path, content), path, True, done)
-
         name = self._path.parent / file_name(self._path.name, " predictions.csv")
-        ask_to_write(self._window, "Save Predictions", name, [".csv"], save)
+        ask_to_write(
+            self._window,
+            "Save Predictions",
+            name,
+            [".csv"],
+            partial(self._writing.write, content=content),
+        )

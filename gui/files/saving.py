@@ -75,7 +75,7 @@ class Saving:
         )
 
     def _write(self, step: Step, then: Callable[[], object] | None, path: Path) -> None:
-        def saved() -> None:
+        def saved(_: object) -> None:
             self.workspace.stamps[step.origin] = file_stamp(path)
             self.document.mark_saved(step, path)
             recent.remember(path)

@@ -129,8 +129,8 @@ def _export(
     document = writing.document
 
     def write(files: dict[Path, bytes]) -> None:
-        done = partial(document.tell, f"Exported {', '.join(each.name for each in files)}.")
-        writing.start(partial(write_files, files), path, True, done)
+        text = f"Exported {', '.join(each.name for each in files)}."
+        writing.start(partial(write_files, files), path, True, lambda _: document.tell(text))
 
     try:
         check_outputs(path, [roster, *document.origin.inputs], key_paths(path))

@@ -1,16 +1,19 @@
 """Writes files without holding up the window. Of two writes to one file, the later wins."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QProgressDialog, QWidget
 
+from marginlab.gui.desktop.dialogs import ask_to_write
 from marginlab.gui.jobs.background import Job, Task, Worker
 from marginlab.gui.state.document import Document
 from marginlab.solver import InputError
 from marginlab.solver.basics.watch import Progress
+from marginlab.solver.files.atomic import write_atomically
 from marginlab.solver.files.overwriting import check_outputs
 
 MOST_POINTS_HERE = 1_500
@@ -34,13 +37,22 @@ class Writing(QObject):
     def under_way(self, path: Path) -> bool:
         return path in self._tasks.values()
 
-    def start(self, job: Job, path: Path, quick: bool, then: Callable[[], object]) -> None:
-        self.start_with_result(job, path, quick, lambda _: then())
+    def export(self, window: QWidget, suggestion: Path, job: Job) -> None:
+        """Ask for a file's name, run a long job under a progress bar, and write the bytes that it
+        returns. The file has the suggestion's extension."""
 
-    def start_with_result(
-        self, job: Job, path: Path, quick: bool, then: Callable[[Any], object]
-    ) -> None:
-        """`then` is given what the job returned. A file that the scene came from is refused."""
+        def start(path: Path) -> None:
+            self.with_progress(window, f"Exporting {path.name}", job, partial(self.write, path))
+
+        ask_to_write(window, "Export", suggestion, [suggestion.suffix], start)
+
+    def write(self, path: Path, content: bytes) -> None:
+        job = partial(write_atomically, path, content)
+        self.start(job, path, True, lambda _: self.document.tell(f"Exported {path.name}."))
+
+    def start(self, job: Job, path: Path, quick: bool, then: Callable[[Any], object]) -> None:
+        """Run a job that writes the file, and give its result to `then`. A file that the scene
+        came from is refused."""
         try:
             check_outputs(path, self.document.origin.inputs)
         except InputError as error:

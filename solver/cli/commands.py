@@ -11,6 +11,7 @@ import numpy as np
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.exact.scope import require_covered
 from marginlab.solver.exact.worksheets import scene_of
+from marginlab.solver.files.atomic import write_atomically
 from marginlab.solver.files.class_lists import is_key, read_variant
 from marginlab.solver.files.exporting import TEXT_FORMATS, export_text
 from marginlab.solver.files.importing import is_lopsided, summary
@@ -124,13 +125,13 @@ def run_check(args: Namespace) -> int:
 
 
 def run_worked(args: Namespace, make_pdf: Callable[..., bytes]) -> int:
-    from marginlab.solver.files.papers import check_extension, write_worked
+    from marginlab.solver.files.papers import check_extension, worked_bytes
 
     check_extension(args.out)
     check_outputs(args.out, inputs_of(args))
     scene, remarks = open_scene(args)
     solution = _solved(scene, args, remarks)
-    write_worked(solution, args.out, make_pdf)
+    write_atomically(args.out, worked_bytes(solution, args.out, make_pdf))
     tell(remarks + [report.status_sentence(solution, scene.names)] * (not solution.optimum))
     return EXIT_STATUS[solution.status]
 

@@ -25,7 +25,7 @@ _FOR_TABLES = (
 
 
 def choice_from(args: Namespace) -> Choice:
-    """Beside --labels, --label is a column of that file."""
+    """The options that choose columns and classes. With --labels, --label is in that file."""
     label, task = None if args.labels else args.label, TASK_OF.get(args.type, CLASSIFICATION)
     return Choice(
         args.features, label, args.positive, args.negative, args.standardize, task, args.threshold

@@ -46,7 +46,7 @@ def _replace(draft: Path, target: Path) -> None:
 
 
 def file_stamp(path: Path) -> str:
-    """It changes whenever the file is written. With no file, it is empty."""
+    """A text that changes whenever the file is written. It is empty if there is no such file."""
     try:
         status = path.stat()
     except OSError:

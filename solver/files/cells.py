@@ -36,12 +36,12 @@ _GUARD = re.compile(r"""(?:^|(?<=[;,]))'(?=['" ]*[-=+@])""")
 
 
 def tidy(text: str) -> str:
-    """One line of printable text."""
+    """The text on one line, without control characters."""
     return " ".join(unicodedata.normalize("NFC", _CONTROL.sub("", text)).split())
 
 
 def fold(text: str) -> str:
-    """The same for every way of typing one word: “Yes”, “ yes.” and “ＹＥＳ”."""
+    """A key that is equal for every way of typing one word, such as “Yes”, “ yes.” and “ＹＥＳ”."""
     word = unicodedata.normalize("NFKC", tidy(text)).casefold()
     return word.replace("−", "-").replace("–", "-").strip("'").rstrip(".")
 
@@ -101,7 +101,7 @@ def to_numbers(cells: Sequence[str], thousands: str = "") -> Floats:
 
 
 def plain_number(number: float) -> str:
-    """With every digit, but “2” for 2.0."""
+    """The number with every digit, but “2” for 2.0."""
     return repr(number + 0.0).removesuffix(".0")
 
 
@@ -132,12 +132,12 @@ def number_style(cells: Iterable[str], delimiter: str) -> NumberStyle:
 
 
 def _bare(text: str) -> str:
-    """With plain digits and signs, and without a currency."""
+    """The cell with ASCII digits and signs, and without a currency symbol."""
     return unicodedata.normalize("NFKC", text).translate(_PLAIN).strip(" \t'")
 
 
 def as_spreadsheet_text(name: str) -> str:
-    """A leading apostrophe keeps a spreadsheet from running a name as a formula."""
+    """The name with an apostrophe wherever a spreadsheet would take it for a formula."""
     return _FORMULA_START.sub("'", tidy(name))
 
 

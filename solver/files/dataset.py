@@ -27,6 +27,7 @@ from .cells import (
 from .limits import check_shape
 
 T = TypeVar("T")
+_MOST_CATEGORIES = 6
 
 ColumnName = str | int
 """A column's name, or its number counted from 1."""
@@ -38,9 +39,9 @@ class ReadOptions:
     """A workbook's sheet, by name or by number from 1."""
     encoding: str = ""
     usual_sheet: str = ""
-    """Of a file that this one goes with. It is read if this workbook has it too."""
+    """The training file's sheet. It is read if this workbook has it too."""
     usual_encoding: str = ""
-    """Likewise. It is used if this text is not Unicode."""
+    """The training file's encoding. It is used if this text is not Unicode."""
     headings: tuple[str, ...] = ()
     """A row that has all of these names is the heading."""
     one_column: bool = False
@@ -99,12 +100,16 @@ class DataColumn:
 
     @cached_property
     def is_numeric(self) -> bool:
-        """Mostly numbers: a stray word spoils its row, not the column."""
+        """Whether it holds mostly numbers. A stray word spoils its row, and not the column."""
         if isinstance(self.cells, np.ndarray):
             return True
         cells = [cell for cell in self.sample if not is_missing(cell)] or self.classes.names
         numbers = sum(map(is_number, cells))
-        return numbers > 0 and (numbers == len(cells) or numbers >= sum(map(is_word, cells)))
+        words = [cell for cell in cells if is_word(cell)]
+        # Among a few values such as 2, 4 and “more”, a frequent word is a category of its own.
+        if len(words) > max(2, len(cells) // 6) and len(set(cells)) <= _MOST_CATEGORIES:
+            return False
+        return numbers > 0 and numbers >= len(words)
 
     @cached_property
     def classes(self) -> Classes:
@@ -139,7 +144,7 @@ class Dataset:
     label: int | None = None
     """The label's column, from 0, where the format declares it."""
     features: tuple[int, ...] = ()
-    """The features' columns, likewise."""
+    """The features' columns, from 0, where the format declares them."""
     ignored: frozenset[int] = frozenset()
     """Columns that the format declares to be neither a feature nor the label."""
     labels_apart: bool = False
@@ -149,9 +154,11 @@ class Dataset:
     test: "Dataset | None" = None
     """The file's own test or validation set, whose labels may be missing."""
     indices: range = range(0)
-    """Those of the features, in a format such as LIBSVM's, where any other feature is 0."""
+    """The features' indices in a LIBSVM file, where a feature with any other index is 0."""
     uses: NDArray[np.int8] | None = None
     """A `Use` for each row, where the file says."""
+    standardised: bool = False
+    """Whether it is a table that MarginLab exported with standardised features."""
     misfits: Sequence[tuple[int, list[str]]] = ()
     """The line and the cells of each row that is blank, or does not fit the columns."""
     style: NumberStyle = field(default_factory=NumberStyle)
@@ -159,7 +166,7 @@ class Dataset:
     """Empty for Unicode."""
     sheet: str = ""
     sheets: tuple[str, ...] = ()
-    """All of the workbook's."""
+    """The names of all the workbook's visible sheets."""
 
     def __post_init__(self) -> None:
         if not len(self.lines):
@@ -211,7 +218,7 @@ class Dataset:
         return self.columns[self.find(column)].classes.names
 
     def find(self, column: ColumnName) -> int:
-        """The column's place in `columns`."""
+        """The column's index in `columns`."""
         if isinstance(column, str) and (place := self.named(column)) is not None:
             return place
         number = to_number(str(column))
@@ -233,7 +240,7 @@ class Dataset:
         return [{spell(name): place for place, name in backwards} for spell in (tidy, fold)]
 
     def describe(self, places: Sequence[int], limit: int = 20) -> str:
-        """“1 (height), 2 (weight) and 4”."""
+        """These columns for a message, as in “1 (height), 2 (weight) and 4”."""
         names = [self.columns[i].name for i in places]
         return listed(
             [f"{i + 1} ({n})" if n else str(i + 1) for i, n in zip(places, names, strict=True)],
@@ -248,7 +255,7 @@ def spread(items: Sequence[T], count: int) -> list[T]:
 
 
 def listed(items: Sequence[object], limit: int = 20) -> str:
-    """“a, b and c”, cut short where there are many."""
+    """The items as “a, b and c”, cut short after `limit` of them."""
     words = [str(item) for item in items[:limit]]
     if len(items) > limit:
         words.append(f"{len(items) - limit:,} more")
@@ -256,8 +263,9 @@ def listed(items: Sequence[object], limit: int = 20) -> str:
 
 
 def skipped(lines: Sequence[int], unit: str, reason: str) -> str:
-    """“Skipped lines 3 and 7: …”."""
-    return f"Skipped {unit}{'s' if len(lines) > 1 else ''} {listed(lines, 50)}: {reason}."
+    """A warning such as “Skipped lines 3 and 7: a value is missing.”"""
+    noun = unit if len(lines) == 1 else f"{unit}s"
+    return f"Skipped {noun} {listed(lines, 50)}: {reason}."
 
 
 def class_key(cell: str) -> tuple[float, str]:

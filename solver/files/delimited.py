@@ -53,9 +53,9 @@ def read_delimited(text: list[str], headings: Sequence[str] = ()) -> Dataset:
     if rows and (header := _commented_header(text[: numbers[0] - 1], delimiter, rows[0])):
         rows, numbers = [header, *rows], [numbers[0] - 1, *numbers]
     dataset = read_grid(rows, numbers, delimiter, headings=headings)
-    if len(dataset.lines) <= dataset.lines[-1] - dataset.lines[0]:
-        blank = (n for n, line in enumerate(text, 1) if line and _EMPTY_CELLS.fullmatch(line))
-        dataset = with_blank_rows(dataset, blank)
+    start = max((n for n in numbers[:SPARE_LINES] if n < dataset.lines[0]), default=0)  # the header
+    below = enumerate(text[start:], start + 1)
+    dataset = with_blank_rows(dataset, (n for n, line in below if _EMPTY_CELLS.fullmatch(line)))
     return replace(dataset, warnings=(*warnings, *dataset.warnings))
 
 
@@ -74,7 +74,7 @@ def read_single_column(text: list[str], headings: Sequence[str] = ()) -> Dataset
     headed = is_word(cells[0]) and all(map(is_number, spread(cells[1:], 3)))
     headed = headed or fold(cells[0]) in map(fold, headings)
     column = DataColumn(tidy(cells[0]) if headed else "", cells[headed:])
-    blank = (n for n, line in enumerate(text, 1) if not line.strip('" '))
+    blank = (n for n in range(numbers[0], numbers[-1]) if not text[n - 1].strip('" '))
     return with_blank_rows(Dataset([column], numbers[headed:]), blank)
 
 

@@ -77,6 +77,8 @@ def _export_libsvm(scene: Scene, path: Path, inputs: Collection[Path]) -> list[s
     pairs = zip(scene.data.classes, libsvm_labels(scene), strict=True)
     if changed := [f"{quoted(a)} → {b}" for a, b in pairs if b and to_number(a) != float(b)]:
         remarks.append(f"LIBSVM's classes are numbers: {listed(changed)}.")
+    if scene.data.scaling:
+        remarks.append("The features are written standardised.")
     if len(scene.data.rows_for(Use.NEW_POINT)):
         remarks.append("New points have no label, so they are left out.")
     return remarks

@@ -34,7 +34,7 @@ def read_grid(
 
     The first row that has all the `headings` is the header. Without one, the header is inferred.
     """
-    if _lies_on_its_side(rows):
+    if _is_transposed(rows):
         turned = list(map(list, zip(*rows, strict=True)))
         return read_grid(turned, range(1, len(turned) + 1), delimiter, "column")
     spaced, wanted = delimiter == SPACES, set(map(fold, headings))
@@ -85,11 +85,10 @@ def read_grid(
 
 
 def with_blank_rows(dataset: Dataset, blank: Iterable[int]) -> Dataset:
-    """Notes the empty rows inside the table, so that predictions stay beside their own rows."""
-    inside = [(line, [""]) for line in blank if dataset.lines[0] < line < dataset.lines[-1]]
+    """With these lines noted as empty rows, so that predictions stay beside their own rows."""
     if dataset.unit == "column":
         return dataset
-    return replace(dataset, misfits=[*dataset.misfits, *inside])
+    return replace(dataset, misfits=[*dataset.misfits, *((line, [""]) for line in blank)])
 
 
 def _header_over_text(rows: list[Row], width: int) -> tuple[Row, int]:
@@ -108,8 +107,8 @@ def usual_width(rows: list[Row]) -> int:
     return max(counts, key=lambda width: (counts[width], width), default=0)
 
 
-def _lies_on_its_side(rows: list[Row]) -> bool:
-    """As on a slide or from MATLAB: a row for x₁, one for x₂ and one for y."""
+def _is_transposed(rows: list[Row]) -> bool:
+    """Whether there is a row for x₁, one for x₂ and one for y, as on a slide or from MATLAB."""
     if len(rows) not in (2, 3) or len(set(map(len, rows))) > 1 or len(rows[0]) < 2:
         return False
     names = [fold(row[0]) for row in rows]
@@ -169,7 +168,7 @@ def _find_header(rows: list[Row], sample: list[Row], spaced: bool) -> tuple[Row,
 
 
 def _has_row_names(columns: list[tuple[str, ...]]) -> bool:
-    """With three columns, whole numbers may well be x₁, unless they count the rows."""
+    """Whether the first column names the rows. Of three, whole numbers must also count them."""
     cells = columns[0]
     if len(set(cells)) < len(cells):
         return False

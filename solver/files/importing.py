@@ -15,7 +15,7 @@ from marginlab.solver.scene.schema import ColumnRole, Schema, SchemaColumn
 from marginlab.solver.scene.tasks import CLASSIFICATION, NOVELTY, REGRESSION, LearningTask
 
 from . import roles
-from .cells import fold, quoted, to_number
+from .cells import fold, is_number, plain_number, quoted, tidy, to_number
 from .coordinates import check_range, complete_rows, coordinates
 from .dataset import ColumnName, Dataset, listed
 from .later_rows import LEVEL_MARK, labels_of, with_test_rows
@@ -265,6 +265,13 @@ def _with_classes(
     present = list(column.levels) or [classes.names[code] for code in codes]
     known = f"Column {dataset.describe([label])} has the classes {listed([*map(quoted, present)])}"
 
+    def spelled(*names: str) -> tuple[str, ...]:
+        """As the file writes them: “+1” or “1.0”, where the class's name is “1”."""
+        firsts = (int(np.argmax(classes.codes == classes.find(name))) for name in names)
+        pairs = zip(names, firsts, strict=True)
+        plain = column.levels or len(names) > 1
+        return tuple(tidy(column.text(n)) if is_number(s) and not plain else s for s, n in pairs)
+
     def find(name: str | None) -> str | None:
         if name is not None and (code := classes.find(name)) is not None:
             return classes.names[code]
@@ -276,7 +283,7 @@ def _with_classes(
     if positive is not None and positive == negative:
         raise InputError("The positive class and the negative class must differ.")
     if positive is None and negative is None and 2 < len(present) <= MAX_CLASSES:
-        return replace(schema, classes=tuple((name,) for name in present)), tuple(present), choice
+        return replace(schema, classes=tuple(map(spelled, present))), tuple(present), choice
     others = [name for name in present if name != negative]
     if positive is None and len(present) > 2:
         raise Ambiguous(
@@ -294,7 +301,8 @@ def _with_classes(
     )
     left_out = tuple(name for name in present if name != positive and name not in against)
     settled = replace(choice, positive=positive, negative=against[0] if len(against) == 1 else None)
-    return replace(schema, classes=sides, left_out=left_out), column.levels or names, settled
+    labels = tuple(spelled(*side) for side in sides)
+    return replace(schema, classes=labels, left_out=left_out), column.levels or names, settled
 
 
 def _is(name: str, sign: str) -> bool:
@@ -370,11 +378,15 @@ def _classes_in_words(schema: Schema) -> str:
     if schema.threshold is not None:
         return f"values above {schema.threshold:.15g} are +1 and the rest are −1"
     if len(schema.classes) > 2:
-        return f"the classes are {listed([quoted(names[0]) for names in schema.classes])}"
+        return f"the classes are {listed([_class_name(names[0]) for names in schema.classes])}"
     sides = [(names, sign) for names, sign in zip(schema.classes, SIGNS, strict=True) if names]
     return listed(
         [
-            f"{quoted(names[0])} is {sign}" if len(names) == 1 else f"the rest are {sign}"
+            f"{_class_name(names[0])} is {sign}" if len(names) == 1 else f"the rest are {sign}"
             for names, sign in reversed(sides)
         ]
     )
+
+
+def _class_name(label: str) -> str:
+    return quoted(plain_number(to_number(label)) if is_number(label) else label)

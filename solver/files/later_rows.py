@@ -61,6 +61,10 @@ def read_rows(data: Data, dataset: Dataset, labelled: bool) -> LaterRows:
     """The table's rows as points like the data's. Raises InputError if its columns do not match."""
     schema = schema_of(data)
     warnings: list[str] = []
+    if dataset.standardised and data.scaling:
+        raise InputError(
+            "Its features are standardised already. Give them in the file's own units."
+        )
     dataset = dataset.with_style(schema.delimiter, schema.thousands)
     if dataset.features and schema.width == len(dataset.features) > len(schema.features):
         # An exported table holds a text column as the 0/1 features that it gave.

@@ -106,7 +106,7 @@ def _is_precomputed(columns: Floats) -> bool:
 
 
 def widened(dataset: Dataset, indices: range) -> Dataset:
-    """With these features too. A file leaves out those that are 0 in all of its rows."""
+    """The table with a column for each of these indices too. Those that it lacked are 0."""
     own = dataset.indices
     whole = range(min(own.start, indices.start), max(own.stop, indices.stop))
     check_shape(len(dataset.lines), len(whole) + 1)

@@ -10,7 +10,7 @@ from marginlab.solver.problem import MAX_POINTS
 MAX_BYTES = 100_000_000
 MAX_COLUMNS = 10_000
 MAX_CELLS = 20_000_000
-"""Not counting the labels."""
+"""The labels do not count towards this."""
 MAX_ARRAY_BYTES = 10 * MAX_CELLS
 """MATLAB and NumPy take eight bytes for a cell."""
 SPARE_LINES = 1_000
@@ -18,7 +18,7 @@ SPARE_LINES = 1_000
 
 
 def read_bytes(path: Path, limit_for: Callable[[bytes], int] = lambda _: MAX_BYTES) -> bytes:
-    """`limit_for` is given the file's first bytes."""
+    """The whole file. `limit_for` gives the largest size allowed, from the file's first bytes."""
     try:
         with path.open("rb") as file:
             limit = limit_for(file.peek())
@@ -36,7 +36,7 @@ def check_bytes(size: int, subject: str = "The file", limit: int = MAX_BYTES) ->
 
 
 def check_cells(count: int) -> None:
-    """For an array, before it is known which way round it lies."""
+    """Refuse an array that is too large, before it is known whether its rows are the points."""
     if count > MAX_CELLS + MAX_POINTS:
         raise InputError(f"An array has {count:,} cells; the limit is {MAX_CELLS:,}.")
 

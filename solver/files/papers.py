@@ -27,8 +27,9 @@ def check_extension(path: Path, known: Collection[str] = PAPER_FORMATS) -> None:
         raise InputError(f"{path.name}: The name must end in one of {' '.join(known)}.")
 
 
-def write_worked(solution: Solution, path: Path, make_pdf: MakePdf) -> None:
-    write_atomically(path, _content(worked_paper(solution), path, make_pdf))
+def worked_bytes(solution: Solution, path: Path, make_pdf: MakePdf) -> bytes:
+    """The worked solution, in the format that the path's extension names."""
+    return _content(worked_paper(solution), path, make_pdf)
 
 
 def key_paths(path: Path) -> list[Path]:

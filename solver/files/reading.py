@@ -83,14 +83,13 @@ def _encoding(data: bytes, options: ReadOptions) -> str:
             "This is not text, a workbook, or a MATLAB or NumPy file. "
             "If it is packed, unpack it; otherwise save the table as CSV."
         )
+    if not (options.encoding or name.lower().startswith(("utf", "ascii"))):
+        name = options.usual_encoding or name
     try:
         b"a".decode(name, errors="replace")
     except (LookupError, ValueError):
         raise InputError(f"There is no encoding {quoted(name)}. Try utf-8 or cp1252.") from None
-    name = codecs.lookup(name).name
-    if name == "ascii":
-        return "utf-8"
-    return name if name.startswith("utf") else options.usual_encoding or name
+    return codecs.lookup(name).name.replace("ascii", "utf-8")
 
 
 def _read_text(text: str, options: ReadOptions) -> Dataset:

@@ -32,7 +32,7 @@ def written(record: Any, leave_out: Collection[str] = ()) -> dict[str, Any]:
 
 
 def read_fields(kind: type, given: dict[str, Any], prefix: str = "") -> dict[str, Any]:
-    """Those that are given. A null stands for the default, unless the field can be None."""
+    """The given fields' values, by name. A null is the default, unless the field can be None."""
     return {
         name: read(given[key], hint, prefix + key)
         for name, key, hint in _fields(kind)
@@ -80,7 +80,7 @@ def list_of(value: object, kind: type, name: str) -> list[Any]:
 
 
 def _plain(value: Any, hint: Any) -> Any:
-    """With Python's own values in place of numpy's."""
+    """The value as JSON can hold it, with Python's own numbers in place of numpy's."""
     if value is None:
         return None
     if is_dataclass(hint := _without_none(hint)):

@@ -182,7 +182,7 @@ def _is_blackboard_table(dataset: Dataset, free: Sequence[int]) -> bool:
 
 def _two_last(dataset: Dataset, free: Sequence[int]) -> bool:
     last = dataset.columns[free[-1]]
-    return not is_continuous(last) and len(last.classes.names) <= 2
+    return not (is_continuous(last) or _too_many(last)) and len(last.classes.names) <= 2
 
 
 def _holds_classes(column: DataColumn) -> bool:
@@ -197,7 +197,8 @@ def _holds_classes(column: DataColumn) -> bool:
 
 
 def _too_many(column: DataColumn) -> bool:
-    return len(column.classes.names) > _MOST_CLASSES
+    all_different = len(set(column.sample)) == len(column.sample) >= _MOST_CLASSES  # and quick
+    return all_different or len(column.classes.names) > _MOST_CLASSES
 
 
 def _is_count(column: DataColumn) -> bool:

@@ -35,7 +35,7 @@ _SCENE_START = r'\A\s*\{\s*("|\}|\Z)|\{\s*"format"\s*:\s*"marginlab'
 
 
 def scene_to_json(scene: Scene, points: bool = True) -> dict[str, Any]:
-    """Without its `points`, a caller keeps `points_table` in a form of its own."""
+    """The scene as a JSON object. With `points` off, the caller saves `points_table` itself."""
     saved_boundaries = [
         {"label": saved.label}
         | written(saved.scene.model)
@@ -49,7 +49,7 @@ def scene_to_json(scene: Scene, points: bool = True) -> dict[str, Any]:
 
 
 def scene_from_json(given: object, points: Floats | None = None) -> Scene:
-    """Only "points" must be present, there or beside it."""
+    """The scene of a JSON object of any version. It needs only its points, which may be given."""
     if not isinstance(given, dict) or given.get("format", FORMAT) != FORMAT:
         raise InputError(f"This is not a MarginLab scene: its “format” is not “{FORMAT}”.")
     check_version(version := given.get("version", 1), FORMAT_VERSION, "scene")
@@ -141,7 +141,8 @@ def check_version(value: object, newest: int, kind: str) -> None:
 
 
 def _from_version_1(old: dict[str, Any]) -> dict[str, Any]:
-    """It had two features and classes, two formulas for Φ, and two switches among the overlays."""
+    """The same scene with the keys of version 2. Version 1 had two features and two classes, two
+    formulas for Φ, and two switches among its overlays."""
     new = {key: value for key, value in old.items() if value is not None or key == "points"}
     if "names" in new:
         names = read(new.pop("names"), Names, "names")

@@ -19,7 +19,7 @@ from marginlab.solver.text.table import HEADINGS, RESULTS, Column, Kind, Table
 from .cells import NumberStyle, as_spreadsheet_text, from_spreadsheet_text, tidy
 from .dataset import Dataset, class_key
 
-_CLASS, _USE = "class", "use"
+_CLASS, _USE, _UNITS = "class", "use", "units"
 _USES = [use.name.lower() for use in Use]
 
 
@@ -73,7 +73,7 @@ def as_exported(dataset: Dataset) -> Dataset:
     if task is NOVELTY:
         ignored = frozenset({0, *more.values()})
         dataset = replace(dataset, features=tuple(range(1, first)), label=None, ignored=ignored)
-    dataset = replace(dataset, style=NumberStyle())
+    dataset = replace(dataset, style=NumberStyle(), standardised=_UNITS in more)
     if _USE in more:
         words = [tidy(columns[more[_USE]].text(row)) for row in range(len(dataset.lines))]
         uses = [_USES.index(word) if word in _USES else Use.TRAINING for word in words]
@@ -110,6 +110,8 @@ def _delimited(
         columns.append(Column(Kind.Y, _CLASS, labels, data.classes))
     if data.uses.any():
         columns.append(Column(Kind.ROLE, _USE, data.uses, _USES))
+    if data.scaling and not table.file_units:
+        columns.append(Column(Kind.ROLE, _UNITS, np.zeros(len(data)), ["standardised"]))
     mark = "," if decimal_comma else "."
     text = io.StringIO()
     writer = csv.writer(text, delimiter=delimiter, lineterminator="\n")

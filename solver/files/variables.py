@@ -25,7 +25,7 @@ _HELD_OUT = re.compile(rf"test|tst|[xy_]te$|{_VALIDATION.pattern}", re.IGNORECAS
 
 
 def as_table(value: NDArray[Any]) -> NDArray[Any]:
-    """Floats or text, in at least two dimensions. Anything else is empty."""
+    """The array as floats or text, in at least two dimensions. Other types give an empty one."""
     if value.dtype.kind in "biuf":  # labels are often uint8, where arithmetic wraps round
         return np.atleast_2d(value.astype(np.float64, copy=False))
     if value.dtype.kind == "S":
@@ -67,7 +67,8 @@ def _joined(tables: Variables) -> Dataset:
 
 
 def _held_out(tables: Variables, variables: Variables) -> Dataset | None:
-    """The set that matches the training set's matrix and vector: labelled, or else test, first."""
+    """The test or validation set with the same features. One with labels is preferred, and then
+    a test set to a validation set."""
     main, *labels = sorted(tables, key=lambda name: -tables[name].shape[1])
     width, turned = tables[main].shape[1], tables[main].shape != variables[main].shape
     if width < 2 or len(labels) > 1 or _HELD_OUT.search(main):
@@ -144,7 +145,7 @@ def _may_label(vector: str, matrix: str, variables: Variables) -> bool:
 
 
 def _count_points(table: NDArray[Any]) -> int:
-    """The longer side, unless the labels show that there are more features than points."""
+    """The number of points: the longer side, unless the labels show that it is the shorter."""
 
     def has_labels(columns: NDArray[Any]) -> bool:
         return any(len(np.unique(columns[i])) == 2 for i in (0, -1))
@@ -187,6 +188,6 @@ def _field(name: str) -> str:
 
 
 def _is_label(name: str, tables: Variables) -> bool:
-    """Among three separate vectors, y may be a coordinate."""
+    """Whether the vector's name declares it the label. Among three, y may be a coordinate."""
     field = _field(name)
     return is_label_name(field) or (len(tables) == 2 and bool(_LABELS.search(field)))

@@ -71,7 +71,7 @@ def _table(cells: list[list[object]], options: ReadOptions) -> Dataset:
     table = read_grid(list(rows.values()), list(rows), "\t", "row", options.headings)
     # Its numbers are stored as numbers, so no other file's style applies to them.
     table = replace(table, style=replace(table.style, delimiter="", evident=True))
-    return with_blank_rows(table, (n for n in range(1, len(cells)) if n not in rows))
+    return with_blank_rows(table, (n for n in range(table.lines[0], len(cells)) if n not in rows))
 
 
 def _count_numbers(table: Dataset) -> float:

@@ -160,11 +160,13 @@ def test_weights_by_name_are_as_in_scikit_learn(name, weights, solved):
 
 
 def test_predict_keeps_each_rows_place_and_columns(predicted):
-    new = "note,wid,len\nfirst,0.5,0\nword,x,1\n,,\nlong,1,2,3\n=1+1,4,4\nhuge,1e99,0\nshort,1\n"
+    new = (
+        "note,wid,len\nfirst,0.5,0\nword,x,1\n,,\nlong,1,2,3\n=1+1,4,4\nhuge,1e99,0\nshort,1\n,,\n"
+    )
     heading, *rows = predicted(new, "tr.csv")
     assert heading == ["note", "wid", "len", "predicted", "f"]
-    assert [row[0] for row in rows] == ["first", "word", "", "long", "'=1+1", "huge", "short"]
-    assert [row[3] for row in rows] == ["0", "", "", "", "1", "", ""]
+    assert [row[0] for row in rows] == ["first", "word", "", "long", "'=1+1", "huge", "short", ""]
+    assert [row[3] for row in rows] == ["0", "", "", "", "1", "", "", ""]
     assert [float(row[4]) > 0 for row in rows if row[4]] == [False, True]
 
 
@@ -180,3 +182,13 @@ def test_predict_for_other_tasks_and_several_classes(predicted):
     assert [row[2] for row in rows] == ["predicted", "1", "-1"]
     rows = predicted("len,wid\n0,0\n4,4\n", "tr.csv", "--probability")
     assert 0 < float(rows[1][-1]) < 0.5 < float(rows[2][-1]) < 1
+
+
+def test_a_standardised_export_is_not_standardised_again(marginlab):
+    marginlab("export", "sq.csv", "out.csv", "--standardize")
+    marginlab("predict", "sq.csv", "out.csv", "--standardize", status=2)
+
+
+def test_a_class_is_predicted_as_the_file_writes_it(predicted, tmp_path):
+    (tmp_path / "a.csv").write_text("a,b,y\n0,0,-1.0\n2,0,+1\n")
+    assert [row[2] for row in predicted("a,b\n0,0\n2,0\n", "a.csv")[1:]] == ["-1.0", "+1"]

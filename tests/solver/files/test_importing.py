@@ -151,6 +151,12 @@ def table(heading, row, rows=40):
             table("sky,wind,class", lambda n: ("abc"[n % 3], "de"[n % 2], "fg"[n % 5 < 2])),
             "feature feature label",
         ),
+        (
+            table(
+                "doors,wind,class", lambda n: ((2, 4, "more")[n % 3], "de"[n % 2], "fg"[n % 5 < 2])
+            ),
+            "feature feature label",
+        ),
         *(
             (table(f"a,{name},label", lambda n: (n / 3, 2000 + 3 * n, n % 2)), "feature id label")
             for name in ("Student No", "Roll No", "S.No", "Serial", "Sample code number")
