@@ -31,7 +31,7 @@ from marginlab.gui.plot.layered import LayeredPlot
 from marginlab.gui.state.frame import Frame
 from marginlab.solver import InputError
 from marginlab.solver.basics.numbers import show_exact, subscript
-from marginlab.solver.files.importing import MEDIAN, Choice, parse_threshold
+from marginlab.solver.files.importing import MEDIAN, ImportChoice, parse_threshold
 from marginlab.solver.files.roles import ALL
 from marginlab.solver.files.source import Source
 from marginlab.solver.scene.model import MAX_CLASSES
@@ -225,9 +225,9 @@ class ImportDialog(Form):
         source = replace(self.reading.source, **change)
         self._read(source, self._fresh() if field == "labels" else self.reading.choice)
 
-    def _fresh(self) -> Choice:
+    def _fresh(self) -> ImportChoice:
         """For a table with other columns."""
-        return Choice(standardize=self.standardise.isChecked())
+        return ImportChoice(standardize=self.standardise.isChecked())
 
     def _choose(self, **changes: Any) -> None:
         choice = replace(self.reading.choice, **changes)
@@ -238,7 +238,7 @@ class ImportDialog(Form):
         else:
             self._read(self.reading.source, choice)
 
-    def _read(self, source: Source, choice: Choice) -> None:
+    def _read(self, source: Source, choice: ImportChoice) -> None:
         self.reading = replace(self.reading, source=source, choice=choice)
         self.ok.setEnabled(False)
         self.note.setPlainText("Reading…")

@@ -8,7 +8,7 @@ from pathlib import Path
 from marginlab.solver import InputError
 from marginlab.solver.files.atomic import file_stamp
 from marginlab.solver.files.dataset import Dataset
-from marginlab.solver.files.importing import Ambiguous, Choice, Imported
+from marginlab.solver.files.importing import Ambiguous, ImportChoice, Imported
 from marginlab.solver.files.roles import is_continuous
 from marginlab.solver.files.source import Source
 from marginlab.solver.files.workbook import WhichSheet
@@ -24,7 +24,7 @@ class Reading:
     """What a choice makes of a source, with what the import dialog shows of it."""
 
     source: Source
-    choice: Choice
+    choice: ImportChoice
     imported: Imported | None
     problem: str
     """Why nothing was imported."""
@@ -58,7 +58,7 @@ def is_small(*contents: Path | str) -> bool:
     return max(sizes) <= _MOST_BYTES_HERE
 
 
-def read(source: Source, choice: Choice) -> Reading:
+def read(source: Source, choice: ImportChoice) -> Reading:
     """Each question on the way gets its suggested answer, so that there is something to show."""
     questions: list[InputError] = []
     try:
@@ -102,7 +102,7 @@ def without_options(message: str) -> str:
     return re.sub(r" \(--[^()]*\)", "", message)
 
 
-def _dataset(source: Source, choice: Choice) -> Dataset:
+def _dataset(source: Source, choice: ImportChoice) -> Dataset:
     return _cached_dataset(source, choice.task is NOVELTY, tuple(map(file_stamp, source.files)))
 
 

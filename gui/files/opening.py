@@ -28,7 +28,7 @@ from marginlab.solver.cli.options import (
     source_from,
 )
 from marginlab.solver.files.atomic import file_stamp
-from marginlab.solver.files.importing import Choice, is_lopsided
+from marginlab.solver.files.importing import ImportChoice, is_lopsided
 from marginlab.solver.files.reimporting import choice_of, reimported, with_model_of
 from marginlab.solver.files.scenefile import is_scene_file, load_scene
 from marginlab.solver.files.source import Source
@@ -216,7 +216,7 @@ class Opening(QObject):
             self.workspace.stamps[self.document.origin] = stamp
 
     def _import(self, source: Source, args: Namespace | None) -> None:
-        choice = choice_from(args) if args else Choice()
+        choice = choice_from(args) if args else ImportChoice()
 
         def show(reading: Reading) -> None:
             assert reading.imported

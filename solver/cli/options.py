@@ -6,7 +6,7 @@ from typing import Any
 
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.files.dataset import listed
-from marginlab.solver.files.importing import Choice
+from marginlab.solver.files.importing import ImportChoice
 from marginlab.solver.files.later_rows import class_code, typed_point
 from marginlab.solver.files.source import Source
 from marginlab.solver.kernels import Kernel
@@ -24,10 +24,10 @@ _FOR_TABLES = (
 )
 
 
-def choice_from(args: Namespace) -> Choice:
+def choice_from(args: Namespace) -> ImportChoice:
     """The options that choose columns and classes. With --labels, --label is in that file."""
     label, task = None if args.labels else args.label, TASK_OF.get(args.type, CLASSIFICATION)
-    return Choice(
+    return ImportChoice(
         args.features, label, args.positive, args.negative, args.standardize, task, args.threshold
     )
 

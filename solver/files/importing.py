@@ -32,7 +32,7 @@ _OTHER_TASKS = (
 
 
 @dataclass(frozen=True)
-class Choice:
+class ImportChoice:
     """What the user has decided. The rest is inferred, or else asked for."""
 
     features: tuple[ColumnName, ...] | None = None
@@ -54,7 +54,7 @@ class Imported:
     reasons: dict[int, str]
     """Why each column is not used, by its index."""
     warnings: tuple[str, ...]
-    choice: Choice
+    choice: ImportChoice
     """The choice with nothing left to infer; columns are numbers from 1."""
 
     @property
@@ -65,7 +65,7 @@ class Imported:
 class Ambiguous(InputError):
     """Only the user can decide. `suggestion` is the choice with this question answered."""
 
-    def __init__(self, message: str, suggestion: Choice) -> None:
+    def __init__(self, message: str, suggestion: ImportChoice) -> None:
         super().__init__(message)
         self.suggestion = suggestion
 
@@ -74,7 +74,7 @@ def parse_threshold(text: str) -> float | Literal["median"]:
     return MEDIAN if fold(text) == MEDIAN else parse_number(text)
 
 
-def to_scene(dataset: Dataset, choice: Choice = Choice()) -> Imported:
+def to_scene(dataset: Dataset, choice: ImportChoice = ImportChoice()) -> Imported:
     features, label, reasons = _columns(dataset, choice)
     uses = np.zeros(len(dataset.lines), np.int8) if dataset.uses is None else dataset.uses
     new = uses == Use.NEW_POINT
@@ -137,7 +137,9 @@ def is_lopsided(scene: Scene) -> bool:
     return bool(LOPSIDED * spans[spans > 0].min(initial=np.inf) < spans.max())
 
 
-def _columns(dataset: Dataset, choice: Choice) -> tuple[list[int], int | None, dict[int, str]]:
+def _columns(
+    dataset: Dataset, choice: ImportChoice
+) -> tuple[list[int], int | None, dict[int, str]]:
     """The features' indices, the label's, and why each other column is not used."""
     if choice.task is not CLASSIFICATION and (choice.positive or choice.negative):
         raise InputError(f"In {choice.task.text}, there are no classes to choose from.")
@@ -168,7 +170,7 @@ def _columns(dataset: Dataset, choice: Choice) -> tuple[list[int], int | None, d
     return features, label, reasons
 
 
-def _label(dataset: Dataset, choice: Choice, free: list[int]) -> int | None:
+def _label(dataset: Dataset, choice: ImportChoice, free: list[int]) -> int | None:
     columns = dataset.columns
     if choice.task is NOVELTY and choice.label is None:
         label = roles.declared_label(dataset, free)
@@ -207,13 +209,13 @@ def _label(dataset: Dataset, choice: Choice, free: list[int]) -> int | None:
     return label
 
 
-def _label_question(dataset: Dataset, choice: Choice, candidates: list[int]) -> Ambiguous:
+def _label_question(dataset: Dataset, choice: ImportChoice, candidates: list[int]) -> Ambiguous:
     if not candidates:
         return Ambiguous(
             f"No column looks like a label. The columns are "
             f"{dataset.describe(range(len(dataset.columns)))} (--label chooses). "
             f"{_without_label(dataset)}",
-            Choice(choice.features, standardize=choice.standardize, task=NOVELTY),
+            ImportChoice(choice.features, standardize=choice.standardize, task=NOVELTY),
         )
     question = (
         f"Columns {dataset.describe(sorted(candidates), limit=100)} could each be the label. "
@@ -256,8 +258,8 @@ def _schema(
 
 
 def _with_classes(
-    schema: Schema, dataset: Dataset, rows: Mask, choice: Choice
-) -> tuple[Schema, tuple[str, ...], Choice]:
+    schema: Schema, dataset: Dataset, rows: Mask, choice: ImportChoice
+) -> tuple[Schema, tuple[str, ...], ImportChoice]:
     """The schema with its classes, their names, and the choice that gives them."""
     column = dataset.columns[label := schema.label or 0]
     classes = column.classes

@@ -12,15 +12,15 @@ from marginlab.solver.scene.tasks import CLASSIFICATION, NOVELTY
 from marginlab.solver.scene.units import rescaled_display
 from marginlab.solver.text.remedies import with_scale
 
-from .importing import Choice
+from .importing import ImportChoice
 
 
-def choice_of(data: Data, schema: Schema) -> Choice:
+def choice_of(data: Data, schema: Schema) -> ImportChoice:
     """The choice that reads the table as the data's schema says."""
     positive = negative = None
     if data.task is CLASSIFICATION and len(schema.classes) == 2:
         negative, positive = (side[0] if len(side) == 1 else None for side in schema.classes)
-    return Choice(
+    return ImportChoice(
         tuple(i + 1 for i in schema.features),
         None if schema.label is None or data.task is NOVELTY else schema.label + 1,
         positive,

@@ -12,7 +12,7 @@ from marginlab.solver.scene.data import Data
 from . import roles
 from .cells import fold, is_word, quoted
 from .dataset import ColumnName, DataColumn, Dataset, ReadOptions
-from .importing import Choice, Imported, to_scene
+from .importing import ImportChoice, Imported, to_scene
 from .later_rows import schema_of, with_test_rows
 from .libsvm import widened
 from .reading import naming, read_dataset, read_pasted
@@ -46,7 +46,7 @@ class Source:
             points = widened(points, read_dataset(self.test).indices or points.indices)
         return self._with_labels(points, self.labels)
 
-    def imported(self, dataset: Dataset, choice: Choice) -> Imported:
+    def imported(self, dataset: Dataset, choice: ImportChoice) -> Imported:
         """The scene from the table that `read` gave, with the test file's rows."""
         try:
             found = to_scene(replace(dataset, test=None) if self.test else dataset, choice)

@@ -1,6 +1,6 @@
 import pytest
 
-from marginlab.solver.files.importing import Choice
+from marginlab.solver.files.importing import ImportChoice
 from marginlab.solver.files.source import Source
 
 
@@ -12,6 +12,6 @@ def read(tmp_path):
         path = tmp_path / "data.xlsx"
         path.write_bytes(content.encode() if isinstance(content, str) else content)
         source = Source(path, sheet=sheet, encoding=encoding)
-        return source.imported(source.read(), Choice(**choice))
+        return source.imported(source.read(), ImportChoice(**choice))
 
     return read

@@ -7,7 +7,7 @@ import pytest
 
 from marginlab.solver import InputError
 from marginlab.solver.files import limits
-from marginlab.solver.files.importing import Ambiguous, Choice, is_lopsided
+from marginlab.solver.files.importing import Ambiguous, ImportChoice, is_lopsided
 from marginlab.solver.files.reading import read_dataset, read_pasted
 from marginlab.solver.problem import MAX_POINTS
 from marginlab.solver.scene.display import View
@@ -31,7 +31,7 @@ def test_the_summary_says_what_was_used(read):
         "in column 3 (kind), “dog” is +1 and “cat” is −1."
     )
     assert imported.scene.names == Names("mass", "speed", "dog", "cat")
-    assert imported.choice == Choice((1, 2), 3, "dog", "cat", ids=())
+    assert imported.choice == ImportChoice((1, 2), 3, "dog", "cat", ids=())
     assert read("x1,x2,y\n1.5,2,+1\n3,4.5,-1\n").scene.names == Names()
 
 

@@ -7,7 +7,7 @@ import pytest
 from pytest import approx
 
 from marginlab.solver import Kernel
-from marginlab.solver.files.importing import Choice
+from marginlab.solver.files.importing import ImportChoice
 from marginlab.solver.files.later_rows import typed_point
 from marginlab.solver.files.predictions import predict_file
 from marginlab.solver.files.reimporting import choice_of, reimported
@@ -52,7 +52,7 @@ def random_table(rng):
     order = rng.permutation(len(columns)).tolist()
     label = order.index(len(columns) - 1) + 1
     others = rng.permutation([n for n in range(1, len(columns) + 1) if n != label]).tolist()
-    choice = Choice(tuple(others[: rng.integers(1, len(others) + 1)]), label, **options)
+    choice = ImportChoice(tuple(others[: rng.integers(1, len(others) + 1)]), label, **options)
     typed = [list(row) for row in zip(*(columns[i] for i in order), strict=True)]
     heading = [list(rng.choice(NAMES, len(columns)))] if rng.integers(3) else []
     cells = heading + [[cell.replace(".", mark) for cell in row] for row in typed]
