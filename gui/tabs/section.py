@@ -12,6 +12,7 @@ from marginlab.gui.jobs.background import Job, Task, same_job
 from marginlab.gui.look.theme import faded
 from marginlab.gui.look.widgets import plain_label
 from marginlab.gui.state.document import Document
+from marginlab.solver.scene.parts import Part
 from marginlab.solver.solution import Optimum
 from marginlab.solver.text.report import status_sentence
 
@@ -27,6 +28,8 @@ def why_no_optimum(document: Document) -> str:
     solution = document.solution
     if document.solving.trouble:
         return f"Not solved. {document.solving.trouble}"
+    if solution and solution.witness and not document.scene.display.shows(Part.STATUS):
+        return HIDDEN
     if solution and not solution.optimum:
         return status_sentence(solution, document.scene.names)
     return HIDDEN if document.frame().concealed else ""

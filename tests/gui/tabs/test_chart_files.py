@@ -1,5 +1,6 @@
 from xml.etree import ElementTree
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QImage
 
 from marginlab.gui.look.theme import LIGHT
@@ -28,7 +29,7 @@ def test_every_chart_is_copied_on_light_paper(user):
         if not any(chart.isVisible() for chart in tab.findChildren(Surface)):
             assert "no chart" in user.notice
             continue
-        small = QGuiApplication.clipboard().image().scaled(60, 60)
+        small = QGuiApplication.clipboard().image().scaled(60, 60, mode=Qt.SmoothTransformation)
         colours = [small.pixelColor(x, y) for x in range(60) for y in range(60)]
         assert user.notice.startswith("Copied") and colours[0].name() == LIGHT.paper
         assert len({colour.rgb() for colour in colours}) > 8, (name, view)
