@@ -115,7 +115,7 @@ class HandAlpha(Tab):
                 first, chosen, last = self.rows(0, self.row, len(self.alpha) - 1)
                 self.which.setRange(first + 1, last + 1)
                 self.which.setValue(chosen + 1)
-            note = "Drag in the chart, or type, to set one point's α. Its boundary is on the plot."
+            note = "Drag in the chart, or type, to set one point's α. The plot shows the result."
             if self._balanced:
                 note += f" The other α change to keep {unbroken('Σαₙyₙ = 0')}."
             self.note.setText(note)

@@ -83,7 +83,7 @@ class TrialsView(Tab):
             yield f"Each trial trains on a new sample of “{shape}”."
             yield f"The test error is the fraction of {TEST_POINTS:,} new points that are wrong."
         else:
-            yield f"Each trial trains on a random {TRAINING_SHARE:.0%} of the training points."
+            yield f"Each trial trains on about {TRAINING_SHARE:.0%} of the points, drawn at random."
             yield "The test error is the fraction of the others that are wrong."
         if unsolved := len(found.trials) - len(found.values("test_error")):
             yield f"In {unsolved:,} of the trials there was no optimum, and so no test error."

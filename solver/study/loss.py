@@ -67,6 +67,8 @@ def point_losses(scene: Scene, answer: Optimum | Boundary) -> PointLosses:
     data, rows = scene.data, scene.training.rows
     signs, values, epsilon = data.signs(scene.class_pair), np.full(len(data), np.nan), 0.0
     if isinstance(answer, Optimum):  # its margins are exact for the points on a margin
+        if answer.problem.type == "nu-svc" and not answer.equivalent_C:
+            raise InputError("Here ρ = 0, so there is no margin to measure a loss from.")
         values[rows], epsilon = answer.margins, answer.epsilon or 0.0
         if data.targets is not None:
             values[rows] = np.copysign(answer.margins, data.targets[rows] - answer.f)

@@ -35,6 +35,29 @@ def test_every_view_works_or_names_its_need(user, kind):
         assert reason(shown) or view not in FOR_EVERY_KIND
 
 
+@pytest.mark.parametrize(
+    ("scene", "refusing"),
+    [
+        (scene_of("one-class", nu=1), set()),
+        (scene_of("nu-svc", nu=1), set()),
+        (scene_of("nu-svr", nu=1), set()),
+        (scene_of("epsilon-svr", epsilon=0), set()),
+        (Scene.of([[0, 0], [1, 1], [0, 1], [1, 0]], [1, 1, -1, -1], type="nu-svc"), {"loss"}),
+        (Scene.of([[0], [1], [2]], [1, 1, -1], type="nu-svc", nu=1), FOR_EVERY_KIND - {"gram"}),
+    ],
+    ids=["b unbounded", "ν = 1", "ε = 0 by ν", "ε = 0", "ρ = 0", "infeasible"],
+)
+def test_a_degenerate_problem_is_shown_or_explained(user, scene, refusing):
+    user.document.open(scene, "Degenerate")
+    for name, view in [each for each in QUICK if each[1] in FOR_EVERY_KIND]:
+        shown = opened(user, name, view)
+        shown.grab()
+        assert bool(reason(shown)) == (view in refusing), (view, reason(shown))
+        if view == "kkt" and not refusing - {"loss"}:
+            lines = [line for line in shown.conditions.lines if not line.heading]
+            assert max(number(line.cells[1]) for line in lines) < 1e-9
+
+
 def test_a_tube_that_holds_every_point_has_an_interval_for_b(user):
     user.document.open(
         Scene.of([[0], [1], [2]], [0, 1, 0.5], type="epsilon-svr", epsilon=2), "Wide"
