@@ -46,7 +46,9 @@ _ZERO = 1e-9  # rounding error, beside these problems' small numbers
 _RECENT = 4  # a variant differs in shape from this many before it
 _PATIENCE = 12  # good candidates passed over before a shape may come again
 _MAX_MISSES = 100_000  # candidates in a row, after which there is taken to be no other
-_RELEASED = 100  # version 1.0 made this many, and told apart the same points with other labels
+_RELEASED = 100
+"""Version 1.0 made up to this many variants, and they keep its two rules: shapes take turns, which
+is slow, and the same points with other labels count as another exercise."""
 
 
 def exercises(
@@ -62,8 +64,8 @@ def exercises(
         checkpoint("Drawing points")
         X, y, settings = _candidate(kind, chance, points)
         labelled, bare = (frozenset(map(tuple, a.tolist())) for a in (np.column_stack([X, y]), X))
-        labels_count = kind == "svr" or (varied and len(shapes) < _RELEASED)
-        if (labelled if labels_count else bare) in seen:
+        as_released = varied and len(shapes) < _RELEASED
+        if (labelled if as_released or kind == "svr" else bare) in seen:
             continue
         if "C" not in settings and not _may_suit(X, y, kind == "kernel", support_vectors):
             continue
@@ -72,7 +74,7 @@ def exercises(
             continue
         if not _suits_hand_work(optimum):
             continue
-        if varied and _shape(optimum) in shapes[-_RECENT:] and passed < _PATIENCE:
+        if as_released and _shape(optimum) in shapes[-_RECENT:] and passed < _PATIENCE:
             passed += 1
             continue
         seen |= {labelled, bare}
