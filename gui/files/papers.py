@@ -17,7 +17,6 @@ from marginlab.solver.exact.papers import Boxes, Heading, KeyTable, Paper, Part
 
 _INK, _PAPER, _FAINT, _AXIS = "#000000", "#ffffff", "#d0d0d0", "#707070"
 _SIZE = 13
-_WIDEST_CELL = 50  # characters, so that one long ID cannot squeeze the answers
 _ALIGN = Qt.AlignmentFlag
 
 
@@ -36,7 +35,8 @@ def _blocks(parts: list[Part]) -> Iterator[Block]:
     held: list[Block] = []
     for part in parts:
         if isinstance(part, KeyTable):
-            yield from (*held, *_key_lines(part))
+            shares = part.shares
+            yield from (*held, *(_KeyLine(row, shares) for row in part.texts))
             held = []
             continue
         if isinstance(part, Heading):
@@ -110,12 +110,6 @@ class _KeyLine:
             left = cell.right()
         painter.setPen(QPen(QColor(_FAINT), 0.6))
         painter.drawLine(box.bottomLeft(), box.bottomRight())
-
-
-def _key_lines(table: KeyTable) -> list[Block]:
-    rows = [[id, *(c.text for c in row)] for id, row in zip(table.ids, table.rows, strict=True)]
-    widths = [min(max(map(len, column)), _WIDEST_CELL) + 3 for column in zip(*rows, strict=True)]
-    return [_KeyLine(row, [width / sum(widths) for width in widths]) for row in rows]
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ from .values import Value
 from .worked_solution import WorkedSolution, require_workable, worked_solution
 from .worksheets import Exercise, statement, tasks
 
+_WIDEST_CELL = 50  # characters, so that one long ID cannot squeeze the answers
 _UNSOLVED = {
     Status.NOT_SEPARABLE: "The classes are not separable, so the constraints cannot all hold and "
     "the dual is unbounded. A soft margin always has a solution.",
@@ -49,6 +50,18 @@ class KeyTable:
     ids: tuple[str, ...]
     """The first column, which is the user's own text."""
     rows: tuple[tuple[Paragraph, ...], ...]
+
+    @property
+    def texts(self) -> list[list[str]]:
+        """Every cell, as plain text."""
+        return [[id, *(c.text for c in row)] for id, row in zip(self.ids, self.rows, strict=True)]
+
+    @property
+    def shares(self) -> list[float]:
+        """Of the page's width, for each column."""
+        columns = zip(*self.texts, strict=True)
+        widths = [min(max(map(len, column)), _WIDEST_CELL) + 3 for column in columns]
+        return [width / sum(widths) for width in widths]
 
 
 Part: TypeAlias = Heading | Boxes | KeyTable | WorkedLine | Diagram

@@ -76,7 +76,8 @@ def _key_table(table: KeyTable) -> str:
         " & ".join([f"{{{_text(id)}}}", *(cell.latex for cell in row)]) + r" \\"
         for id, row in zip(table.ids, table.rows, strict=True)
     )
-    columns = "l" * (len(table.rows[0]) + 1)
+    # Fixed widths, or the headings would line up only after a second run.
+    columns = "".join(rf"p{{\dimexpr{share:.3f}\linewidth-7pt}}" for share in table.shares)
     start = rf"{{\scriptsize\setlength{{\tabcolsep}}{{3pt}}\begin{{longtable}}{{{columns}}}"
     return "\n".join([start, heading, r"\hline\endhead", *rows, r"\end{longtable}}"])
 
