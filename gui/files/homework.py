@@ -21,6 +21,7 @@ _FORMATS = {"PDF": ".pdf", "LaTeX": ".tex"}
 class Homework:
     def __init__(self, workspace: Workspace, commands: Commands, writing: Writing) -> None:
         self.window, self.document, self._writing = workspace.window, workspace.document, writing
+        self._workspace = workspace
         tip = "Every step for these points, as PDF or LaTeX"
         commands.add("export.paper.worked", "&Worked Solution…", self._ask_worked, tip=tip)
         tip = "A different exercise for each student, to print or for Moodle, with a key"
@@ -64,7 +65,7 @@ class Homework:
     def _show_marking(self) -> None:
         from .marking import MarkingDialog
 
-        self.marking = self.marking or MarkingDialog(self.window, self._writing)
+        self.marking = self.marking or MarkingDialog(self._workspace, self._writing)
         self.marking.show()
         self.marking.activateWindow()
 

@@ -21,6 +21,7 @@ from marginlab.gui.desktop.dialogs import ask_to_open, ask_to_write
 from marginlab.gui.jobs.background import Task
 from marginlab.gui.look.widgets import Line, described, plain_label
 from marginlab.gui.state.frame import Sketch
+from marginlab.gui.state.workspace import Workspace
 from marginlab.solver import InputError
 from marginlab.solver.exact.answer_parts import ALPHA, WEIGHTS
 from marginlab.solver.exact.marking import PART_NAMES, ClassMarks, StudentMarks
@@ -65,8 +66,9 @@ class FileField(QWidget):
 class MarkingDialog(QDialog):
     """It stays open beside the window, where a clicked student's answer is drawn."""
 
-    def __init__(self, parent: QWidget, writing: Writing) -> None:
-        super().__init__(parent)
+    def __init__(self, workspace: Workspace, writing: Writing) -> None:
+        super().__init__(workspace.window)
+        self._study_panel = workspace.docks["study"]
         self.setWindowTitle("Mark Answers")
         self.document, self._writing = writing.document, writing
         self.marks: ClassMarks | None = None
@@ -87,6 +89,7 @@ class MarkingDialog(QDialog):
         self.save.clicked.connect(
             lambda: ask_to_write(self, "Save Marks", Path("marks.csv"), (".csv",), self._write)
         )
+        self.save.setAutoDefault(False)
         again = buttons.addButton("&Mark", QDialogButtonBox.ButtonRole.ActionRole)
         again.setDefault(True)
         again.clicked.connect(self._mark)
@@ -152,6 +155,7 @@ class MarkingDialog(QDialog):
         typed = each.submissions[-1].answers if each.submissions else {}
         answers = "   ".join(f"{PART_NAMES[part]}: {text[:200]}" for part, text in typed.items())
         self.detail.setText(f"{answers}\n{each.feedback}".strip())
+        self._study_panel.hide()  # a study view would draw its own sketch in place of this one
         self.document.open(scene_of(each.problem), f"Exercise of {each.student.id}")
         # The first wrong one is drawn, or else the first.
         given = [part for part in (WEIGHTS, ALPHA) if part in each.marks]

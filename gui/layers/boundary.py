@@ -19,6 +19,7 @@ from .heat_map import SHADINGS
 from .layer import Key, Layer, line_key, swatch_key
 from .overlay import unproved
 from .points import selection_reach
+from .tube import graph_of, stroke_graph
 
 TINT = 0.08
 _MOST_ARROWS = 12  # more would bury the points, so these get a halo
@@ -142,7 +143,10 @@ class SketchLines(Layer):
         if (sketch := frame.sketch) is None:
             return []
         pen, label = canvas.pen(canvas.theme.accent, 2.4), sketch.label
-        if sketch.boundary and (f := frame.projection.seen(sketch.boundary)):
+        graph = graph_of(frame, sketch.boundary, canvas.viewport) if sketch.boundary else None
+        if graph is not None:
+            stroke_graph(canvas, graph, pen)
+        elif sketch.boundary and (f := frame.projection.seen(sketch.boundary)):
             canvas.level(f, 0, pen)
             for level in (-1, 1) if sketch.margins else ():
                 canvas.level(f, level, canvas.pen(canvas.theme.accent, 1.2, DOTTED))

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QHBoxLayout, QMenu, QPushButton, QWidget
 from marginlab.gui.look.widgets import Field, Slider, described, plain_label
 from marginlab.gui.state.commands import add_item
 from marginlab.gui.state.document import Document
-from marginlab.solver.basics.numbers import dusted, parse_number, show_exact
+from marginlab.solver.basics.numbers import parse_number, show_exact, without_rounding_noise
 from marginlab.solver.scene.scene import Scene
 
 from .quantities import TICKS, SliderQuantity
@@ -50,7 +50,11 @@ class Parameter(QWidget):
         if math.isnan(value):
             self.field.show_value("")
             return
-        text = "∞" if value == math.inf else show_exact(dusted(np.array([float(value)]))[0])
+        text = (
+            "∞"
+            if value == math.inf
+            else show_exact(without_rounding_noise(np.array([float(value)]))[0])
+        )
         self.field.show_value(text)
         self.slider.show_value(scale.tick(value))
 

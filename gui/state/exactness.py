@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from marginlab.gui.jobs.background import Task, Worker
-from marginlab.solver.basics.numbers import Fractions, Known
+from marginlab.solver.basics.numbers import Fractions, KnownValues
 from marginlab.solver.solution import Optimum
 
 _REST = 250  # milliseconds for which a drag must pause
@@ -18,7 +18,7 @@ class Exactness(QObject):
         super().__init__(worker)
         self.wanted = False
         self._optimum: Optimum | None = None
-        self._known: Known | None = None
+        self._known: KnownValues | None = None
         self._pause = QTimer(self, singleShot=True, interval=_REST)
         self._pause.timeout.connect(self._start)
         self._task = Task(worker)
@@ -45,6 +45,6 @@ class Exactness(QObject):
 
             self._task.start(partial(exact_values, optimum), is_quick(optimum.problem))
 
-    def _done(self, known: Known) -> None:
+    def _done(self, known: KnownValues) -> None:
         self._known = known
         self.found.emit()

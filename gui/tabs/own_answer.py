@@ -64,12 +64,17 @@ class PointsLine(Line):
     """Replaces the scene's points by those of a homework, typed on one line."""
 
     def __init__(self, document: Document) -> None:
-        super().__init__(placeholderText="Other points, such as (1, 1, +), (2, 0, −)")
+        super().__init__()
         self.document = document
         described(
             self, "Points", "Each point's coordinates, then its class or target. Press Enter."
         )
         self.returnPressed.connect(self._open)
+
+    def follow_task(self) -> None:
+        regression = self.document.scene.data.task is REGRESSION
+        example = "(0, 1), (2, 3.5)" if regression else "(1, 1, +), (2, 0, −)"
+        self.setPlaceholderText(f"Other points, such as {example}")
 
     def _open(self) -> None:
         try:
@@ -231,6 +236,9 @@ class CheckView(Tab):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.form = AnswerForm(document)
-        words = "Type any of these. Every optimal answer passes, also when it is rounded."
+        words = "Every optimal answer passes, also when rounded to two significant digits."
         self.points = PointsLine(document)
         stack(self, self.points, prose(words), self.form)
+
+    def refresh(self) -> None:
+        self.points.follow_task()

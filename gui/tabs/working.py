@@ -46,6 +46,7 @@ class WorkingView(Tab):
 
     def refresh(self) -> None:
         document, solution = self.document, self.document.solution
+        self.points.follow_task()
         if document.origin is not self._origin:
             self._origin, self.count, self.current = document.origin, 1, 0
         if solution and (optimum := solution.optimum):
@@ -98,4 +99,5 @@ class WorkingView(Tab):
         self.note.setVisible(bool(self.note.text()))
         if self.section.current:
             step = worked.steps[self.current]
-            self.sketch(Sketch(None, step.title.lower(), step.rows) if step.rows else None)
+            label = step.title[0].lower() + step.title[1:]
+            self.sketch(Sketch(None, label, step.rows) if step.rows else None)

@@ -16,7 +16,7 @@ MAX_DENOMINATOR = 1000
 _ROUNDING = 1e-13  # the relative error that a few operations on floats leave
 
 
-class Known:
+class KnownValues:
     """The floats of an answer whose exact values are known, and how each is written."""
 
     def __init__(self, texts: Mapping[float, str], family: str = "", lack: str = "") -> None:
@@ -34,7 +34,7 @@ class Known:
         return self._texts.get(nearest) if math.isclose(nearest, value, rel_tol=_ROUNDING) else None
 
 
-Fractions: TypeAlias = bool | Known
+Fractions: TypeAlias = bool | KnownValues
 """How numbers are written. False is as decimals; True is as fractions where they seem to be."""
 
 
@@ -68,7 +68,7 @@ def as_fraction(value: float) -> Fraction | None:
     return fraction if abs(value - fraction) <= _ROUNDING * min(abs(value), 10) else None
 
 
-def dusted(values: Floats) -> Floats:
+def without_rounding_noise(values: Floats) -> Floats:
     """0.5 for 0.49999999999999994: a short decimal, where only rounding stands in the way."""
     short = np.array([float(f"{value:.9g}") for value in values.tolist()]) + 0.0
     return np.where(np.abs(short - values) <= _ROUNDING * np.abs(values), short, values)
@@ -91,7 +91,7 @@ def show_fixed(value: float, fractions: Fractions = False) -> str:
 
 
 def _exactly(value: float, fractions: Fractions) -> str:
-    if isinstance(fractions, Known) and (text := fractions.text(value)) is not None:
+    if isinstance(fractions, KnownValues) and (text := fractions.text(value)) is not None:
         return text
     fraction = as_fraction(value) if fractions else None
     return "" if fraction is None else _typeset(str(fraction))

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 import numpy as np
 
 from marginlab.solver.basics.errors import InputError
-from marginlab.solver.basics.numbers import Known, show, show_fixed
+from marginlab.solver.basics.numbers import KnownValues, show, show_fixed
 from marginlab.solver.basics.watch import Progress, watching
 from marginlab.solver.exact.answer import ExactAnswer, exact_answer, known_values
 from marginlab.solver.exact.answer_parts import ALPHA, LINE, MARGIN, PartMark, mark_parts
@@ -38,7 +38,7 @@ _OPTIONS = {ALPHA: "α", LINE: "The hyperplane", MARGIN: "The margin"}
 
 def solve_exactly(
     solution: Solution, remarks: list[str]
-) -> tuple[ExactAnswer | None, Known | bool]:
+) -> tuple[ExactAnswer | None, KnownValues | bool]:
     """The answer, and how to write numbers. Where there is none, a remark says why."""
     try:
         if (optimum := solution.optimum) is None:

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from marginlab.solver.basics.numbers import Known, subscript, superscript
+from marginlab.solver.basics.numbers import KnownValues, subscript, superscript
 from marginlab.solver.solution import Optimum
 
 from .exact_problem import ExactProblem, exact_problem
@@ -122,15 +122,15 @@ def exact_answer(optimum: Optimum) -> ExactAnswer:
     return answer_of(solve_exactly(exact_problem(optimum.problem), optimum))
 
 
-def exact_values(optimum: Optimum) -> Known:
+def exact_values(optimum: Optimum) -> KnownValues:
     """The exact values for views to show, or else the reason why there are none."""
     try:
         return known_values(optimum, exact_answer(optimum))
     except NoExactForm as reason:
-        return Known({}, lack=str(reason))
+        return KnownValues({}, lack=str(reason))
 
 
-def known_values(optimum: Optimum, answer: ExactAnswer) -> Known:
+def known_values(optimum: Optimum, answer: ExactAnswer) -> KnownValues:
     """The exact form of each number that a view can take from this optimum."""
     problem = optimum.problem
     pairs = [
@@ -160,7 +160,7 @@ def known_values(optimum: Optimum, answer: ExactAnswer) -> Known:
             texts[float(signed)] = each.display if each.short else ""
     shown = (*answer.alpha, *answer.alpha_star, *answer.margins, answer.b, answer.norm)
     lack = "" if all(each.short for each in shown) else "Long exact forms are shown as decimals."
-    return Known(texts | {0.0: "0"}, answer.family.sentence() if answer.family else "", lack)
+    return KnownValues(texts | {0.0: "0"}, answer.family.sentence() if answer.family else "", lack)
 
 
 def answer_of(solved: ExactOptimum) -> ExactAnswer:

@@ -18,6 +18,8 @@ from marginlab.solver.basics.numbers import parse_number
 
 _LARGEST = 1e100  # so that every product stays finite
 _MAX_LENGTH = 1_000_000
+# Dashes, and the full-width characters of an East Asian keyboard.
+_PLAIN = str.maketrans({"−": "-", "–": "-"} | {chr(0xFEE0 + k): chr(k) for k in range(33, 127)})
 _BESIDE_DECIMAL_COMMAS = r";|(?<!\d),|,(?!\d)"
 _DECIMAL = re.compile(r"(?<![\d.])(\d+\.\d*|\.\d+|\d+(?=e[-+]?\d))(e[-+]?\d{1,3})?", re.IGNORECASE)
 
@@ -66,7 +68,7 @@ def parse_numbers(text: str, single: bool = False) -> TypedNumbers:
     """
     if len(text) > _MAX_LENGTH:
         raise InputError(f"An answer can have up to {_MAX_LENGTH:,} characters.")
-    text = re.sub(r"(?<!\w)[^\W\d]\w*\*?\s*[=≈]", "", text.replace("−", "-"))
+    text = re.sub(r"(?<!\w)[^\W\d]\w*\*?\s*[=≈]", "", text.translate(_PLAIN))
     # Brackets round a list go; those of (1 + √5)/2 stay.
     text = re.sub(r"[\[\]{}]", "", text).strip().strip(",; ")
     if single:

@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from marginlab.solver.basics.arrays import Rows
-from marginlab.solver.basics.numbers import dusted
+from marginlab.solver.basics.numbers import without_rounding_noise
 from marginlab.solver.learning.trained_model import TrainedModel
 from marginlab.solver.scene.data import SIGNS, Use
 from marginlab.solver.scene.scene import Scene
@@ -126,6 +126,6 @@ def _cells(column: Column, rows: Rows, mark: str) -> list[str]:
         return [safe.text(row) for row in rows.tolist()]
     values = column.values[rows]
     if column.kind not in (Kind.NUMBER, Kind.FEATURE, Kind.Y):
-        values = dusted(values.astype(float))
+        values = without_rounding_noise(values.astype(float))
     cells = (repr(value).removesuffix(".0").replace(".", mark) for value in values.tolist())
     return ["" if cell == "nan" else cell for cell in cells]

@@ -2,7 +2,7 @@
 
 from marginlab.solver.basics.numbers import (
     Fractions,
-    Known,
+    KnownValues,
     counted,
     show,
     show_sum,
@@ -137,7 +137,7 @@ def notes(solution: Solution, fractions: Fractions = False) -> list[str]:
     if (optimum := solution.optimum) is None:
         return []
     found = _formula(optimum, fractions) + degenerate_cases(optimum, fractions)
-    known = fractions if isinstance(fractions, Known) else Known({})
+    known = fractions if isinstance(fractions, KnownValues) else KnownValues({})
     if not optimum.alpha_unique:
         others = (
             "Other α give the same f, so other programs may count other support vectors; "

@@ -144,6 +144,16 @@ def test_points_are_typed_or_pasted_on_one_line(user):
     assert len(user.document.scene.data) == 2
 
 
+def test_an_answer_for_regression_is_drawn(user):
+    user.document.open(Scene.of([[0], [1], [4]], [0, 1, 3], type="epsilon-svr", epsilon=0.5), "Fit")
+    form = homework(user, "check").form
+    user.fill(form.fields["line"], "x/2 + 1")
+    assert not form.marks["line"].right and not form.fields["margin"].isVisible()
+    assert "from your w, b" in texts(user) and "choose two features" not in texts(user)
+    user.fill(form.fields["line"], "0.5, 0.5")
+    assert form.marks["line"].right
+
+
 def retype(line, text):
     line.selectAll()
     QTest.keyClicks(line, str(text))
@@ -168,6 +178,7 @@ def test_a_class_is_set_and_marked(user, tmp_path):
     (answers := tmp_path / "answers.csv").write_text(
         f"id,w,b\n007,{' '.join(exact['w'])},{exact['b']}\n008,9 8,7\n"
     )
+    homework(user, "working")
     user.menu("homework.mark")
     dialog = user.window.findChild(MarkingDialog)
     retype(dialog.key.line, key)

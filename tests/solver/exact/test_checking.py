@@ -17,7 +17,7 @@ from marginlab.solver.exact.conventions import (
 from marginlab.solver.exact.typed_numbers import parse_numbers
 from marginlab.solver.exact.verdict import TOO_FEW_DIGITS
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.study.features import gram
+from marginlab.solver.study.gram import eigenvalues
 from marginlab.solver.study.own_boundary import score_own, with_formula
 from tests.solver.exact import cases
 from tests.solver.exact.cases import FOUR, QUIZ, SEVEN, optimum_of, problem_of, seeded
@@ -205,7 +205,15 @@ def test_right_answers_pass_and_altered_ones_do_not(variant, kernel):
 
 @pytest.mark.parametrize(
     "text",
-    ["(1/2, −1, 2)", "[0.5 -1 2]", "α = (0,5; -1; 2)", "w = (1/2, -1), b = √4", "(1+√1)/4,-1,2,"],
+    [
+        "(1/2, −1, 2)",
+        "[0.5 -1 2]",
+        "０.５，–１，２",
+        "w = (0,5; -1); b = 2",
+        "α = (0,5; -1; 2)",
+        "w = (1/2, -1), b = √4",
+        "(1+√1)/4,-1,2,",
+    ],
 )
 def test_lists_as_people_type_them(text):
     assert parse_numbers(text).values.tolist() == [0.5, -1, 2]
@@ -290,9 +298,9 @@ def test_other_books_parameters():
 )
 def test_which_combinations_of_kernels_are_kernels(operator, kernel):
     formula = f"(1 + dot) {operator} exp(-dist^2)"
-    eigenvalues = gram(FOUR.replace(kernel=Kernel("custom", formula=formula))).eigenvalues
-    assert (eigenvalues[-1] >= 0) == kernel
+    K = Kernel("custom", formula=formula).family.gram(FOUR.X, FOUR.X)
+    assert (eigenvalues(K)[-1] >= 0) == kernel
 
 
 def test_rounding_is_not_a_negative_eigenvalue():
-    assert gram(QUIZ).eigenvalues[2:].tolist() == [0] * 4
+    assert eigenvalues(QUIZ.X @ QUIZ.X.T)[2:].tolist() == [0] * 4
