@@ -142,7 +142,9 @@ class Frame:
     @property
     def step(self) -> "MeasuredStep | None":
         """The step of a training algorithm that the plot shows, if it shows one."""
-        return self.sketch.step if self.sketch else None
+        step = self.sketch.step if self.sketch else None
+        # A sketch outlives the adding of a row that does not train.
+        return step if step and len(step.misclassified) == len(self.scene.data) else None
 
     @property
     def drawn(self) -> Optimum | None:

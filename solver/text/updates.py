@@ -91,10 +91,11 @@ def _weight_lines(
     else:
         n = now.rows[0]
         m = problem.y[n] * (problem.X[n] @ update.w + update.b)
-        test = "≤ 0" if run.name == "perceptron" else "< 1" if update.violated else "≥ 1"
+        sign = "<" if update.violated else "≥"
+        test = "≤\u00a00" if run.name == "perceptron" else f"{sign}\u00a01"
         lines = [
             f"Point {run.rows[n] + 1} has x = {_vector(problem.X[n], fractions)}, "
-            f"y = {show(problem.y[n])} and m = {show(round(m, 12), fractions)} {test}."
+            f"y = {show(problem.y[n])} and m = {show(round(m, 12), fractions)}\u00a0{test}."
         ]
     if run.name == "pegasos" and update.violated:
         lines.append(f"η = 1/(λt) = CN/t = {show(update.rate, fractions)}")

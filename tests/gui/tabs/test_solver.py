@@ -12,7 +12,7 @@ from marginlab.solver.kernels import Kernel
 from marginlab.solver.learning.splits import split_off
 from marginlab.solver.lessons.lessonfile import lesson_from_json
 from marginlab.solver.scene.algorithm import AlgorithmSettings
-from marginlab.solver.scene.data import Recipe
+from marginlab.solver.scene.data import Recipe, Use
 from marginlab.solver.scene.examples import example, four_points
 from tests.gui.tabs.reading import cells, number, on_chart, on_line, opened, reached, reason, sets
 from tests.gui.user import LEFT
@@ -179,3 +179,17 @@ def test_an_algorithm_runs_where_there_is_no_optimum_and_the_view_says_so(user):
     user.click(tab.buttons["End"])
     assert tab.remark.isVisible() and len(tab.objective.curves) == 1
     assert share(*cells(tab.sheet)["training accuracy"]) < 1
+
+
+def test_it_follows_other_classes_new_points_and_hiding(user):
+    three = four_points().with_C(1).but(classes=("a", "b", "c")).added([[0, 3], [-1, 3]], [2, 2])
+    user.document.open(three, "Three")
+    tab = choose(user, "Pegasos")
+    user.click(tab.buttons["Pass"])
+    user.document.edit("Add", lambda s: s.but(data=s.data.added([[1, 1]], [-1], Use.NEW_POINT)))
+    user.settle()
+    user.plot.grab()
+    assert user.document.frame().step.iterate.number == len(user.document.scene.training.y)
+    user.focus(user.plot)
+    user.keys("X")
+    assert reason(tab) and user.document.sketch is None
