@@ -200,8 +200,10 @@ class AlgorithmView(Tab):
     def _pass_lines(self, found: Trace) -> list[Line]:
         run = found.run
         names = ["accuracy", "test accuracy"] if len(run.test_rows) else ["accuracy"]
-        return [heading("after pass", _objective_name(run), *names)] + [
-            Line([str(n), self.fixed(score.objective), *_accuracies(run, score)], choosable=True)
+        return [heading("after", _objective_name(run), *names)] + [
+            Line(
+                [f"pass {n}", self.fixed(score.objective), *_accuracies(run, score)], choosable=True
+            )
             for n, score in enumerate(found.passes, 1)
         ]
 
