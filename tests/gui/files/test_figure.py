@@ -154,7 +154,7 @@ def test_the_command_draws_every_view(tmp_path):
     assert "Boundaries are a slice" in exported(tmp_path, "pqrs", classes="abc")
     words = exported(tmp_path, ["age", "pay", "debt"], "--view", "debt,1", "--caption", "--C", "3")
     assert all(text in words for text in ("debt", "age", "slice", "C = 3")) and "pay" not in words
-    assert "Query: point 13" in exported(tmp_path, "pq", "--predict", "0,0")
+    assert "Prediction for point 13" in exported(tmp_path, "pq", "--predict", "0,0")
 
 
 @pytest.mark.parametrize(

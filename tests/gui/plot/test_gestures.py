@@ -23,7 +23,7 @@ def test_the_first_screen_is_the_solved_example(user):
     assert points(user).tolist() == FOUR
     assert user.column(Column.ALPHA) == ["0.5000", "0.5000", "1.0000", "0.0000"]
     assert user.column(Column.SUPPORT) == ["yes", "yes", "yes", "no"]
-    assert user.results["Line"] == "x₁ − x₂ − 1 = 0"
+    assert user.results["Hyperplane"] == "x₁ − x₂ − 1 = 0"
     assert user.status.startswith("Optimal")
     assert "Click to add" in user.window.status_bar.hint.text()
     shown = {name for name, dock in user.window.docks.items() if dock.isVisible()}

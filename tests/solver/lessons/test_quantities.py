@@ -13,7 +13,7 @@ XOR = Scene.of(np.array([[1.0, -1], [-1, 1], [1, 1], [-1, -1]]), np.array([1.0, 
 
 # Worked by hand for the four points with C = 1/2, where α = (5/18, 1/3, 1/2, 1/9).
 VERSION_1 = {
-    "status": "Optimal: no errors, with 1 point inside the margin.",
+    "status": "Optimal. No training point is misclassified, but 1 point lies inside the margin.",
     "w": "w = (2/3, −2/3)",
     "b": "b = −1",
     "b_interval": "Optimal b: −1 alone",
