@@ -27,7 +27,7 @@ from marginlab.gui.state.commands import Commands
 from marginlab.gui.state.document import Document
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.text.labels import label_text
-from marginlab.solver.text.table import PARTS, Column, Key, Kind, Table
+from marginlab.solver.text.table import PARTS, Column, ColumnKey, ColumnKind, Table
 
 from .cell_editor import CellEditor
 from .table_model import LEFT_ALIGNED, PointsModel
@@ -76,10 +76,10 @@ class PointsTable(QTableView):
         """Sorting by the columns that every table has."""
         plain = Table(Scene(), None).columns
         for column in plain:
-            name = f"x{column.feature + 1}" if column.kind == Kind.FEATURE else column.kind
+            name = f"x{column.feature + 1}" if column.kind == ColumnKind.FEATURE else column.kind
             commands.add(f"sort.{name}", column.heading, partial(self._sort, column.key))
 
-    def _sort(self, key: Key) -> None:
+    def _sort(self, key: ColumnKey) -> None:
         """As a click on the heading does: again, and the order turns round."""
         header, order = self.horizontalHeader(), Qt.SortOrder
         if (place := self.points.place_of(key)) is not None:
@@ -99,7 +99,7 @@ class PointsTable(QTableView):
             turn = scene.display.revealing if column.hidden else scene.display.hiding
             return scene.but(display=turn(part))
 
-        title = "the Coordinates" if column.kind == Kind.FEATURE else column.heading
+        title = "the Coordinates" if column.kind == ColumnKind.FEATURE else column.heading
         text, menu = f"{'Reveal' if column.hidden else 'Hide'} {title}", QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         menu.addAction(text, partial(self.document.edit, text, change))
@@ -132,7 +132,7 @@ class PointsTable(QTableView):
         """Returns the pixels that its heading and each of its possible entries need."""
         width_of = self.fontMetrics().horizontalAdvance
         digit = width_of("0")
-        if column.kind is Kind.NUMBER:
+        if column.kind is ColumnKind.NUMBER:
             return max(4, len(str(self.points.table.size)) + 2) * digit
         words = max(map(width_of, (column.heading, *column.words))) + 2.5 * digit
         return min(
@@ -144,7 +144,9 @@ class PointsTable(QTableView):
         widths = np.array([self._least_width(column) for column in columns], float)
         # The columns of words make way if the numbers, which say the same, then fit.
         in_words = [
-            n for n, column in enumerate(columns) if column.kind in (Kind.SUPPORT, Kind.ROLE)
+            n
+            for n, column in enumerate(columns)
+            if column.kind in (ColumnKind.SUPPORT, ColumnKind.ROLE)
         ]
         if widths.sum() - widths[in_words].sum() <= room:
             for place in reversed(in_words):
@@ -165,7 +167,7 @@ class PointsTable(QTableView):
     def paintEvent(self, event: QPaintEvent) -> None:
         """Qt's own painting calls Python ten times for each cell, which is too slow for a drag."""
         document, theme, table = self.document, self.document.appearance.theme, self.points.table
-        support = flags.values if (flags := table.find(Kind.SUPPORT)) else None
+        support = flags.values if (flags := table.find(ColumnKind.SUPPORT)) else None
         y, columns = table.scene.data.signs(table.scene.class_pair), self.points.columns
         end = self.columnAt(self.viewport().width() - 1)
         seen = range(max(self.columnAt(0), 0), end + 1 if end >= 0 else len(columns))
@@ -199,7 +201,10 @@ class PointsTable(QTableView):
                 for place, (left, width) in spans.items():
                     text = (column := columns[place]).text(row, document.fractions)
                     coloured = (
-                        column.kind is Kind.Y and column.words and y[row] and not column.hidden
+                        column.kind is ColumnKind.Y
+                        and column.words
+                        and y[row]
+                        and not column.hidden
                     )
                     painter.setPen(
                         theme.of_class(y[row]) if coloured and not table.several else ink

@@ -14,7 +14,7 @@ from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.study.own_boundary import score_own
 from marginlab.solver.text.labels import NEW_POINT, label_text, parse_label
-from marginlab.solver.text.table import Column, Key, Kind, Table
+from marginlab.solver.text.table import Column, ColumnKey, ColumnKind, Table
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
@@ -22,22 +22,22 @@ _ROLE = Qt.ItemDataRole
 _MOST_FEATURES_FIRST = 4
 """More would push the answer out of sight, so they come after it."""
 _TIPS = {
-    Kind.NUMBER: "The point's number on the plot",
-    Kind.FEATURE: "A coordinate, in the file's own units. Type one like 2.5, 2,5, 1/3 or sqrt(2)",
-    Kind.Y: "The label. Type ? to make this a new point, which is not used for training",
-    Kind.GIVEN: "The class that the classifier predicts for the point",
-    Kind.F: "The decision function. Its sign is the prediction; in regression, f itself is",
-    Kind.MARGIN: "The functional margin: 1 on the margin, below 0 on the wrong side",
-    Kind.DISTANCE: "y·f(x)/‖w‖, below 0 on the wrong side",
-    Kind.RESIDUAL: "The target minus f(x)",
-    Kind.ALPHA: "The Lagrange multiplier of the point's constraint",
-    Kind.ALPHA_STAR: "The Lagrange multiplier that is positive on or below the tube's lower edge",
-    Kind.XI: "The slack: how far the point is past its margin, or above the tube",
-    Kind.XI_STAR: "The slack below the tube",
-    Kind.SUPPORT: "Whether α > 0. Bounded means that α is at its upper bound",
-    Kind.ROLE: "Where the point stands",
+    ColumnKind.NUMBER: "The point's number on the plot",
+    ColumnKind.FEATURE: "A coordinate in the file's units, such as 2.5, 2,5, 1/3 or sqrt(2)",
+    ColumnKind.Y: "The label. Type ? to make this a new point, which is not used for training",
+    ColumnKind.PREDICTED: "The class that the classifier predicts for the point",
+    ColumnKind.F: "The decision function. Its sign is the prediction; in regression, f itself is",
+    ColumnKind.MARGIN: "The functional margin: 1 on the margin, below 0 on the wrong side",
+    ColumnKind.DISTANCE: "y·f(x)/‖w‖, below 0 on the wrong side",
+    ColumnKind.RESIDUAL: "The target minus f(x)",
+    ColumnKind.ALPHA: "The Lagrange multiplier of the point's constraint",
+    ColumnKind.ALPHA_STAR: "The Lagrange multiplier of the tube's lower edge",
+    ColumnKind.XI: "The slack: how far the point is past its margin, or above the tube",
+    ColumnKind.XI_STAR: "The slack below the tube",
+    ColumnKind.SUPPORT: "Whether α > 0. Bounded means that α is at its upper bound",
+    ColumnKind.ROLE: "Where the point stands",
 }
-LEFT_ALIGNED = (Kind.SUPPORT, Kind.ROLE)
+LEFT_ALIGNED = (ColumnKind.SUPPORT, ColumnKind.ROLE)
 
 
 class PointsModel(QAbstractTableModel):
@@ -64,9 +64,9 @@ class PointsModel(QAbstractTableModel):
         )
         table.hide(frame.scene.display)
         many = len(frame.scene.data.features) > _MOST_FEATURES_FIRST
-        return table, sorted(table.columns, key=lambda c: many and c.kind == Kind.FEATURE)
+        return table, sorted(table.columns, key=lambda c: many and c.kind == ColumnKind.FEATURE)
 
-    def place_of(self, key: Key) -> int | None:
+    def place_of(self, key: ColumnKey) -> int | None:
         return next((i for i, column in enumerate(self.columns) if column.key == key), None)
 
     @property
@@ -77,7 +77,12 @@ class PointsModel(QAbstractTableModel):
     def editable(self) -> list[int]:
         """The columns in the order that a point is typed: its features, and any label."""
         kinds = [column.kind for column in self.columns]
-        return [i for typed in (Kind.FEATURE, Kind.Y) for i, k in enumerate(kinds) if k == typed]
+        return [
+            i
+            for typed in (ColumnKind.FEATURE, ColumnKind.Y)
+            for i, k in enumerate(kinds)
+            if k == typed
+        ]
 
     def refresh(self) -> None:
         before, (table, columns) = self.table, self._current()
@@ -143,7 +148,10 @@ class PointsModel(QAbstractTableModel):
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
-        typed = index.isValid() and self.columns[index.column()].kind in (Kind.FEATURE, Kind.Y)
+        typed = index.isValid() and self.columns[index.column()].kind in (
+            ColumnKind.FEATURE,
+            ColumnKind.Y,
+        )
         return flags | Qt.ItemFlag.ItemIsEditable if typed else flags
 
     def data(self, index: Index, role: int = _ROLE.DisplayRole) -> Any:
@@ -152,12 +160,12 @@ class PointsModel(QAbstractTableModel):
         if role != _ROLE.EditRole or index.row() >= self.table.size:
             return None
         column, scene, row = self.columns[index.column()], self.table.scene, self.order[index.row()]
-        if column.kind == Kind.Y:
+        if column.kind == ColumnKind.Y:
             targets = scene.data.targets
             return label_text(scene, scene.data.labels[row] if targets is None else targets[row])
         return (
             show_exact(scene.data.in_file_units[row, column.feature])
-            if column.kind == Kind.FEATURE
+            if column.kind == ColumnKind.FEATURE
             else None
         )
 
@@ -175,7 +183,7 @@ class PointsModel(QAbstractTableModel):
 
     def type_draft(self, column: int, text: str) -> bool:
         try:
-            if self.columns[column].kind == Kind.Y:
+            if self.columns[column].kind == ColumnKind.Y:
                 parse_label(self.document.scene, text)
             else:
                 checked_points([[parse_number(text)]], [1])
@@ -205,7 +213,7 @@ class PointsModel(QAbstractTableModel):
         rows, column = np.array([row]), self.columns[place]
 
         def change(scene: Scene) -> Scene:
-            if column.kind == Kind.Y:
+            if column.kind == ColumnKind.Y:
                 return scene.but(data=scene.data.labelled(rows, parse_label(scene, text)))
             point = scene.data.in_file_units[row].copy()
             point[column.feature] = parse_number(text)

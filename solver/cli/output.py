@@ -15,7 +15,7 @@ from marginlab.solver.text.kernel_faults import kernel_fault
 from marginlab.solver.text.outcomes import prediction_text
 from marginlab.solver.text.remedies import ways_out
 from marginlab.solver.text.scaling import scaling_rows
-from marginlab.solver.text.table import Kind, Table
+from marginlab.solver.text.table import ColumnKind, Table
 
 from .layout import aligned, tabulated
 
@@ -71,13 +71,13 @@ def trained_model_text(
 def _table(table: Table, fractions: Fractions) -> str:
     rows = table.scene.training.rows.tolist()
     # A classifier's table has y·f(x), and a column for f(x) only for the sake of new points.
-    left_out = {Kind.F} if table.scene.data.task is CLASSIFICATION else set()
+    left_out = {ColumnKind.F} if table.scene.data.task is CLASSIFICATION else set()
     if len(table.scene.data.features) > _MOST_FEATURES:
-        left_out.add(Kind.FEATURE)
+        left_out.add(ColumnKind.FEATURE)
     return aligned(
         (
             [c.heading, *(c.text(row, fractions) for row in rows)],
-            c.kind in (Kind.SUPPORT, Kind.ROLE),
+            c.kind in (ColumnKind.SUPPORT, ColumnKind.ROLE),
         )
         for c in table.columns
         if c.kind not in left_out

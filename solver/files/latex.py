@@ -12,7 +12,7 @@ from marginlab.solver.learning.trained_model import TrainedModel
 from marginlab.solver.scene.data import SIGNS, Data, plain_features
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.solution import Optimum
-from marginlab.solver.text.table import Column, Kind, Table
+from marginlab.solver.text.table import Column, ColumnKind, Table
 
 from .cells import tidy
 
@@ -83,11 +83,11 @@ def table_latex(
     )
     columns = table.columns
     if len(features) > _MOST_FEATURES:
-        columns = [column for column in columns if column.kind != Kind.FEATURE]
+        columns = [column for column in columns if column.kind != ColumnKind.FEATURE]
         remarks.append(f"% The {len(features):,} features do not fit the page.\n")
 
     def cells(column: Column) -> list[str]:
-        if column.kind in (Kind.Y, Kind.GIVEN):
+        if column.kind in (ColumnKind.Y, ColumnKind.PREDICTED):
             column = replace(column, words=[_wrapped(word, 2 * _LINE) for word in column.words])
         texts = [column.text(row, fractions) for row in range(table.size)]
         return texts if column.words else [*map(_number, texts)]

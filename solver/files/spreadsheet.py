@@ -14,7 +14,7 @@ from marginlab.solver.scene.data import SIGNS, Use
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scene.tasks import CLASSIFICATION, NOVELTY, LearningTask
 from marginlab.solver.solution import Optimum
-from marginlab.solver.text.table import HEADINGS, RESULTS, Column, Kind, Table
+from marginlab.solver.text.table import HEADINGS, RESULTS, Column, ColumnKind, Table
 
 from .cells import NumberStyle, as_spreadsheet_text, from_spreadsheet_text, tidy
 from .dataset import Dataset, class_key
@@ -52,12 +52,14 @@ def is_exported_header(row: list[str]) -> bool:
 def _first_result(header: Sequence[str]) -> tuple[int, LearningTask] | None:
     """Where the results begin in an exported table, and its task. None for any other table."""
     for task, kinds in RESULTS.items():
-        ours = [HEADINGS[kind] for kind in (*kinds, Kind.SUPPORT, Kind.ROLE)]
+        ours = [HEADINGS[kind] for kind in (*kinds, ColumnKind.SUPPORT, ColumnKind.ROLE)]
         starts = [i for i in range(2, len(header)) if list(header[i : i + len(ours)]) == ours]
         if starts and task is not CLASSIFICATION:
             return starts[-1], task
         # Other columns may lie between y and the results, and a feature may be called y too.
-        if starts and (ys := [i for i in range(2, starts[-1]) if header[i] == HEADINGS[Kind.Y]]):
+        if starts and (
+            ys := [i for i in range(2, starts[-1]) if header[i] == HEADINGS[ColumnKind.Y]]
+        ):
             return ys[-1] + 1, task
     return None
 
@@ -82,7 +84,7 @@ def as_exported(dataset: Dataset) -> Dataset:
         return dataset
     named = columns[more[_CLASS]]
     cells = [from_spreadsheet_text(tidy(named.text(row))) for row in range(len(dataset.lines))]
-    if HEADINGS[Kind.GIVEN] in more:  # y is only for the pair that was shown
+    if HEADINGS[ColumnKind.PREDICTED] in more:  # y is only for the pair that was shown
         levels = sorted(set(cells) - {""}, key=class_key)
     else:
         y = columns[label].numbers
@@ -101,17 +103,18 @@ def _delimited(
     chosen = np.arange(table.size) if rows is None else np.asarray(rows, np.intp)
     # y stays a number to calculate with; the classes' own names get a column of their own.
     y = data.signs(scene.class_pair)
-    signs = Column(Kind.Y, HEADINGS[Kind.Y], np.where(y, y, np.nan))
+    signs = Column(ColumnKind.Y, HEADINGS[ColumnKind.Y], np.where(y, y, np.nan))
     columns = [
-        signs if column.kind == Kind.Y and column.words else column for column in table.columns
+        signs if column.kind == ColumnKind.Y and column.words else column
+        for column in table.columns
     ]
     if data.classes != SIGNS:
         labels = np.where(data.labels < 0, np.nan, data.labels)
-        columns.append(Column(Kind.Y, _CLASS, labels, data.classes))
+        columns.append(Column(ColumnKind.Y, _CLASS, labels, data.classes))
     if data.uses.any():
-        columns.append(Column(Kind.ROLE, _USE, data.uses, _USES))
+        columns.append(Column(ColumnKind.ROLE, _USE, data.uses, _USES))
     if data.scaling and not table.file_units:
-        columns.append(Column(Kind.ROLE, _UNITS, np.zeros(len(data)), ["standardised"]))
+        columns.append(Column(ColumnKind.ROLE, _UNITS, np.zeros(len(data)), ["standardised"]))
     mark = "," if decimal_comma else "."
     text = io.StringIO()
     writer = csv.writer(text, delimiter=delimiter, lineterminator="\n")
@@ -125,7 +128,7 @@ def _cells(column: Column, rows: Rows, mark: str) -> list[str]:
         safe = replace(column, words=[*map(as_spreadsheet_text, column.words)])
         return [safe.text(row) for row in rows.tolist()]
     values = column.values[rows]
-    if column.kind not in (Kind.NUMBER, Kind.FEATURE, Kind.Y):
+    if column.kind not in (ColumnKind.NUMBER, ColumnKind.FEATURE, ColumnKind.Y):
         values = without_rounding_noise(values.astype(float))
     cells = (repr(value).removesuffix(".0").replace(".", mark) for value in values.tolist())
     return ["" if cell == "nan" else cell for cell in cells]

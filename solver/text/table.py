@@ -21,13 +21,13 @@ from marginlab.solver.scene.tasks import CLASSIFICATION, NOVELTY, REGRESSION
 from marginlab.solver.solution import Optimum
 
 
-class Kind(StrEnum):
+class ColumnKind(StrEnum):
     """What a column holds."""
 
     NUMBER = "number"
     FEATURE = "feature"
     Y = "y"
-    GIVEN = "given"
+    PREDICTED = "given"
     F = "f"
     MARGIN = "margin"
     DISTANCE = "distance"
@@ -40,45 +40,52 @@ class Kind(StrEnum):
     ROLE = "role"
 
 
-Key = tuple[Kind, int, bool]
+ColumnKey = tuple[ColumnKind, int, bool]
 """What stays the same of a column while others come and go."""
 
 HEADINGS = {
-    Kind.NUMBER: "#",
-    Kind.Y: "y",
-    Kind.GIVEN: "predicted",
-    Kind.F: "f(x)",
-    Kind.MARGIN: "y·f(x)",
-    Kind.DISTANCE: "distance",
-    Kind.RESIDUAL: "residual",
-    Kind.ALPHA: "α",
-    Kind.ALPHA_STAR: "α*",
-    Kind.XI: "ξ",
-    Kind.XI_STAR: "ξ*",
-    Kind.SUPPORT: "support vector",
-    Kind.ROLE: "role",
+    ColumnKind.NUMBER: "#",
+    ColumnKind.Y: "y",
+    ColumnKind.PREDICTED: "predicted",
+    ColumnKind.F: "f(x)",
+    ColumnKind.MARGIN: "y·f(x)",
+    ColumnKind.DISTANCE: "distance",
+    ColumnKind.RESIDUAL: "residual",
+    ColumnKind.ALPHA: "α",
+    ColumnKind.ALPHA_STAR: "α*",
+    ColumnKind.XI: "ξ",
+    ColumnKind.XI_STAR: "ξ*",
+    ColumnKind.SUPPORT: "support vector",
+    ColumnKind.ROLE: "role",
 }
 PARTS = {
-    Kind.FEATURE: Part.COORDINATES,
-    Kind.Y: Part.Y,
-    Kind.GIVEN: Part.PREDICTION,
-    Kind.F: Part.F,
-    Kind.MARGIN: Part.F,
-    Kind.RESIDUAL: Part.F,
-    Kind.ALPHA: Part.ALPHA,
-    Kind.ALPHA_STAR: Part.ALPHA,
-    Kind.XI: Part.XI,
-    Kind.XI_STAR: Part.XI,
-    Kind.SUPPORT: Part.SUPPORT,
-    Kind.ROLE: Part.ROLE,
+    ColumnKind.FEATURE: Part.COORDINATES,
+    ColumnKind.Y: Part.Y,
+    ColumnKind.PREDICTED: Part.PREDICTION,
+    ColumnKind.F: Part.F,
+    ColumnKind.MARGIN: Part.F,
+    ColumnKind.RESIDUAL: Part.F,
+    ColumnKind.ALPHA: Part.ALPHA,
+    ColumnKind.ALPHA_STAR: Part.ALPHA,
+    ColumnKind.XI: Part.XI,
+    ColumnKind.XI_STAR: Part.XI,
+    ColumnKind.SUPPORT: Part.SUPPORT,
+    ColumnKind.ROLE: Part.ROLE,
 }
 """The name under which a column is hidden."""
 
 _SUPPORT = ("no", "yes", "yes, bounded")
 RESULTS = {
-    CLASSIFICATION: (Kind.MARGIN, Kind.ALPHA, Kind.XI),
-    REGRESSION: (Kind.F, Kind.RESIDUAL, Kind.ALPHA, Kind.ALPHA_STAR, Kind.XI, Kind.XI_STAR),
-    NOVELTY: (Kind.F, Kind.ALPHA, Kind.XI),
+    CLASSIFICATION: (ColumnKind.MARGIN, ColumnKind.ALPHA, ColumnKind.XI),
+    REGRESSION: (
+        ColumnKind.F,
+        ColumnKind.RESIDUAL,
+        ColumnKind.ALPHA,
+        ColumnKind.ALPHA_STAR,
+        ColumnKind.XI,
+        ColumnKind.XI_STAR,
+    ),
+    NOVELTY: (ColumnKind.F, ColumnKind.ALPHA, ColumnKind.XI),
 }
 """Each task's columns of numbers."""
 _TEST_ROLES = {NOVELTY: ("test, inlier", "test, outlier")}
@@ -86,7 +93,7 @@ _TEST_ROLES = {NOVELTY: ("test, inlier", "test, outlier")}
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    kind: Kind
+    kind: ColumnKind
     heading: str
     values: NDArray[Any] | None
     """One for each row, or None while there is no answer. NaN leaves a cell empty."""
@@ -99,7 +106,7 @@ class Column:
     hidden: bool = False
 
     @property
-    def key(self) -> Key:
+    def key(self) -> ColumnKey:
         return self.kind, self.feature, self.own
 
     def text(self, row: int, fractions: Fractions = False) -> str:
@@ -109,7 +116,7 @@ class Column:
             return ""
         if self.words:
             return self.words[int(value)]
-        return str(value) if self.kind == Kind.NUMBER else show_fixed(value, fractions)
+        return str(value) if self.kind == ColumnKind.NUMBER else show_fixed(value, fractions)
 
 
 class Table:
@@ -129,29 +136,33 @@ class Table:
         X = data.in_file_units if file_units else data.X
         self.scene, self.size, self.several = scene, len(data), len(scene.class_pairs) > 1
         self.columns = [
-            _column(Kind.NUMBER, np.arange(1, self.size + 1)),
+            _column(ColumnKind.NUMBER, np.arange(1, self.size + 1)),
             *(
-                Column(Kind.FEATURE, name, X[:, i], feature=i)
+                Column(ColumnKind.FEATURE, name, X[:, i], feature=i)
                 for i, name in enumerate(data.features)
             ),
         ]
         if data.task is CLASSIFICATION:
             self.columns.append(self._classes())
         elif data.task is REGRESSION:
-            self.columns.append(Column(Kind.Y, data.target_name, data.targets))
+            self.columns.append(Column(ColumnKind.Y, data.target_name, data.targets))
         if self.several:
             given = trained.decisions.classes if trained else None
-            self.columns.append(_column(Kind.GIVEN, given, data.classes))
+            self.columns.append(_column(ColumnKind.PREDICTED, given, data.classes))
         if own:
-            scores = {Kind.F: own.f, Kind.MARGIN: own.margins, Kind.DISTANCE: own.distances}
+            scores = {
+                ColumnKind.F: own.f,
+                ColumnKind.MARGIN: own.margins,
+                ColumnKind.DISTANCE: own.distances,
+            }
             self.columns += [
                 Column(kind, f"your {HEADINGS[kind]}", values, own=True)
-                for kind, values in (scores | {Kind.XI: own.xi}).items()
+                for kind, values in (scores | {ColumnKind.XI: own.xi}).items()
             ]
         if optimum or not own:
             self.columns += self._results(optimum, trained)
 
-    def find(self, kind: Kind) -> Column | None:
+    def find(self, kind: ColumnKind) -> Column | None:
         """The first column of this kind that is not about the user's own boundary."""
         return next((c for c in self.columns if c.kind == kind and not c.own), None)
 
@@ -169,12 +180,12 @@ class Table:
         data, names = self.scene.data, self.scene.names
         codes = np.where(data.labels < 0, len(data.classes), data.labels)
         if self.several:
-            return Column(Kind.Y, "class", codes, (*data.classes, HIDDEN_NUMBER))
+            return Column(ColumnKind.Y, "class", codes, (*data.classes, HIDDEN_NUMBER))
         class_pair, words = self.scene.class_pair, [*data.classes, HIDDEN_NUMBER]
         for code in range(len(data.classes)):
             if code == class_pair.positive or class_pair.negative in (code, None):
                 words[code] = names.of_class(1 if code == class_pair.positive else -1)
-        return _column(Kind.Y, codes, tuple(words))
+        return _column(ColumnKind.Y, codes, tuple(words))
 
     def _results(self, optimum: Optimum | None, trained: TrainedModel | None) -> list[Column]:
         data, rows = self.scene.data, self.scene.training.rows
@@ -188,26 +199,26 @@ class Table:
             whole[rows] = values
             return whole
 
-        found: dict[Kind, NDArray[Any]] = {}
+        found: dict[ColumnKind, NDArray[Any]] = {}
         if optimum:
             solved = {
-                Kind.ALPHA: optimum.alpha,
-                Kind.ALPHA_STAR: optimum.alpha_star,
-                Kind.XI: optimum.xi,
-                Kind.XI_STAR: optimum.xi_star,
-                Kind.SUPPORT: optimum.support.view(np.int8) + optimum.bounded,
-                Kind.ROLE: optimum.roles,
+                ColumnKind.ALPHA: optimum.alpha,
+                ColumnKind.ALPHA_STAR: optimum.alpha_star,
+                ColumnKind.XI: optimum.xi,
+                ColumnKind.XI_STAR: optimum.xi_star,
+                ColumnKind.SUPPORT: optimum.support.view(np.int8) + optimum.bounded,
+                ColumnKind.ROLE: optimum.roles,
             }
             found = {kind: spread(values) for kind, values in solved.items() if values is not None}
-            found[Kind.F] = f = self._f(optimum, spread(f_as_shown(optimum)))
+            found[ColumnKind.F] = f = self._f(optimum, spread(f_as_shown(optimum)))
             if data.targets is None:
                 y = data.signs(self.scene.class_pair)
-                found[Kind.MARGIN] = np.where(y, y * f + 0.0, np.nan)
+                found[ColumnKind.MARGIN] = np.where(y, y * f + 0.0, np.nan)
             else:
-                found[Kind.RESIDUAL] = data.targets - f
+                found[ColumnKind.RESIDUAL] = data.targets - f
         roles = self.scene.model.kind.role_names
         if not everyone:
-            codes = found.setdefault(Kind.ROLE, np.full(self.size, np.nan))
+            codes = found.setdefault(ColumnKind.ROLE, np.full(self.size, np.nan))
             right, wrong, test, new = range(len(roles), len(roles) + 4)
             roles += (
                 *_TEST_ROLES.get(data.task, ("test, right", "test, wrong")),
@@ -219,14 +230,14 @@ class Table:
             if optimum and trained and data.task is not REGRESSION:
                 codes[tests] = np.where(trained.wrong[tests], wrong, right)
             elif optimum and data.task is not REGRESSION and not self.several:
-                margins = found[Kind.MARGIN]
+                margins = found[ColumnKind.MARGIN]
                 judged = tests & (data.signs(self.scene.class_pair) != 0)
                 inside = margins >= 0 if data.task is NOVELTY else margins > 0
                 codes[judged] = np.where(inside[judged], right, wrong)
-        kinds = [*RESULTS[data.task], Kind.SUPPORT, Kind.ROLE]
-        if Kind.F not in kinds and (data.uses == Use.NEW_POINT).any():
-            kinds.insert(0, Kind.F)
-        words = {Kind.SUPPORT: _SUPPORT, Kind.ROLE: roles}
+        kinds = [*RESULTS[data.task], ColumnKind.SUPPORT, ColumnKind.ROLE]
+        if ColumnKind.F not in kinds and (data.uses == Use.NEW_POINT).any():
+            kinds.insert(0, ColumnKind.F)
+        words = {ColumnKind.SUPPORT: _SUPPORT, ColumnKind.ROLE: roles}
         return [_column(kind, found.get(kind), words.get(kind, ())) for kind in kinds]
 
     def _f(self, optimum: Optimum, trained: Floats) -> Floats:
@@ -247,5 +258,5 @@ def f_as_shown(optimum: Optimum) -> Floats:
     return optimum.problem.y * optimum.margins + 0.0
 
 
-def _column(kind: Kind, values: NDArray[Any] | None, words: Sequence[str] = ()) -> Column:
+def _column(kind: ColumnKind, values: NDArray[Any] | None, words: Sequence[str] = ()) -> Column:
     return Column(kind, HEADINGS[kind], values, words)

@@ -18,7 +18,7 @@ from marginlab.gui.jobs.background import Task
 from marginlab.gui.window import MainWindow
 from marginlab.solver.learning.trained_model import train
 from marginlab.solver.study.own_boundary import score_own
-from marginlab.solver.text.table import Kind, Table
+from marginlab.solver.text.table import ColumnKind, Table
 from tests.gate import once_open
 
 LEFT, RIGHT, MIDDLE = Qt.LeftButton, Qt.RightButton, Qt.MiddleButton
@@ -227,7 +227,9 @@ class User:
         for seen, column in zip(shown.columns, fresh.columns, strict=True):
             assert (seen.key, seen.values is None) == (column.key, column.values is None)
             if column.values is not None:
-                scale = np.nanmax(column.values, initial=0) if column.kind == Kind.ALPHA else 1
+                scale = (
+                    np.nanmax(column.values, initial=0) if column.kind == ColumnKind.ALPHA else 1
+                )
                 assert np.allclose(
                     seen.values, column.values, rtol=1e-6, atol=1e-6 * scale, equal_nan=True
                 ), column.heading
