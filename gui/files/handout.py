@@ -29,9 +29,10 @@ from marginlab.solver.lessons.printing import (
     distinct,
     printed_slides,
 )
+from marginlab.solver.scene.parts import Part
 from marginlab.solver.text.markup import bold
 
-from .slide_pictures import paint_picture
+from .slide_pictures import paint_picture, view_height
 from .slides import SLIDE, key_entries, slide_pages
 
 # In pixels, at 96 to the inch:
@@ -39,7 +40,7 @@ _TYPE = 14  # 10.5 points
 _ZOOM = 1  # of a figure, whose smallest labels are then 8.25 points
 _WIDTH = 650  # what A4 and Letter both have room for
 _PLOT, _GUTTER = QSizeF(336, 280), 12
-_VIEW_HEIGHT, _CAPTION = 380, 24
+_VIEW_HEIGHT, _TALLEST, _CAPTION = 380, 800, 24
 _PREFACE = "This lesson also plays in the program MarginLab, where you can do each **Try**."
 
 log = logging.getLogger(__name__)
@@ -166,9 +167,11 @@ class _Figure:
 
     @property
     def is_wide(self) -> bool:
-        """A study view needs the page's width, and so does a plot with a sentence under it."""
+        """A study view needs the page's width, and so does a plot with much text round it."""
         slide, solutions = self.picture.slide, self.picture.solutions.values()
-        remark = slide.scene.display.caption or len(slide.scene.data.features) > 2
+        display = slide.scene.display
+        long_legend = bool(display.overlays) and display.shows(Part.LEGEND)
+        remark = long_legend or display.caption or len(slide.scene.data.features) > 2
         return any(slide.views) or remark or any(each.stationary for each in solutions)
 
     def same_as(self, other: "_Figure") -> bool:
@@ -184,12 +187,19 @@ class _Figure:
             paint_picture(painter, self.picture, QRectF(image.rect()), _ZOOM, _TYPE)
         return image
 
+    @cached_property
+    def _picture_height(self) -> float:
+        slide, usual = self.picture.slide, QSizeF(_WIDTH, _VIEW_HEIGHT)
+        if not self.is_wide:
+            return _PLOT.height()
+        heights = [view_height(slide, v, usual, _TYPE) if v else _VIEW_HEIGHT for v in slide.views]
+        return min(len(heights) * max(*heights, _CAPTION), _TALLEST)
+
     def height(self, width: float) -> float:
-        count = len(self.picture.slide.views)
-        return 8 + (count * _VIEW_HEIGHT if self.is_wide else _PLOT.height()) + _CAPTION
+        return 8 + self._picture_height + _CAPTION
 
     def paint(self, painter: QPainter, box: QRectF) -> None:
-        area = QRectF(box.left(), box.top() + 8, box.width(), self.height(0) - 8 - _CAPTION)
+        area = QRectF(box.left(), box.top() + 8, box.width(), self._picture_height)
         paint_picture(painter, self.picture, area, _ZOOM, _TYPE)
         caption = Prose(f"Figure {self.number}", _TYPE, LIGHT.muted)
         caption.height(box.width())

@@ -1,9 +1,21 @@
 """Paints a slide's picture, which is the plot or a study view, without a window."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
 import numpy as np
-from PySide6.QtCore import QEvent, QRectF, Qt
+from PySide6.QtCore import QEvent, QRectF, QSizeF, Qt
 from PySide6.QtGui import QFont, QImage, QPaintDevice, QPainter
-from PySide6.QtWidgets import QAbstractButton, QAbstractScrollArea, QApplication, QLabel, QSlider
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractScrollArea,
+    QAbstractSpinBox,
+    QApplication,
+    QComboBox,
+    QLabel,
+    QSlider,
+)
 from shiboken6 import delete
 
 from marginlab.gui.jobs.background import InPlace
@@ -13,8 +25,9 @@ from marginlab.gui.look.pages import start_qt
 from marginlab.gui.look.theme import LIGHT
 from marginlab.gui.plot.surface import Surface
 from marginlab.gui.state.document import Document
-from marginlab.gui.state.frame import Frame
+from marginlab.gui.state.frame import Frame, Sketch
 from marginlab.gui.tabs.sheet import Sheet
+from marginlab.gui.tabs.tab import Tab
 from marginlab.solver.lessons.lesson import Slide
 from marginlab.solver.lessons.printing import Picture
 from marginlab.solver.lessons.slide_text import facts_of, section_texts
@@ -56,42 +69,31 @@ def paint_picture(
     painter.translate(box.topLeft())
     painter.scale(zoom, zoom)
     area = QRectF(0, 0, box.width() / zoom, box.height() / zoom / len(slide.views))
-    for view in slide.views:
+    sketch = None
+    for place, view in reversed(list(enumerate(slide.views))):  # a tab may draw on the plot
+        area.moveTop(place * area.height())
         if view:
-            _paint_view(painter, slide, view, area, round(type_size / zoom))
+            sketch = _paint_view(painter, slide, view, area, round(type_size / zoom))
         else:
             solution = picture.solutions[slide.scene.class_pair]
             chosen = np.array(slide.selection, np.intp)
             frame = Frame(slide.scene, solution, selection=chosen, solutions=picture.solutions)
-            paint_figure(painter, frame, area, highlights=True)
-        area.translate(0, area.height())
+            paint_figure(painter, replace(frame, sketch=sketch), area, highlights=True)
     painter.restore()
 
 
-def _paint_view(painter: QPainter, slide: Slide, picture: str, box: QRectF, type_size: int) -> None:
-    """As an image, because a study view's pens and type are made for a screen."""
-    name, _, view = picture.partition("/")
-    document = Document(slide.scene, "", worker=InPlace)
-    document.appearance.set_scheme("light")
-    document.select(slide.selection)
-    page, font = new_page(document, name), QFont()
-    font.setPixelSize(type_size)
-    try:
-        page.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
-        page.setFixedSize(box.size().toSize())
-        page.show()
-        show_bare(page, view, (QAbstractButton, QSlider))
-        page.set_table_font(font)
-        for sheet in page.findChildren(Sheet):
-            if len(sheet.lines) == 1:  # a readout for the mouse
-                sheet.hide()
-        for area in page.findChildren(QAbstractScrollArea):
-            area.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-            area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        _lay_out()
-        if page.minimumSizeHint().height() > box.height() and page.findChild(Surface):
-            show_bare(page, view, (Sheet, QLabel))
-            _lay_out()
+def view_height(slide: Slide, picture: str, size: QSizeF, type_size: int) -> float:
+    """The height at which a study view needs no scaling down. A chart fills at least `size`."""
+    with _bare_view(slide, picture, size, type_size) as page:
+        least = page.minimumSizeHint().height()
+        return max(least, size.height()) if page.findChild(Surface) else least
+
+
+def _paint_view(
+    painter: QPainter, slide: Slide, picture: str, box: QRectF, type_size: int
+) -> Sketch | None:
+    """As an image, since its pens are made for a screen. Returns what it draws on the plot."""
+    with _bare_view(slide, picture, box.size(), type_size) as page:
         # Paper cannot scroll, so what does not fit is given more room and then scaled down.
         bars = [sheet.horizontalScrollBar() for sheet in page.findChildren(Sheet)]
         wider = 1 + max((bar.maximum() for bar in bars), default=0) / box.width()
@@ -102,13 +104,42 @@ def _paint_view(painter: QPainter, slide: Slide, picture: str, box: QRectF, type
         image.setDevicePixelRatio(_SHARPNESS)
         image.fill(LIGHT.paper)
         page.render(image, renderFlags=page.RenderFlag.DrawChildren)
+        hints = QPainter.RenderHint
+        painter.setRenderHints(hints.LosslessImageRendering | hints.SmoothPixmapTransform)
+        painter.drawImage(box, image)
+        return page.document.sketch
+
+
+@contextmanager
+def _bare_view(slide: Slide, picture: str, size: QSizeF, type_size: int) -> Iterator[Tab]:
+    """The study view, laid out off the screen, with no controls and no scroll bars."""
+    name, _, view = picture.partition("/")
+    document = Document(slide.scene, "", worker=InPlace)
+    document.appearance.set_scheme("light")
+    document.select(slide.selection)
+    page, font = new_page(document, name), QFont()
+    font.setPixelSize(type_size)
+    try:
+        page.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+        page.setFixedSize(size.toSize())
+        page.show()
+        show_bare(page, view, (QAbstractButton, QAbstractSpinBox, QComboBox, QSlider))
+        page.set_table_font(font)
+        for sheet in page.findChildren(Sheet):
+            if len(sheet.lines) == 1:  # a readout for the mouse
+                sheet.hide()
+        for area in page.findChildren(QAbstractScrollArea):
+            area.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+            area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        _lay_out()
+        if page.minimumSizeHint().height() > size.height() and page.findChild(Surface):
+            show_bare(page, view, (Sheet, QLabel))
+            _lay_out()
+        yield page
     finally:
         page.hide()
         delete(page)
         delete(document)
-    hints = QPainter.RenderHint
-    painter.setRenderHints(hints.LosslessImageRendering | hints.SmoothPixmapTransform)
-    painter.drawImage(box, image)
 
 
 def _lay_out() -> None:

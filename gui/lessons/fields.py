@@ -69,7 +69,7 @@ _PAGES: dict[str, list[_Row]] = {
     "Question": [
         ("kind", "&Kind", {"": "No question"} | QUESTION_KINDS, "The next slide gives the answer"),
         ("text", "&Question", _LINE, "What to ask"),
-        ("printed", "&On paper", _LINE, "Other words for it, where nothing can be dragged"),
+        ("printed", "On paper", _LINE, "Other words for it, where nothing can be dragged"),
         ("answer", "&Answer", _LINE, "margin; for a point, alpha > 0; for a line, own_errors == 0"),
         ("hint", "&Hint", _LINE, "For a wrong reply that has no reason of its own"),
     ],
@@ -82,7 +82,7 @@ _PAGES: dict[str, list[_Row]] = {
             _LINE,
             "Beside a title: what all the section's values need",
         ),
-        ("reset", "&Restore", _TICK, "Undo the edits made in this section so far"),
+        ("reset", "Restore", _TICK, "Undo the edits made in this section so far"),
     ],
 }
 _LISTS: dict[str, list[_Row]] = {
@@ -171,7 +171,7 @@ class Fields(QTabWidget):
         menu.setStyleSheet("QMenu { menu-scrollable: 1; }")
         for label, name in _VALUES.items():
             add_item(menu, label, partial(self.insert, f"{{{{{name}}}}}"))
-        image = QPushButton("Insert an &Image…", autoDefault=False)
+        image = QPushButton("Insert an Ima&ge…", autoDefault=False)
         described(image, "Insert an image", "The image is stored in the lesson")
         image.clicked.connect(self.image_wanted)
         row = QHBoxLayout()

@@ -115,8 +115,8 @@ class PanelArea(QWidget):
         """Give the plot and every open panel its place."""
         strip = 0 if self._notices.isHidden() else self._notices.sizeHint().height()
         height = self.height() - strip
-        self._notices.setGeometry(0, height, self.width(), strip)
-        left = self._lesson_width()
+        left = self._lesson_width()  # it keeps its height, so that its buttons do not move
+        self._notices.setGeometry(left, height, self.width() - left, strip)
         widths, shared = self._column_widths(self.width() - left)
         right = self.width() - sum(widths.values())
         table_top = height - self._table_height(strip)
@@ -124,7 +124,7 @@ class PanelArea(QWidget):
         table_right = self.width() if table_is_wide else right
 
         places = {
-            "lesson": QRect(0, 0, left, height),
+            "lesson": QRect(0, 0, left, self.height()),
             "table": QRect(left, table_top, table_right - left, height - table_top),
         }
         x, top = right, self.tabs.sizeHint().height() if shared else 0

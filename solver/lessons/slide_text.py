@@ -20,6 +20,8 @@ from .quantities import Facts
 PENDING, UNKNOWN = "…", "?"
 _AFTER_EQUALS = re.compile(rf"(=\s*)?{BINDING.pattern}")
 _FORMULAS = ("math", "numbers")
+_SHOWN_VALUES = ("own_line", "rho", "algorithm", "step")
+"""The settings of a scene's display that an expression can depend on."""
 PARTS = ("say", *_FORMULAS, "why", "task", "notes", "question")
 
 
@@ -111,7 +113,7 @@ def pending_text(slide: Slide) -> SlideText:
 def same_values(slide: Slide, later: Slide) -> bool:
     """Whether the expressions of `slide` would have the same values in the later slide's scene."""
     ours, theirs = (
-        (each.scene.model, each.scene.display.own_line, each.scene.display.rho)
+        (each.scene.model, *(getattr(each.scene.display, name) for name in _SHOWN_VALUES))
         for each in (slide, later)
     )
     if slide.selection != later.selection and slide.uses_selection:

@@ -141,7 +141,9 @@ def test_after_a_restart_a_lesson_shows_its_progress_and_resumes(user, new_user)
     other = new_user()
     assert "%" in other.window.commands["lesson.kernels"].text()
     other.menu("lesson.kernels")
+    place = other.pixel(button(other, "next"))
     other.click(other.window.notices.button)
+    assert other.pixel(button(other, "next")) == place
     assert other.window.lessons.index == user.window.lessons.index > 1
 
 
