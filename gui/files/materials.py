@@ -116,6 +116,7 @@ class Materials:
             printer, ways = QPrinter(QPrinter.PrinterMode.HighResolution), QPageLayout.Orientation
             printer.setDocName(self._player.place[0].title)
             printer.setPageOrientation(ways.Landscape if options.slides else ways.Portrait)
+            printer.setFullPage(not options.slides)  # a handout has margins of its own
             dialog = QPrintDialog(printer, self.window)
             accepted = dialog.exec()  # its `open` wants a slot by name
             dialog.deleteLater()

@@ -98,7 +98,7 @@ def _paint_view(
         bars = [sheet.horizontalScrollBar() for sheet in page.findChildren(Sheet)]
         wider = 1 + max((bar.maximum() for bar in bars), default=0) / box.width()
         size = box.size() * max(wider, page.minimumSizeHint().height() / box.height())
-        page.setFixedSize(size.toSize())
+        page.resize(size.toSize())
         _lay_out()
         image = QImage((size * _SHARPNESS).toSize(), QImage.Format.Format_RGB32)
         image.setDevicePixelRatio(_SHARPNESS)
@@ -121,7 +121,8 @@ def _bare_view(slide: Slide, picture: str, size: QSizeF, type_size: int) -> Iter
     font.setPixelSize(type_size)
     try:
         page.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
-        page.setFixedSize(size.toSize())
+        page.setMinimumSize(1, 1)  # so that its layout does not choose its size
+        page.resize(size.toSize())
         page.show()
         show_bare(page, view, (QAbstractButton, QAbstractSpinBox, QComboBox, QSlider))
         page.set_table_font(font)

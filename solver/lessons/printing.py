@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from marginlab.solver.basics.watch import stage
-from marginlab.solver.scene.parts import ANSWER, Part
+from marginlab.solver.scene.parts import ANSWER, VALUES, Part
 from marginlab.solver.scene.subproblem import Name, Solutions
 from marginlab.solver.solution import Solution
 
@@ -116,10 +116,8 @@ def _without_answers(slides: list[PrintedSlide], key: list[KeyEntry]) -> Iterato
             text = replace(text, say="", math=result, why="", numbers="")
         if text.question:
             if picture:
-                scene = picture.slide.scene
-                hidden |= scene.display.hidden & ANSWER
-                scene = scene.but(display=scene.display.hiding(*hidden))
-                picture = replace(picture, slide=replace(picture.slide, scene=scene))
+                hidden |= picture.slide.scene.display.hidden & ANSWER
+                picture = replace(picture, slide=_for_question(picture.slide, hidden))
             key.append(KeyEntry(PrintedSlide(slide.index, text, picture, len(key) + 1), None, []))
             yield key[-1].question
         else:
@@ -131,6 +129,13 @@ def _without_answers(slides: list[PrintedSlide], key: list[KeyEntry]) -> Iterato
             yield PrintedSlide(slide.index, text, None if asked else picture)
         after_question = text.question is not None
         asked, last = asked or after_question, picture
+
+
+def _for_question(slide: Slide, hidden: set[str]) -> Slide:
+    """The slide with these parts hidden. If its author hid nothing, the plot states no value."""
+    if not (hidden or slide.picture):
+        slide, hidden = replace(slide, tab="", tab_view=""), set(VALUES)
+    return replace(slide, scene=slide.scene.but(display=slide.scene.display.hiding(*hidden)))
 
 
 def distinct(pictures: list[Picture]) -> list[Picture]:

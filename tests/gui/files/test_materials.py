@@ -1,3 +1,4 @@
+import re
 from io import BytesIO
 from pathlib import Path
 from unicodedata import normalize
@@ -70,6 +71,12 @@ def test_without_answers_no_picture_before_the_key_draws_one():
     scenes = [slide.picture.slide.scene for slide in section if slide.picture]
     assert len(scenes) == 3 and all(scene.display.hidden >= ANSWER for scene in scenes)
     assert key[0].pictures[0].slide.scene.display.shows("margins")
+
+
+def test_a_question_whose_author_hid_nothing_is_printed_without_the_plots_values(app):
+    pdf = lesson_pdf(load_lesson(VERSION_1), PrintOptions(slides=True, answers=False))
+    asked = next(text for text in pages(BytesIO(pdf)) if "Question 1." in text)
+    assert "What is the margin?" in asked and not re.search(r"1\.414|0\.707", asked)
 
 
 def test_a_handout_has_legible_type_and_no_figure_twice(app):
