@@ -184,17 +184,19 @@ class AlgorithmView(Tab):
             "plot show this step's α, which give each point's share in w. The table of points and "
             "the side panel still show the optimum."
         )
-        self._show_parts(isinstance(iterate.update, PairUpdate))
+        if isinstance(iterate.update, PairUpdate):
+            self._show_parts(self.pair)
+        else:  # the perceptron does not try to lower the objective
+            self._show_parts(self.errors if run.name == "perceptron" else self.objective)
         if self.section.current:
             self.sketch(Sketch.of_step(step, f"{run.title}, step {number:,}"))
 
-    def _show_parts(self, has_pair: bool) -> None:
-        one_step = self.view_name == "steps"
-        self.update_text.setVisible(one_step)
+    def _show_parts(self, beside_update: Chart) -> None:
+        charts = {"steps": [beside_update], "chart": [self.objective, self.errors]}
+        for chart in (self.pair, self.objective, self.errors):
+            chart.setVisible(chart in charts.get(self.view_name or "", []))
+        self.update_text.setVisible(self.view_name == "steps")
         self.remark.setVisible(bool(self.remark.text()))
-        self.pair.setVisible(one_step and has_pair)
-        self.objective.setVisible(self.view_name == "chart" or (one_step and not has_pair))
-        self.errors.setVisible(self.view_name == "chart")
         self.passes.setVisible(self.view_name == "passes")
 
     def _pass_lines(self, found: Trace) -> list[Line]:
