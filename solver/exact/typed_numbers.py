@@ -48,7 +48,8 @@ class TypedNumbers:
 def with_rounding(text: str, evaluate: Callable[[str], Floats]) -> TypedNumbers:
     """The values that `evaluate` reads from the text, and how far they move when each rounded
     decimal in it moves by half a unit in its last place."""
-    values = evaluate(text)
+    if not (np.abs(values := evaluate(text)) <= _LARGEST).all():
+        raise InputError(f"The numbers can be up to {_LARGEST:g} in size.")
     rounding, coarse = np.zeros((2, len(values)))
     for found in _DECIMAL.finditer(text):
         _, digits, exponent = (number := Decimal(found[0])).as_tuple()
@@ -92,9 +93,7 @@ def joined(*lists: TypedNumbers) -> TypedNumbers:
 
 
 def _one_number(text: str) -> Floats:
-    if not abs(value := parse_number(text)) <= _LARGEST:
-        raise InputError(f"The numbers can be up to {_LARGEST:g} in size.")
-    return np.array([value])
+    return np.array([parse_number(text)])
 
 
 def _unbracketed(entry: str) -> str:

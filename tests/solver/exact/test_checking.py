@@ -107,6 +107,8 @@ def test_a_line_can_be_typed_as_a_formula():
     assert not line(SEVEN, "0.89x1^2 - 1.75x1 + 0.67x2^2 - 1.67").optimal
     with pytest.raises(InputError, match="not of the form w·x"):
         line(FOUR, "x1^2 - 1")
+    with pytest.raises(InputError, match="in size"):
+        line(FOUR, "1e200 x1")
 
 
 def test_a_verdict_has_the_boundary_that_it_judged():
