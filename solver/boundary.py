@@ -7,10 +7,8 @@ from typing import Self, TypeAlias
 import numpy as np
 
 from .basics.arrays import Floats
-from .basics.watch import checkpoint
-from .kernels import LINEAR, Kernel
-
-_BLOCK = 40_000  # kernel values computed at once: small enough to stay in the cache
+from .gram_blocks import GramBlocks
+from .kernels import LINEAR, Kernel, RadialBasis
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,26 +50,29 @@ class Expansion:
     """The largest size of a kernel value in the sum."""
     weights = None
 
+    @property
+    def is_shifted(self) -> bool:
+        """Whether a constant has been taken off K, and added to b."""
+        family = self.kernel.family
+        return isinstance(family, RadialBasis) and family._near_one(self.diameter)
+
     def __call__(self, X: Floats) -> Floats:
-        return self._sum(X, lambda K: K @ self.coefficients) + self.b
+        return self._gram(X).times(self.coefficients) + self.b
 
     def term_sizes(self, X: Floats) -> Floats:
         sizes = np.abs(self.coefficients)
         if self.kernel.family.definite:  # its values are all of one size
             return np.full(len(X), self.peak * float(sizes.sum()))
-        return self._sum(X, lambda K: np.abs(K) @ sizes)
+        total = np.zeros(len(X))
+        for rows, columns, K in self._gram(X).tiles(slice(None)):
+            total[rows] += np.abs(K) @ sizes[columns]
+        return total
 
     def scaled(self, factor: float) -> Self:
         return replace(self, coefficients=self.coefficients * factor, b=self.b * factor)
 
-    def _sum(self, X: Floats, row_sums: Callable[[Floats], Floats]) -> Floats:
-        sums, family, X = np.empty(len(X)), self.kernel.family, np.ascontiguousarray(X)
-        step = max(_BLOCK // max(1, len(self.vectors)), min(X.shape[1], 256))
-        for start in range(0, len(X), step):
-            checkpoint("Evaluating f")
-            K = family.shifted_gram(X[start : start + step], self.vectors, self.diameter)
-            sums[start : start + step] = row_sums(K)
-        return sums
+    def _gram(self, X: Floats) -> GramBlocks:
+        return GramBlocks(self.kernel, X, self.vectors, self.diameter)
 
     def on_grid(self, xs: Floats, ys: Floats) -> Floats:
         family = self.kernel.family

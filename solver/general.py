@@ -121,8 +121,8 @@ class Candidate:
     boundary: Boundary
     rho: float
     alpha: Floats
-    norm: float
-    """‖w‖."""
+    known_norm: float | None
+    """‖w‖, if the engine has it."""
     tight: Mask
     """The rows whose constraint holds with equality."""
     bias_room: Floats
@@ -137,6 +137,14 @@ class Candidate:
     def f(self) -> Floats:
         """f at each point, computed afresh from the boundary and never from the engine's caches."""
         return self.boundary(self.problem.X)
+
+    @cached_property
+    def norm(self) -> float:
+        """‖w‖. Its square is Σαₙyₙ(f(xₙ) − b)."""
+        if self.known_norm is not None:
+            return self.known_norm
+        beta = self.problem.of_points(self.alpha * self.problem.y)
+        return math.sqrt(abs(float(beta @ (self.f - self.boundary.b))))
 
     @cached_property
     def margins(self) -> Floats:

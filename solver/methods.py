@@ -7,13 +7,15 @@ FORMULATIONS = ("primal", "dual")
 METHODS = {"slsqp": "SLSQP", "trust-constr": "trust-constr", "smo": "SMO"}
 """Each method's name in code and files, and its name for people."""
 SCIPY = ("slsqp", "trust-constr")
-NEWTON = "newton"
-"""The default past classroom size. It is never asked for by name."""
-TITLES = METHODS | {NEWTON: "Newton's method"}
+NEWTON, DECOMPOSITION = "newton", "decomposition"
+"""The defaults past classroom size. They are never asked for by name."""
+TITLES = METHODS | {NEWTON: "Newton's method", DECOMPOSITION: "The decomposition method"}
 """The name for people of any `Run.method`."""
 
 CLASSROOM_POINTS, CLASSROOM_FEATURES = 100, 10
 """Up to this size the default is a method from the lectures."""
+MAX_NEWTON_POINTS, MAX_NEWTON_FEATURES = 7_500, 3
+"""With a kernel, Newton's method is the fastest up to this size."""
 MAX_SCIPY_POINTS, MAX_SCIPY_FEATURES = 300, 50
 """scipy is given the points near the margin. With a straight boundary and the hinge they are few,
 so only the features count; otherwise the points do."""
@@ -32,6 +34,12 @@ def check_method(formulation: str, method: str | None) -> None:
         raise InputError("SMO moves pairs of α, so it solves only the dual.")
 
 
+def _fastest_with_a_kernel(problem: Problem) -> str:
+    """With few features K is nearly of low rank, which Newton's method makes use of."""
+    few = problem.d <= MAX_NEWTON_FEATURES and len(problem.y) <= MAX_NEWTON_POINTS
+    return NEWTON if few or problem.kernel.family.listed(problem.d) else DECOMPOSITION
+
+
 def choose_method(problem: Problem, formulation: str, method: str | None) -> str:
     """The method to run: the one asked for, or else the default for this problem."""
     check_method(formulation, method)
@@ -39,7 +47,7 @@ def choose_method(problem: Problem, formulation: str, method: str | None) -> str
     few_on_margin = not (curved or problem.squared)
     if method is None:
         if curved and formulation == "dual":
-            return "smo" if n <= CLASSROOM_POINTS else NEWTON
+            return "smo" if n <= CLASSROOM_POINTS else _fastest_with_a_kernel(problem)
         small = n <= CLASSROOM_POINTS or (few_on_margin and problem.d <= CLASSROOM_FEATURES)
         if not (small or curved):
             return NEWTON

@@ -13,10 +13,10 @@ from .engine.remedies import diagnose
 from .engine.separability import compare_hulls
 from .engine.shortcut import shortcut
 from .engine.space import Space
-from .engine.warm_start import starting_state
+from .engine.warm_start import Start
 from .engine.working_set import Recorder
 from .general import Candidate, GeneralProblem
-from .methods import choose_method
+from .methods import DECOMPOSITION, choose_method
 from .problem import Problem
 from .solution import Cause, Optimum, Run, Solution, Status, Witness
 
@@ -59,9 +59,10 @@ def _solve(
         point = _stationary_point(problem, space, run)
         return Solution(problem, Status.NOT_CONVEX, run, eigenvalue=eigenvalue, stationary=point)
 
-    # 3. Try the support vectors from before the edit.
-    state = starting_state(space, before)
-    optimum = _first_certified(problem, polish(space, state.alpha)) if before else None
+    # 3. Try the support vectors from before the edit. The decomposition method has its own way.
+    start, optimum = Start(space, before), None
+    if before and run.method != DECOMPOSITION:
+        optimum = _first_certified(problem, polish(space, start.state.alpha))
     run.reused = optimum is not None
 
     if not optimum:
@@ -71,7 +72,7 @@ def _solve(
             return Solution(problem, Status.NOT_SEPARABLE, run, witness=hulls.witness)
 
         # 5. Optimise, and polish each answer until one is certified.
-        optimum = _first_certified(problem, optimise(space, state, hulls.nearest, run, record))
+        optimum = _first_certified(problem, optimise(space, start, hulls.nearest, run, record))
 
     if before and not optimum:  # a start must never be why there is no answer
         return _solve(problem, run, None, record)

@@ -104,7 +104,10 @@ class Optimum(Fit):
 
     def decision_function(self, X: Floats) -> Floats:
         """f at each row of X, and exactly 0 where only rounding keeps it from that."""
-        f = self.boundary(X)
+        return self.without_rounding(self.boundary(X))
+
+    def without_rounding(self, f: Floats) -> Floats:
+        """These values of f, with 0 for each that only rounding keeps from 0."""
         if self.problem.kind.task == "regression":  # 0 is then a value like any other
             return f
         rounding = float(np.abs(self.f[self.margins == 0]).max(initial=0))

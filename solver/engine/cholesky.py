@@ -5,33 +5,111 @@ from collections.abc import Callable
 import numpy as np
 from scipy.linalg import lapack
 
-from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.basics.arrays import Floats, Rows
+from marginlab.solver.basics.watch import checkpoint
 
 Solve = Callable[[Floats], Floats]
 Bordered = Callable[[Floats, float], tuple[Floats, float]]
 """(right, total) → (x, b), where Ax + b = right and Σx = total. Without a bias, b = 0."""
 
 
-def cholesky(build: Callable[[], Floats], banded: bool = False) -> Solve:
-    """A solver for a symmetric matrix, or for one whose row n is given as A[n, n], A[n, n + 1], …
+Block = Callable[[Rows, Rows], Floats]
+"""The part of a matrix in these rows and columns."""
 
-    Where rounding has left it indefinite, it is built again with a slightly heavier diagonal.
-    """
-    factorise, solve = (lapack.dpbtrf, lapack.dpbtrs) if banded else (_dense, lapack.dpotrs)
+_PANEL = 1500  # columns of a large matrix that are factorised between two checkpoints
+
+
+def cholesky(build: Callable[[], Floats], banded: bool = False) -> Solve:
+    """A solver for a symmetric matrix, or for one whose row n is given as A[n, n], A[n, n + 1], …"""
+    L = _lower_factor(build, banded)
+    solve = lapack.dpbtrs if banded else lapack.spotrs if L.itemsize == 4 else lapack.dpotrs
+    return lambda right: np.asarray(solve(L, right, lower=1)[0])
+
+
+def _lower_factor(build: Callable[[], Floats], banded: bool = False) -> Floats:
+    """Where rounding has left the matrix indefinite, it is built again with a heavier diagonal."""
     for lift in (0, 1e-14, 1e-12, 1e-10, 1e-7, 1e-3, 1e3):
         A = build()
         if lift:
             diagonal = A[:, 0] if banded else np.einsum("ii->i", A)
             diagonal += lift * (np.abs(diagonal) + lift * np.abs(diagonal).max()) + 1e-300
-        factor, failed = factorise(A.T, 1)  # the lower triangle
-        if not failed:
+        A, failed = lapack.dpbtrf(A.T, 1) if banded else _in_place(A.T)
+        if not failed or lift > 1:
             break
-    return lambda right: np.asarray(solve(factor, right, lower=1)[0])
+        del A
+    return A
 
 
-def _dense(A: Floats, lower: int) -> tuple[Floats, int]:
-    factor, failed = lapack.dpotrf(A, lower=lower, clean=0, overwrite_a=1)
-    return factor, failed
+def _in_place(A: Floats) -> tuple[Floats, int]:
+    """LAPACK's potrf, a panel at a time where one call would take too long to cancel."""
+    if len(A) <= 2 * _PANEL:
+        potrf = lapack.spotrf if A.itemsize == 4 else lapack.dpotrf
+        A, failed = potrf(A, lower=1, clean=0, overwrite_a=1)
+        return A, failed
+    for start in range(0, len(A), _PANEL):
+        checkpoint("Factorising the kernel on the margin", start, len(A))
+        panel, done = A[start:, start : start + _PANEL], A[start:, :start]
+        panel -= (done[:_PANEL] @ done.T).T
+        corner, failed = lapack.dpotrf(panel[:_PANEL], lower=1)
+        if failed:
+            return A, failed
+        panel[:_PANEL] = corner
+        panel[_PANEL:] = lapack.dtrtrs(corner, panel[_PANEL:].T, lower=1)[0].T
+    return A, 0
+
+
+class UpdatedFactor:
+    """Cholesky's factor L of K + ridge on some points. With k points added or removed, the equations
+    follow from it by a Schur complement, in kn² operations and not n³/3."""
+
+    def __init__(self, points: Rows, ridge: Floats, block: Block) -> None:
+        def build() -> Floats:
+            A = block(points, points)
+            np.einsum("ii->i", A)[:] += ridge
+            return A
+
+        self.points, self.ridge, self.L = points, ridge, _lower_factor(build)
+        self.columns: dict[int, Floats] = {}
+        """L⁻¹ times what each point that was added or removed adds to the equations."""
+
+    def solve(self, right: Floats) -> Floats:
+        return self._by_L(self._by_L(right), transposed=True)
+
+    def solver(self, points: Rows, ridge: Floats, block: Block) -> Solve | None:
+        """For another set of points; None if a new factor would be quicker or is needed."""
+        if np.array_equal(points, self.points) and np.array_equal(ridge, self.ridge):
+            return self.solve
+        if len(points) < 300 or (np.append(ridge, self.ridge) != ridge[0]).any():
+            return None
+        if any(len(np.unique(each)) < len(each) for each in (points, self.points)):
+            return None
+        _, old, place = np.intersect1d(points, self.points, True, return_indices=True)
+        new, gone = np.delete(np.arange(len(points)), old), np.delete(np.arange(len(self.L)), place)
+        changed = [*points[new].tolist(), *self.points[gone].tolist()]
+        unknown = np.array([point for point in changed if point not in self.columns], np.intp)
+        if not changed or 8 * len(unknown) > len(points) or 4 * len(changed) > len(points):
+            return None
+        if len(unknown):
+            removed = unknown[:, None] == self.points
+            U = np.where(removed.any(axis=1)[:, None], removed, block(unknown, self.points))
+            self.columns |= zip(unknown.tolist(), self._by_L(U.T).T, strict=True)
+        V = np.array([self.columns[point] for point in changed])
+        schur = -V @ V.T
+        schur[: len(new), : len(new)] += block(points[new], points[new]) + np.diag(ridge[new])
+        lu, pivots, _ = lapack.dgetrf(schur, overwrite_a=1)
+
+        def solve(right: Floats) -> Floats:
+            u, x = np.zeros(len(self.L)), np.empty(len(points))
+            u[place] = right[old]
+            u = self._by_L(u)
+            z = lapack.dgetrs(lu, pivots, np.append(right[new], np.zeros(len(gone))) - V @ u)[0]
+            x[old], x[new] = self._by_L(u - z @ V, transposed=True)[place], z[: len(new)]
+            return x
+
+        return solve
+
+    def _by_L(self, right: Floats, transposed: bool = False) -> Floats:
+        return np.asarray(lapack.dtrtrs(self.L, right, lower=1, trans=transposed)[0])
 
 
 def bordered(solve: Solve, size: int, bias: bool) -> Bordered:

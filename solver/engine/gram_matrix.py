@@ -9,59 +9,77 @@ from scipy.linalg import blas
 from marginlab.solver.basics.arrays import Floats, Rows
 from marginlab.solver.basics.watch import checkpoint
 
-from .cholesky import Bordered, bordered, bordered_gram, cholesky
+from marginlab.solver.gram_blocks import GramBlocks
+
+from .cholesky import Bordered, UpdatedFactor, bordered, bordered_gram, cholesky
 
 Gram = Callable[[Floats, Floats], Floats]
 
-_BLOCK = 40_000  # kernel values computed at once: small enough to stay in the cache
+MAX_VALUES = 60_000_000
+"""Of K that are kept in either way: 480 MB."""
+_BLOCK = 40_000  # values copied at once: few enough to stay in the processor's cache
 
 
 class CachedRows:
-    """Computes a row of K when its point first takes part in w, and keeps it."""
+    """Computes a row of K when its point first takes part in w, and keeps it while there is room.
+    If K is `definite`, its last factor is kept too, and serves for sets of points that are alike."""
 
-    def __init__(self, X: Floats, gram: Gram) -> None:
-        self.X, self.gram = X, gram
-        self.rows = np.empty((0, len(X)))
+    def __init__(self, K: GramBlocks, definite: bool) -> None:
+        self.K, self.definite, n = K, definite, len(K.left)
+        self.rows = np.empty((0, n))
         self.kept = np.empty(0, dtype=np.intp)
-        self.place = np.full(len(X), -1)
+        self.place = np.full(n, -1)
+        self.factor: UpdatedFactor | None = None
 
-    def _keep(self, rows: Rows) -> Rows:
-        """Where each of these rows is kept."""
-        if len(new := np.unique(rows[self.place[rows] < 0])):
-            count, (n, d) = len(self.kept), self.X.shape
-            if count + len(new) > len(self.rows):
-                grown = np.empty((min(n, 3 * (count + len(new))), n))
-                grown[:count] = self.rows[:count]
-                self.rows = grown
-            step = max(_BLOCK // n, min(d, 256))
-            for start in range(0, len(new), step):
-                checkpoint("Computing the kernel")
-                block = self.gram(self.X[new[start : start + step]], self.X)
-                self.rows[count + start : count + start + len(block)] = block
-            self.kept = np.append(self.kept, new)
-            self.place[new] = count + np.arange(len(new))
-        return self.place[rows]
+    def _keep(self, rows: Rows) -> bool:
+        """Keep as many of these rows as there is room for. Returns whether all of them are kept."""
+        if not len(wanted := rows[self.place[rows] < 0]):
+            return True
+        count, n, wanted = len(self.kept), len(self.place), np.unique(wanted)
+        new = wanted[: MAX_VALUES // n - count]
+        if count + len(new) > len(self.rows):
+            grown = np.empty((min(n, MAX_VALUES // n, 3 * (count + len(new))), n))
+            grown[:count] = self.rows[:count]
+            self.rows = grown
+        for down, across, values in self.K.tiles(new):
+            self.rows[count : count + len(new)][down, across] = values
+        self.kept = np.append(self.kept, new)
+        self.place[new] = count + np.arange(len(new))
+        return len(new) == len(wanted)
 
     def product(self, beta: Floats) -> Floats:
-        rows = beta.nonzero()[0]
-        places = self._keep(rows)
+        rows, total = beta.nonzero()[0], np.zeros(len(beta))
+        if not self._keep(rows):
+            rows, others = rows[self.place[rows] >= 0], rows[self.place[rows] < 0]
+            total = self.K.times(beta[others], columns=others)
         if 3 * len(rows) > len(self.kept):
-            return beta[self.kept] @ self.rows[: len(self.kept)]
-        total, step = np.zeros(len(beta)), _BLOCK // len(beta) + 1
+            return total + beta[self.kept] @ self.rows[: len(self.kept)]
+        places, step = self.place[rows], _BLOCK // len(beta) + 1
         for start in range(0, len(rows), step):
             total += beta[rows[start : start + step]] @ self.rows[places[start : start + step]]
         return total
 
-    def block(self, rows: Rows) -> Floats:
-        places, step = self._keep(rows), _BLOCK // len(self.X) + 1
-        block = np.empty((len(rows), len(rows)))
+    def block(self, rows: Rows, columns: Rows) -> Floats:
+        block = np.empty((len(rows), len(columns)))
+        if not self._keep(rows):
+            for down, across, values in self.K.tiles(rows, columns):
+                block[down, across] = values
+            return block
+        places, step = self.place[rows], _BLOCK // len(self.place) + 1
         for start in range(0, len(rows), step):
             part = slice(start, start + step)
-            self.rows[places[part]].take(rows, axis=1, out=block[part], mode="clip")
+            self.rows[places[part]].take(columns, axis=1, out=block[part], mode="clip")
         return block
 
     def factorised(self, rows: Rows, ridge: Floats, bias: bool) -> Bordered:
-        return bordered_gram(lambda: self.block(rows), ridge, bias)
+        if not self.definite:
+            return bordered_gram(lambda: self.block(rows, rows), ridge, bias)
+        solve = self.factor and self.factor.solver(rows, ridge, self.block)
+        if not solve:
+            self.factor = None  # so that two are never held at once
+            self.factor = UpdatedFactor(rows, ridge, self.block)
+            solve = self.factor.solve
+        return bordered(solve, len(rows), bias)
 
 
 class Band:

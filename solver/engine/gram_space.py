@@ -1,6 +1,8 @@
 """The space of a kernel whose features are not listed. Here w is kept as β = αy."""
 
 import math
+from copy import copy
+from dataclasses import replace
 from functools import cached_property, partial
 
 import numpy as np
@@ -13,11 +15,15 @@ from marginlab.solver.basics.watch import checkpoint
 from marginlab.solver.boundary import Expansion
 from marginlab.solver.general import GeneralProblem
 
-from .gram_matrix import Band, CachedRows, band_width
+from marginlab.solver.gram_blocks import GramBlocks
+
+from .gram_matrix import MAX_VALUES, Band, CachedRows, band_width
 from .least_norm import least_norm, shared_by_duplicates
-from .space import OneBiasSystem, Space, State
+from .space import MarginEquations, OneBiasSystem, RefinedEquations, Space, State
 
 MAX_KERNEL_VALUE = 1e200
+MAX_FACTORISED = 10_000
+"""The most rows whose K is factorised: that takes 800 MB."""
 _FEWEST_FOR_A_BAND = 400
 _FLAT, _THICK = 1e-7, 1e-4
 """A feature of K's factor that is thinner than the first is rounding, and one thicker than the
@@ -26,6 +32,8 @@ second is real."""
 
 class GramSpace(Space):
     dimension = None
+    factorise = True
+    """False where α is already as exact as a factorisation would make it."""
 
     def __init__(self, problem: GeneralProblem) -> None:
         self.X, self.family = np.ascontiguousarray(problem.X), problem.kernel.family
@@ -46,9 +54,35 @@ class GramSpace(Space):
     @cached_property
     def matrix(self) -> CachedRows | Band:
         along, reach, n = self.X[:, self.sides.argmax()], self.family.reach(), len(self.X)
-        if n >= _FEWEST_FOR_A_BAND and band_width(np.sort(along), reach) < 0.3 * n:
+        if n >= _FEWEST_FOR_A_BAND and band_width(np.sort(along), reach) < min(
+            0.3 * n, MAX_VALUES / n
+        ):
             return Band(self.X, self.kernel, along, reach)
-        return CachedRows(self.X, self.kernel)
+        K = GramBlocks(self.problem.kernel, self.X, self.X, self.diameter)
+        return CachedRows(K, definite=self.family.definite and self.peak == 1)
+
+    def shrunk(self, rows: Rows, alpha: Floats) -> "GramSpace":
+        """The problem in these rows' α alone, while the others keep theirs."""
+        problem, small, held = self.problem, copy(self), alpha * self.y
+        vars(small).pop("matrix", None)
+        points, small.points = np.unique(self.points[rows], return_inverse=True)
+        small.X, small.y, small.C = self.X[points], self.y[rows], self.C[rows]
+        small.groups = self.groups[rows]
+        small.diagonal = None if self.diagonal is None else self.diagonal[rows]
+        by_row = {name: getattr(problem, name) for name in ("weights", "targets")}
+        by_row = {name: values[rows] for name, values in by_row.items() if values is not None}
+        shared = None if problem.points is None else small.points
+        small.problem = replace(problem, X=small.X, y=small.y, points=shared, **by_row)
+        held[rows] = 0
+        others = self.boundary(State(np.abs(held), held, held), 0.0)
+        scores = small.problem.of_rows(replace(others, b=0.0)(small.X)) / self.unit
+        small.linear, small.totals = self.linear[rows] - scores, self.shortfall(held)
+        small.linear_blur += EPS * self.peak * float(np.abs(held).sum())
+        small.remember(np.zeros(len(rows)), np.zeros(len(rows)))
+        return small
+
+    def margin_equations(self, rows: Rows) -> MarginEquations:
+        return RefinedEquations(self, rows, self.factorise and len(rows) <= MAX_FACTORISED)
 
     def combine(self, beta: Floats) -> Floats:
         return beta.copy()

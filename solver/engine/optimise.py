@@ -4,19 +4,23 @@ Each function here yields polished candidates, and does more work only if it is 
 """
 
 from collections.abc import Generator, Iterator
+from copy import copy
+from functools import partial
 
 import numpy as np
 
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.general import Candidate
-from marginlab.solver.methods import NEWTON
+from marginlab.solver.methods import DECOMPOSITION, MAX_NEWTON_POINTS, NEWTON
 from marginlab.solver.solution import Run
 
 from .active_set import make_feasible, pivot
 from .feature_space import NARROW
+from .gram_space import GramSpace
+from .large import solve_large
 from .polish import polish
 from .space import Space, State
-from .warm_start import is_near, start_newton
+from .warm_start import Start, is_near, start_newton
 from .working_set import WHOLE, WHOLE_IF_RECORDED, Recorder, WorkingSetSolver
 
 Candidates = Generator[Candidate, None, State]
@@ -24,18 +28,26 @@ Candidates = Generator[Candidate, None, State]
 
 
 def optimise(
-    space: Space, state: State, nearest: Floats | None, run: Run, record: Recorder | None
+    space: Space, start: Start, nearest: Floats | None, run: Run, record: Recorder | None
 ) -> Iterator[Candidate]:
     """`nearest` is the α of the convex hulls' nearest points, where that is known."""
     if space.problem.targets is not None and not space.totals.any():
         yield from polish(space, np.zeros(len(space.y)))  # a tube may hold every point at w = 0
+    if run.method == DECOMPOSITION and isinstance(space, GramSpace):
+        yield from solve_large(space, start.alpha, run, partial(_take_over, run=run))
+        return
+    state = start.state
     if run.method == NEWTON:
         run.rounds, run.working_set = 1, len(space.y)
         state = yield from _newton(space, state if nearest is None else space.state(nearest), run)
     else:
         state = yield from _chosen_method(space, state, nearest, run, record)
         run.rescued = run.method != "smo"
-    yield from _take_over(space, state, run)
+    if isinstance(space, GramSpace) and len(space.X) > MAX_NEWTON_POINTS:
+        # The method's own figures stay in `run`.
+        yield from solve_large(space, state.alpha, copy(run), partial(_take_over, run=run))
+    else:
+        yield from _take_over(space, state, run)
 
 
 def stationary_points(space: Space, run: Run) -> Iterator[Candidate]:

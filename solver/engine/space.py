@@ -250,15 +250,19 @@ def _b_offset(problem: GeneralProblem) -> float:
 class RefinedEquations:
     """Solves for any rows, independent or not, by iterative refinement. A trace of ridge lets the
     equations be factorised; where they have no solution, it makes the step so long that some α
-    meets a bound."""
+    meets a bound. Unless it may `factorise`, it leaves α as it is."""
 
-    def __init__(self, space: Space, rows: Rows) -> None:
+    def __init__(self, space: Space, rows: Rows, factorise: bool = True) -> None:
         self.space, self.basis = space, rows
         self.diagonal = np.zeros(len(rows)) if space.diagonal is None else space.diagonal[rows]
         ridge = np.maximum(self.diagonal, space.least_ridge)
-        self.system: System = (
-            space.system(rows, ridge) if len(rows) else lambda w, none, each: (none, w, 0 * each)
+        self.system: System = lambda w_error, residual, shortfall: (
+            0 * residual,
+            w_error,
+            0 * shortfall,
         )
+        if len(rows) and factorise:
+            self.system = space.system(rows, ridge)
         self.residuals: tuple[Floats, Floats, Floats] | None = None
         """What `solve` left of the equations."""
 

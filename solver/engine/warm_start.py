@@ -1,5 +1,7 @@
 """Where a solve starts: from the answer before an edit, or from a rough copy of the kernel."""
 
+from functools import cached_property
+
 import numpy as np
 
 from marginlab.solver.basics.arrays import Floats, Rows
@@ -16,23 +18,44 @@ from .space import Space, State
 _FEWEST_TO_APPROXIMATE, _MOST_RANK = 400, 250
 
 
-def starting_state(space: Space, before: Candidate | None) -> State:
-    """α = 0; or the earlier active set under the present bounds, with the earlier f on the present
-    points. That f is steadier than Σαyz, which a large C amplifies."""
-    if before is None:
-        return space.state(np.zeros(len(space.y)))
-    old, new = before.problem, space.problem
-    rows = _earlier_rows(old, new)
-    alpha = before.alpha if rows is None else np.where(rows >= 0, before.alpha[rows], 0.0)
-    beta, alpha = alpha * space.y / space.unit, alpha * space.alpha_scale
-    weighted = old.weights is not None or new.weights is not None
-    if weighted or (old.C, old.squared) != (new.C, new.squared):
-        rows = np.arange(len(alpha)) if rows is None else rows
-        if (bounded := before.bounded[rows] & (rows >= 0)).any():
+class Start:
+    """Where a solve starts: from α = 0, or from the answer before an edit."""
+
+    def __init__(self, space: Space, before: Candidate | None) -> None:
+        self.space, self.before, self.alpha = space, before, np.zeros(len(space.y))
+        """The earlier active set, under the present bounds."""
+        if before is None:
+            return
+        old, new = before.problem, space.problem
+        self.rows = rows = _earlier_rows(old, new)
+        self.earlier_alpha = np.where(rows >= 0, before.alpha[rows], 0.0)
+        alpha, bounded = self.earlier_alpha * space.alpha_scale, before.bounded[rows] & (rows >= 0)
+        weighted = old.weights is not None or new.weights is not None
+        if bounded.any() and (weighted or (old.C, old.squared) != (new.C, new.squared)):
             if new.hard or new.squared:
-                return space.state(np.zeros(len(rows)))
+                self.before = None
+                return
             alpha = np.where(bounded, space.C, alpha * (new.bounds / old.bounds[rows]))
-        alpha = np.minimum(alpha, space.C)
+        self.alpha = np.minimum(alpha, space.C)
+        if before.rho == new.max_rho:  # Σα fell short of S, and the engine holds it to S
+            room = np.tile((space.C - self.alpha).reshape(2, -1).min(axis=0), 2)
+            shortfall = np.abs(space.totals).sum() - self.alpha.sum()
+            self.alpha += room * np.clip(shortfall / (room.sum() or 1), 0, 1)
+
+    @cached_property
+    def state(self) -> State:
+        """α with the earlier f on the present points. That f is steadier than Σαyz, which a large C
+        amplifies."""
+        if self.before is None:
+            return self.space.state(self.alpha)
+        beta = self.earlier_alpha * self.space.y / self.space.unit
+        return _with_earlier_f(self.space, self.alpha, self.before, self.rows, beta)
+
+
+def _with_earlier_f(
+    space: Space, alpha: Floats, before: Candidate, rows: Rows, beta: Floats
+) -> State:
+    old, new = before.problem, space.problem
     f = before.boundary
     if (old.kernel, old.X.shape[1], old.bias) != (new.kernel, new.X.shape[1], new.bias):
         return space.state(alpha)
@@ -40,8 +63,8 @@ def starting_state(space: Space, before: Candidate | None) -> State:
         w = None if f.weights is None else f.weights * (space.scale / space.unit)
         return space.state(alpha, w)
     if isinstance(f, Expansion):
-        _carry_scores(space, before, f, np.arange(len(alpha)) if rows is None else rows, beta)
-    free = np.isin(np.arange(len(alpha)), space.free(alpha))
+        _carry_scores(space, before, f, rows, beta)
+    free = (alpha > 0) & (alpha < space.C)
     for members, shortfall in zip(space.members(), space.shortfall(beta), strict=True):
         if (movers := members & free).any():
             beta[movers] += shortfall / movers.sum()
@@ -50,25 +73,22 @@ def starting_state(space: Space, before: Candidate | None) -> State:
     return space.state(alpha, beta)
 
 
-def _earlier_rows(old: GeneralProblem, new: GeneralProblem) -> Rows | None:
-    """Each row's place in the earlier problem, or −1. A point that moved keeps its row. None means
-    that every row has its old place."""
+def _earlier_rows(old: GeneralProblem, new: GeneralProblem) -> Rows:
+    """Each row's place in the earlier problem, or −1. A point that moved keeps its row."""
     n, d = len(new.y), new.X.shape[1]
-    in_place: Rows | None = np.full(n, -1)
-    if len(old.y) == n:
-        in_place = None if (same := old.y == new.y).all() else np.where(same, np.arange(n), -1)
+    in_place = np.where(old.y == new.y, np.arange(n), -1) if len(old.y) == n else np.full(n, -1)
     if old.X.shape[1] != d:
         return in_place
     if old.X.shape == new.X.shape and np.count_nonzero(old.X != new.X) // d <= max(1, n // 16):
         return in_place
-    old_keys, new_keys = _keys(old), _keys(new)
+    old_keys, new_keys = row_keys(old), row_keys(new)
     order = np.argsort(old_keys)
     rows = order[np.searchsorted(old_keys[order], new_keys).clip(max=len(order) - 1)]
     found = (old_keys[rows] == new_keys) & (old.y[rows] == new.y)
     return np.where(found, rows, -1) if 2 * found.sum() > min(n, len(order)) else in_place
 
 
-def _keys(problem: GeneralProblem) -> Floats:
+def row_keys(problem: GeneralProblem) -> Floats:
     """A number for each row, which rows that differ are unlikely to share."""
     mix = np.cos(np.arange(problem.X.shape[1]) + 1.0)
     return problem.of_rows((problem.X * mix).sum(axis=1)) + problem.y * (1 + np.pi * problem.r)

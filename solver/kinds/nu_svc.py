@@ -46,7 +46,7 @@ class NuSVC(CSVC):
             boundary=answer.boundary.scaled(1 / rho),
             rho=1.0,
             alpha=np.where(answer.bounded, equivalent.bounds, answer.alpha / rho),
-            norm=answer.norm / rho,
+            known_norm=answer.norm / rho,
             bias_room=np.array(room) / rho,
         )
         vars(scaled)["f"] = answer.f / rho  # a second pass over the kernel would add nothing

@@ -12,6 +12,8 @@ from functools import cached_property
 import numpy as np
 
 from marginlab.solver.basics.arrays import EPS, Floats, Mask, Rows
+from marginlab.solver.boundary import Expansion
+from marginlab.solver.gram_blocks import GramBlocks
 from marginlab.solver.scene.data import NEGATIVE, POSITIVE, UNLABELLED, ClassPair, Codes, Data, Use
 from marginlab.solver.scene.model import Model
 from marginlab.solver.scene.subproblem import Name, Solutions, Subproblem
@@ -114,7 +116,44 @@ class TrainedModel:
     # What follows needs a model that has not `failed`.
 
     def predict(self, X: Floats) -> Decisions:
-        return self.decide(np.column_stack([f_of(self.solutions[c], X) for c in self.class_pairs]))
+        return self.decide(self._f_at(X))
+
+    def _f_at(self, X: Floats) -> Floats:
+        """f of every problem at the points X, of shape (points, problems)."""
+        solutions = [self.solutions[class_pair] for class_pair in self.class_pairs]
+        if not self._share_a_kernel or not len(X):
+            return np.column_stack([f_of(solution, X) for solution in solutions])
+        # The problems share their support vectors, so K is computed once for each of those.
+        f = np.tile([optimum.b for optimum in self.optima], (len(X), 1))
+        for vectors, problems, coefficients in self._support_by_class:
+            f[:, problems] += GramBlocks(self.model.kernel, X, vectors, math.inf).times(
+                coefficients
+            )
+        for column, optimum in zip(f.T, self.optima, strict=True):
+            column[:] = optimum.without_rounding(column)
+        return f
+
+    @cached_property
+    def _share_a_kernel(self) -> bool:
+        """Whether there are several problems, and each f is a sum of unshifted kernel values."""
+        boundaries = [optimum.boundary for optimum in self.optima]
+        plain = all(isinstance(f, Expansion) and not f.is_shifted for f in boundaries)
+        return self.several and plain and len(boundaries) == len(self.class_pairs)
+
+    @cached_property
+    def _support_by_class(self) -> list[tuple[Floats, Rows, Floats]]:
+        """For each class: its support vectors, the problems that use them, and αy in each."""
+        support = np.flatnonzero(self.support)
+        beta = np.zeros((len(support), len(self.class_pairs)), order="F")
+        for column, class_pair, optimum in zip(beta.T, self.class_pairs, self.optima, strict=True):
+            used = optimum.support
+            places = np.searchsorted(support, self.data.training(class_pair).rows[used])
+            column[places] = (optimum.alpha * optimum.problem.y)[used]
+        found, labels = [], self.data.labels[support]
+        for rows in (np.flatnonzero(labels == label) for label in np.unique(labels)):
+            problems = np.flatnonzero(beta[rows].any(axis=0))
+            found.append((self.data.X[support[rows]], problems, beta[np.ix_(rows, problems)]))
+        return found
 
     def decide(self, f: Floats) -> Decisions:
         """The predictions that follow from f, which has a column for each problem."""
@@ -134,13 +173,13 @@ class TrainedModel:
     def decisions(self) -> Decisions:
         """For every row of the data. A point that trained has the f that was certified."""
         f = np.empty((len(self.data), len(self.class_pairs)))
+        others = np.ones(len(f), np.bool_)
+        if self.optima and not self.several:
+            others[self.data.training(self.class_pairs[0]).rows] = False
+        f[others] = self._f_at(self.data.X[others])
         for column, class_pair in zip(f.T, self.class_pairs, strict=True):
-            solution, others = self.solutions[class_pair], np.ones(len(f), np.bool_)
-            if optimum := solution.answer:
-                rows = self.data.training(class_pair).rows
-                column[rows] = self._certified_f(optimum)
-                others[rows] = False
-            column[others] = f_of(solution, self.data.X[others])
+            if optimum := self.solutions[class_pair].answer:
+                column[self.data.training(class_pair).rows] = self._certified_f(optimum)
         return self.decide(f)
 
     @cached_property

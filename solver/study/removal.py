@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from marginlab.solver.basics.arrays import Floats, Rows
-from marginlab.solver.methods import NEWTON
+from marginlab.solver.methods import METHODS
 from marginlab.solver.pipeline import solve
 from marginlab.solver.problem import Problem
 from marginlab.solver.solution import Optimum, Solution
@@ -37,7 +37,7 @@ def without(solution: Solution, rows: Rows, left: Problem | None = None) -> Remo
     simply this one with fewer points."""
     problem, run = solution.problem, solution.run
     left = left or problem.subset(np.delete(np.arange(len(problem.y)), rows))
-    rest = solve(left, run.formulation, None if run.method == NEWTON else run.method, solution)
+    rest = solve(left, run.formulation, run.method if run.method in METHODS else None, solution)
     before, after = solution.optimum, rest.optimum
     if before is None or after is None:
         return Removal(rest, moved=before is not after)

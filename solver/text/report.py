@@ -9,7 +9,7 @@ from marginlab.solver.basics.numbers import (
     subscript,
 )
 from marginlab.solver.learning.trained_model import TrainedModel
-from marginlab.solver.methods import NEWTON, SCIPY, TITLES
+from marginlab.solver.methods import METHODS, SCIPY, TITLES
 from marginlab.solver.scene.choices import largest_nu
 from marginlab.solver.scene.model import SCHEMES
 from marginlab.solver.scene.scene import Names, Scene
@@ -114,11 +114,13 @@ def _work_in_doubles(solution: Solution) -> str:
         return "The last answer's support vectors still work, so no optimiser ran."
     if solution.witness:
         return "Geometry decided this, so no optimiser ran."
+    if not (run.rounds or run.pivots) and solution.problem.kind.task == "regression":
+        return "The tube holds every point at w = 0, so no optimiser ran."
     if not run.rounds:
         return f"The active-set method took {pivots} from the last answer."
     effort = counted(run.iterations, "iteration" if run.method in SCIPY else "step")
     work = f"{method} took {effort}"
-    if run.method != NEWTON:
+    if run.method in METHODS:
         work += f" on the {run.formulation}"
     if run.working_set < len(solution.problem.y):
         work += f", given up to {run.working_set} points at a time"

@@ -90,8 +90,8 @@ def near_misses(answer):
     partner = partner[partner != free][0]
     yield "stationarity", with_alpha(answer, {free: -MISS * size, partner: MISS * size})
     for norm in (0, answer.norm * (1 + MISS)):
-        yield "stationarity", replace(answer, norm=norm)
-    yield "duality_gap", replace(answer, norm=answer.norm * 1.001)
+        yield "stationarity", replace(answer, known_norm=norm)
+    yield "duality_gap", replace(answer, known_norm=answer.norm * 1.001)
     if isinstance(f, Expansion):
         yield "stationarity", replace(answer, boundary=replace(f, vectors=f.vectors + 1e-9))
     yield "slackness", replace(answer, boundary=replace(f, b=math.nan))

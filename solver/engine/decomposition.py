@@ -1,0 +1,191 @@
+"""The decomposition method: finds the support vectors of a large kernel problem, roughly.
+
+As in SVMlight and ThunderSVM, each round takes a few hundred rows that violate the KKT conditions,
+solves the dual in their α alone, and updates the gradient. K is computed as it is needed, in single
+precision. That is about as quick as reading it from a cache, and takes no memory.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from marginlab.solver.basics.arrays import Floats, Mask, Rows
+from marginlab.solver.basics.watch import stage
+from marginlab.solver.gram_blocks import GramBlocks
+from marginlab.solver.smo import smo
+
+from .active_set import make_feasible
+from .cholesky import cholesky
+from .gram_space import GramSpace
+from .space import State
+
+WORKING_SET = 256
+_ROUNDING_OFF = 0.12  # the ridge times a large α: how far the hinge's corner is rounded off
+_MAX_STEPS, _FEW_CHANGES = 6, 2  # of the active-set method, on each working set
+_LARGEST_ALPHA = 1e4  # that is expected, in units of 1/K, where C is larger
+_MAX_SINGLE = 3e4  # of ‖α‖·K: past it, single precision would blur the gradient
+_LEAST_RIDGE = {4: 3e-5, 8: 1e-10}  # of K's peak, by the bytes in a number
+
+
+class Decomposition:
+    def __init__(self, space: GramSpace, alpha: Floats, single: bool = True) -> None:
+        self.space, self.rounds, self.members = space, 0, space.members()
+        self.floor = np.where(space.y > 0, 0, -space.C)
+        self.ceiling = np.where(space.y > 0, space.C, 0)
+        self.large_alpha = min(float(space.C.mean()), _LARGEST_ALPHA / (space.peak or 1))
+        size = self.large_alpha * space.peak * len(alpha) ** 0.5
+        single &= size < _MAX_SINGLE and 1e-6 < space.peak < 1e6
+        self.K = GramBlocks(space.problem.kernel, space.X, space.X, space.diameter, single)
+        self.last_set: Rows = np.empty(0, np.intp)
+        self.state = State(0 * alpha, 0 * alpha, space.linear)
+        self.move_to(alpha)
+        self.move_to(make_feasible(space, self.state))
+
+    def move_to(self, alpha: Floats) -> None:
+        """Take this α, and update the gradient."""
+        space, problem, beta = self.space, self.space.problem, alpha * self.space.y
+        by_point = problem.of_points(change := beta - self.state.w)
+        moved = by_point.nonzero()[0]
+        gradient = self.state.gradient - problem.of_rows(self.K.times(by_point[moved], moved))
+        if space.diagonal is not None:
+            gradient -= space.diagonal * change
+        self.state = State(alpha, beta, gradient)
+
+    def run(self, tolerance: float, max_rounds: int) -> bool:
+        """Until the largest violation of the KKT conditions is within `tolerance` of a typical
+        row's distance from its margin. Returns whether it got there."""
+        for _ in range(max_rounds):
+            rising, falling = self._measure()
+            if self.gap <= tolerance * self.typical:
+                return True
+            self.rounds += 1
+            with stage(f"Finding the support vectors: the KKT violation is {self.gap:.2g}"):
+                self._improve(self._select_working_set(rising, falling))
+        return False
+
+    def distances(self) -> Floats:
+        """How far each row on a bound is from violating the KKT conditions: negative if it does."""
+        self._measure()
+        return np.where(self.state.alpha == 0, self.spare, -self.spare)
+
+    def _measure(self) -> tuple[Floats, Floats]:
+        """Sets `gap`, the largest violation; `spare`, what each constraint has to spare; and
+        `typical`, its typical size, up to the margin. Returns the movable gradients."""
+        space, state = self.space, self.state
+        rising, falling = space.movable_gradients(state)
+        ends = space.bias_intervals(rising, falling).tolist()
+        self.gap = max(low - high for low, high in ends) if ends else space.kkt_gap(rising, falling)
+        biases = [h if lo == -np.inf else lo if h == np.inf else (lo + h) / 2 for lo, h in ends]
+        self.spare = space.y * (space.groups @ biases - state.gradient)
+        spread = float(np.ptp(space.linear - state.gradient))
+        self.typical = min(max(2 * float(np.abs(self.spare).mean()), spread / 20), spread, 1.0)
+        if len(biases) == 2 and space.problem.homogeneous:
+            self.typical = min(self.typical, abs(biases[1] - biases[0]) / 2)
+        return rising, falling
+
+    def _select_working_set(self, rising: Floats, falling: Floats) -> Rows:
+        """The worst violators from either side of each group, and the last set's free rows, which
+        the new ones would otherwise disturb."""
+        alpha = self.state.alpha[self.last_set]
+        kept = self.last_set[(alpha > 0) & (alpha < self.space.C[self.last_set])][
+            : WORKING_SET // 2
+        ]
+        costs = np.array([-rising, falling])
+        if len(self.members) > 1:
+            costs = np.vstack([np.where(members, costs, np.inf) for members in self.members])
+        costs[:, kept] = np.inf
+        each, new = min((WORKING_SET - len(kept)) // len(costs), len(rising) - 1), []
+        for cost in costs:
+            rows = cost.argpartition(each)[:each]
+            new.append(rows[cost[rows] < np.inf])
+            costs[:, new[-1]] = np.inf
+        self.last_set = np.concatenate([*new, kept])
+        return self.last_set
+
+    def _improve(self, rows: Rows) -> None:
+        space, state, points = self.space, self.state, self.space.points[rows]
+        K, gradient, groups = self.K.block(points, points), state.gradient[rows], space.groups[rows]
+        if space.diagonal is not None:
+            np.einsum("ii->i", K)[:] += space.diagonal[rows]
+
+        def times(step: Floats) -> Floats:
+            return K @ step.astype(K.dtype)
+
+        ridge = _ROUNDING_OFF * min(self.gap, 1) / self.large_alpha
+        ridge = max(ridge, _LEAST_RIDGE[K.itemsize] * space.peak)
+        beta, box = state.w[rows], (self.floor[rows], self.ceiling[rows])
+        wanted = -(self.spare * space.y)[rows]
+        found = _active_set_steps(K, times, ridge, gradient, wanted, beta, *box, groups)
+        gain, curvature = float(gradient @ (step := found - beta)), float(step @ times(step))
+        alpha = state.alpha.copy()
+        if gain > curvature / 10 > 0:  # a step that is far too long is cut back to the best length
+            best = found if 1.5 * gain > curvature else beta + step * (gain / curvature)
+            alpha[rows] = np.abs(best)
+        else:  # SMO is slower, but it always climbs
+            given = (
+                K.astype(np.float64),
+                space.y[rows],
+                space.C[rows],
+                groups,
+                alpha[rows],
+                gradient,
+            )
+            alpha[rows] = smo(*given, self.gap / 10, len(rows))[0]
+        self.move_to(alpha)
+
+
+def _active_set_steps(
+    K: Floats,
+    times: Callable[[Floats], Floats],
+    ridge: float,
+    gradient: Floats,
+    wanted: Floats,
+    beta: Floats,
+    floor: Floats,
+    ceiling: Floats,
+    groups: Floats,
+) -> Floats:
+    """A feasible β near the working set's optimum, by a few steps of the primal-dual active-set
+    method. Each solves for the free rows, bounds those that overshoot, and frees those that violate.
+    The sign of `wanted` is the way in which each β would gain by moving."""
+    found, free = beta, (floor < beta) & (beta < ceiling)
+    free |= np.where(wanted > 0, beta < ceiling, beta > floor)
+    for _ in range(_MAX_STEPS):
+        rows = free.nonzero()[0]
+        E = groups[rows]
+        if not (len(rows) and E.any(axis=0).all()):
+            break
+        A, step = K.take(rows, 0).take(rows, 1), np.where(free, 0, found - beta)
+        A.flat[:: len(A) + 1] += ridge
+        solved = cholesky(A.copy)(np.vstack([(gradient - times(step))[rows], E.T]).T).astype(float)
+        sums = E.T @ solved
+        sums[:, 0] += step @ groups
+        biases = (
+            sums[:, 0] / sums[0, 1] if len(sums) == 1 else np.linalg.solve(sums[:, 1:], sums[:, 0])
+        )
+        step[rows] = solved[:, 0] - solved[:, 1:] @ biases
+        unclipped = np.where(free, beta + step, found)
+        found = np.minimum(np.maximum(unclipped, floor), ceiling)
+        wanted = gradient - times(step) - ridge * step - groups @ biases
+        changes = np.where(
+            free, found != unclipped, np.where(wanted > 0, found < ceiling, found > floor)
+        )
+        free ^= changes
+        if np.count_nonzero(changes) <= _FEW_CHANGES:
+            break
+    return _balanced(found, beta, floor, ceiling, list(groups.T > 0))
+
+
+def _balanced(
+    found: Floats, beta: Floats, floor: Floats, ceiling: Floats, members: list[Mask]
+) -> Floats:
+    """`found`, with each group's sum brought back to that of β: by its free rows if they have the
+    room, and otherwise by taking back a share of the moves that made the surplus."""
+    for each in members:
+        surplus = float((found - beta) @ each)
+        room = np.where(each, np.minimum(found - floor, ceiling - found), 0)
+        if room.sum() < abs(surplus):
+            room = np.maximum(np.where(each, (found - beta) * np.sign(surplus), 0), 0)
+        if surplus:
+            found = np.minimum(np.maximum(found - room * (surplus / room.sum()), floor), ceiling)
+    return found

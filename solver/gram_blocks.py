@@ -1,0 +1,91 @@
+"""The kernel's values between two sets of points, a block at a time."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .basics.arrays import Floats, Rows
+from .basics.watch import checkpoint
+from .kernels import Kernel, RadialBasis
+
+_BLOCK = 48_000  # values computed at once: few enough to stay in the processor's cache
+_FEWEST_FEATURES = 4  # below this, differences are as quick as a matrix product, and more exact
+_MAX_EXPONENT = 500.0
+"""The largest γ‖x‖² for which −γ‖a‖² − γ‖b‖² + 2γa·b loses less than three digits."""
+_LEAST_EXPONENT = {4: -50.0, 8: -200.0}
+"""By the bytes in a number. exp is many times slower where it underflows."""
+
+
+class GramBlocks:
+    """`Family.shifted_gram` of A and B. With `single`, it is in single precision, which is twice
+    as quick, and good enough for finding the support vectors."""
+
+    def __init__(
+        self, kernel: Kernel, A: Floats, B: Floats, diameter: float, single: bool = False
+    ) -> None:
+        self.family, self.diameter = kernel.family, diameter
+        self.dtype = np.dtype(np.float32 if single else np.float64)
+        self.left: NDArray[Any] = np.ascontiguousarray(A)
+        self.right: NDArray[Any] = np.ascontiguousarray(B)
+        self.as_product = self.may_underflow = False
+        """Whether K is exp(left·right), so that one matrix product gives a block's exponents."""
+        wide = A.shape[1] >= _FEWEST_FEATURES and len(A) * len(B) > 0
+        if wide and isinstance(self.family, RadialBasis) and not self.family._near_one(diameter):
+            self._prepare_product(kernel.gamma, same=A is B)
+
+    def _prepare_product(self, gamma: float, same: bool) -> None:
+        centre, root = self.right.mean(axis=0), (2 * gamma) ** 0.5
+
+        def extended(X: Floats) -> Floats:
+            Z = np.ones((len(X), X.shape[1] + 2))
+            scaled = np.subtract(X, centre, out=Z[:, :-2])
+            scaled *= root
+            Z[:, -1] = -np.einsum("ij,ij->i", scaled, scaled) / 2
+            return Z
+
+        left = extended(self.left)
+        right = left.copy() if same else extended(self.right)
+        if -min(left[:, -1].min(), right[:, -1].min()) <= _MAX_EXPONENT:
+            right[:, -2:] = right[:, :-3:-1]
+            self.left, self.right = (each.astype(self.dtype, copy=False) for each in (left, right))
+            self.as_product = True
+            self.may_underflow = 8 * right[:, -2].mean() < _LEAST_EXPONENT[self.dtype.itemsize]
+
+    def block(self, rows: Rows | slice, columns: Rows | slice) -> NDArray[Any]:
+        """K between these points of A and these of B."""
+        return self._values(self.left[rows], self.right[columns])
+
+    def tiles(
+        self, rows: Rows | slice, columns: Rows | slice = slice(None)
+    ) -> Iterator[tuple[slice, slice, NDArray[Any]]]:
+        """The same block in pieces, each with its place in the block."""
+        left, right = self.left[rows], self.right[columns]
+        # A matrix product is quickest where neither side is thin.
+        size = _BLOCK * 8 // self.dtype.itemsize
+        height = min(len(left), max(size // max(len(right), 1), min(2 * left.shape[1], 512), 96))
+        width = max(size // max(height, 1), 256)
+        for top in range(0, len(left), max(height, 1)):
+            for start in range(0, len(right), width):
+                checkpoint("Computing the kernel")
+                down, across = slice(top, top + height), slice(start, start + width)
+                yield down, across, self._values(left[down], right[across])
+
+    def times(self, vector: Floats, columns: Rows | slice = slice(None)) -> Floats:
+        """These columns of K times a vector, or times a matrix, without holding them."""
+        total = np.zeros((len(self.left), *vector.shape[1:]))
+        vector = vector.astype(self.dtype, copy=False)
+        for down, across, K in self.tiles(slice(None), columns):
+            total[down] += K @ vector[across]
+        return total
+
+    def _values(self, left: NDArray[Any], right: NDArray[Any]) -> NDArray[Any]:
+        if not self.as_product:
+            return self.family.shifted_gram(left, right, self.diameter).astype(
+                self.dtype, copy=False
+            )
+        exponents = left @ right.T
+        if self.may_underflow:
+            np.maximum(exponents, _LEAST_EXPONENT[self.dtype.itemsize], out=exponents)
+        return np.exp(exponents, out=exponents)

@@ -1,0 +1,132 @@
+"""The decomposition method, and what keeps a large kernel problem within its memory."""
+
+import numpy as np
+import pytest
+from numpy.random import default_rng
+from pytest import approx
+from scipy.spatial.distance import cdist
+
+from marginlab.solver import InputError, Kernel, Problem, solve
+from marginlab.solver.basics.watch import Cancelled, watching
+from marginlab.solver.engine import cholesky, gram_matrix, gram_space, large
+from marginlab.solver.gram_blocks import GramBlocks
+from tests import families, judge
+
+KERNELS = (
+    Kernel("rbf", gamma=0.15),
+    Kernel("rbf", gamma=1e-3),
+    Kernel("custom", formula="exp(-dist)"),
+    Kernel("poly", degree=8, gamma=0.02),
+)
+SETTINGS = [
+    {"C": 0.01},
+    {"C": 300},
+    {"C": None},
+    {"loss": "squared"},
+    {"bias": False},
+    {"weights": True},
+    *({"type": type} for type in ("nu-svc", "epsilon-svr", "nu-svr", "one-class")),
+]
+
+
+def table(rng, n, kernel=KERNELS[0], duplicates=False, **settings):
+    y = families.labels(rng, n)
+    X = rng.normal(size=(n, 6)) + 0.5 * y[:, None]
+    if "svr" in settings.get("type", ""):
+        y = np.sin(X[:, 0]) + X[:, 1] + 0.2 * rng.normal(size=n)
+    if duplicates:
+        X[: n // 4] = X[-(n // 4) :]
+        y[: n // 5] = y[-(n // 4) :][: n // 5]
+    if settings.get("weights"):
+        settings["weights"] = rng.uniform(0.2, 5, n)
+    return Problem(X, y, kernel=kernel, **{"C": 3, "nu": 0.4} | settings)
+
+
+def assert_optimal(solution):
+    if solution.problem.type == "c-svc":
+        judge.assert_kkt_of_variant(solution.problem, judge.gram(solution.problem), solution)
+    else:
+        judge.assert_kkt_of_kind(solution)
+
+
+@pytest.mark.parametrize("settings", SETTINGS, ids=str)
+def test_it_gives_the_table_that_smo_gives(settings, seeds):
+    for seed in seeds(5):
+        hard, kernel = settings.get("C", 1) is None, KERNELS[seed % 5 % 4]
+        if hard and kernel.gamma == 1e-3:  # this needs higher precision, which is slow
+            continue
+        problem = table(default_rng(seed), 330, kernel, seed % 5 > 2 and not hard, **settings)
+        solution = solve(problem)
+        assert solution.run.method == "decomposition" and solution.run.bits == 53
+        assert_optimal(solution)
+        judge.assert_same_table(solve(problem, method="smo"), solution, 1e-6)
+
+
+@pytest.mark.parametrize("type", ["c-svc", "nu-svr"])
+def test_warm_starts_end_where_a_cold_solve_does(type):
+    problem = table(default_rng(0), 700, Kernel("rbf", gamma=0.6), type=type)
+    warm, nudged = solve(problem), problem.X.copy()
+    nudged[0] += 1e-6
+    assert solve(problem.replace(X=nudged), start=warm).run.reused
+    others = (
+        problem.replace(C=30),
+        problem.replace(kernel=KERNELS[0]),
+        problem.subset(slice(90, None)),
+    )
+    for edited in others:
+        warm = solve(edited, start=warm)
+        assert not warm.run.reused
+        judge.assert_same_table(solve(edited), warm, 1e-6)
+
+
+@pytest.mark.parametrize("gamma", [0.1, 2])
+def test_small_limits_on_memory_change_nothing(gamma, monkeypatch):
+    """At γ = 2, more α are free than may be factorised."""
+    problem = table(default_rng(1), 900, Kernel("rbf", gamma=gamma))
+    usual = solve(problem)
+    monkeypatch.setattr(gram_matrix, "MAX_VALUES", 5_000)
+    monkeypatch.setattr(cholesky, "_PANEL", 20)
+    for module in (large, gram_space):
+        monkeypatch.setattr(module, "MAX_FACTORISED", 200)
+    judge.assert_same_table(usual, solve(problem), 1e-7)
+
+
+def test_an_updated_factor_solves_as_a_new_one_does():
+    rng = default_rng(0)
+    X, ridge = rng.normal(size=(500, 8)), np.full(400, 1e-6)
+    K = np.exp(-cdist(X, X, "sqeuclidean") / 8)
+
+    def block(rows, columns):
+        return K[np.ix_(rows, columns)]
+
+    factor = cholesky.UpdatedFactor(np.arange(400), ridge, block)
+    for points in (np.arange(10, 410), rng.permutation(np.arange(20, 420))):
+        right, A = rng.normal(size=400), block(points, points) + np.diag(ridge)
+        assert A @ factor.solver(points, ridge, block)(right) == approx(right, abs=1e-8)
+    assert factor.solver(np.arange(100, 500), ridge, block) is None
+
+
+@pytest.mark.parametrize(("offset", "spread"), [(0, 1), (1e6, 1), (0, 1e3)])
+def test_the_kernel_by_matrix_products_loses_no_digits(offset, spread):
+    A, B = (offset + spread * default_rng(n).normal(size=(n, 9)) for n in (700, 400))
+    B[:50] = A[:50] + 0.1
+    K, vector = np.exp(-0.2 * cdist(A, B, "sqeuclidean")), np.cos(np.arange(400))
+    blocks = GramBlocks(Kernel("rbf", gamma=0.2), A, B, np.inf)
+    assert blocks.times(vector) == approx(K @ vector, abs=1e-12)
+
+
+def test_a_long_solve_reports_progress_and_can_be_cancelled():
+    seen = []
+
+    def watcher(progress):
+        seen.append(progress.text)
+        if len(set(seen)) > 3:
+            raise Cancelled
+
+    with watching(watcher), pytest.raises(Cancelled):
+        solve(table(default_rng(0), 50_000))
+
+
+def test_past_the_limit_it_is_refused():
+    with pytest.raises(InputError, match="50,000"):
+        table(default_rng(0), 50_001)
