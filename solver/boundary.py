@@ -54,7 +54,7 @@ class Expansion:
     def is_shifted(self) -> bool:
         """Whether a constant has been taken off K, and added to b."""
         family = self.kernel.family
-        return isinstance(family, RadialBasis) and family._near_one(self.diameter)
+        return isinstance(family, RadialBasis) and family.near_one(self.diameter)
 
     def __call__(self, X: Floats) -> Floats:
         return self._gram(X).times(self.coefficients) + self.b

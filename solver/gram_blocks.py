@@ -32,7 +32,8 @@ class GramBlocks:
         self.as_product = self.may_underflow = False
         """Whether K is exp(left·right), so that one matrix product gives a block's exponents."""
         wide = A.shape[1] >= _FEWEST_FEATURES and len(A) * len(B) > 0
-        if wide and isinstance(self.family, RadialBasis) and not self.family._near_one(diameter):
+        if wide and isinstance(self.family, RadialBasis):
+            self.exp = np.expm1 if self.family.near_one(diameter) else np.exp
             self._prepare_product(kernel.gamma, same=A is B)
 
     def _prepare_product(self, gamma: float, same: bool) -> None:
@@ -88,4 +89,4 @@ class GramBlocks:
         exponents = left @ right.T
         if self.may_underflow:
             np.maximum(exponents, _LEAST_EXPONENT[self.dtype.itemsize], out=exponents)
-        return np.exp(exponents, out=exponents)
+        return np.asarray(self.exp(exponents, out=exponents))

@@ -17,6 +17,7 @@ from scipy.spatial.distance import cdist
 from .basics.arrays import Floats
 from .basics.errors import InputError
 from .basics.formula import parse_formula
+from .basics.watch import checkpoint
 
 MAX_DEGREE = 10
 MAX_COORDINATES = 500
@@ -129,8 +130,12 @@ class Family:
 
     def peak(self, X: Floats, diameter: float) -> float:
         """The largest size of `shifted_gram` among these points; NaN if it is undefined."""
-        blocks = np.array_split(X, len(X) // 200 + 1)
-        return float(np.max([np.abs(self.shifted_gram(A, X, diameter)).max() for A in blocks]))
+        peaks = []
+        for start in range(0, len(X), 100):  # K is symmetric, so half of it is enough
+            checkpoint("Computing the kernel", start, len(X))
+            K = self.shifted_gram(X[start : start + 100], X[start:], diameter)
+            peaks.append(np.abs(K).max())
+        return float(np.max(peaks))
 
     def reach(self) -> float:
         """The distance past which K is far below the rounding of its peak."""
@@ -266,7 +271,7 @@ class RadialBasis(Family):
     explicit, definite = False, True
 
     def peak(self, X: Floats, diameter: float) -> float:
-        return -math.expm1(-self.kernel.gamma * diameter**2) if self._near_one(diameter) else 1.0
+        return -math.expm1(-self.kernel.gamma * diameter**2) if self.near_one(diameter) else 1.0
 
     def reach(self) -> float:
         return math.sqrt(40 / self.kernel.gamma)
@@ -283,9 +288,9 @@ class RadialBasis(Family):
         return np.exp(exponent, out=exponent)
 
     def shifted_gram(self, A: Floats, B: Floats, diameter: float) -> Floats:
-        return np.expm1(self._exponent(A, B)) if self._near_one(diameter) else self.gram(A, B)
+        return np.expm1(self._exponent(A, B)) if self.near_one(diameter) else self.gram(A, B)
 
-    def _near_one(self, diameter: float) -> bool:
+    def near_one(self, diameter: float) -> bool:
         """Where K ≈ 1 throughout, all that it says is in K − 1."""
         return self.kernel.gamma * diameter**2 < 1
 
@@ -294,7 +299,7 @@ class RadialBasis(Family):
         across = self.shifted_gram(A[:, :1], xs[:, None], diameter)
         up = self.shifted_gram(A[:, 1:], ys[:, None], diameter)
         f: Floats = (up.T * beta) @ across
-        return f + beta @ across + (beta @ up)[:, None] if self._near_one(diameter) else f
+        return f + beta @ across + (beta @ up)[:, None] if self.near_one(diameter) else f
 
 
 class Transform(Family):
@@ -327,6 +332,10 @@ class Sigmoid(Family):
 
     def gram(self, A: Floats, B: Floats) -> Floats:
         return np.tanh(self.kernel.gamma * (A @ B.T) + self.kernel.coef0)
+
+    def peak(self, X: Floats, diameter: float) -> float:
+        largest_dot = float(np.einsum("ij,ij->i", X, X).max())
+        return math.tanh(self.kernel.gamma * largest_dot + abs(self.kernel.coef0))
 
 
 class Custom(Family):

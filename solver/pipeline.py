@@ -14,7 +14,6 @@ from .engine.separability import compare_hulls
 from .engine.shortcut import shortcut
 from .engine.space import Space
 from .engine.warm_start import Start
-from .engine.working_set import Recorder
 from .general import Candidate, GeneralProblem
 from .methods import DECOMPOSITION, choose_method
 from .problem import Problem
@@ -26,27 +25,23 @@ def solve(
     formulation: str = "dual",
     method: str | None = None,
     start: Solution | None = None,
-    record: Recorder | None = None,
 ) -> Solution:
     """Hand the "primal" or the "dual" to the method "slsqp", "trust-constr" or "smo".
 
     The default method is SLSQP, or with a kernel SMO; past classroom size, it is the fastest.
     `start` is the solution from before an edit; it changes the speed, never the answer.
-    `record` is called with each of the method's iterates.
     """
     began = time.perf_counter()
     run = Run(formulation, choose_method(problem, formulation, method))
     if status := _why_unsolvable(problem):
         solution = Solution(problem, status, run)
     else:
-        solution = _solve(problem, run, _earlier_answer(start, problem, run), record)
+        solution = _solve(problem, run, _earlier_answer(start, problem, run))
     run.seconds = time.perf_counter() - began
     return solution
 
 
-def _solve(
-    problem: Problem, run: Run, before: Candidate | None, record: Recorder | None
-) -> Solution:
+def _solve(problem: Problem, run: Run, before: Candidate | None) -> Solution:
     # 1. Reduce to the general problem. Most steps of a drag then need only a shortcut to step 3.
     general = problem.kind.reduce(problem)
     if before and (optimum := _first_certified(problem, shortcut(general, before))):
@@ -72,10 +67,10 @@ def _solve(
             return Solution(problem, Status.NOT_SEPARABLE, run, witness=hulls.witness)
 
         # 5. Optimise, and polish each answer until one is certified.
-        optimum = _first_certified(problem, optimise(space, start, hulls.nearest, run, record))
+        optimum = _first_certified(problem, optimise(space, start, hulls.nearest, run))
 
     if before and not optimum:  # a start must never be why there is no answer
-        return _solve(problem, run, None, record)
+        return _solve(problem, run, None)
     if optimum and not optimum.general.doubtful:
         return Solution(problem, Status.OPTIMAL, run, optimum)
 

@@ -4,14 +4,10 @@ Moving βᵢ = αᵢyᵢ up and βⱼ down by the same step keeps Σαy as it is
 form. The pair is chosen by the second-order rule of Fan, Chen and Lin (2005), as in LIBSVM.
 """
 
-from collections.abc import Callable
-
 import numpy as np
 
 from .basics.arrays import Floats
 from .basics.watch import checkpoint
-
-OnStep = Callable[[Floats, tuple[int, ...]], None]
 
 _TAU = 1e-14  # the curvature of a pair whose own is not positive, as a share of the largest K
 
@@ -25,7 +21,6 @@ def smo(
     gradient: Floats,
     tolerance: float,
     max_steps: int,
-    on_step: OnStep | None = None,
 ) -> tuple[Floats, int]:
     """Improve a feasible α, and return it with the number of steps.
 
@@ -65,6 +60,4 @@ def smo(
         for n in (i, j):
             cannot_rise[group[n], n] = 0 if beta[n] < ceiling[n] else -np.inf
             cannot_fall[group[n], n] = 0 if beta[n] > floor[n] else np.inf
-        if on_step:
-            on_step(beta[:count] * y, tuple(n for n in (i, j) if n < count))
     return beta[:count] * y, max_steps

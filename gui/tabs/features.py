@@ -10,7 +10,6 @@ from marginlab.gui.look.widgets import Field, described, plain_label
 from marginlab.gui.state.document import Document
 from marginlab.solver.basics.numbers import show_sum
 from marginlab.solver.kernels import LINEAR, Kernel
-from marginlab.solver.problem import MAX_KERNEL_POINTS
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.study.features import PRESETS, Embedding, FeaturePicture, embedding
 from marginlab.solver.study.needs import CLASSES, INNER_PRODUCT, refusal
@@ -20,6 +19,7 @@ from .section import Section, prose, stack, why_no_optimum
 from .sheet import Line, Sheet
 from .tab import Tab
 
+_MAX_POINTS = 10_000
 _MOST_HERE = 1500
 _CHOICES = {"(x₁, x₂): no transform": LINEAR, **PRESETS}
 
@@ -75,9 +75,9 @@ class FeatureSpaceView(Tab):
         document = self.document
         scene, solution = document.scene, document.solution
         self._show_controls(scene.model.kernel)
-        if (n := len(scene.training.y)) > MAX_KERNEL_POINTS:
+        if (n := len(scene.training.y)) > _MAX_POINTS:
             self.section.show_unavailable(
-                f"Φ can take up to {MAX_KERNEL_POINTS:,} points; there are {n:,}."
+                f"Φ can take up to {_MAX_POINTS:,} points; there are {n:,}."
             )
         elif reason := refusal(scene, "Feature space", (CLASSES, INNER_PRODUCT)):
             self.section.show_unavailable(reason)  # the choice of Φ stays, as the remedy
@@ -89,7 +89,7 @@ class FeatureSpaceView(Tab):
             if self.withheld:
                 solution = replace(solution, optimum=None)
             n = len(scene.data)
-            quick = n <= _MOST_HERE or (n <= MAX_KERNEL_POINTS and self.form.isRowVisible(1))
+            quick = n <= _MOST_HERE or (n <= _MAX_POINTS and self.form.isRowVisible(1))
             self.section.ask(partial(embedding, solution, scene.data.X, self.plot.picture), quick)
 
     def point(self) -> None:

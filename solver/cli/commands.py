@@ -29,6 +29,7 @@ from marginlab.solver.text import report
 from .as_json import schema_json, trained_model_json
 from .options import apply_choice, apply_options, apply_view, choice_from, idle_options, source_from
 from .output import outcome, trained_model_text, warnings_on
+from .progress import showing_progress
 
 DrawFigure = Callable[[Scene, Solution, Path, tuple[int, int] | None], object]
 
@@ -84,7 +85,8 @@ def run_tune(args: Namespace) -> int:
     scene, remarks = open_scene(args)
     _require_both_classes(scene, args.file, remarks)
     search = search_for(scene, args)
-    results = search.advance()
+    with showing_progress():
+        results = search.advance()
     failures = set(results.failures.values()) if results.best is None else set()
     if Status.INFEASIBLE in failures:
         raise InputError(infeasible_text(search))
@@ -217,6 +219,7 @@ def open_scene(args: Namespace) -> tuple[Scene, list[str]]:
     return scene, remarks + idle_options(scene, args)
 
 
+@showing_progress()
 def _trained(scene: Scene, args: Namespace, remarks: list[str]) -> TrainedModel:
     _require_both_classes(scene, args.file, remarks)
     if (trained := train(scene.data, scene.model)).status == Status.INFEASIBLE:
@@ -224,6 +227,7 @@ def _trained(scene: Scene, args: Namespace, remarks: list[str]) -> TrainedModel:
     return trained
 
 
+@showing_progress()
 def _solved(scene: Scene, args: Namespace, remarks: list[str]) -> Solution:
     _require_one_problem(scene, args.file, remarks)
     return solve(scene.problem(), scene.model.formulation, scene.model.method)

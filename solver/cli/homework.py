@@ -3,14 +3,11 @@
 import json
 import sys
 from argparse import Namespace
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 import numpy as np
 
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import KnownValues, show, show_fixed
-from marginlab.solver.basics.watch import Progress, watching
 from marginlab.solver.exact.answer import ExactAnswer, exact_answer, known_values
 from marginlab.solver.exact.answer_parts import ALPHA, LINE, MARGIN, PartMark, mark_parts
 from marginlab.solver.exact.measuring import measure
@@ -32,6 +29,7 @@ from marginlab.solver.solution import Solution
 
 from .arguments import FEW_VARIANTS
 from .layout import aligned
+from .progress import showing_progress
 
 _OPTIONS = {ALPHA: "α", LINE: "The hyperplane", MARGIN: "The margin"}
 
@@ -113,29 +111,10 @@ def run_worksheet(args: Namespace, make_pdf: MakePdf) -> int:
     sizes = args.points, args.support_vectors
     plan = WorksheetPlan(args.kind, variants, args.seed, roster, *sizes)
     workings = len(plan.students) <= FEW_VARIANTS if args.workings is None else args.workings
-    with _showing_progress():
+    with showing_progress():
         files = worksheet_files(plan, args.out, workings, make_pdf)
     write_files(files)
     return 0
-
-
-@contextmanager
-def _showing_progress() -> Iterator[None]:
-    """On one line of a terminal, which is left empty at the end."""
-    shown = ""
-
-    def tell(progress: Progress) -> None:
-        nonlocal shown
-        if progress.text != shown and sys.stderr.isatty():
-            print(f"\r{progress.text:{len(shown)}}", end="", file=sys.stderr, flush=True)
-            shown = progress.text
-
-    try:
-        with watching(tell):
-            yield
-    finally:
-        if shown:
-            print(f"\r{'':{len(shown)}}\r", end="", file=sys.stderr)
 
 
 def run_mark(args: Namespace) -> int:

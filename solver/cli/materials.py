@@ -1,12 +1,9 @@
 """What `export` makes of a lesson, and its animations."""
 
-import sys
 from argparse import Namespace
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 
 from marginlab.solver.basics.errors import InputError
-from marginlab.solver.basics.watch import watching
 from marginlab.solver.files.atomic import write_atomically
 from marginlab.solver.files.overwriting import check_outputs
 from marginlab.solver.lessons.animations import DEFAULT_SIZE, check_animation
@@ -16,6 +13,7 @@ from marginlab.solver.lessons.printing import PrintOptions
 from marginlab.solver.scene.scene import Scene
 
 from .commands import inputs_of, open_scene, tell
+from .progress import showing_progress
 
 
 def is_of_lesson(args: Namespace) -> bool:
@@ -28,7 +26,7 @@ def run_lesson(args: Namespace, make_pdf: Callable[[Lesson, PrintOptions], bytes
     _check_out(args, ".pdf", "A lesson")
     lesson = load_lesson(args.file)
     options = PrintOptions(args.slides or args.per_section, not args.no_answers, args.per_section)
-    with _progress():
+    with showing_progress():
         content = make_pdf(lesson, options)
     write_atomically(args.out, content)
     return 0
@@ -40,7 +38,7 @@ def run_animation(args: Namespace, make_gif: Callable[[Scene, str, tuple[int, in
     _check_out(args, ".gif", "An animation")
     (scene, remarks), size = open_scene(args), args.size or DEFAULT_SIZE
     check_animation(scene, args.animate, size)
-    with _progress():
+    with showing_progress():
         content = make_gif(scene, args.animate, size)
     write_atomically(args.out, content)
     tell(remarks)
@@ -51,21 +49,3 @@ def _check_out(args: Namespace, extension: str, subject: str) -> None:
     if args.out.suffix.lower() != extension:
         raise InputError(f"{args.out.name}: {subject} is exported as {extension}.")
     check_outputs(args.out, inputs_of(args))
-
-
-@contextmanager
-def _progress() -> Iterator[None]:
-    """On one line that rewrites itself, and only where someone is watching."""
-    shown = ""
-
-    def show(text: str) -> None:
-        nonlocal shown
-        if text != shown and sys.stderr.isatty():
-            print(f"\r{text.ljust(len(shown))}\r", end="", file=sys.stderr, flush=True)
-        shown = text
-
-    try:
-        with watching(lambda progress: show(progress.text)):
-            yield
-    finally:
-        show("")

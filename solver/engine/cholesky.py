@@ -20,7 +20,7 @@ _PANEL = 1500  # columns of a large matrix that are factorised between two check
 
 
 def cholesky(build: Callable[[], Floats], banded: bool = False) -> Solve:
-    """A solver for a symmetric matrix, or for one whose row n is given as A[n, n], A[n, n + 1], …"""
+    """A solver for a symmetric matrix, or for a band whose row n is A[n, n], A[n, n + 1], …"""
     L = _lower_factor(build, banded)
     solve = lapack.dpbtrs if banded else lapack.spotrs if L.itemsize == 4 else lapack.dpotrs
     return lambda right: np.asarray(solve(L, right, lower=1)[0])
@@ -33,11 +33,10 @@ def _lower_factor(build: Callable[[], Floats], banded: bool = False) -> Floats:
         if lift:
             diagonal = A[:, 0] if banded else np.einsum("ii->i", A)
             diagonal += lift * (np.abs(diagonal) + lift * np.abs(diagonal).max()) + 1e-300
-        A, failed = lapack.dpbtrf(A.T, 1) if banded else _in_place(A.T)
-        if not failed or lift > 1:
+        factor, failed = lapack.dpbtrf(A.T, 1) if banded else _in_place(A.T)
+        if not failed:
             break
-        del A
-    return A
+    return np.asarray(factor)
 
 
 def _in_place(A: Floats) -> tuple[Floats, int]:
@@ -59,8 +58,8 @@ def _in_place(A: Floats) -> tuple[Floats, int]:
 
 
 class UpdatedFactor:
-    """Cholesky's factor L of K + ridge on some points. With k points added or removed, the equations
-    follow from it by a Schur complement, in kn² operations and not n³/3."""
+    """Cholesky's factor L of K + ridge on some points. With k points added or removed, the
+    equations follow from it by a Schur complement, in kn² operations and not n³/3."""
 
     def __init__(self, points: Rows, ridge: Floats, block: Block) -> None:
         def build() -> Floats:

@@ -66,7 +66,7 @@ class Decomposition:
     def distances(self) -> Floats:
         """How far each row on a bound is from violating the KKT conditions: negative if it does."""
         self._measure()
-        return np.where(self.state.alpha == 0, self.spare, -self.spare)
+        return np.asarray(np.where(self.state.alpha == 0, self.spare, -self.spare))
 
     def _measure(self) -> tuple[Floats, Floats]:
         """Sets `gap`, the largest violation; `spare`, what each constraint has to spare; and
@@ -105,11 +105,16 @@ class Decomposition:
     def _improve(self, rows: Rows) -> None:
         space, state, points = self.space, self.state, self.space.points[rows]
         K, gradient, groups = self.K.block(points, points), state.gradient[rows], space.groups[rows]
+        if space.problem.centred and not space.definite:
+            # Σβ stays as it is, so moving the origin and adding a constant change no step. They
+            # make K positive semidefinite, where it was so only on the vectors that sum to 0.
+            K -= K.mean(axis=0)
+            K -= K.mean(axis=1)[:, None] - space.peak / len(K)
         if space.diagonal is not None:
             np.einsum("ii->i", K)[:] += space.diagonal[rows]
 
         def times(step: Floats) -> Floats:
-            return K @ step.astype(K.dtype)
+            return np.asarray(K @ step.astype(K.dtype))
 
         ridge = _ROUNDING_OFF * min(self.gap, 1) / self.large_alpha
         ridge = max(ridge, _LEAST_RIDGE[K.itemsize] * space.peak)
@@ -146,7 +151,7 @@ def _active_set_steps(
     groups: Floats,
 ) -> Floats:
     """A feasible β near the working set's optimum, by a few steps of the primal-dual active-set
-    method. Each solves for the free rows, bounds those that overshoot, and frees those that violate.
+    method. Each solves for the free rows, bounds those that overshoot, and frees violators.
     The sign of `wanted` is the way in which each β would gain by moving."""
     found, free = beta, (floor < beta) & (beta < ceiling)
     free |= np.where(wanted > 0, beta < ceiling, beta > floor)

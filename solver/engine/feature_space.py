@@ -125,9 +125,6 @@ class FeatureSpace(Space):
     def coordinates(self) -> Floats:
         return self.Z
 
-    def from_coordinates(self, w: Floats) -> Floats:
-        return w
-
     def to_coordinates(self, w: Floats) -> Floats:
         return w
 

@@ -8,7 +8,6 @@ from scipy.linalg import blas
 
 from marginlab.solver.basics.arrays import Floats, Rows
 from marginlab.solver.basics.watch import checkpoint
-
 from marginlab.solver.gram_blocks import GramBlocks
 
 from .cholesky import Bordered, UpdatedFactor, bordered, bordered_gram, cholesky
@@ -22,7 +21,7 @@ _BLOCK = 40_000  # values copied at once: few enough to stay in the processor's 
 
 class CachedRows:
     """Computes a row of K when its point first takes part in w, and keeps it while there is room.
-    If K is `definite`, its last factor is kept too, and serves for sets of points that are alike."""
+    If K is `definite`, its last factor is kept too, and serves for similar sets of points."""
 
     def __init__(self, K: GramBlocks, definite: bool) -> None:
         self.K, self.definite, n = K, definite, len(K.left)

@@ -14,7 +14,6 @@ from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.watch import checkpoint
 from marginlab.solver.boundary import Expansion
 from marginlab.solver.general import GeneralProblem
-
 from marginlab.solver.gram_blocks import GramBlocks
 
 from .gram_matrix import MAX_VALUES, Band, CachedRows, band_width
@@ -48,6 +47,8 @@ class GramSpace(Space):
         super().__init__(problem, 1.0, peak)
         self.points = np.arange(len(self.y)) if problem.points is None else problem.points
         """The point of each row. K is held for the points, however many rows share each."""
+        self.definite = self.family.definite and peak == 1
+        """Whether K, as it is held, is positive definite. A shifted K is not."""
         self.least_ridge = 8 * EPS * self.peak + 1e-200
         self.remember(np.zeros(len(self.y)), np.zeros(len(self.y)))
 
@@ -59,7 +60,7 @@ class GramSpace(Space):
         ):
             return Band(self.X, self.kernel, along, reach)
         K = GramBlocks(self.problem.kernel, self.X, self.X, self.diameter)
-        return CachedRows(K, definite=self.family.definite and self.peak == 1)
+        return CachedRows(K, self.definite)
 
     def shrunk(self, rows: Rows, alpha: Floats) -> "GramSpace":
         """The problem in these rows' α alone, while the others keep theirs."""
@@ -185,11 +186,6 @@ class GramSpace(Space):
 
     def coordinates(self) -> Floats:
         return self._factor
-
-    def from_coordinates(self, w: Floats) -> Floats:
-        lengths = (self._factor**2).sum(axis=0)  # the columns are orthogonal
-        beta: Floats = self._factor @ (w / np.where(lengths > 0, lengths, 1))
-        return beta - beta.mean() if self.problem.centred else beta
 
     def to_coordinates(self, w: Floats) -> Floats:
         return w @ self._factor

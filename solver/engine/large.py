@@ -40,7 +40,6 @@ def solve_large(
         run.rounds, run.iterations = 1, rough.rounds
         run.working_set = min(WORKING_SET, len(alpha))
         alpha = rough.state.alpha
-        run.raw_alpha = alpha / space.alpha_scale
         if len(space.free(alpha)) > 0.9 * MAX_FACTORISED:
             yield from _by_decomposition_alone(space, alpha, run)
             return
@@ -71,7 +70,8 @@ def solve_large(
 
 
 def _same_active_set(space: Space, one: Floats, other: Floats) -> bool:
-    return bool((((one == 0) == (other == 0)) & ((one == space.C) == (other == space.C))).all())
+    signs = [np.sign(space.problem.of_points(alpha * space.y)) for alpha in (one, other)]
+    return np.array_equal(signs[0], signs[1]) and np.array_equal(one == space.C, other == space.C)
 
 
 def _copies(space: GramSpace) -> Rows | None:
@@ -117,7 +117,7 @@ def _primal_dual_active_set(space: Space, alpha: Floats) -> Floats | None:
         violates = ~free & (np.where(alpha == 0, -spare, spare) > tie)
         clipped = alpha.clip(0, space.C)
         changes = violates | (clipped != alpha)
-        if not (count := np.count_nonzero(changes)):
+        if not (count := int(changes.sum())):
             return alpha
         fewest, setbacks = min(fewest, count), setbacks + (count >= fewest)
         if setbacks > 3 or count > 4 * fewest + 20:

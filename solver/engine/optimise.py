@@ -21,15 +21,13 @@ from .large import solve_large
 from .polish import polish
 from .space import Space, State
 from .warm_start import Start, is_near, start_newton
-from .working_set import WHOLE, WHOLE_IF_RECORDED, Recorder, WorkingSetSolver
+from .working_set import WHOLE, WorkingSetSolver
 
 Candidates = Generator[Candidate, None, State]
 """Once they are used up, the state that the method ended in."""
 
 
-def optimise(
-    space: Space, start: Start, nearest: Floats | None, run: Run, record: Recorder | None
-) -> Iterator[Candidate]:
+def optimise(space: Space, start: Start, nearest: Floats | None, run: Run) -> Iterator[Candidate]:
     """`nearest` is the α of the convex hulls' nearest points, where that is known."""
     if space.problem.targets is not None and not space.totals.any():
         yield from polish(space, np.zeros(len(space.y)))  # a tube may hold every point at w = 0
@@ -41,7 +39,7 @@ def optimise(
         run.rounds, run.working_set = 1, len(space.y)
         state = yield from _newton(space, state if nearest is None else space.state(nearest), run)
     else:
-        state = yield from _chosen_method(space, state, nearest, run, record)
+        state = yield from _chosen_method(space, state, nearest, run)
         run.rescued = run.method != "smo"
     if isinstance(space, GramSpace) and len(space.X) > MAX_NEWTON_POINTS:
         # The method's own figures stay in `run`.
@@ -60,17 +58,15 @@ def stationary_points(space: Space, run: Run) -> Iterator[Candidate]:
     yield from _pivots(space, state, run, 20 + 20_000 // (len(space.free(state.alpha)) + 60))
 
 
-def _chosen_method(
-    space: Space, state: State, nearest: Floats | None, run: Run, record: Recorder | None
-) -> Candidates:
-    whole = len(space.y) <= (WHOLE_IF_RECORDED if record else WHOLE) and not state.alpha.any()
+def _chosen_method(space: Space, state: State, nearest: Floats | None, run: Run) -> Candidates:
+    whole = len(space.y) <= WHOLE and not state.alpha.any()
     if not whole and space.dimension and space.diagonal is None:
         few = 2 * space.dimension + 4  # about twice as many rows as a margin can hold
         if nearest is not None:
             state, run.estimated = space.state(nearest), True
         elif not space.problem.hard and not (state.alpha.any() and is_near(space, state, few)):
             state, run.estimated = _estimate(space, few), True
-    solver = WorkingSetSolver(space, _feasible(space, state), run, record)
+    solver = WorkingSetSolver(space, _feasible(space, state), run)
     yield from solver.candidates(whole, None if nearest is None else float(nearest.max()))
     return solver.state
 
@@ -89,7 +85,7 @@ def _newton(space: Space, state: State, run: Run) -> Candidates:
     for settled in newton.stages():
         state = newton.state()
         if run.method == NEWTON:
-            run.iterations, run.raw_alpha = newton.steps, state.alpha / space.alpha_scale
+            run.iterations = newton.steps
         else:
             run.newton_steps = earlier_steps + newton.steps
         if settled:

@@ -4,8 +4,6 @@ The other rows keep their α. They act on w and b only through Σαz and Σα, s
 pooled into one row, whose α is held.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from marginlab.solver.basics.arrays import Floats, Rows
@@ -16,15 +14,6 @@ from marginlab.solver.qp import QP
 from .space import Space, State
 
 _HEADING_FOR_A_BOUND, _ON_A_BOUND = 1e-3, 1e-12  # distances, as shares of the largest α
-
-
-@dataclass(frozen=True)
-class Iterate:
-    """An optimiser's answer so far: α on the working set, and the primal's own w and b."""
-
-    alpha: Floats
-    w: Floats | None = None
-    b: float | None = None
 
 
 class Restriction:
@@ -129,15 +118,6 @@ class Restriction:
             alpha, w = multipliers, values[1 : 1 + len(self.w)]
             b, rho = values[: int(self.space.bias)], values[-1:]
         return alpha, w, np.append(b - rho, b + rho) if self.alpha_sum else b
-
-    def iterate(self, alpha: Floats, w: Floats, biases: Floats) -> Iterate:
-        """An answer in the space's own terms."""
-        if self.dual:
-            return Iterate(alpha)
-        own = self.space.from_coordinates(self.axes @ w)
-        # The coordinates' origin may not be the space's, and b takes up the difference.
-        shift = self.space.product(own)[self.rows] - self.Z[~self.pooled] @ w
-        return Iterate(alpha, own, float((biases.mean() if biases.size else 0) - shift.mean()))
 
     def on_bounds(self, alpha: Floats, w: Floats, biases: Floats) -> Floats:
         """α with each entry put on the bound that it was heading for.

@@ -223,10 +223,6 @@ class Space(ABC):
         """Z, with a row for each row, such that ZZᵀ is K as far as the problem can tell."""
 
     @abstractmethod
-    def from_coordinates(self, w: Floats) -> Floats:
-        """w in the space's own form, from weights on `coordinates`."""
-
-    @abstractmethod
     def to_coordinates(self, w: Floats) -> Floats:
         """Weights on `coordinates`, from w in the space's own form."""
 

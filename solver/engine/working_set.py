@@ -1,6 +1,6 @@
 """Runs the chosen method on the rows that matter, and brings in violators until none is left."""
 
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Generator, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,10 +12,10 @@ from marginlab.solver.solution import Run
 
 from .optimisers import minimise
 from .polish import polish
-from .restriction import Iterate, Restriction
+from .restriction import Restriction
 from .space import Space, State
 
-WHOLE, WHOLE_IF_RECORDED = 30, 60
+WHOLE = 30
 """From a cold start, a problem of up to this many rows is handed over whole."""
 
 _MAX_ROUNDS = 12
@@ -23,16 +23,12 @@ _MAX_KERNEL_ROUNDS = 300
 _SMO_TOLERANCE, _FINE_SMO_TOLERANCE = 1e-3, 1e-9  # the first is LIBSVM's
 _WHOLE_IF_NOT_CONVEX = 3000
 
-Recorder = Callable[[Rows, Iterate, State, tuple[int, ...]], None]
-"""Is told each iterate: its rows, the state that the round began in, and SMO's pair."""
-
 
 @dataclass
 class WorkingSetSolver:
     space: Space
     state: State
     run: Run
-    record: Recorder | None = None
 
     def candidates(self, whole: bool, alpha_size: float | None = None) -> Iterator[Candidate]:
         """Polished answers, until the method gets no further."""
@@ -108,21 +104,15 @@ class WorkingSetSolver:
 
     def _run_scipy(self, rows: Rows, alpha_size: float | None) -> bool:
         """Whether it gave an answer."""
-        space, before, run = self.space, self.state, self.run
-        restriction = Restriction(space, rows, before, run.formulation, alpha_size)
+        space, run = self.space, self.run
+        restriction = Restriction(space, rows, self.state, run.formulation, alpha_size)
         self._count_round(rows)
 
-        def on_iterate(u: Floats, multipliers: Floats) -> None:
-            if self.record:
-                iterate = restriction.iterate(*restriction.read(u, multipliers))
-                self.record(rows, iterate, before, ())
-
         try:
-            outcome = minimise(restriction.qp, run.method, on_iterate if self.record else None)
+            outcome = minimise(restriction.qp, run.method)
         except (ValueError, np.linalg.LinAlgError) as error:  # scipy met an overflow of its own
             run.message = str(error)
             return False
-        on_iterate(outcome.u, outcome.multipliers)
         run.iterations += outcome.iterations
         run.message = outcome.message
         alpha, w, biases = restriction.read(outcome.u, outcome.multipliers)
@@ -146,17 +136,12 @@ class WorkingSetSolver:
         before = space.state(self.state.alpha) if space.dimension else self.state
         self._count_round(rows)
 
-        def on_step(alpha: Floats, pair: tuple[int, ...]) -> None:
-            if self.record:
-                self.record(rows, Iterate(alpha), before, tuple(int(rows[n]) for n in pair))
-
         K = space.gram(rows)
         if space.diagonal is not None:
             K += np.diag(space.diagonal[rows])
         given = (sign * space.y, space.C, space.groups, before.alpha, sign * before.gradient)
         y, C, groups, alpha, gradient = (each[rows] for each in given)
-        watcher = on_step if self.record else None
-        alpha, steps = smo(K, y, C, groups, alpha, gradient, tolerance, limit, watcher)
+        alpha, steps = smo(K, y, C, groups, alpha, gradient, tolerance, limit)
         run.iterations += steps
         run.message = "No pair is left to improve" if steps < limit else "Step limit reached"
         self.state = space.state(self._replaced(rows, alpha))

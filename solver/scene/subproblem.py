@@ -1,11 +1,13 @@
 """The problems that a scene poses, and the one cache that they are solved through."""
 
 from collections.abc import Mapping
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
 import numpy as np
 
+from marginlab.solver.basics.watch import stage
 from marginlab.solver.pipeline import solve
 from marginlab.solver.problem import Problem
 from marginlab.solver.solution import Solution
@@ -107,7 +109,9 @@ class Solutions:
 
 
 def solve_each(wanted: Wanted) -> dict[Name, Solution]:
-    return {
-        name: solve(problem, model.formulation, model.method, start)
-        for name, (problem, model, start) in wanted.items()
-    }
+    solutions: dict[Name, Solution] = {}
+    for done, (name, (problem, model, start)) in enumerate(wanted.items()):
+        counted = stage(f"Solving problem {done + 1} of {len(wanted)}", done, len(wanted))
+        with counted if len(wanted) > 1 else nullcontext():
+            solutions[name] = solve(problem, model.formulation, model.method, start)
+    return solutions

@@ -132,8 +132,8 @@ def test_a_large_problem_names_the_route_that_can_take_it():
     with pytest.raises(MethodTooSlow, match="SMO"):
         solve(problem, "primal")
     assert_kkt(problem, solve(problem))
-    with pytest.raises(InputError, match="10,000"):
-        Problem(*sample(Recipe("moons"), 10_001), 1.0, Kernel("rbf"))
+    with pytest.raises(InputError, match="50,000"):
+        Problem(*sample(Recipe("moons"), 50_001), 1.0, Kernel("rbf"))
 
 
 @pytest.mark.parametrize(

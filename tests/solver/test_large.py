@@ -1,5 +1,9 @@
 """The decomposition method, and what keeps a large kernel problem within its memory."""
 
+import os
+import signal
+import subprocess
+
 import numpy as np
 import pytest
 from numpy.random import default_rng
@@ -10,7 +14,11 @@ from marginlab.solver import InputError, Kernel, Problem, solve
 from marginlab.solver.basics.watch import Cancelled, watching
 from marginlab.solver.engine import cholesky, gram_matrix, gram_space, large
 from marginlab.solver.gram_blocks import GramBlocks
+from marginlab.solver.learning.trained_model import train
+from marginlab.solver.scene.data import Data, plain_features
+from marginlab.solver.scene.model import Model
 from tests import families, judge
+from tests.program import FROM_CHECKOUT, environment, linux_only
 
 KERNELS = (
     Kernel("rbf", gamma=0.15),
@@ -125,6 +133,31 @@ def test_a_long_solve_reports_progress_and_can_be_cancelled():
 
     with watching(watcher), pytest.raises(Cancelled):
         solve(table(default_rng(0), 50_000))
+
+
+@linux_only
+def test_in_a_terminal_too(tmp_path):
+    problem, (terminal, stderr) = table(default_rng(0), 50_000), os.openpty()
+    np.savez(tmp_path / "large.npz", X=problem.X, y=problem.y)
+    command = [*FROM_CHECKOUT, "solve", tmp_path / "large.npz", "--kernel", "rbf"]
+    with subprocess.Popen(command, stderr=stderr, env=environment(tmp_path)) as process:
+        os.close(stderr)
+        assert os.read(terminal, 1) == b"\r"
+        process.send_signal(signal.SIGINT)
+    os.close(terminal)
+    assert process.returncode == 130
+
+
+def test_several_classes_predict_as_each_problem_does_alone():
+    rng = default_rng(0)
+    labels = rng.integers(4, size=400)
+    X = rng.normal(size=(400, 5)) + np.eye(5)[labels]
+    data = Data(X, labels, np.arange(400) % 4 == 0, plain_features(5), tuple("abcd"))
+    for scheme in ("ovo", "ovr"):
+        trained = train(data, Model(kernel=KERNELS[0], multiclass=scheme))
+        alone = np.column_stack([optimum.boundary(X) for optimum in trained.optima])
+        assert trained.predict(X).f == approx(alone, abs=1e-12)
+        assert trained.decisions.f == approx(alone, abs=1e-9)
 
 
 def test_past_the_limit_it_is_refused():
