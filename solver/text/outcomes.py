@@ -70,8 +70,8 @@ def infeasible_sentence(nu: float, largest: float) -> str:
     limit, exact = show(math.floor(largest * 1e6 + 1e-6) / 1e6, digits=6), show(largest, True)
     limit += f" ({exact})" if "/" in exact else ""
     return (
-        f"ν = {show(nu, digits=6)} is infeasible. The largest feasible ν is {limit}, "
-        "which is twice the fraction of the points that are in the smaller class."
+        f"ν = {show(nu, digits=6)} is infeasible. The largest feasible ν is {limit}. "
+        "For each pair of classes, ν can be at most 2·min(N₊, N₋)/N."
     )
 
 

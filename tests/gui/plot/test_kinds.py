@@ -5,6 +5,7 @@ import pytest
 from sklearn.linear_model import LinearRegression
 from sklearn.svm import SVC, SVR, NuSVC, OneClassSVM
 
+from marginlab.gui.drawing.palette import series_colour
 from marginlab.gui.layers.markers import WRONG
 from marginlab.gui.layers.points import styles_of
 from marginlab.solver import Kernel
@@ -190,3 +191,15 @@ def test_a_file_with_no_labels_opens_with_a_boundary_that_can_enclose_it(user, t
     dialogs.answer(user, "Open")
     f = OneClassSVM(tol=1e-10).fit(X).decision_function(X)
     assert np.allclose(user.numbers("f(x)"), f, atol=1e-4)
+
+
+def test_a_standardised_regression_is_dragged_and_keeps_its_saved_function(user):
+    show(user, SLOPE)
+    user.keys("K")
+    user.menu("data.standardise")
+    user.drag((0, 5), (0, 4))
+    data = user.document.scene.data
+    assert np.allclose([data.in_file_units[2, 0], data.targets[2]], [2, 4], atol=0.03)
+    user.fill(user.window.side.settings.C, "0.001")
+    saved = series_colour(user.plot.theme, 0)
+    assert painted(user, (1, 2 + 2**0.5 + 0.5), saved, reach=3)
