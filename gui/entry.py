@@ -12,7 +12,7 @@ from marginlab.solver.scene.scene import Scene
 from .desktop.libraries import load_qt
 
 if TYPE_CHECKING:
-    from marginlab.solver.exact.papers import Paper
+    from marginlab.solver.homework.papers import Paper
     from marginlab.solver.lessons.lesson import Lesson
     from marginlab.solver.lessons.printing import PrintOptions
 

@@ -40,7 +40,7 @@ class Homework:
         self.marking: QDialog | None = None
 
     def _ask_worked(self) -> None:
-        from marginlab.solver.exact.worked_solution import require_workable
+        from marginlab.solver.working.worked_solution import require_workable
 
         scene = self.document.scene
         try:
@@ -71,7 +71,7 @@ class Homework:
 
 
 def _worked_bytes(scene: Scene, name: Path) -> bytes:
-    from marginlab.solver.files.papers import worked_bytes
+    from marginlab.solver.homework.paper_files import worked_bytes
 
     from .papers import paper_pdf
 

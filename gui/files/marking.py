@@ -23,12 +23,12 @@ from marginlab.gui.look.widgets import Line, described, plain_label
 from marginlab.gui.state.frame import Sketch
 from marginlab.gui.state.workspace import Workspace
 from marginlab.solver import InputError
-from marginlab.solver.exact.answer_parts import ALPHA, WEIGHTS
-from marginlab.solver.exact.marking import PART_NAMES, ClassMarks, StudentMarks
-from marginlab.solver.exact.worksheets import scene_of
+from marginlab.solver.checking.answer_parts import ALPHA, WEIGHTS
 from marginlab.solver.files.atomic import write_atomically
-from marginlab.solver.files.class_lists import mark_files, marks_csv
 from marginlab.solver.files.overwriting import check_outputs
+from marginlab.solver.homework.class_lists import mark_files, marks_csv
+from marginlab.solver.homework.marking import PART_NAMES, ClassMarks, StudentMarks
+from marginlab.solver.homework.worksheets import scene_of
 
 from .writing import Writing
 

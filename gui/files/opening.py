@@ -86,7 +86,7 @@ class Opening(QObject):
             self._import(replace(source_from(args), content=path) if args else Source(path), args)
 
     def open_text(self, text: str) -> None:
-        from marginlab.solver.exact.typed_points import is_line_of_points, with_typed_points
+        from marginlab.solver.checking.typed_points import is_line_of_points, with_typed_points
 
         if not is_line_of_points(text):
             self._import(Source(text), None)

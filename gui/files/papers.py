@@ -11,9 +11,9 @@ from marginlab.gui.look.equations import Equation
 from marginlab.gui.look.pages import DPI, PAGE_BREAK, Block, Gap, Together, pdf_bytes, start_qt
 from marginlab.gui.look.prose import Prose
 from marginlab.solver.basics.watch import stage
-from marginlab.solver.exact.diagram import Diagram
-from marginlab.solver.exact.notation import Paragraph, WorkedLine
-from marginlab.solver.exact.papers import Boxes, Heading, KeyTable, Paper, Part
+from marginlab.solver.homework.diagram import Diagram
+from marginlab.solver.homework.papers import Boxes, Heading, KeyTable, Paper, Part
+from marginlab.solver.working.notation import Paragraph, WorkedLine
 
 _INK, _PAPER, _FAINT, _AXIS = "#000000", "#ffffff", "#d0d0d0", "#707070"
 _SIZE = 13

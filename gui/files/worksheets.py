@@ -8,11 +8,16 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
 from marginlab.gui.desktop.dialogs import Form, ask_to_write
 from marginlab.gui.look.widgets import Line, plain_label
 from marginlab.solver import InputError
-from marginlab.solver.exact.exercises import EXERCISE_KINDS
-from marginlab.solver.exact.worksheets import MAX_VARIANTS, Student, WorksheetPlan
-from marginlab.solver.files.class_lists import read_roster
 from marginlab.solver.files.overwriting import check_outputs
-from marginlab.solver.files.papers import PAPER_FORMATS, key_paths, worksheet_files, write_files
+from marginlab.solver.homework.class_lists import read_roster
+from marginlab.solver.homework.exercises import EXERCISE_KINDS
+from marginlab.solver.homework.paper_files import (
+    PAPER_FORMATS,
+    key_paths,
+    worksheet_files,
+    write_files,
+)
+from marginlab.solver.homework.worksheets import MAX_VARIANTS, Student, WorksheetPlan
 
 from .marking import FileField
 from .papers import paper_pdf

@@ -13,11 +13,11 @@ from marginlab.gui.state.frame import OWN_LINE_NEEDS, Frame
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.numbers import counted, show_sum
 from marginlab.solver.boundary import Hyperplane
-from marginlab.solver.exact.scoring import Scores
 from marginlab.solver.scene.parts import Part
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.study import own_line
 from marginlab.solver.study.geometry import perpendiculars
+from marginlab.solver.study.scoring import Scores
 
 from . import marks
 from .layer import Handle, Key, Layer, line_key, swatch_key

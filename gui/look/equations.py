@@ -14,7 +14,7 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 from PySide6.QtSvg import QSvgRenderer
 
 from marginlab.solver.basics.watch import checkpoint
-from marginlab.solver.exact.notation import DisplayedFormula, FormulaGrid
+from marginlab.solver.working.notation import DisplayedFormula, FormulaGrid
 
 from .typeset import SIZE, formula_svg
 

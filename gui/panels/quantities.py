@@ -5,8 +5,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 
 from marginlab.solver import InputError
+from marginlab.solver.basics import conventions
 from marginlab.solver.basics.numbers import typable
-from marginlab.solver.exact import conventions
 from marginlab.solver.learning.grid import SCALE
 from marginlab.solver.scene.choices import (
     class_weights,

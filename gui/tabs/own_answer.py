@@ -14,9 +14,9 @@ from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import Sketch
 from marginlab.solver import InputError
 from marginlab.solver.basics.numbers import counted, show, show_sum, subscript
-from marginlab.solver.exact.answer_parts import ALPHA, LINE, MARGIN, PartMark, mark_parts
-from marginlab.solver.exact.typed_points import with_typed_points
-from marginlab.solver.exact.verdict import Verdict
+from marginlab.solver.checking.answer_parts import ALPHA, LINE, MARGIN, PartMark, mark_parts
+from marginlab.solver.checking.typed_points import with_typed_points
+from marginlab.solver.checking.verdict import Verdict
 from marginlab.solver.scene import parts
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scene.tasks import REGRESSION

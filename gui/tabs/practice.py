@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QHBoxLayout
 from marginlab.gui.jobs.background import Task
 from marginlab.gui.look.widgets import Choice, plain_label
 from marginlab.gui.state.document import Document
-from marginlab.solver.exact.exercises import EXERCISE_KINDS
-from marginlab.solver.exact.worksheets import practice, statement
+from marginlab.solver.homework.exercises import EXERCISE_KINDS
+from marginlab.solver.homework.worksheets import practice, statement
 from marginlab.solver.scene import parts
 from marginlab.solver.scene.scene import Scene
 

@@ -11,10 +11,10 @@ from marginlab.gui.look.pages import Block, Gap
 from marginlab.gui.look.prose import Prose
 from marginlab.gui.look.widgets import described
 from marginlab.gui.state.document import Document
-from marginlab.solver.exact.notation import Paragraph, WorkedLine
-from marginlab.solver.exact.worked_solution import WorkedSolution, worked_solution
 from marginlab.solver.solution import Optimum
 from marginlab.solver.text.markup import escaped
+from marginlab.solver.working.notation import Paragraph, WorkedLine
+from marginlab.solver.working.worked_solution import WorkedSolution, worked_solution
 
 _EDGE = 10
 

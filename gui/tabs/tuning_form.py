@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QSizePolicy, QWidget
 
 from marginlab.gui.look.widgets import Field, Picker, plain_label
 from marginlab.gui.state.document import Document
+from marginlab.solver.basics.conventions import sigma_from_gamma
 from marginlab.solver.basics.numbers import show, typable
-from marginlab.solver.exact.conventions import sigma_from_gamma
 from marginlab.solver.learning.grid import SYMBOLS, Grid, parse_list, tunable, usual_grid
 from marginlab.solver.learning.tuning import VALIDATIONS, Validation
 

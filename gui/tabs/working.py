@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QHBoxLayout, QSizePolicy
 from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import Sketch
 from marginlab.solver import InputError
-from marginlab.solver.exact.worked_solution import require_workable
+from marginlab.solver.working.worked_solution import require_workable
 
 from .own_answer import PointsLine, button, is_hidden, numbering, reveal
 from .section import Section, prose, stack, why_no_optimum

@@ -7,10 +7,10 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn
 
+from marginlab.solver.basics.conventions import AT_C_ZERO, gamma_from_sigma
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import parse_number
 from marginlab.solver.basics.version import VERSION
-from marginlab.solver.exact.conventions import AT_C_ZERO, gamma_from_sigma
 from marginlab.solver.files.importing import parse_threshold
 from marginlab.solver.kernels import FAMILIES
 from marginlab.solver.learning.grid import SCALE, parse_list

@@ -10,14 +10,14 @@ import numpy as np
 
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.exact.scope import require_covered
-from marginlab.solver.exact.worksheets import scene_of
 from marginlab.solver.files.atomic import write_atomically
-from marginlab.solver.files.class_lists import is_key, read_variant
 from marginlab.solver.files.exporting import TEXT_FORMATS, export_text
 from marginlab.solver.files.importing import is_lopsided, summary
 from marginlab.solver.files.overwriting import check_outputs
 from marginlab.solver.files.reading import naming
 from marginlab.solver.files.scenefile import is_scene_file, load_scene
+from marginlab.solver.homework.class_lists import is_key, read_variant
+from marginlab.solver.homework.worksheets import scene_of
 from marginlab.solver.learning.trained_model import TrainedModel, train, truth_of
 from marginlab.solver.pipeline import solve
 from marginlab.solver.scene.data import UNLABELLED, Use
@@ -127,7 +127,7 @@ def run_check(args: Namespace) -> int:
 
 
 def run_worked(args: Namespace, make_pdf: Callable[..., bytes]) -> int:
-    from marginlab.solver.files.papers import check_extension, worked_bytes
+    from marginlab.solver.homework.paper_files import check_extension, worked_bytes
 
     check_extension(args.out)
     check_outputs(args.out, inputs_of(args))

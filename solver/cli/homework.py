@@ -8,15 +8,14 @@ import numpy as np
 
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import KnownValues, show, show_fixed
+from marginlab.solver.checking.answer_parts import ALPHA, LINE, MARGIN, PartMark, mark_parts
+from marginlab.solver.checking.measuring import measure
 from marginlab.solver.exact.answer import ExactAnswer, exact_answer, known_values
-from marginlab.solver.exact.answer_parts import ALPHA, LINE, MARGIN, PartMark, mark_parts
-from marginlab.solver.exact.measuring import measure
 from marginlab.solver.exact.scope import is_regression
 from marginlab.solver.exact.values import NoExactForm, Value
-from marginlab.solver.exact.worksheets import WorksheetPlan
-from marginlab.solver.files.class_lists import mark_files, marks_csv, read_roster
 from marginlab.solver.files.overwriting import check_outputs
-from marginlab.solver.files.papers import (
+from marginlab.solver.homework.class_lists import mark_files, marks_csv, read_roster
+from marginlab.solver.homework.paper_files import (
     WORKSHEET_FORMATS,
     MakePdf,
     check_extension,
@@ -24,6 +23,7 @@ from marginlab.solver.files.papers import (
     worksheet_files,
     write_files,
 )
+from marginlab.solver.homework.worksheets import WorksheetPlan
 from marginlab.solver.problem import Problem
 from marginlab.solver.solution import Solution
 

@@ -1,4 +1,1 @@
-"""Homework: exact answers, the working, a check of one's own answer, and worksheets.
-
-Results are plain, picklable data.
-"""
+"""The optimum in fractions and square roots, verified with exact arithmetic."""

@@ -8,6 +8,8 @@ from marginlab.solver.basics.numbers import Fractions
 from marginlab.solver.learning.trained_model import TrainedModel
 from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.scene import Scene
+from marginlab.solver.scripts.scipy_script import python_script
+from marginlab.solver.scripts.sklearn_script import sklearn_script
 from marginlab.solver.solution import Solution
 
 from .atomic import write_atomically
@@ -17,8 +19,6 @@ from .latex import table_latex
 from .libsvm import libsvm_labels, libsvm_text
 from .overwriting import check_outputs
 from .scenefile import scene_text
-from .script import python_script
-from .sklearn_script import sklearn_script
 from .spreadsheet import table_csv
 
 TEXT_FORMATS = (".csv", ".tex", ".libsvm", ".py", ".marginlab")

@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from itertools import product
 from typing import Any, Final, Literal, TypeAlias
 
+from marginlab.solver.basics.conventions import gamma_from_sigma
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import parse_number, show
-from marginlab.solver.exact.conventions import gamma_from_sigma
 from marginlab.solver.kinds import KINDS
 from marginlab.solver.scene.data import UNLABELLED, Data, Use
 from marginlab.solver.scene.model import Model

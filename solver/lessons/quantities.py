@@ -12,7 +12,6 @@ from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import show
 from marginlab.solver.boundary import Hyperplane
-from marginlab.solver.exact.scoring import Scores
 from marginlab.solver.learning.grid import Grid
 from marginlab.solver.learning.leave_one_out import leave_one_out
 from marginlab.solver.learning.scores import Score
@@ -28,6 +27,7 @@ from marginlab.solver.study.own_line import judge, line_of
 from marginlab.solver.study.path import c_path
 from marginlab.solver.study.perceptron import perceptron_lines
 from marginlab.solver.study.removal import without
+from marginlab.solver.study.scoring import Scores
 from marginlab.solver.text.report import status_sentence
 
 Value: TypeAlias = float | bool | str | np.generic | NDArray[Any] | None

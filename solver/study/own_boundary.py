@@ -8,12 +8,12 @@ import numpy as np
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.losses import hinge_loss
 from marginlab.solver.boundary import Hyperplane
-from marginlab.solver.exact.scoring import Scores, as_curve, as_hyperplane, scores, values_of
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scene.tasks import CLASSIFICATION
 from marginlab.solver.scene.units import rescaled
 
 from .own_line import line_of
+from .scoring import Scores, as_curve, as_hyperplane, scores, values_of
 
 
 def formula_of(scene: Scene) -> Hyperplane | None:

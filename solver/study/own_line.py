@@ -8,11 +8,11 @@ import numpy as np
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.boundary import Hyperplane
-from marginlab.solver.exact.scoring import Scores, score_hyperplane
 from marginlab.solver.problem import Problem
 from marginlab.solver.scene.scene import Scene
 
 from .geometry import perpendiculars
+from .scoring import Scores, score_hyperplane
 
 _TILT = 0.35  # radians; enough that the starting line is plainly not the best
 _ALIKE = 10  # features whose ranges differ more are each measured in their own

@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.numbers import Fractions, show_fixed
-from marginlab.solver.exact.scoring import Scores
 from marginlab.solver.learning.trained_model import TrainedModel
 from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.display import Display
@@ -19,6 +18,7 @@ from marginlab.solver.scene.parts import HIDDEN_NUMBER, Part
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scene.tasks import CLASSIFICATION, NOVELTY, REGRESSION
 from marginlab.solver.solution import Optimum
+from marginlab.solver.study.scoring import Scores
 
 
 class ColumnKind(StrEnum):

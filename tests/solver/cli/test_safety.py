@@ -3,8 +3,8 @@
 import pytest
 from sklearn.datasets import load_svmlight_file
 
+from marginlab.solver.basics.conventions import AT_C_ZERO
 from marginlab.solver.cli.arguments import parse
-from marginlab.solver.exact.conventions import AT_C_ZERO
 
 SQUARE = "0,0,-1\n2,2,-1\n2,0,1\n3,0,1\n"
 

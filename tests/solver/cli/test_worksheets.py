@@ -17,9 +17,9 @@ import pytest
 
 from marginlab.solver import InputError
 from marginlab.solver.basics.numbers import parse_number
-from marginlab.solver.exact.exercises import EXERCISE_KINDS, MAX_DENOMINATOR
-from marginlab.solver.exact.worksheets import Student, WorksheetPlan, worksheet
-from marginlab.solver.files.class_lists import mark_files
+from marginlab.solver.homework.class_lists import mark_files
+from marginlab.solver.homework.exercises import EXERCISE_KINDS, MAX_DENOMINATOR
+from marginlab.solver.homework.worksheets import Student, WorksheetPlan, worksheet
 
 # Of the points and C that version 1.0.0 wrote for `worksheet --seed 7`.
 RELEASED = {

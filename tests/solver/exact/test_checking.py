@@ -4,18 +4,18 @@ import numpy as np
 import pytest
 
 from marginlab.solver import InputError, Kernel, solve
-from marginlab.solver.exact.answer import exact_answer
-from marginlab.solver.exact.answer_parts import mark_parts
-from marginlab.solver.exact.check_alpha import check_alpha
-from marginlab.solver.exact.check_hyperplane import check_hyperplane
-from marginlab.solver.exact.conventions import (
+from marginlab.solver.basics.conventions import (
     C_from_lambda,
     gamma_from_sigma,
     lambda_from_C,
     sigma_from_gamma,
 )
-from marginlab.solver.exact.typed_numbers import parse_numbers
-from marginlab.solver.exact.verdict import TOO_FEW_DIGITS
+from marginlab.solver.checking.alpha import check_alpha
+from marginlab.solver.checking.answer_parts import mark_parts
+from marginlab.solver.checking.hyperplane import check_hyperplane
+from marginlab.solver.checking.typed_numbers import parse_numbers
+from marginlab.solver.checking.verdict import TOO_FEW_DIGITS
+from marginlab.solver.exact.answer import exact_answer
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.study.gram import eigenvalues
 from marginlab.solver.study.own_boundary import score_own, with_formula

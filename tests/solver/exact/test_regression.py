@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from marginlab.solver import InputError, Kernel, Problem, solve
+from marginlab.solver.checking.answer_parts import mark_parts
 from marginlab.solver.exact.answer import exact_answer
-from marginlab.solver.exact.answer_parts import mark_parts
-from marginlab.solver.exact.worked_solution import worked_solution
+from marginlab.solver.working.worked_solution import worked_solution
 from tests.solver.exact import cases
 from tests.solver.exact.cases import NO_FREE, SVR, WIDE_TUBE, optimum_of
 

@@ -9,12 +9,12 @@ import pytest
 import ziamath
 
 from marginlab.solver import InputError, Kernel, Problem, solve
-from marginlab.solver.exact.exercises import EXERCISE_KINDS
-from marginlab.solver.exact.notation import Paragraph
-from marginlab.solver.exact.papers import key_paper, worked_paper, worksheet_paper
-from marginlab.solver.exact.worked_solution import worked_solution
-from marginlab.solver.exact.worksheets import Student, WorksheetPlan, worksheet
-from marginlab.solver.files.paper_latex import paper_latex
+from marginlab.solver.homework.exercises import EXERCISE_KINDS
+from marginlab.solver.homework.paper_latex import paper_latex
+from marginlab.solver.homework.papers import key_paper, worked_paper, worksheet_paper
+from marginlab.solver.homework.worksheets import Student, WorksheetPlan, worksheet
+from marginlab.solver.working.notation import Paragraph
+from marginlab.solver.working.worked_solution import worked_solution
 from tests.solver.exact import cases
 from tests.solver.exact.cases import optimum_of, problem_of, seeded
 

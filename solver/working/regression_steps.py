@@ -1,9 +1,10 @@
 """The steps of a worked solution that ε-SVR words in its own way."""
 
+from marginlab.solver.exact.values import signed_terms, typed_value
+
 from .notation import WorkedLine, equals, factor, formula, grid, indexed, prose, table
 from .problem_steps import MAX_LISTED, image, points_table, quadratic_terms
-from .values import signed_terms, typed_value
-from .working import WEAK_DUALITY, StepContext, WorkedStep, roles_step
+from .step import WEAK_DUALITY, StepContext, WorkedStep, roles_step
 
 
 def the_problem(work: StepContext) -> WorkedStep:

@@ -7,11 +7,11 @@ import numpy as np
 
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.symbols import math_latex
-from marginlab.solver.exact.diagram import Diagram
-from marginlab.solver.exact.notation import Paragraph
-from marginlab.solver.exact.papers import Boxes, Heading, KeyTable, Paper, Part
+from marginlab.solver.files.latex import character_latex
+from marginlab.solver.working.notation import Paragraph
 
-from .latex import character_latex
+from .diagram import Diagram
+from .papers import Boxes, Heading, KeyTable, Paper, Part
 
 _DOCUMENT = r"""\documentclass{article}
 \usepackage[margin=1in]{geometry}

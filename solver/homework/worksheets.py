@@ -8,15 +8,15 @@ import numpy as np
 
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.watch import stage
+from marginlab.solver.exact.answer import ExactAnswer, exact_answer
+from marginlab.solver.exact.scope import is_regression
+from marginlab.solver.exact.values import typed_value
 from marginlab.solver.problem import Problem
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.solution import Optimum
+from marginlab.solver.working.notation import Paragraph, prose
 
-from .answer import ExactAnswer, exact_answer
 from .exercises import EXERCISE_KINDS, exercises
-from .notation import Paragraph, prose
-from .scope import is_regression
-from .values import typed_value
 
 MAX_VARIANTS = 1000
 

@@ -3,9 +3,11 @@
 from itertools import combinations
 
 from marginlab.solver.basics.formula import parse_formula
+from marginlab.solver.exact.answer import coordinate_names
+from marginlab.solver.exact.scope import is_regression
+from marginlab.solver.exact.values import Value, signed_terms, typed_value
 from marginlab.solver.problem import Problem
 
-from .answer import coordinate_names
 from .notation import (
     FormulaGrid,
     WorkedLine,
@@ -18,9 +20,7 @@ from .notation import (
     typeset,
     vector,
 )
-from .scope import is_regression
-from .values import Value, signed_terms, typed_value
-from .working import StepContext, WorkedStep
+from .step import StepContext, WorkedStep
 
 MAX_LISTED = 10
 """Coordinates that a page has room to write out for every point."""

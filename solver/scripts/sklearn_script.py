@@ -7,8 +7,7 @@ from marginlab.solver.learning.trained_model import TrainedModel
 from marginlab.solver.scene.data import UNLABELLED, Use
 from marginlab.solver.scene.tasks import CLASSIFICATION, NOVELTY, REGRESSION
 
-from .cells import tidy
-from .script import feature_map_code, kernel_code, weights_by_sign
+from .scipy_script import feature_map_code, kernel_code, weights_by_sign
 
 _ESTIMATORS = {
     "c-svc": ("SVC", "C"),
@@ -108,7 +107,7 @@ def sklearn_script(trained: TrainedModel | None) -> str:
     imports.append(f"from sklearn.svm import {name}")
 
     codes = list(range(len(trained.classes))) if trained.several else [-1, 1]
-    classes = dict(zip(codes, map(tidy, trained.classes), strict=True))
+    classes = dict(zip(codes, trained.classes, strict=True))
     columns = [*X.T.tolist(), (data.uses[rows] == Use.TEST).astype(int).tolist()]
     if data.targets is not None:
         columns.insert(-1, data.targets[rows].tolist())
@@ -131,7 +130,7 @@ def sklearn_script(trained: TrainedModel | None) -> str:
         argument=", y" if labelled else "",
         scores=_SCORES[task].format(two_classes="" if trained.several else _TWO_CLASSES),
         columns="the label, " if labelled else "",
-        features=[tidy(feature) for feature in data.features],
+        features=list(data.features),
         classes=f"CLASSES = {classes!r}\n" if task is CLASSIFICATION else "",
         data="".join(",".join(map(repr, row)) + "\n" for row in zip(*columns, strict=True)),
     )

@@ -10,17 +10,17 @@ from pathlib import Path
 import numpy as np
 
 from marginlab.solver.basics.errors import InputError
-from marginlab.solver.exact.marking import PART_NAMES, ClassMarks, Submission, mark_class
 from marginlab.solver.exact.scope import require_covered
-from marginlab.solver.exact.worksheets import MAX_VARIANTS, Exercise, Student
+from marginlab.solver.files.cells import as_spreadsheet_text, fold, quoted, tidy
+from marginlab.solver.files.dataset import ReadOptions
+from marginlab.solver.files.limits import read_bytes
+from marginlab.solver.files.overwriting import SIGNATURE
+from marginlab.solver.files.reading import naming, read_dataset
 from marginlab.solver.kernels import Kernel
 from marginlab.solver.problem import Problem
 
-from .cells import as_spreadsheet_text, fold, quoted, tidy
-from .dataset import ReadOptions
-from .limits import read_bytes
-from .overwriting import SIGNATURE
-from .reading import naming, read_dataset
+from .marking import PART_NAMES, ClassMarks, Submission, mark_class
+from .worksheets import MAX_VARIANTS, Exercise, Student
 
 _MAX_KEY_BYTES, _HEAD_BYTES = 10_000_000, 4096
 _SPELLINGS = {"α": "alpha"}

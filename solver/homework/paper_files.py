@@ -4,16 +4,16 @@ from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 
 from marginlab.solver.basics.errors import InputError
-from marginlab.solver.exact.exercises import EXERCISE_KINDS
-from marginlab.solver.exact.papers import Paper, key_paper, worked_paper, worksheet_paper
-from marginlab.solver.exact.worksheets import WorksheetPlan, worksheet
+from marginlab.solver.files.atomic import write_atomically
+from marginlab.solver.files.overwriting import SIGNATURE
 from marginlab.solver.solution import Solution
 
-from .atomic import write_atomically
 from .class_lists import key_json
+from .exercises import EXERCISE_KINDS
 from .moodle import moodle_xml
-from .overwriting import SIGNATURE
 from .paper_latex import paper_latex
+from .papers import Paper, key_paper, worked_paper, worksheet_paper
+from .worksheets import WorksheetPlan, worksheet
 
 MakePdf = Callable[[Paper], bytes]
 """It needs Qt, so the caller brings it."""

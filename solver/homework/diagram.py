@@ -7,10 +7,9 @@ import contourpy
 import numpy as np
 
 from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.exact.scope import is_regression
 from marginlab.solver.problem import Problem
 from marginlab.solver.solution import Optimum
-
-from .scope import is_regression
 
 _NODES = 81
 

@@ -6,11 +6,11 @@ from marginlab.solver.basics.arrays import EPS, Floats
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import counted, show
 from marginlab.solver.boundary import Hyperplane
+from marginlab.solver.exact.scope import is_regression
 from marginlab.solver.problem import Problem
 from marginlab.solver.solution import Optimum
+from marginlab.solver.study.scoring import Scores, as_hyperplane, features, score_hyperplane
 
-from .scope import is_regression
-from .scoring import Scores, as_hyperplane, features, score_hyperplane
 from .typed_numbers import TypedNumbers, joined, parse_numbers, with_rounding
 from .verdict import ROUNDING, TOLERANCE, TOO_FEW_DIGITS, Fault, Verdict, show_apart
 

@@ -16,13 +16,12 @@ from marginlab.solver.scene.scene import Names, Scene
 from marginlab.solver.scene.tasks import CLASSIFICATION, NOVELTY, REGRESSION
 from marginlab.solver.solution import Optimum
 
-from . import script_parts as piece
-from .cells import tidy
-from .importing import is_lopsided
+from . import scipy_parts as piece
 
 WHOLE = 200
 """Up to this many multipliers, the script hands scipy the QP in one piece."""
 
+_SIMILAR_SCALES = 10  # the ratio of two features' ranges up to which one call of scipy will do
 _NUMPY_NAMES = {"x": "x1", "dot": "dot", "dist": "dist", "ln": "np.log"}
 _LABEL_NAMES = {CLASSIFICATION: ["y"], REGRESSION: ["t"], NOVELTY: []}
 _COMFORTABLE = (1e-6, 1e10)  # the range of C times the points' variance in which scipy is accurate
@@ -53,7 +52,7 @@ def python_script(scene: Scene, optimum: Optimum | None) -> str:
     if primal:
         parts.append(_primal(general.hard))
     else:
-        whole = len(general.y) <= WHOLE and not is_lopsided(scene)
+        whole = len(general.y) <= WHOLE and _scales_are_alike(problem.X)
         parts.append(_dual(general, "X @ X[S].T" if explicit else "kernel(X, X[S])", whole))
         if classes and general.alpha_sum is not None:
             parts.append(piece.DIVIDE_BY_RHO)
@@ -67,6 +66,11 @@ def python_script(scene: Scene, optimum: Optimum | None) -> str:
     parts += ["\n", piece.SHOW_W if explicit else "", piece.SHOW_B]
     parts.append("" if primal else piece.SHOW_ALPHA)
     return "".join([*parts, _comparison(optimum, general, classes) if optimum else piece.UNCHECKED])
+
+
+def _scales_are_alike(X: Floats) -> bool:
+    spans = np.ptp(X, axis=0)
+    return bool(spans.max() <= _SIMILAR_SCALES * spans[spans > 0].min(initial=np.inf))
 
 
 def kernel_code(kernel: Kernel) -> str:
@@ -136,7 +140,7 @@ def _points(scene: Scene, general: GeneralProblem, optimum: Optimum | None, prim
     names.append(("y = +1", scene.names.positive, Names.positive))
     names.append(("y = -1", scene.names.negative, Names.negative))
     # repr leaves nothing in a name that could end the comment.
-    remarks = "".join(f"# {key}: {tidy(name)!r}\n" for key, name, plain in names if name != plain)
+    remarks = "".join(f"# {key}: {name!r}\n" for key, name, plain in names if name != plain)
     size = general.C * training.X.var(axis=0).sum() / general.unit
     if not (general.hard or _COMFORTABLE[0] < size < _COMFORTABLE[1]):
         remarks += piece.EXTREME

@@ -6,15 +6,19 @@ from typing import TypeAlias
 
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.watch import stage
+from marginlab.solver.exact.answer import ExactAnswer
+from marginlab.solver.exact.scope import is_regression
+from marginlab.solver.exact.values import Value
 from marginlab.solver.solution import Optimum, Solution, Status
+from marginlab.solver.working.notation import FormulaGrid, Paragraph, WorkedLine, prose
+from marginlab.solver.working.problem_steps import points_table
+from marginlab.solver.working.worked_solution import (
+    WorkedSolution,
+    require_workable,
+    worked_solution,
+)
 
-from .answer import ExactAnswer
 from .diagram import Diagram, diagram
-from .notation import FormulaGrid, Paragraph, WorkedLine, prose
-from .problem_steps import points_table
-from .scope import is_regression
-from .values import Value
-from .worked_solution import WorkedSolution, require_workable, worked_solution
 from .worksheets import Exercise, statement, tasks
 
 _WIDEST_CELL = 50  # characters, so that one long ID cannot squeeze the answers

@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 
-from .answer import ExactAnswer
-from .field import Number
-from .kkt import ExactOptimum
+from marginlab.solver.exact.answer import ExactAnswer
+from marginlab.solver.exact.field import Number
+from marginlab.solver.exact.kkt import ExactOptimum
+from marginlab.solver.exact.scope import is_regression
+from marginlab.solver.exact.values import Value
+
 from .notation import WorkedLine, points, prose, row_symbol
-from .scope import is_regression
-from .values import Value
 
 WEAK_DUALITY = "By weak duality no feasible $P$ is below any feasible $D$, so both are optimal."
 

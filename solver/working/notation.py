@@ -9,9 +9,8 @@ from typing import TypeAlias
 from marginlab.solver.basics.formula import parse_formula
 from marginlab.solver.basics.numbers import subscript
 from marginlab.solver.basics.symbols import math_latex
+from marginlab.solver.exact.values import Value, show_terms, typed_value
 from marginlab.solver.kernels import Custom, Kernel
-
-from .values import Value, show_terms, typed_value
 
 _WIDTH = 52  # symbols in one row of a formula
 

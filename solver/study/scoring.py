@@ -12,10 +12,9 @@ from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.formula import parse_formula
 from marginlab.solver.basics.losses import hinge_loss
 from marginlab.solver.boundary import Hyperplane
+from marginlab.solver.exact.scope import is_regression
 from marginlab.solver.kernels import Kernel
 from marginlab.solver.problem import Problem
-
-from .scope import is_regression
 
 _MAX_FITTED = 500  # coordinates of Φ
 _FIT_NOISE = 1e-11  # what rounding leaves in a least-squares fit, beside the largest f

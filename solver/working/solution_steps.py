@@ -1,7 +1,9 @@
 """The second half of a worked solution: from the roles to the check."""
 
+from marginlab.solver.exact.answer import monomial
+from marginlab.solver.exact.values import Value, signed_terms, typed_value
+
 from . import regression_steps
-from .answer import monomial
 from .notation import (
     WorkedLine,
     equals,
@@ -14,8 +16,7 @@ from .notation import (
     vector,
 )
 from .problem_steps import MAX_LISTED
-from .values import Value, signed_terms, typed_value
-from .working import WEAK_DUALITY, StepContext, WorkedStep, roles_step
+from .step import WEAK_DUALITY, StepContext, WorkedStep, roles_step
 
 _PLACES = {
     2: "beyond the margin",

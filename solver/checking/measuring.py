@@ -9,12 +9,12 @@ from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.formula import parse_formula
 from marginlab.solver.basics.numbers import counted
 from marginlab.solver.basics.surds import as_typed
+from marginlab.solver.exact.field import ExactField
+from marginlab.solver.exact.values import Value
 from marginlab.solver.problem import Problem
 
-from .check_hyperplane import read_hyperplane
-from .field import ExactField
+from .hyperplane import read_hyperplane
 from .typed_numbers import parse_numbers
-from .values import Value
 
 
 @dataclass(frozen=True)

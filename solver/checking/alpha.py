@@ -17,13 +17,13 @@ from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import counted, show
 from marginlab.solver.basics.watch import checkpoint
 from marginlab.solver.boundary import Boundary, Expansion, Hyperplane
+from marginlab.solver.exact.scope import is_regression
 from marginlab.solver.general import GeneralProblem
 from marginlab.solver.problem import Problem
 from marginlab.solver.solution import Optimum
+from marginlab.solver.study.scoring import features, scores
+from marginlab.solver.working.notation import row_symbol
 
-from .notation import row_symbol
-from .scope import is_regression
-from .scoring import features, scores
 from .typed_numbers import TypedNumbers, parse_numbers
 from .verdict import ROUNDING, TOLERANCE, TOO_FEW_DIGITS, Fault, Verdict, show_apart
 

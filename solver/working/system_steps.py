@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 from typing import TypeAlias
 
-from .field import Number
+from marginlab.solver.exact.field import Number
+from marginlab.solver.exact.values import show_terms, signed_terms
+
 from .notation import WorkedLine, equals, grid, points, prose, wrapped
-from .values import show_terms, signed_terms
-from .working import StepContext, WorkedStep
+from .step import StepContext, WorkedStep
 
 Equations: TypeAlias = dict[str, list[Number]]
 """For each equation's label: the coefficients of the free α, that of b, and the right side."""

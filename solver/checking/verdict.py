@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from marginlab.solver.basics.numbers import show
 from marginlab.solver.boundary import Boundary
-
-from .scoring import Scores
+from marginlab.solver.study.scoring import Scores
 
 TOLERANCE = 1e-7  # as near as the certified answer is promised to be
 ROUNDING = 1e-9  # what floating point may leave in a sum that should be exact

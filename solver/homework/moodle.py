@@ -8,11 +8,12 @@ from html import escape
 from xml.etree import ElementTree as xml
 
 from marginlab.solver.basics.watch import stage
-from marginlab.solver.exact.notation import Paragraph, WorkedLine, indexed, prose
-from marginlab.solver.exact.problem_steps import points_table
 from marginlab.solver.exact.values import Value
-from marginlab.solver.exact.worked_solution import worked_solution
-from marginlab.solver.exact.worksheets import Exercise, statement
+from marginlab.solver.working.notation import Paragraph, WorkedLine, indexed, prose
+from marginlab.solver.working.problem_steps import points_table
+from marginlab.solver.working.worked_solution import worked_solution
+
+from .worksheets import Exercise, statement
 
 _DIGITS = "Give each answer as a decimal, with at least two significant digits."
 

@@ -3,16 +3,16 @@
 from dataclasses import dataclass
 
 from marginlab.solver.basics.errors import InputError
+from marginlab.solver.exact.answer import answer_of
+from marginlab.solver.exact.exact_problem import exact_problem, float_problem
+from marginlab.solver.exact.kkt import from_floats, solve_exactly
+from marginlab.solver.exact.scope import is_regression, require_covered
+from marginlab.solver.exact.values import NoExactForm
 from marginlab.solver.problem import Problem
 from marginlab.solver.solution import Optimum
 
 from . import problem_steps, regression_steps, solution_steps, system_steps
-from .answer import answer_of
-from .exact_problem import exact_problem, float_problem
-from .kkt import from_floats, solve_exactly
-from .scope import is_regression, require_covered
-from .values import NoExactForm
-from .working import StepContext, WorkedStep
+from .step import StepContext, WorkedStep
 
 MAX_POINTS = 12
 

@@ -6,12 +6,19 @@ from dataclasses import dataclass
 
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.watch import stage
+from marginlab.solver.checking.answer_parts import (
+    ALPHA,
+    BIAS,
+    MARGIN,
+    WEIGHTS,
+    PartMark,
+    mark_parts,
+)
+from marginlab.solver.checking.verdict import Fault
+from marginlab.solver.exact.scope import is_regression
 from marginlab.solver.pipeline import solve
 from marginlab.solver.problem import Problem
 
-from .answer_parts import ALPHA, BIAS, MARGIN, WEIGHTS, PartMark, mark_parts
-from .scope import is_regression
-from .verdict import Fault
 from .worksheets import Student
 
 PART_NAMES = {WEIGHTS: "w", BIAS: "b", ALPHA: "α", MARGIN: "Margin"}

@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from marginlab.solver.basics.errors import InputError
+from marginlab.solver.exact.scope import is_regression, require_covered
 from marginlab.solver.solution import Solution
 
-from . import check_hyperplane as hyperplanes
-from .check_alpha import check_alpha
-from .scope import is_regression, require_covered
+from . import hyperplane as hyperplanes
+from .alpha import check_alpha
 from .typed_numbers import joined
 from .verdict import Fault, Verdict, praise
 

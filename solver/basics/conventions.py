@@ -1,17 +1,19 @@
-"""Other books' parameters, and C = 0."""
+"""Converts between C and λ, and between γ and σ, which other books use in their place."""
 
 import math
 from fractions import Fraction
 
-from marginlab.solver.basics.errors import InputError
-from marginlab.solver.basics.numbers import show
-from marginlab.solver.basics.surds import as_typed
+from .errors import InputError
+from .numbers import show
+from .surds import as_typed
 
 AT_C_ZERO = (
     "C must be greater than 0. At C = 0 slack is free, so only ½‖w‖² is left to minimise: w = 0, "
     "and 0 ≤ α ≤ C makes every α 0. Any b is then optimal, and there is no boundary. "
     "Try a small C, such as 0.001, to watch w shrink."
 )
+_ROOT_BITS = 100  # far more than a float has, so that a square root is rounded only once
+_LARGEST = 1e300
 
 
 def C_from_lambda(lam: float, n: int) -> float:
@@ -31,7 +33,8 @@ def gamma_from_sigma(sigma: float) -> float:
 def sigma_from_gamma(gamma: float) -> float:
     square = 1 / (2 * _positive(gamma, "γ"))
     top, bottom = square.as_integer_ratio()
-    return _rounded(Fraction(math.isqrt(top * bottom << 200), bottom << 100), "γ")
+    root = Fraction(math.isqrt(top * bottom << 2 * _ROOT_BITS), bottom << _ROOT_BITS)
+    return _rounded(root, "γ")
 
 
 def _positive(value: float, name: str) -> Fraction:
@@ -48,6 +51,6 @@ def _count(n: int) -> int:
 
 
 def _rounded(value: Fraction, name: str) -> float:
-    if not 1e-300 < value < 1e300:
+    if not 1 / _LARGEST < value < _LARGEST:
         raise InputError(f"{name} is too far from 1 to be converted.")
     return float(value)

@@ -10,11 +10,11 @@ import pytest
 from sklearn.datasets import load_iris
 
 from marginlab.solver import InputError, Kernel, solve
-from marginlab.solver.files.script import WHOLE, python_script
 from marginlab.solver.kernels import FAMILIES, RadialBasis
 from marginlab.solver.scene.data import Recipe, Use
 from marginlab.solver.scene.examples import example, sample
 from marginlab.solver.scene.scene import Names, Scene
+from marginlab.solver.scripts.scipy_script import WHOLE, python_script
 from tests import families
 
 SQUARE = Scene.of([[0, 0], [2, 2], [2, 0], [3, 0]], [-1, -1, 1, 1], hard=True)
