@@ -121,7 +121,9 @@ class Step:
         if isinstance(scene := self._kept, _Packed) or len(scene.data) < _FEWEST_PACKED:
             return
         ours, theirs = scene.data, base.scene.data
-        alike = ours.task is theirs.task and len(ours.features) == len(theirs.features)
+        alike = ours.arrays.keys() == theirs.arrays.keys() and len(ours.features) == len(
+            theirs.features
+        )
         if self.origin is base.origin and alike:
             self._kept = _Packed(scene, base)
 

@@ -188,6 +188,13 @@ class Data:
         """The points as they were read or typed, with shape (n, d)."""
         return self.X if self.unscaled is None else self.unscaled
 
+    @property
+    def axis_names(self) -> tuple[str, ...]:
+        """What a plot of X calls each feature."""
+        return (
+            tuple(f"{n} (standardised)" for n in self.features) if self.scaling else self.features
+        )
+
     def _check_task(self) -> None:
         classless = len(self.classes) == 2 and NEGATIVE not in self.labels
         if self.task is not CLASSIFICATION and not classless:

@@ -134,7 +134,7 @@ class Slanted(Flat):
 
 def onto_features(data: Data, axes: tuple[int, int] | None = None) -> Projection:
     """Without `axes`, the first two. With one feature, every point lies at height 0."""
-    names, d = data.features, len(data.features)
+    names, d = data.axis_names, len(data.features)
     if d == 2:
         return Projection(data, (names[0], names[1]))
     basis = np.zeros((2, d))

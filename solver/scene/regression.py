@@ -84,5 +84,5 @@ class TargetPlane(Projection):
 def target_plane(data: Data, answer: Optimum | None) -> TargetPlane:
     """`answer` may be from before the last edit."""
     d, name = len(data.features), data.target_name
-    names = (data.features[0], name) if d == 1 else (f"predicted {name}, f(x)", f"actual {name}")
+    names = (data.axis_names[0], name) if d == 1 else (f"predicted {name}, f(x)", f"actual {name}")
     return TargetPlane(data, names, answer if answer and answer.problem.d == d else None)

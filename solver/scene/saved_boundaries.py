@@ -17,7 +17,8 @@ MAX_LABEL = 60
 def label_of(scene: Scene) -> str:
     names = scene.names
     pair = f"{names.positive} against {names.negative}, " if len(scene.data.classes) > 2 else ""
-    return (pair + model_in_words(scene.model))[:MAX_LABEL]
+    units = ", standardised" if scene.data.scaling else ""
+    return (pair + model_in_words(scene.model) + units)[:MAX_LABEL]
 
 
 def with_saved_boundary(scene: Scene) -> Scene:

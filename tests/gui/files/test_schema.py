@@ -7,9 +7,11 @@ import pytest
 from PySide6.QtTest import QTest
 from pytest import approx
 
+from marginlab.gui.state.history import History, Origin, Step
 from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.ink import Label
 from marginlab.solver.scene.saved_boundaries import with_saved_boundary
+from marginlab.solver.scene.scene import Scene
 from marginlab.solver.study.own_boundary import score_own
 from tests.gui.files import dialogs
 
@@ -134,3 +136,17 @@ def test_each_of_several_classes_has_a_weight(user, tmp_path):
     user.fill(rows.class_weight.field, "5")
     _, *with_r = user.document.scene.problems().values()
     assert [each.problem().weights.tolist() for each in with_r] == [[1, 5], [1, 5]]
+
+
+def test_undo_passes_back_through_the_standardising_of_many_points():
+    X = np.random.default_rng(0).normal(50, 9, (1200, 2))
+    scene = Scene.of(X, np.resize([1, -1], len(X)))
+    origin, rows = Origin("", scene), np.array([0])
+    history = History([Step(scene, origin)])
+    for on in (True, True, False, False, True, True):
+        scene = scene.standardized(on).moved(rows, [len(history.past), 1])
+        history.push(Step(scene, origin))
+    for _ in range(6):
+        assert np.array_equal(history.now.scene.data.in_file_units[1:], X[1:])
+        history.undo()
+    assert np.array_equal(history.now.scene.data.X, X)
