@@ -147,7 +147,7 @@ class Editing:
 
     def _show_hint(self) -> None:
         back = "" if self.plot.tool is Tool.POINT else " Press V to edit points again."
-        self._status_bar.hint.setText(self.plot.tool.hint_for(self.document.scene.data.task) + back)
+        self._status_bar.hint.setText(self.plot.tool.hint_for(self.document.scene.data) + back)
 
     def _all_rows(self) -> Rows:
         return np.arange(len(self.document.scene.data))

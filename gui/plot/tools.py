@@ -4,7 +4,8 @@ from enum import Enum
 
 from PySide6.QtCore import Qt
 
-from marginlab.solver.scene.tasks import CLASSIFICATION, LearningTask
+from marginlab.solver.scene.data import Data
+from marginlab.solver.scene.tasks import CLASSIFICATION
 
 _CURSOR = Qt.CursorShape
 
@@ -54,9 +55,11 @@ class Tool(Enum):
         edits = self in (Tool.POINT, Tool.BRUSH, Tool.PAN)
         return f"{'tool' if edits else 'chalk'}.{self.name.lower()}"
 
-    def hint_for(self, task: LearningTask) -> str:
+    def hint_for(self, data: Data) -> str:
         """What the status bar says. Without classes, both buttons of the mouse add a point."""
-        if task is CLASSIFICATION or self not in (Tool.POINT, Tool.BRUSH):
+        if self in (Tool.POINT, Tool.BRUSH, Tool.NEW_POINT) and not data.fits_plot:
+            return "The plot does not show every feature, so type a point to add it."
+        if data.task is CLASSIFICATION or self not in (Tool.POINT, Tool.BRUSH):
             return self.hint
         if self is Tool.BRUSH:
             return "Drag to spray points."

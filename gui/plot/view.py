@@ -168,7 +168,8 @@ class PlotView(PointsPlot):
         return class_to_add(self.document.scene, self.code, other=not left)
 
     def added(self, scene: Scene, pixels: Floats, left: bool) -> Scene:
-        if (d := len(scene.data.features)) > (1 if scene.data.task is REGRESSION else 2):
+        if not scene.data.fits_plot:
+            d = len(scene.data.features)
             raise InputError(
                 f"The plot does not show all {d:,} features, so a click cannot add a point. "
                 "Type it in the table instead, with Edit > Type a Point."

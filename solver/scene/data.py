@@ -189,6 +189,11 @@ class Data:
         return self.X if self.unscaled is None else self.unscaled
 
     @property
+    def fits_plot(self) -> bool:
+        """Whether a plot shows every coordinate of a point. A target takes one of its axes."""
+        return len(self.features) <= (1 if self.task is REGRESSION else 2)
+
+    @property
     def axis_names(self) -> tuple[str, ...]:
         """What a plot of X calls each feature."""
         return (

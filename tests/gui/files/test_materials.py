@@ -156,7 +156,7 @@ def test_an_animation_past_the_limit_on_bytes_is_refused(app, monkeypatch):
 def test_the_window_exports_an_animation_and_cancel_leaves_no_file(user, tmp_path):
     def begin():
         user.menu("File", "Export", "Animation")
-        pick(user, "Animate", "The solver")
+        pick(user, "Animate", "The training")
         pick(user, "Size", "Small")
         answer(user, "OK")
         name_file(user, tmp_path / "steps")
