@@ -124,6 +124,11 @@ class Problem:
         return self.loss == "squared" and self.C is not None
 
     @property
+    def regression(self) -> bool:
+        """Whether y holds real targets."""
+        return self.kind.task == "regression"
+
+    @property
     def plain(self) -> bool:
         """Whether this is the lectures' problem: a bias, and one C on the sum of the slacks."""
         one_C = self.C is None or (self.weights is None and not self.squared)

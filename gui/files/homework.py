@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QDialog
 from marginlab.gui.desktop.dialogs import Form, file_name
 from marginlab.gui.state.commands import Commands
 from marginlab.gui.state.workspace import Workspace
-from marginlab.solver import InputError, solve
+from marginlab.solver import solve
 from marginlab.solver.scene.scene import Scene
+from marginlab.solver.study.needs import WORKING, refusal
 
 from .writing import Writing
 
@@ -40,13 +41,9 @@ class Homework:
         self.marking: QDialog | None = None
 
     def _ask_worked(self) -> None:
-        from marginlab.solver.working.worked_solution import require_workable
-
         scene = self.document.scene
-        try:
-            require_workable(scene.problem())
-        except InputError as error:
-            self.document.complain(str(error))
+        if reason := refusal(scene, "The worked solution", WORKING):
+            self.document.complain(reason)
             return
 
         def ask_where() -> None:

@@ -180,7 +180,7 @@ class Document(QObject):
 
     def _follow_exactly(self) -> None:
         optimum = self.solution.optimum if self.solution else None
-        self.exactness.follow(optimum, dragged=self.history.now.gesture is not None)
+        self.exactness.follow(optimum, self.scene, dragged=self.history.now.gesture is not None)
 
     def _travel(self, move: Callable[[], object]) -> None:
         before = self.history.now

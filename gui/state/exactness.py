@@ -6,7 +6,9 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from marginlab.gui.jobs.background import Task, Worker
 from marginlab.solver.basics.numbers import Fractions, KnownValues
+from marginlab.solver.scene.scene import Scene
 from marginlab.solver.solution import Optimum
+from marginlab.solver.study.needs import BY_HAND, refusal
 
 _REST = 250  # milliseconds for which a drag must pause
 
@@ -28,12 +30,14 @@ class Exactness(QObject):
     def fractions(self) -> Fractions:
         return self.wanted and (self._known or True)
 
-    def follow(self, optimum: Optimum | None, dragged: bool) -> None:
+    def follow(self, optimum: Optimum | None, scene: Scene, dragged: bool) -> None:
         if (optimum := optimum if self.wanted else None) is not self._optimum:
             self._optimum, self._known = optimum, None
             self._task.cancel()
             self._pause.stop()
-            if dragged and optimum:
+            if optimum and (reason := refusal(scene, "An exact solution", [BY_HAND])):
+                self._done(KnownValues({}, lack=reason))
+            elif dragged and optimum:
                 self._pause.start()
             else:
                 self._start()

@@ -7,8 +7,7 @@ from PySide6.QtWidgets import QHBoxLayout, QSizePolicy
 
 from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import Sketch
-from marginlab.solver import InputError
-from marginlab.solver.working.worked_solution import require_workable
+from marginlab.solver.study.needs import WORKING, refusal
 
 from .own_answer import PointsLine, button, is_hidden, numbering, reveal
 from .section import Section, prose, stack, why_no_optimum
@@ -49,13 +48,11 @@ class WorkingView(Tab):
         self.points.follow_task()
         if document.origin is not self._origin:
             self._origin, self.count, self.current = document.origin, 1, 0
-        if solution and (optimum := solution.optimum):
+        if reason := refusal(document.scene, "The worked solution", WORKING):
+            self.section.show_unavailable(reason)
+        elif solution and (optimum := solution.optimum):
             size, ink = self.fontInfo().pixelSize(), document.appearance.theme.ink
-            try:
-                require_workable(optimum.problem)
-                self.section.ask(partial(typeset_working, optimum, size, ink), try_here=False)
-            except InputError as error:
-                self.section.show_unavailable(str(error))
+            self.section.ask(partial(typeset_working, optimum, size, ink), try_here=False)
         elif document.solving.busy:
             self.section.wait()
         else:

@@ -17,7 +17,6 @@ from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import counted, show
 from marginlab.solver.basics.watch import checkpoint
 from marginlab.solver.boundary import Boundary, Expansion, Hyperplane
-from marginlab.solver.exact.scope import is_regression
 from marginlab.solver.general import GeneralProblem
 from marginlab.solver.problem import Problem
 from marginlab.solver.solution import Optimum
@@ -66,7 +65,7 @@ def check_alpha(problem: Problem, text: str, optimum: Optimum | None) -> Verdict
 def _for_each_row(problem: Problem, typed: TypedNumbers) -> TypedNumbers:
     """In regression, one number for each point is α − α*, and is split into the two."""
     n, given = len(problem.y), len(typed.values)
-    if not is_regression(problem):
+    if not problem.regression:
         if given != n:
             raise InputError(
                 f"α needs {counted(n, 'number')}, one for each point in order, not {given}."
@@ -214,7 +213,7 @@ def _slip(optimum: Optimum, typed: TypedNumbers) -> Fault | None:
     alpha, rounding, y = typed.values, typed.rounding, optimum.general.problem.y
     if _is_optimal(optimum, alpha, typed.coarse):
         return TOO_FEW_DIGITS
-    if is_regression(optimum.problem):
+    if optimum.problem.regression:
         if _is_optimal(optimum, *(np.roll(each, len(y) // 2) for each in (alpha, rounding))):
             return Fault("α and α* are swapped. Here α belongs to the points above the tube.")
     elif any(_is_optimal(optimum, sign * y * alpha, rounding) for sign in (1, -1)):

@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from marginlab.solver.basics.errors import InputError
-from marginlab.solver.exact.scope import is_regression, require_covered
 from marginlab.solver.solution import Solution
 
 from . import hyperplane as hyperplanes
@@ -35,7 +34,6 @@ class PartMark:
 
 def mark_parts(solution: Solution, answers: Mapping[str, str]) -> dict[str, PartMark]:
     """A mark for each part that is not blank. `answers` holds each part's text, by its name."""
-    require_covered(solution.problem)
     marks = {}
     for name, text in answers.items():
         try:
@@ -60,7 +58,7 @@ def _mark(solution: Solution, name: str, text: str) -> PartMark:
         verdict = check(problem, text, optimum)
         return PartMark(verdict.found, verdict.rounded, verdict)
     if name == MARGIN:
-        if is_regression(problem):
+        if problem.regression:
             raise InputError("Regression has a tube, and no margin to give.")
         typed = hyperplanes.read_one(text, "The margin")
         fault = hyperplanes.margin_fault(optimum, typed)

@@ -6,7 +6,6 @@ from marginlab.solver.basics.arrays import EPS, Floats
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import counted, show
 from marginlab.solver.boundary import Hyperplane
-from marginlab.solver.exact.scope import is_regression
 from marginlab.solver.problem import Problem
 from marginlab.solver.solution import Optimum
 from marginlab.solver.study.scoring import Scores, as_hyperplane, features, score_hyperplane
@@ -107,7 +106,7 @@ def weights_slip(optimum: Optimum, w: TypedNumbers, /) -> Fault | None:
     if weights_fit(optimum, w.loosened()):
         return TOO_FEW_DIGITS
     k = _scale(optimum, w)
-    if k is None or is_regression(optimum.problem):
+    if k is None or optimum.problem.regression:
         return None
     if k < 0:
         return Fault("w is facing the wrong way: f > 0 is the +1 side.")

@@ -9,7 +9,6 @@ from pathlib import Path
 import numpy as np
 
 from marginlab.solver.basics.errors import InputError
-from marginlab.solver.exact.scope import require_covered
 from marginlab.solver.files.atomic import write_atomically
 from marginlab.solver.files.exporting import TEXT_FORMATS, export_text
 from marginlab.solver.files.importing import is_lopsided, summary
@@ -24,6 +23,7 @@ from marginlab.solver.scene.data import UNLABELLED, Use
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scene.tasks import CLASSIFICATION
 from marginlab.solver.solution import Solution, Status
+from marginlab.solver.study.needs import BY_HAND, WORKING, refusal, require
 from marginlab.solver.text import report
 
 from .as_json import schema_json, trained_model_json
@@ -50,7 +50,10 @@ def run_solve(args: Namespace) -> int:
     trained = _trained(scene, args, remarks)
     fractions, asked = args.fractions, scene.data.in_file_units[scene.data.rows_for(Use.NEW_POINT)]
     data = trained_model_json(trained, asked) | schema_json(scene.data) if args.json else {}
-    if args.exact:
+    if args.exact and (reason := refusal(scene, "An exact solution", [BY_HAND])):
+        data["exact"] = None
+        remarks.append(reason)
+    elif args.exact:
         from .homework import solve_exactly
 
         objects = data.get("problems", [data] * len(trained.class_pairs))
@@ -115,7 +118,7 @@ def run_check(args: Namespace) -> int:
 
     answers = typed_answers(args)
     scene, remarks = open_scene(args)
-    require_covered(scene.problem())
+    require(scene, "Checking an answer", BY_HAND)
     solution = _solved(scene, args, remarks)
     if solution.optimum or solution.witness:
         status = print_verdict(solution, answers, args.json)
@@ -132,14 +135,16 @@ def run_worked(args: Namespace, make_pdf: Callable[..., bytes]) -> int:
     check_extension(args.out)
     check_outputs(args.out, inputs_of(args))
     scene, remarks = open_scene(args)
+    require(scene, "The worked solution", *WORKING)
     solution = _solved(scene, args, remarks)
     write_atomically(args.out, worked_bytes(solution, args.out, make_pdf))
-    tell(remarks + [report.status_sentence(solution, scene.names)] * (not solution.optimum))
+    if not solution.optimum:
+        remarks.append(report.status_sentence(solution, scene.names))
+    tell(remarks)
     return EXIT_STATUS[solution.status]
 
 
 def run_path(args: Namespace) -> int:
-    from marginlab.solver.study.needs import require
     from marginlab.solver.study.path import c_path
     from marginlab.solver.study.tabs import PATH_NEEDS
 

@@ -11,7 +11,6 @@ from marginlab.solver.basics.numbers import KnownValues, show, show_fixed
 from marginlab.solver.checking.answer_parts import ALPHA, LINE, MARGIN, PartMark, mark_parts
 from marginlab.solver.checking.measuring import measure
 from marginlab.solver.exact.answer import ExactAnswer, exact_answer, known_values
-from marginlab.solver.exact.scope import is_regression
 from marginlab.solver.exact.values import NoExactForm, Value
 from marginlab.solver.files.overwriting import check_outputs
 from marginlab.solver.homework.class_lists import mark_files, marks_csv, read_roster
@@ -89,7 +88,7 @@ def _mark_text(problem: Problem, part: str, mark: PartMark) -> str:
         return words
     scores, f = verdict.scores, verdict.boundary
     w = "" if f.weights is None else f"w = ({', '.join(map(show, f.weights.tolist()))}), "
-    if is_regression(problem):
+    if problem.regression:
         columns = {"t − f(x)": problem.y - scores.f, "ξ + ξ*": scores.xi}
     else:
         columns = {"y·f(x)": scores.margins, "distance": scores.distances, "ξ": scores.xi}

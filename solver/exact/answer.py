@@ -10,7 +10,6 @@ from .exact_problem import ExactProblem, exact_problem
 from .field import Number
 from .kkt import ExactOptimum, solve_exactly
 from .polynomials import Powers
-from .scope import is_regression
 from .values import NoExactForm, Value, show_terms, typed_value
 
 Values = tuple[Value, ...]
@@ -54,15 +53,21 @@ class AlphaFamily:
         columns = zip(self.base, *self.directions, strict=True)
         return [show_terms(zip(column, symbols, strict=True), latex) for column in columns]
 
+    @property
+    def interval(self) -> str:
+        """Such as “0 ≤ t ≤ 14/27”. Empty where there are several parameters."""
+        if not self.limits:
+            return ""
+        low, high = self.limits
+        return f"{low.display} ≤ {self.letter}" + (f" ≤ {high.display}" if high else "")
+
     def sentence(self) -> str:
         """A sentence that gives every optimal α. Empty where it would be too long to read."""
         if len(entries := ", ".join(self.entries())) > _MAX_SENTENCE:
             return ""
-        where = "whose entries are within their bounds"
         if self.limits:
-            low, high = self.limits
-            where = f"with {low.display} ≤ {self.letter}" + (f" ≤ {high.display}" if high else "")
-        return f"Every {self.name} = ({entries}) {where} is optimal."
+            return f"Every {self.name} = ({entries}) with {self.interval} is optimal."
+        return f"Every {self.name} = ({entries}) whose entries are within their bounds is optimal."
 
 
 @dataclass(frozen=True)
@@ -99,6 +104,11 @@ class ExactAnswer:
     """P, which equals D."""
     terms: tuple[tuple[Value, Powers], ...]
     """f multiplied out, highest degree first; empty where Φ is not listed."""
+
+    @property
+    def short(self) -> bool:
+        """Whether α, b and the functional margins are all printed exactly."""
+        return all(each.short for each in (*self.alpha, *self.alpha_star, *self.margins, self.b))
 
     def formula(self, latex: bool = False) -> str:
         """f(x), such as “x₁ − x₂ − 1”, or "" where Φ is not listed."""
@@ -158,8 +168,7 @@ def known_values(optimum: Optimum, answer: ExactAnswer) -> KnownValues:
     for number, value in [*((each.number, each) for each in others), *pairs]:
         for signed, each in ((-number, -value), (number, value)):
             texts[float(signed)] = each.display if each.short else ""
-    shown = (*answer.alpha, *answer.alpha_star, *answer.margins, answer.b, answer.norm)
-    lack = "" if all(each.short for each in shown) else "Long exact forms are shown as decimals."
+    lack = "" if answer.short and answer.norm.short else "Long exact forms are shown as decimals."
     return KnownValues(texts | {0.0: "0"}, answer.family.sentence() if answer.family else "", lack)
 
 
@@ -167,7 +176,7 @@ def answer_of(solved: ExactOptimum) -> ExactAnswer:
     model, field, square = solved.model, solved.model.field, solved.norm_squared
     w = map(field.root, model.squares, solved.sums)
     inverse = field.number(1) / square if field.sign(square) > 0 else None
-    count, regression = len(model.problem.y), is_regression(model.problem)
+    count, regression = len(model.problem.y), model.problem.regression
     alpha, xi = (tuple(map(field.value, each)) for each in (solved.alpha, solved.xi))
     margins = [
         field.total([field.least(solved.surplus[n::count]), model.rho]) for n in range(count)
@@ -252,5 +261,5 @@ def _family(solved: ExactOptimum) -> AlphaFamily:
         tuple(tuple(map(field.value, each)) for each in solved.directions.values()),
         tuple(solved.directions),
         limits,
-        is_regression(solved.model.problem),
+        solved.model.problem.regression,
     )

@@ -13,7 +13,6 @@ from marginlab.solver.problem import Problem
 
 from .field import ExactField, Number, NumberField, Numbers
 from .polynomials import Powers, Terms, multiply_out
-from .scope import is_regression, require_covered
 from .values import NoExactForm
 
 MAX_POINTS = 200
@@ -132,15 +131,15 @@ def float_problem(problem: Problem) -> ExactProblem:
 
 
 def exact_problem(problem: Problem) -> ExactProblem:
-    """The problem as it was typed. Raises `NoExactForm` if it has no exact form."""
-    require_covered(problem)
+    """The problem as it was typed. Raises `NoExactForm` if it has no exact form. It must meet
+    `needs.BY_HAND`."""
     if (n := len(problem.y)) > MAX_POINTS:
         raise NoExactForm(f"Exact values are found for up to {MAX_POINTS} points; there are {n:,}.")
     if problem.X.size > _MAX_CELLS:
         raise NoExactForm(f"Exact values are found for up to {_MAX_CELLS:,} coordinates in all.")
     kernel, formulas = problem.kernel, []
     typed = [*problem.X.flat, problem.C or 1, *(() if problem.weights is None else problem.weights)]
-    if is_regression(problem):
+    if problem.regression:
         typed += [*problem.y, problem.epsilon]
     match kernel.name:
         case "poly":

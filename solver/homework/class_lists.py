@@ -10,7 +10,6 @@ from pathlib import Path
 import numpy as np
 
 from marginlab.solver.basics.errors import InputError
-from marginlab.solver.exact.scope import require_covered
 from marginlab.solver.files.cells import as_spreadsheet_text, fold, quoted, tidy
 from marginlab.solver.files.dataset import ReadOptions
 from marginlab.solver.files.limits import read_bytes
@@ -18,9 +17,10 @@ from marginlab.solver.files.overwriting import SIGNATURE
 from marginlab.solver.files.reading import naming, read_dataset
 from marginlab.solver.kernels import Kernel
 from marginlab.solver.problem import Problem
+from marginlab.solver.study.needs import BY_HAND, require
 
 from .marking import PART_NAMES, ClassMarks, Submission, mark_class
-from .worksheets import MAX_VARIANTS, Exercise, Student
+from .worksheets import MAX_VARIANTS, Exercise, Student, scene_of
 
 _MAX_KEY_BYTES, _HEAD_BYTES = 10_000_000, 4096
 _SPELLINGS = {"α": "alpha"}
@@ -121,7 +121,7 @@ def read_key(path: Path) -> list[tuple[Student, Problem]]:
                 kind = {name: variant[name] for name in ("type", "epsilon") if name in variant}
                 kernel = Kernel(**variant["kernel"])
                 problem = Problem(points[:, :-1], points[:, -1], variant["C"], kernel, **kind)
-                require_covered(problem)
+                require(scene_of(problem), "A key", BY_HAND)
                 names = (variant.get("id", number), variant.get("name", ""))
                 key.append((Student(*(tidy(str(each)) for each in names)), problem))
         except InputError:

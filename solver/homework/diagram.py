@@ -7,7 +7,6 @@ import contourpy
 import numpy as np
 
 from marginlab.solver.basics.arrays import Floats
-from marginlab.solver.exact.scope import is_regression
 from marginlab.solver.problem import Problem
 from marginlab.solver.solution import Optimum
 
@@ -39,7 +38,7 @@ class Diagram:
 
 def diagram(problem: Problem, optimum: Optimum | None = None) -> Diagram | None:
     """None unless there are two features, or one feature and a target."""
-    regression = is_regression(problem)
+    regression = problem.regression
     X = np.column_stack([problem.X, problem.y]) if regression else problem.X
     if X.shape[1] != 2:
         return None

@@ -15,7 +15,6 @@ from marginlab.solver.checking.answer_parts import (
     mark_parts,
 )
 from marginlab.solver.checking.verdict import Fault
-from marginlab.solver.exact.scope import is_regression
 from marginlab.solver.pipeline import solve
 from marginlab.solver.problem import Problem
 
@@ -137,7 +136,7 @@ def mark_class(key: Sequence[tuple[Student, Problem]], rows: Sequence[Submission
     students = []
     for number, (student, problem) in enumerate(key, 1):
         own, marks = handed_in[student.id], {}
-        parts = [part for part in rows[0].answers if part != MARGIN or not is_regression(problem)]
+        parts = [part for part in rows[0].answers if part != MARGIN or not problem.regression]
         if not parts:
             raise InputError("Regression has no margin to mark. Add a column w, b or alpha.")
         if own and own[-1].too_long:

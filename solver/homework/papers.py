@@ -7,14 +7,12 @@ from typing import TypeAlias
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.watch import stage
 from marginlab.solver.exact.answer import ExactAnswer
-from marginlab.solver.exact.scope import is_regression
 from marginlab.solver.exact.values import Value
 from marginlab.solver.solution import Optimum, Solution, Status
 from marginlab.solver.working.notation import FormulaGrid, Paragraph, WorkedLine, prose
 from marginlab.solver.working.problem_steps import points_table
 from marginlab.solver.working.worked_solution import (
     WorkedSolution,
-    require_workable,
     worked_solution,
 )
 
@@ -80,7 +78,6 @@ class Paper:
 
 def worked_paper(solution: Solution) -> Paper:
     title, problem = "Worked solution", solution.problem
-    require_workable(problem)
     if solution.status == Status.NEEDS_BOTH_CLASSES:
         raise InputError("There is nothing to work out yet: add a point of each class.")
     if solution.status == Status.NEEDS_POINTS:
@@ -105,7 +102,7 @@ def _sheet(exercise: Exercise) -> list[Part]:
         )
 
     problem = exercise.problem
-    if is_regression(problem):
+    if problem.regression:
         answers = [boxes({"$w$ =": 0.5, "$b$ =": 0.5}), boxes({"$α − α*$ =": 1})]
         caption = []
     else:
@@ -158,7 +155,7 @@ def _working(optimum: Optimum, worked: WorkedSolution) -> Iterable[Part]:
         yield figure
         yield prose(
             "Support vectors are boxed. $f$ is solid, and the edges of the tube are dashed."
-            if is_regression(optimum.problem)
+            if optimum.problem.regression
             else "Filled points are positive, open ones negative, and support vectors are boxed. "
             "The decision boundary is solid, and the margins are dashed."
         )

@@ -9,7 +9,6 @@ import numpy as np
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.watch import stage
 from marginlab.solver.exact.answer import ExactAnswer, exact_answer
-from marginlab.solver.exact.scope import is_regression
 from marginlab.solver.exact.values import typed_value
 from marginlab.solver.problem import Problem
 from marginlab.solver.scene.scene import Scene
@@ -92,9 +91,7 @@ class Exercise:
             "id": self.student.id,
             **({"name": self.student.name} if self.student.name else {}),
             "points": np.column_stack([problem.X, problem.y]).astype(int).tolist(),
-            **(
-                {"type": problem.type, "epsilon": problem.epsilon} if is_regression(problem) else {}
-            ),
+            **({"type": problem.type, "epsilon": problem.epsilon} if problem.regression else {}),
             "C": problem.C,
             "kernel": {"name": kernel.name} | parameters,
             "exact": self.answer.json(),
@@ -125,7 +122,7 @@ def practice(kind: str, seed: int) -> Scene:
 def statement(problem: Problem) -> Paragraph:
     """What an exercise asks, with its C, ε or K."""
     C, epsilon = (typed_value(each).display for each in (problem.C or 0, problem.epsilon))
-    if is_regression(problem):
+    if problem.regression:
         return prose(
             "Fit $f(x) = wx + b$ to these points by ε-SVR, which minimises $½w² + CΣ(ξₙ + ξₙ*)$, "
             f"with $ε = {epsilon}$ and $C = {C}$. A point above the tube has the multiplier $αₙ$, "
@@ -149,7 +146,7 @@ def tasks(problem: Problem) -> list[Paragraph]:
     """The numbered steps that the student is asked for."""
     constraints = "Write down the constraints that the points give."
     dual = "Write down the Gram matrix, and the dual problem with its numbers."
-    if is_regression(problem):
+    if problem.regression:
         steps = [
             constraints,
             dual,

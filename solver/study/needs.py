@@ -37,6 +37,7 @@ ANY_KIND = KindNeed(lambda scene: True, "an SVM")
 CLASSES = KindNeed(lambda scene: scene.data.task is CLASSIFICATION, "points with classes")
 C_SVC = kinds("c-svc", wanted="classification with C-SVC")
 WITH_C = KindNeed(lambda scene: "C" in KINDS[scene.model.type].parameters, "an SVM that has a C")
+BY_HAND = kinds("c-svc", "epsilon-svr", wanted="C-SVC or ε-SVR")
 STATED = kinds(*STATEMENTS, wanted="a kind of SVM whose formulas it has")
 
 LINEAR = Need(
@@ -75,6 +76,18 @@ ONE_C = Need(
     "the same C for every point",
     "Set the class weights to 1 in the side panel.",
 )
+
+WORKING = (
+    BY_HAND,
+    Need(lambda scene: len(scene.training.rows) <= 12, "at most 12 training points"),
+    Need(
+        lambda scene: (
+            scene.data.task is CLASSIFICATION or (scene.model.bias and scene.model.loss == "hinge")
+        ),
+        "a bias and the ordinary loss in regression",
+    ),
+)
+"""What the worked solution needs."""
 
 
 def unmet(scene: Scene, needs: Collection[Need]) -> Need | None:

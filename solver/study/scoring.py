@@ -12,7 +12,6 @@ from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.formula import parse_formula
 from marginlab.solver.basics.losses import hinge_loss
 from marginlab.solver.boundary import Hyperplane
-from marginlab.solver.exact.scope import is_regression
 from marginlab.solver.kernels import Kernel
 from marginlab.solver.problem import Problem
 
@@ -70,7 +69,7 @@ class Scores:
 def scores(problem: Problem, f: Floats, norm: float | None, blur: Floats | float = 0.0) -> Scores:
     """The scores from f at each point. Within `blur` of 0 or ±1, f is taken to be just that."""
     f = _snapped(f, blur)
-    if is_regression(problem):
+    if problem.regression:
         margins = -np.abs(problem.y - f)
         xi = hinge_loss(margins, -problem.epsilon)
         xi[xi <= blur + 8 * EPS * np.abs(problem.y)] = 0

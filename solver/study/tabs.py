@@ -3,12 +3,12 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
-from marginlab.solver.exact.scope import COVERED_TYPES
 from marginlab.solver.scene.parts import Part
 
 from .needs import (
     ANY_KIND,
     BIAS,
+    BY_HAND,
     CLASSES,
     EXPLICIT_FEATURES,
     HARD,
@@ -20,7 +20,6 @@ from .needs import (
     PLANE_OR_SPACE,
     STATED,
     Need,
-    kinds,
 )
 
 WHOLE_ANSWER = (
@@ -347,13 +346,12 @@ _LAB = {
         keywords="predictions classify unlabelled scikit-learn sklearn",
     ),
 }
-_BY_HAND = kinds(*COVERED_TYPES, wanted="C-SVC or ε-SVR")
 _HOMEWORK = {
     "working": ViewListing(
         "Working",
         "working.WorkingView",
         "The problem for these points is solved by hand, one step at a time.",
-        (_BY_HAND,),
+        (BY_HAND,),
         works_unsolved=True,
         keywords="worked solution",
     ),
@@ -361,7 +359,7 @@ _HOMEWORK = {
         "Check my answer",
         "own_answer.CheckView",
         "Type your own α, boundary or margin to have it checked.",
-        (_BY_HAND,),
+        (BY_HAND,),
         works_unsolved=True,
     ),
     "practice": ViewListing(

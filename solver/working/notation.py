@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -142,10 +142,9 @@ def row_symbol(letter: str, row: int, count: int) -> str:
     return indexed(letter, row % count) + ("" if row < count else "*")
 
 
-def points(rows: Sequence[int]) -> str:
-    """“point 2”, or “points 1, 2 and 4”."""
-    *most, last = (str(row + 1) for row in rows)
-    return f"points {', '.join(most)} and {last}" if most else f"point {last}"
+def at_point(formula: str, point: int) -> str:
+    """The formula with the point's number in place of the subscript n."""
+    return formula.replace("ₙ", subscript(point + 1))
 
 
 def kernel_formula(kernel: Kernel) -> str:

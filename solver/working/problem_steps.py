@@ -4,8 +4,7 @@ from itertools import combinations
 
 from marginlab.solver.basics.formula import parse_formula
 from marginlab.solver.exact.answer import coordinate_names
-from marginlab.solver.exact.scope import is_regression
-from marginlab.solver.exact.values import Value, signed_terms, typed_value
+from marginlab.solver.exact.values import Value, show_terms, signed_terms, typed_value
 from marginlab.solver.problem import Problem
 
 from .notation import (
@@ -27,7 +26,7 @@ MAX_LISTED = 10
 
 
 def points_table(problem: Problem) -> FormulaGrid:
-    if is_regression(problem):
+    if problem.regression:
         columns = {"tₙ": [typed_value(t).latex for t in problem.y]}
     else:
         columns = {"yₙ": [f"{y:+.0f}" for y in problem.y]}
@@ -39,22 +38,23 @@ def points_table(problem: Problem) -> FormulaGrid:
 
 
 def the_problem(work: StepContext) -> WorkedStep:
-    problem = work.problem
-    objective, constraint = "½‖w‖²", f"yₙ(w·{work.phi}{work.plus_b}) ≥ 1"
-    if problem.C is None:
+    problem, statement = work.problem, work.statement
+    C, epsilon = (typed_value(each).display for each in (problem.C or 0, problem.epsilon))
+    if work.regression:
+        words = (
+            f"We fit $f(xₙ) = w·{statement.x} + b$, with $ε = {epsilon}$ and $C = {C}$. An error "
+            "of up to $ε$ is free. A point above this tube has the slack $ξₙ$, and one below it "
+            "has the slack $ξₙ*$."
+        )
+    elif problem.C is None:
         words = "The margin is hard: no point may lie inside it."
     else:
-        penalty = "ξₙ²" if problem.squared else "ξₙ"
-        objective += f" + C Σₙ {penalty}" if problem.weights is None else f" + Σₙ Cₙ{penalty}"
-        constraint += " − ξₙ" if problem.squared else r" − ξₙ,\quad ξₙ ≥ 0"
-        words = (
-            f"The margin is soft, with $C = {typed_value(problem.C).display}$: a point may fall "
-            f"short of it by a slack $ξₙ$, with the penalty ${work.C}{penalty}$."
-        )
+        words = f"The margin is soft, with $C = {C}$: a point may fall short of it by a slack $ξₙ$."
     if not problem.bias:
         words += " There is no bias, so $b = 0$."
-    primal = [[r"\text{minimise}", objective], [r"\text{subject to}", constraint]]
-    lines = (points_table(problem), prose(words), grid("ll", primal))
+    first, *others = *statement.constraints, *statement.signs
+    primal = [[r"\text{minimise}", " ".join(statement.primal)], [r"\text{subject to}", first]]
+    lines = (points_table(problem), prose(words), grid("ll", primal + [["", c] for c in others]))
     return WorkedStep("The problem", lines, work.points)
 
 
@@ -92,17 +92,23 @@ def image(work: StepContext, row: int, times: int = 1) -> list[Value]:
 
 
 def constraints(work: StepContext) -> WorkedStep | None:
-    problem = work.problem
+    """Nothing where Φ has too many coordinates to write out."""
+    problem, rows = work.problem, []
     if not 0 < len(work.model.coordinates) <= MAX_LISTED:
         return None
-    rows = []
-    for n in work.rows:
-        y = int(problem.y[n])
+    for n in work.points:
+        y, xi = 1 if work.regression else int(problem.y[n]), indexed("ξ", n)
         terms = [(z, indexed("w", j)) for j, z in enumerate(image(work, n, y))]
-        left = signed_terms([*terms, (typed_value(y if problem.bias else 0), "b")])
-        slack = "" if problem.C is None else f" − {indexed('ξ', n)}"
-        rows.append([rf"({n + 1})\quad", " ".join([*left, f"≥ 1{slack}"])])
-    words = f"Each point gives one constraint. Put in its $yₙ$ and ${work.phi}$:"
+        f = show_terms([*terms, (typed_value(y if problem.bias else 0), "b")], latex=True)
+        if work.regression:
+            low, high = (work.given(work.levels[row]).latex for row in work.rows_of(n))
+            constraint = f"{{{low}}} − {xi} ≤ {f} ≤ {high} + {xi}*"
+        else:
+            constraint = f"{f} ≥ 1" if problem.C is None else f"{f} ≥ 1 − {xi}"
+        rows.append([rf"({n + 1})\quad", constraint])
+    words = f"Each point gives one constraint. Put in its $yₙ$ and ${work.statement.x}$:"
+    if work.regression:
+        words = "Each point gives two constraints, $tₙ − ε − ξₙ ≤ f(xₙ) ≤ tₙ + ε + ξₙ*$:"
     return WorkedStep("The constraints", (prose(words), grid("rr", rows)), work.points)
 
 
@@ -114,46 +120,41 @@ def gram_matrix(work: StepContext) -> WorkedStep:
     return WorkedStep("The Gram matrix", lines, work.points)
 
 
-def quadratic_terms(work: StepContext, names: list[str]) -> list[str]:
-    """The pieces of the dual's −½(…), in one variable for each point."""
-    K, y = work.K, work.model.y
+def the_dual(work: StepContext) -> WorkedStep:
+    problem, statement, K, y = work.problem, work.statement, work.K, work.model.y
+    names = [indexed("β" if work.regression else "α", n) for n in work.points]
+    linear = [(typed_value(1), name) for name in names]
+    words = "Give each constraint a Lagrange multiplier $αₙ$. The dual is to maximise"
+    numbers = "With the numbers put in,"
+    if work.regression:
+        linear = [*zip(map(typed_value, problem.y), names, strict=True)]
+        linear.append((-typed_value(problem.epsilon), "Σ(αₙ + αₙ*)"))
+        words = "Give the constraints the multipliers $αₙ$ and $αₙ*$. The dual is to maximise"
+        numbers = "With the numbers put in, and $βₙ = αₙ − αₙ*$,"
+    elif problem.squared:
+        numbers = f"The last sum adds $1/(2{work.C})$ to the diagonal of $K$. {numbers}"
     squares = [(work.given(K[n, n] + work.model.ridge[n]), f"{names[n]}²") for n in work.points]
     products = [
         (work.given(K[n, m] * y[n] * y[m] * 2), names[n] + names[m])
         for n, m in combinations(work.points, 2)
     ]
-    pieces = signed_terms(squares + products)
-    pieces[0] = "− ½(" + pieces[0]
-    pieces[-1] += ")"
-    return pieces
-
-
-def the_dual(work: StepContext) -> WorkedStep:
-    problem, rows = work.problem, work.rows
-    alphas = [indexed("α", n) for n in rows]
-    general = r"D(α) = Σₙ αₙ − ½ Σₙ Σₘ αₙαₘ\,yₙyₘKₙₘ"
-    words = "Give each constraint a Lagrange multiplier $αₙ$. The dual is to maximise"
-    if problem.squared:
-        general += rf" − Σₙ \frac{{αₙ²}}{{4{work.C}}}"
-    linear = signed_terms((typed_value(1), alpha) for alpha in alphas)
-    numbers = "With the numbers put in"
-    if problem.squared:
-        numbers += f", and the last sum taken in as $1/(2{work.C})$ on the diagonal of $K$"
+    quadratic = signed_terms(squares + products)
+    quadratic[0] = "− ½(" + quadratic[0]
+    quadratic[-1] += ")"
     lines: list[WorkedLine] = [
         prose(words),
-        formula(general),
-        prose(f"{numbers},"),
-        formula("D(α) =", *linear, *quadratic_terms(work, alphas)),
+        formula("D =", *statement.dual),
+        prose(numbers),
+        formula("D =", *signed_terms(linear), *quadratic),
     ]
-    box = "αₙ ≥ 0"
-    if problem.C is not None and not problem.squared:
-        box = "0 ≤ αₙ ≤ " + (typed_value(problem.C).display if problem.weights is None else "Cₙ")
+    box = statement.box
+    if problem.weights is None:
+        box = box.replace("C", typed_value(problem.C or 0).display)
     if problem.bias:
-        balance = signed_terms((typed_value(problem.y[n]), alphas[n]) for n in rows)
-        lines += [
-            prose(f"subject to ${box}$ and to $Σαₙyₙ = 0$, which is"),
-            formula(*balance, "= 0"),
-        ]
+        lines.append(prose(f"subject to ${box}$ and to ${statement.balance}$, which is"))
+        lines.append(
+            formula(*signed_terms((work.given(y[n]), names[n]) for n in work.points), "= 0")
+        )
     else:
         lines.append(prose(f"subject to ${box}$. Without a bias there is no equality to meet."))
-    return WorkedStep("The dual", tuple(lines), tuple(rows))
+    return WorkedStep("The dual", tuple(lines), work.points)

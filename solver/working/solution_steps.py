@@ -3,73 +3,80 @@
 from marginlab.solver.exact.answer import monomial
 from marginlab.solver.exact.values import Value, signed_terms, typed_value
 
-from . import regression_steps
 from .notation import (
     WorkedLine,
+    at_point,
     equals,
     factor,
     formula,
     indexed,
-    points,
     prose,
     table,
     vector,
 )
 from .problem_steps import MAX_LISTED
-from .step import WEAK_DUALITY, StepContext, WorkedStep, roles_step
+from .step import StepContext, WorkedStep
 
-_PLACES = {
-    2: "beyond the margin",
-    1: "on the margin",
-    0: "inside the margin",
-    -1: "on the boundary",
-    -2: "on the wrong side",
+# By the sum of the signs of y·f − 1 and y·f.
+_MARGIN_PLACES = {
+    2: "Point {} lies beyond the margin, with ${}$.",
+    1: "Point {} lies on the margin, with ${}$.",
+    0: "Point {} lies inside the margin, with ${}$.",
+    -1: "Point {} lies on the decision boundary, with ${}$.",
+    -2: "Point {} lies on the wrong side, with ${}$.",
+}
+# By the sum of the signs of t − f − ε and t − f + ε.
+_TUBE_PLACES = {
+    2: "Point {} lies above the tube, with ${}$ and ${}$.",
+    1: "Point {} lies on the tube's upper edge, with ${}$ and ${}$.",
+    0: "Point {} lies within the tube, with ${}$ and ${}$.",
+    -1: "Point {} lies on the tube's lower edge, with ${}$ and ${}$.",
+    -2: "Point {} lies below the tube, with ${}$ and ${}$.",
 }
 
 
 def roles(work: StepContext) -> WorkedStep:
-    problem, solved = work.problem, work.solved
-    free = "$αₙ > 0$" if problem.C is None else f"$0 < αₙ < {work.C}$"
-    if problem.squared:
-        free = f"$αₙ = 2{work.C}ξₙ > 0$"
-    elif solved.directions:
-        free = "$αₙ$ still to be found"
-    groups: dict[str, list[int]] = {}
-    for rows, alpha in (
-        (work.zero, "$αₙ = 0$"),
-        (work.free, free),
-        (work.bounded, f"$αₙ = {work.C}$"),
-    ):
-        for n in rows:
-            level = work.field.sign(solved.surplus[n]) + work.field.sign(
-                solved.f[n] * work.model.y[n]
-            )
-            groups.setdefault(f"{_PLACES[level]}, with {alpha}", []).append(n)
-    return roles_step(work, groups)
+    solved, sign = work.solved, work.field.sign
+    words = (
+        "Where a point lies decides its multiplier. By hand, these roles are a guess from the "
+        "picture. The last step proves that the guess is right."
+    )
+    lines = [prose(words)]
+    for n in work.points:
+        rows = work.rows_of(n)
+        if work.regression:
+            sentence = _TUBE_PLACES[sign(solved.surplus[rows[1]]) - sign(solved.surplus[n])]
+        else:
+            sentence = _MARGIN_PLACES[sign(solved.surplus[n]) + sign(solved.f[n] * work.model.y[n])]
+        lines.append(prose(sentence.format(n + 1, *(_known_of_alpha(work, row) for row in rows))))
+    return WorkedStep("The roles", tuple(lines), work.points_of(work.free + work.bounded))
+
+
+def _known_of_alpha(work: StepContext, row: int) -> str:
+    """What a row's role says of its multiplier, such as “α₂ = C”."""
+    alpha, C = work.symbol("α", row), at_point(work.C, work.point(row))
+    if row not in work.free:
+        return f"{alpha} = {C if row in work.bounded else 0}"
+    if work.problem.squared:
+        return f"{at_point(work.statement.slack_rule, row)} > 0"
+    below = "≤" if work.solved.directions else "<"
+    return f"0 {below} {alpha}" if work.problem.C is None else f"0 {below} {alpha} {below} {C}"
 
 
 def multipliers(work: StepContext, unique: bool) -> WorkedStep:
-    answer, family = work.answer, work.answer.family
-    if family:
-        lines: list[WorkedLine] = [
-            prose("The equations do not fix $α$. All their solutions give the same $w$:"),
-            formula(f"{family.name} =", *vector(family.entries(latex=True))),
-        ]
+    answer, lines = work.answer, list[WorkedLine]()
+    if family := answer.family:
+        lines.append(prose("The equations do not fix $α$. All their solutions give the same $w$:"))
+        lines.append(formula(f"{family.name} =", *vector(family.entries(latex=True))))
         if family.limits:
-            low, high = family.limits
-            limits = f"{low.display} ≤ {family.letter}" + (f" ≤ {high.display}" if high else "")
-            where = f"for ${limits}$, which keeps every multiplier within its bounds"
-        else:
-            bounds = "0 or more" if work.problem.C is None else f"between 0 and ${work.C}$"
-            where = f"wherever all its entries are {bounds}"
-        lines.append(prose(f"This is optimal {where}. We go on with the one of least norm:"))
-    elif not work.free:
-        lines = [prose("Every multiplier is at a bound, so there is nothing to solve:")]
-    elif unique:
-        lines = [prose("With the other multipliers put in their places,")]
+            lines.append(prose(f"Every multiplier is within its bounds for ${family.interval}$."))
+    if not unique:
+        words = "Each solution within the bounds is optimal. The one of least norm is"
+    elif work.free:
+        words = "With the other multipliers put in their places,"
     else:
-        words = "Every solution within the bounds on $α$ is optimal. The one of least norm is"
-        lines = [prose(words)]
+        words = "Every multiplier is at a bound, so there is nothing to solve:"
+    lines.append(prose(words))
     sign = "=" if all(each.short for each in (*answer.alpha, *answer.alpha_star)) else "≈"
     if work.regression:
         lines.append(formula(f"α {sign}", *vector(answer.alpha)))
@@ -95,20 +102,17 @@ def weights(work: StepContext) -> WorkedStep:
     def image(n: int) -> str:
         if problem.kernel.linear and problem.d <= MAX_LISTED:
             return "(" + r",\,".join(f"{{{typed_value(x).latex}}}" for x in problem.X[n]) + ")"
-        return work.phi.replace("xₙ", indexed("x", n))
+        return at_point(work.statement.x, n)
 
     terms = signed_terms((beta, image(n)) for beta, n in _expansion(work))
-    pieces = [f"w = Σₙ {work.coefficient}{work.phi} =", *terms]
+    pieces = [f"{work.statement.w} =", *terms]
     if answer.w and support:
         first, *rest = vector(answer.w)
         result = [("= " if all(each.short for each in answer.w) else "≈ ") + first, *rest]
         pieces += [" ".join(result)] if len(result) <= 6 else result
-    if len(support) > 1:
-        words = f"Only the support vectors, {points(support)}, contribute:"
-    elif support:
-        words = f"Only the support vector, {points(support)}, contributes:"
-    else:
-        words = "The tube holds every point, so there are no support vectors:"
+    words = "The tube holds every point, so there are no support vectors:"
+    if support:
+        words = "Only the support vectors contribute:"
     return WorkedStep("The weights", (prose(words), formula(*pieces)), support)
 
 
@@ -119,8 +123,7 @@ def bias(work: StepContext) -> WorkedStep:
     if not problem.bias:
         rows, lines = [], [prose("There is no bias: $b = 0$.")]
     elif inner:
-        from_row = regression_steps.bias_from if work.regression else _b_from
-        rows, lines = inner[:1], from_row(work, inner[0])
+        rows, lines = inner[:1], _b_from(work, inner[0])
     else:
         rows, lines = _b_between(work)
     if answer.terms:
@@ -136,25 +139,25 @@ def bias(work: StepContext) -> WorkedStep:
     return WorkedStep(title, tuple(lines), work.points_of(rows))
 
 
-def _b_from(work: StepContext, n: int) -> list[WorkedLine]:
-    y, x, score = indexed("y", n), work.phi.replace("xₙ", indexed("x", n)), work.solved.scores[n]
-    label, product = f"{work.problem.y[n]:.0f}", factor(work.field.value(score))
-    if work.problem.squared:
-        xi, C = indexed("ξ", n), work.C.replace("Cₙ", indexed("C", n))
-        slack = work.answer.xi[n].display
-        words = f"Point {n + 1} has the slack ${xi} = {indexed('α', n)}/(2{C}) = {slack}$, so"
-        y, label = f"{y}(1 − {xi})", work.answer.f[n].latex
+def _b_from(work: StepContext, row: int) -> list[WorkedLine]:
+    """b from the row of a support vector whose α is strictly between its bounds."""
+    n, level = work.point(row), work.given(work.levels[row])
+    if work.regression:
+        words = f"Point {n + 1} is on an edge of the tube, so"
+    elif work.problem.squared:
+        slack = at_point(f"ξₙ = αₙ/(2{work.C})", n)
+        words = f"Point {n + 1} has the slack ${slack} = {work.answer.xi[n].display}$, so"
+        level = work.answer.f[n]
     else:
-        words = f"Point {n + 1} is on the margin, so ${y}(w·{x} + b) = 1$ and"
-    return [
-        prose(words),
-        formula(f"b = {y} − w·{x}", f"= {{{label}}} − {product}", equals(work.answer.b)),
-    ]
+        words = f"Point {n + 1} is on the margin, so"
+    rule = at_point(work.statement.bias_rules[0 if row == n else 1], n)
+    numbers = f"= {{{level.latex}}} − {factor(work.field.value(work.solved.scores[row]))}"
+    return [prose(words), formula(rule, numbers, equals(work.answer.b))]
 
 
 def _b_between(work: StepContext) -> tuple[list[int], list[WorkedLine]]:
     solved, y = work.solved, work.model.general.y
-    biases = work.model.y * work.model.r - solved.scores
+    biases = work.levels - solved.scores
     # A row limits b from below if it has y = +1 and α = 0, or y = −1 and α = C.
     below = [(y[n] > 0) != bool(solved.alpha[n]) for n in work.rows]
     first, last = (
@@ -165,12 +168,11 @@ def _b_between(work: StepContext) -> tuple[list[int], list[WorkedLine]]:
         for side, end in zip((True, False), solved.b_range, strict=True)
     )
     low, high = work.answer.b_range
-    rule = f"$yₙf(xₙ)$ must be at least 1 where $αₙ = 0$, and at most 1 where $αₙ = {work.C}$"
-    if work.regression:
-        rule = "each point must stay on the side of the tube's edges that its multipliers require"
     words = (
-        f"No multiplier is strictly between its bounds, so no equation gives $b$. But {rule}. The "
-        f"tightest limits come from point {work.point(first) + 1} and point {work.point(last) + 1}:"
+        "No multiplier is strictly between its bounds, so no equation gives $b$. But a constraint "
+        f"whose multiplier is 0 must hold without slack, and one whose multiplier is ${work.C}$ "
+        f"must have no room to spare. The tightest limits come from point {work.point(first) + 1} "
+        f"and point {work.point(last) + 1}:"
     )
     choice = f"Every such $b$ is optimal. We take the middle, $b = {work.answer.b.display}$."
     if low == high:
@@ -186,9 +188,11 @@ def margin(work: StepContext) -> WorkedStep:
         return WorkedStep("The margin", (prose(words),))
     square = equals(work.field.value(work.solved.norm_squared))
     how = "w·w" if answer.w else r"Σₙ Σₘ αₙαₘ\,yₙyₘKₙₘ"
-    space = "" if work.problem.kernel.linear else ", in the feature space,"
+    words = "The margin is the distance from the decision boundary to where $f = ±1$."
+    if not work.problem.kernel.linear:
+        words += " It is measured in the feature space."
     lines = (
-        prose(f"The margin is the distance{space} from the decision boundary to where $f = ±1$:"),
+        prose(words),
         formula(rf"‖w‖² = {how} {square},\qquad", rf"\frac{{1}}{{‖w‖}} {equals(answer.margin)}"),
         prose("Some books call the whole width between the two margins the margin. That is"),
         formula(rf"\frac{{2}}{{‖w‖}} {equals(answer.width)}"),
@@ -200,33 +204,35 @@ def margin(work: StepContext) -> WorkedStep:
 
 def kkt_check(work: StepContext) -> WorkedStep:
     problem, answer, solved, field = work.problem, work.answer, work.solved, work.field
+    statement = work.statement
     columns = {"αₙ": answer.alpha, "yₙf(xₙ)": answer.margins}
-    half = field.value(solved.norm_squared / 2)
-    primal = ["P = ½‖w‖²", equals(half)]
-    if problem.C is None:
+    if work.regression:
+        pairs = zip(field.numbers(problem.y), solved.f, strict=True)
+        residuals = tuple(field.value(field.total([t, -f])) for t, f in pairs)
+        columns = {"αₙ": answer.alpha, "αₙ*": answer.alpha_star, "tₙ − f(xₙ)": residuals}
+        columns |= {"ξₙ": answer.xi, "ξₙ*": answer.xi_star}
+        words = "Inside the tube both multipliers are 0. The multiplier of any slack is $C$."
+    elif problem.C is None:
         words = "Every $yₙf(xₙ)$ is at least 1, and it is exactly 1 wherever $αₙ > 0$."
     else:
         columns["ξₙ"] = answer.xi
-        penalty = f"Σₙ {work.C}ξₙ²" if problem.squared else f"Σₙ {work.C}ξₙ"
-        parts = f"{factor(half)} + {factor(field.value(solved.penalty))}"
-        total = equals(field.value(solved.norm_squared / 2 + solved.penalty))
-        primal = [f"P = ½‖w‖² + {penalty}", f"= {parts}", total]
         words = "The slack is $ξₙ = 1 − yₙf(xₙ)$ where that is positive, and 0 elsewhere. " + (
-            f"Every point has $αₙ = 2{work.C}ξₙ$."
+            f"Every point has ${statement.slack_rule}$."
             if problem.squared
             else f"Wherever $yₙf(xₙ) > 1$ we have $αₙ = 0$, and wherever $ξₙ > 0$ we have "
             f"$αₙ = {work.C}$."
         )
     if problem.bias:
-        words += " Also $Σαₙyₙ = 0$."
-    dual = "D = Σₙ αₙ − ½‖w‖²"
-    if problem.squared:
-        dual += rf" − Σₙ \frac{{αₙ²}}{{4{work.C}}}"
+        words += f" Also ${statement.balance}$."
+    half = solved.norm_squared / 2
+    parts = f"= {factor(field.value(half))} + {factor(field.value(solved.penalty))}"
+    primal = [*statement.primal, parts] if statement.penalty else statement.primal
+    dual = ("− ½‖w‖²" if "ΣΣ" in term else term for term in statement.dual)
     lines = (
         table({name: [each.display for each in values] for name, values in columns.items()}),
         prose(f"{words} So the KKT conditions hold, and the two objectives agree:"),
-        formula(*primal),
-        formula(dual, equals(answer.objective)),
-        prose(WEAK_DUALITY),
+        formula("P =", *primal, equals(field.value(half + solved.penalty))),
+        formula("D =", *dual, equals(answer.objective)),
+        prose("By weak duality no feasible $P$ is below any feasible $D$, so both are optimal."),
     )
     return WorkedStep("The KKT check", lines, work.points)

@@ -5,12 +5,10 @@ from dataclasses import dataclass
 from marginlab.solver.exact.answer import ExactAnswer
 from marginlab.solver.exact.field import Number
 from marginlab.solver.exact.kkt import ExactOptimum
-from marginlab.solver.exact.scope import is_regression
 from marginlab.solver.exact.values import Value
+from marginlab.solver.study.statement import statement
 
-from .notation import WorkedLine, points, prose, row_symbol
-
-WEAK_DUALITY = "By weak duality no feasible $P$ is below any feasible $D$, so both are optimal."
+from .notation import WorkedLine, row_symbol
 
 
 @dataclass(frozen=True)
@@ -31,7 +29,7 @@ class StepContext:
     def __init__(self, solved: ExactOptimum, answer: ExactAnswer) -> None:
         self.solved, self.answer, self.model = solved, answer, solved.model
         self.problem, self.field = self.model.problem, self.model.field
-        self.regression = is_regression(self.problem)
+        self.regression = self.problem.regression
         self.points = tuple(range(len(self.problem.y)))
         self.rows = rows = list(range(self.model.n))
         self.K = self.model.gram(rows, rows)
@@ -44,11 +42,10 @@ class StepContext:
         self.free = [n for n in rows if n not in self.zero + self.bounded]
         """The unknowns: the α that are off their bounds in some optimum."""
         self.support = [n for n in rows if alpha[n]]
-        self.phi = "xₙ" if self.problem.kernel.linear else "Φ(xₙ)"
+        self.levels = self.model.y * self.model.r
+        """The value of f at which each row's constraint is just met: yₙ, or tₙ ∓ ε."""
+        self.statement = statement(self.problem)
         self.C = "C" if self.problem.weights is None else "Cₙ"
-        self.plus_b = " + b" if self.problem.bias else ""
-        self.coefficient = "(αₙ − αₙ*)" if self.regression else "αₙyₙ"
-        """Of Φ(xₙ) in w."""
 
     def given(self, number: Number) -> Value:
         """A number that is made of the data alone, and so is shown as the data was typed."""
@@ -60,6 +57,9 @@ class StepContext:
     def points_of(self, rows: list[int]) -> tuple[int, ...]:
         return tuple(sorted(set(map(self.point, rows))))
 
+    def rows_of(self, point: int) -> list[int]:
+        return self.rows[point :: len(self.points)]
+
     def symbol(self, letter: str, row: int) -> str:
         """The variable of this row, such as α₂ or ξ₂*."""
         return row_symbol(letter, row, len(self.points))
@@ -67,17 +67,3 @@ class StepContext:
     def label(self, row: int) -> str:
         """The number of this row's constraint or equation, such as (2) or (2*)."""
         return f"({self.point(row) + 1}{'' if row == self.point(row) else '*'})"
-
-
-def roles_step(work: StepContext, groups: dict[str, list[int]]) -> WorkedStep:
-    """`groups` holds the points in each role, such as “on the margin, with αₙ > 0”."""
-    words = (
-        "Where a point lies decides its multiplier. By hand, these roles are a guess from the "
-        "picture. The last step proves that the guess is right."
-    )
-    sentences = (
-        f"{points(rows).capitalize()} {'lies' if len(rows) == 1 else 'lie'} {role}."
-        for role, rows in groups.items()
-    )
-    lines = tuple(map(prose, (words, *sentences)))
-    return WorkedStep("The roles", lines, work.points_of(work.free + work.bounded))

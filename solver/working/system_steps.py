@@ -6,7 +6,7 @@ from typing import TypeAlias
 from marginlab.solver.exact.field import Number
 from marginlab.solver.exact.values import show_terms, signed_terms
 
-from .notation import WorkedLine, equals, grid, points, prose, wrapped
+from .notation import WorkedLine, equals, grid, prose, wrapped
 from .step import StepContext, WorkedStep
 
 Equations: TypeAlias = dict[str, list[Number]]
@@ -56,12 +56,10 @@ def linear_system(work: StepContext) -> WorkedStep | None:
         )
     else:
         needed = f"1 − αₙ/(2{work.C})" if work.problem.squared else "1"
-        words = (
-            f"Write $f(xₙ) = Σₘ αₘyₘKₙₘ{work.plus_b}$. "
-            f"Then $yₙf(xₙ) = {needed}$ at {points(work.free)}."
-        )
+        f = "Σₘ αₘyₘKₙₘ + b" if work.problem.bias else "Σₘ αₘyₘKₙₘ"
+        words = f"Write $f(xₙ) = {f}$. Then $yₙf(xₙ) = {needed}$ for each unknown $αₙ$."
     if work.problem.bias:
-        words += f" Equation {_BALANCE} is $Σ{work.coefficient} = 0$."
+        words += f" Equation {_BALANCE} is ${work.statement.balance}$."
     if work.bounded:
         words += " The multipliers that equal $C$ have been moved to the right side."
     lines = (prose(words), _written(work, _equations(work).items()))

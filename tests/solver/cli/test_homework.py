@@ -65,7 +65,7 @@ def test_regression(marginlab, tmp_path):
     marginlab("check", *fit, "epsilon-svr", "--line", "x/4", status=1)
     marginlab("export", fit[0], "out.tex", "--worked", *fit[1:], "epsilon-svr")
     assert r"\frac{19}{32}" in (tmp_path / "out.tex").read_text()
-    assert "ν-SVR" in marginlab("check", *fit, "nu-svr", "--line", "x", status=2).stderr
+    assert "ε-SVR" in marginlab("check", *fit, "nu-svr", "--line", "x", status=2).stderr
 
 
 def test_the_worked_solution(marginlab, tmp_path):
@@ -74,3 +74,22 @@ def test_the_worked_solution(marginlab, tmp_path):
     marginlab("export", "xor.csv", "out.pdf", "--hard", "--worked", status=3)
     assert "not separable" in words(tmp_path / "out.pdf")
     assert ".pdf .tex" in marginlab("export", "four.csv", "out.png", "--worked", status=2).stderr
+
+
+@pytest.mark.parametrize("kind", ["nu-svc", "nu-svr", "one-class"])
+def test_the_other_kinds_say_that_they_are_not_covered(marginlab, tmp_path, kind):
+    (tmp_path / "p.csv").write_text("x1,x2,label\n0,0,-1\n2,2,-1\n2,0,1\n3,0,1\n")
+    problem = ["p.csv", "--type", kind, "--kernel", "poly"]
+    solved = marginlab("solve", *problem, "--exact", "--json")
+    assert solved.json["exact"] is None
+    for done in (
+        solved,
+        marginlab("check", *problem, "--margin", 1, status=2),
+        marginlab("export", *problem, "w.tex", "--worked", status=2),
+    ):
+        assert "C-SVC or ε-SVR" in done.stderr
+
+
+def test_thirteen_points_are_too_many_for_the_working(marginlab, tmp_path):
+    (tmp_path / "p.csv").write_text("".join(f"{n},0,{(-1) ** n}\n" for n in range(13)))
+    assert "12" in marginlab("export", "p.csv", "w.tex", "--worked", status=2).stderr

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from marginlab.solver import InputError, Kernel, Problem, solve
+from marginlab.solver import Problem, solve
 from marginlab.solver.checking.answer_parts import mark_parts
 from marginlab.solver.exact.answer import exact_answer
 from marginlab.solver.working.worked_solution import worked_solution
@@ -90,11 +90,3 @@ def test_an_answer_is_checked(problem, part, text, slip):
     [mark] = mark_parts(solve(problem), {part: text}).values()
     assert mark.readable and mark.right == (slip is None)
     assert mark.right or slip in mark.found[0].kind
-
-
-@pytest.mark.parametrize("kind", ["nu-svc", "nu-svr", "one-class"])
-def test_the_other_kinds_say_that_they_are_not_covered(kind):
-    solution = solve(Problem(cases.FOUR.X, cases.FOUR.y, 1, Kernel("poly"), type=kind))
-    for attempt in (exact_answer, worked_solution, lambda _: mark_parts(solution, {})):
-        with pytest.raises(InputError, match=solution.problem.kind.title):
-            attempt(solution.optimum)

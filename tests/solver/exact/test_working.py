@@ -1,4 +1,4 @@
-"""WorkedSolution solutions and worksheets."""
+"""Worked solutions and worksheets."""
 
 import pickle
 import shutil
@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 import ziamath
 
-from marginlab.solver import InputError, Kernel, Problem, solve
+from marginlab.solver import Kernel, Problem, solve
 from marginlab.solver.homework.exercises import EXERCISE_KINDS
 from marginlab.solver.homework.paper_latex import paper_latex
 from marginlab.solver.homework.papers import key_paper, worked_paper, worksheet_paper
@@ -106,11 +106,6 @@ def test_rounding_is_owned_up_to():
         worked_solution(optimum_of(PROBLEMS[name])).note for name in ("four", "rbf", "dragged")
     ]
     assert [("rounded" in note) for note in notes] == [False, True, True]
-
-
-def test_thirteen_points_are_refused():
-    with pytest.raises(InputError, match="up to 12 points; there are 13"):
-        steps(Problem(np.arange(26).reshape(13, 2), [1] * 6 + [-1] * 7))
 
 
 @pytest.mark.parametrize("name", PROBLEMS)
