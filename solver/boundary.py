@@ -8,7 +8,10 @@ import numpy as np
 
 from .basics.arrays import Floats
 from .gram_blocks import GramBlocks
-from .kernels import LINEAR, Kernel, RadialBasis
+from .kernels import LINEAR, Kernel
+
+_MANY_VALUES = 50_000
+_SMALL_SUM = 1e4  # of α: below it, f can spare the digits that the quick kernel loses
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,8 +56,7 @@ class Expansion:
     @property
     def is_shifted(self) -> bool:
         """Whether a constant has been taken off K, and added to b."""
-        family = self.kernel.family
-        return isinstance(family, RadialBasis) and family.near_one(self.diameter)
+        return self.kernel.family.is_shifted(self.diameter)
 
     def __call__(self, X: Floats) -> Floats:
         return self._gram(X).times(self.coefficients) + self.b
@@ -72,7 +74,9 @@ class Expansion:
         return replace(self, coefficients=self.coefficients * factor, b=self.b * factor)
 
     def _gram(self, X: Floats) -> GramBlocks:
-        return GramBlocks(self.kernel, X, self.vectors, self.diameter)
+        many = len(X) * len(self.vectors) > _MANY_VALUES
+        quick = many and np.abs(self.coefficients).sum() < _SMALL_SUM
+        return GramBlocks(self.kernel, X, self.vectors, self.diameter, quick=bool(quick))
 
     def on_grid(self, xs: Floats, ys: Floats) -> Floats:
         family = self.kernel.family

@@ -11,7 +11,7 @@ from .basics.watch import checkpoint
 from .kernels import Kernel, RadialBasis
 
 _BLOCK = 48_000  # values computed at once: few enough to stay in the processor's cache
-_FEWEST_FEATURES = 4  # below this, differences are as quick as a matrix product, and more exact
+_FEWEST_FEATURES = 4  # below this, differences are nearly as quick as a matrix product
 _MAX_EXPONENT = 500.0
 """The largest γ‖x‖² for which −γ‖a‖² − γ‖b‖² + 2γa·b loses less than three digits."""
 _LEAST_EXPONENT = {4: -50.0, 8: -200.0}
@@ -20,10 +20,17 @@ _LEAST_EXPONENT = {4: -50.0, 8: -200.0}
 
 class GramBlocks:
     """`Family.shifted_gram` of A and B. With `single`, it is in single precision, which is twice
-    as quick, and good enough for finding the support vectors."""
+    as quick, and good enough for finding the support vectors. `quick` gives up two digits
+    or so for speed, also where there are few features."""
 
     def __init__(
-        self, kernel: Kernel, A: Floats, B: Floats, diameter: float, single: bool = False
+        self,
+        kernel: Kernel,
+        A: Floats,
+        B: Floats,
+        diameter: float,
+        single: bool = False,
+        quick: bool = False,
     ) -> None:
         self.family, self.diameter = kernel.family, diameter
         self.dtype = np.dtype(np.float32 if single else np.float64)
@@ -31,9 +38,9 @@ class GramBlocks:
         self.right: NDArray[Any] = np.ascontiguousarray(B)
         self.as_product = self.may_underflow = False
         """Whether K is exp(left·right), so that one matrix product gives a block's exponents."""
-        wide = A.shape[1] >= _FEWEST_FEATURES and len(A) * len(B) > 0
+        wide = (quick or single or A.shape[1] >= _FEWEST_FEATURES) and len(A) * len(B) > 0
         if wide and isinstance(self.family, RadialBasis):
-            self.exp = np.expm1 if self.family.near_one(diameter) else np.exp
+            self.exp = np.expm1 if self.family.is_shifted(diameter) else np.exp
             self._prepare_product(kernel.gamma, same=A is B)
 
     def _prepare_product(self, gamma: float, same: bool) -> None:

@@ -153,6 +153,10 @@ class Family:
         """K less any constant, for data of this diameter. Σαy = 0 cancels the constant."""
         return self.gram(A, B)
 
+    def is_shifted(self, diameter: float) -> bool:
+        """Whether `shifted_gram` differs from `gram`."""
+        return False
+
     def on_grid(self, A: Floats, beta: Floats, xs: Floats, ys: Floats, diameter: float) -> Floats:
         """Σβₙ·shifted_gram(aₙ, x) at each x of a grid, with a row for each of `ys`."""
         nodes = np.stack(np.meshgrid(xs, ys), axis=-1)
@@ -271,7 +275,7 @@ class RadialBasis(Family):
     explicit, definite = False, True
 
     def peak(self, X: Floats, diameter: float) -> float:
-        return -math.expm1(-self.kernel.gamma * diameter**2) if self.near_one(diameter) else 1.0
+        return -math.expm1(-self.kernel.gamma * diameter**2) if self.is_shifted(diameter) else 1.0
 
     def reach(self) -> float:
         return math.sqrt(40 / self.kernel.gamma)
@@ -288,9 +292,9 @@ class RadialBasis(Family):
         return np.exp(exponent, out=exponent)
 
     def shifted_gram(self, A: Floats, B: Floats, diameter: float) -> Floats:
-        return np.expm1(self._exponent(A, B)) if self.near_one(diameter) else self.gram(A, B)
+        return np.expm1(self._exponent(A, B)) if self.is_shifted(diameter) else self.gram(A, B)
 
-    def near_one(self, diameter: float) -> bool:
+    def is_shifted(self, diameter: float) -> bool:
         """Where K ≈ 1 throughout, all that it says is in K − 1."""
         return self.kernel.gamma * diameter**2 < 1
 
@@ -299,7 +303,7 @@ class RadialBasis(Family):
         across = self.shifted_gram(A[:, :1], xs[:, None], diameter)
         up = self.shifted_gram(A[:, 1:], ys[:, None], diameter)
         f: Floats = (up.T * beta) @ across
-        return f + beta @ across + (beta @ up)[:, None] if self.near_one(diameter) else f
+        return f + beta @ across + (beta @ up)[:, None] if self.is_shifted(diameter) else f
 
 
 class Transform(Family):

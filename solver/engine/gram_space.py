@@ -47,7 +47,7 @@ class GramSpace(Space):
         super().__init__(problem, 1.0, peak)
         self.points = np.arange(len(self.y)) if problem.points is None else problem.points
         """The point of each row. K is held for the points, however many rows share each."""
-        self.definite = self.family.definite and peak == 1
+        self.definite = self.family.definite and not self.family.is_shifted(self.diameter)
         """Whether K, as it is held, is positive definite. A shifted K is not."""
         self.least_ridge = 8 * EPS * self.peak + 1e-200
         self.remember(np.zeros(len(self.y)), np.zeros(len(self.y)))

@@ -35,6 +35,8 @@ def least_norm(P: Floats, alpha: Floats, C: Floats, flat: float) -> tuple[Floats
     for trace in shortest.max() * np.array([10 * flat, tolerances.BALANCED]):
         swept = np.where(shortest <= trace, 0, np.where(shortest >= C - trace, C, shortest))
         free = (swept > 0) & (swept < C)
+        # The free α lie in the span of their rows. Where λ grew large, its rounding has left that.
+        swept[free] = U[free] @ np.linalg.lstsq(U[free], swept[free], rcond=tolerances.BALANCED)[0]
         swept[free] += np.linalg.lstsq(U[free].T, wanted - swept @ U, rcond=1e-8)[0]
         if np.linalg.norm(swept @ U - wanted) <= flat * size / 2:
             break

@@ -16,6 +16,7 @@ from .newton import Newton
 from .space import Space, State
 
 _FEWEST_TO_APPROXIMATE, _MOST_RANK = 400, 250
+_FEWEST_TO_CARRY = 40_000  # kernel values; fewer are quicker to compute again
 
 
 class Start:
@@ -62,7 +63,7 @@ def _with_earlier_f(
     if not isinstance(space, GramSpace):
         w = None if f.weights is None else f.weights * (space.scale / space.unit)
         return space.state(alpha, w)
-    if isinstance(f, Expansion):
+    if isinstance(f, Expansion) and len(f.vectors) * len(new.X) > _FEWEST_TO_CARRY:
         _carry_scores(space, before, f, rows, beta)
     free = (alpha > 0) & (alpha < space.C)
     for members, shortfall in zip(space.members(), space.shortfall(beta), strict=True):
@@ -101,8 +102,8 @@ def _carry_scores(
     old, new = before.problem, space.problem
     old_X, X = old.of_rows(old.X), new.of_rows(space.X)
     stayed = (rows >= 0) & (old_X[rows] == X).all(axis=1)
-    same_shift = space.kernel(X[:1], X[:1]) == space.family.shifted_gram(X[:1], X[:1], f.diameter)
-    if 2 * stayed.sum() < len(X) or not same_shift.all():
+    same_shift = f.is_shifted == space.family.is_shifted(space.diameter)
+    if 2 * stayed.sum() < len(X) or not same_shift:
         return
     scores = old.of_rows(before.f)[rows] - f.b
     scores[~stayed] = f(X[~stayed]) - f.b

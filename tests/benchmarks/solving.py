@@ -1,7 +1,7 @@
 """Times `solve` beside its peers, and checks that they agree.
 
 uv run --group benchmark python -m tests.benchmarks.solving [drag] [others] [kernel] [path]
-                                                            [grid] [wide] [tuning]
+                                                            [kinds] [grid] [wide] [tuning]
 """
 
 import os
@@ -22,7 +22,7 @@ from scipy import sparse
 from sklearn.datasets import make_moons
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.model_selection import GridSearchCV, LeaveOneOut, PredefinedSplit, cross_val_score
-from sklearn.svm import SVC
+from sklearn.svm import SVC, SVR, NuSVC, NuSVR, OneClassSVM
 
 from marginlab.solver import Kernel, Problem, solve
 from marginlab.solver.learning.grid import Grid
@@ -78,29 +78,30 @@ def peers(X, y):
     return fits
 
 
-def follow(problems, **route):
+def follow(problems, settings=None, **route):
     """Solve each from the one before. The mean and p95 in ms, and how often the roles changed."""
-    solution, times, changed = solve(Problem(*problems[0]), **route), [], 0
+    make = partial(Problem, **settings or {})
+    solution, times, changed = solve(make(*problems[0]), **route), [], 0
     for arguments in problems[1:]:
         began = time.perf_counter()
-        solution = solve(Problem(*arguments), start=solution, **route)
+        solution = solve(make(*arguments), start=solution, **route)
         times.append(1e3 * (time.perf_counter() - began))
         assert solution.status == "optimal"
         changed += not solution.run.reused
-    judge.assert_same_table(solve(Problem(*problems[-1])), solution, 1e-6)
+    judge.assert_same_table(solve(make(*problems[-1])), solution, 1e-6)
     return np.mean(times), np.percentile(times, 95), changed / len(times)
 
 
-def drag(X, y, C, kernel=None, steps=200, radius=0.5):
+def drag(X, y, C, kernel=None, steps=200, radius=0.5, **settings):
     """A free support vector goes round a circle, in and out of the margin."""
-    best = solve(Problem(X, y, C, kernel)).optimum
+    best = solve(Problem(X, y, C, kernel, **settings)).optimum
     row = np.flatnonzero(
         best.support & ~best.bounded if (best.support > best.bounded).any() else best.support
     )[0]
     problems = []
     for angle in np.linspace(0, 2 * np.pi, steps):
         moved = X.copy()
-        moved[row] += radius * np.array([np.sin(angle), 1 - np.cos(angle)])
+        moved[row] += radius * np.array([np.sin(angle), 1 - np.cos(angle)])[: X.shape[1]]
         problems.append((moved, y, C, kernel))
     return problems
 
@@ -181,6 +182,26 @@ def main_kernel():
     print(f"peak memory at 5,000 points: {memory:.0f} MB")
 
 
+def main_kinds():
+    """A drag step of each further kind, beside scikit-learn's fit of the same model."""
+    kinds = {"nu-svc": NuSVC, "epsilon-svr": SVR, "nu-svr": NuSVR, "one-class": OneClassSVM}
+    for (type, peer), kernel, n in product(kinds.items(), ("linear", "rbf"), (200, 2_000)):
+        X, y = blobs(n)
+        if type.endswith("svr"):
+            X, y = (
+                X[:, :1],
+                np.sin(2 * X[:, 0]) + X[:, 0] + 0.3 * np.random.default_rng(0).normal(size=n),
+            )
+        X = X + 4 if type == "one-class" else X  # about the origin, a linear one has w = 0
+        problems = drag(X, y, 1.0, Kernel(kernel), steps=100, type=type)
+        mean, _, changed = follow(problems, {"type": type})
+        fit, _ = timed(partial(peer(kernel=kernel, gamma=1.0).fit, X, y), 5)
+        print(
+            f"{type:12} {kernel:7} {n:5} points: drag {mean:5.2f} ms (an optimiser runs in "
+            f"{changed:.0%}); {peer.__name__} {fit:6.2f} ms; {fit / mean:.1f}×"
+        )
+
+
 def main_grid():
     """The grid that students search, cold. The fine SVC stops after five million steps."""
     rows = []
@@ -256,5 +277,14 @@ def main_path():
 
 
 if __name__ == "__main__":
-    for part in sys.argv[1:] or ["drag", "others", "kernel", "path", "grid", "wide", "tuning"]:
+    for part in sys.argv[1:] or [
+        "drag",
+        "others",
+        "kernel",
+        "kinds",
+        "path",
+        "grid",
+        "wide",
+        "tuning",
+    ]:
         globals()[f"main_{part}"]()
