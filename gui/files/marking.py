@@ -23,7 +23,6 @@ from marginlab.gui.look.widgets import Line, described, plain_label
 from marginlab.gui.state.frame import Sketch
 from marginlab.gui.state.workspace import Workspace
 from marginlab.solver import InputError
-from marginlab.solver.checking.answer_parts import ALPHA, WEIGHTS
 from marginlab.solver.files.atomic import write_atomically
 from marginlab.solver.files.overwriting import check_outputs
 from marginlab.solver.homework.class_lists import mark_files, marks_csv
@@ -157,15 +156,8 @@ class MarkingDialog(QDialog):
         self.detail.setText(f"{answers}\n{each.feedback}".strip())
         self._study_panel.hide()  # a study view would draw its own sketch in place of this one
         self.document.open(scene_of(each.problem), f"Exercise of {each.student.id}")
-        # The first wrong one is drawn, or else the first.
-        given = [part for part in (WEIGHTS, ALPHA) if part in each.marks]
-        for part in sorted(
-            given, key=lambda part: bool((v := each.marks[part].verdict) and v.optimal)
-        ):
-            if verdict := each.marks[part].verdict:
-                source = "from the student's α" if part == ALPHA else "the student's w and b"
-                self.document.set_sketch(Sketch(verdict.boundary, source, verdict.rows))
-                break
+        if drawing := each.drawing():
+            self.document.set_sketch(Sketch(*drawing))
 
     def _write(self, path: Path) -> None:
         if self.marks is None:

@@ -14,6 +14,7 @@ from marginlab.solver.homework.exercises import EXERCISE_KINDS
 from marginlab.solver.homework.paper_files import (
     PAPER_FORMATS,
     key_paths,
+    remarks_on,
     worksheet_files,
     write_files,
 )
@@ -34,6 +35,7 @@ class WorksheetForm(Form):
         self._window, self._writing, self._plan = parent, writing, WorksheetPlan()
         self._students: list[Student] = []
         self._roster_error = ""
+        self._wants_workings: bool | None = None
         self._kind, self._format, self._workings = QComboBox(), QComboBox(), QCheckBox()
         for name, kind in EXERCISE_KINDS.items():
             self._kind.addItem(kind.title, name)
@@ -64,6 +66,7 @@ class WorksheetForm(Form):
             line.textChanged.connect(self._follow)
         for box in (self._kind, self._format):
             box.currentIndexChanged.connect(self._follow)
+        self._workings.clicked.connect(self._choose_workings)
         self._roster.changed.connect(self._read_roster)
         self._follow()
         writing.worker.warm_up()
@@ -79,6 +82,10 @@ class WorksheetForm(Form):
             self._roster_error = str(error)
         self._follow()
 
+    def _choose_workings(self, on: bool) -> None:
+        self._wants_workings = on
+        self._follow()
+
     def _follow(self) -> None:
         """Read the plan from the fields, or say what stands in its way."""
         kind = self._kind.currentData()
@@ -87,15 +94,25 @@ class WorksheetForm(Form):
             line.setPlaceholderText("Varies" if number is None else str(number))
         self._variants.setEnabled(not self._students)
         self._workings.setEnabled(self._format.currentData() in PAPER_FORMATS)
-        reason = self._roster_error
+        reason, remarks = self._roster_error, []
         try:
-            variants, seed, *sizes = map(
+            variants, seed, points, support = map(
                 _whole, (self._variants, self._seed, self._points, self._support)
             )
-            self._plan = WorksheetPlan(kind, variants or 0, seed or 0, self._students, *sizes)
+            self._plan = WorksheetPlan(
+                kind,
+                variants or 0,
+                seed or 0,
+                self._students,
+                points,
+                support,
+                self._wants_workings,
+            )
+            self._workings.setChecked(self._plan.has_workings)
+            remarks = remarks_on(self._plan, self._format.currentData())
         except InputError as error:
             reason = reason or str(error)
-        self._reason.setText(reason)
+        self._reason.setText(reason or " ".join(remarks))
         self.ok.setEnabled(not reason)
 
     def accept(self) -> None:
@@ -104,16 +121,9 @@ class WorksheetForm(Form):
             super().accept()
 
     def _ask_where(self) -> None:
-        export = partial(
-            _export,
-            self._window,
-            self._writing,
-            self._plan,
-            self._workings.isChecked(),
-            self._roster.path,
-        )
+        export = partial(_export, self._window, self._writing, self._plan, self._roster.path)
         name = Path(f"worksheet{self._format.currentData()}")
-        ask_to_write(self._window, "Worksheets", name, _FORMATS, export)
+        ask_to_write(self._window, "Worksheets", name, [name.suffix], export)
 
 
 def _whole(line: Line) -> int | None:
@@ -124,12 +134,7 @@ def _whole(line: Line) -> int | None:
 
 
 def _export(
-    window: QWidget,
-    writing: Writing,
-    plan: WorksheetPlan,
-    workings: bool,
-    roster: Path | None,
-    path: Path,
+    window: QWidget, writing: Writing, plan: WorksheetPlan, roster: Path | None, path: Path
 ) -> None:
     document = writing.document
 
@@ -142,5 +147,5 @@ def _export(
     except InputError as error:
         document.complain(str(error))
     else:
-        job = partial(worksheet_files, plan, path, workings, paper_pdf)
+        job = partial(worksheet_files, plan, path, paper_pdf)
         writing.with_progress(window, f"Exporting {path.name}", job, write)

@@ -14,9 +14,9 @@ from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import Sketch
 from marginlab.solver import InputError
 from marginlab.solver.basics.numbers import counted, show, show_sum, subscript
-from marginlab.solver.checking.answer_parts import ALPHA, LINE, MARGIN, PartMark, mark_parts
+from marginlab.solver.checking.answer_parts import ALPHA, LINE, MARGIN, mark_parts
 from marginlab.solver.checking.typed_points import with_typed_points
-from marginlab.solver.checking.verdict import Verdict
+from marginlab.solver.checking.verdict import BoundaryVerdict, Verdict
 from marginlab.solver.scene import parts
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scene.tasks import REGRESSION
@@ -94,7 +94,7 @@ class AnswerForm(Tab):
         self.fields = {name: Line() for name in _FIELDS}
         self.remarks = {name: plain_label(wrap=True) for name in _FIELDS}
         self._labels = {name: plain_label(label) for name, (label, _) in _FIELDS.items()}
-        self.marks: dict[str, PartMark] = {}
+        self.marks: dict[str, Verdict] = {}
         self._given: dict[str, str] = {}
         self._latest, self._origin, self._asked = ALPHA, document.origin, False
         self._task = Task(document.study_worker)
@@ -176,13 +176,13 @@ class AnswerForm(Tab):
                 "Hide the answer", lambda s: s.but(display=s.display.hiding(*parts.ANSWER))
             )
 
-    def _show(self, marks: dict[str, PartMark], reason: str = "") -> None:
+    def _show(self, marks: dict[str, Verdict], reason: str = "") -> None:
         self.marks, theme = marks, self.document.appearance.theme
         for name, label in self.remarks.items():
             label.setVisible(name in marks)
-            label.setText(marks[name].words if name in marks else "")
+            label.setText(marks[name].summary if name in marks else "")
             palette = label.palette()
-            colour = theme.good if name in marks and marks[name].right else theme.bad
+            colour = theme.good if name in marks and marks[name].optimal else theme.bad
             palette.setColor(QPalette.ColorRole.WindowText, QColor(colour))
             label.setPalette(palette)
         self.note.setText(reason or numbering(self.document))
@@ -193,13 +193,13 @@ class AnswerForm(Tab):
         self.sketch(Sketch(verdict.boundary, source, verdict.rows) if verdict else None)
         if marks and self._asked:
             self._asked = False
-            if len(marks) == len(self._parts) and all(mark.right for mark in marks.values()):
+            if len(marks) == len(self._parts) and all(mark.optimal for mark in marks.values()):
                 self.all_right.emit()
 
-    def _shown(self) -> tuple[str, Verdict | None]:
+    def _shown(self) -> tuple[str, BoundaryVerdict | None]:
         """The answer that is drawn: the last one that was checked, and has a boundary."""
         for name in (self._latest, ALPHA, LINE):
-            if name in self.marks and (verdict := self.marks[name].verdict):
+            if isinstance(verdict := self.marks.get(name), BoundaryVerdict):
                 return name, verdict
         return ALPHA, None
 

@@ -6,6 +6,7 @@ They are judged on the general problem, which has one α for each row. In regres
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain
 
 import numpy as np
@@ -24,16 +25,17 @@ from marginlab.solver.study.scoring import features, scores
 from marginlab.solver.working.notation import row_symbol
 
 from .typed_numbers import TypedNumbers, parse_numbers
-from .verdict import ROUNDING, TOLERANCE, TOO_FEW_DIGITS, Fault, Verdict, show_apart
+from .verdict import ROUNDING, TOLERANCE, TOO_FEW_DIGITS, BoundaryVerdict, Fault, show_apart
 
 _BLOCK = 500  # rows of K at a time
 _NOISE = 1e-12  # in f, beside its largest value
 _RANK = 1e-10  # a singular value this small, beside the largest, is 0
 _OTHER_SCALE = 0.2  # a factor nearer to 1 is more likely a slip in arithmetic
+_FEW_ROUNDINGS = 8 * EPS  # what a few operations on floats may leave
 _NEARLY = Fault("No condition is broken by much, but α is not optimal to the digits given.")
 
 
-def check_alpha(problem: Problem, text: str, optimum: Optimum | None) -> Verdict:
+def check_alpha(problem: Problem, text: str, optimum: Optimum | None) -> BoundaryVerdict:
     """`optimum` is None for a problem that has none, where no answer is right."""
     general = problem.kind.reduce(problem)
     typed = _for_each_row(problem, parse_numbers(text))
@@ -44,10 +46,11 @@ def check_alpha(problem: Problem, text: str, optimum: Optimum | None) -> Verdict
     square = float(beta @ raw)
     scored = scores(problem, raw + b, max(square, 0) ** 0.5, _NOISE * (np.abs(raw).max() + 1))
     objective = float(alpha @ (general.r - _tied_slack(general, alpha) / 2)) - square / 2
-    boundary = _boundary(problem, beta, b)
+    verdict = BoundaryVerdict(
+        [], feasible=True, objective=objective, scores=scored, boundary=_boundary(problem, beta, b)
+    )
     if optimum and _is_optimal(optimum, alpha, rounding):
-        rounded = not _is_optimal(optimum, alpha, 0 * rounding)
-        return Verdict((), rounded, True, objective, scored, boundary)
+        return replace(verdict, rounded=not _is_optimal(optimum, alpha, 0 * rounding))
     doubt = general.of_rows(doubt)
     doubt += doubt.max() if source is None else doubt[source]
     exactly = [*_infeasible(general, alpha, 0 * rounding)]
@@ -59,7 +62,7 @@ def check_alpha(problem: Problem, text: str, optimum: Optimum | None) -> Verdict
     )
     slip = _slip(optimum, typed) if optimum else None
     found = [*filter(None, (slip, next(faults, _NEARLY)))]
-    return Verdict(found, False, not exactly, objective, scored, boundary)
+    return replace(verdict, found=found, feasible=not exactly)
 
 
 def _for_each_row(problem: Problem, typed: TypedNumbers) -> TypedNumbers:
@@ -89,7 +92,9 @@ def _boundary(problem: Problem, beta: Floats, b: float) -> Boundary:
         return Expansion(problem.X, beta, b, kernel, diameter=math.inf, peak=1)
     Z = features(problem)
     w = beta @ Z
-    return Hyperplane(np.where(np.abs(w) > 8 * EPS * (np.abs(beta) @ np.abs(Z)), w, 0), b, kernel)
+    return Hyperplane(
+        np.where(np.abs(w) > _FEW_ROUNDINGS * (np.abs(beta) @ np.abs(Z)), w, 0), b, kernel
+    )
 
 
 def _is_optimal(optimum: Optimum, alpha: Floats, rounding: Floats) -> bool:
@@ -151,21 +156,22 @@ def _tied_slack(general: GeneralProblem, alpha: Floats) -> Floats:
 
 
 def _at_bound(general: GeneralProblem, alpha: Floats, rounding: Floats) -> Mask:
-    return np.asarray(alpha + rounding >= general.bounds * (1 - 8 * EPS))
+    return np.asarray(alpha + rounding >= general.bounds * (1 - _FEW_ROUNDINGS))
 
 
 def _infeasible(general: GeneralProblem, alpha: Floats, rounding: Floats) -> Iterator[Fault]:
     """The dual's constraints that α breaks."""
     count = len(general.X)
-    above = alpha - rounding > general.bounds * (1 + 8 * EPS)
+    above = alpha - rounding > general.bounds * (1 + _FEW_ROUNDINGS)
     for row in np.flatnonzero(alpha < 0).tolist() + np.flatnonzero(above).tolist():
         n = row % count
-        has = f"Point {n + 1} has {row_symbol('α', row, count)} = {show(alpha[row])}"
+        given = f"{row_symbol('α', row, count)} = {show(alpha[row])}"
         if above[row]:
-            detail = f"{has}, above its C = {show(general.bounds[row])}."
+            detail = f"Point {n + 1} has {given}, above its C = {show(general.bounds[row])}."
             yield Fault("An α is above C.", detail, (n,))
         else:
-            yield Fault("An α is negative.", f"{has}, but no α may be negative.", (n,))
+            detail = f"Point {n + 1} has {given}, but no α may be negative."
+            yield Fault("An α is negative.", detail, (n,))
     balance = float(alpha @ general.y)
     if general.bias and abs(balance) > rounding.sum() + ROUNDING * np.abs(alpha).sum():
         total = "Σαₙyₙ" if general.targets is None else "Σ(αₙ − αₙ*)"
@@ -185,27 +191,35 @@ def _kkt_violations(
     surplus = margins - general.r + _tied_slack(general, alpha)
     doubt = doubt + _tied_slack(general, rounding) + TOLERANCE * general.unit
     short = (surplus < -doubt) & ~_at_bound(general, alpha, rounding)
-    how = "" if source is None else f" with b from point {source % count + 1}"
     for row in np.flatnonzero(short | ((surplus > doubt) & (alpha > rounding))).tolist():
         n, name = row % count, row_symbol("α", row, count)
-        given = f"{name} = {show(alpha[row])}"
         value = f"y·f = {show_apart(margins[row])}"
         if general.targets is not None:
-            residual, side = general.targets[row] - f[n], "above" if row < count else "below"
+            residual = general.targets[row] - f[n]
             value = f"t − f = {show_apart(residual, -general.y[row] * general.rho)}"
-            rule = f"only a point on the tube's edge or {side} it may have {given}"
-            if short[row]:
-                rule = f"a point {side} the tube must have {name} = C, and {given}"
-        elif not short[row]:
-            rule = f"a point beyond the margin must have α = 0, and {given}"
-        elif general.hard:
-            rule = "a hard margin needs y·f ≥ 1"
-        else:
-            rule = f"a point short of the margin must have α = C, and {given}"
-        if general.squared:
-            rule = f"squared slack needs {name}/(2C) to equal the slack, and {given}"
-        detail = f"Your α gives {value} at point {n + 1}{how}, but {rule}."
+        finding = f"Your α gives {value} at point {n + 1}."
+        if source is not None:
+            finding = (
+                f"Your α gives {value} at point {n + 1} with b from point {source % count + 1}."
+            )
+        rule = _broken_rule(general, short[row])
+        detail = f"{finding} {rule} You have {name} = {show(alpha[row])}."
         yield Fault("α is feasible, but it breaks a KKT condition.", detail, (n,))
+
+
+def _broken_rule(general: GeneralProblem, short: bool) -> str:
+    """The KKT condition that a row breaks. It is `short` if its constraint needs slack."""
+    if general.squared:
+        return "But squared slack needs α/(2C) to equal the slack."
+    if general.targets is not None and short:
+        return "But a point above the tube must have α = C, and one below it α* = C."
+    if general.targets is not None:
+        return "But α must be 0 below the tube's upper edge, and α* must be 0 above its lower edge."
+    if not short:
+        return "But a point beyond the margin must have α = 0."
+    if general.hard:
+        return "But a hard margin needs y·f ≥ 1."
+    return "But a point with y·f < 1 must have α = C."
 
 
 def _slip(optimum: Optimum, typed: TypedNumbers) -> Fault | None:

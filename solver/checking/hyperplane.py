@@ -11,12 +11,21 @@ from marginlab.solver.solution import Optimum
 from marginlab.solver.study.scoring import Scores, as_hyperplane, features, score_hyperplane
 
 from .typed_numbers import TypedNumbers, joined, parse_numbers, with_rounding
-from .verdict import ROUNDING, TOLERANCE, TOO_FEW_DIGITS, Fault, Verdict, show_apart
+from .verdict import (
+    ROUNDING,
+    TOLERANCE,
+    TOO_FEW_DIGITS,
+    BoundaryVerdict,
+    Fault,
+    Verdict,
+    show_apart,
+)
 
+_BIAS_ROUNDING = 4096 * EPS  # what the solver's sums may leave in a large b
 _OTHER_SCALE = 0.02  # a factor nearer to 1 is more likely rounding
 
 
-def check_hyperplane(problem: Problem, text: str, optimum: Optimum | None) -> Verdict:
+def check_hyperplane(problem: Problem, text: str, optimum: Optimum | None) -> BoundaryVerdict:
     """`text` is w, in the coordinates of Φ, and then b; or it is the formula for f(x)."""
     return judge_hyperplane(problem, read_hyperplane(problem, text), optimum)
 
@@ -64,17 +73,47 @@ def _from_formula(problem: Problem, text: str) -> TypedNumbers:
     return with_rounding(text, coefficients)
 
 
-def judge_hyperplane(problem: Problem, typed: TypedNumbers, optimum: Optimum | None) -> Verdict:
+def judge_hyperplane(
+    problem: Problem, typed: TypedNumbers, optimum: Optimum | None
+) -> BoundaryVerdict:
     """`typed` holds the entries of w, and then b."""
     w, b = typed.values[:-1], float(typed.values[-1])
-    scored, line = score_hyperplane(problem, w, b), Hyperplane(w, b, problem.kernel)
-    objective = scored.objective or 0.0
+    scored = score_hyperplane(problem, w, b)
+    broken, found, rounded = None, [], False
     if optimum and _fits(optimum, typed):
-        return Verdict((), not _fits(optimum, typed.exact()), True, objective, scored, line)
-    broken = _broken_constraint(problem, scored, b)
-    slip = _slip(optimum, typed) if optimum else None
-    found = [*filter(None, (slip, broken or _not_minimal(problem, scored)))]
-    return Verdict(found, False, not broken, objective, scored, line)
+        rounded = not _fits(optimum, typed.exact())
+    else:
+        broken = _broken_constraint(problem, scored, b)
+        slip = _slip(optimum, typed) if optimum else None
+        found = [*filter(None, (slip, broken or _not_minimal(problem, scored)))]
+    return BoundaryVerdict(
+        found,
+        rounded,
+        feasible=not broken,
+        objective=scored.objective or 0.0,
+        scores=scored,
+        boundary=Hyperplane(w, b, problem.kernel),
+    )
+
+
+def check_weights(problem: Problem, text: str, optimum: Optimum | None) -> Verdict:
+    w = read_weights(problem, text)
+    if optimum and _weights_fit(optimum, w):
+        return Verdict([], rounded=not _weights_fit(optimum, w.exact()))
+    return Verdict([(optimum and _weights_slip(optimum, w)) or Fault("w is not optimal.")])
+
+
+def with_weights(optimum: Optimum, text: str) -> Hyperplane:
+    """A typed w, with the b that makes its f equal the optimal f at the points' centre."""
+    w, centre = read_weights(optimum.problem, text).values, features(optimum.problem).mean(axis=0)
+    return Hyperplane(w, float(optimum.f.mean() - w @ centre), optimum.problem.kernel)
+
+
+def check_bias(problem: Problem, text: str, optimum: Optimum | None) -> Verdict:
+    b = read_one(text, "b")
+    if optimum and _bias_fits(optimum, b):
+        return Verdict([], rounded=not _bias_fits(optimum, b.exact()))
+    return Verdict([(optimum and _bias_slip(optimum, b)) or Fault("b is not optimal.")])
 
 
 def _optimal_weights(optimum: Optimum) -> Floats:
@@ -84,26 +123,28 @@ def _optimal_weights(optimum: Optimum) -> Floats:
     return general.of_points(optimum.general.alpha * general.y) @ features(optimum.problem)
 
 
-def weights_fit(optimum: Optimum, w: TypedNumbers, /) -> bool:
+def _weights_fit(optimum: Optimum, w: TypedNumbers) -> bool:
     """Whether these numbers are the optimal w, to the digits given."""
     right = _optimal_weights(optimum)
     return bool((np.abs(w.values - right) <= w.rounding + TOLERANCE * np.abs(right).max()).all())
 
 
-def bias_fits(optimum: Optimum, b: TypedNumbers) -> bool:
+def _bias_fits(optimum: Optimum, b: TypedNumbers) -> bool:
     """Whether this one number is an optimal b, to the digits given."""
     low, high = optimum.b_range
-    room = b.rounding[0] + TOLERANCE * optimum.general.problem.unit + 4096 * EPS * abs(optimum.b)
+    room = (
+        b.rounding[0] + TOLERANCE * optimum.general.problem.unit + _BIAS_ROUNDING * abs(optimum.b)
+    )
     return bool(low - room <= b.values[0] <= high + room)
 
 
 def _fits(optimum: Optimum, typed: TypedNumbers) -> bool:
-    return weights_fit(optimum, typed[:-1]) and bias_fits(optimum, typed[-1:])
+    return _weights_fit(optimum, typed[:-1]) and _bias_fits(optimum, typed[-1:])
 
 
-def weights_slip(optimum: Optimum, w: TypedNumbers, /) -> Fault | None:
+def _weights_slip(optimum: Optimum, w: TypedNumbers) -> Fault | None:
     """The usual mistake that would turn the optimal w into this one, if there is one."""
-    if weights_fit(optimum, w.loosened()):
+    if _weights_fit(optimum, w.loosened()):
         return TOO_FEW_DIGITS
     k = _scale(optimum, w)
     if k is None or optimum.problem.regression:
@@ -113,15 +154,15 @@ def weights_slip(optimum: Optimum, w: TypedNumbers, /) -> Fault | None:
     return Fault("w has the right direction but the wrong scale: on the margin, y·f must be 1.")
 
 
-def bias_slip(optimum: Optimum, b: TypedNumbers) -> Fault | None:
+def _bias_slip(optimum: Optimum, b: TypedNumbers) -> Fault | None:
     """The usual mistake that would turn an optimal b into this one, if there is one."""
-    if bias_fits(optimum, b.loosened()):
+    if _bias_fits(optimum, b.loosened()):
         return TOO_FEW_DIGITS
-    if bias_fits(optimum, b.scaled(-1)):
+    if _bias_fits(optimum, b.scaled(-1)):
         return Fault("b has the wrong sign: here f(x) = w·x + b.")
     epsilon = optimum.epsilon if (optimum.support & ~optimum.bounded).any() else None
     for shift in (epsilon, -epsilon) if epsilon else ():
-        if bias_fits(optimum, TypedNumbers(b.values + shift, b.rounding, b.coarse)):
+        if _bias_fits(optimum, TypedNumbers(b.values + shift, b.rounding, b.coarse)):
             return Fault("b is off by ε: a point on the tube's edge has f = t ± ε, not f = t.")
     return None
 
@@ -132,14 +173,14 @@ def _scale(optimum: Optimum, w: TypedNumbers) -> float | None:
     if not (along := w.values @ right):
         return None
     k = float(right @ right / along)
-    return k if abs(k - 1) > _OTHER_SCALE and weights_fit(optimum, w.scaled(k)) else None
+    return k if abs(k - 1) > _OTHER_SCALE and _weights_fit(optimum, w.scaled(k)) else None
 
 
 def _slip(optimum: Optimum, typed: TypedNumbers) -> Fault | None:
     w, b = typed[:-1], typed[-1:]
-    if weights_fit(optimum, w):
-        return bias_slip(optimum, b) or Fault("w is right, but b is not.")
-    return weights_slip(optimum, w)
+    if _weights_fit(optimum, w):
+        return _bias_slip(optimum, b) or Fault("w is right, but b is not.")
+    return _weights_slip(optimum, w)
 
 
 def _broken_constraint(problem: Problem, scored: Scores, b: float) -> Fault | None:
@@ -157,34 +198,37 @@ def _not_minimal(problem: Problem, scored: Scores) -> Fault:
     """Why a feasible hyperplane is not optimal."""
     kind, m = "The hyperplane is feasible, but its objective can be lower.", scored.margins
     if problem.C is None:
-        sides = {"+1 ": problem.y > 0, "−1 ": problem.y < 0} if problem.bias else {}
-        for name, side in ({"": np.ones(len(m), bool)} | sides).items():
+        sides = {"No point is on the margin, so it could be wider.": np.ones(len(m), bool)}
+        if problem.bias:
+            sides["No +1 point is on the margin, so it could be wider."] = problem.y > 0
+            sides["No −1 point is on the margin, so it could be wider."] = problem.y < 0
+        for sentence, side in sides.items():
             if side.any() and m[n := int(np.where(side, m, np.inf).argmin())] > 1 + ROUNDING:
-                detail = (
-                    f"No {name}point is on the margin, so the margin could be wider. The nearest "
-                    f"is point {n + 1}, with y·f = {show_apart(m[n])}."
-                )
-                return Fault(kind, detail, (n,))
+                nearest = f"The nearest is point {n + 1}, with y·f = {show_apart(m[n])}."
+                return Fault(kind, f"{sentence} {nearest}", (n,))
     objective = show(scored.objective or 0)
     return Fault(kind, f"The constraints hold, but the objective, {objective}, can be lower.")
 
 
-def margin_fault(optimum: Optimum | None, typed: TypedNumbers) -> Fault | None:
-    """None if this one number is the geometric margin 1/‖w‖, to the digits given."""
+def check_margin(problem: Problem, text: str, optimum: Optimum | None) -> Verdict:
+    """`text` is the geometric margin, 1/‖w‖."""
+    if problem.regression:
+        raise InputError("Regression has a tube, and no margin to give.")
+    typed = read_one(text, "The margin")
     if not (optimum and (norm := optimum.norm)):
-        return Fault("This problem has no margin.")
+        return Verdict([Fault("This problem has no margin.")])
 
-    def is_near(right: float, rounding: Floats = typed.rounding) -> bool:
-        return bool(abs(typed.values[0] - right) <= rounding[0] + TOLERANCE * right)
+    def is_near(given: TypedNumbers, right: float) -> bool:
+        return bool(abs(given.values[0] - right) <= given.rounding[0] + TOLERANCE * right)
 
-    if is_near(1 / norm):
-        return None
-    slips = {
-        "That is the margin's whole width, 2/‖w‖. The margin here is 1/‖w‖.": 2 / norm,
-        "That is ‖w‖. The margin is 1/‖w‖.": norm,
-        "That is 1/‖w‖². The margin is 1/‖w‖.": norm**-2,
-    }
-    for sentence, value in slips.items():
-        if is_near(value):
-            return Fault(sentence)
-    return TOO_FEW_DIGITS if is_near(1 / norm, typed.coarse) else Fault("The margin is not 1/‖w‖.")
+    if is_near(typed, 1 / norm):
+        return Verdict([], rounded=not is_near(typed.exact(), 1 / norm))
+    for given, value, slip in (
+        (typed, 2 / norm, Fault("That is the margin's whole width, 2/‖w‖. The margin is 1/‖w‖.")),
+        (typed, norm, Fault("That is ‖w‖. The margin is 1/‖w‖.")),
+        (typed, norm**-2, Fault("That is 1/‖w‖². The margin is 1/‖w‖.")),
+        (typed.loosened(), 1 / norm, TOO_FEW_DIGITS),
+    ):
+        if is_near(given, value):
+            return Verdict([slip])
+    return Verdict([Fault("The margin is not 1/‖w‖.")])

@@ -10,6 +10,7 @@ from marginlab.solver.study.scoring import Scores
 
 TOLERANCE = 1e-7  # as near as the certified answer is promised to be
 ROUNDING = 1e-9  # what floating point may leave in a sum that should be exact
+_FOUR_DIGITS = 1e-3  # two numbers nearer than this can look alike with four digits
 
 
 class Fault(NamedTuple):
@@ -34,17 +35,13 @@ TOO_FEW_DIGITS = Fault(
 
 @dataclass(frozen=True, eq=False)
 class Verdict:
-    """The judgement of an α or of a hyperplane."""
+    """The judgement of one part of an answer."""
 
     found: Sequence[Fault]
-    """A usual slip, if it is one, and the first condition that is broken. Empty if optimal."""
-    rounded: bool
-    """Whether it is optimal only to the digits that were given."""
-    feasible: bool
-    objective: float
-    """D for α, and P for a hyperplane."""
-    scores: Scores
-    boundary: Boundary
+    """What is wrong, beginning with the slip if it is a usual one. Empty if the part is right."""
+    rounded: bool = False
+    """Whether it is right only to the digits that were given."""
+    readable: bool = True
 
     @property
     def optimal(self) -> bool:
@@ -60,23 +57,34 @@ class Verdict:
 
     @property
     def summary(self) -> str:
-        return " ".join(self.faults) or praise(self.rounded)
+        return " ".join(self.faults) or (
+            "Right, to the digits given." if self.rounded else "Right."
+        )
+
+    def json(self) -> dict[str, object]:
+        return {"optimal": self.optimal, "faults": self.faults}
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class BoundaryVerdict(Verdict):
+    """The judgement of an α or of a hyperplane, with the decision boundary that it gives."""
+
+    feasible: bool
+    objective: float
+    """D for α, and P for a hyperplane."""
+    scores: Scores
+    boundary: Boundary
 
     def json(self) -> dict[str, object]:
         pairs = zip(self.scores.f.tolist(), self.scores.xi.tolist(), strict=True)
-        return {
-            "optimal": self.optimal,
+        points = [{"f": f, "xi": xi} for f, xi in pairs]
+        return super().json() | {
             "feasible": self.feasible,
             "objective": self.objective,
-            "points": [{"f": f, "xi": xi} for f, xi in pairs],
-            "faults": self.faults,
+            "points": points,
         }
-
-
-def praise(rounded: bool) -> str:
-    return "Right, to the digits given." if rounded else "Right."
 
 
 def show_apart(value: float, other: float = 1.0) -> str:
     """The value, with enough digits to differ from the other one."""
-    return show(value, digits=4 if abs(value - other) > 1e-3 * abs(other) else 9)
+    return show(value, digits=4 if abs(value - other) > _FOUR_DIGITS * abs(other) else 9)

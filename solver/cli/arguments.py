@@ -34,8 +34,6 @@ COMMANDS = {
     "launcher": "add the application to the desktop's menu",
 }
 SIZE_RANGE = (100, 10_000)
-FEW_VARIANTS = 10
-"""A key for more leaves out the worked solutions, unless they are asked for."""
 _ANIMATIONS = ("C", "gamma", "solver", "lift")
 
 _EXIT_STATUS = (
@@ -160,7 +158,7 @@ def _add_worksheet_options(parser: argparse.ArgumentParser) -> None:
     add("--points", **whole, help="the number of points in every variant")
     add("--support-vectors", **whole, help="the number of support vectors in every variant")
     add("--seed", **whole, default=0, help="it fixes the exercises (default 0)")
-    workings = f"worked solutions in the key (default: for up to {FEW_VARIANTS} variants)"
+    workings = "worked solutions in the key (default: for up to 10 variants)"
     add("--workings", action=argparse.BooleanOptionalAction, help=workings)
 
 

@@ -8,8 +8,9 @@ import numpy as np
 
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import KnownValues, show, show_fixed
-from marginlab.solver.checking.answer_parts import ALPHA, LINE, MARGIN, PartMark, mark_parts
+from marginlab.solver.checking.answer_parts import ALPHA, LINE, MARGIN, mark_parts
 from marginlab.solver.checking.measuring import measure
+from marginlab.solver.checking.verdict import BoundaryVerdict, Verdict
 from marginlab.solver.exact.answer import ExactAnswer, exact_answer, known_values
 from marginlab.solver.exact.values import NoExactForm, Value
 from marginlab.solver.files.overwriting import check_outputs
@@ -19,6 +20,7 @@ from marginlab.solver.homework.paper_files import (
     MakePdf,
     check_extension,
     key_paths,
+    remarks_on,
     worksheet_files,
     write_files,
 )
@@ -26,7 +28,6 @@ from marginlab.solver.homework.worksheets import WorksheetPlan
 from marginlab.solver.problem import Problem
 from marginlab.solver.solution import Solution
 
-from .arguments import FEW_VARIANTS
 from .layout import aligned
 from .progress import showing_progress
 
@@ -61,17 +62,13 @@ def print_verdict(solution: Solution, answers: dict[str, str], as_json: bool) ->
     """The exit status is 0 if every part is right, and otherwise 1."""
     marks = mark_parts(solution, answers)
     if unreadable := [mark for mark in marks.values() if not mark.readable]:
-        raise InputError(unreadable[0].words)
-    right = all(mark.right for mark in marks.values())
+        raise InputError(unreadable[0].summary)
+    right = all(mark.optimal for mark in marks.values())
     if as_json:
-        parts = {
-            part: (mark.verdict.json() if mark.verdict else {})
-            | {"optimal": mark.right, "faults": [fault.text for fault in mark.found]}
-            for part, mark in marks.items()
-        }
+        parts = {part: mark.json() for part, mark in marks.items()}
         whole = parts.get(LINE) or next(iter(parts.values()))
         if len(parts) > 1:
-            faults = [fault.text for mark in marks.values() for fault in mark.found]
+            faults = [fault for mark in marks.values() for fault in mark.faults]
             whole = whole | {"optimal": right, "faults": faults, "parts": parts}
         print(json.dumps(whole, allow_nan=False))
     else:
@@ -82,11 +79,11 @@ def print_verdict(solution: Solution, answers: dict[str, str], as_json: bool) ->
     return 0 if right else 1
 
 
-def _mark_text(problem: Problem, part: str, mark: PartMark) -> str:
-    words = mark.words if mark.right else "\n".join(["Not optimal.", *(f.text for f in mark.found)])
-    if (verdict := mark.verdict) is None:
+def _mark_text(problem: Problem, part: str, mark: Verdict) -> str:
+    words = mark.summary if mark.optimal else "\n".join(["Not optimal.", *mark.faults])
+    if not isinstance(mark, BoundaryVerdict):
         return words
-    scores, f = verdict.scores, verdict.boundary
+    scores, f = mark.scores, mark.boundary
     w = "" if f.weights is None else f"w = ({', '.join(map(show, f.weights.tolist()))}), "
     if problem.regression:
         columns = {"t − f(x)": problem.y - scores.f, "ξ + ξ*": scores.xi}
@@ -97,7 +94,7 @@ def _mark_text(problem: Problem, part: str, mark: PartMark) -> str:
         for heading, values in ({"f(x)": scores.f} | columns).items()
         if not np.isnan(values).all()
     ]
-    objective = f"{'D' if part == ALPHA else 'P'} = {show(verdict.objective)}"
+    objective = f"{'D' if part == ALPHA else 'P'} = {show(mark.objective)}"
     table = aligned((column, False) for column in cells)
     return f"{words}\n\nYours has {w}b = {show(f.b)} and {objective}.\n\n{table}"
 
@@ -108,11 +105,13 @@ def run_worksheet(args: Namespace, make_pdf: MakePdf) -> int:
     roster = read_roster(args.roster) if args.roster else ()
     variants = 1 if args.variants is None else args.variants
     sizes = args.points, args.support_vectors
-    plan = WorksheetPlan(args.kind, variants, args.seed, roster, *sizes)
-    workings = len(plan.students) <= FEW_VARIANTS if args.workings is None else args.workings
+    plan = WorksheetPlan(args.kind, variants, args.seed, roster, *sizes, args.workings)
+    remarks = remarks_on(plan, args.out.suffix)
     with showing_progress():
-        files = worksheet_files(plan, args.out, workings, make_pdf)
+        files = worksheet_files(plan, args.out, make_pdf)
     write_files(files)
+    for remark in remarks:
+        print(remark, file=sys.stderr)
     return 0
 
 

@@ -46,6 +46,8 @@ class ReadOptions:
     """A row that has all of these names is the heading."""
     one_column: bool = False
     """Whether a single column will do, as for labels."""
+    comments: bool = True
+    """Whether a line such as “#12,…” is a comment. In a list of IDs it is a row."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,7 +10,7 @@ from marginlab.solver.basics.errors import InputError
 
 from .cells import SHEET_ERROR, fold, is_number, is_word, tidy
 from .column_names import is_known_name
-from .dataset import DataColumn, Dataset, spread
+from .dataset import DataColumn, Dataset, ReadOptions, spread
 from .grid import SPACES, Row, read_grid, usual_width, with_blank_rows
 from .limits import SPARE_LINES, check_shape
 
@@ -24,6 +24,7 @@ _BLANK = re.compile(r"[\s,;|\"()\[\]\x00]*|[\s|+:]*[-=]{3}[-=\s|+:]*")
 _EMPTY_CELLS = re.compile(r'[ "]*[,;\t][ ",;\t]*')
 # A first cell such as the colour “#ff0000” or the tag “#sale”, where the first column is text.
 _HASH_CELL = re.compile(r"#[^\s#,;]+([,;\t]).*\d")
+_HASH_ID = re.compile(r"#\w")
 _END_COMMENT = re.compile(r"\s#\s.*")
 # Excel quotes a row whole when it took the row for one cell.
 _QUOTED_ROW = re.compile(r'\s*"([^"]*)"\s*')
@@ -37,8 +38,9 @@ _VALUE = re.compile(r"\"[^\"]*\"|'[^']*'|[^\s,;|\[\]]+")
 _WIDE_GAP = re.compile(r"\s{2,}|\t")
 
 
-def read_delimited(text: list[str], headings: Sequence[str] = ()) -> Dataset:
-    numbers, lines = _content(text)
+def read_delimited(text: list[str], options: ReadOptions) -> Dataset:
+    headings = options.headings
+    numbers, lines = _content(text, options.comments)
     for line in spread(lines, 50):
         check_shape(len(lines), max(map(line.count, "\t;,|")), SPARE_LINES)
     if 2 * sum(_unwrapped(line) != line for line in spread(lines, 9)) > min(len(lines), 9):
@@ -59,9 +61,9 @@ def read_delimited(text: list[str], headings: Sequence[str] = ()) -> Dataset:
     return replace(dataset, warnings=(*warnings, *dataset.warnings))
 
 
-def read_single_column(text: list[str], headings: Sequence[str] = ()) -> Dataset | None:
+def read_single_column(text: list[str], options: ReadOptions) -> Dataset | None:
     """A value to a line, or all of them in one line or one list. None for a wider table."""
-    numbers, lines = _content(text)
+    numbers, lines = _content(text, options.comments)
     listing = lines[0].lstrip().startswith("[") and sum(line.count("[") for line in lines) == 1
     if listing or len(lines) == 1:
         cells = [cell.strip("\"'") for cell in _VALUE.findall(" ".join(lines))]
@@ -72,18 +74,20 @@ def read_single_column(text: list[str], headings: Sequence[str] = ()) -> Dataset
             return None
     cells = [line.strip().strip('",;[]') for line in lines]
     headed = is_word(cells[0]) and all(map(is_number, spread(cells[1:], 3)))
-    headed = headed or fold(cells[0]) in map(fold, headings)
+    headed = headed or fold(cells[0]) in map(fold, options.headings)
     column = DataColumn(tidy(cells[0]) if headed else "", cells[headed:])
     blank = (n for n in range(numbers[0], numbers[-1]) if not text[n - 1].strip('" '))
     return with_blank_rows(Dataset([column], numbers[headed:]), blank)
 
 
-def _content(text: list[str]) -> tuple[list[int], list[str]]:
+def _content(text: list[str], comments: bool = True) -> tuple[list[int], list[str]]:
     """The lines that are neither blank nor comments: their numbers and their text."""
     numbers = [
         n
         for n, line in enumerate(text, 1)
-        if line.lstrip(" -")[:1].isdigit() or not (_BLANK.fullmatch(line) or _COMMENT.match(line))
+        if line.lstrip(" -")[:1].isdigit()
+        or not (_BLANK.fullmatch(line) or _COMMENT.match(line))
+        or (not comments and _HASH_ID.match(line))
     ]
     if len(numbers) < len(text) - 1:
         numbers = sorted({*numbers, *_rows_that_start_with_hash(text, numbers)})

@@ -105,5 +105,5 @@ def _read_text(text: str, options: ReadOptions) -> Dataset:
     for recognise, read in _TEXT_FORMATS:
         if recognise(lines):
             return read(lines)
-    single = read_single_column(lines, options.headings) if options.one_column else None
-    return single or read_delimited(lines, options.headings)
+    single = read_single_column(lines, options) if options.one_column else None
+    return single or read_delimited(lines, options)

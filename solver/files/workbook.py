@@ -66,8 +66,8 @@ def _table(cells: list[list[object]], options: ReadOptions) -> Dataset:
     rows = {n: list(map(_text, row)) for n, row in enumerate(cells, 1) if row.count("") < len(row)}
     if rows and len(cells[0]) == 1:  # perhaps a CSV file that Excel did not split into columns
         lines = [tidy(_text(row[0])) for row in cells]
-        single = read_single_column(lines, options.headings) if options.one_column else None
-        return replace(single or read_delimited(lines, options.headings), unit="row")
+        single = read_single_column(lines, options) if options.one_column else None
+        return replace(single or read_delimited(lines, options), unit="row")
     table = read_grid(list(rows.values()), list(rows), "\t", "row", options.headings)
     # Its numbers are stored as numbers, so no other file's style applies to them.
     table = replace(table, style=replace(table.style, delimiter="", evident=True))

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -10,7 +11,13 @@ from pathlib import Path
 import numpy as np
 
 from marginlab.solver.basics.errors import InputError
-from marginlab.solver.files.cells import as_spreadsheet_text, fold, quoted, tidy
+from marginlab.solver.files.cells import (
+    as_spreadsheet_text,
+    fold,
+    from_spreadsheet_text,
+    quoted,
+    tidy,
+)
 from marginlab.solver.files.dataset import ReadOptions
 from marginlab.solver.files.limits import read_bytes
 from marginlab.solver.files.overwriting import SIGNATURE
@@ -28,11 +35,16 @@ _SPELLINGS = {"α": "alpha"}
 
 def _read_table(path: Path, wanted: Iterable[str]) -> list[Submission]:
     """Each row's ID, and its text under those of the wanted headings that the table has."""
-    dataset = read_dataset(path, ReadOptions(headings=("id",), one_column=True))
+    dataset = read_dataset(path, ReadOptions(headings=("id",), one_column=True, comments=False))
     names = [_SPELLINGS.get(name := fold(column.name), name) for column in dataset.columns]
+    if names[:2] == ["id", "start time"]:  # Microsoft Forms numbers the responses, not the students
+        names[0] = ""
+    # A form or a spreadsheet adds a digit to a heading that it has already used.
+    ids = r"id ?\d?" if "id" in names else r"(student ?)?id( number| ?\d)?"
+    names = ["id" if re.fullmatch(ids, name) else name for name in names]
     with naming(path):
         if "id" not in names:
-            raise InputError("It needs a column with the heading id, and rows below it.")
+            raise InputError("It needs the students' IDs in a column with the heading id.")
         places = {name: names.index(name) for name in ("id", *wanted) if name in names}
         if twice := [name for name in places if names.count(name) > 1]:
             raise InputError(f"Two columns have the heading {twice[0]}.")
@@ -41,7 +53,10 @@ def _read_table(path: Path, wanted: Iterable[str]) -> list[Submission]:
     fitting = [(line, [column.text(row) for column in dataset.columns]) for row, line in whole]
     for line, cells in sorted([*fitting, *dataset.misfits]):
         if any(cells):
-            texts = {name: tidy("".join(cells[k : k + 1])) for name, k in places.items()}
+            texts = {
+                name: tidy(from_spreadsheet_text("".join(cells[k : k + 1])))
+                for name, k in places.items()
+            }
             rows.append(Submission(texts.pop("id"), line, texts, len(cells) > len(names)))
     return rows
 

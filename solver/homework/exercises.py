@@ -46,38 +46,64 @@ _ZERO = 1e-9  # rounding error, beside these problems' small numbers
 _RECENT = 4  # a variant differs in shape from this many before it
 _PATIENCE = 12  # good candidates passed over before a shape may come again
 _MAX_MISSES = 100_000  # candidates in a row, after which there is taken to be no other
-_RELEASED = 100
-"""Version 1.0 made up to this many variants, and they keep its two rules: shapes take turns, which
-is slow, and the same points with other labels count as another exercise."""
+RELEASED_KINDS, RELEASED_VARIANTS = ("hard", "soft", "kernel"), 100
+"""What version 1.0 could make. There, shapes take turns, and the same points with other labels
+count as another exercise. About 2 in 100 kernel exercises repeat a set of points in this way."""
 
 
 def exercises(
-    kind: str, seed: int, points: int | None = None, support_vectors: int | None = None
+    kind: str,
+    seed: int,
+    points: int | None = None,
+    support_vectors: int | None = None,
+    as_released: bool = False,
 ) -> Iterator[Optimum]:
-    """Solved problems on different sets of points. A number that is not fixed varies."""
+    """Solved problems on different sets of points. A number that is not fixed varies.
+
+    With `as_released`, a set may come again with other labels. Otherwise a spare problem takes
+    that place, so that every other problem stays where version 1.0 had it.
+    """
+    spares, seen = _drawn(kind, f"{seed} spare", points, support_vectors), set()
+    for optimum in _drawn(kind, str(seed), points, support_vectors):
+        while not as_released and _places(optimum.problem) in seen:
+            optimum = next(spares)
+        seen.add(_places(optimum.problem))
+        yield optimum
+
+
+def _places(problem: Problem, labelled: bool = False) -> frozenset[tuple[float, ...]]:
+    """The set of points. In regression, a point's target is part of its place."""
+    table = np.c_[problem.X, problem.y] if labelled or problem.regression else problem.X
+    return frozenset(map(tuple, table.tolist()))
+
+
+def _drawn(
+    kind: str, seed: str, points: int | None, support_vectors: int | None
+) -> Iterator[Optimum]:
+    """Random problems that suit hand work. Raises InputError once there seem to be no more."""
     chance = random.Random(f"{kind} {seed}")
-    varied = points is None and support_vectors is None
+    varied = kind in RELEASED_KINDS and points is None and support_vectors is None
     seen: set[frozenset[tuple[float, ...]]] = set()
     shapes: list[object] = []
     passed = misses = 0
     while (misses := misses + 1) <= _MAX_MISSES:
         checkpoint("Drawing points")
         X, y, settings = _candidate(kind, chance, points)
-        labelled, bare = (frozenset(map(tuple, a.tolist())) for a in (np.column_stack([X, y]), X))
-        as_released = varied and len(shapes) < _RELEASED
-        if (labelled if as_released or kind == "svr" else bare) in seen:
-            continue
         if "C" not in settings and not _may_suit(X, y, kind == "kernel", support_vectors):
             continue
-        optimum = solve(Problem(X, y, **settings)).optimum
+        problem = Problem(X, y, **settings)
+        old_rules = varied and len(shapes) < RELEASED_VARIANTS
+        if _places(problem, labelled=old_rules) in seen:
+            continue
+        optimum = solve(problem).optimum
         if not optimum or support_vectors not in (None, optimum.support.sum()):
             continue
         if not _suits_hand_work(optimum):
             continue
-        if as_released and _shape(optimum) in shapes[-_RECENT:] and passed < _PATIENCE:
+        if old_rules and _shape(optimum) in shapes[-_RECENT:] and passed < _PATIENCE:
             passed += 1
             continue
-        seen |= {labelled, bare}
+        seen |= {_places(problem), _places(problem, labelled=True)}
         shapes.append(_shape(optimum))
         passed = misses = 0
         yield optimum

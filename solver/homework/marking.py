@@ -6,15 +6,16 @@ from dataclasses import dataclass
 
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.watch import stage
+from marginlab.solver.boundary import Boundary
 from marginlab.solver.checking.answer_parts import (
     ALPHA,
     BIAS,
     MARGIN,
     WEIGHTS,
-    PartMark,
     mark_parts,
 )
-from marginlab.solver.checking.verdict import Fault
+from marginlab.solver.checking.hyperplane import with_weights
+from marginlab.solver.checking.verdict import BoundaryVerdict, Fault, Verdict
 from marginlab.solver.pipeline import solve
 from marginlab.solver.problem import Problem
 
@@ -22,7 +23,7 @@ from .worksheets import Student
 
 PART_NAMES = {WEIGHTS: "w", BIAS: "b", ALPHA: "α", MARGIN: "Margin"}
 """The columns that a table of answers can have, and their names for people."""
-_TOO_LONG = PartMark([Fault("Its row has more cells than there are headings.")], readable=False)
+_TOO_LONG = Verdict([Fault("Its row has more cells than there are headings.")], readable=False)
 _MAX_QUOTED = 200  # characters of one message, which may quote a student's text
 
 
@@ -45,11 +46,11 @@ class StudentMarks:
     parts: Sequence[str]
     submissions: Sequence[Submission]
     """The rows with this student's ID. The last one was marked."""
-    marks: Mapping[str, PartMark]
+    marks: Mapping[str, Verdict]
     """A part that was left blank has none."""
 
     def is_right(self, part: str) -> bool:
-        return part in self.marks and self.marks[part].right
+        return part in self.marks and self.marks[part].optimal
 
     @property
     def score(self) -> float:
@@ -72,10 +73,31 @@ class StudentMarks:
             if mark is None:
                 sentences.append(f"{name} was left blank.")
             elif not mark.readable:
-                sentences.append(f"Check by hand: {name} cannot be read. {_shortened(mark.words)}")
-            elif not mark.right:
-                sentences.append(mark.words)
+                sentences.append(
+                    f"Check by hand: {name} cannot be read. {_shortened(mark.summary)}"
+                )
+            elif not mark.optimal:
+                sentences.append(mark.summary)
         return " ".join(dict.fromkeys(sentences)) or "All right."
+
+    def drawing(self) -> tuple[Boundary, str, tuple[int, ...]] | None:
+        """The boundary that the answer gives, a label for it, and the points that it gets wrong.
+        Of two such answers, a wrong one is preferred."""
+        found = [
+            (mark.optimal, mark.boundary, label, mark.rows)
+            for part, label in ((WEIGHTS, "the student's w and b"), (ALPHA, "from the student's α"))
+            if isinstance(mark := self.marks.get(part), BoundaryVerdict)
+        ]
+        w = self.marks.get(WEIGHTS)
+        if (
+            w
+            and w.readable
+            and not isinstance(w, BoundaryVerdict)
+            and (optimum := solve(self.problem).optimum)
+        ):
+            boundary = with_weights(optimum, self.submissions[-1].answers[WEIGHTS])
+            found.append((w.optimal, boundary, "the student's w, without their b", ()))
+        return min(found, key=lambda each: each[0])[1:] if found else None
 
     def json(self) -> dict[str, object]:
         rights = {part: self.is_right(part) for part in self.parts}
@@ -123,8 +145,8 @@ class ClassMarks:
         """A spreadsheet may have dropped an ID's leading zeros, but only the lecturer can know."""
         bare = row.id.lstrip("0").casefold()
         like = [s.student.id for s in self.students if s.student.id.lstrip("0").casefold() == bare]
-        hint = f", perhaps {like[0]}" if like else ""
-        return f"“{_shortened(row.id)}” (line {row.line}{hint})"
+        where = f"line {row.line}, perhaps {like[0]}" if like else f"line {row.line}"
+        return f"“{_shortened(row.id)}” ({where})"
 
 
 def mark_class(key: Sequence[tuple[Student, Problem]], rows: Sequence[Submission]) -> ClassMarks:

@@ -5,15 +5,17 @@ from pathlib import Path
 
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.files.atomic import write_atomically
+from marginlab.solver.files.cells import quoted
+from marginlab.solver.files.dataset import listed
 from marginlab.solver.files.overwriting import SIGNATURE
 from marginlab.solver.solution import Solution
 
 from .class_lists import key_json
 from .exercises import EXERCISE_KINDS
 from .moodle import moodle_xml
-from .paper_latex import paper_latex
+from .paper_latex import is_printable, paper_latex
 from .papers import Paper, key_paper, worked_paper, worksheet_paper
-from .worksheets import WorksheetPlan, worksheet
+from .worksheets import FEW_VARIANTS, WorksheetPlan, worksheet
 
 MakePdf = Callable[[Paper], bytes]
 """It needs Qt, so the caller brings it."""
@@ -38,9 +40,25 @@ def key_paths(path: Path) -> list[Path]:
     return [key, key.with_suffix(".json")] if path.suffix.lower() in PAPER_FORMATS else []
 
 
-def worksheet_files(
-    plan: WorksheetPlan, path: Path, workings: bool, make_pdf: MakePdf
-) -> dict[Path, bytes]:
+def remarks_on(plan: WorksheetPlan, extension: str) -> list[str]:
+    """Sentences on what the files will leave out. Raises InputError if that would be an ID."""
+    remarks = []
+    if extension.lower() in PAPER_FORMATS and plan.workings is None and not plan.has_workings:
+        remarks.append(
+            f"A key for more than {FEW_VARIANTS} variants has workings only if you ask for them."
+        )
+    if extension.lower() == ".tex":
+        if ids := [each.id for each in plan.students if not is_printable(each.id)]:
+            raise InputError(f"pdflatex has no font for the ID {quoted(ids[0])}. Choose PDF.")
+        if ids := [each.id for each in plan.students if not is_printable(each.name)]:
+            remarks.append(
+                "pdflatex has no font for some names, so their boxes are left for the students to "
+                f"fill in. Choose PDF to print them. Their IDs are {listed(ids)}."
+            )
+    return remarks
+
+
+def worksheet_files(plan: WorksheetPlan, path: Path, make_pdf: MakePdf) -> dict[Path, bytes]:
     """The content of `path` and of its keys. All are made before any is written, so that an
     interruption leaves no sheet beside an older one's key."""
     exercises = worksheet(plan)
@@ -52,7 +70,7 @@ def worksheet_files(
     to_read, to_mark_by = key_paths(path)
     return {
         path: _content(worksheet_paper(exercises), path, make_pdf),
-        to_read: _content(key_paper(exercises, workings), path, make_pdf),
+        to_read: _content(key_paper(exercises, plan.has_workings), path, make_pdf),
         to_mark_by: key_json(exercises, signed=True),
     }
 

@@ -66,9 +66,14 @@ def _parts(parts: Iterable[Part]) -> Iterator[str]:
         after_prose = isinstance(part, Paragraph)
 
 
+def is_printable(text: str) -> bool:
+    """Whether pdflatex has a font for each of its characters."""
+    return all(map(character_latex, text))
+
+
 def _text(text: str) -> str:
-    """LaTeX that prints the user's text. A character that pdflatex has no font for becomes “?”."""
-    return "".join(character_latex(each) or "?" for each in text)
+    """LaTeX that prints the user's text whole, or else not at all."""
+    return "".join(map(character_latex, text)) if is_printable(text) else ""
 
 
 def _key_table(table: KeyTable) -> str:

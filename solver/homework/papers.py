@@ -20,6 +20,7 @@ from .diagram import Diagram, diagram
 from .worksheets import Exercise, statement, tasks
 
 _WIDEST_CELL = 50  # characters, so that one long ID cannot squeeze the answers
+_WHO = {"ID:": 0.3, "Name:": 0.7}
 _UNSOLVED = {
     Status.NOT_SEPARABLE: "The classes are not separable, so the constraints cannot all hold and "
     "the dual is unbounded. A soft margin always has a solution.",
@@ -93,25 +94,23 @@ def worksheet_paper(exercises: Sequence[Exercise]) -> Paper:
     return Paper("Worksheet", list(map(_sheet, exercises)))
 
 
+def _boxes(shares: dict[str, float], *texts: str) -> Boxes:
+    return Boxes(tuple(map(prose, shares)), tuple(shares.values()), texts or ("",) * len(shares))
+
+
 def _sheet(exercise: Exercise) -> list[Part]:
     """One page. The boxes come first, so that they are in the same place on every sheet."""
-
-    def boxes(shares: dict[str, float], *texts: str) -> Boxes:
-        return Boxes(
-            tuple(map(prose, shares)), tuple(shares.values()), texts or ("",) * len(shares)
-        )
-
     problem = exercise.problem
     if problem.regression:
-        answers = [boxes({"$w$ =": 0.5, "$b$ =": 0.5}), boxes({"$α − α*$ =": 1})]
+        answers = [_boxes({"$w$ =": 0.5, "$b$ =": 0.5}), _boxes({"$α − α*$ =": 1})]
         caption = []
     else:
-        answers = [boxes({"$w$ =": 0.7, "$b$ =": 0.3}), boxes({"$α$ =": 0.7, "Margin =": 0.3})]
+        answers = [_boxes({"$w$ =": 0.7, "$b$ =": 0.3}), _boxes({"$α$ =": 0.7, "Margin =": 0.3})]
         caption = [prose("Filled points have $yₙ = +1$, and open ones have $yₙ = −1$.")]
     across = zip(*points_table(problem).rows, strict=True)
     parts = (
         Heading(exercise.title),
-        boxes({"ID:": 0.3, "Name:": 0.7}, *exercise.student),
+        _boxes(_WHO, *exercise.student),
         *answers,
         statement(problem),
         FormulaGrid("c" * (len(problem.y) + 1), tuple(across), ruled=True),
@@ -132,7 +131,7 @@ def key_paper(exercises: Sequence[Exercise], workings: bool) -> Paper:
     for number, each in enumerate(exercises if workings else (), 1):
         with stage(f"Working variant {number:,} of {len(exercises):,}", number, len(exercises)):
             working = _working(each.optimum, worked_solution(each.optimum))
-            sections.append([Heading(f"Key: {each.title}"), *working])
+            sections.append([Heading(f"Key: {each.title}"), _boxes(_WHO, *each.student), *working])
     return Paper("Answer key", sections)
 
 
@@ -146,7 +145,9 @@ def _in_brief(answer: ExactAnswer) -> dict[str, str]:
     if answer.alpha_star:
         cells["$α*$"] = listed(answer.alpha_star)
     if answer.margin:
-        cells["Margin"] = f"${answer.margin.display} ≈ {answer.margin.number:.3g}$"
+        cells["Margin"] = f"${answer.margin.display}$"
+        if "/" in answer.margin.text or "sqrt" in answer.margin.text:
+            cells["Margin"] = f"${answer.margin.display} ≈ {answer.margin.number:.3g}$"
     return cells
 
 

@@ -15,9 +15,11 @@ from marginlab.solver.scene.scene import Scene
 from marginlab.solver.solution import Optimum
 from marginlab.solver.working.notation import Paragraph, prose
 
-from .exercises import EXERCISE_KINDS, exercises
+from .exercises import EXERCISE_KINDS, RELEASED_VARIANTS, exercises
 
 MAX_VARIANTS = 1000
+FEW_VARIANTS = 10
+"""A key for more leaves out the worked solutions, unless they are asked for."""
 
 
 class Student(NamedTuple):
@@ -36,6 +38,8 @@ class WorksheetPlan:
     """If there is one, it takes the place of `variants`."""
     points: int | None = None
     support_vectors: int | None = None
+    workings: bool | None = None
+    """Whether the key has worked solutions. None leaves it to the number of variants."""
 
     def __post_init__(self) -> None:
         if self.kind not in EXERCISE_KINDS:
@@ -66,6 +70,10 @@ class WorksheetPlan:
             if support is None:
                 support = min(usual_support, points - 1)
         return points, support
+
+    @property
+    def has_workings(self) -> bool:
+        return len(self.students) <= FEW_VARIANTS if self.workings is None else self.workings
 
     @property
     def students(self) -> Sequence[Student]:
@@ -100,7 +108,8 @@ class Exercise:
 
 def worksheet(plan: WorksheetPlan) -> list[Exercise]:
     """An exercise for each student. Asking for more with the same seed keeps the first ones."""
-    drawn, students, made = exercises(plan.kind, plan.seed, *plan.sizes), plan.students, []
+    students, made = plan.students, []
+    drawn = exercises(plan.kind, plan.seed, *plan.sizes, len(students) <= RELEASED_VARIANTS)
     for number, student in enumerate(students, 1):
         with stage(f"Making variant {number:,} of {len(students):,}", number, len(students)):
             title = f"{EXERCISE_KINDS[plan.kind].title}, variant {number} (seed {plan.seed})"

@@ -15,9 +15,10 @@ import openpyxl
 import pypdf
 import pytest
 
-from marginlab.solver import InputError
+from marginlab.solver import InputError, solve
 from marginlab.solver.basics.numbers import parse_number
-from marginlab.solver.homework.class_lists import mark_files
+from marginlab.solver.homework import exercises
+from marginlab.solver.homework.class_lists import mark_files, read_roster
 from marginlab.solver.homework.exercises import EXERCISE_KINDS, MAX_DENOMINATOR
 from marginlab.solver.homework.worksheets import Student, WorksheetPlan, worksheet
 
@@ -48,15 +49,15 @@ def test_a_released_command_gives_the_same_exercises(marginlab, tmp_path, kind, 
 @pytest.mark.parametrize("kind", EXERCISE_KINDS)
 def test_a_roster_gets_different_exercises_of_one_size(kind):
     roster = [Student(letter) for letter in "abcde"]
-    exercises = worksheet(WorksheetPlan(kind, seed=3, roster=roster))
-    assert len({frozenset(map(tuple, each.json()["points"])) for each in exercises}) == 5
-    for each in exercises:
+    made = worksheet(WorksheetPlan(kind, seed=3, roster=roster))
+    assert len({frozenset(map(tuple, each.json()["points"])) for each in made}) == 5
+    for each in made:
         assert (len(each.problem.y), each.optimum.support.sum()) == EXERCISE_KINDS[kind].usual
         alpha = [Fraction(x.text) for x in each.answer.alpha + each.answer.alpha_star]
         assert math.lcm(*(x.denominator for x in alpha)) <= MAX_DENOMINATOR
         assert each.answer.family is None and len(set(each.answer.b_range)) == 1
     first = worksheet(WorksheetPlan(kind, seed=3, roster=roster[:1]))
-    assert first[0].problem == exercises[0].problem
+    assert first[0].problem == made[0].problem
 
 
 def test_the_numbers_of_points_and_support_vectors_can_be_fixed():
@@ -245,3 +246,45 @@ def test_a_hyperplane_is_measured_with_no_training_set(marginlab, line):
     assert [each["distance"] * 13**0.5 for each in found["points"]] == pytest.approx([21, 7])
     assert "21√13/13" in marginlab("measure", "--line", line, "--point", "5,6").stdout
     marginlab("measure", "--line", "0,0,1", status=2)
+
+
+def test_a_set_of_points_comes_again_only_where_the_release_had_it(monkeypatch):
+    first, other, spare = (each.optimum for each in worksheet(WorksheetPlan("hard", 3)))
+    relabelled = solve(first.problem.replace(y=-first.problem.y)).optimum
+    drawn = {"0": [first, relabelled, other], "0 spare": [first, spare]}
+    monkeypatch.setattr(exercises, "_drawn", lambda kind, seed, *sizes: iter(drawn[seed]))
+    assert [*exercises.exercises("hard", 0, as_released=True)] == [first, relabelled, other]
+    assert [*exercises.exercises("hard", 0)] == [first, spare, other]
+
+
+@pytest.mark.parametrize("heading", ["id", "id2", "ID1", "Student ID"])
+def test_a_form_s_own_numbering_is_not_the_id(tmp_path, small_key, heading):
+    start = ("ID", "Start time", "Completion time", "Email", "Name")
+    row = ("1", "3/1/26 10:00", "3/1/26 10:05", "anonymous", "")
+    write_table(tmp_path / "a.csv", [(*start, heading, "b"), (*row, "007", "'-1")])
+    assert mark_files(tmp_path / "key.json", tmp_path / "a.csv").students[0].score == 1
+    write_table(tmp_path / "a.csv", [(*start, "b"), (*row, "-1")])
+    with pytest.raises(InputError, match="heading id"):
+        mark_files(tmp_path / "key.json", tmp_path / "a.csv")
+
+
+@pytest.mark.parametrize("text", ["id\n#12\n007\n", "# Week 3\nid,name\n#12,A\n007,B\n"])
+def test_an_id_may_start_with_a_hash(tmp_path, text):
+    (tmp_path / "class.csv").write_text(text)
+    assert [each.id for each in read_roster(tmp_path / "class.csv")] == ["#12", "007"]
+
+
+def test_latex_prints_a_name_whole_or_says_that_it_cannot(marginlab, tmp_path):
+    write_table(tmp_path / "class.csv", [("id", "name"), ("s1", "Łucja Zoë"), ("s2", "Ming 李")])
+    done = marginlab("worksheet", "w.tex", "--roster", "class.csv", "--no-workings")
+    sheets = (tmp_path / "w.tex").read_text()
+    assert r"\L{}ucja Zo\"{e}" in sheets and "Ming" not in sheets
+    assert "s2" in done.stderr and "s1" not in done.stderr
+    write_table(tmp_path / "class.csv", [("id",), ("李1",), ("2",)])
+    marginlab("worksheet", "w.tex", "--roster", "class.csv", status=2)
+
+
+def test_an_answer_with_only_w_is_drawn(tmp_path, small_key):
+    write_table(tmp_path / "a.csv", [("id", "w"), ("007", "2, 1")])
+    boundary, *_ = mark_files(tmp_path / "key.json", tmp_path / "a.csv").students[0].drawing()
+    assert [*boundary.weights, boundary.b] == pytest.approx([2, 1, -3])

@@ -123,9 +123,9 @@ def test_the_width_is_not_the_margin():
         mark_parts(solve(FOUR), {"margin": text})["margin"]
         for text in ("1/√2", "0,71", "0.70", "1.414")
     )
-    assert [each.right for each in (exact, rounded, wrong, width)] == [True, True, False, False]
+    assert [each.optimal for each in (exact, rounded, wrong, width)] == [True, True, False, False]
     assert (exact.rounded, rounded.rounded) == (False, True)
-    assert "2/‖w‖" in width.words and "2/‖w‖" not in wrong.words
+    assert "2/‖w‖" in width.summary and "2/‖w‖" not in wrong.summary
 
 
 def test_rounding_must_leave_something_of_the_answer():
