@@ -73,10 +73,12 @@ for attempt in range(2):  # the second knows the size of the objective
     size = q @ u**2 / 2 + p @ u or 1.0
 w = u[1 : 1 + d] / s
 score = X @ w
+"""
 
+HINGE_BIAS = """
 # Given w, the hinge loss is least for any b between these two; they are usually equal.
 positives = int((y > 0).sum())
-b = np.sort(y - score)[positives - 1 : positives + 1].mean()
+b = np.sort({levels} - score)[positives - 1 : positives + 1].mean()
 """
 
 TWO_ROWS = """
@@ -85,6 +87,30 @@ X, t, y = np.r_[X, X], np.r_[t, t], np.repeat([1.0, -1.0], n)
 """
 
 DUAL = """
+# The dual: minimise 1/2 alpha.Q alpha - r.alpha, subject to {conditions}.
+K = {K}
+Q, r = np.outer(y, y) * K{ridge}, {r}
+# scipy needs numbers near 1, so its variables are u = alpha / unit.
+unit = min(np.min(C), 1 / (Q.diagonal().mean() or 1.0))
+alpha = unit * minimize(
+    lambda u: (unit * u @ Q @ u / 2 - r @ u, unit * Q @ u - r),
+    np.zeros(len(y)),
+    jac=True,
+    bounds=Bounds(0, {upper} / unit),
+{equality}    method="SLSQP",
+    options={{"ftol": 1e-16, "maxiter": 500}},
+).x
+score = K @ (alpha * y)
+"""
+BALANCE = "    constraints=LinearConstraint(y, 0, 0),\n"
+KKT_BIAS = """
+# The b that would put each point on its margin. Those whose alpha can move limit it.
+limit = y * (r - Q @ alpha)
+rises, falls = alpha < {upper} * (1 - 1e-7), alpha > 1e-7 * alpha.max()
+b = (limit[np.where(y > 0, rises, falls)].max() + limit[np.where(y > 0, falls, rises)].min()) / 2
+"""
+
+DUAL_IN_ROUNDS = """
 # The dual: minimise 1/2 alpha.Q alpha - r.alpha, where Q = y y^T * K + diag(ridge), subject to
 # 0 <= alpha <= upper and, in each group of constraints, sum(y * alpha) = that group's total.
 m = len(y)
@@ -92,7 +118,7 @@ r, ridge, upper = (np.broadcast_to(each, m) for each in ({r}, {ridge}, {upper}))
 groups, totals = np.array([{groups}]), [{totals}]
 alpha, score = np.zeros(m), np.zeros(m)  # score is w.Phi(x), which is f without b
 unit = {unit}  # about the size of f
-{start}for _ in range({rounds}):
+{start}for _ in range(200 + m):
     # The KKT conditions. Each constraint limits b from below, from above, or from both sides.
     limit = y * (r - ridge * alpha) - score
     at_least = np.where(groups & np.where(y > 0, alpha < upper, alpha > 0), limit, -np.inf)
@@ -101,7 +127,9 @@ unit = {unit}  # about the size of f
     violation = {violation}
     if violation < 1e-8 * min(unit, np.ptp(score)) + 1e-11 * unit:
         break
-{working_set}
+    # Each round gives scipy only the worst violators and some free alpha, and holds the others.
+    worst = np.argsort(np.r_[-at_least, at_most])[:, :10]
+    S = np.union1d(worst, np.flatnonzero((0 < alpha) & (alpha < upper))[:30])
     K = {K}
     Q = np.outer(y[S], y[S]) * K[S] + np.diag(ridge[S])
     # scipy needs numbers near 1, so its variables are u = (the change in alpha) / step.
@@ -113,7 +141,7 @@ unit = {unit}  # about the size of f
         lambda u: (u @ Q @ u / 2 + p @ u, Q @ u + p),
         np.zeros(len(S)),
         jac=True,
-        bounds=np.c_[least, most.clip(max=1e12)],
+        bounds=Bounds(least, most.clip(max=1e12)),
 {equalities}        method="SLSQP",
         options={{"ftol": 1e-16, "maxiter": 500}},
     ).x
@@ -129,14 +157,6 @@ for group, total in zip(groups, totals):  # a start that meets the equalities
 for S in np.flatnonzero(alpha)[:, None]:
     score += {K} @ (alpha * y)[S]
 """
-
-ALL_AT_ONCE = (
-    "    S = np.arange(m)  # scipy is given the whole problem. Later rounds only add digits."
-)
-A_FEW_AT_A_TIME = """\
-    # The whole problem is too much for scipy, so each round solves it for the worst violators.
-    worst = np.argsort(np.r_[-at_least, at_most])[:, :10]
-    S = np.union1d(worst, np.flatnonzero((0 < alpha) & (alpha < upper))[:30])"""
 
 ROUGH_BIAS = "np.minimum(low, high).clip(limit.min()) @ groups[:, S]  # a guess, to keep p small"
 EQUALITIES = "        constraints=LinearConstraint((groups * y)[:, S], 0, 0),\n"

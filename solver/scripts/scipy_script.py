@@ -50,10 +50,13 @@ def python_script(scene: Scene, optimum: Optimum | None) -> str:
     if centred:
         parts.append(piece.CENTRE)
     if primal:
-        parts.append(_primal(general.hard))
+        parts += [_primal(general.hard), piece.HINGE_BIAS.format(levels="y")]
     else:
-        whole = len(general.y) <= WHOLE and _scales_are_alike(problem.X)
-        parts.append(_dual(general, "X @ X[S].T" if explicit else "kernel(X, X[S])", whole))
+        parts += [piece.TWO_ROWS if problem.regression else "", _class_weights(general)]
+        if _suits_one_call(general):
+            parts.append(_dual(general, "X @ X.T" if explicit else "kernel(X, X)"))
+        else:
+            parts.append(_dual_in_rounds(general, "X @ X[S].T" if explicit else "kernel(X, X[S])"))
         if classes and general.alpha_sum is not None:
             parts.append(piece.DIVIDE_BY_RHO)
         if explicit:
@@ -68,9 +71,15 @@ def python_script(scene: Scene, optimum: Optimum | None) -> str:
     return "".join([*parts, _comparison(optimum, general, classes) if optimum else piece.UNCHECKED])
 
 
-def _scales_are_alike(X: Floats) -> bool:
-    spans = np.ptp(X, axis=0)
-    return bool(spans.max() <= _SIMILAR_SCALES * spans[spans > 0].min(initial=np.inf))
+def _suits_one_call(general: GeneralProblem) -> bool:
+    """Whether the dual is small and well scaled, and α = 0 is a feasible start."""
+    spans = np.ptp(general.X, axis=0)
+    return (
+        len(general.y) <= WHOLE
+        and spans.max() <= _SIMILAR_SCALES * spans[spans > 0].min(initial=np.inf)
+        and 1 / _SIMILAR_SCALES < general.unit < _SIMILAR_SCALES**2
+        and not general.equalities()[1].any()
+    )
 
 
 def kernel_code(kernel: Kernel) -> str:
@@ -96,26 +105,53 @@ def weights_by_sign(y: Floats, weights: Floats) -> dict[int, float] | None:
     return {sign: float(each[0]) for sign, each in sides.items()} if uniform else None
 
 
-def _dual(general: GeneralProblem, K: str, whole: bool) -> str:
-    """Code that finds α and b. `K` is the code for the columns S of the kernel matrix.
-    Unless it is solved `whole`, scipy is given a few α at a time."""
-    code = "" if general.points is None else piece.TWO_ROWS
-    if general.weights is not None:
-        sides = weights_by_sign(general.y, general.weights)
-        each = f"np.where(y > 0, {sides[1]}, {sides[-1]})" if sides else general.weights.tolist()
-        code += f"C = np.multiply(C, {each})  # the class weights\n"
+def _class_weights(general: GeneralProblem) -> str:
+    if general.weights is None:
+        return ""
+    sides = weights_by_sign(general.y, general.weights)
+    each = f"np.where(y > 0, {sides[1]}, {sides[-1]})" if sides else general.weights.tolist()
+    return f"C = np.multiply(C, {each})  # the class weights\n"
+
+
+def _required_margins(general: GeneralProblem) -> str:
+    """Code for r, the right side of each constraint y·f ≥ r − ξ."""
+    if general.targets is None:
+        return f"np.full(len(y), {general.rho!r})"
+    return f"y * t - {abs(general.rho)!r}"
+
+
+def _dual(general: GeneralProblem, K: str) -> str:
+    """Code that finds α and b in one call of scipy. `K` is the code for the kernel matrix."""
+    upper = "np.inf" if general.squared else "C"
+    box = "alpha >= 0" if general.squared or general.hard else "0 <= alpha <= C"
+    code = piece.DUAL.format(
+        conditions=f"y.alpha = 0 and {box}" if general.bias else box,
+        K=K,
+        ridge=" + np.eye(len(y)) / (2 * C)" if general.squared else "",
+        r=_required_margins(general),
+        upper=upper,
+        equality=piece.BALANCE if general.bias else "",
+    )
+    if not general.bias:
+        return code + piece.NO_BIAS
+    if general.squared or general.weights is not None:
+        return code + piece.KKT_BIAS.format(upper=upper)
+    return code + piece.HINGE_BIAS.format(levels="y * r")
+
+
+def _dual_in_rounds(general: GeneralProblem, K: str) -> str:
+    """Code that finds α a few at a time, and then b. `K` is the code for the columns S of the
+    kernel matrix."""
     totals = general.equalities()[1].tolist()
-    code += piece.DUAL.format(
-        r=repr(general.rho) if general.targets is None else f"y * t - {abs(general.rho)!r}",
+    code = piece.DUAL_IN_ROUNDS.format(
+        r=_required_margins(general),
         ridge="1 / (2 * C)" if general.squared else "0.0",
         upper="np.inf" if general.squared else "C",
         groups="y > 0, y < 0" if len(totals) == 2 else "y != 0",
         totals=", ".join(map(repr, totals)),
         start=piece.FEASIBLE_START.format(K=K) if any(totals) else "",
-        rounds=3 if whole else "200 + m",
         violation="(low - high).max()" if totals else "max(low[0], -high[0])  # b is held at 0",
         unit=general.unit,
-        working_set=piece.ALL_AT_ONCE if whole else piece.A_FEW_AT_A_TIME,
         K=K,
         shift=piece.ROUGH_BIAS if totals else "0",
         equalities=piece.EQUALITIES if totals else "",
@@ -153,7 +189,7 @@ def _points(scene: Scene, general: GeneralProblem, optimum: Optimum | None, prim
     return piece.POINTS.format(
         title=f"A support vector machine ({'hard margin' if model.hard else model.type})",
         formulation="primal" if primal else "dual",
-        imports="minimize" if primal or not general.bias else "LinearConstraint, minimize",
+        imports="minimize" if primal else "Bounds, LinearConstraint, minimize",
         remarks=remarks,
         columns=", ".join(columns),
         points="".join(f"    [{row}],\n" for row in rows),

@@ -65,7 +65,7 @@ def test_it_runs_alone_and_is_short(formulation, tmp_path):
     output = subprocess.check_output(command, cwd=tmp_path, text=True)
     assert [*printed(output, "w"), *printed(output, "b")] == pytest.approx([1, -1, -1])
     assert f"solved in the {formulation}" in script
-    assert len(script.splitlines()) < 80
+    assert len(script.splitlines()) < 60
     imported = re.findall(r"^\s*(?:from|import) (\w+)", script, re.MULTILINE)
     assert set(imported) == {"numpy", "scipy"}
 
@@ -179,7 +179,7 @@ def test_it_says_when_scipy_stops_short(capsys):
 @pytest.mark.parametrize("hard", [True, False])
 def test_a_result_that_is_not_the_certified_one_is_reported(hard, capsys):
     script = script_of(SQUARE.but(hard=hard, C=10))
-    exec(script.replace('"maxiter": 500', '"maxiter": 1').replace("range(3)", "range(1)"), {})
+    exec(script.replace('"maxiter": 500', '"maxiter": 1'), {})
     output = capsys.readouterr().out
     assert "WARNING: this differs" in output and "agrees" not in output
     assert "Certified: 0 errors, b = -1, w = (1, -1)." in output
