@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen, QPolygonF
 
 from marginlab.gui.look.equations import Equation
@@ -15,9 +14,17 @@ from marginlab.solver.homework.diagram import Diagram
 from marginlab.solver.homework.papers import Boxes, Heading, KeyTable, Paper, Part
 from marginlab.solver.working.notation import Paragraph, WorkedLine
 
-_INK, _PAPER, _FAINT, _AXIS = "#000000", "#ffffff", "#d0d0d0", "#707070"
+_INK, _PAPER, _FAINT = "#000000", "#ffffff", "#d0d0d0"
 _SIZE = 13
 _ALIGN = Qt.AlignmentFlag
+_SIDES = {
+    "t": _ALIGN.AlignHCenter | _ALIGN.AlignTop,
+    "b": _ALIGN.AlignHCenter | _ALIGN.AlignBottom,
+    "l": _ALIGN.AlignLeft | _ALIGN.AlignVCenter,
+    "r": _ALIGN.AlignRight | _ALIGN.AlignVCenter,
+    "bl": _ALIGN.AlignLeft | _ALIGN.AlignBottom,
+}
+_POINT = DPI / 72  # pixels in a printer's point
 
 
 def paper_pdf(paper: Paper) -> bytes:
@@ -114,53 +121,31 @@ class _KeyLine:
 
 @dataclass(frozen=True)
 class _Picture:
-    """In black and white, for a photocopier."""
-
     figure: Diagram
 
-    @property
-    def _unit(self) -> float:
-        figure = self.figure
-        return float(figure.size * DPI / 72 / max(np.ptp(figure.xs), np.ptp(figure.ys)))
-
     def height(self, width: float) -> float:
-        return float(np.ptp(self.figure.ys)) * self._unit + 52
+        return self.figure.height * _POINT + 52
 
     def paint(self, painter: QPainter, box: QRectF) -> None:
-        figure, unit = self.figure, self._unit
-        (left, right), (bottom, top) = figure.xs[[0, -1]], figure.ys[[0, -1]]
+        figure = self.figure
 
         def at(x: float, y: float) -> QPointF:
-            across = box.center().x() + (x - (left + right) / 2) * unit
-            return QPointF(across, box.top() + 26 + (top - y) * unit)
+            across = box.center().x() + (x - figure.width / 2) * _POINT
+            return QPointF(across, box.top() + 26 + (figure.height - y) * _POINT)
 
-        def write(place: QPointF, dx: float, dy: float, side: Qt.AlignmentFlag, text: str) -> None:
-            painter.setPen(QColor(_INK))
-            anchor = QRectF(place.x() + dx, place.y() + dy, 0, 0)
-            painter.drawText(anchor, side | Qt.TextFlag.TextDontClip, text.replace("-", "−"))
-
-        for k, x in enumerate(figure.xs):
-            painter.setPen(QPen(QColor(_FAINT if x else _AXIS), 0.6))
-            painter.drawLine(QLineF(at(x, bottom), at(x, top)))
-            if k % figure.label_step == 0:
-                write(at(x, bottom), 0, 4, _ALIGN.AlignHCenter | _ALIGN.AlignTop, f"{x:g}")
-        for y in figure.ys:
-            painter.setPen(QPen(QColor(_FAINT if y else _AXIS), 0.6))
-            painter.drawLine(QLineF(at(left, y), at(right, y)))
-            write(at(left, y), -6, 0, _ALIGN.AlignRight | _ALIGN.AlignVCenter, f"{y:g}")
-        write(at(right, bottom), 10, 0, _ALIGN.AlignLeft | _ALIGN.AlignVCenter, figure.axes[0])
-        write(at(left, top), 0, -8, _ALIGN.AlignHCenter | _ALIGN.AlignBottom, figure.axes[1])
-        for level, vertices in figure.curves:
-            pen = QPen(QColor(_INK), 0.8 if level else 1.6)
-            if level:
+        for vertices, width, grey, dashed in figure.strokes:
+            pen = QPen(QColor.fromRgbF(grey, grey, grey), width * _POINT)
+            if dashed:
                 pen.setDashPattern([6, 5])
             painter.setPen(pen)
             painter.drawPolyline(QPolygonF([at(x, y) for x, y in vertices.tolist()]))
-        for n, point in enumerate(at(x, y) for x, y in figure.points.tolist()):
-            painter.setPen(QPen(QColor(_INK), 0.9))
+        painter.setPen(QPen(QColor(_INK), 0.9))
+        for x, y, filled, boxed in figure.markers:
             painter.setBrush(Qt.BrushStyle.NoBrush)
-            if n in figure.support:
-                painter.drawRect(QRectF(point.x() - 7.5, point.y() - 7.5, 15, 15))
-            painter.setBrush(QColor(_INK if figure.labels[n] > 0 else _PAPER))
-            painter.drawEllipse(point, 4.2, 4.2)
-            write(point, 9, -4, _ALIGN.AlignLeft | _ALIGN.AlignBottom, str(n + 1))
+            if boxed:
+                painter.drawRect(QRectF(at(x - 5.5, y + 5.5), at(x + 5.5, y - 5.5)))
+            painter.setBrush(QColor(_INK if filled else _PAPER))
+            painter.drawEllipse(at(x, y), 4.2, 4.2)
+        for x, y, text, side in figure.labels:
+            flags = _SIDES[side] | Qt.TextFlag.TextDontClip
+            painter.drawText(QRectF(at(x, y), at(x, y)), flags, text.replace("-", "−"))

@@ -1,7 +1,11 @@
-"""Points on squared paper, with the answer's curves or without."""
+"""Points on squared paper, with the answer's curves or without, as marks for LaTeX or Qt to draw.
+
+It is in black and white, for a photocopier. Lengths are in printer's points, and y runs upwards.
+"""
 
 import math
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import contourpy
 import numpy as np
@@ -10,59 +14,98 @@ from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.problem import Problem
 from marginlab.solver.solution import Optimum
 
-_NODES = 81
+_NODES = 81  # along each side of the grid on which curves are traced
+_BESIDE_NODES = (1e-4, 3e-4)  # of a square: a level that passes through nodes is traced raggedly
+_BLANK_SIZE, _SOLVED_SIZE = 260, 210  # of the longer side: a grid to draw on is the larger
+_GRID_GREY, _AXIS_GREY = 0.82, 0.45
 
 
-@dataclass(frozen=True, eq=False)
-class Diagram:
-    xs: Floats
-    ys: Floats
-    """The grid's lines, at one spacing along both axes."""
-    points: Floats
-    labels: Floats
-    support: tuple[int, ...]
-    curves: tuple[tuple[int, Floats], ...]
-    """Each is 0 for the solid curve or ±1 for a dashed one, and the vertices of a piece of it."""
-    axes: tuple[str, str] = ("x₁", "x₂")
+class Stroke(NamedTuple):
+    vertices: Floats
+    width: float = 0.5
+    grey: float = 0.0
+    """From 0 for black to 1 for white."""
+    dashed: bool = False
 
-    @property
-    def size(self) -> float:
-        """Of the longer side, in printer's points. A grid to draw on is the larger."""
-        return 210 if self.support else 260
 
-    @property
-    def label_step(self) -> int:
-        """How many of the upright lines share a label, so that labels do not touch."""
-        return 1 + max(len(f"{value:g}") for value in self.xs) // 3
+class Label(NamedTuple):
+    x: float
+    y: float
+    text: str
+    side: str
+    """The label's side that is at (x, y): t, b, l or r, or a corner such as bl."""
+
+
+class Marker(NamedTuple):
+    x: float
+    y: float
+    filled: bool
+    boxed: bool
+
+
+class Diagram(NamedTuple):
+    width: float
+    height: float
+    """Of the grid, whose lower left corner is (0, 0). Its labels lie outside it."""
+    strokes: list[Stroke]
+    markers: list[Marker]
+    labels: list[Label]
 
 
 def diagram(problem: Problem, optimum: Optimum | None = None) -> Diagram | None:
     """None unless there are two features, or one feature and a target."""
-    regression = problem.regression
-    X = np.column_stack([problem.X, problem.y]) if regression else problem.X
+    X = np.column_stack([problem.X, problem.y]) if problem.regression else problem.X
     if X.shape[1] != 2:
         return None
+    xs, ys = _grid_lines(X)
+    corner, extent = np.array([xs[0], ys[0]]), np.array([np.ptp(xs), np.ptp(ys)])
+    scale = (_SOLVED_SIZE if optimum else _BLANK_SIZE) / extent.max()
+    width, height = (extent * scale).tolist()
+    across, up = ("x", "t") if problem.regression else ("x₁", "x₂")
+    labels = [Label(width + 6, 0, across, "l"), Label(0, height + 6, up, "b")]
+    strokes, markers = [], []
+
+    def rule(value: float, *ends: tuple[float, float]) -> Stroke:
+        return Stroke(np.array(ends), grey=_GRID_GREY if value else _AXIS_GREY)
+
+    label_step = 1 + max(len(f"{value:g}") for value in xs) // 3  # so that labels do not touch
+    for k, (value, x) in enumerate(zip(xs, (xs - xs[0]) * scale, strict=True)):
+        strokes.append(rule(value, (x, 0), (x, height)))
+        if k % label_step == 0:
+            labels.append(Label(x, -4, f"{value:g}", "t"))
+    for value, y in zip(ys, (ys - ys[0]) * scale, strict=True):
+        strokes.append(rule(value, (0, y), (width, y)))
+        labels.append(Label(-4, y, f"{value:g}", "r"))
+    for level, vertices in _curves(optimum, xs, ys) if optimum else ():
+        strokes.append(Stroke((vertices - corner) * scale, 0.5 if level else 1, dashed=level != 0))
+    for n, (x, y) in enumerate(((X - corner) * scale).tolist()):
+        filled = problem.regression or problem.y[n] > 0
+        markers.append(Marker(x, y, filled, bool(optimum and optimum.support[n])))
+        labels.append(Label(x + 7, y + 4, str(n + 1), "bl"))
+    return Diagram(width, height, strokes, markers, labels)
+
+
+def _grid_lines(X: Floats) -> list[Floats]:
+    """Their places along each axis, at one round spacing, and two beyond the points each way."""
     span = float(np.ptp(X, axis=0).max()) or 1.0
     power = 10.0 ** math.floor(math.log10(span / 10))
     step = next(k * power for k in (1, 2, 5, 10, 20) if span <= 10 * k * power)
     if span <= 10 and not (X % 1).any():
         step = 1
-    xs, ys = (
+    return [
         step * np.arange(math.floor(x.min() / step) - 2.0, math.ceil(x.max() / step) + 3)
         for x in X.T
-    )
-    bare = Diagram(xs, ys, X, problem.y, (), ())
-    if regression:
-        bare = replace(bare, labels=np.ones(len(X)), axes=("x", "t"))
-    if optimum is None:
-        return bare
-    # Beside the grid's lines, since a level that passes through the nodes is traced raggedly.
-    across, up = (np.linspace(a[0] + 1e-4 * step, a[-1] - 3e-4 * step, _NODES) for a in (xs, ys))
-    if regression:  # the tube's curves are levels of t − f
+    ]
+
+
+def _curves(optimum: Optimum, xs: Floats, ys: Floats) -> Iterator[tuple[int, Floats]]:
+    """The vertices of each piece of f's curve, with 0, and of the margins or the tube, with ±1."""
+    problem, (first, last) = optimum.problem, np.multiply(_BESIDE_NODES, xs[1] - xs[0])
+    across, up = (np.linspace(lines[0] + first, lines[-1] - last, _NODES) for lines in (xs, ys))
+    if problem.regression:  # the tube's curves are levels of t − f
         heights, unit = up[:, None] - optimum.boundary(across[:, None]), problem.epsilon
     else:
         heights, unit = optimum.boundary.on_grid(across, up), 1
     tracer = contourpy.contour_generator(across, up, heights)
-    levels = (-1, 0, 1) if optimum.norm or regression else ()
-    curves = tuple((k, np.asarray(piece)) for k in levels for piece in tracer.lines(k * unit))
-    return replace(bare, support=tuple(np.flatnonzero(optimum.support).tolist()), curves=curves)
+    for level in (-1, 0, 1) if optimum.norm or problem.regression else ():
+        yield from ((level, np.asarray(piece)) for piece in tracer.lines(level * unit))

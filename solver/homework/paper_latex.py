@@ -5,12 +5,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.symbols import math_latex
 from marginlab.solver.files.latex import character_latex
 from marginlab.solver.working.notation import Paragraph
 
-from .diagram import Diagram
+from .diagram import Diagram, Stroke
 from .papers import Boxes, Heading, KeyTable, Paper, Part
 
 _DOCUMENT = r"""\documentclass{article}
@@ -89,57 +88,36 @@ def _key_table(table: KeyTable) -> str:
 
 def _picture(figure: Diagram) -> str:
     """In LaTeX's own picture mode."""
-    corner = np.array([figure.xs[0], figure.ys[0]])
-    extent = np.array([figure.xs[-1], figure.ys[-1]]) - corner
-    scale = figure.size / extent.max()
-    width, height = extent * scale
-
-    def put(x: float, y: float, what: str) -> str:
-        return rf"\put({x:.1f},{y:.1f}){{{what}}}"
-
-    def label(x: float, y: float, side: str, latex: str) -> str:
-        return put(x, y, rf"\makebox(0,0){side}{{\scriptsize ${latex}$}}")
-
-    def rule(value: float, line: str) -> str:
-        return rf"\color[gray]{{{0.82 if value else 0.45}}}\line{line}"
-
-    marks = []
-    for k, value in enumerate(figure.xs):
-        at = (value - corner[0]) * scale
-        marks.append(put(at, 0, rule(value, f"(0,1){{{height:.1f}}}")))
-        if k % figure.label_step == 0:
-            marks.append(label(at, -4, "[t]", f"{value:g}"))
-    for value in figure.ys:
-        at = (value - corner[1]) * scale
-        marks.append(put(0, at, rule(value, f"(1,0){{{width:.1f}}}")))
-        marks.append(label(-4, at, "[r]", f"{value:g}"))
-    across, up = map(math_latex, figure.axes)
-    marks += [label(width + 6, 0, "[l]", across), label(0, height + 6, "[b]", up)]
-    for level, vertices in figure.curves:
-        marks.append(r"\thinlines" if level else r"\thicklines")
-        marks += _curve((vertices - corner) * scale, dashed=bool(level))
-    marks.append(r"\thinlines")
-    for n, (x, y) in enumerate((figure.points - corner) * scale):
-        fill = "black" if figure.labels[n] > 0 else "white"
-        marks += [put(x, y, rf"\color{{{fill}}}\circle*{{6}}"), put(x, y, r"\circle{6}")]
-        if n in figure.support:
-            marks.append(put(x - 5.5, y - 5.5, r"\framebox(11,11){}"))
-        marks.append(label(x + 7, y + 4, "[bl]", str(n + 1)))
-    return "\n".join(
-        [
-            rf"\begin{{center}}\begin{{picture}}({width:.1f},{height + 26:.1f})(0,-14)",
-            *marks,
-            r"\end{picture}\end{center}",
-        ]
+    marks = [*map(_stroke, figure.strokes), r"\thinlines"]
+    for x, y, filled, boxed in figure.markers:
+        fill = "black" if filled else "white"
+        marks += [_put(x, y, rf"\color{{{fill}}}\circle*{{6}}"), _put(x, y, r"\circle{6}")]
+        if boxed:
+            marks.append(_put(x - 5.5, y - 5.5, r"\framebox(11,11){}"))
+    for x, y, text, side in figure.labels:
+        marks.append(_put(x, y, rf"\makebox(0,0)[{side}]{{\scriptsize ${math_latex(text)}$}}"))
+    start = (
+        rf"\begin{{center}}\begin{{picture}}({figure.width:.1f},{figure.height + 26:.1f})(0,-14)"
     )
+    return "\n".join([start, *marks, r"\end{picture}\end{center}"])
 
 
-def _curve(vertices: Floats, dashed: bool) -> list[str]:
-    """Short strokes. `\\line` has only a few slopes, so each is a straight `\\qbezier`."""
-    along = np.append(0, np.hypot(*np.diff(vertices, axis=0).T).cumsum())
+def _put(x: float, y: float, what: str) -> str:
+    return rf"\put({x:.1f},{y:.1f}){{{what}}}"
+
+
+def _stroke(stroke: Stroke) -> str:
+    """`\\line` has only a few slopes, so a curve is made of short, straight `\\qbezier`s."""
+    vertices, pen = stroke.vertices, rf"\linethickness{{{stroke.width}pt}}"
+    steps = np.diff(vertices, axis=0)
+    along = np.append(0, np.hypot(*steps.T).cumsum())
+    if stroke.grey:  # a line of the grid
+        slope = "(1,0)" if steps[0, 0] else "(0,1)"
+        line = rf"\color[gray]{{{stroke.grey}}}\line{slope}{{{along[-1]:.1f}}}"
+        return pen + _put(vertices[0, 0], vertices[0, 1], line)
     stops = np.linspace(0, along[-1], int(along[-1] / _DASH) + 2)
     ends = np.column_stack([np.interp(stops, along, axis) for axis in vertices.T])
-    return [
+    return pen + "\n".join(
         r"\qbezier" + "".join(f"({x:.2f},{y:.2f})" for x, y in (a, (a + b) / 2, b))
-        for a, b in list(pairwise(ends))[:: 2 if dashed else 1]
-    ]
+        for a, b in list(pairwise(ends))[:: 2 if stroke.dashed else 1]
+    )
