@@ -97,7 +97,7 @@ class MainWindow(QMainWindow):
         self.lessons = Player(space, commands, plot, notices, self.study)
         self.lessons.toolbars_hidden.connect(self.overlays.keep_bars_away)
         self.speaker = Speaker(commands, self.lessons, thumbnail_png)
-        self.slide_keys = SlideKeys(self.lessons, plot)
+        self.slide_keys = SlideKeys(self.lessons, plot, self.speaker)
         self.library = Library(space, commands, self.lessons)
         self.authoring = Authoring(space, commands, self.lessons, self.library, self.study)
         self.outline = Outline(commands, self.lessons, self.authoring, thumbnail_png)

@@ -99,7 +99,7 @@ class Materials:
     def _ask_lesson(self) -> None:
         from .handout import lesson_pdf
 
-        lesson = self._player.place[0]
+        lesson = self._player.edited()
 
         def ask_where(options: PrintOptions) -> None:
             ending = " slides" if options.slides else " handout"
@@ -137,5 +137,5 @@ class Materials:
             self.document.tell("Sent to the printer.")
 
         paper = QSizeF(printer.pageLayout().paintRectPixels(DPI).size())
-        job = partial(lesson_pages, self._player.place[0], options, paper)
+        job = partial(lesson_pages, self._player.edited(), options, paper)
         self._writing.with_progress(self.window, "Printing", job, send)

@@ -8,6 +8,7 @@ from PySide6.QtCore import QEvent, QMimeData, QObject, Qt, QTimer
 from PySide6.QtGui import QDropEvent, QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QApplication, QLabel, QTextEdit
 
+from marginlab.gui.desktop import recent
 from marginlab.gui.lessons.library import Library
 from marginlab.gui.panels.notice import NoticeBar
 from marginlab.gui.panels.table import PointsTable
@@ -15,7 +16,6 @@ from marginlab.gui.plot.view import PlotView
 from marginlab.gui.state.commands import Commands
 from marginlab.gui.state.workspace import Workspace
 
-from . import recent
 from .dialogs import ask_names
 from .exporting import Exporting
 from .homework import Homework

@@ -10,6 +10,7 @@ from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import QObject
 
+from marginlab.gui.desktop import recent
 from marginlab.gui.desktop.dialogs import ask_to_open
 from marginlab.gui.jobs.background import Job, Task, Worker
 from marginlab.gui.lessons.library import Library
@@ -38,7 +39,6 @@ from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scene.tasks import NOVELTY
 from marginlab.solver.text.remedies import with_suited_kernel
 
-from . import recent
 from .figure import first_view
 from .import_dialog import ImportDialog
 from .import_job import Reading, is_small, read, without_options
@@ -77,8 +77,7 @@ class Opening(QObject):
         path = path.absolute()
         if is_lesson_file(path):
             self._task.cancel()
-            if self._library.open(path):
-                recent.remember(path)
+            self._library.open(path)
         elif is_scene_file(path):
             show = partial(self._show_scene, path, file_stamp(path), args)
             self._read(partial(load_scene, path), [path], show)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QApplication, QLineEdit
 
+from marginlab.gui.desktop import recent
 from marginlab.gui.desktop.dialogs import (
     ask,
     ask_to_write,
@@ -21,7 +22,6 @@ from marginlab.solver.basics.numbers import counted
 from marginlab.solver.files.atomic import file_stamp
 from marginlab.solver.files.scenefile import EXTENSION, save_scene
 
-from . import recent
 from .unsaved import as_seen, unsaved_work
 from .writing import MOST_POINTS_HERE, Writing
 

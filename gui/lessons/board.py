@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
+from functools import lru_cache
 from string import ascii_uppercase
 
 from PySide6.QtCore import QMarginsF, QRectF, Qt
@@ -188,6 +189,9 @@ class Card:
         painter.drawRoundedRect(box, 0.25 * self.size, 0.25 * self.size)
 
 
+_card_for = lru_cache(maxsize=128)(Card)  # a drag or a new slide leaves most entries as they were
+
+
 def faults_in(texts: Sequence[str], style: Style) -> list[str]:
     """A sentence on each formula and image in this Markdown that cannot be drawn."""
     cards = [Card(Entry(EntryRole.SENTENCE, text), style) for text in texts]
@@ -215,7 +219,7 @@ class Board:
         self.placed: list[tuple[Card, QRectF]] = []
         for shrink in (each for each in _SHRINKS if each >= smallest):
             self._style = replace(style, size=style.size * shrink)
-            if self._fits([Card(entry, self._style) for entry in entries if not entry.past]):
+            if self._fits([_card_for(entry, self._style) for entry in entries if not entry.past]):
                 break
         for self.tightness in range(tightness, len(_PAST_SIZES)):
             if self._fits(cards := [self._card(entry) for entry in entries]):
@@ -251,7 +255,7 @@ class Board:
     def _card(self, entry: Entry) -> Card:
         sentences, formulas = _PAST_SIZES[self.tightness] if entry.past else (1, 1)
         share = formulas if entry.role is EntryRole.FORMULA else sentences
-        return Card(entry, replace(self._style, size=self._style.size * share))
+        return _card_for(entry, replace(self._style, size=self._style.size * share))
 
     def _fits(self, cards: list[Card]) -> bool:
         return sum(card.height(self._box.width()) for card in cards) <= self._box.height()

@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPalette
-from PySide6.QtWidgets import QAbstractItemView, QApplication, QDialog, QLineEdit, QWidget
+from PySide6.QtWidgets import QAbstractItemView, QApplication, QLineEdit, QWidget
 
 from marginlab.gui.plot.view import PlotView
 from marginlab.gui.state.workspace import Borrower
@@ -27,23 +27,23 @@ class _BlackScreen(QWidget):
 class SlideKeys(QObject):
     """It follows the keyboard's focus, to see each key before the control that has it."""
 
-    def __init__(self, player: Player, plot: PlotView) -> None:
+    def __init__(self, player: Player, plot: PlotView, speaker: QWidget) -> None:
         super().__init__(player)
+        self._speaker = speaker
         self._player, self._plot, self._window = player, plot, player.workspace.window
         self.black_screen = _BlackScreen(self._window)
         self.black_screen.setPalette(QPalette(Qt.GlobalColor.black))
         self.black_screen.setAutoFillBackground(True)
         self.black_screen.hide()
         plot.installEventFilter(self)
+        speaker.installEventFilter(self)
         application = QApplication.instance()
         assert isinstance(application, QApplication)
         application.focusChanged.connect(self._follow_focus)
 
     def _follow_focus(self, old: QWidget | None, new: QWidget | None) -> None:
-        if new and not isinstance(window := new.window(), QDialog):
-            ours = self._window in (window, window.parentWidget())
-            if ours and window.windowType() == Qt.WindowType.Window:
-                new.installEventFilter(self)
+        if new and new.window() is self._window:
+            new.installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() not in (QEvent.Type.ShortcutOverride, QEvent.Type.KeyPress):
@@ -62,24 +62,24 @@ class SlideKeys(QObject):
         if event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier:  # a Mac's arrows have that one
             return None
         player, key = self._player, event.key()
-        presenting = Borrower.PRESENTING in player.workspace.borrowers
-        if key in _BLANKS:
-            return (
-                self._blank
-                if presenting and not isinstance(focus, (QLineEdit, QAbstractItemView))
-                else None
-            )
+        presenting = Borrower.PRESENTING in player.workspace.borrowers or focus is self._speaker
+        if key in _BLANKS and presenting and not self._is_typing(focus):
+            return self._blank
         if player.lesson is None or key not in _TURNS:
             return None
         if key == _KEY.Key_Space:
-            turns = focus is self._plot
-        elif isinstance(focus, QLineEdit):  # only where the cursor has nowhere to go
-            end = len(focus.text()) if key == _KEY.Key_Right else 0
-            turns = presenting and focus.cursorPosition() == end
-        else:  # the arrows nudge a point that the user selected
+            turns = focus in (self._plot, self._speaker)
+        else:  # unless one is presenting, the arrows nudge a point that the user selected
             own = tuple(player.document.selection.tolist()) not in ((), player.slide.selection)
             turns = presenting or (focus is self._plot and not own)
         return (lambda: player.advance(_TURNS[key])) if turns else None
+
+    def _is_typing(self, focus: QObject) -> bool:
+        """The field for a number takes the focus by itself, so it counts only once one is begun."""
+        reply = self._player.panel.reply
+        if focus is reply.field and reply.kind == "number":
+            return reply.field.text() != reply.field.selectedText()
+        return isinstance(focus, QLineEdit | QAbstractItemView)
 
     def _blank(self) -> None:
         self.black_screen.setGeometry(self._window.rect())

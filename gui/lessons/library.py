@@ -8,6 +8,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
+from marginlab.gui.desktop import recent
 from marginlab.gui.desktop.dialogs import ask, ask_to_write, file_name, unless_changed
 from marginlab.gui.desktop.shipped import shipped
 from marginlab.gui.state.commands import Commands
@@ -73,14 +74,14 @@ class Library(QObject):
         self._bookmarks = Bookmarks(commands, player, BUILT_IN)
         player.leave_requested.connect(lambda: self.after_saving(player.leave))
 
-    def open(self, path: Path, writable: bool = True) -> bool:
-        """Play a lesson file. Returns False, and tells the user why, if it cannot be read."""
+    def open(self, path: Path, writable: bool = True) -> None:
+        """Play a lesson file, or tell the user why it cannot be read."""
 
         def begin() -> None:
             if self.player.saved is saved:
                 self._stamp = stamp
                 self.player.begin(lesson, path if writable else None)
-                self._bookmarks.opened(path.stem)
+                self._bookmarks.offer_to_resume(path.stem)
             else:  # the save may have been to this very file
                 self.open(path, writable)
 
@@ -88,9 +89,10 @@ class Library(QObject):
             stamp, lesson, saved = file_stamp(path), load_lesson(path), self.player.saved
         except InputError as error:
             self.document.complain(str(error))
-            return False
+            return
+        if writable:
+            recent.remember(path)
         self.after_saving(begin)
-        return True
 
     def make_way(self) -> None:
         """Leave a built-in lesson, so that data that is opened joins the user's own work."""
@@ -202,6 +204,7 @@ class Library(QObject):
         except InputError as error:
             document.complain(str(error))
             return
+        recent.remember(path)
         player.forget_changes(*kept)
         player.revise(lesson, dict(zip(old, lesson.slides, strict=True)))
         player.path, player.saved, self._stamp = path, lesson, file_stamp(path)

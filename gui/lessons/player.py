@@ -140,19 +140,19 @@ class Player(QObject):
 
         The one that was edited last comes last.
         """
-        edits = reversed(unsaved_in(self.document.history)) if self.writing else ()
+        edits = self.document.history.latest() if self.writing else ()
         changed: dict[Slide, history.Step] = {}
         for edit in edits:
-            if slide := self.slide_of(edit.origin):
+            if edit.unsaved and (slide := self.slide_of(edit.origin)):
                 changed.pop(slide, None)
                 changed[slide] = edit
         return changed
 
-    def edited(self, slides: Collection[Slide]) -> Lesson:
-        """The lesson with the `changed_scenes` of these slides put into it."""
+    def edited(self, slides: Collection[Slide] | None = None) -> Lesson:
+        """The lesson with the `changed_scenes` put into it: those of these slides, or all."""
         lesson, changed, document = self.place[0], self.changed_scenes(), self.document
         for index, slide in enumerate(lesson.slides):
-            if slide in slides:
+            if slide in (changed if slides is None else slides):
                 edit = changed[slide]
                 scene = document.scene_with_view() if edit is document.history.now else edit.scene
                 # Only the slide's editor changes marks, and it may have done so since.
@@ -171,9 +171,9 @@ class Player(QObject):
 
     def forget_changes(self, *slides: Slide) -> None:
         """Stop counting these slides' scenes as changed: they were saved or given up."""
-        for origin, edit in {edit.origin: edit for edit in self.document.history.past}.items():
-            if self.slide_of(origin) in slides:
-                origin.saved = edit.scene
+        for edit in self.document.history.latest():
+            if self.slide_of(edit.origin) in slides:
+                edit.origin.saved = edit.scene
 
     # Playing
 
@@ -206,9 +206,7 @@ class Player(QObject):
         """The scene and the selection that `go` would show."""
         document, last, slide = self.document, self.slide, self.place[0].slides[index]
         scene, selection, now = slide.scene, slide.selection, document.scene_with_view()
-        edited = self.edited(
-            self.changed_scenes()
-        ).slides  # an author's edits wait in their slides until they are saved
+        edited = self.edited().slides  # an author's edits stay in view until they are saved
         if slide in self.changed_scenes() or not slide.reset:
             scene = edited[index].scene
         if following and self.slide_of(document.origin) is last and not slide.reset:
@@ -226,6 +224,7 @@ class Player(QObject):
         document, lesson, last = self.document, self.place[0], self.slide
         slide = lesson.slides[index]
         self._plot.abandon_gesture()
+        self._plot.setFocus()  # a half-typed setting belongs to the slide that is being left
         self._notices.hide()
         self.narration.follow((), keep=following)
         before = document.scene.but(view=self._plot.view)
@@ -250,8 +249,8 @@ class Player(QObject):
                 self.motion.start(before)
             elif slide.picture and not last.picture:
                 self.cover.unfold()
-        field, typing = self.panel.reply.field, slide.question and slide.question.kind == "number"
-        (field if typing and field.isVisible() else self._plot).setFocus()
+        if self.panel.reply.kind == "number":
+            self.panel.reply.field.setFocus()
 
     def leave(self) -> None:
         document, now = self.document, self.document.history.now

@@ -22,7 +22,7 @@ class ReplyControls(QWidget):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self.document = document
-        self._kind, self._slider = "", ""
+        self.kind, self._slider = "", ""
         self._reply: str | int | None = None
         self.own_words = ""
         """What the student wrote for an open question, to set beside its answer."""
@@ -46,25 +46,25 @@ class ReplyControls(QWidget):
 
     def pose(self, slide: Slide, answers: bool) -> None:
         """Show the slide's controls. With `answers`, it answers the slide before it."""
-        self.own_words = self.field.text().strip() if answers and self._kind == "open" else ""
-        self._kind = slide.question.kind if slide.question else ""
+        self.own_words = self.field.text().strip() if answers and self.kind == "open" else ""
+        self.kind = slide.question.kind if slide.question else ""
         self._reply, self._slider = None, slide.slider
         self.field.clear()
-        self.field.setPlaceholderText(_PROMPTS.get(self._kind, ""))
-        self.check.setText("Compare" if self._kind == "open" else "Check")
+        self.field.setPlaceholderText(_PROMPTS.get(self.kind, ""))
+        self.check.setText("Compare" if self.kind == "open" else "Check")
         for widget in (self.value, self.slider):
             widget.setVisible(bool(slide.slider))
-        self.field.setVisible(self._kind in _PROMPTS)
-        self.check.setVisible(self._kind in (*_PROMPTS, "line"))
+        self.field.setVisible(self.kind in _PROMPTS)
+        self.check.setVisible(self.kind in (*_PROMPTS, "line"))
         self.setVisible(bool(slide.slider) or not self.check.isHidden())
         self._show_slider()
 
     def feedback(self, text: SlideText) -> Feedback | None:
         """On the student's reply. A point or a line is not judged while its question is dimmed."""
-        question, in_scene = text.question, self._kind in ("point", "line")
+        question, in_scene = text.question, self.kind in ("point", "line")
         if not question or (in_scene and "question" in text.stale):
             return None
-        replied = self._reply is not None or self._kind == "point"
+        replied = self._reply is not None or self.kind == "point"
         return feedback_on(question, self._reply) if replied else None
 
     def choose(self, place: int) -> None:
@@ -73,10 +73,11 @@ class ReplyControls(QWidget):
 
     def _check(self) -> None:
         text = self.field.text().strip()
-        if self._kind == "open" or (self._kind == "number" and text == self._reply):
+        if self.kind == "open" or (self.kind == "number" and text == self._reply):
             self.finished.emit()
-        elif text or self._kind == "line":
+        elif text or self.kind == "line":
             self._reply = text
+            self.field.selectAll()  # so that the next try replaces it
             self.replied.emit()
 
     def _show_slider(self) -> None:

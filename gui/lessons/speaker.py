@@ -24,7 +24,6 @@ class Speaker(QWidget):
         super().__init__(player.workspace.window, Qt.WindowType.Window)
         self.player, self._thumbnail, document = player, thumbnail, player.document
         self.setWindowTitle("Speaker's Notes – MarginLab")
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.resize(960, 680)
         self.notes = Preview(document.appearance, "Notes")
         self.coming = Preview(document.appearance, "Next slide")

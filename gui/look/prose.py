@@ -16,6 +16,7 @@ from PySide6.QtGui import (
     QFontInfo,
     QFontMetricsF,
     QImage,
+    QPaintEngine,
     QPainter,
     QPen,
     QTextCharFormat,
@@ -124,6 +125,9 @@ class Prose:
         for formula, at in self._formulas:
             formula.renderer.render(painter, formula.box.translated(at))
         for image, box in self._pictures:
+            if painter.paintEngine().type() == QPaintEngine.Type.Raster:  # it would skip pixels
+                pixels = painter.deviceTransform().mapRect(box).size().toSize()
+                image = image.scaled(pixels, mode=Qt.TransformationMode.SmoothTransformation)
             painter.drawImage(box, image)
         painter.restore()
 

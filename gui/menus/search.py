@@ -24,7 +24,7 @@ from PySide6.QtWidgets import (
 from marginlab.gui.desktop.shortcuts import keys_of, title_of
 from marginlab.gui.look.gallery import Popup
 from marginlab.gui.look.icons import icon
-from marginlab.gui.look.widgets import ENTER, described, plain_label
+from marginlab.gui.look.widgets import ENTER, Fold, described, plain_label
 from marginlab.gui.state.commands import Commands
 from marginlab.gui.state.panel_area import Panel
 from marginlab.gui.state.workspace import Workspace
@@ -136,9 +136,12 @@ class SearchBox(Popup):
 
     def _settings(self, side: Panel) -> Iterator[SearchItem]:
         """Yields the side panel's controls, and each choice in its lists, unless greyed."""
+        controls = _controls_in(side.content)
 
         def use(control: QWidget, row: int = 0) -> None:
             side.show()
+            if fold := controls[control]:
+                fold.click()
             if isinstance(control, QComboBox):
                 control.setCurrentIndex(row)
                 control.activated.emit(row)
@@ -147,9 +150,7 @@ class SearchBox(Popup):
             else:
                 control.setFocus()
 
-        for control in side.findChildren(QWidget):
-            if not (control.isVisibleTo(side.content) and control.isEnabled()):
-                continue
+        for control in controls:
             name, tip = control.accessibleName(), control.toolTip()
             if isinstance(control, QComboBox):
                 for row in range(control.count()):
@@ -192,6 +193,20 @@ class SearchBox(Popup):
             event.accept()
         else:
             super().keyPressEvent(event)
+
+
+def _controls_in(panel: QWidget) -> dict[QWidget, Fold | None]:
+    """Returns each widget that can be used, with the closed fold that it is under, if any."""
+
+    def usable() -> list[QWidget]:
+        return [w for w in panel.findChildren(QWidget) if w.isVisibleTo(panel) and w.isEnabled()]
+
+    controls: dict[QWidget, Fold | None] = dict.fromkeys(usable())
+    for fold in [each for each in controls if isinstance(each, Fold) and not each.open]:
+        fold.click()
+        controls |= {widget: fold for widget in usable() if widget not in controls}
+        fold.click()
+    return controls
 
 
 def _in_menus(actions: Iterable[QAction], path: tuple[str, ...] = ()) -> Iterator[SearchItem]:

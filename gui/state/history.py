@@ -138,6 +138,10 @@ class History:
     def now(self) -> Step:
         return self.past[-1]
 
+    def latest(self) -> list[Step]:
+        """Returns the last step of each scene that Undo can reach, the oldest scene first."""
+        return list({step.origin: step for step in self.past}.values())
+
     def within(self, gesture: object) -> bool:
         return gesture is not None and self.now.gesture is gesture
 

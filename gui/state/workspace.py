@@ -95,8 +95,7 @@ class Workspace(QObject):
 
 def unsaved_in(history: History) -> list[Step]:
     """Returns the last state of each unsaved scene that Undo can reach, the newest first."""
-    last = {step.origin: step for step in history.past}
-    steps = (step for step in reversed(last.values()) if step.unsaved)
+    steps = (step for step in reversed(history.latest()) if step.unsaved)
     return [step for step in steps if step is history.now or _more_than_settings(step)]
 
 

@@ -135,6 +135,15 @@ def test_enter_runs_a_command_or_makes_a_choice_of_the_side_panel(user):
     assert (scene.data.recipe.shape, scene.model.kernel.name) == ("moons", "rbf")
 
 
+def test_a_folded_setting_is_found_and_unfolded_only_when_it_is_used(user):
+    user.click(user.window.side.settings.margin.buttons["soft"])
+    box, variants = search(user, "squared"), user.window.side.settings.variants
+    assert not variants.loss.isVisible()
+    QTest.keyClick(box.field, Qt.Key_Return)
+    user.settle()
+    assert user.document.scene.model.loss == "squared" and variants.fold.open
+
+
 @pytest.mark.parametrize(("text", "why"), [("zzz(", "No command"), ("redo", "Not available")])
 def test_what_cannot_run_says_so_and_changes_nothing(user, text, why):
     scene, box = user.document.scene, search(user, text)

@@ -206,6 +206,25 @@ def test_leaving_and_closing_ask_about_a_changed_section(user, path):
     assert not user.window.isVisible() and counts(path) == [5, 4]
 
 
+def test_a_changed_setting_stays_in_its_slide_and_is_asked_about(user, path):
+    user.fill(user.window.side.settings.C, "0.25")
+    user.keys("PgDown", "PgUp")
+    assert user.document.scene.model.C == 0.25
+    user.keys("PgDown", "Ctrl+Q")
+    answer(user, "Save")
+    changed, other = (slide.scene.model for slide in load_lesson(path).slides)
+    assert (changed.C, changed.hard, other.hard) == (0.25, False, True)
+
+
+def test_a_lesson_that_was_written_here_resumes_after_a_restart(user, path, new_user):
+    add_slide(user, Text="More")
+    user.keys("Ctrl+S", "Ctrl+Q")
+    other = new_user()
+    other.menu("File", "Open Recent", "1  mine")
+    other.click(other.window.notices.button)
+    assert other.window.lessons.index == 1
+
+
 def test_a_change_that_was_reset_or_became_a_new_section_leaves_its_section_alone(user, path):
     user.click((3, 2))
     add_section(user, "c")

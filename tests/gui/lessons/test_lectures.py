@@ -95,7 +95,14 @@ class Lecturer:
         judge(narration.slides, narration.texts, Truth(self.user.document.scene))
         assert plain(self.text.say) in board(self.user)
 
+    def paint(self):
+        """Painting is most of the cost. So it is done for each state, and not for each event."""
+        self.user.window.setUpdatesEnabled(True)
+        self.user.settle()
+        self.user.window.setUpdatesEnabled(False)
+
     def check_look(self):
+        self.paint()
         text, plot, cards = self.text, self.user.plot, self.panel.board.placed
         assert not text.stale and not self.panel.board.faults
         texts = [each for name, each in words_of(text).items() if name != "numbers"]
@@ -184,6 +191,7 @@ class Lecturer:
         else:
             start = user.pixel(self.point(1))
             user.drag(start, start + QPoint(25, 15), steps=1)
+        self.paint()
         after = self.lines()
         assert [entry.role for entry in after] == [entry.role for entry in before]
         for old, new in zip(before, after, strict=True):
@@ -241,6 +249,7 @@ def test_a_built_in_lesson_is_true_legible_and_asks_before_it_answers(user, name
         if slide.task:
             lecturer.attempt()
         if slide.question or slide.task:
+            lecturer.paint()
             lecturer.check_words()
         lecturer.interrupt()
         lecturer.turn()

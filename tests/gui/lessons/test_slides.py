@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from PIL import Image
 from PySide6.QtCore import QPoint
+from PySide6.QtTest import QTest
 
 from marginlab.gui.layers.lesson_marks import LessonMarks
 from marginlab.gui.lessons.board import EntryRole
@@ -71,6 +72,30 @@ def test_while_presenting_the_arrows_turn_the_page_and_b_blanks_the_screen(user,
     user.keys("Left", "Left")
     assert lessons.index == 0
     user.window.presenting.leave()
+
+
+@pytest.mark.parametrize(("key", "index"), [("Left", 0), ("Right", 2)])
+def test_a_clicker_works_while_a_reply_has_the_focus(user, play, key, index):
+    lessons = play({"say": "a"}, {"ask": {"kind": "number", "text": "?", "answer": "1"}}, {})
+    field, black = lessons.panel.reply.field, user.window.slide_keys.black_screen
+    user.keys("F5", "Right", ".")
+    assert black.isVisible() and field.hasFocus()
+    user.keys(".", "1", ".", "5", "Return", "B")
+    assert black.isVisible() and field.text() == "1.5"
+    user.keys("B", "2", "5")
+    field.setCursorPosition(1)
+    user.keys(key)
+    assert lessons.index == index
+    user.window.presenting.leave()
+
+
+def test_the_keys_work_in_the_speakers_window_too(user, play):
+    lessons, speaker = play({"say": "a"}, {"say": "b"}, {"say": "c"}), user.window.speaker
+    user.menu("playing.speaker")
+    speaker.activateWindow()
+    assert QTest.qWaitForWindowActive(speaker)
+    user.keys("Right", "Space", "Left", "B")
+    assert lessons.index == 1 and user.window.slide_keys.black_screen.isVisible()
 
 
 def test_the_pen_writes_over_the_algebra(user, play):
