@@ -1,12 +1,16 @@
-"""What is true of a scene in the plane, found with Clarabel and none of the product's numerics."""
+"""What is true of a scene, found with Clarabel, LIBSVM and none of the product's numerics."""
 
 from functools import cached_property
 from itertools import product
 
 import numpy as np
-from scipy.optimize import linprog
+from scipy.optimize import linprog, minimize_scalar
+from sklearn import svm
+from sklearn.calibration import _sigmoid_calibration
+from sklearn.metrics import roc_auc_score
 
 from marginlab.solver.learning.splits import stratified_folds
+from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.examples import fresh_rows
 from tests.judge import clarabel_qp
 
@@ -136,10 +140,91 @@ class Truth:
         X, y = fresh.X[self.N :], 2.0 * fresh.labels[self.N :] - 1
         return np.mean(y * self.f(X) <= 0)
 
+    def held_out_f(self, folds):
+        f = np.empty(self.N)
+        for out in (folds == fold for fold in np.unique(folds)):
+            f[out] = Truth(self.scene, self.X[~out], self.y[~out]).f(self.X[out])
+        return f
+
     @property
     def fold_errors(self):
-        folds, errors = stratified_folds(self.scene.data.labels, 10), 0
-        for out in (folds == fold for fold in np.unique(folds)):
-            f = Truth(self.scene, self.X[~out], self.y[~out]).f(self.X[out])
-            errors += (self.y[out] * f <= 0).sum()
-        return errors
+        return (self.y * self.held_out_f(stratified_folds(self.scene.data.labels, 10)) <= 0).sum()
+
+    @property
+    def platt(self):
+        f = self.held_out_f(stratified_folds((self.y > 0).astype(np.int32), 5))
+        return tuple(_sigmoid_calibration(f, self.y))
+
+    @property
+    def test_auc(self):
+        data, rows = self.scene.data, self.scene.data.rows_for(Use.TEST)
+        return len(rows), roc_auc_score(data.labels[rows], self.f(data.X[rows]))
+
+    @property
+    def radius(self):
+        return np.sqrt(self.K(self.X, self.X).diagonal().max())
+
+    def after(self, steps):
+        """w and b after so many steps of the scene's algorithm, from the lesson's formulas."""
+        settings, X, y, C = self.scene.display.algorithm, self.X, self.y, self.C
+        w, b, rate, n = np.zeros(2), 0.0, settings.rate, -1
+        for t in range(1, steps + 1):
+            m, n = y * (X @ w + b), (n + 1) % self.N
+            if settings.name == "perceptron":
+                n = next(k % self.N for k in range(n, n + self.N) if m[k % self.N] <= 0)
+                w, b = w + rate * y[n] * X[n], b + rate * y[n]
+            elif settings.name == "subgradient":
+                w, b = w - rate * (w - C * y[m < 1] @ X[m < 1]), b + rate * C * y[m < 1].sum()
+            else:
+                rate = C * self.N / t if settings.name == "pegasos" else rate
+                shrink, gain = (1 / t, rate) if settings.name == "pegasos" else (rate / self.N, rate * C)
+                gain = gain if m[n] < 1 - 1e-12 else 0
+                w, b = (1 - shrink) * w + gain * y[n] * X[n], b + gain * y[n]
+        return w, b
+
+    def objective_after(self, steps):
+        w, b = self.after(steps)
+        return w @ w / 2 + self.C * np.maximum(0, 1 - self.y * (self.X @ w + b)).sum()
+
+    def dual_at(self, alpha):
+        return alpha.sum() - (alpha * self.y) @ self.K(self.X, self.X) @ (alpha * self.y) / 2
+
+    def smo(self, *pairs):
+        """α after D is maximised numerically along each pair of rows in turn, with no clipping."""
+        alpha, eye = np.zeros(self.N), np.eye(self.N)
+        for i, j in pairs:
+            along = eye[j] - self.y[i] * self.y[j] * eye[i]
+            alpha = alpha + along * minimize_scalar(
+                lambda size, start, way: -self.dual_at(start + size * way), args=(alpha, along)
+            ).x
+        return alpha
+
+    @cached_property
+    def libsvm(self):
+        """For the kinds other than C-SVC."""
+        return LibsvmTruth(self.model, self.K(self.X, self.X), self.y)
+
+
+class LibsvmTruth:
+    """`coefficients` are α·y, or α − α*. `excess` is positive at each point that has slack."""
+
+    def __init__(self, model, K, y):
+        kind, settings = {
+            "epsilon-svr": (svm.SVR, {"C": model.C, "epsilon": model.epsilon}),
+            "nu-svr": (svm.NuSVR, {"C": model.C, "nu": model.nu}),
+            "nu-svc": (svm.NuSVC, {"nu": model.nu}),
+            "one-class": (svm.OneClassSVM, {"nu": model.nu}),
+        }[model.type]
+        fitted = kind(kernel="precomputed", tol=1e-9, **settings).fit(K, y)
+        self.coefficients = np.zeros(len(K))
+        self.coefficients[fitted.support_] = fitted.dual_coef_[0]
+        self.f = K @ self.coefficients + fitted.intercept_[0]
+        self.support_vectors = np.count_nonzero(abs(self.coefficients) > CLOSE)
+        if model.type.endswith("svr"):
+            self.epsilon = model.epsilon
+            if model.type == "nu-svr":  # the support vector nearest to f is on the tube's edge
+                self.epsilon = abs(y - self.f)[fitted.support_].min()
+            self.excess = abs(y - self.f) - self.epsilon
+        else:
+            self.excess = 1 - y * self.f if model.type == "nu-svc" else -self.f
+        self.margin_errors = np.count_nonzero(self.excess > 10 * CLOSE)

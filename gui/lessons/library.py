@@ -23,11 +23,13 @@ from .bookmarks import Bookmarks
 from .player import Player
 
 BUILT_IN = {
-    "lecture-a": "Lecture &A: The Fattest Line",
+    "lecture-a": "Lecture &A: The Maximum-Margin Hyperplane",
     "lecture-b": "Lecture &B: Dual, KKT and Slack",
-    "odd-cases": "&Cases That Look Like Bugs",
     "kernels": "&Kernels",
     "practice": "SVMs in Practice",
+    "regression": "Regression, ν and One-Class",
+    "algorithms": "Training Algorithms, Step by Step",
+    "odd-cases": "&Cases That Look Like Bugs",
 }
 """Each file in resources/lessons/, with its text in the menu."""
 

@@ -16,6 +16,7 @@ from marginlab.solver.basics.numbers import show
 from marginlab.solver.basics.watch import checkpoint
 from marginlab.solver.files.cells import quoted
 from marginlab.solver.study.shattering import shatter
+from marginlab.solver.study.trace import MeasuredStep
 
 from .number_text import TEXT_FUNCTIONS, NumberText
 from .quantities import OF_POINT, QUANTITIES, Facts, gram
@@ -95,9 +96,20 @@ def _projection(facts: Facts, x: Any) -> Any:
     return x - (_dot(w, x) + facts.optimum.b) / _dot(w, w) * w
 
 
+def _after(facts: Facts, steps: float) -> MeasuredStep:
+    """The state of the training algorithm after so many steps, or after its last."""
+    if steps < 0 or steps % 1:
+        raise InputError("A number of steps must be a whole number, 0 or more.")
+    return facts.run.step(int(steps))
+
+
 OF_SCENE: dict[str, Callable[..., Any]] = {
     "K": lambda facts, a, b: gram(facts, np.atleast_2d(a), b[None])[:, 0].squeeze()[()],
     "projection": _projection,
+    "w_after": lambda facts, steps: _present(_after(facts, steps).iterate.w, "w"),
+    "b_after": lambda facts, steps: _after(facts, steps).iterate.b,
+    "alpha_after": lambda facts, steps: _after(facts, steps).iterate.alpha,
+    "objective_after": lambda facts, steps: _after(facts, steps).score.objective,
     "labellings": lambda facts, rho: shatter(facts.scene.training.X, rho).count,
 }
 _CALLED = {*FUNCTIONS, *OF_SCENE, *TEXT_FUNCTIONS}

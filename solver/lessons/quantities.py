@@ -12,8 +12,10 @@ from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import show
 from marginlab.solver.boundary import Hyperplane
+from marginlab.solver.learning.curves import auc
 from marginlab.solver.learning.grid import Grid
 from marginlab.solver.learning.leave_one_out import leave_one_out
+from marginlab.solver.learning.probability import Platt, platt_scaling
 from marginlab.solver.learning.scores import Score
 from marginlab.solver.learning.trained_model import TrainedModel
 from marginlab.solver.learning.tuning import GridSearch, Validation
@@ -21,13 +23,14 @@ from marginlab.solver.scene.data import UNLABELLED, Use
 from marginlab.solver.scene.examples import fresh_rows
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scene.subproblem import Name
-from marginlab.solver.solution import Optimum, Role, Solution
+from marginlab.solver.solution import Optimum, Solution
 from marginlab.solver.study.gram import eigenvalues
 from marginlab.solver.study.own_line import judge, line_of
 from marginlab.solver.study.path import c_path
 from marginlab.solver.study.perceptron import perceptron_lines
 from marginlab.solver.study.removal import without
 from marginlab.solver.study.scoring import Scores
+from marginlab.solver.study.trace import Trace, trace
 from marginlab.solver.text.report import status_sentence
 
 Value: TypeAlias = float | bool | str | np.generic | NDArray[Any] | None
@@ -69,6 +72,15 @@ class Facts:
         if trained.failed or not trained.optima:
             raise InputError(status_sentence(trained.failed or self.solution, self.scene.names))
         return trained
+
+    @cached_property
+    def platt(self) -> Platt:
+        return platt_scaling(self.trained.data, self.trained.model, self.scene.class_pair)
+
+    @cached_property
+    def run(self) -> Trace:
+        """The steps of the scene's training algorithm."""
+        return trace(self.scene)
 
     @property
     def selected(self) -> int:
@@ -149,6 +161,15 @@ def _tested(facts: Facts) -> Score:
     return score
 
 
+def _test_auc(facts: Facts) -> Value:
+    data = facts.scene.data
+    y = data.signs(facts.scene.class_pair)
+    tested = (data.uses == Use.TEST) & (y != 0)
+    if len(set(y[tested])) < 2:
+        raise InputError("This needs test points of both classes.")
+    return auc(facts.optimum.decision_function(data.X[tested]), y[tested])
+
+
 def _validation_errors(facts: Facts) -> Value:
     trained = facts.trained
     tally = GridSearch(trained.data, trained.model, Grid(), Validation(folds=FOLDS)).advance()
@@ -171,10 +192,17 @@ def _least_eigenvalue(facts: Facts) -> Value:
     return float(eigenvalues(K)[-1])
 
 
+def _radius(facts: Facts) -> Value:
+    """The largest ‖Φ(x)‖ of a training point."""
+    squares = [gram(facts, x[None], x[None]).item() for x in facts.scene.training.X]
+    return float(np.sqrt(max(squares))) if min(squares, default=-1) >= 0 else None
+
+
 def _standard(facts: Facts) -> Value:
     model, data = facts.scene.model, facts.scene.data
     even = model.class_weights == (1, 1) and not model.balanced
     plane = len(data.features) == len(data.classes) == 2
+    plane = plane and model.type == "c-svc"
     return plane and model.bias and (model.hard or (even and model.loss == "hinge"))
 
 
@@ -183,7 +211,7 @@ def _same_points(facts: Facts) -> bool:
 
 
 def _unchanged(facts: Facts) -> Value:
-    """The route cannot change an answer."""
+    """The formulation and the method are ignored, because they cannot change an answer."""
     ours, theirs = (
         scene.but(formulation="dual", method=None).model
         for scene in (facts.scene, facts.written or facts.scene)
@@ -196,10 +224,14 @@ def _y(facts: Facts, row: int) -> Value:
 
 
 def _f(facts: Facts, row: int) -> Value:
-    if facts.optimum and facts.scene.data.uses[row] == Use.TRAINING:
-        point = facts.point(row)
+    if facts.scene.model.type == "c-svc" and facts.scene.data.uses[row] == Use.TRAINING:
+        point = facts.point(row)  # its functional margin is free of rounding
         return float(facts.optimum.margins[point] * facts.scene.training.y[point])
-    return float(facts.optimum.boundary(facts.scene.data.X[[row]])[0])
+    return float(facts.optimum.decision_function(facts.scene.data.X[[row]])[0])
+
+
+def _starred(values: Floats | None, point: int) -> Value:
+    return None if values is None else values[point]
 
 
 def _distance(facts: Facts, row: int) -> Value:
@@ -214,6 +246,10 @@ def _moves(facts: Facts, row: int) -> bool:
 def _own_m(facts: Facts, row: int) -> Value:
     y = facts.scene.training.y[facts.point(row)]
     return float(y * facts.line(facts.scene.data.X[[row]])[0])
+
+
+def _role(facts: Facts, row: int) -> Value:
+    return facts.optimum.problem.kind.role_names[int(facts.optimum.roles[facts.point(row)])]
 
 
 def _class(facts: Facts, row: int) -> Value:
@@ -232,6 +268,9 @@ QUANTITIES = {
     "classes": Quantity("Classes", lambda f: len(f.scene.data.classes)),
     "machines": Quantity("Two-class problems", lambda f: len(f.scene.class_pairs)),
     "multiclass": Quantity("Scheme", lambda f: f.scene.model.multiclass),
+    "type": Quantity("Kind of SVM", lambda f: f.scene.model.type),
+    "epsilon": Quantity("ε", lambda f: f.optimum.epsilon),
+    "nu": Quantity("ν", lambda f: f.scene.model.nu),
     "hard": Quantity("Hard margin", lambda f: f.scene.model.hard),
     "C": Quantity("C", lambda f: None if f.scene.model.hard else f.scene.model.C),
     "kernel": Quantity("Kernel", lambda f: f.scene.model.kernel.name),
@@ -246,6 +285,7 @@ QUANTITIES = {
     "unchanged": Quantity("Problem as written", _unchanged),
     "selected": Quantity("Selected point", lambda f: f.selected + 1),
     "least_eigenvalue": Quantity("Least eigenvalue of K", _least_eigenvalue),
+    "radius": Quantity("Radius R in feature space", _radius),
     # The answer
     "status": Quantity("Outcome", lambda f: status_sentence(f.solution, f.scene.names)),
     "outcome": Quantity("Status", lambda f: f.solution.status.value),
@@ -267,7 +307,9 @@ QUANTITIES = {
     "bounded": Quantity("Bounded points", lambda f: f.optimum.bounded.sum()),
     "on_margin": Quantity("Points on the margin", lambda f: f.optimum.on_margin.sum()),
     "hard_from": Quantity("C*", _hard_from),
+    "equivalent_C": Quantity("Equivalent C", lambda f: f.optimum.equivalent_C),
     # Errors
+    "margin_errors": Quantity("Points with slack", lambda f: f.optimum.margin_errors),
     "errors": Quantity("Training errors", lambda f: f.optimum.errors),
     "test_error": Quantity("Test error", _test_error),
     "test_errors": Quantity("Errors on the test points", lambda f: _tested(f).errors),
@@ -275,7 +317,11 @@ QUANTITIES = {
     "validation_errors": Quantity(f"Errors in {FOLDS} folds", _validation_errors),
     "leave_one_out_errors": Quantity("Leave-one-out errors", _left_out_errors),
     "leave_one_out_bound": Quantity("Support vectors / N", lambda f: f.optimum.support.mean()),
-    # Other lines
+    "test_auc": Quantity("AUC on the test points", _test_auc),
+    "platt_A": Quantity("Platt's A", lambda f: f.platt.A),
+    "platt_B": Quantity("Platt's B", lambda f: f.platt.B),
+    # Other hyperplanes
+    "steps": Quantity("Steps of the training algorithm", lambda f: f.run.count),
     "perceptron_margin": Quantity("Perceptron margin", _perceptron_margin),
     "own_w": Quantity("Your w", lambda f: f.line.weights),
     "own_b": Quantity("Your b", lambda f: f.line.b),
@@ -297,8 +343,10 @@ OF_POINT = {
     "own_m": OfPoint("Your m", _own_m),
     "alpha": OfPoint("α", lambda f, row: f.optimum.alpha[f.point(row)]),
     "slack": OfPoint("ξ", lambda f, row: f.optimum.xi[f.point(row)]),
+    "alpha_star": OfPoint("α*", lambda f, row: _starred(f.optimum.alpha_star, f.point(row))),
+    "slack_star": OfPoint("ξ*", lambda f, row: _starred(f.optimum.xi_star, f.point(row))),
     "distance": OfPoint("Distance", _distance),
-    "role": OfPoint("Role", lambda f, row: Role(f.optimum.roles[f.point(row)]).text),
+    "role": OfPoint("Role", _role),
     "label": OfPoint("Class", _class),
     "prediction": OfPoint("Prediction", _prediction),
     "needed": OfPoint("Need", _moves),

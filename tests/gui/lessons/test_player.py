@@ -121,7 +121,7 @@ def go_to(user, lesson, title, slide=1):
 
 
 def test_points_glide_through_solved_scenes_unless_motion_is_off(user):
-    lessons = go_to(user, "Lecture A", "The gap between the hulls", 3)
+    lessons = go_to(user, "Lecture A", "Convex hulls", 3)
     lessons.motion.animation.setDuration(10**8)  # so that the test moves it, and not the clock
     user.keys("PgDown")
     lessons.motion.animation.setCurrentTime(3 * 10**7)
@@ -134,7 +134,7 @@ def test_points_glide_through_solved_scenes_unless_motion_is_off(user):
 
 
 def test_the_lift_rises_only_with_motion_on_and_has_no_settings_of_its_own(user):
-    lessons = go_to(user, "Kernels", "The lift", 2)
+    lessons = go_to(user, "Kernels", "The feature space", 2)
     page = lessons.cover.currentWidget().view
     assert page.solid.isVisible() and not (page.heights.isVisible() or page.story.isVisible())
     page.animation.setDuration(10**8)
@@ -145,24 +145,24 @@ def test_the_lift_rises_only_with_motion_on_and_has_no_settings_of_its_own(user)
 
 
 def test_the_speaker_sees_the_notes_and_the_answer_that_the_class_does_not(user):
-    go_to(user, "Lecture A", "Many lines separate", 6)
+    go_to(user, "Lecture A", "Linearly separable data", 3)
     user.menu("Lessons", "Speaker's Notes")
     speaker = user.window.speaker
     assert speaker.isWindow() and "Take a vote" in speaker.notes.board().text
-    assert "One that keeps far" in speaker.coming.board().text
+    assert "One that is far" in speaker.coming.board().text
     assert not speaker.picture.pixmap().isNull() and speaker.clock.text()
-    assert "Take a vote" not in board(user) and "One that keeps far" not in board(user)
+    assert "Take a vote" not in board(user) and "One that is far" not in board(user)
     user.focus(speaker)
     user.keys("PgDown")
-    assert "One that keeps far" in board(user)
-    assert speaker.coming.board().text.startswith("Next: The fattest line")
+    assert "One that is far" in board(user)
+    assert speaker.coming.board().text.startswith("Next: The geometric margin")
 
 
 def test_a_line_of_algebra_takes_the_scenes_numbers_on_request(user):
-    go_to(user, "Lecture B", "Set the slopes to zero", 5)
-    assert "0.5" not in board(user)
+    go_to(user, "Lecture B", "What stationarity means", 2)
+    assert "1 + 1 − 2" not in board(user)
     user.keys("W")
-    assert "−0.5 − 0.5 + 1 = 0" in board(user)
+    assert "1 + 1 − 2 = 0" in board(user)
 
 
 def test_the_keys_of_a_slide_show_turn_the_slides_unless_a_point_is_to_be_moved(user):

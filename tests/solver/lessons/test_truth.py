@@ -10,7 +10,7 @@ from marginlab.solver import Kernel
 from marginlab.solver.lessons.lessonfile import load_lesson
 from marginlab.solver.lessons.slide_text import facts_of, section_texts
 from marginlab.solver.scene.scene import Scene
-from tests.claims import judge
+from tests.claims import CLAIMS, judge
 from tests.truth import Truth
 
 FOLDER = Path(__file__).parents[3] / "resources" / "lessons"
@@ -21,10 +21,11 @@ def edits_of(scene, random):
     yield scene.but(X=X + 0.07 * spread * random.normal(size=X.shape))
     for _ in range(2):
         far = X.copy()
-        far[random.integers(min(len(X), 6))] = X.mean(axis=0) + spread * random.normal(size=2)
+        far[random.integers(min(len(X), 6))] = X.mean(axis=0) + spread * random.normal(size=X.shape[1])
         yield scene.but(X=far)
     yield scene.with_C(3.0 if scene.model.hard else 0.13)
-    if scene.model.kernel.name != "rbf":  # whose hard margin is beyond the judge's precision
+    # The RBF kernel's hard margin is beyond the judge's precision.
+    if scene.model.kernel.name != "rbf" and scene.model.type == "c-svc":
         yield scene.but(hard=not scene.model.hard)
         yield scene.but(kernel=Kernel("poly") if scene.model.kernel.linear else Kernel())
 
@@ -45,6 +46,18 @@ def test_no_edit_makes_a_built_in_lesson_false(file, seeds):
     assert dimmed and judged
 
 
+def test_every_slide_is_true_as_written_and_every_claim_is_used():
+    met = set()
+    for file in FOLDER.iterdir():
+        lesson = load_lesson(file)
+        for index, slide in enumerate(lesson.slides):
+            slides = (replace(slide, assumes=lesson.so_far(index)[0].assumes),)
+            (text,) = section_texts(slides, facts_of(slide.scene, slide.selection))
+            assert not text.stale, (file.stem, lesson.place_of(index))
+            met |= judge(slides, [text], Truth(slide.scene))
+    assert met == set(CLAIMS)
+
+
 def test_the_judge_catches_a_wrong_number_a_stale_sentence_and_a_value_that_it_does_not_know():
     slide = load_lesson(FOLDER / "lecture-a.marginlesson").slides[0]
     scene = Scene.of(np.array([[0.0, 0], [3, 0]]), np.array([-1.0, 1])).but(hard=True)
@@ -53,7 +66,7 @@ def test_the_judge_catches_a_wrong_number_a_stale_sentence_and_a_value_that_it_d
         slides = (replace(slide, say=say),)
         return judge(slides, section_texts(slides, facts_of(scene, ())), Truth(scene))
 
-    assert check("The best margin is {{margin}}.")
-    for say in ("The best margin is {{width}}.", "No line separates these classes.", "{{b}}"):
+    assert check("The largest geometric margin is {{margin}}.")
+    for say in ("The largest geometric margin is {{width}}.", "These classes are not linearly separable.", "{{b}}"):
         with pytest.raises(AssertionError):
             check(say)
