@@ -115,8 +115,8 @@ CLAIMS = {
     "The largest geometric margin is #": lambda t: 1 / t.norm,
     "this hyperplane, every point can move by #": lambda t: t.own_margin,
     "maximum-margin hyperplane, every point can move by #": lambda t: 1 / t.norm,
-    "Here w = # and b = #. How far is point 3, at #": lambda t: (t.w, t.b, t.X[2]),
-    r"\frac{|# + #|}{ # } = #": lambda t: (t.w @ t.X[2], t.b, t.norm, abs(t.m[2]) / t.norm),
+    "Here w = # and b = #. How far is point 9, at #": lambda t: (t.w, t.b, t.X[8]),
+    r"\frac{|# + #|}{ # } = #": lambda t: (t.w @ t.X[8], t.b, t.norm, abs(t.m[8]) / t.norm),
     "The smallest mₙ is #": lambda t: t.own_m.min(),
     r"1 / ‖#‖ \\ = 1 / # = #": lambda t: (
         t.scene.display.own_line[:2], np.hypot(*t.scene.display.own_line[:2]), t.own_margin,
@@ -191,7 +191,6 @@ CLAIMS = {
     "bounded support vector, like point 5": lambda t: close(t.alpha[4], t.C),
     "with ξ₄ = #. With C = #": lambda t: (t.xi[3], t.C),
     "So α₄ = C": lambda t: close(t.alpha[3], t.C),
-    "Point 1 has α₁ = #": lambda t: t.alpha[0],
     "these points have α = #": lambda t: (t.but(hard=True).alpha,),
     "It is C = #, the largest": lambda t: t.but(hard=True).alpha.max(),
     "the optimal P = #": lambda t: t.P,
@@ -204,7 +203,8 @@ CLAIMS = {
     "(1 + #)² = #": lambda t: (t.X[0] @ t.X[1], t.K(t.X, t.X)[0, 1]),
     "Point 1 is #, with the label −1. Points 2 to 4 are #, # and #,": lambda t: tuple(t.X),
     r"\;16\; & \;4\; & \;36\;": is_gram((1, 1, 1, 1), (1, 9, 1, 16), (1, 1, 9, 4), (1, 16, 4, 36)),
-    r"½(α₁² + 9α₂² + 9α₃² + 36α₄²) \\ + \; α₁α₂ + α₁α₃ + α₁α₄ \\ − \; α₂α₃ − 16α₂α₄ − 4α₃α₄": is_dual(
+    r"½(α₁² + 9α₂² + 9α₃² + 36α₄²) \\ + \; α₁α₂ + α₁α₃ + α₁α₄ "
+    r"\\ − \; α₂α₃ − 16α₂α₄ − 4α₃α₄": is_dual(
         lambda a, b, c, d: a + b + c + d - (a**2 + 9 * b**2 + 9 * c**2 + 36 * d**2) / 2
         + a * (b + c + d) - b * c - 16 * b * d - 4 * c * d
     ),
@@ -215,6 +215,10 @@ CLAIMS = {
     r"^α = #, \quad b = #$": lambda t: (t.alpha, t.b),
     r"(0, \; 0, \; 0, \; ½, \; \tfrac{\sqrt{2}}{2}, \; ½)": lambda t: close(
         t.alpha * t.y @ quadratic_map(t.X), (0, 0, 0, 0.5, np.sqrt(0.5), 0.5)
+    ),
+    r"Φ(x₃) = (1, −\sqrt{2}, −\sqrt{2}, 1, \sqrt{2}, 1)": lambda t: close(
+        quadratic_map(t.X[:3]) * abs(quadratic_map(t.X[:3])),  # the squares, with their signs
+        [(1, 0, 0, 0, 0, 0), (1, 2, 2, 1, 2, 1), (1, -2, -2, 1, 2, 1)],
     ),
     "= ½(x₁ + x₂)² − 1": lambda t: close(t.f(SPOTS), SPOTS.sum(axis=1) ** 2 / 2 - 1),
     r"‖w‖² = #, \quad margin = #": lambda t: (t.norm**2, 1 / t.norm),
@@ -231,7 +235,9 @@ CLAIMS = {
     "misclassifies # of the # training points": lambda t: (t.errors, t.N),
     "It uses only the salary": lambda t: np.allclose(t.f(t.X), t.f(t.X * (0, 1)), atol=0.01),
     "Here it finds # errors": lambda t: t.fold_errors,
-    "Here C = # and γ = # give # validation errors": lambda t: (t.C, t.kernel.gamma, t.fold_errors),
+    "Here C = # and γ = # give a validation error of #%": lambda t: (
+        t.C, t.kernel.gamma, Roughly(100 * t.fold_errors / t.N, 0.5),
+    ),
     "Only # of these # points": lambda t: ((t.y > 0).sum(), t.N),
     "Its accuracy is #%": lambda t: Roughly(100 * np.mean(t.y < 0), 0.5),
     "TP = #, FN = # and FP = #": confusion,
@@ -247,10 +253,7 @@ CLAIMS = {
     "10 · 9 / 2 = # classifiers": lambda t: comb(10, 2),
     # Regression, ν and one-class
     "Here ε = #. It is measured": lambda t: t.model.epsilon,
-    "the target # and the prediction #. With ε = #": lambda t: (
-        t.y[3], t.libsvm.f[3], t.model.epsilon,
-    ),
-    "^ξ₄ = # = #$": lambda t: (t.libsvm.excess[3], t.libsvm.excess[3]),
+    "ξ^* = 2.25 − 1 − 0.5 = #": lambda t: max(0, abs(1 - 2.25) - 0.5),
     "Here C = # and ε = #. We guess": lambda t: (t.C, t.model.epsilon),
     "f(x) = 0.5x + 1": lambda t: close(t.libsvm.f, 0.5 * t.X[:, 0] + 1),
     r"1 − α₁^* − α₅^* = 0 \\ 3 − 4α₅^* = 0.5": solves(
@@ -282,6 +285,8 @@ CLAIMS = {
         w := t.smo((0, 2)) * t.y @ t.X, t.y[2] - w @ t.X[2],
     ),
     r"{8 + 0 − 0} = #": lambda t: t.smo((0, 2), (1, 0))[0],
+    "With C = #, the same first step would leave": lambda t: min(t.C, t.smo((0, 2))[2] - CLOSE),
+    "α₁ = α₃ = #": lambda t: min(t.C, t.smo((0, 2))[2]),
     "At the last step, D = #, which equals": lambda t: t.P,
     # Cases that look like bugs
     "every multiplier equals C = #": lambda t: t.C if close(t.alpha, t.C) else np.nan,

@@ -42,7 +42,7 @@ def soft_margin(user):
 def lesson(user):
     user.menu("Lessons", "Lecture B")
     user.menu("Lessons", "Smooth Motion")
-    user.menu("Lessons", "Go to Section", "13.")
+    user.menu("Lessons", "Go to Section", "12.")
     user.keys(*["PgDown"] * 2)
 
 

@@ -176,8 +176,8 @@ class Truth:
             elif settings.name == "subgradient":
                 w, b = w - rate * (w - C * y[m < 1] @ X[m < 1]), b + rate * C * y[m < 1].sum()
             else:
-                rate = C * self.N / t if settings.name == "pegasos" else rate
-                shrink, gain = (1 / t, rate) if settings.name == "pegasos" else (rate / self.N, rate * C)
+                pegasos = settings.name == "pegasos"
+                shrink, gain = (1 / t, C * self.N / t) if pegasos else (rate / self.N, rate * C)
                 gain = gain if m[n] < 1 - 1e-12 else 0
                 w, b = (1 - shrink) * w + gain * y[n] * X[n], b + gain * y[n]
         return w, b
@@ -194,9 +194,13 @@ class Truth:
         alpha, eye = np.zeros(self.N), np.eye(self.N)
         for i, j in pairs:
             along = eye[j] - self.y[i] * self.y[j] * eye[i]
-            alpha = alpha + along * minimize_scalar(
-                lambda size, start, way: -self.dual_at(start + size * way), args=(alpha, along)
-            ).x
+            alpha = (
+                alpha
+                + along
+                * minimize_scalar(
+                    lambda size, start, way: -self.dual_at(start + size * way), args=(alpha, along)
+                ).x
+            )
         return alpha
 
     @cached_property

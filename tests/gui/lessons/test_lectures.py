@@ -23,7 +23,7 @@ from tests.truth import Truth
 ANSWERS = {
     "classifies every point correctly": [(0, 2.2), (2, -0.2)],
     "as large as you can": [(0.25, 2), (1.75, 0)],
-    "How far is point 3": "1.4",
+    "How far is point 9": "1.8",
     "We halve both": "Every mₙ is halved",
     "smallest possible w₁": "1",
     "largest possible w₂": "-1",
@@ -51,7 +51,7 @@ ANSWERS = {
     "always predicts": "90",
     "What is the AUC": "0.667",
     "for 10 classes": "45",
-    "what is ξ₄": "1.5",
+    "what are its ξ": "0, 0.75",
     "We make ε smaller": "It grows",
     "largest feasible ν": "0.4",
     "after its update": "1, 2, 0",
@@ -97,7 +97,9 @@ class Lecturer:
     def check_words(self):
         narration = self.player.narration
         judge(narration.slides, narration.texts, Truth(self.user.document.scene))
-        assert plain(self.text.say) in board(self.user)
+        numbers = self.player.lesson.equation_numbers
+        said = re.sub(r"\\eqref\{(.*?)\}", lambda found: f"({numbers[found[1]]})", self.text.say)
+        assert plain(said) in board(self.user)
 
     def paint(self):
         """Painting is most of the cost. So it is done for each state, and not for each event."""
@@ -201,7 +203,7 @@ class Lecturer:
         for old, new in zip(before, after, strict=True):
             assert new.text.count("?") == old.text.count("?"), new.text  # no value went missing
         if user.document.scene is not scene:
-            user.keys("Ctrl+Z")
+            user.menu("edit.undo")  # Ctrl+Z would go to the field for the reply
         user.document.select(selection)
         user.settle()
 

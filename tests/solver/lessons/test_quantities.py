@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from marginlab.solver import Kernel, solve
+from marginlab.solver.files.scenefile import scene_from_json
 from marginlab.solver.lessons.expressions import Evaluator
 from marginlab.solver.lessons.quantities import OF_POINT, QUANTITIES, Facts
 from marginlab.solver.scene.data import Recipe
@@ -55,13 +56,23 @@ def test_each_released_name_keeps_its_meaning(name):
     assert answer(scene, name) == VERSION_1[name]
 
 
-def test_the_perceptron_does_no_better_than_the_fattest_line():
+def test_the_perceptron_does_no_better_than_the_maximum_margin():
     assert (
         0
         < float(answer(example(Recipe("separable")), "perceptron_margin").split("= ")[1])
         <= (solve(example(Recipe("separable")).problem()).optimum.margin)
     )
     assert answer(XOR, "perceptron_margin") == "Perceptron margin: none"
+
+
+def test_a_point_of_a_regression_has_its_prediction_and_the_role_of_its_kind():
+    points = [[0, 0.5], [1, 1.75], [2, 1.75], [3, 4.5], [4, 2.5]]  # the fit is x/2 + 1
+    given = {"version": 3, "task": "regression", "epsilon": 0.5, "points": points}
+    scene = scene_from_json(given)
+    assert answer(scene, "f", 3) == "f of point 4 = 5/2"
+    assert answer(scene, "alpha_star", 4) == "α* of point 5 = 5/8"
+    assert answer(scene, "slack_star", 3) == "ξ* of point 4 = 0"
+    assert "tube" in answer(scene, "role", 3)
 
 
 def test_a_missing_answer_gives_the_reason():

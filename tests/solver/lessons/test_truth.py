@@ -21,7 +21,9 @@ def edits_of(scene, random):
     yield scene.but(X=X + 0.07 * spread * random.normal(size=X.shape))
     for _ in range(2):
         far = X.copy()
-        far[random.integers(min(len(X), 6))] = X.mean(axis=0) + spread * random.normal(size=X.shape[1])
+        far[random.integers(min(len(X), 6))] = X.mean(axis=0) + spread * random.normal(
+            size=X.shape[1]
+        )
         yield scene.but(X=far)
     yield scene.with_C(3.0 if scene.model.hard else 0.13)
     # The RBF kernel's hard margin is beyond the judge's precision.
@@ -67,6 +69,10 @@ def test_the_judge_catches_a_wrong_number_a_stale_sentence_and_a_value_that_it_d
         return judge(slides, section_texts(slides, facts_of(scene, ())), Truth(scene))
 
     assert check("The largest geometric margin is {{margin}}.")
-    for say in ("The largest geometric margin is {{width}}.", "These classes are not linearly separable.", "{{b}}"):
+    for say in (
+        "The largest geometric margin is {{width}}.",
+        "These classes are not linearly separable.",
+        "{{b}}",
+    ):
         with pytest.raises(AssertionError):
             check(say)
