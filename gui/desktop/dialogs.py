@@ -47,10 +47,13 @@ class Form(QDialog):
         described(control, name.replace("&", ""), tip)
         self.rows.addRow(name, control)
 
-    def add_choice(self, name: str, choices: Mapping[str, T], tip: str) -> Callable[[], T]:
+    def add_choice(
+        self, name: str, choices: Mapping[str, T], tip: str, first: T | None = None
+    ) -> Callable[[], T]:
         """Add a list of titled values. Returns a function that gives the chosen one."""
         box, values = QComboBox(), list(choices.values())
         box.addItems(list(choices))
+        box.setCurrentIndex(0 if first is None else values.index(first))
         self.add(name, box, tip)
         return lambda: values[box.currentIndex()]
 

@@ -41,7 +41,6 @@ _ZOOM = 1  # of a figure, whose smallest labels are then 8.25 points
 _WIDTH = 650  # what A4 and Letter both have room for
 _PLOT, _GUTTER = QSizeF(336, 280), 12
 _VIEW_HEIGHT, _TALLEST, _CAPTION = 380, 800, 24
-_PREFACE = "This lesson also plays in the program MarginLab, where you can do each **Try**."
 
 log = logging.getLogger(__name__)
 
@@ -77,8 +76,6 @@ class _Handout:
 
     def blocks(self, sections: list[list[PrintedSlide]], key: list[KeyEntry]) -> Iterator[Block]:
         yield Prose(bold(self._lesson.title), 24, LIGHT.ink)
-        if any(slide.task for slide in self._lesson.slides):
-            yield self._card(EntryRole.ASIDE, _PREFACE)
         for number, slides in enumerate(sections, 1):
             title = self._lesson.title_at(slides[0].index)
             heading: list[Block] = [Prose(f"**{number}**\u2002{bold(title)}", 18, LIGHT.ink)]

@@ -1,12 +1,13 @@
 """The commands that print and export a lesson, and export an animation."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSizeF
 from PySide6.QtGui import QKeySequence, QPageLayout
-from PySide6.QtWidgets import QCheckBox, QComboBox
+from PySide6.QtWidgets import QCheckBox
 
 from marginlab.gui.desktop.dialogs import Form, file_name
 from marginlab.gui.lessons.player import Player
@@ -24,6 +25,11 @@ if TYPE_CHECKING:
     from PySide6.QtPrintSupport import QPrinter
 
 _SIZES = {"Medium": (960, 600), "Small": (640, 400), "Slide": (1280, 720), "Large": (1920, 1080)}
+_FORMS = {
+    "Handout": PrintOptions(),
+    "Slides": PrintOptions(slides=True),
+    "Slides, with one page for each section": PrintOptions(slides=True, per_section=True),
+}
 
 # The modules that do the work are imported late, to keep the start quick.
 
@@ -79,27 +85,18 @@ class Materials:
         form.ask(ask_where)
 
     def _ask_form(self, title: str, then: Callable[[PrintOptions], object]) -> None:
-        form, kind, answers = Form(self.window, title), QComboBox(), QCheckBox()
+        form, answers = Form(self.window, title), QCheckBox()
         answers.setChecked(True)
-        kind.addItems(["Handout", "Slides", "Slides, with one page for each section"])
-        form.add("&Form", kind, "A handout has all the words, and a picture where it changes")
-        form.add(
-            "&Answers",
-            answers,
-            "Without them, each question has a gap, and a key follows at the end",
-        )
+        kind = form.add_choice("&Form", _FORMS, "Each leaves out the notes and the things to try")
+        tip = "Without them, each question has a gap, and a key follows at the end"
+        form.add("&Answers", answers, tip)
         self._writing.worker.warm_up()
-
-        def chosen() -> None:
-            form_index = kind.currentIndex()
-            then(PrintOptions(form_index > 0, answers.isChecked(), per_section=form_index == 2))
-
-        form.ask(chosen)
+        form.ask(lambda: then(replace(kind(), answers=answers.isChecked())))
 
     def _ask_lesson(self) -> None:
         from .handout import lesson_pdf
 
-        lesson = self._player.edited()
+        lesson = self._player.place[0]
 
         def ask_where(options: PrintOptions) -> None:
             ending = " slides" if options.slides else " handout"
@@ -137,5 +134,5 @@ class Materials:
             self.document.tell("Sent to the printer.")
 
         paper = QSizeF(printer.pageLayout().paintRectPixels(DPI).size())
-        job = partial(lesson_pages, self._player.edited(), options, paper)
+        job = partial(lesson_pages, self._player.place[0], options, paper)
         self._writing.with_progress(self.window, "Printing", job, send)

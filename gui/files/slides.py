@@ -56,11 +56,6 @@ def key_entries(entry: KeyEntry) -> list[Entry]:
     return [*entries_of(asked, answered=True), *entries_of(entry.answer or SlideText())]
 
 
-def _on_paper(slide: PrintedSlide) -> SlideText:
-    """A page has nothing to try."""
-    return replace(slide.numbered_text, task="")
-
-
 def _gap(slide: PrintedSlide) -> list[Entry]:
     return [Entry(EntryRole.GAP, "Your answer:")] if slide.question_number else []
 
@@ -69,7 +64,7 @@ def _pages_one_by_one(lesson: Lesson, title: str, slides: list[PrintedSlide]) ->
     texts: list[SlideText] = []
     last: Picture | None = None
     for slide in slides:
-        text, picture = _on_paper(slide), slide.picture
+        text, picture = slide.numbered_text, slide.picture
         new_picture = picture and not (last and picture.same_as(last))
         if new_picture or any(entries_of(text)) or slide is slides[0]:
             alone = picture and picture.slide.shown_layout == "picture"
@@ -85,7 +80,8 @@ def _section_pages(lesson: Lesson, title: str, slides: list[PrintedSlide]) -> It
     entries: list[Entry] = []
     picture = None
     for slide in slides:
-        entries += [*entries_of(_on_paper(slide), answered=not slide.question_number), *_gap(slide)]
+        entries += entries_of(slide.numbered_text, answered=not slide.question_number)
+        entries += _gap(slide)
         picture = slide.picture if slide.question_number else slide.picture or picture
         if slide.question_number or (slide is slides[-1] and (entries or picture)):
             place = str(lesson.number_at(slide.index))

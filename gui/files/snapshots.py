@@ -33,7 +33,7 @@ class Work:
     stamp: str = ""
 
 
-_lesson_text = lru_cache(maxsize=1)(lesson_text)  # scenes change far more often than steps
+_lesson_text = lru_cache(maxsize=1)(lesson_text)  # scenes change far more often than slides
 
 
 class Snapshot:
@@ -73,7 +73,7 @@ class Snapshot:
                 "index": draft.index,
                 "path": draft.path and str(draft.path),
                 "stamp": draft.stamp,
-                "changed": list(draft.scenes),  # the steps that the last works belong to
+                "changed": list(draft.scenes),  # the slides that the last works belong to
                 "entries": draft.entries,
             }
         notes = [

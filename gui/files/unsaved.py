@@ -8,7 +8,7 @@ from marginlab.solver.scene.scene import Scene
 
 
 def unsaved_work(workspace: Workspace, player: Player) -> list[Step]:
-    """The newest first. A step's changed scene is not among them: it goes with its lesson."""
+    """The newest first. A slide's changed scene is not among them: it goes with its lesson."""
     return player.other_work() + workspace.unsaved()
 
 

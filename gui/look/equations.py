@@ -9,19 +9,17 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate
 
-from PySide6.QtCore import QByteArray, QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
-from PySide6.QtSvg import QSvgRenderer
 
 from marginlab.solver.basics.watch import checkpoint
 from marginlab.solver.working.notation import DisplayedFormula, FormulaGrid
 
-from .typeset import SIZE, formula_svg
+from .typeset import BESIDE_TEXT, SIZE, formula_svg, svg_renderer
 
 # In the formulas' own units, where the type is SIZE high.
 _SPACE, _LEADING, _INDENT, _BRACKET = 0.8 * SIZE, 0.3 * SIZE, 2 * SIZE, 0.6 * SIZE
 _ABOVE, _BELOW, _AXIS = 0.75 * SIZE, 0.25 * SIZE, 0.25 * SIZE
-_LARGER = 1.16  # the formulas' font looks smaller than a screen font of the same size
 _SHARES = {"l": 0, "c": 0.5, "r": 1}
 
 
@@ -39,11 +37,6 @@ def _piece(latex: str, colour: str) -> _Piece:
     view = re.search(rb'viewBox="([^"]*)"', svg)
     _, top, width, height = map(float, view[1].split() if view else (0, 0, 0, 0))
     return _Piece(svg, QRectF(0, top, width, height))
-
-
-@lru_cache(maxsize=512)
-def _renderer(svg: bytes) -> QSvgRenderer:
-    return QSvgRenderer(QByteArray(svg))
 
 
 def _baselines(rows: list[list[_Piece]]) -> tuple[list[float], float]:
@@ -67,7 +60,7 @@ class Equation:
     """Centred. A formula is broken to fit the width, and whatever is still too wide is shrunk."""
 
     def __init__(self, line: DisplayedFormula | FormulaGrid, size: float, colour: str) -> None:
-        self._line, self._scale, self._colour = line, _LARGER * size / SIZE, colour
+        self._line, self._scale, self._colour = line, BESIDE_TEXT * size / SIZE, colour
         if isinstance(line, DisplayedFormula):
             # After an empty group, a sign is spaced as a sum's. The first term's is not one.
             after = ["=", *line.pieces]
@@ -91,7 +84,7 @@ class Equation:
         painter.translate(box.center().x() - layout.width * scale / 2, box.top())
         painter.scale(scale, scale)
         for piece, at in layout.places:
-            _renderer(piece.svg).render(painter, piece.box.translated(at))
+            svg_renderer(piece.svg).render(painter, piece.box.translated(at))
         painter.strokePath(layout.rules, QPen(QColor(self._colour), 0.9, c=Qt.PenCapStyle.RoundCap))
         painter.restore()
 

@@ -30,22 +30,7 @@ from .theme import LIGHT
 
 DPI = 96
 _MARGIN = 72
-_LETTER_COUNTRIES = (
-    "BZ",
-    "CA",
-    "CL",
-    "CO",
-    "CR",
-    "GT",
-    "MX",
-    "NI",
-    "PA",
-    "PH",
-    "PR",
-    "SV",
-    "US",
-    "VE",
-)
+_LETTER_COUNTRIES = "BZ CA CL CO CR GT MX NI PA PH PR SV US VE"
 _FINE = 960  # a PDF's own resolution, to which Qt rounds some lengths
 
 
@@ -113,7 +98,7 @@ def pdf_bytes(blocks: Iterable[Block], title: str, slide: QSizeF | None = None) 
     if slide:
         exact = QPageSize.SizeMatchPolicy.ExactMatch
         pdf.setPageSize(QPageSize(slide / DPI, QPageSize.Unit.Inch, "", exact))
-    elif QLocale.territoryToCode(QLocale().territory()) in _LETTER_COUNTRIES:
+    elif QLocale.territoryToCode(QLocale().territory()) in _LETTER_COUNTRIES.split():
         pdf.setPageSize(QPageSize(QPageSize.PageSizeId.Letter))
     pdf.setPageMargins(QMarginsF())
     paper = QSizeF(pdf.pageLayout().fullRectPixels(DPI).size())

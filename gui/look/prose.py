@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate
 
-from PySide6.QtCore import QByteArray, QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import (
     QColor,
     QFont,
@@ -29,9 +29,8 @@ from marginlab.solver import InputError
 from marginlab.solver.text.lesson_latex import latex_of, rows_of
 from marginlab.solver.text.markup import Span, plain, text_blocks
 
-from .typeset import SIZE, check_formula, formula_svg
+from .typeset import BESIDE_TEXT, SIZE, check_formula, formula_svg, svg_renderer
 
-_MATH = 1.16  # the formulas' font looks smaller than a screen font of the same size
 _GAP = "\xa0"  # stands in for a formula, and is widened to make room for it
 _UNLIMITED = 1e6  # pixels
 # In ems:
@@ -42,7 +41,7 @@ _TALLEST_IMAGE = 14
 @lru_cache(maxsize=512)
 def _renderer(latex: str, colour: str, inline: bool) -> QSvgRenderer:
     check_formula(latex)
-    return QSvgRenderer(QByteArray(formula_svg(latex, colour, inline)))
+    return svg_renderer(formula_svg(latex, colour, inline))
 
 
 @lru_cache(maxsize=16)
@@ -188,7 +187,7 @@ class Prose:
             if (fault := f"“{piece.text.strip()}”: {reason}") not in self.faults:
                 self.faults.append(fault)
             return None
-        formula = _Formula(drawn, _MATH * self.size / SIZE).within(max(room, 1))
+        formula = _Formula(drawn, BESIDE_TEXT * self.size / SIZE).within(max(room, 1))
         self.least_size = min(self.least_size, formula.scale * SIZE)
         return formula
 

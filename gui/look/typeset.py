@@ -14,6 +14,8 @@ from marginlab.solver import InputError
 
 SIZE = 20
 """Of a formula's type, in the units of its SVG, whose baseline is at y = 0."""
+BESIDE_TEXT = 1.16
+"""Enlarges formulas, whose font looks smaller than a screen font of the same size."""
 _TEXT = re.compile(r"\\(?:text[a-z]*|[mhf]box|tag\*?)\s*\{(?:\\.|[^{}\\]|\{[^{}]*\})*\}")
 _UNREADABLE = "This formula cannot be typeset."
 _ZIAMATH = threading.Lock()
@@ -38,6 +40,11 @@ def formula_svg(latex: str, colour: str, inline: bool = False) -> bytes:
         return svg.replace("<svg ", '<svg stroke-width="0" ', 1).encode()
     except Exception as error:  # its LaTeX parser has no base class for errors
         raise InputError(_UNREADABLE) from error
+
+
+@lru_cache(maxsize=512)
+def svg_renderer(svg: bytes) -> QSvgRenderer:
+    return QSvgRenderer(QByteArray(svg))
 
 
 def check_formula(latex: str) -> None:
@@ -65,8 +72,6 @@ class FormulaLabel(QWidget):
         super().__init__()
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.latex = ""
-        self._drawn: tuple[str, str] | None = None
-        self._renderer = QSvgRenderer(self)
         self.set_latex(latex)
 
     def set_latex(self, latex: str) -> None:
@@ -76,13 +81,13 @@ class FormulaLabel(QWidget):
             self.updateGeometry()
             self.update()
 
+    @property
+    def _renderer(self) -> QSvgRenderer:
+        return svg_renderer(formula_svg(self.latex, self.palette().windowText().color().name()))
+
     def sizeHint(self) -> QSize:
         if not self.latex:
             return QSize(0, 0)
-        wanted = (self.latex, self.palette().windowText().color().name())
-        if wanted != self._drawn:
-            self._renderer.load(QByteArray(formula_svg(*wanted)))
-            self._drawn = wanted
         return self._renderer.defaultSize() * (self.fontMetrics().height() / 18) + QSize(0, 4)
 
     def paintEvent(self, event: QPaintEvent) -> None:

@@ -18,18 +18,25 @@ class Comparing:
     def __init__(self, workspace: Workspace, commands: Commands) -> None:
         self.window, self.document, add = workspace.window, workspace.document, commands.add
         tip = "Save this boundary on the plot, then change C, the kernel or a point, and compare"
-        add("pins.keep", "Sav&e Boundary to Compare", self._save, "K", tip=tip, keywords="keep pin")
+        add(
+            "boundaries.save",
+            "Sav&e Boundary to Compare",
+            self._save,
+            "K",
+            tip=tip,
+            keywords="keep pin",
+        )
         self.side_by_side = add(
-            "pins.side_by_side",
+            "boundaries.side_by_side",
             "&Side by Side",
             self._arrange,
             "Shift+K",
             tip="Give each saved boundary a panel of its own",
             checkable=True,
         )
-        self.list = commands.add_list("pins.list", "&Boundaries")
+        self.list = commands.add_list("boundaries.list", "&Boundaries")
         self.list.aboutToShow.connect(self._fill)
-        self.clear = add("pins.clear", "&Delete Saved Boundaries", self._clear)
+        self.clear = add("boundaries.clear", "&Delete Saved Boundaries", self._clear)
         self.document.changed.connect(self._refresh)
         self._refresh()
 
@@ -64,24 +71,19 @@ class Comparing:
         edit = self.document.edit
         for saved in self.document.scene.saved_boundaries:
             menu = self.list.addMenu(as_item(saved.label))
-            back, forget = (
-                partial(saved_boundaries.restored, saved=saved),
-                partial(saved_boundaries.without_saved_boundary, label=saved.label),
-            )
+            back = partial(saved_boundaries.restored, saved=saved)
+            delete = partial(saved_boundaries.without_saved_boundary, label=saved.label)
             add_item(menu, "&Go Back to It", partial(edit, "Go back", back))
             add_item(menu, "&Rename…", partial(self._rename, saved))
-            add_item(menu, "&Delete", partial(edit, "Delete boundary", forget))
+            add_item(menu, "&Delete", partial(edit, "Delete boundary", delete))
 
     def _rename(self, saved: SavedBoundary) -> None:
         def rename() -> None:
-            self.document.edit(
-                "Rename", partial(saved_boundaries.relabelled, label=saved.label, new=field.text())
-            )
+            change = partial(saved_boundaries.relabelled, label=saved.label, new=field.text())
+            self.document.edit("Rename", change)
 
-        form, field = (
-            Form(self.window, "Rename"),
-            QLineEdit(saved.label, maxLength=saved_boundaries.MAX_LABEL),
-        )
+        form = Form(self.window, "Rename")
+        field = QLineEdit(saved.label, maxLength=saved_boundaries.MAX_LABEL)
         field.setMinimumWidth(260)
         field.selectAll()
         form.add("&Label", field, "What the saved boundary is called on the plot")

@@ -58,43 +58,16 @@ class Editing:
             "Ins",
             tip="Add a row to the table, then type x₁, Tab, x₂, Tab and the label",
         )
-        self.on_selection = [
-            add(
-                "points.flip",
-                "&Flip Label",
-                lambda: self._edit_selection("Flip label", Scene.flipped),
-                "F",
-            ),
-            add(
-                "points.delete",
-                "&Delete",
-                lambda: self._edit_selection("Delete", Scene.without),
-                "Del",
-                "Backspace",
-            ),
-        ]
-        for name, text, use, key, tip in (
-            (
-                "test",
-                "Move to Test Set",
-                Use.TEST,
-                "T",
-                "Test points are drawn hollow, and are not used for training",
-            ),
-            (
-                "train",
-                "Move to Tra&ining Set",
-                Use.TRAINING,
-                "Shift+T",
-                "Train on these points again",
-            ),
-        ):
-            mark = partial(
-                self._edit_selection, text.replace("&", "").capitalize(), partial(_used_for, use)
-            )
-            self.on_selection.append(
-                add(f"points.{name}", text, mark, key, tip=tip, keywords="split")
-            )
+        edit = self._edit_selection
+        self.flip = add("points.flip", "&Flip Label", edit("Flip label", Scene.flipped), "F")
+        delete = add("points.delete", "&Delete", edit("Delete", Scene.without), "Del", "Backspace")
+        move = edit("Move to test set", partial(_used_for, Use.TEST))
+        tip = "Test points are drawn hollow, and are not used for training"
+        test = add("points.test", "Move to Test Set", move, "T", tip=tip, keywords="split")
+        move = edit("Move to training set", partial(_used_for, Use.TRAINING))
+        text, tip = "Move to Tra&ining Set", "Train on these points again"
+        train = add("points.train", text, move, "Shift+T", tip=tip, keywords="split")
+        self.on_selection = [self.flip, delete, test, train]
         self.classes = ClassCommands(workspace, commands, plot)
         keys = ("Ctrl+Shift+Backspace", "Ctrl+Shift+Del")
         add(
@@ -152,8 +125,11 @@ class Editing:
     def _all_rows(self) -> Rows:
         return np.arange(len(self.document.scene.data))
 
-    def _edit_selection(self, label: str, change: Callable[[Scene, Rows], Scene]) -> None:
-        self.document.edit(label, lambda scene: change(scene, self.document.selection))
+    def _edit_selection(
+        self, label: str, change: Callable[[Scene, Rows], Scene]
+    ) -> Callable[[], object]:
+        """Returns a command that makes this change to the points that are then selected."""
+        return partial(self.document.edit, label, lambda s: change(s, self.document.selection))
 
     def _clear(self) -> None:
         self.document.edit("Clear", lambda scene: scene.without(self._all_rows()))
@@ -196,5 +172,5 @@ class Editing:
         self.redo.setText(_undo_text("&Redo", history.future[-1].label if history.future else ""))
         for action in self.on_selection:
             action.setEnabled(len(self.document.selection) > 0)
-        self.on_selection[0].setVisible(self.document.scene.data.task is CLASSIFICATION)  # Flip
+        self.flip.setVisible(self.document.scene.data.task is CLASSIFICATION)
         self._show_hint()

@@ -3,11 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtWidgets import (
-    QComboBox,
-    QDoubleSpinBox,
-    QSpinBox,
-)
+from PySide6.QtWidgets import QDoubleSpinBox, QSpinBox
 
 from marginlab.gui.desktop.dialogs import Form
 from marginlab.gui.state.commands import Commands
@@ -41,13 +37,12 @@ class Examples:
         for task, (title, tip, words) in _TASKS.items():
             commands.add(f"new.{task}", title, partial(self._start, task), tip=tip, keywords=words)
         for shape, (title, _) in SHAPES.items():
+            task = task_of(shape)
             commands.add(
-                f"shape.{shape}"
-                if task_of(shape) is CLASSIFICATION
-                else f"{task_of(shape)}.{shape}",
+                f"shape.{shape}" if task is CLASSIFICATION else f"{task}.{shape}",
                 title,
                 partial(self._generate, shape=shape),
-                keywords=f"{task_of(shape).text} {_TASKS[task_of(shape)][2]}",
+                keywords=f"{task.text} {_TASKS[task][2]}",
                 scene=partial(example, Recipe(shape)),
             )
         commands.add(
@@ -83,23 +78,17 @@ class Examples:
             document.tell("Undo brings your own points back.")
 
     def _ask(self) -> None:
-        form = Form(self.window, "Example")
-        shape = QComboBox()
-        for key, (title, _) in SHAPES.items():
-            shape.addItem(title, key)
-        shape.setCurrentIndex(shape.findData(self.recipe.shape))
-        size = QSpinBox(minimum=2, maximum=MAX_POINTS, singleStep=10, value=self.recipe.size)
-        noise = QDoubleSpinBox(maximum=3, singleStep=0.05, value=self.recipe.noise)
-        seed = QSpinBox(maximum=999_999, value=self.recipe.seed)
-        for name, control, tip in (
-            ("Shape", shape, "The kind of data"),
-            ("Points", size, "How many points"),
-            ("Noise", noise, "How far the points scatter"),
-            ("Seed", seed, "The same seed gives the same points on every machine"),
-        ):
-            form.add(name, control, tip)
+        form, recipe = Form(self.window, "Example"), self.recipe
+        shapes = {title: name for name, (title, _) in SHAPES.items()}
+        shape = form.add_choice("Shape", shapes, "The kind of data", recipe.shape)
+        size = QSpinBox(minimum=2, maximum=MAX_POINTS, singleStep=10, value=recipe.size)
+        noise = QDoubleSpinBox(maximum=3, singleStep=0.05, value=recipe.noise)
+        seed = QSpinBox(maximum=999_999, value=recipe.seed)
+        form.add("Points", size, "How many points")
+        form.add("Noise", noise, "How far the points scatter")
+        form.add("Seed", seed, "The same seed gives the same points on every machine")
         form.ask(
             lambda: self._generate(
-                shape=shape.currentData(), size=size.value(), noise=noise.value(), seed=seed.value()
+                shape=shape(), size=size.value(), noise=noise.value(), seed=seed.value()
             )
         )

@@ -35,19 +35,13 @@ class Galleries:
         self._window, self._appearance = workspace.window, workspace.document.appearance
         self._commands, self._document = commands, workspace.document
         self._frames: dict[str, Frame] = {}
-        self._add(
-            "examples",
-            "Gallery of Examples…",
-            self._examples,
-            "Choose a set of points from pictures",
-        )
-        self._add("lessons", "Gallery of Lessons…", self._lessons, "Choose a lesson from pictures")
-        self._add(
-            "study",
-            "Gallery of Study Views…",
-            self._study,
-            "Choose a view that explains the answer",
-        )
+        for name, title, make, tip in (
+            ("examples", "Examples", self._examples, "Choose a set of points from pictures"),
+            ("lessons", "Lessons", self._lessons, "Choose a lesson from pictures"),
+            ("study", "Study Views", self._study, "Choose a view that explains the answer"),
+        ):
+            show = partial(self._show, name, make)
+            commands.add(f"gallery.{name}", f"Gallery of {title}…", show, tip=tip)
 
     def point_to_lessons(self) -> None:
         """Say where the lessons are, on the first run only."""
@@ -57,11 +51,9 @@ class Galleries:
             show = self._commands["gallery.lessons"].trigger
             self._document.noticed.emit(Notice(text, button="Show Lessons", action=show))
 
-    def _add(self, name: str, title: str, make: Callable[[], Gallery], tip: str) -> None:
-        def show() -> None:
-            make().open(self._corner(action), most_columns=3 if name == "study" else 5)
-
-        action = self._commands.add(f"gallery.{name}", title, show, tip=tip)
+    def _show(self, name: str, make: Callable[[], Gallery]) -> None:
+        corner = self._corner(self._commands[f"gallery.{name}"])
+        make().open(corner, most_columns=3 if name == "study" else 5)
 
     def _corner(self, action: QAction) -> QPoint:
         """Returns the place on the screen below its button, or the window's corner without one."""

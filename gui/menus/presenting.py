@@ -14,8 +14,8 @@ from marginlab.gui.state.commands import Commands
 from marginlab.gui.state.workspace import Borrower, Workspace
 from marginlab.solver.lessons.lesson import PANELS
 
-_PALETTE = """chalk.pointer tool.point chalk.new_point chalk.pen chalk.text ink.erase
-    answer.hide answer.next pins.keep edit.undo"""
+_PALETTE = """tool.pointer tool.point tool.new_point tool.pen tool.text ink.erase
+    answer.hide answer.next boundaries.save edit.undo"""
 """The commands that stand beside the plot while presenting."""
 
 

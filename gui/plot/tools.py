@@ -52,8 +52,7 @@ class Tool(Enum):
     @property
     def command(self) -> str:
         """The identifier of the command that chooses it."""
-        edits = self in (Tool.POINT, Tool.BRUSH, Tool.PAN)
-        return f"{'tool' if edits else 'chalk'}.{self.name.lower()}"
+        return f"tool.{self.name.lower()}"
 
     def hint_for(self, data: Data) -> str:
         """What the status bar says. Without classes, both buttons of the mouse add a point."""

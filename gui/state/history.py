@@ -23,7 +23,7 @@ _FEWEST_PACKED = 1000  # points
 
 @dataclass(eq=False)
 class Origin:
-    """Where a run of edits began: a file, an example or a lesson step."""
+    """Where a run of edits began: a file, an example or a slide."""
 
     title: str
     saved: Scene | None

@@ -94,6 +94,7 @@ def _printed(lesson: Lesson, index: int, cache: Solutions) -> PrintedSlide:
     with stage(f"Working out slide {index + 1} of {count}", index + 1, count):
         solutions = cache.solve(slide.scene.problems())
         (text,) = section_texts([slide], Facts(slide.scene, solutions, slide.selection))
+    text = replace(text, task="")  # nothing can be tried on paper
     if text.question and text.question.printed:
         text = replace(text, question=replace(text.question, text=text.question.printed))
     picture = None if slide.layout == "text" else Picture(slide, solutions)
@@ -111,7 +112,7 @@ def _without_answers(slides: list[PrintedSlide], key: list[KeyEntry]) -> Iterato
     for slide in slides:
         text, picture = slide.text, slide.picture
         if after_question:
-            key[-1] = replace(key[-1], answer=replace(text, question=None, task=""))
+            key[-1] = replace(key[-1], answer=replace(text, question=None))
             result = text.math if text.label or text.boxed else ""  # later slides rely on it
             text = replace(text, say="", math=result, why="", numbers="")
         if text.question:

@@ -99,9 +99,8 @@ class Monkey:
                 "class.*",
                 "points.class",
                 "points.new",
-                "pins.*",
+                "boundaries.*",
                 "answer.*",
-                "chalk.*",
                 "ink.erase",
             )
             for a in commands.matching(name)

@@ -25,7 +25,7 @@ def set_C(user, text):
 
 
 def test_the_kept_line_stays_while_a_point_moves(user):
-    user.menu("pins.keep")
+    user.menu("boundaries.save")
     user.keys("Esc")
     user.drag((2, 2), (0.5, 2))
     assert painted(user, (3, 2), FIRST) and not painted(user, (3, 2), LIGHT.ink)
