@@ -76,10 +76,10 @@ def _load_command(argv: list[str]) -> Callable[[], int]:
     }
     if args.command in without_qt:
         return partial(without_qt[args.command], args)
-    if args.command in ("mark", "measure"):
+    if args.command == "mark":
         from marginlab.solver.cli import homework
 
-        return partial(homework.run_mark if args.command == "mark" else homework.run_measure, args)
+        return partial(homework.run_mark, args)
     if args.command == "launcher":
         from marginlab.gui.desktop import launcher
 

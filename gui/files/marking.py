@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import (
     QDialog,
@@ -52,6 +52,7 @@ class FileField(QWidget):
         row.addWidget(self.line)
         row.addWidget(self.browse)
         self.setFocusProxy(self.line)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)  # or its label's shortcut does nothing
 
     @property
     def path(self) -> Path | None:
@@ -104,7 +105,9 @@ class MarkingDialog(QDialog):
         self._task.done.connect(self._show)
         self._task.failed.connect(lambda error: self.summary.setPlainText(str(error)))
         self._task.progress.connect(lambda progress: self.summary.setPlainText(progress.text))
-        self.resize(720, 540)
+        self.resize(640, 540)
+        corner = workspace.window.geometry().topRight()  # so that the plot stays in view
+        self.move(corner.x() - self.width(), corner.y() + 80)
         self._mark()
 
     @property

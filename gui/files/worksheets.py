@@ -114,6 +114,9 @@ class WorksheetForm(Form):
             reason = reason or str(error)
         self._reason.setText(reason or " ".join(remarks))
         self.ok.setEnabled(not reason)
+        if self.isVisible():  # the sentences may need more lines
+            self.rows.invalidate()
+            self.resize(self.width(), self.heightForWidth(self.width()))
 
     def accept(self) -> None:
         self._read_roster()  # its path may have been typed without leaving the field

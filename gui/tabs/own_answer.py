@@ -216,7 +216,7 @@ class AnswerForm(Tab):
         objective = f"{'D' if name == ALPHA else 'P'} = {show(verdict.objective, fractions)}"
         lines = [
             sheet.Line([f"Your {_FIELDS[name][0]} gives {gives}"]),
-            sheet.Line([f"and {objective}"]),
+            sheet.Line([f"Its objective is {objective}"]),
             sheet.heading(
                 "point", "f(x)", *(("t − f(x)", "ξ + ξ*") if self._regression else ("y·f(x)", "ξ"))
             ),

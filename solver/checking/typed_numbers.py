@@ -21,6 +21,7 @@ _MAX_LENGTH = 1_000_000
 # Dashes, and the full-width characters of an East Asian keyboard.
 _PLAIN = str.maketrans({"−": "-", "–": "-"} | {chr(0xFEE0 + k): chr(k) for k in range(33, 127)})
 _BESIDE_DECIMAL_COMMAS = r";|(?<!\d),|,(?!\d)"
+_DECIMAL_COMMA = re.compile(r",(?=\d)")
 _DECIMAL = re.compile(r"(?<![\d.])(\d+\.\d*|\.\d+|\d+(?=e[-+]?\d))(e[-+]?\d{1,3})?", re.IGNORECASE)
 
 
@@ -83,7 +84,7 @@ def parse_numbers(text: str, single: bool = False) -> TypedNumbers:
         raise InputError("Type the numbers with commas between them, such as 1/2, 0.5, 1, 0.")
     if not all(entries):
         raise InputError(f"Number {entries.index('') + 1} is missing.")
-    read = [with_rounding(each.replace(",", "."), _one_number) for each in entries]
+    read = [with_rounding(_DECIMAL_COMMA.sub(".", each), _one_number) for each in entries]
     return joined(*read)
 
 

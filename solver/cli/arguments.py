@@ -28,7 +28,6 @@ COMMANDS = {
     "steps": "print each step of a training algorithm, such as Pegasos or SMO",
     "tune": "choose C, gamma and the degree by cross-validation",
     "check": "judge your own alpha, hyperplane and margin, as given",
-    "measure": "print a typed hyperplane's margin, and its distance to points",
     "worksheet": "write exercises for hand work, and their key",
     "mark": "mark a class's answers against a worksheet's key",
     "launcher": "add the application to the desktop's menu",
@@ -95,7 +94,6 @@ def _parser(command: str) -> _Parser:
     without_data = {
         "worksheet": _add_worksheet_options,
         "mark": _add_marking_options,
-        "measure": _add_measuring_options,
     }
     if command in without_data:
         without_data[command](parser)
@@ -167,13 +165,6 @@ def _add_marking_options(parser: argparse.ArgumentParser) -> None:
     add("key", metavar="KEY", type=Path, help="the worksheet's .json")
     add("answers", metavar="ANSWERS", type=Path, help="a table with id and w, b, alpha or margin")
     add("--json", action="store_true", help="print a JSON list, not a CSV")
-
-
-def _add_measuring_options(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add("--line", metavar="W1,W2,...,B", required=True, help="w and then b, or a formula")
-    add("--point", metavar="X1,X2,...", action="append", default=[], help="may be repeated")
-    add("--json", action="store_true", help="print one JSON object")
 
 
 def _add_answer_options(parser: argparse.ArgumentParser) -> None:

@@ -1,4 +1,4 @@
-"""The commands for homework: `check`, `worksheet`, `mark`, `measure` and `solve --exact`."""
+"""The commands for homework: `check`, `worksheet`, `mark` and `solve --exact`."""
 
 import json
 import sys
@@ -9,10 +9,9 @@ import numpy as np
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import KnownValues, show, show_fixed
 from marginlab.solver.checking.answer_parts import ALPHA, LINE, MARGIN, mark_parts
-from marginlab.solver.checking.measuring import measure
 from marginlab.solver.checking.verdict import BoundaryVerdict, Verdict
 from marginlab.solver.exact.answer import ExactAnswer, exact_answer, known_values
-from marginlab.solver.exact.values import NoExactForm, Value
+from marginlab.solver.exact.values import NoExactForm
 from marginlab.solver.files.overwriting import check_outputs
 from marginlab.solver.homework.class_lists import mark_files, marks_csv, read_roster
 from marginlab.solver.homework.paper_files import (
@@ -123,28 +122,3 @@ def run_mark(args: Namespace) -> int:
     else:
         print(marks_csv(marks), end="")
     return 0
-
-
-def run_measure(args: Namespace) -> int:
-    found = measure(args.line, args.point)
-    at_points = list(zip(args.point, found.f, found.distances, strict=True))
-    if args.json:
-        sizes = {name: getattr(found, name).number for name in ("norm", "margin", "width")}
-        points = [{"f": f.number, "distance": distance.number} for _, f, distance in at_points]
-        print(json.dumps(sizes | {"points": points}))
-        return 0
-    print(f"‖w‖ {_equals(found.norm)}")
-    print(f"The margin is 1/‖w‖ {_equals(found.margin)}.")
-    print(f"Its width is 2/‖w‖ {_equals(found.width)}.")
-    for point, f, distance in at_points:
-        print(f"At {point}, f {_equals(f)}, and the distance is |f|/‖w‖ {_equals(distance)}.")
-    return 0
-
-
-def _equals(value: Value) -> str:
-    exact = f"= {value.display} " if value.short else ""
-    return (
-        exact.strip()
-        if exact and value.display == show(value.number)
-        else f"{exact}≈ {show(value.number)}"
-    )

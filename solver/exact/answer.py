@@ -1,12 +1,11 @@
 """The exact answer, as plain data."""
 
-from collections import Counter
 from dataclasses import dataclass
 
-from marginlab.solver.basics.numbers import KnownValues, subscript, superscript
+from marginlab.solver.basics.numbers import KnownValues, subscript
 from marginlab.solver.solution import Optimum
 
-from .exact_problem import ExactProblem, exact_problem
+from .exact_problem import exact_problem
 from .field import Number
 from .kkt import ExactOptimum, solve_exactly
 from .polynomials import Powers
@@ -84,8 +83,6 @@ class ExactAnswer:
     """None where α is unique."""
     w: Values | None
     """In the coordinates of Φ; None where those are not listed."""
-    coordinates: tuple[str, ...]
-    """Their names, such as √2x₁x₂."""
     b: Value
     b_range: tuple[Value, Value]
     norm: Value
@@ -109,11 +106,6 @@ class ExactAnswer:
     def short(self) -> bool:
         """Whether α, b and the functional margins are all printed exactly."""
         return all(each.short for each in (*self.alpha, *self.alpha_star, *self.margins, self.b))
-
-    def formula(self, latex: bool = False) -> str:
-        """f(x), such as “x₁ − x₂ − 1”, or "" where Φ is not listed."""
-        terms = [(c, monomial(powers, latex)) for c, powers in self.terms]
-        return show_terms(terms, latex) if terms else ""
 
     def json(self) -> dict[str, object]:
         fields: dict[str, object] = {
@@ -193,7 +185,6 @@ def answer_of(solved: ExactOptimum) -> ExactAnswer:
         alpha_star=alpha[count:],
         family=_family(solved) if solved.directions else None,
         w=tuple(w) or None,
-        coordinates=coordinate_names(model),
         b=field.value(solved.b),
         b_range=(field.value(solved.b_range[0]), field.value(solved.b_range[1])),
         norm=field.root(0 if inverse is None else square),
@@ -207,25 +198,6 @@ def answer_of(solved: ExactOptimum) -> ExactAnswer:
         alpha_sum=field.value(solved.alpha[:count].sum()),
         objective=field.value(solved.dual),
         terms=_terms(solved),
-    )
-
-
-def monomial(powers: Powers, latex: bool = False) -> str:
-    """Such as x₁²x₂."""
-    counts = Counter(powers).items()
-    if latex:
-        return "".join(f"x_{{{j + 1}}}" + (f"^{{{k}}}" if k > 1 else "") for j, k in counts)
-    return "".join(f"x{subscript(j + 1)}" + (superscript(k) if k > 1 else "") for j, k in counts)
-
-
-def coordinate_names(model: ExactProblem, latex: bool = False) -> tuple[str, ...]:
-    if model.coordinates and not model.coordinates[0].terms:
-        return model.problem.kernel.coordinates
-    return tuple(
-        show_terms(
-            [(model.field.root(z.square, c), monomial(p, latex)) for p, c in z.terms.items()], latex
-        )
-        for z in model.coordinates
     )
 
 

@@ -120,14 +120,11 @@ def _from_roles(model: ExactProblem, optimum: Optimum) -> Numbers:
         raise _tied()
     A, c = rows[:, :-1], rows[:, -1]
     if len(pivots) < len(free):  # of many solutions, one near the floats' is within the bounds
-        near = np.array([field.number(1) * p / q for p, q in _ratios(floats[free])], object)
+        ratios = (each.as_integer_ratio() for each in floats[free].tolist())
+        near = np.array([field.number(1) * p / q for p, q in ratios], object)
         c = near + A.T.dot(multipliers(field, A, c - A.dot(near)))
     alpha[free] = c
     return alpha
-
-
-def _ratios(values: Numbers) -> list[tuple[int, int]]:
-    return [value.as_integer_ratio() for value in values.tolist()]
 
 
 def _by_ridge_regression(model: ExactProblem, rows: list[int]) -> Numbers:

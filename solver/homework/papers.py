@@ -142,8 +142,10 @@ def _in_brief(answer: ExactAnswer) -> dict[str, str]:
         return f"${', '.join(each.display for each in values)}$"
 
     cells = {"$w$": listed(answer.w or ()), "$b$": listed([answer.b]), "$α$": listed(answer.alpha)}
-    if answer.alpha_star:
-        cells["$α*$"] = listed(answer.alpha_star)
+    if answer.alpha_star:  # as the sheet asks for it. With ε > 0, one of each pair is 0.
+        del cells["$α$"]
+        pairs = zip(answer.alpha, answer.alpha_star, strict=True)
+        cells["$α − α*$"] = listed(alpha if alpha.number else -star for alpha, star in pairs)
     if answer.margin:
         cells["Margin"] = f"${answer.margin.display}$"
         if "/" in answer.margin.text or "sqrt" in answer.margin.text:

@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TypeAlias
@@ -9,6 +10,7 @@ from typing import TypeAlias
 from marginlab.solver.basics.formula import parse_formula
 from marginlab.solver.basics.numbers import subscript
 from marginlab.solver.basics.symbols import math_latex
+from marginlab.solver.exact.polynomials import Powers
 from marginlab.solver.exact.values import Value, show_terms, typed_value
 from marginlab.solver.kernels import Custom, Kernel
 
@@ -140,6 +142,13 @@ def indexed(symbol: str, row: int) -> str:
 def row_symbol(letter: str, row: int, count: int) -> str:
     """The variable of a row, among `count` points. Regression's second row for a point has a *."""
     return indexed(letter, row % count) + ("" if row < count else "*")
+
+
+def monomial(powers: Powers) -> str:
+    """The LaTeX for a product of coordinates, such as x₁²x₂."""
+    return "".join(
+        f"x_{{{j + 1}}}" + (f"^{{{k}}}" if k > 1 else "") for j, k in Counter(powers).items()
+    )
 
 
 def at_point(formula: str, point: int) -> str:

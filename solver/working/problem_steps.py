@@ -3,7 +3,6 @@
 from itertools import combinations
 
 from marginlab.solver.basics.formula import parse_formula
-from marginlab.solver.exact.answer import coordinate_names
 from marginlab.solver.exact.values import Value, show_terms, signed_terms, typed_value
 from marginlab.solver.problem import Problem
 
@@ -14,6 +13,7 @@ from .notation import (
     grid,
     indexed,
     kernel_formula,
+    monomial,
     prose,
     table,
     typeset,
@@ -70,7 +70,11 @@ def feature_space(work: StepContext) -> WorkedStep | None:
         names = tuple(typeset(parse_formula(text).tree) for text in kernel.coordinates)
         lines: list[WorkedLine] = [prose("Each point is replaced by $Φ(x)$, whose coordinates are")]
     else:
-        names = coordinate_names(model, latex=True)
+        names = tuple(
+            show_terms([(work.field.root(z.square), monomial(powers))], latex=True)
+            for z in model.coordinates
+            for powers in z.terms
+        )
         words = (
             "Multiplied out, this is the dot product $Φ(x)·Φ(x')$, where $Φ$ has the coordinates"
         )

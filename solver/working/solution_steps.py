@@ -1,6 +1,5 @@
 """The second half of a worked solution: from the roles to the check."""
 
-from marginlab.solver.exact.answer import monomial
 from marginlab.solver.exact.values import Value, signed_terms, typed_value
 
 from .notation import (
@@ -10,6 +9,7 @@ from .notation import (
     factor,
     formula,
     indexed,
+    monomial,
     prose,
     table,
     vector,
@@ -127,7 +127,7 @@ def bias(work: StepContext) -> WorkedStep:
     else:
         rows, lines = _b_between(work)
     if answer.terms:
-        terms = signed_terms((c, monomial(powers, latex=True)) for c, powers in answer.terms)
+        terms = signed_terms((c, monomial(powers)) for c, powers in answer.terms)
     else:
         bumps = [(beta, f"K({indexed('x', n)}, x)") for beta, n in _expansion(work)]
         terms = signed_terms([*bumps, (answer.b, "")])

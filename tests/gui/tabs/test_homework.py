@@ -224,3 +224,18 @@ def test_a_hyperplane_is_measured_with_no_training_set(user):
     user.fill(user.window.findChild(FormulaBar).field, "2x1 + 3x2 - 7")
     assert f"{2 / 13**0.5:.4f}" in texts(user)
     assert score_own(user.document.scene).distances.tolist() == pytest.approx([21 / 13**0.5])
+
+
+def test_the_worksheet_form_has_room_for_its_remarks(user, tmp_path):
+    rows = "".join(f"s{n},李\n" for n in range(12))
+    (roster := tmp_path / "class.csv").write_text(f"id,name\n{rows}", "utf-8")
+    user.menu("export.paper.worksheets")
+    assert dialogs.control("Workings in the key").isChecked()
+    dialogs.answer(user, "Choose")
+    dialogs.name_file(user, roster)
+    dialogs.pick(user, "Format", "LaTeX")
+    user.settle()
+    remarks = dialogs.control("Why it cannot be made")
+    assert "s0" in remarks.text() and remarks.height() >= remarks.heightForWidth(remarks.width())
+    assert not dialogs.control("Workings in the key").isChecked()
+    dialogs.answer(user, "Cancel")

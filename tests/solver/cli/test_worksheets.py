@@ -239,15 +239,6 @@ def test_moodle_questions_accept_the_exact_answers_when_rounded(marginlab, tmp_p
         assert (abs([float(f"{x:.2g}") for x in wanted] - values) <= tolerances + 1e-12).all()
 
 
-@pytest.mark.parametrize("line", ["2,3,-7", "2x1 + 3x2 = 7"])
-def test_a_hyperplane_is_measured_with_no_training_set(marginlab, line):
-    found = marginlab("measure", "--line", line, "--point", "5,6", "--point", "0,0", "--json").json
-    assert found["width"] == pytest.approx(2 / 13**0.5)
-    assert [each["distance"] * 13**0.5 for each in found["points"]] == pytest.approx([21, 7])
-    assert "21√13/13" in marginlab("measure", "--line", line, "--point", "5,6").stdout
-    marginlab("measure", "--line", "0,0,1", status=2)
-
-
 def test_a_set_of_points_comes_again_only_where_the_release_had_it(monkeypatch):
     first, other, spare = (each.optimum for each in worksheet(WorksheetPlan("hard", 3)))
     relabelled = solve(first.problem.replace(y=-first.problem.y)).optimum

@@ -11,11 +11,16 @@ from marginlab.solver import Kernel, Problem
 from marginlab.solver.basics.numbers import parse_number, show, show_fixed
 from marginlab.solver.basics.watch import Cancelled, watching
 from marginlab.solver.exact.answer import exact_answer, known_values
-from marginlab.solver.exact.values import NoExactForm
+from marginlab.solver.exact.values import NoExactForm, show_terms
 from tests.solver.exact import cases
 from tests.solver.exact.cases import optimum_of, problem_of, seeded
 
 EXAMPLES = json.loads((Path(__file__).parents[1] / "worked_examples.json").read_text("utf-8"))
+
+
+def formula(found):
+    names = {(): "", (0,): "x₁", (1,): "x₂", (0, 0): "x₁²", (1, 1): "x₂²"}
+    return show_terms((c, names[powers]) for c, powers in found.terms)
 
 
 def answer(problem):
@@ -39,18 +44,17 @@ def test_the_four_points():
         "alpha": ["1/2", "1/2", "1", "0"],
     }
     assert (found.margin.display, found.margin.latex) == ("√2/2", r"\frac{\sqrt{2}}{2}")
-    assert (found.width.display, found.family, found.formula()) == ("√2", None, "x₁ − x₂ − 1")
+    assert (found.width.display, found.family, formula(found)) == ("√2", None, "x₁ − x₂ − 1")
     assert pickle.loads(pickle.dumps(found)) == found
 
 
 def test_seven_points_have_a_family():
     found = answer(cases.SEVEN)
-    assert found.formula() == "(8/9)x₁² + (2/3)x₂² − (16/9)x₁ − 5/3"
+    assert formula(found) == "(8/9)x₁² + (2/3)x₂² − (16/9)x₁ − 5/3"
     assert (found.alpha_sum.text, found.margin.display) == ("76/27", "3√57/38")
     assert found.family.entries() == ["0", "11/9 − 2t", "5/27 + 2t", "8/9", "14/27 − t", "t", "0"]
     assert texts(found.family.limits) == "0 14/27"
     assert texts(found.alpha) == "0 19/27 19/27 8/9 7/27 7/27 0"
-    assert found.coordinates == ("1", "√2x₁", "√2x₂", "x₁²", "√2x₁x₂", "x₂²")
 
 
 def test_a_root_in_the_points_and_in_phi():
@@ -59,7 +63,7 @@ def test_a_root_in_the_points_and_in_phi():
 
 
 def test_with_and_without_a_bias():
-    assert answer(cases.NO_BIAS.replace(bias=True)).formula() == "2x₂ − 1"
+    assert formula(answer(cases.NO_BIAS.replace(bias=True))) == "2x₂ − 1"
     found = answer(cases.NO_BIAS)
     assert (texts(found.w), found.b.text, found.margin.text) == ("-1 2", "0", "sqrt(5)/5")
 
@@ -77,7 +81,7 @@ def test_a_point_exactly_on_the_boundary():
 
 
 def test_the_lines_of_two_exercises():
-    assert answer(cases.MIT).formula() == "−2x₁ + 3"
+    assert formula(answer(cases.MIT)) == "−2x₁ + 3"
     assert answer(problem_of([(1, 1, -1), (2, 0, -1), (2, 2, 1)])).formula() == "x₁ + x₂ − 3"
 
 

@@ -9,7 +9,6 @@ import pytest
 import ziamath
 
 from marginlab.solver import Kernel, Problem, solve
-from marginlab.solver.homework.exercises import EXERCISE_KINDS
 from marginlab.solver.homework.paper_latex import paper_latex
 from marginlab.solver.homework.papers import key_paper, worked_paper, worksheet_paper
 from marginlab.solver.homework.worksheets import Student, WorksheetPlan, worksheet
@@ -95,7 +94,9 @@ def test_multipliers_at_C_move_to_the_right():
 def test_whole_families_are_given():
     seven = steps(cases.SEVEN)
     assert "0≤t≤14/27" in written(seven["The multipliers"])
-    assert r"z5=\sqrt2x1x2" in written(seven["The feature space"])
+    assert r"z1=1,z2=\sqrt2x1,z3=\sqrt2x2,z4=x1^2,z5=\sqrt2x1x2,z6=x2^2" in written(
+        seven["The feature space"]
+    )
     bias = steps(cases.INTERVAL)["The bias and the classifier"]
     assert r"-1\leb\le\frac110" in written(bias)
     assert bias.rows == (0, 3)
@@ -133,9 +134,10 @@ def test_every_kind_of_working_compiles(tmp_path):
 
 
 @needs_tex
-def test_a_worksheet_hides_what_its_key_shows(tmp_path):
+@pytest.mark.parametrize("kinds", [("hard", "soft", "kernel"), ("svr",)])
+def test_a_worksheet_hides_what_its_key_shows(tmp_path, kinds):
     roster = [Student(r"[1]_%\\input{x}", "Zoë & 李 $")]
-    exercises = [worksheet(WorksheetPlan(kind, roster=roster))[0] for kind in EXERCISE_KINDS]
+    exercises = [worksheet(WorksheetPlan(kind, roster=roster))[0] for kind in kinds]
     sheet, key = (
         paper_latex(worksheet_paper(exercises)),
         paper_latex(key_paper(exercises, workings=True)),
