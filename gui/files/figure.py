@@ -29,7 +29,6 @@ from marginlab.gui.plot.layered import LayeredPlot
 from marginlab.gui.state.frame import Frame
 from marginlab.solver import InputError, Solution
 from marginlab.solver.files.atomic import write_atomically
-from marginlab.solver.files.importing import is_lopsided
 from marginlab.solver.scene.display import View
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scene.subproblem import Solutions
@@ -102,7 +101,7 @@ def first_view(scene: Scene) -> View | None:
     """
     if len(scene.data.features) != 2:
         return None
-    return fitted(scene.data.X, equal_aspect=not is_lopsided(scene))
+    return fitted(scene.data.X, equal_aspect=not scene.data.is_lopsided)
 
 
 def _paint(device: QPaintDevice, frame: Frame, size: Size) -> None:

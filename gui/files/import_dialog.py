@@ -31,8 +31,7 @@ from marginlab.gui.plot.layered import LayeredPlot
 from marginlab.gui.state.frame import Frame
 from marginlab.solver import InputError
 from marginlab.solver.basics.numbers import show_exact, subscript
-from marginlab.solver.files.importing import MEDIAN, ImportChoice, parse_threshold
-from marginlab.solver.files.roles import ALL
+from marginlab.solver.files.importing import ALL, MEDIAN, ImportChoice, parse_threshold
 from marginlab.solver.files.source import Source
 from marginlab.solver.scene.model import MAX_CLASSES
 from marginlab.solver.scene.scene import Scene
@@ -264,12 +263,11 @@ class ImportDialog(Form):
         _fill(self.positive, [*apart, *named], choice.positive)
         _fill(self.negative, [*named, ("all the rest", None)], choice.negative)
         self.negative.setEnabled(choice.positive is not None or len(named) <= 2)
-        by_name = choice.task is CLASSIFICATION and choice.threshold is None
         for control, visible in (
             (self.sheet, len(reading.sheets) > 1),
             (self.encoding, bool(reading.encoding or source.encoding)),
-            (self.positive, by_name),
-            (self.negative, by_name),
+            (self.positive, choice.wants_classes),
+            (self.negative, choice.wants_classes),
             (self.threshold, choice.task is not NOVELTY),
         ):
             self.rows.setRowVisible(control, visible)

@@ -70,7 +70,7 @@ def read(source: Source, choice: ImportChoice) -> Reading:
     while not (imported or problem):
         try:
             imported = source.imported(dataset, choice)
-            choice = imported.choice
+            choice = replace(imported.choice, threshold=choice.threshold)  # “median” stays so
         except InputError as error:
             if isinstance(error, Ambiguous) and error.suggestion != choice:
                 questions.append(error)
@@ -79,7 +79,7 @@ def read(source: Source, choice: ImportChoice) -> Reading:
                 problem = without_options(str(error))
     classes: list[str] = []
     if isinstance(choice.label, int) and choice.task is CLASSIFICATION:
-        classes = dataset.classes(choice.label)[:_MOST_CLASSES]
+        classes = dataset.columns[choice.label - 1].classes.names[:_MOST_CLASSES]
     rows = range(min(len(dataset.lines), _PREVIEW_ROWS))
     return Reading(
         source,

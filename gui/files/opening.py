@@ -29,8 +29,8 @@ from marginlab.solver.cli.options import (
     source_from,
 )
 from marginlab.solver.files.atomic import file_stamp
-from marginlab.solver.files.importing import ImportChoice, is_lopsided
-from marginlab.solver.files.reimporting import choice_of, reimported, with_model_of
+from marginlab.solver.files.importing import ImportChoice, choice_of
+from marginlab.solver.files.reimporting import reimported, with_model_of
 from marginlab.solver.files.scenefile import is_scene_file, load_scene
 from marginlab.solver.files.source import Source
 from marginlab.solver.lessons.lessonfile import is_lesson_file
@@ -115,7 +115,7 @@ class Opening(QObject):
         document = self.document
         if not (schema := document.scene.data.schema):
             return
-        choice = choice_of(document.scene.data, schema)
+        choice = choice_of(document.scene.data)
 
         def apply(first: Reading, reading: Reading) -> None:
             assert reading.imported
@@ -252,7 +252,7 @@ class Opening(QObject):
     def _show_table(self, reading: Reading, scene: Scene, remark: str) -> None:
         assert reading.imported
         content, notice = reading.source.content, Notice(f"{reading.report} {remark}".strip())
-        if is_lopsided(scene):
+        if scene.data.is_lopsided:
             scene = scene.but(view=first_view(scene))
             text = f"{notice.text} The features' scales differ widely."
             notice = Notice(text, button="Standardise", action=self.standardise)

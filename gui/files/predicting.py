@@ -11,7 +11,7 @@ from marginlab.gui.jobs.background import Task
 from marginlab.gui.look.widgets import described, plain_label
 from marginlab.gui.state.document import Document
 from marginlab.solver.basics.numbers import counted
-from marginlab.solver.files.dataset import listed
+from marginlab.solver.basics.words import listed
 from marginlab.solver.files.predictions import Predictions, predict_file
 from marginlab.solver.learning.trained_model import TrainedModel
 from marginlab.solver.scene.tasks import CLASSIFICATION, REGRESSION

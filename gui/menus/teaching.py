@@ -10,7 +10,7 @@ from marginlab.gui.plot.view import PlotView
 from marginlab.gui.state.commands import Commands
 from marginlab.gui.state.workspace import Workspace
 from marginlab.solver import InputError
-from marginlab.solver.files.later_rows import parse_point, schema_of
+from marginlab.solver.files.rows import parse_point
 from marginlab.solver.scene.data import UNLABELLED, Use
 from marginlab.solver.scene.display import Display
 from marginlab.solver.scene.parts import ANSWER, PICTURE, VALUES, Part
@@ -93,7 +93,7 @@ class Teaching:
         self.document.edit("Erase", lambda scene: scene.but(strokes=(), notes=()))
 
     def _ask_new_point(self) -> None:
-        schema = schema_of(data := self.document.scene.data)
+        schema = (data := self.document.scene.data).schema_or_names
         features = [*map(schema.title, schema.features)] if data.schema else data.features
         form, field, problem = Form(self.window, "New Point"), QLineEdit(), plain_label(wrap=True)
         field.setPlaceholderText(", ".join(features[:20]))

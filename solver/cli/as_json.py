@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from marginlab.solver.basics.arrays import Floats
-from marginlab.solver.files.later_rows import schema_of
 from marginlab.solver.learning.trained_model import TrainedModel, f_of
 from marginlab.solver.scene.data import ClassPair, Data, Use
 from marginlab.solver.scene.tasks import CLASSIFICATION, NOVELTY, REGRESSION, LearningTask
@@ -51,7 +50,7 @@ def trained_model_json(trained: TrainedModel, asked: Floats) -> dict[str, Any]:
 
 def schema_json(data: Data) -> dict[str, Any]:
     """How the file was read: each column's role, and the standardisation."""
-    schema, scaling = schema_of(data), data.scaling
+    schema, scaling = data.schema_or_names, data.scaling
     own = schema.columns[:-1] if schema.labels_apart else schema.columns
     return {
         "columns": [{"name": schema.title(i), "role": c.role.value} for i, c in enumerate(own)],

@@ -11,7 +11,7 @@ import numpy as np
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.files.atomic import write_atomically
 from marginlab.solver.files.exporting import TEXT_FORMATS, export_text
-from marginlab.solver.files.importing import is_lopsided, summary
+from marginlab.solver.files.import_summary import summary
 from marginlab.solver.files.overwriting import check_outputs
 from marginlab.solver.files.reading import naming
 from marginlab.solver.files.scenefile import is_scene_file, load_scene
@@ -190,7 +190,7 @@ def run_export(args: Namespace, draw_figure: DrawFigure) -> int:
     if extension in FIGURE_FORMATS:
         draw_figure(scene, solution, args.out, args.size)
     else:
-        export_text(
+        remarks += export_text(
             scene,
             solution,
             args.out,
@@ -216,7 +216,7 @@ def open_scene(args: Namespace) -> tuple[Scene, list[str]]:
         with naming(args.file):
             imported = source.imported(dataset, choice_from(args))
         scene, reasons, remarks = imported.scene, imported.reasons, list(imported.warnings)
-        if is_lopsided(scene):
+        if scene.data.is_lopsided:
             remarks.append("The features' scales differ widely; --standardize evens them out.")
     scene = apply_options(scene, args)
     if reasons is not None:

@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Iterable, Sequence
 
-from marginlab.solver.files.cells import tidy
+from marginlab.solver.basics.words import tidy
 
 
 def aligned(columns: Iterable[tuple[Sequence[str], bool]]) -> str:

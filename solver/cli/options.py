@@ -5,9 +5,9 @@ from dataclasses import replace
 from typing import Any
 
 from marginlab.solver.basics.errors import InputError
-from marginlab.solver.files.dataset import listed
+from marginlab.solver.basics.words import listed
 from marginlab.solver.files.importing import ImportChoice
-from marginlab.solver.files.later_rows import class_code, typed_point
+from marginlab.solver.files.rows import class_code, typed_point
 from marginlab.solver.files.source import Source
 from marginlab.solver.kernels import Kernel
 from marginlab.solver.learning.grid import SCALE, scale_gamma

@@ -3,8 +3,8 @@
 import re
 
 from marginlab.solver.basics.errors import InputError
+from marginlab.solver.basics.words import fold, quoted, tidy
 
-from .cells import fold, quoted, tidy
 from .dataset import DataColumn, Dataset, skipped
 from .limits import check_shape
 

@@ -11,6 +11,7 @@ import numpy as np
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import parse_number
+from marginlab.solver.basics.words import fold, tidy
 
 _MISSING = {"", "?", "~", "na", "n/a", "nan", "<na>", "null", "<null>", "missing"}
 _NO_NUMBER = {"-", "--", "–", "—", ".", "none"}  # but “-” and “none” can be classes
@@ -19,7 +20,6 @@ SHEET_ERROR = re.compile(r"#(?![\dA-F]{6})[A-ZА-Я¡¿/][A-ZА-Я/0.]+[!?]?|#{4
 """“#N/A” or “#DIV/0!”, in any language's spreadsheet, but not the colour “#FF0000”."""
 
 _DIGIT = re.compile(r"\d")
-_CONTROL = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\ufeff\ufffe\uffff]")
 _PLAIN = str.maketrans(
     {"’": "'"} | dict.fromkeys("−–—‐‒", "-") | dict.fromkeys("$€£¥₹₽₩\u200b\ufeff")
 )
@@ -33,23 +33,6 @@ _EITHER_WAY = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 # Also after “;” and “,”, where a spreadsheet set to another language may start a new cell.
 _FORMULA_START = re.compile(r"""(?:^|(?<=[;,]))(?=['" ]*[-=+@])""")
 _GUARD = re.compile(r"""(?:^|(?<=[;,]))'(?=['" ]*[-=+@])""")
-
-
-def tidy(text: str) -> str:
-    """The text on one line, without control characters."""
-    return " ".join(unicodedata.normalize("NFC", _CONTROL.sub("", text)).split())
-
-
-def fold(text: str) -> str:
-    """A key that is equal for every way of typing one word, such as “Yes”, “ yes.” and “ＹＥＳ”."""
-    word = unicodedata.normalize("NFKC", tidy(text)).casefold()
-    return word.replace("−", "-").replace("–", "-").strip("'").rstrip(".")
-
-
-def quoted(text: str) -> str:
-    """A cell as a message shows it."""
-    text = tidy(text[:200])
-    return f"“{text if len(text) <= 40 else text[:39] + '…'}”"
 
 
 def is_missing(text: str) -> bool:
@@ -103,6 +86,11 @@ def to_numbers(cells: Sequence[str], thousands: str = "") -> Floats:
 def plain_number(number: float) -> str:
     """The number with every digit, but “2” for 2.0."""
     return repr(number + 0.0).removesuffix(".0")
+
+
+def class_name(label: str) -> str:
+    """What is shown for a class: “9” for the label “9.000e+00”, and a word as it is."""
+    return plain_number(to_number(fold(label))) if is_number(fold(label)) else label
 
 
 @dataclass(frozen=True)

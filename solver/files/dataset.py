@@ -7,23 +7,14 @@ from functools import cached_property
 from typing import Self, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
 from marginlab.solver.basics.arrays import Floats, Rows
 from marginlab.solver.basics.errors import InputError
+from marginlab.solver.basics.words import fold, listed, quoted, tidy
+from marginlab.solver.scene.data import Uses
+from marginlab.solver.scene.schema import describe
 
-from .cells import (
-    NumberStyle,
-    fold,
-    is_missing,
-    is_number,
-    is_word,
-    plain_number,
-    quoted,
-    tidy,
-    to_number,
-    to_numbers,
-)
+from .cells import NumberStyle, is_missing, is_number, is_word, plain_number, to_number, to_numbers
 from .limits import check_shape
 
 T = TypeVar("T")
@@ -55,13 +46,17 @@ class Classes:
     """A column read as labels."""
 
     names: list[str]
-    """Ascending: numbers by value, then words by their characters, ignoring case."""
+    """As the file first writes each. Ascending: numbers by value, then words, ignoring case."""
     codes: Rows
     """For each row, its place in `names`, or −1 where the label is missing."""
 
     def find(self, name: str) -> int | None:
         exact, loose = self._places
         return exact.get(name, loose.get(class_key(name)))
+
+    def among(self, rows: Rows) -> tuple[str, ...]:
+        """The names that occur in these rows, each of which has a label."""
+        return tuple(self.names[code] for code in np.unique(self.codes[rows]).tolist())
 
     @cached_property
     def _places(self) -> tuple[dict[str, int], dict[tuple[float, str], int]]:
@@ -114,23 +109,26 @@ class DataColumn:
         return numbers > 0 and numbers >= len(words)
 
     @cached_property
+    def distinct(self) -> Floats:
+        """Its different finite numbers, ascending."""
+        return np.unique(self.numbers[np.isfinite(self.numbers)])
+
+    @property
+    def is_whole(self) -> bool:
+        return bool((self.distinct == self.distinct.round()).all())
+
+    @cached_property
     def classes(self) -> Classes:
-        cells = (
-            self.cells.astype(str).tolist() if isinstance(self.cells, np.ndarray) else self.cells
-        )
-        if self.levels:
-            code = {level: place for place, level in enumerate(self.levels)}
-            return Classes([*self.levels], np.array([code.get(c, -1) for c in cells], np.intp))
-        keys = {cell: class_key(cell) for cell in dict.fromkeys(cells) if not is_missing(cell)}
-        names: dict[tuple[float, str], str] = {}
-        for cell, key in keys.items():
-            names.setdefault(
-                key, plain_number(key[0]) if is_number(fold(cell)) else tidy(cell).strip("'")
-            )
-        places = {key: place for place, key in enumerate(sorted(names))}
-        code = {cell: places[key] for cell, key in keys.items()}
-        codes = np.array([code.get(cell, -1) for cell in cells], np.intp)
-        return Classes([names[key] for key in places], codes)
+        cells = self.cells
+        if isinstance(cells, np.ndarray):
+            cells = [*map(plain_number, cells.tolist())]
+        names, code = [*self.levels], {level: place for place, level in enumerate(self.levels)}
+        if not self.levels:
+            keys = {cell: class_key(cell) for cell in dict.fromkeys(cells) if not is_missing(cell)}
+            first = {key: tidy(cell).strip("'") for cell, key in reversed(keys.items())}
+            places = {key: place for place, key in enumerate(sorted(first))}
+            names, code = [first[key] for key in places], {c: places[k] for c, k in keys.items()}
+        return Classes(names, np.array([code.get(cell, -1) for cell in cells], np.intp))
 
 
 @dataclass(frozen=True, eq=False)
@@ -157,10 +155,8 @@ class Dataset:
     """The file's own test or validation set, whose labels may be missing."""
     indices: range = range(0)
     """The features' indices in a LIBSVM file, where a feature with any other index is 0."""
-    uses: NDArray[np.int8] | None = None
+    uses: Uses | None = None
     """A `Use` for each row, where the file says."""
-    standardised: bool = False
-    """Whether it is a table that MarginLab exported with standardised features."""
     misfits: Sequence[tuple[int, list[str]]] = ()
     """The line and the cells of each row that is blank, or does not fit the columns."""
     style: NumberStyle = field(default_factory=NumberStyle)
@@ -193,7 +189,10 @@ class Dataset:
             sheets = listed([*map(quoted, self.sheets)])
             notes.append(f"Read the sheet {quoted(self.sheet)}, of {sheets} (--sheet chooses).")
         if self.encoding:
-            notes.append(self.encoding_note)
+            notes.append(
+                f"The text is not Unicode, and was read as {self.encoding}. If names look wrong, "
+                "choose another encoding (--encoding gb18030, cp1251, …)."
+            )
         if example := self.style.doubtful:
             notes.append(
                 f"Read {quoted(example)} as {to_number(example, self.style.thousands):g}. If that "
@@ -201,23 +200,12 @@ class Dataset:
             )
         return notes
 
-    @property
-    def encoding_note(self) -> str:
-        return (
-            f"The text is not Unicode, and was read as {self.encoding}. If names look wrong, "
-            "choose another encoding (--encoding gb18030, cp1251, …)."
-        )
-
     def with_style(self, delimiter: str, thousands: str) -> Self:
         """With another file's way of writing numbers, unless this one shows that it differs."""
         if self.style.evident or delimiter != self.style.delimiter:
             return self
         columns = [replace(column, thousands=thousands) for column in self.columns]
         return replace(self, columns=columns, style=NumberStyle(delimiter, thousands))
-
-    def classes(self, column: ColumnName) -> list[str]:
-        """The column's distinct values, ascending."""
-        return self.columns[self.find(column)].classes.names
 
     def find(self, column: ColumnName) -> int:
         """The column's index in `columns`."""
@@ -242,26 +230,13 @@ class Dataset:
         return [{spell(name): place for place, name in backwards} for spell in (tidy, fold)]
 
     def describe(self, places: Sequence[int], limit: int = 20) -> str:
-        """These columns for a message, as in “1 (height), 2 (weight) and 4”."""
-        names = [self.columns[i].name for i in places]
-        return listed(
-            [f"{i + 1} ({n})" if n else str(i + 1) for i, n in zip(places, names, strict=True)],
-            limit,
-        )
+        return describe({i: self.columns[i].name for i in places}, limit)
 
 
 def spread(items: Sequence[T], count: int) -> list[T]:
     """At most `count` items, evenly spaced from the first to the last."""
     places = np.linspace(0, len(items) - 1, min(count, len(items))).round()
     return [items[int(place)] for place in places]
-
-
-def listed(items: Sequence[object], limit: int = 20) -> str:
-    """The items as “a, b and c”, cut short after `limit` of them."""
-    words = [str(item) for item in items[:limit]]
-    if len(items) > limit:
-        words.append(f"{len(items) - limit:,} more")
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
 def skipped(lines: Sequence[int], unit: str, reason: str) -> str:

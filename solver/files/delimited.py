@@ -7,12 +7,13 @@ from dataclasses import replace
 from itertools import product, takewhile
 
 from marginlab.solver.basics.errors import InputError
+from marginlab.solver.basics.words import fold, tidy
 
-from .cells import SHEET_ERROR, fold, is_number, is_word, tidy
-from .column_names import is_known_name
+from .cells import SHEET_ERROR, is_number, is_word
 from .dataset import DataColumn, Dataset, ReadOptions, spread
 from .grid import SPACES, Row, read_grid, usual_width, with_blank_rows
 from .limits import SPARE_LINES, check_shape
+from .roles import is_known_name
 
 _DELIMITERS = "\t;,|，" + SPACES
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import Fractions
+from marginlab.solver.basics.words import listed, quoted
 from marginlab.solver.learning.trained_model import TrainedModel
 from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.scene import Scene
@@ -13,8 +14,7 @@ from marginlab.solver.scripts.sklearn_script import sklearn_script
 from marginlab.solver.solution import Solution
 
 from .atomic import write_atomically
-from .cells import quoted, to_number
-from .dataset import listed
+from .cells import to_number
 from .latex import table_latex
 from .libsvm import libsvm_labels, libsvm_text
 from .overwriting import check_outputs
@@ -61,6 +61,8 @@ def export_text(
                 f"{Path(path).name}: The name must end in one of {' '.join(TEXT_FORMATS)}."
             )
     write_atomically(path, text.encode(errors="replace"))
+    if scene.data.scaling and Path(path).suffix.lower() in (".csv", ".tex"):
+        return ["The features are in the file's own units. The model sees them standardised."]
     return []
 
 

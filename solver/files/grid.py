@@ -7,12 +7,13 @@ from dataclasses import replace
 from operator import itemgetter
 
 from marginlab.solver.basics.errors import InputError
+from marginlab.solver.basics.words import fold, tidy
 
 from . import orange
-from .cells import fold, from_spreadsheet_text, is_number, is_word, number_style, tidy, to_number
-from .column_names import is_known_name, is_label_name
+from .cells import from_spreadsheet_text, is_number, is_word, number_style, to_number
 from .dataset import DataColumn, Dataset, skipped, spread
 from .limits import SPARE_LINES, check_shape
+from .roles import is_known_name, is_label_name
 from .spreadsheet import as_exported, is_exported_header
 
 Row = list[str]

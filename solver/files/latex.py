@@ -8,13 +8,12 @@ from dataclasses import replace
 
 from marginlab.solver.basics.numbers import Fractions
 from marginlab.solver.basics.symbols import MATH_SYMBOLS
+from marginlab.solver.basics.words import tidy
 from marginlab.solver.learning.trained_model import TrainedModel
 from marginlab.solver.scene.data import SIGNS, Data, plain_features
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.solution import Optimum
 from marginlab.solver.text.table import Column, ColumnKind, Table
-
-from .cells import tidy
 
 _MAX_NAME = 40
 _MOST_FEATURES = 4
@@ -80,7 +79,10 @@ def table_latex(
     classes = printable(data.classes, SIGNS if len(data.classes) == 2 else numbered)
     (target,) = printable((data.target_name,), [Data.target_name])
     table = Table(
-        scene.but(features=features, classes=classes, target_name=target), optimum, trained
+        scene.but(features=features, classes=classes, target_name=target),
+        optimum,
+        trained,
+        file_units=True,
     )
     columns = table.columns
     if len(features) > _MOST_FEATURES:

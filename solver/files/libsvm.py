@@ -8,10 +8,11 @@ import numpy as np
 
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.errors import InputError
+from marginlab.solver.basics.words import quoted
 from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.scene import Scene
 
-from .cells import quoted, to_number, to_numbers
+from .cells import to_number, to_numbers
 from .dataset import DataColumn, Dataset, skipped
 from .limits import check_shape
 

@@ -12,8 +12,8 @@ from numpy.lib import format as npy
 from numpy.typing import NDArray
 
 from marginlab.solver.basics.errors import InputError
+from marginlab.solver.basics.words import quoted
 
-from .cells import quoted
 from .dataset import Dataset
 from .limits import MAX_ARRAY_BYTES, check_bytes, check_cells
 from .variables import as_table, read_variables

@@ -9,9 +9,8 @@ import zipfile
 from collections.abc import Callable
 
 from marginlab.solver.basics.errors import InputError
+from marginlab.solver.basics.words import listed, quoted
 
-from .cells import quoted
-from .dataset import listed
 from .limits import MAX_BYTES, check_bytes
 
 ZIP = b"PK\x03\x04"

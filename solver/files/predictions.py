@@ -15,8 +15,8 @@ from marginlab.solver.scene.tasks import CLASSIFICATION, NOVELTY
 
 from .cells import as_spreadsheet_text, is_number, plain_number
 from .dataset import skipped
-from .later_rows import read_rows, schema_of
 from .reading import naming
+from .rows import match
 from .source import read_like
 
 
@@ -42,10 +42,12 @@ def predict_file(trained: TrainedModel, path: Path, probability: bool = False) -
     """With `probability`, a last column has that of class +1, by Platt scaling."""
     data, table = trained.data, read_like(trained.data, path, labelled=False)
     with naming(path):
-        found = read_rows(data, table, labelled=False)
-    X = data.scaling(found.X) if data.scaling else found.X
-    usable, warnings = (np.abs(X) <= MAX_COORDINATE).all(axis=1), found.warnings
-    if huge := [table.lines[row] for row in found.rows[~usable].tolist()]:
+        found = match(data, table, labelled=False)
+        complete, gaps = found.complete_rows(data.task, labelled=False)
+        X, unseen = found.points(complete)
+    X, warnings = data.scaling(X) if data.scaling else X, [*found.table.notes(), *gaps, *unseen]
+    usable = (np.abs(X) <= MAX_COORDINATE).all(axis=1)
+    if huge := [table.lines[row] for row in complete[~usable].tolist()]:
         warnings.append(skipped(huge, table.unit, f"a value is larger than {MAX_COORDINATE:g}"))
 
     decisions = trained.predict(X[usable])
@@ -63,9 +65,7 @@ def predict_file(trained: TrainedModel, path: Path, probability: bool = False) -
     if probability:
         results["probability"] = _texts(platt_scaling(data, trained.model)(f))
 
-    by_row = dict(
-        zip(found.rows[usable].tolist(), zip(*results.values(), strict=True), strict=True)
-    )
+    by_row = dict(zip(complete[usable].tolist(), zip(*results.values(), strict=True), strict=True))
     blank, width = ("",) * len(results), len(table.columns)
     rows = [
         (line, [*(column.text(row) for column in table.columns), *by_row.get(row, blank)])
@@ -82,7 +82,7 @@ def predict_file(trained: TrainedModel, path: Path, probability: bool = False) -
 
 def _class_names(trained: TrainedModel) -> list[str]:
     """Each of the model's classes as the training file writes it."""
-    data, schema = trained.data, schema_of(trained.data)
+    data, schema = trained.data, trained.data.schema_or_names
     own = {"−1": "-1", "+1": "1"}
     if schema.threshold is not None and len(data.classes) == 2:
         own |= dict(zip(data.classes, ("-1", "1"), strict=True))

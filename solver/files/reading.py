@@ -8,9 +8,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from marginlab.solver.basics.errors import InputError
+from marginlab.solver.basics.words import quoted, tidy
 
 from .arff import is_arff, read_arff
-from .cells import quoted, tidy
 from .dataset import Dataset, ReadOptions
 from .delimited import read_delimited, read_single_column
 from .jsondata import read_json

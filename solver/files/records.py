@@ -10,8 +10,7 @@ from types import NoneType, UnionType
 from typing import Any, Union, get_args, get_origin, get_type_hints
 
 from marginlab.solver.basics.errors import InputError
-
-from .cells import quoted
+from marginlab.solver.basics.words import quoted
 
 _KINDS = {
     bool: "true or false",

@@ -7,29 +7,10 @@ from marginlab.solver.kernels import LINEAR, Kernel
 from marginlab.solver.scene.data import Data, Use
 from marginlab.solver.scene.display import Display
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.scene.schema import ColumnRole, Schema
-from marginlab.solver.scene.tasks import CLASSIFICATION, NOVELTY
+from marginlab.solver.scene.schema import Schema
+from marginlab.solver.scene.tasks import NOVELTY
 from marginlab.solver.scene.units import rescaled_display
 from marginlab.solver.text.remedies import with_scale
-
-from .importing import ImportChoice
-
-
-def choice_of(data: Data, schema: Schema) -> ImportChoice:
-    """The choice that reads the table as the data's schema says."""
-    positive = negative = None
-    if data.task is CLASSIFICATION and len(schema.classes) == 2:
-        negative, positive = (side[0] if len(side) == 1 else None for side in schema.classes)
-    return ImportChoice(
-        tuple(i + 1 for i in schema.features),
-        None if schema.label is None or data.task is NOVELTY else schema.label + 1,
-        positive,
-        negative if positive else None,
-        data.scaling is not None,
-        data.task,
-        schema.threshold if data.task is CLASSIFICATION else None,
-        tuple(i + 1 for i in schema.with_role(ColumnRole.ID)),
-    )
 
 
 def with_model_of(scene: Scene, other: Scene) -> Scene:

@@ -13,6 +13,7 @@ import numpy as np
 
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.errors import InputError
+from marginlab.solver.basics.words import fold, quoted
 from marginlab.solver.scene.data import SIGNS, UNLABELLED, Data, Scaling, Use, plain_features
 from marginlab.solver.scene.display import LEGEND, Display
 from marginlab.solver.scene.examples import SHAPES
@@ -21,7 +22,6 @@ from marginlab.solver.scene.scene import MAX_SAVED_BOUNDARIES, Names, SavedBound
 from marginlab.solver.scene.tasks import REGRESSION
 
 from .atomic import write_atomically
-from .cells import fold, quoted
 from .limits import read_bytes
 from .reading import naming
 from .records import list_of, read, read_fields, typed, written

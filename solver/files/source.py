@@ -7,15 +7,16 @@ import numpy as np
 
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import counted
+from marginlab.solver.basics.words import fold, quoted
 from marginlab.solver.scene.data import Data
 
 from . import roles
-from .cells import fold, is_word, quoted
+from .cells import is_word
 from .dataset import ColumnName, DataColumn, Dataset, ReadOptions
 from .importing import ImportChoice, Imported, to_scene
-from .later_rows import schema_of, with_test_rows
 from .libsvm import widened
 from .reading import naming, read_dataset, read_pasted
+from .rows import with_test_rows
 
 
 @dataclass(frozen=True)
@@ -51,8 +52,9 @@ class Source:
         try:
             found = to_scene(replace(dataset, test=None) if self.test else dataset, choice)
         except InputError as error:
-            if dataset.encoding and not self.encoding:  # a wrong one may be the cause
-                error.args = (f"{error} {dataset.encoding_note}",)
+            # A wrong encoding, or an array that was left out, may be the cause.
+            if dataset.variables or (dataset.encoding and not self.encoding):
+                error.args = (" ".join([str(error), *dataset.notes()]),)
             raise
         data, warnings = self.with_test_file(found.scene.data)
         return replace(found, scene=found.scene.but(data=data), warnings=found.warnings + warnings)
@@ -101,7 +103,7 @@ class Source:
 
 def read_like(data: Data, path: Path, labelled: bool) -> Dataset:
     """A later file's table, read with the sheet, encoding and heading of the training data."""
-    schema = schema_of(data)
+    schema = data.schema_or_names
     options = ReadOptions(
         usual_sheet=schema.sheet,
         usual_encoding=schema.encoding,
@@ -114,8 +116,7 @@ def read_like(data: Data, path: Path, labelled: bool) -> Dataset:
 
 
 def _label_column(labels: Dataset, name: ColumnName | None) -> DataColumn:
-    unusable = roles.unusable_columns(labels)
-    free = [i for i in range(len(labels.columns)) if i not in unusable]
+    free = roles.usable_columns(labels)
     if len(labels.columns) == 1 or len(free) == 1:
         return labels.columns[free[0] if free else 0]
     if name is not None:
@@ -147,7 +148,10 @@ def _transposed_to_fit(points: Dataset, count: int) -> Dataset:
 
 def _matched_by_id(column: DataColumn, labels: Dataset, points: Dataset) -> DataColumn | None:
     """The labels in the points' order, where both files have IDs. None where one has not."""
-    ours, theirs = roles.id_columns(points), roles.id_columns(labels)
+    ours, theirs = (
+        [i for i, why in roles.unusable_columns(each).items() if why == roles.ID]
+        for each in (points, labels)
+    )
     others = [i for i, each in enumerate(labels.columns) if each is not column and each.name]
     # Any column that the two files share says which label is whose.
     shared = [(j, i) for i in others if (j := points.named(labels.names[i])) is not None]

@@ -9,6 +9,7 @@ import numpy as np
 
 from marginlab.solver.basics.arrays import Rows
 from marginlab.solver.basics.numbers import without_rounding_noise
+from marginlab.solver.basics.words import tidy
 from marginlab.solver.learning.trained_model import TrainedModel
 from marginlab.solver.scene.data import SIGNS, Use
 from marginlab.solver.scene.scene import Scene
@@ -16,10 +17,10 @@ from marginlab.solver.scene.tasks import CLASSIFICATION, NOVELTY, LearningTask
 from marginlab.solver.solution import Optimum
 from marginlab.solver.text.table import HEADINGS, RESULTS, Column, ColumnKind, Table
 
-from .cells import NumberStyle, as_spreadsheet_text, from_spreadsheet_text, tidy
+from .cells import NumberStyle, as_spreadsheet_text, from_spreadsheet_text
 from .dataset import Dataset, class_key
 
-_CLASS, _USE, _UNITS = "class", "use", "units"
+_CLASS, _USE = "class", "use"
 _USES = [use.name.lower() for use in Use]
 
 
@@ -30,7 +31,7 @@ def table_csv(
     trained: TrainedModel | None = None,
 ) -> str:
     """A spreadsheet that writes 0,5 expects semicolons between the cells."""
-    table = Table(scene, optimum, trained)
+    table = Table(scene, optimum, trained, file_units=True)
     return _delimited(table, None, ";" if decimal_comma else ",", decimal_comma)
 
 
@@ -72,10 +73,10 @@ def as_exported(dataset: Dataset) -> Dataset:
     (first, task), label = found, found[0] - 1
     more = {column.name: place for place, column in enumerate(columns) if place >= first}
     dataset = replace(dataset, columns=columns, features=tuple(range(1, label)), label=label)
+    dataset = replace(dataset, style=NumberStyle())
     if task is NOVELTY:
         ignored = frozenset({0, *more.values()})
         dataset = replace(dataset, features=tuple(range(1, first)), label=None, ignored=ignored)
-    dataset = replace(dataset, style=NumberStyle(), standardised=_UNITS in more)
     if _USE in more:
         words = [tidy(columns[more[_USE]].text(row)) for row in range(len(dataset.lines))]
         uses = [_USES.index(word) if word in _USES else Use.TRAINING for word in words]
@@ -113,8 +114,6 @@ def _delimited(
         columns.append(Column(ColumnKind.Y, _CLASS, labels, data.classes))
     if data.uses.any():
         columns.append(Column(ColumnKind.ROLE, _USE, data.uses, _USES))
-    if data.scaling and not table.file_units:
-        columns.append(Column(ColumnKind.ROLE, _UNITS, np.zeros(len(data)), ["standardised"]))
     mark = "," if decimal_comma else "."
     text = io.StringIO()
     writer = csv.writer(text, delimiter=delimiter, lineterminator="\n")

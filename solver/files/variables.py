@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from marginlab.solver.basics.errors import InputError
+from marginlab.solver.basics.words import listed, tidy
 from marginlab.solver.problem import MAX_POINTS
 
-from .cells import tidy
-from .column_names import is_label_name
-from .dataset import DataColumn, Dataset, listed
+from .dataset import DataColumn, Dataset
 from .limits import check_shape
+from .roles import is_label_name
 
 Variables = dict[str, NDArray[Any]]
 

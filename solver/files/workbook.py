@@ -8,9 +8,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from marginlab.solver.basics.errors import InputError
+from marginlab.solver.basics.words import fold, listed, quoted, tidy
 
-from .cells import fold, plain_number, quoted, tidy
-from .dataset import Dataset, ReadOptions, listed
+from .cells import plain_number
+from .dataset import Dataset, ReadOptions
 from .delimited import read_delimited, read_single_column
 from .grid import read_grid, with_blank_rows
 from .limits import MAX_CELLS, SPARE_LINES, check_bytes, check_shape

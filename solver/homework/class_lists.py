@@ -11,13 +11,8 @@ from pathlib import Path
 import numpy as np
 
 from marginlab.solver.basics.errors import InputError
-from marginlab.solver.files.cells import (
-    as_spreadsheet_text,
-    fold,
-    from_spreadsheet_text,
-    quoted,
-    tidy,
-)
+from marginlab.solver.basics.words import fold, quoted, tidy
+from marginlab.solver.files.cells import as_spreadsheet_text, from_spreadsheet_text
 from marginlab.solver.files.dataset import ReadOptions
 from marginlab.solver.files.limits import read_bytes
 from marginlab.solver.files.overwriting import SIGNATURE

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.files.atomic import write_atomically
-from marginlab.solver.files.cells import quoted
-from marginlab.solver.files.dataset import listed
+from marginlab.solver.basics.words import quoted
+from marginlab.solver.basics.words import listed
 from marginlab.solver.files.overwriting import SIGNATURE
 from marginlab.solver.solution import Solution
 

@@ -14,7 +14,7 @@ import numpy as np
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import show
 from marginlab.solver.basics.watch import checkpoint
-from marginlab.solver.files.cells import quoted
+from marginlab.solver.basics.words import quoted
 from marginlab.solver.study.shattering import shatter
 from marginlab.solver.study.trace import MeasuredStep
 

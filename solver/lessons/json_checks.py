@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from marginlab.solver.basics.errors import InputError
-from marginlab.solver.files.cells import quoted
+from marginlab.solver.basics.words import quoted
 
 
 def known_keys(

@@ -11,7 +11,7 @@ from itertools import pairwise
 from typing import Self
 
 from marginlab.solver.basics.errors import InputError
-from marginlab.solver.files.cells import quoted
+from marginlab.solver.basics.words import quoted
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.study.tabs import FORMER_NAMES, TABS, locate
 from marginlab.solver.text.markup import COLOURS

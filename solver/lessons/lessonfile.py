@@ -14,9 +14,9 @@ from pathlib import Path
 from typing import Any
 
 from marginlab.solver.basics.errors import InputError
+from marginlab.solver.basics.words import quoted
 from marginlab.solver.files import scenefile
 from marginlab.solver.files.atomic import write_atomically
-from marginlab.solver.files.cells import quoted
 from marginlab.solver.files.limits import check_bytes
 from marginlab.solver.files.reading import naming
 from marginlab.solver.files.records import list_of, typed

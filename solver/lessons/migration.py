@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from marginlab.solver.basics.errors import InputError
-from marginlab.solver.files.cells import quoted
+from marginlab.solver.basics.words import quoted
 from marginlab.solver.files.records import list_of, typed
 from marginlab.solver.text.markup import OPENS_COLOUR, escaped
 

@@ -16,10 +16,14 @@ from .schema import Schema
 from .tasks import CLASSIFICATION, NOVELTY, REGRESSION, LearningTask
 
 Codes: TypeAlias = NDArray[np.int32]
+Uses: TypeAlias = NDArray[np.int8]
+"""A `Use` for each row."""
 
 NEGATIVE, POSITIVE, UNLABELLED = 0, 1, -1
 """The codes of two classes, and of a new point, which has none."""
 SIGNS = ("−1", "+1")
+_LOPSIDED = 10
+"""With one axis this many times longer, the points look like a line at equal aspect."""
 _ROUNDING = 64 * EPS
 """How far a few arithmetic operations can move a value, relative to its size."""
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -123,8 +127,7 @@ class Data:
     labels: Codes = field(default_factory=lambda: np.empty(0, np.int32))
     """Each row's index in `classes`, or UNLABELLED for a new point. Where the task has no classes,
     every other row is POSITIVE."""
-    uses: NDArray[np.int8] = field(default_factory=lambda: np.empty(0, np.int8))
-    """A `Use` for each row."""
+    uses: Uses = field(default_factory=lambda: np.empty(0, np.int8))
     features: tuple[str, ...] = plain_features(2)
     classes: tuple[str, ...] = SIGNS
     recipe: Recipe | None = None
@@ -187,6 +190,19 @@ class Data:
     def in_file_units(self) -> Floats:
         """The points as they were read or typed, with shape (n, d)."""
         return self.X if self.unscaled is None else self.unscaled
+
+    @property
+    def schema_or_names(self) -> Schema:
+        """How later rows are read: by the schema, or else by the features' names."""
+        label = {CLASSIFICATION: "y", REGRESSION: self.target_name}.get(self.task)
+        named = self.features != plain_features(len(self.features))
+        return self.schema or Schema.of_names(self.features, label, named)
+
+    @property
+    def is_lopsided(self) -> bool:
+        """Whether the features' scales differ so widely that standardising is worth offering."""
+        spans = np.ptp(self.X, axis=0) if len(self) else np.zeros(1)
+        return bool(_LOPSIDED * spans[spans > 0].min(initial=np.inf) < spans.max())
 
     @property
     def fits_plot(self) -> bool:
@@ -292,7 +308,7 @@ class Data:
         self,
         points: ArrayLike,
         labels: ArrayLike,
-        use: Use | NDArray[np.int8] = Use.TRAINING,
+        use: Use | Uses = Use.TRAINING,
         file_units: bool = False,
     ) -> Self:
         """With more rows. `labels` are class codes or targets; new points need none.

@@ -1,11 +1,17 @@
 """How a table becomes data. It is inferred once and saved in the scene, and every later row
 passes through it: a test file, new rows and typed points."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from itertools import groupby
 from typing import Self
 
 from marginlab.solver.basics.errors import InputError
+from marginlab.solver.basics.words import listed
+
+LEVEL_MARK = " = "
+"""Between a text column's name and one of its values, in a feature's name."""
 
 
 class ColumnRole(StrEnum):
@@ -60,6 +66,24 @@ class Schema:
         if self.first_index not in (None, 0, 1):
             raise InputError("“schema.first_index” must be 0 or 1.")
 
+    @classmethod
+    def of_names(cls, features: Sequence[str], label: str | None, has_heading: bool) -> Self:
+        """For points that came from no table. “sex = F” and “sex = M” are one text column."""
+        columns = []
+        parts = [name.partition(LEVEL_MARK) for name in features]
+        for (name, is_text), run in groupby(parts, lambda part: part[:2]):
+            levels = tuple(level for *_, level in run)
+            for own in [levels] if is_text else [()] * len(levels):
+                columns.append(SchemaColumn(name, ColumnRole.FEATURE, own))
+        last = [] if label is None else [SchemaColumn(label, ColumnRole.LABEL)]
+        return cls((*columns, *last), tuple(range(len(columns))), has_heading=has_heading)
+
+    def with_features_as(self, names: Sequence[str]) -> Self:
+        """For a table with a numeric column for each feature, even for each one-hot feature."""
+        features = [SchemaColumn(name, ColumnRole.FEATURE) for name in names]
+        label = [self.columns[i] for i in self.with_role(ColumnRole.LABEL)]
+        return replace(self, columns=(*features, *label), features=tuple(range(len(names))))
+
     def with_role(self, role: ColumnRole) -> list[int]:
         return [i for i, column in enumerate(self.columns) if column.role == role]
 
@@ -79,3 +103,8 @@ class Schema:
         gone = self.classes[code] if code < len(self.classes) else ()
         rest = self.classes[:code] + self.classes[code + 1 :]
         return replace(self, classes=rest, left_out=self.left_out + gone)
+
+
+def describe(names: Mapping[int, str], limit: int = 20) -> str:
+    """Columns for a message, from their names by index: “1 (height), 2 (weight) and 4”."""
+    return listed([f"{i + 1} ({name})" if name else i + 1 for i, name in names.items()], limit)

@@ -132,7 +132,6 @@ class Table:
     ) -> None:
         """`trained` gives the class that several subproblems vote for, and judges test points."""
         data = scene.data
-        self.file_units = file_units
         X = data.in_file_units if file_units else data.X
         self.scene, self.size, self.several = scene, len(data), len(scene.class_pairs) > 1
         self.columns = [

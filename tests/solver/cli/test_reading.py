@@ -11,6 +11,8 @@ import pytest
 from pytest import approx
 from sklearn.svm import SVC
 
+from marginlab.solver.files.scenefile import load_scene, save_scene
+
 FOLDER = Path(__file__).parents[2] / "fixtures/cases/reading"
 
 
@@ -184,9 +186,32 @@ def test_predict_for_other_tasks_and_several_classes(predicted):
     assert 0 < float(rows[1][-1]) < 0.5 < float(rows[2][-1]) < 1
 
 
-def test_a_standardised_export_is_not_standardised_again(marginlab):
+def test_a_table_is_exported_in_the_files_units_and_poses_the_same_problem(marginlab, solved):
     marginlab("export", "sq.csv", "out.csv", "--standardize")
-    marginlab("predict", "sq.csv", "out.csv", "--standardize", status=2)
+    first, again = (
+        solved(f"{name} --standardize --test out.csv") for name in ("sq.csv", "out.csv")
+    )
+    assert first["points"] == again["points"] and first["scaling"] == again["scaling"]
+    assert first["test"] == first["train"]
+
+
+def test_an_exported_table_is_a_test_file_after_its_axes_swap_names(marginlab, solved, tmp_path):
+    marginlab("export", "yx.csv", "s.marginlab")
+    scene = load_scene(tmp_path / "s.marginlab")
+    save_scene(scene.but(features=scene.data.features[::-1]), tmp_path / "s.marginlab")
+    marginlab("export", "s.marginlab", "out.csv")
+    assert solved("s.marginlab --test out.csv")["test"]["errors"] == 0
+
+
+def test_the_positive_class_of_an_exported_table_can_be_chosen(marginlab, solved):
+    marginlab("export", "tr.csv", "out.csv")
+    first, turned = solved("out.csv"), solved("out.csv --positive 0")
+    assert turned["w"] == approx(-np.array(first["w"]))
+
+
+def test_an_id_is_no_feature_where_columns_go_by_position(predicted, tmp_path):
+    (tmp_path / "a.csv").write_text("0,0,-1\n2,0,1\n")
+    assert [row[3] for row in predicted("id,a,b\n7,0,0\n8,2,0\n", "a.csv")[1:]] == ["-1", "1"]
 
 
 def test_a_class_is_predicted_as_the_file_writes_it(predicted, tmp_path):

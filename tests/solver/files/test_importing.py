@@ -7,7 +7,7 @@ import pytest
 
 from marginlab.solver import InputError
 from marginlab.solver.files import limits
-from marginlab.solver.files.importing import Ambiguous, ImportChoice, is_lopsided
+from marginlab.solver.files.importing import Ambiguous, ImportChoice
 from marginlab.solver.files.reading import read_dataset, read_pasted
 from marginlab.solver.problem import MAX_POINTS
 from marginlab.solver.scene.display import View
@@ -200,8 +200,8 @@ def test_a_single_class_keeps_its_sign(label, y, read):
 def test_standardising_is_offered_but_never_done_unasked(read):
     text = "age,salary,bought\n20,30000,0\n40,90000,1\n30,60000,1\n"
     raw, scaled = read(text), read(text, standardize=True)
-    assert is_lopsided(raw.scene) and raw.scene.data.X[0].tolist() == [20, 30000]
-    assert not is_lopsided(scaled.scene) and "standardised" in scaled.summary
+    assert raw.scene.data.is_lopsided and raw.scene.data.X[0].tolist() == [20, 30000]
+    assert not scaled.scene.data.is_lopsided and "standardised" in scaled.summary
     assert np.allclose(scaled.scene.data.X.T, [-(1.5**0.5), 1.5**0.5, 0])
 
 

@@ -7,10 +7,10 @@ import pytest
 from pytest import approx
 
 from marginlab.solver import Kernel
-from marginlab.solver.files.importing import ImportChoice
-from marginlab.solver.files.later_rows import typed_point
+from marginlab.solver.files.importing import ImportChoice, choice_of
 from marginlab.solver.files.predictions import predict_file
-from marginlab.solver.files.reimporting import choice_of, reimported
+from marginlab.solver.files.reimporting import reimported
+from marginlab.solver.files.rows import typed_point
 from marginlab.solver.files.scenefile import load_scene, save_scene
 from marginlab.solver.files.source import Source
 from marginlab.solver.learning.trained_model import train
@@ -131,7 +131,7 @@ def test_a_test_file_still_fits_after_a_class_is_removed_and_another_renamed(rea
 def test_importing_again_keeps_the_other_settings(read):
     old = read(FLOWERS, standardize=True).scene.but(features=("mass", "b", "c"), C=7)
     old = old.with_data(old.data.used_for(np.array([1]), Use.TEST))
-    choice = choice_of(old.data, old.data.schema)
+    choice = choice_of(old.data)
     new = reimported(old, read(FLOWERS, **vars(choice) | {"features": (3, 1)}).scene.data)
     assert (new.data.features, new.model) == (("c", "mass"), old.model)
     assert approx(old.data.X[:, [2, 0]]) == new.data.X and new.data.uses[1] == Use.TEST

@@ -1,0 +1,53 @@
+"""What every import tells the user: the columns used, the class that is +1, and what is left."""
+
+from marginlab.solver.basics.numbers import counted
+from marginlab.solver.basics.words import listed, quoted
+from marginlab.solver.scene.data import SIGNS, Data, Use
+from marginlab.solver.scene.schema import Schema, describe
+from marginlab.solver.scene.tasks import REGRESSION
+
+from .cells import class_name
+
+_MOST_FEATURES_NAMED = 20
+
+
+def summary(data: Data, reasons: dict[int, str]) -> str:
+    """`reasons` says why each unused column is not used, by its index."""
+    schema = data.schema_or_names
+
+    def columns(*indices: int) -> str:
+        titles = describe({i: schema.columns[i].name for i in indices}, limit=100)
+        return f"column {titles}" if len(indices) == 1 else f"columns {titles}"
+
+    size = counted(len(data.rows_for(Use.TRAINING)), "point")
+    if tests := len(data.rows_for(Use.TEST)):
+        size += f" and {counted(tests, 'test point')}"
+    if data.scaling:
+        size += ", standardised"
+    used = counted(schema.width, "feature")
+    if len(schema.features) == schema.width <= 2:
+        pairs = zip(("x₁", "x₂"), schema.features, strict=False)
+        used = ", ".join(f"{x} is {columns(i)}" for x, i in pairs)
+    elif len(schema.features) <= _MOST_FEATURES_NAMED:
+        used += f" from {columns(*schema.features)}"
+    if schema.label is not None and data.task is REGRESSION:
+        used += f"; the target is {columns(schema.label)}"
+    elif schema.label is not None:
+        used += f"; in {columns(schema.label)}, {_classes_in_words(schema)}"
+    sentences = [f"{size}: {used}."]
+    for reason in dict.fromkeys(reasons.values()):
+        unused = [i for i, why in reasons.items() if why == reason]
+        sentences.append(f"Not used: {columns(*unused)}: {reason}.")
+    return " ".join(sentences)
+
+
+def _classes_in_words(schema: Schema) -> str:
+    if schema.threshold is not None:
+        return f"values above {schema.threshold:.15g} are +1 and the rest are −1"
+    classes = [[quoted(class_name(label)) for label in labels] for labels in schema.classes]
+    if len(classes) > 2:
+        return f"the classes are {listed([names[0] for names in classes])}"
+    sides = [(names, sign) for names, sign in zip(classes, SIGNS, strict=True) if names][::-1]
+    return listed(
+        [f"the rest are {y}" if names[1:] else f"{names[0]} is {y}" for names, y in sides]
+    )

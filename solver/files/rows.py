@@ -1,0 +1,291 @@
+"""From a table's rows to points, by a schema. Training, test, new and typed rows all pass here."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import product
+
+import numpy as np
+
+from marginlab.solver.basics.arrays import Floats, Mask, Rows
+from marginlab.solver.basics.errors import InputError
+from marginlab.solver.basics.numbers import counted, parse_number
+from marginlab.solver.basics.words import fold, listed, quoted, tidy
+from marginlab.solver.problem import (
+    MAX_CELLS,
+    MAX_COORDINATE,
+    MAX_FEATURES,
+    MAX_POINTS,
+    checked_points,
+)
+from marginlab.solver.scene.data import NEGATIVE, POSITIVE, SIGNS, Data, Use, Uses, plain_features
+from marginlab.solver.scene.scene import THE_REST
+from marginlab.solver.scene.schema import Schema
+from marginlab.solver.scene.tasks import CLASSIFICATION, NOVELTY, REGRESSION, LearningTask
+
+from . import roles
+from .cells import is_missing, is_number
+from .dataset import Dataset, class_key, skipped
+from .libsvm import widened
+
+
+@dataclass(frozen=True, eq=False)
+class MatchedTable:
+    """A table, and which of its columns stands for each of a schema's."""
+
+    table: Dataset
+    schema: Schema
+    features: Sequence[int]
+    """The table's column for each of `schema.features`."""
+    label: int | None
+
+    def complete_rows(self, task: LearningTask, labelled: Mask | bool) -> tuple[Rows, list[str]]:
+        """The rows that have every feature, and a label where they should be `labelled`; and
+        warnings that name the other rows."""
+        table, pairs = self.table, zip(self.features, self.schema.features, strict=True)
+        needed: list[tuple[int, bool, Mask | bool]] = [
+            (place, not self.schema.columns[i].levels, True) for place, i in pairs
+        ]
+        if self.label is not None:
+            needed.append((self.label, self._label_is_a_number(task), labelled))
+        complete = np.ones(len(table.lines), bool)
+        garbled: dict[int, str] = {}
+        for place, numeric, where in needed:
+            column = table.columns[place]
+            filled = np.isfinite(column.numbers) if numeric else column.classes.codes >= 0
+            complete[gaps := np.flatnonzero(~filled & where)] = False
+            cells = {row: column.text(row) for row in gaps.tolist() if row not in garbled}
+            bad = {cell for cell in set(cells.values()) if not is_missing(cell)}
+            garbled |= {row: cell for row, cell in cells.items() if cell in bad}
+
+        missing = [table.lines[n] for n in np.flatnonzero(~complete).tolist() if n not in garbled]
+        warnings = [skipped(missing, table.unit, "a value is missing")] if missing else []
+        if rows := sorted(garbled):
+            examples = [quoted(cell) for cell in dict.fromkeys(garbled[n] for n in rows)]
+            verdict = "is not a finite number" if len(examples) == 1 else "are not finite numbers"
+            lines = [table.lines[n] for n in rows]
+            warnings.append(skipped(lines, table.unit, f"{listed(examples, 3)} {verdict}"))
+        return np.flatnonzero(complete), warnings
+
+    def points(self, rows: Rows) -> tuple[Floats, list[str]]:
+        """X (len(rows), schema.width) in the file's own units, and warnings."""
+        _check_size(len(rows), self.schema.width)
+        X, warnings, start = np.zeros((len(rows), self.schema.width), order="F"), [], 0
+        for i, place in zip(self.schema.features, self.features, strict=True):
+            column, levels = self.table.columns[place], self.schema.columns[i].levels
+            block = X[:, start : (start := start + (len(levels) or 1))]
+            if not levels:
+                block[:, 0] = column.numbers[rows]
+                continue
+            for x, level in zip(block.T, levels, strict=True):
+                x[:] = column.classes.codes[rows] == column.classes.find(level)
+            if len(unseen := rows[~block.any(axis=1)]):
+                examples = listed([*dict.fromkeys(quoted(column.text(n)) for n in unseen)], 3)
+                warnings.append(
+                    f"No training point has {examples} in column {self.table.describe([place])}. "
+                    "In those rows, all the features from that column are 0."
+                )
+        return X, warnings
+
+    def labels(self, data: Data) -> tuple[Floats, list[str]]:
+        """Each row's class code or target, NaN to leave it out; and the labels that are unknown."""
+        if self.label is None or data.task is NOVELTY:
+            return np.full(len(self.table.lines), float(POSITIVE)), []
+        column, schema = self.table.columns[self.label], self.schema
+        if self._label_is_a_number(data.task):
+            above = schema.threshold
+            return column.numbers if above is None else 1.0 * (column.numbers > above), []
+        own = [(name, code) for code, names in enumerate(schema.classes) for name in names]
+        shown = [(name, code) for code, name in enumerate(data.classes)]
+        # Later entries win. An exported table has the names that are shown; others have their own.
+        pairs = own + shown if column.levels else shown + own
+        known: dict[int | None, float] = {column.classes.find(n): np.nan for n in schema.left_out}
+        known |= {column.classes.find(name): code for name, code in pairs}
+        other = NEGATIVE if data.classes[NEGATIVE] == THE_REST else np.nan
+        names = column.classes.names
+        codes = np.array([*(known.get(i, other) for i in range(len(names))), np.nan])
+        return codes[column.classes.codes], [n for i, n in enumerate(names) if i not in known]
+
+    def added_to(self, data: Data, rows: Rows, uses: Uses | Use) -> tuple[Data, list[str]]:
+        """The data with these complete rows, and warnings."""
+        _check_size(len(data) + len(rows), self.schema.width)
+        X, warnings = self.points(rows)
+        if (huge := np.abs(X).max(axis=1, initial=0) > MAX_COORDINATE).any():
+            row = int(huge.argmax())
+            raise InputError(
+                f"{self.table.unit.capitalize()} {self.table.lines[rows[row]]} has the value "
+                f"{max(X[row], key=abs):g}; coordinates can be up to {MAX_COORDINATE:g} in size."
+            )
+        return data.added(X, self.labels(data)[0][rows], uses, file_units=True), warnings
+
+    def _label_is_a_number(self, task: LearningTask) -> bool:
+        """An exported table has its classes by name, even if a threshold made them."""
+        exported = self.label is not None and self.table.columns[self.label].levels
+        return task is REGRESSION or (self.schema.threshold is not None and not exported)
+
+
+def _check_size(points: int, features: int) -> None:
+    if points > MAX_POINTS or features > MAX_FEATURES or points * features > MAX_CELLS:
+        raise InputError(
+            f"That makes {counted(points, 'point')} with {counted(features, 'feature')}; the "
+            f"limit is {MAX_POINTS:,} points, {MAX_FEATURES:,} features and {MAX_CELLS:,} cells. "
+            "A text column makes a feature for each of its values (--features chooses columns)."
+        )
+
+
+def with_test_rows(data: Data, table: Dataset) -> tuple[Data, list[str]]:
+    """The data with the table's rows as its test set, in place of any other; and warnings."""
+    found = match(data, table, labelled=data.task is not NOVELTY)
+    if data.task is not NOVELTY and (
+        found.label is None or found.table.columns[found.label].is_empty
+    ):
+        raise InputError(
+            "It has no labels. They can be in a second file (--test-labels FILE). "
+            "Predict takes rows that have none."
+        )
+    rows, gaps = found.complete_rows(data.task, data.task is not NOVELTY)
+    labels, unknown = found.labels(data)
+    warnings = [*found.table.notes(), *gaps]
+    if unknown:
+        news = f"No training point has the class {listed([*map(quoted, unknown)])}."
+        if data.classes[NEGATIVE] == THE_REST:
+            warnings.append(f"{news} Those rows are among the rest.")
+        elif found.schema.left_out or set(labels) >= set(range(len(data.classes))):
+            warnings.append(f"{news} Those rows are left out.")
+        else:
+            raise InputError(f"{news} The classes are {listed([*map(quoted, data.classes)])}.")
+    if not len(rows := rows[~np.isnan(labels[rows])]):
+        raise InputError(" ".join(["It has no complete row of these classes.", *warnings]))
+    data, more = found.added_to(data.subset(np.flatnonzero(data.uses != Use.TEST)), rows, Use.TEST)
+    return data, warnings + more
+
+
+def match(data: Data, table: Dataset, labelled: bool) -> MatchedTable:
+    """A later table's columns, by name where both tables have a heading, or else by position."""
+    schema = data.schema_or_names
+    table = table.with_style(schema.delimiter, schema.thousands)
+    if table.indices:
+        return _by_index(schema, table)
+    # The features may also go by the names that are shown, as they do in an exported table.
+    schemas = [schema]
+    if table.features or data.features != plain_features(len(data.features)):
+        schemas.insert(0 if table.features else 1, schema.with_features_as(data.features))
+    for each in schemas if table.has_heading else ():
+        if (places := _by_name(each, table)).keys() >= set(each.features):
+            features = [places[i] for i in each.features]
+            label = table.label
+            if label is None and each.label is not None:
+                label = places.get(each.label)
+            if label is None and labelled and (schema.labels_apart or not data.schema):
+                label = _only_label(data, table, features)
+            return MatchedTable(table, each, features, label)
+    if table.has_heading and schema.has_heading:
+        found = _by_name(schema, table)
+        absent = [quoted(schema.title(i)) for i in schema.features if i not in found]
+        raise InputError(
+            f"It has no column {listed(absent)}, which the training data have. "
+            f"Its columns are {table.describe(range(len(table.columns)))}."
+        )
+    # Points that came from no table do not say where the label stands.
+    label = _only_label(data, table, []) if labelled and not data.schema else table.label
+    return _by_position(schema, table, label, labelled)
+
+
+def _only_label(data: Data, table: Dataset, features: list[int]) -> int | None:
+    free = [i for i in roles.usable_columns(table) if i not in features]
+    candidates = roles.label_candidates(table, free, data.task is CLASSIFICATION)
+    return candidates[0] if len(candidates) == 1 else None
+
+
+def _by_name(schema: Schema, table: Dataset) -> dict[int, int]:
+    """The table's column for each of the schema's that it has: of that very name, or else of that
+    name however it is typed. The second column of a name goes with the second, and so on."""
+    places: dict[int, int] = {}
+    for spell in (tidy, fold):
+        free: dict[str, list[int]] = {}
+        for place in sorted(set(range(len(table.columns))) - set(places.values())):
+            free.setdefault(spell(table.columns[place].name), []).append(place)
+        for i, column in enumerate(schema.columns):
+            named = column.name or schema.has_heading
+            if named and i not in places and (alike := free.get(spell(column.name))):
+                places[i] = alike.pop(0)
+    return places
+
+
+def _by_position(schema: Schema, table: Dataset, label: int | None, labelled: bool) -> MatchedTable:
+    """The table has all the training file's columns or only those used, perhaps less the label."""
+    everything = list(range(len(schema.columns)))
+    used = [i for i in everything if i == schema.label or i in schema.features]
+    layouts = [[i for i in each if i != schema.label] for each in (everything, used)]
+    if label is None:
+        layouts = [everything, *([used] if labelled else []), *layouts]
+    theirs = [range(len(table.columns)), usable := roles.usable_columns(table)]
+    for columns, layout in product(theirs, layouts):
+        places = dict(zip(layout, own := [i for i in columns if i != label], strict=False))
+        if len(own) == len(layout):
+            features = [places[i] for i in schema.features]
+            if not table.has_heading or set(features) <= set(usable):  # a named ID is no feature
+                found = label if schema.label is None else places.get(schema.label, label)
+                return MatchedTable(table, schema, features, found)
+    raise InputError(
+        f"It has {counted(len(table.columns), 'column')}, and the training data have "
+        f"{len(everything):,}, so it is not clear which is which. Give both files a heading. "
+        "Labels can be in a second file (--test-labels FILE)."
+    )
+
+
+def _by_index(schema: Schema, table: Dataset) -> MatchedTable:
+    """A LIBSVM file leaves out zeros, so its indices, and not its width, say which is which."""
+    if (first := schema.first_index) is None:
+        first, offsets = table.indices.start, tuple(range(count := len(schema.features)))
+    else:
+        offsets, count = schema.features, schema.label or len(schema.columns) - 1
+    if extra := [i for i in table.indices if not first <= i < first + count]:
+        warning = f"The training data have no index {listed(extra)}, so that is not used."
+        table = replace(table, warnings=(*table.warnings, warning))
+    table = widened(table, range(first, first + count))
+    places = [first - table.indices.start + offset for offset in offsets]
+    return MatchedTable(table, schema, places, table.label)
+
+
+def class_code(data: Data, name: str) -> int:
+    """The class that the file, or else the scene, calls by this name. Of two, ±1 will do too."""
+    own = [names[0] if len(names) == 1 else THE_REST for names in data.schema_or_names.classes]
+    for names in (own, data.classes, SIGNS if len(data.classes) == 2 else ()):
+        if class_key(name) in (keys := [*map(class_key, names)]):
+            return keys.index(class_key(name))
+    classes = listed([*map(quoted, data.classes)])
+    raise InputError(f"There is no class {quoted(name)}. The classes are {classes}.")
+
+
+def typed_point(data: Data, cells: Sequence[str]) -> list[float]:
+    """A point in the file's own units, from a value for each column or for each feature."""
+    schema = data.schema_or_names
+    if len(cells) == schema.width and all(map(is_number, cells)):
+        return [parse_number(cell) for cell in cells]
+    if len(cells) != len(schema.features):
+        raise InputError(
+            f"A point needs {counted(len(schema.features), 'value')}, for "
+            f"{listed([*map(schema.title, schema.features)])}, not {len(cells)}."
+        )
+    point: list[float] = []
+    for cell, i in zip(cells, schema.features, strict=True):
+        levels = schema.columns[i].levels
+        if levels and class_key(cell) not in map(class_key, levels):
+            raise InputError(f"{schema.title(i)} is one of {listed(levels)}, not {quoted(cell)}.")
+        point += [float(class_key(each) == class_key(cell)) for each in levels] or [
+            parse_number(cell)
+        ]
+    return point
+
+
+def parse_point(data: Data, text: str) -> list[float]:
+    """`typed_point` for one line, such as “1, 2”, “(1/2; 0,5)” or “1 2”."""
+    text, schema = re.sub(r"^\((.*)\)$", r"\1", text.strip()), data.schema_or_names
+    for between in (r";", r"\t", r",\s", r"\s", r","):
+        cells = [cell.strip() for cell in re.split(between, text) if cell.strip()]
+        if len(cells) in (len(schema.features), schema.width):
+            return list(checked_points([typed_point(data, cells)], [1])[0][0])
+    raise InputError(
+        f"Type {counted(len(schema.features), 'value')}: one for each feature, with commas between."
+    )
