@@ -7,8 +7,8 @@ from pathlib import Path
 
 from marginlab.solver import InputError
 from marginlab.solver.files.atomic import file_stamp
-from marginlab.solver.files.dataset import Dataset
 from marginlab.solver.files.importing import Ambiguous, ImportChoice, Imported
+from marginlab.solver.files.raw_table import RawTable
 from marginlab.solver.files.roles import is_continuous
 from marginlab.solver.files.source import Source
 from marginlab.solver.files.workbook import WhichSheet
@@ -62,14 +62,14 @@ def read(source: Source, choice: ImportChoice) -> Reading:
     """Each question on the way gets its suggested answer, so that there is something to show."""
     questions: list[InputError] = []
     try:
-        dataset = _dataset(source, choice)
+        table = _table(source, choice)
     except WhichSheet as question:
         questions.append(question)
-        dataset = _dataset(source := replace(source, sheet=question.suggestion), choice)
+        table = _table(source := replace(source, sheet=question.suggestion), choice)
     imported, problem = None, ""
     while not (imported or problem):
         try:
-            imported = source.imported(dataset, choice)
+            imported = source.imported(table, choice)
             choice = replace(imported.choice, threshold=choice.threshold)  # “median” stays so
         except InputError as error:
             if isinstance(error, Ambiguous) and error.suggestion != choice:
@@ -79,21 +79,21 @@ def read(source: Source, choice: ImportChoice) -> Reading:
                 problem = without_options(str(error))
     classes: list[str] = []
     if isinstance(choice.label, int) and choice.task is CLASSIFICATION:
-        classes = dataset.columns[choice.label - 1].classes.names[:_MOST_CLASSES]
-    rows = range(min(len(dataset.lines), _PREVIEW_ROWS))
+        classes = table.columns[choice.label - 1].classes.names[:_MOST_CLASSES]
+    rows = range(min(len(table.lines), _PREVIEW_ROWS))
     return Reading(
         source,
         choice,
         imported,
         problem,
         without_options(" ".join(map(str, questions))),
-        dataset.names,
-        [[column.text(row) for column in dataset.columns] for row in rows],
+        table.names,
+        [[column.text(row) for column in table.columns] for row in rows],
         classes,
-        isinstance(choice.label, int) and is_continuous(dataset.columns[choice.label - 1]),
-        dataset.sheet,
-        dataset.sheets,
-        dataset.encoding,
+        isinstance(choice.label, int) and is_continuous(table.columns[choice.label - 1]),
+        table.sheet,
+        table.sheets,
+        table.encoding,
     )
 
 
@@ -102,12 +102,12 @@ def without_options(message: str) -> str:
     return re.sub(r" \(--[^()]*\)", "", message)
 
 
-def _dataset(source: Source, choice: ImportChoice) -> Dataset:
-    return _cached_dataset(source, choice.task is NOVELTY, tuple(map(file_stamp, source.files)))
+def _table(source: Source, choice: ImportChoice) -> RawTable:
+    return _cached_table(source, choice.task is NOVELTY, tuple(map(file_stamp, source.files)))
 
 
 @lru_cache(maxsize=1)
-def _cached_dataset(source: Source, unlabelled: bool, stamps: tuple[str, ...]) -> Dataset:
+def _cached_table(source: Source, unlabelled: bool, stamps: tuple[str, ...]) -> RawTable:
     """Kept in the process that read it, as sending every cell to the window would freeze it.
     The `stamps` make a file that has changed be read again."""
     return source.read(unlabelled)

@@ -212,9 +212,9 @@ def open_scene(args: Namespace) -> tuple[Scene, list[str]]:
         scene, remarks = apply_choice(load_scene(args.file), args)
     else:
         source = source_from(args)
-        dataset = source.read(unlabelled=args.type == "one-class")
+        table = source.read(unlabelled=args.type == "one-class")
         with naming(args.file):
-            imported = source.imported(dataset, choice_from(args))
+            imported = source.imported(table, choice_from(args))
         scene, reasons, remarks = imported.scene, imported.reasons, list(imported.warnings)
         if scene.data.is_lopsided:
             remarks.append("The features' scales differ widely; --standardize evens them out.")

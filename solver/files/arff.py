@@ -5,8 +5,8 @@ import re
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.words import fold, quoted, tidy
 
-from .dataset import DataColumn, Dataset, skipped
 from .limits import check_shape
+from .raw_table import RawColumn, RawTable, skipped
 
 _TEXT = "|".join(rf"{mark}(?:[^{mark}\\]|\\.|{mark}{mark})*+{mark}" for mark in "'\"")
 _QUOTED = re.compile(rf"(?<![^\s,{{])(?:{_TEXT})")
@@ -18,7 +18,7 @@ def is_arff(text: list[str]) -> bool:
     return any(line.lstrip()[:10].lower() == "@attribute" for line in text[:2000])
 
 
-def read_arff(text: list[str]) -> Dataset:
+def read_arff(text: list[str]) -> RawTable:
     content = [
         (n, line) for n, line in enumerate(map(str.strip, text), 1) if line and line[0] not in "%#"
     ]
@@ -51,13 +51,13 @@ def read_arff(text: list[str]) -> Dataset:
 
     declared = [i for i, name in enumerate(names) if fold(name) in (outputs or ["class"])]
     label = declared[0] if declared else len(names) - 1 if kinds[-1].startswith("{") else None
-    columns = [DataColumn(name, [row[i] for row in rows]) for i, name in enumerate(names)]
+    columns = [RawColumn(name, [row[i] for row in rows]) for i, name in enumerate(names)]
     warning = skipped(misfits, "line", f"the header names {len(names)} attributes")
     if misfits and not rows:
         raise InputError(f"No row fits. {warning}")
     used = {i for i, name in enumerate(names) if fold(name) in inputs}
     ignored = frozenset(range(len(names))) - used - {label} if used else frozenset()
-    return Dataset(columns, lines, "line", (warning,) if misfits else (), label, ignored=ignored)
+    return RawTable(columns, lines, "line", (warning,) if misfits else (), label, ignored=ignored)
 
 
 def _cells(line: str, end: str = "%", separator: str | None = None) -> list[str]:

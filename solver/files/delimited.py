@@ -10,9 +10,9 @@ from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.words import fold, tidy
 
 from .cells import SHEET_ERROR, is_number, is_word
-from .dataset import DataColumn, Dataset, ReadOptions, spread
 from .grid import SPACES, Row, read_grid, usual_width, with_blank_rows
 from .limits import SPARE_LINES, check_shape
+from .raw_table import RawColumn, RawTable, ReadOptions, spread
 from .roles import is_known_name
 
 _DELIMITERS = "\t;,|，" + SPACES
@@ -39,7 +39,7 @@ _VALUE = re.compile(r"\"[^\"]*\"|'[^']*'|[^\s,;|\[\]]+")
 _WIDE_GAP = re.compile(r"\s{2,}|\t")
 
 
-def read_delimited(text: list[str], options: ReadOptions) -> Dataset:
+def read_delimited(text: list[str], options: ReadOptions) -> RawTable:
     headings = options.headings
     numbers, lines = _content(text, options.comments)
     for line in spread(lines, 50):
@@ -55,20 +55,20 @@ def read_delimited(text: list[str], options: ReadOptions) -> Dataset:
         rows, numbers, warnings = _split_quoted(lines, numbers, delimiter)
     if rows and (header := _commented_header(text[: numbers[0] - 1], delimiter, rows[0])):
         rows, numbers = [header, *rows], [numbers[0] - 1, *numbers]
-    dataset = read_grid(rows, numbers, delimiter, headings=headings)
-    start = max((n for n in numbers[:SPARE_LINES] if n < dataset.lines[0]), default=0)  # the header
+    table = read_grid(rows, numbers, delimiter, headings=headings)
+    start = max((n for n in numbers[:SPARE_LINES] if n < table.lines[0]), default=0)  # the header
     below = enumerate(text[start:], start + 1)
-    dataset = with_blank_rows(dataset, (n for n, line in below if _EMPTY_CELLS.fullmatch(line)))
-    return replace(dataset, warnings=(*warnings, *dataset.warnings))
+    table = with_blank_rows(table, (n for n, line in below if _EMPTY_CELLS.fullmatch(line)))
+    return replace(table, warnings=(*warnings, *table.warnings))
 
 
-def read_single_column(text: list[str], options: ReadOptions) -> Dataset | None:
+def read_single_column(text: list[str], options: ReadOptions) -> RawTable | None:
     """A value to a line, or all of them in one line or one list. None for a wider table."""
     numbers, lines = _content(text, options.comments)
     listing = lines[0].lstrip().startswith("[") and sum(line.count("[") for line in lines) == 1
     if listing or len(lines) == 1:
         cells = [cell.strip("\"'") for cell in _VALUE.findall(" ".join(lines))]
-        return Dataset([DataColumn("", cells)], range(1, len(cells) + 1), "value")
+        return RawTable([RawColumn("", cells)], range(1, len(cells) + 1), "value")
     for line in spread(lines, 50):
         first, *others = _VALUE.findall(line) or [""]
         if others and (is_number(first.strip('"')) or re.search(r"[\t;,|:@]", line)):
@@ -76,9 +76,9 @@ def read_single_column(text: list[str], options: ReadOptions) -> Dataset | None:
     cells = [line.strip().strip('",;[]') for line in lines]
     headed = is_word(cells[0]) and all(map(is_number, spread(cells[1:], 3)))
     headed = headed or fold(cells[0]) in map(fold, options.headings)
-    column = DataColumn(tidy(cells[0]) if headed else "", cells[headed:])
+    column = RawColumn(tidy(cells[0]) if headed else "", cells[headed:])
     blank = (n for n in range(numbers[0], numbers[-1]) if not text[n - 1].strip('" '))
-    return with_blank_rows(Dataset([column], numbers[headed:]), blank)
+    return with_blank_rows(RawTable([column], numbers[headed:]), blank)
 
 
 def _content(text: list[str], comments: bool = True) -> tuple[list[int], list[str]]:

@@ -11,8 +11,8 @@ from marginlab.solver.basics.words import fold, tidy
 
 from . import orange
 from .cells import from_spreadsheet_text, is_number, is_word, number_style, to_number
-from .dataset import DataColumn, Dataset, skipped, spread
 from .limits import SPARE_LINES, check_shape
+from .raw_table import RawColumn, RawTable, skipped, spread
 from .roles import is_known_name, is_label_name
 from .spreadsheet import as_exported, is_exported_header
 
@@ -30,7 +30,7 @@ def read_grid(
     delimiter: str,
     unit: str = "line",
     headings: Sequence[str] = (),
-) -> Dataset:
+) -> RawTable:
     """`rows` has no blank ones; `lines` says where each stands in the file.
 
     The first row that has all the `headings` is the header. Without one, the header is inferred.
@@ -76,20 +76,20 @@ def read_grid(
     names = [from_spreadsheet_text(tidy(name)) for name in names] + [""] * (width - len(names))
     style = number_style((c for row in spread(rows, 1 + 3000 // width) for c in row), delimiter)
     columns = [
-        DataColumn(name, list(map(itemgetter(i), rows)), style.thousands)
+        RawColumn(name, list(map(itemgetter(i), rows)), style.thousands)
         for i, name in enumerate(names)
     ]
-    dataset = Dataset(
+    table = RawTable(
         columns, lines, unit, tuple(warnings), label, ignored=ignored, misfits=misfits, style=style
     )
-    return as_exported(dataset) if is_exported_header(names) else dataset
+    return as_exported(table) if is_exported_header(names) else table
 
 
-def with_blank_rows(dataset: Dataset, blank: Iterable[int]) -> Dataset:
+def with_blank_rows(table: RawTable, blank: Iterable[int]) -> RawTable:
     """With these lines noted as empty rows, so that predictions stay beside their own rows."""
-    if dataset.unit == "column":
-        return dataset
-    return replace(dataset, misfits=[*dataset.misfits, *((line, [""]) for line in blank)])
+    if table.unit == "column":
+        return table
+    return replace(table, misfits=[*table.misfits, *((line, [""]) for line in blank)])
 
 
 def _header_over_text(rows: list[Row], width: int) -> tuple[Row, int]:

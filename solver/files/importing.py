@@ -19,8 +19,8 @@ from marginlab.solver.scene.tasks import CLASSIFICATION, NOVELTY, REGRESSION, Le
 
 from . import roles
 from .cells import class_name, to_number
-from .dataset import ColumnName, Dataset
 from .import_summary import summary
+from .raw_table import ColumnName, RawTable
 from .rows import MatchedTable, with_test_rows
 
 ALL = "all"
@@ -106,7 +106,7 @@ def choice_of(data: Data) -> ImportChoice:
     )
 
 
-def to_scene(table: Dataset, choice: ImportChoice = ImportChoice()) -> Imported:
+def to_scene(table: RawTable, choice: ImportChoice = ImportChoice()) -> Imported:
     """Infer the schema, and then read the table's rows and its own test set by it."""
     features, label, reasons = _columns(table, choice)
     schema = _schema(table, features, label, reasons)
@@ -144,7 +144,7 @@ def to_scene(table: Dataset, choice: ImportChoice = ImportChoice()) -> Imported:
     return Imported(Scene.for_data(data.standardized(choice.standardize)), reasons, tuple(warnings))
 
 
-def _columns(table: Dataset, choice: ImportChoice) -> tuple[list[int], int | None, dict[int, str]]:
+def _columns(table: RawTable, choice: ImportChoice) -> tuple[list[int], int | None, dict[int, str]]:
     """The features' indices, the label's, and why each other column is not used."""
     if choice.task is not CLASSIFICATION and (choice.positive or choice.negative):
         raise InputError(f"In {choice.task.text}, there are no classes to choose from.")
@@ -176,7 +176,7 @@ def _columns(table: Dataset, choice: ImportChoice) -> tuple[list[int], int | Non
     return features, label, reasons
 
 
-def _chosen_features(table: Dataset, names: tuple[ColumnName, ...]) -> list[int | None]:
+def _chosen_features(table: RawTable, names: tuple[ColumnName, ...]) -> list[int | None]:
     """The columns that these names, numbers and runs such as 3-6 give. None stands for ALL."""
     found: list[int | None] = []
     for name in names:
@@ -194,7 +194,7 @@ def _chosen_features(table: Dataset, names: tuple[ColumnName, ...]) -> list[int 
     return found
 
 
-def _label(table: Dataset, choice: ImportChoice, free: list[int]) -> int | None:
+def _label(table: RawTable, choice: ImportChoice, free: list[int]) -> int | None:
     """The column that was chosen, or else the only candidate. Raises Ambiguous to ask."""
     columns, wanted = table.columns, choice.positive or choice.negative
     if choice.label is not None:
@@ -230,7 +230,7 @@ def _label(table: Dataset, choice: ImportChoice, free: list[int]) -> int | None:
     return label
 
 
-def _label_question(table: Dataset, choice: ImportChoice, candidates: list[int]) -> Ambiguous:
+def _label_question(table: RawTable, choice: ImportChoice, candidates: list[int]) -> Ambiguous:
     if not candidates:
         return Ambiguous(
             f"No column looks like a label. The columns are "
@@ -247,7 +247,7 @@ def _label_question(table: Dataset, choice: ImportChoice, candidates: list[int])
 
 
 def _schema(
-    table: Dataset, features: list[int], label: int | None, reasons: dict[int, str]
+    table: RawTable, features: list[int], label: int | None, reasons: dict[int, str]
 ) -> Schema:
     """With each column's role, and how the table was read. The classes are still to come."""
     columns = []
@@ -272,7 +272,7 @@ def _schema(
     )
 
 
-def _with_levels_of(schema: Schema, table: Dataset, rows: Rows) -> Schema:
+def _with_levels_of(schema: Schema, table: RawTable, rows: Rows) -> Schema:
     """With only those values of each text feature that these rows have."""
     columns = (
         replace(ours, levels=theirs.classes.among(rows)) if ours.levels else ours
@@ -282,7 +282,7 @@ def _with_levels_of(schema: Schema, table: Dataset, rows: Rows) -> Schema:
 
 
 def _with_classes(
-    schema: Schema, table: Dataset, label: int, rows: Rows, choice: ImportChoice
+    schema: Schema, table: RawTable, label: int, rows: Rows, choice: ImportChoice
 ) -> tuple[Schema, tuple[str, ...]]:
     """The schema with the labels that stand for each class, and the classes' names."""
     column = table.columns[label]
@@ -338,7 +338,7 @@ def _feature_names(schema: Schema, exact: bool) -> tuple[str, ...]:
     return tuple(names)
 
 
-def _lone_classes(table: Dataset, data: Data, rows: Rows) -> list[str]:
+def _lone_classes(table: RawTable, data: Data, rows: Rows) -> list[str]:
     """Warnings about classes of one point, as a mistyped label makes a class of its own."""
     codes, firsts, counts = np.unique(data.labels, return_index=True, return_counts=True)
     return [

@@ -6,9 +6,9 @@ from typing import Any
 
 from marginlab.solver.basics.errors import InputError
 
-from .dataset import Dataset
 from .grid import Row, read_grid
 from .limits import SPARE_LINES, check_cells, check_shape
+from .raw_table import RawTable
 
 _REMARK = re.compile(r"(?m)^[ \t]*(#|//|```).*")
 _LAST_COMMA = re.compile(r",(?=[ \t]*\n\s*[\]}])")
@@ -17,7 +17,7 @@ _NEXT_RECORD = re.compile(r"(?<=\})[ \t]*\n\s*(?=\{)")
 _MAX_DEPTH = 3
 
 
-def read_json(text: str) -> Dataset | None:
+def read_json(text: str) -> RawTable | None:
     """None if the text is not JSON: Python and MATLAB write their lists much like it."""
     if not _START.match(_REMARK.sub("", text[:2000])):
         return None

@@ -13,8 +13,8 @@ from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.scene import Scene
 
 from .cells import to_number, to_numbers
-from .dataset import DataColumn, Dataset, skipped
 from .limits import check_shape
+from .raw_table import RawColumn, RawTable, skipped
 
 # SVMlight's query, slack group and cost factor may stand among the features.
 _EXTRAS = ("qid", "sid", "cost")
@@ -28,7 +28,7 @@ def is_libsvm(text: list[str]) -> bool:
     return 2 * sum(bool(_ROW.match(row)) for row in rows) >= max(1, len(rows))
 
 
-def read_libsvm(text: list[str]) -> Dataset:
+def read_libsvm(text: list[str]) -> RawTable:
     start = next(i for i, line in enumerate(text) if _ROW.match(line.partition("#")[0]))
     data = {n: row for n, line in enumerate(text, 1) if (row := line.partition("#")[0].strip())}
     # Above the first point there may be a title or a count. A label alone is a row of zeros.
@@ -81,14 +81,14 @@ def read_libsvm(text: list[str]) -> Dataset:
             "kernel values. MarginLab needs the points' features, and computes the kernel itself."
         )
     # The label follows the features, so that a feature's column number is its index.
-    columns = [DataColumn(f"x{i}", x) for i, x in enumerate(X, 1)] + [DataColumn("label", labels)]
+    columns = [RawColumn(f"x{i}", x) for i, x in enumerate(X, 1)] + [RawColumn("label", labels)]
     warnings = [skipped(titles, "line", "a row is like “label 1:x₁ 2:x₂”")] if titles else []
     if costs:
-        columns.append(DataColumn("cost", [costs.get(row, "1") for row in range(len(labels))]))
+        columns.append(RawColumn("cost", [costs.get(row, "1") for row in range(len(labels))]))
         if (columns[-1].numbers != 1).any():
             warnings.append("The “cost:” factors are not used: every point has the same C.")
     ignored = frozenset(range(width + 1, len(columns)))
-    return Dataset(
+    return RawTable(
         columns,
         list(data),
         warnings=tuple(warnings),
@@ -106,21 +106,21 @@ def _is_precomputed(columns: Floats) -> bool:
     return np.allclose(columns[1:], columns[1:].T, rtol=1e-3)
 
 
-def widened(dataset: Dataset, indices: range) -> Dataset:
+def widened(table: RawTable, indices: range) -> RawTable:
     """The table with a column for each of these indices too. Those that it lacked are 0."""
-    own = dataset.indices
+    own = table.indices
     whole = range(min(own.start, indices.start), max(own.stop, indices.stop))
-    check_shape(len(dataset.lines), len(whole) + 1)
-    zeros, more = np.zeros(len(dataset.lines)), len(whole) - len(own)
+    check_shape(len(table.lines), len(whole) + 1)
+    zeros, more = np.zeros(len(table.lines)), len(whole) - len(own)
     columns = [
-        DataColumn(f"x{place}", dataset.columns[i - own.start].cells if i in own else zeros)
+        RawColumn(f"x{place}", table.columns[i - own.start].cells if i in own else zeros)
         for place, i in enumerate(whole, 1)
     ]
     return replace(
-        dataset,
-        columns=[*columns, *dataset.columns[len(own) :]],
-        label=(dataset.label or 0) + more,
-        ignored=frozenset(i + more for i in dataset.ignored),
+        table,
+        columns=[*columns, *table.columns[len(own) :]],
+        label=(table.label or 0) + more,
+        ignored=frozenset(i + more for i in table.ignored),
         indices=whole,
     )
 

@@ -15,8 +15,8 @@ from numpy.typing import NDArray
 from marginlab.solver.basics.errors import InputError
 
 from .cells import to_numbers
-from .dataset import Dataset
 from .limits import MAX_ARRAY_BYTES, check_bytes, check_cells, check_shape
+from .raw_table import RawTable
 from .variables import as_table, read_variables
 
 _HEADER = 128
@@ -33,7 +33,7 @@ def is_matlab(data: bytes) -> bool:
     return bool(re.match(rb"MATLAB.{0,16}MAT-file", data) or _VERSION_4.match(data))
 
 
-def read_matlab(data: bytes) -> Dataset:
+def read_matlab(data: bytes) -> RawTable:
     from scipy.io import loadmat
 
     try:
@@ -52,7 +52,7 @@ def is_octave(text: list[str]) -> bool:
     return bool(re.search(r"(?m)^# name: .+\n# type: ", "\n".join(text[:5])))
 
 
-def read_octave(text: list[str]) -> Dataset:
+def read_octave(text: list[str]) -> RawTable:
     variables = {}
     for block in re.split(r"^# name: ", "\n".join(text), flags=re.MULTILINE)[1:]:
         name, *lines = block.split("\n")

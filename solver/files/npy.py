@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.words import quoted
 
-from .dataset import Dataset
 from .limits import MAX_ARRAY_BYTES, check_bytes, check_cells
+from .raw_table import RawTable
 from .variables import as_table, read_variables
 
 _NPY = b"\x93NUMPY"
@@ -26,7 +26,7 @@ def is_numpy(data: bytes) -> bool:
     return data.startswith(_NPY) or bool(_NPZ.match(data))
 
 
-def read_numpy(data: bytes) -> Dataset:
+def read_numpy(data: bytes) -> RawTable:
     try:
         with warnings.catch_warnings(action="ignore"):  # that Python 2 wrote the header
             files = [("", data)] if data.startswith(_NPY) else _members(data)

@@ -14,7 +14,7 @@ from marginlab.solver.problem import MAX_COORDINATE
 from marginlab.solver.scene.tasks import CLASSIFICATION, NOVELTY
 
 from .cells import as_spreadsheet_text, is_number, plain_number
-from .dataset import skipped
+from .raw_table import skipped
 from .reading import naming
 from .rows import match
 from .source import read_like

@@ -11,7 +11,6 @@ from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.words import quoted, tidy
 
 from .arff import is_arff, read_arff
-from .dataset import Dataset, ReadOptions
 from .delimited import read_delimited, read_single_column
 from .jsondata import read_json
 from .libsvm import is_libsvm, read_libsvm
@@ -19,6 +18,7 @@ from .limits import MAX_ARRAY_BYTES, MAX_BYTES, check_bytes, check_shape, read_b
 from .matlab import is_matlab, is_octave, read_matlab, read_octave
 from .npy import is_numpy, read_numpy
 from .packed import unpacked
+from .raw_table import RawTable, ReadOptions
 from .unsupported_formats import refuse_unsupported
 from .workbook import is_workbook, read_workbook
 
@@ -31,7 +31,7 @@ _USUAL = ReadOptions()
 _MAX_LINES = 2_000_000
 
 
-def read_dataset(path: str | Path, options: ReadOptions = _USUAL) -> Dataset:
+def read_table(path: str | Path, options: ReadOptions = _USUAL) -> RawTable:
     """The file's table of cells. Raises InputError, with the file's name, if it has none."""
     with naming(path):
         data = read_bytes(Path(path), _size_limit)
@@ -46,12 +46,12 @@ def read_dataset(path: str | Path, options: ReadOptions = _USUAL) -> Dataset:
             if recognise(data):
                 return read(data)
         encoding = _encoding(data, options)
-        dataset = _read_text(data.decode(encoding, errors="replace"), options)
-        return replace(dataset, encoding="" if encoding.startswith("utf") else encoding)
+        table = _read_text(data.decode(encoding, errors="replace"), options)
+        return replace(table, encoding="" if encoding.startswith("utf") else encoding)
 
 
-def read_pasted(text: str, options: ReadOptions = _USUAL) -> Dataset:
-    """Cells from a spreadsheet, or the text of any file that `read_dataset` takes."""
+def read_pasted(text: str, options: ReadOptions = _USUAL) -> RawTable:
+    """Cells from a spreadsheet, or the text of any file that `read_table` takes."""
     check_bytes(len(text), "The text")
     return _read_text(text, options)
 
@@ -92,15 +92,15 @@ def _encoding(data: bytes, options: ReadOptions) -> str:
     return codecs.lookup(name).name.replace("ascii", "utf-8")
 
 
-def _read_text(text: str, options: ReadOptions) -> Dataset:
+def _read_text(text: str, options: ReadOptions) -> RawTable:
     # Not `splitlines`, which also breaks at characters that an editor does not count as lines.
     text = io.StringIO(text, newline=None).read().rstrip("\x1a")  # DOS ends a file with Ctrl-Z
     if not text.strip():
         raise InputError("It is empty.")
     if (count := text.count("\n")) > _MAX_LINES:
         check_shape(count)
-    if dataset := read_json(text):
-        return dataset
+    if table := read_json(text):
+        return table
     lines = text.removeprefix("\ufeff").split("\n")
     for recognise, read in _TEXT_FORMATS:
         if recognise(lines):

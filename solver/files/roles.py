@@ -10,7 +10,7 @@ from marginlab.solver.basics.words import fold
 from marginlab.solver.scene.model import MAX_CLASSES
 
 from .cells import is_missing
-from .dataset import DataColumn, Dataset
+from .raw_table import RawColumn, RawTable
 
 # The reasons why a column is not used.
 ID = "an ID"
@@ -45,7 +45,7 @@ def is_known_name(name: str) -> bool:
     return is_label_name(name) or _axis_of(name) is not None
 
 
-def unusable_columns(table: Dataset) -> dict[int, str]:
+def unusable_columns(table: RawTable) -> dict[int, str]:
     """The reason for each column that is neither a feature nor the label, unless it is chosen."""
     reasons: dict[int, str] = {}
     for i, column in enumerate(table.columns):
@@ -60,13 +60,13 @@ def unusable_columns(table: Dataset) -> dict[int, str]:
     return reasons
 
 
-def usable_columns(table: Dataset) -> list[int]:
+def usable_columns(table: RawTable) -> list[int]:
     return sorted(set(range(len(table.columns))) - unusable_columns(table).keys())
 
 
-def marked_labels(table: Dataset, free: Sequence[int], classes: bool = True) -> list[int]:
+def marked_labels(table: RawTable, free: Sequence[int], classes: bool = True) -> list[int]:
     """The `free` columns that the format, their name, or the values ±1 mark as the label."""
-    if table.label in free:
+    if table.label is not None and table.label in free:
         return [table.label]
     names = [fold(column.name) for column in table.columns]
     named = [i for i in free if is_label_name(names[i])]
@@ -78,7 +78,7 @@ def marked_labels(table: Dataset, free: Sequence[int], classes: bool = True) -> 
     return [i for i in ends if _is_signs(table.columns[i])]
 
 
-def label_candidates(table: Dataset, free: Sequence[int], classes: bool = True) -> list[int]:
+def label_candidates(table: RawTable, free: Sequence[int], classes: bool = True) -> list[int]:
     """The `free` columns that could be the label, with the likeliest last. One alone is taken.
 
     With `classes` off, the label must be a number: a target, or a column to be thresholded.
@@ -104,7 +104,7 @@ def label_candidates(table: Dataset, free: Sequence[int], classes: bool = True) 
     return rivals[-1:] if settled else candidates
 
 
-def is_continuous(column: DataColumn) -> bool:
+def is_continuous(column: RawColumn) -> bool:
     """Whether its values look like measurements rather than classes."""
     if not column.is_numeric:
         return False
@@ -113,7 +113,7 @@ def is_continuous(column: DataColumn) -> bool:
     return len(column.distinct) > min(most, MAX_CLASSES)
 
 
-def usual_features(table: Dataset, free: Sequence[int], label: int | None) -> list[int]:
+def usual_features(table: RawTable, free: Sequence[int], label: int | None) -> list[int]:
     """Each numeric one of the `free` columns, or else the text; but none that renames the label."""
     columns, renamed = table.columns, renamed_labels(table, free, label)
     free = [i for i in free if i not in renamed]
@@ -124,7 +124,7 @@ def usual_features(table: Dataset, free: Sequence[int], label: int | None) -> li
     return features or [i for i in free if _holds_classes(columns[i])]
 
 
-def renamed_labels(table: Dataset, free: Sequence[int], label: int | None) -> list[int]:
+def renamed_labels(table: RawTable, free: Sequence[int], label: int | None) -> list[int]:
     """The `free` columns that hold the label's classes under other names.
 
     In a few rows a true feature can do so by chance. Then the names must show it too, or there
@@ -135,7 +135,7 @@ def renamed_labels(table: Dataset, free: Sequence[int], label: int | None) -> li
     theirs = table.columns[label]
     spare = len(free) > 2 or not all(table.columns[i].is_numeric for i in free)
 
-    def renames(column: DataColumn) -> bool:
+    def renames(column: RawColumn) -> bool:
         if _is_axis(column) or not _agree(column.sample, theirs.sample):
             return False
         a, b = (set(re.findall(r"[^\W\d_]{3,}", fold(c.name))) for c in (column, theirs))
@@ -150,7 +150,7 @@ def renamed_labels(table: Dataset, free: Sequence[int], label: int | None) -> li
     return [i for i in free if renames(table.columns[i])]
 
 
-def _distinct(table: Dataset, candidates: list[int]) -> list[int]:
+def _distinct(table: RawTable, candidates: list[int]) -> list[int]:
     """Less those that only rename the last, as either would give the same classes."""
     if len(candidates) < 2:
         return candidates
@@ -164,13 +164,13 @@ def _agree(a: Sequence[object], b: Sequence[object]) -> bool:
     return 1 < len(set(a)) == len(set(b)) == len(set(zip(a, b, strict=True)))
 
 
-def _possible_labels(table: Dataset, free: Sequence[int]) -> list[int]:
+def _possible_labels(table: RawTable, free: Sequence[int]) -> list[int]:
     """Less the columns whose names make them coordinates or remarks."""
     columns = ((i, table.columns[i]) for i in free)
     return [i for i, c in columns if not (_is_axis(c) or _NOTE_NAME.fullmatch(fold(c.name)))]
 
 
-def _is_id(table: Dataset, i: int, first: bool) -> bool:
+def _is_id(table: RawTable, i: int, first: bool) -> bool:
     column, name = table.columns[i], table.columns[i].name
     row_names = first and not name and sum(bool(c.name) for c in table.columns) >= 2
     if row_names or _ID_NAME.fullmatch(fold(name)) or re.search(r"[a-z]I[Dd]$", name):
@@ -187,7 +187,7 @@ def _is_id(table: Dataset, i: int, first: bool) -> bool:
     return len(values) > 2 and values[0] in (0, 1) and bool((np.diff(values) == 1).all())
 
 
-def _is_blackboard_table(table: Dataset) -> bool:
+def _is_blackboard_table(table: RawTable) -> bool:
     """Whether it is “x₁, x₂, label” for two classes, with no heading."""
     *features, label = table.columns
     if table.has_heading or len(features) > 2 or not _has_two_values(label):
@@ -195,7 +195,7 @@ def _is_blackboard_table(table: Dataset) -> bool:
     return all(column.is_numeric for column in features) and not _is_signs(table.columns[0])
 
 
-def _holds_classes(column: DataColumn) -> bool:
+def _holds_classes(column: RawColumn) -> bool:
     """Whether it has two values, or a few that repeat."""
     rows = len(column.cells)
     if not column.is_numeric:
@@ -207,19 +207,19 @@ def _holds_classes(column: DataColumn) -> bool:
     return column.is_whole and 2 <= len(column.distinct) <= min(math.sqrt(rows), _MOST_CLASSES)
 
 
-def _has_two_values(column: DataColumn) -> bool:
+def _has_two_values(column: RawColumn) -> bool:
     return len(column.distinct if column.is_numeric else column.classes.names) <= 2
 
 
-def _is_count(column: DataColumn) -> bool:
+def _is_count(column: RawColumn) -> bool:
     return column.is_numeric and len(column.distinct) > 2
 
 
-def _is_signs(column: DataColumn) -> bool:
+def _is_signs(column: RawColumn) -> bool:
     return column.is_numeric and np.array_equal(column.distinct, (-1, 1))
 
 
-def _is_nearly_empty(column: DataColumn) -> bool:
+def _is_nearly_empty(column: RawColumn) -> bool:
     """Whether it has at most a cell or two beside the table, such as a note in the margin."""
     if column.is_empty or isinstance(column.cells, np.ndarray):
         return column.is_empty
@@ -227,7 +227,7 @@ def _is_nearly_empty(column: DataColumn) -> bool:
     return size > 2 and size - sum(map(is_missing, column.sample)) <= max(1, size // 10)
 
 
-def _is_axis(column: DataColumn) -> bool:
+def _is_axis(column: RawColumn) -> bool:
     return column.is_numeric and _axis_of(column.name) in (0, 1)
 
 

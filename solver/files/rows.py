@@ -25,15 +25,15 @@ from marginlab.solver.scene.tasks import CLASSIFICATION, NOVELTY, REGRESSION, Le
 
 from . import roles
 from .cells import is_missing, is_number
-from .dataset import Dataset, class_key, skipped
 from .libsvm import widened
+from .raw_table import RawTable, class_key, skipped
 
 
 @dataclass(frozen=True, eq=False)
 class MatchedTable:
     """A table, and which of its columns stands for each of a schema's."""
 
-    table: Dataset
+    table: RawTable
     schema: Schema
     features: Sequence[int]
     """The table's column for each of `schema.features`."""
@@ -93,8 +93,8 @@ class MatchedTable:
             return np.full(len(self.table.lines), float(POSITIVE)), []
         column, schema = self.table.columns[self.label], self.schema
         if self._label_is_a_number(data.task):
-            above = schema.threshold
-            return column.numbers if above is None else 1.0 * (column.numbers > above), []
+            x, at = column.numbers, schema.threshold
+            return x if at is None else (x > at).astype(np.float64), []
         own = [(name, code) for code, names in enumerate(schema.classes) for name in names]
         shown = [(name, code) for code, name in enumerate(data.classes)]
         # Later entries win. An exported table has the names that are shown; others have their own.
@@ -133,7 +133,7 @@ def _check_size(points: int, features: int) -> None:
         )
 
 
-def with_test_rows(data: Data, table: Dataset) -> tuple[Data, list[str]]:
+def with_test_rows(data: Data, table: RawTable) -> tuple[Data, list[str]]:
     """The data with the table's rows as its test set, in place of any other; and warnings."""
     found = match(data, table, labelled=data.task is not NOVELTY)
     if data.task is not NOVELTY and (
@@ -160,7 +160,7 @@ def with_test_rows(data: Data, table: Dataset) -> tuple[Data, list[str]]:
     return data, warnings + more
 
 
-def match(data: Data, table: Dataset, labelled: bool) -> MatchedTable:
+def match(data: Data, table: RawTable, labelled: bool) -> MatchedTable:
     """A later table's columns, by name where both tables have a heading, or else by position."""
     schema = data.schema_or_names
     table = table.with_style(schema.delimiter, schema.thousands)
@@ -191,13 +191,13 @@ def match(data: Data, table: Dataset, labelled: bool) -> MatchedTable:
     return _by_position(schema, table, label, labelled)
 
 
-def _only_label(data: Data, table: Dataset, features: list[int]) -> int | None:
+def _only_label(data: Data, table: RawTable, features: list[int]) -> int | None:
     free = [i for i in roles.usable_columns(table) if i not in features]
     candidates = roles.label_candidates(table, free, data.task is CLASSIFICATION)
     return candidates[0] if len(candidates) == 1 else None
 
 
-def _by_name(schema: Schema, table: Dataset) -> dict[int, int]:
+def _by_name(schema: Schema, table: RawTable) -> dict[int, int]:
     """The table's column for each of the schema's that it has: of that very name, or else of that
     name however it is typed. The second column of a name goes with the second, and so on."""
     places: dict[int, int] = {}
@@ -212,7 +212,9 @@ def _by_name(schema: Schema, table: Dataset) -> dict[int, int]:
     return places
 
 
-def _by_position(schema: Schema, table: Dataset, label: int | None, labelled: bool) -> MatchedTable:
+def _by_position(
+    schema: Schema, table: RawTable, label: int | None, labelled: bool
+) -> MatchedTable:
     """The table has all the training file's columns or only those used, perhaps less the label."""
     everything = list(range(len(schema.columns)))
     used = [i for i in everything if i == schema.label or i in schema.features]
@@ -234,7 +236,7 @@ def _by_position(schema: Schema, table: Dataset, label: int | None, labelled: bo
     )
 
 
-def _by_index(schema: Schema, table: Dataset) -> MatchedTable:
+def _by_index(schema: Schema, table: RawTable) -> MatchedTable:
     """A LIBSVM file leaves out zeros, so its indices, and not its width, say which is which."""
     if (first := schema.first_index) is None:
         first, offsets = table.indices.start, tuple(range(count := len(schema.features)))

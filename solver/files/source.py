@@ -12,10 +12,10 @@ from marginlab.solver.scene.data import Data
 
 from . import roles
 from .cells import is_word
-from .dataset import ColumnName, DataColumn, Dataset, ReadOptions
 from .importing import ImportChoice, Imported, to_scene
 from .libsvm import widened
-from .reading import naming, read_dataset, read_pasted
+from .raw_table import ColumnName, RawColumn, RawTable, ReadOptions
+from .reading import naming, read_pasted, read_table
 from .rows import with_test_rows
 
 
@@ -36,25 +36,25 @@ class Source:
         given = (self.content, self.labels, self.test, self.test_labels)
         return [each for each in given if isinstance(each, Path)]
 
-    def read(self, unlabelled: bool = False) -> Dataset:
+    def read(self, unlabelled: bool = False) -> RawTable:
         """The points' table, with the labels of any second file as its last column."""
         options = ReadOptions(self.sheet, self.encoding, one_column=unlabelled or bool(self.labels))
         if isinstance(self.content, str):
             points = read_pasted(self.content, options)
         else:
-            points = read_dataset(self.content, options)
+            points = read_table(self.content, options)
         if points.indices and self.test:  # an index that is 0 in every training row is left out
-            points = widened(points, read_dataset(self.test).indices or points.indices)
+            points = widened(points, read_table(self.test).indices or points.indices)
         return self._with_labels(points, self.labels)
 
-    def imported(self, dataset: Dataset, choice: ImportChoice) -> Imported:
+    def imported(self, table: RawTable, choice: ImportChoice) -> Imported:
         """The scene from the table that `read` gave, with the test file's rows."""
         try:
-            found = to_scene(replace(dataset, test=None) if self.test else dataset, choice)
+            found = to_scene(replace(table, test=None) if self.test else table, choice)
         except InputError as error:
             # A wrong encoding, or an array that was left out, may be the cause.
-            if dataset.variables or (dataset.encoding and not self.encoding):
-                error.args = (" ".join([str(error), *dataset.notes()]),)
+            if table.variables or (table.encoding and not self.encoding):
+                error.args = (" ".join([str(error), *table.notes()]),)
             raise
         data, warnings = self.with_test_file(found.scene.data)
         return replace(found, scene=found.scene.but(data=data), warnings=found.warnings + warnings)
@@ -73,16 +73,16 @@ class Source:
             raise InputError(f"The test file {self.test.name} does not match. {error}") from None
         return data, tuple(f"{self.test.name}: {text}" for text in warnings)
 
-    def _with_labels(self, points: Dataset, path: Path | None) -> Dataset:
+    def _with_labels(self, points: RawTable, path: Path | None) -> RawTable:
         if path is None:
             return points
-        labels = read_dataset(path, ReadOptions(usual_encoding=self.encoding, one_column=True))
+        labels = read_table(path, ReadOptions(usual_encoding=self.encoding, one_column=True))
         with naming(path):
             column = _label_column(labels, self.label)
             if (matched := _matched_by_id(column, labels, points)) is not None:
                 column = matched
             elif _has_a_heading(column, len(points.lines)):
-                column = DataColumn(column.text(0), column.cells[1:])
+                column = RawColumn(column.text(0), column.cells[1:])
             points = _transposed_to_fit(points, len(column.cells))
             if (count := len(column.cells)) != len(points.lines):
                 raise InputError(
@@ -101,7 +101,7 @@ class Source:
         )
 
 
-def read_like(data: Data, path: Path, labelled: bool) -> Dataset:
+def read_like(data: Data, path: Path, labelled: bool) -> RawTable:
     """A later file's table, read with the sheet, encoding and heading of the training data."""
     schema = data.schema_or_names
     options = ReadOptions(
@@ -110,12 +110,12 @@ def read_like(data: Data, path: Path, labelled: bool) -> Dataset:
         headings=tuple(schema.columns[i].name for i in schema.features if schema.has_heading),
         one_column=len(schema.features) == 1 and not (labelled and schema.label is not None),
     )
-    dataset = read_dataset(path, options)
+    table = read_table(path, options)
     # A file that holds both sets is named here for the sake of its test set.
-    return dataset.test or dataset
+    return table.test or table
 
 
-def _label_column(labels: Dataset, name: ColumnName | None) -> DataColumn:
+def _label_column(labels: RawTable, name: ColumnName | None) -> RawColumn:
     free = roles.usable_columns(labels)
     if len(labels.columns) == 1 or len(free) == 1:
         return labels.columns[free[0] if free else 0]
@@ -129,7 +129,7 @@ def _label_column(labels: Dataset, name: ColumnName | None) -> DataColumn:
     )
 
 
-def _has_a_heading(column: DataColumn, points: int) -> bool:
+def _has_a_heading(column: RawColumn, points: int) -> bool:
     """Above labels that are text, only their count shows that the first is a heading."""
     if column.name or len(column.cells) != points + 1 or not is_word(column.text(0)):
         return False
@@ -137,16 +137,16 @@ def _has_a_heading(column: DataColumn, points: int) -> bool:
     return bool(np.count_nonzero(codes == codes[0]) == 1)
 
 
-def _transposed_to_fit(points: Dataset, count: int) -> Dataset:
+def _transposed_to_fit(points: RawTable, count: int) -> RawTable:
     """Without labels, nothing showed whether a matrix has a point in each row or each column."""
     if not points.variables or len(points.lines) == count or len(points.columns) != count:
         return points
     X = np.array([column.numbers for column in points.columns])
-    columns = [DataColumn("", x) for x in X.T]
-    return Dataset(columns, range(1, count + 1), "row", variables=points.variables)
+    columns = [RawColumn("", x) for x in X.T]
+    return RawTable(columns, range(1, count + 1), "row", variables=points.variables)
 
 
-def _matched_by_id(column: DataColumn, labels: Dataset, points: Dataset) -> DataColumn | None:
+def _matched_by_id(column: RawColumn, labels: RawTable, points: RawTable) -> RawColumn | None:
     """The labels in the points' order, where both files have IDs. None where one has not."""
     ours, theirs = (
         [i for i, why in roles.unusable_columns(each).items() if why == roles.ID]

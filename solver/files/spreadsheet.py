@@ -18,7 +18,7 @@ from marginlab.solver.solution import Optimum
 from marginlab.solver.text.table import HEADINGS, RESULTS, Column, ColumnKind, Table
 
 from .cells import NumberStyle, as_spreadsheet_text, from_spreadsheet_text
-from .dataset import Dataset, class_key
+from .raw_table import RawTable, class_key
 
 _CLASS, _USE = "class", "use"
 _USES = [use.name.lower() for use in Use]
@@ -65,26 +65,26 @@ def _first_result(header: Sequence[str]) -> tuple[int, LearningTask] | None:
     return None
 
 
-def as_exported(dataset: Dataset) -> Dataset:
+def as_exported(table: RawTable) -> RawTable:
     """In MarginLab's own table, α and ξ are results, not features."""
-    columns = [replace(column, thousands="") for column in dataset.columns]
+    columns = [replace(column, thousands="") for column in table.columns]
     if (found := _first_result([column.name for column in columns])) is None:
-        return dataset
+        return table
     (first, task), label = found, found[0] - 1
     more = {column.name: place for place, column in enumerate(columns) if place >= first}
-    dataset = replace(dataset, columns=columns, features=tuple(range(1, label)), label=label)
-    dataset = replace(dataset, style=NumberStyle())
+    table = replace(table, columns=columns, features=tuple(range(1, label)), label=label)
+    table = replace(table, style=NumberStyle())
     if task is NOVELTY:
         ignored = frozenset({0, *more.values()})
-        dataset = replace(dataset, features=tuple(range(1, first)), label=None, ignored=ignored)
+        table = replace(table, features=tuple(range(1, first)), label=None, ignored=ignored)
     if _USE in more:
-        words = [tidy(columns[more[_USE]].text(row)) for row in range(len(dataset.lines))]
+        words = [tidy(columns[more[_USE]].text(row)) for row in range(len(table.lines))]
         uses = [_USES.index(word) if word in _USES else Use.TRAINING for word in words]
-        dataset = replace(dataset, uses=np.array(uses, np.int8))
+        table = replace(table, uses=np.array(uses, np.int8))
     if _CLASS not in more:
-        return dataset
+        return table
     named = columns[more[_CLASS]]
-    cells = [from_spreadsheet_text(tidy(named.text(row))) for row in range(len(dataset.lines))]
+    cells = [from_spreadsheet_text(tidy(named.text(row))) for row in range(len(table.lines))]
     if HEADINGS[ColumnKind.PREDICTED] in more:  # y is only for the pair that was shown
         levels = sorted(set(cells) - {""}, key=class_key)
     else:
@@ -92,9 +92,9 @@ def as_exported(dataset: Dataset) -> Dataset:
         sides = zip((y < 0, y > 0), SIGNS, strict=True)
         levels = [cells[rows.argmax()] if rows.any() else sign for rows, sign in sides]
         if len(set(cells) - {""} - set(levels)) or levels[0] == levels[1]:
-            return dataset
+            return table
     columns[more[_CLASS]] = replace(named, cells=cells, levels=tuple(levels))
-    return replace(dataset, label=more[_CLASS])
+    return replace(table, label=more[_CLASS])
 
 
 def _delimited(

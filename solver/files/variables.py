@@ -11,8 +11,8 @@ from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.words import listed, tidy
 from marginlab.solver.problem import MAX_POINTS
 
-from .dataset import DataColumn, Dataset
 from .limits import check_shape
+from .raw_table import RawColumn, RawTable
 from .roles import is_label_name
 
 Variables = dict[str, NDArray[Any]]
@@ -33,7 +33,7 @@ def as_table(value: NDArray[Any]) -> NDArray[Any]:
     return np.atleast_2d(value) if value.dtype.kind == "U" else np.empty((0, 0))
 
 
-def read_variables(variables: Variables) -> Dataset:
+def read_variables(variables: Variables) -> RawTable:
     variables = {
         tidy(name): _from_one_hot(name, value)
         for name, value in variables.items()
@@ -44,16 +44,16 @@ def read_variables(variables: Variables) -> Dataset:
     tables = _choose(variables)
     if len(tables) == 1 and (classes := _one_for_each_class(variables)):
         return _stacked(classes)
-    dataset = _joined(tables)
+    table = _joined(tables)
     test = _held_out(tables, variables)
-    used = (*dataset.variables, *(test.variables if test else ()))
+    used = (*table.variables, *(test.variables if test else ()))
     unused = [name for name in variables if name not in used]
-    note = f"Read the variables {listed(dataset.variables)}, and left out {listed(unused)}."
-    return replace(dataset, warnings=(note,) if unused else (), test=test)
+    note = f"Read the variables {listed(table.variables)}, and left out {listed(unused)}."
+    return replace(table, warnings=(note,) if unused else (), test=test)
 
 
-def _joined(tables: Variables) -> Dataset:
-    columns: list[DataColumn] = []
+def _joined(tables: Variables) -> RawTable:
+    columns: list[RawColumn] = []
     label = None
     for name, table in tables.items():
         check_shape(*table.shape)
@@ -61,12 +61,12 @@ def _joined(tables: Variables) -> Dataset:
             label = len(columns)
         for i, cells in enumerate(table.T, 1):
             title = _field(name) + (str(i) if name and table.shape[1] > 1 else "")
-            columns.append(DataColumn(title, cells if cells.dtype.kind == "f" else cells.tolist()))
+            columns.append(RawColumn(title, cells if cells.dtype.kind == "f" else cells.tolist()))
     rows = range(1, len(columns[0].cells) + 1)
-    return Dataset(columns, rows, "row", label=label, variables=tuple(tables))
+    return RawTable(columns, rows, "row", label=label, variables=tuple(tables))
 
 
-def _held_out(tables: Variables, variables: Variables) -> Dataset | None:
+def _held_out(tables: Variables, variables: Variables) -> RawTable | None:
     """The test or validation set with the same features. One with labels is preferred, and then
     a test set to a validation set."""
     main, *labels = sorted(tables, key=lambda name: -tables[name].shape[1])
@@ -164,13 +164,13 @@ def _one_for_each_class(variables: Variables) -> Variables:
     return {}
 
 
-def _stacked(classes: Variables) -> Dataset:
+def _stacked(classes: Variables) -> RawTable:
     check_shape(sum(map(len, classes.values())))
     x1, x2 = np.vstack([*classes.values()]).T
     labels = [name for name, points in classes.items() for _ in points]
-    columns = [DataColumn("x1", x1), DataColumn("x2", x2), DataColumn("variable", labels)]
+    columns = [RawColumn("x1", x1), RawColumn("x2", x2), RawColumn("variable", labels)]
     note = f"Read each of the variables {listed([*classes])} as one class."
-    return Dataset(columns, range(1, len(labels) + 1), "row", (note,), label=2)
+    return RawTable(columns, range(1, len(labels) + 1), "row", (note,), label=2)
 
 
 def _from_one_hot(name: str, value: NDArray[Any]) -> NDArray[Any]:

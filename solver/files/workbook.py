@@ -11,11 +11,11 @@ from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.words import fold, listed, quoted, tidy
 
 from .cells import plain_number
-from .dataset import Dataset, ReadOptions
 from .delimited import read_delimited, read_single_column
 from .grid import read_grid, with_blank_rows
 from .limits import MAX_CELLS, SPARE_LINES, check_bytes, check_shape
 from .packed import ZIP, holds_workbook
+from .raw_table import RawTable, ReadOptions
 
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 _ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
@@ -35,7 +35,7 @@ class WhichSheet(InputError):
         self.suggestion = suggestion
 
 
-def read_workbook(data: bytes, options: ReadOptions) -> Dataset:
+def read_workbook(data: bytes, options: ReadOptions) -> RawTable:
     """The sheet that was chosen, or else the only visible one that holds a table."""
     sheets = dict(_sheets(data))
     names = listed([*map(quoted, sheets)])
@@ -63,7 +63,7 @@ def read_workbook(data: bytes, options: ReadOptions) -> Dataset:
     return tables.popitem()[1]
 
 
-def _table(cells: list[list[object]], options: ReadOptions) -> Dataset:
+def _table(cells: list[list[object]], options: ReadOptions) -> RawTable:
     rows = {n: list(map(_text, row)) for n, row in enumerate(cells, 1) if row.count("") < len(row)}
     if rows and len(cells[0]) == 1:  # perhaps a CSV file that Excel did not split into columns
         lines = [tidy(_text(row[0])) for row in cells]
@@ -75,7 +75,7 @@ def _table(cells: list[list[object]], options: ReadOptions) -> Dataset:
     return with_blank_rows(table, (n for n in range(table.lines[0], len(cells)) if n not in rows))
 
 
-def _count_numbers(table: Dataset) -> float:
+def _count_numbers(table: RawTable) -> float:
     return len(table.lines) * sum(column.is_numeric for column in table.columns)
 
 

@@ -13,10 +13,10 @@ import numpy as np
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.words import fold, quoted, tidy
 from marginlab.solver.files.cells import as_spreadsheet_text, from_spreadsheet_text
-from marginlab.solver.files.dataset import ReadOptions
 from marginlab.solver.files.limits import read_bytes
 from marginlab.solver.files.overwriting import SIGNATURE
-from marginlab.solver.files.reading import naming, read_dataset
+from marginlab.solver.files.raw_table import ReadOptions
+from marginlab.solver.files.reading import naming, read_table
 from marginlab.solver.kernels import Kernel
 from marginlab.solver.problem import Problem
 from marginlab.solver.study.needs import BY_HAND, require
@@ -30,8 +30,8 @@ _SPELLINGS = {"α": "alpha"}
 
 def _read_table(path: Path, wanted: Iterable[str]) -> list[Submission]:
     """Each row's ID, and its text under those of the wanted headings that the table has."""
-    dataset = read_dataset(path, ReadOptions(headings=("id",), one_column=True, comments=False))
-    names = [_SPELLINGS.get(name := fold(column.name), name) for column in dataset.columns]
+    table = read_table(path, ReadOptions(headings=("id",), one_column=True, comments=False))
+    names = [_SPELLINGS.get(name := fold(column.name), name) for column in table.columns]
     if names[:2] == ["id", "start time"]:  # Microsoft Forms numbers the responses, not the students
         names[0] = ""
     # A form or a spreadsheet adds a digit to a heading that it has already used.
@@ -44,9 +44,9 @@ def _read_table(path: Path, wanted: Iterable[str]) -> list[Submission]:
         if twice := [name for name in places if names.count(name) > 1]:
             raise InputError(f"Two columns have the heading {twice[0]}.")
     rows = []
-    whole = enumerate(dataset.lines)
-    fitting = [(line, [column.text(row) for column in dataset.columns]) for row, line in whole]
-    for line, cells in sorted([*fitting, *dataset.misfits]):
+    whole = enumerate(table.lines)
+    fitting = [(line, [column.text(row) for column in table.columns]) for row, line in whole]
+    for line, cells in sorted([*fitting, *table.misfits]):
         if any(cells):
             texts = {
                 name: tidy(from_spreadsheet_text("".join(cells[k : k + 1])))

@@ -4,9 +4,8 @@ from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 
 from marginlab.solver.basics.errors import InputError
+from marginlab.solver.basics.words import listed, quoted
 from marginlab.solver.files.atomic import write_atomically
-from marginlab.solver.basics.words import quoted
-from marginlab.solver.basics.words import listed
 from marginlab.solver.files.overwriting import SIGNATURE
 from marginlab.solver.solution import Solution
 

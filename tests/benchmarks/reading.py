@@ -16,7 +16,7 @@ from scipy.io import savemat
 from marginlab.solver import InputError
 from marginlab.solver.files.importing import to_scene
 from marginlab.solver.files.limits import MAX_BYTES
-from marginlab.solver.files.reading import read_dataset
+from marginlab.solver.files.reading import read_table
 from marginlab.solver.files.scenefile import is_scene_file, load_scene, scene_text
 from marginlab.solver.files.spreadsheet import table_csv
 from marginlab.solver.problem import MAX_POINTS
@@ -27,7 +27,7 @@ ARFF_HEADER = "@relation r\n@attribute a real\n@attribute b real\n@attribute c {
 
 
 def opened(path):
-    return load_scene(path) if is_scene_file(path) else to_scene(read_dataset(path)).scene
+    return load_scene(path) if is_scene_file(path) else to_scene(read_table(path)).scene
 
 
 def files(X, y):

@@ -12,7 +12,7 @@ from marginlab.solver import InputError, solve
 from marginlab.solver.files.exporting import export_text
 from marginlab.solver.files.importing import to_scene
 from marginlab.solver.files.latex import table_latex
-from marginlab.solver.files.reading import read_dataset, read_pasted
+from marginlab.solver.files.reading import read_pasted, read_table
 from marginlab.solver.files.spreadsheet import table_tsv
 from marginlab.solver.scene.data import Data
 from marginlab.solver.scene.scene import Names, Scene
@@ -53,7 +53,7 @@ def test_the_csv_holds_the_table(tmp_path):
 def test_an_export_opens_again_as_the_same_points(family, extension, tmp_path):
     X, y, C = family(np.random.default_rng(0))
     path = exported(Scene.of(X, y, hard=C is None, C=C or 1), tmp_path / f"t{extension}")
-    again = to_scene(read_dataset(path))
+    again = to_scene(read_table(path))
     assert np.array_equal(again.scene.data.X, X) and np.array_equal(again.scene.training.y, y)
     assert (again.scene.names, again.warnings) == (Names(), ())
 
@@ -62,7 +62,7 @@ def test_an_export_opens_again_as_the_same_points(family, extension, tmp_path):
 def test_names_stay_text_in_a_spreadsheet_and_come_back(names, tmp_path):
     scene = Scene.of([[1, 1.234], [2, 5.678], [3, 9.125]], [1, -1, 1], names=names)
     path, copied = exported(scene, tmp_path / "t.csv"), table_tsv(scene, None)
-    for dataset in read_dataset(path), read_pasted(copied):
+    for dataset in read_table(path), read_pasted(copied):
         assert to_scene(dataset).scene.but(schema=None).same_as(scene)
     for text in path.read_text("utf-8-sig"), copied:
         for delimiter in ",;\t":  # whichever the spreadsheet's language splits at
@@ -135,12 +135,12 @@ def test_decimal_commas(X, names, tmp_path):
         assert "." not in "".join(cells[1:].flat)
         numbers = np.char.replace(cells[1:], ",", ".").astype(float)
         assert numbers[:, 1:3].tolist() == X and np.allclose(numbers[:, 5], solution.alpha)
-    for dataset in read_dataset(path), read_pasted(copied):
+    for dataset in read_table(path), read_pasted(copied):
         again = to_scene(dataset)
         assert again.scene.but(C=0.01, schema=None).same_as(scene) and not again.warnings
 
 
 def test_any_name_can_be_one_of_several_classes(tmp_path):
     data = Data([[0, 0], [1, 5], [5, 1]], [0, 1, 2], [0] * 3, ("x", "y"), ("?", "a", "NA"))
-    again = to_scene(read_dataset(exported(Scene(data), tmp_path / "t.csv"))).scene
+    again = to_scene(read_table(exported(Scene(data), tmp_path / "t.csv"))).scene
     assert again.but(schema=None).same_as(Scene(data))

@@ -8,7 +8,7 @@ import pytest
 from marginlab.solver import InputError
 from marginlab.solver.files import limits
 from marginlab.solver.files.importing import Ambiguous, ImportChoice
-from marginlab.solver.files.reading import read_dataset, read_pasted
+from marginlab.solver.files.reading import read_pasted, read_table
 from marginlab.solver.problem import MAX_POINTS
 from marginlab.solver.scene.display import View
 from marginlab.solver.scene.model import MAX_CLASSES
@@ -224,7 +224,7 @@ def test_the_size_limit(tmp_path):
     with (tmp_path / "big.csv").open("wb") as file:
         file.truncate(limits.MAX_BYTES + 1)
     with pytest.raises(InputError, match=r"big\.csv: .* limit of 100 MB"):
-        read_dataset(tmp_path / "big.csv")
+        read_table(tmp_path / "big.csv")
     with pytest.raises(InputError, match="10,000 columns"):
         read_pasted("1," * 20_000)
 
@@ -232,4 +232,4 @@ def test_the_size_limit(tmp_path):
 @pytest.mark.parametrize("name", ["absent.csv", "."])
 def test_a_path_that_is_no_file(name, tmp_path):
     with pytest.raises(InputError, match="cannot be read"):
-        read_dataset(tmp_path / name)
+        read_table(tmp_path / name)

@@ -65,7 +65,7 @@ class Classes:
 
 
 @dataclass(frozen=True, eq=False)
-class DataColumn:
+class RawColumn:
     name: str
     """Empty where the file gives none."""
     cells: Sequence[str] | Floats
@@ -132,10 +132,10 @@ class DataColumn:
 
 
 @dataclass(frozen=True, eq=False)
-class Dataset:
-    """A table of cells."""
+class RawTable:
+    """A table of cells, with whatever its format declares about the columns."""
 
-    columns: Sequence[DataColumn]
+    columns: Sequence[RawColumn]
     lines: Sequence[int]
     """Where each row stands in the file, counted from 1."""
     unit: str = "line"
@@ -151,7 +151,7 @@ class Dataset:
     """Whether the last column came from a second file."""
     variables: tuple[str, ...] = ()
     """The arrays that the columns come from, in a MATLAB or NumPy file."""
-    test: "Dataset | None" = None
+    test: "RawTable | None" = None
     """The file's own test or validation set, whose labels may be missing."""
     indices: range = range(0)
     """The features' indices in a LIBSVM file, where a feature with any other index is 0."""
