@@ -82,7 +82,7 @@ def test_a_point_exactly_on_the_boundary():
 
 def test_the_lines_of_two_exercises():
     assert formula(answer(cases.MIT)) == "−2x₁ + 3"
-    assert answer(problem_of([(1, 1, -1), (2, 0, -1), (2, 2, 1)])).formula() == "x₁ + x₂ − 3"
+    assert formula(answer(problem_of([(1, 1, -1), (2, 0, -1), (2, 2, 1)]))) == "x₁ + x₂ − 3"
 
 
 def test_b_is_the_middle_of_its_interval():
