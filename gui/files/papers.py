@@ -140,7 +140,7 @@ class _Picture:
             painter.setPen(pen)
             painter.drawPolyline(QPolygonF([at(x, y) for x, y in vertices.tolist()]))
         painter.setPen(QPen(QColor(_INK), 0.9))
-        for x, y, filled, boxed in figure.markers:
+        for x, y, filled, boxed in figure.dots:
             painter.setBrush(Qt.BrushStyle.NoBrush)
             if boxed:
                 painter.drawRect(QRectF(at(x - 5.5, y + 5.5), at(x + 5.5, y - 5.5)))

@@ -165,13 +165,13 @@ def known_values(optimum: Optimum, answer: ExactAnswer) -> KnownValues:
 
 
 def answer_of(solved: ExactOptimum) -> ExactAnswer:
-    model, field, square = solved.model, solved.model.field, solved.norm_squared
-    w = map(field.root, model.squares, solved.sums)
+    exact, field, square = solved.exact, solved.exact.field, solved.norm_squared
+    w = map(field.root, exact.squares, solved.sums)
     inverse = field.number(1) / square if field.sign(square) > 0 else None
-    count, regression = len(model.problem.y), model.problem.regression
+    count, regression = len(exact.problem.y), exact.problem.regression
     alpha, xi = (tuple(map(field.value, each)) for each in (solved.alpha, solved.xi))
     margins = [
-        field.total([field.least(solved.surplus[n::count]), model.rho]) for n in range(count)
+        field.total([field.least(solved.surplus[n::count]), exact.rho]) for n in range(count)
     ]
 
     def over_norm(numbers: list[Number]) -> Values | None:
@@ -202,19 +202,19 @@ def answer_of(solved: ExactOptimum) -> ExactAnswer:
 
 
 def _terms(solved: ExactOptimum) -> tuple[tuple[Value, Powers], ...]:
-    model = solved.model
-    if not any(coordinate.terms for coordinate in model.coordinates):
+    exact = solved.exact
+    if not any(coordinate.terms for coordinate in exact.coordinates):
         return ()
     terms: dict[Powers, Number] = {(): solved.b}
-    for coordinate, total in zip(model.coordinates, solved.sums, strict=True):
+    for coordinate, total in zip(exact.coordinates, solved.sums, strict=True):
         for powers, c in coordinate.terms.items():
             terms[powers] = terms.get(powers, 0) + coordinate.square * total * c
     order = sorted(terms, key=lambda powers: (-len(powers), powers))
-    return tuple((model.field.value(terms[p]), p) for p in order if terms[p] or not p)
+    return tuple((exact.field.value(terms[p]), p) for p in order if terms[p] or not p)
 
 
 def _family(solved: ExactOptimum) -> AlphaFamily:
-    field, base = solved.model.field, solved.alpha
+    field, base = solved.exact.field, solved.alpha
     for row, direction in solved.directions.items():
         field.spend(2 * len(base))
         base = base - direction * solved.alpha[row]
@@ -222,7 +222,7 @@ def _family(solved: ExactOptimum) -> AlphaFamily:
     if len(solved.directions) == 1:
         [direction] = solved.directions.values()
         ends: dict[int, list[Number]] = {-1: [], 1: []}
-        for start, slope, upper in zip(base, direction, solved.model.upper, strict=True):
+        for start, slope, upper in zip(base, direction, solved.exact.upper, strict=True):
             if sign := field.sign(slope):
                 ends[-sign].append(-start / slope)
                 ends[sign] += [] if upper is None else [(upper - start) / slope]
@@ -233,5 +233,5 @@ def _family(solved: ExactOptimum) -> AlphaFamily:
         tuple(tuple(map(field.value, each)) for each in solved.directions.values()),
         tuple(solved.directions),
         limits,
-        solved.model.problem.regression,
+        solved.exact.problem.regression,
     )

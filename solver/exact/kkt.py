@@ -21,7 +21,7 @@ _ZERO = 1e-12  # a float b this small, beside the size of f, is shown as 0
 class ExactOptimum:
     """An optimum in the numbers of its problem's field. Arrays have an entry for each row."""
 
-    model: ExactProblem
+    exact: ExactProblem
     alpha: Numbers
     scores: Numbers
     """w·Φ(xₙ)."""
@@ -38,81 +38,81 @@ class ExactOptimum:
     @property
     def f(self) -> list[Number]:
         """f at each point."""
-        scores = self.scores[: len(self.model.problem.y)]
-        return [self.model.field.total([score, self.b]) for score in scores]
+        scores = self.scores[: len(self.exact.problem.y)]
+        return [self.exact.field.total([score, self.b]) for score in scores]
 
     @property
     def xi(self) -> Numbers:
-        sign = self.model.field.sign
+        sign = self.exact.field.sign
         return np.array([-each if sign(each) < 0 else 0 for each in self.surplus], object)
 
     @property
     def norm_squared(self) -> Number:
-        return (self.alpha * self.model.y).dot(self.scores)
+        return (self.alpha * self.exact.y).dot(self.scores)
 
     @property
     def sums(self) -> Numbers:
         """Σαₙyₙ times each column of Z: w, but for the coordinates' roots."""
-        beta = self.alpha * self.model.y
-        return np.array([self.model.field.total(beta * z) for z in self.model.Z.T], object)
+        beta = self.alpha * self.exact.y
+        return np.array([self.exact.field.total(beta * z) for z in self.exact.Z.T], object)
 
     @property
     def dual(self) -> Number:
-        ridge = (self.alpha * self.alpha).dot(self.model.ridge)
-        return self.alpha.dot(self.model.r) - (self.norm_squared + ridge) / 2
+        ridge = (self.alpha * self.alpha).dot(self.exact.ridge)
+        return self.alpha.dot(self.exact.r) - (self.norm_squared + ridge) / 2
 
     @property
     def penalty(self) -> Number:
-        xi, costs = self.xi, self.model.costs
-        return 0 if costs is None else costs.dot(xi * xi if self.model.problem.squared else xi)
+        xi, costs = self.xi, self.exact.costs
+        return 0 if costs is None else costs.dot(xi * xi if self.exact.problem.squared else xi)
 
 
-def solve_exactly(model: ExactProblem, optimum: Optimum) -> ExactOptimum:
+def solve_exactly(exact: ExactProblem, optimum: Optimum) -> ExactOptimum:
     """The optimal α of least norm, and the middle of the optimal b."""
-    field, y = model.field, model.y
-    alpha = _from_roles(model, optimum)
-    scores = model.scores(alpha)
-    low, high = _verified_b(model, alpha, scores)
-    surplus = y * (scores + (low + high) / 2) - model.r
+    field, y = exact.field, exact.y
+    alpha = _from_roles(exact, optimum)
+    scores = exact.scores(alpha)
+    low, high = _verified_b(exact, alpha, scores)
+    surplus = y * (scores + (low + high) / 2) - exact.r
     directions = {}
     # Only the α of points on the margin can differ between optima. Squared slack allows none to.
-    on = [n for n in range(model.n) if not surplus[n]]
-    if on and not model.problem.squared:
-        A, upper = reduced(field, _invariants(model, on))[0], [model.upper[n] for n in on]
+    on = [n for n in range(exact.n) if not surplus[n]]
+    if on and not exact.problem.squared:
+        A, upper = reduced(field, _invariants(exact, on))[0], [exact.upper[n] for n in on]
         if len(A) < len(on):
             alpha[on] = nearest(field, A, alpha[on], upper, alpha[on] * 0)
-            movable = _movable(model, A, alpha[on], upper)
-            directions = _directions(model, A[:, movable], [on[i] for i in movable])
-    return ExactOptimum(model, alpha, scores, (low, high), surplus, directions)
+            movable = _movable(exact, A, alpha[on], upper)
+            directions = _directions(exact, A[:, movable], [on[i] for i in movable])
+    return ExactOptimum(exact, alpha, scores, (low, high), surplus, directions)
 
 
-def from_floats(model: ExactProblem, optimum: Optimum) -> ExactOptimum:
+def from_floats(exact: ExactProblem, optimum: Optimum) -> ExactOptimum:
     """The certified answer as it is, in a problem of floats."""
-    answer, general = optimum.general, model.general
+    answer, general = optimum.general, exact.general
     low, high = (0.0 if abs(b) < _ZERO * general.unit else b for b in optimum.b_range)
     f = general.of_rows(optimum.f)
     scores = f - (low + high) / 2 if optimum.norm else 0 * f
     surplus = np.where(answer.tight & (answer.xi == 0), 0.0, general.y * f - general.r)
     alpha, scores, surplus = (each.astype(object) for each in (answer.alpha, scores, surplus))
-    return ExactOptimum(model, alpha, scores, (low, high), surplus, {})
+    return ExactOptimum(exact, alpha, scores, (low, high), surplus, {})
 
 
-def _from_roles(model: ExactProblem, optimum: Optimum) -> Numbers:
+def _from_roles(exact: ExactProblem, optimum: Optimum) -> Numbers:
     """α is 0 or Cₙ where it is in floats. The others put their points on the margin."""
-    field, y, problem = model.field, model.y, model.problem
+    field, y, problem = exact.field, exact.y, exact.problem
     floats = optimum.general.alpha
-    bounded = floats >= model.general.bounds
+    bounded = floats >= exact.general.bounds
     free = np.flatnonzero((floats > 0) & ~bounded).tolist()
     alpha = y * 0
-    alpha[bounded] = np.array(model.upper, object)[bounded]
+    alpha[bounded] = np.array(exact.upper, object)[bounded]
     if not free:
         return alpha
-    if problem.squared and 0 < len(model.coordinates) < len(free):
-        alpha[free] = _by_ridge_regression(model, free)
+    if problem.squared and 0 < len(exact.coordinates) < len(free):
+        alpha[free] = _by_ridge_regression(exact, free)
         return alpha
     # Row n: Σₘ αₘyₘKₙₘ + b = yₙrₙ. Subtracting the first row from the others removes b.
-    A = (model.gram(free, free) + np.diag(model.ridge[free])) * y[free]
-    system = np.column_stack([A, (y * model.r - model.scores(alpha))[free]])
+    A = (exact.gram(free, free) + np.diag(exact.ridge[free])) * y[free]
+    system = np.column_stack([A, (y * exact.r - exact.scores(alpha))[free]])
     if problem.bias:
         system = np.vstack([system[1:] - system[0], [*y[free], -alpha.dot(y)]])
     rows, pivots = reduced(field, system)
@@ -127,12 +127,12 @@ def _from_roles(model: ExactProblem, optimum: Optimum) -> Numbers:
     return alpha
 
 
-def _by_ridge_regression(model: ExactProblem, rows: list[int]) -> Numbers:
+def _by_ridge_regression(exact: ExactProblem, rows: list[int]) -> Numbers:
     """With squared slack αₙ = 2Cₙξₙ, so f is the ridge regression of yr on the support vectors:
     one equation for each coordinate, where the dual has one for each point."""
-    field, y, r, ridge = model.field, model.y[rows], model.r[rows], model.ridge[rows]
-    Z, penalties = model.Z[rows], [field.number(1) / square for square in model.squares]
-    if model.problem.bias:
+    field, y, r, ridge = exact.field, exact.y[rows], exact.r[rows], exact.ridge[rows]
+    Z, penalties = exact.Z[rows], [field.number(1) / square for square in exact.squares]
+    if exact.problem.bias:
         Z, penalties = np.column_stack([Z, y * y]), [*penalties, 0]
     field.spend(Z.size * Z.shape[1], Z[0])
     weighted = Z.T / ridge
@@ -140,24 +140,24 @@ def _by_ridge_regression(model: ExactProblem, rows: list[int]) -> Numbers:
     return np.asarray((r - y * Z.dot(fit)) / ridge)
 
 
-def _verified_b(model: ExactProblem, alpha: Numbers, scores: Numbers) -> tuple[Number, Number]:
+def _verified_b(exact: ExactProblem, alpha: Numbers, scores: Numbers) -> tuple[Number, Number]:
     """The least and the greatest b with which α meets every KKT condition."""
-    sign, y = model.field.sign, model.y
-    if model.problem.bias and alpha.dot(y):
+    sign, y = exact.field.sign, exact.y
+    if exact.problem.bias and alpha.dot(y):
         raise _tied()
-    lows, highs = ([], []) if model.problem.bias else ([y[0] * 0], [y[0] * 0])
+    lows, highs = ([], []) if exact.problem.bias else ([y[0] * 0], [y[0] * 0])
     # biases[n] is the b that would put point n on its margin, or with squared slack ξₙ inside it.
-    biases = y * (model.r - alpha * model.ridge) - scores
-    for n, upper in enumerate(model.upper):
+    biases = y * (exact.r - alpha * exact.ridge) - scores
+    for n, upper in enumerate(exact.upper):
         room = 1 if upper is None else sign(upper - alpha[n])
         if sign(alpha[n]) < 0 or room < 0:
             raise _tied()
-        outside, inside = (lows, highs) if model.general.y[n] > 0 else (highs, lows)
+        outside, inside = (lows, highs) if exact.general.y[n] > 0 else (highs, lows)
         if room:
             outside.append(biases[n])
         if alpha[n]:
             inside.append(biases[n])
-    low, high = model.field.greatest(lows), model.field.least(highs)
+    low, high = exact.field.greatest(lows), exact.field.least(highs)
     if sign(low - high) > 0:
         raise _tied()
     return low, high
@@ -170,15 +170,15 @@ def _tied() -> NoExactForm:
     )
 
 
-def _invariants(model: ExactProblem, rows: list[int]) -> Numbers:
+def _invariants(exact: ExactProblem, rows: list[int]) -> Numbers:
     """An A such that a change in the α of these rows keeps w and Σαy just when it keeps Aα."""
-    y = model.y[rows]
-    table = model.Z[rows].T if model.coordinates else model.gram(rows, rows)
-    return np.vstack([table * y, y]) if model.problem.bias else np.asarray(table * y)
+    y = exact.y[rows]
+    table = exact.Z[rows].T if exact.coordinates else exact.gram(rows, rows)
+    return np.vstack([table * y, y]) if exact.problem.bias else np.asarray(table * y)
 
 
 def _movable(
-    model: ExactProblem, A: Numbers, alpha: Numbers, upper: list[Number | None]
+    exact: ExactProblem, A: Numbers, alpha: Numbers, upper: list[Number | None]
 ) -> list[int]:
     """The indices of the α that can leave their bounds, or are off them, in some optimum."""
     stuck = {
@@ -189,18 +189,18 @@ def _movable(
         pull = np.array(
             [(-1 if a else 1) if i in stuck else 0 for i, a in enumerate(alpha)], object
         )
-        pulled = nearest(model.field, A, alpha, upper, alpha + pull)
+        pulled = nearest(exact.field, A, alpha, upper, alpha + pull)
         if not (moved := {i for i in stuck if pulled[i] - alpha[i]}):
             break
         stuck -= moved
     return [i for i in range(len(alpha)) if i not in stuck]
 
 
-def _directions(model: ExactProblem, A: Numbers, rows: list[int]) -> dict[int, Numbers]:
-    echelon, pivots = reduced(model.field, A)
+def _directions(exact: ExactProblem, A: Numbers, rows: list[int]) -> dict[int, Numbers]:
+    echelon, pivots = reduced(exact.field, A)
     directions = {}
     for i in sorted(set(range(len(rows))) - set(pivots)):
-        direction = directions[rows[i]] = model.y * 0
+        direction = directions[rows[i]] = exact.y * 0
         direction[rows[i]] += 1
         direction[[rows[j] for j in pivots]] = -echelon[:, i]
     return directions

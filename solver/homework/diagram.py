@@ -20,7 +20,7 @@ _BLANK_SIZE, _SOLVED_SIZE = 260, 210  # of the longer side: a grid to draw on is
 _GRID_GREY, _AXIS_GREY = 0.82, 0.45
 
 
-class Stroke(NamedTuple):
+class Polyline(NamedTuple):
     vertices: Floats
     width: float = 0.5
     grey: float = 0.0
@@ -28,7 +28,7 @@ class Stroke(NamedTuple):
     dashed: bool = False
 
 
-class Label(NamedTuple):
+class Lettering(NamedTuple):
     x: float
     y: float
     text: str
@@ -36,7 +36,7 @@ class Label(NamedTuple):
     """The label's side that is at (x, y): t, b, l or r, or a corner such as bl."""
 
 
-class Marker(NamedTuple):
+class Dot(NamedTuple):
     x: float
     y: float
     filled: bool
@@ -47,9 +47,9 @@ class Diagram(NamedTuple):
     width: float
     height: float
     """Of the grid, whose lower left corner is (0, 0). Its labels lie outside it."""
-    strokes: list[Stroke]
-    markers: list[Marker]
-    labels: list[Label]
+    strokes: list[Polyline]
+    dots: list[Dot]
+    labels: list[Lettering]
 
 
 def diagram(problem: Problem, optimum: Optimum | None = None) -> Diagram | None:
@@ -62,27 +62,29 @@ def diagram(problem: Problem, optimum: Optimum | None = None) -> Diagram | None:
     scale = (_SOLVED_SIZE if optimum else _BLANK_SIZE) / extent.max()
     width, height = (extent * scale).tolist()
     across, up = ("x", "t") if problem.regression else ("x₁", "x₂")
-    labels = [Label(width + 6, 0, across, "l"), Label(0, height + 6, up, "b")]
-    strokes, markers = [], []
+    labels = [Lettering(width + 6, 0, across, "l"), Lettering(0, height + 6, up, "b")]
+    strokes, dots = [], []
 
-    def rule(value: float, *ends: tuple[float, float]) -> Stroke:
-        return Stroke(np.array(ends), grey=_GRID_GREY if value else _AXIS_GREY)
+    def rule(value: float, *ends: tuple[float, float]) -> Polyline:
+        return Polyline(np.array(ends), grey=_GRID_GREY if value else _AXIS_GREY)
 
     label_step = 1 + max(len(f"{value:g}") for value in xs) // 3  # so that labels do not touch
     for k, (value, x) in enumerate(zip(xs, (xs - xs[0]) * scale, strict=True)):
         strokes.append(rule(value, (x, 0), (x, height)))
         if k % label_step == 0:
-            labels.append(Label(x, -4, f"{value:g}", "t"))
+            labels.append(Lettering(x, -4, f"{value:g}", "t"))
     for value, y in zip(ys, (ys - ys[0]) * scale, strict=True):
         strokes.append(rule(value, (0, y), (width, y)))
-        labels.append(Label(-4, y, f"{value:g}", "r"))
+        labels.append(Lettering(-4, y, f"{value:g}", "r"))
     for level, vertices in _curves(optimum, xs, ys) if optimum else ():
-        strokes.append(Stroke((vertices - corner) * scale, 0.5 if level else 1, dashed=level != 0))
+        strokes.append(
+            Polyline((vertices - corner) * scale, 0.5 if level else 1, dashed=level != 0)
+        )
     for n, (x, y) in enumerate(((X - corner) * scale).tolist()):
         filled = problem.regression or problem.y[n] > 0
-        markers.append(Marker(x, y, filled, bool(optimum and optimum.support[n])))
-        labels.append(Label(x + 7, y + 4, str(n + 1), "bl"))
-    return Diagram(width, height, strokes, markers, labels)
+        dots.append(Dot(x, y, filled, bool(optimum and optimum.support[n])))
+        labels.append(Lettering(x + 7, y + 4, str(n + 1), "bl"))
+    return Diagram(width, height, strokes, dots, labels)
 
 
 def _grid_lines(X: Floats) -> list[Floats]:

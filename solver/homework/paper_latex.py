@@ -9,7 +9,7 @@ from marginlab.solver.basics.symbols import math_latex
 from marginlab.solver.files.latex import character_latex
 from marginlab.solver.working.notation import Paragraph
 
-from .diagram import Diagram, Stroke
+from .diagram import Diagram, Polyline
 from .papers import Boxes, Heading, KeyTable, Paper, Part
 
 _DOCUMENT = r"""\documentclass{article}
@@ -89,7 +89,7 @@ def _key_table(table: KeyTable) -> str:
 def _picture(figure: Diagram) -> str:
     """In LaTeX's own picture mode."""
     marks = [*map(_stroke, figure.strokes), r"\thinlines"]
-    for x, y, filled, boxed in figure.markers:
+    for x, y, filled, boxed in figure.dots:
         fill = "black" if filled else "white"
         marks += [_put(x, y, rf"\color{{{fill}}}\circle*{{6}}"), _put(x, y, r"\circle{6}")]
         if boxed:
@@ -106,7 +106,7 @@ def _put(x: float, y: float, what: str) -> str:
     return rf"\put({x:.1f},{y:.1f}){{{what}}}"
 
 
-def _stroke(stroke: Stroke) -> str:
+def _stroke(stroke: Polyline) -> str:
     """`\\line` has only a few slopes, so a curve is made of short, straight `\\qbezier`s."""
     vertices, pen = stroke.vertices, rf"\linethickness{{{stroke.width}pt}}"
     steps = np.diff(vertices, axis=0)

@@ -21,7 +21,7 @@ from . import scipy_parts as piece
 WHOLE = 200
 """Up to this many multipliers, the script hands scipy the QP in one piece."""
 
-_SIMILAR_SCALES = 10  # the ratio of two features' ranges up to which one call of scipy will do
+_PLAIN_SPREAD = (0.1, 100)  # of the targets, within which one call of scipy will do
 _NUMPY_NAMES = {"x": "x1", "dot": "dot", "dist": "dist", "ln": "np.log"}
 _LABEL_NAMES = {CLASSIFICATION: ["y"], REGRESSION: ["t"], NOVELTY: []}
 _COMFORTABLE = (1e-6, 1e10)  # the range of C times the points' variance in which scipy is accurate
@@ -53,7 +53,7 @@ def python_script(scene: Scene, optimum: Optimum | None) -> str:
         parts += [_primal(general.hard), piece.HINGE_BIAS.format(levels="y")]
     else:
         parts += [piece.TWO_ROWS if problem.regression else "", _class_weights(general)]
-        if _suits_one_call(general):
+        if _suits_one_call(general) and not scene.data.is_lopsided:
             parts.append(_dual(general, "X @ X.T" if explicit else "kernel(X, X)"))
         else:
             parts.append(_dual_in_rounds(general, "X @ X[S].T" if explicit else "kernel(X, X[S])"))
@@ -72,12 +72,10 @@ def python_script(scene: Scene, optimum: Optimum | None) -> str:
 
 
 def _suits_one_call(general: GeneralProblem) -> bool:
-    """Whether the dual is small and well scaled, and α = 0 is a feasible start."""
-    spans = np.ptp(general.X, axis=0)
+    """Whether the dual is small, its targets have an ordinary spread, and α = 0 is a feasible start."""
     return (
         len(general.y) <= WHOLE
-        and spans.max() <= _SIMILAR_SCALES * spans[spans > 0].min(initial=np.inf)
-        and 1 / _SIMILAR_SCALES < general.unit < _SIMILAR_SCALES**2
+        and _PLAIN_SPREAD[0] < general.unit < _PLAIN_SPREAD[1]
         and not general.equalities()[1].any()
     )
 

@@ -59,11 +59,11 @@ def the_problem(work: StepContext) -> WorkedStep:
 
 
 def feature_space(work: StepContext) -> WorkedStep | None:
-    kernel, model = work.problem.kernel, work.model
+    kernel, exact = work.problem.kernel, work.exact
     if kernel.linear:
         return None
     K = formula(f"K(x, x') = {kernel_formula(kernel)}")
-    if not model.coordinates:
+    if not exact.coordinates:
         words = "The dual needs $Φ$ only through the kernel $K(x, x') = Φ(x)·Φ(x')$, which is"
         return WorkedStep("The kernel", (prose(words), K))
     if kernel.name == "transform":
@@ -72,7 +72,7 @@ def feature_space(work: StepContext) -> WorkedStep | None:
     else:
         names = tuple(
             show_terms([(work.field.root(z.square), monomial(powers))], latex=True)
-            for z in model.coordinates
+            for z in exact.coordinates
             for powers in z.terms
         )
         words = (
@@ -91,14 +91,14 @@ def image(work: StepContext, row: int, times: int = 1) -> list[Value]:
     """The coordinates of Φ(xₙ), multiplied by `times`."""
     return [
         work.field.root(square, z * times) if square - 1 else work.given(z * times)
-        for square, z in zip(work.model.squares, work.model.Z[row], strict=True)
+        for square, z in zip(work.exact.squares, work.exact.Z[row], strict=True)
     ]
 
 
 def constraints(work: StepContext) -> WorkedStep | None:
     """Nothing where Φ has too many coordinates to write out."""
     problem, rows = work.problem, []
-    if not 0 < len(work.model.coordinates) <= MAX_LISTED:
+    if not 0 < len(work.exact.coordinates) <= MAX_LISTED:
         return None
     for n in work.points:
         y, xi = 1 if work.regression else int(problem.y[n]), indexed("ξ", n)
@@ -125,7 +125,7 @@ def gram_matrix(work: StepContext) -> WorkedStep:
 
 
 def the_dual(work: StepContext) -> WorkedStep:
-    problem, statement, K, y = work.problem, work.statement, work.K, work.model.y
+    problem, statement, K, y = work.problem, work.statement, work.K, work.exact.y
     names = [indexed("β" if work.regression else "α", n) for n in work.points]
     linear = [(typed_value(1), name) for name in names]
     words = "Give each constraint a Lagrange multiplier $αₙ$. The dual is to maximise"
@@ -137,7 +137,7 @@ def the_dual(work: StepContext) -> WorkedStep:
         numbers = "With the numbers put in, and $βₙ = αₙ − αₙ*$,"
     elif problem.squared:
         numbers = f"The last sum adds $1/(2{work.C})$ to the diagonal of $K$. {numbers}"
-    squares = [(work.given(K[n, n] + work.model.ridge[n]), f"{names[n]}²") for n in work.points]
+    squares = [(work.given(K[n, n] + work.exact.ridge[n]), f"{names[n]}²") for n in work.points]
     products = [
         (work.given(K[n, m] * y[n] * y[m] * 2), names[n] + names[m])
         for n, m in combinations(work.points, 2)

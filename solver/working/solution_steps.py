@@ -47,7 +47,7 @@ def roles(work: StepContext) -> WorkedStep:
         if work.regression:
             sentence = _TUBE_PLACES[sign(solved.surplus[rows[1]]) - sign(solved.surplus[n])]
         else:
-            sentence = _MARGIN_PLACES[sign(solved.surplus[n]) + sign(solved.f[n] * work.model.y[n])]
+            sentence = _MARGIN_PLACES[sign(solved.surplus[n]) + sign(solved.f[n] * work.exact.y[n])]
         lines.append(prose(sentence.format(n + 1, *(_known_of_alpha(work, row) for row in rows))))
     return WorkedStep("The roles", tuple(lines), work.points_of(work.free + work.bounded))
 
@@ -89,7 +89,7 @@ def multipliers(work: StepContext, unique: bool) -> WorkedStep:
 
 def _expansion(work: StepContext) -> list[tuple[Value, int]]:
     """Each support vector's coefficient in w, and its point."""
-    beta = work.solved.alpha * work.model.y
+    beta = work.solved.alpha * work.exact.y
     return [
         (work.field.value(beta[row]), work.point(row))
         for row in sorted(work.support, key=work.point)
@@ -118,7 +118,7 @@ def weights(work: StepContext) -> WorkedStep:
 
 def bias(work: StepContext) -> WorkedStep:
     solved, answer, problem = work.solved, work.answer, work.problem
-    inner = [n for n in work.free if solved.alpha[n] and work.model.upper[n] != solved.alpha[n]]
+    inner = [n for n in work.free if solved.alpha[n] and work.exact.upper[n] != solved.alpha[n]]
     lines: list[WorkedLine]
     if not problem.bias:
         rows, lines = [], [prose("There is no bias: $b = 0$.")]
@@ -156,7 +156,7 @@ def _b_from(work: StepContext, row: int) -> list[WorkedLine]:
 
 
 def _b_between(work: StepContext) -> tuple[list[int], list[WorkedLine]]:
-    solved, y = work.solved, work.model.general.y
+    solved, y = work.solved, work.exact.general.y
     biases = work.levels - solved.scores
     # A row limits b from below if it has y = +1 and α = 0, or y = −1 and α = C.
     below = [(y[n] > 0) != bool(solved.alpha[n]) for n in work.rows]

@@ -27,13 +27,13 @@ class StepContext:
     """
 
     def __init__(self, solved: ExactOptimum, answer: ExactAnswer) -> None:
-        self.solved, self.answer, self.model = solved, answer, solved.model
-        self.problem, self.field = self.model.problem, self.model.field
+        self.solved, self.answer, self.exact = solved, answer, solved.exact
+        self.problem, self.field = self.exact.problem, self.exact.field
         self.regression = self.problem.regression
         self.points = tuple(range(len(self.problem.y)))
-        self.rows = rows = list(range(self.model.n))
-        self.K = self.model.gram(rows, rows)
-        alpha, upper = solved.alpha, self.model.upper
+        self.rows = rows = list(range(self.exact.n))
+        self.K = self.exact.gram(rows, rows)
+        alpha, upper = solved.alpha, self.exact.upper
         varying = {n for each in solved.directions.values() for n in rows if each[n]}
         self.zero = [n for n in rows if n not in varying and not alpha[n]]
         self.bounded = [
@@ -42,7 +42,7 @@ class StepContext:
         self.free = [n for n in rows if n not in self.zero + self.bounded]
         """The unknowns: the α that are off their bounds in some optimum."""
         self.support = [n for n in rows if alpha[n]]
-        self.levels = self.model.y * self.model.r
+        self.levels = self.exact.y * self.exact.r
         """The value of f at which each row's constraint is just met: yₙ, or tₙ ∓ ε."""
         self.statement = statement(self.problem)
         self.C = "C" if self.problem.weights is None else "Cₙ"

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import TypeAlias
 
 from marginlab.solver.exact.field import Number
-from marginlab.solver.exact.values import show_terms, signed_terms
+from marginlab.solver.exact.values import Value, show_terms, signed_terms
 
 from .notation import WorkedLine, equals, grid, prose, wrapped
 from .step import StepContext, WorkedStep
@@ -17,20 +17,25 @@ _MOST_UNKNOWNS = 7  # with more, only the end of the elimination is written out
 
 
 def _equations(work: StepContext) -> Equations:
-    model, alpha, y = work.model, work.solved.alpha, work.model.y
+    exact, alpha, y = work.exact, work.solved.alpha, work.exact.y
     equations = {}
     for n in work.free:
         row = work.K[n] * y * y[n]
-        row[n] += model.ridge[n]
+        row[n] += exact.ridge[n]
         known = (-row[m] * alpha[m] for m in work.bounded)
         entries = [*row[work.free], y[n] if work.problem.bias else 0]
-        entries.append(work.field.total([model.r[n], *known]))
+        entries.append(work.field.total([exact.r[n], *known]))
         # Regression is written as f(xₙ) = tₙ ∓ ε, without the row's sign.
         equations[work.label(n)] = [each * y[n] for each in entries] if work.regression else entries
     if work.problem.bias:
         known_sum = work.field.total(-y[m] * alpha[m] for m in work.bounded)
         equations[_BALANCE] = [*y[work.free], 0, known_sum]
     return equations
+
+
+def _shown(work: StepContext, number: Number) -> Value:
+    """In fractions, like the answer, unless the points themselves have decimals."""
+    return work.field.value(number, decimal=bool((work.problem.X % 1).any()))
 
 
 def _unknowns(work: StepContext) -> list[str]:
@@ -40,8 +45,10 @@ def _unknowns(work: StepContext) -> list[str]:
 def _written(work: StepContext, equations: Iterable[tuple[str, list[Number]]]) -> WorkedLine:
     rows = []
     for label, (*coefficients, right) in equations:
-        left = signed_terms(zip(map(work.given, coefficients), _unknowns(work), strict=True))
-        first, *rest = wrapped([*left, f"= {{{work.given(right).latex}}}"])
+        left = signed_terms(
+            zip((_shown(work, c) for c in coefficients), _unknowns(work), strict=True)
+        )
+        first, *rest = wrapped([*left, f"= {{{_shown(work, right).latex}}}"])
         rows += [[rf"{label}\quad", first], *(["", row] for row in rest)]
     return grid("rl", rows)
 
@@ -83,7 +90,7 @@ def elimination(work: StepContext) -> WorkedStep | None:
             k = -left[label][column] / pivot[column]
             pairs = zip(left[label], pivot, strict=True)
             left[label] = [field.total([own, k * other]) for own, other in pairs]
-            operation = show_terms([(field.value(1), label), (work.given(k), rf"\,{used}")], True)
+            operation = show_terms([(field.value(1), label), (_shown(work, k), rf"\,{used}")], True)
             changed.append((f"{operation}:", left[label]))
         if changed and len(names) <= _MOST_UNKNOWNS:
             words = f"Use ${used}$ to eliminate ${names[column]}$ from the equations that remain:"
