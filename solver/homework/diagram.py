@@ -28,7 +28,7 @@ class Polyline(NamedTuple):
     dashed: bool = False
 
 
-class Lettering(NamedTuple):
+class Caption(NamedTuple):
     x: float
     y: float
     text: str
@@ -49,7 +49,7 @@ class Diagram(NamedTuple):
     """Of the grid, whose lower left corner is (0, 0). Its labels lie outside it."""
     strokes: list[Polyline]
     dots: list[Dot]
-    labels: list[Lettering]
+    labels: list[Caption]
 
 
 def diagram(problem: Problem, optimum: Optimum | None = None) -> Diagram | None:
@@ -62,7 +62,7 @@ def diagram(problem: Problem, optimum: Optimum | None = None) -> Diagram | None:
     scale = (_SOLVED_SIZE if optimum else _BLANK_SIZE) / extent.max()
     width, height = (extent * scale).tolist()
     across, up = ("x", "t") if problem.regression else ("x₁", "x₂")
-    labels = [Lettering(width + 6, 0, across, "l"), Lettering(0, height + 6, up, "b")]
+    labels = [Caption(width + 6, 0, across, "l"), Caption(0, height + 6, up, "b")]
     strokes, dots = [], []
 
     def rule(value: float, *ends: tuple[float, float]) -> Polyline:
@@ -72,10 +72,10 @@ def diagram(problem: Problem, optimum: Optimum | None = None) -> Diagram | None:
     for k, (value, x) in enumerate(zip(xs, (xs - xs[0]) * scale, strict=True)):
         strokes.append(rule(value, (x, 0), (x, height)))
         if k % label_step == 0:
-            labels.append(Lettering(x, -4, f"{value:g}", "t"))
+            labels.append(Caption(x, -4, f"{value:g}", "t"))
     for value, y in zip(ys, (ys - ys[0]) * scale, strict=True):
         strokes.append(rule(value, (0, y), (width, y)))
-        labels.append(Lettering(-4, y, f"{value:g}", "r"))
+        labels.append(Caption(-4, y, f"{value:g}", "r"))
     for level, vertices in _curves(optimum, xs, ys) if optimum else ():
         strokes.append(
             Polyline((vertices - corner) * scale, 0.5 if level else 1, dashed=level != 0)
@@ -83,7 +83,7 @@ def diagram(problem: Problem, optimum: Optimum | None = None) -> Diagram | None:
     for n, (x, y) in enumerate(((X - corner) * scale).tolist()):
         filled = problem.regression or problem.y[n] > 0
         dots.append(Dot(x, y, filled, bool(optimum and optimum.support[n])))
-        labels.append(Lettering(x + 7, y + 4, str(n + 1), "bl"))
+        labels.append(Caption(x + 7, y + 4, str(n + 1), "bl"))
     return Diagram(width, height, strokes, dots, labels)
 
 

@@ -141,7 +141,7 @@ def statement(problem: Problem) -> Paragraph:
         return prose(
             "These points are not linearly separable. Find the hard-margin SVM with the kernel "
             "$K(x, x′) = (1 + x·x′)²$. Give $w$ in the coordinates "
-            "$Φ(x) = (1, √2x₁, √2x₂, x₁², √2x₁x₂, x₂²)$."
+            "$Φ(x) = (1, √2x_1, √2x_2, x_1², √2x_1x_2, x_2²)$."
         )
     if problem.C is None:
         return prose("Find the hard-margin SVM for these points.")

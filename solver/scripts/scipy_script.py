@@ -72,7 +72,7 @@ def python_script(scene: Scene, optimum: Optimum | None) -> str:
 
 
 def _suits_one_call(general: GeneralProblem) -> bool:
-    """Whether the dual is small, its targets have an ordinary spread, and α = 0 is a feasible start."""
+    """Whether the dual is small, its targets are of an ordinary size, and α = 0 is feasible."""
     return (
         len(general.y) <= WHOLE
         and _PLAIN_SPREAD[0] < general.unit < _PLAIN_SPREAD[1]

@@ -69,7 +69,8 @@ def prose(text: str) -> Paragraph:
     """Our own words, with symbols between dollar signs: “so $α₁ = 1/2$”. Never the user's."""
     # A message may name a Greek letter without them.
     latex = re.sub(r"\$(.*?)\$|([α-ωΑ-Ω])", lambda m: f"${_math(m[1] or m[2]).strip()}$", text)
-    return Paragraph(latex, text.replace("$", ""))
+    plain = re.sub(r"_(\d)", lambda m: subscript(int(m[1])), text.replace("$", ""))
+    return Paragraph(latex, plain)
 
 
 def formula(*pieces: str) -> DisplayedFormula:

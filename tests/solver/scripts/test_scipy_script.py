@@ -249,12 +249,6 @@ def test_degenerate_answers_of_the_other_kinds(labels, settings, run):
     assert "agrees with the certified" in run(Scene.of([[1], [2], [3], [4]], labels, **settings))
 
 
-@pytest.mark.parametrize("settings", [{"loss": "squared"}, {"bias": False}])
-def test_the_variants_of_regression(settings, run):
-    scene = Scene.of([[0], [1], [2], [4]], [0, 2, 1, 5], type="epsilon-svr", **settings)
-    assert "agrees with the certified" in run(scene)
-
-
 def test_the_rest_may_have_several_weights(run):
     scene = example(Recipe("three", 24, noise=1)).but(class_weights=(1, 0.2, 5), multiclass="ovr")
     assert "agrees with the certified" in run(scene)

@@ -11,7 +11,7 @@ import ziamath
 from marginlab.solver import Kernel, Problem, solve
 from marginlab.solver.homework.paper_latex import paper_latex
 from marginlab.solver.homework.papers import key_paper, worked_paper, worksheet_paper
-from marginlab.solver.homework.worksheets import Student, WorksheetPlan, worksheet
+from marginlab.solver.homework.worksheets import Student, WorksheetPlan, statement, worksheet
 from marginlab.solver.working.notation import Paragraph
 from marginlab.solver.working.worked_solution import worked_solution
 from tests.solver.exact import cases
@@ -146,3 +146,8 @@ def test_a_worksheet_hides_what_its_key_shows(tmp_path, kinds):
         assert giveaway in key and giveaway not in sheet
     compiled(tmp_path, sheet)
     compiled(tmp_path, key)
+
+
+def test_a_kernel_exercise_tells_coordinates_from_points():
+    asked = statement(cases.SEVEN)
+    assert "√2x₁x₂" in asked.text and r"\sqrt{2}x_1x_2" in asked.latex
