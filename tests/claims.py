@@ -199,6 +199,7 @@ CLAIMS = {
     r"Φ(x) = (1, \; \sqrt{2}x₁, \; \sqrt{2}x₂, \; x₁², \; \sqrt{2}x₁x₂, \; x₂²)": lambda t: close(
         quadratic_map(SPOTS) @ quadratic_map(SPOTS).T, (1 + SPOTS @ SPOTS.T) ** 2
     ),
+    "is the pair of axes": lambda t: close(t.f(SPOTS), -SPOTS.prod(axis=1)),
     "Point 1 is at #, and point 2 is at #": lambda t: (t.X[0], t.X[1]),
     "(1 + #)² = #": lambda t: (t.X[0] @ t.X[1], t.K(t.X, t.X)[0, 1]),
     "Point 1 is #, with the label −1. Points 2 to 4 are #, # and #,": lambda t: tuple(t.X),
