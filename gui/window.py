@@ -91,7 +91,7 @@ class MainWindow(QMainWindow):
         self.teaching = Teaching(space, commands, plot)
         self.study = Study(space, commands)
         add_search(space, commands, self.study)
-        self.charts = Charts(space, commands, self.study)
+
         self.presenting = Presenting(space, commands, plot, self.tool_bar)
         self.preferences = HelpAndPreferences(space, commands, self.study, self.presenting)
         self.lessons = Player(space, commands, plot, notices, self.study)
@@ -102,6 +102,7 @@ class MainWindow(QMainWindow):
         self.authoring = Authoring(space, commands, self.lessons, self.library, self.study)
         self.outline = Outline(commands, self.lessons, self.authoring, thumbnail_png)
         self.files = Files(space, commands, plot, table, notices, self.library)
+        self.charts = Charts(space, commands, self.study, self.files.writing)
 
     def _show_title(self) -> None:
         title = f"{self.document.origin.title.replace('[*]', '[*][*]')}[*] – MarginLab"

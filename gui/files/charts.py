@@ -21,19 +21,21 @@ from marginlab.gui.state.commands import Commands
 from marginlab.gui.state.workspace import Workspace
 from marginlab.gui.tabs.dock import Study
 from marginlab.gui.tabs.section import Section
-from marginlab.solver.basics.errors import InputError
 from marginlab.solver.cli.commands import FIGURE_FORMATS
-from marginlab.solver.files.atomic import write_atomically
 
 from .dialogs import ask_size
 from .figure import Size, painted_bytes
+from .writing import Writing
 
 _EDGE = 8
 _LONGEST = 2000  # pixels
 
 
 class Charts:
-    def __init__(self, workspace: Workspace, commands: Commands, study: Study) -> None:
+    def __init__(
+        self, workspace: Workspace, commands: Commands, study: Study, writing: Writing
+    ) -> None:
+        self._writing = writing
         self.window, self.document, self._study = workspace.window, workspace.document, study
         tip = "Copy the study view's charts as a picture"
         copy = commands.add("clipboard.chart", "Copy C&hart", self.copy, "Ctrl+Shift+H", tip=tip)
@@ -57,12 +59,7 @@ class Charts:
 
     def export(self, size: Size, path: Path) -> None:
         if self._size_shown():
-            try:
-                write_atomically(path, self._bytes(path.suffix.lower(), size))
-            except InputError as error:
-                self.document.complain(str(error))
-            else:
-                self.document.tell(f"Exported {path.name}.")
+            self._writing.write(path, self._bytes(path.suffix.lower(), size))
 
     def _charts(self) -> list[Surface]:
         page = self._study.page

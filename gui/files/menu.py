@@ -50,7 +50,7 @@ class Files(QObject):
     ) -> None:
         super().__init__(workspace)
         self.window, self.document, self._library = workspace.window, workspace.document, library
-        writing = self._writing = Writing(self.document)
+        writing = self.writing = Writing(self.document)
         self.opening = Opening(workspace, plot, notices, library)
         self.saving = Saving(workspace, plot, library.player, writing)
         self.exporting = Exporting(workspace, plot, table, writing)
@@ -93,7 +93,7 @@ class Files(QObject):
         recents = commands.add_list("file.recent", "Open &Recent")
         recents.aboutToShow.connect(partial(recent.fill_menu, recents, self.open_path))
         tip = "Predict each row of a file of new points, and save the results beside its columns"
-        predict = partial(ask_to_predict, self.window, self.document, self._writing)
+        predict = partial(ask_to_predict, self.window, self.document, self.writing)
         add("file.predict", "&Predict…", predict, tip=tip, keywords="classify new rows unlabelled")
         self._columns = add(
             "file.columns",

@@ -30,7 +30,7 @@ def _undo_text(verb: str, label: str) -> str:
 
 
 def _used_for(use: Use, scene: Scene, rows: Rows) -> Scene:
-    return scene.but(data=scene.data.used_for(rows, use))
+    return scene.with_data(scene.data.used_for(rows, use))
 
 
 class Editing:

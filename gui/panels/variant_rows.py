@@ -19,7 +19,9 @@ _PLAIN = Model()
 class VariantRows:
     def __init__(self, document: Document, form: QFormLayout) -> None:
         self.document, self._form = document, form
-        self.fold = Fold("More options", "ν-SVC, the loss, the bias and the class weights")
+        self.fold = Fold(
+            "More options", "Rarer choices, such as ν-SVC, the loss, the bias and the class weights"
+        )
         self.fold.turned.connect(self._turned)
         self.loss = Choice(
             {
@@ -87,7 +89,12 @@ class VariantRows:
         if self._origin is not self.document.origin:
             self._origin, self._out = self.document.origin, set()
         self._out.update(control for control, changed in unusual.items() if changed)
-        self._form.setRowVisible(self.fold, has_variants := model.type == _PLAIN.type)
+        offered = dict.fromkeys(unusual, model.offers("class_weights")) | {
+            self.type: model.type == _PLAIN.type,  # the other kinds always show their type
+            self.loss: model.offers("loss"),
+            self.bias: model.offers("bias"),
+        }
+        self._form.setRowVisible(self.fold, any(offered.values()))
         classes, several = (
             self.document.scene.data.classes,
             len(self.document.scene.class_pairs) > 1,
@@ -101,7 +108,7 @@ class VariantRows:
             self.weighted_class.addItems(classes)
         for control in unusual:
             wanted = (self.fold.open or control in self._out) and control not in unfit
-            self._form.setRowVisible(control, has_variants and wanted)
+            self._form.setRowVisible(control, offered[control] and wanted)
         self.type.refresh()
         for weight in [self.class_weight] if by_class else self.weights:
             weight.refresh()

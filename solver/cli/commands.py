@@ -56,7 +56,7 @@ def run_solve(args: Namespace) -> int:
     elif args.exact:
         from .homework import solve_exactly
 
-        objects = data.get("problems", [data] * len(trained.class_pairs))
+        objects = data.get("problems") or [data for _ in trained.class_pairs]
         for class_pair, each in zip(trained.class_pairs, objects, strict=True):
             answer, known = solve_exactly(trained.solutions[class_pair], remarks)
             each["exact"] = answer and answer.json()

@@ -124,6 +124,8 @@ def _variant(scene: Scene, args: Namespace) -> dict[str, Any]:
     given = {key: value for key in keys if (value := getattr(args, key)) is not None}
     if args.no_bias:
         given["bias"] = False
+    if args.class_weight and not scene.model.offers("class_weights"):
+        raise InputError(f"In {scene.data.task.text}, there are no classes to give weights to.")
     if args.class_weight == "balanced":
         given["balanced"] = True
     elif isinstance(args.class_weight, tuple):

@@ -221,13 +221,10 @@ class RawTable:
 
     def named(self, name: str) -> int | None:
         """The first column of that very name, or else of that name however it is typed."""
-        exact, loose = self._places
-        return exact.get(tidy(name), loose.get(fold(name)))
-
-    @cached_property
-    def _places(self) -> list[dict[str, int]]:
-        backwards = list(enumerate(self.names))[::-1]
-        return [{spell(name): place for place, name in backwards} for spell in (tidy, fold)]
+        for spell in (tidy, fold):
+            if spell(name) in (names := [*map(spell, self.names)]):
+                return names.index(spell(name))
+        return None
 
     def describe(self, places: Sequence[int], limit: int = 20) -> str:
         return describe({i: self.columns[i].name for i in places}, limit)

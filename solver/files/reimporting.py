@@ -56,7 +56,7 @@ def reimported(old: Scene, new: Data) -> Scene:
     return old.but(
         data=new,
         model=scene.model,
-        display=rescaled_display(display, old.data.scaling, new.scaling),
+        display=rescaled_display(display, old.data, new),
         shown=None,
     )
 

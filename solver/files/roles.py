@@ -98,10 +98,10 @@ def label_candidates(table: RawTable, free: Sequence[int], classes: bool = True)
     candidates = sorted(
         targets.union(found), key=lambda i: (i in ends, i in found, not _is_count(columns[i]), i)
     )
-    # A count such as an age repeats its values too, but seldom stands at an end of the table.
+    # A count in the middle of the table, such as an age, is no rival to classes in the last column.
     rivals = [i for i in candidates if i in ends or not _is_count(columns[i])]
-    settled = len(_distinct(table, rivals)) == 1 and rivals[-1] in found
-    return rivals[-1:] if settled else candidates
+    rivals = _distinct(table, rivals if free[-1] in found else candidates)
+    return rivals if len(rivals) == 1 else candidates
 
 
 def is_continuous(column: RawColumn) -> bool:

@@ -149,17 +149,17 @@ def _transposed_to_fit(points: RawTable, count: int) -> RawTable:
 def _matched_by_id(column: RawColumn, labels: RawTable, points: RawTable) -> RawColumn | None:
     """The labels in the points' order, where both files have IDs. None where one has not."""
     ours, theirs = (
-        [i for i, why in roles.unusable_columns(each).items() if why == roles.ID]
+        [each.columns[i] for i, why in roles.unusable_columns(each).items() if why == roles.ID]
         for each in (points, labels)
     )
-    others = [i for i, each in enumerate(labels.columns) if each is not column and each.name]
+    others = [each for each in labels.columns if each is not column and each.name]
     # Any column that the two files share says which label is whose.
-    shared = [(j, i) for i in others if (j := points.named(labels.names[i])) is not None]
-    pairs = [(j, i) for j, i in shared if j in ours or i in theirs or len(others) == 1]
+    named = {fold(each.name): each for each in points.columns}
+    shared = [(named[fold(b.name)], b) for b in others if fold(b.name) in named]
+    pairs = [(a, b) for a, b in shared if a in ours or b in theirs or len(others) == 1]
     if not (pairs := pairs or list(zip(ours, theirs, strict=False))):
         return None
-    ids = points.columns[pairs[0][0]], labels.columns[pairs[0][1]]
-    wanted, given = ([fold(each.text(row)) for row in range(len(each.cells))] for each in ids)
+    wanted, given = ([fold(ids.text(row)) for row in range(len(ids.cells))] for ids in pairs[0])
     if wanted == given:
         return column
     rows = {key: row for row, key in enumerate(given)}

@@ -11,6 +11,7 @@ from marginlab.solver.kernels import LINEAR, Kernel
 
 from .data import Use
 from .scene import Scene
+from .subproblem import Subproblem
 
 
 def with_kernel(scene: Scene, **parameters: Any) -> Scene:
@@ -38,10 +39,10 @@ def with_coordinate(scene: Scene, place: int, text: str) -> Scene:
 
 def largest_nu(scene: Scene) -> float:
     """The largest ν for which every one of the scene's subproblems is feasible."""
-    model, limits = replace(scene.model, kernel=LINEAR), []  # the limit is that of any kernel
-    for class_pair in scene.class_pairs:
-        training = scene.data.training(class_pair)
-        limits.append(model.problem(training.X, training.y).largest_nu)
+    model = replace(scene.model, kernel=LINEAR)  # the limit is that of any kernel
+    limits = [
+        Subproblem(scene.data, model, pair).problem().largest_nu for pair in scene.class_pairs
+    ]
     return min(filter(None, limits), default=1.0)  # it is 0 for a pair that lacks a class
 
 

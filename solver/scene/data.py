@@ -201,7 +201,7 @@ class Data:
     @property
     def is_lopsided(self) -> bool:
         """Whether the features' scales differ so widely that standardising is worth offering."""
-        spans = np.ptp(self.X, axis=0) if len(self) else np.zeros(1)
+        spans = np.ptp(self.X, axis=0) if len(self) and not self.scaling else np.zeros(1)
         return bool(_LOPSIDED * spans[spans > 0].min(initial=np.inf) < spans.max())
 
     @property

@@ -16,11 +16,18 @@ from marginlab.solver.methods import check_method
 from marginlab.solver.problem import LOSSES, Problem, checked_C, checked_epsilon, checked_nu
 
 from .data import ClassPair, Codes
-from .tasks import TASK_OF, LearningTask
+from .tasks import CLASSIFICATION, TASK_OF, LearningTask
 
 SCHEMES = {"ovo": "one against one", "ovr": "one against the rest"}
 MAX_CLASSES = 50
-_C_SVC_ONLY = ("hard", "loss", "bias", "class_weights", "balanced")
+_VARIANTS = {
+    "hard": "hard margin",
+    "loss": "squared loss",
+    "bias": "form without b",
+    "class_weights": "class weights",
+    "balanced": "class weights",
+}
+"""The fields that vary a kind of SVM, and what a message calls each."""
 
 
 @dataclass(frozen=True)
@@ -56,12 +63,20 @@ class Model:
             raise InputError("A class's weight must be between 1e-12 and 1e12.")
         checked_epsilon(self.epsilon)
         checked_nu(self.nu)
-        if self.type != Model.type and any(
-            getattr(self, name) != getattr(Model, name) for name in _C_SVC_ONLY
-        ):
-            raise InputError(
-                "Only C-SVC has a hard margin, squared slack, class weights or no bias."
-            )
+        for name in self.variants:
+            if not self.offers(name):
+                raise InputError(f"{self.kind.title} has no {_VARIANTS[name]}.")
+
+    @property
+    def variants(self) -> list[str]:
+        """The names of the variants that are in force: those not at their defaults."""
+        return [name for name in _VARIANTS if getattr(self, name) != getattr(Model, name)]
+
+    def offers(self, name: str) -> bool:
+        """Whether this kind of SVM has the setting of this name."""
+        if name in ("class_weights", "balanced"):
+            return "weights" in self.kind.parameters and self.task is CLASSIFICATION
+        return name in self.kind.parameters
 
     @property
     def kind(self) -> Kind:
@@ -89,10 +104,6 @@ class Model:
     ) -> Problem:
         """Balanced weights sum to `class_total` in each class; by default, to half the points.
         `labels` are the points' class codes, which a weight for each class needs."""
-        if self.type != Model.type:
-            return Problem(
-                X, y, self.C, self.kernel, type=self.type, epsilon=self.epsilon, nu=self.nu
-            )
         positive, negative = self.class_weights if len(self.class_weights) == 2 else (1, 1)
         if self.balanced:
             counts = (max(int(np.count_nonzero(y == sign)), 1) for sign in (1, -1))
@@ -102,11 +113,22 @@ class Model:
         if labels is not None and len(self.class_weights) > 2 and not (self.hard or self.balanced):
             weights = np.take(self.class_weights, labels)
         C = None if self.hard else self.C
-        return Problem(X, y, C, self.kernel, loss=self.loss, bias=self.bias, weights=weights)
+        return Problem(
+            X,
+            y,
+            C,
+            self.kernel,
+            loss=self.loss,
+            bias=self.bias,
+            weights=weights,
+            type=self.type,
+            epsilon=self.epsilon,
+            nu=self.nu,
+        )
 
     def with_type(self, name: str) -> Self:
-        """Another kind of SVM. The variants that only C-SVC has return to their defaults."""
-        usual = {} if name == self.type else {n: getattr(Model, n) for n in _C_SVC_ONLY}
+        """Another kind of SVM, with its variants at their defaults."""
+        usual = {} if name == self.type else {n: getattr(Model, n) for n in _VARIANTS}
         return replace(self, type=name, **usual)
 
     def with_C(self, C: float) -> Self:

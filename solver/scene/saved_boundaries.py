@@ -58,7 +58,7 @@ def restored(scene: Scene, saved: SavedBoundary) -> Scene:
     shown = kept.class_pair if len(kept.class_pairs) > 1 else None
     return scene.but(
         data=kept.data,
-        display=rescaled_display(scene.display, scene.data.scaling, kept.data.scaling),
+        display=rescaled_display(scene.display, scene.data, kept.data),
         model=kept.model,
         shown=shown,
     )

@@ -223,7 +223,7 @@ class Scene:
 
     def with_data(self, data: Data) -> Self:
         """With data of the same features, whose standardisation may differ."""
-        display = rescaled_display(self.display, self.data.scaling, data.scaling)
+        display = rescaled_display(self.display, self.data, data)
         return self if data is self.data else replace(self, data=data, display=display)
 
 

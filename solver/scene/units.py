@@ -8,9 +8,10 @@ import numpy as np
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.boundary import Boundary, Hyperplane, Precise
 
-from .data import Scaling
+from .data import Data, Scaling
 from .display import Display
 from .ink import Place, Stroke
+from .tasks import REGRESSION
 
 
 def conversion(old: Scaling | None, new: Scaling | None) -> tuple[Floats, Floats]:
@@ -37,26 +38,25 @@ def rescaled(f: Boundary, old: Scaling | None, new: Scaling | None) -> Boundary:
     return Precise(lambda X: f(a * X + c), on_grid, None, f.b, f.kernel)
 
 
-def rescaled_display(display: Display, old: Scaling | None, new: Scaling | None) -> Display:
+def rescaled_display(display: Display, old: Data, new: Data) -> Display:
     """With the ink and the user's line beside the same points as before, and the view fitted.
 
     Ink on a projection, which has no features for axes, stays where it is.
     """
-    if old == new:
+    if old.scaling == new.scaling:
         return display
-    a, c = conversion(old, new)
+    a, c = conversion(old.scaling, new.scaling)
     display = replace(display, view=None)
     if len(a) == 1:  # the vertical axis is no feature
         a, c = np.append(a, 1), np.append(c, 0)
-    elif len(a) == 2 and display.own_line:
-        w = display.own_line[:2] / a
-        display = replace(
-            display, own_line=(float(w[0]), float(w[1]), float(display.own_line[2] - w @ c))
-        )
-    elif len(a) > 2 and display.axes and not display.solid:
-        a, c = a[list(display.axes)], c[list(display.axes)]
-    elif len(a) > 2:
+    elif new.task is REGRESSION or (len(a) > 2 and (display.solid or not display.axes)):
         return display
+    elif len(a) > 2 and display.axes:
+        a, c = a[list(display.axes)], c[list(display.axes)]
+    if len(new.features) == 2 and display.own_line:
+        w = display.own_line[:2] / a
+        b = display.own_line[2] - w @ c
+        display = replace(display, own_line=(float(w[0]), float(w[1]), float(b)))
 
     def moved(place: Place) -> Place:
         x, y = (a * place + c).tolist()

@@ -11,10 +11,8 @@ _SYMBOLS = {"gamma": "γ", "phi": "Φ", "formula": "K", "epsilon": "ε", "nu": "
 
 def model_in_words(model: Model) -> str:
     """Such as “C = 10”, “ν = 0.2” or “hard margin, RBF, γ = 2”. Defaults are left out."""
-    kernel, numbers = (
-        model.kernel,
-        [n for n in ("C", "epsilon", "nu") if n in model.kind.parameters],
-    )
+    kernel = model.kernel
+    numbers = [name for name in ("C", "epsilon", "nu") if name in model.kind.parameters]
     words = [f"{_SYMBOLS.get(name, name)} = {show(getattr(model, name))}" for name in numbers]
     if model.hard:
         words = ["hard margin"]
@@ -47,5 +45,6 @@ def caption_of(scene: Scene) -> str:
     words.append(counted(len(data.rows_for(Use.TRAINING)), "training point"))
     if tests := len(data.rows_for(Use.TEST)):
         words.append(counted(tests, "test point"))
-    words += ["standardised"] * bool(data.scaling)
+    if data.scaling:
+        words.append("standardised")
     return "; ".join(words) + "."

@@ -142,6 +142,10 @@ def _estimator(trained: TrainedModel) -> tuple[str, dict[str, object]]:
     name, *keys = _ESTIMATORS[model.type]
     arguments: dict[str, object] = {key: getattr(model, key) for key in keys}
     plain_kernel = kernel.name in ("linear", "transform")
+    if model.variants and name != "SVC":
+        raise InputError(
+            f"scikit-learn's {name} does not solve this variant. Export the scipy script instead."
+        )
     if model.hard:
         arguments["C"] = float(f"{10 * max(best.alpha.max() for best in trained.optima):.2g}")
     elif model.balanced:

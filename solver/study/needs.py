@@ -38,7 +38,11 @@ CLASSES = KindNeed(lambda scene: scene.data.task is CLASSIFICATION, "points with
 C_SVC = kinds("c-svc", wanted="classification with C-SVC")
 WITH_C = KindNeed(lambda scene: "C" in KINDS[scene.model.type].parameters, "an SVM that has a C")
 BY_HAND = kinds("c-svc", "epsilon-svr", wanted="C-SVC or ε-SVR")
-STATED = kinds(*STATEMENTS, wanted="a kind of SVM whose formulas it has")
+STATED = KindNeed(
+    lambda scene: C_SVC.met(scene) or (scene.model.type in STATEMENTS and not scene.model.variants),
+    "C-SVC, or the usual form of another kind of SVM",
+    "Return the side panel's other options to their defaults.",
+)
 
 LINEAR = Need(
     lambda scene: scene.model.kernel.linear, "the linear kernel", "Choose it in the side panel."

@@ -107,6 +107,14 @@ def test_standardising_is_a_setting_that_the_rest_of_the_scene_survives(user, pa
     assert scene.data.scaling and scene.display.notes
 
 
+def test_ink_stays_with_its_point_when_another_moves_to_the_test_set(user, patients):
+    user.document.edit("Note", lambda s: s.but(notes=(Label("first", tuple(s.data.X[0])),)))
+    user.click(user.cell(1, 0))
+    user.window.commands["points.test"].trigger()
+    scene = user.document.scene
+    assert scene.data.uses[1] == Use.TEST and scene.display.notes[0].at == approx(scene.data.X[0])
+
+
 def test_a_click_adds_no_point_where_a_coordinate_is_not_shown(user, patients):
     user.menu("file.columns")
     dialogs.set_role(user, "Feature", 4)

@@ -92,3 +92,13 @@ def test_a_kernel_that_is_not_convex_gives_libsvms_answer_and_says_so(marginlab,
     done = marginlab("predict", "in.csv", "in.csv", *options, status=4)
     predicted = [int(row["predicted"]) for row in csv.DictReader(io.StringIO(done.stdout))]
     assert NOT_PROVED in done.stderr and predicted == judge.predict(X).tolist()
+
+
+def test_a_kind_takes_the_variants_that_it_lists(marginlab, tmp_path):
+    (tmp_path / "a.csv").write_text("x,target\n0,0\n1,2\n2,1\n3,5\n")
+    svr = ("a.csv", "--type", "epsilon-svr", "--epsilon", "0", "--loss", "squared", "--no-bias")
+    # With ε = 0 this is ridge regression: w = Σxt / (Σx² + 1/(2C)).
+    assert marginlab("solve", *svr, "--json").json["w"] == pytest.approx([19 / 14.5])
+    marginlab("export", svr[0], "a.py", *svr[1:], "--library", "sklearn", status=2)
+    for refused in (["nu-svr", "--no-bias"], ["epsilon-svr", "--class-weight", "balanced"]):
+        marginlab("solve", "a.csv", "--type", *refused, status=2)

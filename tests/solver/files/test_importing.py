@@ -115,6 +115,7 @@ def test_a_choice_that_cannot_be_met(choice, complaint, read):
     "text",
     [
         "sex,height,bought\nM,1.8,0\nF,1.6,1\nF,1.7,0\n",
+        "mpg,doors,origin,name\n" + "".join(f"{n}.5,{n % 4},{n % 3},car{n}\n" for n in range(20)),
         "5.1,3.5,1,yes\n4.9,3.1,0,yes\n6.2,2.8,0,no\n",
     ],
 )

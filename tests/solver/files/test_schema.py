@@ -119,6 +119,12 @@ def test_what_lies_in_the_plane_stays_with_its_points_when_they_are_standardised
     assert drawn(Z) == approx(f(X)) and drawn.on_grid(*Z.T).diagonal() == approx(f(X))
 
 
+def test_ink_stays_put_where_the_axes_are_the_prediction_and_the_target():
+    ink = (Stroke(((1.0, 2.0), (3.0, 4.0))),)
+    scene = Scene.of([[20, 300], [30, 420], [45, 900]], [1, 2, 4], type="epsilon-svr", strokes=ink)
+    assert scene.standardized().display.strokes == ink
+
+
 FLOWERS = "a,b,c,kind\n" + "".join(f"{n}.5,{n * n},{9 - n}.25,{'pqr'[n % 3]}\n" for n in range(9))
 
 
