@@ -62,7 +62,7 @@ def paint_picture(
 ) -> None:
     """What the player has in the plot's place, and under it the slide's tab, if it has one.
 
-    The picture is magnified by `zoom`. Its tables and matrices have type of `type_size` pixels.
+    The picture is magnified by `zoom`. Its tables and charts have type of `type_size` pixels.
     """
     slide = picture.slide
     painter.save()
@@ -125,7 +125,7 @@ def _bare_view(slide: Slide, picture: str, size: QSizeF, type_size: int) -> Iter
         page.resize(size.toSize())
         page.show()
         show_bare(page, view, (QAbstractButton, QAbstractSpinBox, QComboBox, QSlider))
-        page.set_table_font(font)
+        page.set_type(font)
         for sheet in page.findChildren(Sheet):
             if len(sheet.lines) == 1:  # a readout for the mouse
                 sheet.hide()

@@ -56,11 +56,11 @@ class Cover(QStackedWidget):
         self._plot.viewport().lower()
 
     def set_type_size(self, pixels: int) -> None:
-        """Of the picture's tables and matrices."""
+        """Of the picture's formulas, tables and charts."""
         font = QFont()
         font.setPixelSize(pixels)
         for page in self.pages.values():
-            page.set_table_font(font)
+            page.set_type(font)
 
     def unfold(self) -> None:
         if isinstance(page := self.currentWidget(), Tab):

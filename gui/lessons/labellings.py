@@ -4,45 +4,33 @@ import numpy as np
 from PySide6.QtCore import QRectF, Qt
 
 from marginlab.gui.drawing.canvas import Canvas
-from marginlab.gui.drawing.viewport import Viewport
 from marginlab.gui.state.document import Document
-from marginlab.gui.tabs.disc import paint_disc
+from marginlab.gui.tabs.disc import margin_caption, paint_captioned
 from marginlab.gui.tabs.drawing import Drawing
 from marginlab.gui.tabs.section import stack
 from marginlab.gui.tabs.tab import Tab
 from marginlab.solver import InputError
 from marginlab.solver.basics.numbers import show
-from marginlab.solver.scene.display import View
 from marginlab.solver.study.shattering import in_unit_disc, shatter
-
-_VIEW = View(-1.2, 1.2, -1.2, 1.2)
-_CENTRE = Qt.AlignmentFlag.AlignCenter
 
 
 class _Discs(Drawing):
-    def mapping(self) -> Viewport:
-        return Viewport.showing(_VIEW, self.whole)
-
     def draw(self, canvas: Canvas) -> None:
         scene, theme = self.document.scene, canvas.theme
-        line = canvas.use_font(15, bold=True).height()
+        canvas.use_font(15, bold=True)
         try:
             X, radius = in_unit_disc(scene.training.X)
             found = shatter(X, rho := scene.display.rho / radius)
         except InputError as reason:
-            canvas.text(self.whole, str(reason), theme.ink, _CENTRE)
+            canvas.text(self.whole, str(reason), theme.ink, Qt.AlignmentFlag.AlignCenter)
             return
         columns = int(np.ceil(np.sqrt(len(found.labellings))))
         size, name = self.whole.size() / columns, "margin " if columns <= 3 else ""
         for k, each in enumerate(found.labellings):
             cell = QRectF(k % columns * size.width(), k // columns * size.height(), 0, 0)
             cell.setSize(size)
-            disc = Viewport.showing(_VIEW, cell.adjusted(0, 0, 0, -line))
-            paint_disc(Canvas(canvas.painter, disc, theme), X, each, rho, 6)
-            margin = f"{name}{show(each.margin * radius, digits=3)}" if each.margin else "no line"
-            below = cell.adjusted(0, cell.height() - 1.2 * line, 0, 0)
-            mark, colour = ("✓", theme.good) if each.reaches else ("✗", theme.bad)
-            canvas.text(below, f"{mark} {margin}", colour, _CENTRE)
+            caption = margin_caption(each, f"{name}{show(each.margin * radius, digits=3)}")
+            paint_captioned(canvas, cell, X, each, rho, caption)
 
 
 class Labellings(Tab):

@@ -1,6 +1,7 @@
 """The base of every plot: a pyqtgraph view that paints on a canvas and tracks mouse gestures."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 import pyqtgraph as pg
@@ -86,7 +87,7 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
     """
 
     gesture: Gesture | None = None
-    _lines = 0.0
+    _lines = _least_scale = 0.0
 
     def __init__(self, theme: Theme) -> None:
         self.theme, self.whole = theme, QRectF(0, 0, 640, 480)
@@ -117,8 +118,15 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
         appearance.changed.connect(self._take_theme)
 
     def _take_theme(self) -> None:
-        self.theme = self._appearance.theme
+        theme = self._appearance.theme
+        self.theme = replace(theme, scale=max(theme.scale, self._least_scale))
         self.lay_out()
+
+    def enlarge(self, scale: float) -> None:
+        """Draw labels, lines and marks at this scale, unless the theme's own is larger."""
+        if scale != self._least_scale:
+            self._least_scale = scale
+            self._take_theme()
 
     def stand_in_column(self, lines: float, stretch: int = 0) -> None:
         """Take any width, and so many `lines` of height, or with `stretch` a share of the rest."""

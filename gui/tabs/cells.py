@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtGui import QColor, QMouseEvent, QPainter
 
 from marginlab.gui.drawing.canvas import NO_BRUSH, NO_PEN, Canvas
 from marginlab.gui.drawing.viewport import Viewport
-from marginlab.gui.plot.pointing import arrow, pixel_of
+from marginlab.gui.plot.pointing import pixel_of
 from marginlab.gui.state.document import Document
-from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.basics.arrays import Floats, Rows
 from marginlab.solver.scene.display import View
 
 from .drawing import Drawing
@@ -41,8 +41,31 @@ class CellTable:
     cells: Sequence[Sequence[Cell]] = field(default_factory=list)
 
 
-class Cells(Drawing):
-    is_table = True
+class CellGrid(Drawing):
+    """A picture of rows and columns. Cell (i, j) reaches from (j, −i) to (j + 1, −i − 1)."""
+
+    shift_step = 10
+
+    def box(self, row: int, column: int, rows: int = 1, columns: int = 1) -> QRectF:
+        """The pixels of so many rows and columns, from this cell on."""
+        first, last = self.mapping().to_pixels([(column, -row), (column + columns, -row - rows)])
+        return QRectF(QPointF(*first), QPointF(*last))
+
+    def cell_at(self, pixel: Floats | None) -> tuple[int, int] | None:
+        if pixel is None:
+            return None
+        viewport = self.mapping()
+        j, i = np.floor(viewport.to_plane(pixel) * (1, -1)).astype(int).tolist()
+        return (i, j) if 0 <= i < -viewport.view.bottom and 0 <= j < viewport.view.right else None
+
+    def cell_after(self, cell: tuple[int, int], by: Rows) -> tuple[int, int]:
+        """The cell that so many steps to the right and down lead to, within the grid."""
+        view = self.mapping().view
+        i, j = np.clip(cell + by[::-1], 0, (-view.bottom - 1, view.right - 1))
+        return int(i), int(j)
+
+
+class Cells(CellGrid):
     chosen = Signal(int, int)
     """The row and the column that were clicked, or reached with the arrow keys."""
 
@@ -57,15 +80,10 @@ class Cells(Drawing):
         self.redraw()
 
     def mapping(self) -> Viewport:
-        """Cell (i, j) reaches from (j, −i) to (j + 1, −i − 1)."""
         table, s = self.table, self.theme.scale
         names = min(7.5 * max(map(len, table.rows), default=0), _WIDEST_NAME)
         area = self.whole.adjusted((names + 32) * s, 42 * s, -6 * s, -6 * s)
         return Viewport(View(0, len(table.columns) or 1, -len(table.rows) or -1, 0, False), area)
-
-    def box(self, row: int, column: int) -> QRectF:
-        first, last = self.mapping().to_pixels([(column, -row), (column + 1, -row - 1)])
-        return QRectF(QPointF(*first), QPointF(*last))
 
     def draw(self, canvas: Canvas) -> None:
         table, painter, theme, s = self.table, canvas.painter, canvas.theme, canvas.scale
@@ -122,26 +140,14 @@ class Cells(Drawing):
         canvas.text(QRectF(), table.down, theme.ink, _ALIGN.AlignCenter)
         canvas.painter.restore()
 
-    def _cell_at(self, pixel: Floats | None) -> tuple[int, int] | None:
-        if pixel is None:
-            return None
-        j, i = np.floor(self.mapping().to_plane(pixel) * (1, -1)).astype(int).tolist()
-        within = 0 <= i < len(self.table.rows) and 0 <= j < len(self.table.columns)
-        return (i, j) if within else None
-
     def hover(self, pixel: Floats | None) -> None:
-        cell = self._cell_at(pixel)
+        cell = self.cell_at(pixel) if self.table.cells else None
         about = (cell and self.table.cells[cell[0]][cell[1]].about) or self._tip
         self.setToolTip(f"<span>{html.escape(about)}</span>")  # a class's name is never markup
 
     def begin(self, event: QMouseEvent) -> None:
-        if cell := self._cell_at(pixel_of(event)):
+        if cell := self.cell_at(pixel_of(event)):
             self.chosen.emit(*cell)
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if (step := arrow(event)) is None or not self.table.cells:
-            event.ignore()
-            return
-        last = (len(self.table.rows) - 1, len(self.table.columns) - 1)
-        cell = np.clip(self.marked + step[::-1], 0, last).tolist() if self.marked else (0, 0)
-        self.chosen.emit(*cell)
+    def step(self, by: Rows) -> None:
+        self.chosen.emit(*self.cell_after(self.marked, by) if self.marked else (0, 0))

@@ -12,7 +12,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QKeyEvent, QMouseEvent, 
 from PySide6.QtWidgets import QGraphicsItem
 
 from marginlab.gui.drawing.canvas import NO_BRUSH, NO_PEN, SOLID, Canvas, Colour
-from marginlab.gui.look.widgets import described
+from marginlab.gui.drawing.clearing import paint_tags
 from marginlab.gui.plot.axes import Axes, Scale
 from marginlab.gui.plot.pointing import pixel_of
 from marginlab.gui.plot.surface import Gesture
@@ -20,6 +20,8 @@ from marginlab.gui.state.document import Document
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.numbers import show, superscript
 from marginlab.solver.scene.display import View
+
+from .drawing import StudyPicture
 
 _ALIGN, _CACHE = Qt.AlignmentFlag, QGraphicsItem.CacheMode
 _HEADING, _SAMPLE = 20, 32  # pixels: a line of the heading, and a curve's sample in the legend
@@ -108,40 +110,37 @@ class _Scrub(Gesture):
     def __init__(self, chart: "Chart", at: Floats) -> None:
         super().__init__(at)
         self.chart = chart
-        chart.pressed.emit()
+        chart.take_hold()
         self.move(at)
 
     def move(self, to: Floats) -> None:
         self.chart.dragged.emit(to)
 
     def cancel(self) -> None:
-        self.chart.cancelled.emit()
+        self.chart.document.abandon(self.chart.edit_token)
+        if self.chart.held:
+            self.chart.cancelled.emit(self.chart.held.x)
 
 
-class Chart(Axes):
+class Chart(StudyPicture, Axes):
     """Its box runs from 0 to 1 both ways: Qt cannot invert the transform of a range like 10²⁰."""
 
-    pressed = Signal()
-    """A drag, or a run of one held key, begins."""
     dragged = Signal(object)
     """The pixel under the mouse, for the press and every move after it."""
-    cancelled = Signal()
-    """Esc ended the drag."""
-    hovered = Signal(object)
-    """The pixel under the mouse while no button is down, or None when it leaves."""
+    cancelled = Signal(float)
+    """Esc ended the drag, which began with the cursor at this x."""
     stepped = Signal(int, bool)
     """−1 or +1 for an arrow key, and whether Shift is down."""
 
     def __init__(
         self, document: Document, name: str, tip: str, lines: float, stretch: int = 0
     ) -> None:
-        super().__init__(document.appearance.theme, View(0.0, 1.0, 0.0, 1.0, equal_aspect=False))
+        super().__init__(document, name, tip, lines, stretch, View(0, 1, 0, 1, equal_aspect=False))
         self.across = self.up = Axis("", 0, 1)
         self.curves: Sequence[Curve] = ()
-        described(self, name, tip)
-        self.follow(document.appearance)
-        self.stand_in_column(lines, stretch)
         self.marker: Cursor | None = None
+        self.held: Cursor | None = None
+        """The cursor as it was when the last drag began."""
         self.highlights: Sequence[Curve] = ()
         self.add_drawing(self._paint_grid, self.box).setZValue(-1)
         self._curves_item = self.add_drawing(lambda on: self._paint(on, self.curves), self.box)
@@ -259,24 +258,28 @@ class Chart(Axes):
             canvas.curves([np.array([[x, 0], [x, 1]])], canvas.pen(accent, 2))
         else:
             canvas.rings((x, y), 6, canvas.pen(accent, 2.5))
-        if cursor.text:
-            shift = (-6 if x > 0.55 else 6, 1 if cursor.y is None else -8)
-            before = "← " if cursor.x < self.across.low else ""
-            after = " →" if cursor.x > self.across.high else ""
-            canvas.label((x, y), before + cursor.text + after, accent, shift)
+        before = "← " if cursor.x < self.across.low else ""
+        text = before + cursor.text + (" →" if cursor.x > self.across.high else "")
+        if cursor.text and cursor.y is None:
+            canvas.label((x, y), text, accent, (-6 if x > 0.55 else 6, 1))
+        elif cursor.text:
+            dots = [self.to_pixels(each.x, each.y) for each in self.curves if each.dots]
+            canvas.tag((x, y), text, accent, 13, 9)
+            paint_tags(canvas, np.vstack([np.empty((0, 2)), *dots]), 4 * canvas.scale)
+
+    def take_hold(self) -> None:
+        """A drag, or a run of one held key, begins."""
+        self.edit_token, self.held = object(), self.marker
 
     def begin(self, event: QMouseEvent) -> Gesture | None:
         left = event.button() == Qt.MouseButton.LeftButton
         return _Scrub(self, pixel_of(event)) if left else None
-
-    def hover(self, pixel: Floats | None) -> None:
-        self.hovered.emit(pixel)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() not in (Qt.Key.Key_Left, Qt.Key.Key_Right):
             event.ignore()
             return
         if not event.isAutoRepeat():
-            self.pressed.emit()
+            self.take_hold()
         shift = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
         self.stepped.emit(1 if event.key() == Qt.Key.Key_Right else -1, shift)

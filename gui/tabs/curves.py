@@ -13,17 +13,18 @@ from marginlab.gui.state.frame import Sketch
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.numbers import show
 from marginlab.solver.study.evaluation import (
-    CalibrationComparison,
-    CurveComparison,
+    PlattCurves,
+    ScoredCurves,
     calibration,
     threshold_curves,
 )
 
 from .chart import Axis, Chart, Cursor, Curve
 from .confusion import percent
-from .section import Section, prose, stack
+from .controls import button, overlay_box
+from .section import prose
 from .sheet import Line, Sheet, heading
-from .trained_view import OverlayBox, TrainedView, button, logistic_box, set_remark
+from .trained_view import ScoredView
 
 
 def _unit_axis(title: str) -> Axis:
@@ -42,12 +43,11 @@ def _diagonal(theme: Theme) -> Curve:
     return Curve([0, 1], [0, 1], theme.muted, width=1, style=DOTTED)
 
 
-class CurvesView(TrainedView):
+class CurvesView(ScoredView):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self.found: CurveComparison | None = None
+        self.found: ScoredCurves | None = None
         self.threshold = 0.0
-        self.logistic, self.remark = logistic_box(document), plain_label(wrap=True)
         self.areas = Sheet(document, "Areas", "The area under each curve. A perfect model has 1")
         tip = "Drag along the curve, or use ← and →, to move the threshold"
         self.roc = Chart(document, "ROC curve", tip, lines=12, stretch=1)
@@ -55,7 +55,7 @@ class CurvesView(TrainedView):
         for chart in (self.roc, self.precision):
             chart.dragged.connect(partial(self._drag, chart))
             chart.stepped.connect(self._step)
-            chart.cancelled.connect(lambda: self._move(0))
+            chart.cancelled.connect(lambda _: self._move(0))
         self.rates = Sheet(document, "At this threshold", "The scores of the rule f > threshold")
         tip = "The SVM's own rule is f > 0"
         self.reset = button("Return the threshold to 0", tip, lambda: self._move(0))
@@ -63,22 +63,22 @@ class CurvesView(TrainedView):
             "The true positive rate, or recall, is TP/(TP + FN). The false positive rate (FPR) is "
             "FP/(FP + TN). Precision is TP/(TP + FP). Predictions always use the threshold 0."
         )
-        parts = self.remark, self.areas, self.rates, self.roc, self.precision, self.reset, story
-        self.section = Section(document, self._show, *parts)
-        stack(self, self.logistic, self.section)
+        parts = self.areas, self.rates, self.roc, self.precision, self.reset, story
+        self.arrange(self.no_test_set, *parts, self.about_logistic)
 
     def refresh(self) -> None:
-        self.ask(threshold_curves, self.document.scene.class_pair, self.logistic.follow())
+        self.ask(threshold_curves, self.document.scene.class_pair)
         if not self.section.current:
-            self.rest()
+            self.sketch(None)
 
     def rest(self) -> None:
+        super().rest()
         self.sketch(None)
 
-    def _show(self, found: CurveComparison) -> None:
-        self.found, theme, curves = found, self.document.appearance.theme, found.curves
-        self.remark.setText(set_remark(found.use, found.remark))
-        self.remark.setVisible(bool(self.remark.text()))
+    def show_answer(self, found: ScoredCurves) -> None:
+        self.found, theme, curves = found, self.document.appearance.theme, {"SVM": found.curves}
+        if self.logistic and self.logistic.curves:
+            curves["logistic"] = self.logistic.curves
         roc = [_curve(theme, name, c.false_positive_rate, c.recall) for name, c in curves.items()]
         axes = _unit_axis("false positive rate"), _unit_axis("true positive rate")
         self.roc.show_curves(*axes, [_diagonal(theme), *roc])
@@ -94,7 +94,7 @@ class CurvesView(TrainedView):
 
     def _move(self, threshold: float) -> None:
         assert self.found
-        self.threshold, curves = threshold, self.found.curves["SVM"]
+        self.threshold, curves = threshold, self.found.curves
         k, rule = curves.place_of(threshold), f"f > {show(threshold, digits=3)}"
         recall, precision = curves.recall[k], curves.precision[k]
         self.roc.show_cursor(Cursor(curves.false_positive_rate[k], recall))
@@ -108,27 +108,26 @@ class CurvesView(TrainedView):
             label = f"threshold f = {show(threshold, digits=3)}"
             self.sketch(Sketch(self.found.boundary_at(threshold), label, margins=False))
         else:
-            self.rest()
+            self.sketch(None)
 
     def _drag(self, chart: Chart, pixel: Floats) -> None:
         assert self.found
-        c = self.found.curves["SVM"]
+        c = self.found.curves
         x, y = (c.false_positive_rate, c.recall) if chart is self.roc else (c.recall, c.precision)
         self._move(float(c.thresholds[np.hypot(*(chart.to_pixels(x, y) - pixel).T).argmin()]))
 
     def _step(self, direction: int, _: bool) -> None:
         assert self.found
-        curves = self.found.curves["SVM"]
+        curves = self.found.curves
         place = max(curves.place_of(self.threshold) + direction, 0)
         self._move(float(curves.thresholds.take(place, mode="clip")))
 
 
-class CalibrationView(TrainedView):
+class CalibrationView(ScoredView):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self.logistic, self.remark = logistic_box(document), plain_label(wrap=True)
         tip = "Colour the plot by the probability of class +1"
-        self.shading = OverlayBox(document, "probability", "Shade the plot by probability", tip)
+        self.shading = overlay_box(document, "probability", "Shade the plot by probability", tip)
         self.formula = plain_label(wrap=True)
         tip = "Well calibrated probabilities lie along the diagonal"
         self.chart = Chart(document, "Calibration curve", tip, lines=12, stretch=1)
@@ -138,22 +137,23 @@ class CalibrationView(TrainedView):
             "rescales f to run from 0 to 1. Each dot is one of ten bins of points. The Brier score "
             "is the mean squared error of the probabilities. The class still follows the sign of f."
         )
-        parts = self.remark, self.formula, self.chart, self.briers, story
-        self.section = Section(document, self._show, *parts)
-        stack(self, self.shading, self.logistic, self.section)
+        parts = self.formula, self.chart, self.briers, story
+        self.arrange(self.no_test_set, *parts, self.about_logistic, above=[self.shading])
 
     def refresh(self) -> None:
-        self.shading.follow()
-        self.ask(calibration, self.document.scene.class_pair, self.logistic.follow(), quick=False)
+        scene = self.document.scene
+        self.shading.setChecked("probability" in scene.display.overlays)
+        self.ask(calibration, scene.class_pair, quick=False)
 
-    def _show(self, found: CalibrationComparison) -> None:
-        theme, platt, curves = self.document.appearance.theme, found.platt, found.curves
-        self.remark.setText(set_remark(found.use, found.remark))
-        self.remark.setVisible(bool(self.remark.text()))
+    def show_answer(self, found: PlattCurves) -> None:
+        theme, platt = self.document.appearance.theme, found.platt
+        curves = {"before": found.before, "Platt": found.after}
+        if self.logistic and self.logistic.calibration:
+            curves["logistic"] = self.logistic.calibration
         numbers = f"A = {show(platt.A)} and B = {show(platt.B)}"
         self.formula.setText(f"P(y = +1) = 1/(1 + exp(A·f + B)), with {numbers}.")
         drawn = [_curve(theme, name, c.predicted, c.observed, True) for name, c in curves.items()]
-        axes = _unit_axis("predicted probability of +1"), _unit_axis("share of +1")
+        axes = _unit_axis("predicted probability of +1"), _unit_axis("fraction that are +1")
         self.chart.show_curves(*axes, [_diagonal(theme), *drawn])
         briers = Line(["Brier score", *(f"{each.brier:.4f}" for each in curves.values())])
         self.briers.show_lines([heading("", *curves), briers])

@@ -9,17 +9,14 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPainterPath
 from marginlab.gui.drawing.canvas import DASHED, NO_BRUSH, Canvas
 from marginlab.gui.drawing.viewport import Viewport
 from marginlab.gui.layers.markers import Marker
-from marginlab.gui.plot.pointing import arrow, nearest, pixel_of
+from marginlab.gui.plot.pointing import nearest, pixel_of
 from marginlab.gui.plot.surface import Gesture
 from marginlab.gui.state.document import Document
-from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.basics.arrays import Floats, Rows
 from marginlab.solver.basics.numbers import show
-from marginlab.solver.scene.display import View
 from marginlab.solver.study.shattering import Labelling
 
 from .drawing import Drawing
-
-_VIEW = View(-1.2, 1.2, -1.2, 1.2)
 
 
 def paint_disc(canvas: Canvas, X: Floats, labelling: Labelling, rho: float, size: float) -> None:
@@ -45,7 +42,26 @@ def paint_disc(canvas: Canvas, X: Floats, labelling: Labelling, rho: float, size
         marker.draw(painter, QPointF(x, y), int(label > 0))
 
 
+def paint_captioned(
+    canvas: Canvas, cell: QRectF, X: Floats, dichotomy: Labelling, rho: float, caption: str
+) -> None:
+    """A small disc in the cell, with its caption below it in the painter's font."""
+    theme, line = canvas.theme, canvas.painter.fontMetrics().height()
+    disc = Viewport.showing(Drawing.extent, cell.adjusted(0, 0, 0, -line - 2))
+    size = 6 if disc.rect.height() > 100 * theme.scale else 4
+    paint_disc(Canvas(canvas.painter, disc, theme), X, dichotomy, rho, size)
+    below = cell.adjusted(0, cell.height() - line - 4, 0, -2)
+    colour = theme.good if dichotomy.reaches else theme.bad
+    canvas.text(below, caption, colour, Qt.AlignmentFlag.AlignCenter)
+
+
+def margin_caption(dichotomy: Labelling, margin: str) -> str:
+    """Whether the dichotomy reaches ρ, and its `margin` if some line separates it."""
+    return f"{'✓' if dichotomy.reaches else '✗'} {margin if dichotomy.margin else 'no line'}"
+
+
 class _DiscDrawing(Drawing):
+    shift_step = 10
     X, rho, chosen = np.empty((0, 2)), 0.0, 0
     labellings: tuple[Labelling, ...] = ()
 
@@ -56,9 +72,6 @@ class _DiscDrawing(Drawing):
             self.updateGeometry()
         self.X, self.rho, self.labellings, self.chosen = X, rho, labellings, chosen
         self.redraw()
-
-    def mapping(self) -> Viewport:
-        return Viewport.showing(_VIEW, self.whole)
 
 
 class _Carry(Gesture):
@@ -104,10 +117,11 @@ class Disc(_DiscDrawing):
         if event.key() == Qt.Key.Key_Space and not self.gesture:
             self._held = self.held + 1
             self.redraw()
-        elif (step := arrow(event)) is not None:
-            self.moved.emit(self.held, self.X[self.held] + step * (0.02, -0.02))
         else:
-            event.ignore()
+            super().keyPressEvent(event)
+
+    def step(self, by: Rows) -> None:
+        self.moved.emit(self.held, self.X[self.held] + by * (0.02, -0.02))
 
 
 class LabellingGallery(_DiscDrawing):
@@ -131,34 +145,25 @@ class LabellingGallery(_DiscDrawing):
 
     def caption(self, k: int) -> str:
         each = self.labellings[k]
-        margin = show(each.margin, self.document.fractions, 3) if each.margin else "no line"
-        return f"{'✓' if each.reaches else '✗'} {margin}"
+        return margin_caption(each, show(each.margin, self.document.fractions, 3))
 
     def draw(self, canvas: Canvas) -> None:
-        painter, theme, text = canvas.painter, canvas.theme, self.fontMetrics().height() + 2
-        font, needed = self.font(), self.fontMetrics().horizontalAdvance("✓ 0.0000")
-        font.setPointSizeF(font.pointSizeF() * min(1, max(0.3, self.cell(0).width() / needed)))
-        painter.setFont(font)
+        painter, theme = canvas.painter, canvas.theme
+        needed = canvas.use_font(13).horizontalAdvance("✓ 0.0000")
+        canvas.use_font(13 * min(1, max(0.3, self.cell(0).width() / needed)))
         for k, each in enumerate(self.labellings):
             cell = QRectF(self.cell(k))
             if k == self.chosen:
                 painter.setPen(canvas.pen(theme.accent, 2 if self.hasFocus() else 1))
                 painter.setBrush(NO_BRUSH)
                 painter.drawRoundedRect(cell.adjusted(1, 1, -1, -1), 4, 4)
-            small = Viewport.showing(_VIEW, cell.adjusted(0, 0, 0, -text))
-            paint_disc(Canvas(painter, small, theme), self.X, each, self.rho, 4)
-            below = cell.adjusted(0, cell.height() - text - 2, 0, -2)
-            colour = theme.good if each.reaches else theme.bad
-            canvas.text(below, self.caption(k), colour, Qt.AlignmentFlag.AlignCenter)
+            paint_captioned(canvas, cell, self.X, each, self.rho, self.caption(k))
 
     def begin(self, event: QMouseEvent) -> None:
         for k in range(len(self.labellings)):
             if self.cell(k).contains(event.position().toPoint()):
                 self.picked.emit(k)
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if (step := arrow(event)) is not None:
-            right, down = np.sign(step).tolist()
-            self.picked.emit((self.chosen + right + down * self.COLUMNS) % len(self.labellings))
-        else:
-            event.ignore()
+    def step(self, by: Rows) -> None:
+        right, down = np.sign(by).tolist()
+        self.picked.emit((self.chosen + right + down * self.COLUMNS) % len(self.labellings))

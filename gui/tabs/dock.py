@@ -17,11 +17,13 @@ from PySide6.QtWidgets import (
 )
 
 from marginlab.gui.look.icons import icon
-from marginlab.gui.look.widgets import described, plain_label
+from marginlab.gui.look.widgets import Picker, described
 from marginlab.gui.state.commands import Commands
 from marginlab.gui.state.workspace import Workspace
+from marginlab.solver.scene.scene import THE_REST
 from marginlab.solver.study.tabs import TABS, locate
 
+from .controls import in_row
 from .study_tab import StudyTab
 from .tab import contained
 
@@ -48,11 +50,14 @@ class Study(QWidget):
         column.setContentsMargins(2, 6, 2, 2)
         column.setSpacing(6)
         column.addLayout(self._top)
-        self.subject = plain_label(wrap=True)
-        self.subject.setIndent(4)
-        column.addWidget(self.subject)
+        self.pair = Picker("Pair of classes", "The view shows one two-class problem at a time")
+        self.pair.activated.connect(self._choose_pair)
+        self._pairs: object = None
+        self._pair_row = QWidget()
+        self._pair_row.setLayout(in_row(" Two of the classes:", self.pair, stretch=(0, 1)))
+        column.addWidget(self._pair_row)
         column.addWidget(self._stack, 1)
-        workspace.document.changed.connect(self._show_subject)
+        workspace.document.changed.connect(self._show_pair)
         self.dock = workspace.add_dock("study", "Study &View", self)
         self.dock.hide()
 
@@ -108,6 +113,7 @@ class Study(QWidget):
             if name not in self.pages:
                 page = StudyTab(self._workspace.document, name)
                 page.commanded.connect(lambda command: self._commands[command].trigger())
+                page.turned.connect(self._show_pair)
                 page.setContentsMargins(4, 0, 4, 4)
                 scroller = QScrollArea(widgetResizable=True)
                 scroller.setFrameShape(QFrame.Shape.NoFrame)
@@ -116,12 +122,30 @@ class Study(QWidget):
                 self.pages[name], self._scrollers[name] = page, scroller
                 self._stack.addWidget(scroller)
             self._stack.setCurrentWidget(self._scrollers[name])
-            self._show_subject()
+            self._show_pair()
 
-    def _show_subject(self) -> None:
-        if page := self.page:
-            self.subject.setText(subject := page.subject())
-            self.subject.setVisible(bool(subject))
+    def _show_pair(self) -> None:
+        """With several classes, offer the pairs to a view that shows only one of them."""
+        scene, page = self._workspace.document.scene, self.page
+        pairs = scene.class_pairs
+        self._pair_row.setVisible(wanted := bool(page and len(pairs) > 1 and page.view.of_a_pair))
+        if not wanted:
+            return
+        if self._pairs != (scene.data.classes, pairs):
+            self._pairs = scene.data.classes, pairs
+            names = dict[int | None, str](enumerate(scene.data.classes)) | {None: THE_REST}
+            self.pair.clear()
+            self.pair.addItems(
+                [
+                    f"{names[each.positive]} (+1) against {names[each.negative]} (−1)"
+                    for each in pairs
+                ]
+            )
+        self.pair.setCurrentIndex(pairs.index(scene.class_pair))
+
+    def _choose_pair(self, place: int) -> None:
+        document = self._workspace.document
+        document.edit("Choose the classes", lambda scene: scene.but(shown=scene.class_pairs[place]))
 
     def sizeHint(self) -> QSize:
         """About a third of a large window."""

@@ -12,7 +12,7 @@ from marginlab.solver.study.statement import Statement, statement
 from marginlab.solver.text.report import work_sentence
 
 from .formulas import Formulas, symbols_of
-from .section import Section, prose, stack, title
+from .section import prose, title
 from .sheet import Line, Sheet, heading, listed, support_first, weights_listed
 from .tab import Tab
 
@@ -24,8 +24,7 @@ class BothProblems(Tab):
         self.sheet = Sheet(document, "Both solutions", "Each column is solved separately")
         self.symbols, self.work = prose(), prose()
         parts = (title("Primal problem"), self.primal, title("Dual problem"), self.dual)
-        self.section = Section(document, self._show, *parts, self.symbols, self.sheet, self.work)
-        stack(self, self.section)
+        self.arrange(*parts, self.symbols, self.sheet, self.work)
 
     def refresh(self) -> None:
         method = self.document.scene.model.method
@@ -34,7 +33,7 @@ class BothProblems(Tab):
     def point(self) -> None:
         self.section.show_again()  # the selection decides which points are listed
 
-    def _show(self, both: BothSolutions) -> None:
+    def show_answer(self, both: BothSolutions) -> None:
         says = statement(both.dual.problem)
         self.primal.show_problem("minimise P", says.primal, [*says.constraints, *says.signs])
         self.dual.show_problem("maximise D", says.dual, [*says.equalities, says.box])

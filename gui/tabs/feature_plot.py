@@ -8,27 +8,30 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent
 
 from marginlab.gui.drawing.canvas import Canvas
 from marginlab.gui.drawing.viewport import fitted
+from marginlab.gui.layers.boundary import paint_lines, paint_regions
+from marginlab.gui.layers.grid import GridLines
 from marginlab.gui.layers.layer import Key, Layer
 from marginlab.gui.layers.numbers import PointNumbers
 from marginlab.gui.layers.points import Highlights, Points
 from marginlab.gui.look.theme import faded
+from marginlab.gui.look.widgets import described
 from marginlab.gui.plot.pointing import arrow, pixel_of
+from marginlab.gui.plot.points import PointsPlot
 from marginlab.gui.plot.surface import Gesture
 from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import Frame
 from marginlab.solver.basics.arrays import Floats, Rows
 from marginlab.solver.boundary import Boundary
-from marginlab.solver.scene.display import View
+from marginlab.solver.kernels import LINEAR
+from marginlab.solver.scene.display import LEGEND, Display, View
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.study.features import Embedding, FeaturePicture, pull_back
-
-from .small_plot import SmallPlot
 
 _FLAT = 1e-9  # of the wider span: the points lie on one line
 
 
 class _NumbersIfFew(PointNumbers):
-    def __init__(self, plot: SmallPlot) -> None:
+    def __init__(self, plot: "FeaturePlot") -> None:
         self._plot = plot
 
     def boundary(self, frame: Frame) -> Boundary | None:
@@ -38,31 +41,50 @@ class _NumbersIfFew(PointNumbers):
         return len(scene.data) <= 16  # Φ crowds points together
 
 
-class _GridAfterPhi(Layer):
-    """The curve or the surface that Φ makes, which no point can leave."""
+class _Painted(Layer):
+    """A layer that draws something other than the frame."""
 
-    embedding: Embedding | None = None
+    def __init__(self, draw: Callable[[Canvas], object]) -> None:
+        self._draw = draw
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
-        if found := self.embedding:
-            strength, width = (0.5, 1.5) if found.curve else (0.16, 1)
-            canvas.stroke(found.net, canvas.pen(faded(canvas.theme.ink, strength), width))
+        self._draw(canvas)
         return []
 
 
-class FeaturePlot(SmallPlot):
+class FeaturePlot(PointsPlot):
+    embedding: Embedding | None = None
+    picture: FeaturePicture | None = None
+    boundary: Boundary | None = None
+    """f as a function of z."""
+
     def __init__(self, document: Document) -> None:
+        self.points, self._zoomed = Scene(), False
+        """The scene's rows, with their classes and uses, at their places after Φ."""
+        regions = _Painted(lambda canvas: self.boundary and paint_regions(canvas, self.boundary))
+        lines = _Painted(lambda canvas: self.boundary and paint_lines(canvas, self.boundary))
+        under = regions, GridLines(), _Painted(self._paint_net), lines
+        super().__init__(document, [*under, Points(), _NumbersIfFew(self), Highlights()])
         tip = "Drag a point, or move it with the arrow keys. Scroll to zoom; double-click to fit"
-        self.net = _GridAfterPhi()
-        over = [Points(), _NumbersIfFew(self), Highlights()]
-        super().__init__(document, "Feature space", tip, [self.net], over)
-        self.picture: FeaturePicture | None = None
-        self._zoomed = False
+        described(self, "Feature space", tip)
+        self.stand_in_column(lines=13, stretch=1)
+
+    def _paint_net(self, canvas: Canvas) -> None:
+        """The curve or the surface that Φ makes, which no point can leave."""
+        if found := self.embedding:
+            strength, width = (0.5, 1.5) if found.curve else (0.16, 1)
+            canvas.stroke(found.net, canvas.pen(faded(canvas.theme.ink, strength), width))
 
     def show_embedding(self, found: Embedding) -> None:
-        picture = found.picture
-        before, self.picture, self.net.embedding = self.picture, picture, found
-        self.show_points(self.document.scene, found.places, picture.titles, picture.line)
+        scene, picture, before = self.document.scene, found.picture, self.picture
+        self.embedding, self.picture, self.boundary = found, picture, picture.line
+        renamed = picture.titles != self.points.data.features
+        self.points = Scene(
+            replace(scene.data, X=found.places, features=picture.titles, recipe=None, scaling=None),
+            replace(scene.model, kernel=LINEAR),
+            Display(scene.display.overlays & {"support_only"}, scene.display.hidden | {LEGEND}),
+        ).but(shown=scene.class_pair)
+        (self.lay_out if renamed else self.redraw)()
         same_kernel = before and before.problem.kernel == picture.problem.kernel
         if not (same_kernel and (self.gesture or self._suits(self._fitted()))):
             self._fit()

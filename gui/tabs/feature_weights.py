@@ -4,21 +4,17 @@ import math
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtWidgets import QCheckBox
 
 from marginlab.gui.drawing.canvas import Canvas
 from marginlab.gui.drawing.palette import side_colours
 from marginlab.gui.drawing.shades import shaded
-from marginlab.gui.drawing.viewport import Viewport
-from marginlab.gui.look.widgets import described
 from marginlab.gui.state.document import Document
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.numbers import show
-from marginlab.solver.scene.display import View
-from marginlab.solver.solution import Optimum
 
+from .controls import check_box
 from .drawing import Drawing
-from .section import Section, prose, stack, why_no_optimum
+from .section import prose, why_no_optimum
 from .tab import Tab
 
 _ALIGN = Qt.AlignmentFlag
@@ -41,9 +37,6 @@ class WeightsPicture(Drawing):
         self.updateGeometry()
         self.redraw()
 
-    def mapping(self) -> Viewport:
-        return Viewport(View(0, 1, 0, 1, False), self.whole)
-
     def draw(self, canvas: Canvas) -> None:
         area, theme, s = self.whole, canvas.theme, canvas.scale
         canvas.painter.fillRect(area, theme.paper)
@@ -56,11 +49,8 @@ class WeightsPicture(Drawing):
             canvas.image(square, image, smooth=False)
             return
         largest = np.argsort(-np.abs(self.w), kind="stable")[:_MOST_BARS].tolist()
-        height, width, metrics = (
-            area.height() / max(len(largest), 1),
-            area.width(),
-            canvas.use_font(),
-        )
+        height, width = area.height() / max(len(largest), 1), area.width()
+        metrics = canvas.use_font()
         for line, k in enumerate(largest):
             box = QRectF(4 * s, line * height, width - 8 * s, height)
             name = metrics.elidedText(self.names[k], Qt.TextElideMode.ElideMiddle, 0.42 * width)
@@ -76,12 +66,10 @@ class FeatureWeightsView(Tab):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self._features = 0
-        self.as_image = QCheckBox("The features are pixels: show an image")
-        described(self.as_image, "Show as an image", "The features fill a square, row by row")
-        self.as_image.clicked.connect(self.refresh)
+        tip = "The features fill a square, row by row"
+        self.as_image = check_box("The features are pixels: show an image", tip, self.refresh)
         self.picture, self.story = WeightsPicture(document), prose()
-        self.section = Section(document, self._show, self.picture, self.story)
-        stack(self, self.as_image, self.section)
+        self.arrange(self.picture, self.story, above=[self.as_image])
 
     def refresh(self) -> None:
         if (d := len(self.document.scene.data.features)) != self._features:
@@ -90,15 +78,14 @@ class FeatureWeightsView(Tab):
             self.as_image.setVisible(square)
             self.as_image.setChecked(square and d >= _LEAST_SIDE**2)
         if optimum := self.optimum:
-            self.section.answer(optimum)
+            self.section.answer(optimum.w)
         elif reason := why_no_optimum(self.document):
             self.section.show_unavailable(reason)
         else:
             self.section.wait()
 
-    def _show(self, optimum: Optimum) -> None:
-        assert optimum.w is not None
-        data, w = self.document.scene.data, optimum.w
+    def show_answer(self, w: Floats) -> None:
+        data = self.document.scene.data
         side = math.isqrt(len(w)) if self.as_image.isChecked() else 0
         self.picture.show_weights(w, data.features, side)
         story = ["A positive weight raises f, and has the colour of +1."]

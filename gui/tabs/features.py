@@ -4,18 +4,21 @@ import math
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtWidgets import QComboBox, QFormLayout, QHBoxLayout, QSizePolicy
+from PySide6.QtWidgets import QFormLayout
 
-from marginlab.gui.look.widgets import Field, described, plain_label
+from marginlab.gui.jobs.background import Job
+from marginlab.gui.look.widgets import Field, Picker
 from marginlab.gui.state.document import Document
+from marginlab.solver import Solution
 from marginlab.solver.basics.numbers import show_sum
 from marginlab.solver.kernels import LINEAR, Kernel
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.study.features import PRESETS, Embedding, FeaturePicture, embedding
 from marginlab.solver.study.needs import CLASSES, INNER_PRODUCT, refusal
 
+from .controls import in_row
 from .feature_plot import FeaturePlot
-from .section import Section, prose, stack, why_no_optimum
+from .section import prose, why_no_optimum
 from .sheet import Line, Sheet
 from .tab import Tab
 
@@ -35,26 +38,21 @@ def _formulas(kernel: Kernel, d: int = 2) -> dict[str, str] | None:
 class FeatureSpaceView(Tab):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self.presets = QComboBox()
-        self.presets.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.presets = Picker("Feature map", "Choose Φ. It takes the place of the kernel")
         self.presets.addItems(list(_CHOICES))
-        described(self.presets, "Feature map", "Choose Φ. It takes the place of the kernel")
         self.presets.textActivated.connect(self._choose)
-        self.form, typed = QFormLayout(), QHBoxLayout()
+        self.form = QFormLayout()
         self.fields: dict[str, Field] = {}
         for name, label, example in (("z1", "z₁ =", "x1^2"), ("z2", "z₂ =", "sin(3 x1) − x2")):
             field = self.fields[name] = Field(label, f"A formula in x1 and x2, such as {example}")
             field.entered.connect(partial(self._type, name))
-        for part in (self.fields["z1"], plain_label("z₂ ="), self.fields["z2"]):
-            typed.addWidget(part)
         self.form.addRow("Φ =", self.presets)
-        self.form.addRow("z₁ =", typed)
+        self.form.addRow("z₁ =", in_row(self.fields["z1"], "z₂ =", self.fields["z2"]))
 
         self.plot = FeaturePlot(document)
         self.equation = Sheet(document, "Equation", "In feature space, f is linear")
         self.story = prose()
-        self.section = Section(document, self._show, self.plot, self.equation, self.story)
-        stack(self, self.form, self.section)
+        self.arrange(self.plot, self.equation, self.story, above=[self.form])
 
     def _choose(self, title: str) -> None:
         chosen = _CHOICES[title]
@@ -72,25 +70,21 @@ class FeatureSpaceView(Tab):
         self.document.edit("Change Φ", change)
 
     def refresh(self) -> None:
-        document = self.document
-        scene, solution = document.scene, document.solution
+        scene = self.document.scene
         self._show_controls(scene.model.kernel)
         if (n := len(scene.training.y)) > _MAX_POINTS:
             self.section.show_unavailable(
-                f"Φ can take up to {_MAX_POINTS:,} points; there are {n:,}."
+                f"Feature space is drawn for up to {_MAX_POINTS:,} points; there are {n:,}."
             )
         elif reason := refusal(scene, "Feature space", (CLASSES, INNER_PRODUCT)):
             self.section.show_unavailable(reason)  # the choice of Φ stays, as the remedy
-        elif document.solving.trouble:
-            self.section.show_unavailable(why_no_optimum(document))
-        elif solution is None:
-            self.section.wait()
         else:
-            if self.withheld:
-                solution = replace(solution, optimum=None)
-            n = len(scene.data)
-            quick = n <= _MOST_HERE or (n <= _MAX_POINTS and self.form.isRowVisible(1))
-            self.section.ask(partial(embedding, solution, scene.data.X, self.plot.picture), quick)
+            most = _MAX_POINTS if self.form.isRowVisible(1) else _MOST_HERE
+            self.section.ask_about_solution(self._job, most)
+
+    def _job(self, solution: Solution) -> Job:
+        solution = replace(solution, optimum=None) if self.withheld else solution
+        return partial(embedding, solution, self.document.scene.data.X, self.plot.picture)
 
     def point(self) -> None:
         self.plot.redraw()
@@ -106,7 +100,7 @@ class FeatureSpaceView(Tab):
         for name, text in (formulas or {}).items():
             self.fields[name].show_value(text)
 
-    def _show(self, found: Embedding) -> None:
+    def show_answer(self, found: Embedding) -> None:
         scene, shown = self.document.scene, found.picture
         if len(found.places) != len(scene.data) or len(shown.Z) != len(scene.training.y):
             return  # out of date, and of other rows

@@ -15,7 +15,7 @@ from marginlab.solver.study.gram import GramMatrix, gram_matrix, pair_geometry
 
 from .chart import Axis, Chart, Curve
 from .gram_map import GramMap
-from .section import Section, as_remark, prose, stack, title, unbroken
+from .section import as_remark, prose, title, unbroken
 from .sheet import Line, Sheet
 from .tab import Tab
 
@@ -45,8 +45,7 @@ class GramView(Tab):
         tip = "Between the two points of the cell, after Φ"
         self.pair = as_remark(Sheet(document, "Distance and cosine", tip))
         parts = (self.reading, self.map, self.pair, self.story, self.spectrum, self.verdict)
-        self.section = Section(document, self._show, *parts)
-        stack(self, self.formula, self.section)
+        self.arrange(*parts, above=[self.formula])
 
     def refresh(self) -> None:
         scene = self.document.scene
@@ -65,7 +64,7 @@ class GramView(Tab):
             self.refresh()  # to bring in the points that were left out
         self._read_out()
 
-    def _show(self, found: GramMatrix) -> None:
+    def show_answer(self, found: GramMatrix) -> None:
         scene = self.document.scene
         self.map.show_gram(found, scene.training.rows[found.points])
         doubtful = not scene.model.kernel.family.always_convex

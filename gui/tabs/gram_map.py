@@ -1,13 +1,13 @@
 """The Gram matrix as a picture, whose rows and columns are the table's points."""
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QImage, QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter
 
 from marginlab.gui.drawing.canvas import NO_BRUSH, Canvas
 from marginlab.gui.drawing.shades import shaded
 from marginlab.gui.drawing.viewport import Viewport
-from marginlab.gui.plot.pointing import arrow, pixel_of
+from marginlab.gui.plot.pointing import pixel_of
 from marginlab.gui.state.document import Document
 from marginlab.solver.basics.arrays import Floats, Rows
 from marginlab.solver.basics.numbers import show
@@ -15,7 +15,7 @@ from marginlab.solver.scene.display import View
 from marginlab.solver.scene.tasks import CLASSIFICATION
 from marginlab.solver.study.gram import GramMatrix
 
-from .drawing import Drawing
+from .cells import CellGrid
 
 _CENTRE = Qt.AlignmentFlag.AlignCenter
 _DEPTH = 0.9
@@ -23,8 +23,7 @@ _SMALLEST_TYPE = 9
 _MOST_FRAMED = 12  # more selected points than this are only ticked at the edge
 
 
-class GramMap(Drawing):
-    is_table = True
+class GramMap(CellGrid):
     moved = Signal()
     """The mouse or the arrow keys reached another cell."""
 
@@ -45,7 +44,7 @@ class GramMap(Drawing):
         self.redraw()
 
     def _shaded(self, values: Floats) -> QImage:
-        theme = self.document.appearance.theme  # not the classes' colours: K knows no labels
+        theme = self.theme  # not the classes' colours: K knows no labels
         return shaded(values, theme, theme.accent, theme.good, _DEPTH)
 
     def cell(self) -> tuple[int, int] | None:
@@ -61,8 +60,7 @@ class GramMap(Drawing):
         return np.flatnonzero(np.isin(self.rows, self.document.frame().pointed_at)).tolist()
 
     def mapping(self) -> Viewport:
-        """Cell (i, j) reaches from (j, −i) to (j + 1, −i − 1)."""
-        n, s = len(self.gram.K) if self.gram else 1, self.document.appearance.theme.scale
+        n, s = len(self.gram.K) if self.gram else 1, self.theme.scale
         width = self.whole.width() - 42 * s
         side = max(1, int(min(width, self.whole.height() - 62 * s)))
         left = round(34 * s + (width - side) / 2)
@@ -79,10 +77,6 @@ class GramMap(Drawing):
             if canvas.on_screen:
                 self._paint_pointed(canvas, gram)
 
-    def _box(self, canvas: Canvas, i: int, j: int, rows: int = 1, columns: int = 1) -> QRectF:
-        first, last = canvas.viewport.to_pixels([(j, -i), (j + columns, -i - rows)])
-        return QRectF(QPointF(*first), QPointF(*last))
-
     def _paint_numbers(self, canvas: Canvas, gram: GramMatrix) -> None:
         if (side := 1 / canvas.viewport.unit[0]) < 30 * canvas.scale:
             return
@@ -95,7 +89,7 @@ class GramMap(Drawing):
         canvas.use_font(size)
         for (i, j), value in np.ndenumerate(gram.K):
             colour = canvas.theme.paper if abs(value) > 0.7 * self._peak else canvas.theme.ink
-            canvas.text(self._box(canvas, i, j), texts[i][j], colour, _CENTRE)
+            canvas.text(self.box(i, j), texts[i][j], colour, _CENTRE)
 
     def _paint_edges(self, canvas: Canvas, gram: GramMatrix) -> None:
         """The classes' blocks, and the points' numbers where they fit."""
@@ -112,10 +106,8 @@ class GramMap(Drawing):
         ):
             if not count or self.document.scene.data.task is not CLASSIFICATION:
                 continue
-            block, text = (
-                self._box(canvas, first, first, count, count),
-                "y = +1" if label > 0 else "y = −1",
-            )
+            block = self.box(first, first, count, count)
+            text = "y = +1" if label > 0 else "y = −1"
             above = QRectF(block.left(), r.top() - out, block.width(), 16 * s)
             for turned in (False, True):
                 painter.save()
@@ -133,7 +125,7 @@ class GramMap(Drawing):
         painter.setPen(self.palette().highlight().color() if focused else theme.muted)
         painter.drawRect(r)
         for place, row in enumerate(self.rows.tolist() if numbered else []):
-            middle = self._box(canvas, place, place).center()
+            middle = self.box(place, place).center()
             for x, y in ((middle.x(), r.top() - 9 * s), (r.left() - 9 * s, middle.y())):
                 canvas.text(QRectF(x, y, 0, 0), str(row + 1), theme.ink, _CENTRE)
 
@@ -154,7 +146,7 @@ class GramMap(Drawing):
         painter.setPen(canvas.pen(ink, 1))
         painter.setBrush(NO_BRUSH)
         for place in places:
-            row, column = self._box(canvas, place, 0, 1, n), self._box(canvas, 0, place, n, 1)
+            row, column = self.box(place, 0, 1, n), self.box(0, place, n, 1)
             if len(places) <= _MOST_FRAMED:
                 painter.drawRects([row, column])
             else:
@@ -164,7 +156,7 @@ class GramMap(Drawing):
                 painter.fillRect(column, ink)
         if cell := self.cell():
             painter.setPen(canvas.pen(ink, 3))
-            painter.drawRect(self._box(canvas, *cell))
+            painter.drawRect(self.box(*cell))
 
     def _choose(self, cell: tuple[int, int]) -> None:
         if self.gram:
@@ -173,11 +165,7 @@ class GramMap(Drawing):
             self.moved.emit()
 
     def hover(self, pixel: Floats | None) -> None:
-        cell, viewport = None, self.mapping()
-        if pixel is not None:
-            j, i = np.floor(viewport.to_plane(pixel) * (1, -1)).astype(int).tolist()
-            cell = (i, j) if min(i, j) >= 0 and max(i, j) < viewport.view.right else None
-        self.under_mouse = cell
+        self.under_mouse = cell = self.cell_at(pixel)
         self.document.hover(int(self.rows[cell[0]]) if cell and self.gram else None)
         self.moved.emit()
 
@@ -186,11 +174,6 @@ class GramMap(Drawing):
         if self.under_mouse:
             self._choose(self.under_mouse)
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if (step := arrow(event)) is None or self.gram is None:
-            event.ignore()
-            return
+    def step(self, by: Rows) -> None:
         self.hover(None)
-        here = self.cell()
-        i, j = (here + step[::-1]).clip(0, len(self.gram.K) - 1).tolist() if here else self._chosen
-        self._choose((i, j))
+        self._choose(self.cell_after(here, by) if (here := self.cell()) else self._chosen)

@@ -4,10 +4,9 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QHBoxLayout, QPushButton
 
 from marginlab.gui.drawing.canvas import DASHED
-from marginlab.gui.look.widgets import Count, Field, described, plain_label
+from marginlab.gui.look.widgets import Field
 from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import Sketch
 from marginlab.solver import InputError
@@ -16,7 +15,8 @@ from marginlab.solver.basics.numbers import parse_number, show, typable
 from marginlab.solver.study.weak_duality import DualCurve, attempt, shortfall, sweep, with_alpha
 
 from .chart import Axis, Chart, Cursor, Curve
-from .section import Section, prose, stack, unbroken
+from .controls import button, count_field, in_row
+from .section import prose, unbroken
 from .sheet import Line, Sheet, heading, listed
 from .tab import Tab
 
@@ -29,38 +29,21 @@ class HandAlpha(Tab):
         """α now, and as it was when this row was taken up; the chart's curve goes from there."""
         self._y: Floats | None = None
         self._balanced = True
-        self._dragged_from = 0.0
-        self.which = Count(minimum=1, prefix="Point ")
-        self.which.setKeyboardTracking(False)
-        described(
-            self.which, "Point", "Whose α to set; selecting a point on the plot does the same"
-        )
+        tip = "Whose α to set; selecting a point on the plot does the same"
+        self.which = count_field("Point", tip, 1, 1, 1, prefix="Point ")
         self.which.valueChanged.connect(self._choose)
         self.field = Field("α", "This point's α, such as 0.5 or 1/3")
         self.field.entered.connect(self._type)
-        self.zero, self.best = QPushButton("All α = 0"), QPushButton("Optimal α")
-        described(self.zero, "All α = 0", "Start again")
-        described(self.best, "Optimal α", "Close the duality gap")
-        self.zero.clicked.connect(lambda: self._start_from(np.zeros_like(self.alpha)))
-        self.best.clicked.connect(self._close_gap)
-        self.chart = Chart(
-            document, "D against one α", "Drag, or use the arrow keys, to set this α", 11
-        )
-        self.chart.pressed.connect(self._press)
-        self.chart.dragged.connect(self._drag)
-        self.chart.cancelled.connect(lambda: self._set(self._dragged_from))
+        self.zero = button("All α = 0", "Start again", lambda: self._start_from(0 * self.alpha))
+        self.best = button("Optimal α", "Close the duality gap", self._close_gap)
+        tip = "Drag, or use the arrow keys, to set this α"
+        self.chart = Chart(document, "D against one α", tip, 11)
+        self.chart.dragged.connect(lambda pixel: self._set(typable(self.chart.x_at(pixel))))
+        self.chart.cancelled.connect(self._set)
         self.chart.stepped.connect(self._step)
-        self.sheet = Sheet(document, "Your α", "D(α) beside the optimal P")
-        typed, buttons = QHBoxLayout(), QHBoxLayout()
-        for widget in (self.which, plain_label("α ="), self.field):
-            typed.addWidget(widget)
-        buttons.addWidget(self.zero)
-        buttons.addWidget(self.best)
-        self.note = prose()
-        self.section = Section(
-            document, self._show, self.note, typed, self.chart, buttons, self.sheet
-        )
-        stack(self, self.section)
+        self.note, self.sheet = prose(), Sheet(document, "Your α", "D(α) beside the optimal P")
+        typed, buttons = in_row(self.which, "α =", self.field), in_row(self.zero, self.best)
+        self.arrange(self.note, typed, self.chart, buttons, self.sheet)
 
     def refresh(self) -> None:
         if optimum := self.document.optimum:
@@ -102,7 +85,7 @@ class HandAlpha(Tab):
         self.alpha = self._start = alpha
         self.refresh()
 
-    def _show(self, found: DualCurve) -> None:
+    def show_answer(self, found: DualCurve) -> None:
         theme, name = self.document.appearance.theme, f"α{self.number(found.row, lowered=True)}"
         P, top = found.optimum.primal_objective, found.values[-1]
         curves = [
@@ -120,12 +103,6 @@ class HandAlpha(Tab):
                 note += f" The other α change to keep {unbroken('Σαₙyₙ = 0')}."
             self.note.setText(note)
             self._show_alpha()
-
-    def _press(self) -> None:
-        self._dragged_from = self.alpha[self.row]
-
-    def _drag(self, pixel: Floats) -> None:
-        self._set(typable(self.chart.x_at(pixel)))
 
     def _step(self, direction: int, large: bool) -> None:
         if self.section.current:

@@ -13,7 +13,7 @@ from marginlab.solver.text.validation import LOSS_NAMES, UNPROVED, rate_text
 
 from .confusion import shortened
 from .run import LongWork
-from .section import Section, prose, stack
+from .section import prose
 from .sheet import Line, Sheet, heading, listed
 from .tab import Tab
 
@@ -30,9 +30,9 @@ class LeaveOneOutView(Tab):
         self.errors = Sheet(document, "Errors", "The exact error, beside its bound")
         self.missed = Sheet(document, "The errors", "Points that are wrong once they are left out")
         self.story = prose()
-        self.section = Section(document, self._show, self.errors, self.story, self.missed)
+        self.arrange(self.errors, self.story, self.missed)
         self.run = LongWork(document, self.section)
-        stack(self, self.section, self.run)
+        self.column.addWidget(self.run)
 
     def refresh(self) -> None:
         data, model = self.document.scene.data, self.document.scene.model
@@ -41,7 +41,7 @@ class LeaveOneOutView(Tab):
     def point(self) -> None:
         self.section.show_again()
 
-    def _show(self, found: LeaveOneOut) -> None:
+    def show_answer(self, found: LeaveOneOut) -> None:
         trained, task = found.trained, found.trained.data.task
         if found.failed or not trained.optima:
             status = (found.failed or trained).status.replace("_", " ")

@@ -4,28 +4,27 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QEasingCurve, Qt, QVariantAnimation
-from PySide6.QtGui import QKeyEvent, QMouseEvent
-from PySide6.QtWidgets import QHBoxLayout, QPushButton, QWidget
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QWidget
 
 from marginlab.gui.drawing.canvas import Canvas
-from marginlab.gui.drawing.viewport import Viewport
 from marginlab.gui.look.icons import icon
-from marginlab.gui.look.widgets import Field, Picker, Slider, described, plain_label
+from marginlab.gui.look.widgets import Field, Picker, Slider
 from marginlab.gui.plot.gestures import TURN
-from marginlab.gui.plot.pointing import arrow, pixel_of
+from marginlab.gui.plot.pointing import pixel_of
 from marginlab.gui.plot.surface import Gesture
 from marginlab.gui.state.document import Document
-from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.basics.arrays import Floats, Rows
 from marginlab.solver.scene.pose import Pose
 from marginlab.solver.study.cloud import Cloud, cloud
 from marginlab.solver.study.features import typeset
 from marginlab.solver.study.lift import HEIGHTS, LIFT_NEEDS, Lift, height_formula, lift, raised_by
 from marginlab.solver.study.needs import refusal
 
+from .controls import button, in_row
 from .drawing import Drawing
-from .linked_points import LinkedPoints, choose_row
-from .section import MOST_HERE, Section, prose, stack, why_no_optimum
-from .solids import paint_cloud, paint_lift, stage
+from .section import prose, why_no_optimum
+from .solids import STAGE, paint_cloud, paint_lift
 from .tab import Tab
 
 _MILLISECONDS = 2200
@@ -40,8 +39,7 @@ class _Turn(Gesture):
         self.solid.stand(self.pose.turned(*(TURN * (to - self.start))), self)
 
     def click(self) -> None:
-        document = self.solid.document
-        choose_row(document, self.solid.linked_points.row_at(document, self.start), self.press)
+        self.solid.select_at(self.start, self.press)
 
     def cancel(self) -> None:
         self.solid.document.abandon(self)
@@ -50,17 +48,14 @@ class _Turn(Gesture):
 class Solid(Drawing):
     """The pose is the scene's, so that it is saved, undone and set by lessons."""
 
+    extent, shift_step = STAGE, 3
+
     def __init__(self, document: Document) -> None:
         tip = "Drag, or use the arrow keys, to turn it. Click a point to select it"
         super().__init__(document, "Three dimensions", tip, lines=17, stretch=1)
         self.shown: Lift | Cloud | None = None
         self.passing: Pose | None = None
         """While it plays, the pose that is drawn in place of the scene's."""
-        self.linked_points = LinkedPoints()
-        self._keyed = object()
-
-    def mapping(self) -> Viewport:
-        return stage(self.whole)
 
     def draw(self, canvas: Canvas) -> None:
         frame = self.document.frame()
@@ -79,17 +74,12 @@ class Solid(Drawing):
         return _Turn(self, event) if event.button() == Qt.MouseButton.LeftButton else None
 
     def hover(self, pixel: Floats | None) -> None:
-        self.document.hover(row := self.linked_points.row_at(self.document, pixel))
+        self.document.hover(row := self.row_at(pixel))
         shapes = Qt.CursorShape
         self.viewport().setCursor(shapes.OpenHandCursor if row is None else shapes.ArrowCursor)
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if (steps := arrow(event, with_shift=3)) is None:
-            event.ignore()
-            return
-        if not event.isAutoRepeat():  # a held key is one undo step
-            self._keyed = object()
-        self.stand(self.document.scene.display.pose.turned(*(5 * steps)), self._keyed)
+    def step(self, by: Rows) -> None:
+        self.stand(self.document.scene.display.pose.turned(*(5 * by)), self.edit_token)
 
 
 class SolidView(Tab):
@@ -102,9 +92,8 @@ class SolidView(Tab):
         for formula, about in HEIGHTS.items():
             self.heights.addItem(f"{typeset(formula)}: {about}", formula)
         self.heights.activated.connect(lambda _: self._raise_by(self.heights.currentData()))
-        self.play = QPushButton(icon("play"), "Raise")
-        described(self.play, "Raise", "Watch the points rise from the plane")
-        self.play.clicked.connect(self._play)
+        self.play = button("Raise", "Watch the points rise from the plane", self._play)
+        self.play.setIcon(icon("play"))
         self.rise = Slider("Rise", "How far the points have risen", 0, 100)
         self.rise.valueChanged.connect(self._slide)
         self.animation = QVariantAnimation(self, startValue=0.0, endValue=1.0)
@@ -114,36 +103,24 @@ class SolidView(Tab):
         self.animation.finished.connect(self.rest)
 
         self.choosing, self.moving = QWidget(), QWidget()
-        for owner, parts in (
-            (self.choosing, ((plain_label("z ="), 0), (self.height_field, 2), (self.heights, 3))),
-            (self.moving, ((self.play, 0), (self.rise, 1))),
-        ):
-            row = QHBoxLayout(owner)
-            row.setContentsMargins(0, 0, 0, 0)
-            for part, stretch in parts:
-                row.addWidget(part, stretch)
+        self.choosing.setLayout(in_row("z =", self.height_field, self.heights, stretch=(0, 2, 3)))
+        self.moving.setLayout(in_row(self.play, self.rise, stretch=(0, 1)))
         self.solid, self.story = Solid(document), prose()
-        self.section = Section(document, self._show, self.solid, self.moving, self.story)
-        stack(self, self.choosing, self.section)
+        self.arrange(self.solid, self.moving, self.story, above=[self.choosing])
 
     def refresh(self) -> None:
-        document = self.document
-        scene, solution = document.scene, document.solution
+        scene = self.document.scene
         d, formula = len(scene.data.features), height_formula(scene.model.kernel)
         self.choosing.setVisible(d == 2)
         self.height_field.show_value(formula or "")
         self.height_field.setPlaceholderText("formula" if scene.model.kernel.linear else "")
         self.heights.setCurrentIndex(self.heights.findData(formula))
         self.rise.show_value(100 * scene.display.pose.rise)
-        if document.solving.trouble:
-            self.section.show_unavailable(why_no_optimum(document))
-        elif d == 2 and (reason := refusal(scene, "The lift", LIFT_NEEDS)):
+        if d == 2 and (reason := refusal(scene, "The 3-D picture", LIFT_NEEDS)):
             self.section.show_unavailable(reason)  # the choice of z stays, as the remedy
-        elif solution is None:
-            self.section.wait()
         else:
-            job = partial(lift if d == 2 else cloud, solution.problem, self.optimum, scene.data.X)
-            self.section.ask(job, len(scene.data) <= MOST_HERE)
+            build, more = lift if d == 2 else cloud, (self.optimum, scene.data.X)
+            self.section.ask_about_solution(lambda found: partial(build, found.problem, *more))
 
     def point(self) -> None:
         self.solid.redraw()
@@ -154,7 +131,7 @@ class SolidView(Tab):
         self.rise.show_value(100 * self.document.scene.display.pose.rise)
         self.solid.redraw()
 
-    def _show(self, shown: Lift | Cloud) -> None:
+    def show_answer(self, shown: Lift | Cloud) -> None:
         self.solid.shown = shown
         self.moving.setVisible(isinstance(shown, Lift))
         self.rise.setEnabled(isinstance(shown, Lift) and bool(shown.title))

@@ -3,11 +3,10 @@
 from dataclasses import dataclass, field, fields
 
 import numpy as np
-from PySide6.QtGui import QMouseEvent
 
 from marginlab.gui.drawing.canvas import Canvas
 from marginlab.gui.layers.points import Highlights, Points
-from marginlab.gui.plot.pointing import extends_selection, nearest
+from marginlab.gui.plot.pointing import nearest
 from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import Frame
 from marginlab.solver.basics.arrays import Floats
@@ -51,18 +50,11 @@ class LinkedPoints:
             self._points.paint(canvas, placed)
             if canvas.on_screen:
                 Highlights().paint(canvas, placed)
-        if canvas.on_screen:
-            self.pixels = canvas.viewport.to_pixels(places)
-            if fits and frame.hidden is not None:
-                self.pixels[frame.hidden] = np.inf
+        self.pixels = canvas.viewport.to_pixels(places)
+        if fits and frame.hidden is not None:
+            self.pixels[frame.hidden] = _NOWHERE
 
     def row_at(self, document: Document, pixel: Floats | None) -> int | None:
         if pixel is None or len(self.pixels) != len(document.scene.data):
             return None
         return nearest(self.pixels, pixel, _REACH * document.appearance.theme.scale)
-
-
-def choose_row(document: Document, row: int | None, event: QMouseEvent) -> None:
-    """Select the row, or with None nothing, as a click in the main plot does."""
-    rows = [] if row is None else [row]
-    document.select(np.setxor1d(document.selection, rows) if extends_selection(event) else rows)

@@ -4,11 +4,9 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QCheckBox
 
 from marginlab.gui.drawing.canvas import DASHED, DOTTED, SOLID, Canvas
 from marginlab.gui.look.theme import faded
-from marginlab.gui.look.widgets import described
 from marginlab.gui.plot.pointing import pixel_of
 from marginlab.gui.state.document import Document
 from marginlab.solver.basics.arrays import Floats
@@ -18,8 +16,8 @@ from marginlab.solver.study.needs import C_SVC
 from marginlab.solver.study.own_line import line_of
 
 from .chart import Axis, Chart, Curve
-from .linked_points import LinkedPoints, choose_row
-from .section import HIDDEN, MOST_HERE, Section, prose, stack
+from .controls import overlay_box
+from .section import HIDDEN, MOST_HERE, prose
 from .sheet import Line, Sheet, heading, listed
 from .tab import Tab
 
@@ -46,7 +44,6 @@ class LossChart(Chart):
     def __init__(self, document: Document) -> None:
         tip = "Click a point to select it"
         super().__init__(document, "Loss functions", tip, lines=14, stretch=1)
-        self.document, self.linked_points = document, LinkedPoints()
         self.places: Floats = np.empty((0, 2))
         self.bands: list[tuple[float, float, bool]] = []
         """The ends of each shaded range, and whether it is that of the errors."""
@@ -65,27 +62,18 @@ class LossChart(Chart):
         self.linked_points.paint(canvas, self.document.frame(), self.shares(*self.places.T))
 
     def begin(self, event: QMouseEvent) -> None:
-        choose_row(self.document, self.linked_points.row_at(self.document, pixel_of(event)), event)
-
-    def hover(self, pixel: Floats | None) -> None:
-        self.document.hover(self.linked_points.row_at(self.document, pixel))
+        self.select_at(pixel_of(event), event)
 
 
 class LossView(Tab):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.chart, self.story = LossChart(document), prose()
-        self.sheet = Sheet(
-            document, "Each point's loss", "The points with the largest loss are listed"
-        )
-        self.logistic = QCheckBox("Show logistic regression on the plot")
-        described(self.logistic, "Logistic regression", "The same penalty, with the logistic loss")
-        self.logistic.clicked.connect(self._switch)
-        self.section = Section(document, self._show, self.chart, self.sheet, self.story)
-        stack(self, self.section, self.logistic)
-
-    def _switch(self, on: bool) -> None:
-        self.document.edit("Logistic regression", lambda scene: scene.with_overlay(_LOGISTIC, on))
+        self.sheet = Sheet(document, "Each point's loss", "The largest losses are listed")
+        text, tip = "Show logistic regression on the plot", "The same C, with the logistic loss"
+        self.logistic = overlay_box(document, _LOGISTIC, text, tip)
+        self.arrange(self.chart, self.sheet, self.story)
+        self.column.addWidget(self.logistic)
 
     def refresh(self) -> None:
         scene = self.document.scene
@@ -102,7 +90,7 @@ class LossView(Tab):
     def point(self) -> None:
         self.section.show_again()
 
-    def _show(self, found: PointLosses) -> None:
+    def show_answer(self, found: PointLosses) -> None:
         self._draw(found)
         if not self.section.current:
             return

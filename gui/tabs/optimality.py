@@ -10,7 +10,7 @@ from marginlab.solver.basics.numbers import counted, show, subscript
 from marginlab.solver.study.duality import BiasRule, Duality, explain, tidy_sum
 
 from .formulas import Formulas, symbols_of
-from .section import Section, prose, stack, title, unbroken
+from .section import prose, title, unbroken
 from .sheet import Line, Sheet, heading, listed, support_first
 from .tab import Tab
 
@@ -27,8 +27,6 @@ _MOST_COLUMNS = 3
 
 
 class _OptimalityView(Tab):
-    section: Section
-
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.symbols = prose()
@@ -54,16 +52,13 @@ class Lagrangian(_OptimalityView):
         self.terms = Sheet(document, "The Lagrangian", "Each term of L at the optimum")
         self.weights = Sheet(document, "w term by term", "Each support vector's term of w")
         self.bias = Sheet(document, "How b is found", "The points that decide b")
-        self.section = Section(
-            document,
-            self._show,
+        self.arrange(
             *(self.formula, self.symbols, self.terms),
             *(title("Setting the gradient of L to zero"), self.stationary, self.weights),
             *(title("How b is found"), self.rule, self.b, self.bias),
         )
-        stack(self, self.section)
 
-    def _show(self, duality: Duality) -> None:
+    def show_answer(self, duality: Duality) -> None:
         says, L, bias = duality.statement, duality.lagrangian, duality.bias
         self.define_symbols(duality)
         self.formula.show_sum("L", list(L))
@@ -120,10 +115,9 @@ class Conditions(_OptimalityView):
         self.points = Sheet(document, "Each point's part", "In each pair, one number must be 0")
         self.note = prose()
         parts = (self.symbols, self.conditions, self.note, self.points)
-        self.section = Section(document, self._show, *parts)
-        stack(self, self.section)
+        self.arrange(*parts)
 
-    def _show(self, duality: Duality) -> None:
+    def show_answer(self, duality: Duality) -> None:
         self.define_symbols(duality)
         lines: list[Line] = []
         for name, group in groupby(duality.conditions, lambda each: each.name):

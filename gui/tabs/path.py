@@ -1,6 +1,7 @@
 """The regularisation path: the optimum for every C at once. The cursor is the scene's C."""
 
 import math
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -13,18 +14,12 @@ from marginlab.gui.look.widgets import plain_label
 from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import NO_ROWS
 from marginlab.solver.basics.arrays import Floats
-from marginlab.solver.basics.numbers import (
-    Fractions,
-    counted,
-    digits_apart,
-    show,
-    typable,
-)
+from marginlab.solver.basics.numbers import Fractions, counted, digits_apart, show, typable
 from marginlab.solver.study.path import RegularisationPath, SampledPath, sampled_path
 from marginlab.solver.study.path_piece import BOUNDED, FREE, ZERO
 
 from .chart import Axis, Chart, Cursor, Curve
-from .section import MOST_HERE, Section, stack, unbroken
+from .section import MOST_HERE, unbroken
 from .sheet import Line, Sheet, heading
 from .tab import Tab
 
@@ -41,30 +36,33 @@ _REACH = 5  # pixels within which the mouse is on a curve or a breakpoint
 _LISTED, _MOST_LIT, _MOST_BOLD, _MOST_DOTS = 6, 20, 12, 100
 
 
+class _AlphaChart(Chart):
+    find_row: Callable[[Floats | None], int | None]
+
+    def row_at(self, pixel: Floats | None) -> int | None:
+        return self.find_row(pixel)
+
+
 class PathView(Tab):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.found: SampledPath | None = None
         self._drawn: tuple[object, ...] = ()
-        self._gesture = object()
         tip = f"{_TIP}. Ctrl+click selects a curve's point"
-        self.alphas = Chart(document, "α against C", tip, lines=9, stretch=3)
+        self.alphas = _AlphaChart(document, "α against C", tip, lines=9, stretch=3)
+        self.alphas.find_row = self._row_at
         self.margin = Chart(document, "Margin against C", _TIP, lines=5, stretch=2)
         self.slack = Chart(document, "Slack against C", _TIP, lines=6, stretch=2)
         self.trade = Chart(document, "Slack against ½‖w‖²", _TIP, lines=13, stretch=1)
         self.charts = (self.alphas, self.margin, self.slack, self.trade)
         for chart in self.charts:
-            chart.pressed.connect(self._begin_gesture)
-            chart.cancelled.connect(lambda: document.abandon(self._gesture))
             chart.dragged.connect(partial(self._drag, chart))
-            chart.stepped.connect(self._step)
-        self.alphas.hovered.connect(lambda pixel: document.hover(self._row_at(pixel)))
+            chart.stepped.connect(partial(self._step, chart))
         self.summary = plain_label(wrap=True)
         self.sheet = Sheet(document, "Breakpoints", "Those nearest to C. Choose one to go there")
         self.sheet.chosen.connect(self._go_to_line)
         self._listed = range(0)
-        self.section = Section(document, self._show, *self.charts, self.summary, self.sheet)
-        stack(self, self.section)
+        self.arrange(*self.charts, self.summary, self.sheet)
 
     def show_view(self, view: str | None) -> None:
         self.view_name = view
@@ -82,12 +80,13 @@ class PathView(Tab):
     def C(self) -> float:
         return math.inf if self.document.scene.model.hard else self.document.scene.model.C
 
-    def _show(self, found: SampledPath) -> None:
+    def show_answer(self, found: SampledPath) -> None:
         self.found = found
         if (drawn := (found, self.view_name, self.document.appearance.theme)) != self._drawn:
             self._drawn = drawn
             (self._draw_trade if self.view_name == "trade" else self._draw_against_C)(found)
-        tangent = " The dashed tangent has the slope −1/C." if self.view_name == "trade" else ""
+        has_tangent = self.view_name == "trade" and math.isfinite(self.C)
+        tangent = " The dashed tangent has the slope −1/C." if has_tangent else ""
         self.summary.setText(_summary(found, self.document.fractions) + tangent)
         self._list_breakpoints(found.path)
         self.point()
@@ -122,11 +121,8 @@ class PathView(Tab):
         margins = Axis.around("margin 1/‖w‖", curves.margin, log=True)
         draw(self.alphas, Axis.around("α/C", 1) if self.view_name == "share" else alphas, *strands)
         draw(self.margin, margins, Curve(curves.C, curves.margin, theme.ink))
-        draw(
-            self.slack,
-            Axis.around("total slack Σξ", curves.slack),
-            Curve(curves.C, curves.slack, theme.ink),
-        )
+        slacks = Axis.around("total slack Σξ", curves.slack)
+        draw(self.slack, slacks, Curve(curves.C, curves.slack, theme.ink))
 
     def _height(self, alpha: Floats, C: Floats | float) -> Floats:
         return alpha / C if self.view_name == "share" else alpha
@@ -167,15 +163,13 @@ class PathView(Tab):
             lines.append(Line(cells, self.rows(*(n for n, _, _ in changes)), lit=C == self.C))
         self.sheet.show_lines(lines)
 
-    def _begin_gesture(self) -> None:
-        self._gesture = object()
-
-    def _set_C(self, C: float) -> None:
-        self.document.edit("Set C", lambda scene: scene.with_C(float(C)), self._gesture)
+    def _set_C(self, C: float, chart: Chart | None = None) -> None:
+        """One drag on a chart, or one held key, is one step of Undo."""
+        token = chart.edit_token if chart else None
+        self.document.edit("Set C", lambda scene: scene.with_C(float(C)), token)
 
     def _go_to_line(self, number: int) -> None:
         if self.found:
-            self._begin_gesture()
             self._set_C(self.found.path.breakpoints[self._listed[number - 1]])
 
     def _drag(self, chart: Chart, pixel: Floats) -> None:
@@ -188,22 +182,22 @@ class PathView(Tab):
         elif chart is self.trade:
             offsets = chart.to_pixels(curves.regulariser, curves.slack) - pixel
             C = curves.C[np.hypot(*offsets.T).argmin()]
-            self._set_C(C if C in marks else typable(C))
+            self._set_C(C if C in marks else typable(C), chart)
         else:
             away = np.abs(chart.to_pixels(marks, 1)[:, 0] - pixel[0])
             near = away.min(initial=math.inf) <= _REACH
-            self._set_C(marks[away.argmin()] if near else typable(chart.x_at(pixel)))
+            self._set_C(marks[away.argmin()] if near else typable(chart.x_at(pixel)), chart)
 
-    def _step(self, direction: int, to_breakpoint: bool) -> None:
+    def _step(self, chart: Chart, direction: int, to_breakpoint: bool) -> None:
         if (found := self.found) is None:
             return
         C, marks = self.C, found.path.breakpoints
         if to_breakpoint:
             if len(ahead := marks[marks > C] if direction > 0 else marks[marks < C][::-1]):
-                self._set_C(ahead[0])
+                self._set_C(ahead[0], chart)
         elif math.isfinite(C) or direction < 0:
             tenths = round(10 * math.log10(C if math.isfinite(C) else found.curves.C[-1]))
-            self._set_C(typable(10 ** ((tenths + direction) / 10)))
+            self._set_C(typable(10 ** ((tenths + direction) / 10)), chart)
 
     def _row_at(self, pixel: Floats | None) -> int | None:
         if pixel is None or self.found is None or not self.section.current:

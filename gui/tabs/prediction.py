@@ -2,9 +2,6 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QCheckBox, QHBoxLayout
-
-from marginlab.gui.look.widgets import described
 from marginlab.gui.state.document import Document
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.numbers import show
@@ -14,17 +11,15 @@ from marginlab.solver.scene.tasks import CLASSIFICATION, NOVELTY, REGRESSION
 from marginlab.solver.study.evaluation import new_point_probabilities
 
 from .confusion import percent, shortened
-from .section import Section, prose, stack
+from .controls import button, check_box, in_row
+from .section import prose
 from .sheet import Line, Sheet, heading, listed
-from .trained_view import TrainedView, button
+from .trained_view import TrainedView
 
 _COMMANDS = {
     "file.predict": ("Predict a file…", "Open a file of new rows, and save their predictions"),
     "points.new": ("Type a new point…", "Type the features of one new point"),
-    "export.code.sklearn": (
-        "Export a scikit-learn script…",
-        "The same data, split and model, as code",
-    ),
+    "export.code.sklearn": ("Export a scikit-learn script…", "The same data and model, as code"),
 }
 _MOST_LISTED = 200
 
@@ -38,16 +33,12 @@ class PredictionView(TrainedView):
             button(text, tip, partial(self.commanded.emit, name))
             for name, (text, tip) in _COMMANDS.items()
         )
-        self.probability = QCheckBox("Show probabilities")
-        described(self.probability, "Show probabilities", "Of class +1, by Platt scaling")
-        self.probability.clicked.connect(self.refresh)
+        tip = "Of class +1, by Platt scaling"
+        self.probability = check_box("Show probabilities", tip, self.refresh)
         self.sheet = Sheet(document, "New points", "The prediction for each new point", 12)
         self.story = prose("New points that you type, or place on the plot, are listed here.")
-        self.section = Section(document, self._show, self.sheet, self.story)
-        row = QHBoxLayout()
-        row.addWidget(self.file, 1)
-        row.addWidget(self.point_button, 1)
-        stack(self, row, self.script, self.probability, self.section)
+        buttons = in_row(self.file, self.point_button)
+        self.arrange(self.sheet, self.story, above=[buttons, self.script, self.probability])
 
     def refresh(self) -> None:
         scene = self.document.scene
@@ -55,7 +46,7 @@ class PredictionView(TrainedView):
         self.probability.setVisible(two_classes and Use.NEW_POINT in scene.data.uses)
         self.ask(new_point_probabilities, two_classes and self.probability.isChecked())
 
-    def _show(self, found: tuple[TrainedModel, Floats]) -> None:
+    def show_answer(self, found: tuple[TrainedModel, Floats]) -> None:
         trained, probabilities = found
         task, decisions = trained.data.task, trained.decisions
         rows = trained.data.rows_for(Use.NEW_POINT)

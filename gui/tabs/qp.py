@@ -12,7 +12,7 @@ from marginlab.solver.study.statement import statement
 from marginlab.solver.text.report import status_sentence
 
 from .formulas import Formulas, symbols_of
-from .section import Section, prose, stack, unbroken
+from .section import prose, unbroken
 from .sheet import Line, Sheet, heading
 from .tab import Tab
 
@@ -20,8 +20,6 @@ _LARGEST_SQUARE = 8
 
 
 class _QPView(Tab):
-    section: Section
-
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.note, self.symbols = prose(), prose()
@@ -63,10 +61,9 @@ class Constraints(_QPView):
         )
         self.solution = plain_label(wrap=True)
         parts = (self.problem, self.symbols, self.sheet, self.solution, self.note)
-        self.section = Section(document, self._show, *parts)
-        stack(self, self.section)
+        self.arrange(*parts)
 
-    def _show(self, qp: WrittenQP) -> None:
+    def show_answer(self, qp: WrittenQP) -> None:
         says, fractions = statement(self.document.scene.problem()), self.document.fractions
         self.problem.show_problem("minimise P", says.primal, [*says.rows, *says.signs])
         self.symbols.setText(symbols_of(says, self.optimum, multipliers=False))
@@ -96,10 +93,9 @@ class Matrices(_QPView):
         self.objective = Sheet(document, "A and c", "The objective; b is never penalised")
         self.constraints = Sheet(document, "P and r", "A row of P for each constraint")
         parts = (formula, self.symbols, self.objective, self.constraints, self.note)
-        self.section = Section(document, self._show, *parts)
-        stack(self, self.section)
+        self.arrange(*parts)
 
-    def _show(self, qp: WrittenQP) -> None:
+    def show_answer(self, qp: WrittenQP) -> None:
         number = cache(partial(show, fractions=self.document.fractions))  # most entries are 0 or 1
         says, size = statement(self.document.scene.problem()), len(qp.unknowns)
         columns = "The vector u holds the unknowns that head the columns."

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QPushButton, QWidget
+from PySide6.QtWidgets import QProgressBar, QPushButton, QWidget
 
 from marginlab.gui.jobs.background import Task
 from marginlab.gui.look.widgets import described, plain_label
@@ -13,10 +13,12 @@ from marginlab.gui.state.document import Document
 from marginlab.solver.basics.watch import Progress
 from marginlab.solver.scene.data import Data
 
+from .controls import in_row
 from .section import Section
 
-Step = Callable[[Any, float], Any]
-"""From what has been found so far, or None, and some seconds, to more. That has a `progress`."""
+Advance = Callable[[Any, float], Any]
+"""Takes the results so far, or None, and a number of seconds to work for. It returns new results,
+whose `progress` runs from 0 to 1."""
 
 _FIRST_SLICE, _LONGEST_SLICE = 0.1, 0.8  # seconds; between slices the overlays get the worker
 
@@ -29,7 +31,7 @@ class LongWork(QWidget):
         self._document, self._section = document, section
         self._question: tuple[Data | None, object] | None = None
         self._task = Task(document.study_worker)
-        self._step: Step | None = None
+        self._advance: Advance | None = None
         self._seconds, self._stopped = _FIRST_SLICE, False
         self.found: Any = None
         self.bar, self.button = QProgressBar(maximum=1000), QPushButton()
@@ -38,11 +40,7 @@ class LongWork(QWidget):
         self.bar.setTextVisible(False)
         self.bar.setFixedHeight(6)
         self.button.clicked.connect(lambda: self.stop() if self._task.busy else self.go_on())
-        row = QHBoxLayout(self)
-        row.setContentsMargins(0, 0, 0, 0)
-        row.addWidget(self.bar, 1)
-        row.addWidget(self.progress)
-        row.addWidget(self.button)
+        self.setLayout(in_row(self.bar, self.progress, self.button, stretch=(1,)))
         self._task.done.connect(self._arrived)
         self._task.failed.connect(lambda error: self.refuse(str(error)))
         self._task.progress.connect(self._hear)
@@ -52,11 +50,11 @@ class LongWork(QWidget):
     def done(self) -> bool:
         return self.found is not None and self.found.progress == 1
 
-    def ask(self, data: Data | None, terms: object, step: Step) -> None:
+    def ask(self, data: Data | None, terms: object, advance: Advance) -> None:
         """The same data and terms keep what has been found."""
         before = self._question
         same = before and before[1] == terms and _same(before[0], data)
-        self._question, self._step = (data, terms), step
+        self._question, self._advance = (data, terms), advance
         if not same:
             self._task.cancel()
             self.found, self._seconds, self._stopped = None, _FIRST_SLICE, False
@@ -69,14 +67,14 @@ class LongWork(QWidget):
 
     def refuse(self, reason: str) -> None:
         self._task.cancel()
-        self._question = self._step = self.found = None
+        self._question = self._advance = self.found = None
         self._section.show_unavailable(reason)
         self._show_state()
 
     def go_on(self) -> None:
-        assert self._step
+        assert self._advance
         self._stopped = False
-        self._task.start(partial(self._step, self.found, self._seconds), try_here=False)
+        self._task.start(partial(self._advance, self.found, self._seconds), try_here=False)
         self._show_state()
 
     def stop(self) -> None:
@@ -109,7 +107,7 @@ class LongWork(QWidget):
         self.progress.setText("" if self.found is None else f"{self.found.progress:.0%}")
         self.bar.setMaximum(0 if unknown else 1000)
         self.bar.setValue(0 if self.found is None else round(1000 * self.found.progress))
-        self.setVisible(self._step is not None and not self.done)
+        self.setVisible(self._advance is not None and not self.done)
 
     def hideEvent(self, event: QHideEvent) -> None:
         if not event.spontaneous():  # a window that is minimised works on

@@ -9,13 +9,13 @@ from marginlab.solver.learning.scores import AnyScore, RegressionScore, Score
 from marginlab.solver.scene.data import POSITIVE, Use
 from marginlab.solver.scene.tasks import CLASSIFICATION, NOVELTY, REGRESSION
 from marginlab.solver.solution import Status
-from marginlab.solver.study.evaluation import Evaluation, evaluate, scored_use
+from marginlab.solver.study.evaluation import Evaluation, evaluate
 from marginlab.solver.text.validation import UNPROVED
 
 from .confusion import Confusion, percent
-from .section import Section, prose, stack, unbroken
+from .section import prose, unbroken
 from .sheet import Line, Sheet, heading
-from .trained_view import TrainedView, logistic_box, set_remark
+from .trained_view import ScoredView
 
 _DEFINITIONS = {
     CLASSIFICATION: (
@@ -55,7 +55,7 @@ def _column(score: AnyScore, auc: float | None, interval: bool) -> dict[str, str
     return column
 
 
-class ScoresView(TrainedView):
+class ScoresView(ScoredView):
     of_a_pair = False
 
     def __init__(self, document: Document) -> None:
@@ -63,24 +63,21 @@ class ScoresView(TrainedView):
         self.found: Evaluation | None = None
         self._set = "test"
         self._cell: tuple[int, int] | None = None
-        self.logistic, self.remark = logistic_box(document), plain_label(wrap=True)
+        self.unproved = plain_label(UNPROVED, wrap=True)
         self.scores = Sheet(document, "Scores", "The model's scores on each set of points")
         self.sets, self.confusion, self.story = Choice(_SETS), Confusion(document), prose()
         self.sets.chosen.connect(self._choose_set)
         self.confusion.chosen.connect(self._choose_cell)
-        parts = self.remark, self.scores, self.sets, self.confusion, self.story
-        self.section = Section(document, self._show, *parts)
-        stack(self, self.logistic, self.section)
+        parts = self.scores, self.sets, self.confusion, self.story
+        self.arrange(self.no_test_set, self.unproved, *parts, self.about_logistic)
 
     def refresh(self) -> None:
-        classes = self.document.scene.data.task is CLASSIFICATION
-        self.logistic.setVisible(classes)
-        self.ask(evaluate, classes and self.logistic.follow())
+        self.ask(evaluate)
 
     def _shown_set(self, found: Evaluation) -> str:
         return self._set if "test" in found.scores else "training"
 
-    def _show(self, found: Evaluation) -> None:
+    def show_answer(self, found: Evaluation) -> None:
         if found is not self.found:
             self.found, self._cell = found, None
         trained, tested = found.trained, "test" in found.scores
@@ -88,18 +85,19 @@ class ScoresView(TrainedView):
             name: _column(score, found.areas.get(name), tested and name != "training")
             for name, score in found.scores.items()
         }
-        rows = ([key, *(each[key] for each in columns.values())] for key in columns["training"])
+        if rival := self.logistic:
+            auc = rival.curves.auc if rival.curves else math.nan
+            columns["logistic"] = _column(rival.score, auc if found.areas else None, tested)
+        rows = (
+            [key, *(each.get(key, "") for each in columns.values())] for key in columns["training"]
+        )
         lines = [Line(row, lit=row[0] in ("accuracy", "MSE")) for row in rows if any(row[1:])]
         self.scores.show_lines([heading("", *columns), *lines])
-        unproved = UNPROVED if trained.status == Status.NOT_CONVEX else ""
-        self.remark.setText(set_remark(scored_use(trained), f"{unproved} {found.remark}".strip()))
-        self.remark.setVisible(bool(self.remark.text()))
+        self.unproved.setVisible(trained.status == Status.NOT_CONVEX)
         story = [_DEFINITIONS[trained.data.task]]
         if found.areas:
             story.insert(0, f"The positive class is {trained.classes[POSITIVE]}.")
             story.append("AUC is the area under the ROC curve.")
-        if "logistic" in columns and tested:
-            story.append("Logistic regression is scored on the test set.")
         self.story.setText(" ".join(story))
         name = self._shown_set(found)
         score = found.scores[name]

@@ -1,7 +1,6 @@
 """A part of a tab that shows an answer, or else says why it has none."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QMarginsF, QRectF, Qt
@@ -13,7 +12,7 @@ from marginlab.gui.look.theme import faded
 from marginlab.gui.look.widgets import plain_label
 from marginlab.gui.state.document import Document
 from marginlab.solver.scene.parts import Part
-from marginlab.solver.solution import Optimum
+from marginlab.solver.solution import Optimum, Solution
 from marginlab.solver.text.report import status_sentence
 
 AnyWidget = TypeVar("AnyWidget", bound=QWidget)
@@ -86,8 +85,7 @@ class Section(QWidget):
         """Whether the parts show the answer to the last question."""
         self.reason, self.body = plain_label(wrap=True), QWidget()
         self.reason.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self._column = stack(self.body, *parts)
-        self._column.addStretch()
+        stack(self.body, *parts).addStretch()
         stack(self, self.reason, self.body)
         self.veil = _Veil(document, self)
         self._task = Task(document.study_worker)
@@ -99,9 +97,6 @@ class Section(QWidget):
     @property
     def busy(self) -> bool:
         return self._task.busy
-
-    def insert(self, place: int, part: QWidget) -> None:
-        self._column.insertWidget(place, part)
 
     def ask(self, job: Job, try_here: bool = True) -> None:
         """Show what the job returns, or the InputError that it raises. Asked about the very
@@ -137,9 +132,15 @@ class Section(QWidget):
         else:
             self.wait()
 
-    def ask_about_solution(self, function: Callable[..., object], *more: object) -> None:
-        """Show function(solution, *more), once the document's solution has an optimum to show."""
-        self.ask_about_optimum(lambda _: partial(function, self._document.solution, *more))
+    def ask_about_solution(self, job: Callable[[Solution], Job], most: int = MOST_HERE) -> None:
+        """For a question that needs no optimum. Past `most` rows it goes straight to the worker."""
+        document = self._document
+        if document.solving.trouble:
+            self.show_unavailable(why_no_optimum(document))
+        elif document.solution:
+            self.ask(job(document.solution), len(document.scene.data) <= most)
+        else:
+            self.wait()
 
     def wait(self) -> None:
         """What is shown is out of date, and the question cannot be asked yet."""

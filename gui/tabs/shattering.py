@@ -1,15 +1,14 @@
 """Shattering: the larger the margin must be, the fewer labellings a line can produce."""
 
-from PySide6.QtWidgets import QHBoxLayout
-
 from marginlab.gui.look.typeset import FormulaLabel
-from marginlab.gui.look.widgets import Field, Slider, plain_label
+from marginlab.gui.look.widgets import Field, Slider
 from marginlab.gui.state.document import Document
 from marginlab.solver import InputError
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.numbers import parse_number, show
 from marginlab.solver.study.shattering import Shattering, into_disc, regular_polygon, shatter
 
+from .controls import in_row
 from .disc import Disc, LabellingGallery
 from .section import prose, stack, title, unbroken
 from .sheet import Line, Sheet
@@ -33,20 +32,14 @@ class ShatteringView(Tab):
         self.slider.valueChanged.connect(lambda tick: self._set_rho(tick / _TICKS))
         self.field = Field("ρ", "The least margin, such as 0.8 or 3/4")
         self.field.entered.connect(self._type)
-        row = QHBoxLayout()
-        for widget, share in (
-            (plain_label("Least margin ρ"), 0),
-            (self.slider, 3),
-            (self.field, 1),
-        ):
-            row.addWidget(widget, share)
+        row = in_row("Least margin ρ", self.slider, self.field, stretch=(0, 3, 1))
         self.verdict = title("")
         self.sheet = Sheet(document, "The bound", "R = 1 is the disc's radius, and d = 2")
         bound = FormulaLabel(r"d_{VC}\leq\min(\lceil R^2/\rho^2\rceil,\ d)+1")
         key = prose(
-            "Each small disc is one labelling (a dichotomy), with the largest margin that a line "
-            "can have on it. ✓ means at least ρ. Click one to enlarge it, and drag its points. "
-            "The dashed lines are ρ from the best line."
+            "Each small disc is one dichotomy (a way to label the points), with the largest "
+            "margin that a line can have on it. ✓ means at least ρ. Click one to enlarge it, "
+            "and drag its points. The dashed lines are ρ from the best line."
         )
         note = prose(
             "The VC dimension is the largest number of points that can be shattered. "
@@ -87,18 +80,13 @@ class ShatteringView(Tab):
             self._set_rho(rho)
 
     def refresh(self) -> None:
-        state = (
-            self.X.tolist(),
-            self.rho,
-            self.chosen,
-            self.document.fractions,
-            self.document.appearance.theme,
-        )
+        look = self.document.fractions, self.document.appearance.theme
+        state = self.X.tolist(), self.rho, self.chosen, look
         if state != self._shown:  # a drag on the main plot changes nothing here
             self._shown = state
-            self._show(shatter(self.X, self.rho))
+            self._draw(shatter(self.X, self.rho))
 
-    def _show(self, found: Shattering) -> None:
+    def _draw(self, found: Shattering) -> None:
         fractions, total = self.document.fractions, len(found.labellings)
         self.slider.show_value(self.rho * _TICKS)
         self.field.show_value(show(self.rho, fractions))
@@ -107,15 +95,7 @@ class ShatteringView(Tab):
         self.gallery.setAccessibleDescription(", ".join(map(self.gallery.caption, range(total))))
         verdict = "The points are shattered." if found.shattered else "They are not shattered."
         self.verdict.setText(f"{found.count} of {total} labellings have margin ≥ ρ. {verdict}")
-        limit = found.shattered_up_to
-        self.sheet.show_lines(
-            [
-                Line(["VC dimension ≤", f"min({show(found.ceiling)}, 2) + 1 = {found.vc_bound}"]),
-                Line(
-                    [
-                        "These are shattered for",
-                        f"ρ ≤ {show(limit, fractions)}" if limit else "no ρ",
-                    ]
-                ),
-            ]
-        )
+        bound = f"min({show(found.ceiling)}, 2) + 1 = {found.vc_bound}"
+        limit = f"ρ ≤ {show(rho, fractions)}" if (rho := found.shattered_up_to) else "no ρ"
+        lines = [Line(["VC dimension ≤", bound]), Line(["These are shattered for", limit])]
+        self.sheet.show_lines(lines)

@@ -64,7 +64,6 @@ def listed(rows: Rows, selection: Rows, most: int = 12) -> tuple[list[int], list
 class Sheet(QAbstractScrollArea):
     """One widget paints every line: a label for each number would lay out on every drag."""
 
-    is_table = True
     chosen = Signal(int)
     """The line that was clicked, or reached with the arrow keys."""
 

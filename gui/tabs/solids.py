@@ -29,10 +29,11 @@ _GAP, _TALL = 0.42, 1.3  # between the floor and the lowest height, and from the
 _SHADES = 14
 _LIGHT = np.array([-0.45, 0.6, 0.66])  # to the right, upwards and towards the eye
 _RIM = np.exp(1j * np.linspace(0, 2 * np.pi, 97))
+STAGE = View(-1.43, 1.43, -1.45, 1.45)
 
 
 def stage(area: QRectF) -> Viewport:
-    return Viewport.showing(View(-1.43, 1.43, -1.45, 1.45), area)
+    return Viewport.showing(STAGE, area)
 
 
 def paint_lift(

@@ -1,12 +1,13 @@
 """Follows a training algorithm one step at a time, beside the certified optimum."""
 
+from marginlab.gui.look.widgets import described
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer
-from PySide6.QtWidgets import QHBoxLayout, QPushButton
+from PySide6.QtWidgets import QPushButton
 
 from marginlab.gui.jobs.background import Job
-from marginlab.gui.look.widgets import Count, Slider, described, plain_label
+from marginlab.gui.look.widgets import Slider, plain_label
 from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import Sketch
 from marginlab.solver.basics.numbers import show, subscript
@@ -17,7 +18,8 @@ from marginlab.solver.study.trace import AlgorithmRun, MeasuredStep, StepScore, 
 from marginlab.solver.text.updates import SYMBOLS, ending_sentence, update_lines
 
 from .chart import Chart, Cursor
-from .section import MOST_HERE, Section, prose, stack, title, why_no_optimum
+from .controls import button, count_field, in_row
+from .section import MOST_HERE, prose, title, why_no_optimum
 from .sheet import Line, Sheet, heading
 from .solver_charts import show_errors, show_objective, show_pair
 from .solver_settings import AlgorithmForm
@@ -38,20 +40,17 @@ class AlgorithmView(Tab):
         self._asked: tuple[Scene, Job] | None = None
         self._charted: tuple[object, ...] = ()
         self._best: StepScore | None = None
-        self._dragged_from = 0
         self._timer = QTimer(self)
         self._timer.timeout.connect(self._tick)
 
         self.form = AlgorithmForm(document)
         self.slider = Slider("Step", "Move through the steps of the run", 0, 1)
-        self.counter = Count(prefix="step ")
-        self.counter.setKeyboardTracking(False)
-        described(self.counter, "Step number", "Type the number of a step to go to it")
-        position = QHBoxLayout()
+        tip = "Type the number of a step to go to it"
+        self.counter = count_field("Step number", tip, 0, 1, 0, prefix="step ")
         for control in (self.slider, self.counter):
             control.valueChanged.connect(self._go)
-            position.addWidget(control)
         self.place, self.update_text = title(""), plain_label(wrap=True)
+        described(self.update_text, "The update", "This step with its numbers. It can be copied")
         self.update_text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.remark, self.symbols = plain_label(wrap=True), prose()
         self.pair = Chart(document, "SMO's pair", "The two α that this step changes", 12)
@@ -59,18 +58,17 @@ class AlgorithmView(Tab):
         self.sheet = Sheet(document, "This step", "This step beside the certified optimum", 12)
         self.passes = Sheet(document, "Passes", "Click a pass to go to its last step", 9)
         self.passes.chosen.connect(self._choose_pass)
-        self.buttons: dict[str, QPushButton] = {}
-        self.section = Section(
-            document,
-            self._show,
-            *(self._button_row(), position, self.place, self.update_text, self.remark),
+        self.buttons = self._buttons()
+        buttons, position = in_row(*self.buttons.values()), in_row(self.slider, self.counter)
+        buttons.setSpacing(2)
+        self.arrange(
+            *(buttons, position, self.place, self.update_text, self.remark),
             *(self.pair, self.objective, self.errors, self.passes, self.sheet, self.symbols),
+            above=[self.form],
         )
-        stack(self, self.form, self.section)
 
-    def _button_row(self) -> QHBoxLayout:
-        row = QHBoxLayout()
-        row.setSpacing(2)
+    def _buttons(self) -> dict[str, QPushButton]:
+        buttons = {}
         for text, tip, run in (
             ("Start", "Go to where the algorithm starts", lambda: self._go(0)),
             ("Back", "Go back one step", lambda: self._go(self.slider.value() - 1)),
@@ -79,17 +77,13 @@ class AlgorithmView(Tab):
             ("Pass", "Go on to the end of a pass through the points", self._finish_pass),
             ("End", "Go to the last step", lambda: self._go(self.slider.maximum())),
         ):
-            button = self.buttons[text] = QPushButton(text)
-            button.setMinimumWidth(40)
-            described(button, text, tip)
-            button.clicked.connect(run)
-            row.addWidget(button)
-        return row
+            buttons[text] = button(text, tip, run)
+            buttons[text].setMinimumWidth(40)
+        return buttons
 
     def _chart(self, name: str) -> Chart:
-        chart = Chart(self.document, name, "Drag, or use ← and →, to choose a step", 10.5)
-        chart.pressed.connect(lambda: setattr(self, "_dragged_from", self.slider.value()))
-        chart.cancelled.connect(lambda: self._go(self._dragged_from))
+        chart = Chart(self.document, name, "Drag, or use ← and →, to choose a step", 10.5, 1)
+        chart.cancelled.connect(lambda number: self._go(round(number)))
         chart.dragged.connect(lambda pixel: self._go(round(chart.x_at(pixel))))
         chart.stepped.connect(
             lambda by, far: self._go(self.slider.value() + (10 if far else 1) * by)
@@ -150,7 +144,7 @@ class AlgorithmView(Tab):
 
     # Showing it
 
-    def _show(self, found: Trace) -> None:
+    def show_answer(self, found: Trace) -> None:
         run, optimum = found.run, self.document.optimum if self.section.current else None
         number = min(self.document.scene.display.step, found.count)
         if found is not self.found or self.step is None or self.step.iterate.number != number:
@@ -213,11 +207,8 @@ class AlgorithmView(Tab):
         self, run: AlgorithmRun, step: MeasuredStep, optimum: Optimum | None
     ) -> list[Line]:
         def column(score: StepScore, b: float, w: list[float]) -> list[str]:
-            return [
-                self.fixed(score.objective),
-                *_accuracies(run, score),
-                *map(self.fixed, [b, *w]),
-            ]
+            weights = map(self.fixed, [b, *w])
+            return [self.fixed(score.objective), *_accuracies(run, score), *weights]
 
         w = [] if step.iterate.w is None else step.iterate.w.tolist()
         names = [_objective_name(run), "training accuracy"]

@@ -5,9 +5,9 @@ from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QHBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
-from marginlab.gui.look.widgets import Count, Field, Picker, described, plain_label
+from marginlab.gui.look.widgets import Field, Picker, plain_label
 from marginlab.gui.state.document import Document
 from marginlab.solver.basics.numbers import parse_number, show_exact
 from marginlab.solver.methods import SCIPY
@@ -15,9 +15,8 @@ from marginlab.solver.scene.algorithm import ALGORITHMS, DEFAULT_RATES, MAX_PASS
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.study.trace import algorithm_name, passes_wanted
 
+from .controls import MAX_SEED, count_field, in_row
 from .section import stack
-
-_LARGEST_SEED = 2**31 - 1  # that a spin box holds
 
 
 class AlgorithmForm(QWidget):
@@ -32,36 +31,27 @@ class AlgorithmForm(QWidget):
         self.rate = Field("Learning rate", "The learning rate η, such as 0.01 or 1/2")
         self.rate.setMaximumWidth(90)
         self._rate_label = plain_label("rate η")
-        self.passes = Count(minimum=1, maximum=MAX_PASSES, prefix="passes: ")
-        described(
-            self.passes, "Passes", "How many passes (epochs) to run. A pass visits each point"
-        )
-        self.seed = Count(maximum=_LARGEST_SEED, prefix="seed: ")
+        tip = "How many passes (epochs) to run. A pass visits each point"
+        self.passes = count_field("Passes", tip, 1, MAX_PASSES, 1, prefix="passes: ")
+        tip = "The same seed gives the same random order"
+        self.seed = count_field("Seed", tip, 0, MAX_SEED, 0, prefix="seed: ")
         self.seed.setMaximumWidth(110)
-        described(self.seed, "Seed", "The same seed gives the same random order")
 
         self.algorithm.activated.connect(self._choose)
         self.order.activated.connect(lambda place: self._set(lambda: {"order": ORDERS[place]}))
         self.rate.entered.connect(lambda text: self._set(lambda: {"rate": parse_number(text)}))
         self.passes.valueChanged.connect(lambda count: self._set(lambda: {"passes": count}))
         self.seed.valueChanged.connect(lambda seed: self._set(lambda: {"seed": seed}))
-        first, second = QHBoxLayout(), QHBoxLayout()
-        first.addWidget(self.algorithm, 1)
-        first.addWidget(self.passes)
-        second.addWidget(self.order, 1)
-        for widget in (self.seed, self._rate_label, self.rate):
-            second.addWidget(widget)
+        second = in_row(self.order, self.seed, self._rate_label, self.rate, stretch=(1,))
         second.addStretch()
-        for box in (self.passes, self.seed):
-            box.setKeyboardTracking(False)
-        stack(self, first, second)
+        stack(self, in_row(self.algorithm, self.passes, stretch=(1,)), second)
 
     def show_scene(self, scene: Scene) -> None:
         settings, name = scene.display.algorithm, algorithm_name(scene)
         self.algorithm.setCurrentIndex(self.algorithm.findData(name))
         self.order.setCurrentIndex(ORDERS.index(settings.order))
         self.rate.show_value(show_exact(settings.rate or DEFAULT_RATES.get(name, 1)))
-        seed = min(settings.seed, _LARGEST_SEED)
+        seed = min(settings.seed, MAX_SEED)
         for box, value in ((self.passes, passes_wanted(scene)), (self.seed, seed)):
             if box.value() != value:  # or playing would wipe out what is being typed
                 with QSignalBlocker(box):

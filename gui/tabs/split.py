@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 import numpy as np
-from PySide6.QtWidgets import QCheckBox, QHBoxLayout
 
 from marginlab.gui.look import widgets
 from marginlab.gui.state.document import Document
@@ -15,12 +14,10 @@ from marginlab.solver.scene.tasks import CLASSIFICATION
 from marginlab.solver.study.evaluation import with_generated_test_set
 
 from .confusion import shortened
+from .controls import MAX_SEED, button, check_box, count_field, in_row
 from .section import prose, stack
 from .sheet import Line, Sheet, heading
 from .tab import Tab
-from .trained_view import button, count_field
-
-_MOST_SEED = 2**31 - 1
 
 
 class SplitView(Tab):
@@ -29,10 +26,10 @@ class SplitView(Tab):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.test_size = widgets.Line("30%")
-        tip = "A share such as 30% or 0.3, or a number of points such as 150"
+        tip = "A fraction such as 30% or 0.3, or a number of points such as 150"
         widgets.described(self.test_size, "Size of the test set", tip)
         self.test_size.returnPressed.connect(self._split)
-        self.seed = count_field("Seed", "The same seed gives the same points", 0, _MOST_SEED, 0)
+        self.seed = count_field("Seed", "The same seed gives the same points", 0, MAX_SEED, 0)
         self.seed.setMaximumWidth(self.fontMetrics().horizontalAdvance("0") * 11)
         tip = "Shuffle all the labelled points, and hold out this many as the test set"
         self.split = button("Split", tip, self._split)
@@ -42,19 +39,12 @@ class SplitView(Tab):
         tip = "Replace the test set with new points from the example's own generator"
         self.generate = button("Generate test points", tip, self._generate)
         self.generated = count_field("Points to generate", tip, 2, 10_000, 200, suffix=" points")
-        self.standardise = QCheckBox("Standardise the features")
         tip = "Give each feature mean 0 and standard deviation 1 on the training set"
-        widgets.described(self.standardise, "Standardise the features", tip)
-        self.standardise.clicked.connect(self._standardise)
+        self.standardise = check_box("Standardise the features", tip, self._standardise)
         self.counts = Sheet(document, "The split", "How many points each set has", tallest=13)
         self.note = prose()
-        rows = QHBoxLayout(), QHBoxLayout(), QHBoxLayout()
-        label = widgets.plain_label
-        for widget in (label("Test size"), self.test_size, label("Seed"), self.seed, self.split):
-            rows[0].addWidget(widget)
-        for row, pair in ((1, (self.open, self.merge)), (2, (self.generate, self.generated))):
-            for widget in pair:
-                rows[row].addWidget(widget, 1)
+        size = in_row("Test size", self.test_size, "Seed", self.seed, self.split)
+        rows = size, in_row(self.open, self.merge), in_row(self.generate, self.generated)
         stack(self, *rows, self.standardise, self.counts, self.note).addStretch()
 
     def _edit(self, label: str, change: Callable[[Data], Data]) -> None:
@@ -94,7 +84,7 @@ class SplitView(Tab):
             counts = (np.bincount(each, minlength=len(data.classes)) for each in sets)
             for name, *sizes in zip(data.classes, *counts, strict=True):
                 lines.append(Line([shortened(name), *(f"{size:,}" for size in sizes)]))
-            notes.append("A split is stratified: each class has the same share of both sets.")
+            notes.append("A split is stratified: each class has the same fraction of both sets.")
         if data.scaling:
             notes.append("The features are standardised with the training set's statistics only.")
         self.counts.show_lines(lines)

@@ -2,7 +2,7 @@
 
 from importlib import import_module
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QCheckBox, QWidget
 
@@ -19,6 +19,9 @@ from .tab import Tab, contained
 class StudyTab(Tab):
     """A view that does not apply, or that would give a hidden answer away, is replaced by the
     reason. No view has to see to that itself."""
+
+    turned = Signal()
+    """Another view was chosen."""
 
     def __init__(self, document: Document, name: str) -> None:
         super().__init__(document)
@@ -77,6 +80,7 @@ class StudyTab(Tab):
         self.view.show_view(view)
         self.view.follow()
         self.refresh()
+        self.turned.emit()
 
     def _widget(self, path: str) -> Tab:
         for name, widget in self.views.items():
@@ -103,9 +107,6 @@ class StudyTab(Tab):
 
     def caption(self) -> str:
         return self.view.caption()
-
-    def subject(self) -> str:
-        return self.view.subject()
 
     def show_bare(self, view: str | None, also: tuple[type[QWidget], ...] = ()) -> None:
         """For a lesson, which chooses and explains by itself: without the view's settings and

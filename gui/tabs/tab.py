@@ -1,14 +1,16 @@
 """The base class of every study view."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from typing import Any
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QFont, QHideEvent, QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLayout, QWidget
 
 from marginlab.gui.look.typeset import FormulaLabel
+from marginlab.gui.plot.surface import Surface
 from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import Sketch
 from marginlab.solver.basics.numbers import show_fixed, subscript
@@ -17,7 +19,11 @@ from marginlab.solver.solution import Optimum
 from marginlab.solver.study.needs import refusal
 from marginlab.solver.study.tabs import ViewListing
 
-from .section import HIDDEN
+from .section import HIDDEN, Section, stack
+from .sheet import Sheet
+
+_CHART_TYPE = 15
+"""The size in pixels of the text that a chart's labels suit before they are enlarged."""
 
 
 @contextmanager
@@ -45,6 +51,15 @@ class Tab(QWidget):
         super().__init__()
         self.document = document
         self._listening = False
+
+    def arrange(self, *parts: QWidget | QLayout, above: Sequence[QWidget | QLayout] = ()) -> None:
+        """Lay the view out. `show_answer` fills the `parts`, which make up its `section`. The
+        controls `above` them stay even when there is no answer."""
+        self.section = Section(self.document, self.show_answer, *parts)
+        self.column = stack(self, *above, self.section)
+
+    def show_answer(self, answer: Any, /) -> None:
+        """Show what `refresh` asked the section for."""
 
     def refresh(self) -> None:
         """The scene, its solution or the theme changed."""
@@ -80,11 +95,13 @@ class Tab(QWidget):
         if self._listening and not self.obstacle():
             self.refresh()
 
-    def set_table_font(self, font: QFont) -> None:
-        """Give the view's formulas, tables and matrices a lesson's type size."""
-        for table in self.findChildren(QWidget):
-            if isinstance(table, FormulaLabel) or getattr(table, "is_table", False):
-                table.setFont(font)
+    def set_type(self, font: QFont) -> None:
+        """Give the view's formulas, tables and charts a lesson's type size."""
+        for part in self.findChildren(QWidget):
+            if isinstance(part, (FormulaLabel, Sheet, Surface)):
+                part.setFont(font)
+            if isinstance(part, Surface):
+                part.enlarge(font.pixelSize() / _CHART_TYPE)
 
     def unfold(self) -> None:
         """Play the view's animation, if it has one."""
@@ -94,14 +111,11 @@ class Tab(QWidget):
 
     def caption(self) -> str:
         """The caption for a figure of its charts."""
-        return f"{caption_of(self.document.scene)} {self.subject()}".strip()
-
-    def subject(self) -> str:
-        """Which problem it shows, where there are several."""
         scene = self.document.scene
         if not self.of_a_pair or len(scene.class_pairs) == 1:
-            return ""
-        return f"“{scene.names.positive}” (+1) against “{scene.names.negative}” (−1)."
+            return caption_of(scene)
+        names = scene.names
+        return f"{caption_of(scene)} “{names.positive}” (+1) against “{names.negative}” (−1)."
 
     def fixed(self, value: float) -> str:
         return show_fixed(value, self.document.fractions)

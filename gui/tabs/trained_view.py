@@ -1,69 +1,27 @@
-"""What the views of a trained model share."""
+"""The base classes of the views of a trained model."""
 
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtWidgets import QCheckBox, QPushButton
-
-from marginlab.gui.jobs.background import Job
-from marginlab.gui.look.widgets import Count, described
+from marginlab.gui.jobs.background import Job, Task
+from marginlab.gui.look.widgets import plain_label
 from marginlab.gui.state.document import Document
+from marginlab.solver.learning.trained_model import TrainedModel
 from marginlab.solver.scene.data import Use
+from marginlab.solver.scene.tasks import CLASSIFICATION
+from marginlab.solver.study.evaluation import LogisticScores, logistic_scores, scored_use
 
-from .section import Section, why_no_optimum
+from .section import prose, why_no_optimum
 from .tab import Tab
 
 NO_TEST_SET = "There is no test set yet: make one in Split. Training scores are too optimistic."
-_MOST_HERE = 1000
-"""With more rows than this, a job goes straight to the worker."""
-
-
-def set_remark(use: Use, remark: str = "") -> str:
-    """Says that the training set was scored, if it was, and then the remark."""
-    return f"{NO_TEST_SET} {remark}".strip() if use == Use.TRAINING else remark
-
-
-def button(text: str, tip: str, run: Callable[[], object]) -> QPushButton:
-    made = QPushButton(text)
-    described(made, text.rstrip("…"), tip)
-    made.clicked.connect(lambda *_: run())
-    return made
-
-
-def count_field(name: str, tip: str, low: int, high: int, value: int, **words: str) -> Count:
-    count = Count(minimum=low, maximum=high, value=value, **words)  # type: ignore[arg-type]
-    count.setKeyboardTracking(False)
-    described(count, name, tip)
-    return count
-
-
-class OverlayBox(QCheckBox):
-    """Turns one of the plot's overlays on and off."""
-
-    def __init__(self, document: Document, overlay: str, text: str, tip: str) -> None:
-        super().__init__(text)
-        described(self, text, tip)
-        self._document, self._overlay = document, overlay
-        self.clicked.connect(self._switch)
-
-    def _switch(self, on: bool) -> None:
-        self._document.edit(self.text(), lambda scene: scene.with_overlay(self._overlay, on))
-
-    def follow(self) -> bool:
-        """Show whether the overlay is on, and return that."""
-        self.setChecked(self._overlay in self._document.scene.display.overlays)
-        return self.isChecked()
-
-
-def logistic_box(document: Document) -> OverlayBox:
-    tip = "Score logistic regression with the same kernel and C, and draw its boundary"
-    return OverlayBox(document, "logistic", "Compare with logistic regression", tip)
+_MOST_ROWS, _MOST_FEATURES = 1000, 100
+"""With more of either, or with several classes, a job goes straight to the worker."""
 
 
 class TrainedView(Tab):
     """A view whose `section` shows some function of the document's trained model."""
 
-    section: Section
     _question: tuple[object, ...] = ()
     _job: Job
 
@@ -74,9 +32,53 @@ class TrainedView(Tab):
             solutions = (trained.solutions[pair] for pair in trained.class_pairs)
             if (question := (trained.data, trained.model, *options, *solutions)) != self._question:
                 self._question, self._job = question, partial(function, trained, *options)
-            self.section.ask(self._job, quick and len(trained.data) <= _MOST_HERE)
+            self.show_job(trained, quick and _is_small(trained))
         elif document.solving.busy:
             self.section.wait()
         else:
             several = "One pair of classes has no solution. The side panel says which."
             self.section.show_unavailable(why_no_optimum(document) or several)
+
+    def show_job(self, trained: TrainedModel, try_here: bool) -> None:
+        self.section.ask(self._job, try_here)
+
+
+class ScoredView(TrainedView):
+    """A view that scores the model, and a classifier beside logistic regression. That is fitted
+    afterwards, so that the SVM's own scores never wait for it."""
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.logistic: LogisticScores | None = None
+        self.no_test_set, self.about_logistic = plain_label(NO_TEST_SET, wrap=True), prose()
+        self._compared: Job | None = None
+        self._task = Task(document.study_worker)
+        self._task.done.connect(self._compare)
+        self._task.failed.connect(lambda error: self.about_logistic.setText(str(error)))
+
+    def show_job(self, trained: TrainedModel, try_here: bool) -> None:
+        self.no_test_set.setVisible(scored_use(trained) == Use.TRAINING)
+        self.about_logistic.setVisible(classes := trained.data.task is CLASSIFICATION)
+        if changed := self._compared is not self._job:
+            self._task.cancel()
+            self._compared, self.logistic = self._job, None
+            self.about_logistic.setText("Logistic regression is being fitted…")
+        super().show_job(trained, try_here)
+        if changed and classes:
+            pair = self.document.scene.class_pair if self.of_a_pair else None
+            self._task.start(partial(logistic_scores, trained, pair), _is_small(trained))
+
+    def _compare(self, found: LogisticScores) -> None:
+        self.logistic = found
+        self.about_logistic.setText(found.description)
+        self.section.show_again()
+
+    def rest(self) -> None:
+        if self._task.busy:
+            self._task.cancel()
+            self._compared = None
+
+
+def _is_small(trained: TrainedModel) -> bool:
+    n, d = trained.data.X.shape
+    return n <= _MOST_ROWS and d <= _MOST_FEATURES and not trained.several

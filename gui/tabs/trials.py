@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtWidgets import QHBoxLayout
 
 from marginlab.gui.drawing.canvas import DASHED, NO_PEN
 from marginlab.gui.look.theme import faded
@@ -15,11 +14,11 @@ from marginlab.solver.scene.examples import SHAPES, has_generator
 from marginlab.solver.study.trials import TEST_POINTS, TRAINING_SHARE, Outcomes, Trials
 
 from .chart import Axis, Chart, Curve
+from .controls import count_field, in_row
 from .run import LongWork
-from .section import Section, prose, stack
+from .section import prose
 from .sheet import Line, Sheet, heading
 from .tab import Tab
-from .trained_view import count_field
 
 _BARS = 24
 _VERDICTS = ("SVM beats perceptron", "They tie", "Perceptron beats SVM")
@@ -34,17 +33,16 @@ class TrialsView(Tab):
         self.count = count_field("Trials", "How many", 1, 10_000, 200, suffix=" trials")
         self.points = count_field("Points", "To train on, in each", 2, 5000, 40, suffix=" points")
         self.seed = count_field("Seed", "It decides the samples", 0, 999, 0, prefix="seed ")
-        row = QHBoxLayout()
         for count, step in ((self.count, 100), (self.points, 10), (self.seed, 1)):
             count.setSingleStep(step)
             count.valueChanged.connect(self.refresh)
-            row.addWidget(count, 1)
         self.chart = Chart(document, "The trials", "The spread over the trials", 10, stretch=1)
         self.sheet = Sheet(document, "Over the trials", "The mean, and the standard deviation")
         self.story = prose()
-        self.section = Section(document, self._show, self.chart, self.sheet, self.story)
+        counts = in_row(self.count, self.points, self.seed)
+        self.arrange(self.chart, self.sheet, self.story, above=[counts])
         self.run = LongWork(document, self.section)
-        stack(self, row, self.section, self.run)
+        self.column.addWidget(self.run)
 
     def refresh(self) -> None:
         data, model = self.document.scene.data, self.document.scene.model
@@ -57,7 +55,7 @@ class TrialsView(Tab):
         trials = Trials(data, model, *terms)
         self.run.ask(None if recipe else data, (recipe, model, terms), trials.advance)
 
-    def _show(self, found: Outcomes) -> None:
+    def show_answer(self, found: Outcomes) -> None:
         draw = {"contest": self._draw_contest, "support": self._draw_support}
         draw.get(self.view_name or "", self._draw_errors)(found)
         done, contests = len(found.trials), len(found.contests)

@@ -1,10 +1,11 @@
 """The Tune stage: a grid search by validation error, and a table of the model at each setting."""
 
+from .section import as_remark
 import math
 from functools import partial
 
 import numpy as np
-from PySide6.QtWidgets import QHBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from marginlab.gui.drawing.canvas import DASHED
 from marginlab.gui.look.theme import faded
@@ -29,11 +30,11 @@ from marginlab.solver.text.validation import (
 
 from .cells import Cell, Cells, CellTable
 from .chart import Axis, Chart, Cursor, Curve
+from .controls import button, in_row
 from .run import LongWork
 from .section import Section, prose, stack
 from .sheet import Line, Sheet, heading
 from .tab import Tab
-from .trained_view import button
 from .tuning_form import TuningForm
 
 _MOST_RANKED = 60
@@ -108,7 +109,7 @@ class _Part(QWidget):
 class SearchPart(_Part):
     def __init__(self, document: Document, form: TuningForm) -> None:
         super().__init__(document)
-        self.form, self._gesture = form, object()
+        self.form = form
         self.results: SearchResults | None = None
         self._along: Rows = np.empty(0, np.intp)
         """The settings that the curve goes through."""
@@ -117,23 +118,20 @@ class SearchPart(_Part):
         self.best = plain_label(wrap=True)
         tip = "Give the model the setting with the lowest validation error"
         self.apply_best = button("Apply the best", tip, lambda: self._take(self._ranked[0]))
-        row = QHBoxLayout()
-        row.addWidget(self.best, 1)
-        row.addWidget(self.apply_best)
+        row = in_row(self.best, self.apply_best, stretch=(1,))
         tip = "Click a cell, or use the arrow keys, to apply its setting"
         self.map = Cells(document, "Validation error at each setting", tip, lines=10, stretch=4)
         self.map.chosen.connect(self._choose_cell)
         tip = "Drag, or use ← and →, to apply a value"
         self.curve = Chart(document, "Validation curve", tip, lines=8, stretch=3)
-        self.curve.pressed.connect(lambda: setattr(self, "_gesture", object()))
-        self.curve.cancelled.connect(lambda: document.abandon(self._gesture))
         self.curve.dragged.connect(self._drag)
         self.curve.stepped.connect(self._step)
         self.ranking = Sheet(document, "The best settings", "Click a line to apply its setting", 5)
         self.ranking.chosen.connect(lambda line: self._take(self._ranked[line - 1]))
-        self.folds_title = plain_label(wrap=True)
+        self.folds_title = prose()
         self.folds = Sheet(document, "Fold scores", "The score on each held-out fold", 14)
-        parts = self.map, self.curve, self.story, self.ranking, self.folds_title, self.folds
+        tables = map(as_remark, (self.ranking, self.folds_title, self.folds))
+        parts = self.map, self.curve, self.story, *tables
         self.section = Section(document, self._show, row, *parts)
         self.run = LongWork(document, self.section)
         stack(self, self.run, self.section)
@@ -253,13 +251,13 @@ class SearchPart(_Part):
     def _drag(self, pixel: Floats) -> None:
         if len(self._along):
             away = np.abs(self.curve.to_pixels(self._places, 0)[:, 0] - pixel[0])
-            self._take(self._along[away.argmin()], self._gesture)
+            self._take(self._along[away.argmin()], self.curve.edit_token)
 
     def _step(self, direction: int, _: bool) -> None:
         if len(self._along):
             marker = self.curve.marker
             place = self._places.searchsorted(marker.x) + direction if marker else 0
-            self._take(self._along[np.clip(place, 0, len(self._along) - 1)], self._gesture)
+            self._take(self._along[np.clip(place, 0, len(self._along) - 1)], self.curve.edit_token)
 
 
 def _loss_text(score: AnyScore | None) -> str:

@@ -4,7 +4,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QSizePolicy, QWidget
+from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
 from marginlab.gui.look.widgets import Field, Picker, plain_label
 from marginlab.gui.state.document import Document
@@ -13,7 +13,7 @@ from marginlab.solver.basics.numbers import show, typable
 from marginlab.solver.learning.grid import SYMBOLS, Grid, parse_list, tunable, usual_grid
 from marginlab.solver.learning.tuning import VALIDATIONS, Validation
 
-from .trained_view import count_field
+from .controls import count_field, in_row
 
 _EXAMPLES = {
     "C": "0.1, 1, 10^3, hard",
@@ -48,11 +48,11 @@ class TuningForm(QWidget):
         self.folds = count_field("Folds", "The number of folds, k", 2, 999, 10, suffix=" folds")
         tip = "Shuffle the points and cross-validate this many times"
         self.repeats = count_field("Repeats", tip, 1, 999, 1, prefix="repeats ")
-        tip = "The share of the training set that is held out for validation"
+        tip = "The fraction of the training set that is held out for validation"
         self.fraction = count_field("Validation set", tip, 5, 95, 30, suffix=" %")
         tip = "The same seed gives the same folds"
         self.seed = count_field("Seed", tip, 0, 9999, 0, prefix="seed ")
-        self._by, grid, counts = plain_label("Score by"), QGridLayout(self), QHBoxLayout()
+        self._by, grid = plain_label("Score by"), QGridLayout(self)
         for line, (name, field) in enumerate(self.fields.items()):
             field.entered.connect(partial(self._type, field))
             line -= name in ("sigma", "degree")  # γ and σ take turns in one line
@@ -60,14 +60,14 @@ class TuningForm(QWidget):
             grid.addWidget(field, line, 1)
             if name == "gamma":
                 grid.addWidget(self.width_name, line, 0)
-        for count in (self.folds, self.repeats, self.fraction, self.seed):
-            counts.addWidget(count, 1)
+        counts = self.folds, self.repeats, self.fraction, self.seed
+        for count in counts:
             count.valueChanged.connect(self.changed)
         for picker in (self.width_name, self.kind):
             picker.activated.connect(self.changed)
         grid.addWidget(self._by, line + 1, 0)
         grid.addWidget(self.kind, line + 1, 1)
-        grid.addLayout(counts, line + 2, 0, 1, 2)
+        grid.addLayout(in_row(*counts), line + 2, 0, 1, 2)
         grid.setColumnStretch(1, 1)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(4)

@@ -7,31 +7,31 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent, QMouseEvent
-from PySide6.QtWidgets import QPushButton
+from PySide6.QtGui import QMouseEvent
 
 from marginlab.gui.drawing.canvas import DASHED, Canvas
+from marginlab.gui.jobs.background import Job
 from marginlab.gui.look.theme import faded
-from marginlab.gui.look.widgets import described
-from marginlab.gui.plot.pointing import arrow, pixel_of
+from marginlab.gui.plot.pointing import pixel_of
 from marginlab.gui.plot.surface import Gesture
 from marginlab.gui.state.document import Document
+from marginlab.solver import tolerances
 from marginlab.solver.basics.arrays import Floats, Rows
 from marginlab.solver.basics.numbers import show
 from marginlab.solver.boundary import Hyperplane
 from marginlab.solver.scene.display import View
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.solution import Optimum
+from marginlab.solver.solution import Optimum, Solution
 from marginlab.solver.study.own_line import line_of, with_line
 from marginlab.solver.study.weight_space import WeightSpace, at_any_b, at_one_b, midway
 
+from .controls import button
 from .plane import Plane
-from .section import MOST_HERE, Section, prose, stack, unbroken, why_no_optimum
+from .section import prose, unbroken
 from .tab import Tab
 
 _CIRCLE = np.exp(1j * np.linspace(0, 2 * np.pi, 181))
 _REACH = 6  # pixels
-_ACTIVE = 1e-7  # the certificate's tolerance on a constraint
 _MOST_LABELLED = 12
 
 
@@ -60,6 +60,8 @@ class _Move(Gesture):
 
 
 class WeightPlane(Plane):
+    shift_step = 10
+
     def __init__(self, document: Document) -> None:
         tip = "Drag, or use the arrow keys, to move Your Line's w. Click a line to select its point"
         super().__init__(document, "Weight space", tip)
@@ -68,7 +70,6 @@ class WeightPlane(Plane):
         self.optimum: Optimum | None = None
         self.current = False
         """Whether `space` is of the scene's own points."""
-        self._keyed = object()
 
     def show_space(self, space: WeightSpace, current: bool) -> None:
         self.space, self.current, reach = space, current, space.reach
@@ -86,9 +87,8 @@ class WeightPlane(Plane):
         training = self.document.scene.training
         wanted = training.points_of(self.document.frame().pointed_at)
         about = np.isin(space.points, wanted)
-        lit = np.flatnonzero(about.all(axis=1) if len(wanted) > 1 else about.any(axis=1))[
-            :_MOST_LABELLED
-        ]
+        lit = np.flatnonzero(about.all(axis=1) if len(wanted) > 1 else about.any(axis=1))
+        lit = lit[:_MOST_LABELLED]
         return np.union1d(space.tightest, lit), lit
 
     def draw(self, canvas: Canvas) -> None:
@@ -108,7 +108,7 @@ class WeightPlane(Plane):
             colour = (
                 theme.of_class(scene.training.y[points[0]]) if len(points) == 1 else theme.muted
             )
-            tight = best is not None and abs(line(best[None])[0]) < _ACTIVE
+            tight = best is not None and abs(line(best[None])[0]) < tolerances.KKT
             pen = canvas.pen(
                 faded(colour, 1 if tight else 0.6 if few else 0.25), 1.8 if tight else 1
             )
@@ -151,18 +151,12 @@ class WeightPlane(Plane):
         left = event.button() == Qt.MouseButton.LeftButton
         return _Move(self, pixel_of(event)) if left and self.space else None
 
-    def hover(self, pixel: Floats | None) -> None:
-        rows = self.rows_at(pixel)
-        self.document.hover(int(rows[0]) if len(rows) == 1 else None)
+    def row_at(self, pixel: Floats | None) -> int | None:
+        return int(rows[0]) if len(rows := self.rows_at(pixel)) == 1 else None
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if (steps := arrow(event)) is None or self.space is None:
-            event.ignore()
-            return
-        if not event.isAutoRepeat():  # a held key is one undo step
-            self._keyed = object()
+    def step(self, by: Rows) -> None:
         viewport, w = self.mapping(), line_of(self.document.scene).weights
-        self.put(viewport.tidy(w + 3 * steps * (1, -1) * viewport.unit), self._keyed)
+        self.put(viewport.tidy(w + 3 * by * (1, -1) * viewport.unit), self.edit_token)
 
 
 def _circle(canvas: Canvas, radius: float, *pen: Any) -> None:
@@ -174,24 +168,18 @@ class WeightSpaceView(Tab):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.plane, self.story = WeightPlane(document), prose()
-        self.optimal_b = QPushButton("Go to the optimal b")
-        described(self.optimal_b, "Go to the optimal b", "Give Your Line the optimum's b")
-        self.optimal_b.clicked.connect(self._take_optimal_b)
-        self.section = Section(document, self._show, self.plane, self.story, self.optimal_b)
-        stack(self, self.section)
+        tip = "Give Your Line the optimum's b"
+        self.optimal_b = button("Go to the optimal b", tip, self._take_optimal_b)
+        self.arrange(self.plane, self.story, self.optimal_b)
 
     def refresh(self) -> None:
-        document, solution = self.document, self.document.solution
         self.plane.current, self.plane.optimum = False, self.optimum
-        if document.solving.trouble:
-            self.section.show_unavailable(why_no_optimum(document))
-        elif solution is None:
-            self.section.wait()
-        else:
-            job = partial(at_any_b, solution.problem, self.optimum)
-            if self.view_name == "one_b":
-                job = partial(at_one_b, solution.problem, self.optimum, _yours(document.scene))
-            self.section.ask(job, len(solution.problem.y) <= MOST_HERE)
+        self.section.ask_about_solution(self._job)
+
+    def _job(self, solution: Solution) -> Job:
+        if self.view_name == "one_b":
+            return partial(at_one_b, solution.problem, self.optimum, _yours(self.document.scene))
+        return partial(at_any_b, solution.problem, self.optimum)
 
     def point(self) -> None:
         self.plane.redraw()
@@ -200,7 +188,7 @@ class WeightSpaceView(Tab):
         if optimum := self.optimum:
             self.plane.put(line_of(self.document.scene).weights, None, optimum.b)
 
-    def _show(self, space: WeightSpace) -> None:
+    def show_answer(self, space: WeightSpace) -> None:
         self.plane.show_space(space, self.section.current)
         touches = self.plane.best() is not None
         self.optimal_b.setVisible(self.optimum is not None and not touches)

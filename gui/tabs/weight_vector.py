@@ -1,5 +1,7 @@
 """Two views of w: as a sum of arrows, and as the direction that the points are projected onto."""
 
+from functools import partial
+
 import numpy as np
 from PySide6.QtGui import QMouseEvent
 
@@ -16,9 +18,8 @@ from marginlab.solver.scene.parts import Part
 from marginlab.solver.study.gram import evenly_spaced
 from marginlab.solver.study.weight_vector import ArrowSum, ProjectionOnW, arrow_sum, projection_on_w
 
-from .linked_points import LinkedPoints, choose_row
 from .plane import Plane
-from .section import Section, prose, stack, unbroken
+from .section import prose, unbroken
 from .sheet import Line, Sheet, heading, listed
 from .tab import Tab
 
@@ -28,18 +29,7 @@ _MOST_JOINTS = 2000
 _FARTHEST = 4  # times the points' spread; an origin beyond that is left out of the picture
 
 
-class _Linked(Plane):
-    def row_at(self, pixel: Floats | None) -> int | None:
-        raise NotImplementedError
-
-    def begin(self, event: QMouseEvent) -> None:
-        choose_row(self.document, self.row_at(pixel_of(event)), event)
-
-    def hover(self, pixel: Floats | None) -> None:
-        self.document.hover(self.row_at(pixel))
-
-
-class ArrowPlane(_Linked):
+class ArrowPlane(Plane):
     arrows: ArrowSum | None = None
     """None while it is out of date."""
 
@@ -69,6 +59,9 @@ class ArrowPlane(_Linked):
             name = f"{'−' if y[k] < 0 else ''}α{n}{x.format(n)}"
             canvas.tag(_along(*joints[k : k + 2]), name, theme.of_class(y[k]), 14)
 
+    def begin(self, event: QMouseEvent) -> None:
+        self.select_at(pixel_of(event), event)
+
     def row_at(self, pixel: Floats | None) -> int | None:
         if pixel is None or self.arrows is None:
             return None
@@ -92,17 +85,16 @@ class SumView(Tab):
         super().__init__(document)
         self.plane = ArrowPlane(document, "w as a sum", "Click an arrow to select its point")
         self.sheet, self.story = Sheet(document, "The arrows", "Each one's two parts"), prose()
-        self.section = Section(document, self._show, self.plane, self.sheet, self.story)
-        stack(self, self.section)
+        self.arrange(self.plane, self.sheet, self.story)
 
     def refresh(self) -> None:
         self.plane.arrows = None
-        self.section.ask_about_solution(arrow_sum)
+        self.section.ask_about_optimum(lambda _: partial(arrow_sum, self.document.solution))
 
     def point(self) -> None:
         self.section.show_again()
 
-    def _show(self, found: ArrowSum) -> None:
+    def show_answer(self, found: ArrowSum) -> None:
         if not self.section.current:
             return
         scene, plane = self.document.scene, self.plane
@@ -127,12 +119,11 @@ class SumView(Tab):
         self.story.setText(story)
 
 
-class ProjectionPlane(_Linked):
+class ProjectionPlane(Plane):
     def __init__(self, document: Document) -> None:
-        super().__init__(document, "ProjectionView onto w", "Click a point to select it")
+        super().__init__(document, "Projection onto w", "Click a point to select it")
         self.titles = ("distance along w", "across w")
         self.projection: ProjectionOnW | None = None
-        self.linked_points = LinkedPoints()
 
     def show_projection(self, projection: ProjectionOnW) -> None:
         self.projection, (along, across) = projection, projection.places.T
@@ -168,7 +159,6 @@ class ProjectionPlane(_Linked):
             own = own[np.unique(canvas.viewport.to_pixels(own)[:, 0].round(), return_index=True)[1]]
             canvas.segments(own - tick, own + tick, canvas.pen(theme.of_class(side), 2))
         self.linked_points.paint(canvas, frame, projection.places)
-        self.obstacles = projection.places
         _, middle, edge = projection.marks
         for name, part, start, end, height in (
             ("1/‖w‖", Part.WIDTH, middle, edge, upper),
@@ -181,9 +171,6 @@ class ProjectionPlane(_Linked):
             places = _along(*np.column_stack([ends, [height, height]]))
             canvas.tag(places, f"{name} = {show(end - start, fractions)}", theme.accent, 13, 4)
 
-    def row_at(self, pixel: Floats | None) -> int | None:
-        return self.linked_points.row_at(self.document, pixel)
-
 
 class ProjectionView(Tab):
     def __init__(self, document: Document) -> None:
@@ -193,11 +180,14 @@ class ProjectionView(Tab):
             f"The decision boundary {unbroken('w·x + b = 0')} is {unbroken('−b/‖w‖')} from the "
             f"origin, where ‖w‖ is the length of w. The geometric margin is {unbroken('1/‖w‖')}."
         )
-        self.section = Section(document, self.plane.show_projection, self.plane, story)
-        stack(self, self.section)
+        self.arrange(self.plane, story)
+
+    def show_answer(self, projection: ProjectionOnW) -> None:
+        self.plane.show_projection(projection)
 
     def refresh(self) -> None:
-        self.section.ask_about_solution(projection_on_w, self.document.scene.data.X)
+        solution, X = self.document.solution, self.document.scene.data.X
+        self.section.ask_about_optimum(lambda _: partial(projection_on_w, solution, X))
 
     def point(self) -> None:
         self.plane.redraw()

@@ -11,7 +11,7 @@ from functools import cached_property
 
 import numpy as np
 
-from marginlab.solver.basics.arrays import EPS, Floats, Mask, Rows
+from marginlab.solver.basics.arrays import Floats, Mask, Rows
 from marginlab.solver.boundary import Expansion
 from marginlab.solver.gram_blocks import GramBlocks
 from marginlab.solver.scene.data import NEGATIVE, POSITIVE, UNLABELLED, ClassPair, Codes, Data, Use
@@ -264,8 +264,3 @@ def f_of(solution: Solution, X: Floats) -> Floats:
         raise ValueError("There is no f without an answer.")
     y = solution.problem.y
     return np.full(len(X), y[0] * math.inf if len(y) else 0.0)
-
-
-def snapped(optimum: Optimum, f: Floats) -> Floats:
-    """Exactly 0 where only rounding keeps a point off the boundary, as for `Optimum.roles`."""
-    return np.where(np.abs(f) <= 1e-12 + 8 * EPS * abs(optimum.b), 0.0, f)

@@ -10,6 +10,7 @@ from enum import Enum, auto
 
 import numpy as np
 
+from marginlab.solver import tolerances
 from marginlab.solver.basics.arrays import Floats, Rows
 from marginlab.solver.general import Candidate
 from marginlab.solver.methods import MethodTooSlow
@@ -25,7 +26,6 @@ STATIONARITY, PRIMAL, DUAL, COMPLEMENTARY = CONDITIONS = (
     "dual feasibility",
     "complementary slackness",
 )
-_CANCELLED = 1e-13  # of the size of a sum's terms: what rounding leaves of an exact 0
 
 
 class BiasRule(Enum):
@@ -176,7 +176,7 @@ def nu_variable(answer: Candidate) -> float:
 def tidy_sum(terms: Floats) -> Floats:
     """The sum of the rows, with 0 where they cancel but for rounding."""
     total = terms.sum(axis=0)
-    return np.where(np.abs(total) <= _CANCELLED * np.abs(terms).sum(axis=0), 0.0, total)
+    return np.where(np.abs(total) <= tolerances.BALANCED * np.abs(terms).sum(axis=0), 0.0, total)
 
 
 def _bias(answer: Candidate) -> Bias:
@@ -194,7 +194,7 @@ def _bias(answer: Candidate) -> Bias:
     away = np.abs(answer.margins - answer.rho)
     rows = [int(np.where(group, away, np.inf).argmin()) for group in groups if group.any()]
     points, scores = [row % count for row in rows], answer.f - answer.boundary.b
-    scores = np.where(np.abs(scores) > _CANCELLED * np.abs(scores).max(), scores, 0.0)
+    scores = np.where(np.abs(scores) > tolerances.ZERO_F * np.abs(scores).max(), scores, 0.0)
     return Bias(rule, tuple(points), tuple(scores[points].tolist()), int(free.argmax()) // count)
 
 

@@ -7,30 +7,30 @@ import numpy as np
 
 from marginlab.solver.basics.arrays import Floats, Rows
 from marginlab.solver.basics.errors import InputError
+from marginlab.solver.basics.numbers import show
 from marginlab.solver.boundary import Boundary, Precise
 from marginlab.solver.learning.curves import ThresholdCurves, auc
 from marginlab.solver.learning.probability import Calibration, Platt, platt_scaling
 from marginlab.solver.learning.scores import AnyScore, Score
 from marginlab.solver.learning.trained_model import TrainedModel
+from marginlab.solver.problem import Problem
 from marginlab.solver.scene.data import ClassPair, Data, Use
 from marginlab.solver.scene.examples import fresh_rows
-from marginlab.solver.scene.scene import Scene
 
 from .loss import logistic_regression
-from .needs import INNER_PRODUCT, SOFT, require
 
 _LOGISTIC = Platt(A=-1, B=0)  # logistic regression's f is the log-odds itself
+MAX_LOGISTIC_FEATURES = 200
+"""With several classes, which need a fit for each pair."""
 
 
 @dataclass(frozen=True, eq=False)
 class Evaluation:
     trained: TrainedModel
     scores: dict[str, AnyScore]
-    """By the name of each column: "training", and perhaps "test" and "logistic"."""
+    """By the name of each column: "training", and perhaps "test"."""
     areas: dict[str, float]
     """The AUC for each of those. Empty unless there are two classes."""
-    remark: str = ""
-    """Why logistic regression is missing, if it was asked for."""
 
     def rows_in(self, use: Use, truth: int, predicted: int) -> Rows:
         """The rows that one cell of the confusion matrix counts."""
@@ -44,35 +44,19 @@ def scored_use(trained: TrainedModel) -> Use:
     return Use.TEST if len(trained.rows_for(Use.TEST)) else Use.TRAINING
 
 
-def evaluate(trained: TrainedModel, logistic: bool) -> Evaluation:
-    """With `logistic`, logistic regression is scored too, on the rows of `scored_use`."""
+def evaluate(trained: TrainedModel) -> Evaluation:
     uses = {"training": Use.TRAINING, "test": Use.TEST}
     scores = {name: score for name, use in uses.items() if (score := trained.evaluate(use))}
-    if not isinstance(scores["training"], Score):
-        return Evaluation(trained, scores, {})
-    pair, rows = trained.class_pairs[0], trained.rows_for(scored_use(trained))
-    values = {name: trained.f_and_y(pair, uses[name]) for name in scores if not trained.several}
-    remark = ""
-    try:
-        if logistic:
-            f = np.column_stack([_logistic_f(trained, each, rows) for each in trained.class_pairs])
-            truth = trained.truth[rows]
-            given = trained.decide(f).scored_as(truth)
-            scores["logistic"] = Score.of(truth, given, len(trained.classes))
-            if values:
-                values["logistic"] = f[:, 0], trained.data.signs(pair)[rows]
-    except InputError as error:
-        remark = str(error)
-    return Evaluation(trained, scores, {name: auc(*each) for name, each in values.items()}, remark)
+    two_classes = isinstance(scores["training"], Score) and not trained.several
+    pair = trained.class_pairs[0]
+    areas = {name: auc(*trained.f_and_y(pair, uses[name])) for name in scores if two_classes}
+    return Evaluation(trained, scores, areas)
 
 
 @dataclass(frozen=True, eq=False)
-class CurveComparison:
-    use: Use
-    curves: dict[str, ThresholdCurves]
-    """Of "SVM", and perhaps of "logistic"."""
+class ScoredCurves:
+    curves: ThresholdCurves
     boundary: Boundary
-    remark: str
 
     def boundary_at(self, threshold: float) -> Boundary:
         """The function f − threshold, which is 0 on the moved decision boundary."""
@@ -88,58 +72,68 @@ class CurveComparison:
         return replace(f, b=f.b - threshold)
 
 
-def threshold_curves(trained: TrainedModel, pair: ClassPair, logistic: bool) -> CurveComparison:
-    use, values, y, remark = _decision_values(trained, pair, logistic)
-    curves = {name: each for name, f in values.items() if (each := ThresholdCurves.of(f, y))}
-    optimum = trained.solutions[pair].answer
-    if not (curves and optimum):
+def threshold_curves(trained: TrainedModel, pair: ClassPair) -> ScoredCurves:
+    curves = ThresholdCurves.of(*trained.f_and_y(pair, scored_use(trained)))
+    if not (curves and (answer := trained.solutions[pair].answer)):
         raise InputError("These curves need points of both classes in the set that is scored.")
-    return CurveComparison(use, curves, optimum.boundary, remark)
+    return ScoredCurves(curves, answer.boundary)
 
 
 @dataclass(frozen=True, eq=False)
-class CalibrationComparison:
-    use: Use
+class PlattCurves:
     platt: Platt
-    curves: dict[str, Calibration]
-    """Of "before" and "Platt", and perhaps of "logistic"."""
-    remark: str
+    before: Calibration
+    """Of f, rescaled to run from 0 to 1 on the training set."""
+    after: Calibration
 
 
-def calibration(trained: TrainedModel, pair: ClassPair, logistic: bool) -> CalibrationComparison:
-    """Before Platt scaling, f is only rescaled, so that it runs from 0 to 1 on the training set."""
+def calibration(trained: TrainedModel, pair: ClassPair) -> PlattCurves:
     platt = platt_scaling(trained.data, trained.model, pair)
-    use, values, y, remark = _decision_values(trained, pair, logistic)
+    f, y = trained.f_and_y(pair, scored_use(trained))
     if not len(y):
         raise InputError("The test set has no points of these two classes.")
-    seen, f = trained.f_and_y(pair, Use.TRAINING)[0], np.nan_to_num(values["SVM"])
+    seen, f = trained.f_and_y(pair, Use.TRAINING)[0], np.nan_to_num(f)
     rescaled = 0.5 + (f - (seen.min() + seen.max()) / 2) / (np.ptp(seen) or math.inf)
-    probabilities = {"before": rescaled.clip(0, 1), "Platt": platt(f)}
-    if "logistic" in values:
-        probabilities["logistic"] = _LOGISTIC(values["logistic"])
-    curves = {name: Calibration.of(p, y) for name, p in probabilities.items()}
-    return CalibrationComparison(use, platt, curves, remark)
+    return PlattCurves(platt, Calibration.of(rescaled.clip(0, 1), y), Calibration.of(platt(f), y))
 
 
-def _decision_values(
-    trained: TrainedModel, pair: ClassPair, logistic: bool
-) -> tuple[Use, dict[str, Floats], Floats, str]:
-    """The set that is scored, each model's f on it, its y, and why a model is missing."""
-    use = scored_use(trained)
-    f, y = trained.f_and_y(pair, use)
-    if not logistic:
-        return use, {"SVM": f}, y, ""
-    rows = np.flatnonzero((trained.data.uses == use) & (trained.data.signs(pair) != 0))
-    try:
-        return use, {"SVM": f, "logistic": _logistic_f(trained, pair, rows)}, y, ""
-    except InputError as error:
-        return use, {"SVM": f}, y, str(error)
+@dataclass(frozen=True, eq=False)
+class LogisticScores:
+    description: str
+    """Sentences that say which model was fitted, and where it was scored."""
+    score: Score
+    curves: ThresholdCurves | None = None
+    calibration: Calibration | None = None
+    """Both are None for several classes."""
 
 
-def _logistic_f(trained: TrainedModel, pair: ClassPair, rows: Rows) -> Floats:
-    """On these rows, of logistic regression with the SVM's training points, kernel and C."""
-    require(Scene(trained.data, trained.model), "Logistic regression", INNER_PRODUCT, SOFT)
-    return logistic_regression(trained.solutions[pair].problem).boundary(trained.data.X[rows])
+def logistic_scores(trained: TrainedModel, pair: ClassPair | None = None) -> LogisticScores:
+    """Ordinary (linear) logistic regression, with the SVM's training points and C, scored on the
+    rows of `scored_use`. It is for one `pair` of classes, or by default for the whole model."""
+    data, use, pairs = trained.data, scored_use(trained), [pair] if pair else trained.class_pairs
+    if len(pairs) > 1 and len(data.features) > MAX_LOGISTIC_FEATURES:
+        raise InputError(
+            f"With several classes, logistic regression is scored for up to "
+            f"{MAX_LOGISTIC_FEATURES} features. The ROC view scores it for one pair."
+        )
+    rows, y = trained.rows_for(use), data.signs(pairs[0])
+    if len(pairs) == 1 and not len(rows := rows[y[rows] != 0]):
+        raise InputError("The test set has no points of these two classes.")
+    C = 1.0 if trained.model.hard or trained.model.type != "c-svc" else trained.model.C
+    X, f = data.X[rows], np.empty((len(rows), len(pairs)))
+    for column, svm in zip(f.T, (trained.solutions[each].problem for each in pairs), strict=True):
+        problem = Problem(svm.X, svm.y, C, bias=svm.bias, weights=svm.weights)
+        column[:] = logistic_regression(problem).boundary(X)
+    text = (
+        f"“Logistic” is ordinary logistic regression, with no kernel and C = {show(C)}. "
+        f"It is scored on the {'test' if use == Use.TEST else 'training'} set."
+    )
+    if len(pairs) > 1:
+        score = Score.of(trained.truth[rows], trained.decide(f).classes, len(trained.classes))
+        return LogisticScores(f"{text} Like the SVM, it combines two-class models.", score)
+    f, y = f[:, 0], y[rows]
+    curves = ThresholdCurves.of(f, y), Calibration.of(_LOGISTIC(f), y)
+    return LogisticScores(text, Score.of_signs(f, y), *curves)
 
 
 def with_generated_test_set(data: Data, size: int, seed: int) -> Data:

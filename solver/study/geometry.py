@@ -5,13 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial import ConvexHull, QhullError
 
+from marginlab.solver import tolerances
 from marginlab.solver.basics.arrays import Floats, Rows
 from marginlab.solver.boundary import Hyperplane
 from marginlab.solver.pipeline import solve
 from marginlab.solver.problem import Problem
 from marginlab.solver.solution import Optimum
-
-_CANCELLED = 1e-9  # of a sum's terms: the certificate's limit on Σαy
 
 
 @dataclass(frozen=True, eq=False)
@@ -137,7 +136,7 @@ def forces(optimum: Optimum) -> Forces | None:
     arms = found.feet - found.feet[0]
     force = (totals[1] - totals[0]) * normal
     torque = float(arms[:, 0] @ pushes[:, 1] - arms[:, 1] @ pushes[:, 0])
-    rounding = _CANCELLED * sum(totals)
+    rounding = tolerances.EQUALITY * sum(totals)
     force[np.abs(force) <= rounding] = 0
     torque = 0.0 if abs(torque) <= rounding * np.abs(arms).max() else torque
     return Forces(rows, found.feet, pushes, totals, force, torque)

@@ -7,12 +7,12 @@ from functools import cached_property
 import numpy as np
 from scipy.linalg import eigvalsh
 
+from marginlab.solver import tolerances
 from marginlab.solver.basics.arrays import EPS, Floats, Rows
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.kernels import Kernel
 
 MAX_GRAM_POINTS = 400
-_ROUNDINGS = 16  # for each row of K: how many times EPS·max|K| rounding can move an eigenvalue
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,12 +47,7 @@ def eigenvalues(K: Floats) -> Floats:
     """The eigenvalues of a Gram matrix, largest first, with 0 for those that are only rounding.
     A negative one proves that K is not a kernel."""
     values = eigvalsh(K)[::-1]
-    return np.where(np.abs(values) <= rounding_of_eigenvalues(K), 0, values)
-
-
-def rounding_of_eigenvalues(K: Floats) -> float:
-    """The size up to which an eigenvalue of K cannot be told from 0."""
-    return _ROUNDINGS * len(K) * EPS * float(np.abs(K).max())
+    return np.where(np.abs(values) <= tolerances.ZERO_EIGENVALUE * np.abs(values).max(), 0, values)
 
 
 def gram_matrix(kernel: Kernel, X: Floats, signs: Floats, wanted: Rows) -> GramMatrix:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit
 
+from marginlab.solver import tolerances
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.losses import hinge_loss
@@ -16,8 +17,6 @@ from marginlab.solver.problem import Problem
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scene.tasks import NOVELTY, REGRESSION, LearningTask
 from marginlab.solver.solution import Optimum
-
-from .gram import rounding_of_eigenvalues
 
 MAX_UNKNOWNS = 1000
 _MOST_STEPS = 200
@@ -91,8 +90,8 @@ def logistic_regression(problem: Problem) -> Logistic:
     listed = family.explicit and problem.d <= MAX_UNKNOWNS
     if not listed and len(y) > MAX_UNKNOWNS:
         raise InputError(
-            f"With this kernel, logistic regression takes up to {MAX_UNKNOWNS:,} points; "
-            f"there are {len(y):,}."
+            f"With this kernel, or so many features, logistic regression takes up to "
+            f"{MAX_UNKNOWNS:,} points; there are {len(y):,}."
         )
     values = family.features(X) if listed else family.gram(X, X)
     if not np.abs(values).max() < _SQUARABLE:
@@ -103,7 +102,7 @@ def logistic_regression(problem: Problem) -> Logistic:
     else:
         checkpoint("Factoring K")
         sizes, vectors = np.linalg.eigh(values)  # K = ZZᵀ, with Z = vectors·√sizes
-        kept = sizes > rounding_of_eigenvalues(values)
+        kept = sizes > tolerances.ZERO_EIGENVALUE * sizes[-1]
         roots, vectors = np.sqrt(sizes[kept]), vectors[:, kept]
         w, b = _newton(vectors * roots, problem)
         boundary = Expansion(X, vectors @ (w / roots), b, kernel, math.inf, float(values.max()))

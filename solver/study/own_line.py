@@ -20,7 +20,7 @@ _LARGEST = 1e100  # so that ‖w‖² and the margin stay finite
 
 
 def line_from(numbers: tuple[float, float, float]) -> Hyperplane:
-    """The line with these (w₁, w₂, b), which is how a scene keeps it."""
+    """The line w₁x₁ + w₂x₂ + b = 0, from the numbers (w₁, w₂, b) that a scene stores."""
     return Hyperplane(np.array(numbers[:2], dtype=np.float64), numbers[2])
 
 
@@ -38,6 +38,7 @@ def line_of(scene: Scene) -> Hyperplane:
 
 
 def with_line(scene: Scene, line: Hyperplane) -> Scene:
+    """The scene with this as Your Line. Numbers that would overflow are refused."""
     numbers = numbers_of(line)
     if not all(abs(n) <= _LARGEST for n in numbers) or 0 < math.hypot(*numbers[:2]) < 1 / _LARGEST:
         raise InputError(
@@ -68,13 +69,13 @@ def scaled(line: Hyperplane, k: float) -> Hyperplane:
 
 def canonical(line: Hyperplane, problem: Problem) -> Hyperplane:
     """The same line, scaled so that min mₙ = 1."""
-    if not ((verdict := judge(line, problem)) and verdict.width):
-        raise InputError("Only a line that separates the points can be scaled to min m = 1.")
-    return scaled(line, 1 / verdict.functional_margin)
+    if not ((scores := judge(line, problem)) and scores.width):
+        raise InputError("Only a line that separates the classes can be scaled to a functional margin of 1.")
+    return scaled(line, 1 / scores.functional_margin)
 
 
 def scale_between(base: Hyperplane, line: Hyperplane) -> float | None:
-    """The k > 0 that makes `line` of `base`, if there is one."""
+    """The k > 0 for which `line` is (kw, kb) of `base`, or None if there is no such k."""
     old, new = np.array(numbers_of(base)), np.array(numbers_of(line))
     k = math.hypot(*new) / (math.hypot(*old) or 1)
     return k if k > 0 and np.allclose(k * old, new, rtol=1e-12, atol=0) else None
@@ -125,4 +126,5 @@ def raised(line: Hyperplane, step: Floats, sign: int) -> Hyperplane:
 
 
 def shifted_through(line: Hyperplane, point: Floats) -> Hyperplane:
+    """The parallel line through the point, with the same w."""
     return Hyperplane(line.weights, -float(line.weights @ point))

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from marginlab.solver import tolerances
 from marginlab.solver.basics.arrays import EPS, Floats
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import as_fraction
@@ -25,7 +26,6 @@ from .path_piece import BOUNDED, FREE, SAME_C, ZERO, PathPiece, States, piece_wi
 MAX_PATH_POINTS, MAX_PATH_FEATURES = 2000, 100
 
 _PIECES_PER_POINT = 50  # real paths have two or three
-_TIE = 1e-10  # of the data's radius: a point this close to a margin is on it
 _LOST = "The C path cannot be followed: these points are too nearly tied for the arithmetic."
 
 
@@ -157,11 +157,11 @@ class _PathFollower:
     def __init__(self, X: Floats, y: Floats) -> None:
         self.X, self.y = X, y
         centred = X - X.mean(axis=0)
-        rounding = 4 * EPS * float(np.abs(X).max())
+        rounding = tolerances.ROUNDING * float(np.abs(X).max())
         radius = float(np.linalg.norm(centred, axis=1).max())
         self.radius = radius if radius > rounding else max(1.0, rounding / EPS)
         self.Z = y[:, None] * np.column_stack([np.ones(len(y)), centred / self.radius])
-        self.tie = max(_TIE, rounding / self.radius)
+        self.tie = max(tolerances.TOUCH, rounding / self.radius)
         self.latest: Solution | None = None
 
     def first(self) -> PathPiece:

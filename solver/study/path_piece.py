@@ -67,12 +67,8 @@ def piece_with(states: States, Z: Floats, tie: float) -> PathPiece | None:
     if len(free):
         u, alpha, multiplier, unseen = _solve_equations(Z[free], bounded_sum, tie)
     elif bounded_sum[0] == 0:
-        u, alpha, multiplier, unseen = (
-            np.outer(bounded_sum, _C),
-            np.empty((0, 2)),
-            np.zeros((len(bounded_sum), 2)),
-            np.eye(len(bounded_sum)),
-        )
+        u, alpha = np.outer(bounded_sum, _C), np.empty((0, 2))
+        multiplier, unseen = np.zeros_like(u), np.eye(len(u))
     else:
         return None  # Σαy ≠ 0
 
@@ -132,9 +128,8 @@ def _solve_equations(
         u += unseen @ np.linalg.solve(across.T @ across, unseen_sum - across.T @ u[1:])
     u[1:] = _snapped(u[1:], tie * np.abs(u).max(axis=0))
 
-    free_sum = np.insert(u[1:], 0, 0, axis=0) - np.outer(
-        bounded_sum, _C
-    )  # the free points' share of Σαₙzₙ
+    # The free points' part of Σαₙzₙ.
+    free_sum = np.insert(u[1:], 0, 0, axis=0) - np.outer(bounded_sum, _C)
     shares = seen.T @ free_sum / sizes[:, None]
     return u, left @ shares, seen @ (shares / sizes[:, None]), unseen
 

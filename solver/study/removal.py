@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from marginlab.solver import tolerances
 from marginlab.solver.basics.arrays import Floats, Rows
 from marginlab.solver.methods import METHODS
 from marginlab.solver.pipeline import solve
 from marginlab.solver.problem import Problem
 from marginlab.solver.solution import Optimum, Solution
 
-_UNMOVED = 1e-7  # of f's variation over the points: the certificate promises no more
 _ROUNDING = 1e-14  # of b
 _SAME_WEIGHT = 1e-12  # of ‖w‖
 
@@ -43,7 +43,7 @@ def without(solution: Solution, rows: Rows, left: Problem | None = None) -> Remo
         return Removal(rest, moved=before is not after)
 
     f = before.boundary(problem.X)
-    rounding = _UNMOVED * np.ptp(f) + _ROUNDING * (1 + abs(before.b))
+    rounding = tolerances.KKT * np.ptp(f) + _ROUNDING * (1 + abs(before.b))
     if np.abs(after.boundary(problem.X) - f).max() <= rounding:
         return Removal(rest, False, None if before.w is None else np.zeros(problem.d), 0.0)
     w_change = None

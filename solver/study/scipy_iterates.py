@@ -13,7 +13,7 @@ from marginlab.solver.primal import primal
 from marginlab.solver.problem import Problem
 
 from .algorithms import Algorithm, Iterate
-from .weak_duality import attempt
+from .weak_duality import best_b
 
 MAX_POINTS, MAX_FEATURES = 200, 200
 
@@ -51,6 +51,4 @@ class ScipyMethod(Algorithm):
         w = None if now.w is None else (u * self.y) @ self.X
         scores = self.K @ (u * self.y)
         # The dual has no b, so each α is shown with the b that suits it best.
-        b = float(np.mean(attempt(self.problem, u).boundary(self.X) - scores))
-        b = b if self.problem.bias else 0.0
-        return Iterate(number, number * self.N, u, w, b, scores=scores)
+        return Iterate(number, number * self.N, u, w, best_b(self.problem, scores), scores=scores)

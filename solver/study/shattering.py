@@ -1,4 +1,4 @@
-"""The dichotomies (labellings) of a few points that a line with a margin of ρ can produce."""
+"""The ways to label a few points (dichotomies) that a line with a margin of ρ can produce."""
 
 import math
 from dataclasses import dataclass

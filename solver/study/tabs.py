@@ -235,7 +235,7 @@ _THEORY = {
     "four": ViewListing(
         "4 points",
         "shattering.ShatteringView",
-        "No four points in the plane are shattered: some labelling has no separating line.",
+        "No four points in the plane are shattered: some dichotomy has no separating line.",
         (ANY_KIND,),
         reveals=(),
         group="VC dimension",

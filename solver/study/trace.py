@@ -32,6 +32,7 @@ from .algorithms import (
 )
 from .needs import BIAS, HINGE, INNER_PRODUCT, LINEAR, SOFT, Need, require, unmet
 from .scipy_iterates import ScipyMethod
+from .weak_duality import dual_objective
 
 MAX_POINTS = 20_000
 MAX_VISITS = 2_000_000
@@ -145,9 +146,7 @@ class AlgorithmRun:
                 objective += float(problem.costs @ (slack**2 if problem.squared else slack))
         else:
             margins = problem.y * (iterate.scores + iterate.b)
-            objective = float(alpha.sum() - (alpha * problem.y) @ iterate.scores / 2)
-            if problem.squared:
-                objective -= float(alpha**2 @ (1 / (4 * problem.costs)))
+            objective = dual_objective(problem, alpha, iterate.scores)
             violation = max(0, -alpha.min(), (alpha - problem.bounds).max())
         test_f = boundary(self._test_X) if boundary and len(self.test_rows) else iterate.b
         wrong, zero = np.zeros(self._row_count, bool), TIE * np.abs(margins).max()

@@ -1,6 +1,7 @@
 """Weak duality: any feasible α gives a boundary, and a D(α) that is at most the primal's P."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.optimize import brentq
@@ -8,9 +9,7 @@ from scipy.optimize import brentq
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.watch import checkpoint
-from marginlab.solver.boundary import Boundary
-from marginlab.solver.engine.normalise import normalise
-from marginlab.solver.engine.space import Space, State
+from marginlab.solver.boundary import Boundary, Expansion, Hyperplane
 from marginlab.solver.problem import Problem
 from marginlab.solver.solution import Optimum
 
@@ -42,15 +41,14 @@ class DualCurve:
     objectives: Floats
 
 
-def best_b(space: Space, state: State) -> float:
-    """The dual has no b. For its w, this b leaves the least slack, or with a hard margin lies
-    midway between the classes. At the optimum it is the optimal b."""
-    problem, y = space.problem, space.y
+def best_b(problem: Problem, scores: Floats) -> float:
+    """The dual has no b. Given each point's w·Φ(x), this b leaves the least slack, or with a hard
+    margin lies midway between the classes. At the optimum it is the optimal b."""
     if not problem.bias:
         return 0.0
-    gradient = state.gradient if space.diagonal is None else space.linear - space.scores(state.w)
+    y, gradient = problem.y, problem.y - scores  # each is the b that puts a point on its margin
     low, high = gradient[y < 0].min(), gradient[y > 0].max()
-    if problem.hard or (problem.squared and low >= high):
+    if problem.C is None or (problem.squared and low >= high):
         return float(low + high) / 2
     weights = np.ones(len(y)) if problem.weights is None else problem.weights
     if problem.squared:
@@ -63,18 +61,28 @@ def best_b(space: Space, state: State) -> float:
     return float(gradient[order[ends]].mean())
 
 
-def dual_objective(space: Space, state: State) -> float:
-    """D(α) = Σαₙ − ½‖w‖², less Σαₙ²/(4Cₙ) for the squared loss, in the user's units."""
-    ridge = 0 if space.diagonal is None else space.diagonal @ state.alpha**2
-    return float(state.alpha.sum() - (space.norm(state) ** 2 + ridge) / 2) / space.scale**2
+def dual_objective(problem: Problem, alpha: Floats, scores: Floats) -> float:
+    """D(α) = Σαₙ − ½‖w‖², less Σαₙ²/(4Cₙ) for the squared loss. `scores` has each w·Φ(xₙ)."""
+    ridge = alpha**2 @ (1 / (4 * problem.costs)) if problem.squared else 0
+    return float(alpha.sum() - (alpha * problem.y) @ scores / 2 - ridge)
 
 
 def attempt(problem: Problem, alpha: Floats) -> DualPoint:
     """The objective and the boundary of any feasible α."""
-    space = normalise(problem.kind.reduce(problem))
-    state = space.state(alpha * space.scale**2)
-    boundary = space.boundary(state, best_b(space, state))
-    return DualPoint(dual_objective(space, state), float(tidy_sum(alpha * problem.y)), boundary)
+    family, X, beta = problem.kernel.family, problem.X, alpha * problem.y
+    # Σαy = 0 lets the origin move to the points, so that a large offset does not cancel.
+    if family.listed(problem.d):
+        Z = family.features(X)
+        middle = Z.mean(axis=0) if problem.bias else np.zeros(Z.shape[1])
+        w = beta @ (Z - middle)
+        scores = (Z - middle) @ w
+        f: Boundary = Hyperplane(w, best_b(problem, scores) - float(middle @ w), problem.kernel)
+    else:
+        diameter = float(np.linalg.norm(np.ptp(X, axis=0))) if problem.bias else math.inf
+        f = Expansion(X, beta, 0.0, problem.kernel, diameter, peak=1.0)
+        scores = f(X)
+        f = replace(f, b=best_b(problem, scores))
+    return DualPoint(dual_objective(problem, alpha, scores), float(tidy_sum(beta)), f)
 
 
 def shortfall(optimum: Optimum, objective: float) -> float:
@@ -91,11 +99,10 @@ def sweep(optimum: Optimum, alpha: Floats, row: int) -> DualCurve:
             f"α can be set by hand for up to {MAX_HAND_POINTS} points; there are {n:,}."
         )
     values = np.linspace(0, min(problem.bounds[row], float(f"{2 * optimum.alpha.max():.2g}")), 41)
-    space, objectives = normalise(problem.kind.reduce(problem)), []
+    objectives = []
     for value in values:
         checkpoint("Evaluating the dual")
-        state = space.state(with_alpha(problem, alpha, row, value) * space.scale**2)
-        objectives.append(dual_objective(space, state))
+        objectives.append(attempt(problem, with_alpha(problem, alpha, row, value)).objective)
     return DualCurve(optimum, row, values, np.array(objectives))
 
 

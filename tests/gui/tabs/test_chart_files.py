@@ -1,7 +1,7 @@
 from xml.etree import ElementTree
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QGuiApplication, QImage
+from PySide6.QtGui import QFont, QGuiApplication, QImage
 
 from marginlab.gui.look.theme import LIGHT
 from marginlab.gui.plot.surface import Surface
@@ -56,3 +56,12 @@ def test_a_curve_grows_with_its_figure(user):
     x, rows = image.width() // 4, range(image.height() // 10, 8 * image.height() // 10)
     inked = sum(image.pixelColor(x, y).lightness() < 80 for y in rows)
     assert inked >= 2 * image.width() // chart.width() - 1 > 4
+
+
+def test_a_chart_follows_a_lessons_type_size(user):
+    view, font = opened(user, "path", "trade"), QFont()
+    before = view.trade.mapping().rect.left()
+    font.setPixelSize(30)
+    view.set_type(font)
+    user.document.appearance.set_scheme("dark")
+    assert view.trade.theme.scale == 2 and view.trade.mapping().rect.left() == 2 * before

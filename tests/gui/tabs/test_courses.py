@@ -46,7 +46,8 @@ def errors(user, view="test"):
         shown = [line.cells[1] for line in tab.errors.lines]
     else:
         scores = cells(tab.scores)
-        shown = [f"{a} of {b}" for a, b in zip(scores["errors"], scores["points"], strict=True)]
+        columns = zip(scores[""], scores["errors"], scores["points"], strict=True)
+        shown = [f"{a} of {b}" for name, a, b in columns if name != "logistic"]
     user.window.study.open(None)
     return shown
 

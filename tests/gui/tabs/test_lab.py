@@ -90,7 +90,7 @@ def test_a_large_gamma_overfits_on_generated_test_points(user):
     smooth = int(cells(scores)["errors"][1])
     user.document.edit("γ", lambda scene: scene.but(kernel=Kernel("rbf", gamma=300)))
     user.settle()
-    training, test = map(int, cells(scores)["errors"])
+    training, test, _ = map(int, cells(scores)["errors"])
     assert training == 0 and test > smooth + 20
 
 
@@ -112,7 +112,8 @@ def test_three_classes_have_the_confusion_matrix_and_scores_of_scikit_learn(user
     assert_array_equal(user.document.selection, user.document.scene.data.rows_for(Use.TEST)[alike])
     user.click(reached(view.sets.buttons["training"]))
     assert np.sum(matrix()) == 60
-    assert not view.remark.isVisible() and visited(user, scene, "test").remark.isVisible()
+    assert not view.no_test_set.isVisible()
+    assert visited(user, scene, "test").no_test_set.isVisible()
 
 
 def test_many_classes_have_their_mistakes_listed(user):
@@ -132,8 +133,7 @@ def test_many_classes_have_their_mistakes_listed(user):
 
 def test_logistic_regression_is_scored_beside_the_svm(user):
     view = visited(user, SPLIT, "test")
-    user.click(on_box(user, view.logistic))
-    assert "logistic" in user.document.scene.display.overlays
+    assert not user.document.scene.display.overlays
     scores, (training, (X, y)) = cells(view.scores), sets(user)
     areas = cells(opened(user, "lab", "curves").areas)
     for column, peer in enumerate((SVC(kernel="linear", tol=1e-9), LogisticRegression(tol=1e-9))):
@@ -145,6 +145,26 @@ def test_logistic_regression_is_scored_beside_the_svm(user):
         assert areas["ROC (AUC)"][column] == f"{metrics.roc_auc_score(y, f):.4f}"
         wanted = metrics.average_precision_score(y, f)
         assert areas["precision-recall (AP)"][column] == f"{wanted:.4f}"
+
+
+@pytest.mark.parametrize("model", [{"kernel": Kernel("rbf"), "C": 3}, {"type": "nu-svc"}])
+def test_beside_any_classifier_logistic_regression_is_the_linear_one(user, model):
+    view = visited(user, SPLIT.but(**model), "curves")
+    training, (X, y) = sets(user)
+    f = LogisticRegression(C=model.get("C", 1), tol=1e-9).fit(*training).decision_function(X)
+    assert cells(view.areas)["ROC (AUC)"][1] == f"{metrics.roc_auc_score(y, f):.4f}"
+
+
+def test_the_pair_of_classes_is_chosen_beside_the_curves(user):
+    three = example(Recipe("three", 30))
+    view = visited(user, three.but(hard=False, C=0.01), "curves")
+    picker = user.window.study.pair
+    for place in (2, 0):
+        user.choose(picker, picker.itemText(place))
+        assert user.document.scene.class_pair == three.class_pairs[place]
+        f = user.document.optimum.f
+        assert np.allclose(view.found.curves.values, np.unique(f.round(12))[::-1])
+        assert view.logistic.score.count == len(f)
 
 
 @pytest.mark.parametrize("kernel", ["linear", "rbf"])
@@ -171,7 +191,7 @@ def test_dragging_the_threshold_moves_the_boundary_on_the_plot(user, kernel):
 def test_platt_scaling_improves_the_calibration_and_shades_the_plot(user):
     view, (X, y) = visited(user, SPLIT, "calibration"), sets(user)[1]
     p = platt_scaling(SPLIT.data, SPLIT.model)(user.document.optimum.boundary(X))
-    before, after = map(number, cells(view.briers)["Brier score"])
+    before, after, _ = map(number, cells(view.briers)["Brier score"])
     assert after == approx(metrics.brier_score_loss(y, p), abs=1e-4) and after < before
     plain = user.plot.grab().toImage()
     user.click(on_box(user, view.shading))
@@ -232,13 +252,13 @@ def awkward_scenes():
 
     yield Scene()
     yield Scene.of(X[:2], [1, 1])
-    yield tested(plain, 0, 2).with_overlay("logistic", True)
+    yield tested(plain, 0, 2)
     yield tested(plain, 1, 3, 5, 7, 9).with_overlay("probability", True)
     yield tested(Scene.of(0 * X, y), 0, 1)
     yield tested(Scene.of(abs(X), y, kernel=Kernel("transform", phi="ln(x1); x2")), 0, 1)
-    yield tested(plain.but(kernel=Kernel("sigmoid")), 0, 1).with_overlay("logistic", True)
-    yield tested(plain.but(type="nu-svc", nu=1), 0).with_overlay("logistic", True)
-    yield tested(three, 2, 5, 8, 11).with_overlay("logistic", True)
+    yield tested(plain.but(kernel=Kernel("sigmoid")), 0, 1)
+    yield tested(plain.but(type="nu-svc", nu=1), 0)
+    yield tested(three, 2, 5, 8, 11)
     yield tested(three.but(class_pair=ClassPair(0, 1)), 2)
     yield Scene.empty(REGRESSION)
     yield Scene.of([[1]], [2], type="epsilon-svr")

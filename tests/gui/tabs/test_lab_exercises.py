@@ -157,7 +157,7 @@ def test_four_kernels_on_the_wine_table(user, tmp_path):
         # The sigmoid has several KKT points. SVC's own changes if the classes are swapped.
         count = approx(len(peer.support_), abs=2 if title == "Sigmoid" else 0)
         assert view.found.trained.support.sum() == count, title
-        assert view.remark.isVisible() == (title == "Sigmoid")
+        assert view.unproved.isVisible() == (title == "Sigmoid")
 
 
 def test_the_mean_and_variance_of_five_folds_for_three_kernels(user, tmp_path):
@@ -191,4 +191,4 @@ def test_a_class_that_is_made_by_a_threshold(user, tmp_path):
     load(user, written(tmp_path / "cars.csv", X, mileage), standardise=False, threshold="median")
     high = mileage > np.median(mileage)
     accuracy = SVC(kernel="linear", tol=1e-9).fit(X, high).score(X, high)
-    assert cells(opened(user, "lab", "test").scores)["accuracy"] == [f"{accuracy:.1%}"]
+    assert cells(opened(user, "lab", "test").scores)["accuracy"][0] == f"{accuracy:.1%}"

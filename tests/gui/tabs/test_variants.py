@@ -108,11 +108,11 @@ def test_a_rare_class_is_balanced_in_one_click(user):
 
 def test_of_several_classes_a_tab_names_its_pair(user):
     user.document.open(VARIANTS["classes"][0], "Three")
-    subject = user.window.study.subject
+    picker = user.window.study.pair
     opened(user, "duality", "constraints")
-    assert subject.isVisible() and subject.text() == "“B” (+1) against “C” (−1)."
+    assert picker.isVisible() and picker.currentText() == "B (+1) against C (−1)"
     opened(user, "lab", "test")
-    assert not subject.isVisible()
+    assert not picker.isVisible()
 
 
 @pytest.mark.parametrize("kernel", [Kernel(), Kernel("poly"), Kernel("rbf")])

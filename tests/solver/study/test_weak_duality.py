@@ -54,3 +54,14 @@ def test_a_hand_set_alpha_stays_feasible_and_below_the_primal(problem):
 
 def test_alpha_stays_zero_with_nothing_to_balance_it():
     assert not with_alpha(Problem(FOUR.data.X, np.ones(4)), np.zeros(4), 0, 1).any()
+
+
+@pytest.mark.parametrize("options", [{}, {"C": 0.3, "loss": "squared"}, {"C": 1, "bias": False}])
+@pytest.mark.parametrize("kernel", [Kernel(), Kernel("rbf", gamma=1e-3)])
+def test_the_gap_closes_in_each_variant_and_far_from_the_origin(options, kernel):
+    X = FOUR.data.X + (1e6 if options.get("bias", True) else 0)
+    problem = Problem(X, FOUR.training.y, kernel=kernel, **options)
+    optimum = solve(problem).optimum
+    best = attempt(problem, optimum.alpha)
+    assert shortfall(optimum, best.objective) == 0
+    assert_allclose(best.boundary(X), optimum.f, atol=1e-8)
