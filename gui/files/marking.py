@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 
 from marginlab.gui.desktop.dialogs import ask_to_open, ask_to_write
 from marginlab.gui.jobs.background import Task
-from marginlab.gui.look.widgets import Line, described, plain_label
+from marginlab.gui.look.widgets import LineEdit, described, plain_label
 from marginlab.gui.state.frame import Sketch
 from marginlab.gui.state.workspace import Workspace
 from marginlab.solver import InputError
@@ -40,7 +40,7 @@ class FileField(QWidget):
     def __init__(self, name: str, hint: str) -> None:
         super().__init__()
         self.line, self.browse = (
-            Line(placeholderText=hint),
+            LineEdit(placeholderText=hint),
             QPushButton("Choose…", autoDefault=False),
         )
         described(self.line, f"{name} file", hint)

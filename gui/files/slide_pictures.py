@@ -27,7 +27,7 @@ from marginlab.gui.plot.surface import Surface
 from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import Frame, Sketch
 from marginlab.gui.tabs.sheet import Sheet
-from marginlab.gui.tabs.tab import Tab
+from marginlab.gui.tabs.study_view import StudyView
 from marginlab.solver.lessons.lesson import Slide
 from marginlab.solver.lessons.printing import Picture
 from marginlab.solver.lessons.slide_text import facts_of, section_texts
@@ -111,7 +111,7 @@ def _paint_view(
 
 
 @contextmanager
-def _bare_view(slide: Slide, picture: str, size: QSizeF, type_size: int) -> Iterator[Tab]:
+def _bare_view(slide: Slide, picture: str, size: QSizeF, type_size: int) -> Iterator[StudyView]:
     """The study view, laid out off the screen, with no controls and no scroll bars."""
     name, _, view = picture.partition("/")
     document = Document(slide.scene, "", worker=InPlace)

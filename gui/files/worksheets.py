@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
 
 from marginlab.gui.desktop.dialogs import Form, ask_to_write
-from marginlab.gui.look.widgets import Line, plain_label
+from marginlab.gui.look.widgets import LineEdit, plain_label
 from marginlab.solver import InputError
 from marginlab.solver.files.overwriting import check_outputs
 from marginlab.solver.homework.class_lists import read_roster
@@ -43,10 +43,10 @@ class WorksheetForm(Form):
             self._format.addItem(title, extension)
         self._roster = FileField("Roster", "Optional: a table with id and name")
         self._variants, self._points, self._support, self._seed = (
-            Line("1"),
-            Line(),
-            Line(),
-            Line("0"),
+            LineEdit("1"),
+            LineEdit(),
+            LineEdit(),
+            LineEdit("0"),
         )
         self._reason = plain_label(wrap=True)
         self._reason.setAccessibleName("Why it cannot be made")
@@ -129,7 +129,7 @@ class WorksheetForm(Form):
         ask_to_write(self._window, "Worksheets", name, [name.suffix], export)
 
 
-def _whole(line: Line) -> int | None:
+def _whole(line: LineEdit) -> int | None:
     try:
         return int(line.text()) if line.text().strip() else None
     except ValueError:

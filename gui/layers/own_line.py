@@ -53,7 +53,7 @@ class YourLine(Layer):
             line_key(canvas, f"your line{away}: {equation} = 0", pen),
             line_key(canvas, "your f = ±1", thin),
         ]
-        if scores := own_line.judge(line, frame.scene.problem()):
+        if scores := own_line.score_line(line, frame.scene.problem()):
             keys += _paint_scores(canvas, frame, line, scores)
             keys += _beside_the_optimum(frame, scores)
         else:

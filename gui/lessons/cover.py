@@ -6,17 +6,17 @@ from PySide6.QtWidgets import QAbstractScrollArea, QStackedWidget, QWidget
 
 from marginlab.gui.state.document import Document
 from marginlab.gui.tabs.study_tab import StudyTab
-from marginlab.gui.tabs.tab import Tab
+from marginlab.gui.tabs.study_view import StudyView
 from marginlab.solver.lessons.lesson import LABELLINGS
 
 from .labellings import Labellings
 
 
-def new_page(document: Document, name: str) -> Tab:
+def new_page(document: Document, name: str) -> StudyView:
     return Labellings(document) if name == LABELLINGS else StudyTab(document, name)
 
 
-def show_bare(page: Tab, view: str, also: tuple[type[QWidget], ...] = ()) -> None:
+def show_bare(page: StudyView, view: str, also: tuple[type[QWidget], ...] = ()) -> None:
     if isinstance(page, StudyTab):
         page.show_bare(view, also)
 
@@ -33,7 +33,7 @@ class Cover(QStackedWidget):
     def __init__(self, document: Document, plot: QAbstractScrollArea) -> None:
         super().__init__()
         self.document, self._plot = document, plot
-        self.pages: dict[str, Tab] = {}
+        self.pages: dict[str, StudyView] = {}
         self.setAutoFillBackground(True)
         self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
         self.setCursor(Qt.CursorShape.ArrowCursor)
@@ -63,7 +63,7 @@ class Cover(QStackedWidget):
             page.set_type(font)
 
     def unfold(self) -> None:
-        if isinstance(page := self.currentWidget(), Tab):
+        if isinstance(page := self.currentWidget(), StudyView):
             page.unfold()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:

@@ -8,7 +8,7 @@ from marginlab.gui.state.document import Document
 from marginlab.gui.tabs.disc import margin_caption, paint_captioned
 from marginlab.gui.tabs.drawing import Drawing
 from marginlab.gui.tabs.section import stack
-from marginlab.gui.tabs.tab import Tab
+from marginlab.gui.tabs.study_view import StudyView
 from marginlab.solver import InputError
 from marginlab.solver.basics.numbers import show
 from marginlab.solver.study.shattering import in_unit_disc, shatter
@@ -24,16 +24,16 @@ class _Discs(Drawing):
         except InputError as reason:
             canvas.text(self.whole, str(reason), theme.ink, Qt.AlignmentFlag.AlignCenter)
             return
-        columns = int(np.ceil(np.sqrt(len(found.labellings))))
+        columns = int(np.ceil(np.sqrt(len(found.dichotomies))))
         size, name = self.whole.size() / columns, "margin " if columns <= 3 else ""
-        for k, each in enumerate(found.labellings):
+        for k, each in enumerate(found.dichotomies):
             cell = QRectF(k % columns * size.width(), k // columns * size.height(), 0, 0)
             cell.setSize(size)
             caption = margin_caption(each, f"{name}{show(each.margin * radius, digits=3)}")
             paint_captioned(canvas, cell, X, each, rho, caption)
 
 
-class Labellings(Tab):
+class Labellings(StudyView):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         tip = "Each dichotomy's largest margin, and whether it reaches ρ"

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
-from marginlab.gui.look.widgets import Line, Slider, described, plain_label
+from marginlab.gui.look.widgets import LineEdit, Slider, described, plain_label
 from marginlab.gui.state.document import Document
 from marginlab.solver.basics.numbers import show
 from marginlab.solver.lessons.feedback import Feedback, feedback_on
@@ -26,7 +26,7 @@ class ReplyControls(QWidget):
         self._reply: str | int | None = None
         self.own_words = ""
         """What the student wrote for an open question, to set beside its answer."""
-        self.field, self.check = Line(maxLength=300), QPushButton()
+        self.field, self.check = LineEdit(maxLength=300), QPushButton()
         described(self.field, "Your answer", "Type it, and press Enter")
         described(self.check, "Check", "Have your answer judged")
         self.check.setFocusPolicy(Qt.FocusPolicy.TabFocus)

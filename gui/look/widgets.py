@@ -149,7 +149,7 @@ class Count(QSpinBox):
             hand_back(self)
 
 
-class Line(QLineEdit):
+class LineEdit(QLineEdit):
     """A text field that leaves Undo and Redo to the scene until something is typed in it."""
 
     def event(self, event: QEvent) -> bool:
@@ -160,7 +160,7 @@ class Line(QLineEdit):
         return super().event(event)
 
 
-class Field(Line):
+class Field(LineEdit):
     """A typed value, which is handed over on Enter or on leaving."""
 
     entered = Signal(str)

@@ -5,7 +5,7 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QTableView
 
-from marginlab.gui.look.widgets import ENTER, Line, hand_back
+from marginlab.gui.look.widgets import ENTER, LineEdit, hand_back
 from marginlab.solver.scene.tasks import CLASSIFICATION
 
 from .table_model import PointsModel
@@ -16,7 +16,7 @@ _DOWN: dict[int, int] = {_KEY.Key_Down: 1, _KEY.Key_Up: -1}
 _PASSING = (Qt.FocusReason.ActiveWindowFocusReason, Qt.FocusReason.PopupFocusReason)
 
 
-class CellEditor(Line):
+class CellEditor(LineEdit):
     """The one editor, which lies over the cell. A new point is a draft until it is whole."""
 
     def __init__(self, table: QTableView, points: PointsModel) -> None:

@@ -1,4 +1,4 @@
-"""The pictures of shattering: the points in the unit disc, and a small disc per labelling."""
+"""The pictures of shattering: the points in the unit disc, and a small disc per dichotomy."""
 
 from dataclasses import replace
 
@@ -14,36 +14,36 @@ from marginlab.gui.plot.surface import Gesture
 from marginlab.gui.state.document import Document
 from marginlab.solver.basics.arrays import Floats, Rows
 from marginlab.solver.basics.numbers import show
-from marginlab.solver.study.shattering import Labelling
+from marginlab.solver.study.shattering import Dichotomy
 
 from .drawing import Drawing
 
 
-def paint_disc(canvas: Canvas, X: Floats, labelling: Labelling, rho: float, size: float) -> None:
+def paint_disc(canvas: Canvas, X: Floats, dichotomy: Dichotomy, rho: float, size: float) -> None:
     """The maximum-margin line with its margin, and dashed lines at the distance ρ from it."""
     painter, theme, viewport = canvas.painter, canvas.theme, canvas.viewport
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     disc, radius = QPainterPath(), 1 / viewport.unit[0]
     disc.addEllipse(viewport.rect.center(), radius, radius)
     painter.fillPath(disc, theme.tint(theme.ink, 0))
-    if line := labelling.line:
+    if line := dichotomy.line:
         painter.setClipPath(disc)
-        canvas.between(line, -1, 1, theme.tint(theme.good if labelling.reaches else theme.bad, 0.2))
+        canvas.between(line, -1, 1, theme.tint(theme.good if dichotomy.reaches else theme.bad, 0.2))
         canvas.level(line, 0, canvas.pen(theme.ink, size / 3))
         for side in (-1, 1):
-            shifted = replace(line, b=line.b + side * rho / labelling.margin)
+            shifted = replace(line, b=line.b + side * rho / dichotomy.margin)
             canvas.level(shifted, 0, canvas.pen(theme.ink, 1, DASHED))
         painter.setClipping(False)
     painter.setPen(canvas.pen(theme.muted, 1))
     painter.setBrush(NO_BRUSH)
     painter.drawPath(disc)
     marker = Marker(theme, size * theme.scale)
-    for (x, y), label in zip(viewport.to_pixels(X).tolist(), labelling.y, strict=True):
+    for (x, y), label in zip(viewport.to_pixels(X).tolist(), dichotomy.y, strict=True):
         marker.draw(painter, QPointF(x, y), int(label > 0))
 
 
 def paint_captioned(
-    canvas: Canvas, cell: QRectF, X: Floats, dichotomy: Labelling, rho: float, caption: str
+    canvas: Canvas, cell: QRectF, X: Floats, dichotomy: Dichotomy, rho: float, caption: str
 ) -> None:
     """A small disc in the cell, with its caption below it in the painter's font."""
     theme, line = canvas.theme, canvas.painter.fontMetrics().height()
@@ -55,7 +55,7 @@ def paint_captioned(
     canvas.text(below, caption, colour, Qt.AlignmentFlag.AlignCenter)
 
 
-def margin_caption(dichotomy: Labelling, margin: str) -> str:
+def margin_caption(dichotomy: Dichotomy, margin: str) -> str:
     """Whether the dichotomy reaches ρ, and its `margin` if some line separates it."""
     return f"{'✓' if dichotomy.reaches else '✗'} {margin if dichotomy.margin else 'no line'}"
 
@@ -63,14 +63,14 @@ def margin_caption(dichotomy: Labelling, margin: str) -> str:
 class _DiscDrawing(Drawing):
     shift_step = 10
     X, rho, chosen = np.empty((0, 2)), 0.0, 0
-    labellings: tuple[Labelling, ...] = ()
+    dichotomies: tuple[Dichotomy, ...] = ()
 
-    def show_labellings(
-        self, X: Floats, rho: float, labellings: tuple[Labelling, ...], chosen: int
+    def show_dichotomies(
+        self, X: Floats, rho: float, dichotomies: tuple[Dichotomy, ...], chosen: int
     ) -> None:
-        if len(labellings) != len(self.labellings):
+        if len(dichotomies) != len(self.dichotomies):
             self.updateGeometry()
-        self.X, self.rho, self.labellings, self.chosen = X, rho, labellings, chosen
+        self.X, self.rho, self.dichotomies, self.chosen = X, rho, dichotomies, chosen
         self.redraw()
 
 
@@ -100,7 +100,7 @@ class Disc(_DiscDrawing):
         return self._held % len(self.X)
 
     def draw(self, canvas: Canvas) -> None:
-        paint_disc(canvas, self.X, self.labellings[self.chosen], self.rho, 6)
+        paint_disc(canvas, self.X, self.dichotomies[self.chosen], self.rho, 6)
         if canvas.on_screen and self.hasFocus():
             canvas.rings(self.X[self.held], 10, canvas.pen(canvas.theme.accent, 2))
 
@@ -124,34 +124,34 @@ class Disc(_DiscDrawing):
         self.moved.emit(self.held, self.X[self.held] + by * (0.02, -0.02))
 
 
-class LabellingGallery(_DiscDrawing):
+class DichotomyGallery(_DiscDrawing):
     picked = Signal(int)
 
     COLUMNS = 4
 
     def __init__(self, document: Document) -> None:
-        tip = "Each labelling's best margin, and whether it reaches ρ. Click one to enlarge it"
-        super().__init__(document, "Every labelling", tip, lines=5.5)
+        tip = "Each dichotomy's best margin, and whether it reaches ρ. Click one to enlarge it"
+        super().__init__(document, "Every dichotomy", tip, lines=5.5)
 
     def cell(self, k: int) -> QRect:
         # A height that shrank with the width would make the dock's scroll bar come and go forever.
         width, height = int(self.whole.width()) // self.COLUMNS, super().sizeHint().height()
-        if len(self.labellings) > 2 * self.COLUMNS:  # all sixteen must fit on a projector
+        if len(self.dichotomies) > 2 * self.COLUMNS:  # all sixteen must fit on a projector
             height = height * 3 // 4
         return QRect(k % self.COLUMNS * width, k // self.COLUMNS * height, width, height)
 
     def sizeHint(self) -> QSize:
-        return QSize(200, self.cell(max(0, len(self.labellings) - 1)).bottom() + 1)
+        return QSize(200, self.cell(max(0, len(self.dichotomies) - 1)).bottom() + 1)
 
     def caption(self, k: int) -> str:
-        each = self.labellings[k]
+        each = self.dichotomies[k]
         return margin_caption(each, show(each.margin, self.document.fractions, 3))
 
     def draw(self, canvas: Canvas) -> None:
         painter, theme = canvas.painter, canvas.theme
         needed = canvas.use_font(13).horizontalAdvance("✓ 0.0000")
         canvas.use_font(13 * min(1, max(0.3, self.cell(0).width() / needed)))
-        for k, each in enumerate(self.labellings):
+        for k, each in enumerate(self.dichotomies):
             cell = QRectF(self.cell(k))
             if k == self.chosen:
                 painter.setPen(canvas.pen(theme.accent, 2 if self.hasFocus() else 1))
@@ -160,10 +160,10 @@ class LabellingGallery(_DiscDrawing):
             paint_captioned(canvas, cell, self.X, each, self.rho, self.caption(k))
 
     def begin(self, event: QMouseEvent) -> None:
-        for k in range(len(self.labellings)):
+        for k in range(len(self.dichotomies)):
             if self.cell(k).contains(event.position().toPoint()):
                 self.picked.emit(k)
 
     def step(self, by: Rows) -> None:
         right, down = np.sign(by).tolist()
-        self.picked.emit((self.chosen + right + down * self.COLUMNS) % len(self.labellings))
+        self.picked.emit((self.chosen + right + down * self.COLUMNS) % len(self.dichotomies))

@@ -25,7 +25,7 @@ from marginlab.solver.study.tabs import TABS, locate
 
 from .controls import in_row
 from .study_tab import StudyTab
-from .tab import contained
+from .study_view import contained
 
 
 class Study(QWidget):

@@ -14,10 +14,10 @@ from marginlab.solver.text.report import work_sentence
 from .formulas import Formulas, symbols_of
 from .section import prose, title
 from .sheet import Line, Sheet, heading, listed, support_first, weights_listed
-from .tab import Tab
+from .study_view import StudyView
 
 
-class BothProblems(Tab):
+class BothProblems(StudyView):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.primal, self.dual = Formulas(), Formulas()

@@ -15,7 +15,7 @@ from marginlab.solver.basics.numbers import show
 from .controls import check_box
 from .drawing import Drawing
 from .section import prose, why_no_optimum
-from .tab import Tab
+from .study_view import StudyView
 
 _ALIGN = Qt.AlignmentFlag
 _MOST_BARS = 40
@@ -62,7 +62,7 @@ class WeightsPicture(Drawing):
             canvas.painter.fillRect(bar.normalized(), colours[int(shares[k] > 0)])
 
 
-class FeatureWeightsView(Tab):
+class FeatureWeightsView(StudyView):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self._features = 0

@@ -20,7 +20,7 @@ from .controls import in_row
 from .feature_plot import FeaturePlot
 from .section import prose, why_no_optimum
 from .sheet import Line, Sheet
-from .tab import Tab
+from .study_view import StudyView
 
 _MAX_POINTS = 10_000
 _MOST_HERE = 1500
@@ -35,7 +35,7 @@ def _formulas(kernel: Kernel, d: int = 2) -> dict[str, str] | None:
     return dict(zip(("z1", "z2"), (*kernel.coordinates, "0"), strict=False)) if flat else None
 
 
-class FeatureSpaceView(Tab):
+class FeatureSpaceView(StudyView):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.presets = Picker("Feature map", "Choose Φ. It takes the place of the kernel")

@@ -17,7 +17,7 @@ from .chart import Axis, Chart, Curve
 from .gram_map import GramMap
 from .section import as_remark, prose, title, unbroken
 from .sheet import Line, Sheet
-from .tab import Tab
+from .study_view import StudyView
 
 _DISTANCE = "distance² =\u200b K(x, x) + K(z, z) − 2K(x, z)"
 _COSINE = "cosine =\u200b K(x, z)/√(K(x, x) K(z, z))"
@@ -33,7 +33,7 @@ def _formula(kernel: Kernel) -> str:
     return f"K(x, z) = {kernel.family.about}\n{', '.join(values)}".strip()
 
 
-class GramView(Tab):
+class GramView(StudyView):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.formula, self.story = title(""), prose()

@@ -18,10 +18,10 @@ from .chart import Axis, Chart, Cursor, Curve
 from .controls import button, count_field, in_row
 from .section import prose, unbroken
 from .sheet import Line, Sheet, heading, listed
-from .tab import Tab
+from .study_view import StudyView
 
 
-class HandAlpha(Tab):
+class HandAlpha(StudyView):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.row = 0

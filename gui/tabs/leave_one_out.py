@@ -12,17 +12,17 @@ from marginlab.solver.solution import Status
 from marginlab.solver.text.validation import LOSS_NAMES, UNPROVED, rate_text
 
 from .confusion import shortened
-from .run import LongWork
+from .long_work import LongWork
 from .section import prose
 from .sheet import Line, Sheet, heading, listed
-from .tab import Tab
+from .study_view import StudyView
 
 
 def _in_one_slice(data: Data, model: Model, _before: None, _seconds: float) -> LeaveOneOut:
     return leave_one_out(data, model)
 
 
-class LeaveOneOutView(Tab):
+class LeaveOneOutView(StudyView):
     of_a_pair = False
 
     def __init__(self, document: Document) -> None:

@@ -25,7 +25,7 @@ from .controls import button, in_row
 from .drawing import Drawing
 from .section import prose, why_no_optimum
 from .solids import STAGE, paint_cloud, paint_lift
-from .tab import Tab
+from .study_view import StudyView
 
 _MILLISECONDS = 2200
 
@@ -82,7 +82,7 @@ class Solid(Drawing):
         self.stand(self.document.scene.display.pose.turned(*(5 * by)), self.edit_token)
 
 
-class SolidView(Tab):
+class SolidView(StudyView):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.height_field = Field("Height", "A formula in x1 and x2. Φ becomes (x₁, x₂, z)")

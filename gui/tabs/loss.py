@@ -19,7 +19,7 @@ from .chart import Axis, Chart, Curve
 from .controls import overlay_box
 from .section import HIDDEN, MOST_HERE, prose
 from .sheet import Line, Sheet, heading, listed
-from .tab import Tab
+from .study_view import StudyView
 
 _LOGISTIC = "logistic"
 _ARGUMENTS = {
@@ -65,7 +65,7 @@ class LossChart(Chart):
         self.select_at(pixel_of(event), event)
 
 
-class LossView(Tab):
+class LossView(StudyView):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.chart, self.story = LossChart(document), prose()

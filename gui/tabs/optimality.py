@@ -12,7 +12,7 @@ from marginlab.solver.study.duality import BiasRule, Duality, explain, tidy_sum
 from .formulas import Formulas, symbols_of
 from .section import prose, title, unbroken
 from .sheet import Line, Sheet, heading, listed, support_first
-from .tab import Tab
+from .study_view import StudyView
 
 _BIAS_RULES = {
     BiasRule.HARD: "The boundary is midway between the nearest points x⁺ and x⁻ of the classes.",
@@ -26,7 +26,7 @@ _BIAS_RULES = {
 _MOST_COLUMNS = 3
 
 
-class _OptimalityView(Tab):
+class _OptimalityView(StudyView):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.symbols = prose()

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QPushButton
 
 from marginlab.gui.jobs.background import Task
-from marginlab.gui.look.widgets import Line, described, plain_label
+from marginlab.gui.look.widgets import LineEdit, described, plain_label
 from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import Sketch
 from marginlab.solver import InputError
@@ -23,7 +23,7 @@ from marginlab.solver.scene.tasks import REGRESSION
 
 from . import sheet
 from .section import MOST_HERE, prose, stack, why_no_optimum
-from .tab import Tab
+from .study_view import StudyView
 
 _FIELDS = {
     ALPHA: ("α", "One for each point, in order: fractions, roots or rounded decimals"),
@@ -60,7 +60,7 @@ def numbering(document: Document) -> str:
     return "Here only the points that train are counted, so their numbers are not the table's."
 
 
-class PointsLine(Line):
+class PointsLine(LineEdit):
     """Replaces the scene's points by those of a homework, typed on one line."""
 
     def __init__(self, document: Document) -> None:
@@ -86,12 +86,12 @@ class PointsLine(Line):
             self.document.open(scene, "Typed points", saved=False)
 
 
-class AnswerForm(Tab):
+class AnswerForm(StudyView):
     all_right = Signal()
 
     def __init__(self, document: Document, *buttons: QPushButton) -> None:
         super().__init__(document)
-        self.fields = {name: Line() for name in _FIELDS}
+        self.fields = {name: LineEdit() for name in _FIELDS}
         self.remarks = {name: plain_label(wrap=True) for name in _FIELDS}
         self._labels = {name: plain_label(label) for name, (label, _) in _FIELDS.items()}
         self.marks: dict[str, Verdict] = {}
@@ -232,7 +232,7 @@ class AnswerForm(Tab):
         self.sheet.show_lines(lines + rest)
 
 
-class CheckView(Tab):
+class CheckView(StudyView):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.form = AnswerForm(document)

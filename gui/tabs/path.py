@@ -21,7 +21,7 @@ from marginlab.solver.study.path_piece import BOUNDED, FREE, ZERO
 from .chart import Axis, Chart, Cursor, Curve
 from .section import MOST_HERE, unbroken
 from .sheet import Line, Sheet, heading
-from .tab import Tab
+from .study_view import StudyView
 
 _TIP = "Drag, or use ← and →, to set C. Shift+← and Shift+→ go from breakpoint to breakpoint"
 _CHANGES = {
@@ -43,7 +43,7 @@ class _AlphaChart(Chart):
         return self.find_row(pixel)
 
 
-class PathView(Tab):
+class PathView(StudyView):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.found: SampledPath | None = None

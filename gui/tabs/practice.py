@@ -15,14 +15,14 @@ from marginlab.solver.scene.scene import Scene
 
 from .own_answer import AnswerForm, button, reveal
 from .section import stack
-from .tab import Tab
+from .study_view import StudyView
 
 _TITLE = "Practice"
 _INVITATION = "New exercise gives a few points to solve by hand, with the answer hidden."
 _TASK = "The answer shows once every part below is right."
 
 
-class Practice(Tab):
+class Practice(StudyView):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self._kind, self._title = next(iter(EXERCISE_KINDS)), ""

@@ -14,12 +14,12 @@ from marginlab.solver.text.report import status_sentence
 from .formulas import Formulas, symbols_of
 from .section import prose, unbroken
 from .sheet import Line, Sheet, heading
-from .tab import Tab
+from .study_view import StudyView
 
 _LARGEST_SQUARE = 8
 
 
-class _QPView(Tab):
+class _QPView(StudyView):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.note, self.symbols = prose(), prose()

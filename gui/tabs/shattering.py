@@ -1,4 +1,4 @@
-"""Shattering: the larger the margin must be, the fewer labellings a line can produce."""
+"""Shattering: the larger the margin must be, the fewer dichotomies a line can produce."""
 
 from marginlab.gui.look.typeset import FormulaLabel
 from marginlab.gui.look.widgets import Field, Slider
@@ -9,15 +9,15 @@ from marginlab.solver.basics.numbers import parse_number, show
 from marginlab.solver.study.shattering import Shattering, into_disc, regular_polygon, shatter
 
 from .controls import in_row
-from .disc import Disc, LabellingGallery
+from .disc import DichotomyGallery, Disc
 from .section import prose, stack, title, unbroken
 from .sheet import Line, Sheet
-from .tab import Tab
+from .study_view import StudyView
 
 _TICKS = 100
 
 
-class ShatteringView(Tab):
+class ShatteringView(StudyView):
     """Its points are its own, so the scene and its undo history are left alone."""
 
     of_a_pair = False
@@ -25,7 +25,7 @@ class ShatteringView(Tab):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self._shown: tuple[object, ...] = ()
-        self.disc, self.gallery = Disc(document), LabellingGallery(document)
+        self.disc, self.gallery = Disc(document), DichotomyGallery(document)
         self.disc.moved.connect(self._move)
         self.gallery.picked.connect(self._pick)
         self.slider = Slider("ρ", "The least margin that a line must have to count", 0, _TICKS)
@@ -62,8 +62,8 @@ class ShatteringView(Tab):
         self.X[row] = into_disc(point)
         self.refresh()
 
-    def _pick(self, labelling: int) -> None:
-        self.chosen = labelling
+    def _pick(self, dichotomy: int) -> None:
+        self.chosen = dichotomy
         self.refresh()
 
     def _set_rho(self, rho: float) -> None:
@@ -87,14 +87,14 @@ class ShatteringView(Tab):
             self._draw(shatter(self.X, self.rho))
 
     def _draw(self, found: Shattering) -> None:
-        fractions, total = self.document.fractions, len(found.labellings)
+        fractions, total = self.document.fractions, len(found.dichotomies)
         self.slider.show_value(self.rho * _TICKS)
         self.field.show_value(show(self.rho, fractions))
         for picture in (self.disc, self.gallery):
-            picture.show_labellings(self.X, self.rho, found.labellings, self.chosen)
+            picture.show_dichotomies(self.X, self.rho, found.dichotomies, self.chosen)
         self.gallery.setAccessibleDescription(", ".join(map(self.gallery.caption, range(total))))
         verdict = "The points are shattered." if found.shattered else "They are not shattered."
-        self.verdict.setText(f"{found.count} of {total} labellings have margin ≥ ρ. {verdict}")
+        self.verdict.setText(f"{found.count} of {total} dichotomies have margin ≥ ρ. {verdict}")
         bound = f"min({show(found.ceiling)}, 2) + 1 = {found.vc_bound}"
         limit = f"ρ ≤ {show(rho, fractions)}" if (rho := found.shattered_up_to) else "no ρ"
         lines = [Line(["VC dimension ≤", bound]), Line(["These are shattered for", limit])]

@@ -1,13 +1,12 @@
 """Follows a training algorithm one step at a time, beside the certified optimum."""
 
-from marginlab.gui.look.widgets import described
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtWidgets import QPushButton
 
 from marginlab.gui.jobs.background import Job
-from marginlab.gui.look.widgets import Slider, plain_label
+from marginlab.gui.look.widgets import Slider, described, plain_label
 from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import Sketch
 from marginlab.solver.basics.numbers import show, subscript
@@ -23,14 +22,14 @@ from .section import MOST_HERE, prose, title, why_no_optimum
 from .sheet import Line, Sheet, heading
 from .solver_charts import show_errors, show_objective, show_pair
 from .solver_settings import AlgorithmForm
-from .tab import Tab
+from .study_view import StudyView
 
 # Playing speeds up, because the first steps change the most and a run can be very long.
 _SLOWEST, _QUICKEST, _GAIN = 700, 60, 25  # milliseconds for a frame, and gained with each step
 _SINGLE_STEPS = 60  # after each so many, a frame takes one step more
 
 
-class AlgorithmView(Tab):
+class AlgorithmView(StudyView):
     """The settings and the step are the scene's, so a file or a lesson's slide can set them."""
 
     def __init__(self, document: Document) -> None:

@@ -17,15 +17,15 @@ from .confusion import shortened
 from .controls import MAX_SEED, button, check_box, count_field, in_row
 from .section import prose, stack
 from .sheet import Line, Sheet, heading
-from .tab import Tab
+from .study_view import StudyView
 
 
-class SplitView(Tab):
+class SplitView(StudyView):
     of_a_pair = False
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self.test_size = widgets.Line("30%")
+        self.test_size = widgets.LineEdit("30%")
         tip = "A fraction such as 30% or 0.3, or a number of points such as 150"
         widgets.described(self.test_size, "Size of the test set", tip)
         self.test_size.returnPressed.connect(self._split)

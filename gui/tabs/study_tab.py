@@ -13,10 +13,10 @@ from marginlab.solver.study.tabs import TABS, locate
 
 from .section import Section, prose, stack
 from .sheet import Sheet
-from .tab import Tab, contained
+from .study_view import StudyView, contained
 
 
-class StudyTab(Tab):
+class StudyTab(StudyView):
     """A view that does not apply, or that would give a hidden answer away, is replaced by the
     reason. No view has to see to that itself."""
 
@@ -26,7 +26,7 @@ class StudyTab(Tab):
     def __init__(self, document: Document, name: str) -> None:
         super().__init__(document)
         self.name, self.listings = name, TABS[name].views
-        self.views: dict[str, Tab] = {}
+        self.views: dict[str, StudyView] = {}
         """The widget of each view that has been opened."""
         groups: dict[str, dict[str, tuple[str, str]]] = {}
         for view, listing in self.listings.items():
@@ -54,7 +54,7 @@ class StudyTab(Tab):
                 button.setSizePolicy(policy)
 
     @property
-    def view(self) -> Tab:
+    def view(self) -> StudyView:
         """The widget of the chosen view."""
         if self.view_name is None:
             self.show_view(None)
@@ -82,14 +82,14 @@ class StudyTab(Tab):
         self.refresh()
         self.turned.emit()
 
-    def _widget(self, path: str) -> Tab:
+    def _widget(self, path: str) -> StudyView:
         for name, widget in self.views.items():
             if self.listings[name].widget == path:
                 return widget
         module, _, kind = path.partition(".")  # imported late, to keep the start quick
-        made = Tab(self.document)  # stays if the view fails to be built, so it fails once
+        made = StudyView(self.document)  # stays if the view fails to be built, so it fails once
         with contained():
-            make: type[Tab] = getattr(import_module(f".{module}", __package__), kind)
+            make: type[StudyView] = getattr(import_module(f".{module}", __package__), kind)
             made = make(self.document)
         made.commanded.connect(self.commanded)
         made.hide()
@@ -123,5 +123,5 @@ class StudyTab(Tab):
 
 
 def _shows_answers(part: QWidget) -> bool:
-    kinds = (Section, Surface, Sheet, Tab)
+    kinds = (Section, Surface, Sheet, StudyView)
     return isinstance(part, kinds) or any(part.findChild(kind) for kind in kinds)

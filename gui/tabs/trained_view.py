@@ -12,14 +12,14 @@ from marginlab.solver.scene.tasks import CLASSIFICATION
 from marginlab.solver.study.evaluation import LogisticScores, logistic_scores, scored_use
 
 from .section import prose, why_no_optimum
-from .tab import Tab
+from .study_view import StudyView
 
 NO_TEST_SET = "There is no test set yet: make one in Split. Training scores are too optimistic."
 _MOST_ROWS, _MOST_FEATURES = 1000, 100
 """With more of either, or with several classes, a job goes straight to the worker."""
 
 
-class TrainedView(Tab):
+class TrainedView(StudyView):
     """A view whose `section` shows some function of the document's trained model."""
 
     _question: tuple[object, ...] = ()

@@ -15,16 +15,16 @@ from marginlab.solver.study.trials import TEST_POINTS, TRAINING_SHARE, Outcomes,
 
 from .chart import Axis, Chart, Curve
 from .controls import count_field, in_row
-from .run import LongWork
+from .long_work import LongWork
 from .section import prose
 from .sheet import Line, Sheet, heading
-from .tab import Tab
+from .study_view import StudyView
 
 _BARS = 24
 _VERDICTS = ("SVM beats perceptron", "They tie", "Perceptron beats SVM")
 
 
-class TrialsView(Tab):
+class TrialsView(StudyView):
     of_a_pair = False
 
     def __init__(self, document: Document) -> None:

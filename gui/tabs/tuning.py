@@ -1,6 +1,5 @@
 """The Tune stage: a grid search by validation error, and a table of the model at each setting."""
 
-from .section import as_remark
 import math
 from functools import partial
 
@@ -31,10 +30,10 @@ from marginlab.solver.text.validation import (
 from .cells import Cell, Cells, CellTable
 from .chart import Axis, Chart, Cursor, Curve
 from .controls import button, in_row
-from .run import LongWork
-from .section import Section, prose, stack
+from .long_work import LongWork
+from .section import Section, as_remark, prose, stack
 from .sheet import Line, Sheet, heading
-from .tab import Tab
+from .study_view import StudyView
 from .tuning_form import TuningForm
 
 _MOST_RANKED = 60
@@ -46,7 +45,7 @@ def _dashes(failures: set[Status]) -> list[str]:
     return [f"A dash marks a setting at which a fit has no answer ({reasons})."] if reasons else []
 
 
-class TuningView(Tab):
+class TuningView(StudyView):
     """Its two views share one form."""
 
     of_a_pair = False
@@ -62,15 +61,12 @@ class TuningView(Tab):
     def part(self) -> "SearchPart | ComparisonPart":
         return self.table if self.view_name == "table" else self.search
 
-    @property
-    def section(self) -> Section:
-        return self.part.section
-
     def caption(self) -> str:
         return f"{super().caption()} {self.form.validation.sentence}"
 
     def refresh(self) -> None:
         data, run, how = self.document.scene.data, self.part.run, self.form.validation
+        self.section = self.part.section
         for part in (self.search, self.table):
             part.setVisible(part is self.part)
         self.form.refresh(validated=self.part is self.search)
@@ -130,7 +126,7 @@ class SearchPart(_Part):
         self.ranking.chosen.connect(lambda line: self._take(self._ranked[line - 1]))
         self.folds_title = prose()
         self.folds = Sheet(document, "Fold scores", "The score on each held-out fold", 14)
-        tables = map(as_remark, (self.ranking, self.folds_title, self.folds))
+        tables = as_remark(self.ranking), self.folds_title, as_remark(self.folds)
         parts = self.map, self.curve, self.story, *tables
         self.section = Section(document, self._show, row, *parts)
         self.run = LongWork(document, self.section)

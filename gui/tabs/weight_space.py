@@ -28,7 +28,7 @@ from marginlab.solver.study.weight_space import WeightSpace, at_any_b, at_one_b,
 from .controls import button
 from .plane import Plane
 from .section import prose, unbroken
-from .tab import Tab
+from .study_view import StudyView
 
 _CIRCLE = np.exp(1j * np.linspace(0, 2 * np.pi, 181))
 _REACH = 6  # pixels
@@ -164,7 +164,7 @@ def _circle(canvas: Canvas, radius: float, *pen: Any) -> None:
         canvas.curves([radius * np.column_stack([_CIRCLE.real, _CIRCLE.imag])], canvas.pen(*pen))
 
 
-class WeightSpaceView(Tab):
+class WeightSpaceView(StudyView):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.plane, self.story = WeightPlane(document), prose()

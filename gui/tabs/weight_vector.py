@@ -1,5 +1,6 @@
 """Two views of w: as a sum of arrows, and as the direction that the points are projected onto."""
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -21,12 +22,17 @@ from marginlab.solver.study.weight_vector import ArrowSum, ProjectionOnW, arrow_
 from .plane import Plane
 from .section import prose, unbroken
 from .sheet import Line, Sheet, heading, listed
-from .tab import Tab
+from .study_view import StudyView
 
 _MOST_NAMED = 8
 _MOST_SINGLE = 150  # arrows, or lines from points, that are drawn one by one
 _MOST_JOINTS = 2000
 _FARTHEST = 4  # times the points' spread; an origin beyond that is left out of the picture
+
+
+def _ask(view: StudyView, function: Callable[..., object], *more: object) -> None:
+    """Show function(solution, *more), once the document's solution has an optimum to show."""
+    view.section.ask_about_optimum(lambda _: partial(function, view.document.solution, *more))
 
 
 class ArrowPlane(Plane):
@@ -80,7 +86,7 @@ def _along(start: Floats, end: Floats) -> Floats:
     return start + np.outer([0.5, 0.35, 0.65], end - start)
 
 
-class SumView(Tab):
+class SumView(StudyView):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.plane = ArrowPlane(document, "w as a sum", "Click an arrow to select its point")
@@ -89,7 +95,7 @@ class SumView(Tab):
 
     def refresh(self) -> None:
         self.plane.arrows = None
-        self.section.ask_about_optimum(lambda _: partial(arrow_sum, self.document.solution))
+        _ask(self, arrow_sum)
 
     def point(self) -> None:
         self.section.show_again()
@@ -172,7 +178,7 @@ class ProjectionPlane(Plane):
             canvas.tag(places, f"{name} = {show(end - start, fractions)}", theme.accent, 13, 4)
 
 
-class ProjectionView(Tab):
+class ProjectionView(StudyView):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.plane = ProjectionPlane(document)
@@ -186,8 +192,7 @@ class ProjectionView(Tab):
         self.plane.show_projection(projection)
 
     def refresh(self) -> None:
-        solution, X = self.document.solution, self.document.scene.data.X
-        self.section.ask_about_optimum(lambda _: partial(projection_on_w, solution, X))
+        _ask(self, projection_on_w, self.document.scene.data.X)
 
     def point(self) -> None:
         self.plane.redraw()

@@ -12,12 +12,12 @@ from marginlab.solver.study.needs import WORKING, refusal
 from .own_answer import PointsLine, button, is_hidden, numbering, reveal
 from .section import Section, prose, stack, why_no_optimum
 from .steps import Steps, Typeset, typeset_working
-from .tab import Tab
+from .study_view import StudyView
 
 _ALL = 99
 
 
-class WorkingView(Tab):
+class WorkingView(StudyView):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self._typeset: Typeset | None = None

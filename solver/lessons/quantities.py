@@ -25,7 +25,7 @@ from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scene.subproblem import Name
 from marginlab.solver.solution import Optimum, Solution
 from marginlab.solver.study.gram import eigenvalues
-from marginlab.solver.study.own_line import judge, line_of
+from marginlab.solver.study.own_line import line_of, score_line
 from marginlab.solver.study.path import c_path
 from marginlab.solver.study.perceptron import perceptron_lines
 from marginlab.solver.study.removal import without
@@ -108,7 +108,7 @@ class Facts:
 
     @property
     def own_line(self) -> Scores:
-        if (verdict := judge(self.line, self.scene.problem())) is None:
+        if (verdict := score_line(self.line, self.scene.problem())) is None:
             raise InputError("There are no points.")
         return verdict
 

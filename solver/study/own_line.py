@@ -47,7 +47,7 @@ def with_line(scene: Scene, line: Hyperplane) -> Scene:
     return scene.but(own_line=numbers)
 
 
-def judge(line: Hyperplane, problem: Problem) -> Scores | None:
+def score_line(line: Hyperplane, problem: Problem) -> Scores | None:
     """The line's scores, or None when there are no points.
 
     With a hard margin, the objective is that of the same line scaled so that min mₙ = 1. It is
@@ -69,8 +69,10 @@ def scaled(line: Hyperplane, k: float) -> Hyperplane:
 
 def canonical(line: Hyperplane, problem: Problem) -> Hyperplane:
     """The same line, scaled so that min mₙ = 1."""
-    if not ((scores := judge(line, problem)) and scores.width):
-        raise InputError("Only a line that separates the classes can be scaled to a functional margin of 1.")
+    if not ((scores := score_line(line, problem)) and scores.width):
+        raise InputError(
+            "Only a line that separates the classes can be scaled to a functional margin of 1."
+        )
     return scaled(line, 1 / scores.functional_margin)
 
 

@@ -14,7 +14,7 @@ _TIE = 1e-12  # so that a margin of exactly ρ reaches ρ, whichever way it was 
 
 
 @dataclass(frozen=True, eq=False)
-class Labelling:
+class Dichotomy:
     y: Floats
     margin: float
     """The largest geometric margin: infinite for one class, and 0 if no line separates."""
@@ -25,7 +25,7 @@ class Labelling:
 
 @dataclass(frozen=True, eq=False)
 class Shattering:
-    labellings: tuple[Labelling, ...]
+    dichotomies: tuple[Dichotomy, ...]
     count: int
     """How many of them reach ρ."""
     shattered_up_to: float | None
@@ -37,7 +37,7 @@ class Shattering:
 
     @property
     def shattered(self) -> bool:
-        return self.count == len(self.labellings)
+        return self.count == len(self.dichotomies)
 
 
 def regular_polygon(corners: int) -> Floats:
@@ -65,17 +65,17 @@ def shatter(X: Floats, rho: float) -> Shattering:
     if not rho >= 0:
         raise InputError(f"ρ must be 0 or more, not {rho:g}.")
     normals = _candidate_normals(X)
-    labellings = []
+    dichotomies = []
     for labels in product((1.0, -1.0), repeat=len(X)):
         y = np.array(labels)
         margin, line = _largest_margin(X, y, normals)
-        labellings.append(Labelling(y, margin, line, margin > 0 and margin >= rho - _TIE))
+        dichotomies.append(Dichotomy(y, margin, line, margin > 0 and margin >= rho - _TIE))
 
     ceiling = max(1, math.ceil((1 - _TIE) / rho**2)) if rho > _TIE else math.inf
     return Shattering(
-        labellings=tuple(labellings),
-        count=sum(each.reaches for each in labellings),
-        shattered_up_to=min(each.margin for each in labellings) or None,
+        dichotomies=tuple(dichotomies),
+        count=sum(each.reaches for each in dichotomies),
+        shattered_up_to=min(each.margin for each in dichotomies) or None,
         ceiling=ceiling,
         vc_bound=int(min(ceiling, 2)) + 1,
     )

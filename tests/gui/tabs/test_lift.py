@@ -64,7 +64,8 @@ def test_it_follows_a_drag_in_the_plot_and_a_click_selects(user):
     user.drag(BOWL.data.X[1], 1.25 * BOWL.data.X[1])
     assert page.solid.shown.points[:, 2].argmax() == 1
     page.solid.grab()
-    user.click(page.solid.mapTo(user.window, QPoint(*map(round, page.solid.linked_points.pixels[5]))))
+    pixel = page.solid.linked_points.pixels[5]
+    user.click(page.solid.mapTo(user.window, QPoint(*map(round, pixel))))
     assert user.document.selection.tolist() == [5]
 
 

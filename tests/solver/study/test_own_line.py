@@ -6,14 +6,14 @@ from marginlab.solver.basics.errors import InputError
 from marginlab.solver.problem import Problem
 from marginlab.solver.scene.examples import four_points
 from marginlab.solver.study import own_line
-from marginlab.solver.study.own_line import judge, line_from, numbers_of
+from marginlab.solver.study.own_line import line_from, numbers_of, score_line
 
 FOUR = four_points()
 BEST = line_from((1, -1, -1))
 
 
 def test_scaling_changes_only_the_functional_margin():
-    verdict = judge(own_line.scaled(BEST, 3), FOUR.problem())
+    verdict = score_line(own_line.scaled(BEST, 3), FOUR.problem())
     assert verdict.functional_margin == 3
     assert (verdict.margin, verdict.width) == pytest.approx((0.5**0.5, 2**0.5))
     assert verdict.objective == pytest.approx(1)
@@ -21,15 +21,15 @@ def test_scaling_changes_only_the_functional_margin():
 
 def test_a_line_that_does_not_separate():
     line = line_from((1, 0, -1))
-    verdict = judge(line, FOUR.problem())
+    verdict = score_line(line, FOUR.problem())
     assert (verdict.objective, verdict.width, verdict.margin) == (None, None, -1)
     assert (verdict.limiting, verdict.errors.tolist()) == (1, [1])
-    assert judge(line, Problem(FOUR.data.X, FOUR.training.y, 3)).objective == 0.5 + 3 * 2
+    assert score_line(line, Problem(FOUR.data.X, FOUR.training.y, 3)).objective == 0.5 + 3 * 2
 
 
 def test_no_line_or_no_points():
-    assert judge(line_from((0, 0, 1)), FOUR.problem()).margin is None
-    assert judge(BEST, Problem([], [])) is None
+    assert score_line(line_from((0, 0, 1)), FOUR.problem()).margin is None
+    assert score_line(BEST, Problem([], [])) is None
 
 
 @pytest.mark.parametrize("rows", [[], [0], [0, 1], [0, 0], [0, 1, 2, 3]])
@@ -41,7 +41,7 @@ def test_there_is_always_a_starting_line(rows):
 
 def test_starting_line_leaves_room_to_improve():
     X, y = np.array([[0.0, 0], [2, 0]]), np.array([-1.0, 1])
-    assert 0.5 < judge(own_line.starting_line(X, y), Problem(X, y)).margin < 0.9
+    assert 0.5 < score_line(own_line.starting_line(X, y), Problem(X, y)).margin < 0.9
 
 
 def test_swinging_keeps_the_pivot_the_norm_and_the_sides():

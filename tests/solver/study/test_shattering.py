@@ -34,8 +34,8 @@ def test_vc_bound(rho, ceiling, bound):
 @pytest.mark.parametrize("seed", range(4))
 def test_lines_are_the_solvers(seed):
     X = np.array([into_disc(x) for x in np.random.default_rng(seed).normal(0, 0.7, (4, 2))])
-    for labelling in shatter(X, 0).labellings[1:-1]:
-        optimum = solve(Problem(X, labelling.y)).optimum
-        assert labelling.margin == pytest.approx(optimum.margin if optimum else 0)
+    for dichotomy in shatter(X, 0).dichotomies[1:-1]:
+        optimum = solve(Problem(X, dichotomy.y)).optimum
+        assert dichotomy.margin == pytest.approx(optimum.margin if optimum else 0)
         if optimum:
-            assert_allclose(labelling.line(X), optimum.boundary(X))
+            assert_allclose(dichotomy.line(X), optimum.boundary(X))

@@ -36,7 +36,7 @@ def contained() -> Iterator[None]:
         sys.excepthook(type(error), error, error.__traceback__)
 
 
-class Tab(QWidget):
+class StudyView(QWidget):
     """A view is built when it is first opened, and follows changes only while it can be seen."""
 
     commanded = Signal(str)
