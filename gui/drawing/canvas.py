@@ -6,12 +6,15 @@ safe, and the same calls make the screen, a PNG, a PDF and an SVG.
 
 import math
 from collections.abc import Iterable
+from copy import copy
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import TypeGuard
 
 import numpy as np
 from numpy.typing import ArrayLike
-from pyqtgraph.functions import arrayToQPath, create_qpolygonf, ndarray_from_qpolygonf
+from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
+from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import (
     QBrush,
@@ -26,7 +29,7 @@ from PySide6.QtGui import (
 )
 
 from marginlab.gui.look.theme import Theme
-from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.basics.arrays import Floats, Mask
 from marginlab.solver.boundary import Hyperplane
 from marginlab.solver.scene.contours import Contours, Curves
 from marginlab.solver.scene.plane import clip_polygon, clip_segments, level_segment
@@ -45,6 +48,23 @@ _MOST_BOLD = 26_000  # pixels of curve; over more, only a hairline is quick enou
 _contours = lru_cache(maxsize=8)(Contours)
 
 
+_LINES = PrimitiveArray(QLineF, 4)
+
+
+def _pieces(pixels: Floats, steps: Floats, joined: Mask, dashes: Floats) -> Floats:
+    """Curves as separate lines (n, 4), which Qt draws several times faster than a polyline.
+
+    `steps` are the distances between the vertices, and `dashes` the lengths of dashes and gaps.
+    """
+    if not (len(dashes) and len(steps)):
+        return np.hstack([pixels[:-1], pixels[1:]])[joined[:-1]]
+    along, marks = np.append(0, (steps * joined[:-1]).cumsum()), np.append(0, dashes.cumsum())
+    ends = (np.arange(0, along[-1], marks[-1])[:, None] + marks[:-1]).reshape(-1, 2)
+    curve = along[:-1][~joined[:-1]].searchsorted(ends, "right")
+    ends = ends[curve[:, 0] == curve[:, 1]]  # no dash jumps from one curve to the next
+    return np.stack([np.interp(ends, along, axis) for axis in pixels.T], axis=-1).reshape(-1, 4)
+
+
 def polygon(pixels: Floats) -> QPolygonF:
     shape: QPolygonF = create_qpolygonf(len(pixels))
     if len(pixels):  # an empty polygon has no memory to write to
@@ -52,8 +72,22 @@ def polygon(pixels: Floats) -> QPolygonF:
     return shape
 
 
-def is_straight(f: Drawn) -> bool:
-    return f.kernel.linear
+def is_straight(f: Drawn) -> TypeGuard[Hyperplane]:
+    return isinstance(f, Hyperplane) and f.kernel.linear
+
+
+@lru_cache(maxsize=256)  # each frame asks for the same few, and Qt's bindings build them slowly
+def _pen(colour: str | int, width: float, style: Qt.PenStyle) -> QPen:
+    ink = QColor(colour) if isinstance(colour, str) else QColor.fromRgba(colour)
+    return QPen(ink, width, style, Qt.PenCapStyle.FlatCap, Qt.PenJoinStyle.RoundJoin)
+
+
+@lru_cache(maxsize=64)
+def _font(family: str, pixels: int, bold: bool) -> tuple[QFont, QFontMetricsF]:
+    font = QFont(family)
+    font.setPixelSize(pixels)
+    font.setBold(bold)
+    return font, QFontMetricsF(font)
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,6 +107,8 @@ class Canvas:
     ) -> None:
         self.painter, self.viewport, self.theme = painter, viewport, theme
         self.on_screen = on_screen
+        self.dragging = False
+        """Whether the mouse is dragging something, so that speed matters more than fine detail."""
         self.scale = theme.scale
         self.labelled: list[QRectF] = []
         """Where labels have been written, for later text to keep clear of."""
@@ -87,25 +123,29 @@ class Canvas:
         return self.sides[int(sign > 0)]
 
     def pen(self, colour: Colour, width: float = 1.5, style: Qt.PenStyle = SOLID) -> QPen:
-        pen = QPen(QColor(colour), width * self.scale, style, Qt.PenCapStyle.FlatCap)
-        pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
-        return pen
+        name = colour if isinstance(colour, str) else colour.rgba()
+        return copy(_pen(name, width * self.scale, style))
 
     def use_font(self, size: float = 13, bold: bool = False) -> QFontMetricsF:
-        font = QFont(self._family)
-        font.setPixelSize(round(size * self.scale))
-        font.setBold(bold)
+        font, metrics = _font(self._family, round(size * self.scale), bold)
         self.painter.setFont(font)
-        return QFontMetricsF(font)
+        return metrics
+
+    @property
+    def coarseness(self) -> float:
+        """What the cells of a grid that curves are traced on are multiplied by."""
+        if not self.on_screen:
+            return 1 / 3
+        return 2.5 if self.dragging else 1
 
     def contours(self, f: Drawn) -> Contours:
         width, height = self.viewport.rect.width(), self.viewport.rect.height()
-        cell = max(3, math.sqrt(width * height / _MOST_CELLS)) / (1 if self.on_screen else 3)
+        cell = max(3, math.sqrt(width * height / _MOST_CELLS)) * self.coarseness
         return _contours(f, self.viewport.view, int(width / cell) + 2, int(height / cell) + 2)
 
     def level(self, f: Drawn, level: int, pen: QPen) -> None:
         """Where f equals −1, 0 or 1, straight or curved."""
-        if not (isinstance(f, Hyperplane) and is_straight(f)):
+        if not is_straight(f):
             self.stroke(self.contours(f).lines[level], pen)
         elif (ends := level_segment(f, level, self.viewport.corners())) is not None:
             self.painter.setPen(pen)  # Qt draws a line ten times faster than a two-point polyline
@@ -130,19 +170,30 @@ class Canvas:
 
     def stroke(self, curves: Curves, pen: QPen) -> None:
         """Draw one of the lines of `contours`."""
-        steps = np.hypot(*(np.diff(curves.points, axis=0) / self.viewport.unit).T)
-        self.drawn.append(np.tile(self.viewport.to_pixels(curves.points[:2000]), 2))
-        work = steps[curves.joined[:-1]].sum() + 8 * len(steps)
+        pixels = self.viewport.to_pixels(curves.points)
+        self.drawn.append(np.hstack([pixels[:2000]] * 2))
+        steps = np.hypot(*(pixels[1:] - pixels[:-1]).T)
+        work = steps @ curves.joined[:-1] + 8 * len(steps)
         if self.on_screen and work > _MOST_BOLD / (1 if pen.style() == SOLID else 2):
             self.painter.strokePath(self._path(curves), QPen(pen.color(), 0, pen.style()))
-        else:
-            pen = QPen(pen)
-            pen.setJoinStyle(Qt.PenJoinStyle.BevelJoin)  # far quicker, and the turns are slight
-            self.curves(np.split(curves.points, (~curves.joined[:-1]).nonzero()[0] + 1), pen)
+            return
+        pen = copy(pen)
+        if self.dragging:
+            pieces = _pieces(
+                pixels, steps, curves.joined, np.multiply(pen.dashPattern(), pen.widthF())
+            )
+            pen.setStyle(SOLID)
+            self._lines(pieces, pen)
+            return
+        pen.setJoinStyle(Qt.PenJoinStyle.BevelJoin)  # far quicker, and the turns are slight
+        self.painter.setPen(pen)
+        for start, end in curves.spans():
+            self.painter.drawPolyline(polygon(pixels[start:end]))
 
     def _path(self, curves: Curves) -> QPainterPath:
-        x, y = self.viewport.to_pixels(curves.points).T
-        path: QPainterPath = arrayToQPath(x, y, curves.joined, finiteCheck=False)
+        pixels, path = self.viewport.to_pixels(curves.points), QPainterPath()
+        for start, end in curves.spans():
+            path.addPolygon(polygon(pixels[start:end]))
         return path
 
     def _fill_path(self, path: QPainterPath, colour: Colour | QBrush) -> None:
@@ -162,11 +213,17 @@ class Canvas:
         pairs = clip_segments(
             np.reshape(starts, (-1, 2)), np.reshape(ends, (-1, 2)), self.viewport.view
         )
-        self.painter.setPen(pen)
         pixels = np.hstack([self.viewport.to_pixels(side) for side in pairs])
         self.drawn.append(pixels[:200])
+        self._lines(pixels, pen)
+
+    def _lines(self, pixels: Floats, pen: QPen) -> None:
+        """Separate lines, each a row x, y, x, y."""
+        self.painter.setPen(pen)
         if len(pixels):
-            self.painter.drawLines([QLineF(*row) for row in pixels.tolist()])
+            _LINES.resize(len(pixels))
+            _LINES.ndarray()[:] = pixels
+            self.painter.drawLines(*_LINES.drawargs())
 
     def shape(self, corners: Floats, pen: QPen, fill: Colour) -> None:
         """A convex polygon, which may reach outside the view, or be flat."""

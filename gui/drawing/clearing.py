@@ -1,21 +1,26 @@
 """Finds room for a label: near its object, and off the points, the lines and other labels."""
 
+from functools import cached_property
+
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
 
 from marginlab.gui.look.theme import faded
 from marginlab.solver.basics.arrays import Floats
 
-from .canvas import Canvas
+from .canvas import Canvas, Tag
 
 _CELL = 6  # pixels
 _SIDES = np.array([(1, 0), (-1, 0), (0, -1), (0, 1), (1, -1), (-1, -1), (1, 1), (-1, 1)], float)
 _DIRECTIONS = _SIDES / np.hypot(*_SIDES.T)[:, None]
-_FARTHER = np.array([0.0, 22, 55, 100])
+_FARTHER = np.array([0.0, 22, 55, 100, 160, 240])
 """The extra distances, in pixels, at which a label is tried."""
 _ON_A_POINT, _ON_A_LINE, _EACH_PIXEL_AWAY, _EACH_LATER_CHOICE = 30.0, 0.35, 0.07, 0.012
 """What counts against a place for a label."""
 _MOST_POINTS = 4000
+
+TagOffsets = dict[object, tuple[int, Floats]]
+"""For each label of the last painting: which anchor it took, and its offset from it in pixels."""
 
 
 class Clearing:
@@ -23,12 +28,17 @@ class Clearing:
 
     def __init__(self, canvas: Canvas, points: Floats, radius: float) -> None:
         """`points` are in pixels. The lines are those that the canvas has drawn so far."""
-        self._canvas, self._radius = canvas, radius
-        area = canvas.viewport.rect
-        self._low, self._high = np.array(area.getCoords()).reshape(2, 2)
+        self._canvas, self._points, self._radius = canvas, points, radius
+        self._low, self._high = np.array(canvas.viewport.rect.getCoords()).reshape(2, 2)
         self._shape = ((self._high - self._low) // _CELL + 1).astype(np.intp)
-        self._points = self._summed(points[:: len(points) // _MOST_POINTS + 1])
-        self._lines = self._summed(_traced(canvas.drawn))
+
+    @cached_property
+    def _point_sums(self) -> np.ndarray:
+        return self._summed(self._points[:: len(self._points) // _MOST_POINTS + 1])
+
+    @cached_property
+    def _line_sums(self) -> np.ndarray:
+        return self._summed(_traced(self._canvas.drawn))
 
     def _cells(self, pixels: Floats) -> np.ndarray:
         return np.asarray(((pixels - self._low) / _CELL).clip(0, self._shape - 1), np.intp)
@@ -45,8 +55,8 @@ class Clearing:
 
     def take(
         self, anchors: Floats, away: float, size: QSizeF, essential: bool
-    ) -> tuple[QRectF, Floats] | None:
-        """Returns the best box at least `away` from one of the anchors, and that anchor.
+    ) -> tuple[int, Floats] | None:
+        """Returns the anchor, and the offset from it, of the best box at least `away` from one.
 
         Earlier anchors are preferred. Returns None if every box would cover a label or a point;
         an `essential` label may cover points, where a crowd leaves it no other place.
@@ -59,8 +69,8 @@ class Clearing:
         high, order = low + extent, np.arange(len(low))
         distance = _FARTHER[order // len(_SIDES) % len(_FARTHER)] + np.abs(low - wanted).sum(axis=1)
         cost = _EACH_PIXEL_AWAY * distance + _EACH_LATER_CHOICE * order
-        covered = self._covered(self._points, low - self._radius, high + self._radius)
-        cost += _ON_A_POINT * covered + _ON_A_LINE * self._covered(self._lines, low, high)
+        covered = self._covered(self._point_sums, low - self._radius, high + self._radius)
+        cost += _ON_A_POINT * covered + _ON_A_LINE * self._covered(self._line_sums, low, high)
         if not essential:
             cost[covered > 0] = np.inf
         if labelled := self._canvas.labelled:
@@ -69,27 +79,46 @@ class Clearing:
             cost[meets.all(axis=2).any(axis=1)] = np.inf
         if np.isinf(cost[best := int(cost.argmin())]):
             return None
-        labelled.append(QRectF(*low[best].round().tolist(), *extent.tolist()))
-        return labelled[-1], anchors[best // len(offsets)]
+        return best // len(offsets), low[best] - anchors[best // len(offsets)]
 
 
-def paint_tags(canvas: Canvas, points: Floats, radius: float) -> None:
-    """Paint the labels, the largest first as they matter most. One with no room is left out."""
-    clearing, s = Clearing(canvas, points, radius), canvas.scale
+def paint_tags(
+    canvas: Canvas, points: Floats, radius: float, offsets: TagOffsets | None = None
+) -> None:
+    """Paint the labels, the largest first as they matter most. One with no room is left out.
+
+    During a drag a label keeps its offset while that is free, so that it does not jump about.
+    """
+    clearing, s, area = Clearing(canvas, points, radius), canvas.scale, canvas.viewport.rect
+    offsets = {} if offsets is None else offsets
+    if not canvas.dragging:
+        offsets.clear()
     for rank, tag in enumerate(sorted(canvas.tags, key=lambda each: -each.size)):
         metrics = canvas.use_font(tag.size, bold=tag.size > 12)
-        room = canvas.viewport.rect.width() - 16 * s
-        text = metrics.elidedText(tag.text, Qt.TextElideMode.ElideRight, room)
+        text = metrics.elidedText(tag.text, Qt.TextElideMode.ElideRight, area.width() - 16 * s)
         size = QSizeF(metrics.horizontalAdvance(text) + 8 * s, metrics.height() + 1)
-        if not (place := clearing.take(tag.anchors, tag.away, size, essential=rank == 0)):
-            continue
-        box, anchor = place
-        nearest = anchor.clip(*np.array(box.getCoords()).reshape(2, 2))
-        if np.hypot(*(nearest - anchor)) > tag.away + 12 * s:  # a line leads to a distant one
+        place = offsets.get(name := (rank, tag.size, len(tag.anchors)))
+        box = _box_at(tag, place, size) if place else QRectF()
+        if not (place and area.contains(box)) or any(map(box.intersects, canvas.labelled)):
+            if not (place := clearing.take(tag.anchors, tag.away, size, essential=rank == 0)):
+                continue
+            box = _box_at(tag, place, size)
+        offsets[name] = place
+        canvas.labelled.append(box)
+        x, y = tag.anchors[place[0]].tolist()
+        leader = QLineF(
+            x, y, min(max(x, box.left()), box.right()), min(max(y, box.top()), box.bottom())
+        )
+        if leader.length() > tag.away + 12 * s:  # a line leads to a distant one
             canvas.painter.setPen(canvas.pen(faded(canvas.theme.ink, 0.45), 1))
-            canvas.painter.drawLine(QLineF(QPointF(*anchor), QPointF(*nearest)))
+            canvas.painter.drawLine(leader)
         canvas.card(box, outlined=False)
         canvas.text(box, text, tag.colour, Qt.AlignmentFlag.AlignCenter)
+
+
+def _box_at(tag: Tag, place: tuple[int, Floats], size: QSizeF) -> QRectF:
+    anchor, offset = place
+    return QRectF(QPointF(*(tag.anchors[anchor] + offset).round().tolist()), size)
 
 
 def _traced(segments: list[Floats]) -> Floats:

@@ -50,15 +50,21 @@ class Viewport:
         spans.flags.writeable = False
         return spans
 
+    @cached_property
+    def _transform(self) -> tuple[Floats, Floats, Floats]:
+        """The top left corner in the plane, a pixel's signed size, and that corner in pixels."""
+        corner, pixel = (self.view.left, self.view.top), (self.rect.left(), self.rect.top())
+        return np.array(corner, float), self.unit * (1, -1), np.array(pixel)
+
     def to_pixels(self, X: ArrayLike) -> Floats:
-        offsets: Floats = np.asarray(X, dtype=float) - (self.view.left, self.view.top)
-        offsets /= self.unit * (1, -1)
-        offsets += (self.rect.left(), self.rect.top())
-        return offsets
+        corner, step, pixel = self._transform
+        pixels: Floats = (np.asarray(X) - corner) / step + pixel
+        return pixels
 
     def to_plane(self, pixels: ArrayLike) -> Floats:
-        offsets = np.asarray(pixels, dtype=float) - (self.rect.left(), self.rect.top())
-        return np.asarray(offsets * self.unit * (1, -1) + (self.view.left, self.view.top))
+        corner, step, pixel = self._transform
+        places: Floats = (np.asarray(pixels) - pixel) * step + corner
+        return places
 
     def corners(self) -> Floats:
         v = self.view

@@ -8,7 +8,6 @@ from PySide6.QtCore import Qt
 from marginlab.gui.drawing.canvas import DASHED, DOTTED, Canvas, is_straight, polygon
 from marginlab.gui.look.theme import faded
 from marginlab.gui.state.frame import Frame
-from marginlab.solver.boundary import Hyperplane
 from marginlab.solver.scene.display import Display
 from marginlab.solver.scene.parts import Part
 from marginlab.solver.scene.slices import Drawn
@@ -17,7 +16,7 @@ from marginlab.solver.scene.tasks import NOVELTY, REGRESSION
 from . import marks
 from .heat_map import SHADINGS
 from .layer import Key, Layer, line_key, swatch_key
-from .overlay import unproved
+from .overlay import stale_key, stale_pen, unproved
 from .points import selection_reach
 from .tube import graph_of, stroke_graph
 
@@ -41,7 +40,7 @@ class Regions(Layer):
             return paint_regions(canvas, f, display)
         if optimum.b and frame.shows(Part.SHADING):
             tint = canvas.theme.tint(canvas.side(optimum.b), TINT)
-            canvas.fill([canvas.viewport.corners()], tint)
+            canvas.painter.fillRect(canvas.viewport.rect, tint)
         return []
 
 
@@ -50,7 +49,7 @@ def _paint_inside(canvas: Canvas, f: Drawn, display: Display) -> list[Key]:
     theme = canvas.theme
     if display.shows(Part.SHADING):
         tint = theme.tint(theme.positive, 1.5 * TINT)
-        if isinstance(f, Hyperplane) and is_straight(f):
+        if is_straight(f):
             canvas.between(f, 0, math.inf, tint)
         else:
             canvas.flood(canvas.contours(f).positive, tint)
@@ -64,7 +63,7 @@ def paint_regions(canvas: Canvas, f: Drawn, display: Display = _ALL) -> list[Key
     band = faded(theme.ink, 0.06)
     swatches = (theme.tint(colour, 3 * TINT) for colour in canvas.sides)
     keys = [swatch_key(canvas, "prediction", *swatches, part=Part.SHADING)]
-    if isinstance(f, Hyperplane) and is_straight(f):
+    if is_straight(f):
         if tinted:
             canvas.between(f, 0, math.inf, positive)
             canvas.between(f, -math.inf, 0, negative)
@@ -78,7 +77,7 @@ def paint_regions(canvas: Canvas, f: Drawn, display: Display = _ALL) -> list[Key
             why = "Φ is undefined" if found.undefined else "f is 0, to rounding"
             keys.append(Key(f"no tint: {why}"))
         else:
-            canvas.fill([canvas.viewport.corners()], negative)
+            canvas.painter.fillRect(canvas.viewport.rect, negative)
         canvas.flood(found.positive, positive)
     if banded:
         canvas.flood(found.band, band)
@@ -106,11 +105,10 @@ class BoundaryLines(Layer):
         if frame.overview or frame.concealed or frame.scene.data.task is REGRESSION:
             return []
         if frame.stale and (old := frame.stale.answer) and old.norm:
-            pen = canvas.pen(faded(canvas.theme.ink, 0.4), 1.5, DOTTED)
             fits = old.problem.d == len(frame.scene.data.features) and frame.shows(Part.BOUNDARY)
             if fits and (before := frame.projection.seen(old.boundary)):
-                canvas.level(before, 0, pen)
-            return [line_key(canvas, "out of date; solving…", pen)]
+                canvas.level(before, 0, stale_pen(canvas))
+            return [stale_key(canvas)]
         if not (frame.drawn and frame.f):
             return []
         if frame.drawn.norm == 0:

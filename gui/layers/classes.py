@@ -5,55 +5,87 @@ from PySide6.QtGui import QBrush
 
 from marginlab.gui.drawing.canvas import Canvas
 from marginlab.gui.drawing.palette import class_colour
+from marginlab.gui.jobs.background import Task
 from marginlab.gui.state.frame import Frame
-from marginlab.solver.scene.contours import Curves
+from marginlab.solver.learning.trained_model import TrainedModel
 from marginlab.solver.scene.parts import Part
-from marginlab.solver.study.regions import TIED, regions
+from marginlab.solver.study.regions import TIED, Regions, region_tracer
 
 from .boundary import TINT
 from .layer import Key, Layer, line_key, swatch_key
+from .overlay import stale_key, stale_pen
 
 _CELLS = (4, 10)  # pixels: the finest, and the coarsest that still draws a smooth border
-_MOST_VALUES = 250_000  # of all the problems' f together, in one frame
+_MOST_VALUES = 2_000_000  # of all the problems' f together
+_MOST_PROBLEMS_HERE, _MOST_POINTS_HERE = 10, 3_000
+"""With more problems, or more points and a kernel, the regions are traced in the worker."""
 
 
 class ClassRegions(Layer):
+    task: Task | None = None
+    """The main plot lends one, so that slow regions do not freeze the window."""
+
     def __init__(self) -> None:
-        self._of: object = None
-        self._found: dict[int, tuple[Curves, Curves]] = {}
+        self._asked: tuple[object, ...] = (None, None)
+        """The model, the plane and the grid of the latest request."""
+        self._found_for = self._asked
+        self._regions: Regions = {}
+
+    def take(self, regions: Regions) -> None:
+        """Keep the answer to the latest request."""
+        self._found_for, self._regions = self._asked, regions
+
+    def _request(self, canvas: Canvas, frame: Frame, trained: TrainedModel) -> None:
+        viewport, problems = canvas.viewport, len(trained.class_pairs)
+        width, height = viewport.rect.width(), viewport.rect.height()
+        affordable = (width * height * problems / _MOST_VALUES) ** 0.5
+        cell = min(max(affordable, _CELLS[0]) * canvas.coarseness, _CELLS[1])
+        plane = None if frame.projection.whole else frame.projection
+        if (asked := (trained, plane, viewport, cell)) == self._asked:
+            return
+        self._asked, size = asked, (int(width / cell) + 2, int(height / cell) + 2)
+        trace = region_tracer(trained, frame.projection, viewport.view, *size)
+        slow = not trained.model.kernel.linear and len(trained.data) > _MOST_POINTS_HERE
+        if self.task and (slow or problems > _MOST_PROBLEMS_HERE):
+            self.task.start(trace, try_here=False)
+            return
+        if self.task and self.task.busy:
+            self.task.cancel()
+        self.take(trace())
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
         if not frame.overview or frame.solid:
             return []
-        if (trained := frame.trained) is None:
-            return [Key("solving…")] if frame.stale else []
-        theme, viewport = canvas.theme, canvas.viewport
-        finest = _CELLS[0] if canvas.on_screen else _CELLS[0] / 3
-        width, height = viewport.rect.width(), viewport.rect.height()
-        affordable = (width * height * len(trained.class_pairs) / _MOST_VALUES) ** 0.5
-        cell = min(max(affordable / (1 if canvas.on_screen else 3), finest), _CELLS[1])
-        plane = None if frame.projection.whole else frame.projection
-        if (of := (trained.solutions, plane, viewport, cell)) != self._of:
-            size = int(width / cell) + 2, int(height / cell) + 2
-            self._of, self._found = (
-                of,
-                regions(trained, frame.projection, viewport.view, *size),
-            )
+        if trained := frame.trained:
+            self._request(canvas, frame, trained)
+        elif not frame.solving:
+            return []
+        theme, found_for = canvas.theme, self._found_for[0]
+        if trained is None or self._found_for[:2] != self._asked[:2]:
+            # The last borders stay during an edit, but not when other points are opened.
+            if (
+                isinstance(found_for, TrainedModel)
+                and found_for.data.labels is frame.scene.data.labels
+            ):
+                for _, border in self._regions.values() if frame.shows(Part.BOUNDARY) else ():
+                    canvas.stroke(border, stale_pen(canvas))
+                return [stale_key(canvas)]
+            return [Key("drawing the regions…" if trained else "solving…")]
 
         pen = canvas.pen(theme.ink, 1.6)
         hatch = QBrush(theme.tint(theme.ink, 0.5), Qt.BrushStyle.BDiagPattern)
         if frame.shows(Part.SHADING):
-            for code, (inside, _) in self._found.items():
+            for code, (inside, _) in self._regions.items():
                 tint = hatch if code == TIED else theme.tint(class_colour(theme, code), 1.5 * TINT)
                 canvas.flood(inside, tint)
         if frame.shows(Part.BOUNDARY):
-            for _, border in self._found.values():
+            for _, border in self._regions.values():
                 canvas.stroke(border, pen)
         tints = (theme.tint(class_colour(theme, code), 3 * TINT) for code in range(3))
         keys = [
             line_key(canvas, "boundaries", pen, Part.BOUNDARY),
             swatch_key(canvas, "prediction", *tints, part=Part.SHADING),
         ]
-        if TIED in self._found and frame.shows(Part.SHADING):
+        if TIED in self._regions and frame.shows(Part.SHADING):
             keys.append(swatch_key(canvas, "tied vote", hatch, part=Part.SHADING))
         return keys

@@ -1,10 +1,13 @@
 """The grid. It is a layer, not the axes' own, as it lies over the tints and under the points."""
 
+from collections import defaultdict
+
 import numpy as np
 from PySide6.QtCore import QLineF
 from PySide6.QtGui import QPainter
 
 from marginlab.gui.drawing.canvas import Canvas
+from marginlab.gui.drawing.viewport import Viewport
 from marginlab.gui.look.theme import faded
 from marginlab.gui.state.frame import Frame
 from marginlab.solver.scene.parts import Part
@@ -13,17 +16,31 @@ from .layer import Key, Layer
 
 
 class GridLines(Layer):
+    def __init__(self) -> None:
+        self._of: object = None
+        self._lines: dict[float, list[QLineF]] = {}
+
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
-        painter, viewport, r = canvas.painter, canvas.viewport, canvas.viewport.rect
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        for axis in (0, 1) if frame.shows(Part.GRID) and not frame.solid else ():
-            values, _ = viewport.grid_lines(axis, canvas.scale)
-            pixels = viewport.to_pixels(np.column_stack([values, values]))[:, axis]
-            for value, at in zip(values, pixels.tolist(), strict=True):
-                painter.setPen(faded(canvas.theme.ink, 0.3 if value == 0 else 0.08))
-                ends = (r.left(), at, r.right(), at) if axis else (at, r.top(), at, r.bottom())
-                painter.drawLine(QLineF(*ends))
+        if (of := (canvas.viewport, canvas.scale)) != self._of:
+            self._of, self._lines = of, _lines_by_opacity(*of)
+        canvas.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        if frame.shows(Part.GRID) and not frame.solid:
+            for opacity, lines in self._lines.items():
+                canvas.painter.setPen(faded(canvas.theme.ink, opacity))
+                canvas.painter.drawLines(lines)
         if frame.number_line:
-            left, right = viewport.corners()[:2] * (1, 0)
+            left, right = canvas.viewport.corners()[:2] * (1, 0)
             canvas.segments(left, right, canvas.pen(canvas.theme.muted, 2))
         return []
+
+
+def _lines_by_opacity(viewport: Viewport, scale: float) -> dict[float, list[QLineF]]:
+    """The lines through the origin are stronger than the others."""
+    lines, r = defaultdict(list), viewport.rect
+    for axis in (0, 1):
+        values, _ = viewport.grid_lines(axis, scale)
+        pixels = viewport.to_pixels(np.column_stack([values, values]))[:, axis]
+        for value, at in zip(values, pixels.tolist(), strict=True):
+            ends = (r.left(), at, r.right(), at) if axis else (at, r.top(), at, r.bottom())
+            lines[0.3 if value == 0 else 0.08].append(QLineF(*ends))
+    return lines

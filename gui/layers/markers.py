@@ -71,7 +71,7 @@ def answer_marks(optimum: Optimum, display: Display) -> Styles:
         marks[optimum.support] = PLAIN_RING
     if display.shows(Part.CROSSES):
         outliers = optimum.problem.kind.task == NOVELTY
-        marks[optimum.roles >= (Role.INSIDE if outliers else Role.ON_BOUNDARY)] += WRONG
+        marks[optimum.roles >= (Role.INSIDE if outliers else Role.ON_BOUNDARY).value] += WRONG
     return marks
 
 

@@ -1,12 +1,12 @@
 """The marks that are put on points, each with its one meaning. Rings and crosses: `markers`."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QLineF, QPointF, Qt
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QPainterPath
 
 from marginlab.gui.drawing.canvas import NO_BRUSH, NO_PEN, Canvas
 from marginlab.gui.look.theme import faded
@@ -29,9 +29,17 @@ def symbol(canvas: Canvas, mark: Mark, reach: float = 7) -> Callable[[QPointF], 
 def _brackets(canvas: Canvas, at: QPointF, reach: float, width: float) -> None:
     canvas.painter.setPen(canvas.pen(canvas.theme.accent, width))
     canvas.painter.setBrush(NO_BRUSH)
-    for x, y in ((1, 1), (1, -1), (-1, 1), (-1, -1)):
-        corner = ((x, 0.45 * y), (x, y), (0.45 * x, y))
-        canvas.painter.drawPolyline([at + QPointF(*each) * reach for each in corner])
+    canvas.painter.drawPath(_bracket_path(reach).translated(at))
+
+
+@lru_cache(maxsize=8)
+def _bracket_path(reach: float) -> QPainterPath:
+    path = QPainterPath()
+    for x, y in ((reach, reach), (reach, -reach), (-reach, reach), (-reach, -reach)):
+        path.moveTo(x, 0.45 * y)
+        path.lineTo(x, y)
+        path.lineTo(0.45 * x, y)
+    return path
 
 
 selected: Mark = partial(_brackets, width=2.8)

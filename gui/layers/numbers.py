@@ -92,6 +92,8 @@ def _places_around(point: QPointF, away: float, size: QSizeF) -> list[QRectF]:
 
 def _nearest_their_own(pixels: Floats, choices: list[list[QRectF]]) -> list[list[QRectF]]:
     """Leaves out the boxes that would be read as another point's number."""
+    if len(pixels) == 1:
+        return choices
     middles = np.array([[box.center().toTuple() for box in boxes] for boxes in choices])
     distances = np.linalg.norm(middles[:, :, None] - pixels, axis=3)
     own = np.arange(len(choices))

@@ -3,9 +3,11 @@
 import numpy as np
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPen
 
-from marginlab.gui.drawing.canvas import Canvas, Colour, is_straight
+from marginlab.gui.drawing.canvas import DOTTED, Canvas, Colour, is_straight
 from marginlab.gui.drawing.viewport import Viewport
+from marginlab.gui.look.theme import faded
 from marginlab.gui.state.frame import Frame
 from marginlab.solver.basics.arrays import Floats, Mask
 from marginlab.solver.boundary import Hyperplane
@@ -14,7 +16,7 @@ from marginlab.solver.scene.plane import level_segment
 from marginlab.solver.scene.slices import Drawn
 from marginlab.solver.study.own_line import line_of
 
-from .layer import Key
+from .layer import Key, line_key
 
 LARGE, MEDIUM, SMALL = 17, 13, 12
 """The font sizes of a key number, of one among several, and of a point's own number."""
@@ -63,6 +65,15 @@ def unproved(frame: Frame) -> str:
     return " (not proved optimal)" if frame.solution and frame.solution.stationary else ""
 
 
+def stale_pen(canvas: Canvas) -> QPen:
+    """For the boundary from before an edit, while the new one is being found."""
+    return canvas.pen(faded(canvas.theme.ink, 0.4), 1.5, DOTTED)
+
+
+def stale_key(canvas: Canvas) -> Key:
+    return line_key(canvas, "out of date; solving…", stale_pen(canvas))
+
+
 def without_optimum(frame: Frame, what: str = "") -> list[Key]:
     """A line of the legend that says why an overlay of the optimum has nothing to draw."""
     if frame.solution and frame.solution.witness and frame.shows(Part.STATUS):
@@ -78,7 +89,7 @@ def without_optimum(frame: Frame, what: str = "") -> list[Key]:
 
 def tag_line(canvas: Canvas, f: Drawn, text: str, colour: Colour, size: float = LARGE) -> None:
     """Write a label somewhere beside the curve f = 0."""
-    if isinstance(f, Hyperplane) and is_straight(f):
+    if is_straight(f):
         places = along(f, canvas.viewport, ON_A_LINE)
     else:
         points = canvas.contours(f).lines[0].points

@@ -66,13 +66,8 @@ def _too_many(frame: Frame) -> bool:
     return classes > _MOST_CLASSES_RINGED or int(frame.trained.support.sum()) > _MOST_RINGED
 
 
-def _wrong(data: Data, model: Model, *solutions: Solution) -> Mask:
-    class_pairs = model.class_pairs(len(data.classes))
-    return TrainedModel(data, model, dict(zip(class_pairs, solutions, strict=True))).wrong
-
-
 def _wrong_in_pair(data: Data, model: Model, class_pair: ClassPair, solution: Solution) -> Mask:
-    return _wrong(data, replace(model, class_pair=class_pair), solution)
+    return TrainedModel(data, replace(model, class_pair=class_pair), {class_pair: solution}).wrong
 
 
 class Points(Layer):
@@ -80,23 +75,20 @@ class Points(Layer):
         self._crowd = Crowd()
 
     def job(self, frame: Frame) -> Job | None:
-        """Finds the errors that no one solution knows: of test points, and of a vote."""
+        """Of several classes, finds the errors that the pair on show makes on test points."""
         scene = frame.scene
-        if scene.data.task is REGRESSION:
+        tested = len(scene.class_pairs) > 1 and len(scene.data.rows_for(Use.TEST))
+        if not (tested and frame.drawn and frame.solution):
             return None
-        if frame.overview and (trained := frame.trained):
-            solutions = (trained.solutions[class_pair] for class_pair in trained.class_pairs)
-            return partial(_wrong, scene.data, scene.model, *solutions)
-        if frame.drawn and frame.solution and (scene.data.uses == Use.TEST).any():
-            return partial(
-                _wrong_in_pair, scene.data, scene.model, scene.class_pair, frame.solution
-            )
-        return None
+        return partial(_wrong_in_pair, scene.data, scene.model, scene.class_pair, frame.solution)
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
-        styles = styles_of(frame)
-        if self.result is not None and frame.shows(Part.CROSSES) and not frame.step:
-            styles = styles | self.result * np.int16(WRONG)  # −1 stays −1
+        styles, wrong = styles_of(frame), self.result
+        tested = len(frame.scene.class_pairs) == 1 and len(frame.scene.data.rows_for(Use.TEST))
+        if (frame.overview or tested) and frame.trained:
+            wrong = frame.trained.wrong
+        if wrong is not None and frame.shows(Part.CROSSES) and not frame.step:
+            styles = styles | wrong * np.int16(WRONG)  # −1 stays −1
         marker = Marker.for_count(canvas.theme, len(styles))
         pixels = canvas.viewport.to_pixels(frame.places)
         if canvas.on_screen and len(styles) > _MOST_DRAWN_SINGLY:
@@ -134,7 +126,7 @@ def _class_keys(canvas: Canvas, frame: Frame) -> list[Key]:
                 keys.append(key(f"{name} ({'+1' if code == pair.positive else '−1'})", code, code))
             else:
                 keys.append(key(name, code + FAINT, code))
-    if (scene.data.uses == Use.TEST).any():
+    if len(scene.data.rows_for(Use.TEST)):
         keys.append(key("hollow: test point", 1 + HOLLOW, None))
     return keys
 

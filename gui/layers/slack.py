@@ -7,7 +7,6 @@ from marginlab.gui.look.theme import faded
 from marginlab.gui.state.frame import Frame
 from marginlab.solver.basics.arrays import Mask, Rows
 from marginlab.solver.basics.numbers import show
-from marginlab.solver.boundary import Hyperplane
 from marginlab.solver.scene.parts import Part
 from marginlab.solver.study.geometry import slack_segments
 
@@ -32,12 +31,10 @@ def with_slack(frame: Frame, slack: Mask) -> tuple[Rows, Rows]:
 class Slack(Layer):
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
         optimum, f = None if frame.step else frame.drawn, frame.f
-        straight = isinstance(f, Hyperplane) and is_straight(f)
-        if not (
-            optimum and optimum.levels and straight and frame.projection.faithful(optimum.boundary)
-        ):
+        if not (optimum and optimum.levels and f and is_straight(f)):
             return []
-        assert isinstance(f, Hyperplane)
+        if not frame.projection.faithful(optimum.boundary):
+            return []
         key = line_key(canvas, "slack ξ/‖w‖", canvas.pen(canvas.theme.muted), Part.SLACK)
         if not frame.shows(Part.SLACK):
             return [key]
@@ -45,9 +42,9 @@ class Slack(Layer):
         if not len(points) or (found := slack_segments(optimum, points, (f, frame.X))) is None:
             return []
         for label in (-1, 1):
-            mine = frame.y[points] == label
-            pen = canvas.pen(faded(canvas.side(label), 0.75), 1.6)
-            canvas.segments(found.points[mine], found.feet[mine], pen)
+            if (mine := frame.y[points] == label).any():
+                pen = canvas.pen(faded(canvas.side(label), 0.75), 1.6)
+                canvas.segments(found.points[mine], found.feet[mine], pen)
         for index in points.searchsorted(tagged).tolist():
             point, start, end = points[index], found.points[index], found.feet[index]
             text = f"ξ = {show(optimum.xi[point], frame.fractions, digits=3)}"

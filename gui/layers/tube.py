@@ -5,7 +5,7 @@ from functools import lru_cache, partial
 import numpy as np
 from PySide6.QtGui import QPen
 
-from marginlab.gui.drawing.canvas import DASHED, DOTTED, Canvas
+from marginlab.gui.drawing.canvas import DASHED, Canvas
 from marginlab.gui.drawing.palette import dashed, series_colour
 from marginlab.gui.drawing.viewport import Viewport
 from marginlab.gui.jobs.background import Job
@@ -13,11 +13,12 @@ from marginlab.gui.look.theme import faded
 from marginlab.gui.state.frame import Frame
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.numbers import show, typable
-from marginlab.solver.boundary import Boundary
+from marginlab.solver.boundary import Boundary, Expansion, Hyperplane
 from marginlab.solver.learning.scores import RegressionScore
 from marginlab.solver.scene.contours import Curves
 from marginlab.solver.scene.parts import Part
 from marginlab.solver.scene.regression import TargetPlane
+from marginlab.solver.scene.sampling import bump_width
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scene.tasks import REGRESSION
 from marginlab.solver.solution import Optimum
@@ -25,7 +26,7 @@ from marginlab.solver.study.least_squares import LeastSquares, least_squares
 from marginlab.solver.study.needs import INNER_PRODUCT, KindNeed
 
 from .layer import Handle, Key, Layer, line_key, or_reason
-from .overlay import MEDIUM, ON_A_LINE, SMALL, unproved, without_optimum
+from .overlay import MEDIUM, ON_A_LINE, SMALL, stale_key, stale_pen, unproved, without_optimum
 from .slack import with_slack
 
 _STEP = 3  # pixels between the samples of a curved graph
@@ -37,9 +38,10 @@ _KNOB_AT = 0.96  # of the way across the plot
 @lru_cache(maxsize=8)  # a hover repaints the plot, and changes neither f nor the view
 def _graph(plane: TargetPlane, f: Boundary, left: float, right: float, count: int) -> Floats | None:
     """Places (n, 2) along the graph of f. Their height is NaN where f is undefined."""
-    across = np.linspace(left, right, count)
-    if plane.one_feature and len(vectors := getattr(f, "vectors", ())) in range(1, _MOST_BUMPS):
-        across = np.union1d(across, np.ravel(vectors).clip(left, right))
+    across, width = np.linspace(left, right, count), bump_width(f)
+    narrow = width and width < 4 * (right - left) / count
+    if narrow and plane.one_feature and isinstance(f, Expansion) and len(f.vectors) < _MOST_BUMPS:
+        across = np.union1d(across, f.vectors.clip(left, right))
     heights = plane.graph(f, across)
     return None if heights is None else np.column_stack([across, heights])
 
@@ -52,26 +54,33 @@ def graph_of(frame: Frame, f: Boundary, viewport: Viewport) -> Floats | None:
     return _graph(plane, f, view.left, view.right, int(viewport.rect.width() / _STEP) + 2)
 
 
-def _within_reach(canvas: Canvas, graph: Floats, rise: float) -> Floats:
-    """The graph, raised, and kept close enough to the view for Qt to draw it."""
-    view = canvas.viewport.view
+def _outline(canvas: Canvas, graph: Floats) -> Curves:
+    """The graph where it is defined, with as few vertices as will draw it."""
+    ends, unit = graph[[0, -1]], canvas.viewport.unit
+    if np.abs(np.interp(graph[:, 0], *ends.T) - graph[:, 1]).max() < unit[1] / 10:
+        return Curves(ends, np.array([True, False]))
+    curves = Curves(graph, np.arange(len(graph)) < len(graph) - 1)
+    return curves.where(np.isfinite(graph[:, 1])).thinned(unit * canvas.coarseness)
+
+
+def _within_reach(canvas: Canvas, places: Floats, rise: float) -> Floats:
+    """The places, raised, and kept close enough to the view for Qt to draw them."""
+    view, raised = canvas.viewport.view, np.add(places, (0, rise))
     beyond = 10 * (view.top - view.bottom)
-    heights = (graph[:, 1] + rise).clip(view.bottom - beyond, view.top + beyond)
-    return np.column_stack([graph[:, 0], heights])
+    raised[:, 1] = raised[:, 1].clip(view.bottom - beyond, view.top + beyond)
+    return np.asarray(raised)
+
+
+def _stroke(canvas: Canvas, outline: Curves, pen: QPen, rise: float = 0) -> None:
+    if len(outline.points) == 2:  # Qt draws one line much faster than a polyline
+        start, end = np.add(outline.points, (0, rise))
+        canvas.segments(start, end, pen)
+    elif len(outline.points):
+        canvas.stroke(Curves(_within_reach(canvas, outline.points, rise), outline.joined), pen)
 
 
 def stroke_graph(canvas: Canvas, graph: Floats, pen: QPen, rise: float = 0) -> None:
-    ends = graph[[0, -1]] + (0, rise)
-    if (
-        np.abs(np.interp(graph[:, 0], *ends.T) - graph[:, 1] - rise).max()
-        < canvas.viewport.unit[1] / 10
-    ):
-        canvas.segments(ends[0], ends[1], pen)  # Qt draws one line much faster than a polyline
-        return
-    places = _within_reach(canvas, graph, rise)
-    curves = Curves(places, np.arange(len(places)) < len(places) - 1)
-    if len((curves := curves.where(np.isfinite(places[:, 1]))).points):
-        canvas.stroke(curves.thinned(canvas.viewport.unit), pen)
+    _stroke(canvas, _outline(canvas, graph), pen, rise)
 
 
 def tag_places(graph: Floats, rise: float = 0) -> Floats:
@@ -88,15 +97,16 @@ class Tube(Layer):
         if (graph := graph_of(frame, answer.boundary, viewport)) is None:
             return []
         if frame.drawn is None:
-            pen = canvas.pen(faded(theme.ink, 0.4), 1.5, DOTTED)
             if frame.shows(Part.BOUNDARY):
-                stroke_graph(canvas, graph, pen)
-            return [line_key(canvas, "out of date; solving…", pen)]
+                stroke_graph(canvas, graph, stale_pen(canvas))
+            return [stale_key(canvas)]
         pen, dashes = canvas.pen(theme.ink, 2.4), canvas.pen(theme.muted, 1.5, DASHED)
+        outline = _outline(canvas, graph)
         if frame.shows(Part.MARGINS):
-            self._paint_tube(canvas, frame, answer, graph, dashes)
+            _paint_tube(canvas, outline, answer.levels, dashes)
+            _mark_edges(canvas, frame, answer, graph)
         if frame.shows(Part.BOUNDARY):
-            stroke_graph(canvas, graph, pen)
+            _stroke(canvas, outline, pen)
         name = "f(x)" if len(frame.scene.data.features) == 1 else "actual = predicted"
         keys = [
             line_key(canvas, name + unproved(frame), pen, Part.BOUNDARY),
@@ -106,21 +116,6 @@ class Tube(Layer):
         return (
             [*keys, Key("drag the tube’s edge to set ε", hint=True)] if _draggable(frame) else keys
         )
-
-    def _paint_tube(
-        self, canvas: Canvas, frame: Frame, answer: Optimum, graph: Floats, pen: QPen
-    ) -> None:
-        theme, defined = canvas.theme, graph[np.isfinite(graph[:, 1])]
-        below, above = (_within_reach(canvas, defined, level) for level in answer.levels)
-        canvas.fill([np.vstack([above, below[::-1]])], faded(theme.ink, 0.07))
-        for level in answer.levels:
-            stroke_graph(canvas, graph, pen, level)
-        epsilon = answer.levels[1]
-        text = f"ε = {frame.number_text(show(epsilon, frame.fractions), Part.WIDTH)}"
-        canvas.tag(tag_places(graph, epsilon), text, theme.muted, MEDIUM, away=4)
-        if canvas.on_screen and _draggable(frame):
-            knobs = graph[int(_KNOB_AT * len(graph))] + np.outer(answer.levels, (0, 1))
-            canvas.rings(knobs, _KNOB, canvas.pen(theme.accent, 2), theme.paper)
 
     def grab(self, frame: Frame, viewport: Viewport, pixel: Floats) -> Handle | None:
         answer = frame.drawn
@@ -142,6 +137,30 @@ class Tube(Layer):
         return Handle("Set ε", move, passes_clicks=True)
 
 
+def _paint_tube(canvas: Canvas, outline: Curves, levels: tuple[float, ...], pen: QPen) -> None:
+    shade = faded(canvas.theme.ink, 0.07)
+    if len(outline.points) == 2:
+        (x0, f0), (x1, f1) = outline.points.tolist()
+        slope = (f1 - f0) / (x1 - x0)
+        residual = Hyperplane(np.array([-slope, 1]), slope * x0 - f0)
+        canvas.between(residual, levels[0], levels[1], shade)
+    else:
+        below, above = (_within_reach(canvas, outline.points, level) for level in levels)
+        canvas.fill([np.vstack([above, below[::-1]])], shade)
+    for level in levels:
+        _stroke(canvas, outline, pen, level)
+
+
+def _mark_edges(canvas: Canvas, frame: Frame, answer: Optimum, graph: Floats) -> None:
+    """The value of ε, and the knobs that set it."""
+    theme, epsilon = canvas.theme, answer.levels[1]
+    text = f"ε = {frame.number_text(show(epsilon, frame.fractions), Part.WIDTH)}"
+    canvas.tag(tag_places(graph, epsilon), text, theme.muted, MEDIUM, away=4)
+    if canvas.on_screen and _draggable(frame):
+        knobs = graph[int(_KNOB_AT * len(graph))] + np.outer(answer.levels, (0, 1))
+        canvas.rings(knobs, _KNOB, canvas.pen(theme.accent, 2), theme.paper)
+
+
 def _draggable(frame: Frame) -> bool:
     return "epsilon" in frame.scene.model.kind.parameters and frame.shows(Part.MARGINS)
 
@@ -152,12 +171,14 @@ def _paint_slacks(canvas: Canvas, frame: Frame, answer: Optimum) -> list[Key]:
     if frame.shows(Part.SLACK) and answer.xi_star is not None:
         excess = answer.xi - answer.xi_star
         points, tagged = with_slack(frame, excess != 0)
-        feet = frame.X - np.outer(excess, (0, 1))
-        canvas.segments(frame.X[points], feet[points], pen)
+        if len(points):
+            canvas.segments(
+                frame.X[points], frame.X[points] - np.outer(excess[points], (0, 1)), pen
+            )
         for point in tagged.tolist():
             value = show(abs(excess[point]), frame.fractions, digits=3)
             text = f"ξ = {value}" if excess[point] > 0 else f"ξ* = {value}"
-            middle = (frame.X[point] + feet[point]) / 2
+            middle = frame.X[point] - (0, excess[point] / 2)
             canvas.tag(middle, text, canvas.theme.positive, SMALL, away=3)
     return [line_key(canvas, "slack: ξ above, ξ* below", pen, Part.SLACK)]
 

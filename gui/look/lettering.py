@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QFont, QPainter, QStaticText, QTransform
+from PySide6.QtGui import QColor, QFont, QPainter, QStaticText, QTransform
 
 
 @lru_cache(maxsize=1024)
@@ -20,6 +20,12 @@ class Lettering:
 
     def __init__(self, painter: QPainter) -> None:
         self._painter, self._font = painter, painter.font().toString()
+        self._colour = ""
+
+    def use_colour(self, colour: str) -> None:
+        if colour != self._colour:  # a change of pen costs as much as a line of text
+            self._colour = colour
+            self._painter.setPen(QColor(colour))
 
     def width(self, text: str) -> int:
         return _laid_out(text, self._font)[1]

@@ -9,7 +9,6 @@ from marginlab.gui.look.figures import Figures
 from marginlab.gui.look.widgets import Fold, described, plain_label
 from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import Frame
-from marginlab.solver.learning.trained_model import TrainedModel
 from marginlab.solver.scene.parts import HIDDEN_NUMBER, Part
 from marginlab.solver.solution import Status
 from marginlab.solver.text import report
@@ -131,7 +130,11 @@ class ResultsPanel(QWidget):
         if palette.color(QPalette.ColorRole.WindowText) != QColor(colour):
             palette.setColor(QPalette.ColorRole.WindowText, QColor(colour))
             self.status.setPalette(palette)
-        self.busy.setVisible(self.document.solving.busy)
+        solving = self.document.solving
+        self.busy.setVisible(solving.busy)
+        if solving.busy:
+            self.busy.setMaximum(solving.progress.total)  # 0 where it is not known
+            self.busy.setValue(solving.progress.done)
         self._ways = ways
         for place, button in enumerate(self.remedies):
             button.setVisible(place < len(ways))
@@ -145,8 +148,8 @@ class ResultsPanel(QWidget):
         scene, solution = frame.scene, frame.solution
         if solving.trouble:
             return f"Not solved. {solving.trouble}", theme.bad, ways_around(solving.trouble)
-        if solution is None:
-            return f"Solving… Esc cancels.\n{solving.progress}", theme.muted, []
+        if solution is None or (frame.solving and frame.model is None):
+            return f"Solving… Esc cancels.\n{solving.progress.text}", theme.muted, []
         if not scene.display.shows(Part.STATUS):
             return "The answer is hidden.", theme.muted, []
         if solution.optimum and frame.concealed:
@@ -158,8 +161,7 @@ class ResultsPanel(QWidget):
                 else (report.NOT_PROVED, theme.bad, [])
             )
         sentence = report.status_sentence(solution, scene.names, frame.fractions)
-        if len(scene.class_pairs) > 1 and all(c in frame.solutions for c in scene.class_pairs):
-            trained = TrainedModel(scene.data, scene.model, frame.solutions)
+        if (trained := frame.model) and trained.several:
             unproved = (s for c in scene.class_pairs if (s := frame.solutions[c]).stationary)
             solution = trained.failed or next(unproved, solution)
             sentence = report.trained_model_sentence(scene, trained, frame.fractions)

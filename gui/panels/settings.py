@@ -78,7 +78,7 @@ class SettingsPanel(QWidget):
         """A drag changes nothing here, and must not pay for it."""
         document, scene = self.document, self.document.scene
         data = scene.data
-        counts = np.bincount(data.labels[data.uses == Use.TRAINING]).tolist()
+        counts = np.bincount(data.labels[data.rows_for(Use.TRAINING)]).tolist()
         shown = (scene.model, scene.names, len(data.classes), counts, document.origin)
         if shown != self._shown:
             self._shown = shown

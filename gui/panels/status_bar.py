@@ -15,9 +15,11 @@ class Readout(QWidget):
         super().__init__()
         self.text = ""
         self.setAccessibleName("Under the mouse")
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)  # or all behind it is repainted
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
+            painter.fillRect(event.rect(), self.palette().window())
             align = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight
             painter.drawText(self.rect().adjusted(0, 0, -6, 0), align, self.text)
 
@@ -35,6 +37,6 @@ class StatusBar(QStatusBar):
         self.readout.text = text
         self.readout.update()
         # In a narrow window the hint gives way, or the numbers would be cut.
-        needed = self.fontMetrics().horizontalAdvance(f"{self.hint.text()}      {text}")
+        needed = self.hint.sizeHint().width() + self.fontMetrics().horizontalAdvance(f"    {text}")
         if (crowded := bool(text) and needed > self.width() - 24) != self.hint.isHidden():
             self.hint.setHidden(crowded)

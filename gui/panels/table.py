@@ -1,5 +1,6 @@
 """The table, linked with the plot through the document's selection and hover."""
 
+from bisect import bisect_left
 from functools import partial
 
 import numpy as np
@@ -8,7 +9,6 @@ from PySide6.QtCore import (
     QItemSelection,
     QItemSelectionModel,
     QPoint,
-    QRect,
     QSignalBlocker,
     QSize,
     Qt,
@@ -54,6 +54,7 @@ class PointsTable(QTableView):
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self.setTabKeyNavigation(False)  # Tab leaves the table, except while typing in a cell
         self.setMouseTracking(True)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.verticalHeader().hide()
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         header = self.horizontalHeader()
@@ -166,63 +167,72 @@ class PointsTable(QTableView):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         """Qt's own painting calls Python ten times for each cell, which is too slow for a drag."""
-        document, theme, table = self.document, self.document.appearance.theme, self.points.table
-        support = flags.values if (flags := table.find(ColumnKind.SUPPORT)) else None
-        y, columns = table.scene.data.signs(table.scene.class_pair), self.points.columns
-        end = self.columnAt(self.viewport().width() - 1)
-        seen = range(max(self.columnAt(0), 0), end + 1 if end >= 0 else len(columns))
-        spans = {
-            c: (self.columnViewportPosition(c), self.columnWidth(c))
-            for c in seen
-            if self.columnWidth(c)
-        }
-        height, metrics = self.verticalHeader().defaultSectionSize(), self.fontMetrics()
-        first, current = max(self.rowAt(0), 0), self.currentIndex()
-        last = self.rowAt(self.viewport().height() - 1)
-        rows = self.points.order[first : last + 1 if last >= 0 else None]
-        selected = np.isin(rows, document.selection)
-        with QPainter(self.viewport()) as painter:
+        theme, viewport = self.document.appearance.theme, self.viewport()
+        height, width = self.verticalHeader().defaultSectionSize(), viewport.width()
+        first, last = max(self.rowAt(0), 0), self.rowAt(viewport.height() - 1)
+        rows = self.points.order[first : last + 1 if last >= 0 else None].tolist()
+        top, inset = self.rowViewportPosition(first), (height - self.fontMetrics().height()) // 2
+        tops = [top + inset + offset * height for offset in range(len(rows))]
+        with QPainter(viewport) as painter:
+            painter.fillRect(event.rect(), self.palette().base())
             if not self.points.rowCount():
                 painter.setPen(QColor(theme.muted))
                 centred = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
-                painter.drawText(self.viewport().rect(), centred, _EMPTY)
+                painter.drawText(viewport.rect(), centred, _EMPTY)
+            for offset, row in enumerate(rows):
+                if band := self._band_colour(row, first + offset):
+                    painter.fillRect(0, top + offset * height, width, height, band)
             letters = Lettering(painter)
-            for offset, row in enumerate(rows.tolist()):
-                line = first + offset
-                band = QRect(0, self.rowViewportPosition(line), self.viewport().width(), height)
-                if strength := (0.22 if selected[offset] else 0) + (
-                    0.09 if row == document.hovered else 0
-                ):
-                    painter.fillRect(band, theme.tint(theme.accent, strength))
-                elif line % 2:
-                    painter.fillRect(band, theme.tint(theme.ink, 0.035))
-                ink = QColor(theme.ink if support is None or support[row] > 0 else theme.muted)
-                top = band.top() + (height - metrics.height()) // 2
-                for place, (left, width) in spans.items():
-                    text = (column := columns[place]).text(row, document.fractions)
-                    coloured = (
-                        column.kind is ColumnKind.Y
-                        and column.words
-                        and y[row]
-                        and not column.hidden
-                    )
-                    painter.setPen(
-                        theme.of_class(y[row]) if coloured and not table.several else ink
-                    )
-                    if column.words and letters.width(text) > width - 10:
-                        text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, width - 10)
-                    if column.kind not in LEFT_ALIGNED:
-                        letters.write_up_to(left + width - 5, top, text, width - 8)
-                    else:
-                        letters.write(left + 8, top, text)
-            painter.setPen(QColor(theme.ink))
-            top = self.rowViewportPosition(table.size) + (height - metrics.height()) // 2
+            self._write_cells(letters, rows, tops)
+            letters.use_colour(theme.ink)
             for cell, text in (self.points.draft or {}).items():
-                left, width = self.columnViewportPosition(cell), self.columnWidth(cell)
-                letters.write_up_to(left + width - 5, top, text, width - 8)
-            if self.hasFocus() and current.isValid():
+                left, room = self.columnViewportPosition(cell), self.columnWidth(cell)
+                below = self.rowViewportPosition(self.points.table.size) + inset
+                letters.write_up_to(left + room - 5, below, text, room - 8)
+            if self.hasFocus() and (current := self.currentIndex()).isValid():
                 painter.setPen(QColor(theme.accent))
                 painter.drawRect(self.visualRect(current).adjusted(0, 0, -1, -1))
+
+    def _band_colour(self, row: int, line: int) -> QColor | None:
+        theme, selection = self.document.appearance.theme, self.document.selection
+        place = bisect_left(selection, row)
+        strength = 0.22 if place < len(selection) and selection[place] == row else 0
+        if row == self.document.hovered:
+            strength += 0.09
+        if strength:
+            return theme.tint(theme.accent, strength)
+        return theme.tint(theme.ink, 0.035) if line % 2 else None
+
+    def _write_cells(self, letters: Lettering, rows: list[int], tops: list[int]) -> None:
+        """Support vectors are in stronger ink, and each of two classes in its own colour."""
+        theme, table = self.document.appearance.theme, self.points.table
+        fractions, room = self.document.fractions, self.viewport().width()
+        support = flags.values if (flags := table.find(ColumnKind.SUPPORT)) else None
+        inks = [theme.ink if support is None or support[row] > 0 else theme.muted for row in rows]
+        for place, column in enumerate(self.points.columns):
+            left, width = self.columnViewportPosition(place), self.columnWidth(place)
+            if left >= room:
+                break
+            if not width or left + width <= 0:
+                continue
+            colours, from_left = inks, column.kind in LEFT_ALIGNED
+            if (
+                column.kind is ColumnKind.Y
+                and column.words
+                and not (column.hidden or table.several)
+            ):
+                y = table.scene.data.signs(table.scene.class_pair)[rows].tolist()
+                colours = [theme.of_class(s) if s else ink for s, ink in zip(y, inks, strict=True)]
+            for row, top, colour in zip(rows, tops, colours, strict=True):
+                text = column.text(row, fractions)
+                if column.words and letters.width(text) > width - 10:
+                    elide = Qt.TextElideMode.ElideRight
+                    text = self.fontMetrics().elidedText(text, elide, width - 10)
+                letters.use_colour(colour)
+                if from_left:
+                    letters.write(left + 8, top, text)
+                else:
+                    letters.write_up_to(left + width - 5, top, text, width - 8)
 
     def _follow(self) -> None:
         if self._origin is not self.document.origin:

@@ -1,14 +1,13 @@
-"""A plot of the plane, with an item for each layer, and the legend and remarks around them."""
+"""A plot of the plane, with its layers in one item, and the legend and remarks around them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 
 from PySide6.QtCore import QMarginsF, QRectF, QSizeF, Qt, QTimer
 from PySide6.QtGui import QFont, QImage, QPainter
 
 from marginlab.gui.drawing.canvas import Canvas
-from marginlab.gui.drawing.clearing import paint_tags
+from marginlab.gui.drawing.clearing import TagOffsets, paint_tags
 from marginlab.gui.drawing.palette import side_colours
 from marginlab.gui.drawing.viewport import fitted
 from marginlab.gui.layers.layer import Key, Layer
@@ -57,11 +56,10 @@ class LayeredPlot(Axes):
         self._room, self._strip, self._measured_for = self.whole, 0.0, object()
         self._footer, self._legend_changes = QRectF(), False
         self._keys: dict[Layer, list[Key]] = {}
-        self._items = {
-            layer: self.add_drawing(partial(self._paint_layer, layer), self.box) for layer in layers
-        }
         self._overlays: frozenset[str] | None = None
-        self.add_drawing(self._paint_tags, self.box)
+        self._drawn_layers: list[Layer] = []
+        self._tag_offsets: TagOffsets = {}
+        self.add_drawing(self._paint_layers, self.box)
         self.add_drawing(self._paint_surround)
 
     def frame(self) -> Frame:
@@ -129,9 +127,13 @@ class LayeredPlot(Axes):
     def redraw(self) -> None:
         """Most drags leave the legend as it is, so it is repainted only while it is changing."""
         super().redraw()
-        legend = [self.legend.area] if self._legend_changes else []
-        for area in legend + self.panels.cells:
-            self.viewport().update(area.toRect())
+        if self._legend_changes:
+            self._redraw_legend()
+        for cell in self.panels.cells:
+            self.viewport().update(cell.toRect())
+
+    def _redraw_legend(self) -> None:
+        self.viewport().update(self.legend.area.toRect())
 
     def make_room_for_legend(self, font: QFont) -> None:
         """For a figure, which is painted only once. The keys are known from a trial painting."""
@@ -158,23 +160,21 @@ class LayeredPlot(Axes):
         self._frame, self._keys = self.frame(), {}
         if (overlays := self._frame.scene.display.overlays) != self._overlays:
             self._overlays, self.legend.page = overlays, 0
-            for layer, item in self._items.items():
-                item.setVisible(not layer.name or layer.name in overlays)
+            self._drawn_layers = [each for each in self.layers if each.name in ("", *overlays)]
 
-    def _paint_layer(self, layer: Layer, canvas: Canvas) -> None:
-        scene = self._frame.scene
-        if not self._keys:
-            canvas.sides = side_colours(canvas.theme, scene)
-        if layer.shown(scene):
-            self._keys[layer] = layer.paint(canvas, self._frame)
-        else:
-            self._keys[layer] = [Key(f"needs {layer.lacks(scene)}")]
-
-    def _paint_tags(self, canvas: Canvas) -> None:
+    def _paint_layers(self, canvas: Canvas) -> None:
+        frame, scene = self._frame, self._frame.scene
+        canvas.sides = side_colours(canvas.theme, scene)
+        for layer in self._drawn_layers:
+            if layer.shown(scene):
+                canvas.painter.save()
+                self._keys[layer] = layer.paint(canvas, frame)
+                canvas.painter.restore()
+            else:
+                self._keys[layer] = [Key(f"needs {layer.lacks(scene)}")]
         if canvas.tags:
-            places = self._frame.places
-            radius = Marker.for_count(canvas.theme, len(places)).radius
-            paint_tags(canvas, canvas.viewport.to_pixels(places), 1.3 * radius)
+            radius = 1.3 * Marker.for_count(canvas.theme, len(frame.places)).radius
+            paint_tags(canvas, canvas.viewport.to_pixels(frame.places), radius, self._tag_offsets)
 
     def _groups(self) -> Groups:
         """First the keys that every plot has, the topmost layer's first."""
@@ -197,7 +197,7 @@ class LayeredPlot(Axes):
             changed = self.legend.paint(canvas, self._groups(), self._frame.scene.display)
             if canvas.on_screen:
                 if changed and not self._legend_changes:
-                    QTimer.singleShot(0, self, self.redraw)
+                    QTimer.singleShot(0, self, self._redraw_legend)
                 self._legend_changes = changed
         titles = self.panels.paint(canvas, self._frame, self.view)
         if self._keys and canvas.on_screen and not self.gesture:

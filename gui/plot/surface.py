@@ -176,6 +176,7 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
         """One for all the items of a painting, so that each knows where the others wrote."""
         if self._canvas is None:
             self._canvas = Canvas(painter, self.mapping(), self.theme, self._on_screen)
+            self._canvas.dragging = bool(self.gesture and self.gesture.dragging)
         self._canvas.painter = painter  # Qt lends it to each item in turn
         return self._canvas
 

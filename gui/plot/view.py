@@ -5,11 +5,13 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QRadialGradient
 
 from marginlab.gui.drawing.canvas import DASHED, NO_BRUSH, NO_PEN, Canvas
 from marginlab.gui.drawing.viewport import fitted
+from marginlab.gui.jobs.background import Task
+from marginlab.gui.layers.classes import ClassRegions
 from marginlab.gui.layers.ink import Ink
 from marginlab.gui.layers.layer import Handle, Key
 from marginlab.gui.layers.legend import NEXT_PAGE
@@ -40,6 +42,7 @@ from .tools import Tool
 
 _BUTTON, _CURSOR = Qt.MouseButton, Qt.CursorShape
 _GLOW = 22  # pixels
+_MOST_VOTES_AT_ONCE, _REST = 45, 80  # classifiers; milliseconds
 
 
 def _plane_of(scene: Scene) -> object:
@@ -67,8 +70,13 @@ class PlotView(PointsPlot):
         self._held: Projection | None = None
         self._held_frame: tuple[object, object, Frame] = (None, None, document.frame())
         self._plane, self._fitted_to = _plane_of(document.scene), object()
+        self._resting = QTimer(self, singleShot=True, interval=_REST)
+        self._resting.timeout.connect(self._read_out)
         self.jobs = LayerJobs(document, self.layers, self)
-        for signal in (document.pointed, self.jobs.finished):
+        regions = next(layer for layer in self.layers if isinstance(layer, ClassRegions))
+        regions.task = Task(document.study_worker)
+        regions.task.done.connect(regions.take)
+        for signal in (document.pointed, self.jobs.finished, regions.task.done):
             signal.connect(self.redraw)
         document.changed.connect(self._follow_edit)
         document.view_requested.connect(self._show_requested_view)
@@ -284,6 +292,13 @@ class PlotView(PointsPlot):
             self.redraw()
 
     def _report_cursor(self) -> None:
+        """A vote of many classifiers outlasts a frame, so it waits for the mouse to rest."""
+        if len(self.document.scene.class_pairs) > _MOST_VOTES_AT_ONCE:
+            self._resting.start()
+        else:
+            self._read_out()
+
+    def _read_out(self) -> None:
         at, viewport = self.pointer, self.mapping()
         if at is None or not viewport.rect.contains(QPointF(*at)):
             self.cursor_moved.emit("")

@@ -98,7 +98,8 @@ class Document(QObject):
         waiting = solving.busy and solution is None
         stale = solving.cache.latest.get(self.scene.class_pair) if waiting else None
         pointing = (self.selection, self.hovered, self.sketch)
-        inputs = (self.scene, solution, stale, *pointing, self.fractions, solving.solutions)
+        solved = (solving.solutions, solving.busy, solving.model_for(self.scene))
+        inputs = (self.scene, solution, stale, *pointing, self.fractions, *solved)
         if not (self._frame_inputs and all(map(operator.is_, inputs, self._frame_inputs))):
             self._frame, self._frame_inputs = Frame(*inputs), inputs
         return self._frame

@@ -34,7 +34,21 @@ OWN_LINE_NEEDS = (LINEAR, PLANE, BIAS)
 def is_overview(scene: Scene) -> bool:
     """Whether there are several classes, and no one pair of them has been chosen."""
     class_pairs = scene.class_pairs
-    return len(class_pairs) > 1 and scene.display.shown not in class_pairs
+    return len(class_pairs) > 1 and not (scene.display.shown and scene.display.shown in class_pairs)
+
+
+def model_of(
+    scene: Scene, solutions: Mapping[Name, Solution], known: TrainedModel | None
+) -> TrainedModel:
+    """Returns the `known` model if it is the same one, since its predictions took time."""
+    if (
+        known
+        and known.data is scene.data
+        and known.model == scene.model
+        and known.solutions is solutions
+    ):
+        return known
+    return TrainedModel(scene.data, scene.model, solutions)
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,6 +88,10 @@ class Frame:
     solutions: Mapping[Name, Solution] = field(default_factory=dict)
     """Of all the scene's problems that have one so far: each pair of classes, and each saved
     boundary."""
+    solving: bool = False
+    """Whether some of them are still being found."""
+    known_model: TrainedModel | None = None
+    """Perhaps the model that these solutions make, with the predictions that it has made."""
     held: Projection | None = None
     """A plane that is kept from turning, while something is dragged in it."""
 
@@ -157,15 +175,20 @@ class Frame:
         return self.projection.seen(self.drawn.boundary) if self.drawn else None
 
     @cached_property
-    def trained(self) -> TrainedModel | None:
-        """The model that predicts, once all its subproblems have been solved."""
-        scene, solutions = self.scene, dict(self.solutions)
-        if self.solution:
-            solutions[scene.class_pair] = self.solution
-        if self.concealed or not solutions.keys() >= set(scene.class_pairs):
+    def model(self) -> TrainedModel | None:
+        """All the scene's subproblems together, once each has a solution, even one that failed."""
+        scene, solutions = self.scene, self.solutions
+        if self.solution and solutions.get(scene.class_pair) is not self.solution:
+            solutions = {**solutions, scene.class_pair: self.solution}
+        if not all(map(solutions.__contains__, scene.class_pairs)):
             return None
-        trained = TrainedModel(scene.data, scene.model, solutions)
-        return trained if trained.optima and not trained.failed else None
+        return model_of(scene, solutions, self.known_model)
+
+    @cached_property
+    def trained(self) -> TrainedModel | None:
+        """That model, if it can predict and may be shown."""
+        model = None if self.concealed else self.model
+        return model if model and model.optima and not model.failed else None
 
     @cached_property
     def not_support(self) -> Mask | None:

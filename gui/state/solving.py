@@ -1,18 +1,37 @@
 """Keeps a solution in step with each problem that the scene poses."""
 
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
 from marginlab.gui.jobs.background import BUDGET, Task, Worker
 from marginlab.solver import InputError, Problem, Solution
-from marginlab.solver.basics.watch import Progress
+from marginlab.solver.basics.watch import Progress, stage
+from marginlab.solver.learning.trained_model import TrainedModel
+from marginlab.solver.scene.data import Data
+from marginlab.solver.scene.model import Model
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.scene.subproblem import Name, Solutions, Subproblem, solve_each
+from marginlab.solver.scene.subproblem import Name, Solutions, Subproblem, Wanted, solve_each
+
+from .frame import model_of
 
 # Past these sizes, one step between checkpoints can outlast a frame.
 _MOST_HERE_WITH_KERNEL = 1_500
 _MOST_FEATURES_HERE = 50
+
+_Answers = tuple[dict[Name, Solution], dict[str, object]]
+"""The solutions that were wanted, and what the whole model caches of its predictions."""
+
+
+def _solve_and_predict(wanted: Wanted, earlier: TrainedModel | None) -> _Answers:
+    """`earlier` has the solutions that still hold. It is None if no predictions are needed."""
+    found = solve_each(wanted)
+    model = earlier and replace(earlier, solutions={**earlier.solutions, **found})
+    if not (model and model.optima) or model.failed:
+        return found, {}
+    with stage("Predicting every point"):
+        return found, {"decisions": model.decisions, "support": model.support}
 
 
 class Solving(QObject):
@@ -25,9 +44,11 @@ class Solving(QObject):
         """Of the current scene. Those that are being found, or met `trouble`, are missing."""
         self.cache = Solutions()
         self.trouble: Exception | None = None
-        self.progress = ""
+        self.progress = Progress("", 0, 0)
         self.worker = worker(self)
         self._problems: dict[Name, Subproblem] = {}
+        self._requested = TrainedModel(Data(), Model(), {})
+        self._model: TrainedModel | None = None
         self._task = Task(self.worker)
         self._task.done.connect(self._done)
         self._task.superseded.connect(self._superseded)
@@ -38,8 +59,13 @@ class Solving(QObject):
     def busy(self) -> bool:
         return self._task.busy
 
+    def model_for(self, scene: Scene) -> TrainedModel:
+        """The solutions so far as one model. It stays the same object until an edit changes it."""
+        self._model = model_of(scene, self.solutions, self._model)
+        return self._model
+
     def request(self, scene: Scene, budget: float = BUDGET) -> None:
-        self.solutions, self.trouble, self.progress = {}, None, ""
+        self.solutions, self.trouble, self.progress = {}, None, Progress("", 0, 0)
         self._problems = scene.problems()
         try:
             wanted = self.cache.wanted(self._problems)
@@ -50,7 +76,11 @@ class Solving(QObject):
         self.solutions = {n: a.solution for n, a in self.cache.answers.items() if n not in wanted}
         if wanted:
             small = all(_is_small(problem) for problem, _, _ in wanted.values())
-            self._task.start(partial(solve_each, wanted), small, budget)
+            # Votes and test points can take seconds to predict, so the same job does that too.
+            self._requested = TrainedModel(scene.data, scene.model, self.solutions)
+            predicts = len(scene.class_pairs) > 1 or scene.data.uses.any()
+            job = partial(_solve_and_predict, wanted, self._requested if predicts else None)
+            self._task.start(job, small, budget)
         else:
             self._task.cancel()
         if self.busy or not wanted:
@@ -65,14 +95,17 @@ class Solving(QObject):
             self._task.cancel()
             self._failed(InputError("Cancelled. The next edit solves again."))
 
-    def _done(self, found: dict[Name, Solution]) -> None:
+    def _done(self, answers: _Answers) -> None:
+        found, predictions = answers
         self.cache.keep(self._problems, found)
         self.solutions = self.solutions | found
+        self._model = replace(self._requested, solutions=self.solutions)
+        vars(self._model).update(predictions)  # where `cached_property` looks
         self.changed.emit()
 
-    def _superseded(self, found: dict[Name, Solution]) -> None:
+    def _superseded(self, answers: _Answers) -> None:
         if self.busy:
-            self.cache.latest |= found
+            self.cache.latest |= answers[0]
             self.changed.emit()
 
     def _failed(self, error: Exception) -> None:
@@ -80,7 +113,7 @@ class Solving(QObject):
         self.changed.emit()
 
     def _progressed(self, progress: Progress) -> None:
-        self.progress = progress.text
+        self.progress = progress
         self.progressed.emit()
 
 

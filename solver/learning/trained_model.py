@@ -161,7 +161,7 @@ class TrainedModel:
             return Decisions(f, np.column_stack([~(f >= 0), f >= 0]).astype(np.float64))
         if self.several and self.model.multiclass == "ovr":
             return Decisions(f, np.where(np.isnan(f), -math.inf, f))
-        votes = np.zeros((len(f), len(self.classes)))
+        votes = np.zeros((len(f), len(self.classes)), order="F")
         for column, pair in zip(
             f.T, self.class_pairs if self.several else [ClassPair()], strict=True
         ):

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 from typing import TypeAlias, cast
 
 import contourpy
@@ -40,6 +41,11 @@ class Curves:
 
     def __add__(self, other: "Curves") -> "Curves":
         return Curves(np.vstack([self.points, other.points]), np.append(self.joined, other.joined))
+
+    def spans(self) -> list[tuple[int, int]]:
+        """Where each curve starts and ends in `points`."""
+        breaks = ((~self.joined[:-1]).nonzero()[0] + 1).tolist()
+        return list(pairwise([0, *breaks, len(self.points)]))
 
     def where(self, kept: Mask) -> "Curves":
         return Curves(self.points[kept], (self.joined & np.roll(kept, -1))[kept])

@@ -277,7 +277,14 @@ class Data:
         return all(getattr(self, n) == getattr(other, n) for n in rest) and self.same_rows(other)
 
     def rows_for(self, use: Use) -> Rows:
-        return np.flatnonzero(self.uses == use)
+        return self._rows_by_use[use]
+
+    @cached_property
+    def _rows_by_use(self) -> list[Rows]:
+        found = [(self.uses == use.value).nonzero()[0] for use in Use]
+        for rows in found:
+            rows.flags.writeable = False
+        return found
 
     def signs(self, class_pair: ClassPair) -> Floats:
         """y = ±1 for each row, or 0 for a new point or a class that is not in the pair."""
@@ -288,7 +295,7 @@ class Data:
     def training(self, class_pair: ClassPair) -> Training:
         if class_pair not in self._trainings:
             y = self.signs(class_pair)
-            rows = np.flatnonzero((self.uses == Use.TRAINING) & (y != 0))
+            rows = np.flatnonzero((self.uses == Use.TRAINING.value) & (y != 0))
             if self.targets is not None:
                 y = self.targets
             X, y = (self.X, y) if len(rows) == len(self) else (self.X[rows], y[rows])

@@ -1,7 +1,5 @@
 """Cuts lines, segments and polygons to the part of the plane that is shown."""
 
-import math
-
 import numpy as np
 
 from marginlab.solver.basics.arrays import Floats
@@ -9,38 +7,47 @@ from marginlab.solver.boundary import Hyperplane
 
 from .display import View
 
+_Corner = list[float]
+"""x, y and the value of f there. For a few corners, lists are much quicker than arrays."""
+
 
 def level_segment(f: Hyperplane, level: float, corners: Floats) -> Floats | None:
-    """The two ends of the line f = level within a convex polygon, if it passes through."""
-    values = f(corners) - level
+    """The two ends of the straight line f = level within a convex polygon, if it passes through."""
     ends = [
-        _crossing(corners, values, i)
-        for i in range(len(corners))
-        if (values[i - 1] < 0) != (values[i] < 0)
+        _crossing(start, end, level)[:2]
+        for start, end in _edges(_with_values(f, corners))
+        if (start[2] < level) != (end[2] < level)
     ]
     return np.array(ends) if len(ends) == 2 else None
 
 
 def clip_polygon(corners: Floats, f: Hyperplane, low: float, high: float) -> Floats:
-    """The part of a convex polygon where low ≤ f ≤ high."""
+    """The part of a convex polygon where low ≤ f ≤ high, for a linear f."""
+    kept = _with_values(f, corners)
     for sign, level in ((1, low), (-1, high)):
-        if math.isinf(level):
-            continue
-        values, kept = sign * (f(corners) - level), []
-        for i in range(len(corners)):
-            if (values[i - 1] < 0) != (values[i] < 0):
-                kept.append(_crossing(corners, values, i))
-            if values[i] >= 0:
-                kept.append(corners[i])
-        corners = np.reshape(kept, (-1, 2))
-    return corners
+        edges, kept = _edges(kept), []
+        for start, end in edges:
+            outside = sign * (end[2] - level) < 0
+            if outside != (sign * (start[2] - level) < 0):
+                kept.append(_crossing(start, end, level))
+            if not outside:
+                kept.append(end)
+    return np.array(kept).reshape(-1, 3)[:, :2]
 
 
-def _crossing(corners: Floats, values: Floats, i: int) -> Floats:
-    """Where the values pass 0 on the edge that ends at corner i."""
-    share = float(values[i - 1] / (values[i - 1] - values[i]))
-    point: Floats = corners[i - 1] + share * (corners[i] - corners[i - 1])
-    return point
+def _with_values(f: Hyperplane, corners: Floats) -> list[_Corner]:
+    (w1, w2), b = f.weights.tolist(), float(f.b)
+    return [[x, y, w1 * x + w2 * y + b] for x, y in corners.tolist()]
+
+
+def _edges(corners: list[_Corner]) -> list[tuple[_Corner, _Corner]]:
+    return [(corners[i - 1], corner) for i, corner in enumerate(corners)]
+
+
+def _crossing(start: _Corner, end: _Corner, level: float) -> _Corner:
+    """Where f passes the level on the edge between two corners."""
+    share = (start[2] - level) / (start[2] - end[2])
+    return [start[0] + share * (end[0] - start[0]), start[1] + share * (end[1] - start[1]), level]
 
 
 def clip_segments(starts: Floats, ends: Floats, view: View) -> tuple[Floats, Floats]:

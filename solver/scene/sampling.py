@@ -13,6 +13,7 @@ from marginlab.solver.kernels import Polynomial, RadialBasis
 from .slices import Drawn
 
 _BLOCK = 256  # neighbouring support vectors whose bumps are summed at once
+_FEW_FACTORS = 60_000  # exponentials; up to this many, the plain sum is the quickest
 _HUGE = 1e150
 
 
@@ -30,13 +31,15 @@ def sampled(f: Drawn, xs: Floats, ys: Floats) -> Floats:
     """f on the grid of ascending xs and ys, of shape (ys, xs). NaN where Φ is undefined."""
     family = f.kernel.family
     with np.errstate(over="ignore", invalid="ignore"):
-        if isinstance(f, Hyperplane) and isinstance(family, Polynomial):
+        if isinstance(f, Hyperplane) and f.kernel.linear:
+            values = f.weights[0] * xs + (f.weights[1] * ys + f.b)[:, None]
+        elif isinstance(f, Hyperplane) and isinstance(family, Polynomial):
             values = _polynomial(f, family, xs, ys)
         elif isinstance(f, Expansion) and len(f.vectors) and (width := bump_width(f)):
             values = _bumps(f, width, xs, ys)
         else:
             values = f.on_grid(xs, ys)
-    return values.clip(-_HUGE, _HUGE, out=values)
+    return np.asarray(values.clip(-_HUGE, _HUGE, out=values))
 
 
 def _polynomial(f: Hyperplane, family: Polynomial, xs: Floats, ys: Floats) -> Floats:
@@ -58,6 +61,8 @@ def _polynomial(f: Hyperplane, family: Polynomial, xs: Floats, ys: Floats) -> Fl
 
 
 def _bumps(f: Expansion, width: float, xs: Floats, ys: Floats) -> Floats:
+    if len(f.vectors) * (len(xs) + len(ys)) <= _FEW_FACTORS:
+        return f.on_grid(xs, ys)
     reach = bump_reach(f, width)
     low, high = f.vectors.min(axis=0) - reach, f.vectors.max(axis=0) + reach
     xs, spread_x = _fewer(xs.clip(low[0], high[0]), width)  # f is b beyond

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from contextlib import nullcontext
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import TypeAlias
 
 import numpy as np
@@ -51,7 +52,27 @@ class Subproblem:
         same = self.model == other.model and self._class_total == other._class_total
         if same and len(self.model.class_weights) > 2:
             same = np.array_equal(self._labels, other._labels)
-        return same and self.training.same_points(other.training)
+        return same and (self._untouched(other) or self.training.same_points(other.training))
+
+    def _untouched(self, other: "Subproblem") -> bool:
+        """A quick test for a drag among many classes: only points of other classes have moved."""
+        pair = self.class_pair
+        if len(self.data.classes) == 2 or pair.negative is None or pair != other.class_pair:
+            return False
+        moved = _moved_classes(self.data, other.data)
+        return moved is not None and moved.isdisjoint((pair.positive, pair.negative))
+
+
+@lru_cache(maxsize=4)
+def _moved_classes(data: Data, other: Data) -> set[int] | None:
+    """The classes of the rows whose features differ. None if the data differ in more than that."""
+    if (
+        data.labels is not other.labels
+        or data.uses is not other.uses
+        or data.X.shape != other.X.shape
+    ):
+        return None
+    return set(data.labels[(data.X != other.X).any(axis=1)].tolist())
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,12 +102,13 @@ class Solutions:
             known = next(
                 (before[n] for n in names if before[n].subproblem.same_as(subproblem)), None
             )
-            if answer := known or before.get(name):
-                self.answers[name] = answer
             if known:
+                self.answers[name] = SolvedSubproblem(subproblem, known.solution)
                 self.latest[name] = known.solution
-            else:
-                wanted[name] = subproblem
+                continue
+            wanted[name] = subproblem
+            if name in before:
+                self.answers[name] = before[name]
         self.latest = {name: self.latest[name] for name in problems.keys() & self.latest}
         return {name: (p.problem(), p.model, self._start(name, p)) for name, p in wanted.items()}
 

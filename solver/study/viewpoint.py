@@ -8,7 +8,7 @@ import numpy as np
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.boundary import Boundary, Hyperplane
-from marginlab.solver.scene.data import Data
+from marginlab.solver.scene.data import Data, Use
 from marginlab.solver.scene.display import Display, View
 from marginlab.solver.scene.pose import Pose
 from marginlab.solver.scene.projection import (
@@ -44,10 +44,14 @@ class FeatureSpacePlane(Projection):
     @cached_property
     def places(self) -> Floats:
         X, trained = self.data.X, self.optimum.problem.X
-        if X.shape != trained.shape:
-            return self(X)
-        places, moved = self.picture.Z + self._shift, (trained != X).any(axis=1)
-        places[moved] = self(X[moved])
+        rows, others = self.data.rows_for(Use.TRAINING), np.ones(len(X), bool)
+        places = np.empty((len(X), 2))
+        if len(rows) == len(trained):  # the picture has those that have not moved since
+            places[rows], others[rows] = (
+                self.picture.Z + self._shift,
+                (trained != X[rows]).any(axis=1),
+            )
+        places[others] = self(X[others])
         return places
 
     def __call__(self, X: Floats) -> Floats:

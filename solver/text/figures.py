@@ -126,7 +126,7 @@ def trained_model_figures(
     if trained.several and (score := trained.score(Use.TRAINING)):
         rows["all_support"] = ("Support vectors, all classes", f"{trained.support.sum():,}")
         rows["all_errors"] = ("Errors, all classes", f"{score.errors:,} of {score.count:,}")
-    if tested := trained.evaluate(Use.TEST):
+    if len(trained.data.rows_for(Use.TEST)) and (tested := trained.evaluate(Use.TEST)):
         for name, (label, text) in _score_rows(tested).items():
             rows[f"test_{name}"] = (f"Test {label if label.isupper() else label.lower()}", text)
     return _visible(rows, display)

@@ -209,7 +209,7 @@ class Table:
                 ColumnKind.ROLE: optimum.roles,
             }
             found = {kind: spread(values) for kind, values in solved.items() if values is not None}
-            found[ColumnKind.F] = f = self._f(optimum, spread(f_as_shown(optimum)))
+            found[ColumnKind.F] = f = self._f(optimum, spread(f_as_shown(optimum)), trained)
             if data.targets is None:
                 y = data.signs(self.scene.class_pair)
                 found[ColumnKind.MARGIN] = np.where(y, y * f + 0.0, np.nan)
@@ -239,14 +239,19 @@ class Table:
         words = {ColumnKind.SUPPORT: _SUPPORT, ColumnKind.ROLE: roles}
         return [_column(kind, found.get(kind), words.get(kind, ())) for kind in kinds]
 
-    def _f(self, optimum: Optimum, trained: Floats) -> Floats:
-        """f for every row: `trained`, with the test and new points filled in. It is NaN where f is
-        undefined, and for a training row of a class that is not in the pair."""
-        f, others = trained.copy(), self.scene.data.uses != Use.TRAINING
-        if others.any():
-            regression = self.scene.data.task is REGRESSION
-            evaluate = optimum.boundary if regression else optimum.decision_function
-            f[others] = evaluate(self.scene.data.X[others])
+    def _f(self, optimum: Optimum, training_f: Floats, trained: TrainedModel | None) -> Floats:
+        """f for every row: `training_f`, with the test and new points filled in. It is NaN where f
+        is undefined, and for a training row of a class that is not in the pair."""
+        data = self.scene.data
+        if not (others := data.uses.astype(bool)).any():
+            return training_f
+        f = training_f.copy()
+        if trained:
+            f[others] = trained.decisions.f[
+                others, trained.class_pairs.index(self.scene.class_pair)
+            ]
+        else:
+            f[others] = optimum.decision_function(data.X[others])
         return np.where(np.isfinite(f), f, np.nan)
 
 

@@ -1,6 +1,8 @@
 """Times the real window: mouse move → solved, table updated, painted.
 
-xvfb-run -s "-screen 0 1920x1080x24" uv run python -m tests.benchmarks.frames [drag] [gaps] [memory]
+xvfb-run -s "-screen 0 1920x1080x24" uv run python -m tests.benchmarks.frames [PART...]
+
+The parts are `targets`, which is the default, `sizes`, `gaps` and `memory`.
 """
 
 import os
@@ -83,6 +85,7 @@ def dragged(user, steps):
         assert document.scene is not scene and document.solution.status == "optimal"
         assert all(counter.count > n for counter, n in zip(counters, counts, strict=True))
         yield 1e3 * taken
+    user.release(start + offset)
     user.assert_table_is_fresh()
 
 
@@ -117,29 +120,59 @@ def summary(times):
     return f"median {np.median(times):.1f} ms, p95 {np.percentile(times, 95):.1f} ms"
 
 
-def main_drag():
-    moons = Scene.of(*sample(Recipe("moons", noise=0.5), 1000), kernel=Kernel("rbf", gamma=1.0))
+PLAIN, BARE = "2,000 points", "bare pyqtgraph scatter"
+
+
+def target_scenes():
+    rbf = Kernel("rbf", gamma=1.0)
+    return {
+        PLAIN: blobs(2_000),
+        "300 points, three classes": example(Recipe("three", 300)),
+        "1,000 moons, RBF": Scene.of(*sample(Recipe("moons", noise=0.5), 1000), kernel=rbf),
+        "2,000 points, 10 features": deep(10, 2_000),
+        "2,000 points, linear regression": example(Recipe("trend", 2_000)).but(
+            overlays=frozenset()
+        ),
+        "1,000 points, RBF regression": example(Recipe("wave", 1_000), rbf),
+    }
+
+
+def main_targets(rounds=3, steps=100):
+    """The scenes and the peer take turns, so that a busy moment does not fall on only one."""
+    scenes = target_scenes()
+    user, times = opened(scenes[PLAIN]), {name: [] for name in (BARE, *scenes)}
+    user.window.resize(1280, 720)
+    for _ in range(rounds):
+        for name, scene in scenes.items():
+            user.document.open(scene, name)
+            user.activate()
+            user.settle()
+            times[name] += dragged(user, steps)
+        times[BARE] += bare_scatter(scenes[PLAIN], user.plot.size(), steps)
+    user.leave()
+    print(f"{BARE}: {summary(times[BARE])}")
+    for name in scenes:
+        peer, target = (BARE, 2.5) if name == PLAIN else (PLAIN, 1.3)
+        ratio = np.percentile(times[name], 95) / np.percentile(times[peer], 95)
+        verdict = "met" if ratio <= target else "MISSED"
+        print(f"{name}: {summary(times[name])}; {ratio:.2f} × {peer} (target {target}: {verdict})")
+
+
+def main_sizes():
+    side_by_side = with_saved_boundary(blobs(200)).but(C=0.1, side_by_side=True)
     for name, scene, size in (
-        ("2,000 points", blobs(2_000), (1280, 720)),
-        ("2,000 points", blobs(2_000), (1920, 1080)),
+        (PLAIN, blobs(2_000), (1920, 1080)),
         ("20,000 points", blobs(20_000), (1280, 720)),
         ("200,000 points", blobs(200_000), (1280, 720)),
-        ("1,000 moons, RBF", moons, (1280, 720)),
-        ("2,000 points, 10 features", deep(10, 2_000), (1280, 720)),
-        ("300 points, three classes", example(Recipe("three", 300)), (1280, 720)),
-        (
-            "200 points, side by side",
-            with_saved_boundary(blobs(200)).but(C=0.1, side_by_side=True),
-            (1280, 720),
-        ),
+        ("200 points, side by side", side_by_side, (1280, 720)),
     ):
-        user, steps = opened(scene), 50 if len(scene.data) > 20_000 else 300
+        user, steps = opened(scene), 50 if len(scene.data) > 20_000 else 200
         user.window.resize(*size)
         QTest.qWait(200)
         ours, area = list(dragged(user, steps)), user.plot.size()
         user.leave()
         peer = summary(bare_scatter(scene, area, steps // 3))
-        print(f"{name} at {size[0]}×{size[1]}: {summary(ours)}; bare pyqtgraph scatter {peer}")
+        print(f"{name} at {size[0]}×{size[1]}: {summary(ours)}; {BARE} {peer}")
 
 
 def longest_gap(user, until):
@@ -175,5 +208,5 @@ def main_memory():
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as home:
         os.environ["XDG_DATA_HOME"] = os.environ["XDG_CONFIG_HOME"] = home
-        for part in sys.argv[1:] or ["drag", "gaps", "memory"]:
+        for part in sys.argv[1:] or ["targets"]:
             globals()[f"main_{part}"]()

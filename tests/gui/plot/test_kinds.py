@@ -12,7 +12,7 @@ from marginlab.solver import Kernel
 from marginlab.solver.scene.data import Recipe, Use
 from marginlab.solver.scene.examples import example
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.study.regions import regions
+from marginlab.solver.study.regions import region_tracer
 from marginlab.solver.text.outcomes import infeasible_sentence
 from marginlab.solver.text.report import NOT_PROVED
 from tests.gui.files import dialogs
@@ -181,7 +181,9 @@ def test_a_sigmoid_that_is_not_convex_is_shown_but_not_as_optimal(user, shape):
     assert np.array_equal(predicted, judge.predict(scene.data.X))
     assert "yes" in " ".join(user.column("support vector"))
     if (frame := user.plot.frame()).overview:
-        assert {0, 1, 2} <= regions(frame.trained, frame.projection, user.plot.view, 20, 20).keys()
+        assert {0, 1, 2} <= region_tracer(
+            frame.trained, frame.projection, user.plot.view, 20, 20
+        )().keys()
 
 
 def test_a_file_with_no_labels_opens_with_a_boundary_that_can_enclose_it(user, tmp_path):
