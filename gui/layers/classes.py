@@ -28,7 +28,7 @@ class ClassRegions(Layer):
     def __init__(self) -> None:
         self._asked: tuple[object, ...] = (None, None)
         """The model, the plane and the grid of the latest request."""
-        self._found_for = self._asked
+        self._found_for: tuple[object, ...] = self._asked
         self._regions: Regions = {}
 
     def take(self, regions: Regions) -> None:
