@@ -25,17 +25,13 @@ from .reader import Reader
 from .shipped import shipped
 from .shortcuts import sheet
 
-_FIRST_PAGES = (
-    "using",
-    "files",
-    "overlays",
-    "study-tabs",
-    "kernels",
-    "kinds",
-    "teaching",
-    "solver",
+PAGE_ORDER = (
+    *("tutorial", "homework", "lab", "lecture", "writing-lessons", "marking"),
+    *("window", "kinds", "overlays", "study-views", "glossary", "limits"),
+    *("command-line", "file-formats", "lesson-format", "installing", "changelog"),
+    *("solver", "performance", "architecture", "contributing"),
 )
-"""The manual's other pages follow these in the order of their names."""
+"""The manual's guides, its reference pages, and then the pages for contributors."""
 
 
 class _HelpWindow(QDialog):
@@ -116,7 +112,7 @@ class Manual(_HelpWindow):
 
 
 def _place_in_manual(file: Path) -> tuple[list[bool], str]:
-    return [file.stem != name for name in _FIRST_PAGES], file.stem
+    return [file.stem != name for name in PAGE_ORDER], file.stem
 
 
 class Shortcuts(_HelpWindow):

@@ -42,7 +42,7 @@ def manual(user, tmp_path):
     picture.fill(Qt.magenta)
     picture.save(str(folder / "images/wide.png"))
     filler = "More of the same.\n\n" * 80
-    (folder / "using.md").write_text(
+    (folder / "tutorial.md").write_text(
         "# Using it\n\n![A picture](images/wide.png)\n\n"
         "See [the multipliers](dual.md#what-α-means) and [the code](../solver/dual.py).\n",
         "utf-8",
