@@ -9,6 +9,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from marginlab.solver import tolerances
 from marginlab.solver.basics.arrays import Floats, Mask, Rows
 from marginlab.solver.basics.watch import stage
 from marginlab.solver.gram_blocks import GramBlocks
@@ -53,10 +54,10 @@ class Decomposition:
 
     def run(self, tolerance: float, max_rounds: int) -> bool:
         """Until the largest violation of the KKT conditions is within `tolerance` of a typical
-        row's distance from its margin. Returns whether it got there."""
+        row's distance from its margin, or is a tie. Returns whether it got there."""
         for _ in range(max_rounds):
             rising, falling = self._measure()
-            if self.gap <= tolerance * self.typical:
+            if self.gap <= max(tolerance * self.typical, tolerances.TOUCH / 4):
                 return True
             self.rounds += 1
             with stage(f"Finding the support vectors: the KKT violation is {self.gap:.2g}"):
@@ -104,7 +105,8 @@ class Decomposition:
 
     def _improve(self, rows: Rows) -> None:
         space, state, points = self.space, self.state, self.space.points[rows]
-        K, gradient, groups = self.K.block(points, points), state.gradient[rows], space.groups[rows]
+        K, groups = self.K.block(points, points), space.groups[rows]
+        gradient = -self.spare[rows] * space.y[rows]  # less the bias, whose rounding would hide it
         if space.problem.centred and not space.definite:
             # Σβ stays as it is, so moving the origin and adding a constant change no step. They
             # make K positive semidefinite, where it was so only on the vectors that sum to 0.
@@ -119,8 +121,7 @@ class Decomposition:
         ridge = _ROUNDING_OFF * min(self.gap, 1) / self.large_alpha
         ridge = max(ridge, _LEAST_RIDGE[K.itemsize] * space.peak)
         beta, box = state.w[rows], (self.floor[rows], self.ceiling[rows])
-        wanted = -(self.spare * space.y)[rows]
-        found = _active_set_steps(K, times, ridge, gradient, wanted, beta, *box, groups)
+        found = _active_set_steps(K, times, ridge, gradient, beta, *box, groups)
         gain, curvature = float(gradient @ (step := found - beta)), float(step @ times(step))
         alpha = state.alpha.copy()
         if gain > curvature / 10 > 0:  # a step that is far too long is cut back to the best length
@@ -144,17 +145,15 @@ def _active_set_steps(
     times: Callable[[Floats], Floats],
     ridge: float,
     gradient: Floats,
-    wanted: Floats,
     beta: Floats,
     floor: Floats,
     ceiling: Floats,
     groups: Floats,
 ) -> Floats:
     """A feasible β near the working set's optimum, by a few steps of the primal-dual active-set
-    method. Each solves for the free rows, bounds those that overshoot, and frees violators.
-    The sign of `wanted` is the way in which each β would gain by moving."""
+    method. Each solves for the free rows, bounds those that overshoot, and frees violators."""
     found, free = beta, (floor < beta) & (beta < ceiling)
-    free |= np.where(wanted > 0, beta < ceiling, beta > floor)
+    free |= np.where(gradient > 0, beta < ceiling, beta > floor)
     for _ in range(_MAX_STEPS):
         rows = free.nonzero()[0]
         E = groups[rows]

@@ -146,7 +146,7 @@ def _by_decomposition_alone(space: GramSpace, alpha: Floats, run: Run) -> Iterat
     """So many α are free that their K cannot be held. That K is then far from singular, so the
     decomposition method itself gains digits quickly."""
     exact = Decomposition(space, alpha, single=False)
-    exact.run(tolerances.TOUCH / 4, max_rounds=400 * len(alpha) // WORKING_SET)
+    exact.run(0, max_rounds=100 * len(alpha) // WORKING_SET)
     run.iterations += exact.rounds
     space.remember(exact.state.w, space.scores_of(exact.state))
     space.factorise = False
