@@ -24,7 +24,7 @@ from PySide6.QtWidgets import QTextBrowser
 
 from .shipped import system_environment
 
-_MARGIN = 20
+_MARGIN, _CELL_PADDING = 20, 5
 _RULE, _SHADE = QColor(128, 128, 128, 90), QColor(128, 128, 128, 32)  # grey suits both themes
 
 
@@ -84,7 +84,9 @@ class Reader(QTextBrowser):
         for run in self._runs():
             style = run.charFormat().toImageFormat()
             if style.isValid() and not (picture := QPixmap(self._file(style.name()))).isNull():
-                style.setWidth(min(picture.width(), room))
+                table = run.currentTable()
+                share = room // table.columns() - 3 * _CELL_PADDING if table else room
+                style.setWidth(min(picture.width(), share))
                 smooth = Qt.TransformationMode.SmoothTransformation
                 fitted = picture.scaledToWidth(round(style.width() * ratio), smooth)
                 fitted.setDevicePixelRatio(ratio)
@@ -132,7 +134,7 @@ def _style_block(block: QTextBlock) -> None:
 
 def _style_table(table: QTextTable) -> None:
     style = table.format()
-    style.setCellPadding(5)
+    style.setCellPadding(_CELL_PADDING)
     style.setBorderCollapse(True)
     style.setBorder(1)
     style.setBorderBrush(_RULE)

@@ -2,7 +2,7 @@ import re
 from pathlib import Path
 
 import pytest
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, Qt, QUrl
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 
@@ -79,6 +79,16 @@ def test_a_wide_picture_is_shown_whole(manual):
         column = [shot.pixelColor(QPoint(shot.width() - 30, y)) for y in range(shot.height())]
         assert column.count(Qt.magenta) == pytest.approx((shot.width() - 40) / 10, abs=2)
         assert reader.horizontalScrollBar().maximum() == 0
+
+
+def test_a_picture_in_a_table_leaves_the_next_cell_clear(manual):
+    page = Path(manual.reader.page.toLocalFile()).with_name("table.md")
+    page.write_text("| A | B |\n|---|---|\n| ![A picture](images/wide.png) | Its text. |\n")
+    manual.reader.setSource(QUrl.fromLocalFile(page))
+    shot = manual.reader.viewport().grab().toImage()
+    text = manual.reader.cursorRect(cursor_in(manual.reader, "Its text"))
+    row = [x for x in range(shot.width()) if shot.pixelColor(x, text.center().y()) == Qt.magenta]
+    assert shot.width() / 3 < max(row) < text.left()
 
 
 def test_find_lists_the_pages_and_steps_through_them(manual):
