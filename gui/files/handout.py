@@ -32,15 +32,16 @@ from marginlab.solver.lessons.printing import (
 from marginlab.solver.scene.parts import Part
 from marginlab.solver.text.markup import bold
 
-from .slide_pictures import paint_picture, view_height
+from .slide_pictures import paint_picture, picture_height
 from .slides import SLIDE, key_entries, slide_pages
 
 # In pixels, at 96 to the inch:
 _TYPE = 14  # 10.5 points
 _ZOOM = 1  # of a figure, whose smallest labels are then 8.25 points
 _WIDTH = 650  # what A4 and Letter both have room for
-_PLOT, _GUTTER = QSizeF(336, 280), 12
-_VIEW_HEIGHT, _TALLEST, _CAPTION = 380, 800, 24
+_PLOT, _GUTTER = QSizeF(336, 250), 12  # three rows fit on a page
+_PAGE_HEIGHT, _CAPTION = 900, 24
+_WIDE_FIGURE, _TALLEST = QSizeF(_WIDTH, 340), _PAGE_HEIGHT - 2 * _CAPTION
 
 log = logging.getLogger(__name__)
 
@@ -122,7 +123,9 @@ class _Handout:
         elif figure:
             self._figures.append(figure)
             if figure.is_wide:
-                rows = [*rows[:-1], Together(*rows[-1:], figure)]
+                both = Together(*heading, rows[-1], figure)
+                fits = both.height(_WIDTH) <= _PAGE_HEIGHT  # or else the type would be shrunk
+                rows[-1:] = [Together(rows[-1], figure)] if fits else [rows[-1], figure]
             else:
                 count = _count_beside(texts)
                 rows[:count] = [_Beside(Together(*texts[:count]), figure)]
@@ -186,11 +189,9 @@ class _Figure:
 
     @cached_property
     def _picture_height(self) -> float:
-        slide, usual = self.picture.slide, QSizeF(_WIDTH, _VIEW_HEIGHT)
         if not self.is_wide:
             return _PLOT.height()
-        heights = [view_height(slide, v, usual, _TYPE) if v else _VIEW_HEIGHT for v in slide.views]
-        return min(len(heights) * max(*heights, _CAPTION), _TALLEST)
+        return min(picture_height(self.picture.slide, _WIDE_FIGURE, _TYPE), _TALLEST)
 
     def height(self, width: float) -> float:
         return 8 + self._picture_height + _CAPTION

@@ -1,7 +1,7 @@
 """Paints a slide's picture, which is the plot or a study view, without a window."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 
 import numpy as np
@@ -13,7 +13,6 @@ from PySide6.QtWidgets import (
     QAbstractSpinBox,
     QApplication,
     QComboBox,
-    QLabel,
     QSlider,
 )
 from shiboken6 import delete
@@ -25,8 +24,8 @@ from marginlab.gui.look.pages import start_qt
 from marginlab.gui.look.theme import LIGHT
 from marginlab.gui.plot.surface import Surface
 from marginlab.gui.state.document import Document
-from marginlab.gui.state.frame import Frame, Sketch
-from marginlab.gui.tabs.sheet import Sheet
+from marginlab.gui.state.frame import Frame
+from marginlab.gui.tabs.sheet import Line, Sheet
 from marginlab.gui.tabs.study_view import StudyView
 from marginlab.solver.lessons.lesson import Slide
 from marginlab.solver.lessons.printing import Picture
@@ -35,6 +34,8 @@ from marginlab.solver.lessons.slide_text import facts_of, section_texts
 from .figure import paint_figure, painted_bytes
 
 _SHARPNESS = 3  # a study view's pixels for each of the page's
+_LEAST_PLOT_HEIGHT = 250  # pixels
+_MOST_LINES = 21  # of a table
 _THUMBNAIL_HEIGHT = 340  # pixels at which a thumbnail is laid out, before it is scaled
 
 
@@ -64,50 +65,69 @@ def paint_picture(
 
     The picture is magnified by `zoom`. Its tables and charts have type of `type_size` pixels.
     """
-    slide = picture.slide
-    painter.save()
-    painter.translate(box.topLeft())
-    painter.scale(zoom, zoom)
-    area = QRectF(0, 0, box.width() / zoom, box.height() / zoom / len(slide.views))
-    sketch = None
-    for place, view in reversed(list(enumerate(slide.views))):  # a tab may draw on the plot
-        area.moveTop(place * area.height())
-        if view:
-            sketch = _paint_view(painter, slide, view, area, round(type_size / zoom))
-        else:
-            solution = picture.solutions[slide.scene.class_pair]
-            chosen = np.array(slide.selection, np.intp)
-            frame = Frame(slide.scene, solution, selection=chosen, solutions=picture.solutions)
-            paint_figure(painter, replace(frame, sketch=sketch), area, highlights=True)
-    painter.restore()
-
-
-def view_height(slide: Slide, picture: str, size: QSizeF, type_size: int) -> float:
-    """The height at which a study view needs no scaling down. A chart fills at least `size`."""
-    with _bare_view(slide, picture, size, type_size) as page:
-        least = page.minimumSizeHint().height()
-        return max(least, size.height()) if page.findChild(Surface) else least
-
-
-def _paint_view(
-    painter: QPainter, slide: Slide, picture: str, box: QRectF, type_size: int
-) -> Sketch | None:
-    """As an image, since its pens are made for a screen. Returns what it draws on the plot."""
-    with _bare_view(slide, picture, box.size(), type_size) as page:
+    slide, room, sketch = picture.slide, box.size() / zoom, None
+    with _bare_views(slide, room, round(type_size / zoom)) as pages:
         # Paper cannot scroll, so what does not fit is given more room and then scaled down.
-        bars = [sheet.horizontalScrollBar() for sheet in page.findChildren(Sheet)]
-        wider = 1 + max((bar.maximum() for bar in bars), default=0) / box.width()
-        size = box.size() * max(wider, page.minimumSizeHint().height() / box.height())
-        page.resize(size.toSize())
-        _lay_out()
-        image = QImage((size * _SHARPNESS).toSize(), QImage.Format.Format_RGB32)
-        image.setDevicePixelRatio(_SHARPNESS)
-        image.fill(LIGHT.paper)
-        page.render(image, renderFlags=page.RenderFlag.DrawChildren)
-        hints = QPainter.RenderHint
-        painter.setRenderHints(hints.LosslessImageRendering | hints.SmoothPixmapTransform)
-        painter.drawImage(box, image)
-        return page.document.sketch
+        heights = list(map(_least_height, pages))
+        room *= max(sum(heights) / room.height(), 1 + max(map(_overflow, pages)) / room.width())
+        painter.save()
+        painter.translate(box.topLeft())
+        painter.scale(box.width() / room.width(), box.width() / room.width())
+        bottom = room.height()
+        for page, least in reversed(list(zip(pages, heights, strict=True))):
+            height = least * room.height() / sum(heights)
+            area = QRectF(0, bottom := bottom - height, room.width(), height)
+            if page:
+                page.resize(area.size().toSize())
+                _lay_out()
+                _paint_view(painter, page, area)
+                sketch = page.document.sketch  # what the view draws on the plot, which is next
+            else:
+                solution = picture.solutions[slide.scene.class_pair]
+                chosen = np.array(slide.selection, np.intp)
+                frame = Frame(slide.scene, solution, selection=chosen, solutions=picture.solutions)
+                paint_figure(painter, replace(frame, sketch=sketch), area, highlights=True)
+        painter.restore()
+
+
+def picture_height(slide: Slide, size: QSizeF, type_size: int) -> float:
+    """The height at which it needs no scaling down. A plot or a chart fills at least `size`."""
+    with _bare_views(slide, size, type_size) as pages:
+        drawn = any(page is None or page.findChild(Surface) for page in pages)
+        return max(sum(map(_least_height, pages)), size.height() if drawn else 0)
+
+
+def _least_height(page: StudyView | None) -> int:
+    if page is None:
+        return _LEAST_PLOT_HEIGHT
+    return max(1, page.minimumSizeHint().height(), page.heightForWidth(page.width()))
+
+
+def _overflow(page: StudyView | None) -> int:
+    """The pixels by which its widest table is too wide."""
+    sheets = page.findChildren(Sheet) if page else []
+    return max((sheet.horizontalScrollBar().maximum() for sheet in sheets), default=0)
+
+
+def _paint_view(painter: QPainter, page: StudyView, box: QRectF) -> None:
+    """As an image, since its pens are made for a screen."""
+    image = QImage(page.size() * _SHARPNESS, QImage.Format.Format_RGB32)
+    image.setDevicePixelRatio(_SHARPNESS)
+    image.fill(LIGHT.paper)
+    page.render(image, renderFlags=page.RenderFlag.DrawChildren)
+    hints = QPainter.RenderHint
+    painter.setRenderHints(hints.LosslessImageRendering | hints.SmoothPixmapTransform)
+    painter.drawImage(box, image)
+
+
+@contextmanager
+def _bare_views(slide: Slide, size: QSizeF, type_size: int) -> Iterator[list[StudyView | None]]:
+    """One for each of `slide.views`. None stands for the plot."""
+    with ExitStack() as stack:
+        yield [
+            stack.enter_context(_bare_view(slide, view, size, type_size)) if view else None
+            for view in slide.views
+        ]
 
 
 @contextmanager
@@ -127,15 +147,17 @@ def _bare_view(slide: Slide, picture: str, size: QSizeF, type_size: int) -> Iter
         show_bare(page, view, (QAbstractButton, QAbstractSpinBox, QComboBox, QSlider))
         page.set_type(font)
         for sheet in page.findChildren(Sheet):
+            sheet.tallest = _MOST_LINES
+            sheet.updateGeometry()
             if len(sheet.lines) == 1:  # a readout for the mouse
                 sheet.hide()
+            elif len(sheet.lines) > _MOST_LINES:
+                more = Line([f"and {len(sheet.lines) - _MOST_LINES + 1:,} more"])
+                sheet.show_lines([*sheet.lines[: _MOST_LINES - 1], more])
         for area in page.findChildren(QAbstractScrollArea):
             area.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
             area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         _lay_out()
-        if page.minimumSizeHint().height() > size.height() and page.findChild(Surface):
-            show_bare(page, view, (Sheet, QLabel))
-            _lay_out()
         yield page
     finally:
         page.hide()

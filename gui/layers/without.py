@@ -55,7 +55,7 @@ class Without(Layer):
         if frame.concealed or frame.solution is None:
             return without_optimum(frame)
         if not len(points := _gone(frame)):
-            return [Key("select a point")]
+            return [Key("no point is selected")]
         if len(points) <= _MOST_MARKED:
             marks.put(canvas, marks.gone, frame.X[points], selection_reach(canvas, frame))
         one = len(points) == 1

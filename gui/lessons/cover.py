@@ -7,13 +7,13 @@ from PySide6.QtWidgets import QAbstractScrollArea, QStackedWidget, QWidget
 from marginlab.gui.state.document import Document
 from marginlab.gui.tabs.study_tab import StudyTab
 from marginlab.gui.tabs.study_view import StudyView
-from marginlab.solver.lessons.lesson import LABELLINGS
+from marginlab.solver.lessons.lesson import DICHOTOMIES
 
-from .labellings import Labellings
+from .dichotomies import DichotomiesView
 
 
 def new_page(document: Document, name: str) -> StudyView:
-    return Labellings(document) if name == LABELLINGS else StudyTab(document, name)
+    return DichotomiesView(document) if name == DICHOTOMIES else StudyTab(document, name)
 
 
 def show_bare(page: StudyView, view: str, also: tuple[type[QWidget], ...] = ()) -> None:

@@ -23,7 +23,7 @@ from marginlab.gui.look.widgets import described
 from marginlab.gui.state.commands import add_item
 from marginlab.solver import InputError
 from marginlab.solver.lessons.lesson import (
-    LABELLINGS,
+    DICHOTOMIES,
     LAYOUTS,
     MAX_CHOICES,
     QUESTION_KINDS,
@@ -40,7 +40,7 @@ from marginlab.solver.text.markup import COLOURS
 
 _LINE, _TEXT, _TICK = "line", "text", "tick"
 _MARKUP = "Markdown: *italic*, **bold**, lists and tables. $x$ is mathematics, {{margin}} a value"
-_PICTURES = {"": "The plot", LABELLINGS: "Every dichotomy"} | {n: t.title for n, t in TABS.items()}
+_PICTURES = {"": "The plot", DICHOTOMIES: "Every dichotomy"} | {n: t.title for n, t in TABS.items()}
 _VALUES = {each.label: name for name, each in QUANTITIES.items()}
 _VALUES |= {f"{each.label} of a point": f"{name}[1]" for name, each in OF_POINT.items()}
 

@@ -55,7 +55,7 @@ class ShatteringView(StudyView):
 
     def caption(self) -> str:
         return (
-            f"Labellings of {len(self.X)} points, with ρ = {show(self.rho)}. {self.verdict.text()}"
+            f"Dichotomies of {len(self.X)} points, with ρ = {show(self.rho)}. {self.verdict.text()}"
         )
 
     def _move(self, row: int, point: Floats) -> None:

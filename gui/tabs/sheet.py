@@ -57,7 +57,7 @@ def listed(rows: Rows, selection: Rows, most: int = 12) -> tuple[list[int], list
     if len(rows) == most + 1:  # that line would take the room of the last row
         most += 1
     shown = rows[np.argsort(~np.isin(rows, selection), kind="stable")[:most]]
-    rest = Line([f"and {len(rows) - most:,} more; select one to see it"])
+    rest = Line([f"and {len(rows) - most:,} more"])
     return sorted(shown.tolist()), [rest] if len(rows) > most else []
 
 

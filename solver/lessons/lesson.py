@@ -20,8 +20,8 @@ from .expressions import parsed
 from .sliders import SLIDERS
 from .transitions import carried
 
-LABELLINGS = "labellings"
-PICTURES = (LABELLINGS, *TABS)
+DICHOTOMIES = "labellings"
+PICTURES = (DICHOTOMIES, *TABS)
 PANELS = ("side", "table")
 LAYOUTS = {
     "beside": "Text beside the picture",

@@ -104,7 +104,7 @@ def test_distance_and_the_boundary_without_points_follow_the_selection(user):
 
 def test_the_boundary_without_points_of_points_that_one_outlier_makes_inseparable(user):
     show(user, four_points().added((1, 1), 1), "without")
-    assert "select a point" in texts(user)
+    assert "no point is selected" in texts(user)
     user.click((1, 1))
     assert "without: margin 0.7071" in texts(user)
 

@@ -33,7 +33,7 @@ class _Discs(Drawing):
             paint_captioned(canvas, cell, X, each, rho, caption)
 
 
-class Labellings(StudyView):
+class DichotomiesView(StudyView):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         tip = "Each dichotomy's largest margin, and whether it reaches ρ"
