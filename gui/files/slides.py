@@ -1,8 +1,9 @@
 """A lesson as a slide show: a title page, an outline, the slides and any answer key."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from PySide6.QtCore import QRectF, QSizeF
 from PySide6.QtGui import QPainter
@@ -37,17 +38,17 @@ _OUTLINE_ROWS = 12
 def slide_pages(
     lesson: Lesson, sections: list[list[PrintedSlide]], key: list[KeyEntry], per_section: bool
 ) -> Iterator[Block]:
-    yield _TitlePage(lesson, "", has_key=bool(key))
+    yield _Page(partial(_paint_title, lesson.title, bool(key)))
     titles = [lesson.title_at(section.start) for section in lesson.sections]
     for first in range(0, len(titles), 2 * _OUTLINE_ROWS):
-        yield _OutlinePage(lesson, "", titles[first : first + 2 * _OUTLINE_ROWS], first + 1)
+        yield _Page(partial(_paint_outline, titles[first : first + 2 * _OUTLINE_ROWS], first + 1))
     for title, slides in zip(titles, sections, strict=True):
         yield from (_section_pages if per_section else _pages_one_by_one)(lesson, title, slides)
     for entry in key:
         number, place = entry.question.question_number, lesson.place_of(entry.question.index)
         entries = [Entry(EntryRole.TITLE, f"**Answer to question {number}**"), *key_entries(entry)]
         pictures: Sequence[Picture | None] = distinct(entry.pictures) or [entry.question.picture]
-        yield from (_SlidePage(lesson, f"Key to {place}", entries, each) for each in pictures)
+        yield from (_slide_page(lesson, f"Key to {place}", entries, each) for each in pictures)
 
 
 def key_entries(entry: KeyEntry) -> list[Entry]:
@@ -69,7 +70,7 @@ def _pages_one_by_one(lesson: Lesson, title: str, slides: list[PrintedSlide]) ->
         if new_picture or any(entries_of(text)) or slide is slides[0]:
             alone = picture and picture.slide.shown_layout == "picture"
             entries = [] if alone else section_entries(title, [*texts, text]) + _gap(slide)
-            yield _SlidePage(lesson, lesson.place_of(slide.index), entries, picture)
+            yield _slide_page(lesson, lesson.place_of(slide.index), entries, picture)
         # What follows a question may give its answer away, so the two never share a page.
         texts.append(replace(text, question=None) if slide.question_number else text)
         last = picture
@@ -85,7 +86,7 @@ def _section_pages(lesson: Lesson, title: str, slides: list[PrintedSlide]) -> It
         picture = slide.picture if slide.question_number else slide.picture or picture
         if slide.question_number or (slide is slides[-1] and (entries or picture)):
             place = str(lesson.number_at(slide.index))
-            yield _SlidePage(
+            yield _slide_page(
                 lesson, place, [Entry(EntryRole.TITLE, bold(title)), *entries], picture
             )
             entries, picture = [], None
@@ -93,8 +94,9 @@ def _section_pages(lesson: Lesson, title: str, slides: list[PrintedSlide]) -> It
 
 @dataclass(frozen=True)
 class _Page:
-    lesson: Lesson
-    place: str
+    paint_content: Callable[[QPainter, QRectF], None]
+    foot: str = ""
+    """Markdown."""
 
     def height(self, width: float) -> float:
         return width * SLIDE.height() / SLIDE.width()
@@ -103,58 +105,47 @@ class _Page:
         painter.translate(box.topLeft())
         painter.scale(box.width() / SLIDE.width(), box.width() / SLIDE.width())
         self.paint_content(painter, QRectF(0, 0, SLIDE.width(), SLIDE.height() - _FOOT))
-        if self.place:
+        if self.foot:
             foot = QRectF(0, SLIDE.height() - _FOOT, SLIDE.width(), _FOOT)
             painter.fillRect(foot, LIGHT.panel)
-            text = f"{bold(self.place)}\u2003{escaped(' '.join(self.lesson.title.split()))}"
-            Prose(text, 16, LIGHT.muted).paint(painter, foot.adjusted(0.8 * _TYPE, 6, 0, 0))
-
-    def paint_content(self, painter: QPainter, box: QRectF) -> None:
-        raise NotImplementedError
+            Prose(self.foot, 16, LIGHT.muted).paint(painter, foot.adjusted(0.8 * _TYPE, 6, 0, 0))
 
 
-@dataclass(frozen=True)
-class _TitlePage(_Page):
-    has_key: bool
-
-    def paint_content(self, painter: QPainter, box: QRectF) -> None:
-        box, title = box.adjusted(130, 0, -130, 0), Prose(bold(self.lesson.title), 56, LIGHT.ink)
-        middle = box.center().y() + 30
-        title.paint(painter, box.translated(0, middle - 24 - title.height(box.width())))
-        painter.fillRect(QRectF(box.left(), middle, box.width(), 4), LIGHT.positive)
-        text = "The answers to the questions are at the end." if self.has_key else ""
-        Prose(text, _TYPE, LIGHT.muted).paint(painter, box.translated(0, middle + 28))
+def _paint_title(text: str, has_key: bool, painter: QPainter, box: QRectF) -> None:
+    box, title = box.adjusted(130, 0, -130, 0), Prose(bold(text), 56, LIGHT.ink)
+    middle = box.center().y() + 30
+    title.paint(painter, box.translated(0, middle - 24 - title.height(box.width())))
+    painter.fillRect(QRectF(box.left(), middle, box.width(), 4), LIGHT.positive)
+    remark = "The answers to the questions are at the end." if has_key else ""
+    Prose(remark, _TYPE, LIGHT.muted).paint(painter, box.translated(0, middle + 28))
 
 
-@dataclass(frozen=True)
-class _OutlinePage(_Page):
-    titles: list[str]
-    first_number: int
-
-    def paint_content(self, painter: QPainter, box: QRectF) -> None:
-        Prose("**Outline**", 40, LIGHT.ink).paint(painter, box.adjusted(70, 44, 0, 0))
-        columns = math.ceil(len(self.titles) / _OUTLINE_ROWS)
-        rows, width = math.ceil(len(self.titles) / columns), (box.width() - 140) / columns
-        entries = [
-            Entry(EntryRole.SENTENCE, f"**{number}**\u2003{escaped(' '.join(title.split()))}")
-            for number, title in enumerate(self.titles, self.first_number)
-        ]
-        for column in range(columns):
-            area = QRectF(70 + column * width, 116, width - 20, box.height() - 116)
-            Board(entries[column * rows :][:rows], Style(LIGHT, _TYPE), area).paint(painter)
+def _paint_outline(titles: list[str], first_number: int, painter: QPainter, box: QRectF) -> None:
+    Prose("**Outline**", 40, LIGHT.ink).paint(painter, box.adjusted(70, 44, 0, 0))
+    columns = math.ceil(len(titles) / _OUTLINE_ROWS)
+    rows, width = math.ceil(len(titles) / columns), (box.width() - 140) / columns
+    entries = [
+        Entry(EntryRole.SENTENCE, _numbered(str(number), title))
+        for number, title in enumerate(titles, first_number)
+    ]
+    for column in range(columns):
+        area = QRectF(70 + column * width, 116, width - 20, box.height() - 116)
+        Board(entries[column * rows :][:rows], Style(LIGHT, _TYPE), area).paint(painter)
 
 
-@dataclass(frozen=True)
-class _SlidePage(_Page):
-    entries: list[Entry]
-    picture: Picture | None
-
-    def paint_content(self, painter: QPainter, box: QRectF) -> None:
-        width = (_BOARD if self.picture else box.width()) if self.entries else 0
-        if self.entries:
+def _slide_page(lesson: Lesson, place: str, entries: list[Entry], picture: Picture | None) -> _Page:
+    def paint(painter: QPainter, box: QRectF) -> None:
+        width = (_BOARD if picture else box.width()) if entries else 0
+        if entries:
             area = QRectF(0, 0, width, box.height()) - MARGINS * _TYPE
-            board = Board(self.entries, Style(LIGHT, _TYPE, self.lesson), area, smallest=0)
+            board = Board(entries, Style(LIGHT, _TYPE, lesson), area, smallest=0)
             board.drop_oldest()
             board.paint(painter)
-        if self.picture:
-            paint_picture(painter, self.picture, box.adjusted(width + 6, 10, -10, -6), _ZOOM, _TYPE)
+        if picture:
+            paint_picture(painter, picture, box.adjusted(width + 6, 10, -10, -6), _ZOOM, _TYPE)
+
+    return _Page(paint, _numbered(place, lesson.title))
+
+
+def _numbered(number: str, title: str) -> str:
+    return f"{bold(number)}\u2003{escaped(' '.join(title.split()))}"

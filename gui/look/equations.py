@@ -65,7 +65,7 @@ class Equation:
             # After an empty group, a sign is spaced as a sum's. The first term's is not one.
             after = ["=", *line.pieces]
             texts = [
-                "{}" * (not before.endswith(("=", "("))) + text
+                text if before.endswith(("=", "(")) else "{}" + text
                 for before, text in zip(after, line.pieces, strict=False)
             ]
             self._cells = [[_piece(text, colour) for text in texts]]

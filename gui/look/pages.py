@@ -29,7 +29,7 @@ from .fonts import use_own_font
 from .theme import LIGHT
 
 DPI = 96
-_MARGIN = 72
+_MARGINS = QMarginsF(72, 72, 72, 72)
 _LETTER_COUNTRIES = "BZ CA CL CO CR GT MX NI PA PH PR SV US VE"
 _FINE = 960  # a PDF's own resolution, to which Qt rounds some lengths
 
@@ -150,7 +150,7 @@ def _pages(
     blocks: Iterable[Block], title: str, paper: QSizeF, bare: bool
 ) -> list[Callable[[QPainter], None]]:
     """Unless they are `bare`, pages have margins, and the title and their number at the foot."""
-    body = QRectF(0, 0, *paper.toTuple()) - QMarginsF(*[0 if bare else _MARGIN] * 4)
+    body = QRectF(0, 0, *paper.toTuple()) - (QMarginsF() if bare else _MARGINS)
     pages = list(_paged(blocks, body.size()))
 
     def paint(number: int, painter: QPainter) -> None:

@@ -71,13 +71,9 @@ def check_animation(scene: Scene, what: str, size: tuple[int, int]) -> None:
 
 
 def stills(scene: Scene, what: str) -> list[Still]:
-    scene = (
-        scene.but(saved_boundaries=(), side_by_side=False, revealed=True)
-        if what in _REACH
-        else scene
-    )
-    made = _sweep(scene, what) if what in _REACH else {"solver": _steps, "lift": _lift}[what](scene)
-    return list(made)
+    if what in _REACH:
+        return list(_sweep(scene.but(saved_boundaries=(), side_by_side=False, revealed=True), what))
+    return list(_steps(scene) if what == "solver" else _lift(scene))
 
 
 def _sweep(scene: Scene, what: str) -> Iterator[Still]:

@@ -1,13 +1,12 @@
 """Judges a student's reply to a question, and says why a wrong one is wrong."""
 
-import re
 from dataclasses import dataclass
 
 import numpy as np
 
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.errors import InputError
-from marginlab.solver.basics.numbers import parse_number
+from marginlab.solver.checking.typed_numbers import TypedNumbers, parse_numbers
 from marginlab.solver.text.markup import escaped
 
 from .slide_text import QuestionText
@@ -44,37 +43,24 @@ def feedback_on(question: QuestionText, reply: str | int | None) -> Feedback | N
 
 
 def _on_number(question: QuestionText, reply: str) -> Feedback:
-    typed = _numbers_in(reply, len(question.answer))
+    count = len(question.answer)
+    typed = parse_numbers(reply.strip().removeprefix("="), single=count == 1)
+    if len(typed.values) != count:
+        wanted = "one number" if count == 1 else f"{count} numbers, with commas between them"
+        return Feedback(False, f"Type {wanted}.")
     if _agrees(typed, question.answer):
         return Feedback(True)
     for value, why in question.mistakes:
-        if len(value) == len(typed) and _agrees(typed, value):
+        if len(value) == count and _agrees(typed, value):
             return Feedback(False, why)
-    if _agrees(typed, question.answer, least_digits=1):
+    if _agrees(typed.loosened(), question.answer):
         return Feedback(False, "That is close. Give at least two significant digits.")
     if _agrees(typed, np.negative(question.answer)):
         return Feedback(False, f"Check the sign. {question.hint}")
     return Feedback(False, question.hint)
 
 
-def _numbers_in(reply: str, count: int) -> list[str]:
-    inside = reply.strip().removeprefix("=").strip()
-    if count == 1:
-        return [inside]
-    inside = re.sub(r"^[(\[](.*)[)\]]$", r"\1", inside)
-    typed = re.split(";" if ";" in inside else r",\s+|\s+" if " " in inside else ",", inside)
-    if len(typed) != count:
-        raise InputError(f"Type {count} numbers, with commas between them.")
-    return typed
-
-
-def _agrees(typed: list[str], values: Floats, least_digits: int = 2) -> bool:
-    """Whether each number is exact, or is rounded to at least so many significant digits."""
-    for text, value in zip(typed, values, strict=True):
-        allowed = _ROUNDING_ERROR * max(abs(value), _SMALLEST_SCALE)
-        decimal = re.fullmatch(r"[-−+]?(\d*)[.,](\d+)", text.strip())
-        if decimal and len("".join(decimal.groups()).lstrip("0")) >= least_digits:
-            allowed += 0.5 * 10.0 ** -len(decimal[2])
-        if not abs(parse_number(text) - value) <= allowed:
-            return False
-    return True
+def _agrees(typed: TypedNumbers, values: Floats) -> bool:
+    """Whether each typed number equals its value, as far as its rounding can tell."""
+    allowed = typed.rounding + _ROUNDING_ERROR * np.maximum(np.abs(values), _SMALLEST_SCALE)
+    return bool((np.abs(typed.values - values) <= allowed).all())

@@ -30,9 +30,8 @@ class NumberText:
 
     def number(self, value: float) -> str:
         """The number, exactly if that is short, as 0.125 or 5/18, and otherwise rounded."""
-        short = abs(float(f"{value:.{_MOST_EXACT_DIGITS}g}") - value) <= _ROUNDING_ERROR * abs(
-            value
-        )
+        nearest = float(f"{value:.{_MOST_EXACT_DIGITS}g}")
+        short = abs(nearest - value) <= _ROUNDING_ERROR * abs(value)
         fraction = as_fraction(value)
         if fraction and fraction.denominator <= _MOST_DENOMINATOR and (self.fractions or not short):
             return show(value, fractions=True)
@@ -63,7 +62,8 @@ class NumberText:
         for value, name in [*((v, f"x{subscript(i)}") for i, v in enumerate(w, 1)), (b, "")]:
             if value:
                 size = self.factor(abs(value)) if name else self.number(abs(value))
-                sign = ((" + ", " − ") if text else ("", "−"))[bool(value < 0)]
+                plus, minus = (" + ", " − ") if text else ("", "−")
+                sign = minus if value < 0 else plus
                 text += sign + ("" if name and size == "1" else size) + name
         return text or "0"
 
