@@ -152,6 +152,26 @@ class Canvas:
             self.drawn.append(pixels := self.viewport.to_pixels(ends).reshape(1, 4))
             self.painter.drawLine(QLineF(*pixels[0].tolist()))
 
+    def boundary(self, f: Drawn, pen: QPen, margin_pen: QPen | None) -> None:
+        """The curve f = 0 and, with a pen for them, the margins f = ±1."""
+        if margin_pen is not None:
+            self.level(f, -1, margin_pen)
+            self.level(f, 1, margin_pen)
+        self.level(f, 0, pen)
+
+    def dots(self, X: Floats, pen: QPen) -> None:
+        """A plain dot for each point, where there are too many for anything better."""
+        pixels = self.viewport.to_pixels(X)
+        self.painter.setPen(pen)
+        self.painter.drawPoints(polygon(pixels[self.viewport.sees(pixels)]))
+
+    def positive_side(self, f: Drawn, colour: QColor) -> None:
+        """Fill where f > 0, straight or curved."""
+        if is_straight(f):
+            self.between(f, 0, math.inf, colour)
+        else:
+            self.flood(self.contours(f).positive, colour)
+
     def between(self, line: Hyperplane, low: float, high: float, colour: Colour) -> None:
         """Fill where low ≤ f ≤ high, for a straight line."""
         self.fill([clip_polygon(self.viewport.corners(), line, low, high)], colour)

@@ -15,7 +15,7 @@ _SIDES = np.array([(1, 0), (-1, 0), (0, -1), (0, 1), (1, -1), (-1, -1), (1, 1), 
 _DIRECTIONS = _SIDES / np.hypot(*_SIDES.T)[:, None]
 _FARTHER = np.array([0.0, 22, 55, 100, 160, 240])
 """The extra distances, in pixels, at which a label is tried."""
-_ON_A_POINT, _ON_A_LINE, _EACH_PIXEL_AWAY, _EACH_LATER_CHOICE = 30.0, 0.35, 0.07, 0.012
+_ON_A_POINT, _ON_A_LINE, _EACH_PIXEL_AWAY, _EACH_LATER_CHOICE = 1000.0, 0.35, 0.07, 0.012
 """What counts against a place for a label."""
 _MOST_POINTS = 4000
 
@@ -59,7 +59,7 @@ class Clearing:
         """Returns the anchor, and the offset from it, of the best box at least `away` from one.
 
         Earlier anchors are preferred. Returns None if every box would cover a label or a point;
-        an `essential` label may cover points, where a crowd leaves it no other place.
+        an `essential` label may cover points, but only if there is no other place.
         """
         extent = np.array([size.width(), size.height()])
         steps = _FARTHER[:, None, None] * self._canvas.scale

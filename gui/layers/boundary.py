@@ -1,11 +1,9 @@
 """The decision boundary, its margins, the region between them, and the tinted sides."""
 
-import math
-
 import numpy as np
 from PySide6.QtCore import Qt
 
-from marginlab.gui.drawing.canvas import DASHED, DOTTED, Canvas, is_straight, polygon
+from marginlab.gui.drawing.canvas import DASHED, DOTTED, Canvas, is_straight
 from marginlab.gui.look.theme import faded
 from marginlab.gui.state.frame import Frame
 from marginlab.solver.scene.display import Display
@@ -16,7 +14,7 @@ from marginlab.solver.scene.tasks import NOVELTY, REGRESSION
 from . import marks
 from .heat_map import SHADINGS
 from .layer import Key, Layer, line_key, swatch_key
-from .overlay import stale_key, stale_pen, unproved
+from .overlay import slice_remark, stale_key, stale_pen, unproved
 from .points import selection_reach
 from .tube import graph_of, stroke_graph
 
@@ -48,11 +46,7 @@ def _paint_inside(canvas: Canvas, f: Drawn, display: Display) -> list[Key]:
     """The region in which a one-class SVM takes a point for an inlier."""
     theme = canvas.theme
     if display.shows(Part.SHADING):
-        tint = theme.tint(theme.positive, 1.5 * TINT)
-        if is_straight(f):
-            canvas.between(f, 0, math.inf, tint)
-        else:
-            canvas.flood(canvas.contours(f).positive, tint)
+        canvas.positive_side(f, theme.tint(theme.positive, 1.5 * TINT))
     swatch = theme.tint(theme.positive, 3 * TINT)
     return [swatch_key(canvas, "inliers, f ≥ 0", swatch, part=Part.SHADING)]
 
@@ -63,23 +57,18 @@ def paint_regions(canvas: Canvas, f: Drawn, display: Display = _ALL) -> list[Key
     band = faded(theme.ink, 0.06)
     swatches = (theme.tint(colour, 3 * TINT) for colour in canvas.sides)
     keys = [swatch_key(canvas, "prediction", *swatches, part=Part.SHADING)]
-    if is_straight(f):
-        if tinted:
-            canvas.between(f, 0, math.inf, positive)
-            canvas.between(f, -math.inf, 0, negative)
-        if banded:
-            canvas.between(f, -1, 1, band)
-        return keys
-    found = canvas.contours(f)
+    found = None if is_straight(f) else canvas.contours(f)
     if tinted:
-        if found.undefined or found.undecided:
+        if found and (found.undefined or found.undecided):
             canvas.flood(found.decided, negative)
             why = "Φ is undefined" if found.undefined else "f is 0, to rounding"
             keys.append(Key(f"no tint: {why}"))
         else:
             canvas.painter.fillRect(canvas.viewport.rect, negative)
-        canvas.flood(found.positive, positive)
-    if banded:
+        canvas.positive_side(f, positive)
+    if banded and is_straight(f):
+        canvas.between(f, -1, 1, band)
+    elif banded and found:
         canvas.flood(found.band, band)
     return keys
 
@@ -145,10 +134,9 @@ class SketchLines(Layer):
         if graph is not None:
             stroke_graph(canvas, graph, pen)
         elif sketch.boundary and (f := frame.projection.seen(sketch.boundary)):
-            canvas.level(f, 0, pen)
-            for level in (-1, 1) if sketch.margins else ():
-                canvas.level(f, level, canvas.pen(canvas.theme.accent, 1.2, DOTTED))
-            label += "" if frame.projection.faithful(sketch.boundary) else " (a slice)"
+            dots = canvas.pen(canvas.theme.accent, 1.2, DOTTED)
+            canvas.boundary(f, pen, dots if sketch.margins else None)
+            label += slice_remark(frame, sketch.boundary)
         elif sketch.boundary:
             label += ": choose two features to see its boundary"
         keys, X = [line_key(canvas, label, pen)], frame.X[list(sketch.rows)]
@@ -156,9 +144,7 @@ class SketchLines(Layer):
         if sketch.step and len(X) > _MOST_ARROWS:
             halo = canvas.pen(canvas.theme.tint(canvas.theme.accent, 0.45), 2 * reach - 6)
             halo.setCapStyle(Qt.PenCapStyle.RoundCap)
-            canvas.painter.setPen(halo)
-            pixels = canvas.viewport.to_pixels(X)
-            canvas.painter.drawPoints(polygon(pixels[canvas.viewport.sees(pixels)]))
+            canvas.dots(X, halo)
             return [*keys, swatch_key(canvas, "in use at this step", halo.color())]
         marks.put(canvas, marks.pointed_out, X, reach + 4 * canvas.scale)
         if sketch.step and len(X):

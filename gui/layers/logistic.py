@@ -11,7 +11,7 @@ from marginlab.solver.study.loss import Logistic, logistic_regression
 from marginlab.solver.study.needs import INNER_PRODUCT, SOFT
 
 from .layer import Key, Layer, line_key, or_reason
-from .overlay import tag_line, without_optimum
+from .overlay import slice_remark, tag_line, without_optimum
 
 
 class LogisticLine(Layer):
@@ -41,8 +41,7 @@ class LogisticLine(Layer):
         canvas.level(f, 0, pen)
         wrong = frame.number_text(f"{int((found.margins <= 0).sum()):,}")
         tag_line(canvas, f, f"logistic: {wrong} wrong", colour)
-        cut = "" if frame.projection.faithful(found.boundary) else " (a slice)"
         return [
-            line_key(canvas, f"probability ½{cut}", pen),
+            line_key(canvas, f"probability ½{slice_remark(frame, found.boundary)}", pen),
             Key(f"C = {show(frame.scene.model.C)}, ‖w‖ = {frame.number_text(found.norm)}"),
         ]

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor
 
-from marginlab.gui.drawing.canvas import Canvas, polygon
+from marginlab.gui.drawing.canvas import Canvas
 from marginlab.gui.drawing.palette import class_colour
 from marginlab.gui.look.theme import faded
 from marginlab.gui.state.frame import Frame
@@ -18,8 +18,8 @@ from marginlab.solver.scene.parts import HIDDEN_NUMBER, Part
 from marginlab.solver.scene.tasks import REGRESSION
 from marginlab.solver.solution import Optimum
 from marginlab.solver.study.new_points import sum_at
-from marginlab.solver.text.figures import coefficient_text
 from marginlab.solver.text.outcomes import prediction_text
+from marginlab.solver.text.task_terms import terms_of
 
 from .layer import Key, Layer, line_key
 from .overlay import LARGE, MEDIUM, without_optimum
@@ -85,10 +85,8 @@ def _paint_sum(canvas: Canvas, frame: Frame, optimum: Optimum, row: int) -> list
     if not np.isfinite(terms := found.terms).all():
         return [Key("f is undefined here")]
     product = "xₙ·x" if optimum.problem.kernel.linear else "K(xₙ, x)"
-    keys, largest = (
-        [Key(f"f = Σ {coefficient_text(optimum)} × {product} + b")],
-        np.abs(terms).max(initial=0) or 1,
-    )
+    keys = [Key(f"f = Σ {terms_of(optimum).coefficient} × {product} + b")]
+    largest = np.abs(terms).max(initial=0) or 1
     for index, point in enumerate(found.points[:_MOST_LINES].tolist()):
         share = abs(terms[index]) / largest
         colour = canvas.side(found.coefficients[index])
@@ -109,9 +107,7 @@ class NewPoints(Layer):
             return []
         asked, s, viewport = _asked(frame, rows), canvas.scale, canvas.viewport
         if len(rows) > _MOST_BADGES:
-            pixels = viewport.to_pixels(frame.places[rows])
-            canvas.painter.setPen(canvas.pen(canvas.theme.muted, 3))
-            canvas.painter.drawPoints(polygon(pixels[viewport.sees(pixels)]))
+            canvas.dots(frame.places[rows], canvas.pen(canvas.theme.muted, 3))
         few = len(rows) <= _MOST_TAGGED
         for row in rows.tolist() if len(rows) <= _MOST_BADGES else [asked]:
             if not viewport.sees(pixel := viewport.to_pixels(frame.places[[row]]))[0]:

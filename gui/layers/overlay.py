@@ -10,11 +10,12 @@ from marginlab.gui.drawing.viewport import Viewport
 from marginlab.gui.look.theme import faded
 from marginlab.gui.state.frame import Frame
 from marginlab.solver.basics.arrays import Floats, Mask
-from marginlab.solver.boundary import Hyperplane
+from marginlab.solver.boundary import Boundary, Hyperplane
 from marginlab.solver.scene.parts import Part
 from marginlab.solver.scene.plane import level_segment
 from marginlab.solver.scene.slices import Drawn
 from marginlab.solver.study.own_line import line_of
+from marginlab.solver.text.figures import NOT_PROVED_MARK
 
 from .layer import Key, line_key
 
@@ -62,7 +63,12 @@ def roomiest(options: Floats, X: Floats, viewport: Viewport) -> int:
 
 def unproved(frame: Frame) -> str:
     """What follows the name of the boundary, where it is only a KKT point."""
-    return " (not proved optimal)" if frame.solution and frame.solution.stationary else ""
+    return f" ({NOT_PROVED_MARK})" if frame.solution and frame.solution.stationary else ""
+
+
+def slice_remark(frame: Frame, f: Boundary) -> str:
+    """What follows the name of a boundary, where the plot shows only a slice of it."""
+    return "" if frame.projection.faithful(f) else " (a slice)"
 
 
 def stale_pen(canvas: Canvas) -> QPen:

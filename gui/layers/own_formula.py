@@ -22,10 +22,8 @@ class YourFormula(Layer):
             return [Key("its values are in the table")]
         accent = canvas.theme.accent
         pen, thin = canvas.pen(accent, 3), canvas.pen(accent, 1.3, DOTTED)
-        canvas.flood(canvas.contours(f).positive, faded(accent, 0.1))
-        for level in (-1, 1):
-            canvas.level(f, level, thin)
-        canvas.level(f, 0, pen)
+        canvas.positive_side(f, faded(accent, 0.1))
+        canvas.boundary(f, pen, thin)
         keys = [
             line_key(canvas, "your f = 0; shaded where f > 0", pen),
             line_key(canvas, "your f = ±1", thin),

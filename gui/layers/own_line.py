@@ -58,9 +58,7 @@ class YourLine(Layer):
             keys += _beside_the_optimum(frame, scores)
         else:
             keys.append(Key(f"width 2/‖w‖ = {frame.number_text(2 / math.hypot(w1, w2))}"))
-        for level in (-1, 1):
-            canvas.level(line, level, thin)
-        canvas.level(line, 0, pen)
+        canvas.boundary(line, pen, thin)
         knobs = self.knobs(line, frame.X, canvas.viewport)
         if canvas.on_screen and knobs is not None:
             canvas.rings(knobs, _KNOB, canvas.pen(accent, 2.5), canvas.theme.paper)

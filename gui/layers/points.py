@@ -6,7 +6,7 @@ from functools import lru_cache, partial
 import numpy as np
 from PySide6.QtCore import QPointF
 
-from marginlab.gui.drawing.canvas import Canvas, polygon
+from marginlab.gui.drawing.canvas import Canvas
 from marginlab.gui.jobs.background import Job
 from marginlab.gui.state.frame import Frame
 from marginlab.solver import Solution
@@ -15,8 +15,8 @@ from marginlab.solver.learning.trained_model import TrainedModel, truth_of
 from marginlab.solver.scene.data import UNLABELLED, ClassPair, Data, Use
 from marginlab.solver.scene.model import Model
 from marginlab.solver.scene.parts import Part, points_of_class
-from marginlab.solver.scene.tasks import CLASSIFICATION, NOVELTY, REGRESSION
-from marginlab.solver.text.figures import bound_text
+from marginlab.solver.scene.tasks import CLASSIFICATION
+from marginlab.solver.text.task_terms import TERMS
 
 from . import marks
 from .crowd import Crowd
@@ -153,13 +153,12 @@ def _mark_keys(canvas: Canvas, frame: Frame, styles: Styles) -> list[Key]:
     keys = [Key("support vector", partial(ring, False), Part.RINGS)]
     if _too_many(frame):
         keys = [Key("choose a pair for its support vectors", hint=True)]
+    terms = TERMS[frame.scene.data.task]
     if optimum and frame.shows(Part.RINGS, Part.ALPHA) and optimum.bounded.any():
-        bound = bound_text(optimum) if optimum.problem.weights is None else "α = its class’s C"
+        bound = terms.bound if optimum.problem.weights is None else "α = its class’s C"
         keys.append(Key(f"… with {bound}", partial(ring, True), Part.RINGS))
-    crossed = not frame.shows(Part.CROSSES) or (styles[styles >= 0] & WRONG).any()
-    if crossed and frame.scene.data.task is not REGRESSION:
-        name = "outlier" if frame.scene.data.task is NOVELTY else "misclassified"
-        keys.append(Key(name, cross, Part.CROSSES))
+    if terms.cross and (not frame.shows(Part.CROSSES) or (styles[styles >= 0] & WRONG).any()):
+        keys.append(Key(terms.cross, cross, Part.CROSSES))
     return keys
 
 
@@ -173,10 +172,8 @@ class Highlights(Layer):
         if len(frame.selection) <= _MOST_BRACKETED:
             marks.put(canvas, marks.selected, X[frame.selection], reach)
         else:
-            pixels = canvas.viewport.to_pixels(X[frame.selection])
             canvas.painter.setRenderHint(canvas.painter.RenderHint.Antialiasing, False)
-            canvas.painter.setPen(canvas.pen(canvas.theme.accent, 3))
-            canvas.painter.drawPoints(polygon(pixels[canvas.viewport.sees(pixels)]))
+            canvas.dots(X[frame.selection], canvas.pen(canvas.theme.accent, 3))
             canvas.painter.setRenderHint(canvas.painter.RenderHint.Antialiasing)
         if frame.hovered is not None:
             marks.put(canvas, marks.hovered, X[frame.hovered], reach)

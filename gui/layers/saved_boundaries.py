@@ -9,20 +9,19 @@ from marginlab.gui.drawing.canvas import DOTTED, Canvas
 from marginlab.gui.drawing.palette import dashed, series_colour
 from marginlab.gui.state.frame import Frame
 from marginlab.solver import Solution
-from marginlab.solver.basics.numbers import show
-from marginlab.solver.learning.scores import AnyScore, NoveltyScore, RegressionScore
 from marginlab.solver.learning.trained_model import TrainedModel
-from marginlab.solver.scene.data import ClassPair, Data, Use
+from marginlab.solver.scene.data import ClassPair, Data
 from marginlab.solver.scene.model import Model
 from marginlab.solver.scene.parts import Part
 from marginlab.solver.scene.saved_boundaries import label_of
 from marginlab.solver.scene.scene import MAX_SAVED_BOUNDARIES, SavedBoundary, Scene
-from marginlab.solver.scene.tasks import CLASSIFICATION, REGRESSION
+from marginlab.solver.scene.tasks import CLASSIFICATION
 from marginlab.solver.scene.units import rescaled
 from marginlab.solver.solution import Optimum
+from marginlab.solver.text.figures import summary
 
 from .layer import Key, Layer, line_key
-from .overlay import MEDIUM, tag_line
+from .overlay import MEDIUM, slice_remark, tag_line
 from .tube import graph_of, stroke_graph, tag_places
 
 _MOST_WITH_MARGINS = 2
@@ -38,45 +37,23 @@ def saved_boundary_pen(canvas: Canvas, frame: Frame, index: int) -> QPen:
     return dashed(canvas.pen(saved_boundary_colour(canvas, frame, index), 2.8), index)
 
 
-@lru_cache(maxsize=MAX_SAVED_BOUNDARIES + 1)
-def _test_score(
-    data: Data, model: Model, class_pair: ClassPair, solution: Solution
-) -> AnyScore | None:
-    pair = class_pair if data.task is CLASSIFICATION else None
-    trained = TrainedModel(data, replace(model, class_pair=pair), {class_pair: solution})
-    return trained.evaluate(Use.TEST)
+@lru_cache(maxsize=MAX_SAVED_BOUNDARIES + 1)  # it keeps its predictions of the test points
+def _model_of_pair(data: Data, model: Model, pair: ClassPair, solution: Solution) -> TrainedModel:
+    only = pair if data.task is CLASSIFICATION else None
+    return TrainedModel(data, replace(model, class_pair=only), {pair: solution})
 
 
 def numbers_of(scene: Scene, solution: Solution | None, frame: Frame) -> str:
     """The numbers that solutions are compared by, in one line."""
     if solution is None:
         return "not solved yet"
-    if (answer := solution.answer) is None:
-        return frame.number_text(solution.status.replace("_", " "), Part.STATUS)
-
-    def errors(value: float) -> str:
-        return frame.number_text(
-            show(value) if isinstance(value, float) else f"{value:,}", Part.ERRORS
-        )
-
-    words = [f"{frame.number_text(f'{answer.support.sum():,}', Part.SUPPORT)} support vectors"]
-    if scene.data.task is CLASSIFICATION:
-        margin = frame.number_text(show(answer.margin) if answer.margin else "none", Part.WIDTH)
-        words = [f"margin {margin}", *words] if solution.optimum else words
-        words.append(f"{errors(answer.errors)} wrong")
-    elif scene.data.task is REGRESSION:
-        words.append(f"MSE {errors(RegressionScore.of(answer.problem.y, answer.f).mse)}")
-    else:
-        words.append(f"{errors(answer.margin_errors)} outliers")
-    tested = (scene.data.uses == Use.TEST).any()
-    score = _test_score(scene.data, scene.model, scene.class_pair, solution) if tested else None
-    if isinstance(score, RegressionScore):
-        words.append(f"test MSE {errors(score.mse)}")
-    elif isinstance(score, NoveltyScore):
-        words.append(f"test outliers {errors(score.outliers)} of {score.count:,}")
-    elif score:
-        words.append(f"test errors {errors(score.errors)} of {score.count:,}")
-    return ", ".join(words if solution.optimum else ["not proved optimal", *words])
+    trained, display = (
+        _model_of_pair(scene.data, scene.model, scene.class_pair, solution),
+        frame.scene.display,
+    )
+    if not display.shows(Part.KEY_NUMBERS):
+        display = display.hiding(Part.WIDTH, Part.SUPPORT, Part.ERRORS, Part.STATUS)
+    return summary(trained, display)
 
 
 def _paint_answer(
@@ -98,11 +75,9 @@ def _paint_answer(
         return ""
     if (f := frame.projection.seen(boundary)) is None:
         return " (seen only side by side)"
-    for level in levels:
-        canvas.level(f, int(level), dots)
-    canvas.level(f, 0, pen)
+    canvas.boundary(f, pen, dots if levels else None)
     tag_line(canvas, f, label, pen.color(), MEDIUM + 2)
-    return "" if frame.projection.faithful(boundary) else " (a slice)"
+    return slice_remark(frame, boundary)
 
 
 class SavedBoundaries(Layer):
@@ -116,10 +91,8 @@ class SavedBoundaries(Layer):
             return keys
         secret = frame.concealed or not frame.shows(Part.BOUNDARY)
         for index, saved in enumerate(scene.saved_boundaries):
-            solution, pen = (
-                frame.solutions.get(saved.label),
-                saved_boundary_pen(canvas, frame, index),
-            )
+            solution = frame.solutions.get(saved.label)
+            pen = saved_boundary_pen(canvas, frame, index)
             if secret and solution is frame.solution:  # it is the very answer that is hidden
                 keys.append(line_key(canvas, saved.label, pen))
                 continue

@@ -36,6 +36,8 @@ _NUMBER_DIGITS, _MOST_DIGITS = 7.5, 30
 """The width of a column of numbers, and the most for one of words, in digits."""
 _MOST_STRETCH = 1.8
 _MOST_RANGES = 500
+_ROOMY_LINES, _ROW_PADDING = 9, {True: 8, False: 1}
+"""In a table lower than this many lines of text, the rows close up, so that more of them show."""
 _EMPTY = "Choose Type a Point, or paste rows from a spreadsheet."
 
 
@@ -144,13 +146,10 @@ class PointsTable(QTableView):
         metrics, columns, room = self.fontMetrics(), self.points.columns, self.viewport().width()
         widths = np.array([self._least_width(column) for column in columns], float)
         # The columns of words make way if the numbers, which say the same, then fit.
-        in_words = [
-            n
-            for n, column in enumerate(columns)
-            if column.kind in (ColumnKind.SUPPORT, ColumnKind.ROLE)
-        ]
+        # The role goes last, as it says more than the flag does.
+        in_words = [n for n, column in enumerate(columns) if column.kind in LEFT_ALIGNED]
         if widths.sum() - widths[in_words].sum() <= room:
-            for place in reversed(in_words):
+            for place in in_words:
                 if widths.sum() > room:
                     widths[place] = 0
         widths = np.floor(widths * np.clip(room / widths.sum(), 1, _MOST_STRETCH))
@@ -162,7 +161,10 @@ class PointsTable(QTableView):
             self.setColumnWidth(index, int(width))
         with QSignalBlocker(header):
             header.setSortIndicator(self.points.sorted_by, header.sortIndicatorOrder())
-        self.verticalHeader().setDefaultSectionSize(metrics.height() + 8)
+        padding = _ROW_PADDING[self.height() >= _ROOMY_LINES * metrics.height()]
+        self.verticalHeader().setMinimumSectionSize(1)
+        self.verticalHeader().setDefaultSectionSize(metrics.height() + padding)
+        header.setFixedHeight(metrics.height() + padding + 3)
         self.cell_editor.follow()
 
     def paintEvent(self, event: QPaintEvent) -> None:

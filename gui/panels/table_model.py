@@ -37,6 +37,7 @@ _TIPS = {
     ColumnKind.SUPPORT: "Whether α > 0. Bounded means that α is at its upper bound",
     ColumnKind.ROLE: "Where the point stands",
 }
+_TYPED = (ColumnKind.FEATURE, ColumnKind.Y)
 LEFT_ALIGNED = (ColumnKind.SUPPORT, ColumnKind.ROLE)
 
 
@@ -77,12 +78,7 @@ class PointsModel(QAbstractTableModel):
     def editable(self) -> list[int]:
         """The columns in the order that a point is typed: its features, and any label."""
         kinds = [column.kind for column in self.columns]
-        return [
-            i
-            for typed in (ColumnKind.FEATURE, ColumnKind.Y)
-            for i, k in enumerate(kinds)
-            if k == typed
-        ]
+        return [i for typed in _TYPED for i, kind in enumerate(kinds) if kind == typed]
 
     def refresh(self) -> None:
         before, (table, columns) = self.table, self._current()
@@ -148,10 +144,7 @@ class PointsModel(QAbstractTableModel):
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
-        typed = index.isValid() and self.columns[index.column()].kind in (
-            ColumnKind.FEATURE,
-            ColumnKind.Y,
-        )
+        typed = index.isValid() and self.columns[index.column()].kind in _TYPED
         return flags | Qt.ItemFlag.ItemIsEditable if typed else flags
 
     def data(self, index: Index, role: int = _ROLE.DisplayRole) -> Any:
@@ -163,11 +156,9 @@ class PointsModel(QAbstractTableModel):
         if column.kind == ColumnKind.Y:
             targets = scene.data.targets
             return label_text(scene, scene.data.labels[row] if targets is None else targets[row])
-        return (
-            show_exact(scene.data.in_file_units[row, column.feature])
-            if column.kind == ColumnKind.FEATURE
-            else None
-        )
+        if column.kind == ColumnKind.FEATURE:
+            return show_exact(scene.data.in_file_units[row, column.feature])
+        return None
 
     def set_draft(self, draft: dict[int, str] | None) -> None:
         line = self.table.size

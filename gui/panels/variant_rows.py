@@ -95,10 +95,8 @@ class VariantRows:
             self.bias: model.offers("bias"),
         }
         self._form.setRowVisible(self.fold, any(offered.values()))
-        classes, several = (
-            self.document.scene.data.classes,
-            len(self.document.scene.class_pairs) > 1,
-        )
+        scene = self.document.scene
+        classes, several = scene.data.classes, len(scene.class_pairs) > 1
         by_side = model.class_weights != _PLAIN.class_weights and len(model.class_weights) == 2
         by_class = len(model.class_weights) > 2 or (several and not by_side)
         unfit = self.weights if by_class else [self.class_weight]

@@ -63,11 +63,8 @@ class Choices(QWidget):
 
     def follow(self, scene: Scene) -> bool:
         """Show the scene's choices, and return whether there are any."""
-        data, class_pairs, solid = (
-            scene.data,
-            scene.class_pairs,
-            is_solid(scene.data, scene.display),
-        )
+        data, class_pairs = scene.data, scene.class_pairs
+        solid = is_solid(data, scene.display)
         axes, pair = None if solid else scene.display.axes, scene.display.shown
         deep = len(data.features) > 2 and data.task is not REGRESSION
         several, overview = len(class_pairs) > 1, is_overview(scene)

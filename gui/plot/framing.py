@@ -14,6 +14,7 @@ from marginlab.solver.scene.wording import caption_of
 from marginlab.solver.study.viewpoint import Perspective
 
 _UNPROVED = "Not proved optimal: with this kernel the problem is not convex."
+_UNEQUAL = "Unequal axes: angles and distances are distorted."
 _LOPSIDED = 4
 _CAPTION_WIDTH = 110  # characters
 
@@ -56,8 +57,7 @@ def remarks_on(frame: Frame, view: View) -> tuple[str, ...]:
     if remark and not (frame.solid or optimum or frame.trained or frame.scene.saved_boundaries):
         remark = f"A projection of {len(frame.scene.data.features):,} features."
     if not (view.equal_aspect or projection.turns or _is_upright(frame)):
-        unequal = "Unequal axes" if remark else "Unequal axes: angles and distances are distorted"
-        remark = f"{remark} {unequal}.".strip()
+        remark = f"{remark} Unequal axes." if remark else _UNEQUAL
     caption = caption_of(frame.scene) if frame.scene.display.caption else ""
     solutions = [frame.solution, frame.stale, *map(frame.solutions.get, frame.scene.class_pairs)]
     unproved = any(each and each.stationary for each in solutions) and frame.shows(Part.STATUS)

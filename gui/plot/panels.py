@@ -28,14 +28,13 @@ from .framing import first_view
 
 _TITLE, _GAP = 38, 10
 _ROOMY = 340  # the side of a panel below which its markers shrink
+_LAYERS: tuple[type[Layer], ...] = (Regions, GridLines, Box, Slack, BoundaryLines, Points, Tube)
 
 
 def panels_of(scene: Scene) -> int:
-    return (
-        len(scene.saved_boundaries)
-        if scene.display.side_by_side and scene.display.shows(Part.SAVED_BOUNDARIES)
-        else 0
-    )
+    """How many saved boundaries stand in panels of their own."""
+    apart = scene.display.side_by_side and scene.display.shows(Part.SAVED_BOUNDARIES)
+    return len(scene.saved_boundaries) if apart else 0
 
 
 class Panels:
@@ -72,19 +71,17 @@ class Panels:
         ):
             solution, display = frame.solutions.get(saved.label), scene.display
             seen = {name: getattr(display, name) for name in ("hidden", "axes", "solid", "pose")}
-            kept = Frame(saved.scene.but(**seen), solution)
+            its_frame = Frame(saved.scene.but(**seen), solution)
             # Distances along w can be compared only within one feature space.
-            apart = kept.projection.turns and not kept.solid
+            apart = its_frame.projection.turns and not its_frame.solid
             apart = apart and saved.scene.model.kernel != scene.model.kernel
             apart = apart or saved.scene.data.scaling != scene.data.scaling
-            title, colour = (
-                f"{saved.label} (its own scale)" if apart else saved.label,
-                saved_boundary_colour(canvas, frame, index),
-            )
+            title = f"{saved.label} (its own scale)" if apart else saved.label
+            colour = saved_boundary_colour(canvas, frame, index)
             titles.append((title, numbers_of(saved.scene, solution, frame), colour))
             box = cell.adjusted(0, round(_TITLE * canvas.scale), 0, 0)
-            shown = first_view(kept) if apart else view
-            draw = partial(_paint, canvas, kept, shown, box)
+            shown = first_view(its_frame) if apart else view
+            draw = partial(_paint, canvas, its_frame, shown, box)
             self._pictures[index].paint(
                 canvas, box.toRect(), (saved.scene, solution, shown, seen), draw
             )
@@ -101,16 +98,7 @@ def _paint(outer: Canvas, frame: Frame, view: View, box: QRectF) -> None:
     theme = replace(outer.theme, scale=min(max(size, outer.scale / 2), outer.scale))
     canvas, painter = Canvas(outer.painter, viewport, theme, outer.on_screen), outer.painter
     canvas.sides = side_colours(canvas.theme, frame.scene)
-    layers: list[Layer] = [
-        Regions(),
-        GridLines(),
-        Box(),
-        Slack(),
-        BoundaryLines(),
-        Tube(),
-        Points(),
-    ]
-    for layer in layers:
+    for layer in (kind() for kind in _LAYERS):
         layer.result = job() if (job := layer.job(frame)) else None
         painter.save()
         painter.setClipRect(box)

@@ -20,7 +20,7 @@ _SIDE_SHARE = 0.3
 """These are the most that each panel takes, unless it needs more or the user drags it."""
 _PLOT_HEIGHT = 21
 """In lines of text. Unless the user has sized the table, it leaves the plot this much."""
-_TABLE_LEAST = QSize(26, 5)
+_TABLE_LEAST = QSize(26, 6)
 """In lines of text. This width shows every column of numbers for two features."""
 
 

@@ -13,6 +13,7 @@ from marginlab.solver.learning.trained_model import TrainedModel
 from marginlab.solver.scene.data import SIGNS, Data, plain_features
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.solution import Optimum
+from marginlab.solver.text.report import NOT_PROVED
 from marginlab.solver.text.table import Column, ColumnKind, Table
 
 _MAX_NAME = 40
@@ -88,6 +89,9 @@ def table_latex(
     if len(features) > _MOST_FEATURES:
         columns = [column for column in columns if column.kind != ColumnKind.FEATURE]
         remarks.append(f"% The {len(features):,} features do not fit the page.\n")
+
+    if table.unproved:
+        remarks.append(f"\\noindent The problem is not convex. {NOT_PROVED}\n\n")
 
     def cells(column: Column) -> list[str]:
         if column.kind in (ColumnKind.Y, ColumnKind.PREDICTED):

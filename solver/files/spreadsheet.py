@@ -15,6 +15,7 @@ from marginlab.solver.scene.data import SIGNS, Use
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scene.tasks import CLASSIFICATION, NOVELTY, LearningTask
 from marginlab.solver.solution import Optimum
+from marginlab.solver.text.figures import NOT_PROVED_MARK
 from marginlab.solver.text.table import HEADINGS, RESULTS, Column, ColumnKind, Table
 
 from .cells import NumberStyle, as_spreadsheet_text, from_spreadsheet_text
@@ -114,6 +115,8 @@ def _delimited(
         columns.append(Column(ColumnKind.Y, _CLASS, labels, data.classes))
     if data.uses.any():
         columns.append(Column(ColumnKind.ROLE, _USE, data.uses, _USES))
+    if table.unproved:
+        columns.append(Column(ColumnKind.ROLE, "status", np.zeros(len(data)), [NOT_PROVED_MARK]))
     mark = "," if decimal_comma else "."
     text = io.StringIO()
     writer = csv.writer(text, delimiter=delimiter, lineterminator="\n")

@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import NamedTuple, TypeGuard
+from typing import NamedTuple
 
 import numpy as np
 
-from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.numbers import Fractions, show, show_fixed, show_sum, subscript
 from marginlab.solver.learning.scores import AnyScore, NoveltyScore, RegressionScore
 from marginlab.solver.learning.trained_model import TrainedModel
@@ -16,6 +15,8 @@ from marginlab.solver.scene.parts import HIDDEN_NUMBER, Part
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scene.tasks import CLASSIFICATION, REGRESSION
 from marginlab.solver.solution import Optimum, Solution
+
+from .task_terms import TERMS, terms_of
 
 MOST_IN_A_LINE = 2
 """With more features, w is listed by name."""
@@ -35,6 +36,18 @@ _PARTS = {
     **{prefix + name: (Part.ERRORS,) for prefix in ("", "all_", "test_") for name in _ERRORS},
 }
 """The parts of a display that hide each number."""
+_SUMMARY = {
+    "margin": "margin {}",
+    "support": "{} support vectors",
+    "errors": "errors {}",
+    "mse": "MSE {}",
+    "outliers": "outliers {}",
+    "test_errors": "test errors {}",
+    "test_mse": "test MSE {}",
+    "test_outliers": "test outliers {}",
+}
+NOT_PROVED_MARK = "not proved optimal"
+"""Beside the numbers or the boundary of an answer that only meets the KKT conditions."""
 
 
 class Figure(NamedTuple):
@@ -57,7 +70,7 @@ def figures(
 
     w, weights, problem = answer.w, answer.boundary.weights, solution.problem
     task, parameters, count = problem.kind.task, problem.kind.parameters, len(answer.alpha)
-    rows = {}
+    terms, rows = terms_of(answer), {}
     if weights is not None and len(weights) <= (_MOST_OF_PHI if w is None else MOST_IN_A_LINE):
         rows["w"] = ("w", f"({', '.join(map(number, weights))})")
     rows["b"] = ("b", number(answer.b) if problem.bias else "none")
@@ -79,30 +92,18 @@ def figures(
         rows["alpha_sum"] = ("Σ(α + α*)", number(float((answer.alpha + answer.alpha_star).sum())))
     rows["support"] = ("Support vectors", f"{np.count_nonzero(answer.support):,}")
     if problem.bound < np.inf:
-        rows["bounded"] = (f"Bounded, {bound_text(answer)}", f"{answer.bounded.sum():,}")
-    if task == CLASSIFICATION:
-        rows["errors"] = ("Errors", f"{answer.errors:,} of {count:,}")
-    elif task == REGRESSION:
-        rows["outside"] = ("Outside the tube", f"{answer.margin_errors:,} of {count:,}")
+        rows["bounded"] = (f"Bounded, {terms.bound}", f"{answer.bounded.sum():,}")
+    name, label = terms.errors_row
+    rows[name] = (label, f"{terms.count_errors(answer):,} of {count:,}")
+    if task == REGRESSION:
         rows |= _score_rows(RegressionScore.of(problem.y, answer.f))
-    else:
-        rows |= _score_rows(NoveltyScore(count, answer.margin_errors))
     rows["time"] = ("Solve time", f"{1000 * solution.run.seconds:,.1f} ms")
     return _visible(rows, display)
-
-
-def bound_text(answer: Optimum) -> str:
-    """What holds for a bounded support vector."""
-    task = answer.problem.kind.task
-    if task == CLASSIFICATION:
-        return "α = C"
-    return "α or α* = C" if task == REGRESSION else "α = 1"
 
 
 def nu_bounds(scene: Scene, answer: Optimum | None) -> list[tuple[str, str]]:
     """ν between the fractions of margin errors and of support vectors: five captioned texts."""
     nu, display = scene.model.nu, scene.display
-    errors = {CLASSIFICATION: "margin errors", REGRESSION: "outside the tube"}
     low, high, signs = HIDDEN_NUMBER, HIDDEN_NUMBER, ["≤", "≤"]
     if answer and display.shows(Part.ERRORS, Part.SUPPORT):
         ordered = [answer.margin_errors / len(answer.alpha), nu, float(answer.support.mean())]
@@ -110,7 +111,7 @@ def nu_bounds(scene: Scene, answer: Optimum | None) -> list[tuple[str, str]]:
         # Where ε has fallen to 0, ν-SVR can have fewer support vectors than that.
         signs = ["≤" if a <= b + _ROUNDING else ">" for a, b in pairwise(ordered)]
     return [
-        (low, errors.get(scene.data.task, "outliers")),
+        (low, TERMS[scene.data.task].margin_errors),
         (signs[0], ""),
         (show(nu, digits=3), "ν"),
         (signs[1], ""),
@@ -130,6 +131,16 @@ def trained_model_figures(
         for name, (label, text) in _score_rows(tested).items():
             rows[f"test_{name}"] = (f"Test {label if label.isupper() else label.lower()}", text)
     return _visible(rows, display)
+
+
+def summary(trained: TrainedModel, display: Display) -> str:
+    """The numbers that the models of one subproblem are compared by, as a line of a legend."""
+    (solution,) = trained.solutions.values()
+    if solution.answer is None:
+        return solution.status.replace("_", " ") if display.shows(Part.STATUS) else HIDDEN_NUMBER
+    shown = figures(solution, display=display) | trained_model_figures(trained, display)
+    numbers = [text.format(shown[name].text) for name, text in _SUMMARY.items() if name in shown]
+    return ", ".join(numbers if solution.optimum else [NOT_PROVED_MARK, *numbers])
 
 
 def _score_rows(score: AnyScore) -> dict[str, tuple[str, str]]:
@@ -163,17 +174,13 @@ def weights_by_name(
     return [Figure(f"w · {features[i]}", show_fixed(w[i], fractions)) for i in order]
 
 
-def _short(w: Floats | None) -> TypeGuard[Floats]:
-    return w is not None and len(w) <= MOST_IN_A_LINE
-
-
 def _equation(answer: Optimum, fractions: Fractions) -> tuple[str, str]:
     """The label and the equation of the decision boundary, or of the regression function."""
     task, w = answer.problem.kind.task, answer.w
-    if _short(w):
+    if w is not None and len(w) <= MOST_IN_A_LINE:
         terms = [(weight, f"x{subscript(i)}") for i, weight in enumerate(w.tolist(), 1)]
     else:
-        expansion = f"Σ{coefficient_text(answer)}K(xₙ, x)"
+        expansion = f"Σ{terms_of(answer).coefficient}K(xₙ, x)"
         terms = [(1, expansion if w is None else "w·x")] if answer.norm else []
     f = show_sum([*terms, (answer.b, "")], fractions)
     if task == REGRESSION:
@@ -182,12 +189,6 @@ def _equation(answer: Optimum, fractions: Fractions) -> tuple[str, str]:
         "Hyperplane" if w is not None else "Decision boundary",
         f"{f} = 0" if answer.norm else "none",
     )
-
-
-def coefficient_text(answer: Optimum) -> str:
-    """The coefficient of K(xₙ, x) in f, in symbols."""
-    task = answer.problem.kind.task
-    return "αₙyₙ" if task == CLASSIFICATION else "(αₙ − αₙ*)" if task == REGRESSION else "αₙ"
 
 
 def _gap(optimum: Optimum) -> float:

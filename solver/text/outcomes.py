@@ -9,6 +9,8 @@ from marginlab.solver.scene.scene import Names
 from marginlab.solver.scene.tasks import NOVELTY, REGRESSION, LearningTask
 from marginlab.solver.solution import Optimum
 
+from .task_terms import terms_of
+
 
 def prediction_text(task: LearningTask, names: Names, f: float) -> str:
     """What a model with one f predicts at a point."""
@@ -24,24 +26,21 @@ def optimum_sentence(optimum: Optimum, names: Names) -> str:
         return _constant_sentence(optimum, names)
     if optimum.errors or optimum.problem.kind.task in (REGRESSION, NOVELTY):
         return f"Optimal. {errors_sentence(optimum)}"
-    if inside := int(np.count_nonzero(optimum.xi)):
-        lie = "1 point lies" if inside == 1 else f"{inside:,} points lie"
-        return f"Optimal. No training point is misclassified, but {lie} inside the margin."
+    if (inside := int(np.count_nonzero(optimum.xi))) == 1:
+        return "Optimal. No training point is misclassified, but 1 point lies inside the margin."
+    if inside:
+        return (
+            "Optimal. No training point is misclassified, "
+            f"but {inside:,} points lie inside the margin."
+        )
     return "Optimal. This is the maximum-margin hyperplane."
 
 
 def errors_sentence(answer: Optimum) -> str:
     """How many training points are misclassified, are outside the tube, or are outliers."""
-    task, total = answer.problem.kind.task, len(answer.alpha)
-    if task == REGRESSION:
-        count, one, many = answer.margin_errors, "lies outside the tube", "lie outside the tube"
-    elif task == NOVELTY:
-        count, one, many = answer.margin_errors, "is an outlier", "are outliers"
-    else:
-        count, one, many = answer.errors, "is misclassified", "are misclassified"
-    if not count:
-        return f"No training point {one}."
-    return f"{count:,} of {total:,} training points {one if count == 1 else many}."
+    terms = terms_of(answer)
+    count = terms.count_errors(answer)
+    return terms.errors_sentences[min(count, 2)].format(count=count, total=len(answer.alpha))
 
 
 def _constant_sentence(optimum: Optimum, names: Names) -> str:

@@ -10,10 +10,11 @@ from marginlab.solver.basics.numbers import (
 )
 from marginlab.solver.learning.trained_model import TrainedModel
 from marginlab.solver.methods import METHODS, SCIPY, TITLES
+from marginlab.solver.problem import Problem
 from marginlab.solver.scene.choices import largest_nu
 from marginlab.solver.scene.model import SCHEMES
 from marginlab.solver.scene.scene import Names, Scene
-from marginlab.solver.solution import Cause, Optimum, Solution, Status
+from marginlab.solver.solution import Cause, Optimum, Run, Solution, Status
 from marginlab.solver.study.polynomial import polynomial_terms
 
 from .kernel_faults import kernel_fault
@@ -93,45 +94,53 @@ def trained_model_sentence(
 
 
 def work_sentence(solution: Solution) -> str:
-    """Which methods found the answer. A method is named only if it ran."""
+    """Which methods found the answer, in a sentence each. A method is named only if it ran."""
     run = solution.run
     if solution.status in _NOT_SOLVED:
         return ""
     if run.bits <= 53:
-        return _work_in_doubles(solution)
-    first = "" if solution.witness else _work_in_doubles(solution)
+        return " ".join(_work_in_doubles(solution))
     higher = f"Double precision ran out, so the answer was finished in {run.bits:,}-bit arithmetic."
-    return f"{first} {higher}".strip()
+    return higher if solution.witness else " ".join([*_work_in_doubles(solution), higher])
 
 
-def _work_in_doubles(solution: Solution) -> str:
-    run, method = solution.run, TITLES[solution.run.method]
-    steps = [counted(run.newton_steps, "Newton step")] if run.newton_steps else []
-    if run.pivots or not steps:
-        steps.append(counted(run.pivots, "pivot"))
-    pivots = " and ".join(steps)
+def _work_in_doubles(solution: Solution) -> list[str]:
+    run, problem = solution.run, solution.problem
     if run.reused:
-        return "The last answer's support vectors still work, so no optimiser ran."
+        return ["The last answer's support vectors still work, so no optimiser ran."]
     if solution.witness:
-        return "Geometry decided this, so no optimiser ran."
-    if not (run.rounds or run.pivots) and solution.problem.kind.task == "regression":
-        return "The tube holds every point at w = 0, so no optimiser ran."
-    if not run.rounds:
-        return f"The active-set method took {pivots} from the last answer."
-    effort = counted(run.iterations, "iteration" if run.method in SCIPY else "step")
-    work = f"{method} took {effort}"
-    if run.method in METHODS:
-        work += f" on the {run.formulation}"
-    if run.working_set < len(solution.problem.y):
-        work += f", given up to {run.working_set} points at a time"
-    if run.estimated:
-        guide = "the convex hulls" if solution.problem.C is None else "Newton's method"
-        work += f", after a first guess by {guide}"
+        return ["Geometry decided this, so no optimiser ran."]
+    if not (run.rounds or run.pivots) and problem.kind.task == "regression":
+        return ["The tube holds every point at w = 0, so no optimiser ran."]
+    sentences = _work_of_method(run, problem) if run.rounds else []
     if run.rescued:
-        stall = f"{work}, but its answer did not certify (it said “{run.message}”)."
-        return f"{stall} The active-set method took over: {pivots}."
-    finished = run.pivots or run.newton_steps
-    return f"{work}; the active-set method finished with {pivots}." if finished else f"{work}."
+        sentences.append(f"Its answer did not certify (it said “{run.message}”).")
+    if run.newton_steps:
+        sentences.append(f"Newton's method went on for {counted(run.newton_steps, 'step')}.")
+    pivots = counted(run.pivots, "pivot")
+    if not run.rounds:
+        sentences.append(f"The active-set method took {pivots} from the last answer.")
+    elif run.rescued:
+        sentences.append(f"The active-set method took over, and needed {pivots}.")
+    elif run.pivots:
+        sentences.append(f"The active-set method finished with {pivots}.")
+    return sentences
+
+
+def _work_of_method(run: Run, problem: Problem) -> list[str]:
+    title = TITLES[run.method]
+    effort = counted(run.iterations, "iteration" if run.method in SCIPY else "step")
+    if run.method in METHODS:
+        sentences = [f"{title} took {effort} on the {run.formulation}."]
+    else:
+        sentences = [f"{title} took {effort}."]
+    if run.working_set < len(problem.y):
+        sentences.append(f"It was given up to {run.working_set:,} points at a time.")
+    if run.estimated and problem.C is None:
+        sentences.append("The convex hulls gave its first guess.")
+    elif run.estimated:
+        sentences.append("Newton's method gave its first guess.")
+    return sentences
 
 
 def notes(solution: Solution, fractions: Fractions = False) -> list[str]:

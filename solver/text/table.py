@@ -17,8 +17,10 @@ from marginlab.solver.scene.display import Display
 from marginlab.solver.scene.parts import HIDDEN_NUMBER, Part
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scene.tasks import CLASSIFICATION, NOVELTY, REGRESSION
-from marginlab.solver.solution import Optimum
+from marginlab.solver.solution import Optimum, Status
 from marginlab.solver.study.scoring import Scores
+
+from .task_terms import TERMS
 
 
 class ColumnKind(StrEnum):
@@ -88,7 +90,6 @@ RESULTS = {
     NOVELTY: (ColumnKind.F, ColumnKind.ALPHA, ColumnKind.XI),
 }
 """Each task's columns of numbers."""
-_TEST_ROLES = {NOVELTY: ("test, inlier", "test, outlier")}
 
 
 @dataclass(frozen=True, eq=False)
@@ -134,6 +135,8 @@ class Table:
         data = scene.data
         X = data.in_file_units if file_units else data.X
         self.scene, self.size, self.several = scene, len(data), len(scene.class_pairs) > 1
+        self.unproved = bool(trained and trained.status == Status.NOT_CONVEX)
+        """Whether the numbers only meet the KKT conditions, as the kernel is not convex."""
         self.columns = [
             _column(ColumnKind.NUMBER, np.arange(1, self.size + 1)),
             *(
@@ -219,16 +222,12 @@ class Table:
         if not everyone:
             codes = found.setdefault(ColumnKind.ROLE, np.full(self.size, np.nan))
             right, wrong, test, new = range(len(roles), len(roles) + 4)
-            roles += (
-                *_TEST_ROLES.get(data.task, ("test, right", "test, wrong")),
-                "test",
-                "new point",
-            )
+            roles += (*TERMS[data.task].test_roles, "test", "new point")
             tests = data.uses == Use.TEST
             codes[tests], codes[data.uses == Use.NEW_POINT] = test, new
-            if optimum and trained and data.task is not REGRESSION:
+            if optimum and trained:
                 codes[tests] = np.where(trained.wrong[tests], wrong, right)
-            elif optimum and data.task is not REGRESSION and not self.several:
+            elif ColumnKind.MARGIN in found and not self.several:
                 margins = found[ColumnKind.MARGIN]
                 judged = tests & (data.signs(self.scene.class_pair) != 0)
                 inside = margins >= 0 if data.task is NOVELTY else margins > 0
@@ -247,9 +246,8 @@ class Table:
             return training_f
         f = training_f.copy()
         if trained:
-            f[others] = trained.decisions.f[
-                others, trained.class_pairs.index(self.scene.class_pair)
-            ]
+            shown = trained.class_pairs.index(self.scene.class_pair)
+            f[others] = trained.decisions.f[others, shown]
         else:
             f[others] = optimum.decision_function(data.X[others])
         return np.where(np.isfinite(f), f, np.nan)

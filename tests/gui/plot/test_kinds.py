@@ -9,6 +9,9 @@ from marginlab.gui.drawing.palette import series_colour
 from marginlab.gui.layers.markers import WRONG
 from marginlab.gui.layers.points import styles_of
 from marginlab.solver import Kernel
+from marginlab.solver.files.latex import table_latex
+from marginlab.solver.files.spreadsheet import table_csv
+from marginlab.solver.learning.trained_model import train
 from marginlab.solver.scene.data import Recipe, Use
 from marginlab.solver.scene.examples import example
 from marginlab.solver.scene.scene import Scene
@@ -184,6 +187,18 @@ def test_a_sigmoid_that_is_not_convex_is_shown_but_not_as_optimal(user, shape):
         assert {0, 1, 2} <= region_tracer(
             frame.trained, frame.projection, user.plot.view, 20, 20
         )().keys()
+
+
+@pytest.mark.parametrize("gamma", [0.1, None])
+def test_an_exported_table_says_when_it_is_not_proved_optimal(gamma):
+    kernel = Kernel("sigmoid", gamma=gamma, coef0=0) if gamma else Kernel("rbf")
+    scene = example(Recipe("overlapping"), kernel)
+    trained = train(scene.data, scene.model)
+    csv, latex = (
+        write(scene, trained.optima[0], False, trained) for write in (table_csv, table_latex)
+    )
+    assert csv.count("not proved optimal") == (len(scene.data) if gamma else 0)
+    assert (NOT_PROVED in latex) == bool(gamma)
 
 
 def test_a_file_with_no_labels_opens_with_a_boundary_that_can_enclose_it(user, tmp_path):

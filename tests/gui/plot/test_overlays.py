@@ -27,9 +27,10 @@ def show(user, scene, *overlays, **display):
 def test_every_overlay_has_a_menu_item_and_a_key_that_undo_takes_back(user):
     toggles = user.window.overlays.toggles
     assert sorted(layer.name for layer in toggles) == sorted(NAMES)
-    show(user, four_points().with_C(5))
-    plain = drawing(user)
     for layer, action in toggles.items():
+        regression = layer.name == "least_squares"
+        show(user, example(Recipe("trend")) if regression else four_points().with_C(5))
+        plain = drawing(user)
         user.keys(action.shortcut().toString()) if layer.key else action.trigger()
         assert user.document.scene.display.overlays == {layer.name}
         assert action.isChecked()
@@ -53,7 +54,8 @@ def test_all_off_is_one_step_and_leaves_the_legend_hidden(user):
 def test_a_kernel_disables_the_straight_overlays_and_says_why(user):
     overlays = user.window.overlays
     show(user, XOR)
-    assert not overlays.reason.isVisible()
+    greyed = [layer.name for layer, action in overlays.toggles.items() if not action.isEnabled()]
+    assert greyed == ["least_squares"] and overlays.reason.text().endswith("need regression")
     show(user, XOR.but(kernel=Kernel("rbf")), "forces", "own_line")
     enabled = {layer.name for layer, action in overlays.toggles.items() if action.isEnabled()}
     any_curve = {
@@ -118,10 +120,10 @@ def test_a_soft_margin_is_not_passed_off_as_the_maximum_margin(user):
 
 def test_only_the_hulls_prove_that_no_line_separates(user):
     show(user, Scene.of([[0, 0], [1, 0], [1.0001, 0], [2, 1]], [-1, -1, 1, 1]), "perceptron")
-    assert "cut off at update 1,000" in texts(user)
-    assert "no line" not in texts(user)
+    assert "stopped at update 1,000" in texts(user)
+    assert "not linearly separable" not in texts(user)
     show(user, XOR, "perceptron")
-    assert "no line can separate" in texts(user)
+    assert "not linearly separable" in texts(user)
 
 
 def test_the_jitter_slider(user):

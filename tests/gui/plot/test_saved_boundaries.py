@@ -13,7 +13,7 @@ from tests.gui.plot.seeing import heard, painted, show
 from tests.gui.plot_text import texts, texts_of
 
 FIRST = series_colour(LIGHT, 0)
-HARD = "margin 0.7071, 3 support vectors, 0 wrong"
+HARD = "margin 0.7071, 3 support vectors, errors 0 of 4"
 
 
 def labels(user):
@@ -48,8 +48,9 @@ def test_two_values_of_C_are_compared_on_the_test_points(user):
         peer = SVC(C=C, kernel="linear", tol=1e-9).fit(data.X[trains], data.labels[trains])
         wrong = peer.predict(data.X) != data.labels
         numbers = (
-            f"margin {1 / np.linalg.norm(peer.coef_):.4g}, {len(peer.support_)} support vectors, "
-            f"{wrong[trains].sum()} wrong, test errors {wrong[tests].sum()} of 200"
+            f"margin {1 / np.linalg.norm(peer.coef_):.4f}, {len(peer.support_)} support vectors, "
+            f"errors {wrong[trains].sum()} of {len(wrong[trains])}, "
+            f"test errors {wrong[tests].sum()} of 200"
         )
         assert f"C = {C}; {numbers}" in heard(user)
 
