@@ -12,7 +12,8 @@ from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.problem import MAX_COORDINATE
 from marginlab.solver.scene.display import View
 
-_GRID_PIXELS = 46
+_GRID_PIXELS = (30, 46)
+"""The least distance between grid lines: in a small plot, and in any other."""
 
 
 def fitted(X: Floats, equal_aspect: bool = True) -> View:
@@ -92,7 +93,8 @@ class Viewport:
 
     def grid_steps(self, scale: float = 1) -> Floats:
         """The distance between grid lines along each axis: 1, 2 or 5 times a power of ten."""
-        least = self.unit * _GRID_PIXELS * scale
+        sixth = min(self.rect.width(), self.rect.height()) / 6
+        least = self.unit * min(max(sixth, _GRID_PIXELS[0] * scale), _GRID_PIXELS[1] * scale)
         decades: Floats = 10.0 ** np.floor(np.log10(least))
         leading: Floats = np.take([1.0, 2, 5, 10], np.searchsorted([1, 2, 5], least / decades))
         return decades * leading

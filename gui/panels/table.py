@@ -34,7 +34,9 @@ from .table_model import LEFT_ALIGNED, PointsModel
 
 _NUMBER_DIGITS, _MOST_DIGITS = 7.5, 30
 """The width of a column of numbers, and the most for one of words, in digits."""
+_ROLE_DIGITS = 8  # enough of a role to tell it from the others
 _MOST_STRETCH = 1.8
+_UNSIGNED = (ColumnKind.ALPHA, ColumnKind.ALPHA_STAR, ColumnKind.XI, ColumnKind.XI_STAR)
 _MOST_RANGES = 500
 _ROOMY_LINES, _ROW_PADDING = 9, {True: 8, False: 1}
 """In a table lower than this many lines of text, the rows close up, so that more of them show."""
@@ -138,20 +140,20 @@ class PointsTable(QTableView):
         if column.kind is ColumnKind.NUMBER:
             return max(4, len(str(self.points.table.size)) + 2) * digit
         words = max(map(width_of, (column.heading, *column.words))) + 2.5 * digit
-        return min(
-            max(words, (4 if column.words else _NUMBER_DIGITS) * digit), _MOST_DIGITS * digit
-        )
+        number = _NUMBER_DIGITS - 0.5 if column.kind in _UNSIGNED else _NUMBER_DIGITS
+        return min(max(words, (4 if column.words else number) * digit), _MOST_DIGITS * digit)
 
     def _size_columns(self) -> None:
         metrics, columns, room = self.fontMetrics(), self.points.columns, self.viewport().width()
         widths = np.array([self._least_width(column) for column in columns], float)
-        # The columns of words make way if the numbers, which say the same, then fit.
-        # The role goes last, as it says more than the flag does.
+        # If the numbers fit, the words make way: the role narrows, and the flag goes first.
         in_words = [n for n, column in enumerate(columns) if column.kind in LEFT_ALIGNED]
-        if widths.sum() - widths[in_words].sum() <= room:
-            for place in in_words:
-                if widths.sum() > room:
-                    widths[place] = 0
+        if in_words and widths.sum() - widths[in_words].sum() <= room:
+            (flag, role), least = in_words, _ROLE_DIGITS * metrics.horizontalAdvance("0")
+            if widths.sum() - room > widths[role] / 4:
+                widths[flag] = 0
+            left = room - widths.sum() + widths[role]
+            widths[role] = min(widths[role], left) if left >= least else 0
         widths = np.floor(widths * np.clip(room / widths.sum(), 1, _MOST_STRETCH))
         widths[widths.nonzero()[0][-1]] += max(room - widths.sum(), 0)
         header = self.horizontalHeader()

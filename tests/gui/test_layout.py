@@ -144,6 +144,15 @@ def test_presenting_with_every_panel_shows_the_plot_and_alpha(user, lesson):
     assert table.isVisible() and right <= table.viewport().width()
 
 
+@pytest.mark.parametrize("shape", ["overlapping", "trend"])
+def test_on_a_laptop_the_table_shows_four_rows_and_their_roles(user, shape):
+    user.document.open(example(Recipe(shape)), "Test")
+    resize(user, LAPTOP)
+    table = user.window.table
+    role, room = table.points.columnCount() - 1, table.viewport().rect()
+    assert table.columnWidth(role) and room.contains(table.visualRect(table.points.index(3, role)))
+
+
 @pytest.mark.parametrize("table", [True, False])
 def test_a_notice_is_one_line_beside_the_plot_and_details_has_the_rest(user, table):
     window, bar, text = user.window, user.window.notices, "A long sentence. " * 30

@@ -12,6 +12,7 @@ from marginlab.gui.layers.markers import RING, Marker
 from marginlab.gui.layers.points import styles_of
 from marginlab.gui.look.theme import LIGHT
 from marginlab.solver.kernels import Kernel
+from marginlab.solver.learning.trained_model import train
 from marginlab.solver.scene.data import Data, Recipe
 from marginlab.solver.scene.examples import example
 from marginlab.solver.scene.model import MAX_CLASSES
@@ -137,3 +138,18 @@ def test_fifty_classes_have_fifty_different_markers(user):
             Marker(user.plot.theme, 7).draw(painter, QPointF(12, 12), code)
         seen.add(bytes(image.constBits()))
     assert len(seen) == 50
+
+
+def test_many_classes_are_predicted_and_drawn_in_the_workers(user):
+    centres = 4.0 * np.array([(code % 3, code // 3) for code in range(6)])
+    X, labels = np.vstack([centres - 0.3, centres + 0.3]), np.tile(np.arange(6), 2)
+    show(user, Scene(Data(X, labels, np.zeros(12), classes=tuple("ABCDEF"))))
+    assert "boundaries" in heard(user)
+    with user.holding(user.document.study_worker):
+        user.drag(X[4], X[4] - 0.5)
+        assert "out of date" in heard(user) and "boundaries" not in heard(user)
+    user.settle()
+    assert "boundaries" in heard(user) and "out of date" not in heard(user)
+    scene, trained = user.document.scene, user.document.frame().trained
+    assert scene.data.X[4] == pytest.approx(X[4] - 0.5, abs=0.05)
+    assert trained.decisions.f == pytest.approx(train(scene.data, scene.model).decisions.f)
