@@ -34,18 +34,19 @@ def test_predictions_and_scores_are_those_of_scikit_learn(clouds, classes, d, ba
     assert trained.score(Use.TRAINING).errors == (given != data.labels)[:90].sum()
 
 
-def test_where_w_all_but_vanishes_the_dual_is_higher_than_that_of_scikit_learn(clouds):
+def test_where_w_all_but_vanishes_the_duality_gap_is_closed(clouds):
     """Three rare classes have f within 1e-7 of −1. SVC keeps K in single precision, so its
-    choice among them is rounding, and cannot be the reference."""
+    choice among them is rounding, and cannot be the reference. Weak duality is."""
     data = clouds(7, 90, 1, 6, tested=200).subset(np.arange(90))
     trained = train(data, Model(C=3, kernel=Kernel("rbf", gamma=0.4), multiclass="ovr"))
     K = np.exp(-0.4 * (data.X - data.X.T) ** 2)
     for optimum in trained.optima[:3]:
-        peer, theirs = SVC(C=3, gamma=0.4, tol=1e-9).fit(data.X, optimum.problem.y), np.zeros(90)
-        theirs[peer.support_] = peer.dual_coef_[0]
-        ours = optimum.alpha * optimum.problem.y
+        alpha, y = optimum.alpha, optimum.problem.y
+        scores = K @ (alpha * y)
+        slack = np.maximum(0, 1 - y * (scores + optimum.b))
         assert optimum.norm < 1e-3
-        assert abs(ours).sum() - ours @ K @ ours / 2 > abs(theirs).sum() - theirs @ K @ theirs / 2
+        assert 0 <= alpha.min() <= alpha.max() <= 3 and abs(alpha @ y) < 1e-12
+        assert abs((alpha * y) @ scores + 3 * slack.sum() - alpha.sum()) < 1e-11
 
 
 def test_a_point_on_the_boundary_is_an_error_in_either_class():
