@@ -8,6 +8,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QPainter
 
 from marginlab.gui.drawing.canvas import Canvas
+from marginlab.gui.drawing.viewport import Viewport
 from marginlab.gui.look.pages import start_qt
 from marginlab.gui.look.theme import LIGHT
 from marginlab.gui.state.frame import Frame, Sketch
@@ -63,7 +64,7 @@ def _paint(painter: QPainter, still: Still, size: Size) -> None:
         sketch = Sketch.of_step(step, still.title)
     solution = still.solutions[still.scene.class_pair]
     frame = Frame(still.scene, solution, sketch=sketch, solutions=still.solutions)
-    canvas = Canvas(painter, solids.stage(box), LIGHT, False)
+    canvas = Canvas(painter, Viewport.showing(solids.STAGE, box), LIGHT, False)
     if isinstance(still.solid, Lift):
         solids.paint_lift(canvas, frame, still.solid)
     elif still.solid:

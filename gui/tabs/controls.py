@@ -13,6 +13,7 @@ MAX_SEED = 2**31 - 1
 
 def button(text: str, tip: str, run: Callable[[], object]) -> QPushButton:
     made = QPushButton(text)
+    made.setMinimumWidth(made.fontMetrics().horizontalAdvance(text) + 24)
     described(made, text.rstrip("…"), tip)
     made.clicked.connect(lambda *_: run())
     return made

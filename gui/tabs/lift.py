@@ -94,6 +94,7 @@ class SolidView(StudyView):
         self.heights.activated.connect(lambda _: self._raise_by(self.heights.currentData()))
         self.play = button("Raise", "Watch the points rise from the plane", self._play)
         self.play.setIcon(icon("play"))
+        self.play.setMinimumWidth(0)  # so that Qt makes room for the icon
         self.rise = Slider("Rise", "How far the points have risen", 0, 100)
         self.rise.valueChanged.connect(self._slide)
         self.animation = QVariantAnimation(self, startValue=0.0, endValue=1.0)

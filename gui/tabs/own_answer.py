@@ -1,6 +1,5 @@
 """Check my answer: α, the hyperplane and the margin, each judged just as it is typed."""
 
-from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -22,6 +21,7 @@ from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scene.tasks import REGRESSION
 
 from . import sheet
+from .controls import button
 from .section import MOST_HERE, prose, stack, why_no_optimum
 from .study_view import StudyView
 
@@ -30,14 +30,6 @@ _FIELDS = {
     LINE: ("w, b", "w and then b, or f(x) as a formula, such as x1 - x2 - 1"),
     MARGIN: ("Margin", "1/‖w‖, such as sqrt(2)/2 or 0.707"),
 }
-
-
-def button(text: str, tip: str, run: Callable[[], object]) -> QPushButton:
-    made = QPushButton(text)
-    made.setMinimumWidth(made.fontMetrics().horizontalAdvance(text) + 24)
-    described(made, text, tip)
-    made.clicked.connect(lambda *_: run())
-    return made
 
 
 def is_hidden(document: Document) -> bool:

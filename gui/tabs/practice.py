@@ -13,7 +13,8 @@ from marginlab.solver.homework.worksheets import practice, statement
 from marginlab.solver.scene import parts
 from marginlab.solver.scene.scene import Scene
 
-from .own_answer import AnswerForm, button, reveal
+from .controls import button
+from .own_answer import AnswerForm, reveal
 from .section import stack
 from .study_view import StudyView
 

@@ -1,6 +1,6 @@
 """Painting in three dimensions, on the plain canvas: far things first, and all of them see-through.
 
-It needs no window. A canvas with `stage` as its viewport takes either picture, in the pose that
+It needs no window. A canvas that shows `STAGE` takes either picture, in the pose that
 the frame's scene has.
 """
 
@@ -11,7 +11,6 @@ from PySide6.QtGui import QColor, QPainter
 
 from marginlab.gui.drawing.canvas import DASHED, DOTTED, Canvas, Colour
 from marginlab.gui.drawing.perspective import MOST_STEMS, paint_sheet, stroke, write_name
-from marginlab.gui.drawing.viewport import Viewport
 from marginlab.gui.layers.box import paint_box
 from marginlab.gui.look.theme import faded
 from marginlab.gui.state.frame import Frame
@@ -30,10 +29,6 @@ _SHADES = 14
 _LIGHT = np.array([-0.45, 0.6, 0.66])  # to the right, upwards and towards the eye
 _RIM = np.exp(1j * np.linspace(0, 2 * np.pi, 97))
 STAGE = View(-1.43, 1.43, -1.45, 1.45)
-
-
-def stage(area: QRectF) -> Viewport:
-    return Viewport.showing(STAGE, area)
 
 
 def paint_lift(
@@ -108,9 +103,8 @@ def paint_cloud(
     canvas: Canvas, frame: Frame, cloud: Cloud, linked_points: LinkedPoints | None = None
 ) -> None:
     paint_box(canvas, frame.scene, cloud, cloud.points)
-    (linked_points or LinkedPoints()).paint(
-        canvas, frame, frame.scene.display.pose.seen(cloud.points)
-    )
+    places = frame.scene.display.pose.seen(cloud.points)
+    (linked_points or LinkedPoints()).paint(canvas, frame, places)
 
 
 def _paint_compass(canvas: Canvas, frame: Frame) -> None:

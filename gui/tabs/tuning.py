@@ -65,11 +65,11 @@ class TuningView(StudyView):
         return f"{super().caption()} {self.form.validation.sentence}"
 
     def refresh(self) -> None:
-        data, run, how = self.document.scene.data, self.part.run, self.form.validation
         self.section = self.part.section
         for part in (self.search, self.table):
             part.setVisible(part is self.part)
         self.form.refresh(validated=self.part is self.search)
+        data, run, how = self.document.scene.data, self.part.run, self.form.validation
         try:
             grid = self.form.grid()
             # So that applying a setting asks the same question, and keeps the results.

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
 from marginlab.gui.look.widgets import Field, Picker, plain_label
@@ -12,6 +12,7 @@ from marginlab.solver.basics.conventions import sigma_from_gamma
 from marginlab.solver.basics.numbers import show, typable
 from marginlab.solver.learning.grid import SYMBOLS, Grid, parse_list, tunable, usual_grid
 from marginlab.solver.learning.tuning import VALIDATIONS, Validation
+from marginlab.solver.scene.data import Use
 
 from .controls import count_field, in_row
 
@@ -46,6 +47,8 @@ class TuningForm(QWidget):
         for kind, text in VALIDATIONS.items():
             self.kind.addItem(text, kind)
         self.folds = count_field("Folds", "The number of folds, k", 2, 999, 10, suffix=" folds")
+        self._folds_chosen = False
+        self.folds.valueChanged.connect(lambda: setattr(self, "_folds_chosen", True))
         tip = "Shuffle the points and cross-validate this many times"
         self.repeats = count_field("Repeats", tip, 1, 999, 1, prefix="repeats ")
         tip = "The fraction of the training set that is held out for validation"
@@ -93,15 +96,18 @@ class TuningForm(QWidget):
 
     def refresh(self, validated: bool) -> None:
         """Show the lists that the model has and, if `validated`, how settings are scored."""
-        usual, rbf = self._usual(), self._document.scene.model.kernel.name == "rbf"
+        scene = self._document.scene
+        usual, rbf = self._usual(), scene.model.kernel.name == "rbf"
+        folds = min(max(len(scene.data.rows_for(Use.TRAINING)), 2), Validation.folds)
+        if not self._folds_chosen and folds != self.folds.value():  # each fold needs a point
+            with QSignalBlocker(self.folds):
+                self.folds.setValue(folds)
         for name, field in self.fields.items():
             field.setVisible(name in usual)
-            field.setPlaceholderText(
-                ", ".join(map(show, usual.get(name, ()))) or "the model's own value"
-            )
-            self._labels[name].setVisible(
-                name in usual and not (rbf and name in ("gamma", "sigma"))
-            )
+            values = ", ".join(map(show, usual.get(name, ())))
+            field.setPlaceholderText(values or "the model's own value")
+            named_by_picker = rbf and name in ("gamma", "sigma")
+            self._labels[name].setVisible(name in usual and not named_by_picker)
         self.width_name.setVisible(rbf)
         kind = self.kind.currentData() if validated else ""
         for widgets, shown in (

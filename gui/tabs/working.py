@@ -9,7 +9,8 @@ from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import Sketch
 from marginlab.solver.study.needs import WORKING, refusal
 
-from .own_answer import PointsLine, button, is_hidden, numbering, reveal
+from .controls import button
+from .own_answer import PointsLine, is_hidden, numbering, reveal
 from .section import Section, prose, stack, why_no_optimum
 from .steps import Steps, Typeset, typeset_working
 from .study_view import StudyView

@@ -26,6 +26,7 @@ def formula_of(scene: Scene) -> Hyperplane | None:
 
 
 def with_formula(scene: Scene, text: str) -> Scene:
+    """The scene with this text as Your Formula. InputError says why it is not a formula."""
     if text := text.strip():
         as_curve(text, len(scene.data.features))
     return scene.but(own_formula=text)

@@ -164,3 +164,11 @@ def test_a_curve_with_no_error_yet_is_drawn(user):
     page.section.show_again()
     page.grab()
     assert np.isnan(page.search.curve.curves[-1].y).all()
+
+
+def test_there_are_no_more_folds_than_points_until_the_user_chooses(user):
+    page = opened(user, "lab", "tune")
+    assert page.search.results.sizes.tolist() == [1] * 4
+    user.fill(page.form.folds, "2")
+    user.click((1, 2))
+    assert page.search.results.sizes.tolist() == [3, 2]
