@@ -91,7 +91,6 @@ class MainWindow(QMainWindow):
         self.teaching = Teaching(space, commands, plot)
         self.study = Study(space, commands)
         add_search(space, commands, self.study)
-
         self.presenting = Presenting(space, commands, plot, self.tool_bar)
         self.preferences = HelpAndPreferences(space, commands, self.study, self.presenting)
         self.lessons = Player(space, commands, plot, notices, self.study)

@@ -30,7 +30,7 @@ from marginlab.solver.cli.options import (
 )
 from marginlab.solver.files.atomic import file_stamp
 from marginlab.solver.files.importing import ImportChoice, choice_of
-from marginlab.solver.files.reimporting import reimported, with_model_of
+from marginlab.solver.files.reimporting import losses, reimported, with_model_of
 from marginlab.solver.files.scenefile import is_scene_file, load_scene
 from marginlab.solver.files.source import Source
 from marginlab.solver.lessons.lessonfile import is_lesson_file
@@ -119,14 +119,14 @@ class Opening(QObject):
 
         def apply(first: Reading, reading: Reading) -> None:
             assert reading.imported
-            new = reading.imported.scene.data
+            old, new = document.scene, reading.imported.scene.data
             columns = replace(reading.choice, standardize=first.choice.standardize)
             if (reading.source, columns) == (first.source, first.choice):  # edited points stay
                 if reading.choice.standardize != choice.standardize:
                     self.standardise(reading.choice.standardize)
             elif self._edit("Choose columns", lambda scene: reimported(scene, new)):
-                self._remember(reading.source)
-                document.tell(reading.report)
+                document.tell(f"{reading.report} {losses(old, document.scene)}".strip())
+            self._remember(reading.source)
 
         def start(source: Source) -> None:
             source = replace(source, sheet=schema.sheet, encoding=schema.encoding)

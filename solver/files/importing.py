@@ -216,6 +216,8 @@ def _label(table: RawTable, choice: ImportChoice, free: list[int]) -> int | None
         if len(candidates) != 1:
             raise _label_question(table, choice, candidates)
         label = candidates[0]
+    if columns[label].is_empty and choice.task is not NOVELTY:
+        raise InputError(f"The label, column {table.describe([label])}, is empty. {_WITHOUT_LABEL}")
     if not (choice.wants_classes or choice.task is NOVELTY or columns[label].is_numeric):
         raise InputError(
             f"Column {table.describe([label])} holds text. A target, or a label with a "

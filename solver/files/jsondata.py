@@ -11,7 +11,7 @@ from .limits import SPARE_LINES, check_cells, check_shape
 from .raw_table import RawTable
 
 _REMARK = re.compile(r"(?m)^[ \t]*(#|//|```).*")
-_LAST_COMMA = re.compile(r",(?=[ \t]*\n\s*[\]}])")
+_LAST_COMMA = re.compile(r",(?=[ \t]*\n\s*[\]}])|(?<=[\]}]),(?=\s*[\]}])")
 _START = re.compile(r'\s*(\[\s*[\[{]|\{\s*")')
 _NEXT_RECORD = re.compile(r"(?<=\})[ \t]*\n\s*(?=\{)")
 _MAX_DEPTH = 3

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from marginlab.solver.basics.errors import InputError
+from marginlab.solver.basics.words import listed
 from marginlab.solver.kernels import LINEAR, Kernel
 from marginlab.solver.scene.data import Data, Use
 from marginlab.solver.scene.display import Display
@@ -59,6 +60,21 @@ def reimported(old: Scene, new: Data) -> Scene:
         display=rescaled_display(display, old.data, new),
         shown=None,
     )
+
+
+def losses(old: Scene, new: Scene) -> str:
+    """A sentence that names what `reimported` could not carry over. Empty if there is nothing."""
+
+    def parts(scene: Scene) -> dict[str, object]:
+        return {
+            "test points": Use.TEST in scene.data.uses,
+            "new points": Use.NEW_POINT in scene.data.uses,
+            "saved boundaries": scene.saved_boundaries,
+            "marks of the pen and text": scene.display.strokes or scene.display.notes,
+        }
+
+    lost = [name for name, part in parts(old).items() if part and not parts(new)[name]]
+    return f"These no longer fit, and Undo brings them back: {listed(lost)}." if lost else ""
 
 
 def _sources(schema: Schema) -> list[tuple[str, int, str]]:

@@ -53,7 +53,7 @@ def unusable_columns(table: RawTable) -> dict[int, str]:
             continue
         if i in table.ignored or table.features:
             reasons[i] = IGNORED
-        elif _is_nearly_empty(column):
+        elif _is_nearly_empty(column) and not is_label_name(column.name):
             reasons[i] = EMPTY
         elif _is_id(table, i, first=len(reasons) == i):
             reasons[i] = ID
@@ -109,7 +109,7 @@ def is_continuous(column: RawColumn) -> bool:
     if not column.is_numeric:
         return False
     rows = len(column.cells)
-    most = max(rows - 1, 3) if column.is_whole else max(rows // 2, 2)
+    most = max(2 * rows // 3, 3) if column.is_whole else max(rows // 2, 2)
     return len(column.distinct) > min(most, MAX_CLASSES)
 
 

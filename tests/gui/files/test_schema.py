@@ -104,7 +104,12 @@ def test_standardising_is_a_setting_that_the_rest_of_the_scene_survives(user, pa
     dialogs.answer(user, "Open")
     scene = user.document.scene
     assert (scene.names.positive, scene.model.C, len(scene.saved_boundaries)) == ("ill", 3, 1)
-    assert scene.data.scaling and scene.display.notes
+    assert scene.data.scaling and scene.display.notes and "Undo" not in user.notice
+
+    user.menu("file.columns")
+    dialogs.set_role(user, "Feature", 4)
+    dialogs.answer(user, "Open")
+    assert "saved boundaries" in user.notice and not user.document.scene.saved_boundaries
 
 
 def test_ink_stays_with_its_point_when_another_moves_to_the_test_set(user, patients):

@@ -124,6 +124,12 @@ def test_real_ambiguity_is_a_question(text, read):
         read(text)
 
 
+@pytest.mark.parametrize("label", ["", ",label"])
+def test_a_feature_does_not_stand_in_for_labels_that_are_missing(label, read):
+    with pytest.raises(InputError, match="--labels"):
+        read(f"length,width{label}\n0,0\n1,0\n0,1\n3,3\n4,5\n3,4\n")
+
+
 def table(heading, row, rows=40):
     return heading + "\n" + "".join(",".join(map(str, row(n))) + "\n" for n in range(rows))
 
