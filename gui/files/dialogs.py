@@ -2,14 +2,9 @@
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import (
-    QComboBox,
-    QLineEdit,
-    QSpinBox,
-    QWidget,
-)
+from PySide6.QtWidgets import QComboBox, QLineEdit, QSpinBox, QWidget
 
-from marginlab.gui.desktop.dialogs import Form as Form
+from marginlab.gui.desktop.dialogs import Form
 from marginlab.solver.cli.arguments import SIZE_RANGE
 from marginlab.solver.scene.data import SIGNS, Data, plain_features
 from marginlab.solver.scene.tasks import CLASSIFICATION, REGRESSION

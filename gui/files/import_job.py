@@ -45,8 +45,7 @@ class Reading:
         """Which columns were used, which class is +1, and which rows were skipped."""
         if not (imported := self.imported):
             return self.problem
-        sentences = [imported.summary, *imported.warnings]
-        return without_options(" ".join(sentences))
+        return without_options(" ".join([imported.summary, *imported.warnings]))
 
 
 def is_small(*contents: Path | str) -> bool:

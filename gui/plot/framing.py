@@ -7,10 +7,10 @@ import numpy as np
 
 from marginlab.gui.drawing.viewport import fitted
 from marginlab.gui.state.frame import Frame
+from marginlab.solver.scene.captions import caption_of
 from marginlab.solver.scene.display import View
 from marginlab.solver.scene.parts import Part
 from marginlab.solver.scene.regression import TargetPlane
-from marginlab.solver.scene.wording import caption_of
 from marginlab.solver.study.viewpoint import Perspective
 
 _UNPROVED = "Not proved optimal: with this kernel the problem is not convex."

@@ -14,7 +14,7 @@ from marginlab.gui.plot.surface import Surface
 from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import Sketch
 from marginlab.solver.basics.numbers import show_fixed, subscript
-from marginlab.solver.scene.wording import caption_of
+from marginlab.solver.scene.captions import caption_of
 from marginlab.solver.solution import Optimum
 from marginlab.solver.study.needs import refusal
 from marginlab.solver.study.tabs import ViewListing

@@ -194,7 +194,7 @@ def _add_tuning_options(parser: argparse.ArgumentParser) -> None:
     parser.set_defaults(C=None, gamma=None, degree=None, epsilon=None, nu=None)
     add = parser.add_argument
     add("--folds", metavar="K|loo|test", type=_reading(_folds), default=10, help="default 10")
-    add("--repeats", metavar="R", type=_reading(_whole), default=1, help="deal the folds R times")
+    add("--repeats", metavar="R", type=_reading(_whole), default=1, help="shuffle R times")
 
 
 def _add_problem_options(parser: argparse.ArgumentParser, lists: bool) -> None:

@@ -54,7 +54,7 @@ def schema_json(data: Data) -> dict[str, Any]:
     own = schema.columns[:-1] if schema.labels_apart else schema.columns
     return {
         "columns": [{"name": schema.title(i), "role": c.role.value} for i, c in enumerate(own)],
-        "scaling": scaling and {"mean": scaling.mean, "std": scaling.deviation},
+        "scaling": scaling and {"mean": scaling.mean, "std": scaling.std},
     }
 
 

@@ -49,8 +49,7 @@ def reimported(old: Scene, new: Data) -> Scene:
             new = replace(new, uses=uses).standardized(new.scaling is not None)
     scene, display = with_model_of(Scene.for_data(new), old), old.display
     if not (same_table and _sources(before) == _sources(after) and old.data.task is new.task):
-        kept = Display(display.overlays, display.hidden, caption=display.caption)
-        return scene.but(display=kept)
+        return scene.but(display=Display(display.overlays, display.hidden, caption=display.caption))
     if not len(new.rows_for(Use.NEW_POINT)):
         points = old.data.in_file_units[old.data.rows_for(Use.NEW_POINT)]
         new = new.added(points, new.no_label, Use.NEW_POINT, file_units=True)

@@ -58,7 +58,7 @@ def scene_from_json(given: object, points: Floats | None = None) -> Scene:
     if version == 1:
         given = _from_version_1(given)
     data = _data(given, points)
-    kept = list_of(given.get("pins") or [], dict, "pins")[: MAX_SAVED_BOUNDARIES + 1]
+    listed = list_of(given.get("pins") or [], dict, "pins")[: MAX_SAVED_BOUNDARIES + 1]
     saved_boundaries = [
         SavedBoundary(
             typed(saved.get("label"), str, "pins.label"),
@@ -66,7 +66,7 @@ def scene_from_json(given: object, points: Floats | None = None) -> Scene:
             if "points" in saved
             else _scene(saved | {"scaling": given.get("scaling")}, data),
         )
-        for saved in kept
+        for saved in listed
     ]
     return _scene(given, data).but(saved_boundaries=tuple(saved_boundaries))
 
@@ -173,7 +173,7 @@ def _in_file_units(formula: str, scaling: Scaling) -> str:
         i = int(fold(variable[1]) or 1) - 1
         if not 0 <= i < len(scaling.mean):
             return variable[0]
-        return f"((x{i + 1}{-scaling.mean[i]:+.12g})/{scaling.deviation[i]:.12g})"
+        return f"((x{i + 1}{-scaling.mean[i]:+.12g})/{scaling.std[i]:.12g})"
 
     return re.sub(r"(?i)(?<![a-z])x_?([0-9₀-₉]{0,5})", standardised, formula)
 
@@ -199,19 +199,19 @@ def _data(given: dict[str, Any], table: Floats | None = None) -> Data:
     count, labels = len(rest.get("classes", SIGNS)), table[:, -1]
     if rest.get("task") is REGRESSION:
         rest["targets"], labels = labels, np.where(np.isnan(labels), np.nan, 1)
-    known, query = [-1, 1] if count == 2 else list(range(count)), np.isnan(labels)
-    if (wrong := ~(np.isin(labels, known) | query)).any():
+    known, is_new = [-1, 1] if count == 2 else list(range(count)), np.isnan(labels)
+    if (wrong := ~(np.isin(labels, known) | is_new)).any():
         allowed = "±1" if count == 2 else f"from 0 to {count - 1}"
         row = wrong.argmax()
         raise InputError(
             f"Point {row + 1} has the label {labels[row]:g}, but labels must be {allowed}."
         )
-    uses = np.where(query, Use.NEW_POINT, Use.TRAINING)
+    uses = np.where(is_new, Use.NEW_POINT, Use.TRAINING)
     for number in list_of(given.get("test") or [], int, "test"):
-        if not 1 <= number <= len(uses) or query[number - 1]:
+        if not 1 <= number <= len(uses) or is_new[number - 1]:
             raise InputError(f"“test” must list points that have a label, not {number:.6g}.")
         uses[number - 1] = Use.TEST
-    codes = np.where(query, UNLABELLED, np.searchsorted(known, labels))
+    codes = np.where(is_new, UNLABELLED, np.searchsorted(known, labels))
     if (schema := rest.get("schema")) and schema.width != table.shape[1] - 1:
         raise InputError(f"“schema” gives {schema.width} features, which the points do not have.")
     if (old := given.get("scaling")) is not None:  # up to version 2, with standardised points

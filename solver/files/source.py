@@ -7,7 +7,7 @@ import numpy as np
 
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import counted
-from marginlab.solver.basics.words import fold, quoted
+from marginlab.solver.basics.words import fold, listed, quoted
 from marginlab.solver.scene.data import Data
 
 from . import roles
@@ -112,7 +112,11 @@ def read_like(data: Data, path: Path, labelled: bool) -> RawTable:
     )
     table = read_table(path, options)
     # A file that holds both sets is named here for the sake of its test set.
-    return table.test or table
+    if table.test:
+        return replace(
+            table.test, warnings=(f"Read the variables {listed(table.test.variables)}.",)
+        )
+    return table
 
 
 def _label_column(labels: RawTable, name: ColumnName | None) -> RawColumn:

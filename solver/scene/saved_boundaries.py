@@ -6,10 +6,10 @@ from itertools import chain, count
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import counted
 
+from .captions import model_in_words
 from .display import Display
 from .scene import SavedBoundary, Scene
 from .units import rescaled_display
-from .wording import model_in_words
 
 MAX_LABEL = 60
 
@@ -29,8 +29,8 @@ def with_saved_boundary(scene: Scene) -> Scene:
     first, taken = (label_of(scene), {saved.label for saved in scene.saved_boundaries})
     sized = f"{first}, {counted(len(scene.training.y), 'point')}"
     labels = chain((first, sized), (f"{sized} ({n})" for n in count(2)))
-    kept = Scene(scene.data, scene.model, Display(shown=scene.class_pair))
-    saved = SavedBoundary(next(label for label in labels if label not in taken), kept)
+    copy = Scene(scene.data, scene.model, Display(shown=scene.class_pair))
+    saved = SavedBoundary(next(label for label in labels if label not in taken), copy)
     return scene.but(
         saved_boundaries=(*scene.saved_boundaries, saved), display=scene.display.revealing("pins")
     )
@@ -54,11 +54,11 @@ def without_saved_boundary(scene: Scene, label: str) -> Scene:
 
 def restored(scene: Scene, saved: SavedBoundary) -> Scene:
     """The scene with the points and the model of a saved boundary."""
-    kept = saved.scene
-    shown = kept.class_pair if len(kept.class_pairs) > 1 else None
+    old = saved.scene
+    shown = old.class_pair if len(old.class_pairs) > 1 else None
     return scene.but(
-        data=kept.data,
-        display=rescaled_display(scene.display, scene.data, kept.data),
-        model=kept.model,
+        data=old.data,
+        display=rescaled_display(scene.display, scene.data, old.data),
+        model=old.model,
         shown=shown,
     )

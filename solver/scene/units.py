@@ -19,7 +19,7 @@ def conversion(old: Scaling | None, new: Scaling | None) -> tuple[Floats, Floats
 
     None stands for the file's own units. At most one of the two may be None.
     """
-    (m, s), (n, t) = ((each.mean, each.deviation) if each else (0, 1) for each in (old, new))
+    (m, s), (n, t) = ((each.mean, each.std) if each else (0, 1) for each in (old, new))
     return np.divide(s, t), np.subtract(m, n) / t
 
 

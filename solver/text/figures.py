@@ -1,6 +1,7 @@
 """An answer's numbers, each with its label, for the side panel and the command line."""
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -14,7 +15,7 @@ from marginlab.solver.scene.display import Display
 from marginlab.solver.scene.parts import HIDDEN_NUMBER, Part
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scene.tasks import CLASSIFICATION, REGRESSION
-from marginlab.solver.solution import Optimum, Solution
+from marginlab.solver.solution import Optimum, Role, Solution
 
 from .task_terms import TERMS, terms_of
 
@@ -106,7 +107,12 @@ def nu_bounds(scene: Scene, answer: Optimum | None) -> list[tuple[str, str]]:
     nu, display = scene.model.nu, scene.display
     low, high, signs = HIDDEN_NUMBER, HIDDEN_NUMBER, ["≤", "≤"]
     if answer and display.shows(Part.ERRORS, Part.SUPPORT):
-        ordered = [answer.margin_errors / len(answer.alpha), nu, float(answer.support.mean())]
+        fraction = partial(np.average, weights=answer.problem.weights)
+        ordered = [
+            float(fraction(answer.roles >= Role.INSIDE)),
+            nu,
+            float(fraction(answer.support)),
+        ]
         low, high = f"{ordered[0]:.3f}", f"{ordered[2]:.3f}"
         # Where ε has fallen to 0, ν-SVR can have fewer support vectors than that.
         signs = ["≤" if a <= b + _ROUNDING else ">" for a, b in pairwise(ordered)]

@@ -70,7 +70,8 @@ def infeasible_sentence(nu: float, largest: float) -> str:
     limit += f" ({exact})" if "/" in exact else ""
     return (
         f"ν = {show(nu, digits=6)} is infeasible. The largest feasible ν is {limit}. "
-        "For each pair of classes, ν can be at most 2·min(N₊, N₋)/N."
+        "For each pair of classes, ν can be at most 2·min(N₊, N₋)/N, where each point counts by "
+        "its weight."
     )
 
 

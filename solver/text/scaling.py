@@ -14,7 +14,7 @@ def scaling_rows(data: Data, optimum: Optimum | None) -> list[list[str]]:
     if (scaling := data.scaling) is None:
         return []
     rows = [["Feature", "mean", "standard deviation"]]
-    for name, *numbers in zip(data.features, scaling.mean, scaling.deviation, strict=True):
+    for name, *numbers in zip(data.features, scaling.mean, scaling.std, strict=True):
         rows.append([name, *map(show_fixed, numbers)])
     if optimum is None or optimum.w is None:
         return rows

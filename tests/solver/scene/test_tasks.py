@@ -3,12 +3,13 @@
 import numpy as np
 import pytest
 
-from marginlab.solver import InputError
+from marginlab.solver import InputError, solve
 from marginlab.solver.files.scenefile import load_scene, save_scene
 from marginlab.solver.scene.data import Data, Use
 from marginlab.solver.scene.saved_boundaries import with_saved_boundary
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scene.tasks import NOVELTY, REGRESSION, LearningTask
+from marginlab.solver.text.figures import nu_bounds
 from marginlab.solver.text.labels import parse_label
 
 X = [[0.0], [1.0], [2.0], [3.0]]
@@ -60,3 +61,10 @@ def test_only_the_one_class_svm_takes_the_points_of_another_task():
     assert not scene.with_type("nu-svc").model.hard
     with pytest.raises(InputError):
         scene.with_type("epsilon-svr")
+
+
+def test_nu_lies_between_the_weighted_fractions():
+    X = np.random.default_rng(0).normal(size=(30, 2))
+    scene = Scene.of(X, [1] * 3 + [-1] * 27, type="nu-svc", nu=0.7, balanced=True)
+    low, _, _, _, high = (text for text, _ in nu_bounds(scene, solve(scene.problem()).optimum))
+    assert float(low) <= 0.7 <= float(high)
