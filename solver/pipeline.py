@@ -7,8 +7,7 @@ from . import tolerances
 from .certificate import Certificate, certify, is_kkt_point
 from .engine.convexity import negative_eigenvalue
 from .engine.normalise import normalise
-from .engine.optimise import optimise, stationary_points
-from .engine.polish import polish
+from .engine.optimise import from_the_last_answer, optimise, stationary_points
 from .engine.remedies import diagnose
 from .engine.separability import compare_hulls
 from .engine.shortcut import shortcut
@@ -32,7 +31,7 @@ def solve(
     `start` is the solution from before an edit; it changes the speed, never the answer.
     """
     began = time.perf_counter()
-    run = Run(formulation, choose_method(problem, formulation, method))
+    run = Run(formulation, choose_method(problem, formulation, method), by_default=not method)
     if status := _why_unsolvable(problem):
         solution = Solution(problem, status, run)
     else:
@@ -57,8 +56,7 @@ def _solve(problem: Problem, run: Run, before: Candidate | None) -> Solution:
     # 3. Try the support vectors from before the edit. The decomposition method has its own way.
     start, optimum = Start(space, before), None
     if before and run.method != DECOMPOSITION:
-        optimum = _first_certified(problem, polish(space, start.state.alpha))
-    run.reused = optimum is not None
+        optimum = _first_certified(problem, from_the_last_answer(space, start, run))
 
     if not optimum:
         # 4. For a hard margin, decide whether the classes are separable.

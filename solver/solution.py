@@ -143,6 +143,8 @@ class Run:
     formulation: str
     method: str
     """The method that was chosen. It did work only if `rounds` > 0."""
+    by_default: bool = False
+    """Whether the choice of method was left to MarginLab."""
     reused: bool = False
     """The support vectors from before the edit still certified, so no optimiser ran."""
     estimated: bool = False

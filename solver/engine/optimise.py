@@ -11,7 +11,7 @@ import numpy as np
 
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.general import Candidate
-from marginlab.solver.methods import DECOMPOSITION, MAX_NEWTON_POINTS, NEWTON
+from marginlab.solver.methods import CLASSROOM_POINTS, DECOMPOSITION, MAX_NEWTON_POINTS, NEWTON
 from marginlab.solver.solution import Run
 
 from .active_set import make_feasible, pivot
@@ -46,6 +46,17 @@ def optimise(space: Space, start: Start, nearest: Floats | None, run: Run) -> It
         yield from solve_large(space, state.alpha, copy(run), partial(_take_over, run=run))
     else:
         yield from _take_over(space, state, run)
+
+
+def from_the_last_answer(space: Space, start: Start, run: Run) -> Iterator[Candidate]:
+    """The earlier active set as it is. Then, unless the user wants to see a method work, a few
+    pivots from it: they are cheap where the features are few, and enough after a small edit."""
+    run.reused = True
+    yield from polish(space, start.state.alpha)
+    run.reused, d = False, space.dimension
+    large = run.by_default and len(space.problem.X) > CLASSROOM_POINTS
+    if large and d and d <= NARROW and is_near(space, start.state, few=2 * d + 4):
+        yield from _pivots(space, start.state, run, limit=d + 8)
 
 
 def stationary_points(space: Space, run: Run) -> Iterator[Candidate]:
