@@ -25,6 +25,7 @@ from marginlab.solver.basics.arrays import Floats
 from .pointing import pinch_as_wheel, pixel_of
 
 _CLICK = 4  # a press that moves fewer pixels is a click
+_LEAST_HEIGHT = 140  # pixels at scale 1; in less, enlarged labels would crush the picture
 _MOUSE_LOST = (QEvent.Type.WindowBlocked, QEvent.Type.WindowDeactivate, QEvent.Type.Hide)
 
 
@@ -87,7 +88,7 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
     """
 
     gesture: Gesture | None = None
-    _lines = _least_scale = 0.0
+    _lines = wanted_scale = 0.0
 
     def __init__(self, theme: Theme) -> None:
         self.theme, self.whole = theme, QRectF(0, 0, 640, 480)
@@ -119,13 +120,14 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
 
     def _take_theme(self) -> None:
         theme = self._appearance.theme
-        self.theme = replace(theme, scale=max(theme.scale, self._least_scale))
+        scale = min(self.wanted_scale, self.height() / _LEAST_HEIGHT)
+        self.theme = replace(theme, scale=max(theme.scale, scale))
         self.lay_out()
 
     def enlarge(self, scale: float) -> None:
-        """Draw labels, lines and marks at this scale, unless the theme's own is larger."""
-        if scale != self._least_scale:
-            self._least_scale = scale
+        """Draw labels, lines and marks at this scale where there is room, but never smaller."""
+        if scale != self.wanted_scale:
+            self.wanted_scale = scale
             self._take_theme()
 
     def stand_in_column(self, lines: float, stretch: int = 0) -> None:
@@ -142,7 +144,10 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
         super().resizeEvent(event)
         if event:  # pyqtgraph passes None while it is being built
             self.whole = QRectF(self.rect())
-            self.lay_out()
+            if self.wanted_scale:
+                self._take_theme()
+            else:
+                self.lay_out()
 
     def lay_out(self) -> None:
         """Place the items within `whole`."""

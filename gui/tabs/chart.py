@@ -194,7 +194,8 @@ class Chart(StudyPicture, Axes):
         return self.across.value(float(np.clip(share, 0, 1)))
 
     def margins(self) -> QMarginsF:
-        left, line, bottom = (round(n * self.theme.scale) for n in (44, _HEADING, 18))
+        line, bottom = (round(n * self.theme.scale) for n in (_HEADING, 18))
+        left = round(44 * max(self.theme.scale, self.wanted_scale))  # so that stacked charts align
         top = line * (1 + max((row for _, row, _ in self._legend()), default=0))
         return QMarginsF(left, top, 8, 2 * bottom if self.across.title else bottom)
 

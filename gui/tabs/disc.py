@@ -140,6 +140,9 @@ class DichotomyGallery(_DiscDrawing):
             height = height * 3 // 4
         return QRect(k % self.COLUMNS * width, k // self.COLUMNS * height, width, height)
 
+    def enlarge(self, scale: float) -> None:
+        """Its cells have a fixed height, so larger captions would leave no room for the discs."""
+
     def sizeHint(self) -> QSize:
         return QSize(200, self.cell(max(0, len(self.dichotomies) - 1)).bottom() + 1)
 
