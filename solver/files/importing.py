@@ -21,7 +21,7 @@ from . import roles
 from .cells import class_name, to_number
 from .import_summary import summary
 from .raw_table import ColumnName, RawTable
-from .rows import MatchedTable, with_test_rows
+from .rows import MatchedTable, check_size, with_test_rows
 
 ALL = "all"
 """Among the features, it stands for those that would be taken without a choice."""
@@ -130,6 +130,7 @@ def to_scene(table: RawTable, choice: ImportChoice = ImportChoice()) -> Imported
     elif label is not None:
         names["target_name"] = table.columns[label].name or Data.target_name
     schema = _with_levels_of(schema, table, rows)
+    check_size(len(rows), schema.width)
     names["features"] = _feature_names(schema, exact=bool(table.features))
     data = Data.of(np.empty((0, schema.width)), np.empty(0), choice.task, schema=schema, **names)
     data, _ = replace(matched, schema=schema).added_to(data, rows, uses[rows])

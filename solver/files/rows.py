@@ -69,7 +69,7 @@ class MatchedTable:
 
     def points(self, rows: Rows) -> tuple[Floats, list[str]]:
         """X (len(rows), schema.width) in the file's own units, and warnings."""
-        _check_size(len(rows), self.schema.width)
+        check_size(len(rows), self.schema.width)
         X, warnings, start = np.zeros((len(rows), self.schema.width), order="F"), [], 0
         for i, place in zip(self.schema.features, self.features, strict=True):
             column, levels = self.table.columns[place], self.schema.columns[i].levels
@@ -108,7 +108,6 @@ class MatchedTable:
 
     def added_to(self, data: Data, rows: Rows, uses: Uses | Use) -> tuple[Data, list[str]]:
         """The data with these complete rows, and warnings."""
-        _check_size(len(data) + len(rows), self.schema.width)
         X, warnings = self.points(rows)
         if (huge := np.abs(X).max(axis=1, initial=0) > MAX_COORDINATE).any():
             row = int(huge.argmax())
@@ -124,7 +123,7 @@ class MatchedTable:
         return task is REGRESSION or (self.schema.threshold is not None and not exported)
 
 
-def _check_size(points: int, features: int) -> None:
+def check_size(points: int, features: int) -> None:
     if points > MAX_POINTS or features > MAX_FEATURES or points * features > MAX_CELLS:
         raise InputError(
             f"That makes {counted(points, 'point')} with {counted(features, 'feature')}; the "
@@ -156,7 +155,9 @@ def with_test_rows(data: Data, table: RawTable) -> tuple[Data, list[str]]:
             raise InputError(f"{news} The classes are {listed([*map(quoted, data.classes)])}.")
     if not len(rows := rows[~np.isnan(labels[rows])]):
         raise InputError(" ".join(["It has no complete row of these classes.", *warnings]))
-    data, more = found.added_to(data.subset(np.flatnonzero(data.uses != Use.TEST)), rows, Use.TEST)
+    data = data.subset(np.flatnonzero(data.uses != Use.TEST))
+    check_size(len(data) + len(rows), found.schema.width)
+    data, more = found.added_to(data, rows, Use.TEST)
     return data, warnings + more
 
 

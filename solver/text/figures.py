@@ -108,11 +108,9 @@ def nu_bounds(scene: Scene, answer: Optimum | None) -> list[tuple[str, str]]:
     low, high, signs = HIDDEN_NUMBER, HIDDEN_NUMBER, ["≤", "≤"]
     if answer and display.shows(Part.ERRORS, Part.SUPPORT):
         fraction = partial(np.average, weights=answer.problem.weights)
-        ordered = [
-            float(fraction(answer.roles >= Role.INSIDE)),
-            nu,
-            float(fraction(answer.support)),
-        ]
+        slack = answer.xi if answer.xi_star is None else answer.xi + answer.xi_star
+        outside = (answer.roles >= Role.INSIDE) & (slack > 0)  # with ρ = 0, no point has slack
+        ordered = [float(fraction(outside)), nu, float(fraction(answer.support))]
         low, high = f"{ordered[0]:.3f}", f"{ordered[2]:.3f}"
         # Where ε has fallen to 0, ν-SVR can have fewer support vectors than that.
         signs = ["≤" if a <= b + _ROUNDING else ">" for a, b in pairwise(ordered)]

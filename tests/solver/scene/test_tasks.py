@@ -63,8 +63,12 @@ def test_only_the_one_class_svm_takes_the_points_of_another_task():
         scene.with_type("epsilon-svr")
 
 
-def test_nu_lies_between_the_weighted_fractions():
-    X = np.random.default_rng(0).normal(size=(30, 2))
-    scene = Scene.of(X, [1] * 3 + [-1] * 27, type="nu-svc", nu=0.7, balanced=True)
-    low, _, _, _, high = (text for text, _ in nu_bounds(scene, solve(scene.problem()).optimum))
-    assert float(low) <= 0.7 <= float(high)
+@pytest.mark.parametrize("distance", [0, 2])  # where the classes coincide, w = 0 and ρ = 0
+def test_nu_lies_between_the_weighted_fractions(distance):
+    y = np.array([1] * 3 + [-1] * 27)
+    X = np.random.default_rng(0).normal(size=(30, 2)) + distance * (y > 0)[:, None]
+    scene = Scene.of(X, y, type="nu-svc", nu=0.3, balanced=True)
+    best = solve(scene.problem()).optimum
+    low, _, _, _, high = (text for text, _ in nu_bounds(scene, best))
+    of_each_class = [(best.alpha[y == sign] > 0).mean() for sign in (1, -1)]
+    assert float(low) <= 0.3 <= float(high) == pytest.approx(np.mean(of_each_class), abs=5e-4)
