@@ -65,7 +65,7 @@ class User:
             return not (busy or self.window.lessons.narration.lagging)
 
         self.wait_until(idle)
-        QApplication.processEvents()
+        self.wait_until(idle)  # painting the answer can begin more work
 
     @contextmanager
     def holding(self, *workers):
