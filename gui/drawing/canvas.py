@@ -5,7 +5,6 @@ safe, and the same calls make the screen, a PNG, a PDF and an SVG.
 """
 
 import math
-from collections.abc import Iterable
 from copy import copy
 from dataclasses import dataclass
 from functools import lru_cache
@@ -28,7 +27,7 @@ from PySide6.QtGui import (
     QPolygonF,
 )
 
-from marginlab.gui.look.theme import Theme
+from marginlab.gui.look.theme import Theme, faded
 from marginlab.solver.basics.arrays import Floats, Mask
 from marginlab.solver.boundary import Hyperplane
 from marginlab.solver.scene.contours import Contours, Curves
@@ -174,19 +173,19 @@ class Canvas:
 
     def between(self, line: Hyperplane, low: float, high: float, colour: Colour) -> None:
         """Fill where low ≤ f ≤ high, for a straight line."""
-        self.fill([clip_polygon(self.viewport.corners(), line, low, high)], colour)
+        self.fill(clip_polygon(self.viewport.corners(), line, low, high), colour)
 
-    def fill(self, outlines: Iterable[Floats], colour: Colour) -> None:
-        """Fill closed curves that lie within the view, by the even–odd rule."""
-        path = QPainterPath()
-        for outline in outlines:
-            path.addPolygon(polygon(self.viewport.to_pixels(outline)))
-            path.closeSubpath()
-        self._fill_path(path, colour)
+    def fill(self, outline: Floats, colour: Colour) -> None:
+        """Fill a polygon that lies within the view."""
+        self.flood(Curves(outline, np.ones(len(outline), bool)), colour)
 
     def flood(self, region: Curves, colour: Colour | QBrush) -> None:
-        """Fill one of the regions of `contours`."""
-        self._fill_path(self._path(region), colour)
+        """Fill closed curves by the even–odd rule."""
+        brush = QColor(colour) if isinstance(colour, str) else colour
+        # A line covers the jagged edge, and smoothing a large area takes milliseconds.
+        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        self.painter.fillPath(self._path(region), brush)
+        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
     def stroke(self, curves: Curves, pen: QPen) -> None:
         """Draw one of the lines of `contours`."""
@@ -216,18 +215,10 @@ class Canvas:
             path.addPolygon(polygon(pixels[start:end]))
         return path
 
-    def _fill_path(self, path: QPainterPath, colour: Colour | QBrush) -> None:
-        # A line covers the jagged edge, and smoothing a large area takes milliseconds.
-        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        self.painter.fillPath(path, QColor(colour) if isinstance(colour, str) else colour)
-        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-
-    def curves(self, curves: Iterable[Floats], pen: QPen) -> None:
-        """Stroke curves that lie within the view."""
+    def curve(self, places: Floats, pen: QPen) -> None:
+        """Stroke a curve that lies within the view."""
         self.painter.setPen(pen)
-        self.painter.setBrush(NO_BRUSH)
-        for curve in curves:
-            self.painter.drawPolyline(polygon(self.viewport.to_pixels(curve)))
+        self.painter.drawPolyline(polygon(self.viewport.to_pixels(places)))
 
     def segments(self, starts: ArrayLike, ends: ArrayLike, pen: QPen) -> None:
         pairs = clip_segments(
@@ -250,7 +241,7 @@ class Canvas:
         view, inside = self.viewport.view, corners
         for axis, low, high in (((1, 0), view.left, view.right), ((0, 1), view.bottom, view.top)):
             inside = clip_polygon(inside, Hyperplane(np.array(axis, dtype=float), 0), low, high)
-        self.fill([inside], fill)
+        self.fill(inside, fill)
         self.segments(corners, np.roll(corners, 1, axis=0), pen)
 
     def arrow(self, start: ArrayLike, end: ArrayLike, pen: QPen) -> None:
@@ -274,38 +265,6 @@ class Canvas:
         for x, y in pixels[self.viewport.sees(pixels, radius)].tolist():
             self.painter.drawEllipse(QPointF(x, y), radius, radius)
 
-    def crosses(self, X: ArrayLike, reach: float, pen: QPen) -> None:
-        """An × that reaches so many pixels each way."""
-        pixels, reach = self.viewport.to_pixels(np.reshape(X, (-1, 2))), reach * self.scale
-        self.painter.setPen(pen)
-        for x, y in pixels[self.viewport.sees(pixels, reach)].tolist():
-            for rise in (reach, -reach):
-                self.painter.drawLine(QLineF(x - reach, y - rise, x + reach, y + rise))
-
-    def label(
-        self, at: ArrayLike, text: str, colour: Colour, shift: tuple[float, float] = (10, -10)
-    ) -> None:
-        """Plain text on a backing, beside a point, on a side where it covers no earlier label."""
-        pixel = self.viewport.to_pixels(at)
-        if not self.viewport.sees(pixel[None])[0]:
-            return
-        metrics, area = self.use_font(13, bold=True), self.viewport.rect
-        box = QRectF(0, 0, metrics.horizontalAdvance(text) + 8, metrics.height() + 2)
-        for dx, dy in self.scale * np.multiply(shift, [(1, 1), (1, -1), (-1, 1), (-1, -1)]):
-            x = pixel[0] + dx - (box.width() if dx < 0 else 0)
-            y = pixel[1] + dy - (box.height() if dy < 0 else 0)
-            box.moveTo(
-                max(area.left(), min(x, area.right() - box.width())),
-                max(area.top(), min(y, area.bottom() - box.height())),
-            )
-            if not any(map(box.intersects, self.labelled)):
-                break
-        else:
-            return
-        self.labelled.append(box)
-        self.card(box, outlined=False)
-        self.text(box, text, colour, Qt.AlignmentFlag.AlignCenter)
-
     def tag(
         self, anchors: ArrayLike, text: str, colour: Colour, size: float = 16, away: float = 8
     ) -> None:
@@ -323,12 +282,10 @@ class Canvas:
         self.painter.drawImage(pixels, image)
         self.painter.restore()
 
-    def card(self, pixels: QRectF, outlined: bool = True) -> None:
-        backing = QColor(self.theme.paper)
-        backing.setAlphaF(0.88)
-        edge = self.pen(self.theme.tint(self.theme.ink, 0.2), 1) if outlined else QPen(NO_PEN)
-        self.painter.setPen(edge)
-        self.painter.setBrush(backing)
+    def card(self, pixels: QRectF) -> None:
+        """A backing that makes a label readable over lines."""
+        self.painter.setPen(NO_PEN)
+        self.painter.setBrush(faded(self.theme.paper, 0.88))
         self.painter.drawRoundedRect(pixels, 4, 4)
 
     def fitted_text(

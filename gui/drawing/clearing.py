@@ -112,7 +112,7 @@ def paint_tags(
         if leader.length() > tag.away + 12 * s:  # a line leads to a distant one
             canvas.painter.setPen(canvas.pen(faded(canvas.theme.ink, 0.45), 1))
             canvas.painter.drawLine(leader)
-        canvas.card(box, outlined=False)
+        canvas.card(box)
         canvas.text(box, text, tag.colour, Qt.AlignmentFlag.AlignCenter)
 
 

@@ -52,9 +52,13 @@ def _paint_inside(canvas: Canvas, f: Drawn, display: Display) -> list[Key]:
 
 
 def paint_regions(canvas: Canvas, f: Drawn, display: Display = _ALL) -> list[Key]:
-    theme, tinted, banded = canvas.theme, display.shows(Part.SHADING), display.shows(Part.MARGINS)
+    theme, tinted, with_margins = (
+        canvas.theme,
+        display.shows(Part.SHADING),
+        display.shows(Part.MARGINS),
+    )
     negative, positive = (theme.tint(colour, TINT) for colour in canvas.sides)
-    band = faded(theme.ink, 0.06)
+    shade = faded(theme.ink, 0.06)
     swatches = (theme.tint(colour, 3 * TINT) for colour in canvas.sides)
     keys = [swatch_key(canvas, "prediction", *swatches, part=Part.SHADING)]
     found = None if is_straight(f) else canvas.contours(f)
@@ -66,10 +70,10 @@ def paint_regions(canvas: Canvas, f: Drawn, display: Display = _ALL) -> list[Key
         else:
             canvas.painter.fillRect(canvas.viewport.rect, negative)
         canvas.positive_side(f, positive)
-    if banded and is_straight(f):
-        canvas.between(f, -1, 1, band)
-    elif banded and found:
-        canvas.flood(found.band, band)
+    if with_margins and is_straight(f):
+        canvas.between(f, -1, 1, shade)
+    elif with_margins and found:
+        canvas.flood(found.between_margins, shade)
     return keys
 
 

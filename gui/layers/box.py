@@ -50,9 +50,8 @@ def paint_box(canvas: Canvas, scene: Scene, cloud: Cloud, points: Floats) -> Non
     for axis in range(3):
         a, b = (np.eye(3)[other] * half for other in range(3) if other != axis)
         middle, shares = np.eye(3)[axis] * behind, np.linspace(-1, 1, 5)[:, None]
-        canvas.fill(
-            [pose.seen(middle + np.array([a + b, a - b, -a - b, b - a]))], faded(theme.ink, 0.035)
-        )
+        wall = middle + np.array([a + b, a - b, -a - b, b - a])
+        canvas.fill(pose.seen(wall), faded(theme.ink, 0.035))
         for across, along in ((a, b), (b, a)):
             starts, ends = (pose.seen(middle + shares * across + way * along) for way in (-1, 1))
             canvas.segments(starts, ends, canvas.pen(faded(theme.ink, 0.14), 1))

@@ -14,15 +14,7 @@ from marginlab.solver.study.geometry import farthest, perpendiculars
 from marginlab.solver.study.needs import CLASSES, LINEAR, PLANE
 
 from .layer import Key, Layer, line_key
-from .overlay import (
-    LARGE,
-    along,
-    best_line,
-    roomiest,
-    visible,
-    without_optimum,
-    your_line,
-)
+from .overlay import LARGE, MEDIUM, along, best_line, roomiest, visible, without_optimum, your_line
 
 _MOST = 3
 _SHORTEST = 24  # pixels: a shorter w would be all arrowhead
@@ -86,9 +78,7 @@ def _paint_w(canvas: Canvas, line: Hyperplane, X: Floats) -> str:
     foot = feet[roomiest(feet[:, None] + np.outer((0.35, 0.7, 1), arrow), X, viewport)]
     canvas.arrow(foot, foot + arrow, canvas.pen(green, 3))
     _right_angle(canvas, foot, arrow, canvas.pen(green))
-    canvas.label(
-        foot + arrow, "w", green, (math.copysign(3, arrow[0]), -math.copysign(3, arrow[1]))
-    )
+    canvas.tag(foot + arrow, "w", green, MEDIUM, away=3)
     return "" if drawn == length else ", not to scale"
 
 

@@ -11,7 +11,6 @@ from marginlab.gui.drawing.shades import shaded
 from marginlab.gui.jobs.background import Job
 from marginlab.gui.look.theme import Theme
 from marginlab.gui.state.frame import Frame
-from marginlab.solver.basics.errors import InputError
 from marginlab.solver.learning.probability import Platt, platt_scaling
 from marginlab.solver.scene.data import ClassPair, Data
 from marginlab.solver.scene.display import View
@@ -20,7 +19,7 @@ from marginlab.solver.scene.sampling import sampled
 from marginlab.solver.scene.slices import Drawn
 from marginlab.solver.study.needs import CLASSES, kinds
 
-from .layer import Key, Layer
+from .layer import Key, Layer, or_reason
 from .overlay import without_optimum
 
 _FULL = 2
@@ -59,12 +58,9 @@ class ProbabilityShading(Layer):
 SHADINGS = frozenset({HeatMap.name, ProbabilityShading.name})
 
 
-def _fitted(data: Data, model: Model, positive: int, negative: int | None) -> Platt | str:
-    """The Platt scaling, or the reason why there is none."""
-    try:
-        return platt_scaling(data, model, ClassPair(positive, negative))
-    except InputError as error:
-        return str(error)
+def _fitted(data: Data, model: Model, positive: int, negative: int | None) -> object:
+    """The pair comes as two numbers, so that `same_job` knows it again after an edit."""
+    return or_reason(platt_scaling, data, model, ClassPair(positive, negative))
 
 
 def _shade(canvas: Canvas, frame: Frame, platt: Platt | None, scale: str) -> list[Key]:

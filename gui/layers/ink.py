@@ -31,7 +31,7 @@ class Ink(Layer):
             if len(places) == 1:
                 canvas.rings(places, 1, pen, pen.color())
             elif viewport.sees(viewport.to_pixels(places), _FAR).all():
-                canvas.curves([places], pen)
+                canvas.curve(places, pen)
             else:
                 canvas.segments(places[:-1], places[1:], pen)
         for note in display.notes if frame.shows(Part.INK) else ():
@@ -40,7 +40,7 @@ class Ink(Layer):
             if viewport.sees(pixel[None], width)[0]:
                 box = boxes[note] = QRectF(pixel[0], pixel[1] - height / 2, width, height)
                 canvas.labelled.append(box)
-                canvas.card(box, outlined=False)
+                canvas.card(box)
                 canvas.text(box, note.text, canvas.theme.accent, Qt.AlignmentFlag.AlignCenter)
         if canvas.on_screen:
             self._boxes = boxes

@@ -66,5 +66,5 @@ def _paint_name(canvas: Canvas, frame: Frame, pixel: Floats, label: str, colour:
     box = QRectF(0, 0, *size)
     box.moveCenter(QPointF(*middles[np.where(viewport.sees(middles, -10), room, -1).argmax()]))
     canvas.labelled.append(box)
-    canvas.card(box, outlined=False)
+    canvas.card(box)
     name.paint(canvas.painter, QRectF(box.left(), box.top(), viewport.rect.width(), size[1]))

@@ -41,9 +41,9 @@ def _prediction(canvas: Canvas, frame: Frame, row: int) -> tuple[str, str]:
     if not frame.shows(Part.PREDICTION):
         return "", ink
     if frame.overview and (trained := frame.trained):
-        verdict = trained.predict(x)
-        name = trained.classes[code := int(verdict.classes[0])]
-        text = f"a tie, given to {name}" if verdict.tied[0] else name
+        decision = trained.predict(x)
+        name = trained.classes[code := int(decision.classes[0])]
+        text = f"a tie, given to {name}" if decision.tied[0] else name
         return text, class_colour(canvas.theme, code)
     if not (frame.drawn and frame.solution):
         return "", ink

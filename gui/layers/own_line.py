@@ -120,19 +120,19 @@ def _paint_scores(canvas: Canvas, frame: Frame, line: Hyperplane, scores: Scores
         canvas.between(line, -scores.functional_margin, scores.functional_margin, fill)
         margin = f"your margin {number(scores.margin)}"
         tag_line(canvas, line, margin, theme.accent)
-        band = swatch_key(canvas, f"{margin}, width {number(scores.width)}", fill)
+        outcome = swatch_key(canvas, f"{margin}, width {number(scores.width)}", fill)
     else:
         wrong = f"{number(counted(len(scores.errors), 'point'))} wrong"
         tag_line(canvas, line, wrong, theme.accent)
         if len(scores.errors) <= _MOST_MARKED:
             marks.put(canvas, _wrong, X[scores.errors], _CROSS * canvas.scale)
-        band = Key(f"no margin: {wrong}", marks.symbol(canvas, _wrong, 5))
+        outcome = Key(f"no margin: {wrong}", marks.symbol(canvas, _wrong, 5))
     if found := perpendiculars(line, X[[scores.limiting]]):
         canvas.segments(found.points, found.feet, canvas.pen(theme.accent, 2))
     marks.put(canvas, marks.limiting, X[scores.limiting], _LIMITING * canvas.scale)
     least = f"functional margin {number(scores.functional_margin)}"
     where = f"at point {frame.number(scores.limiting)}"
-    return [band, Key(f"{least}, {where}", marks.symbol(canvas, marks.limiting))]
+    return [outcome, Key(f"{least}, {where}", marks.symbol(canvas, marks.limiting))]
 
 
 def _wrong(canvas: Canvas, at: QPointF, reach: float) -> None:

@@ -146,7 +146,7 @@ def _paint_tube(canvas: Canvas, outline: Curves, levels: tuple[float, ...], pen:
         canvas.between(residual, levels[0], levels[1], shade)
     else:
         below, above = (_within_reach(canvas, outline.points, level) for level in levels)
-        canvas.fill([np.vstack([above, below[::-1]])], shade)
+        canvas.fill(np.vstack([above, below[::-1]]), shade)
     for level in levels:
         _stroke(canvas, outline, pen, level)
 

@@ -16,7 +16,7 @@ from marginlab.solver.study.removal import Removal, strongest, without
 
 from . import marks
 from .layer import Key, Layer, line_key
-from .overlay import tag_line, without_optimum
+from .overlay import slice_remark, tag_line, without_optimum
 from .points import selection_reach
 
 _MOST_MARKED = 100
@@ -83,9 +83,7 @@ def _paint_boundary(canvas: Canvas, frame: Frame, removal: Removal) -> list[Key]
     shown = frame.optimum if frame.optimum and not removal.moved else rest
     if (f := frame.projection.seen(shown.boundary)) is None:
         return [Key(outcome), Key("choose two features to see that boundary")]
-    canvas.level(f, 0, pen)
-    for level in (-1, 1) if removal.moved else ():
-        canvas.level(f, level, canvas.pen(canvas.theme.muted, 1.3, DOTTED))
+    dots = canvas.pen(canvas.theme.muted, 1.3, DOTTED)
+    canvas.boundary(f, pen, dots if removal.moved else None)
     tag_line(canvas, f, outcome, ink)
-    cut = "" if frame.projection.faithful(shown.boundary) else " (a slice)"
-    return [line_key(canvas, f"without{cut}: {outcome}", pen)]
+    return [line_key(canvas, f"without{slice_remark(frame, shown.boundary)}: {outcome}", pen)]

@@ -184,8 +184,8 @@ class PointsTable(QTableView):
                 centred = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
                 painter.drawText(viewport.rect(), centred, _EMPTY)
             for offset, row in enumerate(rows):
-                if band := self._band_colour(row, first + offset):
-                    painter.fillRect(0, top + offset * height, width, height, band)
+                if stripe := self._row_colour(row, first + offset):
+                    painter.fillRect(0, top + offset * height, width, height, stripe)
             letters = Lettering(painter)
             self._write_cells(letters, rows, tops)
             letters.use_colour(theme.ink)
@@ -197,7 +197,7 @@ class PointsTable(QTableView):
                 painter.setPen(QColor(theme.accent))
                 painter.drawRect(self.visualRect(current).adjusted(0, 0, -1, -1))
 
-    def _band_colour(self, row: int, line: int) -> QColor | None:
+    def _row_colour(self, row: int, line: int) -> QColor | None:
         theme, selection = self.document.appearance.theme, self.document.selection
         place = bisect_left(selection, row)
         strength = 0.22 if place < len(selection) and selection[place] == row else 0

@@ -28,7 +28,7 @@ def readout(frame: Frame, place: Floats) -> str:
             words.append(f"f(x) = {show_fixed(f)}")
         words.append(f"predicts {prediction_text(data.task, frame.scene.names, f)}")
     elif frame.overview and (trained := frame.trained):
-        verdict = trained.predict(projection.lifted(place[None]))
-        name = trained.classes[verdict.classes[0]]
-        words.append(f"a tie, given to {name}" if verdict.tied[0] else f"predicts {name}")
+        decision = trained.predict(projection.lifted(place[None]))
+        name = trained.classes[decision.classes[0]]
+        words.append(f"a tie, given to {name}" if decision.tied[0] else f"predicts {name}")
     return "    ".join(words)

@@ -256,14 +256,12 @@ class Chart(StudyPicture, Axes):
         x = float(np.clip(self.across.share(cursor.x), 0.003, 0.997))
         y = 0.99 if cursor.y is None else float(np.clip(self.up.share(cursor.y), 0, 1))
         if cursor.y is None:
-            canvas.curves([np.array([[x, 0], [x, 1]])], canvas.pen(accent, 2))
+            canvas.curve(np.array([[x, 0], [x, 1]]), canvas.pen(accent, 2))
         else:
             canvas.rings((x, y), 6, canvas.pen(accent, 2.5))
         before = "← " if cursor.x < self.across.low else ""
         text = before + cursor.text + (" →" if cursor.x > self.across.high else "")
-        if cursor.text and cursor.y is None:
-            canvas.label((x, y), text, accent, (-6 if x > 0.55 else 6, 1))
-        elif cursor.text:
+        if cursor.text:
             dots = [self.to_pixels(each.x, each.y) for each in self.curves if each.dots]
             canvas.tag((x, y), text, accent, 13, 9)
             paint_tags(canvas, np.vstack([np.empty((0, 2)), *dots]), 4 * canvas.scale)

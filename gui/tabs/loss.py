@@ -55,7 +55,7 @@ class LossChart(Chart):
             left, right = self.across.share([start, end])
             colour = canvas.theme.bad if wrong else canvas.theme.ink
             canvas.fill(
-                [np.array([(left, 0), (right, 0), (right, 1), (left, 1)])], faded(colour, 0.06)
+                np.array([(left, 0), (right, 0), (right, 1), (left, 1)]), faded(colour, 0.06)
             )
 
     def _paint_points(self, canvas: Canvas) -> None:

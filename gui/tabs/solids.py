@@ -63,7 +63,7 @@ def paint_lift(
     for side, part in lift.ground.items():
         _flood(canvas, pose.seen(dropped(part.corners)), part, faded(colour_of(side), 0.1))
     rim = dropped(np.column_stack([_RIM.real, _RIM.imag]))
-    canvas.curves([pose.seen(rim)], canvas.pen(faded(theme.ink, 0.3), 1))
+    canvas.curve(pose.seen(rim), canvas.pen(faded(theme.ink, 0.3), 1))
     paint_cuts(onto=False)
     _paint_compass(canvas, frame)
     if rise and len(lift.points) <= MOST_STEMS:

@@ -161,7 +161,7 @@ class WeightPlane(Plane):
 
 def _circle(canvas: Canvas, radius: float, *pen: Any) -> None:
     if radius < 3 * np.abs(canvas.viewport.corners()).max():
-        canvas.curves([radius * np.column_stack([_CIRCLE.real, _CIRCLE.imag])], canvas.pen(*pen))
+        canvas.curve(radius * np.column_stack([_CIRCLE.real, _CIRCLE.imag]), canvas.pen(*pen))
 
 
 class WeightSpaceView(StudyView):

@@ -44,8 +44,8 @@ class Curves:
 
     def spans(self) -> list[tuple[int, int]]:
         """Where each curve starts and ends in `points`."""
-        breaks = ((~self.joined[:-1]).nonzero()[0] + 1).tolist()
-        return list(pairwise([0, *breaks, len(self.points)]))
+        breaks = (~self.joined[:-1]).nonzero()[0].tolist()
+        return list(pairwise([0, *(last + 1 for last in breaks), len(self.points)]))
 
     def where(self, kept: Mask) -> "Curves":
         return Curves(self.points[kept], (self.joined & np.roll(kept, -1))[kept])
@@ -96,7 +96,7 @@ class Contours:
         return _region(self._signed, -np.inf, np.inf)
 
     @cached_property
-    def band(self) -> Curves:
+    def between_margins(self) -> Curves:
         """Closed curves that bound the region between the margins, −1 < f < 1."""
         return _region(self._all, -1, 1)
 

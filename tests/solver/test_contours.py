@@ -73,7 +73,7 @@ def test_the_regions_agree_with_f(kernel):
     values = f(points)
     clear = np.abs(values[:, None] - [-1, 0, 1]).min(axis=1) > 0.02
     assert (inside(found.positive, points) == (values > 0))[clear].all()
-    assert (inside(found.band, points) == (np.abs(values) < 1))[clear].all()
+    assert (inside(found.between_margins, points) == (np.abs(values) < 1))[clear].all()
 
 
 @pytest.mark.parametrize("kernel", [Kernel("poly", degree=3), Kernel("rbf")])
@@ -114,7 +114,7 @@ def test_no_boundary_is_drawn_through_rounding_error():
     assert found.undecided
     assert np.abs(found.lines[0].points).min(axis=1).max() < cell / 5
     assert inside(found.decided, [[3.1, 3.1], [30, 30]]).tolist() == [True, False]
-    assert inside(found.band, [[30, 30]])[0]
+    assert inside(found.between_margins, [[30, 30]])[0]
 
 
 @pytest.mark.parametrize("angle", [0, 0.3, np.pi / 4, 2, np.pi / 2])
