@@ -46,7 +46,7 @@ class ClassRegions(Layer):
         self._asked, size = asked, (int(width / cell) + 2, int(height / cell) + 2)
         trace = region_tracer(trained, frame.projection, viewport.view, *size)
         slow = not trained.model.kernel.linear and len(trained.data) > _MOST_POINTS_HERE
-        if self.task and (slow or problems > _MOST_PROBLEMS_HERE):
+        if self.task and canvas.on_screen and (slow or problems > _MOST_PROBLEMS_HERE):
             self.task.start(trace, try_here=False)
             return
         if self.task and self.task.busy:
