@@ -116,12 +116,12 @@ class Optimum(Fit):
     @property
     def margin_errors(self) -> int:
         """Points with slack: inside the margin or worse, outside the tube, or outliers."""
-        return int(np.count_nonzero(self.roles >= Role.INSIDE))
+        return int(np.count_nonzero(self.roles >= Role.INSIDE.value))
 
     @property
     def errors(self) -> int:
         """Points that are misclassified or on the boundary."""
-        return int(np.count_nonzero(self.roles >= Role.ON_BOUNDARY))
+        return int(np.count_nonzero(self.roles >= Role.ON_BOUNDARY.value))
 
 
 @dataclass(frozen=True, eq=False)

@@ -177,14 +177,18 @@ class Canvas:
 
     def fill(self, outline: Floats, colour: Colour) -> None:
         """Fill a polygon that lies within the view."""
-        self.flood(Curves(outline, np.ones(len(outline), bool)), colour)
+        path = QPainterPath()
+        path.addPolygon(polygon(self.viewport.to_pixels(outline)))
+        self._fill_path(path, colour)
 
     def flood(self, region: Curves, colour: Colour | QBrush) -> None:
         """Fill closed curves by the even–odd rule."""
-        brush = QColor(colour) if isinstance(colour, str) else colour
+        self._fill_path(self._path(region), colour)
+
+    def _fill_path(self, path: QPainterPath, colour: Colour | QBrush) -> None:
         # A line covers the jagged edge, and smoothing a large area takes milliseconds.
         self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        self.painter.fillPath(self._path(region), brush)
+        self.painter.fillPath(path, QColor(colour) if isinstance(colour, str) else colour)
         self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
     def stroke(self, curves: Curves, pen: QPen) -> None:

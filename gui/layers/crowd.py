@@ -98,9 +98,10 @@ class Crowd:
         if len(styles) != len(self._styles):
             return None
         moved = (pixels[:, 0] != self._pixels[:, 0]) | (pixels[:, 1] != self._pixels[:, 1])
-        centres = np.vstack([pixels[moved], self._pixels[moved | (styles != self._styles)]])
-        if len(centres) > _MOST_PATCHES:
+        rows = (moved | (styles != self._styles)).nonzero()[0]
+        if len(rows) + np.count_nonzero(moved) > _MOST_PATCHES:
             return None
+        centres = np.concatenate([pixels[rows[moved[rows]]], self._pixels[rows]])
         corners = (centres - self._side // 2).clip(-1e6, 1e6).astype(int).tolist()
         return [QRect(x, y, self._side, self._side) for x, y in corners]
 

@@ -6,12 +6,18 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QStaticText, QTransform
 
 
+@lru_cache(maxsize=32)  # a new font would have to look its glyphs up again
+def _font(description: str) -> QFont:
+    font = QFont()
+    font.fromString(description)
+    return font
+
+
 @lru_cache(maxsize=1024)
 def _laid_out(text: str, font_description: str) -> tuple[QStaticText, int]:
-    line, font = QStaticText(text), QFont()
-    font.fromString(font_description)
+    line = QStaticText(text)
     line.setTextFormat(Qt.TextFormat.PlainText)
-    line.prepare(QTransform(), font)
+    line.prepare(QTransform(), _font(font_description))
     return line, round(line.size().width())
 
 

@@ -20,6 +20,7 @@ from .slices import Drawn
 _FAINT = 1e-11  # beside the largest α, a sum of bumps this small is lost in rounding
 _MOST_CROSSINGS = 8  # past this a typed Φ ripples faster than cells can show, so fewer will do
 _MOST_CHECKED = 20_000  # vertices of one level that are moved onto the true curve
+_FEW_VERTICES = 200  # so few are quicker to draw than to thin
 _Traced: TypeAlias = tuple[list[Floats | None], list[np.ndarray | None]]
 
 
@@ -53,7 +54,7 @@ class Curves:
     def thinned(self, unit: Floats) -> "Curves":
         """The curves with fewer vertices, within a tenth of a `unit` (2,) along each axis."""
         curves = self
-        for _ in range(3):
+        for _ in range(3 if len(self.points) > _FEW_VERTICES else 0):
             P, joined = curves.points / unit, curves.joined
             out, chord = P[1:-1:2] - P[:-2:2], P[2::2] - P[:-2:2]
             area = np.abs(out[:, 0] * chord[:, 1] - out[:, 1] * chord[:, 0])

@@ -213,7 +213,9 @@ class Table:
             }
             found = {kind: spread(values) for kind, values in solved.items() if values is not None}
             found[ColumnKind.F] = f = self._f(optimum, spread(f_as_shown(optimum)), trained)
-            if data.targets is None:
+            if data.targets is None and everyone:
+                found[ColumnKind.MARGIN] = optimum.margins + 0.0
+            elif data.targets is None:
                 y = data.signs(self.scene.class_pair)
                 found[ColumnKind.MARGIN] = np.where(y, y * f + 0.0, np.nan)
             else:
