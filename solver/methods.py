@@ -1,4 +1,4 @@
-"""The routes to an answer: a formulation, and the method that it is handed to."""
+"""The formulations, the methods that they can be handed to, and which method is the default."""
 
 from .basics.errors import InputError
 from .problem import Problem
@@ -22,7 +22,7 @@ so only the features count; otherwise the points do."""
 
 
 class MethodTooSlow(InputError):
-    """The problem is too large for this route; the dual with the default method can solve it."""
+    """The problem is too large for this method; the dual with the default method can solve it."""
 
 
 def check_method(formulation: str, method: str | None) -> None:

@@ -11,8 +11,7 @@ from numpy.typing import NDArray
 from .basics.arrays import Floats, Rows
 from .certificate import Certificate
 from .general import Candidate
-from .kinds.kind import Fit, zero_level
-from .kinds.kind import Role as Role
+from .kinds.kind import Fit, Role, zero_level
 from .problem import Problem
 
 

@@ -45,7 +45,7 @@ log = logging.getLogger(__name__)
 
 
 def export_without_display(scene: Scene, solution: Solution, path: Path, size: Size | None) -> None:
-    """The scene's other problems, of other classes and of its pins, are solved here."""
+    """The problems of the scene's other classes and saved boundaries are solved here."""
     cache, problems = Solutions(), scene.problems()
     cache.keep(problems, {scene.class_pair: solution})
     frame = Frame(scene, solution, solutions=cache.solve(problems))

@@ -12,10 +12,11 @@ from marginlab.gui.drawing.canvas import NO_BRUSH, SOLID
 from marginlab.gui.drawing.palette import class_colour
 from marginlab.gui.look.theme import Theme, faded
 from marginlab.solver.basics.arrays import Floats, Mask
+from marginlab.solver.kinds.kind import Role
 from marginlab.solver.scene.display import Display
 from marginlab.solver.scene.parts import Part
 from marginlab.solver.scene.tasks import NOVELTY
-from marginlab.solver.solution import Optimum, Role
+from marginlab.solver.solution import Optimum
 
 Styles = NDArray[np.int16]
 """For each point, its class's code (below `HOLLOW`) + `HOLLOW` + `WRONG` + `FAINT`

@@ -46,7 +46,7 @@ def solve_large(
         if copies is not None:  # then they reach their bounds together, and do not take turns
             alpha = space.C * (np.bincount(copies, alpha / space.C) / np.bincount(copies))[copies]
         distances = rough.distances()
-        distances[space.free(alpha)] = -np.inf
+        distances[space.free(alpha)] = distances[_ends(space, rough.state)] = -np.inf
         limit = reach * rough.typical + max(rough.gap, 0)
         if len(alpha) > MAX_FACTORISED:
             limit = min(limit, np.partition(distances, MAX_FACTORISED)[MAX_FACTORISED])
@@ -58,7 +58,8 @@ def solve_large(
             alpha = alpha.copy()
             alpha[rows] = candidate.alpha * space.alpha_scale
             rough.move_to(alpha)
-            if rough.distances()[~near].min(initial=np.inf) < _CLEAR * rough.typical:
+            clear = rough.distances()[~near].min(initial=np.inf) >= _CLEAR * rough.typical
+            if not (clear and near[_ends(space, rough.state)].all()):
                 reach *= 2
                 break
             run.reused = warm and not rough.rounds and _same_active_set(space, start, alpha)
@@ -67,6 +68,13 @@ def solve_large(
             if last_chance:
                 return
             tolerance /= 5
+
+
+def _ends(space: Space, state: State) -> list[int]:
+    """The rows that confine each group's bias from either side, however far off they are."""
+    rising, falling = space.movable_gradients(state)
+    groups = space.members() or [np.ones(len(rising), bool)]
+    return [int(np.where(g, cost, np.inf).argmin()) for g in groups for cost in (-rising, falling)]
 
 
 def _same_active_set(space: Space, one: Floats, other: Floats) -> bool:

@@ -29,8 +29,8 @@ Candidates = Generator[Candidate, None, State]
 
 def optimise(space: Space, start: Start, nearest: Floats | None, run: Run) -> Iterator[Candidate]:
     """`nearest` is the α of the convex hulls' nearest points, where that is known."""
-    if space.problem.targets is not None and not space.totals.any():
-        yield from polish(space, np.zeros(len(space.y)))  # a tube may hold every point at w = 0
+    if (flat := _alpha_with_no_w(space)) is not None:
+        yield from polish(space, flat)
     if run.method == DECOMPOSITION and isinstance(space, GramSpace):
         yield from solve_large(space, start.alpha, run, partial(_take_over, run=run))
         return
@@ -46,6 +46,25 @@ def optimise(space: Space, start: Start, nearest: Floats | None, run: Run) -> It
         yield from solve_large(space, state.alpha, copy(run), partial(_take_over, run=run))
     else:
         yield from _take_over(space, state, run)
+
+
+def _alpha_with_no_w(space: Space) -> Floats | None:
+    """An α with w = 0 that may well be optimal. The methods close in on such an answer slowly, as
+    their tolerances shrink with the spread of f."""
+    problem = space.problem
+    if problem.targets is not None and not space.totals.any():
+        return np.zeros(len(space.y))  # a tube may hold every point
+    if not (problem.homogeneous and problem.centred and isinstance(space, GramSpace)):
+        return None
+    # With a small ν, the positions that have both signs can carry all of Σα, and cancel.
+    position = np.unique(space.X[space.points] + 0.0, axis=0, return_inverse=True)[1]
+    sides = np.array(
+        [np.bincount(position, np.where(each, space.C, 0)) for each in space.members()]
+    )
+    if (room := sides.min(axis=0)).sum() < space.totals[0]:
+        return None
+    own = sides[np.where(space.y > 0, 0, 1), position]
+    return np.asarray(space.C * room[position] / own * (space.totals[0] / room.sum()))
 
 
 def from_the_last_answer(space: Space, start: Start, run: Run) -> Iterator[Candidate]:

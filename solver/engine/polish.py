@@ -98,7 +98,7 @@ def choose_biases(
         if problem.homogeneous:
             wanted = 0 if flat else rho
         elif rho + (room[1, 1] - room[0, 0]) / 2 > tie:  # ρ ≤ 0 cuts its interval short
-            wanted = least / 2 if least < -tie else 0
+            wanted = least / 2 if -np.inf < least < -tie else 0
         else:
             wanted = rho if rho < -tie else 0
         if wanted != rho:

@@ -36,8 +36,9 @@ class NuSVC(CSVC):
         )
 
     def interpret(self, answer: Candidate) -> Fit:
-        if not (rho := answer.rho):  # then w = 0, and there is no classifier to scale
-            return replace(super().interpret(answer), rho_range=answer.rho_range)
+        if not (rho := answer.rho):  # then f = 0 but for rounding, and there is no classifier
+            flat = replace(answer, boundary=replace(answer.boundary.scaled(0), b=0.0))
+            return replace(super().interpret(flat), rho_range=answer.rho_range)
         equivalent = replace(answer.problem, C=answer.problem.C / rho, rho=1.0, alpha_sum=None)
         room = [[answer.bias_room[:, 0].max(), answer.bias_room[:, 1].min()]]
         scaled = replace(

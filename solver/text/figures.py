@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from marginlab.solver.basics.numbers import Fractions, show, show_fixed, show_sum, subscript
+from marginlab.solver.kinds.kind import Role
 from marginlab.solver.learning.scores import AnyScore, NoveltyScore, RegressionScore
 from marginlab.solver.learning.trained_model import TrainedModel
 from marginlab.solver.scene.data import Use
@@ -15,7 +16,7 @@ from marginlab.solver.scene.display import Display
 from marginlab.solver.scene.parts import HIDDEN_NUMBER, Part
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scene.tasks import CLASSIFICATION, REGRESSION
-from marginlab.solver.solution import Optimum, Role, Solution
+from marginlab.solver.solution import Optimum, Solution
 
 from .task_terms import TERMS, terms_of
 

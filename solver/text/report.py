@@ -110,8 +110,8 @@ def _work_in_doubles(solution: Solution) -> list[str]:
         return ["The last answer's support vectors still work, so no optimiser ran."]
     if solution.witness:
         return ["Geometry decided this, so no optimiser ran."]
-    if not (run.rounds or run.pivots) and problem.kind.task == "regression":
-        return ["The tube holds every point at w = 0, so no optimiser ran."]
+    if not (run.rounds or run.pivots) and solution.optimum and not solution.optimum.norm:
+        return ["The optimum has w = 0, which was found directly, so no optimiser ran."]
     sentences = _work_of_method(run, problem) if run.rounds else []
     if run.rescued:
         sentences.append(f"Its answer did not certify (it said “{run.message}”).")

@@ -78,8 +78,8 @@ def test_past_a_routes_size_one_click_takes_the_route_that_can(user):
 
 
 def test_too_many_points_for_a_kernel_are_refused(user):
-    show(user, example(Recipe("moons", 10_001), Kernel("rbf")))
-    assert "up to 10,000 points; there are 10,001" in user.status
+    show(user, example(Recipe("moons", 50_001), Kernel("rbf")))
+    assert "up to 50,000 points; there are 50,001" in user.status
 
 
 def test_where_phi_is_undefined_there_is_no_tint(user):

@@ -3,6 +3,8 @@
 import os
 import signal
 import subprocess
+from contextlib import suppress
+from functools import partial
 
 import numpy as np
 import pytest
@@ -68,6 +70,29 @@ def test_it_gives_the_table_that_smo_gives(settings, seeds):
         assert solution.run.method == "decomposition" and solution.run.bits == 53
         assert_optimal(solution)
         judge.assert_same_table(solve(problem, method="smo"), solution, 1e-6)
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [{"C": 1e-4}, *({"type": type, "nu": 1} for type in ("nu-svc", "nu-svr", "one-class"))],
+    ids=str,
+)
+def test_with_no_free_support_vector_b_is_still_an_interval(settings):
+    problem = table(default_rng(0), 200, **settings | {"C": 1e-4})
+    if problem.kind.task == "classification":
+        problem = problem.replace(y=np.where(problem.X[:, 0] > np.median(problem.X[:, 0]), 1, -1))
+    solution = solve(problem)
+    assert_optimal(solution)
+    assert (solution.optimum.support == solution.optimum.bounded).all()
+    judge.assert_same_table(solve(problem, method="smo"), solution, 1e-6)
+
+
+@pytest.mark.parametrize("kernel", KERNELS, ids=lambda kernel: kernel.name)
+def test_a_small_nu_on_positions_with_both_labels_gives_w_0(kernel):
+    problem = table(default_rng(0), 380, kernel, type="nu-svc", nu=0.05)
+    solution = solve(problem.replace(X=problem.X.round()[:, :4]))
+    assert_optimal(solution)
+    assert (solution.optimum.norm, solution.b, solution.run.bits) == (0, 0, 53)
 
 
 @pytest.mark.parametrize("type", ["c-svc", "nu-svr"])
@@ -140,11 +165,18 @@ def test_in_a_terminal_too(tmp_path):
     problem, (terminal, stderr) = table(default_rng(0), 50_000), os.openpty()
     np.savez(tmp_path / "large.npz", X=problem.X, y=problem.y)
     command = [*FROM_CHECKOUT, "solve", tmp_path / "large.npz", "--kernel", "rbf"]
-    with subprocess.Popen(command, stderr=stderr, env=environment(tmp_path)) as process:
+    # A shell's background job, such as this test run, hands its children SIGINT as ignored.
+    interruptible = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    options = {"stderr": stderr, "env": environment(tmp_path), "preexec_fn": interruptible}
+    with subprocess.Popen(command, **options) as process:
         os.close(stderr)
-        assert os.read(terminal, 1) == b"\r"
+        first = os.read(terminal, 1)
         process.send_signal(signal.SIGINT)
+        with suppress(OSError):  # a terminal that is not read would hold the program up
+            while os.read(terminal, 1024):
+                pass
     os.close(terminal)
+    assert first == b"\r"
     assert process.returncode == 130
 
 

@@ -26,4 +26,4 @@ def test_exported_tables(marginlab, tmp_path):
     assert "$19/36$" in exported("t.tex", "--fractions")
     assert "\n6,2.5,2.5,-1,-0.5,1,1.5," in exported("t.csv", "--fractions")
     assert "\n6;2,5;2,5;-1;-0,5;1;1,5;" in exported("t.csv", "--decimal-comma")
-    assert re.search(r"^Gap +0$", marginlab("solve", "p.csv").stdout, re.MULTILINE)
+    assert re.search(r"^Duality gap +0$", marginlab("solve", "p.csv").stdout, re.MULTILINE)
