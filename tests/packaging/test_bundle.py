@@ -66,13 +66,16 @@ def test_it_reads_each_kind_of_file_that_needs_a_library(marginlab, tmp_path):
     rows = [[int(word) for word in line.split()] for line in FOUR_POINTS.splitlines()]
     text = "".join(f"{a},{b},{'合格的产品' if y > 0 else '不合格的产品'}\n" for a, b, y in rows)
     (tmp_path / "old.csv").write_text("花萼的长度,花瓣的宽度,样本的类别\n" + text, "gbk")
+    text = "".join(f"{a},{b},{'groß' if y > 0 else 'klein'}\n" for a, b, y in rows)
+    (tmp_path / "western.csv").write_text("Länge,Größe,Klasse\n" + text, "cp1252")
     savemat(tmp_path / "points.mat", {"X": np.array(rows)[:, :2], "y": np.array(rows)[:, 2:]})
     book = openpyxl.Workbook()
     for row in rows:
         book.active.append(row)
     book.save(tmp_path / "points.xlsx")
     for name, *options in (
-        ("old.csv", "--positive", "合格的产品"),
+        ("old.csv", "--encoding", "gbk", "--positive", "合格的产品"),
+        ("western.csv", "--positive", "groß"),
         ("points.mat", "--method", "trust-constr"),
         ("points.xlsx", "--formulation", "primal"),
     ):

@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 from PIL import Image, ImageSequence
 from pypdf import PdfReader
-from PySide6.QtCore import QLocale, Qt
+from PySide6.QtCore import QLocale, QSizeF, Qt
+from PySide6.QtGui import QPageSize
 from PySide6.QtPrintSupport import QPrintDialog
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QProgressDialog
@@ -184,19 +185,23 @@ def test_the_window_exports_and_prints_the_same_handout(user, tmp_path):
         and "Margin 1/" not in body
     )
 
+    box = PdfReader(tmp_path / "exported.pdf").pages[0].mediabox
+    paper = QPageSize(QSizeF(box.width, box.height), QPageSize.Unit.Point)  # it goes by the country
     user.keys("Ctrl+P")
     QTest.keyClick(control("Answers"), Qt.Key_Space)
     with pytest.MonkeyPatch.context() as patch:  # the system's own dialog takes no events from Qt
-        patch.setattr(QPrintDialog, "exec", to_file(tmp_path / "printed.pdf"))
+        patch.setattr(QPrintDialog, "exec", to_file(tmp_path / "printed.pdf", paper))
         answer(user, "OK")
     assert [text.replace(" ", "") for text in pages(tmp_path / "printed.pdf")] == [
         text.replace(" ", "") for text in exported
     ]
 
 
-def to_file(path):
+def to_file(path, paper=None):
     def choose(dialog):
         dialog.printer().setOutputFileName(str(path))
+        if paper:
+            dialog.printer().setPageSize(paper)
         return QPrintDialog.Accepted
 
     return choose
