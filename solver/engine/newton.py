@@ -34,7 +34,6 @@ class Newton:
         self.space, self.steps = space, 0
         y = space.y
         self.floor, self.ceiling = np.where(y > 0, 0, -space.C), np.where(y > 0, space.C, 0)
-        self.diagonal = np.zeros(len(y)) if space.diagonal is None else space.diagonal
         self.w, self.b, self.centre = start.w, b, start.alpha * y
         self.scores = space.scores_of(start)
         typical = float(space.C.mean())
@@ -67,8 +66,17 @@ class Newton:
 
     def _unclipped(self) -> Floats:
         space = self.space
-        residual = space.linear - self.scores - space.groups @ self.b - self.diagonal * self.centre
-        return self.centre + residual / (self.R + self.diagonal)
+        residual = space.linear - self.scores
+        residual -= space.bias_of_rows(self.b)
+        if space.diagonal is not None:
+            residual -= space.diagonal * self.centre
+        residual /= self._ridge
+        residual += self.centre
+        return residual
+
+    @property
+    def _ridge(self) -> Floats | float:
+        return self.R if self.space.diagonal is None else self.R + self.space.diagonal
 
     def _sloped(self, unclipped: Floats) -> Mask:
         return (self.floor < unclipped) & (unclipped < self.ceiling)
@@ -78,7 +86,7 @@ class Newton:
         checkpoint(f"Newton's method, step {self.steps + 1}")
         space, rows = self.space, sloped.nonzero()[0]
         self.steps += 1
-        ridge = self.R + self.diagonal[rows]
+        ridge = np.broadcast_to(self._ridge, len(beta))[rows]
         w_error = space.combine(beta) - self.w
         _, dw, db = space.system(rows, ridge)(w_error, np.zeros(len(rows)), space.shortfall(beta))
         scores = space.product(dw)
@@ -89,8 +97,8 @@ class Newton:
         foresaw."""
         start = self._unclipped()
         dw, db, scores, curvature = self._direction(beta, sloped)
-        shift, square = scores + self.space.groups @ db, self.space.squared_norm(dw, scores)
-        rate = shift / (self.R + self.diagonal)
+        shift, square = scores + self.space.bias_of_rows(db), self.space.squared_norm(dw, scores)
+        rate = shift / self._ridge
         if self._has_active_set(start - rate, beta, sloped):
             t = 1.0
         else:
@@ -118,7 +126,7 @@ class Newton:
         """With no β free, the centre alone gives w. A warm start's w may be far from that."""
         space, centre = self.space, self.centre
         shift = space.product(space.combine(centre) - self.w)
-        unclipped = self._unclipped() - shift / (self.R + self.diagonal)
+        unclipped = self._unclipped() - shift / self._ridge
         balanced = space.is_balanced(centre).all()
         return bool(balanced and (unclipped.clip(self.floor, self.ceiling) == centre).all())
 

@@ -32,7 +32,9 @@ def polish(space: Space, alpha: Floats) -> Iterator[Candidate]:
     tie, norm = space.tie(state, basis) + 2 * space.linear_blur, space.norm(state)
     biases, room = choose_biases(space.problem, intervals, tie, flat=not norm)
     tie += 4 * EPS * (float(np.abs(biases).sum()) + (space.diagonal is not None))
-    spare = space.y * (space.groups @ biases - state.gradient)  # what each constraint has to spare
+    spare = space.y * (
+        space.bias_of_rows(biases) - state.gradient
+    )  # what each constraint has to spare
     spare[basis] = 0
     beyond, within = spare > tie, spare < -tie
     if ((beyond & (alpha != 0)) | (within & (alpha != space.C))).any():

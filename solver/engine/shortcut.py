@@ -65,7 +65,7 @@ def shortcut(problem: GeneralProblem, before: Candidate) -> Iterator[Candidate]:
     ):
         return
 
-    spare = y * (Z.dot(w) + groups.dot(biases) - linear)
+    spare = y * (Z.dot(w) + (groups.dot(biases) if len(biases) > 1 else biases[0]) - linear)
     spare[free] = unit
     if np.where(bounded, -spare, spare).min() > _CLEAR * unit:
         f, room = Hyperplane(w, b, problem.kernel), np.zeros((len(totals), 2))

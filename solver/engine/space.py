@@ -112,6 +112,10 @@ class Space(ABC):
         """For each group, which of these rows belong to it."""
         return list(self.groups[rows].T > 0)
 
+    def bias_of_rows(self, biases: Floats) -> Floats | float:
+        """Each row's bias, from each group's: one number, where all the rows share it."""
+        return self.groups @ biases if len(biases) > 1 else float(sum(biases.tolist()))
+
     def shortfall(self, beta: Floats) -> Floats:
         """What each group's Σβ lacks."""
         return self.totals - beta @ self.groups

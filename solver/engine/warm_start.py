@@ -125,7 +125,7 @@ def kkt_violations(space: Space, state: State) -> tuple[Floats, Floats]:
         else:
             ends = space.bias_intervals(rising, falling)[group]
             biases[group] = ends[np.isfinite(ends)].mean()
-    b = space.groups @ biases
+    b = space.bias_of_rows(biases)
     return biases, np.maximum(rising - b, b - falling).clip(0)
 
 
