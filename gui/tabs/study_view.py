@@ -95,6 +95,10 @@ class StudyView(QWidget):
         if self._listening and not self.obstacle():
             self.refresh()
 
+    def _follow_pointer(self) -> None:
+        if not self.obstacle():  # otherwise what the view holds is of an earlier scene
+            self.point()
+
     def set_type(self, font: QFont) -> None:
         """Give the view's formulas, tables and charts a lesson's type size."""
         for part in self.findChildren(QWidget):
@@ -138,15 +142,15 @@ class StudyView(QWidget):
             self._listening = True
             self.document.changed.connect(self.follow)
             self.document.appearance.changed.connect(self.follow)
-            self.document.pointed.connect(self.point)
+            self.document.pointed.connect(self._follow_pointer)
             with contained():
                 self.follow()
-                self.point()
+                self._follow_pointer()
 
     def hideEvent(self, event: QHideEvent) -> None:
         if self._listening:
             self._listening = False
             self.document.changed.disconnect(self.follow)
             self.document.appearance.changed.disconnect(self.follow)
-            self.document.pointed.disconnect(self.point)
+            self.document.pointed.disconnect(self._follow_pointer)
             self.rest()

@@ -1,6 +1,7 @@
 import pytest
 from PySide6.QtCore import Qt
 
+from marginlab.solver import Kernel
 from marginlab.solver.scene.data import Recipe
 from marginlab.solver.scene.examples import example
 from tests.gui.tabs.reading import cells, on_chart, on_line, opened
@@ -26,6 +27,14 @@ def test_dragging_the_cursor_sets_C_as_one_step(user):
     assert pytest.approx(1 / 3, rel=1e-12) == user.document.scene.model.C
     user.keys("Ctrl+Z", "Ctrl+Z")
     assert user.document.scene.model.hard
+
+
+def test_a_view_that_no_longer_applies_ignores_the_selection(user):
+    tab = opened(user, "path")
+    user.document.open(example(Recipe("moons"), Kernel("rbf")), "Moons")
+    user.settle()
+    user.click(tuple(user.document.scene.data.X[30]))
+    assert user.document.selection.size and tab.obstacle()
 
 
 def test_the_keyboard_sets_C(user):
