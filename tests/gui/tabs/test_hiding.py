@@ -3,7 +3,7 @@
 import re
 
 import numpy as np
-from PySide6.QtWidgets import QLabel, QLineEdit, QWidget
+from PySide6.QtWidgets import QApplication, QLabel, QLineEdit, QWidget
 
 from marginlab.gui.drawing.canvas import Canvas
 from marginlab.gui.plot.surface import Surface
@@ -60,6 +60,8 @@ def test_no_view_draws_a_hidden_answer(user):
         for C in (0.003, 30):
             user.document.edit("Set C", lambda scene, C=C: scene.with_C(C))
             user.settle()
+            for _ in range(10):  # each level of nested layouts takes a turn of the event loop
+                QApplication.processEvents()
             surfaces = user.window.study.page.findChildren(Surface)
             pictures.append([each.grab().toImage() for each in surfaces if each.isVisible()])
         if view == "one_b":  # its region is that of the penalty, which C scales

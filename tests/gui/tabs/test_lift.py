@@ -28,7 +28,7 @@ def test_choosing_a_bowl_lifts_the_rings_apart(user):
     assert not page.solid.shown.title and not page.rise.isEnabled()
     user.choose(page.heights, "x₁² + x₂²")
     assert user.document.optimum and user.document.scene.model == BOWL.model
-    user.wait_until(lambda: page.solid.passing is None)
+    user.wait_until(lambda: page.animation.state() == page.animation.State.Stopped)
     user.focus(page.solid)
     user.keys(*["Up"] * 4)  # the eye is now level with the points
     outer = RINGS.training.y < 0

@@ -31,10 +31,11 @@ def test_dragging_the_cursor_sets_C_as_one_step(user):
 
 def test_a_view_that_no_longer_applies_ignores_the_selection(user):
     tab = opened(user, "path")
+    user.window.study.open(None)
     user.document.open(example(Recipe("moons"), Kernel("rbf")), "Moons")
     user.settle()
     user.click(tuple(user.document.scene.data.X[30]))
-    assert user.document.selection.size and tab.obstacle()
+    assert opened(user, "path") is tab and user.document.selection.size and tab.obstacle()
 
 
 def test_the_keyboard_sets_C(user):
