@@ -117,7 +117,7 @@ def _stationary_point(problem: Problem, space: Space, run: Run) -> Optimum | Non
 
 
 def _why_unsolvable(problem: Problem) -> Status | None:
-    if problem.kind.task == "classification" and abs(problem.y.sum()) == len(problem.y):
+    if problem.kind.task.has_classes and abs(problem.y.sum()) == len(problem.y):
         return Status.NEEDS_BOTH_CLASSES
     if not len(problem.y):
         return Status.NEEDS_POINTS

@@ -16,6 +16,7 @@ from .basics.errors import InputError
 from .kernels import LINEAR, Kernel
 from .kinds import KINDS
 from .kinds.kind import Kind
+from .tasks import CLASSIFICATION, LearningTask
 
 MAX_POINTS = 200_000
 MAX_KERNEL_POINTS = 50_000
@@ -126,7 +127,7 @@ class Problem:
     @property
     def regression(self) -> bool:
         """Whether y holds real targets."""
-        return self.kind.task == "regression"
+        return self.kind.task.has_targets
 
     @property
     def plain(self) -> bool:
@@ -235,13 +236,13 @@ def checked_C(C: float) -> float:
 
 
 def checked_points(
-    X: ArrayLike, y: ArrayLike | None, task: str = "classification"
+    X: ArrayLike, y: ArrayLike | None, task: LearningTask = CLASSIFICATION
 ) -> tuple[Floats, Floats]:
     """Read-only copies of the points and their labels. For novelty detection, every label is 1."""
     try:
         # Stored by column: with two columns, every pass over the points is several times faster.
         points = np.array(X, dtype=np.float64, order="F")
-        labels = np.ones(points.shape[:1]) if task == "novelty" else np.array(y, dtype=np.float64)
+        labels = np.array(y, dtype=np.float64) if task.has_labels else np.ones(points.shape[:1])
     except (TypeError, ValueError, OverflowError) as error:
         raise InputError(f"Points and labels must be numbers: {error}.") from None
     if points.shape == (0,):
@@ -264,7 +265,7 @@ def checked_points(
             f"Point {row + 1} has the coordinate {points[row, column]:g}; "
             f"coordinates must be finite numbers up to {MAX_COORDINATE:g} in size."
         )
-    if task == "regression":
+    if task.has_targets:
         if (wrong := ~(np.abs(labels) <= MAX_COORDINATE)).any():
             row = wrong.argmax()
             raise InputError(

@@ -13,6 +13,7 @@ from .certificate import Certificate
 from .general import Candidate
 from .kinds.kind import Fit, Role, zero_level
 from .problem import Problem
+from .tasks import LearningTask
 
 
 class Status(StrEnum):
@@ -70,6 +71,10 @@ class Optimum(Fit):
     """The same answer to the general problem, which the next solve starts from."""
 
     @property
+    def task(self) -> LearningTask:
+        return self.problem.kind.task
+
+    @property
     def w(self) -> Floats | None:
         """None with a non-linear kernel; see `boundary.weights`."""
         return self.boundary.weights if self.problem.kernel.linear else None
@@ -101,13 +106,18 @@ class Optimum(Fit):
         """The values of f, or for regression of t − f, along which the margins run."""
         return self.problem.kind.levels(self)
 
+    @property
+    def clean_f(self) -> Floats:
+        """f at each training point, with no rounding error on a margin or on the boundary."""
+        return self.f if self.task.has_targets else self.problem.y * self.margins + 0.0
+
     def decision_function(self, X: Floats) -> Floats:
         """f at each row of X, and exactly 0 where only rounding keeps it from that."""
         return self.without_rounding(self.boundary(X))
 
     def without_rounding(self, f: Floats) -> Floats:
         """These values of f, with 0 for each that only rounding keeps from 0."""
-        if self.problem.kind.task == "regression":  # 0 is then a value like any other
+        if self.task.has_targets:  # 0 is then a value like any other
             return f
         rounding = float(np.abs(self.f[self.margins == 0]).max(initial=0))
         return np.where(np.abs(f) <= zero_level(self.f, self.b) + 4 * rounding, 0.0, f)
@@ -121,6 +131,11 @@ class Optimum(Fit):
     def errors(self) -> int:
         """Points that are misclassified or on the boundary."""
         return int(np.count_nonzero(self.roles >= Role.ON_BOUNDARY.value))
+
+    @property
+    def training_errors(self) -> int:
+        """Points that are misclassified, are outside the tube, or are outliers."""
+        return self.errors if self.task.has_classes else self.margin_errors
 
 
 @dataclass(frozen=True, eq=False)

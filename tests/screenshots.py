@@ -25,8 +25,8 @@ from sklearn.datasets import load_breast_cancer
 from marginlab.gui.app import application
 from marginlab.gui.files.marking import MarkingDialog
 from marginlab.solver import Kernel
-from marginlab.solver.scene.data import Recipe
 from marginlab.solver.scene.examples import example
+from marginlab.solver.scene.recipes import Recipe
 from marginlab.solver.scene.scene import Scene
 from tests.gui.files import dialogs
 from tests.gui.lessons.writing import write

@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QSpinBox, QWidget
 from marginlab.gui.desktop.dialogs import Form
 from marginlab.solver.cli.arguments import SIZE_RANGE
 from marginlab.solver.scene.data import SIGNS, Data, plain_features
-from marginlab.solver.scene.tasks import CLASSIFICATION, REGRESSION
 
 _MOST_NAMES = 8
 _SIZES = {
@@ -34,10 +33,8 @@ def ask_names(parent: QWidget, data: Data, then: Callable[[dict[str, object]], o
     usual = plain_features(min(d, _MOST_NAMES))
     titles = ("&Horizontal axis", "&Vertical axis") if d == 2 else [f"Feature {x}" for x in usual]
     features = [*map(field, titles, data.features, usual)]
-    target = (
-        [field("&Target", data.target_name, Data.target_name)] if data.task is REGRESSION else []
-    )
-    if data.task is not CLASSIFICATION:
+    target = [field("&Target", data.target_name, Data.target_name)] if data.task.has_targets else []
+    if not data.task.has_classes:
         classes = []
     elif count == 2:
         sides = ("&Positive class", "&Negative class")

@@ -36,7 +36,7 @@ from marginlab.solver.files.source import Source
 from marginlab.solver.scene.model import MAX_CLASSES
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scene.schema import ColumnRole
-from marginlab.solver.scene.tasks import CLASSIFICATION, NOVELTY, REGRESSION, LearningTask
+from marginlab.solver.tasks import CLASSIFICATION, TASKS
 
 from .figure import first_view as opening_view
 from .import_controls import ROLE_TITLES, FileSlot, RoleTable
@@ -170,7 +170,7 @@ class ImportDialog(Form):
         elif role == ColumnRole.ID:
             ids += numbers
         if role == ColumnRole.LABEL and numbers != [choice.label]:
-            task = CLASSIFICATION if choice.task is NOVELTY else choice.task
+            task = choice.task if choice.task.has_labels else CLASSIFICATION
             changes = {"label": numbers[0], "task": task, **_NO_CLASSES}
             if self._suggested:  # the old label was no more than that, so it may be a feature
                 features = [ALL]
@@ -181,15 +181,15 @@ class ImportDialog(Form):
         self._choose(features=tuple(features) if known else None, ids=tuple(ids), **changes)
 
     def _set_task(self) -> None:
-        choice, task = self.reading.choice, LearningTask(self.task.currentData())
+        choice, task = self.reading.choice, TASKS[self.task.currentData()]
         if task is choice.task:
             return
         changes: dict[str, Any] = {}
-        if choice.task is NOVELTY:  # one of the features may be needed as the label
+        if not choice.task.has_labels:  # one of the features may be needed as the label
             changes = {"features": None}
-        elif task is NOVELTY and choice.task is REGRESSION and choice.label:
+        elif not task.has_labels and choice.task.has_targets and choice.label:
             changes = {"features": (*(choice.features or ()), choice.label), "label": None}
-        elif task is CLASSIFICATION and self.reading.continuous:
+        elif task.has_classes and self.reading.continuous:
             changes = {"threshold": MEDIAN}
         self._choose(task=task, **(_NO_CLASSES | changes))
 
@@ -258,7 +258,7 @@ class ImportDialog(Form):
         if source.encoding not in encodings.values():
             encodings[source.encoding] = source.encoding
         _fill(self.encoding, encodings.items(), source.encoding)
-        _fill(self.task, ((t.text.capitalize(), t.value) for t in LearningTask), choice.task.value)
+        _fill(self.task, ((t.text.capitalize(), n) for n, t in TASKS.items()), str(choice.task))
         apart = [("keep all the classes apart", None)] if 2 < len(named) <= MAX_CLASSES else []
         _fill(self.positive, [*apart, *named], choice.positive)
         _fill(self.negative, [*named, ("all the rest", None)], choice.negative)
@@ -268,7 +268,7 @@ class ImportDialog(Form):
             (self.encoding, bool(reading.encoding or source.encoding)),
             (self.positive, choice.wants_classes),
             (self.negative, choice.wants_classes),
-            (self.threshold, choice.task is not NOVELTY),
+            (self.threshold, choice.task.has_labels),
         ):
             self.rows.setRowVisible(control, visible)
         if (at := choice.threshold) != self._threshold_shown:
@@ -284,8 +284,8 @@ class ImportDialog(Form):
         roles: dict[object, str] = dict.fromkeys(choice.ids or (), ROLE_TITLES[ColumnRole.ID])
         for place, number in enumerate(choice.features or (), 1):
             roles[number] = f"Feature x{subscript(place)}"
-        if choice.task is not NOVELTY:
-            roles[choice.label] = "Target" if choice.task is REGRESSION else "Label"
+        if choice.task.has_labels:
+            roles[choice.label] = "Target" if choice.task.has_targets else "Label"
         headings = [f"{name}\n{roles.get(n, 'Unused')} ▾" for n, name in enumerate(names, 1)]
         used = {choice.label, *(choice.features or ())}
         self.columns.cells.faint = {i for i in range(len(names)) if i + 1 not in used}

@@ -12,7 +12,6 @@ from marginlab.solver.files.raw_table import RawTable
 from marginlab.solver.files.roles import is_continuous
 from marginlab.solver.files.source import Source
 from marginlab.solver.files.workbook import WhichSheet
-from marginlab.solver.scene.tasks import CLASSIFICATION, NOVELTY
 
 _MOST_BYTES_HERE = 30_000
 _MOST_CLASSES = 1_000
@@ -77,7 +76,7 @@ def read(source: Source, choice: ImportChoice) -> Reading:
             else:
                 problem = without_options(str(error))
     classes: list[str] = []
-    if isinstance(choice.label, int) and choice.task is CLASSIFICATION:
+    if isinstance(choice.label, int) and choice.task.has_classes:
         classes = table.columns[choice.label - 1].classes.names[:_MOST_CLASSES]
     rows = range(min(len(table.lines), _PREVIEW_ROWS))
     return Reading(
@@ -102,7 +101,7 @@ def without_options(message: str) -> str:
 
 
 def _table(source: Source, choice: ImportChoice) -> RawTable:
-    return _cached_table(source, choice.task is NOVELTY, tuple(map(file_stamp, source.files)))
+    return _cached_table(source, not choice.task.has_labels, tuple(map(file_stamp, source.files)))
 
 
 @lru_cache(maxsize=1)

@@ -36,7 +36,6 @@ from marginlab.solver.files.source import Source
 from marginlab.solver.lessons.lessonfile import is_lesson_file
 from marginlab.solver.scene.data import Data, Use
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.scene.tasks import NOVELTY
 from marginlab.solver.text.remedies import with_suited_kernel
 
 from .figure import first_view
@@ -222,7 +221,7 @@ class Opening(QObject):
             now, new = self.document.scene, reading.imported.scene
             if not len(now.data):  # an empty plot was set up for these points
                 new = with_model_of(new, now)
-            elif new.data.task is NOVELTY and args is None:
+            elif not new.data.task.has_labels and args is None:
                 new = with_suited_kernel(new, "rbf")  # a hyperplane cannot enclose the points
             scene, remark = self._with_options(new, args, table=True)
             if scene:

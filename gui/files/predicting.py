@@ -14,7 +14,6 @@ from marginlab.solver.basics.numbers import counted
 from marginlab.solver.basics.words import listed
 from marginlab.solver.files.predictions import Predictions, predict_file
 from marginlab.solver.learning.trained_model import TrainedModel
-from marginlab.solver.scene.tasks import CLASSIFICATION, REGRESSION
 
 from .exporting import uses_decimal_comma
 from .import_controls import CellsModel
@@ -62,7 +61,7 @@ class PredictionsDialog(Form):
         column.setContentsMargins(0, 0, 0, 0)
         column.addWidget(table, 1)
         column.addWidget(self.note)
-        if trained.data.task is CLASSIFICATION and not trained.several:
+        if trained.data.task.has_classes and not trained.several:
             probability = QCheckBox("Add the &probability of class +1")
             described(probability, "Probability", "Estimated from f by Platt scaling")
             probability.clicked.connect(self._predict)
@@ -86,7 +85,7 @@ class PredictionsDialog(Form):
         self.cells.show(heading, rows)
         counts = Counter(row[0] for row in rows if row[0])
         text = f"Predicted {counted(counts.total(), 'row')} of {len(rows):,}"
-        if counts and self._trained.data.task is not REGRESSION:
+        if counts and not self._trained.data.task.has_targets:
             text += ": " + listed([f"{n:,} as “{name}”" for name, n in sorted(counts.items())])
         self.note.setText(without_options(" ".join([f"{text}.", *predictions.warnings]))[:600])
         self.ok.setEnabled(True)

@@ -9,7 +9,6 @@ from marginlab.gui.state.frame import Frame
 from marginlab.solver.scene.display import Display
 from marginlab.solver.scene.parts import Part
 from marginlab.solver.scene.slices import Drawn
-from marginlab.solver.scene.tasks import NOVELTY, REGRESSION
 
 from . import marks
 from .heat_map import SHADINGS
@@ -32,7 +31,7 @@ class Regions(Layer):
             return paint_regions(canvas, f, display) if f and tinted else []
         if not (optimum and f) or display.overlays & SHADINGS:  # a tint would falsify them
             return []
-        if frame.scene.data.task is NOVELTY:
+        if not frame.scene.data.task.has_labels:
             return _paint_inside(canvas, f, display) if optimum.norm else []
         if optimum.norm:
             return paint_regions(canvas, f, display)
@@ -95,7 +94,7 @@ def paint_lines(
 
 class BoundaryLines(Layer):
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
-        if frame.overview or frame.concealed or frame.scene.data.task is REGRESSION:
+        if frame.overview or frame.concealed or frame.scene.data.task.has_targets:
             return []
         if frame.stale and (old := frame.stale.answer) and old.norm:
             fits = old.problem.d == len(frame.scene.data.features) and frame.shows(Part.BOUNDARY)

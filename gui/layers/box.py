@@ -12,7 +12,6 @@ from marginlab.gui.state.frame import Frame
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.scene.parts import Part
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.scene.tasks import CLASSIFICATION
 from marginlab.solver.study.cloud import Cloud
 from marginlab.solver.study.viewpoint import Perspective
 
@@ -36,7 +35,7 @@ class Box(Layer):
             pen = canvas.pen(faded(canvas.theme.ink, 0.6), 1.2)
             text = "slices of the boundary" if cloud.cage else "boundary f = 0"
             keys.append(line_key(canvas, text, pen, Part.BOUNDARY))
-        if cloud.plane is not None and frame.scene.data.task is CLASSIFICATION:
+        if cloud.plane is not None and frame.scene.data.task.has_classes:
             dashes = canvas.pen(canvas.theme.muted, 1.2, DASHED)
             keys.append(line_key(canvas, "margins f = ±1", dashes, Part.MARGINS))
         return [*keys, Key("drag to turn it", hint=True)]
@@ -58,7 +57,7 @@ def paint_box(canvas: Canvas, scene: Scene, cloud: Cloud, points: Floats) -> Non
     if len(points) <= MOST_STEMS:
         feet = np.column_stack([points[:, :2], np.full(len(points), -half[2])])
         canvas.segments(pose.seen(feet), pose.seen(points), canvas.pen(faded(theme.ink, 0.16), 1))
-    margins = display.shows(Part.MARGINS) and scene.data.task is CLASSIFICATION
+    margins = display.shows(Part.MARGINS) and scene.data.task.has_classes
     for level in (-1, 1) if margins else ():
         corners = pose.seen(cloud.sheet(level))
         pen = canvas.pen(canvas.side(level), 1.2, DASHED)

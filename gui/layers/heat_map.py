@@ -12,7 +12,8 @@ from marginlab.gui.jobs.background import Job
 from marginlab.gui.look.theme import Theme
 from marginlab.gui.state.frame import Frame
 from marginlab.solver.learning.probability import Platt, platt_scaling
-from marginlab.solver.scene.data import ClassPair, Data
+from marginlab.solver.scene.class_pair import ClassPair
+from marginlab.solver.scene.data import Data
 from marginlab.solver.scene.display import View
 from marginlab.solver.scene.model import Model
 from marginlab.solver.scene.sampling import sampled

@@ -15,7 +15,6 @@ from marginlab.solver.basics.arrays import Floats, Mask
 from marginlab.solver.kinds.kind import Role
 from marginlab.solver.scene.display import Display
 from marginlab.solver.scene.parts import Part
-from marginlab.solver.scene.tasks import NOVELTY
 from marginlab.solver.solution import Optimum
 
 Styles = NDArray[np.int16]
@@ -71,7 +70,7 @@ def answer_marks(optimum: Optimum, display: Display) -> Styles:
     elif display.shows(Part.RINGS):
         marks[optimum.support] = PLAIN_RING
     if display.shows(Part.CROSSES):
-        outliers = optimum.problem.kind.task == NOVELTY
+        outliers = not optimum.task.has_labels
         marks[optimum.roles >= (Role.INSIDE if outliers else Role.ON_BOUNDARY).value] += WRONG
     return marks
 

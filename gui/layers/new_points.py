@@ -15,11 +15,8 @@ from marginlab.solver.basics.numbers import counted, show
 from marginlab.solver.learning.trained_model import f_of
 from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.parts import HIDDEN_NUMBER, Part
-from marginlab.solver.scene.tasks import REGRESSION
 from marginlab.solver.solution import Optimum
 from marginlab.solver.study.new_points import sum_at
-from marginlab.solver.text.outcomes import prediction_text
-from marginlab.solver.text.task_terms import terms_of
 
 from .layer import Key, Layer, line_key
 from .overlay import LARGE, MEDIUM, without_optimum
@@ -50,9 +47,9 @@ def _prediction(canvas: Canvas, frame: Frame, row: int) -> tuple[str, str]:
     if not math.isfinite(f := float(f_of(frame.solution, x)[0])):
         return "f is undefined here", ink
     value = f"f = {show(f, frame.fractions)} " if frame.shows(Part.F) else ""
-    if (task := frame.scene.data.task) is REGRESSION:
+    if frame.scene.data.task.has_targets:
         return value, canvas.theme.accent
-    return f"{value}→ {prediction_text(task, frame.scene.names, f)}", canvas.side(f) if f else ink
+    return f"{value}→ {frame.scene.prediction_text(f)}", canvas.side(f) if f else ink
 
 
 class PredictionTerms(Layer):
@@ -85,7 +82,7 @@ def _paint_sum(canvas: Canvas, frame: Frame, optimum: Optimum, row: int) -> list
     if not np.isfinite(terms := found.terms).all():
         return [Key("f is undefined here")]
     product = "xₙ·x" if optimum.problem.kernel.linear else "K(xₙ, x)"
-    keys = [Key(f"f = Σ {terms_of(optimum).coefficient} × {product} + b")]
+    keys = [Key(f"f = Σ {optimum.task.coefficient} × {product} + b")]
     largest = np.abs(terms).max(initial=0) or 1
     for index, point in enumerate(found.points[:_MOST_LINES].tolist()):
         share = abs(terms[index]) / largest

@@ -12,11 +12,11 @@ from marginlab.gui.state.frame import Frame
 from marginlab.solver import Solution
 from marginlab.solver.basics.arrays import Mask
 from marginlab.solver.learning.trained_model import TrainedModel, truth_of
-from marginlab.solver.scene.data import UNLABELLED, ClassPair, Data, Use
+from marginlab.solver.scene.class_pair import ClassPair
+from marginlab.solver.scene.data import Data, Use
 from marginlab.solver.scene.model import Model
 from marginlab.solver.scene.parts import Part, points_of_class
-from marginlab.solver.scene.tasks import CLASSIFICATION
-from marginlab.solver.text.task_terms import TERMS
+from marginlab.solver.tasks import UNLABELLED
 
 from . import marks
 from .crowd import Crowd
@@ -111,7 +111,7 @@ def _class_keys(canvas: Canvas, frame: Frame) -> list[Key]:
         return Key(text, lambda at: small.draw(canvas.painter, at, style), part)
 
     pair, names = scene.class_pair, scene.names
-    if scene.data.task is not CLASSIFICATION:
+    if not scene.data.task.has_classes:
         keys = [key("training point", 1, None)]
     elif len(scene.class_pairs) == 1:
         keys = [key(names.of_class(1), 1, pair.positive), key(names.of_class(-1), 0, pair.negative)]
@@ -153,12 +153,12 @@ def _mark_keys(canvas: Canvas, frame: Frame, styles: Styles) -> list[Key]:
     keys = [Key("support vector", partial(ring, False), Part.RINGS)]
     if _too_many(frame):
         keys = [Key("choose a pair for its support vectors", hint=True)]
-    terms = TERMS[frame.scene.data.task]
+    task = frame.scene.data.task
     if optimum and frame.shows(Part.RINGS, Part.ALPHA) and optimum.bounded.any():
-        bound = terms.bound if optimum.problem.weights is None else "α = its class’s C"
+        bound = task.bound if optimum.problem.weights is None else "α = its class’s C"
         keys.append(Key(f"… with {bound}", partial(ring, True), Part.RINGS))
-    if terms.cross and (not frame.shows(Part.CROSSES) or (styles[styles >= 0] & WRONG).any()):
-        keys.append(Key(terms.cross, cross, Part.CROSSES))
+    if task.cross and (not frame.shows(Part.CROSSES) or (styles[styles >= 0] & WRONG).any()):
+        keys.append(Key(task.cross, cross, Part.CROSSES))
     return keys
 
 

@@ -10,12 +10,12 @@ from marginlab.gui.drawing.palette import dashed, series_colour
 from marginlab.gui.state.frame import Frame
 from marginlab.solver import Solution
 from marginlab.solver.learning.trained_model import TrainedModel
-from marginlab.solver.scene.data import ClassPair, Data
+from marginlab.solver.scene.class_pair import ClassPair
+from marginlab.solver.scene.data import Data
 from marginlab.solver.scene.model import Model
 from marginlab.solver.scene.parts import Part
 from marginlab.solver.scene.saved_boundaries import label_of
 from marginlab.solver.scene.scene import MAX_SAVED_BOUNDARIES, SavedBoundary, Scene
-from marginlab.solver.scene.tasks import CLASSIFICATION
 from marginlab.solver.scene.units import rescaled
 from marginlab.solver.solution import Optimum
 from marginlab.solver.text.figures import summary
@@ -39,7 +39,7 @@ def saved_boundary_pen(canvas: Canvas, frame: Frame, index: int) -> QPen:
 
 @lru_cache(maxsize=MAX_SAVED_BOUNDARIES + 1)  # it keeps its predictions of the test points
 def _model_of_pair(data: Data, model: Model, pair: ClassPair, solution: Solution) -> TrainedModel:
-    only = pair if data.task is CLASSIFICATION else None
+    only = pair if data.task.has_classes else None
     return TrainedModel(data, replace(model, class_pair=only), {pair: solution})
 
 

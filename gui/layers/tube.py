@@ -14,13 +14,12 @@ from marginlab.gui.state.frame import Frame
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.numbers import show, typable
 from marginlab.solver.boundary import Boundary, Expansion, Hyperplane
-from marginlab.solver.learning.scores import RegressionScore
 from marginlab.solver.scene.contours import Curves
 from marginlab.solver.scene.parts import Part
 from marginlab.solver.scene.regression import TargetPlane
 from marginlab.solver.scene.sampling import bump_width
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.scene.tasks import REGRESSION
+from marginlab.solver.scores import RegressionScore
 from marginlab.solver.solution import Optimum
 from marginlab.solver.study.least_squares import LeastSquares, least_squares
 from marginlab.solver.study.needs import INNER_PRODUCT, KindNeed
@@ -187,7 +186,7 @@ class LeastSquaresFit(Layer):
     name = "least_squares"
     title = "Least S&quares"
     tip = "The regression with the squared loss, on which an outlier pulls much harder"
-    needs = (KindNeed(lambda scene: scene.data.task is REGRESSION, "regression"), INNER_PRODUCT)
+    needs = (KindNeed(lambda scene: scene.data.task.has_targets, "regression"), INNER_PRODUCT)
 
     def job(self, frame: Frame) -> Job | None:
         return partial(or_reason, least_squares, frame.optimum.problem) if frame.optimum else None

@@ -11,9 +11,8 @@ from marginlab.gui.plot.view import PlotView
 from marginlab.gui.state.commands import Commands, add_item
 from marginlab.gui.state.workspace import Workspace
 from marginlab.solver.scene.classes import with_another_class, without_class
-from marginlab.solver.scene.data import NEGATIVE, POSITIVE
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.scene.tasks import CLASSIFICATION
+from marginlab.solver.tasks import NEGATIVE, POSITIVE
 
 
 def as_item(name: str) -> str:
@@ -89,7 +88,7 @@ class ClassCommands:
         self.given.menuAction().setEnabled(len(self.document.selection) > 0)
         if (shown := (names, several, code, theme, scene.data.task)) == self._shown:
             return
-        self._shown, classes = shown, scene.data.task is CLASSIFICATION
+        self._shown, classes = shown, scene.data.task.has_classes
         for side, action in self.sides.items():
             action.setIcon(_icon(theme, side))
             action.setChecked(side == code)

@@ -18,7 +18,6 @@ from marginlab.gui.state.workspace import Workspace
 from marginlab.solver.basics.arrays import Rows
 from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.scene.tasks import CLASSIFICATION
 
 from .classes import ClassCommands, as_item
 
@@ -172,5 +171,5 @@ class Editing:
         self.redo.setText(_undo_text("&Redo", history.future[-1].label if history.future else ""))
         for action in self.on_selection:
             action.setEnabled(len(self.document.selection) > 0)
-        self.flip.setVisible(self.document.scene.data.task is CLASSIFICATION)
+        self.flip.setVisible(self.document.scene.data.task.has_classes)
         self._show_hint()

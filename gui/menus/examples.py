@@ -9,11 +9,11 @@ from marginlab.gui.desktop.dialogs import Form
 from marginlab.gui.state.commands import Commands
 from marginlab.gui.state.workspace import Workspace
 from marginlab.solver.problem import MAX_POINTS
-from marginlab.solver.scene.data import Recipe
-from marginlab.solver.scene.examples import SHAPES, blank, example, four_points, task_of
+from marginlab.solver.scene.examples import blank, example, four_points, task_of
+from marginlab.solver.scene.recipes import SHAPES, Recipe
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.scene.tasks import CLASSIFICATION, NOVELTY, REGRESSION, LearningTask
 from marginlab.solver.study.own_line import line_of, with_line
+from marginlab.solver.tasks import CLASSIFICATION, NOVELTY, REGRESSION, LearningTask
 
 FIRST_TITLE = "Four points"
 _TASKS = {

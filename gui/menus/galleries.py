@@ -23,7 +23,6 @@ from marginlab.gui.state.frame import Frame
 from marginlab.gui.state.workspace import Workspace
 from marginlab.solver import solve
 from marginlab.solver.scene.display import Display
-from marginlab.solver.scene.tasks import CLASSIFICATION
 from marginlab.solver.study.tabs import TABS
 
 _SMALL = 0.55
@@ -89,7 +88,7 @@ class Galleries:
         names = [name for name in self._commands.scenes if name.startswith(prefixes)]
         for name in set(names) - set(self._frames):
             scene = replace(self._commands.scenes[name](), display=Display())
-            bare = not solved and scene.data.task is CLASSIFICATION
+            bare = not solved and scene.data.task.has_classes
             self._frames[name] = Frame(scene, None if bare else solve(scene.problem()))
         return {n: GalleryEntry(self._commands[n], partial(_paint, self._frames[n])) for n in names}
 

@@ -11,10 +11,11 @@ from marginlab.gui.state.commands import Commands
 from marginlab.gui.state.workspace import Workspace
 from marginlab.solver import InputError
 from marginlab.solver.files.rows import parse_point
-from marginlab.solver.scene.data import UNLABELLED, Use
+from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.display import Display
 from marginlab.solver.scene.parts import ANSWER, PICTURE, VALUES, Part
 from marginlab.solver.scene.scene import Scene
+from marginlab.solver.tasks import UNLABELLED
 
 _TITLES = {
     Part.BOUNDARY: "Decision Boundary",

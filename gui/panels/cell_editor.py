@@ -6,7 +6,6 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QTableView
 
 from marginlab.gui.look.widgets import ENTER, LineEdit, hand_back
-from marginlab.solver.scene.tasks import CLASSIFICATION
 
 from .table_model import PointsModel
 
@@ -64,7 +63,7 @@ class CellEditor(LineEdit):
     @property
     def _needed(self) -> int:
         """The last step that a new point cannot do without. Its class has a default."""
-        classes = self._document.scene.data.task is CLASSIFICATION
+        classes = self._document.scene.data.task.has_classes
         return self._last - 1 if classes else self._last
 
     def follow(self) -> None:

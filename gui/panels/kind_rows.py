@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QFormLayout, QWidget
 
 from marginlab.gui.look.widgets import Choice, Picker, described
 from marginlab.gui.state.document import Document
-from marginlab.solver.kinds import KINDS
+from marginlab.solver.kinds import KINDS, types_for
 from marginlab.solver.scene.model import Model
 from marginlab.solver.text.figures import nu_bounds
 
@@ -34,7 +34,7 @@ class KindPicker(Picker):
         model = self.document.scene.model
         if self.findData(model.type) < 0:
             self.clear()
-            for name in model.task.types:
+            for name in types_for(model.task):
                 self.addItem(KINDS[name].title, name)
         self.setCurrentIndex(self.findData(model.type))
 

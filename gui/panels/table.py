@@ -26,7 +26,6 @@ from marginlab.gui.look.widgets import ENTER
 from marginlab.gui.state.commands import Commands
 from marginlab.gui.state.document import Document
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.text.labels import label_text
 from marginlab.solver.text.table import PARTS, Column, ColumnKey, ColumnKind, Table
 
 from .cell_editor import CellEditor
@@ -113,7 +112,7 @@ class PointsTable(QTableView):
     def add_row(self, code: int) -> None:
         """Start typing new points, of this class until another is typed."""
         self.setFocus()  # finishes the cell that is being typed
-        self.cell_editor.begin(None, label=label_text(self.document.scene, code))
+        self.cell_editor.begin(None, label=self.document.scene.label_text(code))
 
     def _type(self) -> None:
         index = self.currentIndex()

@@ -13,7 +13,7 @@ from marginlab.solver.problem import checked_points
 from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.study.own_boundary import score_own
-from marginlab.solver.text.labels import NEW_POINT, label_text, parse_label
+from marginlab.solver.tasks import NO_LABEL_TEXT
 from marginlab.solver.text.table import Column, ColumnKey, ColumnKind, Table
 
 Index = QModelIndex | QPersistentModelIndex
@@ -154,8 +154,7 @@ class PointsModel(QAbstractTableModel):
             return None
         column, scene, row = self.columns[index.column()], self.table.scene, self.order[index.row()]
         if column.kind == ColumnKind.Y:
-            targets = scene.data.targets
-            return label_text(scene, scene.data.labels[row] if targets is None else targets[row])
+            return scene.label_text(scene.data.label_values[row])
         if column.kind == ColumnKind.FEATURE:
             return show_exact(scene.data.in_file_units[row, column.feature])
         return None
@@ -175,7 +174,7 @@ class PointsModel(QAbstractTableModel):
     def type_draft(self, column: int, text: str) -> bool:
         try:
             if self.columns[column].kind == ColumnKind.Y:
-                parse_label(self.document.scene, text)
+                self.document.scene.parse_label(text)
             else:
                 checked_points([[parse_number(text)]], [1])
         except InputError as error:
@@ -190,8 +189,8 @@ class PointsModel(QAbstractTableModel):
         def change(scene: Scene) -> Scene:
             d = len(scene.data.features)
             label = cells[d] if len(cells) > d else "1"
-            code = parse_label(scene, label)
-            use = Use.NEW_POINT if label.strip() == NEW_POINT else Use.TRAINING
+            code = scene.parse_label(label)
+            use = Use.NEW_POINT if label.strip() == NO_LABEL_TEXT else Use.TRAINING
             return scene.but(
                 data=scene.data.added([*map(parse_number, cells[:d])], code, use, file_units=True)
             )
@@ -205,7 +204,7 @@ class PointsModel(QAbstractTableModel):
 
         def change(scene: Scene) -> Scene:
             if column.kind == ColumnKind.Y:
-                return scene.but(data=scene.data.labelled(rows, parse_label(scene, text)))
+                return scene.but(data=scene.data.labelled(rows, scene.parse_label(text)))
             point = scene.data.in_file_units[row].copy()
             point[column.feature] = parse_number(text)
             return scene.but(data=scene.data.moved(rows, point, file_units=True))

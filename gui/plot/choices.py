@@ -7,7 +7,6 @@ from marginlab.gui.look.widgets import Picker, hand_back, plain_label
 from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import is_overview
 from marginlab.solver.scene.scene import THE_REST, Scene
-from marginlab.solver.scene.tasks import REGRESSION
 from marginlab.solver.study.viewpoint import is_solid
 
 
@@ -66,7 +65,7 @@ class Choices(QWidget):
         data, class_pairs = scene.data, scene.class_pairs
         solid = is_solid(data, scene.display)
         axes, pair = None if solid else scene.display.axes, scene.display.shown
-        deep = len(data.features) > 2 and data.task is not REGRESSION
+        deep = len(data.features) > 2 and not data.task.has_targets
         several, overview = len(class_pairs) > 1, is_overview(scene)
         shown = (data.features, data.classes, deep, axes, solid, class_pairs, pair, self.font())
         if shown != self._shown:

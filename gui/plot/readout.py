@@ -6,8 +6,6 @@ from marginlab.gui.state.frame import Frame
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.numbers import show, show_fixed
 from marginlab.solver.scene.parts import Part
-from marginlab.solver.scene.tasks import REGRESSION
-from marginlab.solver.text.outcomes import prediction_text
 
 
 def readout(frame: Frame, place: Floats) -> str:
@@ -21,12 +19,12 @@ def readout(frame: Frame, place: Floats) -> str:
         words = [f"x = ({across}, {up})" if projection.whole else f"({across}, {up})"]
     if not frame.shows(Part.PREDICTION):
         return words[0]
-    if data.task is REGRESSION and len(data.features) == 1 and frame.drawn:
+    if data.task.has_targets and len(data.features) == 1 and frame.drawn:
         words.append(f"f(x) = {show_fixed(float(frame.drawn.boundary(place[None, :1])[0]))}")
     elif frame.f and math.isfinite(f := float(frame.f(place[None])[0])):
         if frame.shows(Part.F):
             words.append(f"f(x) = {show_fixed(f)}")
-        words.append(f"predicts {prediction_text(data.task, frame.scene.names, f)}")
+        words.append(f"predicts {frame.scene.prediction_text(f)}")
     elif frame.overview and (trained := frame.trained):
         decision = trained.predict(projection.lifted(place[None]))
         name = trained.classes[decision.classes[0]]

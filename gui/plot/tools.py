@@ -5,7 +5,6 @@ from enum import Enum
 from PySide6.QtCore import Qt
 
 from marginlab.solver.scene.data import Data
-from marginlab.solver.scene.tasks import CLASSIFICATION
 
 _CURSOR = Qt.CursorShape
 
@@ -58,7 +57,7 @@ class Tool(Enum):
         """What the status bar says. Without classes, both buttons of the mouse add a point."""
         if self in (Tool.POINT, Tool.BRUSH, Tool.NEW_POINT) and not data.fits_plot:
             return "The plot does not show every feature, so type a point to add it."
-        if data.task is CLASSIFICATION or self not in (Tool.POINT, Tool.BRUSH):
+        if data.task.has_classes or self not in (Tool.POINT, Tool.BRUSH):
             return self.hint
         if self is Tool.BRUSH:
             return "Drag to spray points."

@@ -22,12 +22,12 @@ from marginlab.gui.state.frame import Frame, is_overview
 from marginlab.solver import InputError
 from marginlab.solver.basics.arrays import Floats, Rows
 from marginlab.solver.scene.classes import class_to_add
-from marginlab.solver.scene.data import POSITIVE, UNLABELLED, Use
+from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.display import View
 from marginlab.solver.scene.projection import Projection
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.scene.tasks import REGRESSION
 from marginlab.solver.study.viewpoint import is_solid
+from marginlab.solver.tasks import POSITIVE, REGRESSION, UNLABELLED
 
 from . import gestures
 from .choices import Choices
@@ -49,7 +49,7 @@ def _plane_of(scene: Scene) -> object:
     """When this changes, the view that the user had means nothing any more."""
     d, display = len(scene.data.features), scene.display
     solid = is_solid(scene.data, display)
-    if scene.data.task is REGRESSION:
+    if scene.data.task.has_targets:
         return REGRESSION, d
     return d if d <= 2 else (d, solid or display.axes or (is_overview(scene), scene.class_pair))
 
@@ -186,7 +186,7 @@ class PlotView(PointsPlot):
         points = self.frame().projection.lifted(places)
         if self.tool is Tool.NEW_POINT:
             return scene.but(data=scene.data.added(points, UNLABELLED, Use.NEW_POINT))
-        regression = scene.data.task is REGRESSION
+        regression = scene.data.task.has_targets
         return scene.added(points, places[:, 1] if regression else self.class_for(left))
 
     # The mouse

@@ -19,7 +19,6 @@ from marginlab.solver.scene.regression import target_plane
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scene.slices import Drawn
 from marginlab.solver.scene.subproblem import Name
-from marginlab.solver.scene.tasks import REGRESSION
 from marginlab.solver.solution import Optimum
 from marginlab.solver.study.needs import BIAS, LINEAR, PLANE, unmet
 from marginlab.solver.study.viewpoint import is_solid, projection_of
@@ -102,7 +101,7 @@ class Frame:
     @cached_property
     def projection(self) -> Projection:
         solution = None if self.overview else self.solution or self.stale
-        if self.scene.data.task is REGRESSION:
+        if self.scene.data.task.has_targets:
             return target_plane(self.scene.data, solution.answer if solution else None)
         return self.held or projection_of(
             self.scene.data, self.scene.display, solution, self.overview
@@ -115,7 +114,7 @@ class Frame:
     @property
     def number_line(self) -> bool:
         """Whether the points lie along one axis, and the other is free for the graph of f."""
-        return len(self.scene.data.features) == 1 and self.scene.data.task is not REGRESSION
+        return len(self.scene.data.features) == 1 and not self.scene.data.task.has_targets
 
     @property
     def places(self) -> Floats:

@@ -7,7 +7,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from marginlab.gui.state.document import Document
-from marginlab.solver.learning.scores import Score
+from marginlab.solver.scores import Score
 
 from .cells import Cell, Cells, CellTable
 from .section import stack

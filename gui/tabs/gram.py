@@ -10,7 +10,6 @@ from marginlab.solver import InputError
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.numbers import show, subscript
 from marginlab.solver.kernels import Kernel
-from marginlab.solver.scene.tasks import CLASSIFICATION
 from marginlab.solver.study.gram import GramMatrix, gram_matrix, pair_geometry
 
 from .chart import Axis, Chart, Curve
@@ -53,7 +52,7 @@ class GramView(StudyView):
         try:  # at most a few hundred rows, so it needs no job
             training = scene.training
             wanted = training.points_of(self.document.frame().pointed_at)
-            signs = training.y if scene.data.task is CLASSIFICATION else np.ones(len(training.y))
+            signs = training.y if scene.data.task.has_classes else np.ones(len(training.y))
             self.section.answer(gram_matrix(scene.model.kernel, training.X, signs, wanted))
         except InputError as error:
             self.map.gram = None

@@ -12,7 +12,6 @@ from marginlab.gui.state.document import Document
 from marginlab.solver.basics.arrays import Floats, Rows
 from marginlab.solver.basics.numbers import show
 from marginlab.solver.scene.display import View
-from marginlab.solver.scene.tasks import CLASSIFICATION
 from marginlab.solver.study.gram import GramMatrix
 
 from .cells import CellGrid
@@ -104,7 +103,7 @@ class GramMap(CellGrid):
             (1, 0, gram.positives),
             (-1, gram.positives, n - gram.positives),
         ):
-            if not count or self.document.scene.data.task is not CLASSIFICATION:
+            if not count or not self.document.scene.data.task.has_classes:
                 continue
             block = self.box(first, first, count, count)
             text = "y = +1" if label > 0 else "y = −1"

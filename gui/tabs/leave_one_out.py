@@ -7,9 +7,8 @@ from marginlab.solver.basics.numbers import counted
 from marginlab.solver.learning.leave_one_out import LeaveOneOut, leave_one_out
 from marginlab.solver.scene.data import Data, Use
 from marginlab.solver.scene.model import Model
-from marginlab.solver.scene.tasks import CLASSIFICATION, REGRESSION
 from marginlab.solver.solution import Status
-from marginlab.solver.text.validation import LOSS_NAMES, UNPROVED, rate_text
+from marginlab.solver.text.validation import UNPROVED
 
 from .confusion import shortened
 from .long_work import LongWork
@@ -47,10 +46,10 @@ class LeaveOneOutView(StudyView):
             status = (found.failed or trained).status.replace("_", " ")
             self.section.show_unavailable(f"One of the fits has no answer: {status}.")
             return
-        loss, training = LOSS_NAMES[task], trained.losses(trained.rows_for(Use.TRAINING))
+        loss, training = task.loss_name, trained.losses(trained.rows_for(Use.TRAINING))
         totals = {f"Training {loss}": training.sum(), f"Leave-one-out {loss}": found.losses.sum()}
         story = [f"The exact result took {counted(found.fits, 'more fit')}."]
-        if task is CLASSIFICATION:
+        if task.has_classes:
             totals["Bound: support vectors"] = found.bound
             story.append("Leaving out a point with α = 0 keeps w. Only support vectors can fail.")
             if found.errors > found.bound:
@@ -59,8 +58,8 @@ class LeaveOneOutView(StudyView):
             story.append(UNPROVED)
         lines = []
         for number, (name, total) in enumerate(totals.items()):
-            count = "" if task is REGRESSION else f"{total:,.0f} of {found.count:,}"
-            lines.append(Line([name, count, rate_text(task, total / found.count)], lit=number == 1))
+            count = "" if task.has_targets else f"{total:,.0f} of {found.count:,}"
+            lines.append(Line([name, count, task.rate_text(total / found.count)], lit=number == 1))
         self.errors.show_lines(lines)
         self.story.setText(" ".join(story))
         rows, rest = listed(found.wrong, self.document.selection)
@@ -68,4 +67,4 @@ class LeaveOneOutView(StudyView):
             Line([str(n + 1), shortened(trained.classes[trained.truth[n]])], (n,)) for n in rows
         ]
         self.missed.show_lines([heading("wrong when left out", "class"), *lines, *rest])
-        self.missed.setVisible(task is CLASSIFICATION and bool(rows))
+        self.missed.setVisible(task.has_classes and bool(rows))

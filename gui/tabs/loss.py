@@ -10,10 +10,10 @@ from marginlab.gui.look.theme import faded
 from marginlab.gui.plot.pointing import pixel_of
 from marginlab.gui.state.document import Document
 from marginlab.solver.basics.arrays import Floats
-from marginlab.solver.scene.tasks import CLASSIFICATION, NOVELTY, REGRESSION
 from marginlab.solver.study.loss import PointLosses, point_losses
 from marginlab.solver.study.needs import C_SVC
 from marginlab.solver.study.own_line import line_of
+from marginlab.solver.tasks import CLASSIFICATION, NOVELTY, REGRESSION
 
 from .chart import Axis, Chart, Curve
 from .controls import overlay_box

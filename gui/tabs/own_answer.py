@@ -18,7 +18,6 @@ from marginlab.solver.checking.typed_points import with_typed_points
 from marginlab.solver.checking.verdict import BoundaryVerdict, Verdict
 from marginlab.solver.scene import parts
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.scene.tasks import REGRESSION
 
 from . import sheet
 from .controls import button
@@ -64,7 +63,7 @@ class PointsLine(LineEdit):
         self.returnPressed.connect(self._open)
 
     def follow_task(self) -> None:
-        regression = self.document.scene.data.task is REGRESSION
+        regression = self.document.scene.data.task.has_targets
         example = "(0, 1), (2, 3.5)" if regression else "(1, 1, +), (2, 0, −)"
         self.setPlaceholderText(f"Other points, such as {example}")
 
@@ -136,7 +135,7 @@ class AnswerForm(StudyView):
 
     @property
     def _regression(self) -> bool:
-        return self.document.scene.data.task is REGRESSION
+        return self.document.scene.data.task.has_targets
 
     @property
     def _parts(self) -> list[str]:

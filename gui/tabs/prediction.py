@@ -6,9 +6,9 @@ from marginlab.gui.state.document import Document
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.numbers import show
 from marginlab.solver.learning.trained_model import TrainedModel
-from marginlab.solver.scene.data import POSITIVE, Use
-from marginlab.solver.scene.tasks import CLASSIFICATION, NOVELTY, REGRESSION
+from marginlab.solver.scene.data import Use
 from marginlab.solver.study.evaluation import new_point_probabilities
+from marginlab.solver.tasks import POSITIVE
 
 from .confusion import percent, shortened
 from .controls import button, check_box, in_row
@@ -42,7 +42,7 @@ class PredictionView(TrainedView):
 
     def refresh(self) -> None:
         scene = self.document.scene
-        two_classes = scene.data.task is CLASSIFICATION and len(scene.class_pairs) == 1
+        two_classes = scene.data.task.has_classes and len(scene.class_pairs) == 1
         self.probability.setVisible(two_classes and Use.NEW_POINT in scene.data.uses)
         self.ask(new_point_probabilities, two_classes and self.probability.isChecked())
 
@@ -50,10 +50,10 @@ class PredictionView(TrainedView):
         trained, probabilities = found
         task, decisions = trained.data.task, trained.decisions
         rows = trained.data.rows_for(Use.NEW_POINT)
-        names = ("outlier", "inlier") if task is NOVELTY else trained.classes
+        names = trained.classes if task.has_labels else ("outlier", "inlier")
         shown, rest = listed(rows, self.document.selection, _MOST_LISTED)
         columns = {"new point": [str(row + 1) for row in shown]}
-        if task is not REGRESSION:
+        if not task.has_targets:
             columns["predicted"] = [
                 "a tie" if decisions.tied[row] else shortened(names[decisions.classes[row]])
                 for row in shown

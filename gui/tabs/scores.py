@@ -5,11 +5,11 @@ import math
 from marginlab.gui.look.widgets import Choice, plain_label
 from marginlab.gui.state.document import Document
 from marginlab.solver.basics.numbers import show
-from marginlab.solver.learning.scores import AnyScore, RegressionScore, Score
-from marginlab.solver.scene.data import POSITIVE, Use
-from marginlab.solver.scene.tasks import CLASSIFICATION, NOVELTY, REGRESSION
+from marginlab.solver.scene.data import Use
+from marginlab.solver.scores import AnyScore, RegressionScore, Score
 from marginlab.solver.solution import Status
 from marginlab.solver.study.evaluation import Evaluation, evaluate
+from marginlab.solver.tasks import CLASSIFICATION, NOVELTY, POSITIVE, REGRESSION
 from marginlab.solver.text.validation import UNPROVED
 
 from .confusion import Confusion, percent

@@ -10,7 +10,6 @@ from marginlab.solver.basics.numbers import parse_number
 from marginlab.solver.learning.splits import split_off
 from marginlab.solver.scene.data import Data, Use
 from marginlab.solver.scene.examples import has_generator
-from marginlab.solver.scene.tasks import CLASSIFICATION
 from marginlab.solver.study.evaluation import with_generated_test_set
 
 from .confusion import shortened
@@ -80,7 +79,7 @@ class SplitView(StudyView):
         lines = [heading("points", "training set", "test set")]
         lines.append(Line(["all", *(f"{len(each):,}" for each in sets)], lit=True))
         notes = ["A number of points, such as 150, also works as the test size."]
-        if data.task is CLASSIFICATION:
+        if data.task.has_classes:
             counts = (np.bincount(each, minlength=len(data.classes)) for each in sets)
             for name, *sizes in zip(data.classes, *counts, strict=True):
                 lines.append(Line([shortened(name), *(f"{size:,}" for size in sizes)]))

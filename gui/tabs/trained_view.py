@@ -8,7 +8,6 @@ from marginlab.gui.look.widgets import plain_label
 from marginlab.gui.state.document import Document
 from marginlab.solver.learning.trained_model import TrainedModel
 from marginlab.solver.scene.data import Use
-from marginlab.solver.scene.tasks import CLASSIFICATION
 from marginlab.solver.study.evaluation import LogisticScores, logistic_scores, scored_use
 
 from .section import prose, why_no_optimum
@@ -58,7 +57,7 @@ class ScoredView(TrainedView):
 
     def show_job(self, trained: TrainedModel, try_here: bool) -> None:
         self.no_test_set.setVisible(scored_use(trained) == Use.TRAINING)
-        self.about_logistic.setVisible(classes := trained.data.task is CLASSIFICATION)
+        self.about_logistic.setVisible(classes := trained.data.task.has_classes)
         if changed := self._compared is not self._job:
             self._task.cancel()
             self._compared, self.logistic = self._job, None

@@ -9,8 +9,8 @@ from marginlab.gui.drawing.canvas import DASHED, NO_PEN
 from marginlab.gui.look.theme import faded
 from marginlab.gui.state.document import Document
 from marginlab.solver.basics.arrays import Floats
-from marginlab.solver.scene.data import Recipe
-from marginlab.solver.scene.examples import SHAPES, has_generator
+from marginlab.solver.scene.examples import has_generator
+from marginlab.solver.scene.recipes import SHAPES, Recipe
 from marginlab.solver.study.trials import TEST_POINTS, TRAINING_SHARE, Outcomes, Trials
 
 from .chart import Axis, Chart, Curve

@@ -15,17 +15,10 @@ from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import show
 from marginlab.solver.learning.comparison import Comparison, compare
 from marginlab.solver.learning.grid import SCALE, SYMBOLS, Setting, scale_gamma
-from marginlab.solver.learning.scores import AnyScore, RegressionScore, Score
 from marginlab.solver.learning.tuning import SearchResults, advance_search
-from marginlab.solver.scene.tasks import REGRESSION
+from marginlab.solver.scores import AnyScore, RegressionScore, Score
 from marginlab.solver.solution import Status
-from marginlab.solver.text.validation import (
-    LOSS_NAMES,
-    SOME_UNPROVED,
-    fold_table,
-    rate_text,
-    remarks_on,
-)
+from marginlab.solver.text.validation import SOME_UNPROVED, fold_table, remarks_on
 
 from .cells import Cell, Cells, CellTable
 from .chart import Axis, Chart, Cursor, Curve
@@ -166,7 +159,7 @@ class SearchPart(_Part):
     def _unit(self) -> tuple[str, float]:
         """What the map and the curve show, and the factor that takes a mean loss to it."""
         task = self.document.scene.data.task
-        return ("MSE", 1) if task is REGRESSION else (f"{LOSS_NAMES[task]} (%)", 100)
+        return ("MSE", 1) if task.has_targets else (f"{task.loss_name} (%)", 100)
 
     def _show_map(self, results: SearchResults, table: Rows, held: int | None) -> None:
         theme, (unit, factor) = self.document.appearance.theme, self._unit()
@@ -223,15 +216,15 @@ class SearchPart(_Part):
             SYMBOLS[name]: [results.settings[n].texts[name] for n in ranked]
             for name in results.varied
         }
-        if task is not REGRESSION:
+        if not task.has_targets:
             totals = zip(results.errors[ranked], results.counts[ranked], strict=True)
-            columns[LOSS_NAMES[task]] = [f"{part:,.0f} of {whole:,}" for part, whole in totals]
-        rates = [rate_text(task, rate) for rate in results.rates[ranked]]
-        columns["MSE" if task is REGRESSION else "rate"] = rates
+            columns[task.loss_name] = [f"{part:,.0f} of {whole:,}" for part, whole in totals]
+        rates = [task.rate_text(rate) for rate in results.rates[ranked]]
+        columns["MSE" if task.has_targets else "rate"] = rates
         if results.repeats > 1 and results.done:
             columns["best in"] = [f"{n:,} of {results.repeats:,}" for n in results.wins[ranked]]
         elif by_folds:
-            columns["std"] = [rate_text(task, each) for each in results.deviations[ranked]]
+            columns["std"] = [task.rate_text(each) for each in results.deviations[ranked]]
         rows = zip(ranked, *columns.values(), strict=True)
         lines = [Line(cells, lit=n in tied, choosable=True) for n, *cells in rows]
         self.ranking.show_lines([heading(*columns), *lines])
@@ -280,7 +273,7 @@ class ComparisonPart(_Part):
             SYMBOLS[name]: [each[name] for each in texts] for name in names or [*texts[0]][:1]
         }
         columns["train"] = [_loss_text(row.training) for row in rows]
-        loss = LOSS_NAMES[self.document.scene.data.task]
+        loss = self.document.scene.data.task.loss_name
         story = [f"“Train” gives the {loss} on the training set, and SVs counts support vectors."]
         if any(row.test for row in rows):
             columns["test"] = [_loss_text(row.test) for row in rows]

@@ -1,12 +1,19 @@
 """The kinds of array that the project passes around."""
 
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 Floats: TypeAlias = NDArray[np.float64]
 Rows: TypeAlias = NDArray[np.intp]
+Codes: TypeAlias = NDArray[np.int32]
+"""A class for each point, as its index among the classes."""
 Mask: TypeAlias = NDArray[np.bool_]
 
 EPS = float(np.finfo(np.float64).eps)
+
+
+def same_array(a: NDArray[Any], b: NDArray[Any]) -> bool:
+    """Whether they are equal. Only a vector is searched for NaN, which equals itself here."""
+    return a is b or np.array_equal(a, b, equal_nan=a.ndim == 1)

@@ -6,7 +6,6 @@ from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import counted, parse_number
 from marginlab.solver.scene.data import Data
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.scene.tasks import CLASSIFICATION, NOVELTY
 
 from .typed_numbers import parse_numbers
 
@@ -39,11 +38,11 @@ def with_typed_points(scene: Scene, text: str) -> Scene:
             raise InputError(
                 f"Point {number} has {counted(len(row), 'number')}, but point 1 has {len(rows[0])}."
             )
-        if task != NOVELTY and len(row) < 2:
+        if task.has_labels and len(row) < 2:
             raise InputError(f"Point {number} needs its coordinates, and then its class or target.")
-        if task == CLASSIFICATION and abs(row[-1]) != 1:
+        if task.has_classes and abs(row[-1]) != 1:
             raise InputError(f"Point {number} must end with its class, + or −, as in (1, 1, +).")
-    if task == NOVELTY:
+    if not task.has_labels:
         data = Data.of(rows, None, task)
     else:
         data = Data.of([row[:-1] for row in rows], [row[-1] for row in rows], task)

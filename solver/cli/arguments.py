@@ -13,12 +13,12 @@ from marginlab.solver.basics.numbers import parse_number
 from marginlab.solver.basics.version import VERSION
 from marginlab.solver.files.importing import parse_threshold
 from marginlab.solver.kernels import FAMILIES
+from marginlab.solver.kinds import KINDS
 from marginlab.solver.learning.grid import SCALE, parse_list
 from marginlab.solver.methods import FORMULATIONS, METHODS
 from marginlab.solver.problem import LOSSES
 from marginlab.solver.scene.algorithm import ALGORITHMS, ORDERS
 from marginlab.solver.scene.model import SCHEMES
-from marginlab.solver.scene.tasks import TASK_OF
 
 COMMANDS = {
     "solve": "print the solution and the table",
@@ -211,7 +211,7 @@ def _add_problem_options(parser: argparse.ArgumentParser, lists: bool) -> None:
     margin, width = group.add_mutually_exclusive_group(), group.add_mutually_exclusive_group()
     margin.add_argument("--hard", action="store_true", help="hard margin")
     margin.add_argument("--C", **value("C", _penalty), help="soft margin (default 1)")
-    add("--type", choices=TASK_OF, help="the kind of SVM (default c-svc)")
+    add("--type", choices=KINDS, help="the kind of SVM (default c-svc)")
     add("--epsilon", **value("epsilon", parse_number), help="for epsilon-svr (default 0.1)")
     add("--nu", **value("nu", parse_number), help="for nu-svc, nu-svr, one-class (default 0.5)")
     add("--formulation", choices=FORMULATIONS, help="what the optimiser is given (default dual)")

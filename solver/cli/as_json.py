@@ -7,10 +7,10 @@ import numpy as np
 
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.learning.trained_model import TrainedModel, f_of
-from marginlab.solver.scene.data import ClassPair, Data, Use
-from marginlab.solver.scene.tasks import CLASSIFICATION, NOVELTY, REGRESSION, LearningTask
+from marginlab.solver.scene.class_pair import ClassPair
+from marginlab.solver.scene.data import Data, Use
 from marginlab.solver.solution import Solution
-from marginlab.solver.text.table import f_as_shown
+from marginlab.solver.tasks import LearningTask
 
 from .scores_json import score_json, two_class_json
 
@@ -64,44 +64,35 @@ def _problem_json(trained: TrainedModel, class_pair: ClassPair, asked: Floats) -
     f = np.full(len(asked), np.nan)
     if solution.answer:
         for key, use in (("train", Use.TRAINING), ("test", Use.TEST)):
-            if rows.task is CLASSIFICATION:
+            if rows.task.has_classes:
                 data[key] = two_class_json(*trained.f_and_y(class_pair, use))
             else:
                 data[key] = score_json(trained.evaluate(use))
         f = f_of(solution, rows.X[rows.rows_for(Use.NEW_POINT)])
     data["predictions"] = [
-        {"x": x, "f": value, "y": None if value is None else _predicted(rows.task, value)}
+        {"x": x, "f": value, "y": None if value is None else rows.task.predicted(value)}
         for x, value in zip(asked.tolist(), map(_finite, f), strict=True)
     ]
     return data
 
 
-def _predicted(task: LearningTask, f: float) -> float | None:
-    """The value, or ±1. On the boundary there is no class, and a point is not an outlier."""
-    if task is REGRESSION:
-        return f
-    if f == 0:
-        return 1 if task is NOVELTY else None
-    return 1 if f > 0 else -1
-
-
 def _solution_json(solution: Solution) -> dict[str, Any]:
     problem, answer = solution.problem, solution.answer
-    task = LearningTask(problem.kind.task)
+    task = problem.kind.task
     data: dict[str, Any] = {"status": solution.status.value, "type": problem.type}
     data |= dict.fromkeys(_RESULTS) | {"b": _finite(answer.b) if answer else None}
     if optimum := solution.optimum:
         data |= {
             "w": None if optimum.w is None else (optimum.w + 0.0).tolist(),
-            "margin": _finite(optimum.margin) if task is CLASSIFICATION else None,
+            "margin": _finite(optimum.margin) if task.has_classes else None,
             "primal_objective": _finite(optimum.primal_objective),
             "dual_objective": _finite(optimum.dual_objective),
             "b_range": [_finite(end) for end in optimum.b_range],
             "alpha_unique": bool(optimum.alpha_unique),
         }
-    if task is REGRESSION:
+    if task.has_targets:
         data["epsilon"] = _finite(answer.epsilon) if answer else None
-    if task is CLASSIFICATION and "nu" in problem.kind.parameters:
+    if task.has_classes and "nu" in problem.kind.parameters:
         data["equivalent_C"] = _finite(answer.equivalent_C) if answer else None
     if witness := solution.witness:
         data["witness"] = {
@@ -118,16 +109,16 @@ def _solution_json(solution: Solution) -> dict[str, Any]:
 def _points_json(solution: Solution, task: LearningTask) -> list[dict[str, Any]]:
     problem, answer = solution.problem, solution.answer
     columns: dict[str, list[Any]] = {"x": problem.X.tolist()}
-    if task is not NOVELTY:
-        columns["y"] = problem.y.astype(float if task is REGRESSION else int).tolist()
-    keys = (*_OF_A_POINT, "alpha_star", "xi_star") if task is REGRESSION else _OF_A_POINT
+    if task.has_labels:
+        columns["y"] = problem.y.astype(float if task.has_targets else int).tolist()
+    keys = (*_OF_A_POINT, "alpha_star", "xi_star") if task.has_targets else _OF_A_POINT
     for key in keys:
         if answer is None:
             columns[key] = [None] * len(problem.y)
         elif key == "role":
             columns[key] = [problem.kind.role_names[role] for role in answer.roles.tolist()]
         else:
-            columns[key] = (f_as_shown(answer) if key == "f" else getattr(answer, key)).tolist()
+            columns[key] = (answer.clean_f if key == "f" else getattr(answer, key)).tolist()
     return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
 
 

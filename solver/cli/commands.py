@@ -19,11 +19,11 @@ from marginlab.solver.homework.class_lists import is_key, read_variant
 from marginlab.solver.homework.worksheets import scene_of
 from marginlab.solver.learning.trained_model import TrainedModel, train, truth_of
 from marginlab.solver.pipeline import solve
-from marginlab.solver.scene.data import UNLABELLED, Use
+from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.scene.tasks import CLASSIFICATION
 from marginlab.solver.solution import Solution, Status
 from marginlab.solver.study.needs import BY_HAND, WORKING, refusal, require
+from marginlab.solver.tasks import UNLABELLED
 from marginlab.solver.text import report
 
 from .as_json import schema_json, trained_model_json
@@ -246,7 +246,7 @@ def _require_one_problem(scene: Scene, file: Path, remarks: list[str]) -> None:
             f"{file.name}: This is for two classes. Choose the one that is +1 (--positive), and "
             f"for −1 all the rest or just one (--negative). {remarks[0]}"
         )
-    if scene.data.task is CLASSIFICATION and len(np.unique(scene.training.y)) < 2:
+    if scene.data.task.has_classes and len(np.unique(scene.training.y)) < 2:
         raise InputError(f"{file.name}: The pair that it shows lacks one of its classes.")
 
 
@@ -254,7 +254,7 @@ def _require_both_classes(scene: Scene, file: Path, remarks: list[str]) -> None:
     truth = truth_of(scene.data, scene.model)[scene.data.rows_for(Use.TRAINING)]
     if not (classes := len(np.unique(truth[truth != UNLABELLED]))):
         raise InputError(f"{file.name}: There are no points to train on.")
-    if classes < 2 and scene.data.task is CLASSIFICATION:
+    if classes < 2 and scene.data.task.has_classes:
         complaint = f"{file.name}: There is only one class, and a classifier needs two or more."
         raise InputError(" ".join([complaint, *remarks]))
 

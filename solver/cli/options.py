@@ -10,12 +10,13 @@ from marginlab.solver.files.importing import ImportChoice
 from marginlab.solver.files.rows import class_code, typed_point
 from marginlab.solver.files.source import Source
 from marginlab.solver.kernels import Kernel
+from marginlab.solver.kinds import KINDS
 from marginlab.solver.learning.grid import SCALE, scale_gamma
 from marginlab.solver.learning.splits import split_off
 from marginlab.solver.scene.choices import with_weights_by_class
 from marginlab.solver.scene.data import Use
+from marginlab.solver.scene.model import Model
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.scene.tasks import CLASSIFICATION, TASK_OF
 
 KERNEL_PARAMETERS = ("degree", "gamma", "coef0", "phi", "formula")
 _FOR_TABLES = (
@@ -26,7 +27,7 @@ _FOR_TABLES = (
 
 def choice_from(args: Namespace) -> ImportChoice:
     """The options that choose columns and classes. With --labels, --label is in that file."""
-    label, task = None if args.labels else args.label, TASK_OF.get(args.type, CLASSIFICATION)
+    label, task = None if args.labels else args.label, KINDS[args.type or Model.type].task
     return ImportChoice(
         args.features, label, args.positive, args.negative, args.standardize, task, args.threshold
     )
@@ -73,7 +74,9 @@ def apply_options(scene: Scene, args: Namespace) -> Scene:
         scene = with_weights_by_class(scene, weights)
     if points := [typed_point(scene.data, cells) for cells in args.predict]:
         data = scene.data
-        scene = scene.but(data=data.added(points, data.no_label, Use.NEW_POINT, file_units=True))
+        scene = scene.but(
+            data=data.added(points, data.task.no_label, Use.NEW_POINT, file_units=True)
+        )
     return _with_kernel(scene, args)
 
 

@@ -7,12 +7,10 @@ from marginlab.solver.basics.numbers import Fractions, show, show_fixed
 from marginlab.solver.learning.trained_model import TrainedModel
 from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.scene.tasks import CLASSIFICATION, REGRESSION
 from marginlab.solver.solution import Status
 from marginlab.solver.text import report
 from marginlab.solver.text.figures import figures, trained_model_figures, weights_by_name
 from marginlab.solver.text.kernel_faults import kernel_fault
-from marginlab.solver.text.outcomes import prediction_text
 from marginlab.solver.text.remedies import ways_out
 from marginlab.solver.text.scaling import scaling_rows
 from marginlab.solver.text.table import ColumnKind, Table
@@ -71,7 +69,7 @@ def trained_model_text(
 def _table(table: Table, fractions: Fractions) -> str:
     rows = table.scene.training.rows.tolist()
     # A classifier's table has y·f(x), and a column for f(x) only for the sake of new points.
-    left_out = {ColumnKind.F} if table.scene.data.task is CLASSIFICATION else set()
+    left_out = {ColumnKind.F} if table.scene.data.task.has_classes else set()
     if len(table.scene.data.features) > _MOST_FEATURES:
         left_out.add(ColumnKind.FEATURE)
     return aligned(
@@ -124,10 +122,10 @@ def _predictions(scene: Scene, trained: TrainedModel, asked: Floats, fractions: 
         elif trained.several:
             name = trained.classes[decisions.classes[row]]
             verdict = f"{name}, in a tie" if tied else name
-        elif scene.data.task is REGRESSION:
+        elif scene.data.task.has_targets:
             verdict = f"f = {show_fixed(f, fractions)}"
         else:
-            predicted = prediction_text(scene.data.task, scene.names, f)
+            predicted = scene.prediction_text(f)
             verdict = f"f = {show_fixed(f, fractions)}, {'in' if tied else 'so'} {predicted}"
         lines.append([f"({', '.join(show(value, fractions, 8) for value in x)}):", verdict])
     return tabulated(lines, 2) if lines else ""

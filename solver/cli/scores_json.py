@@ -5,8 +5,8 @@ from dataclasses import asdict
 
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.learning.curves import auc
-from marginlab.solver.learning.scores import AnyScore, Score
-from marginlab.solver.scene.data import POSITIVE
+from marginlab.solver.scores import AnyScore, Score
+from marginlab.solver.tasks import POSITIVE
 
 Fields = dict[str, float | None]
 

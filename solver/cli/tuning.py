@@ -10,9 +10,8 @@ from marginlab.solver.learning.grid import SCALE, SYMBOLS, Grid, scale_gamma, tu
 from marginlab.solver.learning.tuning import GridSearch, SearchResults, Validation
 from marginlab.solver.scene.choices import largest_nu
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.scene.tasks import REGRESSION
 from marginlab.solver.text.outcomes import infeasible_sentence
-from marginlab.solver.text.validation import LOSS_NAMES, fold_table, rate_text, remarks_on
+from marginlab.solver.text.validation import fold_table, remarks_on
 
 from .layout import tabulated
 
@@ -38,7 +37,7 @@ def infeasible_text(search: GridSearch) -> str:
 
 
 def results_json(search: GridSearch, results: SearchResults) -> str:
-    scale, regression = scale_gamma(search.data, search.model), search.data.task is REGRESSION
+    scale, regression = scale_gamma(search.data, search.model), search.data.task.has_targets
     of_kind = [name for name in ("nu", "epsilon") if name in tunable(search.model)]
     totals = results.rates if regression else results.errors.astype(int)
     counts, cells, folds = results.counts, [], search.folds()
@@ -76,14 +75,14 @@ def results_text(search: GridSearch, results: SearchResults) -> str:
         for name in results.settings[0].texts
     }
     scores = {}
-    if task is REGRESSION:
+    if task.has_targets:
         scores["MSE"] = [show(rate) for rate in rates]
     else:
         pairs = zip(errors, counts, strict=True)
-        scores[LOSS_NAMES[task]] = [f"{total:,.0f} of {count:,}" for total, count in pairs]
-        scores["rate"] = [rate_text(task, rate) for rate in rates]
+        scores[task.loss_name] = [f"{total:,.0f} of {count:,}" for total, count in pairs]
+        scores["rate"] = [task.rate_text(rate) for rate in rates]
     if by_folds:
-        scores["std"] = [rate_text(task, deviation) for deviation in results.deviations]
+        scores["std"] = [task.rate_text(deviation) for deviation in results.deviations]
     if results.repeats > 1:
         scores["best in"] = [f"{wins:,} of {results.repeats:,}" for wins in results.wins]
     for place, status in results.failures.items():
@@ -93,7 +92,7 @@ def results_text(search: GridSearch, results: SearchResults) -> str:
     blocks = [tabulated([list(columns), *map(list, zip(*columns.values(), strict=True))], 0)]
     if (best := results.best) is None:
         return f"{blocks[0]}\n\nNo setting has an answer in every fold."
-    lead = "Lowest MSE" if task is REGRESSION else f"Fewest {LOSS_NAMES[task]}"
+    lead = "Lowest MSE" if task.has_targets else f"Fewest {task.loss_name}"
     sentences = [f"{lead}: {results.settings[best]}."]
     if len(results.tied) > 1:
         sentences.append(f"{len(results.tied):,} settings tie, and this is the smallest.")

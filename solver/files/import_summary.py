@@ -4,7 +4,6 @@ from marginlab.solver.basics.numbers import counted
 from marginlab.solver.basics.words import listed, quoted
 from marginlab.solver.scene.data import SIGNS, Data, Use
 from marginlab.solver.scene.schema import Schema, describe
-from marginlab.solver.scene.tasks import REGRESSION
 
 from .cells import class_name
 
@@ -30,7 +29,7 @@ def summary(data: Data, reasons: dict[int, str]) -> str:
         used = ", ".join(f"{x} is {columns(i)}" for x, i in pairs)
     elif len(schema.features) <= _MOST_FEATURES_NAMED:
         used += f" from {columns(*schema.features)}"
-    if schema.label is not None and data.task is REGRESSION:
+    if schema.label is not None and data.task.has_targets:
         used += f"; the target is {columns(schema.label)}"
     elif schema.label is not None:
         used += f"; in {columns(schema.label)}, {_classes_in_words(schema)}"

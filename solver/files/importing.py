@@ -11,11 +11,11 @@ from marginlab.solver.basics.arrays import Rows
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import parse_number, show
 from marginlab.solver.basics.words import fold, listed, quoted
-from marginlab.solver.scene.data import SIGNS, UNLABELLED, Data, Use, plain_features
+from marginlab.solver.scene.data import SIGNS, Data, Use, plain_features
 from marginlab.solver.scene.model import MAX_CLASSES
 from marginlab.solver.scene.scene import THE_REST, Scene
 from marginlab.solver.scene.schema import LEVEL_MARK, ColumnRole, Schema, SchemaColumn
-from marginlab.solver.scene.tasks import CLASSIFICATION, NOVELTY, REGRESSION, LearningTask
+from marginlab.solver.tasks import CLASSIFICATION, NOVELTY, REGRESSION, UNLABELLED, LearningTask
 
 from . import roles
 from .cells import class_name, to_number
@@ -58,7 +58,7 @@ class ImportChoice:
     @property
     def wants_classes(self) -> bool:
         """Whether the label names the classes, and is no target or number to be thresholded."""
-        return self.task is CLASSIFICATION and self.threshold is None
+        return self.task.has_classes and self.threshold is None
 
 
 @dataclass(frozen=True)
@@ -92,16 +92,16 @@ def parse_threshold(text: str) -> float | Literal["median"]:
 def choice_of(data: Data) -> ImportChoice:
     """The choice that reads a table as the data's schema says, with nothing left to infer."""
     schema, positive, negative = data.schema_or_names, None, None
-    if data.task is CLASSIFICATION and len(schema.classes) == 2:
+    if data.task.has_classes and len(schema.classes) == 2:
         negative, positive = (side[0] if len(side) == 1 else None for side in schema.classes)
     return ImportChoice(
         tuple(i + 1 for i in schema.features),
-        None if schema.label is None or data.task is NOVELTY else schema.label + 1,
+        None if schema.label is None or not data.task.has_labels else schema.label + 1,
         positive,
         negative if positive else None,
         data.scaling is not None,
         data.task,
-        schema.threshold if data.task is CLASSIFICATION else None,
+        schema.threshold if data.task.has_classes else None,
         tuple(i + 1 for i in schema.with_role(ColumnRole.ID)),
     )
 
@@ -147,10 +147,10 @@ def to_scene(table: RawTable, choice: ImportChoice = ImportChoice()) -> Imported
 
 def _columns(table: RawTable, choice: ImportChoice) -> tuple[list[int], int | None, dict[int, str]]:
     """The features' indices, the label's, and why each other column is not used."""
-    if choice.task is not CLASSIFICATION and (choice.positive or choice.negative):
+    if not choice.task.has_classes and (choice.positive or choice.negative):
         raise InputError(f"In {choice.task.text}, there are no classes to choose from.")
     if choice.threshold is not None and (
-        choice.task is not CLASSIFICATION or choice.positive or choice.negative
+        not choice.task.has_classes or choice.positive or choice.negative
     ):
         raise InputError("A threshold makes two classes by itself, and is only for classification.")
     reasons = roles.unusable_columns(table)
@@ -168,7 +168,7 @@ def _columns(table: RawTable, choice: ImportChoice) -> tuple[list[int], int | No
     features = [*dict.fromkeys(j for i in chosen for j in (usual if i is None else [i]))]
     reasons |= dict.fromkeys(free, roles.TEXT) | dict.fromkeys(usual, roles.NOT_CHOSEN)
     reasons |= dict.fromkeys(roles.renamed_labels(table, free, label), roles.RENAMED_LABEL)
-    if label is not None and choice.task is NOVELTY:
+    if label is not None and not choice.task.has_labels:
         reasons[label], label = roles.NO_LABELS, None
     reasons = {i: reasons[i] for i in sorted(reasons.keys() - {*features, label})}
     if not features:
@@ -200,7 +200,7 @@ def _label(table: RawTable, choice: ImportChoice, free: list[int]) -> int | None
     columns, wanted = table.columns, choice.positive or choice.negative
     if choice.label is not None:
         label = table.find(choice.label)
-    elif choice.task is NOVELTY:
+    elif not choice.task.has_labels:
         # Of two unlabelled columns, the second may be called y, or hold only ±1.
         marked = roles.marked_labels(table, free)
         if len(free) == 2 and not choice.features:
@@ -217,9 +217,9 @@ def _label(table: RawTable, choice: ImportChoice, free: list[int]) -> int | None
         if len(candidates) != 1:
             raise _label_question(table, choice, candidates)
         label = candidates[0]
-    if columns[label].is_empty and choice.task is not NOVELTY:
+    if columns[label].is_empty and choice.task.has_labels:
         raise InputError(f"The label, column {table.describe([label])}, is empty. {_WITHOUT_LABEL}")
-    if not (choice.wants_classes or choice.task is NOVELTY or columns[label].is_numeric):
+    if not (choice.wants_classes or not choice.task.has_labels or columns[label].is_numeric):
         raise InputError(
             f"Column {table.describe([label])} holds text. A target, or a label with a "
             "threshold, must hold numbers (--label chooses)."

@@ -11,7 +11,6 @@ from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.learning.probability import platt_scaling
 from marginlab.solver.learning.trained_model import TrainedModel
 from marginlab.solver.problem import MAX_COORDINATE
-from marginlab.solver.scene.tasks import CLASSIFICATION, NOVELTY
 
 from .cells import as_spreadsheet_text, is_number, plain_number
 from .raw_table import skipped
@@ -52,11 +51,11 @@ def predict_file(trained: TrainedModel, path: Path, probability: bool = False) -
 
     decisions = trained.predict(X[usable])
     f = decisions.f[:, 0]
-    if data.task is CLASSIFICATION:
+    if data.task.has_classes:
         names, decided = _class_names(trained), decisions.decided.tolist()
         given = zip(decisions.classes.tolist(), decided, strict=True)
         results = {"predicted": [names[code] if known else "" for code, known in given]}
-    elif data.task is NOVELTY:
+    elif not data.task.has_labels:
         results = {"predicted": _texts(np.where(np.isnan(f), np.nan, 2 * decisions.classes - 1))}
     else:
         results = {"predicted": _texts(f)}

@@ -11,6 +11,7 @@ from typing import Any, Union, get_args, get_origin, get_type_hints
 
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.words import quoted
+from marginlab.solver.tasks import TASKS, LearningTask
 
 _KINDS = {
     bool: "true or false",
@@ -55,10 +56,14 @@ def read(value: object, hint: Any, name: str) -> Any:
             raise InputError(f"“{name}” must be a list of {len(hints)}, not of {len(items)}.")
         return container(read(item, hints[i], f"{name}[{i}]") for i, item in enumerate(items))
     if issubclass(hint, Enum):
-        if value not in (known := [member.value for member in hint]):
-            raise InputError(f"“{name}” must be one of {', '.join(map(str, known))}.")
-        return hint(value)
-    return typed(value, hint, name)
+        return _chosen(value, {member.value: member for member in hint}, name)
+    return _chosen(value, TASKS, name) if hint is LearningTask else typed(value, hint, name)
+
+
+def _chosen(value: object, choices: dict[Any, Any], name: str) -> Any:
+    if value not in list(choices):  # a list, as the value may not be hashable
+        raise InputError(f"“{name}” must be one of {', '.join(map(str, choices))}.")
+    return choices[value]
 
 
 def typed(value: object, kind: type, name: str) -> Any:
@@ -87,6 +92,8 @@ def _plain(value: Any, hint: Any) -> Any:
     if (container := get_origin(hint)) in (tuple, frozenset):
         items = sorted(value) if container is frozenset else value
         return list(map(_plain, items, _item_hints(hint, len(items))))
+    if hint is LearningTask:
+        return value.identifier
     return value.value if isinstance(value, Enum) else hint(value)
 
 

@@ -9,7 +9,6 @@ from marginlab.solver.scene.data import Data, Use
 from marginlab.solver.scene.display import Display
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scene.schema import Schema
-from marginlab.solver.scene.tasks import NOVELTY
 from marginlab.solver.scene.units import rescaled_display
 from marginlab.solver.text.remedies import with_scale
 
@@ -21,7 +20,7 @@ def with_model_of(scene: Scene, other: Scene) -> Scene:
         model = replace(model, class_weights=scene.model.class_weights)
     if model.task is not scene.data.task:
         model = model.with_type(scene.model.type)
-        if model.task is NOVELTY:  # a hyperplane cannot enclose the points
+        if not model.task.has_labels:  # a hyperplane cannot enclose the points
             return with_scale(scene.but(model=model, kernel=Kernel("rbf")))
     try:
         return scene.but(model=model, kernel=other.model.kernel)
@@ -52,7 +51,7 @@ def reimported(old: Scene, new: Data) -> Scene:
         return scene.but(display=Display(display.overlays, display.hidden, caption=display.caption))
     if not len(new.rows_for(Use.NEW_POINT)):
         points = old.data.in_file_units[old.data.rows_for(Use.NEW_POINT)]
-        new = new.added(points, new.no_label, Use.NEW_POINT, file_units=True)
+        new = new.added(points, new.task.no_label, Use.NEW_POINT, file_units=True)
     return old.but(
         data=new,
         model=scene.model,

@@ -18,10 +18,14 @@ from marginlab.solver.problem import (
     MAX_POINTS,
     checked_points,
 )
-from marginlab.solver.scene.data import NEGATIVE, POSITIVE, SIGNS, Data, Use, Uses, plain_features
+from marginlab.solver.scene.data import SIGNS, Data, Use, Uses, plain_features
 from marginlab.solver.scene.scene import THE_REST
 from marginlab.solver.scene.schema import Schema
-from marginlab.solver.scene.tasks import CLASSIFICATION, NOVELTY, REGRESSION, LearningTask
+from marginlab.solver.tasks import (
+    NEGATIVE,
+    POSITIVE,
+    LearningTask,
+)
 
 from . import roles
 from .cells import is_missing, is_number
@@ -89,7 +93,7 @@ class MatchedTable:
 
     def labels(self, data: Data) -> tuple[Floats, list[str]]:
         """Each row's class code or target, NaN to leave it out; and the labels that are unknown."""
-        if self.label is None or data.task is NOVELTY:
+        if self.label is None or not data.task.has_labels:
             return np.full(len(self.table.lines), float(POSITIVE)), []
         column, schema = self.table.columns[self.label], self.schema
         if self._label_is_a_number(data.task):
@@ -120,7 +124,7 @@ class MatchedTable:
     def _label_is_a_number(self, task: LearningTask) -> bool:
         """An exported table has its classes by name, even if a threshold made them."""
         exported = self.label is not None and self.table.columns[self.label].levels
-        return task is REGRESSION or (self.schema.threshold is not None and not exported)
+        return task.has_targets or (self.schema.threshold is not None and not exported)
 
 
 def check_size(points: int, features: int) -> None:
@@ -134,15 +138,13 @@ def check_size(points: int, features: int) -> None:
 
 def with_test_rows(data: Data, table: RawTable) -> tuple[Data, list[str]]:
     """The data with the table's rows as its test set, in place of any other; and warnings."""
-    found = match(data, table, labelled=data.task is not NOVELTY)
-    if data.task is not NOVELTY and (
-        found.label is None or found.table.columns[found.label].is_empty
-    ):
+    found = match(data, table, labelled=data.task.has_labels)
+    if data.task.has_labels and (found.label is None or found.table.columns[found.label].is_empty):
         raise InputError(
             "It has no labels. They can be in a second file (--test-labels FILE). "
             "Predict takes rows that have none."
         )
-    rows, gaps = found.complete_rows(data.task, data.task is not NOVELTY)
+    rows, gaps = found.complete_rows(data.task, data.task.has_labels)
     labels, unknown = found.labels(data)
     warnings = [*found.table.notes(), *gaps]
     if unknown:
@@ -194,7 +196,7 @@ def match(data: Data, table: RawTable, labelled: bool) -> MatchedTable:
 
 def _only_label(data: Data, table: RawTable, features: list[int]) -> int | None:
     free = [i for i in roles.usable_columns(table) if i not in features]
-    candidates = roles.label_candidates(table, free, data.task is CLASSIFICATION)
+    candidates = roles.label_candidates(table, free, data.task.has_classes)
     return candidates[0] if len(candidates) == 1 else None
 
 

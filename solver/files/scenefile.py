@@ -14,12 +14,14 @@ import numpy as np
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.words import fold, quoted
-from marginlab.solver.scene.data import SIGNS, UNLABELLED, Data, Scaling, Use, plain_features
+from marginlab.solver.kinds import types_for
+from marginlab.solver.scene.data import SIGNS, Data, Use, plain_features
 from marginlab.solver.scene.display import LEGEND, Display
-from marginlab.solver.scene.examples import SHAPES
 from marginlab.solver.scene.model import Model
+from marginlab.solver.scene.recipes import SHAPES
+from marginlab.solver.scene.scaling import Scaling
 from marginlab.solver.scene.scene import MAX_SAVED_BOUNDARIES, Names, SavedBoundary, Scene
-from marginlab.solver.scene.tasks import REGRESSION
+from marginlab.solver.tasks import REGRESSION, UNLABELLED
 
 from .atomic import write_atomically
 from .limits import read_bytes
@@ -159,7 +161,7 @@ def _from_version_1(old: dict[str, Any]) -> dict[str, Any]:
 
 
 def _scene(given: dict[str, Any], data: Data) -> Scene:
-    model = Model(**read_fields(Model, {"type": data.task.types[0]} | given))
+    model = Model(**read_fields(Model, {"type": types_for(data.task)[0]} | given))
     display = Display(**read_fields(Display, given))
     if given.get("scaling") and data.scaling:
         display = replace(display, own_formula=_in_file_units(display.own_formula, data.scaling))
@@ -182,7 +184,7 @@ def _data_to_json(data: Data, points: bool = True) -> dict[str, Any]:
     given = written(data, leave_out=_ROWS) | {"test": (data.rows_for(Use.TEST) + 1).tolist()}
     if points:
         given["points"] = points_table(data).tolist()
-        number = float if data.task is REGRESSION else int
+        number = float if data.task.has_targets else int
         for point in given["points"]:
             point[-1] = number(point[-1]) if point[-1] == point[-1] else None
     return given

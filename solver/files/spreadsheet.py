@@ -13,8 +13,8 @@ from marginlab.solver.basics.words import tidy
 from marginlab.solver.learning.trained_model import TrainedModel
 from marginlab.solver.scene.data import SIGNS, Use
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.scene.tasks import CLASSIFICATION, NOVELTY, LearningTask
 from marginlab.solver.solution import Optimum
+from marginlab.solver.tasks import LearningTask
 from marginlab.solver.text.figures import NOT_PROVED_MARK
 from marginlab.solver.text.table import HEADINGS, RESULTS, Column, ColumnKind, Table
 
@@ -56,7 +56,7 @@ def _first_result(header: Sequence[str]) -> tuple[int, LearningTask] | None:
     for task, kinds in RESULTS.items():
         ours = [HEADINGS[kind] for kind in (*kinds, ColumnKind.SUPPORT, ColumnKind.ROLE)]
         starts = [i for i in range(2, len(header)) if list(header[i : i + len(ours)]) == ours]
-        if starts and task is not CLASSIFICATION:
+        if starts and not task.has_classes:
             return starts[-1], task
         # Other columns may lie between y and the results, and a feature may be called y too.
         if starts and (
@@ -75,7 +75,7 @@ def as_exported(table: RawTable) -> RawTable:
     more = {column.name: place for place, column in enumerate(columns) if place >= first}
     table = replace(table, columns=columns, features=tuple(range(1, label)), label=label)
     table = replace(table, style=NumberStyle())
-    if task is NOVELTY:
+    if not task.has_labels:
         ignored = frozenset({0, *more.values()})
         table = replace(table, features=tuple(range(1, first)), label=None, ignored=ignored)
     if _USE in more:

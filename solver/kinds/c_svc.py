@@ -11,12 +11,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from marginlab.solver.general import Candidate, GeneralProblem
+from marginlab.solver.tasks import CLASSIFICATION
 
 from .kind import Fit, Kind, Role, Specification, row_by_row, zero_level
 
 
 class CSVC(Kind):
-    identifier, title, task = "c-svc", "C-SVC", "classification"
+    identifier, title, task = "c-svc", "C-SVC", CLASSIFICATION
     parameters: tuple[str, ...] = ("hard", "C", "loss", "bias", "weights")
 
     def reduce(self, problem: Specification) -> GeneralProblem:

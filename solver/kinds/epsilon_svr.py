@@ -10,12 +10,13 @@ from dataclasses import replace
 import numpy as np
 
 from marginlab.solver.general import Candidate, GeneralProblem
+from marginlab.solver.tasks import REGRESSION
 
 from .kind import Fit, Kind, Specification, row_by_row
 
 
 class EpsilonSVR(Kind):
-    identifier, title, task = "epsilon-svr", "ε-SVR", "regression"
+    identifier, title, task = "epsilon-svr", "ε-SVR", REGRESSION
     parameters: tuple[str, ...] = ("C", "epsilon", "loss", "bias", "weights")
     role_names = (
         "inside the tube",

@@ -14,6 +14,7 @@ from marginlab.solver.basics.arrays import EPS, Floats, Mask
 from marginlab.solver.boundary import Boundary
 from marginlab.solver.general import Candidate, GeneralProblem
 from marginlab.solver.kernels import Kernel
+from marginlab.solver.tasks import LearningTask
 
 
 class Role(IntEnum):
@@ -110,8 +111,7 @@ class Kind(ABC):
     """Its name in code, files and options."""
     title: str
     """Its name for people."""
-    task: str
-    """What its labels are: "classification" (±1), "regression" (real) or "novelty" (none)."""
+    task: LearningTask
     parameters: tuple[str, ...]
     """The arguments of `Problem` that it takes. "hard" means that C may be None."""
     role_names: tuple[str, ...] = (

@@ -8,12 +8,13 @@ This is LIBSVM's scaling. Books write ρ = −b, and divide the objective by νN
 import numpy as np
 
 from marginlab.solver.general import Candidate, GeneralProblem
+from marginlab.solver.tasks import NOVELTY
 
 from .kind import Fit, Kind, Specification, row_by_row, total_weight
 
 
 class OneClass(Kind):
-    identifier, title, task = "one-class", "One-class SVM", "novelty"
+    identifier, title, task = "one-class", "One-class SVM", NOVELTY
     parameters = ("nu", "weights")
     role_names = (
         "inside the boundary",

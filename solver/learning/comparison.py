@@ -8,10 +8,10 @@ from marginlab.solver.basics.watch import checkpoint
 from marginlab.solver.scene.data import Data, Use
 from marginlab.solver.scene.model import Model
 from marginlab.solver.scene.subproblem import Solutions
+from marginlab.solver.scores import AnyScore
 from marginlab.solver.solution import Status
 
 from .grid import Grid, Setting, check_fits, fastest
-from .scores import AnyScore
 from .trained_model import TrainedModel, train
 
 

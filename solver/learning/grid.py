@@ -11,8 +11,9 @@ from marginlab.solver.basics.conventions import gamma_from_sigma
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import parse_number, show
 from marginlab.solver.kinds import KINDS
-from marginlab.solver.scene.data import UNLABELLED, Data, Use
+from marginlab.solver.scene.data import Data, Use
 from marginlab.solver.scene.model import Model
+from marginlab.solver.tasks import UNLABELLED
 
 from .trained_model import truth_of
 

@@ -9,7 +9,8 @@ import numpy as np
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.watch import stage
-from marginlab.solver.scene.data import ClassPair, Data, Use
+from marginlab.solver.scene.class_pair import ClassPair
+from marginlab.solver.scene.data import Data, Use
 from marginlab.solver.scene.model import Model
 
 from .grid import fastest

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from marginlab.solver.basics.arrays import Rows
+from marginlab.solver.basics.arrays import Codes, Rows
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import counted
-from marginlab.solver.scene.data import Codes, Data, Use
+from marginlab.solver.scene.data import Data, Use
 
 
 def stratified_folds(labels: Codes, k: int, seed: int = 0, repeat: int = 0) -> Rows:

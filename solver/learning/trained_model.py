@@ -8,19 +8,25 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from marginlab.solver.basics.arrays import Floats, Mask, Rows
+from marginlab.solver.basics.arrays import Codes, Floats, Mask, Rows
 from marginlab.solver.boundary import Expansion
 from marginlab.solver.gram_blocks import GramBlocks
-from marginlab.solver.scene.data import NEGATIVE, POSITIVE, UNLABELLED, ClassPair, Codes, Data, Use
+from marginlab.solver.scene.class_pair import ClassPair
+from marginlab.solver.scene.data import Data, Use
 from marginlab.solver.scene.model import Model
 from marginlab.solver.scene.subproblem import Name, Solutions, Subproblem
-from marginlab.solver.scene.tasks import CLASSIFICATION, NOVELTY, REGRESSION
+from marginlab.solver.scores import AnyScore, Score
 from marginlab.solver.solution import Optimum, Solution, Status
-
-from .scores import AnyScore, NoveltyScore, RegressionScore, Score
+from marginlab.solver.tasks import (
+    NEGATIVE,
+    POSITIVE,
+    UNLABELLED,
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -157,7 +163,7 @@ class TrainedModel:
 
     def decide(self, f: Floats) -> Decisions:
         """The predictions that follow from f, which has a column for each problem."""
-        if self.data.task is NOVELTY:  # a point on the boundary is not an outlier
+        if not self.data.task.has_labels:  # a point on the boundary is not an outlier
             return Decisions(f, np.column_stack([~(f >= 0), f >= 0]).astype(np.float64))
         if self.several and self.model.multiclass == "ovr":
             return Decisions(f, np.where(np.isnan(f), -math.inf, f))
@@ -179,13 +185,13 @@ class TrainedModel:
         f[others] = self._f_at(self.data.X[others])
         for column, class_pair in zip(f.T, self.class_pairs, strict=True):
             if optimum := self.solutions[class_pair].answer:
-                column[self.data.training(class_pair).rows] = self._certified_f(optimum)
+                column[self.data.training(class_pair).rows] = optimum.clean_f
         return self.decide(f)
 
     @cached_property
     def wrong(self) -> Mask:
         """The rows that are misclassified, or are outliers. In regression there are none."""
-        if self.data.task is REGRESSION:
+        if self.data.task.has_targets:
             return np.zeros(len(self.data), np.bool_)
         wrong: Mask = self.decisions.scored_as(self.truth) != self.truth
         return wrong & np.not_equal(self.truth, UNLABELLED)
@@ -193,12 +199,16 @@ class TrainedModel:
     def losses(self, rows: Rows, f: Floats | None = None) -> Floats:
         """What validation adds up over these rows: 1 for each error or outlier, or the squared
         errors of a regression. `f` (rows, problems) takes the place of the model's own."""
-        f = self.decisions.f[rows] if f is None else f
+        decisions = self.decide(self.decisions.f[rows] if f is None else f)
+        return self.data.task.losses(*self._true_and_predicted(rows, decisions))
+
+    def _true_and_predicted(
+        self, rows: Rows, given: Decisions
+    ) -> tuple[NDArray[Any], NDArray[Any]]:
+        """The labels of these rows, and those that the decisions about them give."""
         if (targets := self.data.targets) is not None:
-            return np.asarray((targets[rows] - f[:, 0]) ** 2)
-        return np.asarray(
-            self.decide(f).scored_as(self.truth[rows]) != self.truth[rows], np.float64
-        )
+            return targets[rows], given.f[:, 0]
+        return self.truth[rows], given.scored_as(self.truth[rows])
 
     def rows_for(self, use: Use) -> Rows:
         """The training or test rows, less those of classes that the model does not predict."""
@@ -208,31 +218,20 @@ class TrainedModel:
         """One two-class problem's f, and y = ±1, on the training or test rows of its classes."""
         solution, y = self.solutions[class_pair], self.data.signs(class_pair)
         if use == Use.TRAINING and (optimum := solution.answer):
-            return self._certified_f(optimum), optimum.problem.y
+            return optimum.clean_f, optimum.problem.y
         rows = np.flatnonzero((self.data.uses == use) & (y != 0))
         return f_of(solution, self.data.X[rows]), y[rows]
 
-    def score(self, use: Use) -> Score | None:
-        """A classifier's score on the training or the test rows. None if there are no such
-        rows, or if the model is not a classifier."""
-        if self.data.task is not CLASSIFICATION or not len(rows := self.rows_for(use)):
-            return None
-        given = self.decisions.scored_as(self.truth)
-        return Score.of(self.truth[rows], given[rows], len(self.classes))
-
     def evaluate(self, use: Use) -> AnyScore | None:
-        """The same for any task: the score's class follows the task."""
-        if self.data.task is CLASSIFICATION or not len(rows := self.rows_for(use)):
-            return self.score(use)
-        if (targets := self.data.targets) is not None:
-            return RegressionScore.of(targets[rows], self.decisions.f[rows, 0])
-        return NoveltyScore(len(rows), int(self.wrong[rows].sum()))
+        """The task's score on the training or the test rows. None if there are no such rows."""
+        if not len(rows := self.rows_for(use)):
+            return None
+        decisions = Decisions(self.decisions.f[rows], self.decisions.votes[rows])
+        return self.data.task.score(*self._true_and_predicted(rows, decisions), len(self.classes))
 
-    def _certified_f(self, optimum: Optimum) -> Floats:
-        """f on the training points, without the rounding error of those on a margin."""
-        if self.data.task is CLASSIFICATION:
-            return optimum.margins * optimum.problem.y + 0.0
-        return optimum.margins if self.data.task is NOVELTY else optimum.f
+    def score(self, use: Use) -> Score | None:
+        """The same for a classifier, and None for any other model."""
+        return score if isinstance(score := self.evaluate(use), Score) else None
 
 
 def train(data: Data, model: Model, cache: Solutions | None = None) -> TrainedModel:

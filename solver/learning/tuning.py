@@ -18,14 +18,14 @@ from itertools import islice, product
 import numpy as np
 from numpy.typing import NDArray
 
-from marginlab.solver.basics.arrays import Floats, Mask, Rows
+from marginlab.solver.basics.arrays import Codes, Floats, Mask, Rows
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.watch import checkpoint
-from marginlab.solver.scene.data import UNLABELLED, Codes, Data, Use
+from marginlab.solver.scene.data import Data, Use
 from marginlab.solver.scene.model import Model
 from marginlab.solver.scene.subproblem import Solutions
-from marginlab.solver.scene.tasks import CLASSIFICATION
 from marginlab.solver.solution import Status
+from marginlab.solver.tasks import UNLABELLED
 
 from .grid import SCALE, Grid, Setting, check_fits, fastest, scale_gamma
 from .leave_one_out import all_rows_matter, leave_one_out
@@ -201,7 +201,7 @@ class GridSearch:
             raise InputError(f"Validation must be one of {', '.join(VALIDATIONS)}, not “{kind}”.")
         if repeats < 1:
             raise InputError(f"The repeats must be 1 or more, not {repeats}.")
-        if self.data.task is CLASSIFICATION and len(np.unique(self._truth[self.rows])) < 2:
+        if self.data.task.has_classes and len(np.unique(self._truth[self.rows])) < 2:
             raise InputError("Tuning needs training points of at least two classes.")
         if len(self.rows) < 2:
             raise InputError("Tuning needs at least two training points.")

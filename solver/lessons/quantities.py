@@ -16,13 +16,13 @@ from marginlab.solver.learning.curves import auc
 from marginlab.solver.learning.grid import Grid
 from marginlab.solver.learning.leave_one_out import leave_one_out
 from marginlab.solver.learning.probability import Platt, platt_scaling
-from marginlab.solver.learning.scores import Score
 from marginlab.solver.learning.trained_model import TrainedModel
 from marginlab.solver.learning.tuning import GridSearch, Validation
-from marginlab.solver.scene.data import UNLABELLED, Use
+from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.examples import fresh_rows
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scene.subproblem import Name
+from marginlab.solver.scores import Score
 from marginlab.solver.solution import Optimum, Solution
 from marginlab.solver.study.gram import eigenvalues
 from marginlab.solver.study.own_line import line_of, score_line
@@ -31,6 +31,7 @@ from marginlab.solver.study.perceptron import perceptron_lines
 from marginlab.solver.study.removal import without
 from marginlab.solver.study.scoring import Scores
 from marginlab.solver.study.trace import Trace, trace
+from marginlab.solver.tasks import UNLABELLED
 from marginlab.solver.text.report import status_sentence
 
 Value: TypeAlias = float | bool | str | np.generic | NDArray[Any] | None

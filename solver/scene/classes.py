@@ -6,12 +6,12 @@ from string import ascii_uppercase
 import numpy as np
 
 from marginlab.solver.basics.errors import InputError
+from marginlab.solver.tasks import NEGATIVE
 
-from .data import NEGATIVE, SIGNS
+from .data import SIGNS
 from .model import MAX_CLASSES
 from .parts import points_of_class
 from .scene import Scene
-from .tasks import CLASSIFICATION
 
 _LETTERS = ("A", "B")
 """Among three classes, “+1” and “−1” would be mistaken for the sides of a pair."""
@@ -19,7 +19,7 @@ _LETTERS = ("A", "B")
 
 def with_another_class(scene: Scene) -> Scene:
     names = _LETTERS if scene.data.classes == SIGNS else scene.data.classes
-    if scene.data.task is not CLASSIFICATION:
+    if not scene.data.task.has_classes:
         raise InputError(f"In {scene.data.task.text}, the points have no classes.")
     if len(names) >= MAX_CLASSES:
         raise InputError(f"A classifier can have up to {MAX_CLASSES} classes.")

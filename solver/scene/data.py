@@ -8,24 +8,29 @@ from typing import Any, Self, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from marginlab.solver.basics.arrays import EPS, Floats, Rows
+from marginlab.solver.basics.arrays import Codes, Floats, Rows, same_array
 from marginlab.solver.basics.errors import InputError
-from marginlab.solver.problem import MAX_COORDINATE, MAX_POINTS, checked_points
+from marginlab.solver.problem import MAX_COORDINATE, checked_points
+from marginlab.solver.tasks import (
+    CLASSIFICATION,
+    NEGATIVE,
+    NOVELTY,
+    POSITIVE,
+    UNLABELLED,
+    LearningTask,
+)
 
+from .class_pair import ClassPair, Training
+from .recipes import Recipe
+from .scaling import Scaling
 from .schema import Schema
-from .tasks import CLASSIFICATION, NOVELTY, REGRESSION, LearningTask
 
-Codes: TypeAlias = NDArray[np.int32]
 Uses: TypeAlias = NDArray[np.int8]
 """A `Use` for each row."""
 
-NEGATIVE, POSITIVE, UNLABELLED = 0, 1, -1
-"""The codes of two classes, and of a new point, which has none."""
 SIGNS = ("−1", "+1")
 _LOPSIDED = 10
 """With one axis this many times longer, the points look like a line at equal aspect."""
-_ROUNDING = 64 * EPS
-"""How far a few arithmetic operations can move a value, relative to its size."""
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
@@ -33,85 +38,6 @@ class Use(IntEnum):
     TRAINING = 0
     TEST = 1
     NEW_POINT = 2
-
-
-@dataclass(frozen=True)
-class Recipe:
-    """How an example was generated, so that fresh test points can be drawn the same way."""
-
-    shape: str
-    size: int = 40
-    noise: float = 0.3
-    seed: int = 1
-
-    def __post_init__(self) -> None:
-        if not (2 <= self.size <= MAX_POINTS and 0 <= self.noise <= 1e6 and self.seed >= 0):
-            raise InputError(
-                f"An example's “recipe” needs a size from 2 to {MAX_POINTS:,} points, noise from 0 "
-                "to 1,000,000 and a seed of 0 or more."
-            )
-
-
-@dataclass(frozen=True)
-class Scaling:
-    """Standardisation: x becomes (x − mean) / std, feature by feature."""
-
-    mean: tuple[float, ...]
-    std: tuple[float, ...]
-
-    def __post_init__(self) -> None:
-        if len(self.mean) != len(self.std) or not all(s > 0 for s in self.std):
-            raise InputError("Each feature needs a mean, and a standard deviation above 0.")
-
-    @classmethod
-    def fitted(cls, X: Floats) -> Self:
-        """As in scikit-learn, the variance is divided by n, and a feature that is constant up to
-        rounding is only centred."""
-        varies, std = np.ptp(X, axis=0) > _ROUNDING * np.abs(X).max(axis=0), X.std(axis=0)
-        mean = np.where(varies, X.mean(axis=0), X[0])
-        std = np.where(varies & (std > 0), std, 1)
-        return cls(tuple(mean.tolist()), tuple(std.tolist()))
-
-    def __call__(self, X: Floats) -> Floats:
-        scaled: Floats = (X - self.mean) / self.std
-        return scaled
-
-    def inverse(self, X: Floats) -> Floats:
-        """Standardised points in the file's own units."""
-        unscaled: Floats = X * self.std + self.mean
-        return unscaled
-
-
-@dataclass(frozen=True)
-class ClassPair:
-    """The classes of a binary subproblem: the one that is +1, against another or (None) the rest.
-
-    A task without classes has one subproblem, which goes by the default pair.
-    """
-
-    positive: int = POSITIVE
-    negative: int | None = NEGATIVE
-
-
-@dataclass(frozen=True, eq=False)
-class Training:
-    """The rows that a subproblem trains on. Its point n is row `rows[n]` of the data."""
-
-    rows: Rows
-    X: Floats
-    y: Floats
-    """±1 in classification, the targets in regression, and all +1 in novelty detection."""
-
-    def same_points(self, other: "Training") -> bool:
-        return _equal(self.X, other.X) and _equal(self.y, other.y)
-
-    def points_of(self, rows: Rows) -> Rows:
-        """The problem's numbers for these rows, less those that take no part in it."""
-        if not len(self.rows):
-            return self.rows
-        places = np.searchsorted(self.rows, rows).clip(max=len(self.rows) - 1)
-        points: Rows = places[self.rows[places] == rows]
-        return points
 
 
 def plain_features(count: int) -> tuple[str, ...]:
@@ -156,7 +82,6 @@ class Data:
         }
         if self.targets is not None:
             arrays["targets"] = np.array(self.targets, np.float64)
-        object.__setattr__(self, "task", LearningTask(self.task))
         for name, array in arrays.items():
             if not _is_frozen_like(getattr(self, name), array):
                 array.flags.writeable = False
@@ -192,9 +117,18 @@ class Data:
         return self.X if self.unscaled is None else self.unscaled
 
     @property
+    def label_name(self) -> str:
+        return self.target_name if self.task.has_targets else "y"
+
+    @property
+    def label_values(self) -> NDArray[Any]:
+        """Each row's label as the task has it: its target, or else its class's code."""
+        return self.labels if self.targets is None else self.targets
+
+    @property
     def schema_or_names(self) -> Schema:
         """How later rows are read: by the schema, or else by the features' names."""
-        label = {CLASSIFICATION: "y", REGRESSION: self.target_name}.get(self.task)
+        label = self.label_name if self.task.has_labels else None
         named = self.features != plain_features(len(self.features))
         return self.schema or Schema.of_names(self.features, label, named)
 
@@ -207,7 +141,7 @@ class Data:
     @property
     def fits_plot(self) -> bool:
         """Whether a plot shows every coordinate of a point. A target takes one of its axes."""
-        return len(self.features) <= (1 if self.task is REGRESSION else 2)
+        return len(self.features) <= (1 if self.task.has_targets else 2)
 
     @property
     def axis_names(self) -> tuple[str, ...]:
@@ -218,9 +152,9 @@ class Data:
 
     def _check_task(self) -> None:
         classless = len(self.classes) == 2 and NEGATIVE not in self.labels
-        if self.task is not CLASSIFICATION and not classless:
+        if not self.task.has_classes and not classless:
             raise InputError(f"In {self.task.text}, the points have no classes.")
-        if (self.targets is None) == (self.task is REGRESSION):
+        if (self.targets is None) == (self.task.has_targets):
             raise InputError("Points have targets in regression, and in no other task.")
         if self.targets is None:
             return
@@ -238,10 +172,10 @@ class Data:
         cls, X: ArrayLike, y: ArrayLike | None, task: LearningTask = CLASSIFICATION, **rest: Any
     ) -> Self:
         """Training points X (n, d). y (n,) is ±1, the targets, or None in novelty detection."""
-        signs = y if task is CLASSIFICATION and y is not None else np.ones(np.shape(X)[:1])
+        signs = y if task.has_classes and y is not None else np.ones(np.shape(X)[:1])
         points, signs = checked_points(X, signs)
         rest.setdefault("features", plain_features(points.shape[1]))
-        if task is REGRESSION:
+        if task.has_targets:
             rest["targets"] = y
         labels = (signs > 0).astype(np.int32)
         return cls(points, labels, np.zeros(len(signs), np.int8), task=task, **rest)
@@ -249,7 +183,7 @@ class Data:
     @classmethod
     def empty(cls, task: LearningTask) -> Self:
         """No rows yet, and as many features as fill the plot: a target takes one of its axes."""
-        return cls.of(np.empty((0, 1 if task is REGRESSION else 2)), np.empty(0), task)
+        return cls.of(np.empty((0, 1 if task.has_targets else 2)), np.empty(0), task)
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -263,7 +197,7 @@ class Data:
         return (
             ours.keys() == theirs.keys()
             and self.task is other.task
-            and all(_equal(ours[n], theirs[n]) for n in ours)
+            and all(same_array(ours[n], theirs[n]) for n in ours)
         )
 
     @property
@@ -327,24 +261,13 @@ class Data:
             given = given if file_units else self.scaling.inverse(given)
             return self.with_scaling(None).added(given, labels, use).with_scaling(self.scaling)
         X = np.reshape(points, (-1, len(self.features)))
-        labels = np.where(np.equal(use, Use.NEW_POINT), self.no_label, labels)
-        new = self._stored(np.broadcast_to(labels, len(X))) | {"X": X, "uses": np.full(len(X), use)}
+        labels = np.where(np.equal(use, Use.NEW_POINT), self.task.no_label, labels)
+        new = self.task.stored(np.broadcast_to(labels, len(X))) | {
+            "X": X,
+            "uses": np.full(len(X), use),
+        }
         joined: dict[str, Any] = {n: np.concatenate([a, new[n]]) for n, a in self.arrays.items()}
         return replace(self, **joined)
-
-    @property
-    def no_label(self) -> float:
-        """What `labelled` takes as the label of a new point. In regression, −1 is a target."""
-        return np.nan if self.task is REGRESSION else UNLABELLED
-
-    def _stored(self, labels: ArrayLike) -> dict[str, NDArray[Any]]:
-        """The entries of `labels` and `targets` for these labels, as the task gives them."""
-        given = np.asarray(labels)
-        if self.task is REGRESSION:
-            return {"labels": np.where(np.isnan(given), UNLABELLED, POSITIVE), "targets": given}
-        if self.task is NOVELTY:
-            return {"labels": np.where(given == UNLABELLED, UNLABELLED, POSITIVE)}
-        return {"labels": given}
 
     def moved(self, rows: Rows, points: ArrayLike, file_units: bool = False) -> Self:
         if file_units and self.scaling:
@@ -360,9 +283,9 @@ class Data:
 
     def labelled(self, rows: Rows, labels: ArrayLike) -> Self:
         """With other class codes or targets. A new point that is given a label trains, and a row
-        that is given `no_label` becomes a new point."""
+        that is given the task's `no_label` becomes a new point."""
         new: dict[str, Any] = {n: a.copy() for n, a in self.arrays.items() if a.ndim == 1}
-        for name, values in self._stored(labels).items():
+        for name, values in self.task.stored(np.asarray(labels)).items():
             new[name][rows] = values
         new["uses"][self.uses == Use.NEW_POINT] = Use.TRAINING
         new["uses"][new["labels"] == UNLABELLED] = Use.NEW_POINT
@@ -370,7 +293,7 @@ class Data:
 
     def flipped(self, rows: Rows) -> Self:
         """With each of these rows in the next class, if there are classes."""
-        if self.task is not CLASSIFICATION:
+        if not self.task.has_classes:
             return self
         rows = rows[self.labels[rows] != UNLABELLED]
         return self.labelled(rows, (self.labels[rows] + 1) % len(self.classes))
@@ -401,10 +324,6 @@ class Data:
             return self
         X = self.in_file_units
         return replace(self, X=scaling(X) if scaling else X, scaling=scaling, unscaled=X)
-
-
-def _equal(a: NDArray[Any], b: NDArray[Any]) -> bool:
-    return a is b or np.array_equal(a, b, equal_nan=a.ndim == 1)
 
 
 def _is_frozen_like(given: object, checked: NDArray[Any]) -> bool:

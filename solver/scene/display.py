@@ -6,7 +6,7 @@ from typing import Self
 from marginlab.solver.basics.errors import InputError
 
 from .algorithm import AlgorithmSettings
-from .data import ClassPair
+from .class_pair import ClassPair
 from .ink import MAX_MARKS, Label, PlotMark, Stroke
 from .parts import Part, out_of_sight, revealing
 from .pose import Pose

@@ -7,16 +7,16 @@ from typing import Self
 
 import numpy as np
 
-from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.basics.arrays import Codes, Floats
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.kernels import LINEAR, Kernel
 from marginlab.solver.kinds import KINDS
 from marginlab.solver.kinds.kind import Kind
 from marginlab.solver.methods import check_method
 from marginlab.solver.problem import LOSSES, Problem, checked_C, checked_epsilon, checked_nu
+from marginlab.solver.tasks import LearningTask
 
-from .data import ClassPair, Codes
-from .tasks import CLASSIFICATION, TASK_OF, LearningTask
+from .class_pair import ClassPair
 
 SCHEMES = {"ovo": "one against one", "ovr": "one against the rest"}
 MAX_CLASSES = 50
@@ -56,7 +56,7 @@ class Model:
     def __post_init__(self) -> None:
         object.__setattr__(self, "C", checked_C(self.C))
         check_method(self.formulation, self.method)
-        for name, known in (("loss", LOSSES), ("multiclass", SCHEMES), ("type", TASK_OF)):
+        for name, known in (("loss", LOSSES), ("multiclass", SCHEMES), ("type", KINDS)):
             if (value := getattr(self, name)) not in known:
                 raise InputError(f"“{name}” must be one of {', '.join(known)}, not “{value}”.")
         if not all(1e-12 <= weight <= 1e12 for weight in self.class_weights):
@@ -75,7 +75,7 @@ class Model:
     def offers(self, name: str) -> bool:
         """Whether this kind of SVM has the setting of this name."""
         if name in ("class_weights", "balanced"):
-            return "weights" in self.kind.parameters and self.task is CLASSIFICATION
+            return "weights" in self.kind.parameters and self.task.has_classes
         return name in self.kind.parameters
 
     @property
@@ -84,7 +84,7 @@ class Model:
 
     @property
     def task(self) -> LearningTask:
-        return TASK_OF[self.type]
+        return self.kind.task
 
     def class_pairs(self, classes: int) -> list[ClassPair]:
         """The pair of classes of each binary subproblem, for data with this many classes."""

@@ -9,13 +9,15 @@ from numpy.typing import ArrayLike
 
 from marginlab.solver.basics.arrays import Rows
 from marginlab.solver.basics.errors import InputError
+from marginlab.solver.kinds import types_for
 from marginlab.solver.problem import Problem
+from marginlab.solver.tasks import LearningTask
 
-from .data import SIGNS, ClassPair, Data, Training
+from .class_pair import ClassPair, Training
+from .data import SIGNS, Data
 from .display import Display
 from .model import Model
 from .subproblem import Name, Subproblem
-from .tasks import CLASSIFICATION, NOVELTY, LearningTask
 from .units import rescaled_display
 
 MAX_SAVED_BOUNDARIES = 4
@@ -61,9 +63,9 @@ class Scene:
         if self.model.task is not self.data.task:
             raise InputError(
                 f"{self.model.type} does {self.model.task.text}, but these points are for "
-                f"{self.data.task.text}. Choose {' or '.join(self.data.task.types)}."
+                f"{self.data.task.text}. Choose {' or '.join(types_for(self.data.task))}."
             )
-        if self.data.task is not CLASSIFICATION and self.model.class_pair:
+        if not self.data.task.has_classes and self.model.class_pair:
             raise InputError(f"In {self.data.task.text}, there are no classes to choose from.")
         if len(self.model.class_weights) not in (2, classes):
             raise InputError("“class_weights” must be a list of 2, or have one for each class.")
@@ -96,7 +98,7 @@ class Scene:
     @classmethod
     def for_data(cls, data: Data) -> Self:
         """With the usual kind of SVM for the data's task."""
-        return cls(data, Model(type=data.task.types[0]))
+        return cls(data, Model(type=types_for(data.task)[0]))
 
     @classmethod
     def empty(cls, task: LearningTask) -> Self:
@@ -155,6 +157,18 @@ class Scene:
         negative = THE_REST if class_pair.negative is None else classes[class_pair.negative]
         return Names(x1, x2, classes[class_pair.positive], negative)
 
+    def label_text(self, label: float) -> str:
+        """A class's code or a target, as it is typed."""
+        return self.data.task.label_text(label, self.data.classes, self.class_pair.positive)
+
+    def parse_label(self, text: str) -> float:
+        """The class's code or the target that is typed as this text."""
+        return self.data.task.parse_label(text, self.data.classes, self.class_pair.positive)
+
+    def prediction_text(self, f: float) -> str:
+        """What the subproblem that is shown predicts at a point with this f."""
+        return self.data.task.prediction_text(f, self.names.of_class)
+
     # Edits
 
     def but(self, **changes: Any) -> Self:
@@ -182,7 +196,7 @@ class Scene:
     def with_type(self, name: str) -> Self:
         """Another kind of SVM for the same task; or the one-class SVM, which drops the labels."""
         model = self.model.with_type(name)
-        if model.task is NOVELTY and self.data.task is not NOVELTY:
+        if self.data.task.has_labels and not model.task.has_labels:
             data, model = self.data.without_labels(), replace(model, class_pair=None)
             return self.but(data=data, model=model, shown=None, saved_boundaries=())
         return replace(self, model=model)

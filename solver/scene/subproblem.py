@@ -8,12 +8,14 @@ from typing import TypeAlias
 
 import numpy as np
 
+from marginlab.solver.basics.arrays import Codes
 from marginlab.solver.basics.watch import stage
 from marginlab.solver.pipeline import solve
 from marginlab.solver.problem import Problem
 from marginlab.solver.solution import Solution
 
-from .data import ClassPair, Codes, Data, Training, Use
+from .class_pair import ClassPair, Training
+from .data import Data, Use
 from .model import Model
 
 Name: TypeAlias = ClassPair | str

@@ -8,10 +8,10 @@ import numpy as np
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.boundary import Boundary, Hyperplane, Precise
 
-from .data import Data, Scaling
+from .data import Data
 from .display import Display
 from .ink import Place, Stroke
-from .tasks import REGRESSION
+from .scaling import Scaling
 
 
 def conversion(old: Scaling | None, new: Scaling | None) -> tuple[Floats, Floats]:
@@ -49,7 +49,7 @@ def rescaled_display(display: Display, old: Data, new: Data) -> Display:
     display = replace(display, view=None)
     if len(a) == 1:  # the vertical axis is no feature
         a, c = np.append(a, 1), np.append(c, 0)
-    elif new.task is REGRESSION or (len(a) > 2 and (display.solid or not display.axes)):
+    elif new.task.has_targets or (len(a) > 2 and (display.solid or not display.axes)):
         return display
     elif len(a) > 2 and display.axes:
         a, c = a[list(display.axes)], c[list(display.axes)]

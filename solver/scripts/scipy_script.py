@@ -13,8 +13,8 @@ from marginlab.solver.general import GeneralProblem
 from marginlab.solver.kernels import Kernel
 from marginlab.solver.scene.data import plain_features
 from marginlab.solver.scene.scene import Names, Scene
-from marginlab.solver.scene.tasks import CLASSIFICATION, NOVELTY, REGRESSION
 from marginlab.solver.solution import Optimum
+from marginlab.solver.tasks import CLASSIFICATION, NOVELTY, REGRESSION
 
 from . import scipy_parts as piece
 
@@ -29,7 +29,7 @@ _COMFORTABLE = (1e-6, 1e10)  # the range of C times the points' variance in whic
 
 def python_script(scene: Scene, optimum: Optimum | None) -> str:
     """It prints w, b and α, and compares its f with the `optimum`'s."""
-    problem, classes = scene.problem(), scene.data.task is CLASSIFICATION
+    problem, classes = scene.problem(), scene.data.task.has_classes
     kernel, n = problem.kernel, len(problem.y)
     if classes and abs(problem.y.sum()) == n:
         raise InputError("A script needs points of both classes.")

@@ -4,8 +4,8 @@ import numpy as np
 
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.learning.trained_model import TrainedModel
-from marginlab.solver.scene.data import UNLABELLED, Use
-from marginlab.solver.scene.tasks import CLASSIFICATION, NOVELTY, REGRESSION
+from marginlab.solver.scene.data import Use
+from marginlab.solver.tasks import CLASSIFICATION, NOVELTY, REGRESSION, UNLABELLED
 
 from .scipy_script import feature_map_code, kernel_code, weights_by_sign
 
@@ -84,7 +84,7 @@ def sklearn_script(trained: TrainedModel | None) -> str:
     rows = np.flatnonzero(trained.truth != UNLABELLED)
     X = data.in_file_units[rows]
     imports, steps, definitions = ["import numpy as np"], [], ""
-    if task is not NOVELTY:
+    if task.has_labels:
         imports.append("from sklearn import metrics")
     name, arguments = _estimator(trained)
     estimator = f"{name}({', '.join(f'{key}={code}' for key, code in arguments.items())})"
@@ -111,9 +111,9 @@ def sklearn_script(trained: TrainedModel | None) -> str:
     columns = [*X.T.tolist(), (data.uses[rows] == Use.TEST).astype(int).tolist()]
     if data.targets is not None:
         columns.insert(-1, data.targets[rows].tolist())
-    elif task is CLASSIFICATION:
+    elif task.has_classes:
         columns.insert(-1, np.take(codes, trained.truth[rows]).tolist())
-    labelled, whole = task is not NOVELTY, ".astype(int)" if task is CLASSIFICATION else ""
+    labelled, whole = task.has_labels, ".astype(int)" if task.has_classes else ""
     remarks = "    # The small tol makes the answer agree with MarginLab's.\n"
     if model.hard:
         remarks += "    # With this C or any larger one, the soft margin is the hard margin.\n"
@@ -131,7 +131,7 @@ def sklearn_script(trained: TrainedModel | None) -> str:
         scores=_SCORES[task].format(two_classes="" if trained.several else _TWO_CLASSES),
         columns="the label, " if labelled else "",
         features=list(data.features),
-        classes=f"CLASSES = {classes!r}\n" if task is CLASSIFICATION else "",
+        classes=f"CLASSES = {classes!r}\n" if task.has_classes else "",
         data="".join(",".join(map(repr, row)) + "\n" for row in zip(*columns, strict=True)),
     )
 

@@ -11,11 +11,12 @@ from marginlab.solver.basics.numbers import show
 from marginlab.solver.boundary import Boundary, Precise
 from marginlab.solver.learning.curves import ThresholdCurves, auc
 from marginlab.solver.learning.probability import Calibration, Platt, platt_scaling
-from marginlab.solver.learning.scores import AnyScore, Score
 from marginlab.solver.learning.trained_model import TrainedModel
 from marginlab.solver.problem import Problem
-from marginlab.solver.scene.data import ClassPair, Data, Use
+from marginlab.solver.scene.class_pair import ClassPair
+from marginlab.solver.scene.data import Data, Use
 from marginlab.solver.scene.examples import fresh_rows
+from marginlab.solver.scores import AnyScore, Score
 
 from .loss import logistic_regression
 
@@ -139,7 +140,7 @@ def logistic_scores(trained: TrainedModel, pair: ClassPair | None = None) -> Log
 def with_generated_test_set(data: Data, size: int, seed: int) -> Data:
     """With new points from the example's generator in place of the test set."""
     new_points = data.X[data.rows_for(Use.NEW_POINT)]
-    return fresh_rows(data, size, 1 + seed).added(new_points, data.no_label, Use.NEW_POINT)
+    return fresh_rows(data, size, 1 + seed).added(new_points, data.task.no_label, Use.NEW_POINT)
 
 
 def new_point_probabilities(trained: TrainedModel, wanted: bool) -> tuple[TrainedModel, Floats]:

@@ -15,8 +15,8 @@ from marginlab.solver.basics.watch import checkpoint
 from marginlab.solver.boundary import Boundary, Expansion, Hyperplane
 from marginlab.solver.problem import Problem
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.scene.tasks import NOVELTY, REGRESSION, LearningTask
 from marginlab.solver.solution import Optimum
+from marginlab.solver.tasks import NOVELTY, REGRESSION, LearningTask
 
 MAX_UNKNOWNS = 1000
 _MOST_STEPS = 200

@@ -10,7 +10,6 @@ from dataclasses import dataclass
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.kinds import KINDS
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.scene.tasks import CLASSIFICATION
 
 from .statement import STATEMENTS
 
@@ -34,7 +33,7 @@ def kinds(*types: str, wanted: str) -> KindNeed:
 
 
 ANY_KIND = KindNeed(lambda scene: True, "an SVM")
-CLASSES = KindNeed(lambda scene: scene.data.task is CLASSIFICATION, "points with classes")
+CLASSES = KindNeed(lambda scene: scene.data.task.has_classes, "points with classes")
 C_SVC = kinds("c-svc", wanted="classification with C-SVC")
 WITH_C = KindNeed(lambda scene: "C" in KINDS[scene.model.type].parameters, "an SVM that has a C")
 BY_HAND = kinds("c-svc", "epsilon-svr", wanted="C-SVC or ε-SVR")
@@ -86,7 +85,7 @@ WORKING = (
     Need(lambda scene: len(scene.training.rows) <= 12, "at most 12 training points"),
     Need(
         lambda scene: (
-            scene.data.task is CLASSIFICATION or (scene.model.bias and scene.model.loss == "hinge")
+            scene.data.task.has_classes or (scene.model.bias and scene.model.loss == "hinge")
         ),
         "a bias and the ordinary loss in regression",
     ),

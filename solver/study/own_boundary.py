@@ -9,7 +9,6 @@ from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.losses import hinge_loss
 from marginlab.solver.boundary import Hyperplane
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.scene.tasks import CLASSIFICATION
 from marginlab.solver.scene.units import rescaled
 
 from .own_line import line_of
@@ -36,7 +35,7 @@ def score_own(scene: Scene) -> Scores | None:
     """The scores of Your Formula if it is on, or else of Your Line. The objective is that of the
     training points, and the arrays have an entry for every row."""
     overlays, problem = scene.display.overlays, scene.problem
-    if scene.data.task != CLASSIFICATION:
+    if not scene.data.task.has_classes:
         return None
     if "own_formula" in overlays and (f := formula_of(scene)):
         line = as_hyperplane(problem(), scene.display.own_formula)

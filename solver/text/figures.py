@@ -9,16 +9,13 @@ import numpy as np
 
 from marginlab.solver.basics.numbers import Fractions, show, show_fixed, show_sum, subscript
 from marginlab.solver.kinds.kind import Role
-from marginlab.solver.learning.scores import AnyScore, NoveltyScore, RegressionScore
 from marginlab.solver.learning.trained_model import TrainedModel
 from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.display import Display
 from marginlab.solver.scene.parts import HIDDEN_NUMBER, Part
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.scene.tasks import CLASSIFICATION, REGRESSION
+from marginlab.solver.scores import AnyScore, NoveltyScore, RegressionScore
 from marginlab.solver.solution import Optimum, Solution
-
-from .task_terms import TERMS, terms_of
 
 MOST_IN_A_LINE = 2
 """With more features, w is listed by name."""
@@ -72,16 +69,16 @@ def figures(
 
     w, weights, problem = answer.w, answer.boundary.weights, solution.problem
     task, parameters, count = problem.kind.task, problem.kind.parameters, len(answer.alpha)
-    terms, rows = terms_of(answer), {}
+    rows = {}
     if weights is not None and len(weights) <= (_MOST_OF_PHI if w is None else MOST_IN_A_LINE):
         rows["w"] = ("w", f"({', '.join(map(number, weights))})")
     rows["b"] = ("b", number(answer.b) if problem.bias else "none")
     rows["line"] = _equation(answer, fractions)
-    if task == REGRESSION and "epsilon" not in parameters:
+    if task.has_targets and "epsilon" not in parameters:
         rows["epsilon"] = ("Half-width of the tube, ε", number(answer.epsilon))
-    if task == CLASSIFICATION and "C" not in parameters:
+    if task.has_classes and "C" not in parameters:
         rows["equivalent_C"] = ("Equivalent C", number(answer.equivalent_C))
-    if solution.optimum and task == CLASSIFICATION:
+    if solution.optimum and task.has_classes:
         rows["margin"] = ("Margin 1/‖w‖", number(answer.margin))
         rows["width"] = ("Width 2/‖w‖", number(answer.width))
     if solution.optimum:
@@ -94,10 +91,10 @@ def figures(
         rows["alpha_sum"] = ("Σ(α + α*)", number(float((answer.alpha + answer.alpha_star).sum())))
     rows["support"] = ("Support vectors", f"{np.count_nonzero(answer.support):,}")
     if problem.bound < np.inf:
-        rows["bounded"] = (f"Bounded, {terms.bound}", f"{answer.bounded.sum():,}")
-    name, label = terms.errors_row
-    rows[name] = (label, f"{terms.count_errors(answer):,} of {count:,}")
-    if task == REGRESSION:
+        rows["bounded"] = (f"Bounded, {task.bound}", f"{answer.bounded.sum():,}")
+    name, label = task.errors_row
+    rows[name] = (label, f"{answer.training_errors:,} of {count:,}")
+    if task.has_targets:
         rows |= _score_rows(RegressionScore.of(problem.y, answer.f))
     rows["time"] = ("Solve time", f"{1000 * solution.run.seconds:,.1f} ms")
     return _visible(rows, display)
@@ -116,7 +113,7 @@ def nu_bounds(scene: Scene, answer: Optimum | None) -> list[tuple[str, str]]:
         # Where ε has fallen to 0, ν-SVR can have fewer support vectors than that.
         signs = ["≤" if a <= b + _ROUNDING else ">" for a, b in pairwise(ordered)]
     return [
-        (low, TERMS[scene.data.task].margin_errors),
+        (low, scene.data.task.margin_errors),
         (signs[0], ""),
         (show(nu, digits=3), "ν"),
         (signs[1], ""),
@@ -181,14 +178,14 @@ def weights_by_name(
 
 def _equation(answer: Optimum, fractions: Fractions) -> tuple[str, str]:
     """The label and the equation of the decision boundary, or of the regression function."""
-    task, w = answer.problem.kind.task, answer.w
+    task, w = answer.task, answer.w
     if w is not None and len(w) <= MOST_IN_A_LINE:
         terms = [(weight, f"x{subscript(i)}") for i, weight in enumerate(w.tolist(), 1)]
     else:
-        expansion = f"Σ{terms_of(answer).coefficient}K(xₙ, x)"
+        expansion = f"Σ{task.coefficient}K(xₙ, x)"
         terms = [(1, expansion if w is None else "w·x")] if answer.norm else []
     f = show_sum([*terms, (answer.b, "")], fractions)
-    if task == REGRESSION:
+    if task.has_targets:
         return "Regression function", f"f(x) = {f}"
     return (
         "Hyperplane" if w is not None else "Decision boundary",

@@ -6,25 +6,14 @@ import numpy as np
 
 from marginlab.solver.basics.numbers import Fractions, digits_apart, show
 from marginlab.solver.scene.scene import Names
-from marginlab.solver.scene.tasks import NOVELTY, REGRESSION, LearningTask
 from marginlab.solver.solution import Optimum
-
-from .task_terms import terms_of
-
-
-def prediction_text(task: LearningTask, names: Names, f: float) -> str:
-    """What a model with one f predicts at a point."""
-    if task is REGRESSION:
-        return show(f)
-    if task is NOVELTY:
-        return "inlier" if f >= 0 else "outlier"
-    return names.of_class(f) if f else "neither class"
+from marginlab.solver.tasks import NOVELTY, REGRESSION
 
 
 def optimum_sentence(optimum: Optimum, names: Names) -> str:
     if optimum.norm == 0:
         return _constant_sentence(optimum, names)
-    if optimum.errors or optimum.problem.kind.task in (REGRESSION, NOVELTY):
+    if optimum.errors or not optimum.task.has_classes:
         return f"Optimal. {errors_sentence(optimum)}"
     if (inside := int(np.count_nonzero(optimum.xi))) == 1:
         return "Optimal. No training point is misclassified, but 1 point lies inside the margin."
@@ -38,18 +27,17 @@ def optimum_sentence(optimum: Optimum, names: Names) -> str:
 
 def errors_sentence(answer: Optimum) -> str:
     """How many training points are misclassified, are outside the tube, or are outliers."""
-    terms = terms_of(answer)
-    count = terms.count_errors(answer)
-    return terms.errors_sentences[min(count, 2)].format(count=count, total=len(answer.alpha))
+    count = answer.training_errors
+    return answer.task.errors_sentences[min(count, 2)].format(count=count, total=len(answer.alpha))
 
 
 def _constant_sentence(optimum: Optimum, names: Names) -> str:
-    task = optimum.problem.kind.task
-    if task == REGRESSION and not optimum.support.any():
+    task = optimum.task
+    if task is REGRESSION and not optimum.support.any():
         return "Optimal. The tube holds every point, so w = 0 and there are no support vectors."
-    if task == REGRESSION:
+    if task is REGRESSION:
         return f"Optimal, but w = 0: the constant {show(optimum.b)} is predicted everywhere."
-    if task == NOVELTY:
+    if task is NOVELTY:
         return (
             "Optimal, but w = 0, so there is no boundary. The one-class SVM separates the points "
             "from the origin, and with this kernel the origin lies among them."
@@ -77,11 +65,11 @@ def infeasible_sentence(nu: float, largest: float) -> str:
 
 def degenerate_cases(optimum: Optimum, fractions: Fractions) -> list[str]:
     """A note for each value that is not unique, and for points that tie with a boundary."""
-    notes, task = [], optimum.problem.kind.task
+    notes, task = [], optimum.task
     if optimum.rho_range:
-        notes += _interval_note("ε" if task == REGRESSION else "ρ", optimum.rho_range, fractions)
+        notes += _interval_note("ε" if task is REGRESSION else "ρ", optimum.rho_range, fractions)
     notes += _interval_note("b", optimum.b_range, fractions)
-    if task == NOVELTY and optimum.norm and optimum.on_margin.any():
+    if task is NOVELTY and optimum.norm and optimum.on_margin.any():
         notes.append(
             "A point exactly on the boundary has f = 0, and is not an outlier. "
             "Other programs may flag such points because of rounding."

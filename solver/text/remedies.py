@@ -13,8 +13,8 @@ from marginlab.solver.methods import MethodTooSlow
 from marginlab.solver.problem import Problem
 from marginlab.solver.scene.choices import largest_nu, with_family, with_kernel
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.scene.tasks import NOVELTY, REGRESSION
 from marginlab.solver.solution import Change, Remedy, Solution, Status
+from marginlab.solver.tasks import NOVELTY, REGRESSION
 
 from .kernel_faults import KernelFault, kernel_fault
 

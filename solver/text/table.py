@@ -16,11 +16,9 @@ from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.display import Display
 from marginlab.solver.scene.parts import HIDDEN_NUMBER, Part
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.scene.tasks import CLASSIFICATION, NOVELTY, REGRESSION
 from marginlab.solver.solution import Optimum, Status
 from marginlab.solver.study.scoring import Scores
-
-from .task_terms import TERMS
+from marginlab.solver.tasks import CLASSIFICATION, NOVELTY, REGRESSION
 
 
 class ColumnKind(StrEnum):
@@ -144,9 +142,9 @@ class Table:
                 for i, name in enumerate(data.features)
             ),
         ]
-        if data.task is CLASSIFICATION:
+        if data.task.has_classes:
             self.columns.append(self._classes())
-        elif data.task is REGRESSION:
+        elif data.task.has_targets:
             self.columns.append(Column(ColumnKind.Y, data.target_name, data.targets))
         if self.several:
             given = trained.decisions.classes if trained else None
@@ -212,7 +210,7 @@ class Table:
                 ColumnKind.ROLE: optimum.roles,
             }
             found = {kind: spread(values) for kind, values in solved.items() if values is not None}
-            found[ColumnKind.F] = f = self._f(optimum, spread(f_as_shown(optimum)), trained)
+            found[ColumnKind.F] = f = self._f(optimum, spread(optimum.clean_f), trained)
             if data.targets is None and everyone:
                 found[ColumnKind.MARGIN] = optimum.margins + 0.0
             elif data.targets is None:
@@ -224,7 +222,7 @@ class Table:
         if not everyone:
             codes = found.setdefault(ColumnKind.ROLE, np.full(self.size, np.nan))
             right, wrong, test, new = range(len(roles), len(roles) + 4)
-            roles += (*TERMS[data.task].test_roles, "test", "new point")
+            roles += (*data.task.test_roles, "test", "new point")
             tests = data.uses == Use.TEST
             codes[tests], codes[data.uses == Use.NEW_POINT] = test, new
             if optimum and trained:
@@ -232,7 +230,7 @@ class Table:
             elif ColumnKind.MARGIN in found and not self.several:
                 margins = found[ColumnKind.MARGIN]
                 judged = tests & (data.signs(self.scene.class_pair) != 0)
-                inside = margins >= 0 if data.task is NOVELTY else margins > 0
+                inside = margins > 0 if data.task.has_classes else margins >= 0
                 codes[judged] = np.where(inside[judged], right, wrong)
         kinds = [*RESULTS[data.task], ColumnKind.SUPPORT, ColumnKind.ROLE]
         if ColumnKind.F not in kinds and (data.uses == Use.NEW_POINT).any():
@@ -253,13 +251,6 @@ class Table:
         else:
             f[others] = optimum.decision_function(data.X[others])
         return np.where(np.isfinite(f), f, np.nan)
-
-
-def f_as_shown(optimum: Optimum) -> Floats:
-    """f at each training point, with no rounding error where it lies on a margin or boundary."""
-    if optimum.problem.kind.task == REGRESSION:
-        return optimum.f
-    return optimum.problem.y * optimum.margins + 0.0
 
 
 def _column(kind: ColumnKind, values: NDArray[Any] | None, words: Sequence[str] = ()) -> Column:

@@ -2,16 +2,10 @@
 
 from marginlab.solver.basics.numbers import show
 from marginlab.solver.learning.tuning import SearchResults, Validation
-from marginlab.solver.scene.tasks import CLASSIFICATION, NOVELTY, REGRESSION, LearningTask
+from marginlab.solver.tasks import CLASSIFICATION, NOVELTY, REGRESSION, LearningTask
 
-LOSS_NAMES = {CLASSIFICATION: "errors", REGRESSION: "MSE", NOVELTY: "outliers"}
 UNPROVED = "The kernel is not convex on these points, so these results are not proved optimal."
 SOME_UNPROVED = "At some settings the kernel is not convex, so the fits are not proved optimal."
-
-
-def rate_text(task: LearningTask, rate: float) -> str:
-    """A mean loss: an MSE, or a percentage of the points."""
-    return show(rate) if task is REGRESSION else f"{rate:.2%}"
 
 
 def fold_table(
@@ -19,7 +13,7 @@ def fold_table(
 ) -> list[list[str]]:
     """One finished setting's mean, standard deviation and variance, and then each fold's score."""
     rates = results.fold_rates[place]
-    columns = {LOSS_NAMES[task] if task is REGRESSION else "outlier rate": rates}
+    columns = {task.loss_name if task is REGRESSION else "outlier rate": rates}
     if task is CLASSIFICATION:
         columns = {"error rate": rates, "accuracy": 1 - rates}
     rows = [["", *columns]]

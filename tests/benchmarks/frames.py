@@ -21,8 +21,8 @@ from PySide6.QtTest import QTest
 
 from marginlab.gui.app import application
 from marginlab.solver import Kernel
-from marginlab.solver.scene.data import Recipe
-from marginlab.solver.scene.examples import example, sample
+from marginlab.solver.scene.examples import example
+from marginlab.solver.scene.recipes import Recipe, sample
 from marginlab.solver.scene.saved_boundaries import with_saved_boundary
 from marginlab.solver.scene.scene import Scene
 from tests import families

@@ -28,9 +28,9 @@ from marginlab.solver import Kernel, Problem, solve
 from marginlab.solver.learning.grid import Grid
 from marginlab.solver.learning.leave_one_out import leave_one_out
 from marginlab.solver.learning.tuning import GridSearch, Validation
-from marginlab.solver.scene.data import Data, Recipe
-from marginlab.solver.scene.examples import sample
+from marginlab.solver.scene.data import Data
 from marginlab.solver.scene.model import Model
+from marginlab.solver.scene.recipes import Recipe, sample
 from marginlab.solver.study.path import c_path
 from tests import families, judge
 

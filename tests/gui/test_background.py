@@ -10,8 +10,8 @@ import pytest
 from marginlab.gui.app import report_exception
 from marginlab.gui.jobs.background import Task, Worker
 from marginlab.solver import Kernel
-from marginlab.solver.scene.data import Recipe
 from marginlab.solver.scene.examples import example
+from marginlab.solver.scene.recipes import Recipe
 from tests.gui.user import Column
 from tests.program import ROOT, wait_for
 

@@ -6,7 +6,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from marginlab.gui.look.gallery import Gallery
-from marginlab.solver.scene.examples import SHAPES
+from marginlab.solver.scene.recipes import SHAPES
 from marginlab.solver.study.tabs import TABS
 from tests.program import ROOT
 

@@ -8,9 +8,9 @@ from PySide6.QtGui import QColor, QImage
 from marginlab.gui.files.figure import figure_bytes, figure_image
 from marginlab.gui.state.frame import Frame
 from marginlab.solver import Kernel, solve
-from marginlab.solver.scene.data import Recipe
 from marginlab.solver.scene.display import View
 from marginlab.solver.scene.examples import example
+from marginlab.solver.scene.recipes import Recipe
 from marginlab.solver.scene.scene import Scene
 
 XOR = Scene.of(

@@ -28,9 +28,10 @@ from marginlab.gui.drawing.clearing import paint_tags
 from marginlab.gui.layers.legend import ROW
 from marginlab.gui.look.theme import DARK
 from marginlab.gui.state.document import Notice
-from marginlab.solver.scene.data import Data, Recipe
+from marginlab.solver.scene.data import Data
 from marginlab.solver.scene.examples import example, four_points
 from marginlab.solver.scene.model import MAX_CLASSES
+from marginlab.solver.scene.recipes import Recipe
 from marginlab.solver.scene.scene import Scene
 from tests.gui.clipping import clipped_text, place_in
 from tests.gui.plot.seeing import deep, heard, legend_key

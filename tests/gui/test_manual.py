@@ -14,8 +14,8 @@ from marginlab.gui.layers import stack
 from marginlab.solver import Kernel, Problem, kernels, solve
 from marginlab.solver.cli import arguments
 from marginlab.solver.files.scenefile import load_scene
-from marginlab.solver.scene.data import Recipe
 from marginlab.solver.scene.examples import example
+from marginlab.solver.scene.recipes import Recipe
 from marginlab.solver.study.tabs import TABS
 from tests.gui.plot_text import texts
 from tests.gui.user import RIGHT

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit
 
 from marginlab.gui.lessons.library import BUILT_IN
 from marginlab.gui.look.gallery import Gallery
-from marginlab.solver.scene.tasks import LearningTask
+from marginlab.solver.tasks import TASKS
 from tests.gui.files import dialogs
 from tests.gui.plot.seeing import deep
 from tests.gui.user import LEFT, MIDDLE, RIGHT, Column
@@ -171,7 +171,7 @@ class Monkey:
         self.user.menu(self.pick([n for n in self.window.commands.scenes if "lesson" not in n]))
 
     def start_a_task(self):
-        self.user.menu(f"new.{self.pick(list(LearningTask))}")
+        self.user.menu(f"new.{self.pick(list(TASKS))}")
         for _ in range(self.random.randrange(6)):
             self.click()
 

@@ -6,9 +6,8 @@ from scipy.spatial import KDTree
 from marginlab.solver import Kernel, Problem, solve
 from marginlab.solver.boundary import Hyperplane
 from marginlab.solver.scene.contours import Contours
-from marginlab.solver.scene.data import Recipe
 from marginlab.solver.scene.display import View
-from marginlab.solver.scene.examples import sample
+from marginlab.solver.scene.recipes import Recipe, sample
 
 CELLS = 200
 XOR = np.array([[1.0, 1], [-1, -1], [1, -1], [-1, 1]]), [-1, -1, 1, 1]

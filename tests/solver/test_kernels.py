@@ -8,8 +8,7 @@ from sklearn.svm import SVC
 from marginlab.solver import InputError, Kernel, Problem, solve
 from marginlab.solver.basics.formula import parse_formula
 from marginlab.solver.methods import MethodTooSlow
-from marginlab.solver.scene.data import Recipe
-from marginlab.solver.scene.examples import sample
+from marginlab.solver.scene.recipes import Recipe, sample
 from tests import families, judge
 from tests.families import ROUTES
 

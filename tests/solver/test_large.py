@@ -79,7 +79,7 @@ def test_it_gives_the_table_that_smo_gives(settings, seeds):
 )
 def test_with_no_free_support_vector_b_is_still_an_interval(settings):
     problem = table(default_rng(0), 200, **settings | {"C": 1e-4})
-    if problem.kind.task == "classification":
+    if problem.kind.task.has_classes:
         problem = problem.replace(y=np.where(problem.X[:, 0] > np.median(problem.X[:, 0]), 1, -1))
     solution = solve(problem)
     assert_optimal(solution)

@@ -6,8 +6,7 @@ from numpy.random import default_rng
 from pytest import approx
 
 from marginlab.solver import Kernel, Problem, solve
-from marginlab.solver.scene.data import Recipe
-from marginlab.solver.scene.examples import sample
+from marginlab.solver.scene.recipes import Recipe, sample
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.text import report
 from marginlab.solver.text.remedies import ways_out

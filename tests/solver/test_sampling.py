@@ -4,8 +4,7 @@ from numpy.testing import assert_allclose
 
 from marginlab.solver import Kernel, Problem, solve
 from marginlab.solver.boundary import Expansion
-from marginlab.solver.scene.data import Recipe
-from marginlab.solver.scene.examples import sample
+from marginlab.solver.scene.recipes import Recipe, sample
 from marginlab.solver.scene.sampling import sampled
 
 X, Y = sample(Recipe("moons"), 1200)

@@ -16,10 +16,10 @@ from marginlab.solver import Kernel, solve
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.cli.arguments import parse
 from marginlab.solver.cli.commands import run_export
-from marginlab.solver.scene.data import Recipe
 from marginlab.solver.scene.display import View
 from marginlab.solver.scene.examples import example, four_points
 from marginlab.solver.scene.ink import Label, Stroke
+from marginlab.solver.scene.recipes import Recipe
 from marginlab.solver.scene.saved_boundaries import with_saved_boundary
 from marginlab.solver.scene.scene import Names
 from tests.gui.plot.seeing import deep

@@ -19,9 +19,9 @@ from marginlab.solver import InputError
 from marginlab.solver.lessons.lesson import Lesson, Slide
 from marginlab.solver.lessons.lessonfile import load_lesson
 from marginlab.solver.lessons.printing import PrintOptions, printed_slides
-from marginlab.solver.scene.data import Recipe
 from marginlab.solver.scene.examples import example, four_points
 from marginlab.solver.scene.parts import ANSWER
+from marginlab.solver.scene.recipes import Recipe
 from marginlab.solver.study.tabs import TABS
 from tests.gui.files.dialogs import answer, control, dialog, name_file, open_file, pick
 from tests.program import FOUR_POINTS, run_in_process

@@ -14,8 +14,8 @@ from marginlab.gui.files.handout import lesson_pdf
 from marginlab.gui.tabs.sheet import Sheet
 from marginlab.solver.lessons.lesson import Lesson, Slide
 from marginlab.solver.lessons.printing import PrintOptions
-from marginlab.solver.scene.data import Recipe
 from marginlab.solver.scene.examples import example
+from marginlab.solver.scene.recipes import Recipe
 from marginlab.solver.study.tabs import TABS
 
 LEAST_POINTS = 8

@@ -5,8 +5,8 @@ import pytest
 from PySide6.QtWidgets import QFileDialog
 
 from marginlab.solver.files.scenefile import load_scene
-from marginlab.solver.scene.data import Recipe
 from marginlab.solver.scene.examples import example
+from marginlab.solver.scene.recipes import Recipe
 from tests.gui.files.dialogs import answer, dialog, drop, name_file, question, save_as
 from tests.gui.user import Column
 

@@ -13,10 +13,11 @@ from marginlab.gui.layers.points import styles_of
 from marginlab.gui.look.theme import LIGHT
 from marginlab.solver.kernels import Kernel
 from marginlab.solver.learning.trained_model import train
-from marginlab.solver.scene.data import Data, Recipe
+from marginlab.solver.scene.data import Data
 from marginlab.solver.scene.examples import example
 from marginlab.solver.scene.model import MAX_CLASSES
 from marginlab.solver.scene.parts import Part
+from marginlab.solver.scene.recipes import Recipe
 from marginlab.solver.scene.scene import Scene
 from tests.gui.plot.seeing import heard, painted, picture, show
 from tests.gui.plot_text import texts

@@ -12,8 +12,9 @@ from marginlab.solver import Kernel
 from marginlab.solver.files.latex import table_latex
 from marginlab.solver.files.spreadsheet import table_csv
 from marginlab.solver.learning.trained_model import train
-from marginlab.solver.scene.data import Recipe, Use
+from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.examples import example
+from marginlab.solver.scene.recipes import Recipe
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.study.regions import region_tracer
 from marginlab.solver.text.outcomes import infeasible_sentence

@@ -8,9 +8,9 @@ from marginlab.gui.layers.stack import LAYERS
 from marginlab.gui.state.frame import Frame
 from marginlab.solver import solve
 from marginlab.solver.kernels import Kernel
-from marginlab.solver.scene.data import Recipe
 from marginlab.solver.scene.display import View
 from marginlab.solver.scene.examples import example, four_points
+from marginlab.solver.scene.recipes import Recipe
 from marginlab.solver.scene.scene import Scene
 from tests.gui.plot_text import drawing, texts, texts_of
 from tests.gui.user import Column

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from marginlab.gui.look.theme import LIGHT
-from marginlab.solver.scene.data import Recipe
 from marginlab.solver.scene.examples import example
+from marginlab.solver.scene.recipes import Recipe
 from marginlab.solver.scene.scene import Scene
 from tests.gui.plot.seeing import painted, picture
 from tests.gui.plot_text import drawing, struck_numbers

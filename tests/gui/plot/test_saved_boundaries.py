@@ -6,8 +6,9 @@ from sklearn.svm import SVC
 
 from marginlab.gui.drawing.palette import series_colour
 from marginlab.gui.look.theme import LIGHT
-from marginlab.solver.scene.data import Recipe, Use
+from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.examples import example, fresh_rows
+from marginlab.solver.scene.recipes import Recipe
 from tests.gui.files import dialogs
 from tests.gui.plot.seeing import heard, painted, show
 from tests.gui.plot_text import texts, texts_of

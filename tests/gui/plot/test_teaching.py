@@ -10,9 +10,10 @@ from PySide6.QtTest import QTest
 from marginlab.gui.layers.stack import LAYERS
 from marginlab.gui.look.theme import LIGHT
 from marginlab.solver.kernels import Kernel
-from marginlab.solver.scene.data import Recipe, Use
+from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.examples import example, four_points
 from marginlab.solver.scene.parts import Part
+from marginlab.solver.scene.recipes import Recipe
 from marginlab.solver.scene.scene import Scene
 from tests.gui.files import dialogs
 from tests.gui.plot.seeing import heard, legend_key, painted, show

@@ -9,8 +9,8 @@ from marginlab.gui.plot.surface import Surface
 from marginlab.gui.tabs import loss
 from marginlab.gui.tabs.dock import TABS
 from marginlab.solver.kernels import Kernel
-from marginlab.solver.scene.data import Recipe
-from marginlab.solver.scene.examples import example, four_points, sample
+from marginlab.solver.scene.examples import example, four_points
+from marginlab.solver.scene.recipes import Recipe, sample
 from marginlab.solver.scene.scene import Scene
 from tests.gui.tabs import reading
 from tests.gui.tabs.reading import opened, reason

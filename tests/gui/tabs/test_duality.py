@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from marginlab.solver.kernels import Kernel
-from marginlab.solver.scene.data import Recipe
 from marginlab.solver.scene.examples import example, four_points
+from marginlab.solver.scene.recipes import Recipe
 from tests.gui.tabs.reading import cells, number, on_chart, on_line, opened
 
 

@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QSpinBox, Q
 
 from marginlab.solver import Kernel
 from marginlab.solver.learning.splits import split_off
-from marginlab.solver.scene.data import Recipe
 from marginlab.solver.scene.examples import example
+from marginlab.solver.scene.recipes import Recipe
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.study.tabs import TABS
 from tests.gui.tabs.reading import VIEWS, opened

@@ -4,8 +4,8 @@ from numpy.testing import assert_allclose
 from PySide6.QtCore import QPoint
 
 from marginlab.solver import Kernel
-from marginlab.solver.scene.data import Recipe
 from marginlab.solver.scene.examples import example, four_points
+from marginlab.solver.scene.recipes import Recipe
 from marginlab.solver.scene.scene import Scene
 from tests.gui.tabs import reading as views
 

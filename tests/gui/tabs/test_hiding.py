@@ -9,9 +9,9 @@ from marginlab.gui.drawing.canvas import Canvas
 from marginlab.gui.plot.surface import Surface
 from marginlab.solver import Kernel
 from marginlab.solver.basics.numbers import show, show_fixed
-from marginlab.solver.scene.data import Recipe
 from marginlab.solver.scene.examples import example
 from marginlab.solver.scene.parts import ANSWER
+from marginlab.solver.scene.recipes import Recipe
 from marginlab.solver.scene.scene import Scene
 from tests.gui.tabs.reading import VIEWS, opened
 

@@ -16,8 +16,8 @@ from marginlab.solver.exact.answer import exact_answer
 from marginlab.solver.scene import parts
 from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.scene.tasks import CLASSIFICATION
 from marginlab.solver.study.own_boundary import score_own
+from marginlab.solver.tasks import CLASSIFICATION
 from tests.gui.files import dialogs
 from tests.gui.plot_text import texts
 from tests.gui.user import Column
@@ -218,7 +218,7 @@ def test_a_long_export_can_be_cancelled(user, tmp_path):
 def test_a_hyperplane_is_measured_with_no_training_set(user):
     scene = Scene.empty(CLASSIFICATION).but(overlays=frozenset({"own_formula"}))
     user.document.open(
-        scene.but(data=scene.data.added([[5, 6]], scene.data.no_label, Use.NEW_POINT)), "Sums"
+        scene.but(data=scene.data.added([[5, 6]], scene.data.task.no_label, Use.NEW_POINT)), "Sums"
     )
     user.settle()
     user.fill(user.window.findChild(FormulaBar).field, "2x1 + 3x2 - 7")

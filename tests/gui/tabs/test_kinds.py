@@ -2,8 +2,8 @@
 
 import pytest
 
+from marginlab.solver.kinds import KINDS
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.scene.tasks import TASK_OF
 from marginlab.solver.study.tabs import TABS
 from tests.gui.tabs.reading import VIEWS, cells, number, opened, reason
 from tests.solver.study.test_every_kind import scene_of
@@ -12,7 +12,7 @@ FOR_EVERY_KIND = {"problems", "constraints", "matrices", "lagrangian", "kkt", "l
 QUICK = [each for each in VIEWS if each[0] not in ("lab", "homework", "theory")]
 
 
-@pytest.mark.parametrize("kind", [kind for kind in TASK_OF if kind != "c-svc"])
+@pytest.mark.parametrize("kind", [kind for kind in KINDS if kind != "c-svc"])
 def test_every_view_works_or_names_its_need(user, kind):
     user.document.open(scene_of(kind), kind)
     user.document.select([3])
@@ -28,7 +28,7 @@ def test_every_view_works_or_names_its_need(user, kind):
     assert [*map(number, cells(opened(user, "duality", "problems").sheet)["P, D"])] == [P, P]
     assert number(cells(opened(user, "duality", "lagrangian").terms)["= L"][0]) == P
 
-    user.document.open(Scene.empty(TASK_OF[kind]).with_type(kind), "Empty")
+    user.document.open(Scene.empty(KINDS[kind].task).with_type(kind), "Empty")
     for name, view in QUICK:
         shown = opened(user, name, view)
         shown.grab()

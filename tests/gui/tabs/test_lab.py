@@ -12,11 +12,13 @@ from sklearn.svm import SVC
 from marginlab.solver import Kernel
 from marginlab.solver.learning.probability import platt_scaling
 from marginlab.solver.learning.splits import split_off
-from marginlab.solver.scene.data import UNLABELLED, ClassPair, Data, Recipe, Use, plain_features
+from marginlab.solver.scene.class_pair import ClassPair
+from marginlab.solver.scene.data import Data, Use, plain_features
 from marginlab.solver.scene.examples import example
+from marginlab.solver.scene.recipes import Recipe
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.scene.tasks import REGRESSION
 from marginlab.solver.study.tabs import TABS, locate
+from marginlab.solver.tasks import REGRESSION, UNLABELLED
 from tests.gui.tabs.reading import (
     cells,
     number,
@@ -248,7 +250,7 @@ def awkward_scenes():
 
     def tested(scene, *rows):
         data = scene.data.used_for(np.array(rows), Use.TEST)
-        return scene.but(data=data.added([-9] * data.X.shape[1], data.no_label, Use.NEW_POINT))
+        return scene.but(data=data.added([-9] * data.X.shape[1], data.task.no_label, Use.NEW_POINT))
 
     yield Scene()
     yield Scene.of(X[:2], [1, 1])

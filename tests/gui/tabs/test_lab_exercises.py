@@ -13,8 +13,9 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC, SVR
 
 from marginlab.solver.learning.splits import stratified_folds
-from marginlab.solver.scene.data import Recipe, Use
+from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.examples import example
+from marginlab.solver.scene.recipes import Recipe
 from tests.gui.files import dialogs
 from tests.gui.tabs.reading import cells, number, opened, reached, sets
 

@@ -2,9 +2,9 @@ import numpy as np
 from PySide6.QtCore import QPoint
 
 from marginlab.solver import Kernel
-from marginlab.solver.scene.data import Recipe
 from marginlab.solver.scene.examples import example
 from marginlab.solver.scene.pose import Pose
+from marginlab.solver.scene.recipes import Recipe
 from marginlab.solver.study.lift import raised_by
 
 from .reading import opened, reason

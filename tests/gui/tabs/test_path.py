@@ -2,8 +2,8 @@ import pytest
 from PySide6.QtCore import Qt
 
 from marginlab.solver import Kernel
-from marginlab.solver.scene.data import Recipe
 from marginlab.solver.scene.examples import example
+from marginlab.solver.scene.recipes import Recipe
 from tests.gui.tabs.reading import cells, on_chart, on_line, opened
 
 

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from marginlab.solver.scene.data import Recipe
 from marginlab.solver.scene.examples import example
+from marginlab.solver.scene.recipes import Recipe
 from tests.gui.tabs.reading import cells, in_plane, number, on_chart, opened
 
 

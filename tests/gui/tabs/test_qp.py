@@ -1,7 +1,7 @@
 from marginlab.gui.look.typeset import FormulaLabel
 from marginlab.solver.basics.symbols import math_latex
-from marginlab.solver.scene.data import Recipe
 from marginlab.solver.scene.examples import example, four_points
+from marginlab.solver.scene.recipes import Recipe
 from tests.gui.tabs.reading import cells, on_line, opened
 
 

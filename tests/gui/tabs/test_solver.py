@@ -12,8 +12,9 @@ from marginlab.solver.kernels import Kernel
 from marginlab.solver.learning.splits import split_off
 from marginlab.solver.lessons.lessonfile import lesson_from_json
 from marginlab.solver.scene.algorithm import AlgorithmSettings
-from marginlab.solver.scene.data import Recipe, Use
+from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.examples import example, four_points
+from marginlab.solver.scene.recipes import Recipe
 from tests.gui.tabs.reading import cells, number, on_chart, on_line, opened, reached, reason, sets
 from tests.gui.user import LEFT
 from tests.solver.study.by_hand import primal_steps

@@ -1,7 +1,7 @@
 import pytest
 
-from marginlab.solver.scene.data import Recipe
 from marginlab.solver.scene.examples import example
+from marginlab.solver.scene.recipes import Recipe
 from tests.gui.tabs.reading import cells, opened
 
 

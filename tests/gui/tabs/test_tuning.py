@@ -5,8 +5,9 @@ from sklearn.svm import SVC
 
 from marginlab.solver import Kernel
 from marginlab.solver.learning.splits import split_off, stratified_folds
-from marginlab.solver.scene.data import Recipe, Use
+from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.examples import example
+from marginlab.solver.scene.recipes import Recipe
 from tests.gui.tabs.reading import (
     cells,
     number,

@@ -8,8 +8,9 @@ from marginlab.gui.look.typeset import FormulaLabel
 from marginlab.gui.tabs.sheet import Sheet
 from marginlab.solver import Kernel
 from marginlab.solver.learning.splits import split_off
-from marginlab.solver.scene.data import ClassPair, Recipe
+from marginlab.solver.scene.class_pair import ClassPair
 from marginlab.solver.scene.examples import example
+from marginlab.solver.scene.recipes import Recipe
 from marginlab.solver.scene.scene import Scene
 from tests.gui.tabs.reading import VIEWS, cells, number, opened, reason
 

@@ -13,8 +13,7 @@ from marginlab.solver import Kernel
 from marginlab.solver.basics.version import VERSION
 from marginlab.solver.cli import arguments
 from marginlab.solver.files.scenefile import load_scene, save_scene
-from marginlab.solver.scene.data import Recipe
-from marginlab.solver.scene.examples import sample
+from marginlab.solver.scene.recipes import Recipe, sample
 from marginlab.solver.scene.scene import Scene
 from tests.program import FOUR_POINTS, FROM_CHECKOUT
 

@@ -13,7 +13,7 @@ from marginlab.solver.problem import MAX_POINTS
 from marginlab.solver.scene.display import View
 from marginlab.solver.scene.model import MAX_CLASSES
 from marginlab.solver.scene.scene import Names, Scene
-from marginlab.solver.scene.tasks import NOVELTY, REGRESSION
+from marginlab.solver.tasks import NOVELTY, REGRESSION
 
 FLOWERS = """length,width,height,Species
 5.1,3.5,1.4,rose

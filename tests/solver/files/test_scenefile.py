@@ -18,11 +18,15 @@ from marginlab.solver.files.scenefile import (
     scene_text,
     scene_to_json,
 )
-from marginlab.solver.scene.data import UNLABELLED, ClassPair, Data, Recipe, Scaling, Use
+from marginlab.solver.scene.class_pair import ClassPair
+from marginlab.solver.scene.data import Data, Use
 from marginlab.solver.scene.display import Display, View
 from marginlab.solver.scene.ink import Label, Stroke
 from marginlab.solver.scene.pose import Pose
+from marginlab.solver.scene.recipes import Recipe
+from marginlab.solver.scene.scaling import Scaling
 from marginlab.solver.scene.scene import PARTS, Names, SavedBoundary, Scene
+from marginlab.solver.tasks import UNLABELLED
 
 ROOT = Path(__file__).parents[3]
 FIXTURE = ROOT / "tests/fixtures/version-1.marginlab"

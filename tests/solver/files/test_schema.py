@@ -19,8 +19,8 @@ from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.ink import Label, Stroke
 from marginlab.solver.scene.saved_boundaries import with_saved_boundary
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.scene.tasks import CLASSIFICATION, NOVELTY, REGRESSION
 from marginlab.solver.scene.units import rescaled
+from marginlab.solver.tasks import CLASSIFICATION, NOVELTY, REGRESSION
 
 ROWS = 14
 NAMES = ["a", "a", "A", "x", "y", "x2", "x1", "id", "class", "Größe", "size (cm)", "b = c"]
@@ -76,7 +76,7 @@ def test_a_row_has_the_same_f_however_it_arrives(seeds, tmp_path):
         for each in (scene, load_scene(saved)):
             data, _ = Source("", test=path).with_test_file(each.data)
             points = [typed_point(data, [row[n - 1] for n in choice.features]) for row in typed]
-            data = data.added(points, data.no_label, Use.NEW_POINT, file_units=True)
+            data = data.added(points, data.task.no_label, Use.NEW_POINT, file_units=True)
             trained = train(data, each.model)
             for use in (Use.TEST, Use.NEW_POINT):
                 assert np.array_equal(data.X[data.rows_for(use)], scene.data.X), seed

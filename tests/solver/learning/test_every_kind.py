@@ -14,7 +14,7 @@ from marginlab.solver.learning.trained_model import train
 from marginlab.solver.learning.tuning import GridSearch, Validation
 from marginlab.solver.scene.data import Data, Use
 from marginlab.solver.scene.model import Model
-from marginlab.solver.scene.tasks import NOVELTY, REGRESSION
+from marginlab.solver.tasks import NOVELTY, REGRESSION
 
 RNG = np.random.default_rng(2)
 X = RNG.normal(size=(30, 2))

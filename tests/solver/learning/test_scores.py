@@ -14,11 +14,12 @@ from sklearn.svm import SVC
 from marginlab.solver import InputError, Kernel
 from marginlab.solver.learning.curves import ThresholdCurves
 from marginlab.solver.learning.probability import Calibration, Platt, platt_scaling
-from marginlab.solver.learning.scores import RegressionScore, Score
 from marginlab.solver.learning.splits import stratified_folds
 from marginlab.solver.learning.trained_model import train
-from marginlab.solver.scene.data import ClassPair, Data, Use
+from marginlab.solver.scene.class_pair import ClassPair
+from marginlab.solver.scene.data import Data, Use
 from marginlab.solver.scene.model import Model
+from marginlab.solver.scores import RegressionScore, Score
 
 RNG = np.random.default_rng(0)
 Y = RNG.choice([-1.0, 1.0], 200, p=[0.7, 0.3])

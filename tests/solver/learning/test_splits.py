@@ -4,7 +4,8 @@ from pytest import approx
 
 from marginlab.solver import InputError
 from marginlab.solver.learning.splits import split_off, stratified_folds, stratified_sample
-from marginlab.solver.scene.data import UNLABELLED, Use
+from marginlab.solver.scene.data import Use
+from marginlab.solver.tasks import UNLABELLED
 
 LABELS = np.random.default_rng(0).permutation(np.repeat([0, 1, 2], [653, 414, 3]))
 

@@ -7,8 +7,10 @@ from sklearn.svm import SVC
 
 from marginlab.solver import InputError, Kernel
 from marginlab.solver.learning.trained_model import train
-from marginlab.solver.scene.data import UNLABELLED, ClassPair, Data, Use
+from marginlab.solver.scene.class_pair import ClassPair
+from marginlab.solver.scene.data import Data, Use
 from marginlab.solver.scene.model import Model
+from marginlab.solver.tasks import UNLABELLED
 
 
 @pytest.mark.parametrize("classes", [2, 3, 6])

@@ -4,8 +4,8 @@ import pytest
 from marginlab.solver import InputError, Kernel
 from marginlab.solver.basics.watch import watching
 from marginlab.solver.lessons.animations import MAX_STILLS, check_animation, stills
-from marginlab.solver.scene.data import Recipe
 from marginlab.solver.scene.examples import example, four_points
+from marginlab.solver.scene.recipes import Recipe
 from tests.solver.study.test_every_kind import scene_of
 from tests.truth import Truth
 

@@ -5,8 +5,8 @@ from marginlab.solver import Kernel, solve
 from marginlab.solver.files.scenefile import scene_from_json
 from marginlab.solver.lessons.expressions import Evaluator
 from marginlab.solver.lessons.quantities import OF_POINT, QUANTITIES, Facts
-from marginlab.solver.scene.data import Recipe
 from marginlab.solver.scene.examples import example, four_points
+from marginlab.solver.scene.recipes import Recipe
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scene.subproblem import Solutions
 

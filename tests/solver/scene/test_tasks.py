@@ -8,9 +8,8 @@ from marginlab.solver.files.scenefile import load_scene, save_scene
 from marginlab.solver.scene.data import Data, Use
 from marginlab.solver.scene.saved_boundaries import with_saved_boundary
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.scene.tasks import NOVELTY, REGRESSION, LearningTask
+from marginlab.solver.tasks import NOVELTY, REGRESSION, TASKS
 from marginlab.solver.text.figures import nu_bounds
-from marginlab.solver.text.labels import parse_label
 
 X = [[0.0], [1.0], [2.0], [3.0]]
 LABELS = {
@@ -29,9 +28,9 @@ def test_targets_of_minus_one_and_zero_train_like_any_other():
 
 def test_a_typed_question_mark_makes_a_new_point_and_a_target_makes_it_train_again():
     scene, row = Scene.of(X, LABELS["nu-svr"], type="nu-svr"), np.array([1])
-    scene = scene.but(data=scene.data.labelled(row, parse_label(scene, "?")))
+    scene = scene.but(data=scene.data.labelled(row, scene.parse_label("?")))
     assert scene.training.rows.tolist() == [0, 2, 3]
-    scene = scene.but(data=scene.data.labelled(row, parse_label(scene, "-1")))
+    scene = scene.but(data=scene.data.labelled(row, scene.parse_label("-1")))
     assert scene.training.y.tolist() == [-1, -1, 0.5, 1 / 3]
 
 
@@ -50,7 +49,7 @@ def test_every_kind_is_saved_and_opened(kind, tmp_path):
     assert load_scene(tmp_path / "scene.marginlab").same_as(scene)
 
 
-@pytest.mark.parametrize("task", LearningTask)
+@pytest.mark.parametrize("task", TASKS.values(), ids=str)
 def test_an_empty_scene_has_the_usual_kind_for_its_task(task):
     assert Scene.empty(task).model.task is task
 

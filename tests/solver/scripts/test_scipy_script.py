@@ -11,8 +11,9 @@ from sklearn.datasets import load_iris
 
 from marginlab.solver import InputError, Kernel, solve
 from marginlab.solver.kernels import FAMILIES, RadialBasis
-from marginlab.solver.scene.data import Recipe, Use
-from marginlab.solver.scene.examples import example, sample
+from marginlab.solver.scene.data import Use
+from marginlab.solver.scene.examples import example
+from marginlab.solver.scene.recipes import Recipe, sample
 from marginlab.solver.scene.scene import Names, Scene
 from marginlab.solver.scripts.scipy_script import WHOLE, python_script
 from tests import families

@@ -11,10 +11,11 @@ from marginlab.solver import InputError, Kernel
 from marginlab.solver.cli.scores_json import score_json, two_class_json
 from marginlab.solver.learning.splits import split_off
 from marginlab.solver.learning.trained_model import train
-from marginlab.solver.scene.data import UNLABELLED, ClassPair, Data, Use, plain_features
+from marginlab.solver.scene.class_pair import ClassPair
+from marginlab.solver.scene.data import Data, Use, plain_features
 from marginlab.solver.scene.model import Model
-from marginlab.solver.scene.tasks import CLASSIFICATION, NOVELTY, REGRESSION
 from marginlab.solver.scripts.sklearn_script import sklearn_script
+from marginlab.solver.tasks import CLASSIFICATION, NOVELTY, REGRESSION, UNLABELLED
 
 RNG = np.random.default_rng(3)
 CODES = np.arange(90) % 3

@@ -8,8 +8,8 @@ from numpy.testing import assert_allclose
 from scipy.optimize import LinearConstraint, minimize
 
 from marginlab.solver import Kernel, solve
+from marginlab.solver.kinds import KINDS
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.scene.tasks import TASK_OF
 from marginlab.solver.study.duality import BiasRule, explain, nu_variable, solve_both
 from marginlab.solver.study.loss import point_losses
 from marginlab.solver.study.qp import written_qp
@@ -21,11 +21,11 @@ def scene_of(kind, kernel="linear", seed=0, **settings):
     y = {"classification": signs, "regression": X @ [1, -2] + rng.normal(size=10), "novelty": None}
     X[:, 0] += signs
     settings = {"C": 0.7, "nu": 0.45, "epsilon": 0.3} | settings
-    return Scene.of(X, y[TASK_OF[kind]], type=kind, kernel=Kernel(kernel), **settings)
+    return Scene.of(X, y[str(KINDS[kind].task)], type=kind, kernel=Kernel(kernel), **settings)
 
 
 @pytest.mark.parametrize("kernel", ["linear", "poly", "rbf"])
-@pytest.mark.parametrize("kind", TASK_OF)
+@pytest.mark.parametrize("kind", KINDS)
 def test_kkt_holds_and_the_lagrangian_meets_both_objectives(kind, kernel):
     both = solve_both(scene_of(kind, kernel).problem())
     duality, answer = explain(both.dual.optimum), both.dual.optimum.general
@@ -33,7 +33,7 @@ def test_kkt_holds_and_the_lagrangian_meets_both_objectives(kind, kernel):
     assert sum(duality.lagrangian.values()) == pytest.approx(answer.dual_objective)
 
 
-@pytest.mark.parametrize("kind", TASK_OF)
+@pytest.mark.parametrize("kind", KINDS)
 def test_a_wrong_answer_violates_the_conditions(kind):
     optimum = solve(scene_of(kind).problem()).optimum
     alpha = optimum.general.alpha + np.eye(len(optimum.general.alpha))[0] * 2
@@ -43,7 +43,7 @@ def test_a_wrong_answer_violates_the_conditions(kind):
 
 
 @pytest.mark.parametrize("seed", range(3))
-@pytest.mark.parametrize("kind", TASK_OF)
+@pytest.mark.parametrize("kind", KINDS)
 def test_the_stated_rule_gives_b(kind, seed):
     problem = scene_of(kind, "rbf", seed, C=5).problem()
     duality = explain(optimum := solve(problem).optimum)
@@ -57,7 +57,7 @@ def test_the_stated_rule_gives_b(kind, seed):
     assert eval(formula) == pytest.approx(optimum.general.boundary.b)
 
 
-@pytest.mark.parametrize("kind", TASK_OF)
+@pytest.mark.parametrize("kind", KINDS)
 def test_another_solver_finds_the_same_optimum_in_the_written_matrices(kind):
     optimum = solve(problem := scene_of(kind).problem()).optimum
     qp = written_qp(problem, optimum)
@@ -76,7 +76,7 @@ def test_another_solver_finds_the_same_optimum_in_the_written_matrices(kind):
     assert len(qp.points) == len(qp.constraints) == len(qp.P)
 
 
-@pytest.mark.parametrize("kind", TASK_OF)
+@pytest.mark.parametrize("kind", KINDS)
 def test_the_models_own_loss_is_its_slack(kind):
     scene = scene_of(kind, "poly")
     optimum = solve(scene.problem()).optimum

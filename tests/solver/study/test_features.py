@@ -10,8 +10,7 @@ from marginlab.solver.basics.formula import parse_formula
 from marginlab.solver.kernels import Kernel
 from marginlab.solver.pipeline import solve
 from marginlab.solver.problem import Problem
-from marginlab.solver.scene.data import Recipe
-from marginlab.solver.scene.examples import sample
+from marginlab.solver.scene.recipes import Recipe, sample
 from marginlab.solver.study.features import (
     PRESETS,
     picture,

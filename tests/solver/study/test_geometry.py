@@ -7,8 +7,8 @@ from numpy.testing import assert_allclose
 from marginlab.solver.boundary import Hyperplane
 from marginlab.solver.pipeline import solve
 from marginlab.solver.problem import Problem
-from marginlab.solver.scene.data import Recipe
-from marginlab.solver.scene.examples import four_points, sample
+from marginlab.solver.scene.examples import four_points
+from marginlab.solver.scene.recipes import Recipe, sample
 from marginlab.solver.study import geometry
 
 FOUR = four_points()

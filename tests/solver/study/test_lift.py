@@ -3,9 +3,8 @@ import pytest
 from pytest import approx
 
 from marginlab.solver import InputError, Kernel, Problem, solve
-from marginlab.solver.scene.data import Recipe
-from marginlab.solver.scene.examples import sample
 from marginlab.solver.scene.pose import Pose
+from marginlab.solver.scene.recipes import Recipe, sample
 from marginlab.solver.study.cloud import cloud
 from marginlab.solver.study.lift import lift, raised_by
 

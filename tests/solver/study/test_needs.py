@@ -1,10 +1,10 @@
 import pytest
 
 from marginlab.solver import InputError, Kernel
+from marginlab.solver.kinds import KINDS
 from marginlab.solver.lessons.lesson import Slide
 from marginlab.solver.scene.examples import four_points
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.scene.tasks import TASK_OF
 from marginlab.solver.study import needs
 from marginlab.solver.study.tabs import locate
 
@@ -19,9 +19,9 @@ def test_the_first_unmet_need_is_named():
         needs.require(FOUR.but(bias=False), "This", *wanted)
 
 
-@pytest.mark.parametrize("kind", TASK_OF)
+@pytest.mark.parametrize("kind", KINDS)
 def test_what_names_no_kind_is_for_c_svc_alone(kind):
-    scene = Scene.empty(TASK_OF[kind]).with_type(kind)
+    scene = Scene.empty(KINDS[kind].task).with_type(kind)
     assert needs.unmet(scene, (needs.LINEAR,)) is (None if kind == "c-svc" else needs.C_SVC)
     assert needs.unmet(scene, (needs.ANY_KIND, needs.LINEAR)) is None
     assert (needs.unmet(scene, (needs.CLASSES,)) is None) == kind.endswith("svc")

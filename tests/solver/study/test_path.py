@@ -9,8 +9,8 @@ from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.watch import Cancelled, watching
 from marginlab.solver.pipeline import solve
 from marginlab.solver.problem import Problem
-from marginlab.solver.scene.data import Recipe
-from marginlab.solver.scene.examples import four_points, sample
+from marginlab.solver.scene.examples import four_points
+from marginlab.solver.scene.recipes import Recipe, sample
 from marginlab.solver.study.path import MAX_PATH_POINTS, c_path, sampled_path
 
 FOUR = four_points()

@@ -4,8 +4,8 @@ import pytest
 from marginlab.solver.pipeline import solve
 from marginlab.solver.problem import Problem
 from marginlab.solver.scene.algorithm import AlgorithmSettings
-from marginlab.solver.scene.data import Recipe
-from marginlab.solver.scene.examples import four_points, sample
+from marginlab.solver.scene.examples import four_points
+from marginlab.solver.scene.recipes import Recipe, sample
 from marginlab.solver.study.perceptron import MAX_UPDATES, lines_and_hulls, perceptron_lines
 from marginlab.solver.study.trace import trace
 

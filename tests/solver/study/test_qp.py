@@ -5,8 +5,8 @@ from marginlab.solver.basics.errors import InputError
 from marginlab.solver.kernels import Kernel
 from marginlab.solver.pipeline import solve
 from marginlab.solver.problem import Problem
-from marginlab.solver.scene.data import Recipe
-from marginlab.solver.scene.examples import four_points, sample
+from marginlab.solver.scene.examples import four_points
+from marginlab.solver.scene.recipes import Recipe, sample
 from marginlab.solver.study.qp import MAX_QP_POINTS, MAX_QP_WEIGHTS, written_qp
 
 FOUR = four_points()

@@ -7,8 +7,8 @@ from pytest import approx
 
 from marginlab.solver import InputError, Kernel, solve
 from marginlab.solver.scene.algorithm import ALGORITHMS, AlgorithmSettings
-from marginlab.solver.scene.data import Recipe
 from marginlab.solver.scene.examples import example, four_points
+from marginlab.solver.scene.recipes import Recipe
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.study.trace import MAX_POINTS, AlgorithmRun, trace
 from marginlab.solver.text.updates import update_lines

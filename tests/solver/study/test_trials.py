@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 
 from marginlab.solver import InputError
-from marginlab.solver.scene.data import Recipe, Use
-from marginlab.solver.scene.examples import SHAPES, example, fresh_rows
+from marginlab.solver.scene.data import Use
+from marginlab.solver.scene.examples import example, fresh_rows
+from marginlab.solver.scene.recipes import SHAPES, Recipe
 from marginlab.solver.study.trials import Trials
 
 

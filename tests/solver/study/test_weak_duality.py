@@ -5,8 +5,8 @@ from numpy.testing import assert_allclose
 from marginlab.solver.kernels import Kernel
 from marginlab.solver.pipeline import solve
 from marginlab.solver.problem import Problem
-from marginlab.solver.scene.data import Recipe
-from marginlab.solver.scene.examples import four_points, sample
+from marginlab.solver.scene.examples import four_points
+from marginlab.solver.scene.recipes import Recipe, sample
 from marginlab.solver.study.weak_duality import attempt, shortfall, sweep, with_alpha
 
 FOUR = four_points()

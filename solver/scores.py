@@ -7,8 +7,7 @@ from typing import Self, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from marginlab.solver.basics.arrays import Floats
-from marginlab.solver.scene.data import Codes
+from .basics.arrays import Codes, Floats
 
 _Z_95 = 1.959963984540054  # 95% of a normal distribution lies within this many standard deviations
 

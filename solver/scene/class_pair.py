@@ -1,0 +1,40 @@
+"""The two sides of a binary subproblem, and the rows that it trains on."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from marginlab.solver.basics.arrays import Floats, Rows, same_array
+from marginlab.solver.tasks import NEGATIVE, POSITIVE
+
+
+@dataclass(frozen=True)
+class ClassPair:
+    """The classes of a binary subproblem: the one that is +1, against another or (None) the rest.
+
+    A task without classes has one subproblem, which goes by the default pair.
+    """
+
+    positive: int = POSITIVE
+    negative: int | None = NEGATIVE
+
+
+@dataclass(frozen=True, eq=False)
+class Training:
+    """The rows that a subproblem trains on. Its point n is row `rows[n]` of the data."""
+
+    rows: Rows
+    X: Floats
+    y: Floats
+    """±1 in classification, the targets in regression, and all +1 in novelty detection."""
+
+    def same_points(self, other: "Training") -> bool:
+        return same_array(self.X, other.X) and same_array(self.y, other.y)
+
+    def points_of(self, rows: Rows) -> Rows:
+        """The problem's numbers for these rows, less those that take no part in it."""
+        if not len(self.rows):
+            return self.rows
+        places = np.searchsorted(self.rows, rows).clip(max=len(self.rows) - 1)
+        points: Rows = places[self.rows[places] == rows]
+        return points
