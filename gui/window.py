@@ -16,7 +16,7 @@ from .lessons.outline import Outline
 from .lessons.player import Player
 from .lessons.speaker import Speaker
 from .menus.bar import build_menus
-from .menus.comparing import Comparing
+from .menus.comparing import add_comparing_commands
 from .menus.editing import Editing
 from .menus.examples import FIRST_TITLE, Examples
 from .menus.galleries import Galleries
@@ -24,9 +24,9 @@ from .menus.overlays import Overlays
 from .menus.preferences import HelpAndPreferences
 from .menus.presenting import Presenting
 from .menus.search import add_search
-from .menus.teaching import Teaching
+from .menus.teaching import add_teaching_commands
 from .menus.toolbar import ToolBar
-from .menus.viewing import Viewing
+from .menus.viewing import add_view_commands
 from .panels.notice import NoticeBar
 from .panels.side import SidePanel
 from .panels.status_bar import StatusBar
@@ -44,8 +44,8 @@ class MainWindow(QMainWindow):
         super().__init__()
         self.document = Document(four_points(), FIRST_TITLE, self)
         self.document.appearance.apply()
-        self.commands = Commands(self)
         self._lay_out()
+        self.commands = Commands(self, self.document)
         self._add_features()
         self.menus = build_menus(self.menuBar(), self.commands)
         self.tool_bar.fill(self.commands, self.menus)
@@ -83,12 +83,12 @@ class MainWindow(QMainWindow):
         space, commands = self.workspace, self.commands
         plot, table, notices = self.plot, self.table, self.notices
         self.editing = Editing(space, commands, plot, table, notices, self.status_bar)
-        self.viewing = Viewing(space, commands, plot, table)
+        add_view_commands(space, commands, plot, table)
         self.examples = Examples(space, commands)
         self.galleries = Galleries(space, commands)
         self.overlays = Overlays(space, commands, plot)
-        self.comparing = Comparing(space, commands)
-        self.teaching = Teaching(space, commands, plot)
+        add_comparing_commands(space, commands)
+        add_teaching_commands(space, commands, plot)
         self.study = Study(space, commands)
         add_search(space, commands, self.study)
         self.presenting = Presenting(space, commands, plot, self.tool_bar)

@@ -5,20 +5,22 @@ from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 from typing import TypeVar
 
-from PySide6.QtCore import QDir, QFileInfo, QStandardPaths, Qt
+from PySide6.QtCore import QDir, QFileInfo, QStandardPaths, Qt, SignalInstance
 from PySide6.QtWidgets import (
     QComboBox,
     QDialog,
     QDialogButtonBox,
     QFileDialog,
     QFormLayout,
+    QLineEdit,
     QMessageBox,
     QToolButton,
     QWidget,
 )
 
 from marginlab.gui.look.icons import icon
-from marginlab.gui.look.widgets import described
+from marginlab.gui.look.widgets import described, plain_label
+from marginlab.solver import InputError
 from marginlab.solver.files.atomic import file_stamp
 
 from .places import settings
@@ -34,7 +36,9 @@ class Form(QDialog):
 
     def __init__(self, parent: QWidget, title: str) -> None:
         super().__init__(parent)
-        self.setWindowTitle(title)
+        self.setWindowTitle(
+            title.replace("[*]", "[*][*]")
+        )  # to Qt, [*] is the mark of unsaved work
         self.finished.connect(self.deleteLater)
         kinds = QDialogButtonBox.StandardButton
         buttons = self._buttons = QDialogButtonBox(kinds.Ok | kinds.Cancel)
@@ -47,6 +51,12 @@ class Form(QDialog):
         described(control, name.replace("&", ""), tip)
         self.rows.addRow(name, control)
 
+    def add_text(self, name: str, tip: str, text: str = "", placeholder: str = "") -> QLineEdit:
+        line = QLineEdit(text, placeholderText=placeholder)
+        line.setMinimumWidth(300)
+        self.add(name, line, tip)
+        return line
+
     def add_choice(
         self, name: str, choices: Mapping[str, T], tip: str, first: T | None = None
     ) -> Callable[[], T]:
@@ -56,6 +66,28 @@ class Form(QDialog):
         box.setCurrentIndex(0 if first is None else values.index(first))
         self.add(name, box, tip)
         return lambda: values[box.currentIndex()]
+
+    def validate(self, check: Callable[[], object], *signals: SignalInstance) -> None:
+        """Call `check` now and after each signal. If it raises an InputError, OK is greyed and
+        the reason is shown. If it returns text, that is shown as a remark."""
+
+        def follow(*_: object) -> None:
+            try:
+                remark, valid = check(), True
+            except InputError as error:
+                remark, valid = str(error), False
+            label.setText(remark if isinstance(remark, str) else "")
+            self.ok.setEnabled(valid)
+            if self.isVisible():  # the text may need more lines
+                self.rows.invalidate()
+                self.resize(self.width(), self.heightForWidth(self.width()))
+
+        label = plain_label(wrap=True)
+        label.setAccessibleName("Remarks")
+        self.rows.addRow(label)
+        for signal in signals:
+            signal.connect(follow)
+        follow()
 
     def ask(self, accepted: Callable[[], object], content: QWidget | None = None) -> None:
         """Show the form, and call `accepted` on OK. `content`, if given, contains `rows`."""

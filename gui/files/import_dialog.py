@@ -86,7 +86,7 @@ class ImportDialog(Form):
     def __init__(
         self, parent: QWidget, appearance: Appearance, worker: Worker, title: str, reading: Reading
     ) -> None:
-        super().__init__(parent, f"Import {title}".replace("[*]", "[*][*]"))
+        super().__init__(parent, f"Import {title}")
         self.reading = reading
         self._suggested = bool(reading.question)
         """Whether the features are still those that came with a suggested label."""

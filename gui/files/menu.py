@@ -59,8 +59,6 @@ class Files(QObject):
         self.recovery = Recovery(workspace, plot, library)
         self._add_file_commands(commands)
         self._add_edit_commands(commands)
-        self.document.changed.connect(self._refresh)
-        self._refresh()
         workspace.closed.connect(writing.stop)
         self.window.setAcceptDrops(True)
         self.window.installEventFilter(self)
@@ -95,12 +93,13 @@ class Files(QObject):
         tip = "Predict each row of a file of new points, and save the results beside its columns"
         predict = partial(ask_to_predict, self.window, self.document, self.writing)
         add("file.predict", "&Predict…", predict, tip=tip, keywords="classify new rows unlabelled")
-        self._columns = add(
+        add(
             "file.columns",
             "&Choose Columns and Classes…",
             opening.choose_again,
             "Ctrl+Shift+O",
             keywords="import features label threshold sheet encoding schema",
+            enabled=lambda scene: scene.data.schema,
         )
         add("file.save", "&Save", self._save, _KEY.Save, tip="Save the scene, or your own lesson")
         add("file.save_as", "Save &As…", self.saving.save_as, "Ctrl+Shift+S")
@@ -120,20 +119,14 @@ class Files(QObject):
         tip = "Open rows from a spreadsheet"
         add("clipboard.paste", "Paste Cells", self._paste, _KEY.Paste, tip=tip)
         add("data.rename", "Rena&me Axes and Classes…", self._rename)
-        self._standardise = add(
+        add(
             "data.standardise",
             "S&tandardise",
             self.opening.standardise,
             tip="Give each feature mean 0 and standard deviation 1",
             keywords="standardize scale normalise z-score",
-            checkable=True,
+            checked=lambda scene: scene.data.scaling,
         )
-        self._standardise.triggered.connect(self._refresh)  # there may be no points to standardise
-
-    def _refresh(self) -> None:
-        data = self.document.scene.data
-        self._columns.setEnabled(data.schema is not None)
-        self._standardise.setChecked(data.scaling is not None)
 
     def _save(self) -> None:
         self.saving.finish_typing()

@@ -37,7 +37,7 @@ class PredictionsDialog(Form):
         trained: TrainedModel,
         path: Path,
     ) -> None:
-        super().__init__(window, f"Predictions for {path.name}".replace("[*]", "[*][*]"))
+        super().__init__(window, f"Predictions for {path.name}")
         self._window, self._writing = window, writing
         self._trained, self._path = trained, path
         document.origin.inputs.add(path)

@@ -1,4 +1,4 @@
-"""The class that a click adds, and the commands for more than two."""
+"""The commands that choose the class that a click adds, and that add and remove classes."""
 
 from functools import partial
 
@@ -33,7 +33,8 @@ class ClassCommands:
     """Two classes have a button each. More share one, with a list."""
 
     def __init__(self, workspace: Workspace, commands: Commands, plot: PlotView) -> None:
-        self.document, self.plot, add = workspace.document, plot, commands.add
+        document, add = workspace.document, commands.add
+        self.document, self.plot = document, plot
         self.sides: dict[int, QAction] = {}
         group = QActionGroup(workspace)
         for code, name, sign, key in (
@@ -45,21 +46,18 @@ class ClassCommands:
             action = add(f"class.{name}", f"Class {sign}", choose, key, tip=tip, checkable=True)
             action.setIconVisibleInMenu(False)
             self.sides[code] = group.addAction(action)
-        self.chosen = commands.add_list("class.chosen", "Class to Add")
-        self.chosen.menuAction().setToolTip("The class that a left click adds (C)")
+        self.to_add = commands.add_list("class.chosen", "Class to Add")
+        self.to_add.menuAction().setToolTip("The class that a left click adds (C)")
         self.next = add("class.next", "Next Class", lambda: self._choose(self.plot.code + 1), "C")
         self.new = add("class.new", "New Class", self._add, "Shift+C", tip="Add a class, up to 50")
-        self.remove = add(
-            "class.remove", "Remove Class", self._remove, tip="Remove the class and its points"
-        )
-        self.given = commands.add_list("points.class", "Change Class")
+        remove = commands.edit("Remove class", lambda scene: without_class(scene, plot.code))
+        tip = "Remove the class and its points"
+        self.remove = add("class.remove", "Remove Class", remove, tip=tip)
+        self.change_to = commands.add_list("points.class", "Change Class")
         self._shown: object = None
-        for signal in (
-            self.document.changed,
-            self.document.pointed,
-            self.document.appearance.changed,
-        ):
-            signal.connect(self._refresh)
+        commands.bind(self.change_to.menuAction().setEnabled, lambda _: len(document.selection) > 0)
+        document.changed.connect(self._refresh)
+        document.appearance.changed.connect(self._refresh)
         self._refresh()
 
     def _choose(self, code: int, *_: object) -> None:
@@ -72,10 +70,7 @@ class ClassCommands:
             self._choose(-1)
             self.document.tell(f"A click now adds class {self.document.scene.data.classes[-1]}.")
 
-    def _remove(self) -> None:
-        self.document.edit("Remove class", partial(without_class, code=self.plot.code))
-
-    def _give(self, code: int) -> None:
+    def _relabel(self, code: int) -> None:
         def change(scene: Scene) -> Scene:
             return scene.but(data=scene.data.labelled(self.document.selection, code))
 
@@ -85,7 +80,6 @@ class ClassCommands:
         scene, theme = self.document.scene, self.document.appearance.theme
         names, several = scene.data.classes, len(scene.class_pairs) > 1
         self.plot.code = code = min(self.plot.code, len(names) - 1 if several else POSITIVE)
-        self.given.menuAction().setEnabled(len(self.document.selection) > 0)
         if (shown := (names, several, code, theme, scene.data.task)) == self._shown:
             return
         self._shown, classes = shown, scene.data.task.has_classes
@@ -94,13 +88,18 @@ class ClassCommands:
             action.setChecked(side == code)
             action.setVisible(classes and not several)
         self.new.setEnabled(classes)
-        for action in (self.chosen.menuAction(), self.given.menuAction(), self.next, self.remove):
+        for action in (
+            self.to_add.menuAction(),
+            self.change_to.menuAction(),
+            self.next,
+            self.remove,
+        ):
             action.setVisible(several)
         self.remove.setText(f"Remove Class {as_item(names[code])}")
-        self.chosen.setIcon(_icon(theme, code))
+        self.to_add.setIcon(_icon(theme, code))
         shortened = names[code] if len(names[code]) <= 11 else f"…{names[code][-10:]}"
-        self.chosen.menuAction().setIconText(as_item(shortened))
-        for menu, run in ((self.chosen, self._choose), (self.given, self._give)):
+        self.to_add.menuAction().setIconText(as_item(shortened))
+        for menu, run in ((self.to_add, self._choose), (self.change_to, self._relabel)):
             for old in menu.actions():  # one of them may be running
                 menu.removeAction(old)
                 old.deleteLater()

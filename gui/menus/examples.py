@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from PySide6.QtWidgets import QDoubleSpinBox, QSpinBox
 
@@ -28,12 +29,7 @@ class Examples:
     def __init__(self, workspace: Workspace, commands: Commands) -> None:
         self.window, self.document = workspace.window, workspace.document
         self.recipe = Recipe("overlapping")
-        commands.add(
-            "examples.first",
-            FIRST_TITLE,
-            lambda: self._open(four_points(), FIRST_TITLE),
-            scene=four_points,
-        )
+        commands.add("examples.first", FIRST_TITLE, self._open_first, scene=four_points)
         for task, (title, tip, words) in _TASKS.items():
             commands.add(f"new.{task}", title, partial(self._start, task), tip=tip, keywords=words)
         for shape, (title, _) in SHAPES.items():
@@ -45,19 +41,21 @@ class Examples:
                 keywords=f"{task.text} {_TASKS[task][2]}",
                 scene=partial(example, Recipe(shape)),
             )
-        commands.add(
-            "examples.another",
-            "&Another Sample",
-            lambda: self._generate(seed=self.recipe.seed + 1),
-            "Ctrl+R",
-        )
+        commands.add("examples.another", "&Another Sample", self._sample_again, "Ctrl+R")
         commands.add("examples.size", "&Size and Noise…", self._ask)
 
     def _start(self, task: LearningTask) -> None:
         self._open(blank(task), "Untitled")
 
-    def _generate(self, **changes: object) -> None:
-        self.recipe = replace(self.recipe, **changes)  # type: ignore[arg-type]
+    def _open_first(self) -> None:
+        self._open(four_points(), FIRST_TITLE)
+
+    def _sample_again(self) -> None:
+        self._generate(seed=self.recipe.seed + 1)
+
+    def _generate(self, **changes: Any) -> None:
+        """Open the last example again, with these changes to its recipe."""
+        self.recipe = replace(self.recipe, **changes)
         now = self.document.scene
         scene = example(self.recipe)
         same_task = now.data.task is scene.data.task

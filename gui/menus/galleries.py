@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 
 from PySide6.QtCore import QPoint, QRectF
-from PySide6.QtGui import QAction, QPainter
+from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QToolButton
 
 from marginlab.gui.desktop.places import settings
@@ -23,23 +23,22 @@ from marginlab.gui.state.frame import Frame
 from marginlab.gui.state.workspace import Workspace
 from marginlab.solver import solve
 from marginlab.solver.scene.display import Display
+from marginlab.solver.scene.scene import Scene
 from marginlab.solver.study.tabs import TABS
 
 _SMALL = 0.55
-"""The size of a picture's marks, beside the plot's."""
+"""The size of a picture's marks, as a fraction of the plot's."""
 
 
 class Galleries:
     def __init__(self, workspace: Workspace, commands: Commands) -> None:
-        self._window, self._appearance = workspace.window, workspace.document.appearance
-        self._commands, self._document = commands, workspace.document
-        self._frames: dict[str, Frame] = {}
-        for name, title, make, tip in (
+        self._window, self._document = workspace.window, workspace.document
+        self._commands = commands
+        for name, title, show, tip in (
             ("examples", "Examples", self._examples, "Choose a set of points from pictures"),
             ("lessons", "Lessons", self._lessons, "Choose a lesson from pictures"),
             ("study", "Study Views", self._study, "Choose a view that explains the answer"),
         ):
-            show = partial(self._show, name, make)
             commands.add(f"gallery.{name}", f"Gallery of {title}…", show, tip=tip)
 
     def point_to_lessons(self) -> None:
@@ -47,50 +46,51 @@ class Galleries:
         if not settings().value("greeted", False, bool):
             settings().setValue("greeted", True)
             text = "New to support vector machines? The lessons start from the very beginning."
-            show = self._commands["gallery.lessons"].trigger
-            self._document.noticed.emit(Notice(text, button="Show Lessons", action=show))
+            self._document.noticed.emit(Notice(text, button="Show Lessons", action=self._lessons))
 
-    def _show(self, name: str, make: Callable[[], Gallery]) -> None:
-        corner = self._corner(self._commands[f"gallery.{name}"])
-        make().open(corner, most_columns=3 if name == "study" else 5)
-
-    def _corner(self, action: QAction) -> QPoint:
-        """Returns the place on the screen below its button, or the window's corner without one."""
-        for button in action.associatedObjects():
-            if isinstance(button, QToolButton) and button.isVisible():
-                return button.mapToGlobal(QPoint(0, button.height() + 2))
-        return self._window.mapToGlobal(QPoint(0, 40))
-
-    def _examples(self) -> Gallery:
+    def _examples(self) -> None:
         sections: dict[str, list[GalleryEntry]] = {}
-        for name, card in self._pictured(
-            ("examples.", "shape.", "regression.", "novelty."), solved=False
-        ).items():
-            task = self._frames[name].scene.data.task
-            sections.setdefault(task.text.capitalize(), []).append(card)
-        return self._gallery("Examples", sections, "examples.another", "examples.size")
+        for name, make_scene in self._commands.scenes.items():
+            if not name.startswith("lesson."):
+                frame = _frame(make_scene, solve_classes=False)
+                card = GalleryEntry(self._commands[name], partial(_paint, frame))
+                sections.setdefault(frame.scene.data.task.text.capitalize(), []).append(card)
+        self._show("Examples", sections, "examples.another", "examples.size")
 
-    def _lessons(self) -> Gallery:
-        cards = list(self._pictured(("lesson.",), solved=True).values())
-        return self._gallery("Lessons", {"": cards}, "author.open", "author.new", "player.leave")
-
-    def _study(self) -> Gallery:
+    def _lessons(self) -> None:
         cards = [
-            GalleryEntry(self._commands[f"tab.{name}"], t.icon, t.about) for name, t in TABS.items()
+            GalleryEntry(self._commands[name], partial(_paint, _frame(make_scene)))
+            for name, make_scene in self._commands.scenes.items()
+            if name.startswith("lesson.")
         ]
-        return self._gallery("Study", {"": cards})
+        self._show("Lessons", {"": cards}, "author.open", "author.new", "player.leave")
 
-    def _gallery(self, name: str, sections: dict[str, list[GalleryEntry]], *more: str) -> Gallery:
-        actions = [self._commands[each] for each in more]
-        return Gallery(self._window, name, self._appearance, sections, actions)
+    def _study(self) -> None:
+        cards = [
+            GalleryEntry(self._commands[f"tab.{name}"], tab.icon, tab.about)
+            for name, tab in TABS.items()
+        ]
+        self._show("Study", {"": cards}, columns=3)
 
-    def _pictured(self, prefixes: tuple[str, ...], solved: bool) -> dict[str, GalleryEntry]:
-        names = [name for name in self._commands.scenes if name.startswith(prefixes)]
-        for name in set(names) - set(self._frames):
-            scene = replace(self._commands.scenes[name](), display=Display())
-            bare = not solved and scene.data.task.has_classes
-            self._frames[name] = Frame(scene, None if bare else solve(scene.problem()))
-        return {n: GalleryEntry(self._commands[n], partial(_paint, self._frames[n])) for n in names}
+    def _show(
+        self, title: str, sections: dict[str, list[GalleryEntry]], *more: str, columns: int = 5
+    ) -> None:
+        """Open a gallery below its button, if it can be seen. `more` are commands at its foot."""
+        corner = self._window.mapToGlobal(QPoint(0, 40))
+        for button in self._commands[f"gallery.{title.lower()}"].associatedObjects():
+            if isinstance(button, QToolButton) and button.isVisible():
+                corner = button.mapToGlobal(QPoint(0, button.height() + 2))
+        actions = [self._commands[name] for name in more]
+        gallery = Gallery(self._window, title, self._document.appearance, sections, actions)
+        gallery.open(corner, most_columns=columns)
+
+
+@cache
+def _frame(make_scene: Callable[[], Scene], solve_classes: bool = True) -> Frame:
+    """Returns what a card shows: the scene's points and, if it is solved, its boundary."""
+    scene = replace(make_scene(), display=Display())
+    solved = solve_classes or not scene.data.task.has_classes
+    return Frame(scene, solve(scene.problem()) if solved else None)
 
 
 def _paint(frame: Frame, painter: QPainter, place: QRectF, theme: Theme) -> None:

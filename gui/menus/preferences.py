@@ -25,31 +25,21 @@ class HelpAndPreferences:
         self.layout = RememberedLayout(workspace)
         self.dialogs: dict[str, QDialog] = {}
 
-        add, group = commands.add, QActionGroup(workspace)
+        add, group, show = commands.add, QActionGroup(workspace), self._show
         saved = str(settings().value("theme"))
         for scheme, text in _SCHEMES.items():
-            action = add(
-                f"theme.{scheme}", text, partial(self._choose_theme, scheme), checkable=True
-            )
+            choose = partial(self._choose_theme, scheme)
+            action = add(f"theme.{scheme}", text, choose, checkable=True)
             group.addAction(action).setChecked(scheme in ("system", saved))
         if saved in _SCHEMES:
             self._appearance.set_scheme(saved)
-        add(
-            "view.reset",
-            "Reset La&yout",
-            self._reset_layout,
-            tip="Restore the size of the window and its panels",
-        )
+        tip = "Restore the size of the window and its panels"
+        add("view.reset", "Reset La&yout", self._reset_layout, tip=tip)
 
-        add(
-            "help.manual",
-            "&Manual",
-            partial(self._show, "manual"),
-            "F1",
-            QKeySequence.StandardKey.HelpContents,
-        )
-        add("help.shortcuts", "&Keys and Mouse", partial(self._show, "shortcuts"), "?")
-        about = add("help.about", "&About MarginLab", partial(self._show, "about"))
+        keys = ("F1", QKeySequence.StandardKey.HelpContents)
+        add("help.manual", "&Manual", partial(show, "manual"), *keys)
+        add("help.shortcuts", "&Keys and Mouse", partial(show, "shortcuts"), "?")
+        about = add("help.about", "&About MarginLab", partial(show, "about"))
         about.setMenuRole(QAction.MenuRole.AboutRole)
 
     def _reset_layout(self) -> None:

@@ -1,18 +1,14 @@
 """Commands that hide and reveal the answer, predict a typed point, and erase the pen."""
 
+from collections.abc import Collection
 from functools import partial
 
-from PySide6.QtWidgets import QLineEdit
-
 from marginlab.gui.desktop.dialogs import Form
-from marginlab.gui.look.widgets import plain_label
 from marginlab.gui.plot.view import PlotView
 from marginlab.gui.state.commands import Commands
 from marginlab.gui.state.workspace import Workspace
-from marginlab.solver import InputError
 from marginlab.solver.files.rows import parse_point
 from marginlab.solver.scene.data import Use
-from marginlab.solver.scene.display import Display
 from marginlab.solver.scene.parts import ANSWER, PICTURE, VALUES, Part
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.tasks import UNLABELLED
@@ -54,82 +50,62 @@ _IN_TURN = (
 """The order in which an answer is explained."""
 
 
-class Teaching:
-    def __init__(self, workspace: Workspace, commands: Commands, plot: PlotView) -> None:
-        self.window, self.document, self.plot = workspace.window, workspace.document, plot
-        add = commands.add
-        self.hide = add(
-            "answer.hide",
-            "&Hide the Answer",
-            lambda on: self._show(not on, *ANSWER),
-            "X",
-            tip="Leave the bare points, and put “?” for every number",
-            checkable=True,
-        )
-        tip = "Reveal the boundary, then the margins, the rings, the slack and the numbers"
-        self.next = add("answer.next", "&Reveal the Next Part", self._next, "Shift+X", tip=tip)
-        self.parts = {}
-        for part, title in _TITLES.items():
-            kind = "picture" if part in PICTURE else "value" if part in VALUES else "other"
-            switch = partial(lambda part, on: self._show(on, part), part)
-            self.parts[part] = add(f"show.{kind}.{part}", title, switch, checkable=True)
-        tip = "Get the prediction for a point that is not used for training"
-        add("points.new", "Type a &New Point to Predict…", self._ask_new_point, "Shift+Q", tip=tip)
-        tip = "Erase every stroke of the pen and every text label"
-        self.wipe = add("ink.erase", "&Erase Pen and Text", self._wipe, "E", tip=tip)
-        self._shown: Display | None = None
-        self.document.changed.connect(self._refresh)
-        self._refresh()
+def add_teaching_commands(workspace: Workspace, commands: Commands, plot: PlotView) -> None:
+    document, add = workspace.document, commands.add
 
-    def _show(self, on: bool, *parts: str) -> None:
-        display = self.document.scene.display
+    def show(parts: Collection[str], on: bool) -> None:
+        display = document.scene.display
         display = display.revealing(*parts) if on else display.hiding(*parts)
-        self.document.edit("Reveal" if on else "Hide", lambda scene: scene.but(display=display))
+        document.edit("Reveal" if on else "Hide", lambda scene: scene.but(display=display))
 
-    def _next(self) -> None:
-        shows = self.document.scene.display.shows
-        self._show(True, *next(parts for parts in _IN_TURN if not shows(*parts)))
+    def reveal_next() -> None:
+        show(next(parts for parts in _IN_TURN if not _shows(parts, document.scene)), True)
 
-    def _wipe(self) -> None:
-        self.document.edit("Erase", lambda scene: scene.but(strokes=(), notes=()))
+    add(
+        "answer.hide",
+        "&Hide the Answer",
+        lambda hidden: show(ANSWER, not hidden),
+        "X",
+        tip="Leave the bare points, and put “?” for every number",
+        checked=lambda scene: scene.display.hidden >= ANSWER,
+    )
+    add(
+        "answer.next",
+        "&Reveal the Next Part",
+        reveal_next,
+        "Shift+X",
+        tip="Reveal the boundary, then the margins, the rings, the slack and the numbers",
+        enabled=lambda scene: not _shows(ANSWER, scene),
+    )
+    for part, title in _TITLES.items():
+        kind = "picture" if part in PICTURE else "value" if part in VALUES else "other"
+        add(f"show.{kind}.{part}", title, partial(show, [part]), checked=partial(_shows, [part]))
+    ask = partial(_ask_for_new_point, workspace, plot)
+    tip = "Get the prediction for a point that is not used for training"
+    add("points.new", "Type a &New Point to Predict…", ask, "Shift+Q", tip=tip)
+    erase = commands.edit("Erase", lambda scene: scene.but(strokes=(), notes=()))
+    tip = "Erase every stroke of the pen and every text label"
+    add("ink.erase", "&Erase Pen and Text", erase, "E", tip=tip)
 
-    def _ask_new_point(self) -> None:
-        schema = (data := self.document.scene.data).schema_or_names
-        features = [*map(schema.title, schema.features)] if data.schema else data.features
-        form, field, problem = Form(self.window, "New Point"), QLineEdit(), plain_label(wrap=True)
-        field.setPlaceholderText(", ".join(features[:20]))
-        field.setMinimumWidth(300)
-        form.add("&Coordinates", field, "A value for each feature, in the file's own units")
-        form.rows.addRow(problem)
 
-        def check() -> None:
-            try:
-                parse_point(data, field.text())
-                problem.clear()
-            except InputError as error:
-                problem.setText(str(error))
-            form.ok.setEnabled(not problem.text())
+def _shows(parts: Collection[str], scene: Scene) -> bool:
+    return scene.display.shows(*parts)
 
-        field.textChanged.connect(check)
-        check()
-        form.ask(lambda: self._add_new_point(field.text()))
 
-    def _add_new_point(self, text: str) -> None:
-        def change(scene: Scene) -> Scene:
-            point = parse_point(scene.data, text)
-            return scene.but(
-                data=scene.data.added(point, UNLABELLED, Use.NEW_POINT, file_units=True)
-            )
+def _ask_for_new_point(workspace: Workspace, plot: PlotView) -> None:
+    document, data = workspace.document, workspace.document.scene.data
+    features = [*map(data.schema.title, data.schema.features)] if data.schema else data.features
+    form = Form(workspace.window, "New Point")
+    tip = "A value for each feature, in the file's own units"
+    field = form.add_text("&Coordinates", tip, placeholder=", ".join(features[:20]))
 
-        if self.document.edit("Add new point", change):
-            self.plot.mention_if_unseen(len(self.document.scene.data) - 1)
+    def with_point(scene: Scene) -> Scene:
+        point = parse_point(scene.data, field.text())
+        return scene.but(data=scene.data.added(point, UNLABELLED, Use.NEW_POINT, file_units=True))
 
-    def _refresh(self) -> None:
-        if (display := self.document.scene.display) is self._shown:
-            return
-        self._shown = display
-        self.hide.setChecked(display.hidden >= ANSWER)
-        self.next.setEnabled(not display.shows(*ANSWER))
-        self.wipe.setEnabled(bool(display.strokes or display.notes))
-        for part, action in self.parts.items():
-            action.setChecked(display.shows(part))
+    def add_point() -> None:
+        if document.edit("Add new point", with_point):
+            plot.mention_if_unseen(len(document.scene.data) - 1)
+
+    form.validate(lambda: parse_point(data, field.text()), field.textChanged)
+    form.ask(add_point)

@@ -4,23 +4,30 @@ import re
 import sys
 from collections.abc import Callable
 from fnmatch import fnmatchcase
+from typing import Any
 
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
 from marginlab.solver.scene.scene import Scene
 
+from .document import Document
+
 Shortcut = str | QKeySequence.StandardKey
+Condition = Callable[[Scene], object]
 
 
 class Commands(dict[str, QAction]):
     """An identifier, such as "file.save", is never shown, and stays when the text changes."""
 
-    def __init__(self, window: QWidget) -> None:
+    def __init__(self, window: QWidget, document: Document) -> None:
         super().__init__()
-        self._window = window
+        self._window, self._document = window, document
         self.scenes: dict[str, Callable[[], Scene]] = {}
         """For each command that opens a scene, the scene that its gallery card shows."""
+        self._bindings: list[tuple[Callable[[Any], object], Callable[[Scene], object]]] = []
+        for signal in (document.changed, document.pointed, document.view_requested):
+            signal.connect(lambda: self._refresh())
 
     def add(
         self,
@@ -31,16 +38,25 @@ class Commands(dict[str, QAction]):
         tip: str = "",
         keywords: str = "",
         checkable: bool = False,
+        checked: Condition | None = None,
+        enabled: Condition | None = None,
         scene: Callable[[], Scene] | None = None,
     ) -> QAction:
         """Returns the new command. A checkable one's `run` is told whether it is now checked.
 
         Search finds it by its text, its tip, and `keywords`: other words that users know it by.
+        With `checked` or `enabled`, its state follows the document.
         """
+        checkable = checkable or checked is not None
         action = QAction(text, self._window, checkable=checkable)
         action.triggered.connect(lambda *_: run(action.isChecked()) if checkable else run())
         action.setProperty("keywords", keywords)
         self.adopt(name, action, *shortcuts)
+        if checked:
+            self.bind(action.setChecked, lambda now: bool(checked(now)))
+            action.triggered.connect(lambda *_: self._refresh())  # the change may have been refused
+        if enabled:
+            self.bind(action.setEnabled, lambda now: bool(enabled(now)))
         if scene:
             self.scenes[name] = scene
         if tip:
@@ -48,6 +64,23 @@ class Commands(dict[str, QAction]):
             key = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
             action.setToolTip(f"{tip} ({key})" if key else tip)
         return action
+
+    def edit(self, label: str, change: Callable[..., Scene]) -> Callable[..., object]:
+        """Returns a `run` for `add` that makes one undoable change to the scene.
+
+        `change` gets the scene and then, if the command is checkable, whether it is checked.
+        """
+        return lambda *on: self._document.edit(label, lambda scene: change(scene, *on))
+
+    def bind(self, setter: Callable[[Any], object], value: Callable[[Scene], object]) -> None:
+        """Call `setter(value(scene))` now, and whenever the document changes."""
+        self._bindings.append((setter, value))
+        setter(value(self._document.scene))
+
+    def _refresh(self) -> None:
+        scene = self._document.scene
+        for setter, value in self._bindings:
+            setter(value(scene))
 
     def add_list(self, name: str, text: str) -> QMenu:
         """Returns a new submenu whose items come and go, such as the recent files."""

@@ -110,7 +110,7 @@ def test_fractions_only_where_they_are_the_value(user):
 
 def test_a_point_typed_out_of_view_is_mentioned_and_the_view_stays(user):
     window, view = user.window, user.plot.mapping().view
-    user.click(window.tool_bar.widgetForAction(window.editing.add_row))
+    user.click(window.tool_bar.widgetForAction(window.commands["points.type"]))
     user.type("3")
     user.keys("Tab")
     assert not user.notice

@@ -63,7 +63,7 @@ def test_everything_follows_a_drag_which_is_one_undo_step(user):
     assert user.plot.mapping() == view
     user.keys("Ctrl+Z")
     assert points(user).tolist() == FOUR
-    assert not user.window.editing.undo.isEnabled()
+    assert not user.window.commands["edit.undo"].isEnabled()
     user.keys("Ctrl+Shift+Z")
     assert points(user)[2].tolist() == [4, 0]
 
@@ -75,7 +75,7 @@ def test_escape_takes_back_a_drag(user):
     user.move((3, 1))
     user.release((3, 1))
     assert points(user).tolist() == FOUR
-    assert not user.window.editing.undo.isEnabled()
+    assert not user.window.commands["edit.undo"].isEnabled()
 
 
 def test_deleting_the_dragged_point_ends_the_drag(user):

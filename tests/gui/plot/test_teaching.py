@@ -71,7 +71,8 @@ def test_one_column_is_hidden(user, title, column):
 
 
 def test_every_part_has_a_switch(user):
-    assert {*user.window.teaching.parts, Part.LEGEND} == set(Part)
+    listed = {name.split(".")[2] for name in user.window.commands if name.startswith("show.")}
+    assert {*listed, Part.LEGEND} == set(Part)
 
 
 def test_no_overlay_tells_a_number_while_the_answer_is_hidden(user):
