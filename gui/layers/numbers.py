@@ -17,6 +17,7 @@ from .points import selection_reach, styles_of
 
 _MOST_NUMBERED = 40
 _CLEARLY_NEARER = 2  # pixels
+_LINES = {-1: Part.MARGINS, 0: Part.BOUNDARY, 1: Part.MARGINS}
 _CROWD = 16
 """Among this many points, numbers are smaller."""
 
@@ -50,8 +51,10 @@ class PointNumbers(Layer):
                 _places_around(QPointF(x, y), max(0.75 * reach + 2, marker.radius + 1), size)
             )
             closer.append(_places_around(QPointF(x, y), marker.radius + 1, size))
-        if few and (f := self.boundary(frame)):
-            choices = _uncrossed_first(canvas, f, choices)
+        # A number that stepped aside for a hidden line would give that line away.
+        levels = [level for level, part in _LINES.items() if frame.shows(part)]
+        if few and levels and (f := self.boundary(frame)):
+            choices = _uncrossed_first(canvas, f, levels, choices)
         choices = [far + near for far, near in zip(choices, closer, strict=True)]
 
         canvas.painter.setPen(canvas.theme.ink)
@@ -105,11 +108,13 @@ def _nearest_their_own(pixels: Floats, choices: list[list[QRectF]]) -> list[list
     ]
 
 
-def _uncrossed_first(canvas: Canvas, f: Drawn, choices: list[list[QRectF]]) -> list[list[QRectF]]:
-    """Puts last the boxes that the boundary or a margin line would strike through."""
+def _uncrossed_first(
+    canvas: Canvas, f: Drawn, levels: list[int], choices: list[list[QRectF]]
+) -> list[list[QRectF]]:
+    """Puts last the boxes that a line at one of these levels of f would strike through."""
     sides = np.array([box.getCoords() for boxes in choices for box in boxes])
     corners = sides[:, [0, 1, 2, 1, 0, 3, 2, 3]].reshape(-1, 2)
-    zones = np.digitize(f(canvas.viewport.to_plane(corners)), (-1, 0, 1))
+    zones = np.digitize(f(canvas.viewport.to_plane(corners)), levels)
     crossed = np.ptp(zones.reshape(len(choices), -1, 4), axis=2) > 0
     orders = crossed.argsort(axis=1, kind="stable").tolist()
     return [[boxes[i] for i in order] for boxes, order in zip(choices, orders, strict=True)]

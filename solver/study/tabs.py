@@ -280,7 +280,7 @@ _LAB = {
         "tuning.TuningView",
         "Each setting is scored on training points that are held out. Click one to apply it.",
         (ANY_KIND,),
-        reveals=(),
+        reveals=(Part.ERRORS,),
         group="2. Tune",
         keywords="cross-validation folds hyperparameters choosing C gamma sigma overfitting",
     ),

@@ -12,7 +12,7 @@ from marginlab.gui.look.theme import LIGHT
 from marginlab.solver.kernels import Kernel
 from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.examples import example, four_points
-from marginlab.solver.scene.parts import Part
+from marginlab.solver.scene.parts import ANSWER, Part
 from marginlab.solver.scene.recipes import Recipe
 from marginlab.solver.scene.scene import Scene
 from tests.gui.files import dialogs
@@ -49,6 +49,16 @@ def test_the_answer_is_hidden_and_then_revealed_part_by_part(user):
         user.keys("Shift+X")
         assert seen(user) == [True] * count + [False] * (4 - count)
     assert user.document.scene.display.hidden == {Part.POINT_NUMBERS}
+
+
+@pytest.mark.parametrize("shape", ["overlapping", "moons", "trend", "clusters"])
+def test_the_plot_is_the_same_whatever_the_hidden_answer_is(user, shape):
+    scene = example(Recipe(shape, 30), Kernel("rbf" if shape == "moons" else "linear"))
+    pictures = []
+    for C, nu in ((0.02, 0.1), (30, 0.7)):
+        show(user, scene, C=C, nu=nu, hidden=ANSWER)
+        pictures.append(user.plot.grab().toImage())
+    assert pictures[0] == pictures[1]
 
 
 @pytest.mark.parametrize(

@@ -70,6 +70,16 @@ def test_no_view_draws_a_hidden_answer(user):
             assert pictures[0] == pictures[1], (name, view)
 
 
+def test_the_grid_search_hides_its_errors_with_the_answer(user):
+    user.document.open(example(Recipe("overlapping", 20)), "Twenty")
+    opened(user, "lab", "tune")
+    user.settle()
+    assert numbers_in(user.window.study.page)
+    user.focus(user.plot)
+    user.keys("X")
+    assert not numbers_in(user.window.study.page)
+
+
 def test_no_view_says_whether_a_hidden_problem_is_solvable(user):
     user.document.open(example(Recipe("xor", 4)).but(hard=True, hidden=ANSWER), "XOR")
     for name, view in [each for each in OWN if each[0] not in ("lab", "theory")]:
