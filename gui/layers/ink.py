@@ -1,5 +1,7 @@
 """What has been drawn and written by hand."""
 
+from dataclasses import replace
+
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 
@@ -8,7 +10,6 @@ from marginlab.gui.drawing.viewport import Viewport
 from marginlab.gui.state.frame import Frame
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.scene.ink import Label
-from marginlab.solver.scene.parts import Part
 from marginlab.solver.scene.scene import Scene
 
 from .layer import Handle, Key, Layer
@@ -26,7 +27,7 @@ class Ink(Layer):
         display, viewport, boxes = frame.scene.display, canvas.viewport, {}
         pen = canvas.pen(canvas.theme.accent, 3)
         pen.setCapStyle(Qt.PenCapStyle.RoundCap)
-        for stroke in display.strokes if frame.shows(Part.INK) else ():
+        for stroke in filter(frame.scene.sees, display.strokes):
             places = np.array(stroke.places)
             if len(places) == 1:
                 canvas.rings(places, 1, pen, pen.color())
@@ -34,7 +35,7 @@ class Ink(Layer):
                 canvas.curve(places, pen)
             else:
                 canvas.segments(places[:-1], places[1:], pen)
-        for note in display.notes if frame.shows(Part.INK) else ():
+        for note in filter(frame.scene.sees, display.notes):
             metrics, pixel = canvas.use_font(TYPE, bold=True), viewport.to_pixels(note.at)
             width, height = metrics.horizontalAdvance(note.text) + 8, metrics.height()
             if viewport.sees(pixel[None], width)[0]:
@@ -57,7 +58,7 @@ class Ink(Layer):
 
         def move(scene: Scene, to: Floats) -> Scene:
             x, y = (to + hold).tolist()
-            moved = (Label(note.text, (x, y)) if each is note else each for each in notes)
+            moved = (replace(note, at=(x, y)) if each is note else each for each in notes)
             return scene.but(notes=tuple(moved))
 
         return Handle("Move label", move)

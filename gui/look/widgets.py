@@ -143,6 +143,11 @@ def hand_back(widget: QWidget) -> None:
 class Count(QSpinBox):
     """A whole number. Enter ends the typing."""
 
+    def show_value(self, value: int) -> None:
+        if value != self.value():  # or a half-typed number would be lost
+            with QSignalBlocker(self):
+                self.setValue(value)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         super().keyPressEvent(event)
         if event.key() in ENTER:

@@ -83,7 +83,7 @@ def add_teaching_commands(workspace: Workspace, commands: Commands, plot: PlotVi
     ask = partial(_ask_for_new_point, workspace, plot)
     tip = "Get the prediction for a point that is not used for training"
     add("points.new", "Type a &New Point to Predict…", ask, "Shift+Q", tip=tip)
-    erase = commands.edit("Erase", lambda scene: scene.but(strokes=(), notes=()))
+    erase = commands.edit("Erase", Scene.without_ink)
     tip = "Erase every stroke of the pen and every text label"
     add("ink.erase", "&Erase Pen and Text", erase, "E", tip=tip)
 

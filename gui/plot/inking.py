@@ -29,7 +29,7 @@ class Draw(PlotGesture):
 
     def _extend(self, to: Floats) -> None:
         def change(scene: Scene) -> Scene:
-            strokes = (*self._before, Stroke(tuple(self._places)))
+            strokes = (*self._before, Stroke(tuple(self._places), scene.viewpoint))
             return scene.but(display=scene.display.revealing(Part.INK), strokes=strokes)
 
         self.at, viewport = to, self.plot.mapping()
@@ -50,6 +50,8 @@ class Erase(PlotGesture):
         scene, viewport = self.document.scene, self.plot.mapping()
 
         def touched(stroke: Stroke) -> bool:
+            if not scene.sees(stroke):
+                return False
             pixels = viewport.to_pixels(stroke.places) - to
             along = np.diff(pixels, axis=0, append=pixels[-1:])
             shares = -(pixels * along).sum(axis=1) / (along**2).sum(axis=1).clip(1e-9)
@@ -93,7 +95,9 @@ class LabelField(QLineEdit):
         def change(scene: Scene) -> Scene:
             notes = [each for each in scene.display.notes if each != old]
             display = scene.display.revealing(Part.INK)
-            return scene.but(display=display, notes=(*notes, *([Label(text, at)] if text else [])))
+            if text:
+                notes.append(Label(text, at, scene.viewpoint))
+            return scene.but(display=display, notes=tuple(notes))
 
         if self.hasFocus():
             self._plot.setFocus()

@@ -203,7 +203,7 @@ class LayeredPlot(Axes):
         if self._keys and canvas.on_screen and not self.gesture:
             self._fit_strip()
             keys = [key.text for group in self._groups() for key in group]
-            notes = self._frame.scene.display.notes if self._frame.shows(Part.INK) else ()
+            notes = filter(self._frame.scene.sees, self._frame.scene.display.notes)
             written = [each.text for each in canvas.tags] + [each.text for each in notes]
             said = [*self._surround.remarks, *titles, *written, *keys]
             self.setAccessibleDescription("; ".join(said))

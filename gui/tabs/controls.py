@@ -1,14 +1,27 @@
 """The controls of a study view. Each has a name for screen readers, and a tooltip."""
 
 from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QPushButton, QWidget
 
 from marginlab.gui.look.widgets import Count, described, plain_label
 from marginlab.gui.state.document import Document
+from marginlab.solver.scene.scene import Scene
+from marginlab.solver.scene.study_settings import COUNT_RANGES
 
 MAX_SEED = 2**31 - 1
 """The largest number that a spin box holds."""
+
+
+def keep(document: Document, label: str, gesture: object = None, **changes: Any) -> None:
+    """Put these `StudySettings` into the scene, as one step of Undo. The views then refresh."""
+
+    def change(scene: Scene) -> Scene:
+        return scene.but(study=replace(scene.display.study, **changes))
+
+    document.edit(label, change, gesture)
 
 
 def button(text: str, tip: str, run: Callable[[], object]) -> QPushButton:
@@ -42,6 +55,20 @@ def count_field(name: str, tip: str, low: int, high: int, value: int, **words: s
     count.setKeyboardTracking(False)
     described(count, name, tip)
     return count
+
+
+def kept_count(document: Document, setting: str, name: str, tip: str, **words: str) -> Count:
+    """A spin box that writes one of the `StudySettings`. Its view shows the value in it."""
+    low, high = COUNT_RANGES[setting]
+    count = count_field(name, tip, low, high, low, **words)
+    count.valueChanged.connect(lambda value: keep(document, f"Set {name}", **{setting: value}))
+    return count
+
+
+def kept_box(document: Document, setting: str, text: str, tip: str) -> QCheckBox:
+    """A check box that writes one of the `StudySettings`. Its view shows the value in it."""
+    box = check_box(text, tip, lambda: keep(document, text, **{setting: box.isChecked()}))
+    return box
 
 
 def in_row(*parts: QWidget | str, stretch: tuple[int, ...] = ()) -> QHBoxLayout:

@@ -21,7 +21,7 @@ from marginlab.solver.study.evaluation import (
 
 from .chart import Axis, Chart, Cursor, Curve
 from .confusion import percent
-from .controls import button, overlay_box
+from .controls import button, keep, overlay_box
 from .section import prose
 from .sheet import Line, Sheet, heading
 from .trained_view import ScoredView
@@ -47,18 +47,16 @@ class CurvesView(ScoredView):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.found: ScoredCurves | None = None
-        self.threshold = 0.0
         self.areas = Sheet(document, "Areas", "The area under each curve. A perfect model has 1")
         tip = "Drag along the curve, or use ← and →, to move the threshold"
         self.roc = Chart(document, "ROC curve", tip, lines=12, stretch=1)
         self.precision = Chart(document, "Precision-recall curve", tip, lines=12, stretch=1)
         for chart in (self.roc, self.precision):
             chart.dragged.connect(partial(self._drag, chart))
-            chart.stepped.connect(self._step)
-            chart.cancelled.connect(lambda _: self._move(0))
+            chart.stepped.connect(partial(self._step, chart))
         self.rates = Sheet(document, "At this threshold", "The scores of the rule f > threshold")
         tip = "The SVM's own rule is f > 0"
-        self.reset = button("Return the threshold to 0", tip, lambda: self._move(0))
+        self.reset = button("Return the threshold to 0", tip, lambda: self._move(0.0))
         story = prose(
             "The true positive rate, or recall, is TP/(TP + FN). The false positive rate (FPR) is "
             "FP/(FP + TN). Precision is TP/(TP + FP). Predictions always use the threshold 0."
@@ -90,11 +88,13 @@ class CurvesView(ScoredView):
             for name, key in areas.items()
         ]
         self.areas.show_lines([heading("area under", *curves), *lines])
-        self._move(self.threshold)
+        self._show_threshold(found, self.settings.threshold)
 
-    def _move(self, threshold: float) -> None:
-        assert self.found
-        self.threshold, curves = threshold, self.found.curves
+    def _move(self, threshold: float, gesture: object = None) -> None:
+        keep(self.document, "Move the threshold", gesture, threshold=float(threshold))
+
+    def _show_threshold(self, found: ScoredCurves, threshold: float) -> None:
+        curves = found.curves
         k, rule = curves.place_of(threshold), f"f > {show(threshold, digits=3)}"
         recall, precision = curves.recall[k], curves.precision[k]
         self.roc.show_cursor(Cursor(curves.false_positive_rate[k], recall))
@@ -106,7 +106,7 @@ class CurvesView(ScoredView):
         self.reset.setEnabled(threshold != 0)
         if threshold and self.section.current:
             label = f"threshold f = {show(threshold, digits=3)}"
-            self.sketch(Sketch(self.found.boundary_at(threshold), label, margins=False))
+            self.sketch(Sketch(found.boundary_at(threshold), label, margins=False))
         else:
             self.sketch(None)
 
@@ -114,13 +114,14 @@ class CurvesView(ScoredView):
         assert self.found
         c = self.found.curves
         x, y = (c.false_positive_rate, c.recall) if chart is self.roc else (c.recall, c.precision)
-        self._move(float(c.thresholds[np.hypot(*(chart.to_pixels(x, y) - pixel).T).argmin()]))
+        nearest = np.hypot(*(chart.to_pixels(x, y) - pixel).T).argmin()
+        self._move(c.thresholds[nearest], chart.edit_token)
 
-    def _step(self, direction: int, _: bool) -> None:
+    def _step(self, chart: Chart, direction: int, _: bool) -> None:
         assert self.found
         curves = self.found.curves
-        place = max(curves.place_of(self.threshold) + direction, 0)
-        self._move(float(curves.thresholds.take(place, mode="clip")))
+        place = max(curves.place_of(self.settings.threshold) + direction, 0)
+        self._move(curves.thresholds.take(place, mode="clip"), chart.edit_token)
 
 
 class CalibrationView(ScoredView):

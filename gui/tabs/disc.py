@@ -77,13 +77,13 @@ class _DiscDrawing(Drawing):
 class _Carry(Gesture):
     def __init__(self, disc: "Disc", at: Floats) -> None:
         super().__init__(at)
-        self.disc, self.before = disc, disc.X[disc.held].copy()
+        self.disc, disc.edit_token = disc, object()
 
     def move(self, to: Floats) -> None:
         self.disc.moved.emit(self.disc.held, self.disc.mapping().to_plane(to))
 
     def cancel(self) -> None:
-        self.disc.moved.emit(self.disc.held, self.before)
+        self.disc.document.abandon(self.disc.edit_token)
 
 
 class Disc(_DiscDrawing):

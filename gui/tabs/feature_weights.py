@@ -12,7 +12,7 @@ from marginlab.gui.state.document import Document
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.numbers import show
 
-from .controls import check_box
+from .controls import kept_box
 from .drawing import Drawing
 from .section import prose, why_no_optimum
 from .study_view import StudyView
@@ -65,18 +65,17 @@ class WeightsPicture(Drawing):
 class FeatureWeightsView(StudyView):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self._features = 0
         tip = "The features fill a square, row by row"
-        self.as_image = check_box("The features are pixels: show an image", tip, self.refresh)
+        text = "The features are pixels: show an image"
+        self.as_image = kept_box(document, "weights_as_image", text, tip)
         self.picture, self.story = WeightsPicture(document), prose()
         self.arrange(self.picture, self.story, above=[self.as_image])
 
     def refresh(self) -> None:
-        if (d := len(self.document.scene.data.features)) != self._features:
-            square = d > 1 and math.isqrt(d) ** 2 == d
-            self._features = d
-            self.as_image.setVisible(square)
-            self.as_image.setChecked(square and d >= _LEAST_SIDE**2)
+        d, wanted = len(self.document.scene.data.features), self.settings.weights_as_image
+        square = d > 1 and math.isqrt(d) ** 2 == d
+        self.as_image.setVisible(square)
+        self.as_image.setChecked(square and (d >= _LEAST_SIDE**2 if wanted is None else wanted))
         if optimum := self.optimum:
             self.section.answer(optimum.w)
         elif reason := why_no_optimum(self.document):

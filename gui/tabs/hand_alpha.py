@@ -12,10 +12,17 @@ from marginlab.gui.state.frame import Sketch
 from marginlab.solver import InputError
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.numbers import parse_number, show, typable
-from marginlab.solver.study.weak_duality import DualCurve, attempt, shortfall, sweep, with_alpha
+from marginlab.solver.study.weak_duality import (
+    DualCurve,
+    attempt,
+    is_feasible,
+    shortfall,
+    sweep,
+    with_alpha,
+)
 
 from .chart import Axis, Chart, Cursor, Curve
-from .controls import button, count_field, in_row
+from .controls import button, count_field, in_row, keep
 from .section import prose, unbroken
 from .sheet import Line, Sheet, heading, listed
 from .study_view import StudyView
@@ -28,18 +35,16 @@ class HandAlpha(StudyView):
         self.alpha = self._start = np.empty(0)
         """α now, and as it was when this row was taken up; the chart's curve goes from there."""
         self._y: Floats | None = None
-        self._balanced = True
         tip = "Whose α to set; selecting a point on the plot does the same"
         self.which = count_field("Point", tip, 1, 1, 1, prefix="Point ")
         self.which.valueChanged.connect(self._choose)
         self.field = Field("α", "This point's α, such as 0.5 or 1/3")
         self.field.entered.connect(self._type)
-        self.zero = button("All α = 0", "Start again", lambda: self._start_from(0 * self.alpha))
+        self.zero = button("All α = 0", "Start again", lambda: self._keep(np.empty(0)))
         self.best = button("Optimal α", "Close the duality gap", self._close_gap)
         tip = "Drag, or use the arrow keys, to set this α"
         self.chart = Chart(document, "D against one α", tip, 11)
-        self.chart.dragged.connect(lambda pixel: self._set(typable(self.chart.x_at(pixel))))
-        self.chart.cancelled.connect(self._set)
+        self.chart.dragged.connect(self._drag)
         self.chart.stepped.connect(self._step)
         self.note, self.sheet = prose(), Sheet(document, "Your α", "D(α) beside the optimal P")
         typed, buttons = in_row(self.which, "α =", self.field), in_row(self.zero, self.best)
@@ -47,16 +52,15 @@ class HandAlpha(StudyView):
 
     def refresh(self) -> None:
         if optimum := self.document.optimum:
-            y, problem = self._y, optimum.problem
-            # Moving points leaves α feasible; other labels or a smaller C do not.
-            same = y is not None and np.array_equal(y, problem.y) and self._balanced == problem.bias
-            if not same or (self.alpha > problem.bounds).any():
-                self._y, self._balanced = problem.y, problem.bias
+            problem, alpha = optimum.problem, np.array(self.settings.alpha)
+            if not is_feasible(problem, alpha):  # after other labels or a smaller C, but no move
+                alpha = np.zeros(len(problem.y))
+            if self._y is None or not np.array_equal(self._y, problem.y):
                 selection = self.document.frame().selected_points
-                self.alpha = self._start = np.zeros(len(problem.y))
                 self.row = int(selection[0] if len(selection) == 1 else optimum.alpha.argmax())
-            elif (self._start > problem.bounds).any():
-                self._start = self.alpha
+                self._y, self._start = problem.y, alpha
+            if not (np.array_equal(alpha, self.alpha) and is_feasible(problem, self._start)):
+                self.alpha = self._start = alpha
         self.section.ask_about_optimum(lambda best: partial(sweep, best, self._start, self.row))
         if not self.section.current:
             self.rest()
@@ -72,18 +76,18 @@ class HandAlpha(StudyView):
         selection = self.document.frame().selected_points
         if len(selection) == 1 and self.row != selection[0] < len(self.alpha):
             self.row = int(selection[0])
-            self._start_from(self.alpha)
+            self._start = self.alpha
+            self.refresh()
 
     def rest(self) -> None:
         self.sketch(None)
 
     def _close_gap(self) -> None:
         if optimum := self.document.optimum:
-            self._start_from(optimum.alpha)
+            self._keep(optimum.alpha)
 
-    def _start_from(self, alpha: Floats) -> None:
-        self.alpha = self._start = alpha
-        self.refresh()
+    def _keep(self, alpha: Floats, gesture: object = None) -> None:
+        keep(self.document, "Set α", gesture, alpha=tuple(alpha.tolist()))
 
     def show_answer(self, found: DualCurve) -> None:
         theme, name = self.document.appearance.theme, f"α{self.number(found.row, lowered=True)}"
@@ -99,15 +103,18 @@ class HandAlpha(StudyView):
                 self.which.setRange(first + 1, last + 1)
                 self.which.setValue(chosen + 1)
             note = "Drag in the chart, or type, to set one point's α. The plot shows the result."
-            if self._balanced:
+            if found.optimum.problem.bias:
                 note += f" The other α change to keep {unbroken('Σαₙyₙ = 0')}."
             self.note.setText(note)
             self._show_alpha()
 
+    def _drag(self, pixel: Floats) -> None:
+        self._set(typable(self.chart.x_at(pixel)), self.chart.edit_token)
+
     def _step(self, direction: int, large: bool) -> None:
         if self.section.current:
             step = self.chart.across.high / (10 if large else 100)
-            self._set(round(self.alpha[self.row] / step + direction) * step)
+            self._set(round(self.alpha[self.row] / step + direction) * step, self.chart.edit_token)
 
     def _type(self, text: str) -> None:
         try:
@@ -115,10 +122,10 @@ class HandAlpha(StudyView):
         except InputError as error:
             self.document.complain(str(error))
 
-    def _set(self, value: float) -> None:
+    def _set(self, value: float, gesture: object = None) -> None:
         if self.section.current and (optimum := self.document.optimum):
             self.alpha = with_alpha(optimum.problem, self._start, self.row, value)
-            self._show_alpha()
+            self._keep(self.alpha, gesture)
 
     def _show_alpha(self) -> None:
         if (optimum := self.document.optimum) is None:
@@ -136,7 +143,7 @@ class HandAlpha(StudyView):
             Line(["D(α)", *map(self.fixed, both)]),
             Line(["P − D(α)", *map(self.fixed, gaps)], lit=gaps[0] == 0),
         ]
-        if self._balanced:
+        if optimum.problem.bias:
             lines.append(Line(["Σαy", self.fixed(tried.balance), ""]))
         for n in rows:
             values = self.alpha[n], optimum.alpha[n]

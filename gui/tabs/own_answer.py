@@ -1,5 +1,6 @@
 """Check my answer: α, the hyperplane and the margin, each judged just as it is typed."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -18,9 +19,10 @@ from marginlab.solver.checking.typed_points import with_typed_points
 from marginlab.solver.checking.verdict import BoundaryVerdict, Verdict
 from marginlab.solver.scene import parts
 from marginlab.solver.scene.scene import Scene
+from marginlab.solver.scene.study_settings import StudySettings
 
 from . import sheet
-from .controls import button
+from .controls import button, keep
 from .section import MOST_HERE, prose, stack, why_no_optimum
 from .study_view import StudyView
 
@@ -74,7 +76,7 @@ class PointsLine(LineEdit):
             self.document.complain(str(error))
         else:
             self.clear()
-            self.document.open(scene, "Typed points", saved=False)
+            self.document.open(scene.but(study=StudySettings()), "Typed points", saved=False)
 
 
 class AnswerForm(StudyView):
@@ -86,8 +88,7 @@ class AnswerForm(StudyView):
         self.remarks = {name: plain_label(wrap=True) for name in _FIELDS}
         self._labels = {name: plain_label(label) for name, (label, _) in _FIELDS.items()}
         self.marks: dict[str, Verdict] = {}
-        self._given: dict[str, str] = {}
-        self._latest, self._origin, self._asked = ALPHA, document.origin, False
+        self._latest, self._asked = ALPHA, False
         self._task = Task(document.study_worker)
         self._task.done.connect(self._show)
         self._task.failed.connect(lambda error: self._show({}, str(error)))
@@ -96,7 +97,7 @@ class AnswerForm(StudyView):
             field = self.fields[name]
             described(field, f"Your {label}", tip)
             field.returnPressed.connect(partial(self._check, name))
-            field.textEdited.connect(partial(self._withdraw, name))
+            field.textEdited.connect(partial(self._type, name))
             self.remarks[name].setAccessibleName(f"Verdict on {label}")
             grid.addWidget(self._labels[name], 2 * place, 0)
             grid.addWidget(field, 2 * place, 1)
@@ -112,10 +113,11 @@ class AnswerForm(StudyView):
 
     def refresh(self) -> None:
         document, scene = self.document, self.document.scene
-        if document.origin is not self._origin:
-            self._origin, self._given = document.origin, {}
-            for field in self.fields.values():
-                field.clear()
+        typed = self.settings.answer
+        given = {name: getattr(typed, name) for name in self._parts if name in typed.checked}
+        for name, field in self.fields.items():
+            if field.text() != getattr(typed, name):
+                field.setText(getattr(typed, name))
         self.veil.setText("Reveal the answer" if is_hidden(document) else "Hide the answer")
         self.veil.setAccessibleName(self.veil.text())
         linear, n = scene.model.kernel.linear, len(scene.training.y)
@@ -129,9 +131,9 @@ class AnswerForm(StudyView):
         if (solution := document.solution) is None or not (solution.optimum or solution.witness):
             self._show({}, why_no_optimum(document))
         else:
-            self._task.start(partial(mark_parts, solution, dict(self._given)), n <= MOST_HERE)
+            self._task.start(partial(mark_parts, solution, given), n <= MOST_HERE)
             if self._task.busy:
-                self._show({}, "Checking…" if self._given else "")
+                self._show({}, "Checking…" if given else "")
 
     @property
     def _regression(self) -> bool:
@@ -150,14 +152,19 @@ class AnswerForm(StudyView):
         self.sketch(None)
 
     def _check(self, name: str | None = None) -> None:
-        self._given = {part: self.fields[part].text() for part in self._parts}
         self._latest, self._asked = name or self._latest, True
-        self.refresh()
-
-    def _withdraw(self, name: str, _: str) -> None:
-        """A verdict must not stand beside text that it has not judged."""
-        if self._given.pop(name, ""):
+        filled = frozenset(part for part, field in self.fields.items() if field.text())
+        if filled == self.settings.answer.checked:
             self.refresh()
+        else:
+            checked = replace(self.settings.answer, checked=filled)
+            keep(self.document, "Type an answer", self, answer=checked)
+
+    def _type(self, name: str, text: str) -> None:
+        """The part's verdict goes, because it must not stand beside text that it has not judged."""
+        typed = self.settings.answer
+        typed = replace(typed, checked=typed.checked - {name}, **{name: text})
+        keep(self.document, "Type an answer", self, answer=typed)
 
     def _switch(self) -> None:
         if is_hidden(self.document):

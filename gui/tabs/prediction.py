@@ -11,7 +11,7 @@ from marginlab.solver.study.evaluation import new_point_probabilities
 from marginlab.solver.tasks import POSITIVE
 
 from .confusion import percent, shortened
-from .controls import button, check_box, in_row
+from .controls import button, in_row, kept_box
 from .section import prose
 from .sheet import Line, Sheet, heading, listed
 from .trained_view import TrainedView
@@ -34,7 +34,7 @@ class PredictionView(TrainedView):
             for name, (text, tip) in _COMMANDS.items()
         )
         tip = "Of class +1, by Platt scaling"
-        self.probability = check_box("Show probabilities", tip, self.refresh)
+        self.probability = kept_box(document, "probabilities", "Show probabilities", tip)
         self.sheet = Sheet(document, "New points", "The prediction for each new point", 12)
         self.story = prose("New points that you type, or place on the plot, are listed here.")
         buttons = in_row(self.file, self.point_button)
@@ -44,7 +44,8 @@ class PredictionView(TrainedView):
         scene = self.document.scene
         two_classes = scene.data.task.has_classes and len(scene.class_pairs) == 1
         self.probability.setVisible(two_classes and Use.NEW_POINT in scene.data.uses)
-        self.ask(new_point_probabilities, two_classes and self.probability.isChecked())
+        self.probability.setChecked(self.settings.probabilities)
+        self.ask(new_point_probabilities, two_classes and self.settings.probabilities)
 
     def show_answer(self, found: tuple[TrainedModel, Floats]) -> None:
         trained, probabilities = found

@@ -13,6 +13,7 @@ from marginlab.solver.tasks import CLASSIFICATION, NOVELTY, POSITIVE, REGRESSION
 from marginlab.solver.text.validation import UNPROVED
 
 from .confusion import Confusion, percent
+from .controls import keep
 from .section import prose, unbroken
 from .sheet import Line, Sheet, heading
 from .trained_view import ScoredView
@@ -61,7 +62,6 @@ class ScoresView(ScoredView):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.found: Evaluation | None = None
-        self._set = "test"
         self._cell: tuple[int, int] | None = None
         self.unproved = plain_label(UNPROVED, wrap=True)
         self.scores = Sheet(document, "Scores", "The model's scores on each set of points")
@@ -75,7 +75,8 @@ class ScoresView(ScoredView):
         self.ask(evaluate)
 
     def _shown_set(self, found: Evaluation) -> str:
-        return self._set if "test" in found.scores else "training"
+        tested = "test" in found.scores and not self.settings.training_confusion
+        return "test" if tested else "training"
 
     def show_answer(self, found: Evaluation) -> None:
         if found is not self.found:
@@ -108,8 +109,8 @@ class ScoresView(ScoredView):
             self.confusion.show_score(score, trained.classes, name, self._cell)
 
     def _choose_set(self, name: str) -> None:
-        self._set, self._cell = name, None
-        self.section.show_again()
+        self._cell = None
+        keep(self.document, "Choose the set", training_confusion=name == "training")
 
     def _choose_cell(self, truth: int, predicted: int) -> None:
         if self.found and self.section.current:

@@ -1,5 +1,7 @@
 """Shattering: the larger the margin must be, the fewer dichotomies a line can produce."""
 
+import numpy as np
+
 from marginlab.gui.look.typeset import FormulaLabel
 from marginlab.gui.look.widgets import Field, Slider
 from marginlab.gui.state.document import Document
@@ -8,7 +10,7 @@ from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.numbers import parse_number, show
 from marginlab.solver.study.shattering import Shattering, into_disc, regular_polygon, shatter
 
-from .controls import in_row
+from .controls import in_row, keep
 from .disc import DichotomyGallery, Disc
 from .section import prose, stack, title, unbroken
 from .sheet import Line, Sheet
@@ -18,7 +20,7 @@ _TICKS = 100
 
 
 class ShatteringView(StudyView):
-    """Its points are its own, so the scene and its undo history are left alone."""
+    """Its points lie in the unit disc, and have nothing to do with the training points."""
 
     of_a_pair = False
 
@@ -48,10 +50,16 @@ class ShatteringView(StudyView):
         )
         parts = (row, self.verdict, self.gallery, self.disc, key, bound, self.sheet, note)
         stack(self, *parts)
-        self.rho = 0.5
 
-    def show_view(self, view: str | None) -> None:
-        self.X, self.chosen = regular_polygon(4 if view == "four" else 3), 3
+    @property
+    def X(self) -> Floats:
+        if self.view_name == "four":
+            return np.array(self.settings.four_points or regular_polygon(4))
+        return np.array(self.settings.three_points or regular_polygon(3))
+
+    @property
+    def rho(self) -> float:
+        return self.settings.least_margin
 
     def caption(self) -> str:
         return (
@@ -59,29 +67,26 @@ class ShatteringView(StudyView):
         )
 
     def _move(self, row: int, point: Floats) -> None:
-        self.X[row] = into_disc(point)
-        self.refresh()
+        X, name = self.X, "four_points" if self.view_name == "four" else "three_points"
+        X[row] = into_disc(point)
+        points = tuple(map(tuple, X.tolist()))
+        keep(self.document, "Move point", self.disc.edit_token, **{name: points})
 
     def _pick(self, dichotomy: int) -> None:
-        self.chosen = dichotomy
-        self.refresh()
+        keep(self.document, "Choose a dichotomy", self.gallery, dichotomy=int(dichotomy))
 
     def _set_rho(self, rho: float) -> None:
-        self.rho = rho
-        self.refresh()
+        keep(self.document, "Set ρ", self.slider.gesture, least_margin=rho)
 
     def _type(self, text: str) -> None:
         try:
-            if not 0 <= (rho := parse_number(text)) <= 1:
-                raise InputError("In the unit disc, ρ must be from 0 to 1.")
+            self._set_rho(parse_number(text))
         except InputError as error:
             self.document.complain(str(error))
-        else:
-            self._set_rho(rho)
 
     def refresh(self) -> None:
         look = self.document.fractions, self.document.appearance.theme
-        state = self.X.tolist(), self.rho, self.chosen, look
+        state = self.X.tolist(), self.rho, self.settings.dichotomy, look
         if state != self._shown:  # a drag on the main plot changes nothing here
             self._shown = state
             self._draw(shatter(self.X, self.rho))
@@ -90,8 +95,9 @@ class ShatteringView(StudyView):
         fractions, total = self.document.fractions, len(found.dichotomies)
         self.slider.show_value(self.rho * _TICKS)
         self.field.show_value(show(self.rho, fractions))
+        chosen = self.settings.dichotomy % total
         for picture in (self.disc, self.gallery):
-            picture.show_dichotomies(self.X, self.rho, found.dichotomies, self.chosen)
+            picture.show_dichotomies(self.X, self.rho, found.dichotomies, chosen)
         self.gallery.setAccessibleDescription(", ".join(map(self.gallery.caption, range(total))))
         verdict = "The points are shattered." if found.shattered else "They are not shattered."
         self.verdict.setText(f"{found.count} of {total} dichotomies have margin ≥ ρ. {verdict}")

@@ -15,6 +15,7 @@ from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import Sketch
 from marginlab.solver.basics.numbers import show_fixed, subscript
 from marginlab.solver.scene.captions import caption_of
+from marginlab.solver.scene.study_settings import StudySettings
 from marginlab.solver.solution import Optimum
 from marginlab.solver.study.needs import refusal
 from marginlab.solver.study.tabs import ViewListing
@@ -70,6 +71,11 @@ class StudyView(QWidget):
     def show_view(self, view: str | None) -> None:
         """Turn to one of the views that this widget serves. `refresh` follows."""
         self.view_name = view
+
+    @property
+    def settings(self) -> StudySettings:
+        """What has been typed or set in the study views. `controls.keep` changes it."""
+        return self.document.scene.display.study
 
     @property
     def withheld(self) -> bool:

@@ -14,7 +14,7 @@ from marginlab.solver.scene.recipes import SHAPES, Recipe
 from marginlab.solver.study.trials import TEST_POINTS, TRAINING_SHARE, Outcomes, Trials
 
 from .chart import Axis, Chart, Curve
-from .controls import count_field, in_row
+from .controls import in_row, kept_count
 from .long_work import LongWork
 from .section import prose
 from .sheet import Line, Sheet, heading
@@ -30,12 +30,13 @@ class TrialsView(StudyView):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self._recipe: Recipe | None = None
-        self.count = count_field("Trials", "How many", 1, 10_000, 200, suffix=" trials")
-        self.points = count_field("Points", "To train on, in each", 2, 5000, 40, suffix=" points")
-        self.seed = count_field("Seed", "It decides the samples", 0, 999, 0, prefix="seed ")
-        for count, step in ((self.count, 100), (self.points, 10), (self.seed, 1)):
-            count.setSingleStep(step)
-            count.valueChanged.connect(self.refresh)
+        self.count = kept_count(document, "trials", "Trials", "How many", suffix=" trials")
+        tip = "To train on, in each"
+        self.points = kept_count(document, "trial_points", "Points", tip, suffix=" points")
+        tip = "It decides the samples"
+        self.seed = kept_count(document, "trial_seed", "Seed", tip, prefix="seed ")
+        self.count.setSingleStep(100)
+        self.points.setSingleStep(10)
         self.chart = Chart(document, "The trials", "The spread over the trials", 10, stretch=1)
         self.sheet = Sheet(document, "Over the trials", "The mean, and the standard deviation")
         self.story = prose()
@@ -46,11 +47,11 @@ class TrialsView(StudyView):
 
     def refresh(self) -> None:
         data, model = self.document.scene.data, self.document.scene.model
-        recipe = data.recipe if has_generator(data) else None
+        recipe = self._recipe = data.recipe if has_generator(data) else None
         self.points.setVisible(recipe is not None)
-        if recipe != self._recipe:
-            self._recipe = recipe
-            self.points.setValue(recipe.size if recipe else self.points.value())
+        self.points.show_value(self.settings.trial_points or (recipe.size if recipe else 0))
+        self.count.show_value(self.settings.trials)
+        self.seed.show_value(self.settings.trial_seed)
         terms = self.count.value(), self.points.value(), self.seed.value()
         trials = Trials(data, model, *terms)
         self.run.ask(None if recipe else data, (recipe, model, terms), trials.advance)

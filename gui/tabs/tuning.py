@@ -46,7 +46,6 @@ class TuningView(StudyView):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.form = TuningForm(document)
-        self.form.changed.connect(self.refresh)
         self.search, self.table = SearchPart(document, self.form), ComparisonPart(document)
         stack(self, self.form, self.search, self.table)
 

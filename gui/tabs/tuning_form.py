@@ -1,9 +1,9 @@
 """The values that a grid search is to try, and how it is to score them."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
 from marginlab.gui.look.widgets import Field, Picker, plain_label
@@ -11,10 +11,11 @@ from marginlab.gui.state.document import Document
 from marginlab.solver.basics.conventions import sigma_from_gamma
 from marginlab.solver.basics.numbers import show, typable
 from marginlab.solver.learning.grid import SYMBOLS, Grid, parse_list, tunable, usual_grid
-from marginlab.solver.learning.tuning import VALIDATIONS, Validation
+from marginlab.solver.learning.tuning import Validation
 from marginlab.solver.scene.data import Use
+from marginlab.solver.scene.study_settings import VALIDATIONS
 
-from .controls import count_field, in_row
+from .controls import in_row, keep, kept_count
 
 _EXAMPLES = {
     "C": "0.1, 1, 10^3, hard",
@@ -28,8 +29,6 @@ _EXAMPLES = {
 
 class TuningForm(QWidget):
     """A list that is left empty stands for the usual values, which it shows in grey."""
-
-    changed = Signal()
 
     def __init__(self, document: Document) -> None:
         super().__init__()
@@ -46,28 +45,30 @@ class TuningForm(QWidget):
         self.kind = Picker("Validation", "Which points each setting is scored on")
         for kind, text in VALIDATIONS.items():
             self.kind.addItem(text, kind)
-        self.folds = count_field("Folds", "The number of folds, k", 2, 999, 10, suffix=" folds")
-        self._folds_chosen = False
-        self.folds.valueChanged.connect(lambda: setattr(self, "_folds_chosen", True))
+        self.folds = kept_count(
+            document, "folds", "Folds", "The number of folds, k", suffix=" folds"
+        )
         tip = "Shuffle the points and cross-validate this many times"
-        self.repeats = count_field("Repeats", tip, 1, 999, 1, prefix="repeats ")
+        self.repeats = kept_count(document, "repeats", "Repeats", tip, prefix="repeats ")
         tip = "The fraction of the training set that is held out for validation"
-        self.fraction = count_field("Validation set", tip, 5, 95, 30, suffix=" %")
+        self.fraction = kept_count(
+            document, "validation_percent", "Validation set", tip, suffix=" %"
+        )
         tip = "The same seed gives the same folds"
-        self.seed = count_field("Seed", tip, 0, 9999, 0, prefix="seed ")
+        self.seed = kept_count(document, "fold_seed", "Seed", tip, prefix="seed ")
         self._by, grid = plain_label("Score by"), QGridLayout(self)
         for line, (name, field) in enumerate(self.fields.items()):
-            field.entered.connect(partial(self._type, field))
+            field.entered.connect(partial(self._type, name))
             line -= name in ("sigma", "degree")  # γ and σ take turns in one line
             grid.addWidget(self._labels[name], line, 0)
             grid.addWidget(field, line, 1)
             if name == "gamma":
                 grid.addWidget(self.width_name, line, 0)
         counts = self.folds, self.repeats, self.fraction, self.seed
-        for count in counts:
-            count.valueChanged.connect(self.changed)
-        for picker in (self.width_name, self.kind):
-            picker.activated.connect(self.changed)
+        self.width_name.activated.connect(lambda n: keep(document, "γ or σ", by_sigma=n == 1))
+        self.kind.activated.connect(
+            lambda: keep(document, "Set Validation", validation=self.kind.currentData())
+        )
         grid.addWidget(self._by, line + 1, 0)
         grid.addWidget(self.kind, line + 1, 1)
         grid.addLayout(in_row(*counts), line + 2, 0, 1, 2)
@@ -96,13 +97,17 @@ class TuningForm(QWidget):
 
     def refresh(self, validated: bool) -> None:
         """Show the lists that the model has and, if `validated`, how settings are scored."""
-        scene = self._document.scene
+        scene, kept = self._document.scene, self._document.scene.display.study
+        self.width_name.setCurrentIndex(int(kept.by_sigma))
+        self.kind.setCurrentIndex(self.kind.findData(kept.validation))
+        points = len(scene.data.rows_for(Use.TRAINING))  # each fold needs one
+        self.folds.show_value(kept.folds or min(points, Validation.folds))
+        self.repeats.show_value(kept.repeats)
+        self.fraction.show_value(kept.validation_percent)
+        self.seed.show_value(kept.fold_seed)
         usual, rbf = self._usual(), scene.model.kernel.name == "rbf"
-        folds = min(max(len(scene.data.rows_for(Use.TRAINING)), 2), Validation.folds)
-        if not self._folds_chosen and folds != self.folds.value():  # each fold needs a point
-            with QSignalBlocker(self.folds):
-                self.folds.setValue(folds)
         for name, field in self.fields.items():
+            field.show_value(getattr(kept.grid, name))
             field.setVisible(name in usual)
             values = ", ".join(map(show, usual.get(name, ())))
             field.setPlaceholderText(values or "the model's own value")
@@ -119,7 +124,7 @@ class TuningForm(QWidget):
             for widget in widgets:
                 widget.setVisible(shown)
 
-    def _type(self, field: Field, text: str) -> None:
+    def _type(self, name: str, text: str) -> None:
         """Even a list with a mistake stays, to be corrected. The view says what is wrong."""
-        field.show_value(text)
-        self.changed.emit()
+        grid = replace(self._document.scene.display.study.grid, **{name: text})
+        keep(self._document, "Set the grid", grid=grid)

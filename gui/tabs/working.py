@@ -9,7 +9,7 @@ from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import Sketch
 from marginlab.solver.study.needs import WORKING, refusal
 
-from .controls import button
+from .controls import button, keep
 from .own_answer import PointsLine, is_hidden, numbering, reveal
 from .section import Section, prose, stack, why_no_optimum
 from .steps import Steps, Typeset, typeset_working
@@ -22,7 +22,6 @@ class WorkingView(StudyView):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self._typeset: Typeset | None = None
-        self._origin = document.origin
         self.count, self.current = 1, 0
         """How many steps are revealed, and the one whose points are lit."""
         self.back = button("Back", "Take the last step away", lambda: self._turn_to(self.count - 1))
@@ -47,8 +46,6 @@ class WorkingView(StudyView):
     def refresh(self) -> None:
         document, solution = self.document, self.document.solution
         self.points.follow_task()
-        if document.origin is not self._origin:
-            self._origin, self.count, self.current = document.origin, 1, 0
         if reason := refusal(document.scene, "The worked solution", WORKING):
             self.section.show_unavailable(reason)
         elif solution and (optimum := solution.optimum):
@@ -72,9 +69,8 @@ class WorkingView(StudyView):
         if self._typeset:
             if count > self._typeset.worked.statement_steps and is_hidden(self.document):
                 reveal(self.document)
-            self.count, self.current = count, count - 1
-            self._show(self._typeset)
-            self.steps.scroll_to(self.current)
+            count = max(1, min(count, len(self._typeset.worked.steps)))
+            keep(self.document, "Show steps", self, worked_steps=count)
 
     def _light(self, step: int) -> None:
         self.current = step
@@ -83,9 +79,12 @@ class WorkingView(StudyView):
     def _show(self, typeset: Typeset) -> None:
         self._typeset, worked = typeset, typeset.worked
         total, hidden = len(worked.steps), is_hidden(self.document)
-        self.count = max(1, min(self.count, worked.statement_steps if hidden else total))
-        self.current = max(0, min(self.current, self.count - 1))
+        count = max(1, min(self.settings.worked_steps, worked.statement_steps if hidden else total))
+        if turned := count != self.count:
+            self.count, self.current = count, count - 1
         self.steps.show_steps(typeset, self.count, self.current)
+        if turned:
+            self.steps.scroll_to(self.current)
         self.place.setText(f"{self.count} of {total}")
         self.next.setText(
             "Reveal" if hidden and self.count == worked.statement_steps else "Next step"

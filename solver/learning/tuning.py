@@ -23,6 +23,7 @@ from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.watch import checkpoint
 from marginlab.solver.scene.data import Data, Use
 from marginlab.solver.scene.model import Model
+from marginlab.solver.scene.study_settings import VALIDATIONS
 from marginlab.solver.scene.subproblem import Solutions
 from marginlab.solver.solution import Status
 from marginlab.solver.tasks import UNLABELLED
@@ -31,13 +32,6 @@ from .grid import SCALE, Grid, Setting, check_fits, fastest, scale_gamma
 from .leave_one_out import all_rows_matter, leave_one_out
 from .splits import holding_out, stratified_folds, stratified_sample
 from .trained_model import train, truth_of
-
-VALIDATIONS = {
-    "folds": "Cross-validation",
-    "loo": "Leave one out",
-    "holdout": "A validation set",
-    "test": "The test set",
-}
 
 
 @dataclass(frozen=True)

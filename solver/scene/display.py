@@ -10,6 +10,7 @@ from .class_pair import ClassPair
 from .ink import MAX_MARKS, Label, PlotMark, Stroke
 from .parts import Part, out_of_sight, revealing
 from .pose import Pose
+from .study_settings import StudySettings
 
 LEGEND = Part.LEGEND.value
 _MAX_EXTENT = 1e100
@@ -50,10 +51,11 @@ class Display:
     jitter: float = 0.5
     """The robustness overlay's noise, as a fraction of the points' spread."""
     rho: float = 0.0
-    """The least margin that counts, where a lesson shows every labelling of the points."""
+    """The least margin that counts, where a lesson shows every dichotomy of the points."""
     algorithm: AlgorithmSettings = field(default_factory=AlgorithmSettings)
     step: int = 1
     """The training algorithm that its study view follows, and how many steps it has taken."""
+    study: StudySettings = field(default_factory=StudySettings)
     view: View | None = None
     """None fits the points."""
     axes: tuple[int, int] | None = None

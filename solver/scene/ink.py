@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from marginlab.solver.basics.errors import InputError
 
+from .class_pair import ClassPair
+
 Place = tuple[float, float]
 
 MAX_MARKS, MAX_STROKE, MAX_LABEL = 200, 2000, 200
@@ -11,8 +13,20 @@ _MAX_EXTENT = 1e100
 
 
 @dataclass(frozen=True)
+class Viewpoint:
+    """One of the ways to plot more than two features. Ink is seen only in the one where it was
+    drawn, because in any other it would lie beside other points."""
+
+    axes: tuple[int, int] | None = None
+    solid: bool = False
+    along_w_of: ClassPair | None = None
+
+
+@dataclass(frozen=True)
 class Stroke:
     places: tuple[Place, ...]
+    viewpoint: Viewpoint | None = None
+    """Without one, it is always seen."""
 
     def __post_init__(self) -> None:
         if not 0 < len(self.places) <= MAX_STROKE:
@@ -26,6 +40,7 @@ class Label:
     """One line of plain text."""
     at: Place
     """The middle of its left edge."""
+    viewpoint: Viewpoint | None = None
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "text", " ".join(self.text.split()))

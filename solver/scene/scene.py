@@ -16,7 +16,9 @@ from marginlab.solver.tasks import LearningTask
 from .class_pair import ClassPair, Training
 from .data import SIGNS, Data
 from .display import Display
+from .ink import Label, Stroke, Viewpoint
 from .model import Model
+from .parts import Part
 from .subproblem import Name, Subproblem
 from .units import rescaled_display
 
@@ -169,6 +171,22 @@ class Scene:
         """What the subproblem that is shown predicts at a point with this f."""
         return self.data.task.prediction_text(f, self.names.of_class)
 
+    @property
+    def viewpoint(self) -> Viewpoint | None:
+        """How the points are plotted. None if there is only one way."""
+        d, display = len(self.data.features), self.display
+        if d <= 2 or self.data.targets is not None:
+            return None
+        if display.solid and d == 3:
+            return Viewpoint(solid=True)
+        if not display.axes and len(self.class_pairs) > 1 and display.shown == self.class_pair:
+            return Viewpoint(along_w_of=display.shown)
+        return Viewpoint(display.axes)
+
+    def sees(self, ink: Stroke | Label) -> bool:
+        """Whether it belongs on the plot as that is now."""
+        return self.display.shows(Part.INK) and ink.viewpoint in (None, self.viewpoint)
+
     # Edits
 
     def but(self, **changes: Any) -> Self:
@@ -186,6 +204,14 @@ class Scene:
             features=(names.x1, names.x2, *old[2:])[: len(old)],
             classes=tuple(sides.get(code, name) for code, name in enumerate(self.data.classes)),
         )
+
+    def without_ink(self) -> Self:
+        """Without the strokes and labels of its viewpoint. Those of other viewpoints stay."""
+        strokes, notes = (
+            tuple(ink for ink in inks if ink.viewpoint not in (None, self.viewpoint))
+            for inks in (self.display.strokes, self.display.notes)
+        )
+        return self.but(strokes=strokes, notes=notes)
 
     def with_overlay(self, name: str, on: bool) -> Self:
         return self.but(overlays=_switched(self.display.overlays, name, on))

@@ -10,7 +10,7 @@ from marginlab.solver.boundary import Boundary, Hyperplane, Precise
 
 from .data import Data
 from .display import Display
-from .ink import Place, Stroke
+from .ink import Place, Viewpoint
 from .scaling import Scaling
 
 
@@ -47,23 +47,23 @@ def rescaled_display(display: Display, old: Data, new: Data) -> Display:
         return display
     a, c = conversion(old.scaling, new.scaling)
     display = replace(display, view=None)
-    if len(a) == 1:  # the vertical axis is no feature
-        a, c = np.append(a, 1), np.append(c, 0)
-    elif new.task.has_targets or (len(a) > 2 and (display.solid or not display.axes)):
-        return display
-    elif len(a) > 2 and display.axes:
-        a, c = a[list(display.axes)], c[list(display.axes)]
-    if len(new.features) == 2 and display.own_line:
+    if len(a) == 2 and not new.task.has_targets and display.own_line:
         w = display.own_line[:2] / a
         b = display.own_line[2] - w @ c
         display = replace(display, own_line=(float(w[0]), float(w[1]), float(b)))
 
-    def moved(place: Place) -> Place:
-        x, y = (a * place + c).tolist()
+    def moved(place: Place, viewpoint: Viewpoint | None) -> Place:
+        if len(a) == 1:  # the vertical axis is no feature
+            return float(a[0] * place[0] + c[0]), place[1]
+        axes = (0, 1) if len(a) == 2 else (viewpoint or display).axes
+        if new.task.has_targets or not axes or max(map(abs, axes)) >= len(a):
+            return place
+        x, y = (a[list(axes)] * place + c[list(axes)]).tolist()
         return x, y
 
-    return replace(
-        display,
-        strokes=tuple(Stroke(tuple(map(moved, each.places))) for each in display.strokes),
-        notes=tuple(replace(note, at=moved(note.at)) for note in display.notes),
+    strokes = (
+        replace(stroke, places=tuple(moved(place, stroke.viewpoint) for place in stroke.places))
+        for stroke in display.strokes
     )
+    notes = (replace(note, at=moved(note.at, note.viewpoint)) for note in display.notes)
+    return replace(display, strokes=tuple(strokes), notes=tuple(notes))

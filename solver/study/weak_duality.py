@@ -18,6 +18,7 @@ from .duality import tidy_sum
 MAX_HAND_POINTS = 300
 _ROUNDING = 1e-12  # relative, of a sum over the points
 _BALANCED = 1e-14  # of Σαy before the other α were changed
+_FEASIBLE = 1e-9  # of Σα: an optimal α, which is one to start from, balances this well
 _SQUARABLE = 1e150
 
 
@@ -65,6 +66,14 @@ def dual_objective(problem: Problem, alpha: Floats, scores: Floats) -> float:
     """D(α) = Σαₙ − ½‖w‖², less Σαₙ²/(4Cₙ) for the squared loss. `scores` has each w·Φ(xₙ)."""
     ridge = alpha**2 @ (1 / (4 * problem.costs)) if problem.squared else 0
     return float(alpha.sum() - (alpha * problem.y) @ scores / 2 - ridge)
+
+
+def is_feasible(problem: Problem, alpha: Floats) -> bool:
+    """Whether there is one α for each point, within its box, and Σαy = 0 where there is a bias."""
+    if len(alpha) != len(problem.y) or (alpha > np.minimum(problem.bounds, _SQUARABLE)).any():
+        return False
+    balanced = not problem.bias or abs(alpha @ problem.y) <= _FEASIBLE * alpha.sum()
+    return bool(balanced and (alpha >= 0).all())
 
 
 def attempt(problem: Problem, alpha: Floats) -> DualPoint:

@@ -93,7 +93,8 @@ def test_alpha_by_hand_stays_below_the_primal(user):
 
     user.click(tab.best)
     assert cells(tab.sheet)["D(α)"][0] == "1.0000"
-    assert len(user.document.history.past) == 1
+    user.keys("Ctrl+Z")
+    assert tab.alpha[0] == 0.32
     opened(user, "duality", "kkt")
     assert user.document.sketch is None
 

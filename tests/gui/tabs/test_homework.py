@@ -90,7 +90,7 @@ def test_an_answer_is_judged_as_typed(user):
     user.fill(form.fields["margin"], "1.414")
     assert "wrong scale" in said(form, "line") and "width" in said(form, "margin")
     user.fill(form.fields["alpha"], ".5 .5 1 0")
-    assert said(form, "alpha") == "Right." and user.document.scene is scene
+    assert said(form, "alpha") == "Right." and user.document.scene.poses_same_problems(scene)
     user.drag((2, 0), (2.5, 0))
     assert "Your α gives" in said(form, "alpha")
 

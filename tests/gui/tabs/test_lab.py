@@ -177,8 +177,8 @@ def test_dragging_the_threshold_moves_the_boundary_on_the_plot(user, kernel):
     for chart, place in ((view.roc, (0.7, 1)), (view.precision, (0.2, 1))):
         user.drag(on_chart(user, reached(chart), 0.5), on_chart(user, chart, *place))
         moved = user.document.sketch.boundary(X)
-        assert moved == approx(user.document.optimum.boundary(X) - view.threshold)
-        assert (view.threshold < 0) == (chart is view.roc)
+        assert moved == approx(user.document.optimum.boundary(X) - view.settings.threshold)
+        assert (view.settings.threshold < 0) == (chart is view.roc)
         rates = np.mean(moved[y == 0] > 0), np.mean(moved[y == 1] > 0)
         assert (view.roc.marker.x, view.roc.marker.y) == approx(rates)
     user.keys("Right")
@@ -187,7 +187,7 @@ def test_dragging_the_threshold_moves_the_boundary_on_the_plot(user, kernel):
     opened(user, "lab", "test")
     assert user.document.sketch is None
     user.click(reached(opened(user, "lab", "curves").reset))
-    assert view.threshold == 0 and user.document.sketch is None
+    assert view.settings.threshold == 0 and user.document.sketch is None
 
 
 def test_platt_scaling_improves_the_calibration_and_shades_the_plot(user):

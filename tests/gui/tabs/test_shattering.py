@@ -49,7 +49,8 @@ def test_points_move_by_mouse_and_keys_and_stay_in_the_disc(user):
     assert np.hypot(*tab.X[0]) == pytest.approx(1)
     user.keys("Space", "Shift+Left")
     assert tab.X[1] == pytest.approx([0.75**0.5 - 0.2, -0.5])
-    assert len(user.document.history.past) == 1
+    user.keys("Ctrl+Z", "Ctrl+Z")  # each drag and each key is one step
+    assert tab.X[0] == pytest.approx([0, 0], abs=0.02)
 
 
 def test_a_narrow_gallery_is_no_shorter_so_the_scroll_bar_settles(user):

@@ -104,6 +104,7 @@ def test_the_newest_fixture_is_what_is_written_and_uses_every_field():
     other_kinds = {"task", "targets", "target_name", "type", "epsilon", "nu"}  # see test_tasks.py
     other_kinds |= {"schema", "unscaled"}  # see test_schema.py
     other_kinds |= {"algorithm", "step"}  # see gui/tabs/test_solver.py
+    other_kinds |= {"study"}  # see gui/tabs/test_kept_settings.py
     other_kinds |= {"marks"}  # see the lessons' tests
     assert {key for key in full if full[key] != default[key]} == (
         names - other_kinds - {"X", "labels", "uses", "class_pair", "scaling"}
