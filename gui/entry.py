@@ -58,6 +58,13 @@ def make_pdf(paper: "Paper") -> bytes:
     return paper_pdf(paper)
 
 
+def has_font(text: str) -> bool:
+    load_qt(for_window=False)
+    from .files import papers
+
+    return papers.has_font(text)
+
+
 def make_handout(lesson: "Lesson", options: "PrintOptions") -> bytes:
     load_qt(for_window=False)
     from .files.handout import lesson_pdf

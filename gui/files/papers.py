@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen, QPolygonF
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen, QPolygonF, QTextLayout
 
 from marginlab.gui.look.equations import Equation
 from marginlab.gui.look.pages import DPI, PAGE_BREAK, Block, Gap, Together, pdf_bytes, start_qt
@@ -35,6 +35,16 @@ def paper_pdf(paper: Paper) -> bytes:
         with stage(f"{paper.title}: typesetting part {number:,} of {total:,}", number, total):
             blocks += _blocks(section)
     return pdf_bytes(blocks, paper.title)
+
+
+def has_font(text: str) -> bool:
+    """Whether the installed fonts have every character. A missing one would print as a box."""
+    start_qt()
+    layout = QTextLayout(text)
+    layout.beginLayout()
+    layout.createLine()
+    layout.endLayout()
+    return all(0 not in run.glyphIndexes() for run in layout.glyphRuns())
 
 
 def _blocks(parts: list[Part]) -> Iterator[Block]:
@@ -95,7 +105,8 @@ class _BoxRow:
         painter.setPen(QPen(QColor(_INK), 0.8))
         for label, share, text in zip(boxes.labels, boxes.shares, boxes.texts, strict=True):
             painter.drawRect(cell := QRectF(left, box.top(), share * box.width(), box.height()))
-            _write_within(painter, cell.adjusted(8, 0, -8, 0), f"{label.text} {text}")
+            shown = f"{label.text} {text}" if has_font(text) else label.text
+            _write_within(painter, cell.adjusted(8, 0, -8, 0), shown)
             left = cell.right()
 
 

@@ -21,7 +21,7 @@ from marginlab.solver.homework.paper_files import (
 from marginlab.solver.homework.worksheets import MAX_VARIANTS, Student, WorksheetPlan
 
 from .marking import FileField
-from .papers import paper_pdf
+from .papers import has_font, paper_pdf
 from .writing import Writing
 
 _FORMATS = {".pdf": "PDF", ".tex": "LaTeX", ".xml": "Moodle XML", ".json": "JSON"}
@@ -109,7 +109,7 @@ class WorksheetForm(Form):
                 self._wants_workings,
             )
             self._workings.setChecked(self._plan.has_workings)
-            remarks = remarks_on(self._plan, self._format.currentData())
+            remarks = remarks_on(self._plan, self._format.currentData(), has_font)
         except InputError as error:
             reason = reason or str(error)
         self._reason.setText(reason or " ".join(remarks))

@@ -3,6 +3,7 @@
 import json
 import sys
 from argparse import Namespace
+from collections.abc import Callable
 
 import numpy as np
 
@@ -98,14 +99,14 @@ def _mark_text(problem: Problem, part: str, mark: Verdict) -> str:
     return f"{words}\n\nYours has {w}b = {show(f.b)} and {objective}.\n\n{table}"
 
 
-def run_worksheet(args: Namespace, make_pdf: MakePdf) -> int:
+def run_worksheet(args: Namespace, make_pdf: MakePdf, has_font: Callable[[str], bool]) -> int:
     check_extension(args.out, WORKSHEET_FORMATS)
     check_outputs(args.out, [args.roster], key_paths(args.out))
     roster = read_roster(args.roster) if args.roster else ()
     variants = 1 if args.variants is None else args.variants
     sizes = args.points, args.support_vectors
     plan = WorksheetPlan(args.kind, variants, args.seed, roster, *sizes, args.workings)
-    remarks = remarks_on(plan, args.out.suffix)
+    remarks = remarks_on(plan, args.out.suffix, has_font)
     with showing_progress():
         files = worksheet_files(plan, args.out, make_pdf)
     write_files(files)

@@ -6,6 +6,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.words import fold, listed, quoted, tidy
@@ -81,7 +82,9 @@ def _count_numbers(table: RawTable) -> float:
 
 def _text(cell: object) -> str:
     """As the sheet shows it: a workbook stores 2 as 2.0."""
-    return plain_number(cell) if isinstance(cell, float) else str(cell)
+    if isinstance(cell, float):
+        return plain_number(cell)
+    return str(getattr(cell, "value", cell))  # an error cell has a value such as “#NAME?”
 
 
 def _sheets(data: bytes) -> Iterator[tuple[str, list[list[object]]]]:
@@ -102,7 +105,7 @@ def _sheets(data: bytes) -> Iterator[tuple[str, list[list[object]]]]:
         for name in names:
             sheet = book.get_sheet_by_name(name, load_merged_cells=merges)
             check_shape(sheet.total_height, sheet.total_width, SPARE_LINES)
-            cells: list[list[object]] = [[*row] for row in sheet.to_python(skip_empty_area=False)]
+            cells: list[Any] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
             # A class may be written once, in a cell merged down its rows.
             for (top, left), (bottom, right) in sheet.merged_cell_ranges if merges else ():
                 for row in cells[top + 1 : bottom + 1]:

@@ -1,11 +1,12 @@
 """Marks a whole class's answers against a worksheet's key."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.watch import stage
+from marginlab.solver.basics.words import quoted
 from marginlab.solver.boundary import Boundary
 from marginlab.solver.checking.answer_parts import (
     ALPHA,
@@ -16,6 +17,7 @@ from marginlab.solver.checking.answer_parts import (
 )
 from marginlab.solver.checking.hyperplane import with_weights
 from marginlab.solver.checking.verdict import BoundaryVerdict, Fault, Verdict
+from marginlab.solver.files.cells import SHEET_ERROR
 from marginlab.solver.pipeline import solve
 from marginlab.solver.problem import Problem
 
@@ -72,6 +74,8 @@ class StudentMarks:
             name, mark = PART_NAMES[part], self.marks.get(part)
             if mark is None:
                 sentences.append(f"{name} was left blank.")
+            elif SHEET_ERROR.fullmatch(text := self.submissions[-1].answers[part]):
+                sentences.append(f"Check by hand: the spreadsheet has the error {text} for {name}.")
             elif not mark.readable:
                 sentences.append(
                     f"Check by hand: {name} cannot be read. {_shortened(mark.summary)}"
@@ -129,10 +133,13 @@ class ClassMarks:
         lines = [f"Marked: {len(marked):,} of {len(self.students):,}."]
         if marked:
             lines[0] += f" Their mean score is {sum(s.score for s in marked) / len(marked):.0%}."
+        unknown = [f"{quoted(row.id)} (line {row.line})" for row in self.unknown]
+        shortened = [s.student.id for s in marked if s.submissions[-1].id != s.student.id]
         for heading, ids in (
             ("Missing IDs", [s.student.id for s in self.students if not s.submissions]),
             ("Duplicate IDs", [s.student.id for s in marked if len(s.submissions) > 1]),
-            ("Unknown IDs, which were not marked", list(map(self._described, self.unknown))),
+            ("Unknown IDs, which were not marked", unknown),
+            ("IDs that were matched without their leading zeros", shortened),
             ("Answers that cannot be read", [s.student.id for s in marked if s.unreadable]),
         ):
             if ids:
@@ -141,20 +148,14 @@ class ClassMarks:
             lines += ["The commonest slips:", *(f"{count:>5} × {kind}" for kind, count in slips)]
         return lines
 
-    def _described(self, row: Submission) -> str:
-        """A spreadsheet may have dropped an ID's leading zeros, but only the lecturer can know."""
-        bare = row.id.lstrip("0").casefold()
-        like = [s.student.id for s in self.students if s.student.id.lstrip("0").casefold() == bare]
-        where = f"line {row.line}, perhaps {like[0]}" if like else f"line {row.line}"
-        return f"“{_shortened(row.id)}” ({where})"
-
 
 def mark_class(key: Sequence[tuple[Student, Problem]], rows: Sequence[Submission]) -> ClassMarks:
     """Each student's last row is judged against their own problem."""
     handed_in: dict[str, list[Submission]] = {student.id: [] for student, _ in key}
     unknown: list[Submission] = []
+    restored = _restored_ids(handed_in, {row.id for row in rows})
     for row in rows:
-        handed_in.get(row.id, unknown).append(row)
+        handed_in.get(restored.get(row.id, row.id), unknown).append(row)
     students = []
     for number, (student, problem) in enumerate(key, 1):
         own, marks = handed_in[student.id], {}
@@ -170,6 +171,14 @@ def mark_class(key: Sequence[tuple[Student, Problem]], rows: Sequence[Submission
                 marks = mark_parts(solution, {part: own[-1].answers[part] for part in parts})
         students.append(StudentMarks(student, problem, parts, own, marks))
     return ClassMarks(students, unknown)
+
+
+def _restored_ids(known: Collection[str], given: Collection[str]) -> dict[str, str]:
+    """The key's ID for each number that a spreadsheet may have made of it, such as 007 for 7.
+    There is none if two IDs give that number, or if the whole ID was also handed in."""
+    numbers = {id: id.lstrip("0") or "0" for id in known if id.isdecimal()}
+    counts = Counter(numbers.values())
+    return {number: id for id, number in numbers.items() if counts[number] == 1 and id not in given}
 
 
 def _shortened(text: str) -> str:

@@ -39,21 +39,23 @@ def key_paths(path: Path) -> list[Path]:
     return [key, key.with_suffix(".json")] if path.suffix.lower() in PAPER_FORMATS else []
 
 
-def remarks_on(plan: WorksheetPlan, extension: str) -> list[str]:
-    """Sentences on what the files will leave out. Raises InputError if that would be an ID."""
+def remarks_on(plan: WorksheetPlan, extension: str, has_font: Callable[[str], bool]) -> list[str]:
+    """Sentences on what the files will leave out. Raises InputError if that would be an ID.
+    `has_font` says whether a PDF can show a text."""
+    if extension.lower() not in PAPER_FORMATS:
+        return []
     remarks = []
-    if extension.lower() in PAPER_FORMATS and plan.workings is None and not plan.has_workings:
+    if plan.workings is None and not plan.has_workings:
         remarks.append(
             f"A key for more than {FEW_VARIANTS} variants has workings only if you ask for them."
         )
+    cause = "No font for its script is installed. Install one."
     if extension.lower() == ".tex":
-        if ids := [each.id for each in plan.students if not is_printable(each.id)]:
-            raise InputError(f"pdflatex has no font for the ID {quoted(ids[0])}. Choose PDF.")
-        if ids := [each.id for each in plan.students if not is_printable(each.name)]:
-            remarks.append(
-                "pdflatex has no font for some names, so their boxes are left for the students to "
-                f"fill in. Choose PDF to print them. Their IDs are {listed(ids)}."
-            )
+        has_font, cause = is_printable, "pdflatex has no font for its script. Choose PDF."
+    if ids := [each.id for each in plan.students if not has_font(each.id)]:
+        raise InputError(f"The ID {quoted(ids[0])} cannot be printed. {cause}")
+    if ids := [each.id for each in plan.students if not has_font(each.name)]:
+        remarks.append(f"The name is left blank for these IDs: {listed(ids)}. {cause}")
     return remarks
 
 

@@ -15,11 +15,12 @@ import openpyxl
 import pypdf
 import pytest
 
-from marginlab.solver import InputError, solve
+from marginlab.solver import InputError, Problem, solve
 from marginlab.solver.basics.numbers import parse_number
 from marginlab.solver.homework import exercises
 from marginlab.solver.homework.class_lists import mark_files, read_roster
 from marginlab.solver.homework.exercises import EXERCISE_KINDS, MAX_DENOMINATOR
+from marginlab.solver.homework.marking import Submission, mark_class
 from marginlab.solver.homework.worksheets import Student, WorksheetPlan, worksheet
 
 # Of the points and C that version 1.0.0 wrote for `worksheet --seed 7`.
@@ -115,7 +116,7 @@ def test_a_class_of_150_is_set_answered_and_marked(marginlab, tmp_path):
         if number % 6 != 5:
             rows.append(("2026-03-01 10:00", variant["id"], w, b, ", ".join(alpha), margin))
         expected.append(right)
-    earlier, stranger = ("", ids[0], "9, 9", "", "", ""), ("", "5", *rows[1][2:])
+    earlier, stranger = ("", ids[0], "9, 9", "", "", ""), ("", "999", *rows[1][2:])
     write_table(tmp_path / "answers.csv", [rows[0], earlier, *rows[:0:-1], stranger])
 
     done = marginlab("mark", "key.json", "answers.csv", "--json")
@@ -123,10 +124,10 @@ def test_a_class_of_150_is_set_answered_and_marked(marginlab, tmp_path):
     assert [[each[part] for part in rows[0][2:]] for each in done.json] == expected
     assert [each["score"] for each in done.json] == [sum(right) / 4 for right in expected]
     assert "2/‖w‖" in done.json[2]["feedback"] and "HYPERLINK" in done.json[4]["feedback"]
-    assert ids[5] in done.stderr and "“5”" in done.stderr
+    assert ids[5] in done.stderr and "“999”" in done.stderr
 
     marks = mark_files(tmp_path / "key.json", tmp_path / "answers.csv")
-    assert [row.id for row in marks.unknown] == ["5"]
+    assert [row.id for row in marks.unknown] == ["999"]
     assert [each.student.id for each in marks.students if len(each.submissions) > 1] == ids[:1]
     assert [each.student.id for each in marks.students if each.unreadable] == ids[4::6]
     assert [count for _, count in marks.slips] == [25, 25]
@@ -279,3 +280,39 @@ def test_an_answer_with_only_w_is_drawn(tmp_path, small_key):
     write_table(tmp_path / "a.csv", [("id", "w"), ("007", "2, 1")])
     boundary, *_ = mark_files(tmp_path / "key.json", tmp_path / "a.csv").students[0].drawing()
     assert [*boundary.weights, boundary.b] == pytest.approx([2, 1, -3])
+
+
+def test_a_name_with_no_font_is_left_blank_in_a_pdf(marginlab, tmp_path):
+    unassigned = "\U000e0fff\U0003fff0"
+    write_table(tmp_path / "c.csv", [("id", "name"), ("s1", "Zoë"), ("s2", f"Ming {unassigned}")])
+    done = marginlab("worksheet", "w.pdf", "--roster", "c.csv", "--no-workings")
+    first, second = (page.extract_text() for page in pypdf.PdfReader(tmp_path / "w.pdf").pages)
+    assert "Zoë" in first and "Ming" not in second
+    assert "s2" in done.stderr and "s1" not in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("known", "given", "marked"),
+    [
+        (["007", "08"], ["7"], ["007"]),
+        (["007", "07"], ["7"], []),
+        (["007", "7"], ["7"], ["7"]),
+        (["007"], ["007", "7"], ["007"]),
+    ],
+)
+def test_an_id_without_its_zeros_is_matched_if_there_is_no_doubt(known, given, marked):
+    problem = Problem([[0], [2]], [-1, 1])
+    rows = [Submission(id, line, {"b": "-1"}) for line, id in enumerate(given)]
+    marks = mark_class([(Student(id), problem) for id in known], rows)
+    assert [each.student.id for each in marks.students if each.score] == marked
+    assert len(marks.unknown) == len(given) - len(marked)
+
+
+def test_a_spreadsheet_s_error_is_not_a_blank_answer(tmp_path, small_key):
+    book = openpyxl.Workbook()
+    for row in [("id", "w", "b"), (7, "#NAME?", -1)]:
+        book.active.append(row)
+    assert book.active["B2"].data_type == "e"
+    book.save(tmp_path / "a.xlsx")
+    student = mark_files(tmp_path / "key.json", tmp_path / "a.xlsx").students[0]
+    assert student.unreadable and student.score == 0.5 and "#NAME?" in student.feedback
