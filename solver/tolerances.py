@@ -37,6 +37,9 @@ ON_BOUND = 1e-10
 """An α that misses a bound by less than this share of the largest α is on the bound."""
 ZERO_EIGENVALUE = 1e-14
 """An eigenvalue of K below this share of the largest is what rounding leaves of 0."""
+ZERO_VARIANCE = 1e-12
+"""A direction of feature space has no spread if its variance is below this share of K's entries.
+Centring K loses digits, so it is coarser than `ZERO_EIGENVALUE`."""
 
 # When an answer that passes the certificate is found again in higher precision.
 

@@ -31,7 +31,7 @@ class ForceArrows(Layer):
             return without_optimum(frame)
         margin = math.hypot(*(best.w / canvas.viewport.unit)) / best.norm**2  # in pixels
         strongest = np.clip(0.9 * margin, *np.multiply(_LENGTHS, canvas.scale)) / margin / best.norm
-        arrows = found.pushes * (strongest / best.alpha.max())
+        arrows = found.vectors * (strongest / best.alpha.max())
         count = len(found.rows)
         drawn = np.linspace(0, count - 1, min(count, _MOST)).round().astype(int)
         for row, place, arrow in zip(

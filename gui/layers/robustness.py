@@ -12,7 +12,13 @@ from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.numbers import counted
 from marginlab.solver.scene.parts import Part
 from marginlab.solver.study.needs import CLASSES, PLANE
-from marginlab.solver.study.robustness import Robustness, compare, jittered, show_sigma, sigma_of
+from marginlab.solver.study.robustness import (
+    error_rates,
+    jittered,
+    rounds_for,
+    show_sigma,
+    sigma_of,
+)
 
 from .layer import Key, Layer
 from .overlay import tag_line, without_optimum, your_line
@@ -31,7 +37,7 @@ class Jitter(Layer):
         scene, svm = frame.scene, frame.optimum.boundary if frame.optimum else None
         if frame.stale or not len(frame.y):
             return None
-        return partial(compare, frame.X, frame.y, scene.display.jitter, svm, your_line(frame))
+        return partial(error_rates, frame.X, frame.y, scene.display.jitter, svm, your_line(frame))
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
         scene, theme = frame.scene, canvas.theme
@@ -41,9 +47,7 @@ class Jitter(Layer):
         X, y = jittered(frame.X, frame.y, sigma, _SHOWN)
         _paint_cloud(canvas, X, y)
 
-        result: Robustness | None = self.result
-        rates = result.error_rates if result else {}
-        times = counted(result.rounds, "jitter") if result else "jitters"
+        rates, times = self.result or {}, counted(rounds_for(len(frame.y)), "jitter")
         keys = [Key(f"errors in {times} of {show_sigma(sigma)}")]
         for name, text, colour, present in (
             ("svm", "SVM", theme.ink, frame.optimum),
@@ -58,7 +62,7 @@ class Jitter(Layer):
                     tag_line(canvas, line, f"{rate} wrong", colour)
             elif name == "svm" and not present:
                 keys += without_optimum(frame, text)
-            elif present and not result:
+            elif present and self.result is None:
                 keys.append(Key(f"{text}: counting…"))
         return keys
 

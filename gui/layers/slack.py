@@ -39,7 +39,7 @@ class Slack(Layer):
         if not frame.shows(Part.SLACK):
             return [key]
         points, tagged = with_slack(frame, optimum.xi > 0)
-        if not len(points) or (found := slack_segments(optimum, points, (f, frame.X))) is None:
+        if not len(points) or (found := slack_segments(optimum, points, f, frame.X)) is None:
             return []
         for label in (-1, 1):
             if (mine := frame.y[points] == label).any():

@@ -10,7 +10,7 @@ from marginlab.solver import InputError
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.numbers import show, subscript
 from marginlab.solver.kernels import Kernel
-from marginlab.solver.study.gram import GramMatrix, gram_matrix, pair_geometry
+from marginlab.solver.study.gram import GramMatrix, eigenvalues, gram_matrix, pair_geometry
 
 from .chart import Axis, Chart, Curve
 from .gram_map import GramMap
@@ -70,7 +70,7 @@ class GramView(StudyView):
         for part in (self.spectrum, self.verdict):
             part.setVisible(doubtful)
         if doubtful:
-            self._show_eigenvalues(found.eigenvalues)
+            self._show_eigenvalues(eigenvalues(found.K))
         story = f"In feature space, {unbroken(_DISTANCE)}, and {unbroken(_COSINE)}."
         if found.thinned:
             story += f" The matrix shows {len(found.K)} of the {len(scene.training.y):,} points."

@@ -1,13 +1,13 @@
 """Two views of why a solution is optimal: the Lagrangian, and the KKT conditions."""
 
 from functools import partial
-from itertools import groupby
 
 import numpy as np
 
 from marginlab.gui.state.document import Document
 from marginlab.solver.basics.numbers import counted, show, subscript
-from marginlab.solver.study.duality import BiasRule, Duality, explain, tidy_sum
+from marginlab.solver.study.duality import BiasRule, Duality, explain
+from marginlab.solver.study.rounding import tidy_sum
 
 from .formulas import Formulas, symbols_of
 from .section import prose, title, unbroken
@@ -120,9 +120,9 @@ class Conditions(_OptimalityView):
     def show_answer(self, duality: Duality) -> None:
         self.define_symbols(duality)
         lines: list[Line] = []
-        for name, group in groupby(duality.conditions, lambda each: each.name):
+        for name, formulas in duality.violations.items():
             lines.append(heading(name, "" if lines else "violation"))
-            lines += [Line([each.formula, show(each.residual, digits=2)]) for each in group]
+            lines += [Line([formula, show(worst, digits=2)]) for formula, worst in formulas.items()]
         self.conditions.show_lines(lines)
 
         optimum, says, answer = duality.optimum, duality.statement, duality.optimum.general

@@ -18,6 +18,7 @@ from marginlab.solver.pipeline import solve
 from marginlab.solver.problem import Problem
 from marginlab.solver.solution import Optimum, Solution
 
+from .rounding import snapped
 from .statement import Statement, statement
 
 STATIONARITY, PRIMAL, DUAL, COMPLEMENTARY = CONDITIONS = (
@@ -53,15 +54,6 @@ class Bias:
     """For a free support vector, 1 if it is α* that is free, and otherwise 0."""
 
 
-@dataclass(frozen=True)
-class Condition:
-    name: str
-    """One of CONDITIONS."""
-    formula: str
-    residual: float
-    """The worst violation; 0 where it holds exactly."""
-
-
 @dataclass(frozen=True, eq=False)
 class Duality:
     optimum: Optimum
@@ -79,7 +71,8 @@ class Duality:
     r: Floats | None
     """Each row's multiplier of ξ ≥ 0; None where α has no upper bound."""
     bias: Bias
-    conditions: tuple[Condition, ...]
+    violations: dict[str, dict[str, float]]
+    """For each of CONDITIONS, the worst violation of each of its formulas."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,6 +90,7 @@ class BothSolutions:
 
 
 def explain(optimum: Optimum) -> Duality:
+    """The Lagrangian's terms, the KKT conditions and the rule for b, at this optimum."""
     answer, says, problem = optimum.general, statement(optimum.problem), optimum.problem
     general, family, sides = answer.problem, problem.kernel.family, len(says.stars)
     support = np.flatnonzero(optimum.support)
@@ -115,10 +109,9 @@ def explain(optimum: Optimum) -> Duality:
     if r is not None:
         for star, product in zip(says.stars, (r * answer.xi).reshape(sides, -1), strict=True):
             terms[f"− Σrₙ{star}ξₙ{star}"] = -product.sum()
-    conditions = [
-        Condition(name, formula, float(np.max(violation, initial=0)))
-        for name, formula, violation in _violations(answer, says, w_terms)
-    ]
+    violations: dict[str, dict[str, float]] = {name: {} for name in CONDITIONS}
+    for name, formula, values in _violations(answer, says, w_terms):
+        violations[name][formula] = float(np.max(values, initial=0))
     return Duality(
         optimum=optimum,
         statement=says,
@@ -129,7 +122,7 @@ def explain(optimum: Optimum) -> Duality:
         surplus=surplus,
         r=r,
         bias=_bias(answer),
-        conditions=tuple(sorted(conditions, key=lambda each: CONDITIONS.index(each.name))),
+        violations=violations,
     )
 
 
@@ -173,12 +166,6 @@ def nu_variable(answer: Candidate) -> float:
     return answer.rho if answer.problem.max_rho else -answer.rho
 
 
-def tidy_sum(terms: Floats) -> Floats:
-    """The sum of the rows, with 0 where they cancel but for rounding."""
-    total = terms.sum(axis=0)
-    return np.where(np.abs(total) <= tolerances.BALANCED * np.abs(terms).sum(axis=0), 0.0, total)
-
-
 def _bias(answer: Candidate) -> Bias:
     general, y = answer.problem, answer.problem.y
     free, count = (answer.alpha > 0) & ~answer.bounded, len(general.X)
@@ -194,7 +181,7 @@ def _bias(answer: Candidate) -> Bias:
     away = np.abs(answer.margins - answer.rho)
     rows = [int(np.where(group, away, np.inf).argmin()) for group in groups if group.any()]
     points, scores = [row % count for row in rows], answer.f - answer.boundary.b
-    scores = np.where(np.abs(scores) > tolerances.ZERO_F * np.abs(scores).max(), scores, 0.0)
+    scores = snapped(scores, tolerances.ZERO_F * np.abs(scores).max())
     return Bias(rule, tuple(points), tuple(scores[points].tolist()), int(free.argmax()) // count)
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.linalg import eigh
 
+from marginlab.solver import tolerances
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import subscript
@@ -31,8 +32,7 @@ PRESETS: dict[str, Kernel] = {
 
 _LANDMARKS = 100  # the points that choose the principal directions
 _GRID_LINES, _KNOTS = 13, 40
-_MOST_PULLED = 50  # features
-_NO_SPREAD = 1e-12  # of K's size: a direction with less variance is rounding error
+_MAX_DRAGGED_FEATURES = 50
 _ON_A_LINE = 1e-9  # of the points' span
 _DAMPINGS = np.geomspace(1e-18, 1e3, 22)
 _TYPESETTING = (
@@ -124,18 +124,10 @@ def typeset(formula: str) -> str:
     return formula
 
 
-def picture(solution: Solution, previous: FeaturePicture | None = None) -> FeaturePicture:
-    """The training points after Φ. Given the picture from before an edit, the axes do not flip."""
-    shown = _picture(solution, previous)
-    _check_defined(shown.Z)
-    return shown
-
-
 def embedding(solution: Solution, X: Floats, previous: FeaturePicture | None = None) -> Embedding:
     """The picture with all the rows X, which may be more than the problem's points, and a grid."""
     shown = picture(solution, previous)
-    places, grid = shown.rows(X), _grid(X)
-    _check_defined(places)
+    places, grid = _defined(shown.rows(X)), _grid(X)
     if solution.problem.kernel.linear or grid is None:
         return Embedding(shown, places, polylines(np.empty((0, 1, 2))), False)
     with np.errstate(all="ignore"):  # a typed Φ may be undefined between the points
@@ -143,9 +135,8 @@ def embedding(solution: Solution, X: Floats, previous: FeaturePicture | None = N
         net[~(np.abs(net) <= MAX_COORDINATE)] = np.nan
         # Where Φ jumps, as 1/x does, a line must not be drawn across the gap.
         steps = np.hypot(*np.diff(net, axis=1).T).T
-        net[:, 1:][
-            steps > 25 * np.median(np.nan_to_num(steps)) + np.ptp(places, axis=0).max() / 2
-        ] = np.nan
+        longest = 25 * np.median(np.nan_to_num(steps)) + np.ptp(places, axis=0).max() / 2
+        net[:, 1:][steps > longest] = np.nan
     return Embedding(shown, places, polylines(net), len(grid) == 1)
 
 
@@ -177,24 +168,25 @@ def _in_a_plane(kernel: Kernel, X: Floats) -> Floats:
     return Z if Z.shape[1] == 2 else np.insert(Z, 1, 0, axis=1)
 
 
-def _check_defined(Z: Floats) -> None:
+def _defined(Z: Floats) -> Floats:
+    """The places Z, if Φ is defined at every point."""
     if not (defined := (np.abs(Z) <= MAX_COORDINATE).all(axis=1)).all():
         raise undefined_at(int(defined.argmin()))
+    return Z
 
 
-def _picture(solution: Solution, previous: FeaturePicture | None) -> FeaturePicture:
+def picture(solution: Solution, previous: FeaturePicture | None = None) -> FeaturePicture:
+    """The training points after Φ. Given the picture from before an edit, the axes do not flip."""
     problem, optimum = solution.problem, solution.optimum
     kernel, X = problem.kernel, problem.X
     if optimum and optimum.norm == 0:
         optimum = None
     if count := _coordinates_drawn(problem):
         names = ["x₁", "x₂"] if kernel.linear else [*map(typeset, kernel.coordinates)]
-        Z = _in_a_plane(kernel, X)
+        Z = _defined(_in_a_plane(kernel, X))
         titles = f"z₁ = {names[0]}", f"z₂ = {names[1]}" if count == 2 else ""
-        if optimum is None:
+        if optimum is None or (w := optimum.boundary.weights) is None:
             return FeaturePicture(solution, Z, titles, None)
-        w = optimum.boundary.weights
-        assert w is not None
         return FeaturePicture(solution, Z, titles, Hyperplane(np.append(w, 0)[:2], optimum.b))
 
     titles, line = ("u₁, widest spread", "u₂, next widest"), None
@@ -205,7 +197,7 @@ def _picture(solution: Solution, previous: FeaturePicture | None) -> FeaturePict
         line = Hyperplane(np.array([optimum.norm, 0.0]), optimum.b)
     projection = _projection(problem, optimum, previous)
     f = optimum.margins * problem.y if optimum else None
-    return FeaturePicture(solution, projection(X, f), titles, line, projection)
+    return FeaturePicture(solution, _defined(projection(X, f)), titles, line, projection)
 
 
 def _projection(
@@ -215,7 +207,7 @@ def _projection(
     kernel, landmarks = problem.kernel, problem.X[evenly_spaced(len(problem.y), _LANDMARKS)]
     n, diameter = len(landmarks), float(np.linalg.norm(np.ptp(problem.X, axis=0)))
     K = kernel.family.shifted_gram(landmarks, landmarks, diameter)
-    least = _NO_SPREAD * n * np.abs(K).max()
+    least = tolerances.ZERO_VARIANCE * n * np.abs(K).max()
     K = K - K.mean(axis=0)
     K -= K.mean(axis=1, keepdims=True)
     along = np.zeros(n)
@@ -262,10 +254,8 @@ def _approach(shown: FeaturePicture, x: Floats, target: Floats) -> Floats:
     """The point near x that is drawn closest to `target`, by damped Gauss–Newton steps."""
     if shown.problem.kernel.linear and not shown.projection:
         return target[: len(x)]
-    if len(x) > _MOST_PULLED:
-        raise InputError(
-            f"Here a point can be dragged only if it has up to {_MOST_PULLED} features."
-        )
+    if len(x) > _MAX_DRAGGED_FEATURES:
+        raise InputError(f"Here a dragged point can have up to {_MAX_DRAGGED_FEATURES} features.")
     # With thousands of support vectors a round is slow; the next mouse move carries on from here.
     rounds = int(np.clip(15_000 // len(shown.Z), 2, 40)) if shown.projection else 40
     size = float(np.linalg.norm(np.ptp(shown.problem.X, axis=0))) or float(np.abs(x).max()) or 1.0

@@ -12,6 +12,8 @@ from marginlab.solver.pipeline import solve
 from marginlab.solver.problem import Problem
 from marginlab.solver.solution import Optimum
 
+from .rounding import snapped
+
 
 @dataclass(frozen=True, eq=False)
 class Hulls:
@@ -33,10 +35,10 @@ class Hulls:
 class Segments:
     """A segment from each of some points to the nearest place on a line."""
 
-    rows: Rows
     points: Floats
     feet: Floats
     distances: Floats
+    """Each has the sign of the side of the line that its point is on."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +47,7 @@ class Forces:
 
     rows: Rows
     places: Floats
-    pushes: Floats
+    vectors: Floats
     totals: tuple[float, float]
     """Σα of the positive class and of the negative one."""
     net_force: Floats
@@ -81,6 +83,7 @@ def hull_rows(X: Floats) -> Rows:
 
 
 def hulls(X: Floats, y: Floats) -> Hulls:
+    """The hulls of points X of shape (n, 2) with labels y = ±1."""
     positive, negative = (side[hull_rows(side)] for side in (X[y > 0], X[y < 0]))
     corners = np.vstack([positive, negative])
     labels = np.repeat([1.0, -1.0], [len(positive), len(negative)])
@@ -95,7 +98,7 @@ def hulls(X: Floats, y: Floats) -> Hulls:
 
 def perpendiculars(line: Hyperplane, X: Floats) -> Segments | None:
     """The segments from the points to the line, of signed length f(x)/‖w‖. None when w = 0."""
-    return _to_level(line, X, np.arange(len(X)), 0.0)
+    return _to_level(line, X, 0.0)
 
 
 def farthest(line: Hyperplane, X: Floats) -> Rows:
@@ -103,20 +106,12 @@ def farthest(line: Hyperplane, X: Floats) -> Rows:
     return np.array([np.abs(line(X)).argmax()]) if len(X) else np.empty(0, np.intp)
 
 
-def slack_segments(
-    optimum: Optimum, rows: Rows | None = None, seen: tuple[Hyperplane, Floats] | None = None
-) -> Segments | None:
-    """The segment from each point with ξ > 0 to its margin, ξ/‖w‖ away. None without a line.
+def slack_segments(optimum: Optimum, rows: Rows, line: Hyperplane, X: Floats) -> Segments | None:
+    """The segment from each of these points to its margin, ξ/‖w‖ away. None when w = 0.
 
-    `seen` is the line and the points in a projection that keeps their distances.
+    `line` and X are the boundary and all the points, in a plane that keeps their distances.
     """
-    if seen is None:
-        if optimum.w is None:
-            return None
-        seen = Hyperplane(optimum.w, optimum.b), optimum.problem.X
-    rows, y = np.flatnonzero(optimum.xi > 0) if rows is None else rows, optimum.problem.y
-    found = _to_level(*seen, rows, y[rows])
-    return found and Segments(rows, found.points, found.feet, optimum.xi[rows] / optimum.norm)
+    return _to_level(line, X[rows], optimum.problem.y[rows])
 
 
 def forces(optimum: Optimum) -> Forces | None:
@@ -124,22 +119,23 @@ def forces(optimum: Optimum) -> Forces | None:
 
     The forces cancel as Σαy = 0, and the torques as Σαyx lies along w.
     """
-    if optimum.w is None:
+    rows = np.flatnonzero(optimum.support)
+    X, y, alpha, w = (
+        optimum.problem.X[rows],
+        optimum.problem.y[rows],
+        optimum.alpha[rows],
+        optimum.w,
+    )
+    if w is None or not (found := _to_level(Hyperplane(w, optimum.b), X, y)):
         return None
-    rows, y = np.flatnonzero(optimum.support), optimum.problem.y
-    found = _to_level(Hyperplane(optimum.w, optimum.b), optimum.problem.X, rows, y[rows])
-    if found is None:
-        return None
-    alpha, normal = optimum.alpha[rows], optimum.w / optimum.norm
-    pushes = np.outer(-alpha * y[rows], normal)
-    totals = float(alpha[y[rows] > 0].sum()), float(alpha[y[rows] < 0].sum())
-    arms = found.feet - found.feet[0]
-    force = (totals[1] - totals[0]) * normal
-    torque = float(arms[:, 0] @ pushes[:, 1] - arms[:, 1] @ pushes[:, 0])
+    normal, arms = w / optimum.norm, found.feet - found.feet[0]
+    vectors = np.outer(-alpha * y, normal)
+    totals = float(alpha[y > 0].sum()), float(alpha[y < 0].sum())
     rounding = tolerances.EQUALITY * sum(totals)
-    force[np.abs(force) <= rounding] = 0
-    torque = 0.0 if abs(torque) <= rounding * np.abs(arms).max() else torque
-    return Forces(rows, found.feet, pushes, totals, force, torque)
+    force = snapped((totals[1] - totals[0]) * normal, rounding)
+    torque = arms[:, 0] @ vectors[:, 1] - arms[:, 1] @ vectors[:, 0]
+    torque = float(snapped(torque, rounding * np.abs(arms).max()))
+    return Forces(rows, found.feet, vectors, totals, force, torque)
 
 
 def noise_circles(distances: Floats, radius: float, most: int) -> Circles:
@@ -149,10 +145,9 @@ def noise_circles(distances: Floats, radius: float, most: int) -> Circles:
     return Circles(radius, rows, gaps[rows], int(np.count_nonzero(gaps < 0)))
 
 
-def _to_level(line: Hyperplane, X: Floats, rows: Rows, level: Floats | float) -> Segments | None:
-    norm = np.hypot(*line.weights)
-    if norm == 0:
+def _to_level(line: Hyperplane, X: Floats, level: Floats | float) -> Segments | None:
+    """The segments from the points to the line f = level."""
+    if not (norm := np.hypot(*line.weights)):
         return None
-    points = X[rows]
-    distances = (line(points) - level) / norm
-    return Segments(rows, points, points - np.outer(distances, line.weights / norm), distances)
+    distances = (line(X) - level) / norm
+    return Segments(X, X - np.outer(distances, line.weights / norm), distances)

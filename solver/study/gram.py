@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from scipy.linalg import eigvalsh
@@ -11,6 +10,8 @@ from marginlab.solver import tolerances
 from marginlab.solver.basics.arrays import EPS, Floats, Rows
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.kernels import Kernel
+
+from .rounding import snapped
 
 MAX_GRAM_POINTS = 400
 
@@ -23,10 +24,6 @@ class GramMatrix:
     """How many of these points are of class +1."""
     K: Floats
     thinned: bool
-
-    @cached_property
-    def eigenvalues(self) -> Floats:
-        return eigenvalues(self.K)
 
 
 @dataclass(frozen=True)
@@ -46,8 +43,8 @@ class PairGeometry:
 def eigenvalues(K: Floats) -> Floats:
     """The eigenvalues of a Gram matrix, largest first, with 0 for those that are only rounding.
     A negative one proves that K is not a kernel."""
-    values = eigvalsh(K)[::-1]
-    return np.where(np.abs(values) <= tolerances.ZERO_EIGENVALUE * np.abs(values).max(), 0, values)
+    values = np.asarray(eigvalsh(K)[::-1], np.float64)
+    return snapped(values, tolerances.ZERO_EIGENVALUE * np.abs(values).max())
 
 
 def gram_matrix(kernel: Kernel, X: Floats, signs: Floats, wanted: Rows) -> GramMatrix:
@@ -70,6 +67,7 @@ def gram_matrix(kernel: Kernel, X: Floats, signs: Floats, wanted: Rows) -> GramM
 
 
 def pair_geometry(kernel: Kernel, x: Floats, z: Floats) -> PairGeometry:
+    """The distance and the angle between Φ(x) and Φ(z), for two points of shape (features,)."""
     pair, family = np.array([x, z]), kernel.family
     (xx, xz), (_, zz) = _kernel_values(kernel, pair).tolist()
     cosine = xz / math.sqrt(xx) / math.sqrt(zz) if min(xx, zz) > 0 else math.nan

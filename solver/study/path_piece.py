@@ -19,6 +19,8 @@ from numpy.typing import NDArray
 
 from marginlab.solver.basics.arrays import Floats, Mask, Rows
 
+from .rounding import snapped
+
 States: TypeAlias = NDArray[np.int8]
 ZERO, FREE, BOUNDED = 0, 1, 2
 
@@ -63,7 +65,7 @@ def piece_with(states: States, Z: Floats, tie: float) -> PathPiece | None:
     The rows of Z are the zₙ of points in the unit ball, and distances below `tie` count as 0.
     """
     free, bounded = np.flatnonzero(states == FREE), states == BOUNDED
-    bounded_sum = _snapped(bounded @ Z, tie)  # the bounded points' share of Σαₙzₙ, per unit of C
+    bounded_sum = snapped(bounded @ Z, tie)  # the bounded points' share of Σαₙzₙ, per unit of C
     if len(free):
         u, alpha, multiplier, unseen = _solve_equations(Z[free], bounded_sum, tie)
     elif bounded_sum[0] == 0:
@@ -72,9 +74,9 @@ def piece_with(states: States, Z: Floats, tie: float) -> PathPiece | None:
     else:
         return None  # Σαy ≠ 0
 
-    excess = _snapped(Z @ u - _ONE, tie * (np.abs(Z) @ np.abs(u) + _ONE))  # mₙ − 1
+    excess = snapped(Z @ u - _ONE, tie * (np.abs(Z) @ np.abs(u) + _ONE))  # mₙ − 1
     rounding = tie * (np.abs(alpha).max(axis=0, initial=0) + _C)
-    alpha, room = _snapped(alpha, rounding), _snapped(_C - alpha, rounding)
+    alpha, room = snapped(alpha, rounding), snapped(_C - alpha, rounding)
     side = np.where(bounded, -1.0, 1.0)  # the sign that mₙ − 1 may have
     limits = [_each(alpha, free), _each(room, free)]
     if len(free):
@@ -82,9 +84,9 @@ def piece_with(states: States, Z: Floats, tie: float) -> PathPiece | None:
         limits.append(_each(side[held, None] * excess[held], held))
         tied = held[~excess[held].any(axis=1)]
         wanted = Z[tied] @ multiplier - np.outer(bounded[tied], _C)
-        wanted = _snapped(wanted, rounding + tie * np.abs(Z[tied]) @ np.abs(multiplier))
+        wanted = snapped(wanted, rounding + tie * np.abs(Z[tied]) @ np.abs(multiplier))
         stay = _each(-side[tied, None] * wanted, tied)
-        reach = _snapped(-side[tied, None] * (Z[tied] @ unseen), tie)
+        reach = snapped(-side[tied, None] * (Z[tied] @ unseen), tie)
         proved = unseen.shape[1] == 1 or not reach.any()
         if unseen.shape[1] == 1:
             limits.append(_eliminate(stay, reach[:, 0], tie))
@@ -122,11 +124,11 @@ def _solve_equations(
     u = np.outer(seen @ (left.sum(axis=0) / sizes), _ONE)  # puts them on the margin
     if rank < len(bounded_sum):
         unseen_sum = np.outer(
-            _snapped(bounded_sum @ unseen, tie * (1 + np.abs(bounded_sum).sum())), _C
+            snapped(bounded_sum @ unseen, tie * (1 + np.abs(bounded_sum).sum())), _C
         )
         across = unseen[1:]
         u += unseen @ np.linalg.solve(across.T @ across, unseen_sum - across.T @ u[1:])
-    u[1:] = _snapped(u[1:], tie * np.abs(u).max(axis=0))
+    u[1:] = snapped(u[1:], tie * np.abs(u).max(axis=0))
 
     # The free points' part of Σαₙzₙ.
     free_sum = np.insert(u[1:], 0, 0, axis=0) - np.outer(bounded_sum, _C)
@@ -149,7 +151,7 @@ def _eliminate(limits: _Limits, reach: Floats, tie: float) -> _Limits:
     """
     low, high = (rows.ravel() for rows in np.meshgrid(*map(np.flatnonzero, (reach > 0, reach < 0))))
     below, above = limits.pairs[low] / reach[low, None], limits.pairs[high] / reach[high, None]
-    gaps = _snapped(below - above, tie * (np.abs(below) + np.abs(above)))
+    gaps = snapped(below - above, tie * (np.abs(below) + np.abs(above)))
     points = np.column_stack([limits.points[low, 0], limits.points[high, 0]])
     return _Limits(
         np.vstack([limits.pairs[reach == 0], gaps]), np.vstack([limits.points[reach == 0], points])
@@ -158,7 +160,3 @@ def _eliminate(limits: _Limits, reach: Floats, tie: float) -> _Limits:
 
 def _each(pairs: Floats, points: Rows) -> _Limits:
     return _Limits(pairs, points.repeat(2).reshape(-1, 2))
-
-
-def _snapped(values: Floats, rounding: Floats | float) -> Floats:
-    return np.where(np.abs(values) <= rounding, 0.0, values)

@@ -11,6 +11,8 @@ from marginlab.solver.pipeline import solve
 from marginlab.solver.problem import Problem
 from marginlab.solver.solution import Optimum, Solution
 
+from .rounding import snapped
+
 _ROUNDING = 1e-14  # of b
 _SAME_WEIGHT = 1e-12  # of ‖w‖
 
@@ -48,6 +50,5 @@ def without(solution: Solution, rows: Rows, left: Problem | None = None) -> Remo
         return Removal(rest, False, None if before.w is None else np.zeros(problem.d), 0.0)
     w_change = None
     if before.w is not None and after.w is not None:
-        w_change = after.w - before.w
-        w_change[np.abs(w_change) <= _SAME_WEIGHT * before.norm] = 0
+        w_change = snapped(after.w - before.w, _SAME_WEIGHT * before.norm)
     return Removal(rest, True, w_change, after.b - before.b)

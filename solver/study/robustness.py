@@ -1,7 +1,5 @@
 """A large margin is robust: add noise to the points, and count each boundary's errors."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
@@ -16,16 +14,6 @@ from .perceptron import perceptron_lines
 
 _TRIALS = 50_000  # jittered points in all, unless one round alone is more
 _BLOCK, _KERNEL_BLOCK = 25_000, 250  # points between checkpoints
-
-
-@dataclass(frozen=True, eq=False)
-class Robustness:
-    sigma: Floats
-    """The noise's standard deviation along each axis."""
-    rounds: int
-    """How many times each point was jittered."""
-    error_rates: dict[str, float]
-    """For each line, the share of jittered points that it gets wrong. All see the same points."""
 
 
 def sigma_of(X: Floats, noise: float) -> Floats:
@@ -53,33 +41,32 @@ def _unit_noise(count: int) -> Floats:
     return np.random.default_rng(0).standard_normal((2, count))
 
 
-def jitter(X: Floats, y: Floats, lines: Mapping[str, Boundary], noise: float) -> Robustness:
-    if len(y) == 0:
-        raise InputError("There are no points to add noise to.")
-    sigma, rounds = sigma_of(X, noise), max(1, _TRIALS // len(y))
-    points, labels = jittered(X, y, sigma, rounds * len(y))
-    rates = {}
-    for name, line in lines.items():
-        right, step = 0, _BLOCK if isinstance(line, Hyperplane) else _KERNEL_BLOCK
-        for start in range(0, len(labels), step):
-            checkpoint("Adding noise to the points")
-            block = slice(start, start + step)
-            right += int(np.count_nonzero(labels[block] * line(points[block]) > 0))
-        rates[name] = 1 - right / len(labels)
-    return Robustness(sigma, rounds, rates)
+def rounds_for(count: int) -> int:
+    """How many times each of so many points is jittered."""
+    return max(1, _TRIALS // count)
 
 
-def compare(
+def error_rates(
     X: Floats, y: Floats, noise: float, svm: Boundary | None, own: Boundary | None
-) -> Robustness:
-    """Rates for "svm", "own" and "perceptron", where there is such a line.
+) -> dict[str, float]:
+    """The fraction of the jittered points that "svm", "own" and "perceptron" get wrong, where
+    there is such a boundary. All of them see the same points.
 
     The perceptron's is the mean over its orders of visits, so that no lucky order decides.
     """
-    orders = {str(n): found.line for n, found in enumerate(perceptron_lines(X, y))}
-    given = {name: line for name, line in (("svm", svm), ("own", own)) if line}
-    result = jitter(X, y, given | orders, noise)
-    rates = {name: result.error_rates[name] for name in given}
-    if orders:
-        rates["perceptron"] = float(np.mean([result.error_rates[n] for n in orders]))
-    return replace(result, error_rates=rates)
+    if len(y) == 0:
+        raise InputError("There are no points to add noise to.")
+    points, labels = jittered(X, y, sigma_of(X, noise), rounds_for(len(y)) * len(y))
+
+    def error_rate(f: Boundary) -> float:
+        right, step = 0, _BLOCK if isinstance(f, Hyperplane) else _KERNEL_BLOCK
+        for start in range(0, len(labels), step):
+            checkpoint("Adding noise to the points")
+            block = slice(start, start + step)
+            right += int(np.count_nonzero(labels[block] * f(points[block]) > 0))
+        return 1 - right / len(labels)
+
+    rates = {name: error_rate(f) for name, f in (("svm", svm), ("own", own)) if f}
+    if perceptrons := perceptron_lines(X, y):
+        rates["perceptron"] = float(np.mean([error_rate(each.line) for each in perceptrons]))
+    return rates

@@ -15,6 +15,8 @@ from marginlab.solver.boundary import Hyperplane
 from marginlab.solver.kernels import Kernel
 from marginlab.solver.problem import Problem
 
+from .rounding import snapped
+
 _MAX_FITTED = 500  # coordinates of Φ
 _FIT_NOISE = 1e-11  # what rounding leaves in a least-squares fit, beside the largest f
 _MAX_SNAP = 1e-9  # however steep f is, a value farther from 0 or ±1 is left as it is
@@ -68,7 +70,7 @@ class Scores:
 
 def scores(problem: Problem, f: Floats, norm: float | None, blur: Floats | float = 0.0) -> Scores:
     """The scores from f at each point. Within `blur` of 0 or ±1, f is taken to be just that."""
-    f = _snapped(f, blur)
+    f = snapped(f, blur, f.round().clip(-1, 1))
     if problem.regression:
         margins = -np.abs(problem.y - f)
         xi = hinge_loss(margins, -problem.epsilon)
@@ -82,11 +84,6 @@ def scores(problem: Problem, f: Floats, norm: float | None, blur: Floats | float
             slack = xi * xi if problem.squared else xi
             objective = norm * norm / 2 + (0 if problem.C is None else float(problem.costs @ slack))
     return Scores(f, margins, xi, norm, objective)
-
-
-def _snapped(f: Floats, blur: Floats | float) -> Floats:
-    nearest = np.clip(f.round(), -1, 1)
-    return np.where(np.abs(f - nearest) <= blur, nearest, f) + 0.0
 
 
 def features(problem: Problem) -> Floats:
@@ -133,7 +130,7 @@ def values_of(f: Hyperplane, X: Floats) -> Floats:
     values = f(X)
     with np.errstate(invalid="ignore"):
         moved = np.nan_to_num(np.abs(f(X * (1 + 16 * EPS)) - values), posinf=0)
-        return _snapped(values, np.minimum(moved + 16 * EPS, _MAX_SNAP))
+        return snapped(values, np.minimum(moved + 16 * EPS, _MAX_SNAP), values.round().clip(-1, 1))
 
 
 def as_hyperplane(problem: Problem, text: str) -> Hyperplane | None:
@@ -145,13 +142,10 @@ def as_hyperplane(problem: Problem, text: str) -> Hyperplane | None:
 @lru_cache(maxsize=16)
 def _fitted(text: str, kernel: Kernel, bias: bool, reach: tuple[float, ...]) -> Hyperplane | None:
     """Fit w and b to the formula, at points within ±reach. None if they do not fit it exactly."""
-    family = kernel.family
-    if (
-        not family.explicit
-        or (size := family.features(np.ones((1, len(reach)))).size) > _MAX_FITTED
-    ):
+    family, d = kernel.family, len(reach)
+    if not family.explicit or (size := family.features(np.ones((1, d))).size) > _MAX_FITTED:
         return None
-    probes = np.random.default_rng(0).uniform(-1, 1, (8 * int(size) + 60, len(reach))) * reach
+    probes = np.random.default_rng(0).uniform(-1, 1, (8 * size + 60, d)) * reach
     Z, f = family.features(probes), parse_formula(text)(probes)
     defined = np.isfinite(Z).all(axis=1)
     Z, f = Z[defined], f[defined]
@@ -160,13 +154,10 @@ def _fitted(text: str, kernel: Kernel, bias: bool, reach: tuple[float, ...]) -> 
     # Without a bias, a constant goes into w if Φ has a coordinate for it.
     origins = [(Z[0], f[0])] if bias else [(0 * Z[0], 0.0), (Z[0], f[0])]
     for middle, level in origins:
-        scale = np.abs(Z).max(axis=0)
         w, noise = np.linalg.lstsq(Z - middle, f - level)[0], _FIT_NOISE * np.abs(f).max()
         if np.abs((Z - middle) @ w + level - f).max() <= 100 * noise:
-            b = level - middle @ w
-            numbers = np.append(
-                np.where(np.abs(w) * scale > noise, w, 0), b if abs(b) > noise else 0
-            )
+            scale = np.abs(Z).max(axis=0)
+            numbers = *np.where(np.abs(w) * scale > noise, w, 0), snapped(level - middle @ w, noise)
             *weights, b = (float(f"{each:.12g}") + 0.0 for each in numbers)
             return Hyperplane(np.array(weights), b, kernel)
     return None

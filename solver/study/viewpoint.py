@@ -25,11 +25,13 @@ from marginlab.solver.solution import Optimum, Solution
 from .cloud import Cloud
 from .features import FeaturePicture, picture, pull_back
 
-_MOST_PULLED = 20
+_MAX_DRAGGED_POINTS = 20
 
 
 @dataclass(frozen=True, eq=False)
 class FeatureSpacePlane(Projection):
+    """The plane of feature space that holds w and the widest spread across it."""
+
     picture: FeaturePicture
     optimum: Optimum
 
@@ -47,10 +49,8 @@ class FeatureSpacePlane(Projection):
         rows, others = self.data.rows_for(Use.TRAINING), np.ones(len(X), bool)
         places = np.empty((len(X), 2))
         if len(rows) == len(trained):  # the picture has those that have not moved since
-            places[rows], others[rows] = (
-                self.picture.Z + self._shift,
-                (trained != X[rows]).any(axis=1),
-            )
+            places[rows] = self.picture.Z + self._shift
+            others[rows] = (trained != X[rows]).any(axis=1)
         places[others] = self(X[others])
         return places
 
@@ -62,9 +62,9 @@ class FeatureSpacePlane(Projection):
             return np.nan_to_num(self.picture.place(X) + self._shift, posinf=0, neginf=0)
 
     def moved(self, X: Floats, places: Floats) -> Floats:
-        if len(X) > _MOST_PULLED:
+        if len(X) > _MAX_DRAGGED_POINTS:
             raise InputError(
-                f"In feature space, up to {_MOST_PULLED} points move at once. "
+                f"In feature space, up to {_MAX_DRAGGED_POINTS} points move at once. "
                 "Choose two features above the plot to move more."
             )
         targets = places - self._shift
@@ -143,10 +143,9 @@ def projection_of(
         return onto_features(data)
     if is_solid(data, display):
         return Perspective(data, ("", ""), _box_of(data), display.pose)
-    axes = display.axes
-    return _projection_of(
-        data, axes, None if axes or len(data.features) == 1 else solution, several
-    )
+    if display.axes or len(data.features) == 1:
+        solution = None  # it is not needed, and would defeat the cache
+    return _projection_of(data, display.axes, solution, several)
 
 
 @lru_cache(maxsize=MAX_SAVED_BOUNDARIES + 2)

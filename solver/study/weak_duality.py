@@ -13,7 +13,7 @@ from marginlab.solver.boundary import Boundary, Expansion, Hyperplane
 from marginlab.solver.problem import Problem
 from marginlab.solver.solution import Optimum
 
-from .duality import tidy_sum
+from .rounding import tidy_sum
 
 MAX_HAND_POINTS = 300
 _ROUNDING = 1e-12  # relative, of a sum over the points

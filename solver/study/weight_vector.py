@@ -10,7 +10,7 @@ from marginlab.solver.boundary import Hyperplane
 from marginlab.solver.solution import Solution
 
 from . import features
-from .duality import tidy_sum
+from .rounding import tidy_sum
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,7 +7,8 @@ from marginlab.solver.pipeline import solve
 from marginlab.solver.problem import Problem
 from marginlab.solver.scene.examples import four_points
 from marginlab.solver.scene.recipes import Recipe, sample
-from marginlab.solver.study.duality import BiasRule, explain, solve_both, tidy_sum
+from marginlab.solver.study.duality import BiasRule, explain, solve_both
+from marginlab.solver.study.rounding import tidy_sum
 
 FOUR = four_points()
 PROBLEMS = [
@@ -24,8 +25,9 @@ def four_explained(C):
 def test_kkt_holds_and_the_lagrangian_meets_the_objective(problem):
     optimum = solve(problem).optimum
     duality = explain(optimum)
-    assert len(duality.conditions) == (5 if problem.C is None else 8)
-    assert max(condition.residual for condition in duality.conditions) < 1e-9
+    violations = [value for each in duality.violations.values() for value in each.values()]
+    assert len(violations) == (5 if problem.C is None else 8)
+    assert max(violations) < 1e-9
     assert sum(duality.lagrangian.values()) == pytest.approx(optimum.primal_objective)
 
 

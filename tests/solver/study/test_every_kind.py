@@ -29,7 +29,8 @@ def scene_of(kind, kernel="linear", seed=0, **settings):
 def test_kkt_holds_and_the_lagrangian_meets_both_objectives(kind, kernel):
     both = solve_both(scene_of(kind, kernel).problem())
     duality, answer = explain(both.dual.optimum), both.dual.optimum.general
-    assert max(both.gap, both.disagreement, *(each.residual for each in duality.conditions)) < 1e-8
+    worst = (max(each.values()) for each in duality.violations.values())
+    assert max(both.gap, both.disagreement, *worst) < 1e-8
     assert sum(duality.lagrangian.values()) == pytest.approx(answer.dual_objective)
 
 
@@ -38,7 +39,7 @@ def test_a_wrong_answer_violates_the_conditions(kind):
     optimum = solve(scene_of(kind).problem()).optimum
     alpha = optimum.general.alpha + np.eye(len(optimum.general.alpha))[0] * 2
     wrong = explain(replace(optimum, general=replace(optimum.general, alpha=alpha)))
-    failed = {each.name for each in wrong.conditions if each.residual > 1e-3}
+    failed = {name for name, each in wrong.violations.items() if max(each.values()) > 1e-3}
     assert failed >= {"stationarity", "dual feasibility"}
 
 

@@ -63,7 +63,7 @@ def test_noise_circles_keep_those_nearest_to_touching():
 
 def test_support_vectors_push_into_the_band():
     forces = geometry.forces(solve(FOUR.problem()).optimum)
-    assert_allclose(forces.pushes * 2**0.5, [[0.5, -0.5], [0.5, -0.5], [-1, 1]])
+    assert_allclose(forces.vectors * 2**0.5, [[0.5, -0.5], [0.5, -0.5], [-1, 1]])
     assert forces.totals == pytest.approx((1, 1))
 
 
@@ -77,16 +77,17 @@ def test_forces_that_do_not_balance_are_reported():
 def test_slack_reaches_the_margin_and_forces_balance():
     X, y = sample(Recipe("overlapping"), 40)
     optimum = solve(Problem(X, y, 0.5)).optimum
-    slack, forces = geometry.slack_segments(optimum), geometry.forces(optimum)
-    assert len(slack.rows) > 3
-    assert_allclose(optimum.boundary(slack.feet), y[slack.rows])
-    assert_allclose(np.hypot(*(slack.feet - slack.points).T), slack.distances)
+    rows, forces = np.flatnonzero(optimum.xi), geometry.forces(optimum)
+    slack = geometry.slack_segments(optimum, rows, optimum.boundary, X)
+    assert len(rows) > 3
+    assert_allclose(optimum.boundary(slack.feet), y[rows])
+    assert_allclose(np.hypot(*(slack.feet - slack.points).T), optimum.xi[rows] / optimum.norm)
     assert_allclose(optimum.boundary(forces.places), y[forces.rows])
-    assert_allclose(np.hypot(*forces.pushes.T), optimum.alpha[forces.rows])
+    assert_allclose(np.hypot(*forces.vectors.T), optimum.alpha[forces.rows])
     assert_allclose([*forces.net_force, forces.net_torque], 0, atol=1e-10)
 
 
 def test_nothing_to_draw_when_w_is_zero():
     optimum = solve(Problem(*XOR, 1)).optimum
     assert geometry.forces(optimum) is None
-    assert geometry.slack_segments(optimum) is None
+    assert geometry.slack_segments(optimum, np.arange(4), optimum.boundary, XOR[0]) is None

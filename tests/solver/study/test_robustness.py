@@ -5,18 +5,18 @@ from scipy.stats import norm
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.scene.examples import four_points
 from marginlab.solver.study.own_line import line_from
-from marginlab.solver.study.robustness import compare, jitter, jittered
+from marginlab.solver.study.robustness import error_rates, jittered, sigma_of
 
 X, Y = np.array([[-2.0, 0], [2, 0]]), np.array([-1.0, 1])
-LINES = {"fat": line_from((1, 0, 0)), "thin": line_from((1, 0, -1.5))}
+LINES = line_from((1, 0, 0)), line_from((1, 0, -1.5))
 
 
 def test_error_rates_are_the_gaussian_tails():
-    result = jitter(X, Y, LINES, noise=0.5)
-    assert result.sigma == pytest.approx([1, 0])
-    expected = {"fat": norm.sf(2), "thin": (norm.sf(0.5) + norm.sf(3.5)) / 2}
-    assert result.error_rates == pytest.approx(expected, abs=0.004)
-    assert result.error_rates == jitter(X, Y, LINES, noise=0.5).error_rates
+    rates = error_rates(X, Y, 0.5, *LINES)
+    assert sigma_of(X, 0.5) == pytest.approx([1, 0])
+    expected = norm.sf(2), (norm.sf(0.5) + norm.sf(3.5)) / 2
+    assert (rates["svm"], rates["own"]) == pytest.approx(expected, abs=0.004)
+    assert rates == error_rates(X, Y, 0.5, *LINES)
 
 
 def test_a_small_sample_of_many_points_takes_from_all_of_them():
@@ -27,19 +27,20 @@ def test_a_small_sample_of_many_points_takes_from_all_of_them():
 
 def test_the_fattest_line_beats_the_perceptron_on_the_four_points():
     scene = four_points()
-    rates = compare(scene.data.X, scene.training.y, 0.5, line_from((1, -1, -1)), None).error_rates
+    rates = error_rates(scene.data.X, scene.training.y, 0.5, line_from((1, -1, -1)), None)
     assert rates.keys() == {"svm", "perceptron"}
     assert 0 < rates["svm"] < rates["perceptron"]
 
 
 def test_the_units_of_one_feature_change_no_rate():
     scene, units = four_points(), np.array([1, 1e4])
-    plain = jitter(scene.data.X, scene.training.y, {"svm": line_from((1, -1, -1))}, 0.5)
-    scaled = jitter(scene.data.X * units, scene.training.y, {"svm": line_from((1, -1e-4, -1))}, 0.5)
-    assert scaled.sigma == pytest.approx(plain.sigma * units)
-    assert scaled.error_rates == plain.error_rates
+    X, y = scene.data.X, scene.training.y
+    plain = error_rates(X, y, 0.5, line_from((1, -1, -1)), None)
+    scaled = error_rates(X * units, y, 0.5, line_from((1, -1e-4, -1)), None)
+    assert sigma_of(X * units, 0.5) == pytest.approx(sigma_of(X, 0.5) * units)
+    assert scaled["svm"] == plain["svm"]
 
 
 def test_no_points():
     with pytest.raises(InputError, match="no points"):
-        jitter(X[:0], Y[:0], LINES, 1)
+        error_rates(X[:0], Y[:0], 1, *LINES)
