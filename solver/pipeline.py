@@ -43,8 +43,7 @@ def solve(
 def _solve(problem: Problem, run: Run, before: Candidate | None) -> Solution:
     # 1. Reduce to the general problem. Most steps of a drag then need only a shortcut to step 3.
     general = problem.kind.reduce(problem)
-    if before and (optimum := _first_certified(problem, shortcut(general, before))):
-        run.reused = True
+    if before and (optimum := _first_certified(problem, shortcut(general, before, run))):
         return Solution(problem, Status.OPTIMAL, run, optimum)
 
     # 2. Change to units that suit the engine, and test that the problem is convex.

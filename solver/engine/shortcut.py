@@ -1,5 +1,5 @@
-"""The usual step of a drag, by one small linear solve: a linear kernel, the same active set as
-before, and nothing close to a tie.
+"""The usual step of a drag, by a few small linear solves: the edit has moved a few points, and
+nothing is close to a tie.
 
 It declines whatever rounding could decide, and leaves that to the polish. Without it, a drag of a
 few hundred points is slower than a cold solve by a compiled QP solver.
@@ -7,13 +7,18 @@ few hundred points is slower than a cold solve by a compiled QP solver.
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 from scipy.linalg import lapack
 
-from marginlab.solver.boundary import Hyperplane
+from marginlab.solver.basics.arrays import EPS, Floats, Rows
+from marginlab.solver.boundary import Expansion, Hyperplane
 from marginlab.solver.general import Candidate, GeneralProblem
+from marginlab.solver.methods import METHODS
+from marginlab.solver.solution import Run
 
+from .active_set import ratio_test
 from .polish import b_and_rho
 
 _CLEAR = 1e-6
@@ -21,21 +26,46 @@ _CLEAR = 1e-6
 _MAX_ERROR = 1e-11
 """Of w, as a share of its length, by LAPACK's bound. The true error is far smaller."""
 _MAX_FEATURES = 16
+_MIN_RCOND = 1e-8
+"""Of the free rows' K. Above it, their α are right to about eight digits."""
+_MAX_FREE, _NEAR_ROWS, _MAX_PIVOTS = 100, 32, 16
+
+_Found = tuple[Candidate, int] | None
+"""A candidate, and the number of pivots that it took."""
 
 
-def shortcut(problem: GeneralProblem, before: Candidate) -> Iterator[Candidate]:
+def shortcut(problem: GeneralProblem, before: Candidate, run: Run) -> Iterator[Candidate]:
     """One candidate, or none."""
-    X, y, C, old = problem.of_rows(problem.X), problem.y, problem.C, before.problem
-    n, d = X.shape
-    if not (problem.kernel.linear and problem.centred and d <= _MAX_FEATURES):
+    old, f = before.problem, before.boundary
+    if problem.squared or problem.weights is not None:
         return
-    if problem.squared or problem.weights is not None or (n, C) != (len(old.y), old.C):
+    if (len(problem.y), problem.C) != (len(old.y), old.C):
         return
+    found = None
+    if problem.kernel.linear:
+        if problem.centred and problem.X.shape[1] <= _MAX_FEATURES:
+            found = _same_active_set(problem, before)
+    # Whoever has one of the lectures' methods wants to see it work.
+    elif run.method not in METHODS and isinstance(f, Expansion):
+        same = (f.kernel, old.X.shape) == (problem.kernel, problem.X.shape)
+        if same and f.kernel.family.definite and not f.is_shifted:
+            found = _by_pivots(problem, before, f)
+    if found:
+        candidate, run.pivots = found
+        run.reused = not run.pivots
+        yield candidate
+        run.reused, run.pivots = False, 0  # it was refused
+
+
+def _same_active_set(problem: GeneralProblem, before: Candidate) -> _Found:
+    """For the linear kernel, where the rows on the margin seldom change."""
+    X, y, C = problem.of_rows(problem.X), problem.y, problem.C
+    d = X.shape[1]
     bounded = before.alpha == C
     tight = (before.alpha > 0) ^ bounded
     free, (groups, totals) = tight.nonzero()[0], problem.equalities()
     if not len(totals) < len(free) <= d + len(totals):
-        return
+        return None
 
     # The KKT equations in [w; biases; β of the free rows], with a free point as the origin.
     origin, k = X[free[0]], d + len(totals)
@@ -63,10 +93,93 @@ def shortcut(problem: GeneralProblem, before: Candidate) -> Iterator[Candidate]:
         and _CLEAR * unit < abs(b) < unit / _CLEAR**0.5
         and rho < problem.max_rho - _CLEAR * unit
     ):
-        return
+        return None
 
     spare = y * (Z.dot(w) + (groups.dot(biases) if len(biases) > 1 else biases[0]) - linear)
     spare[free] = unit
-    if np.where(bounded, -spare, spare).min() > _CLEAR * unit:
-        f, room = Hyperplane(w, b, problem.kernel), np.zeros((len(totals), 2))
-        yield Candidate(problem, f, rho, alpha, norm, tight, room, unique=True)
+    if not np.where(bounded, -spare, spare).min() > _CLEAR * unit:
+        return None
+    f, room = Hyperplane(w, b, problem.kernel), np.zeros((len(totals), 2))
+    return Candidate(problem, f, rho, alpha, norm, tight, room, unique=True), 0
+
+
+def _by_pivots(problem: GeneralProblem, before: Candidate, f: Expansion) -> _Found:
+    """For the RBF kernel, where they often do. Only the rows near the margin take part."""
+    y, C, alpha, (groups, totals) = problem.y, problem.C, before.alpha.copy(), problem.equalities()
+    count = np.count_nonzero(before.tight)
+    if not 0 < count <= _MAX_FREE or alpha.max() > C:
+        return None
+    distances = np.abs(before.margins - before.rho)
+    moved = problem.of_rows((problem.X != before.problem.X).any(axis=1))
+    distances[moved | (problem.targets != before.problem.targets)] = 0
+    size = min(count + _NEAR_ROWS, len(y))
+    near = distances.argpartition(size - 1)[:size]
+
+    beta, X = problem.of_points(alpha * y), problem.of_rows(problem.X)[near]
+    support, gram = beta.nonzero()[0], f.kernel.family.gram
+    gradient = (y * problem.r)[near] - gram(X, problem.X[support]) @ beta[support]
+    found = _active_set_method(
+        gram(X, X), groups[near], y[near], C, alpha[near], gradient, totals - (alpha * y) @ groups
+    )
+    if found is None:
+        return None
+    alpha[near], basis, biases, pivots = found
+
+    beta, (b, rho) = problem.of_points(alpha * y), b_and_rho(problem, biases, 1.0)
+    support, tight = beta.nonzero()[0], np.zeros(len(y), bool)
+    tight[near[basis]] = True
+    f = replace(f, vectors=problem.X[support], coefficients=beta[support], b=b)
+    candidate = Candidate(problem, f, rho, alpha, None, tight, np.zeros((len(totals), 2)), True)
+    unit = (rho or abs(b)) if problem.homogeneous else problem.unit
+    spare = np.where(alpha == 0, 1, -1) * (candidate.margins - rho)
+    clear = _CLEAR * float(alpha.max())
+    if not (
+        spare.min(where=~tight, initial=np.inf) > _CLEAR * unit > EPS * alpha.sum() / _CLEAR**0.5
+        and clear < alpha[tight].min() <= alpha[tight].max() < C - clear
+        and rho < problem.max_rho - _CLEAR * unit
+    ):
+        return None
+    return candidate, pivots
+
+
+def _active_set_method(
+    K: Floats,
+    groups: Floats,
+    y: Floats,
+    C: float,
+    alpha: Floats,
+    gradient: Floats,
+    shortfall: Floats,
+) -> tuple[Floats, Rows, Floats, int] | None:
+    """The optimal α, the free rows, the biases and the number of pivots, for a small dense K.
+
+    `shortfall` is what each group's Σαy lacks. None if the free rows' K is nearly singular, or if
+    there are too many pivots.
+    """
+    n, k = groups.shape
+    A, bounds = np.zeros((n + k, n + k)), np.full(n, C)
+    A[:n, :n], A[:n, n:], A[n:, :n] = K, groups, groups.T
+    right = np.append(gradient, shortfall)
+    unknown = np.append((alpha > 0) & (alpha < C), np.ones(k, bool))
+    for pivots in range(_MAX_PIVOTS):
+        rows = unknown.nonzero()[0]
+        if not len(free := rows[: len(rows) - k]):
+            return None
+        columns = A.take(rows, axis=1)
+        lu, _, solution, failed = lapack.dgesv(columns[rows], right[rows])
+        if failed:
+            return None
+        step = solution[: len(free)]
+        length, stopped = ratio_test(alpha, free, step * y[free], bounds, 1.0)
+        right -= columns[:, : len(free)] @ (length * step)
+        if stopped:
+            unknown[free[stopped]] = False
+            continue
+        biases = solution[len(free) :]
+        violation = np.where(alpha == 0, y, -y) * (right[:n] - groups @ biases)
+        violation[free] = 0
+        if violation[worst := violation.argmax()] <= 0:
+            exact = lapack.dgecon(lu, len(rows))[0] > _MIN_RCOND
+            return (alpha, free, biases, pivots) if exact else None
+        unknown[worst] = True
+    return None

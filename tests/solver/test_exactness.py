@@ -144,7 +144,7 @@ def test_the_shortcut_answers_as_a_cold_solve_or_not_at_all(family, seeds):
             moved = X.copy()
             moved[rng.choice(before.alpha.nonzero()[0])] += reach * rng.normal(0, X.std(axis=0))
             problem = Problem(moved, y, C)
-            if list(shortcut(problem.kind.reduce(problem), before.optimum.general)):
+            if list(shortcut(problem.kind.reduce(problem), before.optimum.general, before.run)):
                 taken += 1
                 quick, cold = solve(problem, start=before), solve(problem)
                 judge.assert_optimal(moved, y, C, quick)
