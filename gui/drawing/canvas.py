@@ -5,7 +5,6 @@ safe, and the same calls make the screen, a PNG, a PDF and an SVG.
 """
 
 import math
-from copy import copy
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import TypeGuard
@@ -50,18 +49,15 @@ _contours = lru_cache(maxsize=8)(Contours)
 _LINES = PrimitiveArray(QLineF, 4)
 
 
-def _pieces(pixels: Floats, steps: Floats, joined: Mask, dashes: Floats) -> Floats:
-    """Curves as separate lines (n, 4), which Qt draws several times faster than a polyline.
-
-    `steps` are the distances between the vertices, and `dashes` the lengths of dashes and gaps.
-    """
-    if not (len(dashes) and len(steps)):
-        return np.hstack([pixels[:-1], pixels[1:]])[joined[:-1]]
-    along, marks = np.append(0, (steps * joined[:-1]).cumsum()), np.append(0, dashes.cumsum())
-    ends = (np.arange(0, along[-1], marks[-1])[:, None] + marks[:-1]).reshape(-1, 2)
-    curve = along[:-1][~joined[:-1]].searchsorted(ends, "right")
+def _dashes(pixels: Floats, steps: Floats, joined: Mask, dash: float, gap: float) -> Floats:
+    """The dashes along curves, as lines (n, 4). `steps` are the distances between the vertices."""
+    along = np.zeros(len(pixels))
+    (steps * joined[:-1]).cumsum(out=along[1:])
+    ends = np.arange(0, along[-1], dash + gap)[:, None] + (0, dash)
+    curve = along[~joined].searchsorted(ends.clip(max=along[-1]))
     ends = ends[curve[:, 0] == curve[:, 1]]  # no dash jumps from one curve to the next
-    return np.stack([np.interp(ends, along, axis) for axis in pixels.T], axis=-1).reshape(-1, 4)
+    places = np.interp(ends, along, pixels[:, 0] + 1j * pixels[:, 1])
+    return places.view(np.float64)
 
 
 def polygon(pixels: Floats) -> QPolygonF:
@@ -87,6 +83,18 @@ def _font(family: str, pixels: int, bold: bool) -> tuple[QFont, QFontMetricsF]:
     font.setPixelSize(pixels)
     font.setBold(bold)
     return font, QFontMetricsF(font)
+
+
+@lru_cache(maxsize=64)
+def _fitted(
+    text: str, width: float, family: str, size: int, scale: float, bold: bool
+) -> tuple[str, int]:
+    """The text as one line that fits this width, and the size of its type."""
+    text = " ".join(text.split())
+    metrics = _font(family, round(size * scale), bold)[1]
+    if metrics.horizontalAdvance(text) > width and size > 9:
+        return _fitted(text, width, family, size - 1, scale, bold)
+    return metrics.elidedText(text, Qt.TextElideMode.ElideRight, width), size
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,7 +131,7 @@ class Canvas:
 
     def pen(self, colour: Colour, width: float = 1.5, style: Qt.PenStyle = SOLID) -> QPen:
         name = colour if isinstance(colour, str) else colour.rgba()
-        return copy(_pen(name, width * self.scale, style))
+        return QPen(_pen(name, width * self.scale, style))
 
     def use_font(self, size: float = 13, bold: bool = False) -> QFontMetricsF:
         font, metrics = _font(self._family, round(size * self.scale), bold)
@@ -135,17 +143,17 @@ class Canvas:
         """What the cells of a grid that curves are traced on are multiplied by."""
         if not self.on_screen:
             return 1 / 3
-        return 2.5 if self.dragging else 1
+        return 10 / 3 if self.dragging else 1
 
     def contours(self, f: Drawn) -> Contours:
         width, height = self.viewport.rect.width(), self.viewport.rect.height()
         cell = max(3, math.sqrt(width * height / _MOST_CELLS)) * self.coarseness
         return _contours(f, self.viewport.view, int(width / cell) + 2, int(height / cell) + 2)
 
-    def level(self, f: Drawn, level: int, pen: QPen) -> None:
-        """Where f equals −1, 0 or 1, straight or curved."""
+    def level(self, f: Drawn, level: float, pen: QPen) -> None:
+        """Where f equals a level. For a curved f, that must be −1, 0 or 1."""
         if not is_straight(f):
-            self.stroke(self.contours(f).lines[level], pen)
+            self.stroke(self.contours(f).lines[int(level)], pen)
         elif (ends := level_segment(f, level, self.viewport.corners())) is not None:
             self.painter.setPen(pen)  # Qt draws a line ten times faster than a two-point polyline
             self.drawn.append(pixels := self.viewport.to_pixels(ends).reshape(1, 4))
@@ -194,19 +202,19 @@ class Canvas:
     def stroke(self, curves: Curves, pen: QPen) -> None:
         """Draw one of the lines of `contours`."""
         pixels = self.viewport.to_pixels(curves.points)
-        self.drawn.append(np.hstack([pixels[:2000]] * 2))
-        steps = np.hypot(*(pixels[1:] - pixels[:-1]).T)
+        pieces = np.concatenate([pixels[:-1], pixels[1:]], axis=1)
+        self.drawn.append((solid := pieces[curves.joined[:-1]])[:2000])
+        steps, pattern = np.hypot(*(pieces[:, 2:] - pieces[:, :2]).T), pen.dashPattern()
         work = steps @ curves.joined[:-1] + 8 * len(steps)
-        if self.on_screen and work > _MOST_BOLD / (1 if pen.style() == SOLID else 2):
+        if self.on_screen and work > _MOST_BOLD / (2 if pattern else 1):
             self.painter.strokePath(self._path(curves), QPen(pen.color(), 0, pen.style()))
             return
-        pen = copy(pen)
-        if self.dragging:
-            pieces = _pieces(
-                pixels, steps, curves.joined, np.multiply(pen.dashPattern(), pen.widthF())
-            )
+        pen = QPen(pen)
+        # Qt draws separate lines several times faster than a polyline, but not their corners.
+        if self.dragging and len(solid) and len(pattern) in (0, 2):
             pen.setStyle(SOLID)
-            self._lines(pieces, pen)
+            lengths = [each * pen.widthF() for each in pattern]
+            self._lines(_dashes(pixels, steps, curves.joined, *lengths) if pattern else solid, pen)
             return
         pen.setJoinStyle(Qt.PenJoinStyle.BevelJoin)  # far quicker, and the turns are slight
         self.painter.setPen(pen)
@@ -296,12 +304,8 @@ class Canvas:
         self, pixels: QRectF, text: str, colour: Colour, size: int, bold: bool = False
     ) -> None:
         """One centred line, in smaller type if need be, and as a last resort cut short."""
-        text = " ".join(text.split())
-        while self.use_font(size, bold).horizontalAdvance(text) > pixels.width() and size > 9:
-            size -= 1
-        text = self.use_font(size, bold).elidedText(
-            text, Qt.TextElideMode.ElideRight, pixels.width()
-        )
+        text, size = _fitted(text, pixels.width(), self._family, size, self.scale, bold)
+        self.use_font(size, bold)
         self.text(pixels, text, colour, Qt.AlignmentFlag.AlignCenter)
 
     def text(self, pixels: QRectF, text: str, colour: Colour, align: Qt.AlignmentFlag) -> None:

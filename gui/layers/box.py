@@ -20,7 +20,7 @@ from .layer import Key, Layer, line_key
 
 class Box(Layer):
     def job(self, frame: Frame) -> Job | None:
-        if frame.drawn and isinstance(space := frame.projection, Perspective):
+        if frame.solid and frame.drawn and isinstance(space := frame.projection, Perspective):
             return partial(Cloud.cut_by, space.box, frame.drawn)
         return None
 

@@ -1,7 +1,7 @@
 """The regions of several classes, and where their votes are tied."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QBrush
+from PySide6.QtGui import QBrush, QPen
 
 from marginlab.gui.drawing.canvas import Canvas
 from marginlab.gui.drawing.palette import class_colour
@@ -53,6 +53,11 @@ class ClassRegions(Layer):
             self.task.cancel()
         self.take(trace())
 
+    def _stroke_borders(self, canvas: Canvas, pen: QPen) -> None:
+        """Each border lies between two regions, so the last region adds none of its own."""
+        if borders := [border for _, border in self._regions.values()][:-1]:
+            canvas.stroke(sum(borders[1:], borders[0]), pen)
+
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
         if not frame.overview or frame.solid:
             return []
@@ -67,8 +72,8 @@ class ClassRegions(Layer):
                 isinstance(found_for, TrainedModel)
                 and found_for.data.labels is frame.scene.data.labels
             ):
-                for _, border in self._regions.values() if frame.shows(Part.BOUNDARY) else ():
-                    canvas.stroke(border, stale_pen(canvas))
+                if frame.shows(Part.BOUNDARY):
+                    self._stroke_borders(canvas, stale_pen(canvas))
                 return [stale_key(canvas)]
             return [Key("drawing the regions…" if trained else "solving…")]
 
@@ -79,8 +84,7 @@ class ClassRegions(Layer):
                 tint = hatch if code == TIED else theme.tint(class_colour(theme, code), 1.5 * TINT)
                 canvas.flood(inside, tint)
         if frame.shows(Part.BOUNDARY):
-            for _, border in self._regions.values():
-                canvas.stroke(border, pen)
+            self._stroke_borders(canvas, pen)
         tints = (theme.tint(class_colour(theme, code), 3 * TINT) for code in range(3))
         keys = [
             line_key(canvas, "boundaries", pen, Part.BOUNDARY),

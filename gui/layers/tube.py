@@ -28,7 +28,7 @@ from .layer import Handle, Key, Layer, line_key, or_reason
 from .overlay import MEDIUM, ON_A_LINE, SMALL, stale_key, stale_pen, unproved, without_optimum
 from .slack import with_slack
 
-_STEP = 3  # pixels between the samples of a curved graph
+_STEP, _COARSE_STEP = 3, 8  # pixels between the samples of a graph: at rest, and in a drag
 _MOST_BUMPS = 300  # support vectors at which a graph is also sampled, lest it miss a narrow bump
 _KNOB, _GRIP = 5, 6  # pixels: a knob's radius, and how far from an edge the mouse may be
 _KNOB_AT = 0.96  # of the way across the plot
@@ -45,35 +45,41 @@ def _graph(plane: TargetPlane, f: Boundary, left: float, right: float, count: in
     return None if heights is None else np.column_stack([across, heights])
 
 
-def graph_of(frame: Frame, f: Boundary, viewport: Viewport) -> Floats | None:
+def graph_of(frame: Frame, f: Boundary, viewport: Viewport, coarse: bool = False) -> Floats | None:
     """The graph of f across the view, or None if this frame cannot show it."""
     if not isinstance(plane := frame.projection, TargetPlane):
         return None
-    view = viewport.view
-    return _graph(plane, f, view.left, view.right, int(viewport.rect.width() / _STEP) + 2)
+    view, step = viewport.view, _COARSE_STEP if coarse else _STEP
+    return _graph(plane, f, view.left, view.right, int(viewport.rect.width() / step) + 2)
 
 
-def _outline(canvas: Canvas, graph: Floats) -> Curves:
-    """The graph where it is defined, with as few vertices as will draw it."""
-    ends, unit = graph[[0, -1]], canvas.viewport.unit
-    if np.abs(np.interp(graph[:, 0], *ends.T) - graph[:, 1]).max() < unit[1] / 10:
-        return Curves(ends, np.array([True, False]))
-    curves = Curves(graph, np.arange(len(graph)) < len(graph) - 1)
-    return curves.where(np.isfinite(graph[:, 1])).thinned(unit * canvas.coarseness)
+def _outline(canvas: Canvas, graph: Floats) -> Curves | Hyperplane:
+    """The graph where it is defined. A straight one is given as the function t − f(x)."""
+    (x0, f0), (x1, f1) = graph[[0, -1]].tolist()
+    slope = (f1 - f0) / (x1 - x0)
+    residual = Hyperplane(np.array([-slope, 1]), slope * x0 - f0)
+    if np.abs(residual(graph)).max() < canvas.viewport.unit[1] / 10:
+        return residual
+    curves, defined = (
+        Curves(graph, np.arange(len(graph)) < len(graph) - 1),
+        np.isfinite(graph[:, 1]),
+    )
+    return curves if defined.all() else curves.where(defined)
 
 
 def _within_reach(canvas: Canvas, places: Floats, rise: float) -> Floats:
     """The places, raised, and kept close enough to the view for Qt to draw them."""
-    view, raised = canvas.viewport.view, np.add(places, (0, rise))
+    view, raised = canvas.viewport.view, places.copy()
     beyond = 10 * (view.top - view.bottom)
-    raised[:, 1] = raised[:, 1].clip(view.bottom - beyond, view.top + beyond)
-    return np.asarray(raised)
+    raised[:, 1] = np.minimum(
+        np.maximum(places[:, 1] + rise, view.bottom - beyond), view.top + beyond
+    )
+    return raised
 
 
-def _stroke(canvas: Canvas, outline: Curves, pen: QPen, rise: float = 0) -> None:
-    if len(outline.points) == 2:  # Qt draws one line much faster than a polyline
-        start, end = np.add(outline.points, (0, rise))
-        canvas.segments(start, end, pen)
+def _stroke(canvas: Canvas, outline: Curves | Hyperplane, pen: QPen, rise: float = 0) -> None:
+    if isinstance(outline, Hyperplane):
+        canvas.level(outline, rise, pen)
     elif len(outline.points):
         canvas.stroke(Curves(_within_reach(canvas, outline.points, rise), outline.joined), pen)
 
@@ -93,7 +99,7 @@ class Tube(Layer):
         theme, viewport = canvas.theme, canvas.viewport
         if (answer := frame.drawn or (frame.stale.answer if frame.stale else None)) is None:
             return []
-        if (graph := graph_of(frame, answer.boundary, viewport)) is None:
+        if (graph := graph_of(frame, answer.boundary, viewport, canvas.dragging)) is None:
             return []
         if frame.drawn is None:
             if frame.shows(Part.BOUNDARY):
@@ -136,13 +142,12 @@ class Tube(Layer):
         return Handle("Set ε", move, passes_clicks=True)
 
 
-def _paint_tube(canvas: Canvas, outline: Curves, levels: tuple[float, ...], pen: QPen) -> None:
+def _paint_tube(
+    canvas: Canvas, outline: Curves | Hyperplane, levels: tuple[float, ...], pen: QPen
+) -> None:
     shade = faded(canvas.theme.ink, 0.07)
-    if len(outline.points) == 2:
-        (x0, f0), (x1, f1) = outline.points.tolist()
-        slope = (f1 - f0) / (x1 - x0)
-        residual = Hyperplane(np.array([-slope, 1]), slope * x0 - f0)
-        canvas.between(residual, levels[0], levels[1], shade)
+    if isinstance(outline, Hyperplane):
+        canvas.between(outline, levels[0], levels[1], shade)
     else:
         below, above = (_within_reach(canvas, outline.points, level) for level in levels)
         canvas.fill(np.vstack([above, below[::-1]]), shade)

@@ -20,12 +20,15 @@ class Figures(QWidget):
     def show_rows(self, rows: list[tuple[str, str]]) -> None:
         if rows == self.rows:
             return
-        resized, self.rows = len(rows) != len(self.rows), rows
+        before, self.rows = self.rows, rows
         self.setAccessibleDescription("; ".join(f"{name}: {value}" for name, value in rows))
-        if resized:
+        if len(rows) != len(before):
             self.setVisible(bool(rows))
             self.updateGeometry()
-        self.update()
+        step = self.fontMetrics().height() + 5
+        for index, row in enumerate(rows):
+            if [row] != before[index : index + 1]:
+                self.update(0, index * step, self.width(), step)
 
     def sizeHint(self) -> QSize:
         return QSize(200, len(self.rows) * (self.fontMetrics().height() + 5))

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from PySide6.QtCore import QRectF, QSize
+from PySide6.QtCore import QRect, QRectF, QSize
 from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
 
@@ -29,6 +29,8 @@ class AnswerCard(QWidget):
         super().__init__()
         self._appearance = document.appearance
         self.figures: Mapping[str, Figure] = {}
+        self._places: list[tuple[QRect, QRect, float]] = []
+        """For each figure: where its label goes, where its value goes, and the value's size."""
         self.setAccessibleName("Answer")
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.exact = QPushButton("Exact values", self)
@@ -38,10 +40,18 @@ class AnswerCard(QWidget):
         self.exact.clicked.connect(document.set_fractions)
 
     def show_figures(self, figures: Mapping[str, Figure]) -> None:
-        if figures != self.figures:
-            self.figures = figures
-            self.setAccessibleDescription("; ".join(": ".join(each) for each in figures.values()))
+        if figures == self.figures:
+            return
+        before, self.figures = self.figures, figures
+        self.setAccessibleDescription("; ".join(": ".join(each) for each in figures.values()))
+        if [each.label for each in figures.values()] != [each.label for each in before.values()]:
             self.update()
+            return
+        for (_, place, _), old, new in zip(
+            self._places, before.values(), figures.values(), strict=False
+        ):
+            if old != new:
+                self.update(place)
 
     def sizeHint(self) -> QSize:
         return QSize(200, round(7.5 * self.fontMetrics().height()))
@@ -50,35 +60,44 @@ class AnswerCard(QWidget):
         gap = round(0.4 * self.fontMetrics().height())
         self.exact.adjustSize()
         self.exact.move(self.width() - self.exact.width() - gap, gap)
+        line = self.fontMetrics().height()
+        left, room = 0.6 * line, self.width() - 1.2 * line
+        self._places = [
+            (
+                QRectF(x, top * line, width, line).toRect(),
+                QRectF(x, (top + 1.1) * line, width - gap * line, height * line).toRect(),
+                size,
+            )
+            for x, top, width, height, gap, size in (
+                (left, 0.6, room, 1.9, 0, 1.45),
+                (left, 4.0, 0.49 * room, 2.0, 0.7, 1.7),  # or two numbers would read as one
+                (left + 0.52 * room, 4.0, 0.5 * room, 2.0, 0, 1.7),
+            )
+        ]
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        theme, line = self._appearance.theme, self.fontMetrics().height()
-        left, room = 0.6 * line, self.width() - 1.2 * line
+        theme, region = self._appearance.theme, event.region()
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(theme.tint(theme.ink, 0.15))
             painter.setBrush(QColor(theme.paper))
             painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 8, 8)
-            places = (
-                (QRectF(left, 0.6 * line, room, 3.0 * line), 1.45),
-                (QRectF(left, 4.0 * line, 0.49 * room, 3.1 * line), 1.7),
-                (QRectF(left + 0.52 * room, 4.0 * line, 0.5 * room, 3.1 * line), 1.7),
-            )
-            for index, (label, text) in enumerate(self.figures.values()):
-                place, size = places[index]
-                painter.setPen(QColor(theme.muted))
-                self._write(painter, place.adjusted(0, 0, 0, line - place.height()), label, 0.9)
-                painter.setPen(QColor(theme.ink))
-                gap = 0.7 * line if index == 1 else 0  # or two numbers would read as one
-                self._write(painter, place.adjusted(0, 1.1 * line, -gap, 0), text, size)
+            for (above, place, size), (label, text) in zip(
+                self._places, self.figures.values(), strict=False
+            ):
+                if region.intersects(above):
+                    self._write(painter, above, label, 0.9, theme.muted)
+                if region.intersects(place):
+                    self._write(painter, place, text, size, theme.ink)
 
-    def _write(self, painter: QPainter, place: QRectF, text: str, size: float) -> None:
+    def _write(self, painter: QPainter, place: QRect, text: str, size: float, colour: str) -> None:
         """A long text gets smaller type, in steps so that it does not tremble during a drag."""
         fits = place.width() / max(self.fontMetrics().horizontalAdvance(text), 1)
         font = QFont(self.font())
         font.setPointSizeF(font.pointSizeF() * max(min(size, fits // 0.15 * 0.15), _SMALLEST))
         painter.setFont(font)
         letters = Lettering(painter)
-        width = min(letters.width(text), int(place.width()))
-        top = round(place.center().y() - painter.fontMetrics().height() / 2)
-        letters.write_up_to(int(place.left()) + width, top, text, width)
+        letters.use_colour(colour)
+        width = min(letters.width(text), place.width())
+        top = place.center().y() - painter.fontMetrics().height() // 2
+        letters.write_up_to(place.left() + width, top, text, width)

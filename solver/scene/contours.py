@@ -20,7 +20,7 @@ from .slices import Drawn
 _FAINT = 1e-11  # beside the largest α, a sum of bumps this small is lost in rounding
 _MOST_CROSSINGS = 8  # past this a typed Φ ripples faster than cells can show, so fewer will do
 _MOST_CHECKED = 20_000  # vertices of one level that are moved onto the true curve
-_FEW_VERTICES = 200  # so few are quicker to draw than to thin
+_FEW_VERTICES = 300  # so few are quicker to draw than to thin
 _Traced: TypeAlias = tuple[list[Floats | None], list[np.ndarray | None]]
 
 
@@ -193,8 +193,20 @@ def where_positive(xs: Floats, ys: Floats, values: Floats) -> tuple[Curves, Curv
 
 
 def _tracer(xs: Floats, ys: Floats, values: Floats) -> contourpy.ContourGenerator:
-    kind = "ChunkCombinedOffset"
-    return contourpy.contour_generator(xs, ys, values, line_type=kind, fill_type=kind)
+    """`contourpy.contour_generator` takes longer to check its arguments than a curve takes."""
+    x, y = np.empty((2, *values.shape))
+    x[:], y[:] = xs, ys[:, None]
+    return contourpy.SerialContourGenerator(
+        x,
+        y,
+        values,
+        np.isnan(values),
+        corner_mask=True,
+        line_type=contourpy.LineType.ChunkCombinedOffset,
+        fill_type=contourpy.FillType.ChunkCombinedOffset,
+        quad_as_tri=False,
+        z_interp=contourpy.ZInterp.Linear,
+    )
 
 
 def _crossings(values: Floats) -> int:
@@ -243,8 +255,8 @@ def _grid_lines(f: Drawn, axis: int, low: float, high: float, count: int) -> Flo
         stretch = (covered.searchsorted(wanted) - 1).clip(0)
         gaps = (starts[1:] - ends[:-1] > step).nonzero()[0]
         within = starts[stretch] + (wanted - covered[stretch])
-        nodes = np.concatenate([within, ends[gaps], starts[gaps + 1]])
-    inside = (nodes > low + step / 1e4) & (nodes < high - step / 1e4)
-    return np.union1d(
-        nodes[inside], [low, (low + high) / 2, high] if inside.sum() < 2 else [low, high]
-    )
+        nodes = np.unique(
+            np.concatenate([within, ends[gaps], starts[gaps + 1], nodes[[count // 2]]])
+        )
+    first, last = nodes.searchsorted((low + step / 1e4, high - step / 1e4))
+    return np.concatenate([[low], nodes[first:last], [high]])

@@ -32,6 +32,8 @@ def kernel_fault(solution: Solution) -> KernelFault | None:
     K = kernel.family.gram(X[:: len(X) // _SAMPLED_ROWS + 1], X)
     if kernel.name == "sigmoid":
         return KernelFault.SATURATED if np.median(np.abs(K)) > _SATURATED else None
-    neighbours = K.sum(axis=1, where=K < 1)  # a point's duplicates are no neighbours
-    isolated = K.min() < _ISOLATED and np.median(neighbours) < _ISOLATED
+    if K.min() >= _ISOLATED:
+        return None
+    K[K == 1] = 0  # a point's duplicates are no neighbours
+    isolated = 2 * np.count_nonzero(K.sum(axis=1) < _ISOLATED) > len(K)
     return KernelFault.NEARLY_IDENTITY if isolated else None
