@@ -1,7 +1,7 @@
 """What a solve returns."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 
@@ -169,8 +169,6 @@ class Run:
     iterations: int = 0
     message: str = ""
     """The method's own last word."""
-    raw_alpha: Floats = field(default_factory=lambda: np.empty(0))
-    """α as the method left it, before it was polished."""
     pivots: int = 0
     """Steps of the built-in active-set method, taken where the method's answer did not certify."""
     newton_steps: int = 0

@@ -71,7 +71,7 @@ def pivot(space: Space, alpha: Floats, max_pivots: int, max_norm: float = math.i
             return PivotResult(alpha, pivots, unbounded=True)
 
         biases = np.array([state.gradient[rows[each.argmax()]] for each in space.members(rows)])
-        spare = y * (space.bias_of_rows(biases) - state.gradient)
+        spare = space.spare(biases, state.gradient)
         violation = np.where(np.where(spare > 0, alpha > 0, alpha < C), np.abs(spare), 0)
         violation[rows] = 0
         tie = space.tie(state, rows) / 2 + space.linear_blur + 2 * EPS * np.abs(biases).sum()

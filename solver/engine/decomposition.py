@@ -31,8 +31,7 @@ _LEAST_RIDGE = {4: 3e-5, 8: 1e-10}  # of K's peak, by the bytes in a number
 class Decomposition:
     def __init__(self, space: GramSpace, alpha: Floats, single: bool = True) -> None:
         self.space, self.rounds, self.members = space, 0, space.members()
-        self.floor = np.where(space.y > 0, 0, -space.C)
-        self.ceiling = np.where(space.y > 0, space.C, 0)
+        self.floor, self.ceiling = space.box()
         self.large_alpha = min(float(space.C.mean()), _LARGEST_ALPHA / (space.peak or 1))
         size = self.large_alpha * space.peak * len(alpha) ** 0.5
         single &= size < _MAX_SINGLE and 1e-6 < space.peak < 1e6
@@ -77,7 +76,7 @@ class Decomposition:
         ends = space.bias_intervals(rising, falling).tolist()
         self.gap = max(low - high for low, high in ends) if ends else space.kkt_gap(rising, falling)
         biases = [h if lo == -np.inf else lo if h == np.inf else (lo + h) / 2 for lo, h in ends]
-        self.spare = space.y * (space.groups @ biases - state.gradient)
+        self.spare = space.spare(np.array(biases), state.gradient)
         spread = float(np.ptp(space.linear - state.gradient))
         self.typical = min(max(2 * float(np.abs(self.spare).mean()), spread / 20), spread, 1.0)
         if len(biases) == 2 and space.problem.homogeneous:
@@ -128,15 +127,8 @@ class Decomposition:
             best = found if 1.5 * gain > curvature else beta + step * (gain / curvature)
             alpha[rows] = np.abs(best)
         else:  # SMO is slower, but it always climbs
-            given = (
-                K.astype(np.float64),
-                space.y[rows],
-                space.C[rows],
-                groups,
-                alpha[rows],
-                gradient,
-            )
-            alpha[rows] = smo(*given, self.gap / 10, len(rows))[0]
+            given = K.astype(np.float64), space.y[rows], space.C[rows], groups, alpha[rows]
+            alpha[rows] = smo(*given, gradient, self.gap / 10, len(rows))[0]
         self.move_to(alpha)
 
 

@@ -31,8 +31,6 @@ second is real."""
 
 class GramSpace(Space):
     dimension = None
-    factorise = True
-    """False where α is already as exact as a factorisation would make it."""
 
     def __init__(self, problem: GeneralProblem) -> None:
         self.X, self.family = np.ascontiguousarray(problem.X), problem.kernel.family
@@ -62,13 +60,13 @@ class GramSpace(Space):
         K = GramBlocks(self.problem.kernel, self.X, self.X, self.diameter)
         return CachedRows(K, self.definite)
 
-    def shrunk(self, rows: Rows, alpha: Floats) -> "GramSpace":
+    def shrunk(self, rows: Rows, alpha: Floats, least_ridge: float = 0.0) -> "GramSpace":
         """The problem in these rows' α alone, while the others keep theirs."""
         problem, small, held = self.problem, copy(self), alpha * self.y
         vars(small).pop("matrix", None)
         points, small.points = np.unique(self.points[rows], return_inverse=True)
         small.X, small.y, small.C = self.X[points], self.y[rows], self.C[rows]
-        small.groups = self.groups[rows]
+        small.groups, small.least_ridge = self.groups[rows], least_ridge or self.least_ridge
         small.diagonal = None if self.diagonal is None else self.diagonal[rows]
         by_row = {name: getattr(problem, name) for name in ("weights", "targets")}
         by_row = {name: values[rows] for name, values in by_row.items() if values is not None}
@@ -83,7 +81,7 @@ class GramSpace(Space):
         return small
 
     def margin_equations(self, rows: Rows) -> MarginEquations:
-        return RefinedEquations(self, rows, self.factorise and len(rows) <= MAX_FACTORISED)
+        return RefinedEquations(self, rows, factorise=len(rows) <= MAX_FACTORISED)
 
     def combine(self, beta: Floats) -> Floats:
         return beta.copy()

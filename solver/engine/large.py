@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from marginlab.solver import tolerances
-from marginlab.solver.basics.arrays import Floats, Rows
+from marginlab.solver.basics.arrays import Floats, Mask, Rows
 from marginlab.solver.basics.watch import stage
 from marginlab.solver.general import Candidate
 from marginlab.solver.solution import Run
@@ -17,7 +17,7 @@ from marginlab.solver.solution import Run
 from .decomposition import WORKING_SET, Decomposition
 from .gram_space import MAX_FACTORISED, GramSpace
 from .polish import polish
-from .space import Space, State
+from .space import RefinedEquations, Space, State
 from .warm_start import kkt_violations, row_keys
 
 _FIRST_TOLERANCE, _LAST_TOLERANCE = 0.1, 0.005  # see `Decomposition.run`
@@ -34,52 +34,66 @@ def solve_large(
 ) -> Iterator[Candidate]:
     """`take_over` solves the shrunk problem where K is too nearly singular for the quick method."""
     rough, tolerance = Decomposition(space, alpha), _FIRST_TOLERANCE
-    copies, reach, start, warm = _copies(space), _NEAR, alpha, bool(alpha.any())
+    copies, reach = _copies(space), _NEAR
     for _ in range(_MAX_ATTEMPTS):
         converged = rough.run(tolerance, max_rounds=50 + 20 * len(alpha) // WORKING_SET)
         run.rounds, run.iterations = 1, rough.rounds
         run.working_set = min(WORKING_SET, len(alpha))
-        alpha = rough.state.alpha
-        if len(space.free(alpha)) > 0.9 * MAX_FACTORISED:
-            yield from _by_decomposition_alone(space, alpha, run)
+        if len(space.free(rough.state.alpha)) > 0.9 * MAX_FACTORISED:
+            yield from _by_decomposition_alone(space, rough.state.alpha, run)
             return
-        if copies is not None:  # then they reach their bounds together, and do not take turns
-            alpha = space.C * (np.bincount(copies, alpha / space.C) / np.bincount(copies))[copies]
-        distances = rough.distances()
-        distances[space.free(alpha)] = distances[_ends(space, rough.state)] = -np.inf
-        limit = reach * rough.typical + max(rough.gap, 0)
-        if len(alpha) > MAX_FACTORISED:
-            limit = min(limit, np.partition(distances, MAX_FACTORISED)[MAX_FACTORISED])
-        rows = (near := distances <= limit).nonzero()[0]
-        with stage(f"Solving exactly for the {len(rows):,} points near the margin"):
-            shrunk = space.shrunk(rows, alpha)
+        held = _shared_evenly(space, rough.state.alpha, copies)
+        near = _near_the_margin(rough, held, reach)
         last_chance = not converged or tolerance < _LAST_TOLERANCE
-        for candidate in _solve_shrunk(shrunk, alpha[rows], take_over if last_chance else None):
-            alpha = alpha.copy()
-            alpha[rows] = candidate.alpha * space.alpha_scale
-            rough.move_to(alpha)
-            clear = rough.distances()[~near].min(initial=np.inf) >= _CLEAR * rough.typical
-            if not (clear and near[_ends(space, rough.state)].all()):
+        for candidate in _solve_shrunk(space, held, near, take_over if last_chance else None):
+            found = held.copy()
+            found[near] = candidate.alpha * space.alpha_scale
+            rough.move_to(found)
+            if not _others_are_clear(rough, near):
                 reach *= 2
                 break
-            run.reused = warm and not rough.rounds and _same_active_set(space, start, alpha)
-            yield _expanded(space, candidate, rows, alpha)
+            run.reused = not rough.rounds and _same_active_set(space, alpha, found)
+            yield _expanded(space, candidate, near, found)
         else:
             if last_chance:
                 return
             tolerance /= 5
 
 
-def _ends(space: Space, state: State) -> list[int]:
+def _shared_evenly(space: Space, alpha: Floats, copies: Rows | None) -> Floats:
+    """α with duplicates at one level, so that they reach their bounds together."""
+    if copies is None:
+        return alpha
+    return space.C * (np.bincount(copies, alpha / space.C) / np.bincount(copies))[copies]
+
+
+def _near_the_margin(rough: Decomposition, alpha: Floats, reach: float) -> Mask:
+    """The rows that are free or may become so, and no more than can be factorised."""
+    distances = rough.distances()
+    distances[rough.space.free(alpha)] = distances[_ends(rough)] = -np.inf
+    limit = reach * rough.typical + max(rough.gap, 0)
+    if len(alpha) > MAX_FACTORISED:
+        limit = min(limit, np.partition(distances, MAX_FACTORISED)[MAX_FACTORISED])
+    return distances <= limit
+
+
+def _others_are_clear(rough: Decomposition, near: Mask) -> bool:
+    """Whether the rows that were left out are still well away from their margins."""
+    clear = rough.distances()[~near].min(initial=np.inf) >= _CLEAR * rough.typical
+    return bool(clear and near[_ends(rough)].all())
+
+
+def _ends(rough: Decomposition) -> list[int]:
     """The rows that confine each group's bias from either side, however far off they are."""
-    rising, falling = space.movable_gradients(state)
-    groups = space.members() or [np.ones(len(rising), bool)]
+    rising, falling = rough.space.movable_gradients(rough.state)
+    groups = rough.space.groups_or_all()
     return [int(np.where(g, cost, np.inf).argmin()) for g in groups for cost in (-rising, falling)]
 
 
 def _same_active_set(space: Space, one: Floats, other: Floats) -> bool:
     signs = [np.sign(space.problem.of_points(alpha * space.y)) for alpha in (one, other)]
-    return np.array_equal(signs[0], signs[1]) and np.array_equal(one == space.C, other == space.C)
+    same_bounded = np.array_equal(one == space.C, other == space.C)
+    return bool(one.any()) and np.array_equal(signs[0], signs[1]) and same_bounded
 
 
 def _copies(space: GramSpace) -> Rows | None:
@@ -89,14 +103,17 @@ def _copies(space: GramSpace) -> Rows | None:
 
 
 def _solve_shrunk(
-    space: GramSpace, alpha: Floats, take_over: TakeOver | None
+    space: GramSpace, alpha: Floats, near: Mask, take_over: TakeOver | None
 ) -> Iterator[Candidate]:
-    least_ridge, space.least_ridge = space.least_ridge, _RIDGE * space.peak
-    if (found := _primal_dual_active_set(space, alpha)) is not None:
-        yield from polish(space, found)
-    space.least_ridge = least_ridge
+    """Candidates for the problem in the near rows' α alone."""
+    rows = near.nonzero()[0]
+    with stage(f"Solving exactly for the {len(rows):,} points near the margin"):
+        shrunk = space.shrunk(rows, alpha, least_ridge=_RIDGE * space.peak)
+    if (found := _primal_dual_active_set(shrunk, alpha[rows])) is not None:
+        yield from polish(shrunk, found)
     if take_over:
-        yield from take_over(space, space.state(alpha if found is None else found))
+        shrunk = space.shrunk(rows, alpha)
+        yield from take_over(shrunk, shrunk.state(alpha[rows] if found is None else found))
 
 
 def _primal_dual_active_set(space: Space, alpha: Floats) -> Floats | None:
@@ -119,7 +136,7 @@ def _primal_dual_active_set(space: Space, alpha: Floats) -> Floats | None:
         )
         alpha = state.alpha.copy()
         alpha[rows] += step * space.y[rows]
-        spare = space.y * (space.groups @ biases - space.state(alpha).gradient)
+        spare = space.spare(biases, space.state(alpha).gradient)
         # The ridge leaves a free row this far off its margin, and so a duplicate of it too.
         tie = tolerances.TOUCH / 2 + 2 * space.least_ridge * np.abs(step).max()
         violates = ~free & (np.where(alpha == 0, -spare, spare) > tie)
@@ -134,11 +151,11 @@ def _primal_dual_active_set(space: Space, alpha: Floats) -> Floats | None:
     return None
 
 
-def _expanded(space: GramSpace, shrunk: Candidate, rows: Rows, alpha: Floats) -> Candidate:
+def _expanded(space: GramSpace, shrunk: Candidate, near: Mask, alpha: Floats) -> Candidate:
     """The candidate for the whole problem. The other rows' scores are known only roughly, so ‖w‖
     is left to follow from the f that the certificate needs anyway."""
     tight = np.zeros(len(alpha), bool)
-    tight[rows] = shrunk.tight
+    tight[near] = shrunk.tight
     f = space.boundary(State(alpha, alpha * space.y, alpha), 0.0)
     return replace(
         shrunk,
@@ -157,5 +174,5 @@ def _by_decomposition_alone(space: GramSpace, alpha: Floats, run: Run) -> Iterat
     exact.run(0, max_rounds=100 * len(alpha) // WORKING_SET)
     run.iterations += exact.rounds
     space.remember(exact.state.w, space.scores_of(exact.state))
-    space.factorise = False
-    yield from polish(space, exact.state.alpha)
+    as_it_is = RefinedEquations(space, space.free(exact.state.alpha), factorise=False)
+    yield from polish(space, exact.state.alpha, as_it_is)

@@ -32,9 +32,8 @@ class Newton:
         """`b` has each group's bias, and `start.w` need not be Σαyz. `width` is about how far its
         gradient is from the optimum's."""
         self.space, self.steps = space, 0
-        y = space.y
-        self.floor, self.ceiling = np.where(y > 0, 0, -space.C), np.where(y > 0, space.C, 0)
-        self.w, self.b, self.centre = start.w, b, start.alpha * y
+        self.floor, self.ceiling = space.box()
+        self.w, self.b, self.centre = start.w, b, start.alpha * space.y
         self.scores = space.scores_of(start)
         typical = float(space.C.mean())
         if space.dimension is None or typical == np.inf:
@@ -49,7 +48,7 @@ class Newton:
         for _ in range(_MAX_STAGES):
             settled = bool(self.centre.any()) and self._predict()
             steps = 0 if settled else self._minimise()
-            self.centre = self._unclipped().clip(self.floor, self.ceiling)
+            self.centre = self._clipped(self._unclipped())
             yield settled
             rounding = EPS * space.peak * float(np.abs(self.centre).sum())
             if (steps in (0, _MAX_STEPS) and space.least_ridge == self.R) or (
@@ -78,6 +77,9 @@ class Newton:
     def _ridge(self) -> Floats | float:
         return self.R if self.space.diagonal is None else self.R + self.space.diagonal
 
+    def _clipped(self, beta: Floats) -> Floats:
+        return np.minimum(np.maximum(beta, self.floor), self.ceiling)
+
     def _sloped(self, unclipped: Floats) -> Mask:
         return (self.floor < unclipped) & (unclipped < self.ceiling)
 
@@ -86,16 +88,16 @@ class Newton:
         checkpoint(f"Newton's method, step {self.steps + 1}")
         space, rows = self.space, sloped.nonzero()[0]
         self.steps += 1
-        ridge = np.broadcast_to(self._ridge, len(beta))[rows]
+        ridge = self.R + (np.zeros(len(rows)) if space.diagonal is None else space.diagonal[rows])
         w_error = space.combine(beta) - self.w
         _, dw, db = space.system(rows, ridge)(w_error, np.zeros(len(rows)), space.shortfall(beta))
         scores = space.product(dw)
-        return dw, db, scores, float(((scores[rows] + space.groups[rows] @ db) ** 2 / ridge).sum())
+        shift = scores[rows] + space.bias_of_rows(db, rows)
+        return dw, db, scores, float(shift @ (shift / ridge))
 
-    def _step(self, beta: Floats, sloped: Mask) -> tuple[float, Floats]:
+    def _step(self, start: Floats, beta: Floats, sloped: Mask) -> tuple[float, Floats]:
         """Newton's step from this active set, as far as it descends. Its length, and the β that it
-        foresaw."""
-        start = self._unclipped()
+        foresaw. `start` is β before it is clipped."""
         dw, db, scores, curvature = self._direction(beta, sloped)
         shift, square = scores + self.space.bias_of_rows(db), self.space.squared_norm(dw, scores)
         rate = shift / self._ridge
@@ -110,8 +112,9 @@ class Newton:
         return t, beta - rate * sloped
 
     def _has_active_set(self, unclipped: Floats, beta: Floats, sloped: Mask) -> bool:
-        moved = unclipped.clip(self.floor, self.ceiling) != beta
-        return bool((self._sloped(unclipped) == sloped).all() and not (moved & ~sloped).any())
+        if np.count_nonzero(self._sloped(unclipped) != sloped):
+            return False
+        return bool(((self._clipped(unclipped) == beta) | sloped).all())
 
     def _predict(self) -> bool:
         """A step that assumes the centre's active set. Returns whether it held."""
@@ -119,7 +122,8 @@ class Newton:
             return self._bounds_hold()
         if not (self.space.groups[sloped].any(axis=0) | self.space.is_balanced(self.centre)).all():
             return False
-        whole = self._step(np.where(sloped, self._unclipped(), self.centre), sloped)[0] == 1
+        start = self._unclipped()
+        whole = self._step(start, np.where(sloped, start, self.centre), sloped)[0] == 1
         return whole and self._has_active_set(self._unclipped(), self.centre, sloped)
 
     def _bounds_hold(self) -> bool:
@@ -128,20 +132,22 @@ class Newton:
         shift = space.product(space.combine(centre) - self.w)
         unclipped = self._unclipped() - shift / self._ridge
         balanced = space.is_balanced(centre).all()
-        return bool(balanced and (unclipped.clip(self.floor, self.ceiling) == centre).all())
+        return bool(balanced and (self._clipped(unclipped) == centre).all())
 
     def _minimise(self) -> int:
         """Minimise roughly, as the next stage moves the minimum. Returns the number of steps."""
         start = self._unclipped()
-        beta = start.clip(self.floor, self.ceiling)
+        beta, groups = self._clipped(start), self.space.groups_or_all()
         for step in range(1, _MAX_STEPS + 1):
             sloped = self._sloped(start)
-            for members in self.space.members() or [np.ones(len(start), bool)]:
-                if not (sloped & members).any():  # then nothing would hold its bias in place
+            for members in groups:
+                if not np.count_nonzero(
+                    sloped & members
+                ):  # nothing would hold its bias
                     sloped[np.where(members, np.abs(start - beta), np.inf).argmin()] = True
-            t, foreseen = self._step(beta, sloped)
+            t, foreseen = self._step(start, beta, sloped)
             start = self._unclipped()
-            beta = start.clip(self.floor, self.ceiling)
+            beta = self._clipped(start)
             # What is left undone must shrink with what a stage does, or the stages could cycle.
             missed, moved = dnrm2(beta - foreseen), dnrm2(beta - self.centre)
             if t == 0 or (t > 0.5 and missed <= _LOOSE * moved):
@@ -159,8 +165,8 @@ class Newton:
         t: float,
     ) -> float:
         """The slope of the function that is minimised, t of the way along Newton's step."""
-        moved = (start - t * rate).clip(self.floor, self.ceiling)
-        return (t - 1) * square - curvature + float(shift @ (beta - moved))
+        moved = self._clipped(start - t * rate if t else start)
+        return (t - 1) * square - curvature + float(shift.dot(beta - moved))
 
 
 def line_search(slope: Callable[[float], float], first: float) -> float:

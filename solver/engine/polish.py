@@ -19,10 +19,13 @@ from marginlab.solver.kernels import Polynomial
 from .space import MarginEquations, Space, State
 
 
-def polish(space: Space, alpha: Floats) -> Iterator[Candidate]:
-    """The answers with this active set, the one of least norm first; or none, if it is wrong."""
+def polish(
+    space: Space, alpha: Floats, equations: MarginEquations | None = None
+) -> Iterator[Candidate]:
+    """The answers with this active set, the one of least norm first; or none, if it is wrong.
+    `equations` are those of its free rows."""
     alpha, w = alpha.copy(), None
-    equations = space.margin_equations(space.free(alpha))
+    equations = equations or space.margin_equations(space.free(alpha))
     if len(basis := equations.basis):
         alpha[basis], w = equations.solve(alpha)
     state = space.state(alpha, w)
@@ -32,9 +35,7 @@ def polish(space: Space, alpha: Floats) -> Iterator[Candidate]:
     tie, norm = space.tie(state, basis) + 2 * space.linear_blur, space.norm(state)
     biases, room = choose_biases(space.problem, intervals, tie, flat=not norm)
     tie += 4 * EPS * (float(np.abs(biases).sum()) + (space.diagonal is not None))
-    spare = space.y * (
-        space.bias_of_rows(biases) - state.gradient
-    )  # what each constraint has to spare
+    spare = space.spare(biases, state.gradient)
     spare[basis] = 0
     beyond, within = spare > tie, spare < -tie
     if ((beyond & (alpha != 0)) | (within & (alpha != space.C))).any():

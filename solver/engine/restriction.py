@@ -69,7 +69,7 @@ class Restriction:
         # Gradients far from the rest belong to rows whose bounds are not in doubt.
         members = space.members(self.rows)
         biases = np.array([np.sort(gradient[each])[each.sum() // 2] for each in members])
-        residuals = np.abs(gradient - space.groups[self.rows] @ biases)
+        residuals = np.abs(gradient - space.bias_of_rows(biases, self.rows))
         spread = float(np.sort(residuals)[count * 3 // 4])
         return biases, alpha_size, max(min(spread, 1.0), 1e-4 * reach) or 1.0
 
@@ -87,7 +87,7 @@ class Restriction:
         qp = primal(self.Z, self.y, self.costs, space.problem.squared, self.r, self.delta)
         slacks = len(qp.c) - 1 - d
         shortfalls = self._gradient(0 * self.alpha[~self.pooled], self.w)
-        shortfalls -= space.groups[self.rows] @ self.biases
+        shortfalls -= space.bias_of_rows(self.biases, self.rows)
         xi = np.append(np.maximum(0, space.y[self.rows] * shortfalls), np.zeros(self.pooled.sum()))
         self.start = np.concatenate(
             [[self.biases.mean() if space.bias else 0], self.w, xi[:slacks]]
@@ -127,7 +127,7 @@ class Restriction:
         """
         space, C = self.space, self.space.C[self.rows]
         alpha = alpha.clip(0, C)
-        spare = space.y[self.rows] * (space.groups[self.rows] @ biases - self._gradient(alpha, w))
+        spare = space.spare(biases, self._gradient(alpha, w), self.rows)
         size = float(alpha.max())
         pushed = alpha - spare * (size / self.margin_size)
         near, on = _HEADING_FOR_A_BOUND * size, _ON_A_BOUND * size

@@ -16,6 +16,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import compress
 from typing import Protocol
 
 import numpy as np
@@ -112,9 +113,21 @@ class Space(ABC):
         """For each group, which of these rows belong to it."""
         return list(self.groups[rows].T > 0)
 
-    def bias_of_rows(self, biases: Floats) -> Floats | float:
+    def groups_or_all(self) -> list[Mask]:
+        """The members of each group. Without a bias, all the rows count as one group."""
+        return self.members() if len(self.totals) > 1 else [np.ones(len(self.y), bool)]
+
+    def bias_of_rows(self, biases: Floats, rows: Rows | slice = slice(None)) -> Floats | float:
         """Each row's bias, from each group's: one number, where all the rows share it."""
-        return self.groups @ biases if len(biases) > 1 else float(sum(biases.tolist()))
+        return self.groups[rows] @ biases if len(biases) > 1 else float(sum(biases.tolist()))
+
+    def spare(self, biases: Floats, gradient: Floats, rows: Rows | slice = slice(None)) -> Floats:
+        """What each of these rows' constraints has to spare. It is negative inside the margin."""
+        return self.y[rows] * (self.bias_of_rows(biases, rows) - gradient)
+
+    def box(self) -> tuple[Floats, Floats]:
+        """The least and the greatest β of each row."""
+        return np.where(self.y > 0, 0, -self.C), np.where(self.y > 0, self.C, 0)
 
     def shortfall(self, beta: Floats) -> Floats:
         """What each group's Σβ lacks."""
@@ -155,20 +168,22 @@ class Space(ABC):
     def system(self, rows: Rows, ridge: Floats) -> System:
         """The equations that put these rows on their margins, factorised. A group with none of
         these rows keeps its bias."""
-        solve, members = self.one_bias_system(rows, ridge), self.groups[rows]
-        present = members.any(axis=0)
-        if present.sum() < 2:
+        solve = self.one_bias_system(rows, ridge)
+        present = [len(rows) > 0] * self.bias
+        if len(self.totals) > 1:
+            present = self.groups[rows].any(axis=0).tolist()
+        if sum(present) < 2:
 
             def with_one_bias(
                 w_error: Floats, residual: Floats, shortfall: Floats
             ) -> tuple[Floats, Floats, Floats]:
-                step, dw, db = solve(w_error, residual, float(shortfall @ present))
-                return step, dw, np.where(present, db, 0.0)
+                step, dw, db = solve(w_error, residual, sum(compress(shortfall.tolist(), present)))
+                return step, dw, np.array([db if each else 0.0 for each in present])
 
             return with_one_bias
 
         # The second group's bias differs from the first's by one more unknown, which is eliminated.
-        second = members[:, 1]
+        second = self.groups[rows, 1]
         unit_step, unit_dw, unit_db = solve(self.combine(np.zeros(len(self.y))), second, 0.0)
 
         def with_two_biases(
@@ -278,7 +293,7 @@ class RefinedEquations:
                 break
             step, dw, db = self.system(*self.residuals)
             beta[rows] += step
-            w, b, worst = w + dw, b + space.groups[rows] @ db, size
+            w, b, worst = w + dw, b + space.bias_of_rows(db, rows), size
         return beta[rows] * space.y[rows], w
 
     def express(self, row: int) -> tuple[Floats, float]:

@@ -118,7 +118,6 @@ class WorkingSetSolver:
         alpha, w, biases = restriction.read(outcome.u, outcome.multipliers)
         if not np.abs(np.concatenate([alpha, w, biases])).max() < 1e150:
             return False
-        run.raw_alpha = self._replaced(rows, alpha) / space.alpha_scale
         alpha = self._replaced(rows, restriction.on_bounds(alpha, w, biases))
         self.state = space.state(alpha, restriction.axes @ w if space.dimension else None)
         return True
@@ -145,7 +144,6 @@ class WorkingSetSolver:
         run.iterations += steps
         run.message = "No pair is left to improve" if steps < limit else "Step limit reached"
         self.state = space.state(self._replaced(rows, alpha))
-        run.raw_alpha = self.state.alpha / space.alpha_scale
         return steps < limit
 
     def _count_round(self, rows: Rows) -> None:

@@ -6,6 +6,7 @@ import pytest
 from scipy import optimize
 
 from marginlab.solver import InputError, Kernel, Problem, solve
+from marginlab.solver.engine.restriction import Restriction
 from marginlab.solver.scene.examples import four_points
 from tests.families import ROUTES
 
@@ -40,11 +41,18 @@ def test_scipy_is_given_the_chosen_problem_and_solves_it(monkeypatch, formulatio
         calls.append((options["method"].lower(), len(start)))
         return real(objective, start, **options)
 
+    def read(restriction, *outcome):
+        found = real_read(restriction, *outcome)
+        unpolished.append(found[0] / restriction.space.alpha_scale)
+        return found
+
+    unpolished, real_read = [], Restriction.read
+    monkeypatch.setattr(Restriction, "read", read)
     monkeypatch.setattr(optimize, "minimize", spy)
     scene = four_points()
     solution = solve(Problem(scene.data.X, scene.training.y, C), formulation, method)
     assert calls == [(method, 4 if formulation == "dual" else 3 if C is None else 7)]
-    assert solution.run.raw_alpha == pytest.approx(solution.alpha, abs=1e-6)
+    assert unpolished[0] == pytest.approx(solution.alpha, abs=1e-6)
 
 
 def test_a_start_spares_the_optimiser_only_on_the_same_route():
