@@ -56,8 +56,8 @@ def _dashes(pixels: Floats, steps: Floats, joined: Mask, dash: float, gap: float
     ends = np.arange(0, along[-1], dash + gap)[:, None] + (0, dash)
     curve = along[~joined].searchsorted(ends.clip(max=along[-1]))
     ends = ends[curve[:, 0] == curve[:, 1]]  # no dash jumps from one curve to the next
-    places = np.interp(ends, along, pixels[:, 0] + 1j * pixels[:, 1])
-    return places.view(np.float64)
+    lines: Floats = np.interp(ends, along, pixels[:, 0] + 1j * pixels[:, 1]).view(np.float64)
+    return lines
 
 
 def polygon(pixels: Floats) -> QPolygonF:

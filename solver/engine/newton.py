@@ -141,9 +141,7 @@ class Newton:
         for step in range(1, _MAX_STEPS + 1):
             sloped = self._sloped(start)
             for members in groups:
-                if not np.count_nonzero(
-                    sloped & members
-                ):  # nothing would hold its bias
+                if not np.count_nonzero(sloped & members):  # nothing would hold its bias
                     sloped[np.where(members, np.abs(start - beta), np.inf).argmin()] = True
             t, foreseen = self._step(start, beta, sloped)
             start = self._unclipped()

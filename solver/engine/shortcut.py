@@ -106,11 +106,11 @@ def _same_active_set(problem: GeneralProblem, before: Candidate) -> _Found:
 def _by_pivots(problem: GeneralProblem, before: Candidate, f: Expansion) -> _Found:
     """For the RBF kernel, where they often do. Only the rows near the margin take part."""
     y, C, alpha, (groups, totals) = problem.y, problem.C, before.alpha.copy(), problem.equalities()
-    count = np.count_nonzero(before.tight)
+    count = int(before.tight.sum())
     if not 0 < count <= _MAX_FREE or alpha.max() > C:
         return None
     distances = np.abs(before.margins - before.rho)
-    moved = problem.of_rows((problem.X != before.problem.X).any(axis=1))
+    moved = problem.of_rows(problem.X != before.problem.X).any(axis=1)
     distances[moved | (problem.targets != before.problem.targets)] = 0
     size = min(count + _NEAR_ROWS, len(y))
     near = distances.argpartition(size - 1)[:size]

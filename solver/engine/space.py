@@ -171,7 +171,7 @@ class Space(ABC):
         solve = self.one_bias_system(rows, ridge)
         present = [len(rows) > 0] * self.bias
         if len(self.totals) > 1:
-            present = self.groups[rows].any(axis=0).tolist()
+            present = [bool(column.any()) for column in self.groups[rows].T]
         if sum(present) < 2:
 
             def with_one_bias(

@@ -11,6 +11,7 @@ from sklearn import svm
 from marginlab.solver import InputError, Kernel, Problem, solve
 from marginlab.solver.certificate import certify
 from marginlab.solver.engine.precise.solving import solve_precisely
+from marginlab.solver.engine.shortcut import shortcut
 from marginlab.solver.solution import Run
 from tests import judge
 from tests.families import ROUTES, SHAPES, of_kind
@@ -75,6 +76,24 @@ def test_warm_edits_end_where_a_cold_solve_does(type, seeds):
             judge.assert_same_table(solve(problem), warm, 1e-6)
             reused += warm.run.reused
     assert reused >= 6
+
+
+@pytest.mark.parametrize("type", ["c-svc", *TYPES])
+@pytest.mark.parametrize("shape", SHAPES)
+def test_the_rbf_shortcut_answers_as_a_cold_solve_or_not_at_all(type, shape, seeds):
+    taken = 0
+    for seed in seeds(3):
+        rng = default_rng(seed)
+        problem = of_kind(rng, type, shape, Kernel("rbf", gamma=0.7), n=150)
+        before = solve(problem)
+        for reach in (1e-9, 1e-2, 0.3):
+            X = problem.X.copy()
+            X[rng.choice(before.optimum.support.nonzero()[0])] += reach * rng.normal(size=problem.d)
+            moved = problem.replace(X=X)
+            if list(shortcut(moved.kind.reduce(moved), before.optimum.general, before.run)):
+                taken += 1
+                judge.assert_same_table(solve(moved), solve(moved, start=before))
+    assert taken or shape != SHAPES[0]
 
 
 def edited(rng, problem):
