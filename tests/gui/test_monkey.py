@@ -1,309 +1,48 @@
-"""Thousands of random gestures, settings, undos, lesson steps and file operations.
+"""Hundreds of random gestures, settings, undos, lesson steps and file operations.
 
-`--seed` gives another monkey, and `--long` many more. A failure prints the last few moves.
+`--seed` gives other monkeys, `--long` many more of them, and `--moves` makes each last longer. A
+failure prints the moves that led to it. The monkey itself is in monkey/.
 """
 
-import random
+from itertools import islice
 
-import numpy as np
-import pytest
-from PySide6.QtCore import QPoint, QPointF, Qt
-from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QLineEdit
+from PySide6.QtCore import Qt
 
-from marginlab.gui.lessons.library import BUILT_IN
-from marginlab.gui.look.gallery import Gallery
-from marginlab.solver.tasks import TASKS
 from tests.gui.files import dialogs
-from tests.gui.plot.seeing import deep
-from tests.gui.user import LEFT, MIDDLE, RIGHT, Column
-
-EDITING = [*"PNVVVBHGFJ", "Shift+J", "Del", "Esc", "Left", "Up", "Shift+Right", "Ctrl+A", "Ctrl+R"]
-TEACHING = [*"KKXXEQODIVVV", "Shift+K", "Shift+X", "Shift+X"]
-CLASSES = [*"CCT", "Shift+T", "Shift+C"]
-VIEWING = [*"1234567890000RSL", "Ctrl+0", "Ctrl+0", "Ctrl+-", "Ctrl+=", "Ctrl+/", "Alt+Left"]
-PANELS = [*(f"Alt+{n}" for n in range(1, 9)), "Ctrl+3", "Ctrl+3", "Ctrl+2", "Ctrl+1", "F5"]
-TYPED = ["1/3", "0,5", "-2", "4", "1e3", "0", "inf", "nan", "x1^2", "<b>", "", "-1", "0.01"]
-SOUGHT = ["overlays", "study", "rbf", "zoom", "select", "rings", "teach", "sort", "theme", "zzz"]
-PLAYING = [*["PgDown"] * 8, "PgUp", "A", "W", "Shift+PgDown", "Shift+PgUp", "Ctrl+Shift+R"]
-LESSON_ITEMS = ["Smooth Motion", "Speaker's Notes", "Handout", "Print", "Edit Slide", "Add Slide"]
-MOST_POINTS = 150
+from tests.gui.monkey.checks import cells
+from tests.gui.monkey.moves import Monkey
+from tests.gui.monkey.tables import write_files
+from tests.gui.user import Column
 
 
-class Monkey:
-    def __init__(self, user, seed, folder):
-        self.user, self.window, self.folder = user, user.window, folder
-        self.random = random.Random(seed)
-        self.pick = self.random.choice
-        self.settings = self.window.side.settings
-
-    def somewhere(self, widget):
-        size = widget.size()
-        at = QPoint(self.random.randrange(size.width()), self.random.randrange(size.height()))
-        return widget.mapTo(self.window, at)
-
-    def on_the_plot(self):
-        X = self.user.plot.frame().places
-        pixels = self.user.plot.mapping().to_pixels(X)
-        seen = X[self.user.plot.mapping().sees(pixels)]
-        if len(seen) and self.random.random() < 0.6:
-            return self.user.pixel(self.pick(list(seen)))
-        return self.somewhere(self.user.plot)
-
-    def click(self):
-        modifier = self.pick([Qt.NoModifier] * 4 + [Qt.ShiftModifier])
-        self.user.click(self.on_the_plot(), self.pick([LEFT, LEFT, RIGHT]), modifier)
-
-    def drag(self):
-        button = self.pick([LEFT] * 6 + [RIGHT, MIDDLE])
-        self.user.drag(self.on_the_plot(), self.on_the_plot(), button, steps=2)
-
-    def interrupted_drag(self):
-        self.user.press(self.on_the_plot())
-        self.user.move(self.somewhere(self.user.plot))
-        self.user.keys(self.pick([*EDITING, *TEACHING[:7], "Ctrl+Z", "Ctrl+Z", "PgDown"]))
-        self.user.move(end := self.somewhere(self.user.plot))
-        self.user.release(end)
-
-    def wheel(self):
-        at, turn = QPointF(self.somewhere(self.user.plot)), QPoint(0, self.pick([-480, 120, 960]))
-        QTest.wheelEvent(self.window.windowHandle(), at, turn)
-
-    def edit(self):
-        self.user.keys(self.pick(EDITING))
-
-    def view(self):
-        self.user.keys(self.pick(VIEWING))
-
-    def teach(self):
-        self.user.keys(self.pick(TEACHING))
-
-    def classes(self):
-        self.user.keys(self.pick(CLASSES))
-
-    def write_a_label(self):
-        self.user.keys("I")
-        self.user.click(self.on_the_plot())
-        if self.user.plot.label_field.hasFocus():
-            self.user.type(self.pick(TYPED))
-            self.user.keys(self.pick(["Return", "Esc", "Tab"]))
-        self.user.keys("V")
-
-    def pick_from_a_menu(self):
-        """Any item that is at hand, however deep. If it asks for text, it gets some."""
-        commands, menus = self.window.commands, self.window.menus
-        items = [
-            a
-            for name in (
-                "view.caption",
-                "class.*",
-                "points.class",
-                "points.new",
-                "boundaries.*",
-                "answer.*",
-                "ink.erase",
-            )
-            for a in commands.matching(name)
-        ]
-        items.append(menus["show"].menuAction())
-        while items := [a for a in items if a.isEnabled() and a.isVisible() and a.text()]:
-            if not (menu := (action := self.pick(items)).menu()):
-                action.trigger()
-                break
-            menu.aboutToShow.emit()
-            items = menu.actions()
-        if (form := dialogs.dialog()) and (field := form.findChild(QLineEdit)):
-            QTest.keyClicks(field, f"{self.pick(TYPED)}; {self.pick(TYPED)}")
-            QTest.keyClick(field, Qt.Key_Return)
-
-    def choose_a_view(self):
-        choices = self.user.plot.choices
-        if boxes := [b for b in (choices.across, choices.up, choices.pair) if b.isVisible()]:
-            box = self.pick(boxes)
-            self.user.choose(box, box.itemText(self.random.randrange(box.count())))
-        elif self.random.random() < 0.3:
-            self.user.document.open(deep(self.pick([1, 3, 3, 5]), 12), "Deep")
-
-    def panel(self):
-        self.user.keys(self.pick(PANELS))
-
-    def travel(self):
-        self.user.keys(*[self.pick(["Ctrl+Z", "Ctrl+Z", "Ctrl+Y"])] * self.random.randint(1, 3))
-
-    def poke_a_panel(self):
-        if docks := [dock for dock in self.window.docks.values() if dock.isVisible()]:
-            start = self.somewhere(self.pick(docks))
-            self.user.drag(start, start + QPoint(self.pick([0, 0, -30, 30]), 0), steps=1)
-
-    def setting(self):
-        settings = self.settings
-        if not settings.isVisible():
-            return
-        match self.random.randrange(7):
-            case 0 if settings.margin.isVisible():
-                self.user.click(self.pick(list(settings.margin.buttons.values())))
-            case 1:
-                self.user.click(self.pick(list(settings.formulation.buttons.values())))
-            case 2:
-                self.user.choose(settings.method, self.pick(["SLSQP"] * 3 + ["SMO", "trust"]))
-            case 3:
-                row = self.pick([0, 0, *range(settings.kernel.count())])
-                self.user.choose(settings.kernel, settings.kernel.itemText(row))
-            case 4:
-                numbers = (number.field for number in settings.kind_rows.numbers.values())
-                fields = [f for f in (*numbers, *settings.parameters.values()) if f.isVisible()]
-                self.user.fill(self.pick(fields), self.pick(TYPED))
-            case 5:
-                sliders = [n.slider for n in settings.kind_rows.numbers.values() if n.isVisible()]
-                self.user.drag(slider := self.pick(sliders), self.somewhere(slider), steps=2)
-            case 6 if (box := settings.kind_rows.type).isVisible():
-                self.user.choose(box, box.itemText(self.random.randrange(box.count())))
-
-    def type_a_cell(self):
-        self.user.keys("Ins")
-        for key in ("Tab", "Return"):
-            if QApplication.focusWidget():
-                self.user.type(self.pick(TYPED))
-            self.user.keys(key)
-        self.user.keys("Esc")  # out of the next point
-
-    def example(self):
-        self.user.menu(self.pick([n for n in self.window.commands.scenes if "lesson" not in n]))
-
-    def start_a_task(self):
-        self.user.menu(f"new.{self.pick(list(TASKS))}")
-        for _ in range(self.random.randrange(6)):
-            self.click()
-
-    def tool_button(self):
-        buttons = [button for button in self.window.tool_bar.buttons.values() if button.isVisible()]
-        if buttons:
-            self.user.click(self.pick(buttons))
-        if isinstance(popup := QApplication.activePopupWidget(), Gallery):
-            QTest.mouseClick(self.pick(popup.cards), LEFT)
-
-    def search(self):
-        self.user.keys("Ctrl+F")
-        box = QApplication.activePopupWidget()
-        QTest.keyClicks(box.field, self.pick([*SOUGHT, "<b>", "1/3"]))
-        for key in [Qt.Key_Down] * self.random.randrange(3) + [Qt.Key_Return]:
-            QTest.keyClick(box.field, key)
-
-    def lesson(self):
-        if not self.window.lessons.lesson:
-            self.user.menu("Lessons", self.pick(list(BUILT_IN.values())).replace("&", ""))
-            step = self.pick(self.window.lessons.lesson.sections)
-            number = self.window.lessons.lesson.number_at(step.start)
-            self.user.menu("Lessons", "Go to Section", f"{number}.")
-        elif (chance := self.random.random()) < 0.1:
-            self.user.menu("Lessons", "Leave")
-        elif chance < 0.25:
-            self.user.menu("Lessons", self.pick(LESSON_ITEMS))
-        else:
-            for _ in range(self.random.randint(1, 4)):
-                self.user.keys(self.pick(PLAYING))
-                self.reply()
-
-    def reply(self):
-        panel = self.window.lessons.panel
-        reply = panel.reply
-        controls = [*panel.sheet.choices, reply.field, reply.check, reply.slider]
-        if shown := [control for control in controls if control.isVisible()]:
-            if (control := self.pick(shown)) is reply.field:
-                self.user.fill(control, self.pick(TYPED))
-            else:
-                self.user.click(self.somewhere(control))
-
-    def file(self):
-        folder = self.folder
-        match self.random.randrange(4):
-            case 0:
-                dialogs.save_as(self.user, folder / f"{self.random.randrange(3)}.marginlab")
-            case 1:
-                dialogs.export(self.user, folder / f"out{self.pick(['.csv', '.libsvm', '.svg'])}")
-            case _:
-                dialogs.open_file(self.user, self.pick(sorted(folder.iterdir())))
-
-    def moves(self):
-        weights = {
-            self.click: 16,
-            self.drag: 16,
-            self.edit: 16,
-            self.poke_a_panel: 10,
-            self.setting: 9,
-            self.view: 9,
-            self.travel: 7,
-            self.teach: 5,
-            self.pick_from_a_menu: 4,
-            self.choose_a_view: 4,
-            self.classes: 2,
-            self.write_a_label: 1,
-            self.lesson: 4,
-            self.interrupted_drag: 3,
-            self.panel: 3,
-            self.tool_button: 3,
-            self.search: 2,
-            self.type_a_cell: 2,
-            self.wheel: 2,
-            self.example: 3,
-            self.start_a_task: 1,
-            self.file: 1,
-        }
-        while True:
-            yield self.random.choices(list(weights), list(weights.values()))[0]
-
-    def tidy_up(self):
-        while top := QApplication.activePopupWidget() or QApplication.activeModalWidget():
-            QTest.keyClick(top, Qt.Key_Escape)
-        self.user.activate()
-        if len(self.user.document.scene.data) > MOST_POINTS:
-            self.example()
-        self.user.settle()
+def pytest_generate_tests(metafunc):
+    options = metafunc.config.option
+    metafunc.parametrize("seed", range(options.seed, options.seed + (75 if options.long else 3)))
 
 
-def cells(user):
-    return [user.column(place) for place in range(user.window.table.model().columnCount())]
+def test_monkey(user, seed, tmp_path, caplog, pytestconfig):
+    (folder := tmp_path / "files").mkdir()
+    write_files(folder)
+    start, table = user.document.scene, cells(user)
+    monkey = Monkey(user, seed, folder)
+    for step, move in enumerate(islice(monkey.moves(), pytestconfig.option.moves)):
+        print(step, move.__name__)
+        move()
+        monkey.tidy_up()
+        monkey.check()
+        assert not [record for record in caplog.records if record.levelname == "ERROR"]
 
-
-def check(user):
-    document, model = user.document, user.window.table.model()
-    assert np.array_equal(np.sort(model.order), np.arange(len(document.scene.data)))
-    assert (document.selection < len(document.scene.data)).all()
-    if document.solution is None:  # refused, with a reason
-        assert user.status.startswith("Not solved.") and all(
-            c.values is None for c in model.columns if c.kind == "alpha"
-        )
-    else:
-        user.assert_table_is_fresh()
-
-
-@pytest.mark.parametrize("troop", range(3))
-def test_monkey(new_user, seeds, troop, tmp_path, caplog):
-    for seed in seeds(1):
-        user, folder = new_user(), tmp_path / str(seed)
-        folder.mkdir()
-        (folder / "data.txt").write_text("0 0 a\n1 2 a\n3 1 b\n4 4 b\n2 1,5 a\n")
-        (folder / "broken.marginlab").write_text('{"format": ')
-        start, table = user.document.scene, cells(user)
-        monkey = Monkey(user, 3 * seed + troop, folder)
-        for step, move in zip(range(700), monkey.moves(), strict=False):
-            print(seed, step, move.__name__)
-            move()
-            monkey.tidy_up()
-            check(user)
-            assert not [record for record in caplog.records if record.levelname == "ERROR"]
-
-        if user.window.lessons.lesson:
-            user.menu("Lessons", "Leave")
-            if dialogs.dialog():  # the monkey has written in the lesson
-                dialogs.answer(user, "Discard")
-        user.window.study.open(None)
-        user.focus(user.plot)
-        for _ in user.document.history.past[1:]:
-            user.keys("Ctrl+Z")
-        assert user.document.scene is start
-        user.document.set_fractions(False)
-        user.window.table.sortByColumn(Column.NUMBER, Qt.AscendingOrder)
-        assert cells(user) == table
-        user.window.presenting.leave()
-        user.window.hide()
+    # Undo leads all the way back.
+    if user.window.lessons.lesson:
+        user.menu("Lessons", "Leave")
+        if dialogs.dialog():  # the monkey has written in the lesson
+            dialogs.answer(user, "Discard")
+    user.window.study.open(None)
+    user.focus(user.plot)
+    for _ in user.document.history.past[1:]:
+        user.keys("Ctrl+Z")
+    assert user.document.scene is start
+    user.document.set_fractions(False)
+    user.window.table.sortByColumn(Column.NUMBER, Qt.AscendingOrder)
+    assert cells(user) == table
+    user.window.presenting.leave()

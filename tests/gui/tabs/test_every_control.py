@@ -10,8 +10,10 @@ from marginlab.solver.scene.examples import example
 from marginlab.solver.scene.recipes import Recipe
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.study.tabs import TABS
+from tests.gui.monkey.checks import check
+from tests.gui.monkey.hands import TYPED
+from tests.gui.monkey.moves import Monkey
 from tests.gui.tabs.reading import VIEWS, opened
-from tests.gui.test_monkey import TYPED, Monkey, check
 
 FEW = example(Recipe("overlapping", 10))
 SCENES = [
