@@ -4,15 +4,47 @@
 failure prints the moves that led to it. The monkey itself is in monkey/.
 """
 
-from itertools import islice
+from functools import cached_property
+from itertools import count, islice
 
+import pytest
 from PySide6.QtCore import Qt
 
+from marginlab.gui.jobs.background import Task, Worker
 from tests.gui.files import dialogs
 from tests.gui.monkey.checks import cells
 from tests.gui.monkey.moves import Monkey
 from tests.gui.monkey.tables import write_files
-from tests.gui.user import Column
+from tests.gui.user import Column, User
+
+PATIENCE = 150
+"""How often it looks whether the work is done."""
+
+
+class HastyUser(User):
+    """It stops a study view's long work, such as a grid search, once there is some to show."""
+
+    @cached_property
+    def workers(self):
+        return self.window.findChildren(Worker)
+
+    def settle(self):
+        polls = count()
+
+        def idle():
+            if self.document.stop_work and next(polls) > PATIENCE:
+                self.document.stop_work()
+            busy = any(task.busy for each in self.workers for task in each.findChildren(Task))
+            return not (busy or self.window.lessons.narration.lagging)
+
+        self.wait_until(idle)
+        self.wait_until(idle)  # painting the answer can begin more work
+
+
+@pytest.fixture
+def user(app, qtbot):
+    yield (user := HastyUser(qtbot))
+    user.leave()
 
 
 def pytest_generate_tests(metafunc):

@@ -292,7 +292,10 @@ def set_and_mark_homework(monkey):
     dialogs.pick(user, "Format", "JSON")
     assert monkey.accept()
     key = json.loads(monkey.name_file("key.json").read_text("utf-8"))
-    rows = ([each["id"], *quoted([each["exact"]["b"], ", ".join(each["exact"]["alpha"])])] for each in key)
+    rows = (
+        [each["id"], *quoted([each["exact"]["b"], ", ".join(each["exact"]["alpha"])])]
+        for each in key
+    )
     write_rows(monkey.folder / "answers.csv", [["id", "b", "alpha"], *rows])
 
     monkey.command("homework.mark")

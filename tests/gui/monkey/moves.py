@@ -1,5 +1,6 @@
 """The monkey's moves, and how often it makes each."""
 
+from operator import is_not
 from types import MethodType
 
 from PySide6.QtCore import QPoint, QPointF, Qt
@@ -36,8 +37,14 @@ MOST_POINTS = 150
 
 
 class Monkey(Hands):
+    _checked = None, None
+
     def check(self):
-        check(self.user)
+        """A cold solve takes time, so it is not repeated while the window shows the same."""
+        shown = self.scene, self.window.table.model().table
+        if any(map(is_not, shown, self._checked)):
+            check(self.user)
+            self._checked = shown
 
     def on_the_plot(self):
         X = self.user.plot.frame().places
