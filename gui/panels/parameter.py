@@ -18,7 +18,16 @@ from .quantities import TICKS, SliderQuantity
 
 class _Number(Field):
     def sizeHint(self) -> QSize:
-        return QSize(self.fontMetrics().horizontalAdvance("0") * 8, super().sizeHint().height())
+        return QSize(self.fontMetrics().horizontalAdvance("0") * 11, super().sizeHint().height())
+
+
+def _field_text(value: float) -> str:
+    """The field shows only the start of a long text, so that start must give the magnitude."""
+    if value == math.inf:
+        return "∞"
+    if 1e-4 <= abs(value) < 1e8:
+        return show_exact(without_rounding_noise(np.array([float(value)]))[0])
+    return f"{value + 0.0:.4g}"
 
 
 class Parameter(QWidget):
@@ -50,12 +59,7 @@ class Parameter(QWidget):
         if math.isnan(value):
             self.field.show_value("")
             return
-        text = (
-            "∞"
-            if value == math.inf
-            else show_exact(without_rounding_noise(np.array([float(value)]))[0])
-        )
-        self.field.show_value(text)
+        self.field.show_value(_field_text(value))
         self.slider.show_value(scale.tick(value))
 
     def _menu_button(self) -> QPushButton:

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QFormLayout, QWidget
 
 from marginlab.gui.look.widgets import Choice, Picker
 from marginlab.gui.state.document import Document
-from marginlab.solver.methods import METHODS, TITLES
+from marginlab.solver.methods import METHODS
 from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.model import SCHEMES
 from marginlab.solver.scene.scene import Scene
@@ -84,7 +84,7 @@ class SettingsPanel(QWidget):
             self._shown = shown
             self._refresh()
         if scene.model.method is None and (solution := document.solution):
-            chosen = TITLES[solution.run.method].partition("'")[0]
+            chosen = METHODS.get(solution.run.method, solution.run.method.capitalize())
             if (text := f"Auto: {chosen}") != self.method.itemText(0):
                 self.method.setItemText(0, text)
 

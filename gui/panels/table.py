@@ -12,6 +12,7 @@ from PySide6.QtCore import (
     QSignalBlocker,
     QSize,
     Qt,
+    QTimer,
 )
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import (
@@ -165,7 +166,9 @@ class PointsTable(QTableView):
         padding = _ROW_PADDING[self.height() >= _ROOMY_LINES * metrics.height()]
         self.verticalHeader().setMinimumSectionSize(1)
         self.verticalHeader().setDefaultSectionSize(metrics.height() + padding)
-        header.setFixedHeight(metrics.height() + padding + 3)
+        if header.maximumHeight() != (height := metrics.height() + padding + 3):
+            header.setFixedHeight(height)
+            QTimer.singleShot(0, self, self.updateGeometries)  # Qt ignores it during a resize
         self.cell_editor.follow()
 
     def paintEvent(self, event: QPaintEvent) -> None:

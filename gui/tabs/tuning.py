@@ -14,7 +14,7 @@ from marginlab.solver.basics.arrays import Floats, Rows
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import show
 from marginlab.solver.learning.comparison import Comparison, compare
-from marginlab.solver.learning.grid import SCALE, SYMBOLS, Setting, scale_gamma
+from marginlab.solver.learning.grid import SCALE, SYMBOLS, Setting
 from marginlab.solver.learning.tuning import SearchResults, advance_search
 from marginlab.solver.scores import AnyScore, RegressionScore, Score
 from marginlab.solver.solution import Status
@@ -186,7 +186,7 @@ class SearchPart(_Part):
         theme, scene = self.document.appearance.theme, self.document.scene
         (name, *others), (unit, factor) = results.varied, self._unit()
         values = (getattr(results.settings[n], name) for n in row)
-        x = np.array([scale_gamma(scene.data, scene.model) if v == SCALE else v for v in values])
+        x = np.array([scene.model.scale_gamma(scene.data) if v == SCALE else v for v in values])
         order = np.argsort(x)[: np.isfinite(x).sum()]  # the hard margin has no place on the axis
         along, x = self._along, self._places = row[order], x[order]
         rates, training = factor * results.rates[along], factor * results.training_rates[along]

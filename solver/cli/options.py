@@ -11,7 +11,7 @@ from marginlab.solver.files.rows import class_code, typed_point
 from marginlab.solver.files.source import Source
 from marginlab.solver.kernels import Kernel
 from marginlab.solver.kinds import KINDS
-from marginlab.solver.learning.grid import SCALE, scale_gamma
+from marginlab.solver.learning.grid import SCALE
 from marginlab.solver.learning.splits import split_off
 from marginlab.solver.scene.choices import with_weights_by_class
 from marginlab.solver.scene.data import Use
@@ -141,7 +141,7 @@ def _variant(scene: Scene, args: Namespace) -> dict[str, Any]:
 def _with_kernel(scene: Scene, args: Namespace) -> Scene:
     given = {key: value for key in KERNEL_PARAMETERS if (value := getattr(args, key)) is not None}
     if given.get("gamma") == SCALE:
-        given["gamma"] = scale_gamma(scene.data, scene.model)
+        given["gamma"] = scene.model.scale_gamma(scene.data)
     kernel = replace(scene.model.kernel, name=args.kernel or scene.model.kernel.name, **given)
     if kernel.name == "transform" and len(scene.data.features) == 1 and kernel.phi == Kernel.phi:
         kernel = replace(kernel, phi="x1^2")  # the default squares each feature

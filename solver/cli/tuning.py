@@ -6,7 +6,7 @@ from argparse import Namespace
 from typing import Any
 
 from marginlab.solver.basics.numbers import show
-from marginlab.solver.learning.grid import SCALE, SYMBOLS, Grid, scale_gamma, tunable
+from marginlab.solver.learning.grid import SCALE, SYMBOLS, Grid, tunable
 from marginlab.solver.learning.tuning import GridSearch, SearchResults, Validation
 from marginlab.solver.scene.choices import largest_nu
 from marginlab.solver.scene.scene import Scene
@@ -37,7 +37,7 @@ def infeasible_text(search: GridSearch) -> str:
 
 
 def results_json(search: GridSearch, results: SearchResults) -> str:
-    scale, regression = scale_gamma(search.data, search.model), search.data.task.has_targets
+    scale, regression = search.model.scale_gamma(search.data), search.data.task.has_targets
     of_kind = [name for name in ("nu", "epsilon") if name in tunable(search.model)]
     totals = results.rates if regression else results.errors.astype(int)
     counts, cells, folds = results.counts, [], search.folds()

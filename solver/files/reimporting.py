@@ -47,6 +47,7 @@ def reimported(old: Scene, new: Data) -> Scene:
         if len(uses) == len(new) and not new.uses.any():
             new = replace(new, uses=uses).standardized(new.scaling is not None)
     scene, display = with_model_of(Scene.for_data(new), old), old.display
+    scene = scene.but(model=scene.model.following_scale(old.data, new))
     if not (same_table and _sources(before) == _sources(after) and old.data.task is new.task):
         return scene.but(display=Display(display.overlays, display.hidden, caption=display.caption))
     if not len(new.rows_for(Use.NEW_POINT)):

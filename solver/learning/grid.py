@@ -13,9 +13,6 @@ from marginlab.solver.basics.numbers import parse_number, show
 from marginlab.solver.kinds import KINDS
 from marginlab.solver.scene.data import Data, Use
 from marginlab.solver.scene.model import Model
-from marginlab.solver.tasks import UNLABELLED
-
-from .trained_model import truth_of
 
 SCALE: Final = "scale"
 Gamma: TypeAlias = float | Literal["scale"]
@@ -53,7 +50,7 @@ class Setting:
 
     def applied(self, model: Model, data: Data) -> Model:
         """The model with these values. γ = SCALE is worked out from this data's training rows."""
-        gamma = scale_gamma(data, model) if self.gamma == SCALE else self.gamma
+        gamma = model.scale_gamma(data) if self.gamma == SCALE else self.gamma
         kernel = replace(model.kernel, **_given(gamma=gamma, degree=self.degree))
         model = replace(model, kernel=kernel, **_given(nu=self.nu, epsilon=self.epsilon))
         return model if self.C is None else model.with_C(self.C)
@@ -154,15 +151,8 @@ def usual_grid(data: Data, model: Model) -> Grid:
     if "degree" in names:
         lists["degree"] = (1, 2, 3, 4)
     elif "gamma" in names:
-        lists["gamma"] = powers(scale_gamma(data, model), range(-2, 3))
+        lists["gamma"] = powers(model.scale_gamma(data), range(-2, 3))
     return Grid(**lists)
-
-
-def scale_gamma(data: Data, model: Model) -> float:
-    """scikit-learn's default: 1/(d · the variance of all the training rows' values together)."""
-    X = data.X[(data.uses == Use.TRAINING) & (truth_of(data, model) != UNLABELLED)]
-    variance = float(X.var()) if len(X) else 0
-    return 1 / (X.shape[1] * variance) if variance > 0 else 1.0
 
 
 def fastest(model: Model) -> Model:

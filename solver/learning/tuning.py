@@ -28,7 +28,7 @@ from marginlab.solver.scene.subproblem import Solutions
 from marginlab.solver.solution import Status
 from marginlab.solver.tasks import UNLABELLED
 
-from .grid import SCALE, Grid, Setting, check_fits, fastest, scale_gamma
+from .grid import SCALE, Grid, Setting, check_fits, fastest
 from .leave_one_out import all_rows_matter, leave_one_out
 from .splits import holding_out, stratified_folds, stratified_sample
 from .trained_model import train, truth_of
@@ -285,7 +285,7 @@ class GridSearch:
         return self.data
 
     def _no_results(self) -> SearchResults:
-        settings, scale = self.settings, scale_gamma(self.data, self.model)
+        settings, scale = self.settings, self.model.scale_gamma(self.data)
 
         def values(cell: int) -> tuple[float, ...]:
             each = settings[cell]

@@ -17,6 +17,7 @@ from marginlab.solver.problem import LOSSES, Problem, checked_C, checked_epsilon
 from marginlab.solver.tasks import LearningTask
 
 from .class_pair import ClassPair
+from .data import Data, Use
 
 SCHEMES = {"ovo": "one against one", "ovr": "one against the rest"}
 MAX_CLASSES = 50
@@ -99,6 +100,20 @@ class Model:
             return [ClassPair(code, None) for code in range(classes)]
         return [ClassPair(*pair) for pair in combinations(range(classes), 2)]
 
+    def scale_gamma(self, data: Data) -> float:
+        """scikit-learn's default γ: 1/(d · the variance of all the training values together)."""
+        pair = self.class_pair
+        X = data.training(pair).X if pair else data.X[data.rows_for(Use.TRAINING)]
+        variance = float(X.var()) if len(X) else 0
+        return 1 / (X.shape[1] * variance) if variance > 0 else 1.0
+
+    def following_scale(self, old: Data, new: Data) -> Self:
+        """An RBF kernel whose γ is `scale` for the old data gets `scale` for the new data."""
+        kernel = self.kernel
+        if kernel.name != "rbf" or not math.isclose(kernel.gamma, self.scale_gamma(old)):
+            return self
+        return replace(self, kernel=replace(kernel, gamma=self.scale_gamma(new)))
+
     def problem(
         self, X: Floats, y: Floats, class_total: float | None = None, labels: Codes | None = None
     ) -> Problem:
@@ -127,9 +142,10 @@ class Model:
         )
 
     def with_type(self, name: str) -> Self:
-        """Another kind of SVM, with its variants at their defaults."""
-        usual = {} if name == self.type else {n: getattr(Model, n) for n in _VARIANTS}
-        return replace(self, type=name, **usual)
+        """Another kind of SVM. Within one task, the variants that both kinds have are kept."""
+        plain = Model(type=name)
+        lost = (n for n in _VARIANTS if plain.task is not self.task or not plain.offers(n))
+        return replace(self, type=name, **{n: getattr(plain, n) for n in lost})
 
     def with_C(self, C: float) -> Self:
         """A soft margin with this C, or the hard margin for infinity."""

@@ -262,9 +262,10 @@ class Scene:
         return self.with_data(self.data.standardized(on))
 
     def with_data(self, data: Data) -> Self:
-        """With data of the same features, whose standardisation may differ."""
+        """With data of the same features, whose test set or standardisation may differ."""
         display = rescaled_display(self.display, self.data, data)
-        return self if data is self.data else replace(self, data=data, display=display)
+        model = self.model.following_scale(self.data, data)
+        return self if data is self.data else replace(self, data=data, model=model, display=display)
 
 
 def _switched(names: frozenset[str], name: str, on: bool) -> frozenset[str]:

@@ -8,7 +8,6 @@ import numpy as np
 
 from marginlab.solver.basics.numbers import show, typable
 from marginlab.solver.kernels import Kernel
-from marginlab.solver.learning.grid import scale_gamma
 from marginlab.solver.methods import MethodTooSlow
 from marginlab.solver.problem import Problem
 from marginlab.solver.scene.choices import largest_nu, with_family, with_kernel
@@ -26,13 +25,13 @@ class WayOut(NamedTuple):
 
 def with_scale(scene: Scene) -> Scene:
     """With γ = 1/(d · the variance of X), which scikit-learn calls “scale”."""
-    return with_kernel(scene, gamma=scale_gamma(scene.data, scene.model))
+    return with_kernel(scene, gamma=scene.model.scale_gamma(scene.data))
 
 
 def with_suited_kernel(scene: Scene, name: str) -> Scene:
     """Another kernel. Unless the user has set γ, it is `scale` for RBF, and otherwise 1."""
     old, chosen = scene.model.kernel, with_family(scene, name)
-    if name == old.name or old.gamma not in (Kernel.gamma, scale_gamma(scene.data, scene.model)):
+    if name == old.name or old.gamma not in (Kernel.gamma, scene.model.scale_gamma(scene.data)):
         return chosen
     return with_scale(chosen) if name == "rbf" else with_kernel(chosen, gamma=Kernel.gamma)
 

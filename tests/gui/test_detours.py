@@ -1,0 +1,80 @@
+"""The guides' steps with the detours that people take, where two features meet."""
+
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from pytest import approx
+from sklearn import datasets
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVC
+
+from marginlab.solver.scene.data import Use
+from tests.gui.files import dialogs
+from tests.gui.tabs.test_lab_exercises import choose_kernel, file_units, load, split, written
+
+
+@pytest.fixture
+def settings(user):
+    return user.window.side.settings
+
+
+@pytest.fixture
+def loans(user, tmp_path):
+    """A table whose features have very different units."""
+    X, y = datasets.make_classification(40, 4, random_state=1)
+    load(user, written(tmp_path / "loans.csv", (X * [1, 10, 1000, 1]).round(3), y), False)
+
+
+def gamma(user):
+    return user.document.scene.model.kernel.gamma
+
+
+def test_gamma_stays_at_scale_through_a_split_and_standardising(user, loans):
+    choose_kernel(user, "RBF")
+    split(user, "30%")
+    training = file_units(user, Use.TRAINING)
+    assert gamma(user) == approx(1 / (4 * training.var()))
+    user.menu("data.standardise")
+    peer = make_pipeline(StandardScaler(), SVC(gamma="scale", tol=1e-9))
+    peer.fit(training, user.document.scene.training.y)
+    assert user.document.optimum.b == approx(peer[-1].intercept_[0], abs=1e-5)
+    user.menu("file.columns")
+    QTest.keyClick(dialogs.control("Standardise"), Qt.Key_Space)
+    user.settle()
+    dialogs.answer(user, "Open")
+    assert gamma(user) == approx(1 / (4 * training.var()))
+
+
+def test_a_typed_gamma_stays_as_it_is(user, loans):
+    choose_kernel(user, "RBF", gamma="0.02")
+    split(user, "30%")
+    user.menu("data.standardise")
+    assert gamma(user) == 0.02
+
+
+def test_a_field_shows_the_exponent_of_a_tiny_value(user, settings, loans):
+    choose_kernel(user, "RBF")
+    field = settings.parameters["gamma"]
+    assert gamma(user) < 1e-5 and float(field.text()) == approx(gamma(user), rel=1e-3)
+    field.end(False)
+    assert field.cursorPositionAt(field.rect().topLeft()) == 0  # it did not have to scroll
+
+
+def test_class_weights_stay_when_the_other_classifier_is_chosen(user, settings):
+    user.fill(settings.C, "1")
+    user.click(settings.variants.fold)
+    user.fill(settings.variants.weights[0].field, "3")
+    user.choose(settings.variants.type, "ν-SVC")
+    assert np.array_equal(user.document.scene.problem().weights, [1, 1, 3, 3])
+
+
+def test_the_heading_never_covers_the_first_row_of_the_table(user):
+    table, heights = user.window.table, set()
+    for height in (100, 300, 100):
+        table.setFixedHeight(height)
+        user.settle()
+        heights.add(table.horizontalHeader().height())
+        assert table.viewport().y() == table.horizontalHeader().geometry().bottom() + 1
+    assert len(heights) == 2
