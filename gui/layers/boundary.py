@@ -13,13 +13,13 @@ from marginlab.solver.scene.slices import Drawn
 from . import marks
 from .heat_map import SHADINGS
 from .layer import Key, Layer, line_key, swatch_key
-from .overlay import slice_remark, stale_key, stale_pen, unproved
+from .overlay import noting_slice, noting_unproved, stale_key, stale_pen
 from .points import selection_reach
 from .tube import graph_of, stroke_graph
 
 TINT = 0.08
 _MOST_ARROWS = 12  # more would bury the points, so these get a halo
-_ALL = Display()
+_ALL, _LABEL = Display(), "boundary f = 0"
 
 
 class Regions(Layer):
@@ -77,7 +77,7 @@ def paint_regions(canvas: Canvas, f: Drawn, display: Display = _ALL) -> list[Key
 
 
 def paint_lines(
-    canvas: Canvas, f: Drawn, display: Display = _ALL, margins: bool = True, remark: str = ""
+    canvas: Canvas, f: Drawn, display: Display = _ALL, margins: bool = True, label: str = _LABEL
 ) -> list[Key]:
     pen = canvas.pen(canvas.theme.ink, 2.4)
     if margins and display.shows(Part.MARGINS):
@@ -85,7 +85,7 @@ def paint_lines(
             canvas.level(f, level, canvas.pen(canvas.side(level), 1.5, DASHED))
     if display.shows(Part.BOUNDARY):
         canvas.level(f, 0, pen)
-    keys = [line_key(canvas, f"boundary f = 0{remark}", pen, Part.BOUNDARY)]
+    keys = [line_key(canvas, label, pen, Part.BOUNDARY)]
     if margins:
         dashes = canvas.pen(canvas.theme.muted, 1.5, DASHED)
         keys.append(line_key(canvas, "margins f = ±1", dashes, Part.MARGINS))
@@ -110,9 +110,8 @@ class BoundaryLines(Layer):
                 return []
             canvas.level(frame.f, 0, pen := canvas.pen(canvas.theme.ink, 1.3, DASHED))
             return [line_key(canvas, "certified optimum", pen)]
-        keys = paint_lines(
-            canvas, frame.f, frame.scene.display, bool(frame.drawn.levels), unproved(frame)
-        )
+        label = noting_unproved(frame, _LABEL)
+        keys = paint_lines(canvas, frame.f, frame.scene.display, bool(frame.drawn.levels), label)
         if frame.number_line and frame.shows(Part.BOUNDARY, Part.F):
             keys.append(_paint_graph(canvas, frame.f))
         return keys
@@ -139,9 +138,9 @@ class SketchLines(Layer):
         elif sketch.boundary and (f := frame.projection.seen(sketch.boundary)):
             dots = canvas.pen(canvas.theme.accent, 1.2, DOTTED)
             canvas.boundary(f, pen, dots if sketch.margins else None)
-            label += slice_remark(frame, sketch.boundary)
+            label = noting_slice(frame, sketch.boundary, label)
         elif sketch.boundary:
-            label += ": choose two features to see its boundary"
+            label = f"{label}: choose two features to see its boundary"
         keys, X = [line_key(canvas, label, pen)], frame.X[list(sketch.rows)]
         reach = selection_reach(canvas, frame)
         if sketch.step and len(X) > _MOST_ARROWS:

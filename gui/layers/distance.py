@@ -14,7 +14,7 @@ from marginlab.solver.study.geometry import farthest, perpendiculars
 from marginlab.solver.study.needs import CLASSES, LINEAR, PLANE
 
 from .layer import Key, Layer, line_key
-from .overlay import LARGE, MEDIUM, along, best_line, roomiest, visible, without_optimum, your_line
+from .overlay import LARGE, MEDIUM, along, roomiest, visible, without_optimum, your_line
 
 _MOST = 3
 _SHORTEST = 24  # pixels: a shorter w would be all arrowhead
@@ -28,8 +28,9 @@ class Distance(Layer):
     needs = (CLASSES, LINEAR, PLANE)
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
-        X, best = frame.X, best_line(frame)
-        if (line := best or your_line(frame)) is None or not line.weights.any():
+        X, best = frame.X, frame.optimum if frame.optimum and frame.optimum.norm else None
+        line = Hyperplane(best.w, best.b) if best and best.w is not None else your_line(frame)
+        if line is None or not line.weights.any():
             return without_optimum(frame)
 
         def number(value: float, part: Part) -> str:
@@ -38,8 +39,10 @@ class Distance(Layer):
         colour = canvas.theme.ink if best else canvas.theme.accent
         pen, norm = canvas.pen(colour, 1.8), math.hypot(*line.weights)
         weights = ", ".join(number(value, Part.W) for value in line.weights)
-        w = f"{'w' if best else 'your w'} = ({weights})"
-        keys = [line_key(canvas, w + _paint_w(canvas, line, X), canvas.pen(canvas.theme.good, 3))]
+        label = f"w = ({weights})" if best else f"your w = ({weights})"
+        if not _paint_w(canvas, line, X):
+            label = f"{label}, not to scale"
+        keys = [line_key(canvas, label, canvas.pen(canvas.theme.good, 3))]
 
         rows = frame.selected_points[:_MOST]
         if not len(rows):
@@ -52,9 +55,7 @@ class Distance(Layer):
         for row, point, foot, signed in zip(
             rows, found.points, found.feet, found.distances, strict=True
         ):
-            distance = abs(float(signed))
-            if best and frame.optimum:  # its margins are free of rounding
-                distance = abs(frame.optimum.margins[row]) / norm
+            distance = abs(best.margins[row] / norm if best else signed)  # free of rounding
             canvas.segments(point, foot, pen)
             _right_angle(canvas, foot, point - foot, pen)
             text = number(distance, Part.F)
@@ -66,11 +67,11 @@ class Distance(Layer):
         return keys
 
 
-def _paint_w(canvas: Canvas, line: Hyperplane, X: Floats) -> str:
-    """Draw w. Returns a remark for the legend if the arrow cannot have its true length."""
+def _paint_w(canvas: Canvas, line: Hyperplane, X: Floats) -> bool:
+    """Draw w. Returns False if the arrow cannot have its true length."""
     viewport, green = canvas.viewport, canvas.theme.good
     if (feet := along(line, viewport, (0.3, 0.2, 0.4, 0.1, 0.5, 0.6, 0.7, 0.8, 0.9))) is None:
-        return ""
+        return True
     length = math.hypot(*(line.weights / viewport.unit))
     longest = 0.5 * min(viewport.rect.width(), viewport.rect.height())
     drawn = min(max(length, _SHORTEST * canvas.scale), longest)
@@ -79,7 +80,7 @@ def _paint_w(canvas: Canvas, line: Hyperplane, X: Floats) -> str:
     canvas.arrow(foot, foot + arrow, canvas.pen(green, 3))
     _right_angle(canvas, foot, arrow, canvas.pen(green))
     canvas.tag(foot + arrow, "w", green, MEDIUM, away=3)
-    return "" if drawn == length else ", not to scale"
+    return drawn == length
 
 
 def _right_angle(canvas: Canvas, corner: Floats, arm: Floats, pen: QPen) -> None:

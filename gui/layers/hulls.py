@@ -1,18 +1,70 @@
-"""The two convex hulls, and the shortest segment between them."""
+"""The two classes' convex hulls: the shortest segment between them, or a point in both."""
 
 from functools import partial
 
 from marginlab.gui.drawing.canvas import Canvas
 from marginlab.gui.jobs.background import Job
+from marginlab.gui.look.theme import faded
 from marginlab.gui.state.frame import Frame
+from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.scene.parts import Part
+from marginlab.solver.solution import Witness
 from marginlab.solver.study.geometry import Hulls, hulls
-from marginlab.solver.study.needs import BIAS, CLASSES, LINEAR, PLANE
+from marginlab.solver.study.needs import BIAS, CLASSES, LINEAR, PLANE, unmet
 
 from . import marks
 from .layer import Key, Layer, line_key
-from .overlay import LARGE, without_optimum
-from .witness import paint_hulls, paint_shared
+from .overlay import LARGE, MEDIUM, without_optimum
+
+_WITNESSES = {
+    (True, True): "points whose hulls meet",
+    (True, False): "points whose hulls meet in feature space",
+    (False, True): "points that b = 0 cannot separate",
+    (False, False): "points that b = 0 cannot separate in feature space",
+}
+"""By whether there is a bias, and whether the kernel is linear."""
+
+
+def _paint_hulls(canvas: Canvas, found: Hulls) -> Key:
+    for label, corners in ((1, found.positive), (-1, found.negative)):
+        colour = canvas.side(label)
+        canvas.shape(corners, canvas.pen(colour), faded(colour, 0.14))
+    return line_key(canvas, "convex hulls", canvas.pen(canvas.theme.muted))
+
+
+def _paint_shared(canvas: Canvas, place: Floats) -> None:
+    marks.put(canvas, marks.clash, place, 19 * canvas.scale)
+    canvas.tag(place, "in both hulls", canvas.theme.bad, MEDIUM, away=19)
+
+
+def _witness(frame: Frame) -> Witness | None:
+    return None if frame.overview or not frame.solution else frame.solution.witness
+
+
+def _hulls_are_seen(frame: Frame) -> bool:
+    return unmet(frame.scene, (LINEAR, PLANE, BIAS)) is None
+
+
+class HullsMeet(Layer):
+    """Shows why a hard margin is impossible."""
+
+    def job(self, frame: Frame) -> Job | None:
+        meet = _witness(frame) and _hulls_are_seen(frame)
+        return partial(hulls, frame.X, frame.y) if meet else None
+
+    def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
+        if not ((witness := _witness(frame)) and frame.shows(Part.STATUS)):
+            return []
+        if _hulls_are_seen(frame):
+            keys = [_paint_hulls(canvas, self.result)] if self.result else []
+            if witness.point is not None:
+                _paint_shared(canvas, witness.point)
+            return keys
+        model = frame.scene.model
+        marks.put(canvas, marks.clash, frame.X[witness.rows], 15 * canvas.scale)
+        return [
+            Key(_WITNESSES[model.bias, model.kernel.linear], marks.symbol(canvas, marks.clash, 8))
+        ]
 
 
 class ConvexHulls(Layer):
@@ -27,14 +79,13 @@ class ConvexHulls(Layer):
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
         found: Hulls | None = self.result
-        if frame.solution and frame.solution.witness and frame.shows(Part.STATUS):
-            # `HullsMeet` has drawn them
+        if _witness(frame) and frame.shows(Part.STATUS):  # `HullsMeet` has drawn them
             return [Key("the hulls meet: no shortest segment")]
         if found is None:
             return [Key("convex hulls: working…")]
-        keys = [paint_hulls(canvas, found)]
+        keys = [_paint_hulls(canvas, found)]
         if found.shared is not None:
-            paint_shared(canvas, found.shared)
+            _paint_shared(canvas, found.shared)
             star = marks.symbol(canvas, marks.clash, 8)
             return [*keys, Key("in both hulls: not separable", star)]
         if found.bridge is None or found.distance is None:

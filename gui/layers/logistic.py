@@ -11,7 +11,7 @@ from marginlab.solver.study.loss import Logistic, logistic_regression
 from marginlab.solver.study.needs import INNER_PRODUCT, SOFT
 
 from .layer import Key, Layer, line_key, or_reason
-from .overlay import slice_remark, tag_line, without_optimum
+from .overlay import noting_slice, tag_line, without_optimum
 
 
 class LogisticLine(Layer):
@@ -22,11 +22,8 @@ class LogisticLine(Layer):
     needs = (INNER_PRODUCT, SOFT)
 
     def job(self, frame: Frame) -> Job | None:
-        return (
-            partial(or_reason, logistic_regression, frame.solution.problem)
-            if frame.solution
-            else None
-        )
+        solution = frame.solution
+        return partial(or_reason, logistic_regression, solution.problem) if solution else None
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
         found: Logistic | str | None = self.result
@@ -42,6 +39,6 @@ class LogisticLine(Layer):
         wrong = frame.number_text(f"{int((found.margins <= 0).sum()):,}")
         tag_line(canvas, f, f"logistic: {wrong} wrong", colour)
         return [
-            line_key(canvas, f"probability ½{slice_remark(frame, found.boundary)}", pen),
+            line_key(canvas, noting_slice(frame, found.boundary, "probability ½"), pen),
             Key(f"C = {show(frame.scene.model.C)}, ‖w‖ = {frame.number_text(found.norm)}"),
         ]

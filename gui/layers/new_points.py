@@ -62,11 +62,9 @@ class PredictionTerms(Layer):
         keys = [Key(f"Prediction for point {row + 1}", heads=True)]
         if frame.overview and (trained := frame.trained) and frame.shows(Part.F):
             votes = trained.predict(frame.scene.data.X[[row]]).votes[0].tolist()
-            what = "votes" if frame.scene.model.multiclass == "ovo" else "f"
+            line = "votes for {}: {}" if frame.scene.model.multiclass == "ovo" else "f for {}: {}"
             leading = sorted(np.argsort(votes)[::-1][:_MOST_CLASSES].tolist())
-            return keys + [
-                Key(f"{what} for {trained.classes[c]}: {show(votes[c])}") for c in leading
-            ]
+            return keys + [Key(line.format(trained.classes[c], show(votes[c]))) for c in leading]
         if not (frame.drawn or frame.trained):
             return keys + without_optimum(frame)
         if not (frame.drawn and frame.shows(Part.F, Part.ALPHA)):

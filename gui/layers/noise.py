@@ -18,6 +18,7 @@ from marginlab.solver.study.needs import CLASSES, LINEAR, PLANE
 from .layer import Key, Layer, line_key
 from .overlay import LARGE, visible, without_optimum, your_line
 
+_OF_THE_SVM, _OF_YOUR_LINE = "the SVM tolerates noise of {}", "your line tolerates noise of {}"
 _MOST, _FEW = 60, 16
 _LARGEST, _LARGEST_DASHED = 1e5, 1e3  # pixels; past these Qt draws wrongly, or slowly
 
@@ -33,19 +34,19 @@ class NoiseCircles(Layer):
         theme, keys = canvas.theme, []
         if (best := frame.optimum) and best.margin:
             circles = noise_circles(best.margins * best.margin, best.margin, _MOST)
-            keys += _paint(canvas, frame, circles, "the SVM", theme.muted, Part.WIDTH)
+            keys += _paint(canvas, frame, circles, _OF_THE_SVM, theme.muted, Part.WIDTH)
         if (line := your_line(frame)) and line.weights.any() and len(frame.y):
             distances = frame.y * line(frame.X) / math.hypot(*line.weights)
             if (radius := float(distances.min())) > 0:
                 circles = noise_circles(distances, radius, _MOST)
-                keys += _paint(canvas, frame, circles, "your line", theme.accent)
+                keys += _paint(canvas, frame, circles, _OF_YOUR_LINE, theme.accent)
             else:
                 keys.append(Key("your line tolerates no noise at all"))
         return keys or without_optimum(frame)
 
 
 def _paint(
-    canvas: Canvas, frame: Frame, circles: Circles, whose: str, colour: str, *parts: str
+    canvas: Canvas, frame: Frame, circles: Circles, verdict: str, colour: str, *parts: str
 ) -> list[Key]:
     centres, gaps, count = frame.X[circles.rows], circles.gaps, len(frame.y)
     touching, crossing = canvas.pen(colour, 1.8), canvas.pen(canvas.theme.bad, 1.3, DASHED)
@@ -68,7 +69,7 @@ def _paint(
             line_key(canvas, f"{over} over the line: ξ > 0", crossing),
         ]
     else:
-        keys = [line_key(canvas, f"{whose} tolerates noise of {radius}", touching)]
+        keys = [line_key(canvas, verdict.format(radius), touching)]
     if count > _MOST:
         keys.append(Key(f"{_MOST} of {count:,} circles drawn"))
     return keys

@@ -2,7 +2,6 @@
 
 import numpy as np
 from numpy.typing import ArrayLike
-from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPen
 
 from marginlab.gui.drawing.canvas import DOTTED, Canvas, Colour, is_straight
@@ -25,12 +24,6 @@ ON_A_LINE = (0.85, 0.15, 0.7, 0.3, 0.5)
 """The shares of a line at which its tag may stand."""
 _ROOM = 30  # pixels
 _MOST_AVOIDED = 300
-
-
-def best_line(frame: Frame) -> Hyperplane | None:
-    """The optimum's line, if there is one and it may be shown."""
-    best = frame.optimum
-    return Hyperplane(best.w, best.b) if best and best.w is not None and best.norm else None
 
 
 def your_line(frame: Frame) -> Hyperplane | None:
@@ -61,14 +54,14 @@ def roomiest(options: Floats, X: Floats, viewport: Viewport) -> int:
     return int(room.reshape(len(options), -1).min(axis=1).argmax())
 
 
-def unproved(frame: Frame) -> str:
-    """What follows the name of the boundary, where it is only a KKT point."""
-    return f" ({NOT_PROVED_MARK})" if frame.solution and frame.solution.stationary else ""
+def noting_unproved(frame: Frame, label: str) -> str:
+    """The label of the boundary, with a note if it is only a KKT point."""
+    return f"{label} ({NOT_PROVED_MARK})" if frame.solution and frame.solution.stationary else label
 
 
-def slice_remark(frame: Frame, f: Boundary) -> str:
-    """What follows the name of a boundary, where the plot shows only a slice of it."""
-    return "" if frame.projection.faithful(f) else " (a slice)"
+def noting_slice(frame: Frame, f: Boundary, label: str) -> str:
+    """The label of a boundary, with a note if the plot shows only a slice of it."""
+    return label if frame.projection.faithful(f) else f"{label} (a slice)"
 
 
 def stale_pen(canvas: Canvas) -> QPen:
@@ -102,7 +95,3 @@ def tag_line(canvas: Canvas, f: Drawn, text: str, colour: Colour, size: float = 
         places = points[np.multiply(ON_A_LINE, len(points)).astype(int)] if len(points) else None
     if places is not None:
         canvas.tag(places, text, colour, size, away=4)
-
-
-def paint_glyph(canvas: Canvas, pixel: Floats, text: str, colour: str) -> None:
-    canvas.text(QRectF(pixel[0], pixel[1], 0, 0), text, colour, Qt.AlignmentFlag.AlignCenter)

@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPointF, QRectF, Qt
 
 from marginlab.gui.drawing.canvas import DOTTED, Canvas
 from marginlab.gui.drawing.viewport import Viewport
@@ -22,7 +22,7 @@ from marginlab.solver.study.scoring import Scores
 from . import marks
 from .layer import Handle, Key, Layer, line_key, swatch_key
 from .markers import Marker
-from .overlay import along, paint_glyph, roomiest, tag_line, without_optimum
+from .overlay import along, roomiest, tag_line, without_optimum
 
 _KNOB, _GRIP = 7, 7  # pixels: a knob's radius, and how far off the mouse may be
 _KNOB_SHARES = ((0.2, 0.27, 0.14, 0.34), (0.7, 0.77, 0.63, 0.86))  # of the line, best first
@@ -48,9 +48,9 @@ class YourLine(Layer):
             return [Key("your line: there is none, as w = 0")]
         pen, thin = canvas.pen(accent, 3), canvas.pen(accent, 1.3, DOTTED)
         equation = show_sum([(w1, "x₁"), (w2, "x₂"), (b, "")], frame.fractions)
-        away = "" if along(line, canvas.viewport, 0) is not None else " (out of view)"
+        name = "your line (out of view)" if along(line, canvas.viewport, 0) is None else "your line"
         keys = [
-            line_key(canvas, f"your line{away}: {equation} = 0", pen),
+            line_key(canvas, f"{name}: {equation} = 0", pen),
             line_key(canvas, "your f = ±1", thin),
         ]
         if scores := own_line.score_line(line, frame.scene.problem()):
@@ -109,8 +109,8 @@ def _name_sides(canvas: Canvas, line: Hyperplane) -> None:
         across *= 15 * canvas.scale / math.hypot(*across)
         canvas.use_font(18, bold=True)
         for sign, text in ((1, "+"), (-1, "−")):
-            pixel = canvas.viewport.to_pixels(place) + sign * across
-            paint_glyph(canvas, pixel, text, canvas.theme.accent)
+            x, y = canvas.viewport.to_pixels(place) + sign * across
+            canvas.text(QRectF(x, y, 0, 0), text, canvas.theme.accent, Qt.AlignmentFlag.AlignCenter)
 
 
 def _paint_scores(canvas: Canvas, frame: Frame, line: Hyperplane, scores: Scores) -> list[Key]:
@@ -130,9 +130,9 @@ def _paint_scores(canvas: Canvas, frame: Frame, line: Hyperplane, scores: Scores
     if found := perpendiculars(line, X[[scores.limiting]]):
         canvas.segments(found.points, found.feet, canvas.pen(theme.accent, 2))
     marks.put(canvas, marks.limiting, X[scores.limiting], _LIMITING * canvas.scale)
-    least = f"functional margin {number(scores.functional_margin)}"
-    where = f"at point {frame.number(scores.limiting)}"
-    return [outcome, Key(f"{least}, {where}", marks.symbol(canvas, marks.limiting))]
+    least, point = number(scores.functional_margin), frame.number(scores.limiting)
+    text = f"functional margin {least}, at point {point}"
+    return [outcome, Key(text, marks.symbol(canvas, marks.limiting))]
 
 
 def _wrong(canvas: Canvas, at: QPointF, reach: float) -> None:
@@ -142,15 +142,14 @@ def _wrong(canvas: Canvas, at: QPointF, reach: float) -> None:
 
 
 def _beside_the_optimum(frame: Frame, scores: Scores) -> list[Key]:
-    number = frame.number_text
-    hard, best = frame.scene.model.hard, frame.optimum
-    problem = frame.scene.problem()
+    number, problem, best = frame.number_text, frame.scene.problem(), frame.optimum
     slack = "CΣξ" if problem.weights is None else "ΣCₙξₙ"
-    slack += "²" if problem.squared else ""
-    objective = "½‖w‖² at min m = 1" if hard else f"½‖w‖² + {slack}"
+    objective = f"½‖w‖² + {slack}²" if problem.squared else f"½‖w‖² + {slack}"
     yours = "none" if scores.objective is None else number(scores.objective)
-    keys = [Key(f"your {objective}: {yours}")]
+    keys = [Key(f"your {objective if problem.C else '½‖w‖² at min m = 1'}: {yours}")]
     if best is None:
         return keys + without_optimum(frame, "optimum")
-    margin = f", margin {number(best.margin, Part.WIDTH)}" if hard and best.margin else ""
-    return [*keys, Key(f"optimum: {number(best.primal_objective, Part.OBJECTIVE)}{margin}")]
+    least = number(best.primal_objective, Part.OBJECTIVE)
+    if problem.C is None and best.margin:
+        return [*keys, Key(f"optimum: {least}, margin {number(best.margin, Part.WIDTH)}")]
+    return [*keys, Key(f"optimum: {least}")]

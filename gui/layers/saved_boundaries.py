@@ -21,7 +21,7 @@ from marginlab.solver.solution import Optimum
 from marginlab.solver.text.figures import summary
 
 from .layer import Key, Layer, line_key
-from .overlay import MEDIUM, slice_remark, tag_line
+from .overlay import MEDIUM, noting_slice, tag_line
 from .tube import graph_of, stroke_graph, tag_places
 
 _MOST_WITH_MARGINS = 2
@@ -31,10 +31,6 @@ def saved_boundary_colour(canvas: Canvas, frame: Frame, index: int) -> str:
     """A colour that no class has, while there are colours left."""
     taken = len(frame.scene.data.classes) - 2 if len(frame.scene.class_pairs) > 1 else 0
     return series_colour(canvas.theme, taken + (0, 1, 3, 2)[index])
-
-
-def saved_boundary_pen(canvas: Canvas, frame: Frame, index: int) -> QPen:
-    return dashed(canvas.pen(saved_boundary_colour(canvas, frame, index), 2.8), index)
 
 
 @lru_cache(maxsize=MAX_SAVED_BOUNDARIES + 1)  # it keeps its predictions of the test points
@@ -47,10 +43,8 @@ def numbers_of(scene: Scene, solution: Solution | None, frame: Frame) -> str:
     """The numbers that solutions are compared by, in one line."""
     if solution is None:
         return "not solved yet"
-    trained, display = (
-        _model_of_pair(scene.data, scene.model, scene.class_pair, solution),
-        frame.scene.display,
-    )
+    trained = _model_of_pair(scene.data, scene.model, scene.class_pair, solution)
+    display = frame.scene.display
     if not display.shows(Part.KEY_NUMBERS):
         display = display.hiding(Part.WIDTH, Part.SUPPORT, Part.ERRORS, Part.STATUS)
     return summary(trained, display)
@@ -59,7 +53,7 @@ def numbers_of(scene: Scene, solution: Solution | None, frame: Frame) -> str:
 def _paint_answer(
     canvas: Canvas, frame: Frame, answer: Optimum, saved: SavedBoundary, pen: QPen
 ) -> str:
-    """Draw a saved boundary or regression function. Returns a remark for its line of the legend."""
+    """Draw a saved boundary or regression function. Returns its line of the legend."""
     label = saved.label
     boundary = rescaled(answer.boundary, saved.scene.data.scaling, frame.scene.data.scaling)
     few = len(frame.scene.saved_boundaries) <= _MOST_WITH_MARGINS
@@ -70,14 +64,14 @@ def _paint_answer(
             stroke_graph(canvas, graph, dots, level)
         stroke_graph(canvas, graph, pen)
         canvas.tag(tag_places(graph), label, pen.color(), MEDIUM + 2, away=4)
-        return ""
+        return label
     if answer.norm == 0:
-        return ""
+        return label
     if (f := frame.projection.seen(boundary)) is None:
-        return " (seen only side by side)"
+        return f"{label} (seen only side by side)"
     canvas.boundary(f, pen, dots if levels else None)
     tag_line(canvas, f, label, pen.color(), MEDIUM + 2)
-    return slice_remark(frame, boundary)
+    return noting_slice(frame, boundary, label)
 
 
 class SavedBoundaries(Layer):
@@ -92,14 +86,13 @@ class SavedBoundaries(Layer):
         secret = frame.concealed or not frame.shows(Part.BOUNDARY)
         for index, saved in enumerate(scene.saved_boundaries):
             solution = frame.solutions.get(saved.label)
-            pen = saved_boundary_pen(canvas, frame, index)
+            pen = dashed(canvas.pen(saved_boundary_colour(canvas, frame, index), 2.8), index)
             if secret and solution is frame.solution:  # it is the very answer that is hidden
                 keys.append(line_key(canvas, saved.label, pen))
                 continue
             answer = solution.answer if solution else None
-            remark = _paint_answer(canvas, frame, answer, saved, pen) if answer else ""
-            numbers = Key(numbers_of(saved.scene, solution, frame))
-            keys += [line_key(canvas, saved.label + remark, pen), numbers]
+            label = _paint_answer(canvas, frame, answer, saved, pen) if answer else saved.label
+            keys += [line_key(canvas, label, pen), Key(numbers_of(saved.scene, solution, frame))]
         if frame.solution and not (frame.overview or frame.concealed):
             now = line_key(canvas, f"now: {label_of(scene)}", canvas.pen(canvas.theme.ink, 2.4))
             keys += [now, Key(numbers_of(scene, frame.solution, frame))]

@@ -7,7 +7,7 @@ from .distance import Distance
 from .forces import ForceArrows
 from .grid import GridLines
 from .heat_map import HeatMap, ProbabilityShading
-from .hulls import ConvexHulls
+from .hulls import ConvexHulls, HullsMeet
 from .ink import Ink
 from .layer import Layer
 from .lesson_marks import LessonMarks
@@ -25,7 +25,6 @@ from .slack import Slack
 from .support_only import SupportOnly
 from .tube import LeastSquaresFit, Tube
 from .without import Without
-from .witness import HullsMeet
 
 LAYERS: list[type[Layer]] = [
     HeatMap,

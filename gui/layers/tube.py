@@ -25,7 +25,15 @@ from marginlab.solver.study.least_squares import LeastSquares, least_squares
 from marginlab.solver.study.needs import INNER_PRODUCT, KindNeed
 
 from .layer import Handle, Key, Layer, line_key, or_reason
-from .overlay import MEDIUM, ON_A_LINE, SMALL, stale_key, stale_pen, unproved, without_optimum
+from .overlay import (
+    MEDIUM,
+    ON_A_LINE,
+    SMALL,
+    noting_unproved,
+    stale_key,
+    stale_pen,
+    without_optimum,
+)
 from .slack import with_slack
 
 _STEP, _COARSE_STEP = 3, 8  # pixels between the samples of a graph: at rest, and in a drag
@@ -114,7 +122,7 @@ class Tube(Layer):
             _stroke(canvas, outline, pen)
         name = "f(x)" if len(frame.scene.data.features) == 1 else "actual = predicted"
         keys = [
-            line_key(canvas, name + unproved(frame), pen, Part.BOUNDARY),
+            line_key(canvas, noting_unproved(frame, name), pen, Part.BOUNDARY),
             line_key(canvas, "tube f(x) ± ε", dashes, Part.MARGINS),
             *_paint_slacks(canvas, frame, answer),
         ]

@@ -8,7 +8,6 @@ from marginlab.gui.jobs.background import Job
 from marginlab.gui.look.theme import faded
 from marginlab.gui.state.frame import Frame
 from marginlab.solver.basics.arrays import Rows
-from marginlab.solver.basics.numbers import counted
 from marginlab.solver.scene.parts import Part
 from marginlab.solver.scene.subproblem import Subproblem
 from marginlab.solver.solution import Solution, Status
@@ -16,7 +15,7 @@ from marginlab.solver.study.removal import Removal, strongest, without
 
 from . import marks
 from .layer import Key, Layer, line_key
-from .overlay import slice_remark, tag_line, without_optimum
+from .overlay import noting_slice, tag_line, without_optimum
 from .points import selection_reach
 
 _MOST_MARKED = 100
@@ -58,9 +57,10 @@ class Without(Layer):
             return [Key("no point is selected")]
         if len(points) <= _MOST_MARKED:
             marks.put(canvas, marks.gone, frame.X[points], selection_reach(canvas, frame))
-        one = len(points) == 1
-        which = f"point {frame.number(points[0])}" if one else counted(len(points), "point")
-        keys = [Key(f"as if {which} were gone", marks.symbol(canvas, marks.gone))]
+        text = f"as if point {frame.number(points[0])} were gone"
+        if len(points) > 1:
+            text = f"as if {len(points):,} points were gone"
+        keys = [Key(text, marks.symbol(canvas, marks.gone))]
         keys += _paint_boundary(canvas, frame, self.result) if self.result else [Key("solving…")]
         return keys if len(frame.selection) else [*keys, Key("select any other", hint=True)]
 
@@ -77,13 +77,12 @@ def _paint_boundary(canvas: Canvas, frame: Frame, removal: Removal) -> list[Key]
         outcome = f"w stays, b moves by {frame.number_text(removal.b_change, Part.B)}"
     else:
         margins = (frame.optimum.margin if frame.optimum else None, rest.margin)
-        outcome = "margin " + " → ".join(
-            frame.number_text(each, Part.WIDTH) for each in margins if each
-        )
+        change = " → ".join(frame.number_text(each, Part.WIDTH) for each in margins if each)
+        outcome = f"margin {change}"
     shown = frame.optimum if frame.optimum and not removal.moved else rest
     if (f := frame.projection.seen(shown.boundary)) is None:
         return [Key(outcome), Key("choose two features to see that boundary")]
     dots = canvas.pen(canvas.theme.muted, 1.3, DOTTED)
     canvas.boundary(f, pen, dots if removal.moved else None)
     tag_line(canvas, f, outcome, ink)
-    return [line_key(canvas, f"without{slice_remark(frame, shown.boundary)}: {outcome}", pen)]
+    return [line_key(canvas, noting_slice(frame, shown.boundary, f"without: {outcome}"), pen)]

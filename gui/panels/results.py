@@ -12,10 +12,15 @@ from marginlab.gui.state.frame import Frame
 from marginlab.solver.scene.parts import HIDDEN_NUMBER, Part
 from marginlab.solver.solution import Status
 from marginlab.solver.text import report
-from marginlab.solver.text.figures import Figure, figures, trained_model_figures, weights_by_name
+from marginlab.solver.text.figures import (
+    Figure,
+    figures,
+    scaling_rows,
+    trained_model_figures,
+    weights_by_name,
+)
 from marginlab.solver.text.kernel_faults import kernel_fault
 from marginlab.solver.text.remedies import WayOut, ways_around, ways_out
-from marginlab.solver.text.scaling import scaling_rows
 
 from .answer import AnswerCard, headline
 

@@ -9,10 +9,14 @@ from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.solution import Status
 from marginlab.solver.text import report
-from marginlab.solver.text.figures import figures, trained_model_figures, weights_by_name
+from marginlab.solver.text.figures import (
+    figures,
+    scaling_rows,
+    trained_model_figures,
+    weights_by_name,
+)
 from marginlab.solver.text.kernel_faults import kernel_fault
 from marginlab.solver.text.remedies import ways_out
-from marginlab.solver.text.scaling import scaling_rows
 from marginlab.solver.text.table import ColumnKind, Table
 
 from .layout import aligned, tabulated

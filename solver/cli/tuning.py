@@ -10,7 +10,7 @@ from marginlab.solver.learning.grid import SCALE, SYMBOLS, Grid, tunable
 from marginlab.solver.learning.tuning import GridSearch, SearchResults, Validation
 from marginlab.solver.scene.choices import largest_nu
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.text.outcomes import infeasible_sentence
+from marginlab.solver.text.report import infeasible_sentence
 from marginlab.solver.text.validation import fold_table, remarks_on
 
 from .layout import tabulated

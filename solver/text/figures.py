@@ -10,10 +10,11 @@ import numpy as np
 from marginlab.solver.basics.numbers import Fractions, show, show_fixed, show_sum, subscript
 from marginlab.solver.kinds.kind import Role
 from marginlab.solver.learning.trained_model import TrainedModel
-from marginlab.solver.scene.data import Use
+from marginlab.solver.scene.data import Data, Use
 from marginlab.solver.scene.display import Display
 from marginlab.solver.scene.parts import HIDDEN_NUMBER, Part
 from marginlab.solver.scene.scene import Scene
+from marginlab.solver.scene.units import rescaled
 from marginlab.solver.scores import AnyScore, NoveltyScore, RegressionScore
 from marginlab.solver.solution import Optimum, Solution
 
@@ -35,6 +36,8 @@ _PARTS = {
     **{prefix + name: (Part.ERRORS,) for prefix in ("", "all_", "test_") for name in _ERRORS},
 }
 """The parts of a display that hide each number."""
+_TEST_LABELS = {"errors": "Test errors", "outliers": "Test outliers"}
+_TEST_LABELS |= {"mse": "Test MSE", "mae": "Test MAE", "r2": "Test R²"}
 _SUMMARY = {
     "margin": "margin {}",
     "support": "{} support vectors",
@@ -130,8 +133,8 @@ def trained_model_figures(
         rows["all_support"] = ("Support vectors, all classes", f"{trained.support.sum():,}")
         rows["all_errors"] = ("Errors, all classes", f"{score.errors:,} of {score.count:,}")
     if len(trained.data.rows_for(Use.TEST)) and (tested := trained.evaluate(Use.TEST)):
-        for name, (label, text) in _score_rows(tested).items():
-            rows[f"test_{name}"] = (f"Test {label if label.isupper() else label.lower()}", text)
+        for name, (_, text) in _score_rows(tested).items():
+            rows[f"test_{name}"] = (_TEST_LABELS[name], text)
     return _visible(rows, display)
 
 
@@ -174,6 +177,30 @@ def weights_by_name(
         return []
     order = np.argsort(-np.abs(w), kind="stable")[:most].tolist()
     return [Figure(f"w · {features[i]}", show_fixed(w[i], fractions)) for i in order]
+
+
+def scaling_rows(data: Data, optimum: Optimum | None) -> list[list[str]]:
+    """A heading, then each feature's mean and standard deviation; none without standardisation.
+
+    With a linear `optimum`, a last column has w in the file's own units, and a last row has b.
+    """
+    if (scaling := data.scaling) is None:
+        return []
+    rows = [["Feature", "mean", "standard deviation"]]
+    for name, *numbers in zip(data.features, scaling.mean, scaling.std, strict=True):
+        rows.append([name, *map(show_fixed, numbers)])
+    if optimum is None or optimum.w is None:
+        return rows
+    f = rescaled(optimum.boundary, scaling, None)
+    assert f.weights is not None
+    rows.append(["b", "", ""])
+    last = ["w in the file's units", *map(_precisely, [*f.weights.tolist(), f.b])]
+    return [[*row, cell] for row, cell in zip(rows, last, strict=True)]
+
+
+def _precisely(value: float) -> str:
+    """With more digits than elsewhere, as w·x and b can be large and nearly cancel."""
+    return f"{value + 0.0:.8g}".replace("-", "−")
 
 
 def _equation(answer: Optimum, fractions: Fractions) -> tuple[str, str]:

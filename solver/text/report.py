@@ -1,9 +1,14 @@
-"""A solution in words, for the side panel and the command line."""
+"""A solution in whole sentences: its outcome, the work that it took, and notes on odd cases."""
+
+import math
+
+import numpy as np
 
 from marginlab.solver.basics.numbers import (
     Fractions,
     KnownValues,
     counted,
+    digits_apart,
     show,
     show_sum,
     subscript,
@@ -16,9 +21,9 @@ from marginlab.solver.scene.model import SCHEMES
 from marginlab.solver.scene.scene import Names, Scene
 from marginlab.solver.solution import Cause, Optimum, Run, Solution, Status
 from marginlab.solver.study.polynomial import polynomial_terms
+from marginlab.solver.tasks import NOVELTY, REGRESSION
 
 from .kernel_faults import kernel_fault
-from .outcomes import degenerate_cases, errors_sentence, infeasible_sentence, optimum_sentence
 
 NOT_PROVED = "This answer meets the KKT conditions, but it is not proved optimal."
 _MOST_TERMS = 10
@@ -55,9 +60,10 @@ def _outcome(solution: Solution, names: Names, fractions: Fractions) -> str:
             return "Not separable with b = 0: the origin lies in the convex hull of the yₙΦ(xₙ)."
         if (point := solution.witness.point) is None:
             return "Not separable: the classes' convex hulls meet in feature space."
-        where = "convex hulls" if problem.kernel.linear else "classes"
         place = f"({', '.join(show(x, fractions) for x in point)})" if problem.d <= 4 else "a point"
-        return f"Not separable: {place} lies in both {where}."
+        if problem.kernel.linear:
+            return f"Not separable: {place} lies in both convex hulls."
+        return f"Not separable: {place} lies in both classes."
     if solution.eigenvalue is not None:
         matrix = "centred Gram matrix" if problem.bias else "Gram matrix"
         sentence = (
@@ -65,12 +71,65 @@ def _outcome(solution: Solution, names: Names, fractions: Fractions) -> str:
             f"{show(solution.eigenvalue)}, so this K is not an inner product."
         )
         if solution.stationary:
-            return f"{sentence} {NOT_PROVED} {errors_sentence(solution.stationary)}"
+            return f"{sentence} {NOT_PROVED} {_errors_sentence(solution.stationary)}"
         return sentence
     if optimum is None:
         cause = _CAUSES[solution.failure.cause if solution.failure else Cause.ROUNDING]
         return f"Not certified, so no answer is shown. {cause}"
-    return optimum_sentence(optimum, names)
+    return _optimum_sentence(optimum, names)
+
+
+def _optimum_sentence(optimum: Optimum, names: Names) -> str:
+    if optimum.norm == 0:
+        return _constant_sentence(optimum, names)
+    if optimum.errors or not optimum.task.has_classes:
+        return f"Optimal. {_errors_sentence(optimum)}"
+    if (inside := int(np.count_nonzero(optimum.xi))) == 1:
+        return "Optimal. No training point is misclassified, but 1 point lies inside the margin."
+    if inside:
+        return (
+            "Optimal. No training point is misclassified, "
+            f"but {inside:,} points lie inside the margin."
+        )
+    return "Optimal. This is the maximum-margin hyperplane."
+
+
+def _errors_sentence(answer: Optimum) -> str:
+    """How many training points are misclassified, are outside the tube, or are outliers."""
+    count = answer.training_errors
+    return answer.task.errors_sentences[min(count, 2)].format(count=count, total=len(answer.alpha))
+
+
+def _constant_sentence(optimum: Optimum, names: Names) -> str:
+    task = optimum.task
+    if task is REGRESSION and not optimum.support.any():
+        return "Optimal. The tube holds every point, so w = 0 and there are no support vectors."
+    if task is REGRESSION:
+        return f"Optimal, but w = 0: the constant {show(optimum.b)} is predicted everywhere."
+    if task is NOVELTY:
+        return (
+            "Optimal, but w = 0, so there is no boundary. The one-class SVM separates the points "
+            "from the origin, and with this kernel the origin lies among them."
+        )
+    if optimum.rho_range and optimum.equivalent_C is None:
+        return (
+            "Optimal, but w = 0 and ρ = 0, so there is no classifier. "
+            "ν is too small for classes that overlap this much."
+        )
+    if optimum.b == 0:
+        return "Optimal, but w = 0: there is no decision boundary, and neither class is preferred."
+    return f"Optimal, but w = 0: {names.of_class(optimum.b)} is predicted everywhere."
+
+
+def infeasible_sentence(nu: float, largest: float) -> str:
+    """The limit is rounded down, so that it is feasible as it is written."""
+    limit, exact = show(math.floor(largest * 1e6 + 1e-6) / 1e6, digits=6), show(largest, True)
+    limit += f" ({exact})" if "/" in exact else ""
+    return (
+        f"ν = {show(nu, digits=6)} is infeasible. The largest feasible ν is {limit}. "
+        "For each pair of classes, ν can be at most 2·min(N₊, N₋)/N, where each point counts by "
+        "its weight."
+    )
 
 
 def trained_model_sentence(
@@ -144,27 +203,53 @@ def _work_of_method(run: Run, problem: Problem) -> list[str]:
 
 
 def notes(solution: Solution, fractions: Fractions = False) -> list[str]:
-    """What else a reader should know: the cases that look like bugs, and f where it is short."""
+    """What else a reader should know: f where it is short, and the cases that look like bugs."""
     if (optimum := solution.optimum) is None:
         return []
-    found = _formula(optimum, fractions) + degenerate_cases(optimum, fractions)
     known = fractions if isinstance(fractions, KnownValues) else KnownValues({})
-    if not optimum.alpha_unique:
-        others = (
-            "Other α give the same f, so other programs may count other support vectors; "
-            "these are the ones of least norm."
+    found = [
+        _formula(optimum, fractions),
+        _interval_note("ε" if optimum.task.has_targets else "ρ", optimum.rho_range, fractions),
+        _interval_note("b", optimum.b_range, fractions),
+    ]
+    if optimum.task is NOVELTY and optimum.norm and optimum.on_margin.any():
+        found.append(
+            "A point exactly on the boundary has f = 0, and is not an outlier. "
+            "Other programs may flag such points because of rounding."
         )
-        found.append(f"{others} {known.family}".strip())
-    return [*found, known.lack] if known.lack else found
+    if not optimum.alpha_unique:
+        found.append(
+            "Other α give the same f, so other programs may count other support vectors; "
+            f"these are the ones of least norm. {known.family}".strip()
+        )
+    return [note for note in (*found, known.lack) if note]
 
 
-def _formula(optimum: Optimum, fractions: Fractions) -> list[str]:
+def _interval_note(symbol: str, ends: tuple[float, float] | None, fractions: Fractions) -> str:
+    """A note on a value that is not unique. It is empty if the value is unique."""
+    if ends is None or ends[0] >= ends[1]:
+        return ""
+    low, high = (show(end, fractions, digits_apart(ends)) for end in ends)
+    opening, closing = "(" if math.isinf(ends[0]) else "[", ")" if math.isinf(ends[1]) else "]"
+    choice = (
+        "The midpoint is used, and even a point with α = 0 can move it."
+        if all(map(math.isfinite, ends))
+        else "The interval is unbounded, so its finite end is used."
+    )
+    return (
+        f"Too few α lie strictly between their bounds to fix {symbol}, so any {symbol} in "
+        f"{opening}{low}, {high}{closing} is optimal. {choice}"
+    )
+
+
+def _formula(optimum: Optimum, fractions: Fractions) -> str:
+    """f, expanded in the coordinates of Φ. It is empty where that is long, or adds nothing."""
     kernel, weights = optimum.problem.kernel, optimum.boundary.weights
     if weights is None or len(weights) > _MOST_TERMS:
-        return []
+        return ""
     if kernel.name == "transform":
         terms = [(w, f"z{subscript(i)}") for i, w in enumerate(weights.tolist(), 1)]
         terms.append((optimum.b, ""))
-    elif not (terms := polynomial_terms(optimum)):
-        return []
-    return [f"f(x) = {show_sum(terms, fractions)}"]
+    else:
+        terms = polynomial_terms(optimum)
+    return f"f(x) = {show_sum(terms, fractions)}" if terms else ""

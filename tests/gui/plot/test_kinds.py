@@ -17,8 +17,7 @@ from marginlab.solver.scene.examples import example
 from marginlab.solver.scene.recipes import Recipe
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.study.regions import region_tracer
-from marginlab.solver.text.outcomes import infeasible_sentence
-from marginlab.solver.text.report import NOT_PROVED
+from marginlab.solver.text.report import NOT_PROVED, infeasible_sentence
 from tests.gui.files import dialogs
 from tests.gui.plot.seeing import heard, painted, show
 from tests.gui.plot_text import texts
