@@ -21,13 +21,13 @@ def home(request, monkeypatch):
 
 @pytest.fixture(autouse=True)
 def quick_workers(monkeypatch):
-    """Workers are still real processes, but are forked from one that has imported the solver.
+    """Workers are still real processes, but are forked from one that has imported the program.
 
     That saves a second for each. test_background.py starts them as the program does.
     """
     if sys.platform == "linux":
         context = multiprocessing.get_context("forkserver")
-        context.set_forkserver_preload(["pytest", "scipy.optimize", "marginlab.gui.jobs.worker"])
+        context.set_forkserver_preload(["pytest", "scipy.optimize", "marginlab.gui.window"])
         monkeypatch.setattr(background, "CONTEXT", context)
 
 

@@ -4,71 +4,67 @@
 failure prints the moves that led to it. The monkey itself is in monkey/.
 """
 
-from functools import cached_property
-from itertools import count, islice
+import logging
+import time
+from itertools import islice
+from types import SimpleNamespace
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QtMsgType
 
-from marginlab.gui.jobs.background import Task, Worker
+from marginlab.gui.jobs import background
 from tests.gui.files import dialogs
 from tests.gui.monkey.checks import cells
-from tests.gui.monkey.moves import Monkey
+from tests.gui.monkey.hasty_user import HastyUser
+from tests.gui.monkey.moves import STARTS, Monkey
 from tests.gui.monkey.tables import write_files
-from tests.gui.user import Column, User
+from tests.gui.user import Column
 
-PATIENCE = 150
-"""How often it looks whether the work is done."""
-
-
-class HastyUser(User):
-    """It stops a study view's long work, such as a grid search, once there is some to show."""
-
-    @cached_property
-    def workers(self):
-        return self.window.findChildren(Worker)
-
-    def settle(self):
-        polls = count()
-
-        def idle():
-            if self.document.stop_work and next(polls) > PATIENCE:
-                self.document.stop_work()
-            busy = any(task.busy for each in self.workers for task in each.findChildren(Task))
-            return not (busy or self.window.lessons.narration.lagging)
-
-        self.wait_until(idle)
-        self.wait_until(idle)  # painting the answer can begin more work
+HARMLESS = ("This plugin does not support", "Mouse event at")
+"""How Qt's warnings begin when there is no screen, and when a test's mouse leaves a window."""
 
 
 @pytest.fixture
-def user(app, qtbot):
+def user(app, qtbot, monkeypatch):
+    # By the wall clock, a busy machine would send other jobs to the worker than an idle one does.
+    monkeypatch.setattr(background, "time", SimpleNamespace(perf_counter=time.process_time))
     yield (user := HastyUser(qtbot))
     user.leave()
 
 
 def pytest_generate_tests(metafunc):
     options = metafunc.config.option
-    metafunc.parametrize("seed", range(options.seed, options.seed + (75 if options.long else 3)))
+    count = len(STARTS) * (25 if options.long else 1)
+    metafunc.parametrize("seed", range(options.seed, options.seed + count))
 
 
-def test_monkey(user, seed, tmp_path, caplog, pytestconfig):
+def complaints(caplog, qtlog):
+    """The errors that MarginLab has logged, and Qt's warnings."""
+    errors = [each.message for each in caplog.records if each.levelno >= logging.ERROR]
+    warnings = [each.message for each in qtlog.records if each.type == QtMsgType.QtWarningMsg]
+    return errors + [text for text in warnings if not text.startswith(HARMLESS)]
+
+
+def test_monkey(user, seed, tmp_path, caplog, qtlog, pytestconfig):
     (folder := tmp_path / "files").mkdir()
     write_files(folder)
     start, table = user.document.scene, cells(user)
     monkey = Monkey(user, seed, folder)
+    monkey.start_with(STARTS[seed % len(STARTS)])
     for step, move in enumerate(islice(monkey.moves(), pytestconfig.option.moves)):
-        print(step, move.__name__)
+        user.watch(monkey.chance(0.2))
+        print("move", step, move.__name__, monkey.situation())
         move()
         monkey.tidy_up()
         monkey.check()
-        assert not [record for record in caplog.records if record.levelname == "ERROR"]
+        assert not complaints(caplog, qtlog)
 
     # Undo leads all the way back.
     if user.window.lessons.lesson:
         user.menu("Lessons", "Leave")
         if dialogs.dialog():  # the monkey has written in the lesson
             dialogs.answer(user, "Discard")
+    user.watch(False)
     user.window.study.open(None)
     user.focus(user.plot)
     for _ in user.document.history.past[1:]:

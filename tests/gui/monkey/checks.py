@@ -3,8 +3,9 @@
 import re
 
 import numpy as np
-from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit
+from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel, QLineEdit, QWidget
 
+from marginlab.solver.basics.numbers import show, show_fixed
 from marginlab.solver.scene.parts import ANSWER, HIDDEN_NUMBER
 
 _NUMBER = re.compile(r"−?\d+(?:\.\d+)?")
@@ -28,6 +29,29 @@ def check(user):
         assert set(results(user).values()) <= {HIDDEN_NUMBER}
         given = ("number", "feature", "y")
         assert all(c.values is None for c in model.columns if c.kind not in given and not c.own)
+        assert not secrets(document) & numbers_shown(user.window)
+
+
+def secrets(document):
+    """The answer's values, as they would be written. Round ones could appear by chance."""
+    if not (best := document.solution and document.solution.optimum):
+        return set()
+    values = [abs(v) for v in (best.b, best.norm, best.margin, best.primal_objective) if v]
+    given = {form(abs(x)) for x in document.scene.data.X.flat for form in (show, show_fixed)}
+    written = {form(v) for v in values if 0.01 < v != round(v, 3) for form in (show, show_fixed)}
+    return {text for text in written - given if len(text.strip("0.")) > 4}
+
+
+def numbers_shown(window):
+    """Those that the window writes, apart from a lesson's text, which is its author's choice."""
+    widgets = [
+        each
+        for each in window.findChildren(QWidget)
+        if each.isVisible() and not window.lessons.panel.isAncestorOf(each)
+    ]
+    texts = [each.accessibleDescription() for each in widgets]
+    texts += [each.text() for each in widgets if isinstance(each, QLabel | QLineEdit)]
+    return set(re.findall(r"\d+\.\d+", " ".join(texts)))
 
 
 def cells(user):

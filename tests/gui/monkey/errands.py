@@ -54,7 +54,7 @@ def save_and_reopen(monkey):
     dialogs.save_as(monkey.user, path := monkey.folder / f"{monkey.pick('abc')}.marginlab")
     assert not complained(monkey)
     if monkey.chance(0.5):  # so that no view can simply keep what it shows
-        monkey.example()
+        monkey.small_example()
     dialogs.open_file(monkey.user, path)
     assert monkey.user.document.origin.path == path
     assert monkey.scene.but(view=None).same_as(scene.but(view=None))
@@ -105,6 +105,27 @@ def hold_out(monkey):
     assert bool(data.scaling) == bool(before.scaling)
     if data.scaling and not np.array_equal(data.uses, before.uses):
         assert_scaled_by_training_set(data)
+
+
+def tune(monkey):
+    """The best setting, once applied, is the model's, and the search still calls it the best."""
+    before, user = stand_still(monkey), monkey.user
+    tab = monkey.open_view("lab", "tune")
+    names = (f"Values of {symbol}" for symbol in ("C", "ν", "ε", "γ"))
+    for field in filter(None, (monkey.named(tab, name) for name in names)):
+        monkey.enter(field, monkey.pick(["0.3", "0.2, 0.6", "1/2, 0.1"]))
+    if user.document.scene.data.X.size > 200:
+        return
+    with user.waiting_for_long_work():
+        if go_on := monkey.named(tab, "Go on"):
+            monkey.press(go_on)
+        if apply := monkey.named(tab, "Apply the best"):
+            results = tab.view.search.results
+            monkey.use(apply)
+            assert results.settings[results.best].holds_in(monkey.scene.model, monkey.scene.data)
+            assert monkey.scene.data is before.data
+            assert np.array_equal(tab.view.search.results.rates, results.rates, equal_nan=True)
+            assert not apply.isEnabled()
 
 
 def import_a_table(monkey):
@@ -351,6 +372,7 @@ WEIGHTS = {
     standardise: 3,
     hide_and_reveal: 1,
     hold_out: 2,
+    tune: 0.7,
     import_a_table: 1.5,
     choose_columns: 1,
     open_test_file: 1,

@@ -70,7 +70,7 @@ class Hands:
         return next((c for c in self.controls(parent) if c.accessibleName() == name), None)
 
     def use(self, control, texts=(*TYPED, *SENSIBLE)):
-        print("   ", control.accessibleName(), end=": ")
+        print("   ", control.accessibleName())
         _scroll_to(control)
         if isinstance(control, QAbstractSpinBox):
             self.enter(control, self.pick("2345"))
@@ -89,7 +89,6 @@ class Hands:
             QTest.mouseRelease(handle, LEFT, pos=end if dragged else start)
             if self.chance(0.5) and control.hasFocus():
                 self.user.keys(self.pick(["Left", "Up", "Shift+Right", "Down", "Space"]))
-        print()
         self.user.settle()
         if isinstance(menu := QApplication.activePopupWidget(), QMenu):
             item = self.pick([action for action in menu.actions() if action.isEnabled()])
@@ -112,7 +111,7 @@ class Hands:
 
     def enter(self, field, text):
         """Return would accept a dialog, so there the field is left with Tab."""
-        print(repr(text), end="")
+        print("   ", repr(text))
         self.user.focus(field)
         QTest.keyClick(field, Qt.Key_A, Qt.ControlModifier)
         QTest.keyClick(field, Qt.Key_Backspace)
@@ -123,7 +122,7 @@ class Hands:
     def choose(self, box):
         if box.count():
             row = self.random.randrange(box.count())
-            print(box.itemText(row), end="")
+            print("   ", box.itemText(row))
             box.showPopup()
             box.view().setCurrentIndex(box.model().index(row, 0))
             QTest.keyClick(box.view(), Qt.Key_Return)

@@ -9,6 +9,9 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QLineEdit
 
 from marginlab.gui.lessons.library import BUILT_IN
 from marginlab.gui.look.gallery import Gallery
+from marginlab.solver import Kernel
+from marginlab.solver.scene.examples import example
+from marginlab.solver.scene.recipes import Recipe
 from marginlab.solver.study.tabs import TABS
 from tests.gui.files import dialogs
 from tests.gui.monkey import errands
@@ -34,6 +37,8 @@ COMMANDS = [
 ]
 LESSON_ITEMS = ["Smooth Motion", "Speaker's Notes", "Handout", "Print", "Edit Slide", "Add Slide"]
 MOST_POINTS = 150
+STARTS = ["separable", "three", "wave", "nu", "nu_wave", "clusters"]
+"""Examples of each kind of SVM. The seeds take them in turn."""
 
 
 class Monkey(Hands):
@@ -45,6 +50,31 @@ class Monkey(Hands):
         if any(map(is_not, shown, self._checked)):
             check(self.user)
             self._checked = shown
+
+    def situation(self):
+        """A few words on the scene, for the list of moves."""
+        data, model, study = self.scene.data, self.scene.model, self.window.study
+        facts = {
+            "several": len(data.classes) > 2,
+            "standardised": data.scaling,
+            "split": data.uses.any(),
+            "hidden": self.scene.display.hidden,
+            "lesson": self.window.lessons.lesson,
+            f"{study.current}/{study.view}": study.current,
+            "watched": self.window.updatesEnabled(),
+        }
+        words = [fact for fact, holds in facts.items() if holds]
+        return " ".join([f"{data.X.shape}", model.type, model.kernel.name, *words])
+
+    def start_with(self, shape):
+        scene = example(Recipe(shape, self.random.randint(9, 30), seed=self.random.randrange(999)))
+        if self.chance(0.25):
+            scene = scene.but(kernel=Kernel("sigmoid"))
+        self.user.document.open(scene, shape)
+        self.user.settle()
+
+    def small_example(self):
+        self.start_with(self.pick(STARTS))
 
     def on_the_plot(self):
         X = self.user.plot.frame().places
@@ -144,12 +174,17 @@ class Monkey(Hands):
         settings = self.window.side.settings
         if not settings.isVisible():
             return
-        match self.random.randrange(4):
+        match self.random.randrange(5):
             case 0:
                 self.user.choose(settings.method, self.pick(["SLSQP"] * 3 + ["SMO", "trust"]))
             case 1:
                 row = self.pick([0, 0, *range(settings.kernel.count())])
                 self.user.choose(settings.kernel, settings.kernel.itemText(row))
+            case 2:
+                if (fold := self.named(settings, "More options")) and not fold.open:
+                    self.press(fold)
+                if kind := self.named(settings, "Type"):
+                    self.use(kind)
             case _:
                 self.use_some(settings, 1)
 
@@ -281,7 +316,8 @@ class Monkey(Hands):
             self.search: 2,
             self.type_a_cell: 2,
             self.wheel: 2,
-            self.example: 3,
+            self.example: 1,
+            self.small_example: 2,
             self.start_a_task: 1,
             self.file: 1,
         }
@@ -292,5 +328,5 @@ class Monkey(Hands):
     def tidy_up(self):
         self.close_dialogs()
         if len(self.user.document.scene.data) > MOST_POINTS:
-            self.example()
+            self.small_example()
         self.user.settle()
