@@ -22,6 +22,7 @@ from .space import Space, State
 
 _SHRINK, _EASY_STEPS = 4.0, 10  # R falls this far after a stage of no more steps
 _LOOSE = 0.1  # a stage ends once a step foresees β to within this share of the stage's move
+_HASTE = 2.5  # for a first guess, both of those are this many times as large
 _STIFF = 10.0  # with a vast C, α is expected to grow this many times
 _MAX_STAGES, _MAX_STEPS = 60, 40
 _HOPELESS = 1e-3  # rounding of f
@@ -42,12 +43,12 @@ class Newton:
         if space.dimension and space.diagonal is not None:
             self.R = space.least_ridge  # the squared loss is smooth as it is
 
-    def stages(self) -> Iterator[bool]:
+    def stages(self, first_guess: bool = False) -> Iterator[bool]:
         """After each stage, whether the active set outlasted it."""
-        space = self.space
+        space, haste = self.space, _HASTE if first_guess else 1
         for _ in range(_MAX_STAGES):
             settled = bool(self.centre.any()) and self._predict()
-            steps = 0 if settled else self._minimise()
+            steps = 0 if settled else self._minimise(haste * _LOOSE)
             self.centre = self._clipped(self._unclipped())
             yield settled
             rounding = EPS * space.peak * float(np.abs(self.centre).sum())
@@ -56,7 +57,7 @@ class Newton:
             ):
                 return
             # The further R falls, the more corners lie on the way to the next minimum.
-            shrink = _SHRINK ** (3 if settled else min(1, _EASY_STEPS / steps))
+            shrink = (haste * _SHRINK) ** (3 if settled else min(1, _EASY_STEPS / steps))
             self.R = max(self.R / shrink, space.least_ridge)
 
     def state(self) -> State:
@@ -134,7 +135,7 @@ class Newton:
         balanced = space.is_balanced(centre).all()
         return bool(balanced and (self._clipped(unclipped) == centre).all())
 
-    def _minimise(self) -> int:
+    def _minimise(self, tolerance: float) -> int:
         """Minimise roughly, as the next stage moves the minimum. Returns the number of steps."""
         start = self._unclipped()
         beta, groups = self._clipped(start), self.space.groups_or_all()
@@ -148,7 +149,7 @@ class Newton:
             beta = self._clipped(start)
             # What is left undone must shrink with what a stage does, or the stages could cycle.
             missed, moved = dnrm2(beta - foreseen), dnrm2(beta - self.centre)
-            if t == 0 or (t > 0.5 and missed <= _LOOSE * moved):
+            if t == 0 or (t > 0.5 and missed <= tolerance * moved):
                 return step
         return _MAX_STEPS
 

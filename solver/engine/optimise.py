@@ -104,7 +104,7 @@ def _chosen_method(space: Space, state: State, nearest: Floats | None, run: Run)
 def _estimate(space: Space, few: int) -> State:
     """A first guess that leaves few rows in doubt, so that a small working set can finish it."""
     newton = start_newton(space, space.state(np.zeros(len(space.y))))
-    for settled in newton.stages():
+    for settled in newton.stages(first_guess=True):
         if settled or len(space.free(newton.state().alpha)) <= few:
             break
     return newton.state()

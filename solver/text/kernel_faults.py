@@ -5,6 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.solution import Solution
 
 _SAMPLED_ROWS = 15  # of K: enough for a median, and cheap enough for every step of a drag
@@ -29,11 +30,17 @@ def kernel_fault(solution: Solution) -> KernelFault | None:
     X, kernel = solution.problem.X, solution.problem.kernel
     if kernel.name not in ("rbf", "sigmoid") or len(X) < 2:
         return None
-    K = kernel.family.gram(X[:: len(X) // _SAMPLED_ROWS + 1], X)
+    sample, gram = X[:: len(X) // _SAMPLED_ROWS + 1], kernel.family.gram
     if kernel.name == "sigmoid":
-        return KernelFault.SATURATED if np.median(np.abs(K)) > _SATURATED else None
-    if K.min() >= _ISOLATED:
-        return None
-    K[K == 1] = 0  # a point's duplicates are no neighbours
-    isolated = 2 * np.count_nonzero(K.sum(axis=1) < _ISOLATED) > len(K)
+        return KernelFault.SATURATED if np.median(np.abs(gram(sample, X))) > _SATURATED else None
+    # A few of the points usually show already that there are neighbours.
+    isolated = all(_mostly_isolated(gram(sample, others)) for others in (X[1::16], X))
     return KernelFault.NEARLY_IDENTITY if isolated else None
+
+
+def _mostly_isolated(K: Floats) -> bool:
+    """Whether most of these rows of an RBF kernel's matrix are nearly 0 off the diagonal."""
+    if K.min() >= _ISOLATED:
+        return False
+    K[K == 1] = 0  # a point's duplicates are no neighbours
+    return bool(2 * np.count_nonzero(K.sum(axis=1) < _ISOLATED) > len(K))
