@@ -39,14 +39,9 @@ def is_overview(scene: Scene) -> bool:
 def model_of(
     scene: Scene, solutions: Mapping[Name, Solution], known: TrainedModel | None
 ) -> TrainedModel:
-    """Returns the `known` model if it is the same one, since its predictions took time."""
-    if (
-        known
-        and known.data is scene.data
-        and known.model == scene.model
-        and known.solutions is solutions
-    ):
-        return known
+    """Keeps the `known` model's predictions if it is the same model, since they took time."""
+    if known and known.model == scene.model and known.solutions is solutions:
+        return known if known.data is scene.data else known.with_data(scene.data)
     return TrainedModel(scene.data, scene.model, solutions)
 
 

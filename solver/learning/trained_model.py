@@ -6,7 +6,7 @@ One against the rest: the class whose own f is largest wins. A tie goes to the f
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -179,10 +179,28 @@ class TrainedModel:
     def decisions(self) -> Decisions:
         """For every row of the data. A point that trained has the f that was certified."""
         f = np.empty((len(self.data), len(self.class_pairs)))
-        others = np.ones(len(f), np.bool_)
+        return self._completed(f, np.ones(len(f), np.bool_))
+
+    def with_data(self, data: Data) -> "TrainedModel":
+        """This model, after an edit that left its training points alone. Only the rows that have
+        changed are predicted again."""
+        model, old, new = replace(self, data=data), self.data.X, data.X
+        if "decisions" in vars(self) and old.shape[1] == new.shape[1]:
+            f, unknown = np.empty((len(new), len(self.class_pairs))), np.ones(len(new), np.bool_)
+            count = min(len(old), len(new))
+            # A row keeps its place from the start or, after one that was deleted, from the end.
+            for shift_old, shift_new in {(0, 0), (len(old) - count, len(new) - count)}:
+                same = (old[shift_old:][:count] == new[shift_new:][:count]).all(axis=1).nonzero()[0]
+                f[same + shift_new] = self.decisions.f[same + shift_old]
+                unknown[same + shift_new] = False
+            vars(model)["decisions"] = model._completed(f, unknown)
+        return model
+
+    def _completed(self, f: Floats, unknown: Mask) -> Decisions:
+        """The decisions of every row, from their f (rows, problems), of which some are unknown."""
         if self.optima and not self.several:
-            others[self.data.training(self.class_pairs[0]).rows] = False
-        f[others] = self._f_at(self.data.X[others])
+            unknown[self.data.training(self.class_pairs[0]).rows] = False
+        f[unknown] = self._f_at(self.data.X[unknown])
         for column, class_pair in zip(f.T, self.class_pairs, strict=True):
             if optimum := self.solutions[class_pair].answer:
                 column[self.data.training(class_pair).rows] = optimum.clean_f

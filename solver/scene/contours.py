@@ -14,12 +14,13 @@ from marginlab.solver.boundary import Expansion
 from marginlab.solver.kernels import Transform
 
 from .display import View
-from .sampling import bump_reach, bump_width, sampled
+from .sampling import bump_reach, bump_width, cost_of_a_node, sampled
 from .slices import Drawn
 
 _FAINT = 1e-11  # beside the largest α, a sum of bumps this small is lost in rounding
 _MOST_CROSSINGS = 8  # past this a typed Φ ripples faster than cells can show, so fewer will do
 _MOST_CHECKED = 20_000  # vertices of one level that are moved onto the true curve
+_MOST_KERNEL_VALUES = 20_000_000  # for one grid: more would hold up the window for over 0.2 s
 _FEW_VERTICES = 300  # so few are quicker to draw than to thin
 _Traced: TypeAlias = tuple[list[Floats | None], list[np.ndarray | None]]
 
@@ -69,6 +70,8 @@ class Contours:
 
     def __init__(self, f: Drawn, view: View, columns: int, rows: int) -> None:
         self.f = f
+        if (share := _MOST_KERNEL_VALUES / max(columns * rows * cost_of_a_node(f), 1)) < 1:
+            columns, rows = (max(int(count * share**0.5), 16) for count in (columns, rows))
         self._sample(view, columns, rows)
         if isinstance(f.kernel.family, Transform) and _crossings(self.values) > _MOST_CROSSINGS:
             self._sample(view, columns // 3 + 1, rows // 3 + 1)

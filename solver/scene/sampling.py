@@ -10,7 +10,7 @@ from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.boundary import Expansion, Hyperplane
 from marginlab.solver.kernels import Polynomial, RadialBasis
 
-from .slices import Drawn
+from .slices import Drawn, Slice
 
 _BLOCK = 256  # neighbouring support vectors whose bumps are summed at once
 _FEW_FACTORS = 60_000  # exponentials; up to this many, the plain sum is the quickest
@@ -25,6 +25,13 @@ def bump_width(f: Drawn) -> float | None:
 def bump_reach(f: Expansion, width: float) -> float:
     """The distance past which the bumps add less than 1e-13 to f."""
     return width * math.sqrt(30 + math.log1p(np.abs(f.coefficients).sum()))
+
+
+def cost_of_a_node(f: Drawn) -> int:
+    """How many kernel values each node of a grid takes; 0 where the nodes share their work."""
+    whole = f.whole if isinstance(f, Slice) else f
+    shared = isinstance(f.kernel.family, Polynomial | RadialBasis)
+    return len(whole.vectors) if isinstance(whole, Expansion) and not shared else 0
 
 
 def sampled(f: Drawn, xs: Floats, ys: Floats) -> Floats:

@@ -35,7 +35,7 @@ class Slice:
         if isinstance(self.kernel.family, Polynomial):  # so many values fix it exactly
             nodes, spread = chebpts1(self.kernel.degree + 1), _by_polynomial
         else:
-            nodes, spread = np.linspace(-1, 1, _COARSE), _by_straight_lines
+            nodes, spread = np.linspace(-1, 1, min(_COARSE, len(xs))), _by_straight_lines
         ends = np.array([xs[[0, -1]], ys[[0, -1]]])
         middle, half = ends.mean(axis=1), np.ptp(ends, axis=1) / 2
         places = middle + half * np.stack(np.meshgrid(nodes, nodes), axis=-1).reshape(-1, 2)

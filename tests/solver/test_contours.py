@@ -4,7 +4,7 @@ from numpy.testing import assert_allclose
 from scipy.spatial import KDTree
 
 from marginlab.solver import Kernel, Problem, solve
-from marginlab.solver.boundary import Hyperplane
+from marginlab.solver.boundary import Expansion, Hyperplane
 from marginlab.solver.scene.contours import Contours
 from marginlab.solver.scene.display import View
 from marginlab.solver.scene.recipes import Recipe, sample
@@ -150,3 +150,12 @@ def test_a_pole_is_not_a_boundary(z1):
     for level, curves in traced(f)[0].lines.items():
         assert length(curves) > 2
         assert_allclose(f(curves.points), level, atol=0.01)
+
+
+def test_a_sum_of_very_many_kernel_values_is_traced_on_fewer_cells():
+    X, y = sample(Recipe("moons"), 10_000)
+    f = Expansion(X, y / len(y), 0.0, Kernel("sigmoid", gamma=0.5, coef0=0), np.inf, 1.0)
+    contours, _ = traced(f)
+    assert contours.values.size < CELLS**2 / 10
+    assert length(contours.lines[0]) > 4
+    assert_allclose(f(contours.lines[0].points), 0, atol=1e-3)

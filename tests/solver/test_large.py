@@ -17,6 +17,7 @@ from marginlab.solver.basics.watch import Cancelled, watching
 from marginlab.solver.engine import cholesky, gram_matrix, gram_space, large
 from marginlab.solver.gram_blocks import GramBlocks
 from marginlab.solver.learning.trained_model import train
+from marginlab.solver.recent_gram import RecentGram
 from marginlab.solver.scene.data import Data, plain_features
 from marginlab.solver.scene.model import Model
 from tests import families, judge
@@ -146,6 +147,20 @@ def test_the_kernel_by_matrix_products_loses_no_digits(offset, spread):
     K, vector = np.exp(-0.2 * cdist(A, B, "sqeuclidean")), np.cos(np.arange(400))
     blocks = GramBlocks(Kernel("rbf", gamma=0.2), A, B, np.inf)
     assert blocks.times(vector) == approx(K @ vector, abs=1e-12)
+
+
+def test_the_kept_rows_of_k_give_the_f_of_the_present_points():
+    """Two problems take turns, and the caller changes its own array in place."""
+    rng, recent = default_rng(0), RecentGram()
+    X, beta, used = rng.normal(size=(250, 3)), np.zeros(250), 0
+    for step in range(60):
+        kernel = Kernel("rbf", gamma=2.0 if step % 20 == 19 else 0.5)
+        X[rng.integers(250, size=rng.choice([0, 1, 3, 40], p=[0.2, 0.5, 0.25, 0.05]))] += 0.3
+        beta[rng.integers(250, size=6)] = rng.normal(size=6) * [0, 0, 1, 1, 1, 1]
+        if (sums := recent.times(kernel, X, beta)) is not None:
+            used += 1
+            assert sums == approx(np.exp(-kernel.gamma * cdist(X, X) ** 2) @ beta, abs=1e-13)
+    assert used > 30
 
 
 def test_a_long_solve_reports_progress_and_can_be_cancelled():

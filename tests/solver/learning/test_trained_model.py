@@ -6,7 +6,7 @@ from sklearn.multiclass import OneVsRestClassifier
 from sklearn.svm import SVC
 
 from marginlab.solver import InputError, Kernel
-from marginlab.solver.learning.trained_model import train
+from marginlab.solver.learning.trained_model import TrainedModel, train
 from marginlab.solver.scene.class_pair import ClassPair
 from marginlab.solver.scene.data import Data, Use
 from marginlab.solver.scene.model import Model
@@ -96,3 +96,21 @@ def test_the_status_is_that_of_the_first_problem_to_fail(clouds):
     assert train(Data.of([[0, 0]], [1]), Model()).status == "needs_both_classes"
     with pytest.raises(InputError, match="50"):
         Model().class_pairs(51)
+
+
+@pytest.mark.parametrize("classes", [2, 4])
+def test_after_an_edit_of_test_points_only_those_are_predicted_again(clouds, classes, monkeypatch):
+    data = clouds(1, 60, 2, classes, tested=30)
+    trained = train(data, Model(kernel=Kernel("rbf")))
+    assert len(trained.decisions.f) == 90
+    edits = [
+        (data.moved(np.array([70]), [[0.5, 0.5]]), 1),
+        (data.without(np.array([70])), 0),
+        (data.subset(np.r_[:90, 3]).used_for(np.array([90]), Use.TEST), 1),
+    ]
+    asked, f_at = [], TrainedModel._f_at
+    monkeypatch.setattr(TrainedModel, "_f_at", lambda m, X: asked.append(len(X)) or f_at(m, X))
+    for edited, count in edits:
+        f = trained.with_data(edited).decisions.f
+        assert asked[-1] == count
+        assert f == approx(train(edited, trained.model).decisions.f, abs=1e-9)
