@@ -113,6 +113,6 @@ def run(args: argparse.Namespace) -> int:
         window.galleries.point_to_lessons()
     window.files.start(args)
     if isinstance(app, Application):
-        app.file_requested.connect(lambda path: window.files.open_path(path))
+        app.file_requested.connect(lambda path: window.files.opening.open(path))
     QTimer.singleShot(300, window, lambda: _warm_up(window))
     return app.exec()

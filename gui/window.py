@@ -51,7 +51,8 @@ class MainWindow(QMainWindow):
         self.tool_bar.fill(self.commands, self.menus)
         self.close_guards = [
             self._no_question_is_open,
-            self.files.may_close,
+            self.files.exporting.may_close,
+            self.files.saving.may_close,
             self.library.may_close,
         ]
         """The window closes only if each of these agrees."""

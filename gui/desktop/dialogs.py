@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 from typing import TypeVar
 
-from PySide6.QtCore import QDir, QFileInfo, QStandardPaths, Qt, SignalInstance
+from PySide6.QtCore import QDir, QFileInfo, QStandardPaths, Qt, Signal, SignalInstance
 from PySide6.QtWidgets import (
     QComboBox,
     QDialog,
@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QMessageBox,
     QToolButton,
+    QVBoxLayout,
     QWidget,
 )
 
@@ -34,7 +35,9 @@ _ARROWS = {"backButton": "arrow-left", "forwardButton": "arrow-right", "toParent
 class Form(QDialog):
     """Named controls, with OK and Cancel below them."""
 
-    def __init__(self, parent: QWidget, title: str) -> None:
+    _changed = Signal()
+
+    def __init__(self, parent: QWidget, title: str, ok: str = "OK") -> None:
         super().__init__(parent)
         self.setWindowTitle(
             title.replace("[*]", "[*][*]")
@@ -45,6 +48,7 @@ class Form(QDialog):
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
         self.ok = buttons.button(kinds.Ok)
+        self.ok.setText(ok)
         self.rows = QFormLayout()
 
     def add(self, name: str, control: QWidget, tip: str) -> None:
@@ -54,6 +58,7 @@ class Form(QDialog):
     def add_text(self, name: str, tip: str, text: str = "", placeholder: str = "") -> QLineEdit:
         line = QLineEdit(text, placeholderText=placeholder)
         line.setMinimumWidth(300)
+        line.textEdited.connect(self._changed)
         self.add(name, line, tip)
         return line
 
@@ -64,12 +69,16 @@ class Form(QDialog):
         box, values = QComboBox(), list(choices.values())
         box.addItems(list(choices))
         box.setCurrentIndex(0 if first is None else values.index(first))
+        box.currentIndexChanged.connect(self._changed)
         self.add(name, box, tip)
         return lambda: values[box.currentIndex()]
 
     def validate(self, check: Callable[[], object], *signals: SignalInstance) -> None:
-        """Call `check` now and after each signal. If it raises an InputError, OK is greyed and
-        the reason is shown. If it returns text, that is shown as a remark."""
+        """Call `check` now, and when a text or a choice changes or one of `signals` is emitted.
+
+        If it raises an InputError, OK is greyed and the reason is shown. Text that it returns is
+        shown as a remark.
+        """
 
         def follow(*_: object) -> None:
             try:
@@ -85,17 +94,26 @@ class Form(QDialog):
         label = plain_label(wrap=True)
         label.setAccessibleName("Remarks")
         self.rows.addRow(label)
-        for signal in signals:
+        for signal in (self._changed, *signals):
             signal.connect(follow)
         follow()
 
     def ask(self, accepted: Callable[[], object], content: QWidget | None = None) -> None:
         """Show the form, and call `accepted` on OK. `content`, if given, contains `rows`."""
-        whole = QFormLayout(self)
-        whole.addRow(content or self.rows)
-        whole.addRow(self._buttons)
+        whole = QVBoxLayout(self)
+        if content:
+            whole.addWidget(content)
+        else:
+            whole.addLayout(self.rows)
+        whole.addWidget(self._buttons)
         self.accepted.connect(accepted)
         self.open()
+
+    def accept(self) -> None:
+        self.ok.setFocus()  # a field hands its value over when it loses the focus
+        self._changed.emit()  # a file that the form names may have been edited meanwhile
+        if self.ok.isEnabled():
+            super().accept()
 
 
 def ask(

@@ -4,15 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import (
-    QFont,
-    QFontInfo,
-    QFontMetricsF,
-    QGuiApplication,
-    QImage,
-    QPaintDevice,
-    QPainter,
-)
+from PySide6.QtGui import QFont, QFontMetricsF, QGuiApplication, QImage, QPaintDevice, QPainter
 
 from marginlab.gui.desktop.dialogs import ask_to_write, file_name
 from marginlab.gui.look.theme import LIGHT
@@ -23,12 +15,11 @@ from marginlab.gui.tabs.dock import Study
 from marginlab.gui.tabs.section import Section
 from marginlab.solver.cli.commands import FIGURE_FORMATS
 
-from .dialogs import ask_size
-from .figure import Size, painted_bytes
+from .figure import Size, painted_bytes, real_font
+from .figure_size import ask_size, sharp_size
 from .writing import Writing
 
-_EDGE = 8
-_LONGEST = 2000  # pixels
+_EDGE = 8  # pixels around the charts
 
 
 class Charts:
@@ -55,11 +46,11 @@ class Charts:
             ask_to_write(self.window, "Export", name, FIGURE_FORMATS, partial(self.export, size))
 
         if size := self._size_shown():
-            ask_size(self.window, size, None, ask_where)
+            ask_size(self.window, size, size, ask_where)
 
     def export(self, size: Size, path: Path) -> None:
         if self._size_shown():
-            self._writing.write(path, self._bytes(path.suffix.lower(), size))
+            self._writing.write({path: self._bytes(path.suffix.lower(), size)})
 
     def _charts(self) -> list[Surface]:
         page = self._study.page
@@ -69,16 +60,14 @@ class Charts:
         )
 
     def _size_shown(self) -> Size | None:
-        """Their shape, at a size that is sharp on a slide. If there is none, the user is told."""
+        """Returns the default size. If there is no chart to export, it tells the user why."""
         page, charts = self._study.page, self._charts()
         if not (page and charts):
             self.document.complain("There is no chart in view. Open one from the Study menu.")
         elif any(section.veil.isVisible() for section in page.findChildren(Section)):
             self.document.complain("The chart is out of date. Try again once it is ready.")
         else:
-            width, height = _extent(charts, self._caption())
-            zoom = _LONGEST / max(width, height)
-            return round(zoom * width), round(zoom * height)
+            return sharp_size(*_extent(charts, self._caption()))
         return None
 
     def _caption(self) -> str:
@@ -92,7 +81,7 @@ class Charts:
 
 
 def _font() -> QFont:
-    font = QFont(QFontInfo(QFont()).family())  # a real font, not Qt's alias
+    font = real_font()
     font.setPixelSize(12)
     return font
 
@@ -103,6 +92,7 @@ def _height_of(caption: str, width: float) -> float:
 
 
 def _extent(charts: list[Surface], caption: str) -> tuple[float, float]:
+    """Returns the width and height of the whole picture, with the charts at their own size."""
     width = max(chart.width() for chart in charts) + 2 * _EDGE
     return width, sum(chart.height() for chart in charts) + 2 * _EDGE + _height_of(caption, width)
 

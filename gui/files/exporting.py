@@ -6,12 +6,14 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QLocale, QObject
-from PySide6.QtGui import QGuiApplication, QImage
+from PySide6.QtGui import QGuiApplication, QImage, QKeySequence
+from PySide6.QtWidgets import QApplication, QLabel, QTextEdit
 
 from marginlab.gui.desktop.dialogs import ask_to_write, file_name
-from marginlab.gui.jobs.background import Task
+from marginlab.gui.jobs.background import Job, Task
 from marginlab.gui.panels.table import PointsTable
 from marginlab.gui.plot.view import PlotView
+from marginlab.gui.state.commands import Commands
 from marginlab.gui.state.frame import Frame
 from marginlab.gui.state.workspace import Workspace
 from marginlab.solver.basics.numbers import counted
@@ -19,34 +21,60 @@ from marginlab.solver.cli.commands import FIGURE_FORMATS
 from marginlab.solver.files.exporting import TEXT_FORMATS, export_text
 from marginlab.solver.files.spreadsheet import table_tsv
 
-from .dialogs import ask_size
-from .figure import Size, figure_bytes, figure_image, write_figure
+from .figure import Size, figure_bytes, write_figure
+from .figure_size import ask_size, sharp_size
 from .unsaved import as_seen
 from .writing import MOST_POINTS_HERE, Writing
 
-_ENDINGS = {".csv": " table.csv", ".libsvm": " points.libsvm"}
-"""These must not suggest the name of the very file that was opened."""
-_MOST_DRAWN_HERE = 150
+_EXPORTS = {
+    "figure.png": ("Figure as &PNG…", ".png", "Ctrl+E"),
+    "figure.pdf": ("Figure as P&DF…", ".pdf"),
+    "figure.svg": ("Figure as &SVG…", ".svg"),
+    "table.csv": ("Table as &CSV…", " table.csv", "Ctrl+Shift+E"),
+    "table.tex": ("Table as &LaTeX…", ".tex"),
+    "code.libsvm": ("Points for L&IBSVM…", " points.libsvm"),
+    "code.py": ("P&ython Script for scipy…", ".py"),
+}
+"""Each command's text, the ending of the name that it suggests, and any shortcut. No suggestion
+may be the name of the very file that was opened."""
+_MOST_POINTS_DRAWN_HERE = 150
+_UNSOLVED = "The scene is not solved, so this has the points with no solution."
 
 
 class Exporting(QObject):
     def __init__(
-        self, workspace: Workspace, plot: PlotView, table: PointsTable, writing: Writing
+        self,
+        workspace: Workspace,
+        commands: Commands,
+        plot: PlotView,
+        table: PointsTable,
+        writing: Writing,
     ) -> None:
         super().__init__(workspace)
         self.workspace, self.window, self.document = workspace, workspace.window, workspace.document
         self._plot, self._table, self._writing = plot, table, writing
         self._size: Size | None = None
+        """The figure's size, unless it follows the plot's shape."""
         self._waiting: list[tuple[Frame, Callable[[Frame], object], str]] = []
-        self._copied = ""
         self._copying = Task(writing.worker)
         self._copying.done.connect(self._to_clipboard)
         self._copying.failed.connect(lambda error: self.document.complain(str(error)))
         self.document.changed.connect(self._run_waiting)
 
-    def ask(self, extension: str, library: str = "scipy") -> None:
+        add = commands.add
+        for name, (text, ending, *keys) in _EXPORTS.items():
+            add(f"export.{name}", text, partial(self._ask, ending), *keys)
+        tip = "The same data, split, scaling and model, as code to carry on from"
+        ask = partial(self._ask, ".py", "sklearn")
+        add("export.code.sklearn", "Python Script for scikit-learn…", ask, tip=tip)
+        tip = "Copy it for a spreadsheet"
+        add("clipboard.table", "&Copy Table", self._copy, QKeySequence.StandardKey.Copy, tip=tip)
+        tip = "Copy the plot"
+        add("clipboard.figure", "Copy Fi&gure", self._copy_figure, "Ctrl+Shift+C", tip=tip)
+
+    def _ask(self, ending: str, library: str = "scipy") -> None:
         def ask_where() -> None:
-            name = file_name(self.document.origin.title, _ENDINGS.get(extension, extension))
+            name = file_name(self.document.origin.title, ending)
             export = partial(self.export, library=library)
             ask_to_write(self.window, "Export", name, (*FIGURE_FORMATS, *TEXT_FORMATS), export)
 
@@ -55,17 +83,17 @@ class Exporting(QObject):
             self._writing.worker.warm_up()
             ask_where()
 
-        if extension in FIGURE_FORMATS:
-            ask_size(self.window, self._size_shown(), self._size, sized)
+        if ending in FIGURE_FORMATS:
+            ask_size(self.window, self._size_shown(), self._size or self._size_shown(), sized)
         else:
             ask_where()
 
     def export(self, path: Path, library: str = "scipy") -> None:
+        """Write the format that the path's extension names."""
+
         def write(frame: Frame) -> None:
             def done(remarks: Sequence[str] | None) -> None:
-                self.document.tell(
-                    " ".join([f"Exported {path.name}{_lacking(frame)}.", *(remarks or ())])
-                )
+                self._tell(frame, f"Exported {path.name}.", *(remarks or ()))
 
             if path.suffix.lower() in FIGURE_FORMATS:
                 size = self._size or self._size_shown()
@@ -85,54 +113,56 @@ class Exporting(QObject):
                 )
                 self._writing.start(job, path, len(frame.scene.data) <= MOST_POINTS_HERE, done)
 
-        self._once_solved(write, f"{path.name} was not exported")
+        self._once_solved(write, f"{path.name} was not exported.")
 
-    def copy_table(self) -> None:
+    def _copy(self) -> None:
+        """Copy selected text, or else the table. A text field takes the shortcut for itself."""
+        focus = QApplication.focusWidget()
+        if isinstance(focus, QTextEdit) and focus.textCursor().hasSelection():
+            focus.copy()
+        elif isinstance(focus, QLabel) and focus.hasSelectedText():
+            QGuiApplication.clipboard().setText(focus.selectedText())
+        else:
+            self._once_solved(self._copy_table, "Nothing was copied.")
+
+    def _copy_table(self, frame: Frame) -> None:
         """Copy the selected rows if there are several, or else all rows, in the order shown."""
+        model, several = self._table.points, len(frame.selection) > 1
+        rows = model.order[model.lines_of(frame.selection)] if several else model.order
+        text = f"Copied {counted(len(rows), 'selected row' if several else 'row')}."
+        comma = uses_decimal_comma()
+        job = partial(table_tsv, frame.scene, frame.answer, rows, comma, frame.trained)
+        self._start_copying(job, len(rows) <= MOST_POINTS_HERE, partial(self._tell, frame, text))
 
-        def copy(frame: Frame) -> None:
-            model, several = self._table.points, len(frame.selection) > 1
-            rows = model.order[model.lines_of(frame.selection)] if several else model.order
-            what = counted(len(rows), "selected row" if several else "row")
-            self._copied = f"Copied {what}{_lacking(frame)}."
-            job = partial(
-                table_tsv, frame.scene, frame.answer, rows, uses_decimal_comma(), frame.trained
-            )
-            self._copy(job, len(rows) <= MOST_POINTS_HERE)
-
-        self._once_solved(copy, "Nothing was copied")
-
-    def copy_figure(self) -> None:
+    def _copy_figure(self) -> None:
         def copy(frame: Frame) -> None:
             scene, size = frame.scene, self._size or self._size_shown()
-            self._copied = f"Copied the figure, {size[0]} × {size[1]} pixels{_lacking(frame)}."
             plain = scene.model.kernel.linear and not scene.display.overlays and self._size is None
-            if plain and len(scene.data) <= _MOST_DRAWN_HERE:
-                self._copying.cancel()
-                self._to_clipboard(figure_image(frame, size))
-            else:
-                self._copy(partial(figure_bytes, frame, ".png", size), False)
+            quick = plain and len(scene.data) <= _MOST_POINTS_DRAWN_HERE
+            tell = partial(self._tell, frame, f"Copied the figure, {size[0]} × {size[1]} pixels.")
+            self._start_copying(partial(figure_bytes, frame, ".png", size), quick, tell)
 
-        self._once_solved(copy, "Nothing was copied")
+        self._once_solved(copy, "Nothing was copied.")
 
-    def _copy(self, job: Callable[[], object], quick: bool) -> None:
+    def _start_copying(self, job: Job, quick: bool, then: Callable[[], object]) -> None:
+        self._after_copying = then
         self._copying.start(job, try_here=quick)
         if self._copying.busy:
             self.document.tell("Copying…")
 
-    def _to_clipboard(self, content: str | bytes | QImage) -> None:
-        clipboard = QGuiApplication.clipboard()
+    def _to_clipboard(self, content: str | bytes) -> None:
         if isinstance(content, str):
-            clipboard.setText(content)
+            QGuiApplication.clipboard().setText(content)
         else:
-            clipboard.setImage(QImage.fromData(content) if isinstance(content, bytes) else content)
-        self.document.tell(self._copied)
+            QGuiApplication.clipboard().setImage(QImage.fromData(content))
+        self._after_copying()
+
+    def _tell(self, frame: Frame, *sentences: str) -> None:
+        text = " ".join(sentences)
+        self.document.tell(text if frame.solution else f"{text} {_UNSOLVED}")
 
     def _size_shown(self) -> Size:
-        """The plot's shape, at a size that is sharp on a slide."""
-        plot = self._plot.viewport()
-        zoom = 2000 / max(plot.width(), plot.height())
-        return round(zoom * plot.width()), round(zoom * plot.height())
+        return sharp_size(self._plot.viewport().width(), self._plot.viewport().height())
 
     def may_close(self) -> bool:
         if self._waiting:
@@ -140,7 +170,7 @@ class Exporting(QObject):
         return not self._waiting
 
     def _once_solved(self, run: Callable[[Frame], object], failure: str) -> None:
-        """What leaves the window is the scene as it was asked for, with that scene's answer."""
+        """Call `run` with the scene as it is now, and its solution; or else say `failure`."""
         scene = as_seen(self.workspace, self._plot, self.document.history.now)
         frame = replace(self.document.frame(), scene=scene, stale=None, hovered=None)
         if self.document.solving.busy:
@@ -154,18 +184,14 @@ class Exporting(QObject):
         self._waiting = []
         for frame, run, failure in waiting:
             if not frame.scene.poses_same_problems(document.scene):
-                document.tell(f"{failure}: the scene changed before it was solved.")
+                document.tell(f"{failure} The scene changed before it was solved.")
             elif document.solving.busy:
                 self._waiting.append((frame, run, failure))
             elif document.solution is None:
-                document.complain(f"{failure}. {document.solving.trouble}")
+                document.complain(f"{failure} {document.solving.trouble}")
             else:
                 now = document.frame()
                 run(replace(frame, solution=now.solution, solutions=now.solutions))
-
-
-def _lacking(frame: Frame) -> str:
-    return "" if frame.solution else ", with no solution: the scene is not solved"
 
 
 def uses_decimal_comma() -> bool:

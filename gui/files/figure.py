@@ -7,15 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF
-from PySide6.QtGui import (
-    QFont,
-    QFontInfo,
-    QImage,
-    QPageSize,
-    QPaintDevice,
-    QPainter,
-    QPdfWriter,
-)
+from PySide6.QtGui import QFont, QFontInfo, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 from shiboken6 import delete
 
@@ -45,7 +37,7 @@ log = logging.getLogger(__name__)
 
 
 def export_without_display(scene: Scene, solution: Solution, path: Path, size: Size | None) -> None:
-    """The problems of the scene's other classes and saved boundaries are solved here."""
+    """Write the command line's figure. Other classes and saved boundaries are solved here."""
     cache, problems = Solutions(), scene.problems()
     cache.keep(problems, {scene.class_pair: solution})
     frame = Frame(scene, solution, solutions=cache.solve(problems))
@@ -62,6 +54,7 @@ def figure_bytes(frame: Frame, extension: str, size: Size) -> bytes:
 
 
 def painted_bytes(paint: Callable[[QPaintDevice], None], extension: str, size: Size) -> bytes:
+    """Returns the content of a PNG, PDF or SVG file that holds what `paint` draws."""
     file = QBuffer()
     file.open(QBuffer.OpenModeFlag.WriteOnly)
     if extension == ".png":
@@ -88,20 +81,19 @@ def painted_bytes(paint: Callable[[QPaintDevice], None], extension: str, size: S
     return bytes(file.data().data())
 
 
-def figure_image(frame: Frame, size: Size) -> QImage:
-    image = QImage(*size, QImage.Format.Format_RGB32)
-    _paint(image, frame, size)
-    return image
+def opening_view(scene: Scene) -> View | None:
+    """Returns a view of all the points, with equal axes unless that would squash them into a line.
 
-
-def first_view(scene: Scene) -> View | None:
-    """All the points, with equal axes unless that would squash them into a line.
-
-    Beyond two features, the plot fits its own projection.
+    Beyond two features it returns None, because the plot fits its own projection.
     """
     if len(scene.data.features) != 2:
         return None
     return fitted(scene.data.X, equal_aspect=not scene.data.is_lopsided)
+
+
+def real_font() -> QFont:
+    """Returns the default font by its own name. Other programs do not know Qt's alias for it."""
+    return QFont(QFontInfo(QFont()).family())
 
 
 def _paint(device: QPaintDevice, frame: Frame, size: Size) -> None:
@@ -113,14 +105,14 @@ def _paint(device: QPaintDevice, frame: Frame, size: Size) -> None:
 
 
 def paint_figure(painter: QPainter, frame: Frame, box: QRectF, highlights: bool = False) -> None:
-    """With `highlights`, the selected points are marked."""
+    """Paint the plot inside `box`. With `highlights`, the selected points are marked."""
     plot = LayeredPlot(LIGHT, _ready_layers(frame, highlights))  # a widget that is never shown
-    font = QFont(QFontInfo(QFont()).family())  # a real font, not Qt's alias
+    font = real_font()
     painter.save()
     try:
         plot.whole = QRectF(0, 0, box.width(), box.height())
         plot.legend_beside = False
-        plot.show_frame(frame, frame.scene.display.view or first_view(frame.scene))
+        plot.show_frame(frame, frame.scene.display.view or opening_view(frame.scene))
         plot.make_room_for_legend(font)
         painter.translate(box.topLeft())
         painter.setFont(font)
@@ -131,6 +123,7 @@ def paint_figure(painter: QPainter, frame: Frame, box: QRectF, highlights: bool 
 
 
 def _ready_layers(frame: Frame, highlights: bool) -> list[Layer]:
+    """Returns new layers, each with the result of its slow work."""
     layers = [kind() for kind in LAYERS if highlights or kind is not Highlights]
     for layer in layers:
         if job := layer.shown(frame.scene) and layer.job(frame):
@@ -142,7 +135,7 @@ def _ready_layers(frame: Frame, highlights: bool) -> list[Layer]:
 
 
 def _portable(svg: str) -> str:
-    """Qt writes control characters as they are, and names no font to fall back on."""
+    """Returns Qt's SVG with fonts to fall back on, and without characters that XML forbids."""
     others = "Noto Sans, Segoe UI, Helvetica, Arial, sans-serif"  # the named ones are no wider
     svg = re.sub(r'font-family="([^"<]*)"', rf'font-family="\1, {others}"', svg)
     return _NOT_IN_XML.sub("\ufffd", svg)

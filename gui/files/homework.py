@@ -3,68 +3,53 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QDialog
-
 from marginlab.gui.desktop.dialogs import Form, file_name
 from marginlab.gui.state.commands import Commands
 from marginlab.gui.state.workspace import Workspace
 from marginlab.solver import solve
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.study.needs import WORKING, refusal
+from marginlab.solver.study.needs import WORKING, require
 
 from .writing import Writing
-
-_FORMATS = {"PDF": ".pdf", "LaTeX": ".tex"}
 
 # The papers' modules are imported late, to keep the start quick.
 
 
-class Homework:
-    def __init__(self, workspace: Workspace, commands: Commands, writing: Writing) -> None:
-        self.window, self.document, self._writing = workspace.window, workspace.document, writing
-        self._workspace = workspace
-        tip = "Every step for these points, as PDF or LaTeX"
-        commands.add("export.paper.worked", "&Worked Solution…", self._ask_worked, tip=tip)
-        tip = "A different exercise for each student, to print or for Moodle, with a key"
-        words = "homework roster class variants Moodle"
-        commands.add(
-            "export.paper.worksheets", "Wor&ksheets…", self._ask_worksheets, tip=tip, keywords=words
-        )
-        tip = "Mark a class's answers against a worksheet's key"
-        commands.add(
-            "homework.mark",
-            "&Mark Answers…",
-            self._show_marking,
-            tip=tip,
-            keywords="homework grade students",
-        )
-        self.marking: QDialog | None = None
+def add_homework_commands(workspace: Workspace, commands: Commands, writing: Writing) -> None:
+    window, document, add = workspace.window, workspace.document, commands.add
 
-    def _ask_worked(self) -> None:
-        scene = self.document.scene
-        if reason := refusal(scene, "The worked solution", WORKING):
-            self.document.complain(reason)
-            return
+    def ask_for_worked_solution() -> None:
+        scene = document.scene
 
-        def ask_where() -> None:
-            name = file_name(self.document.origin.title, f" worked{extension()}")
-            self._writing.export(self.window, name, partial(_worked_bytes, scene, name))
+        def export() -> None:
+            name = file_name(document.origin.title, f" worked{extension()}")
+            writing.export(window, name, partial(_worked_bytes, scene, name))
 
-        form = Form(self.window, "Worked Solution")
-        extension = form.add_choice("&Format", _FORMATS, "A PDF to print, or LaTeX to edit")
-        form.ask(ask_where)
+        with document.reporting():
+            require(scene, "The worked solution", *WORKING)
+            form, formats = Form(window, "Worked Solution"), {"PDF": ".pdf", "LaTeX": ".tex"}
+            extension = form.add_choice("&Format", formats, "A PDF to print, or LaTeX to edit")
+            form.ask(export)
 
-    def _ask_worksheets(self) -> None:
+    def ask_for_worksheets() -> None:
         from .worksheets import WorksheetForm
 
-        WorksheetForm(self.window, self._writing)
+        WorksheetForm(window, writing)
 
-    def _show_marking(self) -> None:
+    def show_marking() -> None:
         from .marking import MarkingDialog
 
-        self.marking = self.marking or MarkingDialog(self._workspace, self._writing)
-        self.marking.show()
-        self.marking.activateWindow()
+        dialog = window.findChild(MarkingDialog) or MarkingDialog(workspace, writing)
+        dialog.show()
+        dialog.activateWindow()
+
+    tip = "Every step for these points, as PDF or LaTeX"
+    add("export.paper.worked", "&Worked Solution…", ask_for_worked_solution, tip=tip)
+    tip = "A different exercise for each student, to print or for Moodle, with a key"
+    words = "homework roster class variants Moodle"
+    add("export.paper.worksheets", "Wor&ksheets…", ask_for_worksheets, tip=tip, keywords=words)
+    tip, words = "Mark a class's answers against a worksheet's key", "homework grade students"
+    add("homework.mark", "&Mark Answers…", show_marking, tip=tip, keywords=words)
 
 
 def _worked_bytes(scene: Scene, name: Path) -> bytes:

@@ -3,25 +3,14 @@
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import (
-    QCheckBox,
-    QComboBox,
-    QGridLayout,
-    QHBoxLayout,
-    QLineEdit,
-    QPlainTextEdit,
-    QPushButton,
-    QStackedLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QHBoxLayout, QPushButton, QWidget
 
 from marginlab.gui.desktop.dialogs import Form
-from marginlab.gui.jobs.background import Task, Worker
+from marginlab.gui.jobs.background import Worker
 from marginlab.gui.layers.grid import GridLines
 from marginlab.gui.layers.points import Points
 from marginlab.gui.look.theme import Appearance
@@ -30,7 +19,7 @@ from marginlab.gui.plot.framing import first_view
 from marginlab.gui.plot.layered import LayeredPlot
 from marginlab.gui.state.frame import Frame
 from marginlab.solver import InputError
-from marginlab.solver.basics.numbers import show_exact, subscript
+from marginlab.solver.basics.numbers import show_exact
 from marginlab.solver.files.importing import ALL, MEDIAN, ImportChoice, parse_threshold
 from marginlab.solver.files.source import Source
 from marginlab.solver.scene.model import MAX_CLASSES
@@ -38,9 +27,10 @@ from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scene.schema import ColumnRole
 from marginlab.solver.tasks import CLASSIFICATION, TASKS
 
-from .figure import first_view as opening_view
-from .import_controls import ROLE_TITLES, FileSlot, RoleTable
+from .controls import FileField, JobReport
+from .figure import opening_view
 from .import_job import Reading, is_small, read
+from .role_table import RoleTable
 
 _MOST_DRAWN = 2_000
 _NO_FEATURES = "Make at least one column a feature."
@@ -65,36 +55,21 @@ _ENCODINGS = {
 }
 
 
-class PointsPreview(QWidget):
-    def __init__(self, appearance: Appearance) -> None:
-        super().__init__()
-        self.scene = Scene()
-        self._plot = LayeredPlot(replace(appearance.theme, scale=1.0), [GridLines(), Points()])
-        described(self._plot, "Preview", "The points that these choices give")
-        self._plot.setMinimumSize(400, 190)
-        self._plot.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        QStackedLayout(self).addWidget(self._plot)
-
-    def show_scene(self, scene: Scene) -> None:
-        rows = np.sort(np.random.default_rng(0).permutation(len(scene.data))[:_MOST_DRAWN])
-        self.scene = scene.but(data=scene.data.subset(rows))
-        frame = Frame(self.scene, None)
-        self._plot.show_frame(frame, opening_view(scene) or first_view(frame))
-
-
 class ImportDialog(Form):
     def __init__(
         self, parent: QWidget, appearance: Appearance, worker: Worker, title: str, reading: Reading
     ) -> None:
-        super().__init__(parent, f"Import {title}")
+        super().__init__(parent, f"Import {title}", ok="Open")
         self.reading = reading
         self._suggested = bool(reading.question)
         """Whether the features are still those that came with a suggested label."""
-        self._task = Task(worker)
-        self._task.done.connect(self._show)
-        self._task.failed.connect(lambda error: self._refuse(str(error)))
-        self.finished.connect(self._task.cancel)
-
+        self.note = JobReport(worker, self.ok, self._show)
+        self.note.task.failed.connect(lambda error: self._refuse(str(error)))
+        self.finished.connect(self.note.task.cancel)
+        self.preview = LayeredPlot(replace(appearance.theme, scale=1.0), [GridLines(), Points()])
+        described(self.preview, "Preview", "The points that these choices give")
+        self.preview.setMinimumSize(400, 190)
+        self.preview.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.question = plain_label(wrap=True)
         self.columns = RoleTable()
         self.columns.chosen.connect(self._set_role)
@@ -103,25 +78,29 @@ class ImportDialog(Form):
         self.task = self._box("Tas&k", "What the model is to predict", self._set_task)
         self.positive = self._box("Class +&1", "The class on the positive side", self._set_classes)
         self.negative = self._box("&Against", "The class that is −1", self._set_classes)
-        self.threshold = QLineEdit(placeholderText=f"none; or a number, or {MEDIAN}")
-        self._threshold_shown: object = None
+        tip, hint = (
+            "The class is +1 where the label is above this",
+            f"none; or a number, or {MEDIAN}",
+        )
+        self.threshold = self.add_text("Thresh&old", tip, placeholder=hint)
         self.threshold.textEdited.connect(self._set_threshold)
-        self.add("Thresh&old", self.threshold, "The class is +1 where the label is above this")
+        self._threshold_shown: object = None
         self.standardise = QCheckBox("&Standardise")
         tip = "Give each feature mean 0 and standard deviation 1"
         described(self.standardise, "Standardise", tip)
         self.standardise.clicked.connect(lambda on: self._choose(standardize=on))
         self.rows.addRow("", self.standardise)
-        self._file("La&bels file", "For labels that are not in the same file", "labels")
-        self._file("&Test file", "Points with the same columns, which never train", "test")
-        self.preview, self.note = PointsPreview(appearance), QPlainTextEdit(readOnly=True)
-        described(self.note, "Summary", "How the table is read")
-        self.note.setTabChangesFocus(True)
-        self.note.setFixedHeight(3 * self.fontMetrics().lineSpacing() + 12)
-        self.ok.setText("Open")
+        source = reading.source
+        self.labels = FileField("Labels", "Optional", source.labels)
+        self.labels.changed.connect(self._set_labels_file)
+        self.add("La&bels file", self.labels, "For labels that are not in the same file")
+        self.test = FileField("Test", "Optional", source.test)
+        self.test.changed.connect(self._set_test_file)
+        self.add("&Test file", self.test, "Points with the same columns, which never train")
         self._show(reading)
 
     def start(self, then: Callable[[Reading], object]) -> None:
+        """Show the dialog, and give the final reading to `then` if the user opens it."""
         buttons = QHBoxLayout()
         buttons.addWidget(self.question, 1)
         for text, tip, features in (
@@ -141,7 +120,6 @@ class ImportDialog(Form):
         grid.addWidget(self.note, 3, 0, 1, 2)
         grid.setColumnStretch(1, 1)
         grid.setRowStretch(1, 1)
-        self.columns.setMinimumHeight(6 * self.fontMetrics().lineSpacing())
         self.resize(860, 640)
         self.ask(lambda: then(self.reading), content)
         self.columns.setFocus()
@@ -153,15 +131,10 @@ class ImportDialog(Form):
         self.add(name, box, tip)
         return box
 
-    def _file(self, name: str, tip: str, field: str) -> None:
-        slot = FileSlot(name.replace("&", ""), tip, getattr(self.reading.source, field))
-        slot.chosen.connect(partial(self._set_file, field))
-        self.rows.addRow(name, slot)
-
     # Each control changes the choice or the source, and the table is read again.
 
-    def _set_role(self, indices: list[int], role: ColumnRole) -> None:
-        choice, numbers = self.reading.choice, [i + 1 for i in indices]
+    def _set_role(self, numbers: list[int], role: ColumnRole) -> None:
+        choice = self.reading.choice
         features = [n for n in choice.features or () if n not in numbers]
         ids = [n for n in choice.ids or () if n not in numbers]
         changes: dict[str, Any] = {}
@@ -213,20 +186,21 @@ class ImportDialog(Form):
             self._choose(**_NO_CLASSES | {"threshold": threshold, "task": CLASSIFICATION})
 
     def _set_sheet(self) -> None:
-        self._read(replace(self.reading.source, sheet=self.sheet.currentData()), self._fresh())
+        self._read_afresh(replace(self.reading.source, sheet=self.sheet.currentData()))
+
+    def _set_labels_file(self) -> None:
+        self._read_afresh(replace(self.reading.source, labels=self.labels.path))
+
+    def _set_test_file(self) -> None:
+        self._read(replace(self.reading.source, test=self.test.path), self.reading.choice)
 
     def _recode(self) -> None:
         source = replace(self.reading.source, encoding=self.encoding.currentData())
         self._read(source, replace(self.reading.choice, positive=None, negative=None))
 
-    def _set_file(self, field: str, path: Path | None) -> None:
-        change: dict[str, Any] = {field: path}
-        source = replace(self.reading.source, **change)
-        self._read(source, self._fresh() if field == "labels" else self.reading.choice)
-
-    def _fresh(self) -> ImportChoice:
-        """For a table with other columns."""
-        return ImportChoice(standardize=self.standardise.isChecked())
+    def _read_afresh(self, source: Source) -> None:
+        """Read a table that has other columns, so that their roles must be inferred again."""
+        self._read(source, ImportChoice(standardize=self.standardise.isChecked()))
 
     def _choose(self, **changes: Any) -> None:
         choice = replace(self.reading.choice, **changes)
@@ -239,18 +213,16 @@ class ImportDialog(Form):
 
     def _read(self, source: Source, choice: ImportChoice) -> None:
         self.reading = replace(self.reading, source=source, choice=choice)
-        self.ok.setEnabled(False)
-        self.note.setPlainText("Reading…")
-        self._task.start(partial(read, source, choice), is_small(source.content, *source.files))
+        quick = is_small(source.content, *source.files)
+        self.note.start(partial(read, source, choice), "Reading…", quick)
 
     def _refuse(self, problem: str) -> None:
-        self._task.cancel()
         self._show(replace(self.reading, imported=None, problem=problem))
 
     def _show(self, reading: Reading) -> None:
         self.reading, choice, imported = reading, reading.choice, reading.imported
         self.question.setText(reading.question or "Click a heading to change that column's role.")
-        self._show_columns()
+        self.columns.show_reading(reading)
         source, named = reading.source, [(name, name) for name in reading.classes]
         _fill(self.sheet, ((name, name) for name in reading.sheets), source.sheet or reading.sheet)
         encodings = {f"Automatic ({reading.encoding})" if not source.encoding else "Automatic": ""}
@@ -275,25 +247,20 @@ class ImportDialog(Form):
             self._threshold_shown = at
             self.threshold.setText(show_exact(at) if isinstance(at, float) else at or "")
         self.standardise.setChecked(choice.standardize)
-        self.preview.show_scene(imported.scene if imported else Scene())
-        self.note.setPlainText(reading.report if imported else f"⚠ {reading.problem}")
-        self.ok.setEnabled(imported is not None)
+        self._show_points(imported.scene if imported else Scene())
+        if imported:
+            self.note.show_text(reading.report)
+        else:
+            self.note.refuse(reading.problem)
 
-    def _show_columns(self) -> None:
-        choice, names = self.reading.choice, self.reading.names
-        roles: dict[object, str] = dict.fromkeys(choice.ids or (), ROLE_TITLES[ColumnRole.ID])
-        for place, number in enumerate(choice.features or (), 1):
-            roles[number] = f"Feature x{subscript(place)}"
-        if choice.task.has_labels:
-            roles[choice.label] = "Target" if choice.task.has_targets else "Label"
-        headings = [f"{name}\n{roles.get(n, 'Unused')} ▾" for n, name in enumerate(names, 1)]
-        used = {choice.label, *(choice.features or ())}
-        self.columns.cells.faint = {i for i in range(len(names)) if i + 1 not in used}
-        self.columns.cells.show(headings, self.reading.cells)
-        self.columns.viewport().update()
+    def _show_points(self, scene: Scene) -> None:
+        rows = np.sort(np.random.default_rng(0).permutation(len(scene.data))[:_MOST_DRAWN])
+        frame = Frame(scene.but(data=scene.data.subset(rows)), None)
+        self.preview.show_frame(frame, opening_view(scene) or first_view(frame))
 
 
 def _fill(box: QComboBox, items: Iterable[tuple[str, object]], current: object) -> None:
+    """List these texts, each with its value, and select the one whose value is `current`."""
     box.clear()
     for text, value in items:
         box.addItem(text, value)

@@ -12,6 +12,7 @@ from marginlab.solver.files.raw_table import RawTable
 from marginlab.solver.files.roles import is_continuous
 from marginlab.solver.files.source import Source
 from marginlab.solver.files.workbook import WhichSheet
+from marginlab.solver.scene.scene import Scene
 
 _MOST_BYTES_HERE = 30_000
 _MOST_CLASSES = 1_000
@@ -40,6 +41,12 @@ class Reading:
     encoding: str
 
     @property
+    def scene(self) -> Scene:
+        if not self.imported:
+            raise InputError(self.problem)
+        return self.imported.scene
+
+    @property
     def report(self) -> str:
         """Which columns were used, which class is +1, and which rows were skipped."""
         if not (imported := self.imported):
@@ -57,7 +64,7 @@ def is_small(*contents: Path | str) -> bool:
 
 
 def read(source: Source, choice: ImportChoice) -> Reading:
-    """Each question on the way gets its suggested answer, so that there is something to show."""
+    """Import the table. Each question gets its suggested answer, so that there is a preview."""
     questions: list[InputError] = []
     try:
         table = _table(source, choice)
@@ -96,7 +103,7 @@ def read(source: Source, choice: ImportChoice) -> Reading:
 
 
 def without_options(message: str) -> str:
-    """The window has no use for a hint such as “(--label 3)”."""
+    """Returns the message without its hints for the command line, such as “(--label 3)”."""
     return re.sub(r" \(--[^()]*\)", "", message)
 
 

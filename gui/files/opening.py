@@ -6,9 +6,9 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
-from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import QObject
+from PySide6.QtGui import QKeySequence
 
 from marginlab.gui.desktop import recent
 from marginlab.gui.desktop.dialogs import ask_to_open
@@ -16,18 +16,11 @@ from marginlab.gui.jobs.background import Job, Task, Worker
 from marginlab.gui.lessons.library import Library
 from marginlab.gui.panels.notice import NoticeBar
 from marginlab.gui.plot.view import PlotView
+from marginlab.gui.state.commands import Commands
 from marginlab.gui.state.document import Notice
-from marginlab.gui.state.history import Origin
 from marginlab.gui.state.workspace import Workspace
-from marginlab.solver import InputError
 from marginlab.solver.basics.numbers import counted
-from marginlab.solver.cli.options import (
-    apply_choice,
-    apply_options,
-    choice_from,
-    idle_options,
-    source_from,
-)
+from marginlab.solver.cli import options
 from marginlab.solver.files.atomic import file_stamp
 from marginlab.solver.files.importing import ImportChoice, choice_of
 from marginlab.solver.files.reimporting import losses, reimported, with_model_of
@@ -38,7 +31,7 @@ from marginlab.solver.scene.data import Data, Use
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.text.remedies import with_suited_kernel
 
-from .figure import first_view
+from .figure import opening_view
 from .import_dialog import ImportDialog
 from .import_job import Reading, is_small, read, without_options
 
@@ -47,82 +40,111 @@ _CHOOSE = "Choose Columns…"
 
 class Opening(QObject):
     def __init__(
-        self, workspace: Workspace, plot: PlotView, notices: NoticeBar, library: Library
+        self,
+        workspace: Workspace,
+        commands: Commands,
+        plot: PlotView,
+        notices: NoticeBar,
+        library: Library,
     ) -> None:
         super().__init__(workspace)
-        self.workspace, self.window, self.document = workspace, workspace.window, workspace.document
+        self.window, self.document = workspace.window, workspace.document
         self._plot, self._notices, self._library = plot, notices, library
         self._worker = Worker(self)
         self._task = Task(self._worker)
         self._then: Callable[[Any], object] = id
         self._task.done.connect(lambda value: self._then(value))
         self._task.failed.connect(lambda error: self.document.complain(without_options(str(error))))
-        self._sources: WeakKeyDictionary[Origin, Source] = WeakKeyDictionary()
         workspace.closed.connect(self._worker.close)
+        self._add_commands(commands)
 
-    def new(self) -> None:
+    def _add_commands(self, commands: Commands) -> None:
+        add, keys = commands.add, QKeySequence.StandardKey
+        tip = "Start with no points, and the same settings"
+        add("file.new", "Same &Task and Settings", self._new, keys.New, tip=tip)
+        add("file.open", "&Open…", self._ask, keys.Open, tip="Open data, a scene or a lesson")
+        tip = "Points with the same columns and classes, which never train"
+        add("file.test", "Open &Test Points…", self._ask_for_test_points, tip=tip)
+        recents = commands.add_list("file.recent", "Open &Recent")
+        recents.aboutToShow.connect(partial(recent.fill_menu, recents, self.open))
+        add(
+            "file.columns",
+            "&Choose Columns and Classes…",
+            self._choose_again,
+            "Ctrl+Shift+O",
+            keywords="import features label threshold sheet encoding schema",
+            enabled=lambda scene: scene.data.schema,
+        )
+        add(
+            "data.standardise",
+            "S&tandardise",
+            self._standardise,
+            tip="Give each feature mean 0 and standard deviation 1",
+            keywords="standardize scale normalise z-score",
+            checked=lambda scene: scene.data.scaling,
+        )
+
+    def _new(self) -> None:
         now = self.document.scene
-        self.show(with_model_of(Scene.empty(now.data.task), now), "Untitled")
+        self._show(with_model_of(Scene.empty(now.data.task), now), "Untitled")
 
-    def ask(self) -> None:
-        ask_to_open(self.window, self.open_path).currentChanged.connect(self.expect)
+    def _ask(self) -> None:
+        def expect(name: str) -> None:
+            if not is_small(Path(name)):  # the worker can start while the user is still deciding
+                self._worker.warm_up()
 
-    def expect(self, name: str) -> None:
-        """For a large file, the worker can start while the user is still deciding."""
-        if not is_small(Path(name)):
-            self._worker.warm_up()
+        ask_to_open(self.window, self.open).currentChanged.connect(expect)
 
-    def open_path(self, path: Path, args: Namespace | None = None) -> None:
-        path = path.absolute()
-        if is_lesson_file(path):
+    def open(self, content: Path | str, args: Namespace | None = None) -> None:
+        """Open a file of any kind, or pasted text. `args` are the command line's options."""
+        if isinstance(content, str):
+            self._open_text(content)
+        elif is_lesson_file(path := content.absolute()):
             self._task.cancel()
             self._library.open(path)
         elif is_scene_file(path):
             show = partial(self._show_scene, path, file_stamp(path), args)
-            self._read(partial(load_scene, path), [path], show)
+            self._read(partial(load_scene, path), Source(path), show)
         else:
-            self._import(replace(source_from(args), content=path) if args else Source(path), args)
+            source = options.source_from(args) if args else Source(path)
+            self._import(replace(source, content=path), args)
 
-    def open_text(self, text: str) -> None:
+    def _open_text(self, text: str) -> None:
         from marginlab.solver.checking.typed_points import is_line_of_points, with_typed_points
 
         if not is_line_of_points(text):
             self._import(Source(text), None)
             return
-        try:
+        with self.document.reporting():
             scene = with_typed_points(self.document.scene, text)
             self.document.open(scene, "Pasted points", saved=False)
-        except InputError as error:
-            self.document.complain(str(error))
 
     def apply(self, args: Namespace) -> None:
         """Apply the command line's options to the first scene, where no file is named."""
         document = self.document
-        scene, remark = self._with_options(document.scene, args, table=False)
-        if scene is None:
-            return
-        if document.history.now.unsaved:
-            document.edit("Options", lambda _: scene)
-        elif not scene.same_as(document.scene):
-            document.open(scene, document.origin.title)
-            document.forget_history()
-        if remark:
-            document.tell(remark)
+        with document.reporting():
+            scene, remark = _with_options(document.scene, args, is_table=False)
+            if document.history.now.unsaved:
+                document.edit("Options", lambda _: scene)
+            elif not scene.same_as(document.scene):
+                document.open(scene, document.origin.title)
+                document.forget_history()
+            if remark:
+                document.tell(remark)
 
-    def choose_again(self) -> None:
-        """The import dialog, as the scene's schema left it. The other settings stay."""
+    def _choose_again(self) -> None:
+        """Show the import dialog with the scene's own choices. The other settings stay."""
         document = self.document
         if not (schema := document.scene.data.schema):
             return
         choice = choice_of(document.scene.data)
 
         def apply(first: Reading, reading: Reading) -> None:
-            assert reading.imported
-            old, new = document.scene, reading.imported.scene.data
+            old, new = document.scene, reading.scene.data
             columns = replace(reading.choice, standardize=first.choice.standardize)
             if (reading.source, columns) == (first.source, first.choice):  # edited points stay
                 if reading.choice.standardize != choice.standardize:
-                    self.standardise(reading.choice.standardize)
+                    self._standardise(reading.choice.standardize)
             elif self._edit("Choose columns", lambda scene: reimported(scene, new)):
                 document.tell(f"{reading.report} {losses(old, document.scene)}".strip())
             self._remember(reading.source)
@@ -130,14 +152,14 @@ class Opening(QObject):
         def start(source: Source) -> None:
             source = replace(source, sheet=schema.sheet, encoding=schema.encoding)
             job = partial(read, source, choice)
-            self._read(job, _contents(source), lambda r: self._choose(r, partial(apply, r)))
+            self._read(job, source, lambda first: self._choose(first, partial(apply, first)))
 
-        if source := self._sources.get(document.origin):
+        if source := document.origin.source:
             start(source)
         else:  # a saved scene holds the schema, but not the table
             ask_to_open(self.window, lambda path: start(Source(path)), "Open the Scene's Data File")
 
-    def ask_for_test_points(self) -> None:
+    def _ask_for_test_points(self) -> None:
         if len(self.document.scene.data):
             ask_to_open(self.window, self._add_test_points)
         else:
@@ -152,14 +174,14 @@ class Opening(QObject):
                 document.tell(f"{path.name} was not added: the points changed meanwhile.")
             elif document.edit("Open test points", lambda scene: scene.but(data=data)):
                 document.origin.inputs.add(path)
-                if source := self._sources.get(document.origin):
+                if source := document.origin.source:
                     self._remember(replace(source, test=path, test_labels=None))
                 count = counted(len(data.rows_for(Use.TEST)), "test point")
                 document.tell(without_options(" ".join([f"{count}, drawn hollow.", *warnings])))
 
-        self._read(partial(Source("", test=path).with_test_file, before), [path], add)
+        self._read(partial(Source("", test=path).with_test_file, before), Source(path), add)
 
-    def standardise(self, on: bool = True) -> None:
+    def _standardise(self, on: bool = True) -> None:
         self._edit("Standardise", lambda scene: scene.standardized(on))
         if self.document.scene.data.scaling:
             self.document.tell(
@@ -168,17 +190,17 @@ class Opening(QObject):
             )
 
     def _edit(self, label: str, change: Callable[[Scene], Scene]) -> bool:
-        """An edit that moves every point, so that the view must be fitted again."""
+        """Make an edit that moves every point, and fit the view. Returns whether it was made."""
 
         def fitted(scene: Scene) -> Scene:
             scene = change(scene)
-            return scene.but(view=first_view(scene))
+            return scene.but(view=opening_view(scene))
 
         if done := self.document.edit(label, fitted):
             self.document.show_view(self.document.scene.display.view)
         return done
 
-    def show(
+    def _show(
         self,
         scene: Scene,
         title: str,
@@ -197,95 +219,88 @@ class Opening(QObject):
         if text:
             self.document.noticed.emit(replace(notice, text=text))
 
-    def _read(self, job: Job, contents: list[Path | str], then: Callable[[Any], object]) -> None:
-        """Run a job that reads these files or texts, in the background unless all are small."""
+    def _read(self, job: Job, source: Source, then: Callable[[Any], object]) -> None:
+        """Run a job that reads the source, in the background unless that is small."""
         self._then = then
         self._task.cancel()
-        self._task.start(job, try_here=is_small(*contents))
+        self._task.start(job, try_here=is_small(source.content, *source.files))
         if self._task.busy:
-            text = f"Reading {_title(contents[0])}…"
+            text = f"Reading {_title(source)}…"
             self.document.noticed.emit(Notice(text, button="Cancel", action=self._task.cancel))
 
     def _show_scene(self, path: Path, stamp: str, args: Namespace | None, stored: Scene) -> None:
-        scene, remark = self._with_options(stored, args, table=False)
-        if scene:
+        with self.document.reporting():
+            scene, remark = _with_options(stored, args, is_table=False)
             recent.remember(path)
-            self.show(scene, path.name, Notice(remark), path, saved=scene.same_as(stored))
-            self.workspace.stamps[self.document.origin] = stamp
+            self._show(scene, path.name, Notice(remark), path, saved=scene.same_as(stored))
+            self.document.origin.stamp = stamp
 
     def _import(self, source: Source, args: Namespace | None) -> None:
-        choice = choice_from(args) if args else ImportChoice()
+        """Open a table: at once if it is simple, or else through the import dialog."""
+        choice = options.choice_from(args) if args else ImportChoice()
 
         def show(reading: Reading) -> None:
-            assert reading.imported
-            now, new = self.document.scene, reading.imported.scene
+            now, new = self.document.scene, reading.scene
             if not len(now.data):  # an empty plot was set up for these points
                 new = with_model_of(new, now)
             elif not new.data.task.has_labels and args is None:
                 new = with_suited_kernel(new, "rbf")  # a hyperplane cannot enclose the points
-            scene, remark = self._with_options(new, args, table=True)
-            if scene:
+            with self.document.reporting():
+                scene, remark = _with_options(new, args, is_table=True)
                 softened = now.model.hard and not scene.model.hard and args is None
                 self._show_table(reading, scene, "The margin is now soft." if softened else remark)
 
         def received(reading: Reading) -> None:
             choose = partial(self._choose, reading, show)
             if reading.imported is None:
-                text = f"{_title(source.content)}: {reading.problem}"
+                text = f"{_title(source)}: {reading.problem}"
                 self.document.noticed.emit(Notice(text, True, _CHOOSE, choose))
                 return
-            data = reading.imported.scene.data
+            data = reading.scene.data
             many = len(data.features) > 2 or (len(data.classes) > 2 and not choice.positive)
             if reading.question or (many and not choice.features):
                 choose()
             else:
                 show(reading)
 
-        self._read(partial(read, source, choice), _contents(source), received)
+        self._read(partial(read, source, choice), source, received)
 
     def _choose(self, reading: Reading, then: Callable[[Reading], object]) -> None:
         self._notices.hide()
-        title, appearance = _title(reading.source.content), self.document.appearance
+        title, appearance = _title(reading.source), self.document.appearance
         ImportDialog(self.window, appearance, self._worker, title, reading).start(then)
 
     def _show_table(self, reading: Reading, scene: Scene, remark: str) -> None:
         assert reading.imported
         content, notice = reading.source.content, Notice(f"{reading.report} {remark}".strip())
         if scene.data.is_lopsided:
-            scene = scene.but(view=first_view(scene))
+            scene = scene.but(view=opening_view(scene))
             text = f"{notice.text} The features' scales differ widely."
-            notice = Notice(text, button="Standardise", action=self.standardise)
+            notice = Notice(text, button="Standardise", action=self._standardise)
         elif reading.imported.warnings or reading.imported.reasons:
             # A notice with a button stays until it is dismissed.
-            notice = Notice(notice.text, button=_CHOOSE, action=self.choose_again)
+            notice = Notice(notice.text, button=_CHOOSE, action=self._choose_again)
         if isinstance(content, Path):
             recent.remember(content)
-        self.show(scene, _title(content), notice, saved=isinstance(content, Path))
+        self._show(scene, _title(reading.source), notice, saved=isinstance(content, Path))
         self._remember(reading.source)
 
     def _remember(self, source: Source) -> None:
-        self._sources[self.document.origin] = source
+        self.document.origin.source = source
         self.document.origin.inputs.update(source.files)
 
-    def _with_options(
-        self, scene: Scene, args: Namespace | None, table: bool
-    ) -> tuple[Scene | None, str]:
-        """The scene under the command line's options, and any warnings. If they cannot be used,
-        the user is told and the scene is None. A `table` has had the options for data already."""
-        if args is None:
-            return scene, ""
-        try:
-            scene, warnings = (scene, []) if table else apply_choice(scene, args)
-            scene = apply_options(scene, args)
-        except InputError as error:
-            self.document.complain(str(error))
-            return None, ""
-        return scene, " ".join([*warnings, *idle_options(scene, args)])
+
+def _with_options(scene: Scene, args: Namespace | None, is_table: bool) -> tuple[Scene, str]:
+    """Returns the scene under the command line's options, and any warnings.
+
+    A scene from a table has had the options for data already.
+    """
+    if args is None:
+        return scene, ""
+    scene, warnings = (scene, []) if is_table else options.apply_choice(scene, args)
+    scene = options.apply_options(scene, args)
+    return scene, " ".join([*warnings, *options.idle_options(scene, args)])
 
 
-def _title(content: Path | str) -> str:
-    return content.name if isinstance(content, Path) else "Pasted cells"
-
-
-def _contents(source: Source) -> list[Path | str]:
-    return [source.content, *source.files]
+def _title(source: Source) -> str:
+    return source.content.name if isinstance(source.content, Path) else "Pasted cells"

@@ -34,7 +34,7 @@ class Recovery(QObject):
         self._recovered: Step | None = None
         self.folder = data_folder() / "recovery"
         self.snapshot = Snapshot(self.folder)
-        self._kept: list[object] = []
+        self._kept: object = []
         self._warned = False
         # Copying arrays and waiting for the disk need no interpreter, so a thread is enough.
         self._thread = ThreadPoolExecutor(1)
@@ -97,7 +97,7 @@ class Recovery(QObject):
         self._library.make_way()
         for work in reversed(works):
             self.document.open(work.scene, work.title, work.path, saved=False)
-            self.workspace.stamps[self.document.origin] = work.stamp
+            self.document.origin.stamp = work.stamp
         if draft:
             self._library.after_saving(partial(self._library.resume, draft))
         self._recovered = self.document.history.now
@@ -108,23 +108,20 @@ class Recovery(QObject):
             self._timer.start()
 
     def _keep(self, replaced: Snapshot | None = None) -> None:
+        """Write a snapshot if the work has changed, and then delete the `replaced` one."""
         if self._plot.gesture and not replaced:
             self._timer.start()
             return
         steps, draft = unsaved_work(self.workspace, self._library.player), self._library.draft()
         on_trial = self.document.history.now is self._recovered
-        state: list[object] = (
-            [*steps, draft, self.document.view, on_trial] if steps or draft else []
-        )
+        state = [*steps, draft, self.document.view, on_trial] if steps or draft else []
         if state != self._kept or replaced:
-            self._kept = state
-            self._thread.submit(
-                self._write, list(map(self._work, steps)), draft, on_trial, replaced
-            )
+            self._kept, works = state, [*map(self._work, steps)]
+            self._thread.submit(self._write, works, draft, on_trial, replaced)
 
     def _work(self, step: Step) -> Work:
         origin, scene = step.origin, as_seen(self.workspace, self._plot, step)
-        return Work(scene, origin.title, origin.path, self.workspace.stamps.get(origin, ""))
+        return Work(scene, origin.title, origin.path, origin.stamp)
 
     def _write(
         self, works: list[Work], draft: Draft | None, on_trial: bool, replaced: Snapshot | None

@@ -4,17 +4,14 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication, QLineEdit
 
 from marginlab.gui.desktop import recent
-from marginlab.gui.desktop.dialogs import (
-    ask,
-    ask_to_write,
-    file_name,
-    unless_changed,
-)
-from marginlab.gui.lessons.player import Player
+from marginlab.gui.desktop.dialogs import ask, ask_to_write, file_name, unless_changed
+from marginlab.gui.lessons.library import Library
 from marginlab.gui.plot.view import PlotView
+from marginlab.gui.state.commands import Commands
 from marginlab.gui.state.document import Notice
 from marginlab.gui.state.history import Step
 from marginlab.gui.state.workspace import Workspace
@@ -28,28 +25,39 @@ from .writing import MOST_POINTS_HERE, Writing
 
 class Saving:
     def __init__(
-        self, workspace: Workspace, plot: PlotView, player: Player, writing: Writing
+        self,
+        workspace: Workspace,
+        commands: Commands,
+        plot: PlotView,
+        library: Library,
+        writing: Writing,
     ) -> None:
         self.workspace, self.window, self.document = workspace, workspace.window, workspace.document
-        self._plot, self._player, self._writing = plot, player, writing
+        self._plot, self._library, self._writing = plot, library, writing
         self._discarded: list[Step] = []
         self._closing = False
         """Whether the window is to close once the files are written."""
         # An answer outlasts a later guard's question, but not a return to work.
         self._answered_at: Step | None = None
         writing.finished.connect(self._go_on_closing)
+        tip = "Save the scene, or your own lesson"
+        commands.add("file.save", "&Save", self.save, QKeySequence.StandardKey.Save, tip=tip)
+        commands.add("file.save_as", "Save &As…", self.save_as, "Ctrl+Shift+S")
 
     def save(self) -> None:
-        self._save(self.document.history.now)
+        self._finish_typing()
+        if self._library.takes_save:
+            self._library.save()
+        else:
+            self._save(self.document.history.now)
 
     def save_as(self) -> None:
-        self.finish_typing()
+        self._finish_typing()
         self._ask_where(self.document.history.now)
 
-    def finish_typing(self) -> None:
-        """A field hands its value over when it loses the focus."""
+    def _finish_typing(self) -> None:
         if isinstance(QApplication.focusWidget(), QLineEdit):
-            self._plot.setFocus()
+            self._plot.setFocus()  # a field hands its value over when it loses the focus
 
     def _save(self, step: Step, then: Callable[[], object] | None = None) -> None:
         path, elsewhere = step.origin.path, partial(self._ask_where, step, then)
@@ -58,25 +66,17 @@ class Saving:
         elif self._writing.under_way(path):  # its stamp is about to change, by our own doing
             self._write(step, then, path)
         else:
-            stamp = self.workspace.stamps.get(step.origin, "")
-            unless_changed(
-                self.window, path, stamp, partial(self._write, step, then, path), elsewhere
-            )
+            write = partial(self._write, step, then, path)
+            unless_changed(self.window, path, step.origin.stamp, write, elsewhere)
 
     def _ask_where(self, step: Step, then: Callable[[], object] | None = None) -> None:
-        origin = step.origin
-        suggestion = (
-            origin.path.with_suffix(EXTENSION)
-            if origin.path
-            else file_name(origin.title, EXTENSION)
-        )
-        ask_to_write(
-            self.window, "Save Scene", suggestion, [EXTENSION], partial(self._write, step, then)
-        )
+        path, write = step.origin.path, partial(self._write, step, then)
+        name = path.with_suffix(EXTENSION) if path else file_name(step.origin.title, EXTENSION)
+        ask_to_write(self.window, "Save Scene", name, [EXTENSION], write)
 
     def _write(self, step: Step, then: Callable[[], object] | None, path: Path) -> None:
         def saved(_: object) -> None:
-            self.workspace.stamps[step.origin] = file_stamp(path)
+            step.origin.stamp = file_stamp(path)
             self.document.mark_saved(step, path)
             recent.remember(path)
             self.document.tell(f"Saved {path.name}.")
@@ -89,7 +89,7 @@ class Saving:
     # Closing. No dialog blocks, so each answer asks the window to close again.
 
     def may_close(self) -> bool:
-        self.finish_typing()
+        self._finish_typing()
         if self._writing.busy:
             self._closing = True
             text = "The window closes as soon as the file is written."
@@ -97,11 +97,8 @@ class Saving:
             return False
         if self._answered_at is not self.document.history.now:
             self._discarded = []
-        work = [
-            step
-            for step in unsaved_work(self.workspace, self._player)
-            if step not in self._discarded
-        ]
+        unsaved = unsaved_work(self.workspace, self._library.player)
+        work = [step for step in unsaved if step not in self._discarded]
         if work:
             self._ask_about(work, [*self._discarded])
         return not work
@@ -121,9 +118,8 @@ class Saving:
 
     def _ask_about(self, work: list[Step], discarded: list[Step]) -> None:
         step, document = work[0], self.document
-        text = (
-            f"Save “{step.origin.title}” ({counted(len(step.scene.data), 'point')}) before closing?"
-        )
+        points = counted(len(step.scene.data), "point")
+        text = f"Save “{step.origin.title}” ({points}) before closing?"
         save = self._save
         if self.workspace.shelved and step is self.workspace.shelved[0].now:
             text += "\n\nIt was set aside for the lesson."

@@ -1,6 +1,6 @@
 """Writes files without holding up the window. Of two writes to one file, the later wins."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -13,11 +13,13 @@ from marginlab.gui.jobs.background import Job, Task, Worker
 from marginlab.gui.state.document import Document
 from marginlab.solver import InputError
 from marginlab.solver.basics.watch import Progress
-from marginlab.solver.files.atomic import write_atomically
+from marginlab.solver.files.atomic import write_files
 from marginlab.solver.files.overwriting import check_outputs
 
 MOST_POINTS_HERE = 1_500
-"""As text, more take longer than a frame."""
+"""More points than this are written by the worker, because they take longer than a frame."""
+
+Inputs = Collection[Path | None]
 
 
 class Writing(QObject):
@@ -37,18 +39,46 @@ class Writing(QObject):
     def under_way(self, path: Path) -> bool:
         return path in self._tasks.values()
 
-    def export(self, window: QWidget, suggestion: Path, job: Job) -> None:
+    def export(
+        self,
+        window: QWidget,
+        suggestion: Path,
+        job: Job,
+        inputs: Inputs = (),
+        beside: Callable[[Path], list[Path]] = lambda path: [],
+    ) -> None:
         """Ask for a file's name, run a long job under a progress bar, and write the bytes that it
-        returns. The file has the suggestion's extension."""
+        returns. The file has the suggestion's extension, and may be none of `inputs`.
+
+        If `beside` names further files, the job returns a list, with the bytes of each file.
+        """
 
         def start(path: Path) -> None:
-            self.with_progress(window, f"Exporting {path.name}", job, partial(self.write, path))
+            def write(made: bytes | list[bytes]) -> None:
+                contents = made if isinstance(made, list) else [made]
+                self.write(dict(zip([path, *beside(path)], contents, strict=True)))
+
+            with self.document.reporting():
+                check_outputs(path, [*inputs, *self.document.origin.inputs], beside(path))
+                self.with_progress(window, f"Exporting {path.name}", job, write)
 
         ask_to_write(window, "Export", suggestion, [suggestion.suffix], start)
 
-    def write(self, path: Path, content: bytes) -> None:
-        job = partial(write_atomically, path, content)
-        self.start(job, path, True, lambda _: self.document.tell(f"Exported {path.name}."))
+    def export_csv(self, window: QWidget, suggestion: Path, text: str, inputs: Inputs = ()) -> None:
+        """Ask for a file's name, and write this table there."""
+
+        def write(path: Path) -> None:
+            with self.document.reporting():
+                check_outputs(path, inputs)
+                # Without the byte order mark, Excel garbles names that are not ASCII.
+                self.write({path: text.encode("utf-8-sig", "replace")})
+
+        ask_to_write(window, "Export", suggestion, [".csv"], write)
+
+    def write(self, files: dict[Path, bytes]) -> None:
+        text = f"Exported {', '.join(path.name for path in files)}."
+        job = partial(write_files, files)
+        self.start(job, next(iter(files)), True, lambda _: self.document.tell(text))
 
     def start(self, job: Job, path: Path, quick: bool, then: Callable[[Any], object]) -> None:
         """Run a job that writes the file, and give its result to `then`. A file that the scene
@@ -104,10 +134,8 @@ class Writing(QObject):
 
         def finish(made: object) -> None:
             end()
-            try:
+            with self.document.reporting():
                 then(made)
-            except InputError as error:
-                self.document.complain(str(error))
 
         task.progress.connect(show)
         task.done.connect(finish)
@@ -119,7 +147,7 @@ class Writing(QObject):
         task.start(job, try_here=False)
 
     def stop(self) -> None:
-        """Writes are atomic, so the old files stay whole."""
+        """Abandon every write. Writes are atomic, so the old files stay whole."""
         self.worker.close()
         for task in self._tasks:
             task.cancel()

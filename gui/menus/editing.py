@@ -18,6 +18,7 @@ from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.scene import Scene
 
 from .classes import ClassCommands, as_item
+from .renaming import ask_for_names
 
 _KEY = QKeySequence.StandardKey
 
@@ -42,6 +43,7 @@ class Editing:
         add("select.next", "Select Ne&xt Point", partial(self._select_next, 1), "J")
         add("select.previous", "Select Pre&vious Point", partial(self._select_next, -1), "Shift+J")
         add("select.none", "Cancel or Des&elect", self._escape, "Esc")
+        add("data.rename", "Rena&me Axes and Classes…", partial(ask_for_names, workspace))
         table.points.typed.connect(plot.mention_if_unseen)
 
     def _add_undo(self, commands: Commands) -> None:

@@ -107,5 +107,5 @@ def _ask_for_new_point(workspace: Workspace, plot: PlotView) -> None:
         if document.edit("Add new point", with_point):
             plot.mention_if_unseen(len(document.scene.data) - 1)
 
-    form.validate(lambda: parse_point(data, field.text()), field.textChanged)
+    form.validate(lambda: parse_point(data, field.text()))
     form.ask(add_point)

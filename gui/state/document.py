@@ -1,7 +1,8 @@
 """What one window is working on. Views read it, edit through it, and never call each other."""
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -178,6 +179,14 @@ class Document(QObject):
 
     def complain(self, text: str) -> None:
         self.noticed.emit(Notice(text, problem=True))
+
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        """An InputError ends the block, and the user is told of it."""
+        try:
+            yield
+        except InputError as error:
+            self.complain(str(error))
 
     def _follow_exactly(self) -> None:
         optimum = self.solution.optimum if self.solution else None

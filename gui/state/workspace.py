@@ -5,7 +5,6 @@ A lesson shelves the work. A lesson and presenting both borrow the layout, and e
 
 from collections.abc import Collection
 from enum import IntEnum
-from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QMainWindow, QWidget
@@ -13,7 +12,7 @@ from PySide6.QtWidgets import QMainWindow, QWidget
 from marginlab.solver.scene.display import View
 
 from .document import Document
-from .history import History, Origin, Step
+from .history import History, Step
 from .panel_area import Panel, PanelArea
 
 
@@ -37,8 +36,6 @@ class Workspace(QObject):
         """The user's own work, while a lesson has the window."""
         self.left_over: list[Step] = []
         """Unsaved scenes from within lessons that are over. Undo no longer reaches them."""
-        self.stamps: WeakKeyDictionary[Origin, str] = WeakKeyDictionary()
-        """The `file_stamp` of each scene's file, from when it was last read or written here."""
         self.borrowers: dict[Borrower, Collection[str]] = {}
         """Each with the panels that it wants."""
         self._own_layout: tuple[dict[str, bool], dict[str, int]] = {}, {}

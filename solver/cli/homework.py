@@ -13,6 +13,7 @@ from marginlab.solver.checking.answer_parts import ALPHA, LINE, MARGIN, mark_par
 from marginlab.solver.checking.verdict import BoundaryVerdict, Verdict
 from marginlab.solver.exact.answer import ExactAnswer, exact_answer, known_values
 from marginlab.solver.exact.values import NoExactForm
+from marginlab.solver.files.atomic import write_files
 from marginlab.solver.files.overwriting import check_outputs
 from marginlab.solver.homework.class_lists import mark_files, marks_csv, read_roster
 from marginlab.solver.homework.paper_files import (
@@ -22,7 +23,6 @@ from marginlab.solver.homework.paper_files import (
     key_paths,
     remarks_on,
     worksheet_files,
-    write_files,
 )
 from marginlab.solver.homework.worksheets import WorksheetPlan
 from marginlab.solver.problem import Problem

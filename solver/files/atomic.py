@@ -36,6 +36,11 @@ def write_atomically(path: str | Path, data: bytes) -> None:
             draft.unlink()
 
 
+def write_files(files: dict[Path, bytes]) -> None:
+    for path, content in files.items():
+        write_atomically(path, content)
+
+
 def _replace(draft: Path, target: Path) -> None:
     try:
         draft.replace(target)

@@ -1,11 +1,10 @@
 """Writes a worked solution, or a worksheet and its key, in the form that the extension names."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection
 from pathlib import Path
 
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.words import listed, quoted
-from marginlab.solver.files.atomic import write_atomically
 from marginlab.solver.files.overwriting import SIGNATURE
 from marginlab.solver.solution import Solution
 
@@ -74,11 +73,6 @@ def worksheet_files(plan: WorksheetPlan, path: Path, make_pdf: MakePdf) -> dict[
         to_read: _content(key_paper(exercises, plan.has_workings), path, make_pdf),
         to_mark_by: key_json(exercises, signed=True),
     }
-
-
-def write_files(files: Mapping[Path, bytes]) -> None:
-    for path, content in files.items():
-        write_atomically(path, content)
 
 
 def _content(paper: Paper, path: Path, make_pdf: MakePdf) -> bytes:

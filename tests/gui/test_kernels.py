@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from PySide6.QtGui import QColor, QImage
 
-from marginlab.gui.files.figure import figure_bytes, figure_image
+from marginlab.gui.files.figure import figure_bytes
 from marginlab.gui.state.frame import Frame
 from marginlab.solver import Kernel, solve
 from marginlab.solver.scene.display import View
@@ -116,7 +116,7 @@ def test_vector_figures_match_the_png(app, tmp_path, extension):
         frame = Frame(scene, solve(scene.problem()))
         source.write_bytes(figure_bytes(frame, extension, size))
         subprocess.run(command, check=True)
-        pictures = QImage(str(drawn)), figure_image(frame, size)
+        pictures = QImage(str(drawn)), QImage.fromData(figure_bytes(frame, ".png", size))
         places = [(x, y) for x in range(75, 780, 13) for y in range(15, 490, 13)]
         theirs, ours = (np.array([p.pixelColor(*at).getRgb() for at in places]) for p in pictures)
         assert np.mean(np.abs(theirs - ours).max(axis=1) <= 4) > 0.85

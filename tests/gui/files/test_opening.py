@@ -86,12 +86,12 @@ def test_an_ambiguous_file_is_previewed_and_can_be_chosen_from_again(user, file)
     assert not user.action("File", "Choose Columns")[1].isEnabled()
     drop(user, file(FLOWERS))
     assert isinstance(dialog(), ImportDialog) and user.document.scene.same_as(four_points())
-    assert dialog().preview.scene.data.X.shape == (9, 3)
+    assert dialog().preview.frame().scene.data.X.shape == (9, 3)
     assert roles() == ["Feature x₁", "Feature x₂", "Feature x₃", "Label"]
     set_role(user, "Unused", 2)
     pick(user, "Class +1", "violet")
     pick(user, "Against", "tulip")
-    assert len(dialog().preview.scene.training.y) == 6
+    assert len(dialog().preview.frame().scene.training.y) == 6
     answer(user, "Open")
     scene = user.document.scene
     assert scene.names == Names("a", "c", "violet", "tulip")
@@ -111,9 +111,9 @@ def test_an_impossible_choice_says_why_and_cancel_changes_nothing(user, file):
     answer(user, "No Features")
     assert "at least one column" in dialog().note.toPlainText() and not dialog().ok.isEnabled()
     set_role(user, "Feature", 2)
-    assert dialog().ok.isEnabled() and dialog().preview.scene.data.features == ("b",)
+    assert dialog().ok.isEnabled() and dialog().preview.frame().scene.data.features == ("b",)
     answer(user, "All Numbers")
-    assert dialog().preview.scene.data.features == ("a", "b", "c")
+    assert dialog().preview.frame().scene.data.features == ("a", "b", "c")
     answer(user, "Cancel")
     assert len(user.document.history.past) == 1
 
@@ -148,7 +148,7 @@ def test_every_feature_and_class_opens_and_takes_test_points_and_typed_ones(user
 def test_labels_from_a_second_file(user, file):
     drop(user, file("0.5,1.25\n1.5,0.25\n2.5,3.75\n3.5,2.25\n"))
     assert "second file" in dialog().question.text()
-    QTest.mouseClick(control("Labels file"), Qt.LeftButton)
+    QTest.mouseClick(control("Choose the labels file"), Qt.LeftButton)
     name_file(user, file("no\nno\nyes\nyes\n", "labels.txt"))
     answer(user, "Open")
     assert user.document.scene.training.y.tolist() == [-1, -1, 1, 1]
@@ -157,7 +157,7 @@ def test_labels_from_a_second_file(user, file):
 def test_a_continuous_label_offers_regression_or_a_threshold(user, file):
     drop(user, file("".join(f"{i}.25,{i * i}.5,{i}.5\n" for i in range(9))))
     assert roles()[-1] == "Target" and "--" not in dialog().question.text()
-    assert dialog().preview.scene.data.targets.tolist() == [i + 0.5 for i in range(9)]
+    assert dialog().preview.frame().scene.data.targets.tolist() == [i + 0.5 for i in range(9)]
     QTest.keyClicks(control("Threshold"), "6.5")
     user.settle()
     answer(user, "Open")
@@ -186,7 +186,7 @@ def test_lopsided_data_opens_unscaled_and_standardising_is_offered(user, file):
 def test_a_large_file_is_read_in_the_background(user, file):
     rows = "".join(f"{i % 71}.5,{i % 53}.25,{i % 7}.5,{'abc'[i % 3]}\n" for i in range(4000))
     path = file(rows)
-    user.window.files.open_path(path)
+    user.window.files.opening.open(path)
     assert user.notice == "Reading data.csv…"
     user.click(user.window.notices.button)
     assert dialog() is None and len(user.document.history.past) == 1

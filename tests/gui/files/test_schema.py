@@ -65,7 +65,7 @@ def test_predictions_are_shown_and_saved_beside_the_files_own_columns(user, pati
     for out in (new, tmp_path / "out.csv"):
         user.menu("file.predict")
         dialogs.name_file(user, new)
-        assert [row[0] for row in dialogs.dialog().cells.rows] == ["well", "", "ill"]
+        assert [row[0] for row in dialogs.dialog().table.cells.rows] == ["well", "", "ill"]
         dialogs.answer(user, "Save")
         dialogs.name_file(user, out)
     assert "predicted" not in new.read_text()

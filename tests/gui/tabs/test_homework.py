@@ -163,7 +163,7 @@ def test_a_class_is_set_and_marked(user, tmp_path):
     (roster := tmp_path / "class.csv").write_text("id,name\n007,A\n008,B\n009,C\n")
     user.menu("export.paper.worksheets")
     retype(dialogs.control("Variants"), 1500)
-    assert "1,000" in dialogs.control("Why it cannot be made").text()
+    assert "1,000" in dialogs.control("Remarks").text()
     assert dialogs.control("Variants").text() == "1500" and not dialogs.dialog().ok.isEnabled()
     dialogs.answer(user, "Choose")
     dialogs.name_file(user, roster)
@@ -188,7 +188,7 @@ def test_a_class_is_set_and_marked(user, tmp_path):
     user.settle()
     assert [each.score for each in dialog.marks.students] == [1, 0, 0]
     assert "009" in dialog.summary.toPlainText()
-    row = dialog.table.visualItemRect(dialog.table.topLevelItem(1))
+    row = dialog.table.visualRect(dialog.table.model().index(1, 0))
     QTest.mouseClick(dialog.table.viewport(), Qt.LeftButton, pos=row.topLeft() + QPoint(5, 5))
     user.settle()
     assert user.document.scene.data.X.tolist() == [each[:2] for each in variants[1]["points"]]
@@ -235,7 +235,7 @@ def test_the_worksheet_form_has_room_for_its_remarks(user, tmp_path):
     dialogs.name_file(user, roster)
     dialogs.pick(user, "Format", "LaTeX")
     user.settle()
-    remarks = dialogs.control("Why it cannot be made")
+    remarks = dialogs.control("Remarks")
     assert "s0" in remarks.text() and remarks.height() >= remarks.heightForWidth(remarks.width())
     assert not dialogs.control("Workings in the key").isChecked()
     dialogs.answer(user, "Cancel")

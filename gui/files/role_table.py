@@ -1,0 +1,73 @@
+"""The import dialog's table: a file's first rows, under headings that set each column's role."""
+
+from functools import partial
+
+from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QMenu, QTableView
+
+from marginlab.solver.basics.numbers import subscript
+from marginlab.solver.scene.schema import ColumnRole
+
+from .controls import CellsTable
+from .import_job import Reading
+
+_MENU = {
+    ColumnRole.FEATURE: "&Feature",
+    ColumnRole.LABEL: "&Label",
+    ColumnRole.ID: "&ID",
+    ColumnRole.UNUSED: "&Unused",
+}
+
+
+class RoleTable(CellsTable):
+    chosen = Signal(list, object)
+    """Some columns' numbers, counted from 1, and the role that the user gave them."""
+
+    def __init__(self) -> None:
+        tip = "Click a heading, or press Space, to change the role of the selected columns"
+        super().__init__("Columns", tip)
+        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectColumns)
+        self.setMinimumHeight(6 * self.fontMetrics().lineSpacing())
+        self.verticalHeader().hide()
+        header = self.horizontalHeader()
+        header.setMinimumSectionSize(self.fontMetrics().horizontalAdvance("Feature x₁₀ ▾") + 20)
+        header.setMaximumSectionSize(240)
+        header.setResizeContentsPrecision(0)  # the rows in view are enough to judge by
+        header.setHighlightSections(False)
+        header.sectionClicked.connect(self._ask_role)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.customContextMenuRequested.connect(lambda at: self._ask_role(self.columnAt(at.x())))
+
+    def show_reading(self, reading: Reading) -> None:
+        choice, faint = reading.choice, self.palette().placeholderText().color()
+        roles: dict[object, str] = dict.fromkeys(choice.ids or (), "ID")
+        for place, number in enumerate(choice.features or (), 1):
+            roles[number] = f"Feature x{subscript(place)}"
+        if choice.task.has_labels:
+            roles[choice.label] = "Target" if choice.task.has_targets else "Label"
+        used, named = {choice.label, *(choice.features or ())}, enumerate(reading.names, 1)
+        self.cells.colour = lambda row, column: None if column + 1 in used else faint
+        self.cells.show([f"{name}\n{roles.get(n, 'Unused')} ▾" for n, name in named], reading.cells)
+        self.viewport().update()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Space:
+            self._ask_role(max(self.currentIndex().column(), 0))
+        else:
+            super().keyPressEvent(event)
+
+    def _ask_role(self, column: int) -> None:
+        """Offer the roles for this column, or for all that are selected if it is among them."""
+        if column < 0:
+            return
+        selected = sorted(index.column() + 1 for index in self.selectionModel().selectedColumns())
+        numbers = selected if column + 1 in selected else [column + 1]
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for role, text in _MENU.items():
+            action = menu.addAction(text, partial(self.chosen.emit, numbers, role))
+            action.setEnabled(role != ColumnRole.LABEL or len(numbers) == 1)
+        header = self.horizontalHeader()
+        corner = QPoint(max(header.sectionViewportPosition(column), 0), header.height())
+        menu.popup(header.mapToGlobal(corner))

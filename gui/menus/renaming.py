@@ -1,0 +1,50 @@
+"""The form that renames a scene's features, and its classes or its target."""
+
+from collections.abc import Sequence
+
+from PySide6.QtWidgets import QLineEdit
+
+from marginlab.gui.desktop.dialogs import Form
+from marginlab.gui.state.workspace import Workspace
+from marginlab.solver.scene.data import SIGNS, Data, plain_features
+from marginlab.solver.scene.scene import Scene
+
+_MOST_FEATURES = 8
+
+
+def ask_for_names(workspace: Workspace) -> None:
+    form, data = Form(workspace.window, "Rename Axes and Classes"), workspace.document.scene.data
+
+    def field(title: str, name: str, usual: str) -> QLineEdit:
+        return form.add_text(
+            title, "Its name on the plot, in the table and in exports", name, usual
+        )
+
+    usual = plain_features(min(len(data.features), _MOST_FEATURES))
+    axes = ("&Horizontal axis", "&Vertical axis")
+    titles = axes if len(usual) == 2 else [f"Feature {x}" for x in usual]
+    features = [*map(field, titles, data.features, usual)]
+    target, classes = [], []
+    if data.task.has_targets:
+        target = [field("&Target", data.target_name, Data.target_name)]
+    elif data.task.has_classes and len(data.classes) == 2:
+        sides = ("&Positive class", "&Negative class")
+        classes = [*map(field, sides, data.classes[::-1], SIGNS[::-1])][::-1]
+    elif data.task.has_classes:
+        numbered = [f"Class {number}" for number in range(1, len(data.classes) + 1)]
+        classes = [*map(field, numbered, data.classes, numbered)]
+
+    def renamed(scene: Scene) -> Scene:
+        return scene.but(
+            features=_typed(features, data.features),
+            classes=_typed(classes, data.classes),
+            target_name=_typed(target, [data.target_name])[0],
+        )
+
+    form.ask(lambda: workspace.document.edit("Rename", renamed))
+
+
+def _typed(fields: list[QLineEdit], names: Sequence[str]) -> tuple[str, ...]:
+    """Returns the names with the first ones as typed. An empty field gives its placeholder."""
+    typed = [field.text().strip() or field.placeholderText() for field in fields]
+    return (*typed, *names[len(typed) :])
