@@ -85,7 +85,7 @@ class Expansion:
 
 @dataclass(frozen=True, eq=False)
 class Precise:
-    """Either of those, where the terms of f cancel too far for double precision to sum them."""
+    """An f that is summed in higher precision, because its terms cancel too far for doubles."""
 
     at_points: Callable[[Floats], Floats]
     at_grid: Callable[[Floats, Floats], Floats]
@@ -102,7 +102,7 @@ class Precise:
         return self.factor * self.at_grid(xs, ys)
 
     def term_sizes(self, X: Floats) -> Floats:
-        """Only the sum is rounded to double precision, so it is the one term."""
+        """|f| at each row of X: only the whole sum is rounded, so it counts as one term."""
         return np.abs(self(X))
 
     def scaled(self, factor: float) -> Self:

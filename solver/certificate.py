@@ -16,7 +16,7 @@ from .general import Candidate
 
 @dataclass(frozen=True)
 class Certificate:
-    """Each condition's residual, as a share of what it is allowed. At most 1 passes."""
+    """The residual of each KKT condition, as a share of its tolerance. At most 1 passes."""
 
     bounds: float
     """Dual feasibility: 0 ≤ αₙ ≤ Cₙ."""
@@ -47,7 +47,7 @@ def certify(candidate: Candidate) -> Certificate:
 
 
 def is_kkt_point(certificate: Certificate) -> bool:
-    """Where K is not positive semidefinite there is no w, so only the conditions on α apply."""
+    """Whether the conditions on α hold. Where K is indefinite there is no w, and so no others."""
     return all(
         share <= 1 for share in (certificate.bounds, certificate.equalities, certificate.slackness)
     )
@@ -66,7 +66,7 @@ class _Precision:
         self.tolerance = tolerances.KKT * min(self.unit, self.spread)
 
     def rounding(self) -> Floats:
-        """Of each row's constraint. This takes a pass over the points, which is seldom needed."""
+        """The rounding error of each row's constraint. It is seldom needed, and takes a pass."""
         candidate, problem = self.candidate, self.candidate.problem
         terms = problem.of_rows(candidate.boundary.term_sizes(problem.X))
         rest = abs(candidate.boundary.b) + abs(candidate.rho)
@@ -153,7 +153,7 @@ def _duality_gap(candidate: Candidate, precision: _Precision) -> float:
 
 
 def _rounding_of_objective(candidate: Candidate, precision: _Precision) -> float:
-    """Each row's rounding enters ‖w‖² and the objectives once, times its α."""
+    """How far rounding may move an objective: each row's rounding enters once, times its α."""
     return 2 * float(candidate.alpha @ precision.rounding())
 
 

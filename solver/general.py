@@ -23,7 +23,7 @@ from .recent_gram import RECENT_GRAM
 
 @dataclass(frozen=True, eq=False)
 class GeneralProblem:
-    """Each *row* is one constraint, with one α. Several rows may share a point."""
+    """The problem above. A *row* is one constraint, with one α; rows may share a point."""
 
     X: Floats
     """The points, of shape (points, features)."""

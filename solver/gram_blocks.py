@@ -19,9 +19,9 @@ _LEAST_EXPONENT = {4: -50.0, 8: -200.0}
 
 
 class GramBlocks:
-    """`Family.shifted_gram` of A and B. With `single`, it is in single precision, which is twice
-    as quick, and good enough for finding the support vectors. `quick` gives up two digits
-    or so for speed, also where there are few features."""
+    """Computes the kernel matrix between the points A and B, as `Family.shifted_gram` gives it.
+    With `single`, it is in single precision, which is twice as quick, and good enough for finding
+    the support vectors. `quick` gives up about two digits for speed."""
 
     def __init__(
         self,
@@ -68,7 +68,7 @@ class GramBlocks:
     def tiles(
         self, rows: Rows | slice, columns: Rows | slice = slice(None)
     ) -> Iterator[tuple[slice, slice, NDArray[Any]]]:
-        """The same block in pieces, each with its place in the block."""
+        """A block of K in pieces that fit the processor's cache, each with its place in it."""
         left, right = self.left[rows], self.right[columns]
         # A matrix product is quickest where neither side is thin.
         size = _BLOCK * 8 // self.dtype.itemsize

@@ -224,7 +224,7 @@ class Polynomial(Family):
     def squared_terms(
         self, d: int, number: Callable[[float], Any]
     ) -> list[tuple[tuple[int, ...], Any]]:
-        """The same with each coefficient squared, which needs no root and so can be exact."""
+        """`terms` with each coefficient squared, which needs no root and so can be exact."""
         p, gamma, coef0 = self.kernel.degree, number(self.kernel.gamma), number(self.kernel.coef0)
         terms = []
         with np.errstate(over="ignore", invalid="ignore"):
@@ -295,7 +295,7 @@ class RadialBasis(Family):
         return np.expm1(self._exponent(A, B)) if self.is_shifted(diameter) else self.gram(A, B)
 
     def is_shifted(self, diameter: float) -> bool:
-        """Where K ≈ 1 throughout, all that it says is in K − 1."""
+        """Whether K ≈ 1 for all the data, so that K − 1 is used, which keeps more digits."""
         return self.kernel.gamma * diameter**2 < 1
 
     def on_grid(self, A: Floats, beta: Floats, xs: Floats, ys: Floats, diameter: float) -> Floats:

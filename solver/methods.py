@@ -35,7 +35,7 @@ def check_method(formulation: str, method: str | None) -> None:
 
 
 def _fastest_with_a_kernel(problem: Problem) -> str:
-    """With few features K is nearly of low rank, which Newton's method makes use of."""
+    """Newton's method where few features make K nearly of low rank, else decomposition."""
     few = problem.d <= MAX_NEWTON_FEATURES and len(problem.y) <= MAX_NEWTON_POINTS
     return NEWTON if few or problem.kernel.family.listed(problem.d) else DECOMPOSITION
 

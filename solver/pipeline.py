@@ -12,7 +12,7 @@ from .engine.remedies import diagnose
 from .engine.separability import compare_hulls
 from .engine.shortcut import shortcut
 from .engine.space import Space
-from .engine.warm_start import Start
+from .engine.warm_start import WarmStart
 from .general import Candidate, GeneralProblem
 from .methods import DECOMPOSITION, choose_method
 from .problem import Problem
@@ -53,7 +53,7 @@ def _solve(problem: Problem, run: Run, before: Candidate | None) -> Solution:
         return Solution(problem, Status.NOT_CONVEX, run, eigenvalue=eigenvalue, stationary=point)
 
     # 3. Try the support vectors from before the edit. The decomposition method has its own way.
-    start, optimum = Start(space, before), None
+    start, optimum = WarmStart(space, before), None
     if before and run.method != DECOMPOSITION:
         optimum = _first_certified(problem, from_the_last_answer(space, start, run))
 
@@ -126,7 +126,8 @@ def _why_unsolvable(problem: Problem) -> Status | None:
 
 
 def _earlier_answer(start: Solution | None, problem: Problem, run: Run) -> Candidate | None:
-    """Whoever chooses another method or kind of SVM wants to see it work, so it starts cold."""
+    """The answer to start from. None after a change of method or kind, so that it is seen to
+    work."""
     if not (start and start.optimum):
         return None
     before = start.problem.type, start.run.formulation, start.run.method

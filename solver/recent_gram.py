@@ -12,8 +12,8 @@ _MOST_MOVED = 8
 
 
 class RecentGram(threading.local):
-    """It is given the kernel and the points at every call and compares them with the last ones, so
-    what it returns depends on its arguments alone."""
+    """A cache of rows of K. Each call compares its kernel and points with those of the last, so
+    that the result depends on the arguments alone."""
 
     def __init__(self) -> None:
         self._kernel: Kernel | None = None

@@ -76,7 +76,7 @@ class Optimum(Fit):
 
     @property
     def w(self) -> Floats | None:
-        """None with a non-linear kernel; see `boundary.weights`."""
+        """The weights of a linear SVM. With another kernel it is None; see `boundary.weights`."""
         return self.boundary.weights if self.problem.kernel.linear else None
 
     @property

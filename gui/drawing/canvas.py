@@ -99,6 +99,8 @@ def _fitted(
 
 @dataclass(frozen=True, eq=False)
 class Tag:
+    """A label that waits to be placed `away` pixels from one of its `anchors`."""
+
     anchors: Floats
     text: str
     colour: Colour
@@ -107,7 +109,7 @@ class Tag:
 
 
 class Canvas:
-    """Points are in the plane unless a name says pixels. Sizes are multiplied by theme.scale."""
+    """Draws on a QPainter. Places are in the plane unless named pixels. Sizes follow the theme."""
 
     def __init__(
         self, painter: QPainter, viewport: Viewport, theme: Theme, on_screen: bool = True
@@ -151,7 +153,7 @@ class Canvas:
         return _contours(f, self.viewport.view, int(width / cell) + 2, int(height / cell) + 2)
 
     def level(self, f: Drawn, level: float, pen: QPen) -> None:
-        """Where f equals a level. For a curved f, that must be −1, 0 or 1."""
+        """Draw the curve on which f equals a level. For a curved f, that must be −1, 0 or 1."""
         if not is_straight(f):
             self.stroke(self.contours(f).lines[int(level)], pen)
         elif (ends := level_segment(f, level, self.viewport.corners())) is not None:

@@ -23,8 +23,8 @@ TagOffsets = dict[object, tuple[int, Floats]]
 """For each label of the last painting: which anchor it took, and its offset from it in pixels."""
 
 
-class Clearing:
-    """What a box covers is looked up in running sums, so it costs the same for any crowd."""
+class LabelPlacer:
+    """Finds free boxes. What a box covers is read from a summed-area table, in constant time."""
 
     def __init__(self, canvas: Canvas, points: Floats, radius: float) -> None:
         """`points` are in pixels. The lines are those that the canvas has drawn so far."""
@@ -89,7 +89,7 @@ def paint_tags(
 
     During a drag a label keeps its offset while that is free, so that it does not jump about.
     """
-    clearing, s, area = Clearing(canvas, points, radius), canvas.scale, canvas.viewport.rect
+    placer, s, area = LabelPlacer(canvas, points, radius), canvas.scale, canvas.viewport.rect
     offsets = {} if offsets is None else offsets
     if not canvas.dragging:
         offsets.clear()
@@ -100,7 +100,7 @@ def paint_tags(
         place = offsets.get(name := (rank, tag.size, len(tag.anchors)))
         box = _box_at(tag, place, size) if place else QRectF()
         if not (place and area.contains(box)) or any(map(box.intersects, canvas.labelled)):
-            if not (place := clearing.take(tag.anchors, tag.away, size, essential=rank == 0)):
+            if not (place := placer.take(tag.anchors, tag.away, size, essential=rank == 0)):
                 continue
             box = _box_at(tag, place, size)
         offsets[name] = place

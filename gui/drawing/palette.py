@@ -23,7 +23,7 @@ def class_colour(theme: Theme, code: int) -> str:
 
 
 def side_colours(theme: Theme, scene: Scene) -> tuple[str, str]:
-    """Of the classes that are −1 and +1 in the problem that is shown."""
+    """The colours of the classes that are −1 and +1 in the problem that is shown."""
     if len(scene.class_pairs) == 1:
         return theme.negative, theme.positive
     pair = scene.class_pair
@@ -32,7 +32,7 @@ def side_colours(theme: Theme, scene: Scene) -> tuple[str, str]:
 
 
 def dashed(pen: QPen, index: int) -> QPen:
-    """So that lines differ by more than colour. The first is solid."""
+    """The pen with one of a cycle of dash patterns, of which the first is solid."""
     pen = QPen(pen)
     pen.setDashPattern(_DASHES[index % len(_DASHES)])
     return pen

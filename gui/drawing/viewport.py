@@ -80,7 +80,8 @@ class Viewport:
         return self._between(self.corners()[[0, 2]] - pixels * self.unit * (1, -1))
 
     def _between(self, ends: Floats) -> View | None:
-        """None where the view would be finer than floating point, or far beyond any point."""
+        """The view with these corners; None if it is finer than floating point, or far too
+        large."""
         size, reach = ends[1] - ends[0], np.abs(ends).max(axis=0)
         if not ((size > 1e-12 * reach + 1e-30).all() and reach.max() < 100 * MAX_COORDINATE):
             return None
@@ -100,7 +101,7 @@ class Viewport:
         return decades * leading
 
     def grid_lines(self, axis: int, scale: float) -> tuple[list[float], float]:
-        """Their values along an axis, and their step."""
+        """The values of the grid lines along an axis, and the step between them."""
         step, (low, high) = float(self.grid_steps(scale)[axis]), self.corners()[[0, 2], axis]
         return [k * step for k in range(math.ceil(low / step), math.floor(high / step) + 1)], step
 

@@ -182,7 +182,7 @@ class Worker(QObject):
         self._message_received.emit(message)
 
     def _receive(self) -> object:
-        """On Windows the pipe stays open if the process dies before it has taken its end."""
+        """The next message. Raises EOFError if the process dies, which Windows' pipe may not do."""
         if self._pipe not in wait([self._pipe, self._sentinel]):
             raise EOFError
         return self._pipe.recv()

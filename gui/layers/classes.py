@@ -54,7 +54,7 @@ class ClassRegions(Layer):
         self.take(trace())
 
     def _stroke_borders(self, canvas: Canvas, pen: QPen) -> None:
-        """Each border lies between two regions, so the last region adds none of its own."""
+        """Draw the borders. Each lies between two regions, so the last region adds none."""
         if borders := [border for _, border in self._regions.values()][:-1]:
             canvas.stroke(sum(borders[1:], borders[0]), pen)
 

@@ -82,7 +82,7 @@ class Marker:
 
     @classmethod
     def for_count(cls, theme: Theme, count: int) -> "Marker":
-        """Markers shrink as they get crowded."""
+        """The marker for a plot of this many points. Markers shrink as they get crowded."""
         sizes = ((24, 7), (60, 6), (400, 4.5), (4000, 3))
         return cls(theme, next((r for most, r in sizes if count <= most), 1.8) * theme.scale)
 
@@ -100,7 +100,7 @@ class Marker:
         return self.radius * (1.55 + (largest - 1.55) * min(ring, RING_SIZES) / RING_SIZES)
 
     def radius_of(self, style: int) -> float:
-        """With its ring or its cross."""
+        """The radius of a marker of this style, with its ring or its cross."""
         ringed = self.ring_radius(style // RING) if style >= RING else self.radius
         return max(ringed, 2 * self.radius) if style & WRONG else ringed
 

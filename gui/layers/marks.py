@@ -22,7 +22,7 @@ def put(canvas: Canvas, mark: Mark, X: ArrayLike, reach: float) -> None:
 
 
 def symbol(canvas: Canvas, mark: Mark, reach: float = 7) -> Callable[[QPointF], None]:
-    """For the legend."""
+    """A function that draws this mark in the legend."""
     return lambda at: mark(canvas, at, reach * canvas.scale)
 
 

@@ -19,8 +19,8 @@ from marginlab.solver.scene.parts import Part, points_of_class
 from marginlab.solver.tasks import UNLABELLED
 
 from . import marks
-from .crowd import Crowd
 from .layer import Key, Layer
+from .marker_cache import MarkerCache
 from .markers import FAINT, HOLLOW, PLAIN_RING, WRONG, Marker, Styles, answer_marks, rings
 
 _MOST_DRAWN_SINGLY = 120
@@ -72,7 +72,7 @@ def _wrong_in_pair(data: Data, model: Model, class_pair: ClassPair, solution: So
 
 class Points(Layer):
     def __init__(self) -> None:
-        self._crowd = Crowd()
+        self._markers = MarkerCache()
 
     def job(self, frame: Frame) -> Job | None:
         """Of several classes, finds the errors that the pair on show makes on test points."""
@@ -92,7 +92,7 @@ class Points(Layer):
         marker = Marker.for_count(canvas.theme, len(styles))
         pixels = canvas.viewport.to_pixels(frame.places)
         if canvas.on_screen and len(styles) > _MOST_DRAWN_SINGLY:
-            self._crowd.paint(canvas, marker, pixels, styles)
+            self._markers.paint(canvas, marker, pixels, styles)
         else:
             seen = canvas.viewport.sees(pixels, marker.reach) & (styles >= 0)
             first_class: dict[tuple[int, int], int] = {}

@@ -18,7 +18,7 @@ _MOST, _MOST_TAGGED = 150, 8
 
 
 def with_slack(frame: Frame, slack: Mask) -> tuple[Rows, Rows]:
-    """Of the points that have slack, those that get a segment, and those that get a label too."""
+    """The points whose slack is drawn as a segment, and those whose slack is labelled too."""
     training = frame.scene.training
     if frame.hidden is not None:
         slack = slack & ~frame.hidden[training.rows]

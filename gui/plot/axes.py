@@ -23,7 +23,7 @@ _OVERHANG = 100  # pyqtgraph drops a number that reaches beyond its axis's bound
 
 @dataclass(frozen=True)
 class Scale:
-    """What an axis says."""
+    """The labelled ticks and the title of an axis."""
 
     ticks: dict[float, str]
     title: str = ""
@@ -52,7 +52,7 @@ class _Axis(pg.AxisItem):  # type: ignore[misc]
         return [self._says.ticks[value] for value in values]
 
     def paint(self, painter: QPainter, *_: object) -> None:
-        """Directly: pyqtgraph replays a QPicture, whose size depends on the device's dpi."""
+        """Paint directly: pyqtgraph replays a QPicture, whose size depends on the device's dpi."""
         canvas = self._plot.canvas(painter)
         canvas.use_font(12)
         self._says = self._plot.scale_of(canvas, int(self._upright))
@@ -66,7 +66,7 @@ class _Axis(pg.AxisItem):  # type: ignore[misc]
         self._paint_title(canvas)
 
     def _paint_title(self, canvas: Canvas) -> None:
-        """As plain text. pyqtgraph's label would read a column's name as HTML."""
+        """Write the title as plain text. pyqtgraph's label would read a column's name as HTML."""
         r, s = self.rect(), canvas.scale
         length = r.height() if self._upright else r.width()
         title = " ".join(self._says.title.split())
@@ -85,7 +85,7 @@ class _Axis(pg.AxisItem):  # type: ignore[misc]
 
 
 class Axes(Surface):
-    """The box keeps the range and the aspect, and cuts its items off at its edge."""
+    """A plot with two axes. Its box keeps the range and the aspect, and clips the items in it."""
 
     shows_focus = True
 

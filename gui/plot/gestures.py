@@ -40,6 +40,8 @@ class Plot(Protocol):
 
 
 class PlotGesture(Gesture):
+    """A gesture whose edits of the document are all one undo step."""
+
     def __init__(self, plot: Plot, at: Floats) -> None:
         super().__init__(at)
         self.plot, self.document = plot, plot.document
@@ -61,7 +63,7 @@ class PlotGesture(Gesture):
 
 
 class Select(PlotGesture):
-    """On empty space, a drag pulls a rubber band."""
+    """A drag on empty space, which selects the points within a rectangle."""
 
     def __init__(self, plot: Plot, at: Floats, extend: bool) -> None:
         super().__init__(plot, at)
@@ -130,7 +132,7 @@ class Pan(PlotGesture):
 
 
 class Turn(PlotGesture):
-    """In three dimensions, on empty space."""
+    """A drag on empty space, which turns a three-dimensional picture."""
 
     def __init__(self, plot: Plot, at: Floats) -> None:
         super().__init__(plot, at)

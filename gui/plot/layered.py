@@ -22,7 +22,7 @@ from marginlab.solver.scene.scene import Scene
 
 from .axes import Axes, Scale
 from .framing import first_view, remarks_on, suited
-from .panels import Panels, panels_of
+from .side_by_side import SideBySide, panels_of
 
 _WIDE = (740, 1.2)  # the least width and aspect at which the legend stands beside the data
 _USUAL_KEYS = 540  # pixels, in a row
@@ -32,7 +32,7 @@ _REMARK = 17
 
 @dataclass(frozen=True)
 class _Surround:
-    """All that decides what lies around the box. No number does, so a drag never shifts it."""
+    """What decides the layout around the plot's box. No number does, so a drag never shifts it."""
 
     names: tuple[str, str]
     remarks: tuple[str, ...]
@@ -51,7 +51,7 @@ class LayeredPlot(Axes):
         self._frame = Frame(Scene(), None)
         super().__init__(theme, fitted(self._frame.places))
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-        self.layers, self.legend, self.panels = list(layers), Legend(), Panels()
+        self.layers, self.legend, self.panels = list(layers), Legend(), SideBySide()
         self._surround = self._surround_of(self._frame)
         self._room, self._strip, self._measured_for = self.whole, 0.0, object()
         self._footer, self._legend_changes = QRectF(), False
@@ -93,7 +93,7 @@ class LayeredPlot(Axes):
         (self.redraw if self._surround_of(self.frame()) == self._surround else self.lay_out)()
 
     def margins(self) -> QMarginsF:
-        """In three dimensions the box carries its own axes."""
+        """The room for the axes. A three-dimensional picture draws its own, inside the box."""
         margins = super().margins()
         return QMarginsF(margins.left(), 8, 8, 8) if self.frame().solid else margins
 
@@ -136,7 +136,7 @@ class LayeredPlot(Axes):
         self.viewport().update(self.legend.area.toRect())
 
     def make_room_for_legend(self, font: QFont) -> None:
-        """For a figure, which is painted only once. The keys are known from a trial painting."""
+        """Size the legend of an exported figure, by a trial painting that finds its keys."""
         nowhere = QImage(1, 1, QImage.Format.Format_RGB32)
         with QPainter(nowhere) as painter:
             painter.setFont(font)
@@ -146,7 +146,8 @@ class LayeredPlot(Axes):
         self.lay_out()
 
     def _fit_strip(self) -> None:
-        """It shrinks only when other things are listed, so that edits seldom move the data."""
+        """Fit the legend's height. It shrinks only for another list, so edits seldom move the
+        data."""
         wanted, listing = self.legend.wanted, (self._surround.listed, self.whole, self.theme)
         if wanted != self._strip and (wanted > self._strip or listing != self._measured_for):
             self._strip = wanted

@@ -75,7 +75,7 @@ class PointsPlot(LayeredPlot):
     # What is where
 
     def point_pixels(self) -> Floats:
-        """Hidden points are infinitely far away."""
+        """The pixel of each row, of shape (rows, 2). A hidden point is infinitely far away."""
         frame = self.frame()
         pixels = self.mapping().to_pixels(frame.places)
         if (hidden := frame.hidden) is not None:

@@ -217,7 +217,7 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
         return gesture is not None
 
     def _check_hold(self, buttons: Qt.MouseButton) -> None:
-        """A release can go astray, and a key can change the scene under the mouse."""
+        """End the gesture if its button's release went astray, or a key removed what it held."""
         if self.gesture and not (buttons & self._button and self.gesture.holds()):
             self.end_gesture()
 
@@ -273,7 +273,7 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
 
 
 def _loses_mouse(event: QEvent) -> bool:
-    """After a dialog, a menu or another window has come up, the release will go to that."""
+    """Whether a dialog, a menu or another window has come up, and will get the mouse's release."""
     if isinstance(event, QFocusEvent):
         menus = (Qt.FocusReason.PopupFocusReason, Qt.FocusReason.MenuBarFocusReason)
         return event.lostFocus() and event.reason() in menus

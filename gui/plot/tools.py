@@ -10,7 +10,7 @@ _CURSOR = Qt.CursorShape
 
 
 class Tool(Enum):
-    """Each has a title, a key, a cursor and a hint."""
+    """A mode of the mouse, with its title, its shortcut, its cursor and its hint."""
 
     POINT = (
         "&Add Points",

@@ -30,7 +30,6 @@ from marginlab.solver.study.viewpoint import is_solid
 from marginlab.solver.tasks import POSITIVE, REGRESSION, UNLABELLED
 
 from . import gestures
-from .choices import Choices
 from .framing import first_view
 from .inking import Draw, Erase, LabelField
 from .layer_jobs import LayerJobs
@@ -39,6 +38,7 @@ from .points import PointsPlot
 from .readout import readout
 from .surface import Gesture
 from .tools import Tool
+from .view_chooser import ViewChooser
 
 _BUTTON, _CURSOR = Qt.MouseButton, Qt.CursorShape
 _GLOW = 22  # pixels
@@ -46,7 +46,7 @@ _MOST_VOTES_AT_ONCE, _REST = 45, 80  # classifiers; milliseconds
 
 
 def _plane_of(scene: Scene) -> object:
-    """When this changes, the view that the user had means nothing any more."""
+    """A value that changes whenever the plot's axes come to mean something else."""
     d, display = len(scene.data.features), scene.display
     solid = is_solid(scene.data, display)
     if scene.data.task.has_targets:
@@ -64,7 +64,7 @@ class PlotView(PointsPlot):
         super().__init__(document, [kind() for kind in LAYERS])
         self.setAccessibleName("Plot")
         self.tool, self.code, self.snap = Tool.POINT, POSITIVE, False
-        self.choices = Choices(document, self)
+        self.choices = ViewChooser(document, self)
         self.label_field = LabelField(document, self)
         self._ink = next(layer for layer in self.layers if isinstance(layer, Ink))
         self._held: Projection | None = None
@@ -101,7 +101,7 @@ class PlotView(PointsPlot):
         self.set_view(self.document.view or first_view(frame))
 
     def mention_if_unseen(self, row: int) -> None:
-        """An edit never moves the view."""
+        """Say so if this row is out of view, since an edit never moves the view."""
         mapping = self.mapping()
         if not mapping.sees(mapping.to_pixels(self.frame().places[[row]])).all():
             self.document.tell(f"Point {row + 1} is out of view. Zoom to Fit shows all the points.")
@@ -157,7 +157,7 @@ class PlotView(PointsPlot):
     # What is where
 
     def place(self, X: Floats) -> Floats:
-        """Where points that the mouse puts here end up."""
+        """These places, rounded to what a user would type, or snapped to the grid."""
         viewport = self.mapping()
         return viewport.tidy(X, viewport.grid_steps(self.theme.scale) if self.snap else None)
 
@@ -228,7 +228,7 @@ class PlotView(PointsPlot):
             self.document.edit("Reveal", lambda s: s.but(display=display.revealing(key.part)))
 
     def _hold_plane(self, row: int | None) -> None:
-        """Along w, the plane would turn away from under the mouse."""
+        """Keep the projection still during a drag. Along w, it would turn away from the mouse."""
         if (projection := self.frame().projection).turns:
             self._held = projection.held(projection.data, row)
 
@@ -292,7 +292,7 @@ class PlotView(PointsPlot):
             self.redraw()
 
     def _report_cursor(self) -> None:
-        """A vote of many classifiers outlasts a frame, so it waits for the mouse to rest."""
+        """Update the status bar. A vote of many classifiers first waits for the mouse to rest."""
         if len(self.document.scene.class_pairs) > _MOST_VOTES_AT_ONCE:
             self._resting.start()
         else:

@@ -19,7 +19,7 @@ from marginlab.solver.scene.display import View
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.solution import Optimum
 
-from .exactness import Exactness
+from .exact_values import ExactValueFinder
 from .frame import NO_ROWS, Frame, Sketch
 from .history import History, Origin, Step
 from .solving import Solving
@@ -60,7 +60,7 @@ class Document(QObject):
         """For overlays and tabs, so that they never hold up the solution."""
         self.stop_work: Callable[[], None] | None = None
         """While a tab is at long work, what Esc does."""
-        self.exactness = Exactness(self.study_worker)
+        self.exactness = ExactValueFinder(self.study_worker)
         self.exactness.found.connect(self.changed)
         self.changed.connect(self._follow_exactly)  # before any view hears of the change
         self.solving = Solving(self, worker)

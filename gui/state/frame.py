@@ -65,10 +65,8 @@ class Sketch:
 
 @dataclass(frozen=True, eq=False)
 class Frame:
-    """A *row* is one of the data's. A *point* is one of those that the shown problem trains on.
-
-    The selection counts rows, and a solution counts points.
-    """
+    """A scene with its solution and selection. A *row* is one of the data's, and a *point* is one
+    that the shown problem trains on. The selection counts rows; a solution counts points."""
 
     scene: Scene
     solution: Solution | None
@@ -138,7 +136,7 @@ class Frame:
 
     @property
     def concealed(self) -> bool:
-        """While users try a line of their own, the optimum stays hidden until they reveal it."""
+        """Whether the optimum is hidden because the user is trying a line of their own."""
         return self.has_own_line and not self.scene.display.revealed
 
     @property
@@ -148,7 +146,8 @@ class Frame:
 
     @property
     def answer(self) -> Optimum | None:
-        """That optimum or, with a kernel that is not convex, a KKT point that is not proved one."""
+        """The optimum or, where the problem is not convex, a KKT point that is not proved
+        optimal."""
         return self.solution.answer if self.solution and not self.concealed else None
 
     @property
@@ -165,7 +164,7 @@ class Frame:
 
     @cached_property
     def f(self) -> Drawn | None:
-        """That answer's f, as a function of the place in the plot. A regression has none."""
+        """The drawn answer's f, as a function of the place in the plot. A regression has none."""
         return self.projection.seen(self.drawn.boundary) if self.drawn else None
 
     @cached_property
@@ -180,7 +179,7 @@ class Frame:
 
     @cached_property
     def trained(self) -> TrainedModel | None:
-        """That model, if it can predict and may be shown."""
+        """The model, if it can predict and may be shown."""
         model = None if self.concealed else self.model
         return model if model and model.optima and not model.failed else None
 

@@ -98,6 +98,8 @@ class _Packed:
 
 
 class Step:
+    """One state of the document: a scene, where it came from, and the edit that led to it."""
+
     def __init__(
         self, scene: Scene, origin: Origin, label: str = "", gesture: object = None
     ) -> None:

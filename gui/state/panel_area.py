@@ -201,7 +201,7 @@ class PanelArea(QWidget):
         return False
 
     def _close_strip(self) -> None:
-        """Not during a drag, when the plot must not move under the mouse."""
+        """Take back the notice's strip, but not during a drag, when the plot must stay still."""
         if QGuiApplication.mouseButtons() == Qt.MouseButton.NoButton:
             self.arrange()
         else:

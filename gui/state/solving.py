@@ -65,6 +65,8 @@ class Solving(QObject):
         return self._model
 
     def request(self, scene: Scene, budget: float = BUDGET) -> None:
+        """Solve this scene's problems that the cache lacks: here within `budget`, else in the
+        worker."""
         self.solutions, self.trouble, self.progress = {}, None, Progress("", 0, 0)
         self._problems = scene.problems()
         try:
@@ -87,7 +89,8 @@ class Solving(QObject):
             self.changed.emit()
 
     def forget(self) -> None:
-        """Another scene's solutions are no start for this one's, nor fit to show meanwhile."""
+        """Drop the last solutions when another scene is opened: they are no start for its
+        problems."""
         self.cache.latest.clear()
 
     def cancel(self) -> None:

@@ -94,7 +94,7 @@ def pivot(space: Space, alpha: Floats, max_pivots: int, max_norm: float = math.i
 
 
 def _with_every_group(space: Space, alpha: Floats, rows: Rows) -> Rows:
-    """Each bias needs a row to fix it. A group that has none gets the row at its interval's end."""
+    """`rows`, with one more for each group that has none to fix its bias."""
     for group in np.flatnonzero(~space.groups[rows].any(axis=0)):
         members = np.flatnonzero(space.groups[:, group])
         rising, falling = (each[members] for each in space.movable_gradients(space.state(alpha)))

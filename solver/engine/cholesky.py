@@ -27,7 +27,7 @@ def cholesky(build: Callable[[], Floats], banded: bool = False) -> Solve:
 
 
 def _lower_factor(build: Callable[[], Floats], banded: bool = False) -> Floats:
-    """Where rounding has left the matrix indefinite, it is built again with a heavier diagonal."""
+    """L with LLᵀ = A. If rounding has left A indefinite, it is rebuilt with a heavier diagonal."""
     for lift in (0, 1e-14, 1e-12, 1e-10, 1e-7, 1e-3, 1e3):
         A = build()
         if lift:
@@ -75,7 +75,7 @@ class UpdatedFactor:
         return self._by_L(self._by_L(right), transposed=True)
 
     def solver(self, points: Rows, ridge: Floats, block: Block) -> Solve | None:
-        """For another set of points; None if a new factor would be quicker or is needed."""
+        """A solver for another set of points; None if a new factor is quicker or is needed."""
         if np.array_equal(points, self.points) and np.array_equal(ridge, self.ridge):
             return self.solve
         if len(points) < 300 or (np.append(ridge, self.ridge) != ridge[0]).any():
@@ -112,7 +112,7 @@ class UpdatedFactor:
 
 
 def bordered(solve: Solve, size: int, bias: bool) -> Bordered:
-    """For a positive definite A."""
+    """A solver of the equations with a bias, from a solver for a positive definite A."""
     if not bias:
         return lambda right, _: (solve(right), 0.0)
     response = solve(np.ones(size))
@@ -126,8 +126,9 @@ def bordered(solve: Solve, size: int, bias: bool) -> Bordered:
 
 
 def bordered_gram(gram: Callable[[], Floats], ridge: Floats, bias: bool) -> Bordered:
-    """For A = K + ridge. With a bias, K need only be positive on vectors that sum to 0: the first
-    point becomes the origin, and the equations are those of the edges from it to the others."""
+    """A solver of the equations with a bias, for A = K + ridge. K need only be positive on vectors
+    that sum to 0: the first point becomes the origin, and the equations are those of the edges from
+    it to the others."""
     first = np.empty(len(ridge))
 
     def build() -> Floats:

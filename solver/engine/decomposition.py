@@ -52,8 +52,8 @@ class Decomposition:
         self.state = State(alpha, beta, gradient)
 
     def run(self, tolerance: float, max_rounds: int) -> bool:
-        """Until the largest violation of the KKT conditions is within `tolerance` of a typical
-        row's distance from its margin, or is a tie. Returns whether it got there."""
+        """Improve α until the largest KKT violation is within `tolerance` of a typical row's
+        distance from its margin, or is a tie. Returns whether it got there."""
         for _ in range(max_rounds):
             rising, falling = self._measure()
             if self.gap <= max(tolerance * self.typical, tolerances.TOUCH / 4):
@@ -103,6 +103,7 @@ class Decomposition:
         return self.last_set
 
     def _improve(self, rows: Rows) -> None:
+        """Solve the dual in these rows' α alone, roughly, and update the gradient."""
         space, state, points = self.space, self.state, self.space.points[rows]
         K, groups = self.K.block(points, points), space.groups[rows]
         gradient = -self.spare[rows] * space.y[rows]  # less the bias, whose rounding would hide it

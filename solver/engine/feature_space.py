@@ -81,7 +81,7 @@ class FeatureSpace(Space):
         return RefinedEquations(self, rows)
 
     def one_bias_system(self, rows: Rows, ridge: Floats) -> OneBiasSystem:
-        """With an unknown for each row or for each feature, whichever are fewer."""
+        """Factorises with an unknown for each row or for each feature, whichever are fewer."""
         Z = self.Z[rows]
         if self.dimension > NARROW and len(rows) < self.dimension:
             by_points = bordered_gram(lambda: Z @ Z.T, ridge, self.bias)
@@ -149,9 +149,9 @@ def _significant(total: Floats, terms: Floats) -> Floats:
 
 
 class EdgeEquations:
-    """The first row of each group is its origin o. The group's other rows are on the margin when
-    w·(zₙ − zₒ) = pₙ − pₒ. That fixes w along the span of these edges; across it, w = Σβz.
-    Without a bias, the edges start from z = 0."""
+    """The margin equations, solved by QR. The first row of each group is its origin o. The group's
+    other rows are on the margin when w·(zₙ − zₒ) = pₙ − pₒ. That fixes w along the span of these
+    edges; across it, w = Σβz. Without a bias, the edges start from z = 0."""
 
     def __init__(self, space: FeatureSpace, rows: Rows) -> None:
         self.space, d = space, space.dimension
@@ -194,7 +194,7 @@ class EdgeEquations:
         return vector if significant else np.zeros(len(vector))
 
     def _with_origins(self, shares: Floats, totals: Floats) -> Floats:
-        """Each origin makes up its group's total."""
+        """β for the whole basis: each origin's, which makes up its group's total, and `shares`."""
         sums = [math.fsum(each) for each in (self.members.T * shares).tolist()]
         return np.concatenate([totals - sums, shares])
 

@@ -82,8 +82,9 @@ class CachedRows:
 
 
 class Band:
-    """For a kernel that vanishes past a short reach. With the points in order along one axis,
-    row n of the band is K[n, n], K[n, n + 1], …, and factorising takes n·width² operations."""
+    """K as a band matrix, for a kernel that vanishes past a short reach. With the points in order
+    along one axis, row n of the band is K[n, n], K[n, n + 1], …, and factorising takes n·width²
+    operations."""
 
     def __init__(self, X: Floats, gram: Gram, along: Floats, reach: float) -> None:
         self.order = np.argsort(along, kind="stable")

@@ -168,8 +168,8 @@ def _expanded(space: GramSpace, shrunk: Candidate, near: Mask, alpha: Floats) ->
 
 
 def _by_decomposition_alone(space: GramSpace, alpha: Floats, run: Run) -> Iterator[Candidate]:
-    """So many α are free that their K cannot be held. That K is then far from singular, so the
-    decomposition method itself gains digits quickly."""
+    """Solve by decomposition in double precision, where so many α are free that their K cannot be
+    held. That K is then far from singular, so the method gains digits quickly."""
     exact = Decomposition(space, alpha, single=False)
     exact.run(0, max_rounds=100 * len(alpha) // WORKING_SET)
     run.iterations += exact.rounds

@@ -44,7 +44,7 @@ class Newton:
             self.R = space.least_ridge  # the squared loss is smooth as it is
 
     def stages(self, first_guess: bool = False) -> Iterator[bool]:
-        """After each stage, whether the active set outlasted it."""
+        """Run stage after stage, and yield whether each left the active set as it was."""
         space, haste = self.space, _HASTE if first_guess else 1
         for _ in range(_MAX_STAGES):
             settled = bool(self.centre.any()) and self._predict()
@@ -128,7 +128,7 @@ class Newton:
         return whole and self._has_active_set(self._unclipped(), self.centre, sloped)
 
     def _bounds_hold(self) -> bool:
-        """With no β free, the centre alone gives w. A warm start's w may be far from that."""
+        """Whether a centre with no free β is optimal. A warm start's w may be far from its Σβz."""
         space, centre = self.space, self.centre
         shift = space.product(space.combine(centre) - self.w)
         unclipped = self._unclipped() - shift / self._ridge
@@ -169,7 +169,7 @@ class Newton:
 
 
 def line_search(slope: Callable[[float], float], first: float) -> float:
-    """Where a rising slope, negative at 0, is nearly 0: by doubling, false position and halving."""
+    """The step length at which a rising `slope`, negative at 0, is nearly 0."""
     low, high, t = (0.0, first), (np.inf, np.inf), 1.0
     for attempt in range(80 if first < 0 else 0):
         value = slope(t)

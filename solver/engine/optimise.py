@@ -20,14 +20,16 @@ from .gram_space import GramSpace
 from .large import solve_large
 from .polish import polish
 from .space import Space, State
-from .warm_start import Start, is_near, start_newton
+from .warm_start import WarmStart, is_near, start_newton
 from .working_set import WHOLE, WorkingSetSolver
 
 Candidates = Generator[Candidate, None, State]
 """Once they are used up, the state that the method ended in."""
 
 
-def optimise(space: Space, start: Start, nearest: Floats | None, run: Run) -> Iterator[Candidate]:
+def optimise(
+    space: Space, start: WarmStart, nearest: Floats | None, run: Run
+) -> Iterator[Candidate]:
     """`nearest` is the α of the convex hulls' nearest points, where that is known."""
     if (flat := _alpha_with_no_w(space)) is not None:
         yield from polish(space, flat)
@@ -67,7 +69,7 @@ def _alpha_with_no_w(space: Space) -> Floats | None:
     return np.asarray(space.C * room[position] / own * (space.totals[0] / room.sum()))
 
 
-def from_the_last_answer(space: Space, start: Start, run: Run) -> Iterator[Candidate]:
+def from_the_last_answer(space: Space, start: WarmStart, run: Run) -> Iterator[Candidate]:
     """The earlier active set as it is. Then, unless the user wants to see a method work, a few
     pivots from it: they are cheap where the features are few, and enough after a small edit."""
     run.reused = True

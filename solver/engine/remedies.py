@@ -7,7 +7,7 @@ from marginlab.solver.solution import Cause, Change, Failure, Remedy
 
 
 def diagnose(problem: Problem, cause: Cause) -> Failure:
-    """Each remedy shrinks the terms that cancel in f: the values of K, or α."""
+    """The changes that may help. Each shrinks the terms that cancel in f: the values of K, or α."""
     kernel, X, remedies = problem.kernel, problem.X, []
     spreads = X.std(axis=0)
     varying = spreads > 0

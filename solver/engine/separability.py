@@ -35,6 +35,7 @@ class Separability:
 
 
 def compare_hulls(space: Space) -> Separability:
+    """Whether the convex hulls of the two classes meet in feature space, for a hard margin."""
     problem = space.problem
     if not problem.hard:
         return Separability(None)

@@ -58,7 +58,7 @@ def shortcut(problem: GeneralProblem, before: Candidate, run: Run) -> Iterator[C
 
 
 def _same_active_set(problem: GeneralProblem, before: Candidate) -> _Found:
-    """For the linear kernel, where the rows on the margin seldom change."""
+    """Solve the KKT equations of the last active set. With the linear kernel it seldom changes."""
     X, y, C = problem.of_rows(problem.X), problem.y, problem.C
     d = X.shape[1]
     bounded = before.alpha == C
@@ -104,7 +104,7 @@ def _same_active_set(problem: GeneralProblem, before: Candidate) -> _Found:
 
 
 def _by_pivots(problem: GeneralProblem, before: Candidate, f: Expansion) -> _Found:
-    """For the RBF kernel, where they often do. Only the rows near the margin take part."""
+    """Run the active-set method on the rows near the margin. This is for the RBF kernel."""
     y, C, alpha, (groups, totals) = problem.y, problem.C, before.alpha.copy(), problem.equalities()
     count = int(before.tight.sum())
     if not 0 < count <= _MAX_FREE or alpha.max() > C:

@@ -64,6 +64,8 @@ class MarginEquations(Protocol):
 
 
 class Space(ABC):
+    """The dual in the engine's units. `FeatureSpace` lists each zₙ, and `GramSpace` has only K."""
+
     dimension: int | None
     """The number of features, where they are listed."""
     least_ridge: float

@@ -19,8 +19,8 @@ _FEWEST_TO_APPROXIMATE, _MOST_RANK = 400, 250
 _FEWEST_TO_CARRY = 40_000  # kernel values; fewer are quicker to compute again
 
 
-class Start:
-    """Where a solve starts: from α = 0, or from the answer before an edit."""
+class WarmStart:
+    """The α that a solve starts from: 0, or that of the answer before an edit."""
 
     def __init__(self, space: Space, before: Candidate | None) -> None:
         self.space, self.before, self.alpha = space, before, np.zeros(len(space.y))
@@ -98,7 +98,7 @@ def row_keys(problem: GeneralProblem) -> Floats:
 def _carry_scores(
     space: GramSpace, before: Candidate, f: Expansion, rows: Rows, beta: Floats
 ) -> None:
-    """The rows that stayed keep their scores, but for the support vectors that came or went."""
+    """Update the earlier w·zₙ for the support vectors that came or went, to spare a pass over K."""
     old, new = before.problem, space.problem
     old_X, X = old.of_rows(old.X), new.of_rows(space.X)
     stayed = (rows >= 0) & (old_X[rows] == X).all(axis=1)
@@ -141,7 +141,7 @@ def is_near(space: Space, state: State, few: int) -> bool:
 
 
 def start_newton(space: Space, state: State) -> Newton:
-    """From this state; or, if it is cold and K's rows are dear, from the f of a rough K."""
+    """Newton's method from this state. A large kernel problem starts from a low-rank copy of K."""
     n, y, problem = len(space.y), space.y, space.problem
     widest = 2.0
     if problem.targets is None and not problem.homogeneous:  # w·z can be no larger than this

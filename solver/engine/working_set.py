@@ -12,8 +12,8 @@ from marginlab.solver.solution import Run
 
 from .optimisers import minimise
 from .polish import polish
-from .restriction import Restriction
 from .space import Space, State
+from .working_set_qp import WorkingSetQP
 
 WHOLE = 30
 """From a cold start, a problem of up to this many rows is handed over whole."""
@@ -105,21 +105,21 @@ class WorkingSetSolver:
     def _run_scipy(self, rows: Rows, alpha_size: float | None) -> bool:
         """Whether it gave an answer."""
         space, run = self.space, self.run
-        restriction = Restriction(space, rows, self.state, run.formulation, alpha_size)
+        subproblem = WorkingSetQP(space, rows, self.state, run.formulation, alpha_size)
         self._count_round(rows)
 
         try:
-            outcome = minimise(restriction.qp, run.method)
+            outcome = minimise(subproblem.qp, run.method)
         except (ValueError, np.linalg.LinAlgError) as error:  # scipy met an overflow of its own
             run.message = str(error)
             return False
         run.iterations += outcome.iterations
         run.message = outcome.message
-        alpha, w, biases = restriction.read(outcome.u, outcome.multipliers)
+        alpha, w, biases = subproblem.read(outcome.u, outcome.multipliers)
         if not np.abs(np.concatenate([alpha, w, biases])).max() < 1e150:
             return False
-        alpha = self._replaced(rows, restriction.on_bounds(alpha, w, biases))
-        self.state = space.state(alpha, restriction.axes @ w if space.dimension else None)
+        alpha = self._replaced(rows, subproblem.on_bounds(alpha, w, biases))
+        self.state = space.state(alpha, subproblem.axes @ w if space.dimension else None)
         return True
 
     def _spread(self) -> float:

@@ -28,15 +28,6 @@ class Role(IntEnum):
     ON_BOUNDARY = 4
     MISCLASSIFIED = 5
 
-    @property
-    def identifier(self) -> str:
-        """Its name in the JSON of a classifier, which scripts rely on."""
-        return Kind.role_names[self]
-
-    @property
-    def text(self) -> str:
-        return self.identifier
-
 
 class Specification(Protocol):
     """The part of a `Problem` that a kind reads."""

@@ -21,7 +21,7 @@ class NuSVC(CSVC):
     parameters = ("nu", "weights")
 
     def largest_nu(self, problem: Specification) -> float:
-        """Each class carries half of Σα = ν, and each point at most 1/N."""
+        """Twice the smaller class's share: each class carries half of Σα = ν, and αₙ ≤ 1/N."""
         sizes = np.bincount(problem.y > 0, problem.weights, minlength=2)
         return 2 * float(sizes.min()) / (total_weight(problem) or 1)
 

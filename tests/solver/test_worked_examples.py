@@ -6,7 +6,7 @@ import pytest
 from scipy import optimize
 
 from marginlab.solver import InputError, Kernel, Problem, solve
-from marginlab.solver.engine.restriction import Restriction
+from marginlab.solver.engine.working_set_qp import WorkingSetQP
 from marginlab.solver.scene.examples import four_points
 from tests.families import ROUTES
 
@@ -41,13 +41,13 @@ def test_scipy_is_given_the_chosen_problem_and_solves_it(monkeypatch, formulatio
         calls.append((options["method"].lower(), len(start)))
         return real(objective, start, **options)
 
-    def read(restriction, *outcome):
-        found = real_read(restriction, *outcome)
-        unpolished.append(found[0] / restriction.space.alpha_scale)
+    def read(subproblem, *outcome):
+        found = real_read(subproblem, *outcome)
+        unpolished.append(found[0] / subproblem.space.alpha_scale)
         return found
 
-    unpolished, real_read = [], Restriction.read
-    monkeypatch.setattr(Restriction, "read", read)
+    unpolished, real_read = [], WorkingSetQP.read
+    monkeypatch.setattr(WorkingSetQP, "read", read)
     monkeypatch.setattr(optimize, "minimize", spy)
     scene = four_points()
     solution = solve(Problem(scene.data.X, scene.training.y, C), formulation, method)

@@ -110,8 +110,8 @@ class PreciseGram:
 
 
 def _on_grid(rough: Expansion, f: "_Sum", xs: Floats, ys: Floats) -> Floats:
-    """A typed K is no product of a factor for each axis, so higher precision is slow. It is used
-    only at the nodes where double precision is not good enough to draw from."""
+    """f on a grid for a typed K, in higher precision only at the nodes where doubles are too
+    rough."""
     nodes = np.stack(np.meshgrid(xs, ys)).reshape(2, -1).T
     values = rough(nodes)
     blurred = EPS * rough.term_sizes(nodes) > 1e-3 * np.maximum(np.abs(values), abs(rough.b))
@@ -144,7 +144,7 @@ class _Sum:
         return f
 
     def on_grid(self, xs: Floats, ys: Floats) -> Floats:
-        """In the plane, each term is a function of x₁ times a function of x₂."""
+        """f on a grid in the plane, where each term is a function of x₁ times one of x₂."""
         kernel, family = self.kernel, self.kernel.family
         with gmpy2.context(precision=self.bits):
             x1, x2 = as_typed(xs)[:, None], as_typed(ys)[:, None]

@@ -103,7 +103,7 @@ class ActiveSetMethod:
             self.pivots += 1
 
     def _first_of_group(self, members: Mask, shortfall: Number) -> int:
-        """Some row has to fix each group's bias, and to make up its shortfall."""
+        """The row that enters the basis to fix a group's bias, and to make up its shortfall."""
         rough = self._rough_gradient()[0]
         if shortfall < 0 or not (members & self.rises).any():
             return int(np.where(members & self.falls, rough, np.inf).argmin())

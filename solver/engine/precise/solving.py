@@ -60,7 +60,8 @@ def _first_span(problem: GeneralProblem) -> int:
 
 
 class _Attempt:
-    """The optimum, if `span` is enough. Here f is in `unit`, and α in `unit`/(K's peak)."""
+    """One solve at a fixed precision, which finds the optimum if the terms of f lose at most `span`
+    bits as they cancel. Here f is in `unit`, and α in `unit`/(K's peak)."""
 
     def __init__(
         self, problem: GeneralProblem, alpha: Floats | None, span: int, budget: Budget
@@ -102,6 +103,7 @@ class _Attempt:
         return np.where((alpha == C) & np.isfinite(problem.bounds), self.C, exactly(alpha) * size)
 
     def outcome(self) -> Candidate | Witness | None:
+        """The optimum, or the proof that no hard margin exists; None if it needs more bits."""
         problem, method, positive = self.problem, self.method, self.problem.y > 0
         alpha, square = np.abs(method.beta), method.w @ method.w
         tie = power_of_two(-100) * min(1, (alpha.max() or 1) * (self.gram.diagonal.max() or 1))
@@ -158,7 +160,7 @@ class _Attempt:
         return U.shape[1] == len(U) or is_only_one(U, alpha[tight] == 0, (alpha == self.C)[tight])
 
     def _witness(self, alpha: Numbers, square: Number) -> Witness | None:
-        """Where only the trace keeps α finite, although no feature is too thin to be seen."""
+        """A point in both hulls, if α is kept finite only by the trace added to K's diagonal."""
         problem, sizes = self.problem, np.abs(self.method.Z).max(axis=0)
         thin = ((sizes > 0) & (sizes * sizes < power_of_two(-self.span))).any()
         if not problem.hard or thin or square > power_of_two(-64) * alpha.sum():

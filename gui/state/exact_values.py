@@ -13,7 +13,7 @@ from marginlab.solver.study.needs import BY_HAND, refusal
 _REST = 250  # milliseconds for which a drag must pause
 
 
-class Exactness(QObject):
+class ExactValueFinder(QObject):
     found = Signal()
 
     def __init__(self, worker: Worker) -> None:

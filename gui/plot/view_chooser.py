@@ -11,12 +11,12 @@ from marginlab.solver.study.viewpoint import is_solid
 
 
 def _views(scene: Scene) -> list[str]:
-    """Those that are listed before the features."""
+    """The titles of the projections that are listed before the features."""
     first = "Classes apart" if is_overview(scene) else "Along w"
     return [first, "Three dimensions"] if len(scene.data.features) == 3 else [first]
 
 
-class Choices(QWidget):
+class ViewChooser(QWidget):
     def __init__(self, document: Document, plot: QWidget) -> None:
         super().__init__(plot)
         self.document = document

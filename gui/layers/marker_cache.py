@@ -41,7 +41,7 @@ class _SpriteSheet:
         self._corners = np.full((RING * (BOUNDED + 1), 2), -1.0)
 
     def corners(self, styles: Styles) -> Floats:
-        """Where each style's picture begins."""
+        """The top left corner of each style's picture on the sheet."""
         if (missing := self._corners[styles, 0] < 0).any():
             self._add(np.unique(styles[missing]).tolist())
         return self._corners.take(styles, axis=0)
@@ -62,7 +62,7 @@ class _SpriteSheet:
                 self._count += 1
 
 
-class Crowd:
+class MarkerCache:
     def __init__(self) -> None:
         self._setting: tuple[Viewport, Marker, float] | None = None
         self._pixels: Floats = np.empty((0, 2))

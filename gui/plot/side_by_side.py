@@ -37,7 +37,7 @@ def panels_of(scene: Scene) -> int:
     return len(scene.saved_boundaries) if apart else 0
 
 
-class Panels:
+class SideBySide:
     def __init__(self) -> None:
         self.cells: list[QRectF] = []
         """Each with its title. The live plot's is the first."""

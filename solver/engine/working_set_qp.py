@@ -16,7 +16,9 @@ from .space import Space, State
 _HEADING_FOR_A_BOUND, _ON_A_BOUND = 1e-3, 1e-12  # distances, as shares of the largest α
 
 
-class Restriction:
+class WorkingSetQP:
+    """Builds `qp`, the problem in these rows' α alone, and reads scipy's answer to it back."""
+
     def __init__(
         self, space: Space, rows: Rows, state: State, formulation: str, alpha_size: float | None
     ) -> None:
