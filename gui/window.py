@@ -99,7 +99,7 @@ class MainWindow(QMainWindow):
         self.speaker = Speaker(commands, self.lessons, thumbnail_png)
         self.slide_keys = SlideKeys(self.lessons, plot, self.speaker)
         self.library = Library(space, commands, self.lessons)
-        self.authoring = Authoring(space, commands, self.lessons, self.library, self.study)
+        self.authoring = Authoring(space, commands, self.library, self.study)
         self.outline = Outline(commands, self.lessons, self.authoring, thumbnail_png)
         self.files = Files(space, commands, plot, table, notices, self.library)
         self.charts = Charts(space, commands, self.study, self.files.writing)

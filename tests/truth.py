@@ -126,7 +126,7 @@ class Truth:
     def own_margin(self):
         return self.own_m.min() / np.hypot(*self.scene.display.own_line[:2])
 
-    def labellings(self, rho):
+    def dichotomies(self, rho):
         def reaches(y):
             line = Truth(self.scene.but(hard=True, kernel=type(self.kernel)()), self.X, y)
             return abs(y.sum()) == self.N or (line.separable and 1 / line.norm >= rho - CLOSE)

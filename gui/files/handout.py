@@ -26,7 +26,6 @@ from marginlab.solver.lessons.printing import (
     Picture,
     PrintedSlide,
     PrintOptions,
-    distinct,
     printed_slides,
 )
 from marginlab.solver.scene.parts import Part
@@ -96,7 +95,7 @@ class _Handout:
                 self._card(EntryRole.SENTENCE, f"**Question {entry.question.question_number}**")
             )
             texts = [Together(*(Card(each, self._style) for each in key_entries(entry)))]
-            for picture in distinct(entry.pictures) or [None]:  # type: ignore[list-item]
+            for picture in entry.pictures or [None]:  # type: ignore[list-item]
                 yield from self._rows(heading, texts, picture)
                 heading, texts = [], []
             yield Gap(10)

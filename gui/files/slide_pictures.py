@@ -29,7 +29,8 @@ from marginlab.gui.tabs.sheet import Line, Sheet
 from marginlab.gui.tabs.study_view import StudyView
 from marginlab.solver.lessons.lesson import Slide
 from marginlab.solver.lessons.printing import Picture
-from marginlab.solver.lessons.slide_text import facts_of, section_texts
+from marginlab.solver.lessons.quantities import SolvedScene
+from marginlab.solver.lessons.slide_text import section_texts
 
 from .figure import paint_figure, painted_bytes
 
@@ -42,18 +43,18 @@ _THUMBNAIL_HEIGHT = 340  # pixels at which a thumbnail is laid out, before it is
 def thumbnail_png(slide: Slide, width: int, height: int) -> bytes:
     """The slide's picture or, if it has none, its text."""
     start_qt()
-    facts, box = facts_of(slide.scene, slide.selection), QRectF(0, 0, width, height)
+    solved, box = SolvedScene.of(slide.scene, slide.selection), QRectF(0, 0, width, height)
 
     def paint(device: QPaintDevice) -> None:
         with QPainter(device) as painter:
             painter.fillRect(box, LIGHT.paper)
             if slide.layout == "text":
                 style = Style(LIGHT, width / EMS_ACROSS)
-                entries = list(entries_of(section_texts([slide], facts)[0]))
+                entries = list(entries_of(section_texts([slide], solved)[0]))
                 Board(entries, style, box - MARGINS * style.size).paint(painter)
             else:
                 zoom = height / _THUMBNAIL_HEIGHT
-                paint_picture(painter, Picture(slide, facts.solutions), box, zoom, 14 * zoom)
+                paint_picture(painter, Picture(slide, solved.solutions), box, zoom, 14 * zoom)
 
     return painted_bytes(paint, ".png", (width, height))
 

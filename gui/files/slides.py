@@ -22,7 +22,7 @@ from marginlab.gui.look.pages import Block
 from marginlab.gui.look.prose import Prose
 from marginlab.gui.look.theme import LIGHT
 from marginlab.solver.lessons.lesson import Lesson
-from marginlab.solver.lessons.printing import KeyEntry, Picture, PrintedSlide, distinct
+from marginlab.solver.lessons.printing import KeyEntry, Picture, PrintedSlide
 from marginlab.solver.lessons.slide_text import SlideText
 from marginlab.solver.text.markup import bold, escaped
 
@@ -47,7 +47,7 @@ def slide_pages(
     for entry in key:
         number, place = entry.question.question_number, lesson.place_of(entry.question.index)
         entries = [Entry(EntryRole.TITLE, f"**Answer to question {number}**"), *key_entries(entry)]
-        pictures: Sequence[Picture | None] = distinct(entry.pictures) or [entry.question.picture]
+        pictures: Sequence[Picture | None] = entry.pictures or [entry.question.picture]
         yield from (_slide_page(lesson, f"Key to {place}", entries, each) for each in pictures)
 
 

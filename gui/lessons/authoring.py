@@ -1,7 +1,6 @@
 """Writing a lesson: adding, editing, moving and removing its sections and their slides."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import replace
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from marginlab.gui.desktop.dialogs import ask_to_open
@@ -9,23 +8,17 @@ from marginlab.gui.state.commands import Commands
 from marginlab.gui.state.document import Notice
 from marginlab.gui.state.workspace import Workspace
 from marginlab.gui.tabs.dock import Study
-from marginlab.solver import InputError
 from marginlab.solver.lessons.lesson import PANELS, Lesson, Slide
 
 from .editor import UNTITLED, SlideEditor
 from .library import Library
-from .player import Player
 
 
 class Authoring:
     def __init__(
-        self,
-        workspace: Workspace,
-        commands: Commands,
-        player: Player,
-        library: Library,
-        study: Study,
+        self, workspace: Workspace, commands: Commands, library: Library, study: Study
     ) -> None:
+        player = library.player
         self.workspace, self.window, self.document = workspace, workspace.window, workspace.document
         self.player, self._library, self._study = player, library, study
         self._commands, add = commands, commands.add
@@ -46,7 +39,7 @@ class Authoring:
         add("arrange.slide.later", "Move Slide La&ter", partial(self._move_slide, 1))
         add("arrange.slide.remove", "Remove Sli&de", self._remove_slide)
         player.changed.connect(self._refresh)
-        library.entries_recovered.connect(self._resume_editing)
+        library.entries_recovered.connect(lambda entries: self._edit().fields.fill(entries))
         self._refresh()
 
     def _refresh(self) -> None:
@@ -90,20 +83,13 @@ class Authoring:
             if has_scene and self.player.lesson and not now.origin.path:
                 now.origin.saved = now.scene
             keep(written)
-            news = (
-                "Add a slide that answers it." if slide.question and not shown else "It is ready."
-            )
+            unanswered = slide.question and not shown
+            news = "Add a slide that answers it." if unanswered else "It is ready."
             self.document.tell(f"{news} File > Save saves the lesson.")
 
-        def typed() -> None:
-            try:
-                self._library.set_typed(editor.written())
-            except InputError:
-                self._library.set_typed(editor.last_valid, (index, editor.fields.entries()))
-
         editor = SlideEditor(self.window, self.document, lesson, index, shown, accept)
-        editor.fields.edited.connect(typed)
-        editor.finished.connect(lambda: self._library.set_typed(None))
+        editor.fields.edited.connect(lambda: self._library.follow_editor(editor))
+        editor.finished.connect(lambda: self._library.follow_editor(None))
         return editor
 
     def _new(self) -> None:
@@ -125,55 +111,41 @@ class Authoring:
         lesson = self.player.place[0].spliced(index, index, slide)
         self._write(lesson, index, partial(self._show, index=index))
 
-    def _resume_editing(self, entries: Mapping[str, str]) -> None:
-        self._edit().fields.fill(entries)
-
     def _edit(self) -> SlideEditor:
-        before, index = self.player.place
-
-        def keep(lesson: Lesson) -> None:
-            self.player.revise(lesson, dict(zip(before.slides, lesson.slides, strict=True)))
-            self.player.go(index)
-
-        return self._write(before, index, keep, self._shown())
+        lesson, index = self.player.place
+        keep = partial(self._show, index=index, formerly=lesson.slides)
+        return self._write(lesson, index, keep, self._shown())
 
     # Arranging
 
-    def _show(self, lesson: Lesson, index: int) -> None:
-        self.player.revise(lesson)
+    def _show(self, lesson: Lesson, index: int, formerly: Sequence[Slide] = ()) -> None:
+        self.player.revise(lesson, formerly)
         self.player.go(index)
 
-    def _rearrange(self, sections: list[list[Slide]], shown: Slide) -> None:
-        """`sections` has the new slides of each of the lesson's sections, in order."""
-        lesson = self.player.place[0].with_sections(sections)
-        slides = [slide for section in sections for slide in section]
-        self.player.revise(lesson, dict(zip(slides, lesson.slides, strict=True)))
-        self.player.go(slides.index(shown))
+    def _rearrange(self, sections: dict[range, list[int]], shown: int) -> None:
+        """Apply `Lesson.rearranged`, and show the slide whose index was `shown`."""
+        lesson, order = self.player.place[0], [n for each in sections.values() for n in each]
+        formerly = [lesson.slides[n] for n in order]
+        self._show(lesson.rearranged(sections), order.index(shown), formerly)
 
-    def _others(self) -> list[list[Slide]]:
-        """Each section's slides, without the current one."""
-        lesson, index = self.player.place
-        return [[lesson.slides[n] for n in section if n != index] for section in lesson.sections]
+    def _without(self, *gone: int) -> dict[range, list[int]]:
+        """Each section, with the indices of its slides other than these."""
+        return {each: [n for n in each if n not in gone] for each in self.player.place[0].sections}
 
     def move_section_to(self, place: int) -> None:
         """Move the current section, so that `place` others come before it."""
-        lesson, index = self.player.place
-        sections = list(lesson.sections)
+        (lesson, index), sections = self.player.place, list(self._without().items())
         sections.insert(place, sections.pop(lesson.number_at(index) - 1))
-        order = [n for section in sections for n in section]
-        slides = tuple(lesson.slides[n] for n in order)
-        self._show(replace(lesson, slides=slides), order.index(index))
+        self._rearrange(dict(sections), index)
 
     def move_slide_to(self, section: range, before: int) -> None:
         """Move the current slide into this section, before the slide that has this index now."""
-        (lesson, index), sections = self.player.place, self._others()
-        place = sum(n != index for n in range(section.start, before))
-        sections[lesson.sections.index(section)].insert(place, lesson.slides[index])
-        self._rearrange(sections, lesson.slides[index])
+        sections = self._without(index := self.player.index)
+        sections[section].insert(sum(n < before for n in sections[section]), index)
+        self._rearrange(sections, index)
 
     def _move_section(self, by: int) -> None:
-        lesson, index = self.player.place
-        self.move_section_to(lesson.number_at(index) - 1 + by)
+        self.move_section_to(self.player.place[0].number_at(self.player.index) - 1 + by)
 
     def _move_slide(self, by: int) -> None:
         lesson, index = self.player.place
@@ -182,22 +154,22 @@ class Authoring:
     def _remove_section(self) -> None:
         lesson, index = self.player.place
         section = lesson.section_at(index)
-        rest = lesson.spliced(section.start, section.stop)
-        self._show(rest, min(section.start, rest.sections[-1].start))
-        self._offer_back(f"Removed “{lesson.title_at(index)}”.", lesson, index)
+        shown = lesson.sections[-2].start if section == lesson.sections[-1] else section.stop
+        self._remove(section, shown, f"Removed “{lesson.title_at(index)}”.")
 
     def _remove_slide(self) -> None:
         lesson, index = self.player.place
-        last = index + 1 == lesson.section_at(index).stop
-        self._rearrange(self._others(), lesson.slides[index - 1 if last else index + 1])
-        self._offer_back("Removed the slide.", lesson, index)
+        shown = index + 1 if index + 1 in lesson.section_at(index) else index - 1
+        self._remove([index], shown, "Removed the slide.")
 
-    def _offer_back(self, text: str, lesson: Lesson, index: int) -> None:
-        """Offer to undo a removal. The offer lasts until the lesson changes again."""
+    def _remove(self, gone: Sequence[int], shown: int, news: str) -> None:
+        """Remove slides, and offer to put them back until the lesson changes again."""
+        lesson, index = self.player.place
+        self._rearrange(self._without(*gone), shown)
         rest = self.player.lesson
 
         def put_back() -> None:
             if self.player.lesson is rest:
                 self._show(lesson, index)
 
-        self.document.noticed.emit(Notice(text, button="Put it back", action=put_back))
+        self.document.noticed.emit(Notice(news, button="Put it back", action=put_back))

@@ -1,6 +1,6 @@
-"""A section's text so far, as on a blackboard, with the newest at the bottom.
+"""Lays out a section's text so far, as on a blackboard, with the newest at the bottom.
 
-It needs no widget, so the player, the speaker's window and the exports all show the same thing.
+It uses no widget, so the player, the speaker's window and the exports all show the same thing.
 """
 
 import re
@@ -16,13 +16,12 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from marginlab.gui.look.prose import Prose
 from marginlab.gui.look.theme import Theme
 from marginlab.solver.lessons.lesson import Lesson
-from marginlab.solver.lessons.slide_text import QuestionText, SlideText
+from marginlab.solver.lessons.slide_text import SlideText
 from marginlab.solver.text.markup import bold
 
 EMS_ACROSS, EMS_DOWN = 21, 26
-"""The least width of the board and height of the window, in the size of the type."""
-MARGINS = QMarginsF(0.8, 0.6, 0.6, 0.2)
-"""Round the board, in the size of the type."""
+"""The least width of the board and height of the window, in ems (the size of the type)."""
+MARGINS = QMarginsF(0.8, 0.6, 0.6, 0.2)  # round the board, in ems
 
 _DIMMED = 0.45  # the opacity of a line that no longer holds
 _SHRINKS = (1, 0.92, 0.85, 0.78, 0.72, 0.66, 0.6, 0.54, 0.48, 0.42)
@@ -44,19 +43,26 @@ class EntryRole(Enum):
     RIGHT = auto()
     WRONG = auto()
     ASIDE = auto()
-    GAP = auto()
-    """Room to write an answer in."""
+    GAP = auto()  # room to write an answer in
 
 
 _CHOICES = (EntryRole.CHOICE, EntryRole.RIGHT_CHOICE)
 _FRAMED = (EntryRole.TASK, EntryRole.QUESTION, EntryRole.NUMBERS, EntryRole.GAP, *_CHOICES)
+_FAINT = (EntryRole.REASON, EntryRole.ASIDE, EntryRole.GAP)
+_SPACE_ABOVE = {
+    EntryRole.TITLE: 0,
+    EntryRole.REASON: 0.05,
+    EntryRole.NUMBERS: 0.2,
+    EntryRole.FORMULA: 0.35,
+} | dict.fromkeys(_CHOICES, 0.25)
 
 
 @dataclass(frozen=True)
 class Entry:
+    """One piece of Markdown on the board, such as a sentence, a formula or a choice."""
+
     role: EntryRole
     text: str
-    """Markdown."""
     past: bool = False
     """Whether it belongs to an earlier slide, and so may be set smaller."""
     dimmed: bool = False
@@ -68,14 +74,14 @@ class Entry:
 class Style:
     theme: Theme
     size: float
-    """Of the type, in pixels."""
+    """The size of the type, in pixels."""
     lesson: Lesson | None = None
-    """It has the images, and the numbers of the equations."""
+    """The lesson whose images and equation numbers the text refers to."""
 
 
 def entries_of(text: SlideText, numbers: bool = False, answered: bool = False) -> Iterator[Entry]:
-    """Those of one slide. `numbers` adds its formula with the scene's values."""
-    question, stale = text.question, text.stale
+    """One slide's entries. `numbers` adds its formula with the scene's values."""
+    stale = text.stale
     if text.say:
         yield Entry(EntryRole.SENTENCE, text.say, dimmed="say" in stale)
     if text.math:
@@ -88,30 +94,24 @@ def entries_of(text: SlideText, numbers: bool = False, answered: bool = False) -
     if text.task:
         lead = "**✓ Done.**" if text.done else "**Try.**"
         yield Entry(EntryRole.TASK, f"{lead} {text.task}", dimmed="task" in stale)
-    if question:
-        yield from _question_entries(question, answered, "question" in stale)
-
-
-def _question_entries(question: QuestionText, answered: bool, dimmed: bool) -> Iterator[Entry]:
-    yield Entry(EntryRole.QUESTION, question.text, dimmed=dimmed)
-    for letter, choice in zip(ascii_uppercase, question.choices, strict=False):
-        text = f"**{letter}**\u2003{choice.text}"
-        if answered and choice.right:
-            yield Entry(EntryRole.RIGHT_CHOICE, f"{text}\u2002**✓**", dimmed=dimmed)
-        else:
-            yield Entry(EntryRole.CHOICE, text, dimmed=dimmed)
+    if question := text.question:
+        dimmed = "question" in stale
+        yield Entry(EntryRole.QUESTION, question.text, dimmed=dimmed)
+        for letter, choice in zip(ascii_uppercase, question.choices, strict=False):
+            offer = f"**{letter}**\u2003{choice.text}"
+            if answered and choice.right:
+                yield Entry(EntryRole.RIGHT_CHOICE, f"{offer}\u2002**✓**", dimmed=dimmed)
+            else:
+                yield Entry(EntryRole.CHOICE, offer, dimmed=dimmed)
 
 
 def section_entries(title: str, texts: Sequence[SlideText], numbers: bool = False) -> list[Entry]:
-    """`texts` are of the section's slides so far. A question stays in full beside its answer."""
+    """The entries of a section's slides so far. A question stays in full beside its answer."""
     entries, last = [Entry(EntryRole.TITLE, bold(title))], len(texts) - 1
     for place, text in enumerate(texts):
+        kept = (EntryRole.QUESTION, EntryRole.RIGHT_CHOICE) if place == last - 1 else ()
         for entry in entries_of(text, numbers, answered=place < last):
-            just_asked = place == last - 1 and entry.role in (
-                EntryRole.QUESTION,
-                EntryRole.RIGHT_CHOICE,
-            )
-            entries.append(replace(entry, past=place < last and not just_asked))
+            entries.append(replace(entry, past=place < last and entry.role not in kept))
     return entries
 
 
@@ -122,26 +122,15 @@ class Card:
         self.entry, self._theme, self.size = entry, style.theme, style.size
         role, theme, size, lesson = entry.role, style.theme, style.size, style.lesson
         numbers = lesson.equation_numbers if lesson else {}
-        faint = role in (EntryRole.REASON, EntryRole.ASIDE, EntryRole.GAP) or (
-            entry.past and role is not EntryRole.FORMULA
-        )
+        faint = role in _FAINT or (entry.past and role is not EntryRole.FORMULA)
         colour = theme.muted if faint and not entry.dimmed else theme.ink
         if role in (EntryRole.RIGHT, EntryRole.RIGHT_CHOICE, EntryRole.WRONG):
             colour = theme.bad if role is EntryRole.WRONG else theme.good
-        self.prose = Prose(
-            _REFERENCE.sub(lambda found: f"({numbers.get(found[1], '?')})", entry.text),
-            1.1 * size if role is EntryRole.TITLE else size,
-            colour,
-            theme.text_colours,
-            lesson.images if lesson else None,
-        )
-        close = {
-            EntryRole.TITLE: 0,
-            EntryRole.REASON: 0.05,
-            EntryRole.NUMBERS: 0.2,
-            EntryRole.FORMULA: 0.35,
-        }
-        self.above = size * (0.25 if role in _CHOICES else close.get(role, 0.55))
+        text = _REFERENCE.sub(lambda found: f"({numbers.get(found[1], '?')})", entry.text)
+        own_size = 1.1 * size if role is EntryRole.TITLE else size
+        images = lesson.images if lesson else None
+        self.prose = Prose(text, own_size, colour, theme.text_colours, images)
+        self.above = size * _SPACE_ABOVE.get(role, 0.55)
         self._padding = QMarginsF(0.7 * size if role is EntryRole.REASON else 0, 0, 0, 0)
         if role in _FRAMED or entry.boxed:
             self._padding = QMarginsF(0.45, 0.25, 0.3, 0.25) * size
@@ -201,7 +190,7 @@ def faults_in(texts: Sequence[str], style: Style) -> list[str]:
 
 
 class Board:
-    """Earlier slides' text is set smaller as room runs out. What still does not fit runs on."""
+    """Cards in a column. Earlier slides' text shrinks as room runs out, and then it overflows."""
 
     def __init__(
         self,
@@ -215,8 +204,7 @@ class Board:
 
         The current slide's type shrinks only if it would not fit by itself, to `smallest` at most.
         """
-        self._box, self.bottom = box, box.top()
-        self.placed: list[tuple[Card, QRectF]] = []
+        self._box = box
         for shrink in (each for each in _SHRINKS if each >= smallest):
             self._style = replace(style, size=style.size * shrink)
             if self._fits([_card_for(entry, self._style) for entry in entries if not entry.past]):
@@ -227,26 +215,24 @@ class Board:
         self._place(cards)
 
     def add(self, *entries: Entry) -> None:
-        """Below the rest, which does not move."""
-        self._place([self._card(entry) for entry in entries])
+        """Add entries below the others, which do not move."""
+        self._place([*self._cards, *map(self._card, entries)])
 
     def drop_oldest(self) -> None:
-        """For a page, which cannot scroll. Formulas outlast the text between them."""
-        cards = [card for card, _ in self.placed]
-        past = [card for card in cards if card.entry.past]
+        """Drop earlier slides' text until the rest fits a page. Formulas are the last to go."""
+        cards, past = self._cards, [card for card in self._cards if card.entry.past]
         past.sort(key=lambda card: card.entry.role is EntryRole.FORMULA)
         while past and (not self._fits(cards) or past[0].entry.role in _CHOICES):
             cards.remove(past.pop(0))
-        self.placed, self.bottom = [], self._box.top()
         self._place(cards)
 
     @property
     def text(self) -> str:
-        return "\n".join(card.prose.plain for card, _ in self.placed)
+        return "\n".join(card.prose.plain for card in self._cards)
 
     @property
     def faults(self) -> list[str]:
-        return [fault for card, _ in self.placed for fault in card.prose.faults]
+        return [fault for card in self._cards for fault in card.prose.faults]
 
     def paint(self, painter: QPainter) -> None:
         for card, box in self.placed:
@@ -262,6 +248,7 @@ class Board:
 
     def _place(self, cards: list[Card]) -> None:
         left, width = self._box.left(), self._box.width()
+        self._cards, self.placed, self.bottom = cards, list[tuple[Card, QRectF]](), self._box.top()
         for card in cards:
             self.placed.append((card, QRectF(left, self.bottom, width, card.height(width))))
             self.bottom += card.height(width)

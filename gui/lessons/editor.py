@@ -1,6 +1,7 @@
 """The dialog in which a lecturer writes a slide, beside a preview with the scene's own numbers."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,15 +16,15 @@ from marginlab.solver.lessons.images import stored_image
 from marginlab.solver.lessons.lesson import BINDING, Lesson, Slide
 
 from .board import Style, faults_in, section_entries
+from .board_widgets import Preview
 from .fields import Fields
 from .narration import Narration
-from .preview import Preview
 
 UNTITLED = "Untitled section"
 
 
 class SlideEditor(Form):
-    """It stays open, with the reason, until what was typed makes a valid lesson for `keep`."""
+    """On OK it gives `keep` the new lesson. If that is not valid, it stays open and says why."""
 
     def __init__(
         self,
@@ -39,7 +40,7 @@ class SlideEditor(Form):
         new = "Add Section" if slide.title else "Add Slide"
         super().__init__(parent, "Edit Slide" if shown else new)
         self._document, self._shown, self._keep = document, shown, keep
-        self._lesson, self._index, self._images = lesson, index, dict(lesson.images)
+        self._lesson, self.index, self._images = lesson, index, dict(lesson.images)
         self.last_valid = lesson
         """The lesson with what was typed, as it was when that last made sense."""
         self.fields = Fields(lesson.title, slide)
@@ -73,7 +74,7 @@ class SlideEditor(Form):
 
     def written(self, untitled: str = UNTITLED) -> Lesson:
         """The lesson with what was typed. `untitled` stands in for a title that it must have."""
-        lesson, index = self._lesson, self._index
+        lesson, index = self._lesson, self.index
         slide = old = lesson.slides[index]
         if self._shown and self.recapture.isChecked():
             slide = slide.staged_as(self._shown)
@@ -91,42 +92,41 @@ class SlideEditor(Form):
         self.last_valid = replace(lesson, title=lesson_title, images=dict(self._images))
         return self.last_valid
 
-    def _insert_image(self, path: Path) -> None:
+    @contextmanager
+    def _complaining(self) -> Iterator[None]:
+        """Show why the block failed, or else nothing."""
         try:
-            name, png = stored_image(path)
+            yield
+            self.complaint.clear()
         except InputError as error:
             self.complaint.setText(f"⚠ {error}")
-        else:
+
+    def _insert_image(self, path: Path) -> None:
+        with self._complaining():
+            name, png = stored_image(path)
             self._images[name] = png
             self.fields.insert(f"![]({name})")
 
     def _preview(self) -> None:
-        try:
-            self._narration.follow(self.written().so_far(self._index))
-            self._check_drawing()
-            self.complaint.clear()
-        except InputError as error:
-            self.complaint.setText(f"⚠ {error}")
+        with self._complaining():
+            self._narration.follow(self.written().so_far(self.index))
+            self._check_drawing(self.last_valid)
 
     def _show_texts(self) -> None:
         title, texts = self._narration.slides[0].title, self._narration.texts
         self.preview.show_entries(section_entries(title, texts, numbers=True), self.last_valid)
 
-    def _check_drawing(self) -> None:
+    def _check_drawing(self, lesson: Lesson) -> None:
         """Raises the faults of every formula and image, also of those that the preview lacks."""
-        texts = [BINDING.sub("1", text) for text in self.last_valid.slides[self._index].texts]
-        if faults := faults_in(texts, Style(self._document.appearance.theme, 20, self.last_valid)):
+        texts = [BINDING.sub("1", text) for text in lesson.slides[self.index].texts]
+        if faults := faults_in(texts, Style(self._document.appearance.theme, 20, lesson)):
             raise InputError(" ".join(faults))
 
     def accept(self) -> None:
         self._pause.stop()
-        try:
-            self.written()
-            self._check_drawing()
+        with self._complaining():
+            self._check_drawing(self.written())
             self._keep(self.written(untitled=""))
-        except InputError as error:
-            self.complaint.setText(f"⚠ {error}")
-        else:
             super().accept()
 
     def reject(self) -> None:

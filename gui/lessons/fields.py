@@ -22,16 +22,8 @@ from PySide6.QtWidgets import (
 from marginlab.gui.look.widgets import described
 from marginlab.gui.state.commands import add_item
 from marginlab.solver import InputError
-from marginlab.solver.lessons.lesson import (
-    DICHOTOMIES,
-    LAYOUTS,
-    MAX_CHOICES,
-    QUESTION_KINDS,
-    AnswerChoice,
-    Mistake,
-    Question,
-    Slide,
-)
+from marginlab.solver.lessons import lesson
+from marginlab.solver.lessons.lesson import AnswerChoice, Mistake, Question, Slide
 from marginlab.solver.lessons.quantities import OF_POINT, QUANTITIES
 from marginlab.solver.lessons.sliders import SLIDERS
 from marginlab.solver.scene.ink import PlotMark
@@ -40,11 +32,14 @@ from marginlab.solver.text.markup import COLOURS
 
 _LINE, _TEXT, _TICK = "line", "text", "tick"
 _MARKUP = "Markdown: *italic*, **bold**, lists and tables. $x$ is mathematics, {{margin}} a value"
-_PICTURES = {"": "The plot", DICHOTOMIES: "Every dichotomy"} | {n: t.title for n, t in TABS.items()}
-_VALUES = {each.label: name for name, each in QUANTITIES.items()}
-_VALUES |= {f"{each.label} of a point": f"{name}[1]" for name, each in OF_POINT.items()}
+_PICTURES = {"": "The plot", lesson.DICHOTOMIES: "Every dichotomy"}
+_PICTURES |= {name: tab.title for name, tab in TABS.items()}
+_KINDS = {"": "No question"} | lesson.QUESTION_KINDS
+_VALUES = {label: name for name, (label, _) in QUANTITIES.items()}
+_VALUES |= {f"{label} of a point": f"{name}[1]" for name, (label, _) in OF_POINT.items()}
 
-_Row = tuple[str, str, str | Mapping[str, str], str]
+_Kind = str | Mapping[str, str]
+_Row = tuple[str, str, _Kind, str]
 """A field's name, its label, its kind or its choices, and its tip."""
 _PAGES: dict[str, list[_Row]] = {
     "Text": [
@@ -58,7 +53,7 @@ _PAGES: dict[str, list[_Row]] = {
         ("numbers", "With &numbers", _LINE, "That line with the scene's values: {{norm}}^2"),
     ],
     "Picture": [
-        ("layout", "La&yout", LAYOUTS, "A slide that has text cannot be a picture alone"),
+        ("layout", "La&yout", lesson.LAYOUTS, "A slide that has text cannot be a picture alone"),
         ("picture", "&Picture", _PICTURES, "In the plot's place. An open tab keeps its view"),
     ],
     "Task": [
@@ -67,7 +62,7 @@ _PAGES: dict[str, list[_Row]] = {
         ("slider", "Sl&ider", {"": "None"} | {n: s.label for n, s in SLIDERS.items()}, "To drag"),
     ],
     "Question": [
-        ("kind", "&Kind", {"": "No question"} | QUESTION_KINDS, "The next slide gives the answer"),
+        ("kind", "&Kind", _KINDS, "The next slide gives the answer"),
         ("text", "&Question", _LINE, "What to ask"),
         ("printed", "On paper", _LINE, "Other words for it, where nothing can be dragged"),
         ("answer", "&Answer", _LINE, "margin; for a point, alpha > 0; for a line, own_errors == 0"),
@@ -76,12 +71,7 @@ _PAGES: dict[str, list[_Row]] = {
     "More": [
         ("notes", "N&otes", _TEXT, "For the speaker's screen"),
         ("when", "True &when", _LINE, "Otherwise the slide is dimmed: hard and solved"),
-        (
-            "assumes",
-            "Section assu&mes",
-            _LINE,
-            "Beside a title: what all the section's values need",
-        ),
+        ("assumes", "Section assu&mes", _LINE, "Beside a title: what the section's values need"),
         ("reset", "Restore", _TICK, "Undo the edits made in this section so far"),
     ],
 }
@@ -104,7 +94,6 @@ _LISTS: dict[str, list[_Row]] = {
     ],
 }
 """The fields in each row of a list. A row whose first field is empty is left out."""
-_WITH_ANSWER = ("number", "point", "line")
 
 Field = QLineEdit | QPlainTextEdit | QComboBox | QCheckBox
 
@@ -125,7 +114,7 @@ class Fields(QTabWidget):
             page = QWidget()
             form = self._forms[title] = QFormLayout(page)
             for name, label, kind, tip in rows:
-                form.addRow(label, self._add((name, label, kind, tip), given.get(name, "")))
+                form.addRow(label, self._add(name, label, kind, tip, given.get(name, "")))
             self.addTab(page, title)
         self._add_list("Question", "Choice", question.choices if question else ())
         self._add_list("Question", "Mistake", question.mistakes if question else ())
@@ -134,8 +123,7 @@ class Fields(QTabWidget):
         self.edited.connect(self._show_what_is_needed)
         self._show_what_is_needed()
 
-    def _add(self, row: _Row, value: str | bool) -> Field:
-        name, label, kind, tip = row
+    def _add(self, name: str, label: str, kind: _Kind, tip: str, value: str | bool) -> Field:
         field: Field
         if not isinstance(kind, str):
             field = QComboBox()
@@ -155,13 +143,15 @@ class Fields(QTabWidget):
         return field
 
     def _add_list(self, page: str, name: str, items: Sequence[object]) -> None:
-        self._rows[name] = [QHBoxLayout() for _ in range(max(MAX_CHOICES, len(items)))]
+        self._rows[name] = [QHBoxLayout() for _ in range(max(lesson.MAX_CHOICES, len(items)))]
         for place, row in enumerate(self._rows[name]):
             for part, label, kind, tip in _LISTS[name]:
                 value = getattr(items[place], part) if place < len(items) else ""
                 value = "yes" if (part, value) == ("right", "True") else value
-                field = (f"{name} {part} {place}", f"{label} {place + 1}", kind, tip)
-                row.addWidget(self._add(field, value))
+                field = self._add(
+                    f"{name} {part} {place}", f"{label} {place + 1}", kind, tip, value
+                )
+                row.addWidget(field)
             self._forms[page].addRow(f"{name} {place + 1}", row)
 
     def _insert_buttons(self) -> QHBoxLayout:
@@ -187,9 +177,9 @@ class Fields(QTabWidget):
 
     def _show_what_is_needed(self) -> None:
         form, kind = self._forms["Question"], self.entries()["kind"]
-        form.setRowVisible(self._fields["answer"], kind in _WITH_ANSWER)
+        form.setRowVisible(self._fields["answer"], kind in lesson.KINDS_WITH_ANSWER)
         form.setRowVisible(self._fields["hint"], kind != "open")
-        for name, kinds in (("Choice", ("choice",)), ("Mistake", _WITH_ANSWER)):
+        for name, kinds in (("Choice", ("choice",)), ("Mistake", lesson.KINDS_WITH_ANSWER)):
             for row in self._rows[name]:
                 form.setRowVisible(row, kind in kinds)
 
@@ -236,7 +226,7 @@ class Fields(QTabWidget):
                 AnswerChoice(offer, {"yes": "True", "no": ""}.get(right.lower(), right), why)
                 for offer, right, why in self._list(entries, "Choice")
             )
-        elif kind in _WITH_ANSWER:
+        elif kind in lesson.KINDS_WITH_ANSWER:
             own["answer"] = entries["answer"]
             own["mistakes"] = tuple(Mistake(*row) for row in self._list(entries, "Mistake"))
         return Question(kind, text, **own)

@@ -20,6 +20,7 @@ from marginlab.solver.lessons.lessonfile import EXTENSION, load_lesson, save_les
 from marginlab.solver.scene.scene import Scene
 
 from .bookmarks import Bookmarks
+from .editor import SlideEditor
 from .player import Player
 
 BUILT_IN = {
@@ -47,7 +48,7 @@ class Draft:
     path: Path | None
     stamp: str
     scenes: Mapping[int, Scene]
-    """The changed scenes that are not in their slides yet."""
+    """The changed scenes that are not in their slides yet, by the slide's index."""
     entries: Mapping[str, str] = field(default_factory=dict)
     """The text in each of the editor's fields, while they do not make a valid slide."""
 
@@ -59,20 +60,14 @@ class Library(QObject):
     def __init__(self, workspace: Workspace, commands: Commands, player: Player) -> None:
         super().__init__(workspace)
         self.window, self.document, self.player = workspace.window, workspace.document, player
-        self._typed: Lesson | None = None
-        """The lesson as it would be with what the open editor holds."""
-        self._invalid: tuple[int, Mapping[str, str]] | None = None
-        """The edited slide's index and the editor's entries, while those are not valid."""
+        self._editor: SlideEditor | None = None
+        """The open editor, once something has been typed in it."""
         self._stamp = ""
         self._given_up = False
         for name, title in BUILT_IN.items():
             path = shipped("resources/lessons") / f"{name}{EXTENSION}"
-            commands.add(
-                f"lesson.{name}",
-                title,
-                partial(self.open, path, writable=False),
-                scene=partial(_cover_scene, path),
-            )
+            play = partial(self.open, path, writable=False)
+            commands.add(f"lesson.{name}", title, play, scene=partial(_cover_scene, path))
         self._bookmarks = Bookmarks(commands, player, BUILT_IN)
         player.leave_requested.connect(lambda: self.after_saving(player.leave))
 
@@ -103,20 +98,23 @@ class Library(QObject):
 
     # Crashes
 
-    def set_typed(
-        self, lesson: Lesson | None, invalid: tuple[int, Mapping[str, str]] | None = None
-    ) -> None:
-        self._typed, self._invalid = lesson, invalid
+    def follow_editor(self, editor: SlideEditor | None) -> None:
+        """Have what is typed in this editor kept for recovery."""
+        self._editor = editor
         self.player.changed.emit()
 
     def draft(self) -> Draft | None:
         player, changed = self.player, self.player.changed_scenes()
-        if not (lesson := self._typed or (player.lesson if player.unsaved or changed else None)):
+        lesson, index, entries = player.lesson, player.index, {}
+        if self._editor:
+            try:
+                lesson = self._editor.written()
+            except InputError:
+                lesson, index = self._editor.last_valid, self._editor.index
+                entries = self._editor.fields.entries()
+        if not (lesson and (self._editor or player.unsaved or changed)):
             return None
-        scenes = {
-            n: changed[slide].scene for n, slide in enumerate(lesson.slides) if slide in changed
-        }
-        index, entries = self._invalid or (player.index, {})
+        scenes = {n: changed[each].scene for n, each in enumerate(lesson.slides) if each in changed}
         return Draft(lesson, index, player.path, self._stamp, scenes, entries)
 
     def resume(self, draft: Draft) -> None:
@@ -125,7 +123,7 @@ class Library(QObject):
         shown = min(draft.index, len(draft.lesson.slides) - 1)
         for index in sorted({*draft.scenes, shown}, key=lambda index: index == shown):
             self.player.go(index)
-            self.document.edit("Recover", partial(_or_else, draft.scenes.get(index)))
+            self.document.edit("Recover", lambda now: draft.scenes.get(self.player.index, now))
         if draft.entries:
             self.entries_recovered.emit(draft.entries)
 
@@ -139,18 +137,15 @@ class Library(QObject):
 
     def save(self, elsewhere: bool = False) -> None:
         """Save the lesson with the current slide as it looks. Ask about other changed scenes."""
-        write = self._ask_where if elsewhere else self._save
+        write = partial(self._save, elsewhere=elsewhere)
         changed = self.player.changed_scenes()
         shown = [slide for slide, edit in changed.items() if edit is self.document.history.now]
         if unseen := [slide for slide in changed if slide not in shown]:
             text = f"{_CHANGED.format(self._sections_of(unseen))} Save them in the lesson too?"
-            answers = {
-                "&Save": partial(write, changed, None),
-                "&Leave It Out": partial(write, shown, None),
-            }
+            answers = {"&Save": partial(write, changed), "&Leave It Out": partial(write, shown)}
             ask(self.window, "Changed Scenes", text, answers)
         else:
-            write(shown, None)
+            write(shown)
 
     def after_saving(self, then: Callable[[], object]) -> None:
         """Call `then` once the lesson has no changes, or the user has given them up."""
@@ -181,18 +176,15 @@ class Library(QObject):
         numbers = {lesson.number_at(lesson.slides.index(slide)) for slide in slides}
         return ", ".join(map(str, sorted(numbers)))
 
-    def _save(self, slides: Collection[Slide], then: Then) -> None:
-        elsewhere = partial(self._ask_where, slides, then)
-        if path := self.player.path:
-            write = partial(self._write, slides, then, path)
-            unless_changed(self.window, path, self._stamp, write, elsewhere)
+    def _save(self, slides: Collection[Slide], then: Then = None, elsewhere: bool = False) -> None:
+        path, write = self.player.path, partial(self._write, slides, then)
+        name = path or file_name(self.player.place[0].title, EXTENSION)
+        endings = (EXTENSION, name.suffix)
+        ask_where = partial(ask_to_write, self.window, "Save Lesson", name, endings, write)
+        if path and not elsewhere:
+            unless_changed(self.window, path, self._stamp, partial(write, path), ask_where)
         else:
-            elsewhere()
-
-    def _ask_where(self, slides: Collection[Slide], then: Then) -> None:
-        suggestion = self.player.path or file_name(self.player.place[0].title, EXTENSION)
-        write = partial(self._write, slides, then)
-        ask_to_write(self.window, "Save Lesson", suggestion, (EXTENSION, suggestion.suffix), write)
+            ask_where()
 
     def _write(self, slides: Collection[Slide], then: Then, path: Path) -> None:
         """Write the lesson, with the changed scenes of these slides."""
@@ -208,7 +200,7 @@ class Library(QObject):
             return
         recent.remember(path)
         player.forget_changes(*kept)
-        player.revise(lesson, dict(zip(old, lesson.slides, strict=True)))
+        player.revise(lesson, old)
         player.path, player.saved, self._stamp = path, lesson, file_stamp(path)
         player.show_again()
         document.changed.emit()  # it may no longer be unsaved
@@ -217,12 +209,8 @@ class Library(QObject):
             then()
 
 
-def _or_else(scene: Scene | None, other: Scene) -> Scene:
-    return scene or other
-
-
 def _cover_scene(path: Path) -> Scene:
-    """The scene that most slides are about, of the lesson's usual kind and with enough points."""
+    """The scene for a lesson's gallery card: the commonest with its usual kind of kernel."""
     scenes = [slide.scene for slide in load_lesson(path).slides]
     uses = Counter(id(scene.data) for scene in scenes)
     pictures = [scene for scene in scenes if 4 < len(scene.data) <= 120] or scenes

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication
 from marginlab.gui.jobs.background import Task
 from marginlab.gui.state.document import Document
 from marginlab.solver.lessons.lesson import BINDING, Slide
-from marginlab.solver.lessons.quantities import Facts
+from marginlab.solver.lessons.quantities import SolvedScene
 from marginlab.solver.lessons.slide_text import PARTS, SlideText, pending_text, section_texts
 
 _MOST_HERE = 500  # points; past this, the work between two checkpoints can outlast a frame
@@ -67,8 +67,8 @@ class Narration(QObject):
         if solving.busy:
             self._task.cancel()
         else:
-            facts = Facts(document.scene, solving.solutions, selection)
-            job = partial(section_texts, self.slides, facts, document.fractions, self.shown)
+            solved = SolvedScene(document.scene, solving.solutions, selection)
+            job = partial(section_texts, self.slides, solved, document.fractions, self.shown)
             self._task.start(job, try_here=len(document.scene.data) <= _MOST_HERE)
         if solving.busy or self._task.busy:
             self.texts = [self._meanwhile(place) for place in range(len(self.slides))]

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QPoint, QSize, Qt
-from PySide6.QtGui import QDropEvent, QIcon, QPixmap, QShowEvent
+from PySide6.QtCore import QPoint, QSignalBlocker, QSize, Qt
+from PySide6.QtGui import QDropEvent, QIcon, QImage, QPixmap
 from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
 
 from marginlab.gui.jobs.background import Task
@@ -62,9 +62,6 @@ class Outline(QTreeWidget):
     def _open(self) -> None:
         self.show()
         self.raise_()
-
-    def showEvent(self, event: QShowEvent) -> None:
-        super().showEvent(event)
         self._refresh()
 
     def _refresh(self) -> None:
@@ -73,12 +70,11 @@ class Outline(QTreeWidget):
         if not (lesson and self.isVisible()):
             self.hide()
             return
-        self.blockSignals(True)
-        if lesson is not self._lesson:
-            self._list(lesson)
-        if not (current := self.currentItem()) or current.data(0, _INDEX) != self._player.index:
-            self.setCurrentItem(self._slides[min(self._player.index, len(self._slides) - 1)])
-        self.blockSignals(False)
+        with QSignalBlocker(self):
+            if lesson is not self._lesson:
+                self._list(lesson)
+            if not (item := self.currentItem()) or item.data(0, _INDEX) != self._player.index:
+                self.setCurrentItem(self._slides[min(self._player.index, len(self._slides) - 1)])
         self._draw_next()
 
     def _list(self, lesson: Lesson) -> None:
@@ -117,11 +113,9 @@ class Outline(QTreeWidget):
 
     def _drawn(self, png: bytes) -> None:
         assert self._lesson and self._drawing
-        picture = QPixmap()
-        picture.loadFromData(png)
-        self._icons[self._drawing] = QIcon(picture)
+        icon = self._icons[self._drawing] = QIcon(QPixmap.fromImage(QImage.fromData(png)))
         if self._drawing in self._lesson.slides:
-            self._slides[self._lesson.slides.index(self._drawing)].setIcon(0, QIcon(picture))
+            self._slides[self._lesson.slides.index(self._drawing)].setIcon(0, icon)
         self._draw_next()
 
     def _go(self, item: QTreeWidgetItem | None, *_: object) -> None:
@@ -129,7 +123,7 @@ class Outline(QTreeWidget):
             self._player.go(item.data(0, _INDEX))
 
     def dropEvent(self, event: QDropEvent) -> None:
-        """The lesson is changed, and the list is made again from it. So Qt must move nothing."""
+        """Qt must not move the item: the lesson is changed, and the list is made again from it."""
         event.setDropAction(Qt.DropAction.IgnoreAction)
         self.stopAutoScroll()
         self.setState(self.State.NoState)

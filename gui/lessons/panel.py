@@ -1,31 +1,21 @@
 """The lesson's part of the window: the board, and under it the controls, which never move."""
 
-from collections.abc import Mapping
-
 from PySide6.QtCore import QEvent, QObject, QRectF, QSize, Qt
 from PySide6.QtGui import QAction, QFont, QPainter, QPaintEvent, QPalette
-from PySide6.QtWidgets import (
-    QFrame,
-    QHBoxLayout,
-    QMenu,
-    QScrollArea,
-    QToolButton,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QToolButton, QVBoxLayout, QWidget
 
 from marginlab.gui.look.icons import icon
 from marginlab.gui.look.widgets import described
 from marginlab.gui.plot.view import PlotView
-from marginlab.gui.state.document import Document
+from marginlab.gui.state.commands import Commands
 from marginlab.solver.lessons.lesson import Lesson
-from marginlab.solver.lessons.slide_text import SlideText
 from marginlab.solver.text.markup import escaped
 
 from .board import EMS_ACROSS, EMS_DOWN, MARGINS, Board, Entry, EntryRole, Style, section_entries
+from .board_widgets import BoardSheet
 from .cover import lay_over
+from .narration import Narration
 from .reply import ReplyControls
-from .sheet import BoardSheet
 
 _ICONS = {
     "previous": "chevron-left",
@@ -34,6 +24,7 @@ _ICONS = {
     "reset": "rotate-ccw",
     "leave": "x",
 }
+"""The icon of each of the player's commands that has a button."""
 _EMS_ACROSS_WINDOW = 51  # so that the type is the same size in every layout
 _FEEDBACK_ROOM = 3.2  # ems that are kept free under a question
 _STALE_ROOM = 3.1  # ems that the next remark may need. It is left out rather than move the text.
@@ -41,24 +32,21 @@ _STALE = "A dimmed line does not hold for your changed scene. **Restore** puts t
 
 
 class LessonPanel(QWidget):
-    def __init__(
-        self, document: Document, plot: PlotView, actions: Mapping[str, QAction], sections: QMenu
-    ) -> None:
-        """`actions` has one for each name in `_ICONS`."""
+    def __init__(self, narration: Narration, plot: PlotView, commands: Commands) -> None:
         super().__init__()
-        self.document, self._plot = document, plot
+        self.document = document = narration.document
+        self._narration, self._plot, self._numbers = narration, plot, commands["player.numbers"]
         self.setAccessibleName("Lesson")
         self.setBackgroundRole(QPalette.ColorRole.Base)
         self.setAutoFillBackground(True)
         self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
         self.setCursor(Qt.CursorShape.ArrowCursor)
         self._lesson: Lesson | None = None
-        self._index, self._texts, self._numbers = 0, [SlideText()], False
-        self._layout, self._tightness = "beside", 0
+        self._index, self._layout, self._tightness = 0, "beside", 0
         self._laid_out: object = None
         self.sheet, self.reply = BoardSheet(plot), ReplyControls(document)
         self.sheet.chosen.connect(self.reply.choose)
-        self.reply.replied.connect(self._lay_out)
+        self.reply.replied.connect(self.lay_out)
         self.scroller = QScrollArea()
         self.scroller.setFrameShape(QFrame.Shape.NoFrame)
         self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -67,15 +55,12 @@ class LessonPanel(QWidget):
         self.scroller.setWidget(self.sheet)
         self.scroller.verticalScrollBar().valueChanged.connect(lambda: self.sheet.update())
 
-        self.buttons = {name: _button(actions[name], picture) for name, picture in _ICONS.items()}
+        self.buttons = {n: _button(commands[f"player.{n}"], it) for n, it in _ICONS.items()}
         self.buttons["reset"].setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        actions["reset"].setIconText("Restore")
+        commands["player.reset"].setIconText("Restore")
         self.counter = QToolButton(autoRaise=True)
         described(self.counter, "Go to section", "Go to another section")
         self.counter.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.counter.clicked.connect(
-            lambda: sections.popup(self.counter.mapToGlobal(self.counter.rect().topLeft()))
-        )
         foot, column = QHBoxLayout(), QVBoxLayout(self)
         for button in self.buttons.values():
             foot.addWidget(button)
@@ -89,11 +74,11 @@ class LessonPanel(QWidget):
         column.addWidget(self.reply)
         column.addLayout(foot)
         self.home = QWidget()
-        """What holds it while it is beside the picture."""
+        """The dock's widget, which holds the panel while it is beside the picture."""
         self._in_home = QVBoxLayout(self.home)
         self._in_home.setContentsMargins(0, 0, 0, 0)
         self._in_home.addWidget(self)
-        document.appearance.changed.connect(self._lay_out)
+        document.appearance.changed.connect(self.lay_out)
         for watched in (plot, self.scroller):
             watched.installEventFilter(self)
 
@@ -104,7 +89,7 @@ class LessonPanel(QWidget):
 
     @property
     def type_size(self) -> int:
-        """In pixels."""
+        """The size of the lesson's type, in pixels."""
         window, beside = self.window(), self._layout == "beside"
         across = self.width() / EMS_ACROSS if beside else window.width() / _EMS_ACROSS_WINDOW
         return max(12, int(min(across, window.height() / EMS_DOWN)))
@@ -122,7 +107,7 @@ class LessonPanel(QWidget):
             self._follow_plot()
 
     def show_place(self, lesson: Lesson, index: int) -> None:
-        """`show_texts` must follow."""
+        """Show a slide's controls. Its text follows, when the narration has it."""
         self._lesson, self._index = lesson, index
         self._laid_out, self._tightness = None, 0
         self.counter.setText(f"Slide {lesson.place_of(index)}")
@@ -132,27 +117,14 @@ class LessonPanel(QWidget):
         self._follow_plot()
         self.update()
 
-    def show_texts(self, texts: list[SlideText], numbers: bool) -> None:
-        self._texts, self._numbers = texts, numbers
-        self._lay_out()
-
-    def _remarks(self) -> list[Entry]:
-        """What follows the lesson's own text."""
-        remarks = []
-        if feedback := self.reply.feedback(self._texts[-1]):
-            role = EntryRole.RIGHT if feedback.right else EntryRole.WRONG
-            lead = "**✓ Right.**" if feedback.right else "**✗ Not yet.**"
-            remarks.append(Entry(role, f"{lead} {feedback.reason}"))
-        if self.reply.own_words:
-            remarks.append(Entry(EntryRole.ASIDE, f"You wrote: “{escaped(self.reply.own_words)}”"))
-        return remarks
-
-    def _lay_out(self) -> None:
-        if not (self._lesson and self._texts):
+    def lay_out(self) -> None:
+        """Show the narration's text, and under it any feedback."""
+        if not (self._lesson and (texts := self._narration.texts)):
             return
         style = Style(self.document.appearance.theme, self.type_size, self._lesson)
-        entries = section_entries(self._lesson.title_at(self._index), self._texts, self._numbers)
-        remarks, area, size = self._remarks(), self.scroller.size(), style.size
+        title = self._lesson.title_at(self._index)
+        entries = section_entries(title, texts, self._numbers.isChecked())
+        remarks, area, size = [*self.reply.remarks(texts[-1])], self.scroller.size(), style.size
         if (state := (entries, remarks, style, area)) == self._laid_out:
             return
         bar = self.scroller.verticalScrollBar()
@@ -160,7 +132,7 @@ class LessonPanel(QWidget):
         self._laid_out = state
         stale = any(entry.dimmed for entry in entries) and not self.document.solving.busy
         self._size_controls(round(size), stale)
-        spare = _FEEDBACK_ROOM * size if self._texts[-1].question else 0
+        spare = _FEEDBACK_ROOM * size if texts[-1].question else 0
         box = QRectF(0, 0, area.width(), area.height() - spare) - MARGINS * size
         board = Board(entries, style, box, self._tightness)
         self._tightness, least = board.tightness, board.bottom + spare
@@ -180,11 +152,9 @@ class LessonPanel(QWidget):
         for button in self.buttons.values():
             button.setIconSize(QSize(size, size) * 0.85)
         theme = self.document.appearance.theme
-        lit = (
-            f"QToolButton {{ background: {theme.tint(theme.accent, 0.3).name()} }}" if stale else ""
-        )
-        if lit != self.buttons["reset"].styleSheet():
-            self.buttons["reset"].setStyleSheet(lit)
+        lit = f"QToolButton {{ background: {theme.tint(theme.accent, 0.3).name()} }}"
+        if (wanted := lit if stale else "") != self.buttons["reset"].styleSheet():
+            self.buttons["reset"].setStyleSheet(wanted)
 
     def _follow_plot(self) -> None:
         if self._layout != "beside":
@@ -195,12 +165,11 @@ class LessonPanel(QWidget):
             self.setGeometry(box)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Resize:
-            if watched is self._plot:
-                self._follow_plot()
-            else:
-                self._tightness = 0
-                self._lay_out()
+        if event.type() == QEvent.Type.Resize and watched is self._plot:
+            self._follow_plot()
+        elif event.type() == QEvent.Type.Resize:
+            self._tightness = 0
+            self.lay_out()
         return False
 
     def paintEvent(self, event: QPaintEvent) -> None:

@@ -1,10 +1,10 @@
-"""Plays a lesson's slides. A lesson borrows the window and gives the work back after."""
+"""Plays a lesson's slides. The user's own work and layout are put aside until the lesson ends."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, QPoint, QTimer, Signal
 
 from marginlab.gui.desktop.places import settings
 from marginlab.gui.jobs.background import Worker
@@ -63,6 +63,9 @@ class Player(QObject):
         self.worker = Worker(self)
         """It draws the pictures of other slides, for the speaker and the outline."""
         self._add_commands(commands)
+        self.panel = LessonPanel(self.narration, plot, commands)
+        counter = self.panel.counter
+        counter.clicked.connect(lambda: self._sections.popup(counter.mapToGlobal(QPoint())))
         self.dock = workspace.add_dock("lesson", "Lesson", self.panel.home)
         self.dock.hide()
         self._preparing = QTimer(self, singleShot=True, interval=1200)
@@ -72,48 +75,33 @@ class Player(QObject):
         self.document.changed.connect(self._follow_undo)
         workspace.closed.connect(self._give_back_layout)
         workspace.closed.connect(self.worker.close)
-        erase = commands["ink.erase"]
-        erase.triggered.connect(self.panel.sheet.erase)
-        for signal in (self.panel.sheet.inked, self.changed):
-            signal.connect(
-                lambda: erase.setEnabled(erase.isEnabled() or bool(self.panel.sheet.strokes))
-            )
+        erase, sheet = commands["ink.erase"], self.panel.sheet
+        erase.triggered.connect(sheet.erase)
+        for signal in (sheet.inked, self.changed):
+            signal.connect(lambda: erase.setEnabled(erase.isEnabled() or bool(sheet.strokes)))
         self._refresh()
 
     def _add_commands(self, commands: Commands) -> None:
         add, advance, skip = commands.add, self.advance, self._skip
         # These stay enabled at both ends, or the key would reach the table or the C slider.
-        on = add("player.next", "&Next Slide", partial(advance, 1), "PgDown", tip="Next")
-        back = add("player.previous", "&Previous Slide", partial(advance, -1), "PgUp", tip="Back")
+        add("player.next", "&Next Slide", partial(advance, 1), "PgDown", tip="Next")
+        add("player.previous", "&Previous Slide", partial(advance, -1), "PgUp", tip="Back")
         add("player.next_section", "Ne&xt Section", partial(skip, 1), "Shift+PgDown")
         add("player.previous_section", "Previous Section", partial(skip, -1), "Shift+PgUp")
         self._sections = commands.add_list("player.sections", "&Go to Section")
-        reveal = add("player.reveal", "Reveal Answe&r", partial(advance, 1), "A")
+        self._reveal = add("player.reveal", "Reveal Answe&r", partial(advance, 1), "A")
         tip = "Put the scene's own numbers into each line of algebra"
-        self.numbers = add(
-            "player.numbers", "With N&umbers", self._show_texts, "W", tip=tip, checkable=True
-        )
+        add("player.numbers", "With N&umbers", self._show_texts, "W", tip=tip, checkable=True)
         tip = "Put back the scene that the slide was written for"
-        reset = add("player.reset", "Restore the Scene", self._reset, "Ctrl+Shift+R", tip=tip)
+        add("player.reset", "Restore the Scene", self._reset, "Ctrl+Shift+R", tip=tip)
         tip = "Leave the lesson, and return to your own work"
-        leave = add("player.leave", "&Leave Lesson", self.leave_requested.emit, tip=tip)
-        self._controls, self._reveal = commands.matching("player.*"), reveal
-        self.moving = add(
-            "playing.motion",
-            "Smoot&h Motion",
-            lambda on: settings().setValue(_MOTION, on),
-            tip="Points and views glide from one slide to the next",
-            checkable=True,
+        add("player.leave", "&Leave Lesson", self.leave_requested.emit, tip=tip)
+        self._controls = commands.matching("player.*")
+        tip = "Points and views glide from one slide to the next"
+        self._moving = add(
+            "playing.motion", "Smoot&h Motion", _keep_motion, tip=tip, checkable=True
         )
-        self.moving.setChecked(bool(settings().value(_MOTION, True, bool)))
-        actions = {
-            "previous": back,
-            "next": on,
-            "numbers": self.numbers,
-            "reset": reset,
-            "leave": leave,
-        }
-        self.panel = LessonPanel(self.document, self._plot, actions, self._sections)
+        self._moving.setChecked(bool(settings().value(_MOTION, True, bool)))
 
     @property
     def unsaved(self) -> bool:
@@ -136,13 +124,9 @@ class Player(QObject):
     # What the user has made within the lesson
 
     def changed_scenes(self) -> dict[Slide, history.Step]:
-        """The slides of the user's own lesson whose scene was edited, each with its last edit.
-
-        The one that was edited last comes last.
-        """
-        edits = self.document.history.latest() if self.writing else ()
+        """The last edit of each changed slide of the user's own lesson, the newest last."""
         changed: dict[Slide, history.Step] = {}
-        for edit in edits:
+        for edit in self.document.history.latest() if self.writing else ():
             if edit.unsaved and (slide := self.slide_of(edit.origin)):
                 changed.pop(slide, None)
                 changed[slide] = edit
@@ -192,9 +176,9 @@ class Player(QObject):
         if first:  # the shelved scene must not be reached by Undo as well
             self.document.forget_history()
 
-    def revise(self, lesson: Lesson, successors: Mapping[Slide, Slide] | None = None) -> None:
-        """Replace the lesson. `successors` maps each rewritten slide to its new version."""
-        self.lesson, new = lesson, successors or {}
+    def revise(self, lesson: Lesson, formerly: Sequence[Slide] = ()) -> None:
+        """Replace the lesson. If slides were rewritten, `formerly` has what each one was."""
+        self.lesson, new = lesson, dict(zip(formerly, lesson.slides, strict=False))
         self.index = min(self.index, len(lesson.slides) - 1)
         self._visited = {origin: new.get(slide, slide) for origin, slide in self._visited.items()}
         self._sections.clear()
@@ -240,11 +224,8 @@ class Player(QObject):
         self._visited[self._origin] = slide
         document.select(selection)
         self._show(index, arrange=not following or _layout_of(slide) != _layout_of(last))
-        if (
-            following
-            and self.moving.isChecked()
-            and slide.shown_layout == last.shown_layout != "text"
-        ):
+        same_layout = slide.shown_layout == last.shown_layout != "text"
+        if following and same_layout and self._moving.isChecked():
             if not (slide.picture or last.picture):
                 self.motion.start(before)
             elif slide.picture and not last.picture:
@@ -313,7 +294,7 @@ class Player(QObject):
         self.show_again()
 
     def _show_texts(self, *_: object) -> None:
-        self.panel.show_texts(self.narration.texts, self.numbers.isChecked())
+        self.panel.lay_out()
         self.cover.set_type_size(self.panel.type_size)
 
     def _typeset_next(self) -> None:
@@ -323,6 +304,7 @@ class Player(QObject):
         faults_in(texts, Style(self.document.appearance.theme, 20))
 
     def _follow_undo(self) -> None:
+        """If Undo or Redo has brought another slide's scene back, show that slide's text."""
         if (origin := self.document.origin) is not self._origin and self.narration.slides:
             self._origin = origin
             slides, slide = self.place[0].slides, self._visited.get(origin)
@@ -344,6 +326,10 @@ class Player(QObject):
             action.setEnabled(self.lesson is not None)
         self._reveal.setEnabled(bool(self.lesson and self.slide.question))
         self.changed.emit()
+
+
+def _keep_motion(on: bool) -> None:
+    settings().setValue(_MOTION, on)
 
 
 def _layout_of(slide: Slide) -> object:

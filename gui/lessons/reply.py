@@ -1,15 +1,20 @@
 """The controls under a slide: where a student replies, and the slider of a thing to try."""
 
-from PySide6.QtCore import Qt, Signal
+from collections.abc import Iterator
+
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
 from marginlab.gui.look.widgets import LineEdit, Slider, described, plain_label
 from marginlab.gui.state.document import Document
 from marginlab.solver.basics.numbers import show
-from marginlab.solver.lessons.feedback import Feedback, feedback_on
+from marginlab.solver.lessons.feedback import feedback_on
 from marginlab.solver.lessons.lesson import Slide
 from marginlab.solver.lessons.slide_text import SlideText
 from marginlab.solver.lessons.sliders import SLIDERS
+from marginlab.solver.text.markup import escaped
+
+from .board import Entry, EntryRole
 
 _PROMPTS = {"number": "Your answer", "open": "In your own words"}
 
@@ -24,7 +29,7 @@ class ReplyControls(QWidget):
         self.document = document
         self.kind, self._slider = "", ""
         self._reply: str | int | None = None
-        self.own_words = ""
+        self._own_words = ""
         """What the student wrote for an open question, to set beside its answer."""
         self.field, self.check = LineEdit(maxLength=300), QPushButton()
         described(self.field, "Your answer", "Type it, and press Enter")
@@ -46,7 +51,7 @@ class ReplyControls(QWidget):
 
     def pose(self, slide: Slide, answers: bool) -> None:
         """Show the slide's controls. With `answers`, it answers the slide before it."""
-        self.own_words = self.field.text().strip() if answers and self.kind == "open" else ""
+        self._own_words = self.field.text().strip() if answers and self.kind == "open" else ""
         self.kind = slide.question.kind if slide.question else ""
         self._reply, self._slider = None, slide.slider
         self.field.clear()
@@ -59,13 +64,17 @@ class ReplyControls(QWidget):
         self.setVisible(bool(slide.slider) or not self.check.isHidden())
         self._show_slider()
 
-    def feedback(self, text: SlideText) -> Feedback | None:
-        """On the student's reply. A point or a line is not judged while its question is dimmed."""
-        question, in_scene = text.question, self.kind in ("point", "line")
-        if not question or (in_scene and "question" in text.stale):
-            return None
+    def remarks(self, text: SlideText) -> Iterator[Entry]:
+        """Feedback on the reply. A point or a line is not judged while its question is dimmed."""
         replied = self._reply is not None or self.kind == "point"
-        return feedback_on(question, self._reply) if replied else None
+        dimmed = self.kind in ("point", "line") and "question" in text.stale
+        question = text.question if replied and not dimmed else None
+        if question and (feedback := feedback_on(question, self._reply)):
+            role = EntryRole.RIGHT if feedback.right else EntryRole.WRONG
+            lead = "**✓ Right.**" if feedback.right else "**✗ Not yet.**"
+            yield Entry(role, f"{lead} {feedback.reason}")
+        if self._own_words:
+            yield Entry(EntryRole.ASIDE, f"You wrote: “{escaped(self._own_words)}”")
 
     def choose(self, place: int) -> None:
         self._reply = place
@@ -83,18 +92,14 @@ class ReplyControls(QWidget):
     def _show_slider(self) -> None:
         if slider := SLIDERS.get(self._slider):
             scene = self.document.scene
-            self.slider.blockSignals(True)
-            self.slider.setMaximum(len(slider.stops) - 1)
-            self.slider.blockSignals(False)
+            with QSignalBlocker(self.slider):
+                self.slider.setMaximum(len(slider.stops) - 1)
             self.slider.show_value(slider.nearest(scene))
             self.value.setText(f"{slider.label} = {show(slider.read(scene))}")
             widest = self.value.fontMetrics().horizontalAdvance(f"{slider.label} = 0.0155")
             self.value.setMinimumWidth(widest)
 
     def _slide(self, stop: int) -> None:
-        slider = SLIDERS[self._slider]
-        self.document.edit(
-            f"Set {slider.label}",
-            lambda scene: slider.write(scene, slider.stops[stop]),
-            self.slider.gesture,
-        )
+        slider, gesture = SLIDERS[self._slider], self.slider.gesture
+        value = slider.stops[stop]
+        self.document.edit(f"Set {slider.label}", lambda scene: slider.write(scene, value), gesture)

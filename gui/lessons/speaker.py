@@ -3,20 +3,21 @@
 from functools import partial
 
 from PySide6.QtCore import QElapsedTimer, QLocale, Qt, QTime, QTimer
-from PySide6.QtGui import QCloseEvent, QGuiApplication, QPixmap
+from PySide6.QtGui import QCloseEvent, QGuiApplication, QImage, QPixmap
 from PySide6.QtWidgets import QGridLayout, QLabel, QSizePolicy, QWidget
 
 from marginlab.gui.jobs.background import Task
 from marginlab.gui.look.widgets import plain_label
 from marginlab.gui.state.commands import Commands
 from marginlab.solver.lessons.lesson import Slide
-from marginlab.solver.lessons.slide_text import SlideText, facts_of, section_texts
+from marginlab.solver.lessons.quantities import SolvedScene
+from marginlab.solver.lessons.slide_text import SlideText, section_texts
 from marginlab.solver.scene.scene import Scene
 
 from .board import Entry, EntryRole, section_entries
+from .board_widgets import Preview
 from .outline import Thumbnail
 from .player import Player
-from .preview import Preview
 
 
 class Speaker(QWidget):
@@ -41,7 +42,7 @@ class Speaker(QWidget):
         self.addActions(commands.matching("player.*"))  # the clicker works in either window
         tip = "A clock, the notes and the next slide, in a window for the second screen"
         self.action = commands.add(
-            "playing.speaker", "Speaker's N&otes", self._set, tip=tip, checkable=True
+            "playing.speaker", "Speaker's N&otes", self._switch, tip=tip, checkable=True
         )
         self._elapsed, self._ticks = QElapsedTimer(), QTimer(self, interval=1000)
         self._ticks.timeout.connect(self._show_time)
@@ -53,7 +54,7 @@ class Speaker(QWidget):
         player.workspace.closed.connect(self.close)
         self._refresh()
 
-    def _set(self, on: bool) -> None:
+    def _switch(self, on: bool) -> None:
         shown_on = self.player.workspace.window.screen()
         others = [screen for screen in QGuiApplication.screens() if screen is not shown_on]
         if on and others:
@@ -100,13 +101,11 @@ class Speaker(QWidget):
         self.coming.show_entries(section_entries(title, texts[-1:]), lesson)
 
     def _show_picture(self, png: bytes) -> None:
-        picture = QPixmap()
-        picture.loadFromData(png)
-        self.picture.setPixmap(picture)
+        self.picture.setPixmap(QPixmap.fromImage(QImage.fromData(png)))
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.action.setChecked(False)
 
 
 def _texts_for(slides: tuple[Slide, ...], scene: Scene, selection: tuple[int, ...]) -> object:
-    return section_texts(slides, facts_of(scene, selection))
+    return section_texts(slides, SolvedScene.of(scene, selection))

@@ -79,6 +79,18 @@ def typed(value: object, kind: type, name: str) -> Any:
     return value.encode(errors="replace").decode() if isinstance(value, str) else value
 
 
+def known_keys(
+    data: dict[str, Any], subject: str, required: tuple[str, ...], optional: tuple[str, ...] = ()
+) -> dict[str, Any]:
+    """The object without its nulls. An unknown key is refused, or the next save would lose it."""
+    known = required + optional
+    if unknown := [quoted(key) for key in data if key not in known]:
+        raise InputError(f"{subject} has {unknown[0]}, which is not one of {', '.join(known)}.")
+    if missing := [key for key in required if data.get(key) is None]:
+        raise InputError(f"{subject} has no “{missing[0]}”.")
+    return {key: value for key, value in data.items() if value is not None}
+
+
 def list_of(value: object, kind: type, name: str) -> list[Any]:
     return [typed(item, kind, f"{name}[{i}]") for i, item in enumerate(typed(value, list, name))]
 

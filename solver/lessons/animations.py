@@ -1,4 +1,4 @@
-"""The stills of an animation. Each one is solved, so none shows a boundary that is made up."""
+"""The frames of an exported animation. Each is solved, so none shows a made-up boundary."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -13,17 +13,9 @@ from marginlab.solver.scene.parts import ANSWER
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scene.subproblem import Name, Solutions
 from marginlab.solver.solution import Solution
+from marginlab.solver.study import needs
 from marginlab.solver.study.cloud import Cloud, cloud
 from marginlab.solver.study.lift import HEIGHTS, LIFT_NEEDS, Lift, lift, raised_by
-from marginlab.solver.study.needs import (
-    ANY_KIND,
-    C_SVC,
-    CLASSES,
-    PLANE_OR_SPACE,
-    WITH_C,
-    Need,
-    require,
-)
 from marginlab.solver.study.trace import MeasuredStep, trace
 
 ANIMATIONS = {
@@ -37,19 +29,21 @@ MAX_SIDE = 1920
 MAX_BYTES = 20_000_000
 DEFAULT_SIZE = (960, 600)
 
-_NEEDS: dict[str, tuple[Need, ...]] = {
-    "C": (WITH_C,),
-    "gamma": (ANY_KIND,),
-    "solver": (C_SVC,),
-    "lift": (CLASSES, PLANE_OR_SPACE),
+_NEEDS: dict[str, list[needs.Need]] = {
+    "C": [needs.WITH_C],
+    "gamma": [needs.ANY_KIND],
+    "solver": [needs.C_SVC],
+    "lift": [needs.CLASSES, needs.PLANE_OR_SPACE],
 }
 _REACH = {"C": 2.0, "gamma": 1.5}  # powers of ten, to each side of the scene's own value
 _PER_DECADE = 10
-_RISING, _TURNING = 28, 12
+_RISING, _TURNING = 28, 12  # frames of the lift
 
 
 @dataclass(frozen=True, eq=False)
 class Still:
+    """One frame, and how long it stays."""
+
     title: str
     scene: Scene
     solutions: Mapping[Name, Solution] = field(default_factory=dict)
@@ -60,11 +54,11 @@ class Still:
 
 
 def check_animation(scene: Scene, what: str, size: tuple[int, int]) -> None:
-    """What can be refused without any work."""
+    """Raises the reason why the animation cannot be made, if that is known without solving."""
     if max(size) > MAX_SIDE:
         raise InputError(f"An animation has up to {MAX_SIDE:,} pixels a side.")
-    require(scene, "This animation", *_NEEDS[what])
-    if CLASSES.met(scene) and len(np.unique(scene.training.y)) < 2:
+    needs.require(scene, "This animation", *_NEEDS[what])
+    if needs.CLASSES.met(scene) and len(np.unique(scene.training.y)) < 2:
         raise InputError("An animation needs points of both classes.")
     if what == "gamma" and "gamma" not in scene.model.kernel.family.parameters:
         raise InputError("This kernel has no γ to sweep. Choose one that has, such as RBF.")
@@ -117,7 +111,7 @@ def _steps(scene: Scene) -> Iterator[Still]:
 def _lift(scene: Scene) -> Iterator[Still]:
     title, flat = "", len(scene.data.features) == 2
     if flat:
-        require(scene, "The lift", *LIFT_NEEDS)
+        needs.require(scene, "The lift", *LIFT_NEEDS)
     if flat and scene.model.kernel.linear:  # under which nothing would rise
         scene, title = scene.but(kernel=raised_by(next(iter(HEIGHTS)))), "Lifted onto a bowl"
     solutions = Solutions().solve(scene.problems())

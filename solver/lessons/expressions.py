@@ -1,6 +1,6 @@
 """Arithmetic on a scene's quantities, such as `2 * margin` or `count(alpha > 0)`.
 
-It is read, and worked out here from its tree. Nothing is ever run as code.
+Python's parser reads an expression, and `Evaluator` walks its tree. Nothing is ever run as code.
 """
 
 import ast
@@ -19,7 +19,7 @@ from marginlab.solver.study.shattering import shatter
 from marginlab.solver.study.trace import MeasuredStep
 
 from .number_text import TEXT_FUNCTIONS, NumberText
-from .quantities import OF_POINT, QUANTITIES, Facts, gram
+from .quantities import OF_POINT, QUANTITIES, SolvedScene, Value, required
 
 MAX_LENGTH = 300
 _ROUNDING_ERROR = 1e-9  # of the terms' size: a smaller difference counts as none
@@ -29,10 +29,8 @@ _ZERO = 1e-12  # a number this small equals 0, although it has no size to compar
 def _sum(terms: Any) -> Any:
     """The sum along the first axis. Terms that cancel up to rounding leave exactly 0."""
     terms = np.asarray(terms, float)
-    total = terms.sum(axis=0)
-    return np.where(
-        np.abs(total) <= _ROUNDING_ERROR * np.abs(terms).max(axis=0, initial=0), 0.0, total
-    )[()]
+    total, largest = terms.sum(axis=0), np.abs(terms).max(axis=0, initial=0)
+    return np.where(np.abs(total) <= _ROUNDING_ERROR * largest, 0.0, total)[()]
 
 
 def _minus(a: Any, b: Any) -> Any:
@@ -51,11 +49,6 @@ def _dot(a: Any, b: Any) -> Any:
 def _extreme(of_two: np.ufunc, first: Any, *others: Any) -> Any:
     """The minimum or maximum of several values, or of one list."""
     return reduce(of_two, others, first) if others else of_two.reduce(first)
-
-
-def _alone(function: Callable[[Any], Any]) -> Callable[[Any], Any]:
-    """The function, limited to one argument: numpy would take a second for an axis or output."""
-    return lambda value: function(value)
 
 
 _ARITHMETIC: dict[type[ast.AST], Callable[..., Any]] = {
@@ -78,48 +71,53 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "sum": _sum,
     "min": partial(_extreme, np.minimum),
     "max": partial(_extreme, np.maximum),
-    "count": _alone(np.count_nonzero),
-    "all": _alone(np.all),
-    "any": _alone(np.any),
-    "abs": _alone(np.abs),
-    "sqrt": _alone(np.sqrt),
-    "exp": _alone(np.exp),
+    # These take one argument. Given a second, numpy would take it for an axis or an output.
+    "count": lambda a: np.count_nonzero(a),
+    "all": lambda a: np.all(a),
+    "any": lambda a: np.any(a),
+    "abs": lambda a: np.abs(a),
+    "sqrt": lambda a: np.sqrt(a),
+    "exp": lambda a: np.exp(a),
     "ceil": lambda a: np.ceil(a - _ROUNDING_ERROR * np.abs(a)),
     "dot": _dot,
     "length": lambda a: np.sqrt(_dot(a, a)),
 }
 
 
-def _projection(facts: Facts, x: Any) -> Any:
+def _projection(solved: SolvedScene, x: Any) -> Any:
     """The point of the decision boundary that is nearest to x."""
-    w: Any = QUANTITIES["w"].value(facts)
-    return x - (_dot(w, x) + facts.optimum.b) / _dot(w, w) * w
+    return x - (_dot(solved.w, x) + solved.optimum.b) / _dot(solved.w, solved.w) * solved.w
 
 
-def _after(facts: Facts, steps: float) -> MeasuredStep:
+def _after(solved: SolvedScene, steps: float) -> MeasuredStep:
     """The state of the training algorithm after so many steps, or after its last."""
     if steps < 0 or steps % 1:
         raise InputError("A number of steps must be a whole number, 0 or more.")
-    return facts.run.step(int(steps))
+    return solved.run.step(int(steps))
 
 
 OF_SCENE: dict[str, Callable[..., Any]] = {
-    "K": lambda facts, a, b: gram(facts, np.atleast_2d(a), b[None])[:, 0].squeeze()[()],
+    "K": lambda solved, a, b: solved.gram(np.atleast_2d(a), b[None])[:, 0].squeeze()[()],
     "projection": _projection,
-    "w_after": lambda facts, steps: _present(_after(facts, steps).iterate.w, "w"),
-    "b_after": lambda facts, steps: _after(facts, steps).iterate.b,
-    "alpha_after": lambda facts, steps: _after(facts, steps).iterate.alpha,
-    "objective_after": lambda facts, steps: _after(facts, steps).score.objective,
-    "labellings": lambda facts, rho: shatter(facts.scene.training.X, rho).count,
+    "w_after": lambda solved, steps: required(
+        _after(solved, steps).iterate.w, "This scene has no “w”."
+    ),
+    "b_after": lambda solved, steps: _after(solved, steps).iterate.b,
+    "alpha_after": lambda solved, steps: _after(solved, steps).iterate.alpha,
+    "objective_after": lambda solved, steps: _after(solved, steps).score.objective,
+    "dichotomies": lambda solved, rho: shatter(solved.scene.training.X, rho).count,
 }
+"""The functions that also need the scene."""
+OF_SCENE["labellings"] = OF_SCENE["dichotomies"]  # its name in version 2 of the lesson format
+
 _CALLED = {*FUNCTIONS, *OF_SCENE, *TEXT_FUNCTIONS}
-_STRUCTURE = (ast.BinOp, ast.UnaryOp, ast.BoolOp, ast.And, ast.Or, ast.Compare, ast.IfExp)
-_STRUCTURE_TOO = (ast.Subscript, ast.Tuple, ast.Load, *_ARITHMETIC)
+_COMPOUNDS = (ast.BinOp, ast.UnaryOp, ast.BoolOp, ast.Compare, ast.IfExp, ast.Subscript, ast.Tuple)
 _SPELLINGS = str.maketrans({"^": "**", "−": "-", "≤": "<=", "≥": ">=", "\n": " "})
 
 
 @lru_cache(maxsize=4096)
 def parsed(text: str) -> ast.expr:
+    """The expression's tree. It raises if the text has anything that a lesson cannot use."""
     if len(text) > MAX_LENGTH:
         raise InputError(f"{quoted(text)} is longer than {MAX_LENGTH} characters.")
     try:
@@ -137,32 +135,29 @@ def _check(node: ast.AST) -> None:
             pass
         case ast.Name(id=name) if name in QUANTITIES or name in OF_POINT:
             pass
-        case ast.Call(func=ast.Name(id="told"), args=[named], keywords=[]) if _named(named):
+        case ast.Call(func=ast.Name(id="told"), args=[named], keywords=[]) if _has_label(named):
             children = [named]
         case ast.Call(func=ast.Name(id=name), args=[_, *_], keywords=[]) if name in _CALLED:
             children = children[1:]
-        case _ if not isinstance(node, (*_STRUCTURE, *_STRUCTURE_TOO)):
+        case _ if not isinstance(node, (*_COMPOUNDS, *_ARITHMETIC, ast.And, ast.Or, ast.Load)):
             what = quoted(ast.unparse(node) or type(node).__name__)
             raise InputError(f"A lesson cannot use {what}. The manual lists what it can.")
     for child in children:
         _check(child)
 
 
-def _named(node: ast.expr) -> tuple[str, ast.expr | None] | None:
-    """A quantity's name, and the point that it is asked of."""
-    match node:
-        case ast.Name(id=name) if name in QUANTITIES:
-            return name, None
-        case ast.Subscript(value=ast.Name(id=name), slice=index) if name in OF_POINT:
-            return name, index
-    return None
+def _has_label(node: ast.expr) -> bool:
+    """Whether it is just one quantity, such as `margin` or `alpha[3]`."""
+    if isinstance(node, ast.Subscript):
+        return isinstance(node.value, ast.Name) and node.value.id in OF_POINT
+    return isinstance(node, ast.Name) and node.id in QUANTITIES
 
 
 class Evaluator:
     """Works out expressions for one scene. One that has no value raises the reason."""
 
-    def __init__(self, facts: Facts, fractions: bool = False) -> None:
-        self.facts, self.number_text = facts, NumberText(fractions)
+    def __init__(self, solved: SolvedScene, fractions: bool = False) -> None:
+        self.solved, self.number_text = solved, NumberText(fractions)
         self._known: dict[str, Any] = {}
 
     def value(self, text: str) -> Any:
@@ -216,11 +211,9 @@ class Evaluator:
                 given = [self._of(argument) for argument in arguments]
                 if name in TEXT_FUNCTIONS:
                     return getattr(self.number_text, name)(*given)
-                return (
-                    OF_SCENE[name](self.facts, *given)
-                    if name in OF_SCENE
-                    else FUNCTIONS[name](*given)
-                )
+                if name in OF_SCENE:
+                    return OF_SCENE[name](self.solved, *given)
+                return FUNCTIONS[name](*given)
         raise TypeError
 
     def _joined(self, either: bool, values: list[ast.expr]) -> Any:
@@ -236,39 +229,42 @@ class Evaluator:
         if name not in self._known:
             checkpoint("Working out the lesson's numbers")
             if name in OF_POINT:
-                rows = self.facts.scene.training.rows.tolist()
-                self._known[name] = np.array([self._of_point(name, row + 1) for row in rows])
+                rows = self.solved.scene.training.rows.tolist()
+                self._known[name] = np.array([self._present(name, row + 1) for row in rows])
             else:
-                self._known[name] = _present(QUANTITIES[name].value(self.facts), name)
+                self._known[name] = self._present(name)
         return self._known[name]
 
     def _entry(self, listed: ast.expr, index: Any) -> Any:
+        """`listed[index]`, where the index counts from 1, or is a condition on each entry."""
         if np.asarray(index).dtype.kind == "b":
             return self._of(listed)[index]
         if isinstance(listed, ast.Name) and listed.id in OF_POINT:
-            return self._of_point(listed.id, index)
+            return self._present(listed.id, index)
         if index < 1 or index % 1:
             raise IndexError
         return self._of(listed)[int(index) - 1]
 
-    def _row(self, number: float) -> int:
-        if number % 1 or not 1 <= number <= len(self.facts.scene.data):
-            raise InputError(f"There is no point {number:g} any more.")
-        return int(number) - 1
+    def _look_up(self, name: str, point: float | None) -> tuple[str, Value]:
+        """The label and the value of the scene's quantity, or of a numbered point's."""
+        if point is None:
+            label, of_scene = QUANTITIES[name]
+            return label, of_scene(self.solved)
+        if point % 1 or not 1 <= point <= len(self.solved.scene.data):
+            raise InputError(f"There is no point {point:g} any more.")
+        label, of_row = OF_POINT[name]
+        return f"{label} of point {int(point)}", of_row(self.solved, int(point) - 1)
 
-    def _of_point(self, name: str, number: float) -> Any:
-        return _present(OF_POINT[name].value(self.facts, self._row(number)), name)
+    def _present(self, name: str, point: float | None = None) -> Any:
+        return required(self._look_up(name, point)[1], f"This scene has no “{name}”.")
 
     def _labelled(self, node: ast.expr) -> str:
         """A quantity with its label, or the reason that it has no value."""
-        name, index = _named(node) or ("", None)
         try:
-            if index is None:
-                label, value = QUANTITIES[name].label, QUANTITIES[name].value(self.facts)
+            if isinstance(node, ast.Subscript):
+                label, value = self._look_up(ast.unparse(node.value), self._of(node.slice))
             else:
-                row = self._row(self._of(index))
-                label = f"{OF_POINT[name].label} of point {row + 1}"
-                value = OF_POINT[name].value(self.facts, row)
+                label, value = self._look_up(ast.unparse(node), None)
         except InputError as reason:
             return str(reason)
         if isinstance(value, str) and value.endswith("."):  # a sentence needs no label
@@ -277,9 +273,3 @@ class Evaluator:
             return f"{label}: {'none' if value is None else self.number_text.words(value)}"
         parts = [show(float(part), self.number_text.fractions) for part in np.atleast_1d(value)]
         return f"{label} = " + (f"({', '.join(parts)})" if np.ndim(value) else parts[0])
-
-
-def _present(value: Any, name: str) -> Any:
-    if value is None:
-        raise InputError(f"This scene has no “{name}”.")
-    return value

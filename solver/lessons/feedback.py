@@ -23,13 +23,11 @@ class Feedback:
 
 
 def feedback_on(question: QuestionText, reply: str | int | None) -> Feedback | None:
-    """`reply` is a typed number, or the place of a choice. A point or a line is in the scene.
-
-    Returns None while the answer is not known.
-    """
+    """Judges a typed number, the index of a choice, or the point or line that the scene has.
+    Returns None while the answer is not known."""
     if isinstance(reply, int) and any(choice.right for choice in question.choices):
         chosen = question.choices[reply]
-        return Feedback(chosen.right, chosen.why or ("" if chosen.right else question.hint))
+        return Feedback(bool(chosen.right), chosen.why or ("" if chosen.right else question.hint))
     if question.answer is None:
         return None
     if question.kind == "number":

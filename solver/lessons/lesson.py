@@ -13,15 +13,15 @@ from typing import Self
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.words import quoted
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.study.tabs import FORMER_NAMES, TABS, locate
+from marginlab.solver.study.tabs import TABS
 from marginlab.solver.text.markup import COLOURS
 
 from .expressions import parsed
 from .sliders import SLIDERS
 from .transitions import carried
 
-DICHOTOMIES = "labellings"
-PICTURES = (DICHOTOMIES, *TABS)
+DICHOTOMIES = "dichotomies"
+"""The one picture that is not a study tab."""
 PANELS = ("side", "table")
 LAYOUTS = {
     "beside": "Text beside the picture",
@@ -35,8 +35,11 @@ QUESTION_KINDS = {
     "line": "A line to place",
     "open": "Open: why?",
 }
+KINDS_WITH_ANSWER = ("number", "point", "line")
 BINDING = re.compile(r"(?<!\\)\{\{([^{}]+)\}\}")
 """Within any text, {{margin}} stands for that expression's value in the scene as it is now."""
+STAGE = ("layout", "picture", "panels", "tab", "tab_view", "selection")
+"""The fields of a `Slide` that, with its scene, say what the window shows."""
 
 MAX_SLIDES = 7000
 MAX_CHOICES = MAX_MISTAKES = 6
@@ -51,12 +54,7 @@ class AnswerChoice:
     right: str = ""
     """A condition, such as True. Without one, it is a wrong choice."""
     why: str = ""
-    """For whoever picks it."""
-
-    def __post_init__(self) -> None:
-        _check_text(self.text, "A choice", MAX_TEXT, required=True)
-        _check_text(self.why, "A choice's reason", MAX_TEXT)
-        _check_expressions(self.right)
+    """The feedback for a student who picks it."""
 
 
 @dataclass(frozen=True)
@@ -67,14 +65,10 @@ class Mistake:
     """An expression, of the same kind as the question's answer."""
     why: str
 
-    def __post_init__(self) -> None:
-        _check_text(self.why, "A mistake's reason", MAX_TEXT, required=True)
-        parsed(self.reply)
-
 
 @dataclass(frozen=True)
 class Question:
-    """The next slide gives the answer."""
+    """A question for the student. The next slide gives its answer."""
 
     kind: str
     text: str
@@ -89,11 +83,12 @@ class Question:
 
     def __post_init__(self) -> None:
         _check_name(self.kind, "A question's kind", QUESTION_KINDS)
-        _check_text(self.text, "A question", MAX_TEXT, required=True)
-        _check_text(self.hint, "The hint", MAX_TEXT)
-        _check_text(self.printed, "A question", MAX_TEXT)
-        _check_expressions(self.answer)
-        if (self.kind in ("number", "point", "line")) != bool(self.answer):
+        _check_filled("A question", self.text)
+        _check_filled("A choice", *(choice.text for choice in self.choices))
+        _check_filled("A mistake", *(text for m in self.mistakes for text in (m.reply, m.why)))
+        _check_expressions(self.answer, *(choice.right for choice in self.choices))
+        _check_expressions(*(mistake.reply for mistake in self.mistakes))
+        if (self.kind in KINDS_WITH_ANSWER) != bool(self.answer):
             raise InputError("A number, a point and a line need an “answer”, and no other kind.")
         if len(self.mistakes) > (MAX_MISTAKES if self.answer else 0):
             raise InputError(
@@ -128,12 +123,12 @@ class Slide:
     """The reason for that line."""
     numbers: str = ""
     """That line with the scene's own numbers, which is shown on request."""
-    task: str = ""
+    task: str = field(default="", metadata={"key": "try"})
     """One thing to try."""
     goal: str = ""
     """The condition on which the task has been done."""
     slider: str = ""
-    question: Question | None = None
+    question: Question | None = field(default=None, metadata={"key": "ask"})
     when: str = ""
     """The condition on which this slide is true. Otherwise it is dimmed."""
     notes: str = ""
@@ -142,7 +137,7 @@ class Slide:
     """Whether it undoes the edits that were made in the section so far."""
     layout: str = "beside"
     picture: str = ""
-    """What takes the plot's place: a picture's name, or a tab's and a view's, as in "qp/rows"."""
+    """What takes the plot's place: a picture's name, or a tab's and a view's, as in "lab/tune"."""
     panels: tuple[str, ...] = ()
     tab: str = ""
     tab_view: str = ""
@@ -150,46 +145,25 @@ class Slide:
     selection: tuple[int, ...] = ()
 
     def __post_init__(self) -> None:
-        _check_length(self.title, "The section's title", MAX_TITLE, required=bool(self.title))
-        for text, subject in (
-            (self.say, "The text"),
-            (self.why, "The reason"),
-            (self.task, "The thing to try"),
-            (self.notes, "The note"),
-        ):
-            _check_text(text, subject, MAX_TEXT)
-        for formula in (self.math, self.numbers):
-            _check_text(formula, "The formula", MAX_FORMULA)
-        _check_expressions(self.assumes, self.goal, self.when)
-        _check_length(self.label, "The equation's label", MAX_TITLE, required=False)
-        _check_name(self.layout, "The layout", LAYOUTS)
+        _check_length(MAX_TITLE, self.title, self.label)
+        _check_length(MAX_FORMULA, self.math, self.numbers)
+        _check_length(MAX_TEXT, *self.texts)
+        _check_expressions(self.assumes, self.goal, self.when, *self.bindings)
         for mark in self.scene.display.marks:
-            _check_expressions(mark.to, mark.radius)
-            parsed(mark.at)
-            if mark.colour:
-                _check_name(mark.colour, "A mark's colour", COLOURS)
+            _check_filled("A mark's place", mark.at)
+            _check_expressions(mark.at, mark.to, mark.radius)
+            _check_name(mark.colour, "A mark's colour", COLOURS, optional=True)
         for panel in self.panels:
             _check_name(panel, "A panel", PANELS)
-        self._rename_former_tabs()
-        if self.tab:
-            _check_name(self.tab, "The tab", TABS)
+        _check_name(self.layout, "The layout", LAYOUTS)
+        _check_name(self.tab, "The tab", TABS, optional=True)
+        _check_name(self.slider, "The slider", SLIDERS, optional=True)
         if self.picture:
-            _check_name(self.picture.partition("/")[0], "The picture", PICTURES)
-        if self.slider:
-            _check_name(self.slider, "The slider", SLIDERS)
+            _check_name(self.picture.partition("/")[0], "The picture", (DICHOTOMIES, *TABS))
         count = len(self.scene.data)
         for row in self.selection:
             if not 0 <= row < count:
                 raise InputError(f"There is no point {row + 1}: the scene has {count:,}.")
-
-    def _rename_former_tabs(self) -> None:
-        """Older lessons name study tabs that have since been merged."""
-        if self.tab in FORMER_NAMES:
-            tab, view = locate(self.tab, self.tab_view)
-            vars(self).update(tab=tab, tab_view=view)
-        tab, _, view = self.picture.partition("/")
-        if tab in FORMER_NAMES:
-            vars(self).update(picture="/".join(locate(tab, view)))
 
     @property
     def texts(self) -> list[str]:
@@ -204,12 +178,13 @@ class Slide:
         return [text for text in texts if text]
 
     @property
-    def uses_selection(self) -> bool:
-        return any("selected" in value for text in self.texts for value in BINDING.findall(text))
+    def bindings(self) -> list[str]:
+        """The expressions that stand between double braces in its texts."""
+        return [expression for text in self.texts for expression in BINDING.findall(text)]
 
     @property
     def shown_layout(self) -> str:
-        """A slide with something to read cannot be a picture alone."""
+        """The `layout`, except that a slide with something to read is never a picture alone."""
         has_text = self.say or self.math or self.why or self.task or self.question
         return "beside" if self.layout == "picture" and has_text else self.layout
 
@@ -228,10 +203,6 @@ class Slide:
         return replace(self, scene=other.scene, **{name: getattr(other, name) for name in STAGE})
 
 
-STAGE = ("layout", "picture", "panels", "tab", "tab_view", "selection")
-"""With the scene, these say what the window shows."""
-
-
 @dataclass(frozen=True, eq=False)
 class Lesson:
     title: str
@@ -240,20 +211,21 @@ class Lesson:
     """PNG files, by the names that the slides' Markdown uses."""
 
     def __post_init__(self) -> None:
-        _check_length(self.title, "The lesson's title", MAX_TITLE, required=True)
+        _check_filled("The lesson's title", self.title)
+        _check_length(MAX_TITLE, self.title)
         if not 1 <= len(self.slides) <= MAX_SLIDES:
             raise InputError(f"A lesson has from 1 to {MAX_SLIDES:,} slides.")
-        _check_length(self.slides[0].title, "The section's title", MAX_TITLE, required=True)
+        _check_filled("The section's title", *(self.slides[s.start].title for s in self.sections))
 
     @cached_property
     def sections(self) -> tuple[range, ...]:
-        """The places of each section's slides."""
-        starts = [place for place, slide in enumerate(self.slides) if slide.title]
+        """The indices of each section's slides."""
+        starts = [index for index, slide in enumerate(self.slides) if slide.title or index == 0]
         return tuple(range(*ends) for ends in pairwise([*starts, len(self.slides)]))
 
     @cached_property
     def equation_numbers(self) -> dict[str, int]:
-        """By label. A line that repeats a label repeats its number."""
+        """The number of each label. A line that repeats a label repeats its number."""
         labels = dict.fromkeys(slide.label for slide in self.slides if slide.label and slide.math)
         return {label: number for number, label in enumerate(labels, 1)}
 
@@ -283,14 +255,16 @@ class Lesson:
         """With these slides in place of `self.slides[start:stop]`."""
         return replace(self, slides=(*self.slides[:start], *slides, *self.slides[stop:]))
 
-    def with_sections(self, sections: Sequence[Sequence[Slide]]) -> Self:
-        """With new slides for each section, which keeps its title. One that has none is removed."""
-        heads = (self.slides[section.start] for section in self.sections)
-        slides = (
-            _headed(slide, "", "") if place else _headed(slide, head.title, head.assumes)
-            for head, section in zip(heads, sections, strict=True)
-            for place, slide in enumerate(section)
-        )
+    def rearranged(self, sections: Mapping[range, Sequence[int]]) -> Self:
+        """The lesson with these of its sections, each with the slides that have these indices.
+        A section keeps its title. One that has no slides is removed."""
+        slides = []
+        for section, indices in sections.items():
+            title, assumes = self.slides[section.start].title, self.slides[section.start].assumes
+            for slide in (self.slides[index] for index in indices):
+                same = (slide.title, slide.assumes) == (title, assumes)
+                slides.append(slide if same else replace(slide, title=title, assumes=assumes))
+                title = assumes = ""
         return replace(self, slides=tuple(slides))
 
     def with_scene(self, index: int, scene: Scene) -> Self:
@@ -302,21 +276,14 @@ class Lesson:
         return self.spliced(index, stop, *slides)
 
 
-def _headed(slide: Slide, title: str, assumes: str) -> Slide:
-    same = (slide.title, slide.assumes) == (title, assumes)
-    return slide if same else replace(slide, title=title, assumes=assumes)
-
-
-def _check_text(text: str, subject: str, limit: int, required: bool = False) -> None:
-    _check_length(text, subject, limit, required)
-    _check_expressions(*BINDING.findall(text))
-
-
-def _check_length(text: str, subject: str, limit: int, required: bool) -> None:
-    if required and not text.strip():
+def _check_filled(subject: str, *texts: str) -> None:
+    if not all(text.strip() for text in texts):
         raise InputError(f"{subject} is empty.")
-    if len(text) > limit:
-        raise InputError(f"{subject} has {len(text):,} characters; the limit is {limit:,}.")
+
+
+def _check_length(limit: int, *texts: str) -> None:
+    if len(text := max(texts, key=len, default="")) > limit:
+        raise InputError(f"{quoted(text)} has {len(text):,} characters; the limit is {limit:,}.")
 
 
 def _check_expressions(*texts: str) -> None:
@@ -324,6 +291,6 @@ def _check_expressions(*texts: str) -> None:
         parsed(text)
 
 
-def _check_name(name: str, subject: str, names: Collection[str]) -> None:
-    if name not in names:
+def _check_name(name: str, subject: str, names: Collection[str], optional: bool = False) -> None:
+    if name not in names and (name or not optional):
         raise InputError(f"{subject} must be one of {', '.join(names)}; not {quoted(name)}.")

@@ -12,7 +12,7 @@ from marginlab.solver.scene.subproblem import Name
 from marginlab.solver.solution import Solution
 
 from .expressions import Evaluator
-from .quantities import Facts
+from .quantities import SolvedScene
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +28,7 @@ class PlacedMark:
 
 def placed_marks(scene: Scene, solutions: Mapping[Name, Solution]) -> list[PlacedMark]:
     """A mark that has no place in this scene is left out. With one feature, y is up."""
-    evaluator, placed = Evaluator(Facts(scene, solutions)), []
+    evaluator, placed = Evaluator(SolvedScene(scene, solutions)), []
 
     def numbers(expression: str, count: int) -> Floats:
         return np.asarray(evaluator.value(expression), float).reshape(count)

@@ -5,11 +5,11 @@ from typing import Any
 
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.words import quoted
-from marginlab.solver.files.records import list_of, typed
+from marginlab.solver.files.records import known_keys, list_of, typed
+from marginlab.solver.study.tabs import FORMER_NAMES, locate
 from marginlab.solver.text.markup import OPENS_COLOUR, escaped
 
-from .json_checks import check_backslashes, known_keys
-from .lesson import BINDING
+from .lesson import BINDING, DICHOTOMIES
 from .quantities import OF_POINT, QUANTITIES
 
 _VERSION_1_TEXTS = ("text", "formula", "try", "tab", "tab_view")
@@ -26,19 +26,11 @@ def from_version_1(step: dict[str, Any]) -> dict[str, Any]:
     """A step's plain texts become one slide. Each question takes two more: to ask and to answer."""
     given = known_keys(step, "It", ("title", "scene"), _VERSION_1_KEYS)
     text, formula, task, tab, view = (typed(given.get(k, ""), str, k) for k in _VERSION_1_TEXTS)
-    check_backslashes(formula, "formula")
     scene = {"version": 1} | typed(given["scene"], dict, "scene")
-    slides: list[dict[str, Any]] = [
-        {
-            "say": escaped(text),
-            "math": re.sub(r"\{(?=\{)", "{ ", formula),  # two braces now begin a value
-            "try": escaped(task),
-            "panels": given.get("panels", ["side"]),
-            "tab": tab,
-            "tab_view": view,
-            "selection": given.get("selection", []),
-        }
-    ]
+    first = {"say": escaped(text), "try": escaped(task), "tab": tab, "tab_view": view}
+    first["math"] = re.sub(r"\{(?=\{)", "{ ", formula)  # two braces now begin a value
+    first |= {"panels": given.get("panels", ["side"]), "selection": given.get("selection")}
+    slides = _with_present_views([first])
     for data in list_of(given.get("questions", []), dict, "questions"):
         asked = known_keys(data, "A question", ("ask", "answer"), ("point",))
         answer = _expression(asked, len(typed(scene.get("points", []), list, "points")))
@@ -48,6 +40,7 @@ def from_version_1(step: dict[str, Any]) -> dict[str, Any]:
 
 
 def _expression(asked: dict[str, Any], count: int) -> str:
+    """The expression for a question's answer, in a scene of `count` points."""
     name, point = typed(asked["answer"], str, "answer"), "selected"
     if name not in (known := [*QUANTITIES, *OF_POINT]):
         raise InputError(f"An answer must be one of {', '.join(known)}; not {quoted(name)}.")
@@ -61,10 +54,27 @@ def from_version_2(step: dict[str, Any]) -> dict[str, Any]:
     given = known_keys(step, "It", ("title", "scene"), ("assumes", "beats"))
     slides = _in_markdown(list_of(given.pop("beats", []), dict, "beats"))
     scene = {"version": 2} | typed(given["scene"], dict, "scene")
-    return given | {"scene": scene, "slides": slides}
+    return given | {"scene": scene, "slides": _with_present_views(slides)}
+
+
+def _with_present_views(slides: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Renames, in place, each tab and picture that has since been renamed or merged."""
+    last = {"tab": "", "tab_view": "", "picture": ""}
+    for slide in slides:
+        last |= {key: typed(slide[key], str, key) for key in last if slide.get(key) is not None}
+        slide |= last
+        if last["tab"] in FORMER_NAMES:
+            slide["tab"], slide["tab_view"] = locate(last["tab"], last["tab_view"])
+        name, _, view = last["picture"].partition("/")
+        if name == "labellings":
+            slide["picture"] = DICHOTOMIES
+        elif name in FORMER_NAMES:
+            slide["picture"] = "/".join(locate(name, view))
+    return slides
 
 
 def _in_markdown(value: Any, key: str = "") -> Any:
+    """A copy of the JSON value, with the texts of slides, questions and choices as Markdown."""
     if isinstance(value, list):
         return [_in_markdown(item) if isinstance(item, dict) else item for item in value]
     if isinstance(value, dict) and key in ("", "ask"):

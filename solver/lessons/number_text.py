@@ -7,7 +7,7 @@ import numpy as np
 from marginlab.solver.basics.numbers import as_fraction, counted, show, subscript
 
 TEXT_FUNCTIONS = ("percent", "factor", "terms", "equation", "points", "counted")
-"""The methods that an expression can call."""
+"""The methods of `NumberText` that an expression can call."""
 
 _DIGITS, _MOST_EXACT_DIGITS = 3, 5
 _MOST_DENOMINATOR = 100
@@ -16,10 +16,10 @@ _ROUNDING_ERROR = 1e-11  # relative: a number this close to a short decimal is t
 
 
 class NumberText:
+    """Writes values as text. `rounded` says whether any has lost digits since it was cleared."""
+
     def __init__(self, fractions: bool) -> None:
-        self.fractions = fractions
-        self.rounded = False
-        """Whether any number has lost digits since this was last cleared."""
+        self.fractions, self.rounded = fractions, False
 
     def words(self, value: Any) -> str:
         if np.ndim(value):

@@ -9,7 +9,7 @@ from marginlab.solver.scene.subproblem import Name, Solutions
 from marginlab.solver.solution import Solution
 
 from .lesson import Lesson, Slide
-from .quantities import Facts
+from .quantities import SolvedScene
 from .slide_text import SlideText, section_texts
 
 _UNDRAWN = (Part.W, Part.B, Part.WIDTH, Part.OBJECTIVE, Part.KEY_NUMBERS)
@@ -19,7 +19,7 @@ _UNDRAWN = (Part.W, Part.B, Part.WIDTH, Part.OBJECTIVE, Part.KEY_NUMBERS)
 @dataclass(frozen=True)
 class PrintOptions:
     slides: bool = False
-    """Otherwise it is a handout."""
+    """Whether to print slides, rather than a handout."""
     answers: bool = True
     """Whether each answer follows its question. Otherwise the answers are in a key at the end."""
     per_section: bool = False
@@ -44,17 +44,15 @@ class Picture:
         """Whether it shows all that the earlier picture does, and perhaps more."""
         old, new = earlier.slide.scene.display, self.slide.scene.display
         rest = self.slide.scene.but(hidden=old.hidden, overlays=old.overlays, marks=old.marks)
-        more = old.overlays <= new.overlays and old.hidden >= new.hidden
-        more = more and set(old.marks) <= set(new.marks)
-        return (
-            more and self.slide.views == earlier.slide.views and rest.same_as(earlier.slide.scene)
-        )
+        alike = self.slide.views == earlier.slide.views and rest.same_as(earlier.slide.scene)
+        more = old.overlays <= new.overlays and set(old.marks) <= set(new.marks)
+        return alike and more and new.hidden <= old.hidden
 
 
 @dataclass(frozen=True, eq=False)
 class PrintedSlide:
     index: int
-    """Its place in the lesson."""
+    """Among the lesson's slides."""
     text: SlideText
     picture: Picture | None
     question_number: int = 0
@@ -62,15 +60,17 @@ class PrintedSlide:
 
     @property
     def numbered_text(self) -> SlideText:
-        """The text, with the number before such a question."""
+        """The text, with any `question_number` before its question."""
         if not (self.question_number and (question := self.text.question)):
             return self.text
         text = f"**Question {self.question_number}.** {question.text}"
         return replace(self.text, question=replace(question, text=text))
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class KeyEntry:
+    """A question in the answer key."""
+
     question: PrintedSlide
     answer: SlideText | None
     pictures: list[Picture]
@@ -93,7 +93,7 @@ def _printed(lesson: Lesson, index: int, cache: Solutions) -> PrintedSlide:
     slide, count = lesson.slides[index], len(lesson.slides)
     with stage(f"Working out slide {index + 1} of {count}", index + 1, count):
         solutions = cache.solve(slide.scene.problems())
-        (text,) = section_texts([slide], Facts(slide.scene, solutions, slide.selection))
+        (text,) = section_texts([slide], SolvedScene(slide.scene, solutions, slide.selection))
     text = replace(text, task="")  # nothing can be tried on paper
     if text.question and text.question.printed:
         text = replace(text, question=replace(text.question, text=text.question.printed))
@@ -112,7 +112,7 @@ def _without_answers(slides: list[PrintedSlide], key: list[KeyEntry]) -> Iterato
     for slide in slides:
         text, picture = slide.text, slide.picture
         if after_question:
-            key[-1] = replace(key[-1], answer=replace(text, question=None))
+            key[-1].answer = replace(text, question=None)
             result = text.math if text.label or text.boxed else ""  # later slides rely on it
             text = replace(text, say="", math=result, why="", numbers="")
         if text.question:
@@ -123,7 +123,9 @@ def _without_answers(slides: list[PrintedSlide], key: list[KeyEntry]) -> Iterato
             yield key[-1].question
         else:
             if asked and picture and not (last and picture.same_as(last)):
-                key[-1].pictures.append(picture)
+                if (held := key[-1].pictures) and picture.adds_to(held[-1]):
+                    held.pop()
+                held.append(picture)
                 if text.say:
                     remark = f"*The picture is in the key, with answer {len(key)}.*"
                     text = replace(text, say=f"{text.say}\n\n{remark}")
@@ -137,10 +139,3 @@ def _for_question(slide: Slide, hidden: set[str]) -> Slide:
     if not (hidden or slide.picture):
         slide, hidden = replace(slide, tab="", tab_view=""), set(VALUES)
     return replace(slide, scene=slide.scene.but(display=slide.scene.display.hiding(*hidden)))
-
-
-def distinct(pictures: list[Picture]) -> list[Picture]:
-    """Without each picture that the next one only adds to."""
-    following = [*pictures[1:], None]
-    pairs = zip(pictures, following, strict=False)
-    return [picture for picture, later in pairs if not (later and later.adds_to(picture))]

@@ -2,34 +2,30 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
 
 from marginlab.solver.basics.errors import InputError
-from marginlab.solver.scene.scene import Scene
-from marginlab.solver.scene.subproblem import Solutions
 from marginlab.solver.text.markup import escaped
 
 from .expressions import Evaluator
-from .lesson import BINDING, Question, Slide
-from .quantities import Facts
+from .lesson import BINDING, AnswerChoice, Question, Slide
+from .quantities import SolvedScene
 
-PENDING, UNKNOWN = "…", "?"
 _AFTER_EQUALS = re.compile(rf"(=\s*)?{BINDING.pattern}")
 _FORMULAS = ("math", "numbers")
 _SHOWN_VALUES = ("own_line", "rho", "algorithm", "step")
 """The settings of a scene's display that an expression can depend on."""
-PARTS = ("say", *_FORMULAS, "why", "task", "notes", "question")
-
-
-@dataclass(frozen=True)
-class ChoiceText:
-    text: str
-    right: bool
-    why: str
+_MISCLASSIFIES = (
+    "Your line misclassifies {{counted(own_errors, 'point')}}. "
+    "First put every point on its own side."
+)
+_TEXTS = ("say", *_FORMULAS, "why", "task", "notes")
+PARTS = (*_TEXTS, "question")
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,11 +35,12 @@ class QuestionText:
     kind: str
     text: str
     hint: str = ""
-    choices: tuple[ChoiceText, ...] = ()
+    choices: Sequence[AnswerChoice] = ()
+    """Only those whose condition holds in the scene still have a `right`."""
     answer: Any = None
     """An array of the numbers to type, or whether the selected point or the line is right.
     None if it is not known."""
-    mistakes: tuple[tuple[Any, str], ...] = ()
+    mistakes: Sequence[tuple[Any, str]] = ()
     """For each expected mistake, a value like `answer`, and the reason why it is wrong."""
     printed: str = ""
 
@@ -69,20 +66,20 @@ class SlideText:
 
 def section_texts(
     slides: Sequence[Slide],
-    facts: Facts,
+    solved: SolvedScene,
     fractions: bool = False,
     shown: Mapping[int, SlideText] | None = None,
 ) -> list[SlideText]:
     """The texts of a section's slides, from its first up to the current one.
 
-    They follow the scene in `facts`, but for the slides after which the lesson itself changed the
+    They follow the scene in `solved`, but for the slides after which the lesson itself changed the
     scene. Those keep the text that was last `shown` at their place, or else their own scene's.
     """
     assumes, texts, live = slides[0].assumes, [], True
     for place, slide in reversed(list(enumerate(slides))):
         live = live and same_values(slide, slides[-1])
         if live:
-            text = _Filler(replace(facts, written=slide.scene), fractions).fill(slide, assumes)
+            text = _Filler(replace(solved, written=slide.scene), fractions).fill(slide, assumes)
             if text.stale:
                 own = _as_written(slide, fractions)
                 text = replace(text, **{part: getattr(own, part) for part in text.stale})
@@ -92,20 +89,12 @@ def section_texts(
     return texts[::-1]
 
 
-def facts_of(scene: Scene, selection: tuple[int, ...]) -> Facts:
-    """Solves the scene."""
-    return Facts(scene, Solutions().solve(scene.problems()), selection)
-
-
 def pending_text(slide: Slide) -> SlideText:
-    """With “…” for each value, while the scene is being solved."""
-
-    def waiting(text: str) -> str:
-        return BINDING.sub(PENDING, text)
-
-    texts: dict[str, Any] = {part: waiting(getattr(slide, part)) for part in PARTS[:-1]}
+    """The slide's text with “…” for each value, while the scene is being solved."""
+    waiting = partial(BINDING.sub, "…")
+    texts: dict[str, Any] = {part: waiting(getattr(slide, part)) for part in _TEXTS}
     if question := slide.question:
-        choices = tuple(ChoiceText(waiting(each.text), False, "") for each in question.choices)
+        choices = tuple(AnswerChoice(waiting(each.text)) for each in question.choices)
         texts["question"] = QuestionText(question.kind, waiting(question.text), "", choices)
     return SlideText(**texts, label=slide.label, boxed=slide.boxed)
 
@@ -116,26 +105,28 @@ def same_values(slide: Slide, later: Slide) -> bool:
         (each.scene.model, *(getattr(each.scene.display, name) for name in _SHOWN_VALUES))
         for each in (slide, later)
     )
-    if slide.selection != later.selection and slide.uses_selection:
+    if slide.selection != later.selection and "selected" in " ".join(slide.bindings):
         return False
     return ours == theirs and slide.scene.data.same_as(later.scene.data)
 
 
 @lru_cache(maxsize=64)
 def _as_written(slide: Slide, fractions: bool) -> SlideText:
-    return _Filler(facts_of(slide.scene, slide.selection), fractions).fill(slide)
+    return _Filler(SolvedScene.of(slide.scene, slide.selection), fractions).fill(slide)
 
 
 class _Filler:
-    def __init__(self, facts: Facts, fractions: bool) -> None:
-        self._evaluator = Evaluator(facts, fractions)
+    """Fills in the values of one slide, and notes which of its parts are stale."""
+
+    def __init__(self, solved: SolvedScene, fractions: bool) -> None:
+        self._evaluator = Evaluator(solved, fractions)
         self._stale: set[str] = set()
         self._assumed = True
 
     def fill(self, slide: Slide, assumes: str = "") -> SlideText:
         holds = self._evaluator.holds
         self._assumed, done = holds(assumes), bool(slide.goal) and holds(slide.goal)
-        texts: dict[str, Any] = {p: self._filled(getattr(slide, p), p) for p in PARTS[:-1]}
+        texts: dict[str, Any] = {p: self._filled(getattr(slide, p), p) for p in _TEXTS}
         if slide.question:
             texts["question"] = self._question(slide.question)
         if not (done or holds(slide.when)):
@@ -146,7 +137,7 @@ class _Filler:
         return SlideText(**texts, label=slide.label, boxed=slide.boxed, done=done, stale=stale)
 
     def _filled(self, text: str, part: str = "") -> str:
-        """If a value is missing, this part of the slide is stale."""
+        """The text with its values. If one is missing, this part of the slide becomes stale."""
         number_text = self._evaluator.number_text
 
         def value(found: re.Match[str]) -> str:
@@ -155,7 +146,7 @@ class _Filler:
                 words = escaped(number_text.words(self._value(found[2])))
             except InputError:
                 self._stale.add(part)
-                words = UNKNOWN
+                words = "?"
             if part in _FORMULAS:
                 words = re.sub(r"(\d+)/(\d+)", r"\\tfrac{\1}{\2}", words.replace("%", r"\%"))
             equals = found[1] or ""
@@ -169,51 +160,38 @@ class _Filler:
         return self._evaluator.value(expression)
 
     def _question(self, question: Question) -> QuestionText:
-        choices = tuple(
-            ChoiceText(
-                self._filled(each.text, "question"),
-                bool(each.right) and self._evaluator.holds(each.right),
-                self._filled(each.why),
-            )
-            for each in question.choices
-        )
-        answer, mistakes = None, []
+        holds, choices, answer, mistakes = self._evaluator.holds, [], None, []
+        for choice in question.choices:
+            text, why = self._filled(choice.text, "question"), self._filled(choice.why)
+            choices.append(AnswerChoice(text, choice.right if holds(choice.right) else "", why))
+        if choices and not any(choice.right for choice in choices):
+            self._stale.add("question")
         try:
             answer = self._reply(question.kind, question.answer) if question.answer else None
         except InputError:
             self._stale.add("question")
-        if choices and not any(each.right for each in choices):
-            self._stale.add("question")
         for mistake in question.mistakes:
-            try:
+            with suppress(InputError):  # this mistake cannot be made in this scene
                 value = self._reply(question.kind, mistake.reply)
-            except InputError:  # this mistake cannot be made in this scene
-                continue
-            mistakes.append((value, self._filled(mistake.why)))
-        if question.kind == "line" and self._evaluator.holds("hard and own_errors > 0"):
+                mistakes.append((value, self._filled(mistake.why)))
+        if question.kind == "line" and holds("hard and own_errors > 0"):
             mistakes.append((True, self._filled(_MISCLASSIFIES)))
         text, hint = self._filled(question.text, "question"), self._filled(question.hint)
         printed = self._filled(question.printed)
-        return QuestionText(question.kind, text, hint, choices, answer, tuple(mistakes), printed)
+        return QuestionText(question.kind, text, hint, choices, answer, mistakes, printed)
 
     def _reply(self, kind: str, expression: str) -> Any:
         """The value of a question's answer, or of a mistake, as in `QuestionText.answer`."""
-        value, facts = np.asarray(self._value(expression)), self._evaluator.facts
+        value, solved = np.asarray(self._value(expression)), self._evaluator.solved
         if value.dtype.kind == "U":
             raise InputError("An answer cannot be words.")
         if kind == "number":
             return value.astype(float).ravel()
         if kind == "line":
             return bool(value.all())
-        rows = facts.scene.training.rows
+        rows = solved.scene.training.rows
         if value.dtype.kind != "b":  # the points' numbers
             value = np.isin(rows + 1, value)
         if value.shape != rows.shape or not value.any():
             raise InputError("No point meets the condition.")
-        return facts.selected in rows[value] if len(facts.selection) == 1 else None
-
-
-_MISCLASSIFIES = (
-    "Your line misclassifies {{counted(own_errors, 'point')}}. "
-    "First put every point on its own side."
-)
+        return solved.selected in rows[value] if len(solved.selection) == 1 else None

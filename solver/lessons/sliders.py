@@ -21,10 +21,12 @@ class SceneSlider:
     write: Callable[[Scene, float], Scene]
 
     def nearest(self, scene: Scene) -> int:
+        """The index of the stop that is nearest to the scene's value."""
         return int(np.abs(np.subtract(self.stops, min(self.read(scene), self.stops[-1]))).argmin())
 
 
 def _decades(low: int, high: int) -> tuple[float, ...]:
+    """Round values from 10^low to 10^high."""
     leading = (1, 1.5, 2, 2.5, 3, 4, 5, 7)
     return (*(float(f"{a}e{power}") for power in range(low, high) for a in leading), 10.0**high)
 
@@ -39,27 +41,18 @@ def _rescaled(scene: Scene, scale: float) -> Scene:
     return own_line.with_line(scene, own_line.scaled(own_line.line_of(scene), k))
 
 
+_WIDE, _SHARES = _decades(-2, 2), tuple(n / 20 for n in range(21))
+_DEGREES, _WIDTHS = tuple(range(1, 9)), (0, *_decades(-2, 1))
 SLIDERS = {
-    "C": SceneSlider(
-        "C", _decades(-2, 2), lambda s: math.inf if s.model.hard else s.model.C, Scene.with_C
-    ),
+    "C": SceneSlider("C", _WIDE, lambda s: math.inf if s.model.hard else s.model.C, Scene.with_C),
     "gamma": SceneSlider(
-        "γ", _decades(-2, 2), lambda s: s.model.kernel.gamma, lambda s, v: with_kernel(s, gamma=v)
+        "γ", _WIDE, lambda s: s.model.kernel.gamma, lambda s, v: with_kernel(s, gamma=v)
     ),
     "degree": SceneSlider(
-        "degree",
-        tuple(range(1, 9)),
-        lambda scene: scene.model.kernel.degree,
-        lambda scene, degree: with_kernel(scene, degree=degree),
+        "degree", _DEGREES, lambda s: s.model.kernel.degree, lambda s, v: with_kernel(s, degree=v)
     ),
-    "rho": SceneSlider(
-        "ρ", tuple(n / 20 for n in range(21)), lambda s: s.display.rho, lambda s, v: s.but(rho=v)
-    ),
-    "epsilon": SceneSlider(
-        "ε", (0, *_decades(-2, 1)), lambda s: s.model.epsilon, lambda s, v: s.but(epsilon=v)
-    ),
-    "nu": SceneSlider(
-        "ν", tuple(n / 20 for n in range(1, 21)), lambda s: s.model.nu, lambda s, v: s.but(nu=v)
-    ),
+    "rho": SceneSlider("ρ", _SHARES, lambda s: s.display.rho, lambda s, v: s.but(rho=v)),
+    "epsilon": SceneSlider("ε", _WIDTHS, lambda s: s.model.epsilon, lambda s, v: s.but(epsilon=v)),
+    "nu": SceneSlider("ν", _SHARES[1:], lambda s: s.model.nu, lambda s, v: s.but(nu=v)),
     "scale": SceneSlider("scale", _decades(-1, 1), _scale, _rescaled),
 }

@@ -14,7 +14,8 @@ from marginlab.solver.lessons.lessonfile import (
     save_lesson,
 )
 from marginlab.solver.lessons.number_text import TEXT_FUNCTIONS
-from marginlab.solver.lessons.quantities import OF_POINT, QUANTITIES
+from marginlab.solver.lessons.quantities import OF_POINT, QUANTITIES, SolvedScene
+from marginlab.solver.lessons.slide_text import section_texts
 from marginlab.solver.lessons.sliders import SLIDERS
 from marginlab.solver.scene.examples import four_points
 from marginlab.solver.scene.parts import ANSWER
@@ -67,6 +68,14 @@ def test_version_2_opens_whole_and_survives_saving(tmp_path):
         assert asks.scene.model.hard and not answers.scene.model.hard
         assert task.scene.model.C == 0.5 and task.scene.display.hidden == {"legend"}
         assert (task.goal, task.picture) == ("margin > 2", "duality/matrices")
+
+
+def test_the_labellings_of_version_2_are_the_dichotomies():
+    data = json.loads(VERSION_2.read_text(encoding="utf-8"))
+    data["steps"][0]["beats"][0] = {"say": "{{labellings(0)}}", "picture": "labellings"}
+    slide = lesson_from_json(data).slides[0]
+    (text,) = section_texts([slide], SolvedScene.of(slide.scene, ()))
+    assert (text.say, slide.picture) == ("12", "dichotomies")  # three of the points are collinear
 
 
 @pytest.mark.parametrize(
@@ -199,7 +208,7 @@ def test_the_manuals_example_opens_and_it_lists_every_name(tmp_path):
         ("{{margin}}", "{{2 +}}", "cannot be read"),
         ('"number"', '"essay"', "kind must be one of number"),
         (', "answer": "margin"', "", "need an “answer”"),
-        ('"reset": true', '"picture": "cat"', "The picture must be one of labellings"),
+        ('"reset": true', '"picture": "cat"', "The picture must be one of dichotomies"),
         ('"text"}', '"wide"}', "The layout must be one of beside"),
         ('"reply": "width"', '"reply": "widht"', "Slide 2: A lesson cannot use “widht”"),
         ("(1, 0) + w", "open(1)", "Slide 4: A lesson cannot use “open"),

@@ -4,7 +4,7 @@ import pytest
 from marginlab.solver import Kernel, solve
 from marginlab.solver.files.scenefile import scene_from_json
 from marginlab.solver.lessons.expressions import Evaluator
-from marginlab.solver.lessons.quantities import OF_POINT, QUANTITIES, Facts
+from marginlab.solver.lessons.quantities import OF_POINT, QUANTITIES, SolvedScene
 from marginlab.solver.scene.examples import example, four_points
 from marginlab.solver.scene.recipes import Recipe
 from marginlab.solver.scene.scene import Scene
@@ -44,10 +44,10 @@ VERSION_1 = {
 
 
 def answer(scene, name, row=2):
-    facts = Facts(scene, Solutions().solve(scene.problems()))
+    solved = SolvedScene(scene, Solutions().solve(scene.problems()))
     point = "selected" if row is None else row + 1
     asked = f"{name}[{point}]" if name in OF_POINT else name
-    return Evaluator(facts, fractions=True).value(f"told({asked})")
+    return Evaluator(solved, fractions=True).value(f"told({asked})")
 
 
 @pytest.mark.parametrize("name", VERSION_1)

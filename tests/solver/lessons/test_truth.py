@@ -8,7 +8,8 @@ import pytest
 
 from marginlab.solver import Kernel
 from marginlab.solver.lessons.lessonfile import load_lesson
-from marginlab.solver.lessons.slide_text import facts_of, section_texts
+from marginlab.solver.lessons.quantities import SolvedScene
+from marginlab.solver.lessons.slide_text import section_texts
 from marginlab.solver.scene.scene import Scene
 from tests.claims import CLAIMS, judge
 from tests.truth import Truth
@@ -42,7 +43,7 @@ def test_no_edit_makes_a_built_in_lesson_false(file, seeds):
             if later and later.scene.poses_same_problems(slide.scene):
                 continue  # its words are judged with that slide's
             for scene in edits_of(slide.scene, random):
-                texts = section_texts(slides := lesson.so_far(index), facts_of(scene, ()))
+                texts = section_texts(slides := lesson.so_far(index), SolvedScene.of(scene, ()))
                 judged += len(judge(slides, texts, Truth(scene)))
                 dimmed += sum(bool(each.stale) for each in texts)
     assert dimmed and judged
@@ -54,7 +55,7 @@ def test_every_slide_is_true_as_written_and_every_claim_is_used():
         lesson = load_lesson(file)
         for index, slide in enumerate(lesson.slides):
             slides = (replace(slide, assumes=lesson.so_far(index)[0].assumes),)
-            (text,) = section_texts(slides, facts_of(slide.scene, slide.selection))
+            (text,) = section_texts(slides, SolvedScene.of(slide.scene, slide.selection))
             assert not text.stale, (file.stem, lesson.place_of(index))
             met |= judge(slides, [text], Truth(slide.scene))
     assert met == set(CLAIMS)
@@ -66,7 +67,7 @@ def test_the_judge_catches_a_wrong_number_a_stale_sentence_and_a_value_that_it_d
 
     def check(say):
         slides = (replace(slide, say=say),)
-        return judge(slides, section_texts(slides, facts_of(scene, ())), Truth(scene))
+        return judge(slides, section_texts(slides, SolvedScene.of(scene, ())), Truth(scene))
 
     assert check("The largest geometric margin is {{margin}}.")
     for say in (

@@ -9,7 +9,8 @@ import pytest
 from marginlab.solver.lessons.feedback import feedback_on
 from marginlab.solver.lessons.lesson import BINDING
 from marginlab.solver.lessons.lessonfile import load_lesson
-from marginlab.solver.lessons.slide_text import facts_of, section_texts
+from marginlab.solver.lessons.quantities import SolvedScene
+from marginlab.solver.lessons.slide_text import section_texts
 from marginlab.solver.text.markup import pieces
 
 FOLDER = Path(__file__).parents[3] / "resources" / "lessons"
@@ -89,7 +90,7 @@ def test_questions_end_their_section_so_that_no_teaching_moves_to_the_key(name):
 @pytest.mark.parametrize("name", COURSE)
 def test_each_expected_mistake_is_wrong_and_gets_its_own_reason(name):
     for slide in (slide for slide in lesson_of(name).slides if slide.question):
-        (text,) = section_texts([slide], facts_of(slide.scene, slide.selection))
+        (text,) = section_texts([slide], SolvedScene.of(slide.scene, slide.selection))
         question = text.question
         assert all(choice.right or choice.why for choice in question.choices)
         if question.kind == "number":

@@ -2,7 +2,7 @@ import pytest
 
 from marginlab.solver import InputError, Kernel
 from marginlab.solver.kinds import KINDS
-from marginlab.solver.lessons.lesson import Slide
+from marginlab.solver.lessons.lessonfile import lesson_from_json
 from marginlab.solver.scene.examples import four_points
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.study import needs
@@ -41,12 +41,16 @@ def test_what_names_no_kind_is_for_c_svc_alone(kind):
         ("lift/", "kernels/lift"),
         ("gram/", "kernels/gram"),
         ("shattering/four", "theory/four"),
+        ("generalisation/held_out", "lab/split"),
         ("trials/", "theory/errors"),
         ("trials/contest", "theory/contest"),
     ],
 )
 def test_a_lesson_that_names_a_former_tab_gets_the_same_view(old, new):
     tab, view = old.split("/")
-    slide = Slide(FOUR, picture=old.rstrip("/"), tab=tab, tab_view=view)
+    beats = [{"picture": old.rstrip("/"), "tab": tab}, {"tab_view": view}]
+    step = {"title": "T", "scene": {"points": []}, "beats": beats}
+    lesson = {"format": "marginlab-lesson", "version": 2, "title": "L", "steps": [step]}
+    slide = lesson_from_json(lesson).slides[1]
     assert locate(*slide.picture.split("/")) == locate(slide.tab, slide.tab_view)
     assert "/".join(locate(slide.tab, slide.tab_view)) == new

@@ -1,22 +1,59 @@
-"""The widget that shows the board, with a button on each choice and the pen's strokes over it."""
+"""The widgets that show a board: the one that the class sees, and a plain preview."""
 
-from functools import partial
+from collections.abc import Sequence
 
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QPolygonF, QTransform
 from PySide6.QtWidgets import QAbstractButton, QWidget
 
+from marginlab.gui.look.theme import Appearance
 from marginlab.gui.plot.tools import Tool
 from marginlab.gui.plot.view import PlotView
-from marginlab.solver.lessons.lesson import MAX_CHOICES
+from marginlab.solver.lessons.lesson import MAX_CHOICES, Lesson
 
-from .board import Board, EntryRole
+from .board import EMS_ACROSS, MARGINS, Board, Entry, EntryRole, Style
 
 _ERASER = 0.6  # its reach, in ems
 
 
+class Preview(QWidget):
+    """A board that is only looked at: in the editor, and on the speaker's screen."""
+
+    def __init__(self, appearance: Appearance, name: str) -> None:
+        super().__init__()
+        self._appearance = appearance
+        self._entries: Sequence[Entry] = ()
+        self._lesson: Lesson | None = None
+        self.setAccessibleName(name)
+        self.setMinimumSize(320, 240)
+
+    def show_entries(self, entries: Sequence[Entry], lesson: Lesson | None) -> None:
+        self._entries, self._lesson = entries, lesson
+        self.setAccessibleDescription(self.board().text)
+        self.update()
+
+    def board(self) -> Board:
+        style = Style(self._appearance.theme, self.width() / EMS_ACROSS, self._lesson)
+        board = Board(self._entries, style, QRectF(self.rect()) - MARGINS * style.size)
+        board.drop_oldest()
+        return board
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), self._appearance.theme.paper)
+            self.board().paint(painter)
+
+
 class _ChoiceButton(QAbstractButton):
-    """It lies over a choice that the board has painted."""
+    """A clear button that lies over a choice that the board has painted."""
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent, checkable=True)
+        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setToolTip("Choose this answer")
+        self.hide()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if self.isChecked() or self.hasFocus() or self.underMouse():
@@ -27,6 +64,8 @@ class _ChoiceButton(QAbstractButton):
 
 
 class BoardSheet(QWidget):
+    """The board, with a button on each choice, and the pen's strokes over it."""
+
     chosen = Signal(int)
     inked = Signal()
 
@@ -35,24 +74,12 @@ class BoardSheet(QWidget):
         self._plot = plot
         self.board: Board | None = None
         self.strokes: list[tuple[int, list[QPointF]]] = []
-        """Each belongs to a card, and is in that card's ems, so that it follows the text."""
+        """Each has its card's index, and points in that card's ems, so that it follows the text."""
         self.setAccessibleName("Board")
-        self.choices = [self._choice_button(place) for place in range(MAX_CHOICES)]
-
-    def _choice_button(self, place: int) -> _ChoiceButton:
-        button = _ChoiceButton(self)
-        button.setCheckable(True)
-        button.setAttribute(Qt.WidgetAttribute.WA_Hover)
-        button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        button.setCursor(Qt.CursorShape.PointingHandCursor)
-        button.setToolTip("Choose this answer")
-        button.clicked.connect(partial(self._choose, place))
-        button.hide()
-        return button
-
-    def _choose(self, place: int, *_: object) -> None:
-        self.tick(place)
-        self.chosen.emit(place)
+        self.choices = [_ChoiceButton(self) for _ in range(MAX_CHOICES)]
+        for place, button in enumerate(self.choices):
+            button.clicked.connect(lambda *_, place=place: self.chosen.emit(place))
+        self.chosen.connect(self.tick)
 
     def tick(self, place: int | None) -> None:
         for each, button in enumerate(self.choices):
@@ -60,11 +87,8 @@ class BoardSheet(QWidget):
 
     def show_board(self, board: Board) -> None:
         self.board = board
-        cards = [
-            (c, box)
-            for c, box in board.placed
-            if c.entry.role is EntryRole.CHOICE and not c.entry.past
-        ]
+        current = [(card, box) for card, box in board.placed if not card.entry.past]
+        cards = [(card, box) for card, box in current if card.entry.role is EntryRole.CHOICE]
         for place, button in enumerate(self.choices):
             button.setVisible(place < len(cards))
             for card, box in cards[place : place + 1]:
