@@ -6,7 +6,7 @@ They are judged on the general problem, which has one α for each row. In regres
 
 import math
 from collections.abc import Iterator
-from dataclasses import replace
+from functools import partial
 from itertools import chain
 
 import numpy as np
@@ -25,7 +25,7 @@ from marginlab.solver.study.scoring import features, scores
 from marginlab.solver.working.notation import row_symbol
 
 from .typed_numbers import TypedNumbers, parse_numbers
-from .verdict import ROUNDING, TOLERANCE, TOO_FEW_DIGITS, BoundaryVerdict, Fault, show_apart
+from .verdict import ROUNDING, TOLERANCE, BoundaryVerdict, Fault, Slip, Verdict, judge, show_apart
 
 _BLOCK = 500  # rows of K at a time
 _NOISE = 1e-12  # in f, beside its largest value
@@ -46,11 +46,6 @@ def check_alpha(problem: Problem, text: str, optimum: Optimum | None) -> Boundar
     square = float(beta @ raw)
     scored = scores(problem, raw + b, max(square, 0) ** 0.5, _NOISE * (np.abs(raw).max() + 1))
     objective = float(alpha @ (general.r - _tied_slack(general, alpha) / 2)) - square / 2
-    verdict = BoundaryVerdict(
-        [], feasible=True, objective=objective, scores=scored, boundary=_boundary(problem, beta, b)
-    )
-    if optimum and _is_optimal(optimum, alpha, rounding):
-        return replace(verdict, rounded=not _is_optimal(optimum, alpha, 0 * rounding))
     doubt = general.of_rows(doubt)
     doubt += doubt.max() if source is None else doubt[source]
     exactly = [*_infeasible(general, alpha, 0 * rounding)]
@@ -60,9 +55,17 @@ def check_alpha(problem: Problem, text: str, optimum: Optimum | None) -> Boundar
         exactly,
         _kkt_violations(general, alpha, 0 * rounding, scored.f, 0 * doubt, source),
     )
-    slip = _slip(optimum, typed) if optimum else None
-    found = [*filter(None, (slip, next(faults, _NEARLY)))]
-    return replace(verdict, found=found, feasible=not exactly)
+    verdict = Verdict([fault := next(faults, _NEARLY)])
+    if optimum:
+        verdict = judge(typed, partial(_is_optimal, optimum), _slips(optimum, typed), fault)
+    return BoundaryVerdict(
+        [] if verdict.optimal else [*dict.fromkeys([*verdict.found, fault])],
+        rounded=verdict.rounded,
+        feasible=verdict.optimal or not exactly,
+        objective=objective,
+        scores=scored,
+        boundary=_boundary(problem, beta, b),
+    )
 
 
 def _for_each_row(problem: Problem, typed: TypedNumbers) -> TypedNumbers:
@@ -97,11 +100,11 @@ def _boundary(problem: Problem, beta: Floats, b: float) -> Boundary:
     )
 
 
-def _is_optimal(optimum: Optimum, alpha: Floats, rounding: Floats) -> bool:
-    """Whether some optimal α lies within `rounding` of this one."""
+def _is_optimal(optimum: Optimum, typed: TypedNumbers) -> bool:
+    """Whether some optimal α is this one, to the digits given."""
     best, general, on = optimum.general.alpha, optimum.general.problem, optimum.general.tight
-    size = float(best.max()) or 1.0
-    rounding = rounding + TOLERANCE * np.where(best > 0, best, TOLERANCE * size)
+    alpha, size = typed.values, float(best.max()) or 1.0
+    rounding = typed.rounding + TOLERANCE * np.where(best > 0, best, TOLERANCE * size)
     near = np.abs(alpha - best) <= rounding
     if near.all() or optimum.alpha_unique or not near[~on].all():
         return bool(near.all())
@@ -222,17 +225,16 @@ def _broken_rule(general: GeneralProblem, short: bool) -> str:
     return "But a point with y·f < 1 must have α = C."
 
 
-def _slip(optimum: Optimum, typed: TypedNumbers) -> Fault | None:
-    """The usual mistake that would turn an optimal α into this one, if there is one."""
-    alpha, rounding, y = typed.values, typed.rounding, optimum.general.problem.y
-    if _is_optimal(optimum, alpha, typed.coarse):
-        return TOO_FEW_DIGITS
+def _slips(optimum: Optimum, alpha: TypedNumbers) -> Iterator[Slip]:
+    """The usual mistakes in α."""
+    y, total = optimum.general.problem.y, alpha.values.sum()
     if optimum.problem.regression:
-        if _is_optimal(optimum, *(np.roll(each, len(y) // 2) for each in (alpha, rounding))):
-            return Fault("α and α* are swapped. Here α belongs to the points above the tube.")
-    elif any(_is_optimal(optimum, sign * y * alpha, rounding) for sign in (1, -1)):
-        return Fault("These are the products αₙyₙ. The α themselves are never negative.")
-    k = optimum.general.alpha.sum() / alpha.sum() if alpha.sum() > 0 else 1
-    if k and abs(k - 1) > _OTHER_SCALE and _is_optimal(optimum, k * alpha, k * rounding):
-        return Fault("The proportions of α are right, but not the scale. Check the ½ in the dual.")
-    return None
+        swapped = Fault("α and α* are swapped. Here α belongs to the points above the tube.")
+        yield alpha[np.roll(np.arange(len(y)), len(y) // 2)], swapped
+    else:
+        signed = Fault("These are the products αₙyₙ. The α themselves are never negative.")
+        yield from [(alpha.scaled(y), signed), (alpha.scaled(-y), signed)]
+    k = optimum.general.alpha.sum() / total if total > 0 else 1
+    if k and abs(k - 1) > _OTHER_SCALE:
+        scale = Fault("The proportions of α are right, but not the scale. Check the ½ in the dual.")
+        yield alpha.scaled(k), scale

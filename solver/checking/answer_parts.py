@@ -9,7 +9,6 @@ from marginlab.solver.solution import Optimum, Solution
 
 from . import hyperplane
 from .alpha import check_alpha
-from .typed_numbers import joined
 from .verdict import Fault, Verdict
 
 ALPHA, LINE, WEIGHTS, BIAS, MARGIN = "alpha", "line", "w", "b", "margin"
@@ -31,9 +30,10 @@ def mark_parts(solution: Solution, answers: Mapping[str, str]) -> dict[str, Verd
                 marks[name] = _CHECKS[name](solution.problem, text, solution.optimum)
         except InputError as error:
             marks[name] = Verdict([Fault(str(error))], readable=False)
+    # With its b, a w can be drawn, and the constraint that it breaks can be named.
     if all(name in marks and marks[name].readable for name in (WEIGHTS, BIAS)):
         w = hyperplane.read_weights(solution.problem, answers[WEIGHTS])
-        typed = joined(w, hyperplane.read_one(answers[BIAS], "b"))
-        both = hyperplane.judge_hyperplane(solution.problem, typed, solution.optimum)
+        b = hyperplane.read_one(answers[BIAS], "b")
+        both = hyperplane.judge_hyperplane(solution.problem, w, b, solution.optimum)
         marks[WEIGHTS] = replace(both, found=marks[WEIGHTS].found and both.found)
     return marks

@@ -1,5 +1,7 @@
 """Judges the user's own w, b or margin as given."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from marginlab.solver.basics.arrays import EPS, Floats
@@ -11,27 +13,17 @@ from marginlab.solver.solution import Optimum
 from marginlab.solver.study.scoring import Scores, as_hyperplane, features, score_hyperplane
 
 from .typed_numbers import TypedNumbers, joined, parse_numbers, with_rounding
-from .verdict import (
-    ROUNDING,
-    TOLERANCE,
-    TOO_FEW_DIGITS,
-    BoundaryVerdict,
-    Fault,
-    Verdict,
-    show_apart,
-)
+from .verdict import ROUNDING, TOLERANCE, BoundaryVerdict, Fault, Verdict, judge, show_apart
 
 _BIAS_ROUNDING = 4096 * EPS  # what the solver's sums may leave in a large b
 _OTHER_SCALE = 0.02  # a factor nearer to 1 is more likely rounding
+_WRONG_WAY = Fault("w is facing the wrong way: f > 0 is the +1 side.")
+_WRONG_SCALE = Fault("w has the right direction but the wrong scale: on the margin, y·f must be 1.")
+_OFF_BY_EPSILON = Fault("b is off by ε: a point on the tube's edge has f = t ± ε, not f = t.")
 
 
 def check_hyperplane(problem: Problem, text: str, optimum: Optimum | None) -> BoundaryVerdict:
     """`text` is w, in the coordinates of Φ, and then b; or it is the formula for f(x)."""
-    return judge_hyperplane(problem, read_hyperplane(problem, text), optimum)
-
-
-def read_hyperplane(problem: Problem, text: str) -> TypedNumbers:
-    """The entries of w, and then b."""
     d = features(problem).shape[1]
     typed = _from_formula(problem, text) if _is_formula(text) else parse_numbers(text)
     if not problem.bias and len(typed.values) == d:
@@ -40,7 +32,7 @@ def read_hyperplane(problem: Problem, text: str) -> TypedNumbers:
         raise InputError(
             f"A hyperplane needs {d + 1} numbers, {d} for w and then b, not {len(typed.values)}."
         )
-    return typed
+    return judge_hyperplane(problem, typed[:-1], typed[-1:], optimum)
 
 
 def read_weights(problem: Problem, text: str) -> TypedNumbers:
@@ -74,33 +66,32 @@ def _from_formula(problem: Problem, text: str) -> TypedNumbers:
 
 
 def judge_hyperplane(
-    problem: Problem, typed: TypedNumbers, optimum: Optimum | None
+    problem: Problem, w: TypedNumbers, b: TypedNumbers, optimum: Optimum | None
 ) -> BoundaryVerdict:
-    """`typed` holds the entries of w, and then b."""
-    w, b = typed.values[:-1], float(typed.values[-1])
-    scored = score_hyperplane(problem, w, b)
-    broken, found, rounded = None, [], False
-    if optimum and _fits(optimum, typed):
-        rounded = not _fits(optimum, typed.exact())
-    else:
-        broken = _broken_constraint(problem, scored, b)
-        slip = _slip(optimum, typed) if optimum else None
-        found = [*filter(None, (slip, broken or _not_minimal(problem, scored)))]
+    """A wrong hyperplane gets its slip, if it has a usual one, and the condition that it breaks."""
+    line = Hyperplane(w.values, float(b.values[0]), problem.kernel)
+    scored = score_hyperplane(problem, w.values, line.b)
+    broken = _broken_constraint(problem, scored, line.b)
+    fault = broken or _not_minimal(problem, scored)
+    verdict = of_w = _judge_weights(w, optimum, fault)
+    if of_w.optimal:
+        verdict = _judge_bias(b, optimum, Fault("w is right, but b is not."))
     return BoundaryVerdict(
-        found,
-        rounded,
-        feasible=not broken,
+        [] if verdict.optimal else [*dict.fromkeys([*verdict.found, fault])],
+        rounded=verdict.optimal and (verdict.rounded or of_w.rounded),
+        feasible=verdict.optimal or not broken,
         objective=scored.objective or 0.0,
         scores=scored,
-        boundary=Hyperplane(w, b, problem.kernel),
+        boundary=line,
     )
 
 
 def check_weights(problem: Problem, text: str, optimum: Optimum | None) -> Verdict:
-    w = read_weights(problem, text)
-    if optimum and _weights_fit(optimum, w):
-        return Verdict([], rounded=not _weights_fit(optimum, w.exact()))
-    return Verdict([(optimum and _weights_slip(optimum, w)) or Fault("w is not optimal.")])
+    return _judge_weights(read_weights(problem, text), optimum, Fault("w is not optimal."))
+
+
+def check_bias(problem: Problem, text: str, optimum: Optimum | None) -> Verdict:
+    return _judge_bias(read_one(text, "b"), optimum, Fault("b is not optimal."))
 
 
 def with_weights(optimum: Optimum, text: str) -> Hyperplane:
@@ -109,78 +100,37 @@ def with_weights(optimum: Optimum, text: str) -> Hyperplane:
     return Hyperplane(w, float(optimum.f.mean() - w @ centre), optimum.problem.kernel)
 
 
-def check_bias(problem: Problem, text: str, optimum: Optimum | None) -> Verdict:
-    b = read_one(text, "b")
-    if optimum and _bias_fits(optimum, b):
-        return Verdict([], rounded=not _bias_fits(optimum, b.exact()))
-    return Verdict([(optimum and _bias_slip(optimum, b)) or Fault("b is not optimal.")])
+def _judge_weights(w: TypedNumbers, optimum: Optimum | None, fault: Fault) -> Verdict:
+    if optimum is None:
+        return Verdict([fault])
+    if (right := optimum.boundary.weights) is None:
+        general = optimum.general.problem
+        right = general.of_points(optimum.general.alpha * general.y) @ features(optimum.problem)
+    room = TOLERANCE * np.abs(right).max()
+
+    def fits(w: TypedNumbers) -> bool:
+        return bool((np.abs(w.values - right) <= w.rounding + room).all())
+
+    along = w.values @ right
+    k = float(right @ right / along) if along else 1  # the factor that brings it nearest
+    if abs(k - 1) <= _OTHER_SCALE or optimum.problem.regression:
+        return judge(w, fits, [], fault)
+    return judge(w, fits, [(w.scaled(k), _WRONG_WAY if k < 0 else _WRONG_SCALE)], fault)
 
 
-def _optimal_weights(optimum: Optimum) -> Floats:
-    if (w := optimum.boundary.weights) is not None:
-        return w
-    general = optimum.general.problem
-    return general.of_points(optimum.general.alpha * general.y) @ features(optimum.problem)
-
-
-def _weights_fit(optimum: Optimum, w: TypedNumbers) -> bool:
-    """Whether these numbers are the optimal w, to the digits given."""
-    right = _optimal_weights(optimum)
-    return bool((np.abs(w.values - right) <= w.rounding + TOLERANCE * np.abs(right).max()).all())
-
-
-def _bias_fits(optimum: Optimum, b: TypedNumbers) -> bool:
-    """Whether this one number is an optimal b, to the digits given."""
+def _judge_bias(b: TypedNumbers, optimum: Optimum | None, fault: Fault) -> Verdict:
+    if optimum is None:
+        return Verdict([fault])
     low, high = optimum.b_range
-    room = (
-        b.rounding[0] + TOLERANCE * optimum.general.problem.unit + _BIAS_ROUNDING * abs(optimum.b)
-    )
-    return bool(low - room <= b.values[0] <= high + room)
+    room = TOLERANCE * optimum.general.problem.unit + _BIAS_ROUNDING * abs(optimum.b)
 
+    def fits(b: TypedNumbers) -> bool:
+        return bool(low - room - b.rounding[0] <= b.values[0] <= high + room + b.rounding[0])
 
-def _fits(optimum: Optimum, typed: TypedNumbers) -> bool:
-    return _weights_fit(optimum, typed[:-1]) and _bias_fits(optimum, typed[-1:])
-
-
-def _weights_slip(optimum: Optimum, w: TypedNumbers) -> Fault | None:
-    """The usual mistake that would turn the optimal w into this one, if there is one."""
-    if _weights_fit(optimum, w.loosened()):
-        return TOO_FEW_DIGITS
-    k = _scale(optimum, w)
-    if k is None or optimum.problem.regression:
-        return None
-    if k < 0:
-        return Fault("w is facing the wrong way: f > 0 is the +1 side.")
-    return Fault("w has the right direction but the wrong scale: on the margin, y·f must be 1.")
-
-
-def _bias_slip(optimum: Optimum, b: TypedNumbers) -> Fault | None:
-    """The usual mistake that would turn an optimal b into this one, if there is one."""
-    if _bias_fits(optimum, b.loosened()):
-        return TOO_FEW_DIGITS
-    if _bias_fits(optimum, b.scaled(-1)):
-        return Fault("b has the wrong sign: here f(x) = w·x + b.")
-    epsilon = optimum.epsilon if (optimum.support & ~optimum.bounded).any() else None
-    for shift in (epsilon, -epsilon) if epsilon else ():
-        if _bias_fits(optimum, TypedNumbers(b.values + shift, b.rounding, b.coarse)):
-            return Fault("b is off by ε: a point on the tube's edge has f = t ± ε, not f = t.")
-    return None
-
-
-def _scale(optimum: Optimum, w: TypedNumbers) -> float | None:
-    """The factor, other than 1, that makes this w optimal. None if there is none."""
-    right = _optimal_weights(optimum)
-    if not (along := w.values @ right):
-        return None
-    k = float(right @ right / along)
-    return k if abs(k - 1) > _OTHER_SCALE and _weights_fit(optimum, w.scaled(k)) else None
-
-
-def _slip(optimum: Optimum, typed: TypedNumbers) -> Fault | None:
-    w, b = typed[:-1], typed[-1:]
-    if _weights_fit(optimum, w):
-        return _bias_slip(optimum, b) or Fault("w is right, but b is not.")
-    return _weights_slip(optimum, w)
+    slips = [(b.scaled(-1), Fault("b has the wrong sign: here f(x) = w·x + b."))]
+    if (epsilon := optimum.epsilon) and (optimum.support & ~optimum.bounded).any():
+        slips += [(replace(b, values=b.values + e), _OFF_BY_EPSILON) for e in (epsilon, -epsilon)]
+    return judge(b, fits, slips, fault)
 
 
 def _broken_constraint(problem: Problem, scored: Scores, b: float) -> Fault | None:
@@ -218,17 +168,12 @@ def check_margin(problem: Problem, text: str, optimum: Optimum | None) -> Verdic
     if not (optimum and (norm := optimum.norm)):
         return Verdict([Fault("This problem has no margin.")])
 
-    def is_near(given: TypedNumbers, right: float) -> bool:
-        return bool(abs(given.values[0] - right) <= given.rounding[0] + TOLERANCE * right)
+    def fits(margin: TypedNumbers) -> bool:
+        return bool(abs(margin.values[0] - 1 / norm) <= margin.rounding[0] + TOLERANCE / norm)
 
-    if is_near(typed, 1 / norm):
-        return Verdict([], rounded=not is_near(typed.exact(), 1 / norm))
-    for given, value, slip in (
-        (typed, 2 / norm, Fault("That is the margin's whole width, 2/‖w‖. The margin is 1/‖w‖.")),
-        (typed, norm, Fault("That is ‖w‖. The margin is 1/‖w‖.")),
-        (typed, norm**-2, Fault("That is 1/‖w‖². The margin is 1/‖w‖.")),
-        (typed.loosened(), 1 / norm, TOO_FEW_DIGITS),
-    ):
-        if is_near(given, value):
-            return Verdict([slip])
-    return Verdict([Fault("The margin is not 1/‖w‖.")])
+    slips = [
+        (typed.scaled(0.5), Fault("That is the margin's whole width, 2/‖w‖. The margin is 1/‖w‖.")),
+        (typed.scaled(norm**-2), Fault("That is ‖w‖. The margin is 1/‖w‖.")),
+        (typed.scaled(norm), Fault("That is 1/‖w‖². The margin is 1/‖w‖.")),
+    ]
+    return judge(typed, fits, slips, Fault("That is not the optimal margin, 1/‖w‖."))

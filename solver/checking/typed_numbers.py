@@ -12,7 +12,7 @@ from decimal import Decimal
 
 import numpy as np
 
-from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.basics.arrays import Floats, Rows
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import parse_number
 
@@ -33,11 +33,11 @@ class TypedNumbers:
     coarse: Floats
     """The same if one significant digit were enough. It serves only to name that slip."""
 
-    def __getitem__(self, part: slice) -> "TypedNumbers":
+    def __getitem__(self, part: slice | Rows) -> "TypedNumbers":
         return TypedNumbers(self.values[part], self.rounding[part], self.coarse[part])
 
-    def scaled(self, k: float) -> "TypedNumbers":
-        return TypedNumbers(k * self.values, abs(k) * self.rounding, abs(k) * self.coarse)
+    def scaled(self, k: float | Floats) -> "TypedNumbers":
+        return TypedNumbers(k * self.values, np.abs(k * self.rounding), np.abs(k * self.coarse))
 
     def exact(self) -> "TypedNumbers":
         return replace(self, rounding=0 * self.rounding)

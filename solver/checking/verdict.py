@@ -1,12 +1,14 @@
 """What is said of the user's own answer. It never gives the right one away."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from marginlab.solver.basics.numbers import show
 from marginlab.solver.boundary import Boundary
 from marginlab.solver.study.scoring import Scores
+
+from .typed_numbers import TypedNumbers
 
 TOLERANCE = 1e-7  # as near as the certified answer is promised to be
 ROUNDING = 1e-9  # what floating point may leave in a sum that should be exact
@@ -83,6 +85,21 @@ class BoundaryVerdict(Verdict):
             "objective": self.objective,
             "points": points,
         }
+
+
+Slip = tuple[TypedNumbers, Fault]
+"""A usual mistake: the typed numbers with that mistake undone, and what to say if they then fit."""
+
+
+def judge(
+    typed: TypedNumbers, fits: Callable[[TypedNumbers], bool], slips: Iterable[Slip], fault: Fault
+) -> Verdict:
+    """Right if the numbers fit the optimum. If not, the first slip that explains them is named, or
+    else `fault`. Too few digits is a slip in any answer."""
+    if fits(typed):
+        return Verdict([], rounded=not fits(typed.exact()))
+    slips = [(typed.loosened(), TOO_FEW_DIGITS), *slips]
+    return Verdict([next((slip for undone, slip in slips if fits(undone)), fault)])
 
 
 def show_apart(value: float, other: float = 1.0) -> str:

@@ -34,10 +34,25 @@ COMMANDS = {
 }
 SIZE_RANGE = (100, 10_000)
 _ANIMATIONS = ("C", "gamma", "solver", "lift")
+_EXERCISES = ("hard", "soft", "kernel", "svr")
 
-_EXIT_STATUS = (
-    "exit status: 0 optimal, 2 bad usage or input, 3 not separable, 4 no certified answer"
-)
+_USAGE = {
+    "window": "[FILE] [OPTIONS]",
+    "solve": "FILE [OPTIONS] [--json]",
+    "predict": "FILE NEW [OPTIONS] [--probability]",
+    "export": "FILE OUT [OPTIONS]",
+    "path": "FILE [OPTIONS] [--json]",
+    "steps": "FILE --algorithm NAME [--steps N | --passes N] [OPTIONS] [--json]",
+    "tune": "FILE --C 0.1,1,10 [--folds K|loo|test] [OPTIONS] [--json]",
+    "check": "FILE [--alpha ...] [--line ...] [--margin M] [OPTIONS] [--json]",
+}
+"""Of the commands that read data, and so take the options of the data and of the problem."""
+_USUAL_STATUS = "0 optimal, 2 bad usage or input, 3 not separable, 4 no certified answer"
+_OTHER_STATUS = {
+    "steps": "0 done, 2 bad usage or input",
+    "tune": "0 done, 2 bad usage or input, 3 or 4 no setting has an optimum",
+    "check": "0 optimal, 1 not optimal, 2 bad usage or input, 4 not judged",
+}
 
 
 class _Parser(argparse.ArgumentParser):
@@ -81,120 +96,85 @@ def _with_values_attached(argv: Sequence[str], valued: set[str]) -> list[str]:
 def _parser(command: str) -> _Parser:
     parser = _Parser(allow_abbrev=False, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.set_defaults(command=command)
-    parser.add_argument("--version", action="version", version=f"MarginLab {VERSION}")
+    parser.prog, parser.description = f"marginlab {command}", COMMANDS.get(command)
+    add = parser.add_argument
+    add("--version", action="version", version=f"MarginLab {VERSION}")
     if command == "window":
-        parser.prog, parser.usage = "marginlab", "%(prog)s [FILE] [OPTIONS]"
+        parser.prog = "marginlab"
         parser.description = "Open the window. Other commands, each with its own --help:\n\n"
         parser.description += "\n".join(f"  marginlab {c:9} {t}" for c, t in COMMANDS.items())
-    else:
-        parser.prog, parser.description = f"marginlab {command}", COMMANDS[command]
-    if command == "launcher":
-        parser.add_argument("--remove", action="store_true", help="take the entry away again")
-        return parser
-    without_data = {
-        "worksheet": _add_worksheet_options,
-        "mark": _add_marking_options,
-    }
-    if command in without_data:
-        without_data[command](parser)
-        return parser
-
-    arity = "?" if command == "window" else None
-    parser.add_argument("file", metavar="FILE", type=Path, nargs=arity, help="data or a scene")
-    if command == "export":
-        parser.usage, parser.epilog = "%(prog)s FILE OUT [OPTIONS]", _EXIT_STATUS
-        kinds = ".png .pdf .svg .gif .csv .tex .libsvm .py .marginlab"
-        parser.add_argument("out", metavar="OUT", type=Path, help=kinds)
-        parser.add_argument("--size", metavar="WxH", type=_size, help="the figure's, in pixels")
-        parser.add_argument("--view", metavar="VIEW", help="the figure's: w, 3d, or features A,B")
-        parser.add_argument("--caption", action="store_true", help="the settings, under the figure")
-        parser.add_argument("--fractions", action="store_true", help="5/18 in a .tex table")
-        parser.add_argument("--decimal-comma", action="store_true", help="0,5;1,5 in a .csv table")
-        parser.add_argument("--library", choices=("scipy", "sklearn"), help="of a .py script")
-        parser.add_argument("--worked", action="store_true", help="the working, as .pdf or .tex")
-        parser.add_argument("--animate", choices=_ANIMATIONS, help="what moves, in a .gif")
-        parser.add_argument(
-            "--slides", action="store_true", help="of a lesson: a page for each slide"
-        )
-        parser.add_argument(
-            "--per-section",
-            action="store_true",
-            help="of a lesson: slides, with a page for each section",
-        )
-        parser.add_argument("--no-answers", action="store_true", help="leave a lesson's out")
-    elif command == "predict":
-        parser.usage, parser.epilog = "%(prog)s FILE NEW [OPTIONS] [--probability]", _EXIT_STATUS
-        parser.add_argument("new", metavar="NEW", type=Path, help="rows with FILE's features")
-        parser.add_argument("--probability", action="store_true", help="add that of class +1")
-    elif command != "window":
-        parser.usage, parser.epilog = "%(prog)s FILE [OPTIONS] [--json]", _EXIT_STATUS
-        parser.add_argument("--json", action="store_true", help="print one JSON object")
-    if command != "window":
-        parser.add_argument("--id", metavar="ID", help="the variant, if FILE is a worksheet's JSON")
-    if command == "solve":
-        parser.add_argument("--fractions", action="store_true", help="print 5/18, not 0.2778")
-        parser.add_argument("--exact", action="store_true", help="solve exactly: sqrt(2)/2")
-    if command == "check":
-        _add_answer_options(parser)
-    if command == "steps":
-        _add_algorithm_options(parser)
-    if command == "tune":
-        _add_tuning_options(parser)
-    _add_problem_options(parser, lists=command == "tune")
-    _add_data_options(parser)
+        add("file", metavar="FILE", type=Path, nargs="?", help="data or a scene")
+    elif command in _USAGE:
+        parser.epilog = f"exit status: {_OTHER_STATUS.get(command, _USUAL_STATUS)}"
+        add("file", metavar="FILE", type=Path, help="data or a scene")
+        add("--id", metavar="ID", help="the variant, if FILE is a worksheet's JSON")
+    _add_own_options(parser, command)
+    if usage := _USAGE.get(command):
+        parser.usage = f"%(prog)s {usage}"
+        if "--json" in usage:
+            add("--json", action="store_true", help="print one JSON object")
+        _add_problem_options(parser, lists=command == "tune")
+        _add_data_options(parser)
     return parser
 
 
-def _add_worksheet_options(parser: argparse.ArgumentParser) -> None:
-    add, students = parser.add_argument, parser.add_mutually_exclusive_group().add_argument
-    whole: dict[str, Any] = {"metavar": "N", "type": _reading(_whole)}
-    kinds = ".pdf or .tex, with its keys beside it; .xml for Moodle; or .json"
-    add("out", metavar="OUT", type=Path, help=kinds)
-    add("--kind", choices=("hard", "soft", "kernel", "svr"), default="hard", help="default hard")
-    students("--variants", **whole, help="how many exercises (default 1)")
-    students("--roster", metavar="FILE", type=Path, help="a table with id, and perhaps name")
-    add("--points", **whole, help="the number of points in every variant")
-    add("--support-vectors", **whole, help="the number of support vectors in every variant")
-    add("--seed", **whole, default=0, help="it fixes the exercises (default 0)")
-    workings = "worked solutions in the key (default: for up to 10 variants)"
-    add("--workings", action=argparse.BooleanOptionalAction, help=workings)
-
-
-def _add_marking_options(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add("key", metavar="KEY", type=Path, help="the worksheet's .json")
-    add("answers", metavar="ANSWERS", type=Path, help="a table with id and w, b, alpha or margin")
-    add("--json", action="store_true", help="print a JSON list, not a CSV")
-
-
-def _add_answer_options(parser: argparse.ArgumentParser) -> None:
-    parser.usage = "%(prog)s FILE [--alpha ...] [--line ...] [--margin M] [OPTIONS] [--json]"
-    parser.epilog = "exit status: 0 optimal, 1 not optimal, 2 bad usage or input, 4 not judged"
-    add = parser.add_argument
-    add("--alpha", metavar="A1,A2,...", help="one for each training point; for SVR, alpha - alpha*")
-    add("--line", metavar="W1,W2,...,B", help="w and then b, or a formula such as x1-x2-1")
-    add("--margin", metavar="M", help="1/||w||")
-
-
-def _add_algorithm_options(parser: argparse.ArgumentParser) -> None:
-    parser.usage = "%(prog)s FILE --algorithm NAME [--steps N | --passes N] [OPTIONS] [--json]"
-    parser.epilog = "exit status: 0 done, 2 bad usage or input"
-    add, length = parser.add_argument, parser.add_mutually_exclusive_group().add_argument
-    add("--algorithm", choices=ALGORITHMS, required=True, help="the last two are scipy's")
-    length("--steps", metavar="N", type=_reading(_whole), help="how many (default 100)")
-    length("--passes", metavar="N", type=_reading(_whole), help="print a line for each pass")
-    rate = "the learning rate (default 1 for the perceptron, and otherwise 0.01)"
-    add("--rate", metavar="ETA", type=_reading(parse_number), help=rate)
-    add("--order", choices=ORDERS, default="given", help="of the visits; --seed fixes a random one")
-
-
-def _add_tuning_options(parser: argparse.ArgumentParser) -> None:
-    parser.usage = "%(prog)s FILE --C 0.1,1,10 [--folds K|loo|test] [OPTIONS] [--json]"
-    parser.epilog = "exit status: 0 done, 2 bad usage or input, 3 or 4 no setting has an optimum"
-    parser.set_defaults(C=None, gamma=None, degree=None, epsilon=None, nu=None)
-    add = parser.add_argument
-    add("--folds", metavar="K|loo|test", type=_reading(_folds), default=10, help="default 10")
-    add("--repeats", metavar="R", type=_reading(_whole), default=1, help="shuffle R times")
+def _add_own_options(parser: argparse.ArgumentParser, command: str) -> None:
+    add, flag = parser.add_argument, partial(parser.add_argument, action="store_true")
+    match command:
+        case "solve":
+            flag("--fractions", help="print 5/18, not 0.2778")
+            flag("--exact", help="solve exactly: sqrt(2)/2")
+        case "predict":
+            add("new", metavar="NEW", type=Path, help="rows with FILE's features")
+            flag("--probability", help="add that of class +1")
+        case "export":
+            kinds = ".png .pdf .svg .gif .csv .tex .libsvm .py .marginlab"
+            add("out", metavar="OUT", type=Path, help=kinds)
+            add("--size", metavar="WxH", type=_size, help="the figure's, in pixels")
+            add("--view", metavar="VIEW", help="the figure's: w, 3d, or features A,B")
+            flag("--caption", help="the settings, under the figure")
+            flag("--fractions", help="5/18 in a .tex table")
+            flag("--decimal-comma", help="0,5;1,5 in a .csv table")
+            add("--library", choices=("scipy", "sklearn"), help="of a .py script")
+            flag("--worked", help="the working, as .pdf or .tex")
+            add("--animate", choices=_ANIMATIONS, help="what moves, in a .gif")
+            flag("--slides", help="of a lesson: a page for each slide")
+            flag("--per-section", help="of a lesson: slides, with a page for each section")
+            flag("--no-answers", help="leave a lesson's out")
+        case "steps":
+            add("--algorithm", choices=ALGORITHMS, required=True, help="the last two are scipy's")
+            length = parser.add_mutually_exclusive_group().add_argument
+            length("--steps", **_WHOLE, help="how many (default 100)")
+            length("--passes", **_WHOLE, help="print a line for each pass")
+            rate = "the learning rate (default 1 for the perceptron, and otherwise 0.01)"
+            add("--rate", metavar="ETA", type=_number, help=rate)
+            add("--order", choices=ORDERS, default="given", help="--seed fixes a random one")
+        case "tune":
+            parser.set_defaults(C=None, gamma=None, degree=None, epsilon=None, nu=None)
+            add("--folds", metavar="K|loo|test", type=_folds, default=10, help="default 10")
+            add("--repeats", **_WHOLE, default=1, help="shuffle N times")
+        case "check":
+            add("--alpha", metavar="A1,A2,...", help="one for each point; for SVR, alpha - alpha*")
+            add("--line", metavar="W1,W2,...,B", help="w and then b, or a formula such as x1-x2-1")
+            add("--margin", metavar="M", help="1/||w||")
+        case "worksheet":
+            kinds = ".pdf or .tex, with its keys beside it; .xml for Moodle; or .json"
+            add("out", metavar="OUT", type=Path, help=kinds)
+            add("--kind", choices=_EXERCISES, default="hard", help="default hard")
+            students = parser.add_mutually_exclusive_group().add_argument
+            students("--variants", **_WHOLE, help="how many exercises (default 1)")
+            students("--roster", metavar="FILE", type=Path, help="a table of id, and perhaps name")
+            add("--points", **_WHOLE, help="the number of points in every variant")
+            add("--support-vectors", **_WHOLE, help="how many of them in every variant")
+            add("--seed", **_WHOLE, default=0, help="it fixes the exercises (default 0)")
+            workings = "worked solutions in the key (default: for up to 10 variants)"
+            add("--workings", action=argparse.BooleanOptionalAction, help=workings)
+        case "mark":
+            add("key", metavar="KEY", type=Path, help="the worksheet's .json")
+            add("answers", metavar="ANSWERS", type=Path, help="a table of id, w, b, alpha, margin")
+            flag("--json", help="print a JSON list, not a CSV")
+        case "launcher":
+            flag("--remove", help="take the entry away again")
 
 
 def _add_problem_options(parser: argparse.ArgumentParser, lists: bool) -> None:
@@ -218,13 +198,13 @@ def _add_problem_options(parser: argparse.ArgumentParser, lists: bool) -> None:
     add("--method", choices=METHODS, help="default slsqp; else the fastest")
     add("--loss", choices=LOSSES, help="of the slack (default hinge)")
     add("--no-bias", action="store_true", help="hold b at 0")
-    add("--class-weight", metavar="A=1,B=5", type=_reading(_weights), help="times C; or balanced")
+    add("--class-weight", metavar="A=1,B=5", type=_weights, help="times C; or balanced")
     add("--multiclass", choices=SCHEMES, help="for more than two classes (default ovo)")
     add("--kernel", choices=FAMILIES, help="default linear")
     add("--degree", **value("degree", parse_number), help="for poly (default 2)")
     width.add_argument("--gamma", **value("gamma", _gamma), help="a number (default 1), or scale")
     width.add_argument("--sigma", **value("sigma", _sigma, "gamma"), help="gamma = 1/(2 sigma^2)")
-    add("--coef0", metavar="VALUE", type=_reading(parse_number), help="default 1")
+    add("--coef0", metavar="VALUE", type=_number, help="default 1")
     add("--phi", metavar='"F1; F2; ..."', help="for transform (default x1^2; x2^2)")
     add("--formula", metavar="F", help="for custom: K in terms of dot and dist")
 
@@ -238,25 +218,18 @@ def _add_data_options(parser: argparse.ArgumentParser) -> None:
     add("--labels", metavar="FILE", type=Path, help="the labels, where they are apart")
     add("--positive", metavar="V", help="the class that is +1 (default: the larger of two)")
     add("--negative", metavar="V", help="the class that is -1 (default: all the rest)")
-    threshold = _reading(parse_threshold)
-    add("--threshold", metavar="V|median", type=threshold, help="the class is +1 above this")
+    add("--threshold", metavar="V|median", type=_threshold, help="the class is +1 above this")
     add("--standardize", action="store_true", help="z-score each feature first")
     add("--test", metavar="FILE", type=Path, help="test points, with the same columns")
     add("--test-labels", metavar="FILE", type=Path, help="their labels, where they are apart")
-    add("--test-size", metavar="F", type=_reading(parse_number), help="hold out this fraction")
-    add(
-        "--seed",
-        metavar="N",
-        type=_reading(_whole),
-        default=0,
-        help="it fixes each split (default 0)",
-    )
+    add("--test-size", metavar="F", type=_number, help="hold out this fraction")
+    add("--seed", **_WHOLE, default=0, help="it fixes each split (default 0)")
     point: dict[str, Any] = {"type": _columns, "action": "append", "default": []}
     add("--predict", metavar="X1,X2,...", **point, help="a point to classify; may be repeated")
 
 
 def _reading(read: Callable[[str], object]) -> Callable[[str], object]:
-    """argparse would put words of its own in place of the complaint."""
+    """`read` as an option's type. argparse would replace an InputError's message with its own."""
 
     def checked(text: str) -> object:
         try:
@@ -273,6 +246,10 @@ def _whole(text: str) -> int:
     if not (value := parse_number(text)).is_integer():
         raise InputError(f"“{text}” is not a whole number.")
     return int(value)
+
+
+_number, _threshold = _reading(parse_number), _reading(parse_threshold)
+_WHOLE: dict[str, Any] = {"metavar": "N", "type": _reading(_whole)}
 
 
 def _penalty(text: str) -> float:
@@ -296,6 +273,7 @@ def _sigma(text: str) -> float:
     return gamma_from_sigma(parse_number(text))
 
 
+@_reading
 def _weights(text: str) -> tuple[float, ...] | dict[str, float] | str:
     if text.lower() == "balanced":
         return "balanced"
@@ -308,6 +286,7 @@ def _weights(text: str) -> tuple[float, ...] | dict[str, float] | str:
     raise InputError("give balanced, weights by name like A=1,B=5, or those of +1 and -1 like 5,1")
 
 
+@_reading
 def _folds(text: str) -> int | str:
     try:
         return text if text in ("loo", "test") else _whole(text)

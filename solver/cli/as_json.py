@@ -1,21 +1,23 @@
-"""An answer as JSON. Scripts rely on these names."""
+"""What `solve --json` prints. Scripts rely on these names."""
 
 import math
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
 
 from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.learning.curves import auc
 from marginlab.solver.learning.trained_model import TrainedModel, f_of
 from marginlab.solver.scene.class_pair import ClassPair
 from marginlab.solver.scene.data import Data, Use
+from marginlab.solver.scores import AnyScore, Score
 from marginlab.solver.solution import Solution
-from marginlab.solver.tasks import LearningTask
-
-from .scores_json import score_json, two_class_json
+from marginlab.solver.tasks import POSITIVE, LearningTask
 
 _RESULTS = ("w", "b", "margin", "primal_objective", "dual_objective", "b_range", "alpha_unique")
 _OF_A_POINT = ("alpha", "xi", "support", "role", "f")
+_SETS = {"train": Use.TRAINING, "test": Use.TEST}
 
 
 def trained_model_json(trained: TrainedModel, asked: Floats) -> dict[str, Any]:
@@ -25,26 +27,18 @@ def trained_model_json(trained: TrainedModel, asked: Floats) -> dict[str, Any]:
     classes, new_points = trained.classes, trained.data.rows_for(Use.NEW_POINT)
     data: dict[str, Any] = {"status": trained.status.value, "type": trained.model.type}
     data["classes"] = classes
-    for key, use in (("train", Use.TRAINING), ("test", Use.TEST)):
-        score = None if trained.failed else trained.score(use)
-        data[key] = score_json(score)
-    data["predictions"] = [
-        {
-            "x": x,
-            "class": classes[trained.decisions.classes[row]]
-            if not trained.failed and trained.decisions.decided[row]
-            else None,
-        }
-        for x, row in zip(asked.tolist(), new_points, strict=True)
-    ]
-    data["problems"] = [
-        {
-            "positive": classes[c.positive],
-            "negative": None if c.negative is None else classes[c.negative],
-        }
-        | _problem_json(trained, c, asked)
-        for c in trained.class_pairs
-    ]
+    for key, use in _SETS.items():
+        data[key] = None if trained.failed else score_json(trained.score(use))
+    data["predictions"] = []
+    for x, row in zip(asked.tolist(), new_points, strict=True):
+        decided = not trained.failed and trained.decisions.decided[row]
+        name = classes[trained.decisions.classes[row]] if decided else None
+        data["predictions"].append({"x": x, "class": name})
+    data["problems"] = []
+    for pair in trained.class_pairs:
+        negative = None if pair.negative is None else classes[pair.negative]
+        sides = {"positive": classes[pair.positive], "negative": negative}
+        data["problems"].append(sides | _problem_json(trained, pair, asked))
     return data
 
 
@@ -63,7 +57,7 @@ def _problem_json(trained: TrainedModel, class_pair: ClassPair, asked: Floats) -
     data = _solution_json(solution) | {"train": None, "test": None}
     f = np.full(len(asked), np.nan)
     if solution.answer:
-        for key, use in (("train", Use.TRAINING), ("test", Use.TEST)):
+        for key, use in _SETS.items():
             if rows.task.has_classes:
                 data[key] = two_class_json(*trained.f_and_y(class_pair, use))
             else:
@@ -120,6 +114,24 @@ def _points_json(solution: Solution, task: LearningTask) -> list[dict[str, Any]]
         else:
             columns[key] = (answer.clean_f if key == "f" else getattr(answer, key)).tolist()
     return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+
+
+def score_json(score: AnyScore | None) -> dict[str, Any] | None:
+    """None for a set with no points. A score that is 0/0 becomes null."""
+    if isinstance(score, Score):
+        return {"errors": score.errors, "count": score.count, "accuracy": score.accuracy}
+    if score is None:
+        return None
+    return {key: x if math.isfinite(x) else None for key, x in asdict(score).items()}
+
+
+def two_class_json(f: Floats, y: Floats) -> dict[str, Any] | None:
+    """The scores from f and y = ±1, where +1 is the positive class. None if there are no points."""
+    if not len(y):
+        return None
+    score = Score.of_signs(f, y)
+    shares = {key: _finite(getattr(score, key)[POSITIVE]) for key in ("precision", "recall", "f1")}
+    return (score_json(score) or {}) | shares | {"auc": _finite(auc(f, y))}
 
 
 def _finite(value: float | None) -> float | None:

@@ -1,4 +1,4 @@
-"""The exact answer, as plain data."""
+"""The optimum in fractions and square roots, and every optimal α if there are many."""
 
 from dataclasses import dataclass
 
@@ -13,6 +13,9 @@ from .values import NoExactForm, Value, show_terms, typed_value
 
 Values = tuple[Value, ...]
 _MAX_SENTENCE = 160  # characters
+_LISTS = ("f", "alpha", "alpha_star", "margins", "xi", "xi_star", "b_range", "w")
+_SCALARS = ("b", "norm", "margin", "width")
+"""With `_LISTS`, the names under which both an `Optimum` and an `ExactAnswer` hold a result."""
 
 
 @dataclass(frozen=True)
@@ -21,11 +24,8 @@ class AlphaFamily:
 
     base: Values
     directions: tuple[Values, ...]
-    rows: tuple[int, ...]
-    """tₖ is the α of rows[k]."""
     limits: tuple[Value, Value | None] | None
     """The least and the greatest t, where there is only one."""
-
     regression: bool
     """If so, the entries are every α and then every α*."""
 
@@ -38,17 +38,10 @@ class AlphaFamily:
         """Of the parameters. In regression, t is the target."""
         return "s" if self.regression else "t"
 
-    def parameters(self, latex: bool = False) -> list[str]:
-        if len(self.rows) == 1:
-            return [self.letter]
-        return [
-            f"{self.letter}_{{{k + 1}}}" if latex else f"{self.letter}{subscript(k + 1)}"
-            for k in range(len(self.rows))
-        ]
-
     def entries(self, latex: bool = False) -> list[str]:
-        """Each αₙ, such as “11/9 − 2t”."""
-        symbols = ["", *self.parameters(latex)]
+        """Each αₙ, such as “11/9 − 2t”. In LaTeX too, a subscript is written as “t₂”."""
+        numbered = [self.letter + subscript(k + 1) for k in range(len(self.directions))]
+        symbols = ["", *(numbered if numbered[1:] else [self.letter])]
         columns = zip(self.base, *self.directions, strict=True)
         return [show_terms(zip(column, symbols, strict=True), latex) for column in columns]
 
@@ -134,27 +127,13 @@ def exact_values(optimum: Optimum) -> KnownValues:
 
 def known_values(optimum: Optimum, answer: ExactAnswer) -> KnownValues:
     """The exact form of each number that a view can take from this optimum."""
-    problem = optimum.problem
-    pairs = [
-        *zip(optimum.alpha, answer.alpha, strict=True),
-        *zip(optimum.margins, answer.margins, strict=True),
-        *zip(optimum.xi, answer.xi, strict=True),
-        *zip(optimum.b_range, answer.b_range, strict=True),
-        (optimum.b, answer.b),
-        (optimum.norm, answer.norm),
-        (optimum.alpha.sum(), answer.alpha_sum),
-        (optimum.primal_objective, answer.objective),
-        (optimum.dual_objective, answer.objective),
-    ]
-    if optimum.alpha_star is not None and optimum.xi_star is not None:
-        pairs += zip(optimum.alpha_star, answer.alpha_star, strict=True)
-        pairs += zip(optimum.xi_star, answer.xi_star, strict=True)
-        pairs += zip(optimum.f, answer.f, strict=True)
-    if optimum.margin and optimum.width and answer.margin and answer.width:
-        pairs += [(optimum.margin, answer.margin), (optimum.width, answer.width)]
-    if optimum.w is not None and answer.w:
-        pairs += zip(optimum.w, answer.w, strict=True)
-    typed = [each for x in set(problem.X.flat) if "sqrt" in (each := typed_value(x)).text]
+    pairs = [(optimum.alpha.sum(), answer.alpha_sum)]
+    pairs += [(P, answer.objective) for P in (optimum.primal_objective, optimum.dual_objective)]
+    for name in (*_LISTS, *_SCALARS):
+        floats, exact = getattr(optimum, name), getattr(answer, name)
+        if floats is not None and exact:
+            pairs += zip(floats, exact, strict=True) if name in _LISTS else [(floats, exact)]
+    typed = [each for x in set(optimum.problem.X.flat) if "sqrt" in (each := typed_value(x)).text]
     others = (*typed, *(answer.w or ()), *(answer.distances or ()), *(c for c, _ in answer.terms))
     texts = {}
     for number, value in [*((each.number, each) for each in others), *pairs]:
@@ -231,7 +210,6 @@ def _family(solved: ExactOptimum) -> AlphaFamily:
     return AlphaFamily(
         tuple(map(field.value, base)),
         tuple(tuple(map(field.value, each)) for each in solved.directions.values()),
-        tuple(solved.directions),
         limits,
         solved.exact.problem.regression,
     )

@@ -1,4 +1,8 @@
-"""The pieces that a take-home script is put together from."""
+"""The templates that `scipy_script.py` puts a script together from.
+
+PRIMAL and DUAL are the textbook's QPs, each for one call of scipy. DUAL_IN_ROUNDS solves the
+general problem at any size, and so serves every other kind of SVM and every variant.
+"""
 
 POINTS = '''\
 """{title}, solved in the {formulation} by scipy. Made by MarginLab."""
@@ -87,27 +91,21 @@ X, t, y = np.r_[X, X], np.r_[t, t], np.repeat([1.0, -1.0], n)
 """
 
 DUAL = """
-# The dual: minimise 1/2 alpha.Q alpha - r.alpha, subject to {conditions}.
+# The dual: minimise 1/2 alpha.Q alpha - r.alpha, subject to y.alpha = 0 and {box}.
 K = {K}
-Q, r = np.outer(y, y) * K{ridge}, {r}
+Q, r = np.outer(y, y) * K, {r}
 # scipy needs numbers near 1, so its variables are u = alpha / unit.
-unit = min(np.min(C), 1 / (Q.diagonal().mean() or 1.0))
+unit = min(C, 1 / (Q.diagonal().mean() or 1.0))
 alpha = unit * minimize(
     lambda u: (unit * u @ Q @ u / 2 - r @ u, unit * Q @ u - r),
     np.zeros(len(y)),
     jac=True,
-    bounds=Bounds(0, {upper} / unit),
-{equality}    method="SLSQP",
+    bounds=Bounds(0, C / unit),
+    constraints=LinearConstraint(y, 0, 0),
+    method="SLSQP",
     options={{"ftol": 1e-16, "maxiter": 500}},
 ).x
 score = K @ (alpha * y)
-"""
-BALANCE = "    constraints=LinearConstraint(y, 0, 0),\n"
-KKT_BIAS = """
-# The b that would put each point on its margin. Those whose alpha can move limit it.
-limit = y * (r - Q @ alpha)
-rises, falls = alpha < {upper} * (1 - 1e-7), alpha > 1e-7 * alpha.max()
-b = (limit[np.where(y > 0, rises, falls)].max() + limit[np.where(y > 0, falls, rises)].min()) / 2
 """
 
 DUAL_IN_ROUNDS = """
@@ -165,14 +163,12 @@ BIASES = """
 # b may be anywhere from low to high. Take the middle or, if one end is infinite, the other.
 biases = np.where(np.isinf(low), high, low) / 2 + np.where(np.isinf(high), low, high) / 2
 """
-ONE_BIAS = "b = biases[0]\n"
-TWO_BIASES = (
-    "b, rho = biases.mean(), (biases[1] - biases[0]) / 2  # the two are b - rho and b + rho\n"
+B_OF_GROUPS = (  # for no equality, one and two
+    "b = 0\n",
+    BIASES + "b = biases[0]\n",
+    BIASES + "b, rho = biases.mean(), (biases[1] - biases[0]) / 2  # they are b -/+ rho\n",
 )
-NO_BIAS = "b = 0\n"
-DIVIDE_BY_RHO = (
-    "alpha, score, b = alpha / rho, score / rho, b / rho  # so that the margin is f = 1\n"
-)
+DIVIDE_BY_RHO = "alpha, score, b = alpha / rho, score / rho, b / rho  # so the margin is f = 1\n"
 
 CHECK_MARGIN = """\
 if not (y * f).min() > 0.99:

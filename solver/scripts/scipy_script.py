@@ -72,12 +72,10 @@ def python_script(scene: Scene, optimum: Optimum | None) -> str:
 
 
 def _suits_one_call(general: GeneralProblem) -> bool:
-    """Whether the dual is small, its targets are of an ordinary size, and α = 0 is feasible."""
-    return (
-        len(general.y) <= WHOLE
-        and _PLAIN_SPREAD[0] < general.unit < _PLAIN_SPREAD[1]
-        and not general.equalities()[1].any()
-    )
+    """Whether the dual is the textbook's and is small, and its targets are of an ordinary size."""
+    variant = general.squared or general.weights is not None or general.alpha_sum is not None
+    ordinary = len(general.y) <= WHOLE and _PLAIN_SPREAD[0] < general.unit < _PLAIN_SPREAD[1]
+    return general.centred and ordinary and not variant
 
 
 def kernel_code(kernel: Kernel) -> str:
@@ -120,20 +118,8 @@ def _required_margins(general: GeneralProblem) -> str:
 
 def _dual(general: GeneralProblem, K: str) -> str:
     """Code that finds α and b in one call of scipy. `K` is the code for the kernel matrix."""
-    upper = "np.inf" if general.squared else "C"
-    box = "alpha >= 0" if general.squared or general.hard else "0 <= alpha <= C"
-    code = piece.DUAL.format(
-        conditions=f"y.alpha = 0 and {box}" if general.bias else box,
-        K=K,
-        ridge=" + np.eye(len(y)) / (2 * C)" if general.squared else "",
-        r=_required_margins(general),
-        upper=upper,
-        equality=piece.BALANCE if general.bias else "",
-    )
-    if not general.bias:
-        return code + piece.NO_BIAS
-    if general.squared or general.weights is not None:
-        return code + piece.KKT_BIAS.format(upper=upper)
+    box = "alpha >= 0" if general.hard else "0 <= alpha <= C"
+    code = piece.DUAL.format(box=box, K=K, r=_required_margins(general))
     return code + piece.HINGE_BIAS.format(levels="y * r")
 
 
@@ -154,8 +140,7 @@ def _dual_in_rounds(general: GeneralProblem, K: str) -> str:
         shift=piece.ROUGH_BIAS if totals else "0",
         equalities=piece.EQUALITIES if totals else "",
     )
-    biases = (piece.NO_BIAS, piece.BIASES + piece.ONE_BIAS, piece.BIASES + piece.TWO_BIASES)
-    return code + biases[len(totals)]
+    return code + piece.B_OF_GROUPS[len(totals)]
 
 
 def _comparison(optimum: Optimum, general: GeneralProblem, classes: bool) -> str:

@@ -26,21 +26,21 @@ _SCRIPT = '''\
 
 def main():
     table = np.loadtxt(DATA.splitlines(), delimiter=",", ndmin=2)
-    X, {y}is_test = table[:, :{d}], {labels}table[:, -1] == 1
+    X, y, is_test = table[:, :-2], table[:, -2]{whole}, table[:, -1] == 1
 
 {remarks}    model = {model}
-    model.fit(X[~is_test]{fit})
+    model.fit(X[~is_test], y[~is_test])
 
     for name, rows in [("Training set", ~is_test), ("Test set", is_test)]:
         if rows.any():
             print(f"{{name}}: {{rows.sum()}} points")
-            report(model, X[rows]{report})
+            report(model, X[rows], y[rows])
 
 
-def report(model, X{argument}):
+def report(model, X, y):
 {scores}
 
-# Each line has the features, {columns}and then 1 for a test point or 0 for a training point.
+# Each line has the features, the label, and then 1 for a test point or 0 for a training point.
 FEATURES = {features!r}
 {classes}DATA = """\\
 {data}"""
@@ -82,7 +82,6 @@ def sklearn_script(trained: TrainedModel | None) -> str:
         raise InputError("There is no trained model to write a scikit-learn script for.")
     data, model, task = trained.data, trained.model, trained.data.task
     rows = np.flatnonzero(trained.truth != UNLABELLED)
-    X = data.in_file_units[rows]
     imports, steps, definitions = ["import numpy as np"], [], ""
     if task.has_labels:
         imports.append("from sklearn import metrics")
@@ -108,31 +107,22 @@ def sklearn_script(trained: TrainedModel | None) -> str:
 
     codes = list(range(len(trained.classes))) if trained.several else [-1, 1]
     classes = dict(zip(codes, trained.classes, strict=True))
-    columns = [*X.T.tolist(), (data.uses[rows] == Use.TEST).astype(int).tolist()]
-    if data.targets is not None:
-        columns.insert(-1, data.targets[rows].tolist())
-    elif task.has_classes:
-        columns.insert(-1, np.take(codes, trained.truth[rows]).tolist())
-    labelled, whole = task.has_labels, ".astype(int)" if task.has_classes else ""
+    labels = np.take(codes, trained.truth[rows]) if data.targets is None else data.targets[rows]
+    columns = [*data.in_file_units[rows].T, labels, (data.uses[rows] == Use.TEST).astype(int)]
+    lines = zip(*(column.tolist() for column in columns), strict=True)
     remarks = "    # The small tol makes the answer agree with MarginLab's.\n"
     if model.hard:
         remarks += "    # With this C or any larger one, the soft margin is the hard margin.\n"
     return _SCRIPT.format(
         imports="\n".join(imports),
         definitions=definitions.rstrip("\n") + "\n" if definitions else "",
-        d=len(data.features),
-        y="y, " if labelled else "",
-        labels=f"table[:, -2]{whole}, " if labelled else "",
+        whole=".astype(int)" if task.has_classes else "",
         remarks=remarks,
         model=estimator,
-        fit=", y[~is_test]" if labelled else "",
-        report=", y[rows]" if labelled else "",
-        argument=", y" if labelled else "",
         scores=_SCORES[task].format(two_classes="" if trained.several else _TWO_CLASSES),
-        columns="the label, " if labelled else "",
         features=list(data.features),
         classes=f"CLASSES = {classes!r}\n" if task.has_classes else "",
-        data="".join(",".join(map(repr, row)) + "\n" for row in zip(*columns, strict=True)),
+        data="".join(",".join(map(repr, row)) + "\n" for row in lines),
     )
 
 
@@ -161,12 +151,10 @@ def _estimator(trained: TrainedModel) -> tuple[str, dict[str, object]]:
             "scikit-learn has no SVM that solves this problem: its SVC has a bias and the hinge "
             "loss, and its LinearSVC penalises the bias. Export the scipy script instead."
         )
-    if plain_kernel or kernel.name == "custom":
-        return name, {"kernel": '"linear"' if plain_kernel else "kernel"} | arguments | {
-            "tol": "1e-6"
-        }
-    of_kernel = {key: getattr(kernel, key) for key in kernel.family.parameters}
-    return name, {"kernel": f'"{kernel.name}"'} | arguments | of_kernel | {"tol": "1e-6"}
+    code = {"transform": '"linear"', "custom": "kernel"}.get(kernel.name, f'"{kernel.name}"')
+    if not (plain_kernel or kernel.name == "custom"):
+        arguments |= {key: getattr(kernel, key) for key in kernel.family.parameters}
+    return name, {"kernel": code} | arguments | {"tol": "1e-6"}
 
 
 def _class_weights(trained: TrainedModel) -> dict[int, float]:

@@ -8,7 +8,7 @@ import pytest
 from pytest import approx
 
 from marginlab.solver import InputError, Kernel
-from marginlab.solver.cli.scores_json import score_json, two_class_json
+from marginlab.solver.cli.as_json import score_json, two_class_json
 from marginlab.solver.learning.splits import split_off
 from marginlab.solver.learning.trained_model import train
 from marginlab.solver.scene.class_pair import ClassPair
