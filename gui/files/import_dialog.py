@@ -22,6 +22,7 @@ from marginlab.solver import InputError
 from marginlab.solver.basics.numbers import show_exact
 from marginlab.solver.files.importing import ALL, MEDIAN, ImportChoice, parse_threshold
 from marginlab.solver.files.source import Source
+from marginlab.solver.scene.data import Data, Use
 from marginlab.solver.scene.model import MAX_CLASSES
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scene.schema import ColumnRole
@@ -254,6 +255,11 @@ class ImportDialog(Form):
             self.note.refuse(reading.problem)
 
     def _show_points(self, scene: Scene) -> None:
+        if scene.data.targets is not None:  # there is no f yet to draw the targets against
+            data = scene.data.subset(scene.data.rows_for(Use.TRAINING))
+            names = {"features": data.features[:1], "target_name": data.target_name}
+            first_feature = data.in_file_units[:, :1]
+            scene = Scene.for_data(Data.of(first_feature, data.targets, data.task, **names))
         rows = np.sort(np.random.default_rng(0).permutation(len(scene.data))[:_MOST_DRAWN])
         frame = Frame(scene.but(data=scene.data.subset(rows)), None)
         self.preview.show_frame(frame, opening_view(scene) or first_view(frame))

@@ -23,10 +23,11 @@ from marginlab.solver.basics.numbers import counted
 from marginlab.solver.cli import options
 from marginlab.solver.files.atomic import file_stamp
 from marginlab.solver.files.importing import ImportChoice, choice_of
-from marginlab.solver.files.reimporting import losses, reimported, with_model_of
+from marginlab.solver.files.reimporting import losses, reimported
 from marginlab.solver.files.scenefile import is_scene_file, load_scene
 from marginlab.solver.files.source import Source
 from marginlab.solver.lessons.lessonfile import is_lesson_file
+from marginlab.solver.scene.choices import with_model_of
 from marginlab.solver.scene.data import Data, Use
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.text.remedies import with_suited_kernel
@@ -185,8 +186,8 @@ class Opening(QObject):
         self._edit("Standardise", lambda scene: scene.standardized(on))
         if self.document.scene.data.scaling:
             self.document.tell(
-                "The plot now shows each feature in standard deviations from its mean. The table, "
-                "and all that you type, stay in the file's own units."
+                "The plot and w now measure each feature in standard deviations from its mean. "
+                "The table, and the points that you type, stay in the file's own units."
             )
 
     def _edit(self, label: str, change: Callable[[Scene], Scene]) -> bool:

@@ -166,8 +166,10 @@ def _paint_tube(
 def _mark_edges(canvas: Canvas, frame: Frame, answer: Optimum, graph: Floats) -> None:
     """The value of ε, and the knobs that set it."""
     theme, epsilon = canvas.theme, answer.levels[1]
-    text = f"ε = {frame.number_text(show(epsilon, frame.fractions), Part.WIDTH)}"
-    canvas.tag(tag_places(graph, epsilon), text, theme.muted, MEDIUM, away=4)
+    text = show(epsilon, frame.fractions)
+    if "epsilon" not in frame.scene.model.kind.parameters:  # then it is part of the answer
+        text = frame.number_text(text, Part.WIDTH)
+    canvas.tag(tag_places(graph, epsilon), f"ε = {text}", theme.muted, MEDIUM, away=4)
     if canvas.on_screen and _draggable(frame):
         knobs = graph[int(_KNOB_AT * len(graph))] + np.outer(answer.levels, (0, 1))
         canvas.rings(knobs, _KNOB, canvas.pen(theme.accent, 2), theme.paper)

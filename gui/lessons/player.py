@@ -230,7 +230,8 @@ class Player(QObject):
                 self.motion.start(before)
             elif slide.picture and not last.picture:
                 self.cover.unfold()
-        if self.panel.reply.kind == "number":
+        presenting = Borrower.PRESENTING in self.workspace.borrowers  # letters are shortcuts then
+        if self.panel.reply.kind == "number" and not presenting:
             self.panel.reply.field.setFocus()
 
     def leave(self) -> None:

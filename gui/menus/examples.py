@@ -10,6 +10,7 @@ from marginlab.gui.desktop.dialogs import Form
 from marginlab.gui.state.commands import Commands
 from marginlab.gui.state.workspace import Workspace
 from marginlab.solver.problem import MAX_POINTS
+from marginlab.solver.scene.choices import with_model_of
 from marginlab.solver.scene.examples import blank, example, four_points, task_of
 from marginlab.solver.scene.recipes import SHAPES, Recipe
 from marginlab.solver.scene.scene import Scene
@@ -58,14 +59,15 @@ class Examples:
         self.recipe = replace(self.recipe, **changes)
         now = self.document.scene
         scene = example(self.recipe)
-        same_task = now.data.task is scene.data.task
-        if same_task and now.data.task is CLASSIFICATION:
-            scene = example(self.recipe, now.model.kernel)
-        if same_task and now.data.recipe and now.data.recipe.shape == self.recipe.shape:
-            model = replace(now.model, class_pair=None)  # more of the same keeps the settings
-            scene = scene.but(model=model, overlays=now.display.overlays)
-            if "own_line" in scene.display.overlays:
-                scene = with_line(scene, line_of(scene))
+        if now.data.task is scene.data.task:
+            kept = with_model_of(scene, now)
+            model = kept.model.following_scale(now.data, scene.data)
+            if now.data.recipe and now.data.recipe.shape == self.recipe.shape:
+                scene = scene.but(model=model, overlays=now.display.overlays)  # more of the same
+                if "own_line" in scene.display.overlays:
+                    scene = with_line(scene, line_of(scene))
+            elif now.data.task is CLASSIFICATION:
+                scene = scene.but(kernel=model.kernel)
         self._open(scene, SHAPES[self.recipe.shape][0])
 
     def _open(self, scene: Scene, title: str) -> None:

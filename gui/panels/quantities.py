@@ -14,11 +14,11 @@ from marginlab.solver.scene.choices import (
     weights_by_class,
     with_class_weight,
     with_kernel,
+    with_scale,
     with_slack,
     with_weights_by_class,
 )
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.text.remedies import with_scale
 
 TICKS = 20
 """Of a logarithmic slider, for each factor of 10."""

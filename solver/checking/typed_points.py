@@ -4,6 +4,7 @@ import re
 
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import counted, parse_number
+from marginlab.solver.scene.choices import with_model_of
 from marginlab.solver.scene.data import Data
 from marginlab.solver.scene.scene import Scene
 
@@ -46,4 +47,4 @@ def with_typed_points(scene: Scene, text: str) -> Scene:
         data = Data.of(rows, None, task)
     else:
         data = Data.of([row[:-1] for row in rows], [row[-1] for row in rows], task)
-    return Scene.for_data(data).but(model=scene.model, hidden=scene.display.hidden)
+    return with_model_of(Scene.for_data(data), scene).but(hidden=scene.display.hidden)

@@ -2,30 +2,13 @@
 
 from dataclasses import replace
 
-from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.words import listed
-from marginlab.solver.kernels import LINEAR, Kernel
+from marginlab.solver.scene.choices import with_model_of
 from marginlab.solver.scene.data import Data, Use
 from marginlab.solver.scene.display import Display
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scene.schema import Schema
 from marginlab.solver.scene.units import rescaled_display
-from marginlab.solver.text.remedies import with_scale
-
-
-def with_model_of(scene: Scene, other: Scene) -> Scene:
-    """With the other scene's kind of SVM, kernel and parameters, as far as they suit these data."""
-    model = replace(other.model, class_pair=scene.model.class_pair, kernel=LINEAR)
-    if len(model.class_weights) > 2 and other.data.classes != scene.data.classes:
-        model = replace(model, class_weights=scene.model.class_weights)
-    if model.task is not scene.data.task:
-        model = model.with_type(scene.model.type)
-        if not model.task.has_labels:  # a hyperplane cannot enclose the points
-            return with_scale(scene.but(model=model, kernel=Kernel("rbf")))
-    try:
-        return scene.but(model=model, kernel=other.model.kernel)
-    except InputError:  # Φ uses a feature that is not there
-        return scene.but(model=model)
 
 
 def reimported(old: Scene, new: Data) -> Scene:

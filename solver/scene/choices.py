@@ -18,6 +18,26 @@ def with_kernel(scene: Scene, **parameters: Any) -> Scene:
     return scene.but(kernel=replace(scene.model.kernel, **parameters))
 
 
+def with_scale(scene: Scene) -> Scene:
+    """With γ = 1/(d · the variance of X), which scikit-learn calls “scale”."""
+    return with_kernel(scene, gamma=scene.model.scale_gamma(scene.data))
+
+
+def with_model_of(scene: Scene, other: Scene) -> Scene:
+    """With the other scene's kind of SVM, kernel and parameters, as far as they suit these data."""
+    model = replace(other.model, class_pair=scene.model.class_pair, kernel=LINEAR)
+    if len(model.class_weights) > 2 and other.data.classes != scene.data.classes:
+        model = replace(model, class_weights=scene.model.class_weights)
+    if model.task is not scene.data.task:
+        model = model.with_type(scene.model.type)
+        if not model.task.has_labels:  # a hyperplane cannot enclose the points
+            return with_scale(scene.but(model=model, kernel=Kernel("rbf")))
+    try:
+        return scene.but(model=model, kernel=other.model.kernel)
+    except InputError:  # Φ uses a feature that is not there
+        return scene.but(model=model)
+
+
 def with_family(scene: Scene, name: str) -> Scene:
     """With another kernel. Its parameters stay, unless they do not suit it or the points."""
     try:

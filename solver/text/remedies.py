@@ -10,7 +10,7 @@ from marginlab.solver.basics.numbers import show, typable
 from marginlab.solver.kernels import Kernel
 from marginlab.solver.methods import MethodTooSlow
 from marginlab.solver.problem import Problem
-from marginlab.solver.scene.choices import largest_nu, with_family, with_kernel
+from marginlab.solver.scene.choices import largest_nu, with_family, with_kernel, with_scale
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.solution import Change, Remedy, Solution, Status
 from marginlab.solver.tasks import NOVELTY, REGRESSION
@@ -21,11 +21,6 @@ from .kernel_faults import KernelFault, kernel_fault
 class WayOut(NamedTuple):
     text: str
     change: Callable[[Scene], Scene]
-
-
-def with_scale(scene: Scene) -> Scene:
-    """With γ = 1/(d · the variance of X), which scikit-learn calls “scale”."""
-    return with_kernel(scene, gamma=scene.model.scale_gamma(scene.data))
 
 
 def with_suited_kernel(scene: Scene, name: str) -> Scene:

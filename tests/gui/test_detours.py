@@ -4,14 +4,20 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 from pytest import approx
 from sklearn import datasets
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
+from marginlab.solver import Kernel
+from marginlab.solver.scene.class_pair import ClassPair
 from marginlab.solver.scene.data import Use
+from marginlab.solver.scene.examples import example
+from marginlab.solver.scene.recipes import Recipe
 from tests.gui.files import dialogs
+from tests.gui.plot_text import texts
 from tests.gui.tabs.test_lab_exercises import choose_kernel, file_units, load, split, written
 
 
@@ -52,6 +58,48 @@ def test_a_typed_gamma_stays_as_it_is(user, loans):
     split(user, "30%")
     user.menu("data.standardise")
     assert gamma(user) == 0.02
+
+
+def test_an_example_takes_the_kernel_with_gamma_at_its_own_scale(user, loans):
+    choose_kernel(user, "RBF")
+    user.menu("Examples", "Moons")
+    assert gamma(user) == approx(1 / (2 * user.document.scene.data.X.var()))
+
+
+def test_an_example_opens_after_a_feature_map_that_it_lacks_the_features_for(user, loans):
+    user.document.edit("Φ", lambda scene: scene.but(kernel=Kernel("transform", phi="x4^2")))
+    user.menu("Examples", "Moons")
+    assert user.document.scene.data.recipe.shape == "moons" and user.document.optimum
+
+
+def test_another_sample_opens_after_a_third_class_was_given_a_weight(user):
+    user.menu("Examples", "Moons")
+    third = {"classes": ("A", "B", "C"), "class_weights": (1.0, 1.0, 3.0)}
+    user.document.edit("Classes", lambda scene: scene.but(C=7, **third))
+    user.menu("Examples", "Another Sample")
+    assert user.document.scene.data.recipe.seed == 2 and user.document.scene.model.C == 7
+
+
+@pytest.mark.parametrize(
+    "before",
+    [
+        {"class_pair": ClassPair(0, 1)},
+        {"class_pair": ClassPair(2, None)},
+        {"class_weights": (1.0, 2.0, 3.0)},
+    ],
+)
+def test_typed_points_do_not_inherit_what_was_set_for_other_classes(user, before):
+    user.document.open(example(Recipe("three")).but(C=10, **before), "Three classes")
+    QApplication.clipboard().setText("(0, 0, -), (2, 2, -), (2, 0, +), (3, 0, +)")
+    user.keys("Ctrl+V")
+    assert [*user.document.optimum.w, user.document.optimum.b] == approx([1, -1, -1])
+
+
+@pytest.mark.parametrize(("shape", "label"), [("wave", "ε = 0.4"), ("nu_wave", "ε = ?")])
+def test_epsilon_is_hidden_only_where_it_is_part_of_the_answer(user, shape, label):
+    user.document.open(example(Recipe(shape)).with_hidden("width", True), "A wave")
+    user.settle()
+    assert label in texts(user)
 
 
 def test_a_field_shows_the_exponent_of_a_tiny_value(user, settings, loans):

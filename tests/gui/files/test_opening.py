@@ -157,7 +157,9 @@ def test_labels_from_a_second_file(user, file):
 def test_a_continuous_label_offers_regression_or_a_threshold(user, file):
     drop(user, file("".join(f"{i}.25,{i * i}.5,{i}.5\n" for i in range(9))))
     assert roles()[-1] == "Target" and "--" not in dialog().question.text()
-    assert dialog().preview.frame().scene.data.targets.tolist() == [i + 0.5 for i in range(9)]
+    assert dialog().preview.frame().projection.places.tolist() == [
+        [i + 0.25, i + 0.5] for i in range(9)
+    ]
     QTest.keyClicks(control("Threshold"), "6.5")
     user.settle()
     answer(user, "Open")

@@ -78,7 +78,10 @@ def test_while_presenting_the_arrows_turn_the_page_and_b_blanks_the_screen(user,
 def test_a_clicker_works_while_a_reply_has_the_focus(user, play, key, index):
     lessons = play({"say": "a"}, {"ask": {"kind": "number", "text": "?", "answer": "1"}}, {})
     field, black = lessons.panel.reply.field, user.window.slide_keys.black_screen
-    user.keys("F5", "Right", ".")
+    user.keys("F5", "Right", "W")
+    assert lessons.numbers.isChecked() and not field.text()
+    user.click(field)
+    user.keys(".")
     assert black.isVisible() and field.hasFocus()
     user.keys(".", "1", ".", "5", "Return", "B")
     assert black.isVisible() and field.text() == "1.5"
