@@ -119,8 +119,12 @@ class Optimum(Fit):
         """These values of f, with 0 for each that only rounding keeps from 0."""
         if self.task.has_targets:  # 0 is then a value like any other
             return f
-        rounding = float(np.abs(self.f[self.margins == 0]).max(initial=0))
-        return np.where(np.abs(f) <= zero_level(self.f, self.b) + 4 * rounding, 0.0, f)
+        return np.where(np.abs(f) <= self._largest_zero, 0.0, f)
+
+    @cached_property
+    def _largest_zero(self) -> float:
+        on_boundary = float(np.abs(self.f[self.margins == 0]).max(initial=0))
+        return zero_level(self.f, self.b) + 4 * on_boundary
 
     @property
     def margin_errors(self) -> int:

@@ -1,7 +1,7 @@
 """The regions of several classes, and where their votes are tied."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QBrush, QPen
+from PySide6.QtGui import QBrush, QColor, QPen
 
 from marginlab.gui.drawing.canvas import Canvas
 from marginlab.gui.drawing.palette import class_colour
@@ -54,8 +54,7 @@ class ClassRegions(Layer):
         self.take(trace())
 
     def _stroke_borders(self, canvas: Canvas, pen: QPen) -> None:
-        """Draw the borders. Each lies between two regions, so the last region adds none."""
-        if borders := [border for _, border in self._regions.values()][:-1]:
+        if borders := [border for _, border in self._regions.values()][1:]:
             canvas.stroke(sum(borders[1:], borders[0]), pen)
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
@@ -80,9 +79,13 @@ class ClassRegions(Layer):
         pen = canvas.pen(theme.ink, 1.6)
         hatch = QBrush(theme.tint(theme.ink, 0.5), Qt.BrushStyle.BDiagPattern)
         if frame.shows(Part.SHADING):
-            for code, (inside, _) in self._regions.items():
-                tint = hatch if code == TIED else theme.tint(class_colour(theme, code), 1.5 * TINT)
-                canvas.flood(inside, tint)
+            for place, (code, (inside, _)) in enumerate(self._regions.items()):
+                tint = theme.tint(class_colour(theme, code), 1.5 * TINT)
+                for fill in (QColor(theme.paper), hatch) if code == TIED else (tint,):
+                    if place:
+                        canvas.flood(inside, fill)
+                    else:
+                        canvas.painter.fillRect(canvas.viewport.rect, fill)
         if frame.shows(Part.BOUNDARY):
             self._stroke_borders(canvas, pen)
         tints = (theme.tint(class_colour(theme, code), 3 * TINT) for code in range(3))

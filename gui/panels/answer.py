@@ -78,10 +78,13 @@ class AnswerCard(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, region = self._appearance.theme, event.region()
         with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(theme.tint(theme.ink, 0.15))
-            painter.setBrush(QColor(theme.paper))
-            painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 8, 8)
+            if self.rect().adjusted(4, 4, -4, -4).contains(event.rect()):  # as in a drag
+                painter.fillRect(event.rect(), theme.paper)
+            else:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                painter.setPen(theme.tint(theme.ink, 0.15))
+                painter.setBrush(QColor(theme.paper))
+                painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 8, 8)
             for (above, place, size), (label, text) in zip(
                 self._places, self.figures.values(), strict=False
             ):

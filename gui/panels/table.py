@@ -32,7 +32,7 @@ from marginlab.solver.text.table import PARTS, Column, ColumnKey, ColumnKind, Ta
 from .cell_editor import CellEditor
 from .table_model import LEFT_ALIGNED, PointsModel
 
-_NUMBER_DIGITS, _MOST_DIGITS = 7.5, 30
+_NUMBER_DIGITS, _MOST_DIGITS = 7.8, 30
 """The width of a column of numbers, and the most for one of words, in digits."""
 _ROLE_DIGITS = 8  # enough of a role to tell it from the others
 _MOST_STRETCH = 1.8
@@ -140,7 +140,7 @@ class PointsTable(QTableView):
         if column.kind is ColumnKind.NUMBER:
             return max(4, len(str(self.points.table.size)) + 2) * digit
         words = max(map(width_of, (column.heading, *column.words))) + 2.5 * digit
-        number = _NUMBER_DIGITS - 0.5 if column.kind in _UNSIGNED else _NUMBER_DIGITS
+        number = _NUMBER_DIGITS - 0.8 if column.kind in _UNSIGNED else _NUMBER_DIGITS
         return min(max(words, (4 if column.words else number) * digit), _MOST_DIGITS * digit)
 
     def _size_columns(self) -> None:

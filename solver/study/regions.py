@@ -24,7 +24,8 @@ _HUGE_F = 1e30  # in place of the f = ±∞ of a problem that has only one of it
 _MIN_DISTANCE, _MAX_DISTANCE = 1e-9, 2.0  # from a node to a border, in cells
 
 Regions = dict[int, tuple[Curves, Curves]]
-"""For each class in view, and for TIED: the closed curves around its region, and its border."""
+"""For each class in view, and for TIED: the closed curves around its region, and its border.
+The first class has all that the others leave, so its own curves are empty."""
 
 
 def region_tracer(
@@ -65,8 +66,9 @@ def _trace(
     else:
         distance[row, column] = _distance_to_border(trained, grids, votes, row, column)
     distance = distance.clip(_MIN_DISTANCE)
-    regions = {}
-    for code in np.unique(predicted).tolist():
+    background, *others = np.unique(predicted)[::-1].tolist()
+    regions = {background: (Curves.of(None, None),) * 2}
+    for code in others:
         inside = predicted == code
         up, across = _padded_span(inside.any(axis=1)), _padded_span(inside.any(axis=0))
         signed = np.where(inside[up, across], distance[up, across], -distance[up, across])

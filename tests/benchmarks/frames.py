@@ -137,7 +137,7 @@ def target_scenes():
     }
 
 
-def main_targets(rounds=3, steps=100):
+def main_targets(rounds=8, steps=100):
     """The scenes and the peer take turns, so that a busy moment does not fall on only one."""
     scenes = target_scenes()
     user, times = opened(scenes[PLAIN]), {name: [] for name in (BARE, *scenes)}
