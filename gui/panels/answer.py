@@ -74,6 +74,7 @@ class AnswerCard(QWidget):
                 (left + 0.52 * room, 4.0, 0.5 * room, 2.0, 0, 1.7),
             )
         ]
+        self._places[0][0].setRight(self.exact.x() - gap)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, region = self._appearance.theme, event.region()
