@@ -12,8 +12,8 @@ from marginlab.gui.desktop.dialogs import Form, ask, ask_to_open
 from marginlab.gui.look.widgets import described, plain_label
 from marginlab.gui.state.document import Document
 from marginlab.solver import InputError
-from marginlab.solver.lessons.images import stored_image
 from marginlab.solver.lessons.lesson import BINDING, Lesson, Slide
+from marginlab.solver.lessons.lessonfile import stored_image
 
 from .board import Style, faults_in, section_entries
 from .board_widgets import Preview

@@ -25,16 +25,18 @@ from marginlab.solver import InputError
 from marginlab.solver.lessons import lesson
 from marginlab.solver.lessons.lesson import AnswerChoice, Mistake, Question, Slide
 from marginlab.solver.lessons.quantities import OF_POINT, QUANTITIES
-from marginlab.solver.lessons.sliders import SLIDERS
 from marginlab.solver.scene.ink import PlotMark
 from marginlab.solver.study.tabs import TABS
 from marginlab.solver.text.markup import COLOURS
+
+from .reply import SLIDERS
 
 _LINE, _TEXT, _TICK = "line", "text", "tick"
 _MARKUP = "Markdown: *italic*, **bold**, lists and tables. $x$ is mathematics, {{margin}} a value"
 _PICTURES = {"": "The plot", lesson.DICHOTOMIES: "Every dichotomy"}
 _PICTURES |= {name: tab.title for name, tab in TABS.items()}
 _KINDS = {"": "No question"} | lesson.QUESTION_KINDS
+_SLIDERS = {"": "None"} | {name: quantity.symbol for name, (quantity, _) in SLIDERS.items()}
 _VALUES = {label: name for name, (label, _) in QUANTITIES.items()}
 _VALUES |= {f"{label} of a point": f"{name}[1]" for name, (label, _) in OF_POINT.items()}
 
@@ -59,7 +61,7 @@ _PAGES: dict[str, list[_Row]] = {
     "Task": [
         ("task", "T&ry", _TEXT, "One thing to try"),
         ("goal", "&Done when", _LINE, "A condition, such as margin > 1"),
-        ("slider", "Sl&ider", {"": "None"} | {n: s.label for n, s in SLIDERS.items()}, "To drag"),
+        ("slider", "Sl&ider", _SLIDERS, "To drag"),
     ],
     "Question": [
         ("kind", "&Kind", _KINDS, "The next slide gives the answer"),

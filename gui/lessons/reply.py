@@ -1,22 +1,55 @@
 """The controls under a slide: where a student replies, and the slider of a thing to try."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
 from marginlab.gui.look.widgets import LineEdit, Slider, described, plain_label
+from marginlab.gui.panels.quantities import DEGREE, EPSILON, GAMMA, NU, C, SliderQuantity
 from marginlab.gui.state.document import Document
 from marginlab.solver.basics.numbers import show
 from marginlab.solver.lessons.feedback import feedback_on
 from marginlab.solver.lessons.lesson import Slide
 from marginlab.solver.lessons.slide_text import SlideText
-from marginlab.solver.lessons.sliders import SLIDERS
+from marginlab.solver.scene.scene import Scene
+from marginlab.solver.study import own_line
 from marginlab.solver.text.markup import escaped
 
 from .board import Entry, EntryRole
 
 _PROMPTS = {"number": "Your answer", "open": "In your own words"}
+
+
+def _decades(low: int, high: int) -> tuple[float, ...]:
+    """Round values from 10^low to 10^high."""
+    leading = (1, 1.5, 2, 2.5, 3, 4, 5, 7)
+    return (*(float(f"{a}e{power}") for power in range(low, high) for a in leading), 10.0**high)
+
+
+def _scale(scene: Scene) -> float:
+    """The larger of |w₁| and |w₂|, so that round values of it make round weights."""
+    return float(abs(own_line.line_of(scene).weights).max())
+
+
+def _rescaled(scene: Scene, scale: float) -> Scene:
+    k = scale / (_scale(scene) or 1)
+    return own_line.with_line(scene, own_line.scaled(own_line.line_of(scene), k))
+
+
+_RHO = SliderQuantity(
+    "ρ", "The least margin", lambda s: s.display.rho, lambda s, v: s.but(rho=v), 0, 1
+)
+SLIDERS: dict[str, tuple[SliderQuantity, Sequence[float]]] = {
+    "C": (C, _decades(-2, 2)),
+    "gamma": (GAMMA, _decades(-2, 2)),
+    "degree": (DEGREE, range(1, 9)),
+    "rho": (_RHO, [n / 20 for n in range(21)]),
+    "epsilon": (EPSILON, (0, *_decades(-2, 1))),
+    "nu": (NU, [n / 20 for n in range(1, 21)]),
+    "scale": (SliderQuantity("scale", "Of your line", _scale, _rescaled, 0.1, 10), _decades(-1, 1)),
+}
+"""What each slider changes, and its stops. They are round, so that the class can follow by hand."""
 
 
 class ReplyControls(QWidget):
@@ -90,16 +123,18 @@ class ReplyControls(QWidget):
             self.replied.emit()
 
     def _show_slider(self) -> None:
-        if slider := SLIDERS.get(self._slider):
-            scene = self.document.scene
+        if self._slider:
+            quantity, stops = SLIDERS[self._slider]
+            value = quantity.read(self.document.scene)
+            distances = [abs(stop - min(value, stops[-1])) for stop in stops]
             with QSignalBlocker(self.slider):
-                self.slider.setMaximum(len(slider.stops) - 1)
-            self.slider.show_value(slider.nearest(scene))
-            self.value.setText(f"{slider.label} = {show(slider.read(scene))}")
-            widest = self.value.fontMetrics().horizontalAdvance(f"{slider.label} = 0.0155")
+                self.slider.setMaximum(len(stops) - 1)
+                self.slider.setValue(distances.index(min(distances)))
+            self.value.setText(f"{quantity.symbol} = {show(value)}")
+            widest = self.value.fontMetrics().horizontalAdvance(f"{quantity.symbol} = 0.0155")
             self.value.setMinimumWidth(widest)
 
     def _slide(self, stop: int) -> None:
-        slider, gesture = SLIDERS[self._slider], self.slider.gesture
-        value = slider.stops[stop]
-        self.document.edit(f"Set {slider.label}", lambda scene: slider.write(scene, value), gesture)
+        (quantity, stops), gesture = SLIDERS[self._slider], self.slider.gesture
+        label = f"Set {quantity.symbol}"
+        self.document.edit(label, lambda scene: quantity.write(scene, stops[stop]), gesture)

@@ -84,11 +84,6 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
 }
 
 
-def _projection(solved: SolvedScene, x: Any) -> Any:
-    """The point of the decision boundary that is nearest to x."""
-    return x - (_dot(solved.w, x) + solved.optimum.b) / _dot(solved.w, solved.w) * solved.w
-
-
 def _after(solved: SolvedScene, steps: float) -> MeasuredStep:
     """The state of the training algorithm after so many steps, or after its last."""
     if steps < 0 or steps % 1:
@@ -97,17 +92,15 @@ def _after(solved: SolvedScene, steps: float) -> MeasuredStep:
 
 
 OF_SCENE: dict[str, Callable[..., Any]] = {
-    "K": lambda solved, a, b: solved.gram(np.atleast_2d(a), b[None])[:, 0].squeeze()[()],
-    "projection": _projection,
-    "w_after": lambda solved, steps: required(
-        _after(solved, steps).iterate.w, "This scene has no “w”."
-    ),
-    "b_after": lambda solved, steps: _after(solved, steps).iterate.b,
-    "alpha_after": lambda solved, steps: _after(solved, steps).iterate.alpha,
-    "objective_after": lambda solved, steps: _after(solved, steps).score.objective,
-    "dichotomies": lambda solved, rho: shatter(solved.scene.training.X, rho).count,
+    "K": lambda s, a, b: s.gram(np.atleast_2d(a), b[None])[:, 0].squeeze()[()],
+    "projection": lambda s, x: x - (_dot(s.w, x) + s.optimum.b) / _dot(s.w, s.w) * s.w,
+    "w_after": lambda s, steps: required(_after(s, steps).iterate.w, "This scene has no “w”."),
+    "b_after": lambda s, steps: _after(s, steps).iterate.b,
+    "alpha_after": lambda s, steps: _after(s, steps).iterate.alpha,
+    "objective_after": lambda s, steps: _after(s, steps).score.objective,
+    "dichotomies": lambda s, rho: shatter(s.scene.training.X, rho).count,
 }
-"""The functions that also need the scene."""
+"""The functions that also need the solved scene."""
 OF_SCENE["labellings"] = OF_SCENE["dichotomies"]  # its name in version 2 of the lesson format
 
 _CALLED = {*FUNCTIONS, *OF_SCENE, *TEXT_FUNCTIONS}
@@ -135,22 +128,17 @@ def _check(node: ast.AST) -> None:
             pass
         case ast.Name(id=name) if name in QUANTITIES or name in OF_POINT:
             pass
-        case ast.Call(func=ast.Name(id="told"), args=[named], keywords=[]) if _has_label(named):
-            children = [named]
-        case ast.Call(func=ast.Name(id=name), args=[_, *_], keywords=[]) if name in _CALLED:
+        case ast.Call(ast.Name("told"), [ast.Name(name)], []) if name in QUANTITIES:
+            children = []
+        case ast.Call(ast.Name("told"), [ast.Subscript(ast.Name(name))], []) if name in OF_POINT:
+            children = children[1:]
+        case ast.Call(ast.Name(name), [_, *_], []) if name in _CALLED:
             children = children[1:]
         case _ if not isinstance(node, (*_COMPOUNDS, *_ARITHMETIC, ast.And, ast.Or, ast.Load)):
             what = quoted(ast.unparse(node) or type(node).__name__)
             raise InputError(f"A lesson cannot use {what}. The manual lists what it can.")
     for child in children:
         _check(child)
-
-
-def _has_label(node: ast.expr) -> bool:
-    """Whether it is just one quantity, such as `margin` or `alpha[3]`."""
-    if isinstance(node, ast.Subscript):
-        return isinstance(node.value, ast.Name) and node.value.id in OF_POINT
-    return isinstance(node, ast.Name) and node.id in QUANTITIES
 
 
 class Evaluator:

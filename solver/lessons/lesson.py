@@ -17,12 +17,12 @@ from marginlab.solver.study.tabs import TABS
 from marginlab.solver.text.markup import COLOURS
 
 from .expressions import parsed
-from .sliders import SLIDERS
 from .transitions import carried
 
 DICHOTOMIES = "dichotomies"
 """The one picture that is not a study tab."""
 PANELS = ("side", "table")
+SLIDERS = ("C", "gamma", "degree", "rho", "epsilon", "nu", "scale")
 LAYOUTS = {
     "beside": "Text beside the picture",
     "text": "Text across the whole width",

@@ -7,10 +7,12 @@ an older MarginLab can say why it cannot read the file.
 
 import json
 import re
+import zlib
 from base64 import b64decode, b64encode
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from io import BytesIO
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -19,7 +21,7 @@ from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.words import quoted
 from marginlab.solver.files import scenefile
 from marginlab.solver.files.atomic import write_atomically
-from marginlab.solver.files.limits import check_bytes
+from marginlab.solver.files.limits import check_bytes, read_bytes
 from marginlab.solver.files.reading import naming
 from marginlab.solver.files.records import known_keys, list_of, read_fields, typed, written
 from marginlab.solver.scene.parts import ANSWER, Part
@@ -38,6 +40,7 @@ _SCENE_VERSION = 3
 _HEADING = ("title", "assumes")
 _ANSWER = "answer"
 """In “show” and “hide”, it stands for every part of the answer that is not named by itself."""
+_LONGEST_SIDE = 1400  # pixels of an image: as wide as a slide
 _INNERMOST_LIST = re.compile(r"\[\n[^][{}]*\]")
 
 
@@ -58,6 +61,22 @@ def is_lesson_file(path: str | Path) -> bool:
     named = Path(path).suffix.lower() == EXTENSION
     marked = scenefile.is_scene_file(path) and re.search(mark, scenefile.json_start(path))
     return named or bool(marked)
+
+
+def stored_image(path: Path) -> tuple[str, bytes]:
+    """Returns a name for the image that Markdown can hold, and the image as a PNG file."""
+    from PIL import Image, ImageOps  # late, to keep the start quick
+
+    content, png = read_bytes(path), BytesIO()
+    try:
+        with Image.open(BytesIO(content), formats=("PNG", "JPEG", "GIF", "BMP")) as opened:
+            image = ImageOps.exif_transpose(opened).convert("RGBA")
+    except (OSError, ValueError, Image.DecompressionBombError):
+        raise InputError(f"{path.name} cannot be read as a PNG, JPEG, GIF or BMP image.") from None
+    image.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE))
+    image.save(png, "PNG")
+    stem = re.sub(r"[^A-Za-z0-9]+", "-", path.stem)[:30]
+    return f"{stem}-{zlib.crc32(content):08x}.png", png.getvalue()
 
 
 # Reading

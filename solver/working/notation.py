@@ -1,36 +1,33 @@
 """Lines of prose and mathematics, in the LaTeX that both pdflatex and ziamath typeset."""
 
-import ast
 import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from marginlab.solver.basics.formula import parse_formula
 from marginlab.solver.basics.numbers import subscript
 from marginlab.solver.basics.symbols import math_latex
 from marginlab.solver.exact.polynomials import Powers
-from marginlab.solver.exact.values import Value, show_terms, typed_value
-from marginlab.solver.kernels import Custom, Kernel
+from marginlab.solver.exact.values import Value
 
 _WIDTH = 52  # symbols in one row of a formula
 
 # Bold tells the point x₁ from the coordinate x_1.
 _VECTOR = re.compile(r"(?<![a-z\\])(x(?![a-z_])|w(?![a-z_₀-₉]))")
-_NAMES = {"x": "x_{1}", "pi": r"\pi ", "dot": r"(x\cdot x')", "dist": r"\|x-x'\|"}
 
 
 @dataclass(frozen=True)
 class Paragraph:
+    """Prose with inline mathematics, as LaTeX and as plain text."""
+
     latex: str
     text: str
-    """The same, as plain text."""
 
 
 @dataclass(frozen=True)
 class DisplayedFormula:
-    """Displayed. It may be broken between any two pieces."""
+    """A formula on lines of its own. It may be broken between any two pieces."""
 
     pieces: tuple[str, ...]
 
@@ -45,10 +42,10 @@ class FormulaGrid:
     """A table, a system of equations or a matrix."""
 
     columns: str
-    """l, c or r for each."""
+    """The alignment of each column: l, c or r."""
     rows: tuple[tuple[str, ...], ...]
     ruled: bool = False
-    """The first row is a heading."""
+    """Whether the first row is a heading, with a rule under it."""
     name: str = ""
     """What stands before a matrix's brackets."""
 
@@ -85,6 +82,7 @@ def grid(
 
 
 def _math(text: str) -> str:
+    """The LaTeX for a formula in Unicode, with its vectors in bold."""
     text = _VECTOR.sub(r"\\mathbf{\g<0>}", text).replace("*", "^*")
     text = re.sub(r"(?<=\d)e\+?(−?)0*(\d+)", r"\\times 10^{\1\2}", text)
     return math_latex(re.sub(r"√(\d+|\(.*\))", r"\\sqrt{\1}", text))
@@ -136,8 +134,9 @@ def factor(value: Value) -> str:
     return f"({{{value.latex}}})" if value.number < 0 or value.compound else value.latex
 
 
-def indexed(symbol: str, row: int) -> str:
-    return symbol + subscript(row + 1)
+def indexed(symbol: str, index: int) -> str:
+    """The symbol with a subscript that counts from 1: α₃ for the index 2."""
+    return symbol + subscript(index + 1)
 
 
 def row_symbol(letter: str, row: int, count: int) -> str:
@@ -155,47 +154,3 @@ def monomial(powers: Powers) -> str:
 def at_point(formula: str, point: int) -> str:
     """The formula with the point's number in place of the subscript n."""
     return formula.replace("ₙ", subscript(point + 1))
-
-
-def kernel_formula(kernel: Kernel) -> str:
-    """The LaTeX for K(x, x′), with the kernel's parameters put in."""
-    gamma, coef0 = typed_value(kernel.gamma), typed_value(kernel.coef0)
-    dot = r"x\cdot x'"
-    match kernel.name:
-        case "poly":
-            return f"({show_terms([(coef0, ''), (gamma, dot)], latex=True)})^{{{kernel.degree}}}"
-        case "sigmoid":
-            return rf"\tanh({show_terms([(gamma, dot), (coef0, '')], latex=True)})"
-        case "rbf":
-            return r"\exp(" + show_terms([(-gamma, r"\|x-x'\|^2")], latex=True) + ")"
-        case "custom":
-            return typeset(parse_formula(kernel.formula, Custom.variables).tree)
-    return dot if kernel.linear else r"\Phi(x)\cdot\Phi(x')"
-
-
-def typeset(node: ast.expr, level: int = 0) -> str:
-    """A parsed formula. It is bracketed if it binds less tightly than `level`: 1 for a factor,
-    2 for the base of a power. Only the tree is read, so no typed text reaches LaTeX."""
-    match node:
-        case ast.Constant(value=int() | float() as number):
-            latex, binding = typed_value(float(number)).latex, 2
-        case ast.Name(id=name):
-            latex, binding = _NAMES.get(name, re.sub(r"(\d+)", r"_{\1}", name)), 2
-        case ast.UnaryOp(op=op, operand=operand):
-            latex, binding = ("-" if isinstance(op, ast.USub) else "") + typeset(operand, 1), 0
-        case ast.Call(func=ast.Name(id=name), args=[argument]):
-            inner, binding = typeset(argument), 1
-            special = {"sqrt": rf"\sqrt{{{inner}}}", "abs": f"|{inner}|"}
-            latex = special.get(name, rf"\{name}({inner})")
-        case ast.BinOp(left=left, op=ast.Pow(), right=right):
-            latex, binding = f"{{{typeset(left, 2)}}}^{{{typeset(right)}}}", 1
-        case ast.BinOp(left=left, op=ast.Div(), right=right):
-            latex, binding = rf"\frac{{{typeset(left)}}}{{{typeset(right)}}}", 1
-        case ast.BinOp(left=left, op=ast.Mult(), right=right):
-            second = typeset(right, 1)
-            times = r"\cdot " if re.match(r"\{*\d|\\frac", second) else r"\,"
-            latex, binding = typeset(left, not isinstance(left, ast.UnaryOp)) + times + second, 1
-        case ast.BinOp(left=left, op=op, right=right):
-            sign = "+" if isinstance(op, ast.Add) else "-"
-            latex, binding = f"{typeset(left)} {sign} {typeset(right, 1)}", 0
-    return f"({latex})" if binding < level else latex

@@ -2,27 +2,11 @@
 
 from itertools import combinations
 
-from marginlab.solver.basics.formula import parse_formula
-from marginlab.solver.exact.values import Value, show_terms, signed_terms, typed_value
+from marginlab.solver.exact.values import show_terms, signed_terms, typed_value
 from marginlab.solver.problem import Problem
 
-from .notation import (
-    FormulaGrid,
-    WorkedLine,
-    formula,
-    grid,
-    indexed,
-    kernel_formula,
-    monomial,
-    prose,
-    table,
-    typeset,
-    vector,
-)
-from .step import StepContext, WorkedStep
-
-MAX_LISTED = 10
-"""Coordinates that a page has room to write out for every point."""
+from .notation import FormulaGrid, WorkedLine, formula, grid, indexed, prose, table, vector
+from .step import MAX_LISTED, StepContext, WorkedStep
 
 
 def points_table(problem: Problem) -> FormulaGrid:
@@ -58,51 +42,14 @@ def the_problem(work: StepContext) -> WorkedStep:
     return WorkedStep("The problem", lines, work.points)
 
 
-def feature_space(work: StepContext) -> WorkedStep | None:
-    kernel, exact = work.problem.kernel, work.exact
-    if kernel.linear:
-        return None
-    K = formula(f"K(x, x') = {kernel_formula(kernel)}")
-    if not exact.coordinates:
-        words = "The dual needs $Φ$ only through the kernel $K(x, x') = Φ(x)·Φ(x')$, which is"
-        return WorkedStep("The kernel", (prose(words), K))
-    if kernel.name == "transform":
-        names = tuple(typeset(parse_formula(text).tree) for text in kernel.coordinates)
-        lines: list[WorkedLine] = [prose("Each point is replaced by $Φ(x)$, whose coordinates are")]
-    else:
-        names = tuple(
-            show_terms([(work.field.root(z.square), monomial(powers))], latex=True)
-            for z in exact.coordinates
-            for powers in z.terms
-        )
-        words = (
-            "Multiplied out, this is the dot product $Φ(x)·Φ(x')$, where $Φ$ has the coordinates"
-        )
-        lines = [prose("The kernel is"), K, prose(words)]
-    pieces = [rf"{indexed('z', j)} = {name},\quad" for j, name in enumerate(names)]
-    lines.append(formula(*pieces[:-1], pieces[-1].removesuffix(r",\quad")))
-    if len(names) <= MAX_LISTED:
-        images = ["".join(vector(image(work, n))) for n in work.points]
-        lines += [prose("So the points become"), table({"Φ(xₙ)": images})]
-    return WorkedStep("The feature space", tuple(lines), work.points)
-
-
-def image(work: StepContext, row: int, times: int = 1) -> list[Value]:
-    """The coordinates of Φ(xₙ), multiplied by `times`."""
-    return [
-        work.field.root(square, z * times) if square - 1 else work.given(z * times)
-        for square, z in zip(work.exact.squares, work.exact.Z[row], strict=True)
-    ]
-
-
 def constraints(work: StepContext) -> WorkedStep | None:
-    """Nothing where Φ has too many coordinates to write out."""
+    """Returns None where Φ has too many coordinates to write out."""
     problem, rows = work.problem, []
     if not 0 < len(work.exact.coordinates) <= MAX_LISTED:
         return None
     for n in work.points:
         y, xi = 1 if work.regression else int(problem.y[n]), indexed("ξ", n)
-        terms = [(z, indexed("w", j)) for j, z in enumerate(image(work, n, y))]
+        terms = [(z, indexed("w", j)) for j, z in enumerate(work.image(n, y))]
         f = show_terms([*terms, (typed_value(y if problem.bias else 0), "b")], latex=True)
         if work.regression:
             low, high = (work.given(work.levels[row]).latex for row in work.rows_of(n))
@@ -145,20 +92,14 @@ def the_dual(work: StepContext) -> WorkedStep:
     quadratic = signed_terms(squares + products)
     quadratic[0] = "− ½(" + quadratic[0]
     quadratic[-1] += ")"
-    lines: list[WorkedLine] = [
-        prose(words),
-        formula("D =", *statement.dual),
-        prose(numbers),
-        formula("D =", *signed_terms(linear), *quadratic),
-    ]
+    lines: list[WorkedLine] = [prose(words), formula("D =", *statement.dual)]
+    lines += [prose(numbers), formula("D =", *signed_terms(linear), *quadratic)]
     box = statement.box
     if problem.weights is None:
         box = box.replace("C", typed_value(problem.C or 0).display)
     if problem.bias:
-        lines.append(prose(f"subject to ${box}$ and to ${statement.balance}$, which is"))
-        lines.append(
-            formula(*signed_terms((work.given(y[n]), names[n]) for n in work.points), "= 0")
-        )
+        balance = formula(*signed_terms((work.given(y[n]), names[n]) for n in work.points), "= 0")
+        lines += [prose(f"subject to ${box}$ and to ${statement.balance}$, which is"), balance]
     else:
         lines.append(prose(f"subject to ${box}$. Without a bias there is no equality to meet."))
     return WorkedStep("The dual", tuple(lines), work.points)

@@ -2,20 +2,8 @@
 
 from marginlab.solver.exact.values import Value, signed_terms, typed_value
 
-from .notation import (
-    WorkedLine,
-    at_point,
-    equals,
-    factor,
-    formula,
-    indexed,
-    monomial,
-    prose,
-    table,
-    vector,
-)
-from .problem_steps import MAX_LISTED
-from .step import StepContext, WorkedStep
+from .notation import WorkedLine, at_point, equals, factor, formula, monomial, prose, table, vector
+from .step import MAX_LISTED, StepContext, WorkedStep
 
 # By the sum of the signs of y·f − 1 and y·f.
 _MARGIN_PLACES = {
@@ -90,10 +78,8 @@ def multipliers(work: StepContext, unique: bool) -> WorkedStep:
 def _expansion(work: StepContext) -> list[tuple[Value, int]]:
     """Each support vector's coefficient in w, and its point."""
     beta = work.solved.alpha * work.exact.y
-    return [
-        (work.field.value(beta[row]), work.point(row))
-        for row in sorted(work.support, key=work.point)
-    ]
+    rows = sorted(work.support, key=work.point)
+    return [(work.field.value(beta[row]), work.point(row)) for row in rows]
 
 
 def weights(work: StepContext) -> WorkedStep:
@@ -129,7 +115,7 @@ def bias(work: StepContext) -> WorkedStep:
     if answer.terms:
         terms = signed_terms((c, monomial(powers)) for c, powers in answer.terms)
     else:
-        bumps = [(beta, f"K({indexed('x', n)}, x)") for beta, n in _expansion(work)]
+        bumps = [(beta, at_point("K(xₙ, x)", n)) for beta, n in _expansion(work)]
         terms = signed_terms([*bumps, (answer.b, "")])
     if work.regression:
         title, words = "The bias and the regression function", "A new point is given the value"
@@ -156,6 +142,7 @@ def _b_from(work: StepContext, row: int) -> list[WorkedLine]:
 
 
 def _b_between(work: StepContext) -> tuple[list[int], list[WorkedLine]]:
+    """Where no α is free: the two rows that limit b, and the lines that say how."""
     solved, y = work.solved, work.exact.general.y
     biases = work.levels - solved.scores
     # A row limits b from below if it has y = +1 and α = 0, or y = −1 and α = C.
@@ -197,9 +184,8 @@ def margin(work: StepContext) -> WorkedStep:
         prose("Some books call the whole width between the two margins the margin. That is"),
         formula(rf"\frac{{2}}{{‖w‖}} {equals(answer.width)}"),
     )
-    return WorkedStep(
-        "The margin", lines, tuple(n for n in work.rows if not work.solved.surplus[n])
-    )
+    on_margin = tuple(n for n in work.rows if not work.solved.surplus[n])
+    return WorkedStep("The margin", lines, on_margin)
 
 
 def kkt_check(work: StepContext) -> WorkedStep:

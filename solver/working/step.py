@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from marginlab.solver.exact.answer import ExactAnswer
+from marginlab.solver.exact.answer import answer_of
 from marginlab.solver.exact.field import Number
 from marginlab.solver.exact.kkt import ExactOptimum
 from marginlab.solver.exact.values import Value
@@ -10,13 +10,15 @@ from marginlab.solver.study.statement import statement
 
 from .notation import WorkedLine, row_symbol
 
+MAX_LISTED = 10  # coordinates that a page has room to write out for every point
+
 
 @dataclass(frozen=True)
 class WorkedStep:
     title: str
     lines: tuple[WorkedLine, ...]
     rows: tuple[int, ...] = ()
-    """The points to light up."""
+    """The points that the plot highlights during this step."""
 
 
 class StepContext:
@@ -26,8 +28,8 @@ class StepContext:
     regression, the rows are α for each point and then α* for each point.
     """
 
-    def __init__(self, solved: ExactOptimum, answer: ExactAnswer) -> None:
-        self.solved, self.answer, self.exact = solved, answer, solved.exact
+    def __init__(self, solved: ExactOptimum) -> None:
+        self.solved, self.answer, self.exact = solved, answer_of(solved), solved.exact
         self.problem, self.field = self.exact.problem, self.exact.field
         self.regression = self.problem.regression
         self.points = tuple(range(len(self.problem.y)))
@@ -36,9 +38,8 @@ class StepContext:
         alpha, upper = solved.alpha, self.exact.upper
         varying = {n for each in solved.directions.values() for n in rows if each[n]}
         self.zero = [n for n in rows if n not in varying and not alpha[n]]
-        self.bounded = [
-            n for n in rows if n not in varying and upper[n] is not None and not upper[n] - alpha[n]
-        ]
+        at_upper = [n for n in rows if upper[n] is not None and not upper[n] - alpha[n]]
+        self.bounded = [n for n in at_upper if n not in varying]
         self.free = [n for n in rows if n not in self.zero + self.bounded]
         """The unknowns: the α that are off their bounds in some optimum."""
         self.support = [n for n in rows if alpha[n]]
@@ -50,6 +51,13 @@ class StepContext:
     def given(self, number: Number) -> Value:
         """A number that is made of the data alone, and so is shown as the data was typed."""
         return self.field.value(number, decimal=True)
+
+    def image(self, point: int, times: int = 1) -> list[Value]:
+        """The coordinates of Φ(xₙ), multiplied by `times`."""
+        return [
+            self.field.root(square, z * times) if square - 1 else self.given(z * times)
+            for square, z in zip(self.exact.squares, self.exact.Z[point], strict=True)
+        ]
 
     def point(self, row: int) -> int:
         return row % len(self.points)

@@ -34,7 +34,7 @@ def _equations(work: StepContext) -> Equations:
 
 
 def _shown(work: StepContext, number: Number) -> Value:
-    """In fractions, like the answer, unless the points themselves have decimals."""
+    """The number as a fraction, like the answer, unless the points themselves have decimals."""
     return work.field.value(number, decimal=bool((work.problem.X % 1).any()))
 
 
@@ -45,9 +45,8 @@ def _unknowns(work: StepContext) -> list[str]:
 def _written(work: StepContext, equations: Iterable[tuple[str, list[Number]]]) -> WorkedLine:
     rows = []
     for label, (*coefficients, right) in equations:
-        left = signed_terms(
-            zip((_shown(work, c) for c in coefficients), _unknowns(work), strict=True)
-        )
+        values = (_shown(work, each) for each in coefficients)
+        left = signed_terms(zip(values, _unknowns(work), strict=True))
         first, *rest = wrapped([*left, f"= {{{_shown(work, right).latex}}}"])
         rows += [[rf"{label}\quad", first], *(["", row] for row in rest)]
     return grid("rl", rows)

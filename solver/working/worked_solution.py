@@ -2,13 +2,12 @@
 
 from dataclasses import dataclass
 
-from marginlab.solver.exact.answer import answer_of
 from marginlab.solver.exact.exact_problem import exact_problem, float_problem
 from marginlab.solver.exact.kkt import from_floats, solve_exactly
 from marginlab.solver.exact.values import NoExactForm
 from marginlab.solver.solution import Optimum
 
-from . import problem_steps, solution_steps, system_steps
+from . import kernel_step, problem_steps, solution_steps, system_steps
 from .step import StepContext, WorkedStep
 
 
@@ -22,21 +21,18 @@ class WorkedSolution:
 
 
 def worked_solution(optimum: Optimum) -> WorkedSolution:
-    """Exact where it can be, and otherwise with the certified answer's decimals. The problem must
-    meet `needs.WORKING`."""
+    """The steps to this optimum, in exact numbers where it has them and otherwise in the certified
+    answer's decimals. The problem must meet `needs.WORKING`."""
     try:
-        solved = solve_exactly(exact_problem(optimum.problem), optimum)
-        answer = answer_of(solved)
-        short = answer.short and answer.objective.short
+        work = StepContext(solve_exactly(exact_problem(optimum.problem), optimum))
+        short, unique = work.answer.short and work.answer.objective.short, not work.answer.family
         note = "" if short else "Numbers whose exact form is long are rounded to four digits."
-        work, unique = StepContext(solved, answer), answer.family is None
     except NoExactForm as reason:
-        solved = from_floats(float_problem(optimum.problem), optimum)
-        note = f"Numbers are rounded to four digits. {reason}"
-        work, unique = StepContext(solved, answer_of(solved)), optimum.alpha_unique
+        work = StepContext(from_floats(float_problem(optimum.problem), optimum))
+        note, unique = f"Numbers are rounded to four digits. {reason}", optimum.alpha_unique
     question = (
         problem_steps.the_problem(work),
-        problem_steps.feature_space(work),
+        kernel_step.feature_space(work),
         problem_steps.constraints(work),
         problem_steps.gram_matrix(work),
         problem_steps.the_dual(work),

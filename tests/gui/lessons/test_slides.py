@@ -10,6 +10,7 @@ from PySide6.QtTest import QTest
 
 from marginlab.gui.layers.lesson_marks import LessonMarks
 from marginlab.gui.lessons.board import EntryRole
+from marginlab.solver.lessons.lesson import SLIDERS
 from tests.gui.files.dialogs import control, dialog, name_file, open_file
 from tests.gui.lessons.writing import add_section, add_slide, board, button, titles
 
@@ -99,6 +100,18 @@ def test_the_keys_work_in_the_speakers_window_too(user, play):
     assert QTest.qWaitForWindowActive(speaker)
     user.keys("Right", "Space", "Left", "B")
     assert lessons.index == 1 and user.window.slide_keys.black_screen.isVisible()
+
+
+def test_every_slider_that_a_file_can_name_changes_the_scene(user, play):
+    slides = ({"slider": name, "reset": True, "set": {"own_line": [1, 0, -1]}} for name in SLIDERS)
+    lessons = play(*slides)
+    for slide in lessons.lesson.slides:
+        before = lessons.panel.reply.value.text()
+        user.focus(lessons.panel.reply.slider)
+        user.keys("Down")
+        assert not user.document.scene.same_as(slide.scene), slide.slider
+        assert lessons.panel.reply.value.text() != before
+        user.menu("player.next")
 
 
 def test_the_pen_writes_over_the_algebra(user, play):

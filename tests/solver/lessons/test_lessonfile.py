@@ -6,7 +6,15 @@ import pytest
 from marginlab.solver import InputError
 from marginlab.solver.files.scenefile import save_scene
 from marginlab.solver.lessons.expressions import FUNCTIONS, OF_SCENE
-from marginlab.solver.lessons.lesson import LAYOUTS, PANELS, QUESTION_KINDS, Lesson, Question, Slide
+from marginlab.solver.lessons.lesson import (
+    LAYOUTS,
+    PANELS,
+    QUESTION_KINDS,
+    SLIDERS,
+    Lesson,
+    Question,
+    Slide,
+)
 from marginlab.solver.lessons.lessonfile import (
     is_lesson_file,
     lesson_from_json,
@@ -16,7 +24,6 @@ from marginlab.solver.lessons.lessonfile import (
 from marginlab.solver.lessons.number_text import TEXT_FUNCTIONS
 from marginlab.solver.lessons.quantities import OF_POINT, QUANTITIES, SolvedScene
 from marginlab.solver.lessons.slide_text import section_texts
-from marginlab.solver.lessons.sliders import SLIDERS
 from marginlab.solver.scene.examples import four_points
 from marginlab.solver.scene.parts import ANSWER
 from marginlab.solver.scene.scene import SavedBoundary
