@@ -1,4 +1,4 @@
-"""The study view that a slide shows in the plot's place."""
+"""Covers the plot with the study view that a slide names as its picture."""
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QFont
@@ -56,7 +56,7 @@ class Cover(QStackedWidget):
         self._plot.viewport().lower()
 
     def set_type_size(self, pixels: int) -> None:
-        """Of the picture's formulas, tables and charts."""
+        """Set the size of the type in the picture's formulas, tables and charts."""
         font = QFont()
         font.setPixelSize(pixels)
         for page in self.pages.values():

@@ -35,7 +35,7 @@ class SlideEditor(Form):
         shown: Slide | None,
         keep: Callable[[Lesson], None],
     ) -> None:
-        """It edits `lesson.slides[index]`. Unless that is new, `shown` is the window as it is."""
+        """Edits `lesson.slides[index]`. Unless that is new, `shown` captures the window now."""
         slide = lesson.slides[index]
         new = "Add Section" if slide.title else "Add Slide"
         super().__init__(parent, "Edit Slide" if shown else new)

@@ -150,10 +150,8 @@ class Fields(QTabWidget):
             for part, label, kind, tip in _LISTS[name]:
                 value = getattr(items[place], part) if place < len(items) else ""
                 value = "yes" if (part, value) == ("right", "True") else value
-                field = self._add(
-                    f"{name} {part} {place}", f"{label} {place + 1}", kind, tip, value
-                )
-                row.addWidget(field)
+                key, label = f"{name} {part} {place}", f"{label} {place + 1}"
+                row.addWidget(self._add(key, label, kind, tip, value))
             self._forms[page].addRow(f"{name} {place + 1}", row)
 
     def _insert_buttons(self) -> QHBoxLayout:

@@ -25,12 +25,12 @@ class _BlackScreen(QWidget):
 
 
 class SlideKeys(QObject):
-    """It follows the keyboard's focus, to see each key before the control that has it."""
+    """Filters the events of whichever control has the focus, so as to see each key first."""
 
     def __init__(self, player: Player, plot: PlotView, speaker: QWidget) -> None:
         super().__init__(player)
-        self._speaker = speaker
-        self._player, self._plot, self._window = player, plot, player.workspace.window
+        self._player, self._plot, self._speaker = player, plot, speaker
+        self._window = player.workspace.window
         self.black_screen = _BlackScreen(self._window)
         self.black_screen.setPalette(QPalette(Qt.GlobalColor.black))
         self.black_screen.setAutoFillBackground(True)
@@ -75,7 +75,7 @@ class SlideKeys(QObject):
         return (lambda: player.advance(_TURNS[key])) if turns else None
 
     def _is_typing(self, focus: QObject) -> bool:
-        """The field for a number takes the focus by itself, so it counts only once one is begun."""
+        """The field for a number gets the focus unasked, so it counts only once typing starts."""
         reply = self._player.panel.reply
         if focus is reply.field and reply.kind == "number":
             return reply.field.text() != reply.field.selectedText()

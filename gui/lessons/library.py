@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
@@ -49,7 +49,7 @@ class Draft:
     stamp: str
     scenes: Mapping[int, Scene]
     """The changed scenes that are not in their slides yet, by the slide's index."""
-    entries: Mapping[str, str] = field(default_factory=dict)
+    entries: Mapping[str, str]
     """The text in each of the editor's fields, while they do not make a valid slide."""
 
 
@@ -171,7 +171,7 @@ class Library(QObject):
         return False
 
     def _sections_of(self, slides: Collection[Slide]) -> str:
-        """Their sections' numbers, as in “1, 4”."""
+        """The numbers of these slides' sections, as in “1, 4”."""
         lesson = self.player.place[0]
         numbers = {lesson.number_at(lesson.slides.index(slide)) for slide in slides}
         return ", ".join(map(str, sorted(numbers)))

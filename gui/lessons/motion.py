@@ -41,6 +41,7 @@ class Motion(QObject):
         document.changed.connect(self._follow_edit)
 
     def start(self, before: Scene) -> None:
+        """Glide from this scene to the document's, unless nothing moves or it is too large."""
         self.stop()
         self._goal = self.document.scene
         self._start, self._end = before, self._goal.but(view=self._plot.view)
@@ -66,7 +67,7 @@ class Motion(QObject):
     def _show(self, share: float) -> None:
         deadline = time.perf_counter() + _BUDGET
 
-        def watcher(_: Progress) -> None:
+        def cancel_if_late(_: Progress) -> None:
             if time.perf_counter() > deadline:
                 raise Cancelled
 
@@ -74,7 +75,7 @@ class Motion(QObject):
             return
         try:
             scene = between(self._start, self._end, share)
-            with watching(watcher):
+            with watching(cancel_if_late):
                 solved = self._solutions.solve(scene.problems())
         except (Cancelled, InputError):
             self.stop()

@@ -12,7 +12,7 @@ from marginlab.solver.lessons.lesson import BINDING, Slide
 from marginlab.solver.lessons.quantities import SolvedScene
 from marginlab.solver.lessons.slide_text import PARTS, SlideText, pending_text, section_texts
 
-_MOST_HERE = 500  # points; past this, the work between two checkpoints can outlast a frame
+_MOST_POINTS_HERE = 500  # with more, only the worker is used: this thread could miss a frame
 _PAUSE = 90  # milliseconds between updates in a drag: typesetting at every step would slow it
 
 
@@ -33,8 +33,8 @@ class Narration(QObject):
         self._task.setParent(self)
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE)
         self._pause.timeout.connect(self._refresh)
-        document.changed.connect(self._soon)
-        document.pointed.connect(self._soon)
+        document.changed.connect(self._refresh_soon)
+        document.pointed.connect(self._refresh_soon)
 
     @property
     def lagging(self) -> bool:
@@ -42,14 +42,13 @@ class Narration(QObject):
         return self._pause.isActive()
 
     def follow(self, slides: tuple[Slide, ...], keep: bool = False) -> None:
-        """`slides` are a section's so far. With `keep`, what was shown of it is remembered."""
+        """Follow a section's slides so far. With `keep`, remember the text that was shown."""
         self.slides, self._inputs = slides, None
-        if not keep:
-            self.shown = {}
+        self.shown = self.shown if keep else {}
         self._task.cancel()
         self._refresh()
 
-    def _soon(self) -> None:
+    def _refresh_soon(self) -> None:
         if not QApplication.mouseButtons():
             self._refresh()
         elif self.slides and not self._pause.isActive():
@@ -69,12 +68,12 @@ class Narration(QObject):
         else:
             solved = SolvedScene(document.scene, solving.solutions, selection)
             job = partial(section_texts, self.slides, solved, document.fractions, self.shown)
-            self._task.start(job, try_here=len(document.scene.data) <= _MOST_HERE)
+            self._task.start(job, try_here=len(document.scene.data) <= _MOST_POINTS_HERE)
         if solving.busy or self._task.busy:
-            self.texts = [self._meanwhile(place) for place in range(len(self.slides))]
+            self.texts = [self._text_while_waiting(n) for n in range(len(self.slides))]
             self.changed.emit()
 
-    def _meanwhile(self, place: int) -> SlideText:
+    def _text_while_waiting(self, place: int) -> SlideText:
         """Text that has been shown stays. Its values are dimmed until the scene is solved."""
         slide = self.slides[place]
         if not (text := self.shown.get(place)):

@@ -55,7 +55,7 @@ class LessonPanel(QWidget):
         self.scroller.setWidget(self.sheet)
         self.scroller.verticalScrollBar().valueChanged.connect(lambda: self.sheet.update())
 
-        self.buttons = {n: _button(commands[f"player.{n}"], it) for n, it in _ICONS.items()}
+        self.buttons = {name: _button(commands[f"player.{name}"], _ICONS[name]) for name in _ICONS}
         self.buttons["reset"].setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         commands["player.reset"].setIconText("Restore")
         self.counter = QToolButton(autoRaise=True)
@@ -83,11 +83,6 @@ class LessonPanel(QWidget):
             watched.installEventFilter(self)
 
     @property
-    def board(self) -> Board:
-        assert self.sheet.board
-        return self.sheet.board
-
-    @property
     def type_size(self) -> int:
         """The size of the lesson's type, in pixels."""
         window, beside = self.window(), self._layout == "beside"
@@ -95,7 +90,7 @@ class LessonPanel(QWidget):
         return max(12, int(min(across, window.height() / EMS_DOWN)))
 
     def use_layout(self, layout: str) -> None:
-        """Unless it is beside the picture, the panel, or only its buttons, lie over the plot."""
+        """For "text" the panel covers the plot, and for "picture" only its buttons lie over it."""
         if layout != self._layout:
             self._layout = layout
             self.scroller.setVisible(layout != "picture")
@@ -112,7 +107,7 @@ class LessonPanel(QWidget):
         self._laid_out, self._tightness = None, 0
         self.counter.setText(f"Slide {lesson.place_of(index)}")
         self.counter.setMinimumWidth(self.fontMetrics().horizontalAdvance("Slide 00.00 "))
-        self.reply.pose(lesson.slides[index], lesson.answers(index))
+        self.reply.show_slide(lesson.slides[index], lesson.answers(index))
         self.sheet.tick(None)
         self._follow_plot()
         self.update()
@@ -131,7 +126,7 @@ class LessonPanel(QWidget):
         at_end = self._laid_out is None or bar.value() == bar.maximum()
         self._laid_out = state
         stale = any(entry.dimmed for entry in entries) and not self.document.solving.busy
-        self._size_controls(round(size), stale)
+        self._style_controls(round(size), stale)
         spare = _FEEDBACK_ROOM * size if texts[-1].question else 0
         box = QRectF(0, 0, area.width(), area.height() - spare) - MARGINS * size
         board = Board(entries, style, box, self._tightness)
@@ -145,7 +140,7 @@ class LessonPanel(QWidget):
         if at_end:
             bar.setValue(bar.maximum())
 
-    def _size_controls(self, size: int, stale: bool) -> None:
+    def _style_controls(self, size: int, stale: bool) -> None:
         font = QFont()
         font.setPixelSize(round(0.85 * size))
         self.reply.setFont(font)

@@ -61,7 +61,7 @@ class Player(QObject):
         self.narration, self.cover = Narration(self.document, self), Cover(self.document, plot)
         self.motion = Motion(self.document, plot)
         self.worker = Worker(self)
-        """It draws the pictures of other slides, for the speaker and the outline."""
+        """The process that draws other slides' pictures, for the speaker and the outline."""
         self._add_commands(commands)
         self.panel = LessonPanel(self.narration, plot, commands)
         counter = self.panel.counter
@@ -98,10 +98,8 @@ class Player(QObject):
         add("player.leave", "&Leave Lesson", self.leave_requested.emit, tip=tip)
         self._controls = commands.matching("player.*")
         tip = "Points and views glide from one slide to the next"
-        self._moving = add(
-            "playing.motion", "Smoot&h Motion", _keep_motion, tip=tip, checkable=True
-        )
-        self._moving.setChecked(bool(settings().value(_MOTION, True, bool)))
+        self._glide = add("playing.motion", "Smoot&h Motion", _set_motion, tip=tip, checkable=True)
+        self._glide.setChecked(bool(settings().value(_MOTION, True, bool)))
 
     @property
     def unsaved(self) -> bool:
@@ -121,7 +119,7 @@ class Player(QObject):
         """Whether the lesson is the user's own, so that a changed scene may be meant for it."""
         return self.unsaved or self.path is not None
 
-    # What the user has made within the lesson
+    # The user's edits to the slides' scenes
 
     def changed_scenes(self) -> dict[Slide, history.Step]:
         """The last edit of each changed slide of the user's own lesson, the newest last."""
@@ -162,6 +160,7 @@ class Player(QObject):
     # Playing
 
     def begin(self, lesson: Lesson, path: Path | None = None, saved: bool = True) -> None:
+        """Play a lesson from its start. `path` is given only if Save may write to it."""
         first = self.lesson is None
         self.panel.sheet.erase()
         if self.lesson:  # its changes have been asked about
@@ -213,7 +212,7 @@ class Player(QObject):
         self.narration.follow((), keep=following)
         before = document.scene.but(view=self._plot.view)
         scene, selection = self.staged(index, following)
-        if not following:  # the last section's views have no business with this scene
+        if not following:  # or the last section's views would start work on this scene
             self._study.open(None)
             self.cover.show_picture("")
         if index not in lesson.section_at(self.index):
@@ -225,7 +224,7 @@ class Player(QObject):
         document.select(selection)
         self._show(index, arrange=not following or _layout_of(slide) != _layout_of(last))
         same_layout = slide.shown_layout == last.shown_layout != "text"
-        if following and same_layout and self._moving.isChecked():
+        if following and same_layout and self._glide.isChecked():
             if not (slide.picture or last.picture):
                 self.motion.start(before)
             elif slide.picture and not last.picture:
@@ -248,7 +247,7 @@ class Player(QObject):
         self._plot.setFocus()
 
         def reopen() -> None:
-            now.origin.saved = now.scene  # it is left over no longer
+            now.origin.saved = now.scene  # so that closing does not ask about it twice
             document.open(scene, now.origin.title, saved=False)
 
         if now.unsaved:
@@ -329,7 +328,7 @@ class Player(QObject):
         self.changed.emit()
 
 
-def _keep_motion(on: bool) -> None:
+def _set_motion(on: bool) -> None:
     settings().setValue(_MOTION, on)
 
 

@@ -82,8 +82,8 @@ class ReplyControls(QWidget):
             column.addLayout(row)
         document.changed.connect(self._show_slider)
 
-    def pose(self, slide: Slide, answers: bool) -> None:
-        """Show the slide's controls. With `answers`, it answers the slide before it."""
+    def show_slide(self, slide: Slide, answers: bool) -> None:
+        """Show the slide's controls. `answers` says whether it answers the slide before it."""
         self._own_words = self.field.text().strip() if answers and self.kind == "open" else ""
         self.kind = slide.question.kind if slide.question else ""
         self._reply, self._slider = None, slide.slider

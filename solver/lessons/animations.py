@@ -82,6 +82,7 @@ def _sweep(scene: Scene, what: str) -> Iterator[Still]:
 
 
 def _outcome(scene: Scene, solutions: Mapping[Name, Solution]) -> str:
+    """The end of a frame's title, such as “: 3 support vectors”."""
     if failed := next((each for each in solutions.values() if not each.optimum), None):
         return f": {failed.status.value.replace('_', ' ')}"
     optimum = solutions[scene.class_pair].optimum

@@ -75,7 +75,7 @@ class Question:
     answer: str = ""
     """An expression: the number; for each point, whether it is right; or whether the line is."""
     hint: str = ""
-    """For a wrong reply that has no reason of its own."""
+    """The feedback on a wrong reply that has no reason of its own."""
     choices: tuple[AnswerChoice, ...] = ()
     mistakes: tuple[Mistake, ...] = ()
     printed: str = ""
@@ -104,7 +104,7 @@ class Question:
 
 @dataclass(frozen=True, eq=False)
 class Slide:
-    """One press of the key: a sentence, a line of algebra or a change to the picture."""
+    """What one press of Next adds: a sentence, a line of algebra or a change to the picture."""
 
     scene: Scene
     title: str = ""
@@ -167,7 +167,7 @@ class Slide:
 
     @property
     def texts(self) -> list[str]:
-        """All of its Markdown."""
+        """Every piece of Markdown on the slide."""
         texts = [self.say, self.why, self.task, self.notes]
         texts += [f"$${formula}$$" for formula in (self.math, self.numbers) if formula]
         texts += [mark.label for mark in self.scene.display.marks]
@@ -252,7 +252,7 @@ class Lesson:
         return not self.slides[index].title and self.slides[index - 1].question is not None
 
     def spliced(self, start: int, stop: int, *slides: Slide) -> Self:
-        """With these slides in place of `self.slides[start:stop]`."""
+        """The lesson with these slides in place of `self.slides[start:stop]`."""
         return replace(self, slides=(*self.slides[:start], *slides, *self.slides[stop:]))
 
     def rearranged(self, sections: Mapping[range, Sequence[int]]) -> Self:
@@ -268,7 +268,7 @@ class Lesson:
         return replace(self, slides=tuple(slides))
 
     def with_scene(self, index: int, scene: Scene) -> Self:
-        """With this scene for one slide. The section's later slides take the change too."""
+        """The lesson with this scene for one slide. Its section's later slides change too."""
         old, stop = self.slides[index], self.section_at(index).stop
         slides = [old.with_scene(scene)]
         for before, slide in pairwise(self.slides[index:stop]):

@@ -27,7 +27,7 @@ class PlacedMark:
 
 
 def placed_marks(scene: Scene, solutions: Mapping[Name, Solution]) -> list[PlacedMark]:
-    """A mark that has no place in this scene is left out. With one feature, y is up."""
+    """The scene's marks, without those whose expressions give no place in it."""
     evaluator, placed = Evaluator(SolvedScene(scene, solutions)), []
 
     def numbers(expression: str, count: int) -> Floats:

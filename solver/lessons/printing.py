@@ -28,7 +28,7 @@ class PrintOptions:
 
 @dataclass(frozen=True, eq=False)
 class Picture:
-    """What a slide shows beside its text."""
+    """The plot or study view that a slide shows beside its text."""
 
     slide: Slide
     solutions: Mapping[Name, Solution]

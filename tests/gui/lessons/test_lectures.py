@@ -109,8 +109,8 @@ class Lecturer:
 
     def check_look(self):
         self.paint()
-        text, plot, cards = self.text, self.user.plot, self.panel.board.placed
-        assert not text.stale and not self.panel.board.faults
+        text, plot, cards = self.text, self.user.plot, self.panel.sheet.board.placed
+        assert not text.stale and not self.panel.sheet.board.faults
         texts = [each for name, each in words_of(text).items() if name != "numbers"]
         spoken = "".join(p.text if p.kind == "words" else "x" for p in pieces(" ".join(texts)))
         assert len(spoken.split()) <= MOST_WORDS, spoken
@@ -185,7 +185,11 @@ class Lecturer:
     def lines(self):
         """The lesson's own text on the board."""
         remarks = (EntryRole.RIGHT, EntryRole.WRONG, EntryRole.ASIDE)
-        return [card.entry for card, _ in self.panel.board.placed if card.entry.role not in remarks]
+        return [
+            card.entry
+            for card, _ in self.panel.sheet.board.placed
+            if card.entry.role not in remarks
+        ]
 
     def interrupt(self):
         """Drags a point, finds that no line was lost, and undoes the drag."""

@@ -31,7 +31,7 @@ def play(user, tmp_path):
 
 
 def cards(user, role):
-    return [c for c, _ in user.window.lessons.panel.board.placed if c.entry.role is role]
+    return [c for c, _ in user.window.lessons.panel.sheet.board.placed if c.entry.role is role]
 
 
 def test_a_drag_moves_the_numbers_and_dims_a_line_until_the_scene_is_restored(user):
@@ -103,8 +103,8 @@ def test_the_keys_work_in_the_speakers_window_too(user, play):
 
 
 def test_every_slider_that_a_file_can_name_changes_the_scene(user, play):
-    slides = ({"slider": name, "reset": True, "set": {"own_line": [1, 0, -1]}} for name in SLIDERS)
-    lessons = play(*slides)
+    start = {"reset": True, "set": {"own_line": [1, 0, -1], "rho": 0.5}}
+    lessons = play(*(start | {"slider": name} for name in SLIDERS))
     for slide in lessons.lesson.slides:
         before = lessons.panel.reply.value.text()
         user.focus(lessons.panel.reply.slider)
@@ -201,7 +201,7 @@ def test_an_image_is_stored_in_the_lesson(user, tmp_path):
     name_file(user, tmp_path / "mine")
     open_file(user, tmp_path / "mine.marginlesson")
     panel = user.window.lessons.panel
-    box = panel.board.placed[1][1]
+    box = panel.sheet.board.placed[1][1]
     colour = (
         panel.sheet.grab().toImage().pixelColor(round(box.left() + 20), round(box.bottom() - 9))
     )
