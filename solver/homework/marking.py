@@ -134,12 +134,12 @@ class ClassMarks:
         if marked:
             lines[0] += f" Their mean score is {sum(s.score for s in marked) / len(marked):.0%}."
         unknown = [f"{quoted(row.id)} (line {row.line})" for row in self.unknown]
-        shortened = [s.student.id for s in marked if s.submissions[-1].id != s.student.id]
+        changed = [s.student.id for s in marked if s.submissions[-1].id != s.student.id]
         for heading, ids in (
             ("Missing IDs", [s.student.id for s in self.students if not s.submissions]),
             ("Duplicate IDs", [s.student.id for s in marked if len(s.submissions) > 1]),
             ("Unknown IDs, which were not marked", unknown),
-            ("IDs that were matched without their leading zeros", shortened),
+            ("IDs that were matched despite capitals or leading zeros", changed),
             ("Answers that cannot be read", [s.student.id for s in marked if s.unreadable]),
         ):
             if ids:
@@ -155,7 +155,7 @@ def mark_class(key: Sequence[tuple[Student, Problem]], rows: Sequence[Submission
     unknown: list[Submission] = []
     restored = _restored_ids(handed_in, {row.id for row in rows})
     for row in rows:
-        handed_in.get(restored.get(row.id, row.id), unknown).append(row)
+        handed_in.get(restored.get(_loosely(row.id), row.id), unknown).append(row)
     students = []
     for number, (student, problem) in enumerate(key, 1):
         own, marks = handed_in[student.id], {}
@@ -173,12 +173,16 @@ def mark_class(key: Sequence[tuple[Student, Problem]], rows: Sequence[Submission
     return ClassMarks(students, unknown)
 
 
+def _loosely(id: str) -> str:
+    """The ID without what people and spreadsheets change: capitals, and a number's first zeros."""
+    return (id.lstrip("0") or "0") if id.isdecimal() else id.casefold()
+
+
 def _restored_ids(known: Collection[str], given: Collection[str]) -> dict[str, str]:
-    """The key's ID for each number that a spreadsheet may have made of it, such as 007 for 7.
-    There is none if two IDs give that number, or if the whole ID was also handed in."""
-    numbers = {id: id.lstrip("0") or "0" for id in known if id.isdecimal()}
-    counts = Counter(numbers.values())
-    return {number: id for id, number in numbers.items() if counts[number] == 1 and id not in given}
+    """The key's IDs by their loose forms. One is left out if another ID has the same form, or if
+    it was also handed in exactly."""
+    counts = Counter(map(_loosely, known))
+    return {_loosely(id): id for id in known if counts[_loosely(id)] == 1 and id not in given}
 
 
 def _shortened(text: str) -> str:

@@ -22,6 +22,7 @@ from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.examples import fresh_rows
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scene.subproblem import Name, Solutions
+from marginlab.solver.scores import Score
 from marginlab.solver.solution import Optimum, Solution
 from marginlab.solver.study.gram import eigenvalues
 from marginlab.solver.study.own_line import line_of, score_line
@@ -88,6 +89,13 @@ class SolvedScene:
         if trained.failed or not trained.optima:
             raise InputError(status_sentence(trained.failed or self.solution, self.scene.names))
         return trained
+
+    @property
+    def all_classes(self) -> Score | None:
+        """The training score, if the plot shows several classes rather than one pair of them."""
+        pairs = self.scene.class_pairs
+        overview = len(pairs) > 1 and self.scene.display.shown not in pairs
+        return self.trained.score(Use.TRAINING) if overview else None
 
     @cached_property
     def platt(self) -> Platt:
@@ -249,7 +257,7 @@ def _prediction(solved: SolvedScene, row: int) -> Value:
 
 QUANTITIES: dict[str, tuple[str, Callable[[SolvedScene], Value]]] = {
     # The problem
-    "N": ("N", lambda s: len(s.scene.training.y)),
+    "N": ("N", lambda s: s.all_classes.count if s.all_classes else len(s.scene.training.y)),
     "classes": ("Classes", lambda s: len(s.scene.data.classes)),
     "machines": ("Two-class problems", lambda s: len(s.scene.class_pairs)),
     "multiclass": ("Scheme", lambda s: s.scene.model.multiclass),
@@ -288,14 +296,17 @@ QUANTITIES: dict[str, tuple[str, Callable[[SolvedScene], Value]]] = {
     "dual_objective": ("Dual objective", lambda s: s.optimum.dual_objective),
     "alpha_sum": ("Σα", lambda s: s.optimum.alpha.sum()),
     "slack_sum": ("Σξ", lambda s: s.optimum.xi.sum()),
-    "support_vectors": ("Support vectors", lambda s: s.optimum.support.sum()),
+    "support_vectors": (
+        "Support vectors",
+        lambda s: (s.trained if s.all_classes else s.optimum).support.sum(),
+    ),
     "bounded": ("Bounded points", lambda s: s.optimum.bounded.sum()),
     "on_margin": ("Points on the margin", lambda s: s.optimum.on_margin.sum()),
     "hard_from": ("C*", _hard_from),
     "equivalent_C": ("Equivalent C", lambda s: s.optimum.equivalent_C),
     # Errors
     "margin_errors": ("Points with slack", lambda s: s.optimum.margin_errors),
-    "errors": ("Training errors", lambda s: s.optimum.errors),
+    "errors": ("Training errors", lambda s: (s.all_classes or s.optimum).errors),
     "test_error": ("Test error", _test_error),
     "test_errors": ("Errors on the test points", _test_errors),
     "test_count": ("Test points", lambda s: len(s.scene.data.rows_for(Use.TEST))),

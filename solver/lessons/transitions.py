@@ -20,6 +20,9 @@ def carried(now: Scene, before: Scene, after: Scene) -> Scene:
                 changes[name] = ours - (old - new) | (new - old) if sets else new
     if not before.data.same_as(after.data):
         changes["data"] = after.data
+        same_points = before.data.standardized(False).same_as(after.data.standardized(False))
+        if same_points and not now.data.same_as(before.data):
+            changes["data"] = now.data.standardized(after.data.scaling is not None)
     if not after.but(saved_boundaries=before.saved_boundaries).same_as(after):
         changes["saved_boundaries"] = after.saved_boundaries
     try:

@@ -7,6 +7,7 @@ import sys
 
 import numpy as np
 import pytest
+from sklearn import svm
 from sklearn.datasets import load_iris
 
 from marginlab.gui.desktop.help import PAGE_ORDER
@@ -139,6 +140,28 @@ def test_every_overlay_and_view_has_a_picture_and_no_picture_is_unused():
     wanted |= {f"{name}-{view}.png" for name, tab in TABS.items() for view in tab.views}
     shown = set(re.findall(r"images/([\w-]+\.\w+)", "\n".join(PAGES.values())))
     assert wanted <= shown == {file.name for file in ROOT.glob("docs/images/*")}
+
+
+def test_every_overlay_and_view_has_two_sentences():
+    rows = re.findall(
+        r"^\| !\[.*?\| \*\*.*?\*\*.*?\. (.*) \|$",
+        PAGES["overlays"] + PAGES["study-views"],
+        re.MULTILINE,
+    )
+    assert len(rows) == (PAGES["overlays"] + PAGES["study-views"]).count("![")
+    assert [text for text in rows if len(re.split(r"\. ", text)) != 2] == []
+
+
+def test_the_glossarys_names_are_scikit_learns():
+    X, y = [[0, 0], [2, 2], [2, 0], [3, 0]], [-1, -1, 1, 1]
+    peers = [svm.SVC(kernel="linear", tol=1e-9).fit(X, y), svm.SVR(), svm.NuSVC()]
+    table = PAGES["glossary"].partition("## Terms")[0]
+    cells = [line.split("|")[3] for line in table.splitlines() if line.startswith("|")]
+    names = set(re.findall(r"`(\w+)`", "".join(cells))) - {"X", "y"}
+    assert names and all(any(hasattr(peer, name) for peer in peers) for name in names)
+    ours, peer = solve(Problem(X, y, C=1)), peers[0]
+    assert [*peer.coef_[0], *peer.intercept_] == pytest.approx([*ours.w, ours.b], abs=1e-6)
+    assert peer.dual_coef_[0] == pytest.approx((ours.alpha * y)[peer.support_], abs=1e-6)
 
 
 def test_the_readme_and_the_contents_list_every_page():

@@ -298,9 +298,11 @@ def test_a_name_with_no_font_is_left_blank_in_a_pdf(marginlab, tmp_path):
         (["007", "07"], ["7"], []),
         (["007", "7"], ["7"], ["7"]),
         (["007"], ["007", "7"], ["007"]),
+        (["A13", "B2"], ["a13"], ["A13"]),
+        (["Ab", "aB"], ["ab", "aB"], ["aB"]),
     ],
 )
-def test_an_id_without_its_zeros_is_matched_if_there_is_no_doubt(known, given, marked):
+def test_an_id_with_other_zeros_or_capitals_is_matched_if_there_is_no_doubt(known, given, marked):
     problem = Problem([[0], [2]], [-1, 1])
     rows = [Submission(id, line, {"b": "-1"}) for line, id in enumerate(given)]
     marks = mark_class([(Student(id), problem) for id in known], rows)

@@ -1,10 +1,12 @@
 import numpy as np
 import pytest
+from sklearn.svm import SVC
 
 from marginlab.solver import Kernel, solve
 from marginlab.solver.files.scenefile import scene_from_json
 from marginlab.solver.lessons.expressions import Evaluator
 from marginlab.solver.lessons.quantities import OF_POINT, QUANTITIES, SolvedScene
+from marginlab.solver.lessons.transitions import carried
 from marginlab.solver.scene.examples import example, four_points
 from marginlab.solver.scene.recipes import Recipe
 from marginlab.solver.scene.scene import Scene
@@ -97,3 +99,25 @@ def test_every_quantity_has_words_for_every_scene(kernel):
 
 def test_losing_a_support_vector_of_the_hard_margin_moves_the_line():
     assert answer(four_points(), "moves_without") == "Removal of point 3: it moves f"
+
+
+def test_the_counts_cover_the_classes_that_the_plot_shows():
+    scene = example(Recipe("three", 60, noise=1.5))
+    peer = SVC(kernel="linear", tol=1e-9).fit(scene.data.X, scene.data.labels)
+    wrong = (peer.predict(scene.data.X) != scene.data.labels).sum()
+
+    def counts(scene):
+        solved = SolvedScene.of(scene, ())
+        return [QUANTITIES[name][1](solved) for name in ("N", "errors", "support_vectors")]
+
+    assert counts(scene) == [60, wrong, len(peer.support_)]
+    pair = solve(scene.problem()).optimum
+    assert counts(scene.but(shown=scene.class_pair)) == [40, pair.errors, pair.support.sum()]
+
+
+def test_a_moved_point_is_carried_to_a_slide_that_standardises():
+    before = four_points()
+    moved = Scene.of(before.data.X + np.eye(4, 2), before.training.y, hard=True)
+    after = carried(moved, before, before.standardized())
+    assert np.array_equal(after.data.in_file_units, moved.data.X)
+    assert after.data.X.std(axis=0) == pytest.approx([1, 1])
