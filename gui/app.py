@@ -111,8 +111,8 @@ def run(args: argparse.Namespace) -> int:
     window = open_window()
     if not args.file:
         window.galleries.point_to_lessons()
-    window.files.start(args)
+    window.start(args)
     if isinstance(app, Application):
-        app.file_requested.connect(lambda path: window.files.opening.open(path))
+        app.file_requested.connect(lambda path: window.opening.open(path))
     QTimer.singleShot(300, window, lambda: _warm_up(window))
     return app.exec()

@@ -1,14 +1,24 @@
-"""The main window. It lays out the views and hands each feature what it uses, and no more."""
+"""The main window. It creates each feature, which adds its own commands."""
 
-from PySide6.QtCore import Qt
+from argparse import Namespace
+
 from PySide6.QtGui import QCloseEvent
-from PySide6.QtWidgets import QMainWindow, QMessageBox
+from PySide6.QtWidgets import QMessageBox
 
 from marginlab.solver.scene.examples import four_points
 
+from .desktop.base_window import BaseWindow
 from .files.charts import Charts
-from .files.menu import Files
+from .files.dropping import Dropping
+from .files.exporting import Exporting
+from .files.homework import add_homework_commands
+from .files.materials import Materials
+from .files.opening import Opening
+from .files.predicting import add_predict_command
+from .files.recovery import Recovery
+from .files.saving import Saving
 from .files.slide_pictures import thumbnail_png
+from .files.writing import Writing
 from .lessons.authoring import Authoring
 from .lessons.keys import SlideKeys
 from .lessons.library import Library
@@ -27,32 +37,22 @@ from .menus.search import add_search
 from .menus.teaching import add_teaching_commands
 from .menus.toolbar import ToolBar
 from .menus.viewing import add_view_commands
-from .panels.notice import NoticeBar
-from .panels.side import SidePanel
-from .panels.status_bar import StatusBar
-from .panels.table import PointsTable
-from .plot.view import PlotView
-from .state.commands import Commands
-from .state.document import Document
-from .state.panel_area import PanelArea
-from .state.workspace import Workspace
-from .tabs.dock import Study
 
 
-class MainWindow(QMainWindow):
+class MainWindow(BaseWindow):
     def __init__(self) -> None:
-        super().__init__()
-        self.document = Document(four_points(), FIRST_TITLE, self)
-        self.document.appearance.apply()
-        self._lay_out()
-        self.commands = Commands(self, self.document)
+        super().__init__(four_points(), FIRST_TITLE)
+        self.tool_bar = ToolBar()
+        self.addToolBar(self.tool_bar)
         self._add_features()
+        self._add_lesson_features()
+        self._add_file_features()
         self.menus = build_menus(self.menuBar(), self.commands)
         self.tool_bar.fill(self.commands, self.menus)
         self.close_guards = [
             self._no_question_is_open,
-            self.files.exporting.may_close,
-            self.files.saving.may_close,
+            self.exporting.may_close,
+            self.saving.may_close,
             self.library.may_close,
         ]
         """The window closes only if each of these agrees."""
@@ -61,39 +61,20 @@ class MainWindow(QMainWindow):
         self._show_title()
         self.plot.setFocus()
 
-    def _lay_out(self) -> None:
-        self.resize(1280, 720)
-        self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
-        self.tool_bar = ToolBar()
-        self.addToolBar(self.tool_bar)
-
-        self.plot, self.notices = PlotView(self.document), NoticeBar(self.document)
-        self.area = PanelArea(self.plot, self.notices)
-        self.setCentralWidget(self.area)
-        self.workspace = Workspace(self, self.document, self.area)
-        self.docks = self.workspace.docks
-        self.side, self.table = SidePanel(self.document), PointsTable(self.document)
-        self.workspace.add_dock("side", "Side &Panel", self.side)
-        self.workspace.add_dock("table", "&Table", self.table)
-        self.status_bar = StatusBar()
-        self.setStatusBar(self.status_bar)
-        self.plot.cursor_moved.connect(self.status_bar.show_readout)
-
     def _add_features(self) -> None:
-        """Create each feature, which adds its own commands."""
-        space, commands = self.workspace, self.commands
-        plot, table, notices = self.plot, self.table, self.notices
-        self.editing = Editing(space, commands, plot, table, notices, self.status_bar)
-        add_view_commands(space, commands, plot, table)
-        self.examples = Examples(space, commands)
-        self.galleries = Galleries(space, commands)
-        self.overlays = Overlays(space, commands, plot)
-        add_comparing_commands(space, commands)
-        add_teaching_commands(space, commands, plot)
-        self.study = Study(space, commands)
-        add_search(space, commands, self.study)
-        self.presenting = Presenting(space, commands, plot, self.tool_bar)
-        self.preferences = HelpAndPreferences(space, commands, self.study, self.presenting)
+        self.editing = Editing(self)
+        add_view_commands(self)
+        self.examples = Examples(self)
+        self.galleries = Galleries(self)
+        self.overlays = Overlays(self)
+        add_comparing_commands(self)
+        add_teaching_commands(self)
+        add_search(self)
+        self.presenting = Presenting(self, self.tool_bar)
+        self.preferences = HelpAndPreferences(self, self.presenting)
+
+    def _add_lesson_features(self) -> None:
+        space, commands, plot, notices = self.workspace, self.commands, self.plot, self.notices
         self.lessons = Player(space, commands, plot, notices, self.study)
         self.lessons.toolbars_hidden.connect(self.overlays.keep_bars_away)
         self.speaker = Speaker(commands, self.lessons, thumbnail_png)
@@ -101,8 +82,26 @@ class MainWindow(QMainWindow):
         self.library = Library(space, commands, self.lessons)
         self.authoring = Authoring(space, commands, self.library, self.study)
         self.outline = Outline(commands, self.lessons, self.authoring, thumbnail_png)
-        self.files = Files(space, commands, plot, table, notices, self.library)
-        self.charts = Charts(space, commands, self.study, self.files.writing)
+
+    def _add_file_features(self) -> None:
+        self.writing = Writing(self)
+        self.opening = Opening(self, self.library)
+        self.dropping = Dropping(self, self.opening)
+        self.saving = Saving(self, self.library, self.writing)
+        self.recovery = Recovery(self, self.library)
+        self.exporting = Exporting(self, self.writing)
+        self.materials = Materials(self, self.lessons, self.writing)
+        self.charts = Charts(self, self.writing)
+        add_homework_commands(self, self.writing)
+        add_predict_command(self, self.writing)
+
+    def start(self, args: Namespace) -> None:
+        """Bring back any work from a crash, and then do what the command line asks."""
+        self.recovery.restore()
+        if args.file:
+            self.opening.open(args.file, args)
+        else:
+            self.opening.apply(args)
 
     def _show_title(self) -> None:
         title = f"{self.document.origin.title.replace('[*]', '[*][*]')}[*] – MarginLab"

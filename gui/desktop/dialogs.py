@@ -3,10 +3,11 @@
 import re
 from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
-from typing import TypeVar
+from typing import Any
 
 from PySide6.QtCore import QDir, QFileInfo, QStandardPaths, Qt, Signal, SignalInstance
 from PySide6.QtWidgets import (
+    QCheckBox,
     QComboBox,
     QDialog,
     QDialogButtonBox,
@@ -20,16 +21,32 @@ from PySide6.QtWidgets import (
 )
 
 from marginlab.gui.look.icons import icon
-from marginlab.gui.look.widgets import described, plain_label
+from marginlab.gui.look.widgets import W, described, plain_label
 from marginlab.solver import InputError
 from marginlab.solver.files.atomic import file_stamp
 
 from .places import settings
 
-T = TypeVar("T")
-
 _FOLDER = "files/folder"
 _ARROWS = {"backButton": "arrow-left", "forwardButton": "arrow-right", "toParentButton": "arrow-up"}
+
+
+class ValueBox(QComboBox):
+    """A drop-down list of titles, each of which stands for a value."""
+
+    def fill(self, choices: Collection[tuple[str, object]], current: object) -> None:
+        """List these titles, and select the one whose value is `current`, if there is one."""
+        self._values = [value for _, value in choices]
+        self.clear()
+        self.addItems([title for title, _ in choices])
+        self.select(current)
+
+    def select(self, value: object) -> None:
+        self.setCurrentIndex(self._values.index(value) if value in self._values else -1)
+
+    @property
+    def value(self) -> Any:
+        return self._values[self.currentIndex()] if self.currentIndex() >= 0 else None
 
 
 class Form(QDialog):
@@ -39,9 +56,7 @@ class Form(QDialog):
 
     def __init__(self, parent: QWidget, title: str, ok: str = "OK") -> None:
         super().__init__(parent)
-        self.setWindowTitle(
-            title.replace("[*]", "[*][*]")
-        )  # to Qt, [*] is the mark of unsaved work
+        self.setWindowTitle(title.replace("[*]", "[*][*]"))  # to Qt, [*] marks unsaved work
         self.finished.connect(self.deleteLater)
         kinds = QDialogButtonBox.StandardButton
         buttons = self._buttons = QDialogButtonBox(kinds.Ok | kinds.Cancel)
@@ -51,27 +66,26 @@ class Form(QDialog):
         self.ok.setText(ok)
         self.rows = QFormLayout()
 
-    def add(self, name: str, control: QWidget, tip: str) -> None:
-        described(control, name.replace("&", ""), tip)
-        self.rows.addRow(name, control)
+    def add(self, name: str, control: W, tip: str) -> W:
+        """Add a row with this control, and return the control."""
+        self.rows.addRow(name, described(control, name.replace("&", ""), tip))
+        return control
 
     def add_text(self, name: str, tip: str, text: str = "", placeholder: str = "") -> QLineEdit:
-        line = QLineEdit(text, placeholderText=placeholder)
-        line.setMinimumWidth(300)
+        line = QLineEdit(text, placeholderText=placeholder, minimumWidth=300)
         line.textEdited.connect(self._changed)
-        self.add(name, line, tip)
-        return line
+        return self.add(name, line, tip)
+
+    def add_check(self, name: str, tip: str, checked: bool = False) -> QCheckBox:
+        return self.add(name, QCheckBox(checked=checked), tip)
 
     def add_choice(
-        self, name: str, choices: Mapping[str, T], tip: str, first: T | None = None
-    ) -> Callable[[], T]:
-        """Add a list of titled values. Returns a function that gives the chosen one."""
-        box, values = QComboBox(), list(choices.values())
-        box.addItems(list(choices))
-        box.setCurrentIndex(0 if first is None else values.index(first))
+        self, name: str, choices: Mapping[str, object], tip: str, first: object = None
+    ) -> ValueBox:
+        box = ValueBox()
+        box.fill(choices.items(), first or next(iter(choices.values()), None))
         box.currentIndexChanged.connect(self._changed)
-        self.add(name, box, tip)
-        return lambda: values[box.currentIndex()]
+        return self.add(name, box, tip)
 
     def validate(self, check: Callable[[], object], *signals: SignalInstance) -> None:
         """Call `check` now, and when a text or a choice changes or one of `signals` is emitted.

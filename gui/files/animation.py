@@ -1,10 +1,11 @@
 """An animation as a GIF. It needs no window."""
 
 from collections.abc import Iterator
+from functools import partial
 from io import BytesIO
 
 from PIL import Image
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QRectF, QSizeF
 from PySide6.QtGui import QImage, QPainter
 
 from marginlab.gui.drawing.canvas import Canvas
@@ -20,9 +21,9 @@ from marginlab.solver.scene.parts import Part
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.study.lift import Lift
 
-from .figure import Size, paint_figure
+from .figure import Size, magnification, paint_figure, painted_image
 
-_LAYOUT = (800, 500)
+_LAYOUT = QSizeF(800, 500)
 _TITLE = 38
 _PAUSE = 1.5  # seconds, at each end
 
@@ -46,22 +47,17 @@ def animation_gif(scene: Scene, what: str, size: Size) -> bytes:
 def _images(made: list[Still], size: Size) -> Iterator[Image.Image]:
     for number, still in enumerate(made, 1):
         with stage(f"Drawing frame {number} of {len(made)}", number, len(made)):
-            image = QImage(*size, QImage.Format.Format_RGB888)
-            image.fill(LIGHT.paper)
-            with QPainter(image) as painter:
-                _paint(painter, still, size)
+            image = painted_image(partial(_paint, still), size, magnification(size, _LAYOUT))
+        image.convertTo(QImage.Format.Format_RGB888)
         pixels = bytes(image.constBits())
         full = Image.frombytes("RGB", size, pixels, "raw", "RGB", image.bytesPerLine())
         yield full.quantize(method=Image.Quantize.FASTOCTREE)
 
 
-def _paint(painter: QPainter, still: Still, size: Size) -> None:
-    zoom = max(0.5, min(size[0] / _LAYOUT[0], size[1] / _LAYOUT[1]))
-    painter.scale(zoom, zoom)
+def _paint(still: Still, painter: QPainter, box: QRectF) -> None:
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    box, sketch = QRectF(0, _TITLE, size[0] / zoom, size[1] / zoom - _TITLE), None
-    if step := still.step:
-        sketch = Sketch.of_step(step, still.title)
+    box.setTop(_TITLE)
+    sketch = Sketch.of_step(still.step, still.title) if still.step else None
     solution = still.solutions[still.scene.class_pair]
     frame = Frame(still.scene, solution, sketch=sketch, solutions=still.solutions)
     canvas = Canvas(painter, Viewport.showing(solids.STAGE, box), LIGHT, False)
@@ -70,5 +66,5 @@ def _paint(painter: QPainter, still: Still, size: Size) -> None:
     elif still.solid:
         solids.paint_cloud(canvas, frame, still.solid)
     else:
-        paint_figure(painter, frame, box)
+        paint_figure(frame, painter, box)
     canvas.fitted_text(QRectF(8, 4, box.width() - 16, _TITLE - 4), still.title, LIGHT.ink, 20, True)

@@ -3,37 +3,41 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QFont, QFontMetricsF, QGuiApplication, QImage, QPaintDevice, QPainter
+from PySide6.QtCore import QRectF, QSizeF, Qt
+from PySide6.QtGui import (
+    QFontMetricsF,
+    QGuiApplication,
+    QImage,
+    QPainter,
+    QPainterStateGuard,
+)
 
-from marginlab.gui.desktop.dialogs import ask_to_write, file_name
+from marginlab.gui.desktop.base_window import BaseWindow
+from marginlab.gui.look.fonts import real_font
 from marginlab.gui.look.theme import LIGHT
 from marginlab.gui.plot.surface import Surface
-from marginlab.gui.state.commands import Commands
-from marginlab.gui.state.workspace import Workspace
-from marginlab.gui.tabs.dock import Study
 from marginlab.gui.tabs.section import Section
 from marginlab.solver.cli.commands import FIGURE_FORMATS
+from marginlab.solver.study.needs import ANY_KIND
 
-from .figure import Size, painted_bytes, real_font
+from .figure import Size, magnification, painted_bytes
 from .figure_size import ask_size, sharp_size
 from .writing import Writing
 
 _EDGE = 8  # pixels around the charts
+_TYPE, _WRAP = 12, Qt.TextFlag.TextWordWrap
 
 
 class Charts:
-    def __init__(
-        self, workspace: Workspace, commands: Commands, study: Study, writing: Writing
-    ) -> None:
-        self._writing = writing
-        self.window, self.document, self._study = workspace.window, workspace.document, study
+    def __init__(self, window: BaseWindow, writing: Writing) -> None:
+        self.window, self.document, self._writing = window, window.document, writing
+        self._study, add = window.study, window.commands.add
         tip = "Copy the study view's charts as a picture"
-        copy = commands.add("clipboard.chart", "Copy C&hart", self.copy, "Ctrl+Shift+H", tip=tip)
+        copy = add("clipboard.chart", "Copy C&hart", self.copy, "Ctrl+Shift+H", tip=tip)
         tip = "Save the study view's charts as a PNG, a PDF or an SVG"
-        export = commands.add("export.figure.chart", "Study C&hart…", self.ask, tip=tip)
-        study.offer(copy, "copy")
-        study.offer(export, "download")
+        export = writing.add_export("figure.chart", "Study C&hart…", self.ask, [ANY_KIND], tip=tip)
+        self._study.offer(copy, "copy")
+        self._study.offer(export, "download")
 
     def copy(self) -> None:
         if size := self._size_shown():
@@ -42,8 +46,8 @@ class Charts:
 
     def ask(self) -> None:
         def ask_where(size: Size) -> None:
-            name = file_name(self.document.origin.title, f" {self._study.current}.png")
-            ask_to_write(self.window, "Export", name, FIGURE_FORMATS, partial(self.export, size))
+            name = self._writing.suggest(f" {self._study.current}.png")
+            self._writing.ask_where(name, partial(self.export, size), FIGURE_FORMATS)
 
         if size := self._size_shown():
             ask_size(self.window, size, size, ask_where)
@@ -67,7 +71,7 @@ class Charts:
         elif any(section.veil.isVisible() for section in page.findChildren(Section)):
             self.document.complain("The chart is out of date. Try again once it is ready.")
         else:
-            return sharp_size(*_extent(charts, self._caption()))
+            return sharp_size(_extent(charts, self._caption()))
         return None
 
     def _caption(self) -> str:
@@ -76,49 +80,40 @@ class Charts:
 
     def _bytes(self, extension: str, size: Size) -> bytes:
         charts, caption = self._charts(), self._caption()
+        zoom = magnification(size, _extent(charts, caption), least=0)
         with self.document.appearance.for_paper():
-            return painted_bytes(partial(_paint, charts, caption, size), extension, size)
-
-
-def _font() -> QFont:
-    font = real_font()
-    font.setPixelSize(12)
-    return font
+            return painted_bytes(partial(_paint, charts, caption), extension, size, zoom)
 
 
 def _height_of(caption: str, width: float) -> float:
-    room, wrap = QRectF(0, 0, width - 2 * _EDGE, 0), Qt.TextFlag.TextWordWrap
-    return QFontMetricsF(_font()).boundingRect(room, wrap, caption).height() + 4 if caption else 0
+    room, metrics = QRectF(0, 0, width - 2 * _EDGE, 0), QFontMetricsF(real_font(_TYPE))
+    return metrics.boundingRect(room, _WRAP, caption).height() + 4 if caption else 0
 
 
-def _extent(charts: list[Surface], caption: str) -> tuple[float, float]:
-    """Returns the width and height of the whole picture, with the charts at their own size."""
+def _extent(charts: list[Surface], caption: str) -> QSizeF:
+    """Returns the size of the whole picture, with the charts as large as on the screen."""
     width = max(chart.width() for chart in charts) + 2 * _EDGE
-    return width, sum(chart.height() for chart in charts) + 2 * _EDGE + _height_of(caption, width)
+    height = sum(chart.height() for chart in charts) + 2 * _EDGE
+    return QSizeF(width, height + _height_of(caption, width))
 
 
-def _paint(charts: list[Surface], caption: str, size: Size, device: QPaintDevice) -> None:
-    """Each chart gets at least the room that it has on the screen, and all is then magnified."""
-    zoom = min(wanted / own for wanted, own in zip(size, _extent(charts, caption), strict=True))
-    width, height = size[0] / zoom, size[1] / zoom
-    below = _height_of(caption, width)
-    stretch = (height - 2 * _EDGE - below) / sum(chart.height() for chart in charts)
-    with QPainter(device) as painter:
-        painter.scale(zoom, zoom)
-        painter.fillRect(QRectF(0, 0, width, height), LIGHT.paper)
-        painter.setFont(_font())
-        painter.translate(_EDGE, _EDGE)
-        for chart in charts:
-            room = QRectF(0, 0, width - 2 * _EDGE, stretch * chart.height())
-            own, chart.whole = chart.whole, room
-            painter.save()
-            try:
+def _paint(charts: list[Surface], caption: str, painter: QPainter, box: QRectF) -> None:
+    """Paint the charts, stretched to fill the box, and the caption under them."""
+    width, below = box.width() - 2 * _EDGE, _height_of(caption, box.width())
+    stretch = (box.height() - 2 * _EDGE - below) / sum(chart.height() for chart in charts)
+    painter.fillRect(box, LIGHT.paper)
+    painter.setFont(real_font(_TYPE))
+    painter.translate(_EDGE, _EDGE)
+    for chart in charts:
+        room = QRectF(0, 0, width, stretch * chart.height())
+        own, chart.whole = chart.whole, room
+        try:
+            with QPainterStateGuard(painter):
                 chart.lay_out()
                 chart.export(painter)
-            finally:
-                chart.whole = own
-                chart.lay_out()
-                painter.restore()
-            painter.translate(0, room.height())
-        painter.setPen(LIGHT.muted)
-        painter.drawText(QRectF(0, 4, width - 2 * _EDGE, below), Qt.TextFlag.TextWordWrap, caption)
+        finally:
+            chart.whole = own
+            chart.lay_out()
+        painter.translate(0, room.height())
+    painter.setPen(LIGHT.muted)
+    painter.drawText(QRectF(0, 4, width, below), _WRAP, caption)

@@ -6,20 +6,10 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import (
-    QHBoxLayout,
-    QLineEdit,
-    QPlainTextEdit,
-    QPushButton,
-    QTableView,
-    QWidget,
-)
+from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QPushButton, QTableView, QWidget
 
 from marginlab.gui.desktop.dialogs import ask_to_open
-from marginlab.gui.jobs.background import Job, Task, Worker
 from marginlab.gui.look.widgets import described
-
-from .import_job import without_options
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
@@ -33,9 +23,9 @@ class FileField(QWidget):
 
     def __init__(self, name: str, hint: str, path: Path | None = None) -> None:
         super().__init__(focusPolicy=Qt.FocusPolicy.StrongFocus)  # for its label's shortcut
-        self.line = QLineEdit(str(path or ""), placeholderText=hint, clearButtonEnabled=True)
+        line = QLineEdit(str(path or ""), placeholderText=hint, clearButtonEnabled=True)
+        self.line = described(line, f"{name} file", hint)
         self.browse = QPushButton("Choose…", autoDefault=False)
-        described(self.line, f"{name} file", hint)
         described(self.browse, f"Choose the {name.lower()} file", hint)
         self.line.editingFinished.connect(self._typed)
         self.line.textEdited.connect(lambda text: None if text else self._typed())
@@ -58,33 +48,6 @@ class FileField(QWidget):
     def _chosen(self, path: Path) -> None:
         self.line.setText(str(path))
         self.changed.emit()
-
-
-class JobReport(QPlainTextEdit):
-    """Runs a dialog's job, and shows its progress or its failure. `button` waits for the result,
-    which goes to `then`."""
-
-    def __init__(self, worker: Worker, button: QPushButton, then: Callable[[Any], object]) -> None:
-        super().__init__(readOnly=True, tabChangesFocus=True)
-        described(self, "Summary", "What was found, and what needs your attention")
-        self.setFixedHeight(3 * self.fontMetrics().lineSpacing() + 12)
-        self._button, self.task = button, Task(worker)
-        self.task.progress.connect(lambda progress: self.setPlainText(progress.text))
-        self.task.failed.connect(lambda error: self.refuse(str(error)))
-        self.task.done.connect(then)
-
-    def start(self, job: Job, text: str, quick: bool) -> None:
-        self.show_text(text, ready=False)
-        self.task.start(job, try_here=quick)
-
-    def refuse(self, reason: str) -> None:
-        self.show_text(f"⚠ {reason}", ready=False)
-
-    def show_text(self, text: str, ready: bool = True) -> None:
-        """Show this in place of any job's result. The button is greyed unless it is `ready`."""
-        self.task.cancel()
-        self.setPlainText(without_options(text))
-        self._button.setEnabled(ready)
 
 
 class CellsTable(QTableView):

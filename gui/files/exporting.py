@@ -4,79 +4,65 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QLocale, QObject
 from PySide6.QtGui import QGuiApplication, QImage, QKeySequence
 from PySide6.QtWidgets import QApplication, QLabel, QTextEdit
 
-from marginlab.gui.desktop.dialogs import ask_to_write, file_name
-from marginlab.gui.jobs.background import Job, Task
-from marginlab.gui.panels.table import PointsTable
-from marginlab.gui.plot.view import PlotView
-from marginlab.gui.state.commands import Commands
+from marginlab.gui.desktop.base_window import BaseWindow
+from marginlab.gui.jobs.background import Job
 from marginlab.gui.state.frame import Frame
-from marginlab.gui.state.workspace import Workspace
 from marginlab.solver.basics.numbers import counted
 from marginlab.solver.cli.commands import FIGURE_FORMATS
 from marginlab.solver.files.exporting import TEXT_FORMATS, export_text
 from marginlab.solver.files.spreadsheet import table_tsv
+from marginlab.solver.study.needs import ANY_KIND
 
 from .figure import Size, figure_bytes, write_figure
 from .figure_size import ask_size, sharp_size
-from .unsaved import as_seen
+from .progress import ReportedTask
 from .writing import MOST_POINTS_HERE, Writing
 
-_EXPORTS = {
-    "figure.png": ("Figure as &PNG…", ".png", "Ctrl+E"),
-    "figure.pdf": ("Figure as P&DF…", ".pdf"),
-    "figure.svg": ("Figure as &SVG…", ".svg"),
-    "table.csv": ("Table as &CSV…", " table.csv", "Ctrl+Shift+E"),
-    "table.tex": ("Table as &LaTeX…", ".tex"),
-    "code.libsvm": ("Points for L&IBSVM…", " points.libsvm"),
-    "code.py": ("P&ython Script for scipy…", ".py"),
+_EXPORTS: dict[str, tuple[Any, ...]] = {
+    "figure.png": ("Figure as &PNG…", ".png", [ANY_KIND], "Ctrl+E"),
+    "figure.pdf": ("Figure as P&DF…", ".pdf", [ANY_KIND]),
+    "figure.svg": ("Figure as &SVG…", ".svg", [ANY_KIND]),
+    "table.csv": ("Table as &CSV…", " table.csv", [ANY_KIND], "Ctrl+Shift+E"),
+    "table.tex": ("Table as &LaTeX…", ".tex", [ANY_KIND]),
+    "code.libsvm": ("Points for L&IBSVM…", " points.libsvm", [ANY_KIND]),
+    "code.py": ("P&ython Script for scipy…", ".py", [ANY_KIND]),
 }
-"""Each command's text, the ending of the name that it suggests, and any shortcut. No suggestion
-may be the name of the very file that was opened."""
+"""Each command's text, the ending of the name that it suggests, its needs and any shortcut. No
+suggestion may be the name of the very file that was opened."""
 _MOST_POINTS_DRAWN_HERE = 150
 _UNSOLVED = "The scene is not solved, so this has the points with no solution."
 
 
 class Exporting(QObject):
-    def __init__(
-        self,
-        workspace: Workspace,
-        commands: Commands,
-        plot: PlotView,
-        table: PointsTable,
-        writing: Writing,
-    ) -> None:
-        super().__init__(workspace)
-        self.workspace, self.window, self.document = workspace, workspace.window, workspace.document
-        self._plot, self._table, self._writing = plot, table, writing
+    def __init__(self, window: BaseWindow, writing: Writing) -> None:
+        super().__init__(window)
+        self.window, self.document, self._writing = window, window.document, writing
         self._size: Size | None = None
         """The figure's size, unless it follows the plot's shape."""
         self._waiting: list[tuple[Frame, Callable[[Frame], object], str]] = []
-        self._copying = Task(writing.worker)
-        self._copying.done.connect(self._to_clipboard)
-        self._copying.failed.connect(lambda error: self.document.complain(str(error)))
+        self._copying = ReportedTask(writing.worker, self.document)
         self.document.changed.connect(self._run_waiting)
 
-        add = commands.add
-        for name, (text, ending, *keys) in _EXPORTS.items():
-            add(f"export.{name}", text, partial(self._ask, ending), *keys)
+        for name, (text, ending, needs, *keys) in _EXPORTS.items():
+            writing.add_export(name, text, partial(self._ask, ending), needs, *keys)
+        text, ask = "Python Script for scikit-learn…", partial(self._ask, ".py", "sklearn")
         tip = "The same data, split, scaling and model, as code to carry on from"
-        ask = partial(self._ask, ".py", "sklearn")
-        add("export.code.sklearn", "Python Script for scikit-learn…", ask, tip=tip)
-        tip = "Copy it for a spreadsheet"
+        writing.add_export("code.sklearn", text, ask, [ANY_KIND], tip=tip)
+        add, tip = window.commands.add, "Copy it for a spreadsheet"
         add("clipboard.table", "&Copy Table", self._copy, QKeySequence.StandardKey.Copy, tip=tip)
         tip = "Copy the plot"
         add("clipboard.figure", "Copy Fi&gure", self._copy_figure, "Ctrl+Shift+C", tip=tip)
 
     def _ask(self, ending: str, library: str = "scipy") -> None:
         def ask_where() -> None:
-            name = file_name(self.document.origin.title, ending)
-            export = partial(self.export, library=library)
-            ask_to_write(self.window, "Export", name, (*FIGURE_FORMATS, *TEXT_FORMATS), export)
+            export, formats = partial(self.export, library=library), FIGURE_FORMATS + TEXT_FORMATS
+            self._writing.ask_where(self._writing.suggest(ending), export, formats)
 
         def sized(size: Size) -> None:
             self._size = None if size == self._size_shown() else size
@@ -127,42 +113,43 @@ class Exporting(QObject):
 
     def _copy_table(self, frame: Frame) -> None:
         """Copy the selected rows if there are several, or else all rows, in the order shown."""
-        model, several = self._table.points, len(frame.selection) > 1
+        model, several = self.window.table.points, len(frame.selection) > 1
         rows = model.order[model.lines_of(frame.selection)] if several else model.order
         text = f"Copied {counted(len(rows), 'selected row' if several else 'row')}."
         comma = uses_decimal_comma()
         job = partial(table_tsv, frame.scene, frame.answer, rows, comma, frame.trained)
-        self._start_copying(job, len(rows) <= MOST_POINTS_HERE, partial(self._tell, frame, text))
+        self._start_copying(frame, job, len(rows) <= MOST_POINTS_HERE, text)
 
     def _copy_figure(self) -> None:
         def copy(frame: Frame) -> None:
             scene, size = frame.scene, self._size or self._size_shown()
             plain = scene.model.kernel.linear and not scene.display.overlays and self._size is None
             quick = plain and len(scene.data) <= _MOST_POINTS_DRAWN_HERE
-            tell = partial(self._tell, frame, f"Copied the figure, {size[0]} × {size[1]} pixels.")
-            self._start_copying(partial(figure_bytes, frame, ".png", size), quick, tell)
+            text = f"Copied the figure, {size[0]} × {size[1]} pixels."
+            self._start_copying(frame, partial(figure_bytes, frame, ".png", size), quick, text)
 
         self._once_solved(copy, "Nothing was copied.")
 
-    def _start_copying(self, job: Job, quick: bool, then: Callable[[], object]) -> None:
-        self._after_copying = then
-        self._copying.start(job, try_here=quick)
+    def _start_copying(self, frame: Frame, job: Job, quick: bool, message: str) -> None:
+        """Put the text or the PNG that the job returns on the clipboard."""
+
+        def copy(content: str | bytes) -> None:
+            if isinstance(content, str):
+                QGuiApplication.clipboard().setText(content)
+            else:
+                QGuiApplication.clipboard().setImage(QImage.fromData(content))
+            self._tell(frame, message)
+
+        self._copying.run(job, quick, copy)
         if self._copying.busy:
             self.document.tell("Copying…")
-
-    def _to_clipboard(self, content: str | bytes) -> None:
-        if isinstance(content, str):
-            QGuiApplication.clipboard().setText(content)
-        else:
-            QGuiApplication.clipboard().setImage(QImage.fromData(content))
-        self._after_copying()
 
     def _tell(self, frame: Frame, *sentences: str) -> None:
         text = " ".join(sentences)
         self.document.tell(text if frame.solution else f"{text} {_UNSOLVED}")
 
     def _size_shown(self) -> Size:
-        return sharp_size(self._plot.viewport().width(), self._plot.viewport().height())
+        return sharp_size(self.window.plot.viewport().size())
 
     def may_close(self) -> bool:
         if self._waiting:
@@ -171,7 +158,7 @@ class Exporting(QObject):
 
     def _once_solved(self, run: Callable[[Frame], object], failure: str) -> None:
         """Call `run` with the scene as it is now, and its solution; or else say `failure`."""
-        scene = as_seen(self.workspace, self._plot, self.document.history.now)
+        scene = self.window.as_seen()
         frame = replace(self.document.frame(), scene=scene, stale=None, hovered=None)
         if self.document.solving.busy:
             self._waiting.append((frame, run, failure))

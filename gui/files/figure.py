@@ -6,8 +6,8 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF
-from PySide6.QtGui import QFont, QFontInfo, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
+from PySide6.QtCore import QRectF, QSize, QSizeF
+from PySide6.QtGui import QImage, QPaintDevice, QPainter
 from PySide6.QtSvg import QSvgGenerator
 from shiboken6 import delete
 
@@ -15,7 +15,8 @@ from marginlab.gui.drawing.viewport import fitted
 from marginlab.gui.layers.layer import Layer
 from marginlab.gui.layers.points import Highlights
 from marginlab.gui.layers.stack import LAYERS
-from marginlab.gui.look.pages import start_qt
+from marginlab.gui.look.fonts import real_font
+from marginlab.gui.look.pages import DPI, content_of, new_buffer, pdf_writer, start_qt
 from marginlab.gui.look.theme import LIGHT
 from marginlab.gui.plot.layered import LayeredPlot
 from marginlab.gui.state.frame import Frame
@@ -26,11 +27,11 @@ from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scene.subproblem import Solutions
 
 Size = tuple[int, int]
+Paint = Callable[[QPainter, QRectF], None]
 
 DEFAULT_SIZE = (1600, 1000)
-_LAYOUT = (800, 540)
+_LAYOUT = QSizeF(800, 540)
 """A figure is laid out at about this size and then magnified, so its text grows with it."""
-_DPI = 96
 _NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 log = logging.getLogger(__name__)
@@ -50,35 +51,47 @@ def write_figure(frame: Frame, path: Path, size: Size) -> None:
 
 def figure_bytes(frame: Frame, extension: str, size: Size) -> bytes:
     start_qt()
-    return painted_bytes(partial(_paint, frame=frame, size=size), extension, size)
+    zoom = magnification(size, _LAYOUT)
+    return painted_bytes(partial(paint_figure, frame), extension, size, zoom)
 
 
-def painted_bytes(paint: Callable[[QPaintDevice], None], extension: str, size: Size) -> bytes:
+def magnification(size: Size, layout: QSizeF, least: float = 0.5) -> float:
+    """Returns the largest zoom at which a picture that is laid out at `layout` fits in `size`."""
+    return max(least, min(size[0] / layout.width(), size[1] / layout.height()))
+
+
+def painted_image(paint: Paint, size: Size, zoom: float = 1) -> QImage:
+    """Returns what `paint` draws on white paper, magnified by `zoom`."""
+    image = QImage(*size, QImage.Format.Format_RGB32)
+    image.fill(LIGHT.paper)
+    _paint_on(image, paint, size, zoom)
+    return image
+
+
+def painted_bytes(paint: Paint, extension: str, size: Size, zoom: float = 1) -> bytes:
     """Returns the content of a PNG, PDF or SVG file that holds what `paint` draws."""
-    file = QBuffer()
-    file.open(QBuffer.OpenModeFlag.WriteOnly)
+    file = new_buffer()
     if extension == ".png":
-        paint(image := QImage(*size, QImage.Format.Format_RGB32))
-        image.save(file, "PNG")  # type: ignore[call-overload]  # it takes str
+        painted_image(paint, size, zoom).save(file, "PNG")  # type: ignore[call-overload]
     elif extension == ".pdf":
-        pdf = QPdfWriter(file)
-        pdf.setCreator("MarginLab")
-        pdf.setResolution(_DPI)
-        exact = QPageSize.SizeMatchPolicy.ExactMatch
-        pdf.setPageSize(QPageSize(QSizeF(*size) / _DPI, QPageSize.Unit.Inch, "", exact))
-        pdf.setPageMargins(QMarginsF())
-        paint(pdf)
+        _paint_on(pdf_writer(file, DPI, QSizeF(*size)), paint, size, zoom)
     else:
         svg = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the default, Tiny, cannot clip
         svg.setOutputDevice(file)
         svg.setTitle("Support vector machine")
         svg.setDescription("Drawn by MarginLab")
-        svg.setResolution(_DPI)
+        svg.setResolution(DPI)
         svg.setSize(QSize(*size))
         svg.setViewBox(QRectF(0, 0, *size))
-        paint(svg)
-        return _portable(bytes(file.data().data()).decode()).encode()
-    return bytes(file.data().data())
+        _paint_on(svg, paint, size, zoom)
+        return _portable(content_of(file).decode()).encode()
+    return content_of(file)
+
+
+def _paint_on(device: QPaintDevice, paint: Paint, size: Size, zoom: float) -> None:
+    with QPainter(device) as painter:
+        painter.scale(zoom, zoom)
+        paint(painter, QRectF(0, 0, size[0] / zoom, size[1] / zoom))
 
 
 def opening_view(scene: Scene) -> View | None:
@@ -91,20 +104,7 @@ def opening_view(scene: Scene) -> View | None:
     return fitted(scene.data.X, equal_aspect=not scene.data.is_lopsided)
 
 
-def real_font() -> QFont:
-    """Returns the default font by its own name. Other programs do not know Qt's alias for it."""
-    return QFont(QFontInfo(QFont()).family())
-
-
-def _paint(device: QPaintDevice, frame: Frame, size: Size) -> None:
-    width, height = size
-    zoom = max(0.5, min(width / _LAYOUT[0], height / _LAYOUT[1]))
-    with QPainter(device) as painter:
-        painter.scale(zoom, zoom)
-        paint_figure(painter, frame, QRectF(0, 0, width / zoom, height / zoom))
-
-
-def paint_figure(painter: QPainter, frame: Frame, box: QRectF, highlights: bool = False) -> None:
+def paint_figure(frame: Frame, painter: QPainter, box: QRectF, highlights: bool = False) -> None:
     """Paint the plot inside `box`. With `highlights`, the selected points are marked."""
     plot = LayeredPlot(LIGHT, _ready_layers(frame, highlights))  # a widget that is never shown
     font = real_font()

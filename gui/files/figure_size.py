@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QComboBox, QSpinBox, QWidget
+from PySide6.QtCore import QSize, QSizeF
+from PySide6.QtWidgets import QSpinBox, QWidget
 
 from marginlab.gui.desktop.dialogs import Form
 from marginlab.solver.cli.arguments import SIZE_RANGE
@@ -18,34 +19,26 @@ _SIZES = {
 }
 
 
-def sharp_size(width: float, height: float) -> Size:
+def sharp_size(shape: QSize | QSizeF) -> Size:
     """Returns a size of this shape that is sharp on a slide."""
-    zoom = _SHARP / max(width, height)
-    return round(zoom * width), round(zoom * height)
+    zoom = _SHARP / max(shape.width(), shape.height())
+    return round(zoom * shape.width()), round(zoom * shape.height())
 
 
 def ask_size(parent: QWidget, as_shown: Size, first: Size, then: Callable[[Size], object]) -> None:
+    def add_side(name: str) -> QSpinBox:
+        box = QSpinBox(minimum=SIZE_RANGE[0], maximum=SIZE_RANGE[1], singleStep=100, suffix=" px")
+        box.valueChanged.connect(lambda: shape.select((width.value(), height.value())))
+        return form.add(name, box, "Text and lines grow with the figure")
+
+    def show_size(size: Size) -> None:
+        width.setValue(size[0])
+        height.setValue(size[1])
+
     form, sizes = Form(parent, "Figure Size"), {"As on the screen": as_shown, **_SIZES}
-    shape = QComboBox(placeholderText="Your own")
-    shape.addItems(list(sizes))
-    form.add("&Shape", shape, "A usual size to start from")
-    low, high = SIZE_RANGE
-    width, height = (QSpinBox(minimum=low, maximum=high, singleStep=100) for _ in range(2))
-
-    def size() -> Size:
-        return width.value(), height.value()
-
-    def show_size(wanted: Size) -> None:
-        width.setValue(wanted[0])
-        height.setValue(wanted[1])
-
-    def show_shape() -> None:
-        shape.setCurrentIndex(next((i for i, s in enumerate(sizes.values()) if s == size()), -1))
-
-    for name, side in (("&Width", width), ("&Height", height)):
-        side.setSuffix(" px")
-        side.valueChanged.connect(show_shape)
-        form.add(name, side, "Text and lines grow with the figure")
-    shape.textActivated.connect(lambda text: show_size(sizes[text]))
+    shape = form.add_choice("&Shape", sizes, "A usual size to start from")
+    shape.setPlaceholderText("Your own")
+    shape.activated.connect(lambda: show_size(shape.value))
+    width, height = add_side("&Width"), add_side("&Height")
     show_size(first)
-    form.ask(lambda: then(size()))
+    form.ask(lambda: then((width.value(), height.value())))

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 from PySide6.QtCore import QRectF, QSizeF
 from PySide6.QtGui import QImage, QPainter
@@ -31,6 +31,7 @@ from marginlab.solver.lessons.printing import (
 from marginlab.solver.scene.parts import Part
 from marginlab.solver.text.markup import bold
 
+from .figure import painted_image
 from .slide_pictures import paint_picture, picture_height
 from .slides import SLIDE, key_entries, slide_pages
 
@@ -180,11 +181,8 @@ class _Figure:
 
     @cached_property
     def _pixels(self) -> QImage:
-        image = QImage(_PLOT.toSize(), QImage.Format.Format_RGB32)
-        image.fill(LIGHT.paper)
-        with QPainter(image) as painter:
-            paint_picture(painter, self.picture, QRectF(image.rect()), _ZOOM, _TYPE)
-        return image
+        size = round(_PLOT.width()), round(_PLOT.height())
+        return painted_image(partial(paint_picture, self.picture, _ZOOM, _TYPE), size)
 
     @cached_property
     def _picture_height(self) -> float:
@@ -197,7 +195,7 @@ class _Figure:
 
     def paint(self, painter: QPainter, box: QRectF) -> None:
         area = QRectF(box.left(), box.top() + 8, box.width(), self._picture_height)
-        paint_picture(painter, self.picture, area, _ZOOM, _TYPE)
+        paint_picture(self.picture, _ZOOM, _TYPE, painter, area)
         caption = Prose(f"Figure {self.number}", _TYPE, LIGHT.muted)
         caption.height(box.width())
         left = (box.width() - caption.used_width) / 2

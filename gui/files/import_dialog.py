@@ -1,19 +1,19 @@
 """The import dialog: a table's first rows under each column's role, and the points they give."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QHBoxLayout, QPushButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QHBoxLayout, QPushButton, QWidget
 
-from marginlab.gui.desktop.dialogs import Form
+from marginlab.gui.desktop.base_window import BaseWindow
+from marginlab.gui.desktop.dialogs import Form, ValueBox
 from marginlab.gui.jobs.background import Worker
 from marginlab.gui.layers.grid import GridLines
 from marginlab.gui.layers.points import Points
-from marginlab.gui.look.theme import Appearance
 from marginlab.gui.look.widgets import described, plain_label
 from marginlab.gui.plot.framing import first_view
 from marginlab.gui.plot.layered import LayeredPlot
@@ -28,9 +28,10 @@ from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scene.schema import ColumnRole
 from marginlab.solver.tasks import CLASSIFICATION, TASKS
 
-from .controls import FileField, JobReport
+from .controls import FileField
 from .figure import opening_view
 from .import_job import Reading, is_small, read
+from .progress import JobReport
 from .role_table import RoleTable
 
 _MOST_DRAWN = 2_000
@@ -57,17 +58,16 @@ _ENCODINGS = {
 
 
 class ImportDialog(Form):
-    def __init__(
-        self, parent: QWidget, appearance: Appearance, worker: Worker, title: str, reading: Reading
-    ) -> None:
-        super().__init__(parent, f"Import {title}", ok="Open")
+    def __init__(self, window: BaseWindow, worker: Worker, title: str, reading: Reading) -> None:
+        super().__init__(window, f"Import {title}", ok="Open")
         self.reading = reading
         self._suggested = bool(reading.question)
         """Whether the features are still those that came with a suggested label."""
         self.note = JobReport(worker, self.ok, self._show)
         self.note.task.failed.connect(lambda error: self._refuse(str(error)))
         self.finished.connect(self.note.task.cancel)
-        self.preview = LayeredPlot(replace(appearance.theme, scale=1.0), [GridLines(), Points()])
+        theme = replace(window.document.appearance.theme, scale=1.0)
+        self.preview = LayeredPlot(theme, [GridLines(), Points()])
         described(self.preview, "Preview", "The points that these choices give")
         self.preview.setMinimumSize(400, 190)
         self.preview.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -79,10 +79,8 @@ class ImportDialog(Form):
         self.task = self._box("Tas&k", "What the model is to predict", self._set_task)
         self.positive = self._box("Class +&1", "The class on the positive side", self._set_classes)
         self.negative = self._box("&Against", "The class that is −1", self._set_classes)
-        tip, hint = (
-            "The class is +1 where the label is above this",
-            f"none; or a number, or {MEDIAN}",
-        )
+        tip = "The class is +1 where the label is above this"
+        hint = f"none; or a number, or {MEDIAN}"
         self.threshold = self.add_text("Thresh&old", tip, placeholder=hint)
         self.threshold.textEdited.connect(self._set_threshold)
         self._threshold_shown: object = None
@@ -125,12 +123,11 @@ class ImportDialog(Form):
         self.ask(lambda: then(self.reading), content)
         self.columns.setFocus()
 
-    def _box(self, name: str, tip: str, chosen: Callable[[], object]) -> QComboBox:
-        box = QComboBox(minimumContentsLength=20)
-        box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    def _box(self, name: str, tip: str, chosen: Callable[[], object]) -> ValueBox:
+        box = ValueBox(minimumContentsLength=20)
+        box.setSizeAdjustPolicy(ValueBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         box.activated.connect(lambda _: chosen())
-        self.add(name, box, tip)
-        return box
+        return self.add(name, box, tip)
 
     # Each control changes the choice or the source, and the table is read again.
 
@@ -155,7 +152,7 @@ class ImportDialog(Form):
         self._choose(features=tuple(features) if known else None, ids=tuple(ids), **changes)
 
     def _set_task(self) -> None:
-        choice, task = self.reading.choice, TASKS[self.task.currentData()]
+        choice, task = self.reading.choice, self.task.value
         if task is choice.task:
             return
         changes: dict[str, Any] = {}
@@ -170,7 +167,7 @@ class ImportDialog(Form):
     def _set_classes(self) -> None:
         """Picking what the neighbouring box holds swaps the two."""
         before = self.reading.choice
-        positive, negative = self.positive.currentData(), self.negative.currentData()
+        positive, negative = self.positive.value, self.negative.value
         if positive is None and before.positive:
             negative = None
         elif positive == negative:
@@ -187,7 +184,7 @@ class ImportDialog(Form):
             self._choose(**_NO_CLASSES | {"threshold": threshold, "task": CLASSIFICATION})
 
     def _set_sheet(self) -> None:
-        self._read_afresh(replace(self.reading.source, sheet=self.sheet.currentData()))
+        self._read_afresh(replace(self.reading.source, sheet=self.sheet.value))
 
     def _set_labels_file(self) -> None:
         self._read_afresh(replace(self.reading.source, labels=self.labels.path))
@@ -196,7 +193,7 @@ class ImportDialog(Form):
         self._read(replace(self.reading.source, test=self.test.path), self.reading.choice)
 
     def _recode(self) -> None:
-        source = replace(self.reading.source, encoding=self.encoding.currentData())
+        source = replace(self.reading.source, encoding=self.encoding.value)
         self._read(source, replace(self.reading.choice, positive=None, negative=None))
 
     def _read_afresh(self, source: Source) -> None:
@@ -225,16 +222,16 @@ class ImportDialog(Form):
         self.question.setText(reading.question or "Click a heading to change that column's role.")
         self.columns.show_reading(reading)
         source, named = reading.source, [(name, name) for name in reading.classes]
-        _fill(self.sheet, ((name, name) for name in reading.sheets), source.sheet or reading.sheet)
+        self.sheet.fill([(name, name) for name in reading.sheets], source.sheet or reading.sheet)
         encodings = {f"Automatic ({reading.encoding})" if not source.encoding else "Automatic": ""}
         encodings |= _ENCODINGS
         if source.encoding not in encodings.values():
             encodings[source.encoding] = source.encoding
-        _fill(self.encoding, encodings.items(), source.encoding)
-        _fill(self.task, ((t.text.capitalize(), n) for n, t in TASKS.items()), str(choice.task))
+        self.encoding.fill(encodings.items(), source.encoding)
+        self.task.fill([(task.text.capitalize(), task) for task in TASKS.values()], choice.task)
         apart = [("keep all the classes apart", None)] if 2 < len(named) <= MAX_CLASSES else []
-        _fill(self.positive, [*apart, *named], choice.positive)
-        _fill(self.negative, [*named, ("all the rest", None)], choice.negative)
+        self.positive.fill([*apart, *named], choice.positive)
+        self.negative.fill([*named, ("all the rest", None)], choice.negative)
         self.negative.setEnabled(choice.positive is not None or len(named) <= 2)
         for control, visible in (
             (self.sheet, len(reading.sheets) > 1),
@@ -263,11 +260,3 @@ class ImportDialog(Form):
         rows = np.sort(np.random.default_rng(0).permutation(len(scene.data))[:_MOST_DRAWN])
         frame = Frame(scene.but(data=scene.data.subset(rows)), None)
         self.preview.show_frame(frame, opening_view(scene) or first_view(frame))
-
-
-def _fill(box: QComboBox, items: Iterable[tuple[str, object]], current: object) -> None:
-    """List these texts, each with its value, and select the one whose value is `current`."""
-    box.clear()
-    for text, value in items:
-        box.addItem(text, value)
-    box.setCurrentIndex(next((i for i in range(box.count()) if box.itemData(i) == current), -1))

@@ -7,14 +7,15 @@ from PySide6.QtCore import QModelIndex
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QTableView
 
+from marginlab.gui.desktop.base_window import BaseWindow
 from marginlab.gui.look.widgets import plain_label
 from marginlab.gui.state.frame import Sketch
-from marginlab.gui.state.workspace import Workspace
 from marginlab.solver.homework.class_lists import mark_files, marks_csv
 from marginlab.solver.homework.marking import PART_NAMES, ClassMarks, StudentMarks
 from marginlab.solver.homework.worksheets import scene_of
 
-from .controls import CellsTable, FileField, JobReport
+from .controls import CellsTable, FileField
+from .progress import JobReport
 from .writing import Writing
 
 
@@ -23,10 +24,10 @@ class MarkingDialog(QDialog):
 
     marks: ClassMarks
 
-    def __init__(self, workspace: Workspace, writing: Writing) -> None:
-        super().__init__(workspace.window)
+    def __init__(self, window: BaseWindow, writing: Writing) -> None:
+        super().__init__(window)
         self.setWindowTitle("Mark Answers")
-        self._workspace, self._writing = workspace, writing
+        self._window, self._writing = window, writing
         self.key = FileField("Key", "The .json file that was written with the sheets")
         self.answers = FileField("Answers", "A table with id, and any of w, b, alpha and margin")
         self.table = CellsTable("Marks", "Click a row to see that student's answer on the plot")
@@ -51,7 +52,7 @@ class MarkingDialog(QDialog):
         for widget in (self.summary, self.table, self.detail, buttons):
             rows.addRow(widget)
         self.resize(640, 540)
-        corner = workspace.window.geometry().topRight()  # so that the plot stays in view
+        corner = window.geometry().topRight()  # so that the plot stays in view
         self.move(corner.x() - self.width(), corner.y() + 80)
         writing.worker.warm_up()
         self._mark()
@@ -67,7 +68,7 @@ class MarkingDialog(QDialog):
 
     def _show(self, marks: ClassMarks) -> None:
         self.marks, parts = marks, marks.students[0].parts
-        theme = self._workspace.document.appearance.theme
+        theme = self._window.document.appearance.theme
         rows = [
             [*each.student, *(_verdict(each, p) for p in parts), f"{each.score:.0%}", each.feedback]
             for each in marks.students
@@ -87,17 +88,17 @@ class MarkingDialog(QDialog):
     def _open_student(self, index: QModelIndex) -> None:
         if not index.isValid():
             return
-        each, document = self.marks.students[index.row()], self._workspace.document
+        each, document = self.marks.students[index.row()], self._window.document
         typed = each.submissions[-1].answers if each.submissions else {}
         answers = "   ".join(f"{PART_NAMES[part]}: {text[:200]}" for part, text in typed.items())
         self.detail.setText(f"{answers}\n{each.feedback}".strip())
-        self._workspace.docks["study"].hide()  # its view would draw over the student's answer
+        self._window.docks["study"].hide()  # its view would draw over the student's answer
         document.open(scene_of(each.problem), f"Exercise of {each.student.id}")
         if drawing := each.drawing():
             document.set_sketch(Sketch(*drawing))
 
     def _save(self) -> None:
-        self._writing.export_csv(self, Path("marks.csv"), marks_csv(self.marks), self._inputs)
+        self._writing.export_csv(Path("marks.csv"), marks_csv(self.marks), self._inputs)
 
 
 def _verdict(marks: StudentMarks, part: str) -> str:

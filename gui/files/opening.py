@@ -5,20 +5,15 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
 
-from PySide6.QtCore import QObject
 from PySide6.QtGui import QKeySequence
 
 from marginlab.gui.desktop import recent
+from marginlab.gui.desktop.base_window import BaseWindow
 from marginlab.gui.desktop.dialogs import ask_to_open
-from marginlab.gui.jobs.background import Job, Task, Worker
+from marginlab.gui.jobs.background import Job, Worker
 from marginlab.gui.lessons.library import Library
-from marginlab.gui.panels.notice import NoticeBar
-from marginlab.gui.plot.view import PlotView
-from marginlab.gui.state.commands import Commands
 from marginlab.gui.state.document import Notice
-from marginlab.gui.state.workspace import Workspace
 from marginlab.solver.basics.numbers import counted
 from marginlab.solver.cli import options
 from marginlab.solver.files.atomic import file_stamp
@@ -35,38 +30,25 @@ from marginlab.solver.text.remedies import with_suited_kernel
 from .figure import opening_view
 from .import_dialog import ImportDialog
 from .import_job import Reading, is_small, read, without_options
+from .progress import Receiver, ReportedTask
 
 _CHOOSE = "Choose Columns…"
 
 
-class Opening(QObject):
-    def __init__(
-        self,
-        workspace: Workspace,
-        commands: Commands,
-        plot: PlotView,
-        notices: NoticeBar,
-        library: Library,
-    ) -> None:
-        super().__init__(workspace)
-        self.window, self.document = workspace.window, workspace.document
-        self._plot, self._notices, self._library = plot, notices, library
-        self._worker = Worker(self)
-        self._task = Task(self._worker)
-        self._then: Callable[[Any], object] = id
-        self._task.done.connect(lambda value: self._then(value))
-        self._task.failed.connect(lambda error: self.document.complain(without_options(str(error))))
-        workspace.closed.connect(self._worker.close)
-        self._add_commands(commands)
+class Opening:
+    def __init__(self, window: BaseWindow, library: Library) -> None:
+        self.window, self.document, self._library = window, window.document, library
+        self._worker = Worker(window)
+        self._task = ReportedTask(self._worker, self.document)
+        window.workspace.closed.connect(self._worker.close)
 
-    def _add_commands(self, commands: Commands) -> None:
-        add, keys = commands.add, QKeySequence.StandardKey
+        add, keys = window.commands.add, QKeySequence.StandardKey
         tip = "Start with no points, and the same settings"
         add("file.new", "Same &Task and Settings", self._new, keys.New, tip=tip)
         add("file.open", "&Open…", self._ask, keys.Open, tip="Open data, a scene or a lesson")
         tip = "Points with the same columns and classes, which never train"
         add("file.test", "Open &Test Points…", self._ask_for_test_points, tip=tip)
-        recents = commands.add_list("file.recent", "Open &Recent")
+        recents = window.commands.add_list("file.recent", "Open &Recent")
         recents.aboutToShow.connect(partial(recent.fill_menu, recents, self.open))
         add(
             "file.columns",
@@ -87,7 +69,7 @@ class Opening(QObject):
 
     def _new(self) -> None:
         now = self.document.scene
-        self._show(with_model_of(Scene.empty(now.data.task), now), "Untitled")
+        self._show(with_model_of(Scene.empty(now.data.task), now), "Untitled", Notice(""))
 
     def _ask(self) -> None:
         def expect(name: str) -> None:
@@ -202,39 +184,30 @@ class Opening(QObject):
         return done
 
     def _show(
-        self,
-        scene: Scene,
-        title: str,
-        notice: Notice | None = None,
-        path: Path | None = None,
-        saved: bool = True,
+        self, scene: Scene, title: str, notice: Notice, path: Path | None = None, saved: bool = True
     ) -> None:
         self._task.cancel()
-        self._plot.abandon_gesture()
+        self.window.plot.abandon_gesture()
         self._library.make_way()
-        before, notice = self.document.history.now, notice or Notice("")
+        before, text = self.document.history.now, notice.text
         self.document.open(scene, title, path, saved)
-        text = notice.text
         if before.unsaved:
             text = f"{text} Undo returns to your unsaved “{before.origin.title}”.".strip()
         if text:
             self.document.noticed.emit(replace(notice, text=text))
 
-    def _read(self, job: Job, source: Source, then: Callable[[Any], object]) -> None:
+    def _read(self, job: Job, source: Source, then: Receiver) -> None:
         """Run a job that reads the source, in the background unless that is small."""
-        self._then = then
-        self._task.cancel()
-        self._task.start(job, try_here=is_small(source.content, *source.files))
+        self._task.run(job, is_small(source.content, *source.files), then)
         if self._task.busy:
             text = f"Reading {_title(source)}…"
             self.document.noticed.emit(Notice(text, button="Cancel", action=self._task.cancel))
 
     def _show_scene(self, path: Path, stamp: str, args: Namespace | None, stored: Scene) -> None:
-        with self.document.reporting():
-            scene, remark = _with_options(stored, args, is_table=False)
-            recent.remember(path)
-            self._show(scene, path.name, Notice(remark), path, saved=scene.same_as(stored))
-            self.document.origin.stamp = stamp
+        scene, remark = _with_options(stored, args, is_table=False)
+        recent.remember(path)
+        self._show(scene, path.name, Notice(remark), path, saved=scene.same_as(stored))
+        self.document.origin.stamp = stamp
 
     def _import(self, source: Source, args: Namespace | None) -> None:
         """Open a table: at once if it is simple, or else through the import dialog."""
@@ -267,9 +240,8 @@ class Opening(QObject):
         self._read(partial(read, source, choice), source, received)
 
     def _choose(self, reading: Reading, then: Callable[[Reading], object]) -> None:
-        self._notices.hide()
-        title, appearance = _title(reading.source), self.document.appearance
-        ImportDialog(self.window, appearance, self._worker, title, reading).start(then)
+        self.window.notices.hide()
+        ImportDialog(self.window, self._worker, _title(reading.source), reading).start(then)
 
     def _show_table(self, reading: Reading, scene: Scene, remark: str) -> None:
         assert reading.imported

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
+from marginlab.gui.desktop.base_window import BaseWindow
 from marginlab.gui.desktop.dialogs import Form, ask_to_open, file_name
 from marginlab.gui.look.widgets import described
 from marginlab.solver.basics.numbers import counted
@@ -13,23 +14,29 @@ from marginlab.solver.basics.words import listed
 from marginlab.solver.files.predictions import Predictions, predict_file
 from marginlab.solver.learning.trained_model import TrainedModel
 
-from .controls import CellsTable, JobReport
+from .controls import CellsTable
 from .exporting import uses_decimal_comma
 from .import_job import is_small
+from .progress import JobReport
 from .writing import Writing
 
 
-def ask_to_predict(window: QWidget, writing: Writing) -> None:
-    if trained := writing.document.frame().trained:
-        ask_to_open(window, partial(PredictionsDialog, window, writing, trained))
-    else:
-        writing.document.complain("There is no trained model to predict with yet.")
+def add_predict_command(window: BaseWindow, writing: Writing) -> None:
+    def ask() -> None:
+        if trained := window.document.frame().trained:
+            ask_to_open(window, partial(PredictionsDialog, window, writing, trained))
+        else:
+            window.document.complain("There is no trained model to predict with yet.")
+
+    tip = "Predict each row of a file of new points, and save the results beside its columns"
+    words = "classify new rows unlabelled"
+    window.commands.add("file.predict", "&Predict…", ask, tip=tip, keywords=words)
 
 
 class PredictionsDialog(Form):
     def __init__(self, window: QWidget, writing: Writing, model: TrainedModel, path: Path) -> None:
         super().__init__(window, f"Predictions for {path.name}", ok="Save…")
-        self._window, self._writing, self._model, self._path = window, writing, model, path
+        self._writing, self._model, self._path = writing, model, path
         writing.document.origin.inputs.add(path)
         self.table = CellsTable("Predictions", "The model's prediction, and then the file's row")
         self.note = JobReport(writing.worker, self.ok, self._show)
@@ -62,4 +69,4 @@ class PredictionsDialog(Form):
 
     def _save(self) -> None:
         name = self._path.parent / file_name(self._path.name, " predictions.csv")
-        self._writing.export_csv(self._window, name, self._predictions.as_csv(uses_decimal_comma()))
+        self._writing.export_csv(name, self._predictions.as_csv(uses_decimal_comma()))

@@ -7,16 +7,14 @@ from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from marginlab.gui.desktop.base_window import BaseWindow
 from marginlab.gui.desktop.places import data_folder
 from marginlab.gui.lessons.library import Draft, Library
-from marginlab.gui.plot.view import PlotView
 from marginlab.gui.state.document import Notice
 from marginlab.gui.state.history import Step
-from marginlab.gui.state.workspace import Workspace
 from marginlab.solver import InputError
 
 from .snapshots import Snapshot, Work, abandoned
-from .unsaved import as_seen, unsaved_work
 
 DELAY = 700
 """Milliseconds from a change to its snapshot."""
@@ -27,10 +25,9 @@ log = logging.getLogger(__name__)
 class Recovery(QObject):
     _failed = Signal(str)
 
-    def __init__(self, workspace: Workspace, plot: PlotView, library: Library) -> None:
-        super().__init__(workspace)
-        self.workspace, self.document = workspace, workspace.document
-        self._plot, self._library = plot, library
+    def __init__(self, window: BaseWindow, library: Library) -> None:
+        super().__init__(window)
+        self.window, self.document, self._library = window, window.document, library
         self._recovered: Step | None = None
         self.folder = data_folder() / "recovery"
         self.snapshot = Snapshot(self.folder)
@@ -44,7 +41,7 @@ class Recovery(QObject):
         self.document.changed.connect(self._schedule)
         self.document.view_requested.connect(self._schedule)
         library.player.changed.connect(self._schedule)
-        workspace.closed.connect(self._close)
+        window.workspace.closed.connect(self._close)
 
     def restore(self) -> None:
         """Bring back the work of one window that crashed, and offer that of any other."""
@@ -109,19 +106,20 @@ class Recovery(QObject):
 
     def _keep(self, replaced: Snapshot | None = None) -> None:
         """Write a snapshot if the work has changed, and then delete the `replaced` one."""
-        if self._plot.gesture and not replaced:
+        if self.window.plot.gesture and not replaced:
             self._timer.start()
             return
-        steps, draft = unsaved_work(self.workspace, self._library.player), self._library.draft()
+        steps = self._library.player.other_work() + self.window.workspace.unsaved()
+        draft = self._library.draft()
         on_trial = self.document.history.now is self._recovered
         state = [*steps, draft, self.document.view, on_trial] if steps or draft else []
         if state != self._kept or replaced:
-            self._kept, works = state, [*map(self._work, steps)]
+            self._kept = state
+            works = [
+                Work(self.window.as_seen(s), s.origin.title, s.origin.path, s.origin.stamp)
+                for s in steps
+            ]
             self._thread.submit(self._write, works, draft, on_trial, replaced)
-
-    def _work(self, step: Step) -> Work:
-        origin, scene = step.origin, as_seen(self.workspace, self._plot, step)
-        return Work(scene, origin.title, origin.path, origin.stamp)
 
     def _write(
         self, works: list[Work], draft: Draft | None, on_trial: bool, replaced: Snapshot | None

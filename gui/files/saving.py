@@ -8,41 +8,32 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication, QLineEdit
 
 from marginlab.gui.desktop import recent
+from marginlab.gui.desktop.base_window import BaseWindow
 from marginlab.gui.desktop.dialogs import ask, ask_to_write, file_name, unless_changed
 from marginlab.gui.lessons.library import Library
-from marginlab.gui.plot.view import PlotView
-from marginlab.gui.state.commands import Commands
 from marginlab.gui.state.document import Notice
 from marginlab.gui.state.history import Step
-from marginlab.gui.state.workspace import Workspace
 from marginlab.solver.basics.numbers import counted
 from marginlab.solver.files.atomic import file_stamp
 from marginlab.solver.files.scenefile import EXTENSION, save_scene
 
-from .unsaved import as_seen, unsaved_work
 from .writing import MOST_POINTS_HERE, Writing
 
 
 class Saving:
-    def __init__(
-        self,
-        workspace: Workspace,
-        commands: Commands,
-        plot: PlotView,
-        library: Library,
-        writing: Writing,
-    ) -> None:
-        self.workspace, self.window, self.document = workspace, workspace.window, workspace.document
-        self._plot, self._library, self._writing = plot, library, writing
+    def __init__(self, window: BaseWindow, library: Library, writing: Writing) -> None:
+        self.window, self.workspace, self.document = window, window.workspace, window.document
+        self._library, self._writing = library, writing
         self._discarded: list[Step] = []
         self._closing = False
         """Whether the window is to close once the files are written."""
         # An answer outlasts a later guard's question, but not a return to work.
         self._answered_at: Step | None = None
         writing.finished.connect(self._go_on_closing)
-        tip = "Save the scene, or your own lesson"
-        commands.add("file.save", "&Save", self.save, QKeySequence.StandardKey.Save, tip=tip)
-        commands.add("file.save_as", "Save &As…", self.save_as, "Ctrl+Shift+S")
+        add, tip = window.commands.add, "Save the scene, or your own lesson"
+        add("file.save", "&Save", self.save, QKeySequence.StandardKey.Save, tip=tip)
+        add("file.save_as", "Save &As…", self.save_as, "Ctrl+Shift+S")
+        add("file.quit", "&Quit", window.close, "Ctrl+Q", "Ctrl+W")
 
     def save(self) -> None:
         self._finish_typing()
@@ -57,7 +48,7 @@ class Saving:
 
     def _finish_typing(self) -> None:
         if isinstance(QApplication.focusWidget(), QLineEdit):
-            self._plot.setFocus()  # a field hands its value over when it loses the focus
+            self.window.plot.setFocus()  # a field hands its value over when it loses the focus
 
     def _save(self, step: Step, then: Callable[[], object] | None = None) -> None:
         path, elsewhere = step.origin.path, partial(self._ask_where, step, then)
@@ -83,7 +74,7 @@ class Saving:
             if then:
                 then()
 
-        job = partial(save_scene, as_seen(self.workspace, self._plot, step), path)
+        job = partial(save_scene, self.window.as_seen(step), path)
         self._writing.start(job, path, len(step.scene.data) <= MOST_POINTS_HERE, saved)
 
     # Closing. No dialog blocks, so each answer asks the window to close again.
@@ -97,7 +88,7 @@ class Saving:
             return False
         if self._answered_at is not self.document.history.now:
             self._discarded = []
-        unsaved = unsaved_work(self.workspace, self._library.player)
+        unsaved = self._library.player.other_work() + self.workspace.unsaved()
         work = [step for step in unsaved if step not in self._discarded]
         if work:
             self._ask_about(work, [*self._discarded])

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QEvent, QRectF, QSizeF, Qt
-from PySide6.QtGui import QFont, QImage, QPaintDevice, QPainter
+from PySide6.QtGui import QFont, QImage, QPainter
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractScrollArea,
@@ -43,24 +43,22 @@ _THUMBNAIL_HEIGHT = 340  # pixels at which a thumbnail is laid out, before it is
 def thumbnail_png(slide: Slide, width: int, height: int) -> bytes:
     """The slide's picture or, if it has none, its text."""
     start_qt()
-    solved, box = SolvedScene.of(slide.scene, slide.selection), QRectF(0, 0, width, height)
+    solved = SolvedScene.of(slide.scene, slide.selection)
 
-    def paint(device: QPaintDevice) -> None:
-        with QPainter(device) as painter:
-            painter.fillRect(box, LIGHT.paper)
-            if slide.layout == "text":
-                style = Style(LIGHT, width / EMS_ACROSS)
-                entries = list(entries_of(section_texts([slide], solved)[0]))
-                Board(entries, style, box - MARGINS * style.size).paint(painter)
-            else:
-                zoom = height / _THUMBNAIL_HEIGHT
-                paint_picture(painter, Picture(slide, solved.solutions), box, zoom, 14 * zoom)
+    def paint(painter: QPainter, box: QRectF) -> None:
+        if slide.layout == "text":
+            style = Style(LIGHT, width / EMS_ACROSS)
+            entries = list(entries_of(section_texts([slide], solved)[0]))
+            Board(entries, style, box - MARGINS * style.size).paint(painter)
+        else:
+            zoom = height / _THUMBNAIL_HEIGHT
+            paint_picture(Picture(slide, solved.solutions), zoom, 14 * zoom, painter, box)
 
     return painted_bytes(paint, ".png", (width, height))
 
 
 def paint_picture(
-    painter: QPainter, picture: Picture, box: QRectF, zoom: float, type_size: float
+    picture: Picture, zoom: float, type_size: float, painter: QPainter, box: QRectF
 ) -> None:
     """What the player has in the plot's place, and under it the slide's tab, if it has one.
 
@@ -87,7 +85,7 @@ def paint_picture(
                 solution = picture.solutions[slide.scene.class_pair]
                 chosen = np.array(slide.selection, np.intp)
                 frame = Frame(slide.scene, solution, selection=chosen, solutions=picture.solutions)
-                paint_figure(painter, replace(frame, sketch=sketch), area, highlights=True)
+                paint_figure(replace(frame, sketch=sketch), painter, area, highlights=True)
         painter.restore()
 
 

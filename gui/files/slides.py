@@ -142,7 +142,7 @@ def _slide_page(lesson: Lesson, place: str, entries: list[Entry], picture: Pictu
             board.drop_oldest()
             board.paint(painter)
         if picture:
-            paint_picture(painter, picture, box.adjusted(width + 6, 10, -10, -6), _ZOOM, _TYPE)
+            paint_picture(picture, _ZOOM, _TYPE, painter, box.adjusted(width + 6, 10, -10, -6))
 
     return _Page(paint, _numbered(place, lesson.title))
 

@@ -3,7 +3,7 @@
 from functools import lru_cache, partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from marginlab.gui.desktop.dialogs import Form
 from marginlab.solver import InputError
@@ -30,7 +30,7 @@ class WorksheetForm(Form):
 
     def __init__(self, window: QWidget, writing: Writing) -> None:
         super().__init__(window, "Worksheets")
-        self._window, self._writing = window, writing
+        self._writing = writing
         kinds = {kind.title: name for name, kind in EXERCISE_KINDS.items()}
         self._kind = self.add_choice("&Kind", kinds, "The kind of exercise")
         self._roster = FileField("Roster", "Optional: a table with id and name")
@@ -43,8 +43,8 @@ class WorksheetForm(Form):
         self._seed = self.add_text("&Seed", tip, "0")
         tip = "Sheets to print or edit, or questions for a Moodle quiz"
         self._format = self.add_choice("&Format", _FORMATS, tip)
-        self._workings = QCheckBox()
-        self.add("&Workings in the key", self._workings, "About three pages for each variant")
+        tip = "About three pages for each variant"
+        self._workings = self.add_check("&Workings in the key", tip)
         self._wants_workings: bool | None = None
         """None until the user chooses, so that the number of variants decides."""
         self._workings.clicked.connect(lambda on: setattr(self, "_wants_workings", on))
@@ -55,26 +55,27 @@ class WorksheetForm(Form):
 
     def _read_plan(self) -> str:
         """Make the plan from the fields, and show what it implies. Returns remarks on it."""
+        kind, extension = self._kind.value, self._format.value
         self._variants.setEnabled(self._roster.path is None)
-        self._workings.setEnabled(self._format() in PAPER_FORMATS)
+        self._workings.setEnabled(extension in PAPER_FORMATS)
         students = _roster(path, file_stamp(path)) if (path := self._roster.path) else []
         if students:
             self._variants.setText(str(len(students)))
         sizes = (self._points, self._support)
-        usual_sizes = WorksheetPlan(self._kind(), roster=students).sizes
+        usual_sizes = WorksheetPlan(kind, roster=students).sizes
         for line, usual in zip(sizes, usual_sizes, strict=True):
             line.setPlaceholderText("Varies" if usual is None else str(usual))
         variants, seed, points, support = map(_whole, (self._variants, self._seed, *sizes))
         self._plan = WorksheetPlan(
-            self._kind(), variants or 0, seed or 0, students, points, support, self._wants_workings
+            kind, variants or 0, seed or 0, students, points, support, self._wants_workings
         )
         self._workings.setChecked(self._plan.has_workings)
-        return " ".join(remarks_on(self._plan, self._format(), has_font))
+        return " ".join(remarks_on(self._plan, extension, has_font))
 
     def _export(self) -> None:
-        name = Path(f"worksheet{self._format()}")
+        name = Path(f"worksheet{self._format.value}")
         job = partial(_sheets_and_keys, self._plan, name)
-        self._writing.export(self._window, name, job, [self._roster.path], beside=key_paths)
+        self._writing.export(name, job, [self._roster.path], beside=key_paths)
 
 
 @lru_cache(maxsize=1)

@@ -1,20 +1,25 @@
-"""Writes files without holding up the window. Of two writes to one file, the later wins."""
+"""What every export and save goes through: its command, its file's name and its job.
+
+Files are written without holding up the window. Of two writes to one file, the later wins.
+"""
 
 from collections.abc import Callable, Collection
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtWidgets import QProgressDialog, QWidget
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QAction
 
-from marginlab.gui.desktop.dialogs import ask_to_write
+from marginlab.gui.desktop.base_window import BaseWindow
+from marginlab.gui.desktop.dialogs import ask_to_write, file_name
 from marginlab.gui.jobs.background import Job, Task, Worker
-from marginlab.gui.state.document import Document
 from marginlab.solver import InputError
-from marginlab.solver.basics.watch import Progress
 from marginlab.solver.files.atomic import write_files
 from marginlab.solver.files.overwriting import check_outputs
+from marginlab.solver.study.needs import Need, require
+
+from .progress import Receiver, run_with_progress_bar
 
 MOST_POINTS_HERE = 1_500
 """More points than this are written by the worker, because they take longer than a frame."""
@@ -26,11 +31,12 @@ class Writing(QObject):
     finished = Signal(bool)
     """Whether a file was written."""
 
-    def __init__(self, document: Document) -> None:
-        super().__init__(document)
-        self.document = document
+    def __init__(self, window: BaseWindow) -> None:
+        super().__init__(window)
+        self._window, self.document = window, window.document
         self.worker = Worker(self)
         self._tasks: dict[Task, Path] = {}
+        window.workspace.closed.connect(self.stop)
 
     @property
     def busy(self) -> bool:
@@ -39,48 +45,65 @@ class Writing(QObject):
     def under_way(self, path: Path) -> bool:
         return path in self._tasks.values()
 
+    def add_export(
+        self, name: str, text: str, ask: Job, needs: Collection[Need], *keys: str, **about: Any
+    ) -> QAction:
+        """Add a command that calls `ask` if the scene meets the `needs`, and else says why not."""
+
+        def run() -> None:
+            with self.document.reporting():
+                require(self.document.scene, "This export", *needs)
+                ask()
+
+        return self._window.commands.add(f"export.{name}", text, run, *keys, **about)
+
+    def suggest(self, ending: str) -> Path:
+        """Returns a file name made of the scene's title and this ending."""
+        return file_name(self.document.origin.title, ending)
+
+    def ask_where(
+        self, suggestion: Path, then: Callable[[Path], object], formats: Collection[str] = ()
+    ) -> None:
+        """Ask for a file with the suggestion's extension, or with one of `formats`."""
+        extensions, reported = [suggestion.suffix, *formats], self.document.reporting()(then)
+        ask_to_write(self._window, "Export", suggestion, extensions, reported)
+
     def export(
         self,
-        window: QWidget,
         suggestion: Path,
         job: Job,
         inputs: Inputs = (),
         beside: Callable[[Path], list[Path]] = lambda path: [],
     ) -> None:
-        """Ask for a file's name, run a long job under a progress bar, and write the bytes that it
-        returns. The file has the suggestion's extension, and may be none of `inputs`.
+        """Ask for a file that is none of `inputs`, and write there the bytes that a long job
+        returns. If `beside` names further files, the job returns a list of each file's bytes."""
 
-        If `beside` names further files, the job returns a list, with the bytes of each file.
-        """
+        def write(paths: list[Path], made: bytes | list[bytes]) -> None:
+            self.write(dict(zip(paths, made if isinstance(made, list) else [made], strict=True)))
 
         def start(path: Path) -> None:
-            def write(made: bytes | list[bytes]) -> None:
-                contents = made if isinstance(made, list) else [made]
-                self.write(dict(zip([path, *beside(path)], contents, strict=True)))
+            check_outputs(path, [*inputs, *self.document.origin.inputs], beside(path))
+            then = partial(write, [path, *beside(path)])
+            run_with_progress_bar(self._window, self.worker, f"Exporting {path.name}", job, then)
 
-            with self.document.reporting():
-                check_outputs(path, [*inputs, *self.document.origin.inputs], beside(path))
-                self.with_progress(window, f"Exporting {path.name}", job, write)
+        self.ask_where(suggestion, start)
 
-        ask_to_write(window, "Export", suggestion, [suggestion.suffix], start)
-
-    def export_csv(self, window: QWidget, suggestion: Path, text: str, inputs: Inputs = ()) -> None:
-        """Ask for a file's name, and write this table there."""
+    def export_csv(self, suggestion: Path, text: str, inputs: Inputs = ()) -> None:
+        """Ask for a file that is none of `inputs`, and write this table there."""
 
         def write(path: Path) -> None:
-            with self.document.reporting():
-                check_outputs(path, inputs)
-                # Without the byte order mark, Excel garbles names that are not ASCII.
-                self.write({path: text.encode("utf-8-sig", "replace")})
+            check_outputs(path, inputs)
+            # Without the byte order mark, Excel garbles names that are not ASCII.
+            self.write({path: text.encode("utf-8-sig", "replace")})
 
-        ask_to_write(window, "Export", suggestion, [".csv"], write)
+        self.ask_where(suggestion, write)
 
     def write(self, files: dict[Path, bytes]) -> None:
         text = f"Exported {', '.join(path.name for path in files)}."
         job = partial(write_files, files)
         self.start(job, next(iter(files)), True, lambda _: self.document.tell(text))
 
-    def start(self, job: Job, path: Path, quick: bool, then: Callable[[Any], object]) -> None:
+    def start(self, job: Job, path: Path, quick: bool, then: Receiver) -> None:
         """Run a job that writes the file, and give its result to `then`. A file that the scene
         came from is refused."""
         try:
@@ -108,43 +131,6 @@ class Writing(QObject):
         task.start(job, try_here=quick and not must_wait)
         if task.busy:
             self.document.tell(f"Writing {path.name}…")
-
-    def with_progress(
-        self, window: QWidget, title: str, job: Job, then: Callable[[Any], object]
-    ) -> None:
-        """Run a long job under a progress bar, and give its result to `then`. The job itself
-        should write nothing, so that Cancel leaves no trace."""
-        task, bar = Task(self.worker), QProgressDialog("Starting…", "Cancel", 0, 0)
-        bar.setParent(window, Qt.WindowType.Dialog)
-        bar.setWindowTitle(title)
-        bar.setAutoClose(False)
-        bar.setAutoReset(False)
-
-        def show(progress: Progress) -> None:
-            bar.setLabelText(progress.text)
-            if progress.total:
-                bar.setMaximum(progress.total)
-                bar.setValue(progress.done)
-
-        def end() -> None:
-            task.cancel()
-            bar.hide()
-            bar.deleteLater()
-            task.deleteLater()
-
-        def finish(made: object) -> None:
-            end()
-            with self.document.reporting():
-                then(made)
-
-        task.progress.connect(show)
-        task.done.connect(finish)
-        task.failed.connect(end)
-        task.failed.connect(lambda error: self.document.complain(str(error)))
-        bar.canceled.connect(end)
-        bar.rejected.connect(end)
-        bar.open()
-        task.start(job, try_here=False)
 
     def stop(self) -> None:
         """Abandon every write. Writes are atomic, so the old files stay whole."""

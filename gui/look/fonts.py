@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtGui import QFont, QFontDatabase
+from PySide6.QtGui import QFont, QFontDatabase, QFontInfo
 from PySide6.QtWidgets import QApplication
 
 FAMILY = "MarginLab Sans"
@@ -11,9 +11,17 @@ _FOLDER = Path(__file__).resolve().parents[2] / "resources/fonts"
 
 
 def use_own_font() -> None:
-    """At the size that the desktop asks for, unless that is too small for subscripts."""
+    """Use it at the size that the desktop asks for, unless that is too small for subscripts."""
     for file in _FOLDER.glob("*.ttf"):
         QFontDatabase.addApplicationFont(str(file))
     font = QFont(FAMILY)
     font.setPointSizeF(max(QApplication.font().pointSizeF(), 10))
     QApplication.setFont(font)
+
+
+def real_font(pixels: int = 0) -> QFont:
+    """Returns the default font by its own name. Other programs do not know Qt's alias for it."""
+    font = QFont(QFontInfo(QFont()).family())
+    if pixels:
+        font.setPixelSize(pixels)
+    return font

@@ -11,21 +11,13 @@ from functools import partial
 from typing import Protocol
 
 from PySide6.QtCore import QBuffer, QLocale, QMarginsF, QRectF, QSizeF, Qt
-from PySide6.QtGui import (
-    QFont,
-    QFontInfo,
-    QPagedPaintDevice,
-    QPageSize,
-    QPainter,
-    QPdfWriter,
-    QPicture,
-)
+from PySide6.QtGui import QPagedPaintDevice, QPageSize, QPainter, QPdfWriter, QPicture
 from PySide6.QtWidgets import QApplication
 
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.watch import checkpoint, stage
 
-from .fonts import use_own_font
+from .fonts import real_font, use_own_font
 from .theme import LIGHT
 
 DPI = 96
@@ -86,36 +78,50 @@ def start_qt() -> None:
         use_own_font()
 
 
-def pdf_bytes(blocks: Iterable[Block], title: str, slide: QSizeF | None = None) -> bytes:
-    """Returns a PDF on the country's usual paper, or on bare pages of a slide's size."""
-    start_qt()
+def new_buffer() -> QBuffer:
+    """Returns a file in memory, open for writing. `content_of` reads it."""
     file = QBuffer()
     file.open(QBuffer.OpenModeFlag.WriteOnly)
+    return file
+
+
+def content_of(file: QBuffer) -> bytes:
+    return bytes(file.data().data())
+
+
+def pdf_writer(file: QBuffer, resolution: int, size: QSizeF | None) -> QPdfWriter:
+    """Returns a writer of pages without margins: of this size, or the country's usual paper."""
     pdf = QPdfWriter(file)
     pdf.setCreator("MarginLab")
-    pdf.setTitle(title)
-    pdf.setResolution(_FINE)
-    if slide:
+    pdf.setResolution(resolution)
+    if size:
         exact = QPageSize.SizeMatchPolicy.ExactMatch
-        pdf.setPageSize(QPageSize(slide / DPI, QPageSize.Unit.Inch, "", exact))
+        pdf.setPageSize(QPageSize(size / DPI, QPageSize.Unit.Inch, "", exact))
     elif QLocale.territoryToCode(QLocale().territory()) in _LETTER_COUNTRIES.split():
         pdf.setPageSize(QPageSize(QPageSize.PageSizeId.Letter))
     pdf.setPageMargins(QMarginsF())
+    return pdf
+
+
+def pdf_bytes(blocks: Iterable[Block], title: str, slide: QSizeF | None = None) -> bytes:
+    """Returns a PDF on the country's usual paper, or on bare pages of a slide's size."""
+    start_qt()
+    pdf = pdf_writer(file := new_buffer(), _FINE, slide)
+    pdf.setTitle(title)
     paper = QSizeF(pdf.pageLayout().fullRectPixels(DPI).size())
     _write(pdf, _pages(blocks, title, paper, bare=slide is not None))
-    return bytes(file.data().data())
+    return content_of(file)
 
 
 def recorded_pages(blocks: Iterable[Block], title: str, paper: QSizeF, bare: bool) -> list[bytes]:
     """Returns each page as a saved QPicture, so that a worker can do the slow part of printing."""
     recorded = []
     for paint in _pages(blocks, title, paper, bare):
-        picture, file = QPicture(), QBuffer()
+        picture, file = QPicture(), new_buffer()
         with QPainter(picture) as painter:
             paint(painter)
-        file.open(QBuffer.OpenModeFlag.WriteOnly)
         picture.save(file)
-        recorded.append(bytes(file.data().data()))
+        recorded.append(content_of(file))
     return recorded
 
 
@@ -155,15 +161,12 @@ def _pages(
 
     def paint(number: int, painter: QPainter) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        font = QFont(QFontInfo(QFont()).family())  # a real font, not Qt's alias
-        font.setPixelSize(11)
-        painter.setFont(font)
+        painter.setFont(real_font(11))
         with stage(f"Writing page {number} of {len(pages)}", number, len(pages)):
             _paint_page(painter, pages[number - 1], body)
         if not bare:
             foot = QRectF(body.left(), body.bottom() + 24, body.width(), 20)
-            font.setPixelSize(14)
-            painter.setFont(font)
+            painter.setFont(real_font(14))
             painter.setPen(LIGHT.muted)
             painter.drawText(foot.adjusted(0, 0, -40, 0), Qt.AlignmentFlag.AlignLeft, title)
             painter.drawText(foot, Qt.AlignmentFlag.AlignRight, str(number))

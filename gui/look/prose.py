@@ -13,7 +13,6 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import (
     QColor,
     QFont,
-    QFontInfo,
     QFontMetricsF,
     QImage,
     QPaintEngine,
@@ -29,6 +28,7 @@ from marginlab.solver import InputError
 from marginlab.solver.text.lesson_latex import latex_of, rows_of
 from marginlab.solver.text.markup import Span, plain, text_blocks
 
+from .fonts import real_font
 from .typeset import BESIDE_TEXT, SIZE, check_formula, formula_svg, svg_renderer
 
 _GAP = "\xa0"  # stands in for a formula, and is widened to make room for it
@@ -211,8 +211,7 @@ class Prose:
     def _add_words(self, run: list[Span], left: float, room: float) -> None:
         if not any(piece.text.strip() for piece in run):
             return
-        font = QFont(QFontInfo(QFont()).family())  # a real font, not Qt's alias
-        font.setPixelSize(max(1, round(self.size)))
+        font = real_font(max(1, round(self.size)))
         font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)  # it may be magnified
         text, formats, formulas = "", [], {}
         for part, style, formula in self._styled(run, font, room):

@@ -1,15 +1,10 @@
 """Small controls that the panels share."""
 
 from collections.abc import Mapping
+from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QSignalBlocker, Qt, Signal
-from PySide6.QtGui import (
-    QFont,
-    QKeyEvent,
-    QKeySequence,
-    QPalette,
-    QWheelEvent,
-)
+from PySide6.QtGui import QFont, QKeyEvent, QKeySequence, QPalette, QWheelEvent
 from PySide6.QtWidgets import (
     QButtonGroup,
     QComboBox,
@@ -27,13 +22,16 @@ from PySide6.QtWidgets import (
 
 from .icons import icon
 
+W = TypeVar("W", bound=QWidget)
+
 ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 
-def described(widget: QWidget, name: str, tip: str) -> None:
-    """Give a widget its tooltip, and its name for screen readers."""
+def described(widget: W, name: str, tip: str) -> W:
+    """Give a widget its name for screen readers and its tooltip, and return it."""
     widget.setAccessibleName(name)
     widget.setToolTip(tip)
+    return widget
 
 
 def plain_label(text: str = "", wrap: bool = False, muted: bool = False) -> QLabel:

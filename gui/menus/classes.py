@@ -5,11 +5,10 @@ from functools import partial
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QAction, QActionGroup, QIcon, QPainter, QPixmap
 
+from marginlab.gui.desktop.base_window import BaseWindow
 from marginlab.gui.layers.markers import Marker
 from marginlab.gui.look.theme import Theme
-from marginlab.gui.plot.view import PlotView
-from marginlab.gui.state.commands import Commands, add_item
-from marginlab.gui.state.workspace import Workspace
+from marginlab.gui.state.commands import add_item
 from marginlab.solver.scene.classes import with_another_class, without_class
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.tasks import NEGATIVE, POSITIVE
@@ -32,11 +31,11 @@ def _icon(theme: Theme, code: int) -> QIcon:
 class ClassCommands:
     """Two classes have a button each. More share one, with a list."""
 
-    def __init__(self, workspace: Workspace, commands: Commands, plot: PlotView) -> None:
-        document, add = workspace.document, commands.add
-        self.document, self.plot = document, plot
+    def __init__(self, window: BaseWindow) -> None:
+        document, commands, plot = window.document, window.commands, window.plot
+        self.document, self.plot, add = document, plot, commands.add
         self.sides: dict[int, QAction] = {}
-        group = QActionGroup(workspace)
+        group = QActionGroup(window)
         for code, name, sign, key in (
             (POSITIVE, "positive", "+1", "P"),
             (NEGATIVE, "negative", "−1", "N"),
@@ -88,12 +87,8 @@ class ClassCommands:
             action.setChecked(side == code)
             action.setVisible(classes and not several)
         self.new.setEnabled(classes)
-        for action in (
-            self.to_add.menuAction(),
-            self.change_to.menuAction(),
-            self.next,
-            self.remove,
-        ):
+        menus = (self.to_add.menuAction(), self.change_to.menuAction())
+        for action in (*menus, self.next, self.remove):
             action.setVisible(several)
         self.remove.setText(f"Remove Class {as_item(names[code])}")
         self.to_add.setIcon(_icon(theme, code))

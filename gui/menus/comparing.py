@@ -5,22 +5,24 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu
 
+from marginlab.gui.desktop.base_window import BaseWindow
 from marginlab.gui.desktop.dialogs import Form
-from marginlab.gui.state.commands import Commands, add_item
+from marginlab.gui.state.commands import add_item
 from marginlab.gui.state.document import Document, Notice
-from marginlab.gui.state.workspace import Workspace
 from marginlab.solver.scene import saved_boundaries
 from marginlab.solver.scene.scene import Scene
 
 from .classes import as_item
 
 
-def add_comparing_commands(workspace: Workspace, commands: Commands) -> None:
+def add_comparing_commands(window: BaseWindow) -> None:
+    commands = window.commands
+
     def any_saved(scene: Scene) -> bool:
         return bool(scene.saved_boundaries)
 
     arrange = commands.edit("Side by side", lambda scene, on: scene.but(side_by_side=on))
-    save = partial(_save, workspace.document, partial(arrange, True))
+    save = partial(_save, window.document, partial(arrange, True))
     tip = "Save this boundary on the plot, then change C, the kernel or a point, and compare"
     commands.add(
         "boundaries.save", "Sav&e Boundary to Compare", save, "K", tip=tip, keywords="keep pin"
@@ -35,7 +37,7 @@ def add_comparing_commands(workspace: Workspace, commands: Commands) -> None:
         enabled=any_saved,
     )
     menu = commands.add_list("boundaries.list", "&Boundaries")
-    menu.aboutToShow.connect(partial(_list_boundaries, workspace, menu))
+    menu.aboutToShow.connect(partial(_list_boundaries, window, menu))
     commands.bind(menu.menuAction().setEnabled, any_saved)
     clear = commands.edit("Delete saved boundaries", lambda scene: scene.but(saved_boundaries=()))
     commands.add("boundaries.clear", "&Delete Saved Boundaries", clear, enabled=any_saved)
@@ -56,27 +58,27 @@ def _save(document: Document, show_side_by_side: Callable[[], object]) -> None:
         document.noticed.emit(Notice(text) if document.scene.display.side_by_side else offer)
 
 
-def _list_boundaries(workspace: Workspace, menu: QMenu) -> None:
+def _list_boundaries(window: BaseWindow, menu: QMenu) -> None:
     """Fill the menu with a submenu for each saved boundary."""
     menu.clear()
     for old in menu.findChildren(QMenu):
         old.deleteLater()
-    edit = workspace.document.edit
-    for saved in workspace.document.scene.saved_boundaries:
+    edit = window.document.edit
+    for saved in window.document.scene.saved_boundaries:
         submenu = menu.addMenu(as_item(saved.label))
         back = partial(saved_boundaries.restored, saved=saved)
         delete = partial(saved_boundaries.without_saved_boundary, label=saved.label)
         add_item(submenu, "&Go Back to It", partial(edit, "Go back", back))
-        add_item(submenu, "&Rename…", partial(_rename, workspace, saved.label))
+        add_item(submenu, "&Rename…", partial(_rename, window, saved.label))
         add_item(submenu, "&Delete", partial(edit, "Delete boundary", delete))
 
 
-def _rename(workspace: Workspace, label: str) -> None:
+def _rename(window: BaseWindow, label: str) -> None:
     def renamed(scene: Scene) -> Scene:
         return saved_boundaries.relabelled(scene, label, field.text())
 
-    form = Form(workspace.window, "Rename")
+    form = Form(window, "Rename")
     field = form.add_text("&Label", "What the saved boundary is called on the plot", label)
     field.setMaxLength(saved_boundaries.MAX_LABEL)
     field.selectAll()
-    form.ask(lambda: workspace.document.edit("Rename", renamed))
+    form.ask(lambda: window.document.edit("Rename", renamed))

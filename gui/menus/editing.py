@@ -6,14 +6,10 @@ import numpy as np
 from PySide6.QtGui import QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu
 
+from marginlab.gui.desktop.base_window import BaseWindow
 from marginlab.gui.look.widgets import Field
-from marginlab.gui.panels.notice import NoticeBar
-from marginlab.gui.panels.status_bar import StatusBar
-from marginlab.gui.panels.table import PointsTable
 from marginlab.gui.plot.tools import Tool
-from marginlab.gui.plot.view import PlotView
 from marginlab.gui.state.commands import Commands
-from marginlab.gui.state.workspace import Workspace
 from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.scene import Scene
 
@@ -24,17 +20,9 @@ _KEY = QKeySequence.StandardKey
 
 
 class Editing:
-    def __init__(
-        self,
-        workspace: Workspace,
-        commands: Commands,
-        plot: PlotView,
-        table: PointsTable,
-        notices: NoticeBar,
-        status_bar: StatusBar,
-    ) -> None:
-        self.workspace, self.document, self.plot = workspace, workspace.document, plot
-        self._table, self._notices, self._status_bar = table, notices, status_bar
+    def __init__(self, window: BaseWindow) -> None:
+        self.window, self.document, self.plot = window, window.document, window.plot
+        commands = window.commands
         self._add_undo(commands)
         self._add_point_commands(commands)
         self._add_tools(commands)
@@ -43,8 +31,8 @@ class Editing:
         add("select.next", "Select Ne&xt Point", partial(self._select_next, 1), "J")
         add("select.previous", "Select Pre&vious Point", partial(self._select_next, -1), "Shift+J")
         add("select.none", "Cancel or Des&elect", self._escape, "Esc")
-        add("data.rename", "Rena&me Axes and Classes…", partial(ask_for_names, workspace))
-        table.points.typed.connect(plot.mention_if_unseen)
+        add("data.rename", "Rena&me Axes and Classes…", partial(ask_for_names, window))
+        window.table.points.typed.connect(self.plot.mention_if_unseen)
 
     def _add_undo(self, commands: Commands) -> None:
         document = self.document
@@ -85,8 +73,8 @@ class Editing:
         run = edit("Move to training set", partial(use_for, Use.TRAINING))
         text, tip = "Move to Tra&ining Set", "Train on these points again"
         train = add("points.train", text, run, "Shift+T", tip=tip, keywords="split")
-        self.classes = ClassCommands(self.workspace, commands, self.plot)
-        self.popup = QMenu(self.workspace.window)
+        self.classes = ClassCommands(self.window)
+        self.popup = QMenu(self.window)
         self.popup.addActions([flip, delete, test, train, commands["points.class"]])
         self.plot.menu_requested.connect(lambda at: self.popup.popup(at.toPoint()))
 
@@ -95,19 +83,19 @@ class Editing:
         commands.add("points.clear", "De&lete All Points", run, *keys, tip=tip, keywords="clear")
 
     def _add_tools(self, commands: Commands) -> None:
-        group, add = QActionGroup(self.workspace), partial(commands.add, checkable=True)
+        group, add = QActionGroup(self.window), partial(commands.add, checkable=True)
         for tool in Tool:
             choose, tip = partial(self._choose_tool, tool), tool.hint.removesuffix(".")
             action = add(tool.command, tool.title, choose, tool.key, tip=tip, keywords=tool.name)
             group.addAction(action).setChecked(tool is Tool.POINT)
-        commands.bind(self._status_bar.hint.setText, self._hint)
+        commands.bind(self.window.status_bar.hint.setText, self._hint)
         snap = partial(setattr, self.plot, "snap")
         add("edit.snap", "Snap to &Grid", snap, "G", tip="Snap points to the grid")
 
     def _choose_tool(self, tool: Tool, _: bool) -> None:
         self.plot.tool = tool
         self.plot.viewport().setCursor(tool.cursor)
-        self._status_bar.hint.setText(self._hint(self.document.scene))
+        self.window.status_bar.hint.setText(self._hint(self.document.scene))
         self.plot.redraw()
 
     def _hint(self, scene: Scene) -> str:
@@ -119,8 +107,8 @@ class Editing:
 
     def _add_row(self) -> None:
         self.plot.setFocus()  # finishes the cell that is being typed
-        self.workspace.docks["table"].show()
-        self._table.add_row(self.plot.class_for(left=True))
+        self.window.docks["table"].show()
+        self.window.table.add_row(self.plot.class_for(left=True))
 
     def _select_next(self, by: int) -> None:
         if count := len(self.document.scene.data):
@@ -137,12 +125,12 @@ class Editing:
             document.solving.cancel()
         elif document.stop_work:
             document.stop_work()
-        elif self._notices.isVisible():
-            self._notices.hide()
-        elif isinstance(field := self.workspace.window.focusWidget(), Field):
+        elif self.window.notices.isVisible():
+            self.window.notices.hide()
+        elif isinstance(field := self.window.focusWidget(), Field):
             field.revert()
             self.plot.setFocus()  # where letters and digits are shortcuts again
         elif len(document.selection):
             document.select([])
         else:
-            self.workspace.escaped.emit()
+            self.window.workspace.escaped.emit()

@@ -6,9 +6,8 @@ from typing import Any
 
 from PySide6.QtWidgets import QDoubleSpinBox, QSpinBox
 
+from marginlab.gui.desktop.base_window import BaseWindow
 from marginlab.gui.desktop.dialogs import Form
-from marginlab.gui.state.commands import Commands
-from marginlab.gui.state.workspace import Workspace
 from marginlab.solver.problem import MAX_POINTS
 from marginlab.solver.scene.choices import with_model_of
 from marginlab.solver.scene.examples import blank, example, four_points, task_of
@@ -27,10 +26,11 @@ _TASKS = {
 
 
 class Examples:
-    def __init__(self, workspace: Workspace, commands: Commands) -> None:
-        self.window, self.document = workspace.window, workspace.document
+    def __init__(self, window: BaseWindow) -> None:
+        self.window, self.document, commands = window, window.document, window.commands
         self.recipe = Recipe("overlapping")
-        commands.add("examples.first", FIRST_TITLE, self._open_first, scene=four_points)
+        first = partial(self._open, four_points(), FIRST_TITLE)
+        commands.add("examples.first", FIRST_TITLE, first, scene=four_points)
         for task, (title, tip, words) in _TASKS.items():
             commands.add(f"new.{task}", title, partial(self._start, task), tip=tip, keywords=words)
         for shape, (title, _) in SHAPES.items():
@@ -47,9 +47,6 @@ class Examples:
 
     def _start(self, task: LearningTask) -> None:
         self._open(blank(task), "Untitled")
-
-    def _open_first(self) -> None:
-        self._open(four_points(), FIRST_TITLE)
 
     def _sample_again(self) -> None:
         self._generate(seed=self.recipe.seed + 1)
@@ -89,6 +86,6 @@ class Examples:
         form.add("Seed", seed, "The same seed gives the same points on every machine")
         form.ask(
             lambda: self._generate(
-                shape=shape(), size=size.value(), noise=noise.value(), seed=seed.value()
+                shape=shape.value, size=size.value(), noise=noise.value(), seed=seed.value()
             )
         )

@@ -8,6 +8,7 @@ from PySide6.QtCore import QPoint, QRectF
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QToolButton
 
+from marginlab.gui.desktop.base_window import BaseWindow
 from marginlab.gui.desktop.places import settings
 from marginlab.gui.drawing.canvas import Canvas
 from marginlab.gui.drawing.viewport import Viewport
@@ -17,10 +18,8 @@ from marginlab.gui.layers.tube import Tube
 from marginlab.gui.look.gallery import Gallery, GalleryEntry
 from marginlab.gui.look.theme import Theme
 from marginlab.gui.plot.framing import first_view
-from marginlab.gui.state.commands import Commands
 from marginlab.gui.state.document import Notice
 from marginlab.gui.state.frame import Frame
-from marginlab.gui.state.workspace import Workspace
 from marginlab.solver import solve
 from marginlab.solver.scene.display import Display
 from marginlab.solver.scene.scene import Scene
@@ -31,15 +30,14 @@ _SMALL = 0.55
 
 
 class Galleries:
-    def __init__(self, workspace: Workspace, commands: Commands) -> None:
-        self._window, self._document = workspace.window, workspace.document
-        self._commands = commands
+    def __init__(self, window: BaseWindow) -> None:
+        self._window, self._document, self._commands = window, window.document, window.commands
         for name, title, show, tip in (
             ("examples", "Examples", self._examples, "Choose a set of points from pictures"),
             ("lessons", "Lessons", self._lessons, "Choose a lesson from pictures"),
             ("study", "Study Views", self._study, "Choose a view that explains the answer"),
         ):
-            commands.add(f"gallery.{name}", f"Gallery of {title}…", show, tip=tip)
+            window.commands.add(f"gallery.{name}", f"Gallery of {title}…", show, tip=tip)
 
     def point_to_lessons(self) -> None:
         """Say where the lessons are, on the first run only."""

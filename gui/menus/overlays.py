@@ -6,12 +6,10 @@ from functools import partial
 
 from PySide6.QtGui import QAction
 
+from marginlab.gui.desktop.base_window import BaseWindow
 from marginlab.gui.layers.layer import Layer
 from marginlab.gui.panels.overlay_bars import FormulaBar, JitterBar, OwnLineBar
-from marginlab.gui.plot.view import PlotView
 from marginlab.gui.state.commands import Commands
-from marginlab.gui.state.document import Document
-from marginlab.gui.state.workspace import Workspace
 from marginlab.solver.boundary import Hyperplane
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.study import own_line
@@ -26,10 +24,10 @@ _Move = Callable[[Hyperplane], Hyperplane]
 class Overlays:
     """A command for each overlay, greyed where it does not apply, and the overlays' own bars."""
 
-    def __init__(self, workspace: Workspace, commands: Commands, plot: PlotView) -> None:
-        window, document = workspace.window, workspace.document
+    def __init__(self, window: BaseWindow) -> None:
+        document, commands = window.document, window.commands
         self._document = document
-        named = {layer.name: layer for layer in plot.layers if layer.name}
+        named = {layer.name: layer for layer in window.plot.layers if layer.name}
         places = {key: place for place, key in enumerate(_ORDER)}
         self.toggles = {
             layer: self._add_toggle(commands, layer)
@@ -49,7 +47,7 @@ class Overlays:
         document.changed.connect(self._show_what_applies)
         self._show_what_applies()
 
-        buttons = _add_own_line_commands(commands, document, plot, named["own_line"])
+        buttons = _add_own_line_commands(window, named["own_line"])
         self.line_bar = OwnLineBar(document, named["own_line"], buttons)
         self.jitter_bar = JitterBar(document, named["robustness"])
         self.formula_bar = FormulaBar(document, named["own_formula"])
@@ -90,10 +88,9 @@ class Overlays:
         self.reason.setVisible(bool(reasons))
 
 
-def _add_own_line_commands(
-    commands: Commands, document: Document, plot: PlotView, layer: Layer
-) -> list[QAction]:
+def _add_own_line_commands(window: BaseWindow, layer: Layer) -> list[QAction]:
     """Add the commands that move the user's line. Returns those that also get a button."""
+    document, commands, plot = window.document, window.commands, window.plot
     nudging = object()  # a run of nudges is one undo step
 
     def move(label: str, change: _Move, gesture: object = None) -> None:

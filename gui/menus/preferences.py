@@ -5,11 +5,9 @@ from functools import partial
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QDialog
 
+from marginlab.gui.desktop.base_window import BaseWindow
 from marginlab.gui.desktop.layout import RememberedLayout
 from marginlab.gui.desktop.places import settings
-from marginlab.gui.state.commands import Commands
-from marginlab.gui.state.workspace import Workspace
-from marginlab.gui.tabs.dock import Study
 
 from .presenting import Presenting
 
@@ -17,15 +15,12 @@ _SCHEMES = {"system": "Follow the &System", "light": "&Light", "dark": "&Dark"}
 
 
 class HelpAndPreferences:
-    def __init__(
-        self, workspace: Workspace, commands: Commands, study: Study, presenting: Presenting
-    ) -> None:
-        self.window, self._appearance = workspace.window, workspace.document.appearance
-        self._study, self._presenting = study, presenting
-        self.layout = RememberedLayout(workspace)
+    def __init__(self, window: BaseWindow, presenting: Presenting) -> None:
+        self.window, self._appearance = window, window.document.appearance
+        self._presenting, self.layout = presenting, RememberedLayout(window.workspace)
         self.dialogs: dict[str, QDialog] = {}
 
-        add, group, show = commands.add, QActionGroup(workspace), self._show
+        add, group, show = window.commands.add, QActionGroup(window), self._show
         saved = str(settings().value("theme"))
         for scheme, text in _SCHEMES.items():
             choose = partial(self._choose_theme, scheme)
@@ -44,7 +39,7 @@ class HelpAndPreferences:
 
     def _reset_layout(self) -> None:
         self._presenting.leave()
-        self._study.open(None)
+        self.window.study.open(None)
         self.layout.reset()
 
     def _choose_theme(self, scheme: str, _: bool) -> None:

@@ -6,12 +6,11 @@ from PySide6.QtCore import QEvent, QObject, QPoint, QSize, Qt
 from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QApplication, QMenu, QToolBar, QToolButton
 
+from marginlab.gui.desktop.base_window import BaseWindow
 from marginlab.gui.look.icons import icon
 from marginlab.gui.look.widgets import described
 from marginlab.gui.plot.tools import Tool
-from marginlab.gui.plot.view import PlotView
-from marginlab.gui.state.commands import Commands
-from marginlab.gui.state.workspace import Borrower, Workspace
+from marginlab.gui.state.workspace import Borrower
 from marginlab.solver.lessons.lesson import PANELS
 
 _PALETTE = """tool.pointer tool.point tool.new_point tool.pen tool.text ink.erase
@@ -29,12 +28,10 @@ def scale_for(screen: QSize) -> float:
 
 
 class Presenting(QObject):
-    def __init__(
-        self, workspace: Workspace, commands: Commands, plot: PlotView, tool_bar: QToolBar
-    ) -> None:
-        super().__init__(workspace)
-        self.workspace, self.window, self._tool_bar = workspace, workspace.window, tool_bar
-        self.active, window = False, self.window
+    def __init__(self, window: BaseWindow, tool_bar: QToolBar) -> None:
+        super().__init__(window)
+        self.window, self.workspace, self._tool_bar = window, window.workspace, tool_bar
+        self.active, self._tool, commands = False, window.plot.tool, window.commands
         self._state, self._font = window.windowState(), window.font()
 
         tip = "Full screen, with large type and thick lines"
@@ -45,7 +42,7 @@ class Presenting(QObject):
         self.action.setAutoRepeat(False)
         self.chosen = {}
         for name in PANELS:
-            dock = workspace.docks[name]
+            dock = window.docks[name]
             self.chosen[name] = commands.add(
                 f"to_present.{name}", dock.action.text(), self._show_chosen_panels, checkable=True
             )
@@ -65,10 +62,9 @@ class Presenting(QObject):
         self.palette.addActions([commands[name] for name in _PALETTE.split()])
         window.addToolBar(Qt.ToolBarArea.LeftToolBarArea, self.palette)
         self.palette.hide()
-        self._commands, self._plot, self._tool = commands, plot, plot.tool
         window.installEventFilter(self)
-        workspace.escaped.connect(self.leave)
-        workspace.closed.connect(self.leave)
+        self.workspace.escaped.connect(self.leave)
+        self.workspace.closed.connect(self.leave)
 
     def leave(self) -> None:
         self._set(False)
@@ -91,8 +87,8 @@ class Presenting(QObject):
         self._scale_type(scale_for(window.screen().size()) if on else 1.0)
         self.palette.setVisible(on)
         # One stray click must not add a point to the lecture's data.
-        tool, self._tool = Tool.POINTER if on else self._tool, self._plot.tool
-        self._commands[tool.command].trigger()
+        tool, self._tool = Tool.POINTER if on else self._tool, window.plot.tool
+        window.commands[tool.command].trigger()
         if on:
             window.setWindowState(self._state | Qt.WindowState.WindowFullScreen)
             self.workspace.arrange()

@@ -4,16 +4,16 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QLineEdit
 
+from marginlab.gui.desktop.base_window import BaseWindow
 from marginlab.gui.desktop.dialogs import Form
-from marginlab.gui.state.workspace import Workspace
 from marginlab.solver.scene.data import SIGNS, Data, plain_features
 from marginlab.solver.scene.scene import Scene
 
 _MOST_FEATURES = 8
 
 
-def ask_for_names(workspace: Workspace) -> None:
-    form, data = Form(workspace.window, "Rename Axes and Classes"), workspace.document.scene.data
+def ask_for_names(window: BaseWindow) -> None:
+    form, data = Form(window, "Rename Axes and Classes"), window.document.scene.data
 
     def field(title: str, name: str, usual: str) -> QLineEdit:
         return form.add_text(
@@ -41,7 +41,7 @@ def ask_for_names(workspace: Workspace) -> None:
             target_name=_typed(target, [data.target_name])[0],
         )
 
-    form.ask(lambda: workspace.document.edit("Rename", renamed))
+    form.ask(lambda: window.document.edit("Rename", renamed))
 
 
 def _typed(fields: list[QLineEdit], names: Sequence[str]) -> tuple[str, ...]:

@@ -13,7 +13,6 @@ from PySide6.QtWidgets import (
     QComboBox,
     QHeaderView,
     QLineEdit,
-    QMainWindow,
     QMenu,
     QTreeWidget,
     QTreeWidgetItem,
@@ -21,13 +20,12 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from marginlab.gui.desktop.base_window import BaseWindow
 from marginlab.gui.desktop.shortcuts import keys_of, title_of
 from marginlab.gui.look.gallery import Popup
 from marginlab.gui.look.icons import icon
 from marginlab.gui.look.widgets import ENTER, Fold, described, plain_label
-from marginlab.gui.state.commands import Commands
 from marginlab.gui.state.panel_area import Panel
-from marginlab.gui.state.workspace import Workspace
 from marginlab.gui.tabs.dock import Study
 from marginlab.solver.study.tabs import TABS
 
@@ -36,12 +34,10 @@ from .synonyms import FILLERS, SYNONYMS
 _MOVES = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
 
 
-def add_search(workspace: Workspace, commands: Commands, study: Study) -> None:
-    def show() -> None:
-        SearchBox(workspace.window, workspace.docks["side"], study).open()
-
+def add_search(window: BaseWindow) -> None:
     tip = "Find any command, study view or setting by typing a few letters"
-    commands.add("help.search", "&Search…", show, "Ctrl+F", "Ctrl+K", tip=tip, keywords="find")
+    show, keys = partial(SearchBox, window), ("Ctrl+F", "Ctrl+K")
+    window.commands.add("help.search", "&Search…", show, *keys, tip=tip, keywords="find")
 
 
 @dataclass(frozen=True)
@@ -87,9 +83,9 @@ def matching(items: Iterable[SearchItem], text: str) -> list[SearchItem]:
 
 
 class SearchBox(Popup):
-    def __init__(self, window: QMainWindow, side: Panel, study: Study) -> None:
+    def __init__(self, window: BaseWindow) -> None:
         super().__init__(window, "Search")
-        menus = window.menuBar().actions()
+        menus, study, side = window.menuBar().actions(), window.study, window.docks["side"]
         self._items = [*_in_menus(menus), *self._study_views(study), *self._settings(side)]
         self.found: list[SearchItem] = []
         self.field = QLineEdit(placeholderText="Search, such as “test set”, “export” or “RBF”")
@@ -112,8 +108,6 @@ class SearchBox(Popup):
         self.list.currentItemChanged.connect(self._explain)
         self.list.itemClicked.connect(self._run_current)
         self._find("")
-
-    def open(self) -> None:
         line, room = self.fontMetrics().height(), self.room()
         size = QSize(42 * line, 25 * line)
         self.show_at(QPoint(room.center().x() - size.width() // 2, room.top() + 5 * line), size)

@@ -3,10 +3,8 @@
 from collections.abc import Collection
 from functools import partial
 
+from marginlab.gui.desktop.base_window import BaseWindow
 from marginlab.gui.desktop.dialogs import Form
-from marginlab.gui.plot.view import PlotView
-from marginlab.gui.state.commands import Commands
-from marginlab.gui.state.workspace import Workspace
 from marginlab.solver.files.rows import parse_point
 from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.parts import ANSWER, PICTURE, VALUES, Part
@@ -50,8 +48,8 @@ _IN_TURN = (
 """The order in which an answer is explained."""
 
 
-def add_teaching_commands(workspace: Workspace, commands: Commands, plot: PlotView) -> None:
-    document, add = workspace.document, commands.add
+def add_teaching_commands(window: BaseWindow) -> None:
+    document, add = window.document, window.commands.add
 
     def show(parts: Collection[str], on: bool) -> None:
         display = document.scene.display
@@ -80,10 +78,10 @@ def add_teaching_commands(workspace: Workspace, commands: Commands, plot: PlotVi
     for part, title in _TITLES.items():
         kind = "picture" if part in PICTURE else "value" if part in VALUES else "other"
         add(f"show.{kind}.{part}", title, partial(show, [part]), checked=partial(_shows, [part]))
-    ask = partial(_ask_for_new_point, workspace, plot)
+    ask = partial(_ask_for_new_point, window)
     tip = "Get the prediction for a point that is not used for training"
     add("points.new", "Type a &New Point to Predict…", ask, "Shift+Q", tip=tip)
-    erase = commands.edit("Erase", Scene.without_ink)
+    erase = window.commands.edit("Erase", Scene.without_ink)
     tip = "Erase every stroke of the pen and every text label"
     add("ink.erase", "&Erase Pen and Text", erase, "E", tip=tip)
 
@@ -92,10 +90,10 @@ def _shows(parts: Collection[str], scene: Scene) -> bool:
     return scene.display.shows(*parts)
 
 
-def _ask_for_new_point(workspace: Workspace, plot: PlotView) -> None:
-    document, data = workspace.document, workspace.document.scene.data
+def _ask_for_new_point(window: BaseWindow) -> None:
+    document, data = window.document, window.document.scene.data
     features = [*map(data.schema.title, data.schema.features)] if data.schema else data.features
-    form = Form(workspace.window, "New Point")
+    form = Form(window, "New Point")
     tip = "A value for each feature, in the file's own units"
     field = form.add_text("&Coordinates", tip, placeholder=", ".join(features[:20]))
 
@@ -105,7 +103,7 @@ def _ask_for_new_point(workspace: Workspace, plot: PlotView) -> None:
 
     def add_point() -> None:
         if document.edit("Add new point", with_point):
-            plot.mention_if_unseen(len(document.scene.data) - 1)
+            window.plot.mention_if_unseen(len(document.scene.data) - 1)
 
     form.validate(lambda: parse_point(data, field.text()))
     form.ask(add_point)

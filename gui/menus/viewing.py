@@ -4,20 +4,16 @@ from functools import partial
 
 from PySide6.QtGui import QKeySequence
 
-from marginlab.gui.panels.table import PointsTable
-from marginlab.gui.plot.view import PlotView
-from marginlab.gui.state.commands import Commands
-from marginlab.gui.state.workspace import Workspace
+from marginlab.gui.desktop.base_window import BaseWindow
 from marginlab.solver.scene.display import LEGEND
 
 _ZOOM = 1.4
 _KEY = QKeySequence.StandardKey
 
 
-def add_view_commands(
-    workspace: Workspace, commands: Commands, plot: PlotView, table: PointsTable
-) -> None:
-    document, add, edit = workspace.document, commands.add, commands.edit
+def add_view_commands(window: BaseWindow) -> None:
+    document, commands, plot = window.document, window.commands, window.plot
+    add, edit = commands.add, commands.edit
     add("zoom.in", "Zoom &In", partial(plot.zoom, _ZOOM), _KEY.ZoomIn, "Ctrl+=")
     add("zoom.out", "Zoom &Out", partial(plot.zoom, 1 / _ZOOM), _KEY.ZoomOut)
     add("zoom.fit", "Zoom to &Fit", plot.fit, "Ctrl+0", tip="Show all the points")
@@ -36,6 +32,6 @@ def add_view_commands(
     add("view.caption", "&Caption", switch, tip=tip, checked=lambda scene: scene.display.caption)
     switch = edit("Legend", lambda scene, on: scene.with_hidden(LEGEND, not on))
     add("view.legend", "&Legend", switch, checked=lambda scene: LEGEND not in scene.display.hidden)
-    table.add_commands(commands)
-    commands.adopt("panel.side", workspace.docks["side"].action, "Ctrl+1")
-    commands.adopt("panel.table", workspace.docks["table"].action, "Ctrl+2")
+    window.table.add_commands(commands)
+    commands.adopt("panel.side", window.docks["side"].action, "Ctrl+1")
+    commands.adopt("panel.table", window.docks["table"].action, "Ctrl+2")

@@ -44,7 +44,7 @@ def file(tmp_path):
 
 
 def launch(user, *words):
-    user.window.files.start(parse([str(word) for word in words]))
+    user.window.start(parse([str(word) for word in words]))
     user.settle()
 
 
@@ -188,7 +188,7 @@ def test_lopsided_data_opens_unscaled_and_standardising_is_offered(user, file):
 def test_a_large_file_is_read_in_the_background(user, file):
     rows = "".join(f"{i % 71}.5,{i % 53}.25,{i % 7}.5,{'abc'[i % 3]}\n" for i in range(4000))
     path = file(rows)
-    user.window.files.opening.open(path)
+    user.window.opening.open(path)
     assert user.notice == "Reading data.csv…"
     user.click(user.window.notices.button)
     assert dialog() is None and len(user.document.history.past) == 1

@@ -23,7 +23,7 @@ import sys
 from marginlab.gui.app import application, open_window
 from marginlab.solver.cli.arguments import parse
 app, window = application(), open_window()
-window.files.start(parse([]))
+window.start(parse([]))
 window.document.edit("Add", lambda scene: scene.added((float(sys.argv[1]), 1 / 3), 1))
 app.exec()
 """
@@ -40,17 +40,17 @@ def other_process(x):
 
 
 def launch(user, *words):
-    user.window.files.start(parse(words))
+    user.window.start(parse(words))
     user.settle()
     return user
 
 
 def kept(user):
-    return sorted(user.window.files.recovery.folder.glob("*/work.npz"))
+    return sorted(user.window.recovery.folder.glob("*/work.npz"))
 
 
 def leave_behind(user, *works):
-    snapshot = Snapshot(user.window.files.recovery.folder)
+    snapshot = Snapshot(user.window.recovery.folder)
     snapshot.write(list(works) or [Work(four_points().with_C(5), "Mine", None)])
     snapshot.release()
     return snapshot.file
@@ -68,15 +68,15 @@ def test_work_is_left_alone_while_its_process_lives_and_returns_once_it_is_kille
     assert heir.document.scene.data.X[4].tolist() == [7, 1 / 3] and heir.window.isWindowModified()
     assert "did not close" in heir.notice
     heir.assert_table_is_fresh()
-    heir.wait_until(lambda: kept(heir) == [heir.window.files.recovery.snapshot.file])
+    heir.wait_until(lambda: kept(heir) == [heir.window.recovery.snapshot.file])
     assert len(launch(new_user()).document.scene.training.y) == 4
     heir.window.close()
     answer(heir, "Discard")
-    assert list(heir.window.files.recovery.folder.iterdir()) == []
+    assert list(heir.window.recovery.folder.iterdir()) == []
 
 
 def test_buried_and_shelved_work_is_kept_until_it_is_saved(user, tmp_path):
-    snapshot = user.window.files.recovery.snapshot
+    snapshot = user.window.recovery.snapshot
 
     def titles():
         return [work.title for work in snapshot.read()[0]] if kept(user) else []
@@ -132,7 +132,7 @@ def test_a_lock_emptied_by_a_power_cut_hides_nothing(user):
 
 def crash(user):
     """Leave the recovery folder as a kill would, and close the window."""
-    folder = user.window.files.recovery.folder
+    folder = user.window.recovery.folder
     shutil.copytree(
         folder, copy := folder.with_name("copy"), ignore=shutil.ignore_patterns("*.lock")
     )
@@ -146,7 +146,7 @@ def crash(user):
 
 def wait_for_draft(user, condition):
     def written():
-        draft = user.window.files.recovery.snapshot.read()[1] if kept(user) else None
+        draft = user.window.recovery.snapshot.read()[1] if kept(user) else None
         return draft and condition(draft)
 
     user.wait_until(written)
@@ -191,7 +191,7 @@ from marginlab.gui.app import application, open_window
 from marginlab.solver.cli.arguments import parse
 app, window = application(), open_window()
 window.document.changed.connect(lambda: os._exit(3))
-window.files.start(parse([]))
+window.start(parse([]))
 """
 
 
@@ -208,7 +208,7 @@ def test_work_that_crashes_the_program_is_recovered_once_and_then_set_aside(user
 
 @pytest.mark.parametrize("edited", [False, True])
 def test_a_later_crash_is_blamed_on_recovered_work_only_until_it_is_edited(user, new_user, edited):
-    old, snapshot = leave_behind(user), user.window.files.recovery.snapshot
+    old, snapshot = leave_behind(user), user.window.recovery.snapshot
     launch(user).wait_until(lambda: not old.parent.exists())
     if edited:
         user.click((4, 2))
@@ -240,7 +240,7 @@ def test_a_folder_that_cannot_be_written_stops_nothing(home, new_user):
 
 
 def test_other_things_in_the_folder_are_left_alone(user):
-    (notes := user.window.files.recovery.folder / "notes").mkdir(parents=True)
+    (notes := user.window.recovery.folder / "notes").mkdir(parents=True)
     assert not launch(user).notice and notes.exists()
 
 

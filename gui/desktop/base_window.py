@@ -1,0 +1,50 @@
+"""The main window's state and views, without the features that `gui/window.py` adds to them."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMainWindow
+
+from marginlab.gui.panels.notice import NoticeBar
+from marginlab.gui.panels.side import SidePanel
+from marginlab.gui.panels.status_bar import StatusBar
+from marginlab.gui.panels.table import PointsTable
+from marginlab.gui.plot.view import PlotView
+from marginlab.gui.state.commands import Commands
+from marginlab.gui.state.document import Document
+from marginlab.gui.state.history import Step
+from marginlab.gui.state.panel_area import PanelArea
+from marginlab.gui.state.workspace import Workspace
+from marginlab.gui.tabs.dock import Study
+from marginlab.solver.scene.scene import Scene
+
+
+class BaseWindow(QMainWindow):
+    """A feature knows the window by this type, so it cannot reach another feature through it."""
+
+    def __init__(self, scene: Scene, title: str) -> None:
+        super().__init__()
+        self.document = Document(scene, title, self)
+        self.document.appearance.apply()
+        self.resize(1280, 720)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
+        self.plot, self.notices = PlotView(self.document), NoticeBar(self.document)
+        self.area = PanelArea(self.plot, self.notices)
+        self.setCentralWidget(self.area)
+        self.workspace = Workspace(self, self.document, self.area)
+        self.docks = self.workspace.docks
+        self.side, self.table = SidePanel(self.document), PointsTable(self.document)
+        self.workspace.add_dock("side", "Side &Panel", self.side)
+        self.workspace.add_dock("table", "&Table", self.table)
+        self.status_bar = StatusBar()
+        self.setStatusBar(self.status_bar)
+        self.plot.cursor_moved.connect(self.status_bar.show_readout)
+        self.commands = Commands(self, self.document)
+        self.study = Study(self.workspace, self.commands)
+
+    def as_seen(self, step: Step | None = None) -> Scene:
+        """Returns a step's scene, by default the present one, with the user's view of it."""
+        step, shelved = step or self.document.history.now, self.workspace.shelved
+        if step.origin is self.document.origin:
+            return step.scene.but(view=self.plot.mapping().view)
+        if shelved and step is shelved[0].now:
+            return step.scene.but(view=shelved[1])
+        return step.scene

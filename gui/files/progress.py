@@ -1,0 +1,88 @@
+"""Three ways to run a job for the File menu, which differ in where they show how it is going."""
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QPlainTextEdit, QProgressDialog, QPushButton
+
+from marginlab.gui.desktop.base_window import BaseWindow
+from marginlab.gui.jobs.background import Job, Task, Worker
+from marginlab.gui.look.widgets import described
+from marginlab.gui.state.document import Document
+from marginlab.solver.basics.watch import Progress
+
+from .import_job import without_options
+
+Receiver = Callable[[Any], object]
+"""What a job's result is given to."""
+
+
+class ReportedTask(Task):
+    """A task whose failure, or its receiver's, is reported in the window's notice bar."""
+
+    def __init__(self, worker: Worker, document: Document) -> None:
+        super().__init__(worker)
+        self.failed.connect(lambda error: document.complain(without_options(str(error))))
+        self.done.connect(document.reporting()(lambda result: self._then(result)))
+
+    def run(self, job: Job, quick: bool, then: Receiver) -> None:
+        """Run the job in place of any earlier one. Unless it is `quick`, the worker does it."""
+        self._then = then
+        self.cancel()
+        self.start(job, try_here=quick)
+
+
+def run_with_progress_bar(
+    window: BaseWindow, worker: Worker, title: str, job: Job, then: Receiver
+) -> None:
+    """Run a long job. It should write nothing itself, so that Cancel leaves no trace."""
+    bar = QProgressDialog("Starting…", "Cancel", 0, 0, autoClose=False, autoReset=False)
+    bar.setParent(window, Qt.WindowType.Dialog)
+    bar.setWindowTitle(title)
+    task = ReportedTask(worker, window.document)
+
+    def show(progress: Progress) -> None:
+        bar.setLabelText(progress.text)
+        if progress.total:
+            bar.setMaximum(progress.total)
+            bar.setValue(progress.done)
+
+    def end() -> None:
+        task.cancel()
+        bar.hide()
+        bar.deleteLater()
+        task.deleteLater()
+
+    task.progress.connect(show)
+    for signal in (task.done, task.failed, bar.canceled, bar.rejected):
+        signal.connect(end)
+    bar.open()
+    task.run(job, False, then)
+
+
+class JobReport(QPlainTextEdit):
+    """Runs a dialog's job, and shows its progress or its failure. `button` waits for the result,
+    which goes to `then`."""
+
+    def __init__(self, worker: Worker, button: QPushButton, then: Receiver) -> None:
+        super().__init__(readOnly=True, tabChangesFocus=True)
+        described(self, "Summary", "What was found, and what needs your attention")
+        self.setFixedHeight(3 * self.fontMetrics().lineSpacing() + 12)
+        self._button, self.task = button, Task(worker)
+        self.task.progress.connect(lambda progress: self.setPlainText(progress.text))
+        self.task.failed.connect(lambda error: self.refuse(str(error)))
+        self.task.done.connect(then)
+
+    def start(self, job: Job, text: str, quick: bool) -> None:
+        self.show_text(text, ready=False)
+        self.task.start(job, try_here=quick)
+
+    def refuse(self, reason: str) -> None:
+        self.show_text(f"⚠ {reason}", ready=False)
+
+    def show_text(self, text: str, ready: bool = True) -> None:
+        """Show this in place of any job's result. The button is greyed unless it is `ready`."""
+        self.task.cancel()
+        self.setPlainText(without_options(text))
+        self._button.setEnabled(ready)
