@@ -19,7 +19,7 @@ from .desktop.libraries import explaining_failure
 from .desktop.places import data_folder
 from .desktop.shipped import shipped
 from .look.fonts import use_own_font
-from .look.typeset import formula_svg
+from .look.typeset import typeset
 from .window import MainWindow
 
 log = logging.getLogger(__name__)
@@ -100,7 +100,7 @@ def open_window() -> MainWindow:
 def _warm_up(window: MainWindow) -> None:
     """Once the first screen is up, load what would otherwise hold up a drag or a study tab."""
     window.document.solving.worker.warm_up()
-    threading.Thread(target=formula_svg, args=("x", "black"), daemon=True).start()
+    threading.Thread(target=typeset, args=("x", "black"), daemon=True).start()
 
 
 def run(args: argparse.Namespace) -> int:

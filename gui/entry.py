@@ -3,18 +3,23 @@
 import argparse
 import signal
 from collections.abc import Callable
-from pathlib import Path
-from typing import TYPE_CHECKING
-
-from marginlab.solver import Solution
-from marginlab.solver.scene.scene import Scene
+from importlib import import_module
+from typing import Any
 
 from .desktop.libraries import load_qt
 
-if TYPE_CHECKING:
-    from marginlab.solver.homework.papers import Paper
-    from marginlab.solver.lessons.lesson import Lesson
-    from marginlab.solver.lessons.printing import PrintOptions
+
+def _needing_qt(module: str, function: str) -> Callable[..., Any]:
+    """Returns a function of gui/files that loads Qt only when it is called. Text needs none."""
+
+    def call(*args: object) -> Any:
+        load_qt(for_window=False)
+        return getattr(import_module(f"marginlab.gui.files.{module}"), function)(*args)
+
+    return call
+
+
+paper_pdf, has_font = _needing_qt("papers", "paper_pdf"), _needing_qt("papers", "has_font")
 
 
 def load_window() -> Callable[[argparse.Namespace], int]:
@@ -36,44 +41,9 @@ def export(args: argparse.Namespace) -> int:
     if str(args.file) == args.file.name and not args.file.exists() and built_in.exists():
         args.file = built_in
     if materials.is_of_lesson(args):
-        return materials.run_lesson(args, make_handout)
+        return materials.run_lesson(args, _needing_qt("handout", "lesson_pdf"))
     if args.animate or args.out.suffix.lower() == ".gif":
-        return materials.run_animation(args, make_gif)
+        return materials.run_animation(args, _needing_qt("animation", "animation_gif"))
     if args.worked:
-        return commands.run_worked(args, make_pdf)
-    return commands.run_export(args, draw_figure)
-
-
-def draw_figure(scene: Scene, solution: Solution, path: Path, size: tuple[int, int] | None) -> None:
-    load_qt(for_window=False)
-    from .files.figure import export_without_display
-
-    export_without_display(scene, solution, path, size)
-
-
-def make_pdf(paper: "Paper") -> bytes:
-    load_qt(for_window=False)
-    from .files.papers import paper_pdf
-
-    return paper_pdf(paper)
-
-
-def has_font(text: str) -> bool:
-    load_qt(for_window=False)
-    from .files import papers
-
-    return papers.has_font(text)
-
-
-def make_handout(lesson: "Lesson", options: "PrintOptions") -> bytes:
-    load_qt(for_window=False)
-    from .files.handout import lesson_pdf
-
-    return lesson_pdf(lesson, options)
-
-
-def make_gif(scene: Scene, what: str, size: tuple[int, int]) -> bytes:
-    load_qt(for_window=False)
-    from .files.animation import animation_gif
-
-    return animation_gif(scene, what, size)
+        return commands.run_worked(args, paper_pdf)
+    return commands.run_export(args, _needing_qt("figure", "export_without_display"))

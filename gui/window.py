@@ -86,12 +86,12 @@ class MainWindow(BaseWindow):
     def _add_file_features(self) -> None:
         self.writing = Writing(self)
         self.opening = Opening(self, self.library)
-        self.dropping = Dropping(self, self.opening)
         self.saving = Saving(self, self.library, self.writing)
         self.recovery = Recovery(self, self.library)
         self.exporting = Exporting(self, self.writing)
         self.materials = Materials(self, self.lessons, self.writing)
         self.charts = Charts(self, self.writing)
+        self.dropping = Dropping(self, self.opening)
         add_homework_commands(self, self.writing)
         add_predict_command(self, self.writing)
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import scipy
 from PySide6.QtCore import QSize, Qt, QUrl, qVersion
-from PySide6.QtGui import QKeySequence, QShowEvent, QTextCursor
+from PySide6.QtGui import QKeySequence, QShortcut, QShowEvent, QTextCursor
 from PySide6.QtWidgets import (
     QDialog,
     QGridLayout,
@@ -42,8 +42,9 @@ class _HelpWindow(QDialog):
         self.setWindowTitle(title)
         self.resize(size.boundedTo(window.screen().availableSize() * 0.92))
         self.reader = Reader(title)
-        close = QPushButton("Close", autoDefault=False)
-        described(close, "Close", "Close this window (Esc)")
+        close = described(
+            QPushButton("Close", autoDefault=False), "Close", "Close the window (Esc)"
+        )
         close.clicked.connect(self.close)
         self.addAction("Close", QKeySequence.StandardKey.Close).triggered.connect(self.close)
         self.grid = QGridLayout(self)
@@ -59,13 +60,10 @@ class Manual(_HelpWindow):
         self.pages = {file: file.read_text("utf-8") for file in files}
         self.search = QLineEdit(placeholderText="Find", clearButtonEnabled=True)
         described(self.search, "Find", "List the pages with these words; Enter finds the next")
-        self.contents = QListWidget()
-        self.contents.setSpacing(3)
-        self.contents.setWordWrap(True)
+        self.contents = QListWidget(spacing=3, wordWrap=True)
         self.contents.addItems([text.split("\n")[0].lstrip("# ") for text in self.pages.values()])
         described(self.contents, "Contents", "Choose a page")
-        self.back = QPushButton("Back", autoDefault=False)
-        self.back.setEnabled(False)
+        self.back = QPushButton("Back", autoDefault=False, enabled=False)
         self.back.setShortcut(QKeySequence.StandardKey.Back)
         described(self.back, "Back", "Return to the previous page")
         for row, widget in enumerate((self.search, self.contents, self.back)):
@@ -80,9 +78,7 @@ class Manual(_HelpWindow):
         self.back.clicked.connect(self.reader.backward)
         self.search.textChanged.connect(self._filter)
         self.search.returnPressed.connect(self._find_next)
-        self.addAction("Find", QKeySequence.StandardKey.Find).triggered.connect(
-            lambda: self.search.setFocus()
-        )
+        QShortcut(QKeySequence.StandardKey.Find, self, lambda: self.search.setFocus())
         self.contents.setCurrentRow(0)
 
     def _turn_to(self, row: int) -> None:

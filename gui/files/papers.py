@@ -1,13 +1,23 @@
 """A worked solution, a worksheet or its key as a PDF. It needs no window, and no TeX."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from functools import partial
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen, QPolygonF, QTextLayout
 
 from marginlab.gui.look.equations import Equation
-from marginlab.gui.look.pages import DPI, PAGE_BREAK, Block, Gap, Together, pdf_bytes, start_qt
+from marginlab.gui.look.fonts import real_font
+from marginlab.gui.look.pages import (
+    DPI,
+    PAGE_BREAK,
+    Block,
+    Drawing,
+    Gap,
+    Together,
+    pdf_bytes,
+    start_qt,
+)
 from marginlab.gui.look.prose import Prose
 from marginlab.solver.basics.watch import stage
 from marginlab.solver.homework.diagram import Diagram
@@ -48,12 +58,12 @@ def has_font(text: str) -> bool:
 
 
 def _blocks(parts: list[Part]) -> Iterator[Block]:
-    """A heading, and words that lead up to a formula, stay with what follows them."""
+    """Yields a section's blocks. Headings, and words that lead to a formula, stay with it."""
     held: list[Block] = []
     for part in parts:
         if isinstance(part, KeyTable):
-            shares = part.shares
-            yield from (*held, *(_KeyLine(row, shares) for row in part.texts))
+            yield from held
+            yield from (Drawing(18, partial(_paint_key_row, t, part.shares)) for t in part.texts)
             held = []
             continue
         if isinstance(part, Heading):
@@ -71,16 +81,16 @@ def _block(part: Heading | Boxes | WorkedLine | Diagram) -> Block:
         case Heading(text, minor):
             return Prose(f"**{text}**", 16 if minor else 21, _INK)
         case Boxes():
-            return _BoxRow(part)
+            return Drawing(34, partial(_paint_boxes, part))
         case Paragraph(latex):
             return Prose(latex, _SIZE, _INK)
         case Diagram():
-            return _Picture(part)
+            return Drawing(part.height * _POINT + 52, partial(_paint_diagram, part))
     return Equation(part, _SIZE, _INK)
 
 
 def _write_within(painter: QPainter, box: QRectF, text: str) -> None:
-    """Plain text on one line, narrowed if it would not fit."""
+    """Write plain text on one line, narrowed if it would not fit."""
     narrowing = min(1, box.width() / max(QFontMetricsF(painter.font()).horizontalAdvance(text), 1))
     painter.save()
     painter.setPen(QColor(_INK))
@@ -91,72 +101,49 @@ def _write_within(painter: QPainter, box: QRectF, text: str) -> None:
     painter.restore()
 
 
-@dataclass(frozen=True)
-class _BoxRow:
-    boxes: Boxes
-
-    def height(self, width: float) -> float:
-        return 34
-
-    def paint(self, painter: QPainter, box: QRectF) -> None:
-        boxes, left, font = self.boxes, box.left(), painter.font()
-        font.setPixelSize(_SIZE)
-        painter.setFont(font)
-        painter.setPen(QPen(QColor(_INK), 0.8))
-        for label, share, text in zip(boxes.labels, boxes.shares, boxes.texts, strict=True):
-            painter.drawRect(cell := QRectF(left, box.top(), share * box.width(), box.height()))
-            shown = f"{label.text} {text}" if has_font(text) else label.text
-            _write_within(painter, cell.adjusted(8, 0, -8, 0), shown)
-            left = cell.right()
+def _cells(row: QRectF, shares: Sequence[float]) -> Iterator[QRectF]:
+    """Yields the row's cells, each of which has its share of the width."""
+    left = row.left()
+    for share in shares:
+        yield QRectF(left, row.top(), share * row.width(), row.height())
+        left += share * row.width()
 
 
-@dataclass(frozen=True)
-class _KeyLine:
-    """Plain text, which is far quicker and smaller than a typeset formula."""
-
-    cells: list[str]
-    shares: list[float]
-
-    def height(self, width: float) -> float:
-        return 18
-
-    def paint(self, painter: QPainter, box: QRectF) -> None:
-        left = box.left()
-        for text, share in zip(self.cells, self.shares, strict=True):
-            cell = QRectF(left, box.top(), share * box.width(), box.height())
-            _write_within(painter, cell.adjusted(0, 0, -8, 0), text)
-            left = cell.right()
-        painter.setPen(QPen(QColor(_FAINT), 0.6))
-        painter.drawLine(box.bottomLeft(), box.bottomRight())
+def _paint_boxes(boxes: Boxes, painter: QPainter, row: QRectF) -> None:
+    painter.setFont(real_font(_SIZE))
+    painter.setPen(QPen(QColor(_INK), 0.8))
+    for label, text, cell in zip(boxes.labels, boxes.texts, _cells(row, boxes.shares), strict=True):
+        painter.drawRect(cell)
+        shown = f"{label.text} {text}" if has_font(text) else label.text
+        _write_within(painter, cell.adjusted(8, 0, -8, 0), shown)
 
 
-@dataclass(frozen=True)
-class _Picture:
-    figure: Diagram
+def _paint_key_row(texts: list[str], shares: list[float], painter: QPainter, row: QRectF) -> None:
+    """Paint it as plain text, which is far quicker and smaller than a typeset formula."""
+    for text, cell in zip(texts, _cells(row, shares), strict=True):
+        _write_within(painter, cell.adjusted(0, 0, -8, 0), text)
+    painter.setPen(QPen(QColor(_FAINT), 0.6))
+    painter.drawLine(row.bottomLeft(), row.bottomRight())
 
-    def height(self, width: float) -> float:
-        return self.figure.height * _POINT + 52
 
-    def paint(self, painter: QPainter, box: QRectF) -> None:
-        figure = self.figure
+def _paint_diagram(figure: Diagram, painter: QPainter, box: QRectF) -> None:
+    def at(x: float, y: float) -> QPointF:
+        across = box.center().x() + (x - figure.width / 2) * _POINT
+        return QPointF(across, box.top() + 26 + (figure.height - y) * _POINT)
 
-        def at(x: float, y: float) -> QPointF:
-            across = box.center().x() + (x - figure.width / 2) * _POINT
-            return QPointF(across, box.top() + 26 + (figure.height - y) * _POINT)
-
-        for vertices, width, grey, dashed in figure.strokes:
-            pen = QPen(QColor.fromRgbF(grey, grey, grey), width * _POINT)
-            if dashed:
-                pen.setDashPattern([6, 5])
-            painter.setPen(pen)
-            painter.drawPolyline(QPolygonF([at(x, y) for x, y in vertices.tolist()]))
-        painter.setPen(QPen(QColor(_INK), 0.9))
-        for x, y, filled, boxed in figure.dots:
-            painter.setBrush(Qt.BrushStyle.NoBrush)
-            if boxed:
-                painter.drawRect(QRectF(at(x - 5.5, y + 5.5), at(x + 5.5, y - 5.5)))
-            painter.setBrush(QColor(_INK if filled else _PAPER))
-            painter.drawEllipse(at(x, y), 4.2, 4.2)
-        for x, y, text, side in figure.labels:
-            flags = _SIDES[side] | Qt.TextFlag.TextDontClip
-            painter.drawText(QRectF(at(x, y), at(x, y)), flags, text.replace("-", "−"))
+    for vertices, width, grey, dashed in figure.strokes:
+        pen = QPen(QColor.fromRgbF(grey, grey, grey), width * _POINT)
+        if dashed:
+            pen.setDashPattern([6, 5])
+        painter.setPen(pen)
+        painter.drawPolyline(QPolygonF([at(x, y) for x, y in vertices.tolist()]))
+    painter.setPen(QPen(QColor(_INK), 0.9))
+    for x, y, filled, boxed in figure.dots:
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        if boxed:
+            painter.drawRect(QRectF(at(x - 5.5, y + 5.5), at(x + 5.5, y - 5.5)))
+        painter.setBrush(QColor(_INK if filled else _PAPER))
+        painter.drawEllipse(at(x, y), 4.2, 4.2)
+    for x, y, text, side in figure.labels:
+        flags = _SIDES[side] | Qt.TextFlag.TextDontClip
+        painter.drawText(QRectF(at(x, y), at(x, y)), flags, text.replace("-", "−"))

@@ -4,18 +4,16 @@ ziamath takes twice as long for each level of nesting, and breaks no lines. So i
 term at a time, and they are placed here. A block is plain data, which a worker can make.
 """
 
-import re
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import accumulate
 
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
 from marginlab.solver.basics.watch import checkpoint
 from marginlab.solver.working.notation import DisplayedFormula, FormulaGrid
 
-from .typeset import BESIDE_TEXT, SIZE, formula_svg, svg_renderer
+from .typeset import BESIDE_TEXT, SIZE, Formula, typeset
 
 # In the formulas' own units, where the type is SIZE high.
 _SPACE, _LEADING, _INDENT, _BRACKET = 0.8 * SIZE, 0.3 * SIZE, 2 * SIZE, 0.6 * SIZE
@@ -23,23 +21,12 @@ _ABOVE, _BELOW, _AXIS = 0.75 * SIZE, 0.25 * SIZE, 0.25 * SIZE
 _SHARES = {"l": 0, "c": 0.5, "r": 1}
 
 
-@dataclass(frozen=True)
-class _Piece:
-    svg: bytes
-    box: QRectF
-    """Its outline, measured from the start of its baseline."""
-
-
-@lru_cache(maxsize=2048)
-def _piece(latex: str, colour: str) -> _Piece:
+def _piece(latex: str, colour: str) -> Formula:
     checkpoint("Typesetting")
-    svg = formula_svg(latex.strip() or r"\,", colour)
-    view = re.search(rb'viewBox="([^"]*)"', svg)
-    _, top, width, height = map(float, view[1].split() if view else (0, 0, 0, 0))
-    return _Piece(svg, QRectF(0, top, width, height))
+    return typeset(latex.strip() or r"\,", colour)
 
 
-def _baselines(rows: list[list[_Piece]]) -> tuple[list[float], float]:
+def _baselines(rows: list[list[Formula]]) -> tuple[list[float], float]:
     """Returns the y of each row's baseline, and the height of all the rows."""
     baselines, bottom = [], 0.0
     for row in rows:
@@ -52,12 +39,12 @@ def _baselines(rows: list[list[_Piece]]) -> tuple[list[float], float]:
 class _Layout:
     width: float
     height: float
-    places: list[tuple[_Piece, QPointF]]
+    places: list[tuple[Formula, QPointF]]
     rules: QPainterPath
 
 
 class Equation:
-    """Centred. A formula is broken to fit the width, and whatever is still too wide is shrunk."""
+    """A centred formula or grid. It is broken to fit the width, and shrunk if still too wide."""
 
     def __init__(self, line: DisplayedFormula | FormulaGrid, size: float, colour: str) -> None:
         self._line, self._scale, self._colour = line, BESIDE_TEXT * size / SIZE, colour
@@ -84,19 +71,17 @@ class Equation:
         painter.translate(box.center().x() - layout.width * scale / 2, box.top())
         painter.scale(scale, scale)
         for piece, at in layout.places:
-            svg_renderer(piece.svg).render(painter, piece.box.translated(at))
+            piece.paint(painter, at)
         painter.strokePath(layout.rules, QPen(QColor(self._colour), 0.9, c=Qt.PenCapStyle.RoundCap))
         painter.restore()
 
     def _fitted(self, width: float) -> tuple[_Layout, float]:
-        line = self._line
-        layout = (
-            self._grid(line) if isinstance(line, FormulaGrid) else self._flow(width / self._scale)
-        )
+        line, room = self._line, width / self._scale
+        layout = self._grid(line) if isinstance(line, FormulaGrid) else self._flow(room)
         return layout, min(self._scale, width / max(layout.width, 1))
 
     def _flow(self, room: float) -> _Layout:
-        rows: list[list[_Piece]] = [[]]
+        rows: list[list[Formula]] = [[]]
         lefts, right, widest = [], 0.0, 0.0
         for piece in self._cells[0]:
             if rows[-1] and right + piece.box.width() > room:
@@ -124,8 +109,8 @@ class Equation:
         ]
         rules = QPainterPath()
         if grid.ruled:
-            rule = QLineF(0, 0, end, 0).translated(0, _baselines(self._cells[:1])[1])
-            rules.addPolygon([rule.p1(), rule.p2()])
+            under_heading = _baselines(self._cells[:1])[1]
+            rules.addPolygon([QPointF(0, under_heading), QPointF(end, under_heading)])
         if grid.name:
             places.append((self._name, QPointF(0, height / 2 + _AXIS)))
             for edge, out in ((start, -_BRACKET / 2), (end, _BRACKET / 2)):

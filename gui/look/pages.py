@@ -11,7 +11,14 @@ from functools import partial
 from typing import Protocol
 
 from PySide6.QtCore import QBuffer, QLocale, QMarginsF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QPagedPaintDevice, QPageSize, QPainter, QPdfWriter, QPicture
+from PySide6.QtGui import (
+    QPagedPaintDevice,
+    QPageSize,
+    QPainter,
+    QPainterStateGuard,
+    QPdfWriter,
+    QPicture,
+)
 from PySide6.QtWidgets import QApplication
 
 from marginlab.solver.basics.errors import InputError
@@ -35,16 +42,21 @@ class Block(Protocol):
 
 
 @dataclass(frozen=True)
-class Gap:
-    """Empty space, which is left out at the top of a page."""
+class Drawing:
+    """A block of a fixed height, which a function paints."""
 
     size: float
+    paint: Callable[[QPainter, QRectF], None]
 
     def height(self, width: float) -> float:
         return self.size
 
-    def paint(self, painter: QPainter, box: QRectF) -> None:
-        pass
+
+@dataclass(frozen=True)
+class Gap(Drawing):
+    """Empty space, which is left out at the top of a page."""
+
+    paint: Callable[[QPainter, QRectF], None] = lambda painter, box: None
 
 
 PAGE_BREAK = Gap(float("inf"))
@@ -63,9 +75,8 @@ class Together:
         top = box.top()
         for block in self.blocks:
             height = block.height(box.width())
-            painter.save()
-            block.paint(painter, QRectF(box.left(), top, box.width(), height))
-            painter.restore()
+            with QPainterStateGuard(painter):
+                block.paint(painter, QRectF(box.left(), top, box.width(), height))
             top += height
 
 
@@ -146,16 +157,15 @@ def _write(device: QPagedPaintDevice, pages: Iterable[Callable[[QPainter], None]
         for number, paint in enumerate(pages):
             if number:
                 device.newPage()
-            painter.save()
-            painter.scale(zoom, zoom)
-            paint(painter)
-            painter.restore()
+            with QPainterStateGuard(painter):
+                painter.scale(zoom, zoom)
+                paint(painter)
 
 
 def _pages(
     blocks: Iterable[Block], title: str, paper: QSizeF, bare: bool
 ) -> list[Callable[[QPainter], None]]:
-    """Unless they are `bare`, pages have margins, and the title and their number at the foot."""
+    """Returns what paints each page: unless it is `bare`, with margins and a numbered foot."""
     body = QRectF(0, 0, *paper.toTuple()) - (QMarginsF() if bare else _MARGINS)
     pages = list(_paged(blocks, body.size()))
 

@@ -5,7 +5,6 @@ r"""Lays out Markdown with mathematics in it, for any painter: the screen, a sli
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate
 
@@ -22,14 +21,13 @@ from PySide6.QtGui import (
     QTextLayout,
     QTextOption,
 )
-from PySide6.QtSvg import QSvgRenderer
 
 from marginlab.solver import InputError
 from marginlab.solver.text.lesson_latex import latex_of, rows_of
 from marginlab.solver.text.markup import Span, plain, text_blocks
 
 from .fonts import real_font
-from .typeset import BESIDE_TEXT, SIZE, check_formula, formula_svg, svg_renderer
+from .typeset import BESIDE_TEXT, SIZE, Formula, check_formula, typeset
 
 _GAP = "\xa0"  # stands in for a formula, and is widened to make room for it
 _UNLIMITED = 1e6  # pixels
@@ -38,34 +36,13 @@ _ROW_INDENT, _LIST_INDENT, _BETWEEN_BLOCKS, _BETWEEN_COLUMNS = 1.2, 1.4, 0.35, 0
 _TALLEST_IMAGE = 14
 
 
-@lru_cache(maxsize=512)
-def _renderer(latex: str, colour: str, inline: bool) -> QSvgRenderer:
-    check_formula(latex)
-    return svg_renderer(formula_svg(latex, colour, inline))
-
-
 @lru_cache(maxsize=16)
 def _decoded(png: bytes) -> QImage:
     return QImage.fromData(png)
 
 
-@dataclass(frozen=True)
-class _Formula:
-    renderer: QSvgRenderer
-    scale: float
-
-    @property
-    def box(self) -> QRectF:
-        """In pixels, from the start of its baseline."""
-        box = self.renderer.viewBoxF()
-        return QRectF(QPointF(0, box.top()) * self.scale, box.size() * self.scale)
-
-    def within(self, width: float) -> "_Formula":
-        return _Formula(self.renderer, self.scale * min(1, width / max(self.box.width(), 1)))
-
-
 class Prose:
-    """A formula that cannot be drawn is shown as it was typed, and is named in `faults`."""
+    """Laid-out Markdown. A formula that cannot be drawn is shown as typed, and is in `faults`."""
 
     def __init__(
         self,
@@ -83,11 +60,11 @@ class Prose:
     def _start(self, width: float) -> None:
         self.faults: list[str] = []
         self.least_size = self.size
-        """Of its type, after any formula was shrunk to fit."""
+        """The size of its smallest type, after any formula was shrunk to fit."""
         self.used_width = 0.0
         self._width, self._height = width, 0.0
         self._layouts: list[QTextLayout] = []
-        self._formulas: list[tuple[_Formula, QPointF]] = []
+        self._formulas: list[tuple[Formula, QPointF]] = []
         self._pictures: list[tuple[QImage, QRectF]] = []
         self._rules: list[QLineF] = []
 
@@ -122,7 +99,7 @@ class Prose:
         for layout in self._layouts:
             layout.draw(painter, QPointF())
         for formula, at in self._formulas:
-            formula.renderer.render(painter, formula.box.translated(at))
+            formula.paint(painter, at)
         for image, box in self._pictures:
             if painter.paintEngine().type() == QPaintEngine.Type.Raster:  # it would skip pixels
                 pixels = painter.deviceTransform().mapRect(box).size().toSize()
@@ -131,7 +108,7 @@ class Prose:
         painter.restore()
 
     def _add_table(self, rows: list[list[list[Span]]], left: float, room: float) -> None:
-        """Ruled as in a book: above, under the heading, and below."""
+        """Add a table, with a rule above it, one under its heading and one below it."""
         gap, padding = _BETWEEN_COLUMNS * self.size, self.size / 6
         wanted = [max(map(self._natural_width, column)) + 3 for column in zip(*rows, strict=True)]
         widths = _shared(wanted, max(room - gap * (len(wanted) - 1), len(wanted)))
@@ -153,7 +130,7 @@ class Prose:
         return trial.used_width
 
     def _add_cell(self, cell: list[Span], left: float, room: float) -> None:
-        """A displayed formula or an image has lines of its own."""
+        """Add a paragraph or a cell. A displayed formula or an image has lines of its own."""
         run: list[Span] = []
         for piece in cell:
             rows = self._rows(piece, room) if piece.kind == "display" else []
@@ -179,27 +156,28 @@ class Prose:
         self._height += size.height()
         self.used_width = max(self.used_width, left + size.width())
 
-    def _formula(self, source: str, piece: Span, room: float) -> _Formula | None:
+    def _formula(self, source: str, piece: Span, room: float) -> Formula | None:
         colour = self._colours.get(piece.colour, self.colour)
         try:
-            drawn = _renderer(latex_of(source, self._colours), colour, piece.kind == "inline")
+            check_formula(latex := latex_of(source, self._colours))
+            drawn = typeset(latex, colour, piece.kind == "inline")
         except InputError as reason:
             if (fault := f"“{piece.text.strip()}”: {reason}") not in self.faults:
                 self.faults.append(fault)
             return None
-        formula = _Formula(drawn, BESIDE_TEXT * self.size / SIZE).within(max(room, 1))
-        self.least_size = min(self.least_size, formula.scale * SIZE)
+        formula = drawn.scaled(BESIDE_TEXT * self.size / SIZE).within(max(room, 1))
+        self.least_size = min(self.least_size, formula.size)
         return formula
 
-    def _rows(self, piece: Span, room: float) -> list[_Formula]:
-        """Empty if any of them cannot be drawn."""
+    def _rows(self, piece: Span, room: float) -> list[Formula]:
+        """Returns a displayed formula's rows, or none if any of them cannot be drawn."""
         first, *later = rows_of(piece.text)
         rows = [self._formula(first, piece, room)]
         # After {}, a sign that begins a later row is spaced as a sum's.
         rows += [self._formula("{}" + row, piece, room - _ROW_INDENT * self.size) for row in later]
         return [row for row in rows if row] if all(rows) else []
 
-    def _add_rows(self, rows: list[_Formula], left: float) -> None:
+    def _add_rows(self, rows: list[Formula], left: float) -> None:
         for place, row in enumerate(rows):
             above, below = max(-row.box.top(), 0.9 * self.size), row.box.bottom()
             baseline = self._height + above + 0.1 * self.size
@@ -249,7 +227,7 @@ class Prose:
 
     def _styled(
         self, run: list[Span], font: QFont, room: float
-    ) -> Iterator[tuple[str, QTextCharFormat, _Formula | None]]:
+    ) -> Iterator[tuple[str, QTextCharFormat, Formula | None]]:
         for place, piece in enumerate(run):
             style, text = QTextCharFormat(), piece.text
             style.setForeground(QColor(self._colours.get(piece.colour, self.colour)))
@@ -267,7 +245,7 @@ class Prose:
 
 
 def _shared(wanted: list[float], room: float) -> list[float]:
-    """The columns' widths. Narrow ones get what they want, and the others share what is left."""
+    """Returns the columns' widths. Narrow ones get what they want, and the rest share alike."""
     widths = list(wanted)
     for done, column in enumerate(sorted(range(len(wanted)), key=wanted.__getitem__)):
         widths[column] = min(wanted[column], room / (len(wanted) - done))
@@ -276,12 +254,12 @@ def _shared(wanted: list[float], room: float) -> list[float]:
 
 
 def _length(text: str) -> int:
-    """In UTF-16 units, as Qt counts it."""
+    """Returns the length in UTF-16 units, as Qt counts it."""
     return len(text.encode("utf-16-le", errors="replace")) // 2
 
 
 def _unbroken(text: str) -> str:
-    """With no-break spaces in “w = 0”, “(1, −1)” and “point 3”."""
+    """Returns the text with no-break spaces in “w = 0”, “(1, −1)” and “point 3”."""
     inside = (
         r"(?<=[=<>≤≥+−]) | (?=[=<>≤≥+−] |[+−]\d)|(?<=\d,) (?=[−\d][^ ()]*[,)])"
         r"|(?<=[Pp]oint) (?=\d)"

@@ -3,9 +3,11 @@
 import html
 import re
 import threading
+from dataclasses import dataclass
 from functools import lru_cache
+from xml.etree import ElementTree
 
-from PySide6.QtCore import QByteArray, QRectF, QSize
+from PySide6.QtCore import QByteArray, QPointF, QRectF, QSize
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QSizePolicy, QWidget
@@ -13,7 +15,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from marginlab.solver import InputError
 
 SIZE = 20
-"""Of a formula's type, in the units of its SVG, whose baseline is at y = 0."""
+"""The height of the type that formulas are set in, before they are scaled."""
 BESIDE_TEXT = 1.16
 """Enlarges formulas, whose font looks smaller than a screen font of the same size."""
 _TEXT = re.compile(r"\\(?:text[a-z]*|[mhf]box|tag\*?)\s*\{(?:\\.|[^{}\\]|\{[^{}]*\})*\}")
@@ -23,32 +25,56 @@ _ZIAMATH = threading.Lock()
 
 
 def _escaped(text: re.Match[str]) -> str:
-    """The text with &, < and > as entities, because the converter copies it into XML as it is."""
+    """Returns the text with &, < and > as entities: the converter copies it into XML as it is."""
     return re.sub(r"\\?&|[<>]", lambda sign: f"&#{ord(sign[0][-1])};", text[0])
 
 
-@lru_cache(maxsize=256)
-def formula_svg(latex: str, colour: str, inline: bool = False) -> bytes:
+@dataclass(frozen=True)
+class Formula:
+    """A typeset formula. It is plain data, which a worker can make."""
+
+    svg: bytes
+    box: QRectF
+    """Its outline, measured from the start of its baseline."""
+    size: float = SIZE
+    """The height of its type."""
+
+    def scaled(self, factor: float) -> "Formula":
+        box = QRectF(self.box.topLeft() * factor, self.box.size() * factor)
+        return Formula(self.svg, box, self.size * factor)
+
+    def within(self, width: float) -> "Formula":
+        """Returns it shrunk, if it is wider than this."""
+        return self.scaled(min(1, width / max(self.box.width(), 1)))
+
+    def paint(self, painter: QPainter, baseline: QPointF) -> None:
+        _renderer(self.svg).render(painter, self.box.translated(baseline))
+
+
+@lru_cache(maxsize=2048)
+def typeset(latex: str, colour: str, inline: bool = False) -> Formula:
     import ziamath  # late: it loads a font
 
     ziamath.config.svg2 = False  # Qt draws no <symbol>
     try:
         with _ZIAMATH:
             math = ziamath.Latex(_TEXT.sub(_escaped, latex), size=SIZE, color=colour, inline=inline)
-            svg = str(math.svg())
-        # Without this, Qt outlines every glyph in a PDF, and the type looks bold.
-        return svg.replace("<svg ", '<svg stroke-width="0" ', 1).encode()
+            svg = math.svgxml()
     except Exception as error:  # its LaTeX parser has no base class for errors
         raise InputError(_UNREADABLE) from error
+    svg.set("stroke-width", "0")  # or Qt outlines every glyph in a PDF, and the type looks bold
+    _, top, width, height = map(float, svg.get("viewBox").split())
+    return Formula(ElementTree.tostring(svg), QRectF(0, top, width, height))
 
 
 @lru_cache(maxsize=512)
-def svg_renderer(svg: bytes) -> QSvgRenderer:
+def _renderer(svg: bytes) -> QSvgRenderer:
     return QSvgRenderer(QByteArray(svg))
 
 
+@lru_cache(maxsize=512)
 def check_formula(latex: str) -> None:
-    """Raises the reason if ziamath would draw a command's name, or a box for a character."""
+    """Raise an InputError if ziamath would draw a command's name, or a box for a character."""
     from ziamath import zmath
 
     try:
@@ -81,20 +107,15 @@ class FormulaLabel(QWidget):
             self.updateGeometry()
             self.update()
 
-    @property
-    def _renderer(self) -> QSvgRenderer:
-        return svg_renderer(formula_svg(self.latex, self.palette().windowText().color().name()))
+    def _formula(self) -> Formula:
+        formula = typeset(self.latex, self.palette().windowText().color().name())
+        return formula.scaled(self.fontMetrics().height() / 18)
 
     def sizeHint(self) -> QSize:
-        if not self.latex:
-            return QSize(0, 0)
-        return self._renderer.defaultSize() * (self.fontMetrics().height() / 18) + QSize(0, 4)
+        return self._formula().box.size().toSize() + QSize(0, 4) if self.latex else QSize(0, 0)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        size = (self.sizeHint() - QSize(0, 4)).toSizeF()
-        if not size.isEmpty():
-            box = QRectF()
-            box.setSize(size * min(1, self.width() / size.width()))
-            box.moveCenter(QRectF(self.rect()).center())
+        if self.latex:
+            formula = self._formula().within(self.width())
             with QPainter(self) as painter:
-                self._renderer.render(painter, box)
+                formula.paint(painter, QRectF(self.rect()).center() - formula.box.center())

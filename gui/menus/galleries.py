@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache
 
-from PySide6.QtCore import QPoint, QRectF
-from PySide6.QtGui import QPainter
+from PySide6.QtCore import QPoint, QRectF, QSize
+from PySide6.QtGui import QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QToolButton
 
 from marginlab.gui.desktop.base_window import BaseWindow
@@ -15,8 +15,8 @@ from marginlab.gui.drawing.viewport import Viewport
 from marginlab.gui.layers.boundary import BoundaryLines, Regions
 from marginlab.gui.layers.points import Points
 from marginlab.gui.layers.tube import Tube
-from marginlab.gui.look.gallery import Gallery, GalleryEntry
-from marginlab.gui.look.theme import Theme
+from marginlab.gui.look.gallery import Card, Gallery
+from marginlab.gui.look.icons import icon
 from marginlab.gui.plot.framing import first_view
 from marginlab.gui.state.document import Notice
 from marginlab.gui.state.frame import Frame
@@ -47,52 +47,59 @@ class Galleries:
             self._document.noticed.emit(Notice(text, button="Show Lessons", action=self._lessons))
 
     def _examples(self) -> None:
-        sections: dict[str, list[GalleryEntry]] = {}
+        sections: dict[str, list[Card]] = {}
         for name, make_scene in self._commands.scenes.items():
             if not name.startswith("lesson."):
-                frame = _frame(make_scene, solve_classes=False)
-                card = GalleryEntry(self._commands[name], partial(_paint, frame))
-                sections.setdefault(frame.scene.data.task.text.capitalize(), []).append(card)
-        self._show("Examples", sections, "examples.another", "examples.size")
+                frame = card_frame(make_scene, solve_classes=False)
+                title = frame.scene.data.task.text.capitalize()
+                sections.setdefault(title, []).append(self._card(name, frame))
+        self._show("examples", "Examples", sections, 5, "examples.another", "examples.size")
 
     def _lessons(self) -> None:
         cards = [
-            GalleryEntry(self._commands[name], partial(_paint, _frame(make_scene)))
+            self._card(name, card_frame(make_scene))
             for name, make_scene in self._commands.scenes.items()
             if name.startswith("lesson.")
         ]
-        self._show("Lessons", {"": cards}, "author.open", "author.new", "player.leave")
+        more = ("author.open", "author.new", "player.leave")
+        self._show("lessons", "Lessons", {"": cards}, 5, *more)
 
     def _study(self) -> None:
-        cards = [
-            GalleryEntry(self._commands[f"tab.{name}"], tab.icon, tab.about)
-            for name, tab in TABS.items()
-        ]
-        self._show("Study", {"": cards}, columns=3)
+        side, cards = round(1.5 * self._window.fontMetrics().height()), []
+        for name, tab in TABS.items():
+            picture = icon(tab.icon).pixmap(side, state=QIcon.State.On)
+            cards.append(Card(self._commands[f"tab.{name}"], picture, tab.about))
+        self._show("study", "Study", {"": cards}, 3)
 
     def _show(
-        self, title: str, sections: dict[str, list[GalleryEntry]], *more: str, columns: int = 5
+        self, name: str, title: str, sections: dict[str, list[Card]], columns: int, *more: str
     ) -> None:
         """Open a gallery below its button, if it can be seen. `more` are commands at its foot."""
         corner = self._window.mapToGlobal(QPoint(0, 40))
-        for button in self._commands[f"gallery.{title.lower()}"].associatedObjects():
+        for button in self._commands[f"gallery.{name}"].associatedObjects():
             if isinstance(button, QToolButton) and button.isVisible():
                 corner = button.mapToGlobal(QPoint(0, button.height() + 2))
-        actions = [self._commands[name] for name in more]
-        gallery = Gallery(self._window, title, self._document.appearance, sections, actions)
-        gallery.open(corner, most_columns=columns)
+        gallery = Gallery(self._window, title, sections, columns)
+        gallery.open(corner, [self._commands[each] for each in more])
+
+    def _card(self, command: str, frame: Frame) -> Card:
+        line, theme = self._window.fontMetrics().height(), self._document.appearance.theme
+        size, ratio = QSize(round(10.5 * line), 6 * line), self._window.devicePixelRatio()
+        picture = QPixmap(size * ratio)
+        picture.setDevicePixelRatio(ratio)
+        picture.fill(theme.paper)
+        viewport = Viewport.showing(first_view(frame), QRectF(0, 0, size.width(), size.height()))
+        with QPainter(picture) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            canvas = Canvas(painter, viewport, replace(theme, scale=_SMALL * theme.scale))
+            for layer in (Regions(), BoundaryLines(), Tube(), Points()):
+                layer.paint(canvas, frame)
+        return Card(self._commands[command], picture)
 
 
 @cache
-def _frame(make_scene: Callable[[], Scene], solve_classes: bool = True) -> Frame:
+def card_frame(make_scene: Callable[[], Scene], solve_classes: bool = True) -> Frame:
     """Returns what a card shows: the scene's points and, if it is solved, its boundary."""
     scene = replace(make_scene(), display=Display())
     solved = solve_classes or not scene.data.task.has_classes
     return Frame(scene, solve(scene.problem()) if solved else None)
-
-
-def _paint(frame: Frame, painter: QPainter, place: QRectF, theme: Theme) -> None:
-    viewport = Viewport.showing(first_view(frame), place)
-    canvas = Canvas(painter, viewport, replace(theme, scale=_SMALL * theme.scale))
-    for layer in (Regions(), BoundaryLines(), Tube(), Points()):
-        layer.paint(canvas, frame)

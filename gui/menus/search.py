@@ -11,7 +11,6 @@ from PySide6.QtGui import QAction, QKeyEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
     QComboBox,
-    QHeaderView,
     QLineEdit,
     QMenu,
     QTreeWidget,
@@ -52,11 +51,9 @@ class SearchItem:
 
     @cached_property
     def _texts(self) -> list[list[str]]:
-        """The words that it is known by, the most telling first."""
-        keywords = self.action.property("keywords") or ""
-        return [
-            _words(text) for text in (self.title, keywords, self.place, self.action.whatsThis())
-        ]
+        """The words of its title, its keywords, its place and its tip, in that order."""
+        keywords, about = self.action.property("keywords") or "", self.action.whatsThis()
+        return [_words(text) for text in (self.title, keywords, self.place, about)]
 
     def rank_of(self, typed: str) -> float | None:
         """Returns how well a typed word matches: 0 is best, and None is not at all.
@@ -87,18 +84,16 @@ class SearchBox(Popup):
         super().__init__(window, "Search")
         menus, study, side = window.menuBar().actions(), window.study, window.docks["side"]
         self._items = [*_in_menus(menus), *self._study_views(study), *self._settings(side)]
-        self.found: list[SearchItem] = []
         self.field = QLineEdit(placeholderText="Search, such as “test set”, “export” or “RBF”")
         self.field.addAction(icon("search"), QLineEdit.ActionPosition.LeadingPosition)
         described(self.field, "Search", "The arrows choose a command, and Enter runs it")
-        self.list = QTreeWidget(columnCount=3)
-        self.list.setHeaderHidden(True)
-        self.list.setRootIsDecorated(False)
+        self.list = QTreeWidget(columnCount=3, headerHidden=True, rootIsDecorated=False)
         self.list.setAccessibleName("Commands")
         self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.list.header().setStretchLastSection(False)
-        self.list.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
-        self.list.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        header = self.list.header()
+        header.setStretchLastSection(False)
+        header.setSectionResizeMode(header.ResizeMode.Stretch)
+        header.setSectionResizeMode(2, header.ResizeMode.ResizeToContents)
         self.about = plain_label(wrap=True, muted=True)
         column = QVBoxLayout(self)
         for part in (self.field, self.list, self.about):

@@ -14,39 +14,29 @@ _LEFT = """gallery.examples gallery.lessons | class.positive class.negative clas
 _RIGHT = "overlays gallery.study | help.search view.present"
 """Each word is a command or a menu, and "|" is a separator."""
 
-_LABELS = {
-    "gallery.examples": "Examples",
-    "gallery.lessons": "Lessons",
-    "edit.undo": "Undo",
-    "gallery.study": "Study Views",
-    "help.search": "Search",
-    "view.present": "Present",
+_BUTTONS = {
+    "gallery.examples": ("shapes", "Examples"),
+    "gallery.lessons": ("graduation-cap", "Lessons"),
+    "tool.point": ("mouse-pointer-click", ""),
+    "tool.brush": ("spray-can", ""),
+    "tool.pan": ("hand", ""),
+    "tool.pointer": ("mouse-pointer-2", ""),
+    "tool.new_point": ("circle-question-mark", ""),
+    "tool.pen": ("pen-line", ""),
+    "tool.text": ("type", ""),
+    "ink.erase": ("eraser", ""),
+    "points.type": ("keyboard", ""),
+    "edit.undo": ("undo-2", "Undo"),
+    "zoom.fit": ("scan", ""),
+    "answer.hide": ("eye-off", ""),
+    "answer.next": ("eye", ""),
+    "boundaries.save": ("pin", ""),
+    "overlays": ("layers", ""),
+    "gallery.study": ("microscope", "Study Views"),
+    "help.search": ("search", "Search"),
+    "view.present": ("presentation", "Present"),
 }
-"""For the buttons that do not have their menu item's text."""
-
-ICONS = {
-    "gallery.examples": "shapes",
-    "gallery.lessons": "graduation-cap",
-    "tool.point": "mouse-pointer-click",
-    "tool.brush": "spray-can",
-    "tool.pan": "hand",
-    "tool.pointer": "mouse-pointer-2",
-    "tool.new_point": "circle-question-mark",
-    "tool.pen": "pen-line",
-    "tool.text": "type",
-    "ink.erase": "eraser",
-    "points.type": "keyboard",
-    "edit.undo": "undo-2",
-    "zoom.fit": "scan",
-    "answer.hide": "eye-off",
-    "answer.next": "eye",
-    "boundaries.save": "pin",
-    "overlays": "layers",
-    "gallery.study": "microscope",
-    "help.search": "search",
-    "view.present": "presentation",
-}
-"""The name of each button's Lucide icon, on this tool bar or on the presenter's."""
+"""The Lucide icon of each button here or on the presenter's tool bar, and any shorter label."""
 
 
 class ToolBar(QToolBar):
@@ -61,10 +51,9 @@ class ToolBar(QToolBar):
         for name in ("tools", "overlays"):
             actions[name] = QAction(menus[name].menuAction().iconText(), self)
             actions[name].setMenu(menus[name])
-        for name, picture in ICONS.items():
+        for name, (picture, label) in _BUTTONS.items():
             actions[name].setIcon(icon(picture))
             actions[name].setIconVisibleInMenu(False)
-        for name, label in _LABELS.items():
             actions[name].setIconText(label)
         self._add_buttons(_LEFT, actions)
         gap = QWidget()

@@ -6,6 +6,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from marginlab.gui.look.gallery import Gallery
+from marginlab.gui.menus.galleries import card_frame
 from marginlab.solver.scene.recipes import SHAPES
 from marginlab.solver.study.tabs import TABS
 from tests.program import ROOT
@@ -52,9 +53,9 @@ def test_an_example_is_chosen_from_its_picture(user):
 def test_every_lesson_has_a_picture_with_a_boundary(user):
     cards = gallery(user, "lessons")
     assert len(cards) == len(list(ROOT.glob("resources/lessons/*")))
-    for title, card in cards.items():
-        frame = card.entry.look.args[0]
-        assert frame.solution.status == "optimal", title
+    for name, make_scene in user.window.commands.scenes.items():
+        if name.startswith("lesson."):
+            assert card_frame(make_scene).solution.status == "optimal", name
     pick(user, cards["Kernels"])
     assert "Kernels" in user.window.lessons.lesson.title
 
@@ -67,6 +68,24 @@ def test_every_study_tab_has_a_card_that_the_keys_reach(user):
     user.settle()
     (name,) = (name for name, tab in TABS.items() if tab.title == list(cards)[1])
     assert user.window.study.pages[name].isVisible()
+
+
+def test_the_arrows_go_down_a_column_and_keep_the_card_in_view(user):
+    cards = gallery(user, "examples").values()
+    popup = QApplication.activePopupWidget()
+    for _ in cards:
+        QTest.keyClick(popup.focusWidget(), Qt.Key_Down)
+        assert popup.focusWidget().visibleRegion().boundingRect() == popup.focusWidget().rect()
+    assert popup.focusWidget().pos().toTuple() == max(
+        (card.pos().toTuple() for card in cards), key=lambda at: (at[1], -at[0])
+    )
+    popup.close()
+
+
+def test_the_search_has_room_for_titles(user):
+    box = search(user, "")
+    assert box.list.columnWidth(0) > box.width() / 3
+    box.close()
 
 
 def test_each_command_is_found_by_its_name(user):

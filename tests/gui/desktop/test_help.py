@@ -2,12 +2,12 @@ import re
 from pathlib import Path
 
 import pytest
+from mdit_py_plugins.anchors.index import slugify
 from PySide6.QtCore import QPoint, Qt, QUrl
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 
 from marginlab.gui.desktop.help import Manual
-from marginlab.gui.desktop.reader import slug
 from marginlab.gui.desktop.shipped import shipped
 from marginlab.gui.look.theme import DARK
 from marginlab.solver.basics.version import VERSION
@@ -121,7 +121,7 @@ def test_the_manuals_links_and_pictures_exist(page):
         assert target.exists(), name
         if heading:
             headings = re.findall(r"^#+ (.*)", Path(target).read_text("utf-8"), re.MULTILINE)
-            assert heading in map(slug, headings)
+            assert heading in map(slugify, headings)
 
 
 def test_the_sheet_shows_the_real_shortcuts_and_the_mouse(user):
