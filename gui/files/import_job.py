@@ -1,6 +1,5 @@
 """Importing a table for the window. It loads no Qt, so a worker process starts on it quickly."""
 
-import re
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
@@ -51,7 +50,7 @@ class Reading:
         """Which columns were used, which class is +1, and which rows were skipped."""
         if not (imported := self.imported):
             return self.problem
-        return without_options(" ".join([imported.summary, *imported.warnings]))
+        return " ".join([imported.summary, *imported.warnings])
 
 
 def is_small(*contents: Path | str) -> bool:
@@ -81,7 +80,7 @@ def read(source: Source, choice: ImportChoice) -> Reading:
                 questions.append(error)
                 choice = error.suggestion
             else:
-                problem = without_options(str(error))
+                problem = str(error)
     classes: list[str] = []
     if isinstance(choice.label, int) and choice.task.has_classes:
         classes = table.columns[choice.label - 1].classes.names[:_MOST_CLASSES]
@@ -91,7 +90,7 @@ def read(source: Source, choice: ImportChoice) -> Reading:
         choice,
         imported,
         problem,
-        without_options(" ".join(map(str, questions))),
+        " ".join(map(str, questions)),
         table.names,
         [[column.text(row) for column in table.columns] for row in rows],
         classes,
@@ -100,11 +99,6 @@ def read(source: Source, choice: ImportChoice) -> Reading:
         table.sheets,
         table.encoding,
     )
-
-
-def without_options(message: str) -> str:
-    """Returns the message without its hints for the command line, such as “(--label 3)”."""
-    return re.sub(r" \(--[^()]*\)", "", message)
 
 
 def _table(source: Source, choice: ImportChoice) -> RawTable:

@@ -29,7 +29,7 @@ from marginlab.solver.text.remedies import with_suited_kernel
 
 from .figure import opening_view
 from .import_dialog import ImportDialog
-from .import_job import Reading, is_small, read, without_options
+from .import_job import Reading, is_small, read
 from .progress import Receiver, ReportedTask
 
 _CHOOSE = "Choose Columns…"
@@ -160,7 +160,7 @@ class Opening:
                 if source := document.origin.source:
                     self._remember(replace(source, test=path, test_labels=None))
                 count = counted(len(data.rows_for(Use.TEST)), "test point")
-                document.tell(without_options(" ".join([f"{count}, drawn hollow.", *warnings])))
+                document.tell(" ".join([f"{count}, drawn hollow.", *warnings]))
 
         self._read(partial(Source("", test=path).with_test_file, before), Source(path), add)
 

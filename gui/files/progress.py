@@ -1,6 +1,7 @@
 """Three ways to run a job for the File menu, which differ in where they show how it is going."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt
@@ -11,8 +12,7 @@ from marginlab.gui.jobs.background import Job, Task, Worker
 from marginlab.gui.look.widgets import described
 from marginlab.gui.state.document import Document
 from marginlab.solver.basics.watch import Progress
-
-from .import_job import without_options
+from marginlab.solver.basics.words import without_options
 
 Receiver = Callable[[Any], object]
 """What a job's result is given to."""
@@ -23,14 +23,14 @@ class ReportedTask(Task):
 
     def __init__(self, worker: Worker, document: Document) -> None:
         super().__init__(worker)
-        self.failed.connect(lambda error: document.complain(without_options(str(error))))
+        self.failed.connect(lambda error: document.complain(str(error)))
         self.done.connect(document.reporting()(lambda result: self._then(result)))
 
     def run(self, job: Job, quick: bool, then: Receiver) -> None:
         """Run the job in place of any earlier one. Unless it is `quick`, the worker does it."""
         self._then = then
         self.cancel()
-        self.start(job, try_here=quick)
+        self.start(partial(without_options, job), try_here=quick)
 
 
 def run_with_progress_bar(
@@ -76,7 +76,7 @@ class JobReport(QPlainTextEdit):
 
     def start(self, job: Job, text: str, quick: bool) -> None:
         self.show_text(text, ready=False)
-        self.task.start(job, try_here=quick)
+        self.task.start(partial(without_options, job), try_here=quick)
 
     def refuse(self, reason: str) -> None:
         self.show_text(f"⚠ {reason}", ready=False)
@@ -84,5 +84,5 @@ class JobReport(QPlainTextEdit):
     def show_text(self, text: str, ready: bool = True) -> None:
         """Show this in place of any job's result. The button is greyed unless it is `ready`."""
         self.task.cancel()
-        self.setPlainText(without_options(text))
+        self.setPlainText(text)
         self._button.setEnabled(ready)

@@ -2,9 +2,11 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextvars import ContextVar, copy_context
 
 _CONTROL = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\ufeff\ufffe\uffff]")
+_OPTION_HINTS = ContextVar("option_hints", default=True)
 
 
 def tidy(text: str) -> str:
@@ -30,3 +32,15 @@ def listed(items: Sequence[object], limit: int = 20) -> str:
     if len(items) > limit:
         words.append(f"{len(items) - limit:,} more")
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def option(usage: str) -> str:
+    """A hint in a message, such as “ (--label NAME)”. It is empty within `without_options`."""
+    return f" ({usage})" if _OPTION_HINTS.get() else ""
+
+
+def without_options(job: Callable[[], object]) -> object:
+    """Run a job for the window, whose messages do not name the command line's options."""
+    context = copy_context()
+    context.run(_OPTION_HINTS.set, False)
+    return context.run(job)

@@ -10,7 +10,7 @@ import numpy as np
 from marginlab.solver.basics.arrays import Rows
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import parse_number, show
-from marginlab.solver.basics.words import fold, listed, quoted
+from marginlab.solver.basics.words import fold, listed, option, quoted
 from marginlab.solver.scene.data import SIGNS, Data, Use, plain_features
 from marginlab.solver.scene.model import MAX_CLASSES
 from marginlab.solver.scene.scene import THE_REST, Scene
@@ -29,14 +29,20 @@ MEDIAN: Final = "median"
 
 _RUN = re.compile(r"(\d{1,6})\s*[-–]\s*(\d{1,6})")
 _NEGATIVE_WORDS = {"-", "no", "n", "false", "negative", "neg"}
-_OTHER_TASKS = (
-    "A continuous label is a target for regression (--type epsilon-svr), or makes two classes at "
-    "a threshold (--threshold median)."
-)
-_WITHOUT_LABEL = (
-    "The labels can be in a second file (--labels FILE), and novelty detection needs none "
-    "(--type one-class)."
-)
+
+
+def _other_tasks() -> str:
+    return (
+        f"A continuous label is a target for regression{option('--type epsilon-svr')}, "
+        f"or makes two classes at a threshold{option('--threshold median')}."
+    )
+
+
+def _without_label() -> str:
+    return (
+        f"The labels can be in a second file{option('--labels FILE')}, "
+        f"and novelty detection needs none{option('--type one-class')}."
+    )
 
 
 @dataclass(frozen=True)
@@ -173,7 +179,9 @@ def _columns(table: RawTable, choice: ImportChoice) -> tuple[list[int], int | No
     reasons = {i: reasons[i] for i in sorted(reasons.keys() - {*features, label})}
     if not features:
         unused = " ".join(f"Column {table.describe([i])}: {why}." for i, why in reasons.items())
-        raise InputError(f"There are no features (--features chooses). {unused[:500]}".strip())
+        raise InputError(
+            f"There are no features{option('--features chooses')}. {unused[:500]}".strip()
+        )
     return features, label, reasons
 
 
@@ -218,16 +226,18 @@ def _label(table: RawTable, choice: ImportChoice, free: list[int]) -> int | None
             raise _label_question(table, choice, candidates)
         label = candidates[0]
     if columns[label].is_empty and choice.task.has_labels:
-        raise InputError(f"The label, column {table.describe([label])}, is empty. {_WITHOUT_LABEL}")
+        raise InputError(
+            f"The label, column {table.describe([label])}, is empty. {_without_label()}"
+        )
     if not (choice.wants_classes or not choice.task.has_labels or columns[label].is_numeric):
         raise InputError(
             f"Column {table.describe([label])} holds text. A target, or a label with a "
-            "threshold, must hold numbers (--label chooses)."
+            f"threshold, must hold numbers{option('--label chooses')}."
         )
     if choice.wants_classes and not wanted and roles.is_continuous(columns[label]):
         raise Ambiguous(
-            f"Column {table.describe([label])} does not look like classes (--label chooses). "
-            f"{_OTHER_TASKS} {_WITHOUT_LABEL}",
+            f"Column {table.describe([label])} does not look like classes"
+            f"{option('--label chooses')}. {_other_tasks()} {_without_label()}",
             replace(choice, label=label + 1, task=REGRESSION),
         )
     return label
@@ -237,15 +247,16 @@ def _label_question(table: RawTable, choice: ImportChoice, candidates: list[int]
     if not candidates:
         return Ambiguous(
             f"No column looks like a label. The columns are "
-            f"{table.describe(range(len(table.columns)))} (--label chooses). {_WITHOUT_LABEL}",
+            f"{table.describe(range(len(table.columns)))}{option('--label chooses')}. "
+            f"{_without_label()}",
             ImportChoice(choice.features, standardize=choice.standardize, task=NOVELTY),
         )
     question = (
         f"Columns {table.describe(sorted(candidates), limit=100)} could each be the label. "
-        "Choose one (--label NAME or NUMBER)."
+        f"Choose one{option('--label NAME or NUMBER')}."
     )
     if choice.wants_classes and any(roles.is_continuous(table.columns[i]) for i in candidates):
-        question += f" {_OTHER_TASKS}"
+        question += f" {_other_tasks()}"
     return Ambiguous(question, replace(choice, label=candidates[-1] + 1))
 
 
@@ -295,7 +306,7 @@ def _with_classes(
     )
     known = (
         f"Column {table.describe([label])} has the classes "
-        f"{listed([quoted(shown(name)) for name in present])} (--label chooses)."
+        f"{listed([quoted(shown(name)) for name in present])}{option('--label chooses')}."
     )
 
     def find(name: str) -> str:
@@ -311,8 +322,9 @@ def _with_classes(
     others = [name for name in present if name != negative]
     if not positive and len(present) > 2:
         raise Ambiguous(
-            f"{known} Choose the one that is +1 (--positive), and for −1 all the rest or just one "
-            f"(--negative). The limit without that is {MAX_CLASSES} classes.",
+            f"{known} Choose the one that is +1{option('--positive')}, "
+            f"and for −1 all the rest or just one{option('--negative')}. "
+            f"The limit without that is {MAX_CLASSES} classes.",
             replace(choice, label=label + 1, positive=others[0]),
         )
     if not positive and others:  # a class with no other to compare it to may be −1

@@ -10,7 +10,7 @@ import numpy as np
 
 from marginlab.solver.basics.arrays import Floats, Rows
 from marginlab.solver.basics.errors import InputError
-from marginlab.solver.basics.words import fold, listed, quoted, tidy
+from marginlab.solver.basics.words import fold, listed, option, quoted, tidy
 from marginlab.solver.scene.data import Uses
 from marginlab.solver.scene.schema import describe
 
@@ -187,11 +187,13 @@ class RawTable:
         notes = list(self.warnings)
         if len(self.sheets) > 1:
             sheets = listed([*map(quoted, self.sheets)])
-            notes.append(f"Read the sheet {quoted(self.sheet)}, of {sheets} (--sheet chooses).")
+            notes.append(
+                f"Read the sheet {quoted(self.sheet)}, of {sheets}{option('--sheet chooses')}."
+            )
         if self.encoding:
             notes.append(
                 f"The text is not Unicode, and was read as {self.encoding}. If names look wrong, "
-                "choose another encoding (--encoding gb18030, cp1251, …)."
+                f"choose another encoding{option('--encoding gb18030, cp1251, …')}."
             )
         if example := self.style.doubtful:
             notes.append(

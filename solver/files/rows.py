@@ -10,7 +10,7 @@ import numpy as np
 from marginlab.solver.basics.arrays import Floats, Mask, Rows
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import counted, parse_number
-from marginlab.solver.basics.words import fold, listed, quoted, tidy
+from marginlab.solver.basics.words import fold, listed, option, quoted, tidy
 from marginlab.solver.problem import (
     MAX_CELLS,
     MAX_COORDINATE,
@@ -132,7 +132,7 @@ def check_size(points: int, features: int) -> None:
         raise InputError(
             f"That makes {counted(points, 'point')} with {counted(features, 'feature')}; the "
             f"limit is {MAX_POINTS:,} points, {MAX_FEATURES:,} features and {MAX_CELLS:,} cells. "
-            "A text column makes a feature for each of its values (--features chooses columns)."
+            f"A text column makes a feature for each of its values{option('--features chooses')}."
         )
 
 
@@ -141,7 +141,7 @@ def with_test_rows(data: Data, table: RawTable) -> tuple[Data, list[str]]:
     found = match(data, table, labelled=data.task.has_labels)
     if data.task.has_labels and (found.label is None or found.table.columns[found.label].is_empty):
         raise InputError(
-            "It has no labels. They can be in a second file (--test-labels FILE). "
+            f"It has no labels. They can be in a second file{option('--test-labels FILE')}. "
             "Predict takes rows that have none."
         )
     rows, gaps = found.complete_rows(data.task, data.task.has_labels)
@@ -235,7 +235,7 @@ def _by_position(
     raise InputError(
         f"It has {counted(len(table.columns), 'column')}, and the training data have "
         f"{len(everything):,}, so it is not clear which is which. Give both files a heading. "
-        "Labels can be in a second file (--test-labels FILE)."
+        f"Labels can be in a second file{option('--test-labels FILE')}."
     )
 
 

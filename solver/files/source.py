@@ -7,7 +7,7 @@ import numpy as np
 
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import counted
-from marginlab.solver.basics.words import fold, listed, quoted
+from marginlab.solver.basics.words import fold, listed, option, quoted
 from marginlab.solver.scene.data import Data
 
 from . import roles
@@ -62,7 +62,7 @@ class Source:
     def with_test_file(self, data: Data) -> tuple[Data, tuple[str, ...]]:
         """The data with the test file's rows, if there is one; and warnings."""
         if self.test_labels and not self.test:
-            raise InputError("The test labels need a file of test points (--test FILE).")
+            raise InputError(f"The test labels need a file of test points{option('--test FILE')}.")
         if not self.test:
             return data, ()
         points = read_like(data, self.test, labelled=not self.test_labels)
@@ -129,7 +129,7 @@ def _label_column(labels: RawTable, name: ColumnName | None) -> RawColumn:
         return labels.columns[candidates[0]]
     raise InputError(
         f"Which of the columns {labels.describe(range(len(labels.columns)))} holds the labels? "
-        "Save that one alone, or name it (--label chooses)."
+        f"Save that one alone, or name it{option('--label chooses')}."
     )
 
 

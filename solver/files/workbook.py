@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import Any
 
 from marginlab.solver.basics.errors import InputError
-from marginlab.solver.basics.words import fold, listed, quoted, tidy
+from marginlab.solver.basics.words import fold, listed, option, quoted, tidy
 
 from .cells import plain_number
 from .delimited import read_delimited, read_single_column
@@ -56,7 +56,7 @@ def read_workbook(data: bytes, options: ReadOptions) -> RawTable:
             tables[name] = replace(table, sheet=name, sheets=tuple(sheets))
     if len(tables) > 1:
         raise WhichSheet(
-            f"The workbook has the sheets {names}. Choose one (--sheet NAME).",
+            f"The workbook has the sheets {names}. Choose one{option('--sheet NAME')}.",
             max(tables, key=lambda name: _count_numbers(tables[name])),
         )
     if not tables:
