@@ -7,7 +7,6 @@ from typing import Any
 
 from PySide6.QtCore import QDir, QFileInfo, QStandardPaths, Qt, Signal, SignalInstance
 from PySide6.QtWidgets import (
-    QCheckBox,
     QComboBox,
     QDialog,
     QDialogButtonBox,
@@ -72,12 +71,10 @@ class Form(QDialog):
         return control
 
     def add_text(self, name: str, tip: str, text: str = "", placeholder: str = "") -> QLineEdit:
-        line = QLineEdit(text, placeholderText=placeholder, minimumWidth=300)
+        line = QLineEdit(text, placeholderText=placeholder)
+        line.setMinimumWidth(300)
         line.textEdited.connect(self._changed)
         return self.add(name, line, tip)
-
-    def add_check(self, name: str, tip: str, checked: bool = False) -> QCheckBox:
-        return self.add(name, QCheckBox(checked=checked), tip)
 
     def add_choice(
         self, name: str, choices: Mapping[str, object], tip: str, first: object = None
@@ -132,26 +129,18 @@ class Form(QDialog):
 
 def ask(
     parent: QWidget, title: str, text: str, answers: Mapping[str, Callable[[], object]]
-) -> QMessageBox:
+) -> None:
     """Show a button for each answer, and Cancel. Enter gives the first: it must lose nothing."""
     cancel, role = QMessageBox.StandardButton.Cancel, QMessageBox.ButtonRole
     box = QMessageBox(QMessageBox.Icon.Warning, title, text, cancel, parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
-    buttons = [
-        box.addButton(answer, role.DestructiveRole if place else role.AcceptRole)
-        for place, answer in enumerate(answers)
-    ]
-    box.setDefaultButton(buttons[0])
-
-    def answered() -> None:
-        box.deleteLater()
-        for button, then in zip(buttons, answers.values(), strict=True):
-            if button is box.clickedButton():
-                then()
-
-    box.finished.connect(answered)
+    for place, (answer, then) in enumerate(answers.items()):
+        button = box.addButton(answer, role.DestructiveRole if place else role.AcceptRole)
+        button.clicked.connect(lambda *_, then=then: then())  # the box has closed by then
+        if place == 0:
+            box.setDefaultButton(button)
+    box.finished.connect(box.deleteLater)
     box.open()
-    return box
 
 
 def unless_changed(

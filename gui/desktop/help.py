@@ -60,10 +60,13 @@ class Manual(_HelpWindow):
         self.pages = {file: file.read_text("utf-8") for file in files}
         self.search = QLineEdit(placeholderText="Find", clearButtonEnabled=True)
         described(self.search, "Find", "List the pages with these words; Enter finds the next")
-        self.contents = QListWidget(spacing=3, wordWrap=True)
+        self.contents = QListWidget()
+        self.contents.setSpacing(3)
+        self.contents.setWordWrap(True)
         self.contents.addItems([text.split("\n")[0].lstrip("# ") for text in self.pages.values()])
         described(self.contents, "Contents", "Choose a page")
-        self.back = QPushButton("Back", autoDefault=False, enabled=False)
+        self.back = QPushButton("Back", autoDefault=False)
+        self.back.setEnabled(False)
         self.back.setShortcut(QKeySequence.StandardKey.Back)
         described(self.back, "Back", "Return to the previous page")
         for row, widget in enumerate((self.search, self.contents, self.back)):

@@ -22,6 +22,7 @@ from .shipped import system_environment
 _MARGIN, _CELL_PADDING = 20, 5
 _STYLE = f"""<style>
 h1, h2, h3 {{ margin: 20px 0 8px 0 }}
+li {{ margin: 4px 0 }}
 pre {{ white-space: pre-wrap; background: rgba(128, 128, 128, 0.12) }}
 table {{ border-collapse: collapse; margin: 8px 0 }}
 th, td {{ border: 1px solid rgba(128, 128, 128, 0.35); padding: {_CELL_PADDING}px }}
@@ -48,7 +49,7 @@ class Reader(QTextBrowser):
         """A page is turned into HTML here, as Qt's own Markdown has no anchors and no styles."""
         content = super().loadResource(kind, url)
         if content and kind == _RESOURCE.HtmlResource.value:
-            return _STYLE + _MARKDOWN.render(bytes(content.data()).decode())
+            return _STYLE + _MARKDOWN.render(bytes(content.data()).decode()).strip()
         return content
 
     def _follow(self, link: QUrl) -> None:

@@ -51,7 +51,7 @@ def lesson_pdf(lesson: Lesson, options: PrintOptions) -> bytes:
 
 
 def lesson_pages(lesson: Lesson, options: PrintOptions, paper: QSizeF) -> list[bytes]:
-    """For a printer."""
+    """Returns the pages recorded, for `print_pages`."""
     return recorded_pages(_blocks(lesson, options), lesson.title, paper, bare=options.slides)
 
 
@@ -71,7 +71,7 @@ class _Handout:
     def __init__(self, lesson: Lesson) -> None:
         self._lesson, self._style = lesson, Style(LIGHT, _TYPE, lesson)
         self._figures: list[_Figure] = []
-        """Those that have been printed, in the order of their numbers."""
+        """The figures so far, in the order of their numbers."""
         self._new_page = False
         """Whether the last passage ended its page."""
 
@@ -114,7 +114,7 @@ class _Handout:
     def _rows(
         self, heading: list[Block], texts: list[Together], picture: Picture | None
     ) -> Iterator[Block]:
-        """A plot stands beside the first of the texts, and a study view under the last."""
+        """Yields a passage, with a plot beside its first texts or a wide figure under its last."""
         rows: list[Block] = list(texts)
         figure = picture and _Figure(picture, len(self._figures) + 1)
         if same := next((each for each in self._figures if figure and each.same_as(figure)), None):
@@ -134,7 +134,7 @@ class _Handout:
 
 
 def _passages(slides: list[PrintedSlide]) -> Iterator[tuple[list[PrintedSlide], Picture | None]]:
-    """Runs of slides that one picture can serve, each with that picture.
+    """Yields runs of slides that one picture can serve, each with that picture.
 
     A run ends where something is taken out of the picture, and at a question that is left open.
     """
@@ -152,7 +152,7 @@ def _passages(slides: list[PrintedSlide]) -> Iterator[tuple[list[PrintedSlide], 
 
 
 def _count_beside(texts: list[Together]) -> int:
-    """How many it takes to fill a plot's height. A page can end between the others."""
+    """Returns how many texts fill a plot's height. A page can end between the others."""
     count, height = 0, 0.0
     while count < len(texts) and height < _PLOT.height():
         height += texts[count].height(_WIDTH - _PLOT.width() - _GUTTER)
@@ -167,7 +167,7 @@ class _Figure:
 
     @property
     def is_wide(self) -> bool:
-        """A study view needs the page's width, and so does a plot with much text round it."""
+        """Whether it needs the page's width, as a study view or a plot with much text does."""
         slide, solutions = self.picture.slide, self.picture.solutions.values()
         display = slide.scene.display
         long_legend = bool(display.overlays) and display.shows(Part.LEGEND)
@@ -204,6 +204,8 @@ class _Figure:
 
 @dataclass(frozen=True)
 class _Beside:
+    """Text with a figure to its right."""
+
     text: Block
     figure: _Figure
 

@@ -165,7 +165,7 @@ class ImportDialog(Form):
         self._choose(task=task, **(_NO_CLASSES | changes))
 
     def _set_classes(self) -> None:
-        """Picking what the neighbouring box holds swaps the two."""
+        """Choose the two classes. Picking the class that the other list shows swaps them."""
         before = self.reading.choice
         positive, negative = self.positive.value, self.negative.value
         if positive is None and before.positive:

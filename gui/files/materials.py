@@ -6,6 +6,7 @@ from functools import partial
 
 from PySide6.QtCore import QSizeF
 from PySide6.QtGui import QKeySequence, QPageLayout
+from PySide6.QtWidgets import QCheckBox
 
 from marginlab.gui.desktop.base_window import BaseWindow
 from marginlab.gui.desktop.dialogs import Form, file_name
@@ -70,7 +71,8 @@ class Materials:
         form, lesson = Form(self.window, title), self._player.place[0]
         kind = form.add_choice("&Form", _FORMS, "Each leaves out the notes and the things to try")
         tip = "Without them, each question has a gap, and a key follows at the end"
-        answers = form.add_check("&Answers", tip, checked=True)
+        answers = form.add("&Answers", QCheckBox(), tip)
+        answers.setChecked(True)
         self._writing.worker.warm_up()
         form.ask(lambda: then(lesson, replace(kind.value, answers=answers.isChecked())))
 

@@ -1,7 +1,7 @@
 """Paints a slide's picture, which is the plot or a study view, without a window."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from dataclasses import replace
 
 import numpy as np
@@ -41,7 +41,7 @@ _THUMBNAIL_HEIGHT = 340  # pixels at which a thumbnail is laid out, before it is
 
 
 def thumbnail_png(slide: Slide, width: int, height: int) -> bytes:
-    """The slide's picture or, if it has none, its text."""
+    """Returns a PNG of the slide's picture or, if it has none, of its text."""
     start_qt()
     solved = SolvedScene.of(slide.scene, slide.selection)
 
@@ -60,7 +60,7 @@ def thumbnail_png(slide: Slide, width: int, height: int) -> bytes:
 def paint_picture(
     picture: Picture, zoom: float, type_size: float, painter: QPainter, box: QRectF
 ) -> None:
-    """What the player has in the plot's place, and under it the slide's tab, if it has one.
+    """Paint the slide's plot or study view, and under it the slide's tab, if it has one.
 
     The picture is magnified by `zoom`. Its tables and charts have type of `type_size` pixels.
     """
@@ -90,7 +90,7 @@ def paint_picture(
 
 
 def picture_height(slide: Slide, size: QSizeF, type_size: int) -> float:
-    """The height at which it needs no scaling down. A plot or a chart fills at least `size`."""
+    """Returns the height that the picture needs. A plot or a chart fills at least `size`."""
     with _bare_views(slide, size, type_size) as pages:
         drawn = any(page is None or page.findChild(Surface) for page in pages)
         return max(sum(map(_least_height, pages)), size.height() if drawn else 0)
@@ -103,13 +103,13 @@ def _least_height(page: StudyView | None) -> int:
 
 
 def _overflow(page: StudyView | None) -> int:
-    """The pixels by which its widest table is too wide."""
+    """Returns the pixels by which its widest table is too wide."""
     sheets = page.findChildren(Sheet) if page else []
     return max((sheet.horizontalScrollBar().maximum() for sheet in sheets), default=0)
 
 
 def _paint_view(painter: QPainter, page: StudyView, box: QRectF) -> None:
-    """As an image, since its pens are made for a screen."""
+    """Paint a study view as an image, since its pens are made for a screen."""
     image = QImage(page.size() * _SHARPNESS, QImage.Format.Format_RGB32)
     image.setDevicePixelRatio(_SHARPNESS)
     image.fill(LIGHT.paper)
@@ -121,47 +121,44 @@ def _paint_view(painter: QPainter, page: StudyView, box: QRectF) -> None:
 
 @contextmanager
 def _bare_views(slide: Slide, size: QSizeF, type_size: int) -> Iterator[list[StudyView | None]]:
-    """One for each of `slide.views`. None stands for the plot."""
-    with ExitStack() as stack:
-        yield [
-            stack.enter_context(_bare_view(slide, view, size, type_size)) if view else None
-            for view in slide.views
-        ]
+    """Yields a study view for each of `slide.views`, where None stands for the plot."""
+    pages = [_bare_view(slide, view, size, type_size) if view else None for view in slide.views]
+    try:
+        yield pages
+    finally:
+        for page in filter(None, pages):
+            page.hide()
+            delete(page)
+            delete(page.document)
 
 
-@contextmanager
-def _bare_view(slide: Slide, picture: str, size: QSizeF, type_size: int) -> Iterator[StudyView]:
-    """The study view, laid out off the screen, with no controls and no scroll bars."""
+def _bare_view(slide: Slide, picture: str, size: QSizeF, type_size: int) -> StudyView:
+    """Returns the study view, laid out off the screen, with no controls and no scroll bars."""
     name, _, view = picture.partition("/")
     document = Document(slide.scene, "", worker=InPlace)
     document.appearance.set_scheme("light")
     document.select(slide.selection)
     page, font = new_page(document, name), QFont()
     font.setPixelSize(type_size)
-    try:
-        page.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
-        page.setMinimumSize(1, 1)  # so that its layout does not choose its size
-        page.resize(size.toSize())
-        page.show()
-        show_bare(page, view, (QAbstractButton, QAbstractSpinBox, QComboBox, QSlider))
-        page.set_type(font)
-        for sheet in page.findChildren(Sheet):
-            sheet.tallest = _MOST_LINES
-            sheet.updateGeometry()
-            if len(sheet.lines) == 1:  # a readout for the mouse
-                sheet.hide()
-            elif len(sheet.lines) > _MOST_LINES:
-                more = Line([f"and {len(sheet.lines) - _MOST_LINES + 1:,} more"])
-                sheet.show_lines([*sheet.lines[: _MOST_LINES - 1], more])
-        for area in page.findChildren(QAbstractScrollArea):
-            area.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-            area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        _lay_out()
-        yield page
-    finally:
-        page.hide()
-        delete(page)
-        delete(document)
+    page.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+    page.setMinimumSize(1, 1)  # so that its layout does not choose its size
+    page.resize(size.toSize())
+    page.show()
+    show_bare(page, view, (QAbstractButton, QAbstractSpinBox, QComboBox, QSlider))
+    page.set_type(font)
+    for sheet in page.findChildren(Sheet):
+        sheet.tallest = _MOST_LINES
+        sheet.updateGeometry()
+        if len(sheet.lines) == 1:  # a readout for the mouse
+            sheet.hide()
+        elif len(sheet.lines) > _MOST_LINES:
+            more = Line([f"and {len(sheet.lines) - _MOST_LINES + 1:,} more"])
+            sheet.show_lines([*sheet.lines[: _MOST_LINES - 1], more])
+    for area in page.findChildren(QAbstractScrollArea):
+        area.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    _lay_out()
+    return page
 
 
 def _lay_out() -> None:

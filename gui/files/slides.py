@@ -52,7 +52,7 @@ def slide_pages(
 
 
 def key_entries(entry: KeyEntry) -> list[Entry]:
-    """The question, with its right choice marked, and its answer."""
+    """Returns the question, with its right choice marked, and its answer."""
     asked = SlideText(question=entry.question.text.question)
     return [*entries_of(asked, answered=True), *entries_of(entry.answer or SlideText())]
 
@@ -77,7 +77,7 @@ def _pages_one_by_one(lesson: Lesson, title: str, slides: list[PrintedSlide]) ->
 
 
 def _section_pages(lesson: Lesson, title: str, slides: list[PrintedSlide]) -> Iterator[Block]:
-    """One page, unless a question's answer is left for the key: then the page ends with it."""
+    """Yields one page for the section, but ends a page at each question that is left open."""
     entries: list[Entry] = []
     picture = None
     for slide in slides:
@@ -96,7 +96,7 @@ def _section_pages(lesson: Lesson, title: str, slides: list[PrintedSlide]) -> It
 class _Page:
     paint_content: Callable[[QPainter, QRectF], None]
     foot: str = ""
-    """Markdown."""
+    """The line at the foot of the page, in Markdown."""
 
     def height(self, width: float) -> float:
         return width * SLIDE.height() / SLIDE.width()

@@ -1,4 +1,4 @@
-"""Recovery files. A window holds a lock on its own, so one with a free lock is a dead window's."""
+"""Recovery files. Each window locks its own, so a file that is not locked was left by a crash."""
 
 import io
 import json
@@ -27,6 +27,8 @@ from marginlab.solver.scene.scene import Scene
 
 @dataclass(frozen=True)
 class Work:
+    """An unsaved scene, and the file that it came from."""
+
     scene: Scene
     title: str
     path: Path | None
@@ -43,11 +45,12 @@ class Snapshot:
         self.name = name or uuid.uuid4().hex
         self.file = folder / self.name / "work.npz"
         self.trial = folder / self.name / "trial"
-        """It exists while the work is recovered but untouched, and so may be what crashes."""
+        """A file that exists while recovered work is untouched, and so may be what crashes."""
         self._lock = QLockFile(str(folder / f"{self.name}.lock"))
         self._lock.setStaleLockTime(0)  # stale when its process is gone, never by age
 
     def claim(self) -> bool:
+        """Take the lock, and return whether that succeeded."""
         lock = self._lock
         if lock.isLocked() or lock.tryLock(0):
             return True
@@ -94,19 +97,13 @@ class Snapshot:
             self.trial.unlink(missing_ok=True)
 
     def read(self) -> tuple[list[Work], Draft | None]:
+        works = []
         with self.file.open("rb") as file, np.load(file) as arrays:
-            works = [
-                Work(
-                    scene_from_json(
-                        note["scene"],
-                        np.column_stack([arrays[f"arr_{2 * i}"], arrays[f"arr_{2 * i + 1}"]]),
-                    ),
-                    str(note["title"]),
-                    Path(note["path"]) if note["path"] else None,
-                    str(note.get("stamp", "")),
-                )
-                for i, note in enumerate(json.loads(arrays["notes"].item()))
-            ]
+            for i, note in enumerate(json.loads(arrays["notes"].item())):
+                table = np.column_stack([arrays[f"arr_{2 * i}"], arrays[f"arr_{2 * i + 1}"]])
+                scene = scene_from_json(note["scene"], table)
+                path = Path(note["path"]) if note["path"] else None
+                works.append(Work(scene, str(note["title"]), path, str(note.get("stamp", ""))))
             lesson = json.loads(arrays["lesson"].item()) if "lesson" in arrays else None
         if not lesson:
             return works, None
@@ -149,7 +146,7 @@ class Snapshot:
 
 
 def abandoned(folder: Path) -> list[Snapshot]:
-    """What dead windows left, the newest first. Each is claimed; the empty ones are deleted."""
+    """Claim and return what crashes left, the newest first. Empty snapshots are deleted."""
     found: dict[Snapshot, float] = {}
     for name in {entry.removesuffix(".lock") for entry in QDir(folder).entryList()}:
         if re.fullmatch("[0-9a-f]{32}", name) and (snapshot := Snapshot(folder, name)).claim():

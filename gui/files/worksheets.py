@@ -3,7 +3,7 @@
 from functools import lru_cache, partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from marginlab.gui.desktop.dialogs import Form
 from marginlab.solver import InputError
@@ -44,7 +44,7 @@ class WorksheetForm(Form):
         tip = "Sheets to print or edit, or questions for a Moodle quiz"
         self._format = self.add_choice("&Format", _FORMATS, tip)
         tip = "About three pages for each variant"
-        self._workings = self.add_check("&Workings in the key", tip)
+        self._workings = self.add("&Workings in the key", QCheckBox(), tip)
         self._wants_workings: bool | None = None
         """None until the user chooses, so that the number of variants decides."""
         self._workings.clicked.connect(lambda on: setattr(self, "_wants_workings", on))

@@ -1,6 +1,6 @@
 """Commands to choose from by their pictures: a popup of cards, in sections."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from PySide6.QtCore import QPoint, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QFocusEvent, QKeyEvent, QPixmap
@@ -49,7 +49,7 @@ class Popup(QFrame):
         action.trigger()
 
 
-class Card(QPushButton):
+class GalleryCard(QPushButton):
     """A command's picture above its title or, if it has an `about`, beside the two."""
 
     focused = Signal(QWidget)
@@ -72,6 +72,7 @@ class Card(QPushButton):
             grid.addWidget(image)
             grid.addWidget(title)
         grid.setRowStretch(2, 1)
+        self.ensurePolished()  # the style sheet sets the labels' fonts
         width = 17 * line if about else image.sizeHint().width() + 16
         self.setFixedSize(width, grid.heightForWidth(width))
 
@@ -81,45 +82,42 @@ class Card(QPushButton):
 
 
 class Gallery(Popup):
-    def __init__(
-        self, window: QWidget, name: str, sections: Mapping[str, Sequence[Card]], most_columns: int
-    ) -> None:
+    def __init__(self, window: QWidget, name: str, most_columns: int) -> None:
         super().__init__(window, name)
-        self.cards = [card for cards in sections.values() for card in cards]
-        fit = (self.room().width() - 40) // (self.cards[0].width() + 2)
-        columns = max(1, min(most_columns, fit))
-        self._scroller = QScrollArea(focusPolicy=Qt.FocusPolicy.NoFocus)
-        self._content = QWidget(objectName="cards")
-        grid = QGridLayout(self._content, spacing=2)
-        group = QButtonGroup(self)  # in which the arrows move the focus to the nearest card
-        for title, cards in sections.items():
-            if title:
-                label = heading(title)
-                label.setContentsMargins(8, 6, 0, 0)
-                grid.addWidget(label, grid.rowCount(), 0, 1, columns)
-            top = grid.rowCount()
-            for place, card in enumerate(cards):
-                group.addButton(self._connected(card, card.action))
-                card.focused.connect(self._scroller.ensureWidgetVisible)
-                row, column = divmod(place, columns)
-                grid.addWidget(card, top + row, column, Qt.AlignmentFlag.AlignTop)
-        self._scroller.setWidget(self._content)
-        self._foot = QHBoxLayout(spacing=6)
-        whole = QVBoxLayout(self, spacing=0)
-        whole.setContentsMargins(0, 0, 0, 0)
-        whole.addWidget(self._scroller)
-        whole.addLayout(self._foot)
+        self.cards: list[GalleryCard] = []
+        self._most_columns, self._scroller, self._content = most_columns, QScrollArea(), QWidget()
+        self._scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._content.setObjectName("cards")
+        self._grid = QGridLayout(self._content)
+        self._grid.setSpacing(2)
+        self._group = QButtonGroup(self)  # in which the arrows move the focus to the nearest card
+
+    def add_section(self, cards: Sequence[GalleryCard], title: str = "") -> None:
+        fit = (self.room().width() - 40) // (cards[0].width() + 2)
+        grid, columns = self._grid, max(1, min(self._most_columns, fit))
+        if title:
+            grid.addWidget(label := heading(title), grid.rowCount(), 0, 1, columns)
+            label.setContentsMargins(8, 6, 0, 0)
+        top = grid.rowCount()
+        for place, card in enumerate(cards):
+            self._group.addButton(self._connected(card, card.action))
+            card.focused.connect(self._scroller.ensureWidgetVisible)
+            grid.addWidget(card, top + place // columns, place % columns, Qt.AlignmentFlag.AlignTop)
+        self.cards += cards
 
     def open(self, corner: QPoint, more: Sequence[QAction]) -> None:
         """Show the gallery, with a plain button at its foot for each of `more`."""
+        self._scroller.setWidget(self._content)
+        whole, foot = QVBoxLayout(self), QHBoxLayout()
         for action in more:
-            self._foot.addWidget(self._connected(QPushButton(action.iconText()), action))
-            self._foot.setContentsMargins(15, 2, 15, 12)
-        self._foot.addStretch()
-        slack = QSize(self._scroller.verticalScrollBar().sizeHint().width() + 4, 4)
-        self.show_at(
-            corner, self._content.size() + slack + QSize(0, self._foot.sizeHint().height())
-        )
+            foot.addWidget(self._connected(QPushButton(action.iconText()), action))
+            foot.setContentsMargins(15, 0, 15, 12)
+        foot.addStretch()
+        whole.setContentsMargins(0, 0, 0, 0)
+        whole.addWidget(self._scroller)
+        whole.addLayout(foot)
+        bar, below = self._scroller.verticalScrollBar().sizeHint(), foot.sizeHint()
+        self.show_at(corner, self._content.size() + QSize(bar.width() + 4, below.height() + 10))
         self.setFocus()
 
     def _connected(self, button: QPushButton, action: QAction) -> QPushButton:
@@ -131,7 +129,7 @@ class Gallery(Popup):
         focus = self.focusWidget()
         if event.key() in ENTER and isinstance(focus, QPushButton):
             focus.click()
-        elif event.key() in _ARROWS and not isinstance(focus, Card):
+        elif event.key() in _ARROWS and not isinstance(focus, GalleryCard):
             self.cards[0].setFocus()
         else:
             super().keyPressEvent(event)

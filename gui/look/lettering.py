@@ -40,7 +40,7 @@ class Lettering:
         self._painter.drawStaticText(left, top, _laid_out(text, self._font)[0])
 
     def write_up_to(self, right: int, top: int, text: str, room: int) -> None:
-        """A number that is too long is squeezed: cutting it would change what it says."""
+        """Write right-aligned. A long number is squeezed, as cutting it would change its value."""
         line, width = _laid_out(text, self._font)
         if width <= room:
             self._painter.drawStaticText(right - width, top, line)

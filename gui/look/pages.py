@@ -128,15 +128,16 @@ def recorded_pages(blocks: Iterable[Block], title: str, paper: QSizeF, bare: boo
     """Returns each page as a saved QPicture, so that a worker can do the slow part of printing."""
     recorded = []
     for paint in _pages(blocks, title, paper, bare):
-        picture, file = QPicture(), new_buffer()
-        with QPainter(picture) as painter:
+        with QPainter(picture := QPicture()) as painter:
             paint(painter)
-        picture.save(file)
+        picture.save(file := new_buffer())
         recorded.append(content_of(file))
     return recorded
 
 
 def print_pages(printer: QPagedPaintDevice, recorded: Iterable[bytes]) -> None:
+    """Send some of the `recorded_pages` to the printer."""
+
     def play(page: bytes, painter: QPainter) -> None:
         picture, file = QPicture(), QBuffer()
         file.setData(page)
@@ -185,6 +186,7 @@ def _pages(
 
 
 def _paged(blocks: Iterable[Block], size: QSizeF) -> Iterable[Together]:
+    """Yields the blocks of each page in turn."""
     page: list[Block] = []
     used = 0.0
     for block in blocks:

@@ -49,10 +49,10 @@ class Theme:
         }
 
     def tint(self, colour: str, share: float) -> QColor:
-        """An opaque mix of the colour into the paper; it fills faster than a translucent one."""
+        """Returns an opaque mix of the colour and the paper, which is quicker to fill with."""
         if colour == self.negative:
-            colour = _mix(self.negative_tint, colour, share).name()
-        return _mix(self.paper, colour, share)
+            colour = _mix(self.negative_tint, colour, share)
+        return QColor(_mix(self.paper, colour, share))
 
 
 LIGHT = Theme(
@@ -89,16 +89,11 @@ def faded(colour: str, opacity: float) -> QColor:
     return result
 
 
-def _mix(ground: str, colour: str, share: float) -> QColor:
-    return QColor(*_mixed(ground, colour, share))
-
-
 @lru_cache(maxsize=256)  # each frame asks for the same few
-def _mixed(ground: str, colour: str, share: float) -> tuple[int, int, int]:
+def _mix(ground: str, colour: str, share: float) -> str:
     a, b = QColor(ground), QColor(colour)
     pairs = ((a.red(), b.red()), (a.green(), b.green()), (a.blue(), b.blue()))
-    red, green, blue = (round(low + share * (high - low)) for low, high in pairs)
-    return red, green, blue
+    return QColor(*(round(low + share * (high - low)) for low, high in pairs)).name()
 
 
 class Appearance(QObject):
@@ -157,8 +152,8 @@ def _style_sheet(theme: Theme, type_size: float) -> str:
     inks = {"hover": 0.07, "sunk": 0.07, "line": 0.12, "edge": 0.22, "faint": 0.42, "outline": 0.55}
     sheet = Template((_RESOURCES / "style.qss").read_text("utf-8")).substitute(
         asdict(theme),
-        **{name: _mix(theme.panel, theme.ink, share).name() for name, share in inks.items()},
-        wash=_mix(theme.raised, theme.positive, 0.17).name(),
+        **{name: _mix(theme.panel, theme.ink, share) for name, share in inks.items()},
+        wash=_mix(theme.raised, theme.positive, 0.17),
         small=round(0.9 * type_size, 1),
         scheme="dark" if theme.paper == DARK.paper else "light",
     )

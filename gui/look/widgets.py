@@ -35,7 +35,7 @@ def described(widget: W, name: str, tip: str) -> W:
 
 
 def plain_label(text: str = "", wrap: bool = False, muted: bool = False) -> QLabel:
-    """A label that never takes a name from a user's file for markup."""
+    """Returns a label that never reads its text, which may be a user's, as markup."""
     label = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
     if muted:
         label.setForegroundRole(QPalette.ColorRole.PlaceholderText)

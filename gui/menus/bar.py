@@ -6,22 +6,19 @@ A command appears once, in the first place that lists it.
 
 from functools import partial
 
-from PySide6.QtWidgets import QMenu, QMenuBar
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
 
 from marginlab.gui.state.commands import Commands
 
+_BAR = "file edit view study lessons help"
 MENUS = {
     "file": (
         "&File",
-        """new examples file.open file.recent
-        | file.columns file.test file.predict
-        | file.save file.save_as export print homework.mark
-        | file.quit""",
+        """new examples file.open file.recent | file.columns file.test file.predict
+        | file.save file.save_as export print homework.mark | file.quit""",
     ),
-    "edit": (
-        "&Edit",
-        """edit.undo edit.redo | clipboard.* | points.* select | tools classes data.*""",
-    ),
+    "edit": ("&Edit", "edit.undo edit.redo | clipboard.* | points.* select | tools classes data.*"),
     "view": (
         "&View",
         """zoom.* | view.fractions view.legend view.caption show sort | panel.side panel.table
@@ -30,8 +27,6 @@ MENUS = {
     "study": ("&Study", "tab.* | overlays saved_boundaries | gallery.study panel.study"),
     "lessons": ("&Lessons", "lesson.* gallery.lessons author.open | play write"),
     "help": ("&Help", "help.manual help.shortcuts help.search | help.about"),
-}
-SUBMENUS = {
     "new": ("&New", "file.new | new.*"),
     "examples": (
         "E&xamples",
@@ -66,30 +61,27 @@ def build_menus(bar: QMenuBar, commands: Commands) -> dict[str, QMenu]:
     menus: dict[str, QMenu] = {}
     unplaced = set(commands.values())
 
-    def fill(menu: QMenu, words: str) -> None:
-        menu.setToolTipsVisible(True)
+    def new_menu(name: str, parent: QWidget) -> QAction:
+        title, words = MENUS[name]
+        menu = menus[name] = QMenu(title, parent, toolTipsVisible=True)
         for word in words.split():
             if word == "|":
                 menu.addSeparator()
-            elif word in SUBMENUS:
-                title, items = SUBMENUS[word]
-                submenu = menus[word] = QMenu(title, menu)
-                fill(submenu, items)
-                menu.addAction(submenu.menuAction())
-                for action in submenu.actions():
-                    action.enabledChanged.connect(partial(_grey_with_items, submenu))
-                _grey_with_items(submenu)
+            elif word in MENUS:
+                menu.addAction(new_menu(word, menu))
             else:
                 menu.addActions([each for each in commands.matching(word) if each in unplaced])
                 unplaced.difference_update(menu.actions())
+        for action in menu.actions():
+            action.enabledChanged.connect(partial(_grey_with_items, menu))
+        _grey_with_items(menu)
+        return menu.menuAction()
 
-    for name, (title, words) in MENUS.items():
-        menus[name] = bar.addMenu(title)
-        fill(menus[name], words)
+    bar.addActions([new_menu(name, bar) for name in _BAR.split()])
     return menus
 
 
 def _grey_with_items(menu: QMenu, *_: object) -> None:
-    """A submenu is greyed while all of its items are."""
+    """Grey the menu while all of its items are greyed."""
     items = [action for action in menu.actions() if not action.isSeparator()]
     menu.menuAction().setEnabled(any(action.isEnabled() for action in items))

@@ -15,7 +15,7 @@ from marginlab.gui.drawing.viewport import Viewport
 from marginlab.gui.layers.boundary import BoundaryLines, Regions
 from marginlab.gui.layers.points import Points
 from marginlab.gui.layers.tube import Tube
-from marginlab.gui.look.gallery import Card, Gallery
+from marginlab.gui.look.gallery import Gallery, GalleryCard
 from marginlab.gui.look.icons import icon
 from marginlab.gui.plot.framing import first_view
 from marginlab.gui.state.document import Notice
@@ -47,42 +47,40 @@ class Galleries:
             self._document.noticed.emit(Notice(text, button="Show Lessons", action=self._lessons))
 
     def _examples(self) -> None:
-        sections: dict[str, list[Card]] = {}
+        sections: dict[str, list[GalleryCard]] = {}
         for name, make_scene in self._commands.scenes.items():
             if not name.startswith("lesson."):
                 frame = card_frame(make_scene, solve_classes=False)
-                title = frame.scene.data.task.text.capitalize()
-                sections.setdefault(title, []).append(self._card(name, frame))
-        self._show("examples", "Examples", sections, 5, "examples.another", "examples.size")
+                sections.setdefault(frame.scene.data.task.text, []).append(self._card(name, frame))
+        gallery = Gallery(self._window, "Examples", 5)
+        for task, cards in sections.items():
+            gallery.add_section(cards, task.capitalize())
+        self._show(gallery, "gallery.examples", "examples.another", "examples.size")
 
     def _lessons(self) -> None:
-        cards = [
-            self._card(name, card_frame(make_scene))
-            for name, make_scene in self._commands.scenes.items()
-            if name.startswith("lesson.")
-        ]
-        more = ("author.open", "author.new", "player.leave")
-        self._show("lessons", "Lessons", {"": cards}, 5, *more)
+        gallery, scenes = Gallery(self._window, "Lessons", 5), self._commands.scenes
+        names = [name for name in scenes if name.startswith("lesson.")]
+        gallery.add_section([self._card(name, card_frame(scenes[name])) for name in names])
+        self._show(gallery, "gallery.lessons", "author.open", "author.new", "player.leave")
 
     def _study(self) -> None:
-        side, cards = round(1.5 * self._window.fontMetrics().height()), []
+        gallery, cards = Gallery(self._window, "Study", 3), []
+        side = round(1.5 * self._window.fontMetrics().height())
         for name, tab in TABS.items():
             picture = icon(tab.icon).pixmap(side, state=QIcon.State.On)
-            cards.append(Card(self._commands[f"tab.{name}"], picture, tab.about))
-        self._show("study", "Study", {"": cards}, 3)
+            cards.append(GalleryCard(self._commands[f"tab.{name}"], picture, tab.about))
+        gallery.add_section(cards)
+        self._show(gallery, "gallery.study")
 
-    def _show(
-        self, name: str, title: str, sections: dict[str, list[Card]], columns: int, *more: str
-    ) -> None:
-        """Open a gallery below its button, if it can be seen. `more` are commands at its foot."""
+    def _show(self, gallery: Gallery, command: str, *more: str) -> None:
+        """Open it below its command's button, if that can be seen. `more` go at its foot."""
         corner = self._window.mapToGlobal(QPoint(0, 40))
-        for button in self._commands[f"gallery.{name}"].associatedObjects():
+        for button in self._commands[command].associatedObjects():
             if isinstance(button, QToolButton) and button.isVisible():
                 corner = button.mapToGlobal(QPoint(0, button.height() + 2))
-        gallery = Gallery(self._window, title, sections, columns)
         gallery.open(corner, [self._commands[each] for each in more])
 
-    def _card(self, command: str, frame: Frame) -> Card:
+    def _card(self, command: str, frame: Frame) -> GalleryCard:
         line, theme = self._window.fontMetrics().height(), self._document.appearance.theme
         size, ratio = QSize(round(10.5 * line), 6 * line), self._window.devicePixelRatio()
         picture = QPixmap(size * ratio)
@@ -94,7 +92,7 @@ class Galleries:
             canvas = Canvas(painter, viewport, replace(theme, scale=_SMALL * theme.scale))
             for layer in (Regions(), BoundaryLines(), Tube(), Points()):
                 layer.paint(canvas, frame)
-        return Card(self._commands[command], picture)
+        return GalleryCard(self._commands[command], picture)
 
 
 @cache

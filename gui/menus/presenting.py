@@ -49,9 +49,11 @@ class Presenting(QObject):
             dock.action.triggered.connect(lambda *_, name=name: self._remember(name))
         self.chosen["side"].setChecked(True)
 
-        self.palette = QToolBar("Presenter’s tools", movable=False, objectName="palette")
+        self.palette = QToolBar("Presenter’s tools", movable=False)
+        self.palette.setObjectName("palette")
         # The menu bar is hidden, and an interactive whiteboard has no keys.
-        self.menus = QToolButton(autoRaise=True, icon=icon("menu"))
+        self.menus = QToolButton(autoRaise=True)
+        self.menus.setIcon(icon("menu"))
         described(self.menus, "Menus", "Show the menus. Esc or F5 stops presenting")
         self._popup = QMenu(self.menus)
         self.menus.clicked.connect(self._show_menus)
