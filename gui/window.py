@@ -90,8 +90,8 @@ class MainWindow(BaseWindow):
         self.recovery = Recovery(self, self.library)
         self.exporting = Exporting(self, self.writing)
         self.materials = Materials(self, self.lessons, self.writing)
-        self.charts = Charts(self, self.writing)
         self.dropping = Dropping(self, self.opening)
+        self.charts = Charts(self, self.writing)
         add_homework_commands(self, self.writing)
         add_predict_command(self, self.writing)
 

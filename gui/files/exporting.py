@@ -17,6 +17,7 @@ from marginlab.solver.basics.numbers import counted
 from marginlab.solver.cli.commands import FIGURE_FORMATS
 from marginlab.solver.files.exporting import TEXT_FORMATS, export_text
 from marginlab.solver.files.spreadsheet import table_tsv
+from marginlab.solver.scripts.sklearn_script import SKLEARN_NEEDS
 from marginlab.solver.study.needs import ANY_KIND
 
 from .figure import Size, figure_bytes, write_figure
@@ -53,7 +54,7 @@ class Exporting(QObject):
             writing.add_export(name, text, partial(self._ask, ending), needs, *keys)
         text, ask = "Python Script for scikit-learn…", partial(self._ask, ".py", "sklearn")
         tip = "The same data, split, scaling and model, as code to carry on from"
-        writing.add_export("code.sklearn", text, ask, [ANY_KIND], tip=tip)
+        writing.add_export("code.sklearn", text, ask, SKLEARN_NEEDS, tip=tip)
         add, tip = window.commands.add, "Copy it for a spreadsheet"
         add("clipboard.table", "&Copy Table", self._copy, QKeySequence.StandardKey.Copy, tip=tip)
         tip = "Copy the plot"

@@ -5,6 +5,8 @@ import numpy as np
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.learning.trained_model import TrainedModel
 from marginlab.solver.scene.data import Use
+from marginlab.solver.scene.scene import Scene
+from marginlab.solver.study.needs import kinds, require
 from marginlab.solver.tasks import CLASSIFICATION, NOVELTY, REGRESSION, UNLABELLED
 
 from .scipy_script import feature_map_code, kernel_code, weights_by_sign
@@ -17,6 +19,7 @@ _ESTIMATORS = {
     "one-class": ("OneClassSVM", "nu"),
 }
 """Each kind's class in sklearn.svm, and its arguments, which `Model` names alike."""
+SKLEARN_NEEDS = (kinds(*_ESTIMATORS, wanted="a kind of SVM that scikit-learn has"),)
 
 _SCRIPT = '''\
 """The same data, split and model as in MarginLab, in scikit-learn. The data is at the end."""
@@ -81,6 +84,7 @@ def sklearn_script(trained: TrainedModel | None) -> str:
     if trained is None:
         raise InputError("There is no trained model to write a scikit-learn script for.")
     data, model, task = trained.data, trained.model, trained.data.task
+    require(Scene(data, model), "A scikit-learn script", *SKLEARN_NEEDS)
     rows = np.flatnonzero(trained.truth != UNLABELLED)
     imports, steps, definitions = ["import numpy as np"], [], ""
     if task.has_labels:

@@ -1,4 +1,5 @@
 import csv
+from functools import partial
 
 import numpy as np
 import pytest
@@ -6,7 +7,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QLabel
 
+from marginlab.solver import InputError
 from marginlab.solver.files.exporting import export_text
+from marginlab.solver.kinds import KINDS
+from marginlab.solver.learning.trained_model import train
+from marginlab.solver.scene.examples import four_points
 from tests.gui.files.dialogs import answer, control, dialog, drop, export, pick
 from tests.gui.user import Column
 
@@ -132,3 +137,21 @@ def test_an_unsolved_scene_is_exported_as_such(user, tmp_path):
         user.keys("Esc")
     export(user, tmp_path / "a.csv")
     assert "with no solution" in user.notice
+
+
+def test_an_export_whose_needs_are_not_met_is_refused_before_it_asks_anything(user):
+    user.menu("Examples", "Moons")
+    user.menu("export.paper.worked")
+    assert not dialog() and "12" in user.notice
+
+
+def test_a_new_kind_of_svm_gets_the_exports_that_apply_to_it(monkeypatch, tmp_path):
+    monkeypatch.setitem(KINDS, "new", KINDS["c-svc"])
+    scene = four_points().but(type="new")
+    trained = train(scene.data, scene.model)
+    write = partial(export_text, scene, trained.solutions[scene.class_pair], trained=trained)
+    for extension in (".csv", ".tex", ".libsvm", ".py"):
+        write(tmp_path / f"a{extension}")
+    with pytest.raises(InputError):
+        write(tmp_path / "b.py", library="sklearn")
+    assert sorted(path.stem for path in tmp_path.glob("*.*")) == ["a"] * 4
