@@ -17,7 +17,7 @@ from marginlab.gui.look.fonts import real_font
 from marginlab.gui.look.theme import LIGHT
 from marginlab.gui.plot.surface import Surface
 from marginlab.gui.tabs.section import Section
-from marginlab.solver.cli.commands import FIGURE_FORMATS
+from marginlab.solver.files.exporting import FIGURE_FORMATS
 from marginlab.solver.study.needs import ANY_KIND
 
 from .figure import Size, magnification, painted_bytes

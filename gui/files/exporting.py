@@ -14,9 +14,8 @@ from marginlab.gui.desktop.base_window import BaseWindow
 from marginlab.gui.jobs.background import Job
 from marginlab.gui.state.frame import Frame
 from marginlab.solver.basics.numbers import counted
-from marginlab.solver.cli.commands import FIGURE_FORMATS
-from marginlab.solver.files.exporting import TEXT_FORMATS, export_text
-from marginlab.solver.files.spreadsheet import table_tsv
+from marginlab.solver.files.exporting import FIGURE_FORMATS, TEXT_FORMATS, export_text
+from marginlab.solver.files.spreadsheet import table_text
 from marginlab.solver.scripts.sklearn_script import SKLEARN_NEEDS
 from marginlab.solver.study.needs import ANY_KIND
 
@@ -118,7 +117,7 @@ class Exporting(QObject):
         rows = model.order[model.lines_of(frame.selection)] if several else model.order
         text = f"Copied {counted(len(rows), 'selected row' if several else 'row')}."
         comma = uses_decimal_comma()
-        job = partial(table_tsv, frame.scene, frame.answer, rows, comma, frame.trained)
+        job = partial(table_text, frame.scene, frame.answer, rows, comma, frame.trained)
         self._start_copying(frame, job, len(rows) <= MOST_POINTS_HERE, text)
 
     def _copy_figure(self) -> None:

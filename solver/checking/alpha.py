@@ -93,11 +93,9 @@ def _boundary(problem: Problem, beta: Floats, b: float) -> Boundary:
     kernel = problem.kernel
     if not kernel.family.explicit:
         return Expansion(problem.X, beta, b, kernel, diameter=math.inf, peak=1)
-    Z = features(problem)
-    w = beta @ Z
-    return Hyperplane(
-        np.where(np.abs(w) > _FEW_ROUNDINGS * (np.abs(beta) @ np.abs(Z)), w, 0), b, kernel
-    )
+    w = beta @ (Z := features(problem))
+    noise = _FEW_ROUNDINGS * (np.abs(beta) @ np.abs(Z))
+    return Hyperplane(np.where(np.abs(w) > noise, w, 0), b, kernel)
 
 
 def _is_optimal(optimum: Optimum, typed: TypedNumbers) -> bool:

@@ -113,9 +113,9 @@ def _judge_weights(w: TypedNumbers, optimum: Optimum | None, fault: Fault) -> Ve
 
     along = w.values @ right
     k = float(right @ right / along) if along else 1  # the factor that brings it nearest
-    if abs(k - 1) <= _OTHER_SCALE or optimum.problem.regression:
-        return judge(w, fits, [], fault)
-    return judge(w, fits, [(w.scaled(k), _WRONG_WAY if k < 0 else _WRONG_SCALE)], fault)
+    rescaled = abs(k - 1) > _OTHER_SCALE and not optimum.problem.regression
+    slip = (w.scaled(k), _WRONG_WAY if k < 0 else _WRONG_SCALE)
+    return judge(w, fits, [slip] if rescaled else [], fault)
 
 
 def _judge_bias(b: TypedNumbers, optimum: Optimum | None, fault: Fault) -> Verdict:

@@ -39,17 +39,14 @@ class TypedNumbers:
     def scaled(self, k: float | Floats) -> "TypedNumbers":
         return TypedNumbers(k * self.values, np.abs(k * self.rounding), np.abs(k * self.coarse))
 
-    def exact(self) -> "TypedNumbers":
-        return replace(self, rounding=0 * self.rounding)
-
     def loosened(self) -> "TypedNumbers":
         return replace(self, rounding=self.coarse)
 
 
-def with_rounding(text: str, evaluate: Callable[[str], Floats]) -> TypedNumbers:
+def with_rounding(text: str, evaluate: Callable[[str], Floats | float]) -> TypedNumbers:
     """The values that `evaluate` reads from the text, and how far they move when each rounded
     decimal in it moves by half a unit in its last place."""
-    if not (np.abs(values := evaluate(text)) <= _LARGEST).all():
+    if not (np.abs(values := np.atleast_1d(evaluate(text))) <= _LARGEST).all():
         raise InputError(f"The numbers can be up to {_LARGEST:g} in size.")
     rounding, coarse = np.zeros((2, len(values)))
     for found in _DECIMAL.finditer(text):
@@ -84,17 +81,12 @@ def parse_numbers(text: str, single: bool = False) -> TypedNumbers:
         raise InputError("Type the numbers with commas between them, such as 1/2, 0.5, 1, 0.")
     if not all(entries):
         raise InputError(f"Number {entries.index('') + 1} is missing.")
-    read = [with_rounding(_DECIMAL_COMMA.sub(".", each), _one_number) for each in entries]
-    return joined(*read)
+    return joined(*(with_rounding(_DECIMAL_COMMA.sub(".", each), parse_number) for each in entries))
 
 
 def joined(*lists: TypedNumbers) -> TypedNumbers:
     arrays = zip(*((each.values, each.rounding, each.coarse) for each in lists), strict=True)
     return TypedNumbers(*map(np.concatenate, arrays))
-
-
-def _one_number(text: str) -> Floats:
-    return np.array([parse_number(text)])
 
 
 def _unbracketed(entry: str) -> str:

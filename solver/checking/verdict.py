@@ -1,7 +1,7 @@
 """What is said of the user's own answer. It never gives the right one away."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from marginlab.solver.basics.numbers import show
@@ -59,9 +59,8 @@ class Verdict:
 
     @property
     def summary(self) -> str:
-        return " ".join(self.faults) or (
-            "Right, to the digits given." if self.rounded else "Right."
-        )
+        right = "Right, to the digits given." if self.rounded else "Right."
+        return " ".join(self.faults) or right
 
     def json(self) -> dict[str, object]:
         return {"optimal": self.optimal, "faults": self.faults}
@@ -80,11 +79,8 @@ class BoundaryVerdict(Verdict):
     def json(self) -> dict[str, object]:
         pairs = zip(self.scores.f.tolist(), self.scores.xi.tolist(), strict=True)
         points = [{"f": f, "xi": xi} for f, xi in pairs]
-        return super().json() | {
-            "feasible": self.feasible,
-            "objective": self.objective,
-            "points": points,
-        }
+        own = {"feasible": self.feasible, "objective": self.objective, "points": points}
+        return super().json() | own
 
 
 Slip = tuple[TypedNumbers, Fault]
@@ -97,7 +93,7 @@ def judge(
     """Right if the numbers fit the optimum. If not, the first slip that explains them is named, or
     else `fault`. Too few digits is a slip in any answer."""
     if fits(typed):
-        return Verdict([], rounded=not fits(typed.exact()))
+        return Verdict([], rounded=not fits(replace(typed, rounding=0 * typed.rounding)))
     slips = [(typed.loosened(), TOO_FEW_DIGITS), *slips]
     return Verdict([next((slip for undone, slip in slips if fits(undone)), fault)])
 

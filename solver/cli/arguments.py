@@ -3,6 +3,7 @@
 import argparse
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn
@@ -56,11 +57,6 @@ _OTHER_STATUS = {
 
 
 class _Parser(argparse.ArgumentParser):
-    @property
-    def valued(self) -> set[str]:
-        """The options that take a value."""
-        return {name for each in self._actions if each.nargs != 0 for name in each.option_strings}
-
     def error(self, message: str) -> NoReturn:
         """One line, where argparse would print the whole usage first."""
         self.exit(2, f"marginlab: {message} (see {self.prog} --help)\n")
@@ -72,7 +68,7 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     command = argv[0] if argv and argv[0] in COMMANDS else "window"
     rest = argv if command == "window" else argv[1:]
     parser = _parser(command)
-    args, extra = parser.parse_known_args(_with_values_attached(rest, parser.valued))
+    args, extra = parser.parse_known_args(_with_values_attached(rest, parser))
     if extra and command == "window" and args.file and not args.file.exists():
         if str(args.file) in COMMANDS:
             parser.error(f"put “{args.file}” before the options")
@@ -82,8 +78,9 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     return args
 
 
-def _with_values_attached(argv: Sequence[str], valued: set[str]) -> list[str]:
+def _with_values_attached(argv: Sequence[str], parser: _Parser) -> list[str]:
     """argparse takes a value such as -1e-3 or -x1 for an option, unless “=” attaches it."""
+    valued = {name for each in parser._actions if each.nargs != 0 for name in each.option_strings}
     attached: list[str] = []
     for word in argv:
         if attached and attached[-1] in valued and re.match("-(?!-)", word):
@@ -259,8 +256,7 @@ def _penalty(text: str) -> float:
 
 
 def _list(name: str, text: str) -> tuple[Any, ...]:
-    values = parse_list(text, name)
-    if name == "C" and 0 in values:
+    if 0 in (values := parse_list(text, name)) and name == "C":
         raise InputError(AT_C_ZERO)
     return values
 
@@ -288,10 +284,9 @@ def _weights(text: str) -> tuple[float, ...] | dict[str, float] | str:
 
 @_reading
 def _folds(text: str) -> int | str:
-    try:
+    with suppress(InputError):
         return text if text in ("loo", "test") else _whole(text)
-    except InputError:
-        raise InputError("give a number of folds, loo or test") from None
+    raise InputError("give a number of folds, loo or test")
 
 
 def _columns(text: str) -> tuple[str, ...]:

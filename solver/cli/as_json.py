@@ -1,7 +1,9 @@
 """What `solve --json` prints. Scripts rely on these names."""
 
+import json
 import math
 from dataclasses import asdict
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -18,6 +20,9 @@ from marginlab.solver.tasks import POSITIVE, LearningTask
 _RESULTS = ("w", "b", "margin", "primal_objective", "dual_objective", "b_range", "alpha_unique")
 _OF_A_POINT = ("alpha", "xi", "support", "role", "f")
 _SETS = {"train": Use.TRAINING, "test": Use.TEST}
+
+json_text = partial(json.dumps, allow_nan=False)
+"""Strict JSON, which has no NaN or Infinity."""
 
 
 def trained_model_json(trained: TrainedModel, asked: Floats) -> dict[str, Any]:

@@ -1,18 +1,16 @@
 """The commands. Each returns the exit status, or raises InputError for status 2."""
 
-import json
-import sys
 from argparse import Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from pathlib import Path
 
 import numpy as np
 
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.files.atomic import write_atomically
-from marginlab.solver.files.exporting import TEXT_FORMATS, export_text
+from marginlab.solver.files.exporting import FIGURE_FORMATS, TEXT_FORMATS, export_text
 from marginlab.solver.files.import_summary import summary
-from marginlab.solver.files.overwriting import check_outputs
+from marginlab.solver.files.overwriting import check_outputs, extension_of
 from marginlab.solver.files.reading import naming
 from marginlab.solver.files.scenefile import is_scene_file, load_scene
 from marginlab.solver.homework.class_lists import is_key, read_variant
@@ -26,14 +24,13 @@ from marginlab.solver.study.needs import BY_HAND, WORKING, refusal, require
 from marginlab.solver.tasks import UNLABELLED
 from marginlab.solver.text import report
 
-from .as_json import schema_json, trained_model_json
+from .as_json import json_text, schema_json, trained_model_json
 from .options import apply_choice, apply_options, apply_view, choice_from, idle_options, source_from
 from .output import outcome, trained_model_text, warnings_on
-from .progress import showing_progress
+from .terminal import showing_progress, tell
 
 DrawFigure = Callable[[Scene, Solution, Path, tuple[int, int] | None], object]
 
-FIGURE_FORMATS = (".png", ".pdf", ".svg")
 EXIT_STATUS = {
     Status.OPTIMAL: 0,
     Status.INFEASIBLE: 2,
@@ -41,8 +38,6 @@ EXIT_STATUS = {
     Status.NOT_CERTIFIED: 4,
     Status.NOT_CONVEX: 4,
 }
-
-_POINTS_ONLY = (".libsvm", ".marginlab")
 
 
 def run_solve(args: Namespace) -> int:
@@ -54,18 +49,21 @@ def run_solve(args: Namespace) -> int:
         data["exact"] = None
         remarks.append(reason)
     elif args.exact:
-        from .homework import solve_exactly
+        from marginlab.solver.exact.answer import exact_answer, known_values
+        from marginlab.solver.exact.values import NoExactForm
 
         objects = data.get("problems") or [data for _ in trained.class_pairs]
         for class_pair, each in zip(trained.class_pairs, objects, strict=True):
-            answer, known = solve_exactly(trained.solutions[class_pair], remarks)
-            each["exact"] = answer and answer.json()
-            fractions = True if trained.several else known or fractions
+            each["exact"], fractions = None, fractions or trained.several
+            try:
+                if (optimum := trained.solutions[class_pair].optimum) is None:
+                    raise NoExactForm("There is no optimum, so there are no exact values.")
+                each["exact"] = (answer := exact_answer(optimum)).json()
+                fractions = trained.several or known_values(optimum, answer)
+            except NoExactForm as lack:
+                remarks.append(str(lack))
     tell(remarks)
-    if args.json:
-        print(json.dumps(data, allow_nan=False))
-    else:
-        print(trained_model_text(scene, trained, asked, fractions))
+    print(json_text(data) if args.json else trained_model_text(scene, trained, asked, fractions))
     return EXIT_STATUS[trained.status]
 
 
@@ -109,7 +107,7 @@ def run_steps(args: Namespace) -> int:
     if not solution.optimum:
         remarks.append(report.status_sentence(solution, scene.names))
     tell(remarks + idle_step_options(run, args))
-    print(json.dumps(result, allow_nan=False) if args.json else steps_text(run, result))
+    print(json_text(result) if args.json else steps_text(run, result))
     return 0
 
 
@@ -120,20 +118,18 @@ def run_check(args: Namespace) -> int:
     scene, remarks = open_scene(args)
     require(scene, "Checking an answer", BY_HAND)
     solution = _solved(scene, args, remarks)
-    if solution.optimum or solution.witness:
-        status = print_verdict(solution, answers, args.json)
-    else:
-        status = EXIT_STATUS[solution.status]
-        remarks.append(report.status_sentence(solution, scene.names))
+    if not (solution.optimum or solution.witness):
+        tell([*remarks, report.status_sentence(solution, scene.names)])
+        return EXIT_STATUS[solution.status]
+    status = print_verdict(solution, answers, args.json)
     tell(remarks)
     return status
 
 
 def run_worked(args: Namespace, make_pdf: Callable[..., bytes]) -> int:
-    from marginlab.solver.homework.paper_files import check_extension, worked_bytes
+    from marginlab.solver.homework.paper_files import PAPER_FORMATS, worked_bytes
 
-    check_extension(args.out)
-    check_outputs(args.out, inputs_of(args))
+    checked_out(args, PAPER_FORMATS)
     scene, remarks = open_scene(args)
     require(scene, "The worked solution", *WORKING)
     solution = _solved(scene, args, remarks)
@@ -157,9 +153,7 @@ def run_path(args: Namespace) -> int:
     tell(remarks)
     breakpoints = [float(C) for C in path.breakpoints]
     if args.json:
-        print(
-            json.dumps({"breakpoints": breakpoints, "hard_from": path.hard_from}, allow_nan=False)
-        )
+        print(json_text({"breakpoints": breakpoints, "hard_from": path.hard_from}))
         return 0
     print("Some α moves between 0, free and C at:" if breakpoints else "No α changes its state.")
     for C in breakpoints:
@@ -173,15 +167,12 @@ def run_path(args: Namespace) -> int:
 
 def run_export(args: Namespace, draw_figure: DrawFigure) -> int:
     """A figure or table is written also where there is no optimum; the status says so."""
-    extension = args.out.suffix.lower()
-    if extension not in (known := (*FIGURE_FORMATS, *TEXT_FORMATS)):
-        raise InputError(f"{args.out.name}: The name must end in one of {' '.join(known)}.")
+    extension = checked_out(args, (*FIGURE_FORMATS, *TEXT_FORMATS))
     if args.library and extension != ".py":
         raise InputError(f"{args.out.name}: --library is for a Python script, which ends in .py.")
-    check_outputs(args.out, inputs_of(args))
     scene, remarks = open_scene(args)
     scene = apply_view(scene, args)
-    if extension in _POINTS_ONLY:
+    if extension in (".libsvm", ".marginlab"):  # these hold no answer
         tell([*remarks, *export_text(scene, None, args.out, inputs=inputs_of(args))])
         return 0
     trained = _trained(scene, args, remarks)
@@ -190,15 +181,9 @@ def run_export(args: Namespace, draw_figure: DrawFigure) -> int:
     if extension in FIGURE_FORMATS:
         draw_figure(scene, solution, args.out, args.size)
     else:
-        remarks += export_text(
-            scene,
-            solution,
-            args.out,
-            fractions=args.fractions,
-            decimal_comma=args.decimal_comma,
-            trained=None if trained.failed else trained,
-            library=args.library or "scipy",
-        )
+        options = {"fractions": args.fractions, "decimal_comma": args.decimal_comma}
+        options |= {"trained": None if trained.failed else trained, "library": args.library}
+        remarks += export_text(scene, solution, args.out, **options)
     tell(remarks)
     return EXIT_STATUS[trained.status]
 
@@ -264,7 +249,7 @@ def inputs_of(args: Namespace) -> list[Path]:
     return [path for key, path in vars(args).items() if isinstance(path, Path) and key != "out"]
 
 
-def tell(remarks: list[str]) -> None:
-    """Called once nothing more can be refused, so that a refusal is the one message."""
-    for remark in dict.fromkeys(remarks):
-        print(remark, file=sys.stderr)
+def checked_out(args: Namespace, extensions: Collection[str]) -> str:
+    """OUT's extension. Raises InputError if it is none of these, or if OUT is also an input."""
+    check_outputs(args.out, inputs_of(args))
+    return extension_of(args.out, extensions)

@@ -1,51 +1,26 @@
-"""The commands for homework: `check`, `worksheet`, `mark` and `solve --exact`."""
+"""The commands for homework: `check`, `worksheet` and `mark`."""
 
-import json
-import sys
 from argparse import Namespace
 from collections.abc import Callable
 
 import numpy as np
 
 from marginlab.solver.basics.errors import InputError
-from marginlab.solver.basics.numbers import KnownValues, show, show_fixed
+from marginlab.solver.basics.numbers import show, show_fixed
 from marginlab.solver.checking.answer_parts import ALPHA, LINE, MARGIN, mark_parts
 from marginlab.solver.checking.verdict import BoundaryVerdict, Verdict
-from marginlab.solver.exact.answer import ExactAnswer, exact_answer, known_values
-from marginlab.solver.exact.values import NoExactForm
 from marginlab.solver.files.atomic import write_files
-from marginlab.solver.files.overwriting import check_outputs
+from marginlab.solver.files.overwriting import check_outputs, extension_of
+from marginlab.solver.homework import paper_files
 from marginlab.solver.homework.class_lists import mark_files, marks_csv, read_roster
-from marginlab.solver.homework.paper_files import (
-    WORKSHEET_FORMATS,
-    MakePdf,
-    check_extension,
-    key_paths,
-    remarks_on,
-    worksheet_files,
-)
 from marginlab.solver.homework.worksheets import WorksheetPlan
 from marginlab.solver.problem import Problem
 from marginlab.solver.solution import Solution
 
-from .layout import aligned
-from .progress import showing_progress
+from .as_json import json_text
+from .terminal import aligned, showing_progress, tell
 
 _OPTIONS = {ALPHA: "α", LINE: "The hyperplane", MARGIN: "The margin"}
-
-
-def solve_exactly(
-    solution: Solution, remarks: list[str]
-) -> tuple[ExactAnswer | None, KnownValues | bool]:
-    """The answer, and how to write numbers. Where there is none, a remark says why."""
-    try:
-        if (optimum := solution.optimum) is None:
-            raise NoExactForm("There is no optimum, so there are no exact values.")
-        answer = exact_answer(optimum)
-    except NoExactForm as reason:
-        remarks.append(str(reason))
-        return None, False
-    return answer, known_values(optimum, answer)
 
 
 def typed_answers(args: Namespace) -> dict[str, str]:
@@ -70,12 +45,10 @@ def print_verdict(solution: Solution, answers: dict[str, str], as_json: bool) ->
         if len(parts) > 1:
             faults = [fault for mark in marks.values() for fault in mark.faults]
             whole = whole | {"optimal": right, "faults": faults, "parts": parts}
-        print(json.dumps(whole, allow_nan=False))
+        print(json_text(whole))
     else:
-        texts = {part: _mark_text(solution.problem, part, mark) for part, mark in marks.items()}
-        if len(texts) > 1:
-            texts = {part: f"{_OPTIONS[part]}: {text}" for part, text in texts.items()}
-        print("\n\n".join(texts.values()))
+        titles = {part: f"{_OPTIONS[part]}: " if len(marks) > 1 else "" for part in marks}
+        print("\n\n".join(titles[p] + _mark_text(solution.problem, p, marks[p]) for p in marks))
     return 0 if right else 1
 
 
@@ -99,27 +72,25 @@ def _mark_text(problem: Problem, part: str, mark: Verdict) -> str:
     return f"{words}\n\nYours has {w}b = {show(f.b)} and {objective}.\n\n{table}"
 
 
-def run_worksheet(args: Namespace, make_pdf: MakePdf, has_font: Callable[[str], bool]) -> int:
-    check_extension(args.out, WORKSHEET_FORMATS)
-    check_outputs(args.out, [args.roster], key_paths(args.out))
+def run_worksheet(
+    args: Namespace, make_pdf: paper_files.MakePdf, has_font: Callable[[str], bool]
+) -> int:
+    extension = extension_of(args.out, paper_files.WORKSHEET_FORMATS)
+    check_outputs(args.out, [args.roster], paper_files.key_paths(args.out))
     roster = read_roster(args.roster) if args.roster else ()
     variants = 1 if args.variants is None else args.variants
     sizes = args.points, args.support_vectors
     plan = WorksheetPlan(args.kind, variants, args.seed, roster, *sizes, args.workings)
-    remarks = remarks_on(plan, args.out.suffix, has_font)
+    remarks = paper_files.remarks_on(plan, extension, has_font)
     with showing_progress():
-        files = worksheet_files(plan, args.out, make_pdf)
-    write_files(files)
-    for remark in remarks:
-        print(remark, file=sys.stderr)
+        write_files(paper_files.worksheet_files(plan, args.out, make_pdf))
+    tell(remarks)
     return 0
 
 
 def run_mark(args: Namespace) -> int:
     marks = mark_files(args.key, args.answers)
-    print("\n".join(marks.summary()), file=sys.stderr)
-    if args.json:
-        print(json.dumps([each.json() for each in marks.students]))
-    else:
-        print(marks_csv(marks), end="")
+    tell(marks.summary())
+    rows = [each.json() for each in marks.students]
+    print(json_text(rows) + "\n" if args.json else marks_csv(marks), end="")
     return 0

@@ -19,10 +19,8 @@ from marginlab.solver.scene.model import Model
 from marginlab.solver.scene.scene import Scene
 
 KERNEL_PARAMETERS = ("degree", "gamma", "coef0", "phi", "formula")
-_FOR_TABLES = (
-    *("sheet", "encoding", "features", "label", "labels"),
-    *("positive", "negative", "threshold"),
-)
+_FOR_TABLES = ("sheet", "encoding", "features", "label", "labels")
+_FOR_CLASSES = ("positive", "negative", "threshold")
 
 
 def choice_from(args: Namespace) -> ImportChoice:
@@ -40,7 +38,7 @@ def source_from(args: Namespace) -> Source:
 
 def apply_choice(scene: Scene, args: Namespace) -> tuple[Scene, list[str]]:
     """A saved scene with its test file and standardisation as the options say; and warnings."""
-    for key in _FOR_TABLES:
+    for key in (*_FOR_TABLES, *_FOR_CLASSES):
         if getattr(args, key) not in (None, ""):
             raise InputError(f"--{key} is for data files; a scene has its points already.")
     if args.type:  # a one-class SVM needs no labels in the test file either
@@ -61,10 +59,8 @@ def apply_options(scene: Scene, args: Namespace) -> Scene:
         scene = scene.but(hard=True)
     elif args.C is not None:
         scene = scene.with_C(args.C)
-    formulation, method = (
-        args.formulation or scene.model.formulation,
-        args.method or scene.model.method,
-    )
+    formulation = args.formulation or scene.model.formulation
+    method = args.method or scene.model.method
     # SMO solves only the dual. Where an option and the scene clash over that, the option wins.
     if (formulation, method) == ("primal", "smo"):
         formulation, method = args.formulation or "dual", args.method
@@ -73,10 +69,8 @@ def apply_options(scene: Scene, args: Namespace) -> Scene:
         weights = {class_code(scene.data, name): w for name, w in args.class_weight.items()}
         scene = with_weights_by_class(scene, weights)
     if points := [typed_point(scene.data, cells) for cells in args.predict]:
-        data = scene.data
-        scene = scene.but(
-            data=data.added(points, data.task.no_label, Use.NEW_POINT, file_units=True)
-        )
+        no_label = scene.data.task.no_label
+        scene = scene.but(data=scene.data.added(points, no_label, Use.NEW_POINT, file_units=True))
     return _with_kernel(scene, args)
 
 
@@ -87,11 +81,10 @@ def apply_view(scene: Scene, args: Namespace) -> Scene:
         return scene
     words, d = [word.strip() for word in args.view.split(",")], len(features)
     solid = args.view.lower() == "3d"
-    if d < 3 or (solid and d > 3):
-        needed = (
-            "--view 3d needs three features" if solid else "--view needs three features or more"
-        )
-        raise InputError(f"{needed}; these points have {d:,}.")
+    if solid and d != 3:
+        raise InputError(f"--view 3d needs three features; these points have {d:,}.")
+    if d < 3:
+        raise InputError(f"--view needs three features or more; these points have {d:,}.")
     if solid or args.view == "w":
         return scene.but(axes=None, solid=solid, view=None)
     places = {str(i + 1): i for i in range(d)} | {name: i for i, name in enumerate(features)}

@@ -19,20 +19,18 @@ from marginlab.solver.text.kernel_faults import kernel_fault
 from marginlab.solver.text.remedies import ways_out
 from marginlab.solver.text.table import ColumnKind, Table
 
-from .layout import aligned, tabulated
+from .terminal import aligned, tabulated
 
-_STANDARDISED = (
-    "The numbers above are for the standardised features, (x − mean) / standard deviation."
-)
+_STANDARDISED = "The numbers above are for standardised features, (x − mean) / standard deviation."
 _MOST_FEATURES = 12
 _MOST_WEIGHTS = 100
+_OF_A_PROBLEM = ("b", "margin", "support", "errors")
 
 
 def outcome(scene: Scene, trained: TrainedModel, fractions: Fractions = False) -> str:
     """One sentence, and after a failure what to try."""
     sentence = report.trained_model_sentence(scene, trained, fractions)
-    failed = trained.failed
-    if failed and failed.failure:
+    if (failed := trained.failed) and failed.failure:
         ways = (way.text[0].lower() + way.text[1:] for way in ways_out(scene, failed))
         return f"{sentence} To go on: {'; or '.join(ways)}."
     return sentence
@@ -76,26 +74,18 @@ def _table(table: Table, fractions: Fractions) -> str:
     left_out = {ColumnKind.F} if table.scene.data.task.has_classes else set()
     if len(table.scene.data.features) > _MOST_FEATURES:
         left_out.add(ColumnKind.FEATURE)
-    return aligned(
-        (
-            [c.heading, *(c.text(row, fractions) for row in rows)],
-            c.kind in (ColumnKind.SUPPORT, ColumnKind.ROLE),
-        )
-        for c in table.columns
-        if c.kind not in left_out
-    )
+    columns = [column for column in table.columns if column.kind not in left_out]
+    cells = ([c.heading, *(c.text(row, fractions) for row in rows)] for c in columns)
+    words = (c.kind in (ColumnKind.SUPPORT, ColumnKind.ROLE) for c in columns)
+    return aligned(zip(cells, words, strict=True))
 
 
 def _problems(scene: Scene, trained: TrainedModel, fractions: Fractions) -> str:
     rows = [["+1", "−1", "b", "margin", "support vectors", "errors"]]
     for class_pair in trained.class_pairs:
-        names, shown = (
-            scene.but(shown=class_pair).names,
-            figures(trained.solutions[class_pair], fractions),
-        )
-        numbers = (
-            shown[n].text if n in shown else "" for n in ("b", "margin", "support", "errors")
-        )
+        names = scene.but(shown=class_pair).names
+        shown = figures(trained.solutions[class_pair], fractions)
+        numbers = (shown[key].text if key in shown else "" for key in _OF_A_PROBLEM)
         rows.append([names.positive, names.negative, *numbers])
     return tabulated(rows, 2)
 

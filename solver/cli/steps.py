@@ -15,7 +15,7 @@ from marginlab.solver.solution import Optimum
 from marginlab.solver.study.trace import AlgorithmRun, StepScore
 from marginlab.solver.text.updates import ending_sentence
 
-from .layout import tabulated
+from .terminal import tabulated
 
 DEFAULT_STEPS, MAX_STEPS = 100, 100_000
 _MOST_ROWS = 4  # that one line of the text lists
@@ -25,9 +25,7 @@ Entry = dict[str, Any]
 
 def run_for(scene: Scene, args: Namespace) -> AlgorithmRun:
     if args.steps is not None and not 1 <= args.steps <= MAX_STEPS:
-        raise InputError(
-            f"--steps must be from 1 to {MAX_STEPS:,}. For a longer run, use --passes."
-        )
+        raise InputError(f"--steps must be from 1 to {MAX_STEPS:,}. For more, use --passes.")
     settings = AlgorithmSettings(args.algorithm, args.rate, args.order, args.seed, args.passes)
     return AlgorithmRun(scene.but(algorithm=settings))
 

@@ -1,6 +1,5 @@
 """What `tune` prints."""
 
-import json
 import math
 from argparse import Namespace
 from typing import Any
@@ -13,7 +12,8 @@ from marginlab.solver.scene.scene import Scene
 from marginlab.solver.text.report import infeasible_sentence
 from marginlab.solver.text.validation import fold_table, remarks_on
 
-from .layout import tabulated
+from .as_json import json_text
+from .terminal import tabulated
 
 
 def search_for(scene: Scene, args: Namespace) -> GridSearch:
@@ -40,31 +40,25 @@ def results_json(search: GridSearch, results: SearchResults) -> str:
     scale, regression = search.model.scale_gamma(search.data), search.data.task.has_targets
     of_kind = [name for name in ("nu", "epsilon") if name in tunable(search.model)]
     totals = results.rates if regression else results.errors.astype(int)
-    counts, cells, folds = results.counts, [], search.folds()
+    cells, folds = [], search.folds()
     for place, setting in enumerate(results.settings):
-        cell: dict[str, Any] = {
-            "C": None if math.inf == setting.C else setting.C,
-            "gamma": scale if setting.gamma == SCALE else setting.gamma,
-            "degree": setting.degree,
-        }
-        cell |= {name: getattr(setting, name) for name in of_kind}
+        cell: dict[str, Any] = {"C": None if math.inf == setting.C else setting.C}
+        cell["gamma"] = scale if setting.gamma == SCALE else setting.gamma
+        cell |= {name: getattr(setting, name) for name in ("degree", *of_kind)}
         if setting.sigma is not None:
             cell["sigma"] = setting.sigma
-        keys = ("mse" if regression else "errors", "count", "fold_scores")
-        cell |= dict.fromkeys(keys)
+        total = "mse" if regression else "errors"
+        cell |= dict.fromkeys([total, "count", "fold_scores"])
         if place not in results.failures:
             losses = results.losses[place]
+            cell[total], cell["count"] = totals[place].item(), int(results.counts[place])
             scores = losses / results.sizes if regression else losses.astype(int)
-            found = (totals[place].item(), int(counts[place]), scores.tolist())
-            cell |= dict(zip(keys, found, strict=True))
+            cell["fold_scores"] = scores.tolist()
         unproved = "not_convex" if place in results.unproved else "optimal"
         cells.append(cell | {"status": results.failures.get(place, unproved)})
-    data = {
-        "grid": cells,
-        "best": None if results.best is None else cells[results.best],
-        "folds": None if folds is None else (folds + 1).tolist(),
-    }
-    return json.dumps(data, allow_nan=False)
+    best = None if results.best is None else cells[results.best]
+    numbers = None if folds is None else (folds + 1).tolist()
+    return json_text({"grid": cells, "best": best, "folds": numbers})
 
 
 def results_text(search: GridSearch, results: SearchResults) -> str:

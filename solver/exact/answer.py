@@ -1,6 +1,6 @@
 """The optimum in fractions and square roots, and every optimal α if there are many."""
 
-from dataclasses import dataclass
+from functools import partial
 
 from marginlab.solver.basics.numbers import KnownValues, subscript
 from marginlab.solver.solution import Optimum
@@ -11,32 +11,36 @@ from .kkt import ExactOptimum, solve_exactly
 from .polynomials import Powers
 from .values import NoExactForm, Value, show_terms, typed_value
 
-Values = tuple[Value, ...]
 _MAX_SENTENCE = 160  # characters
 _LISTS = ("f", "alpha", "alpha_star", "margins", "xi", "xi_star", "b_range", "w")
 _SCALARS = ("b", "norm", "margin", "width")
 """With `_LISTS`, the names under which both an `Optimum` and an `ExactAnswer` hold a result."""
 
 
-@dataclass(frozen=True)
 class AlphaFamily:
-    """Every optimal α: base + Σ tₖ·directions[k], wherever that is within the bounds on α."""
+    """Every optimal α: base + Σ tₖ·directions[k], wherever that is within the bounds on α.
 
-    base: Values
-    directions: tuple[Values, ...]
-    limits: tuple[Value, Value | None] | None
-    """The least and the greatest t, where there is only one."""
-    regression: bool
-    """If so, the entries are every α and then every α*."""
+    In regression the entries are every α and then every α*, and s stands for t, the target.
+    """
 
-    @property
-    def name(self) -> str:
-        return "(α, α*)" if self.regression else "α"
-
-    @property
-    def letter(self) -> str:
-        """Of the parameters. In regression, t is the target."""
-        return "s" if self.regression else "t"
+    def __init__(self, solved: ExactOptimum) -> None:
+        field, base = solved.exact.field, solved.alpha
+        self.name, self.letter = ("(α, α*)", "s") if solved.exact.problem.regression else ("α", "t")
+        for row, direction in solved.directions.items():
+            field.spend(2 * len(base))
+            base = base - direction * solved.alpha[row]
+        self.base = field.values(base)
+        self.directions = [field.values(each) for each in solved.directions.values()]
+        self.limits: tuple[Value, Value | None] | None = None
+        """The least and the greatest t, where there is only one."""
+        if len(self.directions) == 1:
+            ends: dict[int, list[Number]] = {-1: [], 1: []}
+            for start, slope, upper in zip(base, direction, solved.exact.upper, strict=True):
+                if sign := field.sign(slope):
+                    ends[-sign].append(-start / slope)
+                    ends[sign] += [] if upper is None else [(upper - start) / slope]
+            top = field.value(field.least(ends[1])) if ends[1] else None
+            self.limits = field.value(field.greatest(ends[-1])), top
 
     def entries(self, latex: bool = False) -> list[str]:
         """Each αₙ, such as “11/9 − 2t”. In LaTeX too, a subscript is written as “t₂”."""
@@ -62,38 +66,36 @@ class AlphaFamily:
         return f"Every {self.name} = ({entries}) whose entries are within their bounds is optimal."
 
 
-@dataclass(frozen=True)
 class ExactAnswer:
     """An optimum that was verified exactly, with an entry for each point in each tuple.
 
     α is the optimal one of least norm, and b the middle of `b_range`.
     """
 
-    alpha: Values
-    alpha_star: Values
-    """Empty except in regression, like `xi_star`."""
-    family: AlphaFamily | None
-    """None where α is unique."""
-    w: Values | None
-    """In the coordinates of Φ; None where those are not listed."""
-    b: Value
-    b_range: tuple[Value, Value]
-    norm: Value
-    margin: Value | None
-    """None when w = 0 and in regression, like `width` and `distances`."""
-    width: Value | None
-    f: Values
-    margins: Values
-    """yₙf(xₙ). In regression, −|tₙ − f(xₙ)|."""
-    distances: Values | None
-    """yₙf(xₙ)/‖w‖."""
-    xi: Values
-    xi_star: Values
-    alpha_sum: Value
-    objective: Value
-    """P, which equals D."""
-    terms: tuple[tuple[Value, Powers], ...]
-    """f multiplied out, highest degree first; empty where Φ is not listed."""
+    def __init__(self, solved: ExactOptimum) -> None:
+        exact, field, square = solved.exact, solved.exact.field, solved.norm_squared
+        n, alpha, xi = len(exact.problem.y), field.values(solved.alpha), field.values(solved.xi)
+        # α* and ξ* are empty except in regression.
+        self.alpha, self.alpha_star, self.xi, self.xi_star = alpha[:n], alpha[n:], xi[:n], xi[n:]
+        self.alpha_sum = field.value(solved.alpha[:n].sum())
+        self.family = AlphaFamily(solved) if solved.directions else None
+        """None where α is unique."""
+        self.w = tuple(map(field.root, exact.squares, solved.sums)) or None
+        """In the coordinates of Φ; None where those are not listed."""
+        self.b, self.b_range = field.value(solved.b), field.values(solved.b_range)
+        self.f, self.terms = field.values(solved.f), _terms(solved)
+        self.objective = field.value(solved.dual)
+        """P, which equals D."""
+        margins = [field.total([field.least(solved.surplus[k::n]), exact.rho]) for k in range(n)]
+        self.margins = field.values(margins)
+        """yₙf(xₙ). In regression, −|tₙ − f(xₙ)|."""
+        self.norm = field.root(square if field.sign(square) > 0 else 0)
+        self.margin = self.width = self.distances = None
+        """1/‖w‖, 2/‖w‖ and yₙf(xₙ)/‖w‖. They are None when w = 0, and in regression."""
+        if field.sign(square) > 0 and not exact.problem.regression:
+            over_norm = partial(field.root, field.number(1) / square)
+            self.margin, self.width = over_norm(1), over_norm(2)
+            self.distances = tuple(map(over_norm, margins))
 
     @property
     def short(self) -> bool:
@@ -114,7 +116,7 @@ class ExactAnswer:
 
 def exact_answer(optimum: Optimum) -> ExactAnswer:
     """Raises `NoExactForm`, with the reason, where there is none or it is too much work."""
-    return answer_of(solve_exactly(exact_problem(optimum.problem), optimum))
+    return ExactAnswer(solve_exactly(exact_problem(optimum.problem), optimum))
 
 
 def exact_values(optimum: Optimum) -> KnownValues:
@@ -143,44 +145,8 @@ def known_values(optimum: Optimum, answer: ExactAnswer) -> KnownValues:
     return KnownValues(texts | {0.0: "0"}, answer.family.sentence() if answer.family else "", lack)
 
 
-def answer_of(solved: ExactOptimum) -> ExactAnswer:
-    exact, field, square = solved.exact, solved.exact.field, solved.norm_squared
-    w = map(field.root, exact.squares, solved.sums)
-    inverse = field.number(1) / square if field.sign(square) > 0 else None
-    count, regression = len(exact.problem.y), exact.problem.regression
-    alpha, xi = (tuple(map(field.value, each)) for each in (solved.alpha, solved.xi))
-    margins = [
-        field.total([field.least(solved.surplus[n::count]), exact.rho]) for n in range(count)
-    ]
-
-    def over_norm(numbers: list[Number]) -> Values | None:
-        if inverse is None or regression:
-            return None
-        return tuple(field.root(inverse, each) for each in numbers)
-
-    margin, width = over_norm([1, 2]) or (None, None)
-    return ExactAnswer(
-        alpha=alpha[:count],
-        alpha_star=alpha[count:],
-        family=_family(solved) if solved.directions else None,
-        w=tuple(w) or None,
-        b=field.value(solved.b),
-        b_range=(field.value(solved.b_range[0]), field.value(solved.b_range[1])),
-        norm=field.root(0 if inverse is None else square),
-        margin=margin,
-        width=width,
-        f=tuple(map(field.value, solved.f)),
-        margins=tuple(map(field.value, margins)),
-        distances=over_norm(margins),
-        xi=xi[:count],
-        xi_star=xi[count:],
-        alpha_sum=field.value(solved.alpha[:count].sum()),
-        objective=field.value(solved.dual),
-        terms=_terms(solved),
-    )
-
-
 def _terms(solved: ExactOptimum) -> tuple[tuple[Value, Powers], ...]:
+    """The terms of f multiplied out, highest degree first; none where Φ is not listed."""
     exact = solved.exact
     if not any(coordinate.terms for coordinate in exact.coordinates):
         return ()
@@ -190,26 +156,3 @@ def _terms(solved: ExactOptimum) -> tuple[tuple[Value, Powers], ...]:
             terms[powers] = terms.get(powers, 0) + coordinate.square * total * c
     order = sorted(terms, key=lambda powers: (-len(powers), powers))
     return tuple((exact.field.value(terms[p]), p) for p in order if terms[p] or not p)
-
-
-def _family(solved: ExactOptimum) -> AlphaFamily:
-    field, base = solved.exact.field, solved.alpha
-    for row, direction in solved.directions.items():
-        field.spend(2 * len(base))
-        base = base - direction * solved.alpha[row]
-    limits = None
-    if len(solved.directions) == 1:
-        [direction] = solved.directions.values()
-        ends: dict[int, list[Number]] = {-1: [], 1: []}
-        for start, slope, upper in zip(base, direction, solved.exact.upper, strict=True):
-            if sign := field.sign(slope):
-                ends[-sign].append(-start / slope)
-                ends[sign] += [] if upper is None else [(upper - start) / slope]
-        top = field.value(field.least(ends[1])) if ends[1] else None
-        limits = field.value(field.greatest(ends[-1])), top
-    return AlphaFamily(
-        tuple(map(field.value, base)),
-        tuple(tuple(map(field.value, each)) for each in solved.directions.values()),
-        limits,
-        solved.exact.problem.regression,
-    )

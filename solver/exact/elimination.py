@@ -41,10 +41,8 @@ def nearest(
     """
     x, free = start.copy(), np.ones(len(start), dtype=bool)
     while True:
-        wanted = target + A.T.dot(
-            multipliers(field, A[:, free], A[:, free].dot((x - target)[free]))
-        )
-        step = wanted - x
+        lagrange = multipliers(field, A[:, free], A[:, free].dot((x - target)[free]))
+        step = target + A.T.dot(lagrange) - x
         length, blocking = field.number(1), None
         for n in np.flatnonzero(free):
             sign = field.sign(step[n])

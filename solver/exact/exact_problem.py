@@ -1,7 +1,7 @@
 """A problem in the numbers of a field: its points, its bounds, Φ and K."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,8 +21,7 @@ _MAX_MONOMIALS = 100
 """A polynomial kernel with more is known by K alone."""
 
 
-@dataclass(frozen=True)
-class Coordinate:
+class Coordinate(NamedTuple):
     """One coordinate of Φ: √square times a polynomial. K has only the square, so the root need
     not be in the field."""
 
@@ -97,18 +96,15 @@ class ExactProblem:
         one = field.number(1)
         if kernel.linear:
             return [Coordinate(one, {(j,): one}) for j in range(d)]
-        if kernel.name == "transform" and isinstance(field, ExactField):
-            return [
-                Coordinate(one, {powers: field.number(c) for powers, c in formula.items()})
-                for formula in self._formulas
-            ]
-        if kernel.name == "transform":
-            return [Coordinate(one, {}) for _ in kernel.coordinates]
+        if kernel.name == "transform":  # in floats, Φ is not multiplied out, and so has no terms
+            formulas = self._formulas or [{} for _ in kernel.coordinates]
+            terms = ({powers: field.number(c) for powers, c in f.items()} for f in formulas)
+            return [Coordinate(one, each) for each in terms]
         family = kernel.family
         if not isinstance(family, Polynomial) or family.dimension(d) > _MAX_MONOMIALS:
             return []
-        terms = family.squared_terms(d, field.number)
-        return [Coordinate(square, {powers: one}) for powers, square in terms]
+        monomials = family.squared_terms(d, field.number)
+        return [Coordinate(square, {powers: one}) for powers, square in monomials]
 
     def _features(self) -> Numbers:
         if self.coordinates and not self.coordinates[0].terms:

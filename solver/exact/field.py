@@ -29,7 +29,7 @@ _CANCELLATION = 1e-12  # a sum of floats this small beside its terms is rounding
 class NumberField:
     """Floats, for the problems that have no exact form. `ExactField` has the same methods."""
 
-    def number(self, typed: float) -> Number:
+    def number(self, typed: float | Surd) -> Number:
         return float(typed)
 
     def numbers(self, typed: NDArray[np.float64]) -> Numbers:
@@ -52,6 +52,9 @@ class NumberField:
     def value(self, number: Number, decimal: bool = False) -> Value:
         """The number, ready to print. With `decimal`, 47/10 is written as 4.7."""
         return Value(float(number))
+
+    def values(self, numbers: Iterable[Number]) -> tuple[Value, ...]:
+        return tuple(map(self.value, numbers))
 
     def root(self, square: Number, times: Number = 1) -> Value:
         """times · √square, ready to print."""

@@ -15,6 +15,10 @@ from .field import Number, Numbers
 from .values import NoExactForm
 
 _ZERO = 1e-12  # a float b this small, beside the size of f, is shown as 0
+_TIED = (
+    "Some points tie to within rounding but not exactly, so their roles do not pass the exact "
+    "KKT check. Type them as fractions or roots, such as 1/3 or sqrt(3)/2."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,7 +121,7 @@ def _from_roles(exact: ExactProblem, optimum: Optimum) -> Numbers:
         system = np.vstack([system[1:] - system[0], [*y[free], -alpha.dot(y)]])
     rows, pivots = reduced(field, system)
     if len(free) in pivots:
-        raise _tied()
+        raise NoExactForm(_TIED)
     A, c = rows[:, :-1], rows[:, -1]
     if len(pivots) < len(free):  # of many solutions, one near the floats' is within the bounds
         ratios = (each.as_integer_ratio() for each in floats[free].tolist())
@@ -144,14 +148,14 @@ def _verified_b(exact: ExactProblem, alpha: Numbers, scores: Numbers) -> tuple[N
     """The least and the greatest b with which α meets every KKT condition."""
     sign, y = exact.field.sign, exact.y
     if exact.problem.bias and alpha.dot(y):
-        raise _tied()
+        raise NoExactForm(_TIED)
     lows, highs = ([], []) if exact.problem.bias else ([y[0] * 0], [y[0] * 0])
     # biases[n] is the b that would put point n on its margin, or with squared slack ξₙ inside it.
     biases = y * (exact.r - alpha * exact.ridge) - scores
     for n, upper in enumerate(exact.upper):
         room = 1 if upper is None else sign(upper - alpha[n])
         if sign(alpha[n]) < 0 or room < 0:
-            raise _tied()
+            raise NoExactForm(_TIED)
         outside, inside = (lows, highs) if exact.general.y[n] > 0 else (highs, lows)
         if room:
             outside.append(biases[n])
@@ -159,15 +163,8 @@ def _verified_b(exact: ExactProblem, alpha: Numbers, scores: Numbers) -> tuple[N
             inside.append(biases[n])
     low, high = exact.field.greatest(lows), exact.field.least(highs)
     if sign(low - high) > 0:
-        raise _tied()
+        raise NoExactForm(_TIED)
     return low, high
-
-
-def _tied() -> NoExactForm:
-    return NoExactForm(
-        "Some points tie to within rounding but not exactly, so their roles do not pass the exact "
-        "KKT check. Type them as fractions or roots, such as 1/3 or sqrt(3)/2."
-    )
 
 
 def _invariants(exact: ExactProblem, rows: list[int]) -> Numbers:
@@ -181,15 +178,11 @@ def _movable(
     exact: ExactProblem, A: Numbers, alpha: Numbers, upper: list[Number | None]
 ) -> list[int]:
     """The indices of the α that can leave their bounds, or are off them, in some optimum."""
-    stuck = {
-        i for i, top in enumerate(upper) if not alpha[i] or not (top is None or top - alpha[i])
-    }
+    stuck = {i for i, a in enumerate(alpha) if not a or not (upper[i] is None or upper[i] - a)}
     while stuck:
         # Pull them all inwards. If any can move, the nearest optimum has one that did.
-        pull = np.array(
-            [(-1 if a else 1) if i in stuck else 0 for i, a in enumerate(alpha)], object
-        )
-        pulled = nearest(exact.field, A, alpha, upper, alpha + pull)
+        pull = [(-1 if a else 1) if i in stuck else 0 for i, a in enumerate(alpha)]
+        pulled = nearest(exact.field, A, alpha, upper, alpha + np.array(pull, object))
         if not (moved := {i for i in stuck if pulled[i] - alpha[i]}):
             break
         stuck -= moved

@@ -19,6 +19,11 @@ _MAX_DEGREE = 20
 _MAX_PRODUCTS = 50_000  # of two terms, in one multiplication: about a second
 _MAX_SIZE = 4000  # bits in one coefficient
 _MAX_RADICAND = 10**10  # up to here, `square_root` finds every square factor
+_ONE = Surd.of({1: Fraction(1)})
+_NOT_POLYNOMIAL = (
+    f"Exact values need a formula that is a polynomial, of degree up to {_MAX_DEGREE}, "
+    "whose coefficients are fractions and square roots."
+)
 
 
 def multiply_out(node: ast.expr, variables: tuple[str, ...] = ()) -> Terms:
@@ -47,10 +52,7 @@ def multiply_out(node: ast.expr, variables: tuple[str, ...] = ()) -> Terms:
                     return _product(a, _power(b, Fraction(-1)))
                 case ast.Pow() if (exponent := _constant(b).rational) is not None:
                     return _power(a, exponent)
-    raise _not_polynomial()
-
-
-_ONE = Surd.of({1: Fraction(1)})
+    raise NoExactForm(_NOT_POLYNOMIAL)
 
 
 def _sum(a: Terms, b: Terms) -> Terms:
@@ -68,22 +70,22 @@ def _product(a: Terms, b: Terms) -> Terms:
         powers = tuple(sorted(p + q))
         terms[powers] = c * d + terms.get(powers, 0)
         if len(powers) > _MAX_DEGREE or terms[powers].bits > _MAX_SIZE:
-            raise _not_polynomial()
+            raise NoExactForm(_NOT_POLYNOMIAL)
     return {powers: c for powers, c in terms.items() if c}
 
 
 def _power(base: Terms, exponent: Fraction) -> Terms:
     """Only a constant may have a negative exponent, or one that is a half."""
     if abs(exponent) > _MAX_DEGREE or exponent.denominator > 2:
-        raise _not_polynomial()
+        raise NoExactForm(_NOT_POLYNOMIAL)
     if exponent.denominator == 2:
         root = _constant(base).sqrt()
         if root is None or any(radicand > _MAX_RADICAND for radicand, _ in root.terms):
-            raise _not_polynomial()
+            raise NoExactForm(_NOT_POLYNOMIAL)
         base = {(): root}
     if exponent < 0:
         if not (divisor := _constant(base)) or len(divisor.terms) > 4:
-            raise _not_polynomial()
+            raise NoExactForm(_NOT_POLYNOMIAL)
         base = {(): 1 / divisor}
     result: Terms = {(): _ONE}
     for _ in range(abs(exponent.numerator)):
@@ -93,12 +95,5 @@ def _power(base: Terms, exponent: Fraction) -> Terms:
 
 def _constant(terms: Terms) -> Surd:
     if any(terms):
-        raise _not_polynomial()
+        raise NoExactForm(_NOT_POLYNOMIAL)
     return terms.get((), Surd(()))
-
-
-def _not_polynomial() -> NoExactForm:
-    return NoExactForm(
-        f"Exact values need a formula that is a polynomial, of degree up to {_MAX_DEGREE}, "
-        "whose coefficients are fractions and square roots."
-    )

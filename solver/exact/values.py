@@ -58,7 +58,7 @@ class Value:
     @property
     def latex(self) -> str:
         if not self.short:
-            return re.sub(r"e([-+])0*(\d+)", _times_ten, self.display.replace("−", "-"))
+            return re.sub(r"e\+?(-?)0*(\d+)", r"\\times 10^{\1\2}", self.display.replace("−", "-"))
         if self.root:
             return rf"{self._minus}\sqrt{{{_fraction(str(self.surd))}}}"
         return _fraction(self._spelling)
@@ -85,10 +85,6 @@ class Value:
 def typed_value(number: float) -> Value:
     """A coordinate or a parameter, as it was typed."""
     return Value(float(number), as_typed(number), decimal=True)
-
-
-def _times_ten(match: re.Match[str]) -> str:
-    return rf"\times 10^{{{match[1].strip('+')}{match[2]}}}"
 
 
 def _fraction(text: str) -> str:

@@ -19,9 +19,8 @@ def is_arff(text: list[str]) -> bool:
 
 
 def read_arff(text: list[str]) -> RawTable:
-    content = [
-        (n, line) for n, line in enumerate(map(str.strip, text), 1) if line and line[0] not in "%#"
-    ]
+    lines = enumerate(map(str.strip, text), 1)
+    content = [(number, line) for number, line in lines if line and line[0] not in "%#"]
     start = next((i for i, (_, line) in enumerate(content) if line[:5].lower() == "@data"), None)
     if start is None:
         raise InputError("The ARFF header has no @data line after it.")
@@ -40,24 +39,23 @@ def read_arff(text: list[str]) -> RawTable:
 
     # A sparse row leaves out zeros, and a nominal attribute's zero is its first value.
     zeros = [(_cells(k[1:], end="}") or [""])[0] if k.startswith("{") else "0" for k in kinds]
-    rows, lines, misfits = [], [], []
+    rows, misfits = {}, []
     for number, line in content[start + 1 :]:
         row = _sparse(line, zeros, number) if line.startswith("{") else _cells(line)
         if len(row) >= len(names) and all(cell[:1] in "{" for cell in row[len(names) :]):
-            rows.append(row)  # “{2}” after the cells is the row's weight
-            lines.append(number)
+            rows[number] = row  # “{2}” after the cells is the row's weight
         else:
             misfits.append(number)
 
     declared = [i for i, name in enumerate(names) if fold(name) in (outputs or ["class"])]
     label = declared[0] if declared else len(names) - 1 if kinds[-1].startswith("{") else None
-    columns = [RawColumn(name, [row[i] for row in rows]) for i, name in enumerate(names)]
+    columns = [RawColumn(name, [row[i] for row in rows.values()]) for i, name in enumerate(names)]
     warning = skipped(misfits, "line", f"the header names {len(names)} attributes")
     if misfits and not rows:
         raise InputError(f"No row fits. {warning}")
     used = {i for i, name in enumerate(names) if fold(name) in inputs}
     ignored = frozenset(range(len(names))) - used - {label} if used else frozenset()
-    return RawTable(columns, lines, "line", (warning,) if misfits else (), label, ignored=ignored)
+    return RawTable(columns, [*rows], "line", (warning,) if misfits else (), label, ignored=ignored)
 
 
 def _cells(line: str, end: str = "%", separator: str | None = None) -> list[str]:

@@ -1,6 +1,5 @@
 """Saving so that a full disk or a kill leaves the old file whole."""
 
-import errno
 import os
 import secrets
 import shutil
@@ -21,16 +20,19 @@ def write_atomically(path: str | Path, data: bytes) -> None:
             if not target.is_file():
                 raise OSError("it is a folder or a device")
             if not os.access(target, os.W_OK):
-                raise OSError(errno.EACCES, "the file is read-only")
+                raise OSError("the file is read-only")
         with draft.open("xb") as file:
             with suppress(OSError):  # there is no old file, or the disk keeps no permissions
                 shutil.copymode(target, draft)
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        _replace(draft, target)
+        draft.replace(target)
     except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror or error}.") from None
+        cause = error.strerror or error
+        if sys.platform == "win32" and isinstance(error, PermissionError) and error.filename2:
+            cause = "another program, such as Excel, has it open. Close it there"  # in the rename
+        raise InputError(f"Cannot write {path}: {cause}.") from None
     finally:
         with suppress(OSError):
             draft.unlink()
@@ -41,19 +43,8 @@ def write_files(files: dict[Path, bytes]) -> None:
         write_atomically(path, content)
 
 
-def _replace(draft: Path, target: Path) -> None:
-    try:
-        draft.replace(target)
-    except PermissionError:
-        if sys.platform != "win32":
-            raise
-        raise OSError("another program, such as Excel, has it open. Close it there") from None
-
-
 def file_stamp(path: Path) -> str:
     """A text that changes whenever the file is written. It is empty if there is no such file."""
-    try:
-        status = path.stat()
-    except OSError:
-        return ""
-    return f"{status.st_mtime_ns} {status.st_size}"
+    with suppress(OSError):
+        return f"{path.stat().st_mtime_ns} {path.stat().st_size}"
+    return ""

@@ -1,5 +1,7 @@
 """What one cell says: a number, a word, or nothing."""
 
+import csv
+import io
 import math
 import re
 import unicodedata
@@ -122,6 +124,11 @@ def number_style(cells: Iterable[str], delimiter: str) -> NumberStyle:
 def _bare(text: str) -> str:
     """The cell with ASCII digits and signs, and without a currency symbol."""
     return unicodedata.normalize("NFKC", text).translate(_PLAIN).strip(" \t'")
+
+
+def csv_text(rows: Iterable[Iterable[str]], delimiter: str = ",") -> str:
+    csv.writer(text := io.StringIO(), delimiter=delimiter, lineterminator="\n").writerows(rows)
+    return text.getvalue()
 
 
 def as_spreadsheet_text(name: str) -> str:

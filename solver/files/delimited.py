@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import product, takewhile
 
@@ -11,7 +11,7 @@ from marginlab.solver.basics.words import fold, tidy
 
 from .cells import SHEET_ERROR, is_number, is_word
 from .grid import SPACES, Row, read_grid, usual_width, with_blank_rows
-from .limits import SPARE_LINES, check_shape
+from .limits import SPARE_LINES, check_shape, refusing
 from .raw_table import RawColumn, RawTable, ReadOptions, spread
 from .roles import is_known_name
 
@@ -40,23 +40,21 @@ _WIDE_GAP = re.compile(r"\s{2,}|\t")
 
 
 def read_delimited(text: list[str], options: ReadOptions) -> RawTable:
-    headings = options.headings
     numbers, lines = _content(text, options.comments)
     for line in spread(lines, 50):
         check_shape(len(lines), max(map(line.count, "\t;,|")), SPARE_LINES)
     if 2 * sum(_unwrapped(line) != line for line in spread(lines, 9)) > min(len(lines), 9):
         numbers, lines = _content([_unwrapped(_without_comment(line)) for line in text])
-    delimiter = _heading_delimiter(lines, headings) or _delimiter(spread(lines, 50))
-
-    warnings: list[str] = []
-    if delimiter == SPACES:
-        rows = _split_at_spaces(lines)
-    else:
-        rows, numbers, warnings = _split_quoted(lines, numbers, delimiter)
-    if rows and (header := _commented_header(text[: numbers[0] - 1], delimiter, rows[0])):
-        rows, numbers = [header, *rows], [numbers[0] - 1, *numbers]
-    table = read_grid(rows, numbers, delimiter, headings=headings)
-    start = max((n for n in numbers[:SPARE_LINES] if n < table.lines[0]), default=0)  # the header
+    with refusing("The cells cannot be told apart. Is a quotation mark left open?", csv.Error):
+        delimiter = _heading_delimiter(lines, options.headings) or _delimiter(spread(lines, 50))
+        if delimiter == SPACES:
+            rows, warnings = dict(zip(numbers, _split_at_spaces(lines), strict=True)), list[str]()
+        else:
+            rows, warnings = _split_quoted(lines, numbers, delimiter)
+        if header := _commented_header(text[: numbers[0] - 1], delimiter, rows[numbers[0]]):
+            rows = {numbers[0] - 1: header} | rows
+    table = read_grid(rows, delimiter, headings=options.headings)
+    start = max((n for n in rows if n < table.lines[0]), default=0)  # the header's line
     below = enumerate(text[start:], start + 1)
     table = with_blank_rows(table, (n for n, line in below if _EMPTY_CELLS.fullmatch(line)))
     return replace(table, warnings=(*warnings, *table.warnings))
@@ -112,21 +110,12 @@ def _rows_that_start_with_hash(text: list[str], plain: list[int]) -> list[int]:
     ]
 
 
-def split_line(line: str, delimiter: str, quote: str = '"') -> Row:
+def split_line(line: str, delimiter: str) -> Row:
     if delimiter == SPACES:
-        if quote not in line:
+        if '"' not in line:
             return line.split()
         line = " ".join(line.split())
-    return next(_reader([line], delimiter, quote), [])
-
-
-def _reader(lines: Iterable[str], delimiter: str, quote: str = '"') -> Iterator[Row]:
-    try:
-        yield from csv.reader(lines, delimiter=delimiter, quotechar=quote, skipinitialspace=True)
-    except csv.Error as error:
-        raise InputError(
-            f"The cells cannot be told apart; is a quote left open? ({error})"
-        ) from None
+    return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
 
 
 def _without_comment(line: str) -> str:
@@ -189,24 +178,18 @@ def _lined_up(sample: list[str]) -> bool:
 
 def _split_quoted(
     lines: list[str], numbers: list[int], delimiter: str
-) -> tuple[list[Row], list[int], list[str]]:
-    """The rows, the line where each starts, and warnings. A quoted cell can span lines."""
-    rows = list(_reader(lines, delimiter))
-    if len(rows) == len(lines):
-        return rows, numbers, []
-    rows = list(_reader((line + "\n" for line in lines), delimiter))
-    starts, place = [], 0
-    warnings: list[str] = []
-    for row in rows:
-        starts.append(numbers[place])
-        if row[-1].endswith("\n") and row is rows[-1]:
-            raise InputError(f"Line {starts[-1]} opens a quotation mark that is never closed.")
-        for cell in row:
-            place += cell.count("\n")
-            if "\n" in cell and delimiter in cell.partition("\n")[2] and len(warnings) < 5:
-                warnings.append(f"Read lines {starts[-1]} to {numbers[place]} as one quoted row.")
-        place += 1
-    return rows, starts, warnings
+) -> tuple[dict[int, Row], list[str]]:
+    """Each row under the line where it starts, and warnings. A quoted cell can span lines."""
+    reader = csv.reader((line + "\n" for line in lines), delimiter=delimiter, skipinitialspace=True)
+    rows, warnings, done = {}, [], 0
+    for row in reader:
+        first, last, done = numbers[done], numbers[reader.line_num - 1], reader.line_num
+        rows[first] = row
+        if last > first and done == len(lines) and row[-1].endswith("\n"):
+            raise InputError(f"Line {first} opens a quotation mark that is never closed.")
+        if last > first and any(delimiter in cell.partition("\n")[2] for cell in row):
+            warnings.append(f"Read lines {first} to {last} as one quoted row.")
+    return rows, warnings[:5]
 
 
 def _split_at_spaces(lines: list[str]) -> list[Row]:

@@ -3,7 +3,6 @@
 from collections.abc import Collection
 from pathlib import Path
 
-from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import Fractions
 from marginlab.solver.basics.words import listed, quoted
 from marginlab.solver.learning.trained_model import TrainedModel
@@ -17,17 +16,18 @@ from .atomic import write_atomically
 from .cells import to_number
 from .latex import table_latex
 from .libsvm import libsvm_labels, libsvm_text
-from .overwriting import check_outputs
+from .overwriting import check_outputs, extension_of
 from .scenefile import scene_text
-from .spreadsheet import table_csv
+from .spreadsheet import table_text
 
+FIGURE_FORMATS = (".png", ".pdf", ".svg")
 TEXT_FORMATS = (".csv", ".tex", ".libsvm", ".py", ".marginlab")
 
 
 def export_text(
     scene: Scene,
     solution: Solution | None,
-    path: str | Path,
+    path: Path,
     *,
     fractions: Fractions = False,
     decimal_comma: bool = False,
@@ -42,26 +42,22 @@ def export_text(
     Python script only: "scipy" or "sklearn".
     """
     optimum, answer = (solution.optimum, solution.answer) if solution else (None, None)
-    match Path(path).suffix.lower():
-        case ".csv":
-            # Without the byte order mark, Excel garbles α and ξ.
-            text = "\ufeff" + table_csv(scene, answer, decimal_comma, trained)
+    match extension := extension_of(path, TEXT_FORMATS):
+        case ".csv":  # without the byte order mark, Excel garbles α and ξ
+            delimiter = ";" if decimal_comma else ","
+            text = "\ufeff" + table_text(scene, answer, None, decimal_comma, trained, delimiter)
         case ".tex":
             text = table_latex(scene, answer, fractions, trained)
         case ".libsvm":
-            return _export_libsvm(scene, Path(path), inputs)
+            return _export_libsvm(scene, path, inputs)
+        case ".py" if library == "sklearn":
+            text = sklearn_script(trained)
         case ".py":
-            text = (
-                sklearn_script(trained) if library == "sklearn" else python_script(scene, optimum)
-            )
-        case ".marginlab":
-            text = scene_text(scene)
+            text = python_script(scene, optimum)
         case _:
-            raise InputError(
-                f"{Path(path).name}: The name must end in one of {' '.join(TEXT_FORMATS)}."
-            )
+            text = scene_text(scene)
     write_atomically(path, text.encode(errors="replace"))
-    if scene.data.scaling and Path(path).suffix.lower() in (".csv", ".tex"):
+    if scene.data.scaling and extension in (".csv", ".tex"):
         return ["The features are in the file's own units. The model sees them standardised."]
     return []
 

@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from operator import itemgetter
 
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.words import fold, tidy
@@ -14,7 +13,7 @@ from .cells import from_spreadsheet_text, is_number, is_word, number_style, to_n
 from .limits import SPARE_LINES, check_shape
 from .raw_table import RawColumn, RawTable, skipped, spread
 from .roles import is_known_name, is_label_name
-from .spreadsheet import as_exported, is_exported_header
+from .spreadsheet import as_exported, first_result
 
 Row = list[str]
 
@@ -25,19 +24,16 @@ _UNIT = re.compile(r"\s*[(\[].*[)\]]\s*")
 
 
 def read_grid(
-    rows: list[Row],
-    lines: Sequence[int],
-    delimiter: str,
-    unit: str = "line",
-    headings: Sequence[str] = (),
+    by_line: dict[int, Row], delimiter: str, unit: str = "line", headings: Sequence[str] = ()
 ) -> RawTable:
-    """`rows` has no blank ones; `lines` says where each stands in the file.
+    """The table in these rows, none of them blank, each under the number of its line.
 
     The first row that has all the `headings` is the header. Without one, the header is inferred.
     """
+    lines, rows = list(by_line), list(by_line.values())
     if _is_transposed(rows):
-        turned = list(map(list, zip(*rows, strict=True)))
-        return read_grid(turned, range(1, len(turned) + 1), delimiter, "column")
+        turned = map(list, zip(*rows, strict=True))
+        return read_grid(dict(enumerate(turned, 1)), delimiter, "column")
     spaced, wanted = delimiter == SPACES, set(map(fold, headings))
     top = enumerate(rows[:SPARE_LINES] if wanted else [])
     known = next((i for i, row in top if wanted <= set(map(fold, row))), None)
@@ -67,29 +63,32 @@ def read_grid(
         start += 1
 
     names, flags, skip = orange.read_flags(names, rows[start : start + 2])
-    label, ignored = orange.roles(flags)
+    label = next((i for i, flag in enumerate(flags) if flag & orange.CLASS), None)
+    ignored = frozenset(i for i, flag in enumerate(flags) if flag & orange.IGNORED)
     start, width = start + skip, max(width, len(names))
-    rows, lines, misfits = _fit(rows[start:], lines[start:], width, spaced)
+    kept, misfits = {}, {}
+    for line, row in zip(lines[start:], rows[start:], strict=True):
+        if len(row) == width:
+            kept[line] = row
+        elif "".join(row[width:]).strip() or (spaced and len(row) < width):
+            misfits[line] = row
+        else:
+            kept[line] = row + [""] * (width - len(row))
     if misfits:
-        odd = [line for line, _ in misfits]
-        warnings.append(skipped(odd, unit, f"the other rows have {width} cells"))
+        warnings.append(skipped([*misfits], unit, f"the other rows have {width} cells"))
+    lines, rows = list(kept), list(kept.values())
     names = [from_spreadsheet_text(tidy(name)) for name in names] + [""] * (width - len(names))
     style = number_style((c for row in spread(rows, 1 + 3000 // width) for c in row), delimiter)
-    columns = [
-        RawColumn(name, list(map(itemgetter(i), rows)), style.thousands)
-        for i, name in enumerate(names)
-    ]
-    table = RawTable(
-        columns, lines, unit, tuple(warnings), label, ignored=ignored, misfits=misfits, style=style
-    )
-    return as_exported(table) if is_exported_header(names) else table
+    columns = [RawColumn(n, [r[i] for r in rows], style.thousands) for i, n in enumerate(names)]
+    table = RawTable(columns, lines, unit, tuple(warnings), label, ignored=ignored, style=style)
+    return as_exported(replace(table, misfits=misfits))
 
 
 def with_blank_rows(table: RawTable, blank: Iterable[int]) -> RawTable:
     """With these lines noted as empty rows, so that predictions stay beside their own rows."""
     if table.unit == "column":
         return table
-    return replace(table, misfits=[*table.misfits, *((line, [""]) for line in blank)])
+    return replace(table, misfits=table.misfits | {line: [""] for line in blank})
 
 
 def _header_over_text(rows: list[Row], width: int) -> tuple[Row, int]:
@@ -121,14 +120,10 @@ def _is_transposed(rows: list[Row]) -> bool:
 
 def _find_header(rows: list[Row], sample: list[Row], spaced: bool) -> tuple[Row, int]:
     """The columns' names, if there are any, and the first row that may hold data."""
-    if is_exported_header(rows[0]):
+    if first_result(rows[0]):
         return rows[0], 1
     columns = list(zip(*sample, strict=True))
-    numeric = [
-        i
-        for i, cells in enumerate(columns)
-        if sum(map(is_number, cells)) > sum(map(is_word, cells))
-    ]
+    numeric = [i for i, c in enumerate(columns) if sum(map(is_number, c)) > sum(map(is_word, c))]
     filled = sum(any(map(str.strip, cells)) for cells in columns)
 
     def excess(row: Row) -> int:
@@ -151,11 +146,8 @@ def _find_header(rows: list[Row], sample: list[Row], spaced: bool) -> tuple[Row,
             fits = len(row) == len(columns) and not any(map(is_number, row))
         if fits and excess(row) < 0 and len(used) >= max(2, filled - 1):
             # The names, rather than a title, a row of groups above them or of units below.
-            merit = (
-                len(row) == len(columns),
-                any(map(is_known_name, used)),
-                len({cell for cell in used if not _UNIT.fullmatch(cell)}),
-            )
+            variety = len({cell for cell in used if not _UNIT.fullmatch(cell)})
+            merit = (len(row) == len(columns), any(map(is_known_name, used)), variety)
             candidates.append((merit, place, row))
     if candidates:
         _, place, row = max(candidates)
@@ -216,19 +208,3 @@ def _counts_the_rest(rows: list[Row]) -> bool:
         return False
     whole = sum(to_number(row[0]).is_integer() for row in below)
     return all(cell.strip().isdecimal() for cell in first) and 2 * whole < len(below)
-
-
-def _fit(
-    rows: list[Row], lines: Sequence[int], width: int, spaced: bool
-) -> tuple[list[Row], Sequence[int], list[tuple[int, Row]]]:
-    """The rows that fit the table's width, their lines, and the line and cells of each other."""
-    if set(map(len, rows)) == {width}:
-        return rows, lines, []
-    kept, kept_lines, misfits = [], [], []
-    for row, line in zip(rows, lines, strict=True):
-        if "".join(row[width:]).strip() or (spaced and len(row) < width):
-            misfits.append((line, row))
-        else:
-            kept.append(row + [""] * (width - len(row)))
-            kept_lines.append(line)
-    return kept, kept_lines, misfits

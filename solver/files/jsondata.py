@@ -38,8 +38,7 @@ def read_json(text: str) -> RawTable | None:
         header = [*dict.fromkeys(name for row in cells for name in row)]
         check_shape(len(records), len(header), SPARE_LINES)
         rows = [[row.get(name, "") for name in header] for row in cells]
-    numbered = {n: row for n, row in enumerate([header, *rows]) if row}
-    return read_grid([*numbered.values()], [*numbered], ",", unit="row")
+    return read_grid({n: row for n, row in enumerate([header, *rows]) if row}, ",", "row")
 
 
 def _records(tree: Any) -> tuple[Row, list[Any]]:

@@ -30,13 +30,8 @@ _SYMBOLS = (
     | {"Æ": r"\AE{}", "Œ": r"\OE{}", "Ł": r"\L{}"}
     | {"ı": r"\i{}", "–": "--", "—": "---", "‘": "{`}", "’": "'", "“": "``", "”": "''"}
 )
-_ACCENTS = dict(
-    zip(
-        "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327",
-        "`'^~=u.\"rHvc",
-        strict=True,
-    )
-)
+_COMBINING_MARKS = "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327"
+_ACCENTS = dict(zip(_COMBINING_MARKS, "`'^~=u.\"rHvc", strict=True))
 
 _DOCUMENT = r"""\documentclass{article}
 \usepackage{amsmath,longtable}
@@ -47,8 +42,7 @@ _DOCUMENT = r"""\documentclass{article}
 %s\small
 \begin{longtable}{%s}
 \hline
-%s
-\hline
+%s\hline
 \endhead
 \hline
 \endfoot
@@ -79,12 +73,8 @@ def table_latex(
     features = printable(data.features, plain_features(len(data.features)))
     classes = printable(data.classes, SIGNS if len(data.classes) == 2 else numbered)
     (target,) = printable((data.target_name,), [Data.target_name])
-    table = Table(
-        scene.but(features=features, classes=classes, target_name=target),
-        optimum,
-        trained,
-        file_units=True,
-    )
+    renamed = scene.but(features=features, classes=classes, target_name=target)
+    table = Table(renamed, optimum, trained, file_units=True)
     columns = table.columns
     if len(features) > _MOST_FEATURES:
         columns = [column for column in columns if column.kind != ColumnKind.FEATURE]
@@ -99,16 +89,12 @@ def table_latex(
         texts = [column.text(row, fractions) for row in range(table.size)]
         return texts if column.words else [*map(_number, texts)]
 
-    return _DOCUMENT % (
-        "".join(remarks),
-        "".join("l" if column.words else "r" for column in columns),
-        _row([_wrapped(column.heading, _LINE) for column in columns]),
-        "".join(_row(list(row)) + "\n" for row in zip(*map(cells, columns), strict=True)),
+    heading = [_wrapped(column.heading, _LINE) for column in columns]
+    first, *rows = (
+        " & ".join(row) + " \\\\\n" for row in (heading, *zip(*map(cells, columns), strict=True))
     )
-
-
-def _row(cells: list[str]) -> str:
-    return " & ".join(cells) + r" \\"
+    alignment = "".join("l" if column.words else "r" for column in columns)
+    return _DOCUMENT % ("".join(remarks), alignment, first, "".join(rows))
 
 
 def _shortened(name: str) -> str:

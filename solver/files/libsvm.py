@@ -1,12 +1,12 @@
 """LIBSVM's and svm-toy's text: “label 1:x₁ 2:x₂”, where a value left out is 0."""
 
 import re
-from array import array
 from dataclasses import replace
+from itertools import starmap
 
 import numpy as np
 
-from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.basics.arrays import Floats, Rows
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.words import quoted
 from marginlab.solver.scene.data import Use
@@ -20,7 +20,6 @@ from .raw_table import RawColumn, RawTable, skipped
 _EXTRAS = ("qid", "sid", "cost")
 _EXTRA = rf"(\s+({'|'.join(_EXTRAS)}):\S+)*"
 _ROW = re.compile(rf"\s*[^\s:,;]+(,\d+)*{_EXTRA}\s+\d+:[^\s:]+{_EXTRA}(\s+\d+:|\s*$)")
-_BATCH = 100_000
 
 
 def is_libsvm(text: list[str]) -> bool:
@@ -37,44 +36,13 @@ def read_libsvm(text: list[str]) -> RawTable:
     for n in titles:
         del data[n]
     check_shape(len(data), sum(line.count(":") for line in data.values()) // len(data))
-    labels, costs, pending = [], {}, []
-    # Millions of values take too much room as Python's objects.
-    ends, indices, values = [], array("i"), []
-    for place, (number, line) in enumerate(data.items()):
-        label, *pairs = line.split()
-        if ":" in label:
-            raise InputError(f"Line {number} does not start with a label.")
-        if "," in label:
-            raise InputError(
-                f"Line {number} has several labels, {quoted(label)}. MarginLab takes one label "
-                "for each point, so it cannot read multi-label data."
-            )
-        labels.append(label)
-        for pair in pairs:
-            index, colon, value = pair.partition(":")
-            if colon and index.isdecimal() and len(index) < 10:
-                indices.append(int(index))
-                pending.append(value)
-            elif index not in _EXTRAS:
-                raise InputError(f"Line {number} has {quoted(pair)} in place of index:value.")
-            elif index == "cost":
-                costs[place] = value
-        ends.append(len(indices))
-        if len(pending) > _BATCH or len(ends) == len(data):
-            values.append(to_numbers(pending))
-            pending = []
-
-    features = np.asarray(indices)
-    first = min(1, int(features.min()))  # scikit-learn counts from 0
-    width = int(features.max() + 1 - first)
+    labels, indices, values, costs = zip(*starmap(_read_row, data.items()), strict=True)
+    used = np.concatenate(indices)
+    first = min(1, int(used.min()))  # scikit-learn counts from 0
+    width = int(used.max()) + 1 - first
     check_shape(len(labels), width + 1)
-    rows = np.repeat(np.arange(len(labels), dtype=np.int32), np.diff(ends, prepend=0))
-    places = (features - first) * len(labels) + rows
-    ordered = np.sort(places)
-    if (twice := ordered[1:][np.diff(ordered) == 0]).size:
-        raise InputError(f"Line {list(data)[twice[0] % len(labels)]} has an index twice.")
     X = np.zeros((width, len(labels)))
-    X.flat[places] = np.concatenate(values)
+    X[used - first, np.repeat(range(len(labels)), [*map(len, indices)])] = np.concatenate(values)
     if first == 0 and _is_precomputed(X):
         raise InputError(
             "This is a precomputed kernel for LIBSVM: each row has its serial number and then its "
@@ -83,19 +51,38 @@ def read_libsvm(text: list[str]) -> RawTable:
     # The label follows the features, so that a feature's column number is its index.
     columns = [RawColumn(f"x{i}", x) for i, x in enumerate(X, 1)] + [RawColumn("label", labels)]
     warnings = [skipped(titles, "line", "a row is like “label 1:x₁ 2:x₂”")] if titles else []
-    if costs:
-        columns.append(RawColumn("cost", [costs.get(row, "1") for row in range(len(labels))]))
+    if any(costs):
+        columns.append(RawColumn("cost", [cost or "1" for cost in costs]))
         if (columns[-1].numbers != 1).any():
             warnings.append("The “cost:” factors are not used: every point has the same C.")
+    table = RawTable(columns, list(data), "line", tuple(warnings), label=width)
     ignored = frozenset(range(width + 1, len(columns)))
-    return RawTable(
-        columns,
-        list(data),
-        warnings=tuple(warnings),
-        label=width,
-        ignored=ignored,
-        indices=range(first, first + width),
-    )
+    return replace(table, ignored=ignored, indices=range(first, first + width))
+
+
+def _read_row(number: int, line: str) -> tuple[str, Rows, Floats, str]:
+    """The line's label, its indices, their values, and its cost factor or ""."""
+    label, *pairs = line.split()
+    if ":" in label:
+        raise InputError(f"Line {number} does not start with a label.")
+    if "," in label:
+        raise InputError(
+            f"Line {number} has several labels, {quoted(label)}. MarginLab takes one label for "
+            "each point, so it cannot read multi-label data."
+        )
+    cells, extras = {}, {}
+    for pair in pairs:
+        index, colon, value = pair.partition(":")
+        if index in _EXTRAS:
+            extras[index] = value
+        elif not (colon and index.isdecimal() and len(index) < 10):
+            raise InputError(f"Line {number} has {quoted(pair)} in place of index:value.")
+        elif int(index) in cells:
+            raise InputError(f"Line {number} has an index twice.")
+        else:
+            cells[int(index)] = value
+    # As arrays, because millions of values take too much room as Python's objects.
+    return label, np.array([*cells], np.intp), to_numbers([*cells.values()]), extras.get("cost", "")
 
 
 def _is_precomputed(columns: Floats) -> bool:
@@ -111,18 +98,15 @@ def widened(table: RawTable, indices: range) -> RawTable:
     own = table.indices
     whole = range(min(own.start, indices.start), max(own.stop, indices.stop))
     check_shape(len(table.lines), len(whole) + 1)
-    zeros, more = np.zeros(len(table.lines)), len(whole) - len(own)
+    zeros = np.zeros(len(table.lines))
     columns = [
         RawColumn(f"x{place}", table.columns[i - own.start].cells if i in own else zeros)
         for place, i in enumerate(whole, 1)
     ]
-    return replace(
-        table,
-        columns=[*columns, *table.columns[len(own) :]],
-        label=(table.label or 0) + more,
-        ignored=frozenset(i + more for i in table.ignored),
-        indices=whole,
-    )
+    columns += table.columns[len(own) :]
+    more = len(whole) - len(own)
+    label, ignored = (table.label or 0) + more, frozenset(i + more for i in table.ignored)
+    return replace(table, columns=columns, label=label, ignored=ignored, indices=whole)
 
 
 def libsvm_labels(scene: Scene) -> list[str]:

@@ -1,6 +1,8 @@
-"""How much a file may hold. Each reader checks before it does the work."""
+"""Guards against files that are too large or damaged. A reader checks before it does the work."""
 
-from collections.abc import Callable
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from marginlab.solver.basics.errors import InputError
@@ -17,11 +19,31 @@ SPARE_LINES = 1_000
 """Room for titles and headers, in a check made before they are told from the data."""
 
 
-def read_bytes(path: Path, limit_for: Callable[[bytes], int] = lambda _: MAX_BYTES) -> bytes:
-    """The whole file. `limit_for` gives the largest size allowed, from the file's first bytes."""
+def first_bytes(path: str | Path) -> bytes:
+    """Enough of a file to tell its format. Empty if it cannot be read."""
+    with suppress(OSError):
+        if Path(path).is_file():  # a look into a pipe would use up its start
+            with Path(path).open("rb") as file:
+                return file.read(4096)
+    return b""
+
+
+@contextmanager
+def refusing(message: str, errors: type[Exception] = Exception) -> Iterator[None]:
+    """Turn the `errors` that a parser raises for a damaged file into an InputError."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    except InputError:
+        raise
+    except errors:
+        raise InputError(message) from None
+
+
+def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
+    """The whole file, which may have up to `limit` bytes."""
     try:
         with path.open("rb") as file:
-            limit = limit_for(file.peek())
             check_bytes(path.stat().st_size, limit=limit)
             data = file.read(limit + 1)  # a pipe does not tell its size
     except OSError as error:

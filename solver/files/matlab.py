@@ -4,9 +4,9 @@ import io
 import math
 import re
 import struct
-import warnings
 import zlib
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from marginlab.solver.basics.errors import InputError
 
 from .cells import to_numbers
-from .limits import MAX_ARRAY_BYTES, check_bytes, check_cells, check_shape
+from .limits import MAX_ARRAY_BYTES, check_bytes, check_cells, check_shape, refusing
 from .raw_table import RawTable
 from .variables import as_table, read_variables
 
@@ -36,15 +36,9 @@ def is_matlab(data: bytes) -> bool:
 def read_matlab(data: bytes) -> RawTable:
     from scipy.io import loadmat
 
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            file: Any = io.BytesIO(data if _VERSION_4.match(data) else _plain_variables(data))
-            loaded = {n: v for n, v in loadmat(file).items() if not n.startswith("__")}
-            variables = dict(_tables(loaded.items()))
-    except InputError:
-        raise
-    except Exception:  # scipy raises whatever a damaged file runs into
-        raise InputError(_DAMAGED) from None
+    with refusing(_DAMAGED):
+        file: Any = io.BytesIO(data if _VERSION_4.match(data) else _sound_variables(data))
+        variables = dict(_tables(item for item in loadmat(file).items() if item[0][:2] != "__"))
     return read_variables(variables)
 
 
@@ -56,26 +50,20 @@ def read_octave(text: list[str]) -> RawTable:
     variables = {}
     for block in re.split(r"^# name: ", "\n".join(text), flags=re.MULTILINE)[1:]:
         name, *lines = block.split("\n")
-        if not (lines and _OCTAVE_MATRIX.match(lines[0])):
+        if not (lines[1:] and _OCTAVE_MATRIX.match(lines[0])):
             continue
         rows = [line.split() for line in lines if line.strip() and line[0] != "#"]
         if rows and lines[1].startswith("# ndims"):
-            # The shape, then one value to a line, column by column.
-            height, cells = to_numbers(rows[0])[0], to_numbers([row[0] for row in rows[1:]])
-            if (
-                len(rows[0]) == 2
-                and height >= 1
-                and height.is_integer()
-                and len(cells) % height == 0
-            ):
-                variables[name] = cells.reshape(-1, int(height)).T
+            with suppress(ValueError):  # the shape, and then a value to a line, column by column
+                cells = to_numbers([row[0] for row in rows[1:]])
+                variables[name] = cells.reshape([*map(int, rows[0])], order="F")
         elif len(set(map(len, rows))) == 1:
             check_shape(len(rows))
             variables[name] = np.array([to_numbers(row) for row in rows])
     return read_variables(variables)
 
 
-def _plain_variables(data: bytes) -> bytes:
+def _sound_variables(data: bytes) -> bytes:
     """The file unpacked, with only its sound arrays, cell arrays and structures.
 
     scipy trusts the sizes and type codes that it reads, and a wrong one can crash the process.
@@ -89,7 +77,7 @@ def _plain_variables(data: bytes) -> bytes:
             room -= len(unpacked)
             check_bytes(MAX_ARRAY_BYTES - room, "Unpacked, the file", MAX_ARRAY_BYTES)
             [(kind, body)] = _elements(memoryview(unpacked), order)
-        if kind == _MATRIX and (body := _plain(body, order)):
+        if kind == _MATRIX and (body := _sound(body, order)):
             kept += [struct.pack(order + "II", kind, len(body)), body]
     return b"".join(kept)
 
@@ -110,7 +98,7 @@ def _elements(data: memoryview, order: str) -> list[tuple[int, memoryview]]:
     return elements
 
 
-def _plain(matrix: memoryview, order: str) -> memoryview:
+def _sound(matrix: memoryview, order: str) -> memoryview:
     """The matrix with every object, function and complex array in it made empty."""
     if not matrix:
         return matrix
@@ -131,7 +119,7 @@ def _plain(matrix: memoryview, order: str) -> memoryview:
         raise InputError(_DAMAGED)
     if not nested:
         return matrix
-    elements[len(elements) - count :] = [(t, _plain(body, order)) for t, body in parts]
+    elements[len(elements) - count :] = [(t, _sound(body, order)) for t, body in parts]
     packed = (struct.pack(f"{order}II", t, len(b)) + b + bytes(-len(b) % 8) for t, b in elements)
     return memoryview(b"".join(packed))
 
@@ -142,8 +130,7 @@ def _tables(variables: Iterable[tuple[str, Any]]) -> Iterator[tuple[str, NDArray
         if not value.dtype.names:
             yield name, _as_table(value)
         elif value.size == 1:
-            fields = dict(_tables(zip(value.dtype.names, value.item(), strict=True)))
-            yield from ((f"{name}.{field}", table) for field, table in fields.items())
+            yield from _tables((f"{name}.{key}", value[key].item()) for key in value.dtype.names)
 
 
 def _as_table(value: Any) -> NDArray[Any]:

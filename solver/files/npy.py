@@ -3,9 +3,8 @@
 import io
 import math
 import re
-import warnings
-import zipfile
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 from numpy.lib import format as npy
@@ -14,7 +13,8 @@ from numpy.typing import NDArray
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.words import quoted
 
-from .limits import MAX_ARRAY_BYTES, check_bytes, check_cells
+from .limits import MAX_ARRAY_BYTES, check_cells, refusing
+from .packed import member_names, unzipped
 from .raw_table import RawTable
 from .variables import as_table, read_variables
 
@@ -27,24 +27,14 @@ def is_numpy(data: bytes) -> bool:
 
 
 def read_numpy(data: bytes) -> RawTable:
-    try:
-        with warnings.catch_warnings(action="ignore"):  # that Python 2 wrote the header
-            files = [("", data)] if data.startswith(_NPY) else _members(data)
-            variables = dict(table for file in files for table in _tables(*file))
-    except InputError:
-        raise
-    except Exception:  # from zipfile, zlib, and numpy's parser of headers
-        raise InputError("The NumPy file is damaged or cut short.") from None
+    with refusing("The NumPy file is damaged or cut short."):
+        files = {"": data}
+        if not data.startswith(_NPY):
+            names = [name for name in member_names(data) if name.endswith(".npy")]
+            files = unzipped(data, names, MAX_ARRAY_BYTES)
+        found = (_tables(name.removesuffix(".npy"), content) for name, content in files.items())
+        variables = dict(chain.from_iterable(found))
     return read_variables(variables)
-
-
-def _members(data: bytes) -> Iterator[tuple[str, bytes]]:
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        parts = [part for part in archive.infolist() if part.filename.endswith(".npy")]
-        check_bytes(sum(part.file_size for part in parts), "Unpacked, the file", MAX_ARRAY_BYTES)
-        for part in parts:
-            with archive.open(part) as member:
-                yield part.filename.removesuffix(".npy"), member.read(part.file_size)
 
 
 def _tables(name: str, data: bytes) -> Iterator[tuple[str, NDArray[Any]]]:
@@ -59,10 +49,7 @@ def _tables(name: str, data: bytes) -> Iterator[tuple[str, NDArray[Any]]]:
             f"The array {quoted(name) + ' ' if name else ''}holds pickled Python objects, which "
             "could run code. Save it again after .astype(float) or .astype(str)."
         )
-    # numpy sets aside whatever the header claims.
-    check_cells(math.prod(shape))
-    if math.prod(shape) * dtype.itemsize > len(data):
-        raise ValueError("cut short")
+    check_cells(math.prod(shape))  # numpy sets aside whatever the header claims
     array = npy.read_array(io.BytesIO(data), allow_pickle=False)
     fields = {field: array[field] for field in array.dtype.names or ()}
     for field, value in (fields or {"": array}).items():

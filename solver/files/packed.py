@@ -6,20 +6,19 @@ import io
 import lzma
 import re
 import zipfile
-from collections.abc import Callable
+from collections.abc import Iterable
+from typing import Any
 
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.words import listed, quoted
 
-from .limits import MAX_BYTES, check_bytes
+from .limits import MAX_BYTES, check_bytes, refusing
+from .unsupported_formats import COPY, unsupported
 
 ZIP = b"PK\x03\x04"
 
-_STREAMS: dict[bytes, Callable[[io.BytesIO], io.BufferedIOBase]] = {
-    rb"\x1f\x8b": gzip.open,
-    rb"BZh[1-9]1AY&SY": bz2.open,
-    rb"\xfd7zXZ\0": lzma.open,
-}
+_OPENERS = {rb"\x1f\x8b": gzip.open, rb"BZh[1-9]1AY&SY": bz2.open, rb"\xfd7zXZ\0": lzma.open}
+"""For each kind of compressed stream, by its first bytes."""
 # Folders, what the system adds unasked, and the notes that come with a data set.
 _NO_TABLE = re.compile(
     r"/$|(^|/)(__MACOSX/|\.[^./]|thumbs\.db|desktop\.ini|readme|licen[cs]e|index$)|\.names$",
@@ -34,50 +33,44 @@ _DOCUMENTS = {
 
 def unpacked(data: bytes) -> bytes:
     """The file inside, or the same bytes if they are not packed. Workbooks stay as they are."""
-    try:
-        if data.startswith(ZIP):
-            data = _only_member(data)
-        elif stream := _stream(data):
-            data = stream.read(MAX_BYTES + 1)
+    with refusing("It cannot be unpacked: it is damaged, cut short or locked by a password."):
+        if data.startswith(ZIP) and not holds_workbook(names := member_names(data)):
+            [data] = unzipped(data, [_only_table(names)]).values()
+        elif opener := _opener(data):
+            data = opener(io.BytesIO(data)).read(MAX_BYTES + 1)
             check_bytes(len(data), "Unpacked, the file")
-    except InputError:
-        raise
-    except Exception:  # each method of packing has errors of its own
-        raise InputError(
-            "It cannot be unpacked: it is damaged, cut short or locked by a password."
-        ) from None
-    if _stream(data):
+    if _opener(data):
         raise InputError("It is packed twice. Unpack it first.")
     return data
 
 
-def _stream(data: bytes) -> io.BufferedIOBase | None:
-    openers = (opener for start, opener in _STREAMS.items() if re.match(start, data))
-    return next((opener(io.BytesIO(data)) for opener in openers), None)
+def _opener(data: bytes) -> Any:
+    return next((opener for start, opener in _OPENERS.items() if re.match(start, data)), None)
 
 
-def holds_workbook(archive: zipfile.ZipFile) -> bool:
-    return any(name.startswith("xl/") or name == "content.xml" for name in archive.namelist())
+def member_names(data: bytes) -> list[str]:
+    return zipfile.ZipFile(io.BytesIO(data)).namelist()
 
 
-def _only_member(data: bytes) -> bytes:
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        if holds_workbook(archive):
-            return data
-        names = [name for name in archive.namelist() if not _NO_TABLE.search(name)]
-        for part in _DOCUMENTS.keys() & names:
-            raise InputError(
-                f"This is {_DOCUMENTS[part]}, which MarginLab does not read. "
-                "Copy the table from it, and paste the cells."
-            )
-        if not names:
-            raise InputError("The zip archive holds no table.")
-        if len(names) > 1:
-            raise InputError(
-                f"The zip archive holds several files: {listed([*map(quoted, names)], 5)}. "
-                "Unpack it, and open one of them."
-            )
-        size = archive.getinfo(names[0]).file_size
-        check_bytes(size, "Unpacked, the file")
-        with archive.open(names[0]) as member:
-            return member.read(size)
+def unzipped(data: bytes, names: Iterable[str], limit: int = MAX_BYTES) -> dict[str, bytes]:
+    """These members of a zip archive. None is read beyond the size that it declares."""
+    archive = zipfile.ZipFile(io.BytesIO(data))
+    sizes = {name: archive.getinfo(name).file_size for name in names}
+    check_bytes(sum(sizes.values()), "Unpacked, the file", limit)
+    return {name: archive.open(name).read(size) for name, size in sizes.items()}
+
+
+def holds_workbook(names: list[str]) -> bool:
+    return any(name.startswith("xl/") or name == "content.xml" for name in names)
+
+
+def _only_table(names: list[str]) -> str:
+    """The name of the one data file in a zip archive."""
+    for part in _DOCUMENTS.keys() & names:
+        raise unsupported(_DOCUMENTS[part], COPY)
+    if not (names := [name for name in names if not _NO_TABLE.search(name)]):
+        raise InputError("The zip archive holds no table.")
+    if len(names) > 1:
+        files = listed([*map(quoted, names)], 5)
+        raise InputError(f"The zip archive holds several files: {files}. Unpack it, and open one.")
+    return names[0]

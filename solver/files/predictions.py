@@ -1,7 +1,5 @@
 """A table of new rows, with a trained model's prediction beside each."""
 
-import csv
-import io
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,7 +10,7 @@ from marginlab.solver.learning.probability import platt_scaling
 from marginlab.solver.learning.trained_model import TrainedModel
 from marginlab.solver.problem import MAX_COORDINATE
 
-from .cells import as_spreadsheet_text, is_number, plain_number
+from .cells import as_spreadsheet_text, csv_text, is_number, plain_number
 from .raw_table import skipped
 from .reading import naming
 from .rows import match
@@ -30,11 +28,8 @@ class Predictions:
 
     def as_csv(self, decimal_comma: bool = False) -> str:
         """A spreadsheet that writes 0,5 expects semicolons between the cells."""
-        text = io.StringIO()
-        writer = csv.writer(text, delimiter=";" if decimal_comma else ",", lineterminator="\n")
-        for row in (self.heading, *self.rows):
-            writer.writerow(_as_cell(cell, decimal_comma) for cell in row)
-        return text.getvalue()
+        rows = ([_as_cell(c, decimal_comma) for c in row] for row in (self.heading, *self.rows))
+        return csv_text(rows, ";" if decimal_comma else ",")
 
 
 def predict_file(trained: TrainedModel, path: Path, probability: bool = False) -> Predictions:
@@ -64,19 +59,15 @@ def predict_file(trained: TrainedModel, path: Path, probability: bool = False) -
     if probability:
         results["probability"] = _texts(platt_scaling(data, trained.model)(f))
 
-    by_row = dict(zip(complete[usable].tolist(), zip(*results.values(), strict=True), strict=True))
-    blank, width = ("",) * len(results), len(table.columns)
-    rows = [
-        (line, [*(column.text(row) for column in table.columns), *by_row.get(row, blank)])
-        for row, line in enumerate(table.lines)
-    ]
-    for line, cells in table.misfits:  # surplus cells share the last column
-        own = [*cells[: width - 1], ",".join(cells[width - 1 :])]
-        rows.append((line, [*own, *[""] * (width - len(own)), *blank]))
-    rows.sort(key=lambda pair: pair[0])
+    lines = [table.lines[row] for row in complete[usable].tolist()]
+    by_line = dict(zip(lines, zip(*results.values(), strict=True), strict=True))
+    blank, last, rows = ("",) * len(results), len(table.columns) - 1, []
+    for line, cells in table.rows().items():  # surplus cells share the last column
+        own = [*cells, *[""] * last][:last]
+        rows.append([*own, ",".join(cells[last:]), *by_line.get(line, blank)])
     heading = [column.name for column in table.columns] if table.has_heading else table.names
     notes = [f"{path.name}: {text}" for text in warnings]
-    return Predictions([*heading, *results], [cells for _, cells in rows], width, notes)
+    return Predictions([*heading, *results], rows, last + 1, notes)
 
 
 def _class_names(trained: TrainedModel) -> list[str]:

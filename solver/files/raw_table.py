@@ -77,6 +77,11 @@ class RawColumn:
         cell = self.cells[row]
         return cell if isinstance(cell, str) else plain_number(float(cell))
 
+    @property
+    def texts(self) -> Sequence[str]:
+        cells = self.cells
+        return [*map(plain_number, cells.tolist())] if isinstance(cells, np.ndarray) else cells
+
     @cached_property
     def sample(self) -> list[str]:
         """Cells from all over the column, enough to judge what kind it is."""
@@ -119,10 +124,8 @@ class RawColumn:
 
     @cached_property
     def classes(self) -> Classes:
-        cells = self.cells
-        if isinstance(cells, np.ndarray):
-            cells = [*map(plain_number, cells.tolist())]
-        names, code = [*self.levels], {level: place for place, level in enumerate(self.levels)}
+        cells, names = self.texts, [*self.levels]
+        code = {level: place for place, level in enumerate(names)}
         if not self.levels:
             keys = {cell: class_key(cell) for cell in dict.fromkeys(cells) if not is_missing(cell)}
             first = {key: tidy(cell).strip("'") for cell, key in reversed(keys.items())}
@@ -157,8 +160,8 @@ class RawTable:
     """The features' indices in a LIBSVM file, where a feature with any other index is 0."""
     uses: Uses | None = None
     """A `Use` for each row, where the file says."""
-    misfits: Sequence[tuple[int, list[str]]] = ()
-    """The line and the cells of each row that is blank, or does not fit the columns."""
+    misfits: dict[int, list[str]] = field(default_factory=dict)
+    """The cells of each row that is blank or does not fit the columns, by its line."""
     style: NumberStyle = field(default_factory=NumberStyle)
     encoding: str = ""
     """Empty for Unicode."""
@@ -181,6 +184,11 @@ class RawTable:
         """The names of arrays' columns and of LIBSVM's indices are made up, and do not count."""
         own = self.columns[:-1] if self.labels_apart else self.columns
         return any(column.name for column in own) and not self.variables and not self.indices
+
+    def rows(self) -> dict[int, Sequence[str]]:
+        """The cells of every row, the misfits too, by its line and in the file's order."""
+        fitting = zip(*(column.texts for column in self.columns), strict=True)
+        return dict(sorted({**self.misfits, **dict(zip(self.lines, fitting, strict=True))}.items()))
 
     def notes(self) -> list[str]:
         """The warnings, and what else had to be decided in order to read the file."""

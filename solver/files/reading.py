@@ -5,6 +5,7 @@ import io
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from marginlab.solver.basics.errors import InputError
@@ -14,7 +15,7 @@ from .arff import is_arff, read_arff
 from .delimited import read_delimited, read_single_column
 from .jsondata import read_json
 from .libsvm import is_libsvm, read_libsvm
-from .limits import MAX_ARRAY_BYTES, MAX_BYTES, check_bytes, check_shape, read_bytes
+from .limits import MAX_ARRAY_BYTES, MAX_BYTES, check_bytes, check_shape, first_bytes, read_bytes
 from .matlab import is_matlab, is_octave, read_matlab, read_octave
 from .npy import is_numpy, read_numpy
 from .packed import unpacked
@@ -33,8 +34,9 @@ _MAX_LINES = 2_000_000
 
 def read_table(path: str | Path, options: ReadOptions = _USUAL) -> RawTable:
     """The file's table of cells. Raises InputError, with the file's name, if it has none."""
+    is_array = any(recognise(first_bytes(path)) for recognise, _ in _ARRAY_FORMATS)
     with naming(path):
-        data = read_bytes(Path(path), _size_limit)
+        data = read_bytes(Path(path), MAX_ARRAY_BYTES if is_array else MAX_BYTES)
         refuse_unsupported(data)
         if not is_numpy(data):
             refuse_unsupported(data := unpacked(data))
@@ -66,19 +68,12 @@ def naming(path: str | Path) -> Iterator[None]:
         raise
 
 
-def _size_limit(start: bytes) -> int:
-    return MAX_ARRAY_BYTES if is_numpy(start) or is_matlab(start) else MAX_BYTES
-
-
 def _encoding(data: bytes, options: ReadOptions) -> str:
     """Python's name for the text's encoding."""
     from chardet import detect
 
-    name = options.encoding
-    name = (
-        name or detect(data, max_bytes=len(data) + 1, include_encodings=_DETECTED)["encoding"] or ""
-    )
-    if not name:
+    guess = partial(detect, max_bytes=len(data) + 1, include_encodings=_DETECTED)
+    if not (name := options.encoding or guess(data)["encoding"]):
         raise InputError(
             "This is not text, a workbook, or a MATLAB or NumPy file. "
             "If it is packed, unpack it; otherwise save the table as CSV."

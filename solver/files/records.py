@@ -40,7 +40,8 @@ def read_fields(kind: type, given: dict[str, Any], prefix: str = "") -> dict[str
     }
 
 
-def read(value: object, hint: Any, name: str) -> Any:
+def read(value: Any, hint: Any, name: str) -> Any:
+    """The JSON value as the type `hint`. `name` is what a complaint calls it."""
     if value is None and NoneType in get_args(hint):
         return None
     hint = _without_none(hint)
@@ -55,15 +56,12 @@ def read(value: object, hint: Any, name: str) -> Any:
         if len(hints := _item_hints(hint, len(items))) != len(items):
             raise InputError(f"“{name}” must be a list of {len(hints)}, not of {len(items)}.")
         return container(read(item, hints[i], f"{name}[{i}]") for i, item in enumerate(items))
-    if issubclass(hint, Enum):
-        return _chosen(value, {member.value: member for member in hint}, name)
-    return _chosen(value, TASKS, name) if hint is LearningTask else typed(value, hint, name)
-
-
-def _chosen(value: object, choices: dict[Any, Any], name: str) -> Any:
-    if value not in list(choices):  # a list, as the value may not be hashable
-        raise InputError(f"“{name}” must be one of {', '.join(map(str, choices))}.")
-    return choices[value]
+    if hint is LearningTask or issubclass(hint, Enum):
+        choices = TASKS if hint is LearningTask else {member.value: member for member in hint}
+        if value not in list(choices):  # a list, as the value may not be hashable
+            raise InputError(f"“{name}” must be one of {', '.join(map(str, choices))}.")
+        return choices[value]
+    return typed(value, hint, name)
 
 
 def typed(value: object, kind: type, name: str) -> Any:

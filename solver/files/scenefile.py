@@ -24,7 +24,7 @@ from marginlab.solver.scene.scene import MAX_SAVED_BOUNDARIES, Names, SavedBound
 from marginlab.solver.tasks import REGRESSION, UNLABELLED
 
 from .atomic import write_atomically
-from .limits import read_bytes
+from .limits import first_bytes, read_bytes, refusing
 from .reading import naming
 from .records import list_of, read, read_fields, typed, written
 
@@ -61,27 +61,21 @@ def scene_from_json(given: object, points: Floats | None = None) -> Scene:
         given = _from_version_1(given)
     data = _data(given, points)
     listed = list_of(given.get("pins") or [], dict, "pins")[: MAX_SAVED_BOUNDARIES + 1]
-    saved_boundaries = [
-        SavedBoundary(
-            typed(saved.get("label"), str, "pins.label"),
-            _scene(saved, _data(saved))
-            if "points" in saved
-            else _scene(saved | {"scaling": given.get("scaling")}, data),
-        )
-        for saved in listed
-    ]
+    saved_boundaries = []
+    for saved in listed:  # one without points has the scene's own
+        own = _data(saved) if "points" in saved else data
+        settings = saved if "points" in saved else saved | {"scaling": given.get("scaling")}
+        label = typed(saved.get("label"), str, "pins.label")
+        saved_boundaries.append(SavedBoundary(label, _scene(settings, own)))
     return _scene(given, data).but(saved_boundaries=tuple(saved_boundaries))
 
 
 def points_table(data: Data) -> Floats:
     """Each row's features in the file's units, and then its label: its target, ±1 for two classes,
     or else its class's code. A new point's label is NaN."""
-    if data.targets is not None:
-        return np.column_stack([data.in_file_units, data.targets])
-    labels = 2.0 * data.labels - 1 if len(data.classes) == 2 else data.labels
-    return np.column_stack(
-        [data.in_file_units, np.where(data.labels == UNLABELLED, np.nan, labels)]
-    )
+    codes = 2.0 * data.labels - 1 if len(data.classes) == 2 else data.labels
+    labels = np.where(data.labels == UNLABELLED, np.nan, codes)
+    return np.column_stack([data.in_file_units, labels if data.targets is None else data.targets])
 
 
 def scene_text(scene: Scene) -> str:
@@ -110,13 +104,7 @@ def is_scene_file(path: str | Path) -> bool:
 
 def json_start(path: str | Path) -> str:
     """The file's first lines, as `read_json` would see them."""
-    try:
-        if not Path(path).is_file():  # a look into a pipe would use up its start
-            return ""
-        with Path(path).open("rb") as file:
-            start = file.read(2048)
-    except OSError:
-        return ""
+    start = first_bytes(path)
     return start.decode(json.detect_encoding(start), errors="ignore")
 
 
@@ -203,10 +191,9 @@ def _data(given: dict[str, Any], table: Floats | None = None) -> Data:
         rest["targets"], labels = labels, np.where(np.isnan(labels), np.nan, 1)
     known, is_new = [-1, 1] if count == 2 else list(range(count)), np.isnan(labels)
     if (wrong := ~(np.isin(labels, known) | is_new)).any():
-        allowed = "±1" if count == 2 else f"from 0 to {count - 1}"
-        row = wrong.argmax()
+        n, allowed = wrong.argmax(), "±1" if count == 2 else f"from 0 to {count - 1}"
         raise InputError(
-            f"Point {row + 1} has the label {labels[row]:g}, but labels must be {allowed}."
+            f"Point {n + 1} has the label {labels[n]:g}, but labels must be {allowed}."
         )
     uses = np.where(is_new, Use.NEW_POINT, Use.TRAINING)
     for number in list_of(given.get("test") or [], int, "test"):
@@ -240,7 +227,5 @@ def _points(value: object, d: int | None) -> Floats:
         ):
             shape = "[x1, x2, y]" if d == 2 else f"{d + 1} numbers, with its label last"
             raise InputError(f"Point {number} must be {shape}, not {quoted(json.dumps(point))}.")
-    try:
+    with refusing("A point has a number that is far too large.", OverflowError):
         return np.array(points, np.float64).reshape(-1, d + 1)
-    except OverflowError:
-        raise InputError("A point has a number that is far too large.") from None

@@ -5,48 +5,34 @@ import re
 from marginlab.solver.basics.errors import InputError
 
 _HDF5 = rb"\x89HDF\r\n\x1a\n"
+_PICKLE = rb"\x80[\x02-\x05][\x95(\]}c]|\([dl]p[01]\n|c(numpy|pandas|copy_reg)[\w.]*\n\w+\n"
+_ZIPPED_PICKLE = rb"PK\x03\x04.{26}[^\0]{0,200}/data\.pkl"
+_SAS = rb"\0{12}\xc2\xea\x81\x60|HEADER RECORD\*{7}LIB"
+
+_V7 = "Save the file again with -v7."
+_R = "In R, convert it with write.csv({}, 'data.csv')."
 _PANDAS = "In Python, convert it with pandas.{}(…).to_csv('data.csv')."
-_COPY = "Copy the table from it, and paste the cells."
+_TRUST = "Opening one can run code. If you trust it, load it in Python and save the table as CSV."
+COPY = "Copy the table from it, and paste the cells."
 _SAVE = "Save or export the table as CSV."
 _UNPACK = "Unpack it, and open the table inside."
 
 # How the file starts, what it is, and what to do.
 _FORMATS = (
     # Early files say “MATLAB 7.0”, so the header's text does not tell.
-    (
-        rb"MATLAB 7\.3|MATLAB.{506}" + _HDF5,
-        "MATLAB's format 7.3 (HDF5)",
-        "Save the file again with -v7.",
-    ),
-    (rb"Octave-1-[LB]", "Octave's binary format", "Save the file again with -v7."),
+    (rb"MATLAB 7\.3|MATLAB.{506}" + _HDF5, "MATLAB's format 7.3 (HDF5)", _V7),
+    (rb"Octave-1-[LB]", "Octave's binary format", _V7),
     (_HDF5, "an HDF5 file", "In Python, read X and y with h5py, and save them with numpy.savez."),
-    (
-        rb"RD[ABX][23]\r?\n",
-        "R's own format (.RData)",
-        "In R, load() it, and save the table with write.csv(table, 'data.csv').",
-    ),
-    (
-        rb"X\n\0\0\0[\x02\x03]",
-        "R's own format (.rds)",
-        "In R, convert it with write.csv(readRDS(…), 'data.csv').",
-    ),
-    (
-        rb"\x80[\x02-\x05][\x95(\]}c]|\([dl]p[01]\n|c(numpy|pandas|copy_reg)[\w.]*\n\w+\n"
-        rb"|PK\x03\x04.{26}[^\0]{0,200}/data\.pkl",
-        "a Python pickle",
-        "Opening one can run code. If you trust it, load it in Python and save the table as CSV.",
-    ),
+    (rb"RD[ABX][23]\r?\n", "R's own format (.RData)", _R.format("get(load(…))")),
+    (rb"X\n\0\0\0[\x02\x03]", "R's own format (.rds)", _R.format("readRDS(…)")),
+    (_PICKLE + b"|" + _ZIPPED_PICKLE, "a Python pickle", _TRUST),
     (rb"PAR1\x15", "a Parquet file", _PANDAS.format("read_parquet")),
     (rb"ARROW1\0|FEA1\0", "a Feather file", _PANDAS.format("read_feather")),
     (rb"\$FL[23]@", "an SPSS file", _SAVE),
     (rb"<stata_dta>|[\x6e-\x73][\x01\x02]\x01\0", "a Stata file", _PANDAS.format("read_stata")),
-    (
-        rb"\0{12}\xc2\xea\x81\x60|HEADER RECORD\*{7}LIB",
-        "a SAS file",
-        _PANDAS.format("read_sas"),
-    ),
+    (_SAS, "a SAS file", _PANDAS.format("read_sas")),
     (rb"SQLite format 3\0", "an SQLite database", _SAVE),
-    (rb"%PDF-\d", "a PDF document", _COPY),
+    (rb"%PDF-\d", "a PDF document", COPY),
     (rb"\{\\rtf1", "a rich text document", "Save it as plain text."),
     (rb"\x89PNG\r\n|\xff\xd8\xff|GIF8[79]a", "a picture, not text", "Type or paste the points."),
     (rb".{257}ustar(\0|  \0)", "a tar archive", _UNPACK),
@@ -60,4 +46,8 @@ _FORMATS = (
 def refuse_unsupported(data: bytes) -> None:
     for start, name, advice in _FORMATS:
         if re.match(start, data, re.DOTALL):
-            raise InputError(f"This is {name}, which MarginLab does not read. {advice}")
+            raise unsupported(name, advice)
+
+
+def unsupported(name: str, advice: str) -> InputError:
+    return InputError(f"This is {name}, which MarginLab does not read. {advice}")

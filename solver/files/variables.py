@@ -80,13 +80,8 @@ def _held_out(tables: Variables, variables: Variables) -> RawTable | None:
         if X.shape[1] != width or not 1 < len(X) <= MAX_POINTS:
             continue
         validation = bool(_VALIDATION.search(name))
-        partners = [
-            other
-            for other, vector in rest.items()
-            if labels
-            and vector.shape in ((1, len(X)), (len(X), 1))
-            and _may_label(other, name, variables)
-        ]
+        vectors = (n for n, vector in rest.items() if vector.shape in ((1, len(X)), (len(X), 1)))
+        partners = [n for n in vectors if labels and _may_label(n, name, variables)]
         found.append((not partners, validation, (name, *partners[:1]), X))
     if not found:
         return None
@@ -98,15 +93,10 @@ def _held_out(tables: Variables, variables: Variables) -> RawTable | None:
 def _choose(variables: Variables) -> Variables:
     """The points' matrix and the vectors that go with it, each with one row for each point."""
 
-    def precedence(name: str) -> tuple[bool, bool, bool, bool, int]:
-        value = variables[name]
-        return (
-            min(value.shape) > 1,
-            not _HELD_OUT.search(name),
-            _field(name).lower() == "x",
-            bool(_TRAINING.search(name)),
-            value.size,
-        )
+    def precedence(name: str) -> tuple[int, ...]:
+        value, is_x = variables[name], _field(name).lower() == "x"
+        is_matrix, held_out = min(value.shape) > 1, _HELD_OUT.search(name)
+        return is_matrix, not held_out, is_x, bool(_TRAINING.search(name)), value.size
 
     main = max(variables, key=precedence)
     X = variables[main]

@@ -14,8 +14,8 @@ from marginlab.solver.basics.words import fold, listed, option, quoted, tidy
 from .cells import plain_number
 from .delimited import read_delimited, read_single_column
 from .grid import read_grid, with_blank_rows
-from .limits import MAX_CELLS, SPARE_LINES, check_bytes, check_shape
-from .packed import ZIP, holds_workbook
+from .limits import MAX_CELLS, SPARE_LINES, check_shape
+from .packed import ZIP, holds_workbook, member_names, unzipped
 from .raw_table import RawTable, ReadOptions
 
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
@@ -55,9 +55,10 @@ def read_workbook(data: bytes, options: ReadOptions) -> RawTable:
         if chosen or len(sheets) == 1 or len(table.lines) > 1:
             tables[name] = replace(table, sheet=name, sheets=tuple(sheets))
     if len(tables) > 1:
+        sizes = {n: len(t.lines) * sum(c.is_numeric for c in t.columns) for n, t in tables.items()}
         raise WhichSheet(
             f"The workbook has the sheets {names}. Choose one{option('--sheet NAME')}.",
-            max(tables, key=lambda name: _count_numbers(tables[name])),
+            max(tables, key=lambda name: sizes[name]),
         )
     if not tables:
         raise complaints[0] if complaints else InputError(f"None of {names} holds a table.")
@@ -70,14 +71,10 @@ def _table(cells: list[list[object]], options: ReadOptions) -> RawTable:
         lines = [tidy(_text(row[0])) for row in cells]
         single = read_single_column(lines, options) if options.one_column else None
         return replace(single or read_delimited(lines, options), unit="row")
-    table = read_grid(list(rows.values()), list(rows), "\t", "row", options.headings)
+    table = read_grid(rows, "\t", "row", options.headings)
     # Its numbers are stored as numbers, so no other file's style applies to them.
     table = replace(table, style=replace(table.style, delimiter="", evident=True))
     return with_blank_rows(table, (n for n in range(table.lines[0], len(cells)) if n not in rows))
-
-
-def _count_numbers(table: RawTable) -> float:
-    return len(table.lines) * sum(column.is_numeric for column in table.columns)
 
 
 def _text(cell: object) -> str:
@@ -89,20 +86,14 @@ def _text(cell: object) -> str:
 
 def _sheets(data: bytes) -> Iterator[tuple[str, list[list[object]]]]:
     """Each visible sheet's name and cells."""
-    from python_calamine import (
-        CalamineWorkbook,
-        PasswordError,
-        SheetVisibleEnum,
-        XmlError,
-        ZipError,
-    )
+    import python_calamine as calamine
 
     try:
         # calamine cannot tell which cells of an .ods file are merged, and raises if it is asked.
         merges = not (data.startswith(ZIP) and "content.xml" in _checked_parts(data))
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        names = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
-        for name in names:
+        book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
+        visible = calamine.SheetVisibleEnum.Visible
+        for name in [each.name for each in book.sheets_metadata if each.visible == visible]:
             sheet = book.get_sheet_by_name(name, load_merged_cells=merges)
             check_shape(sheet.total_height, sheet.total_width, SPARE_LINES)
             cells: list[Any] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
@@ -115,9 +106,11 @@ def _sheets(data: bytes) -> Iterator[tuple[str, list[list[object]]]]:
     except (InputError, GeneratorExit, KeyboardInterrupt):
         raise
     except BaseException as error:  # a panic in calamine's Rust is not an Exception
-        if isinstance(error, PasswordError) or _ENCRYPTED in data:
+        if isinstance(error, calamine.PasswordError) or _ENCRYPTED in data:
             cause = "The workbook is locked by a password. Save a copy without one."
-        elif isinstance(error, zipfile.BadZipFile | zlib.error | XmlError | ZipError):
+        elif isinstance(
+            error, zipfile.BadZipFile | zlib.error | calamine.XmlError | calamine.ZipError
+        ):
             cause = f"The workbook is damaged ({error})."
         else:
             cause = f"MarginLab cannot read this as a workbook ({error}). Save the table as CSV."
@@ -126,16 +119,12 @@ def _sheets(data: bytes) -> Iterator[tuple[str, list[list[object]]]]:
 
 def _checked_parts(data: bytes) -> list[str]:
     """The names in the archive. Refuses what would fill the memory, as calamine cannot stop."""
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        if not holds_workbook(archive):
-            raise InputError("This is a zip archive inside another archive. Unpack it first.")
-        check_bytes(sum(part.file_size for part in archive.infolist()), "Unpacked, the workbook")
-        for name in archive.namelist():
-            with archive.open(name) as part:
-                content = part.read(archive.getinfo(name).file_size)
-            if name.startswith("xl/worksheets/"):
-                _check_extent(content)
-        return archive.namelist()
+    if not holds_workbook(names := member_names(data)):
+        raise InputError("This is a zip archive inside another archive. Unpack it first.")
+    for name, content in unzipped(data, names).items():
+        if name.startswith("xl/worksheets/"):
+            _check_extent(content)
+    return names
 
 
 def _check_extent(sheet: bytes) -> None:

@@ -1,7 +1,5 @@
 """The files of a class's homework: the roster, the key, the table of answers and the marks."""
 
-import csv
-import io
 import json
 import re
 from collections import Counter
@@ -12,8 +10,8 @@ import numpy as np
 
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.words import fold, quoted, tidy
-from marginlab.solver.files.cells import as_spreadsheet_text, from_spreadsheet_text
-from marginlab.solver.files.limits import read_bytes
+from marginlab.solver.files.cells import as_spreadsheet_text, csv_text, from_spreadsheet_text
+from marginlab.solver.files.limits import first_bytes, read_bytes, refusing
 from marginlab.solver.files.overwriting import SIGNATURE
 from marginlab.solver.files.raw_table import ReadOptions
 from marginlab.solver.files.reading import naming, read_table
@@ -24,14 +22,14 @@ from marginlab.solver.study.needs import BY_HAND, require
 from .marking import PART_NAMES, ClassMarks, Submission, mark_class
 from .worksheets import MAX_VARIANTS, Exercise, Student, scene_of
 
-_MAX_KEY_BYTES, _HEAD_BYTES = 10_000_000, 4096
-_SPELLINGS = {"α": "alpha"}
+_MAX_KEY_BYTES = 10_000_000
+_NO_KEY = "This is not a worksheet's key, the .json file that was written with the sheets."
 
 
 def _read_table(path: Path, wanted: Iterable[str]) -> list[Submission]:
     """Each row's ID, and its text under those of the wanted headings that the table has."""
     table = read_table(path, ReadOptions(headings=("id",), one_column=True, comments=False))
-    names = [_SPELLINGS.get(name := fold(column.name), name) for column in table.columns]
+    names = [re.sub("^α$", "alpha", fold(column.name)) for column in table.columns]
     if names[:2] == ["id", "start time"]:  # Microsoft Forms numbers the responses, not the students
         names[0] = ""
     # A form or a spreadsheet adds a digit to a heading that it has already used.
@@ -44,14 +42,10 @@ def _read_table(path: Path, wanted: Iterable[str]) -> list[Submission]:
         if twice := [name for name in places if names.count(name) > 1]:
             raise InputError(f"Two columns have the heading {twice[0]}.")
     rows = []
-    whole = enumerate(table.lines)
-    fitting = [(line, [column.text(row) for column in table.columns]) for row, line in whole]
-    for line, cells in sorted([*fitting, *table.misfits]):
+    for line, cells in table.rows().items():
         if any(cells):
-            texts = {
-                name: tidy(from_spreadsheet_text("".join(cells[k : k + 1])))
-                for name, k in places.items()
-            }
+            padded = [*map(tidy, map(from_spreadsheet_text, cells)), *[""] * len(names)]
+            texts = {name: padded[k] for name, k in places.items()}
             rows.append(Submission(texts.pop("id"), line, texts, len(cells) > len(names)))
     return rows
 
@@ -77,14 +71,6 @@ def _require_different_ids(students: Sequence[Student]) -> None:
         raise InputError(f"The ID {quoted(commonest)} occurs {count} times.")
 
 
-def read_answers(path: Path) -> list[Submission]:
-    rows = _read_table(path, PART_NAMES)
-    if not (rows and rows[0].answers):
-        with naming(path):
-            raise InputError(f"It needs answers under one of the headings {', '.join(PART_NAMES)}.")
-    return rows
-
-
 def key_json(exercises: Sequence[Exercise], signed: bool) -> bytes:
     """A list with a line for each variant. A signed one may be replaced without being named."""
     variants = [each.json() for each in exercises]
@@ -95,66 +81,49 @@ def key_json(exercises: Sequence[Exercise], signed: bool) -> bytes:
 
 def is_key(path: Path) -> bool:
     """Whether the file begins as a worksheet's JSON does."""
-    try:
-        if not path.is_file():  # a pipe can be read only once
-            return False
-        with path.open("rb") as file:
-            head = file.read(_HEAD_BYTES)
-    except OSError:
-        return False
+    head = first_bytes(path)
     return head.lstrip().startswith(b"[") and b'"points"' in head and b'"kernel"' in head
 
 
 def read_variant(path: Path, id: str | None) -> Problem:
     """The problem that a key holds for this ID. A key of one variant needs none."""
     problems = {student.id: problem for student, problem in read_key(path)}
-    first = next(iter(problems))
-    if (id := id or (first if len(problems) == 1 else "")) not in problems:
-        with naming(path):
-            if id:
-                raise InputError(
-                    f"No variant has the ID {quoted(id)}. The first has {quoted(first)}."
-                )
-            raise InputError(
-                f"It has {len(problems):,} variants. Choose one, as with --id {first}."
-            )
-    return problems[id]
+    first, *others = problems
+    with naming(path):
+        if others and not id:
+            raise InputError(f"It has {len(problems):,} variants. Choose one, as in --id {first}.")
+        if id and id not in problems:
+            raise InputError(f"No variant has the ID {quoted(id)}. The first has {quoted(first)}.")
+    return problems[id or first]
 
 
 def read_key(path: Path) -> list[tuple[Student, Problem]]:
     """Each variant of a worksheet's JSON. Its answers are not read: they are solved afresh."""
-    with naming(path):
-        content, key = read_bytes(path, lambda _: _MAX_KEY_BYTES), []
-        try:
-            for number, variant in enumerate(json.loads(content), 1):
-                points = np.array(variant["points"], dtype=np.float64)
-                kind = {name: variant[name] for name in ("type", "epsilon") if name in variant}
-                kernel = Kernel(**variant["kernel"])
-                problem = Problem(points[:, :-1], points[:, -1], variant["C"], kernel, **kind)
-                require(scene_of(problem), "A key", BY_HAND)
-                names = (variant.get("id", number), variant.get("name", ""))
-                key.append((Student(*(tidy(str(each)) for each in names)), problem))
-        except InputError:
-            raise
-        except (ValueError, TypeError, LookupError, OverflowError, RecursionError):
-            raise InputError(
-                "This is not a worksheet's key. That is the .json file that was written with the "
-                "sheets."
-            ) from None
+    key = []
+    with naming(path), refusing(_NO_KEY):
+        for number, variant in enumerate(json.loads(read_bytes(path, _MAX_KEY_BYTES)), 1):
+            points = np.array(variant["points"], dtype=np.float64)
+            kind = {name: variant[name] for name in ("type", "epsilon") if name in variant}
+            kernel = Kernel(**variant["kernel"])
+            problem = Problem(points[:, :-1], points[:, -1], variant["C"], kernel, **kind)
+            require(scene_of(problem), "A key", BY_HAND)
+            names = (variant.get("id", number), variant.get("name", ""))
+            key.append((Student(*(tidy(str(each)) for each in names)), problem))
         _require_different_ids([student for student, _ in key])
-        return key
+    return key
 
 
 def mark_files(key: Path, answers: Path) -> ClassMarks:
-    return mark_class(read_key(key), read_answers(answers))
+    problems, rows = read_key(key), _read_table(answers, PART_NAMES)
+    if not (rows and rows[0].answers):
+        with naming(answers):
+            raise InputError(f"It needs answers under one of the headings {', '.join(PART_NAMES)}.")
+    return mark_class(problems, rows)
 
 
 def marks_csv(marks: ClassMarks) -> str:
-    rows, text = [each.json() for each in marks.students], io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(rows[0])
-    writer.writerows(map(_cell, row.values()) for row in rows)
-    return text.getvalue()
+    rows = [each.json() for each in marks.students]
+    return csv_text([rows[0], *(map(_cell, row.values()) for row in rows)])
 
 
 def _cell(value: object) -> str:

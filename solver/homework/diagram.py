@@ -77,9 +77,8 @@ def diagram(problem: Problem, optimum: Optimum | None = None) -> Diagram | None:
         strokes.append(rule(value, (0, y), (width, y)))
         labels.append(Caption(-4, y, f"{value:g}", "r"))
     for level, vertices in _curves(optimum, xs, ys) if optimum else ():
-        strokes.append(
-            Polyline((vertices - corner) * scale, 0.5 if level else 1, dashed=level != 0)
-        )
+        places = (vertices - corner) * scale
+        strokes.append(Polyline(places, 0.5 if level else 1, dashed=level != 0))
     for n, (x, y) in enumerate(((X - corner) * scale).tolist()):
         filled = problem.regression or problem.y[n] > 0
         dots.append(Dot(x, y, filled, bool(optimum and optimum.support[n])))

@@ -8,13 +8,7 @@ from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.watch import stage
 from marginlab.solver.basics.words import quoted
 from marginlab.solver.boundary import Boundary
-from marginlab.solver.checking.answer_parts import (
-    ALPHA,
-    BIAS,
-    MARGIN,
-    WEIGHTS,
-    mark_parts,
-)
+from marginlab.solver.checking.answer_parts import ALPHA, BIAS, MARGIN, WEIGHTS, mark_parts
 from marginlab.solver.checking.hyperplane import with_weights
 from marginlab.solver.checking.verdict import BoundaryVerdict, Fault, Verdict
 from marginlab.solver.files.cells import SHEET_ERROR
@@ -77,9 +71,8 @@ class StudentMarks:
             elif SHEET_ERROR.fullmatch(text := self.submissions[-1].answers[part]):
                 sentences.append(f"Check by hand: the spreadsheet has the error {text} for {name}.")
             elif not mark.readable:
-                sentences.append(
-                    f"Check by hand: {name} cannot be read. {_shortened(mark.summary)}"
-                )
+                cause = mark.summary[:_MAX_QUOTED] + ("…" if mark.summary[_MAX_QUOTED:] else "")
+                sentences.append(f"Check by hand: {name} cannot be read. {cause}")
             elif not mark.optimal:
                 sentences.append(mark.summary)
         return " ".join(dict.fromkeys(sentences)) or "All right."
@@ -93,12 +86,8 @@ class StudentMarks:
             if isinstance(mark := self.marks.get(part), BoundaryVerdict)
         ]
         w = self.marks.get(WEIGHTS)
-        if (
-            w
-            and w.readable
-            and not isinstance(w, BoundaryVerdict)
-            and (optimum := solve(self.problem).optimum)
-        ):
+        alone = w and w.readable and not isinstance(w, BoundaryVerdict)
+        if w and alone and (optimum := solve(self.problem).optimum):
             boundary = with_weights(optimum, self.submissions[-1].answers[WEIGHTS])
             found.append((w.optimal, boundary, "the student's w, without their b", ()))
         return min(found, key=lambda each: each[0])[1:] if found else None
@@ -118,13 +107,10 @@ class ClassMarks:
     @property
     def slips(self) -> list[tuple[str, int]]:
         """Each kind of mistake and how many students made it, the commonest first."""
-        counts = Counter(
-            kind
-            for each in self.students
-            for kind in dict.fromkeys(
-                mark.found[0].kind for mark in each.marks.values() if mark.readable and mark.found
-            )
-        )
+        counts = Counter[str]()
+        for each in self.students:
+            wrong = [mark for mark in each.marks.values() if mark.readable and mark.found]
+            counts.update([*dict.fromkeys(mark.found[0].kind for mark in wrong)])
         return counts.most_common()
 
     def summary(self) -> list[str]:
@@ -183,7 +169,3 @@ def _restored_ids(known: Collection[str], given: Collection[str]) -> dict[str, s
     it was also handed in exactly."""
     counts = Counter(map(_loosely, known))
     return {_loosely(id): id for id in known if counts[_loosely(id)] == 1 and id not in given}
-
-
-def _shortened(text: str) -> str:
-    return text if len(text) <= _MAX_QUOTED else text[:_MAX_QUOTED] + "…"

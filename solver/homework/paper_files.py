@@ -1,6 +1,6 @@
 """Writes a worked solution, or a worksheet and its key, in the form that the extension names."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from pathlib import Path
 
 from marginlab.solver.basics.errors import InputError
@@ -20,11 +20,6 @@ MakePdf = Callable[[Paper], bytes]
 
 PAPER_FORMATS = (".pdf", ".tex")
 WORKSHEET_FORMATS = (*PAPER_FORMATS, ".json", ".xml")
-
-
-def check_extension(path: Path, known: Collection[str] = PAPER_FORMATS) -> None:
-    if path.suffix.lower() not in known:
-        raise InputError(f"{path.name}: The name must end in one of {' '.join(known)}.")
 
 
 def worked_bytes(solution: Solution, path: Path, make_pdf: MakePdf) -> bytes:

@@ -47,13 +47,8 @@ def _parts(parts: Iterable[Part]) -> Iterator[str]:
                 yield rf"\{'sub' if minor else ''}section*{{{_text(text)}}}"
             case Boxes():
                 cells = zip(part.labels, part.shares, part.texts, strict=True)
-                yield (
-                    "".join(
-                        rf"\answerbox{{{share}}}{{{label.latex} {_text(text)}}}"
-                        for label, share, text in cells
-                    )
-                    + r"\par"
-                )
+                boxes = (rf"\answerbox{{{s}}}{{{label.latex} {_text(t)}}}" for label, s, t in cells)
+                yield "".join(boxes) + r"\par"
             case KeyTable():
                 yield _key_table(part)
             case Diagram():
@@ -96,9 +91,8 @@ def _picture(figure: Diagram) -> str:
             marks.append(_put(x - 5.5, y - 5.5, r"\framebox(11,11){}"))
     for x, y, text, side in figure.labels:
         marks.append(_put(x, y, rf"\makebox(0,0)[{side}]{{\scriptsize ${math_latex(text)}$}}"))
-    start = (
-        rf"\begin{{center}}\begin{{picture}}({figure.width:.1f},{figure.height + 26:.1f})(0,-14)"
-    )
+    size = f"({figure.width:.1f},{figure.height + 26:.1f})"
+    start = rf"\begin{{center}}\begin{{picture}}{size}(0,-14)"
     return "\n".join([start, *marks, r"\end{picture}\end{center}"])
 
 

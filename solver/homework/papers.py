@@ -11,10 +11,7 @@ from marginlab.solver.exact.values import Value
 from marginlab.solver.solution import Optimum, Solution, Status
 from marginlab.solver.working.notation import FormulaGrid, Paragraph, WorkedLine, prose
 from marginlab.solver.working.problem_steps import points_table
-from marginlab.solver.working.worked_solution import (
-    WorkedSolution,
-    worked_solution,
-)
+from marginlab.solver.working.worked_solution import worked_solution
 
 from .diagram import Diagram, diagram
 from .worksheets import Exercise, statement, tasks
@@ -84,7 +81,7 @@ def worked_paper(solution: Solution) -> Paper:
     if solution.status == Status.NEEDS_POINTS:
         raise InputError("There is nothing to work out yet: add a point.")
     if optimum := solution.optimum:
-        return Paper(title, [[Heading(title), *_working(optimum, worked_solution(optimum))]])
+        return Paper(title, [[Heading(title), *_working(optimum)]])
     reason = _UNSOLVED.get(solution.status, "No answer was certified, so there is no working.")
     parts = (Heading(title), diagram(problem), points_table(problem), prose(reason))
     return Paper(title, [list(filter(None, parts))])
@@ -130,7 +127,7 @@ def key_paper(exercises: Sequence[Exercise], workings: bool) -> Paper:
     sections: list[list[Part]] = [[Heading("Answer key"), table]]
     for number, each in enumerate(exercises if workings else (), 1):
         with stage(f"Working variant {number:,} of {len(exercises):,}", number, len(exercises)):
-            working = _working(each.optimum, worked_solution(each.optimum))
+            working = _working(each.optimum)
             sections.append([Heading(f"Key: {each.title}"), _boxes(_WHO, *each.student), *working])
     return Paper("Answer key", sections)
 
@@ -146,14 +143,14 @@ def _in_brief(answer: ExactAnswer) -> dict[str, str]:
         del cells["$α$"]
         pairs = zip(answer.alpha, answer.alpha_star, strict=True)
         cells["$α − α*$"] = listed(alpha if alpha.number else -star for alpha, star in pairs)
-    if answer.margin:
-        cells["Margin"] = f"${answer.margin.display}$"
-        if "/" in answer.margin.text or "sqrt" in answer.margin.text:
-            cells["Margin"] = f"${answer.margin.display} ≈ {answer.margin.number:.3g}$"
+    if margin := answer.margin:
+        decimal = "" if margin.text.isdecimal() else f" ≈ {margin.number:.3g}"
+        cells["Margin"] = f"${margin.display}{decimal}$"
     return cells
 
 
-def _working(optimum: Optimum, worked: WorkedSolution) -> Iterable[Part]:
+def _working(optimum: Optimum) -> Iterable[Part]:
+    """The diagram of the answer, and then the numbered steps."""
     if figure := diagram(optimum.problem, optimum):
         yield figure
         yield prose(
@@ -162,7 +159,7 @@ def _working(optimum: Optimum, worked: WorkedSolution) -> Iterable[Part]:
             else "Filled points are positive, open ones negative, and support vectors are boxed. "
             "The decision boundary is solid, and the margins are dashed."
         )
-    if worked.note:
+    if (worked := worked_solution(optimum)).note:
         yield prose(worked.note)
     for number, step in enumerate(worked.steps, 1):
         yield Heading(f"{number}. {step.title}", minor=True)

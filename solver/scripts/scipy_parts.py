@@ -19,21 +19,20 @@ C = {C}
 
 EXTREME = "# With this C in these units scipy may stop short, so trust few digits of the answer.\n"
 
-GRAM = {
-    "poly": "({k.gamma} * A @ B.T + {k.coef0}) ** {k.degree}",
-    "rbf": "np.exp(-{k.gamma} * ((A[:, None] - B) ** 2).sum(axis=2))",
-    "sigmoid": "np.tanh({k.gamma} * A @ B.T + {k.coef0})",
-    "custom": "{formula}",
-}
-
 KERNEL = """
 
 def kernel(A, B):
-{pairs}    return {gram}
+    {body}
 
 """
-
-PAIRS = "    dot, dist = A @ B.T, np.linalg.norm(A[:, None] - B, axis=2)\n"
+LINEAR_KERNEL = "kernel = np.inner  # the linear kernel, A @ B.T\n"
+KERNEL_BODIES = {
+    "poly": "return ({k.gamma} * A @ B.T + {k.coef0}) ** {k.degree}",
+    "rbf": "return np.exp(-{k.gamma} * ((A[:, None] - B) ** 2).sum(axis=2))",
+    "sigmoid": "return np.tanh({k.gamma} * A @ B.T + {k.coef0})",
+    "custom": "dot, dist = A @ B.T, np.linalg.norm(A[:, None] - B, axis=2)\n"
+    "    return 0 * dot + {formula}",
+}
 
 FEATURE_MAP = """
 
@@ -56,10 +55,10 @@ X = X - centre
 """
 
 PRIMAL = """
-# The primal: minimise {objective}.
-# scipy needs numbers near 1, so its variables are u = [b, s*w{xi}], with s the size of the data.
-s = np.sqrt((X**2).sum(axis=1).mean()) or 1.0
-d, slacks = X.shape[1], {slacks}
+# The primal: minimise 1/2 w.w + C sum(xi), subject to y (w.x + b) >= r - xi and xi >= 0.
+# scipy needs numbers near 1, so its variables are u = [b, s*w, xi], with s the size of the data.
+r, s, d = 1, np.sqrt((X**2).sum(axis=1).mean()) or 1.0, X.shape[1]
+slacks = 0 if C == np.inf else n  # a hard margin has no xi
 q = np.r_[0, np.ones(d), np.zeros(slacks)]
 p = np.r_[0, np.zeros(d), np.full(slacks, C * s**2)]
 G = np.c_[y, y[:, None] * X / s, np.eye(n, slacks)]
@@ -70,9 +69,9 @@ for attempt in range(2):  # the second knows the size of the objective
         u,
         jac=True,
         bounds=[(None, None)] * (1 + d) + [(0, None)] * slacks,
-        constraints={{"type": "ineq", "fun": lambda u: G @ u - 1, "jac": lambda u: G}},
+        constraints={"type": "ineq", "fun": lambda u: G @ u - r, "jac": lambda u: G},
         method="SLSQP",
-        options={{"ftol": 1e-16, "maxiter": 500}},
+        options={"ftol": 1e-16, "maxiter": 500},
     ).x
     size = q @ u**2 / 2 + p @ u or 1.0
 w = u[1 : 1 + d] / s
@@ -82,7 +81,7 @@ score = X @ w
 HINGE_BIAS = """
 # Given w, the hinge loss is least for any b between these two; they are usually equal.
 positives = int((y > 0).sum())
-b = np.sort({levels} - score)[positives - 1 : positives + 1].mean()
+b = np.sort(y * r - score)[positives - 1 : positives + 1].mean()
 """
 
 TWO_ROWS = """
@@ -91,8 +90,8 @@ X, t, y = np.r_[X, X], np.r_[t, t], np.repeat([1.0, -1.0], n)
 """
 
 DUAL = """
-# The dual: minimise 1/2 alpha.Q alpha - r.alpha, subject to y.alpha = 0 and {box}.
-K = {K}
+# The dual: minimise 1/2 alpha.Q alpha - r.alpha, subject to y.alpha = 0 and 0 <= alpha <= C.
+K = kernel(X, X)
 Q, r = np.outer(y, y) * K, {r}
 # scipy needs numbers near 1, so its variables are u = alpha / unit.
 unit = min(C, 1 / (Q.diagonal().mean() or 1.0))
@@ -128,7 +127,7 @@ unit = {unit}  # about the size of f
     # Each round gives scipy only the worst violators and some free alpha, and holds the others.
     worst = np.argsort(np.r_[-at_least, at_most])[:, :10]
     S = np.union1d(worst, np.flatnonzero((0 < alpha) & (alpha < upper))[:30])
-    K = {K}
+    K = kernel(X, X[S])
     Q = np.outer(y[S], y[S]) * K[S] + np.diag(ridge[S])
     # scipy needs numbers near 1, so its variables are u = (the change in alpha) / step.
     step = min(upper.min(), violation / (Q.diagonal().mean() or 1.0))
@@ -153,7 +152,7 @@ FEASIBLE_START = """\
 for group, total in zip(groups, totals):  # a start that meets the equalities
     alpha[group] = (abs(total) - np.cumsum(upper[group]) + upper[group]).clip(0, upper[group])
 for S in np.flatnonzero(alpha)[:, None]:
-    score += {K} @ (alpha * y)[S]
+    score += kernel(X, X[S]) @ (alpha * y)[S]
 """
 
 ROUGH_BIAS = "np.minimum(low, high).clip(limit.min()) @ groups[:, S]  # a guess, to keep p small"

@@ -35,28 +35,27 @@ def python_script(scene: Scene, optimum: Optimum | None) -> str:
         raise InputError("A script needs points of both classes.")
     if not n or (not optimum and problem.nu > problem.largest_nu):
         raise InputError("A script needs some training points, and a ν that is feasible for them.")
-    if kernel.name not in ("linear", "transform", *piece.GRAM):
+    if kernel.name not in ("linear", "transform", *piece.KERNEL_BODIES):
         raise InputError(f"A script cannot be written for the {kernel.name} kernel.")
-    general, explicit = problem.kind.reduce(problem), kernel.name not in piece.GRAM
+    general, explicit = problem.kind.reduce(problem), kernel.name in ("linear", "transform")
     primal = scene.model.formulation == "primal" and n <= WHOLE and problem.plain
     primal &= kernel.family.always_convex  # else K may have no factor
     centred = (primal or explicit) and general.centred
 
     parts = [_points(scene, general, optimum, primal)]
-    if not explicit:
-        parts += [kernel_code(kernel), piece.FACTOR if primal else ""]
-    elif not kernel.linear:
+    if kernel.name == "transform":
         parts += [feature_map_code(kernel, problem.d), "\nX = phi(X)\n"]
-    if centred:
-        parts.append(piece.CENTRE)
     if primal:
-        parts += [_primal(general.hard), piece.HINGE_BIAS.format(levels="y")]
+        parts += [] if explicit else [kernel_code(kernel), piece.FACTOR]
+        parts += [piece.CENTRE, piece.PRIMAL, piece.HINGE_BIAS]
     else:
+        parts += [piece.CENTRE] if centred else []
+        parts.append(piece.LINEAR_KERNEL if explicit else kernel_code(kernel))
         parts += [piece.TWO_ROWS if problem.regression else "", _class_weights(general)]
         if _suits_one_call(general) and not scene.data.is_lopsided:
-            parts.append(_dual(general, "X @ X.T" if explicit else "kernel(X, X)"))
+            parts += [piece.DUAL.format(r=_required_margins(general)), piece.HINGE_BIAS]
         else:
-            parts.append(_dual_in_rounds(general, "X @ X[S].T" if explicit else "kernel(X, X[S])"))
+            parts.append(_dual_in_rounds(general))
         if classes and general.alpha_sum is not None:
             parts.append(piece.DIVIDE_BY_RHO)
         if explicit:
@@ -80,10 +79,9 @@ def _suits_one_call(general: GeneralProblem) -> bool:
 
 def kernel_code(kernel: Kernel) -> str:
     """The source of a function `kernel(A, B)` that returns the matrix of K."""
-    typed = kernel.name == "custom"
-    formula = f"0 * dot + {_numpy(kernel.formula)}" if typed else ""
-    gram = piece.GRAM[kernel.name].format(k=kernel, formula=formula)
-    return piece.KERNEL.format(pairs=piece.PAIRS if typed else "", gram=gram)
+    formula = _numpy(kernel.formula) if kernel.name == "custom" else ""
+    body = piece.KERNEL_BODIES[kernel.name].format(k=kernel, formula=formula)
+    return piece.KERNEL.format(body=body)
 
 
 def feature_map_code(kernel: Kernel, d: int) -> str:
@@ -116,16 +114,8 @@ def _required_margins(general: GeneralProblem) -> str:
     return f"y * t - {abs(general.rho)!r}"
 
 
-def _dual(general: GeneralProblem, K: str) -> str:
-    """Code that finds α and b in one call of scipy. `K` is the code for the kernel matrix."""
-    box = "alpha >= 0" if general.hard else "0 <= alpha <= C"
-    code = piece.DUAL.format(box=box, K=K, r=_required_margins(general))
-    return code + piece.HINGE_BIAS.format(levels="y * r")
-
-
-def _dual_in_rounds(general: GeneralProblem, K: str) -> str:
-    """Code that finds α a few at a time, and then b. `K` is the code for the columns S of the
-    kernel matrix."""
+def _dual_in_rounds(general: GeneralProblem) -> str:
+    """Code that finds α a few at a time, and then b."""
     totals = general.equalities()[1].tolist()
     code = piece.DUAL_IN_ROUNDS.format(
         r=_required_margins(general),
@@ -133,10 +123,9 @@ def _dual_in_rounds(general: GeneralProblem, K: str) -> str:
         upper="np.inf" if general.squared else "C",
         groups="y > 0, y < 0" if len(totals) == 2 else "y != 0",
         totals=", ".join(map(repr, totals)),
-        start=piece.FEASIBLE_START.format(K=K) if any(totals) else "",
+        start=piece.FEASIBLE_START if any(totals) else "",
         violation="(low - high).max()" if totals else "max(low[0], -high[0])  # b is held at 0",
         unit=general.unit,
-        K=K,
         shift=piece.ROUGH_BIAS if totals else "0",
         equalities=piece.EQUALITIES if totals else "",
     )
@@ -180,14 +169,6 @@ def _points(scene: Scene, general: GeneralProblem, optimum: Optimum | None, prim
         labels=f"{label[0]} = points[:, {d}]" if label else "y = np.ones(n)",
         C="np.inf" if general.hard else repr(general.C),
     )
-
-
-def _primal(hard: bool) -> str:
-    if hard:
-        objective = "1/2 w.w, subject to y (w.x + b) >= 1"
-        return piece.PRIMAL.format(objective=objective, xi="", slacks="0")
-    objective = "1/2 w.w + C sum(xi), subject to y (w.x + b) >= 1 - xi and xi >= 0"
-    return piece.PRIMAL.format(objective=objective, xi=", xi", slacks="n")
 
 
 def _numpy(formula: str) -> str:

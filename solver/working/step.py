@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from marginlab.solver.exact.answer import answer_of
+from marginlab.solver.exact.answer import ExactAnswer
 from marginlab.solver.exact.field import Number
 from marginlab.solver.exact.kkt import ExactOptimum
 from marginlab.solver.exact.values import Value
@@ -29,7 +29,7 @@ class StepContext:
     """
 
     def __init__(self, solved: ExactOptimum) -> None:
-        self.solved, self.answer, self.exact = solved, answer_of(solved), solved.exact
+        self.solved, self.answer, self.exact = solved, ExactAnswer(solved), solved.exact
         self.problem, self.field = self.exact.problem, self.exact.field
         self.regression = self.problem.regression
         self.points = tuple(range(len(self.problem.y)))

@@ -134,11 +134,11 @@ def test_an_animation_moves_and_needs_no_display(tmp_path, what, options):
     ("arguments", "reason"),
     [
         ("four.txt out.gif", "Say what moves"),
-        ("four.txt out.png --animate C", "is exported as .gif"),
+        ("four.txt out.png --animate C", "must end in .gif"),
         ("four.txt out.gif --animate gamma", "no γ to sweep"),
         ("four.txt out.gif --animate C --size 4000x300", "1,920 pixels"),
         ("four.txt out.pdf --slides", "four.txt"),
-        ("kernels out.png", "is exported as .pdf"),
+        ("kernels out.png", "must end in .pdf"),
     ],
 )
 def test_what_cannot_be_made_is_refused_in_one_line(tmp_path, arguments, reason):

@@ -45,7 +45,7 @@ def test_the_four_points():
     }
     assert (found.margin.display, found.margin.latex) == ("√2/2", r"\frac{\sqrt{2}}{2}")
     assert (found.width.display, found.family, formula(found)) == ("√2", None, "x₁ − x₂ − 1")
-    assert pickle.loads(pickle.dumps(found)) == found
+    assert vars(pickle.loads(pickle.dumps(found))) == vars(found)
 
 
 def test_seven_points_have_a_family():
@@ -116,7 +116,7 @@ def test_margins_with_roots(far, margin):
 
 def test_a_typed_kernel_that_is_a_polynomial():
     typed = cases.SEVEN.replace(kernel=Kernel("custom", formula="(1 + dot)^2"))
-    assert answer(typed).family == answer(cases.SEVEN).family
+    assert vars(answer(typed).family) == vars(answer(cases.SEVEN).family)
     by_distance = cases.FOUR.replace(kernel=Kernel("custom", formula="-dist^2/2"))
     assert texts(answer(by_distance).alpha) == "1/2 1/2 1 0"
 

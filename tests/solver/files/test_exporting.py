@@ -13,7 +13,7 @@ from marginlab.solver.files.exporting import export_text
 from marginlab.solver.files.importing import to_scene
 from marginlab.solver.files.latex import table_latex
 from marginlab.solver.files.reading import read_pasted, read_table
-from marginlab.solver.files.spreadsheet import table_tsv
+from marginlab.solver.files.spreadsheet import table_text
 from marginlab.solver.scene.data import Data
 from marginlab.solver.scene.scene import Names, Scene
 from tests import families
@@ -61,7 +61,7 @@ def test_an_export_opens_again_as_the_same_points(family, extension, tmp_path):
 @pytest.mark.parametrize("names", HOSTILE)
 def test_names_stay_text_in_a_spreadsheet_and_come_back(names, tmp_path):
     scene = Scene.of([[1, 1.234], [2, 5.678], [3, 9.125]], [1, -1, 1], names=names)
-    path, copied = exported(scene, tmp_path / "t.csv"), table_tsv(scene, None)
+    path, copied = exported(scene, tmp_path / "t.csv"), table_text(scene, None)
     for dataset in read_table(path), read_pasted(copied):
         assert to_scene(dataset).scene.but(schema=None).same_as(scene)
     for text in path.read_text("utf-8-sig"), copied:
@@ -73,12 +73,12 @@ def test_names_stay_text_in_a_spreadsheet_and_come_back(names, tmp_path):
 
 
 def test_copied_rows_keep_their_order_and_numbers():
-    copied = table_tsv(SQUARE, None, [3, 0])
+    copied = table_text(SQUARE, None, [3, 0])
     assert [line.split("\t")[:4] for line in copied.splitlines()[1:]] == [
         ["4", "3", "0", "1"],
         ["1", "0", "0", "-1"],
     ]
-    assert to_scene(read_pasted(table_tsv(SQUARE, None, [1]))).scene.training.y.tolist() == [-1]
+    assert to_scene(read_pasted(table_text(SQUARE, None, [1]))).scene.training.y.tolist() == [-1]
 
 
 def test_scikit_learn_reads_the_libsvm_file(tmp_path):
@@ -129,7 +129,7 @@ def test_decimal_commas(X, names, tmp_path):
     scene, path = Scene.of(X, [1, -1, 1], C=0.01, names=names), tmp_path / "t.csv"
     solution = solve(scene.problem())
     export_text(scene, solution, path, decimal_comma=True)
-    copied = table_tsv(scene, solution.optimum, decimal_comma=True)
+    copied = table_text(scene, solution.optimum, decimal_comma=True)
     for text, delimiter in (path.read_text("utf-8-sig"), ";"), (copied, "\t"):
         cells = np.array([row[:7] for row in csv.reader(io.StringIO(text), delimiter=delimiter)])
         assert "." not in "".join(cells[1:].flat)

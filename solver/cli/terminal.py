@@ -1,0 +1,67 @@
+"""Writing for a terminal: aligned columns, remarks, and progress on one line."""
+
+import sys
+import time
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+
+from marginlab.solver.basics.watch import Progress, watching
+from marginlab.solver.basics.words import tidy
+
+_INTERVAL = 0.2  # seconds between two updates of the progress
+
+
+def tell(remarks: Iterable[str]) -> None:
+    """Print each remark once. Call it last, so that a refusal is the only message."""
+    for remark in dict.fromkeys(remarks):
+        print(remark, file=sys.stderr)
+
+
+@contextmanager
+def showing_progress() -> Iterator[None]:
+    """Rewrites the line as the work goes on, and leaves it empty. Files and pipes get nothing."""
+    shown, last = "", -_INTERVAL
+
+    def write(text: str) -> None:
+        nonlocal shown
+        print(f"\r{text.ljust(len(shown))}\r", end="", file=sys.stderr, flush=True)
+        shown = text
+
+    def watcher(progress: Progress) -> None:
+        nonlocal last
+        if time.monotonic() - last >= _INTERVAL and sys.stderr.isatty():
+            last = time.monotonic()
+            write(progress.text[:79])
+
+    try:
+        with watching(watcher):
+            yield
+    finally:
+        if shown:
+            write("")
+
+
+def aligned(columns: Iterable[tuple[Sequence[str], bool]]) -> str:
+    """Each column is its cells, and whether they keep to the left."""
+    padded = []
+    for cells, left in columns:
+        # Names come from the user's file, and may hold what a terminal takes for commands.
+        safe = [cell if cell.isprintable() else tidy(cell) for cell in cells]
+        widths = [*map(_width, safe)]
+        widest = max(widths)
+        gaps = (" " * (widest - width) for width in widths)
+        padded.append([c + gap if left else gap + c for c, gap in zip(safe, gaps, strict=True)])
+    return "\n".join("  ".join(row).rstrip() for row in zip(*padded, strict=True))
+
+
+def tabulated(rows: Sequence[Sequence[str]], words: int = 1) -> str:
+    """The first so many columns are words, and the others numbers."""
+    return aligned((cells, i < words) for i, cells in enumerate(zip(*rows, strict=True)))
+
+
+def _width(text: str) -> int:
+    """A Chinese character takes two places."""
+    if text.removeprefix("−").isascii():
+        return len(text)
+    return sum(1 + (unicodedata.east_asian_width(character) in "WF") for character in text)
