@@ -164,7 +164,7 @@ def lab(user):
         user.fill(tuning.form.folds, "5")
         user.fill(tuning.form.fields["C"], "0.1, 1, 10, 100")
         user.fill(tuning.form.fields["gamma"], "0.01, 0.1, 1")
-    user.click(reached(tuning.search.apply_best))
+    user.click(reached(tuning.apply_best))
     save(grab(user), "lab")
 
 

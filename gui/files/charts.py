@@ -16,7 +16,7 @@ from marginlab.gui.desktop.base_window import BaseWindow
 from marginlab.gui.look.fonts import real_font
 from marginlab.gui.look.theme import LIGHT
 from marginlab.gui.plot.surface import Surface
-from marginlab.gui.tabs.section import Section
+from marginlab.gui.tabs.result_view import ResultArea
 from marginlab.solver.files.exporting import FIGURE_FORMATS
 from marginlab.solver.study.needs import ANY_KIND
 
@@ -68,7 +68,7 @@ class Charts:
         page, charts = self._study.page, self._charts()
         if not (page and charts):
             self.document.complain("There is no chart in view. Open one from the Study menu.")
-        elif any(section.veil.isVisible() for section in page.findChildren(Section)):
+        elif any(area.veil.isVisible() for area in page.findChildren(ResultArea)):
             self.document.complain("The chart is out of date. Try again once it is ready.")
         else:
             return sharp_size(_extent(charts, self._caption()))

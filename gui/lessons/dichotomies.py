@@ -5,9 +5,9 @@ from PySide6.QtCore import QRectF, Qt
 
 from marginlab.gui.drawing.canvas import Canvas
 from marginlab.gui.state.document import Document
+from marginlab.gui.tabs.controls import stack
 from marginlab.gui.tabs.disc import margin_caption, paint_captioned
 from marginlab.gui.tabs.drawing import Drawing
-from marginlab.gui.tabs.section import stack
 from marginlab.gui.tabs.study_view import StudyView
 from marginlab.solver import InputError
 from marginlab.solver.basics.numbers import show

@@ -1,6 +1,7 @@
 """A table of coloured cells that can be clicked: a confusion matrix, or a grid search."""
 
 import html
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -10,7 +11,6 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter
 
 from marginlab.gui.drawing.canvas import NO_BRUSH, NO_PEN, Canvas
 from marginlab.gui.drawing.viewport import Viewport
-from marginlab.gui.plot.pointing import pixel_of
 from marginlab.gui.state.document import Document
 from marginlab.solver.basics.arrays import Floats, Rows
 from marginlab.solver.scene.display import View
@@ -118,17 +118,14 @@ class Cells(CellGrid):
         widest = max(map(metrics.horizontalAdvance, table.columns), default=0) + 6 * s
         # Names that are cut short may all look alike, so narrow columns name only some of theirs.
         room = 0 if first.width() > _NARROW * s else min(widest, _WIDEST_NAME * s)
-        every = max(int(np.ceil(room / max(first.width(), 1))), 1)
+        every = max(math.ceil(room / max(first.width(), 1)), 1)
         for j, name in list(enumerate(table.columns))[::every]:
-            box = QRectF(
-                first.left() + j * first.width(), area.top() - 20 * s, first.width(), 18 * s
-            )
+            box = QRectF(self.box(0, j).left(), area.top() - 20 * s, first.width(), 18 * s)
             name = metrics.elidedText(" ".join(name.split()), elide, every * first.width())
             canvas.text(box, name, theme.muted, _ALIGN.AlignCenter)
-        for i, name in list(enumerate(table.rows))[
-            :: int(np.ceil(13 * s / max(first.height(), 1)))
-        ]:
-            box = QRectF(0, first.top() + i * first.height(), area.left() - 5 * s, first.height())
+        every = math.ceil(13 * s / max(first.height(), 1))
+        for i, name in list(enumerate(table.rows))[::every]:
+            box = QRectF(0, self.box(i, 0).top(), area.left() - 5 * s, first.height())
             name = metrics.elidedText(" ".join(name.split()), elide, (_WIDEST_NAME + 6) * s)
             canvas.text(box, name, theme.muted, _ALIGN.AlignRight | _ALIGN.AlignVCenter)
         canvas.use_font(14)
@@ -145,8 +142,8 @@ class Cells(CellGrid):
         about = (cell and self.table.cells[cell[0]][cell[1]].about) or self._tip
         self.setToolTip(f"<span>{html.escape(about)}</span>")  # a class's name is never markup
 
-    def begin(self, event: QMouseEvent) -> None:
-        if cell := self.cell_at(pixel_of(event)):
+    def press(self, pixel: Floats, event: QMouseEvent) -> None:
+        if cell := self.cell_at(pixel):
             self.chosen.emit(*cell)
 
     def step(self, by: Rows) -> None:

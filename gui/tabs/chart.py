@@ -13,15 +13,14 @@ from PySide6.QtWidgets import QGraphicsItem
 
 from marginlab.gui.drawing.canvas import NO_BRUSH, NO_PEN, SOLID, Canvas, Colour
 from marginlab.gui.drawing.clearing import paint_tags
+from marginlab.gui.look.theme import faded
 from marginlab.gui.plot.axes import Axes, Scale
-from marginlab.gui.plot.pointing import pixel_of
-from marginlab.gui.plot.surface import Gesture
 from marginlab.gui.state.document import Document
-from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.basics.arrays import Floats, Rows
 from marginlab.solver.basics.numbers import show, superscript
 from marginlab.solver.scene.display import View
 
-from .drawing import StudyPicture
+from .drawing import Drag, StudyPicture
 
 _ALIGN, _CACHE = Qt.AlignmentFlag, QGraphicsItem.CacheMode
 _HEADING, _SAMPLE = 20, 32  # pixels: a line of the heading, and a curve's sample in the legend
@@ -90,12 +89,6 @@ class Curve:
     filled: bool = False
     """Whether it is closed, and shaded within."""
 
-    @property
-    def fill(self) -> QColor:
-        fill = QColor(self.colour)
-        fill.setAlphaF(0.25)
-        return fill
-
 
 @dataclass(frozen=True)
 class Cursor:
@@ -106,31 +99,14 @@ class Cursor:
     text: str = ""
 
 
-class _Scrub(Gesture):
-    def __init__(self, chart: "Chart", at: Floats) -> None:
-        super().__init__(at)
-        self.chart = chart
-        chart.take_hold()
-        self.move(at)
-
-    def move(self, to: Floats) -> None:
-        self.chart.dragged.emit(to)
-
-    def cancel(self) -> None:
-        self.chart.document.abandon(self.chart.edit_token)
-        if self.chart.held:
-            self.chart.cancelled.emit(self.chart.held.x)
-
-
 class Chart(StudyPicture, Axes):
     """Its box runs from 0 to 1 both ways: Qt cannot invert the transform of a range like 10²⁰."""
 
     dragged = Signal(object)
     """The pixel under the mouse, for the press and every move after it."""
-    cancelled = Signal(float)
-    """Esc ended the drag, which began with the cursor at this x."""
-    stepped = Signal(int, bool)
-    """−1 or +1 for an arrow key, and whether Shift is down."""
+    stepped = Signal(int)
+    """−1 for ← and +1 for →, or ten times that with Shift."""
+    shift_step = 10
 
     def __init__(
         self, document: Document, name: str, tip: str, lines: float, stretch: int = 0
@@ -139,8 +115,6 @@ class Chart(StudyPicture, Axes):
         self.across = self.up = Axis("", 0, 1)
         self.curves: Sequence[Curve] = ()
         self.marker: Cursor | None = None
-        self.held: Cursor | None = None
-        """The cursor as it was when the last drag began."""
         self.highlights: Sequence[Curve] = ()
         self.add_drawing(self._paint_grid, self.box).setZValue(-1)
         self._curves_item = self.add_drawing(lambda on: self._paint(on, self.curves), self.box)
@@ -175,7 +149,7 @@ class Chart(StudyPicture, Axes):
                 continue
             hairline = canvas.on_screen and curve.width <= 1
             painter.setPen(canvas.pen(curve.colour, 0 if hairline else curve.width, curve.style))
-            painter.setBrush(curve.fill if curve.filled else NO_BRUSH)
+            painter.setBrush(faded(QColor(curve.colour).name(), 0.25) if curve.filled else NO_BRUSH)
             painter.drawPath(pg.arrayToQPath(*pixels.T, connect="finite"))
             painter.setPen(NO_PEN)
             painter.setBrush(QColor(curve.colour))
@@ -187,6 +161,10 @@ class Chart(StudyPicture, Axes):
 
     def to_pixels(self, x: ArrayLike, y: ArrayLike) -> Floats:
         return self.mapping().to_pixels(self.shares(x, y))
+
+    def nearest(self, pixel: Floats, x: ArrayLike, y: ArrayLike) -> int:
+        """Which of these points is drawn nearest to the pixel."""
+        return int(np.hypot(*(self.to_pixels(x, y) - pixel).T).argmin())
 
     def x_at(self, pixel: Floats) -> float:
         """The value along the lower axis, kept within it."""
@@ -266,19 +244,16 @@ class Chart(StudyPicture, Axes):
             canvas.tag((x, y), text, accent, 13, 9)
             paint_tags(canvas, np.vstack([np.empty((0, 2)), *dots]), 4 * canvas.scale)
 
-    def take_hold(self) -> None:
-        """A drag, or a run of one held key, begins."""
-        self.edit_token, self.held = object(), self.marker
-
-    def begin(self, event: QMouseEvent) -> Gesture | None:
-        left = event.button() == Qt.MouseButton.LeftButton
-        return _Scrub(self, pixel_of(event)) if left else None
+    def press(self, pixel: Floats, event: QMouseEvent) -> Drag | None:
+        drag = Drag(self, pixel, self.dragged.emit)
+        drag.move(pixel)
+        return drag
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() not in (Qt.Key.Key_Left, Qt.Key.Key_Right):
-            event.ignore()
-            return
-        if not event.isAutoRepeat():
-            self.take_hold()
-        shift = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
-        self.stepped.emit(1 if event.key() == Qt.Key.Key_Right else -1, shift)
+        if event.key() in (Qt.Key.Key_Left, Qt.Key.Key_Right):
+            super().keyPressEvent(event)
+        else:
+            event.ignore()  # ↑ and ↓ scroll the view
+
+    def step(self, by: Rows) -> None:
+        self.stepped.emit(int(by[0]))

@@ -1,27 +1,80 @@
-"""The controls of a study view. Each has a name for screen readers, and a tooltip."""
+"""The labels, controls and layouts of the study views. Each control has a tooltip, and a name for
+screen readers. One that is given its view shows the scene's value without further help."""
 
-from collections.abc import Callable
-from dataclasses import replace
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, TypeVar
 
-from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QPushButton, QWidget
+from PySide6.QtGui import QPalette
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QPushButton,
+    QVBoxLayout,
+    QWidget,
+)
 
-from marginlab.gui.look.widgets import Count, described, plain_label
-from marginlab.gui.state.document import Document
-from marginlab.solver.scene.scene import Scene
+from marginlab.gui.look.widgets import Count, Field, Picker, described, plain_label
+from marginlab.solver.basics.errors import InputError
+from marginlab.solver.basics.numbers import parse_number
 from marginlab.solver.scene.study_settings import COUNT_RANGES
+
+from .study_view import StudyView
+
+AnyWidget = TypeVar("AnyWidget", bound=QWidget)
 
 MAX_SEED = 2**31 - 1
 """The largest number that a spin box holds."""
 
 
-def keep(document: Document, label: str, gesture: object = None, **changes: Any) -> None:
-    """Put these `StudySettings` into the scene, as one step of Undo. The views then refresh."""
+def title(text: str = "") -> QLabel:
+    """A bold label."""
+    label = plain_label(text, wrap=True)
+    font = label.font()
+    font.setBold(True)
+    label.setFont(font)
+    return label
 
-    def change(scene: Scene) -> Scene:
-        return scene.but(study=replace(scene.display.study, **changes))
 
-    document.edit(label, change, gesture)
+def prose(text: str = "") -> QLabel:
+    """A grey label for commentary, which a lesson's picture leaves out."""
+    return plain_label(text, wrap=True, muted=True)
+
+
+def as_remark(widget: AnyWidget) -> AnyWidget:
+    """Mark a widget as commentary, like `prose`."""
+    widget.setForegroundRole(QPalette.ColorRole.PlaceholderText)
+    return widget
+
+
+def unbroken(formula: str) -> str:
+    """The formula with spaces at which a wrapped label does not break."""
+    return formula.replace(" ", "\u00a0")
+
+
+def stack(owner: QWidget, *parts: QWidget | QLayout) -> QVBoxLayout:
+    """Lay the parts out from the top down. Those with a stretch take the height that is left."""
+    column = QVBoxLayout(owner)
+    column.setContentsMargins(0, 0, 0, 0)
+    column.setSpacing(5)
+    for part in parts:
+        if isinstance(part, QWidget):
+            column.addWidget(part)
+        else:
+            column.addLayout(part)
+    return column
+
+
+def in_row(*parts: QWidget | str, stretch: Sequence[int] = ()) -> QHBoxLayout:
+    """The parts side by side. A string is a label, and `stretch` has each part's share of room."""
+    row = QHBoxLayout()
+    row.setContentsMargins(0, 0, 0, 0)
+    for part in parts:
+        row.addWidget(plain_label(part) if isinstance(part, str) else part)
+    for place, share in enumerate(stretch):
+        row.setStretch(place, share)
+    return row
 
 
 def button(text: str, tip: str, run: Callable[[], object]) -> QPushButton:
@@ -32,21 +85,32 @@ def button(text: str, tip: str, run: Callable[[], object]) -> QPushButton:
     return made
 
 
-def check_box(text: str, tip: str, run: Callable[[], object]) -> QCheckBox:
-    made = QCheckBox(text)
-    described(made, text, tip)
-    made.clicked.connect(lambda *_: run())
-    return made
-
-
-def overlay_box(document: Document, overlay: str, text: str, tip: str) -> QCheckBox:
-    """A check box that turns one of the plot's overlays on and off. Its view keeps it in step."""
-
-    def switch() -> None:
-        document.edit(text, lambda scene: scene.with_overlay(overlay, box.isChecked()))
-
-    box = check_box(text, tip, switch)
+def check_box(
+    view: StudyView, text: str, tip: str, value: Callable[[], bool], change: Callable[[bool], Any]
+) -> QCheckBox:
+    box = QCheckBox(text)
+    described(box, text, tip)
+    box.clicked.connect(lambda *_: change(box.isChecked()))
+    view.control_updates.append(lambda: box.setChecked(value()))
     return box
+
+
+def overlay_box(view: StudyView, overlay: str, text: str, tip: str) -> QCheckBox:
+    """A check box that turns one of the plot's overlays on and off."""
+
+    def switch(on: bool) -> None:
+        view.document.edit(text, lambda scene: scene.with_overlay(overlay, on))
+
+    return check_box(view, text, tip, lambda: overlay in view.scene.display.overlays, switch)
+
+
+def setting_box(view: StudyView, setting: str, text: str, tip: str) -> QCheckBox:
+    """A check box for one of the `StudySettings`."""
+
+    def switch(on: bool) -> None:
+        view.keep(text, **{setting: on})
+
+    return check_box(view, text, tip, lambda: bool(getattr(view.settings, setting)), switch)
 
 
 def count_field(name: str, tip: str, low: int, high: int, value: int, **words: str) -> Count:
@@ -57,26 +121,44 @@ def count_field(name: str, tip: str, low: int, high: int, value: int, **words: s
     return count
 
 
-def kept_count(document: Document, setting: str, name: str, tip: str, **words: str) -> Count:
-    """A spin box that writes one of the `StudySettings`. Its view shows the value in it."""
+def setting_count(view: StudyView, setting: str, name: str, tip: str, **words: str) -> Count:
+    """A spin box for one of the `StudySettings`. While that is None, the view sets the number."""
+
+    def update() -> None:
+        if (value := getattr(view.settings, setting)) is not None:
+            count.show_value(value)
+
     low, high = COUNT_RANGES[setting]
     count = count_field(name, tip, low, high, low, **words)
-    count.valueChanged.connect(lambda value: keep(document, f"Set {name}", **{setting: value}))
+    count.valueChanged.connect(lambda value: view.keep(f"Set {name}", **{setting: value}))
+    view.control_updates.append(update)
     return count
 
 
-def kept_box(document: Document, setting: str, text: str, tip: str) -> QCheckBox:
-    """A check box that writes one of the `StudySettings`. Its view shows the value in it."""
-    box = check_box(text, tip, lambda: keep(document, text, **{setting: box.isChecked()}))
-    return box
+def number_field(view: StudyView, name: str, tip: str, use: Callable[[float], object]) -> Field:
+    """A field that hands its number to `use`, or else says what is wrong with it."""
+
+    def enter(text: str) -> None:
+        try:
+            use(parse_number(text))
+        except InputError as error:
+            view.document.complain(str(error))
+
+    field = Field(name, tip)
+    field.entered.connect(enter)
+    return field
 
 
-def in_row(*parts: QWidget | str, stretch: tuple[int, ...] = ()) -> QHBoxLayout:
-    """The parts side by side. A string is a label, and `stretch` has each part's share of room."""
-    row = QHBoxLayout()
-    row.setContentsMargins(0, 0, 0, 0)
-    for part in parts:
-        row.addWidget(plain_label(part) if isinstance(part, str) else part)
-    for place, share in enumerate(stretch):
-        row.setStretch(place, share)
-    return row
+class Options(Picker):
+    """A drop-down list of values, each with its text. `choose` is given the one that is picked."""
+
+    def __init__(
+        self, name: str, tip: str, texts: Mapping[Any, str], choose: Callable[[Any], object]
+    ) -> None:
+        super().__init__(name, tip)
+        for value, text in texts.items():
+            self.addItem(text, value)
+        self.activated.connect(lambda _: choose(self.currentData()))
+
+    def show_value(self, value: object) -> None:
+        self.setCurrentIndex(self.findData(value))

@@ -8,7 +8,6 @@ from marginlab.gui.drawing.canvas import DASHED, DOTTED
 from marginlab.gui.drawing.palette import series_colour
 from marginlab.gui.look.theme import Theme
 from marginlab.gui.look.widgets import plain_label
-from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import Sketch
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.numbers import show
@@ -20,10 +19,8 @@ from marginlab.solver.study.evaluation import (
 )
 
 from .chart import Axis, Chart, Cursor, Curve
-from .confusion import percent
-from .controls import button, keep, overlay_box
-from .section import prose
-from .sheet import Line, Sheet, heading
+from .controls import button, overlay_box, prose
+from .sheet import Line, Sheet, heading, percent, side_by_side
 from .trained_view import ScoredView
 
 
@@ -43,13 +40,12 @@ def _diagonal(theme: Theme) -> Curve:
     return Curve([0, 1], [0, 1], theme.muted, width=1, style=DOTTED)
 
 
-class CurvesView(ScoredView):
-    def __init__(self, document: Document) -> None:
-        super().__init__(document)
-        self.found: ScoredCurves | None = None
+class CurvesView(ScoredView[ScoredCurves]):
+    def build(self) -> None:
+        document = self.document
         self.areas = Sheet(document, "Areas", "The area under each curve. A perfect model has 1")
         tip = "Drag along the curve, or use ← and →, to move the threshold"
-        self.roc = Chart(document, "ROC curve", tip, lines=12, stretch=1)
+        self.roc = Chart(self.document, "ROC curve", tip, lines=12, stretch=1)
         self.precision = Chart(document, "Precision-recall curve", tip, lines=12, stretch=1)
         for chart in (self.roc, self.precision):
             chart.dragged.connect(partial(self._drag, chart))
@@ -61,20 +57,13 @@ class CurvesView(ScoredView):
             "The true positive rate, or recall, is TP/(TP + FN). The false positive rate (FPR) is "
             "FP/(FP + TN). Precision is TP/(TP + FP). Predictions always use the threshold 0."
         )
-        parts = self.areas, self.rates, self.roc, self.precision, self.reset, story
-        self.arrange(self.no_test_set, *parts, self.about_logistic)
+        self.arrange(self.areas, self.rates, self.roc, self.precision, self.reset, story)
 
     def refresh(self) -> None:
-        self.ask(threshold_curves, self.document.scene.class_pair)
-        if not self.section.current:
-            self.sketch(None)
+        self.ask_model(threshold_curves, self.scene.class_pair)
 
-    def rest(self) -> None:
-        super().rest()
-        self.sketch(None)
-
-    def show_answer(self, found: ScoredCurves) -> None:
-        self.found, theme, curves = found, self.document.appearance.theme, {"SVM": found.curves}
+    def show_result(self, found: ScoredCurves) -> None:
+        theme, curves = self.theme, {"SVM": found.curves}
         if self.logistic and self.logistic.curves:
             curves["logistic"] = self.logistic.curves
         roc = [_curve(theme, name, c.false_positive_rate, c.recall) for name, c in curves.items()]
@@ -82,16 +71,18 @@ class CurvesView(ScoredView):
         self.roc.show_curves(*axes, [_diagonal(theme), *roc])
         steps = [_curve(theme, name, *each.precision_steps) for name, each in curves.items()]
         self.precision.show_curves(_unit_axis("recall"), _unit_axis("precision"), steps)
-        areas = {"ROC (AUC)": "auc", "precision-recall (AP)": "average_precision"}
-        lines = [
-            Line([name, *(f"{getattr(each, key):.4f}" for each in curves.values())])
-            for name, key in areas.items()
-        ]
-        self.areas.show_lines([heading("area under", *curves), *lines])
+        areas = {
+            name: {
+                "ROC (AUC)": f"{c.auc:.4f}",
+                "precision-recall (AP)": f"{c.average_precision:.4f}",
+            }
+            for name, c in curves.items()
+        }
+        self.areas.show_lines(side_by_side(areas, "area under"))
         self._show_threshold(found, self.settings.threshold)
 
     def _move(self, threshold: float, gesture: object = None) -> None:
-        keep(self.document, "Move the threshold", gesture, threshold=float(threshold))
+        self.keep("Move the threshold", gesture, threshold=float(threshold))
 
     def _show_threshold(self, found: ScoredCurves, threshold: float) -> None:
         curves = found.curves
@@ -104,50 +95,41 @@ class CurvesView(ScoredView):
         names = heading("rule", "TP", "FP", "recall", "FPR", "precision")
         self.rates.show_lines([names, Line([rule, *counts, *shares])])
         self.reset.setEnabled(threshold != 0)
-        if threshold and self.section.current:
-            label = f"threshold f = {show(threshold, digits=3)}"
-            self.sketch(Sketch(found.boundary_at(threshold), label, margins=False))
-        else:
-            self.sketch(None)
+        label = f"threshold f = {show(threshold, digits=3)}"
+        moved = threshold and self.up_to_date
+        self.sketch(Sketch(found.boundary_at(threshold), label, margins=False) if moved else None)
 
     def _drag(self, chart: Chart, pixel: Floats) -> None:
-        assert self.found
         c = self.found.curves
         x, y = (c.false_positive_rate, c.recall) if chart is self.roc else (c.recall, c.precision)
-        nearest = np.hypot(*(chart.to_pixels(x, y) - pixel).T).argmin()
-        self._move(c.thresholds[nearest], chart.edit_token)
+        self._move(c.thresholds[chart.nearest(pixel, x, y)], chart.edit_token)
 
-    def _step(self, chart: Chart, direction: int, _: bool) -> None:
-        assert self.found
+    def _step(self, chart: Chart, by: int) -> None:
         curves = self.found.curves
-        place = max(curves.place_of(self.settings.threshold) + direction, 0)
+        place = max(curves.place_of(self.settings.threshold) + np.sign(by), 0)
         self._move(curves.thresholds.take(place, mode="clip"), chart.edit_token)
 
 
-class CalibrationView(ScoredView):
-    def __init__(self, document: Document) -> None:
-        super().__init__(document)
+class CalibrationView(ScoredView[PlattCurves]):
+    def build(self) -> None:
         tip = "Colour the plot by the probability of class +1"
-        self.shading = overlay_box(document, "probability", "Shade the plot by probability", tip)
+        self.shading = overlay_box(self, "probability", "Shade the plot by probability", tip)
         self.formula = plain_label(wrap=True)
         tip = "Well calibrated probabilities lie along the diagonal"
-        self.chart = Chart(document, "Calibration curve", tip, lines=12, stretch=1)
-        self.briers = Sheet(document, "Brier scores", "A lower Brier score is better")
+        self.chart = Chart(self.document, "Calibration curve", tip, lines=12, stretch=1)
+        self.briers = Sheet(self.document, "Brier scores", "A lower Brier score is better")
         story = prose(
             "A and B are fitted to values of f from 5-fold cross-validation. “Before” only "
             "rescales f to run from 0 to 1. Each dot is one of ten bins of points. The Brier score "
             "is the mean squared error of the probabilities. The class still follows the sign of f."
         )
-        parts = self.formula, self.chart, self.briers, story
-        self.arrange(self.no_test_set, *parts, self.about_logistic, above=[self.shading])
+        self.arrange(self.formula, self.chart, self.briers, story, above=[self.shading])
 
     def refresh(self) -> None:
-        scene = self.document.scene
-        self.shading.setChecked("probability" in scene.display.overlays)
-        self.ask(calibration, scene.class_pair, quick=False)
+        self.ask_model(calibration, self.scene.class_pair, here=False)
 
-    def show_answer(self, found: PlattCurves) -> None:
-        theme, platt = self.document.appearance.theme, found.platt
+    def show_result(self, found: PlattCurves) -> None:
+        theme, platt = self.theme, found.platt
         curves = {"before": found.before, "Platt": found.after}
         if self.logistic and self.logistic.calibration:
             curves["logistic"] = self.logistic.calibration

@@ -9,14 +9,13 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPainterPath
 from marginlab.gui.drawing.canvas import DASHED, NO_BRUSH, Canvas
 from marginlab.gui.drawing.viewport import Viewport
 from marginlab.gui.layers.markers import Marker
-from marginlab.gui.plot.pointing import nearest, pixel_of
-from marginlab.gui.plot.surface import Gesture
+from marginlab.gui.plot.pointing import nearest
 from marginlab.gui.state.document import Document
 from marginlab.solver.basics.arrays import Floats, Rows
 from marginlab.solver.basics.numbers import show
 from marginlab.solver.study.shattering import Dichotomy
 
-from .drawing import Drawing
+from .drawing import Drag, Drawing
 
 
 def paint_disc(canvas: Canvas, X: Floats, dichotomy: Dichotomy, rho: float, size: float) -> None:
@@ -74,18 +73,6 @@ class _DiscDrawing(Drawing):
         self.redraw()
 
 
-class _Carry(Gesture):
-    def __init__(self, disc: "Disc", at: Floats) -> None:
-        super().__init__(at)
-        self.disc, disc.edit_token = disc, object()
-
-    def move(self, to: Floats) -> None:
-        self.disc.moved.emit(self.disc.held, self.disc.mapping().to_plane(to))
-
-    def cancel(self) -> None:
-        self.disc.document.abandon(self.disc.edit_token)
-
-
 class Disc(_DiscDrawing):
     moved = Signal(int, object)
     """A point, and where it is wanted."""
@@ -104,14 +91,13 @@ class Disc(_DiscDrawing):
         if canvas.on_screen and self.hasFocus():
             canvas.rings(self.X[self.held], 10, canvas.pen(canvas.theme.accent, 2))
 
-    def begin(self, event: QMouseEvent) -> Gesture | None:
-        at = pixel_of(event)
-        row = nearest(self.mapping().to_pixels(self.X), at, self.fontMetrics().height())
+    def press(self, pixel: Floats, event: QMouseEvent) -> Drag | None:
+        row = nearest(self.mapping().to_pixels(self.X), pixel, self.fontMetrics().height())
         if row is None:
             return None
         self._held = row
         self.redraw()
-        return _Carry(self, at)
+        return Drag(self, pixel, lambda to: self.moved.emit(row, self.mapping().to_plane(to)))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Space and not self.gesture:
@@ -162,7 +148,7 @@ class DichotomyGallery(_DiscDrawing):
                 painter.drawRoundedRect(cell.adjusted(1, 1, -1, -1), 4, 4)
             paint_captioned(canvas, cell, self.X, each, self.rho, self.caption(k))
 
-    def begin(self, event: QMouseEvent) -> None:
+    def press(self, pixel: Floats, event: QMouseEvent) -> None:
         for k in range(len(self.dichotomies)):
             if self.cell(k).contains(event.position().toPoint()):
                 self.picked.emit(k)

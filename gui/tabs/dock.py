@@ -7,7 +7,6 @@ from PySide6.QtGui import QAction, QShowEvent
 from PySide6.QtWidgets import (
     QComboBox,
     QFrame,
-    QHBoxLayout,
     QScrollArea,
     QSizePolicy,
     QStackedWidget,
@@ -34,7 +33,6 @@ class Study(QWidget):
         self._workspace, self._commands = workspace, commands
         self.pages: dict[str, StudyTab] = {}
         self.buttons: dict[str, QToolButton] = {}
-        self._scrollers: dict[str, QScrollArea] = {}
         self.chooser = QComboBox()  # tabs in a row would not fit a narrow panel
         self.chooser.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         described(self.chooser, "Study view", "Choose what to study")
@@ -43,16 +41,14 @@ class Study(QWidget):
         described(close, "Close", "Close the study view")
         close.clicked.connect(lambda: self.open(None))
         self._stack = QStackedWidget()
-        self._top, column = QHBoxLayout(), QVBoxLayout(self)
+        self._top, column = in_row(self.chooser, close, stretch=[1]), QVBoxLayout(self)
         self._top.setSpacing(2)
-        self._top.addWidget(self.chooser, 1)
-        self._top.addWidget(close)
         column.setContentsMargins(2, 6, 2, 2)
         column.setSpacing(6)
         column.addLayout(self._top)
         self.pair = Picker("Pair of classes", "The view shows one two-class problem at a time")
-        self.pair.activated.connect(self._choose_pair)
         self._pairs: object = None
+        self.pair.activated.connect(self._choose_pair)
         self._pair_row = QWidget()
         self._pair_row.setLayout(in_row(" Two of the classes:", self.pair, stretch=(0, 1)))
         column.addWidget(self._pair_row)
@@ -109,20 +105,20 @@ class Study(QWidget):
             self._show_page()
 
     def _show_page(self) -> None:
-        if name := self.current:
-            if name not in self.pages:
-                page = StudyTab(self._workspace.document, name)
-                page.commanded.connect(lambda command: self._commands[command].trigger())
-                page.turned.connect(self._show_pair)
-                page.setContentsMargins(4, 0, 4, 4)
-                scroller = QScrollArea(widgetResizable=True)
-                scroller.setFrameShape(QFrame.Shape.NoFrame)
-                scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-                scroller.setWidget(page)
-                self.pages[name], self._scrollers[name] = page, scroller
-                self._stack.addWidget(scroller)
-            self._stack.setCurrentWidget(self._scrollers[name])
-            self._show_pair()
+        if not (name := self.current):
+            return
+        if name not in self.pages:
+            page = self.pages[name] = StudyTab(self._workspace.document, name)
+            page.commanded.connect(lambda command: self._commands[command].trigger())
+            page.turned.connect(self._show_pair)
+            page.setContentsMargins(4, 0, 4, 4)
+            scroller = QScrollArea(widgetResizable=True)
+            scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            scroller.setFrameShape(QFrame.Shape.NoFrame)
+            scroller.setWidget(page)
+            self._stack.addWidget(scroller)
+        self._stack.setCurrentIndex(list(self.pages).index(name))
+        self._show_pair()
 
     def _show_pair(self) -> None:
         """With several classes, offer the pairs to a view that shows only one of them."""
@@ -135,12 +131,10 @@ class Study(QWidget):
             self._pairs = scene.data.classes, pairs
             names = dict[int | None, str](enumerate(scene.data.classes)) | {None: THE_REST}
             self.pair.clear()
-            self.pair.addItems(
-                [
+            for each in pairs:
+                self.pair.addItem(
                     f"{names[each.positive]} (+1) against {names[each.negative]} (−1)"
-                    for each in pairs
-                ]
-            )
+                )
         self.pair.setCurrentIndex(pairs.index(scene.class_pair))
 
     def _choose_pair(self, place: int) -> None:

@@ -1,17 +1,100 @@
-"""The base classes of the study views' pictures."""
+"""The base classes of the study views' pictures, and the document's points drawn in them."""
 
+from collections.abc import Callable
+from dataclasses import dataclass, field, fields
+
+import numpy as np
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 
 from marginlab.gui.drawing.canvas import Canvas
+from marginlab.gui.drawing.clearing import paint_tags
 from marginlab.gui.drawing.viewport import Viewport
+from marginlab.gui.layers.points import Highlights, Points
+from marginlab.gui.look.theme import faded
 from marginlab.gui.look.widgets import described
-from marginlab.gui.plot.pointing import arrow, extends_selection, pixel_of
+from marginlab.gui.plot.axes import Axes, Scale
+from marginlab.gui.plot.pointing import arrow, extends_selection, nearest, pixel_of
 from marginlab.gui.plot.surface import Gesture, Surface
 from marginlab.gui.state.document import Document
+from marginlab.gui.state.frame import Frame
 from marginlab.solver.basics.arrays import Floats, Rows
+from marginlab.solver.basics.numbers import show
 from marginlab.solver.scene.display import View
 
-from .linked_points import LinkedPoints
+_REACH = 11  # pixels
+_NOWHERE = 1e30
+
+
+@dataclass(frozen=True, eq=False)
+class RelocatedFrame(Frame):
+    """A frame whose rows are drawn somewhere else."""
+
+    at: Floats = field(default_factory=lambda: np.empty((0, 2)))
+
+    @classmethod
+    def of(cls, frame: Frame, at: Floats) -> "RelocatedFrame":
+        return cls(**{each.name: getattr(frame, each.name) for each in fields(Frame)}, at=at)
+
+    @property
+    def places(self) -> Floats:
+        return self.at
+
+    @property
+    def X(self) -> Floats:
+        return self.at[self.scene.training.rows]
+
+
+class LinkedPoints:
+    """Paints the rows, and remembers where, for the mouse. A row at NaN is left out."""
+
+    def __init__(self) -> None:
+        self._points = Points()
+        self.pixels: Floats = np.empty((0, 2))
+
+    def paint(self, canvas: Canvas, frame: Frame, places: Floats) -> None:
+        """Places that are out of date may be of other rows, and then nothing is drawn."""
+        fits = len(places) == len(frame.scene.data)
+        places = np.nan_to_num(places if fits else places[:0], nan=_NOWHERE)
+        if fits:
+            placed = RelocatedFrame.of(frame, places)
+            self._points.paint(canvas, placed)
+            if canvas.on_screen:
+                Highlights().paint(canvas, placed)
+        self.pixels = canvas.viewport.to_pixels(places)
+        if fits and frame.hidden is not None:
+            self.pixels[frame.hidden] = _NOWHERE
+
+    def row_at(self, document: Document, pixel: Floats | None) -> int | None:
+        if pixel is None or len(self.pixels) != len(document.scene.data):
+            return None
+        return nearest(self.pixels, pixel, _REACH * document.appearance.theme.scale)
+
+
+class Drag(Gesture):
+    """Hands `drag` each pixel that the mouse moves to. Esc undoes the picture's edits."""
+
+    def __init__(
+        self,
+        picture: "StudyPicture",
+        at: Floats,
+        drag: Callable[[Floats], object],
+        click: Callable[[], object] | None = None,
+    ) -> None:
+        super().__init__(at)
+        self._picture, self._drag, self._click = picture, drag, click
+        self.dragging = click is None  # with no click to tell apart, the least move counts
+        picture.edit_token = object()
+
+    def drag(self, to: Floats) -> None:
+        self._drag(to)
+
+    def click(self) -> None:
+        if self._click:
+            self._click()
+
+    def cancel(self) -> None:
+        self._picture.document.abandon(self._picture.edit_token)
 
 
 class StudyPicture(Surface):
@@ -43,8 +126,11 @@ class StudyPicture(Surface):
         self.document.select(sorted(rows.symmetric_difference(kept)))
 
     def begin(self, event: QMouseEvent) -> Gesture | None:
-        if len(self.linked_points.pixels):
-            self.select_at(pixel_of(event), event)
+        left = event.button() == Qt.MouseButton.LeftButton
+        return self.press(pixel_of(event), event) if left else None
+
+    def press(self, pixel: Floats, event: QMouseEvent) -> Drag | None:
+        """The left button went down. Returns the drag that this begins, if any."""
         return None
 
     def hover(self, pixel: Floats | None) -> None:
@@ -79,3 +165,36 @@ class Drawing(StudyPicture):
 
     def draw(self, canvas: Canvas) -> None:
         raise NotImplementedError
+
+
+class Plane(StudyPicture, Axes):
+    """A plane with numbered axes. A subclass gives `draw`."""
+
+    def __init__(self, document: Document, name: str, tip: str) -> None:
+        super().__init__(document, name, tip, 14, 1, View(-1, 1, -1, 1))
+        self.titles = ("", "")
+        self.add_drawing(self._paint_ground, self.box)
+        self.add_drawing(self.draw, self.box)
+        self.add_drawing(self._paint_labels, self.box)
+        document.pointed.connect(self.redraw)
+
+    def draw(self, canvas: Canvas) -> None:
+        raise NotImplementedError
+
+    def press(self, pixel: Floats, event: QMouseEvent) -> Drag | None:
+        self.select_at(pixel, event)
+        return None
+
+    def scale_of(self, canvas: Canvas, axis: int) -> Scale:
+        values, step = canvas.viewport.grid_lines(axis, 1.2 * canvas.scale)
+        return Scale({v: show(round(v / step) * step) for v in values}, self.titles[axis])
+
+    def _paint_labels(self, canvas: Canvas) -> None:
+        if canvas.tags:
+            paint_tags(canvas, self.linked_points.pixels, 8 * canvas.scale)
+
+    def _paint_ground(self, canvas: Canvas) -> None:
+        view, theme = canvas.viewport.view, canvas.theme
+        canvas.painter.fillRect(canvas.viewport.rect, theme.paper)
+        starts, ends = [(view.left, 0), (0, view.bottom)], [(view.right, 0), (0, view.top)]
+        canvas.segments(starts, ends, canvas.pen(faded(theme.ink, 0.3), 1))

@@ -12,10 +12,9 @@ from marginlab.gui.state.document import Document
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.numbers import show
 
-from .controls import kept_box
+from .controls import prose, setting_box
 from .drawing import Drawing
-from .section import prose, why_no_optimum
-from .study_view import StudyView
+from .result_view import ResultView
 
 _ALIGN = Qt.AlignmentFlag
 _MOST_BARS = 40
@@ -56,35 +55,28 @@ class WeightsPicture(Drawing):
             name = metrics.elidedText(self.names[k], Qt.TextElideMode.ElideMiddle, 0.42 * width)
             canvas.text(box, " ".join(name.split()), theme.ink, _ALIGN.AlignVCenter)
             canvas.text(box, show(self.w[k]), theme.ink, _ALIGN.AlignVCenter | _ALIGN.AlignRight)
-            bar = QRectF(
-                0.61 * width, box.top() + height / 5, 0.17 * width * shares[k], 0.6 * height
-            )
+            length = 0.17 * width * shares[k]
+            bar = QRectF(0.61 * width, box.top() + height / 5, length, 0.6 * height)
             canvas.painter.fillRect(bar.normalized(), colours[int(shares[k] > 0)])
 
 
-class FeatureWeightsView(StudyView):
-    def __init__(self, document: Document) -> None:
-        super().__init__(document)
+class FeatureWeightsView(ResultView[Floats]):
+    def build(self) -> None:
         tip = "The features fill a square, row by row"
         text = "The features are pixels: show an image"
-        self.as_image = kept_box(document, "weights_as_image", text, tip)
-        self.picture, self.story = WeightsPicture(document), prose()
+        self.as_image = setting_box(self, "weights_as_image", text, tip)
+        self.picture, self.story = WeightsPicture(self.document), prose()
         self.arrange(self.picture, self.story, above=[self.as_image])
 
     def refresh(self) -> None:
-        d, wanted = len(self.document.scene.data.features), self.settings.weights_as_image
+        d, wanted = len(self.scene.data.features), self.settings.weights_as_image
         square = d > 1 and math.isqrt(d) ** 2 == d
         self.as_image.setVisible(square)
         self.as_image.setChecked(square and (d >= _LEAST_SIDE**2 if wanted is None else wanted))
-        if optimum := self.optimum:
-            self.section.answer(optimum.w)
-        elif reason := why_no_optimum(self.document):
-            self.section.show_unavailable(reason)
-        else:
-            self.section.wait()
+        self.take_result(np.asarray(self.needed_optimum().w))
 
-    def show_answer(self, w: Floats) -> None:
-        data = self.document.scene.data
+    def show_result(self, w: Floats) -> None:
+        data = self.scene.data
         side = math.isqrt(len(w)) if self.as_image.isChecked() else 0
         self.picture.show_weights(w, data.features, side)
         story = ["A positive weight raises f, and has the colour of +1."]

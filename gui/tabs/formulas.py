@@ -11,7 +11,7 @@ from marginlab.solver.basics.symbols import math_latex
 from marginlab.solver.solution import Optimum
 from marginlab.solver.study.statement import Statement
 
-from .section import stack
+from .controls import stack
 
 _LINE = 40  # characters, of which spaces and subscripts count half
 _WORDS = re.compile(r"minimise|maximise|subject to|for all")

@@ -3,68 +3,223 @@
 import math
 
 import numpy as np
+from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter
 
-from marginlab.gui.drawing.canvas import NO_PEN
+from marginlab.gui.drawing.canvas import NO_BRUSH, NO_PEN, Canvas
+from marginlab.gui.drawing.shades import shaded
+from marginlab.gui.drawing.viewport import Viewport
 from marginlab.gui.state.document import Document
-from marginlab.solver import InputError
-from marginlab.solver.basics.arrays import Floats
+from marginlab.gui.state.frame import NO_ROWS
+from marginlab.solver.basics.arrays import Floats, Rows
 from marginlab.solver.basics.numbers import show, subscript
 from marginlab.solver.kernels import Kernel
+from marginlab.solver.scene.display import View
 from marginlab.solver.study.gram import GramMatrix, eigenvalues, gram_matrix, pair_geometry
 
+from .cells import CellGrid
 from .chart import Axis, Chart, Curve
-from .gram_map import GramMap
-from .section import as_remark, prose, title, unbroken
+from .controls import as_remark, prose, title, unbroken
+from .result_view import ResultView
 from .sheet import Line, Sheet
-from .study_view import StudyView
 
 _DISTANCE = "distance² =\u200b K(x, x) + K(z, z) − 2K(x, z)"
 _COSINE = "cosine =\u200b K(x, z)/√(K(x, x) K(z, z))"
+_ALIGN = Qt.AlignmentFlag
+_DEPTH = 0.9
+_SMALLEST_TYPE = 9
+_MOST_FRAMED = 12  # more selected points than this are only ticked at the edge
+
+
+class GramMap(CellGrid):
+    """The matrix as a picture, whose rows and columns are the table's points."""
+
+    moved = Signal()
+    """The mouse or the arrow keys reached another cell."""
+
+    def __init__(self, document: Document) -> None:
+        tip = "Click a cell, or use the arrow keys, to select its points"
+        super().__init__(document, "Gram matrix", tip, lines=15, stretch=1)
+        self.gram: GramMatrix | None = None
+        self.under_mouse: tuple[int, int] | None = None
+        self.rows, self._chosen = NO_ROWS, (0, 0)
+
+    def show_gram(self, gram: GramMatrix, rows: Rows) -> None:
+        """`rows` are the data's rows for the matrix's points."""
+        if len(rows) != len(self.rows):
+            self.under_mouse, self._chosen = None, (0, 0)
+        self.rows = rows
+        self.gram, self._peak = gram, float(np.abs(gram.K).max()) or 1.0
+        self._image = self._shaded(gram.K / self._peak)
+        self.redraw()
+
+    def _shaded(self, values: Floats) -> QImage:
+        theme = self.theme  # not the classes' colours: K knows no labels
+        return shaded(values, theme, theme.accent, theme.good, _DEPTH)
+
+    def cell(self) -> tuple[int, int] | None:
+        """The row and column that the mouse, or else the selection, points to."""
+        if self.under_mouse or self.gram is None:
+            return self.under_mouse
+        places = self._pointed_at()
+        if set(places) == set(self._chosen):
+            return self._chosen
+        return (places[0], places[-1]) if len(places) in (1, 2) else None
+
+    def _pointed_at(self) -> list[int]:
+        return np.flatnonzero(np.isin(self.rows, self.document.frame().pointed_at)).tolist()
+
+    def mapping(self) -> Viewport:
+        n, s = len(self.gram.K) if self.gram else 1, self.theme.scale
+        width = self.whole.width() - 42 * s
+        side = max(1, int(min(width, self.whole.height() - 62 * s)))
+        left = round(34 * s + (width - side) / 2)
+        return Viewport(View(0.0, n, -n, 0.0), QRectF(left, round(34 * s), side, side))
+
+    def draw(self, canvas: Canvas) -> None:
+        if gram := self.gram:
+            area = canvas.viewport.rect
+            canvas.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+            canvas.image(area, self._image, smooth=len(gram.K) > area.width())
+            self._paint_numbers(canvas, gram)
+            self._paint_edges(canvas, gram)
+            self._paint_scale(canvas, gram)
+            if canvas.on_screen:
+                self._paint_pointed(canvas, gram)
+
+    def _paint_numbers(self, canvas: Canvas, gram: GramMatrix) -> None:
+        if (side := 1 / canvas.viewport.unit[0]) < 30 * canvas.scale:
+            return
+        texts = [[show(k, self.document.fractions, digits=3) for k in row] for row in gram.K]
+        wanted = 1.15 * self.fontInfo().pixelSize() / canvas.scale  # a lesson's type is larger
+        advance = canvas.use_font(wanted).horizontalAdvance
+        widest = max(advance(text) for row in texts for text in row)
+        if (size := int(wanted * min(1, 0.9 * side / widest))) < _SMALLEST_TYPE:
+            return
+        canvas.use_font(size)
+        for (i, j), value in np.ndenumerate(gram.K):
+            colour = canvas.theme.paper if abs(value) > 0.7 * self._peak else canvas.theme.ink
+            canvas.text(self.box(i, j), texts[i][j], colour, _ALIGN.AlignCenter)
+
+    def _paint_edges(self, canvas: Canvas, gram: GramMatrix) -> None:
+        """The classes' blocks, and the points' numbers where they fit."""
+        painter, theme, s, r = canvas.painter, canvas.theme, canvas.scale, canvas.viewport.rect
+        n, metrics = len(gram.K), canvas.use_font(12)
+        widest = metrics.horizontalAdvance(str(self.rows.max() + 1))
+        numbered = r.width() / n >= max(widest + 2, metrics.ascent())
+        focused = canvas.on_screen and self.hasFocus()
+        out, positives = (34 if numbered else 18) * s, gram.positives
+        for label, first, count in ((1, 0, positives), (-1, positives, n - positives)):
+            if not count or not self.document.scene.data.task.has_classes:
+                continue
+            block = self.box(first, first, count, count)
+            text = "y = +1" if label > 0 else "y = −1"
+            above = QRectF(block.left(), r.top() - out, block.width(), 16 * s)
+            for turned in (False, True):
+                painter.save()
+                if turned:  # the same strip, read upwards along the left edge
+                    shift = r.left() - r.top()
+                    painter.translate(shift, 2 * block.center().y() + shift)
+                    painter.rotate(-90)
+                painter.fillRect(above, theme.tint(theme.of_class(label), 0.3))
+                if metrics.horizontalAdvance(text) < block.width():
+                    canvas.text(above, text, theme.ink, _ALIGN.AlignCenter)
+                painter.restore()
+            painter.setPen(theme.tint(theme.ink, 0.6))
+            painter.drawRect(block)
+        painter.setPen(self.palette().highlight().color() if focused else theme.muted)
+        painter.drawRect(r)
+        for place, row in enumerate(self.rows.tolist() if numbered else []):
+            middle = self.box(place, place).center()
+            for x, y in ((middle.x(), r.top() - 9 * s), (r.left() - 9 * s, middle.y())):
+                canvas.text(QRectF(x, y, 0, 0), str(row + 1), theme.ink, _ALIGN.AlignCenter)
+
+    def _paint_scale(self, canvas: Canvas, gram: GramMatrix) -> None:
+        r, s, low = canvas.viewport.rect, canvas.scale, -1 if gram.K.min() < 0 else 0
+        line = QRectF(r.left(), r.bottom() + 8 * s, r.width(), 14 * s)
+        ends = [show(share * self._peak, digits=3) for share in (low, 1)]
+        left, right = (canvas.use_font(12).horizontalAdvance(end) + 6 for end in ends)
+        canvas.image(line.adjusted(left, 0, -right, 0), self._shaded(np.linspace(low, 1, 64)[None]))
+        for end, side in zip(ends, (_ALIGN.AlignLeft, _ALIGN.AlignRight), strict=True):
+            canvas.text(line, end, canvas.theme.ink, side | _ALIGN.AlignVCenter)
+
+    def _paint_pointed(self, canvas: Canvas, gram: GramMatrix) -> None:
+        painter, n, ink = canvas.painter, len(gram.K), QColor(canvas.theme.ink)
+        places = self._pointed_at()
+        painter.setPen(canvas.pen(ink, 1))
+        painter.setBrush(NO_BRUSH)
+        for place in places:
+            row, column = self.box(place, 0, 1, n), self.box(0, place, n, 1)
+            if len(places) <= _MOST_FRAMED:
+                painter.drawRects([row, column])
+            else:
+                row.setWidth(6 * canvas.scale)
+                column.setHeight(6 * canvas.scale)
+                painter.fillRect(row, ink)
+                painter.fillRect(column, ink)
+        if cell := self.cell():
+            painter.setPen(canvas.pen(ink, 3))
+            painter.drawRect(self.box(*cell))
+
+    def _choose(self, cell: tuple[int, int]) -> None:
+        if self.gram:
+            self._chosen = cell
+            self.document.select(self.rows[list(cell)])
+            self.moved.emit()
+
+    def hover(self, pixel: Floats | None) -> None:
+        self.under_mouse = cell = self.cell_at(pixel)
+        self.document.hover(int(self.rows[cell[0]]) if cell and self.gram else None)
+        self.moved.emit()
+
+    def press(self, pixel: Floats, event: QMouseEvent) -> None:
+        self.hover(pixel)
+        if self.under_mouse:
+            self._choose(self.under_mouse)
+
+    def step(self, by: Rows) -> None:
+        self.hover(None)
+        self._choose(self.cell_after(here, by) if (here := self.cell()) else self._chosen)
 
 
 def _formula(kernel: Kernel) -> str:
+    """K(x, z) as a formula, and on a second line the values of its parameters."""
     symbols, values = {"gamma": "γ", "phi": "Φ"}, []
     for name in kernel.family.parameters:
-        value = getattr(kernel, name)
-        values.append(
-            f"{symbols.get(name, name)} = {value if isinstance(value, str) else show(value)}"
-        )
+        text = value if isinstance(value := getattr(kernel, name), str) else show(value)
+        values.append(f"{symbols.get(name, name)} = {text}")
     return f"K(x, z) = {kernel.family.about}\n{', '.join(values)}".strip()
 
 
-class GramView(StudyView):
-    def __init__(self, document: Document) -> None:
-        super().__init__(document)
-        self.formula, self.story = title(""), prose()
-        self.map = GramMap(document)
+class GramView(ResultView[GramMatrix]):
+    def build(self) -> None:
+        self.formula, self.story = title(), prose()
+        self.map = GramMap(self.document)
         self.map.moved.connect(self._read_out)
-        self.reading = Sheet(document, "Kernel value", "K at the cell that is pointed to")
+        self.reading = Sheet(self.document, "Kernel value", "K at the cell that is pointed to")
         tip = "K is an inner product on these points only if none is negative"
-        self.spectrum, self.verdict = Chart(document, "Eigenvalues of K", tip, 7), title("")
+        self.spectrum, self.verdict = Chart(self.document, "Eigenvalues of K", tip, 7), title()
         tip = "Between the two points of the cell, after Φ"
-        self.pair = as_remark(Sheet(document, "Distance and cosine", tip))
+        self.pair = as_remark(Sheet(self.document, "Distance and cosine", tip))
         parts = (self.reading, self.map, self.pair, self.story, self.spectrum, self.verdict)
         self.arrange(*parts, above=[self.formula])
 
     def refresh(self) -> None:
-        scene = self.document.scene
+        scene = self.scene
         self.formula.setText(_formula(scene.model.kernel))
-        try:  # at most a few hundred rows, so it needs no job
-            training = scene.training
-            wanted = training.points_of(self.document.frame().pointed_at)
-            signs = training.y if scene.data.task.has_classes else np.ones(len(training.y))
-            self.section.answer(gram_matrix(scene.model.kernel, training.X, signs, wanted))
-        except InputError as error:
-            self.map.gram = None
-            self.section.show_unavailable(str(error))
+        self.map.gram, training = None, scene.training
+        wanted = training.points_of(self.document.frame().pointed_at)
+        signs = training.y if scene.data.task.has_classes else np.ones(len(training.y))
+        # It has at most a few hundred rows, so it needs no job.
+        self.take_result(gram_matrix(scene.model.kernel, training.X, signs, wanted))
 
-    def point(self) -> None:
+    def follow_selection(self) -> None:
         if self.map.gram and self.map.gram.thinned and not self.map.under_mouse:
-            self.refresh()  # to bring in the points that were left out
+            self.follow()  # to bring in the points that were left out
         self._read_out()
 
-    def show_answer(self, found: GramMatrix) -> None:
-        scene = self.document.scene
+    def show_result(self, found: GramMatrix) -> None:
+        scene = self.scene
         self.map.show_gram(found, scene.training.rows[found.points])
         doubtful = not scene.model.kernel.family.always_convex
         for part in (self.spectrum, self.verdict):
@@ -78,8 +233,7 @@ class GramView(StudyView):
         self._read_out()
 
     def _show_eigenvalues(self, values: Floats) -> None:
-        document, places = self.document, np.arange(1.0, len(values) + 1)
-        theme, below = document.appearance.theme, values < 0
+        theme, places, below = self.theme, np.arange(1.0, len(values) + 1), values < 0
         curves = [
             Curve(places[~below], values[~below], theme.ink, style=NO_PEN, dots=True),
             Curve(places[below], values[below], theme.bad, style=NO_PEN, dots=True),
@@ -94,10 +248,10 @@ class GramView(StudyView):
         self.verdict.setText(verdict)
 
     def _read_out(self) -> None:
-        text, found, scene = "Point at a cell to read it.", self.map.gram, self.document.scene
+        text, found, scene = "Point at a cell to read it.", self.map.gram, self.scene
         distance = cosine = "–"
         if found and (cell := self.map.cell()):
-            rows, fractions = self.map.rows[list(cell)], self.document.fractions
+            rows, fractions = self.map.rows[list(cell)], self.fractions
             n, m = (subscript(row + 1) for row in rows)
             text = f"K(x{n}, x{m}) = {show(found.K[cell], fractions)}"
             pair = pair_geometry(scene.model.kernel, *scene.data.X[rows])

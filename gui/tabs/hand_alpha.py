@@ -1,17 +1,13 @@
 """Weak duality by hand: whatever feasible α is chosen, D(α) stays below P."""
 
-from functools import partial
-
 import numpy as np
 from PySide6.QtCore import QSignalBlocker
 
 from marginlab.gui.drawing.canvas import DASHED
-from marginlab.gui.look.widgets import Field
-from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import Sketch
-from marginlab.solver import InputError
 from marginlab.solver.basics.arrays import Floats
-from marginlab.solver.basics.numbers import parse_number, show, typable
+from marginlab.solver.basics.numbers import show, typable
+from marginlab.solver.solution import Optimum
 from marginlab.solver.study.weak_duality import (
     DualCurve,
     attempt,
@@ -22,15 +18,13 @@ from marginlab.solver.study.weak_duality import (
 )
 
 from .chart import Axis, Chart, Cursor, Curve
-from .controls import button, count_field, in_row, keep
-from .section import prose, unbroken
+from .controls import button, count_field, in_row, number_field, prose, unbroken
+from .result_view import ResultView
 from .sheet import Line, Sheet, heading, listed
-from .study_view import StudyView
 
 
-class HandAlpha(StudyView):
-    def __init__(self, document: Document) -> None:
-        super().__init__(document)
+class HandAlphaView(ResultView[DualCurve]):
+    def build(self) -> None:
         self.row = 0
         self.alpha = self._start = np.empty(0)
         """α now, and as it was when this row was taken up; the chart's curve goes from there."""
@@ -38,66 +32,57 @@ class HandAlpha(StudyView):
         tip = "Whose α to set; selecting a point on the plot does the same"
         self.which = count_field("Point", tip, 1, 1, 1, prefix="Point ")
         self.which.valueChanged.connect(self._choose)
-        self.field = Field("α", "This point's α, such as 0.5 or 1/3")
-        self.field.entered.connect(self._type)
+        self.field = number_field(self, "α", "This point's α, such as 0.5 or 1/3", self._set)
         self.zero = button("All α = 0", "Start again", lambda: self._keep(np.empty(0)))
         self.best = button("Optimal α", "Close the duality gap", self._close_gap)
         tip = "Drag, or use the arrow keys, to set this α"
-        self.chart = Chart(document, "D against one α", tip, 11)
+        self.chart = Chart(self.document, "D against one α", tip, 11)
         self.chart.dragged.connect(self._drag)
         self.chart.stepped.connect(self._step)
-        self.note, self.sheet = prose(), Sheet(document, "Your α", "D(α) beside the optimal P")
+        self.note, self.sheet = prose(), Sheet(self.document, "Your α", "D(α) beside the optimal P")
         typed, buttons = in_row(self.which, "α =", self.field), in_row(self.zero, self.best)
         self.arrange(self.note, typed, self.chart, buttons, self.sheet)
 
     def refresh(self) -> None:
-        if optimum := self.document.optimum:
-            problem, alpha = optimum.problem, np.array(self.settings.alpha)
-            if not is_feasible(problem, alpha):  # after other labels or a smaller C, but no move
-                alpha = np.zeros(len(problem.y))
-            if self._y is None or not np.array_equal(self._y, problem.y):
-                selection = self.document.frame().selected_points
-                self.row = int(selection[0] if len(selection) == 1 else optimum.alpha.argmax())
-                self._y, self._start = problem.y, alpha
-            if not (np.array_equal(alpha, self.alpha) and is_feasible(problem, self._start)):
-                self.alpha = self._start = alpha
-        self.section.ask_about_optimum(lambda best: partial(sweep, best, self._start, self.row))
-        if not self.section.current:
-            self.rest()
+        optimum = self.needed_optimum()
+        problem, alpha = optimum.problem, np.array(self.settings.alpha)
+        if not is_feasible(problem, alpha):  # after other labels or a smaller C, but no move
+            alpha = np.zeros(len(problem.y))
+        if self._y is None or not np.array_equal(self._y, problem.y):
+            self.row = int(self.selected[0] if len(self.selected) == 1 else optimum.alpha.argmax())
+            self._y, self._start = problem.y, alpha
+        if not (np.array_equal(alpha, self.alpha) and is_feasible(problem, self._start)):
+            self.alpha = self._start = alpha
+        self.ask(sweep, optimum, self._start, self.row)
 
     def _choose(self, number: int) -> None:
         """Select the point with this number. A row that does not train has no α, and is skipped."""
-        rows = self.document.scene.training.rows
+        rows = self.scene.training.rows
         upwards = self.rows(self.row) < (number - 1,)
         place = rows.searchsorted(number - 1) if upwards else rows.searchsorted(number) - 1
         self.document.select(self.rows(max(int(place), 0)))
 
-    def point(self) -> None:
-        selection = self.document.frame().selected_points
-        if len(selection) == 1 and self.row != selection[0] < len(self.alpha):
-            self.row = int(selection[0])
-            self._start = self.alpha
-            self.refresh()
-
-    def rest(self) -> None:
-        self.sketch(None)
+    def follow_selection(self) -> None:
+        if len(self.selected) == 1 and self.row != self.selected[0] < len(self.alpha):
+            self.row, self._start = int(self.selected[0]), self.alpha
+            self.follow()
 
     def _close_gap(self) -> None:
-        if optimum := self.document.optimum:
-            self._keep(optimum.alpha)
+        if self.up_to_date:
+            self._keep(self.found.optimum.alpha)
 
     def _keep(self, alpha: Floats, gesture: object = None) -> None:
-        keep(self.document, "Set α", gesture, alpha=tuple(alpha.tolist()))
+        self.keep("Set α", gesture, alpha=tuple(alpha.tolist()))
 
-    def show_answer(self, found: DualCurve) -> None:
-        theme, name = self.document.appearance.theme, f"α{self.number(found.row, lowered=True)}"
+    def show_result(self, found: DualCurve) -> None:
+        theme, name = self.theme, self.alpha_name(found.row)
         P, top = found.optimum.primal_objective, found.values[-1]
         curves = [
             Curve([0, top], [P, P], theme.ink, "optimal P", style=DASHED),
             Curve(found.values, found.objectives, theme.positive, "D(α)"),
         ]
         self.chart.show_curves(Axis(name, 0, top), Axis("", -0.3 * P, 1.2 * P), curves)
-        if self.section.current:
+        if self.up_to_date:
             with QSignalBlocker(self.which):
                 first, chosen, last = self.rows(0, self.row, len(self.alpha) - 1)
                 self.which.setRange(first + 1, last + 1)
@@ -106,32 +91,27 @@ class HandAlpha(StudyView):
             if found.optimum.problem.bias:
                 note += f" The other α change to keep {unbroken('Σαₙyₙ = 0')}."
             self.note.setText(note)
-            self._show_alpha()
+            self._show_alpha(found.optimum)
 
     def _drag(self, pixel: Floats) -> None:
         self._set(typable(self.chart.x_at(pixel)), self.chart.edit_token)
 
-    def _step(self, direction: int, large: bool) -> None:
-        if self.section.current:
-            step = self.chart.across.high / (10 if large else 100)
-            self._set(round(self.alpha[self.row] / step + direction) * step, self.chart.edit_token)
-
-    def _type(self, text: str) -> None:
-        try:
-            self._set(parse_number(text))
-        except InputError as error:
-            self.document.complain(str(error))
+    def _step(self, by: int) -> None:
+        """A step is a hundredth of the axis. It ends on a multiple of its own size."""
+        if self.up_to_date:
+            step = self.chart.across.high * abs(by) / 100
+            self._set(
+                round(self.alpha[self.row] / step + np.sign(by)) * step, self.chart.edit_token
+            )
 
     def _set(self, value: float, gesture: object = None) -> None:
-        if self.section.current and (optimum := self.document.optimum):
-            self.alpha = with_alpha(optimum.problem, self._start, self.row, value)
+        if self.up_to_date:
+            self.alpha = with_alpha(self.found.optimum.problem, self._start, self.row, value)
             self._keep(self.alpha, gesture)
 
-    def _show_alpha(self) -> None:
-        if (optimum := self.document.optimum) is None:
-            return
+    def _show_alpha(self, optimum: Optimum) -> None:
         tried, mine = attempt(optimum.problem, self.alpha), self.alpha[self.row]
-        self.field.show_value(show(mine, self.document.fractions))
+        self.field.show_value(show(mine, self.fractions))
         self.chart.show_cursor(Cursor(mine, tried.objective))
         wanted = (self.alpha > 0) | optimum.support
         wanted[self.row] = True
@@ -147,9 +127,7 @@ class HandAlpha(StudyView):
             lines.append(Line(["Σαy", self.fixed(tried.balance), ""]))
         for n in rows:
             values = self.alpha[n], optimum.alpha[n]
-            lines.append(
-                Line([f"α{self.number(n, lowered=True)}", *map(self.fixed, values)], self.rows(n))
-            )
+            lines.append(Line([self.alpha_name(n), *map(self.fixed, values)], self.rows(n)))
         self.sheet.show_lines(lines + rest)
         boundary = tried.boundary if self.alpha.any() else None
         self.sketch(Sketch(boundary, "from your α", (self.row,)))

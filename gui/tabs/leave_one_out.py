@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from marginlab.gui.state.document import Document
+from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import counted
 from marginlab.solver.learning.leave_one_out import LeaveOneOut, leave_one_out
 from marginlab.solver.scene.data import Data, Use
@@ -10,42 +10,36 @@ from marginlab.solver.scene.model import Model
 from marginlab.solver.solution import Status
 from marginlab.solver.text.validation import UNPROVED
 
-from .confusion import shortened
-from .long_work import LongWork
-from .section import prose
-from .sheet import Line, Sheet, heading, listed
-from .study_view import StudyView
+from .controls import prose
+from .long_work import LongWorkView
+from .sheet import Line, Sheet, heading, listed, shortened
 
 
 def _in_one_slice(data: Data, model: Model, _before: None, _seconds: float) -> LeaveOneOut:
-    return leave_one_out(data, model)
+    found = leave_one_out(data, model)
+    if found.failed or not found.trained.optima:
+        status = (found.failed or found.trained).status.replace("_", " ")
+        raise InputError(f"One of the fits has no answer: {status}.")
+    return found
 
 
-class LeaveOneOutView(StudyView):
-    of_a_pair = False
+class LeaveOneOutView(LongWorkView[LeaveOneOut]):
+    lists_selection = True
 
-    def __init__(self, document: Document) -> None:
-        super().__init__(document)
-        self.errors = Sheet(document, "Errors", "The exact error, beside its bound")
-        self.missed = Sheet(document, "The errors", "Points that are wrong once they are left out")
+    def build(self) -> None:
+        self.errors = Sheet(self.document, "Errors", "The exact error, beside its bound")
+        self.missed = Sheet(
+            self.document, "The errors", "Points that are wrong once they are left out"
+        )
         self.story = prose()
         self.arrange(self.errors, self.story, self.missed)
-        self.run = LongWork(document, self.section)
-        self.column.addWidget(self.run)
 
     def refresh(self) -> None:
-        data, model = self.document.scene.data, self.document.scene.model
-        self.run.ask(data, model, partial(_in_one_slice, data, model))
+        data, model = self.scene.data, self.scene.model
+        self.work_on(partial(_in_one_slice, data, model), data, model)
 
-    def point(self) -> None:
-        self.section.show_again()
-
-    def show_answer(self, found: LeaveOneOut) -> None:
+    def show_result(self, found: LeaveOneOut) -> None:
         trained, task = found.trained, found.trained.data.task
-        if found.failed or not trained.optima:
-            status = (found.failed or trained).status.replace("_", " ")
-            self.section.show_unavailable(f"One of the fits has no answer: {status}.")
-            return
         loss, training = task.loss_name, trained.losses(trained.rows_for(Use.TRAINING))
         totals = {f"Training {loss}": training.sum(), f"Leave-one-out {loss}": found.losses.sum()}
         story = [f"The exact result took {counted(found.fits, 'more fit')}."]
@@ -63,8 +57,7 @@ class LeaveOneOutView(StudyView):
         self.errors.show_lines(lines)
         self.story.setText(" ".join(story))
         rows, rest = listed(found.wrong, self.document.selection)
-        lines = [
-            Line([str(n + 1), shortened(trained.classes[trained.truth[n]])], (n,)) for n in rows
-        ]
+        names = [shortened(name) for name in trained.classes]
+        lines = [Line([str(n + 1), names[trained.truth[n]]], (n,)) for n in rows]
         self.missed.show_lines([heading("wrong when left out", "class"), *lines, *rest])
         self.missed.setVisible(task.has_classes and bool(rows))

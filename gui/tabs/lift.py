@@ -9,40 +9,22 @@ from PySide6.QtWidgets import QWidget
 
 from marginlab.gui.drawing.canvas import Canvas
 from marginlab.gui.look.icons import icon
-from marginlab.gui.look.widgets import Field, Picker, Slider
+from marginlab.gui.look.widgets import Field, Slider
 from marginlab.gui.plot.gestures import TURN
-from marginlab.gui.plot.pointing import pixel_of
-from marginlab.gui.plot.surface import Gesture
 from marginlab.gui.state.document import Document
 from marginlab.solver.basics.arrays import Floats, Rows
 from marginlab.solver.scene.pose import Pose
 from marginlab.solver.study.cloud import Cloud, cloud
 from marginlab.solver.study.features import typeset
 from marginlab.solver.study.lift import HEIGHTS, LIFT_NEEDS, Lift, height_formula, lift, raised_by
-from marginlab.solver.study.needs import refusal
+from marginlab.solver.study.needs import require
 
-from .controls import button, in_row
-from .drawing import Drawing
-from .section import prose, why_no_optimum
+from .controls import Options, button, in_row, prose
+from .drawing import Drag, Drawing
+from .result_view import MOST_HERE, ResultView, why_no_optimum
 from .solids import STAGE, paint_cloud, paint_lift
-from .study_view import StudyView
 
 _MILLISECONDS = 2200
-
-
-class _Turn(Gesture):
-    def __init__(self, solid: "Solid", event: QMouseEvent) -> None:
-        super().__init__(pixel_of(event))
-        self.solid, self.pose, self.press = solid, solid.document.scene.display.pose, event.clone()
-
-    def drag(self, to: Floats) -> None:
-        self.solid.stand(self.pose.turned(*(TURN * (to - self.start))), self)
-
-    def click(self) -> None:
-        self.solid.select_at(self.start, self.press)
-
-    def cancel(self) -> None:
-        self.solid.document.abandon(self)
 
 
 class Solid(Drawing):
@@ -53,6 +35,7 @@ class Solid(Drawing):
     def __init__(self, document: Document) -> None:
         tip = "Drag, or use the arrow keys, to turn it. Click a point to select it"
         super().__init__(document, "Three dimensions", tip, lines=17, stretch=1)
+        document.pointed.connect(self.redraw)
         self.shown: Lift | Cloud | None = None
         self.passing: Pose | None = None
         """While it plays, the pose that is drawn in place of the scene's."""
@@ -67,11 +50,17 @@ class Solid(Drawing):
         elif self.shown and len(frame.scene.data.features) == 3:
             paint_cloud(canvas, frame, self.shown, self.linked_points)
 
-    def stand(self, pose: Pose, gesture: object) -> None:
-        self.document.edit("Turn the picture", lambda scene: scene.but(pose=pose), gesture)
+    def _turn_to(self, pose: Pose) -> None:
+        self.document.edit("Turn the picture", lambda scene: scene.but(pose=pose), self.edit_token)
 
-    def begin(self, event: QMouseEvent) -> Gesture | None:
-        return _Turn(self, event) if event.button() == Qt.MouseButton.LeftButton else None
+    def press(self, pixel: Floats, event: QMouseEvent) -> Drag:
+        pose, click = (
+            self.document.scene.display.pose,
+            partial(self.select_at, pixel, event.clone()),
+        )
+        return Drag(
+            self, pixel, lambda to: self._turn_to(pose.turned(*(TURN * (to - pixel)))), click
+        )
 
     def hover(self, pixel: Floats | None) -> None:
         self.document.hover(row := self.row_at(pixel))
@@ -79,19 +68,17 @@ class Solid(Drawing):
         self.viewport().setCursor(shapes.OpenHandCursor if row is None else shapes.ArrowCursor)
 
     def step(self, by: Rows) -> None:
-        self.stand(self.document.scene.display.pose.turned(*(5 * by)), self.edit_token)
+        self._turn_to(self.document.scene.display.pose.turned(*(5 * by)))
 
 
-class SolidView(StudyView):
-    def __init__(self, document: Document) -> None:
-        super().__init__(document)
+class SolidView(ResultView[Lift | Cloud]):
+    def build(self) -> None:
         self.height_field = Field("Height", "A formula in x1 and x2. Φ becomes (x₁, x₂, z)")
         self.height_field.entered.connect(self._raise_by)
-        self.heights = Picker("Usual heights", "Choose a height. Φ takes the place of the kernel")
+        texts = {formula: f"{typeset(formula)}: {about}" for formula, about in HEIGHTS.items()}
+        tip = "Choose a height. Φ takes the place of the kernel"
+        self.heights = Options("Usual heights", tip, texts, self._raise_by)
         self.heights.setPlaceholderText("Choose…")
-        for formula, about in HEIGHTS.items():
-            self.heights.addItem(f"{typeset(formula)}: {about}", formula)
-        self.heights.activated.connect(lambda _: self._raise_by(self.heights.currentData()))
         self.play = button("Raise", "Watch the points rise from the plane", self._play)
         self.play.setIcon(icon("play"))
         self.play.setMinimumWidth(0)  # so that Qt makes room for the icon
@@ -101,42 +88,42 @@ class SolidView(StudyView):
         self.animation.setDuration(_MILLISECONDS)
         self.animation.setEasingCurve(QEasingCurve.Type.InOutCubic)
         self.animation.valueChanged.connect(self._pass)
-        self.animation.finished.connect(self.rest)
+        self.animation.finished.connect(self._end_animation)
 
         self.choosing, self.moving = QWidget(), QWidget()
         self.choosing.setLayout(in_row("z =", self.height_field, self.heights, stretch=(0, 2, 3)))
         self.moving.setLayout(in_row(self.play, self.rise, stretch=(0, 1)))
-        self.solid, self.story = Solid(document), prose()
+        self.solid, self.story = Solid(self.document), prose()
         self.arrange(self.solid, self.moving, self.story, above=[self.choosing])
 
     def refresh(self) -> None:
-        scene = self.document.scene
+        scene = self.scene
         d, formula = len(scene.data.features), height_formula(scene.model.kernel)
         self.choosing.setVisible(d == 2)
         self.height_field.show_value(formula or "")
         self.height_field.setPlaceholderText("formula" if scene.model.kernel.linear else "")
-        self.heights.setCurrentIndex(self.heights.findData(formula))
+        self.heights.show_value(formula)
         self.rise.show_value(100 * scene.display.pose.rise)
-        if d == 2 and (reason := refusal(scene, "The 3-D picture", LIFT_NEEDS)):
-            self.section.show_unavailable(reason)  # the choice of z stays, as the remedy
-        else:
-            build, more = lift if d == 2 else cloud, (self.optimum, scene.data.X)
-            self.section.ask_about_solution(lambda found: partial(build, found.problem, *more))
+        if d == 2:
+            require(scene, "The 3-D picture", *LIFT_NEEDS)  # the choice of z stays, as the remedy
+        problem, X = self.needed_solution().problem, scene.data.X
+        self.ask(lift if d == 2 else cloud, problem, self.optimum, X, here=len(X) <= MOST_HERE)
 
-    def point(self) -> None:
-        self.solid.redraw()
+    def stop(self) -> None:
+        super().stop()
+        self._end_animation()
 
-    def rest(self) -> None:
+    def _end_animation(self) -> None:
         self.animation.stop()
         self.solid.passing = None
-        self.rise.show_value(100 * self.document.scene.display.pose.rise)
+        self.rise.show_value(100 * self.scene.display.pose.rise)
         self.solid.redraw()
 
-    def show_answer(self, shown: Lift | Cloud) -> None:
+    def show_result(self, shown: Lift | Cloud) -> None:
         self.solid.shown = shown
         self.moving.setVisible(isinstance(shown, Lift))
         self.rise.setEnabled(isinstance(shown, Lift) and bool(shown.title))
-        self.play.setEnabled(self.rise.isEnabled() or self.document.scene.model.kernel.linear)
+        self.play.setEnabled(self.rise.isEnabled() or self.scene.model.kernel.linear)
         self.story.setText(self._story(shown))
         self.solid.setAccessibleDescription(self.story.text())
         self.solid.redraw()
@@ -160,22 +147,20 @@ class SolidView(StudyView):
         )
 
     def _raise_by(self, formula: str) -> None:
-        was_flat = self.document.scene.model.kernel.linear
+        was_flat = self.scene.model.kernel.linear
         done = self.document.edit("Change Φ", lambda scene: scene.but(kernel=raised_by(formula)))
-        if done and was_flat and not self.document.scene.model.kernel.linear:
+        if done and was_flat and not self.scene.model.kernel.linear:
             self._play()
 
     def _set_rise(self, rise: float, gesture: object = None) -> None:
-        pose = replace(self.document.scene.display.pose, rise=rise)
-        self.document.edit("Raise the points", lambda scene: scene.but(pose=pose), gesture)
+        self.edit("Raise the points", gesture, pose=replace(self.scene.display.pose, rise=rise))
 
     def _slide(self, tick: int) -> None:
-        self.animation.stop()
-        self.solid.passing = None
         self._set_rise(tick / 100, self.rise.gesture)
+        self._end_animation()
 
     def _play(self) -> None:
-        if self.document.scene.model.kernel.linear:
+        if self.scene.model.kernel.linear:
             self._raise_by(next(iter(HEIGHTS)))
         else:
             self._set_rise(1.0)
@@ -186,6 +171,6 @@ class SolidView(StudyView):
         self.animation.start()
 
     def _pass(self, share: float) -> None:
-        self.solid.passing = self.document.scene.display.pose.from_above(share)
+        self.solid.passing = self.scene.display.pose.from_above(share)
         self.rise.show_value(100 * self.solid.passing.rise)
         self.solid.redraw()

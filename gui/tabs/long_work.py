@@ -1,20 +1,19 @@
-"""Long work for a tab: done in the worker a slice at a time, shown as it grows, stopped by Esc."""
+"""The base class of the views whose work is long. It is done in the worker a slice at a time, shown
+as it grows, and stopped by Esc."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QProgressBar, QPushButton, QWidget
+from PySide6.QtWidgets import QLayout, QProgressBar, QPushButton, QWidget
 
-from marginlab.gui.jobs.background import Task
 from marginlab.gui.look.widgets import described, plain_label
-from marginlab.gui.state.document import Document
 from marginlab.solver.basics.watch import Progress
 from marginlab.solver.scene.data import Data
 
 from .controls import in_row
-from .section import Section
+from .result_view import Result, ResultView
 
 Advance = Callable[[Any, float], Any]
 """Takes the results so far, or None, and a number of seconds to work for. It returns new results,
@@ -23,97 +22,93 @@ whose `progress` runs from 0 to 1."""
 _FIRST_SLICE, _LONGEST_SLICE = 0.1, 0.8  # seconds; between slices the overlays get the worker
 
 
-class LongWork(QWidget):
-    """A bar and a button, which take room only while there is work left."""
+class LongWorkView(ResultView[Result]):
+    """`refresh` calls `work_on`. A progress bar and a button show while there is work left."""
 
-    def __init__(self, document: Document, section: Section) -> None:
-        super().__init__()
-        self._document, self._section = document, section
-        self._question: tuple[Data | None, object] | None = None
-        self._task = Task(document.study_worker)
-        self._advance: Advance | None = None
-        self._seconds, self._stopped = _FIRST_SLICE, False
-        self.found: Any = None
-        self.bar, self.button = QProgressBar(maximum=1000), QPushButton()
-        self.progress = plain_label(muted=True)
+    of_a_pair = False
+    so_far: Any = None
+    """The results for the present question, or None before its first slice has ended."""
+    _question: tuple[Advance, Data | None, object] | None = None
+    _seconds, _paused = _FIRST_SLICE, False
+
+    def arrange(self, *parts: QWidget | QLayout, above: Sequence[QWidget | QLayout] = ()) -> None:
+        self.bar, self.progress = QProgressBar(textVisible=False), plain_label(muted=True)
         self.bar.setAccessibleName("Progress")
-        self.bar.setTextVisible(False)
         self.bar.setFixedHeight(6)
-        self.button.clicked.connect(lambda: self.stop() if self._task.busy else self.go_on())
-        self.setLayout(in_row(self.bar, self.progress, self.button, stretch=(1,)))
-        self._task.done.connect(self._arrived)
-        self._task.failed.connect(lambda error: self.refuse(str(error)))
-        self._task.progress.connect(self._hear)
-        self._show_state()
+        self.pause_button, self.progress_row = QPushButton(), QWidget()
+        self.pause_button.clicked.connect(lambda: self.pause() if self.task.busy else self.go_on())
+        self.progress_row.setLayout(in_row(self.bar, self.progress, self.pause_button, stretch=[1]))
+        super().arrange(*parts, above=[*above, self.progress_row])
+        self.task.progress.connect(self._show_progress_text)
 
     @property
     def done(self) -> bool:
-        return self.found is not None and self.found.progress == 1
+        return self.so_far is not None and self.so_far.progress == 1
 
-    def ask(self, data: Data | None, terms: object, advance: Advance) -> None:
-        """The same data and terms keep what has been found."""
-        before = self._question
-        same = before and before[1] == terms and _same(before[0], data)
-        self._question, self._advance = (data, terms), advance
-        if not same:
-            self._task.cancel()
-            self.found, self._seconds, self._stopped = None, _FIRST_SLICE, False
-            self._section.wait()
-        elif self.found is not None:
-            self._section.answer(self.found)
-        if not (self._stopped or self.done or self._task.busy):
+    def work_on(self, advance: Advance, data: Data | None, terms: object) -> None:
+        """Call `advance` until it is done. Equal data and terms keep what has been found."""
+        before, self._question = self._question, (advance, data, terms)
+        if not (before and before[2] == terms and _same(before[1], data)):
+            self.task.cancel()
+            self.so_far, self._seconds, self._paused = None, _FIRST_SLICE, False
+            self.mark_out_of_date()
+        self.show_again()
+        if not (self._paused or self.done or self.task.busy):
             self.go_on()
-        self._show_state()
-
-    def refuse(self, reason: str) -> None:
-        self._task.cancel()
-        self._question = self._advance = self.found = None
-        self._section.show_unavailable(reason)
-        self._show_state()
+        self._show_progress()
 
     def go_on(self) -> None:
-        assert self._advance
-        self._stopped = False
-        self._task.start(partial(self._advance, self.found, self._seconds), try_here=False)
-        self._show_state()
+        assert self._question
+        self._paused = False
+        self.task.start(partial(self._question[0], self.so_far, self._seconds), try_here=False)
+        self._show_progress()
+
+    def pause(self) -> None:
+        self._paused = True
+        if self.so_far is None:
+            self.area.show_reason("Stopped.")
+        self.stop()
 
     def stop(self) -> None:
-        self._stopped = True
-        self._task.cancel()
-        if self.found is None:
-            self._section.show_unavailable("Stopped.")
-        self._show_state()
+        super().stop()
+        self._show_progress()
 
-    def _arrived(self, found: object) -> None:
-        self.found, self._seconds = found, min(1.5 * self._seconds, _LONGEST_SLICE)
-        self._section.answer(found)
+    def show_reason(self, reason: str) -> None:
+        self._question = self.so_far = None
+        super().show_reason(reason)
+        self._show_progress()
+
+    def take_result(self, found: Result) -> None:
+        self.so_far, self._seconds = found, min(1.5 * self._seconds, _LONGEST_SLICE)
+        super().take_result(found)
         if not self.done:
             self.go_on()
-        self._show_state()
+        self._show_progress()
 
-    def _hear(self, progress: Progress) -> None:
-        """Work that comes in one piece can only say how far it is."""
-        if self.found is None:
+    def take_older_result(self, found: Result) -> None:
+        """A slice of an earlier question is not shown."""
+
+    def _show_progress_text(self, progress: Progress) -> None:
+        if self.so_far is None:  # work that comes in one piece can only say how far it is
             self.progress.setText(progress.text)
 
-    def _show_state(self) -> None:
-        busy, document = self._task.busy, self._document
-        if busy or document.stop_work == self.stop:
-            document.stop_work = self.stop if busy else None
-        text = "Stop" if busy else "Go on"
-        self.button.setText(text)
-        described(self.button, text, "Stop the work (Esc)" if busy else "Do the rest of the work")
-        unknown = busy and self.found is None
-        self.progress.setText("" if self.found is None else f"{self.found.progress:.0%}")
-        self.bar.setMaximum(0 if unknown else 1000)
-        self.bar.setValue(0 if self.found is None else round(1000 * self.found.progress))
-        self.setVisible(self._advance is not None and not self.done)
+    def _show_progress(self) -> None:
+        busy, share = self.task.busy, self.so_far.progress if self.so_far else None
+        if busy or self.document.stop_work == self.pause:
+            self.document.stop_work = self.pause if busy else None
+        text, tip = (
+            ("Stop", "Stop the work (Esc)") if busy else ("Go on", "Do the rest of the work")
+        )
+        self.pause_button.setText(text)
+        described(self.pause_button, text, tip)
+        self.progress.setText("" if share is None else f"{share:.0%}")
+        self.bar.setMaximum(0 if busy and share is None else 1000)
+        self.bar.setValue(round(1000 * (share or 0)))
+        self.progress_row.setVisible(self._question is not None and not self.done)
 
     def hideEvent(self, event: QHideEvent) -> None:
         if not event.spontaneous():  # a window that is minimised works on
-            self._task.cancel()
-            if self._document.stop_work == self.stop:
-                self._document.stop_work = None
+            super().hideEvent(event)
 
 
 def _same(one: Data | None, other: Data | None) -> bool:

@@ -1,27 +1,24 @@
 """Each point's loss, on the SVM's loss function and beside the other losses of its task."""
 
-from functools import partial
-
 import numpy as np
 from PySide6.QtGui import QMouseEvent
 
 from marginlab.gui.drawing.canvas import DASHED, DOTTED, SOLID, Canvas
 from marginlab.gui.look.theme import faded
-from marginlab.gui.plot.pointing import pixel_of
 from marginlab.gui.state.document import Document
 from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.basics.errors import InputError
 from marginlab.solver.study.loss import PointLosses, point_losses
 from marginlab.solver.study.needs import C_SVC
 from marginlab.solver.study.own_line import line_of
 from marginlab.solver.tasks import CLASSIFICATION, NOVELTY, REGRESSION
 
 from .chart import Axis, Chart, Curve
-from .controls import overlay_box
-from .section import HIDDEN, MOST_HERE, prose
+from .controls import overlay_box, prose
+from .result_view import ResultView
 from .sheet import Line, Sheet, heading, listed
-from .study_view import StudyView
+from .study_view import HIDDEN
 
-_LOGISTIC = "logistic"
 _ARGUMENTS = {
     CLASSIFICATION: ("functional margin y·f(x)", "y·f"),
     REGRESSION: ("residual t − f(x)", "t − f"),
@@ -54,45 +51,39 @@ class LossChart(Chart):
         for start, end, wrong in self.bands:
             left, right = self.across.share([start, end])
             colour = canvas.theme.bad if wrong else canvas.theme.ink
-            canvas.fill(
-                np.array([(left, 0), (right, 0), (right, 1), (left, 1)]), faded(colour, 0.06)
-            )
+            corners = np.array([(left, 0), (right, 0), (right, 1), (left, 1)])
+            canvas.fill(corners, faded(colour, 0.06))
 
     def _paint_points(self, canvas: Canvas) -> None:
         self.linked_points.paint(canvas, self.document.frame(), self.shares(*self.places.T))
 
-    def begin(self, event: QMouseEvent) -> None:
-        self.select_at(pixel_of(event), event)
+    def press(self, pixel: Floats, event: QMouseEvent) -> None:
+        self.select_at(pixel, event)
 
 
-class LossView(StudyView):
-    def __init__(self, document: Document) -> None:
-        super().__init__(document)
-        self.chart, self.story = LossChart(document), prose()
-        self.sheet = Sheet(document, "Each point's loss", "The largest losses are listed")
+class LossView(ResultView[PointLosses]):
+    lists_selection = True
+
+    def build(self) -> None:
+        self.chart, self.story = LossChart(self.document), prose()
+        self.sheet = Sheet(self.document, "Each point's loss", "The largest losses are listed")
         text, tip = "Show logistic regression on the plot", "The same C, with the logistic loss"
-        self.logistic = overlay_box(document, _LOGISTIC, text, tip)
+        self.logistic = overlay_box(self, "logistic", text, tip)
         self.arrange(self.chart, self.sheet, self.story)
         self.column.addWidget(self.logistic)
 
     def refresh(self) -> None:
-        scene = self.document.scene
-        self.logistic.setChecked(_LOGISTIC in scene.display.overlays)
-        self.logistic.setVisible(C_SVC.met(scene))
-        if self.document.frame().concealed and len(scene.training.y):
-            job = partial(point_losses, scene, line_of(scene))
-            self.section.ask(job, len(scene.data) <= MOST_HERE)
+        self.logistic.setVisible(C_SVC.met(self.scene))
+        if self.document.frame().concealed and len(self.scene.training.y):
+            self.ask(point_losses, self.scene, line_of(self.scene))
         elif self.withheld:
-            self.section.show_unavailable(HIDDEN)
+            raise InputError(HIDDEN)
         else:
-            self.section.ask_about_optimum(lambda best: partial(point_losses, scene, best))
+            self.ask(point_losses, self.scene, self.needed_optimum())
 
-    def point(self) -> None:
-        self.section.show_again()
-
-    def show_answer(self, found: PointLosses) -> None:
+    def show_result(self, found: PointLosses) -> None:
         self._draw(found)
-        if not self.section.current:
+        if not self.up_to_date:
             return
         self._tabulate(found)
         story = _STORIES[found.own]
@@ -100,12 +91,12 @@ class LossView(StudyView):
             story = "These are the losses of your own line."
         elif found.task is NOVELTY:
             story = "The hinge loss is a point's slack ξ. Only an outlier has any."
-        elif self.document.scene.model.hard:
+        elif self.scene.model.hard:
             story = "With a hard margin, every point's hinge loss must be 0."
         self.story.setText(f"{_SYMBOLS[found.task]} {story}")
 
     def _draw(self, found: PointLosses) -> None:
-        theme, values, functions = self.document.appearance.theme, found.values, found.functions
+        theme, values, functions = self.theme, found.values, found.functions
         losses = functions[found.own](values)
         if found.task is CLASSIFICATION:
             low = min(-1.5, np.floor(2 * np.nanmin(values) - 0.5) / 2)
@@ -118,20 +109,20 @@ class LossView(StudyView):
             bands = [tube if found.task is REGRESSION else (low, 0.0, True)]
         corners = [end for band in bands for end in band[:2]] + [0, *np.nextafter(0, [-1, 1])]
         grid = np.union1d(np.linspace(low, high, 200), corners)
-        others = iter([(theme.muted, SOLID), (theme.ink, DOTTED), (theme.good, DASHED)])
+        others = iter(
+            [(theme.muted, 1.6, SOLID), (theme.ink, 1.6, DOTTED), (theme.good, 1.6, DASHED)]
+        )
         curves = []
         for name, loss in functions.items():
-            colour, style = (theme.ink, SOLID) if name == found.own else next(others)
-            curves.append(
-                Curve(grid, loss(grid), colour, name, 2.8 if name == found.own else 1.6, style)
-            )
+            colour, width, style = (theme.ink, 2.8, SOLID) if name == found.own else next(others)
+            curves.append(Curve(grid, loss(grid), colour, name, width, style))
         self.chart.places, self.chart.bands = np.column_stack([values, losses]), bands
         across = Axis(_ARGUMENTS[found.task][0], low, high)
         self.chart.show_curves(across, Axis("loss", -0.08 * top, top), curves)
 
     def _tabulate(self, found: PointLosses) -> None:
         values, functions = found.values, found.functions
-        trained, selection = self.document.scene.training.rows, self.document.selection
+        trained, selection = self.scene.training.rows, self.document.selection
         badness = np.abs(values) if found.task is REGRESSION else -values
         others = selection[~np.isin(selection, trained)]
         order = np.append(others, trained[np.argsort(-badness[trained])])
@@ -146,6 +137,5 @@ class LossView(StudyView):
         for row in rows:
             cells = [str(row + 1), self.fixed(values[row]), *totals(values[[row]])]
             lines.append(Line(cells, (row,)))
-        self.sheet.show_lines(
-            [*lines, *rest, Line(["sum", "", *totals(values[trained])], lit=True)]
-        )
+        total = Line(["sum", "", *totals(values[trained])], lit=True)
+        self.sheet.show_lines([*lines, *rest, total])

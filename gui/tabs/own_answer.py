@@ -6,13 +6,13 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QColor, QPalette
-from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QPushButton
+from PySide6.QtWidgets import QGridLayout, QPushButton
 
 from marginlab.gui.jobs.background import Task
 from marginlab.gui.look.widgets import LineEdit, described, plain_label
 from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import Sketch
-from marginlab.solver import InputError
+from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import counted, show, show_sum, subscript
 from marginlab.solver.checking.answer_parts import ALPHA, LINE, MARGIN, mark_parts
 from marginlab.solver.checking.typed_points import with_typed_points
@@ -21,9 +21,9 @@ from marginlab.solver.scene import parts
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scene.study_settings import StudySettings
 
-from . import sheet
-from .controls import button, keep
-from .section import MOST_HERE, prose, stack, why_no_optimum
+from .controls import button, in_row, prose, stack
+from .result_view import MOST_HERE, why_no_optimum
+from .sheet import Line, Sheet, heading, listed
 from .study_view import StudyView
 
 _FIELDS = {
@@ -56,15 +56,15 @@ def numbering(document: Document) -> str:
 class PointsLine(LineEdit):
     """Replaces the scene's points by those of a homework, typed on one line."""
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, view: StudyView) -> None:
         super().__init__()
-        self.document = document
-        described(
-            self, "Points", "Each point's coordinates, then its class or target. Press Enter."
-        )
+        self.document = view.document
+        tip = "Each point's coordinates, then its class or target. Press Enter."
+        described(self, "Points", tip)
         self.returnPressed.connect(self._open)
+        view.control_updates.append(self._show_example)
 
-    def follow_task(self) -> None:
+    def _show_example(self) -> None:
         regression = self.document.scene.data.task.has_targets
         example = "(0, 1), (2, 3.5)" if regression else "(1, 1, +), (2, 0, −)"
         self.setPlaceholderText(f"Other points, such as {example}")
@@ -104,15 +104,13 @@ class AnswerForm(StudyView):
             grid.addWidget(self.remarks[name], 2 * place + 1, 1)
         self.check = button("Check", "Judge what is typed; Enter does the same", self._check)
         self.veil = button("Reveal the answer", "Hide or show the optimum", self._switch)
-        row = QHBoxLayout()
-        for each in (self.check, self.veil, *buttons):
-            row.addWidget(each)
+        row = in_row(self.check, self.veil, *buttons)
         self.note = prose()
-        self.sheet = sheet.Sheet(document, "Your answer", "What your answer gives at each point")
+        self.sheet = Sheet(document, "Your answer", "What your answer gives at each point")
         stack(self, grid, row, self.note, self.sheet).addStretch()
 
     def refresh(self) -> None:
-        document, scene = self.document, self.document.scene
+        document, scene = self.document, self.scene
         typed = self.settings.answer
         given = {name: getattr(typed, name) for name in self._parts if name in typed.checked}
         for name, field in self.fields.items():
@@ -137,19 +135,18 @@ class AnswerForm(StudyView):
 
     @property
     def _regression(self) -> bool:
-        return self.document.scene.data.task.has_targets
+        return self.scene.data.task.has_targets
 
     @property
     def _parts(self) -> list[str]:
         """The parts that this kind of SVM has."""
         return [ALPHA, LINE] if self._regression else list(_FIELDS)
 
-    def point(self) -> None:
+    def follow_selection(self) -> None:
         self._list_points()
 
-    def rest(self) -> None:
+    def stop(self) -> None:
         self._task.cancel()
-        self.sketch(None)
 
     def _check(self, name: str | None = None) -> None:
         self._latest, self._asked = name or self._latest, True
@@ -158,24 +155,22 @@ class AnswerForm(StudyView):
             self.refresh()
         else:
             checked = replace(self.settings.answer, checked=filled)
-            keep(self.document, "Type an answer", self, answer=checked)
+            self.keep("Type an answer", self, answer=checked)
 
     def _type(self, name: str, text: str) -> None:
         """The part's verdict goes, because it must not stand beside text that it has not judged."""
         typed = self.settings.answer
         typed = replace(typed, checked=typed.checked - {name}, **{name: text})
-        keep(self.document, "Type an answer", self, answer=typed)
+        self.keep("Type an answer", self, answer=typed)
 
     def _switch(self) -> None:
         if is_hidden(self.document):
             reveal(self.document)
         else:
-            self.document.edit(
-                "Hide the answer", lambda s: s.but(display=s.display.hiding(*parts.ANSWER))
-            )
+            self.edit("Hide the answer", display=self.scene.display.hiding(*parts.ANSWER))
 
     def _show(self, marks: dict[str, Verdict], reason: str = "") -> None:
-        self.marks, theme = marks, self.document.appearance.theme
+        self.marks, theme = marks, self.theme
         for name, label in self.remarks.items():
             label.setVisible(name in marks)
             label.setText(marks[name].summary if name in marks else "")
@@ -206,37 +201,30 @@ class AnswerForm(StudyView):
         self.sheet.setVisible(verdict is not None)
         if verdict is None:
             return
-        fractions, f, scores = bool(self.document.fractions), verdict.boundary, verdict.scores
+        fractions, f, scores = bool(self.fractions), verdict.boundary, verdict.scores
         gives = f"b = {show(f.b, fractions)}"
         if f.kernel.linear and f.weights is not None and len(f.weights) <= 4:
             terms = [(w, f"x{subscript(j)}") for j, w in enumerate(f.weights.tolist(), 1)]
             gives = f"f(x) = {show_sum([*terms, (f.b, '')], fractions)}"
         objective = f"{'D' if name == ALPHA else 'P'} = {show(verdict.objective, fractions)}"
+        columns = ("t − f(x)", "ξ + ξ*") if self._regression else ("y·f(x)", "ξ")
         lines = [
-            sheet.Line([f"Your {_FIELDS[name][0]} gives {gives}"]),
-            sheet.Line([f"Its objective is {objective}"]),
-            sheet.heading(
-                "point", "f(x)", *(("t − f(x)", "ξ + ξ*") if self._regression else ("y·f(x)", "ξ"))
-            ),
+            Line([f"Your {_FIELDS[name][0]} gives {gives}"]),
+            Line([f"Its objective is {objective}"]),
+            heading("point", "f(x)", *columns),
         ]
-        wanted = np.append(self.document.frame().selected_points, verdict.rows).astype(np.intp)
-        points, rest = sheet.listed(np.arange(len(scores.f)), wanted)
-        second = self.document.scene.training.y - scores.f if self._regression else scores.margins
+        wanted = np.append(self.selected, verdict.rows).astype(np.intp)
+        points, rest = listed(np.arange(len(scores.f)), wanted)
+        second = self.scene.training.y - scores.f if self._regression else scores.margins
         for n in points:
             cells = (self.fixed(each[n]) for each in (scores.f, second, scores.xi))
-            lines.append(
-                sheet.Line([str(n + 1), *cells], (n,), lit=n in verdict.rows, mistake=True)
-            )
+            lines.append(Line([str(n + 1), *cells], (n,), lit=n in verdict.rows, mistake=True))
         self.sheet.show_lines(lines + rest)
 
 
 class CheckView(StudyView):
-    def __init__(self, document: Document) -> None:
-        super().__init__(document)
-        self.form = AnswerForm(document)
+    def build(self) -> None:
+        self.form = AnswerForm(self.document)
         words = "Every optimal answer passes, also when rounded to two significant digits."
-        self.points = PointsLine(document)
+        self.points = PointsLine(self)
         stack(self, self.points, prose(words), self.form)
-
-    def refresh(self) -> None:
-        self.points.follow_task()

@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QApplication
 from marginlab.gui.drawing.canvas import DASHED, DOTTED, NO_PEN, SOLID
 from marginlab.gui.look.theme import faded
 from marginlab.gui.look.widgets import plain_label
-from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import NO_ROWS
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.numbers import Fractions, counted, digits_apart, show, typable
@@ -19,9 +18,9 @@ from marginlab.solver.study.path import RegularisationPath, SampledPath, sampled
 from marginlab.solver.study.path_piece import BOUNDED, FREE, ZERO
 
 from .chart import Axis, Chart, Cursor, Curve
-from .section import MOST_HERE, unbroken
+from .controls import unbroken
+from .result_view import ResultView
 from .sheet import Line, Sheet, heading
-from .study_view import StudyView
 
 _TIP = "Drag, or use ← and →, to set C. Shift+← and Shift+→ go from breakpoint to breakpoint"
 _CHANGES = {
@@ -43,56 +42,48 @@ class _AlphaChart(Chart):
         return self.find_row(pixel)
 
 
-class PathView(StudyView):
-    def __init__(self, document: Document) -> None:
-        super().__init__(document)
-        self.found: SampledPath | None = None
+class PathView(ResultView[SampledPath]):
+    def build(self) -> None:
         self._drawn: tuple[object, ...] = ()
         tip = f"{_TIP}. Ctrl+click selects a curve's point"
-        self.alphas = _AlphaChart(document, "α against C", tip, lines=9, stretch=3)
+        self.alphas = _AlphaChart(self.document, "α against C", tip, lines=9, stretch=3)
         self.alphas.find_row = self._row_at
-        self.margin = Chart(document, "Margin against C", _TIP, lines=5, stretch=2)
-        self.slack = Chart(document, "Slack against C", _TIP, lines=6, stretch=2)
-        self.trade = Chart(document, "Slack against ½‖w‖²", _TIP, lines=13, stretch=1)
+        self.margin = Chart(self.document, "Margin against C", _TIP, lines=5, stretch=2)
+        self.slack = Chart(self.document, "Slack against C", _TIP, lines=6, stretch=2)
+        self.trade = Chart(self.document, "Slack against ½‖w‖²", _TIP, lines=13, stretch=1)
         self.charts = (self.alphas, self.margin, self.slack, self.trade)
         for chart in self.charts:
             chart.dragged.connect(partial(self._drag, chart))
             chart.stepped.connect(partial(self._step, chart))
         self.summary = plain_label(wrap=True)
-        self.sheet = Sheet(document, "Breakpoints", "Those nearest to C. Choose one to go there")
-        self.sheet.chosen.connect(self._go_to_line)
-        self._listed = range(0)
+        self.sheet = Sheet(
+            self.document, "Breakpoints", "Those nearest to C. Choose one to go there"
+        )
         self.arrange(*self.charts, self.summary, self.sheet)
 
-    def show_view(self, view: str | None) -> None:
-        self.view_name = view
+    def refresh(self) -> None:
         for chart in self.charts:
             chart.setVisible((chart is self.trade) == (self.view_name == "trade"))
-
-    def refresh(self) -> None:
-        scene = self.document.scene
-        job = partial(sampled_path, scene.training.X, scene.training.y)
-        self.section.ask(job, len(scene.data) <= MOST_HERE)
-        if self.section.busy:
-            self.point()
+        self.ask(sampled_path, self.scene.training.X, self.scene.training.y)
+        if self.task.busy:
+            self.follow_selection()
 
     @property
     def C(self) -> float:
-        return math.inf if self.document.scene.model.hard else self.document.scene.model.C
+        return math.inf if self.scene.model.hard else self.scene.model.C
 
-    def show_answer(self, found: SampledPath) -> None:
-        self.found = found
-        if (drawn := (found, self.view_name, self.document.appearance.theme)) != self._drawn:
+    def show_result(self, found: SampledPath) -> None:
+        if (drawn := (found, self.view_name, self.theme)) != self._drawn:
             self._drawn = drawn
             (self._draw_trade if self.view_name == "trade" else self._draw_against_C)(found)
         has_tangent = self.view_name == "trade" and math.isfinite(self.C)
         tangent = " The dashed tangent has the slope −1/C." if has_tangent else ""
-        self.summary.setText(_summary(found, self.document.fractions) + tangent)
+        self.summary.setText(_summary(found, self.fractions) + tangent)
         self._list_breakpoints(found.path)
-        self.point()
+        self.follow_selection()
 
     def _draw_trade(self, found: SampledPath) -> None:
-        ink, curves, path = self.document.appearance.theme.ink, found.curves, found.path
+        ink, curves, path = self.theme.ink, found.curves, found.path
         lines = [Curve(curves.regulariser, curves.slack, ink, "optimum")]
         if 0 < len(path.breakpoints) <= _MOST_DOTS:
             corners = path.at(path.breakpoints)
@@ -101,7 +92,7 @@ class PathView(StudyView):
         self.trade.show_curves(*axes, lines)
 
     def _draw_against_C(self, found: SampledPath) -> None:
-        theme, curves, path = self.document.appearance.theme, found.curves, found.path
+        theme, curves, path = self.theme, found.curves, found.path
 
         def draw(chart: Chart, up: Axis, *lines: Curve) -> None:
             heights = np.tile([up.low, up.value(0.07), np.nan], len(path.breakpoints))
@@ -127,13 +118,14 @@ class PathView(StudyView):
     def _height(self, alpha: Floats, C: Floats | float) -> Floats:
         return alpha / C if self.view_name == "share" else alpha
 
-    def point(self) -> None:
-        if (found := self.found) is None:
+    def follow_selection(self) -> None:
+        """Put the cursors at the scene's C, and light up the curves of the points pointed at."""
+        if not self._drawn:
             return
-        document, curves, hard = self.document, found.curves, self.document.scene.model.hard
-        accent, fractions = document.appearance.theme.accent, document.fractions
-        pointed_at = document.scene.training.points_of(document.frame().pointed_at)
-        rows = pointed_at[:_MOST_LIT] if self.section.current else NO_ROWS
+        found, curves, hard = self.found, self.found.curves, self.scene.model.hard
+        accent, fractions = self.theme.accent, self.fractions
+        pointed_at = self.scene.training.points_of(self.document.frame().pointed_at)
+        rows = pointed_at[:_MOST_LIT] if self.up_to_date else NO_ROWS
         heights = self._height(curves.alpha[:, rows].T, curves.C)
         lit = [Curve(curves.C, height, faded(accent, 0.6), width=5) for height in heights]
         if hard and not found.path.hard_from:  # no place on the path is this problem's answer
@@ -150,17 +142,18 @@ class PathView(StudyView):
         self.trade.show_cursor(Cursor(here.regulariser[0], here.slack[0], text), tangent)
 
     def _list_breakpoints(self, path: RegularisationPath) -> None:
-        self._listed = path.around(self.C, _LISTED)
-        lines = [heading("breakpoint C", "as C grows past it")] if self._listed else []
-        digits = digits_apart(path.breakpoints[self._listed].tolist())
-        for k in self._listed:
+        nearest = path.around(self.C, _LISTED)
+        lines = [heading("breakpoint C", "as C grows past it")] if nearest else []
+        digits = digits_apart(path.breakpoints[nearest].tolist())
+        for k in nearest:
             C, changes = float(path.breakpoints[k]), path.changes(k)
             first, old, new = changes[0]
-            words = _CHANGES[old, new].format(f"α{self.number(first, lowered=True)}")
+            words = _CHANGES[old, new].format(self.alpha_name(first))
             if len(changes) > 1:
                 words += f" (and {len(changes) - 1} more)"
-            cells = [show(C, self.document.fractions, digits), words]
-            lines.append(Line(cells, self.rows(*(n for n, _, _ in changes)), lit=C == self.C))
+            cells = [show(C, self.fractions, digits), words]
+            rows = self.rows(*(n for n, _, _ in changes))
+            lines.append(Line(cells, rows, lit=C == self.C, action=partial(self._set_C, C)))
         self.sheet.show_lines(lines)
 
     def _set_C(self, C: float, chart: Chart | None = None) -> None:
@@ -168,39 +161,30 @@ class PathView(StudyView):
         token = chart.edit_token if chart else None
         self.document.edit("Set C", lambda scene: scene.with_C(float(C)), token)
 
-    def _go_to_line(self, number: int) -> None:
-        if self.found:
-            self._set_C(self.found.path.breakpoints[self._listed[number - 1]])
-
     def _drag(self, chart: Chart, pixel: Floats) -> None:
-        if (found := self.found) is None:
-            return
-        curves, marks = found.curves, found.path.breakpoints
+        curves, marks = self.found.curves, self.found.path.breakpoints
         if QApplication.keyboardModifiers() & Qt.KeyboardModifier.ControlModifier:
             if chart is self.alphas and (row := self._row_at(pixel)) is not None:
                 self.document.select([row])
         elif chart is self.trade:
-            offsets = chart.to_pixels(curves.regulariser, curves.slack) - pixel
-            C = curves.C[np.hypot(*offsets.T).argmin()]
+            C = curves.C[chart.nearest(pixel, curves.regulariser, curves.slack)]
             self._set_C(C if C in marks else typable(C), chart)
         else:
             away = np.abs(chart.to_pixels(marks, 1)[:, 0] - pixel[0])
             near = away.min(initial=math.inf) <= _REACH
             self._set_C(marks[away.argmin()] if near else typable(chart.x_at(pixel)), chart)
 
-    def _step(self, chart: Chart, direction: int, to_breakpoint: bool) -> None:
-        if (found := self.found) is None:
-            return
-        C, marks = self.C, found.path.breakpoints
-        if to_breakpoint:
+    def _step(self, chart: Chart, by: int) -> None:
+        C, marks, direction = self.C, self.found.path.breakpoints, np.sign(by)
+        if abs(by) > 1:  # with Shift
             if len(ahead := marks[marks > C] if direction > 0 else marks[marks < C][::-1]):
                 self._set_C(ahead[0], chart)
         elif math.isfinite(C) or direction < 0:
-            tenths = round(10 * math.log10(C if math.isfinite(C) else found.curves.C[-1]))
+            tenths = round(10 * math.log10(C if math.isfinite(C) else self.found.curves.C[-1]))
             self._set_C(typable(10 ** ((tenths + direction) / 10)), chart)
 
     def _row_at(self, pixel: Floats | None) -> int | None:
-        if pixel is None or self.found is None or not self.section.current:
+        if pixel is None or not self.up_to_date:
             return None
         C = self.alphas.x_at(pixel)
         heights = self._height(self.found.path.at(C).alpha[0], C)

@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from marginlab.gui.state.document import Document
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.numbers import show
 from marginlab.solver.learning.trained_model import TrainedModel
@@ -10,10 +9,8 @@ from marginlab.solver.scene.data import Use
 from marginlab.solver.study.evaluation import new_point_probabilities
 from marginlab.solver.tasks import POSITIVE
 
-from .confusion import percent, shortened
-from .controls import button, in_row, kept_box
-from .section import prose
-from .sheet import Line, Sheet, heading, listed
+from .controls import button, in_row, prose, setting_box
+from .sheet import Line, Sheet, heading, listed, percent, shortened
 from .trained_view import TrainedView
 
 _COMMANDS = {
@@ -24,30 +21,28 @@ _COMMANDS = {
 _MOST_LISTED = 200
 
 
-class PredictionView(TrainedView):
+class PredictionView(TrainedView[tuple[TrainedModel, Floats]]):
     of_a_pair = False
 
-    def __init__(self, document: Document) -> None:
-        super().__init__(document)
+    def build(self) -> None:
         self.file, self.point_button, self.script = (
             button(text, tip, partial(self.commanded.emit, name))
             for name, (text, tip) in _COMMANDS.items()
         )
         tip = "Of class +1, by Platt scaling"
-        self.probability = kept_box(document, "probabilities", "Show probabilities", tip)
-        self.sheet = Sheet(document, "New points", "The prediction for each new point", 12)
+        self.probability = setting_box(self, "probabilities", "Show probabilities", tip)
+        self.sheet = Sheet(self.document, "New points", "The prediction for each new point", 12)
         self.story = prose("New points that you type, or place on the plot, are listed here.")
         buttons = in_row(self.file, self.point_button)
         self.arrange(self.sheet, self.story, above=[buttons, self.script, self.probability])
 
     def refresh(self) -> None:
-        scene = self.document.scene
+        scene = self.scene
         two_classes = scene.data.task.has_classes and len(scene.class_pairs) == 1
         self.probability.setVisible(two_classes and Use.NEW_POINT in scene.data.uses)
-        self.probability.setChecked(self.settings.probabilities)
-        self.ask(new_point_probabilities, two_classes and self.settings.probabilities)
+        self.ask_model(new_point_probabilities, two_classes and self.settings.probabilities)
 
-    def show_answer(self, found: tuple[TrainedModel, Floats]) -> None:
+    def show_result(self, found: tuple[TrainedModel, Floats]) -> None:
         trained, probabilities = found
         task, decisions = trained.data.task, trained.decisions
         rows = trained.data.rows_for(Use.NEW_POINT)

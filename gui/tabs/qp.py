@@ -2,43 +2,38 @@
 
 from functools import cache, partial
 
+from PySide6.QtWidgets import QLabel
+
 from marginlab.gui.look.typeset import FormulaLabel
 from marginlab.gui.look.widgets import plain_label
-from marginlab.gui.state.document import Document
-from marginlab.solver import InputError
 from marginlab.solver.basics.numbers import show
 from marginlab.solver.study.qp import WrittenQP, written_qp
 from marginlab.solver.study.statement import statement
 from marginlab.solver.text.report import status_sentence
 
+from .controls import prose, unbroken
 from .formulas import Formulas, symbols_of
-from .section import prose, unbroken
+from .result_view import ResultView
 from .sheet import Line, Sheet, heading
-from .study_view import StudyView
 
 _LARGEST_SQUARE = 8
 
 
-class _QPView(StudyView):
-    def __init__(self, document: Document) -> None:
-        super().__init__(document)
-        self.note, self.symbols = prose(), prose()
+class _QPView(ResultView[WrittenQP]):
+    note: QLabel
 
     def refresh(self) -> None:
-        scene, fractions = self.document.scene, self.document.fractions
-        try:
-            qp = written_qp(scene.problem(), self.optimum, fractions, scene.training.rows)
-        except InputError as error:
-            self.section.show_unavailable(str(error))
-        else:
-            self.note.setText(self._status())
-            self.section.answer(qp)
+        scene = self.scene
+        self.take_result(
+            written_qp(scene.problem(), self.optimum, self.fractions, scene.training.rows)
+        )
+        self.note.setText(self._status())
 
     def _owner(self, points: tuple[int, ...]) -> str:
         return "".join(map(self.number, points))
 
     def _status(self) -> str:
-        document, solution = self.document, self.document.solution
+        solution = self.document.solution
         if self.optimum:
             return "Bold rows are active: at the optimum they hold with equality."
         if self.withheld:
@@ -49,55 +44,47 @@ class _QPView(StudyView):
             points = ", ".join(map(self.number, sorted(solution.witness.rows)))
             unknowns = "w and b satisfy" if solution.problem.bias else "w satisfies"
             return f"There is no hard margin: no {unknowns} the rows of points {points} together."
-        return status_sentence(solution, document.scene.names)
+        return status_sentence(solution, self.scene.names)
 
 
-class Constraints(_QPView):
-    def __init__(self, document: Document) -> None:
-        super().__init__(document)
-        self.problem = Formulas()
-        self.sheet = Sheet(
-            document, "Constraints", "Each point's constraint, and the value of its left side"
-        )
-        self.solution = plain_label(wrap=True)
-        parts = (self.problem, self.symbols, self.sheet, self.solution, self.note)
-        self.arrange(*parts)
+class ConstraintsView(_QPView):
+    def build(self) -> None:
+        self.problem, self.symbols, self.note = Formulas(), prose(), prose()
+        tip = "Each point's constraint, and the value of its left side"
+        self.sheet, self.solution = Sheet(self.document, "Constraints", tip), plain_label(wrap=True)
+        self.arrange(self.problem, self.symbols, self.sheet, self.solution, self.note)
 
-    def show_answer(self, qp: WrittenQP) -> None:
-        says, fractions = statement(self.document.scene.problem()), self.document.fractions
+    def show_result(self, qp: WrittenQP) -> None:
+        says, fractions = statement(self.scene.problem()), self.fractions
         self.problem.show_problem("minimise P", says.primal, [*says.rows, *says.signs])
         self.symbols.setText(symbols_of(says, self.optimum, multipliers=False))
         values = [""] * len(qp.r) if qp.left is None else [show(v, fractions) for v in qp.left]
         lines = [heading("point", "constraint", "" if qp.left is None else "left side")]
-        for n, text, value, active in zip(
-            qp.points, qp.constraints, values, qp.active, strict=True
-        ):
-            lines.append(Line([self._owner(n), text, value], self.rows(*n), bool(active)))
+        for k, n in enumerate(qp.points):
+            cells = [self._owner(n), qp.constraints[k], values[k]]
+            lines.append(Line(cells, self.rows(*n), bool(qp.active[k])))
         if qp.u is not None:
-            best = zip(qp.unknowns, qp.u, strict=True)
-            found = ", ".join(
-                unbroken(f"{name} = {show(v, fractions)}") for name, v in best if name[0] != "ξ"
-            )
+            best = [(name, v) for name, v in zip(qp.unknowns, qp.u, strict=True) if name[0] != "ξ"]
+            found = ", ".join(unbroken(f"{name} = {show(v, fractions)}") for name, v in best)
             self.solution.setText(f"At the optimum, {found}.")
         self.solution.setVisible(qp.u is not None)
         self.sheet.show_lines(lines)
 
 
-class Matrices(_QPView):
-    def __init__(self, document: Document) -> None:
-        super().__init__(document)
+class MatricesView(_QPView):
+    def build(self) -> None:
         formula = FormulaLabel(
             r"\text{minimise}\ \ \tfrac{1}{2}\mathbf{u}^T\!A\mathbf{u}+\mathbf{c}^T\mathbf{u}"
             r"\quad\text{subject to}\ \ P\mathbf{u}\geq\mathbf{r}"
         )
-        self.objective = Sheet(document, "A and c", "The objective; b is never penalised")
-        self.constraints = Sheet(document, "P and r", "A row of P for each constraint")
-        parts = (formula, self.symbols, self.objective, self.constraints, self.note)
-        self.arrange(*parts)
+        self.objective = Sheet(self.document, "A and c", "The objective; b is never penalised")
+        self.constraints = Sheet(self.document, "P and r", "A row of P for each constraint")
+        self.symbols, self.note = prose(), prose()
+        self.arrange(formula, self.symbols, self.objective, self.constraints, self.note)
 
-    def show_answer(self, qp: WrittenQP) -> None:
-        number = cache(partial(show, fractions=self.document.fractions))  # most entries are 0 or 1
-        says, size = statement(self.document.scene.problem()), len(qp.unknowns)
+    def show_result(self, qp: WrittenQP) -> None:
+        number = cache(partial(show, fractions=self.fractions))  # most entries are 0 or 1
+        says, size = statement(self.scene.problem()), len(qp.unknowns)
         columns = "The vector u holds the unknowns that head the columns."
         self.symbols.setText(f"{columns} {symbols_of(says, self.optimum, multipliers=False)}")
         whole = size if size <= _LARGEST_SQUARE else size - qp.slacks

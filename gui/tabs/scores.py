@@ -1,6 +1,11 @@
 """The Test stage's first view: the scores on the training set and on the test set."""
 
 import math
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
 
 from marginlab.gui.look.widgets import Choice, plain_label
 from marginlab.gui.state.document import Document
@@ -12,12 +17,14 @@ from marginlab.solver.study.evaluation import Evaluation, evaluate
 from marginlab.solver.tasks import CLASSIFICATION, NOVELTY, POSITIVE, REGRESSION
 from marginlab.solver.text.validation import UNPROVED
 
-from .confusion import Confusion, percent
-from .controls import keep
-from .section import prose, unbroken
-from .sheet import Line, Sheet, heading
+from .cells import Cell, Cells, CellTable
+from .controls import prose, stack, unbroken
+from .sheet import Line, Sheet, heading, percent, shortened, side_by_side
 from .trained_view import ScoredView
 
+_MOST_NUMBERED = 10
+"""With more classes, the cells are too small for their counts, so the mistakes are listed too."""
+_MOST_MISTAKES = 200
 _DEFINITIONS = {
     CLASSIFICATION: (
         f"{unbroken('Precision = TP/(TP + FP).')} {unbroken('Recall = TP/(TP + FN).')} "
@@ -34,6 +41,60 @@ _SETS = {
     "test": ("Test set", "The confusion matrix of the test set"),
     "training": ("Training set", "The confusion matrix of the training set"),
 }
+
+
+class Confusion(QWidget):
+    """A confusion matrix, and each class's precision, recall and F1."""
+
+    chosen = Signal(int, int)
+    """The true and the predicted class of the cell that was chosen."""
+
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self.document = document
+        tip = "Each row is a true class, and each column a predicted one. Click to select points"
+        self.matrix = Cells(document, "Confusion matrix", tip, lines=6, stretch=0)
+        self.matrix.chosen.connect(self.chosen)
+        self.mistakes = Sheet(document, "Commonest mistakes", "Click to select the points", 7)
+        self.classes = Sheet(document, "Scores by class", "Each class in turn is the positive", 11)
+        stack(self, self.matrix, self.mistakes, self.classes)
+
+    def show_score(
+        self, score: Score, names: tuple[str, ...], of: str, marked: tuple[int, int] | None
+    ) -> None:
+        """`of` names the points: "test" or "training"."""
+        theme, counts, size = self.document.appearance.theme, score.confusion, len(names)
+        totals, wrong = counts.sum(axis=1), counts * ~np.eye(size, dtype=np.bool_)
+        crowded = size > _MOST_NUMBERED
+
+        def cell(i: int, j: int) -> Cell:
+            count, colour = counts[i, j], theme.good if i == j else theme.bad
+            if crowded:  # only the colour can be seen, so even one mistake must show
+                depth = 0.25 + 0.7 * count / max(totals[i] if i == j else wrong.max(), 1)
+            else:
+                depth = 0.12 + 0.35 * count / max(totals[i], 1)
+            fill = theme.tint(colour, depth) if count else theme.tint(theme.ink, 0.04)
+            about = f"{count:,} of the {totals[i]:,} points of {names[i]} → {names[j]}"
+            return Cell("" if crowded else f"{count:,}", fill, i == j, not count, about)
+
+        if size != len(self.matrix.table.cells):
+            self.matrix.stand_in_column(lines=3 + min(2 * size, 20))
+            self.matrix.updateGeometry()
+        cells = [[cell(i, j) for j in range(size)] for i in range(size)]
+        table = CellTable(f"predicted class of {of} points", names, "true class", names, cells)
+        self.matrix.show_table(table, marked)
+
+        short = [shortened(name) for name in names]
+        commonest = np.argsort(-wrong, axis=None, kind="stable")[: np.count_nonzero(wrong)]
+        lines = []
+        for i, j in (divmod(n, size) for n in commonest[:_MOST_MISTAKES].tolist()):
+            texts = [short[i], short[j], f"{counts[i, j]:,}"]
+            lines.append(Line(texts, lit=(i, j) == marked, action=partial(self.chosen.emit, i, j)))
+        self.mistakes.show_lines([heading("true class", "mistaken for", "points"), *lines])
+        self.mistakes.setVisible(crowded and bool(lines))
+        by_class = zip(short, score.precision, score.recall, score.f1, strict=True)
+        lines = [Line([name, *map(percent, shares)]) for name, *shares in by_class]
+        self.classes.show_lines([heading("class", "precision", "recall", "F1"), *lines])
 
 
 def _column(score: AnyScore, auc: float | None, interval: bool) -> dict[str, str]:
@@ -56,31 +117,27 @@ def _column(score: AnyScore, auc: float | None, interval: bool) -> dict[str, str
     return column
 
 
-class ScoresView(ScoredView):
+class ScoresView(ScoredView[Evaluation]):
     of_a_pair = False
 
-    def __init__(self, document: Document) -> None:
-        super().__init__(document)
-        self.found: Evaluation | None = None
-        self._cell: tuple[int, int] | None = None
+    def build(self) -> None:
+        self._chosen: tuple[AnyScore, tuple[int, int]] | None = None
+        """The cell that was last chosen, and the score whose matrix it is in."""
         self.unproved = plain_label(UNPROVED, wrap=True)
-        self.scores = Sheet(document, "Scores", "The model's scores on each set of points")
-        self.sets, self.confusion, self.story = Choice(_SETS), Confusion(document), prose()
+        self.scores = Sheet(self.document, "Scores", "The model's scores on each set of points")
+        self.sets, self.confusion, self.story = Choice(_SETS), Confusion(self.document), prose()
         self.sets.chosen.connect(self._choose_set)
         self.confusion.chosen.connect(self._choose_cell)
-        parts = self.scores, self.sets, self.confusion, self.story
-        self.arrange(self.no_test_set, self.unproved, *parts, self.about_logistic)
+        self.arrange(self.unproved, self.scores, self.sets, self.confusion, self.story)
 
     def refresh(self) -> None:
-        self.ask(evaluate)
+        self.ask_model(evaluate)
 
     def _shown_set(self, found: Evaluation) -> str:
         tested = "test" in found.scores and not self.settings.training_confusion
         return "test" if tested else "training"
 
-    def show_answer(self, found: Evaluation) -> None:
-        if found is not self.found:
-            self.found, self._cell = found, None
+    def show_result(self, found: Evaluation) -> None:
         trained, tested = found.trained, "test" in found.scores
         columns = {
             name: _column(score, found.areas.get(name), tested and name != "training")
@@ -89,11 +146,7 @@ class ScoresView(ScoredView):
         if rival := self.logistic:
             auc = rival.curves.auc if rival.curves else math.nan
             columns["logistic"] = _column(rival.score, auc if found.areas else None, tested)
-        rows = (
-            [key, *(each.get(key, "") for each in columns.values())] for key in columns["training"]
-        )
-        lines = [Line(row, lit=row[0] in ("accuracy", "MSE")) for row in rows if any(row[1:])]
-        self.scores.show_lines([heading("", *columns), *lines])
+        self.scores.show_lines(side_by_side(columns, lit=("accuracy", "MSE")))
         self.unproved.setVisible(trained.status == Status.NOT_CONVEX)
         story = [_DEFINITIONS[trained.data.task]]
         if found.areas:
@@ -106,14 +159,15 @@ class ScoresView(ScoredView):
         self.sets.setVisible(tested and isinstance(score, Score))
         self.confusion.setVisible(isinstance(score, Score))
         if isinstance(score, Score):
-            self.confusion.show_score(score, trained.classes, name, self._cell)
+            cell = self._chosen[1] if self._chosen and self._chosen[0] is score else None
+            self.confusion.show_score(score, trained.classes, name, cell)
 
     def _choose_set(self, name: str) -> None:
-        self._cell = None
-        keep(self.document, "Choose the set", training_confusion=name == "training")
+        self.keep("Choose the set", training_confusion=name == "training")
 
     def _choose_cell(self, truth: int, predicted: int) -> None:
-        if self.found and self.section.current:
-            self._cell, use = (truth, predicted), Use[self._shown_set(self.found).upper()]
-            self.document.select(self.found.rows_in(use, truth, predicted))
-            self.section.show_again()
+        if self.up_to_date:
+            name = self._shown_set(self.found)
+            self._chosen = self.found.scores[name], (truth, predicted)
+            self.document.select(self.found.rows_in(Use[name.upper()], truth, predicted))
+            self.show_again()

@@ -3,16 +3,13 @@
 import numpy as np
 
 from marginlab.gui.look.typeset import FormulaLabel
-from marginlab.gui.look.widgets import Field, Slider
-from marginlab.gui.state.document import Document
-from marginlab.solver import InputError
+from marginlab.gui.look.widgets import Slider
 from marginlab.solver.basics.arrays import Floats
-from marginlab.solver.basics.numbers import parse_number, show
+from marginlab.solver.basics.numbers import show
 from marginlab.solver.study.shattering import Shattering, into_disc, regular_polygon, shatter
 
-from .controls import in_row, keep
+from .controls import in_row, number_field, prose, stack, title, unbroken
 from .disc import DichotomyGallery, Disc
-from .section import prose, stack, title, unbroken
 from .sheet import Line, Sheet
 from .study_view import StudyView
 
@@ -24,19 +21,17 @@ class ShatteringView(StudyView):
 
     of_a_pair = False
 
-    def __init__(self, document: Document) -> None:
-        super().__init__(document)
+    def build(self) -> None:
         self._shown: tuple[object, ...] = ()
-        self.disc, self.gallery = Disc(document), DichotomyGallery(document)
+        self.disc, self.gallery = Disc(self.document), DichotomyGallery(self.document)
         self.disc.moved.connect(self._move)
         self.gallery.picked.connect(self._pick)
         self.slider = Slider("ρ", "The least margin that a line must have to count", 0, _TICKS)
         self.slider.valueChanged.connect(lambda tick: self._set_rho(tick / _TICKS))
-        self.field = Field("ρ", "The least margin, such as 0.8 or 3/4")
-        self.field.entered.connect(self._type)
+        self.field = number_field(self, "ρ", "The least margin, such as 0.8 or 3/4", self._set_rho)
         row = in_row("Least margin ρ", self.slider, self.field, stretch=(0, 3, 1))
-        self.verdict = title("")
-        self.sheet = Sheet(document, "The bound", "R = 1 is the disc's radius, and d = 2")
+        self.verdict = title()
+        self.sheet = Sheet(self.document, "The bound", "R = 1 is the disc's radius, and d = 2")
         bound = FormulaLabel(r"d_{VC}\leq\min(\lceil R^2/\rho^2\rceil,\ d)+1")
         key = prose(
             "Each small disc is one dichotomy (a way to label the points), with the largest "
@@ -48,8 +43,7 @@ class ShatteringView(StudyView):
             "The brackets in its bound round up. "
             f"Here the disc has the radius {unbroken('R = 1')}, in {unbroken('d = 2')} dimensions."
         )
-        parts = (row, self.verdict, self.gallery, self.disc, key, bound, self.sheet, note)
-        stack(self, *parts)
+        stack(self, row, self.verdict, self.gallery, self.disc, key, bound, self.sheet, note)
 
     @property
     def X(self) -> Floats:
@@ -62,37 +56,30 @@ class ShatteringView(StudyView):
         return self.settings.least_margin
 
     def caption(self) -> str:
-        return (
-            f"Dichotomies of {len(self.X)} points, with ρ = {show(self.rho)}. {self.verdict.text()}"
-        )
+        count, rho = len(self.X), show(self.rho)
+        return f"Dichotomies of {count} points, with ρ = {rho}. {self.verdict.text()}"
 
     def _move(self, row: int, point: Floats) -> None:
         X, name = self.X, "four_points" if self.view_name == "four" else "three_points"
         X[row] = into_disc(point)
         points = tuple(map(tuple, X.tolist()))
-        keep(self.document, "Move point", self.disc.edit_token, **{name: points})
+        self.keep("Move point", self.disc.edit_token, **{name: points})
 
     def _pick(self, dichotomy: int) -> None:
-        keep(self.document, "Choose a dichotomy", self.gallery, dichotomy=int(dichotomy))
+        self.keep("Choose a dichotomy", self.gallery, dichotomy=int(dichotomy))
 
     def _set_rho(self, rho: float) -> None:
-        keep(self.document, "Set ρ", self.slider.gesture, least_margin=rho)
-
-    def _type(self, text: str) -> None:
-        try:
-            self._set_rho(parse_number(text))
-        except InputError as error:
-            self.document.complain(str(error))
+        self.keep("Set ρ", self.slider.gesture, least_margin=rho)
 
     def refresh(self) -> None:
-        look = self.document.fractions, self.document.appearance.theme
+        look = self.fractions, self.theme
         state = self.X.tolist(), self.rho, self.settings.dichotomy, look
         if state != self._shown:  # a drag on the main plot changes nothing here
             self._shown = state
             self._draw(shatter(self.X, self.rho))
 
     def _draw(self, found: Shattering) -> None:
-        fractions, total = self.document.fractions, len(found.dichotomies)
+        fractions, total = self.fractions, len(found.dichotomies)
         self.slider.show_value(self.rho * _TICKS)
         self.field.show_value(show(self.rho, fractions))
         chosen = self.settings.dichotomy % total

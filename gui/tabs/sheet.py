@@ -1,25 +1,23 @@
 """A table of live numbers, whose lines are linked with the points that they are about."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, zip_longest
+from itertools import accumulate, chain, zip_longest
 
 import numpy as np
-from PySide6.QtCore import QEvent, QRect, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QRect, QSize, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QSizePolicy
 
 from marginlab.gui.look.widgets import described
 from marginlab.gui.state.document import Document
 from marginlab.solver.basics.arrays import Rows
-from marginlab.solver.basics.numbers import subscript
-from marginlab.solver.boundary import Boundary
-from marginlab.solver.solution import Optimum
 
 _ALIGN = Qt.AlignmentFlag
 _SMALLEST = 0.8  # type shrinks to this share of its size, and then the sheet scrolls sideways
 _EDGE = 8
+_LONGEST_NAME = 16
 _BRACKET = 8  # pixels that keep a matrix clear of the one before it
 
 
@@ -33,23 +31,38 @@ class Line:
     mistake: bool = False
     """Whether a lit line is marked as wrong."""
     heading: bool = False
-    choosable: bool = False
-    """Whether it answers a click, although it is about no point."""
+    action: Callable[[], object] | None = None
+    """What a click on it does, besides selecting its points."""
 
 
 def heading(*cells: str) -> Line:
     return Line(cells, heading=True)
 
 
-def support_first(optimum: Optimum) -> Rows:
-    """The free support vectors, then the bounded ones, then the rest."""
-    return np.lexsort((optimum.bounded, ~optimum.support))
+def side_by_side(
+    columns: Mapping[str, Mapping[str, str]],
+    corner: str = "",
+    missing: str = "",
+    lit: Collection[str] = (),
+    points: Mapping[str, tuple[int, ...]] | None = None,
+) -> list[Line]:
+    """A heading with the columns' names, and a line for each name that some column has a text for.
+    `lit` and `points` go by the lines' names."""
+    lines = [heading(corner, *columns)]
+    for name in dict.fromkeys(chain(*columns.values())):
+        cells = [each.get(name, missing) for each in columns.values()]
+        if any(cells):
+            lines.append(Line([name, *cells], (points or {}).get(name, ()), name in lit))
+    return lines
 
 
-def weights_listed(optimum: Optimum, boundary: Boundary | None = None) -> dict[str, float]:
-    """The first few entries of the optimum's w, or another boundary's. Empty with a kernel."""
-    w = None if optimum.w is None else (boundary or optimum.boundary).weights
-    return {} if w is None else {f"w{subscript(k + 1)}": v for k, v in enumerate(w[:4].tolist())}
+def percent(share: float) -> str:
+    return "–" if math.isnan(share) else f"{share:.1%}"
+
+
+def shortened(name: str) -> str:
+    """A class's name, with its middle left out if it is long."""
+    return name if len(name) <= _LONGEST_NAME else f"{name[:7]}…{name[8 - _LONGEST_NAME :]}"
 
 
 def listed(rows: Rows, selection: Rows, most: int = 12) -> tuple[list[int], list[Line]]:
@@ -63,9 +76,6 @@ def listed(rows: Rows, selection: Rows, most: int = 12) -> tuple[list[int], list
 
 class Sheet(QAbstractScrollArea):
     """One widget paints every line: a label for each number would lay out on every drag."""
-
-    chosen = Signal(int)
-    """The line that was clicked, or reached with the arrow keys."""
 
     def __init__(self, document: Document, name: str, tip: str, tallest: int = 20) -> None:
         """With more lines than `tallest`, it scrolls under its first."""
@@ -203,10 +213,9 @@ class Sheet(QAbstractScrollArea):
             font.setPixelSize(max(4, int(self.fontInfo().pixelSize() * size + 0.01)))
         painter.setFont(font)
         for column, text in enumerate(line.cells):
-            if edges[column + 1] > 0 and edges[column] < box.width():
-                cell = QRect(
-                    edges[column], box.top(), edges[column + 1] - edges[column], box.height()
-                )
+            left, right = edges[column : column + 2]
+            if right > 0 and left < box.width():
+                cell = QRect(left, box.top(), right - left, box.height())
                 side = _ALIGN.AlignRight if column else _ALIGN.AlignLeft
                 painter.drawText(cell, side | _ALIGN.AlignVCenter | Qt.TextFlag.TextDontClip, text)
 
@@ -233,16 +242,17 @@ class Sheet(QAbstractScrollArea):
         self.viewport().update()
 
     def _choosable(self) -> list[int]:
-        return [number for number, line in enumerate(self.lines) if line.points or line.choosable]
+        return [number for number, line in enumerate(self.lines) if line.points or line.action]
 
     def _choose(self, number: int) -> None:
         if number in self._choosable():
-            self._current = number
+            self._current, action = number, self.lines[number].action
             if points := self._points(number):
                 self.document.select(points)
             self._bring_into_view(number)
             self.viewport().update()
-            self.chosen.emit(number)
+            if action:
+                action()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._choose(self._line_at(event.position().y()))

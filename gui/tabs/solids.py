@@ -22,7 +22,7 @@ from marginlab.solver.study.cloud import Cloud
 from marginlab.solver.study.lift import Lift
 from marginlab.solver.study.solids import Patches
 
-from .linked_points import LinkedPoints
+from .drawing import LinkedPoints
 
 _GAP, _TALL = 0.42, 1.3  # between the floor and the lowest height, and from there to the highest
 _SHADES = 14

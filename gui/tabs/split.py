@@ -3,30 +3,27 @@
 from collections.abc import Callable
 
 import numpy as np
+from PySide6.QtWidgets import QCheckBox
 
-from marginlab.gui.look import widgets
-from marginlab.gui.state.document import Document
+from marginlab.gui.look.widgets import LineEdit, described
 from marginlab.solver.basics.numbers import parse_number
 from marginlab.solver.learning.splits import split_off
 from marginlab.solver.scene.data import Data, Use
 from marginlab.solver.scene.examples import has_generator
 from marginlab.solver.study.evaluation import with_generated_test_set
 
-from .confusion import shortened
-from .controls import MAX_SEED, button, check_box, count_field, in_row
-from .section import prose, stack
-from .sheet import Line, Sheet, heading
+from .controls import MAX_SEED, button, count_field, in_row, prose, stack
+from .sheet import Line, Sheet, heading, shortened
 from .study_view import StudyView
 
 
 class SplitView(StudyView):
     of_a_pair = False
 
-    def __init__(self, document: Document) -> None:
-        super().__init__(document)
-        self.test_size = widgets.LineEdit("30%")
+    def build(self) -> None:
+        self.test_size = LineEdit("30%")
         tip = "A fraction such as 30% or 0.3, or a number of points such as 150"
-        widgets.described(self.test_size, "Size of the test set", tip)
+        described(self.test_size, "Size of the test set", tip)
         self.test_size.returnPressed.connect(self._split)
         self.seed = count_field("Seed", "The same seed gives the same points", 0, MAX_SEED, 0)
         self.seed.setMaximumWidth(self.fontMetrics().horizontalAdvance("0") * 11)
@@ -39,8 +36,10 @@ class SplitView(StudyView):
         self.generate = button("Generate test points", tip, self._generate)
         self.generated = count_field("Points to generate", tip, 2, 10_000, 200, suffix=" points")
         tip = "Give each feature mean 0 and standard deviation 1 on the training set"
-        self.standardise = check_box("Standardise the features", tip, self._standardise)
-        self.counts = Sheet(document, "The split", "How many points each set has", tallest=13)
+        self.standardise = QCheckBox("Standardise the features")
+        described(self.standardise, self.standardise.text(), tip)
+        self.standardise.clicked.connect(self._standardise)
+        self.counts = Sheet(self.document, "The split", "How many points each set has", tallest=13)
         self.note = prose()
         size = in_row("Test size", self.test_size, "Seed", self.seed, self.split)
         rows = size, in_row(self.open, self.merge), in_row(self.generate, self.generated)
@@ -70,7 +69,7 @@ class SplitView(StudyView):
         self._edit("Generate test points", lambda data: with_generated_test_set(data, size, seed))
 
     def refresh(self) -> None:
-        data = self.document.scene.data
+        data = self.scene.data
         sets = [data.labels[data.rows_for(use)] for use in (Use.TRAINING, Use.TEST)]
         for widget in (self.generate, self.generated):
             widget.setVisible(has_generator(data))

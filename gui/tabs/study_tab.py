@@ -11,7 +11,8 @@ from marginlab.gui.plot.surface import Surface
 from marginlab.gui.state.document import Document
 from marginlab.solver.study.tabs import TABS, locate
 
-from .section import Section, prose, stack
+from .controls import prose, stack
+from .result_view import ResultArea
 from .sheet import Sheet
 from .study_view import StudyView, contained
 
@@ -26,8 +27,8 @@ class StudyTab(StudyView):
     def __init__(self, document: Document, name: str) -> None:
         super().__init__(document)
         self.name, self.listings = name, TABS[name].views
-        self.views: dict[str, StudyView] = {}
-        """The widget of each view that has been opened."""
+        self._widgets: dict[str, StudyView] = {}
+        """Those that have been built, by their `ViewListing.widget`."""
         groups: dict[str, dict[str, tuple[str, str]]] = {}
         for view, listing in self.listings.items():
             members = groups.setdefault(listing.group or listing.title, {})
@@ -58,14 +59,14 @@ class StudyTab(StudyView):
         """The widget of the chosen view."""
         if self.view_name is None:
             self.show_view(None)
-        return self.views[self.view_name or ""]
+        return self._widgets[self.listings[self.view_name or ""].widget]
 
     def show_view(self, view: str | None) -> None:
         """Turn to one of the tab's views; for any other name, to the first."""
         _, view = locate(self.name, view)
         listing, first = self.listings[view], self._first_of[view]
-        if view not in self.views:
-            self.views[view] = self._widget(listing.widget)
+        if listing.widget not in self._widgets:
+            self._widgets[listing.widget] = self._build(listing.widget)
         self.view_name = view
         self.choice.show_value(first)
         for name, choice in self.subchoices.items():
@@ -73,19 +74,15 @@ class StudyTab(StudyView):
             if name == first:
                 choice.show_value(view)
         self.about.setText(listing.about)
-        for other in self.views.values():
+        for other in self._widgets.values():
             if other is not self.view:
                 other.hide()
-        self.view.listing = listing
-        self.view.show_view(view)
+        self.view.listing, self.view.view_name = listing, view
         self.view.follow()
         self.refresh()
         self.turned.emit()
 
-    def _widget(self, path: str) -> StudyView:
-        for name, widget in self.views.items():
-            if self.listings[name].widget == path:
-                return widget
+    def _build(self, path: str) -> StudyView:
         module, _, kind = path.partition(".")  # imported late, to keep the start quick
         made = StudyView(self.document)  # stays if the view fails to be built, so it fails once
         with contained():
@@ -123,5 +120,5 @@ class StudyTab(StudyView):
 
 
 def _shows_answers(part: QWidget) -> bool:
-    kinds = (Section, Surface, Sheet, StudyView)
+    kinds = (ResultArea, Surface, Sheet, StudyView)
     return isinstance(part, kinds) or any(part.findChild(kind) for kind in kinds)

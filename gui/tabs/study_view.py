@@ -1,28 +1,30 @@
 """The base class of every study view."""
 
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QFont, QHideEvent, QShowEvent
-from PySide6.QtWidgets import QLayout, QWidget
+from PySide6.QtWidgets import QAbstractScrollArea, QWidget
 
+from marginlab.gui.look.theme import Theme
 from marginlab.gui.look.typeset import FormulaLabel
 from marginlab.gui.plot.surface import Surface
 from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import Sketch
-from marginlab.solver.basics.numbers import show_fixed, subscript
+from marginlab.solver.basics.arrays import Rows
+from marginlab.solver.basics.numbers import Fractions, show_fixed, subscript
 from marginlab.solver.scene.captions import caption_of
+from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scene.study_settings import StudySettings
 from marginlab.solver.solution import Optimum
 from marginlab.solver.study.needs import refusal
 from marginlab.solver.study.tabs import ViewListing
 
-from .section import HIDDEN, Section, stack
-from .sheet import Sheet
-
+HIDDEN = "This would give the answer away. It stays hidden until you reveal the answer."
 _CHART_TYPE = 15
 """The size in pixels of the text that a chart's labels suit before they are enlarged."""
 
@@ -38,11 +40,13 @@ def contained() -> Iterator[None]:
 
 
 class StudyView(QWidget):
-    """A view is built when it is first opened, and follows changes only while it can be seen."""
+    """A subclass gives `build`, which is called when it is first opened, and `refresh`, which is
+    called after each change while it can be seen."""
 
     commanded = Signal(str)
     """A button asks for one of the window's commands, by its identifier."""
     view_name: str | None = None
+    """The view that is shown, where one class serves several."""
     listing: ViewListing | None = None
     """The entry in `TABS` of the view that is shown."""
     of_a_pair = True
@@ -51,37 +55,62 @@ class StudyView(QWidget):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self.document = document
+        self.control_updates: list[Callable[[], object]] = []
+        """Each makes one control show the scene's value."""
         self._listening = False
+        self._sketch: Sketch | None = None
+        self.build()
 
-    def arrange(self, *parts: QWidget | QLayout, above: Sequence[QWidget | QLayout] = ()) -> None:
-        """Lay the view out. `show_answer` fills the `parts`, which make up its `section`. The
-        controls `above` them stay even when there is no answer."""
-        self.section = Section(self.document, self.show_answer, *parts)
-        self.column = stack(self, *above, self.section)
-
-    def show_answer(self, answer: Any, /) -> None:
-        """Show what `refresh` asked the section for."""
+    def build(self) -> None:
+        """Make the view's widgets, and lay them out."""
 
     def refresh(self) -> None:
         """The scene, its solution or the theme changed."""
 
-    def point(self) -> None:
+    def follow_selection(self) -> None:
         """The selection or the hovered point changed."""
 
-    def show_view(self, view: str | None) -> None:
-        """Turn to one of the views that this widget serves. `refresh` follows."""
-        self.view_name = view
+    def unfold(self) -> None:
+        """Play the view's animation, if it has one."""
+
+    def stop(self) -> None:
+        """The view was hidden: stop its timers and its jobs."""
+
+    @property
+    def scene(self) -> Scene:
+        return self.document.scene
+
+    @property
+    def theme(self) -> Theme:
+        return self.document.appearance.theme
+
+    @property
+    def fractions(self) -> Fractions:
+        return self.document.frame().fractions
+
+    @property
+    def selected(self) -> Rows:
+        """The selected training points, counted as the problem counts them."""
+        return self.document.frame().selected_points
 
     @property
     def settings(self) -> StudySettings:
-        """What has been typed or set in the study views. `controls.keep` changes it."""
-        return self.document.scene.display.study
+        """What has been typed or set in the study views."""
+        return self.scene.display.study
+
+    def edit(self, label: str, gesture: object = None, **changes: Any) -> None:
+        """Make these changes to the scene, as one step of Undo. The views then refresh."""
+        self.document.edit(label, lambda scene: scene.but(**changes), gesture)
+
+    def keep(self, label: str, gesture: object = None, **changes: Any) -> None:
+        """Make these changes to the `settings`, as one step of Undo."""
+        self.document.edit(label, lambda s: s.but(study=replace(self.settings, **changes)), gesture)
 
     @property
     def withheld(self) -> bool:
         """Whether the user has hidden something that this view would give away."""
         parts = self.listing.reveals if self.listing else ()
-        shown = self.document.scene.display.shows(*parts)
+        shown = self.scene.display.shows(*parts)
         return bool(parts) and (not shown or self.document.frame().concealed)
 
     @property
@@ -94,53 +123,55 @@ class StudyView(QWidget):
         if self.listing is None:
             return ""
         hidden = HIDDEN if self.withheld and not self.listing.works_unsolved else ""
-        return refusal(self.document.scene, "This view", self.listing.needs) or hidden
+        return refusal(self.scene, "This view", self.listing.needs) or hidden
 
     def follow(self) -> None:
         """Refresh the view, if it can be seen and applies."""
         if self._listening and not self.obstacle():
+            for update in self.control_updates:
+                update()
             self.refresh()
 
     def _follow_pointer(self) -> None:
         if not self.obstacle():  # otherwise what the view holds is of an earlier scene
-            self.point()
+            self.follow_selection()
 
     def set_type(self, font: QFont) -> None:
         """Give the view's formulas, tables and charts a lesson's type size."""
         for part in self.findChildren(QWidget):
-            if isinstance(part, (FormulaLabel, Sheet, Surface)):
+            if isinstance(part, (FormulaLabel, QAbstractScrollArea)):
                 part.setFont(font)
             if isinstance(part, Surface):
                 part.enlarge(font.pixelSize() / _CHART_TYPE)
 
-    def unfold(self) -> None:
-        """Play the view's animation, if it has one."""
-
-    def rest(self) -> None:
-        """The view was hidden: stop its timers and take back its sketch."""
-
     def caption(self) -> str:
         """The caption for a figure of its charts."""
-        scene = self.document.scene
+        scene = self.scene
         if not self.of_a_pair or len(scene.class_pairs) == 1:
             return caption_of(scene)
         names = scene.names
         return f"{caption_of(scene)} “{names.positive}” (+1) against “{names.negative}” (−1)."
 
     def fixed(self, value: float) -> str:
-        return show_fixed(value, self.document.fractions)
+        return show_fixed(value, self.fractions)
 
     def rows(self, *points: int) -> tuple[int, ...]:
         """The data's rows for some of the problem's points, less any that no longer exist."""
-        rows = self.document.scene.training.rows
+        rows = self.scene.training.rows
         return tuple(int(rows[point]) for point in points if point < len(rows))
 
-    def number(self, point: int, lowered: bool = False) -> str:
-        """The table's number for one of the problem's points; with `lowered`, as a subscript."""
-        return "".join((subscript if lowered else str)(row + 1) for row in self.rows(point))
+    def number(self, point: int) -> str:
+        """The table's number for one of the problem's points."""
+        return "".join(str(row + 1) for row in self.rows(point))
+
+    def alpha_name(self, point: int) -> str:
+        """α with that number as its subscript."""
+        return "α" + "".join(subscript(row + 1) for row in self.rows(point))
 
     def sketch(self, sketch: Sketch | None) -> None:
-        if sketch or self.document.sketch:
+        """Draw this on the main plot while the view is seen. None takes its sketch back."""
+        before, self._sketch = self._sketch, sketch
+        if sketch or (before and before is self.document.sketch):
             self.document.set_sketch(sketch)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -159,4 +190,5 @@ class StudyView(QWidget):
             self.document.changed.disconnect(self.follow)
             self.document.appearance.changed.disconnect(self.follow)
             self.document.pointed.disconnect(self._follow_pointer)
-            self.rest()
+            self.sketch(None)
+            self.stop()

@@ -7,56 +7,46 @@ import numpy as np
 
 from marginlab.gui.drawing.canvas import DASHED, NO_PEN
 from marginlab.gui.look.theme import faded
-from marginlab.gui.state.document import Document
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.scene.examples import has_generator
 from marginlab.solver.scene.recipes import SHAPES, Recipe
 from marginlab.solver.study.trials import TEST_POINTS, TRAINING_SHARE, Outcomes, Trials
 
 from .chart import Axis, Chart, Curve
-from .controls import in_row, kept_count
-from .long_work import LongWork
-from .section import prose
+from .controls import in_row, prose, setting_count
+from .long_work import LongWorkView
 from .sheet import Line, Sheet, heading
-from .study_view import StudyView
 
 _BARS = 24
 _VERDICTS = ("SVM beats perceptron", "They tie", "Perceptron beats SVM")
 
 
-class TrialsView(StudyView):
-    of_a_pair = False
-
-    def __init__(self, document: Document) -> None:
-        super().__init__(document)
+class TrialsView(LongWorkView[Outcomes]):
+    def build(self) -> None:
         self._recipe: Recipe | None = None
-        self.count = kept_count(document, "trials", "Trials", "How many", suffix=" trials")
+        self.count = setting_count(self, "trials", "Trials", "How many", suffix=" trials")
         tip = "To train on, in each"
-        self.points = kept_count(document, "trial_points", "Points", tip, suffix=" points")
+        self.points = setting_count(self, "trial_points", "Points", tip, suffix=" points")
         tip = "It decides the samples"
-        self.seed = kept_count(document, "trial_seed", "Seed", tip, prefix="seed ")
+        self.seed = setting_count(self, "trial_seed", "Seed", tip, prefix="seed ")
         self.count.setSingleStep(100)
         self.points.setSingleStep(10)
-        self.chart = Chart(document, "The trials", "The spread over the trials", 10, stretch=1)
-        self.sheet = Sheet(document, "Over the trials", "The mean, and the standard deviation")
+        self.chart = Chart(self.document, "The trials", "The spread over the trials", 10, stretch=1)
+        self.sheet = Sheet(self.document, "Over the trials", "The mean, and the standard deviation")
         self.story = prose()
         counts = in_row(self.count, self.points, self.seed)
         self.arrange(self.chart, self.sheet, self.story, above=[counts])
-        self.run = LongWork(document, self.section)
-        self.column.addWidget(self.run)
 
     def refresh(self) -> None:
-        data, model = self.document.scene.data, self.document.scene.model
+        data, model = self.scene.data, self.scene.model
         recipe = self._recipe = data.recipe if has_generator(data) else None
         self.points.setVisible(recipe is not None)
         self.points.show_value(self.settings.trial_points or (recipe.size if recipe else 0))
-        self.count.show_value(self.settings.trials)
-        self.seed.show_value(self.settings.trial_seed)
         terms = self.count.value(), self.points.value(), self.seed.value()
         trials = Trials(data, model, *terms)
-        self.run.ask(None if recipe else data, (recipe, model, terms), trials.advance)
+        self.work_on(trials.advance, None if recipe else data, (recipe, model, terms))
 
-    def show_answer(self, found: Outcomes) -> None:
+    def show_result(self, found: Outcomes) -> None:
         draw = {"contest": self._draw_contest, "support": self._draw_support}
         draw.get(self.view_name or "", self._draw_errors)(found)
         done, contests = len(found.trials), len(found.contests)
@@ -86,7 +76,7 @@ class TrialsView(StudyView):
             yield "The test error is the fraction of the others that are wrong."
         if unsolved := len(found.trials) - len(found.values("test_error")):
             yield f"In {unsolved:,} of the trials there was no optimum, and so no test error."
-        if len(found.contests) and not self.document.scene.model.kernel.linear:
+        if len(found.contests) and not self.scene.model.kernel.linear:
             yield "The perceptron has no kernel, so its decision boundary is straight."
         if self.view_name == "contest" and len(found.contests):
             yield "Below the diagonal, the SVM did better. On it, they tied."
@@ -94,7 +84,7 @@ class TrialsView(StudyView):
             yield "The perceptron needs two classes, and an SVM to be compared with."
 
     def _draw_errors(self, found: Outcomes) -> None:
-        theme = self.document.appearance.theme
+        theme = self.theme
         kinds = {"perceptron_error": (theme.muted, "perceptron"), "test_error": (theme.good, "SVM")}
         edges = found.edges(list(kinds), _BARS, whole=False)
         bars = [
@@ -108,14 +98,14 @@ class TrialsView(StudyView):
         edges = found.edges(["support_vectors"], _BARS, whole=True)
         shares = found.histogram("support_vectors", edges)
         across = Axis("support vectors", max(edges[0] - 2, -0.5), edges[-1] + 2, whole=True)
-        self._draw_bars(across, [_bars(edges, shares, self.document.appearance.theme.good, "")])
+        self._draw_bars(across, [_bars(edges, shares, self.theme.good, "")])
 
     def _draw_bars(self, across: Axis, bars: list[Curve]) -> None:
         up = Axis.around("trials, %", [np.max(each.y) for each in bars])
         self.chart.show_curves(across, Axis(up.title, 0, up.high), bars)
 
     def _draw_contest(self, found: Outcomes) -> None:
-        theme, (theirs, ours) = self.document.appearance.theme, 100 * found.contests.T
+        theme, (theirs, ours) = self.theme, 100 * found.contests.T
         across = Axis.around("the perceptron's test error, %", 100 * found.contests)
         ends, won = [across.low, across.high], ours < theirs
         curves = [

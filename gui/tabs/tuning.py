@@ -1,32 +1,30 @@
 """The Tune stage: a grid search by validation error, and a table of the model at each setting."""
 
 import math
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-from PySide6.QtWidgets import QWidget
 
 from marginlab.gui.drawing.canvas import DASHED
 from marginlab.gui.look.theme import faded
 from marginlab.gui.look.widgets import plain_label
-from marginlab.gui.state.document import Document
 from marginlab.solver.basics.arrays import Floats, Rows
-from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import show
 from marginlab.solver.learning.comparison import Comparison, compare
-from marginlab.solver.learning.grid import SCALE, SYMBOLS, Setting
+from marginlab.solver.learning.grid import SCALE, Setting
 from marginlab.solver.learning.tuning import SearchResults, advance_search
 from marginlab.solver.scores import AnyScore, RegressionScore, Score
 from marginlab.solver.solution import Status
+from marginlab.solver.text.updates import SYMBOLS
 from marginlab.solver.text.validation import SOME_UNPROVED, fold_table, remarks_on
 
 from .cells import Cell, Cells, CellTable
 from .chart import Axis, Chart, Cursor, Curve
-from .controls import button, in_row
-from .long_work import LongWork
-from .section import Section, as_remark, prose, stack
+from .controls import as_remark, button, in_row, prose
+from .long_work import LongWorkView
+from .result_view import Result
 from .sheet import Line, Sheet, heading
-from .study_view import StudyView
 from .tuning_form import TuningForm
 
 _MOST_RANKED = 60
@@ -38,95 +36,63 @@ def _dashes(failures: set[Status]) -> list[str]:
     return [f"A dash marks a setting at which a fit has no answer ({reasons})."] if reasons else []
 
 
-class TuningView(StudyView):
-    """Its two views share one form."""
+class _GridView(LongWorkView[Result]):
+    """A view that trains the model at each setting of its form's grid."""
 
-    of_a_pair = False
-
-    def __init__(self, document: Document) -> None:
-        super().__init__(document)
-        self.form = TuningForm(document)
-        self.search, self.table = SearchPart(document, self.form), ComparisonPart(document)
-        stack(self, self.form, self.search, self.table)
-
-    @property
-    def part(self) -> "SearchPart | ComparisonPart":
-        return self.table if self.view_name == "table" else self.search
+    form: TuningForm
 
     def caption(self) -> str:
         return f"{super().caption()} {self.form.validation.sentence}"
 
-    def refresh(self) -> None:
-        self.section = self.part.section
-        for part in (self.search, self.table):
-            part.setVisible(part is self.part)
-        self.form.refresh(validated=self.part is self.search)
-        data, run, how = self.document.scene.data, self.part.run, self.form.validation
-        try:
-            grid = self.form.grid()
-            # So that applying a setting asks the same question, and keeps the results.
-            model = grid.untuned(self.document.scene.model, data)
-        except InputError as error:
-            run.refuse(str(error))
-            return
-        if self.part is self.search:
-            run.ask(data, (model, grid, how), partial(advance_search, data, model, grid, how))
-        else:
-            run.ask(data, (model, grid), partial(compare, data, model, grid))
-
-
-class _Part(QWidget):
-    section: Section
-    run: LongWork
-
-    def __init__(self, document: Document) -> None:
-        super().__init__()
-        self.document, self.story = document, prose()
+    def work_on_grid(self, function: Callable[..., Result], *more: object) -> None:
+        """Work on `function(data, model, grid, *more)`."""
+        data, grid = self.scene.data, self.form.grid()
+        # So that applying a setting asks the same question, and keeps the results.
+        terms = grid.untuned(self.scene.model, data), grid, *more
+        self.work_on(partial(function, data, *terms), data, terms)
 
     def apply(self, setting: Setting, gesture: object = None) -> None:
-        if self.section.current:
+        if self.up_to_date:
             self.document.edit(
                 "Apply a setting", lambda s: s.but(model=setting.applied(s.model, s.data)), gesture
             )
 
     def holds(self, setting: Setting) -> bool:
-        scene = self.document.scene
-        return setting.holds_in(scene.model, scene.data)
+        return setting.holds_in(self.scene.model, self.scene.data)
 
 
-class SearchPart(_Part):
-    def __init__(self, document: Document, form: TuningForm) -> None:
-        super().__init__(document)
-        self.form = form
-        self.results: SearchResults | None = None
+class SearchView(_GridView[SearchResults]):
+    def build(self) -> None:
+        document, self.form, self.story = self.document, TuningForm(self), prose()
         self._along: Rows = np.empty(0, np.intp)
         """The settings that the curve goes through."""
         self._places: Floats = np.empty(0)
-        self._ranked: list[int] = []
         self.best = plain_label(wrap=True)
         tip = "Give the model the setting with the lowest validation error"
-        self.apply_best = button("Apply the best", tip, lambda: self._take(self._ranked[0]))
+        self.apply_best = button(
+            "Apply the best", tip, lambda: self._take(self.found.ranking.item(0))
+        )
         row = in_row(self.best, self.apply_best, stretch=(1,))
         tip = "Click a cell, or use the arrow keys, to apply its setting"
         self.map = Cells(document, "Validation error at each setting", tip, lines=10, stretch=4)
-        self.map.chosen.connect(self._choose_cell)
+        self.map.chosen.connect(lambda i, j: self._take(self.found.table[::-1][i, j]))
         tip = "Drag, or use ← and →, to apply a value"
         self.curve = Chart(document, "Validation curve", tip, lines=8, stretch=3)
         self.curve.dragged.connect(self._drag)
         self.curve.stepped.connect(self._step)
         self.ranking = Sheet(document, "The best settings", "Click a line to apply its setting", 5)
-        self.ranking.chosen.connect(lambda line: self._take(self._ranked[line - 1]))
         self.folds_title = prose()
         self.folds = Sheet(document, "Fold scores", "The score on each held-out fold", 14)
         tables = as_remark(self.ranking), self.folds_title, as_remark(self.folds)
-        parts = self.map, self.curve, self.story, *tables
-        self.section = Section(document, self._show, row, *parts)
-        self.run = LongWork(document, self.section)
-        stack(self, self.run, self.section)
+        self.arrange(row, self.map, self.curve, self.story, *tables, above=[self.form])
 
-    def _show(self, results: SearchResults) -> None:
-        self.results, table, best = results, results.table[::-1], results.best  # γ rises upwards
-        task, validation = self.document.scene.data.task, self.form.validation
+    def refresh(self) -> None:
+        self.form.refresh(validated=True)
+        self.work_on_grid(advance_search, self.form.validation)
+
+    def show_result(self, results: SearchResults) -> None:
+        table, best = results.table[::-1], results.best  # γ rises upwards
+        task, validation = self.scene.data.task, self.form.validation
         held = next((n for n, each in enumerate(results.settings) if self.holds(each)), None)
         focus = best if held is None or math.isnan(results.rates[held]) else held
         if best is None:
@@ -157,11 +123,11 @@ class SearchPart(_Part):
 
     def _unit(self) -> tuple[str, float]:
         """What the map and the curve show, and the factor that takes a mean loss to it."""
-        task = self.document.scene.data.task
+        task = self.scene.data.task
         return ("MSE", 1) if task.has_targets else (f"{task.loss_name} (%)", 100)
 
     def _show_map(self, results: SearchResults, table: Rows, held: int | None) -> None:
-        theme, (unit, factor) = self.document.appearance.theme, self._unit()
+        theme, (unit, factor) = self.theme, self._unit()
         rates, merits, tied = factor * results.rates, results.merits, results.tied
         complete, blank = results.complete, theme.tint(theme.ink, 0.04)
 
@@ -183,7 +149,7 @@ class SearchPart(_Part):
         self.map.show_table(shown, (int(i[0]), int(j[0])) if len(i) else None)
 
     def _show_curve(self, results: SearchResults, row: Rows, held: int | None, bars: bool) -> None:
-        theme, scene = self.document.appearance.theme, self.document.scene
+        theme, scene = self.theme, self.scene
         (name, *others), (unit, factor) = results.varied, self._unit()
         values = (getattr(results.settings[n], name) for n in row)
         x = np.array([scene.model.scale_gamma(scene.data) if v == SCALE else v for v in values])
@@ -209,42 +175,32 @@ class SearchPart(_Part):
         self.curve.show_cursor(Cursor(x[here[0]], rates[here[0]]) if len(here) else None)
 
     def _show_ranking(self, results: SearchResults, by_folds: bool) -> None:
-        task, tied = self.document.scene.data.task, results.tied
-        ranked = self._ranked = results.ranking[:_MOST_RANKED].tolist()
-        columns = {
-            SYMBOLS[name]: [results.settings[n].texts[name] for n in ranked]
-            for name in results.varied
-        }
-        if not task.has_targets:
-            totals = zip(results.errors[ranked], results.counts[ranked], strict=True)
-            columns[task.loss_name] = [f"{part:,.0f} of {whole:,}" for part, whole in totals]
-        rates = [task.rate_text(rate) for rate in results.rates[ranked]]
-        columns["MSE" if task.has_targets else "rate"] = rates
-        if results.repeats > 1 and results.done:
-            columns["best in"] = [f"{n:,} of {results.repeats:,}" for n in results.wins[ranked]]
-        elif by_folds:
-            columns["std"] = [task.rate_text(each) for each in results.deviations[ranked]]
-        rows = zip(ranked, *columns.values(), strict=True)
-        lines = [Line(cells, lit=n in tied, choosable=True) for n, *cells in rows]
-        self.ranking.show_lines([heading(*columns), *lines])
+        task, tied, rows = self.scene.data.task, results.tied, []
+        for n in results.ranking[:_MOST_RANKED].tolist():
+            cells = {SYMBOLS[name]: results.settings[n].texts[name] for name in results.varied}
+            if not task.has_targets:
+                cells[task.loss_name] = f"{results.errors[n]:,.0f} of {results.counts[n]:,}"
+            cells["MSE" if task.has_targets else "rate"] = task.rate_text(results.rates[n])
+            if results.repeats > 1 and results.done:
+                cells["best in"] = f"{results.wins[n]:,} of {results.repeats:,}"
+            elif by_folds:
+                cells["std"] = task.rate_text(results.deviations[n])
+            rows.append(Line([*cells.values()], lit=n in tied, action=partial(self._take, n)))
+        self.ranking.show_lines([heading(*cells), *rows] if rows else [])
 
     def _take(self, n: int, gesture: object = None) -> None:
-        assert self.results
-        self.apply(self.results.settings[n], gesture)
-
-    def _choose_cell(self, row: int, column: int) -> None:
-        assert self.results
-        self._take(self.results.table[::-1][row, column])
+        self.apply(self.found.settings[n], gesture)
 
     def _drag(self, pixel: Floats) -> None:
         if len(self._along):
-            away = np.abs(self.curve.to_pixels(self._places, 0)[:, 0] - pixel[0])
-            self._take(self._along[away.argmin()], self.curve.edit_token)
+            self._take(
+                self._along[self.curve.nearest(pixel, self._places, 0)], self.curve.edit_token
+            )
 
-    def _step(self, direction: int, _: bool) -> None:
+    def _step(self, by: int) -> None:
         if len(self._along):
             marker = self.curve.marker
-            place = self._places.searchsorted(marker.x) + direction if marker else 0
+            place = self._places.searchsorted(marker.x) + np.sign(by) if marker else 0
             self._take(self._along[np.clip(place, 0, len(self._along) - 1)], self.curve.edit_token)
 
 
@@ -254,25 +210,24 @@ def _loss_text(score: AnyScore | None) -> str:
     return "–" if not score else f"{score.errors if isinstance(score, Score) else score.outliers:,}"
 
 
-class ComparisonPart(_Part):
-    def __init__(self, document: Document) -> None:
-        super().__init__(document)
-        self.sheet = Sheet(document, "The model at each setting", "Click a line to apply it")
-        self._settings: list[Setting] = []
-        self.sheet.chosen.connect(lambda line: self.apply(self._settings[line - 1]))
-        self.section = Section(document, self._show, self.story, self.sheet)
-        self.run = LongWork(document, self.section)
-        stack(self, self.run, self.section)
+class ComparisonView(_GridView[Comparison]):
+    def build(self) -> None:
+        self.form, self.story = TuningForm(self), prose()
+        self.sheet = Sheet(self.document, "The model at each setting", "Click a line to apply it")
+        self.arrange(self.story, self.sheet, above=[self.form])
 
-    def _show(self, found: Comparison) -> None:
-        rows, self._settings = found.rows, [row.setting for row in found.rows]
-        texts = [setting.texts for setting in self._settings]
+    def refresh(self) -> None:
+        self.form.refresh(validated=False)
+        self.work_on_grid(compare)
+
+    def show_result(self, found: Comparison) -> None:
+        rows = found.rows
+        texts = [row.setting.texts for row in rows]
         names = [name for name in texts[0] if len({each[name] for each in texts}) > 1]
-        columns = {
-            SYMBOLS[name]: [each[name] for each in texts] for name in names or [*texts[0]][:1]
-        }
+        names = names or [*texts[0]][:1]
+        columns = {SYMBOLS[name]: [each[name] for each in texts] for name in names}
         columns["train"] = [_loss_text(row.training) for row in rows]
-        loss = self.document.scene.data.task.loss_name
+        loss = self.scene.data.task.loss_name
         story = [f"“Train” gives the {loss} on the training set, and SVs counts support vectors."]
         if any(row.test for row in rows):
             columns["test"] = [_loss_text(row.test) for row in rows]
@@ -280,9 +235,12 @@ class ComparisonPart(_Part):
         columns["SVs"] = [f"{row.support_vectors:,}" if row.training else "–" for row in rows]
         columns["Σα"] = ["–" if row.alpha_sum is None else show(row.alpha_sum) for row in rows]
         columns["‖w‖"] = ["–" if row.norm is None else show(row.norm) for row in rows]
-        cells = zip(self._settings, *columns.values(), strict=True)
-        lines = [Line(each, lit=self.holds(setting), choosable=True) for setting, *each in cells]
-        self.sheet.show_lines([heading(*columns), *lines])
+        lines = [heading(*columns)]
+        for row, *cells in zip(rows, *columns.values(), strict=True):
+            lines.append(
+                Line(cells, lit=self.holds(row.setting), action=partial(self.apply, row.setting))
+            )
+        self.sheet.show_lines(lines)
         if any(row.training and row.status == Status.NOT_CONVEX for row in rows):
             story.append(SOME_UNPROVED)
         story += _dashes({row.status for row in rows if not row.training})

@@ -6,16 +6,17 @@ from typing import Any
 
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
-from marginlab.gui.look.widgets import Field, Picker, plain_label
-from marginlab.gui.state.document import Document
+from marginlab.gui.look.widgets import Field, plain_label
 from marginlab.solver.basics.conventions import sigma_from_gamma
 from marginlab.solver.basics.numbers import show, typable
-from marginlab.solver.learning.grid import SYMBOLS, Grid, parse_list, tunable, usual_grid
+from marginlab.solver.learning.grid import Grid, parse_list, tunable, usual_grid
 from marginlab.solver.learning.tuning import Validation
 from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.study_settings import VALIDATIONS
+from marginlab.solver.text.updates import SYMBOLS
 
-from .controls import in_row, keep, kept_count
+from .controls import Options, in_row, setting_count
+from .study_view import StudyView
 
 _EXAMPLES = {
     "C": "0.1, 1, 10^3, hard",
@@ -30,32 +31,32 @@ _EXAMPLES = {
 class TuningForm(QWidget):
     """A list that is left empty stands for the usual values, which it shows in grey."""
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, view: StudyView) -> None:
         super().__init__()
-        self._document = document
+        self._view = view
         self.fields = {
             name: Field(f"Values of {symbol}", f"The values to try, such as {_EXAMPLES[name]}")
             for name, symbol in SYMBOLS.items()
         }
         self._labels = {name: plain_label(symbol) for name, symbol in SYMBOLS.items()}
-        self.width_name = Picker("γ or σ", "γ = 1/(2σ²). A course may ask for either")
+        tip, symbols = "γ = 1/(2σ²). A course may ask for either", {False: "γ", True: "σ"}
+        self.width_name = Options(
+            "γ or σ", tip, symbols, lambda on: view.keep("γ or σ", by_sigma=on)
+        )
         self.width_name.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
-        for name in ("gamma", "sigma"):
-            self.width_name.addItem(SYMBOLS[name], name)
-        self.kind = Picker("Validation", "Which points each setting is scored on")
-        for kind, text in VALIDATIONS.items():
-            self.kind.addItem(text, kind)
-        self.folds = kept_count(
-            document, "folds", "Folds", "The number of folds, k", suffix=" folds"
+        tip = "Which points each setting is scored on"
+        self.kind = Options("Validation", tip, VALIDATIONS, self._choose_kind)
+        self.folds = setting_count(
+            view, "folds", "Folds", "The number of folds, k", suffix=" folds"
         )
         tip = "Shuffle the points and cross-validate this many times"
-        self.repeats = kept_count(document, "repeats", "Repeats", tip, prefix="repeats ")
+        self.repeats = setting_count(view, "repeats", "Repeats", tip, prefix="repeats ")
         tip = "The fraction of the training set that is held out for validation"
-        self.fraction = kept_count(
-            document, "validation_percent", "Validation set", tip, suffix=" %"
+        self.fraction = setting_count(
+            view, "validation_percent", "Validation set", tip, suffix=" %"
         )
         tip = "The same seed gives the same folds"
-        self.seed = kept_count(document, "fold_seed", "Seed", tip, prefix="seed ")
+        self.seed = setting_count(view, "fold_seed", "Seed", tip, prefix="seed ")
         self._by, grid = plain_label("Score by"), QGridLayout(self)
         for line, (name, field) in enumerate(self.fields.items()):
             field.entered.connect(partial(self._type, name))
@@ -65,10 +66,6 @@ class TuningForm(QWidget):
             if name == "gamma":
                 grid.addWidget(self.width_name, line, 0)
         counts = self.folds, self.repeats, self.fraction, self.seed
-        self.width_name.activated.connect(lambda n: keep(document, "γ or σ", by_sigma=n == 1))
-        self.kind.activated.connect(
-            lambda: keep(document, "Set Validation", validation=self.kind.currentData())
-        )
         grid.addWidget(self._by, line + 1, 0)
         grid.addWidget(self.kind, line + 1, 1)
         grid.addLayout(in_row(*counts), line + 2, 0, 1, 2)
@@ -84,10 +81,10 @@ class TuningForm(QWidget):
 
     def _usual(self) -> dict[str, Any]:
         """The values that stand for each empty list. No values means the model's own."""
-        data, model = self._document.scene.data, self._document.scene.model
+        data, model = self._view.scene.data, self._view.scene.model
         usual = usual_grid(data, model)
         lists = {name: tuple(getattr(usual, name)) for name in tunable(model)}
-        if model.kernel.name == "rbf" and self.width_name.currentData() == "sigma":
+        if model.kernel.name == "rbf" and self._view.settings.by_sigma:
             lists["sigma"] = tuple(typable(sigma_from_gamma(each)) for each in lists.pop("gamma"))
         return lists
 
@@ -97,14 +94,11 @@ class TuningForm(QWidget):
 
     def refresh(self, validated: bool) -> None:
         """Show the lists that the model has and, if `validated`, how settings are scored."""
-        scene, kept = self._document.scene, self._document.scene.display.study
-        self.width_name.setCurrentIndex(int(kept.by_sigma))
-        self.kind.setCurrentIndex(self.kind.findData(kept.validation))
+        scene, kept = self._view.scene, self._view.settings
+        self.width_name.show_value(kept.by_sigma)
+        self.kind.show_value(kept.validation)
         points = len(scene.data.rows_for(Use.TRAINING))  # each fold needs one
         self.folds.show_value(kept.folds or min(points, Validation.folds))
-        self.repeats.show_value(kept.repeats)
-        self.fraction.show_value(kept.validation_percent)
-        self.seed.show_value(kept.fold_seed)
         usual, rbf = self._usual(), scene.model.kernel.name == "rbf"
         for name, field in self.fields.items():
             field.show_value(getattr(kept.grid, name))
@@ -124,7 +118,10 @@ class TuningForm(QWidget):
             for widget in widgets:
                 widget.setVisible(shown)
 
+    def _choose_kind(self, kind: str) -> None:
+        self._view.keep("Set Validation", validation=kind)
+
     def _type(self, name: str, text: str) -> None:
         """Even a list with a mistake stays, to be corrected. The view says what is wrong."""
-        grid = replace(self._document.scene.display.study.grid, **{name: text})
-        keep(self._document, "Set the grid", grid=grid)
+        grid = replace(self._view.settings.grid, **{name: text})
+        self._view.keep("Set the grid", grid=grid)

@@ -2,18 +2,13 @@
 
 import math
 from collections.abc import Iterator
-from functools import partial
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent
 
 from marginlab.gui.drawing.canvas import DASHED, Canvas
-from marginlab.gui.jobs.background import Job
 from marginlab.gui.look.theme import faded
-from marginlab.gui.plot.pointing import pixel_of
-from marginlab.gui.plot.surface import Gesture
 from marginlab.gui.state.document import Document
 from marginlab.solver import tolerances
 from marginlab.solver.basics.arrays import Floats, Rows
@@ -21,14 +16,13 @@ from marginlab.solver.basics.numbers import show
 from marginlab.solver.boundary import Hyperplane
 from marginlab.solver.scene.display import View
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.solution import Optimum, Solution
+from marginlab.solver.solution import Optimum
 from marginlab.solver.study.own_line import line_of, with_line
 from marginlab.solver.study.weight_space import WeightSpace, at_any_b, at_one_b, midway
 
-from .controls import button
-from .plane import Plane
-from .section import prose, unbroken
-from .study_view import StudyView
+from .controls import button, prose, unbroken
+from .drawing import Drag, Plane
+from .result_view import ResultView
 
 _CIRCLE = np.exp(1j * np.linspace(0, 2 * np.pi, 181))
 _REACH = 6  # pixels
@@ -38,25 +32,6 @@ _MOST_LABELLED = 12
 def _yours(scene: Scene) -> Hyperplane | None:
     on = "own_line" in scene.display.overlays and len(scene.data.features) == 2
     return line_of(scene) if on else None
-
-
-class _Move(Gesture):
-    def __init__(self, plane: "WeightPlane", at: Floats) -> None:
-        super().__init__(at)
-        self.plane = plane
-
-    def drag(self, to: Floats) -> None:
-        viewport = self.plane.mapping()
-        self.plane.put(viewport.tidy(viewport.to_plane(to)), self)
-
-    def click(self) -> None:
-        if len(rows := self.plane.rows_at(self.start)):
-            self.plane.document.select(rows)
-        else:
-            self.drag(self.start)
-
-    def cancel(self) -> None:
-        self.plane.document.abandon(self)
 
 
 class WeightPlane(Plane):
@@ -105,13 +80,10 @@ class WeightPlane(Plane):
         few = len(drawn) <= _MOST_LABELLED
         for k in drawn.tolist():
             line, points = space.line(k), space.points[k]
-            colour = (
-                theme.of_class(scene.training.y[points[0]]) if len(points) == 1 else theme.muted
-            )
+            colour = theme.muted if len(points) > 1 else theme.of_class(scene.training.y[points[0]])
             tight = best is not None and abs(line(best[None])[0]) < tolerances.KKT
-            pen = canvas.pen(
-                faded(colour, 1 if tight else 0.6 if few else 0.25), 1.8 if tight else 1
-            )
+            opacity, width = (1, 1.8) if tight else (0.6 if few else 0.25, 1)
+            pen = canvas.pen(faded(colour, opacity), width)
             canvas.level(line, 0, canvas.pen(theme.accent, 3) if k in lit else pen)
             if (few or tight or k in lit) and (ends := space.ends(k, canvas.viewport.corners())):
                 names = ", ".join(str(row + 1) for row in scene.training.rows[points])
@@ -147,9 +119,17 @@ class WeightPlane(Plane):
 
         self.document.edit("Move your line", change, gesture)
 
-    def begin(self, event: QMouseEvent) -> Gesture | None:
-        left = event.button() == Qt.MouseButton.LeftButton
-        return _Move(self, pixel_of(event)) if left and self.space else None
+    def press(self, pixel: Floats, event: QMouseEvent) -> Drag:
+        def move(to: Floats) -> None:
+            self.put(self.mapping().tidy(self.mapping().to_plane(to)), self.edit_token)
+
+        def click() -> None:
+            if len(rows := self.rows_at(pixel)):
+                self.document.select(rows)
+            else:
+                move(pixel)
+
+        return Drag(self, pixel, move, click)
 
     def row_at(self, pixel: Floats | None) -> int | None:
         return int(rows[0]) if len(rows := self.rows_at(pixel)) == 1 else None
@@ -164,32 +144,27 @@ def _circle(canvas: Canvas, radius: float, *pen: Any) -> None:
         canvas.curve(radius * np.column_stack([_CIRCLE.real, _CIRCLE.imag]), canvas.pen(*pen))
 
 
-class WeightSpaceView(StudyView):
-    def __init__(self, document: Document) -> None:
-        super().__init__(document)
-        self.plane, self.story = WeightPlane(document), prose()
+class WeightSpaceView(ResultView[WeightSpace]):
+    def build(self) -> None:
+        self.plane, self.story = WeightPlane(self.document), prose()
         tip = "Give Your Line the optimum's b"
         self.optimal_b = button("Go to the optimal b", tip, self._take_optimal_b)
         self.arrange(self.plane, self.story, self.optimal_b)
 
     def refresh(self) -> None:
         self.plane.current, self.plane.optimum = False, self.optimum
-        self.section.ask_about_solution(self._job)
-
-    def _job(self, solution: Solution) -> Job:
+        problem = self.needed_solution().problem
         if self.view_name == "one_b":
-            return partial(at_one_b, solution.problem, self.optimum, _yours(self.document.scene))
-        return partial(at_any_b, solution.problem, self.optimum)
-
-    def point(self) -> None:
-        self.plane.redraw()
+            self.ask(at_one_b, problem, self.optimum, _yours(self.scene))
+        else:
+            self.ask(at_any_b, problem, self.optimum)
 
     def _take_optimal_b(self) -> None:
         if optimum := self.optimum:
-            self.plane.put(line_of(self.document.scene).weights, None, optimum.b)
+            self.plane.put(line_of(self.scene).weights, None, optimum.b)
 
-    def show_answer(self, space: WeightSpace) -> None:
-        self.plane.show_space(space, self.section.current)
+    def show_result(self, space: WeightSpace) -> None:
+        self.plane.show_space(space, self.up_to_date)
         touches = self.plane.best() is not None
         self.optimal_b.setVisible(self.optimum is not None and not touches)
         self.story.setText(" ".join(self._sentences(space, touches)))
@@ -199,7 +174,7 @@ class WeightSpaceView(StudyView):
             line = unbroken("(x⁺ − x⁻)·w = 2")
             yield f"A point x⁺ of class +1 and a point x⁻ of class −1 give the line {line}."
         else:
-            b = unbroken(f"b = {show(space.b, self.document.fractions)}")
+            b = unbroken(f"b = {show(space.b, self.fractions)}")
             yield f"With {b}, a point x with label y gives the line {unbroken('y(w·x + b) = 1')}."
         if not len(space.region):
             yield "No w here meets all the constraints."

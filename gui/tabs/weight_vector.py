@@ -1,17 +1,12 @@
 """Two views of w: as a sum of arrows, and as the direction that the points are projected onto."""
 
-from collections.abc import Callable
-from functools import partial
-
 import numpy as np
-from PySide6.QtGui import QMouseEvent
 
 from marginlab.gui.drawing.canvas import DASHED, Canvas
 from marginlab.gui.drawing.viewport import fitted
 from marginlab.gui.layers.boundary import paint_lines, paint_regions
 from marginlab.gui.look.theme import faded
-from marginlab.gui.plot.pointing import nearest, pixel_of
-from marginlab.gui.state.document import Document
+from marginlab.gui.plot.pointing import nearest
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.numbers import show, subscript
 from marginlab.solver.scene.display import View
@@ -19,20 +14,15 @@ from marginlab.solver.scene.parts import Part
 from marginlab.solver.study.gram import evenly_spaced
 from marginlab.solver.study.weight_vector import ArrowSum, ProjectionOnW, arrow_sum, projection_on_w
 
-from .plane import Plane
-from .section import prose, unbroken
+from .controls import prose, unbroken
+from .drawing import Plane
+from .result_view import ResultView
 from .sheet import Line, Sheet, heading, listed
-from .study_view import StudyView
 
 _MOST_NAMED = 8
 _MOST_SINGLE = 150  # arrows, or lines from points, that are drawn one by one
 _MOST_JOINTS = 2000
 _FARTHEST = 4  # times the points' spread; an origin beyond that is left out of the picture
-
-
-def _ask(view: StudyView, function: Callable[..., object], *more: object) -> None:
-    """Show function(solution, *more), once the document's solution has an optimum to show."""
-    view.section.ask_about_optimum(lambda _: partial(function, view.document.solution, *more))
 
 
 class ArrowPlane(Plane):
@@ -65,17 +55,12 @@ class ArrowPlane(Plane):
             name = f"{'−' if y[k] < 0 else ''}α{n}{x.format(n)}"
             canvas.tag(_along(*joints[k : k + 2]), name, theme.of_class(y[k]), 14)
 
-    def begin(self, event: QMouseEvent) -> None:
-        self.select_at(pixel_of(event), event)
-
     def row_at(self, pixel: Floats | None) -> int | None:
         if pixel is None or self.arrows is None:
             return None
         joints = self.mapping().to_pixels(self.arrows.joints)
-        along = np.linspace(
-            joints[:-1], joints[1:], 42 if len(joints) <= _MOST_JOINTS else 3, axis=1
-        )
-        along = along[:, 1:-1]
+        samples = 42 if len(joints) <= _MOST_JOINTS else 3
+        along = np.linspace(joints[:-1], joints[1:], samples, axis=1)[:, 1:-1]
         found = nearest(along.reshape(-1, 2), pixel, 10)
         rows = self.document.scene.training.rows[self.arrows.points]
         return None if found is None else int(rows[found // along.shape[1]])
@@ -86,28 +71,27 @@ def _along(start: Floats, end: Floats) -> Floats:
     return start + np.outer([0.5, 0.35, 0.65], end - start)
 
 
-class SumView(StudyView):
-    def __init__(self, document: Document) -> None:
-        super().__init__(document)
-        self.plane = ArrowPlane(document, "w as a sum", "Click an arrow to select its point")
-        self.sheet, self.story = Sheet(document, "The arrows", "Each one's two parts"), prose()
+class SumView(ResultView[ArrowSum]):
+    lists_selection = True
+
+    def build(self) -> None:
+        self.plane = ArrowPlane(self.document, "w as a sum", "Click an arrow to select its point")
+        self.sheet, self.story = Sheet(self.document, "The arrows", "Each one's two parts"), prose()
         self.arrange(self.plane, self.sheet, self.story)
 
     def refresh(self) -> None:
         self.plane.arrows = None
-        _ask(self, arrow_sum)
+        self.needed_optimum()
+        self.ask(arrow_sum, self.document.solution)
 
-    def point(self) -> None:
-        self.section.show_again()
-
-    def show_answer(self, found: ArrowSum) -> None:
-        if not self.section.current:
+    def show_result(self, found: ArrowSum) -> None:
+        if not self.up_to_date:
             return
-        scene, plane = self.document.scene, self.plane
+        plane = self.plane
         plane.arrows = found
         plane.titles = ("w₁", "w₂") if found.whole else ("along w", "across w")
         plane.set_view(fitted(found.joints))
-        points, rest = listed(found.points, self.document.frame().selected_points, 4)
+        points, rest = listed(found.points, self.selected, 4)
         lines = [heading("point", "α", *plane.titles)]
         for n in points:
             k = (found.points == n).argmax()
@@ -115,7 +99,7 @@ class SumView(StudyView):
             lines.append(Line([self.number(n), *values], self.rows(n)))
         total = Line(["w", "", *map(self.fixed, found.joints[-1])], lit=True)
         self.sheet.show_lines([*lines, *rest, total])
-        x = "xₙ" if scene.model.kernel.linear else "Φ(xₙ)"
+        x = "xₙ" if self.scene.model.kernel.linear else "Φ(xₙ)"
         story = (
             f"In {unbroken(f'w = Σαₙyₙ{x}')}, point n has the Lagrange multiplier αₙ and the "
             f"label {unbroken('yₙ = ±1')}."
@@ -126,21 +110,18 @@ class SumView(StudyView):
 
 
 class ProjectionPlane(Plane):
-    def __init__(self, document: Document) -> None:
-        super().__init__(document, "Projection onto w", "Click a point to select it")
-        self.titles = ("distance along w", "across w")
-        self.projection: ProjectionOnW | None = None
+    projection: ProjectionOnW | None = None
 
     def show_projection(self, projection: ProjectionOnW) -> None:
+        self.titles = ("distance along w", "across w")
         self.projection, (along, across) = projection, projection.places.T
         seen = np.append(along, projection.marks)
         if np.abs(seen).min() < _FARTHEST * np.ptp(seen):
             seen = np.append(seen, 0)
         wide, tall = np.ptp(seen), np.ptp(across) or np.ptp(seen)
         left, right = seen.min() - 0.07 * wide, seen.max() + 0.07 * wide
-        self.set_view(
-            View(left, right, across.min() - 0.62 * tall, across.max() + 0.12 * tall, False)
-        )
+        bottom, top = across.min() - 0.62 * tall, across.max() + 0.12 * tall
+        self.set_view(View(left, right, bottom, top, equal_aspect=False))
 
     def draw(self, canvas: Canvas) -> None:
         frame, projection = self.document.frame(), self.projection
@@ -150,13 +131,12 @@ class ProjectionPlane(Plane):
         line, upper, lower = view.bottom + (view.top - view.bottom) * np.array([0.26, 0.15, 0.05])
         paint_regions(canvas, projection.line)
         paint_lines(canvas, projection.line)
-        feet = np.column_stack([projection.places[:, 0], np.full(len(projection.places), line)])
+        places = projection.places
+        feet = np.column_stack([places[:, 0], np.full(len(places), line)])
         if len(feet) <= _MOST_SINGLE:
-            canvas.segments(projection.places, feet, canvas.pen(faded(theme.ink, 0.18), 1))
+            canvas.segments(places, feet, canvas.pen(faded(theme.ink, 0.18), 1))
         chosen = frame.pointed_at[:_MOST_SINGLE]
-        canvas.segments(
-            projection.places[chosen], feet[chosen], canvas.pen(theme.accent, 1.5, DASHED)
-        )
+        canvas.segments(places[chosen], feet[chosen], canvas.pen(theme.accent, 1.5, DASHED))
         canvas.arrow((view.left, line), (view.right, line), canvas.pen(theme.ink, 1.6))
         canvas.tag((view.right - 12 * canvas.viewport.unit[0], line), "w", theme.ink, 13)
         tick = np.array([0, 7 * canvas.scale * canvas.viewport.unit[1]])
@@ -164,7 +144,7 @@ class ProjectionPlane(Plane):
             own = feet[frame.scene.training.rows[frame.y == side]]
             own = own[np.unique(canvas.viewport.to_pixels(own)[:, 0].round(), return_index=True)[1]]
             canvas.segments(own - tick, own + tick, canvas.pen(theme.of_class(side), 2))
-        self.linked_points.paint(canvas, frame, projection.places)
+        self.linked_points.paint(canvas, frame, places)
         _, middle, edge = projection.marks
         for name, part, start, end, height in (
             ("1/‖w‖", Part.WIDTH, middle, edge, upper),
@@ -174,25 +154,24 @@ class ProjectionPlane(Plane):
                 continue
             canvas.arrow((start, height), (end, height), canvas.pen(theme.accent, 2))
             ends = np.clip([start, end], view.left + canvas.viewport.unit[0], view.right)
-            places = _along(*np.column_stack([ends, [height, height]]))
-            canvas.tag(places, f"{name} = {show(end - start, fractions)}", theme.accent, 13, 4)
+            anchors = _along(*np.column_stack([ends, [height, height]]))
+            canvas.tag(anchors, f"{name} = {show(end - start, fractions)}", theme.accent, 13, 4)
 
 
-class ProjectionView(StudyView):
-    def __init__(self, document: Document) -> None:
-        super().__init__(document)
-        self.plane = ProjectionPlane(document)
+class ProjectionView(ResultView[ProjectionOnW]):
+    def build(self) -> None:
+        self.plane = ProjectionPlane(
+            self.document, "Projection onto w", "Click a point to select it"
+        )
         story = prose(
             f"The decision boundary {unbroken('w·x + b = 0')} is {unbroken('−b/‖w‖')} from the "
             f"origin, where ‖w‖ is the length of w. The geometric margin is {unbroken('1/‖w‖')}."
         )
         self.arrange(self.plane, story)
 
-    def show_answer(self, projection: ProjectionOnW) -> None:
+    def show_result(self, projection: ProjectionOnW) -> None:
         self.plane.show_projection(projection)
 
     def refresh(self) -> None:
-        _ask(self, projection_on_w, self.document.scene.data.X)
-
-    def point(self) -> None:
-        self.plane.redraw()
+        self.needed_optimum()
+        self.ask(projection_on_w, self.document.solution, self.scene.data.X)

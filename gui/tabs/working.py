@@ -1,84 +1,170 @@
 """The worked solution for the scene's own points, revealed a step at a time."""
 
+from dataclasses import dataclass
 from functools import partial
 
-from PySide6.QtCore import QEvent
-from PySide6.QtWidgets import QHBoxLayout, QSizePolicy
+from PySide6.QtCore import QEvent, QRectF, Signal
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QSizePolicy
 
+from marginlab.gui.look.equations import Equation
+from marginlab.gui.look.pages import Block, Gap
+from marginlab.gui.look.prose import Prose
+from marginlab.gui.look.widgets import described
 from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import Sketch
-from marginlab.solver.study.needs import WORKING, refusal
+from marginlab.solver.solution import Optimum
+from marginlab.solver.study.needs import WORKING, require
+from marginlab.solver.text.markup import escaped
+from marginlab.solver.working.notation import Paragraph, WorkedLine
+from marginlab.solver.working.worked_solution import WorkedSolution, worked_solution
 
-from .controls import button, keep
+from .controls import button, in_row, prose
 from .own_answer import PointsLine, is_hidden, numbering, reveal
-from .section import Section, prose, stack, why_no_optimum
-from .steps import Steps, Typeset, typeset_working
-from .study_view import StudyView
+from .result_view import ResultView
 
 _ALL = 99
+_EDGE = 10
 
 
-class WorkingView(StudyView):
+@dataclass(frozen=True)
+class Typeset:
+    worked: WorkedSolution
+    equations: dict[WorkedLine, Equation]
+    size: int
+
+
+def typeset_working(optimum: Optimum, size: int, colour: str) -> Typeset:
+    """For the worker: it can take seconds."""
+    worked = worked_solution(optimum)
+    lines = [line for step in worked.steps for line in step.lines]
+    equations: dict[WorkedLine, Equation] = {
+        line: Equation(line, size, colour) for line in lines if not isinstance(line, Paragraph)
+    }
+    return Typeset(worked, equations, size)
+
+
+class Steps(QAbstractScrollArea):
+    """The steps, typeset one below the other."""
+
+    chosen = Signal(int)
+    """The step that was clicked."""
+
     def __init__(self, document: Document) -> None:
-        super().__init__(document)
-        self._typeset: Typeset | None = None
+        super().__init__()
+        self.document = document
+        self._blocks: list[tuple[int, Block]] = []
+        self._boxes: list[QRectF] = []
+        self._current = 0
+        described(self, "The working", "Click a step to light up its points")
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setMinimumHeight(160)
+        policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
+        policy.setVerticalStretch(1)
+        self.setSizePolicy(policy)
+        self.verticalScrollBar().setSingleStep(30)
+
+    def show_steps(self, typeset: Typeset, count: int, current: int) -> None:
+        ink, size = self.document.appearance.theme.ink, typeset.size
+        self._blocks, self._current, spoken = [], current, []
+        for place, step in enumerate(typeset.worked.steps[:count]):
+            blocks: list[Block] = [Gap(8), Prose(f"**{place + 1}. {step.title}**", size + 1, ink)]
+            spoken.append(f"{place + 1}. {step.title}.")
+            for line in step.lines:
+                if isinstance(line, Paragraph):
+                    blocks += [Gap(5), Prose(escaped(line.text), size, ink)]
+                    spoken.append(line.text)
+                else:
+                    blocks += [Gap(5), typeset.equations[line]]
+                    spoken.append(line.latex)
+            self._blocks += [(place, block) for block in (*blocks, Gap(10))]
+        self.setAccessibleDescription(" ".join(spoken))
+        self._lay_out()
+
+    def box_of(self, step: int) -> QRectF:
+        """From the top of the first step."""
+        whole = QRectF()
+        for (place, _), box in zip(self._blocks, self._boxes, strict=True):
+            whole = whole.united(box) if place == step else whole
+        return whole
+
+    def scroll_to(self, step: int) -> None:
+        """Show all of it, or else its beginning."""
+        box, bar = self.box_of(step), self.verticalScrollBar()
+        bar.setValue(round(min(box.top(), max(bar.value(), box.bottom() - bar.pageStep()))))
+
+    def _lay_out(self) -> None:
+        # The scroll bar's room is always kept, or its coming would break the lines anew.
+        width = self.width() - self.verticalScrollBar().sizeHint().width() - _EDGE - 2
+        self._boxes, top = [], 0.0
+        for _, block in self._blocks:
+            self._boxes.append(QRectF(_EDGE, top, width, block.height(width)))
+            top = self._boxes[-1].bottom()
+        self.verticalScrollBar().setPageStep(self.viewport().height())
+        self.verticalScrollBar().setRange(0, max(0, round(top) - self.viewport().height()))
+        self.viewport().update()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._lay_out()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme, down = self.document.appearance.theme, self.verticalScrollBar().value()
+        seen = QRectF(event.rect()).translated(0, down)
+        with QPainter(self.viewport()) as painter:
+            painter.fillRect(event.rect(), theme.paper)
+            painter.translate(0, -down)
+            current = self.box_of(self._current)
+            painter.fillRect(QRectF(0, current.top() + 8, 3, current.height() - 14), theme.accent)
+            for (_, block), box in zip(self._blocks, self._boxes, strict=True):
+                if box.intersects(seen):
+                    block.paint(painter, box)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        y = event.position().y() + self.verticalScrollBar().value()
+        for (place, _), box in zip(self._blocks, self._boxes, strict=True):
+            if box.top() <= y < box.bottom():
+                self.chosen.emit(place)
+                return
+
+
+class WorkingView(ResultView[Typeset]):
+    def build(self) -> None:
         self.count, self.current = 1, 0
         """How many steps are revealed, and the one whose points are lit."""
         self.back = button("Back", "Take the last step away", lambda: self._turn_to(self.count - 1))
         self.next = button("Next step", "Show one more step", lambda: self._turn_to(self.count + 1))
         self.all = button("All", "Show every step", lambda: self._turn_to(_ALL))
-        self.save = button(
-            "Save…", "Export it as PDF or LaTeX", lambda: self.commanded.emit("export.paper.worked")
-        )
+        export = partial(self.commanded.emit, "export.paper.worked")
+        self.save = button("Save…", "Export it as PDF or LaTeX", export)
         self.place, self.note = prose(), prose()
-        self.steps = Steps(document)
-        policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
-        policy.setVerticalStretch(1)
-        self.steps.setSizePolicy(policy)
+        self.points, self.steps = PointsLine(self), Steps(self.document)
         self.steps.chosen.connect(self._light)
-        row = QHBoxLayout()
-        for widget in (self.back, self.next, self.all, self.place, self.save):
-            row.addWidget(widget, widget is self.place)
-        self.section = Section(document, self._show, row, self.steps, self.note)
-        self.points = PointsLine(document)
-        stack(self, self.points, self.section)
+        row = in_row(self.back, self.next, self.all, self.place, self.save, stretch=(0, 0, 0, 1))
+        self.arrange(row, self.steps, self.note, above=[self.points])
 
     def refresh(self) -> None:
-        document, solution = self.document, self.document.solution
-        self.points.follow_task()
-        if reason := refusal(document.scene, "The worked solution", WORKING):
-            self.section.show_unavailable(reason)
-        elif solution and (optimum := solution.optimum):
-            size, ink = self.fontInfo().pixelSize(), document.appearance.theme.ink
-            self.section.ask(partial(typeset_working, optimum, size, ink), try_here=False)
-        elif document.solving.busy:
-            self.section.wait()
-        else:
-            self.section.show_unavailable(why_no_optimum(document))
-        if not self.section.current:
-            self.rest()
+        require(self.scene, "The worked solution", *WORKING)
+        # The statement of the problem is shown even while the optimum is hidden.
+        optimum = self.needed_solution().optimum or self.needed_optimum()
+        self.ask(typeset_working, optimum, self.fontInfo().pixelSize(), self.theme.ink, here=False)
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.FontChange and self.isVisible():
-            self.refresh()
-
-    def rest(self) -> None:
-        self.sketch(None)
+            self.follow()
 
     def _turn_to(self, count: int) -> None:
-        if self._typeset:
-            if count > self._typeset.worked.statement_steps and is_hidden(self.document):
-                reveal(self.document)
-            count = max(1, min(count, len(self._typeset.worked.steps)))
-            keep(self.document, "Show steps", self, worked_steps=count)
+        worked = self.found.worked
+        if count > worked.statement_steps and is_hidden(self.document):
+            reveal(self.document)
+        self.keep("Show steps", self, worked_steps=max(1, min(count, len(worked.steps))))
 
     def _light(self, step: int) -> None:
         self.current = step
-        self.section.show_again()
+        self.show_again()
 
-    def _show(self, typeset: Typeset) -> None:
-        self._typeset, worked = typeset, typeset.worked
-        total, hidden = len(worked.steps), is_hidden(self.document)
+    def show_result(self, typeset: Typeset) -> None:
+        worked, hidden = typeset.worked, is_hidden(self.document)
+        total = len(worked.steps)
         count = max(1, min(self.settings.worked_steps, worked.statement_steps if hidden else total))
         if turned := count != self.count:
             self.count, self.current = count, count - 1
@@ -86,15 +172,13 @@ class WorkingView(StudyView):
         if turned:
             self.steps.scroll_to(self.current)
         self.place.setText(f"{self.count} of {total}")
-        self.next.setText(
-            "Reveal" if hidden and self.count == worked.statement_steps else "Next step"
-        )
+        self.next.setText("Reveal" if hidden and count == worked.statement_steps else "Next step")
         self.back.setEnabled(self.count > 1)
         for forward in (self.next, self.all):
             forward.setEnabled(self.count < total)
         self.note.setText(f"{worked.note} {numbering(self.document)}".strip())
         self.note.setVisible(bool(self.note.text()))
-        if self.section.current:
+        if self.up_to_date:
             step = worked.steps[self.current]
             label = step.title[0].lower() + step.title[1:]
             self.sketch(Sketch(None, label, step.rows) if step.rows else None)

@@ -98,14 +98,14 @@ _GEOMETRY = {
 _DUALITY = {
     "problems": ViewListing(
         "Problems",
-        "duality.BothProblems",
+        "duality.ProblemsView",
         "The primal and the dual problem are solved separately, and reach the same optimum.",
         (STATED,),
         keywords="duality gap strong duality objective",
     ),
     "constraints": ViewListing(
         "Constraints",
-        "qp.Constraints",
+        "qp.ConstraintsView",
         "The primal is a quadratic programme (QP). These are its constraints for your points.",
         (STATED, EXPLICIT_FEATURES),
         works_unsolved=True,
@@ -114,7 +114,7 @@ _DUALITY = {
     ),
     "matrices": ViewListing(
         "Matrices",
-        "qp.Matrices",
+        "qp.MatricesView",
         "These matrices give the primal problem to a quadratic programming (QP) solver.",
         (STATED, EXPLICIT_FEATURES),
         works_unsolved=True,
@@ -122,21 +122,21 @@ _DUALITY = {
     ),
     "lagrangian": ViewListing(
         "Lagrangian",
-        "optimality.Lagrangian",
+        "duality.LagrangianView",
         "The Lagrangian L is the objective, less each constraint times its Lagrange multiplier.",
         (STATED,),
         keywords="stationarity bias",
     ),
     "kkt": ViewListing(
         "KKT",
-        "optimality.Conditions",
+        "duality.KKTView",
         "A solution is optimal exactly when it meets the Karush–Kuhn–Tucker (KKT) conditions.",
         (STATED,),
         keywords="complementary slackness feasibility certificate",
     ),
     "try": ViewListing(
         "Try α",
-        "hand_alpha.HandAlpha",
+        "hand_alpha.HandAlphaView",
         "Choose the multipliers α yourself. The dual objective D never exceeds the primal's P.",
         keywords="weak duality",
     ),
@@ -204,20 +204,20 @@ _KERNELS = {
 _SOLVER = {
     "steps": ViewListing(
         "Each step",
-        "solver.AlgorithmView",
+        "algorithms.AlgorithmView",
         "A training algorithm improves the boundary on the plot, one step at a time.",
         keywords="solver optimiser iterations perceptron PLA SGD stochastic subgradient gradient "
         "descent Pegasos SMO learning rate update",
     ),
     "chart": ViewListing(
         "Convergence",
-        "solver.AlgorithmView",
+        "algorithms.AlgorithmView",
         "The charts compare each step's objective and errors with those of the optimum.",
         keywords="training loss curve iterations",
     ),
     "passes": ViewListing(
         "Each pass",
-        "solver.AlgorithmView",
+        "algorithms.AlgorithmView",
         "The table gives the accuracy after each pass. Click a pass to see its weights.",
         keywords="epochs passes",
     ),
@@ -277,7 +277,7 @@ _LAB = {
     ),
     "tune": ViewListing(
         "Grid search",
-        "tuning.TuningView",
+        "tuning.SearchView",
         "Each setting is scored on training points that are held out. Click one to apply it.",
         (ANY_KIND,),
         reveals=(Part.ERRORS,),
@@ -286,7 +286,7 @@ _LAB = {
     ),
     "table": ViewListing(
         "Compare",
-        "tuning.TuningView",
+        "tuning.ComparisonView",
         "The model is trained on the whole training set at each setting. Click one to apply it.",
         (ANY_KIND,),
         group="2. Tune",
@@ -364,7 +364,7 @@ _HOMEWORK = {
     ),
     "practice": ViewListing(
         "Practice",
-        "practice.Practice",
+        "practice.PracticeView",
         "Solve a new exercise by hand. Its answer stays hidden until you have it right.",
         (ANY_KIND,),
         works_unsolved=True,

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication, QScrollArea
 
-from marginlab.gui.tabs.section import Section
+from marginlab.gui.tabs.result_view import ResultArea
 from marginlab.solver.scene.data import Use
 from marginlab.solver.study.tabs import TABS
 
@@ -37,7 +37,7 @@ def on_chart(user, chart, x, y=None):
 
 def reason(view):
     """Why the view shows nothing; empty if it shows something."""
-    labels = [view.parentWidget().reason] + [each.reason for each in view.findChildren(Section)]
+    labels = [view.parentWidget().reason] + [each.reason for each in view.findChildren(ResultArea)]
     return "".join(label.text() for label in labels if label.isVisible())
 
 

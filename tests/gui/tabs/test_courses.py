@@ -86,7 +86,7 @@ def test_the_best_pair_on_a_validation_set(user):
     model(user, "1", "RBF", gamma="50")
     assert errors(user) == ["11 of 211", "7 of 200"]
     values = "0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30"
-    ranking = tuned(user, "tune", "The test set", C=values, sigma=values).search.ranking
+    ranking = tuned(user, "tune", "The test set", C=values, sigma=values).ranking
     best = [line.cells[:3] for line in ranking.lines if line.lit]
     assert sorted(best) == [
         [*pair, "7 of 200"] for pair in (("1", "0.1"), ("1", "0.3"), ("3", "0.1"))
@@ -98,11 +98,11 @@ def test_one_against_five(user):
     user.menu("File", "Open Test Points")
     dialogs.name_file(user, FOLDER / "features.test")
     model(user, "1", "RBF", gamma="1")
-    sheet = tuned(user, "table", C="0.01, 1, 100, 10^4, 10^6", gamma="1").table.sheet
+    sheet = tuned(user, "table", C="0.01, 1, 100, 10^4, 10^6", gamma="1").sheet
     assert (column(sheet, "train"), column(sheet, "test")) == ([6, 7, 5, 4, 1], [10, 9, 8, 10, 10])
     user.window.study.open(None)
     model(user, "1", "Polynomial")
-    sheet = tuned(user, "table", C="0.001, 0.01, 0.1, 1", degree="2").table.sheet
+    sheet = tuned(user, "table", C="0.001, 0.01, 0.1, 1", degree="2").sheet
     assert (column(sheet, "test"), column(sheet, "SVs")) == ([7, 8, 8, 8], [76, 34, 24, 24])
 
 

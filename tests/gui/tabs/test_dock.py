@@ -104,7 +104,7 @@ def test_with_nothing_to_show_a_tab_says_why(user, scene, views, words):
         user.document.open(scene, "Other")
         user.settle()
         assert words in reason(tab), (name, view)
-        assert not tab.section.body.isVisible()
+        assert not tab.area.body.isVisible()
         assert user.document.sketch is None
 
 
@@ -123,15 +123,15 @@ def test_awkward_scenes_are_drawn(user, scene):
     for name, view in VIEWS:
         tab = opened(user, name, view)
         tab.grab()
-        assert tab.section.current, (name, view, reason(tab))
+        assert tab.up_to_date, (name, view, reason(tab))
 
 
 def test_an_old_answer_is_veiled_until_the_new_one_comes(user):
     tab = opened(user, "path")
     with user.holding(user.document.study_worker):
         user.document.open(example(Recipe("overlapping", 301)), "Many")
-        assert tab.section.veil.isVisible()
-    assert not tab.section.veil.isVisible()
+        assert tab.area.veil.isVisible()
+    assert not tab.area.veil.isVisible()
     assert tab.found.curves.alpha.shape[1] == 301
 
 

@@ -34,7 +34,7 @@ def test_the_lagrangian_and_w_term_by_term(user):
     page = user.window.study
     opened(user, "duality")
     user.click(page.pages["duality"].choice.buttons["lagrangian"])
-    tab = page.pages["duality"].views["lagrangian"]
+    tab = page.pages["duality"].view
     assert cells(tab.terms)["= L"] == [user.results["Primal objective"]]
     assert cells(tab.weights)["3"] == ["1/2", "1", "0"]
     assert cells(tab.weights)["sum"][1:] == ["2/3", "−2/3"]

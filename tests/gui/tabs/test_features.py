@@ -52,7 +52,7 @@ def test_a_typed_formula_lifts_points_on_a_line(user):
     assert "cannot use" in user.notice
     assert page.fields["z2"].text() == "x^2"
     user.fill(page.fields["z2"], "log(x)")
-    assert "undefined or too large at point 1" in page.section.reason.text()
+    assert "undefined or too large at point 1" in page.area.reason.text()
     assert not page.plot.isVisible()
 
 

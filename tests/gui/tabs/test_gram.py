@@ -76,8 +76,8 @@ def test_a_thinned_matrix_brings_in_the_selected_point(user):
 
 def test_it_says_why_there_is_no_matrix(user):
     page = opened(user, Scene())
-    assert page.section.reason.text() == "There are no points yet."
+    assert page.area.reason.text() == "There are no points yet."
     opened(
         user, Scene.of([[1, 1], [-1, 1]], [1, -1], kernel=Kernel("transform", phi="log(x1); x2^2"))
     )
-    assert "at point 2" in page.section.reason.text()
+    assert "at point 2" in page.area.reason.text()

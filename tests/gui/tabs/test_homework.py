@@ -27,7 +27,7 @@ def homework(user, view):
     user.menu("tab.homework")
     page = user.window.study.pages["homework"]
     user.click(page.choice.buttons[view])
-    return page.views[view]
+    return page.view
 
 
 def said(form, name):

@@ -275,5 +275,5 @@ def test_every_stage_shows_an_answer_or_a_reason_in_awkward_scenes(user):
         for name in TABS["lab"].views:
             view = opened(user, "lab", name)
             user.window.study.page.grab()
-            assert name == "split" or reason(view) or view.section.current, (place, name)
+            assert name == "split" or reason(view) or view.up_to_date, (place, name)
             assert "Working" not in reason(view), (place, name)

@@ -68,7 +68,7 @@ def tuned(user, **lists):
         for name, values in lists.items():
             user.fill(view.form.fields[name], ", ".join(map(str, values)))
     data = user.document.scene.data
-    return view.search, PredefinedSplit(stratified_folds(data.labels[data.uses == Use.TRAINING], 5))
+    return view, PredefinedSplit(stratified_folds(data.labels[data.uses == Use.TRAINING], 5))
 
 
 def file_units(user, use):

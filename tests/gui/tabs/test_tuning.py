@@ -38,7 +38,7 @@ def peer(C, gamma):
 
 
 def mapped(page):
-    return [[cell.text for cell in row] for row in page.search.map.table.cells]
+    return [[cell.text for cell in row] for row in page.map.table.cells]
 
 
 def percent(wrong):
@@ -53,7 +53,7 @@ def test_the_map_has_the_fold_errors_of_scikit_learn_on_the_training_rows_alone(
     assert mapped(page) == percent(
         lambda svc: cross_val_predict(svc, X, labels, cv=folds) != labels
     )
-    assert "optimistic" not in page.search.story.text()
+    assert "optimistic" not in page.story.text()
 
     user.choose(page.form.kind, "Leave one out")
     each = LeaveOneOut()
@@ -62,21 +62,21 @@ def test_the_map_has_the_fold_errors_of_scikit_learn_on_the_training_rows_alone(
     user.choose(page.form.kind, "The test set")
     tests = data.subset(data.rows_for(Use.TEST))
     assert mapped(page) == percent(lambda svc: svc.fit(X, labels).predict(tests.X) != tests.labels)
-    assert "optimistic" in page.search.story.text()
+    assert "optimistic" in page.story.text()
 
 
 def test_a_click_takes_the_values_and_keeps_the_map(user):
     page = typed(user)
-    results = page.search.results
-    user.click(on_cell(user, reached(page.search.map), 1, 2))
+    results = page.found
+    user.click(on_cell(user, reached(page.map), 1, 2))
     model = user.document.scene.model
     assert (model.C, model.kernel.gamma) == (100, 0.5)
-    assert page.search.results is results
+    assert page.found is results
     user.keys("Up", "Left")
     assert (user.document.scene.model.C, user.document.scene.model.kernel.gamma) == (10, 3)
-    user.click(on_chart(user, reached(page.search.curve), 100))
+    user.click(on_chart(user, reached(page.curve), 100))
     assert user.document.scene.model.C == 100
-    user.click(on_line(user, reached(page.search.ranking), 1))
+    user.click(on_line(user, reached(page.ranking), 1))
     assert results.settings[results.best].holds_in(user.document.scene.model, MOONS.data)
     user.assert_table_is_fresh()
 
@@ -86,28 +86,28 @@ def test_the_best_setting_is_applied_by_a_button_and_has_its_folds_listed(user):
     user.choose(page.form.width_name, "σ")
     user.fill(page.form.fields["sigma"], "0.5, 5")
     user.fill(page.form.folds, "5")
-    assert "σ = 0.5" in page.search.best.text()
-    user.click(page.search.apply_best)
+    assert "σ = 0.5" in page.best.text()
+    user.click(page.apply_best)
     model = user.document.scene.model
-    assert model.kernel.gamma == 2 and not page.search.apply_best.isEnabled()
+    assert model.kernel.gamma == 2 and not page.apply_best.isEnabled()
     folds = PredefinedSplit(stratified_folds(data.labels, 5))
     scores = cross_val_score(peer(model.C, 2), data.X, data.labels, cv=folds)
-    shown = [number(line.cells[2]) for line in page.search.folds.lines[1:]]
+    shown = [number(line.cells[2]) for line in page.folds.lines[1:]]
     assert shown == pytest.approx([scores.mean(), scores.std(), scores.var(), *scores], rel=1e-3)
-    assert page.search.curve.up.low == 0 and np.nanmin(page.search.curve.curves[0].y) >= 0
+    assert page.curve.up.low == 0 and np.nanmin(page.curve.curves[0].y) >= 0
 
 
 def test_repeats_count_how_often_each_value_is_picked(user):
     page = typed(user, MOONS.but(kernel=Kernel()))
-    assert not page.search.map.isVisible()
+    assert not page.map.isVisible()
     user.fill(page.form.folds, "3")
     user.fill(page.form.repeats, "5")
-    lines = page.search.ranking.lines[1:]
+    lines = page.ranking.lines[1:]
     assert {line.cells[1].split(" of ")[1] for line in lines} == {"300"}
     assert sum(int(line.cells[-1].split()[0]) for line in lines) == 5
     user.choose(page.form.kind, "A validation set")
     user.fill(page.form.fraction, "25")
-    assert page.search.ranking.lines[1].cells[1].endswith(" of 15")
+    assert page.ranking.lines[1].cells[1].endswith(" of 15")
 
 
 def test_the_table_gives_each_typed_value_its_machine(user):
@@ -119,30 +119,29 @@ def test_the_table_gives_each_typed_value_its_machine(user):
         np.abs(svc.dual_coef_).sum(),
         np.linalg.norm(svc.coef_),
     ]
-    assert [*map(number, cells(page.table.sheet)["10"])] == pytest.approx(wanted, rel=1e-3)
+    assert [*map(number, cells(page.sheet)["10"])] == pytest.approx(wanted, rel=1e-3)
     user.fill(page.form.fields["C"], "hard, 2")
-    assert cells(page.table.sheet)["hard"] == ["–"] * 4
-    assert "not separable" in page.table.story.text()
-    user.click(on_line(user, page.table.sheet, 2))
+    assert cells(page.sheet)["hard"] == ["–"] * 4
+    assert "not separable" in page.story.text()
+    user.click(on_line(user, page.sheet, 2))
     assert user.document.scene.model.C == 2
 
 
 def test_it_fills_in_and_escape_stops_it(user):
     page = typed(user)
-    run = page.search.run
     page.form.repeats.setValue(999)
-    user.wait_until(lambda: run.found is not None)
-    assert run.isVisible() and 0 < run.found.progress < 1
-    assert any(cell.faint and cell.text for row in page.search.map.table.cells for cell in row)
+    user.wait_until(lambda: page.so_far is not None)
+    assert page.progress_row.isVisible() and 0 < page.so_far.progress < 1
+    assert any(cell.faint and cell.text for row in page.map.table.cells for cell in row)
     user.focus(user.plot)
     user.keys("Esc")
-    so_far = run.found.steps
-    assert run.button.text() == "Go on" and not run.done
+    so_far = page.so_far.steps
+    assert page.pause_button.text() == "Go on" and not page.done
     with user.holding(user.document.study_worker):
-        user.click(run.button)
-        assert run.button.text() == "Stop"
-        user.click(run.button)
-    assert run.found.steps == so_far
+        user.click(page.pause_button)
+        assert page.pause_button.text() == "Stop"
+        user.click(page.pause_button)
+    assert page.so_far.steps == so_far
 
 
 def test_slips_and_too_many_fits_are_refused(user):
@@ -161,15 +160,15 @@ def test_slips_and_too_many_fits_are_refused(user):
 
 def test_a_curve_with_no_error_yet_is_drawn(user):
     page = typed(user, MOONS.but(kernel=Kernel()))
-    page.search.results.losses[:] = np.nan
-    page.section.show_again()
+    page.found.losses[:] = np.nan
+    page.show_again()
     page.grab()
-    assert np.isnan(page.search.curve.curves[-1].y).all()
+    assert np.isnan(page.curve.curves[-1].y).all()
 
 
 def test_there_are_no_more_folds_than_points_until_the_user_chooses(user):
     page = opened(user, "lab", "tune")
-    assert page.search.results.sizes.tolist() == [1] * 4
+    assert page.found.sizes.tolist() == [1] * 4
     user.fill(page.form.folds, "2")
     user.click((1, 2))
-    assert page.search.results.sizes.tolist() == [3, 2]
+    assert page.found.sizes.tolist() == [3, 2]

@@ -51,7 +51,7 @@ def test_a_view_applies_or_says_why_not(user, variant):
         tab.grab()
         refuses = bool({name, view} & refusing)
         assert (" needs " in reason(tab)) == refuses, (name, view, reason(tab))
-        assert refuses or tab.section.current, (name, view, reason(tab))
+        assert refuses or tab.up_to_date, (name, view, reason(tab))
         sheets = tab.findChildren(Sheet) if name != "loss" and not refuses else []
         for line in (line for sheet in sheets for line in sheet.lines):
             assert set(line.points) <= trained, (name, view, line)

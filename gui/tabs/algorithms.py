@@ -1,0 +1,365 @@
+"""Follows a training algorithm one step at a time, beside the certified optimum."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer
+from PySide6.QtWidgets import QPushButton, QWidget
+
+from marginlab.gui.drawing.canvas import DASHED, DOTTED
+from marginlab.gui.look.widgets import Slider, described, plain_label
+from marginlab.gui.state.frame import Sketch
+from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.basics.numbers import show, show_exact, subscript
+from marginlab.solver.methods import SCIPY
+from marginlab.solver.scene.algorithm import ALGORITHMS, DEFAULT_RATES, MAX_PASSES
+from marginlab.solver.scene.scene import Scene
+from marginlab.solver.solution import Optimum
+from marginlab.solver.study.algorithms import Iterate, PairUpdate
+from marginlab.solver.study.trace import (
+    AlgorithmRun,
+    MeasuredStep,
+    StepScore,
+    Trace,
+    algorithm_name,
+    passes_wanted,
+    trace,
+)
+from marginlab.solver.text.updates import SYMBOLS, ending_sentence, update_lines
+
+from .chart import Axis, Chart, Cursor, Curve
+from .controls import (
+    MAX_SEED,
+    Options,
+    button,
+    count_field,
+    in_row,
+    number_field,
+    prose,
+    stack,
+    title,
+)
+from .result_view import ResultView, why_no_optimum
+from .sheet import Line, Sheet, heading, side_by_side
+from .study_view import StudyView
+
+# Playing speeds up, because the first steps change the most and a run can be very long.
+_SLOWEST, _QUICKEST, _GAIN = 700, 60, 25  # milliseconds for a frame, and gained with each step
+_SINGLE_STEPS = 60  # after each so many, a frame takes one step more
+_MOST_DOTS = 40
+_LOG_FROM = 10  # a range of this ratio would hide the end of the run on a linear axis
+
+
+class AlgorithmForm(QWidget):
+    """The controls that choose an algorithm. They edit the scene, which saves them."""
+
+    def __init__(self, view: StudyView) -> None:
+        super().__init__()
+        self._view = view
+        names = {
+            key: f"{text} (scipy)" if key in SCIPY else text for key, text in ALGORITHMS.items()
+        }
+        self.algorithm = Options(
+            "Algorithm", "The training algorithm to follow", names, self._choose
+        )
+        orders = {"given": "In the table's order", "random": "In a random order"}
+        tip = "The order in which each pass visits the points"
+        self.order = Options("Order", tip, orders, partial(self._set, "order"))
+        tip = "The learning rate η, such as 0.01 or 1/2"
+        self.rate = number_field(view, "Learning rate", tip, partial(self._set, "rate"))
+        self.rate.setMaximumWidth(90)
+        self._rate_label = plain_label("rate η")
+        tip = "How many passes (epochs) to run. A pass visits each point"
+        self.passes = count_field("Passes", tip, 1, MAX_PASSES, 1, prefix="passes: ")
+        tip = "The same seed gives the same random order"
+        self.seed = count_field("Seed", tip, 0, MAX_SEED, 0, prefix="seed: ")
+        self.seed.setMaximumWidth(110)
+        self.passes.valueChanged.connect(partial(self._set, "passes"))
+        self.seed.valueChanged.connect(partial(self._set, "seed"))
+        second = in_row(self.order, self.seed, self._rate_label, self.rate, stretch=(1,))
+        second.addStretch()
+        stack(self, in_row(self.algorithm, self.passes, stretch=(1,)), second)
+
+    def show_scene(self, scene: Scene) -> None:
+        settings, name = scene.display.algorithm, algorithm_name(scene)
+        self.algorithm.show_value(name)
+        self.order.show_value(settings.order)
+        self.rate.show_value(show_exact(settings.rate or DEFAULT_RATES.get(name, 1)))
+        self.passes.show_value(passes_wanted(scene))
+        self.seed.show_value(min(settings.seed, MAX_SEED))
+        in_turn = name not in (*SCIPY, "subgradient")
+        self.passes.setVisible(name not in SCIPY)
+        self.order.setVisible(in_turn)
+        self.seed.setVisible(in_turn and settings.order == "random")
+        for widget in (self._rate_label, self.rate):
+            widget.setVisible(name in DEFAULT_RATES)
+
+    def _choose(self, name: str) -> None:
+        if name != algorithm_name(scene := self._view.scene):
+            chosen = replace(scene.display.algorithm, name=name, rate=None)
+            self._view.edit("Set Algorithm", algorithm=chosen, step=1)
+
+    def _set(self, setting: str, value: Any) -> None:
+        changed = replace(self._view.scene.display.algorithm, **{setting: value})
+        self._view.edit("Set Algorithm", algorithm=changed)
+
+
+class AlgorithmView(ResultView[Trace]):
+    """The settings and the step are the scene's, so a file or a lesson's slide can set them."""
+
+    def build(self) -> None:
+        self._measured: tuple[Trace, MeasuredStep] | None = None
+        self._charted: tuple[object, ...] = ()
+        self._best: StepScore | None = None
+        self._timer = QTimer(self)
+        self._timer.timeout.connect(self._tick)
+
+        self.form = AlgorithmForm(self)
+        self.slider = Slider("Step", "Move through the steps of the run", 0, 1)
+        tip = "Type the number of a step to go to it"
+        self.counter = count_field("Step number", tip, 0, 1, 0, prefix="step ")
+        for control in (self.slider, self.counter):
+            control.valueChanged.connect(self._go)
+        self.place, self.update_text = title(), plain_label(wrap=True)
+        described(self.update_text, "The update", "This step with its numbers. It can be copied")
+        self.update_text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.remark, self.symbols = plain_label(wrap=True), prose()
+        self.pair = Chart(self.document, "SMO's pair", "The two α that this step changes", 12)
+        self.objective, self.errors = map(self._chart, ("Objective", "Errors"))
+        self.sheet = Sheet(self.document, "This step", "This step beside the certified optimum", 12)
+        self.passes = Sheet(self.document, "Passes", "Click a pass to go to its last step", 9)
+        self.buttons = self._buttons()
+        buttons, position = in_row(*self.buttons.values()), in_row(self.slider, self.counter)
+        buttons.setSpacing(2)
+        self.arrange(
+            *(buttons, position, self.place, self.update_text, self.remark),
+            *(self.pair, self.objective, self.errors, self.passes, self.sheet, self.symbols),
+            above=[self.form],
+        )
+
+    def _buttons(self) -> dict[str, QPushButton]:
+        buttons = {}
+        for text, tip, run in (
+            ("Start", "Go to where the algorithm starts", lambda: self._go(0)),
+            ("Back", "Go back one step", lambda: self._go(self.slider.value() - 1)),
+            ("Play", "Play or pause", self._toggle),
+            ("Step", "Take one step", lambda: self._go(self.slider.value() + 1)),
+            ("Pass", "Go on to the end of a pass through the points", self._finish_pass),
+            ("End", "Go to the last step", lambda: self._go(self.slider.maximum())),
+        ):
+            buttons[text] = button(text, tip, run)
+            buttons[text].setMinimumWidth(40)
+        return buttons
+
+    def _chart(self, name: str) -> Chart:
+        chart = Chart(self.document, name, "Drag, or use ← and →, to choose a step", 10.5, 1)
+        chart.dragged.connect(lambda pixel: self._go(round(chart.x_at(pixel)), chart.edit_token))
+        chart.stepped.connect(lambda by: self._go(self.slider.value() + by))
+        return chart
+
+    def refresh(self) -> None:
+        scene = self.scene
+        self.form.show_scene(scene)
+        self.ask(
+            trace, scene, key=(scene.data, scene.model, scene.class_pair, scene.display.algorithm)
+        )
+
+    def mark_out_of_date(self) -> None:
+        super().mark_out_of_date()
+        self._pause()
+
+    def stop(self) -> None:
+        super().stop()
+        self._pause()
+
+    # Moving through the run
+
+    def _go(self, number: int, drag: object = None) -> None:
+        self._pause()
+        self._set_step(number, drag)
+
+    def _set_step(self, number: int, drag: object = None) -> None:
+        """All the moves between two other edits are one step of Undo, and so is a drag."""
+        self.edit("Go to Step", drag or self, step=max(0, min(number, self.slider.maximum())))
+
+    def _finish_pass(self) -> None:
+        self._go(self.found.end_of_pass_after(self.slider.value()))
+
+    def _toggle(self) -> None:
+        if self._timer.isActive():
+            self._pause()
+        elif self.up_to_date and (count := self.slider.maximum()):
+            if self.slider.value() == count:
+                self._set_step(0)
+            self._timer.start(_frame_time(self.slider.value()))
+            self.buttons["Play"].setText("Pause")
+
+    def _pause(self) -> None:
+        self._timer.stop()
+        self.buttons["Play"].setText("Play")
+
+    def _tick(self) -> None:
+        number = self.slider.value()
+        self._timer.setInterval(_frame_time(number))
+        self._set_step(number + 1 + number // _SINGLE_STEPS)
+        if self.slider.value() == self.slider.maximum():
+            self._pause()
+
+    # Showing it
+
+    def show_result(self, found: Trace) -> None:
+        run, optimum = found.run, self.document.optimum if self.up_to_date else None
+        number = min(self.scene.display.step, found.count)
+        step = self._step_of(found, number)
+        iterate = step.iterate
+        charted = found, optimum, self.theme, self.fractions
+        if charted != self._charted:
+            self._charted, self._best = charted, run.score_of(optimum) if optimum else None
+            _chart_objective(self.objective, found, self._best)
+            _chart_errors(self.errors, found, self._best)
+            self.passes.show_lines(self._pass_lines(found))
+        for control in (self.slider, self.counter):
+            with QSignalBlocker(control):
+                control.setMaximum(found.count)
+                control.setValue(number)
+        for chart in (self.objective, self.errors):
+            chart.show_cursor(Cursor(number))
+        if isinstance(iterate.update, PairUpdate):
+            _chart_pair(self.pair, run, iterate, iterate.update)
+
+        self.place.setText(
+            f"{run.title}, step {number:,} of {found.count:,}, "
+            f"pass {run.algorithm.pass_of(iterate):,}: not certified"
+        )
+        self.update_text.setText("\n".join(update_lines(run, iterate, self.fractions)))
+        ended = ending_sentence(run) if number == found.count or run.ending == "diverged" else ""
+        self.remark.setText(f"{ended} {why_no_optimum(self.document)}".strip())
+        self.sheet.show_lines(self._comparison(step, optimum))
+        self.symbols.setText(
+            f"{SYMBOLS[run.name]} A pass (or epoch) visits every point once. The rings on the "
+            "plot show this step's α, which give each point's share in w. The table of points and "
+            "the side panel still show the optimum."
+        )
+        if isinstance(iterate.update, PairUpdate):
+            self._show_parts(self.pair)
+        else:  # the perceptron does not try to lower the objective
+            self._show_parts(self.errors if run.name == "perceptron" else self.objective)
+        if self.up_to_date:
+            self.sketch(Sketch.of_step(step, f"{run.title}, step {number:,}"))
+
+    def _step_of(self, found: Trace, number: int) -> MeasuredStep:
+        """The last one is kept, because a step is computed again from an earlier one."""
+        last = self._measured
+        if not (last and last[0] is found and last[1].iterate.number == number):
+            last = self._measured = found, found.step(number)
+        return last[1]
+
+    def _show_parts(self, beside_update: Chart) -> None:
+        charts = {"steps": [beside_update], "chart": [self.objective, self.errors]}
+        for chart in (self.pair, self.objective, self.errors):
+            chart.setVisible(chart in charts.get(self.view_name or "", []))
+        self.update_text.setVisible(self.view_name == "steps")
+        self.remark.setVisible(bool(self.remark.text()))
+        self.passes.setVisible(self.view_name == "passes")
+
+    def _pass_lines(self, found: Trace) -> list[Line]:
+        run = found.run
+        names = ["accuracy", "test accuracy"] if len(run.test_rows) else ["accuracy"]
+        lines = [heading("after", _objective_name(run), *names)]
+        for n, score in enumerate(found.passes, 1):
+            cells = [f"pass {n}", self.fixed(score.objective), *_accuracies(run, score).values()]
+            lines.append(Line(cells, action=partial(self._go, score.number)))
+        return lines
+
+    def _comparison(self, step: MeasuredStep, optimum: Optimum | None) -> list[Line]:
+        run, now = self.found.run, step.iterate
+
+        def column(score: StepScore, b: float, w: Floats | None) -> dict[str, str]:
+            texts = {_objective_name(run): self.fixed(score.objective), **_accuracies(run, score)}
+            weights = [] if w is None or now.w is None else w.tolist()
+            values = {"b": b} | {f"w{subscript(k)}": v for k, v in enumerate(weights, 1)}
+            return texts | {name: self.fixed(value) for name, value in values.items()}
+
+        columns = {"this step": column(step.score, now.b, now.w)}
+        if optimum and self._best:
+            columns["optimum"] = column(self._best, optimum.b, optimum.w)
+        lines = side_by_side(columns)
+        if step.violation:
+            lines.append(Line([f"A constraint is violated by {show(step.violation, digits=2)}."]))
+        return lines
+
+
+def _frame_time(step: int) -> int:
+    return max(_QUICKEST, _SLOWEST - _GAIN * step)
+
+
+def _objective_name(run: AlgorithmRun) -> str:
+    return "objective D(α)" if run.algorithm.dual else "objective P(w, b)"
+
+
+def _accuracies(run: AlgorithmRun, score: StepScore) -> dict[str, str]:
+    """On the training points and, if there are any, on the test points."""
+    sets = {
+        "training": (score.errors, len(run.rows)),
+        "test": (score.test_errors, len(run.test_rows)),
+    }
+    return {f"{name} accuracy": f"{1 - errors / n:.2%}" for name, (errors, n) in sets.items() if n}
+
+
+def _steps_axis(found: Trace) -> Axis:
+    return Axis("step", 0, max(found.count, 1), whole=True)
+
+
+def _chart_objective(chart: Chart, found: Trace, best: StepScore | None) -> None:
+    theme, (steps, values, *_), dual = chart.theme, found.scores.T, found.run.algorithm.dual
+    name = "dual objective D" if dual else "primal objective P"
+    curves = [Curve(steps, values, theme.accent, name, dots=len(steps) <= _MOST_DOTS)]
+    if best:
+        level = [best.objective] * 2
+        curves.append(Curve([0, steps[-1]], level, theme.ink, "optimum", 1.5, DASHED))
+        values = np.append(values, best.objective)
+    log = not dual and values.max() > _LOG_FROM * values[values > 0].min(initial=np.inf)
+    chart.show_curves(_steps_axis(found), Axis.around("", values, log), curves)
+
+
+def _chart_errors(chart: Chart, found: Trace, best: StepScore | None) -> None:
+    theme, run, (steps, _, training, test) = chart.theme, found.run, found.scores.T
+    sets = [("training", training, len(run.rows), theme.accent, best and best.errors)]
+    if len(run.test_rows):
+        sets.append(("test", test, len(run.test_rows), theme.bad, best and best.test_errors))
+    curves = []
+    for name, errors, count, colour, at_optimum in sets:
+        # At the start f = 0, so every point is an error, which would flatten the rest.
+        shares = 100 * errors[1:] / count
+        curves.append(Curve(steps[1:], shares, colour, name, dots=len(steps) <= _MOST_DOTS))
+        if at_optimum is not None:
+            level = [100 * at_optimum / count] * 2
+            label = "optimum" if name == sets[-1][0] else ""  # one key does for both
+            curves.append(Curve([0, steps[-1]], level, colour, label, 1.5, DASHED))
+    values = np.concatenate([np.ravel(curve.y) for curve in curves])
+    chart.show_curves(_steps_axis(found), Axis.around("errors, %", values), curves)
+
+
+def _chart_pair(chart: Chart, run: AlgorithmRun, now: Iterate, update: PairUpdate) -> None:
+    """The plane of αᵢ (across) and αⱼ (up), with the box, the equality's line and the step."""
+    theme, before, after = chart.theme, np.array(update.before), now.alpha[now.rows]
+    along = np.array([-run.problem.y[now.rows].prod(), 1])
+    # A box that is far larger than the step, or has no top, runs off the chart.
+    size = min(run.problem.bounds[now.rows].max(), 3 * max(*before, *after)) or 1.0
+    wanted = before + along * np.clip(update.unclipped - before[1], -1.5 * size, 1.5 * size)
+    low, high = np.minimum(wanted, 0) - 0.15 * size, np.maximum(wanted, size) + 0.15 * size
+    Ci, Cj = np.minimum(run.problem.bounds[now.rows], 2 * high)
+    line = before + np.outer([-2 * size, 2 * size], along)
+    curves = [
+        Curve([0, Ci, Ci, 0, 0], [0, 0, Cj, Cj, 0], theme.muted, "box", 1.5, filled=True),
+        Curve(line[:, 0], line[:, 1], theme.ink, "Σαy = 0", 1.2, DASHED),
+        Curve([before[0], after[0]], [before[1], after[1]], theme.accent, "step", 4, dots=True),
+    ]
+    if not update.low <= update.unclipped <= update.high:
+        across, up = np.array([after, wanted]).T
+        curves.append(Curve(across, up, theme.bad, "clipped off", 3, DOTTED, dots=True))
+    i, j = (f"α{subscript(row + 1)}" for row in run.rows[now.rows])
+    chart.show_curves(Axis(i, low[0], high[0]), Axis(j, low[1], high[1]), curves)
+    chart.show_cursor(Cursor(after[0], after[1], "new"))
