@@ -16,7 +16,7 @@ from marginlab.solver.learning.trained_model import f_of
 from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.parts import HIDDEN_NUMBER, Part
 from marginlab.solver.solution import Optimum
-from marginlab.solver.study.new_points import sum_at
+from marginlab.solver.study.new_points import KernelSum
 
 from .layer import Key, Layer, line_key
 from .overlay import LARGE, MEDIUM, without_optimum
@@ -76,7 +76,7 @@ def _paint_sum(canvas: Canvas, frame: Frame, optimum: Optimum, row: int) -> list
     def number(value: float) -> str:
         return show(value, frame.fractions)
 
-    found = sum_at(optimum, frame.scene.data.X[row])
+    found = KernelSum(optimum, frame.scene.data.X[row])
     if not np.isfinite(terms := found.terms).all():
         return [Key("f is undefined here")]
     product = "xₙ·x" if optimum.problem.kernel.linear else "K(xₙ, x)"

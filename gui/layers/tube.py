@@ -21,7 +21,7 @@ from marginlab.solver.scene.sampling import bump_width
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scores import RegressionScore
 from marginlab.solver.solution import Optimum
-from marginlab.solver.study.least_squares import LeastSquares, least_squares
+from marginlab.solver.study.least_squares import LeastSquares
 from marginlab.solver.study.needs import INNER_PRODUCT, KindNeed
 
 from .layer import Handle, Key, Layer, line_key, or_reason
@@ -204,7 +204,7 @@ class LeastSquaresFit(Layer):
     needs = (KindNeed(lambda scene: scene.data.task.has_targets, "regression"), INNER_PRODUCT)
 
     def job(self, frame: Frame) -> Job | None:
-        return partial(or_reason, least_squares, frame.optimum.problem) if frame.optimum else None
+        return partial(or_reason, LeastSquares, frame.optimum.problem) if frame.optimum else None
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
         found: LeastSquares | str | None = self.result

@@ -6,12 +6,12 @@ from PySide6.QtCore import QRectF, Qt
 from marginlab.gui.drawing.canvas import Canvas
 from marginlab.gui.state.document import Document
 from marginlab.gui.tabs.controls import stack
-from marginlab.gui.tabs.disc import margin_caption, paint_captioned
 from marginlab.gui.tabs.drawing import Drawing
+from marginlab.gui.tabs.shattering import margin_caption, paint_captioned
 from marginlab.gui.tabs.study_view import StudyView
 from marginlab.solver import InputError
 from marginlab.solver.basics.numbers import show
-from marginlab.solver.study.shattering import in_unit_disc, shatter
+from marginlab.solver.study.shattering import Shattering, in_unit_disc
 
 
 class _Discs(Drawing):
@@ -20,7 +20,7 @@ class _Discs(Drawing):
         canvas.use_font(15, bold=True)
         try:
             X, radius = in_unit_disc(scene.training.X)
-            found = shatter(X, rho := scene.display.rho / radius)
+            found = Shattering(X, rho := scene.display.rho / radius)
         except InputError as reason:
             canvas.text(self.whole, str(reason), theme.ink, Qt.AlignmentFlag.AlignCenter)
             return

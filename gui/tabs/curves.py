@@ -14,8 +14,6 @@ from marginlab.solver.basics.numbers import show
 from marginlab.solver.study.evaluation import (
     PlattCurves,
     ScoredCurves,
-    calibration,
-    threshold_curves,
 )
 
 from .chart import Axis, Chart, Cursor, Curve
@@ -60,7 +58,7 @@ class CurvesView(ScoredView[ScoredCurves]):
         self.arrange(self.areas, self.rates, self.roc, self.precision, self.reset, story)
 
     def refresh(self) -> None:
-        self.ask_model(threshold_curves, self.scene.class_pair)
+        self.ask_model(ScoredCurves, self.scene.class_pair)
 
     def show_result(self, found: ScoredCurves) -> None:
         theme, curves = self.theme, {"SVM": found.curves}
@@ -126,7 +124,7 @@ class CalibrationView(ScoredView[PlattCurves]):
         self.arrange(self.formula, self.chart, self.briers, story, above=[self.shading])
 
     def refresh(self) -> None:
-        self.ask_model(calibration, self.scene.class_pair, here=False)
+        self.ask_model(PlattCurves, self.scene.class_pair, here=False)
 
     def show_result(self, found: PlattCurves) -> None:
         theme, platt = self.theme, found.platt

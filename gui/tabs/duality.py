@@ -10,9 +10,7 @@ from marginlab.solver.study.duality import (
     BiasRule,
     BothSolutions,
     Duality,
-    explain,
     nu_variable,
-    solve_both,
 )
 from marginlab.solver.study.rounding import tidy_sum
 from marginlab.solver.study.statement import Statement, statement
@@ -51,7 +49,7 @@ class ProblemsView(ResultView[BothSolutions]):
         self.arrange(*parts, self.symbols, self.sheet, self.work)
 
     def refresh(self) -> None:
-        self.ask(solve_both, self.needed_optimum().problem, self.scene.model.method)
+        self.ask(BothSolutions, self.needed_optimum().problem, self.scene.model.method)
 
     def show_result(self, both: BothSolutions) -> None:
         says = statement(both.dual.problem)
@@ -108,7 +106,7 @@ class _OptimalityView(ResultView[Duality]):
     lists_selection = True
 
     def refresh(self) -> None:
-        self.ask(explain, self.needed_optimum())
+        self.ask(Duality, self.needed_optimum())
 
 
 def _symbols(duality: Duality) -> str:

@@ -30,7 +30,7 @@ from marginlab.solver.boundary import Boundary
 from marginlab.solver.kernels import LINEAR, Kernel
 from marginlab.solver.scene.display import LEGEND, Display, View
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.study.features import PRESETS, Embedding, FeaturePicture, embedding, pull_back
+from marginlab.solver.study.features import PRESETS, Embedding, FeaturePicture, pull_back
 from marginlab.solver.study.needs import CLASSES, INNER_PRODUCT, require
 
 from .controls import in_row, prose
@@ -225,7 +225,7 @@ class FeatureSpaceView(ResultView[Embedding]):
         solution = self.needed_solution()
         solution = replace(solution, optimum=None) if self.withheld else solution
         here = len(X) <= (_MAX_POINTS if self.form.isRowVisible(1) else _MOST_PROJECTED_HERE)
-        self.ask(embedding, solution, X, self.plot.picture, here=here)
+        self.ask(Embedding, solution, X, self.plot.picture, here=here)
 
     def _show_controls(self, kernel: Kernel) -> None:
         formulas = _formulas(kernel, len(self.scene.data.features))

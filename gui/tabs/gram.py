@@ -15,7 +15,7 @@ from marginlab.solver.basics.arrays import Floats, Rows
 from marginlab.solver.basics.numbers import show, subscript
 from marginlab.solver.kernels import Kernel
 from marginlab.solver.scene.display import View
-from marginlab.solver.study.gram import GramMatrix, eigenvalues, gram_matrix, pair_geometry
+from marginlab.solver.study.gram import GramMatrix, PairGeometry, eigenvalues
 
 from .cells import CellGrid
 from .chart import Axis, Chart, Curve
@@ -211,7 +211,7 @@ class GramView(ResultView[GramMatrix]):
         wanted = training.points_of(self.document.frame().pointed_at)
         signs = training.y if scene.data.task.has_classes else np.ones(len(training.y))
         # It has at most a few hundred rows, so it needs no job.
-        self.take_result(gram_matrix(scene.model.kernel, training.X, signs, wanted))
+        self.take_result(GramMatrix(scene.model.kernel, training.X, signs, wanted))
 
     def follow_selection(self) -> None:
         if self.map.gram and self.map.gram.thinned and not self.map.under_mouse:
@@ -254,7 +254,7 @@ class GramView(ResultView[GramMatrix]):
             rows, fractions = self.map.rows[list(cell)], self.fractions
             n, m = (subscript(row + 1) for row in rows)
             text = f"K(x{n}, x{m}) = {show(found.K[cell], fractions)}"
-            pair = pair_geometry(scene.model.kernel, *scene.data.X[rows])
+            pair = PairGeometry(scene.model.kernel, *scene.data.X[rows])
             distance = f"√{show(pair.squared_distance)} = {show(pair.distance)}"
             distance = "undefined" if math.isnan(pair.distance) else distance
             cosine = "undefined" if math.isnan(pair.cosine) else show(pair.cosine, fractions)

@@ -10,10 +10,9 @@ from marginlab.solver.basics.numbers import show, typable
 from marginlab.solver.solution import Optimum
 from marginlab.solver.study.weak_duality import (
     DualCurve,
-    attempt,
+    DualPoint,
     is_feasible,
     shortfall,
-    sweep,
     with_alpha,
 )
 
@@ -53,7 +52,7 @@ class HandAlphaView(ResultView[DualCurve]):
             self._y, self._start = problem.y, alpha
         if not (np.array_equal(alpha, self.alpha) and is_feasible(problem, self._start)):
             self.alpha = self._start = alpha
-        self.ask(sweep, optimum, self._start, self.row)
+        self.ask(DualCurve, optimum, self._start, self.row)
 
     def _choose(self, number: int) -> None:
         """Select the point with this number. A row that does not train has no α, and is skipped."""
@@ -110,7 +109,7 @@ class HandAlphaView(ResultView[DualCurve]):
             self._keep(self.alpha, gesture)
 
     def _show_alpha(self, optimum: Optimum) -> None:
-        tried, mine = attempt(optimum.problem, self.alpha), self.alpha[self.row]
+        tried, mine = DualPoint(optimum.problem, self.alpha), self.alpha[self.row]
         self.field.show_value(show(mine, self.fractions))
         self.chart.show_cursor(Cursor(mine, tried.objective))
         wanted = (self.alpha > 0) | optimum.support

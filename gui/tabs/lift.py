@@ -16,7 +16,7 @@ from marginlab.solver.basics.arrays import Floats, Rows
 from marginlab.solver.scene.pose import Pose
 from marginlab.solver.study.cloud import Cloud, cloud
 from marginlab.solver.study.features import typeset
-from marginlab.solver.study.lift import HEIGHTS, LIFT_NEEDS, Lift, height_formula, lift, raised_by
+from marginlab.solver.study.lift import HEIGHTS, LIFT_NEEDS, Lift, height_formula, raised_by
 from marginlab.solver.study.needs import require
 
 from .controls import Options, button, in_row, prose
@@ -107,7 +107,7 @@ class SolidView(ResultView[Lift | Cloud]):
         if d == 2:
             require(scene, "The 3-D picture", *LIFT_NEEDS)  # the choice of z stays, as the remedy
         problem, X = self.needed_solution().problem, scene.data.X
-        self.ask(lift if d == 2 else cloud, problem, self.optimum, X, here=len(X) <= MOST_HERE)
+        self.ask(Lift if d == 2 else cloud, problem, self.optimum, X, here=len(X) <= MOST_HERE)
 
     def stop(self) -> None:
         super().stop()

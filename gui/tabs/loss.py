@@ -8,7 +8,7 @@ from marginlab.gui.look.theme import faded
 from marginlab.gui.state.document import Document
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.errors import InputError
-from marginlab.solver.study.loss import PointLosses, point_losses
+from marginlab.solver.study.loss import PointLosses
 from marginlab.solver.study.needs import C_SVC
 from marginlab.solver.study.own_line import line_of
 from marginlab.solver.tasks import CLASSIFICATION, NOVELTY, REGRESSION
@@ -75,11 +75,11 @@ class LossView(ResultView[PointLosses]):
     def refresh(self) -> None:
         self.logistic.setVisible(C_SVC.met(self.scene))
         if self.document.frame().concealed and len(self.scene.training.y):
-            self.ask(point_losses, self.scene, line_of(self.scene))
+            self.ask(PointLosses, self.scene, line_of(self.scene))
         elif self.withheld:
             raise InputError(HIDDEN)
         else:
-            self.ask(point_losses, self.scene, self.needed_optimum())
+            self.ask(PointLosses, self.scene, self.needed_optimum())
 
     def show_result(self, found: PointLosses) -> None:
         self._draw(found)

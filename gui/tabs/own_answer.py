@@ -1,5 +1,6 @@
-"""Check my answer: α, the hyperplane and the margin, each judged just as it is typed."""
+"""The views in which a student types α, the hyperplane and the margin, to have them checked."""
 
+import random
 from dataclasses import replace
 from functools import partial
 
@@ -9,7 +10,7 @@ from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QGridLayout, QPushButton
 
 from marginlab.gui.jobs.background import Task
-from marginlab.gui.look.widgets import LineEdit, described, plain_label
+from marginlab.gui.look.widgets import Choice, LineEdit, described, plain_label
 from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import Sketch
 from marginlab.solver.basics.errors import InputError
@@ -17,6 +18,8 @@ from marginlab.solver.basics.numbers import counted, show, show_sum, subscript
 from marginlab.solver.checking.answer_parts import ALPHA, LINE, MARGIN, mark_parts
 from marginlab.solver.checking.typed_points import with_typed_points
 from marginlab.solver.checking.verdict import BoundaryVerdict, Verdict
+from marginlab.solver.homework.exercises import EXERCISE_KINDS
+from marginlab.solver.homework.worksheets import practice, statement
 from marginlab.solver.scene import parts
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scene.study_settings import StudySettings
@@ -26,6 +29,9 @@ from .result_view import MOST_HERE, why_no_optimum
 from .sheet import Line, Sheet, heading, listed
 from .study_view import StudyView
 
+_PRACTICE = "Practice"
+_INVITATION = "New exercise gives a few points to solve by hand, with the answer hidden."
+_TASK = "The answer shows once every part below is right."
 _FIELDS = {
     ALPHA: ("α", "One for each point, in order: fractions, roots or rounded decimals"),
     LINE: ("w, b", "w and then b, or f(x) as a formula, such as x1 - x2 - 1"),
@@ -80,6 +86,8 @@ class PointsLine(LineEdit):
 
 
 class AnswerForm(StudyView):
+    """A field for each part of an answer, and under it the verdict on just what was typed."""
+
     all_right = Signal()
 
     def __init__(self, document: Document, *buttons: QPushButton) -> None:
@@ -228,3 +236,50 @@ class CheckView(StudyView):
         words = "Every optimal answer passes, also when rounded to two significant digits."
         self.points = PointsLine(self)
         stack(self, self.points, prose(words), self.form)
+
+
+class PracticeView(StudyView):
+    """An exercise. Its answer stays hidden until the student has it right, or asks."""
+
+    def build(self) -> None:
+        self._kind, self._title = next(iter(EXERCISE_KINDS)), ""
+        self._exercise: Scene | None = None
+        titles = {name: kind.title for name, kind in EXERCISE_KINDS.items()}
+        self.kind = Choice({name: (t.split()[0], f"{t} exercises") for name, t in titles.items()})
+        self.kind.show_value(self._kind)
+        self.kind.chosen.connect(self._begin)
+        self.new = button("New exercise", "Other points, with the answer hidden", self._begin)
+        export = partial(self.commanded.emit, "export.paper.worksheets")
+        self.worksheets = button("Worksheets…", "Variants to print, with a key", export)
+        self.words = plain_label(wrap=True)
+        self.form = AnswerForm(self.document, self.worksheets)
+        self.form.all_right.connect(lambda: reveal(self.document))
+        self._task = Task(self.document.study_worker)
+        self._task.done.connect(self._open)
+        self._task.failed.connect(lambda error: self.document.complain(str(error)))
+        stack(self, in_row(self.kind, self.new, stretch=[1]), self.words, self.form)
+
+    def refresh(self) -> None:
+        if self._task.busy:
+            self.words.setText("Making an exercise…")
+        elif self._exercise and self.scene.poses_same_problems(self._exercise):
+            self.words.setText(f"{statement(self._exercise.problem()).text} {_TASK}")
+        else:
+            self.words.setText(_INVITATION)
+
+    def stop(self) -> None:
+        self._task.cancel()
+
+    def _begin(self, kind: str | None = None) -> None:
+        self._kind, seed = kind or self._kind, random.randrange(1, 10_000)
+        self._title = f"{_PRACTICE}: {EXERCISE_KINDS[self._kind].title}, seed {seed}"
+        self._task.start(partial(practice, self._kind, seed))
+        self.refresh()
+
+    def _open(self, scene: Scene) -> None:
+        was_practice = self.document.origin.title.startswith(_PRACTICE)
+        unsaved = self.document.history.now.unsaved and not was_practice
+        self._exercise = scene
+        self.document.open(scene.but(hidden=frozenset(map(str, parts.ANSWER))), self._title)
+        if unsaved:
+            self.document.tell("Undo brings your own points back.")

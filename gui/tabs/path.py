@@ -14,7 +14,7 @@ from marginlab.gui.look.widgets import plain_label
 from marginlab.gui.state.frame import NO_ROWS
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.numbers import Fractions, counted, digits_apart, show, typable
-from marginlab.solver.study.path import RegularisationPath, SampledPath, sampled_path
+from marginlab.solver.study.path import RegularisationPath, SampledPath
 from marginlab.solver.study.path_piece import BOUNDED, FREE, ZERO
 
 from .chart import Axis, Chart, Cursor, Curve
@@ -64,7 +64,7 @@ class PathView(ResultView[SampledPath]):
     def refresh(self) -> None:
         for chart in self.charts:
             chart.setVisible((chart is self.trade) == (self.view_name == "trade"))
-        self.ask(sampled_path, self.scene.training.X, self.scene.training.y)
+        self.ask(SampledPath, self.scene.training.X, self.scene.training.y)
         if self.task.busy:
             self.follow_selection()
 

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLabel
 from marginlab.gui.look.typeset import FormulaLabel
 from marginlab.gui.look.widgets import plain_label
 from marginlab.solver.basics.numbers import show
-from marginlab.solver.study.qp import WrittenQP, written_qp
+from marginlab.solver.study.qp import WrittenQP
 from marginlab.solver.study.statement import statement
 from marginlab.solver.text.report import status_sentence
 
@@ -25,7 +25,7 @@ class _QPView(ResultView[WrittenQP]):
     def refresh(self) -> None:
         scene = self.scene
         self.take_result(
-            written_qp(scene.problem(), self.optimum, self.fractions, scene.training.rows)
+            WrittenQP(scene.problem(), self.optimum, self.fractions, scene.training.rows)
         )
         self.note.setText(self._status())
 

@@ -13,7 +13,7 @@ from marginlab.solver.basics.numbers import show
 from marginlab.solver.scene.data import Use
 from marginlab.solver.scores import AnyScore, RegressionScore, Score
 from marginlab.solver.solution import Status
-from marginlab.solver.study.evaluation import Evaluation, evaluate
+from marginlab.solver.study.evaluation import Evaluation
 from marginlab.solver.tasks import CLASSIFICATION, NOVELTY, POSITIVE, REGRESSION
 from marginlab.solver.text.validation import UNPROVED
 
@@ -131,7 +131,7 @@ class ScoresView(ScoredView[Evaluation]):
         self.arrange(self.unproved, self.scores, self.sets, self.confusion, self.story)
 
     def refresh(self) -> None:
-        self.ask_model(evaluate)
+        self.ask_model(Evaluation)
 
     def _shown_set(self, found: Evaluation) -> str:
         tested = "test" in found.scores and not self.settings.training_confusion

@@ -1,19 +1,168 @@
 """Shattering: the larger the margin must be, the fewer dichotomies a line can produce."""
 
-import numpy as np
+from dataclasses import replace
 
+import numpy as np
+from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPainterPath
+
+from marginlab.gui.drawing.canvas import DASHED, NO_BRUSH, Canvas
+from marginlab.gui.drawing.viewport import Viewport
+from marginlab.gui.layers.markers import Marker
 from marginlab.gui.look.typeset import FormulaLabel
 from marginlab.gui.look.widgets import Slider
-from marginlab.solver.basics.arrays import Floats
+from marginlab.gui.plot.pointing import nearest
+from marginlab.gui.state.document import Document
+from marginlab.solver.basics.arrays import Floats, Rows
 from marginlab.solver.basics.numbers import show
-from marginlab.solver.study.shattering import Shattering, into_disc, regular_polygon, shatter
+from marginlab.solver.study.shattering import Dichotomy, Shattering, into_disc, regular_polygon
 
 from .controls import in_row, number_field, prose, stack, title, unbroken
-from .disc import DichotomyGallery, Disc
+from .drawing import Drag, Drawing
 from .sheet import Line, Sheet
 from .study_view import StudyView
 
 _TICKS = 100
+
+
+def paint_disc(canvas: Canvas, X: Floats, dichotomy: Dichotomy, rho: float, size: float) -> None:
+    """The maximum-margin line with its margin, and dashed lines at the distance ρ from it."""
+    painter, theme, viewport = canvas.painter, canvas.theme, canvas.viewport
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    disc, radius = QPainterPath(), 1 / viewport.unit[0]
+    disc.addEllipse(viewport.rect.center(), radius, radius)
+    painter.fillPath(disc, theme.tint(theme.ink, 0))
+    if line := dichotomy.line:
+        painter.setClipPath(disc)
+        canvas.between(line, -1, 1, theme.tint(theme.good if dichotomy.reaches else theme.bad, 0.2))
+        canvas.level(line, 0, canvas.pen(theme.ink, size / 3))
+        for side in (-1, 1):
+            shifted = replace(line, b=line.b + side * rho / dichotomy.margin)
+            canvas.level(shifted, 0, canvas.pen(theme.ink, 1, DASHED))
+        painter.setClipping(False)
+    painter.setPen(canvas.pen(theme.muted, 1))
+    painter.setBrush(NO_BRUSH)
+    painter.drawPath(disc)
+    marker = Marker(theme, size * theme.scale)
+    for (x, y), label in zip(viewport.to_pixels(X).tolist(), dichotomy.y, strict=True):
+        marker.draw(painter, QPointF(x, y), int(label > 0))
+
+
+def paint_captioned(
+    canvas: Canvas, cell: QRectF, X: Floats, dichotomy: Dichotomy, rho: float, caption: str
+) -> None:
+    """A small disc in the cell, with its caption below it in the painter's font."""
+    theme, line = canvas.theme, canvas.painter.fontMetrics().height()
+    disc = Viewport.showing(Drawing.extent, cell.adjusted(0, 0, 0, -line - 2))
+    size = 6 if disc.rect.height() > 100 * theme.scale else 4
+    paint_disc(Canvas(canvas.painter, disc, theme), X, dichotomy, rho, size)
+    below = cell.adjusted(0, cell.height() - line - 4, 0, -2)
+    colour = theme.good if dichotomy.reaches else theme.bad
+    canvas.text(below, caption, colour, Qt.AlignmentFlag.AlignCenter)
+
+
+def margin_caption(dichotomy: Dichotomy, margin: str) -> str:
+    """Whether the dichotomy reaches ρ, and its `margin` if some line separates it."""
+    return f"{'✓' if dichotomy.reaches else '✗'} {margin if dichotomy.margin else 'no line'}"
+
+
+class _DiscDrawing(Drawing):
+    shift_step = 10
+    X, rho, chosen = np.empty((0, 2)), 0.0, 0
+    dichotomies: tuple[Dichotomy, ...] = ()
+
+    def show_dichotomies(
+        self, X: Floats, rho: float, dichotomies: tuple[Dichotomy, ...], chosen: int
+    ) -> None:
+        if len(dichotomies) != len(self.dichotomies):
+            self.updateGeometry()
+        self.X, self.rho, self.dichotomies, self.chosen = X, rho, dichotomies, chosen
+        self.redraw()
+
+
+class Disc(_DiscDrawing):
+    moved = Signal(int, object)
+    """A point, and where it is wanted."""
+
+    def __init__(self, document: Document) -> None:
+        tip = "Drag a point. Or choose one with Space, and move it with the arrow keys"
+        super().__init__(document, "Points in the unit disc", tip, lines=9, stretch=1)
+        self._held = 0
+
+    @property
+    def held(self) -> int:
+        return self._held % len(self.X)
+
+    def draw(self, canvas: Canvas) -> None:
+        paint_disc(canvas, self.X, self.dichotomies[self.chosen], self.rho, 6)
+        if canvas.on_screen and self.hasFocus():
+            canvas.rings(self.X[self.held], 10, canvas.pen(canvas.theme.accent, 2))
+
+    def press(self, pixel: Floats, event: QMouseEvent) -> Drag | None:
+        row = nearest(self.mapping().to_pixels(self.X), pixel, self.fontMetrics().height())
+        if row is None:
+            return None
+        self._held = row
+        self.redraw()
+        return Drag(self, pixel, lambda to: self.moved.emit(row, self.mapping().to_plane(to)))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Space and not self.gesture:
+            self._held = self.held + 1
+            self.redraw()
+        else:
+            super().keyPressEvent(event)
+
+    def step(self, by: Rows) -> None:
+        self.moved.emit(self.held, self.X[self.held] + by * (0.02, -0.02))
+
+
+class DichotomyGallery(_DiscDrawing):
+    picked = Signal(int)
+
+    COLUMNS = 4
+
+    def __init__(self, document: Document) -> None:
+        tip = "Each dichotomy's best margin, and whether it reaches ρ. Click one to enlarge it"
+        super().__init__(document, "Every dichotomy", tip, lines=5.5)
+
+    def cell(self, k: int) -> QRect:
+        # A height that shrank with the width would make the dock's scroll bar come and go forever.
+        width, height = int(self.whole.width()) // self.COLUMNS, super().sizeHint().height()
+        if len(self.dichotomies) > 2 * self.COLUMNS:  # all sixteen must fit on a projector
+            height = height * 3 // 4
+        return QRect(k % self.COLUMNS * width, k // self.COLUMNS * height, width, height)
+
+    def enlarge(self, scale: float) -> None:
+        """Its cells have a fixed height, so larger captions would leave no room for the discs."""
+
+    def sizeHint(self) -> QSize:
+        return QSize(200, self.cell(max(0, len(self.dichotomies) - 1)).bottom() + 1)
+
+    def caption(self, k: int) -> str:
+        each = self.dichotomies[k]
+        return margin_caption(each, show(each.margin, self.document.fractions, 3))
+
+    def draw(self, canvas: Canvas) -> None:
+        painter, theme = canvas.painter, canvas.theme
+        needed = canvas.use_font(13).horizontalAdvance("✓ 0.0000")
+        canvas.use_font(13 * min(1, max(0.3, self.cell(0).width() / needed)))
+        for k, each in enumerate(self.dichotomies):
+            cell = QRectF(self.cell(k))
+            if k == self.chosen:
+                painter.setPen(canvas.pen(theme.accent, 2 if self.hasFocus() else 1))
+                painter.setBrush(NO_BRUSH)
+                painter.drawRoundedRect(cell.adjusted(1, 1, -1, -1), 4, 4)
+            paint_captioned(canvas, cell, self.X, each, self.rho, self.caption(k))
+
+    def press(self, pixel: Floats, event: QMouseEvent) -> None:
+        for k in range(len(self.dichotomies)):
+            if self.cell(k).contains(event.position().toPoint()):
+                self.picked.emit(k)
+
+    def step(self, by: Rows) -> None:
+        right, down = np.sign(by).tolist()
+        self.picked.emit((self.chosen + right + down * self.COLUMNS) % len(self.dichotomies))
 
 
 class ShatteringView(StudyView):
@@ -76,7 +225,7 @@ class ShatteringView(StudyView):
         state = self.X.tolist(), self.rho, self.settings.dichotomy, look
         if state != self._shown:  # a drag on the main plot changes nothing here
             self._shown = state
-            self._draw(shatter(self.X, self.rho))
+            self._draw(Shattering(self.X, self.rho))
 
     def _draw(self, found: Shattering) -> None:
         fractions, total = self.fractions, len(found.dichotomies)

@@ -12,11 +12,10 @@ from marginlab.gui.look.widgets import plain_label
 from marginlab.solver.basics.arrays import Floats, Rows
 from marginlab.solver.basics.numbers import show
 from marginlab.solver.learning.comparison import Comparison, compare
-from marginlab.solver.learning.grid import SCALE, Setting
+from marginlab.solver.learning.grid import SCALE, SYMBOLS, Setting
 from marginlab.solver.learning.tuning import SearchResults, advance_search
 from marginlab.solver.scores import AnyScore, RegressionScore, Score
 from marginlab.solver.solution import Status
-from marginlab.solver.text.updates import SYMBOLS
 from marginlab.solver.text.validation import SOME_UNPROVED, fold_table, remarks_on
 
 from .cells import Cell, Cells, CellTable
@@ -69,13 +68,11 @@ class SearchView(_GridView[SearchResults]):
         self._places: Floats = np.empty(0)
         self.best = plain_label(wrap=True)
         tip = "Give the model the setting with the lowest validation error"
-        self.apply_best = button(
-            "Apply the best", tip, lambda: self._take(self.found.ranking.item(0))
-        )
+        self.apply_best = button("Apply the best", tip, self._take_best)
         row = in_row(self.best, self.apply_best, stretch=(1,))
         tip = "Click a cell, or use the arrow keys, to apply its setting"
         self.map = Cells(document, "Validation error at each setting", tip, lines=10, stretch=4)
-        self.map.chosen.connect(lambda i, j: self._take(self.found.table[::-1][i, j]))
+        self.map.chosen.connect(lambda i, j: self._take(self.found.table[::-1].item(i, j)))
         tip = "Drag, or use ← and →, to apply a value"
         self.curve = Chart(document, "Validation curve", tip, lines=8, stretch=3)
         self.curve.dragged.connect(self._drag)
@@ -191,11 +188,13 @@ class SearchView(_GridView[SearchResults]):
     def _take(self, n: int, gesture: object = None) -> None:
         self.apply(self.found.settings[n], gesture)
 
+    def _take_best(self) -> None:
+        self._take(int(self.found.ranking[0]))
+
     def _drag(self, pixel: Floats) -> None:
         if len(self._along):
-            self._take(
-                self._along[self.curve.nearest(pixel, self._places, 0)], self.curve.edit_token
-            )
+            place = self.curve.nearest(pixel, self._places, 0)
+            self._take(self._along[place], self.curve.edit_token)
 
     def _step(self, by: int) -> None:
         if len(self._along):

@@ -9,11 +9,10 @@ from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 from marginlab.gui.look.widgets import Field, plain_label
 from marginlab.solver.basics.conventions import sigma_from_gamma
 from marginlab.solver.basics.numbers import show, typable
-from marginlab.solver.learning.grid import Grid, parse_list, tunable, usual_grid
+from marginlab.solver.learning.grid import SYMBOLS, Grid, parse_list, tunable, usual_grid
 from marginlab.solver.learning.tuning import Validation
 from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.study_settings import VALIDATIONS
-from marginlab.solver.text.updates import SYMBOLS
 
 from .controls import Options, in_row, setting_count
 from .study_view import StudyView

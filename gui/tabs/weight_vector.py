@@ -12,7 +12,7 @@ from marginlab.solver.basics.numbers import show, subscript
 from marginlab.solver.scene.display import View
 from marginlab.solver.scene.parts import Part
 from marginlab.solver.study.gram import evenly_spaced
-from marginlab.solver.study.weight_vector import ArrowSum, ProjectionOnW, arrow_sum, projection_on_w
+from marginlab.solver.study.weight_vector import ArrowSum, ProjectionOnW
 
 from .controls import prose, unbroken
 from .drawing import Plane
@@ -82,7 +82,7 @@ class SumView(ResultView[ArrowSum]):
     def refresh(self) -> None:
         self.plane.arrows = None
         self.needed_optimum()
-        self.ask(arrow_sum, self.document.solution)
+        self.ask(ArrowSum, self.document.solution)
 
     def show_result(self, found: ArrowSum) -> None:
         if not self.up_to_date:
@@ -174,4 +174,4 @@ class ProjectionView(ResultView[ProjectionOnW]):
 
     def refresh(self) -> None:
         self.needed_optimum()
-        self.ask(projection_on_w, self.document.solution, self.scene.data.X)
+        self.ask(ProjectionOnW, self.document.solution, self.scene.data.X)

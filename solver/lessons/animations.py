@@ -15,7 +15,7 @@ from marginlab.solver.scene.subproblem import Name, Solutions
 from marginlab.solver.solution import Solution
 from marginlab.solver.study import needs
 from marginlab.solver.study.cloud import Cloud, cloud
-from marginlab.solver.study.lift import HEIGHTS, LIFT_NEEDS, Lift, lift, raised_by
+from marginlab.solver.study.lift import HEIGHTS, LIFT_NEEDS, Lift, raised_by
 from marginlab.solver.study.trace import MeasuredStep, trace
 
 ANIMATIONS = {
@@ -117,7 +117,7 @@ def _lift(scene: Scene) -> Iterator[Still]:
         scene, title = scene.but(kernel=raised_by(next(iter(HEIGHTS)))), "Lifted onto a bowl"
     solutions = Solutions().solve(scene.problems())
     solution, pose = solutions[scene.class_pair], replace(scene.display.pose, rise=1.0)
-    solid = (lift if flat else cloud)(solution.problem, solution.optimum, scene.data.X)
+    solid = (Lift if flat else cloud)(solution.problem, solution.optimum, scene.data.X)
     title = (title or ("The lift" if flat else "Three features")) + _outcome(scene, solutions)
     eased = (1 - np.cos(np.linspace(0, np.pi, _RISING))) / 2
     poses = [pose.from_above(float(share)) for share in eased]

@@ -15,7 +15,7 @@ from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import show
 from marginlab.solver.basics.watch import checkpoint
 from marginlab.solver.basics.words import quoted
-from marginlab.solver.study.shattering import shatter
+from marginlab.solver.study.shattering import Shattering
 from marginlab.solver.study.trace import MeasuredStep
 
 from .number_text import TEXT_FUNCTIONS, NumberText
@@ -98,7 +98,7 @@ OF_SCENE: dict[str, Callable[..., Any]] = {
     "b_after": lambda s, steps: _after(s, steps).iterate.b,
     "alpha_after": lambda s, steps: _after(s, steps).iterate.alpha,
     "objective_after": lambda s, steps: _after(s, steps).score.objective,
-    "dichotomies": lambda s, rho: shatter(s.scene.training.X, rho).count,
+    "dichotomies": lambda s, rho: Shattering(s.scene.training.X, rho).count,
 }
 """The functions that also need the solved scene."""
 OF_SCENE["labellings"] = OF_SCENE["dichotomies"]  # its name in version 2 of the lesson format

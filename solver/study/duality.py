@@ -11,7 +11,7 @@ from enum import Enum, auto
 import numpy as np
 
 from marginlab.solver import tolerances
-from marginlab.solver.basics.arrays import Floats, Rows
+from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.general import Candidate
 from marginlab.solver.methods import MethodTooSlow
 from marginlab.solver.pipeline import solve
@@ -54,76 +54,44 @@ class Bias:
     """For a free support vector, 1 if it is α* that is free, and otherwise 0."""
 
 
-@dataclass(frozen=True, eq=False)
 class Duality:
-    optimum: Optimum
-    statement: Statement
-    lagrangian: dict[str, float]
-    """Each term of L, with its sign, and its value."""
-    support: Rows
-    """The points that are support vectors."""
-    coefficients: Floats
-    """What each of them is multiplied by in w."""
-    w_terms: Floats | None
-    """Each one's term of w, as a row; None where the coordinates of Φ cannot be listed."""
-    surplus: Floats
-    """By how much each row's constraint is met; exactly 0 where it is active."""
-    r: Floats | None
-    """Each row's multiplier of ξ ≥ 0; None where α has no upper bound."""
-    bias: Bias
-    violations: dict[str, dict[str, float]]
-    """For each of CONDITIONS, the worst violation of each of its formulas."""
+    """The Lagrangian's terms, the KKT conditions and the rule for b, at one optimum."""
 
+    def __init__(self, optimum: Optimum) -> None:
+        answer, problem, family = optimum.general, optimum.problem, optimum.problem.kernel.family
+        self.optimum, self.statement, self.bias = optimum, statement(problem), _bias(answer)
+        self.support = np.flatnonzero(optimum.support)
+        self.coefficients = answer.problem.of_points(answer.alpha * answer.problem.y)[self.support]
+        """What each support vector is multiplied by in w."""
+        self.w_terms: Floats | None = None
+        """Each one's term of w, as a row; None where the coordinates of Φ cannot be listed."""
+        if family.explicit:
+            self.w_terms = self.coefficients[:, None] * family.features(problem.X[self.support])
+        active = answer.tight | (answer.alpha > 0)
+        self.surplus = np.where(active, 0, answer.margins - answer.rho).clip(0)
+        """By how much each row's constraint is met; exactly 0 where it is active."""
+        self.r = answer.problem.bounds - answer.alpha if self.statement.bound else None
+        """Each row's multiplier of ξ ≥ 0; None where α has no upper bound."""
+        self.violations: dict[str, dict[str, float]] = {name: {} for name in CONDITIONS}
+        """For each of CONDITIONS, the worst violation of each of its formulas."""
+        for name, formula, values in _violations(answer, self.statement, self.w_terms):
+            self.violations[name][formula] = float(np.max(values, initial=0))
 
-@dataclass(frozen=True, eq=False)
-class BothSolutions:
-    """One problem, solved from the start in the primal and in the dual."""
-
-    primal: Solution | None
-    dual: Solution
-    refusal: str = ""
-    """Why the primal is missing."""
-    gap: float | None = None
-    """The duality gap: |P from the primal − D from the dual|."""
-    disagreement: float | None = None
-    """The largest difference between their f, over the points."""
-
-
-def explain(optimum: Optimum) -> Duality:
-    """The Lagrangian's terms, the KKT conditions and the rule for b, at this optimum."""
-    answer, says, problem = optimum.general, statement(optimum.problem), optimum.problem
-    general, family, sides = answer.problem, problem.kernel.family, len(says.stars)
-    support = np.flatnonzero(optimum.support)
-    coefficients = general.of_points(answer.alpha * general.y)[support]
-    w_terms = None
-    if family.explicit:
-        w_terms = coefficients[:, None] * family.features(problem.X[support])
-    surplus = np.where(answer.tight | (answer.alpha > 0), 0, answer.margins - answer.rho).clip(0)
-    r = general.bounds - answer.alpha if says.bound else None
-
-    linear = general.delta * answer.boundary.b - (general.alpha_sum or 0) * answer.rho
-    terms = {"½‖w‖²": answer.norm**2 / 2, says.penalty: answer.penalty, says.linear: linear}
-    products = (answer.alpha * surplus).reshape(sides, -1)
-    for star, text, product in zip(says.stars, says.surpluses, products, strict=True):
-        terms[f"− Σαₙ{star}({text})"] = -product.sum()
-    if r is not None:
-        for star, product in zip(says.stars, (r * answer.xi).reshape(sides, -1), strict=True):
-            terms[f"− Σrₙ{star}ξₙ{star}"] = -product.sum()
-    violations: dict[str, dict[str, float]] = {name: {} for name in CONDITIONS}
-    for name, formula, values in _violations(answer, says, w_terms):
-        violations[name][formula] = float(np.max(values, initial=0))
-    return Duality(
-        optimum=optimum,
-        statement=says,
-        lagrangian={text: float(value) for text, value in terms.items() if text},
-        support=support,
-        coefficients=coefficients,
-        w_terms=w_terms,
-        surplus=surplus,
-        r=r,
-        bias=_bias(answer),
-        violations=violations,
-    )
+    @property
+    def lagrangian(self) -> dict[str, float]:
+        """Each term of L, with its sign, and its value."""
+        answer, says, sides = self.optimum.general, self.statement, len(self.statement.stars)
+        general = answer.problem
+        linear = general.delta * answer.boundary.b - (general.alpha_sum or 0) * answer.rho
+        terms = {"½‖w‖²": answer.norm**2 / 2, says.penalty: answer.penalty, says.linear: linear}
+        products = (answer.alpha * self.surplus).reshape(sides, -1)
+        for star, text, product in zip(says.stars, says.surpluses, products, strict=True):
+            terms[f"− Σαₙ{star}({text})"] = -product.sum()
+        if self.r is not None:
+            products = (self.r * answer.xi).reshape(sides, -1)
+            for star, product in zip(says.stars, products, strict=True):
+                terms[f"− Σrₙ{star}ξₙ{star}"] = -product.sum()
+        return {text: float(value) for text, value in terms.items() if text}
 
 
 def _violations(
@@ -185,16 +153,25 @@ def _bias(answer: Candidate) -> Bias:
     return Bias(rule, tuple(points), tuple(scores[points].tolist()), int(free.argmax()) // count)
 
 
-def solve_both(problem: Problem, method: str | None = None) -> BothSolutions:
-    """Solve the primal and the dual by `method`. SMO has no primal form, so beside it the primal
-    gets the default method."""
-    dual = solve(problem, "dual", method)
-    try:
-        primal = solve(problem, "primal", None if method == "smo" else method)
-    except MethodTooSlow as refusal:
-        return BothSolutions(None, dual, str(refusal))
-    if primal.optimum is None or dual.optimum is None:
-        return BothSolutions(primal, dual)
-    one, other = primal.optimum.general, dual.optimum.general
-    gap, apart = abs(one.primal_objective - other.dual_objective), np.abs(one.f - other.f)
-    return BothSolutions(primal, dual, gap=gap, disagreement=float(apart.max()))
+class BothSolutions:
+    """One problem, solved from the start in the primal and in the dual, by `method`. SMO has no
+    primal form, so beside it the primal gets the default method."""
+
+    primal: Solution | None = None
+    refusal = ""
+    """Why the primal is missing."""
+    gap: float | None = None
+    """The duality gap: |P from the primal − D from the dual|."""
+    disagreement: float | None = None
+    """The largest difference between their f, over the points."""
+
+    def __init__(self, problem: Problem, method: str | None = None) -> None:
+        self.dual = solve(problem, "dual", method)
+        try:
+            self.primal = solve(problem, "primal", None if method == "smo" else method)
+        except MethodTooSlow as refusal:
+            self.refusal = str(refusal)
+        if self.primal and self.primal.optimum and self.dual.optimum:
+            one, other = self.primal.optimum.general, self.dual.optimum.general
+            self.gap = abs(one.primal_objective - other.dual_objective)
+            self.disagreement = float(np.abs(one.f - other.f).max())

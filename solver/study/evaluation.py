@@ -16,7 +16,7 @@ from marginlab.solver.problem import Problem
 from marginlab.solver.scene.class_pair import ClassPair
 from marginlab.solver.scene.data import Data, Use
 from marginlab.solver.scene.examples import fresh_rows
-from marginlab.solver.scores import AnyScore, Score
+from marginlab.solver.scores import Score
 
 from .loss import logistic_regression
 
@@ -25,13 +25,19 @@ MAX_LOGISTIC_FEATURES = 200
 """With several classes, which need a fit for each pair."""
 
 
-@dataclass(frozen=True, eq=False)
 class Evaluation:
-    trained: TrainedModel
-    scores: dict[str, AnyScore]
-    """By the name of each column: "training", and perhaps "test"."""
-    areas: dict[str, float]
-    """The AUC for each of those. Empty unless there are two classes."""
+    """A model's scores on the training set and, if there is one, on the test set."""
+
+    def __init__(self, trained: TrainedModel) -> None:
+        self.trained, uses = trained, {"training": Use.TRAINING, "test": Use.TEST}
+        self.scores = {
+            name: score for name, use in uses.items() if (score := trained.evaluate(use))
+        }
+        self.areas: dict[str, float] = {}
+        """The AUC on each of those sets. Empty unless there are two classes."""
+        if isinstance(self.scores["training"], Score) and not trained.several:
+            pair = trained.class_pairs[0]
+            self.areas = {name: auc(*trained.f_and_y(pair, uses[name])) for name in self.scores}
 
     def rows_in(self, use: Use, truth: int, predicted: int) -> Rows:
         """The rows that one cell of the confusion matrix counts."""
@@ -45,19 +51,14 @@ def scored_use(trained: TrainedModel) -> Use:
     return Use.TEST if len(trained.rows_for(Use.TEST)) else Use.TRAINING
 
 
-def evaluate(trained: TrainedModel) -> Evaluation:
-    uses = {"training": Use.TRAINING, "test": Use.TEST}
-    scores = {name: score for name, use in uses.items() if (score := trained.evaluate(use))}
-    two_classes = isinstance(scores["training"], Score) and not trained.several
-    pair = trained.class_pairs[0]
-    areas = {name: auc(*trained.f_and_y(pair, uses[name])) for name in scores if two_classes}
-    return Evaluation(trained, scores, areas)
-
-
-@dataclass(frozen=True, eq=False)
 class ScoredCurves:
-    curves: ThresholdCurves
-    boundary: Boundary
+    """The ROC and precision-recall curves of one pair of classes, on the set that is scored."""
+
+    def __init__(self, trained: TrainedModel, pair: ClassPair) -> None:
+        curves = ThresholdCurves.of(*trained.f_and_y(pair, scored_use(trained)))
+        if not (curves and (answer := trained.solutions[pair].answer)):
+            raise InputError("These curves need points of both classes in the set that is scored.")
+        self.curves, self.boundary = curves, answer.boundary
 
     def boundary_at(self, threshold: float) -> Boundary:
         """The function f − threshold, which is 0 on the moved decision boundary."""
@@ -73,29 +74,19 @@ class ScoredCurves:
         return replace(f, b=f.b - threshold)
 
 
-def threshold_curves(trained: TrainedModel, pair: ClassPair) -> ScoredCurves:
-    curves = ThresholdCurves.of(*trained.f_and_y(pair, scored_use(trained)))
-    if not (curves and (answer := trained.solutions[pair].answer)):
-        raise InputError("These curves need points of both classes in the set that is scored.")
-    return ScoredCurves(curves, answer.boundary)
-
-
-@dataclass(frozen=True, eq=False)
 class PlattCurves:
-    platt: Platt
-    before: Calibration
-    """Of f, rescaled to run from 0 to 1 on the training set."""
-    after: Calibration
+    """Calibration curves `after` Platt scaling, and `before` it, where f is only rescaled to run
+    from 0 to 1 on the training set."""
 
-
-def calibration(trained: TrainedModel, pair: ClassPair) -> PlattCurves:
-    platt = platt_scaling(trained.data, trained.model, pair)
-    f, y = trained.f_and_y(pair, scored_use(trained))
-    if not len(y):
-        raise InputError("The test set has no points of these two classes.")
-    seen, f = trained.f_and_y(pair, Use.TRAINING)[0], np.nan_to_num(f)
-    rescaled = 0.5 + (f - (seen.min() + seen.max()) / 2) / (np.ptp(seen) or math.inf)
-    return PlattCurves(platt, Calibration.of(rescaled.clip(0, 1), y), Calibration.of(platt(f), y))
+    def __init__(self, trained: TrainedModel, pair: ClassPair) -> None:
+        self.platt = platt_scaling(trained.data, trained.model, pair)
+        f, y = trained.f_and_y(pair, scored_use(trained))
+        if not len(y):
+            raise InputError("The test set has no points of these two classes.")
+        seen, f = trained.f_and_y(pair, Use.TRAINING)[0], np.nan_to_num(f)
+        rescaled = 0.5 + (f - (seen.min() + seen.max()) / 2) / (np.ptp(seen) or math.inf)
+        self.before = Calibration.of(rescaled.clip(0, 1), y)
+        self.after = Calibration.of(self.platt(f), y)
 
 
 @dataclass(frozen=True, eq=False)

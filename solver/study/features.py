@@ -1,7 +1,7 @@
 """A picture of feature space with two axes, in which the decision boundary is a straight line."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from scipy.linalg import eigh
@@ -10,10 +10,9 @@ from marginlab.solver import tolerances
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import subscript
-from marginlab.solver.boundary import Boundary, Hyperplane
+from marginlab.solver.boundary import Hyperplane
 from marginlab.solver.kernels import Kernel
 from marginlab.solver.problem import MAX_COORDINATE, Problem
-from marginlab.solver.scene.contours import Curves
 from marginlab.solver.solution import Optimum, Solution
 
 from .gram import evenly_spaced, undefined_at
@@ -44,18 +43,46 @@ _TYPESETTING = (
 )
 
 
-@dataclass(frozen=True, eq=False)
 class FeatureProjection:
-    """Φ(x) along two orthogonal unit directions, found from kernel values and f alone."""
+    """Φ(x) along two orthogonal unit directions, found from kernel values and f alone: w, and the
+    kernel PCA of what is left of Φ(x) once its part along w is taken away."""
 
-    kernel: Kernel
-    diameter: float
-    landmarks: Floats
-    per_landmark: Floats
-    boundary: Boundary | None
-    per_score: Floats
-    """What each axis takes from w·Φ(x) = f(x) − b."""
-    origin: Floats
+    def __init__(
+        self, problem: Problem, optimum: Optimum | None, previous: "FeatureProjection | None"
+    ) -> None:
+        self.kernel, self.diameter = (
+            problem.kernel,
+            float(np.linalg.norm(np.ptp(problem.X, axis=0))),
+        )
+        self.landmarks = landmarks = problem.X[evenly_spaced(len(problem.y), _LANDMARKS)]
+        n, K = len(landmarks), self.kernel.family.shifted_gram(landmarks, landmarks, self.diameter)
+        least = tolerances.ZERO_VARIANCE * n * np.abs(K).max()
+        K = K - K.mean(axis=0)
+        K -= K.mean(axis=1, keepdims=True)
+        along = np.zeros(n)
+        if optimum:
+            along = optimum.boundary(landmarks) / optimum.norm
+            along -= along.mean()
+
+        axes = [1] if optimum else [0, 1][:n]
+        sizes, vectors = eigh(K - np.outer(along, along), subset_by_index=(n - len(axes), n - 1))
+        # An eigenvector's sign is arbitrary, so it follows the last picture, or a fixed direction.
+        guide = np.outer(landmarks @ np.linspace(0.6, 0.8, problem.d), [1, 1])
+        if previous and previous.landmarks.shape[1] == problem.d:
+            guide = previous(landmarks)
+        self.per_landmark = np.zeros((n, 2))
+        """What each axis takes from K(x, landmark)."""
+        for axis, size, vector in zip(axes, sizes[::-1], vectors.T[::-1], strict=True):
+            if size > least:
+                vector = vector - vector.mean()
+                length = np.copysign(np.sqrt(size), vector @ guide[:, axis])
+                self.per_landmark[:, axis] = vector / length
+
+        self.boundary, self.origin = optimum.boundary if optimum else None, np.zeros(2)
+        self.per_score = ([1, 0] - along @ self.per_landmark) / (optimum.norm if optimum else 1)
+        """What each axis takes from w·Φ(x) = f(x) − b."""
+        # Only principal axes are centred: moving the one along w would change b.
+        self.origin = self(landmarks).mean(axis=0) * (0 if optimum else 1, 1)
 
     def __call__(self, X: Floats, f: Floats | None = None) -> Floats:
         """`f` at these points, if it is known, saves a sum over the support vectors."""
@@ -103,15 +130,26 @@ class FeaturePicture:
         return self.Z if len(X) == len(self.Z) else self.place(X)
 
 
-@dataclass(frozen=True, eq=False)
 class Embedding:
-    picture: FeaturePicture
-    places: Floats
-    """Where each of the data's rows is drawn."""
-    net: Curves
-    """What Φ makes of the plane's grid, or of the line that the points lie on."""
-    curve: bool
-    """Whether it is such a line."""
+    """The picture with all the rows X, which may be more than the problem's points, and a grid."""
+
+    def __init__(
+        self, solution: Solution, X: Floats, previous: FeaturePicture | None = None
+    ) -> None:
+        self.picture = picture(solution, previous)
+        self.places = _defined(self.picture.rows(X))
+        self.net, self.curve = polylines(np.empty((0, 1, 2))), False
+        """What Φ makes of the plane's grid or, as one `curve`, of the points' own line."""
+        if solution.problem.kernel.linear or (grid := _grid(X)) is None:
+            return
+        with np.errstate(all="ignore"):  # a typed Φ may be undefined between the points
+            net = self.picture.place(grid.reshape(-1, X.shape[1])).reshape(*grid.shape[:2], 2)
+            net[~(np.abs(net) <= MAX_COORDINATE)] = np.nan
+            # Where Φ jumps, as 1/x does, a line must not be drawn across the gap.
+            steps = np.hypot(*np.diff(net, axis=1).T).T
+            longest = 25 * np.median(np.nan_to_num(steps)) + np.ptp(self.places, axis=0).max() / 2
+            net[:, 1:][steps > longest] = np.nan
+        self.net, self.curve = polylines(net), len(grid) == 1
 
 
 def typeset(formula: str) -> str:
@@ -122,22 +160,6 @@ def typeset(formula: str) -> str:
     if not set(formula) & set("/^"):  # 1/2x₁ would be ambiguous
         formula = re.sub(r"(?<=[\d₀-₉²³])·(?=x)", "", formula)
     return formula
-
-
-def embedding(solution: Solution, X: Floats, previous: FeaturePicture | None = None) -> Embedding:
-    """The picture with all the rows X, which may be more than the problem's points, and a grid."""
-    shown = picture(solution, previous)
-    places, grid = _defined(shown.rows(X)), _grid(X)
-    if solution.problem.kernel.linear or grid is None:
-        return Embedding(shown, places, polylines(np.empty((0, 1, 2))), False)
-    with np.errstate(all="ignore"):  # a typed Φ may be undefined between the points
-        net = shown.place(grid.reshape(-1, X.shape[1])).reshape(*grid.shape[:2], 2)
-        net[~(np.abs(net) <= MAX_COORDINATE)] = np.nan
-        # Where Φ jumps, as 1/x does, a line must not be drawn across the gap.
-        steps = np.hypot(*np.diff(net, axis=1).T).T
-        longest = 25 * np.median(np.nan_to_num(steps)) + np.ptp(places, axis=0).max() / 2
-        net[:, 1:][steps > longest] = np.nan
-    return Embedding(shown, places, polylines(net), len(grid) == 1)
 
 
 def _grid(X: Floats) -> Floats | None:
@@ -195,47 +217,9 @@ def picture(solution: Solution, previous: FeaturePicture | None = None) -> Featu
     if optimum:
         titles = ("u₁, along w", "u₂, across w")
         line = Hyperplane(np.array([optimum.norm, 0.0]), optimum.b)
-    projection = _projection(problem, optimum, previous)
+    projection = FeatureProjection(problem, optimum, previous.projection if previous else None)
     f = optimum.margins * problem.y if optimum else None
     return FeaturePicture(solution, _defined(projection(X, f)), titles, line, projection)
-
-
-def _projection(
-    problem: Problem, optimum: Optimum | None, previous: FeaturePicture | None
-) -> FeatureProjection:
-    """Kernel PCA on what is left of Φ(x) once its part along w is taken away."""
-    kernel, landmarks = problem.kernel, problem.X[evenly_spaced(len(problem.y), _LANDMARKS)]
-    n, diameter = len(landmarks), float(np.linalg.norm(np.ptp(problem.X, axis=0)))
-    K = kernel.family.shifted_gram(landmarks, landmarks, diameter)
-    least = tolerances.ZERO_VARIANCE * n * np.abs(K).max()
-    K = K - K.mean(axis=0)
-    K -= K.mean(axis=1, keepdims=True)
-    along = np.zeros(n)
-    if optimum:
-        along = optimum.boundary(landmarks) / optimum.norm
-        along -= along.mean()
-
-    axes = [1] if optimum else [0, 1][:n]
-    sizes, vectors = eigh(K - np.outer(along, along), subset_by_index=(n - len(axes), n - 1))
-    # An eigenvector's sign is arbitrary: follow the last picture, or failing that a fixed slant.
-    guide = np.outer(landmarks @ np.linspace(0.6, 0.8, problem.d), [1, 1])
-    if previous and previous.projection and previous.problem.d == problem.d:
-        guide = previous.projection(landmarks)
-    per_landmark = np.zeros((n, 2))
-    for axis, size, vector in zip(axes, sizes[::-1], vectors.T[::-1], strict=True):
-        if size > least:
-            vector = vector - vector.mean()
-            per_landmark[:, axis] = vector / np.copysign(np.sqrt(size), vector @ guide[:, axis])
-
-    boundary, per_score = None, np.zeros(2)
-    if optimum:
-        boundary, per_score = optimum.boundary, ([1, 0] - along @ per_landmark) / optimum.norm
-    found = FeatureProjection(
-        kernel, diameter, landmarks, per_landmark, boundary, per_score, np.zeros(2)
-    )
-    middle = found(landmarks).mean(axis=0)
-    # Only principal axes are centred: moving the one along w would change b.
-    return replace(found, origin=np.array([0 if optimum else middle[0], middle[1]]))
 
 
 def pull_back(

@@ -120,12 +120,8 @@ def forces(optimum: Optimum) -> Forces | None:
     The forces cancel as Σαy = 0, and the torques as Σαyx lies along w.
     """
     rows = np.flatnonzero(optimum.support)
-    X, y, alpha, w = (
-        optimum.problem.X[rows],
-        optimum.problem.y[rows],
-        optimum.alpha[rows],
-        optimum.w,
-    )
+    X, y = optimum.problem.X[rows], optimum.problem.y[rows]
+    alpha, w = optimum.alpha[rows], optimum.w
     if w is None or not (found := _to_level(Hyperplane(w, optimum.b), X, y)):
         return None
     normal, arms = w / optimum.norm, found.feet - found.feet[0]

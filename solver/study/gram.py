@@ -1,7 +1,6 @@
 """The Gram matrix, and the distances and angles in feature space that follow from it."""
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
 from scipy.linalg import eigvalsh
@@ -16,28 +15,44 @@ from .rounding import snapped
 MAX_GRAM_POINTS = 400
 
 
-@dataclass(frozen=True, eq=False)
 class GramMatrix:
-    points: Rows
-    """The point of each row and column: class +1 first, and thinned past MAX_GRAM_POINTS."""
-    positives: int
-    """How many of these points are of class +1."""
-    K: Floats
-    thinned: bool
+    """K for the points X, whose classes are the `signs` ±1. Past MAX_GRAM_POINTS they are thinned,
+    and the `wanted` points take their neighbours' places, up to a tenth of the matrix."""
+
+    def __init__(self, kernel: Kernel, X: Floats, signs: Floats, wanted: Rows) -> None:
+        if not (n := len(X)):
+            raise InputError("There are no points yet.")
+        order = np.argsort(signs < 0, kind="stable")
+        kept = evenly_spaced(n, MAX_GRAM_POINTS)
+        places = np.isin(order, wanted).nonzero()[0][: MAX_GRAM_POINTS // 10]
+        for place in np.setdiff1d(places, kept):
+            kept[np.where(np.isin(kept, places), n, abs(kept - place)).argmin()] = place
+        self.points = order[np.sort(kept)]
+        """The point of each row and column. Those of class +1, the `positives`, come first."""
+        self.positives, self.thinned = int((signs[self.points] > 0).sum()), len(kept) < n
+        self.K = K = _kernel_values(kernel, X[self.points])
+        if kernel.family.explicit and not (defined := np.isfinite(K.diagonal())).all():
+            raise undefined_at(self.points[defined.argmin()])
+        if not np.isfinite(K).all():
+            raise InputError("K is undefined, or too large to draw, for some pair of the points.")
 
 
-@dataclass(frozen=True)
 class PairGeometry:
     """How Φ(x) and Φ(z) lie in feature space. NaN stands for a value that does not exist."""
 
-    squared_distance: float
-    """K(x, x) + K(z, z) − 2K(x, z). Only a K that is not a kernel makes it negative."""
-    cosine: float
-    """K(x, z)/√(K(x, x)K(z, z))."""
-
-    @property
-    def distance(self) -> float:
-        return math.sqrt(self.squared_distance) if self.squared_distance >= 0 else math.nan
+    def __init__(self, kernel: Kernel, x: Floats, z: Floats) -> None:
+        pair, family = np.array([x, z]), kernel.family
+        (xx, xz), (_, zz) = _kernel_values(kernel, pair).tolist()
+        self.cosine = xz / math.sqrt(xx) / math.sqrt(zz) if min(xx, zz) > 0 else math.nan
+        # K's own values would cancel where the two points are close, or far from the origin.
+        if family.explicit and family.listed(len(x)):
+            squared = float((np.diff(family.features(pair), axis=0) ** 2).sum())
+        else:
+            shifted = family.shifted_gram(pair, pair, float(np.linalg.norm(x - z)))
+            squared = float(shifted.trace() - 2 * shifted[0, 1])
+        self.squared_distance = squared
+        """K(x, x) + K(z, z) − 2K(x, z). Only a K that is not a kernel makes it negative."""
+        self.distance = math.sqrt(squared) if squared >= 0 else math.nan
 
 
 def eigenvalues(K: Floats) -> Floats:
@@ -45,37 +60,6 @@ def eigenvalues(K: Floats) -> Floats:
     A negative one proves that K is not a kernel."""
     values = np.asarray(eigvalsh(K)[::-1], np.float64)
     return snapped(values, tolerances.ZERO_EIGENVALUE * np.abs(values).max())
-
-
-def gram_matrix(kernel: Kernel, X: Floats, signs: Floats, wanted: Rows) -> GramMatrix:
-    """K for the points X, whose classes are ±1. If they must be thinned, the `wanted` points
-    take their neighbours' places, up to a tenth of the matrix."""
-    if not (n := len(X)):
-        raise InputError("There are no points yet.")
-    order = np.argsort(signs < 0, kind="stable")
-    kept = evenly_spaced(n, MAX_GRAM_POINTS)
-    places = np.isin(order, wanted).nonzero()[0][: MAX_GRAM_POINTS // 10]
-    for place in np.setdiff1d(places, kept):
-        kept[np.where(np.isin(kept, places), n, abs(kept - place)).argmin()] = place
-    points = order[np.sort(kept)]
-    K = _kernel_values(kernel, X[points])
-    if kernel.family.explicit and not (defined := np.isfinite(K.diagonal())).all():
-        raise undefined_at(points[defined.argmin()])
-    if not np.isfinite(K).all():
-        raise InputError("K is undefined, or too large to draw, for some pair of the points.")
-    return GramMatrix(points, int((signs[points] > 0).sum()), K, len(points) < n)
-
-
-def pair_geometry(kernel: Kernel, x: Floats, z: Floats) -> PairGeometry:
-    """The distance and the angle between Φ(x) and Φ(z), for two points of shape (features,)."""
-    pair, family = np.array([x, z]), kernel.family
-    (xx, xz), (_, zz) = _kernel_values(kernel, pair).tolist()
-    cosine = xz / math.sqrt(xx) / math.sqrt(zz) if min(xx, zz) > 0 else math.nan
-    # K's own values would cancel where the two points are close, or far from the origin.
-    if family.explicit and family.listed(len(x)):
-        return PairGeometry(float((np.diff(family.features(pair), axis=0) ** 2).sum()), cosine)
-    shifted = family.shifted_gram(pair, pair, float(np.linalg.norm(x - z)))
-    return PairGeometry(float(shifted.trace() - 2 * shifted[0, 1]), cosine)
 
 
 def undefined_at(point: int) -> InputError:

@@ -1,34 +1,30 @@
 """Least-squares regression, to compare the squared loss with the ε-insensitive one."""
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
 
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.watch import checkpoint
-from marginlab.solver.boundary import Boundary, Expansion, Hyperplane
+from marginlab.solver.boundary import Expansion, Hyperplane
 from marginlab.solver.problem import Problem
 
 MAX_POINTS_WITH_KERNEL = 3_000
 
 
-@dataclass(frozen=True, eq=False)
 class LeastSquares:
-    boundary: Boundary
-    f: Floats
-    """The fitted value at each of the problem's points."""
-
-
-def least_squares(problem: Problem) -> LeastSquares:
     """With the linear kernel, ordinary least squares: minimise Σ(tₙ − f(xₙ))².
 
     With another kernel that would pass through every point, so this minimises
     ½‖w‖² + CΣ(tₙ − f(xₙ))² with the problem's own C.
     """
-    f = _ordinary(problem.X, problem.y) if problem.kernel.linear else _with_kernel(problem)
-    return LeastSquares(f, f(problem.X))
+
+    def __init__(self, problem: Problem) -> None:
+        linear = problem.kernel.linear
+        self.boundary = _ordinary(problem.X, problem.y) if linear else _with_kernel(problem)
+        self.f = self.boundary(problem.X)
+        """The fitted value at each of the problem's points."""
 
 
 def _ordinary(X: Floats, targets: Floats) -> Hyperplane:

@@ -37,26 +37,64 @@ _STRAIGHT = 1e-10  # of its size: a coordinate that a plane fits this well is li
 _ANYWHERE = np.array([[-2.9, 1.3], [0.7, -2.3], [2.1, 2.7], [-1.1, -0.6], [0.2, 0.9], [1.7, -0.1]])
 
 
-@dataclass(frozen=True, eq=False)
 class Lift:
-    """In the picture's own units: the floor is the unit disc, and heights run from 0 to 1."""
+    """The surface, the plane and the rows X, which may be more than the problem's points.
 
-    title: str
-    """What the height is. Empty where Φ is straight, and nothing rises."""
-    points: Floats
-    sides: dict[int, Patches]
-    """The surface where f is positive (1) and negative (−1); with no boundary, all of it (0)."""
-    slopes: Floats
-    """The gradient of the height on each patch."""
-    net: Curves
-    """The plane's grid, carried onto the surface."""
-    rim: Curves
-    cuts: dict[int, Curves]
-    """Where f is −1, 0 and 1, on the surface."""
-    ground: dict[int, Patches]
-    """As `sides`, but whole: the surface is cut off where it rises too far."""
-    plane: Floats | None
-    """(a₁, a₂, c, b), with f = a·x + cz + b."""
+    They are in the picture's own units: the floor is the unit disc, and heights run from 0 to 1.
+    """
+
+    def __init__(self, problem: Problem, optimum: Optimum | None, X: Floats) -> None:
+        middle, unit = middle_and_unit(X)
+        unit = unit * 1.1 * (np.hypot(*((X - middle) / unit).T).max(initial=0) or 1)
+        optimum = optimum if optimum and optimum.norm else None
+        height = _height(problem.kernel, optimum, middle + unit * _ANYWHERE / 4)
+
+        def raised(floor: Floats) -> Floats:
+            """Columns x₁, x₂, z and f, with z still in Φ's units."""
+            places = middle + unit * floor.reshape(-1, 2)
+            with np.errstate(all="ignore"):  # a typed Φ may be undefined here
+                z = height.of(places)
+                columns = np.column_stack([z, height.rate * z + height.straight(places)])
+            columns[~np.isfinite(columns).all(axis=1)] = np.nan
+            return np.concatenate([floor, columns.reshape(floor.shape)], axis=-1)
+
+        points, mesh = raised((X - middle) / unit), raised(_polar_grid())
+        if np.isnan(points).any():
+            raise undefined_at(int(np.isnan(points).any(axis=1).argmax()))
+        low, span = _range_of(points[:, 2], mesh[..., 2])
+
+        def fitted(raised: Floats) -> Floats:
+            return (raised - (0, 0, low, 0)) / (1, 1, span, 1)
+
+        def within(lines: Floats) -> Curves:
+            curves = polylines(fitted(lines)[..., :3])
+            return curves.where(np.abs(curves.points[:, 2] - 0.5) <= 0.5 + 1e-9)
+
+        self.title, self.points = height.title, fitted(points)[:, :3]
+        """The title says what the height is. It is empty where Φ is straight, and nothing rises."""
+        self.net, self.rim = within(raised(_square_grid())), within(mesh[-1:])
+        """The plane's grid and the disc's edge, carried onto the surface."""
+        cells = np.stack([mesh[:-1, :-1], mesh[1:, :-1], mesh[1:, 1:], mesh[:-1, 1:]], axis=2)
+        cells = fitted(cells.reshape(-1, 4, 4))
+        normals = np.cross(cells[:, 2, :3] - cells[:, 0, :3], cells[:, 3, :3] - cells[:, 1, :3])
+        self.slopes = np.nan_to_num(-normals[:, :2] / normals[:, 2:])
+        """The gradient of the height on each patch."""
+        self.ground = {0: (whole := Patches.of(cells))}
+        """The patches where f is positive (1) and negative (−1); with no boundary, all (0)."""
+        self.cuts: dict[int, Curves] = {}
+        """Where f is −1, 0 and 1, on the surface."""
+        self.plane: Floats | None = None
+        """(a₁, a₂, c, b), with f = a·x + cz + b."""
+        if optimum:
+            self.ground = {side: whole.where(side * whole.corners[:, 3]) for side in (-1, 1)}
+            for level in (-1, 0, 1):
+                curves = level_curves(mesh[..., 0], mesh[..., 1], mesh[..., 3], level)
+                on = fitted(raised(curves.points))[:, :3]
+                self.cuts[level] = Curves(on, curves.joined).where(np.isfinite(on[:, 2]))
+            here, *beside = height.straight(middle + unit * np.array([[0, 0], [1, 0], [0, 1]]))
+            self.plane = np.array([*(beside - here), height.rate * span, here + height.rate * low])
+        self.sides = {side: part.between(2, -1e-9, 1 + 1e-9) for side, part in self.ground.items()}
+        """As `ground`, but cut off where the surface rises too far."""
 
     @property
     def sheet(self) -> Floats:
@@ -85,60 +123,6 @@ def height_formula(kernel: Kernel) -> str | None:
     """The formula for z, if the kernel is Φ(x) = (x₁, x₂, z); otherwise None."""
     *floor, last = kernel.coordinates
     return last if kernel.name == "transform" and floor == ["x1", "x2"] else None
-
-
-def lift(problem: Problem, optimum: Optimum | None, X: Floats) -> Lift:
-    """The surface, the plane and the rows X, which may be more than the problem's points."""
-    middle, unit = middle_and_unit(X)
-    unit = unit * 1.1 * (np.hypot(*((X - middle) / unit).T).max(initial=0) or 1)
-    optimum = optimum if optimum and optimum.norm else None
-    height = _height(problem.kernel, optimum, middle + unit * _ANYWHERE / 4)
-
-    def raised(floor: Floats) -> Floats:
-        """Columns x₁, x₂, z and f, with z still in Φ's units."""
-        places = middle + unit * floor.reshape(-1, 2)
-        with np.errstate(all="ignore"):  # a typed Φ may be undefined here
-            z = height.of(places)
-            columns = np.column_stack([z, height.rate * z + height.straight(places)])
-        columns[~np.isfinite(columns).all(axis=1)] = np.nan
-        return np.concatenate([floor, columns.reshape(floor.shape)], axis=-1)
-
-    points, mesh, net = raised((X - middle) / unit), raised(_polar_grid()), raised(_square_grid())
-    if np.isnan(points).any():
-        raise undefined_at(int(np.isnan(points).any(axis=1).argmax()))
-    low, span = _range_of(points[:, 2], mesh[..., 2])
-
-    def fitted(raised: Floats) -> Floats:
-        return (raised - (0, 0, low, 0)) / (1, 1, span, 1)
-
-    def within(lines: Floats) -> Curves:
-        curves = polylines(fitted(lines)[..., :3])
-        return curves.where(np.abs(curves.points[:, 2] - 0.5) <= 0.5 + 1e-9)
-
-    cells = np.stack([mesh[:-1, :-1], mesh[1:, :-1], mesh[1:, 1:], mesh[:-1, 1:]], axis=2)
-    cells = fitted(cells.reshape(-1, 4, 4))
-    whole, cuts, plane = Patches.of(cells), {}, None
-    ground = {0: whole}
-    if optimum:
-        ground = {side: whole.where(side * whole.corners[:, 3]) for side in (-1, 1)}
-        for level in (-1, 0, 1):
-            curves = level_curves(mesh[..., 0], mesh[..., 1], mesh[..., 3], level)
-            on = fitted(raised(curves.points))[:, :3]
-            cuts[level] = Curves(on, curves.joined).where(np.isfinite(on[:, 2]))
-        here, *beside = height.straight(middle + unit * np.array([[0, 0], [1, 0], [0, 1]]))
-        plane = np.array([*(beside - here), height.rate * span, here + height.rate * low])
-    normals = np.cross(cells[:, 2, :3] - cells[:, 0, :3], cells[:, 3, :3] - cells[:, 1, :3])
-    return Lift(
-        title=height.title,
-        points=fitted(points)[:, :3],
-        sides={side: part.between(2, -1e-9, 1 + 1e-9) for side, part in ground.items()},
-        slopes=np.nan_to_num(-normals[:, :2] / normals[:, 2:]),
-        net=within(net),
-        rim=within(mesh[-1:]),
-        cuts=cuts,
-        ground=ground,
-        plane=plane,
-    )
 
 
 def _height(kernel: Kernel, optimum: Optimum | None, samples: Floats) -> _Height:

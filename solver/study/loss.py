@@ -16,7 +16,7 @@ from marginlab.solver.boundary import Boundary, Expansion, Hyperplane
 from marginlab.solver.problem import Problem
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.solution import Optimum
-from marginlab.solver.tasks import NOVELTY, REGRESSION, LearningTask
+from marginlab.solver.tasks import NOVELTY, REGRESSION
 
 MAX_UNKNOWNS = 1000
 _MOST_STEPS = 200
@@ -31,16 +31,28 @@ class Logistic:
     norm: float
 
 
-@dataclass(frozen=True, eq=False)
 class PointLosses:
-    task: LearningTask
-    epsilon: float
-    """For regression, the half-width of the tube."""
-    own: str
-    """The name of the loss that the model uses."""
-    values: Floats
-    """The loss's argument for each row: y·f(x), the residual t − f(x), or without labels f(x).
-    It is NaN for a row that has no loss."""
+    """The losses of all the scene's rows, under its optimum or under any other f."""
+
+    def __init__(self, scene: Scene, answer: Optimum | Boundary) -> None:
+        data, rows, targets = scene.data, scene.training.rows, scene.data.targets
+        self.task, self.epsilon, signs = data.task, 0.0, data.signs(scene.class_pair)
+        own = "squared hinge" if scene.model.loss == "squared" else "hinge"
+        self.own = own if targets is None else "ε-insensitive"
+        """The name of the loss that the model uses."""
+        self.values = values = np.full(len(data), np.nan)
+        """The loss's argument for each row: y·f(x), the residual t − f(x), or without labels f(x).
+        It is NaN for a row that has no loss."""
+        if isinstance(answer, Optimum):  # its margins are exact for the points on a margin
+            if answer.problem.type == "nu-svc" and not answer.equivalent_C:
+                raise InputError("Here ρ = 0, so there is no margin to measure a loss from.")
+            values[rows], self.epsilon = answer.margins, answer.epsilon or 0.0
+            if targets is not None:
+                values[rows] = np.copysign(answer.margins, targets[rows] - answer.f)
+            answer = answer.boundary
+        if (others := np.isnan(values) & (signs != 0)).any():
+            f = answer(data.X[others])
+            values[others] = signs[others] * f if targets is None else targets[others] - f
 
     @property
     def functions(self) -> dict[str, Callable[[Floats], Floats]]:
@@ -59,24 +71,6 @@ class PointLosses:
             "squared hinge": lambda m: hinge_loss(m) ** 2,
             "logistic": lambda m: np.logaddexp(0, -m) / math.log(2),
         }
-
-
-def point_losses(scene: Scene, answer: Optimum | Boundary) -> PointLosses:
-    """The losses of all the scene's rows, under its optimum or under any other f."""
-    data, rows = scene.data, scene.training.rows
-    signs, values, epsilon = data.signs(scene.class_pair), np.full(len(data), np.nan), 0.0
-    if isinstance(answer, Optimum):  # its margins are exact for the points on a margin
-        if answer.problem.type == "nu-svc" and not answer.equivalent_C:
-            raise InputError("Here ρ = 0, so there is no margin to measure a loss from.")
-        values[rows], epsilon = answer.margins, answer.epsilon or 0.0
-        if data.targets is not None:
-            values[rows] = np.copysign(answer.margins, data.targets[rows] - answer.f)
-        answer = answer.boundary
-    if (others := np.isnan(values) & (signs != 0)).any():
-        f = answer(data.X[others])
-        values[others] = signs[others] * f if data.targets is None else data.targets[others] - f
-    own = "squared hinge" if scene.model.loss == "squared" else "hinge"
-    return PointLosses(data.task, epsilon, own if data.targets is None else "ε-insensitive", values)
 
 
 def logistic_regression(problem: Problem) -> Logistic:
@@ -121,16 +115,16 @@ def _newton(Z: Floats, problem: Problem) -> tuple[Floats, float]:
     u = np.zeros(A.shape[1])
     for _ in range(_MOST_STEPS):
         checkpoint("Logistic regression")
-        doubt, now = expit(-A @ u), objective(u)
-        gradient = penalised * u - (costs * doubt) @ A
-        hessian = (A.T * (costs * doubt * (1 - doubt))) @ A + np.diag(penalised)
+        p, now = expit(-A @ u), objective(u)  # p is the probability of the wrong class
+        gradient = penalised * u - (costs * p) @ A
+        hessian = (A.T * (costs * p * (1 - p))) @ A + np.diag(penalised)
         unit = hessian.diagonal().clip(1e-300) ** -0.5
         step = -unit * np.linalg.lstsq(hessian * np.outer(unit, unit), unit * gradient)[0]
-        if (promised := -float(gradient @ step)) <= _CONVERGED * now:
+        if (fall := -float(gradient @ step)) <= _CONVERGED * now:
             w, b = (u + step)[penalised], float((u + step)[~penalised].sum())
             return w, b - float(middle @ w)
-        shares = (0.5**k for k in range(60))
+        lengths = (0.5**k for k in range(60))
         u = u + step * next(
-            (s for s in shares if objective(u + s * step) <= now - s * promised / 4), 0
+            (t for t in lengths if objective(u + t * step) <= now - t * fall / 4), 0
         )
     raise InputError("Logistic regression did not converge. Standardise, or try a smaller C.")

@@ -30,11 +30,8 @@ def numbers_of(line: Hyperplane) -> tuple[float, float, float]:
 
 def line_of(scene: Scene) -> Hyperplane:
     """The scene's own line, or one to start from."""
-    return (
-        line_from(scene.display.own_line)
-        if scene.display.own_line
-        else starting_line(scene.training.X, scene.training.y)
-    )
+    numbers, training = scene.display.own_line, scene.training
+    return line_from(numbers) if numbers else starting_line(training.X, training.y)
 
 
 def with_line(scene: Scene, line: Hyperplane) -> Scene:

@@ -92,38 +92,28 @@ class RegularisationPath:
             return PathSamples(C, shares * C[:, None], w, 1 / norm, slack, norm**2 / 2)
 
 
-@dataclass(frozen=True, eq=False)
 class SampledPath:
-    """A path, sampled for drawing."""
+    """The path of the points X with labels y, sampled for drawing."""
 
-    path: RegularisationPath
-    curves: PathSamples
-    strands: dict[int, Floats]
-    """For each class, the rows C and α/C of its points' curves, with NaN between them. Where an α
-    rests on a bound, only the ends of the rest are kept."""
-
-
-def sampled_path(X: Floats, y: Floats) -> SampledPath:
-    path = c_path(X, y)
-    checkpoint("C path: sampling")
-    curves = path.at(path.grid())
-    gap = np.full((len(y), 1), np.nan)
-    shares = np.hstack([curves.alpha.T / curves.C, gap])
-    C = np.broadcast_to(np.append(curves.C, np.nan), shares.shape)
-    corner = (shares != np.roll(shares, 1, axis=1)) | (shares != np.roll(shares, -1, axis=1))
-    kept = {label: corner & (y == label)[:, None] for label in (1, -1)}
-    return SampledPath(
-        path, curves, {label: np.array([C[k], shares[k]]) for label, k in kept.items()}
-    )
+    def __init__(self, X: Floats, y: Floats) -> None:
+        self.path = c_path(X, y)
+        checkpoint("C path: sampling")
+        self.curves = curves = self.path.at(self.path.grid())
+        gap = np.full((len(y), 1), np.nan)
+        shares = np.hstack([curves.alpha.T / curves.C, gap])
+        C = np.broadcast_to(np.append(curves.C, np.nan), shares.shape)
+        corner = (shares != np.roll(shares, 1, axis=1)) | (shares != np.roll(shares, -1, axis=1))
+        kept = {label: corner & (y == label)[:, None] for label in (1, -1)}
+        self.strands = {label: np.array([C[k], shares[k]]) for label, k in kept.items()}
+        """For each class, the rows C and α/C of its points' curves, with NaN between them. Where an
+        α rests on a bound, only the ends of the rest are kept."""
 
 
 def c_path(X: ArrayLike, y: ArrayLike) -> RegularisationPath:
     """The optimum for every C, for points X of shape (n, d) and labels y = ±1."""
     X, y = checked_points(X, y)
-    if len(y) > MAX_PATH_POINTS:
-        raise InputError(
-            f"The C path takes up to {MAX_PATH_POINTS:,} points; there are {len(y):,}."
-        )
+    if (n := len(y)) > MAX_PATH_POINTS:
+        raise InputError(f"The C path takes up to {MAX_PATH_POINTS:,} points; there are {n:,}.")
     if (d := X.shape[1]) > MAX_PATH_FEATURES:
         raise InputError(f"The C path takes up to {MAX_PATH_FEATURES} features; there are {d:,}.")
     if len(np.unique(y)) < 2:
@@ -144,9 +134,8 @@ def c_path(X: ArrayLike, y: ArrayLike) -> RegularisationPath:
         raise InputError(_LOST)
 
     # Round data break at round values, and 2/3 should not come out as 0.6666666666666665.
-    breakpoints = np.array(
-        [float(as_fraction(C) or C) for C in np.divide(ends, follower.radius**2)]
-    )
+    unscaled = np.divide(ends, follower.radius**2)
+    breakpoints = np.array([float(as_fraction(C) or C) for C in unscaled])
     hard = (float(C) for C, p in zip(breakpoints, pieces[1:], strict=True) if not p.slack.any())
     return RegularisationPath(breakpoints, next(hard, None), tuple(pieces), follower.radius)
 

@@ -26,14 +26,9 @@ def polynomial_terms(optimum: Optimum) -> list[tuple[float, str]]:
         if not factors:
             constant += float(factor * weight)
         elif size > rounding:
-            powers = (_power(f"x{subscript(i + 1)}", n) for i, n in Counter(factors).items())
+            counts = Counter(factors).items()
+            powers = (f"x{subscript(i + 1)}{superscript(n) if n > 1 else ''}" for i, n in counts)
             terms.append((len(factors), float(factor * weight), "".join(powers)))
     terms.sort(key=lambda term: -term[0])
     shown = [(coefficient, symbol) for _, coefficient, symbol in terms]
     return [*shown, (constant, "")] if abs(constant) > rounding else shown
-
-
-def _power(symbol: str, exponent: int) -> str:
-    if exponent < 2:
-        return symbol * exponent
-    return symbol + superscript(exponent)

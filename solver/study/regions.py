@@ -38,16 +38,17 @@ def region_tracer(
         for each in (trained.solutions[pair] for pair in trained.class_pairs)
     ]
     xs, ys = np.linspace(view.left, view.right, columns), np.linspace(view.bottom, view.top, rows)
-    return partial(_trace, replace(trained, solutions={}), functions, replace(projection), xs, ys)
+    return partial(_regions, replace(trained, solutions={}), functions, replace(projection), xs, ys)
 
 
-def _trace(
+def _regions(
     trained: TrainedModel,
     functions: list[Boundary | float],
     projection: Projection,
     xs: Floats,
     ys: Floats,
 ) -> Regions:
+    """The regions on the grid xs × ys. `functions` has each class pair's f, or its one value."""
     grids = np.zeros((len(functions), len(ys), len(xs)))
     for grid, f in zip(grids, functions, strict=True):
         checkpoint("Drawing the classes' regions")
@@ -70,9 +71,9 @@ def _trace(
     regions = {background: (Curves.of(None, None),) * 2}
     for code in others:
         inside = predicted == code
-        up, across = _padded_span(inside.any(axis=1)), _padded_span(inside.any(axis=0))
-        signed = np.where(inside[up, across], distance[up, across], -distance[up, across])
-        regions[code] = where_positive(xs[across], ys[up], signed)
+        box = rows, columns = _padded_span(inside.any(axis=1)), _padded_span(inside.any(axis=0))
+        signed_distance = np.where(inside[box], distance[box], -distance[box])
+        regions[code] = where_positive(xs[columns], ys[rows], signed_distance)
     return regions
 
 
@@ -105,5 +106,6 @@ def _distance_to_border(
     votes_behind = votes.max(axis=0) - votes
     sides = votes_behind[np.array([(p.positive, p.negative) for p in trained.class_pairs]).T]
     winner_behind, loser_behind = np.where(f > 0, sides, sides[::-1])
+    # A change of sign matters if it takes a vote from a leader, or lets a rival catch up.
     decisive = (winner_behind == 0) | (loser_behind <= 1)
     return np.asarray(cells.min(axis=0, where=decisive, initial=_MAX_DISTANCE))

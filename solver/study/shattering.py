@@ -23,21 +23,29 @@ class Dichotomy:
     reaches: bool
 
 
-@dataclass(frozen=True, eq=False)
 class Shattering:
-    dichotomies: tuple[Dichotomy, ...]
-    count: int
-    """How many of them reach ρ."""
-    shattered_up_to: float | None
-    """The largest ρ that all of them reach; None if even ρ = 0 misses some."""
-    ceiling: float
-    """⌈R²/ρ²⌉ for R = 1; infinite at ρ = 0."""
-    vc_bound: int
-    """min(⌈R²/ρ²⌉, d) + 1 for d = 2."""
+    """Every dichotomy of the points X in the unit disc, and whether its margin reaches ρ."""
 
-    @property
-    def shattered(self) -> bool:
-        return self.count == len(self.dichotomies)
+    def __init__(self, X: Floats, rho: float) -> None:
+        if len(X) not in (3, 4):
+            raise InputError(f"Shattering is shown for 3 or 4 points, not {len(X)}.")
+        if X.shape[1] != 2:
+            raise InputError("Shattering is shown for points with two features.")
+        if not rho >= 0:
+            raise InputError(f"ρ must be 0 or more, not {rho:g}.")
+        normals, dichotomies = _candidate_normals(X), []
+        for y in map(np.array, product((1.0, -1.0), repeat=len(X))):
+            margin, line = _largest_margin(X, y, normals)
+            dichotomies.append(Dichotomy(y, margin, line, margin > 0 and margin >= rho - _TIE))
+        self.dichotomies = tuple(dichotomies)
+        self.count = sum(each.reaches for each in dichotomies)
+        self.shattered = self.count == len(dichotomies)
+        self.shattered_up_to = min(each.margin for each in dichotomies) or None
+        """The largest ρ that all of them reach; None if even ρ = 0 misses some."""
+        self.ceiling = max(1, math.ceil((1 - _TIE) / rho**2)) if rho > _TIE else math.inf
+        """⌈R²/ρ²⌉ for R = 1."""
+        self.vc_bound = int(min(self.ceiling, 2)) + 1
+        """min(⌈R²/ρ²⌉, d) + 1 for d = 2."""
 
 
 def regular_polygon(corners: int) -> Floats:
@@ -55,30 +63,6 @@ def in_unit_disc(X: Floats) -> tuple[Floats, float]:
     """The points, shrunk about the origin if they must be, and what they were divided by."""
     radius = float(np.linalg.norm(X, axis=1).max(initial=1))
     return X / radius, radius
-
-
-def shatter(X: Floats, rho: float) -> Shattering:
-    if len(X) not in (3, 4):
-        raise InputError(f"Shattering is shown for 3 or 4 points, not {len(X)}.")
-    if X.shape[1] != 2:
-        raise InputError("Shattering is shown for points with two features.")
-    if not rho >= 0:
-        raise InputError(f"ρ must be 0 or more, not {rho:g}.")
-    normals = _candidate_normals(X)
-    dichotomies = []
-    for labels in product((1.0, -1.0), repeat=len(X)):
-        y = np.array(labels)
-        margin, line = _largest_margin(X, y, normals)
-        dichotomies.append(Dichotomy(y, margin, line, margin > 0 and margin >= rho - _TIE))
-
-    ceiling = max(1, math.ceil((1 - _TIE) / rho**2)) if rho > _TIE else math.inf
-    return Shattering(
-        dichotomies=tuple(dichotomies),
-        count=sum(each.reaches for each in dichotomies),
-        shattered_up_to=min(each.margin for each in dichotomies) or None,
-        ceiling=ceiling,
-        vc_bound=int(min(ceiling, 2)) + 1,
-    )
 
 
 def _candidate_normals(X: Floats) -> Floats:

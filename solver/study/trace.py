@@ -25,13 +25,13 @@ from .algorithms import (
     Iterate,
     Pegasos,
     Perceptron,
+    ScipyMethod,
     StochasticDescent,
     SubgradientDescent,
     TextbookSmo,
     visiting_order,
 )
 from .needs import BIAS, HINGE, INNER_PRODUCT, LINEAR, SOFT, Need, require, unmet
-from .scipy_iterates import ScipyMethod
 from .weak_duality import dual_objective
 
 MAX_POINTS = 20_000
@@ -159,9 +159,8 @@ class AlgorithmRun:
     def score_of(self, optimum: Optimum) -> StepScore:
         """The certified optimum's score, to compare the steps with."""
         f = optimum.decision_function(self._test_X) if len(self.test_rows) else 0
-        return StepScore(
-            0, optimum.primal_objective, optimum.errors, int(np.sum(~(self._test_y * f > 0)))
-        )
+        test_errors = int(np.sum(~(self._test_y * f > 0)))
+        return StepScore(0, optimum.primal_objective, optimum.errors, test_errors)
 
     def _boundary(self, iterate: Iterate) -> Boundary | None:
         if iterate.w is not None:

@@ -1,13 +1,14 @@
 """Weak duality: any feasible α gives a boundary, and a D(α) that is at most the primal's P."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 from scipy.optimize import brentq
 
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.errors import InputError
+from marginlab.solver.basics.losses import hinge_loss
 from marginlab.solver.basics.watch import checkpoint
 from marginlab.solver.boundary import Boundary, Expansion, Hyperplane
 from marginlab.solver.problem import Problem
@@ -22,24 +23,44 @@ _FEASIBLE = 1e-9  # of Σα: an optimal α, which is one to start from, balances
 _SQUARABLE = 1e150
 
 
-@dataclass(frozen=True, eq=False)
 class DualPoint:
-    objective: float
-    """D(α)."""
-    balance: float
-    """Σαₙyₙ."""
-    boundary: Boundary
-    """w = ΣαₙyₙΦ(xₙ), with the b that suits it best."""
+    """The objective D(α) and the boundary of any feasible α, with the b that suits it best."""
+
+    def __init__(self, problem: Problem, alpha: Floats) -> None:
+        family, X, beta = problem.kernel.family, problem.X, alpha * problem.y
+        # Σαy = 0 lets the origin move to the points, so that a large offset does not cancel.
+        if family.listed(problem.d):
+            Z = family.features(X)
+            middle = Z.mean(axis=0) if problem.bias else np.zeros(Z.shape[1])
+            w = beta @ (Z - middle)
+            scores = (Z - middle) @ w
+            b = best_b(problem, scores) - float(middle @ w)
+            self.boundary: Boundary = Hyperplane(w, b, problem.kernel)
+        else:
+            diameter = float(np.linalg.norm(np.ptp(X, axis=0))) if problem.bias else math.inf
+            f = Expansion(X, beta, 0.0, problem.kernel, diameter, peak=1.0)
+            scores = f(X)
+            self.boundary = replace(f, b=best_b(problem, scores))
+        self.objective = dual_objective(problem, alpha, scores)
+        self.balance = float(tidy_sum(beta))
+        """Σαₙyₙ."""
 
 
-@dataclass(frozen=True, eq=False)
 class DualCurve:
-    """D as one α runs from 0 to C, or to well past the optimal ones. The others keep Σαy = 0."""
+    """D as one row's α runs from 0 to C, or to well past the optimal ones. The others start from
+    the feasible `alpha`, and keep Σαy = 0."""
 
-    optimum: Optimum
-    row: int
-    values: Floats
-    objectives: Floats
+    def __init__(self, optimum: Optimum, alpha: Floats, row: int) -> None:
+        self.optimum, self.row, problem = optimum, row, optimum.problem
+        if (n := len(alpha)) > MAX_HAND_POINTS:
+            raise InputError(f"α can be set for up to {MAX_HAND_POINTS} points; there are {n:,}.")
+        top = min(problem.bounds[row], float(f"{2 * optimum.alpha.max():.2g}"))
+        self.values, self.objectives = np.linspace(0, top, 41), np.empty(41)
+        for k, value in enumerate(self.values):
+            checkpoint("Evaluating the dual")
+            self.objectives[k] = DualPoint(
+                problem, with_alpha(problem, alpha, row, value)
+            ).objective
 
 
 def best_b(problem: Problem, scores: Floats) -> float:
@@ -53,7 +74,8 @@ def best_b(problem: Problem, scores: Floats) -> float:
         return float(low + high) / 2
     weights = np.ones(len(y)) if problem.weights is None else problem.weights
     if problem.squared:
-        return float(brentq(lambda b: weights * y @ np.maximum(0, y * (gradient - b)), low, high))
+        signed = weights * y
+        return brentq(lambda b: float(signed @ hinge_loss(y * b, y * gradient)), low, high)
     # The penalty falls as b rises, until the points whose gradient is below b weigh as much as
     # the positive points.
     order = gradient.argsort()
@@ -76,43 +98,10 @@ def is_feasible(problem: Problem, alpha: Floats) -> bool:
     return bool(balanced and (alpha >= 0).all())
 
 
-def attempt(problem: Problem, alpha: Floats) -> DualPoint:
-    """The objective and the boundary of any feasible α."""
-    family, X, beta = problem.kernel.family, problem.X, alpha * problem.y
-    # Σαy = 0 lets the origin move to the points, so that a large offset does not cancel.
-    if family.listed(problem.d):
-        Z = family.features(X)
-        middle = Z.mean(axis=0) if problem.bias else np.zeros(Z.shape[1])
-        w = beta @ (Z - middle)
-        scores = (Z - middle) @ w
-        f: Boundary = Hyperplane(w, best_b(problem, scores) - float(middle @ w), problem.kernel)
-    else:
-        diameter = float(np.linalg.norm(np.ptp(X, axis=0))) if problem.bias else math.inf
-        f = Expansion(X, beta, 0.0, problem.kernel, diameter, peak=1.0)
-        scores = f(X)
-        f = replace(f, b=best_b(problem, scores))
-    return DualPoint(dual_objective(problem, alpha, scores), float(tidy_sum(beta)), f)
-
-
 def shortfall(optimum: Optimum, objective: float) -> float:
     """The least P − D(α). Within rounding it is 0, so that D never seems to pass P."""
     gap = optimum.primal_objective - objective
     return 0.0 if abs(gap) <= optimum.gap + _ROUNDING * optimum.primal_objective else gap
-
-
-def sweep(optimum: Optimum, alpha: Floats, row: int) -> DualCurve:
-    """D as a function of this row's α, starting from the feasible `alpha`."""
-    problem = optimum.problem
-    if (n := len(alpha)) > MAX_HAND_POINTS:
-        raise InputError(
-            f"α can be set by hand for up to {MAX_HAND_POINTS} points; there are {n:,}."
-        )
-    values = np.linspace(0, min(problem.bounds[row], float(f"{2 * optimum.alpha.max():.2g}")), 41)
-    objectives = []
-    for value in values:
-        checkpoint("Evaluating the dual")
-        objectives.append(attempt(problem, with_alpha(problem, alpha, row, value)).objective)
-    return DualCurve(optimum, row, values, np.array(objectives))
 
 
 def with_alpha(problem: Problem, alpha: Floats, row: int, value: float) -> Floats:

@@ -120,11 +120,11 @@ def tune(monkey):
         if go_on := monkey.named(tab, "Go on"):
             monkey.press(go_on)
         if apply := monkey.named(tab, "Apply the best"):
-            results = tab.view.search.results
+            results = tab.view.found
             monkey.use(apply)
             assert results.settings[results.best].holds_in(monkey.scene.model, monkey.scene.data)
             assert monkey.scene.data is before.data
-            assert np.array_equal(tab.view.search.results.rates, results.rates, equal_nan=True)
+            assert np.array_equal(tab.view.found.rates, results.rates, equal_nan=True)
             assert not apply.isEnabled()
 
 

@@ -7,7 +7,7 @@ from marginlab.solver.pipeline import solve
 from marginlab.solver.problem import Problem
 from marginlab.solver.scene.examples import four_points
 from marginlab.solver.scene.recipes import Recipe, sample
-from marginlab.solver.study.duality import BiasRule, explain, solve_both
+from marginlab.solver.study.duality import BiasRule, BothSolutions, Duality
 from marginlab.solver.study.rounding import tidy_sum
 
 FOUR = four_points()
@@ -18,13 +18,13 @@ PROBLEMS = [
 
 
 def four_explained(C):
-    return explain(solve(Problem(FOUR.data.X, FOUR.training.y, C)).optimum)
+    return Duality(solve(Problem(FOUR.data.X, FOUR.training.y, C)).optimum)
 
 
 @pytest.mark.parametrize("problem", PROBLEMS)
 def test_kkt_holds_and_the_lagrangian_meets_the_objective(problem):
     optimum = solve(problem).optimum
-    duality = explain(optimum)
+    duality = Duality(optimum)
     violations = [value for each in duality.violations.values() for value in each.values()]
     assert len(violations) == (5 if problem.C is None else 8)
     assert max(violations) < 1e-9
@@ -45,19 +45,19 @@ def test_each_way_to_find_b():
 
 
 def test_both_formulations_run_and_agree():
-    both = solve_both(PROBLEMS[1], "smo")
+    both = BothSolutions(PROBLEMS[1], "smo")
     assert (both.primal.run.formulation, both.dual.run.method) == ("primal", "smo")
     assert max(both.gap, both.disagreement) < 1e-9
 
 
 def test_a_primal_that_is_too_large_says_so():
-    both = solve_both(Problem(*sample(Recipe("moons"), 301), 1, Kernel("rbf")))
+    both = BothSolutions(Problem(*sample(Recipe("moons"), 301), 1, Kernel("rbf")))
     assert (both.primal, both.dual.status) == (None, "optimal")
     assert "300" in both.refusal
 
 
 def test_sums_that_cancel_are_exactly_zero():
     X = np.array([[i, j] for i in (0.1, 0.7) for j in (0.1, 0.2, 0.3, 0.7)])
-    duality = explain(solve(Problem(X, np.sign(X[:, 0] - 0.5))).optimum)
+    duality = Duality(solve(Problem(X, np.sign(X[:, 0] - 0.5))).optimum)
     assert (tidy_sum(duality.coefficients), tidy_sum(duality.w_terms)[1]) == (0, 0)
     assert tidy_sum(duality.w_terms)[0] == pytest.approx(2 / 0.6)

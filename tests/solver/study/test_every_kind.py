@@ -10,9 +10,9 @@ from scipy.optimize import LinearConstraint, minimize
 from marginlab.solver import Kernel, solve
 from marginlab.solver.kinds import KINDS
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.study.duality import BiasRule, explain, nu_variable, solve_both
-from marginlab.solver.study.loss import point_losses
-from marginlab.solver.study.qp import written_qp
+from marginlab.solver.study.duality import BiasRule, BothSolutions, Duality, nu_variable
+from marginlab.solver.study.loss import PointLosses
+from marginlab.solver.study.qp import WrittenQP
 
 
 def scene_of(kind, kernel="linear", seed=0, **settings):
@@ -27,8 +27,8 @@ def scene_of(kind, kernel="linear", seed=0, **settings):
 @pytest.mark.parametrize("kernel", ["linear", "poly", "rbf"])
 @pytest.mark.parametrize("kind", KINDS)
 def test_kkt_holds_and_the_lagrangian_meets_both_objectives(kind, kernel):
-    both = solve_both(scene_of(kind, kernel).problem())
-    duality, answer = explain(both.dual.optimum), both.dual.optimum.general
+    both = BothSolutions(scene_of(kind, kernel).problem())
+    duality, answer = Duality(both.dual.optimum), both.dual.optimum.general
     worst = (max(each.values()) for each in duality.violations.values())
     assert max(both.gap, both.disagreement, *worst) < 1e-8
     assert sum(duality.lagrangian.values()) == pytest.approx(answer.dual_objective)
@@ -38,7 +38,7 @@ def test_kkt_holds_and_the_lagrangian_meets_both_objectives(kind, kernel):
 def test_a_wrong_answer_violates_the_conditions(kind):
     optimum = solve(scene_of(kind).problem()).optimum
     alpha = optimum.general.alpha + np.eye(len(optimum.general.alpha))[0] * 2
-    wrong = explain(replace(optimum, general=replace(optimum.general, alpha=alpha)))
+    wrong = Duality(replace(optimum, general=replace(optimum.general, alpha=alpha)))
     failed = {name for name, each in wrong.violations.items() if max(each.values()) > 1e-3}
     assert failed >= {"stationarity", "dual feasibility"}
 
@@ -47,7 +47,7 @@ def test_a_wrong_answer_violates_the_conditions(kind):
 @pytest.mark.parametrize("kind", KINDS)
 def test_the_stated_rule_gives_b(kind, seed):
     problem = scene_of(kind, "rbf", seed, C=5).problem()
-    duality = explain(optimum := solve(problem).optimum)
+    duality = Duality(optimum := solve(problem).optimum)
     assert duality.bias.rule is BiasRule.FREE
     (n,), (score,) = duality.bias.points, duality.bias.scores
     values = {"yₙ": problem.y[n], "tₙ": problem.y[n], "ε": optimum.epsilon, "w·Φ(xₙ)": score}
@@ -61,7 +61,7 @@ def test_the_stated_rule_gives_b(kind, seed):
 @pytest.mark.parametrize("kind", KINDS)
 def test_another_solver_finds_the_same_optimum_in_the_written_matrices(kind):
     optimum = solve(problem := scene_of(kind).problem()).optimum
-    qp = written_qp(problem, optimum)
+    qp = WrittenQP(problem, optimum)
     found = minimize(
         lambda u: u @ qp.A @ u / 2 + qp.c @ u,
         np.zeros(len(qp.c)),
@@ -81,8 +81,8 @@ def test_another_solver_finds_the_same_optimum_in_the_written_matrices(kind):
 def test_the_models_own_loss_is_its_slack(kind):
     scene = scene_of(kind, "poly")
     optimum = solve(scene.problem()).optimum
-    found = point_losses(scene, optimum)
+    found = PointLosses(scene, optimum)
     slack = optimum.xi if optimum.xi_star is None else optimum.xi + optimum.xi_star
     assert slack.any()
     assert_allclose(found.functions[found.own](found.values), slack, rtol=1e-9, atol=0)
-    assert_allclose(point_losses(scene, optimum.boundary).values, found.values, atol=1e-9)
+    assert_allclose(PointLosses(scene, optimum.boundary).values, found.values, atol=1e-9)

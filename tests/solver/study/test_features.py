@@ -17,7 +17,7 @@ from marginlab.solver.study.features import (
     pull_back,
     typeset,
 )
-from marginlab.solver.study.gram import MAX_GRAM_POINTS, gram_matrix, pair_geometry
+from marginlab.solver.study.gram import MAX_GRAM_POINTS, GramMatrix, PairGeometry
 
 X, Y = sample(Recipe("moons"), 30)
 CURVED = [Kernel("poly", degree=3), Kernel("rbf"), Kernel("rbf", gamma=0.01)]
@@ -81,7 +81,7 @@ def test_drags_at_the_edges_of_a_transform():
 
 
 def gram(problem, wanted=()):
-    return gram_matrix(problem.kernel, problem.X, problem.y, np.array(wanted, int))
+    return GramMatrix(problem.kernel, problem.X, problem.y, np.array(wanted, int))
 
 
 def test_gram_is_ordered_by_class_and_thinned():
@@ -136,6 +136,6 @@ def test_points_at_right_angles_have_a_kernel_value_of_zero():
 
 def test_a_distance_in_feature_space_survives_a_distant_origin():
     x, z = np.array([[1e9, 1e9], [1e9 + 3, 1e9 + 4]])
-    assert pair_geometry(Kernel(), x, z).distance == 5
-    near = pair_geometry(Kernel("rbf", gamma=1e-20), x, z)
+    assert PairGeometry(Kernel(), x, z).distance == 5
+    near = PairGeometry(Kernel("rbf", gamma=1e-20), x, z)
     assert near.squared_distance == pytest.approx(50e-20, rel=1e-9, abs=0)

@@ -2,7 +2,7 @@ import numpy as np
 from scipy.optimize import minimize
 
 from marginlab.solver import Kernel, Problem
-from marginlab.solver.study.least_squares import least_squares
+from marginlab.solver.study.least_squares import LeastSquares
 
 
 def test_with_a_kernel_it_minimises_the_regularised_squared_loss():
@@ -14,5 +14,5 @@ def test_with_a_kernel_it_minimises_the_regularised_squared_loss():
         return u[1:] @ u[1:] / 2 + 2 * np.sum((t - Z @ u[1:] - u[0]) ** 2)
 
     u = minimize(objective, np.zeros(1 + Z.shape[1]), tol=1e-12).x
-    fit = least_squares(Problem(X, t, 2, kernel, type="epsilon-svr"))
+    fit = LeastSquares(Problem(X, t, 2, kernel, type="epsilon-svr"))
     assert np.allclose(fit.f, Z @ u[1:] + u[0], atol=1e-5)

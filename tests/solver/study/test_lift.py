@@ -6,7 +6,7 @@ from marginlab.solver import InputError, Kernel, Problem, solve
 from marginlab.solver.scene.pose import Pose
 from marginlab.solver.scene.recipes import Recipe, sample
 from marginlab.solver.study.cloud import cloud
-from marginlab.solver.study.lift import lift, raised_by
+from marginlab.solver.study.lift import Lift, raised_by
 
 X, Y = sample(Recipe("rings"), 30)
 KERNELS = [raised_by("x1^2 + x2^2"), Kernel("poly", degree=3), Kernel("rbf")]
@@ -17,7 +17,7 @@ KERNELS = [raised_by("x1^2 + x2^2"), Kernel("poly", degree=3), Kernel("rbf")]
 def test_the_plane_gives_f_at_every_lifted_point_and_along_the_cuts(kernel, variant):
     problem = Problem(X, Y, 5, kernel, **variant)
     optimum = solve(problem).optimum
-    found = lift(problem, optimum, X)
+    found = Lift(problem, optimum, X)
     normal, offset = found.plane[:3], found.plane[3]
     assert found.points @ normal + offset == approx(optimum.margins * Y, abs=1e-9)
     assert found.sheet @ normal + offset == approx(0, abs=1e-9)
@@ -27,11 +27,11 @@ def test_the_plane_gives_f_at_every_lifted_point_and_along_the_cuts(kernel, vari
 
 
 def test_a_typed_height_is_the_height():
-    found = lift(Problem(X, Y, 5, raised_by("x1*x2")), None, X)
+    found = Lift(Problem(X, Y, 5, raised_by("x1*x2")), None, X)
     assert np.corrcoef(found.points[:, 2], X[:, 0] * X[:, 1])[0, 1] == approx(1)
     assert (found.title, found.plane) == ("z = x₁x₂", None)
     with pytest.raises(InputError, match="undefined"):
-        lift(Problem(X, Y, 5, raised_by("log(x1)")), None, X)
+        Lift(Problem(X, Y, 5, raised_by("log(x1)")), None, X)
 
 
 def test_three_features_are_cut_by_their_own_plane():

@@ -11,7 +11,7 @@ from marginlab.solver.pipeline import solve
 from marginlab.solver.problem import Problem
 from marginlab.solver.scene.examples import four_points
 from marginlab.solver.scene.recipes import Recipe, sample
-from marginlab.solver.study.path import MAX_PATH_POINTS, c_path, sampled_path
+from marginlab.solver.study.path import MAX_PATH_POINTS, SampledPath, c_path
 
 FOUR = four_points()
 
@@ -133,7 +133,7 @@ def test_can_be_cancelled():
 
 def test_a_survey_keeps_every_alphas_curve():
     X, y = sample(Recipe("overlapping"), 20)
-    found = sampled_path(X, y)
+    found = SampledPath(X, y)
     for label, (C, share) in found.strands.items():
         ends = np.flatnonzero(np.isnan(C))
         for row, start, end in zip(

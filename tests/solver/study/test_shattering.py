@@ -4,11 +4,11 @@ from numpy.testing import assert_allclose
 
 from marginlab.solver.pipeline import solve
 from marginlab.solver.problem import Problem
-from marginlab.solver.study.shattering import into_disc, regular_polygon, shatter
+from marginlab.solver.study.shattering import Shattering, into_disc, regular_polygon
 
 
 def test_the_triangle_is_shattered_up_to_three_quarters():
-    at, above = (shatter(regular_polygon(3), rho) for rho in (0.75, 0.75 + 1e-9))
+    at, above = (Shattering(regular_polygon(3), rho) for rho in (0.75, 0.75 + 1e-9))
     assert (at.shattered, at.count, at.vc_bound) == (True, 8, 3)
     assert (above.shattered, above.count) == (False, 2)
     assert at.shattered_up_to == pytest.approx(0.75)
@@ -19,7 +19,7 @@ def test_the_triangle_is_shattered_up_to_three_quarters():
     [(regular_polygon(4), 14), (np.outer([0, 1, 3], [0.1, 0.3]), 6), (np.zeros((3, 2)), 2)],
 )
 def test_points_that_no_line_shatters(X, count):
-    result = shatter(X, 0)
+    result = Shattering(X, 0)
     assert (result.count, result.shattered_up_to) == (count, None)
 
 
@@ -27,14 +27,14 @@ def test_points_that_no_line_shatters(X, count):
     ("rho", "ceiling", "bound"), [(0, np.inf, 3), (0.5**0.5, 2, 3), (0.99, 2, 3), (1, 1, 2)]
 )
 def test_vc_bound(rho, ceiling, bound):
-    result = shatter(regular_polygon(3), rho)
+    result = Shattering(regular_polygon(3), rho)
     assert (result.ceiling, result.vc_bound) == (ceiling, bound)
 
 
 @pytest.mark.parametrize("seed", range(4))
 def test_lines_are_the_solvers(seed):
     X = np.array([into_disc(x) for x in np.random.default_rng(seed).normal(0, 0.7, (4, 2))])
-    for dichotomy in shatter(X, 0).dichotomies[1:-1]:
+    for dichotomy in Shattering(X, 0).dichotomies[1:-1]:
         optimum = solve(Problem(X, dichotomy.y)).optimum
         assert dichotomy.margin == pytest.approx(optimum.margin if optimum else 0)
         if optimum:

@@ -7,7 +7,7 @@ from marginlab.solver.pipeline import solve
 from marginlab.solver.problem import Problem
 from marginlab.solver.scene.examples import four_points
 from marginlab.solver.scene.recipes import Recipe, sample
-from marginlab.solver.study.weak_duality import attempt, shortfall, sweep, with_alpha
+from marginlab.solver.study.weak_duality import DualCurve, DualPoint, shortfall, with_alpha
 
 FOUR = four_points()
 PROBLEMS = [
@@ -20,7 +20,7 @@ PROBLEMS = [
 @pytest.mark.parametrize("problem", PROBLEMS)
 def test_the_optimal_alpha_gives_the_optimal_boundary(problem):
     optimum = solve(problem).optimum
-    best = attempt(problem, optimum.alpha)
+    best = DualPoint(problem, optimum.alpha)
     assert best.objective == pytest.approx(optimum.primal_objective)
     assert shortfall(optimum, best.objective) == best.balance == 0
     assert shortfall(optimum, best.objective - 1e-9) > 0
@@ -30,7 +30,7 @@ def test_the_optimal_alpha_gives_the_optimal_boundary(problem):
 @pytest.mark.parametrize("problem", PROBLEMS)
 def test_a_sweep_is_the_lectures_double_sum(problem):
     start = np.zeros(len(problem.y))
-    swept = sweep(solve(problem).optimum, start, 2)
+    swept = DualCurve(solve(problem).optimum, start, 2)
     K = problem.kernel.family.gram(problem.X, problem.X)
     for value, found in zip(swept.values, swept.objectives, strict=True):
         alpha = with_alpha(problem, start, 2, value)
@@ -49,7 +49,7 @@ def test_a_hand_set_alpha_stays_feasible_and_below_the_primal(problem):
         assert alpha[row] == np.clip(value, 0, problem.bound)
         assert ((alpha >= 0) & (alpha <= problem.bound)).all()
         assert abs(alpha @ problem.y) < 1e-12
-        assert attempt(problem, alpha).objective < best + 1e-12
+        assert DualPoint(problem, alpha).objective < best + 1e-12
 
 
 def test_alpha_stays_zero_with_nothing_to_balance_it():
@@ -62,6 +62,6 @@ def test_the_gap_closes_in_each_variant_and_far_from_the_origin(options, kernel)
     X = FOUR.data.X + (1e6 if options.get("bias", True) else 0)
     problem = Problem(X, FOUR.training.y, kernel=kernel, **options)
     optimum = solve(problem).optimum
-    best = attempt(problem, optimum.alpha)
+    best = DualPoint(problem, optimum.alpha)
     assert shortfall(optimum, best.objective) == 0
     assert_allclose(best.boundary(X), optimum.f, atol=1e-8)
