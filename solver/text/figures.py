@@ -30,12 +30,13 @@ _PARTS = {
     "b": (Part.B,),
     "line": (Part.W, Part.B),
     "alpha_sum": (Part.ALPHA,),
-    **dict.fromkeys(("margin", "width", "epsilon"), (Part.WIDTH,)),
+    **dict.fromkeys(("margin", "width", "epsilon", "equivalent_C"), (Part.WIDTH,)),
+    **dict.fromkeys(("gap", "time"), ()),
     **dict.fromkeys(("primal", "dual"), (Part.OBJECTIVE,)),
     **dict.fromkeys(("support", "bounded", "all_support"), (Part.SUPPORT,)),
     **{prefix + name: (Part.ERRORS,) for prefix in ("", "all_", "test_") for name in _ERRORS},
 }
-"""The parts of a display that hide each number."""
+"""The parts of a display that hide each number. Every number must be listed."""
 _TEST_LABELS = {"errors": "Test errors", "outliers": "Test outliers"}
 _TEST_LABELS |= {"mse": "Test MSE", "mae": "Test MAE", "r2": "Test R²"}
 _SUMMARY = {
@@ -162,9 +163,7 @@ def _score_rows(score: AnyScore) -> dict[str, tuple[str, str]]:
 
 def _visible(rows: dict[str, tuple[str, str]], display: Display | None) -> dict[str, Figure]:
     return {
-        name: Figure(
-            label, text if not display or display.shows(*_PARTS.get(name, ())) else HIDDEN_NUMBER
-        )
+        name: Figure(label, text if not display or display.shows(*_PARTS[name]) else HIDDEN_NUMBER)
         for name, (label, text) in rows.items()
     }
 
