@@ -18,7 +18,7 @@ from marginlab.solver.learning.leave_one_out import leave_one_out
 from marginlab.solver.learning.probability import Platt, platt_scaling
 from marginlab.solver.learning.trained_model import TrainedModel
 from marginlab.solver.learning.tuning import GridSearch, Validation
-from marginlab.solver.scene.data import Use
+from marginlab.solver.scene.data import Data, Use
 from marginlab.solver.scene.examples import fresh_rows
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scene.subproblem import Name, Solutions
@@ -123,13 +123,20 @@ class SolvedScene:
         point = self.point(row)
         return None if values is None else values[point]
 
-    def linear_scene(self, in_plane: bool = True) -> Scene:
-        """The scene, if it has the linear kernel and, with `in_plane`, two features."""
-        if in_plane and len(self.scene.data.features) != 2:
-            raise InputError("This needs two features.")
-        if not self.scene.model.kernel.linear:
-            raise InputError("This needs the linear kernel.")
+    @property
+    def classification_scene(self) -> Scene:
+        if not self.scene.data.task.has_classes:
+            raise InputError("This needs a classification problem.")
         return self.scene
+
+    def linear_scene(self, in_plane: bool = True) -> Scene:
+        """The scene, if it has classes, the linear kernel and, with `in_plane`, two features."""
+        scene = self.classification_scene
+        if in_plane and len(scene.data.features) != 2:
+            raise InputError("This needs two features.")
+        if not scene.model.kernel.linear:
+            raise InputError("This needs the linear kernel.")
+        return scene
 
     @cached_property
     def own_line(self) -> Hyperplane:
@@ -158,16 +165,20 @@ def _hard_from(solved: SolvedScene) -> Value:
 
 
 def _test_error(solved: SolvedScene) -> Value:
-    fresh = replace(solved.trained, data=fresh_rows(solved.trained.data, FRESH_POINTS))
-    return required(fresh.score(Use.TEST), "There are no test points.").rate
+    return _test_score(solved, fresh_rows(solved.classification_scene.data, FRESH_POINTS)).rate
 
 
 def _test_errors(solved: SolvedScene) -> Value:
-    return required(solved.trained.score(Use.TEST), "There are no test points.").errors
+    return _test_score(solved, solved.classification_scene.data).errors
+
+
+def _test_score(solved: SolvedScene, data: Data) -> Score:
+    score = replace(solved.trained, data=data).score(Use.TEST)
+    return required(score, "There are no test points.")
 
 
 def _test_auc(solved: SolvedScene) -> Value:
-    data = solved.scene.data
+    data = solved.classification_scene.data
     y = data.signs(solved.scene.class_pair)
     tested = (data.uses == Use.TEST) & (y != 0)
     if len(set(y[tested])) < 2:

@@ -97,6 +97,19 @@ def test_every_quantity_has_words_for_every_scene(kernel):
             assert text and "nan" not in text and "None" not in text
 
 
+@pytest.mark.parametrize("shape", ["three", "nu", "trend", "nu_wave", "plane", "clusters"])
+def test_every_quantity_has_words_for_every_kind_of_svm(shape):
+    scene = example(Recipe(shape, 12))
+    for name in (*OF_POINT, *QUANTITIES):
+        text = answer(scene, name)
+        assert text and "nan" not in text and "None" not in text
+
+
+@pytest.mark.parametrize("name", ["test_error", "test_errors", "test_auc", "hard_from"])
+def test_a_regression_has_no_value_that_needs_classes(name):
+    assert answer(example(Recipe("trend", 12)), name) == "This needs a classification problem."
+
+
 def test_losing_a_support_vector_of_the_hard_margin_moves_the_line():
     assert answer(four_points(), "moves_without") == "Removal of point 3: it moves f"
 
