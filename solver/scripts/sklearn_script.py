@@ -77,6 +77,13 @@ _TWO_CLASSES = """\
     print("f1:", metrics.f1_score(y, predicted, zero_division=np.nan))
     print("auc:", metrics.roc_auc_score(y, model.decision_function(X)))
 """
+_STANDARDISE = """
+
+def standardise(X):
+    # The points were edited after standardising, so StandardScaler would find other values.
+    mean, std = {mean}, {std}
+    return (X - mean) / std
+"""
 
 
 def sklearn_script(trained: TrainedModel | None) -> str:
@@ -94,15 +101,18 @@ def sklearn_script(trained: TrainedModel | None) -> str:
     if trained.several and model.multiclass == "ovr":
         imports.append("from sklearn.multiclass import OneVsRestClassifier")
         estimator = f"OneVsRestClassifier({estimator})"
-    if data.scaling:
+    if data.scaling and data.scaling == data.standardized().scaling:
         steps.append("StandardScaler()")
+    elif data.scaling:
+        definitions = _STANDARDISE.format(mean=data.scaling.mean, std=data.scaling.std)
+        steps.append("FunctionTransformer(standardise)")
     if model.kernel.name == "transform":
-        definitions = feature_map_code(model.kernel, len(data.features))
+        definitions += feature_map_code(model.kernel, len(data.features))
         steps.append("FunctionTransformer(phi)")
     elif model.kernel.name == "custom":
-        definitions = kernel_code(model.kernel)
+        definitions += kernel_code(model.kernel)
     if steps:
-        names = ", ".join(sorted(step.partition("(")[0] for step in steps))
+        names = ", ".join(sorted({step.partition("(")[0] for step in steps}))
         imports.append("from sklearn.pipeline import make_pipeline")
         imports.append(f"from sklearn.preprocessing import {names}")
         estimator = "".join(["make_pipeline(\n", *(f"        {s},\n" for s in (*steps, estimator))])

@@ -73,6 +73,15 @@ def test_it_prints_the_same_scores(data, model, capsys):
         assert scores == approx(wanted, rel=1e-4, nan_ok=True)
 
 
+@pytest.mark.parametrize("kernel", [RBF, Kernel("transform", phi="x1; x2 x3")])
+def test_it_keeps_the_mean_and_deviation_from_before_a_point_was_added(kernel, capsys):
+    data = TARGETS.standardized().added(np.array([9.0, 9, 9]), 2.0)
+    trained = train(data, Model(type="epsilon-svr", kernel=kernel))
+    exec(sklearn_script(trained), {"__name__": "__main__"})
+    [scores] = scores_in(capsys.readouterr().out)
+    assert scores == approx(score_json(trained.evaluate(Use.TRAINING)), rel=1e-4)
+
+
 def test_a_problem_that_scikit_learn_lacks_is_refused():
     for model in (Model(loss="squared"), Model(bias=False, kernel=RBF)):
         with pytest.raises(InputError, match="scipy script"):
