@@ -97,7 +97,7 @@ class Document(QObject):
         """What the views show now. All of them share one frame, and so all that it computes."""
         solving, solution = self.solving, self.solution
         waiting = solving.busy and solution is None
-        stale = solving.cache.latest.get(self.scene.class_pair) if waiting else None
+        stale = solving.stale_for(self.scene) if waiting else None
         pointing = (self.selection, self.hovered, self.sketch)
         solved = (solving.solutions, solving.busy, solving.model_for(self.scene))
         inputs = (self.scene, solution, stale, *pointing, self.fractions, *solved)

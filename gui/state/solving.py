@@ -64,6 +64,12 @@ class Solving(QObject):
         self._model = model_of(scene, self.solutions, self._model)
         return self._model
 
+    def stale_for(self, scene: Scene) -> Solution | None:
+        """An earlier solution to draw meanwhile, if its features and task are the scene's."""
+        stale, data = self.cache.latest.get(scene.class_pair), scene.data
+        fits = stale and (stale.problem.d, stale.problem.kind.task) == (data.X.shape[1], data.task)
+        return stale if fits else None
+
     def request(self, scene: Scene, budget: float = BUDGET) -> None:
         """Solve this scene's problems that the cache lacks: here within `budget`, else in the
         worker."""

@@ -48,6 +48,17 @@ def test_the_next_edit_supersedes_a_slow_solve(user):
     assert user.column(Column.ALPHA) == ["0.5000", "0.5000", "1.0000", "0.0000"]
 
 
+@pytest.mark.parametrize("shapes", [("moons", "trend"), ("plane", "wave"), ("clusters", "moons")])
+def test_no_stale_answer_is_drawn_for_other_features_or_another_task(user, shapes):
+    first, second = (example(Recipe(shape, 12)) for shape in shapes)
+    user.document.open(first, "First")
+    user.settle()
+    with user.holding():
+        user.document.edit("Next slide", lambda _: second)
+        assert user.document.solving.busy and user.document.frame().stale is None
+        user.plot.grab()
+
+
 def test_a_dead_worker_is_replaced_and_the_points_stay(user):
     worker = user.document.solving.worker
     with user.holding():
