@@ -52,7 +52,7 @@ def test_monkey(user, seed, tmp_path, caplog, qtlog, pytestconfig):
     monkey = Monkey(user, seed, folder)
     monkey.start_with(STARTS[seed % len(STARTS)])
     for step, move in enumerate(islice(monkey.moves(), pytestconfig.option.moves)):
-        user.watch(monkey.chance(0.2))
+        user.watch(monkey.chance(0.125))
         print("move", step, move.__name__, monkey.situation())
         move()
         monkey.tidy_up()

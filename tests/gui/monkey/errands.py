@@ -10,6 +10,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QMessageBox, QTabWidget
 
+from marginlab.gui.files.marking import MarkingDialog
 from marginlab.solver.basics.numbers import parse_number
 from marginlab.solver.lessons.lessonfile import load_lesson
 from marginlab.solver.scene.data import Use
@@ -62,13 +63,15 @@ def save_and_reopen(monkey):
 
 
 def standardise(monkey):
-    before, sight = stand_still(monkey).data, Sight(monkey.user)
+    scene, sight = stand_still(monkey), Sight(monkey.user)
     monkey.command("data.standardise")
-    data = monkey.scene.data
+    before, data = scene.data, monkey.scene.data
     assert np.array_equal(data.in_file_units, before.in_file_units)
     if data.scaling and not before.scaling:
         assert_scaled_by_training_set(data)
-        if monkey.chance(0.4):
+        # A γ that happens to equal `scale` now will follow `scale` from here on.
+        by_chance = np.isclose(scene.model.kernel.gamma, scene.model.scale_gamma(data))
+        if monkey.chance(0.4) and not by_chance:
             monkey.command("data.standardise")
             assert monkey.scene.data.same_as(before)
             sight.assert_unchanged()
@@ -320,13 +323,13 @@ def set_and_mark_homework(monkey):
     write_rows(monkey.folder / "answers.csv", [["id", "b", "alpha"], *rows])
 
     monkey.command("homework.mark")
-    [form] = [w for w in QApplication.topLevelWidgets() if w.isVisible() and hasattr(w, "marks")]
+    [form] = [each for each in monkey.window.findChildren(MarkingDialog) if each.isVisible()]
     for name, file in (("Key file", "key.json"), ("Answers file", "answers.csv")):
         monkey.enter(monkey.named(form, name), str(monkey.folder / file))
     QTest.keyClick(form, Qt.Key_Return)
     user.settle()
     assert [student.score for student in form.marks.students] == [1] * len(key)
-    place = form.table.visualItemRect(form.table.topLevelItem(len(key) - 1)).center()
+    place = form.table.visualRect(form.table.model().index(len(key) - 1, 0)).center()
     QTest.mouseClick(form.table.viewport(), Qt.LeftButton, pos=place)
     user.settle()
     assert np.isclose(user.document.optimum.b, parse_number(key[-1]["exact"]["b"]))
@@ -367,20 +370,20 @@ def save_the_lesson(monkey):
 
 
 WEIGHTS = {
-    undo_and_redo: 3,
+    undo_and_redo: 2,
     save_and_reopen: 1.5,
-    standardise: 3,
+    standardise: 2,
     hide_and_reveal: 1,
     hold_out: 2,
-    tune: 0.7,
-    import_a_table: 1.5,
-    choose_columns: 1,
+    tune: 0.5,
+    import_a_table: 1,
+    choose_columns: 0.6,
     open_test_file: 1,
-    predict_a_file: 1,
+    predict_a_file: 0.7,
     export_scipy_script: 0.7,
     export_sklearn_script: 0.7,
     export_something: 0.7,
     set_and_mark_homework: 0.3,
-    write_a_slide: 0.7,
+    write_a_slide: 0.5,
     save_the_lesson: 1,
 }

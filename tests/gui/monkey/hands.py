@@ -144,7 +144,7 @@ class Hands:
         """Click the open form's OK. Returns whether that closed it."""
         form = dialogs.dialog()
         ok = form.findChild(QDialogButtonBox).button(QDialogButtonBox.Ok)
-        if ok.isEnabled():
+        if ok and ok.isEnabled():  # a file dialog has none
             self.press(ok)
         return dialogs.dialog() is not form
 

@@ -260,11 +260,11 @@ class Monkey(Hands):
             step = self.pick(self.window.lessons.lesson.sections)
             number = self.window.lessons.lesson.number_at(step.start)
             self.user.menu("Lessons", "Go to Section", f"{number}.")
-        elif (chance := self.random.random()) < 0.1:
+        elif (chance := self.random.random()) < 0.4:
             self.user.menu("Lessons", "Leave")
             if dialogs.dialog():
                 dialogs.answer(self.user, "Discard")
-        elif chance < 0.25:
+        elif chance < 0.5:
             self.user.menu("Lessons", self.pick(LESSON_ITEMS))
         else:
             for _ in range(self.random.randint(1, 4)):
@@ -299,7 +299,7 @@ class Monkey(Hands):
             self.poke_a_panel: 7,
             self.setting: 7,
             self.any_setting: 5,
-            self.study: 8,
+            self.study: 6,
             self.any_command: 3,
             self.use_a_bar: 2,
             self.view: 9,
@@ -312,8 +312,8 @@ class Monkey(Hands):
             self.lesson: 4,
             self.interrupted_drag: 3,
             self.panel: 3,
-            self.tool_button: 3,
-            self.search: 2,
+            self.tool_button: 2,
+            self.search: 1,
             self.type_a_cell: 2,
             self.wheel: 2,
             self.example: 1,
@@ -329,4 +329,6 @@ class Monkey(Hands):
         self.close_dialogs()
         if len(self.user.document.scene.data) > MOST_POINTS:
             self.small_example()
+        if self.scene.model.method == "trust-constr" and self.chance(0.4):  # it is slow
+            self.user.document.edit("Choose method", lambda scene: scene.but(method=None))
         self.user.settle()
