@@ -36,7 +36,7 @@ _NEARLY = Fault("No condition is broken by much, but α is not optimal to the di
 
 
 def check_alpha(problem: Problem, text: str, optimum: Optimum | None) -> BoundaryVerdict:
-    """`optimum` is None for a problem that has none, where no answer is right."""
+    """Judge the typed α. `optimum` is None for a problem that has none, where none is right."""
     general = problem.kind.reduce(problem)
     typed = _for_each_row(problem, parse_numbers(text))
     alpha, rounding = typed.values, typed.rounding
@@ -69,7 +69,7 @@ def check_alpha(problem: Problem, text: str, optimum: Optimum | None) -> Boundar
 
 
 def _for_each_row(problem: Problem, typed: TypedNumbers) -> TypedNumbers:
-    """In regression, one number for each point is α − α*, and is split into the two."""
+    """An α for each row. In regression, one number for each point is α − α*, and is split."""
     n, given = len(problem.y), len(typed.values)
     if not problem.regression:
         if given != n:

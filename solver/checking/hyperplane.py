@@ -23,7 +23,7 @@ _OFF_BY_EPSILON = Fault("b is off by ε: a point on the tube's edge has f = t ±
 
 
 def check_hyperplane(problem: Problem, text: str, optimum: Optimum | None) -> BoundaryVerdict:
-    """`text` is w, in the coordinates of Φ, and then b; or it is the formula for f(x)."""
+    """Judge `text`: w, in the coordinates of Φ, and then b; or the formula for f(x)."""
     d = features(problem).shape[1]
     typed = _from_formula(problem, text) if _is_formula(text) else parse_numbers(text)
     if not problem.bias and len(typed.values) == d:
@@ -68,7 +68,7 @@ def _from_formula(problem: Problem, text: str) -> TypedNumbers:
 def judge_hyperplane(
     problem: Problem, w: TypedNumbers, b: TypedNumbers, optimum: Optimum | None
 ) -> BoundaryVerdict:
-    """A wrong hyperplane gets its slip, if it has a usual one, and the condition that it breaks."""
+    """Judge w and b together. A wrong pair gets any usual slip, and the condition it breaks."""
     line = Hyperplane(w.values, float(b.values[0]), problem.kernel)
     scored = score_hyperplane(problem, w.values, line.b)
     broken = _broken_constraint(problem, scored, line.b)
@@ -161,7 +161,7 @@ def _not_minimal(problem: Problem, scored: Scores) -> Fault:
 
 
 def check_margin(problem: Problem, text: str, optimum: Optimum | None) -> Verdict:
-    """`text` is the geometric margin, 1/‖w‖."""
+    """Judge `text` as the geometric margin, 1/‖w‖."""
     if problem.regression:
         raise InputError("Regression has a tube, and no margin to give.")
     typed = read_one(text, "The margin")

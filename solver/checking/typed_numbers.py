@@ -90,7 +90,7 @@ def joined(*lists: TypedNumbers) -> TypedNumbers:
 
 
 def _unbracketed(entry: str) -> str:
-    """Without the brackets that belong to the list round it."""
+    """The entry without the brackets that belong to the list round it."""
     if re.fullmatch(r"\([^()]*\)", entry):
         return entry[1:-1].strip()
     excess = entry.count("(") - entry.count(")")

@@ -1,4 +1,4 @@
-"""What is said of the user's own answer. It never gives the right one away."""
+"""The verdict on a student's answer: right, or its faults. It never gives the right one away."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace

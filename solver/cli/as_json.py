@@ -26,7 +26,7 @@ json_text = partial(json.dumps, allow_nan=False)
 
 
 def trained_model_json(trained: TrainedModel, asked: Floats) -> dict[str, Any]:
-    """Every key is there whatever the status; what was not found is null."""
+    """The whole answer. Every key is there whatever the status; what was not found is null."""
     if not trained.several:
         return _problem_json(trained, trained.class_pairs[0], asked)
     classes, new_points = trained.classes, trained.data.rows_for(Use.NEW_POINT)
@@ -122,7 +122,7 @@ def _points_json(solution: Solution, task: LearningTask) -> list[dict[str, Any]]
 
 
 def score_json(score: AnyScore | None) -> dict[str, Any] | None:
-    """None for a set with no points. A score that is 0/0 becomes null."""
+    """A set's scores, or None if it has no points. A score that is 0/0 becomes null."""
     if isinstance(score, Score):
         return {"errors": score.errors, "count": score.count, "accuracy": score.accuracy}
     if score is None:

@@ -166,7 +166,7 @@ def run_path(args: Namespace) -> int:
 
 
 def run_export(args: Namespace, draw_figure: DrawFigure) -> int:
-    """A figure or table is written also where there is no optimum; the status says so."""
+    """Write a figure or a text file. It is written also without an optimum; the status says so."""
     extension = checked_out(args, (*FIGURE_FORMATS, *TEXT_FORMATS))
     if args.library and extension != ".py":
         raise InputError(f"{args.out.name}: --library is for a Python script, which ends in .py.")
@@ -224,7 +224,7 @@ def _solved(scene: Scene, args: Namespace, remarks: list[str]) -> Solution:
 
 
 def _require_one_problem(scene: Scene, file: Path, remarks: list[str]) -> None:
-    """A scene of several classes shows one of its problems, and a table has none to prefer."""
+    """Refuse a table of several classes. A scene of several has one pair that it shows."""
     _require_both_classes(scene, file, remarks)
     if len(scene.class_pairs) > 1 and not is_scene_file(file):
         raise InputError(

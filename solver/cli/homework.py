@@ -34,7 +34,7 @@ def typed_answers(args: Namespace) -> dict[str, str]:
 
 
 def print_verdict(solution: Solution, answers: dict[str, str], as_json: bool) -> int:
-    """The exit status is 0 if every part is right, and otherwise 1."""
+    """Judge the answer and print the verdict. Returns 0 if every part is right, and else 1."""
     marks = mark_parts(solution, answers)
     if unreadable := [mark for mark in marks.values() if not mark.readable]:
         raise InputError(unreadable[0].summary)

@@ -1,4 +1,4 @@
-"""What `export` makes of a lesson, and its animations."""
+"""`marginlab export` for a lesson's handout or slides, and for an animation."""
 
 from argparse import Namespace
 from collections.abc import Callable

@@ -75,7 +75,7 @@ def apply_options(scene: Scene, args: Namespace) -> Scene:
 
 
 def apply_view(scene: Scene, args: Namespace) -> Scene:
-    """What a figure shows. A feature goes by its name, or by its place among those trained on."""
+    """The scene as --view and --caption show it. A feature goes by its name or its place."""
     scene, features = scene.but(caption=args.caption or scene.display.caption), scene.data.features
     if args.view is None:
         return scene

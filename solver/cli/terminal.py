@@ -43,7 +43,7 @@ def showing_progress() -> Iterator[None]:
 
 
 def aligned(columns: Iterable[tuple[Sequence[str], bool]]) -> str:
-    """Each column is its cells, and whether they keep to the left."""
+    """The columns side by side. Each is given as its cells, and whether they keep to the left."""
     padded = []
     for cells, left in columns:
         # Names come from the user's file, and may hold what a terminal takes for commands.
@@ -56,12 +56,12 @@ def aligned(columns: Iterable[tuple[Sequence[str], bool]]) -> str:
 
 
 def tabulated(rows: Sequence[Sequence[str]], words: int = 1) -> str:
-    """The first so many columns are words, and the others numbers."""
+    """The rows as a table. The first `words` columns keep to the left, and the rest right."""
     return aligned((cells, i < words) for i, cells in enumerate(zip(*rows, strict=True)))
 
 
 def _width(text: str) -> int:
-    """A Chinese character takes two places."""
+    """The number of places that the text fills. A Chinese character takes two."""
     if text.removeprefix("−").isascii():
         return len(text)
     return sum(1 + (unicodedata.east_asian_width(character) in "WF") for character in text)

@@ -1,4 +1,4 @@
-"""What `tune` prints."""
+"""`marginlab tune`: the grid search that the options ask for, and its results."""
 
 import math
 from argparse import Namespace
@@ -26,7 +26,7 @@ def search_for(scene: Scene, args: Namespace) -> GridSearch:
 
 
 def infeasible_text(search: GridSearch) -> str:
-    """For a search in which even the smallest ν is infeasible."""
+    """The complaint for a search in which even the smallest ν is infeasible."""
     nu, scene = min(each.nu or 1 for each in search.settings), Scene(search.data, search.model)
     if nu > (largest := largest_nu(scene)):
         return infeasible_sentence(nu, largest)

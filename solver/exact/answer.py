@@ -115,7 +115,7 @@ class ExactAnswer:
 
 
 def exact_answer(optimum: Optimum) -> ExactAnswer:
-    """Raises `NoExactForm`, with the reason, where there is none or it is too much work."""
+    """The optimum, exactly. Raises `NoExactForm` where it has none, or that is too much work."""
     return ExactAnswer(solve_exactly(exact_problem(optimum.problem), optimum))
 
 

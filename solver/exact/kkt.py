@@ -102,7 +102,7 @@ def from_floats(exact: ExactProblem, optimum: Optimum) -> ExactOptimum:
 
 
 def _from_roles(exact: ExactProblem, optimum: Optimum) -> Numbers:
-    """α is 0 or Cₙ where it is in floats. The others put their points on the margin."""
+    """The exact α: 0 or Cₙ where it is so in floats, and else what puts a point on the margin."""
     field, y, problem = exact.field, exact.y, exact.problem
     floats = optimum.general.alpha
     bounded = floats >= exact.general.bounds

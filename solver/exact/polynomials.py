@@ -75,7 +75,7 @@ def _product(a: Terms, b: Terms) -> Terms:
 
 
 def _power(base: Terms, exponent: Fraction) -> Terms:
-    """Only a constant may have a negative exponent, or one that is a half."""
+    """base ** exponent. Only a constant may have a negative exponent, or one that is a half."""
     if abs(exponent) > _MAX_DEGREE or exponent.denominator > 2:
         raise NoExactForm(_NOT_POLYNOMIAL)
     if exponent.denominator == 2:

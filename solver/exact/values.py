@@ -1,4 +1,4 @@
-"""Numbers and sums, ready to print."""
+"""Prints exact numbers, and sums of terms, as plain text and as LaTeX."""
 
 import re
 from collections.abc import Iterable

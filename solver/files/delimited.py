@@ -61,7 +61,7 @@ def read_delimited(text: list[str], options: ReadOptions) -> RawTable:
 
 
 def read_single_column(text: list[str], options: ReadOptions) -> RawTable | None:
-    """A value to a line, or all of them in one line or one list. None for a wider table."""
+    """A table of one column, written down the page or as one list. None for a wider table."""
     numbers, lines = _content(text, options.comments)
     listing = lines[0].lstrip().startswith("[") and sum(line.count("[") for line in lines) == 1
     if listing or len(lines) == 1:
@@ -98,7 +98,7 @@ def _content(text: list[str], comments: bool = True) -> tuple[list[int], list[st
 
 
 def _rows_that_start_with_hash(text: list[str], plain: list[int]) -> list[int]:
-    """Those that are like the `plain` rows. Where those start with a number, “#” is a comment."""
+    """The numbers of lines such as “#ff0000,1,2” that are rows like the `plain` ones."""
     sample = [text[n - 1] for n in spread(plain, 20)]
     if not sample or any(is_number(re.split("[,;\t]", line)[0]) for line in sample):
         return []
@@ -124,6 +124,7 @@ def _without_comment(line: str) -> str:
 
 
 def _unwrapped(line: str) -> str:
+    """The row without the quotation marks or brackets that enclose it."""
     if quoted := _QUOTED_ROW.fullmatch(line):
         return quoted[1]
     inside = _PAIR.sub(r"\1,", _OPENING.sub("", line))

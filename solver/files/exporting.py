@@ -63,7 +63,7 @@ def export_text(
 
 
 def _export_libsvm(scene: Scene, path: Path, inputs: Collection[Path]) -> list[str]:
-    """The format cannot mark a test row, so those get a file of their own, as LIBSVM expects."""
+    """Write the training rows, and the test rows in a file of their own. Returns remarks."""
     remarks, test_path = [], path.with_stem(f"{path.stem}-test")
     if test := libsvm_text(scene, Use.TEST).encode():
         # It has no comments either, so only its content shows that such a file is ours.

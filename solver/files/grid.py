@@ -85,14 +85,14 @@ def read_grid(
 
 
 def with_blank_rows(table: RawTable, blank: Iterable[int]) -> RawTable:
-    """With these lines noted as empty rows, so that predictions stay beside their own rows."""
+    """The table with these lines as empty rows, so that predictions stay beside their own rows."""
     if table.unit == "column":
         return table
     return replace(table, misfits=table.misfits | {line: [""] for line in blank})
 
 
 def _header_over_text(rows: list[Row], width: int) -> tuple[Row, int]:
-    """In a table with no numbers, the first row is a header unless its cells recur below it."""
+    """`_find_header` for a table with no numbers: it is the first row, unless its cells recur."""
     table = [row for row in rows[:SPARE_LINES] if len(row) == width]
     if len(table) < 3 or width < 2 or 2 * len(table) <= len(rows[:SPARE_LINES]):
         raise InputError("There are no rows of numbers. Each row should be like: x1, x2, label.")

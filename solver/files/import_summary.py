@@ -11,7 +11,7 @@ _MOST_FEATURES_NAMED = 20
 
 
 def summary(data: Data, reasons: dict[int, str]) -> str:
-    """`reasons` says why each unused column is not used, by its index."""
+    """Sentences on how a file was read. `reasons` says why a column is not used, by its index."""
     schema = data.schema_or_names
 
     def columns(*indices: int) -> str:

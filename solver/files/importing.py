@@ -115,8 +115,19 @@ def choice_of(data: Data) -> ImportChoice:
 def to_scene(table: RawTable, choice: ImportChoice = ImportChoice()) -> Imported:
     """Infer the schema, and then read the table's rows and its own test set by it."""
     features, label, reasons = _columns(table, choice)
-    schema = _schema(table, features, label, reasons)
-    schema = replace(schema, threshold=None if choice.threshold is None else 0.0)
+    schema = Schema(
+        _schema_columns(table, label, reasons, slice(None)),
+        tuple(features),
+        threshold=None if choice.threshold is None else 0.0,  # until the median is known
+        has_heading=table.has_heading,
+        labels_apart=table.labels_apart,
+        sheet=table.sheet,
+        arrays=table.variables,
+        encoding=table.encoding,
+        delimiter=table.style.delimiter,
+        thousands=table.style.thousands,
+        first_index=table.indices.start if table.indices else None,
+    )
     uses = np.zeros(len(table.lines), np.int8) if table.uses is None else table.uses
     matched = MatchedTable(table, schema, features, label)
     rows, gaps = matched.complete_rows(choice.task, uses != Use.NEW_POINT)
@@ -135,7 +146,7 @@ def to_scene(table: RawTable, choice: ImportChoice = ImportChoice()) -> Imported
         schema, names["classes"] = replace(schema, threshold=at), (f"≤ {show(at)}", f"> {show(at)}")
     elif label is not None:
         names["target_name"] = table.columns[label].name or Data.target_name
-    schema = _with_levels_of(schema, table, rows)
+    schema = replace(schema, columns=_schema_columns(table, label, reasons, rows))
     check_size(len(rows), schema.width)
     names["features"] = _feature_names(schema, exact=bool(table.features))
     data = Data.of(np.empty((0, schema.width)), np.empty(0), choice.task, schema=schema, **names)
@@ -153,11 +164,10 @@ def to_scene(table: RawTable, choice: ImportChoice = ImportChoice()) -> Imported
 
 def _columns(table: RawTable, choice: ImportChoice) -> tuple[list[int], int | None, dict[int, str]]:
     """The features' indices, the label's, and why each other column is not used."""
-    if not choice.task.has_classes and (choice.positive or choice.negative):
+    names_a_class = choice.positive or choice.negative
+    if names_a_class and not choice.task.has_classes:
         raise InputError(f"In {choice.task.text}, there are no classes to choose from.")
-    if choice.threshold is not None and (
-        not choice.task.has_classes or choice.positive or choice.negative
-    ):
+    if choice.threshold is not None and (names_a_class or not choice.task.has_classes):
         raise InputError("A threshold makes two classes by itself, and is only for classification.")
     reasons = roles.unusable_columns(table)
     if choice.ids is not None:
@@ -166,7 +176,7 @@ def _columns(table: RawTable, choice: ImportChoice) -> tuple[list[int], int | No
     chosen = _chosen_features(table, choice.features or (ALL,))
     free, named = [i for i in range(len(table.columns)) if i not in reasons], set(chosen)
     if choice.label is not None and (both := table.find(choice.label)) in named:
-        raise InputError(f"Column {table.describe([both])} cannot be a feature and the label.")
+        raise InputError(f"Column {table.describe(both)} cannot be a feature and the label.")
     label = _label(table, choice, [i for i in free if i not in named])
 
     free = [i for i in free if i != label]
@@ -178,10 +188,9 @@ def _columns(table: RawTable, choice: ImportChoice) -> tuple[list[int], int | No
         reasons[label], label = roles.NO_LABELS, None
     reasons = {i: reasons[i] for i in sorted(reasons.keys() - {*features, label})}
     if not features:
-        unused = " ".join(f"Column {table.describe([i])}: {why}." for i, why in reasons.items())
-        raise InputError(
-            f"There are no features{option('--features chooses')}. {unused[:500]}".strip()
-        )
+        unused = " ".join(f"Column {table.describe(i)}: {why}." for i, why in reasons.items())
+        hint = option("--features chooses")
+        raise InputError(f"There are no features{hint}. {unused[:500]}".strip())
     return features, label, reasons
 
 
@@ -197,9 +206,9 @@ def _chosen_features(table: RawTable, names: tuple[ColumnName, ...]) -> list[int
             found.append(None if word == ALL else table.find(name))
     for i, count in Counter(i for i in found if i is not None).items():
         if count > 1:
-            raise InputError(f"Column {table.describe([i])} is among the features twice.")
+            raise InputError(f"Column {table.describe(i)} is among the features twice.")
         if table.columns[i].is_empty:
-            raise InputError(f"Column {table.describe([i])} is empty, so it is no feature.")
+            raise InputError(f"Column {table.describe(i)} is empty, so it is no feature.")
     return found
 
 
@@ -225,74 +234,44 @@ def _label(table: RawTable, choice: ImportChoice, free: list[int]) -> int | None
         if len(candidates) != 1:
             raise _label_question(table, choice, candidates)
         label = candidates[0]
-    if columns[label].is_empty and choice.task.has_labels:
-        raise InputError(
-            f"The label, column {table.describe([label])}, is empty. {_without_label()}"
-        )
-    if not (choice.wants_classes or not choice.task.has_labels or columns[label].is_numeric):
-        raise InputError(
-            f"Column {table.describe([label])} holds text. A target, or a label with a "
-            f"threshold, must hold numbers{option('--label chooses')}."
-        )
-    if choice.wants_classes and not wanted and roles.is_continuous(columns[label]):
-        raise Ambiguous(
-            f"Column {table.describe([label])} does not look like classes"
-            f"{option('--label chooses')}. {_other_tasks()} {_without_label()}",
-            replace(choice, label=label + 1, task=REGRESSION),
-        )
+    column, title, hint = columns[label], table.describe(label), option("--label chooses")
+    if choice.task.has_labels and column.is_empty:
+        raise InputError(f"The label, column {title}, is empty. {_without_label()}")
+    if choice.task.has_labels and not choice.wants_classes and not column.is_numeric:
+        raise InputError(f"Column {title} holds text. A target or a threshold needs numbers{hint}.")
+    if choice.wants_classes and not wanted and roles.is_continuous(column):
+        doubt = f"Column {title} does not look like classes{hint}."
+        suggestion = replace(choice, label=label + 1, task=REGRESSION)
+        raise Ambiguous(f"{doubt} {_other_tasks()} {_without_label()}", suggestion)
     return label
 
 
 def _label_question(table: RawTable, choice: ImportChoice, candidates: list[int]) -> Ambiguous:
+    hint = option("--label NAME or NUMBER")
     if not candidates:
-        return Ambiguous(
-            f"No column looks like a label. The columns are "
-            f"{table.describe(range(len(table.columns)))}{option('--label chooses')}. "
-            f"{_without_label()}",
-            ImportChoice(choice.features, standardize=choice.standardize, task=NOVELTY),
-        )
-    question = (
-        f"Columns {table.describe(sorted(candidates), limit=100)} could each be the label. "
-        f"Choose one{option('--label NAME or NUMBER')}."
-    )
+        doubt = f"No column looks like a label. The columns are {table.describe()}{hint}."
+        suggestion = ImportChoice(choice.features, standardize=choice.standardize, task=NOVELTY)
+        return Ambiguous(f"{doubt} {_without_label()}", suggestion)
+    titles = table.describe(*sorted(candidates), limit=100)
+    question = f"Columns {titles} could each be the label. Choose one{hint}."
     if choice.wants_classes and any(roles.is_continuous(table.columns[i]) for i in candidates):
         question += f" {_other_tasks()}"
     return Ambiguous(question, replace(choice, label=candidates[-1] + 1))
 
 
-def _schema(
-    table: RawTable, features: list[int], label: int | None, reasons: dict[int, str]
-) -> Schema:
-    """With each column's role, and how the table was read. The classes are still to come."""
+def _schema_columns(
+    table: RawTable, label: int | None, reasons: dict[int, str], rows: Rows | slice
+) -> tuple[SchemaColumn, ...]:
+    """Each column's role, and the values that each text feature has in these rows."""
     columns = []
     for i, column in enumerate(table.columns):
+        role = ColumnRole.LABEL if i == label else ColumnRole.FEATURE
         if i in reasons:
             role = ColumnRole.ID if reasons[i] == roles.ID else ColumnRole.UNUSED
-        else:
-            role = ColumnRole.LABEL if i == label else ColumnRole.FEATURE
         is_text = role is ColumnRole.FEATURE and not column.is_numeric
-        columns.append(SchemaColumn(column.name, role, (*column.classes.names,) if is_text else ()))
-    return Schema(
-        tuple(columns),
-        tuple(features),
-        has_heading=table.has_heading,
-        labels_apart=table.labels_apart,
-        sheet=table.sheet,
-        arrays=table.variables,
-        encoding=table.encoding,
-        delimiter=table.style.delimiter,
-        thousands=table.style.thousands,
-        first_index=table.indices.start if table.indices else None,
-    )
-
-
-def _with_levels_of(schema: Schema, table: RawTable, rows: Rows) -> Schema:
-    """With only those values of each text feature that these rows have."""
-    columns = (
-        replace(ours, levels=theirs.classes.among(rows)) if ours.levels else ours
-        for ours, theirs in zip(schema.columns, table.columns, strict=True)
-    )
-    return replace(schema, columns=tuple(columns))
+        levels = column.classes.among(rows) if is_text else ()
+        columns.append(SchemaColumn(column.name, role, levels))
+    return tuple(columns)
 
 
 def _with_classes(
@@ -300,14 +279,10 @@ def _with_classes(
 ) -> tuple[Schema, tuple[str, ...]]:
     """The schema with the labels that stand for each class, and the classes' names."""
     column = table.columns[label]
-    present, shown = (
-        column.levels or column.classes.among(rows),
-        str if column.levels else class_name,
-    )
-    known = (
-        f"Column {table.describe([label])} has the classes "
-        f"{listed([quoted(shown(name)) for name in present])}{option('--label chooses')}."
-    )
+    present = column.levels or column.classes.among(rows)
+    shown = str if column.levels else class_name
+    classes = listed([quoted(shown(name)) for name in present])
+    known = f"Column {table.describe(label)} has the classes {classes}{option('--label chooses')}."
 
     def find(name: str) -> str:
         if (code := column.classes.find(name)) is None:

@@ -18,7 +18,7 @@ _MAX_DEPTH = 3
 
 
 def read_json(text: str) -> RawTable | None:
-    """None if the text is not JSON: Python and MATLAB write their lists much like it."""
+    """The table, or None if the text is not JSON, such as a list from Python or MATLAB."""
     if not _START.match(_REMARK.sub("", text[:2000])):
         return None
     text = _LAST_COMMA.sub("", _REMARK.sub("", text))

@@ -60,7 +60,7 @@ def table_latex(
     data, remarks = scene.data, []
 
     def printable(names: tuple[str, ...], plain: Sequence[str]) -> tuple[str, ...]:
-        """A name in a script that pdflatex has no font for gives way to the plain one."""
+        """The names, with the plain one in place of any that pdflatex has no font for."""
         found = []
         for name, stand_in in zip(map(_shortened, names), plain, strict=True):
             found.append(name if all(map(character_latex, name)) else stand_in)

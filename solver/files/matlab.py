@@ -125,7 +125,7 @@ def _sound(matrix: memoryview, order: str) -> memoryview:
 
 
 def _tables(variables: Iterable[tuple[str, Any]]) -> Iterator[tuple[str, NDArray[Any]]]:
-    """A structure's fields count as variables."""
+    """Each variable's name and table. A structure's fields count as variables."""
     for name, value in variables:
         if not value.dtype.names:
             yield name, _as_table(value)

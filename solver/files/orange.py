@@ -12,7 +12,7 @@ _PREFIX = re.compile(r"\A(?=\w+#.)([cmi]?)[CDST]?#")
 
 
 def is_type_row(row: list[str]) -> bool:
-    """Each cell is a type, or a list of the column's values."""
+    """Whether each cell is a type, or a list of the column's values."""
     cells = [words for cell in row if (words := cell.split())]
     types = [words[0] for words in cells if len(words) == 1]
     return bool(types) and _TYPES.issuperset(types)

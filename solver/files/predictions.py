@@ -27,13 +27,13 @@ class Predictions:
     warnings: list[str]
 
     def as_csv(self, decimal_comma: bool = False) -> str:
-        """A spreadsheet that writes 0,5 expects semicolons between the cells."""
+        """The table as text. A spreadsheet that writes 0,5 expects semicolons between cells."""
         rows = ([_as_cell(c, decimal_comma) for c in row] for row in (self.heading, *self.rows))
         return csv_text(rows, ";" if decimal_comma else ",")
 
 
 def predict_file(trained: TrainedModel, path: Path, probability: bool = False) -> Predictions:
-    """With `probability`, a last column has that of class +1, by Platt scaling."""
+    """Predict each row of the file. `probability` adds that of class +1, by Platt scaling."""
     data, table = trained.data, read_like(trained.data, path, labelled=False)
     with naming(path):
         found = match(data, table, labelled=False)

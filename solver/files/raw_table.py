@@ -54,9 +54,9 @@ class Classes:
         exact, loose = self._places
         return exact.get(name, loose.get(class_key(name)))
 
-    def among(self, rows: Rows) -> tuple[str, ...]:
-        """The names that occur in these rows, each of which has a label."""
-        return tuple(self.names[code] for code in np.unique(self.codes[rows]).tolist())
+    def among(self, rows: Rows | slice) -> tuple[str, ...]:
+        """The names that occur in these rows."""
+        return tuple(self.names[code] for code in np.unique(self.codes[rows]).tolist() if code >= 0)
 
     @cached_property
     def _places(self) -> tuple[dict[str, int], dict[tuple[float, str], int]]:
@@ -194,10 +194,8 @@ class RawTable:
         """The warnings, and what else had to be decided in order to read the file."""
         notes = list(self.warnings)
         if len(self.sheets) > 1:
-            sheets = listed([*map(quoted, self.sheets)])
-            notes.append(
-                f"Read the sheet {quoted(self.sheet)}, of {sheets}{option('--sheet chooses')}."
-            )
+            sheets, hint = listed([*map(quoted, self.sheets)]), option("--sheet chooses")
+            notes.append(f"Read the sheet {quoted(self.sheet)}, of {sheets}{hint}.")
         if self.encoding:
             notes.append(
                 f"The text is not Unicode, and was read as {self.encoding}. If names look wrong, "
@@ -211,7 +209,7 @@ class RawTable:
         return notes
 
     def with_style(self, delimiter: str, thousands: str) -> Self:
-        """With another file's way of writing numbers, unless this one shows that it differs."""
+        """The table read with another file's thousands mark, unless it shows that it differs."""
         if self.style.evident or delimiter != self.style.delimiter:
             return self
         columns = [replace(column, thousands=thousands) for column in self.columns]
@@ -224,10 +222,8 @@ class RawTable:
         number = to_number(str(column))
         if number.is_integer() and 1 <= number <= len(self.columns):
             return int(number) - 1
-        raise InputError(
-            f"There is no column {quoted(str(column))}. "
-            f"The columns are {self.describe(range(len(self.columns)))}."
-        )
+        name = quoted(str(column))
+        raise InputError(f"There is no column {name}. The columns are {self.describe()}.")
 
     def named(self, name: str) -> int | None:
         """The first column of that very name, or else of that name however it is typed."""
@@ -236,8 +232,9 @@ class RawTable:
                 return names.index(spell(name))
         return None
 
-    def describe(self, places: Sequence[int], limit: int = 20) -> str:
-        return describe({i: self.columns[i].name for i in places}, limit)
+    def describe(self, *places: int, limit: int = 20) -> str:
+        """These columns, or else all of them, for a message: “1 (height) and 2 (weight)”."""
+        return describe({i: self.columns[i].name for i in places or range(len(self.names))}, limit)
 
 
 def spread(items: Sequence[T], count: int) -> list[T]:

@@ -5,17 +5,16 @@ import io
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.words import quoted, tidy
 
+from . import limits
 from .arff import is_arff, read_arff
 from .delimited import read_delimited, read_single_column
 from .jsondata import read_json
 from .libsvm import is_libsvm, read_libsvm
-from .limits import MAX_ARRAY_BYTES, MAX_BYTES, check_bytes, check_shape, first_bytes, read_bytes
 from .matlab import is_matlab, is_octave, read_matlab, read_octave
 from .npy import is_numpy, read_numpy
 from .packed import unpacked
@@ -28,15 +27,17 @@ _TEXT_FORMATS = ((is_octave, read_octave), (is_arff, read_arff), (is_libsvm, rea
 # A table has too few letters to tell older encodings apart. Of 256 files from Western Windows,
 # chardet misread none with these, and 22 with GB18030 too. charset-normalizer misread even UTF-8.
 _DETECTED = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_UNICODE = ("utf", "ascii")  # how their names start
 _USUAL = ReadOptions()
 _MAX_LINES = 2_000_000
 
 
 def read_table(path: str | Path, options: ReadOptions = _USUAL) -> RawTable:
     """The file's table of cells. Raises InputError, with the file's name, if it has none."""
-    is_array = any(recognise(first_bytes(path)) for recognise, _ in _ARRAY_FORMATS)
+    is_array = any(recognise(limits.first_bytes(path)) for recognise, _ in _ARRAY_FORMATS)
+    limit = limits.MAX_ARRAY_BYTES if is_array else limits.MAX_BYTES
     with naming(path):
-        data = read_bytes(Path(path), MAX_ARRAY_BYTES if is_array else MAX_BYTES)
+        data = limits.read_bytes(Path(path), limit)
         refuse_unsupported(data)
         if not is_numpy(data):
             refuse_unsupported(data := unpacked(data))
@@ -47,14 +48,16 @@ def read_table(path: str | Path, options: ReadOptions = _USUAL) -> RawTable:
         for recognise, read in _ARRAY_FORMATS:
             if recognise(data):
                 return read(data)
-        encoding = _encoding(data, options)
-        table = _read_text(data.decode(encoding, errors="replace"), options)
-        return replace(table, encoding="" if encoding.startswith("utf") else encoding)
+        encoding = options.encoding or _detected_encoding(data, options.usual_encoding)
+        with limits.refusing(f"There is no encoding {quoted(encoding)}. Try utf-8 or cp1252."):
+            text, encoding = data.decode(encoding, errors="replace"), codecs.lookup(encoding).name
+        table = _read_text(text, options)
+        return table if encoding.startswith(_UNICODE) else replace(table, encoding=encoding)
 
 
 def read_pasted(text: str, options: ReadOptions = _USUAL) -> RawTable:
     """Cells from a spreadsheet, or the text of any file that `read_table` takes."""
-    check_bytes(len(text), "The text")
+    limits.check_bytes(len(text), "The text")
     return _read_text(text, options)
 
 
@@ -68,23 +71,17 @@ def naming(path: str | Path) -> Iterator[None]:
         raise
 
 
-def _encoding(data: bytes, options: ReadOptions) -> str:
-    """Python's name for the text's encoding."""
+def _detected_encoding(data: bytes, usual: str) -> str:
+    """The text's encoding. If it is not Unicode, the `usual` one is taken where there is one."""
     from chardet import detect
 
-    guess = partial(detect, max_bytes=len(data) + 1, include_encodings=_DETECTED)
-    if not (name := options.encoding or guess(data)["encoding"]):
+    name = detect(data, max_bytes=len(data) + 1, include_encodings=_DETECTED)["encoding"]
+    if not name:
         raise InputError(
             "This is not text, a workbook, or a MATLAB or NumPy file. "
             "If it is packed, unpack it; otherwise save the table as CSV."
         )
-    if not (options.encoding or name.lower().startswith(("utf", "ascii"))):
-        name = options.usual_encoding or name
-    try:
-        b"a".decode(name, errors="replace")
-    except (LookupError, ValueError):
-        raise InputError(f"There is no encoding {quoted(name)}. Try utf-8 or cp1252.") from None
-    return codecs.lookup(name).name.replace("ascii", "utf-8")
+    return name if name.lower().startswith(_UNICODE) else usual or name
 
 
 def _read_text(text: str, options: ReadOptions) -> RawTable:
@@ -93,7 +90,7 @@ def _read_text(text: str, options: ReadOptions) -> RawTable:
     if not text.strip():
         raise InputError("It is empty.")
     if (count := text.count("\n")) > _MAX_LINES:
-        check_shape(count)
+        limits.check_shape(count)
     if table := read_json(text):
         return table
     lines = text.removeprefix("\ufeff").split("\n")

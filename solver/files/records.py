@@ -1,4 +1,4 @@
-"""Dataclasses to and from JSON's values, by their type hints. A wrong value is named."""
+"""Converts dataclasses to and from JSON by their type hints, and names any wrong value."""
 
 import json
 import math
@@ -65,6 +65,7 @@ def read(value: Any, hint: Any, name: str) -> Any:
 
 
 def typed(value: object, kind: type, name: str) -> Any:
+    """The value, which must be of this JSON type. 2 and 2.0 can stand for each other."""
     if kind in (int, float) and type(value) is int and abs(value) >= 10**308:
         raise InputError(f"“{name}” is far too large: it has {len(str(abs(value)))} digits.")
     if kind is float and type(value) is int:

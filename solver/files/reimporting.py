@@ -23,9 +23,8 @@ def reimported(old: Scene, new: Data) -> Scene:
     if same_table:
         names = dict(zip(_sources(before), old.data.features, strict=True))
         pairs = zip(_sources(after), new.features, strict=True)
-        new = replace(
-            new, features=tuple(names.get(key, name) if key[0] else name for key, name in pairs)
-        )
+        features = tuple(names.get(key, name) if key[0] else name for key, name in pairs)
+        new = replace(new, features=features)
         uses = old.data.uses[old.data.uses != Use.NEW_POINT]
         if len(uses) == len(new) and not new.uses.any():
             new = replace(new, uses=uses).standardized(new.scaling is not None)
@@ -36,12 +35,8 @@ def reimported(old: Scene, new: Data) -> Scene:
     if not len(new.rows_for(Use.NEW_POINT)):
         points = old.data.in_file_units[old.data.rows_for(Use.NEW_POINT)]
         new = new.added(points, new.task.no_label, Use.NEW_POINT, file_units=True)
-    return old.but(
-        data=new,
-        model=scene.model,
-        display=rescaled_display(display, old.data, new),
-        shown=None,
-    )
+    display = rescaled_display(display, old.data, new)
+    return old.but(data=new, model=scene.model, display=display, shown=None)
 
 
 def losses(old: Scene, new: Scene) -> str:

@@ -151,7 +151,7 @@ def renamed_labels(table: RawTable, free: Sequence[int], label: int | None) -> l
 
 
 def _distinct(table: RawTable, candidates: list[int]) -> list[int]:
-    """Less those that only rename the last, as either would give the same classes."""
+    """The candidates without those that only rename the last, and so give the same classes."""
     if len(candidates) < 2:
         return candidates
     others = [i for i in range(len(table.columns)) if i != candidates[-1]]
@@ -165,7 +165,7 @@ def _agree(a: Sequence[object], b: Sequence[object]) -> bool:
 
 
 def _possible_labels(table: RawTable, free: Sequence[int]) -> list[int]:
-    """Less the columns whose names make them coordinates or remarks."""
+    """The `free` columns, except those whose names make them coordinates or remarks."""
     columns = ((i, table.columns[i]) for i in free)
     return [i for i, c in columns if not (_is_axis(c) or _NOTE_NAME.fullmatch(fold(c.name)))]
 

@@ -21,11 +21,7 @@ from marginlab.solver.problem import (
 from marginlab.solver.scene.data import SIGNS, Data, Use, Uses, plain_features
 from marginlab.solver.scene.scene import THE_REST
 from marginlab.solver.scene.schema import Schema
-from marginlab.solver.tasks import (
-    NEGATIVE,
-    POSITIVE,
-    LearningTask,
-)
+from marginlab.solver.tasks import NEGATIVE, POSITIVE, LearningTask
 
 from . import roles
 from .cells import is_missing, is_number
@@ -86,7 +82,7 @@ class MatchedTable:
             if len(unseen := rows[~block.any(axis=1)]):
                 examples = listed([*dict.fromkeys(quoted(column.text(n)) for n in unseen)], 3)
                 warnings.append(
-                    f"No training point has {examples} in column {self.table.describe([place])}. "
+                    f"No training point has {examples} in column {self.table.describe(place)}. "
                     "In those rows, all the features from that column are 0."
                 )
         return X, warnings
@@ -122,7 +118,7 @@ class MatchedTable:
         return data.added(X, self.labels(data)[0][rows], uses, file_units=True), warnings
 
     def _label_is_a_number(self, task: LearningTask) -> bool:
-        """An exported table has its classes by name, even if a threshold made them."""
+        """Whether it is a target or has a threshold. An exported table has class names."""
         exported = self.label is not None and self.table.columns[self.label].levels
         return task.has_targets or (self.schema.threshold is not None and not exported)
 
@@ -187,7 +183,7 @@ def match(data: Data, table: RawTable, labelled: bool) -> MatchedTable:
         absent = [quoted(schema.title(i)) for i in schema.features if i not in found]
         raise InputError(
             f"It has no column {listed(absent)}, which the training data have. "
-            f"Its columns are {table.describe(range(len(table.columns)))}."
+            f"Its columns are {table.describe()}."
         )
     # Points that came from no table do not say where the label stands.
     label = _only_label(data, table, []) if labelled and not data.schema else table.label
@@ -218,7 +214,7 @@ def _by_name(schema: Schema, table: RawTable) -> dict[int, int]:
 def _by_position(
     schema: Schema, table: RawTable, label: int | None, labelled: bool
 ) -> MatchedTable:
-    """The table has all the training file's columns or only those used, perhaps less the label."""
+    """Match a table that has all the training columns or those used, perhaps less the label."""
     everything = list(range(len(schema.columns)))
     used = [i for i in everything if i == schema.label or i in schema.features]
     layouts = [[i for i in each if i != schema.label] for each in (everything, used)]
@@ -240,7 +236,7 @@ def _by_position(
 
 
 def _by_index(schema: Schema, table: RawTable) -> MatchedTable:
-    """A LIBSVM file leaves out zeros, so its indices, and not its width, say which is which."""
+    """Match a LIBSVM file by its indices. It leaves out zeros, so its width says nothing."""
     if (first := schema.first_index) is None:
         first, offsets = table.indices.start, tuple(range(count := len(schema.features)))
     else:
@@ -278,9 +274,8 @@ def typed_point(data: Data, cells: Sequence[str]) -> list[float]:
         levels = schema.columns[i].levels
         if levels and class_key(cell) not in map(class_key, levels):
             raise InputError(f"{schema.title(i)} is one of {listed(levels)}, not {quoted(cell)}.")
-        point += [float(class_key(each) == class_key(cell)) for each in levels] or [
-            parse_number(cell)
-        ]
+        one_hot = [float(class_key(level) == class_key(cell)) for level in levels]
+        point += one_hot or [parse_number(cell)]
     return point
 
 
@@ -291,6 +286,5 @@ def parse_point(data: Data, text: str) -> list[float]:
         cells = [cell.strip() for cell in re.split(between, text) if cell.strip()]
         if len(cells) in (len(schema.features), schema.width):
             return list(checked_points([typed_point(data, cells)], [1])[0][0])
-    raise InputError(
-        f"Type {counted(len(schema.features), 'value')}: one for each feature, with commas between."
-    )
+    values = counted(len(schema.features), "value")
+    raise InputError(f"Type {values}: one for each feature, with commas between.")

@@ -79,7 +79,7 @@ def points_table(data: Data) -> Floats:
 
 
 def scene_text(scene: Scene) -> str:
-    """One setting or one point to a line. A float's repr reads back as the same bits."""
+    """The file's text, with a setting or a point to a line. Floats keep every bit."""
     given = scene_to_json(scene)
     points = ",".join(f"\n    {point!r}" for point in given.pop("points")).replace("None", "null")
     settings = "".join(
@@ -157,7 +157,7 @@ def _scene(given: dict[str, Any], data: Data) -> Scene:
 
 
 def _in_file_units(formula: str, scaling: Scaling) -> str:
-    """Up to version 2, the user's formula was in the standardised features."""
+    """The user's formula in the file's units. Up to version 2, it was in standardised ones."""
 
     def standardised(variable: re.Match[str]) -> str:
         i = int(fold(variable[1]) or 1) - 1

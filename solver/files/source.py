@@ -104,18 +104,13 @@ class Source:
 def read_like(data: Data, path: Path, labelled: bool) -> RawTable:
     """A later file's table, read with the sheet, encoding and heading of the training data."""
     schema = data.schema_or_names
-    options = ReadOptions(
-        usual_sheet=schema.sheet,
-        usual_encoding=schema.encoding,
-        headings=tuple(schema.columns[i].name for i in schema.features if schema.has_heading),
-        one_column=len(schema.features) == 1 and not (labelled and schema.label is not None),
-    )
+    headings = tuple(schema.columns[i].name for i in schema.features if schema.has_heading)
+    single = len(schema.features) == 1 and not (labelled and schema.label is not None)
+    options = ReadOptions("", "", schema.sheet, schema.encoding, headings, one_column=single)
     table = read_table(path, options)
     # A file that holds both sets is named here for the sake of its test set.
-    if table.test:
-        return replace(
-            table.test, warnings=(f"Read the variables {listed(table.test.variables)}.",)
-        )
+    if test := table.test:
+        return replace(test, warnings=(f"Read the variables {listed(test.variables)}.",))
     return table
 
 
@@ -128,13 +123,13 @@ def _label_column(labels: RawTable, name: ColumnName | None) -> RawColumn:
     if len(candidates := roles.label_candidates(labels, free)) == 1:
         return labels.columns[candidates[0]]
     raise InputError(
-        f"Which of the columns {labels.describe(range(len(labels.columns)))} holds the labels? "
+        f"Which of the columns {labels.describe()} holds the labels? "
         f"Save that one alone, or name it{option('--label chooses')}."
     )
 
 
 def _has_a_heading(column: RawColumn, points: int) -> bool:
-    """Above labels that are text, only their count shows that the first is a heading."""
+    """Whether the first label is a heading. Where labels are text, only their count shows it."""
     if column.name or len(column.cells) != points + 1 or not is_word(column.text(0)):
         return False
     codes = column.classes.codes
@@ -142,7 +137,7 @@ def _has_a_heading(column: RawColumn, points: int) -> bool:
 
 
 def _transposed_to_fit(points: RawTable, count: int) -> RawTable:
-    """Without labels, nothing showed whether a matrix has a point in each row or each column."""
+    """The matrix with `count` rows. Until the labels came, nothing showed which way it lies."""
     if not points.variables or len(points.lines) == count or len(points.columns) != count:
         return points
     X = np.array([column.numbers for column in points.columns])
@@ -163,7 +158,7 @@ def _matched_by_id(column: RawColumn, labels: RawTable, points: RawTable) -> Raw
     pairs = [(a, b) for a, b in shared if a in ours or b in theirs or len(others) == 1]
     if not (pairs := pairs or list(zip(ours, theirs, strict=False))):
         return None
-    wanted, given = ([fold(ids.text(row)) for row in range(len(ids.cells))] for ids in pairs[0])
+    wanted, given = ([*map(fold, ids.texts)] for ids in pairs[0])
     if wanted == given:
         return column
     rows = {key: row for row, key in enumerate(given)}
@@ -171,7 +166,6 @@ def _matched_by_id(column: RawColumn, labels: RawTable, points: RawTable) -> Raw
         twice = next(key for row, key in enumerate(given) if rows[key] != row)
         raise InputError(f"It has the ID {quoted(twice)} twice.")
     if absent := [key for key in wanted if key not in rows]:
-        raise InputError(
-            f"It has no label for {counted(len(absent), 'ID')}, such as {quoted(absent[0])}."
-        )
+        count = counted(len(absent), "ID")
+        raise InputError(f"It has no label for {count}, such as {quoted(absent[0])}.")
     return replace(column, cells=[column.text(rows[key]) for key in wanted])

@@ -78,7 +78,7 @@ def _table(cells: list[list[object]], options: ReadOptions) -> RawTable:
 
 
 def _text(cell: object) -> str:
-    """As the sheet shows it: a workbook stores 2 as 2.0."""
+    """The cell as the sheet shows it. A workbook stores 2 as 2.0."""
     if isinstance(cell, float):
         return plain_number(cell)
     return str(getattr(cell, "value", cell))  # an error cell has a value such as “#NAME?”
@@ -128,7 +128,7 @@ def _checked_parts(data: bytes) -> list[str]:
 
 
 def _check_extent(sheet: bytes) -> None:
-    """One stray cell far from the rest makes calamine set aside the whole rectangle."""
+    """Refuse a sheet with a far stray cell, for which calamine would fill the whole rectangle."""
     cells = _FILLED_CELL.findall(sheet)
     letters = max({column for column, _ in cells}, key=lambda c: (len(c), c), default=b"A")
     width = sum((letter - ord("A") + 1) * 26**i for i, letter in enumerate(reversed(letters)))

@@ -53,7 +53,7 @@ class Diagram(NamedTuple):
 
 
 def diagram(problem: Problem, optimum: Optimum | None = None) -> Diagram | None:
-    """None unless there are two features, or one feature and a target."""
+    """The problem's diagram. None unless there are two features, or one feature and a target."""
     X = np.column_stack([problem.X, problem.y]) if problem.regression else problem.X
     if X.shape[1] != 2:
         return None
@@ -87,7 +87,7 @@ def diagram(problem: Problem, optimum: Optimum | None = None) -> Diagram | None:
 
 
 def _grid_lines(X: Floats) -> list[Floats]:
-    """Their places along each axis, at one round spacing, and two beyond the points each way."""
+    """The grid lines' places on each axis, at a round spacing, to two beyond the points."""
     span = float(np.ptp(X, axis=0).max()) or 1.0
     power = 10.0 ** math.floor(math.log10(span / 10))
     step = next(k * power for k in (1, 2, 5, 10, 20) if span <= 10 * k * power)

@@ -136,7 +136,7 @@ class ClassMarks:
 
 
 def mark_class(key: Sequence[tuple[Student, Problem]], rows: Sequence[Submission]) -> ClassMarks:
-    """Each student's last row is judged against their own problem."""
+    """Judge each student's last row against their own problem."""
     handed_in: dict[str, list[Submission]] = {student.id: [] for student, _ in key}
     unknown: list[Submission] = []
     restored = _restored_ids(handed_in, {row.id for row in rows})

@@ -82,7 +82,7 @@ def _key_table(table: KeyTable) -> str:
 
 
 def _picture(figure: Diagram) -> str:
-    """In LaTeX's own picture mode."""
+    """The diagram in LaTeX's own picture mode."""
     marks = [*map(_stroke, figure.strokes), r"\thinlines"]
     for x, y, filled, boxed in figure.dots:
         fill = "black" if filled else "white"

@@ -1,4 +1,4 @@
-"""What a worked solution, a worksheet and its key say. LaTeX and PDF are both made from this."""
+"""The content of a worked solution, a worksheet and its key, for LaTeX and for PDF alike."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass

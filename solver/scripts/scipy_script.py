@@ -28,7 +28,7 @@ _COMFORTABLE = (1e-6, 1e10)  # the range of C times the points' variance in whic
 
 
 def python_script(scene: Scene, optimum: Optimum | None) -> str:
-    """It prints w, b and α, and compares its f with the `optimum`'s."""
+    """The script's source. It prints w, b and α, and compares its f with the `optimum`'s."""
     problem, classes = scene.problem(), scene.data.task.has_classes
     kernel, n = problem.kernel, len(problem.y)
     if classes and abs(problem.y.sum()) == n:

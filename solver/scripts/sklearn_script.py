@@ -87,7 +87,7 @@ def standardise(X):
 
 
 def sklearn_script(trained: TrainedModel | None) -> str:
-    """It needs no other file, and prints the scores that MarginLab shows."""
+    """A script that needs no other file, and prints the scores that MarginLab shows."""
     if trained is None:
         raise InputError("There is no trained model to write a scikit-learn script for.")
     data, model, task = trained.data, trained.model, trained.data.task
