@@ -129,7 +129,8 @@ class Opening:
                 if reading.choice.standardize != choice.standardize:
                     self._standardise(reading.choice.standardize)
             elif self._edit("Choose columns", lambda scene: reimported(scene, new)):
-                document.tell(f"{reading.report} {losses(old, document.scene)}".strip())
+                lost = losses(old, document.scene, first.scene.data if first.imported else None)
+                document.tell(f"{lost} {reading.report}".strip())  # a long notice is cut short
             self._remember(reading.source)
 
         def start(source: Source) -> None:

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from marginlab.solver.basics.words import listed
 from marginlab.solver.scene.choices import with_model_of
 from marginlab.solver.scene.data import Data, Use
@@ -39,8 +41,9 @@ def reimported(old: Scene, new: Data) -> Scene:
     return old.but(data=new, model=scene.model, display=display, shown=None)
 
 
-def losses(old: Scene, new: Scene) -> str:
-    """A sentence that names what `reimported` could not carry over. Empty if there is nothing."""
+def losses(old: Scene, new: Scene, as_read: Data | None) -> str:
+    """A sentence that names what `reimported` could not carry over. Empty if there is nothing.
+    `as_read` is the old scene's table, before any edit."""
 
     def parts(scene: Scene) -> dict[str, object]:
         return {
@@ -51,7 +54,15 @@ def losses(old: Scene, new: Scene) -> str:
         }
 
     lost = [name for name, part in parts(old).items() if part and not parts(new)[name]]
+    if as_read and not _plain_rows(old.data).same_rows(_plain_rows(as_read)):
+        lost.insert(0, "your edits to the points")
     return f"These no longer fit, and Undo brings them back: {listed(lost)}." if lost else ""
+
+
+def _plain_rows(data: Data) -> Data:
+    """The rows of the table in the file's own units, with no test set."""
+    rows = data.standardized(False).subset(np.flatnonzero(data.uses != Use.NEW_POINT))
+    return replace(rows, uses=np.zeros_like(rows.uses))
 
 
 def _sources(schema: Schema) -> list[tuple[str, int, str]]:

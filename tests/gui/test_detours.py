@@ -53,6 +53,23 @@ def test_gamma_stays_at_scale_through_a_split_and_standardising(user, loans):
     assert gamma(user) == approx(1 / (4 * training.var()))
 
 
+@pytest.mark.parametrize("edited", [False, True])
+def test_choosing_other_columns_says_first_that_edits_are_lost(user, loans, edited):
+    split(user, "30%")
+    user.menu("data.standardise")
+    if edited:
+        user.click(user.cell(0, 0))
+        user.keys("Delete")
+    before = user.document.scene
+    user.menu("file.columns")
+    dialogs.pick(user, "Class +1", "0")
+    dialogs.answer(user, "Open")
+    assert user.notice.startswith("40 points") != edited
+    assert ("edits" in user.notice) == edited
+    user.keys("Ctrl+Z")
+    assert user.document.scene.same_as(before)
+
+
 def test_a_typed_gamma_stays_as_it_is(user, loans):
     choose_kernel(user, "RBF", gamma="0.02")
     split(user, "30%")
