@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMessageBox
 from marginlab.solver.scene.examples import four_points
 
 from .desktop.base_window import BaseWindow
-from .files.charts import Charts
+from .files.charts import add_chart_commands
 from .files.dropping import Dropping
 from .files.exporting import Exporting
 from .files.homework import add_homework_commands
@@ -91,7 +91,7 @@ class MainWindow(BaseWindow):
         self.exporting = Exporting(self, self.writing)
         self.materials = Materials(self, self.lessons, self.writing)
         self.dropping = Dropping(self, self.opening)
-        self.charts = Charts(self, self.writing)
+        add_chart_commands(self, self.writing)
         add_homework_commands(self, self.writing)
         add_predict_command(self, self.writing)
 

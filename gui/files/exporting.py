@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QLocale, QObject
+from PySide6.QtCore import QLocale
 from PySide6.QtGui import QGuiApplication, QImage, QKeySequence
 from PySide6.QtWidgets import QApplication, QLabel, QTextEdit
 
@@ -36,12 +36,12 @@ _EXPORTS: dict[str, tuple[Any, ...]] = {
 """Each command's text, the ending of the name that it suggests, its needs and any shortcut. No
 suggestion may be the name of the very file that was opened."""
 _MOST_POINTS_DRAWN_HERE = 150
+_NOT_COPIED = "Nothing was copied."
 _UNSOLVED = "The scene is not solved, so this has the points with no solution."
 
 
-class Exporting(QObject):
+class Exporting:
     def __init__(self, window: BaseWindow, writing: Writing) -> None:
-        super().__init__(window)
         self.window, self.document, self._writing = window, window.document, writing
         self._size: Size | None = None
         """The figure's size, unless it follows the plot's shape."""
@@ -56,8 +56,8 @@ class Exporting(QObject):
         writing.add_export("code.sklearn", text, ask, SKLEARN_NEEDS, tip=tip)
         add, tip = window.commands.add, "Copy it for a spreadsheet"
         add("clipboard.table", "&Copy Table", self._copy, QKeySequence.StandardKey.Copy, tip=tip)
-        tip = "Copy the plot"
-        add("clipboard.figure", "Copy Fi&gure", self._copy_figure, "Ctrl+Shift+C", tip=tip)
+        copy = partial(self._once_solved, self._copy_figure, _NOT_COPIED)
+        add("clipboard.figure", "Copy Fi&gure", copy, "Ctrl+Shift+C", tip="Copy the plot")
 
     def _ask(self, ending: str, library: str = "scipy") -> None:
         def ask_where() -> None:
@@ -76,30 +76,28 @@ class Exporting(QObject):
 
     def export(self, path: Path, library: str = "scipy") -> None:
         """Write the format that the path's extension names."""
+        self._once_solved(partial(self._write, path, library), f"{path.name} was not exported.")
 
-        def write(frame: Frame) -> None:
-            def done(remarks: Sequence[str] | None) -> None:
-                self._tell(frame, f"Exported {path.name}.", *(remarks or ()))
+    def _write(self, path: Path, library: str, frame: Frame) -> None:
+        def done(remarks: Sequence[str] | None) -> None:
+            self._tell(frame, f"Exported {path.name}.", *(remarks or ()))
 
-            if path.suffix.lower() in FIGURE_FORMATS:
-                size = self._size or self._size_shown()
-                self._writing.start(partial(write_figure, frame, path, size), path, False, done)
-            else:
-                solution = None if frame.concealed else frame.solution
-                job = partial(
-                    export_text,
-                    frame.scene,
-                    solution,
-                    path,
-                    fractions=frame.fractions,
-                    decimal_comma=uses_decimal_comma(),
-                    trained=frame.trained,
-                    inputs=self.document.origin.inputs,
-                    library=library,
-                )
-                self._writing.start(job, path, len(frame.scene.data) <= MOST_POINTS_HERE, done)
-
-        self._once_solved(write, f"{path.name} was not exported.")
+        if path.suffix.lower() in FIGURE_FORMATS:
+            size = self._size or self._size_shown()
+            self._writing.start(partial(write_figure, frame, path, size), path, False, done)
+            return
+        job = partial(
+            export_text,
+            frame.scene,
+            None if frame.concealed else frame.solution,
+            path,
+            fractions=frame.fractions,
+            decimal_comma=uses_decimal_comma(),
+            trained=frame.trained,
+            inputs=self.document.origin.inputs,
+            library=library,
+        )
+        self._writing.start(job, path, len(frame.scene.data) <= MOST_POINTS_HERE, done)
 
     def _copy(self) -> None:
         """Copy selected text, or else the table. A text field takes the shortcut for itself."""
@@ -109,7 +107,7 @@ class Exporting(QObject):
         elif isinstance(focus, QLabel) and focus.hasSelectedText():
             QGuiApplication.clipboard().setText(focus.selectedText())
         else:
-            self._once_solved(self._copy_table, "Nothing was copied.")
+            self._once_solved(self._copy_table, _NOT_COPIED)
 
     def _copy_table(self, frame: Frame) -> None:
         """Copy the selected rows if there are several, or else all rows, in the order shown."""
@@ -120,15 +118,12 @@ class Exporting(QObject):
         job = partial(table_text, frame.scene, frame.answer, rows, comma, frame.trained)
         self._start_copying(frame, job, len(rows) <= MOST_POINTS_HERE, text)
 
-    def _copy_figure(self) -> None:
-        def copy(frame: Frame) -> None:
-            scene, size = frame.scene, self._size or self._size_shown()
-            plain = scene.model.kernel.linear and not scene.display.overlays and self._size is None
-            quick = plain and len(scene.data) <= _MOST_POINTS_DRAWN_HERE
-            text = f"Copied the figure, {size[0]} × {size[1]} pixels."
-            self._start_copying(frame, partial(figure_bytes, frame, ".png", size), quick, text)
-
-        self._once_solved(copy, "Nothing was copied.")
+    def _copy_figure(self, frame: Frame) -> None:
+        scene, size = frame.scene, self._size or self._size_shown()
+        plain = scene.model.kernel.linear and not scene.display.overlays and self._size is None
+        quick = plain and len(scene.data) <= _MOST_POINTS_DRAWN_HERE
+        text = f"Copied the figure, {size[0]} × {size[1]} pixels."
+        self._start_copying(frame, partial(figure_bytes, frame, ".png", size), quick, text)
 
     def _start_copying(self, frame: Frame, job: Job, quick: bool, message: str) -> None:
         """Put the text or the PNG that the job returns on the clipboard."""

@@ -74,7 +74,8 @@ class ImportDialog(Form):
         self.question = plain_label(wrap=True)
         self.columns = RoleTable()
         self.columns.chosen.connect(self._set_role)
-        self.sheet = self._box("S&heet", "The workbook's sheet to read", self._set_sheet)
+        tip = "The workbook's sheet to read"
+        self.sheet = self._box("S&heet", tip, lambda: self._read_afresh(sheet=self.sheet.value))
         self.encoding = self._box("&Encoding", "Try another if names look wrong", self._recode)
         self.task = self._box("Tas&k", "What the model is to predict", self._set_task)
         self.positive = self._box("Class +&1", "The class on the positive side", self._set_classes)
@@ -91,7 +92,7 @@ class ImportDialog(Form):
         self.rows.addRow("", self.standardise)
         source = reading.source
         self.labels = FileField("Labels", "Optional", source.labels)
-        self.labels.changed.connect(self._set_labels_file)
+        self.labels.changed.connect(lambda: self._read_afresh(labels=self.labels.path))
         self.add("La&bels file", self.labels, "For labels that are not in the same file")
         self.test = FileField("Test", "Optional", source.test)
         self.test.changed.connect(self._set_test_file)
@@ -183,12 +184,6 @@ class ImportDialog(Form):
             self._threshold_shown = threshold
             self._choose(**_NO_CLASSES | {"threshold": threshold, "task": CLASSIFICATION})
 
-    def _set_sheet(self) -> None:
-        self._read_afresh(replace(self.reading.source, sheet=self.sheet.value))
-
-    def _set_labels_file(self) -> None:
-        self._read_afresh(replace(self.reading.source, labels=self.labels.path))
-
     def _set_test_file(self) -> None:
         self._read(replace(self.reading.source, test=self.test.path), self.reading.choice)
 
@@ -196,8 +191,9 @@ class ImportDialog(Form):
         source = replace(self.reading.source, encoding=self.encoding.value)
         self._read(source, replace(self.reading.choice, positive=None, negative=None))
 
-    def _read_afresh(self, source: Source) -> None:
+    def _read_afresh(self, **changes: Any) -> None:
         """Read a table that has other columns, so that their roles must be inferred again."""
+        source = replace(self.reading.source, **changes)
         self._read(source, ImportChoice(standardize=self.standardise.isChecked()))
 
     def _choose(self, **changes: Any) -> None:

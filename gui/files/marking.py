@@ -22,8 +22,6 @@ from .writing import Writing
 class MarkingDialog(QDialog):
     """It stays open beside the window, where a clicked student's answer is drawn."""
 
-    marks: ClassMarks
-
     def __init__(self, window: BaseWindow, writing: Writing) -> None:
         super().__init__(window)
         self.setWindowTitle("Mark Answers")

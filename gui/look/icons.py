@@ -17,10 +17,6 @@ def icon(name: str) -> QIcon:
     return QIcon(_Engine(name))
 
 
-def draw_icon(painter: QPainter, name: str, colour: str, place: QRectF) -> None:
-    _renderer(name, colour).render(painter, place)
-
-
 @cache
 def _archive() -> ZipFile:
     return ZipFile(BytesIO(files(lucide).joinpath("lucide.zip").read_bytes()))
@@ -46,7 +42,7 @@ class _Engine(QIconEngine):
             colour = palette.color(QPalette.ColorGroup.Disabled, role.Text)
         else:
             colour = palette.color(role.Link if state == QIcon.State.On else role.Text)
-        draw_icon(painter, self._name, colour.name(), QRectF(rect))
+        _renderer(self._name, colour.name()).render(painter, QRectF(rect))
 
     def pixmap(self, size: QSize, mode: QIcon.Mode, state: QIcon.State) -> QPixmap:
         picture = QPixmap(size)
