@@ -22,10 +22,9 @@ from marginlab.solver.files.reimporting import losses, reimported
 from marginlab.solver.files.scenefile import is_scene_file, load_scene
 from marginlab.solver.files.source import Source
 from marginlab.solver.lessons.lessonfile import is_lesson_file
-from marginlab.solver.scene.choices import with_model_of
+from marginlab.solver.scene.choices import with_model_of, with_suited_kernel
 from marginlab.solver.scene.data import Data, Use
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.text.remedies import with_suited_kernel
 
 from .figure import opening_view
 from .import_dialog import ImportDialog

@@ -33,10 +33,8 @@ class ForceArrows(Layer):
         strongest = np.clip(0.9 * margin, *np.multiply(_LENGTHS, canvas.scale)) / margin / best.norm
         arrows = found.vectors * (strongest / best.alpha.max())
         count = len(found.rows)
-        drawn = np.linspace(0, count - 1, min(count, _MOST)).round().astype(int)
-        for row, place, arrow in zip(
-            found.rows[drawn], found.places[drawn], arrows[drawn], strict=True
-        ):
+        for index in np.linspace(0, count - 1, min(count, _MOST)).round().astype(int).tolist():
+            row, place, arrow = found.rows[index], found.places[index], arrows[index]
             colour = canvas.side(frame.y[row])
             canvas.arrow(place, place + arrow, canvas.pen(colour, 3 if count <= 20 else 1.5))
             if count <= _MOST_LABELLED:
@@ -44,14 +42,10 @@ class ForceArrows(Layer):
                 text = f"α{subscript(frame.number(row))} = {alpha}"
                 canvas.tag(place + arrow, text, colour, LARGE if count <= 4 else MEDIUM, away=3)
         plus, minus = (frame.number_text(total, Part.ALPHA) for total in found.totals)
-        some = [Key(f"{_MOST} of {count:,} forces drawn")] if count > _MOST else []
-        force, torque = math.hypot(*found.net_force), found.net_torque
-        return [
+        force = frame.number_text(show(math.hypot(*found.net_force)))
+        keys = [
             line_key(canvas, "force on the margin, of size α", canvas.pen(theme.muted, 3)),
             Key(f"Σα: {plus} from +1, {minus} from −1"),
-            Key(
-                f"net force {frame.number_text(show(force))}, "
-                f"net torque {frame.number_text(show(torque))}"
-            ),
-            *some,
+            Key(f"net force {force}, net torque {frame.number_text(show(found.net_torque))}"),
         ]
+        return [*keys, Key(f"{_MOST} of {count:,} forces drawn")] if count > _MOST else keys

@@ -60,11 +60,9 @@ class HullsMeet(Layer):
             if witness.point is not None:
                 _paint_shared(canvas, witness.point)
             return keys
-        model = frame.scene.model
         marks.put(canvas, marks.clash, frame.X[witness.rows], 15 * canvas.scale)
-        return [
-            Key(_WITNESSES[model.bias, model.kernel.linear], marks.symbol(canvas, marks.clash, 8))
-        ]
+        text = _WITNESSES[frame.scene.model.bias, frame.scene.model.kernel.linear]
+        return [Key(text, marks.symbol(canvas, marks.clash, 8))]
 
 
 class ConvexHulls(Layer):
@@ -97,8 +95,5 @@ class ConvexHulls(Layer):
         canvas.segments(found.bridge[0], found.bridge[1], pen)
         canvas.rings(found.bridge, 3.5, pen, colour)
         canvas.tag(found.bridge.mean(axis=0), length, colour, LARGE)
-        return [
-            *keys,
-            line_key(canvas, f"shortest segment {length}", pen),
-            Key("= the hard margin’s width"),
-        ]
+        keys.append(line_key(canvas, f"shortest segment {length}", pen))
+        return [*keys, Key("= the hard margin’s width")]

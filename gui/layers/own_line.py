@@ -48,11 +48,10 @@ class YourLine(Layer):
             return [Key("your line: there is none, as w = 0")]
         pen, thin = canvas.pen(accent, 3), canvas.pen(accent, 1.3, DOTTED)
         equation = show_sum([(w1, "x₁"), (w2, "x₂"), (b, "")], frame.fractions)
-        name = "your line (out of view)" if along(line, canvas.viewport, 0) is None else "your line"
-        keys = [
-            line_key(canvas, f"{name}: {equation} = 0", pen),
-            line_key(canvas, "your f = ±1", thin),
-        ]
+        text = f"your line: {equation} = 0"
+        if along(line, canvas.viewport, 0) is None:
+            text = f"your line (out of view): {equation} = 0"
+        keys = [line_key(canvas, text, pen), line_key(canvas, "your f = ±1", thin)]
         if scores := own_line.score_line(line, frame.scene.problem()):
             keys += _paint_scores(canvas, frame, line, scores)
             keys += _beside_the_optimum(frame, scores)
@@ -143,10 +142,10 @@ def _wrong(canvas: Canvas, at: QPointF, reach: float) -> None:
 
 def _beside_the_optimum(frame: Frame, scores: Scores) -> list[Key]:
     number, problem, best = frame.number_text, frame.scene.problem(), frame.optimum
-    slack = "CΣξ" if problem.weights is None else "ΣCₙξₙ"
-    objective = f"½‖w‖² + {slack}²" if problem.squared else f"½‖w‖² + {slack}"
+    slack = ("CΣξ" if problem.weights is None else "ΣCₙξₙ") + ("²" if problem.squared else "")
     yours = "none" if scores.objective is None else number(scores.objective)
-    keys = [Key(f"your {objective if problem.C else '½‖w‖² at min m = 1'}: {yours}")]
+    text = f"your ½‖w‖² + {slack}: {yours}" if problem.C else f"your ½‖w‖² at min m = 1: {yours}"
+    keys = [Key(text)]
     if best is None:
         return keys + without_optimum(frame, "optimum")
     least = number(best.primal_objective, Part.OBJECTIVE)

@@ -47,14 +47,15 @@ class PerceptronLines(Layer):
             colour = series_colour(canvas.theme, index)
             pen = dashed(canvas.pen(colour, 1.9), index)
             if found.converged and found.margin:
-                margin = frame.number_text(found.margin)
-                outcome = f"margin {margin}, {frame.number_text(counted(found.updates, 'update'))}"
+                tag = frame.number_text(found.margin)
+                text = f"margin {tag}, {frame.number_text(counted(found.updates, 'update'))}"
             else:
-                margin = f"{frame.number_text(f'{found.errors:,}')} misclassified"
-                outcome = f"{margin}, stopped at update {found.updates:,}"
+                errors = frame.number_text(f"{found.errors:,}")
+                tag = f"{errors} misclassified"
+                text = f"{errors} misclassified, stopped at update {found.updates:,}"
             canvas.level(found.line, 0, pen)
-            tag_line(canvas, found.line, f"{letter} {margin}", colour, MEDIUM)
-            keys.append(line_key(canvas, f"{letter}: {outcome}", pen))
+            tag_line(canvas, found.line, f"{letter} {tag}", colour, MEDIUM)
+            keys.append(line_key(canvas, f"{letter}: {text}", pen))
         return keys + _paint_maximum_margin(canvas, frame, hulls)
 
 
@@ -64,11 +65,11 @@ def _paint_maximum_margin(canvas: Canvas, frame: Frame, hulls: Hulls) -> list[Ke
     best = hulls.optimum
     if frame.concealed or best is None or best.w is None or best.margin is None:
         return without_optimum(frame, "maximum margin")
-    line, colour = Hyperplane(best.w, best.b), canvas.theme.ink
-    pen, margin = canvas.pen(colour, 2.4), frame.number_text(best.margin, Part.WIDTH)
-    if not frame.scene.model.hard:  # the boundary on show may be another line
-        colour = canvas.theme.muted
-        canvas.level(line, 0, pen := canvas.pen(colour, 4))
-    if frame.shows(Part.BOUNDARY) or not frame.scene.model.hard:
-        tag_line(canvas, line, f"maximum {margin}", colour)
+    line, hard = Hyperplane(best.w, best.b), frame.scene.model.hard
+    pen = canvas.pen(canvas.theme.ink, 2.4) if hard else canvas.pen(canvas.theme.muted, 4)
+    margin = frame.number_text(best.margin, Part.WIDTH)
+    if not hard:  # the boundary on show may be another line
+        canvas.level(line, 0, pen)
+    if frame.shows(Part.BOUNDARY) or not hard:
+        tag_line(canvas, line, f"maximum {margin}", pen.color())
     return [line_key(canvas, f"maximum margin {margin}", pen)]

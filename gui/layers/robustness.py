@@ -47,22 +47,23 @@ class Jitter(Layer):
         X, y = jittered(frame.X, frame.y, sigma, _SHOWN)
         _paint_cloud(canvas, X, y)
 
-        rates, times = self.result or {}, counted(rounds_for(len(frame.y)), "jitter")
-        keys = [Key(f"errors in {times} of {show_sigma(sigma)}")]
-        for name, text, colour, present in (
-            ("svm", "SVM", theme.ink, frame.optimum),
-            ("perceptron", "perceptron, on average (not drawn)", theme.good, True),
-            ("own", "your line", theme.accent, your_line(frame)),
+        keys = [
+            Key(f"errors in {counted(rounds_for(len(frame.y)), 'jitter')} of {show_sigma(sigma)}")
+        ]
+        svm, own = frame.f if frame.shows(Part.BOUNDARY) else None, your_line(frame)
+        for name, text, line, colour in (
+            ("svm", "SVM", svm, theme.ink),
+            ("perceptron", "perceptron, on average (not drawn)", None, ""),
+            ("own", "your line", own, theme.accent),
         ):
-            if name in rates:
-                rate = frame.number_text(f"{rates[name]:.1%}")
+            if name in (self.result or ()):
+                rate = frame.number_text(f"{self.result[name]:.1%}")
                 keys.append(Key(f"{rate} {text}"))
-                svm = frame.f if frame.shows(Part.BOUNDARY) else None
-                if line := {"svm": svm, "own": your_line(frame)}.get(name):
+                if line:
                     tag_line(canvas, line, f"{rate} wrong", colour)
-            elif name == "svm" and not present:
+            elif name == "svm" and not frame.optimum:
                 keys += without_optimum(frame, text)
-            elif present and self.result is None:
+            elif self.result is None and (own or name != "own"):
                 keys.append(Key(f"{text}: counting…"))
         return keys
 

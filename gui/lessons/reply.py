@@ -38,8 +38,9 @@ def _rescaled(scene: Scene, scale: float) -> Scene:
 
 
 _RHO = SliderQuantity(
-    "ρ", "The least margin", lambda s: s.display.rho, lambda s, v: s.but(rho=v), 0, 1
+    "ρ", "The least margin", lambda s: s.display.rho, lambda s, v: s.but(rho=v), lambda _: (0, 1)
 )
+_SCALE = SliderQuantity("scale", "Of your line", _scale, _rescaled, lambda _: (0.1, 10))
 SLIDERS: dict[str, tuple[SliderQuantity, Sequence[float]]] = {
     "C": (C, _decades(-2, 2)),
     "gamma": (GAMMA, _decades(-2, 2)),
@@ -47,7 +48,7 @@ SLIDERS: dict[str, tuple[SliderQuantity, Sequence[float]]] = {
     "rho": (_RHO, [n / 20 for n in range(21)]),
     "epsilon": (EPSILON, (0, *_decades(-2, 1))),
     "nu": (NU, [n / 20 for n in range(1, 21)]),
-    "scale": (SliderQuantity("scale", "Of your line", _scale, _rescaled, 0.1, 10), _decades(-1, 1)),
+    "scale": (_SCALE, _decades(-1, 1)),
 }
 """What each slider changes, and its stops. They are round, so that the class can follow by hand."""
 

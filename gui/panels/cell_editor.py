@@ -12,6 +12,7 @@ from .table_model import PointsModel
 _KEY = Qt.Key
 _ACROSS: dict[int, int] = {_KEY.Key_Tab: 1, _KEY.Key_Backtab: -1}
 _DOWN: dict[int, int] = {_KEY.Key_Down: 1, _KEY.Key_Up: -1}
+_OWN_KEYS = (*ENTER, *_ACROSS, *_DOWN, _KEY.Key_Escape)
 _PASSING = (Qt.FocusReason.ActiveWindowFocusReason, Qt.FocusReason.PopupFocusReason)
 
 
@@ -27,11 +28,12 @@ class CellEditor(LineEdit):
         self._row: int | None = None
         """None is the draft. Not a line, because a sorted table moves while someone types."""
         self._next: int | None = None
+        """The row that was below it when the typing began."""
         self._step = 0
         """Its place among the columns that are typed, of which any label is the last."""
         self._tabbed = False
         self._gesture = object()
-        self._about = self._situation()
+        self._note_the_table()
         self._label = "1"
         self._document.changed.connect(self.follow)
         points.reordered.connect(self.follow)
@@ -44,21 +46,19 @@ class CellEditor(LineEdit):
         self._points.set_draft(None if row is not None else {})
         self._row, self._tabbed, self._gesture = row, False, object()
         self._next = self._beside(1)
-        self._about = self._situation()
+        self._note_the_table()
         if row is not None:
             self._document.select([row])
         self._visit(step)
 
-    def _situation(self) -> tuple[object, int, list[int]]:
-        return self._document.origin, self._points.table.size, self._points.editable
+    def _note_the_table(self) -> None:
+        self._origin, self._size = self._document.origin, self._points.table.size
+        self._columns = self._points.editable
+        self._last = len(self._columns) - 1
 
     @property
     def _column(self) -> int:
-        return self._about[2][self._step]
-
-    @property
-    def _last(self) -> int:
-        return len(self._about[2]) - 1
+        return self._columns[self._step]
 
     @property
     def _needed(self) -> int:
@@ -70,9 +70,9 @@ class CellEditor(LineEdit):
         """Stay over the cell. After an undo or an opening, a row may be another point."""
         if not self._open:
             return
-        origin, size, columns = self._about
-        renumbered = self._row is not None and size != self._points.table.size
-        if renumbered or origin is not self._document.origin or columns != self._points.editable:
+        renumbered = self._row is not None and self._size != self._points.table.size
+        opened = self._origin is not self._document.origin
+        if renumbered or opened or self._columns != self._points.editable:
             self._close()
         else:
             self.setGeometry(self._table.visualRect(self._points.index(self._line(), self._column)))
@@ -83,11 +83,10 @@ class CellEditor(LineEdit):
         return int(self._points.lines_of(np.array([self._row]))[0])
 
     def _beside(self, step: int) -> int | None:
-        line = max(self._line() + step, 0)
-        return int(self._points.order[line]) if line < self._points.table.size else None
+        return self._points.row_at(max(self._line() + step, 0))
 
     def _cell(self, step: int) -> str:
-        column = self._about[2][step]
+        column = self._columns[step]
         if (draft := self._points.draft) is None:
             return str(self._points.index(self._line(), column).data(Qt.ItemDataRole.EditRole))
         if step > self._needed:
@@ -154,12 +153,7 @@ class CellEditor(LineEdit):
                 self.begin(following, step if along else 0)
 
     def event(self, event: QEvent) -> bool:
-        if isinstance(event, QKeyEvent) and event.key() in (
-            *ENTER,
-            *_ACROSS,
-            *_DOWN,
-            _KEY.Key_Escape,
-        ):
+        if isinstance(event, QKeyEvent) and event.key() in _OWN_KEYS:
             commanding = event.modifiers() & Qt.KeyboardModifier.ControlModifier
             if event.type() != QEvent.Type.KeyRelease and not commanding:
                 if event.type() == QEvent.Type.KeyPress:
@@ -173,7 +167,7 @@ class CellEditor(LineEdit):
         super().focusOutEvent(event)
         if self._open and event.reason() not in _PASSING:
             self._open = False
-            final = self._about[2][self._needed]
+            final = self._columns[self._needed]
             if not self._blank() and self._take() and final in (self._points.draft or ()):
                 self._add()
             self._close()

@@ -75,13 +75,7 @@ class OwnLineBar(OverlayBar):
         self.k = self._add_field(
             "scale w, b by", tip, lambda text, s: self._scaled(parse_number(text), s)
         )
-        self.slider = self.add_slider(
-            "Scale your line",
-            tip,
-            -_TICKS,
-            _TICKS,
-            lambda tick, scene: self._scaled(typable(10 ** (tick / _TICKS)), scene),
-        )
+        self.slider = self.add_slider("Scale your line", tip, -_TICKS, _TICKS, self._slid)
         self.buttons = {action: self._add_button(action) for action in buttons}
         self.row.addStretch()
 
@@ -102,6 +96,9 @@ class OwnLineBar(OverlayBar):
         button.clicked.connect(action.trigger)
         self.row.addWidget(button)
         return button
+
+    def _slid(self, tick: int, scene: Scene) -> Scene:
+        return self._scaled(typable(10 ** (tick / _TICKS)), scene)
 
     def _scaled(self, k: float, scene: Scene) -> Scene:
         if not 0 < k < math.inf:

@@ -10,10 +10,18 @@ from PySide6.QtWidgets import QHBoxLayout, QMenu, QPushButton, QWidget
 from marginlab.gui.look.widgets import Field, Slider, described, plain_label
 from marginlab.gui.state.commands import add_item
 from marginlab.gui.state.document import Document
-from marginlab.solver.basics.numbers import parse_number, show_exact, without_rounding_noise
+from marginlab.solver.basics.numbers import (
+    parse_number,
+    show_exact,
+    typable,
+    without_rounding_noise,
+)
 from marginlab.solver.scene.scene import Scene
 
-from .quantities import TICKS, SliderQuantity
+from .quantities import SliderQuantity
+
+_TICKS = 20
+"""Of a logarithmic slider, for each factor of 10."""
 
 
 class _Number(Field):
@@ -31,11 +39,12 @@ def _field_text(value: float) -> str:
 
 
 class Parameter(QWidget):
-    def __init__(self, document: Document, *ways: SliderQuantity) -> None:
+    def __init__(self, document: Document, *forms: SliderQuantity) -> None:
+        """`forms` are the ways to give the number, such as C and λ."""
         super().__init__()
-        self.document, self._ways, self.quantity = document, ways, ways[0]
-        self._scale = self.quantity
-        self.label = self._menu_button() if len(ways) > 1 else plain_label(ways[0].symbol)
+        self.document, self._forms, self._ends = document, forms, (0.0, 1.0)
+        several = len({form.symbol for form in forms}) > 1
+        self.label = self._menu_button() if several else plain_label()
         self.slider, self.field = Slider("", "", 0, 1), _Number("", "")
         self.slider.setMinimumWidth(40)
         self.slider.valueChanged.connect(self._slide)
@@ -44,23 +53,27 @@ class Parameter(QWidget):
         row.setContentsMargins(0, 0, 0, 0)
         row.addWidget(self.slider, 1)
         row.addWidget(self.field)
-        self._write_as(ways[0])
+        self._use(forms[0])
 
-    def offer(self, *ways: SliderQuantity) -> None:
-        self._ways = ways
-        if self.quantity not in ways:
-            self._write_as(ways[0])
-
-    def refresh(self) -> None:
-        value = self.quantity.read(self.document.scene)
-        self._scale = scale = self.quantity.for_scene(self.document.scene)
+    def refresh(self, scene: Scene) -> None:
+        if not self.quantity.applies(scene):
+            self._use(next(form for form in self._forms if form.applies(scene)))
+        self._ends, value = self.quantity.ends(scene), self.quantity.read(scene)
         with QSignalBlocker(self.slider):
-            self.slider.setRange(scale.tick(scale.low), scale.tick(scale.high))
+            self.slider.setRange(*map(self._tick, self._ends))
         if math.isnan(value):
             self.field.show_value("")
             return
-        self.field.show_value(_field_text(value))
-        self.slider.show_value(scale.tick(value))
+        if value == math.inf:
+            self.field.show_value("∞")
+        else:
+            self.field.show_value(show_exact(without_rounding_noise(np.array([value], float))[0]))
+        self.slider.show_value(self._tick(value))
+
+    def _tick(self, value: float) -> int:
+        """The slider's position for a value."""
+        value, step = min(max(value, self._ends[0]), self._ends[1]), self.quantity.step
+        return round(value / step if step else _TICKS * math.log10(value))
 
     def _menu_button(self) -> QPushButton:
         button = QPushButton(flat=True)
@@ -71,29 +84,36 @@ class Parameter(QWidget):
 
     def _fill(self, menu: QMenu) -> None:
         menu.clear()
-        for way in self._ways:
-            item = add_item(menu, f"{way.symbol}:  {way.meaning}", partial(self._write_as, way))
-            item.setCheckable(True)
-            item.setChecked(way is self.quantity)
+        for form in self._forms:
+            if form.applies(self.document.scene):
+                item = add_item(menu, f"{form.symbol}:  {form.meaning}", partial(self._pick, form))
+                item.setCheckable(True)
+                item.setChecked(form is self.quantity)
         for word in self.quantity.words:
             add_item(menu, f"Set it as scikit-learn's “{word}” does", partial(self._take, word))
 
-    def _write_as(self, quantity: SliderQuantity) -> None:
+    def _pick(self, form: SliderQuantity) -> None:
+        self._use(form)
+        self.refresh(self.document.scene)
+
+    def _use(self, quantity: SliderQuantity) -> None:
         self.quantity, symbol = quantity, quantity.symbol
         self.label.setText(symbol)
         if isinstance(self.label, QPushButton):
             described(self.label, f"Other ways to give {symbol}", "Give it as other books do")
         described(self.field, symbol, quantity.meaning)
         described(self.slider, f"{symbol}, by slider", quantity.meaning)
-        self.slider.setPageStep(min(round(1 / quantity.step), 10) if quantity.step else TICKS)
-        self.refresh()
+        self.slider.setPageStep(min(round(1 / quantity.step), 10) if quantity.step else _TICKS)
 
     def _slide(self, tick: int) -> None:
-        quantity, gesture = self._scale, self.slider.gesture
+        quantity, step = self.quantity, self.quantity.step
+        value = typable(tick * step if step else 10 ** (tick / _TICKS))
+        if tick >= self.slider.maximum():
+            value = self._ends[1]  # exactly, as it may be the largest that is feasible
         if not self.document.edit(
-            f"Set {quantity.symbol}", lambda s: quantity.write(s, quantity.value(tick)), gesture
+            f"Set {quantity.symbol}", lambda s: quantity.write(s, value), self.slider.gesture
         ):
-            self.refresh()
+            self.refresh(self.document.scene)
 
     def _take(self, text: str) -> None:
         def change(scene: Scene) -> Scene:

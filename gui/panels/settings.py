@@ -1,110 +1,234 @@
-"""The model's controls: its kind, the kernel, the formulation and method, and the classes."""
+"""The model's controls: the classes, the kind of SVM, the kernel, the method and the variants."""
+
+from functools import partial
 
 import numpy as np
-from PySide6.QtWidgets import QFormLayout, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QComboBox, QWidget
 
-from marginlab.gui.look.widgets import Choice, Picker
+from marginlab.gui.look.widgets import Choice, Field, Fold, described
 from marginlab.gui.state.document import Document
-from marginlab.solver.methods import METHODS
+from marginlab.solver.basics.numbers import subscript
+from marginlab.solver.kernels import FAMILIES
+from marginlab.solver.kinds import KINDS, types_for
+from marginlab.solver.methods import METHODS, TITLES
+from marginlab.solver.scene.choices import with_coordinate, with_setting, with_suited_kernel
 from marginlab.solver.scene.data import Use
-from marginlab.solver.scene.model import SCHEMES
+from marginlab.solver.scene.model import SCHEMES, VARIANTS, Model
 from marginlab.solver.scene.scene import Scene
 
-from .kernel_rows import KernelRows
-from .kind_rows import KindRows
-from .variant_rows import VariantRows
+from . import quantities
+from .form import OfScene, Options, SceneForm, Switch, always
+from .nu_bounds import NuBounds
+from .parameter import Parameter
 
-FORMULATIONS = {
+_MARGINS = {
+    "hard": ("Hard", "No point may lie inside the margin or be misclassified"),
+    "soft": ("Soft", "Points may violate the margin, with a penalty of C for each unit of slack"),
+}
+_FORMULATIONS = {
     "primal": ("Primal", "Optimise w, b and ξ; α comes from the multipliers"),
     "dual": ("Dual", "Optimise α; w and b follow from it"),
 }
+_LOSSES = {
+    "hinge": ("Hinge", "The penalty for each point is C·ξ"),
+    "squared": ("Squared", "The penalty for each point is C·ξ², so α has no upper bound"),
+}
+_METHODS = {None: "Automatic"} | METHODS | {"smo": "SMO (dual only)"}
+_FORMULAS = {
+    "phi": ("Φ =", "Formulas in x1, x2, …, with semicolons between them"),
+    "formula": ("K =", "A formula in dot, which is x·z, and dist, which is ‖x − z‖"),
+}
+_MOST_COORDINATES = 6
+"""A longer Φ is typed on one line."""
 
 
 class SettingsPanel(QWidget):
     def __init__(self, document: Document) -> None:
         super().__init__()
-        self.document = document
-        self.form = QFormLayout(self)
-        self.form.setContentsMargins(0, 0, 0, 0)
-        self.form.setVerticalSpacing(5)
-        self.form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-        self.scheme = Picker("Classes", "How binary classifiers are combined for several classes")
-        self.scheme.activated.connect(self._choose_scheme)
-        self.form.addRow(self.scheme)
-        self.kind_rows = KindRows(document, self.form)
-        self.margin, self.cost = self.kind_rows.margin, self.kind_rows.numbers["C"]
-        self.kernel_rows = KernelRows(document, self.form)
-        self._add_method()
-        self.variants = VariantRows(document, self.form)
-
-        self.C, self.slider, self.kernel = (
-            self.cost.field,
-            self.cost.slider,
-            self.kernel_rows.family,
-        )
-        numbers = {name: each.field for name, each in self.kernel_rows.numbers.items()}
-        self.parameters = {**numbers, **self.kernel_rows.formulas}
+        self.document, self.form = document, SceneForm(document, self)
+        self.numbers: dict[str, Parameter] = {}
+        self.parameters: dict[str, Field] = {}
+        """The fields of those numbers, and of the kernel's formulas."""
+        self._add_scheme()
+        self._add_kind()
+        self._add_kernel()
+        self.formulation = Choice(_FORMULATIONS)
+        self.form.add_setting("Solve", self.formulation, "formulation", "Choose the formulation")
+        tip = "The optimiser. All end in the same certified answer"
+        self.method = Options("Method", tip, _METHODS)
+        self.form.add_setting("Method", self.method, "method", "Choose method")
+        self.variants = VariantRows(self.form)
+        self.C, self.slider = self.numbers["C"].field, self.numbers["C"].slider
         self._shown: tuple[object, ...] = ()
         document.changed.connect(self._follow)
         self._follow()
 
-    def _add_method(self) -> None:
-        self.formulation = Choice(FORMULATIONS)
-        self.formulation.chosen.connect(
-            lambda kind: self.document.edit(f"Solve the {kind}", lambda s: s.with_formulation(kind))
-        )
-        self.method = Picker("Method", "The optimiser. All end in the same certified answer")
-        self.method.addItem("Automatic", None)
-        for name, title in METHODS.items():
-            self.method.addItem(f"{title} (dual only)" if name == "smo" else title, name)
-        self.method.activated.connect(
-            lambda: self.document.edit(
-                "Choose method", lambda scene: scene.with_method(self.method.currentData())
-            )
-        )
-        self.form.addRow("Solve", self.formulation)
-        self.form.addRow("Method", self.method)
+    def _add_scheme(self) -> None:
+        """For several classes: one against one, one against the rest, or (None) only one pair."""
+        picker = Options("Classes", "How binary classifiers are combined for several classes", {})
 
-    def _choose_scheme(self) -> None:
-        def change(scene: Scene) -> Scene:
-            if scheme := self.scheme.currentData():
+        def show(scene: Scene) -> None:
+            only = f"Only {scene.names.positive} against {scene.names.negative}"
+            picker.offer(
+                {**{name: text.capitalize() for name, text in SCHEMES.items()}, None: only}
+            )
+            picker.show_value(None if scene.model.class_pair else scene.model.multiclass)
+
+        def write(scene: Scene, scheme: str | None) -> Scene:
+            if scheme:
                 return scene.but(multiclass=scheme, class_pair=None)
             return scene.but(class_pair=scene.class_pair)
 
-        if not self.document.edit("Choose the classes", change):
-            self._show_schemes()
+        self.form.edit_on(picker.chosen, "Choose the classes", write)
+        self.form.add(None, picker, show, lambda scene: len(scene.data.classes) > 2)
+
+    def _add_kind(self) -> None:
+        # C-SVC keeps its type under "More options", so that the first screen stays small.
+        _add_type(self.form, lambda scene: scene.model.type != Model.type)
+        margin = self.margin = Choice(_MARGINS)
+        self.form.edit_on(margin.chosen, "Choose the margin", lambda s, v: s.but(hard=v == "hard"))
+        self.form.add(
+            "Margin",
+            margin,
+            lambda scene: margin.show_value("hard" if scene.model.hard else "soft"),
+            partial(_offers, "hard"),
+        )
+        self._add_numbers("C", "epsilon", "nu")
+        self.bounds = NuBounds(self.document)
+        self.form.add(None, self.bounds, lambda _: self.bounds.refresh(), partial(_offers, "nu"))
+
+    def _add_numbers(self, *names: str) -> None:
+        for name in names:
+            number = self.numbers[name] = Parameter(self.document, *quantities.FORMS[name])
+            self.parameters[name] = number.field
+            self.form.add(number.label, number, number.refresh, partial(_offers, name))
+
+    def _add_kernel(self) -> None:
+        tip = "The linear kernel gives a hyperplane. The others can bend"
+        self.kernel = Options("Kernel", tip, {name: f.title for name, f in FAMILIES.items()})
+        for row, family in enumerate(FAMILIES.values()):
+            self.kernel.setItemData(row, family.about, Qt.ItemDataRole.ToolTipRole)
+        self.form.edit_on(self.kernel.chosen, "Change kernel", with_suited_kernel)
+        self.form.add("Kernel", self.kernel, lambda s: self.kernel.show_value(s.model.kernel.name))
+        self._add_numbers("degree", "gamma", "coef0")
+        tip = "A formula in x1 and x2, such as x1*x2. Empty it to remove this coordinate"
+        for place in range(_MOST_COORDINATES):
+            field = self._add_formula(f"z{place + 1}", f"z{subscript(place + 1)} =", tip)
+            field.setPlaceholderText("add another")
+            self.form.edit_on(field.entered, "Change Φ", partial(with_coordinate, place=place))
+        for name, (label, tip) in _FORMULAS.items():
+            field = self._add_formula(name, label, tip)
+            self.form.edit_on(field.entered, "Change kernel", partial(with_setting, name=name))
+
+    def _add_formula(self, name: str, label: str, tip: str) -> Field:
+        field = self.parameters[name] = Field(label, tip)
+        self.form.add(
+            label, field, lambda s: field.show_value(_typed(s)[name]), lambda s: name in _typed(s)
+        )
+        return field
 
     def _follow(self) -> None:
         """A drag changes nothing here, and must not pay for it."""
         document, scene = self.document, self.document.scene
         data = scene.data
         counts = np.bincount(data.labels[data.rows_for(Use.TRAINING)]).tolist()
-        shown = (scene.model, scene.names, len(data.classes), counts, document.origin)
+        shown = (scene.model, scene.names, data.classes, counts, document.origin)
         if shown != self._shown:
             self._shown = shown
-            self._refresh()
-        if scene.model.method is None and (solution := document.solution):
-            chosen = METHODS.get(solution.run.method, solution.run.method.capitalize())
+            self.variants.reveal_those_in_force()
+            self.form.refresh()
+        if scene.model.method:
+            self.method.setItemText(0, _METHODS[None])
+        elif solution := document.solution:
+            chosen = TITLES[solution.run.method].partition("'")[0]
             if (text := f"Auto: {chosen}") != self.method.itemText(0):
                 self.method.setItemText(0, text)
 
-    def _refresh(self) -> None:
-        model = self.document.scene.model
-        self._show_schemes()
-        self.formulation.show_value(model.formulation)
-        self.method.setCurrentIndex(self.method.findData(model.method) if model.method else 0)
-        if model.method:
-            self.method.setItemText(0, "Automatic")
-        for part in (self.kind_rows, self.kernel_rows, self.variants):
-            part.refresh()
 
-    def _show_schemes(self) -> None:
-        scene = self.document.scene
-        self.form.setRowVisible(self.scheme, several := len(scene.data.classes) > 2)
-        if several:
-            self.scheme.clear()
-            for name, title in SCHEMES.items():
-                self.scheme.addItem(title.capitalize(), name)
-            self.scheme.addItem(f"Only {scene.names.positive} against {scene.names.negative}")
-            row = self.scheme.findData(scene.model.multiclass)
-            self.scheme.setCurrentIndex(len(SCHEMES) if scene.model.class_pair else row)
+class VariantRows:
+    """The rarer choices. They fold away, except those that are not at their defaults."""
+
+    def __init__(self, form: SceneForm) -> None:
+        self._form, self._origin = form, form.document.origin
+        self._revealed: set[str] = set()
+        """A row that has shown itself stays, or it would vanish from under the mouse."""
+        tip = "Rarer choices, such as ν-SVC, the loss, the bias and the class weights"
+        self.fold = Fold("More options", tip)
+        self.fold.turned.connect(self._turned)
+        form.add(None, self.fold, always, lambda s: any(map(s.model.offers, VARIANTS)))
+        self.type = _add_type(form, lambda s: self.fold.open and s.model.type == Model.type)
+        self.loss = Choice(_LOSSES)
+        form.add_setting("Loss", self.loss, "loss", "Choose the loss", self._shows("loss"))
+        self.bias = Switch("With b", "Bias", "Without b, the boundary passes through the origin")
+        form.add_setting("Bias", self.bias, "bias", "Bias", self._shows("bias"))
+        self._add_weights(form, self._shows("balanced", "class_weights"))
+
+    def _add_weights(self, form: SceneForm, shown: OfScene) -> None:
+        """A slider for +1 and one for −1; or one slider, beside a list of the classes."""
+        self.balanced = Switch("Balanced", "Balanced", "Give each class the same total weight")
+        form.add_setting("Weights", self.balanced, "balanced", "Balance the classes", shown)
+        self.weights = [Parameter(form.document, side) for side in quantities.WEIGHTS]
+        for weight in self.weights:
+            form.add(weight.label, weight, weight.refresh, lambda s: shown(s) and not _by_class(s))
+        classes = self.weighted_class = QComboBox(minimumContentsLength=4)
+        classes.setSizeAdjustPolicy(
+            QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
+        )
+        described(classes, "Weighted class", "The class whose weight is beside this")
+        self.class_weight = Parameter(form.document, quantities.class_weight(classes.currentIndex))
+        classes.currentIndexChanged.connect(lambda: self.class_weight.refresh(form.document.scene))
+
+        def show(scene: Scene) -> None:
+            if scene.data.classes != tuple(map(classes.itemText, range(classes.count()))):
+                classes.clear()
+                classes.addItems(scene.data.classes)
+            self.class_weight.refresh(scene)
+
+        form.add(classes, self.class_weight, show, lambda s: shown(s) and _by_class(s))
+
+    def _shows(self, *names: str) -> OfScene:
+        """Returns the test of whether a row for these variants is shown."""
+        return lambda scene: (
+            scene.model.offers(names[0]) and (self.fold.open or self._revealed.intersection(names))
+        )
+
+    def reveal_those_in_force(self) -> None:
+        if self._origin is not (document := self._form.document).origin:
+            self._origin, self._revealed = document.origin, set()
+        self._revealed.update(document.scene.model.variants)
+
+    def _turned(self) -> None:
+        self._revealed = set(self._form.document.scene.model.variants)
+        self._form.refresh()
+
+
+def _add_type(form: SceneForm, applies: OfScene) -> Options:
+    """Add a list of the kinds of SVM that do the scene's task."""
+    picker = Options("Type", "The kind of SVM. File > New starts another task", {})
+
+    def show(scene: Scene) -> None:
+        picker.offer({name: KINDS[name].title for name in types_for(scene.data.task)})
+        picker.show_value(scene.model.type)
+
+    form.edit_on(picker.chosen, "Change the type", Scene.with_type)
+    form.add("Type", picker, show, applies)
+    return picker
+
+
+def _offers(name: str, scene: Scene) -> bool:
+    return scene.model.offers(name)
+
+
+def _by_class(scene: Scene) -> bool:
+    """Whether each class has a weight of its own, and not each side of a pair."""
+    weights = scene.model.class_weights
+    return len(weights) > 2 or (len(scene.class_pairs) > 1 and weights == Model.class_weights)
+
+
+def _typed(scene: Scene) -> dict[str, str]:
+    """The kernel's formulas, by the names of the fields that show them."""
+    kernel = scene.model.kernel
+    if kernel.name == "transform" and len(kernel.coordinates) < _MOST_COORDINATES:
+        return {f"z{n}": text for n, text in enumerate((*kernel.coordinates, ""), 1)}
+    return {name: getattr(kernel, name) for name in _FORMULAS if scene.model.offers(name)}

@@ -15,19 +15,14 @@ from PySide6.QtCore import (
     QTimer,
 )
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import (
-    QAbstractItemView,
-    QHeaderView,
-    QMenu,
-    QTableView,
-)
+from PySide6.QtWidgets import QHeaderView, QMenu, QTableView
 
 from marginlab.gui.look.lettering import Lettering
 from marginlab.gui.look.widgets import ENTER
 from marginlab.gui.state.commands import Commands
 from marginlab.gui.state.document import Document
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.text.table import PARTS, Column, ColumnKey, ColumnKind, Table
+from marginlab.solver.text.table import Column, ColumnKey, ColumnKind, Table
 
 from .cell_editor import CellEditor
 from .table_model import LEFT_ALIGNED, PointsModel
@@ -38,6 +33,7 @@ _ROLE_DIGITS = 8  # enough of a role to tell it from the others
 _MOST_STRETCH = 1.8
 _UNSIGNED = (ColumnKind.ALPHA, ColumnKind.ALPHA_STAR, ColumnKind.XI, ColumnKind.XI_STAR)
 _MOST_RANGES = 500
+_SELECTING = QItemSelectionModel.SelectionFlag
 _ROOMY_LINES, _ROW_PADDING = 9, {True: 8, False: 1}
 """In a table lower than this many lines of text, the rows close up, so that more of them show."""
 _EMPTY = "Choose Type a Point, or paste rows from a spreadsheet."
@@ -52,10 +48,10 @@ class PointsTable(QTableView):
         self._selection, self._origin = document.selection, document.origin
         self.cell_editor = CellEditor(self, self.points)
         self.setModel(self.points)
-        self.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
+        self.setEditTriggers(QTableView.EditTrigger.NoEditTriggers)
         self.doubleClicked.connect(self._type)
         self.setAccessibleName("Table of points")
-        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setTabKeyNavigation(False)  # Tab leaves the table, except while typing in a cell
         self.setMouseTracking(True)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
@@ -79,33 +75,33 @@ class PointsTable(QTableView):
 
     def add_commands(self, commands: Commands) -> None:
         """Sorting by the columns that every table has."""
-        plain = Table(Scene(), None).columns
-        for column in plain:
-            name = f"x{column.feature + 1}" if column.kind == ColumnKind.FEATURE else column.kind
+        for column in Table(Scene(), None).columns:
+            is_feature = column.kind is ColumnKind.FEATURE
+            name = f"x{column.feature + 1}" if is_feature else column.kind.name.lower()
             commands.add(f"sort.{name}", column.heading, partial(self._sort, column.key))
 
     def _sort(self, key: ColumnKey) -> None:
         """As a click on the heading does: again, and the order turns round."""
-        header, order = self.horizontalHeader(), Qt.SortOrder
+        header, up = self.horizontalHeader(), Qt.SortOrder.AscendingOrder
         if (place := self.points.place_of(key)) is not None:
-            again = header.sortIndicatorSection() == place
-            turned = again and header.sortIndicatorOrder() == order.AscendingOrder
-            header.setSortIndicator(
-                place, order.DescendingOrder if turned else order.AscendingOrder
-            )
+            again = (header.sortIndicatorSection(), header.sortIndicatorOrder()) == (place, up)
+            header.setSortIndicator(place, Qt.SortOrder.DescendingOrder if again else up)
 
     def _offer_hiding(self, position: QPoint) -> None:
         header = self.horizontalHeader()
         column = self.points.columns[header.logicalIndexAt(position)]
-        if column.own or not (part := PARTS.get(column.kind)):
+        if column.own or not (part := column.kind.part):
             return
 
         def change(scene: Scene) -> Scene:
             turn = scene.display.revealing if column.hidden else scene.display.hiding
             return scene.but(display=turn(part))
 
-        title = "the Coordinates" if column.kind == ColumnKind.FEATURE else column.heading
-        text, menu = f"{'Reveal' if column.hidden else 'Hide'} {title}", QMenu(self)
+        menu, title = QMenu(self), "" if column.kind is ColumnKind.FEATURE else column.heading
+        if column.hidden:
+            text = f"Reveal {title}" if title else "Reveal the Coordinates"
+        else:
+            text = f"Hide {title}" if title else "Hide the Coordinates"
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         menu.addAction(text, partial(self.document.edit, text, change))
         menu.popup(header.mapToGlobal(position))
@@ -117,10 +113,8 @@ class PointsTable(QTableView):
 
     def _type(self) -> None:
         index = self.currentIndex()
-        if self._editable() and index.row() < self.points.table.size:
-            self.cell_editor.begin(
-                int(self.points.order[index.row()]), self.points.editable.index(index.column())
-            )
+        if self._editable() and (row := self.points.row_at(index.row())) is not None:
+            self.cell_editor.begin(row, self.points.editable.index(index.column()))
 
     def scrollContentsBy(self, dx: int, dy: int) -> None:
         super().scrollContentsBy(dx, dy)
@@ -222,11 +216,8 @@ class PointsTable(QTableView):
             if not width or left + width <= 0:
                 continue
             colours, from_left = inks, column.kind in LEFT_ALIGNED
-            if (
-                column.kind is ColumnKind.Y
-                and column.words
-                and not (column.hidden or table.several)
-            ):
+            of_classes = column.kind is ColumnKind.Y and column.words
+            if of_classes and not (column.hidden or table.several):
                 y = table.scene.data.signs(table.scene.class_pair)[rows].tolist()
                 colours = [theme.of_class(s) if s else ink for s, ink in zip(y, inks, strict=True)]
             for row, top, colour in zip(rows, tops, colours, strict=True):
@@ -250,9 +241,7 @@ class PointsTable(QTableView):
             self._show_selection()
             if len(lines := self.points.lines_of(self._selection)):
                 index = self.points.index(int(lines[0]), max(self.currentIndex().column(), 1))
-                self.selectionModel().setCurrentIndex(
-                    index, QItemSelectionModel.SelectionFlag.NoUpdate
-                )
+                self.selectionModel().setCurrentIndex(index, _SELECTING.NoUpdate)
                 self.scrollTo(index)
         self.viewport().update()
 
@@ -265,7 +254,7 @@ class PointsTable(QTableView):
             ends = (int(run[0]), 0), (int(run[-1]), self.points.columnCount() - 1)
             chosen.select(*(self.points.index(*end) for end in ends))
         self._syncing = True
-        self.selectionModel().select(chosen, QItemSelectionModel.SelectionFlag.ClearAndSelect)
+        self.selectionModel().select(chosen, _SELECTING.ClearAndSelect)
         self._syncing = False
         self.viewport().update()
 
@@ -275,10 +264,8 @@ class PointsTable(QTableView):
         if self._syncing or self.points.table.size != len(self.document.scene.data):
             return
         ranges = self.selectionModel().selection()
-        runs = [
-            self.points.order[r.top() : r.bottom() + 1]
-            for r in map(ranges.at, range(ranges.count()))
-        ]
+        spans = map(ranges.at, range(ranges.count()))
+        runs = [self.points.order[span.top() : span.bottom() + 1] for span in spans]
         self._syncing = True
         self.document.select(np.concatenate(runs) if runs else [])
         self._syncing = False
@@ -288,9 +275,7 @@ class PointsTable(QTableView):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)
         line = self.rowAt(int(event.position().y()))
-        self.document.hover(
-            int(self.points.order[line]) if 0 <= line < self.points.table.size else None
-        )
+        self.document.hover(self.points.row_at(line))
 
     def leaveEvent(self, event: QEvent) -> None:
         self.document.hover(None)

@@ -21,22 +21,6 @@ _ROOT = QModelIndex()
 _ROLE = Qt.ItemDataRole
 _MOST_FEATURES_FIRST = 4
 """More would push the answer out of sight, so they come after it."""
-_TIPS = {
-    ColumnKind.NUMBER: "The point's number on the plot",
-    ColumnKind.FEATURE: "A coordinate in the file's units, such as 2.5, 2,5, 1/3 or sqrt(2)",
-    ColumnKind.Y: "The label. Type ? to make this a new point, which is not used for training",
-    ColumnKind.PREDICTED: "The class that the classifier predicts for the point",
-    ColumnKind.F: "The decision function. Its sign is the prediction; in regression, f itself is",
-    ColumnKind.MARGIN: "The functional margin: 1 on the margin, below 0 on the wrong side",
-    ColumnKind.DISTANCE: "y·f(x)/‖w‖, below 0 on the wrong side",
-    ColumnKind.RESIDUAL: "The target minus f(x)",
-    ColumnKind.ALPHA: "The Lagrange multiplier of the point's constraint",
-    ColumnKind.ALPHA_STAR: "The Lagrange multiplier of the tube's lower edge",
-    ColumnKind.XI: "The slack: how far the point is past its margin, or above the tube",
-    ColumnKind.XI_STAR: "The slack below the tube",
-    ColumnKind.SUPPORT: "Whether α > 0. Bounded means that α is at its upper bound",
-    ColumnKind.ROLE: "Where the point stands",
-}
 _TYPED = (ColumnKind.FEATURE, ColumnKind.Y)
 LEFT_ALIGNED = (ColumnKind.SUPPORT, ColumnKind.ROLE)
 
@@ -59,12 +43,10 @@ class PointsModel(QAbstractTableModel):
         document.changed.connect(self.refresh)
 
     def _current(self) -> tuple[Table, list[Column]]:
-        frame = self.document.frame()
-        table = Table(
-            frame.scene, frame.answer, frame.trained, score_own(frame.scene), file_units=True
-        )
-        table.hide(frame.scene.display)
-        many = len(frame.scene.data.features) > _MOST_FEATURES_FIRST
+        scene = (frame := self.document.frame()).scene
+        table = Table(scene, frame.answer, frame.trained, score_own(scene), file_units=True)
+        table.hide(scene.display)
+        many = len(scene.data.features) > _MOST_FEATURES_FIRST
         return table, sorted(table.columns, key=lambda c: many and c.kind == ColumnKind.FEATURE)
 
     def place_of(self, key: ColumnKey) -> int | None:
@@ -108,6 +90,9 @@ class PointsModel(QAbstractTableModel):
         if moved:
             self.reordered.emit()
 
+    def row_at(self, line: int) -> int | None:
+        return int(self.order[line]) if 0 <= line < self.table.size else None
+
     def lines_of(self, rows: Rows) -> Rows:
         wanted = np.zeros(len(self.order), dtype=bool)
         wanted[rows[rows < len(wanted)]] = True
@@ -137,7 +122,7 @@ class PointsModel(QAbstractTableModel):
         if role == _ROLE.DisplayRole:
             return " {} ".format(" ".join(column.heading.split()))
         if role == _ROLE.ToolTipRole:
-            return _TIPS[column.kind]
+            return column.kind.tip
         left = column.kind in LEFT_ALIGNED
         side = Qt.AlignmentFlag.AlignLeft if left else Qt.AlignmentFlag.AlignRight
         return side | Qt.AlignmentFlag.AlignVCenter if role == _ROLE.TextAlignmentRole else None
@@ -160,16 +145,13 @@ class PointsModel(QAbstractTableModel):
         return None
 
     def set_draft(self, draft: dict[int, str] | None) -> None:
-        line = self.table.size
-        if self.draft is None and draft is not None:
-            self.beginInsertRows(_ROOT, line, line)
+        line, had_one = self.table.size, self.draft is not None
+        if had_one == (draft is not None):
             self.draft = draft
-            self.endInsertRows()
-        elif self.draft is not None and draft is None:
-            self.beginRemoveRows(_ROOT, line, line)
-            self.draft = draft
-            self.endRemoveRows()
+            return
+        (self.beginRemoveRows if had_one else self.beginInsertRows)(_ROOT, line, line)
         self.draft = draft
+        (self.endRemoveRows if had_one else self.endInsertRows)()
 
     def type_draft(self, column: int, text: str) -> bool:
         try:
@@ -191,9 +173,8 @@ class PointsModel(QAbstractTableModel):
             label = cells[d] if len(cells) > d else "1"
             code = scene.parse_label(label)
             use = Use.NEW_POINT if label.strip() == NO_LABEL_TEXT else Use.TRAINING
-            return scene.but(
-                data=scene.data.added([*map(parse_number, cells[:d])], code, use, file_units=True)
-            )
+            point = [parse_number(cell) for cell in cells[:d]]
+            return scene.but(data=scene.data.added(point, code, use, file_units=True))
 
         if added := self.document.edit("Type a point", change):
             self.typed.emit(len(self.document.scene.data) - 1)

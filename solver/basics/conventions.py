@@ -31,8 +31,7 @@ def gamma_from_sigma(sigma: float) -> float:
 
 
 def sigma_from_gamma(gamma: float) -> float:
-    square = 1 / (2 * _positive(gamma, "γ"))
-    top, bottom = square.as_integer_ratio()
+    top, bottom = (1 / (2 * _positive(gamma, "γ"))).as_integer_ratio()
     root = Fraction(math.isqrt(top * bottom << 2 * _ROOT_BITS), bottom << _ROOT_BITS)
     return _rounded(root, "γ")
 

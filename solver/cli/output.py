@@ -61,7 +61,7 @@ def trained_model_text(
         names = () if "w" in shown else scene.data.features
         weights = weights_by_name(optimum, names, _MOST_WEIGHTS, fractions) if names else []
         blocks += [tabulated([*weights, *shown.values()], 2), report.work_sentence(solution)]
-        blocks.append(_table(Table(scene, optimum), fractions))
+        blocks.append(_table(Table(scene, optimum, trained), fractions))
     if scaling := scaling_rows(scene.data, None if trained.several else solution.optimum):
         blocks.append(f"{_STANDARDISED}\n{tabulated(scaling)}")
     blocks += [_confusion(trained), _predictions(scene, trained, asked, fractions)]

@@ -14,7 +14,7 @@ from marginlab.solver.scene.scene import Scene
 from marginlab.solver.solution import Optimum
 from marginlab.solver.tasks import LearningTask
 from marginlab.solver.text.figures import NOT_PROVED_MARK
-from marginlab.solver.text.table import HEADINGS, RESULTS, Column, ColumnKind, Table
+from marginlab.solver.text.table import RESULTS, Column, ColumnKind, Table
 
 from .cells import NumberStyle, as_spreadsheet_text, csv_text, from_spreadsheet_text
 from .raw_table import RawColumn, RawTable, class_key
@@ -36,7 +36,7 @@ def table_text(
     chosen = np.arange(table.size) if rows is None else np.asarray(rows, np.intp)
     # y stays a number to calculate with; the classes' own names get a column of their own.
     y = data.signs(scene.class_pair)
-    signs = Column(ColumnKind.Y, HEADINGS[ColumnKind.Y], np.where(y, y, np.nan))
+    signs = Column(ColumnKind.Y, ColumnKind.Y.heading, np.where(y, y, np.nan))
     columns = [signs if c.kind == ColumnKind.Y and c.words else c for c in table.columns]
     if data.classes != SIGNS:
         labels = np.where(data.labels < 0, np.nan, data.labels)
@@ -53,14 +53,14 @@ def table_text(
 def first_result(header: Sequence[str]) -> tuple[int, LearningTask] | None:
     """Where the results begin in an exported table, and its task. None for any other table."""
     for task, kinds in RESULTS.items():
-        ours = [HEADINGS[kind] for kind in (*kinds, ColumnKind.SUPPORT, ColumnKind.ROLE)]
+        ours = [kind.heading for kind in (*kinds, ColumnKind.SUPPORT, ColumnKind.ROLE)]
         for start in reversed(range(2, len(header))):
             if list(header[start : start + len(ours)]) != ours:
                 continue
             if not task.has_classes:
                 return start, task
             # Other columns may lie between y and the results, and a feature may be called y too.
-            if ys := [i for i in range(2, start) if header[i] == HEADINGS[ColumnKind.Y]]:
+            if ys := [i for i in range(2, start) if header[i] == ColumnKind.Y.heading]:
                 return ys[-1] + 1, task
     return None
 
@@ -79,7 +79,7 @@ def as_exported(table: RawTable) -> RawTable:
     if _CLASS in results:
         cells = [from_spreadsheet_text(tidy(cell)) for cell in columns[results[_CLASS]].texts]
         levels = sorted(set(cells) - {""}, key=class_key)
-        if HEADINGS[ColumnKind.PREDICTED] not in results:  # two classes, in the order of their y
+        if ColumnKind.PREDICTED.heading not in results:  # two classes, in the order of their y
             y = columns[first - 1].numbers
             sides = zip((y < 0, y > 0), SIGNS, strict=True)
             levels = [cells[rows.argmax()] if rows.any() else sign for rows, sign in sides]

@@ -10,7 +10,6 @@ from typing import Any, Final, Literal, TypeAlias
 from marginlab.solver.basics.conventions import gamma_from_sigma
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import parse_number, show
-from marginlab.solver.kinds import KINDS
 from marginlab.solver.scene.data import Data, Use
 from marginlab.solver.scene.model import Model
 
@@ -88,12 +87,10 @@ class Grid:
             names[names.index("gamma")] = "sigma"
         if idle := [name for name in SYMBOLS if getattr(self, name) and name not in names]:
             raise InputError(
-                f"There is no {SYMBOLS[idle[0]]} to vary in {KINDS[model.type].title} with the "
+                f"There is no {SYMBOLS[idle[0]]} to vary in {model.kind.title} with the "
                 f"kernel “{model.kernel.name}”."
             )
-        own = {"C": math.inf if model.hard else model.C, "nu": model.nu, "epsilon": model.epsilon}
-        own |= {"gamma": model.kernel.gamma, "degree": model.kernel.degree}
-        lists = {name: list(dict.fromkeys(getattr(self, name) or [own[name]])) for name in names}
+        lists = {n: list(dict.fromkeys(getattr(self, n) or [model.setting(n)])) for n in names}
         if (count := math.prod(map(len, lists.values()))) > MAX_SETTINGS:
             raise InputError(
                 f"That makes {count:,} combinations, and the limit is {MAX_SETTINGS:,}. "
@@ -113,8 +110,7 @@ def _setting(values: dict[str, Any]) -> Setting:
 
 def tunable(model: Model) -> list[str]:
     """The names of the parameters of its kind of SVM, and then of its kernel."""
-    has = *KINDS[model.type].parameters, *model.kernel.family.parameters
-    return [name for name in SYMBOLS if name in has]
+    return list(filter(model.offers, SYMBOLS))
 
 
 def parse_list(text: str, what: str) -> tuple[Any, ...]:

@@ -17,7 +17,7 @@ from marginlab.solver.scene.model import Model
 from marginlab.solver.scene.subproblem import Solutions
 from marginlab.solver.solution import Optimum, Solution, Status
 
-from .grid import SCALE, Setting, check_fits, fastest, tunable
+from .grid import SCALE, Setting, check_fits, fastest
 from .splits import holding_out
 from .trained_model import TrainedModel, f_of, has_failed, train
 
@@ -72,7 +72,7 @@ def all_rows_matter(data: Data, model: Model, setting: Setting | None) -> bool:
     """Whether leaving out any row changes the problem for the others: through the standardising,
     γ = scale, balanced weights, or the N that ν is a fraction of."""
     fitted = data.scaling is not None or (setting is not None and setting.gamma == SCALE)
-    return fitted or (model.balanced and not model.hard) or "nu" in tunable(model)
+    return fitted or "balanced" in model.in_force or model.offers("nu")
 
 
 def _refit_where_needed(trained: TrainedModel) -> LeaveOneOut:

@@ -1,7 +1,6 @@
 """Test sets and folds. Every split is seeded, and stratified: it keeps each class's share."""
 
 import math
-from dataclasses import replace
 
 import numpy as np
 
@@ -47,22 +46,14 @@ def split_off(data: Data, test_size: float, seed: int = 0) -> Data:
     """The data with a new test set, drawn from its training and test rows together.
     `test_size` is a fraction of those rows or, above 1, a number of them."""
     rows = np.flatnonzero(data.uses != Use.NEW_POINT)
-    uses = data.uses.copy()
-    uses[rows] = Use.TRAINING
-    uses[rows[stratified_sample(data.labels[rows], test_size, seed)]] = Use.TEST
-    return _restandardised(replace(data, uses=uses))
+    tests = rows[stratified_sample(data.labels[rows], test_size, seed)]
+    return data.used_for(rows, Use.TRAINING).used_for(tests, Use.TEST)
 
 
 def holding_out(data: Data, rows: Rows) -> Data:
     """The training rows alone, of which these `rows` are now the test set."""
-    uses = data.uses.copy()
-    uses[rows] = Use.TEST
-    return _restandardised(replace(data, uses=uses).subset(data.rows_for(Use.TRAINING)))
-
-
-def _restandardised(data: Data) -> Data:
-    """Fitted again, so that rows which no longer train leave no trace."""
-    return data.standardized() if data.scaling else data
+    training = data.rows_for(Use.TRAINING)
+    return data.subset(training).used_for(training.searchsorted(rows), Use.TEST)
 
 
 def _shuffled_by_class(labels: Codes, seed: int, repeat: int = 0) -> Rows:

@@ -11,7 +11,7 @@ import math
 import time
 from collections.abc import Iterator
 from copy import deepcopy
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice, product
 
@@ -49,11 +49,14 @@ class Validation:
 
     @property
     def sentence(self) -> str:
-        folds = f"The scores come from {self.folds:,}-fold cross-validation"
         if self.kind == "folds" and self.repeats > 1:
-            return f"{folds}, repeated {self.repeats:,} times, with seed {self.seed}."
+            return (
+                f"The scores come from {self.folds:,}-fold cross-validation, "
+                f"repeated {self.repeats:,} times, with seed {self.seed}."
+            )
         return {
-            "folds": f"{folds}, with seed {self.seed}.",
+            "folds": f"The scores come from {self.folds:,}-fold cross-validation, "
+            f"with seed {self.seed}.",
             "loo": "The scores come from leave-one-out cross-validation.",
             "holdout": f"The validation set is {self.fraction:.0%}, drawn with seed {self.seed}.",
             "test": "The scores come from the test set.",
@@ -76,12 +79,12 @@ class SearchResults:
     """(splits,): how many rows each split holds out."""
     training: Floats
     """(settings, splits): the mean loss on the rows that trained."""
-    failures: dict[int, Status]
-    """The settings at which some fit has no answer. They have no losses, and cannot be best."""
-    unproved: set[int]
-    """The settings at which some fit is not convex, and so is not proved optimal."""
     repeats: int
     total_steps: int
+    failures: dict[int, Status] = field(default_factory=dict)
+    """The settings at which some fit has no answer. They have no losses, and cannot be best."""
+    unproved: set[int] = field(default_factory=set)
+    """The settings at which some fit is not convex, and so is not proved optimal."""
     steps: int = 0
 
     @property
@@ -120,12 +123,11 @@ class SearchResults:
     @property
     def deviations(self) -> Floats:
         """The standard deviation of `fold_rates`, dividing by their number as scikit-learn does."""
-        rates = self.fold_rates
-        return np.sqrt(_row_means((rates - _row_means(rates)[:, None]) ** 2))
+        return np.asarray(np.ma.masked_invalid(self.fold_rates).std(axis=1).filled(np.nan))
 
     @property
     def training_rates(self) -> Floats:
-        return _row_means(self.training)
+        return np.asarray(np.ma.masked_invalid(self.training).mean(axis=1).filled(np.nan))
 
     @property
     def ranking(self) -> Rows:
@@ -172,12 +174,6 @@ class SearchResults:
 
     def _values(self, name: str) -> set[object]:
         return {getattr(setting, name) for setting in self.settings}
-
-
-def _row_means(values: Floats) -> Floats:
-    """Of the entries that are not NaN. NaN for a row that has none."""
-    counts = np.count_nonzero(~np.isnan(values), axis=1)
-    return np.asarray(np.nansum(values, axis=1) / np.where(counts > 0, counts, np.nan))
 
 
 @dataclass(frozen=True, eq=False)
@@ -300,8 +296,6 @@ class GridSearch:
             losses=np.full(shape, np.nan),
             sizes=np.ones(shape[1], np.intp),
             training=np.full(shape, np.nan),
-            failures={},
-            unproved=set(),
             repeats=self._repeats,
             total_steps=len(settings) * self._splits,
         )

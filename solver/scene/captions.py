@@ -1,38 +1,34 @@
 """A scene's settings in words, for a caption or the label of a saved boundary."""
 
 from marginlab.solver.basics.numbers import counted, show
+from marginlab.solver.basics.words import listed
 
 from .data import Use
-from .model import SCHEMES, Model
+from .model import MAX_CLASSES, SCHEMES, Model
 from .scene import Scene
 
 _SYMBOLS = {"gamma": "γ", "phi": "Φ", "formula": "K", "epsilon": "ε", "nu": "ν"}
+_VARIANTS = {
+    "bias": "no bias",
+    "loss": "squared slack",
+    "balanced": "balanced weights",
+    "class_weights": "class weights {}",
+}
 
 
 def model_in_words(model: Model) -> str:
     """Such as “C = 10”, “ν = 0.2” or “hard margin, RBF, γ = 2”. Defaults are left out."""
-    kernel = model.kernel
-    numbers = [name for name in ("C", "epsilon", "nu") if name in model.kind.parameters]
-    words = [f"{_SYMBOLS.get(name, name)} = {show(getattr(model, name))}" for name in numbers]
-    if model.hard:
-        words = ["hard margin"]
-    if not kernel.linear:
-        words.append(kernel.family.title)
-        for name in kernel.family.parameters:
-            value = getattr(kernel, name)
-            words.append(
-                f"{_SYMBOLS.get(name, name)} = {value if isinstance(value, str) else show(value)}"
-            )
-    if not model.bias:
-        words.append("no bias")
-    if not model.hard:
-        if model.loss == "squared":
-            words.append("squared slack")
-        if model.balanced:
-            words.append("balanced weights")
-        elif model.class_weights != (1, 1):
-            *first, last = map(show, model.class_weights)
-            words.append(f"class weights {', '.join(first)} and {last}")
+
+    def equation(name: str) -> str:
+        value = model.setting(name)
+        return f"{_SYMBOLS.get(name, name)} = {value if isinstance(value, str) else show(value)}"
+
+    numbers = filter(model.offers, ("C", "epsilon", "nu"))
+    words = ["hard margin"] if model.hard else list(map(equation, numbers))
+    if not model.kernel.linear:
+        words += [model.kernel.family.title, *map(equation, model.kernel.family.parameters)]
+    weights = listed([show(weight) for weight in model.class_weights], MAX_CLASSES)
+    words += [_VARIANTS[name].format(weights) for name in model.in_force if name != "hard"]
     return ", ".join(words)
 
 

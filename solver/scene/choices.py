@@ -18,6 +18,19 @@ def with_kernel(scene: Scene, **parameters: Any) -> Scene:
     return scene.but(kernel=replace(scene.model.kernel, **parameters))
 
 
+def with_setting(scene: Scene, value: Any, name: str) -> Scene:
+    """With another value for one of the model's fields, or of its kernel's."""
+    if hasattr(Kernel, name):
+        return with_kernel(scene, **{name: value})
+    if name in ("loss", "balanced"):  # they are about slack, which a hard margin does not have
+        return scene.but(hard=False, **{name: value})
+    if value == "smo":  # it takes only the dual
+        return scene.but(formulation="dual", method=value)
+    if value == "primal" and scene.model.method == "smo":
+        return scene.but(formulation=value, method=None)
+    return scene.with_C(value) if name == "C" else scene.but(**{name: value})
+
+
 def with_scale(scene: Scene) -> Scene:
     """With γ = 1/(d · the variance of X), which scikit-learn calls “scale”."""
     return with_kernel(scene, gamma=scene.model.scale_gamma(scene.data))
@@ -38,16 +51,21 @@ def with_model_of(scene: Scene, other: Scene) -> Scene:
         return scene.but(model=model)
 
 
-def with_family(scene: Scene, name: str) -> Scene:
-    """With another kernel. Its parameters stay, unless they do not suit it or the points."""
+def with_suited_kernel(scene: Scene, name: str) -> Scene:
+    """With another kernel. Its parameters stay, unless they do not suit it or the points.
+    Unless the user has set γ, that is `scale` for RBF, and otherwise 1."""
+    old = scene.model.kernel
     try:
-        return with_kernel(scene, name=name)
+        chosen = with_kernel(scene, name=name)
     except InputError:
         phi = "x1; x1^2" if len(scene.data.features) == 1 else Kernel.phi
-        return scene.but(kernel=Kernel(name, gamma=scene.model.kernel.gamma, phi=phi))
+        chosen = scene.but(kernel=Kernel(name, gamma=old.gamma, phi=phi))
+    if name == old.name or old.gamma not in (Kernel.gamma, scene.model.scale_gamma(scene.data)):
+        return chosen
+    return with_scale(chosen) if name == "rbf" else with_kernel(chosen, gamma=Kernel.gamma)
 
 
-def with_coordinate(scene: Scene, place: int, text: str) -> Scene:
+def with_coordinate(scene: Scene, text: str, place: int) -> Scene:
     """With another formula for one coordinate of Φ. An empty text removes it,
     and "F1; F2" puts several in its place."""
     coordinates = list(scene.model.kernel.coordinates)
@@ -66,16 +84,11 @@ def largest_nu(scene: Scene) -> float:
     return min(filter(None, limits), default=1.0)  # it is 0 for a pair that lacks a class
 
 
-def with_slack(scene: Scene, **settings: Any) -> Scene:
-    """With this loss or these weights, and a soft margin, since a hard one has no slack."""
-    return scene.but(hard=False, **settings)
-
-
 def with_class_weight(scene: Scene, side: int, weight: float) -> Scene:
     """Side 0 is class +1. The other class keeps the weight that it has now."""
     weights = list(class_weights(scene))
     weights[side] = weight
-    return with_slack(scene, class_weights=tuple(weights), balanced=False)
+    return scene.but(hard=False, class_weights=tuple(weights), balanced=False)
 
 
 def with_weights_by_class(scene: Scene, given: Mapping[int, float]) -> Scene:
@@ -104,8 +117,7 @@ def class_weights(scene: Scene) -> tuple[float, ...]:
     """Those in force for +1 and −1 in the problem that is shown."""
     if not scene.model.balanced and len(scene.model.class_weights) == 2:
         return scene.model.class_weights
-    problem = scene.but(hard=False).problem()
-    if problem.weights is None:
+    if (weights := scene.subproblem.weights) is None:
         return 1.0, 1.0
-    positive, negative = (problem.weights[problem.y == sign].max(initial=0) for sign in (1, -1))
+    positive, negative = (weights[scene.training.y == sign].max(initial=0) for sign in (1, -1))
     return float(positive) or 1.0, float(negative) or 1.0

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from marginlab.solver.basics.arrays import Codes, Floats, Rows, same_array
 from marginlab.solver.basics.errors import InputError
+from marginlab.solver.basics.numbers import subscript
 from marginlab.solver.problem import MAX_COORDINATE, checked_points
 from marginlab.solver.tasks import (
     CLASSIFICATION,
@@ -31,7 +32,6 @@ Uses: TypeAlias = NDArray[np.int8]
 SIGNS = ("−1", "+1")
 _LOPSIDED = 10
 """With one axis this many times longer, the points look like a line at equal aspect."""
-_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 class Use(IntEnum):
@@ -41,7 +41,7 @@ class Use(IntEnum):
 
 
 def plain_features(count: int) -> tuple[str, ...]:
-    return tuple(f"x{i}".translate(_SUBSCRIPTS) for i in range(1, count + 1))
+    return tuple(f"x{subscript(i)}" for i in range(1, count + 1))
 
 
 @dataclass(frozen=True, eq=False)
@@ -146,9 +146,7 @@ class Data:
     @property
     def axis_names(self) -> tuple[str, ...]:
         """What a plot of X calls each feature."""
-        return (
-            tuple(f"{n} (standardised)" for n in self.features) if self.scaling else self.features
-        )
+        return tuple(f"{name} (standardised)" if self.scaling else name for name in self.features)
 
     def _check_task(self) -> None:
         classless = len(self.classes) == 2 and NEGATIVE not in self.labels
@@ -194,11 +192,8 @@ class Data:
 
     def same_rows(self, other: "Data") -> bool:
         ours, theirs = self.arrays, other.arrays
-        return (
-            ours.keys() == theirs.keys()
-            and self.task is other.task
-            and all(same_array(ours[n], theirs[n]) for n in ours)
-        )
+        alike = self.task is other.task and ours.keys() == theirs.keys()
+        return alike and all(same_array(ours[name], theirs[name]) for name in ours)
 
     @property
     def arrays(self) -> dict[str, NDArray[Any]]:
@@ -256,16 +251,13 @@ class Data:
 
         Points from the plot are in the units of X. Typed or read ones are in `file_units`.
         """
-        if self.scaling:
-            given = np.reshape(points, (-1, len(self.features)))
-            given = given if file_units else self.scaling.inverse(given)
-            return self.with_scaling(None).added(given, labels, use).with_scaling(self.scaling)
         X = np.reshape(points, (-1, len(self.features)))
+        if self.scaling:
+            X = X if file_units else self.scaling.inverse(X)
+            return self.with_scaling(None).added(X, labels, use).with_scaling(self.scaling)
         labels = np.where(np.equal(use, Use.NEW_POINT), self.task.no_label, labels)
-        new = self.task.stored(np.broadcast_to(labels, len(X))) | {
-            "X": X,
-            "uses": np.full(len(X), use),
-        }
+        new = {"X": X, "uses": np.full(len(X), use)}
+        new |= self.task.stored(np.broadcast_to(labels, len(X)))
         joined: dict[str, Any] = {n: np.concatenate([a, new[n]]) for n, a in self.arrays.items()}
         return replace(self, **joined)
 

@@ -3,17 +3,14 @@
 import math
 from dataclasses import dataclass, field, replace
 from itertools import combinations
-from typing import Self
+from typing import Any, Self
 
-import numpy as np
-
-from marginlab.solver.basics.arrays import Codes, Floats
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.kernels import LINEAR, Kernel
 from marginlab.solver.kinds import KINDS
 from marginlab.solver.kinds.kind import Kind
 from marginlab.solver.methods import check_method
-from marginlab.solver.problem import LOSSES, Problem, checked_C, checked_epsilon, checked_nu
+from marginlab.solver.problem import LOSSES, checked_C, checked_epsilon, checked_nu
 from marginlab.solver.tasks import LearningTask
 
 from .class_pair import ClassPair
@@ -21,14 +18,14 @@ from .data import Data, Use
 
 SCHEMES = {"ovo": "one against one", "ovr": "one against the rest"}
 MAX_CLASSES = 50
-_VARIANTS = {
-    "hard": "hard margin",
-    "loss": "squared loss",
-    "bias": "form without b",
-    "class_weights": "class weights",
-    "balanced": "class weights",
+VARIANTS = {
+    "hard": "{kind} has no hard margin.",
+    "bias": "{kind} has no form without b.",
+    "loss": "{kind} has no squared loss.",
+    "class_weights": "{kind} has no class weights.",
+    "balanced": "{kind} has no class weights.",
 }
-"""The fields that vary a kind of SVM, and what a message calls each."""
+"""The fields that vary a kind of SVM, each with the message for a kind that does not offer it."""
 
 
 @dataclass(frozen=True)
@@ -66,18 +63,31 @@ class Model:
         checked_nu(self.nu)
         for name in self.variants:
             if not self.offers(name):
-                raise InputError(f"{self.kind.title} has no {_VARIANTS[name]}.")
+                raise InputError(VARIANTS[name].format(kind=self.kind.title))
 
     @property
     def variants(self) -> list[str]:
-        """The names of the variants that are in force: those not at their defaults."""
-        return [name for name in _VARIANTS if getattr(self, name) != getattr(Model, name)]
+        """The names of the variants that are not at their defaults."""
+        return [name for name in VARIANTS if getattr(self, name) != getattr(Model, name)]
+
+    @property
+    def in_force(self) -> list[str]:
+        """Those of them that change the problem. A hard margin has no loss and no weights."""
+        if self.hard:
+            return ["hard"] if self.bias else ["hard", "bias"]
+        return [name for name in self.variants if not (name == "class_weights" and self.balanced)]
 
     def offers(self, name: str) -> bool:
-        """Whether this kind of SVM has the setting of this name."""
+        """Whether this kind of SVM, or its kernel, has the setting of this name."""
         if name in ("class_weights", "balanced"):
             return "weights" in self.kind.parameters and self.task.has_classes
-        return name in self.kind.parameters
+        return name in self.kind.parameters or name in self.kernel.family.parameters
+
+    def setting(self, name: str) -> Any:
+        """One of its fields, or of its kernel's. C is infinite for the hard margin."""
+        if name == "C" and self.hard:
+            return math.inf
+        return getattr(self.kernel if hasattr(Kernel, name) else self, name)
 
     @property
     def kind(self) -> Kind:
@@ -114,48 +124,12 @@ class Model:
             return self
         return replace(self, kernel=replace(kernel, gamma=self.scale_gamma(new)))
 
-    def problem(
-        self, X: Floats, y: Floats, class_total: float | None = None, labels: Codes | None = None
-    ) -> Problem:
-        """Balanced weights sum to `class_total` in each class; by default, to half the points.
-        `labels` are the points' class codes, which a weight for each class needs."""
-        positive, negative = self.class_weights if len(self.class_weights) == 2 else (1, 1)
-        if self.balanced:
-            counts = (max(int(np.count_nonzero(y == sign)), 1) for sign in (1, -1))
-            positive, negative = ((class_total or len(y) / 2) / count for count in counts)
-        even = self.hard or positive == negative == 1
-        weights = None if even else np.where(y > 0, positive, negative)
-        if labels is not None and len(self.class_weights) > 2 and not (self.hard or self.balanced):
-            weights = np.take(self.class_weights, labels)
-        C = None if self.hard else self.C
-        return Problem(
-            X,
-            y,
-            C,
-            self.kernel,
-            loss=self.loss,
-            bias=self.bias,
-            weights=weights,
-            type=self.type,
-            epsilon=self.epsilon,
-            nu=self.nu,
-        )
-
     def with_type(self, name: str) -> Self:
         """Another kind of SVM. Within one task, the variants that both kinds have are kept."""
         plain = Model(type=name)
-        lost = (n for n in _VARIANTS if plain.task is not self.task or not plain.offers(n))
+        lost = (n for n in VARIANTS if plain.task is not self.task or not plain.offers(n))
         return replace(self, type=name, **{n: getattr(plain, n) for n in lost})
 
     def with_C(self, C: float) -> Self:
         """A soft margin with this C, or the hard margin for infinity."""
         return replace(self, hard=True) if math.inf == C else replace(self, hard=False, C=C)
-
-    def with_formulation(self, formulation: str) -> Self:
-        """SMO cannot take the primal, so that choice returns to the default method."""
-        stranded = formulation == "primal" and self.method == "smo"
-        return replace(self, formulation=formulation, method=None if stranded else self.method)
-
-    def with_method(self, method: str | None) -> Self:
-        formulation = "dual" if method == "smo" else self.formulation
-        return replace(self, formulation=formulation, method=method)

@@ -13,6 +13,9 @@ from .data import Data, Use
 from .slices import Drawn, sliced
 
 ALONG_W = ("distance from the boundary, along w", "widest spread across w")
+_THROUGH_THE_MEAN = "Boundaries are a slice through the mean: points may seem misplaced."
+_THROUGH_A_POINT = "Boundaries are a slice through point {}: points may seem misplaced."
+_AT_THE_MEANS = "Boundaries are a slice at the other features’ means: points may seem misplaced."
 _SAMPLE = 200  # rows that choose the directions of widest spread
 _RIDGE = 0.05  # of each feature's variance
 
@@ -63,21 +66,24 @@ class Projection:
 
 @dataclass(frozen=True, eq=False)
 class Flat(Projection):
-    """The orthogonal projection onto a plane. A boundary is drawn where it cuts that plane."""
+    """A projection onto a flat plane. A boundary is drawn where it cuts that plane."""
 
     origin: Floats
     basis: Floats
-    through: str
-    """In words, where the plane lies in the directions that are not shown."""
+    caution: str = _THROUGH_THE_MEAN
+    """A sentence on where the plane lies in the directions that are not shown."""
     along: Boundary | None = None
     """The f whose w points to the right."""
+    measures: Floats | None = None
+    """For an oblique projection, what gives a place. Its product with `basis` is the identity."""
     _seen: dict[Boundary, Drawn] = field(default_factory=dict, init=False)
 
     whole = False
     turns = True
 
     def __call__(self, X: Floats) -> Floats:
-        return np.asfortranarray(X @ self.basis.T - self.basis @ self.origin)
+        measures = self.basis if self.measures is None else self.measures
+        return np.asfortranarray(X @ measures.T - measures @ self.origin)
 
     def moved(self, X: Floats, places: Floats) -> Floats:
         return X + (places - self(X)) @ self.basis
@@ -101,14 +107,14 @@ class Flat(Projection):
         if row is None:
             return replace(self, data=data)
         origin = self.moved(data.X[[row]], np.zeros((1, 2)))[0]
-        return replace(self, data=data, origin=origin, through=f"through point {row + 1}")
+        return replace(self, data=data, origin=origin, caution=_THROUGH_A_POINT.format(row + 1))
 
     def remark(self, f: Boundary | None) -> str:
         if (d := len(self.origin)) == 1:
             return ""
         if f and self.faithful(f):
             return f"{d:,} features, seen along w: margins and slack are true distances."
-        return f"Boundaries are a slice {self.through}: points may seem misplaced."
+        return self.caution
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,17 +127,6 @@ class Features(Flat):
         return np.asarray(X * (1 - self.basis.sum(axis=0)) + places @ self.basis)
 
 
-@dataclass(frozen=True, eq=False)
-class Slanted(Flat):
-    """An oblique projection onto a plane."""
-
-    measures: Floats = field(kw_only=True)
-    """Its product with each row of `basis` is that row of the identity."""
-
-    def __call__(self, X: Floats) -> Floats:
-        return np.asfortranarray(X @ self.measures.T - self.measures @ self.origin)
-
-
 def onto_features(data: Data, axes: tuple[int, int] | None = None) -> Projection:
     """Without `axes`, the first two. With one feature, every point lies at height 0."""
     names, d = data.axis_names, len(data.features)
@@ -140,11 +135,11 @@ def onto_features(data: Data, axes: tuple[int, int] | None = None) -> Projection
     basis = np.zeros((2, d))
     if d == 1:
         basis[0] = 1
-        return Features(data, (names[0], "f(x)"), np.zeros(1), basis, "")
+        return Features(data, (names[0], "f(x)"), np.zeros(1), basis)
     across, up = axes if axes and axes[0] != axes[1] else (0, 1)
     basis[0, across] = basis[1, up] = 1
     origin = _middle(data) * (1 - basis.sum(axis=0))
-    return Features(data, (names[across], names[up]), origin, basis, "at the other features’ means")
+    return Features(data, (names[across], names[up]), origin, basis, _AT_THE_MEANS)
 
 
 def along_w(data: Data, f: Boundary) -> Flat:
@@ -153,14 +148,14 @@ def along_w(data: Data, f: Boundary) -> Flat:
     middle, norm = _middle(data), np.linalg.norm(f.weights)
     u = f.weights / norm
     origin = middle - u * f(middle[None])[0] / norm
-    return Flat(data, ALONG_W, origin, _completed(data, u[None]), "through the mean", f)
+    return Flat(data, ALONG_W, origin, _completed(data, u[None]), along=f)
 
 
 def widest(data: Data) -> Flat:
     """The plane of the first two principal components."""
     basis = _completed(data, np.empty((0, len(data.features))))
     names = ("first principal component", "second principal component")
-    return Flat(data, names, _middle(data), basis, "through the mean")
+    return Flat(data, names, _middle(data), basis)
 
 
 def classes_apart(data: Data) -> Flat:
@@ -186,7 +181,7 @@ def classes_apart(data: Data) -> Flat:
     signs = np.copysign(1, R.diagonal())[:, None]
     basis, measures = (signs * Q.T)[::-1], (signs * R @ measures)[::-1]
     names = ("first discriminant direction", "second discriminant direction")
-    return Slanted(data, names, _middle(data), basis, "through the mean", measures=measures)
+    return Flat(data, names, _middle(data), basis, measures=measures)
 
 
 def _middle(data: Data) -> Floats:

@@ -10,7 +10,7 @@ from marginlab.solver.basics.errors import InputError
 from marginlab.solver.boundary import Boundary
 from marginlab.solver.solution import Optimum
 
-from .data import Data
+from .data import Data, Use
 from .projection import Projection
 from .scene import MAX_SAVED_BOUNDARIES
 
@@ -32,8 +32,7 @@ class TargetPlane(Projection):
 
     @cached_property
     def places(self) -> Floats:
-        X, targets = self.data.X, self.data.targets
-        assert targets is not None
+        X, targets = self.data.X, self.data.label_values
         across = X[:, 0] if self.one_feature else self._predicted(X)
         places, new = np.column_stack([across, targets]), np.isnan(targets)
         if new.any():
@@ -42,9 +41,7 @@ class TargetPlane(Projection):
 
     def _predicted(self, X: Floats) -> Floats:
         """f(x), or the mean target where there is no f."""
-        targets = self.data.targets
-        assert targets is not None
-        known = targets[~np.isnan(targets)]
+        known = self.data.label_values[self.data.uses != Use.NEW_POINT]
         mean = known.mean() if len(known) else 0.0
         if self.answer is None:
             return np.full(len(X), mean)

@@ -8,6 +8,7 @@ from marginlab.solver.basics.numbers import counted
 
 from .captions import model_in_words
 from .display import Display
+from .parts import Part
 from .scene import SavedBoundary, Scene
 from .units import rescaled_display
 
@@ -31,34 +32,25 @@ def with_saved_boundary(scene: Scene) -> Scene:
     labels = chain((first, sized), (f"{sized} ({n})" for n in count(2)))
     copy = Scene(scene.data, scene.model, Display(shown=scene.class_pair))
     saved = SavedBoundary(next(label for label in labels if label not in taken), copy)
-    return scene.but(
-        saved_boundaries=(*scene.saved_boundaries, saved), display=scene.display.revealing("pins")
-    )
+    display = scene.display.revealing(Part.SAVED_BOUNDARIES)
+    return scene.but(saved_boundaries=(*scene.saved_boundaries, saved), display=display)
 
 
 def relabelled(scene: Scene, label: str, new: str) -> Scene:
     if not 0 < len(new := " ".join(new.split())) <= MAX_LABEL:
         raise InputError(f"A label needs from 1 to {MAX_LABEL} characters.")
-    saved_boundaries = (
-        replace(saved, label=new) if saved.label == label else saved
-        for saved in scene.saved_boundaries
-    )
-    return scene.but(saved_boundaries=tuple(saved_boundaries))
+    renamed = (replace(s, label=new) if s.label == label else s for s in scene.saved_boundaries)
+    return scene.but(saved_boundaries=tuple(renamed))
 
 
 def without_saved_boundary(scene: Scene, label: str) -> Scene:
-    return scene.but(
-        saved_boundaries=tuple(saved for saved in scene.saved_boundaries if saved.label != label)
-    )
+    others = (saved for saved in scene.saved_boundaries if saved.label != label)
+    return scene.but(saved_boundaries=tuple(others))
 
 
 def restored(scene: Scene, saved: SavedBoundary) -> Scene:
     """The scene with the points and the model of a saved boundary."""
     old = saved.scene
     shown = old.class_pair if len(old.class_pairs) > 1 else None
-    return scene.but(
-        data=old.data,
-        display=rescaled_display(scene.display, scene.data, old.data),
-        model=old.model,
-        shown=shown,
-    )
+    display = rescaled_display(scene.display, scene.data, old.data)
+    return scene.but(data=old.data, model=old.model, display=display, shown=shown)

@@ -131,9 +131,7 @@ class Scene:
         return self.subproblem.problem()
 
     def problems(self) -> dict[Name, Subproblem]:
-        own: dict[Name, Subproblem] = {
-            c: Subproblem(self.data, self.model, c) for c in self.class_pairs
-        }
+        own = {pair: Subproblem(self.data, self.model, pair) for pair in self.class_pairs}
         return own | {saved.label: saved.scene.subproblem for saved in self.saved_boundaries}
 
     def poses_same_problems(self, other: "Scene") -> bool:
@@ -141,15 +139,12 @@ class Scene:
         return ours.keys() == theirs.keys() and all(ours[n].same_as(theirs[n]) for n in ours)
 
     def same_as(self, other: "Scene") -> bool:
-        return (
-            (self.model, self.display) == (other.model, other.display)
-            and self.data.same_as(other.data)
-            and [saved.label for saved in self.saved_boundaries]
-            == [saved.label for saved in other.saved_boundaries]
-            and all(
-                a.scene.same_as(b.scene)
-                for a, b in zip(self.saved_boundaries, other.saved_boundaries, strict=True)
-            )
+        ours, theirs = self.saved_boundaries, other.saved_boundaries
+        if (self.model, self.display, len(ours)) != (other.model, other.display, len(theirs)):
+            return False
+        return self.data.same_as(other.data) and all(
+            a.label == b.label and a.scene.same_as(b.scene)
+            for a, b in zip(ours, theirs, strict=True)
         )
 
     @property
@@ -230,12 +225,6 @@ class Scene:
     def with_C(self, C: float) -> Self:
         return replace(self, model=self.model.with_C(C))
 
-    def with_formulation(self, formulation: str) -> Self:
-        return replace(self, model=self.model.with_formulation(formulation))
-
-    def with_method(self, method: str | None) -> Self:
-        return replace(self, model=self.model.with_method(method))
-
     def added(self, points: ArrayLike, labels: ArrayLike) -> Self:
         """With more training points. `labels` are class codes or targets."""
         return replace(self, data=self.data.added(points, labels))
@@ -246,10 +235,8 @@ class Scene:
         data, given = self.data, np.asarray(points)
         if data.targets is not None and given.shape[-1] > len(data.features):
             new = np.isnan(data.targets[rows])  # a new point has no target to move
-            data, given = (
-                data.labelled(rows, np.where(new, np.nan, given[..., -1])),
-                given[..., :-1],
-            )
+            data = data.labelled(rows, np.where(new, np.nan, given[..., -1]))
+            given = given[..., :-1]
         return replace(self, data=data.moved(rows, given))
 
     def without(self, rows: Rows) -> Self:

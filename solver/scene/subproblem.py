@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from marginlab.solver.basics.arrays import Codes
+from marginlab.solver.basics.arrays import Codes, Floats
 from marginlab.solver.basics.watch import stage
 from marginlab.solver.pipeline import solve
 from marginlab.solver.problem import Problem
@@ -35,7 +35,30 @@ class Subproblem:
         return self.data.training(self.class_pair)
 
     def problem(self) -> Problem:
-        return self.model.problem(self.training.X, self.training.y, self._class_total, self._labels)
+        model = self.model
+        return Problem(
+            self.training.X,
+            self.training.y,
+            None if model.hard else model.C,
+            model.kernel,
+            loss=model.loss,
+            bias=model.bias,
+            weights=None if model.hard else self.weights,
+            type=model.type,
+            epsilon=model.epsilon,
+            nu=model.nu,
+        )
+
+    @property
+    def weights(self) -> Floats | None:
+        """What a soft margin multiplies each point's C by. None if that is 1 for all."""
+        y, sides = self.training.y, self.model.class_weights
+        if self.model.balanced:
+            counts = (max(int(np.count_nonzero(y == sign)), 1) for sign in (1, -1))
+            sides = tuple((self._class_total or len(y) / 2) / count for count in counts)
+        elif len(sides) > 2:
+            return np.take(sides, self._labels)
+        return None if sides[0] == sides[1] == 1 else np.where(y > 0, *sides)
 
     @property
     def _labels(self) -> Codes:
@@ -68,11 +91,8 @@ class Subproblem:
 @lru_cache(maxsize=4)
 def _moved_classes(data: Data, other: Data) -> set[int] | None:
     """The classes of the rows whose features differ. None if the data differ in more than that."""
-    if (
-        data.labels is not other.labels
-        or data.uses is not other.uses
-        or data.X.shape != other.X.shape
-    ):
+    same_rows = data.labels is other.labels and data.uses is other.uses
+    if not same_rows or data.X.shape != other.X.shape:
         return None
     return set(data.labels[(data.X != other.X).any(axis=1)].tolist())
 
@@ -101,10 +121,8 @@ class Solutions:
         for name, subproblem in problems.items():
             # Fifty classes make 1,225 pairs, so a pair is not compared with the other pairs.
             names = before if isinstance(name, str) else [n for n in (name, *labels) if n in before]
-            known = next(
-                (before[n] for n in names if before[n].subproblem.same_as(subproblem)), None
-            )
-            if known:
+            same = (before[n] for n in names if before[n].subproblem.same_as(subproblem))
+            if known := next(same, None):
                 self.answers[name] = SolvedSubproblem(subproblem, known.solution)
                 self.latest[name] = known.solution
                 continue
@@ -121,9 +139,8 @@ class Solutions:
         return None if picked else self.latest.get(name)
 
     def keep(self, problems: Mapping[Name, Subproblem], found: Mapping[Name, Solution]) -> None:
-        self.answers |= {
-            name: SolvedSubproblem(problems[name], each) for name, each in found.items()
-        }
+        for name, solution in found.items():
+            self.answers[name] = SolvedSubproblem(problems[name], solution)
         self.latest |= found
 
     def solve(self, problems: Mapping[Name, Subproblem]) -> dict[Name, Solution]:

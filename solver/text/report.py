@@ -26,7 +26,7 @@ from marginlab.solver.tasks import NOVELTY, REGRESSION
 from .kernel_faults import kernel_fault
 
 NOT_PROVED = "This answer meets the KKT conditions, but it is not proved optimal."
-_MOST_TERMS = 10
+_MOST_TERMS, _MOST_COORDINATES = 10, 4
 _NOT_SOLVED = (Status.NEEDS_BOTH_CLASSES, Status.NEEDS_POINTS, Status.INFEASIBLE, Status.NOT_CONVEX)
 _CAUSES = {
     Cause.ROUNDING: (
@@ -60,7 +60,8 @@ def _outcome(solution: Solution, names: Names, fractions: Fractions) -> str:
             return "Not separable with b = 0: the origin lies in the convex hull of the yₙΦ(xₙ)."
         if (point := solution.witness.point) is None:
             return "Not separable: the classes' convex hulls meet in feature space."
-        place = f"({', '.join(show(x, fractions) for x in point)})" if problem.d <= 4 else "a point"
+        place = ", ".join(show(x, fractions) for x in point[:_MOST_COORDINATES])
+        place = f"({place}, …)" if problem.d > _MOST_COORDINATES else f"({place})"
         if problem.kernel.linear:
             return f"Not separable: {place} lies in both convex hulls."
         return f"Not separable: {place} lies in both classes."

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from enum import StrEnum
+from enum import Enum
 from typing import Any
 
 import numpy as np
@@ -21,59 +21,32 @@ from marginlab.solver.study.scoring import Scores
 from marginlab.solver.tasks import CLASSIFICATION, NOVELTY, REGRESSION
 
 
-class ColumnKind(StrEnum):
-    """What a column holds."""
+class ColumnKind(Enum):
+    """What a column holds: its heading, the part of a display that hides it, and its tooltip."""
 
-    NUMBER = "number"
-    FEATURE = "feature"
-    Y = "y"
-    PREDICTED = "given"
-    F = "f"
-    MARGIN = "margin"
-    DISTANCE = "distance"
-    RESIDUAL = "residual"
-    ALPHA = "alpha"
-    ALPHA_STAR = "alpha_star"
-    XI = "xi"
-    XI_STAR = "xi_star"
-    SUPPORT = "support"
-    ROLE = "role"
+    NUMBER = "#", "", "The point's number on the plot"
+    FEATURE = "", Part.COORDINATES, "A value in the file's units, such as 2.5, 2,5, 1/3 or sqrt(2)"
+    Y = "y", Part.Y, "The label. Type ? to make this a new point, which is not used for training"
+    PREDICTED = "predicted", Part.PREDICTION, "The class that the classifier predicts for the point"
+    F = "f(x)", Part.F, "The decision function, whose sign gives the class; or the predicted value"
+    MARGIN = "y·f(x)", Part.F, "The functional margin: 1 on the margin, below 0 on the wrong side"
+    DISTANCE = "distance", "", "y·f(x)/‖w‖, below 0 on the wrong side"
+    RESIDUAL = "residual", Part.F, "The target minus f(x)"
+    ALPHA = "α", Part.ALPHA, "The Lagrange multiplier of the point's constraint"
+    ALPHA_STAR = "α*", Part.ALPHA, "The Lagrange multiplier of the tube's lower edge"
+    XI = "ξ", Part.XI, "The slack: how far the point is past its margin, or above the tube"
+    XI_STAR = "ξ*", Part.XI, "The slack below the tube"
+    SUPPORT = "support vector", Part.SUPPORT, "Whether α > 0. A bounded α is at its upper bound"
+    ROLE = "role", Part.ROLE, "Where the point stands"
+
+    def __init__(self, heading: str, part: str, tip: str) -> None:
+        self.heading, self.part, self.tip = heading, part, tip
 
 
 ColumnKey = tuple[ColumnKind, int, bool]
 """What stays the same of a column while others come and go."""
 
-HEADINGS = {
-    ColumnKind.NUMBER: "#",
-    ColumnKind.Y: "y",
-    ColumnKind.PREDICTED: "predicted",
-    ColumnKind.F: "f(x)",
-    ColumnKind.MARGIN: "y·f(x)",
-    ColumnKind.DISTANCE: "distance",
-    ColumnKind.RESIDUAL: "residual",
-    ColumnKind.ALPHA: "α",
-    ColumnKind.ALPHA_STAR: "α*",
-    ColumnKind.XI: "ξ",
-    ColumnKind.XI_STAR: "ξ*",
-    ColumnKind.SUPPORT: "support vector",
-    ColumnKind.ROLE: "role",
-}
-PARTS = {
-    ColumnKind.FEATURE: Part.COORDINATES,
-    ColumnKind.Y: Part.Y,
-    ColumnKind.PREDICTED: Part.PREDICTION,
-    ColumnKind.F: Part.F,
-    ColumnKind.MARGIN: Part.F,
-    ColumnKind.RESIDUAL: Part.F,
-    ColumnKind.ALPHA: Part.ALPHA,
-    ColumnKind.ALPHA_STAR: Part.ALPHA,
-    ColumnKind.XI: Part.XI,
-    ColumnKind.XI_STAR: Part.XI,
-    ColumnKind.SUPPORT: Part.SUPPORT,
-    ColumnKind.ROLE: Part.ROLE,
-}
-"""The name under which a column is hidden."""
-
+_OWN = (ColumnKind.F, ColumnKind.MARGIN, ColumnKind.DISTANCE, ColumnKind.XI)
 _SUPPORT = ("no", "yes", "yes, bounded")
 RESULTS = {
     CLASSIFICATION: (ColumnKind.MARGIN, ColumnKind.ALPHA, ColumnKind.XI),
@@ -135,13 +108,9 @@ class Table:
         self.scene, self.size, self.several = scene, len(data), len(scene.class_pairs) > 1
         self.unproved = bool(trained and trained.status == Status.NOT_CONVEX)
         """Whether the numbers only meet the KKT conditions, as the kernel is not convex."""
-        self.columns = [
-            _column(ColumnKind.NUMBER, np.arange(1, self.size + 1)),
-            *(
-                Column(ColumnKind.FEATURE, name, X[:, i], feature=i)
-                for i, name in enumerate(data.features)
-            ),
-        ]
+        self.columns = [_column(ColumnKind.NUMBER, np.arange(1, self.size + 1))]
+        for i, name in enumerate(data.features):
+            self.columns.append(Column(ColumnKind.FEATURE, name, X[:, i], feature=i))
         if data.task.has_classes:
             self.columns.append(self._classes())
         elif data.task.has_targets:
@@ -150,15 +119,9 @@ class Table:
             given = trained.decisions.classes if trained else None
             self.columns.append(_column(ColumnKind.PREDICTED, given, data.classes))
         if own:
-            scores = {
-                ColumnKind.F: own.f,
-                ColumnKind.MARGIN: own.margins,
-                ColumnKind.DISTANCE: own.distances,
-            }
-            self.columns += [
-                Column(kind, f"your {HEADINGS[kind]}", values, own=True)
-                for kind, values in (scores | {ColumnKind.XI: own.xi}).items()
-            ]
+            scores = (own.f, own.margins, own.distances, own.xi)
+            for kind, values in zip(_OWN, scores, strict=True):
+                self.columns.append(Column(kind, f"your {kind.heading}", values, own=True))
         if optimum or not own:
             self.columns += self._results(optimum, trained)
 
@@ -170,9 +133,7 @@ class Table:
         """A hidden column has no values either, or sorting would give them away."""
         if display.hidden:
             self.columns = [
-                c
-                if c.own or c.kind not in PARTS or display.shows(PARTS[c.kind])
-                else replace(c, values=None, hidden=True)
+                c if c.own or display.shows(c.kind.part) else replace(c, values=None, hidden=True)
                 for c in self.columns
             ]
 
@@ -223,15 +184,10 @@ class Table:
             codes = found.setdefault(ColumnKind.ROLE, np.full(self.size, np.nan))
             right, wrong, test, new = range(len(roles), len(roles) + 4)
             roles += (*data.task.test_roles, "test", "new point")
-            tests = data.uses == Use.TEST
-            codes[tests], codes[data.uses == Use.NEW_POINT] = test, new
+            codes[data.uses == Use.TEST], codes[data.uses == Use.NEW_POINT] = test, new
             if optimum and trained:
-                codes[tests] = np.where(trained.wrong[tests], wrong, right)
-            elif ColumnKind.MARGIN in found and not self.several:
-                margins = found[ColumnKind.MARGIN]
-                judged = tests & (data.signs(self.scene.class_pair) != 0)
-                inside = margins > 0 if data.task.has_classes else margins >= 0
-                codes[judged] = np.where(inside[judged], right, wrong)
+                judged = trained.rows_for(Use.TEST)
+                codes[judged] = np.where(trained.wrong[judged], wrong, right)
         kinds = [*RESULTS[data.task], ColumnKind.SUPPORT, ColumnKind.ROLE]
         if ColumnKind.F not in kinds and (data.uses == Use.NEW_POINT).any():
             kinds.insert(0, ColumnKind.F)
@@ -254,4 +210,4 @@ class Table:
 
 
 def _column(kind: ColumnKind, values: NDArray[Any] | None, words: Sequence[str] = ()) -> Column:
-    return Column(kind, HEADINGS[kind], values, words)
+    return Column(kind, kind.heading, values, words)

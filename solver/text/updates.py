@@ -7,14 +7,14 @@ from marginlab.solver.basics.numbers import Fractions, show, subscript
 from marginlab.solver.study.algorithms import Iterate, PairUpdate, WeightUpdate
 from marginlab.solver.study.trace import AlgorithmRun
 
-_MARGIN = "m = y·f(x) is a point's functional margin"
+_MARGIN = "m = y·f(x) is a point's functional margin."
+_RATE = "m = y·f(x) is a point's functional margin, and η is the learning rate."
 _SCIPY = "This is scipy's method, on the formulation that is chosen in the side panel."
 SYMBOLS = {
-    "perceptron": f"{_MARGIN}, and η is the learning rate. It updates only where m ≤ 0.",
-    "subgradient": f"{_MARGIN}, and η is the learning rate. Σ is over the points with m < 1.",
-    "sgd": f"Stochastic gradient descent. {_MARGIN}, η is the learning rate, and there are "
-    "N points.",
-    "pegasos": f"{_MARGIN}, t is the step's number, and λ = 1/(CN) for N points.",
+    "perceptron": f"{_RATE} It updates only where m ≤ 0.",
+    "subgradient": f"{_RATE} Σ is over the points with m < 1.",
+    "sgd": f"Stochastic gradient descent. {_RATE} There are N points.",
+    "pegasos": f"{_MARGIN} t is the step's number, and λ = 1/(CN) for N points.",
     "smo": "Sequential minimal optimisation. E = f(x) − y is a point's error, and K is the kernel. "
     "i is the next point that violates the KKT conditions, and j is its partner with the largest "
     "|Eᵢ − Eⱼ|.",

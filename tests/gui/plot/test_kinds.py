@@ -120,7 +120,7 @@ def test_typed_targets_new_points_and_test_points(user):
 def test_each_kind_is_compared_saved_exported_and_reopened(user, shape, tmp_path):
     user.menu(shape)
     user.keys("K")
-    field = next(n for n in user.window.side.settings.kind_rows.numbers.values() if n.isVisible())
+    field = next(n for n in user.window.side.settings.numbers.values() if n.isVisible())
     user.fill(field.field, "0.25")
     user.focus(user.plot)
     user.keys("Shift+K")
@@ -141,13 +141,13 @@ def test_the_nu_slider_stops_at_the_largest_feasible_nu(user):
     settings = user.window.side.settings
     user.click(settings.variants.fold)
     user.choose(settings.variants.type, "ν-SVC")
-    user.focus(settings.kind_rows.numbers["nu"].slider)
+    user.focus(settings.numbers["nu"].slider)
     user.keys("End")
     assert user.document.scene.model.nu == pytest.approx(4 / 7)
-    optimum, cells = user.document.optimum, settings.kind_rows.bounds.cells
+    optimum, cells = user.document.optimum, settings.bounds.cells
     assert float(cells[0][0]) == pytest.approx((optimum.xi > 0).mean(), abs=1e-3)
     assert float(cells[0][0]) <= 4 / 7 <= float(cells[4][0]) + 1e-3
-    user.fill(settings.kind_rows.numbers["nu"].field, "0.9")
+    user.fill(settings.numbers["nu"].field, "0.9")
     assert user.status == infeasible_sentence(0.9, 4 / 7) and "4/7" in user.status
     user.click(user.window.side.results.remedy)
     assert user.document.optimum

@@ -25,7 +25,7 @@ def test_both_problems_side_by_side_follow_a_drag(user):
 
 
 def test_each_solution_is_named_by_the_method_that_ran(user):
-    user.document.open(four_points().with_method("smo"), "SMO")
+    user.document.open(four_points().but(method="smo"), "SMO")
     assert cells(opened(user, "duality").sheet)["method"] == ["SLSQP", "SMO"]
 
 

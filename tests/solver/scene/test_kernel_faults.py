@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 from marginlab.solver import Kernel, solve
-from marginlab.solver.scene.choices import with_kernel
+from marginlab.solver.scene.choices import with_kernel, with_suited_kernel
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.text.kernel_faults import KernelFault, kernel_fault
-from marginlab.solver.text.remedies import ways_out, with_suited_kernel
+from marginlab.solver.text.remedies import ways_out
 
 
 @pytest.fixture

@@ -82,7 +82,7 @@ def test_class_weights_lead_to_the_weighted_optimum(name):
 @pytest.mark.parametrize("formulation", ["primal", "dual"])
 @pytest.mark.parametrize("variant", [{}, {"bias": False}, {"loss": "squared"}])
 def test_scipys_iterates_approach_the_optimum(name, formulation, variant):
-    scene = four_points().with_C(0.6).but(**variant).with_formulation(formulation)
+    scene = four_points().with_C(0.6).but(**variant, formulation=formulation)
     found, best = trace(running(scene, name)), solve(scene.problem()).optimum
     last = found.step(found.count)
     assert found.count > 1 and found.run.algorithm.dual == (formulation == "dual")

@@ -1,0 +1,88 @@
+"""A form whose controls follow the scene and edit it. Each row is shown only where it applies."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import Signal, SignalInstance
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QWidget
+
+from marginlab.gui.look.widgets import Choice, Picker, described
+from marginlab.gui.state.document import Document
+from marginlab.solver.scene.choices import with_setting
+from marginlab.solver.scene.scene import Scene
+
+OfScene = Callable[[Scene], Any]
+
+
+def always(scene: Scene) -> bool:
+    return True
+
+
+class Options(Picker):
+    """A drop-down list of values, each with its text."""
+
+    chosen = Signal(object)
+
+    def __init__(self, name: str, tip: str, texts: Mapping[Any, str]) -> None:
+        super().__init__(name, tip)
+        self.offer(texts)
+        self.activated.connect(lambda row: self.chosen.emit(self._values[row]))
+
+    def offer(self, texts: Mapping[Any, str]) -> None:
+        self._values = list(texts)
+        self.clear()
+        self.addItems(list(texts.values()))
+
+    def show_value(self, value: object) -> None:
+        self.setCurrentIndex(self._values.index(value))
+
+
+class Switch(QCheckBox):
+    def __init__(self, text: str, name: str, tip: str) -> None:
+        super().__init__(text)
+        described(self, name, tip)
+        self.chosen, self.show_value = self.clicked, self.setChecked
+
+
+class SceneForm(QFormLayout):
+    def __init__(self, document: Document, panel: QWidget) -> None:
+        super().__init__(panel, verticalSpacing=5)
+        self.document = document
+        self.setContentsMargins(0, 0, 0, 0)
+        self.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        self._rows: list[tuple[QWidget, OfScene, OfScene]] = []
+
+    def add(self, label: Any, control: QWidget, show: OfScene, applies: OfScene = always) -> None:
+        """Add a row, which `show` brings up to date. `label` is a text, a widget or None."""
+        self.addRow(*filter(None, (label, control)))
+        self._rows.append((control, show, applies))
+
+    def add_setting(
+        self,
+        label: str,
+        control: Choice | Options | Switch,
+        name: str,
+        undo: str,
+        applies: OfScene = always,
+    ) -> None:
+        """Add a row that shows and sets the model's setting of this name."""
+        self.edit_on(control.chosen, undo, partial(with_setting, name=name))
+        self.add(label, control, lambda s: control.show_value(s.model.setting(name)), applies)
+
+    def edit_on(
+        self, signal: SignalInstance, undo: str, write: Callable[[Scene, Any], Scene]
+    ) -> None:
+        """Write the signal's value into the scene, as an edit that Undo calls `undo`."""
+
+        def edit(value: object) -> None:
+            if not self.document.edit(undo, lambda scene: write(scene, value)):
+                self.refresh()
+
+        signal.connect(edit)
+
+    def refresh(self) -> None:
+        for control, show, applies in self._rows:
+            self.setRowVisible(control, visible := bool(applies(self.document.scene)))
+            if visible:
+                show(self.document.scene)
