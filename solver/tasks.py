@@ -25,7 +25,7 @@ _SIGNS = dict.fromkeys(("1", "+1", "+", "1.0", "+1.0"), 1) | dict.fromkeys(("-1"
 
 
 class LearningTask(ABC):
-    """The methods here take a label to be a class's code. There is one object of each subclass."""
+    """The base of the three tasks. Its methods take a label to be a class's code."""
 
     identifier: str
     """Its name in code and files."""
@@ -99,7 +99,7 @@ class LearningTask(ABC):
 
     @abstractmethod
     def prediction_text(self, f: float, name_of_class: Callable[[float], str]) -> str:
-        """The same in words."""
+        """The prediction at a point with this f, in words."""
 
     @abstractmethod
     def score(self, truth: NDArray[Any], predicted: NDArray[Any], classes: int) -> AnyScore:

@@ -60,7 +60,7 @@ SHADINGS = frozenset({HeatMap.name, ProbabilityShading.name})
 
 
 def _fitted(data: Data, model: Model, positive: int, negative: int | None) -> object:
-    """The pair comes as two numbers, so that `same_job` knows it again after an edit."""
+    """Platt's sigmoid. The pair comes as two numbers, so that `same_job` knows it after an edit."""
     return or_reason(platt_scaling, data, model, ClassPair(positive, negative))
 
 

@@ -53,7 +53,7 @@ def _paint_shape(canvas: Canvas, mark: PlacedMark, colour: str) -> Floats:
 
 
 def _paint_name(canvas: Canvas, frame: Frame, pixel: Floats, label: str, colour: str) -> None:
-    """On the side that is farthest from the points, the lines and the other labels."""
+    """Write the label on the side that is farthest from the points, lines and other labels."""
     viewport, name = canvas.viewport, Prose(label, _TYPE * canvas.scale, colour)
     size = np.array([0, name.height(viewport.rect.width())])
     size[0] = name.used_width

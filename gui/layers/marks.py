@@ -1,4 +1,4 @@
-"""The marks that are put on points, each with its one meaning. Rings and crosses: `markers`."""
+"""The marks that are put on points, each with one meaning. Rings and crosses are in `markers`."""
 
 from collections.abc import Callable
 from functools import lru_cache, partial
@@ -64,7 +64,7 @@ def limiting(canvas: Canvas, at: QPointF, reach: float) -> None:
 
 
 def gone(canvas: Canvas, at: QPointF, reach: float) -> None:
-    """Veiled and struck out."""
+    """A veil and a stroke, over a point that is left out."""
     canvas.painter.setPen(NO_PEN)
     canvas.painter.setBrush(faded(canvas.theme.paper, 0.6))
     canvas.painter.drawEllipse(at, reach, reach)

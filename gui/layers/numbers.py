@@ -47,15 +47,14 @@ class PointNumbers(Layer):
                 reach = max(reach, 1.4 * selection_reach(canvas, frame))
             texts.append(", ".join(str(row + 1) for row in group))
             size = QSizeF(metrics.horizontalAdvance(texts[-1]), metrics.capHeight())
-            choices.append(
-                _places_around(QPointF(x, y), max(0.75 * reach + 2, marker.radius + 1), size)
-            )
-            closer.append(_places_around(QPointF(x, y), marker.radius + 1, size))
+            at, near = QPointF(x, y), marker.radius + 1
+            choices.append(_places_around(at, max(0.75 * reach + 2, near), size))
+            closer.append(_places_around(at, near, size))
         # A number that stepped aside for a hidden line would give that line away.
         levels = [level for level, part in _LINES.items() if frame.shows(part)]
         if few and levels and (f := self.boundary(frame)):
             choices = _uncrossed_first(canvas, f, levels, choices)
-        choices = [far + near for far, near in zip(choices, closer, strict=True)]
+        choices = [first + then for first, then in zip(choices, closer, strict=True)]
 
         canvas.painter.setPen(canvas.theme.ink)
         r = marker.radius

@@ -1,4 +1,4 @@
-"""What the overlays share."""
+"""Helpers for the overlays: where labels go, and the legend's lines for a missing answer."""
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -65,7 +65,7 @@ def noting_slice(frame: Frame, f: Boundary, label: str) -> str:
 
 
 def stale_pen(canvas: Canvas) -> QPen:
-    """For the boundary from before an edit, while the new one is being found."""
+    """The pen for the boundary from before an edit, while the new one is being found."""
     return canvas.pen(faded(canvas.theme.ink, 0.4), 1.5, DOTTED)
 
 

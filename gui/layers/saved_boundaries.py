@@ -76,12 +76,11 @@ def _paint_answer(
 
 class SavedBoundaries(Layer):
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
-        if not (scene := frame.scene).saved_boundaries or (
-            scene.display.side_by_side and frame.shows(Part.SAVED_BOUNDARIES)
-        ):
+        scene, shown = frame.scene, frame.shows(Part.SAVED_BOUNDARIES)
+        if not scene.saved_boundaries or (shown and scene.display.side_by_side):
             return []
         keys = [Key("Saved boundaries", part=Part.SAVED_BOUNDARIES, heads=True)]
-        if not frame.shows(Part.SAVED_BOUNDARIES):
+        if not shown:
             return keys
         secret = frame.concealed or not frame.shows(Part.BOUNDARY)
         for index, saved in enumerate(scene.saved_boundaries):

@@ -10,7 +10,7 @@ from marginlab.solver.text.figures import nu_bounds
 
 
 class NuBounds(QWidget):
-    """It is painted, as labels would be laid out on every drag."""
+    """Paints the three numbers, because labels would be laid out again on every drag."""
 
     def __init__(self, document: Document) -> None:
         super().__init__()

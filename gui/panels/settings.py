@@ -129,7 +129,7 @@ class SettingsPanel(QWidget):
         return field
 
     def _follow(self) -> None:
-        """A drag changes nothing here, and must not pay for it."""
+        """Refresh the rows, but not after an edit such as a drag, which changes none of them."""
         document, scene = self.document, self.document.scene
         data = scene.data
         counts = np.bincount(data.labels[data.rows_for(Use.TRAINING)]).tolist()

@@ -9,7 +9,7 @@ from marginlab.gui.plot.tools import Tool
 
 
 class Readout(QWidget):
-    """A label would have the whole window laid out again on every move of the mouse."""
+    """Paints f(x) under the mouse. A label would lay the window out again on every move."""
 
     def __init__(self) -> None:
         super().__init__()

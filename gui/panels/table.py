@@ -74,14 +74,14 @@ class PointsTable(QTableView):
         document.appearance.changed.connect(self._follow)
 
     def add_commands(self, commands: Commands) -> None:
-        """Sorting by the columns that every table has."""
+        """Add a command to sort by each of the columns that every table has."""
         for column in Table(Scene(), None).columns:
             is_feature = column.kind is ColumnKind.FEATURE
             name = f"x{column.feature + 1}" if is_feature else column.kind.name.lower()
             commands.add(f"sort.{name}", column.heading, partial(self._sort, column.key))
 
     def _sort(self, key: ColumnKey) -> None:
-        """As a click on the heading does: again, and the order turns round."""
+        """Sort by this column, or reverse the order if it is sorted by it already."""
         header, up = self.horizontalHeader(), Qt.SortOrder.AscendingOrder
         if (place := self.points.place_of(key)) is not None:
             again = (header.sortIndicatorSection(), header.sortIndicatorOrder()) == (place, up)
@@ -305,4 +305,4 @@ class PointsTable(QTableView):
             super().keyPressEvent(event)
 
     def keyboardSearch(self, search: str) -> None:
-        """Qt's would format every row."""
+        """Do nothing, because Qt's search would format every row."""

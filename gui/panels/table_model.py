@@ -26,7 +26,7 @@ LEFT_ALIGNED = (ColumnKind.SUPPORT, ColumnKind.ROLE)
 
 
 class PointsModel(QAbstractTableModel):
-    """A "line" is a position in the table; a "row" is a point's place in the scene."""
+    """The sorted table. A "line" is a position in it, and a "row" is an index in the data."""
 
     reordered = Signal()
     typed = Signal(int)

@@ -37,7 +37,7 @@ def sigma_from_gamma(gamma: float) -> float:
 
 
 def _positive(value: float, name: str) -> Fraction:
-    """As typed, so that the result is rounded only once and λ = 0.1 gives C = 5/3 itself."""
+    """The exact value that was typed, so that λ = 0.1 gives C = 5/3 itself."""
     if not 0 < value < math.inf:
         raise InputError(f"{name} must be a finite number greater than 0, not {show(value)}.")
     return as_typed(value).approximation()

@@ -24,7 +24,7 @@ class ThresholdCurves:
 
     @classmethod
     def of(cls, f: Floats, y: Floats) -> Self | None:
-        """From f and y = ±1 on some points. None unless both classes are among them."""
+        """The curves of f (n,) against y = ±1 (n,). None unless both classes are present."""
         if not ((y > 0).any() and (y < 0).any()):
             return None
         negated, ranks = np.unique(-np.nan_to_num(f), return_inverse=True)
@@ -36,7 +36,7 @@ class ThresholdCurves:
 
     @property
     def thresholds(self) -> Floats:
-        """Halfway between the values, so that no point lies on a threshold."""
+        """The thresholds, which lie halfway between the values so that no point is on one."""
         values = self.values
         return np.asarray(np.r_[values[0] + 1, values[:-1] / 2 + values[1:] / 2, values[-1] - 1])
 

@@ -81,7 +81,7 @@ class Grid:
         return _setting(listed).applied(fastest(model), data)
 
     def settings(self, model: Model, data: Data) -> list[Setting]:
-        """In the order typed, with C changing slowest. Every value is checked first."""
+        """Every combination, in the order typed, with C changing slowest. Bad values raise."""
         names = tunable(model)
         if self.sigma and "gamma" in names:
             names[names.index("gamma")] = "sigma"

@@ -56,7 +56,7 @@ class LeaveOneOut:
 def leave_one_out(
     data: Data, model: Model, setting: Setting | None = None, cache: Solutions | None = None
 ) -> LeaveOneOut:
-    """Of the model, or of the model at this setting. `cache` is as for `train`."""
+    """Each row's loss when it is left out, perhaps at a `setting`. `cache` is as for `train`."""
     model = fastest(model)
     trained = train(data, setting.applied(model, data) if setting else model, cache)
     if len(trained.rows_for(Use.TRAINING)) < 2:

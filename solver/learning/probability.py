@@ -34,7 +34,7 @@ class Platt:
 
     @classmethod
     def fitted(cls, f: Floats, y: Floats) -> Self:
-        """By maximum likelihood, from f and y = ±1. Platt's targets are a little inside 0 and 1,
+        """The maximum-likelihood fit to f and y = ±1. Platt's targets are a little inside 0 and 1,
         which keeps A finite when f separates the classes."""
         from scipy.optimize import minimize
 
@@ -54,7 +54,7 @@ class Platt:
 
 
 def platt_scaling(data: Data, model: Model, class_pair: ClassPair | None = None) -> Platt:
-    """Fitted to cross-validated values of f, because those of the training points themselves
+    """Platt's sigmoid, fitted to cross-validated values of f. Those of the training points
     would make it overconfident. Of several classes, it needs a `class_pair`."""
     class_pairs = model.class_pairs(len(data.classes))
     if class_pair is None and len(class_pairs) > 1:

@@ -104,7 +104,7 @@ class TrainedModel:
 
     @property
     def status(self) -> Status:
-        """A class with no training points does not stop the others from being told apart."""
+        """The worst outcome. A class with no training points does not stop the others."""
         if self.failed:
             return self.failed.status
         statuses = [self.solutions[class_pair].status for class_pair in self.class_pairs]
@@ -177,7 +177,7 @@ class TrainedModel:
 
     @cached_property
     def decisions(self) -> Decisions:
-        """For every row of the data. A point that trained has the f that was certified."""
+        """The predictions for every row. A point that trained has the f that was certified."""
         f = np.empty((len(self.data), len(self.class_pairs)))
         return self._completed(f, np.ones(len(f), np.bool_))
 
@@ -248,12 +248,12 @@ class TrainedModel:
         return self.data.task.score(*self._true_and_predicted(rows, decisions), len(self.classes))
 
     def score(self, use: Use) -> Score | None:
-        """The same for a classifier, and None for any other model."""
+        """A classifier's score on the training or the test rows. None for any other model."""
         return score if isinstance(score := self.evaluate(use), Score) else None
 
 
 def train(data: Data, model: Model, cache: Solutions | None = None) -> TrainedModel:
-    """With the `cache` of an earlier call, each problem starts from the solution that it had."""
+    """Solve all the model's problems. With an earlier call's `cache`, each gets a warm start."""
     class_pairs = model.class_pairs(len(data.classes))
     problems: dict[Name, Subproblem] = {c: Subproblem(data, model, c) for c in class_pairs}
     return TrainedModel(data, model, (cache or Solutions()).solve(problems))

@@ -117,7 +117,7 @@ class SearchResults:
 
     @property
     def fold_rates(self) -> Floats:
-        """(settings, splits): the same for each split."""
+        """(settings, splits): the error rate, or the MSE, on each split."""
         return self.losses / self.sizes
 
     @property
@@ -178,7 +178,7 @@ class SearchResults:
 
 @dataclass(frozen=True, eq=False)
 class GridSearch:
-    """Making one checks it, and refuses too many fits, without solving anything."""
+    """A search that is ready to run. Making one checks it, and solves nothing."""
 
     data: Data
     model: Model

@@ -85,7 +85,7 @@ def largest_nu(scene: Scene) -> float:
 
 
 def with_class_weight(scene: Scene, side: int, weight: float) -> Scene:
-    """Side 0 is class +1. The other class keeps the weight that it has now."""
+    """With this weight for class +1 (side 0) or −1 (side 1). The other keeps its weight."""
     weights = list(class_weights(scene))
     weights[side] = weight
     return scene.but(hard=False, class_weights=tuple(weights), balanced=False)
@@ -114,7 +114,7 @@ def weights_by_class(scene: Scene) -> list[float]:
 
 
 def class_weights(scene: Scene) -> tuple[float, ...]:
-    """Those in force for +1 and −1 in the problem that is shown."""
+    """The weights of the classes +1 and −1 in the problem that is shown."""
     if not scene.model.balanced and len(scene.model.class_weights) == 2:
         return scene.model.class_weights
     if (weights := scene.subproblem.weights) is None:

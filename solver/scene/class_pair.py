@@ -32,7 +32,7 @@ class Training:
         return same_array(self.X, other.X) and same_array(self.y, other.y)
 
     def points_of(self, rows: Rows) -> Rows:
-        """The problem's numbers for these rows, less those that take no part in it."""
+        """The indices in the subproblem of these rows of the data, where they take part."""
         if not len(self.rows):
             return self.rows
         places = np.searchsorted(self.rows, rows).clip(max=len(self.rows) - 1)

@@ -1,4 +1,4 @@
-"""Classes by hand: adding one, taking one away, and which of them a click adds."""
+"""Adds and removes classes, and chooses the class of a point that is clicked in."""
 
 from dataclasses import replace
 from string import ascii_uppercase

@@ -46,7 +46,7 @@ def plain_features(count: int) -> tuple[str, ...]:
 
 @dataclass(frozen=True, eq=False)
 class Data:
-    """Immutable. An edit shares the arrays that it leaves alone. Names are always plain text."""
+    """An immutable table of n rows. An edit shares the arrays that it leaves alone."""
 
     X: Floats = field(default_factory=lambda: np.empty((0, 2)))
     """What the model sees and the plot shows, with shape (n, d)."""
@@ -180,14 +180,14 @@ class Data:
 
     @classmethod
     def empty(cls, task: LearningTask) -> Self:
-        """No rows yet, and as many features as fill the plot: a target takes one of its axes."""
+        """Data with no rows, and as many features as fill the plot. A target takes one axis."""
         return cls.of(np.empty((0, 1 if task.has_targets else 2)), np.empty(0), task)
 
     def __len__(self) -> int:
         return len(self.labels)
 
     def __getstate__(self) -> dict[str, object]:
-        """One thread may pickle this while another fills in what is cached."""
+        """The fields without the caches, which another thread may be filling in."""
         return {each.name: getattr(self, each.name) for each in fields(self)}
 
     def same_rows(self, other: "Data") -> bool:
@@ -296,7 +296,7 @@ class Data:
         return replace(self, task=NOVELTY, labels=labels, targets=None, classes=SIGNS, recipe=None)
 
     def used_for(self, rows: Rows, use: Use) -> Self:
-        """For training or for testing. Test rows must leave no trace in the standardising."""
+        """With these rows used for training or testing. Any standardisation is fitted again."""
         uses = self.uses.copy()
         uses[rows[uses[rows] != Use.NEW_POINT]] = use
         marked = replace(self, uses=uses)

@@ -72,7 +72,7 @@ class Model:
 
     @property
     def in_force(self) -> list[str]:
-        """Those of them that change the problem. A hard margin has no loss and no weights."""
+        """The variants that change the problem. A hard margin has no loss and no weights."""
         if self.hard:
             return ["hard"] if self.bias else ["hard", "bias"]
         return [name for name in self.variants if not (name == "class_weights" and self.balanced)]

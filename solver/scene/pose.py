@@ -1,4 +1,4 @@
-"""How a three-dimensional picture stands, and what an eye then sees of it."""
+"""The orientation of a three-dimensional picture, and its perspective projection."""
 
 import math
 from dataclasses import dataclass, replace

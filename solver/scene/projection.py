@@ -22,7 +22,7 @@ _RIDGE = 0.05  # of each feature's variance
 
 @dataclass(frozen=True, eq=False)
 class Projection:
-    """A row has a *place* in the plane. This one is for two features, where the two are one."""
+    """Gives each row a *place* in the plot. This base class is the identity, for two features."""
 
     data: Data
     names: tuple[str, str]
@@ -60,7 +60,7 @@ class Projection:
         return replace(self, data=data)
 
     def remark(self, f: Boundary | None) -> str:
-        """What a reader must know, so as not to misread the picture of f."""
+        """A sentence that keeps a reader from misreading the picture of f, or nothing."""
         return ""
 
 
@@ -201,6 +201,6 @@ def _completed(data: Data, basis: Floats) -> Floats:
 
 
 def _steady(directions: Floats) -> Floats:
-    """A direction's sign is arbitrary, and must not flicker."""
+    """The directions with their arbitrary signs fixed, so that the plot does not flicker."""
     slant = np.linspace(0.6, 0.8, directions.shape[1])
     return np.asarray(directions * np.copysign(1, directions @ slant)[:, None])

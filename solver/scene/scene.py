@@ -99,7 +99,7 @@ class Scene:
 
     @classmethod
     def for_data(cls, data: Data) -> Self:
-        """With the usual kind of SVM for the data's task."""
+        """A scene of these data, with the usual kind of SVM for their task."""
         return cls(data, Model(type=types_for(data.task)[0]))
 
     @classmethod
@@ -110,7 +110,7 @@ class Scene:
 
     @cached_property
     def class_pairs(self) -> list[ClassPair]:
-        """One for each binary subproblem. Two classes, or none, make a single one."""
+        """The pair of each binary subproblem. Two classes, or none, make a single pair."""
         return self.model.class_pairs(len(self.data.classes))
 
     @property
@@ -179,7 +179,7 @@ class Scene:
         return Viewpoint(display.axes)
 
     def sees(self, ink: Stroke | Label) -> bool:
-        """Whether it belongs on the plot as that is now."""
+        """Whether this ink is shown from the present viewpoint."""
         return self.display.shows(Part.INK) and ink.viewpoint in (None, self.viewpoint)
 
     # Edits
@@ -215,7 +215,7 @@ class Scene:
         return self.but(hidden=_switched(self.display.hidden, name, hidden))
 
     def with_type(self, name: str) -> Self:
-        """Another kind of SVM for the same task; or the one-class SVM, which drops the labels."""
+        """With another kind of SVM for the same task. The one-class SVM drops the labels."""
         model = self.model.with_type(name)
         if self.data.task.has_labels and not model.task.has_labels:
             data, model = self.data.without_labels(), replace(model, class_pair=None)

@@ -32,7 +32,7 @@ class SchemaColumn:
 
 @dataclass(frozen=True)
 class Schema:
-    """The standardisation, which points placed by hand can have too, is `Data.scaling`."""
+    """The columns, classes and number style of a table. Standardisation is `Data.scaling`."""
 
     columns: tuple[SchemaColumn, ...]
     """Every column, in the file's order."""
@@ -68,7 +68,7 @@ class Schema:
 
     @classmethod
     def of_names(cls, features: Sequence[str], label: str | None, has_heading: bool) -> Self:
-        """For points that came from no table. “sex = F” and “sex = M” are one text column."""
+        """A schema from names alone. “sex = F” and “sex = M” are one text column."""
         columns = []
         parts = [name.partition(LEVEL_MARK) for name in features]
         for (name, is_text), run in groupby(parts, lambda part: part[:2]):
@@ -79,7 +79,7 @@ class Schema:
         return cls((*columns, *last), tuple(range(len(columns))), has_heading=has_heading)
 
     def with_features_as(self, names: Sequence[str]) -> Self:
-        """For a table with a numeric column for each feature, even for each one-hot feature."""
+        """The schema of a table that has a numeric column for each feature, even a one-hot one."""
         features = [SchemaColumn(name, ColumnRole.FEATURE) for name in names]
         label = [self.columns[i] for i in self.with_role(ColumnRole.LABEL)]
         return replace(self, columns=(*features, *label), features=tuple(range(len(names))))

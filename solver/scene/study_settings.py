@@ -53,7 +53,7 @@ class TypedGrid:
 
 @dataclass(frozen=True)
 class StudySettings:
-    """Where a value is None, the view chooses one that suits the data."""
+    """The study views' settings. Where one is None, the view chooses it to suit the data."""
 
     # Homework, and weak duality
     answer: TypedAnswer = field(default_factory=TypedAnswer)

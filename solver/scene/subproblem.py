@@ -24,7 +24,7 @@ Name: TypeAlias = ClassPair | str
 
 @dataclass(frozen=True, eq=False)
 class Subproblem:
-    """All that decides one solution."""
+    """One problem of a scene: its data, its model and a pair of classes."""
 
     data: Data
     model: Model
@@ -66,14 +66,14 @@ class Subproblem:
 
     @property
     def _class_total(self) -> float | None:
-        """As in scikit-learn, pairs of classes are balanced over all the training rows."""
+        """Each class's balanced total weight. As in scikit-learn, all the classes share one."""
         if not self.model.balanced or self.model.class_pair or self.class_pair.negative is None:
             return None
         labels = self.data.labels[self.data.rows_for(Use.TRAINING)]
         return len(labels) / max(len(np.unique(labels)), 1)
 
     def same_as(self, other: "Subproblem") -> bool:
-        """Rows that take no part, such as a new point or a third class, make no difference."""
+        """Whether both pose one problem. A new point or a third class makes no difference."""
         same = self.model == other.model and self._class_total == other._class_total
         if same and len(self.model.class_weights) > 2:
             same = np.array_equal(self._labels, other._labels)
@@ -115,7 +115,7 @@ class Solutions:
     """Where each name's next solve starts."""
 
     def wanted(self, problems: Mapping[Name, Subproblem]) -> Wanted:
-        """Keeps only these names, and returns those that have no answer yet, under any name."""
+        """Forget all other names, and return the problems that have no answer under any name."""
         before, self.answers, wanted = self.answers, {}, {}
         labels = [name for name in before if isinstance(name, str)]
         for name, subproblem in problems.items():
@@ -133,7 +133,7 @@ class Solutions:
         return {name: (p.problem(), p.model, self._start(name, p)) for name, p in wanted.items()}
 
     def _start(self, name: Name, subproblem: Subproblem) -> Solution | None:
-        """Whoever picks a method wants to see it work, so it starts from nothing."""
+        """The solution to start from. None after a method is picked, so that it is seen to work."""
         last = self.answers.get(name)
         picked = last and subproblem.model.method not in (None, last.subproblem.model.method)
         return None if picked else self.latest.get(name)

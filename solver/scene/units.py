@@ -1,4 +1,4 @@
-"""What lies in the space of the features, carried from one standardisation to another."""
+"""Converts boundaries, ink and the user's line from one standardisation to another."""
 
 from dataclasses import replace
 from functools import lru_cache

@@ -198,7 +198,7 @@ def scaling_rows(data: Data, optimum: Optimum | None) -> list[list[str]]:
 
 
 def _precisely(value: float) -> str:
-    """With more digits than elsewhere, as w·x and b can be large and nearly cancel."""
+    """The value to 8 digits, because w·x and b can be large and nearly cancel."""
     return f"{value + 0.0:.8g}".replace("-", "−")
 
 

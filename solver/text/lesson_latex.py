@@ -41,7 +41,7 @@ def rows_of(formula: str) -> list[str]:
 
 
 def latex_of(formula: str, colours: Mapping[str, str]) -> str:
-    """Unicode symbols become commands, and w, α and ξ take the colours given for them."""
+    """The formula in LaTeX, with w, α and ξ in the colours that are given for them."""
 
     def term(found: re.Match[str]) -> str:
         colour = colours.get(found.lastgroup or "")
@@ -59,7 +59,7 @@ def latex_of(formula: str, colours: Mapping[str, str]) -> str:
 
 
 def _bold_letter(found: re.Match[str]) -> str:
-    """As one character, since each level of braces doubles the time to typeset."""
+    """The letter as one bold character, since each level of braces doubles the time to typeset."""
     letter = found[1]
     name = f"SMALL {letter[1:].upper()}" if letter[1:] else unicodedata.name(letter, "")
     try:

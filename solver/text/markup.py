@@ -88,7 +88,7 @@ def pieces(text: str) -> list[Span]:
 
 
 def plain(text: str) -> str:
-    """Without its markup, for a screen reader or a menu. Formulas stay much as they were typed."""
+    """The text without markup, for a screen reader or a menu. Formulas stay much as typed."""
     return "\n".join(
         f"{block.bullet} {' | '.join(''.join(map(_plain, cell)) for cell in row)}".lstrip()
         for block in text_blocks(text)
@@ -109,7 +109,7 @@ def bold(text: str) -> str:
 
 @cache
 def _parser() -> "MarkdownIt":
-    """HTML and links stay text, so that a lesson reaches nothing outside itself."""
+    """The Markdown parser. HTML and links stay text, so a lesson reaches nothing outside itself."""
     from markdown_it import MarkdownIt  # late, to keep the start quick
     from mdit_py_plugins.dollarmath import dollarmath_plugin
 

@@ -130,7 +130,7 @@ class Table:
         return next((c for c in self.columns if c.kind == kind and not c.own), None)
 
     def hide(self, display: Display) -> None:
-        """A hidden column has no values either, or sorting would give them away."""
+        """Hide the columns that the display hides. Their values go, or sorting would show them."""
         if display.hidden:
             self.columns = [
                 c if c.own or display.shows(c.kind.part) else replace(c, values=None, hidden=True)
@@ -153,7 +153,7 @@ class Table:
         everyone = len(rows) == self.size
 
         def spread(values: NDArray[Any]) -> NDArray[Any]:
-            """From the problem's points to the data's rows."""
+            """A value for each row of the data, from one for each point of the problem."""
             if everyone:
                 return values
             whole = np.full(self.size, np.nan)
