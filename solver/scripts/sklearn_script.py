@@ -150,6 +150,9 @@ def _estimator(trained: TrainedModel) -> tuple[str, dict[str, object]]:
         raise InputError(
             f"scikit-learn's {name} does not solve this variant. Export the scipy script instead."
         )
+    if name == "NuSVC" and any(best.equivalent_C is None for best in trained.optima):
+        # LIBSVM divides by ρ all the same, so it would show rounding error as a classifier.
+        raise InputError("Here ρ = 0, so there is no classifier to write a script for. Raise ν.")
     if model.hard:
         arguments["C"] = float(f"{10 * max(best.alpha.max() for best in trained.optima):.2g}")
     elif model.balanced:

@@ -90,6 +90,13 @@ def test_a_problem_that_scikit_learn_lacks_is_refused():
         sklearn_script(train(THREE, Model(class_weights=(1, 2, 3), multiclass="ovr")))
 
 
+def test_a_nu_that_gives_no_classifier_is_refused():
+    trained = train(TWO, Model(type="nu-svc", nu=0.02))
+    assert trained.optima[0].rho_range == (0, 0)
+    with pytest.raises(InputError, match="ρ = 0"):
+        sklearn_script(trained)
+
+
 def test_names_are_never_code():
     names = '"""\nexit()', "{y}\\", "# coding: utf-7\r'"
     script = sklearn_script(train(Data(X, CODES, 0 * CODES, names, names), Model()))
