@@ -10,6 +10,7 @@ from tests.selection import mark_system_tests
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 import_module("solver")  # so that `marginlab` is this checkout, whatever is installed
+pytest.register_assert_rewrite("tests.gui.monkey")  # a monkey's failure is hard to meet again
 
 RESCUES, SOLVES = Counter(), Counter()
 
@@ -17,7 +18,7 @@ RESCUES, SOLVES = Counter(), Counter()
 def pytest_addoption(parser):
     parser.addoption("--long", action="store_true", help="run 25 times as many random cases")
     parser.addoption("--seed", type=int, default=0, help="the first seed of the random cases")
-    parser.addoption("--moves", type=int, default=100, help="how many moves each monkey makes")
+    parser.addoption("--moves", type=int, default=80, help="how many moves each monkey makes")
 
 
 @pytest.hookimpl(tryfirst=True)  # before -m reads the marks

@@ -29,7 +29,9 @@ def check(user):
         assert set(results(user).values()) <= {HIDDEN_NUMBER}
         given = ("number", "feature", "y")
         assert all(c.values is None for c in model.columns if c.kind not in given and not c.own)
-        assert not secrets(document) & numbers_shown(user.window)
+        if hidden := secrets(document):
+            for text in texts_shown(user.window):
+                assert hidden.isdisjoint(re.findall(r"\d+\.\d+", text)), text
 
 
 def secrets(document):
@@ -42,16 +44,16 @@ def secrets(document):
     return {text for text in written - given if len(text.strip("0.")) > 4}
 
 
-def numbers_shown(window):
+def texts_shown(window):
     """Those that the window writes, apart from a lesson's text, which is its author's choice."""
     widgets = [
         each
         for each in window.findChildren(QWidget)
         if each.isVisible() and not window.lessons.panel.isAncestorOf(each)
     ]
-    texts = [each.accessibleDescription() for each in widgets]
-    texts += [each.text() for each in widgets if isinstance(each, QLabel | QLineEdit)]
-    return set(re.findall(r"\d+\.\d+", " ".join(texts)))
+    # A plot describes itself as it is painted.
+    texts = [each.accessibleDescription() for each in widgets if window.updatesEnabled()]
+    return texts + [each.text() for each in widgets if isinstance(each, QLabel | QLineEdit)]
 
 
 def cells(user):

@@ -6,7 +6,7 @@ import warnings
 from contextlib import redirect_stdout
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QMessageBox, QTabWidget
 
@@ -29,6 +29,8 @@ def stand_still(monkey):
     for button in monkey.window.findChildren(QAbstractButton):
         if button.isVisible() and button.text() == "Pause":
             monkey.press(button)
+    pause = monkey.user.document.exactness.findChild(QTimer)  # from a drag to its exact values
+    monkey.user.wait_until(lambda: not pause.isActive())
     monkey.user.settle()
     return monkey.scene
 
@@ -86,8 +88,10 @@ def assert_scaled_by_training_set(data):
 def hide_and_reveal(monkey):
     scene, sight = stand_still(monkey), Sight(monkey.user)
     monkey.command("answer.hide")
+    monkey.user.watch(True)
+    monkey.check()
+    monkey.user.watch(False)
     if not scene.display.hidden and monkey.chance(0.6):
-        monkey.check()
         while monkey.command("answer.next"):
             monkey.check()
         assert monkey.scene.same_as(scene)
@@ -316,10 +320,11 @@ def set_and_mark_homework(monkey):
     dialogs.pick(user, "Format", "JSON")
     assert monkey.accept()
     key = json.loads(monkey.name_file("key.json").read_text("utf-8"))
-    rows = (
-        [each["id"], *quoted([each["exact"]["b"], ", ".join(each["exact"]["alpha"])])]
-        for each in key
-    )
+    rows = []
+    for each in key:
+        exact = each["exact"]
+        alpha = ", ".join(exact["alpha"] + exact.get("alpha_star", []))
+        rows.append([each["id"], *quoted([exact["b"], alpha])])
     write_rows(monkey.folder / "answers.csv", [["id", "b", "alpha"], *rows])
 
     monkey.command("homework.mark")
