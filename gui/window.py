@@ -74,14 +74,13 @@ class MainWindow(BaseWindow):
         self.preferences = HelpAndPreferences(self, self.presenting)
 
     def _add_lesson_features(self) -> None:
-        space, commands, plot, notices = self.workspace, self.commands, self.plot, self.notices
-        self.lessons = Player(space, commands, plot, notices, self.study)
+        self.lessons = Player(self)
         self.lessons.toolbars_hidden.connect(self.overlays.keep_bars_away)
-        self.speaker = Speaker(commands, self.lessons, thumbnail_png)
-        self.slide_keys = SlideKeys(self.lessons, plot, self.speaker)
-        self.library = Library(space, commands, self.lessons)
-        self.authoring = Authoring(space, commands, self.library, self.study)
-        self.outline = Outline(commands, self.lessons, self.authoring, thumbnail_png)
+        self.speaker = Speaker(self.lessons, thumbnail_png)
+        self.slide_keys = SlideKeys(self.lessons, self.speaker)
+        self.library = Library(self.lessons)
+        self.authoring = Authoring(self.library)
+        self.outline = Outline(self.authoring, thumbnail_png)
 
     def _add_file_features(self) -> None:
         self.writing = Writing(self)

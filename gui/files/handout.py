@@ -33,7 +33,7 @@ from marginlab.solver.text.markup import bold
 
 from .figure import painted_image
 from .slide_pictures import paint_picture, picture_height
-from .slides import SLIDE, key_entries, slide_pages
+from .slides import SLIDE, key_entries, slide_entries, slide_pages
 
 # In pixels, at 96 to the inch:
 _TYPE = 14  # 10.5 points
@@ -82,7 +82,7 @@ class _Handout:
             heading: list[Block] = [Prose(f"**{number}**\u2002{bold(title)}", 18, LIGHT.ink)]
             yield Gap(20)
             for run, picture in _passages(slides):
-                texts = [Together(*self._text_of(slide)) for slide in run]
+                texts = [self._text(*slide_entries(slide, numbers=True)) for slide in run]
                 yield from self._rows(heading, texts, picture)
                 heading = []
                 self._new_page = run[-1].question_number > 0
@@ -92,24 +92,16 @@ class _Handout:
         if key:
             yield PAGE_BREAK
         for entry in key:
-            heading.append(
-                self._card(EntryRole.SENTENCE, f"**Question {entry.question.question_number}**")
-            )
-            texts = [Together(*(Card(each, self._style) for each in key_entries(entry)))]
+            number = entry.asked.question_number
+            heading.append(self._text(Entry(EntryRole.SENTENCE, f"**Question {number}**")))
+            texts = [self._text(*key_entries(entry))]
             for picture in entry.pictures or [None]:  # type: ignore[list-item]
                 yield from self._rows(heading, texts, picture)
                 heading, texts = [], []
             yield Gap(10)
 
-    def _card(self, role: EntryRole, text: str) -> Card:
-        return Card(Entry(role, text), self._style)
-
-    def _text_of(self, slide: PrintedSlide) -> Iterator[Block]:
-        left_out = slide.question_number > 0
-        for entry in entries_of(slide.numbered_text, numbers=not left_out, answered=not left_out):
-            yield Card(entry, self._style)
-        if left_out:
-            yield self._card(EntryRole.GAP, "Your answer:")
+    def _text(self, *entries: Entry) -> Together:
+        return Together(*(Card(entry, self._style) for entry in entries))
 
     def _rows(
         self, heading: list[Block], texts: list[Together], picture: Picture | None
@@ -119,7 +111,7 @@ class _Handout:
         figure = picture and _Figure(picture, len(self._figures) + 1)
         if same := next((each for each in self._figures if figure and each.same_as(figure)), None):
             if same is not self._figures[-1] or heading or self._new_page:
-                rows.insert(0, self._card(EntryRole.ASIDE, f"See Figure {same.number}."))
+                rows.insert(0, self._text(Entry(EntryRole.ASIDE, f"See Figure {same.number}.")))
         elif figure:
             self._figures.append(figure)
             if figure.is_wide:

@@ -8,16 +8,8 @@ from functools import partial
 from PySide6.QtCore import QRectF, QSizeF
 from PySide6.QtGui import QPainter
 
-from marginlab.gui.lessons.board import (
-    EMS_ACROSS,
-    MARGINS,
-    Board,
-    Entry,
-    EntryRole,
-    Style,
-    entries_of,
-    section_entries,
-)
+from marginlab.gui.lessons import board
+from marginlab.gui.lessons.board import Board, Entry, EntryRole, Style, entries_of, section_entries
 from marginlab.gui.look.pages import Block
 from marginlab.gui.look.prose import Prose
 from marginlab.gui.look.theme import LIGHT
@@ -30,7 +22,7 @@ from .slide_pictures import paint_picture
 
 SLIDE = QSizeF(1366, 768)
 _BOARD, _FOOT = 560, 34  # pixels: the width of the text beside a picture, and the foot's height
-_TYPE = _BOARD / EMS_ACROSS
+_TYPE = _BOARD / board.EMS_ACROSS
 _ZOOM = 1.45
 _OUTLINE_ROWS = 12
 
@@ -45,16 +37,22 @@ def slide_pages(
     for title, slides in zip(titles, sections, strict=True):
         yield from (_section_pages if per_section else _pages_one_by_one)(lesson, title, slides)
     for entry in key:
-        number, place = entry.question.question_number, lesson.place_of(entry.question.index)
+        number, place = entry.asked.question_number, lesson.place_of(entry.asked.index)
         entries = [Entry(EntryRole.TITLE, f"**Answer to question {number}**"), *key_entries(entry)]
-        pictures: Sequence[Picture | None] = entry.pictures or [entry.question.picture]
+        pictures: Sequence[Picture | None] = entry.pictures or [entry.asked.picture]
         yield from (_slide_page(lesson, f"Key to {place}", entries, each) for each in pictures)
 
 
 def key_entries(entry: KeyEntry) -> list[Entry]:
     """Returns the question, with its right choice marked, and its answer."""
-    asked = SlideText(question=entry.question.text.question)
-    return [*entries_of(asked, answered=True), *entries_of(entry.answer or SlideText())]
+    asked = SlideText(question=entry.asked.text.question)
+    return [*entries_of(asked, answered=True), *entries_of(entry.answer)]
+
+
+def slide_entries(slide: PrintedSlide, numbers: bool) -> list[Entry]:
+    """Returns its text, with the right choice marked or else with room to write an answer."""
+    answered = not slide.question_number
+    return [*entries_of(slide.text, numbers and answered, answered), *_gap(slide)]
 
 
 def _gap(slide: PrintedSlide) -> list[Entry]:
@@ -65,7 +63,7 @@ def _pages_one_by_one(lesson: Lesson, title: str, slides: list[PrintedSlide]) ->
     texts: list[SlideText] = []
     last: Picture | None = None
     for slide in slides:
-        text, picture = slide.numbered_text, slide.picture
+        text, picture = slide.text, slide.picture
         new_picture = picture and not (last and picture.same_as(last))
         if new_picture or any(entries_of(text)) or slide is slides[0]:
             alone = picture and picture.slide.shown_layout == "picture"
@@ -81,8 +79,7 @@ def _section_pages(lesson: Lesson, title: str, slides: list[PrintedSlide]) -> It
     entries: list[Entry] = []
     picture = None
     for slide in slides:
-        entries += entries_of(slide.numbered_text, answered=not slide.question_number)
-        entries += _gap(slide)
+        entries += slide_entries(slide, numbers=False)
         picture = slide.picture if slide.question_number else slide.picture or picture
         if slide.question_number or (slide is slides[-1] and (entries or picture)):
             place = str(lesson.number_at(slide.index))
@@ -137,10 +134,10 @@ def _slide_page(lesson: Lesson, place: str, entries: list[Entry], picture: Pictu
     def paint(painter: QPainter, box: QRectF) -> None:
         width = (_BOARD if picture else box.width()) if entries else 0
         if entries:
-            area = QRectF(0, 0, width, box.height()) - MARGINS * _TYPE
-            board = Board(entries, Style(LIGHT, _TYPE, lesson), area, smallest=0)
-            board.drop_oldest()
-            board.paint(painter)
+            area = QRectF(0, 0, width, box.height()) - board.MARGINS * _TYPE
+            text = Board(entries, Style(LIGHT, _TYPE, lesson), area, smallest=0)
+            text.drop_oldest()
+            text.paint(painter)
         if picture:
             paint_picture(picture, _ZOOM, _TYPE, painter, box.adjusted(width + 6, 10, -10, -6))
 

@@ -4,10 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from marginlab.gui.desktop.dialogs import ask_to_open
-from marginlab.gui.state.commands import Commands
 from marginlab.gui.state.document import Notice
-from marginlab.gui.state.workspace import Workspace
-from marginlab.gui.tabs.dock import Study
 from marginlab.solver.lessons.lesson import PANELS, Lesson, Slide
 
 from .editor import UNTITLED, SlideEditor
@@ -15,13 +12,9 @@ from .library import Library
 
 
 class Authoring:
-    def __init__(
-        self, workspace: Workspace, commands: Commands, library: Library, study: Study
-    ) -> None:
-        player = library.player
-        self.workspace, self.window, self.document = workspace, workspace.window, workspace.document
-        self.player, self._library, self._study = player, library, study
-        self._commands, add = commands, commands.add
+    def __init__(self, library: Library) -> None:
+        self._library, self.player, self.window = library, library.player, library.window
+        self.document, add = self.window.document, self.window.commands.add
         add("author.open", "Op&en Lesson…", partial(ask_to_open, self.window, library.open))
         tip = "Start a lesson with this scene as its first section"
         add("author.new", "Ne&w Lesson…", self._new, tip=tip)
@@ -38,14 +31,14 @@ class Authoring:
         add("arrange.slide.earlier", "Move Slide E&arlier", partial(self._move_slide, -1))
         add("arrange.slide.later", "Move Slide La&ter", partial(self._move_slide, 1))
         add("arrange.slide.remove", "Remove Sli&de", self._remove_slide)
-        player.changed.connect(self._refresh)
+        self.player.changed.connect(self._refresh)
         library.entries_recovered.connect(lambda entries: self._edit().fields.fill(entries))
         self._refresh()
 
     def _refresh(self) -> None:
-        lesson, index = self.player.lesson, self.player.index
+        lesson, index, commands = self.player.lesson, self.player.index, self.window.commands
         for name in ("add_slide", "edit", "save", "save_as"):
-            self._commands[f"author.{name}"].setEnabled(lesson is not None)
+            commands[f"author.{name}"].setEnabled(lesson is not None)
         section, whole = (lesson.section_at(index), len(lesson.slides)) if lesson else (range(1), 1)
         index = min(index, whole - 1)
         for kind, before, after in (
@@ -53,21 +46,21 @@ class Authoring:
             ("slide", index > section.start, index + 1 < section.stop),
         ):
             for name, able in (("earlier", before), ("later", after), ("remove", before or after)):
-                self._commands[f"arrange.{kind}.{name}"].setEnabled(able)
+                commands[f"arrange.{kind}.{name}"].setEnabled(able)
 
     # Writing
 
     def _shown(self, title: str = "") -> Slide:
         """A slide, with no text, that shows the window as it is now."""
-        tab = self._study.current or ""
+        tab = self.window.study.current or ""
         return Slide(
             self.document.scene_with_view(),
             title,
             layout=self.player.slide.layout if self.player.lesson else "beside",
             picture=self.player.slide.picture if self.player.lesson else "",
-            panels=tuple(name for name in PANELS if not self.workspace.docks[name].isHidden()),
+            panels=tuple(name for name in PANELS if not self.window.docks[name].isHidden()),
             tab=tab,
-            tab_view=(tab and self._study.view) or "",
+            tab_view=(tab and self.window.study.view) or "",
             selection=tuple(self.document.selection.tolist()),
         )
 

@@ -6,16 +6,15 @@ from functools import partial
 from urllib.parse import quote
 
 from marginlab.gui.desktop.places import settings
-from marginlab.gui.state.commands import Commands
 from marginlab.gui.state.document import Notice
 
 from .player import Player
 
 
 class Bookmarks:
-    def __init__(self, commands: Commands, player: Player, titles: Mapping[str, str]) -> None:
+    def __init__(self, player: Player, titles: Mapping[str, str]) -> None:
         """`titles` has the menu's text for each built-in lesson, by its name."""
-        self._commands, self._player, self._titles = commands, player, titles
+        self._commands, self._player, self._titles = player.window.commands, player, titles
         self._built_in = ""
         player.changed.connect(self._remember)
         for name in titles:

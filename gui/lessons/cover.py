@@ -4,6 +4,7 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QAbstractScrollArea, QStackedWidget, QWidget
 
+from marginlab.gui.desktop.base_window import BaseWindow
 from marginlab.gui.state.document import Document
 from marginlab.gui.tabs.study_tab import StudyTab
 from marginlab.gui.tabs.study_view import StudyView
@@ -25,22 +26,22 @@ def lay_over(widget: QWidget, plot: QAbstractScrollArea) -> None:
     """Place the widget over the plot's picture, but under its other children."""
     widget.setParent(plot)
     widget.setGeometry(plot.rect())
+    widget.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
+    widget.setCursor(Qt.CursorShape.ArrowCursor)
     widget.lower()
     plot.viewport().lower()
 
 
 class Cover(QStackedWidget):
-    def __init__(self, document: Document, plot: QAbstractScrollArea) -> None:
+    def __init__(self, window: BaseWindow) -> None:
         super().__init__()
-        self.document, self._plot = document, plot
+        self.document, self._plot = window.document, window.plot
         self.pages: dict[str, StudyView] = {}
         self.setAutoFillBackground(True)
-        self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
-        self.setCursor(Qt.CursorShape.ArrowCursor)
         self.setContentsMargins(14, 14, 14, 8)
-        lay_over(self, plot)
+        lay_over(self, self._plot)
         self.hide()
-        plot.installEventFilter(self)
+        self._plot.installEventFilter(self)
 
     def show_picture(self, picture: str) -> None:
         """Show "tab/view" in the plot's place. An empty name uncovers the plot."""

@@ -6,11 +6,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from marginlab.gui.desktop.dialogs import Form, ask, ask_to_open
 from marginlab.gui.look.widgets import described, plain_label
 from marginlab.gui.state.document import Document
+from marginlab.gui.tabs.controls import in_row, stack
 from marginlab.solver import InputError
 from marginlab.solver.lessons.lesson import BINDING, Lesson, Slide
 from marginlab.solver.lessons.lessonfile import stored_image
@@ -49,13 +50,9 @@ class SlideEditor(Form):
         self.complaint.setAccessibleName("Problem")
         self.recapture = QCheckBox("&Use the scene and the panels as they are now")
         described(self.recapture, "Use the scene as it is now", "Otherwise the slide keeps its own")
-        content = QWidget()
-        row, column = QHBoxLayout(content), QVBoxLayout()
-        row.setContentsMargins(0, 0, 0, 0)
-        for widget in (self.fields, self.recapture, self.complaint):
-            column.addWidget(widget)
-        row.addLayout(column, 3)
-        row.addWidget(self.preview, 2)
+        content, typing = QWidget(), QWidget()
+        stack(typing, self.fields, self.recapture, self.complaint)
+        content.setLayout(in_row(typing, self.preview, stretch=(3, 2)))
         self.recapture.setVisible(shown is not None)
 
         self._narration = Narration(document, self)

@@ -21,6 +21,7 @@ from PySide6.QtWidgets import (
 
 from marginlab.gui.look.widgets import described
 from marginlab.gui.state.commands import add_item
+from marginlab.gui.tabs.controls import in_row
 from marginlab.solver import InputError
 from marginlab.solver.lessons import lesson
 from marginlab.solver.lessons.lesson import AnswerChoice, Mistake, Question, Slide
@@ -164,10 +165,7 @@ class Fields(QTabWidget):
         image = QPushButton("Insert an Ima&ge…", autoDefault=False)
         described(image, "Insert an image", "The image is stored in the lesson")
         image.clicked.connect(self.image_wanted)
-        row = QHBoxLayout()
-        row.addWidget(value)
-        row.addWidget(image)
-        return row
+        return in_row(value, image)
 
     def insert(self, markdown: str) -> None:
         text = self._fields["say"]

@@ -9,7 +9,6 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPalette
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QLineEdit, QWidget
 
-from marginlab.gui.plot.view import PlotView
 from marginlab.gui.state.workspace import Borrower
 
 from .player import Player
@@ -27,15 +26,15 @@ class _BlackScreen(QWidget):
 class SlideKeys(QObject):
     """Filters the events of whichever control has the focus, so as to see each key first."""
 
-    def __init__(self, player: Player, plot: PlotView, speaker: QWidget) -> None:
+    def __init__(self, player: Player, speaker: QWidget) -> None:
         super().__init__(player)
-        self._player, self._plot, self._speaker = player, plot, speaker
-        self._window = player.workspace.window
+        self._player, self._speaker = player, speaker
+        self._window, self._plot = player.window, player.window.plot
         self.black_screen = _BlackScreen(self._window)
         self.black_screen.setPalette(QPalette(Qt.GlobalColor.black))
         self.black_screen.setAutoFillBackground(True)
         self.black_screen.hide()
-        plot.installEventFilter(self)
+        self._plot.installEventFilter(self)
         speaker.installEventFilter(self)
         application = QApplication.instance()
         assert isinstance(application, QApplication)

@@ -11,8 +11,6 @@ from PySide6.QtCore import QObject, Signal
 from marginlab.gui.desktop import recent
 from marginlab.gui.desktop.dialogs import ask, ask_to_write, file_name, unless_changed
 from marginlab.gui.desktop.shipped import shipped
-from marginlab.gui.state.commands import Commands
-from marginlab.gui.state.workspace import Workspace
 from marginlab.solver import InputError
 from marginlab.solver.files.atomic import file_stamp
 from marginlab.solver.lessons.lesson import Lesson, Slide
@@ -57,9 +55,9 @@ class Library(QObject):
     entries_recovered = Signal(object)
     """A draft's `entries`, for the editor to take up again."""
 
-    def __init__(self, workspace: Workspace, commands: Commands, player: Player) -> None:
-        super().__init__(workspace)
-        self.window, self.document, self.player = workspace.window, workspace.document, player
+    def __init__(self, player: Player) -> None:
+        super().__init__(player.workspace)
+        self.window, self.document, self.player = player.window, player.document, player
         self._editor: SlideEditor | None = None
         """The open editor, once something has been typed in it."""
         self._stamp = ""
@@ -67,8 +65,10 @@ class Library(QObject):
         for name, title in BUILT_IN.items():
             path = shipped("resources/lessons") / f"{name}{EXTENSION}"
             play = partial(self.open, path, writable=False)
-            commands.add(f"lesson.{name}", title, play, scene=partial(_cover_scene, path))
-        self._bookmarks = Bookmarks(commands, player, BUILT_IN)
+            self.window.commands.add(
+                f"lesson.{name}", title, play, scene=partial(_cover_scene, path)
+            )
+        self._bookmarks = Bookmarks(player, BUILT_IN)
         player.leave_requested.connect(lambda: self.after_saving(player.leave))
 
     def open(self, path: Path, writable: bool = True) -> None:

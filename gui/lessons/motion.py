@@ -7,9 +7,8 @@ import time
 
 from PySide6.QtCore import QEasingCurve, QEvent, QObject, Qt, QVariantAnimation
 
+from marginlab.gui.desktop.base_window import BaseWindow
 from marginlab.gui.plot.layered import LayeredPlot
-from marginlab.gui.plot.view import PlotView
-from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import Frame
 from marginlab.solver import InputError
 from marginlab.solver.basics.watch import Cancelled, Progress, watching
@@ -26,9 +25,9 @@ _INTERRUPTIONS = (QEvent.Type.MouseButtonPress, QEvent.Type.Wheel, QEvent.Type.R
 
 
 class Motion(QObject):
-    def __init__(self, document: Document, plot: PlotView) -> None:
-        super().__init__(plot)
-        self.document, self._plot = document, plot
+    def __init__(self, window: BaseWindow) -> None:
+        super().__init__(window.plot)
+        self.document, self._plot = window.document, window.plot
         self.picture: LayeredPlot | None = None
         self.animation = QVariantAnimation(self)
         self.animation.setDuration(_MILLISECONDS)
@@ -36,9 +35,9 @@ class Motion(QObject):
         self.animation.setEasingCurve(QEasingCurve.Type.InOutCubic)
         self.animation.valueChanged.connect(self._show)
         self.animation.finished.connect(self.stop)
-        self._start = self._end = self._goal = document.scene
+        self._start = self._end = self._goal = self.document.scene
         self._solutions = Solutions()
-        document.changed.connect(self._follow_edit)
+        self.document.changed.connect(self._follow_edit)
 
     def start(self, before: Scene) -> None:
         """Glide from this scene to the document's, unless nothing moves or it is too large."""

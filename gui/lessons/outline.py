@@ -9,14 +9,12 @@ from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
 
 from marginlab.gui.jobs.background import Task
 from marginlab.gui.look.widgets import described
-from marginlab.gui.state.commands import Commands
 from marginlab.solver.lessons.lesson import Lesson, Slide
 from marginlab.solver.lessons.slide_text import pending_text
 from marginlab.solver.text.markup import plain
 
 from .authoring import Authoring
 from .board import entries_of
-from .player import Player
 
 Thumbnail = Callable[[Slide, int, int], bytes]
 """Draws a slide's picture as a PNG of this width and height. It can be sent to a worker."""
@@ -27,10 +25,9 @@ _MOST_CHARACTERS = 110
 
 
 class Outline(QTreeWidget):
-    def __init__(
-        self, commands: Commands, player: Player, authoring: Authoring, thumbnail: Thumbnail
-    ) -> None:
-        super().__init__(player.workspace.window)
+    def __init__(self, authoring: Authoring, thumbnail: Thumbnail) -> None:
+        super().__init__(authoring.window)
+        player, commands = authoring.player, authoring.window.commands
         self._player, self._authoring, self._thumbnail = player, authoring, thumbnail
         self._lesson: Lesson | None = None
         self._slides: list[QTreeWidgetItem] = []

@@ -2,12 +2,13 @@
 
 from PySide6.QtCore import QEvent, QObject, QRectF, QSize, Qt
 from PySide6.QtGui import QAction, QFont, QPainter, QPaintEvent, QPalette
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QScrollArea, QToolButton, QWidget
 
 from marginlab.gui.look.icons import icon
 from marginlab.gui.look.widgets import described
 from marginlab.gui.plot.view import PlotView
 from marginlab.gui.state.commands import Commands
+from marginlab.gui.tabs.controls import in_row, stack
 from marginlab.solver.lessons.lesson import Lesson
 from marginlab.solver.text.markup import escaped
 
@@ -39,8 +40,6 @@ class LessonPanel(QWidget):
         self.setAccessibleName("Lesson")
         self.setBackgroundRole(QPalette.ColorRole.Base)
         self.setAutoFillBackground(True)
-        self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
-        self.setCursor(Qt.CursorShape.ArrowCursor)
         self._lesson: Lesson | None = None
         self._index, self._layout, self._tightness = 0, "beside", 0
         self._laid_out: object = None
@@ -58,26 +57,20 @@ class LessonPanel(QWidget):
         self.buttons = {name: _button(commands[f"player.{name}"], _ICONS[name]) for name in _ICONS}
         self.buttons["reset"].setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         commands["player.reset"].setIconText("Restore")
-        self.counter = QToolButton(autoRaise=True)
-        described(self.counter, "Go to section", "Go to another section")
+        self.counter = described(QToolButton(autoRaise=True), "Go to section", "Go to a section")
         self.counter.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        foot, column = QHBoxLayout(), QVBoxLayout(self)
-        for button in self.buttons.values():
-            foot.addWidget(button)
+        foot = in_row(*self.buttons.values())
         foot.insertWidget(2, self.counter)
         foot.addStretch()
         foot.setContentsMargins(8, 0, 8, 0)
         foot.setSpacing(2)
+        column = stack(self, self.scroller, self.reply, foot)
         column.setContentsMargins(0, 0, 1, 6)
         column.setSpacing(0)
-        column.addWidget(self.scroller, 1)
-        column.addWidget(self.reply)
-        column.addLayout(foot)
+        column.setStretch(0, 1)
         self.home = QWidget()
         """The dock's widget, which holds the panel while it is beside the picture."""
-        self._in_home = QVBoxLayout(self.home)
-        self._in_home.setContentsMargins(0, 0, 0, 0)
-        self._in_home.addWidget(self)
+        self._in_home = stack(self.home, self)
         document.appearance.changed.connect(self.lay_out)
         for watched in (plot, self.scroller):
             watched.installEventFilter(self)

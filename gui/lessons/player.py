@@ -6,15 +6,13 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, QPoint, QTimer, Signal
 
+from marginlab.gui.desktop.base_window import BaseWindow
 from marginlab.gui.desktop.places import settings
 from marginlab.gui.jobs.background import Worker
-from marginlab.gui.panels.notice import NoticeBar
-from marginlab.gui.plot.view import PlotView
 from marginlab.gui.state import history
 from marginlab.gui.state.commands import Commands, add_item
 from marginlab.gui.state.document import Notice
-from marginlab.gui.state.workspace import Borrower, Workspace, unsaved_in
-from marginlab.gui.tabs.dock import Study
+from marginlab.gui.state.workspace import Borrower, unsaved_in
 from marginlab.solver.lessons.lesson import Lesson, Slide
 from marginlab.solver.lessons.slide_text import pending_text
 from marginlab.solver.lessons.transitions import carried
@@ -36,17 +34,10 @@ class Player(QObject):
     """The lesson, the current slide or the lesson's file changed."""
     leave_requested = Signal()
 
-    def __init__(
-        self,
-        workspace: Workspace,
-        commands: Commands,
-        plot: PlotView,
-        notices: NoticeBar,
-        study: Study,
-    ) -> None:
-        super().__init__(workspace)
-        self.workspace, self.document = workspace, workspace.document
-        self._plot, self._notices, self._study = plot, notices, study
+    def __init__(self, window: BaseWindow) -> None:
+        super().__init__(window.workspace)
+        self.window, self.workspace, self.document = window, window.workspace, window.document
+        self._plot, self._notices, self._study = window.plot, window.notices, window.study
         self.lesson: Lesson | None = None
         self.index = 0
         self.saved: Lesson | None = None
@@ -58,24 +49,24 @@ class Player(QObject):
         self._origin = self.document.origin
         self._own_tab: str | None = None
 
-        self.narration, self.cover = Narration(self.document, self), Cover(self.document, plot)
-        self.motion = Motion(self.document, plot)
+        self.narration = Narration(self.document, self)
+        self.cover, self.motion = Cover(window), Motion(window)
         self.worker = Worker(self)
         """The process that draws other slides' pictures, for the speaker and the outline."""
-        self._add_commands(commands)
-        self.panel = LessonPanel(self.narration, plot, commands)
+        self._add_commands(window.commands)
+        self.panel = LessonPanel(self.narration, self._plot, window.commands)
         counter = self.panel.counter
         counter.clicked.connect(lambda: self._sections.popup(counter.mapToGlobal(QPoint())))
-        self.dock = workspace.add_dock("lesson", "Lesson", self.panel.home)
+        self.dock = self.workspace.add_dock("lesson", "Lesson", self.panel.home)
         self.dock.hide()
         self._preparing = QTimer(self, singleShot=True, interval=1200)
         self._preparing.timeout.connect(self._typeset_next)
         self.narration.changed.connect(self._show_texts)
         self.panel.reply.finished.connect(partial(self.advance, 1))
         self.document.changed.connect(self._follow_undo)
-        workspace.closed.connect(self._give_back_layout)
-        workspace.closed.connect(self.worker.close)
-        erase, sheet = commands["ink.erase"], self.panel.sheet
+        self.workspace.closed.connect(self._give_back_layout)
+        self.workspace.closed.connect(self.worker.close)
+        erase, sheet = window.commands["ink.erase"], self.panel.sheet
         erase.triggered.connect(sheet.erase)
         for signal in (sheet.inked, self.changed):
             signal.connect(lambda: erase.setEnabled(erase.isEnabled() or bool(sheet.strokes)))

@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QPushButton, QWidget
 
 from marginlab.gui.look.widgets import LineEdit, Slider, described, plain_label
 from marginlab.gui.panels.quantities import DEGREE, EPSILON, GAMMA, NU, C, SliderQuantity
 from marginlab.gui.state.document import Document
+from marginlab.gui.tabs.controls import in_row, stack
 from marginlab.solver.basics.numbers import show
 from marginlab.solver.lessons.feedback import feedback_on
 from marginlab.solver.lessons.lesson import Slide
@@ -65,22 +66,17 @@ class ReplyControls(QWidget):
         self._reply: str | int | None = None
         self._own_words = ""
         """What the student wrote for an open question, to set beside its answer."""
-        self.field, self.check = LineEdit(maxLength=300), QPushButton()
-        described(self.field, "Your answer", "Type it, and press Enter")
-        described(self.check, "Check", "Have your answer judged")
+        self.field = described(LineEdit(maxLength=300), "Your answer", "Type it, and press Enter")
+        self.check = described(QPushButton(), "Check", "Have your answer judged")
         self.check.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.field.returnPressed.connect(self._check)
         self.check.clicked.connect(self._check)
         self.value, self.slider = plain_label(), Slider("Lesson's slider", "Drag it", 0, 1)
         self.slider.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.slider.valueChanged.connect(self._slide)
-        column = QVBoxLayout(self)
-        column.setContentsMargins(16, 4, 16, 6)
-        for left, right in ((self.value, self.slider), (self.field, self.check)):
-            row = QHBoxLayout()
-            row.addWidget(left, left is self.field)
-            row.addWidget(right, right is self.slider)
-            column.addLayout(row)
+        sliding = in_row(self.value, self.slider, stretch=(0, 1))
+        typing = in_row(self.field, self.check, stretch=(1, 0))
+        stack(self, sliding, typing).setContentsMargins(16, 4, 16, 6)
         document.changed.connect(self._show_slider)
 
     def show_slide(self, slide: Slide, answers: bool) -> None:

@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QSizePolicy, QWidget
 
 from marginlab.gui.jobs.background import Task
 from marginlab.gui.look.widgets import plain_label
-from marginlab.gui.state.commands import Commands
 from marginlab.solver.lessons.lesson import Slide
 from marginlab.solver.lessons.quantities import SolvedScene
 from marginlab.solver.lessons.slide_text import SlideText, section_texts
@@ -21,13 +20,13 @@ from .player import Player
 
 
 class Speaker(QWidget):
-    def __init__(self, commands: Commands, player: Player, thumbnail: Thumbnail) -> None:
-        super().__init__(player.workspace.window, Qt.WindowType.Window)
-        self.player, self._thumbnail, document = player, thumbnail, player.document
+    def __init__(self, player: Player, thumbnail: Thumbnail) -> None:
+        super().__init__(player.window, Qt.WindowType.Window)
+        self.player, self._thumbnail, commands = player, thumbnail, player.window.commands
         self.setWindowTitle("Speaker's Notes – MarginLab")
         self.resize(960, 680)
-        self.notes = Preview(document.appearance, "Notes")
-        self.coming = Preview(document.appearance, "Next slide")
+        self.notes = Preview(player.document.appearance, "Notes")
+        self.coming = Preview(player.document.appearance, "Next slide")
         self.clock, self.picture = plain_label(), QLabel()
         self.clock.setStyleSheet("font-size: 24px")
         self.picture.setAccessibleName("Next picture")
@@ -40,10 +39,9 @@ class Speaker(QWidget):
         grid.setRowStretch(1, 4)
         grid.setRowStretch(2, 5)
         self.addActions(commands.matching("player.*"))  # the clicker works in either window
+        text = "Speaker's N&otes"
         tip = "A clock, the notes and the next slide, in a window for the second screen"
-        self.action = commands.add(
-            "playing.speaker", "Speaker's N&otes", self._switch, tip=tip, checkable=True
-        )
+        self.action = commands.add("playing.speaker", text, self._switch, tip=tip, checkable=True)
         self._elapsed, self._ticks = QElapsedTimer(), QTimer(self, interval=1000)
         self._ticks.timeout.connect(self._show_time)
         self._text_task, self._picture_task = Task(player.worker), Task(player.worker)
@@ -55,7 +53,7 @@ class Speaker(QWidget):
         self._refresh()
 
     def _switch(self, on: bool) -> None:
-        shown_on = self.player.workspace.window.screen()
+        shown_on = self.player.window.screen()
         others = [screen for screen in QGuiApplication.screens() if screen is not shown_on]
         if on and others:
             self.move(others[0].availableGeometry().center() - self.rect().center())

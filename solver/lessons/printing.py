@@ -1,7 +1,7 @@
 """Works out what a printed lesson shows: each slide's text and picture, and the answer key."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from marginlab.solver.basics.watch import stage
 from marginlab.solver.scene.parts import ANSWER, VALUES, Part
@@ -58,22 +58,14 @@ class PrintedSlide:
     question_number: int = 0
     """If its answer is left for the key, the number under which it is there."""
 
-    @property
-    def numbered_text(self) -> SlideText:
-        """The text, with any `question_number` before its question."""
-        if not (self.question_number and (question := self.text.question)):
-            return self.text
-        text = f"**Question {self.question_number}.** {question.text}"
-        return replace(self.text, question=replace(question, text=text))
-
 
 @dataclass(eq=False)
 class KeyEntry:
     """A question in the answer key."""
 
-    question: PrintedSlide
-    answer: SlideText | None
-    pictures: list[Picture]
+    asked: PrintedSlide
+    answer: SlideText = field(default_factory=SlideText)
+    pictures: list[Picture] = field(default_factory=list)
     """Those that were held back, because they might show the answer."""
 
 
@@ -96,9 +88,13 @@ def _printed(lesson: Lesson, index: int, cache: Solutions) -> PrintedSlide:
         (text,) = section_texts([slide], SolvedScene(slide.scene, solutions, slide.selection))
     text = replace(text, task="")  # nothing can be tried on paper
     if text.question and text.question.printed:
-        text = replace(text, question=replace(text.question, text=text.question.printed))
+        text = _asking(text, text.question.printed)
     picture = None if slide.layout == "text" else Picture(slide, solutions)
     return PrintedSlide(index, text, picture)
+
+
+def _asking(text: SlideText, words: str) -> SlideText:
+    return replace(text, question=text.question and replace(text.question, text=words))
 
 
 def _without_answers(slides: list[PrintedSlide], key: list[KeyEntry]) -> Iterator[PrintedSlide]:
@@ -119,8 +115,9 @@ def _without_answers(slides: list[PrintedSlide], key: list[KeyEntry]) -> Iterato
             if picture:
                 hidden |= picture.slide.scene.display.hidden & ANSWER
                 picture = replace(picture, slide=_for_question(picture.slide, hidden))
-            key.append(KeyEntry(PrintedSlide(slide.index, text, picture, len(key) + 1), None, []))
-            yield key[-1].question
+            key.append(KeyEntry(asks := PrintedSlide(slide.index, text, picture, len(key) + 1)))
+            numbered = _asking(text, f"**Question {len(key)}.** {text.question.text}")
+            yield replace(asks, text=numbered)
         else:
             if asked and picture and not (last and picture.same_as(last)):
                 if (held := key[-1].pictures) and picture.adds_to(held[-1]):
