@@ -80,7 +80,7 @@ def test_a_clicker_works_while_a_reply_has_the_focus(user, play, key, index):
     lessons = play({"say": "a"}, {"ask": {"kind": "number", "text": "?", "answer": "1"}}, {})
     field, black = lessons.panel.reply.field, user.window.slide_keys.black_screen
     user.keys("F5", "Right", "W")
-    assert lessons.numbers.isChecked() and not field.text()
+    assert user.window.commands["player.numbers"].isChecked() and not field.text()
     user.click(field)
     user.keys(".")
     assert black.isVisible() and field.hasFocus()
