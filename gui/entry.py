@@ -19,7 +19,8 @@ def _needing_qt(module: str, function: str) -> Callable[..., Any]:
     return call
 
 
-paper_pdf, has_font = _needing_qt("papers", "paper_pdf"), _needing_qt("papers", "has_font")
+paper_pdf = _needing_qt("homework_pdf", "paper_pdf")
+has_font = _needing_qt("homework_pdf", "has_font")
 
 
 def load_window() -> Callable[[argparse.Namespace], int]:

@@ -60,9 +60,13 @@ def on_linux(command: list[str] | None) -> Path:
         icons / "scalable/apps/marginlab.svg": _read("icons/marginlab.svg"),
         data / "mime/packages/marginlab.xml": _read("packaging/marginlab.xml"),
     }
-    if not command and not any(path.exists() for path in files):
+    if command:
+        _write_all(files)
+    elif installed := [path for path in files if path.exists()]:
+        for path in installed:
+            path.unlink()
+    else:
         return entry
-    _put(files, remove=not command)
     with suppress(FileNotFoundError):
         os.utime(icons)  # tells the desktop that its cache of icons is old
     for tool, folder in (
@@ -101,7 +105,7 @@ def on_macos(command: list[str] | None) -> Path:
         app / "Contents/Resources/marginlab.icns": _read("icons/marginlab.icns"),
     }
     if command:
-        _put(files)
+        _write_all(files)
         script.chmod(0o755)
     elif app.exists():
         shutil.rmtree(app)
@@ -154,10 +158,7 @@ def _read(name: str) -> bytes:
     return shipped(f"resources/{name}").read_bytes()
 
 
-def _put(files: dict[Path, bytes], remove: bool = False) -> None:
+def _write_all(files: dict[Path, bytes]) -> None:
     for path, content in files.items():
-        if remove:
-            path.unlink(missing_ok=True)
-        else:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(content)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content)

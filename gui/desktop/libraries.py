@@ -57,18 +57,19 @@ def explaining_failure() -> Iterator[None]:
     """Create the QApplication in this block. If Qt can reach no screen, the user is told why."""
     from PySide6.QtCore import QtMsgType, qInstallMessageHandler
 
-    said: list[str] = []
+    messages: list[str] = []
 
-    def hear(kind: QtMsgType, _: object, message: str) -> None:
-        said.append(message)
+    def record(kind: QtMsgType, _: object, message: str) -> None:
+        messages.append(message)
         if kind == QtMsgType.QtFatalMsg:
-            print(f"marginlab: {_why_no_window() or ' '.join(said)}", file=sys.stderr, flush=True)
+            reason = _why_no_window() or " ".join(messages)
+            print(f"marginlab: {reason}", file=sys.stderr, flush=True)
             os._exit(2)
 
-    qInstallMessageHandler(hear)
+    qInstallMessageHandler(record)
     yield
     qInstallMessageHandler(None)
-    for message in said:
+    for message in messages:
         print(message, file=sys.stderr)
 
 

@@ -11,7 +11,7 @@ from marginlab.solver.study.needs import ANY_KIND, WORKING
 
 from .writing import Writing
 
-# The papers' modules are imported late, to keep the start quick.
+# The modules that do the work are imported late, to keep the start quick.
 
 
 def add_homework_commands(window: BaseWindow, writing: Writing) -> None:
@@ -48,6 +48,6 @@ def add_homework_commands(window: BaseWindow, writing: Writing) -> None:
 def _worked_bytes(scene: Scene, name: Path) -> bytes:
     from marginlab.solver.homework.paper_files import worked_bytes
 
-    from .papers import paper_pdf
+    from .homework_pdf import paper_pdf
 
     return worked_bytes(solve(scene.problem()), name, paper_pdf)

@@ -19,7 +19,7 @@ from marginlab.solver.homework.paper_files import (
 from marginlab.solver.homework.worksheets import MAX_VARIANTS, Student, WorksheetPlan
 
 from .controls import FileField
-from .papers import has_font, paper_pdf
+from .homework_pdf import has_font, paper_pdf
 from .writing import Writing
 
 _FORMATS = {"PDF": ".pdf", "LaTeX": ".tex", "Moodle XML": ".xml", "JSON": ".json"}
