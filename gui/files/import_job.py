@@ -7,10 +7,9 @@ from pathlib import Path
 from marginlab.solver import InputError
 from marginlab.solver.files.atomic import file_stamp
 from marginlab.solver.files.importing import Ambiguous, ImportChoice, Imported
-from marginlab.solver.files.raw_table import RawTable
+from marginlab.solver.files.raw_table import RawTable, ReadingQuestion
 from marginlab.solver.files.roles import is_continuous
 from marginlab.solver.files.source import Source
-from marginlab.solver.files.workbook import WhichSheet
 from marginlab.solver.scene.scene import Scene
 
 _MOST_BYTES_HERE = 30_000
@@ -67,9 +66,9 @@ def read(source: Source, choice: ImportChoice) -> Reading:
     questions: list[InputError] = []
     try:
         table = _table(source, choice)
-    except WhichSheet as question:
+    except ReadingQuestion as question:
         questions.append(question)
-        table = _table(source := replace(source, sheet=question.suggestion), choice)
+        table = _table(source := replace(source, **question.suggestion), choice)
     imported, problem = None, ""
     while not (imported or problem):
         try:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
 
 import numpy as np
 
@@ -39,6 +39,14 @@ class ReadOptions:
     """Whether a single column will do, as for labels."""
     comments: bool = True
     """Whether a line such as “#12,…” is a comment. In a list of IDs it is a row."""
+
+
+class ReadingQuestion(InputError):
+    """Only the user can choose the sheet or the encoding. `suggestion` has the likeliest one."""
+
+    def __init__(self, message: str, **suggestion: Any) -> None:
+        super().__init__(message)
+        self.suggestion = suggestion
 
 
 @dataclass(frozen=True, eq=False)
@@ -199,7 +207,7 @@ class RawTable:
         if self.encoding:
             notes.append(
                 f"The text is not Unicode, and was read as {self.encoding}. If names look wrong, "
-                f"choose another encoding{option('--encoding gb18030, cp1251, …')}."
+                f"choose another encoding{option('--encoding cp1250, cp1251, big5, …')}."
             )
         if example := self.style.doubtful:
             notes.append(

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from marginlab.solver.basics.errors import InputError
-from marginlab.solver.basics.words import quoted, tidy
+from marginlab.solver.basics.words import option, quoted, tidy
 
 from . import limits
 from .arff import is_arff, read_arff
@@ -18,16 +18,18 @@ from .libsvm import is_libsvm, read_libsvm
 from .matlab import is_matlab, is_octave, read_matlab, read_octave
 from .npy import is_numpy, read_numpy
 from .packed import unpacked
-from .raw_table import RawTable, ReadOptions
+from .raw_table import RawTable, ReadingQuestion, ReadOptions
 from .unsupported_formats import refuse_unsupported
 from .workbook import is_workbook, read_workbook
 
 _ARRAY_FORMATS = ((is_numpy, read_numpy), (is_matlab, read_matlab))
 _TEXT_FORMATS = ((is_octave, read_octave), (is_arff, read_arff), (is_libsvm, read_libsvm))
-# A table has too few letters to tell older encodings apart. Of 256 files from Western Windows,
-# chardet misread none with these, and 22 with GB18030 too. charset-normalizer misread even UTF-8.
-_DETECTED = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 _UNICODE = ("utf", "ascii")  # how their names start
+# A table has few letters to tell older encodings apart by. Each further one claims Western files:
+# Japanese took 6 of 240 samples, and Cyrillic 90.
+_OLDER = ("cp1252", "gb18030", "cp949")
+_DETECTED = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", *_OLDER)
+_SURE = 0.02  # chardet takes a word such as “Größe” for Chinese, but with less confidence than this
 _USUAL = ReadOptions()
 _MAX_LINES = 2_000_000
 
@@ -75,13 +77,19 @@ def _detected_encoding(data: bytes, usual: str) -> str:
     """The text's encoding. If it is not Unicode, the `usual` one is taken where there is one."""
     from chardet import detect
 
-    name = detect(data, max_bytes=len(data) + 1, include_encodings=_DETECTED)["encoding"]
-    if not name:
+    found = detect(data, max_bytes=len(data) + 1, include_encodings=_DETECTED, compat_names=False)
+    if not (name := found["encoding"]):
         raise InputError(
             "This is not text, a workbook, or a MATLAB or NumPy file. "
             "If it is packed, unpack it; otherwise save the table as CSV."
         )
-    return name if name.lower().startswith(_UNICODE) else usual or name
+    if name.startswith(_UNICODE):
+        return name
+    if not usual and name != "cp1252" and found["confidence"] < _SURE:
+        hint = option("--encoding cp1252 for Western text, gb18030 for Chinese, …")
+        message = f"The text is not Unicode, and its encoding is not clear. Choose one{hint}."
+        raise ReadingQuestion(message, encoding=name)
+    return usual or name
 
 
 def _read_text(text: str, options: ReadOptions) -> RawTable:

@@ -16,7 +16,7 @@ from .delimited import read_delimited, read_single_column
 from .grid import read_grid, with_blank_rows
 from .limits import MAX_CELLS, SPARE_LINES, check_shape
 from .packed import ZIP, holds_workbook, member_names, unzipped
-from .raw_table import RawTable, ReadOptions
+from .raw_table import RawTable, ReadingQuestion, ReadOptions
 
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 _ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
@@ -26,14 +26,6 @@ _FILLED_CELL = re.compile(rb'c r="([A-Z]{1,3})(\d{1,9})"[^>/]*>')
 
 def is_workbook(data: bytes) -> bool:
     return data.startswith((ZIP, _OLD_EXCEL))
-
-
-class WhichSheet(InputError):
-    """Several sheets hold a table. `suggestion` is the one with the most numbers."""
-
-    def __init__(self, message: str, suggestion: str = "") -> None:
-        super().__init__(message)
-        self.suggestion = suggestion
 
 
 def read_workbook(data: bytes, options: ReadOptions) -> RawTable:
@@ -56,9 +48,9 @@ def read_workbook(data: bytes, options: ReadOptions) -> RawTable:
             tables[name] = replace(table, sheet=name, sheets=tuple(sheets))
     if len(tables) > 1:
         sizes = {n: len(t.lines) * sum(c.is_numeric for c in t.columns) for n, t in tables.items()}
-        raise WhichSheet(
+        raise ReadingQuestion(
             f"The workbook has the sheets {names}. Choose one{option('--sheet NAME')}.",
-            max(tables, key=lambda name: sizes[name]),
+            sheet=max(tables, key=lambda name: sizes[name]),
         )
     if not tables:
         raise complaints[0] if complaints else InputError(f"None of {names} holds a table.")

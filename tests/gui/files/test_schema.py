@@ -130,13 +130,22 @@ def test_a_click_adds_no_point_where_a_coordinate_is_not_shown(user, patients):
 
 
 def test_the_dialog_asks_for_the_label_and_the_encoding(user, tmp_path):
-    text = "性别,长度,类别\n" + "".join(f"{n % 2},{n}.5,{int(n > 2)}\n" for n in range(6))
-    (path := tmp_path / "a.csv").write_bytes(text.encode("gb18030"))
+    text = "性別,長度,類別\n" + "".join(f"{n % 2},{n}.5,{int(n > 2)}\n" for n in range(6))
+    (path := tmp_path / "a.csv").write_bytes(text.encode("big5"))
     dialogs.drop(user, path)
-    dialogs.pick(user, "Encoding", "Chinese, simplified")
+    dialogs.pick(user, "Encoding", "Chinese, traditional")
     dialogs.set_role(user, "Label", 1)
     dialogs.answer(user, "Open")
-    assert user.document.scene.data.features == ("长度", "类别")
+    assert user.document.scene.data.features == ("長度", "類別")
+
+
+def test_the_dialog_asks_where_the_encoding_is_not_clear(user, tmp_path):
+    text = "Größe,Länge,c\n" + "1.5,2,1\n3,4.5,0\n" * 20
+    (path := tmp_path / "a.csv").write_text(text, "cp1252")
+    dialogs.drop(user, path)
+    dialogs.pick(user, "Encoding", "Western (Windows)")
+    dialogs.answer(user, "Open")
+    assert user.document.scene.data.features == ("Größe", "Länge")
 
 
 def test_each_of_several_classes_has_a_weight(user, tmp_path):

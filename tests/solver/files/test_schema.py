@@ -64,9 +64,10 @@ def test_a_row_has_the_same_f_however_it_arrives(seeds, tmp_path):
     for seed in seeds(80):
         rng = np.random.default_rng(seed)
         cells, typed, delimiter, choice = random_table(rng)
-        with path.open("w", encoding=rng.choice(["utf-8", "cp1252", "utf-16"]), newline="") as file:
+        encoding = str(rng.choice(["utf-8", "cp1252", "utf-16"]))
+        with path.open("w", encoding=encoding, newline="") as file:
             csv.writer(file, delimiter=delimiter).writerows(cells)
-        source = Source(path)
+        source = Source(path, encoding=encoding if encoding == "cp1252" else "")
         scene = source.imported(source.read(), choice).scene.but(kernel=Kernel("rbf", gamma=0.01))
         assert len(scene.data) == ROWS, seed
         f = train(scene.data, scene.model).predict(scene.data.X).f

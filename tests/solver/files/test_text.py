@@ -5,6 +5,7 @@ import pytest
 
 from marginlab.solver import InputError
 from marginlab.solver.files.importing import to_scene
+from marginlab.solver.files.raw_table import ReadingQuestion
 from marginlab.solver.files.reading import read_pasted
 from marginlab.solver.scene.scene import Names
 
@@ -265,8 +266,13 @@ def test_encodings(encoding, names, delimiter, read):
     text = f"{x1},{x2},label\n" + rows("{a},{b},{y}", {1: positive, -1: negative})
     content = text.replace(",", delimiter).replace("\n", "\r\n").encode(encoding)
     unicode = encoding.startswith("utf")
-    assert ("--encoding" in " ".join(read(content).warnings)) != unicode
-    imported = read(content, encoding="" if unicode or encoding == "cp1252" else encoding)
+    recognised = unicode or encoding in ("cp1252", "gbk", "cp949")
+    try:
+        said = " ".join(read(content).warnings)
+    except ReadingQuestion as question:
+        said = str(question)
+    assert ("--encoding" in said) != unicode
+    imported = read(content, encoding="" if recognised else encoding)
     assert_clean(imported)
     assert imported.scene.names == Names(x1, x2, positive, negative)
 
