@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel, QLineEdit, QWi
 
 from marginlab.solver.basics.numbers import show, show_fixed
 from marginlab.solver.scene.parts import ANSWER, HIDDEN_NUMBER
+from marginlab.solver.text.table import ColumnKind
 
 _NUMBER = re.compile(r"−?\d+(?:\.\d+)?")
 
@@ -18,7 +19,7 @@ def check(user):
     assert (document.selection < len(data)).all()
     if document.solution is None:  # refused, with a reason
         assert user.status.startswith("Not solved.") and all(
-            c.values is None for c in model.columns if c.kind == "alpha"
+            c.values is None for c in model.columns if c.kind is ColumnKind.ALPHA
         )
     else:
         user.assert_table_is_fresh()
@@ -27,7 +28,7 @@ def check(user):
     assert commands["answer.hide"].isChecked() == (display.hidden >= ANSWER)
     if display.hidden >= ANSWER:
         assert set(results(user).values()) <= {HIDDEN_NUMBER}
-        given = ("number", "feature", "y")
+        given = (ColumnKind.NUMBER, ColumnKind.FEATURE, ColumnKind.Y)
         assert all(c.values is None for c in model.columns if c.kind not in given and not c.own)
         if hidden := secrets(document):
             for text in texts_shown(user.window):
@@ -93,7 +94,9 @@ class Sight:
             assert (column.heading, column.words) == (before.heading, before.words)
             assert (column.values is None) == (before.values is None)
             if column.values is not None:
-                scale = np.nanmax(column.values, initial=0) if column.kind == "alpha" else 1
+                scale = (
+                    np.nanmax(column.values, initial=0) if column.kind is ColumnKind.ALPHA else 1
+                )
                 assert np.allclose(
                     column.values, before.values, rtol=1e-6, atol=1e-6 * scale, equal_nan=True
                 ), column.heading
