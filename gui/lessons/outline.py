@@ -24,6 +24,12 @@ _INDEX = Qt.ItemDataRole.UserRole  # of the slide, or of the section's first
 _MOST_CHARACTERS = 110
 
 
+def _opening(slide: Slide) -> str:
+    """The slide's first words. An ellipsis stands for each formula that would show as LaTeX."""
+    texts = (plain(entry.text, latex="…") for entry in entries_of(pending_text(slide)))
+    return " ".join(" ".join(texts).split())[:_MOST_CHARACTERS]
+
+
 class Outline(QTreeWidget):
     def __init__(self, authoring: Authoring, thumbnail: Thumbnail) -> None:
         super().__init__(authoring.window)
@@ -87,9 +93,7 @@ class Outline(QTreeWidget):
             heading.setFont(0, font)
             for index in section:
                 slide = lesson.slides[index]
-                text = " ".join(plain(entry.text) for entry in entries_of(pending_text(slide)))
-                text = " ".join(text.split())[:_MOST_CHARACTERS]
-                item = QTreeWidgetItem(heading, [f"{lesson.place_of(index)}  {text}"])
+                item = QTreeWidgetItem(heading, [f"{lesson.place_of(index)}  {_opening(slide)}"])
                 item.setData(0, _INDEX, index)
                 item.setIcon(0, self._icons.get(slide, QIcon(blank)))
                 item.setFlags(item.flags() & ~Qt.ItemFlag.ItemIsDropEnabled)

@@ -90,6 +90,9 @@ class Speaker(QWidget):
         scene, selection = player.staged(index + 1, index + 1 in lesson.section_at(index))
         job = partial(_texts_for, lesson.so_far(index + 1), scene, selection)
         self._text_task.start(job, try_here=False)
+        if slide.layout == "text":
+            self.picture.clear()
+            return
         draw = partial(self._thumbnail, slide.with_scene(scene), *self.picture.size().toTuple())
         self._picture_task.start(draw, try_here=False)
 

@@ -82,7 +82,8 @@ def _class_names(trained: TrainedModel) -> list[str]:
 
 
 def _texts(values: Floats) -> list[str]:
-    return [plain_number(value) if np.isfinite(value) else "" for value in values.tolist()]
+    """Twelve digits of each: beyond them lies only rounding, as in 6.999999999999999."""
+    return [plain_number(float(f"{v:.12g}")) if np.isfinite(v) else "" for v in values.tolist()]
 
 
 def _as_cell(text: str, decimal_comma: bool) -> str:

@@ -87,10 +87,11 @@ def pieces(text: str) -> list[Span]:
     return [piece for cell in cells for piece in cell]
 
 
-def plain(text: str) -> str:
-    """The text without markup, for a screen reader or a menu. Formulas stay much as typed."""
+def plain(text: str, latex: str = "") -> str:
+    """The text without markup, for a screen reader or a menu. Formulas stay much as typed, but
+    `latex`, if given, stands for each one that needs LaTeX's commands."""
     return "\n".join(
-        f"{block.bullet} {' | '.join(''.join(map(_plain, cell)) for cell in row)}".lstrip()
+        f"{block.bullet} {' | '.join(_plain(cell, latex) for cell in row)}".lstrip()
         for block in text_blocks(text)
         for row in block.rows
     )
@@ -150,10 +151,14 @@ def _pieces_of(tokens: Sequence["Token"], heading: bool) -> Iterator[Span]:
                 yield replace(style, text=token.content, kind=_MATH_KINDS.get(kind, "words"))
 
 
-def _plain(piece: Span) -> str:
-    text, changed = piece.text, piece.kind != "words"
-    while changed:
-        styled = rf"(?:{OPENS_COLOUR}|\\(?:text|mathrm|mathbf|boldsymbol|bm)\{{)([^{{}}]*)\}}"
-        text, count = re.subn(styled, r"\2", text)
-        changed = count > 0
-    return text
+def _plain(cell: list[Span], latex: str) -> str:
+    styled, texts = (
+        rf"(?:{OPENS_COLOUR}|\\(?:text|mathrm|mathbf|boldsymbol|bm)\{{)([^{{}}]*)\}}",
+        [],
+    )
+    for span in cell:
+        text, is_formula = span.text, span.kind != "words"
+        while is_formula and re.search(styled, text):
+            text = re.sub(styled, r"\2", text)
+        texts.append(latex if latex and is_formula and re.search(r"[\\{]", text) else text)
+    return "".join(texts)

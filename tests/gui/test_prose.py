@@ -93,3 +93,7 @@ def test_lists_tables_and_italics_are_read():
     assert first.rows[0][0][0].italic
     cells = [[(cell[0].text, cell[0].bold) for cell in row] for row in table.rows]
     assert cells == [[("x", True), ("y", True)], [("1", False), ("2", False)]]
+
+
+def test_plain_text_can_leave_out_the_formulas_that_need_latex():
+    assert plain(r"$\mathbf{w}$ is $\frac{1}{2}$ {long}", latex="…") == "w is … {long}"
