@@ -89,7 +89,9 @@ class Question:
         _check_expressions(self.answer, *(choice.right for choice in self.choices))
         _check_expressions(*(mistake.reply for mistake in self.mistakes))
         if (self.kind in KINDS_WITH_ANSWER) != bool(self.answer):
-            raise InputError("A number, a point and a line need an “answer”, and no other kind.")
+            raise InputError(
+                "Questions for a number, a point or a line need an “answer”. Others have none."
+            )
         if len(self.mistakes) > (MAX_MISTAKES if self.answer else 0):
             raise InputError(
                 f"Only a number, a point or a line has “mistakes”: up to {MAX_MISTAKES}."
