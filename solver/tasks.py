@@ -90,8 +90,10 @@ class LearningTask(ABC):
         begun = [code for code, name in enumerate(names) if name.startswith(typed)]
         if typed.isalpha() and len(begun) == 1:
             return begun[0]
-        choices = "+1 or −1" if len(classes) == 2 else f"one of {', '.join(classes)}"
-        raise InputError(f"“{text}” is not a label. Type {choices}, or ? for a new point.")
+        if len(classes) == 2:
+            raise InputError(f"“{text}” is not a label. Type +1 or −1, or ? for a new point.")
+        choices = ", ".join(classes)
+        raise InputError(f"“{text}” is not a label. Type one of {choices}, or ? for a new point.")
 
     @abstractmethod
     def predicted(self, f: float) -> float | None:

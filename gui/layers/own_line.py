@@ -117,15 +117,15 @@ def _paint_scores(canvas: Canvas, frame: Frame, line: Hyperplane, scores: Scores
     fill, number = faded(theme.accent, 0.16), frame.number_text
     if scores.margin and scores.width:
         canvas.between(line, -scores.functional_margin, scores.functional_margin, fill)
-        margin = f"your margin {number(scores.margin)}"
-        tag_line(canvas, line, margin, theme.accent)
-        outcome = swatch_key(canvas, f"{margin}, width {number(scores.width)}", fill)
+        margin, width = number(scores.margin), number(scores.width)
+        tag_line(canvas, line, f"your margin {margin}", theme.accent)
+        outcome = swatch_key(canvas, f"your margin {margin}, width {width}", fill)
     else:
-        wrong = f"{number(counted(len(scores.errors), 'point'))} wrong"
-        tag_line(canvas, line, wrong, theme.accent)
+        wrong = number(counted(len(scores.errors), "point"))
+        tag_line(canvas, line, f"{wrong} wrong", theme.accent)
         if len(scores.errors) <= _MOST_MARKED:
             marks.put(canvas, _wrong, X[scores.errors], _CROSS * canvas.scale)
-        outcome = Key(f"no margin: {wrong}", marks.symbol(canvas, _wrong, 5))
+        outcome = Key(f"no margin: {wrong} wrong", marks.symbol(canvas, _wrong, 5))
     if found := perpendiculars(line, X[[scores.limiting]]):
         canvas.segments(found.points, found.feet, canvas.pen(theme.accent, 2))
     marks.put(canvas, marks.limiting, X[scores.limiting], _LIMITING * canvas.scale)

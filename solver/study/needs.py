@@ -84,9 +84,7 @@ WORKING = (
     BY_HAND,
     Need(lambda scene: len(scene.training.rows) <= 12, "at most 12 training points"),
     Need(
-        lambda scene: (
-            scene.data.task.has_classes or (scene.model.bias and scene.model.loss == "hinge")
-        ),
+        lambda scene: scene.data.task.has_classes or not scene.model.variants,
         "a bias and the ordinary loss in regression",
     ),
 )

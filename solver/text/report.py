@@ -28,6 +28,13 @@ from .kernel_faults import kernel_fault
 NOT_PROVED = "This answer meets the KKT conditions, but it is not proved optimal."
 _MOST_TERMS, _MOST_COORDINATES = 10, 4
 _NOT_SOLVED = (Status.NEEDS_BOTH_CLASSES, Status.NEEDS_POINTS, Status.INFEASIBLE, Status.NOT_CONVEX)
+_NOT_CONVEX = {
+    True: "Not convex: on these points the centred Gram matrix has the eigenvalue {}, "
+    "so this K is not an inner product.",
+    False: "Not convex: on these points the Gram matrix has the eigenvalue {}, "
+    "so this K is not an inner product.",
+}
+"""By whether there is a bias."""
 _CAUSES = {
     Cause.ROUNDING: (
         "f is a sum of terms so large that their rounding, in double precision, hides the margin."
@@ -66,11 +73,7 @@ def _outcome(solution: Solution, names: Names, fractions: Fractions) -> str:
             return f"Not separable: {place} lies in both convex hulls."
         return f"Not separable: {place} lies in both classes."
     if solution.eigenvalue is not None:
-        matrix = "centred Gram matrix" if problem.bias else "Gram matrix"
-        sentence = (
-            f"Not convex: on these points the {matrix} has the eigenvalue "
-            f"{show(solution.eigenvalue)}, so this K is not an inner product."
-        )
+        sentence = _NOT_CONVEX[problem.bias].format(show(solution.eigenvalue))
         if solution.stationary:
             return f"{sentence} {NOT_PROVED} {_errors_sentence(solution.stationary)}"
         return sentence
