@@ -118,3 +118,18 @@ def test_escape_drops_what_was_typed_and_returns_to_the_plot(user, settings):
     user.keys("Esc", "5")
     assert user.document.scene.model.hard and settings.C.text() == "∞"
     assert user.window.presenting.active and "hulls" in user.document.scene.display.overlays
+
+
+def test_a_variant_that_is_in_force_stays_in_view_when_the_others_fold_away(user, settings):
+    variants = settings.variants
+    user.click(variants.fold)
+    user.click(variants.loss.buttons["squared"])
+    user.click(variants.fold)
+    assert variants.loss.isVisible() and not variants.bias.isVisible()
+    user.click(variants.fold)
+    user.focus(variants.balanced)
+    user.keys("Space")
+    user.click(variants.loss.buttons["hinge"])
+    user.click(variants.fold)
+    assert user.document.scene.model.in_force == ["balanced"]
+    assert variants.weights[0].isVisible() and not variants.loss.isVisible()
