@@ -3,6 +3,7 @@
 import re
 
 import numpy as np
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel, QLineEdit, QWidget
 
 from marginlab.solver.basics.numbers import show, show_fixed
@@ -83,6 +84,9 @@ class Sight:
     """The table's numbers, the results and the settings, as they are shown at one moment."""
 
     def __init__(self, user):
+        pause = user.document.exactness.findChild(QTimer)  # from a drag to its exact values
+        user.wait_until(lambda: not pause.isActive())
+        user.settle()
         self.user, self.results, self.settings = user, results(user), settings(user)
         self.columns = {c.key: c for c in user.window.table.model().columns}
 

@@ -6,7 +6,7 @@ import warnings
 from contextlib import redirect_stdout
 
 import numpy as np
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QMessageBox, QTabWidget
 
@@ -29,8 +29,6 @@ def stand_still(monkey):
     for button in monkey.window.findChildren(QAbstractButton):
         if button.isVisible() and button.text() == "Pause":
             monkey.press(button)
-    pause = monkey.user.document.exactness.findChild(QTimer)  # from a drag to its exact values
-    monkey.user.wait_until(lambda: not pause.isActive())
     monkey.user.settle()
     return monkey.scene
 
