@@ -159,10 +159,17 @@ class VariantRows:
         form.add(None, self.fold, always, lambda s: any(map(s.model.offers, VARIANTS)))
         self.type = _add_type(form, lambda s: self.fold.open and s.model.type == Model.type)
         self.loss = Choice(_LOSSES)
-        form.add_setting("Loss", self.loss, "loss", "Choose the loss", self._shows("loss"))
+        form.edit_on(self.loss.chosen, "Choose the loss", partial(with_setting, name="loss"))
+        form.add("Loss", self.loss, self._show_loss, self._shows("loss"))
         self.bias = Switch("With b", "Bias", "Without b, the boundary passes through the origin")
         form.add_setting("Bias", self.bias, "bias", "Bias", self._shows("bias"))
         self._add_weights(form, self._shows("balanced", "class_weights"))
+
+    def _show_loss(self, scene: Scene) -> None:
+        name = "ε-insensitive" if scene.data.task.has_targets else "Hinge"
+        self.loss.buttons["hinge"].setText(name)
+        self.loss.buttons["hinge"].setAccessibleName(name)
+        self.loss.show_value(scene.model.loss)
 
     def _add_weights(self, form: SceneForm, shown: OfScene) -> None:
         """A slider for +1 and one for −1; or one slider, beside a list of the classes."""

@@ -264,6 +264,8 @@ class PracticeView(StudyView):
             self.words.setText("Making an exercise…")
         elif self._exercise and self.scene.poses_same_problems(self._exercise):
             self.words.setText(f"{statement(self._exercise.problem()).text} {_TASK}")
+        elif is_hidden(self.document):  # such as an exercise that was saved and opened again
+            self.words.setText(f"Find the SVM that the side panel describes. {_TASK}")
         else:
             self.words.setText(_INVITATION)
 
