@@ -1,12 +1,12 @@
 """LIBSVM's and svm-toy's text: “label 1:x₁ 2:x₂”, where a value left out is 0."""
 
 import re
+from array import array
 from dataclasses import replace
-from itertools import starmap
 
 import numpy as np
 
-from marginlab.solver.basics.arrays import Floats, Rows
+from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.words import quoted
 from marginlab.solver.scene.data import Use
@@ -20,6 +20,7 @@ from .raw_table import RawColumn, RawTable, skipped
 _EXTRAS = ("qid", "sid", "cost")
 _EXTRA = rf"(\s+({'|'.join(_EXTRAS)}):\S+)*"
 _ROW = re.compile(rf"\s*[^\s:,;]+(,\d+)*{_EXTRA}\s+\d+:[^\s:]+{_EXTRA}(\s+\d+:|\s*$)")
+_BATCH = 100_000  # values turned into numbers at a time, as texts take too much room
 
 
 def is_libsvm(text: list[str]) -> bool:
@@ -36,13 +37,23 @@ def read_libsvm(text: list[str]) -> RawTable:
     for n in titles:
         del data[n]
     check_shape(len(data), sum(line.count(":") for line in data.values()) // len(data))
-    labels, indices, values, costs = zip(*starmap(_read_row, data.items()), strict=True)
-    used = np.concatenate(indices)
+    labels, costs, counts, indices, values, texts = [], [], [], array("i"), [], list[str]()
+    for number, line in data.items():
+        label, cells, cost = _read_row(number, line)
+        labels.append(label)
+        costs.append(cost)
+        counts.append(len(cells))
+        indices.extend(cells)
+        texts += cells.values()
+        if len(texts) > _BATCH or len(labels) == len(data):
+            values.append(to_numbers(texts))
+            texts = []
+    used = np.asarray(indices)
     first = min(1, int(used.min()))  # scikit-learn counts from 0
     width = int(used.max()) + 1 - first
     check_shape(len(labels), width + 1)
     X = np.zeros((width, len(labels)))
-    X[used - first, np.repeat(range(len(labels)), [*map(len, indices)])] = np.concatenate(values)
+    X[used - first, np.arange(len(labels)).repeat(counts)] = np.concatenate(values)
     if first == 0 and _is_precomputed(X):
         raise InputError(
             "This is a precomputed kernel for LIBSVM: each row has its serial number and then its "
@@ -60,8 +71,8 @@ def read_libsvm(text: list[str]) -> RawTable:
     return replace(table, ignored=ignored, indices=range(first, first + width))
 
 
-def _read_row(number: int, line: str) -> tuple[str, Rows, Floats, str]:
-    """The line's label, its indices, their values, and its cost factor or ""."""
+def _read_row(number: int, line: str) -> tuple[str, dict[int, str], str]:
+    """The line's label, its values by their indices, and its cost factor or ""."""
     label, *pairs = line.split()
     if ":" in label:
         raise InputError(f"Line {number} does not start with a label.")
@@ -77,12 +88,11 @@ def _read_row(number: int, line: str) -> tuple[str, Rows, Floats, str]:
             extras[index] = value
         elif not (colon and index.isdecimal() and len(index) < 10):
             raise InputError(f"Line {number} has {quoted(pair)} in place of index:value.")
-        elif int(index) in cells:
+        elif (i := int(index)) in cells:
             raise InputError(f"Line {number} has an index twice.")
         else:
-            cells[int(index)] = value
-    # As arrays, because millions of values take too much room as Python's objects.
-    return label, np.array([*cells], np.intp), to_numbers([*cells.values()]), extras.get("cost", "")
+            cells[i] = value
+    return label, cells, extras.get("cost", "")
 
 
 def _is_precomputed(columns: Floats) -> bool:
