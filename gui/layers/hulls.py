@@ -9,7 +9,7 @@ from marginlab.gui.state.frame import Frame
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.scene.parts import Part
 from marginlab.solver.solution import Witness
-from marginlab.solver.study.geometry import Hulls, hulls
+from marginlab.solver.study.geometry import Hulls
 from marginlab.solver.study.needs import BIAS, CLASSES, LINEAR, PLANE, unmet
 
 from . import marks
@@ -50,7 +50,7 @@ class HullsMeet(Layer):
 
     def job(self, frame: Frame) -> Job | None:
         meet = _witness(frame) and _hulls_are_seen(frame)
-        return partial(hulls, frame.X, frame.y) if meet else None
+        return partial(Hulls, frame.X, frame.y) if meet else None
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
         if not ((witness := _witness(frame)) and frame.shows(Part.STATUS)):
@@ -73,7 +73,7 @@ class ConvexHulls(Layer):
     needs = (CLASSES, LINEAR, PLANE, BIAS)
 
     def job(self, frame: Frame) -> Job | None:
-        return partial(hulls, frame.X, frame.y)
+        return partial(Hulls, frame.X, frame.y)
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
         found: Hulls | None = self.result

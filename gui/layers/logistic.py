@@ -7,7 +7,7 @@ from marginlab.gui.drawing.palette import dashed, series_colour
 from marginlab.gui.jobs.background import Job
 from marginlab.gui.state.frame import Frame
 from marginlab.solver.basics.numbers import show
-from marginlab.solver.study.loss import Logistic, logistic_regression
+from marginlab.solver.study.loss import LogisticRegression
 from marginlab.solver.study.needs import INNER_PRODUCT, SOFT
 
 from .layer import Key, Layer, line_key, or_reason
@@ -23,13 +23,13 @@ class LogisticLine(Layer):
 
     def job(self, frame: Frame) -> Job | None:
         solution = frame.solution
-        return partial(or_reason, logistic_regression, solution.problem) if solution else None
+        return partial(or_reason, LogisticRegression, solution.problem) if solution else None
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
-        found: Logistic | str | None = self.result
+        found: LogisticRegression | str | None = self.result
         if frame.concealed or not frame.solution:  # it lies close to the optimum
             return without_optimum(frame)
-        if not isinstance(found, Logistic):
+        if not isinstance(found, LogisticRegression):
             return [Key(found or "fitting…")]
         if (f := frame.projection.seen(found.boundary)) is None:
             return [Key("choose two features to see it")]

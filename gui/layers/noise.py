@@ -12,7 +12,7 @@ from marginlab.gui.state.frame import Frame
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.numbers import counted
 from marginlab.solver.scene.parts import Part
-from marginlab.solver.study.geometry import Circles, noise_circles
+from marginlab.solver.study.geometry import Circles
 from marginlab.solver.study.needs import CLASSES, LINEAR, PLANE
 
 from .layer import Key, Layer, line_key
@@ -33,12 +33,12 @@ class NoiseCircles(Layer):
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
         theme, keys = canvas.theme, []
         if (best := frame.optimum) and best.margin:
-            circles = noise_circles(best.margins * best.margin, best.margin, _MOST)
+            circles = Circles(best.margins * best.margin, best.margin, _MOST)
             keys += _paint(canvas, frame, circles, _OF_THE_SVM, theme.muted, Part.WIDTH)
         if (line := your_line(frame)) and line.weights.any() and len(frame.y):
             distances = frame.y * line(frame.X) / math.hypot(*line.weights)
             if (radius := float(distances.min())) > 0:
-                circles = noise_circles(distances, radius, _MOST)
+                circles = Circles(distances, radius, _MOST)
                 keys += _paint(canvas, frame, circles, _OF_YOUR_LINE, theme.accent)
             else:
                 keys.append(Key("your line tolerates no noise at all"))

@@ -11,7 +11,7 @@ from marginlab.solver.basics.arrays import Rows
 from marginlab.solver.scene.parts import Part
 from marginlab.solver.scene.subproblem import Subproblem
 from marginlab.solver.solution import Solution, Status
-from marginlab.solver.study.removal import Removal, strongest, without
+from marginlab.solver.study.removal import Removal, strongest
 
 from . import marks
 from .layer import Key, Layer, line_key
@@ -35,7 +35,7 @@ def _gone(frame: Frame) -> Rows:
 
 def _removal(solution: Solution, subproblem: Subproblem, points: Rows) -> Removal:
     rest = replace(subproblem, data=subproblem.data.without(subproblem.training.rows[points]))
-    return without(solution, points, rest.problem())  # balanced weights change with the counts
+    return Removal(solution, points, rest.problem())  # balanced weights change with the counts
 
 
 class Without(Layer):

@@ -25,7 +25,6 @@ from marginlab.solver.study.trace import (
     Trace,
     algorithm_name,
     passes_wanted,
-    trace,
 )
 from marginlab.solver.text.updates import SYMBOLS, ending_sentence, update_lines
 
@@ -162,9 +161,8 @@ class AlgorithmView(ResultView[Trace]):
     def refresh(self) -> None:
         scene = self.scene
         self.form.show_scene(scene)
-        self.ask(
-            trace, scene, key=(scene.data, scene.model, scene.class_pair, scene.display.algorithm)
-        )
+        key = scene.data, scene.model, scene.class_pair, scene.display.algorithm
+        self.ask(Trace, scene, key=key)
 
     def mark_out_of_date(self) -> None:
         super().mark_out_of_date()

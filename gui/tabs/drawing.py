@@ -32,10 +32,6 @@ class RelocatedFrame(Frame):
 
     at: Floats = field(default_factory=lambda: np.empty((0, 2)))
 
-    @classmethod
-    def of(cls, frame: Frame, at: Floats) -> "RelocatedFrame":
-        return cls(**{each.name: getattr(frame, each.name) for each in fields(Frame)}, at=at)
-
     @property
     def places(self) -> Floats:
         return self.at
@@ -54,15 +50,17 @@ class LinkedPoints:
 
     def paint(self, canvas: Canvas, frame: Frame, places: Floats) -> None:
         """Places that are out of date may be of other rows, and then nothing is drawn."""
-        fits = len(places) == len(frame.scene.data)
-        places = np.nan_to_num(places if fits else places[:0], nan=_NOWHERE)
-        if fits:
-            placed = RelocatedFrame.of(frame, places)
-            self._points.paint(canvas, placed)
-            if canvas.on_screen:
-                Highlights().paint(canvas, placed)
+        if len(places) != len(frame.scene.data):
+            self.pixels = np.empty((0, 2))
+            return
+        places = np.nan_to_num(places, nan=_NOWHERE)
+        contents = {each.name: getattr(frame, each.name) for each in fields(Frame)}
+        placed = RelocatedFrame(**contents, at=places)
+        self._points.paint(canvas, placed)
+        if canvas.on_screen:
+            Highlights().paint(canvas, placed)
         self.pixels = canvas.viewport.to_pixels(places)
-        if fits and frame.hidden is not None:
+        if frame.hidden is not None:
             self.pixels[frame.hidden] = _NOWHERE
 
     def row_at(self, document: Document, pixel: Floats | None) -> int | None:

@@ -10,7 +10,7 @@ from marginlab.gui.look.widgets import plain_label
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.learning.trained_model import TrainedModel
 from marginlab.solver.scene.data import Use
-from marginlab.solver.study.evaluation import LogisticScores, logistic_scores, scored_use
+from marginlab.solver.study.evaluation import LogisticScores, scored_use
 
 from .controls import prose
 from .result_view import Result, ResultView, StillSolving, why_no_optimum
@@ -66,7 +66,7 @@ class ScoredView(TrainedView[Result]):
         super().ask_model(function, *args, here=here)
         if changed and classes:
             pair = self.scene.class_pair if self.of_a_pair else None
-            self._logistic_task.start(partial(logistic_scores, trained, pair), _is_small(trained))
+            self._logistic_task.start(partial(LogisticScores, trained, pair), _is_small(trained))
 
     def _take_logistic(self, found: LogisticScores) -> None:
         self.logistic = found

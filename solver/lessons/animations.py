@@ -16,7 +16,7 @@ from marginlab.solver.solution import Solution
 from marginlab.solver.study import needs
 from marginlab.solver.study.cloud import Cloud, cloud
 from marginlab.solver.study.lift import HEIGHTS, LIFT_NEEDS, Lift, raised_by
-from marginlab.solver.study.trace import MeasuredStep, trace
+from marginlab.solver.study.trace import MeasuredStep, Trace
 
 ANIMATIONS = {
     "C": "A sweep of C",
@@ -97,7 +97,7 @@ def _steps(scene: Scene) -> Iterator[Still]:
     if not (optimum := solutions[scene.class_pair].optimum):
         reason = solutions[scene.class_pair].status.value.replace("_", " ")
         raise InputError(f"There are no steps to show: the outcome is “{reason}”.")
-    found = trace(scene)
+    found = Trace(scene)
     bare = scene.but(display=scene.display.hiding(*ANSWER)).but(overlays=frozenset())
     letter = "D" if found.run.algorithm.dual else "P"
     numbers = np.unique(np.linspace(0, found.count, MAX_STILLS - 1).round().astype(int)).tolist()

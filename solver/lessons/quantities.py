@@ -28,9 +28,9 @@ from marginlab.solver.study.gram import eigenvalues
 from marginlab.solver.study.own_line import line_of, score_line
 from marginlab.solver.study.path import c_path
 from marginlab.solver.study.perceptron import perceptron_lines
-from marginlab.solver.study.removal import without
+from marginlab.solver.study.removal import Removal
 from marginlab.solver.study.scoring import Scores
-from marginlab.solver.study.trace import Trace, trace
+from marginlab.solver.study.trace import Trace
 from marginlab.solver.tasks import UNLABELLED
 from marginlab.solver.text.report import status_sentence
 
@@ -104,7 +104,7 @@ class SolvedScene:
     @cached_property
     def run(self) -> Trace:
         """The steps of the scene's training algorithm."""
-        return trace(self.scene)
+        return Trace(self.scene)
 
     @property
     def selected(self) -> int:
@@ -244,7 +244,7 @@ def _distance(solved: SolvedScene, row: int) -> Value:
 
 
 def _moves(solved: SolvedScene, row: int) -> bool:
-    return bool(without(solved.solution, np.array([solved.point(row)])).moved)
+    return bool(Removal(solved.solution, np.array([solved.point(row)])).moved)
 
 
 def _own_m(solved: SolvedScene, row: int) -> Value:

@@ -5,7 +5,6 @@ here is one of its constraints: regression has all the rows from above, then all
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from enum import Enum, auto
 
 import numpy as np
@@ -40,18 +39,31 @@ class BiasRule(Enum):
     """The model has no bias."""
 
 
-@dataclass(frozen=True)
 class Bias:
     """How b follows from w."""
 
-    rule: BiasRule
-    points: tuple[int, ...]
-    """The points that decide it: the nearest of class −1 and +1; one free support vector; or
-    those that set the interval's ends."""
-    scores: tuple[float, ...]
-    """w·Φ(x) for each of those."""
-    side: int
-    """For a free support vector, 1 if it is α* that is free, and otherwise 0."""
+    def __init__(self, answer: Candidate) -> None:
+        general, y = answer.problem, answer.problem.y
+        free, count = (answer.alpha > 0) & ~answer.bounded, len(general.X)
+        if not general.bias:
+            self.rule, groups = BiasRule.NONE, []
+        elif general.hard:
+            self.rule, groups = BiasRule.HARD, [y < 0, y > 0]
+        elif free.any():
+            self.rule, groups = BiasRule.FREE, [np.arange(len(y)) == free.argmax()]
+        else:  # a row's α says on which side of its margin the point must stay
+            from_below = (y > 0) != answer.bounded
+            self.rule, groups = BiasRule.INTERVAL, [from_below, ~from_below]
+        away = np.abs(answer.margins - answer.rho)
+        rows = [int(np.where(group, away, np.inf).argmin()) for group in groups if group.any()]
+        self.points = tuple(row % count for row in rows)
+        """The points that decide it: the nearest of class −1 and +1; one free support vector; or
+        those that set the interval's ends."""
+        scores = answer.f - answer.boundary.b
+        self.scores = snapped(scores, tolerances.ZERO_F * np.abs(scores).max())[list(self.points)]
+        """w·Φ(x) for each of those."""
+        self.side = int(free.argmax()) // count
+        """For a free support vector, 1 if it is α* that is free, and otherwise 0."""
 
 
 class Duality:
@@ -59,7 +71,7 @@ class Duality:
 
     def __init__(self, optimum: Optimum) -> None:
         answer, problem, family = optimum.general, optimum.problem, optimum.problem.kernel.family
-        self.optimum, self.statement, self.bias = optimum, statement(problem), _bias(answer)
+        self.optimum, self.statement, self.bias = optimum, statement(problem), Bias(answer)
         self.support = np.flatnonzero(optimum.support)
         self.coefficients = answer.problem.of_points(answer.alpha * answer.problem.y)[self.support]
         """What each support vector is multiplied by in w."""
@@ -132,25 +144,6 @@ def _violations(
 def nu_variable(answer: Candidate) -> float:
     """The value of the unknown that a ν problem adds: ρ, or for regression ε = −ρ."""
     return answer.rho if answer.problem.max_rho else -answer.rho
-
-
-def _bias(answer: Candidate) -> Bias:
-    general, y = answer.problem, answer.problem.y
-    free, count = (answer.alpha > 0) & ~answer.bounded, len(general.X)
-    if not general.bias:
-        rule, groups = BiasRule.NONE, []
-    elif general.hard:
-        rule, groups = BiasRule.HARD, [y < 0, y > 0]
-    elif free.any():
-        rule, groups = BiasRule.FREE, [np.arange(len(y)) == free.argmax()]
-    else:  # a row's α says on which side of its margin the point must stay, which bounds b
-        from_below = (y > 0) != answer.bounded
-        rule, groups = BiasRule.INTERVAL, [from_below, ~from_below]
-    away = np.abs(answer.margins - answer.rho)
-    rows = [int(np.where(group, away, np.inf).argmin()) for group in groups if group.any()]
-    points, scores = [row % count for row in rows], answer.f - answer.boundary.b
-    scores = snapped(scores, tolerances.ZERO_F * np.abs(scores).max())
-    return Bias(rule, tuple(points), tuple(scores[points].tolist()), int(free.argmax()) // count)
 
 
 class BothSolutions:

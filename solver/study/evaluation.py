@@ -1,7 +1,7 @@
 """What the Test stage shows of a trained model: its scores, its curves and its calibration."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -18,7 +18,7 @@ from marginlab.solver.scene.data import Data, Use
 from marginlab.solver.scene.examples import fresh_rows
 from marginlab.solver.scores import Score
 
-from .loss import logistic_regression
+from .loss import LogisticRegression
 
 _LOGISTIC = Platt(A=-1, B=0)  # logistic regression's f is the log-odds itself
 MAX_LOGISTIC_FEATURES = 200
@@ -89,43 +89,44 @@ class PlattCurves:
         self.after = Calibration.of(self.platt(f), y)
 
 
-@dataclass(frozen=True, eq=False)
 class LogisticScores:
-    description: str
-    """Sentences that say which model was fitted, and where it was scored."""
-    score: Score
+    """Ordinary (linear) logistic regression, with the SVM's training points and C, scored on the
+    rows of `scored_use`. It is for one `pair` of classes, or by default for the whole model."""
+
     curves: ThresholdCurves | None = None
     calibration: Calibration | None = None
     """Both are None for several classes."""
 
-
-def logistic_scores(trained: TrainedModel, pair: ClassPair | None = None) -> LogisticScores:
-    """Ordinary (linear) logistic regression, with the SVM's training points and C, scored on the
-    rows of `scored_use`. It is for one `pair` of classes, or by default for the whole model."""
-    data, use, pairs = trained.data, scored_use(trained), [pair] if pair else trained.class_pairs
-    if len(pairs) > 1 and len(data.features) > MAX_LOGISTIC_FEATURES:
-        raise InputError(
-            f"With several classes, logistic regression is scored for up to "
-            f"{MAX_LOGISTIC_FEATURES} features. The ROC view scores it for one pair."
+    def __init__(self, trained: TrainedModel, pair: ClassPair | None = None) -> None:
+        data, use = trained.data, scored_use(trained)
+        pairs = [pair] if pair else trained.class_pairs
+        if len(pairs) > 1 and len(data.features) > MAX_LOGISTIC_FEATURES:
+            raise InputError(
+                f"With several classes, logistic regression is scored for up to "
+                f"{MAX_LOGISTIC_FEATURES} features. The ROC view scores it for one pair."
+            )
+        rows, y = trained.rows_for(use), data.signs(pairs[0])
+        if len(pairs) == 1 and not len(rows := rows[y[rows] != 0]):
+            raise InputError("The test set has no points of these two classes.")
+        C = 1.0 if trained.model.hard or trained.model.type != "c-svc" else trained.model.C
+        X, f = data.X[rows], np.empty((len(rows), len(pairs)))
+        for column, each in zip(f.T, pairs, strict=True):
+            svm = trained.solutions[each].problem
+            problem = Problem(svm.X, svm.y, C, bias=svm.bias, weights=svm.weights)
+            column[:] = LogisticRegression(problem).boundary(X)
+        self.description = (
+            f"“Logistic” is ordinary logistic regression, with no kernel and C = {show(C)}. "
+            f"It is scored on the {'test' if use == Use.TEST else 'training'} set."
         )
-    rows, y = trained.rows_for(use), data.signs(pairs[0])
-    if len(pairs) == 1 and not len(rows := rows[y[rows] != 0]):
-        raise InputError("The test set has no points of these two classes.")
-    C = 1.0 if trained.model.hard or trained.model.type != "c-svc" else trained.model.C
-    X, f = data.X[rows], np.empty((len(rows), len(pairs)))
-    for column, svm in zip(f.T, (trained.solutions[each].problem for each in pairs), strict=True):
-        problem = Problem(svm.X, svm.y, C, bias=svm.bias, weights=svm.weights)
-        column[:] = logistic_regression(problem).boundary(X)
-    text = (
-        f"“Logistic” is ordinary logistic regression, with no kernel and C = {show(C)}. "
-        f"It is scored on the {'test' if use == Use.TEST else 'training'} set."
-    )
-    if len(pairs) > 1:
-        score = Score.of(trained.truth[rows], trained.decide(f).classes, len(trained.classes))
-        return LogisticScores(f"{text} Like the SVM, it combines two-class models.", score)
-    f, y = f[:, 0], y[rows]
-    curves = ThresholdCurves.of(f, y), Calibration.of(_LOGISTIC(f), y)
-    return LogisticScores(text, Score.of_signs(f, y), *curves)
+        if len(pairs) > 1:
+            self.description += " Like the SVM, it combines two-class models."
+            self.score = Score.of(
+                trained.truth[rows], trained.decide(f).classes, len(trained.classes)
+            )
+        else:
+            f, y = f[:, 0], y[rows]
+            self.score, self.curves = Score.of_signs(f, y), ThresholdCurves.of(f, y)
+            self.calibration = Calibration.of(_LOGISTIC(f), y)
 
 
 def with_generated_test_set(data: Data, size: int, seed: int) -> Data:

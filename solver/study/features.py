@@ -1,7 +1,6 @@
 """A picture of feature space with two axes, in which the decision boundary is a straight line."""
 
 import re
-from dataclasses import dataclass
 
 import numpy as np
 from scipy.linalg import eigh
@@ -92,20 +91,34 @@ class FeatureProjection:
         return Z - self.origin
 
 
-@dataclass(frozen=True, eq=False)
 class FeaturePicture:
-    solution: Solution
-    Z: Floats
+    """The training points after Φ. Given the picture from before an edit, the axes do not flip."""
+
+    titles = ("u₁, widest spread", "u₂, next widest")
+    Z: Floats = np.empty((0, 2))
     """Where each point is drawn."""
-    titles: tuple[str, str]
-    line: Hyperplane | None
+    line: Hyperplane | None = None
     """f in these coordinates, exactly, with the true ‖w‖. None without an optimum, or if w = 0."""
     projection: FeatureProjection | None = None
     """None where the picture is Φ itself."""
 
-    @property
-    def problem(self) -> Problem:
-        return self.solution.problem
+    def __init__(self, solution: Solution, previous: "FeaturePicture | None" = None) -> None:
+        self.solution, self.problem = solution, solution.problem
+        problem, kernel, X = self.problem, self.problem.kernel, self.problem.X
+        optimum = solution.optimum if solution.optimum and solution.optimum.norm else None
+        if count := _coordinates_drawn(problem):
+            names = ["x₁", "x₂"] if kernel.linear else [*map(typeset, kernel.coordinates)]
+            self.Z = _defined(_in_a_plane(kernel, X))
+            self.titles = f"z₁ = {names[0]}", f"z₂ = {names[1]}" if count == 2 else ""
+            if optimum and (w := optimum.boundary.weights) is not None:
+                self.line = Hyperplane(np.append(w, 0)[:2], optimum.b)
+        elif len(X):
+            before = previous.projection if previous else None
+            self.projection = FeatureProjection(problem, optimum, before)
+            self.Z = _defined(self.projection(X, optimum.margins * problem.y if optimum else None))
+            if optimum:
+                self.titles = ("u₁, along w", "u₂, across w")
+                self.line = Hyperplane(np.array([optimum.norm, 0.0]), optimum.b)
 
     @property
     def dimension(self) -> float:
@@ -136,7 +149,7 @@ class Embedding:
     def __init__(
         self, solution: Solution, X: Floats, previous: FeaturePicture | None = None
     ) -> None:
-        self.picture = picture(solution, previous)
+        self.picture = FeaturePicture(solution, previous)
         self.places = _defined(self.picture.rows(X))
         self.net, self.curve = polylines(np.empty((0, 1, 2))), False
         """What Φ makes of the plane's grid or, as one `curve`, of the points' own line."""
@@ -195,31 +208,6 @@ def _defined(Z: Floats) -> Floats:
     if not (defined := (np.abs(Z) <= MAX_COORDINATE).all(axis=1)).all():
         raise undefined_at(int(defined.argmin()))
     return Z
-
-
-def picture(solution: Solution, previous: FeaturePicture | None = None) -> FeaturePicture:
-    """The training points after Φ. Given the picture from before an edit, the axes do not flip."""
-    problem, optimum = solution.problem, solution.optimum
-    kernel, X = problem.kernel, problem.X
-    if optimum and optimum.norm == 0:
-        optimum = None
-    if count := _coordinates_drawn(problem):
-        names = ["x₁", "x₂"] if kernel.linear else [*map(typeset, kernel.coordinates)]
-        Z = _defined(_in_a_plane(kernel, X))
-        titles = f"z₁ = {names[0]}", f"z₂ = {names[1]}" if count == 2 else ""
-        if optimum is None or (w := optimum.boundary.weights) is None:
-            return FeaturePicture(solution, Z, titles, None)
-        return FeaturePicture(solution, Z, titles, Hyperplane(np.append(w, 0)[:2], optimum.b))
-
-    titles, line = ("u₁, widest spread", "u₂, next widest"), None
-    if len(X) == 0:
-        return FeaturePicture(solution, np.empty((0, 2)), titles, None)
-    if optimum:
-        titles = ("u₁, along w", "u₂, across w")
-        line = Hyperplane(np.array([optimum.norm, 0.0]), optimum.b)
-    projection = FeatureProjection(problem, optimum, previous.projection if previous else None)
-    f = optimum.margins * problem.y if optimum else None
-    return FeaturePicture(solution, _defined(projection(X, f)), titles, line, projection)
 
 
 def pull_back(

@@ -15,20 +15,28 @@ from marginlab.solver.solution import Optimum
 from .rounding import snapped
 
 
-@dataclass(frozen=True, eq=False)
 class Hulls:
-    """The corners of each class's convex hull, anticlockwise. A flat hull has two or fewer."""
+    """The convex hull of each class, for points X of shape (n, 2) with labels y = ±1."""
 
-    positive: Floats
-    negative: Floats
-    bridge: Floats | None
+    bridge: Floats | None = None
     """The shortest segment between them, from its negative end to its positive end."""
-    distance: float | None
+    distance: float | None = None
     """The bridge's length, which is the hard margin's width."""
-    shared: Floats | None
-    """A point in both hulls, where they meet."""
-    optimum: Optimum | None = None
-    """The hard margin's optimum for the corners, and so for all the points."""
+
+    def __init__(self, X: Floats, y: Floats) -> None:
+        self.positive, self.negative = (side[hull_rows(side)] for side in (X[y > 0], X[y < 0]))
+        """Each hull's corners, anticlockwise. A flat hull has two or fewer."""
+        corners = np.vstack([self.positive, self.negative])
+        labels = np.repeat([1.0, -1.0], [len(self.positive), len(self.negative)])
+        solution = solve(Problem(corners, labels))
+        self.shared = solution.witness.point if solution.witness else None
+        """A point in both hulls, where they meet."""
+        self.optimum = optimum = solution.optimum
+        """The hard margin's optimum for the corners, and so for all the points."""
+        if optimum:
+            # Σαy = 0 gives both classes the same total α, so w = Σαyx joins their α-weighted means.
+            ends = [np.average(corners, 0, optimum.alpha * (labels == s)) for s in (-1, 1)]
+            self.bridge, self.distance = np.array(ends), optimum.width
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,17 +63,18 @@ class Forces:
     """Like the net force, 0 where nothing but rounding is left."""
 
 
-@dataclass(frozen=True, eq=False)
 class Circles:
-    """Circles of one radius around the points, and whether each stays on its own side."""
+    """Circles of one radius around points whose signed distances to a line are given."""
 
-    radius: float
-    rows: Rows
-    """Those that come closest to touching the line."""
-    gaps: Floats
-    """For each of `rows`, from the circle to the line: 0 if it touches, below 0 if it crosses."""
-    crossings: int
-    """How many circles cross, of all the points."""
+    def __init__(self, distances: Floats, radius: float, most: int) -> None:
+        gaps = distances - radius
+        rows = np.arange(len(gaps)) if len(gaps) <= most else np.abs(gaps).argpartition(most)[:most]
+        self.radius, self.rows = radius, rows
+        """The rows of up to `most` circles that come closest to touching the line."""
+        self.gaps = gaps[rows]
+        """From each of those circles to the line: 0 if it touches, below 0 if it crosses."""
+        self.crossings = int(np.count_nonzero(gaps < 0))
+        """How many circles cross, of all the points."""
 
 
 def hull_rows(X: Floats) -> Rows:
@@ -80,20 +89,6 @@ def hull_rows(X: Floats) -> Rows:
             pass  # the points are on one line
     along = X[:, extent.argmax()]
     return np.unique([along.argmin(), along.argmax()])
-
-
-def hulls(X: Floats, y: Floats) -> Hulls:
-    """The hulls of points X of shape (n, 2) with labels y = ±1."""
-    positive, negative = (side[hull_rows(side)] for side in (X[y > 0], X[y < 0]))
-    corners = np.vstack([positive, negative])
-    labels = np.repeat([1.0, -1.0], [len(positive), len(negative)])
-    solution = solve(Problem(corners, labels))
-    if (optimum := solution.optimum) is None:
-        shared = solution.witness.point if solution.witness else None
-        return Hulls(positive, negative, None, None, shared)
-    # Σαy = 0 gives both classes the same total α, so w = Σαyx joins their α-weighted means.
-    ends = [np.average(corners, axis=0, weights=optimum.alpha * (labels == s)) for s in (-1, 1)]
-    return Hulls(positive, negative, np.array(ends), optimum.width, None, optimum)
 
 
 def perpendiculars(line: Hyperplane, X: Floats) -> Segments | None:
@@ -132,13 +127,6 @@ def forces(optimum: Optimum) -> Forces | None:
     torque = arms[:, 0] @ vectors[:, 1] - arms[:, 1] @ vectors[:, 0]
     torque = float(snapped(torque, rounding * np.abs(arms).max()))
     return Forces(rows, found.feet, vectors, totals, force, torque)
-
-
-def noise_circles(distances: Floats, radius: float, most: int) -> Circles:
-    """Circles around points whose signed distances to a line are given. Up to `most` are listed."""
-    gaps = distances - radius
-    rows = np.arange(len(gaps)) if len(gaps) <= most else np.abs(gaps).argpartition(most)[:most]
-    return Circles(radius, rows, gaps[rows], int(np.count_nonzero(gaps < 0)))
 
 
 def _to_level(line: Hyperplane, X: Floats, level: Floats | float) -> Segments | None:

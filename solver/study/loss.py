@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import expit
@@ -22,13 +21,6 @@ MAX_UNKNOWNS = 1000
 _MOST_STEPS = 200
 _CONVERGED = 1e-12  # of the objective: the decrease that Newton's step still promises
 _SQUARABLE = 1e150
-
-
-@dataclass(frozen=True, eq=False)
-class Logistic:
-    boundary: Boundary
-    margins: Floats
-    norm: float
 
 
 class PointLosses:
@@ -73,34 +65,36 @@ class PointLosses:
         }
 
 
-def logistic_regression(problem: Problem) -> Logistic:
-    """Minimise ½‖w‖² + ΣCₙ ln(1 + e^−mₙ), as scikit-learn does. The problem must have a C."""
-    if not problem.kernel.family.always_convex:
-        raise InputError("Logistic regression needs a kernel that is always an inner product.")
-    X, y, kernel = problem.X, problem.y, problem.kernel
-    if abs(y.sum()) == len(y):
-        raise InputError("Logistic regression needs points of both classes.")
-    family = kernel.family
-    listed = family.explicit and problem.d <= MAX_UNKNOWNS
-    if not listed and len(y) > MAX_UNKNOWNS:
-        raise InputError(
-            f"With this kernel, or so many features, logistic regression takes up to "
-            f"{MAX_UNKNOWNS:,} points; there are {len(y):,}."
-        )
-    values = family.features(X) if listed else family.gram(X, X)
-    if not np.abs(values).max() < _SQUARABLE:
-        raise InputError("Φ(x) is undefined or too large at some of the points.")
-    if listed:
-        w, b = _newton(values, problem)
-        boundary: Boundary = Hyperplane(w, b, kernel)
-    else:
-        checkpoint("Factoring K")
-        sizes, vectors = np.linalg.eigh(values)  # K = ZZᵀ, with Z = vectors·√sizes
-        kept = sizes > tolerances.ZERO_EIGENVALUE * sizes[-1]
-        roots, vectors = np.sqrt(sizes[kept]), vectors[:, kept]
-        w, b = _newton(vectors * roots, problem)
-        boundary = Expansion(X, vectors @ (w / roots), b, kernel, math.inf, float(values.max()))
-    return Logistic(boundary, y * boundary(X), float(np.linalg.norm(w)))
+class LogisticRegression:
+    """Minimises ½‖w‖² + ΣCₙ ln(1 + e^−mₙ), as scikit-learn does. The problem must have a C."""
+
+    def __init__(self, problem: Problem) -> None:
+        if not problem.kernel.family.always_convex:
+            raise InputError("Logistic regression needs a kernel that is always an inner product.")
+        X, y, kernel, family = problem.X, problem.y, problem.kernel, problem.kernel.family
+        if abs(y.sum()) == len(y):
+            raise InputError("Logistic regression needs points of both classes.")
+        listed = family.explicit and problem.d <= MAX_UNKNOWNS
+        if not listed and len(y) > MAX_UNKNOWNS:
+            raise InputError(
+                f"With this kernel, or so many features, logistic regression takes up to "
+                f"{MAX_UNKNOWNS:,} points; there are {len(y):,}."
+            )
+        values = family.features(X) if listed else family.gram(X, X)
+        if not np.abs(values).max() < _SQUARABLE:
+            raise InputError("Φ(x) is undefined or too large at some of the points.")
+        if listed:
+            w, b = _newton(values, problem)
+            self.boundary: Boundary = Hyperplane(w, b, kernel)
+        else:
+            checkpoint("Factoring K")
+            sizes, vectors = np.linalg.eigh(values)  # K = ZZᵀ, with Z = vectors·√sizes
+            kept = sizes > tolerances.ZERO_EIGENVALUE * sizes[-1]
+            roots, vectors = np.sqrt(sizes[kept]), vectors[:, kept]
+            w, b = _newton(vectors * roots, problem)
+            beta = vectors @ (w / roots)
+            self.boundary = Expansion(X, beta, b, kernel, math.inf, float(values.max()))
+        self.margins, self.norm = y * self.boundary(X), float(np.linalg.norm(w))
 
 
 def _newton(Z: Floats, problem: Problem) -> tuple[Floats, float]:

@@ -1,6 +1,5 @@
 """The perceptron's final hyperplanes, which depend on the order in which it visits the points."""
 
-from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
@@ -10,20 +9,27 @@ from marginlab.solver.boundary import Hyperplane
 from marginlab.solver.problem import Problem
 
 from .algorithms import Perceptron, visiting_order
-from .geometry import Hulls, hulls
+from .geometry import Hulls
 
 MAX_UPDATES = 1000
 _TRIES = 4  # orders for each line wanted: with few points, many orders end alike
 _MAX_VISITS = 10_000_000  # for one line; large problems get fewer updates
 
 
-@dataclass(frozen=True, eq=False)
 class PerceptronLine:
-    line: Hyperplane
-    margin: float | None
-    """The geometric margin min mₙ/‖w‖: negative if a point is misclassified, None when w = 0."""
-    updates: int
-    errors: int
+    """Where the perceptron ends with η = 1, in the random order of a seed or in the table's."""
+
+    def __init__(self, X: Floats, y: Floats, seed: int | np.random.Generator | None) -> None:
+        perceptron = Perceptron(Problem(X, y), visiting_order(len(y), seed))
+        pocket = now = perceptron.start()
+        self.errors = len(y) + 1
+        for now in islice(perceptron.after(pocket), min(MAX_UPDATES, _MAX_VISITS // len(y))):
+            if (errors := np.count_nonzero(perceptron.misclassified(now))) < self.errors:
+                pocket, self.errors = now, int(errors)
+        self.line, self.updates = Hyperplane(np.asarray(pocket.w), pocket.b), now.number
+        norm = float(np.linalg.norm(self.line.weights))
+        self.margin = float((y * self.line(X)).min()) / norm if norm else None
+        """The geometric margin min mₙ/‖w‖: negative if a point is misclassified, None if w = 0."""
 
     @property
     def converged(self) -> bool:
@@ -34,20 +40,6 @@ class PerceptronLine:
         return self.errors == 0
 
 
-def perceptron_line(X: Floats, y: Floats, seed: int | np.random.Generator | None) -> PerceptronLine:
-    """Runs the perceptron with η = 1, in the random order of this seed or in the table's order."""
-    perceptron = Perceptron(Problem(X, y), visiting_order(len(y), seed))
-    pocket = now = perceptron.start()
-    fewest = len(y) + 1
-    for now in islice(perceptron.after(pocket), min(MAX_UPDATES, _MAX_VISITS // len(y))):
-        if (errors := np.count_nonzero(perceptron.misclassified(now))) < fewest:
-            pocket, fewest = now, int(errors)
-    line = Hyperplane(np.asarray(pocket.w), pocket.b)
-    norm = float(np.linalg.norm(line.weights))
-    margin = float((y * line(X)).min()) / norm if norm else None
-    return PerceptronLine(line, margin, now.number, fewest)
-
-
 def perceptron_lines(X: Floats, y: Floats, count: int = 5) -> list[PerceptronLine]:
     """Up to `count` different lines: from the table's order, and then from the seeds 1, 2 and so
     on. There are none without both classes."""
@@ -55,7 +47,7 @@ def perceptron_lines(X: Floats, y: Floats, count: int = 5) -> list[PerceptronLin
         return []
     lines: dict[tuple[float, ...], PerceptronLine] = {}
     for number in range(_TRIES * count):
-        found = perceptron_line(X, y, number or None)
+        found = PerceptronLine(X, y, number or None)
         u = np.append(found.line.weights, found.line.b)
         lines.setdefault(tuple((u / (np.linalg.norm(u) or 1)).round(9)), found)
         if len(lines) == count or (found.errors and number + 1 >= count):
@@ -66,4 +58,4 @@ def perceptron_lines(X: Floats, y: Floats, count: int = 5) -> list[PerceptronLin
 def lines_and_hulls(X: Floats, y: Floats) -> tuple[list[PerceptronLine], Hulls]:
     """The perceptron's lines, and the convex hulls. The hulls give the maximum-margin hyperplane,
     or prove that no hyperplane separates the classes."""
-    return perceptron_lines(X, y), hulls(X, y)
+    return perceptron_lines(X, y), Hulls(X, y)

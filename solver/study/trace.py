@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from marginlab.solver.basics.arrays import Floats, Mask
+from marginlab.solver.basics.arrays import Mask
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.losses import hinge_loss
 from marginlab.solver.boundary import Boundary, Expansion, Hyperplane
@@ -179,17 +179,33 @@ def _has_diverged(iterate: Iterate) -> bool:
     return not abs(iterate.b) + np.abs(np.asarray(values)).max() < _DIVERGED
 
 
-@dataclass(frozen=True, eq=False)
 class Trace:
-    """A whole run. Only some iterates are kept, and the others are computed again from them."""
+    """A whole run of the algorithm that the scene's display names, for its number of passes.
 
-    run: AlgorithmRun
-    kept: list[Iterate]
-    """Evenly spaced, from the start; and then the last."""
-    passes: list[StepScore]
-    """After each pass."""
-    scores: Floats
-    """For a chart: a `StepScore` in each row, for the kept iterates and the passes, in order."""
+    Only some iterates are kept, and the others are computed again from them.
+    """
+
+    @np.errstate(all="ignore")  # a run that overflows ends as "diverged"
+    def __init__(self, scene: Scene) -> None:
+        if (n := len(scene.training.y)) > MAX_POINTS:
+            raise InputError(f"Steps are shown for up to {MAX_POINTS:,} points; there are {n:,}.")
+        self.run = run = AlgorithmRun(scene)
+        self.passes: list[StepScore] = []
+        """The score after each pass."""
+        last, most = run.algorithm.start(), np.clip(_KEPT_NUMBERS // n, *_KEPT_RANGE)
+        kept, spacing = [last], 1
+        for last, ends_pass in run.iterates(math.inf if run.name in SCIPY else run.passes):
+            if ends_pass:
+                self.passes.append(run.measure(last).score)
+            if last.number % spacing == 0:
+                kept.append(last)
+            if len(kept) > most:
+                kept, spacing = kept[::2], 2 * spacing
+        self.kept = kept if kept[-1] is last else [*kept, last]
+        """Evenly spaced, from the start; and then the last."""
+        scores = {*self.passes, *(run.measure(each).score for each in self.kept)}
+        self.scores = np.array(sorted(scores), dtype=np.float64)
+        """For a chart: a `StepScore` in each row, for those iterates and the passes, in order."""
 
     @property
     def count(self) -> int:
@@ -207,24 +223,3 @@ class Trace:
     def end_of_pass_after(self, number: int) -> int:
         """The next step after this one that ends a pass."""
         return next((each.number for each in self.passes if each.number > number), self.count)
-
-
-def trace(scene: Scene) -> Trace:
-    """Runs the algorithm that the scene's display names, for its number of passes."""
-    if (count := len(scene.training.y)) > MAX_POINTS:
-        raise InputError(f"Steps are shown for up to {MAX_POINTS:,} points; there are {count:,}.")
-    with np.errstate(all="ignore"):  # a run that overflows ends as "diverged"
-        run = AlgorithmRun(scene)
-        last, most = run.algorithm.start(), np.clip(_KEPT_NUMBERS // count, *_KEPT_RANGE)
-        kept, spacing, passes = [last], 1, []
-        for last, ends_pass in run.iterates(math.inf if run.name in SCIPY else run.passes):
-            if ends_pass:
-                passes.append(run.measure(last).score)
-            if last.number % spacing == 0:
-                kept.append(last)
-            if len(kept) > most:
-                kept, spacing = kept[::2], 2 * spacing
-        if kept[-1] is not last:
-            kept.append(last)
-        scores = sorted({*passes, *(run.measure(each).score for each in kept)})
-    return Trace(run, kept, passes, np.array(scores, dtype=np.float64))

@@ -22,7 +22,7 @@ from marginlab.solver.scene.examples import example, fresh_rows, has_generator
 from marginlab.solver.scene.model import Model
 from marginlab.solver.solution import Status
 
-from .perceptron import perceptron_line
+from .perceptron import PerceptronLine
 
 TEST_POINTS = 10_000
 """With fewer, two good lines would often tie."""
@@ -136,7 +136,7 @@ def _trial(trained: TrainedModel, rng: np.random.Generator) -> Trial:
     if trained.several:
         return trial
     X, y = trained.data.X, trained.data.signs(trained.class_pairs[0])
-    line = perceptron_line(X[training], y[training], rng).line
+    line = PerceptronLine(X[training], y[training], rng).line
     return trial._replace(perceptron_error=float(np.mean(y[test] * line(X[test]) <= 0)))
 
 

@@ -23,7 +23,7 @@ from marginlab.solver.scene.scene import MAX_SAVED_BOUNDARIES
 from marginlab.solver.solution import Optimum, Solution
 
 from .cloud import Cloud
-from .features import FeaturePicture, picture, pull_back
+from .features import FeaturePicture, pull_back
 
 _MAX_DRAGGED_POINTS = 20
 
@@ -162,7 +162,7 @@ def _projection_of(
     if optimum.problem.kernel.linear:
         return along_w(data, optimum.boundary)
     try:
-        shown = picture(solution)
+        shown = FeaturePicture(solution)
     except InputError:
         return widest(data)
     # A typed Φ with one coordinate or two is not turned along w, so its slice is shown.

@@ -7,7 +7,7 @@ from marginlab.solver.basics.errors import InputError
 from marginlab.solver.boundary import Hyperplane
 from marginlab.solver.solution import Solution
 
-from . import features
+from .features import FeaturePicture
 from .rounding import tidy_sum
 
 
@@ -15,7 +15,7 @@ class ArrowSum:
     """The terms of w = ΣαₙyₙΦ(xₙ) as arrows, head to tail from the origin."""
 
     def __init__(self, solution: Solution) -> None:
-        optimum, shown = solution.optimum, features.picture(solution)
+        optimum, shown = solution.optimum, FeaturePicture(solution)
         if optimum is None or (shown.projection and not optimum.norm):
             raise InputError("Here w = 0: the arrows cancel, and there is no w to look along.")
         points, y = np.flatnonzero(optimum.support), optimum.problem.y
@@ -38,7 +38,7 @@ class ProjectionOnW:
     """Feature space, turned until w points to the right. Lengths are true, from its origin."""
 
     def __init__(self, solution: Solution, X: Floats) -> None:
-        optimum, shown = solution.optimum, features.picture(solution)
+        optimum, shown = solution.optimum, FeaturePicture(solution)
         if optimum is None or shown.line is None:
             raise InputError("Here w = 0, so there is no direction to project onto.")
         u = shown.line.weights / optimum.norm

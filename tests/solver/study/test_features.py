@@ -13,7 +13,7 @@ from marginlab.solver.problem import Problem
 from marginlab.solver.scene.recipes import Recipe, sample
 from marginlab.solver.study.features import (
     PRESETS,
-    picture,
+    FeaturePicture,
     pull_back,
     typeset,
 )
@@ -26,7 +26,7 @@ KERNELS = [Kernel(), *PRESETS.values(), *CURVED]
 
 def pictured(kernel, points=X, previous=None):
     solution = solve(Problem(points, Y, 5, kernel))
-    return picture(solution, previous), solution.optimum
+    return FeaturePicture(solution, previous), solution.optimum
 
 
 @pytest.mark.parametrize("kernel", KERNELS)
@@ -59,7 +59,7 @@ def test_the_picture_does_not_flip_as_the_points_turn():
 def test_without_an_optimum_a_few_points_keep_their_true_distances(rows):
     problem = Problem(X[rows], Y[rows], kernel=Kernel("rbf"))
     Z, K = (
-        picture(replace(solve(problem), optimum=None)).Z,
+        FeaturePicture(replace(solve(problem), optimum=None)).Z,
         problem.kernel.family.gram(X[rows], X[rows]),
     )
     assert_allclose(((Z[:, None] - Z) ** 2).sum(axis=2), 2 - 2 * K, atol=1e-12)

@@ -36,14 +36,14 @@ def test_flat_hulls(X, rows):
 
 
 def test_bridge_between_the_hulls():
-    hulls = geometry.hulls(FOUR.data.X, FOUR.training.y)
+    hulls = geometry.Hulls(FOUR.data.X, FOUR.training.y)
     assert_allclose(hulls.bridge, [[1, 1], [2, 0]], atol=1e-12)
     assert hulls.distance == pytest.approx(2**0.5)
 
 
 def test_hulls_without_a_bridge():
-    assert_allclose(geometry.hulls(*XOR).shared, [0, 0], atol=1e-12)
-    alone = geometry.hulls(FOUR.data.X, np.ones(4))
+    assert_allclose(geometry.Hulls(*XOR).shared, [0, 0], atol=1e-12)
+    alone = geometry.Hulls(FOUR.data.X, np.ones(4))
     assert (len(alone.positive), len(alone.negative), alone.bridge) == (3, 0, None)
 
 
@@ -56,7 +56,7 @@ def test_distances_to_a_line():
 
 
 def test_noise_circles_keep_those_nearest_to_touching():
-    circles = geometry.noise_circles(np.array([9.0, 2, -7, 1.5, 3]), radius=2, most=3)
+    circles = geometry.Circles(np.array([9.0, 2, -7, 1.5, 3]), radius=2, most=3)
     assert dict(zip(circles.rows, circles.gaps, strict=True)) == {1: 0, 3: -0.5, 4: 1}
     assert circles.crossings == 2
 

@@ -7,7 +7,7 @@ from marginlab.solver.scene.algorithm import AlgorithmSettings
 from marginlab.solver.scene.examples import four_points
 from marginlab.solver.scene.recipes import Recipe, sample
 from marginlab.solver.study.perceptron import MAX_UPDATES, lines_and_hulls, perceptron_lines
-from marginlab.solver.study.trace import trace
+from marginlab.solver.study.trace import Trace
 
 
 def test_lines_differ_and_none_has_a_larger_margin_than_the_svm():
@@ -27,7 +27,7 @@ def test_the_lines_are_those_that_the_steps_end_with():
     ends = []
     for seed in range(20):
         settings = AlgorithmSettings("perceptron", order="random" if seed else "given", seed=seed)
-        last = trace(scene.but(algorithm=settings)).kept[-1]
+        last = Trace(scene.but(algorithm=settings)).kept[-1]
         ends.append((*last.w, last.b, last.number))
     assert (*first.line.weights, first.line.b, first.updates) == ends[0]
     assert len(others) > 1

@@ -10,7 +10,7 @@ from marginlab.solver.scene.algorithm import ALGORITHMS, AlgorithmSettings
 from marginlab.solver.scene.examples import example, four_points
 from marginlab.solver.scene.recipes import Recipe
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.study.trace import MAX_POINTS, AlgorithmRun, trace
+from marginlab.solver.study.trace import MAX_POINTS, AlgorithmRun, Trace
 from marginlab.solver.text.updates import update_lines
 from tests.solver.study.by_hand import primal_steps, smo_step
 
@@ -67,13 +67,13 @@ def test_where_b_is_an_interval_smo_ends_at_its_midpoint():
     scene = four_points().with_C(0.1)
     best = solve(scene.problem()).optimum
     assert best.b_range[0] < best.b_range[1]
-    assert trace(running(scene, "smo")).kept[-1].b == approx(best.b)
+    assert Trace(running(scene, "smo")).kept[-1].b == approx(best.b)
 
 
 @pytest.mark.parametrize("name", ["subgradient", "sgd", "smo"])
 def test_class_weights_lead_to_the_weighted_optimum(name):
     scene = MIXED.but(class_weights=(4.0, 1.0))
-    found = trace(running(scene, name, rate=0.004, passes=1500 if name == "subgradient" else 600))
+    found = Trace(running(scene, name, rate=0.004, passes=1500 if name == "subgradient" else 600))
     best = solve(scene.problem()).optimum
     assert found.passes[-1].objective == approx(best.primal_objective, rel=0.02)
 
@@ -83,7 +83,7 @@ def test_class_weights_lead_to_the_weighted_optimum(name):
 @pytest.mark.parametrize("variant", [{}, {"bias": False}, {"loss": "squared"}])
 def test_scipys_iterates_approach_the_optimum(name, formulation, variant):
     scene = four_points().with_C(0.6).but(**variant, formulation=formulation)
-    found, best = trace(running(scene, name)), solve(scene.problem()).optimum
+    found, best = Trace(running(scene, name)), solve(scene.problem()).optimum
     last = found.step(found.count)
     assert found.count > 1 and found.run.algorithm.dual == (formulation == "dual")
     assert [*last.iterate.w, last.iterate.b] == approx([*best.w, best.b], abs=1e-4)
@@ -93,7 +93,7 @@ def test_scipys_iterates_approach_the_optimum(name, formulation, variant):
 @pytest.mark.parametrize("name", ["perceptron", "pegasos", "smo"])
 def test_any_step_of_a_long_run_is_found_again_and_passes_end_where_they_should(name):
     scene = running(example(Recipe("overlapping", 1600)), name, passes=2, order="random")
-    found, every = trace(scene), [each for each, _ in AlgorithmRun(scene).iterates(2)]
+    found, every = Trace(scene), [each for each, _ in AlgorithmRun(scene).iterates(2)]
     assert len(found.kept) < found.count == len(every)
     for number in (1, 77, found.count - 1, found.count):
         assert np.array_equal(found.step(number).iterate.alpha, every[number - 1].alpha)
@@ -103,7 +103,7 @@ def test_any_step_of_a_long_run_is_found_again_and_passes_end_where_they_should(
 
 
 def test_too_large_a_rate_ends_the_run_while_its_numbers_are_finite():
-    found = trace(running(MIXED, "subgradient", rate=1e6))
+    found = Trace(running(MIXED, "subgradient", rate=1e6))
     assert found.run.ending == "diverged" and np.isfinite(found.scores).all()
 
 
@@ -111,7 +111,7 @@ def test_too_large_a_rate_ends_the_run_while_its_numbers_are_finite():
 def test_coincident_points_of_both_classes_break_nothing(name):
     scene = Scene.of([[1, 1], [1, 1], [0, 2]], [1, -1, 1])
     for each in [scene.with_C(1)] + [scene.but(hard=True)] * (name in ("smo", "slsqp")):
-        found = trace(running(each, name, passes=5))
+        found = Trace(running(each, name, passes=5))
         assert np.isfinite(found.scores).all()
         assert all(update_lines(found.run, found.step(n).iterate) for n in (0, 1, found.count))
 
@@ -132,4 +132,4 @@ def test_coincident_points_of_both_classes_break_nothing(name):
 )
 def test_an_algorithm_that_does_not_apply_is_refused(scene):
     with pytest.raises(InputError):
-        trace(scene)
+        Trace(scene)
