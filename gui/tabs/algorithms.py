@@ -57,12 +57,9 @@ class AlgorithmForm(QWidget):
     def __init__(self, view: StudyView) -> None:
         super().__init__()
         self._view = view
-        names = {
-            key: f"{text} (scipy)" if key in SCIPY else text for key, text in ALGORITHMS.items()
-        }
-        self.algorithm = Options(
-            "Algorithm", "The training algorithm to follow", names, self._choose
-        )
+        names = ALGORITHMS | {name: f"{ALGORITHMS[name]} (scipy)" for name in SCIPY}
+        tip = "The training algorithm to follow"
+        self.algorithm = Options("Algorithm", tip, names, self._choose)
         orders = {"given": "In the table's order", "random": "In a random order"}
         tip = "The order in which each pass visits the points"
         self.order = Options("Order", tip, orders, partial(self._set, "order"))
@@ -106,7 +103,7 @@ class AlgorithmForm(QWidget):
 
 
 class AlgorithmView(ResultView[Trace]):
-    """The settings and the step are the scene's, so a file or a lesson's slide can set them."""
+    """Shows one step of a run. The step is the scene's, so a file or a slide can set it."""
 
     def build(self) -> None:
         self._measured: tuple[Trace, MeasuredStep] | None = None

@@ -66,6 +66,8 @@ class CellGrid(Drawing):
 
 
 class Cells(CellGrid):
+    """Draws a `CellTable`, with a frame around one marked cell."""
+
     chosen = Signal(int, int)
     """The row and the column that were clicked, or reached with the arrow keys."""
 

@@ -100,7 +100,8 @@ class Cursor:
 
 
 class Chart(StudyPicture, Axes):
-    """Its box runs from 0 to 1 both ways: Qt cannot invert the transform of a range like 10²⁰."""
+    """Draws curves against two axes. Its box runs from 0 to 1 both ways, because Qt cannot invert
+    the transform of a range like 10²⁰."""
 
     dragged = Signal(object)
     """The pixel under the mouse, for the press and every move after it."""

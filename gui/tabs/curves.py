@@ -51,11 +51,11 @@ class CurvesView(ScoredView[ScoredCurves]):
         self.rates = Sheet(document, "At this threshold", "The scores of the rule f > threshold")
         tip = "The SVM's own rule is f > 0"
         self.reset = button("Return the threshold to 0", tip, lambda: self._move(0.0))
-        story = prose(
+        notes = prose(
             "The true positive rate, or recall, is TP/(TP + FN). The false positive rate (FPR) is "
             "FP/(FP + TN). Precision is TP/(TP + FP). Predictions always use the threshold 0."
         )
-        self.arrange(self.areas, self.rates, self.roc, self.precision, self.reset, story)
+        self.arrange(self.areas, self.rates, self.roc, self.precision, self.reset, notes)
 
     def refresh(self) -> None:
         self.ask_model(ScoredCurves, self.scene.class_pair)
@@ -116,12 +116,12 @@ class CalibrationView(ScoredView[PlattCurves]):
         tip = "Well calibrated probabilities lie along the diagonal"
         self.chart = Chart(self.document, "Calibration curve", tip, lines=12, stretch=1)
         self.briers = Sheet(self.document, "Brier scores", "A lower Brier score is better")
-        story = prose(
+        notes = prose(
             "A and B are fitted to values of f from 5-fold cross-validation. “Before” only "
             "rescales f to run from 0 to 1. Each dot is one of ten bins of points. The Brier score "
             "is the mean squared error of the probabilities. The class still follows the sign of f."
         )
-        self.arrange(self.formula, self.chart, self.briers, story, above=[self.shading])
+        self.arrange(self.formula, self.chart, self.briers, notes, above=[self.shading])
 
     def refresh(self) -> None:
         self.ask_model(PlattCurves, self.scene.class_pair, here=False)

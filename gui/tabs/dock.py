@@ -132,9 +132,8 @@ class Study(QWidget):
             names = dict[int | None, str](enumerate(scene.data.classes)) | {None: THE_REST}
             self.pair.clear()
             for each in pairs:
-                self.pair.addItem(
-                    f"{names[each.positive]} (+1) against {names[each.negative]} (−1)"
-                )
+                plus, minus = names[each.positive], names[each.negative]
+                self.pair.addItem(f"{plus} (+1) against {minus} (−1)")
         self.pair.setCurrentIndex(pairs.index(scene.class_pair))
 
     def _choose_pair(self, place: int) -> None:

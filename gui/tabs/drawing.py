@@ -96,7 +96,7 @@ class Drag(Gesture):
 
 
 class StudyPicture(Surface):
-    """Where it shows the document's points, they can be hovered over and selected."""
+    """A picture in a study view. Any of the document's points in it follow the mouse's hover."""
 
     shift_step = 0
     """How many steps an arrow key takes with Shift. With 0, the arrow keys are not used."""

@@ -72,9 +72,8 @@ class ProblemsView(ResultView[BothSolutions]):
             if not (solution and (optimum := solution.optimum)):
                 continue
             answer, w = optimum.general, optimum.general.boundary.weights
-            values = {
-                "P, D": answer.primal_objective if name == "primal" else answer.dual_objective
-            }
+            objective = answer.primal_objective if name == "primal" else answer.dual_objective
+            values = {"P, D": objective}
             if optimum.w is not None and w is not None:
                 values |= {f"w{subscript(k)}": v for k, v in enumerate(w[:4].tolist(), 1)}
             values |= {"b": answer.boundary.b, "‖w‖": answer.norm}
@@ -135,9 +134,8 @@ class LagrangianView(_OptimalityView):
         lines = [Line([term, self.fixed(value)]) for term, value in L.items()]
         self.terms.show_lines([*lines, Line(["= L", self.fixed(sum(L.values()))], lit=True)])
         slack_rules = [f"αₙ{star} + rₙ{star} = {says.bound}" for star in says.stars if says.bound]
-        self.stationary.show_list(
-            [each for each in (says.w, *says.equalities, *slack_rules, says.slack_rule) if each]
-        )
+        rules = says.w, *says.equalities, *slack_rules, says.slack_rule
+        self.stationary.show_list([rule for rule in rules if rule])
         self.weights.show_lines(self._weights(duality))
         self.rule.setText(_BIAS_RULES[bias.rule])
         nearest = (says.x.replace("ₙ", f"^{{{sign}}}") for sign in "+-")
@@ -181,9 +179,8 @@ class LagrangianView(_OptimalityView):
 class KKTView(_OptimalityView):
     def build(self) -> None:
         self.conditions = Sheet(self.document, "KKT conditions", "The worst violation of each", 24)
-        self.points = Sheet(
-            self.document, "Each point's part", "In each pair, one number must be 0"
-        )
+        tip = "In each pair, one number must be 0"
+        self.points = Sheet(self.document, "Each point's part", tip)
         self.symbols, self.note = prose(), prose()
         self.arrange(self.symbols, self.conditions, self.note, self.points)
 

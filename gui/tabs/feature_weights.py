@@ -65,8 +65,8 @@ class FeatureWeightsView(ResultView[Floats]):
         tip = "The features fill a square, row by row"
         text = "The features are pixels: show an image"
         self.as_image = setting_box(self, "weights_as_image", text, tip)
-        self.picture, self.story = WeightsPicture(self.document), prose()
-        self.arrange(self.picture, self.story, above=[self.as_image])
+        self.picture, self.notes = WeightsPicture(self.document), prose()
+        self.arrange(self.picture, self.notes, above=[self.as_image])
 
     def refresh(self) -> None:
         d, wanted = len(self.scene.data.features), self.settings.weights_as_image
@@ -79,11 +79,11 @@ class FeatureWeightsView(ResultView[Floats]):
         data = self.scene.data
         side = math.isqrt(len(w)) if self.as_image.isChecked() else 0
         self.picture.show_weights(w, data.features, side)
-        story = ["A positive weight raises f, and has the colour of +1."]
+        notes = ["A positive weight raises f, and has the colour of +1."]
         if side:
-            story.append(f"The deepest colour is a weight of size {show(np.abs(w).max())}.")
+            notes.append(f"The deepest colour is a weight of size {show(np.abs(w).max())}.")
         elif len(w) > _MOST_BARS:
-            story.append(f"These are the {_MOST_BARS} largest of {len(w):,} weights.")
+            notes.append(f"These are the {_MOST_BARS} largest of {len(w):,} weights.")
         if not (side or data.scaling):
-            story.append("To compare features that have different units, standardise them first.")
-        self.story.setText(" ".join(story))
+            notes.append("To compare features that have different units, standardise them first.")
+        self.notes.setText(" ".join(notes))

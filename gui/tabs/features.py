@@ -196,8 +196,8 @@ class FeatureSpaceView(ResultView[Embedding]):
 
         self.plot = FeaturePlot(self.document)
         self.equation = Sheet(self.document, "Equation", "In feature space, f is linear")
-        self.story = prose()
-        self.arrange(self.plot, self.equation, self.story, above=[self.form])
+        self.notes = prose()
+        self.arrange(self.plot, self.equation, self.notes, above=[self.form])
 
     def _choose(self, title: str) -> None:
         chosen = _CHOICES[title]
@@ -249,14 +249,14 @@ class FeatureSpaceView(ResultView[Embedding]):
             terms = [*zip(line.weights.tolist(), names, strict=True), (line.b, "")]
             lines = [Line([f"f = {show_sum(terms, self.fractions)}"])]
         self.equation.show_lines(lines)
-        story = [self._story(shown)]
+        notes = [self._explanation(shown)]
         if found.curve:
-            story.append("The grey curve is the image under Φ of the line that the points lie on.")
+            notes.append("The grey curve is the image under Φ of the line that the points lie on.")
         elif len(found.net.points):
-            story.append("The grey net is the image under Φ of the plot's grid.")
-        self.story.setText(" ".join(story))
+            notes.append("The grey net is the image under Φ of the plot's grid.")
+        self.notes.setText(" ".join(notes))
 
-    def _story(self, shown: FeaturePicture) -> str:
+    def _explanation(self, shown: FeaturePicture) -> str:
         kernel = shown.problem.kernel
         if self.withheld:
             return "The decision boundary stays hidden until you reveal the answer."

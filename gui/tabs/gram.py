@@ -193,7 +193,7 @@ def _formula(kernel: Kernel) -> str:
 
 class GramView(ResultView[GramMatrix]):
     def build(self) -> None:
-        self.formula, self.story = title(), prose()
+        self.formula, self.notes = title(), prose()
         self.map = GramMap(self.document)
         self.map.moved.connect(self._read_out)
         self.reading = Sheet(self.document, "Kernel value", "K at the cell that is pointed to")
@@ -201,7 +201,7 @@ class GramView(ResultView[GramMatrix]):
         self.spectrum, self.verdict = Chart(self.document, "Eigenvalues of K", tip, 7), title()
         tip = "Between the two points of the cell, after Φ"
         self.pair = as_remark(Sheet(self.document, "Distance and cosine", tip))
-        parts = (self.reading, self.map, self.pair, self.story, self.spectrum, self.verdict)
+        parts = (self.reading, self.map, self.pair, self.notes, self.spectrum, self.verdict)
         self.arrange(*parts, above=[self.formula])
 
     def refresh(self) -> None:
@@ -226,10 +226,10 @@ class GramView(ResultView[GramMatrix]):
             part.setVisible(doubtful)
         if doubtful:
             self._show_eigenvalues(eigenvalues(found.K))
-        story = f"In feature space, {unbroken(_DISTANCE)}, and {unbroken(_COSINE)}."
+        notes = f"In feature space, {unbroken(_DISTANCE)}, and {unbroken(_COSINE)}."
         if found.thinned:
-            story += f" The matrix shows {len(found.K)} of the {len(scene.training.y):,} points."
-        self.story.setText(story)
+            notes += f" The matrix shows {len(found.K)} of the {len(scene.training.y):,} points."
+        self.notes.setText(notes)
         self._read_out()
 
     def _show_eigenvalues(self, values: Floats) -> None:

@@ -99,9 +99,8 @@ class HandAlphaView(ResultView[DualCurve]):
         """A step is a hundredth of the axis. It ends on a multiple of its own size."""
         if self.up_to_date:
             step = self.chart.across.high * abs(by) / 100
-            self._set(
-                round(self.alpha[self.row] / step + np.sign(by)) * step, self.chart.edit_token
-            )
+            steps = round(self.alpha[self.row] / step) + np.sign(by)
+            self._set(steps * step, self.chart.edit_token)
 
     def _set(self, value: float, gesture: object = None) -> None:
         if self.up_to_date:

@@ -28,11 +28,10 @@ class LeaveOneOutView(LongWorkView[LeaveOneOut]):
 
     def build(self) -> None:
         self.errors = Sheet(self.document, "Errors", "The exact error, beside its bound")
-        self.missed = Sheet(
-            self.document, "The errors", "Points that are wrong once they are left out"
-        )
-        self.story = prose()
-        self.arrange(self.errors, self.story, self.missed)
+        tip = "Points that are wrong once they are left out"
+        self.missed = Sheet(self.document, "The errors", tip)
+        self.notes = prose()
+        self.arrange(self.errors, self.notes, self.missed)
 
     def refresh(self) -> None:
         data, model = self.scene.data, self.scene.model
@@ -42,20 +41,20 @@ class LeaveOneOutView(LongWorkView[LeaveOneOut]):
         trained, task = found.trained, found.trained.data.task
         loss, training = task.loss_name, trained.losses(trained.rows_for(Use.TRAINING))
         totals = {f"Training {loss}": training.sum(), f"Leave-one-out {loss}": found.losses.sum()}
-        story = [f"The exact result took {counted(found.fits, 'more fit')}."]
+        notes = [f"The exact result took {counted(found.fits, 'more fit')}."]
         if task.has_classes:
             totals["Bound: support vectors"] = found.bound
-            story.append("Leaving out a point with α = 0 keeps w. Only support vectors can fail.")
+            notes.append("Leaving out a point with α = 0 keeps w. Only support vectors can fail.")
             if found.errors > found.bound:
-                story.append("Here a point also moves b or the scaling, so the bound fails.")
+                notes.append("Here a point also moves b or the scaling, so the bound fails.")
         if trained.status == Status.NOT_CONVEX:
-            story.append(UNPROVED)
+            notes.append(UNPROVED)
         lines = []
         for number, (name, total) in enumerate(totals.items()):
             count = "" if task.has_targets else f"{total:,.0f} of {found.count:,}"
             lines.append(Line([name, count, task.rate_text(total / found.count)], lit=number == 1))
         self.errors.show_lines(lines)
-        self.story.setText(" ".join(story))
+        self.notes.setText(" ".join(notes))
         rows, rest = listed(found.wrong, self.document.selection)
         names = [shortened(name) for name in trained.classes]
         lines = [Line([str(n + 1), names[trained.truth[n]]], (n,)) for n in rows]

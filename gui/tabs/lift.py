@@ -28,7 +28,7 @@ _MILLISECONDS = 2200
 
 
 class Solid(Drawing):
-    """The pose is the scene's, so that it is saved, undone and set by lessons."""
+    """The 3-D picture. Its pose is the scene's, so that it is saved, undone and set by lessons."""
 
     extent, shift_step = STAGE, 3
 
@@ -37,13 +37,13 @@ class Solid(Drawing):
         super().__init__(document, "Three dimensions", tip, lines=17, stretch=1)
         document.pointed.connect(self.redraw)
         self.shown: Lift | Cloud | None = None
-        self.passing: Pose | None = None
+        self.animated_pose: Pose | None = None
         """While it plays, the pose that is drawn in place of the scene's."""
 
     def draw(self, canvas: Canvas) -> None:
         frame = self.document.frame()
-        if self.passing:
-            frame = replace(frame, scene=frame.scene.but(pose=self.passing))
+        if self.animated_pose:
+            frame = replace(frame, scene=frame.scene.but(pose=self.animated_pose))
         canvas.painter.fillRect(self.whole, canvas.theme.paper)
         if isinstance(self.shown, Lift):
             paint_lift(canvas, frame, self.shown, self.linked_points)
@@ -54,13 +54,12 @@ class Solid(Drawing):
         self.document.edit("Turn the picture", lambda scene: scene.but(pose=pose), self.edit_token)
 
     def press(self, pixel: Floats, event: QMouseEvent) -> Drag:
-        pose, click = (
-            self.document.scene.display.pose,
-            partial(self.select_at, pixel, event.clone()),
-        )
-        return Drag(
-            self, pixel, lambda to: self._turn_to(pose.turned(*(TURN * (to - pixel)))), click
-        )
+        pose = self.document.scene.display.pose
+
+        def turn(to: Floats) -> None:
+            self._turn_to(pose.turned(*(TURN * (to - pixel))))
+
+        return Drag(self, pixel, turn, partial(self.select_at, pixel, event.clone()))
 
     def hover(self, pixel: Floats | None) -> None:
         self.document.hover(row := self.row_at(pixel))
@@ -87,14 +86,14 @@ class SolidView(ResultView[Lift | Cloud]):
         self.animation = QVariantAnimation(self, startValue=0.0, endValue=1.0)
         self.animation.setDuration(_MILLISECONDS)
         self.animation.setEasingCurve(QEasingCurve.Type.InOutCubic)
-        self.animation.valueChanged.connect(self._pass)
+        self.animation.valueChanged.connect(self._animate)
         self.animation.finished.connect(self._end_animation)
 
         self.choosing, self.moving = QWidget(), QWidget()
         self.choosing.setLayout(in_row("z =", self.height_field, self.heights, stretch=(0, 2, 3)))
         self.moving.setLayout(in_row(self.play, self.rise, stretch=(0, 1)))
-        self.solid, self.story = Solid(self.document), prose()
-        self.arrange(self.solid, self.moving, self.story, above=[self.choosing])
+        self.solid, self.notes = Solid(self.document), prose()
+        self.arrange(self.solid, self.moving, self.notes, above=[self.choosing])
 
     def refresh(self) -> None:
         scene = self.scene
@@ -115,7 +114,7 @@ class SolidView(ResultView[Lift | Cloud]):
 
     def _end_animation(self) -> None:
         self.animation.stop()
-        self.solid.passing = None
+        self.solid.animated_pose = None
         self.rise.show_value(100 * self.scene.display.pose.rise)
         self.solid.redraw()
 
@@ -124,11 +123,11 @@ class SolidView(ResultView[Lift | Cloud]):
         self.moving.setVisible(isinstance(shown, Lift))
         self.rise.setEnabled(isinstance(shown, Lift) and bool(shown.title))
         self.play.setEnabled(self.rise.isEnabled() or self.scene.model.kernel.linear)
-        self.story.setText(self._story(shown))
-        self.solid.setAccessibleDescription(self.story.text())
+        self.notes.setText(self._explanation(shown))
+        self.solid.setAccessibleDescription(self.notes.text())
         self.solid.redraw()
 
-    def _story(self, shown: Lift | Cloud) -> str:
+    def _explanation(self, shown: Lift | Cloud) -> str:
         if isinstance(shown, Lift) and not shown.title:
             return "All the points are still in one plane. Choose or type a height z above."
         if self.withheld:
@@ -170,7 +169,7 @@ class SolidView(ResultView[Lift | Cloud]):
         self.animation.stop()
         self.animation.start()
 
-    def _pass(self, share: float) -> None:
-        self.solid.passing = self.scene.display.pose.from_above(share)
-        self.rise.show_value(100 * self.solid.passing.rise)
+    def _animate(self, share: float) -> None:
+        self.solid.animated_pose = self.scene.display.pose.from_above(share)
+        self.rise.show_value(100 * self.solid.animated_pose.rise)
         self.solid.redraw()

@@ -96,9 +96,8 @@ class LongWorkView(ResultView[Result]):
         busy, share = self.task.busy, self.so_far.progress if self.so_far else None
         if busy or self.document.stop_work == self.pause:
             self.document.stop_work = self.pause if busy else None
-        text, tip = (
-            ("Stop", "Stop the work (Esc)") if busy else ("Go on", "Do the rest of the work")
-        )
+        text = "Stop" if busy else "Go on"
+        tip = "Stop the work (Esc)" if busy else "Do the rest of the work"
         self.pause_button.setText(text)
         described(self.pause_button, text, tip)
         self.progress.setText("" if share is None else f"{share:.0%}")

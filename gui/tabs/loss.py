@@ -25,7 +25,7 @@ _ARGUMENTS = {
     NOVELTY: ("f(x)", "f"),
 }
 """What the losses of each task are functions of, for the axis and for the table."""
-_STORIES = {
+_ABOUT_LOSS = {
     "hinge": "The hinge loss is a point's slack ξ. It is 0 from the margin on.",
     "squared hinge": "The squared hinge loss is the square of a point's slack ξ.",
     "ε-insensitive": "The ε-insensitive loss is a point's slack. It is 0 within the shaded tube.",
@@ -65,11 +65,11 @@ class LossView(ResultView[PointLosses]):
     lists_selection = True
 
     def build(self) -> None:
-        self.chart, self.story = LossChart(self.document), prose()
+        self.chart, self.notes = LossChart(self.document), prose()
         self.sheet = Sheet(self.document, "Each point's loss", "The largest losses are listed")
         text, tip = "Show logistic regression on the plot", "The same C, with the logistic loss"
         self.logistic = overlay_box(self, "logistic", text, tip)
-        self.arrange(self.chart, self.sheet, self.story)
+        self.arrange(self.chart, self.sheet, self.notes)
         self.column.addWidget(self.logistic)
 
     def refresh(self) -> None:
@@ -86,14 +86,14 @@ class LossView(ResultView[PointLosses]):
         if not self.up_to_date:
             return
         self._tabulate(found)
-        story = _STORIES[found.own]
+        notes = _ABOUT_LOSS[found.own]
         if self.document.frame().concealed:
-            story = "These are the losses of your own line."
+            notes = "These are the losses of your own line."
         elif found.task is NOVELTY:
-            story = "The hinge loss is a point's slack ξ. Only an outlier has any."
+            notes = "The hinge loss is a point's slack ξ. Only an outlier has any."
         elif self.scene.model.hard:
-            story = "With a hard margin, every point's hinge loss must be 0."
-        self.story.setText(f"{_SYMBOLS[found.task]} {story}")
+            notes = "With a hard margin, every point's hinge loss must be 0."
+        self.notes.setText(f"{_SYMBOLS[found.task]} {notes}")
 
     def _draw(self, found: PointLosses) -> None:
         theme, values, functions = self.theme, found.values, found.functions
@@ -109,13 +109,12 @@ class LossView(ResultView[PointLosses]):
             bands = [tube if found.task is REGRESSION else (low, 0.0, True)]
         corners = [end for band in bands for end in band[:2]] + [0, *np.nextafter(0, [-1, 1])]
         grid = np.union1d(np.linspace(low, high, 200), corners)
-        others = iter(
-            [(theme.muted, 1.6, SOLID), (theme.ink, 1.6, DOTTED), (theme.good, 1.6, DASHED)]
-        )
+        others = iter([(theme.muted, SOLID), (theme.ink, DOTTED), (theme.good, DASHED)])
         curves = []
         for name, loss in functions.items():
-            colour, width, style = (theme.ink, 2.8, SOLID) if name == found.own else next(others)
-            curves.append(Curve(grid, loss(grid), colour, name, width, style))
+            own = name == found.own
+            colour, style = (theme.ink, SOLID) if own else next(others)
+            curves.append(Curve(grid, loss(grid), colour, name, 2.8 if own else 1.6, style))
         self.chart.places, self.chart.bands = np.column_stack([values, losses]), bands
         across = Axis(_ARGUMENTS[found.task][0], low, high)
         self.chart.show_curves(across, Axis("loss", -0.08 * top, top), curves)

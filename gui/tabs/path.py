@@ -56,9 +56,8 @@ class PathView(ResultView[SampledPath]):
             chart.dragged.connect(partial(self._drag, chart))
             chart.stepped.connect(partial(self._step, chart))
         self.summary = plain_label(wrap=True)
-        self.sheet = Sheet(
-            self.document, "Breakpoints", "Those nearest to C. Choose one to go there"
-        )
+        tip = "Those nearest to C. Choose one to go there"
+        self.sheet = Sheet(self.document, "Breakpoints", tip)
         self.arrange(*self.charts, self.summary, self.sheet)
 
     def refresh(self) -> None:
@@ -103,14 +102,14 @@ class PathView(ResultView[SampledPath]):
             across = Axis("C" if chart is self.slack else "", curves.C[0], curves.C[-1], log=True)
             chart.show_curves(across, up, [*marks, *lines])
 
-        few, strands = curves.alpha.shape[1] <= _MOST_BOLD, []
-        for label, (C, share) in found.strands.items():
+        few, lines = curves.alpha.shape[1] <= _MOST_BOLD, []
+        for label, (C, share) in found.alpha_lines.items():
             name, style = ("y = +1", SOLID) if label > 0 else ("y = −1", DASHED if few else SOLID)
             heights = self._height(share * C, C)
-            strands.append(Curve(C, heights, theme.of_class(label), name, 2 if few else 1, style))
+            lines.append(Curve(C, heights, theme.of_class(label), name, 2 if few else 1, style))
         alphas = Axis("α", curves.C[0] / 2, curves.alpha.max() * 4, log=True)
         margins = Axis.around("margin 1/‖w‖", curves.margin, log=True)
-        draw(self.alphas, Axis.around("α/C", 1) if self.view_name == "share" else alphas, *strands)
+        draw(self.alphas, Axis.around("α/C", 1) if self.view_name == "share" else alphas, *lines)
         draw(self.margin, margins, Curve(curves.C, curves.margin, theme.ink))
         slacks = Axis.around("total slack Σξ", curves.slack)
         draw(self.slack, slacks, Curve(curves.C, curves.slack, theme.ink))

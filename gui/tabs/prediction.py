@@ -32,9 +32,9 @@ class PredictionView(TrainedView[tuple[TrainedModel, Floats]]):
         tip = "Of class +1, by Platt scaling"
         self.probability = setting_box(self, "probabilities", "Show probabilities", tip)
         self.sheet = Sheet(self.document, "New points", "The prediction for each new point", 12)
-        self.story = prose("New points that you type, or place on the plot, are listed here.")
+        self.notes = prose("New points that you type, or place on the plot, are listed here.")
         buttons = in_row(self.file, self.point_button)
-        self.arrange(self.sheet, self.story, above=[buttons, self.script, self.probability])
+        self.arrange(self.sheet, self.notes, above=[buttons, self.script, self.probability])
 
     def refresh(self) -> None:
         scene = self.scene
@@ -61,4 +61,4 @@ class PredictionView(TrainedView[tuple[TrainedModel, Floats]]):
             columns[f"P({shortened(names[POSITIVE])})"] = [percent(p) for p in of_shown]
         lines = [Line(cells, (row,)) for row, *cells in zip(shown, *columns.values(), strict=True)]
         self.sheet.show_lines([heading(*columns), *lines, *rest] if shown else [])
-        self.story.setVisible(not shown)
+        self.notes.setVisible(not shown)

@@ -24,9 +24,8 @@ class _QPView(ResultView[WrittenQP]):
 
     def refresh(self) -> None:
         scene = self.scene
-        self.take_result(
-            WrittenQP(scene.problem(), self.optimum, self.fractions, scene.training.rows)
-        )
+        qp = WrittenQP(scene.problem(), self.optimum, self.fractions, scene.training.rows)
+        self.take_result(qp)
         self.note.setText(self._status())
 
     def _owner(self, points: tuple[int, ...]) -> str:

@@ -125,10 +125,10 @@ class ScoresView(ScoredView[Evaluation]):
         """The cell that was last chosen, and the score whose matrix it is in."""
         self.unproved = plain_label(UNPROVED, wrap=True)
         self.scores = Sheet(self.document, "Scores", "The model's scores on each set of points")
-        self.sets, self.confusion, self.story = Choice(_SETS), Confusion(self.document), prose()
+        self.sets, self.confusion, self.notes = Choice(_SETS), Confusion(self.document), prose()
         self.sets.chosen.connect(self._choose_set)
         self.confusion.chosen.connect(self._choose_cell)
-        self.arrange(self.unproved, self.scores, self.sets, self.confusion, self.story)
+        self.arrange(self.unproved, self.scores, self.sets, self.confusion, self.notes)
 
     def refresh(self) -> None:
         self.ask_model(Evaluation)
@@ -148,11 +148,11 @@ class ScoresView(ScoredView[Evaluation]):
             columns["logistic"] = _column(rival.score, auc if found.areas else None, tested)
         self.scores.show_lines(side_by_side(columns, lit=("accuracy", "MSE")))
         self.unproved.setVisible(trained.status == Status.NOT_CONVEX)
-        story = [_DEFINITIONS[trained.data.task]]
+        notes = [_DEFINITIONS[trained.data.task]]
         if found.areas:
-            story.insert(0, f"The positive class is {trained.classes[POSITIVE]}.")
-            story.append("AUC is the area under the ROC curve.")
-        self.story.setText(" ".join(story))
+            notes.insert(0, f"The positive class is {trained.classes[POSITIVE]}.")
+            notes.append("AUC is the area under the ROC curve.")
+        self.notes.setText(" ".join(notes))
         name = self._shown_set(found)
         score = found.scores[name]
         self.sets.show_value(name)

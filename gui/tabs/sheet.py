@@ -75,7 +75,7 @@ def listed(rows: Rows, selection: Rows, most: int = 12) -> tuple[list[int], list
 
 
 class Sheet(QAbstractScrollArea):
-    """One widget paints every line: a label for each number would lay out on every drag."""
+    """Paints its `Line`s itself, because a label for each number would lay out on every drag."""
 
     def __init__(self, document: Document, name: str, tip: str, tallest: int = 20) -> None:
         """With more lines than `tallest`, it scrolls under its first."""

@@ -49,9 +49,8 @@ class StudyTab(StudyView):
             choice.chosen.connect(self.show_view)
             for button in choice.buttons.values():  # so that a narrow dock cuts no long name
                 policy = button.sizePolicy()
-                policy.setHorizontalStretch(
-                    button.fontMetrics().horizontalAdvance(button.text()) // 2 + 6
-                )
+                width = button.fontMetrics().horizontalAdvance(button.text())
+                policy.setHorizontalStretch(width // 2 + 6)
                 button.setSizePolicy(policy)
 
     @property

@@ -40,8 +40,8 @@ def contained() -> Iterator[None]:
 
 
 class StudyView(QWidget):
-    """A subclass gives `build`, which is called when it is first opened, and `refresh`, which is
-    called after each change while it can be seen."""
+    """One view of a study tab. A subclass gives `build`, which is called when it is first opened,
+    and `refresh`, which is called after each change while it can be seen."""
 
     commanded = Signal(str)
     """A button asks for one of the window's commands, by its identifier."""

@@ -33,9 +33,9 @@ class TrialsView(LongWorkView[Outcomes]):
         self.points.setSingleStep(10)
         self.chart = Chart(self.document, "The trials", "The spread over the trials", 10, stretch=1)
         self.sheet = Sheet(self.document, "Over the trials", "The mean, and the standard deviation")
-        self.story = prose()
+        self.notes = prose()
         counts = in_row(self.count, self.points, self.seed)
-        self.arrange(self.chart, self.sheet, self.story, above=[counts])
+        self.arrange(self.chart, self.sheet, self.notes, above=[counts])
 
     def refresh(self) -> None:
         data, model = self.scene.data, self.scene.model
@@ -64,7 +64,7 @@ class TrialsView(LongWorkView[Outcomes]):
         for verdict, count in zip(_VERDICTS, found.results, strict=True) if contests else ():
             lines.append(Line([verdict, f"{count / contests:.1%}", ""]))
         self.sheet.show_lines(lines)
-        self.story.setText(" ".join(self._sentences(found)))
+        self.notes.setText(" ".join(self._sentences(found)))
 
     def _sentences(self, found: Outcomes) -> Iterator[str]:
         if self._recipe:

@@ -62,7 +62,7 @@ class _GridView(LongWorkView[Result]):
 
 class SearchView(_GridView[SearchResults]):
     def build(self) -> None:
-        document, self.form, self.story = self.document, TuningForm(self), prose()
+        document, self.form, self.notes = self.document, TuningForm(self), prose()
         self._along: Rows = np.empty(0, np.intp)
         """The settings that the curve goes through."""
         self._places: Floats = np.empty(0)
@@ -81,7 +81,7 @@ class SearchView(_GridView[SearchResults]):
         self.folds_title = prose()
         self.folds = Sheet(document, "Fold scores", "The score on each held-out fold", 14)
         tables = as_remark(self.ranking), self.folds_title, as_remark(self.folds)
-        self.arrange(row, self.map, self.curve, self.story, *tables, above=[self.form])
+        self.arrange(row, self.map, self.curve, self.notes, *tables, above=[self.form])
 
     def refresh(self) -> None:
         self.form.refresh(validated=True)
@@ -113,10 +113,10 @@ class SearchView(_GridView[SearchResults]):
                 title += " They differ in size, so their mean can differ from the total above."
             self.folds_title.setText(title)
             self.folds.show_lines([heading(*names), *map(Line, rows)])
-        story = _dashes(set(results.failures.values())) + remarks_on(results, task, validation)
+        notes = _dashes(set(results.failures.values())) + remarks_on(results, task, validation)
         if by_folds:
-            story.append("An error bar is the score ± one standard deviation (std) of the folds.")
-        self.story.setText(" ".join(story))
+            notes.append("An error bar is the score ± one standard deviation (std) of the folds.")
+        self.notes.setText(" ".join(notes))
 
     def _unit(self) -> tuple[str, float]:
         """What the map and the curve show, and the factor that takes a mean loss to it."""
@@ -211,9 +211,9 @@ def _loss_text(score: AnyScore | None) -> str:
 
 class ComparisonView(_GridView[Comparison]):
     def build(self) -> None:
-        self.form, self.story = TuningForm(self), prose()
+        self.form, self.notes = TuningForm(self), prose()
         self.sheet = Sheet(self.document, "The model at each setting", "Click a line to apply it")
-        self.arrange(self.story, self.sheet, above=[self.form])
+        self.arrange(self.notes, self.sheet, above=[self.form])
 
     def refresh(self) -> None:
         self.form.refresh(validated=False)
@@ -227,20 +227,19 @@ class ComparisonView(_GridView[Comparison]):
         columns = {SYMBOLS[name]: [each[name] for each in texts] for name in names}
         columns["train"] = [_loss_text(row.training) for row in rows]
         loss = self.scene.data.task.loss_name
-        story = [f"“Train” gives the {loss} on the training set, and SVs counts support vectors."]
+        notes = [f"“Train” gives the {loss} on the training set, and SVs counts support vectors."]
         if any(row.test for row in rows):
             columns["test"] = [_loss_text(row.test) for row in rows]
-            story.append("Do not choose by the test set: that makes its error too optimistic.")
+            notes.append("Do not choose by the test set: that makes its error too optimistic.")
         columns["SVs"] = [f"{row.support_vectors:,}" if row.training else "–" for row in rows]
         columns["Σα"] = ["–" if row.alpha_sum is None else show(row.alpha_sum) for row in rows]
         columns["‖w‖"] = ["–" if row.norm is None else show(row.norm) for row in rows]
         lines = [heading(*columns)]
         for row, *cells in zip(rows, *columns.values(), strict=True):
-            lines.append(
-                Line(cells, lit=self.holds(row.setting), action=partial(self.apply, row.setting))
-            )
+            action = partial(self.apply, row.setting)
+            lines.append(Line(cells, lit=self.holds(row.setting), action=action))
         self.sheet.show_lines(lines)
         if any(row.training and row.status == Status.NOT_CONVEX for row in rows):
-            story.append(SOME_UNPROVED)
-        story += _dashes({row.status for row in rows if not row.training})
-        self.story.setText(" ".join(story))
+            notes.append(SOME_UNPROVED)
+        notes += _dashes({row.status for row in rows if not row.training})
+        self.notes.setText(" ".join(notes))

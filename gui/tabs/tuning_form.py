@@ -45,17 +45,13 @@ class TuningForm(QWidget):
         self.width_name.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         tip = "Which points each setting is scored on"
         self.kind = Options("Validation", tip, VALIDATIONS, self._choose_kind)
-        self.folds = setting_count(
-            view, "folds", "Folds", "The number of folds, k", suffix=" folds"
-        )
+        count = partial(setting_count, view)
+        self.folds = count("folds", "Folds", "The number of folds, k", suffix=" folds")
         tip = "Shuffle the points and cross-validate this many times"
-        self.repeats = setting_count(view, "repeats", "Repeats", tip, prefix="repeats ")
+        self.repeats = count("repeats", "Repeats", tip, prefix="repeats ")
         tip = "The fraction of the training set that is held out for validation"
-        self.fraction = setting_count(
-            view, "validation_percent", "Validation set", tip, suffix=" %"
-        )
-        tip = "The same seed gives the same folds"
-        self.seed = setting_count(view, "fold_seed", "Seed", tip, prefix="seed ")
+        self.fraction = count("validation_percent", "Validation set", tip, suffix=" %")
+        self.seed = count("fold_seed", "Seed", "The same seed gives the same folds", prefix="seed ")
         self._by, grid = plain_label("Score by"), QGridLayout(self)
         for line, (name, field) in enumerate(self.fields.items()):
             field.entered.connect(partial(self._type, name))

@@ -146,10 +146,10 @@ def _circle(canvas: Canvas, radius: float, *pen: Any) -> None:
 
 class WeightSpaceView(ResultView[WeightSpace]):
     def build(self) -> None:
-        self.plane, self.story = WeightPlane(self.document), prose()
+        self.plane, self.notes = WeightPlane(self.document), prose()
         tip = "Give Your Line the optimum's b"
         self.optimal_b = button("Go to the optimal b", tip, self._take_optimal_b)
-        self.arrange(self.plane, self.story, self.optimal_b)
+        self.arrange(self.plane, self.notes, self.optimal_b)
 
     def refresh(self) -> None:
         self.plane.current, self.plane.optimum = False, self.optimum
@@ -167,7 +167,7 @@ class WeightSpaceView(ResultView[WeightSpace]):
         self.plane.show_space(space, self.up_to_date)
         touches = self.plane.best() is not None
         self.optimal_b.setVisible(self.optimum is not None and not touches)
-        self.story.setText(" ".join(self._sentences(space, touches)))
+        self.notes.setText(" ".join(self._sentences(space, touches)))
 
     def _sentences(self, space: WeightSpace, touches: bool) -> Iterator[str]:
         if space.b is None:

@@ -76,8 +76,8 @@ class SumView(ResultView[ArrowSum]):
 
     def build(self) -> None:
         self.plane = ArrowPlane(self.document, "w as a sum", "Click an arrow to select its point")
-        self.sheet, self.story = Sheet(self.document, "The arrows", "Each one's two parts"), prose()
-        self.arrange(self.plane, self.sheet, self.story)
+        self.sheet, self.notes = Sheet(self.document, "The arrows", "Each one's two parts"), prose()
+        self.arrange(self.plane, self.sheet, self.notes)
 
     def refresh(self) -> None:
         self.plane.arrows = None
@@ -100,13 +100,13 @@ class SumView(ResultView[ArrowSum]):
         total = Line(["w", "", *map(self.fixed, found.joints[-1])], lit=True)
         self.sheet.show_lines([*lines, *rest, total])
         x = "xₙ" if self.scene.model.kernel.linear else "Φ(xₙ)"
-        story = (
+        notes = (
             f"In {unbroken(f'w = Σαₙyₙ{x}')}, point n has the Lagrange multiplier αₙ and the "
             f"label {unbroken('yₙ = ±1')}."
         )
         if not found.whole:
-            story += " The arrows are projected onto a plane that contains w."
-        self.story.setText(story)
+            notes += " The arrows are projected onto a plane that contains w."
+        self.notes.setText(notes)
 
 
 class ProjectionPlane(Plane):
@@ -160,14 +160,13 @@ class ProjectionPlane(Plane):
 
 class ProjectionView(ResultView[ProjectionOnW]):
     def build(self) -> None:
-        self.plane = ProjectionPlane(
-            self.document, "Projection onto w", "Click a point to select it"
-        )
-        story = prose(
+        tip = "Click a point to select it"
+        self.plane = ProjectionPlane(self.document, "Projection onto w", tip)
+        notes = prose(
             f"The decision boundary {unbroken('w·x + b = 0')} is {unbroken('−b/‖w‖')} from the "
             f"origin, where ‖w‖ is the length of w. The geometric margin is {unbroken('1/‖w‖')}."
         )
-        self.arrange(self.plane, story)
+        self.arrange(self.plane, notes)
 
     def show_result(self, projection: ProjectionOnW) -> None:
         self.plane.show_projection(projection)

@@ -30,9 +30,8 @@ class Evaluation:
 
     def __init__(self, trained: TrainedModel) -> None:
         self.trained, uses = trained, {"training": Use.TRAINING, "test": Use.TEST}
-        self.scores = {
-            name: score for name, use in uses.items() if (score := trained.evaluate(use))
-        }
+        scores = {name: trained.evaluate(use) for name, use in uses.items()}
+        self.scores = {name: score for name, score in scores.items() if score}
         self.areas: dict[str, float] = {}
         """The AUC on each of those sets. Empty unless there are two classes."""
         if isinstance(self.scores["training"], Score) and not trained.several:
@@ -120,9 +119,8 @@ class LogisticScores:
         )
         if len(pairs) > 1:
             self.description += " Like the SVM, it combines two-class models."
-            self.score = Score.of(
-                trained.truth[rows], trained.decide(f).classes, len(trained.classes)
-            )
+            predicted = trained.decide(f).classes
+            self.score = Score.of(trained.truth[rows], predicted, len(trained.classes))
         else:
             f, y = f[:, 0], y[rows]
             self.score, self.curves = Score.of_signs(f, y), ThresholdCurves.of(f, y)

@@ -211,14 +211,14 @@ def _defined(Z: Floats) -> Floats:
 
 
 def pull_back(
-    shown: FeaturePicture, x: Floats, target: Floats, blur: Floats | float = 0.0
+    shown: FeaturePicture, x: Floats, target: Floats, tolerance: Floats | float = 0.0
 ) -> Floats:
     """Move x until it is drawn as near to `target` as it can get. Digits that move it by less than
-    `blur` in the picture are dropped, so that the table stays readable."""
+    `tolerance` in the picture are dropped, so that the table stays readable."""
     x = _approach(shown, x, target)
     rounded = np.array([*(x.round(digits) + 0.0 for digits in range(13)), x])
     Z = shown.place(rounded)
-    close: Floats = rounded[(np.abs(Z - Z[-1]) <= blur).all(axis=1).argmax()]
+    close: Floats = rounded[(np.abs(Z - Z[-1]) <= tolerance).all(axis=1).argmax()]
     return close
 
 

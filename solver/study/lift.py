@@ -1,4 +1,4 @@
-"""The lift: each point x rises to a height z, where one plane cuts the classes apart.
+"""Feature space in 3-D: each point x rises to a height z, where a plane separates the classes.
 
 Some coordinates of Φ may be straight, like x₁ and x₂; the others are curved. The height is the
 curved part of Φ(x), measured along the curved part of w. So f(x) is exactly linear in (x₁, x₂, z),
@@ -34,7 +34,7 @@ HEIGHTS = {
 _RINGS, _SPOKES, _GRID_LINES, _KNOTS = 26, 84, 13, 48
 _HEADROOM = 0.6  # of the points' range of heights; the surface is cut off beyond it
 _STRAIGHT = 1e-10  # of its size: a coordinate that a plane fits this well is linear
-_ANYWHERE = np.array([[-2.9, 1.3], [0.7, -2.3], [2.1, 2.7], [-1.1, -0.6], [0.2, 0.9], [1.7, -0.1]])
+_PROBES = np.array([[-2.9, 1.3], [0.7, -2.3], [2.1, 2.7], [-1.1, -0.6], [0.2, 0.9], [1.7, -0.1]])
 
 
 class Lift:
@@ -47,7 +47,7 @@ class Lift:
         middle, unit = middle_and_unit(X)
         unit = unit * 1.1 * (np.hypot(*((X - middle) / unit).T).max(initial=0) or 1)
         optimum = optimum if optimum and optimum.norm else None
-        height = _height(problem.kernel, optimum, middle + unit * _ANYWHERE / 4)
+        height = _height(problem.kernel, optimum, middle + unit * _PROBES / 4)
 
         def raised(floor: Floats) -> Floats:
             """Columns x₁, x₂, z and f, with z still in Φ's units."""
@@ -157,7 +157,7 @@ def _height(kernel: Kernel, optimum: Optimum | None, samples: Floats) -> _Height
 
 def _curved(kernel: Kernel, samples: Floats) -> Mask:
     """The coordinates of Φ that no plane fits, among the points or near the origin."""
-    X = np.vstack([samples, _ANYWHERE])
+    X = np.vstack([samples, _PROBES])
     Z = kernel.family.features(X)
     defined = np.isfinite(Z).all(axis=0)
     Z = np.where(defined, Z, 0)
@@ -172,12 +172,12 @@ def _range_of(points: Floats, surface: Floats) -> tuple[float, float]:
     if not len(every := np.append(points, surface)):
         return 0.0, 1.0
     low, high = every.min(), every.max()
-    if len(points) and (room := _HEADROOM * np.ptp(points)) > 1e-3 * _typical(surface):
+    if len(points) and (room := _HEADROOM * np.ptp(points)) > 1e-3 * _interquartile_range(surface):
         low, high = max(low, points.min() - room), min(high, points.max() + room)
     return float(low), float(high - low) or 1.0
 
 
-def _typical(heights: Floats) -> float:
+def _interquartile_range(heights: Floats) -> float:
     return float(np.ptp(np.percentile(heights, [25, 75]))) if len(heights) else 0.0
 
 

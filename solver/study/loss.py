@@ -118,7 +118,6 @@ def _newton(Z: Floats, problem: Problem) -> tuple[Floats, float]:
             w, b = (u + step)[penalised], float((u + step)[~penalised].sum())
             return w, b - float(middle @ w)
         lengths = (0.5**k for k in range(60))
-        u = u + step * next(
-            (t for t in lengths if objective(u + t * step) <= now - t * fall / 4), 0
-        )
+        enough = (t for t in lengths if objective(u + t * step) <= now - t * fall / 4)
+        u = u + step * next(enough, 0)
     raise InputError("Logistic regression did not converge. Standardise, or try a smaller C.")

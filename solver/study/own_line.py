@@ -15,7 +15,7 @@ from .geometry import perpendiculars
 from .scoring import Scores, score_hyperplane
 
 _TILT = 0.35  # radians; enough that the starting line is plainly not the best
-_ALIKE = 10  # features whose ranges differ more are each measured in their own
+_MAX_RANGE_RATIO = 10  # features whose ranges differ more are each measured in their own
 _LARGEST = 1e100  # so that ‖w‖² and the margin stay finite
 
 
@@ -86,7 +86,7 @@ def starting_line(X: Floats, y: Floats) -> Hyperplane:
         return Hyperplane(np.array([1.0, 0.0]), 0.0)
     positive, negative = ((side if len(side) else X).mean(axis=0) for side in (X[y > 0], X[y < 0]))
     spans = np.ptp(X, axis=0)
-    unit = spans if 0 < _ALIKE * spans.min() < spans.max() else np.ones(2)
+    unit = spans if 0 < _MAX_RANGE_RATIO * spans.min() < spans.max() else np.ones(2)
     across = (positive - negative) / unit
     angle = np.arctan2(across[1], across[0]) + _TILT
     size = float(np.hypot(*(spans / unit))) or 1.0

@@ -26,7 +26,7 @@ from .path_piece import BOUNDED, FREE, SAME_C, ZERO, PathPiece, States, piece_wi
 MAX_PATH_POINTS, MAX_PATH_FEATURES = 2000, 100
 
 _PIECES_PER_POINT = 50  # real paths have two or three
-_LOST = "The C path cannot be followed: these points are too nearly tied for the arithmetic."
+_TIED = "The C path cannot be followed: these points are too nearly tied for the arithmetic."
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,7 +104,7 @@ class SampledPath:
         C = np.broadcast_to(np.append(curves.C, np.nan), shares.shape)
         corner = (shares != np.roll(shares, 1, axis=1)) | (shares != np.roll(shares, -1, axis=1))
         kept = {label: corner & (y == label)[:, None] for label in (1, -1)}
-        self.strands = {label: np.array([C[k], shares[k]]) for label, k in kept.items()}
+        self.alpha_lines = {label: np.array([C[k], shares[k]]) for label, k in kept.items()}
         """For each class, the rows C and α/C of its points' curves, with NaN between them. Where an
         α rests on a bound, only the ends of the rest are kept."""
 
@@ -131,7 +131,7 @@ def c_path(X: ArrayLike, y: ArrayLike) -> RegularisationPath:
             pieces.append(piece)
             ends.append(end)
     else:
-        raise InputError(_LOST)
+        raise InputError(_TIED)
 
     # Round data break at round values, and 2/3 should not come out as 0.6666666666666665.
     unscaled = np.divide(ends, follower.radius**2)
@@ -177,7 +177,7 @@ class _PathFollower:
             piece = piece_with(states, self.Z, self.tie)
             if piece and piece.end * SAME_C >= C:
                 return piece
-        raise InputError(_LOST)
+        raise InputError(_TIED)
 
 
 def _next_states(piece: PathPiece) -> States:

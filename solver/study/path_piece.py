@@ -123,9 +123,8 @@ def _solve_equations(
 
     u = np.outer(seen @ (left.sum(axis=0) / sizes), _ONE)  # puts them on the margin
     if rank < len(bounded_sum):
-        unseen_sum = np.outer(
-            snapped(bounded_sum @ unseen, tie * (1 + np.abs(bounded_sum).sum())), _C
-        )
+        rounding = tie * (1 + np.abs(bounded_sum).sum())
+        unseen_sum = np.outer(snapped(bounded_sum @ unseen, rounding), _C)
         across = unseen[1:]
         u += unseen @ np.linalg.solve(across.T @ across, unseen_sum - across.T @ u[1:])
     u[1:] = snapped(u[1:], tie * np.abs(u).max(axis=0))
@@ -153,9 +152,8 @@ def _eliminate(limits: _Limits, reach: Floats, tie: float) -> _Limits:
     below, above = limits.pairs[low] / reach[low, None], limits.pairs[high] / reach[high, None]
     gaps = snapped(below - above, tie * (np.abs(below) + np.abs(above)))
     points = np.column_stack([limits.points[low, 0], limits.points[high, 0]])
-    return _Limits(
-        np.vstack([limits.pairs[reach == 0], gaps]), np.vstack([limits.points[reach == 0], points])
-    )
+    kept = reach == 0
+    return _Limits(np.vstack([limits.pairs[kept], gaps]), np.vstack([limits.points[kept], points]))
 
 
 def _each(pairs: Floats, points: Rows) -> _Limits:

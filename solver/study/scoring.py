@@ -68,13 +68,15 @@ class Scores:
         return np.flatnonzero(self.margins <= 0)
 
 
-def scores(problem: Problem, f: Floats, norm: float | None, blur: Floats | float = 0.0) -> Scores:
-    """The scores from f at each point. Within `blur` of 0 or ±1, f is taken to be just that."""
-    f = snapped(f, blur, f.round().clip(-1, 1))
+def scores(
+    problem: Problem, f: Floats, norm: float | None, rounding: Floats | float = 0.0
+) -> Scores:
+    """The scores from f at each point. Within `rounding` of 0 or ±1, f is taken to be just that."""
+    f = snapped(f, rounding, f.round().clip(-1, 1))
     if problem.regression:
         margins = -np.abs(problem.y - f)
         xi = hinge_loss(margins, -problem.epsilon)
-        xi[xi <= blur + 8 * EPS * np.abs(problem.y)] = 0
+        xi[xi <= rounding + 8 * EPS * np.abs(problem.y)] = 0
     else:
         margins = problem.y * f + 0.0
         xi = hinge_loss(margins)
@@ -99,8 +101,8 @@ def score_hyperplane(problem: Problem, w: Floats, b: float) -> Scores:
     Z = features(problem)
     if len(w) != Z.shape[1]:
         raise InputError(f"w needs {Z.shape[1]} numbers, not {len(w)}.")
-    blur = 8 * EPS * (np.abs(Z) @ np.abs(w) + abs(b))
-    return scores(problem, Z @ w + b, math.hypot(*w), blur)
+    rounding = 8 * EPS * (np.abs(Z) @ np.abs(w) + abs(b))
+    return scores(problem, Z @ w + b, math.hypot(*w), rounding)
 
 
 def as_formula(text: str, d: int) -> str:

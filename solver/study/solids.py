@@ -9,7 +9,7 @@ import numpy as np
 from marginlab.solver.basics.arrays import Floats, Mask, Rows
 from marginlab.solver.scene.contours import Curves
 
-_LOPSIDED = 10  # features whose ranges differ more are each measured in their own
+_MAX_RANGE_RATIO = 10  # features whose ranges differ more are each measured in their own
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,5 +81,5 @@ def middle_and_unit(X: Floats) -> tuple[Floats, Floats]:
         return np.zeros(X.shape[1]), np.ones(X.shape[1])
     half = np.ptp(X, axis=0) / 2
     longest = half.max() or 1.0
-    lopsided = _LOPSIDED * half[half > 0].min(initial=longest) < longest
-    return X.min(axis=0) + half, np.where((half > 0) & lopsided, half, longest)
+    unequal = _MAX_RANGE_RATIO * half[half > 0].min(initial=longest) < longest
+    return X.min(axis=0) + half, np.where((half > 0) & unequal, half, longest)

@@ -58,9 +58,8 @@ class DualCurve:
         self.values, self.objectives = np.linspace(0, top, 41), np.empty(41)
         for k, value in enumerate(self.values):
             checkpoint("Evaluating the dual")
-            self.objectives[k] = DualPoint(
-                problem, with_alpha(problem, alpha, row, value)
-            ).objective
+            moved = with_alpha(problem, alpha, row, value)
+            self.objectives[k] = DualPoint(problem, moved).objective
 
 
 def best_b(problem: Problem, scores: Floats) -> float:

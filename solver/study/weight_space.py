@@ -26,7 +26,7 @@ from .own_line import starting_line
 MOST_LINES = 40
 _REACHES = np.array([1, 1.25, 1.6, 2, 2.5, 3.2, 4, 5, 6.4, 8, 10])
 _FAR = 4  # times the reach: the region is found this far out, for a picture of any shape
-_FINE, _HAIR = 3e-4, 1e-9  # of the reach: how closely the region is traced, and its least width
+_ACCURACY, _LEAST_WIDTH = 3e-4, 1e-9  # of the traced region, as shares of the reach
 
 Excess = Callable[[Floats], tuple[float, Floats]]
 """A convex function of w that is at most 0 in the region, with its gradient."""
@@ -37,7 +37,7 @@ class WeightSpace:
     reach: float
     """How far from the origin there is something to see."""
     b: float | None
-    """None where it has been removed."""
+    """The b at which the constraints are drawn. None where b has been eliminated."""
     normals: Floats
     least: Floats
     """Each constraint is normal·w ≥ least."""
@@ -46,7 +46,7 @@ class WeightSpace:
     tightest: Rows
     """The constraints that are worth drawing."""
     region: Floats
-    """Its corners; none if no w is feasible."""
+    """The corners of the feasible region; none if no w is feasible."""
     budget: float | None
     """The soft margin's penalty at the edge of the region."""
 
@@ -55,7 +55,7 @@ class WeightSpace:
         return Hyperplane(self.normals[k], -float(self.least[k]))
 
     def ends(self, k: int, corners: Floats) -> list[Floats]:
-        """Where it enters and leaves a polygon; nowhere if it misses."""
+        """Where constraint k's line enters and leaves a polygon. Empty if it misses."""
         ends = level_segment(self.line(k), 0, corners)
         return [] if ends is None else list(ends)
 
@@ -71,7 +71,7 @@ def at_one_b(problem: Problem, optimum: Optimum | None, yours: Hyperplane | None
     For a soft margin, the region holds every w with no more penalty than that line."""
     if not len(problem.y):
         raise InputError("Each point is a line here. Add a point to see the first.")
-    best = line = _best(problem, optimum)
+    best = line = _likely_best(problem, optimum)
     if yours and not (optimum and yours.b == optimum.b):
         line = yours
     b = line.b if problem.bias else 0.0
@@ -110,7 +110,7 @@ def at_any_b(problem: Problem, optimum: Optimum | None) -> WeightSpace:
         (positive,), (negative,) = nearest(w, 1)
         return 2 - (X[positive] - X[negative]) @ w, X[negative] - X[positive]
 
-    best = _best(problem, optimum)
+    best = _likely_best(problem, optimum)
     w = best.weights
     pairs = np.stack(np.meshgrid(*nearest(w, MOST_LINES)), axis=-1).reshape(-1, 2)
     normals, least = X[pairs[:, 0]] - X[pairs[:, 1]], np.full(len(pairs), 2.0)
@@ -124,7 +124,7 @@ def midway(problem: Problem, w: Floats) -> Hyperplane:
     return Hyperplane(w, -float(scores[problem.y > 0].min() + scores[problem.y < 0].max()) / 2)
 
 
-def _best(problem: Problem, optimum: Optimum | None) -> Hyperplane:
+def _likely_best(problem: Problem, optimum: Optimum | None) -> Hyperplane:
     """The optimum's line, or where there is none a likely one."""
     if optimum and optimum.w is not None:
         return Hyperplane(optimum.w, optimum.b)
@@ -147,7 +147,7 @@ def _region(excess: Excess, reach: float) -> Floats:
     corners: Floats = _FAR * reach * np.array([[-1.0, -1], [1, -1], [1, 1], [-1, 1]])
     known: dict[bytes, tuple[float, float, Floats]] = {}
 
-    def judged(w: Floats) -> tuple[float, float, Floats]:
+    def measure(w: Floats) -> tuple[float, float, Floats]:
         """At least how far outside w is, then the excess and its gradient."""
         if (key := w.tobytes()) not in known:
             value, slope = excess(w)
@@ -158,11 +158,11 @@ def _region(excess: Excess, reach: float) -> Floats:
 
     while len(corners):
         checkpoint("Finding the feasible region")
-        w = max(corners, key=lambda corner: judged(corner)[0])
-        outside, value, slope = judged(w)
-        if outside <= _FINE * reach:
+        w = max(corners, key=lambda corner: measure(corner)[0])
+        outside, value, slope = measure(w)
+        if outside <= _ACCURACY * reach:
             break
-        # A hair is left on, so that a region with no width is not lost to rounding.
-        inside = Hyperplane(-slope, slope @ w - value + _HAIR * reach * math.hypot(*slope))
+        # A thin strip is left, so that a region with no width is not lost to rounding.
+        inside = Hyperplane(-slope, slope @ w - value + _LEAST_WIDTH * reach * math.hypot(*slope))
         corners = clip_polygon(corners, inside, 0, math.inf)
     return corners

@@ -27,7 +27,7 @@ def at(user, page, z):
 
 def test_a_preset_separates_the_rings_with_a_straight_line(user):
     page = opened(user, example(Recipe("rings")).but(hard=True))
-    assert page.story.text().startswith("Not separable")
+    assert page.notes.text().startswith("Not separable")
     user.choose(page.presets, "(x₁², x₂²)")
     X, shown = user.document.scene.data.X, page.plot
     assert_allclose(shown.points.data.X, X**2)
@@ -121,7 +121,7 @@ def test_deleting_in_the_middle_of_a_drag_ends_it(user):
 @pytest.mark.parametrize(("name", "size"), [("poly", "6"), ("rbf", "infinitely many")])
 def test_a_kernel_is_seen_edge_on(user, name, size):
     page = opened(user, example(Recipe("moons", 12), Kernel(name)))
-    assert f"Φ has {size} coordinates" in page.story.text()
+    assert f"Φ has {size} coordinates" in page.notes.text()
     Z, f, X = page.plot.points.data.X, user.document.optimum.boundary, user.document.scene.data.X
     assert_allclose(page.plot.boundary(Z), f(X), atol=1e-8)
     row = int(Z[:, 0].argmax())
@@ -133,14 +133,14 @@ def test_a_concealed_optimum_stays_hidden(user):
     page = opened(user, user.document.scene.with_overlay("own_line", True))
     assert (page.plot.boundary, page.plot.frame().optimum) == (None, None)
     assert not page.equation.lines
-    assert "hidden" in page.story.text()
+    assert "hidden" in page.notes.text()
 
 
 @pytest.mark.parametrize("kernel", ["linear", "transform", "rbf"])
 def test_with_no_points_it_says_what_to_add(user, kernel):
     page = opened(user, Scene().but(kernel=Kernel(kernel)))
     user.click(page.plot)
-    assert "add a point" in page.story.text()
+    assert "add a point" in page.notes.text()
 
 
 def test_it_pans_like_the_main_plot_and_a_double_click_fits(user):

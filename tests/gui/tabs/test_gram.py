@@ -68,7 +68,7 @@ def test_it_follows_drags_and_the_kernel(user):
 
 def test_a_thinned_matrix_brings_in_the_selected_point(user):
     page = opened(user, example(Recipe("overlapping", 2000)))
-    assert "400 of the 2,000" in page.story.text()
+    assert "400 of the 2,000" in page.notes.text()
     assert 2 not in page.map.rows
     user.click(user.cell(2, 0))
     assert reading(page).startswith("K(x₃, x₃)")

@@ -30,4 +30,4 @@ def test_points_with_no_generator_are_split_afresh(user):
     user.fill(page.count, "30")
     separable = share(cells(page.sheet)["Linearly separable"][0])
     assert not page.points.isVisible() and 0 < separable < 100
-    assert f" {round(30 * (1 - separable / 100))} of the trials" in page.story.text()
+    assert f" {round(30 * (1 - separable / 100))} of the trials" in page.notes.text()

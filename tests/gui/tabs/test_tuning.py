@@ -53,7 +53,7 @@ def test_the_map_has_the_fold_errors_of_scikit_learn_on_the_training_rows_alone(
     assert mapped(page) == percent(
         lambda svc: cross_val_predict(svc, X, labels, cv=folds) != labels
     )
-    assert "optimistic" not in page.story.text()
+    assert "optimistic" not in page.notes.text()
 
     user.choose(page.form.kind, "Leave one out")
     each = LeaveOneOut()
@@ -62,7 +62,7 @@ def test_the_map_has_the_fold_errors_of_scikit_learn_on_the_training_rows_alone(
     user.choose(page.form.kind, "The test set")
     tests = data.subset(data.rows_for(Use.TEST))
     assert mapped(page) == percent(lambda svc: svc.fit(X, labels).predict(tests.X) != tests.labels)
-    assert "optimistic" in page.story.text()
+    assert "optimistic" in page.notes.text()
 
 
 def test_a_click_takes_the_values_and_keeps_the_map(user):
@@ -122,7 +122,7 @@ def test_the_table_gives_each_typed_value_its_machine(user):
     assert [*map(number, cells(page.sheet)["10"])] == pytest.approx(wanted, rel=1e-3)
     user.fill(page.form.fields["C"], "hard, 2")
     assert cells(page.sheet)["hard"] == ["–"] * 4
-    assert "not separable" in page.story.text()
+    assert "not separable" in page.notes.text()
     user.click(on_line(user, page.sheet, 2))
     assert user.document.scene.model.C == 2
 

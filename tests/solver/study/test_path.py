@@ -134,7 +134,7 @@ def test_can_be_cancelled():
 def test_a_survey_keeps_every_alphas_curve():
     X, y = sample(Recipe("overlapping"), 20)
     found = SampledPath(X, y)
-    for label, (C, share) in found.strands.items():
+    for label, (C, share) in found.alpha_lines.items():
         ends = np.flatnonzero(np.isnan(C))
         for row, start, end in zip(
             np.flatnonzero(y == label), [0, *ends[:-1] + 1], ends, strict=True
