@@ -29,6 +29,7 @@ from marginlab.solver.basics.numbers import show_sum
 from marginlab.solver.boundary import Boundary
 from marginlab.solver.kernels import LINEAR, Kernel
 from marginlab.solver.scene.display import LEGEND, Display, View
+from marginlab.solver.scene.parts import Part
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.study.features import PRESETS, Embedding, FeaturePicture, pull_back
 from marginlab.solver.study.needs import CLASSES, INNER_PRODUCT, require
@@ -244,7 +245,7 @@ class FeatureSpaceView(ResultView[Embedding]):
             return  # out of date, and of other rows
         self.plot.show_embedding(found)
         lines = []
-        if line := shown.line:
+        if (line := shown.line) and scene.display.shows(Part.W, Part.B):
             names = ("z₁", "z₂") if shown.projection is None else ("u₁", "u₂")
             terms = [*zip(line.weights.tolist(), names, strict=True), (line.b, "")]
             lines = [Line([f"f = {show_sum(terms, self.fractions)}"])]
@@ -261,7 +262,8 @@ class FeatureSpaceView(ResultView[Embedding]):
         if self.withheld:
             return "The decision boundary stays hidden until you reveal the answer."
         if reason := why_no_optimum(self.document):
-            return f"{reason} Try another Φ." if shown.solution.witness else reason
+            inseparable = shown.solution.witness and self.scene.display.shows(Part.STATUS)
+            return f"{reason} Try another Φ." if inseparable else reason
         if shown.line is None:
             return "Here w = 0, so there is no decision boundary."
         if kernel.linear and shown.projection is None:

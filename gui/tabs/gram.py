@@ -15,6 +15,7 @@ from marginlab.solver.basics.arrays import Floats, Rows
 from marginlab.solver.basics.numbers import show, subscript
 from marginlab.solver.kernels import Kernel
 from marginlab.solver.scene.display import View
+from marginlab.solver.scene.parts import Part
 from marginlab.solver.study.gram import GramMatrix, PairGeometry, eigenvalues
 
 from .cells import CellGrid
@@ -243,7 +244,7 @@ class GramView(ResultView[GramMatrix]):
         verdict = "No eigenvalue is negative here, which proves nothing for other points."
         if below.any():
             verdict = f"The eigenvalue {show(values[-1])} proves that K is not a kernel."
-            if self.optimum:
+            if self.optimum and self.scene.display.shows(Part.STATUS):
                 verdict += " On these points the problem is convex all the same, given Σαy = 0."
         self.verdict.setText(verdict)
 

@@ -132,7 +132,7 @@ _LOSS = {
         "loss.LossView",
         "Each point is drawn on the loss function of the SVM, beside other common losses.",
         (need.STATED,),
-        reveals=(Part.F, Part.ERRORS),
+        reveals=(Part.F, Part.XI, Part.ERRORS),
         works_unsolved=True,
         keywords="hinge squared logistic zero-one epsilon-insensitive",
     )

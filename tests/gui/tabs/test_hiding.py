@@ -48,6 +48,19 @@ def test_no_view_writes_a_number_of_a_hidden_answer(user):
     assert telling >= {"problems", "constraints", "lagrangian", "kkt", "try", "sum", "loss"}
 
 
+def test_a_value_that_is_hidden_alone_is_written_by_no_view(user):
+    scene = SCENE.but(X=1.07 * SCENE.data.X + 0.013)  # so that no value is round
+    user.document.open(scene, "Six")
+    best = user.document.optimum
+    for part, values in {"w": best.w, "b": [best.b], "xi": best.xi}.items():
+        secrets = {form(abs(v)) for v in values if v != round(v, 2) for form in (show, show_fixed)}
+        assert secrets
+        user.document.open(scene.but(hidden=frozenset({part})), "Six")
+        for name, view in [each for each in OWN if each[0] in ("geometry", "loss", "kernels")]:
+            opened(user, name, view)
+            assert not numbers_in(user.window.study.page) & secrets, (part, view)
+
+
 def test_no_view_draws_a_hidden_answer(user):
     """C changes the answer, so a picture that changes with C would give it away."""
     curved = SCENE.but(kernel=Kernel("transform", phi="x1; x2; x1 x2"))
