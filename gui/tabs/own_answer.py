@@ -225,8 +225,8 @@ class AnswerForm(StudyView):
         points, rest = listed(np.arange(len(scores.f)), wanted)
         second = self.scene.training.y - scores.f if self._regression else scores.margins
         for n in points:
-            cells = (self.fixed(each[n]) for each in (scores.f, second, scores.xi))
-            lines.append(Line([str(n + 1), *cells], (n,), lit=n in verdict.rows, mistake=True))
+            cells = [str(n + 1), *(self.fixed(each[n]) for each in (scores.f, second, scores.xi))]
+            lines.append(Line(cells, self.rows(n), lit=n in verdict.rows, mistake=True))
         self.sheet.show_lines(lines + rest)
 
 

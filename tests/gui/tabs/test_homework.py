@@ -4,6 +4,7 @@ import json
 import shutil
 import subprocess
 
+import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication
@@ -20,6 +21,7 @@ from marginlab.solver.study.own_boundary import score_own
 from marginlab.solver.tasks import CLASSIFICATION
 from tests.gui.files import dialogs
 from tests.gui.plot_text import texts
+from tests.gui.tabs.reading import on_line, reached
 from tests.gui.user import Column
 
 
@@ -213,6 +215,16 @@ def test_a_long_export_can_be_cancelled(user, tmp_path):
     user.wait_until(lambda: bar.maximum() == 1000)
     dialogs.answer(user, "Cancel")
     assert not list(tmp_path.glob("quiz*"))
+
+
+def test_a_line_of_the_check_selects_its_own_point_beside_a_test_set(user):
+    data = user.document.scene.data.used_for(np.array([0]), Use.TEST)
+    user.document.open(user.document.scene.but(data=data), "Split")
+    form = homework(user, "check").form
+    user.fill(form.fields["line"], "1, -1, -1")
+    first = [line.cells[0] for line in form.sheet.lines].index("1")
+    user.click(on_line(user, reached(form.sheet), first))
+    assert user.document.selection.tolist() == [1]
 
 
 def test_a_hyperplane_is_measured_with_no_training_set(user):
