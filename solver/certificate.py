@@ -62,7 +62,8 @@ class _Precision:
         self.spread = max(float(f.max()) - mean, mean - float(f.min()))
         self.unit = problem.unit
         if problem.homogeneous:
-            self.unit = candidate.rho or max(self.spread, abs(candidate.boundary.b))
+            # A one-class SVM's margin is |b|. One far point can make the spread far larger.
+            self.unit = candidate.rho or abs(candidate.boundary.b) or self.spread
         self.tolerance = tolerances.KKT * min(self.unit, self.spread)
 
     def rounding(self) -> Floats:

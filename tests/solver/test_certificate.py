@@ -151,3 +151,11 @@ def test_a_sigmoid_that_is_not_convex_ends_at_a_kkt_point_as_libsvm_does(n, gamm
         assert (point.alpha[margins < 1 - 1e-7] == 1).all()
         peer = SVC(kernel="sigmoid", gamma=gamma, coef0=coef0, tol=1e-6, shrinking=False).fit(X, y)
         assert point.f == approx(peer.decision_function(X), abs=1e-3)
+
+
+def test_one_far_point_excuses_no_error_in_a_one_class_boundary():
+    X = np.vstack([default_rng(0).normal(size=(20, 2)), [1000, 0]]) + np.array([5, 0])
+    answer = solve(Problem(X, None, type="one-class", kernel=Kernel("poly"))).optimum.general
+    assert certify(answer).holds and answer.f.max() > 1e4 * abs(answer.boundary.b)
+    shifted = replace(answer.boundary, b=answer.boundary.b * (1 + MISS))
+    assert certify(replace(answer, boundary=shifted)).slackness > 1
