@@ -15,7 +15,7 @@ from marginlab.gui.jobs.background import Worker
 from marginlab.gui.layers.grid import GridLines
 from marginlab.gui.layers.points import Points
 from marginlab.gui.look.widgets import described, plain_label
-from marginlab.gui.plot.framing import first_view
+from marginlab.gui.plot.initial_view import first_view
 from marginlab.gui.plot.layered import LayeredPlot
 from marginlab.gui.state.frame import Frame
 from marginlab.solver import InputError

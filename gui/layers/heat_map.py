@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QImage
 
 from marginlab.gui.drawing.canvas import Canvas
-from marginlab.gui.drawing.shades import shaded
+from marginlab.gui.drawing.colour_map import shaded
 from marginlab.gui.jobs.background import Job
 from marginlab.gui.look.theme import Theme
 from marginlab.gui.state.frame import Frame

@@ -17,7 +17,7 @@ from marginlab.gui.layers.points import Points
 from marginlab.gui.layers.tube import Tube
 from marginlab.gui.look.gallery import Gallery, GalleryCard
 from marginlab.gui.look.icons import icon
-from marginlab.gui.plot.framing import first_view
+from marginlab.gui.plot.initial_view import first_view
 from marginlab.gui.state.document import Notice
 from marginlab.gui.state.frame import Frame
 from marginlab.solver import solve

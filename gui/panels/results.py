@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QProgressBar, QPushButton, QVBoxLayout, QWidget
 
-from marginlab.gui.look.figures import Figures
+from marginlab.gui.look.number_rows import NumberRows
 from marginlab.gui.look.widgets import Fold, described, plain_label
 from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import Frame
@@ -37,7 +37,7 @@ class ResultsPanel(QWidget):
         self.document = document
         self.shown: dict[str, Figure] = {}
         """By identifier, with those that are folded away."""
-        self.card, self.figures = AnswerCard(document), Figures("Results")
+        self.card, self.figures = AnswerCard(document), NumberRows("Results")
         self.status, self.notes = plain_label(wrap=True), plain_label(wrap=True)
         self.status.setAccessibleName("Status")
         self.busy = QProgressBar(minimum=0, maximum=0, textVisible=False)
@@ -48,14 +48,14 @@ class ResultsPanel(QWidget):
             button.clicked.connect(partial(self._take_way_out, place))
         self.remedy, self._ways = self.remedies[0], list[WayOut]()
         self.remedy.setObjectName("remedy")
-        self.weights = Figures("Weights")
+        self.weights = NumberRows("Weights")
         self.all_weights = Fold("All the weights", "Each feature's weight, the largest first")
         self.fold = Fold(
             "Solver details", "The objectives, the duality gap, the time and the iterations"
         )
         tip = "Each feature's mean and standard deviation, and w and b in the file's own units"
-        self.scaling_fold, self.scaling = Fold("In the file's units", tip), Figures("Scaling")
-        self.details, self.work = Figures("Details"), plain_label(wrap=True, muted=True)
+        self.scaling_fold, self.scaling = Fold("In the file's units", tip), NumberRows("Scaling")
+        self.details, self.work = NumberRows("Details"), plain_label(wrap=True, muted=True)
 
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)

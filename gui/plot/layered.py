@@ -7,7 +7,7 @@ from PySide6.QtCore import QMarginsF, QRectF, QSizeF, Qt, QTimer
 from PySide6.QtGui import QFont, QImage, QPainter
 
 from marginlab.gui.drawing.canvas import Canvas
-from marginlab.gui.drawing.clearing import TagOffsets, paint_tags
+from marginlab.gui.drawing.label_placement import TagOffsets, paint_tags
 from marginlab.gui.drawing.palette import side_colours
 from marginlab.gui.drawing.viewport import fitted
 from marginlab.gui.layers.layer import Key, Layer
@@ -21,7 +21,7 @@ from marginlab.solver.scene.parts import Part
 from marginlab.solver.scene.scene import Scene
 
 from .axes import Axes, Scale
-from .framing import first_view, remarks_on, suited
+from .initial_view import first_view, remarks_on, suited
 from .side_by_side import SideBySide, panels_of
 
 _WIDE = (740, 1.2)  # the least width and aspect at which the legend stands beside the data

@@ -14,8 +14,8 @@ from marginlab.solver.basics.arrays import Floats, Rows
 from marginlab.solver.scene.display import View
 
 from . import gestures
+from .input_events import arrow, extends_selection, magnification, nearest, pixel_of
 from .layered import LayeredPlot
-from .pointing import arrow, extends_selection, magnification, nearest, pixel_of
 from .surface import Gesture
 
 _BUTTON, _CURSOR = Qt.MouseButton, Qt.CursorShape

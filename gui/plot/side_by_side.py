@@ -24,7 +24,7 @@ from marginlab.solver.scene.parts import Part
 from marginlab.solver.scene.saved_boundaries import label_of
 from marginlab.solver.scene.scene import MAX_SAVED_BOUNDARIES, Scene
 
-from .framing import first_view
+from .initial_view import first_view
 
 _TITLE, _GAP = 38, 10
 _ROOMY = 340  # the side of a panel below which its markers shrink

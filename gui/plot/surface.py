@@ -22,7 +22,7 @@ from marginlab.gui.drawing.viewport import Viewport
 from marginlab.gui.look.theme import Appearance, Theme
 from marginlab.solver.basics.arrays import Floats
 
-from .pointing import pinch_as_wheel, pixel_of
+from .input_events import pinch_as_wheel, pixel_of
 
 _CLICK = 4  # a press that moves fewer pixels is a click
 _LEAST_HEIGHT = 140  # pixels at scale 1; in less, enlarged labels would crush the picture

@@ -30,10 +30,10 @@ from marginlab.solver.study.viewpoint import is_solid
 from marginlab.solver.tasks import POSITIVE, REGRESSION, UNLABELLED
 
 from . import gestures
-from .framing import first_view
+from .initial_view import first_view
 from .inking import Draw, Erase, LabelField
+from .input_events import arrow, pixel_of
 from .layer_jobs import LayerJobs
-from .pointing import arrow, pixel_of
 from .points import PointsPlot
 from .readout import readout
 from .surface import Gesture

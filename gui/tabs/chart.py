@@ -12,7 +12,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QKeyEvent, QMouseEvent, 
 from PySide6.QtWidgets import QGraphicsItem
 
 from marginlab.gui.drawing.canvas import NO_BRUSH, NO_PEN, SOLID, Canvas, Colour
-from marginlab.gui.drawing.clearing import paint_tags
+from marginlab.gui.drawing.label_placement import paint_tags
 from marginlab.gui.look.theme import faded
 from marginlab.gui.plot.axes import Axes, Scale
 from marginlab.gui.state.document import Document

@@ -8,13 +8,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 
 from marginlab.gui.drawing.canvas import Canvas
-from marginlab.gui.drawing.clearing import paint_tags
+from marginlab.gui.drawing.label_placement import paint_tags
 from marginlab.gui.drawing.viewport import Viewport
 from marginlab.gui.layers.points import Highlights, Points
 from marginlab.gui.look.theme import faded
 from marginlab.gui.look.widgets import described
 from marginlab.gui.plot.axes import Axes, Scale
-from marginlab.gui.plot.pointing import arrow, extends_selection, nearest, pixel_of
+from marginlab.gui.plot.input_events import arrow, extends_selection, nearest, pixel_of
 from marginlab.gui.plot.surface import Gesture, Surface
 from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import Frame

@@ -6,8 +6,8 @@ import numpy as np
 from PySide6.QtCore import QRectF, Qt
 
 from marginlab.gui.drawing.canvas import Canvas
+from marginlab.gui.drawing.colour_map import shaded
 from marginlab.gui.drawing.palette import side_colours
-from marginlab.gui.drawing.shades import shaded
 from marginlab.gui.state.document import Document
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.numbers import show

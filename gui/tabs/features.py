@@ -18,7 +18,7 @@ from marginlab.gui.layers.numbers import PointNumbers
 from marginlab.gui.layers.points import Highlights, Points
 from marginlab.gui.look.theme import faded
 from marginlab.gui.look.widgets import Field, Picker, described
-from marginlab.gui.plot.pointing import arrow, pixel_of
+from marginlab.gui.plot.input_events import arrow, pixel_of
 from marginlab.gui.plot.points import PointsPlot
 from marginlab.gui.plot.surface import Gesture
 from marginlab.gui.state.document import Document

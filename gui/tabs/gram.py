@@ -7,7 +7,7 @@ from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter
 
 from marginlab.gui.drawing.canvas import NO_BRUSH, NO_PEN, Canvas
-from marginlab.gui.drawing.shades import shaded
+from marginlab.gui.drawing.colour_map import shaded
 from marginlab.gui.drawing.viewport import Viewport
 from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import NO_ROWS

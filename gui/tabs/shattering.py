@@ -11,7 +11,7 @@ from marginlab.gui.drawing.viewport import Viewport
 from marginlab.gui.layers.markers import Marker
 from marginlab.gui.look.typeset import FormulaLabel
 from marginlab.gui.look.widgets import Slider
-from marginlab.gui.plot.pointing import nearest
+from marginlab.gui.plot.input_events import nearest
 from marginlab.gui.state.document import Document
 from marginlab.solver.basics.arrays import Floats, Rows
 from marginlab.solver.basics.numbers import show

@@ -6,7 +6,7 @@ from marginlab.gui.drawing.canvas import DASHED, Canvas
 from marginlab.gui.drawing.viewport import fitted
 from marginlab.gui.layers.boundary import paint_lines, paint_regions
 from marginlab.gui.look.theme import faded
-from marginlab.gui.plot.pointing import nearest
+from marginlab.gui.plot.input_events import nearest
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.numbers import show, subscript
 from marginlab.solver.scene.display import View

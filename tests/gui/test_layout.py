@@ -24,7 +24,7 @@ from PySide6.QtWidgets import (
 )
 
 from marginlab.gui.drawing.canvas import Canvas
-from marginlab.gui.drawing.clearing import paint_tags
+from marginlab.gui.drawing.label_placement import paint_tags
 from marginlab.gui.layers.legend import ROW
 from marginlab.gui.look.theme import DARK
 from marginlab.gui.state.document import Notice

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from .lettering import Lettering
 
 
-class Figures(QWidget):
+class NumberRows(QWidget):
     """Rows of a name and a number. It hides itself while it has no rows."""
 
     def __init__(self, name: str) -> None:
