@@ -92,7 +92,7 @@ def report_exception(
 def open_window() -> MainWindow:
     """Show and return a main window, with the size and layout that were saved last time."""
     window = MainWindow()
-    window.preferences.layout.remember()
+    window.preferences.layout.restore()
     window.show()
     return window
 

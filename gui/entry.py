@@ -34,6 +34,7 @@ def load_window() -> Callable[[argparse.Namespace], int]:
 
 
 def export(args: argparse.Namespace) -> int:
+    """Run `marginlab export`: a lesson, an animation, a worked solution or a figure."""
     from marginlab.solver.cli import commands, materials
 
     from .desktop.shipped import shipped

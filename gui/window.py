@@ -75,7 +75,7 @@ class MainWindow(BaseWindow):
 
     def _add_lesson_features(self) -> None:
         self.lessons = Player(self)
-        self.lessons.toolbars_hidden.connect(self.overlays.keep_bars_away)
+        self.lessons.toolbars_hidden.connect(self.overlays.set_bars_hidden)
         self.speaker = Speaker(self.lessons, thumbnail_png)
         self.slide_keys = SlideKeys(self.lessons, self.speaker)
         self.library = Library(self.lessons)

@@ -1,1 +1,1 @@
-"""What a desktop expects of a program: a menu entry, help, and a memory for its layout."""
+"""Desktop integration: dialogs, help windows, the menu entry and the saved settings."""

@@ -18,7 +18,7 @@ from marginlab.solver.scene.scene import Scene
 
 
 class BaseWindow(QMainWindow):
-    """A feature knows the window by this type, so it cannot reach another feature through it."""
+    """The part of the window that features use. None can reach another feature through it."""
 
     def __init__(self, scene: Scene, title: str) -> None:
         super().__init__()
@@ -41,7 +41,7 @@ class BaseWindow(QMainWindow):
         self.study = Study(self.workspace, self.commands)
 
     def as_seen(self, step: Step | None = None) -> Scene:
-        """Returns a step's scene, by default the present one, with the user's view of it."""
+        """Returns an undo step's scene (by default the current one), with its pan and zoom."""
         step, shelved = step or self.document.history.now, self.workspace.shelved
         if step.origin is self.document.origin:
             return step.scene.but(view=self.plot.mapping().view)

@@ -150,7 +150,7 @@ def unless_changed(
     write: Callable[[], object],
     elsewhere: Callable[[], object],
 ) -> None:
-    """Write, but ask first if the file is no longer the one that had this `file_stamp`."""
+    """Call `write`, but ask first if the file has changed since it had this `file_stamp`."""
     if file_stamp(path) in ("", stamp):
         write()
     else:

@@ -1,4 +1,4 @@
-"""The three windows of the Help menu. None of them blocks the main window."""
+"""The Help menu's windows, all modeless: the manual, the shortcut sheet and About."""
 
 import platform
 from pathlib import Path
@@ -35,7 +35,7 @@ PAGE_ORDER = (
 
 
 class _HelpWindow(QDialog):
-    """A reader over a Close button, with room in the grid above it and to its left."""
+    """A Markdown `Reader` over a Close button, with room in the grid above it and to its left."""
 
     def __init__(self, window: QMainWindow, title: str, size: QSize) -> None:
         super().__init__(window)

@@ -27,7 +27,10 @@ def run(remove: bool) -> int:
         entry = register(None if remove else _command())
     except (OSError, UnicodeError, subprocess.CalledProcessError) as error:
         raise InputError(f"The menu entry cannot be changed: {error}") from None
-    print(f"MarginLab is {'not ' if remove else ''}in the desktop's menu ({entry}).")
+    if remove:
+        print(f"MarginLab is not in the desktop's menu ({entry}).")
+    else:
+        print(f"MarginLab is in the desktop's menu ({entry}).")
     return 0
 
 

@@ -21,8 +21,8 @@ class RememberedLayout(QObject):
         self.workspace, self.window = workspace, workspace.window
         self._first_size = self.window.size()
 
-    def remember(self) -> None:
-        """Lay the window out as the last one was left, and do the same for the next."""
+    def restore(self) -> None:
+        """Restore the saved layout now, and save the layout again when the window closes."""
         saved, window = settings(), self.window
         self._place(saved.value("layout/place"))
         if saved.value("layout/state") == "maximised":

@@ -1,4 +1,4 @@
-"""Says what to do when Qt cannot start, where Qt itself would abort."""
+"""Explains why Qt cannot start (missing system libraries, or no display) before it aborts."""
 
 import ctypes
 import os

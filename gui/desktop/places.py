@@ -1,4 +1,4 @@
-"""Where the program keeps what it remembers. MARGINLAB_HOME moves all of it into one folder."""
+"""The locations of the settings, log and recovery files. MARGINLAB_HOME overrides them all."""
 
 import os
 from pathlib import Path

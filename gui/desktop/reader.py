@@ -46,7 +46,7 @@ class Reader(QTextBrowser):
         super().doSetSource(url, _RESOURCE.HtmlResource)
 
     def loadResource(self, kind: int, url: QUrl | str) -> Any:
-        """A page is turned into HTML here, as Qt's own Markdown has no anchors and no styles."""
+        """Turn Markdown into HTML, because Qt's own Markdown has no anchors and no styles."""
         content = super().loadResource(kind, url)
         if content and kind == _RESOURCE.HtmlResource.value:
             return _STYLE + _MARKDOWN.render(bytes(content.data()).decode()).strip()
@@ -99,7 +99,7 @@ class Reader(QTextBrowser):
                 run.setCharFormat(style)
 
     def changeEvent(self, event: QEvent) -> None:
-        """A link keeps the colour that it had when its page was read."""
+        """Recolour the links for a new theme, as they keep the colour they were loaded with."""
         super().changeEvent(event)
         if event.type() == QEvent.Type.PaletteChange:
             colour = QTextCharFormat()

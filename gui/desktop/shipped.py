@@ -1,4 +1,4 @@
-"""Finds the files that come with the program, and keeps its libraries from other programs."""
+"""Finds the files that come with the program, and hides bundled libraries from subprocesses."""
 
 import os
 import sys

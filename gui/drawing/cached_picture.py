@@ -14,7 +14,7 @@ class CachedPicture:
         self._picture = QPixmap()
 
     def paint(self, canvas: Canvas, area: QRect, of: object, draw: Callable[[], None]) -> bool:
-        """`draw` paints through the canvas, and is called only if `of` has changed: then True."""
+        """Paint the area. Call `draw`, and return True, only if the cache key `of` has changed."""
         if not canvas.on_screen:
             draw()
             return True

@@ -109,7 +109,7 @@ class Tag:
 
 
 class Canvas:
-    """Draws on a QPainter. Places are in the plane unless named pixels. Sizes follow the theme."""
+    """A QPainter that takes plot coordinates, except in `pixels`. Sizes follow the theme."""
 
     def __init__(
         self, painter: QPainter, viewport: Viewport, theme: Theme, on_screen: bool = True
@@ -122,13 +122,14 @@ class Canvas:
         self.labelled: list[QRectF] = []
         """Where labels have been written, for later text to keep clear of."""
         self.drawn: list[Floats] = []
-        """The same for lines, as rows of pixels x, y, x, y."""
+        """The lines drawn so far, as rows of pixels x, y, x, y, for labels to keep clear of."""
         self.tags: list[Tag] = []
         self.sides = (theme.negative, theme.positive)
         """The colours of the classes that are −1 and +1 here."""
         self._family = painter.font().family()
 
     def side(self, sign: float) -> str:
+        """Returns the colour of the class that has this sign."""
         return self.sides[int(sign > 0)]
 
     def pen(self, colour: Colour, width: float = 1.5, style: Qt.PenStyle = SOLID) -> QPen:
@@ -142,7 +143,7 @@ class Canvas:
 
     @property
     def coarseness(self) -> float:
-        """What the cells of a grid that curves are traced on are multiplied by."""
+        """The factor on a contour grid's cell size: small for a file, large during a drag."""
         if not self.on_screen:
             return 1 / 3
         return 10 / 3 if self.dragging else 1
@@ -297,7 +298,7 @@ class Canvas:
         self.painter.restore()
 
     def card(self, pixels: QRectF) -> None:
-        """A backing that makes a label readable over lines."""
+        """Paint a translucent background, which makes a label readable over lines."""
         self.painter.setPen(NO_PEN)
         self.painter.setBrush(faded(self.theme.paper, 0.88))
         self.painter.drawRoundedRect(pixels, 4, 4)

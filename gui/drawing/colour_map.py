@@ -1,4 +1,4 @@
-"""Numbers as colours."""
+"""Turns an array of values into an image, through a diverging colour map."""
 
 from functools import lru_cache
 

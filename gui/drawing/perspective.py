@@ -1,4 +1,4 @@
-"""Names, sheets and curves in three dimensions, on the plain canvas."""
+"""Draws axis names, planes and curves of a three-dimensional picture on the flat canvas."""
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
@@ -15,7 +15,7 @@ MOST_STEMS = 80
 
 
 def write_name(canvas: Canvas, at: Floats, name: str, away: Floats | None = None) -> None:
-    """Written outwards from the middle of the picture, and within it."""
+    """Write an axis name beside `at`, on the side away from the picture's middle."""
     metrics, area, away = canvas.use_font(14), canvas.viewport.rect, at if away is None else away
     name = metrics.elidedText(" ".join(name.split()), Qt.TextElideMode.ElideRight, area.width() / 3)
     size = np.array([metrics.horizontalAdvance(name), metrics.height()])
@@ -27,6 +27,7 @@ def write_name(canvas: Canvas, at: Floats, name: str, away: Floats | None = None
 
 
 def paint_sheet(canvas: Canvas, pose: Pose, corners: Floats, strength: float) -> None:
+    """Paint a translucent plane with these corners, shape (n, 3), as seen from `pose`."""
     seen, ink = pose.seen(corners), canvas.theme.ink
     canvas.shape(seen, canvas.pen(faded(ink, 0.6 * strength), 1.2), faded(ink, 0.13 * strength))
 

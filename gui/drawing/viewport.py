@@ -29,12 +29,14 @@ def fitted(X: Floats, equal_aspect: bool = True) -> View:
 
 @dataclass(frozen=True)
 class Viewport:
+    """A region of the plane (`view`), and the rectangle of pixels (`rect`) that shows it."""
+
     view: View
     rect: QRectF
 
     @classmethod
     def showing(cls, view: View, rect: QRectF) -> "Viewport":
-        """All of `view`, and more along one axis if the aspect is equal."""
+        """Returns a viewport of all of `view`, widened along one axis if the aspect is equal."""
         if not view.equal_aspect:
             return cls(view, rect)
         unit = cls(view, rect).unit.max()
@@ -89,6 +91,7 @@ class Viewport:
         return View(left, right, bottom, top, self.view.equal_aspect)
 
     def sees(self, pixels: Floats, beyond: float = 0) -> np.ndarray:
+        """Returns a mask of the pixels (n, 2) that are in view, or at most `beyond` outside."""
         x, y, r = pixels[:, 0], pixels[:, 1], self.rect.adjusted(-beyond, -beyond, beyond, beyond)
         return np.asarray((x >= r.left()) & (x <= r.right()) & (y >= r.top()) & (y <= r.bottom()))
 
@@ -106,7 +109,7 @@ class Viewport:
         return [k * step for k in range(math.ceil(low / step), math.floor(high / step) + 1)], step
 
     def tidy(self, X: Floats, steps: Floats | None = None) -> Floats:
-        """Points as someone would type them: on a grid, or else with no digits below a pixel."""
+        """Returns the points snapped to `steps`, if given, and rounded to a pixel's precision."""
         if steps is not None:
             X = np.round(X / steps) * steps
         digits = [-math.floor(math.log10(unit)) for unit in self.unit]

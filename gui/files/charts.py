@@ -1,4 +1,4 @@
-"""The charts of the open study tab, one under another, as a file or on the clipboard."""
+"""Exports or copies the charts of the open study tab, as one picture."""
 
 from functools import partial
 from pathlib import Path

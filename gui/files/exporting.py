@@ -1,4 +1,4 @@
-"""The figure, the table, the points and the script, as files or on the clipboard."""
+"""Exports the figure, the table, the points or a script, to a file or the clipboard."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -41,6 +41,8 @@ _UNSOLVED = "The scene is not solved, so this has the points with no solution."
 
 
 class Exporting:
+    """The export and copy commands. Each waits for the solution if it is still being found."""
+
     def __init__(self, window: BaseWindow, writing: Writing) -> None:
         self.window, self.document, self._writing = window, window.document, writing
         self._size: Size | None = None

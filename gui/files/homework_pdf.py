@@ -119,7 +119,7 @@ def _paint_boxes(boxes: Boxes, painter: QPainter, row: QRectF) -> None:
 
 
 def _paint_key_row(texts: list[str], shares: list[float], painter: QPainter, row: QRectF) -> None:
-    """Paint it as plain text, which is far quicker and smaller than a typeset formula."""
+    """Paint a row of the answer key as plain text, which is far quicker than typesetting."""
     for text, cell in zip(texts, _cells(row, shares), strict=True):
         _write_within(painter, cell.adjusted(0, 0, -8, 0), text)
     painter.setPen(QPen(QColor(_FAINT), 0.6))

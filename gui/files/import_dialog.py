@@ -1,4 +1,4 @@
-"""The import dialog: a table's first rows under each column's role, and the points they give."""
+"""The import dialog: choose each column's role and the task, with a preview of the points."""
 
 from collections.abc import Callable
 from dataclasses import replace

@@ -19,7 +19,7 @@ _PREVIEW_ROWS = 20
 
 @dataclass(frozen=True)
 class Reading:
-    """What a choice makes of a source, with what the import dialog shows of it."""
+    """The result of reading a table with given choices, and what the import dialog shows of it."""
 
     source: Source
     choice: ImportChoice
@@ -106,6 +106,6 @@ def _table(source: Source, choice: ImportChoice) -> RawTable:
 
 @lru_cache(maxsize=1)
 def _cached_table(source: Source, unlabelled: bool, stamps: tuple[str, ...]) -> RawTable:
-    """Kept in the process that read it, as sending every cell to the window would freeze it.
-    The `stamps` make a file that has changed be read again."""
+    """Read the table, and cache it in this process: sending every cell would freeze the window. The
+    `stamps` make a file that has changed be read again."""
     return source.read(unlabelled)

@@ -20,7 +20,7 @@ from .writing import Writing
 
 
 class MarkingDialog(QDialog):
-    """It stays open beside the window, where a clicked student's answer is drawn."""
+    """A modeless table of marks. A click on a student draws their answer on the main plot."""
 
     def __init__(self, window: BaseWindow, writing: Writing) -> None:
         super().__init__(window)

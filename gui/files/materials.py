@@ -31,6 +31,8 @@ _FORMS = {
 
 
 class Materials:
+    """Teaching materials from the window: a handout, slides or a GIF."""
+
     def __init__(self, window: BaseWindow, player: Player, writing: Writing) -> None:
         self.window, self._player, self._writing = window, player, writing
         tip = "A sweep of C or γ, the solver's steps or the lift, as a GIF"

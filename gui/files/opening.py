@@ -35,6 +35,8 @@ _CHOOSE = "Choose Columns…"
 
 
 class Opening:
+    """The commands that open, import and standardise data. Large files are read by a worker."""
+
     def __init__(self, window: BaseWindow, library: Library) -> None:
         self.window, self.document, self._library = window, window.document, library
         self._worker = Worker(window)

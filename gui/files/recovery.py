@@ -23,6 +23,8 @@ log = logging.getLogger(__name__)
 
 
 class Recovery(QObject):
+    """Writes a `Snapshot` of the unsaved work shortly after each change, and restores old ones."""
+
     _failed = Signal(str)
 
     def __init__(self, window: BaseWindow, library: Library) -> None:

@@ -54,7 +54,7 @@ class Saving:
         path, elsewhere = step.origin.path, partial(self._ask_where, step, then)
         if path is None:
             elsewhere()
-        elif self._writing.under_way(path):  # its stamp is about to change, by our own doing
+        elif self._writing.is_writing(path):  # its stamp is about to change, by our own doing
             self._write(step, then, path)
         else:
             write = partial(self._write, step, then, path)

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 )
 from shiboken6 import delete
 
-from marginlab.gui.jobs.background import InPlace
+from marginlab.gui.jobs.background import SynchronousWorker
 from marginlab.gui.lessons.board import EMS_ACROSS, MARGINS, Board, Style, entries_of
 from marginlab.gui.lessons.cover import new_page, show_bare
 from marginlab.gui.look.pages import start_qt
@@ -103,7 +103,7 @@ def _least_height(page: StudyView | None) -> int:
 
 
 def _overflow(page: StudyView | None) -> int:
-    """Returns the pixels by which its widest table is too wide."""
+    """Returns the pixels by which the view's widest table is too wide."""
     sheets = page.findChildren(Sheet) if page else []
     return max((sheet.horizontalScrollBar().maximum() for sheet in sheets), default=0)
 
@@ -135,7 +135,7 @@ def _bare_views(slide: Slide, size: QSizeF, type_size: int) -> Iterator[list[Stu
 def _bare_view(slide: Slide, picture: str, size: QSizeF, type_size: int) -> StudyView:
     """Returns the study view, laid out off the screen, with no controls and no scroll bars."""
     name, _, view = picture.partition("/")
-    document = Document(slide.scene, "", worker=InPlace)
+    document = Document(slide.scene, "", worker=SynchronousWorker)
     document.appearance.set_scheme("light")
     document.select(slide.selection)
     page, font = new_page(document, name), QFont()

@@ -50,7 +50,7 @@ def key_entries(entry: KeyEntry) -> list[Entry]:
 
 
 def slide_entries(slide: PrintedSlide, numbers: bool) -> list[Entry]:
-    """Returns its text, with the right choice marked or else with room to write an answer."""
+    """Returns a slide's text, with the right choice marked or else with room for an answer."""
     answered = not slide.question_number
     return [*entries_of(slide.text, numbers and answered, answered), *_gap(slide)]
 

@@ -26,7 +26,7 @@ _FORMATS = {"PDF": ".pdf", "LaTeX": ".tex", "Moodle XML": ".xml", "JSON": ".json
 
 
 class WorksheetForm(Form):
-    """Numbers are typed as text, because a spin box drops a digit that is out of its range."""
+    """The worksheet options. Numbers are text fields: a spin box drops out-of-range digits."""
 
     def __init__(self, window: QWidget, writing: Writing) -> None:
         super().__init__(window, "Worksheets")
@@ -80,7 +80,7 @@ class WorksheetForm(Form):
 
 @lru_cache(maxsize=1)
 def _roster(path: Path, stamp: str) -> list[Student]:
-    """The `stamp` makes a file that has changed be read again."""
+    """Returns the students in this file. The `stamp` makes a changed file be read again."""
     return read_roster(path)
 
 

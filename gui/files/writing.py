@@ -1,4 +1,4 @@
-"""What every export and save goes through: its command, its file's name and its job.
+"""The steps that every export and save shares: ask for a file name, run a job, and write.
 
 Files are written without holding up the window. Of two writes to one file, the later wins.
 """
@@ -28,6 +28,8 @@ Inputs = Collection[Path | None]
 
 
 class Writing(QObject):
+    """Writes the window's files, the slow ones in a worker process, and reports the outcome."""
+
     finished = Signal(bool)
     """Whether a file was written."""
 
@@ -42,7 +44,7 @@ class Writing(QObject):
     def busy(self) -> bool:
         return bool(self._tasks)
 
-    def under_way(self, path: Path) -> bool:
+    def is_writing(self, path: Path) -> bool:
         return path in self._tasks.values()
 
     def add_export(
@@ -126,7 +128,7 @@ class Writing(QObject):
 
         task.done.connect(lambda result: finish(None, result))
         task.failed.connect(finish)
-        must_wait = self.under_way(path)
+        must_wait = self.is_writing(path)
         self._tasks[task] = path
         task.start(job, try_here=quick and not must_wait)
         if task.busy:

@@ -1,1 +1,1 @@
-"""Work that may be slow, and the process that it moves to."""
+"""Background jobs, and the worker process that runs the slow ones."""

@@ -212,7 +212,7 @@ class Worker(QObject):
         self._start_next()
 
 
-class InPlace(Worker):
+class SynchronousWorker(Worker):
     """Runs each job at once in this process, for a caller that has no window to keep responsive."""
 
     def submit(self, task: Task) -> None:

@@ -1,4 +1,4 @@
-"""The worker process. It is a process because scipy, in a thread, freezes the window."""
+"""The loop that runs jobs in the worker process. In a thread, scipy would freeze the window."""
 
 import multiprocessing
 import os

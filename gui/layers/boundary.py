@@ -23,6 +23,8 @@ _ALL, _LABEL = Display(), "boundary f = 0"
 
 
 class Regions(Layer):
+    """Tints the two decision regions, and shades the region between the margins."""
+
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
         optimum, f, display = frame.drawn, frame.f, frame.scene.display
         if frame.step:
@@ -118,7 +120,7 @@ class BoundaryLines(Layer):
 
 
 def _paint_graph(canvas: Canvas, f: Drawn) -> Key:
-    """Over a number line there is room for f itself."""
+    """Draw the graph of f, for data with one feature, where the vertical axis is free."""
     view, pen = canvas.viewport.view, canvas.pen(canvas.theme.muted, 1.5)
     xs = np.linspace(view.left, view.right, 300)
     graph = np.column_stack([xs, f(np.column_stack([xs, 0 * xs]))])
@@ -128,6 +130,8 @@ def _paint_graph(canvas: Canvas, f: Drawn) -> Key:
 
 
 class SketchLines(Layer):
+    """Draws the frame's `Sketch`: a boundary that is not the answer, and its marked points."""
+
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
         if (sketch := frame.sketch) is None:
             return []

@@ -42,7 +42,7 @@ class Box(Layer):
 
 
 def paint_box(canvas: Canvas, scene: Scene, cloud: Cloud, points: Floats) -> None:
-    """All but the markers. The `points`, in the box's units, get stems."""
+    """Paint the walls, axes and boundary. The `points`, in the box's units, get only stems."""
     theme, display, pose = canvas.theme, scene.display, scene.display.pose
     half = cloud.half
     behind = -np.where(pose.eye >= 0, 1, -1) * half  # the corner where the far walls meet

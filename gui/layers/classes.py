@@ -1,4 +1,4 @@
-"""The regions of several classes, and where their votes are tied."""
+"""The decision regions of a multiclass model, hatched where the vote is tied."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QBrush, QColor, QPen

@@ -1,4 +1,4 @@
-"""The grid. It is a layer, not the axes' own, as it lies over the tints and under the points."""
+"""The grid lines. They are a layer, so as to lie over the tints and under the points."""
 
 from collections import defaultdict
 

@@ -33,7 +33,7 @@ def _paint_hulls(canvas: Canvas, found: Hulls) -> Key:
 
 
 def _paint_shared(canvas: Canvas, place: Floats) -> None:
-    marks.put(canvas, marks.clash, place, 19 * canvas.scale)
+    marks.put(canvas, marks.overlap, place, 19 * canvas.scale)
     canvas.tag(place, "in both hulls", canvas.theme.bad, MEDIUM, away=19)
 
 
@@ -60,9 +60,9 @@ class HullsMeet(Layer):
             if witness.point is not None:
                 _paint_shared(canvas, witness.point)
             return keys
-        marks.put(canvas, marks.clash, frame.X[witness.rows], 15 * canvas.scale)
+        marks.put(canvas, marks.overlap, frame.X[witness.rows], 15 * canvas.scale)
         text = _WITNESSES[frame.scene.model.bias, frame.scene.model.kernel.linear]
-        return [Key(text, marks.symbol(canvas, marks.clash, 8))]
+        return [Key(text, marks.symbol(canvas, marks.overlap, 8))]
 
 
 class ConvexHulls(Layer):
@@ -84,7 +84,7 @@ class ConvexHulls(Layer):
         keys = [_paint_hulls(canvas, found)]
         if found.shared is not None:
             _paint_shared(canvas, found.shared)
-            star = marks.symbol(canvas, marks.clash, 8)
+            star = marks.symbol(canvas, marks.overlap, 8)
             return [*keys, Key("in both hulls: not separable", star)]
         if found.bridge is None or found.distance is None:
             return keys

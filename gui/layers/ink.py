@@ -1,4 +1,4 @@
-"""What has been drawn and written by hand."""
+"""The user's annotations on the plot: pen strokes and text labels."""
 
 from dataclasses import replace
 

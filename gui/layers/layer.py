@@ -27,13 +27,12 @@ class Key:
     text: str
     draw: Callable[[QPointF], None] | None = None
     part: str = ""
-    """What a click on it hides and reveals."""
+    """The `Part` of the display that a click on it hides and reveals."""
     overlay: str = ""
     """The overlay that a click on it turns off."""
-    heads: bool = False
-    """Whether it is a heading."""
+    is_heading: bool = False
     hint: bool = False
-    """Whether it speaks of the mouse, and so is left out of figures."""
+    """Whether it is a tip about using the mouse, which exported figures leave out."""
 
 
 def line_key(canvas: Canvas, text: str, pen: QPen, part: str = "") -> Key:
@@ -56,7 +55,7 @@ def swatch_key(canvas: Canvas, text: str, *fills: QColor | QBrush, part: str = "
 
 
 def or_reason(compute: Callable[..., object], *arguments: object) -> object:
-    """For a layer's job: the result, or the message that says why there is none."""
+    """Returns `compute(*arguments)`, or the message of the InputError that it raises."""
     try:
         return compute(*arguments)
     except InputError as error:
@@ -65,7 +64,7 @@ def or_reason(compute: Callable[..., object], *arguments: object) -> object:
 
 @dataclass(frozen=True)
 class Handle:
-    """Something of a layer's that the mouse has taken hold of."""
+    """A part of a layer that the mouse can drag. `label` names the edit in the Undo menu."""
 
     label: str
     move: Callable[[Scene, Floats], Scene]
@@ -75,7 +74,7 @@ class Handle:
 
 
 class Layer:
-    """Draws one thing. With a `name` it is an overlay, which is off until the scene lists it."""
+    """One thing that the plot draws. With a `name` it is an overlay, which users switch on."""
 
     name: ClassVar[str] = ""
     title: ClassVar[str] = ""
@@ -84,7 +83,7 @@ class Layer:
     tip: ClassVar[str] = ""
     needs: ClassVar[tuple[Need, ...]] = ()
     of_a_pair: ClassVar[bool] = True
-    """Whether an overlay is about one problem, so that of several classes it needs two."""
+    """Whether the overlay shows one binary problem, and so needs one pair of classes chosen."""
     follows_selection: ClassVar[bool] = False
     """Whether `job` depends on the selection."""
 

@@ -1,4 +1,4 @@
-"""The legend: a column beside the plot, or at most two lines above it. Its keys are switches.
+"""The legend, beside or above the plot. A click on a key hides or reveals what it stands for.
 
 Keys that have no room go on further pages, which a click turns.
 """
@@ -60,7 +60,7 @@ class Legend:
         self._picture.repeat(canvas, self.area.toRect())
 
     def paint(self, canvas: Canvas, groups: Groups, display: Display) -> bool:
-        """Returns whether it has changed."""
+        """Paint the legend, and return whether it has changed since the last time."""
         if not canvas.on_screen:  # on the screen, the keys of what is hidden bring it back
             groups = for_figure(groups, display)
         texts = [[(key.text, key.part) for key in group] for group in groups]
@@ -85,7 +85,7 @@ class Legend:
             off = bool(key.part) and not display.shows(key.part)
             if canvas.on_screen and self.hovered and self.hovered.text == key.text:
                 painter.fillRect(box, theme.tint(theme.ink, 0.08))
-            line = canvas.use_font(size, bold=key.heads).height()
+            line = canvas.use_font(size, bold=key.is_heading).height()
             top = box.top() + (self._pitch(canvas, line) - line) / 2
             if key.draw:
                 painter.setOpacity(0.3 if off else 1)
@@ -133,7 +133,7 @@ class Legend:
             if self.beside and entries:
                 x, y = 0.0, _bottom(entries) + 0.5 * pitch
             for key in group:
-                metrics, indent = fonts[key.heads], _indent(canvas, key)
+                metrics, indent = fonts[key.is_heading], _indent(canvas, key)
                 lines = _wrapped(metrics, key.text, width - indent - 2, self.beside)
                 wide = indent + metrics.horizontalAdvance(lines[0]) + 2
                 if len(lines) > 1 or (self.beside and len(group) <= _LONG_GROUP):

@@ -40,7 +40,7 @@ class LessonMarks(Layer):
 
 
 def _paint_shape(canvas: Canvas, mark: PlacedMark, colour: str) -> Floats:
-    """Returns the place that the mark's name belongs beside."""
+    """Draw the arrow, circle or dot, and return the place that its name belongs beside."""
     if mark.to is not None:
         canvas.arrow(mark.at, mark.to, canvas.pen(colour, 3))
         return mark.to

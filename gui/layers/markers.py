@@ -27,7 +27,7 @@ BOUNDED = RING_SIZES + 1
 """The ring of α = C. Ring 0 is none, and the others grow with α."""
 
 PLAIN_RING = RING * 4
-"""For a support vector whose α is hidden."""
+"""The ring of a support vector whose α is hidden."""
 
 _MOST_LARGE_RINGS = 12  # more would bury a curved boundary, so all shrink in proportion
 
@@ -77,6 +77,8 @@ def answer_marks(optimum: Optimum, display: Display) -> Styles:
 
 @dataclass(frozen=True)
 class Marker:
+    """Draws points of this radius in pixels, each as its code in `Styles` says."""
+
     theme: Theme
     radius: float
 
@@ -92,7 +94,7 @@ class Marker:
 
     @property
     def reach(self) -> int:
-        """No marker paints farther from its centre."""
+        """The farthest that any marker paints from its centre, in pixels."""
         return math.ceil(self.ring_radius(BOUNDED) + self.radius / 4 + 1)
 
     def ring_radius(self, ring: int) -> float:
@@ -105,7 +107,7 @@ class Marker:
         return max(ringed, 2 * self.radius) if style & WRONG else ringed
 
     def draw(self, painter: QPainter, at: QPointF, style: int, covering: bool = False) -> None:
-        """A point that is `covering` one of another class is drawn small, so that both show."""
+        """Draw one point. If it is `covering` one of another class it is small, so both show."""
         if ring := style // RING:
             self.draw_ring(painter, at, self.ring_radius(ring), ring == BOUNDED)
         if style & WRONG:
@@ -128,7 +130,7 @@ class Marker:
             painter.drawEllipse(at, radius, radius)
 
     def draw_ring(self, painter: QPainter, at: QPointF, radius: float, bounded: bool) -> None:
-        """A ring whose α has reached C is full. In a crowd it is faint, as there are hundreds."""
+        """Draw a support vector's ring: filled if α = C, and faint if the plot is crowded."""
         ink = self.theme.ink
         if bounded:
             painter.setPen(QPen(faded(ink, 0.75 if self._roomy else 0.35), self.radius / 6))

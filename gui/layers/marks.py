@@ -1,4 +1,4 @@
-"""The marks that are put on points, each with one meaning. Rings and crosses are in `markers`."""
+"""Marks on points, such as the selection's brackets. Rings and crosses are in `markers`."""
 
 from collections.abc import Callable
 from functools import lru_cache, partial
@@ -16,6 +16,7 @@ Mark = Callable[[Canvas, QPointF, float], None]
 
 
 def put(canvas: Canvas, mark: Mark, X: ArrayLike, reach: float) -> None:
+    """Draw the mark on each of the points X (n, 2) that is in view. `reach` is in pixels."""
     pixels = canvas.viewport.to_pixels(np.reshape(X, (-1, 2)))
     for x, y in pixels[canvas.viewport.sees(pixels, 2 * reach)].tolist():
         mark(canvas, QPointF(x, y), reach)
@@ -63,8 +64,8 @@ def limiting(canvas: Canvas, at: QPointF, reach: float) -> None:
     canvas.painter.drawPolygon([at + QPointF(*corner) * reach for corner in corners])
 
 
-def gone(canvas: Canvas, at: QPointF, reach: float) -> None:
-    """A veil and a stroke, over a point that is left out."""
+def left_out(canvas: Canvas, at: QPointF, reach: float) -> None:
+    """Fade and strike through a point that is left out of training."""
     canvas.painter.setPen(NO_PEN)
     canvas.painter.setBrush(faded(canvas.theme.paper, 0.6))
     canvas.painter.drawEllipse(at, reach, reach)
@@ -74,7 +75,7 @@ def gone(canvas: Canvas, at: QPointF, reach: float) -> None:
     canvas.painter.drawLine(QLineF(at - arm, at + arm))
 
 
-def clash(canvas: Canvas, at: QPointF, reach: float) -> None:
+def overlap(canvas: Canvas, at: QPointF, reach: float) -> None:
     """A star, where the classes' hulls meet."""
     canvas.painter.setPen(canvas.pen(canvas.theme.paper, 1))
     canvas.painter.setBrush(QColor(canvas.theme.bad))

@@ -26,7 +26,7 @@ _MOST_CLASSES = 10
 _BADGE = 9  # pixels each way
 
 
-def _asked(frame: Frame, new_points: Rows) -> int:
+def _explained_row(frame: Frame, new_points: Rows) -> int:
     """The row of the new point that is being pointed at, or else of the newest."""
     pointed = np.intersect1d(frame.pointed_at, new_points)
     return int((pointed if len(pointed) else new_points)[-1])
@@ -58,8 +58,8 @@ class PredictionTerms(Layer):
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
         if not len(new_points := frame.scene.data.rows_for(Use.NEW_POINT)):
             return []
-        row = _asked(frame, new_points)
-        keys = [Key(f"Prediction for point {row + 1}", heads=True)]
+        row = _explained_row(frame, new_points)
+        keys = [Key(f"Prediction for point {row + 1}", is_heading=True)]
         if frame.overview and (trained := frame.trained) and frame.shows(Part.F):
             votes = trained.predict(frame.scene.data.X[[row]]).votes[0].tolist()
             line = "votes for {}: {}" if frame.scene.model.multiclass == "ovo" else "f for {}: {}"
@@ -100,7 +100,7 @@ class NewPoints(Layer):
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
         if not len(rows := frame.scene.data.rows_for(Use.NEW_POINT)):
             return []
-        asked, s, viewport = _asked(frame, rows), canvas.scale, canvas.viewport
+        asked, s, viewport = _explained_row(frame, rows), canvas.scale, canvas.viewport
         if len(rows) > _MOST_BADGES:
             canvas.dots(frame.places[rows], canvas.pen(canvas.theme.muted, 3))
         few = len(rows) <= _MOST_TAGGED

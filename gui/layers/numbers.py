@@ -1,4 +1,4 @@
-"""The points' numbers, each where it is easiest to read. One with no room waits for the mouse."""
+"""Writes each point's number beside it. One that has no room appears only on hover."""
 
 from collections import defaultdict
 

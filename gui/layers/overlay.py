@@ -31,7 +31,7 @@ def your_line(frame: Frame) -> Hyperplane | None:
 
 
 def visible(frame: Frame) -> Mask:
-    """The points that are drawn."""
+    """Returns a mask of the training points that are not hidden."""
     rows = frame.scene.training.rows
     return np.ones(len(rows), bool) if frame.hidden is None else ~frame.hidden[rows]
 
@@ -46,7 +46,7 @@ def along(line: Hyperplane, viewport: Viewport, shares: ArrayLike) -> Floats | N
 
 
 def roomiest(options: Floats, X: Floats, viewport: Viewport) -> int:
-    """The first option, a row of places, that is in view and clear of the points; or the best."""
+    """Returns the index of the first set of places that is clear of X, or else of the clearest."""
     points = viewport.to_pixels(X[:: len(X) // _MOST_AVOIDED + 1])
     places = viewport.to_pixels(options).reshape(-1, 2)
     room = np.hypot(*(places[:, None] - points).T).min(axis=0, initial=_ROOM)
@@ -74,7 +74,7 @@ def stale_key(canvas: Canvas) -> Key:
 
 
 def without_optimum(frame: Frame, what: str = "") -> list[Key]:
-    """A line of the legend that says why an overlay of the optimum has nothing to draw."""
+    """Returns a line of the legend that says why an overlay has no optimum to draw."""
     if frame.solution and frame.solution.witness and frame.shows(Part.STATUS):
         reason = "the points are not separable"
     elif frame.concealed and not (frame.solution and frame.solution.optimum is None):

@@ -135,7 +135,7 @@ def _paint_scores(canvas: Canvas, frame: Frame, line: Hyperplane, scores: Scores
 
 
 def _wrong(canvas: Canvas, at: QPointF, reach: float) -> None:
-    """A cross, as for the SVM's errors, but in the colour of the user's line."""
+    """Draw a cross on a point that the user's line misclassifies, in that line's colour."""
     theme = replace(canvas.theme, bad=canvas.theme.accent)
     Marker(theme, 5.5 * canvas.scale).draw_cross(canvas.painter, at, reach)
 

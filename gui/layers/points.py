@@ -75,7 +75,7 @@ class Points(Layer):
         self._markers = MarkerCache()
 
     def job(self, frame: Frame) -> Job | None:
-        """Of several classes, finds the errors that the pair on show makes on test points."""
+        """With several classes, find the shown pair's errors on the test points."""
         scene = frame.scene
         tested = len(scene.class_pairs) > 1 and len(scene.data.rows_for(Use.TEST))
         if not (tested and frame.drawn and frame.solution):
@@ -88,7 +88,7 @@ class Points(Layer):
         if (frame.overview or tested) and frame.trained:
             wrong = frame.trained.wrong
         if wrong is not None and frame.shows(Part.CROSSES) and not frame.step:
-            styles = styles | wrong * np.int16(WRONG)  # −1 stays −1
+            styles = np.where(wrong, styles | WRONG, styles)  # −1 stays −1
         marker = Marker.for_count(canvas.theme, len(styles))
         pixels = canvas.viewport.to_pixels(frame.places)
         if canvas.on_screen and len(styles) > _MOST_DRAWN_SINGLY:

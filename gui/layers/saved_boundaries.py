@@ -1,4 +1,4 @@
-"""The saved boundaries, each with its numbers."""
+"""Draws the boundaries that the user saved for comparison, with their results in the legend."""
 
 from dataclasses import replace
 from functools import lru_cache
@@ -40,7 +40,7 @@ def _model_of_pair(data: Data, model: Model, pair: ClassPair, solution: Solution
 
 
 def numbers_of(scene: Scene, solution: Solution | None, frame: Frame) -> str:
-    """The numbers that solutions are compared by, in one line."""
+    """Returns a one-line summary of a solution, such as its margin and its errors."""
     if solution is None:
         return "not solved yet"
     trained = _model_of_pair(scene.data, scene.model, scene.class_pair, solution)
@@ -79,7 +79,7 @@ class SavedBoundaries(Layer):
         scene, shown = frame.scene, frame.shows(Part.SAVED_BOUNDARIES)
         if not scene.saved_boundaries or (shown and scene.display.side_by_side):
             return []
-        keys = [Key("Saved boundaries", part=Part.SAVED_BOUNDARIES, heads=True)]
+        keys = [Key("Saved boundaries", part=Part.SAVED_BOUNDARIES, is_heading=True)]
         if not shown:
             return keys
         secret = frame.concealed or not frame.shows(Part.BOUNDARY)

@@ -14,7 +14,7 @@ from .layer import Key, Layer, line_key
 from .overlay import SMALL
 
 _MOST, _MOST_TAGGED = 150, 8
-"""More would hide the points; then only the selected and the hovered get theirs."""
+"""The most segments and labels. Beyond that, only selected and hovered points get them."""
 
 
 def with_slack(frame: Frame, slack: Mask) -> tuple[Rows, Rows]:

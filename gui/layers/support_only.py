@@ -11,7 +11,7 @@ from .overlay import without_optimum
 
 
 class SupportOnly(Layer):
-    """Gives only the legend's line. The layers that draw points leave out `Frame.hidden`."""
+    """Adds only a line to the legend. The layers that draw points leave out `Frame.hidden`."""
 
     name = "support_only"
     title = "Only &Support Vectors"

@@ -27,7 +27,7 @@ _NO_BOUNDARY = {
 }
 
 
-def _gone(frame: Frame) -> Rows:
+def _left_out_points(frame: Frame) -> Rows:
     """The selected points, or else the support vector with the largest α."""
     best, points = frame.optimum, frame.selected_points
     return strongest(best) if best and not len(points) else points
@@ -39,6 +39,8 @@ def _removal(solution: Solution, subproblem: Subproblem, points: Rows) -> Remova
 
 
 class Without(Layer):
+    """The overlay that trains again without some points, and draws that boundary."""
+
     name = "without"
     title = "&What If It Were Gone?"
     key = "7"
@@ -46,21 +48,21 @@ class Without(Layer):
     follows_selection = True
 
     def job(self, frame: Frame) -> Job | None:
-        if frame.concealed or not frame.solution or not len(points := _gone(frame)):
+        if frame.concealed or not frame.solution or not len(points := _left_out_points(frame)):
             return None
         return partial(_removal, frame.solution, frame.scene.subproblem, points)
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
         if frame.concealed or frame.solution is None:
             return without_optimum(frame)
-        if not len(points := _gone(frame)):
+        if not len(points := _left_out_points(frame)):
             return [Key("no point is selected")]
         if len(points) <= _MOST_MARKED:
-            marks.put(canvas, marks.gone, frame.X[points], selection_reach(canvas, frame))
+            marks.put(canvas, marks.left_out, frame.X[points], selection_reach(canvas, frame))
         text = f"as if point {frame.number(points[0])} were gone"
         if len(points) > 1:
             text = f"as if {len(points):,} points were gone"
-        keys = [Key(text, marks.symbol(canvas, marks.gone))]
+        keys = [Key(text, marks.symbol(canvas, marks.left_out))]
         keys += _paint_boundary(canvas, frame, self.result) if self.result else [Key("solving…")]
         return keys if len(frame.selection) else [*keys, Key("select any other", hint=True)]
 

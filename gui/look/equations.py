@@ -1,4 +1,4 @@
-"""The working's displayed formulas and tables, as blocks for a page or the screen.
+"""A worked solution's displayed formulas and tables, as blocks for a page or the screen.
 
 ziamath takes twice as long for each level of nesting, and breaks no lines. So it sets one cell or
 term at a time, and they are placed here. A block is plain data, which a worker can make.

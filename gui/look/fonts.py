@@ -1,4 +1,4 @@
-"""The program carries its own font, as few systems' have Greek and subscripts such as ₙ."""
+"""Loads the bundled font, since few system fonts have Greek and subscripts such as ₙ."""
 
 from pathlib import Path
 
@@ -11,7 +11,7 @@ _FOLDER = Path(__file__).resolve().parents[2] / "resources/fonts"
 
 
 def use_own_font() -> None:
-    """Use it at the size that the desktop asks for, unless that is too small for subscripts."""
+    """Set the bundled font as the default, at the desktop's size but at least 10 points."""
     for file in _FOLDER.glob("*.ttf"):
         QFontDatabase.addApplicationFont(str(file))
     font = QFont(FAMILY)

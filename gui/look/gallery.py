@@ -50,7 +50,7 @@ class Popup(QFrame):
 
 
 class GalleryCard(QPushButton):
-    """A command's picture above its title or, if it has an `about`, beside the two."""
+    """A button with a command's picture and title, and perhaps a description, `about`."""
 
     focused = Signal(QWidget)
 

@@ -1,4 +1,4 @@
-"""Text for panels that repaint on every step of a drag. Most of it is laid out only once."""
+"""Fast text painting, with cached layouts, for panels that repaint on every step of a drag."""
 
 from functools import lru_cache
 

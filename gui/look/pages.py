@@ -34,7 +34,7 @@ _FINE = 960  # a PDF's own resolution, to which Qt rounds some lengths
 
 
 class Block(Protocol):
-    """Something to print. It is never split between pages, and is shrunk if taller than one."""
+    """A piece of a page. It is never split between pages, and is shrunk if taller than one."""
 
     def height(self, width: float, /) -> float: ...
 

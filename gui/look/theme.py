@@ -1,4 +1,4 @@
-"""Colours and sizes. The classes' colours are from Okabe and Ito's colour-blind-safe palette."""
+"""The light and dark themes. Class colours are from Okabe and Ito's colour-blind-safe set."""
 
 import re
 from collections.abc import Iterator
@@ -17,6 +17,8 @@ _RESOURCES = Path(__file__).resolve().parents[2] / "resources"
 
 @dataclass(frozen=True)
 class Theme:
+    """The colours of the window and its plots. `paper` is the background and `ink` the text."""
+
     paper: str
     panel: str
     raised: str
@@ -120,7 +122,7 @@ class Appearance(QObject):
 
     @contextmanager
     def for_paper(self) -> Iterator[None]:
-        """Within the block, pictures are light and of the usual size. Nothing is repainted."""
+        """Within the block, use the light theme at scale 1, for exports. Nothing is repainted."""
         own = self.theme
         try:
             self._switch_to(LIGHT)

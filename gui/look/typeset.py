@@ -1,4 +1,4 @@
-"""Typeset formulas. Fixed ones go through ziamath; live numbers belong in rich text."""
+"""Typesets LaTeX as SVG, with ziamath. It is too slow for numbers that change in a drag."""
 
 import html
 import re
@@ -44,7 +44,7 @@ class Formula:
         return Formula(self.svg, box, self.size * factor)
 
     def within(self, width: float) -> "Formula":
-        """Returns it shrunk, if it is wider than this."""
+        """Returns the formula, shrunk if it is wider than `width`."""
         return self.scaled(min(1, width / max(self.box.width(), 1)))
 
     def paint(self, painter: QPainter, baseline: QPointF) -> None:

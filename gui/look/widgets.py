@@ -93,7 +93,7 @@ class Choice(QFrame):
 
 
 class Picker(QComboBox):
-    """A drop-down list that takes any width."""
+    """A drop-down list that takes any width, and ignores the mouse wheel."""
 
     def __init__(self, name: str, tip: str) -> None:
         super().__init__()
@@ -129,7 +129,7 @@ class Slider(QSlider):
             event.ignore()  # someone who scrolls the panel means no edit
 
 
-def hand_back(widget: QWidget) -> None:
+def focus_plot(widget: QWidget) -> None:
     """Give the keyboard to the plot, where letters and digits are shortcuts again."""
     window = widget.window()
     if isinstance(window, QMainWindow) and (plot := window.centralWidget()):
@@ -139,7 +139,7 @@ def hand_back(widget: QWidget) -> None:
 
 
 class Count(QSpinBox):
-    """A whole number. Enter ends the typing."""
+    """A spin box for a whole number. Enter returns the focus to the plot."""
 
     def show_value(self, value: int) -> None:
         if value != self.value():  # or a half-typed number would be lost
@@ -149,7 +149,7 @@ class Count(QSpinBox):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         super().keyPressEvent(event)
         if event.key() in ENTER:
-            hand_back(self)
+            focus_plot(self)
 
 
 class LineEdit(QLineEdit):
@@ -164,7 +164,7 @@ class LineEdit(QLineEdit):
 
 
 class Field(LineEdit):
-    """A typed value, which is handed over on Enter or on leaving."""
+    """A text field that emits `entered` on Enter or on losing the focus, if its text changed."""
 
     entered = Signal(str)
 
@@ -191,4 +191,4 @@ class Field(LineEdit):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         super().keyPressEvent(event)
         if event.key() in ENTER:
-            hand_back(self)
+            focus_plot(self)

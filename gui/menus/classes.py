@@ -29,7 +29,7 @@ def _icon(theme: Theme, code: int) -> QIcon:
 
 
 class ClassCommands:
-    """Two classes have a button each. More share one, with a list."""
+    """The class commands. Two classes have a button each; more share one drop-down list."""
 
     def __init__(self, window: BaseWindow) -> None:
         document, commands, plot = window.document, window.commands, window.plot

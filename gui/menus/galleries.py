@@ -1,4 +1,4 @@
-"""Examples, lessons and study tabs, to choose from by their pictures."""
+"""The galleries: popups of picture cards that open an example, a lesson or a study tab."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -73,7 +73,7 @@ class Galleries:
         self._show(gallery, "gallery.study")
 
     def _show(self, gallery: Gallery, command: str, *more: str) -> None:
-        """Open it below its command's button, if that can be seen. `more` go at its foot."""
+        """Open the gallery below its command's button. The commands `more` go at its foot."""
         corner = self._window.mapToGlobal(QPoint(0, 40))
         for button in self._commands[command].associatedObjects():
             if isinstance(button, QToolButton) and button.isVisible():

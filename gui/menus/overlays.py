@@ -57,14 +57,15 @@ class Overlays:
             window.addToolBar(bar)
             bar.follow()
 
-    def keep_bars_away(self, away: bool) -> None:
+    def set_bars_hidden(self, hidden: bool) -> None:
         for bar in (self.line_bar, self.formula_bar, self.jitter_bar):
-            bar.away = away
+            bar.suppressed = hidden
             bar.follow()
 
     def _add_toggle(self, commands: Commands, layer: Layer) -> QAction:
         def toggle(on: bool) -> None:
-            label = f"{'Show' if on else 'Hide'} {layer.title.replace('&', '')}"
+            title = layer.title.replace("&", "")
+            label = f"Show {title}" if on else f"Hide {title}"
             self._document.edit(label, lambda scene: _switched(scene, layer.name, on))
 
         keys = [layer.key] if layer.key else []

@@ -1,4 +1,4 @@
-"""The tool bar: what a newcomer should see without opening a menu."""
+"""The main tool bar, with the commands that a newcomer should see without opening a menu."""
 
 from collections.abc import Mapping
 
@@ -77,6 +77,6 @@ class ToolBar(QToolBar):
                 self.buttons[name] = button
 
     def _show_tool(self, chosen: QAction) -> None:
-        """The mouse's tools share one button, which shows the tool that is in use."""
+        """Show the chosen tool on the one button that all the mouse's tools share."""
         self._tool.setIcon(chosen.icon())
         self._tool.setText(chosen.iconText())

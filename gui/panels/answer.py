@@ -1,4 +1,4 @@
-"""The answer, in large type. It is painted, as labels would be laid out on every drag."""
+"""The card of main results in large type, such as the boundary, margin and support vectors."""
 
 from collections.abc import Mapping
 
@@ -15,7 +15,7 @@ _SMALLEST = 0.85
 
 
 def headline(figures: Mapping[str, Figure]) -> dict[str, Figure]:
-    """The three figures that the card shows. The second is the one that tells most of the task."""
+    """Returns the card's three results: the equation, the main score and the support vectors."""
     if "line" not in figures:
         return {}
     second = next(name for name in ("margin", "r2", "outliers", "errors") if name in figures)
@@ -23,7 +23,7 @@ def headline(figures: Mapping[str, Figure]) -> dict[str, Figure]:
 
 
 class AnswerCard(QWidget):
-    """Sizes are in lines of the window's own type."""
+    """Paints three results, as labels would be laid out on every drag. Sizes are in text lines."""
 
     def __init__(self, document: Document) -> None:
         super().__init__()
@@ -95,7 +95,7 @@ class AnswerCard(QWidget):
                     self._write(painter, place, text, size, theme.ink)
 
     def _write(self, painter: QPainter, place: QRect, text: str, size: float, colour: str) -> None:
-        """A long text gets smaller type, in steps so that it does not tremble during a drag."""
+        """Write the text. If long it shrinks, in steps so that it does not flicker in a drag."""
         fits = place.width() / max(self.fontMetrics().horizontalAdvance(text), 1)
         font = QFont(self.font())
         font.setPointSizeF(font.pointSizeF() * max(min(size, fits // 0.15 * 0.15), _SMALLEST))

@@ -5,7 +5,7 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QTableView
 
-from marginlab.gui.look.widgets import ENTER, LineEdit, hand_back
+from marginlab.gui.look.widgets import ENTER, LineEdit, focus_plot
 
 from .table_model import PointsModel
 
@@ -17,7 +17,7 @@ _PASSING = (Qt.FocusReason.ActiveWindowFocusReason, Qt.FocusReason.PopupFocusRea
 
 
 class CellEditor(LineEdit):
-    """The one editor, which lies over the cell. A new point is a draft until it is whole."""
+    """The text field over the cell being edited. A new point is a draft until it is complete."""
 
     def __init__(self, table: QTableView, points: PointsModel) -> None:
         super().__init__(table.viewport(), alignment=Qt.AlignmentFlag.AlignRight)
@@ -26,11 +26,11 @@ class CellEditor(LineEdit):
         self._table, self._points, self._document = table, points, points.document
         self._open = False
         self._row: int | None = None
-        """None is the draft. Not a line, because a sorted table moves while someone types."""
+        """The data row being edited, or None for a new point. Sorting may move its line."""
         self._next: int | None = None
-        """The row that was below it when the typing began."""
+        """The row that was below the edited one when the typing began."""
         self._step = 0
-        """Its place among the columns that are typed, of which any label is the last."""
+        """The cell's index among the editable columns, of which any label is the last."""
         self._tabbed = False
         self._gesture = object()
         self._note_the_table()
@@ -106,7 +106,7 @@ class CellEditor(LineEdit):
         self.setFocus()
 
     def _take(self) -> bool:
-        """Hand the cell over. Text that is refused stays, to be corrected."""
+        """Commit the cell, and return whether it was accepted. Refused text stays in it."""
         if self._row is None:
             taken = self._points.type_draft(self._column, self.text())
         else:
@@ -129,7 +129,7 @@ class CellEditor(LineEdit):
     def _close(self) -> None:
         self._open = False
         if self.hasFocus():
-            hand_back(self)
+            focus_plot(self)
         self.hide()
         self._points.set_draft(None)
 
@@ -163,7 +163,7 @@ class CellEditor(LineEdit):
         return super().event(event)
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
-        """Leaving keeps a point with all its coordinates. A look at another window ends nothing."""
+        """Commit the cell, and add a complete draft, unless a window or popup took the focus."""
         super().focusOutEvent(event)
         if self._open and event.reason() not in _PASSING:
             self._open = False

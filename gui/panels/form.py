@@ -46,6 +46,8 @@ class Switch(QCheckBox):
 
 
 class SceneForm(QFormLayout):
+    """Rows of controls, each of which shows part of the scene and makes undoable edits."""
+
     def __init__(self, document: Document, panel: QWidget) -> None:
         super().__init__(panel, verticalSpacing=5)
         self.document = document

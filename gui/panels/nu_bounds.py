@@ -1,4 +1,4 @@
-"""ν between the two fractions that it bounds."""
+"""Shows the bounds of ν-SVM: fraction of margin errors ≤ ν ≤ fraction of support vectors."""
 
 from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent

@@ -27,7 +27,7 @@ class OverlayBar(QToolBar):
         super().__init__(layer.title.replace("&", ""), movable=False)
         self.setObjectName(layer.name)
         self.document, self._layer = document, layer
-        self.away = False
+        self.suppressed = False
         """Whether it stays hidden even while its overlay is on."""
         content = QWidget()
         self.row = QHBoxLayout(content)
@@ -39,7 +39,7 @@ class OverlayBar(QToolBar):
         self.visibilityChanged.connect(self.follow, Qt.ConnectionType.QueuedConnection)
 
     def follow(self) -> None:
-        on = self._layer.shown(self.document.scene) and not self.away
+        on = self._layer.shown(self.document.scene) and not self.suppressed
         if on == self.isHidden():
             self.setVisible(on)
         if on:

@@ -1,4 +1,4 @@
-"""A number with a slider and a field. Its label offers the other ways that books write it."""
+"""A hyperparameter's slider and field. Its label offers other conventions, such as λ for C."""
 
 import math
 from functools import partial

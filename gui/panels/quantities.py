@@ -16,6 +16,8 @@ Ends = tuple[float, float]
 
 @dataclass(frozen=True, eq=False)
 class SliderQuantity:
+    """One way to give a hyperparameter, such as C or λ: how to read it from a scene and set it."""
+
     symbol: str
     meaning: str
     read: Callable[[Scene], float]

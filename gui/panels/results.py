@@ -1,4 +1,4 @@
-"""The answer, what it means, the way out of a dead end, and how the solver fared."""
+"""The results panel: the solver's status, the solution's numbers, and remedies for a failure."""
 
 from functools import partial
 
@@ -36,7 +36,7 @@ class ResultsPanel(QWidget):
         super().__init__()
         self.document = document
         self.shown: dict[str, Figure] = {}
-        """By identifier, with those that are folded away."""
+        """Every result by its identifier, including those that are folded away."""
         self.card, self.figures = AnswerCard(document), NumberRows("Results")
         self.status, self.notes = plain_label(wrap=True), plain_label(wrap=True)
         self.status.setAccessibleName("Status")
@@ -148,7 +148,7 @@ class ResultsPanel(QWidget):
             described(button, way.text, way.text)
 
     def _verdict(self, frame: Frame) -> tuple[str, str, list[WayOut]]:
-        """The sentence, its colour, and the clicks that lead on from here."""
+        """Returns the status sentence, its colour, and the remedies to offer as buttons."""
         theme, solving = self.document.appearance.theme, self.document.solving
         scene, solution = frame.scene, frame.solution
         if solving.trouble:

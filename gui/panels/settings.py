@@ -147,7 +147,7 @@ class SettingsPanel(QWidget):
 
 
 class VariantRows:
-    """The rarer choices. They fold away, except those that are not at their defaults."""
+    """The rows under "More options". They fold away, except those not at their defaults."""
 
     def __init__(self, form: SceneForm) -> None:
         self._form, self._origin = form, form.document.origin

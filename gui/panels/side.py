@@ -9,7 +9,7 @@ from .results import ResultsPanel
 from .settings import SettingsPanel
 
 _DIGITS = (32, 42)
-"""The least width, and the width in a large window."""
+"""The panel's least width and its preferred width, in digits."""
 
 
 class SidePanel(QScrollArea):

@@ -1,4 +1,4 @@
-"""The one-line hint, and f(x) under the mouse."""
+"""The status bar: a hint for the current tool, and f(x) under the mouse."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QPaintEvent

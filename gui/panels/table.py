@@ -1,4 +1,4 @@
-"""The table, linked with the plot through the document's selection and hover."""
+"""The table of points, linked with the plot through the document's selection and hover."""
 
 from bisect import bisect_left
 from functools import partial
@@ -166,7 +166,7 @@ class PointsTable(QTableView):
         self.cell_editor.follow()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        """Qt's own painting calls Python ten times for each cell, which is too slow for a drag."""
+        """Paint all the cells at once. Qt's ten calls to Python for each would slow a drag."""
         theme, viewport = self.document.appearance.theme, self.viewport()
         height, width = self.verticalHeader().defaultSectionSize(), viewport.width()
         first, last = max(self.rowAt(0), 0), self.rowAt(viewport.height() - 1)
@@ -204,7 +204,7 @@ class PointsTable(QTableView):
         return theme.tint(theme.ink, 0.035) if line % 2 else None
 
     def _write_cells(self, letters: Lettering, rows: list[int], tops: list[int]) -> None:
-        """Support vectors are in stronger ink, and each of two classes in its own colour."""
+        """Write the rows, with support vectors darker and each of two classes in its colour."""
         theme, table = self.document.appearance.theme, self.points.table
         fractions, room = self.document.fractions, self.viewport().width()
         support = flags.values if (flags := table.find(ColumnKind.SUPPORT)) else None

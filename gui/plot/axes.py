@@ -92,7 +92,7 @@ class Axes(Surface):
     def __init__(self, theme: Theme, view: View) -> None:
         super().__init__(theme)
         self.view = view
-        """What was asked for. With an equal aspect, the box shows more along one axis."""
+        """The requested range. With an equal aspect, the box shows more along one axis."""
         self.box = _Box(defaultPadding=0, enableMenu=False, enableMouse=False)
         self.bottom, self.left = _Axis(self, upright=False), _Axis(self, upright=True)
         for item in (self.box, self.bottom, self.left):
@@ -101,15 +101,15 @@ class Axes(Surface):
         self._mapping = Viewport(view, self.whole)
 
     def margins(self) -> QMarginsF:
-        """What the axes take. It never depends on the numbers, so the box never shifts."""
+        """Returns the room for the axes. It never depends on the ticks, so the box never shifts."""
         return QMarginsF(round(64 * self.theme.scale), 8, 8, round(40 * self.theme.scale))
 
     def room(self) -> QRectF:
-        """What the box and its axes fill."""
+        """Returns the rectangle that the box and its axes fill."""
         return self.whole
 
     def scale_of(self, canvas: Canvas, axis: int) -> Scale:
-        """What the lower axis (0) or the upright one (1) says."""
+        """Returns the ticks and title of the horizontal axis (0) or the vertical one (1)."""
         raise NotImplementedError
 
     def mapping(self) -> Viewport:

@@ -106,6 +106,8 @@ class MovePoints(PlotGesture):
 
 
 class MoveHandle(PlotGesture):
+    """A drag of a layer's `Handle`, such as the user's line or the edge of the tube."""
+
     def __init__(self, plot: Plot, at: Floats, place: Place, handle: Handle, clicks: bool) -> None:
         super().__init__(plot, at)
         self.place, self.handle, self.clicks = place, handle, clicks

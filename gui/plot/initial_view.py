@@ -1,4 +1,4 @@
-"""What part of the plane a plot starts with, and what it says under its axes."""
+"""The region of the plane that a plot starts with, and the remarks written under its axes."""
 
 from dataclasses import replace
 from textwrap import wrap
@@ -37,8 +37,8 @@ def first_view(frame: Frame) -> View:
     return fitted(places, bool(spans.max() <= _LOPSIDED * spans.min()) and not upright)
 
 
-def suited(view: View, frame: Frame) -> View:
-    """A number line stays in the middle, with room for the graph of f."""
+def for_number_line(view: View, frame: Frame) -> View:
+    """Returns the view, with a fixed vertical range if the points lie on a number line."""
     return replace(view, bottom=-3.0, top=3.0, equal_aspect=False) if frame.number_line else view
 
 
@@ -51,6 +51,7 @@ def _is_upright(frame: Frame) -> bool:
 
 
 def remarks_on(frame: Frame, view: View) -> tuple[str, ...]:
+    """Returns the lines under the plot: notes on the projection and optimality, and a caption."""
     solution = None if frame.overview else frame.solution or frame.stale
     optimum, projection = solution.answer if solution else None, frame.projection
     remark = projection.remark(optimum.boundary if optimum else None)

@@ -39,7 +39,7 @@ class Draw(PlotGesture):
 
 
 class Erase(PlotGesture):
-    """Whole strokes and labels go, as the mouse passes over them."""
+    """A drag that removes each whole stroke and label that the mouse passes over."""
 
     def __init__(self, plot: Plot, at: Floats, ink: Ink) -> None:
         super().__init__(plot, at)
@@ -65,7 +65,7 @@ class Erase(PlotGesture):
 
 
 class LabelField(QLineEdit):
-    """Enter or leaving it keeps the text, and Esc drops it. An emptied label goes."""
+    """The field for a text label. Enter or leaving keeps the text; an emptied label is deleted."""
 
     def __init__(self, document: Document, plot: QWidget) -> None:
         super().__init__(plot, maxLength=MAX_LABEL, placeholderText="Type, then Enter")

@@ -1,4 +1,4 @@
-"""What the mouse and the arrow keys mean, in the plot and in the tabs' pictures alike."""
+"""Reads mouse, wheel and arrow-key events, for the plot and for the tabs' pictures."""
 
 import math
 
@@ -33,12 +33,12 @@ def extends_selection(event: QInputEvent) -> bool:
     return bool(event.modifiers() & (_MODIFIER.ShiftModifier | _MODIFIER.ControlModifier))
 
 
-def magnification(event: QWheelEvent) -> float:
+def wheel_zoom(event: QWheelEvent) -> float:
     return _NOTCH ** event.angleDelta().y()
 
 
 def pinch_as_wheel(event: QNativeGestureEvent, widget: QWidget) -> QWheelEvent | None:
-    """The turn of the wheel that zooms as much as a pinch on a touchpad. Windows sends that."""
+    """Returns the wheel event that zooms as much as this touchpad pinch, as Windows would send."""
     if event.gestureType() != Qt.NativeGestureType.ZoomNativeGesture:
         return None
     turn = QPoint(0, round(math.log(max(1 + event.value(), 0.1), _NOTCH)))

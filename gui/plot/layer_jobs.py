@@ -1,4 +1,4 @@
-"""Runs the layers' slow work, and only for those that are shown."""
+"""Runs each visible layer's `job` after an edit, and stores the result on the layer."""
 
 from functools import partial
 

@@ -21,7 +21,7 @@ from marginlab.solver.scene.parts import Part
 from marginlab.solver.scene.scene import Scene
 
 from .axes import Axes, Scale
-from .initial_view import first_view, remarks_on, suited
+from .initial_view import first_view, for_number_line, remarks_on
 from .side_by_side import SideBySide, panels_of
 
 _WIDE = (740, 1.2)  # the least width and aspect at which the legend stands beside the data
@@ -42,10 +42,12 @@ class _Surround:
 
 
 class LayeredPlot(Axes):
+    """Draws a `Frame` through a list of layers. It needs no document, so exports use it too."""
+
     header = 0.0
     """The height that is left free at the top."""
     legend_beside = True
-    """Whether it may stand there, if there is room."""
+    """Whether the legend may stand beside the plot, if there is room."""
 
     def __init__(self, theme: Theme, layers: Sequence[Layer]) -> None:
         self._frame = Frame(Scene(), None)
@@ -63,7 +65,7 @@ class LayeredPlot(Axes):
         self.add_drawing(self._paint_surround)
 
     def frame(self) -> Frame:
-        """What to draw. A plot that follows a document makes a new one each time."""
+        """Returns the frame to draw. A plot that follows a document returns the current one."""
         return self._frame
 
     def show_frame(self, frame: Frame, view: View | None) -> None:
@@ -71,7 +73,7 @@ class LayeredPlot(Axes):
         self.set_view(view or first_view(frame))
 
     def set_view(self, view: View) -> None:
-        super().set_view(suited(view, self.frame()))
+        super().set_view(for_number_line(view, self.frame()))
 
     # Layout
 
@@ -115,7 +117,8 @@ class LayeredPlot(Axes):
             room.setRight(room.right() - column - 4)
             legend.area = QRectF(room.right() + 4, box.top(), column - 4, box.height())
         else:
-            rows = min(MOST_ROWS, _USUAL_KEYS * s // max(box.width(), 1) + 1) * self.legend_beside
+            usual_rows = min(MOST_ROWS, _USUAL_KEYS * s // max(box.width(), 1) + 1)
+            rows = usual_rows if self.legend_beside else 0
             height = round(min(max(self._strip, rows * ROW * s), 0.4 * box.height()))
             legend.area = QRectF(box.left(), room.top() + 4, box.width(), height)
             room.setTop(room.top() + height)
@@ -125,7 +128,7 @@ class LayeredPlot(Axes):
         super().lay_out()
 
     def redraw(self) -> None:
-        """Most drags leave the legend as it is, so it is repainted only while it is changing."""
+        """Repaint the box and any panels, and the legend only while it is changing."""
         super().redraw()
         if self._legend_changes:
             self._redraw_legend()
@@ -178,14 +181,13 @@ class LayeredPlot(Axes):
             paint_tags(canvas, canvas.viewport.to_pixels(frame.places), radius, self._tag_offsets)
 
     def _groups(self) -> Groups:
-        """First the keys that every plot has, the topmost layer's first."""
+        """Returns the legend's keys in groups: the common ones, and then each overlay's."""
         groups: Groups = [[]]
         for layer, keys in reversed(self._keys.items()):
             if layer.name:
-                groups.append(
-                    [Key(layer.title.replace("&", ""), None, "", layer.name, True), *keys]
-                )
-            elif keys and keys[0].heads:
+                heading = Key(layer.title.replace("&", ""), overlay=layer.name, is_heading=True)
+                groups.append([heading, *keys])
+            elif keys and keys[0].is_heading:
                 groups.append(keys)
             else:
                 groups[0] += keys

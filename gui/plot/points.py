@@ -1,4 +1,4 @@
-"""A plot of the document's points, wherever it places them: select, drag, pan and zoom."""
+"""The base of plots on which the user selects and drags the document's points, pans and zooms."""
 
 from collections.abc import Callable, Sequence
 
@@ -14,7 +14,7 @@ from marginlab.solver.basics.arrays import Floats, Rows
 from marginlab.solver.scene.display import View
 
 from . import gestures
-from .input_events import arrow, extends_selection, magnification, nearest, pixel_of
+from .input_events import arrow, extends_selection, nearest, pixel_of, wheel_zoom
 from .layered import LayeredPlot
 from .surface import Gesture
 
@@ -39,11 +39,11 @@ class PointsPlot(LayeredPlot):
         return True
 
     def look_at(self, view: View) -> None:
-        """The user panned or zoomed."""
+        """Show the view that the user panned or zoomed to."""
         self.set_view(view)
 
     def take_hold(self, row: int) -> tuple[Rows, Callable[[Floats], Floats]]:
-        """The rows that a drag of this one carries, and their points when it is at a place here."""
+        """Returns the rows that a drag of `row` moves, and a map from its place to their points."""
         raise NotImplementedError
 
     def click_empty(self, pixel: Floats, left: bool) -> None:
@@ -121,7 +121,7 @@ class PointsPlot(LayeredPlot):
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.setAccepted(self.linked)
         if self.linked:
-            self.zoom(magnification(event), self.mapping().to_plane(pixel_of(event)))
+            self.zoom(wheel_zoom(event), self.mapping().to_plane(pixel_of(event)))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if (steps := arrow(event)) is None or not self.linked:

@@ -1,4 +1,4 @@
-"""What the status bar says of the place under the mouse."""
+"""The status bar's text for the place under the mouse: its coordinates, f(x) and prediction."""
 
 import math
 

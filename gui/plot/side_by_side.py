@@ -38,9 +38,11 @@ def panels_of(scene: Scene) -> int:
 
 
 class SideBySide:
+    """Lays out and paints a small plot for each saved boundary."""
+
     def __init__(self) -> None:
         self.cells: list[QRectF] = []
-        """Each with its title. The live plot's is the first."""
+        """Each panel's rectangle, including its title. The live plot's is the first."""
         self._pictures = [CachedPicture() for _ in range(MAX_SAVED_BOUNDARIES)]
 
     def lay_out(self, room: QRectF, margins: QMarginsF, count: int, scale: float) -> QRectF:

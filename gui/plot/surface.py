@@ -43,7 +43,7 @@ class Gesture:
             self.at = to
 
     def holds(self) -> bool:
-        """Whether what it took hold of is still there."""
+        """Whether the thing that is being dragged still exists."""
         return True
 
     def drag(self, to: Floats) -> None:
@@ -82,7 +82,7 @@ class CanvasItem(pg.GraphicsObject):  # type: ignore[misc]  # pyqtgraph has no t
 
 
 class Surface(pg.GraphicsView):  # type: ignore[misc]
-    """Subclasses add items, and answer a press with a gesture.
+    """A plot widget. Subclasses add items to paint, and answer a mouse press with a `Gesture`.
 
     The mouse's events are taken raw: pyqtgraph's own drag layer drops quick moves.
     """
@@ -174,11 +174,11 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
         self.viewport().update()
 
     def prepare(self) -> None:
-        """The items are about to be painted."""
+        """Reset the canvas. It is called just before the items are painted."""
         self._canvas = None
 
     def canvas(self, painter: QPainter) -> Canvas:
-        """One for all the items of a painting, so that each knows where the others wrote."""
+        """Returns the canvas that all items share in one repaint, so that labels avoid others."""
         if self._canvas is None:
             self._canvas = Canvas(painter, self.mapping(), self.theme, self._on_screen)
             self._canvas.dragging = bool(self.gesture and self.gesture.dragging)

@@ -1,4 +1,4 @@
-"""What the mouse can be on the main plot."""
+"""The mouse's tools on the main plot, such as adding points, panning and the pen."""
 
 from enum import Enum
 

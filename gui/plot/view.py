@@ -56,7 +56,7 @@ def _plane_of(scene: Scene) -> object:
 
 class PlotView(PointsPlot):
     cursor_moved = Signal(str)
-    """What there is to say of the place under the mouse."""
+    """The status bar's text for the place under the mouse."""
 
     shows_focus = False
 
@@ -176,6 +176,7 @@ class PlotView(PointsPlot):
         return class_to_add(self.document.scene, self.code, other=not left)
 
     def added(self, scene: Scene, pixels: Floats, left: bool) -> Scene:
+        """Returns the scene with points added at these pixels, by the left or the right button."""
         if not scene.data.fits_plot:
             d = len(scene.data.features)
             raise InputError(

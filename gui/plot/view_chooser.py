@@ -1,9 +1,9 @@
-"""Above the plot: which plane to see, and which classes. Plain data need neither, and see none."""
+"""Lists above the plot that choose the projection and the pair of classes, if there is a choice."""
 
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
-from marginlab.gui.look.widgets import Picker, hand_back, plain_label
+from marginlab.gui.look.widgets import Picker, focus_plot, plain_label
 from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import is_overview
 from marginlab.solver.scene.scene import THE_REST, Scene
@@ -33,7 +33,7 @@ class ViewChooser(QWidget):
         for box, label in self._labels.items():
             label.setBuddy(box)
             box.setMaxVisibleItems(20)
-            box.activated.connect(lambda _: hand_back(self))
+            box.activated.connect(lambda _: focus_plot(self))
             row.addWidget(label)
             row.addWidget(box, 10)
         row.addStretch(1)
@@ -49,7 +49,7 @@ class ViewChooser(QWidget):
             self.document.edit("Choose the view", lambda s: s.but(axes=None, solid=index > 0))
 
     def _choose_feature(self, side: int, feature: int) -> None:
-        """Picking what the other axis has swaps the two."""
+        """Put the feature on axis `side`. Picking the other axis's feature swaps the two."""
         axes = list(self.document.scene.display.axes or (0, 1))
         if feature == axes[1 - side]:
             axes.reverse()

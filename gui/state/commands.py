@@ -1,4 +1,4 @@
-"""Everything that a user can ask of a window, by identifier. Menus and tool bars show these."""
+"""The registry of a window's commands (QActions), which menus, tool bars and search show."""
 
 import re
 import sys
@@ -18,7 +18,7 @@ Condition = Callable[[Scene], object]
 
 
 class Commands(dict[str, QAction]):
-    """An identifier, such as "file.save", is never shown, and stays when the text changes."""
+    """Maps an identifier such as "file.save", which users never see, to its QAction."""
 
     def __init__(self, window: QWidget, document: Document) -> None:
         super().__init__()

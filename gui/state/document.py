@@ -34,10 +34,12 @@ class Notice:
     button: str = ""
     action: Callable[[], object] | None = None
     brief: bool = False
-    """Whether it goes by itself, although it has a button."""
+    """Whether it disappears after a while, although it has a button."""
 
 
 class Document(QObject):
+    """A window's scene, with its undo history, its solution, its selection and its view."""
+
     changed = Signal()
     """The scene, its solution or the way that numbers are written changed."""
     pointed = Signal()
@@ -57,9 +59,9 @@ class Document(QObject):
         self._frame, self._frame_inputs = Frame(scene, None), tuple[object, ...]()
         self.appearance = Appearance(self)
         self.study_worker = worker(self)
-        """For overlays and tabs, so that they never hold up the solution."""
+        """A second worker, for overlays and tabs, so that they never hold up the solution."""
         self.stop_work: Callable[[], None] | None = None
-        """While a tab is at long work, what Esc does."""
+        """Cancels a tab's long job, while there is one. Esc calls it."""
         self.exactness = ExactValueFinder(self.study_worker)
         self.exactness.found.connect(self.changed)
         self.changed.connect(self._follow_exactly)  # before any view hears of the change
@@ -81,7 +83,7 @@ class Document(QObject):
 
     @property
     def solution(self) -> Solution | None:
-        """The current scene's, and never a stale one."""
+        """The current scene's solution, or None while it is being found. It is never stale."""
         return self.solving.solutions.get(self.scene.class_pair)
 
     @property
@@ -90,11 +92,11 @@ class Document(QObject):
 
     @property
     def fractions(self) -> Any:
-        """How numbers are to be written."""
+        """Whether numbers are written exactly; once they are found, the exact values."""
         return self.exactness.fractions
 
     def frame(self) -> Frame:
-        """What the views show now. All of them share one frame, and so all that it computes."""
+        """Returns what the views show now. They share one frame, and so all that it caches."""
         solving, solution = self.solving, self.solution
         waiting = solving.busy and solution is None
         stale = solving.stale_for(self.scene) if waiting else None
@@ -130,6 +132,7 @@ class Document(QObject):
         self._travel(self.history.redo)
 
     def abandon(self, gesture: object) -> None:
+        """Undo the edits of this gesture, with no Redo."""
         if self.history.within(gesture):
             self._travel(self.history.past.pop)
 
@@ -175,14 +178,16 @@ class Document(QObject):
         self.changed.emit()
 
     def tell(self, text: str) -> None:
+        """Show a message in the notice bar."""
         self.noticed.emit(Notice(text))
 
     def complain(self, text: str) -> None:
+        """Show an error in the notice bar."""
         self.noticed.emit(Notice(text, problem=True))
 
     @contextmanager
     def reporting(self) -> Iterator[None]:
-        """An InputError ends the block, and the user is told of it."""
+        """Catch an InputError in the block, and show it in the notice bar."""
         try:
             yield
         except InputError as error:

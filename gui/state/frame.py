@@ -39,7 +39,7 @@ def is_overview(scene: Scene) -> bool:
 def model_of(
     scene: Scene, solutions: Mapping[Name, Solution], known: TrainedModel | None
 ) -> TrainedModel:
-    """Keeps the `known` model's predictions if it is the same model, since they took time."""
+    """Returns the trained model. An unchanged `known` one is reused, for its cached predictions."""
     if known and known.model == scene.model and known.solutions is solutions:
         return known if known.data is scene.data else known.with_data(scene.data)
     return TrainedModel(scene.data, scene.model, solutions)
@@ -70,7 +70,7 @@ class Frame:
 
     scene: Scene
     solution: Solution | None
-    """Of the problem that is shown."""
+    """The solution of the binary problem that is shown."""
     stale: Solution | None = None
     """An earlier scene's solution, while this one's is being found."""
     selection: Rows = field(default_factory=lambda: NO_ROWS)
@@ -78,12 +78,11 @@ class Frame:
     sketch: Sketch | None = None
     fractions: Fractions = False
     solutions: Mapping[Name, Solution] = field(default_factory=dict)
-    """Of all the scene's problems that have one so far: each pair of classes, and each saved
-    boundary."""
+    """The solutions found so far, for each pair of classes and each saved boundary."""
     solving: bool = False
-    """Whether some of them are still being found."""
+    """Whether some solutions are still being found."""
     known_model: TrainedModel | None = None
-    """Perhaps the model that these solutions make, with the predictions that it has made."""
+    """An earlier trained model, whose cached predictions are reused if it is unchanged."""
     held: Projection | None = None
     """A plane that is kept from turning, while something is dragged in it."""
 
@@ -102,6 +101,7 @@ class Frame:
 
     @property
     def solid(self) -> bool:
+        """Whether the plot is a three-dimensional picture."""
         return is_solid(self.scene.data, self.scene.display)
 
     @property
@@ -111,12 +111,12 @@ class Frame:
 
     @property
     def places(self) -> Floats:
-        """Where each row is drawn."""
+        """The plot coordinates of every row of the data, of shape (rows, 2)."""
         return self.projection.places
 
     @cached_property
     def X(self) -> Floats:
-        """Where each point is drawn."""
+        """The plot coordinates of the training points, of shape (points, 2)."""
         training = self.scene.training
         return training.X if self.projection.whole else self.places[training.rows]
 
@@ -212,13 +212,13 @@ class Frame:
         return self.scene.display.shows(*parts)
 
     def number_text(self, value: float | str, *parts: str) -> str:
-        """An overlay's number as it is written, unless it is hidden, or one of these parts is."""
+        """Returns an overlay's number as text, or “?” if it or one of these parts is hidden."""
         if not self.shows(Part.KEY_NUMBERS, *parts):
             return HIDDEN_NUMBER
         return value if isinstance(value, str) else show_fixed(value, self.fractions)
 
     def number(self, point: int) -> int:
-        """What the table calls a point."""
+        """Returns a training point's number in the table, counted from 1."""
         return int(self.scene.training.rows[point]) + 1
 
     @property

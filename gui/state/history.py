@@ -28,7 +28,7 @@ class Origin:
 
     title: str
     saved: Scene | None
-    """The scene as it can be had again. None for work that exists nowhere else."""
+    """The scene as last saved or opened. None for work that exists nowhere else."""
     path: Path | None = None
     """The scene file that Save writes."""
     stamp: str = ""
@@ -82,7 +82,7 @@ def _equal_rows(a: Array, b: Array) -> int:
 
 
 class _Packed:
-    """A scene as its settings, and the way to its points from those of another step."""
+    """A compressed scene: its settings, and its points as a difference from another step's."""
 
     def __init__(self, scene: Scene, base: Step) -> None:
         self.base, self.alive = base, weakref.ref(scene)
@@ -91,7 +91,7 @@ class _Packed:
         self._rest = replace(scene, data=ours.subset(np.arange(0)))
 
     def unpacked(self, base: Scene) -> Scene:
-        """The very same scene, if anyone still holds it: that is how a saved one is known."""
+        """Returns the scene: the original object if it is alive, as `unsaved` tests identity."""
         return self.alive() or self._rest.but(
             **{name: p.applied(getattr(base.data, name)) for name, p in self._patches.items()}
         )
@@ -138,7 +138,7 @@ class Step:
 @dataclass
 class History:
     past: list[Step]
-    """The last one is the present."""
+    """The steps up to and including the present one."""
     future: list[Step] = field(default_factory=list)
 
     @property
@@ -170,7 +170,7 @@ class History:
             self._settle()
 
     def _settle(self) -> None:
-        """The step before the present stays whole, since a gesture keeps replacing the present."""
+        """Compress the steps away from the present. Its neighbours stay whole, for gestures."""
         for step in (*self.past[:-3:-1], *self.future[-1:]):
             step.unpack()
         if len(self.past) > 2:

@@ -67,6 +67,8 @@ class _Divider(QFrame):
 
 
 class PanelArea(QWidget):
+    """The window's central widget, which places the plot, the panels and the notice bar."""
+
     def __init__(self, plot: QWidget, notices: QWidget) -> None:
         super().__init__()
         self.plot, self._notices = plot, notices

@@ -25,7 +25,7 @@ _Answers = tuple[dict[Name, Solution], dict[str, object]]
 
 
 def _solve_and_predict(wanted: Wanted, earlier: TrainedModel | None) -> _Answers:
-    """`earlier` has the solutions that still hold. It is None if no predictions are needed."""
+    """Solve the wanted problems. With `earlier`, the model so far, also predict every point."""
     found = solve_each(wanted)
     model = earlier and replace(earlier, solutions={**earlier.solutions, **found})
     if not (model and model.optima) or model.failed:
@@ -35,13 +35,15 @@ def _solve_and_predict(wanted: Wanted, earlier: TrainedModel | None) -> _Answers
 
 
 class Solving(QObject):
+    """Solves the scene's problems after each edit, here or in a worker, and caches the results."""
+
     changed = Signal()
     progressed = Signal()
 
     def __init__(self, parent: QObject, worker: type[Worker] = Worker) -> None:
         super().__init__(parent)
         self.solutions: dict[Name, Solution] = {}
-        """Of the current scene. Those that are being found, or met `trouble`, are missing."""
+        """The current scene's solutions, without those that are being found or have failed."""
         self.cache = Solutions()
         self.trouble: Exception | None = None
         self.progress = Progress("", 0, 0)

@@ -1,4 +1,4 @@
-"""What belongs to the user in a window: the work and the layout. Both can be lent, and come back.
+"""Sets aside the user's work and panel layout for a lesson or presenting, and restores them.
 
 A lesson shelves the work. A lesson and presenting both borrow the layout, and end in either order.
 """
@@ -37,7 +37,7 @@ class Workspace(QObject):
         self.left_over: list[Step] = []
         """Unsaved scenes from within lessons that are over. Undo no longer reaches them."""
         self.borrowers: dict[Borrower, Collection[str]] = {}
-        """Each with the panels that it wants."""
+        """The panels that each borrower of the layout wants open."""
         self._own_layout: tuple[dict[str, bool], dict[str, int]] = {}, {}
         """Which panels the user had open, and their sizes, while the layout is borrowed."""
 
@@ -67,7 +67,7 @@ class Workspace(QObject):
         return self.area.add(name, title, content)
 
     def borrow_layout(self, borrower: Borrower, panels: Collection[str]) -> None:
-        """Call it before changing anything, and `arrange` afterwards."""
+        """Save the user's layout, and note the panels wanted. Call `arrange` afterwards."""
         if not self.borrowers:
             opened = {name: not dock.isHidden() for name, dock in self.docks.items()}
             self._own_layout, self.area.sizes = (opened, self.area.sizes), {}
@@ -97,7 +97,7 @@ def unsaved_in(history: History) -> list[Step]:
 
 
 def _more_than_settings(step: Step) -> bool:
-    """Returns whether to ask before losing it. An example with only another C is not worth it."""
+    """Whether the step is worth saving. An example with only another C is not."""
     scene, saved = step.scene, step.origin.saved
     if saved is None or step.origin.path:
         return True
